@@ -1,0 +1,3 @@
+module flang
+
+go 1.26
