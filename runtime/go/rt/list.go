@@ -1,0 +1,163 @@
+package rt
+
+import (
+	"math"
+	"sync/atomic"
+)
+
+// List is an immutable view of part of a shared array. The zero value is the empty list.
+//
+// The array has a watermark at each end of its used part. A view that reaches a watermark may move
+// it by compare-and-swap and so grow in place; any other view copies. Used slots never change.
+type List[T any] struct {
+	shared *array[T]
+	lo, hi int32
+}
+
+type array[T any] struct {
+	slots       []T
+	front, back atomic.Int32
+}
+
+// newArray allocates a short array together with its header.
+func newArray[T any](size int) *array[T] {
+	switch {
+	case size <= 2:
+		both := new(struct {
+			array[T]
+			inline [2]T
+		})
+		both.slots = both.inline[:]
+		return &both.array
+	case size <= 4:
+		both := new(struct {
+			array[T]
+			inline [4]T
+		})
+		both.slots = both.inline[:]
+		return &both.array
+	case size > math.MaxInt32:
+		Fail("FLANG_MEMORY", "", "a list is too long")
+	}
+	return &array[T]{slots: make([]T, size)}
+}
+
+// ListOf copies the items into a new list.
+func ListOf[T any](items ...T) List[T] {
+	list, slots := Reserve[T](len(items))
+	copy(slots, items)
+	return list
+}
+
+// Reserve makes a list of the given length, whose slots the caller fills before anyone reads it.
+func Reserve[T any](size int) (List[T], []T) {
+	if size == 0 {
+		return List[T]{}, nil
+	}
+	shared := newArray[T](size)
+	shared.back.Store(int32(size))
+	return List[T]{shared, 0, int32(size)}, shared.slots[:size]
+}
+
+// Len is the number of items.
+func (l List[T]) Len() int { return int(l.hi - l.lo) }
+
+// IsEmpty tells whether there are no items.
+func (l List[T]) IsEmpty() bool { return l.hi == l.lo }
+
+// Items is a view that must not be written to.
+func (l List[T]) Items() []T {
+	if l.shared == nil {
+		return nil
+	}
+	return l.shared.slots[l.lo:l.hi]
+}
+
+// Head is the first item.
+func (l List[T]) Head() T { return l.shared.slots[l.lo] }
+
+// Tail is all but the first item.
+func (l List[T]) Tail() List[T] { return List[T]{l.shared, l.lo + 1, l.hi} }
+
+// At is the item at an offset from 0.
+func (l List[T]) At(offset int) T { return l.shared.slots[int(l.lo)+offset] }
+
+// Add puts an item last.
+func (l List[T]) Add(item T) List[T] {
+	if s := l.shared; s != nil && int(l.hi) < len(s.slots) && s.back.CompareAndSwap(l.hi, l.hi+1) {
+		s.slots[l.hi] = item
+		return List[T]{s, l.lo, l.hi + 1}
+	}
+	// Keeping the room in front makes growth at both ends by turns amortised too.
+	grown := l.spread(min(l.roomInFront(), l.Len()), l.Len()+2)
+	grown.shared.slots[grown.hi] = item
+	grown.hi++
+	grown.shared.back.Store(grown.hi)
+	return grown
+}
+
+// Prepend puts an item first.
+func (l List[T]) Prepend(item T) List[T] {
+	if s := l.shared; s != nil && l.lo > 0 && s.front.CompareAndSwap(l.lo, l.lo-1) {
+		s.slots[l.lo-1] = item
+		return List[T]{s, l.lo - 1, l.hi}
+	}
+	grown := l.spread(l.Len()+2, min(l.roomBehind(), l.Len()))
+	grown.lo--
+	grown.shared.slots[grown.lo] = item
+	grown.shared.front.Store(grown.lo)
+	return grown
+}
+
+func (l List[T]) roomInFront() int {
+	if l.shared == nil {
+		return 0
+	}
+	return int(l.shared.front.Load())
+}
+
+func (l List[T]) roomBehind() int {
+	if l.shared == nil {
+		return 0
+	}
+	return len(l.shared.slots) - int(l.shared.back.Load())
+}
+
+// spread copies the list into a new array with free slots before and after it.
+func (l List[T]) spread(before, after int) List[T] {
+	shared := newArray[T](before + l.Len() + after)
+	copy(shared.slots[before:], l.Items())
+	lo, hi := int32(before), int32(before+l.Len())
+	shared.front.Store(lo)
+	shared.back.Store(hi)
+	return List[T]{shared, lo, hi}
+}
+
+// IsSorted tells whether each item is at most the next.
+func IsSorted(l List[float64]) bool {
+	items := l.Items()
+	for i := 1; i < len(items); i++ {
+		if !(items[i-1] <= items[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+// NeedItems guards head, tail, character code and split, which all need a length above 0.
+func NeedItems(length int, what, site string) {
+	if length == 0 {
+		Fail("FLANG_BUILTIN_ARGS", site, "%s is empty", what)
+	}
+}
+
+// NeedPosition guards item and char. Positions start at base.
+func NeedPosition(position float64, base, length int, site string) {
+	if whole := int(position); float64(whole) != position || uint(whole-base) >= uint(length) {
+		failPosition(position, length, site)
+	}
+}
+
+func failPosition(position float64, length int, site string) {
+	Fail("FLANG_BUILTIN_ARGS", site, "there is no position %s in a length of %d", format(position), length)
+}

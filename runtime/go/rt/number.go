@@ -1,0 +1,101 @@
+package rt
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+// largestExact is 2^53-1, up to which doubles hold every whole number.
+const largestExact = 1<<53 - 1
+
+// Number hides a literal from Go's constant arithmetic, which is exact where flang's rounds.
+func Number(x float64) float64 { return x }
+
+// NegativeZero is -0, which no Go constant spells.
+func NegativeZero() float64 { return math.Copysign(0, -1) }
+
+// Infinity is the value of a literal too large for a double.
+func Infinity(sign int) float64 { return math.Inf(sign) }
+
+// Times multiplies. The conversion forbids fusing with an addition, and adding 0 turns -0 into +0.
+func Times(a, b float64) float64 { return float64(a*b) + 0 }
+
+// Divide never fails, and gives no -0.
+func Divide(a, b float64) float64 { return float64(a/b) + 0 }
+
+// Percent is a hundredth of rate, times the amount.
+func Percent(rate, amount float64) float64 { return Times(rate/100, amount) }
+
+// Modulo has the sign of the dividend, and gives no -0.
+func Modulo(a, b float64) float64 {
+	if x, y := int64(a), int64(b); float64(x) == a && float64(y) == b && y > 0 && max(x, y) <= largestExact {
+		return float64(x % y)
+	}
+	return math.Mod(a, b) + 0
+}
+
+// SameNumber is flang's equality: NaN equals NaN, and 0 is not -0.
+func SameNumber(a, b float64) bool {
+	return math.Float64bits(a) == math.Float64bits(b) || math.IsNaN(a) && math.IsNaN(b)
+}
+
+// IsWhole tells whether a number has no fraction.
+func IsWhole(x float64) bool { return x == math.Trunc(x) }
+
+// InRange tells whether a number is whole and within the bounds.
+func InRange(x, low, high float64) bool { return x >= low && x <= high && IsWhole(x) }
+
+// NumberText spells a number as ECMAScript does.
+func NumberText(x float64) Text { return ASCII(format(x)) }
+
+func format(x float64) string {
+	switch size := math.Abs(x); {
+	case size <= largestExact && IsWhole(x):
+		return strconv.FormatInt(int64(x), 10)
+	case math.IsNaN(x):
+		return "NaN"
+	case math.IsInf(x, 1):
+		return "Infinity"
+	case math.IsInf(x, -1):
+		return "-Infinity"
+	case size >= 1e-6 && size < 1e21:
+		return strconv.FormatFloat(x, 'f', -1, 64)
+	}
+	// Go pads a one-digit exponent with a zero.
+	return strings.Replace(strconv.FormatFloat(x, 'e', -1, 64), "e-0", "e-", 1)
+}
+
+var numeral = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[+-]?([0-9]+(\.[0-9]+)?|\.[0-9]+)([eE][+-]?[0-9]+)?$`)
+})
+
+const blanks = "\t\n\v\f\r \u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a" +
+	"\u2028\u2029\u202f\u205f\u3000\ufeff"
+
+// NumeralFault says why a text is no number, or is empty if it is one.
+func NumeralFault(t Text) Text {
+	switch {
+	case !numeral().MatchString(strings.Trim(t.s, blanks)):
+		return NewText(fmt.Sprintf("%q is not a decimal numeral", t.s))
+	case math.IsInf(ToNumber(t), 0):
+		return NewText(fmt.Sprintf("%q is too large for a number", t.s))
+	}
+	return Text{}
+}
+
+// ToNumber reads a decimal numeral. One that is too large gives an infinity.
+func ToNumber(t Text) float64 {
+	x, _ := strconv.ParseFloat(strings.Trim(t.s, blanks), 64)
+	return x
+}
+
+// NeedNumeral guards to number.
+func NeedNumeral(t Text, site string) {
+	if fault := NumeralFault(t); !fault.IsEmpty() {
+		Fail("FLANG_BUILTIN_ARGS", site, "%s", fault.s)
+	}
+}

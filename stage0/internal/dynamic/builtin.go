@@ -1,0 +1,131 @@
+package dynamic
+
+import (
+	"slices"
+
+	"flang/runtime/go/rt"
+)
+
+// The operators and built-in forms, with their operands in written order.
+
+func Plus(a, b any) any       { return a.(float64) + b.(float64) }
+func Minus(a, b any) any      { return a.(float64) - b.(float64) }
+func Times(a, b any) any      { return rt.Times(a.(float64), b.(float64)) }
+func Divide(a, b any) any     { return rt.Divide(a.(float64), b.(float64)) }
+func Modulo(a, b any) any     { return rt.Modulo(a.(float64), b.(float64)) }
+func Less(a, b any) any       { return a.(float64) < b.(float64) }
+func AtMost(a, b any) any     { return a.(float64) <= b.(float64) }
+func Greater(a, b any) any    { return a.(float64) > b.(float64) }
+func AtLeast(a, b any) any    { return a.(float64) >= b.(float64) }
+func Same(a, b any) any       { return Equal(a, b) }
+func Differs(a, b any) any    { return !Equal(a, b) }
+func Not(a any) any           { return !a.(bool) }
+func True(a any) bool         { return a.(bool) }
+func Text(s string) any       { return rt.NewText(s) }
+func NegativeZero() any       { return rt.NegativeZero() }
+func ListOf(items ...any) any { return rt.ListOf(items...) }
+func Items(list any) []any    { return list.(List).Items() }
+func Length(a any) any        { return float64(size(a)) }
+func Empty(a any) any         { return size(a) == 0 }
+func Add(x, list any) any     { return list.(List).Add(x) }
+func Prepend(x, list any) any { return list.(List).Prepend(x) }
+func BeginsWith(a, b any) any { return rt.BeginsWith(a.(rt.Text), b.(rt.Text)) }
+func Hash(a any) any          { return rt.Hash(a.(rt.Text)) }
+
+func size(a any) int {
+	if text, ok := a.(rt.Text); ok {
+		return text.Len()
+	}
+	return a.(List).Len()
+}
+
+func Head(a any) any {
+	rt.NeedItems(size(a), "the list", "")
+	if text, ok := a.(rt.Text); ok {
+		return text.Head()
+	}
+	return a.(List).Head()
+}
+
+func Tail(a any) any {
+	rt.NeedItems(size(a), "the list", "")
+	if text, ok := a.(rt.Text); ok {
+		return text.Tail()
+	}
+	return a.(List).Tail()
+}
+
+func Item(position, list any) any {
+	rt.NeedPosition(position.(float64), 1, size(list), "")
+	return list.(List).At(int(position.(float64)) - 1)
+}
+
+func Char(position, text any) any {
+	rt.NeedPosition(position.(float64), 1, size(text), "")
+	return text.(rt.Text).At(int(position.(float64)) - 1)
+}
+
+func Substring(text, from, to any) any {
+	rt.NeedRange(from.(float64), to.(float64), 1, size(text), "")
+	return text.(rt.Text).Slice(int(from.(float64))-1, int(to.(float64)))
+}
+
+func Contains(whole, part any) any {
+	if text, ok := whole.(rt.Text); ok {
+		return rt.Contains(text, part.(rt.Text))
+	}
+	return slices.ContainsFunc(Items(whole), func(item any) bool { return Equal(item, part) })
+}
+
+func Concat(pieces ...any) any {
+	texts := convert(pieces, func(piece any) rt.Text { return piece.(rt.Text) }).Items()
+	return rt.Concat(texts[0], texts[1:]...)
+}
+
+func Join(pieces, separator any) any {
+	return rt.Join(convert(Items(pieces), func(piece any) rt.Text { return piece.(rt.Text) }), separator.(rt.Text))
+}
+
+func Split(text, separator any) any {
+	rt.NeedItems(size(separator), "the separator", "")
+	return convert(rt.Split(text.(rt.Text), separator.(rt.Text)).Items(), box)
+}
+
+func Decompose(text any) any { return convert(rt.Decompose(text.(rt.Text)).Items(), box) }
+
+func Code(text any) any {
+	rt.NeedItems(size(text), "the string", "")
+	return rt.Code(text.(rt.Text))
+}
+
+func FromCode(code any) any {
+	rt.NeedCode(code.(float64), "")
+	return rt.FromCode(code.(float64))
+}
+
+func ToNumber(text any) any {
+	rt.NeedNumeral(text.(rt.Text), "")
+	return rt.ToNumber(text.(rt.Text))
+}
+
+func ToText(value any) any {
+	switch scalar := value.(type) {
+	case float64:
+		return rt.NumberText(scalar)
+	case bool:
+		return rt.BooleanText(scalar)
+	case nil:
+		return rt.NullText()
+	}
+	return value.(rt.Text)
+}
+
+func box(text rt.Text) any { return text }
+
+func convert[A, B any](items []A, each func(A) B) rt.List[B] {
+	list, slots := rt.Reserve[B](len(items))
+	for i, item := range items {
+		slots[i] = each(item)
+	}
+	return list
+}
