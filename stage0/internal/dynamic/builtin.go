@@ -1,6 +1,7 @@
 package dynamic
 
 import (
+	"math"
 	"slices"
 
 	"flang/runtime/go/rt"
@@ -22,7 +23,7 @@ func Differs(a, b any) any    { return !Equal(a, b) }
 func Not(a any) any           { return !a.(bool) }
 func True(a any) bool         { return a.(bool) }
 func Text(s string) any       { return rt.NewText(s) }
-func NegativeZero() any       { return rt.NegativeZero() }
+func FromBits(b uint64) any   { return math.Float64frombits(b) }
 func ListOf(items ...any) any { return rt.ListOf(items...) }
 func Items(list any) []any    { return list.(List).Items() }
 func Length(a any) any        { return float64(size(a)) }
@@ -83,6 +84,9 @@ func Concat(pieces ...any) any {
 }
 
 func Join(pieces, separator any) any {
+	if _, ok := pieces.(rt.Text); ok {
+		return Concat(pieces, separator)
+	}
 	return rt.Join(convert(Items(pieces), func(piece any) rt.Text { return piece.(rt.Text) }), separator.(rt.Text))
 }
 

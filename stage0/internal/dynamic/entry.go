@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"math"
 	"os"
 	"runtime/debug"
 	"slices"
@@ -84,7 +85,7 @@ func attempt(action func()) (ok bool) {
 				return !strings.Contains(word, ".flang:")
 			})
 			for _, line := range lines[:min(len(lines), 10)] {
-				fmt.Fprintln(os.Stderr, "  at", line)
+				fmt.Fprintln(os.Stderr, "  at", strings.TrimPrefix(line, "/"))
 			}
 		}
 	}()
@@ -92,17 +93,21 @@ func attempt(action func()) (ok bool) {
 	return true
 }
 
-// Show gives a value as plain JSON.
+// Show gives a value as plain JSON, where NaN and the infinities are strings.
 func Show(value any) string {
 	text, err := json.Marshal(encode(value))
 	if err != nil {
-		return err.Error()
+		panic(err)
 	}
 	return string(text)
 }
 
 func encode(value any) any {
 	switch v := value.(type) {
+	case float64:
+		if math.IsNaN(v) || math.IsInf(v, 0) {
+			return rt.NumberText(v).String()
+		}
 	case rt.Text:
 		return v.String()
 	case List:
@@ -130,9 +135,10 @@ func decode(plain any) any {
 		return convert(v, decode)
 	case map[string]any:
 		shape, fields := &Shape{Fields: slices.Collect(maps.Keys(v))}, v
-		if name, ok := v["variant"].(string); ok {
-			fields, _ = v["fields"].(map[string]any)
-			shape = findVariant(name, fields)
+		name, named := v["variant"].(string)
+		// An object with any further key is a record that happens to have a field called variant.
+		if inner, nested := v["fields"].(map[string]any); named && (len(v) == 1 || len(v) == 2 && nested) {
+			shape, fields = findVariant(name, inner), inner
 		}
 		return New(shape, convert(shape.Fields, func(name string) any { return decode(fields[name]) }).Items()...)
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"flang/stage0/internal/syntax"
 )
@@ -15,6 +16,10 @@ import (
 func (w *writer) deliver(e *syntax.Expression, locals *scope, target string) {
 	if t := e.First.Term; len(e.Rest) == 0 && len(e.First.Nots) == 0 {
 		w.at = t.Pos
+		if t.Primary.Group != nil && len(t.Suffixes) == 0 {
+			w.deliver(t.Primary.Group, locals, target)
+			return
+		}
 		if p := t.Primary; len(t.Suffixes) == 0 && (p.Let != nil || p.If != nil || p.Match != nil) {
 			w.control(p, locals, target)
 			return
@@ -133,7 +138,7 @@ func (w *writer) pattern(p *syntax.Pattern, subject string, a *alternative) {
 		a.tests = append(a.tests, fmt.Sprintf("!d.True(d.Empty(%s))", subject))
 		a.bind(p.Name.Word, "d.Head("+subject+")")
 		a.bind(p.Rest, "d.Tail("+subject+")")
-	case isBinder(p):
+	case w.isBinder(p):
 		a.bind(p.Name.Word, subject)
 	default:
 		shape := w.resolve("variant", p.Name)
@@ -160,8 +165,12 @@ func (a *alternative) bind(name syntax.Name, value string) {
 	a.names, a.values = append(a.names, name), append(a.values, value)
 }
 
-func isBinder(p *syntax.Pattern) bool {
-	return p.Name != nil && p.Name.Member == "" && p.Name.Quoted == "" && p.Rest == ""
+// isBinder is true of a bare word, unless it is the capitalised name of a variant.
+func (w *writer) isBinder(p *syntax.Pattern) bool {
+	if p.Name == nil || p.Name.Member != "" || p.Name.Word == "" || p.Rest != "" {
+		return false
+	}
+	return !unicode.IsUpper(rune(p.Name.Word[0])) || w.module.find("variant", p.Name) == nil
 }
 
 // checkCoverage wants a case without a guard for each variant. It does not look inside fields.
@@ -170,10 +179,10 @@ func (w *writer) checkCoverage(m *syntax.Match) {
 	covered := map[syntax.Name]bool{}
 	for _, c := range m.Cases {
 		for _, p := range c.Patterns {
-			if c.Guard == nil && (p.Word == "any" || isBinder(p)) {
+			if c.Guard == nil && (p.Word == "any" || w.isBinder(p)) {
 				return
 			}
-			if p.Name == nil {
+			if p.Name == nil || p.Rest != "" || w.isBinder(p) {
 				continue
 			}
 			if shape := w.module.find("variant", p.Name); shape != nil {

@@ -2,7 +2,9 @@ package generate
 
 import (
 	"fmt"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/alecthomas/participle/v2/lexer"
@@ -112,7 +114,7 @@ func (w *writer) call(name *syntax.Reference, arguments []*syntax.Term, locals *
 		return "nil"
 	}
 	if len(arguments) != len(callee.parts) {
-		return w.fault(name.Pos, "«%s» takes %d arguments, not %d", callee.name, len(callee.parts), len(arguments))
+		return w.fault(name.Pos, "wrong number of arguments: «%s» takes %d, not %d", callee.name, len(callee.parts), len(arguments))
 	}
 	return fmt.Sprintf("%s(%s)", w.reference(callee), w.terms(locals, arguments...))
 }
@@ -168,14 +170,22 @@ func (w *writer) literal(l *syntax.Literal) string {
 	switch {
 	case l.Text != nil:
 		return w.text(*l.Text)
-	case l.Number == "-0":
-		return "d.NegativeZero()"
 	case l.Number != "":
-		return "float64(" + l.Number + ")"
+		return number(l.Number)
 	case l.Word == "null":
 		return "nil"
 	}
 	return l.Word
+}
+
+// number spells a literal. Go's constants have neither a negative zero nor an infinity.
+func number(digits string) string {
+	// The lexer admits only numerals, and one that is out of range rounds to an infinity.
+	value, _ := strconv.ParseFloat(digits, 64)
+	if math.IsInf(value, 0) || value == 0 && math.Signbit(value) {
+		return fmt.Sprintf("d.FromBits(%#x)", math.Float64bits(value))
+	}
+	return "float64(" + digits + ")"
 }
 
 func (w *writer) text(text syntax.Name) string {
@@ -207,14 +217,17 @@ func (w *writer) entry(e *syntax.Entry, locals *scope) string {
 func (w *writer) arrange(at lexer.Position, target *symbol, entries []*syntax.Entry, locals *scope) string {
 	values := make([]string, len(target.parts))
 	for _, entry := range entries {
-		if offset := slices.Index(target.parts, entry.Name); offset >= 0 && values[offset] == "" {
+		switch offset := slices.Index(target.parts, entry.Name); {
+		case offset < 0:
+			w.fault(entry.Pos, "«%s» has no %s %s", target.name, target.partKind(), entry.Name)
+		case values[offset] != "":
+			w.fault(entry.Pos, "%s is given twice", entry.Name)
+		default:
 			values[offset] = w.entry(entry, locals)
-		} else {
-			w.fault(entry.Pos, "«%s» has no %s, or it is given twice", target.name, entry.Name)
 		}
 	}
 	if offset := slices.Index(values, ""); offset >= 0 {
-		w.fault(at, "«%s» also needs %s", target.name, target.parts[offset])
+		w.fault(at, "«%s» also needs the %s %s", target.name, target.partKind(), target.parts[offset])
 	}
 	return strings.Join(values, ", ")
 }
@@ -229,7 +242,11 @@ func (w *writer) functionValue(at lexer.Position, c *syntax.Closure, locals *sco
 	case !slices.Contains(callee.parts, c.Captured):
 		return w.fault(at, "«%s» has no parameter %s", callee.name, c.Captured)
 	}
-	return w.closure(callee, c.Captured, w.temporary(w.term(c.Value, locals)))
+	value := &syntax.Expression{First: &syntax.Operand{Term: c.Value}}
+	for _, next := range c.Rest {
+		value.Rest = append(value.Rest, &syntax.Operation{Operator: next.Operator, Right: &syntax.Operand{Term: next.Right}})
+	}
+	return w.closure(callee, c.Captured, w.temporary(w.expression(value, locals)))
 }
 
 func (w *writer) closure(callee *symbol, captured syntax.Name, value string) string {

@@ -3,6 +3,7 @@
 package generate
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -18,6 +19,8 @@ import (
 
 // Program is the modules loaded so far, by absolute path. One that is being loaded is nil.
 type Program map[string]*Module
+
+var errCycle = errors.New("import cycle")
 
 // Module is a parsed file with its declarations by name.
 type Module struct {
@@ -46,6 +49,13 @@ type symbol struct {
 
 func (s *symbol) goName() string { return strings.ToUpper(s.kind[:1]) + identifier(string(s.name)) }
 
+func (s *symbol) partKind() string {
+	if s.function != nil {
+		return "parameter"
+	}
+	return "field"
+}
+
 // identifier spells any text with letters, digits and underscores, one to one.
 func identifier(text string) string {
 	var spelled strings.Builder
@@ -67,7 +77,7 @@ func (p Program) Load(path string) (*Module, error) {
 	}
 	if known, ok := p[absolute]; ok {
 		if known == nil {
-			return nil, fmt.Errorf("%s imports itself, directly or through other files", path)
+			return nil, errCycle
 		}
 		return known, nil
 	}
@@ -105,6 +115,9 @@ func (p Program) readHeader(m *Module, line *syntax.HeaderLine) error {
 	imported, err := p.Load(filepath.Join(filepath.Dir(m.path), string(line.Path)))
 	if errors.Is(err, os.ErrNotExist) {
 		return participle.Errorf(line.Pos, "there is no file %s", line.Path)
+	}
+	if errors.Is(err, errCycle) {
+		return participle.Errorf(line.Pos, "%s imports this file, directly or through others", line.Path)
 	}
 	if line.Qualifier == "" {
 		m.plain = append(m.plain, imported)
@@ -160,10 +173,11 @@ func (m *Module) find(kind string, name *syntax.Reference) *symbol {
 	if name.Member != "" {
 		return m.qualified[name.Word].exported(kind, name.Member)
 	}
-	found := m.symbols[kind+" "+string(name.Quoted)]
+	bare := cmp.Or(name.Quoted, name.Word)
+	found := m.symbols[kind+" "+string(bare)]
 	for _, imported := range m.plain {
 		if found == nil {
-			found = imported.exported(kind, name.Quoted)
+			found = imported.exported(kind, bare)
 		}
 	}
 	return found

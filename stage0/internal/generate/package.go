@@ -109,7 +109,7 @@ func parameter(offset int) string { return "p" + strconv.Itoa(offset) }
 func (w *writer) writeEntries() {
 	w.code.WriteString("func Entries() map[string]d.Entry {\nreturn map[string]d.Entry{\n")
 	for _, f := range w.module.functions {
-		if slices.Contains(w.module.exports, f.name) {
+		if w.module.exported("function", f.name) != nil {
 			fmt.Fprintf(&w.code, "%q: {[]string{%s}, %s},\n", f.name, quoted(f.parts), w.closure(f, "", ""))
 		}
 	}
@@ -135,6 +135,7 @@ func (w *writer) writeExamples() {
 	w.code.WriteString("}\n}\n")
 }
 
+// statement writes a line of Go. Go would resolve a relative //line path against its own file.
 func (w *writer) statement(format string, args ...any) {
 	fmt.Fprintf(&w.code, "//line /%s:%d\n%s\n", w.module.path, max(w.at.Line, 1), fmt.Sprintf(format, args...))
 }
@@ -157,7 +158,7 @@ func (w *writer) fault(at lexer.Position, format string, args ...any) string {
 func (w *writer) resolve(kind string, name *syntax.Reference) *symbol {
 	found := w.module.find(kind, name)
 	if found == nil {
-		w.fault(name.Pos, "unknown %s %s", kind, strings.TrimSpace(fmt.Sprint(name.Word, " ", name.Member, name.Quoted)))
+		w.fault(name.Pos, "unknown %s %s", kind, name)
 	}
 	return found
 }

@@ -10,9 +10,6 @@ import (
 // The grammar is predictive: once an alternative has taken a token, it is the one.
 var parser = participle.MustBuild[File](participle.Lexer(layoutLexer{}), participle.UseLookahead(0))
 
-// Parse reads one file.
-func Parse(path, text string) (*File, error) { return parser.ParseString(path, text) }
-
 // Name is a name or a string without its quotes.
 type Name string
 
@@ -100,6 +97,17 @@ type Reference struct {
 	Word   Name `parser:"( @Word"`
 	Member Name `parser:"  ('::' @Quoted)?"`
 	Quoted Name `parser:"| @Quoted )"`
+}
+
+// String spells the reference as it was written.
+func (r *Reference) String() string {
+	switch {
+	case r.Member != "":
+		return string(r.Word + "::«" + r.Member + "»")
+	case r.Word != "":
+		return string(r.Word)
+	}
+	return string("«" + r.Quoted + "»")
 }
 
 // Function declares a function. Its header may share the first line.
@@ -297,9 +305,16 @@ type Loop struct {
 
 // Closure is a function value that captures at most one argument.
 type Closure struct {
-	Name     *Reference `parser:"@@"`
-	Captured Name       `parser:"('with' @Word 'equal to'"`
-	Value    *Term      `parser:" @@)?"`
+	Name     *Reference    `parser:"@@"`
+	Captured Name          `parser:"('with' @Word 'equal to'"`
+	Value    *Term         `parser:" @@"`
+	Rest     []*Arithmetic `parser:" @@*)?"`
+}
+
+// Arithmetic continues a captured value, which ends before a comparison.
+type Arithmetic struct {
+	Operator string `parser:"@('plus' | 'minus' | 'times' | 'divided by' | 'modulo')"`
+	Right    *Term  `parser:"@@"`
 }
 
 // BuiltIn is a built-in form, which its keywords together name.

@@ -25,24 +25,29 @@ const (
 	dedentToken
 )
 
-// keywords has the core words, and every phrase that the full language would glue together.
-var keywords = func() map[string]bool {
-	const all = `module,exports,uses,only,object,structure,record,type,variant,is defined as,is,may be,total,
-function,accepts,returns,decreases,requires,ensures,for all,such that,there is,namely,example,given,expected,
-let,if,then,else,match,case,any,of,and,and also,or,not,with,from,to,into,in,onto,by,at,as,where,starting with,
-field,map,filter,fold,length,head,tail,head and tail,empty,empty list,list,list of,item,add,prepend,char,
-character code,character by code,decompose,into characters,substring,join,split,contains,begins with,
-to number,to number or failure,to text,hash256,integer part,plus,minus,times,multiplied by,divided by,modulo,
-percent,percents,with overflow,equals,equal to,is not equal to,not equals,is greater than,greater than,
-is less than,less than,is at most,at most,is at least,at least,true,yes,false,no,null,number,string,boolean,
-flag,money,date,u8,u16,u32,u64,i8,i16,i32,i64,starts with,with budget,with mailbox,by property,by example,
-in monad,maps to,map to,in data,find where,nested object,exact integer,exact fraction`
+// The keywords of the grammar, and the foreign ones: those that the full language reserves or would
+// glue together, so that reading them as names would change a program's meaning.
+var (
+	keywords = wordSet(`module,exports,uses,record,type,variant,is,total,function,accepts,returns,decreases,
+requires,ensures,example,given,expected,let,if,then,else,match,case,any,of,and,and also,or,not,with,from,to,in,
+by,as,where,starting with,map,filter,fold,length,head,tail,empty,list,item,add,prepend,char,character code,
+character by code,decompose,into characters,substring,join,split,contains,begins with,to number,to text,hash256,
+plus,minus,times,divided by,modulo,equals,equal to,is not equal to,is greater than,is less than,is at most,
+is at least,true,false,null,number,string,boolean`)
+	foreign = wordSet(`only,object,structure,is defined as,may be,for all,such that,there is,namely,into,onto,at,
+field,head and tail,empty list,list of,to number or failure,integer part,multiplied by,percent,percents,
+with overflow,not equals,greater than,less than,at most,at least,yes,no,flag,money,date,u8,u16,u32,u64,i8,i16,
+i32,i64,starts with,with budget,with mailbox,by property,by example,in monad,maps to,map to,in data,find where,
+nested object,exact integer,exact fraction`)
+)
+
+func wordSet(commaSeparated string) map[string]bool {
 	set := map[string]bool{}
-	for word := range strings.SplitSeq(all, ",") {
+	for word := range strings.SplitSeq(commaSeparated, ",") {
 		set[strings.TrimSpace(word)] = true
 	}
 	return set
-}()
+}
 
 var (
 	wordPattern   = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_-]*`)
@@ -64,9 +69,11 @@ func (layoutLexer) Lex(file string, source io.Reader) (lexer.Lexer, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &scanner{levels: []int{0}, at: lexer.Position{Filename: file}}
+	s := &scanner{levels: []int{0}, at: lexer.Position{Filename: file, Line: 1, Column: 1}}
+	number := 0
 	for line := range strings.Lines(string(text)) {
-		s.rest, s.at.Line, s.at.Column = strings.TrimRight(line, "\r\n"), s.at.Line+1, 1
+		number++
+		s.rest, s.at.Line, s.at.Column = strings.TrimRight(line, "\r\n"), number, 1
 		if err := s.line(); err != nil {
 			return nil, err
 		}
@@ -163,7 +170,10 @@ func (s *scanner) token() error {
 	case strings.IndexByte("([{", c) >= 0:
 		s.brackets = append(s.brackets, c)
 		s.emit(signToken, s.rest[:1], 1)
-	case strings.IndexByte(")]}", c) >= 0 && len(s.brackets) > 0:
+	case strings.IndexByte(")]}", c) >= 0:
+		if len(s.brackets) == 0 {
+			return participle.Errorf(s.at, "this %q closes no bracket", c)
+		}
 		s.brackets = s.brackets[:len(s.brackets)-1]
 		s.emit(signToken, s.rest[:1], 1)
 	case strings.IndexByte(":,.=|", c) >= 0:
@@ -187,7 +197,7 @@ func (s *scanner) wordOrNumber() error {
 	}
 	kind, size := wordToken, len(name)
 	for end, words := size, 1; words <= 4; words++ {
-		if keywords[strings.ToLower(s.rest[:end])] {
+		if phrase := strings.ToLower(s.rest[:end]); keywords[phrase] || foreign[phrase] {
 			kind, size = keywordToken, end
 		}
 		after, spaced := strings.CutPrefix(s.rest[end:], " ")
