@@ -1,0 +1,137 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"flang/internal/diagnostic"
+	"flang/stage1"
+)
+
+type checkCommand struct {
+	Paths []string `arg:"" name:"path" help:"Source files, or folders to search."`
+	JSON  bool     `xor:"format" help:"Print JSON."`
+	Fast  bool     `xor:"depth" aliases:"быстро" help:"Stop after termination, and exit 4 if all is well so far."`
+	sourceFlags
+
+	Proof  proofMode `xor:"depth" help:"List every site, and exit 3 if a contract or measure guard remains. As --proof ledger, list the guarded sites and demand nothing."`
+	Strict bool      `aliases:"строго" help:"With --proof: also exit 3 if there is no ensures."`
+
+	CSV      bool   `xor:"format" help:"With --proof ledger: print CSV, one row for each function."`
+	Explain  bool   `help:"With --proof ledger: list the proved sites too."`
+	Imports  bool   `help:"With --proof ledger: count imported modules too."`
+	Baseline string `placeholder:"FILE" help:"With --proof ledger: exit 1 if guards grew since this saved JSON ledger."`
+}
+
+// proofMode is a flag with an optional word: --proof, or --proof ledger.
+type proofMode int
+
+const (
+	noProof proofMode = iota
+	demandProof
+	ledgerOnly
+)
+
+func (m *proofMode) Decode(context *kong.DecodeContext) error {
+	*m = demandProof
+	if next := context.Scan.Peek(); next.Value == "ledger" {
+		context.Scan.Pop()
+		*m = ledgerOnly
+	} else if next.Type == kong.FlagValueToken {
+		return fmt.Errorf("takes the word ledger or nothing, not %q", next.Value)
+	}
+	return nil
+}
+
+func (*proofMode) IsBool() bool { return true }
+
+func (c *checkCommand) Validate() error {
+	if c.Proof != ledgerOnly && (c.CSV || c.Explain || c.Imports || c.Baseline != "") {
+		return errors.New("--csv, --explain, --imports and --baseline go with --proof ledger")
+	}
+	if c.Proof != demandProof && c.Strict {
+		return errors.New("--strict goes with plain --proof")
+	}
+	return nil
+}
+
+func (c *checkCommand) Run(h *host) error {
+	input, err := c.programs(h, c.Paths, c.Fast)
+	if err != nil {
+		return err
+	}
+	if c.Proof != noProof {
+		return c.ledger(h, input)
+	}
+	found, err := stage1.Check(input)
+	if err != nil {
+		return err
+	}
+	if c.JSON {
+		err = diagnostic.WriteJSON(h.stdout, found)
+	} else {
+		h.show(found)
+		_, err = fmt.Fprintln(h.stdout, c.summary(len(input.Entries), found))
+	}
+	switch {
+	case diagnostic.HasErrors(found):
+		return exitRejected
+	case err == nil && c.Fast:
+		return exitSkipped
+	}
+	return err
+}
+
+func (c *checkCommand) summary(files int, found []diagnostic.Diagnostic) string {
+	counts := map[diagnostic.Severity]int{}
+	for _, d := range found {
+		counts[d.Severity]++
+	}
+	text := fmt.Sprintf("checked %s: %s", counted(files, "file"), counted(counts[diagnostic.Error], "error"))
+	if warnings := counts[diagnostic.Warning]; warnings > 0 {
+		text += ", " + counted(warnings, "warning")
+	}
+	if c.Fast {
+		text += "; --fast skipped everything after termination"
+	}
+	return text
+}
+
+func (c *checkCommand) ledger(h *host, input stage1.Input) error {
+	options := stage1.LedgerOptions{
+		JSON:           c.JSON,
+		CSV:            c.CSV,
+		Explain:        c.Explain || c.Proof == demandProof,
+		Imports:        c.Imports,
+		DemandProofs:   c.Proof == demandProof,
+		DemandPromises: c.Strict,
+	}
+	if c.Baseline != "" {
+		var err error
+		if options.Baseline, err = os.ReadFile(c.Baseline); err != nil {
+			return usage("the baseline cannot be used: %v", err)
+		}
+	}
+	report, found, err := stage1.Ledger(input, options)
+	h.show(found)
+	if err != nil {
+		return err
+	}
+	if _, err := fmt.Fprintln(h.stdout, strings.TrimSuffix(report.Text, "\n")); err != nil {
+		return err
+	}
+	for _, line := range report.Complaints {
+		fmt.Fprintln(h.stderr, line)
+	}
+	switch {
+	case report.Failed:
+		return exitRejected
+	case report.Unproved:
+		return exitUnproved
+	}
+	return nil
+}

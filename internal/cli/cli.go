@@ -1,0 +1,144 @@
+// Package cli is the flang command: flags in; text, files and an exit code out.
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+	"strconv"
+	"unicode/utf8"
+
+	"github.com/alecthomas/kong"
+	"github.com/mattn/go-isatty"
+
+	"flang/internal/diagnostic"
+	"flang/internal/runner"
+	"flang/internal/source"
+	"flang/stage1"
+)
+
+const version = "0.1.0"
+
+// exit ends a command that has already said why.
+type exit int
+
+const (
+	exitRejected exit = 1
+	exitUsage    exit = 2
+	exitUnproved exit = 3
+	exitSkipped  exit = 4
+	exitMemory   exit = 5
+)
+
+func (e exit) Error() string { return "exit status " + strconv.Itoa(int(e)) }
+
+type commands struct {
+	Version kong.VersionFlag `help:"Print the version."`
+
+	Check checkCommand `cmd:"" help:"Link, type and prove programs; with --proof, print their ledger."`
+	Test  testCommand  `cmd:"" help:"Run the examples of programs and of what they import."`
+	Run   runCommand   `cmd:"" help:"Call one function and print its result as JSON."`
+	Build buildCommand `cmd:"" help:"Build a binary that answers JSON requests, one to a line."`
+	Emit  emitCommand  `cmd:"" help:"Write a program as source code of another language."`
+}
+
+// host is what a command reaches the world through.
+type host struct {
+	stdout, stderr io.Writer
+	disk           *source.Disk
+}
+
+// Run carries out one command line and gives its exit code.
+func Run(args []string, stdout, stderr io.Writer) (code int) {
+	h := &host{stdout: stdout, stderr: stderr}
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case exit:
+			code = int(cause)
+		default:
+			code = h.conclude(&stage1.Failure{Code: "FLANG_INTERNAL", Message: fmt.Sprintf("%v\n%s", cause, debug.Stack())})
+		}
+	}()
+	return h.conclude(h.run(args))
+}
+
+func (h *host) run(args []string) error {
+	for _, arg := range args {
+		if !utf8.ValidString(arg) {
+			return usage("the argument %q is not UTF-8", arg)
+		}
+	}
+	limits := runner.DefaultLimits()
+	parser := kong.Must(&commands{},
+		kong.Name("flang"),
+		kong.Description("The flang compiler."),
+		kong.Writers(h.stdout, h.stderr),
+		// kong expects not to be returned to after --help and --version.
+		kong.Exit(func(code int) { panic(exit(code)) }),
+		kong.Vars{"version": "flang " + version, "steps": fmt.Sprint(limits.Steps), "depth": fmt.Sprint(limits.Depth)},
+	)
+	context, err := parser.Parse(args)
+	if err != nil {
+		return usage("%v (see flang --help)", err)
+	}
+	if h.disk, err = source.NewDisk(); err != nil {
+		return err
+	}
+	return context.Run(h)
+}
+
+// conclude says what went wrong, unless that has been said, and gives the exit code.
+func (h *host) conclude(err error) int {
+	if err == nil {
+		return 0
+	}
+	if code, ok := errors.AsType[exit](err); ok {
+		return int(code)
+	}
+	failure, ok := errors.AsType[*stage1.Failure](err)
+	if !ok {
+		fmt.Fprintln(h.stderr, "flang:", err)
+		return int(exitRejected)
+	}
+	fmt.Fprintln(h.stderr, failure)
+	switch failure.Code {
+	case "FLANG_CLI":
+		return int(exitUsage)
+	case "FLANG_MEMORY":
+		return int(exitMemory)
+	}
+	return int(exitRejected)
+}
+
+func usage(format string, args ...any) error {
+	return &stage1.Failure{Code: "FLANG_CLI", Message: fmt.Sprintf(format, args...)}
+}
+
+// show prints diagnostics on standard error.
+func (h *host) show(found []diagnostic.Diagnostic) {
+	diagnostic.Printer{Out: h.stderr, Colour: wantsColour(h.stderr), Source: h.disk.Text}.Print(found)
+}
+
+// judge shows what the compiler found, and gives an error unless the command can go on.
+func (h *host) judge(found []diagnostic.Diagnostic, err error) error {
+	h.show(found)
+	if err == nil && diagnostic.HasErrors(found) {
+		return exitRejected
+	}
+	return err
+}
+
+func wantsColour(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	return ok && isatty.IsTerminal(file.Fd()) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+}
+
+func counted(count int, noun string) string {
+	if count == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", count, noun)
+}

@@ -1,0 +1,129 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"go/token"
+	"io"
+	"path"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"golang.org/x/mod/module"
+
+	"flang/internal/golang"
+	"flang/internal/source"
+	"flang/stage1"
+)
+
+// codeFlags shape generated code, whether it is written out or built.
+type codeFlags struct {
+	NoPostconditions bool `help:"Leave out the ensures clauses that are not proved."`
+	NoCheck          bool `help:"Prove only termination, and keep every other guard."`
+	Unmetered        bool `help:"Count neither steps nor depth: faster, but runaway recursion crashes."`
+	limitFlags
+	sourceFlags
+}
+
+func (f codeFlags) emit(h *host, file string, options stage1.EmitOptions) ([]source.File, error) {
+	input, err := f.program(h, file, f.NoCheck)
+	if err != nil {
+		return nil, err
+	}
+	options.NoPostconditions, options.Unmetered, options.Limits = f.NoPostconditions, f.Unmetered, f.limits()
+	project, found, err := stage1.Emit(input, options)
+	return project, h.judge(found, err)
+}
+
+type buildCommand struct {
+	Entry  string `arg:"" name:"file" help:"The program's entry file."`
+	Output string `short:"o" required:"" placeholder:"BIN" help:"The binary to write."`
+	codeFlags
+}
+
+func (c *buildCommand) Run(h *host) error {
+	if isFolder(c.Output) {
+		return usage("%s is a folder; name the binary to write", c.Output)
+	}
+	project, err := c.emit(h, c.Entry, stage1.EmitOptions{Runner: true})
+	if err != nil {
+		return err
+	}
+	return golang.Build(project, c.Output)
+}
+
+type emitCommand struct {
+	Entry    string `arg:"" name:"file" help:"The program's entry file."`
+	Target   string `enum:"go" required:"" help:"The language to write: ${enum}."`
+	Out      string `xor:"destination" placeholder:"DIR" help:"The folder to write the project in."`
+	File     string `xor:"destination" placeholder:"NAME" help:"Print this file of the project instead."`
+	Package  string `placeholder:"NAME" help:"The Go package's name (default: after the module or the file)."`
+	Module   string `placeholder:"PATH" help:"The Go module's path (default: flang.local/PACKAGE)."`
+	Runtime  string `placeholder:"PATH" help:"Import the runtime from this Go package, and write no go.mod and no runner."`
+	CLI      bool   `negatable:"" default:"true" help:"Include cmd/runner, which answers JSON requests."`
+	NoFormat bool   `help:"Do not pass the code through gofmt."`
+	KeepAll  bool   `help:"Keep unused code and optimise nothing, so that the guards are exactly the ledger's."`
+	codeFlags
+}
+
+func (c *emitCommand) Validate() error {
+	if c.Out == "" && c.File == "" {
+		return errors.New("give --out DIR or --file NAME")
+	}
+	if c.Package != "" && !isLibraryName(c.Package) {
+		return fmt.Errorf("%q cannot name a Go library", c.Package)
+	}
+	for _, importPath := range []string{c.Module, c.Runtime} {
+		if err := module.CheckImportPath(importPath); importPath != "" && err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *emitCommand) Run(h *host) error {
+	name := cmp.Or(c.Package, libraryName(path.Base(c.Module)), libraryName(filepath.Base(c.Entry)), "program")
+	project, err := c.emit(h, c.Entry, stage1.EmitOptions{
+		Package: name,
+		Module:  cmp.Or(c.Module, "flang.local/"+cmp.Or(libraryName(name), "program")),
+		Runtime: c.Runtime,
+		API:     true,
+		Runner:  c.CLI && c.Runtime == "",
+		KeepAll: c.KeepAll,
+	})
+	if err == nil && !c.NoFormat {
+		project, err = golang.Format(project)
+	}
+	if err != nil {
+		return err
+	}
+	if c.File == "" {
+		return golang.Write(c.Out, project)
+	}
+	var names []string
+	for _, file := range project {
+		if file.Path == c.File {
+			_, err := io.WriteString(h.stdout, file.Text)
+			return err
+		}
+		names = append(names, file.Path)
+	}
+	return usage("the project has no file %s; it has %s", c.File, strings.Join(names, ", "))
+}
+
+var notInPackageName = regexp.MustCompile(`[^a-z0-9]`)
+
+// libraryName makes a package name from the stem of a file name, or gives nothing if none fits.
+func libraryName(file string) string {
+	stem, _, _ := strings.Cut(strings.ToLower(file), ".")
+	if name := notInPackageName.ReplaceAllString(stem, ""); isLibraryName(name) && name != "internal" && name != "vendor" {
+		return name
+	}
+	return ""
+}
+
+func isLibraryName(name string) bool {
+	return token.IsIdentifier(name) && name != "_" && name != "main" && name != "init"
+}

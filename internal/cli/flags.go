@@ -1,0 +1,64 @@
+package cli
+
+import (
+	"errors"
+	"os"
+
+	"flang/internal/golang"
+	"flang/internal/runner"
+	"flang/stage1"
+)
+
+// sourceFlags say how to read sources, for every command.
+type sourceFlags struct {
+	IndexBase *int `enum:"0,1" placeholder:"0|1" help:"The position of a list's first item (default: 1)."`
+}
+
+// programs takes files and folders.
+func (f sourceFlags) programs(h *host, paths []string, fast bool) (stage1.Input, error) {
+	entries, err := h.disk.Entries(paths)
+	if err != nil {
+		return stage1.Input{}, usage("%v", err)
+	}
+	return stage1.Input{Disk: h.disk, Entries: entries, IndexBase: f.IndexBase, Fast: fast}, nil
+}
+
+// program takes one file.
+func (f sourceFlags) program(h *host, path string, fast bool) (stage1.Input, error) {
+	if isFolder(path) {
+		return stage1.Input{}, usage("%s is a folder; name the program's entry file", path)
+	}
+	return f.programs(h, []string{path}, fast)
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+type limitFlags struct {
+	MaxSteps limit `default:"${steps}" placeholder:"N" aliases:"предел-шагов" help:"Steps allowed to one call (default: ${steps})."`
+	MaxDepth limit `default:"${depth}" placeholder:"N" aliases:"предел-глубины" help:"Nested calls allowed (default: ${depth})."`
+}
+
+func (f limitFlags) limits() runner.Limits {
+	return runner.Limits{Steps: int64(f.MaxSteps), Depth: int64(f.MaxDepth)}
+}
+
+// limit is a count that a flang number holds exactly.
+type limit int64
+
+func (l limit) Validate() error {
+	if l < 1 || l >= 1<<53 {
+		return errors.New("must be from 1 to 9007199254740991")
+	}
+	return nil
+}
+
+type targetFlags struct {
+	Target string `enum:"go" default:"go" help:"What executes the program: ${enum}."`
+}
+
+func (f targetFlags) target() runner.Target {
+	return map[string]runner.Target{"go": golang.Target{}}[f.Target]
+}

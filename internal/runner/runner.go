@@ -1,0 +1,60 @@
+// Package runner is the host's side of the runner protocol: one JSON request to a line, one reply
+// to a line, and values in the tagged encoding.
+package runner
+
+import (
+	"encoding/json"
+	"errors"
+
+	"flang/internal/source"
+)
+
+// Target executes what one back end emitted.
+type Target interface {
+	// Ask gives the program's reply to each request, in order. A failure of the program is a
+	// reply; an error means that it could not be started.
+	Ask(program []source.File, requests []Request) ([]Reply, error)
+}
+
+// Limits bound one evaluation.
+type Limits struct {
+	Steps int64 `json:"steps,string"`
+	Depth int64 `json:"depth,string"`
+}
+
+// DefaultLimits are those of a request that gives none.
+func DefaultLimits() Limits { return Limits{Steps: 1_000_000, Depth: 10_000} }
+
+// Request calls a function on tagged arguments, or tries the example with the given number.
+type Request struct {
+	Function  string            `json:"fn,omitzero"`
+	Arguments []json.RawMessage `json:"args,omitzero"`
+	Example   *int              `json:"example,omitzero"`
+	Limits
+}
+
+// Reply has a value if it is OK, and otherwise a code and a message.
+type Reply struct {
+	OK      bool
+	Value   Value
+	Code    string
+	Message string
+}
+
+// Trial is the value that answers a request for an example.
+type Trial struct {
+	Passed           bool
+	Actual, Expected Value
+}
+
+// Trial reads a reply to a request for an example.
+func (r Reply) Trial() (Trial, error) {
+	fields := map[string]Value{}
+	for _, field := range r.Value.fields {
+		fields[field.name] = field.value
+	}
+	if len(fields) != 3 || fields["passed"].scalar == "" {
+		return Trial{}, errors.New("the runner's answer for an example is " + r.Value.Plain())
+	}
+	return Trial{fields["passed"].scalar == "true", fields["actual"], fields["expected"]}, nil
+}

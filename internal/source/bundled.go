@@ -1,0 +1,38 @@
+package source
+
+import (
+	"io/fs"
+	"path"
+	"strings"
+
+	"flang/runtime"
+	"flang/std"
+)
+
+// libraryFolder is where the compiler says that the bundled files are.
+const libraryFolder = "<std>/"
+
+// Library gives the bundled library, with paths relative to its folder.
+func Library() []File { return embedded(std.Files, ".") }
+
+// GoRuntime gives the package that emitted Go projects carry, without its tests.
+func GoRuntime() []File { return embedded(runtime.Files, "go/rt") }
+
+func embedded(files fs.FS, folder string) []File {
+	entries, err := fs.ReadDir(files, folder)
+	if err != nil {
+		panic(err)
+	}
+	var all []File
+	for _, entry := range entries {
+		if entry.IsDir() || strings.HasSuffix(entry.Name(), "_test.go") {
+			continue
+		}
+		data, err := fs.ReadFile(files, path.Join(folder, entry.Name()))
+		if err != nil {
+			panic(err)
+		}
+		all = append(all, File{Path: entry.Name(), Text: string(data)})
+	}
+	return all
+}

@@ -1,0 +1,122 @@
+package source
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Entries names the given files, and the sources at any depth in the given folders, each once.
+func (d *Disk) Entries(paths []string) ([]string, error) {
+	var names []string
+	seen := map[string]bool{}
+	for _, path := range paths {
+		found, err := d.sourcesAt(path)
+		if err != nil {
+			return nil, err
+		}
+		for _, file := range found {
+			if name := d.Name(file); !seen[name] {
+				seen[name] = true
+				names = append(names, name)
+			}
+		}
+	}
+	return names, nil
+}
+
+func (d *Disk) sourcesAt(path string) ([]string, error) {
+	info, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("there is no file or folder %s", path)
+	}
+	if err != nil || !info.IsDir() {
+		return []string{path}, err
+	}
+	var found []string
+	root := d.real(path)
+	err = filepath.WalkDir(root, func(file string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir() && file != root && isHidden(entry.Name()):
+			return filepath.SkipDir
+		case !entry.IsDir() && isSource(entry.Name()):
+			found = append(found, file)
+		}
+		return nil
+	})
+	if err == nil && len(found) == 0 {
+		err = fmt.Errorf("there are no flang sources in %s", path)
+	}
+	return found, err
+}
+
+// Places gives the sources that an import without a path may find from a folder, nearest first:
+// the folder, each parent while it holds a .flang file and is not above FLANG_MODULE_ROOT, then
+// the folders of FLANG_MODULE_DIR.
+func (d *Disk) Places(folder string) [][]File {
+	folder = d.real(folder)
+	places := [][]File{d.place(folder)}
+	for parent := filepath.Dir(folder); parent != folder; folder, parent = parent, filepath.Dir(parent) {
+		holdsFlang := slices.ContainsFunc(sourcesIn(parent), func(path string) bool { return filepath.Ext(path) == ".flang" })
+		if !holdsFlang || d.isAboveRoot(parent) {
+			break
+		}
+		places = append(places, d.place(parent))
+	}
+	for _, dir := range d.moduleDirs {
+		if dir != "" {
+			places = append(places, d.place(d.real(dir)))
+		}
+	}
+	return places
+}
+
+func (d *Disk) isAboveRoot(folder string) bool {
+	if d.moduleRoot == "" {
+		return false
+	}
+	down, err := filepath.Rel(folder, d.real(d.moduleRoot))
+	return err == nil && down != "." && filepath.IsLocal(down)
+}
+
+// place leaves out a neighbour that is no text: it has no header, so it is no module.
+func (d *Disk) place(folder string) []File {
+	files := []File{}
+	seen := map[string]bool{}
+	for _, path := range sourcesIn(folder) {
+		if file := d.Read(path).File; file != nil && !seen[file.Path] {
+			seen[file.Path] = true
+			files = append(files, *file)
+		}
+	}
+	return files
+}
+
+// sourcesIn finds nothing in a folder that is missing or closed, as a search of PATH does.
+func sourcesIn(folder string) []string {
+	entries, _ := os.ReadDir(folder)
+	var paths []string
+	for _, entry := range entries {
+		if !isSource(entry.Name()) {
+			continue
+		}
+		path := filepath.Join(folder, entry.Name())
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+func isSource(name string) bool {
+	return !isHidden(name) && slices.Contains([]string{".flang", ".fp", ".фп", ".фланг", ".fscript"}, filepath.Ext(name))
+}
+
+// isHidden is true of version control folders and of editors' lock files.
+func isHidden(name string) bool { return strings.HasPrefix(name, ".") }

@@ -1,0 +1,88 @@
+package stage1
+
+import (
+	"strings"
+
+	"flang/internal/diagnostic"
+	compiler "flang/stage1/internal"
+)
+
+// Check links, types and proves each entry.
+func Check(input Input) ([]diagnostic.Diagnostic, error) {
+	_, found, err := perform[compiler.NoProduct](input, compiler.CheckTask{})
+	return found, err
+}
+
+// LedgerOptions shape a ledger. The zero value asks for text that lists the guarded sites.
+type LedgerOptions struct {
+	JSON, CSV bool
+	// Explain lists the proved sites too.
+	Explain bool
+	// Imports counts the modules that are imported but not named.
+	Imports bool
+	// DemandProofs allows no contract or measure guard; DemandPromises also wants an `ensures`.
+	DemandProofs, DemandPromises bool
+	// Baseline, unless nil, is a saved JSON ledger whose guarded counts must not grow.
+	Baseline []byte
+}
+
+// Report is a printed ledger and its verdict.
+type Report struct {
+	Text string
+	// Failed says that a file has errors or that guards grew; Unproved, that a demand is not met.
+	Failed, Unproved bool
+	// Complaints are lines that say why.
+	Complaints []string
+}
+
+// Ledger counts the proved and guarded sites of the entries.
+func Ledger(input Input, options LedgerOptions) (Report, []diagnostic.Diagnostic, error) {
+	wanted := compiler.ReportOptions{
+		Format:   options.format(),
+		Imports:  options.Imports,
+		Demand:   options.demand(),
+		Baseline: compiler.NoneOfJSON{},
+	}
+	if options.Baseline != nil {
+		saved, err := parseJSON(options.Baseline)
+		if err != nil {
+			return Report{}, nil, badBaseline(err.Error())
+		}
+		wanted.Baseline = compiler.SomeOfJSON{Value: saved}
+	}
+	product, found, err := perform[compiler.LedgerProduct](input, compiler.LedgerTask{Options: wanted})
+	report := Report{Text: product.Report.Text, Complaints: product.Report.Complaints}
+	switch product.Report.Verdict.(type) {
+	case compiler.Failed:
+		report.Failed = true
+	case compiler.Unproved:
+		report.Unproved = true
+	case compiler.BadBaseline:
+		return Report{}, found, badBaseline(strings.Join(report.Complaints, "; "))
+	}
+	return report, found, err
+}
+
+func badBaseline(reason string) error {
+	return &Failure{"FLANG_CLI", "the baseline cannot be used: " + reason}
+}
+
+func (o LedgerOptions) format() compiler.ReportFormat {
+	switch {
+	case o.JSON:
+		return compiler.AsJSON{}
+	case o.CSV:
+		return compiler.AsCSV{}
+	}
+	return compiler.AsText{Explain: o.Explain}
+}
+
+func (o LedgerOptions) demand() compiler.Demand {
+	switch {
+	case o.DemandPromises:
+		return compiler.DemandPromises{}
+	case o.DemandProofs:
+		return compiler.DemandProofs{}
+	}
+	return compiler.DemandNothing{}
+}

@@ -1,0 +1,113 @@
+package stage1
+
+import (
+	"cmp"
+	"encoding/json"
+
+	"flang/internal/diagnostic"
+	"flang/internal/runner"
+	"flang/internal/source"
+	compiler "flang/stage1/internal"
+)
+
+// EmitOptions shape a Go project.
+type EmitOptions struct {
+	// Package and Module name it; a program that is only built needs neither.
+	Package, Module string
+	// Runtime is the import path of a runtime package. With it the project is only its own package;
+	// without, a module that carries a copy.
+	Runtime string
+	// API and Runner add the typed functions and a main package that speaks the runner protocol.
+	API, Runner bool
+	// KeepAll keeps unused code and optimises nothing, so its guards are exactly the ledger's.
+	KeepAll          bool
+	NoPostconditions bool
+	// Limits are baked in, unless Unmetered drops the counting.
+	Limits    runner.Limits
+	Unmetered bool
+}
+
+// Emit gives the Go project for one entry, not yet formatted.
+func Emit(input Input, options EmitOptions) ([]source.File, []diagnostic.Diagnostic, error) {
+	emission := compiler.Emission{
+		Settings:       options.settings(),
+		Metering:       compiler.SafetyNet{},
+		KeepAll:        options.KeepAll,
+		Postconditions: !options.NoPostconditions,
+		WithApi:        options.API,
+		WithRunner:     options.Runner,
+	}
+	if options.Unmetered {
+		emission.Metering = compiler.Unmetered{}
+	}
+	product, found, err := perform[compiler.EmitProduct](input, compiler.EmitTask{Emission: emission})
+	return convert(product.Files, fromFile), found, err
+}
+
+func (o EmitOptions) settings() compiler.Settings {
+	settings := compiler.Settings{
+		Package:    cmp.Or(o.Package, "program"),
+		ModulePath: cmp.Or(o.Module, "flang.local/program"),
+		Runtime:    compiler.Imported{Path: o.Runtime},
+		MaxSteps:   float64(o.Limits.Steps),
+		MaxDepth:   float64(o.Limits.Depth),
+	}
+	if o.Runtime == "" {
+		settings.Runtime = compiler.Copied{Files: convert(source.GoRuntime(), toFile)}
+	}
+	return settings
+}
+
+// executable is the same for every call and test, whose limits travel in their requests, so that
+// they share a build.
+func executable() compiler.Settings { return EmitOptions{Limits: runner.DefaultLimits()}.settings() }
+
+// Suite is a program with a runner, and the examples to ask it for.
+type Suite struct {
+	Program  []source.File
+	Examples []Example
+}
+
+// Example is known to its runner by Index.
+type Example struct {
+	Index           int
+	Function, Title string
+	File            string
+	Span            diagnostic.Span
+}
+
+// Tests gives suites that hold each example of the entries and their imports once.
+func Tests(input Input) ([]Suite, []diagnostic.Diagnostic, error) {
+	product, found, err := perform[compiler.TestProduct](input, compiler.TestTask{Settings: executable()})
+	return convert(product.Suites, func(suite compiler.Suite) Suite {
+		return Suite{convert(suite.Files, fromFile), convert(suite.Trials, fromTrial)}
+	}), found, err
+}
+
+func fromTrial(trial compiler.Trial) Example {
+	return Example{int(trial.Index), trial.Owner, trial.Title, trial.Span.File, fromSpan(trial.Span)}
+}
+
+// Call is a program with a runner, and a request for it that has no limits yet.
+type Call struct {
+	Program []source.File
+	Request runner.Request
+}
+
+// PrepareCall readies a function of one entry. The arguments are a plain JSON object, keyed by
+// parameter name.
+func PrepareCall(input Input, function string, arguments []byte) (Call, []diagnostic.Diagnostic, error) {
+	parsed, err := parseJSON(arguments)
+	if err != nil {
+		return Call{}, nil, &Failure{"FLANG_CLI", "the arguments are not usable JSON: " + err.Error()}
+	}
+	object, ok := parsed.(compiler.JSONObject)
+	if !ok {
+		return Call{}, nil, &Failure{"FLANG_CLI", `the arguments must be a JSON object keyed by parameter name, such as {"n": 3}`}
+	}
+	function = source.Normal(function)
+	task := compiler.RunTask{Settings: executable(), Callee: function, Arguments: object.Members}
+	product, found, err := perform[compiler.RunProduct](input, task)
+	tagged := convert(product.Arguments, func(text string) json.RawMessage { return json.RawMessage(text) })
+	return Call{convert(product.Files, fromFile), runner.Request{Function: function, Arguments: tagged}}, found, err
+}

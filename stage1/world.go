@@ -1,0 +1,67 @@
+package stage1
+
+import (
+	"fmt"
+
+	"flang/internal/source"
+	compiler "flang/stage1/internal"
+)
+
+// world answers the compiler's needs, each once.
+type world struct {
+	disk     *source.Disk
+	answered map[compiler.Need]bool
+	alphabet source.Alphabet
+}
+
+func newWorld(disk *source.Disk) *world {
+	return &world{disk: disk, answered: map[compiler.Need]bool{}, alphabet: source.Alphabet{}}
+}
+
+func (w *world) answer(needs []compiler.Need) []compiler.Answer {
+	var answers []compiler.Answer
+	for _, need := range needs {
+		if !w.answered[need] {
+			w.answered[need] = true
+			answers = append(answers, w.meet(need)...)
+		}
+	}
+	return answers
+}
+
+func (w *world) meet(need compiler.Need) []compiler.Answer {
+	switch n := need.(type) {
+	case compiler.NeedFile:
+		lookup := w.disk.Read(n.Path)
+		answers := []compiler.Answer{compiler.FileAnswer{Path: n.Path, Lookup: toLookup(lookup)}}
+		if lookup.File != nil {
+			answers = append(answers, convert(w.alphabet.Learn(lookup.File.Text), describe)...)
+		}
+		return answers
+	case compiler.NeedPlaces:
+		places := convert(w.disk.Places(n.Folder), func(place []source.File) []compiler.File { return convert(place, toFile) })
+		return []compiler.Answer{compiler.PlacesAnswer{Folder: n.Folder, Places: places}}
+	case compiler.NeedCharacter:
+		return []compiler.Answer{describe(n.Character)}
+	case compiler.NeedNormalForm:
+		return []compiler.Answer{compiler.NormalFormAnswer{Text: n.Text, Normal: source.Normal(n.Text)}}
+	}
+	panic(fmt.Sprintf("no answer for %T", need))
+}
+
+func describe(character string) compiler.Answer {
+	return compiler.CharacterAnswer{Character: character, Facts: compiler.Character(source.Describe(character))}
+}
+
+func toLookup(lookup source.Lookup) compiler.Lookup {
+	if lookup.File != nil {
+		return compiler.Found{File: toFile(*lookup.File)}
+	}
+	if d := lookup.Refusal; d != nil {
+		span := compiler.Span{File: d.File, Line: float64(d.Span.Line), Column: float64(d.Span.Column)}
+		return compiler.Refused{Diagnostic: compiler.Diagnostic{
+			Code: d.Code, Severity: compiler.Fatal{}, Span: span, Message: d.Message, Hint: d.Hint,
+		}}
+	}
+	return compiler.Missing{}
+}
