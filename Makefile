@@ -1,0 +1,60 @@
+PREFIX ?= $(HOME)/.local
+GO_TEST_FLAGS ?=
+
+# With --imports the entry stands for every module of the compiler, each analysed once.
+COMPILER = self/compiler.flang
+GATED = std corpus
+BASELINE = tests/ledger-baseline.json
+
+.PHONY: all bootstrap stage1 test test-go test-flang ledger ledger-gate baseline lint bench install clean
+
+# The compiler, from the committed snapshot.
+all:
+	go build -o bin/flang ./cmd/flang
+
+# The compiler, from source; fails unless it reproduces itself and the snapshot.
+bootstrap:
+	go run ./bootstrap
+
+# Rewrites the snapshot from source.
+stage1:
+	go run ./bootstrap --write
+
+# The fixpoint comes first: with a stale snapshot the rest would test an old compiler.
+test:
+	$(MAKE) --no-print-directory bootstrap
+	$(MAKE) --no-print-directory test-flang ledger-gate test-go
+
+test-go:
+	go test $(GO_TEST_FLAGS) ./...
+
+test-flang: all
+	bin/flang check $(COMPILER)
+	bin/flang test --target go $(COMPILER) $(GATED)
+
+ledger: all
+	bin/flang check --proof ledger --imports $(COMPILER) $(GATED)
+
+# Fails if a function of the library or the corpus gains a guard or stops being total.
+ledger-gate: all
+	bin/flang check --proof ledger --baseline $(BASELINE) $(GATED) > /dev/null
+
+# Accepts today's guards as the baseline.
+baseline: all
+	bin/flang check --proof ledger --json $(GATED) > bin/baseline.json
+	mv bin/baseline.json $(BASELINE)
+
+lint:
+	@unformatted=$$(gofmt -l .) && test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
+	go vet ./...
+	go tool staticcheck $$(go list ./... | grep -v '^flang/stage1/internal')
+
+bench: all
+	go run ./bench
+
+install: all
+	install -d "$(DESTDIR)$(PREFIX)/bin"
+	install -m 755 bin/flang "$(DESTDIR)$(PREFIX)/bin/flang"
+
+clean:
+	rm -rf bin build

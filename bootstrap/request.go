@@ -1,0 +1,145 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"flang/internal/diagnostic"
+	"flang/internal/runner"
+	"flang/internal/source"
+)
+
+// object is a flang record, or the wrapper of a variant, in the JSON that stage0's binaries read.
+type object = map[string]any
+
+func variant(name string, fields object) object { return object{"variant": name, "fields": fields} }
+
+// response is the part of the compiler's «Response» that the bootstrap reads.
+type response struct {
+	Fields struct {
+		Needs []struct {
+			Variant string
+			Fields  struct{ Path, Character, Text string }
+		}
+		Diagnostics []struct {
+			Code, Message, Hint string
+			Severity            struct{ Variant string }
+			Span                struct {
+				File                string
+				Line, Column, Width int
+			}
+		}
+		Product struct{ Fields struct{ Files []source.File } }
+	}
+}
+
+// compile has the stage 1 compiler emit the compiler. A function value cannot cross JSON, so a
+// response with needs cannot be resumed: all sources go up front, and a need means starting over.
+func compile(binary string) ([]source.File, error) {
+	disk, err := source.NewDisk()
+	if err != nil {
+		return nil, err
+	}
+	answers, err := foreseenAnswers(disk)
+	if err != nil {
+		return nil, err
+	}
+	for {
+		input, err := json.Marshal(object{"request": request(answers)})
+		if err != nil {
+			return nil, err
+		}
+		printed, err := execute(input, binary, "Compile")
+		if err != nil {
+			return nil, err
+		}
+		var r response
+		if err := json.Unmarshal(printed, &r); err != nil {
+			return nil, err
+		}
+		if len(r.Fields.Needs) == 0 {
+			return r.files(disk)
+		}
+		for _, need := range r.Fields.Needs {
+			switch need.Variant {
+			case "Need character":
+				answers = append(answers, describe(need.Fields.Character))
+			case "Need normal form":
+				text := need.Fields.Text
+				answers = append(answers, variant("Normal form answer", object{"text": text, "normal": source.Normal(text)}))
+			default:
+				return nil, fmt.Errorf("the compiler imports what is not among its sources: %s %s", need.Variant, need.Fields.Path)
+			}
+		}
+	}
+}
+
+func foreseenAnswers(disk *source.Disk) ([]object, error) {
+	paths, err := disk.Entries([]string{"std", "self", "proof", "ledger", "emit"})
+	if err != nil {
+		return nil, err
+	}
+	var answers []object
+	alphabet := source.Alphabet{}
+	for _, path := range paths {
+		// A file that is no text is missed only if it is imported, and then it is named.
+		if file := disk.Read(path).File; file != nil {
+			answers = append(answers, variant("File answer", object{"path": path, "lookup": variant("Found", object{"file": file})}))
+			for _, character := range alphabet.Learn(file.Text) {
+				answers = append(answers, describe(character))
+			}
+		}
+	}
+	return answers, nil
+}
+
+func describe(character string) object {
+	return variant("Character answer", object{"character": character, "facts": source.Describe(character)})
+}
+
+// request asks for what stage 2 is asked for on its command line.
+func request(answers []object) object {
+	limits := runner.DefaultLimits()
+	emission := object{
+		"settings": object{
+			"package":     packageName,
+			"module-path": modulePath,
+			"runtime":     variant("Imported", object{"path": runtimePath}),
+			"max-steps":   limits.Steps,
+			"max-depth":   limits.Depth,
+		},
+		"metering":       variant("Unmetered", object{}),
+		"keep-all":       false,
+		"postconditions": true,
+		"with-api":       true,
+		"with-runner":    false,
+	}
+	return object{
+		"task":    variant("Emit task", object{"emission": emission}),
+		"entries": []string{entry},
+		"answers": answers,
+		"library": source.Library(),
+		"base":    variant("None", object{}),
+		"fast":    false,
+	}
+}
+
+func (r response) files(disk *source.Disk) ([]source.File, error) {
+	var errs []diagnostic.Diagnostic
+	for _, d := range r.Fields.Diagnostics {
+		if d.Severity.Variant == "Fatal" {
+			span := diagnostic.Span{Line: d.Span.Line, Column: d.Span.Column, Width: d.Span.Width}
+			errs = append(errs, diagnostic.Diagnostic{
+				Code: d.Code, Severity: diagnostic.Error, Message: d.Message, File: d.Span.File, Span: span, Hint: d.Hint,
+			})
+		}
+	}
+	if len(errs) > 0 {
+		var text strings.Builder
+		diagnostic.Printer{Out: &text, Source: disk.Text}.Print(errs)
+		return nil, errors.New("the source has errors\n" + text.String())
+	}
+	return r.Fields.Product.Fields.Files, nil
+}

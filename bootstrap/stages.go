@@ -1,0 +1,105 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+
+	"flang/internal/golang"
+	"flang/internal/source"
+)
+
+// stages keeps the compilers in a scratch folder, and their outputs.
+type stages struct {
+	scratch       string
+	first, second []source.File
+}
+
+func (s *stages) firstCompiler() string  { return filepath.Join(s.scratch, "stage1.exe") }
+func (s *stages) secondCompiler() string { return filepath.Join(s.scratch, "stage2.exe") }
+
+func (s *stages) buildFirst() error {
+	_, err := execute(nil, "go", "run", "./stage0", "build", entry, "-o", s.firstCompiler())
+	return err
+}
+
+func (s *stages) runFirst() error {
+	files, err := compile(s.firstCompiler())
+	if err == nil {
+		s.first, err = golang.Format(files)
+	}
+	return err
+}
+
+// buildSecond builds the flang command with stage 1's output laid over the snapshot.
+func (s *stages) buildSecond() error {
+	folder := filepath.Join(s.scratch, "first")
+	if err := golang.Write(folder, s.first); err != nil {
+		return err
+	}
+	committed, err := readFolder(snapshotFolder)
+	if err != nil {
+		return err
+	}
+	replace := map[string]string{}
+	for _, file := range committed {
+		replace[filepath.Join(snapshotFolder, file.Path)] = ""
+	}
+	for _, file := range s.first {
+		replace[filepath.Join(snapshotFolder, file.Path)] = filepath.Join(folder, file.Path)
+	}
+	text, err := json.Marshal(object{"Replace": replace})
+	if err != nil {
+		return err
+	}
+	overlay := filepath.Join(s.scratch, "overlay.json")
+	if err := os.WriteFile(overlay, text, 0o666); err != nil {
+		return err
+	}
+	_, err = execute(nil, "go", "build", "-overlay", overlay, "-o", s.secondCompiler(), "./cmd/flang")
+	return err
+}
+
+func (s *stages) runSecond() error {
+	folder := filepath.Join(s.scratch, "second")
+	_, err := execute(nil, s.secondCompiler(), "emit", entry, "--target", "go", "--out", folder,
+		"--package", packageName, "--module", modulePath, "--runtime", runtimePath, "--unmetered")
+	if err == nil {
+		s.second, err = readFolder(folder)
+	}
+	return err
+}
+
+func execute(input []byte, name string, args ...string) ([]byte, error) {
+	var complaints bytes.Buffer
+	command := exec.Command(name, args...)
+	command.Stdin, command.Stderr = bytes.NewReader(input), &complaints
+	printed, err := command.Output()
+	if err != nil {
+		return nil, fmt.Errorf("%w\n%s", err, &complaints)
+	}
+	return printed, nil
+}
+
+// readFolder gives the files at any depth; a missing folder has none.
+func readFolder(folder string) ([]source.File, error) {
+	var files []source.File
+	tree := os.DirFS(folder)
+	err := fs.WalkDir(tree, ".", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		data, err := fs.ReadFile(tree, path)
+		files = append(files, source.File{Path: path, Text: string(data)})
+		return err
+	})
+	if errors.Is(err, fs.ErrNotExist) && len(files) == 0 {
+		return nil, nil
+	}
+	return files, err
+}
