@@ -1,0 +1,124 @@
+package tests
+
+import (
+	"maps"
+	"reflect"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+const conformance = "tests/conformance/"
+
+// pending maps the start of a case's name to the feature it waits for.
+var pending = map[string]string{
+	"processes/":      "processes",
+	"prover/":         "size-change termination and inferred facts",
+	"sugar/":          "loops, classes, monad blocks and exact numbers",
+	"reject/example-": "examples in flang check",
+}
+
+var (
+	errorMarker  = regexp.MustCompile(`// ERROR (FLANG_\w+)`)
+	callMarker   = regexp.MustCompile(`// CALL «(.+?)» (\{.*\}) => (.+)`)
+	ledgerMarker = regexp.MustCompile(`// LEDGER «(.+?)» (\S+)(.*)`)
+)
+
+func TestConformance(t *testing.T) {
+	for _, path := range programs(t, conformance) {
+		name := strings.TrimPrefix(path, conformance)
+		t.Run(name, func(t *testing.T) {
+			for start, feature := range pending {
+				if strings.HasPrefix(name, start) {
+					t.Skip("not built yet:", feature)
+				}
+			}
+			t.Parallel()
+			runCase(t, path, read(t, path))
+		})
+	}
+}
+
+func runCase(t *testing.T, path, text string) {
+	if marks := errorMarker.FindAllStringSubmatch(text, -1); marks != nil {
+		expectErrors(t, path, marks)
+		return
+	}
+	if strings.Contains(text, "// TEST FAILS") {
+		flang(t, 4, "check", "--fast", path)
+		flang(t, 1, "test", "--target", "go", path)
+	} else {
+		flang(t, 0, "test", "--target", "go", path)
+	}
+	for _, mark := range callMarker.FindAllStringSubmatch(text, -1) {
+		expectCall(t, path, mark[1], mark[2], strings.TrimSpace(mark[3]))
+	}
+	if marks := ledgerMarker.FindAllStringSubmatch(text, -1); marks != nil {
+		rows := map[string]row{}
+		for _, row := range ledgerOf(t, path).Modules[0].Functions {
+			rows[row.Name] = row
+		}
+		for _, mark := range marks {
+			row, ok := rows[mark[1]]
+			if !ok {
+				t.Fatalf("«%s» has no ledger row", mark[1])
+			}
+			expectRow(t, row, mark[2], strings.Fields(mark[3]))
+		}
+	}
+}
+
+func expectErrors(t *testing.T, path string, marks [][]string) {
+	want, got := map[string]bool{}, map[string]bool{}
+	for _, mark := range marks {
+		want[mark[1]] = true
+	}
+	printed, _ := flang(t, 1, "check", "--json", path)
+	type diagnostic struct{ Code, Severity string }
+	for _, d := range decode[struct{ Diagnostics []diagnostic }](t, printed).Diagnostics {
+		if d.Severity == "error" {
+			got[d.Code] = true
+		}
+	}
+	if !maps.Equal(got, want) {
+		t.Errorf("want exactly %v, got %s", slices.Sorted(maps.Keys(want)), printed)
+	}
+}
+
+func expectCall(t *testing.T, path, function, arguments, want string) {
+	args := []string{"run", "--target", "go", path, "--function", function, "--args", arguments}
+	if strings.HasPrefix(want, "FLANG_") {
+		if _, said := flang(t, 1, args...); !strings.Contains(said, want+": ") {
+			t.Errorf("«%s» %s: want %s, got %s", function, arguments, want, said)
+		}
+		return
+	}
+	got, _ := flang(t, 0, args...)
+	// Decoded values do not tell -0 from 0.
+	if !reflect.DeepEqual(decode[any](t, got), decode[any](t, want)) || strings.Count(got, "-0") != strings.Count(want, "-0") {
+		t.Errorf("«%s» %s: want %s, got %s", function, arguments, want, got)
+	}
+}
+
+func expectRow(t *testing.T, r row, carrier string, cells []string) {
+	if got := r.carrier(); carrier != "*" && carrier != got {
+		t.Errorf("«%s»: want the carrier %s, got %s", r.Name, carrier, got)
+	}
+	for _, cell := range cells {
+		group, want, _ := strings.Cut(cell, "=")
+		var got count
+		for kind, c := range r.Counts {
+			if kind == group || classOf(kind) == group {
+				got = got.plus(c)
+			}
+		}
+		proved, guarded, _ := strings.Cut(want, "/")
+		if !fits(proved, got.Proved) || !fits(guarded, got.Guarded) {
+			t.Errorf("«%s»: want %s, got %d/%d", r.Name, cell, got.Proved, got.Guarded)
+		}
+	}
+}
+
+func fits(want string, got int) bool { return want == "*" || want == strconv.Itoa(got) }
