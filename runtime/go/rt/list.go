@@ -16,7 +16,7 @@ type List[T any] struct {
 
 type array[T any] struct {
 	slots       []T
-	front, back atomic.Int32
+	front, back int32
 }
 
 // newArray allocates a short array together with its header.
@@ -55,7 +55,7 @@ func Reserve[T any](size int) (List[T], []T) {
 		return List[T]{}, nil
 	}
 	shared := newArray[T](size)
-	shared.back.Store(int32(size))
+	shared.back = int32(size)
 	return List[T]{shared, 0, int32(size)}, shared.slots[:size]
 }
 
@@ -79,12 +79,37 @@ func (l List[T]) Head() T { return l.shared.slots[l.lo] }
 // Tail is all but the first item.
 func (l List[T]) Tail() List[T] { return List[T]{l.shared, l.lo + 1, l.hi} }
 
-// At is the item at an offset from 0.
-func (l List[T]) At(offset int) T { return l.shared.slots[int(l.lo)+offset] }
+// Item is the item at a position. Positions start at base.
+func (l List[T]) Item(position float64, base int) T {
+	return l.shared.slots[int(l.lo)+int(position)-base]
+}
+
+// NeedItem guards Item.
+func (l List[T]) NeedItem(position float64, base int, site string) {
+	needPosition(position, base, l.Len(), site)
+}
+
+// Room makes an empty list that Push can fill without copying.
+func Room[T any](size float64) List[T] {
+	if size == 0 {
+		return List[T]{}
+	}
+	return List[T]{shared: newArray[T](int(size))}
+}
+
+// Push is Add for a list that nothing else holds, so it needs no compare-and-swap.
+func (l List[T]) Push(item T) List[T] {
+	if s := l.shared; s != nil && int(l.hi) < len(s.slots) {
+		s.slots[l.hi] = item
+		s.back++
+		return List[T]{s, l.lo, l.hi + 1}
+	}
+	return l.Add(item)
+}
 
 // Add puts an item last.
 func (l List[T]) Add(item T) List[T] {
-	if s := l.shared; s != nil && int(l.hi) < len(s.slots) && s.back.CompareAndSwap(l.hi, l.hi+1) {
+	if s := l.shared; s != nil && int(l.hi) < len(s.slots) && atomic.CompareAndSwapInt32(&s.back, l.hi, l.hi+1) {
 		s.slots[l.hi] = item
 		return List[T]{s, l.lo, l.hi + 1}
 	}
@@ -92,20 +117,20 @@ func (l List[T]) Add(item T) List[T] {
 	grown := l.spread(min(l.roomInFront(), l.Len()), l.Len()+2)
 	grown.shared.slots[grown.hi] = item
 	grown.hi++
-	grown.shared.back.Store(grown.hi)
+	grown.shared.back = grown.hi
 	return grown
 }
 
 // Prepend puts an item first.
 func (l List[T]) Prepend(item T) List[T] {
-	if s := l.shared; s != nil && l.lo > 0 && s.front.CompareAndSwap(l.lo, l.lo-1) {
+	if s := l.shared; s != nil && l.lo > 0 && atomic.CompareAndSwapInt32(&s.front, l.lo, l.lo-1) {
 		s.slots[l.lo-1] = item
 		return List[T]{s, l.lo - 1, l.hi}
 	}
 	grown := l.spread(l.Len()+2, min(l.roomBehind(), l.Len()))
 	grown.lo--
 	grown.shared.slots[grown.lo] = item
-	grown.shared.front.Store(grown.lo)
+	grown.shared.front = grown.lo
 	return grown
 }
 
@@ -113,14 +138,14 @@ func (l List[T]) roomInFront() int {
 	if l.shared == nil {
 		return 0
 	}
-	return int(l.shared.front.Load())
+	return int(atomic.LoadInt32(&l.shared.front))
 }
 
 func (l List[T]) roomBehind() int {
 	if l.shared == nil {
 		return 0
 	}
-	return len(l.shared.slots) - int(l.shared.back.Load())
+	return len(l.shared.slots) - int(atomic.LoadInt32(&l.shared.back))
 }
 
 // spread copies the list into a new array with free slots before and after it.
@@ -128,8 +153,8 @@ func (l List[T]) spread(before, after int) List[T] {
 	shared := newArray[T](before + l.Len() + after)
 	copy(shared.slots[before:], l.Items())
 	lo, hi := int32(before), int32(before+l.Len())
-	shared.front.Store(lo)
-	shared.back.Store(hi)
+	shared.front = lo
+	shared.back = hi
 	return List[T]{shared, lo, hi}
 }
 
@@ -144,15 +169,25 @@ func IsSorted(l List[float64]) bool {
 	return true
 }
 
-// NeedItems guards head, tail, character code and split, which all need a length above 0.
-func NeedItems(length int, what, site string) {
-	if length == 0 {
-		Fail("FLANG_BUILTIN_ARGS", site, "%s is empty", what)
+// ListFrom converts a slice from outside.
+func ListFrom[A, B any](items []A, convert func(A) B) List[B] {
+	list, slots := Reserve[B](len(items))
+	for i, item := range items {
+		slots[i] = convert(item)
 	}
+	return list
 }
 
-// NeedPosition guards item and char. Positions start at base.
-func NeedPosition(position float64, base, length int, site string) {
+// SliceFrom converts a list into a new slice.
+func SliceFrom[A, B any](list List[A], convert func(A) B) []B {
+	items := make([]B, list.Len())
+	for i, item := range list.Items() {
+		items[i] = convert(item)
+	}
+	return items
+}
+
+func needPosition(position float64, base, length int, site string) {
 	if whole := int(position); float64(whole) != position || uint(whole-base) >= uint(length) {
 		failPosition(position, length, site)
 	}

@@ -21,6 +21,9 @@ func NegativeZero() float64 { return math.Copysign(0, -1) }
 // Infinity is the value of a literal too large for a double.
 func Infinity(sign int) float64 { return math.Inf(sign) }
 
+// NaN is the number that is none.
+func NaN() float64 { return math.NaN() }
+
 // Times multiplies. The conversion forbids fusing with an addition, and adding 0 turns -0 into +0.
 func Times(a, b float64) float64 { return float64(a*b) + 0 }
 
@@ -38,8 +41,8 @@ func Modulo(a, b float64) float64 {
 	return math.Mod(a, b) + 0
 }
 
-// SameNumber is flang's equality: NaN equals NaN, and 0 is not -0.
-func SameNumber(a, b float64) bool {
+// NumberSame is flang's equality: NaN equals NaN, and 0 is not -0.
+func NumberSame(a, b float64) bool {
 	return math.Float64bits(a) == math.Float64bits(b) || math.IsNaN(a) && math.IsNaN(b)
 }
 
@@ -49,8 +52,8 @@ func IsWhole(x float64) bool { return x == math.Trunc(x) }
 // InRange tells whether a number is whole and within the bounds.
 func InRange(x, low, high float64) bool { return x >= low && x <= high && IsWhole(x) }
 
-// NumberText spells a number as ECMAScript does.
-func NumberText(x float64) Text { return ASCII(format(x)) }
+// NumberToText spells a number as ECMAScript does.
+func NumberToText(x float64) Text { return ASCII(format(x)) }
 
 func format(x float64) string {
 	switch size := math.Abs(x); {

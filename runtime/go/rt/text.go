@@ -38,7 +38,7 @@ const shortText = 32
 func ASCII(s string) Text { return Text{s: s, count: int32(len(s))} }
 
 // NewText wraps valid UTF-8.
-func NewText(s string) Text { return counted(s, utf8.RuneCountInString(s)) }
+func NewText(s string) Text { return Counted(s, utf8.RuneCountInString(s)) }
 
 // CheckedText wraps a string from outside.
 func CheckedText(s string) Text {
@@ -48,7 +48,8 @@ func CheckedText(s string) Text {
 	return NewText(s)
 }
 
-func counted(s string, count int) Text {
+// Counted wraps valid UTF-8 whose length in code points is known.
+func Counted(s string, count int) Text {
 	needSize(len(s))
 	t := Text{s: s, count: int32(count)}
 	if len(s) > shortText && len(s) != count {
@@ -84,16 +85,23 @@ func (t Text) Tail() Text {
 	return Text{t.s[widths[t.s[0]>>4]:], t.count - 1, t.start + 1, t.store}
 }
 
-// At is the character at an offset from 0.
-func (t Text) At(offset int) Text {
+// NeedItem guards Item.
+func (t Text) NeedItem(position float64, base int, site string) {
+	needPosition(position, base, t.Len(), site)
+}
+
+// Item is the character at a position. Positions start at base.
+func (t Text) Item(position float64, base int) Text {
+	offset := int(position) - base
 	if len(t.s) != int(t.count) {
 		offset = t.locate(offset)
 	}
 	return Text{s: t.s[offset : offset+int(widths[t.s[offset]>>4])], count: 1}
 }
 
-// Slice is the characters from one offset up to, but not including, another.
-func (t Text) Slice(from, to int) Text {
+// Substring is the characters between two positions. From a base of 0, the last is not included.
+func (t Text) Substring(first, last float64, base int) Text {
+	from, to := int(first)-base, int(last)
 	if from == to {
 		return Text{}
 	}
@@ -212,7 +220,7 @@ func Join(pieces List[Text], separator Text) Text {
 		}
 		joined.WriteString(piece.s)
 	}
-	return counted(joined.String(), count)
+	return Counted(joined.String(), count)
 }
 
 // Split cuts at each occurrence of a separator that is not empty.
@@ -257,20 +265,20 @@ func Hash(t Text) Text {
 	return ASCII(hex.EncodeToString(sum[:]))
 }
 
-// BooleanText spells a boolean, in Russian whatever the program's keywords.
-func BooleanText(value bool) Text {
+// BooleanToText spells a boolean, in Russian whatever the program's keywords.
+func BooleanToText(value bool) Text {
 	if value {
 		return Text{s: "да", count: 2}
 	}
 	return Text{s: "нет", count: 3}
 }
 
-// NullText spells null.
-func NullText() Text { return Text{s: "ничто", count: 5} }
+// NullToText spells null.
+func NullToText(Null) Text { return Text{s: "ничто", count: 5} }
 
-// NeedRange guards substring. Positions start at base; from 0, the end is not included.
-func NeedRange(from, to float64, base, length int, site string) {
-	offset := from - float64(base)
+// NeedSubstring guards Substring.
+func NeedSubstring(t Text, from, to float64, base int, site string) {
+	offset, length := from-float64(base), t.Len()
 	if !(IsWhole(from) && IsWhole(to) && offset >= 0 && offset <= to && to <= float64(length)) {
 		Fail("FLANG_BUILTIN_ARGS", site, "there is no substring from %s to %s in a length of %d",
 			format(from), format(to), length)

@@ -41,7 +41,7 @@ func size(a any) int {
 }
 
 func Head(a any) any {
-	rt.NeedItems(size(a), "the list", "")
+	rt.Need(size(a) > 0, "FLANG_BUILTIN_ARGS", "the list is empty", "")
 	if text, ok := a.(rt.Text); ok {
 		return text.Head()
 	}
@@ -49,7 +49,7 @@ func Head(a any) any {
 }
 
 func Tail(a any) any {
-	rt.NeedItems(size(a), "the list", "")
+	rt.Need(size(a) > 0, "FLANG_BUILTIN_ARGS", "the list is empty", "")
 	if text, ok := a.(rt.Text); ok {
 		return text.Tail()
 	}
@@ -57,18 +57,18 @@ func Tail(a any) any {
 }
 
 func Item(position, list any) any {
-	rt.NeedPosition(position.(float64), 1, size(list), "")
-	return list.(List).At(int(position.(float64)) - 1)
+	list.(List).NeedItem(position.(float64), 1, "")
+	return list.(List).Item(position.(float64), 1)
 }
 
 func Char(position, text any) any {
-	rt.NeedPosition(position.(float64), 1, size(text), "")
-	return text.(rt.Text).At(int(position.(float64)) - 1)
+	text.(rt.Text).NeedItem(position.(float64), 1, "")
+	return text.(rt.Text).Item(position.(float64), 1)
 }
 
 func Substring(text, from, to any) any {
-	rt.NeedRange(from.(float64), to.(float64), 1, size(text), "")
-	return text.(rt.Text).Slice(int(from.(float64))-1, int(to.(float64)))
+	rt.NeedSubstring(text.(rt.Text), from.(float64), to.(float64), 1, "")
+	return text.(rt.Text).Substring(from.(float64), to.(float64), 1)
 }
 
 func Contains(whole, part any) any {
@@ -91,14 +91,14 @@ func Join(pieces, separator any) any {
 }
 
 func Split(text, separator any) any {
-	rt.NeedItems(size(separator), "the separator", "")
+	rt.Need(size(separator) > 0, "FLANG_BUILTIN_ARGS", "the separator is empty", "")
 	return convert(rt.Split(text.(rt.Text), separator.(rt.Text)).Items(), box)
 }
 
 func Decompose(text any) any { return convert(rt.Decompose(text.(rt.Text)).Items(), box) }
 
 func Code(text any) any {
-	rt.NeedItems(size(text), "the string", "")
+	rt.Need(size(text) > 0, "FLANG_BUILTIN_ARGS", "the string is empty", "")
 	return rt.Code(text.(rt.Text))
 }
 
@@ -115,11 +115,11 @@ func ToNumber(text any) any {
 func ToText(value any) any {
 	switch scalar := value.(type) {
 	case float64:
-		return rt.NumberText(scalar)
+		return rt.NumberToText(scalar)
 	case bool:
-		return rt.BooleanText(scalar)
+		return rt.BooleanToText(scalar)
 	case nil:
-		return rt.NullText()
+		return rt.NullToText(rt.Null{})
 	}
 	return value.(rt.Text)
 }

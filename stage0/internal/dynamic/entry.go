@@ -106,7 +106,7 @@ func encode(value any) any {
 	switch v := value.(type) {
 	case float64:
 		if math.IsNaN(v) || math.IsInf(v, 0) {
-			return rt.NumberText(v).String()
+			return rt.NumberToText(v).String()
 		}
 	case rt.Text:
 		return v.String()

@@ -63,7 +63,7 @@ func (d *Data) offset(name string) int {
 func Equal(left, right any) bool {
 	switch a := left.(type) {
 	case float64:
-		return rt.SameNumber(a, right.(float64))
+		return rt.NumberSame(a, right.(float64))
 	case rt.Text:
 		return a.String() == right.(rt.Text).String()
 	case List:

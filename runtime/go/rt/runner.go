@@ -1,0 +1,102 @@
+package rt
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+)
+
+// Entry decodes and checks its arguments, calls a function and encodes the result.
+type Entry = func(arguments List[*Wire], meter *Meter) *Wire
+
+// Program is what a runner answers from.
+type Program struct {
+	Limits    Limits
+	Functions map[string]Entry
+	// Examples each give the record {passed, actual, expected}.
+	Examples []Entry
+}
+
+type request struct {
+	Function  *string `json:"fn"`
+	Example   *int    `json:"example"`
+	Arguments []any   `json:"args"`
+	Steps     *int64  `json:"steps,string"`
+	Depth     *int    `json:"depth,string"`
+}
+
+// Main runs a runner on the standard streams.
+func Main(serve func(io.Reader, io.Writer) error) {
+	if os.Getenv("GOGC") == "" {
+		// Programs allocate much and keep little, so collecting less often saves a third of the time.
+		debug.SetGCPercent(400)
+	}
+	if err := serve(os.Stdin, os.Stdout); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+// Serve writes one reply for each line that is not blank.
+func Serve(in io.Reader, out io.Writer, program Program) error {
+	lines := bufio.NewReader(in)
+	for {
+		line, err := lines.ReadBytes('\n')
+		if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); len(line) > 0 {
+			if _, err := out.Write(append(program.Reply(line), '\n')); err != nil {
+				return err
+			}
+		}
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
+}
+
+// Reply answers one request.
+func (p Program) Reply(line []byte) []byte {
+	value, err := p.answer(line)
+	var failure *Failure
+	if errors.As(err, &failure) {
+		reply := appendString(nil, `{"ok":false,"code":`, failure.Code)
+		return append(appendString(reply, `,"message":`, failure.Message), '}')
+	}
+	return append(value.AppendTagged([]byte(`{"ok":true,"value":`)), '}')
+}
+
+func (p Program) answer(line []byte) (value *Wire, err error) {
+	defer Recover(&err)
+	var asked request
+	if err := json.Unmarshal(line, &asked); err != nil {
+		Fail("CLI", "", "the request is malformed: %v", err)
+	}
+	limits := p.Limits
+	if asked.Steps != nil {
+		limits.Steps = *asked.Steps
+	}
+	if asked.Depth != nil {
+		limits.Depth = *asked.Depth
+	}
+	return p.entry(asked)(ListFrom(asked.Arguments, ParseTagged), NewMeter(limits)), nil
+}
+
+func (p Program) entry(asked request) Entry {
+	if n := asked.Example; n != nil && *n >= 0 && *n < len(p.Examples) {
+		return p.Examples[*n]
+	}
+	if asked.Function == nil {
+		Fail("CLI", "", `the request has no "fn"`)
+	}
+	entry := p.Functions[*asked.Function]
+	if entry == nil {
+		Fail("FLANG_UNKNOWN_NAME", "", "there is no function «%s»", *asked.Function)
+	}
+	return entry
+}

@@ -1,0 +1,123 @@
+package rt
+
+import (
+	"encoding/json"
+	"math"
+	"strconv"
+)
+
+// ParseTagged reads a value in the tagged JSON of the runner protocol, as encoding/json decodes it.
+func ParseTagged(value any) *Wire {
+	switch v := value.(type) {
+	case nil:
+		return NullToWire(Null{})
+	case bool:
+		return BooleanToWire(v)
+	case map[string]any:
+		if word, isWord := v["w"].(string); isWord {
+			return &Wire{kind: wordKind, word: word, text: part[string](v["v"])}
+		}
+		if name, isVariant := v["v"].(string); isVariant {
+			return parseFields(NewWireVariant(name), v["f"])
+		}
+		switch {
+		case v["n"] != nil:
+			return NumberToWire(parseNumber(part[string](v["n"])))
+		case v["s"] != nil:
+			return &Wire{kind: textKind, text: part[string](v["s"])}
+		case v["l"] != nil:
+			return ListToWire(ListFrom(part[[]any](v["l"]), ParseTagged))
+		case v["r"] != nil:
+			return parseFields(NewWireRecord(), v["r"])
+		}
+	}
+	panic(malformed())
+}
+
+func malformed() *Failure { return &Failure{"CLI", "an argument is not in tagged JSON"} }
+
+func part[T any](value any) T {
+	typed, ok := value.(T)
+	if !ok {
+		panic(malformed())
+	}
+	return typed
+}
+
+func parseNumber(digits string) float64 {
+	switch digits {
+	case "NaN":
+		return math.NaN()
+	case "Infinity":
+		return math.Inf(1)
+	case "-Infinity":
+		return math.Inf(-1)
+	}
+	number, err := strconv.ParseFloat(digits, 64)
+	if err != nil || !numeral().MatchString(digits) {
+		panic(malformed())
+	}
+	return number
+}
+
+func parseFields(w *Wire, fields any) *Wire {
+	if fields == nil {
+		return w
+	}
+	for _, field := range part[[]any](fields) {
+		pair := part[[]any](field)
+		if len(pair) != 2 {
+			panic(malformed())
+		}
+		WireWith(w, part[string](pair[0]), ParseTagged(pair[1]))
+	}
+	return w
+}
+
+// AppendTagged writes the tagged JSON. It is not a json.Marshaler, because those are read again at
+// each level of nesting, which is quadratic and stops at a depth of 10,000.
+func (w *Wire) AppendTagged(out []byte) []byte {
+	switch w.kind {
+	case nullKind:
+		return append(out, "null"...)
+	case booleanKind:
+		return strconv.AppendBool(out, w.boolean)
+	case numberKind:
+		digits := format(w.number)
+		if w.number == 0 && math.Signbit(w.number) {
+			digits = "-0"
+		}
+		out = appendString(out, `{"n":`, digits)
+	case textKind:
+		out = appendString(out, `{"s":`, w.text)
+	case wordKind:
+		out = appendString(appendString(out, `{"w":`, w.word), `,"v":`, w.text)
+	case listKind:
+		out = w.appendItems(append(out, `{"l":`...))
+	case recordKind:
+		out = w.appendItems(append(out, `{"r":`...))
+	case variantKind:
+		out = w.appendItems(append(appendString(out, `{"v":`, w.text), `,"f":`...))
+	}
+	return append(out, '}')
+}
+
+func (w *Wire) appendItems(out []byte) []byte {
+	out = append(out, '[')
+	for i, item := range w.items {
+		if i > 0 {
+			out = append(out, ',')
+		}
+		if w.kind == listKind {
+			out = item.AppendTagged(out)
+		} else {
+			out = append(item.AppendTagged(append(appendString(out, "[", w.names[i]), ',')), ']')
+		}
+	}
+	return append(out, ']')
+}
+
+func appendString(out []byte, before, text string) []byte {
+	quoted, _ := json.Marshal(text) // A string always has a JSON form.
+	return append(append(out, before...), quoted...)
+}

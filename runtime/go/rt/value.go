@@ -1,0 +1,31 @@
+package rt
+
+import "sync/atomic"
+
+// Null is the type with one value.
+type Null = struct{}
+
+// Blank is null, or a placeholder that is never looked at.
+func Blank[T any]() (blank T) { return blank }
+
+// Same is the equality of booleans, words, nulls and enumerations.
+func Same[T comparable](a, b T) bool { return a == b }
+
+// Is tests the shape of a value that is held in an interface.
+func Is[Shape any](value any) bool {
+	_, is := value.(Shape)
+	return is
+}
+
+// Constant keeps the value of a parameterless function.
+type Constant[T any] struct{ value atomic.Pointer[T] }
+
+// Get computes the value on first use. A failure keeps nothing, so it happens at every use.
+func (c *Constant[T]) Get(compute func() T) T {
+	if kept := c.value.Load(); kept != nil {
+		return *kept
+	}
+	value := compute()
+	c.value.Store(&value)
+	return value
+}
