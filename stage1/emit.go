@@ -1,7 +1,6 @@
 package stage1
 
 import (
-	"cmp"
 	"encoding/json"
 
 	"flang/internal/diagnostic"
@@ -12,7 +11,7 @@ import (
 
 // EmitOptions shape a Go project.
 type EmitOptions struct {
-	// Package and Module name it; a program that is only built needs neither.
+	// Package and Module name it. By default both follow from the entry module's name.
 	Package, Module string
 	// Runtime is the import path of a runtime package. With it the project is only its own package;
 	// without, a module that carries a copy.
@@ -46,8 +45,8 @@ func Emit(input Input, options EmitOptions) ([]source.File, []diagnostic.Diagnos
 
 func (o EmitOptions) settings() compiler.Settings {
 	settings := compiler.Settings{
-		Package:    cmp.Or(o.Package, "program"),
-		ModulePath: cmp.Or(o.Module, "flang.local/program"),
+		Package:    o.Package,
+		ModulePath: o.Module,
 		Runtime:    compiler.Imported{Path: o.Runtime},
 		MaxSteps:   float64(o.Limits.Steps),
 		MaxDepth:   float64(o.Limits.Depth),

@@ -1,14 +1,10 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"go/token"
 	"io"
-	"path"
-	"path/filepath"
-	"regexp"
 	"strings"
 
 	"golang.org/x/mod/module"
@@ -59,7 +55,7 @@ type emitCommand struct {
 	Target   string `enum:"go" required:"" help:"The language to write: ${enum}."`
 	Out      string `xor:"destination" placeholder:"DIR" help:"The folder to write the project in."`
 	File     string `xor:"destination" placeholder:"NAME" help:"Print this file of the project instead."`
-	Package  string `placeholder:"NAME" help:"The Go package's name (default: after the module or the file)."`
+	Package  string `placeholder:"NAME" help:"The Go package's name (default: after the flang module)."`
 	Module   string `placeholder:"PATH" help:"The Go module's path (default: flang.local/PACKAGE)."`
 	Runtime  string `placeholder:"PATH" help:"Import the runtime from this Go package, and write no go.mod and no runner."`
 	CLI      bool   `negatable:"" default:"true" help:"Include cmd/runner, which answers JSON requests."`
@@ -84,10 +80,9 @@ func (c *emitCommand) Validate() error {
 }
 
 func (c *emitCommand) Run(h *host) error {
-	name := cmp.Or(c.Package, libraryName(path.Base(c.Module)), libraryName(filepath.Base(c.Entry)), "program")
 	project, err := c.emit(h, c.Entry, stage1.EmitOptions{
-		Package: name,
-		Module:  cmp.Or(c.Module, "flang.local/"+cmp.Or(libraryName(name), "program")),
+		Package: c.Package,
+		Module:  c.Module,
 		Runtime: c.Runtime,
 		API:     true,
 		Runner:  c.CLI && c.Runtime == "",
@@ -111,17 +106,6 @@ func (c *emitCommand) Run(h *host) error {
 		names = append(names, file.Path)
 	}
 	return usage("the project has no file %s; it has %s", c.File, strings.Join(names, ", "))
-}
-
-var notInPackageName = regexp.MustCompile(`[^a-z0-9]`)
-
-// libraryName makes a package name from the stem of a file name, or gives nothing if none fits.
-func libraryName(file string) string {
-	stem, _, _ := strings.Cut(strings.ToLower(file), ".")
-	if name := notInPackageName.ReplaceAllString(stem, ""); isLibraryName(name) && name != "internal" && name != "vendor" {
-		return name
-	}
-	return ""
 }
 
 func isLibraryName(name string) bool {
