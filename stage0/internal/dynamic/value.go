@@ -11,6 +11,8 @@ import (
 type (
 	// List is a list of any values.
 	List = rt.List[any]
+	// Constant keeps the value of a function without parameters.
+	Constant = rt.Constant[any]
 	// Function is a function value with its captures applied.
 	Function = func(...any) any
 )

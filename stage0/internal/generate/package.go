@@ -87,6 +87,7 @@ func (w *writer) file() string {
 }
 
 // writeFunction wraps the body in a loop, which a tail call of the function itself continues.
+// A function without parameters is computed once.
 func (w *writer) writeFunction(f *symbol) {
 	w.function, w.temporaries = f, 0
 	var locals *scope
@@ -95,7 +96,12 @@ func (w *writer) writeFunction(f *symbol) {
 		locals = &scope{name, parameter(i), locals}
 		parameters = append(parameters, parameter(i)+" any")
 	}
-	fmt.Fprintf(&w.code, "func %s(%s) any {\nfor {\n", f.goName(), strings.Join(parameters, ", "))
+	name := f.goName()
+	if len(parameters) == 0 {
+		fmt.Fprintf(&w.code, "var kept%[1]s d.Constant\nfunc %[1]s() any { return kept%[1]s.Get(compute%[1]s) }\n", name)
+		name = "compute" + name
+	}
+	fmt.Fprintf(&w.code, "func %s(%s) any {\nfor {\n", name, strings.Join(parameters, ", "))
 	for _, line := range f.function.Lines {
 		if line.Body != nil {
 			w.deliver(line.Body, locals, "")
