@@ -29,3 +29,6 @@ func (c *Constant[T]) Get(compute func() T) T {
 	c.value.Store(&value)
 	return value
 }
+
+// Holds returns its argument. It hides from go vet a condition that a program says twice.
+func Holds(condition bool) bool { return condition }
