@@ -30,7 +30,10 @@ func must(t *testing.T, err error) {
 }
 
 func TestPlaces(t *testing.T) {
-	files := []string{"top.flang", "a/gap.fp", "a/b/1.flang", "a/b/c/2.flang", "a/b/c/d/3.фланг", "a/b/c/d/no.txt", "lib/4.flang"}
+	files := []string{
+		"top.flang", "a/gap.fp", "a/b/1.flang", "a/b/c/2.flang", "a/b/c/d/3.фланг",
+		"a/b/c/d/no.txt", "lib/4.flang",
+	}
 	for _, c := range []struct{ name, root, dirs, want string }{
 		{"parents count while they hold a .flang file", "", "", "3.фланг|2.flang|1.flang"},
 		{"and are not above the root", "a/b/c", "", "3.фланг|2.flang"},
