@@ -1,10 +1,11 @@
 package source
 
 import (
-	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/text/cases"
+	"golang.org/x/text/language"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -29,7 +30,7 @@ func Describe(character string) Character {
 		StartsName:    starts && !reserved,
 		ContinuesName: continues && !reserved,
 		IsUpper:       unicode.Is(unicode.Lu, r),
-		Lower:         strings.ToLower(character),
+		Lower:         cases.Lower(language.Und).String(character),
 		IsStable:      norm.NFC.IsNormalString(character) && norm.NFC.PropertiesString(character).BoundaryBefore(),
 	}
 }
