@@ -32,6 +32,20 @@ func TestEmittedGoPassesGofmtAndVet(t *testing.T) {
 	tool(t, root, "go", "vet", "./...")
 }
 
+// Two copies of one library link into one program, whose tests use the typed API and the runner.
+func TestEmittedAPIAndRunner(t *testing.T) {
+	t.Parallel()
+	root := t.TempDir()
+	for _, name := range []string{"one", "two"} {
+		flang(t, 0, "emit", conformance+"values/back-end-stress.flang", "--target", "go",
+			"--out", filepath.Join(root, name), "--package", name, "--module", "example.test/"+name)
+	}
+	if err := os.CopyFS(filepath.Join(root, "user"), os.DirFS("tests/testdata/go-user")); err != nil {
+		t.Fatal(err)
+	}
+	tool(t, filepath.Join(root, "user"), "go", "test", ".")
+}
+
 func keepASCII(r rune) rune {
 	if r > 'z' || r == '.' {
 		return -1

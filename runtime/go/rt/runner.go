@@ -74,8 +74,11 @@ func (p Program) Reply(line []byte) []byte {
 func (p Program) answer(line []byte) (value *Wire, err error) {
 	defer Recover(&err)
 	var asked request
-	if err := json.Unmarshal(line, &asked); err != nil {
-		Fail("CLI", "", "the request is malformed: %v", err)
+	var syntax *json.SyntaxError
+	if err := json.Unmarshal(line, &asked); errors.As(err, &syntax) {
+		Fail("CLI", "", "the request is not JSON: %v", err)
+	} else if err != nil {
+		Fail("CLI", "", `a request is an object: "fn" is a string, "args" an array, "steps" and "depth" digits in strings`)
 	}
 	limits := p.Limits
 	if asked.Steps != nil {
