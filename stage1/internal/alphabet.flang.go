@@ -95,7 +95,7 @@ func alphabet_IsOddBlank(code float64) bool {
 	if code < 8192.0 {
 		return rt.NumberSame(code, 160.0)
 	}
-	if ((code <= 8203.0) || rt.NumberSame(code, 8239.0)) || rt.NumberSame(code, 12288.0) {
+	if (code <= 8203.0) || rt.NumberSame(code, 8239.0) || rt.NumberSame(code, 12288.0) {
 		return true
 	}
 	return rt.NumberSame(code, 65279.0)
@@ -120,7 +120,7 @@ func alphabet_IsPlainlyLower(text rt.Text) bool {
 
 // alphabet_IsPunctuation is «Is punctuation», from alphabet.flang:160.
 func alphabet_IsPunctuation(code float64) bool {
-	if (((alphabet_Narrow(code) < 128.0) || rt.NumberSame(code, 171.0)) || rt.NumberSame(code, 187.0)) || rt.NumberSame(code, 8594.0) {
+	if (alphabet_Narrow(code) < 128.0) || rt.NumberSame(code, 171.0) || rt.NumberSame(code, 187.0) || rt.NumberSame(code, 8594.0) {
 		return true
 	}
 	if alphabet_IsOddBlank(code) {
@@ -241,7 +241,7 @@ func alphabet_SkipName(text rt.Text, known unicode_Unicode) rt.Text {
 		c := text.Head()
 		rest := text.Tail()
 		code := rt.Code(c)
-		if (alphabet_IsLetter(code) || rt.NumberSame(code, 45.0)) || alphabet_IsDigit(code) {
+		if alphabet_IsLetter(code) || rt.NumberSame(code, 45.0) || alphabet_IsDigit(code) {
 			text = rest
 			continue
 		}

@@ -24,16 +24,16 @@ func default_limits() Limits { return Limits{Steps: 1000000, Depth: 10000} }
 // It accepts request: «Request».
 func Compile(request Request, limits ...Limits) (result Response, err error) {
 	defer rt.Recover(&err)
-	return out_request_Response(compiler_CompileEntry(in_request_Request(request, 0))), nil
+	return out_request_Response(compiler_CompileEntry(in_request_Request(request, 0)), 0), nil
 }
 
 // Resume calls «Resume», after checking its arguments.
-// It is not proved to end.
+// It is proved to end.
 // It accepts resume: function.
 // It accepts answers: list «Answer».
 func Resume(resume FunctionFromListAnswerToResponse, answers []Answer, limits ...Limits) (result Response, err error) {
 	defer rt.Recover(&err)
-	return out_request_Response(compiler_ResumeEntry(in_flang_FunctionFromListAnswerToResponse(resume, 0), rt.ListFrom(answers, func(value Answer) workspace_Answer { return in_workspace_Answer(value, 0) }))), nil
+	return out_request_Response(compiler_ResumeEntry(in_flang_FunctionFromListAnswerToResponse(resume, 0), rt.ListFrom(answers, func(value Answer) workspace_Answer { return in_workspace_Answer(value, 0) })), 0), nil
 }
 
 // ReportFormat is one of AsText, AsJSON, AsCSV.
@@ -72,7 +72,8 @@ func in_report_ReportFormat(value ReportFormat, depth int) report_ReportFormat {
 	panic(&Failure{Code: "FLANG_TYPE", Message: "a ReportFormat is nil, or a pointer to a variant"})
 }
 
-func out_report_ReportFormat(value report_ReportFormat) ReportFormat {
+func out_report_ReportFormat(value report_ReportFormat, depth int) ReportFormat {
+	rt.Nest(depth)
 	if value.tag == report_ReportFormat_AsText {
 		return AsText{value.explain}
 	}
@@ -117,7 +118,8 @@ func in_report_Demand(value Demand, depth int) report_Demand {
 	panic(&Failure{Code: "FLANG_TYPE", Message: "a Demand is nil, or a pointer to a variant"})
 }
 
-func out_report_Demand(value report_Demand) Demand {
+func out_report_Demand(value report_Demand, depth int) Demand {
+	rt.Nest(depth)
 	if value == report_Demand_DemandNothing {
 		return DemandNothing{}
 	}
@@ -138,8 +140,9 @@ func in_jSON_Member(value Member, depth int) jSON_Member {
 	return jSON_Member{rt.CheckedText(value.Key), in_jSON_JSON(value.Value, depth+1)}
 }
 
-func out_jSON_Member(value jSON_Member) Member {
-	return Member{value.key.String(), out_jSON_JSON(value.value)}
+func out_jSON_Member(value jSON_Member, depth int) Member {
+	rt.Nest(depth)
+	return Member{value.key.String(), out_jSON_JSON(value.value, depth+1)}
 }
 
 // JSON is one of JSONNull, JSONBoolean, JSONNumber, JSONText, JSONArray, JSONObject.
@@ -209,7 +212,8 @@ func in_jSON_JSON(value JSON, depth int) jSON_JSON {
 	panic(&Failure{Code: "FLANG_TYPE", Message: "a JSON is nil, or a pointer to a variant"})
 }
 
-func out_jSON_JSON(value jSON_JSON) JSON {
+func out_jSON_JSON(value jSON_JSON, depth int) JSON {
+	rt.Nest(depth)
 	if rt.Is[*jSON_JSON_JSONNull](value) {
 		return JSONNull{}
 	}
@@ -223,9 +227,9 @@ func out_jSON_JSON(value jSON_JSON) JSON {
 		return JSONText{value.(*jSON_JSON_JSONText).value.String()}
 	}
 	if rt.Is[*jSON_JSON_JSONArray](value) {
-		return JSONArray{rt.SliceFrom(value.(*jSON_JSON_JSONArray).items, func(value jSON_JSON) JSON { return out_jSON_JSON(value) })}
+		return JSONArray{rt.SliceFrom(value.(*jSON_JSON_JSONArray).items, func(value jSON_JSON) JSON { return out_jSON_JSON(value, depth+1) })}
 	}
-	return JSONObject{rt.SliceFrom(value.(*jSON_JSON_JSONObject).members, func(value jSON_Member) Member { return out_jSON_Member(value) })}
+	return JSONObject{rt.SliceFrom(value.(*jSON_JSON_JSONObject).members, func(value jSON_Member) Member { return out_jSON_Member(value, depth+1) })}
 }
 
 // MaybeOfJSON is one of SomeOfJSON, NoneOfJSON.
@@ -255,9 +259,10 @@ func in_maybe_MaybeOfJSON(value MaybeOfJSON, depth int) maybe_MaybeOfJSON {
 	panic(&Failure{Code: "FLANG_TYPE", Message: "a MaybeOfJSON is nil, or a pointer to a variant"})
 }
 
-func out_maybe_MaybeOfJSON(value maybe_MaybeOfJSON) MaybeOfJSON {
+func out_maybe_MaybeOfJSON(value maybe_MaybeOfJSON, depth int) MaybeOfJSON {
+	rt.Nest(depth)
 	if value.tag == maybe_MaybeOfJSON_Some {
-		return SomeOfJSON{out_jSON_JSON(value.value)}
+		return SomeOfJSON{out_jSON_JSON(value.value, depth+1)}
 	}
 	return NoneOfJSON{}
 }
@@ -275,8 +280,9 @@ func in_report_ReportOptions(value ReportOptions, depth int) report_ReportOption
 	return report_ReportOptions{in_report_ReportFormat(value.Format, depth+1), value.Imports, in_report_Demand(value.Demand, depth+1), in_maybe_MaybeOfJSON(value.Baseline, depth+1)}
 }
 
-func out_report_ReportOptions(value report_ReportOptions) ReportOptions {
-	return ReportOptions{out_report_ReportFormat(value.format), value.imports, out_report_Demand(value.demand), out_maybe_MaybeOfJSON(value.baseline)}
+func out_report_ReportOptions(value report_ReportOptions, depth int) ReportOptions {
+	rt.Nest(depth)
+	return ReportOptions{out_report_ReportFormat(value.format, depth+1), value.imports, out_report_Demand(value.demand, depth+1), out_maybe_MaybeOfJSON(value.baseline, depth+1)}
 }
 
 // File is the record «File».
@@ -290,7 +296,8 @@ func in_span_File(value File, depth int) span_File {
 	return span_File{rt.CheckedText(value.Path), rt.CheckedText(value.Text)}
 }
 
-func out_span_File(value span_File) File {
+func out_span_File(value span_File, depth int) File {
+	rt.Nest(depth)
 	return File{value.path.String(), value.text.String()}
 }
 
@@ -322,9 +329,10 @@ func in_goProject_Runtime(value Runtime, depth int) goProject_Runtime {
 	panic(&Failure{Code: "FLANG_TYPE", Message: "a Runtime is nil, or a pointer to a variant"})
 }
 
-func out_goProject_Runtime(value goProject_Runtime) Runtime {
+func out_goProject_Runtime(value goProject_Runtime, depth int) Runtime {
+	rt.Nest(depth)
 	if value.tag == goProject_Runtime_Copied {
-		return Copied{rt.SliceFrom(value.files, func(value span_File) File { return out_span_File(value) })}
+		return Copied{rt.SliceFrom(value.files, func(value span_File) File { return out_span_File(value, depth+1) })}
 	}
 	return Imported{value.path.String()}
 }
@@ -343,8 +351,9 @@ func in_goProject_Settings(value Settings, depth int) *goProject_Settings {
 	return &goProject_Settings{rt.CheckedText(value.Package), rt.CheckedText(value.ModulePath), in_goProject_Runtime(value.Runtime, depth+1), value.MaxSteps, value.MaxDepth}
 }
 
-func out_goProject_Settings(value *goProject_Settings) Settings {
-	return Settings{value.package_.String(), value.modulePath.String(), out_goProject_Runtime(value.runtime), value.maxSteps, value.maxDepth}
+func out_goProject_Settings(value *goProject_Settings, depth int) Settings {
+	rt.Nest(depth)
+	return Settings{value.package_.String(), value.modulePath.String(), out_goProject_Runtime(value.runtime, depth+1), value.maxSteps, value.maxDepth}
 }
 
 // Metering is one of Unmetered, SafetyNet, Exact.
@@ -382,7 +391,8 @@ func in_loweringOptions_Metering(value Metering, depth int) loweringOptions_Mete
 	panic(&Failure{Code: "FLANG_TYPE", Message: "a Metering is nil, or a pointer to a variant"})
 }
 
-func out_loweringOptions_Metering(value loweringOptions_Metering) Metering {
+func out_loweringOptions_Metering(value loweringOptions_Metering, depth int) Metering {
+	rt.Nest(depth)
 	if value == loweringOptions_Metering_Unmetered {
 		return Unmetered{}
 	}
@@ -407,8 +417,9 @@ func in_request_Emission(value Emission, depth int) request_Emission {
 	return request_Emission{in_goProject_Settings(value.Settings, depth+1), in_loweringOptions_Metering(value.Metering, depth+1), value.KeepAll, value.Postconditions, value.WithApi, value.WithRunner}
 }
 
-func out_request_Emission(value request_Emission) Emission {
-	return Emission{out_goProject_Settings(value.settings), out_loweringOptions_Metering(value.metering), value.keepAll, value.postconditions, value.withApi, value.withRunner}
+func out_request_Emission(value request_Emission, depth int) Emission {
+	rt.Nest(depth)
+	return Emission{out_goProject_Settings(value.settings, depth+1), out_loweringOptions_Metering(value.metering, depth+1), value.keepAll, value.postconditions, value.withApi, value.withRunner}
 }
 
 // Task is one of CheckTask, LedgerTask, EmitTask, TestTask, RunTask.
@@ -470,20 +481,21 @@ func in_request_Task(value Task, depth int) request_Task {
 	panic(&Failure{Code: "FLANG_TYPE", Message: "a Task is nil, or a pointer to a variant"})
 }
 
-func out_request_Task(value request_Task) Task {
+func out_request_Task(value request_Task, depth int) Task {
+	rt.Nest(depth)
 	if rt.Is[*request_Task_CheckTask](value) {
 		return CheckTask{}
 	}
 	if rt.Is[*request_Task_LedgerTask](value) {
-		return LedgerTask{out_report_ReportOptions(value.(*request_Task_LedgerTask).options)}
+		return LedgerTask{out_report_ReportOptions(value.(*request_Task_LedgerTask).options, depth+1)}
 	}
 	if rt.Is[*request_Task_EmitTask](value) {
-		return EmitTask{out_request_Emission(value.(*request_Task_EmitTask).emission)}
+		return EmitTask{out_request_Emission(value.(*request_Task_EmitTask).emission, depth+1)}
 	}
 	if rt.Is[*request_Task_TestTask](value) {
-		return TestTask{out_goProject_Settings(value.(*request_Task_TestTask).settings)}
+		return TestTask{out_goProject_Settings(value.(*request_Task_TestTask).settings, depth+1)}
 	}
-	return RunTask{out_goProject_Settings(value.(*request_Task_RunTask).settings), value.(*request_Task_RunTask).callee.String(), rt.SliceFrom(value.(*request_Task_RunTask).arguments, func(value jSON_Member) Member { return out_jSON_Member(value) })}
+	return RunTask{out_goProject_Settings(value.(*request_Task_RunTask).settings, depth+1), value.(*request_Task_RunTask).callee.String(), rt.SliceFrom(value.(*request_Task_RunTask).arguments, func(value jSON_Member) Member { return out_jSON_Member(value, depth+1) })}
 }
 
 // Severity is one of Fatal, Advisory.
@@ -512,7 +524,8 @@ func in_span_Severity(value Severity, depth int) span_Severity {
 	panic(&Failure{Code: "FLANG_TYPE", Message: "a Severity is nil, or a pointer to a variant"})
 }
 
-func out_span_Severity(value span_Severity) Severity {
+func out_span_Severity(value span_Severity, depth int) Severity {
+	rt.Nest(depth)
 	if value == span_Severity_Fatal {
 		return Fatal{}
 	}
@@ -532,7 +545,8 @@ func in_span_Span(value Span, depth int) span_Span {
 	return span_Span{rt.CheckedText(value.File), value.Line, value.Column, value.Width}
 }
 
-func out_span_Span(value span_Span) Span {
+func out_span_Span(value span_Span, depth int) Span {
+	rt.Nest(depth)
 	return Span{value.file.String(), value.line, value.column, value.width}
 }
 
@@ -550,8 +564,9 @@ func in_span_Diagnostic(value Diagnostic, depth int) *span_Diagnostic {
 	return &span_Diagnostic{rt.CheckedText(value.Code), in_span_Severity(value.Severity, depth+1), in_span_Span(value.Span, depth+1), rt.CheckedText(value.Message), rt.CheckedText(value.Hint)}
 }
 
-func out_span_Diagnostic(value *span_Diagnostic) Diagnostic {
-	return Diagnostic{value.code.String(), out_span_Severity(value.severity), out_span_Span(value.span), value.message.String(), value.hint.String()}
+func out_span_Diagnostic(value *span_Diagnostic, depth int) Diagnostic {
+	rt.Nest(depth)
+	return Diagnostic{value.code.String(), out_span_Severity(value.severity, depth+1), out_span_Span(value.span, depth+1), value.message.String(), value.hint.String()}
 }
 
 // Lookup is one of Found, Missing, Refused.
@@ -591,14 +606,15 @@ func in_workspace_Lookup(value Lookup, depth int) workspace_Lookup {
 	panic(&Failure{Code: "FLANG_TYPE", Message: "a Lookup is nil, or a pointer to a variant"})
 }
 
-func out_workspace_Lookup(value workspace_Lookup) Lookup {
+func out_workspace_Lookup(value workspace_Lookup, depth int) Lookup {
+	rt.Nest(depth)
 	if rt.Is[*workspace_Lookup_Found](value) {
-		return Found{out_span_File(value.(*workspace_Lookup_Found).file)}
+		return Found{out_span_File(value.(*workspace_Lookup_Found).file, depth+1)}
 	}
 	if rt.Is[*workspace_Lookup_Missing](value) {
 		return Missing{}
 	}
-	return Refused{out_span_Diagnostic(value.(*workspace_Lookup_Refused).diagnostic)}
+	return Refused{out_span_Diagnostic(value.(*workspace_Lookup_Refused).diagnostic, depth+1)}
 }
 
 // Character is the record «Character».
@@ -615,7 +631,8 @@ func in_unicode_Character(value Character, depth int) unicode_Character {
 	return unicode_Character{value.StartsName, value.ContinuesName, value.IsUpper, rt.CheckedText(value.Lower), value.IsStable}
 }
 
-func out_unicode_Character(value unicode_Character) Character {
+func out_unicode_Character(value unicode_Character, depth int) Character {
+	rt.Nest(depth)
 	return Character{value.startsName, value.continuesName, value.isUpper, value.lower.String(), value.isStable}
 }
 
@@ -673,17 +690,18 @@ func in_workspace_Answer(value Answer, depth int) workspace_Answer {
 	panic(&Failure{Code: "FLANG_TYPE", Message: "a Answer is nil, or a pointer to a variant"})
 }
 
-func out_workspace_Answer(value workspace_Answer) Answer {
+func out_workspace_Answer(value workspace_Answer, depth int) Answer {
+	rt.Nest(depth)
 	if rt.Is[*workspace_Answer_FileAnswer](value) {
-		return FileAnswer{value.(*workspace_Answer_FileAnswer).path.String(), out_workspace_Lookup(value.(*workspace_Answer_FileAnswer).lookup)}
+		return FileAnswer{value.(*workspace_Answer_FileAnswer).path.String(), out_workspace_Lookup(value.(*workspace_Answer_FileAnswer).lookup, depth+1)}
 	}
 	if rt.Is[*workspace_Answer_PlacesAnswer](value) {
 		return PlacesAnswer{value.(*workspace_Answer_PlacesAnswer).folder.String(), rt.SliceFrom(value.(*workspace_Answer_PlacesAnswer).places, func(value rt.List[span_File]) []File {
-			return rt.SliceFrom(value, func(value span_File) File { return out_span_File(value) })
+			return rt.SliceFrom(value, func(value span_File) File { return out_span_File(value, depth+1) })
 		})}
 	}
 	if rt.Is[*workspace_Answer_CharacterAnswer](value) {
-		return CharacterAnswer{value.(*workspace_Answer_CharacterAnswer).character.String(), out_unicode_Character(value.(*workspace_Answer_CharacterAnswer).facts)}
+		return CharacterAnswer{value.(*workspace_Answer_CharacterAnswer).character.String(), out_unicode_Character(value.(*workspace_Answer_CharacterAnswer).facts, depth+1)}
 	}
 	return NormalFormAnswer{value.(*workspace_Answer_NormalFormAnswer).text.String(), value.(*workspace_Answer_NormalFormAnswer).normal.String()}
 }
@@ -715,7 +733,8 @@ func in_maybe_MaybeOfNumber(value MaybeOfNumber, depth int) maybe_MaybeOfNumber 
 	panic(&Failure{Code: "FLANG_TYPE", Message: "a MaybeOfNumber is nil, or a pointer to a variant"})
 }
 
-func out_maybe_MaybeOfNumber(value maybe_MaybeOfNumber) MaybeOfNumber {
+func out_maybe_MaybeOfNumber(value maybe_MaybeOfNumber, depth int) MaybeOfNumber {
+	rt.Nest(depth)
 	if value.tag == maybe_MaybeOfNumber_Some {
 		return SomeOfNumber{value.value}
 	}
@@ -737,8 +756,9 @@ func in_request_Request(value Request, depth int) *request_Request {
 	return &request_Request{in_request_Task(value.Task, depth+1), rt.ListFrom(value.Entries, func(value string) rt.Text { return rt.CheckedText(value) }), rt.ListFrom(value.Answers, func(value Answer) workspace_Answer { return in_workspace_Answer(value, depth+1) }), rt.ListFrom(value.Library, func(value File) span_File { return in_span_File(value, depth+1) }), in_maybe_MaybeOfNumber(value.Base, depth+1), value.Fast}
 }
 
-func out_request_Request(value *request_Request) Request {
-	return Request{out_request_Task(value.task), rt.SliceFrom(value.entries, func(value rt.Text) string { return value.String() }), rt.SliceFrom(value.answers, func(value workspace_Answer) Answer { return out_workspace_Answer(value) }), rt.SliceFrom(value.library, func(value span_File) File { return out_span_File(value) }), out_maybe_MaybeOfNumber(value.base), value.fast}
+func out_request_Request(value *request_Request, depth int) Request {
+	rt.Nest(depth)
+	return Request{out_request_Task(value.task, depth+1), rt.SliceFrom(value.entries, func(value rt.Text) string { return value.String() }), rt.SliceFrom(value.answers, func(value workspace_Answer) Answer { return out_workspace_Answer(value, depth+1) }), rt.SliceFrom(value.library, func(value span_File) File { return out_span_File(value, depth+1) }), out_maybe_MaybeOfNumber(value.base, depth+1), value.fast}
 }
 
 // Need is one of NeedFile, NeedPlaces, NeedCharacter, NeedNormalForm.
@@ -789,7 +809,8 @@ func in_workspace_Need(value Need, depth int) workspace_Need {
 	panic(&Failure{Code: "FLANG_TYPE", Message: "a Need is nil, or a pointer to a variant"})
 }
 
-func out_workspace_Need(value workspace_Need) Need {
+func out_workspace_Need(value workspace_Need, depth int) Need {
+	rt.Nest(depth)
 	if rt.Is[*workspace_Need_NeedFile](value) {
 		return NeedFile{value.(*workspace_Need_NeedFile).path.String()}
 	}
@@ -814,7 +835,8 @@ func in_flang_FunctionFromListAnswerToResponse(value FunctionFromListAnswerToRes
 	return value.value
 }
 
-func out_flang_FunctionFromListAnswerToResponse(value flang_FunctionFromListAnswerToResponse) FunctionFromListAnswerToResponse {
+func out_flang_FunctionFromListAnswerToResponse(value flang_FunctionFromListAnswerToResponse, depth int) FunctionFromListAnswerToResponse {
+	rt.Nest(depth)
 	return FunctionFromListAnswerToResponse{value, true}
 }
 
@@ -862,7 +884,8 @@ func in_report_Verdict(value Verdict, depth int) report_Verdict {
 	panic(&Failure{Code: "FLANG_TYPE", Message: "a Verdict is nil, or a pointer to a variant"})
 }
 
-func out_report_Verdict(value report_Verdict) Verdict {
+func out_report_Verdict(value report_Verdict, depth int) Verdict {
+	rt.Nest(depth)
 	if value == report_Verdict_Passed {
 		return Passed{}
 	}
@@ -887,8 +910,9 @@ func in_report_Report(value Report, depth int) report_Report {
 	return report_Report{rt.CheckedText(value.Text), in_report_Verdict(value.Verdict, depth+1), rt.ListFrom(value.Complaints, func(value string) rt.Text { return rt.CheckedText(value) })}
 }
 
-func out_report_Report(value report_Report) Report {
-	return Report{value.text.String(), out_report_Verdict(value.verdict), rt.SliceFrom(value.complaints, func(value rt.Text) string { return value.String() })}
+func out_report_Report(value report_Report, depth int) Report {
+	rt.Nest(depth)
+	return Report{value.text.String(), out_report_Verdict(value.verdict, depth+1), rt.SliceFrom(value.complaints, func(value rt.Text) string { return value.String() })}
 }
 
 // Trial is the record «Trial».
@@ -904,8 +928,9 @@ func in_request_Trial(value Trial, depth int) *request_Trial {
 	return &request_Trial{value.Index, rt.CheckedText(value.Owner), rt.CheckedText(value.Title), in_span_Span(value.Span, depth+1)}
 }
 
-func out_request_Trial(value *request_Trial) Trial {
-	return Trial{value.index, value.owner.String(), value.title.String(), out_span_Span(value.span)}
+func out_request_Trial(value *request_Trial, depth int) Trial {
+	rt.Nest(depth)
+	return Trial{value.index, value.owner.String(), value.title.String(), out_span_Span(value.span, depth+1)}
 }
 
 // Suite is the record «Suite».
@@ -919,8 +944,9 @@ func in_request_Suite(value Suite, depth int) request_Suite {
 	return request_Suite{rt.ListFrom(value.Files, func(value File) span_File { return in_span_File(value, depth+1) }), rt.ListFrom(value.Trials, func(value Trial) *request_Trial { return in_request_Trial(value, depth+1) })}
 }
 
-func out_request_Suite(value request_Suite) Suite {
-	return Suite{rt.SliceFrom(value.files, func(value span_File) File { return out_span_File(value) }), rt.SliceFrom(value.trials, func(value *request_Trial) Trial { return out_request_Trial(value) })}
+func out_request_Suite(value request_Suite, depth int) Suite {
+	rt.Nest(depth)
+	return Suite{rt.SliceFrom(value.files, func(value span_File) File { return out_span_File(value, depth+1) }), rt.SliceFrom(value.trials, func(value *request_Trial) Trial { return out_request_Trial(value, depth+1) })}
 }
 
 // Product is one of NoProduct, LedgerProduct, EmitProduct, TestProduct, RunProduct, Refusal.
@@ -992,21 +1018,22 @@ func in_request_Product(value Product, depth int) request_Product {
 	panic(&Failure{Code: "FLANG_TYPE", Message: "a Product is nil, or a pointer to a variant"})
 }
 
-func out_request_Product(value request_Product) Product {
+func out_request_Product(value request_Product, depth int) Product {
+	rt.Nest(depth)
 	if rt.Is[*request_Product_NoProduct](value) {
 		return NoProduct{}
 	}
 	if rt.Is[*request_Product_LedgerProduct](value) {
-		return LedgerProduct{out_report_Report(value.(*request_Product_LedgerProduct).report)}
+		return LedgerProduct{out_report_Report(value.(*request_Product_LedgerProduct).report, depth+1)}
 	}
 	if rt.Is[*request_Product_EmitProduct](value) {
-		return EmitProduct{rt.SliceFrom(value.(*request_Product_EmitProduct).files, func(value span_File) File { return out_span_File(value) })}
+		return EmitProduct{rt.SliceFrom(value.(*request_Product_EmitProduct).files, func(value span_File) File { return out_span_File(value, depth+1) })}
 	}
 	if rt.Is[*request_Product_TestProduct](value) {
-		return TestProduct{rt.SliceFrom(value.(*request_Product_TestProduct).suites, func(value request_Suite) Suite { return out_request_Suite(value) })}
+		return TestProduct{rt.SliceFrom(value.(*request_Product_TestProduct).suites, func(value request_Suite) Suite { return out_request_Suite(value, depth+1) })}
 	}
 	if rt.Is[*request_Product_RunProduct](value) {
-		return RunProduct{rt.SliceFrom(value.(*request_Product_RunProduct).files, func(value span_File) File { return out_span_File(value) }), rt.SliceFrom(value.(*request_Product_RunProduct).arguments, func(value rt.Text) string { return value.String() })}
+		return RunProduct{rt.SliceFrom(value.(*request_Product_RunProduct).files, func(value span_File) File { return out_span_File(value, depth+1) }), rt.SliceFrom(value.(*request_Product_RunProduct).arguments, func(value rt.Text) string { return value.String() })}
 	}
 	return Refusal{value.(*request_Product_Refusal).code.String(), value.(*request_Product_Refusal).message.String()}
 }
@@ -1041,9 +1068,10 @@ func in_request_Response(value Response, depth int) request_Response {
 	panic(&Failure{Code: "FLANG_TYPE", Message: "a Response is nil, or a pointer to a variant"})
 }
 
-func out_request_Response(value request_Response) Response {
+func out_request_Response(value request_Response, depth int) Response {
+	rt.Nest(depth)
 	if value.tag == request_Response_Needs {
-		return Needs{rt.SliceFrom(value.needs, func(value workspace_Need) Need { return out_workspace_Need(value) }), out_flang_FunctionFromListAnswerToResponse(value.resume)}
+		return Needs{rt.SliceFrom(value.needs, func(value workspace_Need) Need { return out_workspace_Need(value, depth+1) }), out_flang_FunctionFromListAnswerToResponse(value.resume, depth+1)}
 	}
-	return Done{rt.SliceFrom(value.diagnostics, func(value *span_Diagnostic) Diagnostic { return out_span_Diagnostic(value) }), out_request_Product(value.product)}
+	return Done{rt.SliceFrom(value.diagnostics, func(value *span_Diagnostic) Diagnostic { return out_span_Diagnostic(value, depth+1) }), out_request_Product(value.product, depth+1)}
 }

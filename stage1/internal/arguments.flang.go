@@ -236,7 +236,7 @@ func arguments_TaggedAs(tag rt.Text, value jSON_JSON) jSON_JSON {
 // arguments_VariantName is «Variant name», from arguments.flang:93.
 func arguments_VariantName(value jSON_JSON) maybe_MaybeOfString {
 	subject := jSON_Get(value, rt.ASCII("fields"))
-	hasFields := ((subject.tag == maybe_MaybeOfJSON_Some) && (rt.Is[*jSON_JSON_JSONObject](subject.value))) && true
+	hasFields := (subject.tag == maybe_MaybeOfJSON_Some) && (rt.Is[*jSON_JSON_JSONObject](subject.value))
 	holds := rt.Is[*jSON_JSON_JSONObject](value)
 	if holds {
 		members := value.(*jSON_JSON_JSONObject).members

@@ -12,7 +12,7 @@ type arithmetic_Link struct {
 	right    *syntaxTree_Expression
 }
 
-// arithmetic_Bitwise is «Bitwise», from arithmetic.flang:129.
+// arithmetic_Bitwise is «Bitwise», from arithmetic.flang:131.
 func arithmetic_Bitwise(operator operator_Bitwise) *maybe_MaybeOfOperator {
 	return &maybe_MaybeOfOperator{syntaxTree_Operator{tag: syntaxTree_Operator_Bitwise, operator_2: operator}}
 }
@@ -29,7 +29,7 @@ func arithmetic_Build(start *syntaxTree_Expression, links rt.List[*arithmetic_Li
 // arithmetic_Chain is «Chain», from arithmetic.flang:65.
 func arithmetic_Chain(start *syntaxTree_Expression, links rt.List[*arithmetic_Link], parser parser_Parser) parser_ParsedOfExpression {
 	subject := parser_Kind(parser)
-	if (subject == tokenKind_Kind_WithOverflow) && true {
+	if subject == tokenKind_Kind_WithOverflow {
 		mapped := rt.Room[*arithmetic_Link](float64(links.Len()))
 		for _, link := range links.Items() {
 			value := arithmetic_Wrapping(link.operator)
@@ -41,7 +41,7 @@ func arithmetic_Chain(start *syntaxTree_Expression, links rt.List[*arithmetic_Li
 	return parser_YieldExpression(arithmetic_Build(start, links), parser)
 }
 
-// arithmetic_Checked is «Checked», from arithmetic.flang:124.
+// arithmetic_Checked is «Checked», from arithmetic.flang:126.
 func arithmetic_Checked(operator operator_Arithmetic) *maybe_MaybeOfOperator {
 	return &maybe_MaybeOfOperator{syntaxTree_Operator{tag: syntaxTree_Operator_Arithmetic, operator: operator, wraps: false}}
 }
@@ -57,7 +57,7 @@ func arithmetic_Factors(parser parser_Parser, scope *scope_Scope, operand flang_
 		span := parser_Here(parser, scope)
 		parser_2 := parser_Advance(parser)
 		var parser_3 parser_Parser
-		if (operator.tag == syntaxTree_Operator_Percent) && true {
+		if operator.tag == syntaxTree_Operator_Percent {
 			value := parser_Skip(parser_2, tokenKind_Kind_Of)
 			parser_3 = parser_Skip(value, tokenKind_Kind_Field)
 		} else {
@@ -81,13 +81,13 @@ func arithmetic_Product(parser parser_Parser, scope *scope_Scope, operand flang_
 		return start
 	}
 	subject := parser_Kind(parser_2)
-	if (subject == tokenKind_Kind_WithDoubleWidth) && true {
+	if subject == tokenKind_Kind_WithDoubleWidth {
 		return arithmetic_Widen(arithmetic_Build(start.value, links), parser_2, scope)
 	}
 	return arithmetic_Chain(start.value, links, parser_2)
 }
 
-// arithmetic_ProductOperator is «Product operator», from arithmetic.flang:114.
+// arithmetic_ProductOperator is «Product operator», from arithmetic.flang:116.
 func arithmetic_ProductOperator(kind tokenKind_Kind) *maybe_MaybeOfOperator {
 	switch kind {
 	case tokenKind_Kind_Times:
@@ -103,7 +103,7 @@ func arithmetic_ProductOperator(kind tokenKind_Kind) *maybe_MaybeOfOperator {
 	}
 }
 
-// arithmetic_Shift is «Shift», from arithmetic.flang:134.
+// arithmetic_Shift is «Shift», from arithmetic.flang:136.
 func arithmetic_Shift(operator operator_Shift) *maybe_MaybeOfOperator {
 	return &maybe_MaybeOfOperator{syntaxTree_Operator{tag: syntaxTree_Operator_Shift, operator_3: operator}}
 }
@@ -120,7 +120,7 @@ func arithmetic_Sum(parser parser_Parser, scope *scope_Scope, operand flang_Func
 	return arithmetic_Chain(start.value, links, parser_2)
 }
 
-// arithmetic_SumOperator is «Sum operator», from arithmetic.flang:99.
+// arithmetic_SumOperator is «Sum operator», from arithmetic.flang:101.
 func arithmetic_SumOperator(kind tokenKind_Kind) *maybe_MaybeOfOperator {
 	switch kind {
 	case tokenKind_Kind_Plus:
@@ -163,23 +163,24 @@ func arithmetic_Terms(parser parser_Parser, scope *scope_Scope, operand flang_Fu
 	}
 }
 
-// arithmetic_Widen is «Widen», from arithmetic.flang:88.
+// arithmetic_Widen is «Widen», from arithmetic.flang:89.
 func arithmetic_Widen(product *syntaxTree_Expression, parser parser_Parser, scope *scope_Scope) parser_ParsedOfExpression {
 	subject := product.form
-	if (rt.Is[*syntaxTree_Form_Operate](subject)) && ((subject.(*syntaxTree_Form_Operate).operator.tag == syntaxTree_Operator_Arithmetic) && (subject.(*syntaxTree_Form_Operate).operator.operator == operator_Arithmetic_Times)) {
+	if (rt.Is[*syntaxTree_Form_Operate](subject)) && (subject.(*syntaxTree_Form_Operate).operator.tag == syntaxTree_Operator_Arithmetic) && (subject.(*syntaxTree_Form_Operate).operator.operator == operator_Arithmetic_Times) {
 		operands := subject.(*syntaxTree_Form_Operate).operands
 		return node_Operate(syntaxTree_Operator{tag: syntaxTree_Operator_WideTimes}, operands, product.span, parser_Advance(parser))
 	}
 	wanted := expect_Spell(scope, tokenKind_Kind_Times)
 	message := rt.Concat(rt.ASCII("`"), parser_Token(parser).text, rt.ASCII("` can follow only "), wanted)
-	return parser_YieldExpression(product, expect_Complain(parser, parser_Here(parser, scope), message, rt.ASCII("")))
+	span := parser_Here(parser, scope)
+	return parser_YieldExpression(product, expect_Complain(parser, span, message, rt.ASCII("")))
 }
 
-// arithmetic_Wrapping is «Wrapping», from arithmetic.flang:78.
+// arithmetic_Wrapping is «Wrapping», from arithmetic.flang:79.
 func arithmetic_Wrapping(plain syntaxTree_Operator) syntaxTree_Operator {
 	if plain.tag == syntaxTree_Operator_Arithmetic {
 		operator := plain.operator
-		isDivision := ((operator == operator_Arithmetic_Divide) && true) || ((operator == operator_Arithmetic_Modulo) && true)
+		isDivision := (operator == operator_Arithmetic_Divide) || (operator == operator_Arithmetic_Modulo)
 		return syntaxTree_Operator{tag: syntaxTree_Operator_Arithmetic, operator: operator, wraps: !isDivision}
 	}
 	return plain

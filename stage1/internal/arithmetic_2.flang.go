@@ -178,7 +178,7 @@ func arithmetic_Quotient(known facts_Facts, term float64, left float64, right fl
 		leftover := facts_EntryOf(known_2, excess).recipe
 		isEven := flang_EqualRecipe_2(leftover, facts_Recipe(&facts_Recipe_Remainder{dividend, right}))
 		isConstant := bounds_IsPoint(b.set) && bounds_IsExact(b.set)
-		if (isEven && isConstant) && (b.set.low >= 2.0) {
+		if isEven && isConstant && (b.set.low >= 2.0) {
 			return arithmetic_WholeQuotient(known_2, term, dividend, b.set.low)
 		}
 		return known_2

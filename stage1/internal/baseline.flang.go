@@ -29,7 +29,7 @@ type baseline_Saved struct {
 	guarded rt.List[sequence_PairOfStringAndNumber]
 }
 
-// baseline_AllPresentPairOfStringAndNumber is «All present Pair of string and number», from baseline.flang:111.
+// baseline_AllPresentPairOfStringAndNumber is «All present Pair of string and number», from baseline.flang:119.
 func baseline_AllPresentPairOfStringAndNumber(maybes rt.List[maybe_MaybeOfPairOfStringAndNumber]) maybe_MaybeOfListPairOfStringAndNumber {
 	value := sequence_PresentPairOfStringAndNumber(maybes)
 	if rt.NumberSame(float64(value.Len()), float64(maybes.Len())) {
@@ -38,7 +38,7 @@ func baseline_AllPresentPairOfStringAndNumber(maybes rt.List[maybe_MaybeOfPairOf
 	return maybe_MaybeOfListPairOfStringAndNumber{tag: maybe_MaybeOfListPairOfStringAndNumber_None}
 }
 
-// baseline_AllPresentSaved is «All present Saved», from baseline.flang:111.
+// baseline_AllPresentSaved is «All present Saved», from baseline.flang:119.
 func baseline_AllPresentSaved(maybes rt.List[maybe_MaybeOfSaved]) maybe_MaybeOfListSaved {
 	value := sequence_PresentSaved(maybes)
 	if rt.NumberSame(float64(value.Len()), float64(maybes.Len())) {
@@ -49,18 +49,19 @@ func baseline_AllPresentSaved(maybes rt.List[maybe_MaybeOfSaved]) maybe_MaybeOfL
 
 // baseline_Compare is «Compare», from baseline.flang:27.
 func baseline_Compare(ledger rows_Ledger, baseline jSON_JSON) baseline_Comparison {
-	value := jSON_Get(baseline, rt.ASCII("format"))
-	isLedger := flang_EqualMaybeOfJSON(value, maybe_MaybeOfJSON{tag: maybe_MaybeOfJSON_Some, value: jSON_TextOf(ledgerJSON_Format())})
-	value_2 := jSON_Get(baseline, rt.ASCII("version"))
-	version := maybe_OrElseJSON(value_2, jSON_JSON(&jSON_JSON_JSONNull{}))
+	wanted := maybe_MaybeOfJSON{tag: maybe_MaybeOfJSON_Some, value: jSON_TextOf(ledgerJSON_Format())}
+	isLedger := flang_EqualMaybeOfJSON(jSON_Get(baseline, rt.ASCII("format")), wanted)
+	value := jSON_Get(baseline, rt.ASCII("version"))
+	version := maybe_OrElseJSON(value, jSON_JSON(&jSON_JSON_JSONNull{}))
 	subject := baseline_SavedFunctions(baseline)
 	if !isLedger {
 		return baseline_Comparison{tag: baseline_Comparison_Unreadable, reason: rt.ASCII("it is not a ledger saved with --json")}
 	}
 	if !flang_EqualJSON(version, jSON_NumberOf(ledgerJSON_Version())) {
-		value_3 := jSON_Print(version)
-		value_4 := ledgerJSON_Version()
-		return baseline_Comparison{tag: baseline_Comparison_Unreadable, reason: rt.Concat(rt.ASCII("its version is "), value_3, rt.ASCII(", and this flang reads version "), rt.NumberToText(value_4))}
+		value_2 := jSON_Print(version)
+		value_3 := ledgerJSON_Version()
+		reason := rt.Concat(rt.ASCII("its version is "), value_2, rt.ASCII(", and this flang reads version "), rt.NumberToText(value_3))
+		return baseline_Comparison{tag: baseline_Comparison_Unreadable, reason: reason}
 	}
 	if subject.tag == maybe_MaybeOfListSaved_None {
 		return baseline_Comparison{tag: baseline_Comparison_Unreadable, reason: rt.ASCII("a module or function in it lacks a field that every ledger has")}
@@ -83,27 +84,28 @@ func baseline_Compare(ledger rows_Ledger, baseline jSON_JSON) baseline_Compariso
 	return baseline_Comparison{tag: baseline_Comparison_Compared, losses: sequence_FlattenString(mapped)}
 }
 
-// baseline_Key is «Key», from baseline.flang:118.
+// baseline_Key is «Key», from baseline.flang:126.
 func baseline_Key(file rt.Text, name rt.Text) rt.Text {
 	return rt.Concat(file, rt.ASCII("\u0000"), name)
 }
 
-// baseline_Losses is «Losses», from baseline.flang:42.
+// baseline_Losses is «Losses», from baseline.flang:46.
 func baseline_Losses(saved *map_MapOfStringAndSaved, sheet *rows_Sheet, row *rows_Row) rt.List[rt.Text] {
 	key := baseline_Key(sheet.file, row.name)
-	value := textMap_FindSaved(saved, key)
-	before := maybe_OrElseSaved(value, baseline_Saved{key, false, rt.List[sequence_PairOfStringAndNumber]{}})
-	value_2 := row.span.line
-	subject := rt.Concat(sheet.file, rt.ASCII(":"), rt.NumberToText(value_2), rt.Counted(": «", 3), row.name, rt.Counted("»", 1))
+	absent := baseline_Saved{key, false, rt.List[sequence_PairOfStringAndNumber]{}}
+	before := maybe_OrElseSaved(textMap_FindSaved(saved, key), absent)
+	value := row.span.line
+	subject := rt.Concat(sheet.file, rt.ASCII(":"), rt.NumberToText(value), rt.Counted(": «", 3), row.name, rt.Counted("»", 1))
+	isDemoted := before.isTotal && !maybe_IsSomeString(row.carrier)
 	var demoted rt.List[rt.Text]
-	if before.isTotal && !maybe_IsSomeString(row.carrier) {
+	if isDemoted {
 		demoted = rt.ListOf(rt.Concat(subject, rt.ASCII(" is no longer total")))
 	} else {
 		demoted = rt.List[rt.Text]{}
 	}
-	value_3 := totals_CountsOf(row.sites)
+	value_2 := totals_CountsOf(row.sites)
 	lines := demoted
-	for _, count := range value_3.Items() {
+	for _, count := range value_2.Items() {
 		sum := 0.0
 		for _, pair := range before.guarded.Items() {
 			if pair.left.String() == count.kind.String() {
@@ -118,8 +120,8 @@ func baseline_Losses(saved *map_MapOfStringAndSaved, sheet *rows_Sheet, row *row
 					kept = kept.Push(site)
 				}
 			}
-			value_4 := count.guarded
-			heading := rt.Concat(subject, rt.ASCII(": guarded "), count.kind, rt.ASCII(" sites grew from "), rt.NumberToText(sum), rt.ASCII(" to "), rt.NumberToText(value_4))
+			value_3 := count.guarded
+			heading := rt.Concat(subject, rt.ASCII(": guarded "), count.kind, rt.ASCII(" sites grew from "), rt.NumberToText(sum), rt.ASCII(" to "), rt.NumberToText(value_3))
 			mapped := rt.Room[rt.Text](float64(kept.Len()))
 			for _, site_2 := range kept.Items() {
 				mapped = mapped.Push(rt.Concat(rt.ASCII("  "), ledgerText_SiteLine(site_2)))
@@ -130,7 +132,7 @@ func baseline_Losses(saved *map_MapOfStringAndSaved, sheet *rows_Sheet, row *row
 	return lines
 }
 
-// baseline_SavedCounts is «Saved counts», from baseline.flang:98.
+// baseline_SavedCounts is «Saved counts», from baseline.flang:106.
 func baseline_SavedCounts(saved jSON_JSON) maybe_MaybeOfListPairOfStringAndNumber {
 	subject := jSON_Get(saved, rt.ASCII("counts"))
 	if (subject.tag == maybe_MaybeOfJSON_Some) && (rt.Is[*jSON_JSON_JSONObject](subject.value)) {
@@ -152,12 +154,12 @@ func baseline_SavedCounts(saved jSON_JSON) maybe_MaybeOfListPairOfStringAndNumbe
 	return maybe_MaybeOfListPairOfStringAndNumber{tag: maybe_MaybeOfListPairOfStringAndNumber_None}
 }
 
-// baseline_SavedFunction is «Saved function», from baseline.flang:75.
+// baseline_SavedFunction is «Saved function», from baseline.flang:83.
 func baseline_SavedFunction(file rt.Text, saved jSON_JSON) maybe_MaybeOfSaved {
 	value := jSON_Get(saved, rt.ASCII("name"))
 	value_2 := jSON_Get(saved, rt.ASCII("total"))
 	fields := &baseline_Lookups{value, value_2, baseline_SavedCounts(saved)}
-	if (((fields.name.tag == maybe_MaybeOfJSON_Some) && (rt.Is[*jSON_JSON_JSONText](fields.name.value))) && ((fields.isTotal.tag == maybe_MaybeOfJSON_Some) && (rt.Is[*jSON_JSON_JSONBoolean](fields.isTotal.value)))) && (fields.counts.tag == maybe_MaybeOfListPairOfStringAndNumber_Some) {
+	if (fields.name.tag == maybe_MaybeOfJSON_Some) && (rt.Is[*jSON_JSON_JSONText](fields.name.value)) && (fields.isTotal.tag == maybe_MaybeOfJSON_Some) && (rt.Is[*jSON_JSON_JSONBoolean](fields.isTotal.value)) && (fields.counts.tag == maybe_MaybeOfListPairOfStringAndNumber_Some) {
 		name := fields.name.value.(*jSON_JSON_JSONText).value
 		isTotal := fields.isTotal.value.(*jSON_JSON_JSONBoolean).value
 		guarded := fields.counts.value
@@ -166,7 +168,7 @@ func baseline_SavedFunction(file rt.Text, saved jSON_JSON) maybe_MaybeOfSaved {
 	return maybe_MaybeOfSaved{tag: maybe_MaybeOfSaved_None}
 }
 
-// baseline_SavedFunctions is «Saved functions», from baseline.flang:57.
+// baseline_SavedFunctions is «Saved functions», from baseline.flang:65.
 func baseline_SavedFunctions(baseline jSON_JSON) maybe_MaybeOfListSaved {
 	subject := jSON_Items(baseline, rt.ASCII("modules"))
 	if subject.tag == maybe_MaybeOfListJSON_None {
@@ -180,7 +182,7 @@ func baseline_SavedFunctions(baseline jSON_JSON) maybe_MaybeOfListSaved {
 	return baseline_AllPresentSaved(sequence_FlattenMaybeOfSaved(mapped))
 }
 
-// baseline_SavedModule is «Saved module», from baseline.flang:65.
+// baseline_SavedModule is «Saved module», from baseline.flang:73.
 func baseline_SavedModule(saved jSON_JSON) rt.List[maybe_MaybeOfSaved] {
 	subject := jSON_Get(saved, rt.ASCII("file"))
 	if (subject.tag == maybe_MaybeOfJSON_Some) && (rt.Is[*jSON_JSON_JSONText](subject.value)) {

@@ -123,7 +123,7 @@ func bounds_Infinity() float64 {
 
 // bounds_IsExact is «Is exact», from bounds.flang:55.
 func bounds_IsExact(set bounds_Bounds) bool {
-	if (set.isWhole && !set.mayBeNan) && bounds_IsInReach(set.low) {
+	if set.isWhole && !set.mayBeNan && bounds_IsInReach(set.low) {
 		return bounds_IsInReach(set.high)
 	}
 	return false
@@ -163,7 +163,7 @@ func bounds_IsVoid(set bounds_Bounds) bool {
 
 // bounds_IsWithin is «Is within», from bounds.flang:73.
 func bounds_IsWithin(inner bounds_Bounds, outer bounds_Bounds) bool {
-	if (((inner.low >= outer.low) && (inner.high <= outer.high)) && (inner.isWhole || !outer.isWhole)) && (outer.mayBeNan || !inner.mayBeNan) {
+	if (inner.low >= outer.low) && (inner.high <= outer.high) && (inner.isWhole || !outer.isWhole) && (outer.mayBeNan || !inner.mayBeNan) {
 		if outer.mayBeMinusZero {
 			return true
 		}
@@ -262,7 +262,7 @@ func bounds_Quotient(a bounds_Bounds, b bounds_Bounds) bounds_Bounds {
 		corners := rt.ListOf(rt.Divide(a.low, b.low), rt.Divide(a.low, b.high), rt.Divide(a.high, b.low), rt.Divide(a.high, b.high))
 		return bounds_Around(corners, bounds_Bounds{unknown.low, unknown.high, unknown.isWhole, mayBeNan, unknown.mayBeMinusZero})
 	}
-	if ((a.low > 0.0) && bounds_IsFinite(a)) && (b.low >= 0.0) {
+	if (a.low > 0.0) && bounds_IsFinite(a) && (b.low >= 0.0) {
 		if b.mayBeMinusZero {
 			return unknown
 		}
@@ -278,7 +278,7 @@ func bounds_Remainder(a bounds_Bounds, b bounds_Bounds) bounds_Bounds {
 	value := bounds_Lesser(a.low, 0.0)
 	value_2 := bounds_Greater(value, rt.Number(0.0)-size)
 	value_3 := bounds_Lesser(bounds_Greater(a.high, 0.0), size)
-	return bounds_Trimmed(bounds_Bounds{value_2, value_3, a.isWhole && b.isWhole, ((a.mayBeNan || b.mayBeNan) || bounds_SpansZero(b)) || !bounds_IsFinite(a), false})
+	return bounds_Trimmed(bounds_Bounds{value_2, value_3, a.isWhole && b.isWhole, a.mayBeNan || b.mayBeNan || bounds_SpansZero(b) || !bounds_IsFinite(a), false})
 }
 
 // bounds_SpansZero is «Spans zero», from bounds.flang:70.
@@ -294,7 +294,7 @@ func bounds_Sum(a bounds_Bounds, b bounds_Bounds) bounds_Bounds {
 	clashes := (rt.NumberSame(a.high, bounds_Infinity()) && rt.NumberSame(b.low, bounds_MinusInfinity())) || (rt.NumberSame(b.high, bounds_Infinity()) && rt.NumberSame(a.low, bounds_MinusInfinity()))
 	value := bounds_Greater(a.low+b.low, bounds_MinusInfinity())
 	value_2 := bounds_Lesser(a.high+b.high, bounds_Infinity())
-	return bounds_Bounds{value, value_2, a.isWhole && b.isWhole, (a.mayBeNan || b.mayBeNan) || clashes, a.mayBeMinusZero && b.mayBeMinusZero}
+	return bounds_Bounds{value, value_2, a.isWhole && b.isWhole, a.mayBeNan || b.mayBeNan || clashes, a.mayBeMinusZero && b.mayBeMinusZero}
 }
 
 // bounds_Trimmed is «Trimmed», from bounds.flang:97.
@@ -311,7 +311,7 @@ func bounds_Trimmed(set bounds_Bounds) bounds_Bounds {
 	} else {
 		high = set.high
 	}
-	mayBeMinusZero := (set.mayBeMinusZero && (low <= 0.0)) && (high >= 0.0)
+	mayBeMinusZero := set.mayBeMinusZero && (low <= 0.0) && (high >= 0.0)
 	return bounds_Bounds{low, high, set.isWhole, set.mayBeNan, mayBeMinusZero}
 }
 

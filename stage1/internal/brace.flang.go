@@ -32,7 +32,7 @@ func brace_EndEntry(parser parser_Parser, scope *scope_Scope) parser_Parser {
 // brace_IsOver is «Is over», from brace.flang:16.
 func brace_IsOver(parser parser_Parser) bool {
 	subject := parser_Kind(parser)
-	if (subject == tokenKind_Kind_CloseBrace) && true {
+	if subject == tokenKind_Kind_CloseBrace {
 		return true
 	}
 	return parser_IsStopped(parser)

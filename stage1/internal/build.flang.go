@@ -26,7 +26,7 @@ func build_After(effects rt.List[*core_Term], body *core_Term) *core_Term {
 	return build_Term(core_Form(&core_Form_Do{effect, build_After(rest, body)}), body.type_)
 }
 
-// build_All is «All», from build.flang:179.
+// build_All is «All», from build.flang:181.
 func build_All(conditions rt.List[*core_Term]) *core_Term {
 	if conditions.IsEmpty() {
 		return build_Boolean(true)
@@ -46,7 +46,7 @@ func build_Boolean(value bool) *core_Term {
 	return build_Literal(core_Literal(&core_Literal_BooleanLiteral{value}), coreTypes_Type(&coreTypes_Type_Boolean{}))
 }
 
-// build_Both is «Both», from build.flang:168.
+// build_Both is «Both», from build.flang:170.
 func build_Both(left *core_Term, right *core_Term) *core_Term {
 	if build_IsAlways(left, true) {
 		return right
@@ -72,7 +72,7 @@ func build_Effect(primitive primitives_Primitive, operands rt.List[*core_Term]) 
 	return build_Primitive(primitive, operands, coreTypes_Type(&coreTypes_Type_Null{}))
 }
 
-// build_Either is «Either», from build.flang:173.
+// build_Either is «Either», from build.flang:175.
 func build_Either(left *core_Term, right *core_Term) *core_Term {
 	if build_IsAlways(left, false) {
 		return right
@@ -94,27 +94,28 @@ func build_Field(subject *core_Term, shape rt.Text, position float64, sort coreT
 	return build_Term(core_Form(&core_Form_Field{subject, shape, position}), sort)
 }
 
-// build_Filter is «Filter», from build.flang:199.
+// build_Filter is «Filter», from build.flang:201.
 func build_Filter(source *core_Term, binder core_Local, condition *core_Term) *core_Term {
 	sum := build_Temporary(2.0, rt.ASCII("kept"), source.type_)
 	start := build_Term(core_Form(&core_Form_List{rt.List[*core_Term]{}}), sum.type_)
 	value := build_Push(sum, build_Read(binder))
-	return build_Fold(source, start, sum, binder, build_If(condition, value, build_Read(sum)))
+	turn := build_If(condition, value, build_Read(sum))
+	return build_Fold(source, start, sum, binder, turn)
 }
 
-// build_Fold is «Fold», from build.flang:184.
+// build_Fold is «Fold», from build.flang:186.
 func build_Fold(source *core_Term, start *core_Term, sum core_Local, binder core_Local, body *core_Term) *core_Term {
 	return build_Term(core_Form(&core_Form_Fold{source, start, sum, binder, body}), sum.type_)
 }
 
-// build_ForAll is «For all», from build.flang:206.
+// build_ForAll is «For all», from build.flang:209.
 func build_ForAll(source *core_Term, binder core_Local, condition *core_Term) *core_Term {
 	sum := build_Temporary(2.0, rt.ASCII("holds"), coreTypes_Type(&coreTypes_Type_Boolean{}))
 	value := build_Boolean(true)
 	return build_Fold(source, value, sum, binder, build_Both(build_Read(sum), condition))
 }
 
-// build_FullLadder is «Full ladder», from build.flang:150.
+// build_FullLadder is «Full ladder», from build.flang:152.
 func build_FullLadder(rungs rt.List[build_Rung], sort coreTypes_Type) *core_Term {
 	if rungs.IsEmpty() {
 		return build_Blank(sort)
@@ -140,6 +141,12 @@ func build_Head(subject *core_Term) *core_Term {
 
 // build_If is «If», from build.flang:136.
 func build_If(condition *core_Term, consequent *core_Term, alternative *core_Term) *core_Term {
+	if build_IsAlways(consequent, true) && build_IsAlways(alternative, false) {
+		return condition
+	}
+	if build_IsAlways(consequent, false) && build_IsAlways(alternative, true) {
+		return build_Not(condition)
+	}
 	return build_Term(core_Form(&core_Form_If{condition, consequent, alternative}), consequent.type_)
 }
 
@@ -148,7 +155,7 @@ func build_Is(subject *core_Term, shape rt.Text) *core_Term {
 	return build_Term(core_Form(&core_Form_Is{subject, rt.ListOf(shape)}), coreTypes_Type(&coreTypes_Type_Boolean{}))
 }
 
-// build_IsAlways is «Is always», from build.flang:163.
+// build_IsAlways is «Is always», from build.flang:165.
 func build_IsAlways(condition *core_Term, wanted bool) bool {
 	subject := condition.form
 	if (rt.Is[*core_Form_Literal](subject)) && (rt.Is[*core_Literal_BooleanLiteral](subject.(*core_Form_Literal).value)) {
@@ -168,7 +175,7 @@ func build_Label(value rt.Text) *core_Term {
 	return build_Literal(core_Literal(&core_Literal_LabelLiteral{value}), coreTypes_Type(&coreTypes_Type_Label{}))
 }
 
-// build_Ladder is «Ladder», from build.flang:142.
+// build_Ladder is «Ladder», from build.flang:144.
 func build_Ladder(rungs rt.List[build_Rung], otherwise *core_Term) *core_Term {
 	if rungs.IsEmpty() {
 		return otherwise
@@ -198,7 +205,7 @@ func build_Literal(value core_Literal, sort coreTypes_Type) *core_Term {
 	return build_Term(core_Form(&core_Form_Literal{value}), sort)
 }
 
-// build_Map is «Map», from build.flang:190.
+// build_Map is «Map», from build.flang:192.
 func build_Map(source *core_Term, binder core_Local, body *core_Term) *core_Term {
 	items := build_Temporary(1.0, rt.ASCII("items"), source.type_)
 	sum := build_Temporary(2.0, rt.ASCII("mapped"), coreTypes_Type(&coreTypes_Type_List{body.type_}))
@@ -235,7 +242,7 @@ func build_Need(condition *core_Term, code rt.Text, message rt.Text, label rt.Te
 	return build_Effect(primitives_Primitive{tag: primitives_Primitive_Need}, rt.ListOf(condition, value, value_2, build_Label(label)))
 }
 
-// build_Not is «Not», from build.flang:158.
+// build_Not is «Not», from build.flang:160.
 func build_Not(condition *core_Term) *core_Term {
 	subject := condition.form
 	holds := (rt.Is[*core_Form_Primitive](subject)) && (subject.(*core_Form_Primitive).primitive.tag == primitives_Primitive_Not)
@@ -260,7 +267,7 @@ func build_Primitive(primitive primitives_Primitive, operands rt.List[*core_Term
 	return build_Term(core_Form(&core_Form_Primitive{primitive, operands}), sort)
 }
 
-// build_Push is «Push», from build.flang:212.
+// build_Push is «Push», from build.flang:215.
 func build_Push(sum core_Local, value *core_Term) *core_Term {
 	return build_Primitive(primitives_Primitive{tag: primitives_Primitive_Push}, rt.ListOf(build_Read(sum), value), sum.type_)
 }

@@ -14,20 +14,20 @@ func builtInForm_BuiltInForm(parser parser_Parser, scope *scope_Scope, operand f
 	if (subject == tokenKind_Kind_Empty) && hasOperand {
 		return builtInForm_Unary(parser, scope, operand, syntaxTree_Operator{tag: syntaxTree_Operator_IsEmpty})
 	}
-	if subject == tokenKind_Kind_Empty || subject == tokenKind_Kind_EmptyList {
+	if (subject == tokenKind_Kind_Empty) || (subject == tokenKind_Kind_EmptyList) {
 		span := parser_Here(parser, scope)
 		return node_Node(syntaxTree_Form(&syntaxTree_Form_List{rt.List[*syntaxTree_Expression]{}}), span, parser_Advance(parser))
 	}
-	if (subject == tokenKind_Kind_Length || subject == tokenKind_Kind_Head || subject == tokenKind_Kind_Tail || subject == tokenKind_Kind_Item || subject == tokenKind_Kind_Hash) && !hasOperand {
+	if ((subject == tokenKind_Kind_Length) || (subject == tokenKind_Kind_Head) || (subject == tokenKind_Kind_Tail) || (subject == tokenKind_Kind_Item) || (subject == tokenKind_Kind_Hash)) && !hasOperand {
 		return variable_Variable(parser, scope)
 	}
-	if (subject == tokenKind_Kind_ToNumber || subject == tokenKind_Kind_ToText || subject == tokenKind_Kind_IntegerPart) && !hasOperand {
+	if ((subject == tokenKind_Kind_ToNumber) || (subject == tokenKind_Kind_ToText) || (subject == tokenKind_Kind_IntegerPart)) && !hasOperand {
 		return variable_Variable(parser, scope)
 	}
-	if (subject == tokenKind_Kind_BitNot || subject == tokenKind_Kind_MachineWord) && !hasOperand {
+	if ((subject == tokenKind_Kind_BitNot) || (subject == tokenKind_Kind_MachineWord)) && !hasOperand {
 		return variable_Variable(parser, scope)
 	}
-	if (subject == tokenKind_Kind_Prepend || subject == tokenKind_Kind_Decompose) && (!hasOperand && scope_Has(scope, token.text)) {
+	if ((subject == tokenKind_Kind_Prepend) || (subject == tokenKind_Kind_Decompose)) && !hasOperand && scope_Has(scope, token.text) {
 		return variable_Variable(parser, scope)
 	}
 	switch subject {
@@ -104,7 +104,7 @@ func builtInForm_Directed(parser parser_Parser, scope *scope_Scope, operand flan
 func builtInForm_Field(parser parser_Parser, scope *scope_Scope, operand flang_FunctionFromParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	inside := parser_Advance(parser)
 	subject := parser_Second(inside)
-	if subject == tokenKind_Kind_At || subject == tokenKind_Kind_From {
+	if (subject == tokenKind_Kind_At) || (subject == tokenKind_Kind_From) {
 		whole := name_Name(inside, scope)
 		name := whole.value
 		parser_2 := whole.parser
@@ -124,7 +124,7 @@ func builtInForm_Join(parser parser_Parser, scope *scope_Scope, operand flang_Fu
 	parser_2 := whole.parser
 	link := parser_Kind(parser_2)
 	var chosen parser_Parser
-	if link == tokenKind_Kind_To || link == tokenKind_Kind_ToNumber || link == tokenKind_Kind_ToText || link == tokenKind_Kind_InData {
+	if (link == tokenKind_Kind_To) || (link == tokenKind_Kind_ToNumber) || (link == tokenKind_Kind_ToText) || (link == tokenKind_Kind_InData) {
 		chosen = expect_ExpectTo(parser_2, scope)
 	} else {
 		chosen = builtInForm_WithOr(parser_2, scope, tokenKind_Kind_By)
@@ -133,7 +133,7 @@ func builtInForm_Join(parser parser_Parser, scope *scope_Scope, operand flang_Fu
 	right := whole_2.value
 	parser_3 := whole_2.parser
 	var operator syntaxTree_Operator
-	if (link == tokenKind_Kind_By) && true {
+	if link == tokenKind_Kind_By {
 		operator = syntaxTree_Operator{tag: syntaxTree_Operator_JoinBy}
 	} else {
 		operator = syntaxTree_Operator{tag: syntaxTree_Operator_Concat}
@@ -164,7 +164,7 @@ func builtInForm_Substring(parser parser_Parser, scope *scope_Scope, operand fla
 	parser_3 := whole_3.parser
 	var parser_4 parser_Parser
 	subject := parser_Kind(parser_3)
-	if (subject == tokenKind_Kind_By) && true {
+	if subject == tokenKind_Kind_By {
 		parser_4 = parser_Advance(parser_3)
 	} else {
 		parser_4 = expect_ExpectTo(parser_3, scope)
@@ -187,7 +187,7 @@ func builtInForm_Unary(parser parser_Parser, scope *scope_Scope, operand flang_F
 // builtInForm_WithOr is «With or», from builtin.flang:132.
 func builtInForm_WithOr(parser parser_Parser, scope *scope_Scope, kind tokenKind_Kind) parser_Parser {
 	found := parser_Kind(parser)
-	if flang_EqualKind(found, kind) || ((found == tokenKind_Kind_With) && true) {
+	if flang_EqualKind(found, kind) || (found == tokenKind_Kind_With) {
 		return parser_Advance(parser)
 	}
 	value := expect_Spell(scope, kind)

@@ -33,7 +33,7 @@ type builtInTypes_Spellings struct {
 
 var kept_builtInTypes_AnyNumber rt.Constant[types_Type]
 
-// builtInTypes_AnyNumber is «Any number», from built-in.flang:103.
+// builtInTypes_AnyNumber is «Any number», from built-in.flang:105.
 func builtInTypes_AnyNumber() types_Type {
 	return kept_builtInTypes_AnyNumber.Get(func() types_Type {
 		return types_Type(&types_Type_Number{types_Range{tag: types_Range_AnyNumber}})
@@ -45,7 +45,7 @@ func builtInTypes_DoubleWord() float64 {
 	return 2.0
 }
 
-// builtInTypes_Form_2 is «Form», from built-in.flang:88.
+// builtInTypes_Form_2 is «Form», from built-in.flang:90.
 func builtInTypes_Form_2(name rt.Text, alias rt.Text, slots rt.List[*builtInTypes_Slot]) *builtInTypes_Form {
 	return &builtInTypes_Form{name, alias, slots}
 }
@@ -84,22 +84,22 @@ func builtInTypes_Predefined() *map_MapOfStringAndType {
 	})
 }
 
-// builtInTypes_Record is «Record», from built-in.flang:83.
+// builtInTypes_Record is «Record», from built-in.flang:85.
 func builtInTypes_Record(name rt.Text, alias rt.Text, parameters rt.List[rt.Text], slots rt.List[*builtInTypes_Slot]) *builtInTypes_BuiltIn {
 	return &builtInTypes_BuiltIn{name, alias, parameters, true, rt.ListOf(builtInTypes_Form_2(name, alias, slots))}
 }
 
-// builtInTypes_Slot_2 is «Slot», from built-in.flang:93.
+// builtInTypes_Slot_2 is «Slot», from built-in.flang:95.
 func builtInTypes_Slot_2(name rt.Text, alias rt.Text, held types_Type) *builtInTypes_Slot {
 	return &builtInTypes_Slot{name, alias, held}
 }
 
-// builtInTypes_Spelled is «Spelled», from built-in.flang:98.
+// builtInTypes_Spelled is «Spelled», from built-in.flang:100.
 func builtInTypes_Spelled(names rt.List[rt.Text], meaning types_Type) builtInTypes_Spellings {
 	return builtInTypes_Spellings{names, meaning}
 }
 
-// builtInTypes_Sum is «Sum», from built-in.flang:78.
+// builtInTypes_Sum is «Sum», from built-in.flang:80.
 func builtInTypes_Sum(name rt.Text, alias rt.Text, forms rt.List[*builtInTypes_Form]) *builtInTypes_BuiltIn {
 	return &builtInTypes_BuiltIn{name, alias, rt.List[rt.Text]{}, false, forms}
 }
@@ -119,7 +119,7 @@ func builtInTypes_Table() rt.List[*builtInTypes_BuiltIn] {
 	})
 }
 
-// builtInTypes_WholeFrom is «Whole from», from built-in.flang:107.
+// builtInTypes_WholeFrom is «Whole from», from built-in.flang:109.
 func builtInTypes_WholeFrom(low float64, scale float64) types_Type {
 	return types_Type(&types_Type_Number{types_Range{tag: types_Range_Interval, low: low, high: types_LargestExact(), scale: scale}})
 }

@@ -51,7 +51,7 @@ func callGraph_IsCycle(graph rt.List[rt.List[float64]], component rt.List[float6
 func callGraph_Outcomes(term *core_Term, found rt.List[*core_Term]) rt.List[*core_Term] {
 	for {
 		subject := term.form
-		if rt.Is[*core_Form_Let](subject) || rt.Is[*core_Form_Do](subject) {
+		if (rt.Is[*core_Form_Let](subject)) || (rt.Is[*core_Form_Do](subject)) {
 			var body *core_Term
 			if rt.Is[*core_Form_Let](subject) {
 				body = subject.(*core_Form_Let).body

@@ -28,7 +28,7 @@ type callGraph_Node struct {
 	measure rt.List[*callGraph_Link]
 }
 
-// callGraph_AreTogether is «Are together», from calls.flang:93.
+// callGraph_AreTogether is «Are together», from calls.flang:97.
 func callGraph_AreTogether(places *map_MapOfNumberAndNumber, one float64, other float64) bool {
 	value := numberMap_FindNumber(places, one)
 	return flang_EqualMaybeOfNumber(value, numberMap_FindNumber(places, other))
@@ -52,23 +52,33 @@ func callGraph_FindCycles(program *program_Program, bodies rt.List[rt.List[*expr
 		mapped_2 = mapped_2.Push(sequence_ConcatExpression(pair.right, pair.left))
 	}
 	summaries := functionValues_Summarise(program, mapped_2)
-	pools := callGraph_Pools(program, summaries, mapped_2)
-	items_3 := sequence_ZipFunctionPairOfListExpressionAndListExpression(program.functions, sequence_ZipListExpressionListExpression(bodies, mapped))
-	mapped_3 := rt.Room[callGraph_Node](float64(items_3.Len()))
-	for _, pair_2 := range items_3.Items() {
-		value_2 := callGraph_Links(program, summaries, float64(pools.Len()), pair_2.left, pair_2.right.left)
-		mapped_3 = mapped_3.Push(callGraph_Node{value_2, callGraph_Links(program, summaries, float64(pools.Len()), pair_2.left, pair_2.right.right)})
+	items_3 := program.functions
+	mapped_3 := rt.Room[rt.List[*expressions_Expression]](float64(items_3.Len()))
+	for _, declared_2 := range items_3.Items() {
+		value_2 := sequence_ConcatClause(declared_2.requirements, declared_2.promises)
+		found_2 := rt.List[*expressions_Expression]{}
+		for _, clause := range value_2.Items() {
+			found_2 = survey_Nodes(clause.condition, found_2)
+		}
+		mapped_3 = mapped_3.Push(found_2)
 	}
-	mapped_4 := rt.Room[rt.List[float64]](float64(mapped_3.Len()))
-	for _, node := range mapped_3.Items() {
-		mapped_4 = mapped_4.Push(callGraph_Targets(node.body))
+	pools := callGraph_Pools(program, summaries, sequence_ConcatListExpression(mapped_2, mapped_3))
+	items_4 := sequence_ZipFunctionPairOfListExpressionAndListExpression(program.functions, sequence_ZipListExpressionListExpression(bodies, mapped))
+	mapped_4 := rt.Room[callGraph_Node](float64(items_4.Len()))
+	for _, pair_2 := range items_4.Items() {
+		value_3 := callGraph_Links(program, summaries, float64(pools.Len()), pair_2.left, pair_2.right.left)
+		mapped_4 = mapped_4.Push(callGraph_Node{value_3, callGraph_Links(program, summaries, float64(pools.Len()), pair_2.left, pair_2.right.right)})
 	}
-	graph := sequence_ConcatListNumber(mapped_4, pools)
+	mapped_5 := rt.Room[rt.List[float64]](float64(mapped_4.Len()))
+	for _, node := range mapped_4.Items() {
+		mapped_5 = mapped_5.Push(callGraph_Targets(node.body))
+	}
+	graph := sequence_ConcatListNumber(mapped_5, pools)
 	components := graph_Components(graph)
 	places := callGraph_Places(components)
 	var wider *map_MapOfNumberAndNumber
 	kept := rt.List[callGraph_Node]{}
-	for _, node_2 := range mapped_3.Items() {
+	for _, node_2 := range mapped_4.Items() {
 		if !node_2.measure.IsEmpty() {
 			kept = kept.Push(node_2)
 		}
@@ -76,27 +86,27 @@ func callGraph_FindCycles(program *program_Program, bodies rt.List[rt.List[*expr
 	if kept.IsEmpty() {
 		wider = places
 	} else {
-		mapped_5 := rt.Room[rt.List[float64]](float64(mapped_3.Len()))
-		for _, node_3 := range mapped_3.Items() {
-			mapped_5 = mapped_5.Push(callGraph_Targets(sequence_ConcatLink(node_3.measure, node_3.body)))
+		mapped_6 := rt.Room[rt.List[float64]](float64(mapped_4.Len()))
+		for _, node_3 := range mapped_4.Items() {
+			mapped_6 = mapped_6.Push(callGraph_Targets(sequence_ConcatLink(node_3.measure, node_3.body)))
 		}
-		wider = callGraph_Places(graph_Components(sequence_ConcatListNumber(mapped_5, pools)))
+		wider = callGraph_Places(graph_Components(sequence_ConcatListNumber(mapped_6, pools)))
 	}
-	start := callGraph_Cycles{rt.List[callGraph_Cycle]{}, callGraph_OrdinaryTargets(program, mapped_3, pools)}
-	found_2 := start
+	start := callGraph_Cycles{rt.List[callGraph_Cycle]{}, callGraph_OrdinaryTargets(program, mapped_4, pools)}
+	found_3 := start
 	for _, component := range components.Items() {
 		kept_2 := rt.List[float64]{}
 		for _, id := range component.Items() {
-			if id <= float64(mapped_3.Len()) {
+			if id <= float64(mapped_4.Len()) {
 				kept_2 = kept_2.Push(id)
 			}
 		}
-		found_2 = callGraph_WithComponent(found_2, program, mapped_3, places, wider, kept_2)
+		found_3 = callGraph_WithComponent(found_3, program, mapped_4, places, wider, kept_2)
 	}
-	return found_2
+	return found_3
 }
 
-// callGraph_IsOrdinary is «Is ordinary», from calls.flang:161.
+// callGraph_IsOrdinary is «Is ordinary», from calls.flang:165.
 func callGraph_IsOrdinary(program *program_Program, id float64) bool {
 	if id <= float64(program.functions.Len()) {
 		return !program_FunctionAt(program, id).isTotal
@@ -104,7 +114,7 @@ func callGraph_IsOrdinary(program *program_Program, id float64) bool {
 	return false
 }
 
-// callGraph_Links is «Links», from calls.flang:103.
+// callGraph_Links is «Links», from calls.flang:107.
 func callGraph_Links(program *program_Program, summaries *map_MapOfNumberAndSummary, pools float64, declared *program_Function, nodes rt.List[*expressions_Expression]) rt.List[*callGraph_Link] {
 	if !declared.isTotal || nodes.IsEmpty() {
 		return rt.List[*callGraph_Link]{}
@@ -139,7 +149,7 @@ func callGraph_Links(program *program_Program, summaries *map_MapOfNumberAndSumm
 	return links_2
 }
 
-// callGraph_NotTotal is «Not total», from calls.flang:164.
+// callGraph_NotTotal is «Not total», from calls.flang:168.
 func callGraph_NotTotal(program *program_Program, caller *program_Function, link *callGraph_Link, culprit float64) *span_Diagnostic {
 	name := program_FunctionAt(program, culprit).name
 	var deed rt.Text
@@ -159,7 +169,7 @@ func callGraph_NotTotal(program *program_Program, caller *program_Function, link
 	return span_WithHint(error_, rt.Concat(why, rt.Counted("declare «", 9), name, rt.Counted("» total, or make «", 18), caller.name, rt.Counted("» an ordinary function", 22)))
 }
 
-// callGraph_OrdinaryTargets is «Ordinary targets», from calls.flang:147.
+// callGraph_OrdinaryTargets is «Ordinary targets», from calls.flang:151.
 func callGraph_OrdinaryTargets(program *program_Program, nodes rt.List[callGraph_Node], pools rt.List[rt.List[float64]]) rt.List[*span_Diagnostic] {
 	mapped := rt.Room[rt.List[float64]](float64(nodes.Len()))
 	for range nodes.Items() {
@@ -195,7 +205,7 @@ func callGraph_OrdinaryTargets(program *program_Program, nodes rt.List[callGraph
 	return errors
 }
 
-// callGraph_Places is «Places», from calls.flang:88.
+// callGraph_Places is «Places», from calls.flang:92.
 func callGraph_Places(components rt.List[rt.List[float64]]) *map_MapOfNumberAndNumber {
 	value := sequence_NumberListNumber(components)
 	table := numberMap_EmptyNumber()
@@ -209,12 +219,12 @@ func callGraph_Places(components rt.List[rt.List[float64]]) *map_MapOfNumberAndN
 	return table
 }
 
-// callGraph_Pool is «Pool», from calls.flang:121.
+// callGraph_Pool is «Pool», from calls.flang:125.
 func callGraph_Pool(program *program_Program, arity float64) float64 {
 	return (float64(program.functions.Len()) + 1.0) + arity
 }
 
-// callGraph_Pools is «Pools», from calls.flang:125.
+// callGraph_Pools is «Pools», from calls.flang:129.
 func callGraph_Pools(program *program_Program, summaries *map_MapOfNumberAndSummary, wholes rt.List[rt.List[*expressions_Expression]]) rt.List[rt.List[float64]] {
 	most := rt.List[expressions_Local]{}
 	for _, declared := range program.functions.Items() {
@@ -276,7 +286,7 @@ func callGraph_Pools(program *program_Program, summaries *map_MapOfNumberAndSumm
 	return mapped_3
 }
 
-// callGraph_Targets is «Targets», from calls.flang:99.
+// callGraph_Targets is «Targets», from calls.flang:103.
 func callGraph_Targets(links rt.List[*callGraph_Link]) rt.List[float64] {
 	mapped := rt.Room[float64](float64(links.Len()))
 	for _, link := range links.Items() {
@@ -285,7 +295,7 @@ func callGraph_Targets(links rt.List[*callGraph_Link]) rt.List[float64] {
 	return mapped
 }
 
-// callGraph_ThroughAValue is «Through a value», from calls.flang:176.
+// callGraph_ThroughAValue is «Through a value», from calls.flang:180.
 func callGraph_ThroughAValue(program *program_Program, link *callGraph_Link) *span_Diagnostic {
 	subject := sequence_AtFunction(program.functions, link.target)
 	var chosen rt.Text
@@ -300,11 +310,11 @@ func callGraph_ThroughAValue(program *program_Program, link *callGraph_Link) *sp
 	return span_WithHint(error_, rt.ASCII("make the recursive call directly, or make the function ordinary; a measure does not help"))
 }
 
-// callGraph_WithComponent is «With component», from calls.flang:65.
+// callGraph_WithComponent is «With component», from calls.flang:69.
 func callGraph_WithComponent(found callGraph_Cycles, program *program_Program, nodes rt.List[callGraph_Node], places *map_MapOfNumberAndNumber, wider *map_MapOfNumberAndNumber, members rt.List[float64]) callGraph_Cycles {
 	mapped := rt.Room[rt.List[*callGraph_Link]](float64(members.Len()))
 	for _, id := range members.Items() {
-		nodes.NeedItem(id, 1.0, "calls.flang:69:92 item")
+		nodes.NeedItem(id, 1.0, "calls.flang:73:92 item")
 		mapped = mapped.Push(callGraph_Within(places, id, nodes.Item(id, 1.0).body))
 	}
 	inner := sequence_FlattenLink(mapped)
@@ -337,7 +347,7 @@ func callGraph_WithComponent(found callGraph_Cycles, program *program_Program, n
 	}
 	mapped_3 := rt.Room[rt.List[*callGraph_Link]](float64(members_2.Len()))
 	for _, id_3 := range members_2.Items() {
-		nodes.NeedItem(id_3, 1.0, "calls.flang:79:75 item")
+		nodes.NeedItem(id_3, 1.0, "calls.flang:83:75 item")
 		mapped_3 = mapped_3.Push(callGraph_Within(wider, id_3, nodes.Item(id_3, 1.0).measure))
 	}
 	circular := sequence_FlattenLink(mapped_3)
@@ -351,7 +361,7 @@ func callGraph_WithComponent(found callGraph_Cycles, program *program_Program, n
 	return callGraph_Cycles{value_6, found.diagnostics}
 }
 
-// callGraph_Within is «Within», from calls.flang:96.
+// callGraph_Within is «Within», from calls.flang:100.
 func callGraph_Within(places *map_MapOfNumberAndNumber, id float64, links rt.List[*callGraph_Link]) rt.List[*callGraph_Link] {
 	kept := rt.List[*callGraph_Link]{}
 	for _, link := range links.Items() {

@@ -6,7 +6,7 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// calls_Apply is «Apply», from call.flang:69.
+// calls_Apply is «Apply», from call.flang:73.
 func calls_Apply(place work_Place, typed work_Typed, sources rt.List[*syntaxTree_Expression], span span_Span) plans_Plan {
 	whole := coerce_Plain(typed)
 	target := whole.value
@@ -25,27 +25,28 @@ func calls_Apply(place work_Place, typed work_Typed, sources rt.List[*syntaxTree
 		mapped := rt.Room[plans_Demand](float64(items.Len()))
 		for _, source := range items.Items() {
 			value := source.position
-			parameters_2.NeedItem(value, 1.0, "call.flang:77:91 item")
-			mapped = mapped.Push(plans_Demand{source.value, source.position, parameters_2.Item(value, 1.0), role})
+			parameters_2.NeedItem(value, 1.0, "call.flang:81:27 item")
+			wanted := parameters_2.Item(value, 1.0)
+			mapped = mapped.Push(plans_Demand{source.value, source.position, wanted, role})
 		}
 		return plans_Plan{mapped, plans_Goal(&plans_Goal_Apply{target}), made_2, work}
 	}
 	if rt.Is[*types_Type_Function](subject) {
 		parameters_3 := subject.(*types_Type_Function).parameters
-		value_2 := show_Count(float64(parameters_3.Len()), rt.ASCII("argument"))
-		value_3 := float64(sources.Len())
-		message := rt.Concat(rt.ASCII("this function takes "), value_2, rt.ASCII(", but is given "), rt.NumberToText(value_3))
+		wanted_2 := show_Count(float64(parameters_3.Len()), rt.ASCII("argument"))
+		value_2 := float64(sources.Len())
+		message := rt.Concat(rt.ASCII("this function takes "), wanted_2, rt.ASCII(", but is given "), rt.NumberToText(value_2))
 		return plans_Abandon(work, rt.ListOf(span_Error(rt.ASCII("FLANG_APPLY"), span, message)), sources)
 	}
 	if rt.Is[*types_Type_Variable](subject) {
-		value_4 := work_Undecided(place, work, target)
-		return plans_Abandon(value_4, rt.List[*span_Diagnostic]{}, sources)
+		value_3 := work_Undecided(place, work, target)
+		return plans_Abandon(value_3, rt.List[*span_Diagnostic]{}, sources)
 	}
 	message_2 := rt.Concat(rt.ASCII("only a function takes arguments, and this is "), work_Show(place, work, subject))
 	return plans_Abandon(work, rt.ListOf(span_Error(rt.ASCII("FLANG_APPLY"), target.span, message_2)), sources)
 }
 
-// calls_AtInstance is «At instance», from call.flang:122.
+// calls_AtInstance is «At instance», from call.flang:131.
 func calls_AtInstance(declared types_Type, instance rt.List[types_Type]) types_Type {
 	if instance.IsEmpty() {
 		return declared
@@ -66,7 +67,8 @@ func calls_Call(place work_Place, work *work_Work, name *syntaxTree_Reference, s
 	if !rt.NumberSame(float64(sources.Len()), float64(signature.parameters.Len())) {
 		return plans_Abandon(work, rt.ListOf(calls_Miscounted(name, signature, float64(sources.Len()))), sources)
 	}
-	whole := work_Instantiate(place, work, name.text, signature.typeParameters, name.span)
+	generics := signature.typeParameters
+	whole := work_Instantiate(place, work, name.text, generics, name.span)
 	instance := whole.instance
 	work_2 := whole.work
 	made := calls_AtInstance(signature.result, instance)
@@ -74,10 +76,11 @@ func calls_Call(place work_Place, work *work_Work, name *syntaxTree_Reference, s
 	for _, source := range sources.Items() {
 		position := float64(soFar.Len()) + 1.0
 		value_2 := signature.parameters
-		value_2.NeedItem(position, 1.0, "call.flang:36:32 item")
+		value_2.NeedItem(position, 1.0, "call.flang:37:32 item")
 		parameter := value_2.Item(position, 1.0)
 		role := role_Role(&role_Role_Argument{name.text, parameter.name})
-		soFar = soFar.Add(plans_Demand{source, position, calls_AtInstance(parameter.type_, instance), role})
+		wanted := calls_AtInstance(parameter.type_, instance)
+		soFar = soFar.Add(plans_Demand{source, position, wanted, role})
 	}
 	var chosen *work_Work
 	if instance.IsEmpty() {
@@ -88,7 +91,7 @@ func calls_Call(place work_Place, work *work_Work, name *syntaxTree_Reference, s
 	return plans_Plan{soFar, plans_Goal(&plans_Goal_Call{callee, instance}), made, chosen}
 }
 
-// calls_Closure is «Closure», from call.flang:46.
+// calls_Closure is «Closure», from call.flang:48.
 func calls_Closure(place work_Place, work *work_Work, name *syntaxTree_Reference, captures rt.List[syntaxTree_Entry], hint types_Type) plans_Plan {
 	mapped := rt.Room[*syntaxTree_Expression](float64(captures.Len()))
 	for _, capture := range captures.Items() {
@@ -100,9 +103,10 @@ func calls_Closure(place work_Place, work *work_Work, name *syntaxTree_Reference
 	}
 	callee := subject.value
 	value := place.site.catalogue.signatures
-	value.NeedItem(callee, 1.0, "call.flang:54:28 item")
+	value.NeedItem(callee, 1.0, "call.flang:56:28 item")
 	signature := value.Item(callee, 1.0)
-	whole := work_Instantiate(place, work, name.text, signature.typeParameters, name.span)
+	generics := signature.typeParameters
+	whole := work_Instantiate(place, work, name.text, generics, name.span)
 	instance := whole.instance
 	work_2 := whole.work
 	roster := calls_Parameters(signature, instance, rt.ASCII("FLANG_APPLY"), false)
@@ -135,7 +139,7 @@ func calls_Closure(place work_Place, work *work_Work, name *syntaxTree_Reference
 	return plans_Plan{demands, goal, made, coerce_Adopt(work_2, made, hint)}
 }
 
-// calls_Disorder is «Disorder», from call.flang:96.
+// calls_Disorder is «Disorder», from call.flang:102.
 func calls_Disorder(captures rt.List[syntaxTree_Entry], demands rt.List[plans_Demand]) rt.List[*span_Diagnostic] {
 	value := sequence_NumberPairOfDemandAndDemand(sequence_ZipDemandDemand(demands, sequence_DropDemand(demands, 1.0)))
 	kept := rt.List[sequence_NumberedOfPairOfDemandAndDemand]{}
@@ -148,10 +152,10 @@ func calls_Disorder(captures rt.List[syntaxTree_Entry], demands rt.List[plans_De
 	mapped := rt.Room[*span_Diagnostic](float64(items.Len()))
 	for _, pair_2 := range items.Items() {
 		value_2 := pair_2.position
-		captures.NeedItem(value_2, 1.0, "call.flang:102:25 item")
+		captures.NeedItem(value_2, 1.0, "call.flang:108:25 item")
 		earlier := captures.Item(value_2, 1.0).name
 		value_3 := pair_2.position + 1.0
-		captures.NeedItem(value_3, 1.0, "call.flang:103:23 item")
+		captures.NeedItem(value_3, 1.0, "call.flang:109:23 item")
 		later := captures.Item(value_3, 1.0).name
 		message := rt.Concat(rt.Counted("captures keep the order of the parameters, and «", 48), later.text, rt.Counted("» comes before «", 16), earlier.text, rt.Counted("»", 1))
 		mapped = mapped.Push(span_Error(rt.ASCII("FLANG_APPLY"), later.span, message))
@@ -159,7 +163,7 @@ func calls_Disorder(captures rt.List[syntaxTree_Entry], demands rt.List[plans_De
 	return mapped
 }
 
-// calls_Miscounted is «Miscounted», from call.flang:107.
+// calls_Miscounted is «Miscounted», from call.flang:113.
 func calls_Miscounted(name *syntaxTree_Reference, signature *catalogue_Signature, count float64) *span_Diagnostic {
 	wanted := show_Count(float64(signature.parameters.Len()), rt.ASCII("argument"))
 	error_ := span_Error(rt.ASCII("FLANG_TYPE"), name.span, rt.Concat(rt.Counted("«", 1), name.text, rt.Counted("» takes ", 8), wanted, rt.ASCII(", but is given "), rt.NumberToText(count)))
@@ -177,7 +181,7 @@ func calls_Miscounted(name *syntaxTree_Reference, signature *catalogue_Signature
 	return span_WithHint(error_, rt.Concat(rt.ASCII("it accepts "), show_Quoted(mapped)))
 }
 
-// calls_NoFunction is «No function», from call.flang:116.
+// calls_NoFunction is «No function», from call.flang:124.
 func calls_NoFunction(place work_Place, name *syntaxTree_Reference, isBare bool) rt.List[*span_Diagnostic] {
 	var noun rt.Text
 	if isBare {
@@ -185,10 +189,11 @@ func calls_NoFunction(place work_Place, name *syntaxTree_Reference, isBare bool)
 	} else {
 		noun = rt.ASCII("function")
 	}
-	return catalogue_UnknownName(place.site, name, catalogue_NameSpace_Functions, noun, textMap_KeysBinding(place.locals))
+	locals := textMap_KeysBinding(place.locals)
+	return catalogue_UnknownName(place.site, name, catalogue_NameSpace_Functions, noun, locals)
 }
 
-// calls_Parameters is «Parameters», from call.flang:88.
+// calls_Parameters is «Parameters», from call.flang:94.
 func calls_Parameters(signature *catalogue_Signature, instance rt.List[types_Type], code rt.Text, isRequired bool) *plans_Roster {
 	items := signature.parameters
 	mapped := rt.Room[*plans_Slot](float64(items.Len()))

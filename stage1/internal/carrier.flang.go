@@ -45,7 +45,7 @@ func carrier_ByNumbers(program *program_Program, cycle callGraph_Cycle, steps rt
 	if holds {
 		kept := rt.List[ranks_Trend]{}
 		for _, trend := range mapped.Items() {
-			if !((trend.tag == ranks_Trend_Proved) && true) {
+			if !(trend.tag == ranks_Trend_Proved) {
 				kept = kept.Push(trend)
 			}
 		}
@@ -67,7 +67,7 @@ func carrier_ByNumbers(program *program_Program, cycle callGraph_Cycle, steps rt
 		}
 		return carrier_Outcome{tag: carrier_Outcome_Carried, carrier: sites_Carrier_ByGuardedStep, descents: mapped_4}
 	}
-	if (subject_2.tag == maybe_MaybeOfNumber_None) && (isMeasured && !flang_MemberListTrend(mapped, ranks_Trend{tag: ranks_Trend_Hopeless})) {
+	if (subject_2.tag == maybe_MaybeOfNumber_None) && isMeasured && !flang_MemberListTrend(mapped, ranks_Trend{tag: ranks_Trend_Hopeless}) {
 		mapped_5 := rt.Room[carrier_Descent](float64(steps.Len()))
 		for _, step_5 := range steps.Items() {
 			mapped_5 = mapped_5.Push(carrier_Measured(step_5))

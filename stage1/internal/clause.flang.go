@@ -11,7 +11,7 @@ type clause_ExampleLines struct {
 	outcome   *maybe_MaybeOfExpression
 }
 
-// clause_Clause is «Clause», from clause.flang:59.
+// clause_Clause is «Clause», from clause.flang:62.
 func clause_Clause(parser parser_Parser, scope *scope_Scope, premise *maybe_MaybeOfExpression) parser_ParsedOfClause {
 	whole := name_Name(parser, scope)
 	title := whole.value
@@ -20,7 +20,7 @@ func clause_Clause(parser parser_Parser, scope *scope_Scope, premise *maybe_Mayb
 	condition := whole_2.value
 	ended := whole_2.parser
 	subject := parser_Kind(parser)
-	isUntitled := !((subject == tokenKind_Kind_Quoted) && true) && clause_IsOperator(beyond)
+	isUntitled := !(subject == tokenKind_Kind_Quoted) && clause_IsOperator(beyond)
 	var parser_2 parser_Parser
 	if isUntitled {
 		parser_2 = expect_Unexpected(parser, scope, rt.ASCII("a title in guillemets before the condition"))
@@ -30,7 +30,7 @@ func clause_Clause(parser parser_Parser, scope *scope_Scope, premise *maybe_Mayb
 	return parser_YieldClause(syntaxTree_Clause{title, premise, condition}, parser_2)
 }
 
-// clause_Example is «Example», from clause.flang:77.
+// clause_Example is «Example», from clause.flang:80.
 func clause_Example(parser parser_Parser, scope *scope_Scope) parser_ParsedOfExample {
 	whole := name_Name(parser_Advance(parser), scope)
 	title := whole.value
@@ -52,7 +52,8 @@ func clause_Example(parser parser_Parser, scope *scope_Scope) parser_ParsedOfExa
 		value := subject.value
 		chosen = parser_YieldExpression(value, expect_CloseBlock(parser_4, scope))
 	} else {
-		message := rt.Concat(rt.Counted("the example «", 13), title.text, rt.Counted("» has no ", 9), expect_Spell(scope, tokenKind_Kind_Expected), rt.ASCII(" line"))
+		keyword := expect_Spell(scope, tokenKind_Kind_Expected)
+		message := rt.Concat(rt.Counted("the example «", 13), title.text, rt.Counted("» has no ", 9), keyword, rt.ASCII(" line"))
 		chosen = parser_Unreadable(expect_Complain(parser_4, title.span, message, rt.ASCII("")), scope)
 	}
 	outcome := chosen.value
@@ -60,16 +61,16 @@ func clause_Example(parser parser_Parser, scope *scope_Scope) parser_ParsedOfExa
 	return parser_YieldExample(syntaxTree_Example{title, arguments, outcome}, parser_5)
 }
 
-// clause_IsOperator is «Is operator», from clause.flang:70.
+// clause_IsOperator is «Is operator», from clause.flang:73.
 func clause_IsOperator(parser parser_Parser) bool {
 	kind := parser_Kind(parser)
-	if (kind == tokenKind_Kind_Dot) && true {
+	if kind == tokenKind_Kind_Dot {
 		return true
 	}
 	return maybe_IsSomeOperator(expression_Comparator(kind))
 }
 
-// clause_Lines is «Lines», from clause.flang:93.
+// clause_Lines is «Lines», from clause.flang:97.
 func clause_Lines(parser parser_Parser, scope *scope_Scope, lines clause_ExampleLines) parser_ParsedOfExampleLines {
 	for {
 		parser_2 := parser_EndLine(parser)
@@ -123,7 +124,7 @@ func clause_Over(parser parser_Parser, scope *scope_Scope, seen *map_MapOfString
 		kind := parser_Kind(parser_2)
 		if !scope_Has(scope, name.text) {
 			var hint rt.Text
-			if (kind == tokenKind_Kind_From) && true {
+			if kind == tokenKind_Kind_From {
 				hint = rt.ASCII("to start a body with a quantifier, put it in parentheses")
 			} else {
 				hint = rt.ASCII("")
@@ -133,7 +134,7 @@ func clause_Over(parser parser_Parser, scope *scope_Scope, seen *map_MapOfString
 		if textMap_HasBoolean(seen, name.text) {
 			return expect_Complain(parser_2, name.span, rt.Concat(rt.ASCII("`"), name.text, rt.ASCII("` is listed twice")), rt.ASCII(""))
 		}
-		if ((kind == tokenKind_Kind_And) && true) || ((kind == tokenKind_Kind_ForAll) && true) {
+		if (kind == tokenKind_Kind_And) || (kind == tokenKind_Kind_ForAll) {
 			parser, seen = parser_2, textMap_InsertBoolean(seen, name.text, true)
 			continue
 		}
@@ -141,16 +142,16 @@ func clause_Over(parser parser_Parser, scope *scope_Scope, seen *map_MapOfString
 	}
 }
 
-// clause_Premise is «Premise», from clause.flang:51.
+// clause_Premise is «Premise», from clause.flang:53.
 func clause_Premise(parser parser_Parser, scope *scope_Scope) parser_ParsedOfMaybeOfExpression {
 	subject := parser_Kind(parser)
-	if (subject == tokenKind_Kind_SuchThat) && true {
-		value := parser_Advance(parser)
-		value_2 := true
-		whole := expression_Expression(value, &scope_Scope{scope.file, scope.known, scope.surface, scope.locals, scope.hasCapitalLocal, value_2, scope.enclosure, scope.depth})
-		value_3 := whole.value
+	if subject == tokenKind_Kind_SuchThat {
+		value := true
+		inner := &scope_Scope{scope.file, scope.known, scope.surface, scope.locals, scope.hasCapitalLocal, value, scope.enclosure, scope.depth}
+		whole := expression_Expression(parser_Advance(parser), inner)
+		value_2 := whole.value
 		parser_2 := whole.parser
-		return parser_YieldMaybeOfExpression(&maybe_MaybeOfExpression{value_3}, parser_2)
+		return parser_YieldMaybeOfExpression(&maybe_MaybeOfExpression{value_2}, parser_2)
 	}
 	return parser_YieldMaybeOfExpression((*maybe_MaybeOfExpression)(nil), parser)
 }
@@ -159,7 +160,7 @@ func clause_Premise(parser parser_Parser, scope *scope_Scope) parser_ParsedOfMay
 func clause_Promise(parser parser_Parser, scope *scope_Scope) parser_ParsedOfClause {
 	var parser_2 parser_Parser
 	subject := parser_Kind(parser)
-	if (subject == tokenKind_Kind_ForAll) && true {
+	if subject == tokenKind_Kind_ForAll {
 		parser_2 = clause_Over(parser, scope, textMap_EmptyBoolean())
 	} else {
 		parser_2 = parser

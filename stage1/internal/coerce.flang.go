@@ -12,7 +12,7 @@ type coerce_Joined struct {
 	work   *work_Work
 }
 
-// coerce_Adopt is «Adopt», from coerce.flang:78.
+// coerce_Adopt is «Adopt», from coerce.flang:81.
 func coerce_Adopt(work *work_Work, made types_Type, hint types_Type) *work_Work {
 	subject := unify_Unify(work.solutions, made, coerce_Bare(hint))
 	if subject.tag == maybe_MaybeOfMapOfNumberAndType_Some {
@@ -22,7 +22,7 @@ func coerce_Adopt(work *work_Work, made types_Type, hint types_Type) *work_Work 
 	return work
 }
 
-// coerce_Agree is «Agree», from coerce.flang:51.
+// coerce_Agree is «Agree», from coerce.flang:54.
 func coerce_Agree(typed work_Typed, wanted types_Type) maybe_MaybeOfTyped {
 	subject := unify_Unify(typed.work.solutions, typed.value.type_, wanted)
 	if subject.tag == maybe_MaybeOfMapOfNumberAndType_Some {
@@ -34,13 +34,13 @@ func coerce_Agree(typed work_Typed, wanted types_Type) maybe_MaybeOfTyped {
 	return maybe_MaybeOfTyped{tag: maybe_MaybeOfTyped_None}
 }
 
-// coerce_Attempt is «Attempt», from coerce.flang:36.
+// coerce_Attempt is «Attempt», from coerce.flang:37.
 func coerce_Attempt(typed work_Typed, wanted types_Type) maybe_MaybeOfTyped {
 	value := typed.value
 	holds := rt.Is[*types_Type_Nullable](wanted)
 	if holds {
 		subject := value.type_
-		holds = (rt.Is[*types_Type_Nullable](subject)) && true
+		holds = rt.Is[*types_Type_Nullable](subject)
 	}
 	if holds {
 		return coerce_Agree(typed, wanted)
@@ -54,14 +54,16 @@ func coerce_Attempt(typed work_Typed, wanted types_Type) maybe_MaybeOfTyped {
 		subject_2 := coerce_Agree(typed, inner)
 		if subject_2.tag == maybe_MaybeOfTyped_Some {
 			agreed := subject_2.value
-			return maybe_MaybeOfTyped{tag: maybe_MaybeOfTyped_Some, value: work_Operate(agreed.work, expressions_Operation(&expressions_Operation_Wrap{}), rt.ListOf(value), wanted, value.span)}
+			wrap := expressions_Operation(&expressions_Operation_Wrap{})
+			wrapped := work_Operate(agreed.work, wrap, rt.ListOf(value), wanted, value.span)
+			return maybe_MaybeOfTyped{tag: maybe_MaybeOfTyped_Some, value: wrapped}
 		}
 		return maybe_MaybeOfTyped{tag: maybe_MaybeOfTyped_None}
 	}
 	return coerce_Agree(coerce_Plain(typed), wanted)
 }
 
-// coerce_Bare is «Bare», from coerce.flang:70.
+// coerce_Bare is «Bare», from coerce.flang:73.
 func coerce_Bare(subject types_Type) types_Type {
 	if rt.Is[*types_Type_Nullable](subject) {
 		inner := subject.(*types_Type_Nullable).inner
@@ -70,7 +72,7 @@ func coerce_Bare(subject types_Type) types_Type {
 	return subject
 }
 
-// coerce_Blamed is «Blamed», from coerce.flang:130.
+// coerce_Blamed is «Blamed», from coerce.flang:136.
 func coerce_Blamed(value *expressions_Expression) span_Span {
 	for {
 		subject := value.form
@@ -96,7 +98,7 @@ func coerce_Coerce(place work_Place, typed work_Typed, wanted types_Type, role r
 	return coerce_Refuse(place, typed, work_Show(place, typed.work, coerce_Bare(wanted)), role)
 }
 
-// coerce_IsAnyFit is «Is any fit», from coerce.flang:97.
+// coerce_IsAnyFit is «Is any fit», from coerce.flang:100.
 func coerce_IsAnyFit(work *work_Work, values rt.List[*expressions_Expression], wanted types_Type) bool {
 	for {
 		if values.IsEmpty() {
@@ -104,7 +106,8 @@ func coerce_IsAnyFit(work *work_Work, values rt.List[*expressions_Expression], w
 		}
 		value := values.Head()
 		rest := values.Tail()
-		if flang_EqualType_2(value.type_, wanted) || maybe_IsSomeTyped(coerce_Attempt(work_Typed{value, work}, wanted)) {
+		typed := work_Typed{value, work}
+		if flang_EqualType_2(value.type_, wanted) || maybe_IsSomeTyped(coerce_Attempt(typed, wanted)) {
 			return true
 		}
 		values = rest
@@ -112,7 +115,7 @@ func coerce_IsAnyFit(work *work_Work, values rt.List[*expressions_Expression], w
 	}
 }
 
-// coerce_Items is «Items», from coerce.flang:115.
+// coerce_Items is «Items», from coerce.flang:119.
 func coerce_Items(place work_Place, typed work_Typed, what rt.Text) coerce_Joined {
 	whole := coerce_Plain(typed)
 	value := whole.value
@@ -131,16 +134,18 @@ func coerce_Items(place work_Place, typed work_Typed, what rt.Text) coerce_Joine
 		if rt.NumberSame(id, 0.0) {
 			element_2 = unify_Unknown()
 		} else {
-			rt.Need(!instance.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "coerce.flang:123:68 head")
+			rt.Need(!instance.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "coerce.flang:127:68 head")
 			element_2 = instance.Head()
 		}
-		return coerce_Joined{rt.ListOf(value), element_2, coerce_Adopt(work_2, value.type_, types_Type(&types_Type_List{element_2}))}
+		work_3 := coerce_Adopt(work_2, value.type_, types_Type(&types_Type_List{element_2}))
+		return coerce_Joined{rt.ListOf(value), element_2, work_3}
 	}
-	refused := coerce_Refuse(place, work_Typed{value, work_2}, rt.ASCII("a list"), role_Role(&role_Role_Operand{what}))
+	role := role_Role(&role_Role_Operand{what})
+	refused := coerce_Refuse(place, work_Typed{value, work_2}, rt.ASCII("a list"), role)
 	return coerce_Joined{rt.ListOf(refused.value), unify_Unknown(), refused.work}
 }
 
-// coerce_Join is «Join», from coerce.flang:87.
+// coerce_Join is «Join», from coerce.flang:90.
 func coerce_Join(place work_Place, work *work_Work, values rt.List[*expressions_Expression], hint types_Type, what rt.Text) coerce_Joined {
 	isExpected := !unify_IsUnknown(hint) && coerce_IsAnyFit(work, values, hint)
 	var shared types_Type
@@ -162,12 +167,12 @@ func coerce_Join(place work_Place, work *work_Work, values rt.List[*expressions_
 	return joined
 }
 
-// coerce_LeadingType is «Leading type», from coerce.flang:107.
+// coerce_LeadingType is «Leading type», from coerce.flang:111.
 func coerce_LeadingType(values rt.List[*expressions_Expression]) types_Type {
 	leading := unify_Unknown()
 	for _, value := range values.Items() {
 		subject := value.type_
-		widens := ((rt.Is[*types_Type_Nullable](subject)) && true) && !((rt.Is[*types_Type_Nullable](leading)) && true)
+		widens := (rt.Is[*types_Type_Nullable](subject)) && !(rt.Is[*types_Type_Nullable](leading))
 		if widens || unify_IsUnknown(leading) {
 			leading = value.type_
 		}
@@ -175,7 +180,7 @@ func coerce_LeadingType(values rt.List[*expressions_Expression]) types_Type {
 	return leading
 }
 
-// coerce_Plain is «Plain», from coerce.flang:59.
+// coerce_Plain is «Plain», from coerce.flang:62.
 func coerce_Plain(typed work_Typed) work_Typed {
 	value := typed.value
 	subject := value.type_
@@ -191,7 +196,7 @@ func coerce_Plain(typed work_Typed) work_Typed {
 	return typed
 }
 
-// coerce_Refuse is «Refuse», from coerce.flang:30.
+// coerce_Refuse is «Refuse», from coerce.flang:31.
 func coerce_Refuse(place work_Place, typed work_Typed, wanted rt.Text, role role_Role) work_Typed {
 	found := work_Show(place, typed.work, coerce_Bare(typed.value.type_))
 	return work_Fail(typed.work, role_Mismatch(role, coerce_Blamed(typed.value), wanted, found))

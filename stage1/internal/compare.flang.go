@@ -125,7 +125,7 @@ func compare_Bound(known facts_Facts, term float64, set bounds_Bounds, basis flo
 func compare_CheckOrder(known facts_Facts, a float64, b float64, isStrict bool) facts_Facts {
 	lower := facts_EntryOf(known, a)
 	upper := facts_EntryOf(known, b)
-	if (lower.set.mayBeNan || upper.set.mayBeNan) || facts_IsDead(known) {
+	if lower.set.mayBeNan || upper.set.mayBeNan || facts_IsDead(known) {
 		return known
 	}
 	if rt.NumberSame(a, b) {

@@ -6,38 +6,39 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// construct_Assignments is «Assignments», from construct.flang:70.
+// construct_Assignments is «Assignments», from construct.flang:72.
 func construct_Assignments(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar, earlier rt.List[syntaxTree_Entry]) parser_ParsedOfListEntry {
 	for {
 		whole := name_Name(parser, scope)
 		name := whole.value
 		parser_2 := whole.parser
-		whole_2 := flang_ApplyFunctionFromParserAndScopeToParsedOfExpression(grammar.sum, expect_Expect(parser_2, scope, tokenKind_Kind_Equals), scope)
+		parser_3 := expect_Expect(parser_2, scope, tokenKind_Kind_Equals)
+		whole_2 := flang_ApplyFunctionFromParserAndScopeToParsedOfExpression(grammar.sum, parser_3, scope)
 		value := whole_2.value
-		parser_3 := whole_2.parser
+		parser_4 := whole_2.parser
 		entries := earlier.Add(syntaxTree_Entry{name, value})
-		kind := parser_Kind(parser_3)
+		kind := parser_Kind(parser_4)
 		subject := scope.enclosure
-		takesComma := (subject == scope_Enclosure_Free) && true
-		isSeparator := ((kind == tokenKind_Kind_And) && true) || (((kind == tokenKind_Kind_Comma) && true) && takesComma)
+		takesComma := subject == scope_Enclosure_Free
+		isSeparator := (kind == tokenKind_Kind_And) || ((kind == tokenKind_Kind_Comma) && takesComma)
 		holds := isSeparator
 		if holds {
-			subject_2 := parser_Third(parser_3)
-			holds = (subject_2 == tokenKind_Kind_Equals) && true
+			subject_2 := parser_Third(parser_4)
+			holds = subject_2 == tokenKind_Kind_Equals
 		}
 		if holds {
-			parser, earlier = parser_Advance(parser_3), entries
+			parser, earlier = parser_Advance(parser_4), entries
 			continue
 		}
 		mapped := rt.Room[rt.Text](float64(entries.Len()))
 		for _, entry := range entries.Items() {
 			mapped = mapped.Push(entry.name.text)
 		}
-		return parser_YieldListEntry(name_KeepLastEntry(entries, mapped), parser_3)
+		return parser_YieldListEntry(name_KeepLastEntry(entries, mapped), parser_4)
 	}
 }
 
-// construct_BareVariant is «Bare variant», from construct.flang:52.
+// construct_BareVariant is «Bare variant», from construct.flang:53.
 func construct_BareVariant(name *syntaxTree_Reference, parser parser_Parser, scope *scope_Scope, grammar parser_Grammar) parser_ParsedOfExpression {
 	whole := construct_Fields(parser, scope, grammar)
 	entries := whole.value
@@ -52,12 +53,13 @@ func construct_Constructor(parser parser_Parser, scope *scope_Scope, grammar par
 	name := whole.value
 	parser_2 := whole.parser
 	subject := parser_Kind(parser_2)
-	isBraced := (subject == tokenKind_Kind_OpenBrace) && true
+	isBraced := subject == tokenKind_Kind_OpenBrace
+	value := scope_Enclosure_InBraces
+	braced := &scope_Scope{scope.file, scope.known, scope.surface, scope.locals, scope.hasCapitalLocal, scope.inPremise, value, scope.depth}
 	var whole_2 parser_ParsedOfListEntry
-	if isBraced && !((kind == tokenKind_Kind_Function) && true) {
-		value := brace_Open(parser_2)
-		value_2 := scope_Enclosure_InBraces
-		whole_2 = construct_Entries(value, &scope_Scope{scope.file, scope.known, scope.surface, scope.locals, scope.hasCapitalLocal, scope.inPremise, value_2, scope.depth}, grammar, rt.List[syntaxTree_Entry]{})
+	if isBraced && !(kind == tokenKind_Kind_Function) {
+		value_2 := brace_Open(parser_2)
+		whole_2 = construct_Entries(value_2, braced, grammar, rt.List[syntaxTree_Entry]{})
 	} else {
 		whole_2 = construct_Fields(parser_2, scope, grammar)
 	}
@@ -74,7 +76,7 @@ func construct_Constructor(parser parser_Parser, scope *scope_Scope, grammar par
 	return node_Node(chosen, name.span, parser_3)
 }
 
-// construct_Entries is «Entries», from construct.flang:102.
+// construct_Entries is «Entries», from construct.flang:105.
 func construct_Entries(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar, earlier rt.List[syntaxTree_Entry]) parser_ParsedOfListEntry {
 	for {
 		if brace_IsOver(parser) {
@@ -84,7 +86,7 @@ func construct_Entries(parser parser_Parser, scope *scope_Scope, grammar parser_
 		name := whole.value
 		parser_2 := whole.parser
 		subject := parser_Kind(parser_2)
-		if (subject == tokenKind_Kind_Assign) && true {
+		if subject == tokenKind_Kind_Assign {
 			whole_2 := flang_ApplyFunctionFromParserAndScopeToParsedOfExpression(grammar.expression, parser_Advance(parser_2), scope)
 			value := whole_2.value
 			parser_3 := whole_2.parser
@@ -100,7 +102,7 @@ func construct_Entries(parser parser_Parser, scope *scope_Scope, grammar parser_
 	}
 }
 
-// construct_Fields is «Fields», from construct.flang:59.
+// construct_Fields is «Fields», from construct.flang:60.
 func construct_Fields(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar) parser_ParsedOfListEntry {
 	var parser_2 parser_Parser
 	if construct_IsFusedField(parser) {
@@ -109,51 +111,48 @@ func construct_Fields(parser parser_Parser, scope *scope_Scope, grammar parser_G
 		parser_2 = parser
 	}
 	subject := parser_Kind(parser_2)
-	if subject == tokenKind_Kind_With || subject == tokenKind_Kind_Contains {
+	if (subject == tokenKind_Kind_With) || (subject == tokenKind_Kind_Contains) {
 		value := parser_Advance(parser_2)
 		return construct_Assignments(value, scope, grammar, rt.List[syntaxTree_Entry]{})
 	}
 	return parser_YieldListEntry(rt.List[syntaxTree_Entry]{}, parser_2)
 }
 
-// construct_IsFusedField is «Is fused field», from construct.flang:44.
+// construct_IsFusedField is «Is fused field», from construct.flang:45.
 func construct_IsFusedField(parser parser_Parser) bool {
 	subject := parser_Kind(parser)
-	if subject == tokenKind_Kind_WithSetting || subject == tokenKind_Kind_WithOverflow {
+	if (subject == tokenKind_Kind_WithSetting) || (subject == tokenKind_Kind_WithOverflow) {
 		subject_2 := parser_Second(parser)
-		if subject_2 == tokenKind_Kind_Equals {
-			return true
-		}
-		return false
+		return subject_2 == tokenKind_Kind_Equals
 	}
 	return false
 }
 
-// construct_Items is «Items», from construct.flang:135.
+// construct_Items is «Items», from construct.flang:139.
 func construct_Items(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar, earlier rt.List[*syntaxTree_Expression]) parser_ParsedOfListExpression {
 	for {
 		parser_2 := parser_EndLine(parser)
 		subject := parser_Kind(parser_2)
-		if subject == tokenKind_Kind_CloseBracket || subject == tokenKind_Kind_CloseParen || subject == tokenKind_Kind_CloseBrace || subject == tokenKind_Kind_Invalid {
+		if (subject == tokenKind_Kind_CloseBracket) || (subject == tokenKind_Kind_CloseParen) || (subject == tokenKind_Kind_CloseBrace) || (subject == tokenKind_Kind_Invalid) {
 			return parser_YieldListExpression(earlier, expect_Expect(parser_2, scope, tokenKind_Kind_CloseBracket))
 		}
 		whole := flang_ApplyFunctionFromParserAndScopeToParsedOfExpression(grammar.expression, parser_2, scope)
 		value := whole.value
 		parser_3 := whole.parser
 		kind := parser_Kind(parser_3)
-		isSeparator := ((kind == tokenKind_Kind_Comma) && true) || ((kind == tokenKind_Kind_And) && true)
-		var chosen parser_Parser
+		isSeparator := (kind == tokenKind_Kind_Comma) || (kind == tokenKind_Kind_And)
+		var parser_4 parser_Parser
 		if isSeparator {
-			chosen = parser_Advance(parser_3)
+			parser_4 = parser_Advance(parser_3)
 		} else {
-			chosen = parser_3
+			parser_4 = parser_3
 		}
-		parser, earlier = chosen, earlier.Add(value)
+		parser, earlier = parser_4, earlier.Add(value)
 		continue
 	}
 }
 
-// construct_List is «List», from construct.flang:127.
+// construct_List is «List», from construct.flang:131.
 func construct_List(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar) parser_ParsedOfExpression {
 	span := parser_Here(parser, scope)
 	value := scope_Enclosure_InList
@@ -165,12 +164,12 @@ func construct_List(parser parser_Parser, scope *scope_Scope, grammar parser_Gra
 	return node_Node(syntaxTree_Form(&syntaxTree_Form_List{items}), span, parser_2)
 }
 
-// construct_ListOf is «List of», from construct.flang:150.
+// construct_ListOf is «List of», from construct.flang:155.
 func construct_ListOf(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar) parser_ParsedOfExpression {
 	span := parser_Here(parser, scope)
 	var inner *scope_Scope
 	subject := scope.enclosure
-	if (subject == scope_Enclosure_Free) && true {
+	if subject == scope_Enclosure_Free {
 		value := scope_Enclosure_InList
 		inner = &scope_Scope{scope.file, scope.known, scope.surface, scope.locals, scope.hasCapitalLocal, scope.inPremise, value, scope.depth}
 	} else {
@@ -182,7 +181,7 @@ func construct_ListOf(parser parser_Parser, scope *scope_Scope, grammar parser_G
 	return node_Node(syntaxTree_Form(&syntaxTree_Form_List{items}), span, parser_2)
 }
 
-// construct_Listed is «Listed», from construct.flang:159.
+// construct_Listed is «Listed», from construct.flang:166.
 func construct_Listed(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar, earlier rt.List[*syntaxTree_Expression]) parser_ParsedOfListExpression {
 	for {
 		whole := flang_ApplyFunctionFromParserAndScopeToParsedOfExpression(grammar.sum, parser_Advance(parser), scope)
@@ -190,8 +189,8 @@ func construct_Listed(parser parser_Parser, scope *scope_Scope, grammar parser_G
 		parser_2 := whole.parser
 		kind := parser_Kind(parser_2)
 		subject := scope.enclosure
-		takesComma := !((subject == scope_Enclosure_InBraces) && true)
-		if ((kind == tokenKind_Kind_And) && true) || (((kind == tokenKind_Kind_Comma) && true) && takesComma) {
+		takesComma := !(subject == scope_Enclosure_InBraces)
+		if (kind == tokenKind_Kind_And) || ((kind == tokenKind_Kind_Comma) && takesComma) {
 			parser, earlier = parser_2, earlier.Add(value)
 			continue
 		}
@@ -199,7 +198,7 @@ func construct_Listed(parser parser_Parser, scope *scope_Scope, grammar parser_G
 	}
 }
 
-// construct_Namesake is «Namesake», from construct.flang:117.
+// construct_Namesake is «Namesake», from construct.flang:120.
 func construct_Namesake(name *syntaxTree_Name, parser parser_Parser, scope *scope_Scope) parser_ParsedOfExpression {
 	if scope_Has(scope, name.text) {
 		return node_Node(syntaxTree_Form(&syntaxTree_Form_Local{name.text}), name.span, parser)
@@ -209,7 +208,7 @@ func construct_Namesake(name *syntaxTree_Name, parser parser_Parser, scope *scop
 	return parser_Unreadable(parser_Fail(parser, span_WithHint(error_, hint)), scope)
 }
 
-// construct_Pieces is «Pieces», from construct.flang:179.
+// construct_Pieces is «Pieces», from construct.flang:186.
 func construct_Pieces(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar, earlier rt.List[*syntaxTree_Expression]) parser_ParsedOfListExpression {
 	for {
 		token := parser_Token(parser)
@@ -236,25 +235,22 @@ func construct_Pieces(parser parser_Parser, scope *scope_Scope, grammar parser_G
 	}
 }
 
-// construct_StartsFields is «Starts fields», from construct.flang:33.
+// construct_StartsFields is «Starts fields», from construct.flang:34.
 func construct_StartsFields(parser parser_Parser) bool {
 	subject := parser_Kind(parser)
 	holds := subject == tokenKind_Kind_With
 	if holds {
 		subject_2 := parser_Third(parser)
-		holds = (subject_2 == tokenKind_Kind_Equals) && true
+		holds = subject_2 == tokenKind_Kind_Equals
 	}
 	if holds {
 		subject_3 := parser_Second(parser)
-		if subject_3 == tokenKind_Kind_Word || subject_3 == tokenKind_Kind_Quoted || subject_3 == tokenKind_Kind_Text {
-			return true
-		}
-		return false
+		return (subject_3 == tokenKind_Kind_Word) || (subject_3 == tokenKind_Kind_Quoted) || (subject_3 == tokenKind_Kind_Text)
 	}
 	return construct_IsFusedField(parser)
 }
 
-// construct_Template is «Template», from construct.flang:171.
+// construct_Template is «Template», from construct.flang:178.
 func construct_Template(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar) parser_ParsedOfExpression {
 	span := parser_Here(parser, scope)
 	value := scope_Enclosure_Free
@@ -266,7 +262,7 @@ func construct_Template(parser parser_Parser, scope *scope_Scope, grammar parser
 	return node_Node(syntaxTree_Form(&syntaxTree_Form_Template{pieces}), span, parser_2)
 }
 
-// construct_Update is «Update», from construct.flang:84.
+// construct_Update is «Update», from construct.flang:87.
 func construct_Update(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar) parser_ParsedOfExpression {
 	span := parser_Here(parser, scope)
 	value := scope_Enclosure_InBraces
@@ -276,7 +272,7 @@ func construct_Update(parser parser_Parser, scope *scope_Scope, grammar parser_G
 	parser_2 := whole.parser
 	var parser_3 parser_Parser
 	subject_2 := parser_Kind(parser_2)
-	if (subject_2 == tokenKind_Kind_Bar) && true {
+	if subject_2 == tokenKind_Kind_Bar {
 		parser_3 = parser_EndLine(parser_Advance(parser_2))
 	} else {
 		hint := rt.ASCII("bare braces copy a record, as in `{point | x = 1}`; a new one needs its keyword and its name")

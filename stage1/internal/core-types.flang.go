@@ -159,8 +159,8 @@ func coreTypes_Innermost(subject coreTypes_Type) coreTypes_Type {
 
 // coreTypes_IsOptional is «Is optional», from type.flang:128.
 func coreTypes_IsOptional(subject coreTypes_Type) bool {
-	if (rt.Is[*coreTypes_Type_Data](subject)) && (rt.Is[*coreTypes_Origin_Optional](subject.(*coreTypes_Type_Data).origin)) {
-		return true
+	if rt.Is[*coreTypes_Type_Data](subject) {
+		return rt.Is[*coreTypes_Origin_Optional](subject.(*coreTypes_Type_Data).origin)
 	}
 	return false
 }

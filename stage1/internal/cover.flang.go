@@ -55,7 +55,7 @@ type cover_Test struct {
 	label  rt.Text
 }
 
-// cover_Explore is «Explore», from cover.flang:86.
+// cover_Explore is «Explore», from cover.flang:91.
 func cover_Explore(rows rt.List[*cover_Row], outcomes rt.List[cover_Test], found cover_Findings) cover_Findings {
 	for {
 		if rows.IsEmpty() {
@@ -122,7 +122,7 @@ func cover_Inside(spot *cover_Spot, position float64, name rt.Text) *cover_Spot 
 	return &cover_Spot{rt.Concat(spot.path, rt.NumberToText(position), rt.ASCII("/")), spot.path, name}
 }
 
-// cover_IsLiteral is «Is literal», from cover.flang:160.
+// cover_IsLiteral is «Is literal», from cover.flang:170.
 func cover_IsLiteral(family cover_Family) bool {
 	return rt.NumberSame(cover_Size(family), 0.0)
 }
@@ -177,17 +177,19 @@ func cover_Judge(rows rt.List[*cover_Row], span span_Span) rt.List[*span_Diagnos
 	return mapped.Prepend(span_WithHint(span_Error(rt.ASCII("FLANG_MATCH_NOT_EXHAUSTIVE"), span, message), hint))
 }
 
-// cover_Numerals is «Numerals», from cover.flang:140.
+// cover_Numerals is «Numerals», from cover.flang:150.
 func cover_Numerals(last float64, quote rt.Text) rt.List[rt.Text] {
 	if last < 0.0 {
 		return rt.List[rt.Text]{}
 	}
 	value := rt.Concat(quote, rt.NumberToText(last), quote)
-	value_2 := cover_Numerals(last-1.0, quote)
-	return value_2.Add(value)
+	value_2 := last - 1.0
+	rt.NeedFall(last, value_2, "«Numerals» calls «Numerals», but last", "cover.flang:153:70 descent")
+	value_3 := cover_Numerals(value_2, quote)
+	return value_3.Add(value)
 }
 
-// cover_OtherLabel is «Other label», from cover.flang:126.
+// cover_OtherLabel is «Other label», from cover.flang:136.
 func cover_OtherLabel(parted cover_Split, count float64) rt.Text {
 	subject := parted.family
 	var chosen rt.List[rt.Text]
@@ -220,19 +222,19 @@ func cover_OtherLabel(parted cover_Split, count float64) rt.Text {
 	return maybe_OrElseString(sequence_FirstString(kept), rt.ASCII("any other value"))
 }
 
-// cover_Size is «Size», from cover.flang:152.
+// cover_Size is «Size», from cover.flang:162.
 func cover_Size(family cover_Family) float64 {
 	if family.tag == cover_Family_Variants {
 		shapes := family.shapes
 		return float64(shapes.Len())
 	}
-	if family.tag == cover_Family_Booleans || family.tag == cover_Family_Sequences {
+	if (family.tag == cover_Family_Booleans) || (family.tag == cover_Family_Sequences) {
 		return 2.0
 	}
 	return 0.0
 }
 
-// cover_SortRow is «Sort row», from cover.flang:109.
+// cover_SortRow is «Sort row», from cover.flang:115.
 func cover_SortRow(parted cover_Split, row *cover_Row, path rt.Text) cover_Split {
 	kept := rt.List[cover_Test]{}
 	for _, test := range row.tests.Items() {
@@ -271,7 +273,7 @@ func cover_SortRow(parted cover_Split, row *cover_Row, path rt.Text) cover_Split
 	return cover_Split{table, value_7, parted.family}
 }
 
-// cover_Spell is «Spell», from cover.flang:145.
+// cover_Spell is «Spell», from cover.flang:155.
 func cover_Spell(outcomes rt.List[cover_Test], outcome cover_Test) rt.Text {
 	kept := rt.List[cover_Test]{}
 	for _, other := range outcomes.Items() {

@@ -9,7 +9,7 @@ var _ rt.Null
 // data_Field is «Field», from data.flang:43.
 func data_Field(parser parser_Parser, scope *scope_Scope) parser_ParsedOfField {
 	subject := parser_Kind(parser)
-	isNested := (subject == tokenKind_Kind_NestedObject) && true
+	isNested := subject == tokenKind_Kind_NestedObject
 	var start parser_Parser
 	if isNested {
 		start = parser_Advance(parser)
@@ -23,14 +23,14 @@ func data_Field(parser parser_Parser, scope *scope_Scope) parser_ParsedOfField {
 	var chosen parser_ParsedOfType
 	if isNested {
 		chosen = type_TypeNamed(start, scope)
-	} else if link == tokenKind_Kind_Is || link == tokenKind_Kind_MayBe {
+	} else if (link == tokenKind_Kind_Is) || (link == tokenKind_Kind_MayBe) {
 		chosen = type_Type(parser_Advance(parser_2), scope)
 	} else {
 		chosen = type_Type(expect_Expect(parser_2, scope, tokenKind_Kind_Colon), scope)
 	}
 	value := chosen.value
 	parser_3 := chosen.parser
-	return parser_YieldField(syntaxTree_Field{name, value, (link == tokenKind_Kind_MayBe) && true}, parser_3)
+	return parser_YieldField(syntaxTree_Field{name, value, link == tokenKind_Kind_MayBe}, parser_3)
 }
 
 // data_Fields is «Fields», from data.flang:33.
@@ -41,7 +41,7 @@ func data_Fields(parser parser_Parser, scope *scope_Scope, earlier rt.List[synta
 		parser_2 := whole.parser
 		parser_3 := parser_EndLine(parser_2)
 		subject := parser_Kind(parser_3)
-		if ((subject == tokenKind_Kind_Dedent) && true) || parser_IsStopped(parser_3) {
+		if (subject == tokenKind_Kind_Dedent) || parser_IsStopped(parser_3) {
 			return parser_YieldListField(earlier.Add(value), expect_CloseBlock(parser_3, scope))
 		}
 		parser, earlier = parser_3, earlier.Add(value)
@@ -49,7 +49,7 @@ func data_Fields(parser parser_Parser, scope *scope_Scope, earlier rt.List[synta
 	}
 }
 
-// data_Monad is «Monad», from data.flang:99.
+// data_Monad is «Monad», from data.flang:100.
 func data_Monad(parser parser_Parser, scope *scope_Scope) parser_ParsedOfMonad {
 	whole := name_Reference(parser_Advance(parser), scope)
 	carrier := whole.value
@@ -60,7 +60,7 @@ func data_Monad(parser parser_Parser, scope *scope_Scope) parser_ParsedOfMonad {
 	parser_4 := whole_2.parser
 	parser_5 := expect_OpenBlock(parser_4, scope, rt.ASCII("the monad's two functions"))
 	subject := parser_Kind(parser_5)
-	isSwapped := (subject == tokenKind_Kind_Flatten) && true
+	isSwapped := subject == tokenKind_Kind_Flatten
 	whole_3 := data_MonadLine(parser_5, scope, isSwapped)
 	one := whole_3.value
 	parser_6 := whole_3.parser
@@ -77,7 +77,7 @@ func data_Monad(parser parser_Parser, scope *scope_Scope) parser_ParsedOfMonad {
 	return parser_YieldMonad(monad, expect_CloseBlock(parser_7, scope))
 }
 
-// data_MonadLine is «Monad line», from data.flang:114.
+// data_MonadLine is «Monad line», from data.flang:115.
 func data_MonadLine(parser parser_Parser, scope *scope_Scope, flattens bool) parser_ParsedOfReference {
 	var opener tokenKind_Kind
 	if flattens {
@@ -119,7 +119,7 @@ func data_SumOrAlias(parser parser_Parser, scope *scope_Scope) parser_ParsedOfTy
 	parser_3 := whole_2.parser
 	subject := parser_Kind(parser_3)
 	var chosen *parser_ParsedOfTypeBody
-	if subject == tokenKind_Kind_Alias || subject == tokenKind_Kind_Is || subject == tokenKind_Kind_Assign {
+	if (subject == tokenKind_Kind_Alias) || (subject == tokenKind_Kind_Is) || (subject == tokenKind_Kind_Assign) {
 		whole_3 := type_Type(parser_Advance(parser_3), scope)
 		target := whole_3.value
 		parser_4 := whole_3.parser
@@ -139,7 +139,7 @@ func data_SumOrAlias(parser parser_Parser, scope *scope_Scope) parser_ParsedOfTy
 // data_TypeParameters is «Type parameters», from data.flang:14.
 func data_TypeParameters(parser parser_Parser, scope *scope_Scope) parser_ParsedOfListName {
 	subject := parser_Kind(parser)
-	if (subject == tokenKind_Kind_Of) && true {
+	if subject == tokenKind_Kind_Of {
 		value := parser_Advance(parser)
 		return name_Names(value, scope, tokenKind_Kind_And, rt.List[*syntaxTree_Name]{})
 	}
@@ -152,16 +152,17 @@ func data_VariantFields(parser parser_Parser, scope *scope_Scope, earlier rt.Lis
 		whole := name_Name(parser_Advance(parser), scope)
 		name := whole.value
 		parser_2 := whole.parser
-		whole_2 := type_Type(expect_Expect(parser_2, scope, tokenKind_Kind_Colon), scope)
+		parser_3 := expect_Expect(parser_2, scope, tokenKind_Kind_Colon)
+		whole_2 := type_Type(parser_3, scope)
 		value := whole_2.value
-		parser_3 := whole_2.parser
+		parser_4 := whole_2.parser
 		fields := earlier.Add(syntaxTree_Field{name, value, false})
-		subject := parser_Kind(parser_3)
-		if subject == tokenKind_Kind_Comma || subject == tokenKind_Kind_And {
-			parser, earlier = parser_3, fields
+		subject := parser_Kind(parser_4)
+		if (subject == tokenKind_Kind_Comma) || (subject == tokenKind_Kind_And) {
+			parser, earlier = parser_4, fields
 			continue
 		}
-		return parser_YieldListField(fields, parser_3)
+		return parser_YieldListField(fields, parser_4)
 	}
 }
 
@@ -174,7 +175,7 @@ func data_Variants(parser parser_Parser, scope *scope_Scope, earlier rt.List[syn
 		parser_3 := whole.parser
 		subject := parser_Kind(parser_3)
 		var chosen parser_ParsedOfListField
-		if subject == tokenKind_Kind_Contains || subject == tokenKind_Kind_With {
+		if (subject == tokenKind_Kind_Contains) || (subject == tokenKind_Kind_With) {
 			chosen = data_VariantFields(parser_3, scope, rt.List[syntaxTree_Field]{})
 		} else {
 			chosen = parser_YieldListField(rt.List[syntaxTree_Field]{}, parser_3)
@@ -184,7 +185,7 @@ func data_Variants(parser parser_Parser, scope *scope_Scope, earlier rt.List[syn
 		variants := earlier.Add(syntaxTree_Variant{name, fields})
 		parser_5 := parser_EndLine(parser_4)
 		subject_2 := parser_Kind(parser_5)
-		if ((subject_2 == tokenKind_Kind_Dedent) && true) || parser_IsStopped(parser_5) {
+		if (subject_2 == tokenKind_Kind_Dedent) || parser_IsStopped(parser_5) {
 			return parser_YieldListVariant(variants, expect_CloseBlock(parser_5, scope))
 		}
 		parser, earlier = parser_5, variants

@@ -233,7 +233,7 @@ func data_MatchLiteral(scope *state_Scope, subject state_Value, kind types_Type,
 	state := whole.state
 	holds := rt.Is[*expressions_Literal_BooleanLiteral](literal)
 	if holds {
-		holds = (rt.Is[*types_Type_Boolean](kind)) && true
+		holds = rt.Is[*types_Type_Boolean](kind)
 	}
 	if holds {
 		value_2 := literal.(*expressions_Literal_BooleanLiteral).value

@@ -20,7 +20,7 @@ const (
 	declaration_Place_InCategory
 )
 
-// declaration_Base is «Base», from declaration.flang:177.
+// declaration_Base is «Base», from declaration.flang:188.
 func declaration_Base(parser parser_Parser, scope *scope_Scope, draft declaration_Draft) parser_ParsedOfDraft_2 {
 	span := parser_Here(parser, scope)
 	value := parser_Advance(parser)
@@ -39,13 +39,13 @@ func declaration_Base(parser parser_Parser, scope *scope_Scope, draft declaratio
 		value_3 := subject.value.(*syntaxTree_Literal_NumberLiteral).value
 		value_4 := draft.unit
 		value_5 := maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: value_3}
-		value_6 := &syntaxTree_Module{value_4.file, value_4.name, value_4.surface, value_4.offered, value_4.imports, value_5, value_4.types, value_4.functions, value_4.monads, value_4.notes, value_4.broken}
-		return parser_YieldDraft(declaration_Draft{value_6, draft.hasHeader, draft.category}, parser_Advance(parser_2))
+		unit := &syntaxTree_Module{value_4.file, value_4.name, value_4.surface, value_4.offered, value_4.imports, value_5, value_4.types, value_4.functions, value_4.monads, value_4.notes, value_4.broken}
+		return parser_YieldDraft(declaration_Draft{unit, draft.hasHeader, draft.category}, parser_Advance(parser_2))
 	}
 	return parser_YieldDraft(draft, expect_Unexpected(parser_2, scope, rt.ASCII("0 or 1")))
 }
 
-// declaration_Block is «Block», from declaration.flang:116.
+// declaration_Block is «Block», from declaration.flang:122.
 func declaration_Block(parser parser_Parser, scope *scope_Scope, place declaration_Place, draft declaration_Draft) parser_ParsedOfDraft_2 {
 	if parser_OpensBlock(parser) {
 		value := scope.depth + 1.0
@@ -59,20 +59,21 @@ func declaration_Block(parser parser_Parser, scope *scope_Scope, place declarati
 	return parser_YieldDraft(draft, parser)
 }
 
-// declaration_Category is «Category», from declaration.flang:191.
+// declaration_Category is «Category», from declaration.flang:203.
 func declaration_Category(parser parser_Parser, scope *scope_Scope, draft declaration_Draft) parser_ParsedOfDraft_2 {
 	subject := parser_Third(parser)
-	isBraced := (subject == tokenKind_Kind_OpenBrace) && true
+	isBraced := subject == tokenKind_Kind_OpenBrace
 	var hint rt.Text
 	if isBraced {
 		hint = rt.ASCII("")
 	} else {
 		hint = rt.ASCII("the types and functions in it are checked as usual")
 	}
-	whole := name_Name(parser_Advance(declaration_NotJudged(parser, scope, hint)), scope)
+	parser_2 := declaration_NotJudged(parser, scope, hint)
+	whole := name_Name(parser_Advance(parser_2), scope)
 	value := whole.value
-	parser_2 := whole.parser
-	isNamed := maybe_IsSomeName(draft.category) || parser_IsStopped(parser_2)
+	parser_3 := whole.parser
+	isNamed := maybe_IsSomeName(draft.category) || parser_IsStopped(parser_3)
 	var draft_2 declaration_Draft
 	if isNamed {
 		draft_2 = draft
@@ -81,18 +82,20 @@ func declaration_Category(parser parser_Parser, scope *scope_Scope, draft declar
 		draft_2 = declaration_Draft{draft.unit, draft.hasHeader, value_2}
 	}
 	if isBraced {
-		value_3 := recover_PastBraces(parser_2.stream, 0.0)
-		return parser_YieldDraft(draft_2, parser_Parser{value_3, parser_2.remarks})
+		value_3 := recover_PastBraces(parser_3.stream, 0.0)
+		return parser_YieldDraft(draft_2, parser_Parser{value_3, parser_3.remarks})
 	}
-	return declaration_Block(parser_2, scope, declaration_Place_InCategory, draft_2)
+	return declaration_Block(parser_3, scope, declaration_Place_InCategory, draft_2)
 }
 
-// declaration_Declaration is «Declaration», from declaration.flang:60.
+// declaration_Declaration is «Declaration», from declaration.flang:63.
 func declaration_Declaration(parser parser_Parser, scope *scope_Scope, place declaration_Place, draft declaration_Draft) parser_ParsedOfDraft_2 {
 	token := parser_Token(parser)
+	inCategory := place == declaration_Place_InCategory
 	subject := token.kind
-	if (subject == tokenKind_Kind_Exports || subject == tokenKind_Kind_Uses) && !draft.hasHeader {
-		message := rt.Concat(rt.ASCII("`"), token.text, rt.ASCII("` needs a "), expect_Spell(scope, tokenKind_Kind_Module), rt.ASCII(" line before it"))
+	if ((subject == tokenKind_Kind_Exports) || (subject == tokenKind_Kind_Uses)) && !draft.hasHeader {
+		keyword := expect_Spell(scope, tokenKind_Kind_Module)
+		message := rt.Concat(rt.ASCII("`"), token.text, rt.ASCII("` needs a "), keyword, rt.ASCII(" line before it"))
 		failed := expect_Complain(parser, parser_Here(parser, scope), message, rt.ASCII(""))
 		value := true
 		value_2 := parser.stream
@@ -104,12 +107,12 @@ func declaration_Declaration(parser parser_Parser, scope *scope_Scope, place dec
 	if subject == tokenKind_Kind_Uses {
 		return declaration_Import(parser, scope, draft)
 	}
-	if (place == declaration_Place_InHeader) && true {
+	if place == declaration_Place_InHeader {
 		one := expect_Spell(scope, tokenKind_Kind_Exports)
 		two := expect_Spell(scope, tokenKind_Kind_Uses)
 		return parser_YieldDraft(draft, expect_Unexpected(parser, scope, rt.Concat(one, rt.ASCII(" or "), two)))
 	}
-	if subject == tokenKind_Kind_Total || subject == tokenKind_Kind_Function {
+	if (subject == tokenKind_Kind_Total) || (subject == tokenKind_Kind_Function) {
 		whole := function_Function(parser, scope)
 		value_3 := whole.value
 		parser_2 := whole.parser
@@ -121,23 +124,23 @@ func declaration_Declaration(parser parser_Parser, scope *scope_Scope, place dec
 			declared_2 := value_3.value
 			value_4 := draft.unit
 			value_5 := draft.unit.functions.Add(declared_2)
-			value_6 := &syntaxTree_Module{value_4.file, value_4.name, value_4.surface, value_4.offered, value_4.imports, value_4.base, value_4.types, value_5, value_4.monads, value_4.notes, value_4.broken}
-			return parser_YieldDraft(declaration_Draft{value_6, draft.hasHeader, draft.category}, parser_2)
+			unit := &syntaxTree_Module{value_4.file, value_4.name, value_4.surface, value_4.offered, value_4.imports, value_4.base, value_4.types, value_5, value_4.monads, value_4.notes, value_4.broken}
+			return parser_YieldDraft(declaration_Draft{unit, draft.hasHeader, draft.category}, parser_2)
 		}
 		return parser_YieldDraft(draft, parser_2)
 	}
 	holds_3 := subject == tokenKind_Kind_Object
 	if holds_3 {
-		holds_2 := (place == declaration_Place_InCategory) && true
+		holds_2 := inCategory
 		if holds_2 {
 			subject_2 := parser_Third(parser)
-			holds_2 = (subject_2 == tokenKind_Kind_Gives) && true
+			holds_2 = subject_2 == tokenKind_Kind_Gives
 		}
 		holds_3 = holds_2
 	}
 	if holds_3 {
-		value_7 := recover_PastDeclaration(parser.stream, 0.0)
-		return parser_YieldDraft(draft, parser_Parser{value_7, parser.remarks})
+		value_6 := recover_PastDeclaration(parser.stream, 0.0)
+		return parser_YieldDraft(draft, parser_Parser{value_6, parser.remarks})
 	}
 	switch subject {
 	case tokenKind_Kind_Object, tokenKind_Kind_Record:
@@ -146,15 +149,15 @@ func declaration_Declaration(parser parser_Parser, scope *scope_Scope, place dec
 		return declaration_WithType(data_SumOrAlias(parser, scope), draft)
 	case tokenKind_Kind_Monad:
 		whole_2 := data_Monad(parser, scope)
-		value_8 := whole_2.value
+		value_7 := whole_2.value
 		parser_3 := whole_2.parser
 		if parser_IsStopped(parser_3) {
 			return parser_YieldDraft(draft, parser_3)
 		}
-		value_9 := draft.unit
-		value_10 := draft.unit.monads.Add(value_8)
-		value_11 := &syntaxTree_Module{value_9.file, value_9.name, value_9.surface, value_9.offered, value_9.imports, value_9.base, value_9.types, value_9.functions, value_10, value_9.notes, value_9.broken}
-		return parser_YieldDraft(declaration_Draft{value_11, draft.hasHeader, draft.category}, parser_3)
+		value_8 := draft.unit
+		value_9 := draft.unit.monads.Add(value_7)
+		value_10 := &syntaxTree_Module{value_8.file, value_8.name, value_8.surface, value_8.offered, value_8.imports, value_8.base, value_8.types, value_8.functions, value_9, value_8.notes, value_8.broken}
+		return parser_YieldDraft(declaration_Draft{value_10, draft.hasHeader, draft.category}, parser_3)
 	case tokenKind_Kind_Module:
 		return declaration_Header(parser, scope, draft)
 	case tokenKind_Kind_Note:
@@ -165,22 +168,22 @@ func declaration_Declaration(parser parser_Parser, scope *scope_Scope, place dec
 		return declaration_Category(parser, scope, draft)
 	case tokenKind_Kind_Unjudged:
 		parser_4 := declaration_NotJudged(parser, scope, rt.ASCII(""))
-		value_12 := recover_PastDeclaration(parser_4.stream, 0.0)
-		return parser_YieldDraft(draft, parser_Parser{value_12, parser_4.remarks})
+		value_11 := recover_PastDeclaration(parser_4.stream, 0.0)
+		return parser_YieldDraft(draft, parser_Parser{value_11, parser_4.remarks})
 	default:
-		if ((subject == tokenKind_Kind_Unsupported) && true) || recover_IsClass(token) {
+		if (subject == tokenKind_Kind_Unsupported) || recover_IsClass(token) {
 			return parser_YieldDraft(draft, expect_Refuse(parser, scope, declaration_Subject(parser), rt.ASCII("")))
 		}
 		return parser_YieldDraft(draft, expect_Unexpected(parser, scope, rt.ASCII("a declaration")))
 	}
 }
 
-// declaration_Declarations is «Declarations», from declaration.flang:47.
+// declaration_Declarations is «Declarations», from declaration.flang:48.
 func declaration_Declarations(parser parser_Parser, scope *scope_Scope, place declaration_Place, draft declaration_Draft) parser_ParsedOfDraft_2 {
 	for {
 		start := parser_EndLine(parser)
 		subject := parser_Kind(start)
-		if subject == tokenKind_Kind_Dedent || subject == tokenKind_Kind_End {
+		if (subject == tokenKind_Kind_Dedent) || (subject == tokenKind_Kind_End) {
 			return parser_YieldDraft(draft, start)
 		}
 		if parser_IsStopped(start) {
@@ -200,10 +203,10 @@ func declaration_Declarations(parser parser_Parser, scope *scope_Scope, place de
 	}
 }
 
-// declaration_Exports is «Exports», from declaration.flang:127.
+// declaration_Exports is «Exports», from declaration.flang:133.
 func declaration_Exports(parser parser_Parser, scope *scope_Scope, draft declaration_Draft) parser_ParsedOfDraft_2 {
-	value := parser_Advance(parser)
-	whole := name_Names(value, scope, tokenKind_Kind_Comma, rt.List[*syntaxTree_Name]{})
+	inside := parser_Advance(parser)
+	whole := name_Names(inside, scope, tokenKind_Kind_Comma, rt.List[*syntaxTree_Name]{})
 	listed := whole.value
 	parser_2 := whole.parser
 	var listed_2 rt.List[*syntaxTree_Name]
@@ -216,13 +219,13 @@ func declaration_Exports(parser parser_Parser, scope *scope_Scope, draft declara
 	for _, name := range listed_2.Items() {
 		offered = offered.Add(name)
 	}
-	value_2 := draft.unit
-	value_3 := maybe_MaybeOfListName{tag: maybe_MaybeOfListName_Some, value: offered}
-	value_4 := &syntaxTree_Module{value_2.file, value_2.name, value_2.surface, value_3, value_2.imports, value_2.base, value_2.types, value_2.functions, value_2.monads, value_2.notes, value_2.broken}
-	return parser_YieldDraft(declaration_Draft{value_4, draft.hasHeader, draft.category}, parser_2)
+	value := draft.unit
+	value_2 := maybe_MaybeOfListName{tag: maybe_MaybeOfListName_Some, value: offered}
+	value_3 := &syntaxTree_Module{value.file, value.name, value.surface, value_2, value.imports, value.base, value.types, value.functions, value.monads, value.notes, value.broken}
+	return parser_YieldDraft(declaration_Draft{value_3, draft.hasHeader, draft.category}, parser_2)
 }
 
-// declaration_Header is «Header», from declaration.flang:108.
+// declaration_Header is «Header», from declaration.flang:114.
 func declaration_Header(parser parser_Parser, scope *scope_Scope, draft declaration_Draft) parser_ParsedOfDraft_2 {
 	whole := name_Name(parser_Advance(parser), scope)
 	value := whole.value
@@ -240,7 +243,7 @@ func declaration_Header(parser parser_Parser, scope *scope_Scope, draft declarat
 	return declaration_Block(parser_2, scope, declaration_Place_InHeader, declaration_Draft{unit, value_4, draft.category})
 }
 
-// declaration_Import is «Import», from declaration.flang:136.
+// declaration_Import is «Import», from declaration.flang:146.
 func declaration_Import(parser parser_Parser, scope *scope_Scope, draft declaration_Draft) parser_ParsedOfDraft_2 {
 	whole := name_Name(parser_Advance(parser), scope)
 	name := whole.value
@@ -298,18 +301,18 @@ func declaration_Module(parser parser_Parser, scope *scope_Scope) parser_ParsedO
 	whole := declaration_Declarations(parser, scope, declaration_Place_AtTop, draft)
 	draft_2 := whole.value
 	parser_2 := whole.parser
-	var chosen *syntaxTree_Module
+	var unit_2 *syntaxTree_Module
 	if maybe_IsSomeName(draft_2.unit.name) {
-		chosen = draft_2.unit
+		unit_2 = draft_2.unit
 	} else {
 		value_12 := draft_2.unit
 		value_13 := draft_2.category
-		chosen = &syntaxTree_Module{value_12.file, value_13, value_12.surface, value_12.offered, value_12.imports, value_12.base, value_12.types, value_12.functions, value_12.monads, value_12.notes, value_12.broken}
+		unit_2 = &syntaxTree_Module{value_12.file, value_13, value_12.surface, value_12.offered, value_12.imports, value_12.base, value_12.types, value_12.functions, value_12.monads, value_12.notes, value_12.broken}
 	}
-	return parser_YieldModule(chosen, parser_2)
+	return parser_YieldModule(unit_2, parser_2)
 }
 
-// declaration_NotJudged is «Not judged», from declaration.flang:202.
+// declaration_NotJudged is «Not judged», from declaration.flang:215.
 func declaration_NotJudged(parser parser_Parser, scope *scope_Scope, hint rt.Text) parser_Parser {
 	if tokenKind_IsName(parser_Second(parser)) {
 		message := rt.Concat(declaration_Subject(parser), rt.ASCII(" is not judged: nothing it claims is checked"))
@@ -319,11 +322,11 @@ func declaration_NotJudged(parser parser_Parser, scope *scope_Scope, hint rt.Tex
 	return expect_Unexpected(parser_Advance(parser), scope, rt.ASCII("a name"))
 }
 
-// declaration_Note is «Note», from declaration.flang:167.
+// declaration_Note is «Note», from declaration.flang:178.
 func declaration_Note(parser parser_Parser, scope *scope_Scope, draft declaration_Draft) parser_ParsedOfDraft_2 {
 	token := parser_Token(parser)
 	subject := token.kind
-	if (subject == tokenKind_Kind_Text) && true {
+	if subject == tokenKind_Kind_Text {
 		value := draft.unit
 		value_2 := token.text
 		value_3 := draft.unit.notes
@@ -334,22 +337,22 @@ func declaration_Note(parser parser_Parser, scope *scope_Scope, draft declaratio
 	return parser_YieldDraft(draft, expect_Unexpected(parser, scope, rt.ASCII("a string")))
 }
 
-// declaration_Path is «Path», from declaration.flang:156.
+// declaration_Path is «Path», from declaration.flang:166.
 func declaration_Path(parser parser_Parser, scope *scope_Scope) parser_ParsedOfMaybeOfName {
 	inside := parser_Advance(parser)
 	subject := parser_Kind(parser)
-	if !((subject == tokenKind_Kind_From) && true) {
+	if !(subject == tokenKind_Kind_From) {
 		return parser_YieldMaybeOfName(maybe_MaybeOfName{tag: maybe_MaybeOfName_None}, parser)
 	}
 	if tokenKind_IsName(parser_Kind(inside)) {
-		value := parser_Token(inside).text
-		value_2 := &syntaxTree_Name{value, parser_Here(inside, scope)}
-		return parser_YieldMaybeOfName(maybe_MaybeOfName{tag: maybe_MaybeOfName_Some, value: value_2}, parser_Advance(inside))
+		span := parser_Here(inside, scope)
+		value := &syntaxTree_Name{parser_Token(inside).text, span}
+		return parser_YieldMaybeOfName(maybe_MaybeOfName{tag: maybe_MaybeOfName_Some, value: value}, parser_Advance(inside))
 	}
 	return parser_YieldMaybeOfName(maybe_MaybeOfName{tag: maybe_MaybeOfName_None}, expect_Unexpected(inside, scope, rt.ASCII("a path in quotes")))
 }
 
-// declaration_Subject is «Subject», from declaration.flang:212.
+// declaration_Subject is «Subject», from declaration.flang:225.
 func declaration_Subject(parser parser_Parser) rt.Text {
 	title := recover_Title(parser.stream)
 	opener := parser_Token(parser).text
@@ -359,7 +362,7 @@ func declaration_Subject(parser parser_Parser) rt.Text {
 	return rt.Concat(opener, rt.Counted(" «", 2), title, rt.Counted("»", 1))
 }
 
-// declaration_WithType is «With type», from declaration.flang:100.
+// declaration_WithType is «With type», from declaration.flang:106.
 func declaration_WithType(parsed parser_ParsedOfTypeDeclaration, draft declaration_Draft) parser_ParsedOfDraft_2 {
 	value := parsed.value
 	parser := parsed.parser

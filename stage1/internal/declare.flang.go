@@ -41,7 +41,7 @@ type declare_Tally struct {
 	repeats rt.List[*syntaxTree_Name]
 }
 
-// declare_BuiltInDeclaration is «Built-in declaration», from declare.flang:79.
+// declare_BuiltInDeclaration is «Built-in declaration», from declare.flang:83.
 func declare_BuiltInDeclaration(entry *builtInTypes_BuiltIn) *types_Declaration {
 	items := entry.forms
 	mapped := rt.Room[types_Shape](float64(items.Len()))
@@ -57,7 +57,7 @@ func declare_BuiltInDeclaration(entry *builtInTypes_BuiltIn) *types_Declaration 
 	return &types_Declaration{entry.name, 0.0, span, entry.parameters, entry.isRecord, mapped}
 }
 
-// declare_BuiltInNames is «Built-in names», from declare.flang:88.
+// declare_BuiltInNames is «Built-in names», from declare.flang:95.
 func declare_BuiltInNames(before float64) linked_Names {
 	value := textMap_EmptyNumber()
 	value_2 := textMap_EmptyVariant()
@@ -147,7 +147,7 @@ func declare_Declare(program *linked_Linked) declare_DeclaredOfCatalogue {
 	return declare_DeclaredOfCatalogue{value_5, diagnostics}
 }
 
-// declare_DeclareFunction is «Declare function», from declare.flang:169.
+// declare_DeclareFunction is «Declare function», from declare.flang:187.
 func declare_DeclareFunction(program *linked_Linked, outline *catalogue_Catalogue, owned linked_OwnedOfFunction) declare_DeclaredOfSignature {
 	source := owned.declaration
 	site := declare_SiteOf(program, outline, owned.module, source.typeParameters)
@@ -178,7 +178,7 @@ func declare_DeclareFunction(program *linked_Linked, outline *catalogue_Catalogu
 	return declare_DeclaredOfSignature{value, diagnostics}
 }
 
-// declare_DeclareShape is «Declare shape», from declare.flang:157.
+// declare_DeclareShape is «Declare shape», from declare.flang:175.
 func declare_DeclareShape(site catalogue_Site, name *syntaxTree_Name, members rt.List[syntaxTree_Field]) declare_DeclaredOfShape {
 	mapped := rt.Room[writtenTypes_Reading](float64(members.Len()))
 	for _, member := range members.Items() {
@@ -197,7 +197,7 @@ func declare_DeclareShape(site catalogue_Site, name *syntaxTree_Name, members rt
 	return declare_DeclaredOfShape{types_Shape{name.text, mapped_2}, sequence_ConcatDiagnostic(repeats, writtenTypes_Faults(mapped))}
 }
 
-// declare_DeclareType is «Declare type», from declare.flang:142.
+// declare_DeclareType is «Declare type», from declare.flang:157.
 func declare_DeclareType(program *linked_Linked, outline *catalogue_Catalogue, owned linked_OwnedOfTypeDeclaration) declare_DeclaredOfDeclaration {
 	whole := owned.declaration
 	name := whole.name
@@ -227,7 +227,7 @@ func declare_DeclareType(program *linked_Linked, outline *catalogue_Catalogue, o
 	return declare_DeclaredOfDeclaration{&types_Declaration{value.name, value.module, value.span, value.parameters, value.isRecord, mapped_2}, sequence_ConcatDiagnostic(ofParameters, declare_FaultsShape(chosen))}
 }
 
-// declare_Define is «Define», from declare.flang:135.
+// declare_Define is «Define», from declare.flang:147.
 func declare_Define(soFar declare_DeclaredOfCatalogue, ids rt.List[float64], meaning types_Type, diagnostics rt.List[*span_Diagnostic]) declare_DeclaredOfCatalogue {
 	table := soFar.value.aliases
 	for _, id := range ids.Items() {
@@ -237,7 +237,7 @@ func declare_Define(soFar declare_DeclaredOfCatalogue, ids rt.List[float64], mea
 	return declare_DeclaredOfCatalogue{&catalogue_Catalogue{value.declarations, value.fields, table, value.signatures, value.monads, value.predefined, value.builtIns, value.ownTypes, value.isDamaged}, sequence_ConcatDiagnostic(soFar.diagnostics, diagnostics)}
 }
 
-// declare_FaultsDeclaration is «Faults Declaration», from declare.flang:229.
+// declare_FaultsDeclaration is «Faults Declaration», from declare.flang:247.
 func declare_FaultsDeclaration(all rt.List[declare_DeclaredOfDeclaration]) rt.List[*span_Diagnostic] {
 	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(all.Len()))
 	for _, declared := range all.Items() {
@@ -246,7 +246,7 @@ func declare_FaultsDeclaration(all rt.List[declare_DeclaredOfDeclaration]) rt.Li
 	return sequence_FlattenDiagnostic(mapped)
 }
 
-// declare_FaultsShape is «Faults Shape», from declare.flang:229.
+// declare_FaultsShape is «Faults Shape», from declare.flang:247.
 func declare_FaultsShape(all rt.List[declare_DeclaredOfShape]) rt.List[*span_Diagnostic] {
 	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(all.Len()))
 	for _, declared := range all.Items() {
@@ -255,7 +255,7 @@ func declare_FaultsShape(all rt.List[declare_DeclaredOfShape]) rt.List[*span_Dia
 	return sequence_FlattenDiagnostic(mapped)
 }
 
-// declare_FaultsSignature is «Faults Signature», from declare.flang:229.
+// declare_FaultsSignature is «Faults Signature», from declare.flang:247.
 func declare_FaultsSignature(all rt.List[declare_DeclaredOfSignature]) rt.List[*span_Diagnostic] {
 	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(all.Len()))
 	for _, declared := range all.Items() {
@@ -264,17 +264,17 @@ func declare_FaultsSignature(all rt.List[declare_DeclaredOfSignature]) rt.List[*
 	return sequence_FlattenDiagnostic(mapped)
 }
 
-// declare_InsertBothNumber is «Insert both number», from declare.flang:107.
+// declare_InsertBothNumber is «Insert both number», from declare.flang:116.
 func declare_InsertBothNumber(table *map_MapOfStringAndNumber, name rt.Text, alias rt.Text, value float64) *map_MapOfStringAndNumber {
 	return textMap_InsertNumber(textMap_InsertNumber(table, name, value), alias, value)
 }
 
-// declare_InsertBothVariant is «Insert both Variant», from declare.flang:107.
+// declare_InsertBothVariant is «Insert both Variant», from declare.flang:116.
 func declare_InsertBothVariant(table *map_MapOfStringAndVariant, name rt.Text, alias rt.Text, value linked_Variant) *map_MapOfStringAndVariant {
 	return textMap_InsertVariant(textMap_InsertVariant(table, name, value), alias, value)
 }
 
-// declare_Outline is «Outline», from declare.flang:50.
+// declare_Outline is «Outline», from declare.flang:54.
 func declare_Outline(program *linked_Linked) *catalogue_Catalogue {
 	items := program.types
 	mapped := rt.Room[*types_Declaration](float64(items.Len()))
@@ -294,7 +294,7 @@ func declare_Outline(program *linked_Linked) *catalogue_Catalogue {
 	return &catalogue_Catalogue{value, rt.List[rt.List[*map_MapOfStringAndNumber]]{}, value_2, rt.List[*catalogue_Signature]{}, value_3, value_4, value_5, float64(mapped.Len()), false}
 }
 
-// declare_Positions is «Positions», from declare.flang:214.
+// declare_Positions is «Positions», from declare.flang:232.
 func declare_Positions(names rt.List[rt.Text]) *map_MapOfStringAndNumber {
 	value := sequence_NumberString(names)
 	table := textMap_EmptyNumber()
@@ -304,7 +304,7 @@ func declare_Positions(names rt.List[rt.Text]) *map_MapOfStringAndNumber {
 	return table
 }
 
-// declare_Repeats is «Repeats», from declare.flang:206.
+// declare_Repeats is «Repeats», from declare.flang:224.
 func declare_Repeats(names rt.List[*syntaxTree_Name], code rt.Text, noun rt.Text) rt.List[*span_Diagnostic] {
 	value := textMap_EmptyBoolean()
 	tally := declare_Tally{value, rt.List[*syntaxTree_Name]{}}
@@ -325,7 +325,7 @@ func declare_Repeats(names rt.List[*syntaxTree_Name], code rt.Text, noun rt.Text
 	return mapped
 }
 
-// declare_ResolveAliases is «Resolve aliases», from declare.flang:112.
+// declare_ResolveAliases is «Resolve aliases», from declare.flang:121.
 func declare_ResolveAliases(program *linked_Linked, outline *catalogue_Catalogue) declare_DeclaredOfCatalogue {
 	items := program.types
 	mapped := rt.Room[rt.List[float64]](float64(items.Len()))
@@ -352,10 +352,10 @@ func declare_ResolveAliases(program *linked_Linked, outline *catalogue_Catalogue
 	value_2 := graph_Components(mapped)
 	soFar := start
 	for _, component := range value_2.Items() {
-		rt.Need(!component.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "declare.flang:123:19 head")
+		rt.Need(!component.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "declare.flang:132:19 head")
 		id_2 := component.Head()
 		value_3 := program.types
-		value_3.NeedItem(id_2, 1.0, "declare.flang:124:46 item")
+		value_3.NeedItem(id_2, 1.0, "declare.flang:133:46 item")
 		whole := value_3.Item(id_2, 1.0)
 		owner := whole.module
 		declaration := whole.declaration
@@ -363,8 +363,9 @@ func declare_ResolveAliases(program *linked_Linked, outline *catalogue_Catalogue
 		if (subject_2.tag == syntaxTree_TypeBody_AliasBody) && ((float64(component.Len()) > 1.0) || flang_MemberListNumber(mapped.Item(id_2, 1.0), id_2)) {
 			message := rt.Concat(rt.Counted("the alias «", 11), declaration.name.text, rt.Counted("» stands for a type that contains itself", 40))
 			error_ := span_Error(rt.ASCII("FLANG_TYPE"), declaration.name.span, message)
+			error__2 := span_WithHint(error_, rt.ASCII("only a record or a sum may be recursive"))
 			value_4 := unify_Unknown()
-			soFar = declare_Define(soFar, component, value_4, rt.ListOf(span_WithHint(error_, rt.ASCII("only a record or a sum may be recursive"))))
+			soFar = declare_Define(soFar, component, value_4, rt.ListOf(error__2))
 		} else if subject_2.tag == syntaxTree_TypeBody_AliasBody {
 			target_2 := subject_2.target
 			reading := writtenTypes_Read(declare_SiteOf(program, soFar.value, owner, declaration.parameters), target_2)
@@ -374,7 +375,7 @@ func declare_ResolveAliases(program *linked_Linked, outline *catalogue_Catalogue
 	return soFar
 }
 
-// declare_Shapeless is «Shapeless», from declare.flang:66.
+// declare_Shapeless is «Shapeless», from declare.flang:70.
 func declare_Shapeless(owned linked_OwnedOfTypeDeclaration) *types_Declaration {
 	whole := owned.declaration
 	name := whole.name
@@ -384,13 +385,13 @@ func declare_Shapeless(owned linked_OwnedOfTypeDeclaration) *types_Declaration {
 	for _, parameter := range parameters.Items() {
 		mapped = mapped.Push(parameter.text)
 	}
-	return &types_Declaration{name.text, owned.module, name.span, mapped, (body.tag == syntaxTree_TypeBody_RecordBody) && true, rt.List[types_Shape]{}}
+	return &types_Declaration{name.text, owned.module, name.span, mapped, body.tag == syntaxTree_TypeBody_RecordBody, rt.List[types_Shape]{}}
 }
 
-// declare_SiteOf is «Site of», from declare.flang:220.
+// declare_SiteOf is «Site of», from declare.flang:238.
 func declare_SiteOf(program *linked_Linked, catalogue *catalogue_Catalogue, owner float64, parameters rt.List[*syntaxTree_Name]) catalogue_Site {
 	value := program.modules
-	value.NeedItem(owner, 1.0, "declare.flang:225:14 item")
+	value.NeedItem(owner, 1.0, "declare.flang:243:14 item")
 	mapped := rt.Room[rt.Text](float64(parameters.Len()))
 	for _, parameter := range parameters.Items() {
 		mapped = mapped.Push(parameter.text)
@@ -398,7 +399,7 @@ func declare_SiteOf(program *linked_Linked, catalogue *catalogue_Catalogue, owne
 	return catalogue_Site{catalogue, value.Item(owner, 1.0), mapped}
 }
 
-// declare_SlotPositions is «Slot positions», from declare.flang:101.
+// declare_SlotPositions is «Slot positions», from declare.flang:110.
 func declare_SlotPositions(form *builtInTypes_Form) *map_MapOfStringAndNumber {
 	value := sequence_NumberSlot(form.slots)
 	table := textMap_EmptyNumber()
@@ -408,7 +409,7 @@ func declare_SlotPositions(form *builtInTypes_Form) *map_MapOfStringAndNumber {
 	return table
 }
 
-// declare_TypeParameterFaults is «Type parameter faults», from declare.flang:195.
+// declare_TypeParameterFaults is «Type parameter faults», from declare.flang:213.
 func declare_TypeParameterFaults(site catalogue_Site, parameters rt.List[*syntaxTree_Name], isEntry bool) rt.List[*span_Diagnostic] {
 	var layers rt.List[linked_Names]
 	if isEntry {

@@ -27,20 +27,29 @@ func describe_Describe(scope *state_Scope, node *expressions_Expression, depth f
 			value_3 := subject.(*expressions_Form_Literal).value.(*expressions_Literal_TextLiteral).value
 			return rt.Concat(rt.ASCII("\""), value_3, rt.ASCII("\""))
 		}
-		switch subject.(type) {
-		case *expressions_Form_Loose:
+		if rt.Is[*expressions_Form_Loose](subject) {
 			value_4 := subject.(*expressions_Form_Loose).value
 			node = value_4
 			continue
-		case *expressions_Form_Read:
+		}
+		holds_2 := rt.Is[*expressions_Form_Read](subject)
+		if holds_2 {
 			id := subject.(*expressions_Form_Read).id
-			subject_2 := numberMap_FindBinding(scope.locals, id)
+			holds_2 = rt.NumberSame(id, program_FunctionAt(scope.world.program, scope.owner).result.id)
+		}
+		if holds_2 {
+			return rt.ASCII("result")
+		}
+		if rt.Is[*expressions_Form_Read](subject) {
+			id_3 := subject.(*expressions_Form_Read).id
+			subject_2 := numberMap_FindBinding(scope.locals, id_3)
 			if subject_2.tag == maybe_MaybeOfBinding_2_Some {
 				value_5 := subject_2.value
 				return value_5.name
 			}
 			return rt.ASCII("...")
-		case *expressions_Form_Call:
+		}
+		if rt.Is[*expressions_Form_Call](subject) {
 			callee := subject.(*expressions_Form_Call).callee
 			arguments := subject.(*expressions_Form_Call).arguments
 			name := program_FunctionAt(scope.world.program, callee).name
@@ -48,73 +57,72 @@ func describe_Describe(scope *state_Scope, node *expressions_Expression, depth f
 				return rt.Concat(rt.Counted("«", 1), name, rt.Counted("»", 1))
 			}
 			return rt.Concat(rt.Counted("(«", 2), name, rt.Counted("» of ...)", 9))
-		default:
-			holds_2 := rt.Is[*expressions_Form_Select](subject)
-			if holds_2 {
-				holds_2 = depth >= 1.0
-			}
-			if holds_2 {
-				subject_4 := subject.(*expressions_Form_Select).subject
-				position_2 := subject.(*expressions_Form_Select).field
-				owner := describe_Describe(scope, subject_4, depth-1.0)
-				subject_5 := subject_4.type_
-				if rt.Is[*types_Type_Declared](subject_5) {
-					id_2 := subject_5.(*types_Type_Declared).id
-					value_6 := program_DeclarationAt(scope.world.program, id_2).shapes
-					rt.Need(!value_6.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "describe.flang:31:28 head")
-					shape := value_6.Head()
-					value_7 := shape.fields
-					value_7.NeedItem(position_2, 1.0, "describe.flang:32:22 item")
-					return rt.Concat(owner, rt.ASCII("."), value_7.Item(position_2, 1.0).name)
-				}
-				return owner
-			}
-			holds_3 := rt.Is[*expressions_Form_Operate](subject)
-			if holds_3 {
-				operands := subject.(*expressions_Form_Operate).operands
-				holds_3 = (depth >= 1.0) && (float64(operands.Len()) <= 2.0)
-			}
-			if holds_3 {
-				operation_2 := subject.(*expressions_Form_Operate).operation
-				operands_2 := subject.(*expressions_Form_Operate).operands
-				mapped := rt.Room[rt.Text](float64(operands_2.Len()))
-				for _, operand := range operands_2.Items() {
-					mapped = mapped.Push(describe_Describe(scope, operand, depth-1.0))
-				}
-				switch operation_2.(type) {
-				case *expressions_Operation_Arithmetic, *expressions_Operation_WordArithmetic:
-					var operator operator_Arithmetic
-					if rt.Is[*expressions_Operation_Arithmetic](operation_2) {
-						operator = operation_2.(*expressions_Operation_Arithmetic).operator
-					} else {
-						operator = operation_2.(*expressions_Operation_WordArithmetic).operator
-					}
-					return rt.Concat(rt.ASCII("("), rt.Join(mapped, describe_Spelling(operator)), rt.ASCII(")"))
-				case *expressions_Operation_Length:
-					return rt.Concat(rt.ASCII("(length "), rt.Join(mapped, rt.ASCII("")), rt.ASCII(")"))
-				case *expressions_Operation_Head:
-					return rt.Concat(rt.ASCII("(head "), rt.Join(mapped, rt.ASCII("")), rt.ASCII(")"))
-				case *expressions_Operation_Tail:
-					return rt.Concat(rt.ASCII("(tail "), rt.Join(mapped, rt.ASCII("")), rt.ASCII(")"))
-				case *expressions_Operation_Item:
-					return rt.Concat(rt.ASCII("(item "), rt.Join(mapped, rt.ASCII(" in ")), rt.ASCII(")"))
-				case *expressions_Operation_Char:
-					return rt.Concat(rt.ASCII("(char "), rt.Join(mapped, rt.ASCII(" in ")), rt.ASCII(")"))
-				case *expressions_Operation_Split:
-					return rt.Concat(rt.ASCII("(split "), rt.Join(mapped, rt.ASCII(" by ")), rt.ASCII(")"))
-				default:
-					return rt.ASCII("(...)")
-				}
-			}
-			if rt.Is[*expressions_Form_List](subject) {
-				return rt.ASCII("[...]")
-			}
-			return rt.ASCII("(...)")
 		}
+		holds_3 := rt.Is[*expressions_Form_Select](subject)
+		if holds_3 {
+			holds_3 = depth >= 1.0
+		}
+		if holds_3 {
+			subject_4 := subject.(*expressions_Form_Select).subject
+			position_2 := subject.(*expressions_Form_Select).field
+			owner := describe_Describe(scope, subject_4, depth-1.0)
+			subject_5 := subject_4.type_
+			if rt.Is[*types_Type_Declared](subject_5) {
+				id_4 := subject_5.(*types_Type_Declared).id
+				value_6 := program_DeclarationAt(scope.world.program, id_4).shapes
+				rt.Need(!value_6.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "describe.flang:33:28 head")
+				shape := value_6.Head()
+				value_7 := shape.fields
+				value_7.NeedItem(position_2, 1.0, "describe.flang:34:22 item")
+				return rt.Concat(owner, rt.ASCII("."), value_7.Item(position_2, 1.0).name)
+			}
+			return owner
+		}
+		holds_4 := rt.Is[*expressions_Form_Operate](subject)
+		if holds_4 {
+			operands := subject.(*expressions_Form_Operate).operands
+			holds_4 = (depth >= 1.0) && (float64(operands.Len()) <= 2.0)
+		}
+		if holds_4 {
+			operation_2 := subject.(*expressions_Form_Operate).operation
+			operands_2 := subject.(*expressions_Form_Operate).operands
+			mapped := rt.Room[rt.Text](float64(operands_2.Len()))
+			for _, operand := range operands_2.Items() {
+				mapped = mapped.Push(describe_Describe(scope, operand, depth-1.0))
+			}
+			switch operation_2.(type) {
+			case *expressions_Operation_Arithmetic, *expressions_Operation_WordArithmetic:
+				var operator operator_Arithmetic
+				if rt.Is[*expressions_Operation_Arithmetic](operation_2) {
+					operator = operation_2.(*expressions_Operation_Arithmetic).operator
+				} else {
+					operator = operation_2.(*expressions_Operation_WordArithmetic).operator
+				}
+				return rt.Concat(rt.ASCII("("), rt.Join(mapped, describe_Spelling(operator)), rt.ASCII(")"))
+			case *expressions_Operation_Length:
+				return rt.Concat(rt.ASCII("(length "), rt.Join(mapped, rt.ASCII("")), rt.ASCII(")"))
+			case *expressions_Operation_Head:
+				return rt.Concat(rt.ASCII("(head "), rt.Join(mapped, rt.ASCII("")), rt.ASCII(")"))
+			case *expressions_Operation_Tail:
+				return rt.Concat(rt.ASCII("(tail "), rt.Join(mapped, rt.ASCII("")), rt.ASCII(")"))
+			case *expressions_Operation_Item:
+				return rt.Concat(rt.ASCII("(item "), rt.Join(mapped, rt.ASCII(" in ")), rt.ASCII(")"))
+			case *expressions_Operation_Char:
+				return rt.Concat(rt.ASCII("(char "), rt.Join(mapped, rt.ASCII(" in ")), rt.ASCII(")"))
+			case *expressions_Operation_Split:
+				return rt.Concat(rt.ASCII("(split "), rt.Join(mapped, rt.ASCII(" by ")), rt.ASCII(")"))
+			default:
+				return rt.ASCII("(...)")
+			}
+		}
+		if rt.Is[*expressions_Form_List](subject) {
+			return rt.ASCII("[...]")
+		}
+		return rt.ASCII("(...)")
 	}
 }
 
-// describe_IsTidy is «Is tidy», from describe.flang:49.
+// describe_IsTidy is «Is tidy», from describe.flang:51.
 func describe_IsTidy(text rt.Text) bool {
 	if (float64(text.Len()) > 20.0) || rt.Contains(text, rt.ASCII("\"")) {
 		return false
@@ -128,7 +136,7 @@ func describe_IsTidy(text rt.Text) bool {
 	return kept.IsEmpty()
 }
 
-// describe_Spelling is «Spelling», from describe.flang:53.
+// describe_Spelling is «Spelling», from describe.flang:55.
 func describe_Spelling(operator operator_Arithmetic) rt.Text {
 	switch operator {
 	case operator_Arithmetic_Plus:

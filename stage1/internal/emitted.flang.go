@@ -21,7 +21,7 @@ func emitted_SitesOf(declared *program_Function, id float64, found rt.List[*site
 		points := table
 		for _, node := range value.Items() {
 			subject := node.form
-			if rt.Is[*expressions_Form_Call](subject) || rt.Is[*expressions_Form_Closure](subject) || rt.Is[*expressions_Form_Operate](subject) {
+			if (rt.Is[*expressions_Form_Call](subject)) || (rt.Is[*expressions_Form_Closure](subject)) || (rt.Is[*expressions_Form_Operate](subject)) {
 				var point float64
 				if rt.Is[*expressions_Form_Call](subject) {
 					point = subject.(*expressions_Form_Call).point
@@ -51,7 +51,7 @@ func emitted_SitesOf(declared *program_Function, id float64, found rt.List[*site
 				point_2 = subject_2.(*sites_Hazard_Descent).point
 			}
 			subject_3 := site.place
-			if subject_3 == sites_Place_InBody || subject_3 == sites_Place_InRequires {
+			if (subject_3 == sites_Place_InBody) || (subject_3 == sites_Place_InRequires) {
 				chosen = true
 			} else if subject_3 == sites_Place_InMeasure {
 				chosen = isMeasured

@@ -105,36 +105,36 @@ func erase_EraseShape(program *program_Program, arguments rt.List[coreTypes_Type
 	mapped := rt.Room[coreTypes_Field](float64(items.Len()))
 	for _, declared := range items.Items() {
 		held := erase_Erase(program, arguments, declared.type_)
-		var chosen coreTypes_Type
+		var stored coreTypes_Type
 		if declared.optional {
-			chosen = coreTypes_OptionalType(held)
+			stored = coreTypes_OptionalType(held)
 		} else {
-			chosen = held
+			stored = held
 		}
-		mapped = mapped.Push(coreTypes_Field{declared.name, chosen})
+		mapped = mapped.Push(coreTypes_Field{declared.name, stored})
 	}
 	return &coreTypes_Shape{shape.name, shape.name, mapped}
 }
 
-// erase_ShapeAt is «Shape at», from erase.flang:69.
+// erase_ShapeAt is «Shape at», from erase.flang:70.
 func erase_ShapeAt(program *program_Program, subject coreTypes_Type, position float64) erase_FoundShape {
 	if (rt.Is[*coreTypes_Type_Data](subject)) && (rt.Is[*coreTypes_Origin_Declared](subject.(*coreTypes_Type_Data).origin)) {
 		id := subject.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Declared).id
 		arguments := subject.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Declared).arguments
 		shapes := program_DeclarationAt(program, id).shapes
-		shapes.NeedItem(position, 1.0, "erase.flang:75:68 item")
+		shapes.NeedItem(position, 1.0, "erase.flang:76:68 item")
 		shape := erase_EraseShape(program, arguments, shapes.Item(position, 1.0))
 		return erase_FoundShape{shape, rt.NumberSame(float64(shapes.Len()), 1.0)}
 	}
 	return erase_FoundShape{&coreTypes_Shape{rt.ASCII(""), rt.ASCII(""), rt.List[coreTypes_Field]{}}, true}
 }
 
-// erase_ShapeKey is «Shape key», from erase.flang:79.
+// erase_ShapeKey is «Shape key», from erase.flang:81.
 func erase_ShapeKey(program *program_Program, subject coreTypes_Type, position float64) rt.Text {
 	if (rt.Is[*coreTypes_Type_Data](subject)) && (rt.Is[*coreTypes_Origin_Declared](subject.(*coreTypes_Type_Data).origin)) {
 		id := subject.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Declared).id
 		value := program_DeclarationAt(program, id).shapes
-		value.NeedItem(position, 1.0, "erase.flang:83:64 item")
+		value.NeedItem(position, 1.0, "erase.flang:86:8 item")
 		return value.Item(position, 1.0).name
 	}
 	return rt.ASCII("")

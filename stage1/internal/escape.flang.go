@@ -150,7 +150,7 @@ func escape_UnescapeOnto(written rt.Text, pieces rt.List[rt.Text]) escape_Decodi
 			continue
 		}
 		low := escape_CodeUnit(rest_4) - 56320.0
-		if ((unit < 56320.0) && (low >= 0.0)) && (low < 1024.0) {
+		if (unit < 56320.0) && (low >= 0.0) && (low < 1024.0) {
 			value := (rt.Number(65536.0) + rt.Times(unit-55296.0, 1024.0)) + low
 			rt.NeedCode(value, "escape.flang:40:27 from-code")
 			pair := rt.FromCode(value)

@@ -19,7 +19,7 @@ func escape_Escape(text rt.Text) rt.Text {
 	return rt.Join(mapped, rt.ASCII(""))
 }
 
-// escape_EscapeCharacter is «Escape character», from escape.flang:41.
+// escape_EscapeCharacter is «Escape character», from escape.flang:43.
 func escape_EscapeCharacter(c rt.Text) rt.Text {
 	if c.String() == "\n" {
 		return rt.ASCII("\\n")
@@ -47,11 +47,11 @@ func escape_EscapeCharacter(c rt.Text) rt.Text {
 	return c
 }
 
-// escape_HexDigit_2 is «Hex digit», from escape.flang:53.
+// escape_HexDigit_2 is «Hex digit», from escape.flang:55.
 func escape_HexDigit_2(code float64, unit float64) rt.Text {
 	value := rt.Modulo(rt.Divide(code-rt.Modulo(code, unit), unit), 16.0) + 1.0
 	value_2 := rt.ASCII("0123456789abcdef")
-	value_2.NeedItem(value, 1.0, "escape.flang:54:3 char")
+	value_2.NeedItem(value, 1.0, "escape.flang:56:3 char")
 	return value_2.Item(value, 1.0)
 }
 
@@ -71,12 +71,12 @@ func escape_IsASCII(text rt.Text) bool {
 	}
 }
 
-// escape_IsHidden is «Is hidden», from escape.flang:32.
+// escape_IsHidden is «Is hidden», from escape.flang:34.
 func escape_IsHidden(code float64) bool {
 	if code < 127.0 {
 		return code < 32.0
 	}
-	if (((((code <= 160.0) || rt.NumberSame(code, 173.0)) || rt.NumberSame(code, 1564.0)) || rt.NumberSame(code, 65279.0)) || ((code >= 8203.0) && (code <= 8207.0))) || ((code >= 8232.0) && (code <= 8239.0)) {
+	if (code <= 160.0) || rt.NumberSame(code, 173.0) || rt.NumberSame(code, 1564.0) || rt.NumberSame(code, 65279.0) || ((code >= 8203.0) && (code <= 8207.0)) || ((code >= 8232.0) && (code <= 8239.0)) {
 		return true
 	}
 	if code >= 8288.0 {
@@ -93,7 +93,8 @@ func escape_IsTame(text rt.Text) bool {
 		}
 		c := text.Head()
 		rest := text.Tail()
-		if (!(c.String() == "\"") && !(c.String() == "\\")) && !escape_IsHidden(rt.Code(c)) {
+		isOrdinary := !(c.String() == "\"") && rt.Holds(!(c.String() == "\\"))
+		if isOrdinary && !escape_IsHidden(rt.Code(c)) {
 			text = rest
 			continue
 		}

@@ -6,7 +6,7 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// expect_Advice is «Advice», from expect.flang:119.
+// expect_Advice is «Advice», from expect.flang:126.
 func expect_Advice(token token_Token, scope *scope_Scope) rt.Text {
 	subject := token.kind
 	switch subject {
@@ -27,7 +27,7 @@ func expect_Advice(token token_Token, scope *scope_Scope) rt.Text {
 	}
 }
 
-// expect_AdviceOnSign is «Advice on sign», from expect.flang:131.
+// expect_AdviceOnSign is «Advice on sign», from expect.flang:139.
 func expect_AdviceOnSign(sign rt.Text, scope *scope_Scope) rt.Text {
 	var chosen rt.Text
 	if sign.String() == "+" {
@@ -53,38 +53,38 @@ func expect_AdviceOnSign(sign rt.Text, scope *scope_Scope) rt.Text {
 	return rt.Concat(rt.ASCII("operators are words: write "), chosen)
 }
 
-// expect_Blame is «Blame», from expect.flang:71.
+// expect_Blame is «Blame», from expect.flang:77.
 func expect_Blame(token token_Token, scope *scope_Scope, wanted rt.Text) *span_Diagnostic {
 	message := rt.Concat(rt.ASCII("expected "), wanted, rt.ASCII(", found "), expect_Describe(token))
 	error_ := span_Error(rt.ASCII("FLANG_PARSE"), token_Place(token, scope.file), message)
 	return span_WithHint(error_, expect_Advice(token, scope))
 }
 
-// expect_CloseBlock is «Close block», from expect.flang:39.
+// expect_CloseBlock is «Close block», from expect.flang:44.
 func expect_CloseBlock(parser parser_Parser, scope *scope_Scope) parser_Parser {
 	ended := parser_EndLine(parser)
 	subject := parser_Kind(ended)
-	if (subject == tokenKind_Kind_Dedent) && true {
+	if subject == tokenKind_Kind_Dedent {
 		return parser_Advance(ended)
 	}
 	subject_2 := parser_Kind(parser)
-	if (subject_2 == tokenKind_Kind_Newline) && true {
+	if subject_2 == tokenKind_Kind_Newline {
 		return expect_Unexpected(ended, scope, rt.ASCII("the end of the block"))
 	}
 	return expect_Unexpected(parser, scope, rt.ASCII("the end of the line"))
 }
 
-// expect_Complain is «Complain», from expect.flang:61.
+// expect_Complain is «Complain», from expect.flang:67.
 func expect_Complain(parser parser_Parser, span span_Span, message rt.Text, hint rt.Text) parser_Parser {
 	return parser_Fail(parser, span_WithHint(span_Error(rt.ASCII("FLANG_PARSE"), span, message), hint))
 }
 
-// expect_Deepest is «Deepest», from expect.flang:49.
+// expect_Deepest is «Deepest», from expect.flang:54.
 func expect_Deepest() float64 {
 	return 1000.0
 }
 
-// expect_Describe is «Describe», from expect.flang:105.
+// expect_Describe is «Describe», from expect.flang:112.
 func expect_Describe(token token_Token) rt.Text {
 	subject := token.kind
 	switch subject {
@@ -110,7 +110,7 @@ func expect_Describe(token token_Token) rt.Text {
 	}
 }
 
-// expect_Expect is «Expect», from expect.flang:14.
+// expect_Expect is «Expect», from expect.flang:15.
 func expect_Expect(parser parser_Parser, scope *scope_Scope, kind tokenKind_Kind) parser_Parser {
 	if flang_EqualKind(parser_Kind(parser), kind) {
 		return parser_Advance(parser)
@@ -121,13 +121,16 @@ func expect_Expect(parser parser_Parser, scope *scope_Scope, kind tokenKind_Kind
 	return expect_Unexpected(parser, scope, expect_Spell(scope, kind))
 }
 
-// expect_ExpectTo is «Expect to», from expect.flang:22.
+// expect_ExpectTo is «Expect to», from expect.flang:23.
 func expect_ExpectTo(parser parser_Parser, scope *scope_Scope) parser_Parser {
+	written := parser_Token(parser).text
 	subject := parser_Kind(parser)
 	var chosen parser_Parser
 	if subject == tokenKind_Kind_ToNumber {
 		chosen = parser_Unglue(parser, rt.ListOf(tokenKind_Kind_To, tokenKind_Kind_NumberType))
-	} else if subject == tokenKind_Kind_ToText || subject == tokenKind_Kind_InData {
+	} else if (subject == tokenKind_Kind_ToText) && (alphabet_Lower(written, scope.known).String() == "al teksto") {
+		chosen = parser_Unglue(parser, rt.ListOf(tokenKind_Kind_To, tokenKind_Kind_TextType))
+	} else if (subject == tokenKind_Kind_ToText) || (subject == tokenKind_Kind_InData) {
 		chosen = parser_Unglue(parser, rt.ListOf(tokenKind_Kind_To, tokenKind_Kind_Word))
 	} else {
 		chosen = parser
@@ -135,25 +138,25 @@ func expect_ExpectTo(parser parser_Parser, scope *scope_Scope) parser_Parser {
 	return expect_Expect(chosen, scope, tokenKind_Kind_To)
 }
 
-// expect_KeywordAsName is «Keyword as name», from expect.flang:85.
+// expect_KeywordAsName is «Keyword as name», from expect.flang:92.
 func expect_KeywordAsName(token token_Token, scope *scope_Scope) *span_Diagnostic {
 	message := rt.Concat(rt.ASCII("`"), token.text, rt.ASCII("` is a keyword, so it cannot be used as a name here"))
 	error_ := span_Error(rt.ASCII("FLANG_PARSE"), token_Place(token, scope.file), message)
 	return span_WithHint(error_, rt.Concat(rt.Counted("choose another name, or write it in guillemets: «", 49), token.text, rt.Counted("»", 1)))
 }
 
-// expect_LimitDepth is «Limit depth», from expect.flang:53.
+// expect_LimitDepth is «Limit depth», from expect.flang:58.
 func expect_LimitDepth(parser parser_Parser, scope *scope_Scope) parser_Parser {
 	if scope.depth <= expect_Deepest() {
 		return parser
 	}
 	hint := rt.ASCII("give the inner parts names, or move them into functions of their own")
-	value := parser_Here(parser, scope)
-	value_2 := expect_Deepest()
-	return expect_Complain(parser, value, rt.Concat(rt.ASCII("this is nested more than "), rt.NumberToText(value_2), rt.ASCII(" levels deep")), hint)
+	value := expect_Deepest()
+	message := rt.Concat(rt.ASCII("this is nested more than "), rt.NumberToText(value), rt.ASCII(" levels deep"))
+	return expect_Complain(parser, parser_Here(parser, scope), message, hint)
 }
 
-// expect_OpenBlock is «Open block», from expect.flang:33.
+// expect_OpenBlock is «Open block», from expect.flang:38.
 func expect_OpenBlock(parser parser_Parser, scope *scope_Scope, contents rt.Text) parser_Parser {
 	if parser_OpensBlock(parser) {
 		return parser_Advance(parser_EndLine(parser))
@@ -161,14 +164,14 @@ func expect_OpenBlock(parser parser_Parser, scope *scope_Scope, contents rt.Text
 	return expect_Unexpected(parser, scope, rt.Concat(rt.ASCII("an indented block with "), contents))
 }
 
-// expect_Refuse is «Refuse», from expect.flang:79.
+// expect_Refuse is «Refuse», from expect.flang:85.
 func expect_Refuse(parser parser_Parser, scope *scope_Scope, subject rt.Text, hint rt.Text) parser_Parser {
-	value := parser_Here(parser, scope)
-	error_ := span_Error(rt.ASCII("FLANG_UNSUPPORTED"), value, rt.Concat(subject, rt.ASCII(" is not supported")))
+	span := parser_Here(parser, scope)
+	error_ := span_Error(rt.ASCII("FLANG_UNSUPPORTED"), span, rt.Concat(subject, rt.ASCII(" is not supported")))
 	return parser_Fail(parser, span_WithHint(error_, hint))
 }
 
-// expect_Spell is «Spell», from expect.flang:92.
+// expect_Spell is «Spell», from expect.flang:99.
 func expect_Spell(scope *scope_Scope, kind tokenKind_Kind) rt.Text {
 	var chosen rt.Text
 	switch kind {
@@ -190,7 +193,7 @@ func expect_Spell(scope *scope_Scope, kind tokenKind_Kind) rt.Text {
 	return rt.Concat(rt.ASCII("`"), chosen, rt.ASCII("`"))
 }
 
-// expect_Unexpected is «Unexpected», from expect.flang:66.
+// expect_Unexpected is «Unexpected», from expect.flang:72.
 func expect_Unexpected(parser parser_Parser, scope *scope_Scope, wanted rt.Text) parser_Parser {
 	return parser_Fail(parser, expect_Blame(parser_Token(parser), scope, wanted))
 }

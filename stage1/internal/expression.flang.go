@@ -6,14 +6,14 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// expression_Arguments is «Arguments», from expression.flang:161.
+// expression_Arguments is «Arguments», from expression.flang:163.
 func expression_Arguments(parser parser_Parser, scope *scope_Scope, earlier rt.List[*syntaxTree_Expression]) parser_ParsedOfListExpression {
 	for {
 		whole := expression_Operand(parser_Advance(parser), scope)
 		value := whole.value
 		parser_2 := whole.parser
 		subject := parser_Kind(parser_2)
-		if (subject == tokenKind_Kind_And) && true {
+		if subject == tokenKind_Kind_And {
 			parser, earlier = parser_2, earlier.Add(value)
 			continue
 		}
@@ -21,7 +21,7 @@ func expression_Arguments(parser parser_Parser, scope *scope_Scope, earlier rt.L
 	}
 }
 
-// expression_BlameKeyword is «Blame keyword», from expression.flang:179.
+// expression_BlameKeyword is «Blame keyword», from expression.flang:181.
 func expression_BlameKeyword(parser parser_Parser, failed parser_Parser, scope *scope_Scope) parser_Parser {
 	value := parser_Here(parser, scope)
 	places := rt.ListOf(value, parser_Here(parser_Advance(parser), scope))
@@ -37,13 +37,13 @@ func expression_BlameKeyword(parser parser_Parser, failed parser_Parser, scope *
 	return failed
 }
 
-// expression_Call is «Call», from expression.flang:147.
+// expression_Call is «Call», from expression.flang:149.
 func expression_Call(start parser_ParsedOfExpression, scope *scope_Scope, isGrouped bool) parser_ParsedOfExpression {
 	target := start.value
 	parser := start.parser
 	var parser_2 parser_Parser
 	subject := target.form
-	if (rt.Is[*syntaxTree_Form_Literal](subject)) && true {
+	if rt.Is[*syntaxTree_Form_Literal](subject) {
 		parser_2 = expect_Complain(parser, target.span, rt.ASCII("this value is no function, so it cannot be called"), rt.ASCII(""))
 	} else {
 		parser_2 = parser
@@ -66,7 +66,7 @@ func expression_Call(start parser_ParsedOfExpression, scope *scope_Scope, isGrou
 	return node_Node(chosen, target.span, parser_3)
 }
 
-// expression_Comparator is «Comparator», from expression.flang:105.
+// expression_Comparator is «Comparator», from expression.flang:107.
 func expression_Comparator(kind tokenKind_Kind) *maybe_MaybeOfOperator {
 	switch kind {
 	case tokenKind_Kind_Equals:
@@ -86,7 +86,7 @@ func expression_Comparator(kind tokenKind_Kind) *maybe_MaybeOfOperator {
 	}
 }
 
-// expression_Compared is «Compared», from expression.flang:98.
+// expression_Compared is «Compared», from expression.flang:100.
 func expression_Compared(start parser_ParsedOfExpression, scope *scope_Scope, operator syntaxTree_Operator) parser_ParsedOfExpression {
 	span := parser_Here(start.parser, scope)
 	whole := expression_Sum(parser_Advance(start.parser), scope)
@@ -95,17 +95,17 @@ func expression_Compared(start parser_ParsedOfExpression, scope *scope_Scope, op
 	return node_Operate(operator, rt.ListOf(start.value, right), span, parser)
 }
 
-// expression_Comparison is «Comparison», from expression.flang:77.
+// expression_Comparison is «Comparison», from expression.flang:79.
 func expression_Comparison(parser parser_Parser, scope *scope_Scope) parser_ParsedOfExpression {
 	start := expression_Sum(parser, scope)
 	left := start.value
 	parser_2 := start.parser
 	beyond := parser_Advance(parser_2)
 	subject := parser_Kind(parser_2)
-	holds := subject == tokenKind_Kind_Is || subject == tokenKind_Kind_Alias
+	holds := (subject == tokenKind_Kind_Is) || (subject == tokenKind_Kind_Alias)
 	if holds {
 		subject_2 := parser_Kind(beyond)
-		holds = (subject_2 == tokenKind_Kind_Variant) && true
+		holds = subject_2 == tokenKind_Kind_Variant
 	}
 	if holds {
 		span := parser_Here(parser_2, scope)
@@ -117,7 +117,7 @@ func expression_Comparison(parser parser_Parser, scope *scope_Scope) parser_Pars
 	holds_2 := subject == tokenKind_Kind_Not
 	if holds_2 {
 		subject_3 := parser_Kind(beyond)
-		holds_2 = (subject_3 == tokenKind_Kind_Decreases) && true
+		holds_2 = subject_3 == tokenKind_Kind_Decreases
 	}
 	if holds_2 {
 		span_2 := parser_Here(parser_2, scope)
@@ -137,11 +137,11 @@ func expression_Comparison(parser parser_Parser, scope *scope_Scope) parser_Pars
 	return start
 }
 
-// expression_Conjuncts is «Conjuncts», from expression.flang:56.
+// expression_Conjuncts is «Conjuncts», from expression.flang:57.
 func expression_Conjuncts(start parser_ParsedOfExpression, scope *scope_Scope) parser_ParsedOfExpression {
 	for {
 		subject := parser_Kind(start.parser)
-		if (subject == tokenKind_Kind_AndAlso) && true {
+		if subject == tokenKind_Kind_AndAlso {
 			span := parser_Here(start.parser, scope)
 			whole := expression_Negation(parser_Advance(start.parser), scope)
 			right := whole.value
@@ -162,9 +162,10 @@ func expression_Disjunction(parser parser_Parser, scope *scope_Scope) parser_Par
 func expression_Disjuncts(start parser_ParsedOfExpression, scope *scope_Scope) parser_ParsedOfExpression {
 	for {
 		subject := parser_Kind(start.parser)
-		if (subject == tokenKind_Kind_Or) && true {
+		if subject == tokenKind_Kind_Or {
 			span := parser_Here(start.parser, scope)
-			whole := expression_Conjuncts(expression_Negation(parser_Advance(start.parser), scope), scope)
+			opening := expression_Negation(parser_Advance(start.parser), scope)
+			whole := expression_Conjuncts(opening, scope)
 			right := whole.value
 			parser := whole.parser
 			start = node_Node(syntaxTree_Form(&syntaxTree_Form_Either{start.value, right}), span, parser)
@@ -192,7 +193,7 @@ func expression_Grammar() parser_Grammar {
 	})
 }
 
-// expression_Named is «Named», from expression.flang:220.
+// expression_Named is «Named», from expression.flang:223.
 func expression_Named(parser parser_Parser, scope *scope_Scope) parser_ParsedOfExpression {
 	whole := name_Reference(parser, scope)
 	name := whole.value
@@ -209,22 +210,23 @@ func expression_Named(parser parser_Parser, scope *scope_Scope) parser_ParsedOfE
 	return variable_Resolved(name, beyond, scope)
 }
 
-// expression_Negation is «Negation», from expression.flang:66.
+// expression_Negation is «Negation», from expression.flang:67.
 func expression_Negation(parser parser_Parser, scope *scope_Scope) parser_ParsedOfExpression {
 	subject := parser_Kind(parser)
-	if (subject == tokenKind_Kind_Not) && true {
+	if subject == tokenKind_Kind_Not {
 		span := parser_Here(parser, scope)
 		value := scope.depth + 1.0
 		scope_2 := &scope_Scope{scope.file, scope.known, scope.surface, scope.locals, scope.hasCapitalLocal, scope.inPremise, scope.enclosure, value}
-		whole := expression_Negation(parser_Advance(expect_LimitDepth(parser, scope_2)), scope_2)
+		parser_2 := expect_LimitDepth(parser, scope_2)
+		whole := expression_Negation(parser_Advance(parser_2), scope_2)
 		value_2 := whole.value
-		parser_2 := whole.parser
-		return node_Operate(syntaxTree_Operator{tag: syntaxTree_Operator_Not}, rt.ListOf(value_2), span, parser_2)
+		parser_3 := whole.parser
+		return node_Operate(syntaxTree_Operator{tag: syntaxTree_Operator_Not}, rt.ListOf(value_2), span, parser_3)
 	}
 	return expression_Comparison(parser, scope)
 }
 
-// expression_Nested is «Nested», from expression.flang:170.
+// expression_Nested is «Nested», from expression.flang:172.
 func expression_Nested(parser parser_Parser, scope *scope_Scope) parser_ParsedOfExpression {
 	parsed := expression_Primary(expect_LimitDepth(parser, scope), scope)
 	if parser_IsStopped(parsed.parser) && variable_IsLocalKeyword(parser, scope) {
@@ -234,10 +236,10 @@ func expression_Nested(parser parser_Parser, scope *scope_Scope) parser_ParsedOf
 	return parsed
 }
 
-// expression_OpensLoop is «Opens loop», from expression.flang:232.
+// expression_OpensLoop is «Opens loop», from expression.flang:235.
 func expression_OpensLoop(parser parser_Parser) bool {
 	subject := parser_Second(parser)
-	if (subject == tokenKind_Kind_Quoted) && true {
+	if subject == tokenKind_Kind_Quoted {
 		hasBlock := parser_OpensBlock(parser_Advance(parser_Advance(parser)))
 		if hasBlock {
 			return flang_MemberListString(rt.ListOf(rt.ASCII("loop"), rt.Counted("цикл", 4)), parser_Token(parser).text)
@@ -247,41 +249,41 @@ func expression_OpensLoop(parser parser_Parser) bool {
 	return false
 }
 
-// expression_Operand is «Operand», from expression.flang:128.
+// expression_Operand is «Operand», from expression.flang:130.
 func expression_Operand(parser parser_Parser, scope *scope_Scope) parser_ParsedOfExpression {
 	value := scope.depth + 1.0
 	scope_2 := &scope_Scope{scope.file, scope.known, scope.surface, scope.locals, scope.hasCapitalLocal, scope.inPremise, scope.enclosure, value}
 	subject := parser_Kind(parser)
-	isGrouped := (subject == tokenKind_Kind_OpenParen) && true
+	isGrouped := subject == tokenKind_Kind_OpenParen
 	return expression_Suffixes(expression_Nested(parser, scope_2), scope_2, isGrouped)
 }
 
-// expression_Order is «Order», from expression.flang:117.
+// expression_Order is «Order», from expression.flang:119.
 func expression_Order(operator operator_Order) *maybe_MaybeOfOperator {
 	return &maybe_MaybeOfOperator{syntaxTree_Operator{tag: syntaxTree_Operator_Order, operator_4: operator}}
 }
 
-// expression_Primary is «Primary», from expression.flang:188.
+// expression_Primary is «Primary», from expression.flang:190.
 func expression_Primary(parser parser_Parser, scope *scope_Scope) parser_ParsedOfExpression {
 	subject := parser_Kind(parser)
-	if subject == tokenKind_Kind_Word || subject == tokenKind_Kind_Quoted {
+	if (subject == tokenKind_Kind_Word) || (subject == tokenKind_Kind_Quoted) {
 		return expression_Named(parser, scope)
 	}
 	if name_IsQualified(parser) {
 		return expression_Named(parser, scope)
 	}
 	if subject == tokenKind_Kind_OpenParen {
-		value := parser_Advance(parser)
-		value_2 := scope_Enclosure_Free
-		whole := expression_Expression(value, &scope_Scope{scope.file, scope.known, scope.surface, scope.locals, scope.hasCapitalLocal, scope.inPremise, value_2, scope.depth})
-		value_3 := whole.value
+		value := scope_Enclosure_Free
+		inner := &scope_Scope{scope.file, scope.known, scope.surface, scope.locals, scope.hasCapitalLocal, scope.inPremise, value, scope.depth}
+		whole := expression_Expression(parser_Advance(parser), inner)
+		value_2 := whole.value
 		parser_2 := whole.parser
-		return parser_YieldExpression(value_3, expect_Expect(parser_2, scope, tokenKind_Kind_CloseParen))
+		return parser_YieldExpression(value_2, expect_Expect(parser_2, scope, tokenKind_Kind_CloseParen))
 	}
 	holds := subject == tokenKind_Kind_Text
 	if holds {
 		subject_2 := parser_Second(parser)
-		holds = (subject_2 == tokenKind_Kind_Of) && true
+		holds = subject_2 == tokenKind_Kind_Of
 	}
 	if holds {
 		whole_2 := name_Reference(parser, scope)
@@ -313,15 +315,15 @@ func expression_Primary(parser parser_Parser, scope *scope_Scope) parser_ParsedO
 		}
 		subject_3 := name_Literal(parser_Token(parser))
 		if subject_3.tag == maybe_MaybeOfLiteral_Some {
-			value_4 := subject_3.value
+			value_3 := subject_3.value
 			span := parser_Here(parser, scope)
-			return node_Node(syntaxTree_Form(&syntaxTree_Form_Literal{value_4}), span, parser_Advance(parser))
+			return node_Node(syntaxTree_Form(&syntaxTree_Form_Literal{value_3}), span, parser_Advance(parser))
 		}
 		return builtInForm_BuiltInForm(parser, scope, flang_FunctionFromParserAndScopeToParsedOfExpression_Operand)
 	}
 }
 
-// expression_Suffixes is «Suffixes», from expression.flang:135.
+// expression_Suffixes is «Suffixes», from expression.flang:137.
 func expression_Suffixes(start parser_ParsedOfExpression, scope *scope_Scope, isGrouped bool) parser_ParsedOfExpression {
 	for {
 		subject := parser_Kind(start.parser)
@@ -341,7 +343,7 @@ func expression_Suffixes(start parser_ParsedOfExpression, scope *scope_Scope, is
 	}
 }
 
-// expression_Sum is «Sum», from expression.flang:122.
+// expression_Sum is «Sum», from expression.flang:124.
 func expression_Sum(parser parser_Parser, scope *scope_Scope) parser_ParsedOfExpression {
 	return arithmetic_Sum(parser, scope, flang_FunctionFromParserAndScopeToParsedOfExpression_Operand)
 }

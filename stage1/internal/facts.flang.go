@@ -211,10 +211,7 @@ func facts_Gap(known facts_Facts, x float64, y float64) facts_Limit {
 // facts_IsDead is «Is dead», from facts.flang:87.
 func facts_IsDead(known facts_Facts) bool {
 	subject := known.contradiction
-	if subject.tag == maybe_MaybeOfNumber_Some {
-		return true
-	}
-	return false
+	return subject.tag == maybe_MaybeOfNumber_Some
 }
 
 // facts_IsShorter is «Is shorter», from facts.flang:235.
@@ -306,7 +303,7 @@ func facts_Reach(known facts_Facts, isUpward bool, path facts_Edge, search facts
 
 // facts_Relate is «Relate», from facts.flang:135.
 func facts_Relate(known facts_Facts, x float64, y float64, amount float64, basis float64) facts_Facts {
-	if (rt.NumberSame(x, y) || !(amount < 1099511627776.0)) || !bounds_IsInReach(amount) {
+	if rt.NumberSame(x, y) || !(amount < 1099511627776.0) || !bounds_IsInReach(amount) {
 		return known
 	}
 	lower := facts_EntryOf(known, x)
@@ -401,10 +398,10 @@ func facts_Store(known facts_Facts, term float64, entry *facts_Entry) facts_Fact
 func facts_Tight(known facts_Facts, term float64) *facts_Entry {
 	entry := facts_EntryOf(known, term)
 	subject := entry.upward
-	holds := (subject == nil) && true
+	holds := subject == nil
 	if holds {
 		subject_2 := entry.downward
-		holds = (subject_2 == nil) && true
+		holds = subject_2 == nil
 	}
 	if holds || !bounds_IsExact(entry.set) {
 		return entry

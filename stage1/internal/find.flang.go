@@ -43,14 +43,17 @@ func find_BundledTwin(workspace workspace_Workspace, path rt.Text) *maybe_MaybeO
 	name := path_FileName(path)
 	kept := rt.List[span_File]{}
 	for _, file := range workspace.library.Items() {
-		if isLibrary && text_EndsWith(file.path, rt.Concat(rt.ASCII("/"), name)) {
+		if text_EndsWith(file.path, rt.Concat(rt.ASCII("/"), name)) {
 			kept = kept.Push(file)
 		}
 	}
-	return sequence_FirstFile(kept)
+	if isLibrary {
+		return sequence_FirstFile(kept)
+	}
+	return (*maybe_MaybeOfFile)(nil)
 }
 
-// find_CandidatesIn is «Candidates in», from find.flang:84.
+// find_CandidatesIn is «Candidates in», from find.flang:85.
 func find_CandidatesIn(workspace workspace_Workspace, place rt.List[span_File], name rt.Text) *find_Candidates {
 	kept := rt.List[span_File]{}
 	for _, file := range place.Items() {
@@ -81,7 +84,7 @@ func find_CandidatesIn(workspace workspace_Workspace, place rt.List[span_File], 
 	return found
 }
 
-// find_FindByName is «Find by name», from find.flang:70.
+// find_FindByName is «Find by name», from find.flang:71.
 func find_FindByName(workspace workspace_Workspace, places rt.List[rt.List[span_File]], name *syntaxTree_Name) *find_Search {
 	for {
 		if places.IsEmpty() {
@@ -156,7 +159,7 @@ func find_FindImport(workspace workspace_Workspace, importer rt.Text, import_ sy
 	return &find_Search{workspace, find_Outcome(&find_Outcome_Pending{needs})}
 }
 
-// find_MayDeclare is «May declare», from find.flang:97.
+// find_MayDeclare is «May declare», from find.flang:98.
 func find_MayDeclare(text rt.Text, name rt.Text) bool {
 	signs := rt.ListOf(name, rt.ASCII("\\u"), rt.Counted("̀", 1), rt.Counted("́", 1), rt.Counted("̂", 1), rt.Counted("̃", 1), rt.Counted("̆", 1), rt.Counted("̈", 1), rt.Counted("̊", 1), rt.Counted("̧", 1))
 	kept := rt.List[rt.Text]{}
@@ -168,14 +171,14 @@ func find_MayDeclare(text rt.Text, name rt.Text) bool {
 	return !kept.IsEmpty()
 }
 
-// find_NoSuchModule is «No such module», from find.flang:107.
+// find_NoSuchModule is «No such module», from find.flang:108.
 func find_NoSuchModule(name *syntaxTree_Name) *span_Diagnostic {
 	message := rt.Concat(rt.Counted("no file nearby, and none in the library, is the module «", 56), name.text, rt.Counted("»", 1))
 	hint := rt.ASCII("give its path with `from`, or name its folder in FLANG_MODULE_DIR")
 	return span_WithHint(span_Error(rt.ASCII("FLANG_IMPORT_NOT_FOUND"), name.span, message), hint)
 }
 
-// find_SeveralModules is «Several modules», from find.flang:114.
+// find_SeveralModules is «Several modules», from find.flang:115.
 func find_SeveralModules(name *syntaxTree_Name, files rt.List[span_File]) *span_Diagnostic {
 	mapped := rt.Room[rt.Text](float64(files.Len()))
 	for _, file := range files.Items() {

@@ -21,7 +21,7 @@ type finish_Required struct {
 	ground refine_Ground
 }
 
-// finish_Clauses is «Clauses», from finish.flang:66.
+// finish_Clauses is «Clauses», from finish.flang:72.
 func finish_Clauses(clauses rt.List[*program_Clause], values rt.List[*known_Value]) rt.List[*program_Clause] {
 	items := sequence_ZipClauseValue(clauses, values)
 	mapped := rt.Room[*program_Clause](float64(items.Len()))
@@ -33,7 +33,7 @@ func finish_Clauses(clauses rt.List[*program_Clause], values rt.List[*known_Valu
 	return mapped
 }
 
-// finish_Example is «Example», from finish.flang:48.
+// finish_Example is «Example», from finish.flang:51.
 func finish_Example(ground refine_Ground, draft *program_Function, sample *program_Example) finish_FinishedOfExample {
 	items := sample.instance
 	mapped := rt.Room[types_Type](float64(items.Len()))
@@ -44,9 +44,11 @@ func finish_Example(ground refine_Ground, draft *program_Function, sample *progr
 	mapped_2 := rt.Room[*known_Value](float64(items_2.Len()))
 	for _, pair := range items_2.Items() {
 		role := role_Role(&role_Role_Argument{draft.name, pair.right.name})
-		mapped_2 = mapped_2.Push(refine_Refine(ground, pair.left, known_Want{tag: known_Want_Into, type_: types_Substitute(pair.right.type_, mapped), role: role}))
+		wanted := types_Substitute(pair.right.type_, mapped)
+		mapped_2 = mapped_2.Push(refine_Refine(ground, pair.left, known_Want{tag: known_Want_Into, type_: wanted, role: role}))
 	}
-	outcome := refine_Refine(ground, sample.outcome, finish_ResultWant(draft, types_Substitute(draft.result.type_, mapped)))
+	want := finish_ResultWant(draft, types_Substitute(draft.result.type_, mapped))
+	outcome := refine_Refine(ground, sample.outcome, want)
 	mapped_3 := rt.Room[*expressions_Expression](float64(mapped_2.Len()))
 	for _, argument_2 := range mapped_2.Items() {
 		mapped_3 = mapped_3.Push(argument_2.expression)
@@ -55,7 +57,7 @@ func finish_Example(ground refine_Ground, draft *program_Function, sample *progr
 	return finish_FinishedOfExample{&program_Example{sample.title, sample.span, mapped, mapped_3, value}, finish_Faults(mapped_2.Add(outcome))}
 }
 
-// finish_Faults is «Faults», from finish.flang:71.
+// finish_Faults is «Faults», from finish.flang:77.
 func finish_Faults(values rt.List[*known_Value]) rt.List[*span_Diagnostic] {
 	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(values.Len()))
 	for _, value := range values.Items() {
@@ -73,7 +75,8 @@ func finish_Finish(site catalogue_Site, solutions *map_MapOfNumberAndType, draft
 	for _, local := range value_2.Add(value).Items() {
 		ground = refine_Bind(ground, local, known_Exactly(local.type_))
 	}
-	soFar := &finish_Required{rt.List[*known_Value]{}, ground}
+	start := &finish_Required{rt.List[*known_Value]{}, ground}
+	soFar := start
 	for _, clause := range draft.requirements.Items() {
 		whole := refine_Test(soFar.ground, clause.condition)
 		value_3 := whole.value
@@ -121,7 +124,7 @@ func finish_Finish(site catalogue_Site, solutions *map_MapOfNumberAndType, draft
 	return finish_FinishedOfFunction{value_9, all}
 }
 
-// finish_ResultWant is «Result want», from finish.flang:61.
+// finish_ResultWant is «Result want», from finish.flang:67.
 func finish_ResultWant(draft *program_Function, wanted types_Type) known_Want {
 	return known_Want{tag: known_Want_Into, type_: wanted, role: role_Role(&role_Role_Result{draft.name})}
 }

@@ -14,7 +14,26 @@ const (
 	fit_Change_NothingToAny
 )
 
-// fit_Accumulator is «Accumulator», from fit.flang:115.
+// fit_Absorbs is «Absorbs», from fit.flang:84.
+func fit_Absorbs(subject types_Type) bool {
+	for {
+		if rt.Is[*types_Type_Number](subject) {
+			range_ := subject.(*types_Type_Number).range_
+			if range_.tag == types_Range_Weight {
+				return true
+			}
+			return range_.tag == types_Range_Big
+		}
+		if rt.Is[*types_Type_List](subject) {
+			element := subject.(*types_Type_List).element
+			subject = element
+			continue
+		}
+		return false
+	}
+}
+
+// fit_Accumulator is «Accumulator», from fit.flang:131.
 func fit_Accumulator(start types_Type) types_Type {
 	if (rt.Is[*types_Type_Number](start)) && (start.(*types_Type_Number).range_.tag == types_Range_Weight) {
 		return start
@@ -40,12 +59,12 @@ func fit_AreWithin(inners rt.List[types_Type], outers rt.List[types_Type]) bool 
 	}
 }
 
-// fit_ClaimedAccumulator is «Claimed accumulator», from fit.flang:124.
+// fit_ClaimedAccumulator is «Claimed accumulator», from fit.flang:140.
 func fit_ClaimedAccumulator(start types_Type) types_Type {
 	holds := rt.Is[*types_Type_Number](start)
 	if holds {
 		range_ := start.(*types_Type_Number).range_
-		holds = ((range_.tag == types_Range_Interval) && true) && !ranges_IsNothing(range_)
+		holds = (range_.tag == types_Range_Interval) && !ranges_IsNothing(range_)
 	}
 	if holds {
 		return unify_Number()
@@ -57,7 +76,7 @@ func fit_ClaimedAccumulator(start types_Type) types_Type {
 	return start
 }
 
-// fit_Emptied is «Emptied», from fit.flang:134.
+// fit_Emptied is «Emptied», from fit.flang:150.
 func fit_Emptied(subject types_Type) types_Type {
 	return fit_WithRanges(subject, fit_Change_ToNothing)
 }
@@ -68,15 +87,16 @@ func fit_Fits(own types_Type, wanted types_Type, isResult bool) bool {
 		if rt.Is[*types_Type_Number](own) {
 			range_ := own.(*types_Type_Number).range_
 			goal := fit_RangeOf(wanted)
+			isScaled := ranges_HasScale(range_, goal, isResult)
 			if ranges_IsNothing(goal) {
 				return true
 			}
 			if ranges_IsWithin(range_, goal) {
-				return ranges_HasScale(range_, goal, isResult)
+				return isScaled
 			}
 			return false
 		}
-		if rt.Is[*types_Type_List](own) || rt.Is[*types_Type_Nullable](own) {
+		if (rt.Is[*types_Type_List](own)) || (rt.Is[*types_Type_Nullable](own)) {
 			var part types_Type
 			if rt.Is[*types_Type_List](own) {
 				part = own.(*types_Type_List).element
@@ -90,12 +110,12 @@ func fit_Fits(own types_Type, wanted types_Type, isResult bool) bool {
 	}
 }
 
-// fit_Gather is «Gather», from fit.flang:80.
+// fit_Gather is «Gather», from fit.flang:93.
 func fit_Gather(instance rt.List[types_Type], declared types_Type, actual types_Type) rt.List[types_Type] {
 	for {
 		if rt.Is[*types_Type_Parameter](declared) {
 			position := declared.(*types_Type_Parameter).position
-			instance.NeedItem(position, 1.0, "fit.flang:85:65 item")
+			instance.NeedItem(position, 1.0, "fit.flang:98:65 item")
 			return sequence_ReplaceType(instance, position, fit_Join(instance.Item(position, 1.0), actual))
 		}
 		if rt.Is[*types_Type_Function](declared) {
@@ -108,21 +128,21 @@ func fit_Gather(instance rt.List[types_Type], declared types_Type, actual types_
 			return instance
 		}
 		value := unify_Parts(declared)
-		value_2 := sequence_ZipTypeType(value, unify_Parts(actual))
+		pairs := sequence_ZipTypeType(value, unify_Parts(actual))
 		soFar := instance
-		for _, pair := range value_2.Items() {
+		for _, pair := range pairs.Items() {
 			soFar = fit_Gather(soFar, pair.left, pair.right)
 		}
 		return soFar
 	}
 }
 
-// fit_HasNumbers is «Has numbers», from fit.flang:150.
+// fit_HasNumbers is «Has numbers», from fit.flang:166.
 func fit_HasNumbers(subject types_Type) bool {
 	return fit_HasRange(subject, false)
 }
 
-// fit_HasRange is «Has range», from fit.flang:196.
+// fit_HasRange is «Has range», from fit.flang:212.
 func fit_HasRange(subject types_Type, onlyNothing bool) bool {
 	for {
 		switch subject.(type) {
@@ -170,9 +190,9 @@ func fit_HasRange(subject types_Type, onlyNothing bool) bool {
 	}
 }
 
-// fit_Inner is «Inner», from fit.flang:163.
+// fit_Inner is «Inner», from fit.flang:179.
 func fit_Inner(subject types_Type) types_Type {
-	if rt.Is[*types_Type_List](subject) || rt.Is[*types_Type_Nullable](subject) {
+	if (rt.Is[*types_Type_List](subject)) || (rt.Is[*types_Type_Nullable](subject)) {
 		var part types_Type
 		if rt.Is[*types_Type_List](subject) {
 			part = subject.(*types_Type_List).element
@@ -210,7 +230,7 @@ func fit_IsWithin(inner types_Type, outer types_Type) bool {
 	return fit_AreWithin(value, unify_Parts(outer))
 }
 
-// fit_Join is «Join», from fit.flang:45.
+// fit_Join is «Join», from fit.flang:47.
 func fit_Join(left types_Type, right types_Type) types_Type {
 	if flang_EqualType_2(left, right) {
 		return left
@@ -228,7 +248,7 @@ func fit_Join(left types_Type, right types_Type) types_Type {
 	default:
 		holds := rt.Is[*types_Type_Declared](left)
 		if holds {
-			holds = (rt.Is[*types_Type_Declared](right)) && true
+			holds = rt.Is[*types_Type_Declared](right)
 		}
 		if holds {
 			id_2 := left.(*types_Type_Declared).id
@@ -259,7 +279,7 @@ func fit_Join(left types_Type, right types_Type) types_Type {
 	}
 }
 
-// fit_JoinLeniently is «Join leniently», from fit.flang:70.
+// fit_JoinLeniently is «Join leniently», from fit.flang:73.
 func fit_JoinLeniently(left types_Type, right types_Type) types_Type {
 	if ((rt.Is[*types_Type_Number](left)) && (left.(*types_Type_Number).range_.tag == types_Range_Weight)) || ((rt.Is[*types_Type_Number](left)) && (left.(*types_Type_Number).range_.tag == types_Range_Big)) {
 		return left
@@ -274,7 +294,7 @@ func fit_JoinLeniently(left types_Type, right types_Type) types_Type {
 	return fit_Join(left, right)
 }
 
-// fit_Meet is «Meet», from fit.flang:64.
+// fit_Meet is «Meet», from fit.flang:67.
 func fit_Meet(left types_Type, right types_Type) types_Type {
 	if fit_IsWithin(left, right) {
 		return left
@@ -285,7 +305,7 @@ func fit_Meet(left types_Type, right types_Type) types_Type {
 	return fit_Emptied(left)
 }
 
-// fit_Published is «Published», from fit.flang:145.
+// fit_Published is «Published», from fit.flang:161.
 func fit_Published(subject types_Type) types_Type {
 	if fit_HasRange(subject, true) {
 		return fit_WithRanges(subject, fit_Change_NothingToAny)
@@ -293,7 +313,7 @@ func fit_Published(subject types_Type) types_Type {
 	return subject
 }
 
-// fit_RangeOf is «Range of», from fit.flang:155.
+// fit_RangeOf is «Range of», from fit.flang:171.
 func fit_RangeOf(subject types_Type) types_Range {
 	if rt.Is[*types_Type_Number](subject) {
 		range_ := subject.(*types_Type_Number).range_
@@ -302,7 +322,7 @@ func fit_RangeOf(subject types_Type) types_Range {
 	return types_Range{tag: types_Range_AnyNumber}
 }
 
-// fit_Specialise is «Specialise», from fit.flang:96.
+// fit_Specialise is «Specialise», from fit.flang:110.
 func fit_Specialise(declared types_Type, instance rt.List[types_Type], isClaim bool) types_Type {
 	if instance.IsEmpty() {
 		return declared
@@ -310,7 +330,7 @@ func fit_Specialise(declared types_Type, instance rt.List[types_Type], isClaim b
 	switch declared.(type) {
 	case *types_Type_Parameter:
 		position := declared.(*types_Type_Parameter).position
-		instance.NeedItem(position, 1.0, "fit.flang:101:45 item")
+		instance.NeedItem(position, 1.0, "fit.flang:115:45 item")
 		return instance.Item(position, 1.0)
 	case *types_Type_List:
 		element := declared.(*types_Type_List).element
@@ -349,12 +369,12 @@ func fit_Specialise(declared types_Type, instance rt.List[types_Type], isClaim b
 	}
 }
 
-// fit_Widened is «Widened», from fit.flang:139.
+// fit_Widened is «Widened», from fit.flang:155.
 func fit_Widened(subject types_Type) types_Type {
 	return fit_WithRanges(subject, fit_Change_ToAny)
 }
 
-// fit_WithRanges is «With ranges», from fit.flang:176.
+// fit_WithRanges is «With ranges», from fit.flang:192.
 func fit_WithRanges(subject types_Type, change fit_Change) types_Type {
 	switch subject.(type) {
 	case *types_Type_Number:

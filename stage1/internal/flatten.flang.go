@@ -64,7 +64,7 @@ type flatten_Scope struct {
 	values     *map_MapOfNumberAndValue
 }
 
-// flatten_AnyCanFail is «Any can fail», from flatten.flang:272.
+// flatten_AnyCanFail is «Any can fail», from flatten.flang:290.
 func flatten_AnyCanFail(values rt.List[*statements_Value]) bool {
 	found := false
 	for _, value := range values.Items() {
@@ -77,13 +77,13 @@ func flatten_AnyCanFail(values rt.List[*statements_Value]) bool {
 	return found
 }
 
-// flatten_Bind is «Bind», from flatten.flang:261.
+// flatten_Bind is «Bind», from flatten.flang:279.
 func flatten_Bind(scope flatten_Scope, local core_Local, value *statements_Value) flatten_Scope {
 	value_2 := numberMap_InsertValue(scope.values, local.id, value)
 	return flatten_Scope{scope.spell, scope.ownKey, scope.parameters, value_2}
 }
 
-// flatten_Branch is «Branch», from flatten.flang:90.
+// flatten_Branch is «Branch», from flatten.flang:95.
 func flatten_Branch(scope flatten_Scope, block flatten_Block, term *core_Term, destination flatten_Destination) flatten_MadeOfListStatement {
 	value := rt.List[statements_Statement]{}
 	inner := flatten_Send(scope, flatten_Block{value, block.names, block.loops}, term, destination)
@@ -91,7 +91,7 @@ func flatten_Branch(scope flatten_Scope, block flatten_Block, term *core_Term, d
 	return flatten_MadeOfListStatement{inner.statements, flatten_Block{value_2, inner.names, inner.loops}}
 }
 
-// flatten_Construct is «Construct», from flatten.flang:192.
+// flatten_Construct is «Construct», from flatten.flang:203.
 func flatten_Construct(scope flatten_Scope, block flatten_Block, term *core_Term, shape rt.Text, parts rt.List[*core_Term]) flatten_MadeOfValue {
 	whole := flatten_Values(scope, block, parts)
 	fields := whole.value
@@ -99,16 +99,17 @@ func flatten_Construct(scope flatten_Scope, block flatten_Block, term *core_Term
 	return flatten_Simple(block_2, term, statements_Form(&statements_Form_Construct{shape, fields}), flatten_AnyCanFail(fields))
 }
 
-// flatten_Define is «Define», from flatten.flang:240.
+// flatten_Define is «Define», from flatten.flang:257.
 func flatten_Define(scope flatten_Scope, block flatten_Block, name rt.Text, value *statements_Value) flatten_MadeOfValue {
 	whole := flatten_NewVariable(scope, block, name, value.type_)
 	variable := whole.value
 	block_2 := whole.block
+	definition := statements_Statement(&statements_Statement_Define{variable, value})
 	value_2 := statements_ReadVariable(variable)
-	return flatten_MadeOfValue{value_2, flatten_Emit(block_2, statements_Statement(&statements_Statement_Define{variable, value}))}
+	return flatten_MadeOfValue{value_2, flatten_Emit(block_2, definition)}
 }
 
-// flatten_Emit is «Emit», from flatten.flang:264.
+// flatten_Emit is «Emit», from flatten.flang:282.
 func flatten_Emit(block flatten_Block, statement statements_Statement) flatten_Block {
 	value := block.statements.Add(statement)
 	return flatten_Block{value, block.names, block.loops}
@@ -117,29 +118,30 @@ func flatten_Emit(block flatten_Block, statement statements_Statement) flatten_B
 // flatten_Flatten is «Flatten», from flatten.flang:45.
 func flatten_Flatten(source *core_Function, spell flang_FunctionFromStringToString) statements_Procedure {
 	outer := flatten_Scope{spell, source.key, rt.List[statements_Variable]{}, numberMap_EmptyValue()}
-	start := &flatten_MadeOfScope{outer, flatten_Block{rt.List[statements_Statement]{}, textMap_EmptyNumber(), false}}
+	block := flatten_Block{rt.List[statements_Statement]{}, textMap_EmptyNumber(), false}
+	start := &flatten_MadeOfScope{outer, block}
 	soFar := start
 	for _, parameter := range source.parameters.Items() {
 		whole := flatten_NewVariable(outer, soFar.block, parameter.name, parameter.type_)
 		variable := whole.value
-		block := whole.block
+		block_2 := whole.block
 		inner := flatten_Bind(soFar.value, parameter, statements_ReadVariable(variable))
 		value := inner.parameters.Add(variable)
-		soFar = &flatten_MadeOfScope{flatten_Scope{inner.spell, inner.ownKey, value, inner.values}, block}
+		soFar = &flatten_MadeOfScope{flatten_Scope{inner.spell, inner.ownKey, value, inner.values}, block_2}
 	}
 	scope := soFar.value
-	block_2 := soFar.block
-	whole_2 := flatten_Send(scope, block_2, source.body, flatten_Destination{tag: flatten_Destination_ToCaller})
+	block_3 := soFar.block
+	whole_2 := flatten_Send(scope, block_3, source.body, flatten_Destination{tag: flatten_Destination_ToCaller})
 	statements := whole_2.statements
 	loops := whole_2.loops
 	return statements_Procedure{scope.parameters, prune_Prune(statements), loops}
 }
 
-// flatten_IsPath is «Is path», from flatten.flang:179.
+// flatten_IsPath is «Is path», from flatten.flang:190.
 func flatten_IsPath(term *core_Term) bool {
 	for {
 		subject := term.form
-		if rt.Is[*core_Form_Literal](subject) || rt.Is[*core_Form_Read](subject) {
+		if (rt.Is[*core_Form_Literal](subject)) || (rt.Is[*core_Form_Read](subject)) {
 			return true
 		}
 		if rt.Is[*core_Form_Field](subject) {
@@ -151,14 +153,14 @@ func flatten_IsPath(term *core_Term) bool {
 	}
 }
 
-// flatten_Let is «Let», from flatten.flang:225.
+// flatten_Let is «Let», from flatten.flang:240.
 func flatten_Let(scope flatten_Scope, block flatten_Block, local core_Local, term *core_Term) *flatten_MadeOfScope {
 	var made flatten_MadeOfValue
 	subject := term.form
-	holds := (rt.Is[*core_Form_If](subject)) && true
+	holds := rt.Is[*core_Form_If](subject)
 	if holds {
 		subject_2 := term.type_
-		holds = !((rt.Is[*coreTypes_Type_Boolean](subject_2)) && true)
+		holds = !(rt.Is[*coreTypes_Type_Boolean](subject_2))
 	}
 	if holds {
 		made = flatten_ThroughVariable(scope, block, term, local.name)
@@ -167,7 +169,7 @@ func flatten_Let(scope flatten_Scope, block flatten_Block, local core_Local, ter
 	}
 	var whole flatten_MadeOfValue
 	subject_3 := made.value.form
-	if (rt.Is[*statements_Form_Read](subject_3)) && true {
+	if rt.Is[*statements_Form_Read](subject_3) {
 		whole = made
 	} else {
 		whole = flatten_Define(scope, made.block, local.name, made.value)
@@ -177,7 +179,7 @@ func flatten_Let(scope flatten_Scope, block flatten_Block, local core_Local, ter
 	return &flatten_MadeOfScope{flatten_Bind(scope, local, value), block_2}
 }
 
-// flatten_NewVariable is «New variable», from flatten.flang:246.
+// flatten_NewVariable is «New variable», from flatten.flang:264.
 func flatten_NewVariable(scope flatten_Scope, block flatten_Block, wanted rt.Text, sort coreTypes_Type) *flatten_MadeOfVariable {
 	spelled := flang_ApplyFunctionFromStringToString(scope.spell, wanted)
 	count := maybe_OrElseNumber(textMap_FindNumber(block.names, spelled), 0.0) + 1.0
@@ -191,7 +193,7 @@ func flatten_NewVariable(scope flatten_Scope, block flatten_Block, wanted rt.Tex
 	return &flatten_MadeOfVariable{statements_Variable{chosen, sort}, flatten_Block{block.statements, value, block.loops}}
 }
 
-// flatten_Perform is «Perform», from flatten.flang:234.
+// flatten_Perform is «Perform», from flatten.flang:251.
 func flatten_Perform(scope flatten_Scope, block flatten_Block, term *core_Term) flatten_Block {
 	whole := flatten_Value(scope, block, term)
 	effect := whole.value
@@ -199,7 +201,7 @@ func flatten_Perform(scope flatten_Scope, block flatten_Block, term *core_Term) 
 	return flatten_Emit(block_2, statements_Statement(&statements_Statement_Perform{effect}))
 }
 
-// flatten_Reads is «Reads», from flatten.flang:267.
+// flatten_Reads is «Reads», from flatten.flang:285.
 func flatten_Reads(value *statements_Value, wanted rt.Text) bool {
 	subject := value.form
 	if rt.Is[*statements_Form_Read](subject) {
@@ -209,7 +211,7 @@ func flatten_Reads(value *statements_Value, wanted rt.Text) bool {
 	return false
 }
 
-// flatten_RungsOf is «Rungs of», from flatten.flang:111.
+// flatten_RungsOf is «Rungs of», from flatten.flang:116.
 func flatten_RungsOf(tested *core_Term, term *core_Term, seen rt.List[rt.Text]) flatten_Rungs {
 	none := flatten_Rungs{rt.List[sequence_PairOfListStringAndTerm]{}, term}
 	subject := term.form
@@ -247,7 +249,7 @@ func flatten_RungsOf(tested *core_Term, term *core_Term, seen rt.List[rt.Text]) 
 	return none
 }
 
-// flatten_Send is «Send», from flatten.flang:57.
+// flatten_Send is «Send», from flatten.flang:58.
 func flatten_Send(scope flatten_Scope, block flatten_Block, term *core_Term, destination flatten_Destination) flatten_Block {
 	for {
 		subject := term.form
@@ -286,7 +288,7 @@ func flatten_Send(scope flatten_Scope, block flatten_Block, term *core_Term, des
 			whole_3 := flatten_Branch(scope, block_3, consequent, destination)
 			taken := whole_3.value
 			block_4 := whole_3.block
-			if (destination.tag == flatten_Destination_ToCaller) && true {
+			if destination.tag == flatten_Destination_ToCaller {
 				early := statements_Statement(&statements_Statement_If{test, taken, rt.List[statements_Statement]{}})
 				block, term = flatten_Emit(block_4, early), alternative
 				continue
@@ -299,7 +301,7 @@ func flatten_Send(scope flatten_Scope, block flatten_Block, term *core_Term, des
 			holds_2 := rt.Is[*core_Form_Call](subject)
 			if holds_2 {
 				callee := subject.(*core_Form_Call).callee
-				holds_2 = (callee.key.String() == scope.ownKey.String()) && ((destination.tag == flatten_Destination_ToCaller) && true)
+				holds_2 = (callee.key.String() == scope.ownKey.String()) && (destination.tag == flatten_Destination_ToCaller)
 			}
 			if holds_2 {
 				arguments_2 := subject.(*core_Form_Call).arguments
@@ -335,7 +337,7 @@ func flatten_Send(scope flatten_Scope, block flatten_Block, term *core_Term, des
 	}
 }
 
-// flatten_Settle is «Settle», from flatten.flang:187.
+// flatten_Settle is «Settle», from flatten.flang:198.
 func flatten_Settle(scope flatten_Scope, block flatten_Block, value *statements_Value) flatten_MadeOfValue {
 	if value.canFail {
 		return flatten_Define(scope, block, rt.ASCII("value"), value)
@@ -343,7 +345,7 @@ func flatten_Settle(scope flatten_Scope, block flatten_Block, value *statements_
 	return flatten_MadeOfValue{value, block}
 }
 
-// flatten_ShortCircuit is «Short circuit», from flatten.flang:199.
+// flatten_ShortCircuit is «Short circuit», from flatten.flang:210.
 func flatten_ShortCircuit(scope flatten_Scope, block flatten_Block, first *core_Term, second *core_Term, goesOn bool) flatten_MadeOfValue {
 	whole := flatten_Value(scope, block, first)
 	left := whole.value
@@ -367,27 +369,28 @@ func flatten_ShortCircuit(scope flatten_Scope, block flatten_Block, first *core_
 	variable := whole_3.value
 	block_2 := whole_3.block
 	value_3 := statements_ReadVariable(variable)
-	value_4 := statements_Form(&statements_Form_Primitive{primitives_Primitive{tag: primitives_Primitive_Not}, rt.ListOf(value_3)})
-	negated := &statements_Value{value_4, value_3.type_, value_3.canFail}
-	value_5 := statements_Statement(&statements_Statement_Assign{variable.name, right})
-	value_6 := inner.statements
-	consequent := value_6.Add(value_5)
-	var chosen *statements_Value
+	negation := statements_Form(&statements_Form_Primitive{primitives_Primitive{tag: primitives_Primitive_Not}, rt.ListOf(value_3)})
+	negated := &statements_Value{negation, value_3.type_, value_3.canFail}
+	value_4 := statements_Statement(&statements_Statement_Assign{variable.name, right})
+	value_5 := inner.statements
+	consequent := value_5.Add(value_4)
+	var condition *statements_Value
 	if goesOn {
-		chosen = value_3
+		condition = value_3
 	} else {
-		chosen = negated
+		condition = negated
 	}
-	secondHalf := statements_Statement(&statements_Statement_If{chosen, consequent, rt.List[statements_Statement]{}})
-	return flatten_MadeOfValue{value_3, flatten_Emit(flatten_Emit(block_2, statements_Statement(&statements_Statement_Define{variable, left})), secondHalf)}
+	secondHalf := statements_Statement(&statements_Statement_If{condition, consequent, rt.List[statements_Statement]{}})
+	started := flatten_Emit(block_2, statements_Statement(&statements_Statement_Define{variable, left}))
+	return flatten_MadeOfValue{value_3, flatten_Emit(started, secondHalf)}
 }
 
-// flatten_Simple is «Simple», from flatten.flang:256.
+// flatten_Simple is «Simple», from flatten.flang:274.
 func flatten_Simple(block flatten_Block, term *core_Term, form statements_Form, canFail bool) flatten_MadeOfValue {
 	return flatten_MadeOfValue{&statements_Value{form, term.type_, canFail}, block}
 }
 
-// flatten_Switch is «Switch», from flatten.flang:96.
+// flatten_Switch is «Switch», from flatten.flang:101.
 func flatten_Switch(scope flatten_Scope, block flatten_Block, tested *core_Term, rungs flatten_Rungs, destination flatten_Destination) flatten_Block {
 	whole := flatten_Value(scope, block, tested)
 	subject := whole.value
@@ -409,26 +412,26 @@ func flatten_Switch(scope flatten_Scope, block flatten_Block, tested *core_Term,
 	return flatten_Emit(block_5, statements_Statement(&statements_Statement_Switch{subject, arms, otherwise}))
 }
 
-// flatten_Switches is «Switches», from flatten.flang:106.
+// flatten_Switches is «Switches», from flatten.flang:111.
 func flatten_Switches(subject *core_Term, term *core_Term) bool {
 	subject_2 := subject.form
-	if (rt.Is[*core_Form_Read](subject_2)) && true {
+	if rt.Is[*core_Form_Read](subject_2) {
 		return float64(flatten_RungsOf(subject, term, rt.List[rt.Text]{}).arms.Len()) >= 3.0
 	}
 	return false
 }
 
-// flatten_ThroughVariable is «Through variable», from flatten.flang:216.
+// flatten_ThroughVariable is «Through variable», from flatten.flang:230.
 func flatten_ThroughVariable(scope flatten_Scope, block flatten_Block, term *core_Term, name rt.Text) flatten_MadeOfValue {
 	whole := flatten_NewVariable(scope, block, name, term.type_)
 	variable := whole.value
 	block_2 := whole.block
 	declared := flatten_Emit(block_2, statements_Statement(&statements_Statement_Declare{variable}))
-	value := statements_ReadVariable(variable)
-	return flatten_MadeOfValue{value, flatten_Send(scope, declared, term, flatten_Destination{tag: flatten_Destination_ToVariable, name: variable.name})}
+	sent := flatten_Send(scope, declared, term, flatten_Destination{tag: flatten_Destination_ToVariable, name: variable.name})
+	return flatten_MadeOfValue{statements_ReadVariable(variable), sent}
 }
 
-// flatten_Value is «Value», from flatten.flang:124.
+// flatten_Value is «Value», from flatten.flang:130.
 func flatten_Value(scope flatten_Scope, block flatten_Block, term *core_Term) flatten_MadeOfValue {
 	for {
 		subject := term.form
@@ -439,7 +442,7 @@ func flatten_Value(scope flatten_Scope, block flatten_Block, term *core_Term) fl
 		case *core_Form_Read:
 			id := subject.(*core_Form_Read).id
 			value_2 := sequence_PresentValue(rt.ListOf(numberMap_FindValue(scope.values, id)))
-			rt.Need(!value_2.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "flatten.flang:130:30 head")
+			rt.Need(!value_2.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "flatten.flang:136:30 head")
 			return flatten_MadeOfValue{value_2.Head(), block}
 		case *core_Form_Call:
 			callee := subject.(*core_Form_Call).callee
@@ -531,7 +534,7 @@ func flatten_Value(scope flatten_Scope, block flatten_Block, term *core_Term) fl
 			whole_9 := flatten_Values(scope, block, rt.ListOf(items_2, initial))
 			values := whole_9.value
 			block_8 := whole_9.block
-			rt.Need(!values.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "flatten.flang:160:75 head")
+			rt.Need(!values.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "flatten.flang:166:75 head")
 			whole_10 := flatten_Settle(scope, block_8, values.Head())
 			source := whole_10.value
 			block_9 := whole_10.block
@@ -539,23 +542,25 @@ func flatten_Value(scope flatten_Scope, block flatten_Block, term *core_Term) fl
 			variable := whole_11.value
 			block_10 := whole_11.block
 			value_4 := 2.0
-			values.NeedItem(value_4, 1.0, "flatten.flang:162:88 item")
+			values.NeedItem(value_4, 1.0, "flatten.flang:168:88 item")
 			started := flatten_Emit(block_10, statements_Statement(&statements_Statement_Define{variable, values.Item(value_4, 1.0)}))
 			whole_12 := flatten_NewVariable(scope, started, each.name, each.type_)
 			binder := whole_12.value
 			block_11 := whole_12.block
-			value_5 := flatten_Bind(scope, sum, statements_ReadVariable(variable))
-			inner_2 := flatten_Bind(value_5, each, statements_ReadVariable(binder))
-			whole_13 := flatten_Branch(inner_2, block_11, body_3, flatten_Destination{tag: flatten_Destination_ToVariable, name: variable.name})
+			summing := flatten_Bind(scope, sum, statements_ReadVariable(variable))
+			inner_2 := flatten_Bind(summing, each, statements_ReadVariable(binder))
+			destination := flatten_Destination{tag: flatten_Destination_ToVariable, name: variable.name}
+			whole_13 := flatten_Branch(inner_2, block_11, body_3, destination)
 			turn := whole_13.value
 			block_12 := whole_13.block
-			value_6 := statements_ReadVariable(variable)
-			return flatten_MadeOfValue{value_6, flatten_Emit(block_12, statements_Statement(&statements_Statement_Each{binder, source, turn}))}
+			eachTurn := statements_Statement(&statements_Statement_Each{binder, source, turn})
+			value_5 := statements_ReadVariable(variable)
+			return flatten_MadeOfValue{value_5, flatten_Emit(block_12, eachTurn)}
 		}
 	}
 }
 
-// flatten_Values is «Values», from flatten.flang:169.
+// flatten_Values is «Values», from flatten.flang:178.
 func flatten_Values(scope flatten_Scope, block flatten_Block, terms rt.List[*core_Term]) flatten_MadeOfListValue {
 	value := sequence_NumberTerm(terms)
 	found := 0.0

@@ -32,7 +32,7 @@ type form_Opening_OpenIf struct {
 
 func (*form_Opening_OpenIf) is_form_Opening() {}
 
-// form_Bindings is «Bindings», from form.flang:87.
+// form_Bindings is «Bindings», from form.flang:89.
 func form_Bindings(parser parser_Parser, scope *scope_Scope, earlier rt.List[syntaxTree_Binding]) parser_ParsedOfListBinding {
 	for {
 		if brace_IsOver(parser) {
@@ -43,7 +43,7 @@ func form_Bindings(parser parser_Parser, scope *scope_Scope, earlier rt.List[syn
 		parser_2 := whole.parser
 		var whole_2 parser_ParsedOfName
 		subject := parser_Kind(parser_2)
-		if (subject == tokenKind_Kind_Assign) && true {
+		if subject == tokenKind_Kind_Assign {
 			whole_2 = name_Name(parser_Advance(parser_2), scope)
 		} else {
 			whole_2 = parser_YieldName(name, parser_2)
@@ -56,11 +56,11 @@ func form_Bindings(parser parser_Parser, scope *scope_Scope, earlier rt.List[syn
 	}
 }
 
-// form_Body is «Body», from form.flang:234.
+// form_Body is «Body», from form.flang:241.
 func form_Body(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar) parser_ParsedOfExpression {
 	subject := parser_Kind(parser)
 	var chosen parser_Parser
-	if subject == tokenKind_Kind_Arrow || subject == tokenKind_Kind_Colon {
+	if (subject == tokenKind_Kind_Arrow) || (subject == tokenKind_Kind_Colon) {
 		chosen = parser_Advance(parser)
 	} else if parser_OpensBlock(parser) {
 		chosen = parser
@@ -70,11 +70,11 @@ func form_Body(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar)
 	return form_Branch(chosen, scope, grammar)
 }
 
-// form_BoundValue is «Bound value», from form.flang:100.
+// form_BoundValue is «Bound value», from form.flang:102.
 func form_BoundValue(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar) parser_ParsedOfExpression {
 	subject := parser_Kind(parser)
 	var chosen parser_Parser
-	if subject == tokenKind_Kind_Is || subject == tokenKind_Kind_Assign {
+	if (subject == tokenKind_Kind_Is) || (subject == tokenKind_Kind_Assign) {
 		chosen = parser_Advance(parser)
 	} else {
 		chosen = expect_Expect(parser, scope, tokenKind_Kind_Equals)
@@ -85,7 +85,7 @@ func form_BoundValue(parser parser_Parser, scope *scope_Scope, grammar parser_Gr
 	return parser_YieldExpression(value, parser_EndLine(parser_2))
 }
 
-// form_Branch is «Branch», from form.flang:148.
+// form_Branch is «Branch», from form.flang:151.
 func form_Branch(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar) parser_ParsedOfExpression {
 	if parser_OpensBlock(parser) {
 		whole := flang_ApplyFunctionFromParserAndScopeToParsedOfExpression(grammar.expression, expect_OpenBlock(parser, scope, rt.ASCII("a value")), scope)
@@ -96,20 +96,20 @@ func form_Branch(parser parser_Parser, scope *scope_Scope, grammar parser_Gramma
 	return flang_ApplyFunctionFromParserAndScopeToParsedOfExpression(grammar.expression, parser, scope)
 }
 
-// form_CaseBody is «Case body», from form.flang:196.
+// form_CaseBody is «Case body», from form.flang:200.
 func form_CaseBody(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar) parser_ParsedOfExpression {
 	if parser_OpensBlock(parser) {
-		value := expect_OpenBlock(parser, scope, rt.ASCII("a value"))
-		inside := parser_Skip(value, tokenKind_Kind_Then)
+		opened := expect_OpenBlock(parser, scope, rt.ASCII("a value"))
+		inside := parser_Skip(opened, tokenKind_Kind_Then)
 		whole := form_Branch(inside, scope, grammar)
-		value_2 := whole.value
+		value := whole.value
 		parser_2 := whole.parser
-		return parser_YieldExpression(value_2, expect_CloseBlock(parser_2, scope))
+		return parser_YieldExpression(value, expect_CloseBlock(parser_2, scope))
 	}
 	return form_Branch(expect_Expect(parser, scope, tokenKind_Kind_Then), scope, grammar)
 }
 
-// form_Cases is «Cases», from form.flang:173.
+// form_Cases is «Cases», from form.flang:177.
 func form_Cases(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar, earlier rt.List[syntaxTree_Case]) parser_ParsedOfListCase {
 	for {
 		parser_2 := expect_Expect(parser, scope, tokenKind_Kind_Case)
@@ -128,7 +128,7 @@ func form_Cases(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar
 		parser_5 := whole_3.parser
 		cases := earlier.Add(syntaxTree_Case{alternatives, guard, body})
 		subject := parser_Kind(parser_EndLine(parser_5))
-		if (subject == tokenKind_Kind_Case) && true {
+		if subject == tokenKind_Kind_Case {
 			parser, earlier = parser_EndLine(parser_5), cases
 			continue
 		}
@@ -166,33 +166,34 @@ func form_Complete(openings *stack_StackOfOpening, last *syntaxTree_Expression) 
 	}
 }
 
-// form_Else is «Else», from form.flang:130.
+// form_Else is «Else», from form.flang:132.
 func form_Else(parser parser_Parser, scope *scope_Scope, span span_Span) parser_Parser {
 	ended := parser_EndLine(parser)
 	kind := parser_Kind(ended)
-	if (kind == tokenKind_Kind_Else) && true {
+	if kind == tokenKind_Kind_Else {
 		return parser_Advance(ended)
 	}
 	opener := expect_Spell(scope, tokenKind_Kind_If)
 	wanted := expect_Spell(scope, tokenKind_Kind_Else)
-	holds := (kind == tokenKind_Kind_Indent) && true
+	holds := kind == tokenKind_Kind_Indent
 	if holds {
 		subject := parser_Second(ended)
-		holds = (subject == tokenKind_Kind_Else) && true
+		holds = subject == tokenKind_Kind_Else
 	}
 	if holds {
 		place := parser_Here(parser_Advance(ended), scope)
-		message := rt.Concat(rt.ASCII("this "), wanted, rt.ASCII(" is indented more than the line with "), expect_Spell(scope, tokenKind_Kind_Then))
+		partner := expect_Spell(scope, tokenKind_Kind_Then)
+		message := rt.Concat(rt.ASCII("this "), wanted, rt.ASCII(" is indented more than the line with "), partner)
 		return expect_Complain(ended, place, message, rt.ASCII("give both lines the same indentation"))
 	}
 	subject_2 := parser_Kind(parser)
-	if ((subject_2 == tokenKind_Kind_Newline) && true) || ((kind == tokenKind_Kind_Dedent) && true) {
+	if (subject_2 == tokenKind_Kind_Newline) || (kind == tokenKind_Kind_Dedent) {
 		return expect_Complain(ended, span, rt.Concat(rt.ASCII("this "), opener, rt.ASCII(" has no "), wanted), rt.ASCII("both branches must give a value"))
 	}
 	return expect_Unexpected(parser, scope, wanted)
 }
 
-// form_Fold is «Fold», from form.flang:219.
+// form_Fold is «Fold», from form.flang:226.
 func form_Fold(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar) parser_ParsedOfExpression {
 	span := parser_Here(parser, scope)
 	whole := flang_ApplyFunctionFromParserAndScopeToParsedOfExpression(grammar.comparison, parser_Advance(parser), scope)
@@ -235,7 +236,7 @@ func form_Form(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar)
 	}
 }
 
-// form_InMonad is «In monad», from form.flang:244.
+// form_InMonad is «In monad», from form.flang:251.
 func form_InMonad(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar) parser_ParsedOfExpression {
 	span := parser_Here(parser, scope)
 	whole := name_Reference(parser_Advance(parser), scope)
@@ -248,7 +249,7 @@ func form_InMonad(parser parser_Parser, scope *scope_Scope, grammar parser_Gramm
 	return node_Node(form, span, expect_CloseBlock(parser_4, scope))
 }
 
-// form_Ladder is «Ladder», from form.flang:110.
+// form_Ladder is «Ladder», from form.flang:112.
 func form_Ladder(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar, openings *stack_StackOfOpening) parser_ParsedOfExpression {
 	for {
 		span := parser_Here(parser, scope)
@@ -271,7 +272,7 @@ func form_Ladder(parser parser_Parser, scope *scope_Scope, grammar parser_Gramma
 		holds := !isBlock
 		if holds {
 			subject := parser_Kind(parser_6)
-			holds = (subject == tokenKind_Kind_If) && true
+			holds = subject == tokenKind_Kind_If
 		}
 		if holds {
 			parser, openings = parser_6, openings_2
@@ -290,7 +291,7 @@ func form_Ladder(parser parser_Parser, scope *scope_Scope, grammar parser_Gramma
 	}
 }
 
-// form_Match is «Match», from form.flang:157.
+// form_Match is «Match», from form.flang:160.
 func form_Match(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar) parser_ParsedOfExpression {
 	span := parser_Here(parser, scope)
 	keyword := parser_Token(parser).text
@@ -299,9 +300,10 @@ func form_Match(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar
 	parser_2 := whole.parser
 	var parser_3 parser_Parser
 	subject_2 := parser_Kind(parser_EndLine(parser_2))
-	if (subject_2 == tokenKind_Kind_Case) && true {
+	if subject_2 == tokenKind_Kind_Case {
 		message := rt.Concat(rt.ASCII("the cases of `"), keyword, rt.ASCII("` must be indented under it, and cannot stand inside brackets"))
-		hint := rt.Concat(rt.ASCII("inside brackets, use a name bound with "), expect_Spell(scope, tokenKind_Kind_Let), rt.ASCII(" beforehand"))
+		binder := expect_Spell(scope, tokenKind_Kind_Let)
+		hint := rt.Concat(rt.ASCII("inside brackets, use a name bound with "), binder, rt.ASCII(" beforehand"))
 		parser_3 = expect_Complain(parser_2, span, message, hint)
 	} else {
 		parser_3 = expect_OpenBlock(parser_2, scope, rt.ASCII("the cases"))
@@ -314,16 +316,13 @@ func form_Match(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar
 
 // form_OpensForm is «Opens form», from form.flang:26.
 func form_OpensForm(kind tokenKind_Kind) bool {
-	if kind == tokenKind_Kind_Let || kind == tokenKind_Kind_If || kind == tokenKind_Kind_Match || kind == tokenKind_Kind_InMonad {
+	if (kind == tokenKind_Kind_Let) || (kind == tokenKind_Kind_If) || (kind == tokenKind_Kind_Match) || (kind == tokenKind_Kind_InMonad) {
 		return true
 	}
-	if kind == tokenKind_Kind_Map || kind == tokenKind_Kind_Filter || kind == tokenKind_Kind_Fold {
-		return true
-	}
-	return false
+	return (kind == tokenKind_Kind_Map) || (kind == tokenKind_Kind_Filter) || (kind == tokenKind_Kind_Fold)
 }
 
-// form_Optional is «Optional», from form.flang:187.
+// form_Optional is «Optional», from form.flang:191.
 func form_Optional(parser parser_Parser, scope *scope_Scope, opener tokenKind_Kind, read flang_FunctionFromParserAndScopeToParsedOfExpression) parser_ParsedOfMaybeOfExpression {
 	if flang_EqualKind(parser_Kind(parser), opener) {
 		whole := flang_ApplyFunctionFromParserAndScopeToParsedOfExpression(read, parser_Advance(parser), scope)
@@ -334,11 +333,11 @@ func form_Optional(parser parser_Parser, scope *scope_Scope, opener tokenKind_Ki
 	return parser_YieldMaybeOfExpression((*maybe_MaybeOfExpression)(nil), parser)
 }
 
-// form_Quantifier is «Quantifier», from form.flang:268.
+// form_Quantifier is «Quantifier», from form.flang:275.
 func form_Quantifier(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar) parser_ParsedOfExpression {
 	span := parser_Here(parser, scope)
 	subject := parser_Kind(parser)
-	isUniversal := (subject == tokenKind_Kind_ForAll) && true
+	isUniversal := subject == tokenKind_Kind_ForAll
 	whole := name_Name(parser_Advance(parser), scope)
 	binder := whole.value
 	parser_2 := whole.parser
@@ -355,7 +354,8 @@ func form_Quantifier(parser parser_Parser, scope *scope_Scope, grammar parser_Gr
 		return node_Node(syntaxTree_Form(&syntaxTree_Form_ForAll{source, binder, body}), span, parser_6)
 	}
 	parser_7 := expect_Expect(parser_2, scope, tokenKind_Kind_Comma)
-	whole_4 := form_Optional(parser_7, scope, tokenKind_Kind_Namely, grammar.expression)
+	opener := tokenKind_Kind_Namely
+	whole_4 := form_Optional(parser_7, scope, opener, grammar.expression)
 	witness := whole_4.value
 	parser_8 := whole_4.parser
 	var parser_9 parser_Parser
@@ -379,7 +379,7 @@ func form_Statements(parser parser_Parser, scope *scope_Scope, grammar parser_Gr
 		holds := subject == tokenKind_Kind_Let
 		if holds {
 			subject_2 := parser_Kind(inside)
-			holds = (subject_2 == tokenKind_Kind_OpenBrace) && true
+			holds = subject_2 == tokenKind_Kind_OpenBrace
 		}
 		if holds {
 			value := brace_Open(inside)
@@ -405,26 +405,26 @@ func form_Statements(parser parser_Parser, scope *scope_Scope, grammar parser_Gr
 			value_3 := whole_4.value
 			parser_5 := whole_4.parser
 			opening_2 := form_Opening(&form_Opening_OpenLet{span, name, value_3})
-			value_4 := scope_Bind(scope, name.text)
-			parser, scope, openings = parser_5, value_4, stack_PushOpening(openings, opening_2)
+			inner := scope_Bind(scope, name.text)
+			parser, scope, openings = parser_5, inner, stack_PushOpening(openings, opening_2)
 			continue
 		}
-		if subject == tokenKind_Kind_Dedent || subject == tokenKind_Kind_CloseParen || subject == tokenKind_Kind_Invalid {
+		if (subject == tokenKind_Kind_Dedent) || (subject == tokenKind_Kind_CloseParen) || (subject == tokenKind_Kind_Invalid) {
 			wanted := rt.Concat(rt.ASCII("a value to follow "), expect_Spell(scope, tokenKind_Kind_Let))
 			return parser_Unreadable(expect_Unexpected(parser, scope, wanted), scope)
 		}
 		whole_5 := flang_ApplyFunctionFromParserAndScopeToParsedOfExpression(grammar.expression, parser, scope)
-		value_5 := whole_5.value
+		value_4 := whole_5.value
 		parser_6 := whole_5.parser
-		return parser_YieldExpression(form_Complete(openings, value_5), parser_6)
+		return parser_YieldExpression(form_Complete(openings, value_4), parser_6)
 	}
 }
 
-// form_Steps is «Steps», from form.flang:253.
+// form_Steps is «Steps», from form.flang:260.
 func form_Steps(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar, monad *syntaxTree_Reference, steps rt.List[syntaxTree_Entry]) parser_ParsedOfForm {
 	for {
 		subject := parser_Kind(parser)
-		if (subject == tokenKind_Kind_Let) && true {
+		if subject == tokenKind_Kind_Let {
 			whole := name_Name(parser_Advance(parser), scope)
 			name := whole.value
 			parser_2 := whole.parser
@@ -443,28 +443,28 @@ func form_Steps(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar
 	}
 }
 
-// form_That is «That», from form.flang:289.
+// form_That is «That», from form.flang:299.
 func form_That(parser parser_Parser, scope *scope_Scope) parser_Parser {
 	token := parser_Token(parser)
 	subject := token.kind
-	if ((subject == tokenKind_Kind_Word) && true) && flang_MemberListString(rt.ListOf(rt.ASCII("that"), rt.Counted("что", 3)), token.text) {
+	if (subject == tokenKind_Kind_Word) && flang_MemberListString(rt.ListOf(rt.ASCII("that"), rt.Counted("что", 3)), token.text) {
 		return parser_Advance(parser)
 	}
-	var chosen rt.Text
+	var wanted rt.Text
 	subject_2 := scope.surface
-	if (subject_2 == syntaxTree_Surface_Russian) && true {
-		chosen = rt.Counted("`что`", 5)
+	if subject_2 == syntaxTree_Surface_Russian {
+		wanted = rt.Counted("`что`", 5)
 	} else {
-		chosen = rt.ASCII("`that`")
+		wanted = rt.ASCII("`that`")
 	}
-	return expect_Unexpected(parser, scope, chosen)
+	return expect_Unexpected(parser, scope, wanted)
 }
 
-// form_Traversal is «Traversal», from form.flang:206.
+// form_Traversal is «Traversal», from form.flang:211.
 func form_Traversal(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar) parser_ParsedOfExpression {
 	span := parser_Here(parser, scope)
 	subject := parser_Kind(parser)
-	isMap := (subject == tokenKind_Kind_Map) && true
+	isMap := subject == tokenKind_Kind_Map
 	var link tokenKind_Kind
 	if isMap {
 		link = tokenKind_Kind_As

@@ -157,10 +157,10 @@ func functionValues_Grown(old functionValues_Summary, declared *program_Function
 	kept := rt.List[*functionValues_Use]{}
 	for _, use := range flow.applications.Items() {
 		subject := use.source
-		holds := (subject.tag == functionValues_Source_Argument) && true
+		holds := subject.tag == functionValues_Source_Argument
 		if !holds {
 			subject_2 := use.source
-			holds = (subject_2.tag == functionValues_Source_Generic) && true
+			holds = subject_2.tag == functionValues_Source_Generic
 		}
 		if holds {
 			kept = kept.Push(use)
@@ -215,13 +215,10 @@ func functionValues_Key(source functionValues_Source) float64 {
 
 // functionValues_MayBeFunction is «May be function», from values.flang:198.
 func functionValues_MayBeFunction(kind types_Type) bool {
-	if (rt.Is[*types_Type_Function](kind)) && true {
+	if rt.Is[*types_Type_Function](kind) {
 		return true
 	}
-	if rt.Is[*types_Type_Parameter](kind) {
-		return true
-	}
-	return false
+	return rt.Is[*types_Type_Parameter](kind)
 }
 
 // functionValues_Rounds is «Rounds», from values.flang:58.
@@ -373,7 +370,7 @@ func functionValues_With(sources *map_MapOfNumberAndSource, source functionValue
 // functionValues_WithMention is «With mention», from values.flang:53.
 func functionValues_WithMention(ids rt.List[float64], node *expressions_Expression) rt.List[float64] {
 	subject := node.form
-	if rt.Is[*expressions_Form_Call](subject) || rt.Is[*expressions_Form_Closure](subject) {
+	if (rt.Is[*expressions_Form_Call](subject)) || (rt.Is[*expressions_Form_Closure](subject)) {
 		var callee float64
 		if rt.Is[*expressions_Form_Call](subject) {
 			callee = subject.(*expressions_Form_Call).callee

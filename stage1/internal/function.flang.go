@@ -17,12 +17,12 @@ type function_Draft struct {
 	body         *maybe_MaybeOfExpression
 }
 
-// function_BadHeader is «Bad header», from function.flang:97.
+// function_BadHeader is «Bad header», from function.flang:98.
 func function_BadHeader(parser parser_Parser, scope *scope_Scope, message rt.Text) parser_Parser {
 	return parser_Fail(parser, span_Error(rt.ASCII("FLANG_SUGAR_HEADER"), parser_Here(parser, scope), message))
 }
 
-// function_Blank is «Blank», from function.flang:56.
+// function_Blank is «Blank», from function.flang:57.
 func function_Blank(scope *scope_Scope) *function_Draft {
 	return &function_Draft{scope, rt.List[syntaxTree_Parameter]{}, maybe_MaybeOfType{tag: maybe_MaybeOfType_None}, (*maybe_MaybeOfExpression)(nil), rt.List[syntaxTree_Clause]{}, rt.List[syntaxTree_Clause]{}, rt.List[syntaxTree_Example]{}, (*maybe_MaybeOfExpression)(nil)}
 }
@@ -30,22 +30,22 @@ func function_Blank(scope *scope_Scope) *function_Draft {
 // function_Function is «Function», from function.flang:30.
 func function_Function(parser parser_Parser, scope *scope_Scope) parser_ParsedOfMaybeOfFunction {
 	subject := parser_Kind(parser)
-	isTotal := (subject == tokenKind_Kind_Total) && true
-	value := parser_Skip(parser, tokenKind_Kind_Total)
-	parser_2 := expect_Expect(value, scope, tokenKind_Kind_Function)
-	whole := name_Name(parser_2, scope)
+	isTotal := subject == tokenKind_Kind_Total
+	parser_2 := parser_Skip(parser, tokenKind_Kind_Total)
+	parser_3 := expect_Expect(parser_2, scope, tokenKind_Kind_Function)
+	whole := name_Name(parser_3, scope)
 	name := whole.value
-	parser_3 := whole.parser
-	whole_2 := data_TypeParameters(parser_3, scope)
+	parser_4 := whole.parser
+	whole_2 := data_TypeParameters(parser_4, scope)
 	typeParameters := whole_2.value
-	parser_4 := whole_2.parser
-	whole_3 := function_Header(parser_4, function_Blank(scope))
+	parser_5 := whole_2.parser
+	whole_3 := function_Header(parser_5, function_Blank(scope))
 	draft := whole_3.value
-	parser_5 := whole_3.parser
-	parser_6 := expect_OpenBlock(parser_5, scope, rt.Concat(rt.Counted("the body of «", 13), name.text, rt.Counted("»", 1)))
-	whole_4 := function_Lines(parser_6, scope, draft)
+	parser_6 := whole_3.parser
+	parser_7 := expect_OpenBlock(parser_6, scope, rt.Concat(rt.Counted("the body of «", 13), name.text, rt.Counted("»", 1)))
+	whole_4 := function_Lines(parser_7, scope, draft)
 	draft_2 := whole_4.value
-	parser_7 := whole_4.parser
+	parser_8 := whole_4.parser
 	parameters := draft_2.parameters
 	measure := draft_2.measure
 	requirements := draft_2.requirements
@@ -54,24 +54,24 @@ func function_Function(parser parser_Parser, scope *scope_Scope) parser_ParsedOf
 	subject_2 := draft_2.outcome
 	if subject_2.tag == maybe_MaybeOfType_None {
 		message := rt.Concat(rt.Counted("«", 1), name.text, rt.Counted("» has no ", 9), expect_Spell(scope, tokenKind_Kind_Returns), rt.ASCII(" line"))
-		return parser_YieldMaybeOfFunction(maybe_MaybeOfFunction{tag: maybe_MaybeOfFunction_None}, expect_Complain(parser_7, name.span, message, rt.ASCII("")))
+		return parser_YieldMaybeOfFunction(maybe_MaybeOfFunction{tag: maybe_MaybeOfFunction_None}, expect_Complain(parser_8, name.span, message, rt.ASCII("")))
 	}
 	result := subject_2.value
 	subject_3 := draft_2.body
 	if subject_3 == nil {
 		message_2 := rt.Concat(rt.Counted("«", 1), name.text, rt.Counted("» has no body", 13))
-		return parser_YieldMaybeOfFunction(maybe_MaybeOfFunction{tag: maybe_MaybeOfFunction_None}, expect_Complain(parser_7, name.span, message_2, rt.ASCII("")))
+		return parser_YieldMaybeOfFunction(maybe_MaybeOfFunction{tag: maybe_MaybeOfFunction_None}, expect_Complain(parser_8, name.span, message_2, rt.ASCII("")))
 	}
 	body := subject_3.value
-	value_2 := &syntaxTree_Function{name, isTotal, typeParameters, parameters, result, measure, requirements, promises, examples, body}
-	return parser_YieldMaybeOfFunction(maybe_MaybeOfFunction{tag: maybe_MaybeOfFunction_Some, value: value_2}, expect_CloseBlock(parser_7, scope))
+	value := &syntaxTree_Function{name, isTotal, typeParameters, parameters, result, measure, requirements, promises, examples, body}
+	return parser_YieldMaybeOfFunction(maybe_MaybeOfFunction{tag: maybe_MaybeOfFunction_Some, value: value}, expect_CloseBlock(parser_8, scope))
 }
 
-// function_Header is «Header», from function.flang:71.
+// function_Header is «Header», from function.flang:72.
 func function_Header(parser parser_Parser, draft *function_Draft) parser_ParsedOfDraft {
 	var whole parser_ParsedOfDraft
 	subject := parser_Kind(parser)
-	if (subject == tokenKind_Kind_Accepts) && true {
+	if subject == tokenKind_Kind_Accepts {
 		whole = function_Parameters(function_HeaderWord(parser, draft.scope), draft)
 	} else {
 		whole = parser_YieldDraft_2(draft, parser)
@@ -80,7 +80,7 @@ func function_Header(parser parser_Parser, draft *function_Draft) parser_ParsedO
 	parser_2 := whole.parser
 	var whole_2 parser_ParsedOfDraft
 	subject_2 := parser_Kind(parser_2)
-	if (subject_2 == tokenKind_Kind_Returns) && true {
+	if subject_2 == tokenKind_Kind_Returns {
 		whole_2 = function_Outcome(function_HeaderWord(parser_2, draft_2.scope), draft_2)
 	} else {
 		whole_2 = parser_YieldDraft_2(draft_2, parser_2)
@@ -88,7 +88,7 @@ func function_Header(parser parser_Parser, draft *function_Draft) parser_ParsedO
 	draft_3 := whole_2.value
 	parser_3 := whole_2.parser
 	subject_3 := parser_Kind(parser_3)
-	if subject_3 == tokenKind_Kind_Accepts || subject_3 == tokenKind_Kind_Returns {
+	if (subject_3 == tokenKind_Kind_Accepts) || (subject_3 == tokenKind_Kind_Returns) {
 		one := expect_Spell(draft_3.scope, tokenKind_Kind_Accepts)
 		two := expect_Spell(draft_3.scope, tokenKind_Kind_Returns)
 		message := rt.Concat(rt.ASCII("a function's first line takes "), one, rt.ASCII(" and then "), two, rt.ASCII(", each at most once"))
@@ -97,18 +97,18 @@ func function_Header(parser parser_Parser, draft *function_Draft) parser_ParsedO
 	return parser_YieldDraft_2(draft_3, parser_3)
 }
 
-// function_HeaderWord is «Header word», from function.flang:88.
+// function_HeaderWord is «Header word», from function.flang:89.
 func function_HeaderWord(parser parser_Parser, scope *scope_Scope) parser_Parser {
 	subject := parser_Third(parser)
-	isNamedSo := (subject == tokenKind_Kind_Colon) && true
+	isNamedSo := subject == tokenKind_Kind_Colon
 	subject_2 := parser_Second(parser)
-	if (subject_2 == tokenKind_Kind_Newline || subject_2 == tokenKind_Kind_Accepts || subject_2 == tokenKind_Kind_Returns) && !isNamedSo {
+	if ((subject_2 == tokenKind_Kind_Newline) || (subject_2 == tokenKind_Kind_Accepts) || (subject_2 == tokenKind_Kind_Returns)) && !isNamedSo {
 		return function_BadHeader(parser, scope, rt.Concat(rt.ASCII("nothing follows `"), parser_Token(parser).text, rt.ASCII("`")))
 	}
 	return parser_Advance(parser)
 }
 
-// function_Line is «Line», from function.flang:115.
+// function_Line is «Line», from function.flang:116.
 func function_Line(parser parser_Parser, outer *scope_Scope, draft *function_Draft) parser_ParsedOfDraft {
 	scope := draft.scope
 	inside := parser_Advance(parser)
@@ -162,12 +162,12 @@ func function_Line(parser parser_Parser, outer *scope_Scope, draft *function_Dra
 	}
 }
 
-// function_Lines is «Lines», from function.flang:103.
+// function_Lines is «Lines», from function.flang:104.
 func function_Lines(parser parser_Parser, outer *scope_Scope, draft *function_Draft) parser_ParsedOfDraft {
 	for {
 		ended := parser_EndLine(parser)
 		subject := parser_Kind(ended)
-		if ((subject == tokenKind_Kind_Dedent) && true) || parser_IsStopped(ended) {
+		if (subject == tokenKind_Kind_Dedent) || parser_IsStopped(ended) {
 			return parser_YieldDraft_2(draft, ended)
 		}
 		whole := function_Line(ended, outer, draft)
@@ -178,7 +178,7 @@ func function_Lines(parser parser_Parser, outer *scope_Scope, draft *function_Dr
 	}
 }
 
-// function_Outcome is «Outcome», from function.flang:160.
+// function_Outcome is «Outcome», from function.flang:164.
 func function_Outcome(parser parser_Parser, draft *function_Draft) parser_ParsedOfDraft {
 	whole := type_Type(parser, draft.scope)
 	value := whole.value
@@ -187,7 +187,7 @@ func function_Outcome(parser parser_Parser, draft *function_Draft) parser_Parsed
 	return parser_YieldDraft_2(&function_Draft{draft.scope, draft.parameters, value_2, draft.measure, draft.requirements, draft.promises, draft.examples, draft.body}, parser_2)
 }
 
-// function_Parameters is «Parameters», from function.flang:167.
+// function_Parameters is «Parameters», from function.flang:171.
 func function_Parameters(parser parser_Parser, draft *function_Draft) parser_ParsedOfDraft {
 	for {
 		whole := name_Name(parser, draft.scope)
@@ -195,7 +195,7 @@ func function_Parameters(parser parser_Parser, draft *function_Draft) parser_Par
 		beyond := whole.parser
 		subject := parser_Kind(beyond)
 		var chosen parser_ParsedOfType
-		if subject == tokenKind_Kind_Colon || subject == tokenKind_Kind_Is {
+		if (subject == tokenKind_Kind_Colon) || (subject == tokenKind_Kind_Is) {
 			chosen = type_Type(parser_Advance(beyond), draft.scope)
 		} else {
 			chosen = type_TypeNamed(parser, draft.scope)
@@ -208,7 +208,7 @@ func function_Parameters(parser parser_Parser, draft *function_Draft) parser_Par
 		value_4 := scope_Bind(draft.scope, name.text)
 		draft_2 := &function_Draft{value_4, parameters, draft.outcome, draft.measure, draft.requirements, draft.promises, draft.examples, draft.body}
 		subject_2 := parser_Kind(parser_2)
-		if (subject_2 == tokenKind_Kind_Comma) && true {
+		if subject_2 == tokenKind_Kind_Comma {
 			parser, draft = parser_Advance(parser_2), draft_2
 			continue
 		}
@@ -216,13 +216,14 @@ func function_Parameters(parser parser_Parser, draft *function_Draft) parser_Par
 	}
 }
 
-// function_Repeated is «Repeated», from function.flang:154.
+// function_Repeated is «Repeated», from function.flang:157.
 func function_Repeated(parser parser_Parser, draft *function_Draft) parser_ParsedOfDraft {
 	message := rt.Concat(rt.ASCII("a function has only one `"), parser_Token(parser).text, rt.ASCII("` line"))
-	return parser_YieldDraft_2(draft, expect_Complain(parser, parser_Here(parser, draft.scope), message, rt.ASCII("")))
+	span := parser_Here(parser, draft.scope)
+	return parser_YieldDraft_2(draft, expect_Complain(parser, span, message, rt.ASCII("")))
 }
 
-// function_SecondBody is «Second body», from function.flang:143.
+// function_SecondBody is «Second body», from function.flang:144.
 func function_SecondBody(parser parser_Parser, scope *scope_Scope) parser_Parser {
 	token := parser_Token(parser)
 	attempt := expression_Expression(parser, scope)
@@ -230,6 +231,7 @@ func function_SecondBody(parser parser_Parser, scope *scope_Scope) parser_Parser
 		return expect_Unexpected(parser, scope, rt.ASCII("the end of the expression"))
 	}
 	message := rt.Concat(rt.ASCII("the function's body is already complete before "), expect_Describe(token))
-	hint := rt.Concat(rt.ASCII("a body is one expression; name its steps with "), expect_Spell(scope, tokenKind_Kind_Let))
+	keyword := expect_Spell(scope, tokenKind_Kind_Let)
+	hint := rt.Concat(rt.ASCII("a body is one expression; name its steps with "), keyword)
 	return expect_Complain(parser, parser_Here(parser, scope), message, hint)
 }

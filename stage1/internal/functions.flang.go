@@ -42,7 +42,7 @@ type functions_Task struct {
 	signature *catalogue_Signature
 }
 
-// functions_Clauses is «Clauses», from function.flang:104.
+// functions_Clauses is «Clauses», from function.flang:111.
 func functions_Clauses(place work_Place, work *work_Work, sources rt.List[syntaxTree_Clause]) functions_GatheredOfClause {
 	soFar := functions_GatheredOfClause{rt.List[*program_Clause]{}, work}
 	for _, source := range sources.Items() {
@@ -54,21 +54,21 @@ func functions_Clauses(place work_Place, work *work_Work, sources rt.List[syntax
 		work_2 := whole_2.work
 		if work_2.isSetAside {
 			warning := span_Warning(rt.ASCII("FLANG_NOT_JUDGED"), span, rt.Concat(rt.Counted("«", 1), title, rt.Counted("» is not judged: its `there is` has no `namely`", 47)))
+			diagnostics := work_2.diagnostics.Add(warning)
 			value := false
 			value_2 := soFar.work.isSpoiled
-			value_3 := work_2.diagnostics.Add(warning)
-			value_4 := &work_Work{work_2.ids, work_2.variables, work_2.solutions, value_3, work_2.stuck, value_2, value, work_2.choices, work_2.blanks}
-			soFar = functions_GatheredOfClause{soFar.items, value_4}
+			value_3 := &work_Work{work_2.ids, work_2.variables, work_2.solutions, diagnostics, work_2.stuck, value_2, value, work_2.choices, work_2.blanks}
+			soFar = functions_GatheredOfClause{soFar.items, value_3}
 		} else {
-			value_5 := &program_Clause{title, span, condition}
-			value_6 := soFar.items
-			soFar = functions_GatheredOfClause{value_6.Add(value_5), work_2}
+			value_4 := &program_Clause{title, span, condition}
+			value_5 := soFar.items
+			soFar = functions_GatheredOfClause{value_5.Add(value_4), work_2}
 		}
 	}
 	return soFar
 }
 
-// functions_Condition is «Condition», from function.flang:116.
+// functions_Condition is «Condition», from function.flang:126.
 func functions_Condition(place work_Place, work *work_Work, source syntaxTree_Clause) work_Typed {
 	truth := types_Type(&types_Type_Boolean{})
 	role := role_Role(&role_Role_Part{rt.ASCII("a contract")})
@@ -87,7 +87,7 @@ func functions_Condition(place work_Place, work *work_Work, source syntaxTree_Cl
 	return work_Make(work_3, expressions_Form(&expressions_Form_If{condition, consequent, alternative}), truth, consequent.span)
 }
 
-// functions_Example is «Example», from function.flang:129.
+// functions_Example is «Example», from function.flang:139.
 func functions_Example(place work_Place, soFar functions_GatheredOfExample, signature *catalogue_Signature, source syntaxTree_Example) functions_GatheredOfExample {
 	whole := source.title
 	title := whole.text
@@ -95,7 +95,8 @@ func functions_Example(place work_Place, soFar functions_GatheredOfExample, sign
 	whole_2 := work_Fresh(soFar.work, signature.typeParameters)
 	instance := whole_2.instance
 	work := whole_2.work
-	whole_3 := plans_Assign(calls_Parameters(signature, instance, rt.ASCII("FLANG_TYPE"), true), source.arguments, span)
+	roster := calls_Parameters(signature, instance, rt.ASCII("FLANG_TYPE"), true)
+	whole_3 := plans_Assign(roster, source.arguments, span)
 	demands := whole_3.demands
 	diagnostics := whole_3.diagnostics
 	var chosen *work_Work
@@ -108,7 +109,8 @@ func functions_Example(place work_Place, soFar functions_GatheredOfExample, sign
 	entries := whole_4.entries
 	work_2 := whole_4.work
 	wanted := types_Substitute(signature.result, instance)
-	whole_5 := infer_Check(place, work_2, source.outcome, wanted, role_Role(&role_Role_Result{signature.name}))
+	role := role_Role(&role_Role_Result{signature.name})
+	whole_5 := infer_Check(place, work_2, source.outcome, wanted, role)
 	outcome := whole_5.value
 	work_3 := whole_5.work
 	table := numberMap_EmptyExpression()
@@ -133,16 +135,13 @@ func functions_InferFunction(site catalogue_Site, owned linked_OwnedOfFunction, 
 	return functions_Draft{draft.checked, value_3}
 }
 
-// functions_IsOpen is «Is open», from function.flang:161.
+// functions_IsOpen is «Is open», from function.flang:182.
 func functions_IsOpen(work *work_Work, argument types_Type) bool {
 	subject := work_Head(work, argument)
-	if rt.Is[*types_Type_Variable](subject) {
-		return true
-	}
-	return false
+	return rt.Is[*types_Type_Variable](subject)
 }
 
-// functions_Measure is «Measure», from function.flang:94.
+// functions_Measure is «Measure», from function.flang:97.
 func functions_Measure(place work_Place, work *work_Work, measure *maybe_MaybeOfExpression) functions_GatheredOfExpression {
 	if measure == nil {
 		return functions_GatheredOfExpression{rt.List[*expressions_Expression]{}, work}
@@ -160,7 +159,7 @@ func functions_MostRounds() float64 {
 	return 8.0
 }
 
-// functions_Round is «Round», from function.flang:66.
+// functions_Round is «Round», from function.flang:67.
 func functions_Round(task functions_Task, solutions *map_MapOfNumberAndType, isLast bool) functions_Draft {
 	site := task.site
 	owned := task.owned
@@ -196,10 +195,12 @@ func functions_Round(task functions_Task, solutions *map_MapOfNumberAndType, isL
 	whole_5 := functions_Clauses(work_Bind(contract, returned), work_5, source.promises)
 	promises := whole_5.items
 	work_6 := whole_5.work
-	whole_6 := infer_Check(place, work_6, source.body, signature.result, role_Role(&role_Role_Result{signature.name}))
+	role := role_Role(&role_Role_Result{signature.name})
+	whole_6 := infer_Check(place, work_6, source.body, signature.result, role)
 	body := whole_6.value
 	work_7 := whole_6.work
-	soFar_2 := functions_GatheredOfExample{rt.List[*program_Example]{}, work_7}
+	start_2 := functions_GatheredOfExample{rt.List[*program_Example]{}, work_7}
+	soFar_2 := start_2
 	for _, sample := range source.examples.Items() {
 		value_3 := work_Mode_InExample
 		soFar_2 = functions_Example(work_Place{outside.site, outside.locals, value_3, outside.isLast}, soFar_2, signature, sample)
@@ -211,7 +212,7 @@ func functions_Round(task functions_Task, solutions *map_MapOfNumberAndType, isL
 	return functions_Draft{checked, work_8}
 }
 
-// functions_Unsolved is «Unsolved», from function.flang:145.
+// functions_Unsolved is «Unsolved», from function.flang:162.
 func functions_Unsolved(work *work_Work) rt.List[*span_Diagnostic] {
 	kept := rt.List[*work_Choice]{}
 	for _, choice := range work.choices.Items() {
@@ -252,9 +253,10 @@ func functions_Unsolved(work *work_Work) rt.List[*span_Diagnostic] {
 			}
 			if holds {
 				id_3 := subject.(*types_Type_Variable).id
-				error_ := span_Error(rt.ASCII("FLANG_TYPE_PARAM"), choice_2.span, rt.Concat(rt.Counted("nothing here fixes the type parameter «", 39), pair.left, rt.Counted("» of «", 6), choice_2.owner, rt.Counted("»", 1)))
-				value_2 := numberMap_InsertBoolean(tally.excused, id_3, true)
-				tally = functions_Tally{value_2, tally.diagnostics.Add(error_)}
+				message := rt.Concat(rt.Counted("nothing here fixes the type parameter «", 39), pair.left, rt.Counted("» of «", 6), choice_2.owner, rt.Counted("»", 1))
+				error_ := span_Error(rt.ASCII("FLANG_TYPE_PARAM"), choice_2.span, message)
+				diagnostics := tally.diagnostics.Add(error_)
+				tally = functions_Tally{numberMap_InsertBoolean(tally.excused, id_3, true), diagnostics}
 			}
 		}
 		all = tally
@@ -272,13 +274,13 @@ func functions_UntilSettled(task functions_Task, draft functions_Draft, rounds f
 			return functions_Round(task, draft.work.solutions, true)
 		}
 		again := functions_Round(task, draft.work.solutions, false)
-		var chosen float64
+		var roundsLeft float64
 		if flang_EqualMapOfNumberAndType(again.work.solutions, draft.work.solutions) {
-			chosen = 0.0
+			roundsLeft = 0.0
 		} else {
-			chosen = rounds - 1.0
+			roundsLeft = rounds - 1.0
 		}
-		draft, rounds = again, chosen
+		draft, rounds = again, roundsLeft
 		continue
 	}
 }

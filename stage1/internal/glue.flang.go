@@ -51,7 +51,7 @@ func glue_GlueOnto(scanned *token_Stream, more *glue_Run, following *token_Strea
 		if holds {
 			token := scanned.token
 			subject := token.kind
-			holds = (subject == tokenKind_Kind_Word) && true
+			holds = subject == tokenKind_Kind_Word
 		}
 		if holds {
 			token_2 := scanned.token

@@ -36,7 +36,8 @@ func goAPI_API(program *core_Program, names goNames_Names, limits goAPI_Limits) 
 		}
 		mapped_3 = mapped_3.Push(mapped_4.Add(value))
 	}
-	public := goPublicTypes_NamePublic(names, program.declarations, sequence_FlattenType(mapped_3), claimed.taken)
+	reached := sequence_FlattenType(mapped_3)
+	public := goPublicTypes_NamePublic(names, program.declarations, reached, claimed.taken)
 	items_4 := sequence_ZipPairOfExportAndFunctionString(sequence_ZipExportFunction(program.offered, entries), claimed.name)
 	mapped_5 := rt.Room[rt.List[layout_Document]](float64(items_4.Len()))
 	for _, pair := range items_4.Items() {
@@ -52,13 +53,14 @@ func goAPI_API(program *core_Program, names goNames_Names, limits goAPI_Limits) 
 	return value_3.Prepend(value_2)
 }
 
-// goAPI_Entry is «Entry», from api.flang:104.
+// goAPI_Entry is «Entry», from api.flang:111.
 func goAPI_Entry(names goNames_Names, entry *core_Function, arguments rt.List[rt.Text]) rt.Text {
 	passed := rt.Join(sequence_ConcatString(arguments, goAPI_LimitArguments(entry)), rt.ASCII(", "))
-	return rt.Concat(rt.ASCII("func(arguments rt.List[*rt.Wire], meter *rt.Meter) *rt.Wire { return "), goNames_FunctionName(names, entry.key), rt.ASCII("("), passed, rt.ASCII(") }"))
+	callee := goNames_FunctionName(names, entry.key)
+	return rt.Concat(rt.ASCII("func(arguments rt.List[*rt.Wire], meter *rt.Meter) *rt.Wire { return "), callee, rt.ASCII("("), passed, rt.ASCII(") }"))
 }
 
-// goAPI_Function is «Function», from api.flang:55.
+// goAPI_Function is «Function», from api.flang:57.
 func goAPI_Function(public goPublicTypes_Public, offered *core_Export, entry *core_Function, name rt.Text) rt.List[layout_Document] {
 	kept := rt.List[core_Local]{}
 	for _, parameter := range entry.parameters.Items() {
@@ -92,53 +94,50 @@ func goAPI_Function(public goPublicTypes_Public, offered *core_Export, entry *co
 	} else {
 		metering = rt.ListOf(rt.ASCII("meter := rt.NewMeter(default_limits(), limits...)"))
 	}
-	value_2 := rt.Concat(rt.ASCII("return "), goPublicTypes_Outward(public, entry.body.type_, call), rt.ASCII(", nil"))
-	value_3 := metering.Prepend(rt.ASCII("defer rt.Recover(&err)"))
-	body := value_3.Add(value_2)
-	value_4 := rt.Concat(name, rt.Counted(" calls «", 8), offered.name, rt.Counted("», after checking its arguments.", 32))
-	value_5 := offered.remarks
-	remarks := value_5.Prepend(value_4)
-	opening := rt.Concat(rt.ASCII("func "), name, rt.ASCII("("), rt.Join(parameters, rt.ASCII(", ")), rt.ASCII(") (result "), goPublicTypes_TypeName(public, entry.body.type_), rt.ASCII(", err error) {"))
+	setup := metering.Prepend(rt.ASCII("defer rt.Recover(&err)"))
+	body := setup.Add(rt.Concat(rt.ASCII("return "), goPublicTypes_Outward(public, entry.body.type_, call, rt.ASCII("0")), rt.ASCII(", nil")))
+	value_2 := rt.Concat(name, rt.Counted(" calls «", 8), offered.name, rt.Counted("», after checking its arguments.", 32))
+	value_3 := offered.remarks
+	remarks := value_3.Prepend(value_2)
+	returned := goPublicTypes_TypeName(public, entry.body.type_)
+	opening := rt.Concat(rt.ASCII("func "), name, rt.ASCII("("), rt.Join(parameters, rt.ASCII(", ")), rt.ASCII(") (result "), returned, rt.ASCII(", err error) {"))
 	mapped_4 := rt.Room[rt.Text](float64(remarks.Len()))
 	for _, remark := range remarks.Items() {
 		mapped_4 = mapped_4.Push(rt.Concat(rt.ASCII("// "), escape_Escape(remark)))
 	}
-	value_6 := layout_Lines(mapped_4)
-	value_7 := layout_Block(opening, rt.ListOf(layout_Lines(body)), rt.ASCII("}"))
-	return rt.ListOf(value_6, value_7, layout_Line(rt.ASCII("")))
+	value_4 := layout_Lines(mapped_4)
+	value_5 := layout_Block(opening, rt.ListOf(layout_Lines(body)), rt.ASCII("}"))
+	return rt.ListOf(value_4, value_5, layout_Line(rt.ASCII("")))
 }
 
-// goAPI_Functions is «Functions», from api.flang:36.
+// goAPI_Functions is «Functions», from api.flang:37.
 func goAPI_Functions(program *core_Program, keys rt.List[rt.Text]) rt.List[*core_Function] {
 	positions := callGraph_Positions(program.functions)
 	mapped := rt.Room[maybe_MaybeOfNumber](float64(keys.Len()))
 	for _, key := range keys.Items() {
 		mapped = mapped.Push(textMap_FindNumber(positions, key))
 	}
-	items := sequence_PresentNumber(mapped)
-	mapped_2 := rt.Room[*core_Function](float64(items.Len()))
-	for _, position := range items.Items() {
+	found := sequence_PresentNumber(mapped)
+	mapped_2 := rt.Room[*core_Function](float64(found.Len()))
+	for _, position := range found.Items() {
 		value := program.functions
-		value.NeedItem(position, 1.0, "api.flang:40:102 item")
+		value.NeedItem(position, 1.0, "api.flang:42:27 item")
 		mapped_2 = mapped_2.Push(value.Item(position, 1.0))
 	}
 	return mapped_2
 }
 
-// goAPI_IsLimit is «Is limit», from api.flang:76.
+// goAPI_IsLimit is «Is limit», from api.flang:83.
 func goAPI_IsLimit(parameter core_Local) bool {
 	subject := parameter.type_
-	if (rt.Is[*coreTypes_Type_Depth](subject)) && true {
+	if rt.Is[*coreTypes_Type_Depth](subject) {
 		return true
 	}
 	subject_2 := parameter.type_
-	if rt.Is[*coreTypes_Type_Meter](subject_2) {
-		return true
-	}
-	return false
+	return rt.Is[*coreTypes_Type_Meter](subject_2)
 }
 
-// goAPI_LimitArguments is «Limit arguments», from api.flang:79.
+// goAPI_LimitArguments is «Limit arguments», from api.flang:86.
 func goAPI_LimitArguments(entry *core_Function) rt.List[rt.Text] {
 	kept := rt.List[core_Local]{}
 	for _, parameter := range entry.parameters.Items() {
@@ -150,7 +149,7 @@ func goAPI_LimitArguments(entry *core_Function) rt.List[rt.Text] {
 	for _, parameter_2 := range kept.Items() {
 		var chosen rt.Text
 		subject := parameter_2.type_
-		if (rt.Is[*coreTypes_Type_Depth](subject)) && true {
+		if rt.Is[*coreTypes_Type_Depth](subject) {
 			chosen = rt.ASCII("rt.FullDepth(meter)")
 		} else {
 			chosen = rt.ASCII("meter")
@@ -160,7 +159,7 @@ func goAPI_LimitArguments(entry *core_Function) rt.List[rt.Text] {
 	return mapped
 }
 
-// goAPI_Preamble is «Preamble», from api.flang:42.
+// goAPI_Preamble is «Preamble», from api.flang:44.
 func goAPI_Preamble(limits goAPI_Limits) layout_Document {
 	value := limits.steps
 	value_2 := limits.depth
@@ -169,7 +168,7 @@ func goAPI_Preamble(limits goAPI_Limits) layout_Document {
 	return layout_Lines(rt.ListOf(rt.ASCII("// Failure is the error that every function returns. Its Code is stable; its Message is for people."), rt.ASCII("type Failure = rt.Failure"), rt.ASCII(""), rt.Concat(rt.ASCII("// Limits bound one call. A field left at zero has its default: "), rt.NumberToText(value), rt.ASCII(" steps, "), rt.NumberToText(value_2), rt.ASCII(" nested calls.")), rt.ASCII("type Limits = rt.Limits"), rt.ASCII(""), rt.ASCII("// Optional is a field that may be absent (the zero value), null, or present with a value."), rt.ASCII("type Optional[T any] struct {"), rt.ASCII("\tPresent, Null bool"), rt.ASCII("\tValue         T"), rt.ASCII("}"), rt.ASCII(""), rt.Concat(rt.ASCII("func default_limits() Limits { return Limits{Steps: "), rt.NumberToText(value_3), rt.ASCII(", Depth: "), rt.NumberToText(value_4), rt.ASCII("} }")), rt.ASCII("")))
 }
 
-// goAPI_Runner is «Runner», from api.flang:85.
+// goAPI_Runner is «Runner», from api.flang:92.
 func goAPI_Runner(program *core_Program, names goNames_Names, limits goAPI_Limits) rt.List[layout_Document] {
 	items := program.runnable
 	mapped := rt.Room[rt.Text](float64(items.Len()))

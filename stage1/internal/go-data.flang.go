@@ -6,11 +6,11 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// goData_CaseLabel is «Case label», from data.flang:84.
+// goData_CaseLabel is «Case label», from data.flang:88.
 func goData_CaseLabel(data goNames_Data, key rt.Text) rt.Text {
 	var chosen rt.Text
 	subject := data.layout
-	if (subject.tag == goLayout_Layout_Interface) && true {
+	if subject.tag == goLayout_Layout_Interface {
 		chosen = rt.ASCII("*")
 	} else {
 		chosen = rt.ASCII("")
@@ -18,7 +18,7 @@ func goData_CaseLabel(data goNames_Data, key rt.Text) rt.Text {
 	return rt.Concat(chosen, goNames_ShapeOf(data, key).name)
 }
 
-// goData_Construct is «Construct», from data.flang:45.
+// goData_Construct is «Construct», from data.flang:49.
 func goData_Construct(data goNames_Data, key rt.Text, values rt.List[rt.Text]) rt.Text {
 	shape := goNames_ShapeOf(data, key)
 	subject := data.layout
@@ -65,36 +65,36 @@ func goData_Declare(names goNames_Names, data goNames_Data) rt.List[layout_Docum
 	if (subject.tag == goLayout_Layout_Flat) && (float64(shapes.Len()) > 1.0) {
 		return tags.Prepend(goData_Struct(data.name, mapped.Prepend(layout_Line(rt.ASCII("tag int32")))))
 	}
-	if subject.tag == goLayout_Layout_Flat || subject.tag == goLayout_Layout_Pointer {
+	if (subject.tag == goLayout_Layout_Flat) || (subject.tag == goLayout_Layout_Pointer) {
 		return rt.ListOf(goData_Struct(data.name, mapped))
 	}
 	items := sequence_ZipShapeDocument(shapes, mapped)
 	mapped_2 := rt.Room[rt.List[layout_Document]](float64(items.Len()))
 	for _, pair := range items.Items() {
 		name := goNames_ShapeOf(data, pair.left.key).name
+		marker := layout_Lines(rt.ListOf(rt.ASCII(""), rt.Concat(rt.ASCII("func (*"), name, rt.ASCII(") is_"), data.name, rt.ASCII("() {}"))))
 		value := layout_Line(rt.ASCII(""))
-		value_2 := goData_Struct(name, rt.ListOf(pair.right))
-		mapped_2 = mapped_2.Push(rt.ListOf(value, value_2, layout_Lines(rt.ListOf(rt.ASCII(""), rt.Concat(rt.ASCII("func (*"), name, rt.ASCII(") is_"), data.name, rt.ASCII("() {}"))))))
+		mapped_2 = mapped_2.Push(rt.ListOf(value, goData_Struct(name, rt.ListOf(pair.right)), marker))
 	}
-	value_3 := layout_Line(rt.Concat(rt.ASCII("type "), data.name, rt.ASCII(" interface{ is_"), data.name, rt.ASCII("() }")))
-	value_4 := sequence_FlattenDocument(mapped_2)
-	return value_4.Prepend(value_3)
+	value_2 := layout_Line(rt.Concat(rt.ASCII("type "), data.name, rt.ASCII(" interface{ is_"), data.name, rt.ASCII("() }")))
+	value_3 := sequence_FlattenDocument(mapped_2)
+	return value_3.Prepend(value_2)
 }
 
-// goData_Field is «Field», from data.flang:68.
+// goData_Field is «Field», from data.flang:72.
 func goData_Field(data goNames_Data, subject rt.Text, key rt.Text, position float64) rt.Text {
 	shape := goNames_ShapeOf(data, key)
 	value := shape.fields
-	value.NeedItem(position, 1.0, "data.flang:72:19 item")
+	value.NeedItem(position, 1.0, "data.flang:76:19 item")
 	name := value.Item(position, 1.0)
 	subject_2 := data.layout
-	if (subject_2.tag == goLayout_Layout_Interface) && true {
+	if subject_2.tag == goLayout_Layout_Interface {
 		return rt.Concat(subject, rt.ASCII(".(*"), shape.name, rt.ASCII(")."), name)
 	}
 	return rt.Concat(subject, rt.ASCII("."), name)
 }
 
-// goData_FieldLines is «Field lines», from data.flang:32.
+// goData_FieldLines is «Field lines», from data.flang:35.
 func goData_FieldLines(names goNames_Names, data goNames_Data, shape *coreTypes_Shape) layout_Document {
 	pairs := sequence_ZipStringField(goNames_ShapeOf(data, shape.key).fields, shape.fields)
 	mapped := rt.Room[rt.Text](float64(pairs.Len()))
@@ -104,7 +104,7 @@ func goData_FieldLines(names goNames_Names, data goNames_Data, shape *coreTypes_
 	return layout_Lines(mapped)
 }
 
-// goData_Is is «Is», from data.flang:58.
+// goData_Is is «Is», from data.flang:62.
 func goData_Is(data goNames_Data, subject rt.Text, key rt.Text) rt.Text {
 	shape := goNames_ShapeOf(data, key)
 	subject_2 := data.layout
@@ -126,15 +126,15 @@ func goData_Is(data goNames_Data, subject rt.Text, key rt.Text) rt.Text {
 	}
 }
 
-// goData_Struct is «Struct», from data.flang:29.
+// goData_Struct is «Struct», from data.flang:32.
 func goData_Struct(name rt.Text, fields rt.List[layout_Document]) layout_Document {
 	return layout_Block(rt.Concat(rt.ASCII("type "), name, rt.ASCII(" struct {")), fields, rt.ASCII("}"))
 }
 
-// goData_SwitchSubject is «Switch subject», from data.flang:76.
+// goData_SwitchSubject is «Switch subject», from data.flang:80.
 func goData_SwitchSubject(data goNames_Data, subject rt.Text) rt.Text {
 	subject_2 := data.layout
-	if subject_2.tag == goLayout_Layout_Enumeration || subject_2.tag == goLayout_Layout_Pointer {
+	if (subject_2.tag == goLayout_Layout_Enumeration) || (subject_2.tag == goLayout_Layout_Pointer) {
 		return subject
 	}
 	if subject_2.tag == goLayout_Layout_Flat {
@@ -143,11 +143,11 @@ func goData_SwitchSubject(data goNames_Data, subject rt.Text) rt.Text {
 	return rt.Concat(subject, rt.ASCII(".(type)"))
 }
 
-// goData_Tags is «Tags», from data.flang:38.
+// goData_Tags is «Tags», from data.flang:41.
 func goData_Tags(data goNames_Data) rt.List[rt.Text] {
 	var typed rt.Text
 	subject := data.layout
-	if (subject.tag == goLayout_Layout_Enumeration) && true {
+	if subject.tag == goLayout_Layout_Enumeration {
 		typed = rt.Concat(rt.ASCII(" "), data.name)
 	} else {
 		typed = rt.ASCII("")
@@ -155,14 +155,13 @@ func goData_Tags(data goNames_Data) rt.List[rt.Text] {
 	items := sequence_NumberShape(data.declaration.shapes)
 	mapped := rt.Room[rt.Text](float64(items.Len()))
 	for _, shape := range items.Items() {
-		value := goNames_ShapeOf(data, shape.value.key).name
-		var chosen rt.Text
+		var ending rt.Text
 		if rt.NumberSame(shape.position, 1.0) {
-			chosen = rt.Concat(typed, rt.ASCII(" = iota"))
+			ending = rt.Concat(typed, rt.ASCII(" = iota"))
 		} else {
-			chosen = rt.ASCII("")
+			ending = rt.ASCII("")
 		}
-		mapped = mapped.Push(rt.Concat(value, chosen))
+		mapped = mapped.Push(rt.Concat(goNames_ShapeOf(data, shape.value.key).name, ending))
 	}
 	return mapped
 }

@@ -6,19 +6,10 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// goFunction_Case is «Case», from function.flang:80.
+// goFunction_Case is «Case», from function.flang:87.
 func goFunction_Case(label rt.Text, parts rt.List[layout_Document]) layout_Document {
 	value := layout_Line(label)
 	return layout_Document(&layout_Document_Sequence{rt.ListOf(value, layout_Document(&layout_Document_Indented{parts}))})
-}
-
-// goFunction_Connect is «Connect», from function.flang:116.
-func goFunction_Connect(left goPrimitives_Code, sign rt.Text, right goPrimitives_Code) goPrimitives_Code {
-	if left.text.String() == right.text.String() {
-		return left
-	}
-	value := goPrimitives_Operand(left)
-	return goPrimitives_Loose(rt.Concat(value, rt.ASCII(" "), sign, rt.ASCII(" "), goPrimitives_Operand(right)))
 }
 
 // goFunction_Function is «Function», from function.flang:14.
@@ -48,19 +39,19 @@ func goFunction_Function(names goNames_Names, source *core_Function) rt.List[lay
 	opening := rt.Concat(rt.ASCII("func "), name, rt.ASCII("("), rt.Join(mapped, rt.ASCII(", ")), rt.ASCII(") "), returned, rt.ASCII(" {"))
 	if goFunction_IsWorthKeeping(source) {
 		kept := layout_Block(rt.Concat(rt.ASCII("return kept_"), name, rt.ASCII(".Get(func() "), returned, rt.ASCII(" {")), body, rt.ASCII("})"))
-		value := layout_Lines(rt.ListOf(rt.Concat(rt.ASCII("var kept_"), name, rt.ASCII(" rt.Constant["), returned, rt.ASCII("]")), rt.ASCII("")))
-		return rt.ListOf(value, comment, layout_Block(opening, rt.ListOf(kept), rt.ASCII("}")))
+		store := layout_Lines(rt.ListOf(rt.Concat(rt.ASCII("var kept_"), name, rt.ASCII(" rt.Constant["), returned, rt.ASCII("]")), rt.ASCII("")))
+		return rt.ListOf(store, comment, layout_Block(opening, rt.ListOf(kept), rt.ASCII("}")))
 	}
 	return rt.ListOf(comment, layout_Block(opening, body, rt.ASCII("}")))
 }
 
-// goFunction_IsWorthKeeping is «Is worth keeping», from function.flang:32.
+// goFunction_IsWorthKeeping is «Is worth keeping», from function.flang:33.
 func goFunction_IsWorthKeeping(source *core_Function) bool {
 	subject := source.body.form
 	holds := !source.parameters.IsEmpty()
 	if !holds {
 		subject_2 := source.role
-		holds = (subject_2.tag == core_Role_Helper) && true
+		holds = subject_2.tag == core_Role_Helper
 	}
 	if holds {
 		return false
@@ -68,7 +59,7 @@ func goFunction_IsWorthKeeping(source *core_Function) bool {
 	if rt.Is[*core_Form_Literal](subject) {
 		return false
 	}
-	if rt.Is[*core_Form_Construct](subject) || rt.Is[*core_Form_List](subject) {
+	if (rt.Is[*core_Form_Construct](subject)) || (rt.Is[*core_Form_List](subject)) {
 		var parts rt.List[*core_Term]
 		if rt.Is[*core_Form_Construct](subject) {
 			parts = subject.(*core_Form_Construct).fields
@@ -80,12 +71,12 @@ func goFunction_IsWorthKeeping(source *core_Function) bool {
 	return true
 }
 
-// goFunction_Operand is «Operand», from function.flang:86.
+// goFunction_Operand is «Operand», from function.flang:93.
 func goFunction_Operand(names goNames_Names, value *statements_Value) rt.Text {
 	return goPrimitives_Operand(goFunction_Value(names, value))
 }
 
-// goFunction_Statement is «Statement», from function.flang:47.
+// goFunction_Statement is «Statement», from function.flang:48.
 func goFunction_Statement(names goNames_Names, statement statements_Statement, lead rt.Text) layout_Document {
 	switch statement.(type) {
 	case *statements_Statement_Define:
@@ -141,7 +132,7 @@ func goFunction_Statement(names goNames_Names, statement statements_Statement, l
 				if holds_2 {
 					next := alternative.Head()
 					others := alternative.Tail()
-					holds_2 = others.IsEmpty() && ((rt.Is[*statements_Statement_If](next)) && true)
+					holds_2 = others.IsEmpty() && (rt.Is[*statements_Statement_If](next))
 				}
 				if holds_2 {
 					next_2 := alternative.Head()
@@ -151,7 +142,8 @@ func goFunction_Statement(names goNames_Names, statement statements_Statement, l
 				}
 			}
 			opening := layout_Line(rt.Concat(lead, rt.ASCII("if "), goFunction_Text(names, condition), rt.ASCII(" {")))
-			return layout_Document(&layout_Document_Sequence{rt.ListOf(opening, layout_Document(&layout_Document_Indented{goFunction_Statements(names, consequent)}), chosen)})
+			taken := layout_Document(&layout_Document_Indented{goFunction_Statements(names, consequent)})
+			return layout_Document(&layout_Document_Sequence{rt.ListOf(opening, taken, chosen)})
 		case *statements_Statement_Switch:
 			subject := statement.(*statements_Statement_Switch).subject
 			arms := statement.(*statements_Statement_Switch).arms
@@ -167,9 +159,11 @@ func goFunction_Statement(names goNames_Names, statement statements_Statement, l
 				labels := rt.Join(mapped_4, rt.ASCII(", "))
 				mapped_3 = mapped_3.Push(goFunction_Case(rt.Concat(rt.ASCII("case "), labels, rt.ASCII(":")), goFunction_Statements(names, arm.body)))
 			}
-			opening_2 := layout_Line(rt.Concat(rt.ASCII("switch "), goData_SwitchSubject(held, goFunction_Text(names, subject)), rt.ASCII(" {")))
+			tested := goData_SwitchSubject(held, goFunction_Text(names, subject))
+			opening_2 := layout_Line(rt.Concat(rt.ASCII("switch "), tested, rt.ASCII(" {")))
 			all := mapped_3.Add(goFunction_Case(rt.ASCII("default:"), goFunction_Statements(names, otherwise)))
-			return layout_Document(&layout_Document_Sequence{rt.ListOf(opening_2, layout_Document(&layout_Document_Sequence{all}), layout_Line(rt.ASCII("}")))})
+			parts := rt.ListOf(opening_2, layout_Document(&layout_Document_Sequence{all}), layout_Line(rt.ASCII("}")))
+			return layout_Document(&layout_Document_Sequence{parts})
 		default:
 			binder := statement.(*statements_Statement_Each).binder
 			source := statement.(*statements_Statement_Each).source
@@ -180,13 +174,13 @@ func goFunction_Statement(names goNames_Names, statement statements_Statement, l
 			} else {
 				variables = rt.Concat(rt.ASCII("_, "), binder.name, rt.ASCII(" := "))
 			}
-			value_5 := rt.Concat(rt.ASCII("for "), variables, rt.ASCII("range "), goFunction_Operand(names, source), rt.ASCII(".Items() {"))
-			return layout_Block(value_5, goFunction_Statements(names, body), rt.ASCII("}"))
+			items_2 := goFunction_Operand(names, source)
+			return layout_Block(rt.Concat(rt.ASCII("for "), variables, rt.ASCII("range "), items_2, rt.ASCII(".Items() {")), goFunction_Statements(names, body), rt.ASCII("}"))
 		}
 	}
 }
 
-// goFunction_Statements is «Statements», from function.flang:41.
+// goFunction_Statements is «Statements», from function.flang:42.
 func goFunction_Statements(names goNames_Names, statements rt.List[statements_Statement]) rt.List[layout_Document] {
 	mapped := rt.Room[layout_Document](float64(statements.Len()))
 	for _, statement := range statements.Items() {
@@ -195,12 +189,12 @@ func goFunction_Statements(names goNames_Names, statements rt.List[statements_St
 	return mapped
 }
 
-// goFunction_Text is «Text», from function.flang:83.
+// goFunction_Text is «Text», from function.flang:90.
 func goFunction_Text(names goNames_Names, value *statements_Value) rt.Text {
 	return goFunction_Value(names, value).text
 }
 
-// goFunction_Texts is «Texts», from function.flang:89.
+// goFunction_Texts is «Texts», from function.flang:96.
 func goFunction_Texts(names goNames_Names, values rt.List[*statements_Value]) rt.List[rt.Text] {
 	mapped := rt.Room[rt.Text](float64(values.Len()))
 	for _, value := range values.Items() {
@@ -209,8 +203,8 @@ func goFunction_Texts(names goNames_Names, values rt.List[*statements_Value]) rt
 	return mapped
 }
 
-// goFunction_Value is «Value», from function.flang:93.
-func goFunction_Value(names goNames_Names, value *statements_Value) goPrimitives_Code {
+// goFunction_Value is «Value», from function.flang:100.
+func goFunction_Value(names goNames_Names, value *statements_Value) *goPrimitives_Code {
 	subject := value.form
 	switch subject.(type) {
 	case *statements_Form_Literal:
@@ -227,7 +221,7 @@ func goFunction_Value(names goNames_Names, value *statements_Value) goPrimitives
 	case *statements_Form_Primitive:
 		primitive := subject.(*statements_Form_Primitive).primitive
 		operands := subject.(*statements_Form_Primitive).operands
-		mapped := rt.Room[goPrimitives_Code](float64(operands.Len()))
+		mapped := rt.Room[*goPrimitives_Code](float64(operands.Len()))
 		for _, operand := range operands.Items() {
 			mapped = mapped.Push(goFunction_Value(names, operand))
 		}
@@ -248,34 +242,34 @@ func goFunction_Value(names goNames_Names, value *statements_Value) goPrimitives
 		case *statements_Form_Construct:
 			shape := subject.(*statements_Form_Construct).shape
 			fields := subject.(*statements_Form_Construct).fields
-			value_3 := goNames_DataOf(names, value.type_)
-			return goPrimitives_Loose(goData_Construct(value_3, shape, goFunction_Texts(names, fields)))
+			held := goNames_DataOf(names, value.type_)
+			return goPrimitives_Loose(goData_Construct(held, shape, goFunction_Texts(names, fields)))
 		case *statements_Form_Field:
 			subject_2 := subject.(*statements_Form_Field).subject
 			shape_2 := subject.(*statements_Form_Field).shape
 			position := subject.(*statements_Form_Field).position
-			value_4 := goNames_DataOf(names, subject_2.type_)
-			return goPrimitives_Tight(goData_Field(value_4, goFunction_Operand(names, subject_2), shape_2, position))
+			held_2 := goNames_DataOf(names, subject_2.type_)
+			return goPrimitives_Tight(goData_Field(held_2, goFunction_Operand(names, subject_2), shape_2, position))
 		case *statements_Form_Is:
 			subject_3 := subject.(*statements_Form_Is).subject
 			shapes := subject.(*statements_Form_Is).shapes
-			held := goNames_DataOf(names, subject_3.type_)
+			held_3 := goNames_DataOf(names, subject_3.type_)
 			operand_2 := goFunction_Operand(names, subject_3)
-			mapped_2 := rt.Room[rt.Text](float64(shapes.Len()))
+			mapped_2 := rt.Room[*goPrimitives_Code](float64(shapes.Len()))
 			for _, shape_3 := range shapes.Items() {
-				mapped_2 = mapped_2.Push(goData_Is(held, operand_2, shape_3))
+				mapped_2 = mapped_2.Push(goPrimitives_Loose(goData_Is(held_3, operand_2, shape_3)))
 			}
-			return goPrimitives_Loose(rt.Join(mapped_2, rt.ASCII(" || ")))
+			return goPrimitives_Connect(mapped_2, rt.ASCII("||"))
 		case *statements_Form_Both:
 			left := subject.(*statements_Form_Both).left
 			right := subject.(*statements_Form_Both).right
-			value_5 := goFunction_Value(names, left)
-			return goFunction_Connect(value_5, rt.ASCII("&&"), goFunction_Value(names, right))
+			value_3 := goFunction_Value(names, left)
+			return goPrimitives_Connect(rt.ListOf(value_3, goFunction_Value(names, right)), rt.ASCII("&&"))
 		default:
 			left_2 := subject.(*statements_Form_Either).left
 			right_2 := subject.(*statements_Form_Either).right
-			value_6 := goFunction_Value(names, left_2)
-			return goFunction_Connect(value_6, rt.ASCII("||"), goFunction_Value(names, right_2))
+			value_4 := goFunction_Value(names, left_2)
+			return goPrimitives_Connect(rt.ListOf(value_4, goFunction_Value(names, right_2)), rt.ASCII("||"))
 		}
 	}
 }

@@ -23,7 +23,7 @@ const (
 	goLayout_Layout_Interface
 )
 
-// goLayout_Choose is «Choose», from layout.flang:52.
+// goLayout_Choose is «Choose», from layout.flang:53.
 func goLayout_Choose(declaration *coreTypes_Declaration, isCycle bool, known *map_MapOfStringAndLayout) goLayout_Layout {
 	shapes := float64(declaration.shapes.Len())
 	kept := rt.List[*coreTypes_Shape]{}
@@ -65,19 +65,19 @@ func goLayout_Components(declarations rt.List[*coreTypes_Declaration]) rt.List[g
 	}
 	mapped := rt.Room[rt.List[float64]](float64(declarations.Len()))
 	for _, declaration := range declarations.Items() {
-		items := goLayout_FieldTypes(declaration)
-		mapped_2 := rt.Room[maybe_MaybeOfNumber](float64(items.Len()))
-		for _, sort := range items.Items() {
+		held := goLayout_FieldTypes(declaration)
+		mapped_2 := rt.Room[maybe_MaybeOfNumber](float64(held.Len()))
+		for _, sort := range held.Items() {
 			mapped_2 = mapped_2.Push(textMap_FindNumber(table, coreTypes_Key(sort)))
 		}
 		mapped = mapped.Push(sequence_PresentNumber(mapped_2))
 	}
-	items_2 := graph_Components(mapped)
-	mapped_3 := rt.Room[goLayout_Component](float64(items_2.Len()))
-	for _, component := range items_2.Items() {
+	items := graph_Components(mapped)
+	mapped_3 := rt.Room[goLayout_Component](float64(items.Len()))
+	for _, component := range items.Items() {
 		mapped_4 := rt.Room[*coreTypes_Declaration](float64(component.Len()))
 		for _, position := range component.Items() {
-			declarations.NeedItem(position, 1.0, "layout.flang:48:45 item")
+			declarations.NeedItem(position, 1.0, "layout.flang:49:45 item")
 			mapped_4 = mapped_4.Push(declarations.Item(position, 1.0))
 		}
 		mapped_3 = mapped_3.Push(goLayout_Component{mapped_4, callGraph_IsCycle(mapped, component)})
@@ -85,7 +85,7 @@ func goLayout_Components(declarations rt.List[*coreTypes_Declaration]) rt.List[g
 	return mapped_3
 }
 
-// goLayout_FieldTypes is «Field types», from layout.flang:64.
+// goLayout_FieldTypes is «Field types», from layout.flang:65.
 func goLayout_FieldTypes(declaration *coreTypes_Declaration) rt.List[coreTypes_Type] {
 	items := declaration.shapes
 	mapped := rt.Room[rt.List[coreTypes_Type]](float64(items.Len()))
@@ -119,7 +119,7 @@ func goLayout_Layouts(declarations rt.List[*coreTypes_Declaration]) *map_MapOfSt
 	return known
 }
 
-// goLayout_Words is «Words», from layout.flang:69.
+// goLayout_Words is «Words», from layout.flang:70.
 func goLayout_Words(sort coreTypes_Type, known *map_MapOfStringAndLayout) float64 {
 	switch sort.(type) {
 	case *coreTypes_Type_Text:

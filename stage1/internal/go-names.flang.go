@@ -23,64 +23,64 @@ type goNames_Shape struct {
 	fields rt.List[rt.Text]
 }
 
-// goNames_DataOf is «Data of», from names.flang:86.
+// goNames_DataOf is «Data of», from names.flang:92.
 func goNames_DataOf(names goNames_Names, sort coreTypes_Type) goNames_Data {
 	return goNames_KnownData(textMap_FindData(names.data, coreTypes_Key(sort)))
 }
 
-// goNames_FunctionName is «Function name», from names.flang:92.
+// goNames_FunctionName is «Function name», from names.flang:98.
 func goNames_FunctionName(names goNames_Names, key rt.Text) rt.Text {
 	return goNames_KnownString(textMap_FindString(names.functions, key))
 }
 
-// goNames_IsKeyword is «Is keyword», from names.flang:73.
+// goNames_IsKeyword is «Is keyword», from names.flang:79.
 func goNames_IsKeyword(name rt.Text) bool {
 	return textMap_HasNumber(goNames_Keywords(), name)
 }
 
 var kept_goNames_Keywords rt.Constant[*map_MapOfStringAndNumber]
 
-// goNames_Keywords is «Keywords», from names.flang:76.
+// goNames_Keywords is «Keywords», from names.flang:82.
 func goNames_Keywords() *map_MapOfStringAndNumber {
 	return kept_goNames_Keywords.Get(func() *map_MapOfStringAndNumber {
 		return naming_Reserve(rt.ListOf(rt.ASCII("break"), rt.ASCII("case"), rt.ASCII("chan"), rt.ASCII("const"), rt.ASCII("continue"), rt.ASCII("default"), rt.ASCII("defer"), rt.ASCII("else"), rt.ASCII("fallthrough"), rt.ASCII("for"), rt.ASCII("func"), rt.ASCII("go"), rt.ASCII("goto"), rt.ASCII("if"), rt.ASCII("import"), rt.ASCII("interface"), rt.ASCII("map"), rt.ASCII("package"), rt.ASCII("range"), rt.ASCII("return"), rt.ASCII("select"), rt.ASCII("struct"), rt.ASCII("switch"), rt.ASCII("type"), rt.ASCII("var"), rt.ASCII("any"), rt.ASCII("bool"), rt.ASCII("error"), rt.ASCII("false"), rt.ASCII("float64"), rt.ASCII("int"), rt.ASCII("int8"), rt.ASCII("int16"), rt.ASCII("int32"), rt.ASCII("int64"), rt.ASCII("new"), rt.ASCII("nil"), rt.ASCII("panic"), rt.ASCII("string"), rt.ASCII("true"), rt.ASCII("uint8"), rt.ASCII("uint16"), rt.ASCII("uint32"), rt.ASCII("uint64"), rt.ASCII("rt")))
 	})
 }
 
-// goNames_KnownData is «Known Data», from names.flang:95.
+// goNames_KnownData is «Known Data», from names.flang:101.
 func goNames_KnownData(found *maybe_MaybeOfData) goNames_Data {
 	if found != nil {
 		value := found.value
 		return value
 	}
 	value_2 := rt.List[goNames_Data]{}
-	rt.Need(!value_2.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "names.flang:100:22 head")
+	rt.Need(!value_2.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "names.flang:106:22 head")
 	return value_2.Head()
 }
 
-// goNames_KnownShape is «Known Shape», from names.flang:95.
+// goNames_KnownShape is «Known Shape», from names.flang:101.
 func goNames_KnownShape(found maybe_MaybeOfShape) goNames_Shape {
 	if found.tag == maybe_MaybeOfShape_Some {
 		value := found.value
 		return value
 	}
 	value_2 := rt.List[goNames_Shape]{}
-	rt.Need(!value_2.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "names.flang:100:22 head")
+	rt.Need(!value_2.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "names.flang:106:22 head")
 	return value_2.Head()
 }
 
-// goNames_KnownString is «Known string», from names.flang:95.
+// goNames_KnownString is «Known string», from names.flang:101.
 func goNames_KnownString(found maybe_MaybeOfString) rt.Text {
 	if found.tag == maybe_MaybeOfString_Some {
 		value := found.value
 		return value
 	}
 	value_2 := rt.List[rt.Text]{}
-	rt.Need(!value_2.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "names.flang:100:22 head")
+	rt.Need(!value_2.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "names.flang:106:22 head")
 	return value_2.Head()
 }
 
-// goNames_LocalName is «Local name», from names.flang:63.
+// goNames_LocalName is «Local name», from names.flang:69.
 func goNames_LocalName(name rt.Text) rt.Text {
 	spelled := naming_Camel(name)
 	if goNames_IsKeyword(spelled) {
@@ -111,64 +111,63 @@ func goNames_NameAll(program *core_Program) goNames_Names {
 	}
 	ofTypes := naming_Distinct(textMap_EmptyNumber(), mapped_2)
 	ofFunctions := naming_Distinct(ofTypes.taken, mapped_3)
-	value_3 := sequence_ZipDeclarationString(program.declarations, ofTypes.name)
+	namedTypes := sequence_ZipDeclarationString(program.declarations, ofTypes.name)
 	table := textMap_EmptyData()
-	for _, pair := range value_3.Items() {
-		value_4 := textMap_FindLayout(chosen, pair.left.key)
-		layout := maybe_OrElseLayout(value_4, goLayout_Layout{tag: goLayout_Layout_Interface})
+	for _, pair := range namedTypes.Items() {
+		value_3 := textMap_FindLayout(chosen, pair.left.key)
+		layout := maybe_OrElseLayout(value_3, goLayout_Layout{tag: goLayout_Layout_Interface})
 		table = textMap_InsertData(table, pair.left.key, goNames_NameData(pair.left, layout, pair.right))
 	}
-	value_5 := sequence_ZipFunctionString(program.functions, ofFunctions.name)
+	namedFunctions := sequence_ZipFunctionString(program.functions, ofFunctions.name)
 	table_2 := textMap_EmptyString()
-	for _, pair_2 := range value_5.Items() {
+	for _, pair_2 := range namedFunctions.Items() {
 		table_2 = textMap_InsertString(table_2, pair_2.left.key, pair_2.right)
 	}
 	return goNames_Names{table, table_2}
 }
 
-// goNames_NameData is «Name data», from names.flang:50.
+// goNames_NameData is «Name data», from names.flang:53.
 func goNames_NameData(declaration *coreTypes_Declaration, layout goLayout_Layout, name rt.Text) goNames_Data {
-	value := textMap_EmptyNumber()
 	items := declaration.shapes
 	mapped := rt.Room[rt.Text](float64(items.Len()))
 	for _, shape := range items.Items() {
 		mapped = mapped.Push(rt.Concat(name, rt.ASCII("_"), naming_Pascal(shape.name)))
 	}
-	named := naming_Distinct(value, mapped)
-	value_2 := textMap_EmptyShape()
-	start := naming_ClaimedOfMapOfStringAndShape{value_2, naming_Reserve(rt.ListOf(rt.ASCII("tag")))}
-	value_3 := sequence_ZipShapeString(declaration.shapes, named.name)
+	named := naming_Distinct(textMap_EmptyNumber(), mapped)
+	value := textMap_EmptyShape()
+	start := naming_ClaimedOfMapOfStringAndShape{value, naming_Reserve(rt.ListOf(rt.ASCII("tag")))}
+	value_2 := sequence_ZipShapeString(declaration.shapes, named.name)
 	soFar := start
-	for _, pair := range value_3.Items() {
+	for _, pair := range value_2.Items() {
 		items_2 := pair.left.fields
 		mapped_2 := rt.Room[rt.Text](float64(items_2.Len()))
 		for _, declared := range items_2.Items() {
 			mapped_2 = mapped_2.Push(goNames_LocalName(declared.name))
 		}
 		fields := naming_Distinct(soFar.taken, mapped_2)
-		value_4 := textMap_InsertShape(soFar.name, pair.left.key, goNames_Shape{pair.right, fields.name})
+		value_3 := textMap_InsertShape(soFar.name, pair.left.key, goNames_Shape{pair.right, fields.name})
 		var chosen *map_MapOfStringAndNumber
-		if (layout.tag == goLayout_Layout_Flat) && true {
+		if layout.tag == goLayout_Layout_Flat {
 			chosen = fields.taken
 		} else {
 			chosen = soFar.taken
 		}
-		soFar = naming_ClaimedOfMapOfStringAndShape{value_4, chosen}
+		soFar = naming_ClaimedOfMapOfStringAndShape{value_3, chosen}
 	}
 	return goNames_Data{declaration, layout, name, soFar.name}
 }
 
-// goNames_Prefix is «Prefix», from names.flang:47.
+// goNames_Prefix is «Prefix», from names.flang:50.
 func goNames_Prefix(prefixes rt.List[rt.Text], owner float64) rt.Text {
 	return maybe_OrElseString(sequence_AtString(prefixes, owner), rt.ASCII("flang"))
 }
 
-// goNames_ShapeOf is «Shape of», from names.flang:89.
+// goNames_ShapeOf is «Shape of», from names.flang:95.
 func goNames_ShapeOf(data goNames_Data, key rt.Text) goNames_Shape {
 	return goNames_KnownShape(textMap_FindShape(data.shapes, key))
 }
 
-// goNames_TypeName is «Type name», from names.flang:102.
+// goNames_TypeName is «Type name», from names.flang:108.
 func goNames_TypeName(names goNames_Names, sort coreTypes_Type) rt.Text {
 	switch sort.(type) {
 	case *coreTypes_Type_Number:
@@ -203,7 +202,7 @@ func goNames_TypeName(names goNames_Names, sort coreTypes_Type) rt.Text {
 	default:
 		data := goNames_DataOf(names, sort)
 		subject := data.layout
-		if (subject.tag == goLayout_Layout_Pointer) && true {
+		if subject.tag == goLayout_Layout_Pointer {
 			return rt.Concat(rt.ASCII("*"), data.name)
 		}
 		return data.name

@@ -6,13 +6,21 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
+type goPrimitives_Chain struct {
+	texts  rt.List[rt.Text]
+	topics rt.List[rt.Text]
+	seen   *map_MapOfStringAndBoolean
+}
+
 type goPrimitives_Code struct {
 	text    rt.Text
 	isTight bool
+	sign    rt.Text
+	topics  rt.List[rt.Text]
 }
 
-// goPrimitives_Arguments is «Arguments», from primitive.flang:70.
-func goPrimitives_Arguments(codes rt.List[goPrimitives_Code]) rt.Text {
+// goPrimitives_Arguments is «Arguments», from primitive.flang:111.
+func goPrimitives_Arguments(codes rt.List[*goPrimitives_Code]) rt.Text {
 	mapped := rt.Room[rt.Text](float64(codes.Len()))
 	for _, code := range codes.Items() {
 		mapped = mapped.Push(code.text)
@@ -20,8 +28,29 @@ func goPrimitives_Arguments(codes rt.List[goPrimitives_Code]) rt.Text {
 	return rt.Join(mapped, rt.ASCII(", "))
 }
 
-// goPrimitives_GoString is «Go string», from primitive.flang:77.
-func goPrimitives_GoString(subject *statements_Value, code goPrimitives_Code) rt.Text {
+// goPrimitives_Connect is «Connect», from primitive.flang:36.
+func goPrimitives_Connect(parts rt.List[*goPrimitives_Code], sign rt.Text) *goPrimitives_Code {
+	holds := !parts.IsEmpty()
+	if holds {
+		rest := parts.Tail()
+		holds = rest.IsEmpty()
+	}
+	if holds {
+		part_2 := parts.Head()
+		return part_2
+	}
+	start := goPrimitives_Chain{rt.List[rt.Text]{}, rt.List[rt.Text]{}, textMap_EmptyBoolean()}
+	chain := start
+	for _, part_3 := range parts.Items() {
+		chain = goPrimitives_Link(chain, part_3, sign)
+	}
+	texts := chain.texts
+	topics := chain.topics
+	return &goPrimitives_Code{rt.Join(texts, rt.Concat(rt.ASCII(" "), sign, rt.ASCII(" "))), false, sign, topics}
+}
+
+// goPrimitives_GoString is «Go string», from primitive.flang:118.
+func goPrimitives_GoString(subject *statements_Value, code *goPrimitives_Code) rt.Text {
 	subject_2 := subject.form
 	if (rt.Is[*statements_Form_Literal](subject_2)) && (rt.Is[*core_Literal_TextLiteral](subject_2.(*statements_Form_Literal).value)) {
 		value := subject_2.(*statements_Form_Literal).value.(*core_Literal_TextLiteral).value
@@ -30,19 +59,16 @@ func goPrimitives_GoString(subject *statements_Value, code goPrimitives_Code) rt
 	return rt.Concat(goPrimitives_Operand(code), rt.ASCII(".String()"))
 }
 
-// goPrimitives_IsFlat is «Is flat», from primitive.flang:84.
+// goPrimitives_IsFlat is «Is flat», from primitive.flang:125.
 func goPrimitives_IsFlat(names goNames_Names, sort coreTypes_Type) bool {
-	if (rt.Is[*coreTypes_Type_Data](sort)) && true {
+	if rt.Is[*coreTypes_Type_Data](sort) {
 		subject := goNames_DataOf(names, sort).layout
-		if subject.tag == goLayout_Layout_Flat {
-			return true
-		}
-		return false
+		return subject.tag == goLayout_Layout_Flat
 	}
 	return false
 }
 
-// goPrimitives_Kind is «Kind», from primitive.flang:97.
+// goPrimitives_Kind is «Kind», from primitive.flang:138.
 func goPrimitives_Kind(sort coreTypes_Type) rt.Text {
 	switch sort.(type) {
 	case *coreTypes_Type_Number:
@@ -64,7 +90,41 @@ func goPrimitives_Kind(sort coreTypes_Type) rt.Text {
 	}
 }
 
-// goPrimitives_Literal is «Literal», from primitive.flang:110.
+// goPrimitives_Link is «Link», from primitive.flang:51.
+func goPrimitives_Link(chain goPrimitives_Chain, part *goPrimitives_Code, sign rt.Text) goPrimitives_Chain {
+	isChain := part.sign.String() == sign.String()
+	var own rt.List[rt.Text]
+	if isChain {
+		own = part.topics
+	} else {
+		own = rt.ListOf(goPrimitives_Topic(part, sign))
+	}
+	var text rt.Text
+	if isChain {
+		text = part.text
+	} else {
+		text = goPrimitives_Operand(part)
+	}
+	kept := rt.List[rt.Text]{}
+	for _, topic := range own.Items() {
+		if textMap_HasBoolean(chain.seen, topic) {
+			kept = kept.Push(topic)
+		}
+	}
+	if kept.IsEmpty() {
+		all := chain.seen
+		for _, topic_2 := range own.Items() {
+			all = textMap_InsertBoolean(all, topic_2, true)
+		}
+		return goPrimitives_Chain{chain.texts.Add(text), sequence_ConcatString(chain.topics, own), all}
+	}
+	value := rt.Concat(rt.ASCII("rt.Holds("), part.text, rt.ASCII(")"))
+	value_2 := chain.texts
+	value_3 := value_2.Add(value)
+	return goPrimitives_Chain{value_3, chain.topics, chain.seen}
+}
+
+// goPrimitives_Literal is «Literal», from primitive.flang:151.
 func goPrimitives_Literal(names goNames_Names, literal core_Literal, sort coreTypes_Type) rt.Text {
 	if rt.Is[*core_Literal_NumberLiteral](literal) {
 		value := literal.(*core_Literal_NumberLiteral).value
@@ -102,12 +162,12 @@ func goPrimitives_Literal(names goNames_Names, literal core_Literal, sort coreTy
 	}
 }
 
-// goPrimitives_Loose is «Loose», from primitive.flang:24.
-func goPrimitives_Loose(text rt.Text) goPrimitives_Code {
-	return goPrimitives_Code{text, false}
+// goPrimitives_Loose is «Loose», from primitive.flang:28.
+func goPrimitives_Loose(text rt.Text) *goPrimitives_Code {
+	return &goPrimitives_Code{text, false, rt.ASCII(""), rt.List[rt.Text]{}}
 }
 
-// goPrimitives_Numeral is «Numeral», from primitive.flang:122.
+// goPrimitives_Numeral is «Numeral», from primitive.flang:163.
 func goPrimitives_Numeral(value float64) rt.Text {
 	subject := rt.NumberToText(value)
 	if (subject.String() == "0") && !rt.NumberSame(value, 0.0) {
@@ -128,16 +188,16 @@ func goPrimitives_Numeral(value float64) rt.Text {
 	return rt.Concat(subject, rt.ASCII(".0"))
 }
 
-// goPrimitives_Operand is «Operand», from primitive.flang:27.
-func goPrimitives_Operand(code goPrimitives_Code) rt.Text {
+// goPrimitives_Operand is «Operand», from primitive.flang:31.
+func goPrimitives_Operand(code *goPrimitives_Code) rt.Text {
 	if code.isTight {
 		return code.text
 	}
 	return rt.Concat(rt.ASCII("("), code.text, rt.ASCII(")"))
 }
 
-// goPrimitives_Primitive is «Primitive», from primitive.flang:31.
-func goPrimitives_Primitive(names goNames_Names, primitive primitives_Primitive, operands rt.List[*statements_Value], codes rt.List[goPrimitives_Code], sort coreTypes_Type) goPrimitives_Code {
+// goPrimitives_Primitive is «Primitive», from primitive.flang:67.
+func goPrimitives_Primitive(names goNames_Names, primitive primitives_Primitive, operands rt.List[*statements_Value], codes rt.List[*goPrimitives_Code], sort coreTypes_Type) *goPrimitives_Code {
 	routine := primitives_Routine(primitive)
 	if operands.IsEmpty() || codes.IsEmpty() {
 		return goPrimitives_Runtime(routine, codes)
@@ -180,7 +240,9 @@ func goPrimitives_Primitive(names goNames_Names, primitive primitives_Primitive,
 		return goPrimitives_Tight(rt.Concat(rt.ASCII("!"), left))
 	case primitives_Primitive_Length:
 		return goPrimitives_Tight(rt.Concat(rt.ASCII("float64("), left, rt.ASCII(".Len())")))
-	case primitives_Primitive_IsEmpty, primitives_Primitive_Head, primitives_Primitive_Tail, primitives_Primitive_Add, primitives_Primitive_Prepend:
+	case primitives_Primitive_IsEmpty, primitives_Primitive_Head, primitives_Primitive_Tail:
+		return goPrimitives_Tight(rt.Concat(left, rt.ASCII("."), routine, rt.ASCII("("), goPrimitives_Arguments(codes.Tail()), rt.ASCII(")")))
+	case primitives_Primitive_Add, primitives_Primitive_Prepend:
 		return goPrimitives_Tight(rt.Concat(left, rt.ASCII("."), routine, rt.ASCII("("), goPrimitives_Arguments(codes.Tail()), rt.ASCII(")")))
 	case primitives_Primitive_Push, primitives_Primitive_Item, primitives_Primitive_NeedItem, primitives_Primitive_Substring:
 		return goPrimitives_Tight(rt.Concat(left, rt.ASCII("."), routine, rt.ASCII("("), goPrimitives_Arguments(codes.Tail()), rt.ASCII(")")))
@@ -191,7 +253,7 @@ func goPrimitives_Primitive(names goNames_Names, primitive primitives_Primitive,
 	case primitives_Primitive_ToText, primitives_Primitive_ToWire:
 		return goPrimitives_Runtime(rt.Concat(kind, routine), codes)
 	default:
-		if (primitive.tag == primitives_Primitive_FromWire) && ((rt.Is[*coreTypes_Type_Word](sort)) && true) {
+		if (primitive.tag == primitives_Primitive_FromWire) && (rt.Is[*coreTypes_Type_Word](sort)) {
 			return goPrimitives_Runtime(rt.Concat(rt.ASCII("WordFromWire["), goNames_TypeName(names, sort), rt.ASCII("]")), codes)
 		}
 		if primitive.tag == primitives_Primitive_FromWire {
@@ -201,12 +263,12 @@ func goPrimitives_Primitive(names goNames_Names, primitive primitives_Primitive,
 	}
 }
 
-// goPrimitives_Runtime is «Runtime», from primitive.flang:67.
-func goPrimitives_Runtime(routine rt.Text, codes rt.List[goPrimitives_Code]) goPrimitives_Code {
+// goPrimitives_Runtime is «Runtime», from primitive.flang:108.
+func goPrimitives_Runtime(routine rt.Text, codes rt.List[*goPrimitives_Code]) *goPrimitives_Code {
 	return goPrimitives_Tight(rt.Concat(rt.ASCII("rt."), routine, rt.ASCII("("), goPrimitives_Arguments(codes), rt.ASCII(")")))
 }
 
-// goPrimitives_Sign is «Sign», from primitive.flang:87.
+// goPrimitives_Sign is «Sign», from primitive.flang:128.
 func goPrimitives_Sign(operator operator_Order) rt.Text {
 	switch operator {
 	case operator_Order_Less:
@@ -220,15 +282,23 @@ func goPrimitives_Sign(operator operator_Order) rt.Text {
 	}
 }
 
-// goPrimitives_Tight is «Tight», from primitive.flang:21.
-func goPrimitives_Tight(text rt.Text) goPrimitives_Code {
-	return goPrimitives_Code{text, true}
+// goPrimitives_Tight is «Tight», from primitive.flang:25.
+func goPrimitives_Tight(text rt.Text) *goPrimitives_Code {
+	return &goPrimitives_Code{text, true, rt.ASCII(""), rt.List[rt.Text]{}}
 }
 
-// goPrimitives_Variable is «Variable», from primitive.flang:74.
+// goPrimitives_Topic is «Topic», from primitive.flang:63.
+func goPrimitives_Topic(part *goPrimitives_Code, sign rt.Text) rt.Text {
+	if sign.String() == "&&" {
+		return rt.Split(part.text, rt.ASCII(" == ")).Head()
+	}
+	return part.text
+}
+
+// goPrimitives_Variable is «Variable», from primitive.flang:115.
 func goPrimitives_Variable(value *statements_Value, text rt.Text) rt.Text {
 	subject := value.form
-	if (rt.Is[*statements_Form_Literal](subject)) && true {
+	if rt.Is[*statements_Form_Literal](subject) {
 		return rt.Concat(rt.ASCII("rt.Number("), text, rt.ASCII(")"))
 	}
 	return text

@@ -24,7 +24,12 @@ type goPublicTypes_Public struct {
 	exported     *map_MapOfStringAndExported
 }
 
-// goPublicTypes_Declare is «Declare», from public.flang:117.
+// goPublicTypes_Bare is «Bare», from public.flang:264.
+func goPublicTypes_Bare(held goNames_Data, shape *coreTypes_Shape) rt.Text {
+	return goData_Construct(held, shape.key, rt.List[rt.Text]{})
+}
+
+// goPublicTypes_Declare is «Declare», from public.flang:127.
 func goPublicTypes_Declare(public goPublicTypes_Public, declaration *coreTypes_Declaration) rt.List[layout_Document] {
 	sort := coreTypes_TypeOf(declaration)
 	held := goNames_DataOf(public.names, sort)
@@ -46,18 +51,18 @@ func goPublicTypes_Declare(public goPublicTypes_Public, declaration *coreTypes_D
 	nest := layout_Line(rt.ASCII("rt.Nest(depth)"))
 	value := layout_Block(rt.Concat(rt.ASCII("func in_"), held.name, rt.ASCII("(value "), outer, rt.ASCII(", depth int) "), inner_2, rt.ASCII(" {")), chosen.inward.Prepend(nest), rt.ASCII("}"))
 	value_2 := layout_Line(rt.ASCII(""))
-	value_3 := layout_Block(rt.Concat(rt.ASCII("func out_"), held.name, rt.ASCII("(value "), inner_2, rt.ASCII(") "), outer, rt.ASCII(" {")), chosen.outward, rt.ASCII("}"))
+	value_3 := layout_Block(rt.Concat(rt.ASCII("func out_"), held.name, rt.ASCII("(value "), inner_2, rt.ASCII(", depth int) "), outer, rt.ASCII(" {")), chosen.outward.Prepend(nest), rt.ASCII("}"))
 	return sequence_ConcatDocument(chosen.declared, rt.ListOf(value, value_2, value_3, layout_Line(rt.ASCII(""))))
 }
 
-// goPublicTypes_ExportedAs is «Exported as», from public.flang:69.
+// goPublicTypes_ExportedAs is «Exported as», from public.flang:77.
 func goPublicTypes_ExportedAs(public goPublicTypes_Public, key rt.Text) goPublicTypes_Exported {
 	value := sequence_PresentExported(rt.ListOf(textMap_FindExported(public.exported, key)))
-	rt.Need(!value.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "public.flang:70:3 head")
+	rt.Need(!value.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "public.flang:78:3 head")
 	return value.Head()
 }
 
-// goPublicTypes_FieldNames is «Field names», from public.flang:210.
+// goPublicTypes_FieldNames is «Field names», from public.flang:231.
 func goPublicTypes_FieldNames(shape *coreTypes_Shape) rt.List[rt.Text] {
 	value := textMap_EmptyNumber()
 	items := shape.fields
@@ -68,7 +73,7 @@ func goPublicTypes_FieldNames(shape *coreTypes_Shape) rt.List[rt.Text] {
 	return naming_Distinct(value, mapped).name
 }
 
-// goPublicTypes_Handle is «Handle», from public.flang:156.
+// goPublicTypes_Handle is «Handle», from public.flang:171.
 func goPublicTypes_Handle(public goPublicTypes_Public, held goNames_Data, own goPublicTypes_Exported) goPublicTypes_Parts {
 	sort := coreTypes_TypeOf(held.declaration)
 	fields := layout_Lines(rt.ListOf(rt.Concat(rt.ASCII("value "), goNames_TypeName(public.names, sort)), rt.ASCII("valid bool")))
@@ -82,7 +87,7 @@ func goPublicTypes_Handle(public goPublicTypes_Public, held goNames_Data, own go
 	mapped := rt.Room[layout_Document](float64(kept.Len()))
 	for _, pair_2 := range kept.Items() {
 		value_2 := rt.Concat(rt.ASCII("// "), pair_2.right, rt.Counted(" is the function «", 18), escape_Escape(pair_2.left.name), rt.Counted("» as a value.", 13))
-		mapped = mapped.Push(layout_Lines(rt.ListOf(value_2, rt.Concat(rt.ASCII("func "), pair_2.right, rt.ASCII("() "), own.name, rt.ASCII(" { return out_"), held.name, rt.ASCII("("), goData_Construct(held, pair_2.left.key, rt.List[rt.Text]{}), rt.ASCII(") }")), rt.ASCII(""))))
+		mapped = mapped.Push(layout_Lines(rt.ListOf(value_2, rt.Concat(rt.ASCII("func "), pair_2.right, rt.ASCII("() "), own.name, rt.ASCII(" { return out_"), held.name, rt.ASCII("("), goPublicTypes_Bare(held, pair_2.left), rt.ASCII(", 0) }")), rt.ASCII(""))))
 	}
 	value_3 := layout_Line(rt.Concat(rt.ASCII("// "), own.name, rt.ASCII(" is a "), escape_Escape(coreTypes_Title(sort)), rt.ASCII(". Only this package makes one.")))
 	value_4 := layout_Block(rt.Concat(rt.ASCII("type "), own.name, rt.ASCII(" struct {")), rt.ListOf(fields), rt.ASCII("}"))
@@ -92,7 +97,7 @@ func goPublicTypes_Handle(public goPublicTypes_Public, held goNames_Data, own go
 	return goPublicTypes_Parts{value_5, value_6, rt.ListOf(layout_Line(rt.Concat(rt.ASCII("return "), own.name, rt.ASCII("{value, true}"))))}
 }
 
-// goPublicTypes_Inward is «Inward», from public.flang:87.
+// goPublicTypes_Inward is «Inward», from public.flang:95.
 func goPublicTypes_Inward(public goPublicTypes_Public, sort coreTypes_Type, code rt.Text, depth rt.Text) rt.Text {
 	switch sort.(type) {
 	case *coreTypes_Type_Text:
@@ -101,8 +106,8 @@ func goPublicTypes_Inward(public goPublicTypes_Public, sort coreTypes_Type, code
 		return rt.Concat(rt.ASCII("rt.WireFromGo("), code, rt.ASCII(", "), depth, rt.ASCII(")"))
 	case *coreTypes_Type_List:
 		element := sort.(*coreTypes_Type_List).element
-		value := goPublicTypes_TypeName(public, element)
-		signature := rt.Concat(rt.ASCII("func(value "), value, rt.ASCII(") "), goNames_TypeName(public.names, element))
+		innerName := goNames_TypeName(public.names, element)
+		signature := rt.Concat(rt.ASCII("func(value "), goPublicTypes_TypeName(public, element), rt.ASCII(") "), innerName)
 		return rt.Concat(rt.ASCII("rt.ListFrom("), code, rt.ASCII(", "), signature, rt.ASCII(" { return "), goPublicTypes_Inward(public, element, rt.ASCII("value"), depth), rt.ASCII(" })"))
 	case *coreTypes_Type_Data:
 		return rt.Concat(rt.ASCII("in_"), goNames_DataOf(public.names, sort).name, rt.ASCII("("), code, rt.ASCII(", "), depth, rt.ASCII(")"))
@@ -119,7 +124,7 @@ func goPublicTypes_NamePublic(names goNames_Names, all rt.List[*coreTypes_Declar
 		holds := one.isRecord
 		if !holds {
 			subject := one.origin
-			holds = (rt.Is[*coreTypes_Origin_Optional](subject)) && true
+			holds = rt.Is[*coreTypes_Origin_Optional](subject)
 		}
 		if holds {
 			kept = kept.Push(one)
@@ -152,17 +157,20 @@ func goPublicTypes_NamePublic(names goNames_Names, all rt.List[*coreTypes_Declar
 	soFar := start
 	for _, pair := range value_2.Items() {
 		shapes := naming_Distinct(soFar.taken, goPublicTypes_ShapeNames(pair.left))
-		own := goPublicTypes_Exported{pair.right, flang_MemberListString(pointers, pair.left.key), shapes.name}
+		isPointer := flang_MemberListString(pointers, pair.left.key)
+		own := goPublicTypes_Exported{pair.right, isPointer, shapes.name}
 		soFar = naming_ClaimedOfMapOfStringAndExported{textMap_InsertExported(soFar.name, pair.left.key, own), shapes.taken}
 	}
 	return goPublicTypes_Public{names, declarations, soFar.name}
 }
 
-// goPublicTypes_Optional is «Optional», from public.flang:137.
+// goPublicTypes_Optional is «Optional», from public.flang:150.
 func goPublicTypes_Optional(public goPublicTypes_Public, held goNames_Data, inner coreTypes_Type) goPublicTypes_Parts {
 	outer := rt.Concat(rt.ASCII("Optional["), goPublicTypes_TypeName(public, inner), rt.ASCII("]"))
-	present := goData_Construct(held, rt.ASCII("present"), rt.ListOf(goPublicTypes_Inward(public, inner, rt.ASCII("value.Value"), rt.ASCII("depth+1"))))
-	value := goPublicTypes_Outward(public, inner, goData_Field(held, rt.ASCII("value"), rt.ASCII("present"), 1.0))
+	converted := goPublicTypes_Inward(public, inner, rt.ASCII("value.Value"), rt.ASCII("depth+1"))
+	present := goData_Construct(held, rt.ASCII("present"), rt.ListOf(converted))
+	stored := goData_Field(held, rt.ASCII("value"), rt.ASCII("present"), 1.0)
+	value := goPublicTypes_Outward(public, inner, stored, rt.ASCII("depth+1"))
 	value_2 := goPublicTypes_ReturnIf(rt.ASCII("value.Null"), goData_Construct(held, rt.ASCII("null"), rt.List[rt.Text]{}))
 	value_3 := goPublicTypes_ReturnIf(rt.ASCII("value.Present"), present)
 	value_4 := rt.ListOf(value_2, value_3, layout_Line(rt.Concat(rt.ASCII("return "), goData_Construct(held, rt.ASCII("absent"), rt.List[rt.Text]{}))))
@@ -171,8 +179,8 @@ func goPublicTypes_Optional(public goPublicTypes_Public, held goNames_Data, inne
 	return goPublicTypes_Parts{rt.List[layout_Document]{}, value_4, rt.ListOf(value_6, layout_Line(rt.Concat(rt.ASCII("return "), outer, rt.ASCII("{Null: "), goData_Is(held, rt.ASCII("value"), rt.ASCII("null")), rt.ASCII("}"))))}
 }
 
-// goPublicTypes_Outward is «Outward», from public.flang:99.
-func goPublicTypes_Outward(public goPublicTypes_Public, sort coreTypes_Type, code rt.Text) rt.Text {
+// goPublicTypes_Outward is «Outward», from public.flang:108.
+func goPublicTypes_Outward(public goPublicTypes_Public, sort coreTypes_Type, code rt.Text, depth rt.Text) rt.Text {
 	switch sort.(type) {
 	case *coreTypes_Type_Text:
 		return rt.Concat(code, rt.ASCII(".String()"))
@@ -180,17 +188,17 @@ func goPublicTypes_Outward(public goPublicTypes_Public, sort coreTypes_Type, cod
 		return rt.Concat(rt.ASCII("rt.WireToGo("), code, rt.ASCII(")"))
 	case *coreTypes_Type_List:
 		element := sort.(*coreTypes_Type_List).element
-		value := goNames_TypeName(public.names, element)
-		signature := rt.Concat(rt.ASCII("func(value "), value, rt.ASCII(") "), goPublicTypes_TypeName(public, element))
-		return rt.Concat(rt.ASCII("rt.SliceFrom("), code, rt.ASCII(", "), signature, rt.ASCII(" { return "), goPublicTypes_Outward(public, element, rt.ASCII("value")), rt.ASCII(" })"))
+		innerName := goNames_TypeName(public.names, element)
+		signature := rt.Concat(rt.ASCII("func(value "), innerName, rt.ASCII(") "), goPublicTypes_TypeName(public, element))
+		return rt.Concat(rt.ASCII("rt.SliceFrom("), code, rt.ASCII(", "), signature, rt.ASCII(" { return "), goPublicTypes_Outward(public, element, rt.ASCII("value"), depth), rt.ASCII(" })"))
 	case *coreTypes_Type_Data:
-		return rt.Concat(rt.ASCII("out_"), goNames_DataOf(public.names, sort).name, rt.ASCII("("), code, rt.ASCII(")"))
+		return rt.Concat(rt.ASCII("out_"), goNames_DataOf(public.names, sort).name, rt.ASCII("("), code, rt.ASCII(", "), depth, rt.ASCII(")"))
 	default:
 		return code
 	}
 }
 
-// goPublicTypes_Positions is «Positions», from public.flang:57.
+// goPublicTypes_Positions is «Positions», from public.flang:60.
 func goPublicTypes_Positions(positions *map_MapOfStringAndNumber, subjects rt.List[coreTypes_Type]) rt.List[float64] {
 	mapped := rt.Room[maybe_MaybeOfNumber](float64(subjects.Len()))
 	for _, sort := range subjects.Items() {
@@ -199,7 +207,7 @@ func goPublicTypes_Positions(positions *map_MapOfStringAndNumber, subjects rt.Li
 	return sequence_PresentNumber(mapped)
 }
 
-// goPublicTypes_Reached is «Reached», from public.flang:47.
+// goPublicTypes_Reached is «Reached», from public.flang:49.
 func goPublicTypes_Reached(all rt.List[*coreTypes_Declaration], roots rt.List[coreTypes_Type]) rt.List[*coreTypes_Declaration] {
 	value := sequence_NumberDeclaration(all)
 	table := textMap_EmptyNumber()
@@ -210,7 +218,7 @@ func goPublicTypes_Reached(all rt.List[*coreTypes_Declaration], roots rt.List[co
 	for _, one_2 := range all.Items() {
 		var shapes rt.List[*coreTypes_Shape]
 		subject := one_2.origin
-		if (rt.Is[*coreTypes_Origin_Closures](subject)) && true {
+		if rt.Is[*coreTypes_Origin_Closures](subject) {
 			shapes = rt.List[*coreTypes_Shape]{}
 		} else {
 			shapes = one_2.shapes
@@ -224,21 +232,22 @@ func goPublicTypes_Reached(all rt.List[*coreTypes_Declaration], roots rt.List[co
 			}
 			mapped_2 = mapped_2.Push(mapped_3)
 		}
-		mapped = mapped.Push(goPublicTypes_Positions(table, sequence_FlattenType(mapped_2)))
+		held := sequence_FlattenType(mapped_2)
+		mapped = mapped.Push(goPublicTypes_Positions(table, held))
 	}
 	items_2 := graph_Reachable(mapped, goPublicTypes_Positions(table, roots))
 	mapped_4 := rt.Room[*coreTypes_Declaration](float64(items_2.Len()))
 	for _, position := range items_2.Items() {
-		all.NeedItem(position, 1.0, "public.flang:55:93 item")
+		all.NeedItem(position, 1.0, "public.flang:58:93 item")
 		mapped_4 = mapped_4.Push(all.Item(position, 1.0))
 	}
 	return mapped_4
 }
 
-// goPublicTypes_Record is «Record», from public.flang:179.
+// goPublicTypes_Record is «Record», from public.flang:196.
 func goPublicTypes_Record(public goPublicTypes_Public, held goNames_Data, own goPublicTypes_Exported) goPublicTypes_Parts {
 	value := held.declaration.shapes
-	rt.Need(!value.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "public.flang:182:20 head")
+	rt.Need(!value.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "public.flang:199:20 head")
 	shape := value.Head()
 	var need rt.List[rt.Text]
 	if own.isPointer {
@@ -257,12 +266,12 @@ func goPublicTypes_Record(public goPublicTypes_Public, held goNames_Data, own go
 	return goPublicTypes_Parts{value_2, value_3, rt.ListOf(layout_Line(rt.Concat(rt.ASCII("return "), chosen, goPublicTypes_ShapeOutward(public, held, shape, own.name))))}
 }
 
-// goPublicTypes_ReturnIf is «Return if», from public.flang:238.
+// goPublicTypes_ReturnIf is «Return if», from public.flang:260.
 func goPublicTypes_ReturnIf(condition rt.Text, value rt.Text) layout_Document {
 	return layout_Block(rt.Concat(rt.ASCII("if "), condition, rt.ASCII(" {")), rt.ListOf(layout_Line(rt.Concat(rt.ASCII("return "), value))), rt.ASCII("}"))
 }
 
-// goPublicTypes_ShapeInward is «Shape inward», from public.flang:224.
+// goPublicTypes_ShapeInward is «Shape inward», from public.flang:245.
 func goPublicTypes_ShapeInward(public goPublicTypes_Public, held goNames_Data, shape *coreTypes_Shape, subject rt.Text) rt.Text {
 	items := sequence_ZipStringField(goPublicTypes_FieldNames(shape), shape.fields)
 	mapped := rt.Room[rt.Text](float64(items.Len()))
@@ -272,7 +281,7 @@ func goPublicTypes_ShapeInward(public goPublicTypes_Public, held goNames_Data, s
 	return goData_Construct(held, shape.key, mapped)
 }
 
-// goPublicTypes_ShapeNames is «Shape names», from public.flang:60.
+// goPublicTypes_ShapeNames is «Shape names», from public.flang:67.
 func goPublicTypes_ShapeNames(declaration *coreTypes_Declaration) rt.List[rt.Text] {
 	subject := declaration.origin
 	holds := rt.Is[*coreTypes_Origin_Declared](subject)
@@ -299,17 +308,18 @@ func goPublicTypes_ShapeNames(declaration *coreTypes_Declaration) rt.List[rt.Tex
 	return rt.List[rt.Text]{}
 }
 
-// goPublicTypes_ShapeOutward is «Shape outward», from public.flang:231.
+// goPublicTypes_ShapeOutward is «Shape outward», from public.flang:252.
 func goPublicTypes_ShapeOutward(public goPublicTypes_Public, held goNames_Data, shape *coreTypes_Shape, name rt.Text) rt.Text {
 	items := sequence_NumberField(shape.fields)
 	mapped := rt.Room[rt.Text](float64(items.Len()))
 	for _, declared := range items.Items() {
-		mapped = mapped.Push(goPublicTypes_Outward(public, declared.value.type_, goData_Field(held, rt.ASCII("value"), shape.key, declared.position)))
+		part := goData_Field(held, rt.ASCII("value"), shape.key, declared.position)
+		mapped = mapped.Push(goPublicTypes_Outward(public, declared.value.type_, part, rt.ASCII("depth+1")))
 	}
 	return rt.Concat(name, rt.ASCII("{"), rt.Join(mapped, rt.ASCII(", ")), rt.ASCII("}"))
 }
 
-// goPublicTypes_Struct is «Struct», from public.flang:213.
+// goPublicTypes_Struct is «Struct», from public.flang:234.
 func goPublicTypes_Struct(public goPublicTypes_Public, name rt.Text, meaning rt.Text, shape *coreTypes_Shape) rt.List[layout_Document] {
 	items := sequence_ZipStringField(goPublicTypes_FieldNames(shape), shape.fields)
 	mapped := rt.Room[rt.Text](float64(items.Len()))
@@ -321,18 +331,20 @@ func goPublicTypes_Struct(public goPublicTypes_Public, name rt.Text, meaning rt.
 	return rt.ListOf(value, value_2, layout_Line(rt.ASCII("")))
 }
 
-// goPublicTypes_Sum is «Sum», from public.flang:190.
+// goPublicTypes_Sum is «Sum», from public.flang:208.
 func goPublicTypes_Sum(public goPublicTypes_Public, held goNames_Data, own goPublicTypes_Exported) goPublicTypes_Parts {
 	shapes := sequence_ZipShapeString(held.declaration.shapes, own.shapes)
 	mapped := rt.Room[rt.List[layout_Document]](float64(shapes.Len()))
 	for _, pair := range shapes.Items() {
-		declared := goPublicTypes_Struct(public, pair.right, rt.Concat(rt.Counted("the variant «", 13), escape_Escape(pair.left.name), rt.Counted("» of ", 5), own.name), pair.left)
+		about := rt.Concat(rt.Counted("the variant «", 13), escape_Escape(pair.left.name), rt.Counted("» of ", 5), own.name)
+		declared := goPublicTypes_Struct(public, pair.right, about, pair.left)
 		mapped = mapped.Push(declared.Add(layout_Lines(rt.ListOf(rt.Concat(rt.ASCII("func ("), pair.right, rt.ASCII(") is"), own.name, rt.ASCII("() {}")), rt.ASCII("")))))
 	}
 	header := layout_Lines(rt.ListOf(rt.Concat(rt.ASCII("// "), own.name, rt.ASCII(" is one of "), rt.Join(own.shapes, rt.ASCII(", ")), rt.ASCII(".")), rt.Concat(rt.ASCII("type "), own.name, rt.ASCII(" interface{ is"), own.name, rt.ASCII("() }")), rt.ASCII("")))
 	mapped_2 := rt.Room[layout_Document](float64(shapes.Len()))
 	for _, pair_2 := range shapes.Items() {
-		mapped_2 = mapped_2.Push(goPublicTypes_ReturnIf(rt.Concat(rt.ASCII("rt.Is["), pair_2.right, rt.ASCII("](value)")), goPublicTypes_ShapeInward(public, held, pair_2.left, rt.Concat(rt.ASCII("value.("), pair_2.right, rt.ASCII(")")))))
+		converted := goPublicTypes_ShapeInward(public, held, pair_2.left, rt.Concat(rt.ASCII("value.("), pair_2.right, rt.ASCII(")")))
+		mapped_2 = mapped_2.Push(goPublicTypes_ReturnIf(rt.Concat(rt.ASCII("rt.Is["), pair_2.right, rt.ASCII("](value)")), converted))
 	}
 	items := sequence_NumberPairOfShapeAndString(shapes)
 	mapped_3 := rt.Room[layout_Document](float64(items.Len()))
@@ -350,11 +362,11 @@ func goPublicTypes_Sum(public goPublicTypes_Public, held goNames_Data, own goPub
 		mapped_3 = mapped_3.Push(chosen)
 	}
 	refusal := rt.Concat(rt.ASCII("panic(&Failure{Code: \"FLANG_TYPE\", Message: \"a "), own.name, rt.ASCII(" is nil, or a pointer to a variant\"})"))
-	value := sequence_FlattenDocument(mapped).Prepend(header)
-	return goPublicTypes_Parts{value, mapped_2.Add(layout_Line(refusal)), mapped_3}
+	all := sequence_FlattenDocument(mapped).Prepend(header)
+	return goPublicTypes_Parts{all, mapped_2.Add(layout_Line(refusal)), mapped_3}
 }
 
-// goPublicTypes_TypeName is «Type name», from public.flang:72.
+// goPublicTypes_TypeName is «Type name», from public.flang:80.
 func goPublicTypes_TypeName(public goPublicTypes_Public, sort coreTypes_Type) rt.Text {
 	switch sort.(type) {
 	case *coreTypes_Type_Text:

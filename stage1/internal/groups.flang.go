@@ -19,7 +19,7 @@ type groups_Member struct {
 	offered rt.List[*symbols_Symbol]
 }
 
-// groups_Duplicate is «Duplicate», from group.flang:63.
+// groups_Duplicate is «Duplicate», from group.flang:64.
 func groups_Duplicate(later *symbols_Symbol, earlier *symbols_Symbol) *span_Diagnostic {
 	whole := earlier.name.span
 	file := whole.file
@@ -42,11 +42,11 @@ func groups_GroupFrom(all rt.List[groups_Member], imports rt.List[rt.List[float6
 	mapped_2 := rt.Room[rt.List[*symbols_Symbol]](float64(edges.Len()))
 	for _, edge := range edges.Items() {
 		value := edge.target
-		all.NeedItem(value, 1.0, "group.flang:44:67 item")
+		all.NeedItem(value, 1.0, "group.flang:45:27 item")
 		mapped_2 = mapped_2.Push(symbols_Select(all.Item(value, 1.0).offered, edge.import_.selected))
 	}
 	imported := sequence_FlattenSymbol(mapped_2)
-	all.NeedItem(root, 1.0, "group.flang:46:23 item")
+	all.NeedItem(root, 1.0, "group.flang:47:23 item")
 	offered := all.Item(root, 1.0).offered
 	var rivals rt.List[*symbols_Symbol]
 	if rt.NumberSame(root, float64(all.Len())) {
@@ -100,7 +100,7 @@ func groups_Groups(members rt.List[groups_Member]) rt.List[groups_Group] {
 	return mapped_3
 }
 
-// groups_PlainEdges is «Plain edges», from group.flang:58.
+// groups_PlainEdges is «Plain edges», from group.flang:59.
 func groups_PlainEdges(member groups_Member) rt.List[*load_Edge] {
 	kept := rt.List[*load_Edge]{}
 	for _, edge := range member.unit.edges.Items() {

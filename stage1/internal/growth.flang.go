@@ -24,11 +24,11 @@ type growth_Mention struct {
 	span     span_Span
 }
 
-// growth_Calls is «Calls», from growth.flang:81.
+// growth_Calls is «Calls», from growth.flang:87.
 func growth_Calls(expression *expressions_Expression, found rt.List[*growth_Mention]) rt.List[*growth_Mention] {
 	subject := expression.form
 	var chosen rt.List[*growth_Mention]
-	holds := rt.Is[*expressions_Form_Call](subject) || rt.Is[*expressions_Form_Closure](subject)
+	holds := (rt.Is[*expressions_Form_Call](subject)) || (rt.Is[*expressions_Form_Closure](subject))
 	if holds {
 		var callee float64
 		_ = callee
@@ -70,7 +70,7 @@ func growth_Calls(expression *expressions_Expression, found rt.List[*growth_Ment
 	return soFar
 }
 
-// growth_Edges is «Edges», from growth.flang:72.
+// growth_Edges is «Edges», from growth.flang:77.
 func growth_Edges(generic growth_Generic, parameter types_Type, offsets rt.List[float64]) rt.List[growth_Edge] {
 	all := rt.List[growth_Edge]{}
 	for _, mention := range generic.mentions.Items() {
@@ -84,7 +84,7 @@ func growth_Edges(generic growth_Generic, parameter types_Type, offsets rt.List[
 		edges := all
 		for _, argument_2 := range kept.Items() {
 			value_2 := mention.target
-			offsets.NeedItem(value_2, 1.0, "growth.flang:78:26 item")
+			offsets.NeedItem(value_2, 1.0, "growth.flang:84:26 item")
 			target := offsets.Item(value_2, 1.0) + argument_2.position
 			edges = edges.Add(growth_Edge{target, !flang_EqualType_2(argument_2.value, parameter), mention})
 		}
@@ -93,12 +93,12 @@ func growth_Edges(generic growth_Generic, parameter types_Type, offsets rt.List[
 	return all
 }
 
-// growth_Endless is «Endless», from growth.flang:54.
+// growth_Endless is «Endless», from growth.flang:57.
 func growth_Endless(generics rt.List[growth_Generic]) rt.List[*span_Diagnostic] {
 	sums := rt.ListOf(0.0)
 	for _, generic := range generics.Items() {
 		value := float64(sums.Len())
-		sums.NeedItem(value, 1.0, "growth.flang:57:82 item")
+		sums.NeedItem(value, 1.0, "growth.flang:61:11 item")
 		sums = sums.Add(sums.Item(value, 1.0) + float64(generic.parameters.Len()))
 	}
 	all := rt.List[rt.List[growth_Edge]]{}
@@ -127,7 +127,7 @@ func growth_Endless(generics rt.List[growth_Generic]) rt.List[*span_Diagnostic] 
 		}
 		mapped_3 := rt.Room[rt.List[growth_Edge]](float64(component.Len()))
 		for _, node_2 := range component.Items() {
-			all.NeedItem(node_2, 1.0, "growth.flang:64:70 item")
+			all.NeedItem(node_2, 1.0, "growth.flang:69:70 item")
 			mapped_3 = mapped_3.Push(all.Item(node_2, 1.0))
 		}
 		outgoing_2 := sequence_FlattenEdge_2(mapped_3)
@@ -141,7 +141,7 @@ func growth_Endless(generics rt.List[growth_Generic]) rt.List[*span_Diagnostic] 
 		} else {
 			edge_3 := kept.Head()
 			value_4 := edge_3.mention.target
-			generics.NeedItem(value_4, 1.0, "growth.flang:68:26 item")
+			generics.NeedItem(value_4, 1.0, "growth.flang:73:26 item")
 			name := generics.Item(value_4, 1.0).name
 			message := rt.Concat(rt.Counted("polymorphic recursion: «", 24), name, rt.Counted("» is used at an ever larger type, so its instances never end", 60))
 			diagnostics = diagnostics.Add(span_Error(rt.ASCII("FLANG_TYPE"), edge_3.mention.span, message))
@@ -174,7 +174,7 @@ func growth_EndlessFunctions(functions rt.List[*program_Function]) rt.List[*span
 	return growth_Endless(mapped)
 }
 
-// growth_EndlessTypes is «Endless types», from growth.flang:43.
+// growth_EndlessTypes is «Endless types», from growth.flang:46.
 func growth_EndlessTypes(declarations rt.List[*types_Declaration]) rt.List[*span_Diagnostic] {
 	mapped := rt.Room[growth_Generic](float64(declarations.Len()))
 	for _, each := range declarations.Items() {
@@ -197,7 +197,7 @@ func growth_EndlessTypes(declarations rt.List[*types_Declaration]) rt.List[*span
 	return growth_Endless(mapped)
 }
 
-// growth_Instances is «Instances», from growth.flang:90.
+// growth_Instances is «Instances», from growth.flang:96.
 func growth_Instances(subject types_Type, span span_Span, found rt.List[*growth_Mention]) rt.List[*growth_Mention] {
 	var chosen rt.List[*growth_Mention]
 	if rt.Is[*types_Type_Declared](subject) {

@@ -30,17 +30,17 @@ type infer_Values struct {
 	work   *work_Work
 }
 
-// infer_Around is «Around», from infer.flang:222.
+// infer_Around is «Around», from infer.flang:250.
 func infer_Around(local expressions_Local, value *expressions_Expression, body work_Typed, span span_Span) work_Typed {
 	return work_Make(body.work, expressions_Form(&expressions_Form_Let{local, value, body.value}), body.value.type_, span)
 }
 
-// infer_BindFields is «Bind fields», from infer.flang:210.
+// infer_BindFields is «Bind fields», from infer.flang:236.
 func infer_BindFields(place work_Place, work *work_Work, whole *expressions_Expression, bindings rt.List[syntaxTree_Binding], body *syntaxTree_Expression, hint types_Type) work_Typed {
 	return infer_LetCycle(2.0, place, rt.Blank[work_Typed](), rt.Blank[*syntaxTree_Name](), body, hint, rt.Blank[span_Span](), work, whole, bindings)
 }
 
-// infer_CarryOut is «Carry out», from infer.flang:151.
+// infer_CarryOut is «Carry out», from infer.flang:169.
 func infer_CarryOut(place work_Place, plan plans_Plan, span span_Span) work_Typed {
 	whole := infer_Meet(place, plan.work, plan.demands)
 	entries := whole.entries
@@ -48,9 +48,11 @@ func infer_CarryOut(place work_Place, plan plans_Plan, span span_Span) work_Type
 	return plans_Finish(plan, work, entries, span)
 }
 
-// infer_Case is «Case», from infer.flang:240.
+// infer_Case is «Case», from infer.flang:269.
 func infer_Case(place work_Place, soFar infer_Cases, source syntaxTree_Case, subject types_Type, hint types_Type) infer_Cases {
-	checked := patterns_CheckAlternatives(place, soFar.work, source.alternatives, subject, soFar.isSound)
+	work := soFar.work
+	isSound := soFar.isSound
+	checked := patterns_CheckAlternatives(place, work, source.alternatives, subject, isSound)
 	value := textMap_ValuesLocal(checked.locals)
 	inner := place
 	for _, local := range value.Items() {
@@ -65,21 +67,21 @@ func infer_Case(place work_Place, soFar infer_Cases, source syntaxTree_Case, sub
 		guard := subject_2.value
 		whole := infer_Truth(inner, checked.work, guard, rt.ASCII("the condition after `where`"))
 		value_2 := whole.value
-		work := whole.work
-		chosen = infer_Values{rt.ListOf(value_2), work}
+		work_2 := whole.work
+		chosen = infer_Values{rt.ListOf(value_2), work_2}
 	}
 	guards := chosen.values
-	work_2 := chosen.work
-	whole_2 := infer_Infer(inner, work_2, source.body, hint)
+	work_3 := chosen.work
+	whole_2 := infer_Infer(inner, work_3, source.body, hint)
 	body := whole_2.value
-	work_3 := whole_2.work
+	work_4 := whole_2.work
 	value_3 := sequence_ZipPatternListTest(source.alternatives, checked.tests)
 	all := soFar.rows
 	for _, pair := range value_3.Items() {
 		all = all.Add(&cover_Row{float64(all.Len()), pair.right, isGuarded, pair.left.span})
 	}
 	arm := expressions_Case{checked.patterns, sequence_FirstExpression(guards), body}
-	return infer_Cases{soFar.cases.Add(arm), all, checked.isSound, work_3}
+	return infer_Cases{soFar.cases.Add(arm), all, checked.isSound, work_4}
 }
 
 // infer_Check is «Check», from infer.flang:49.
@@ -87,7 +89,7 @@ func infer_Check(place work_Place, work *work_Work, source *syntaxTree_Expressio
 	return coerce_Coerce(place, infer_Infer(place, work, source, wanted), wanted, role)
 }
 
-// infer_Fold is «Fold», from infer.flang:276.
+// infer_Fold is «Fold», from infer.flang:315.
 func infer_Fold(place work_Place, loop *infer_Loop, start *syntaxTree_Expression, name *syntaxTree_Name, body *syntaxTree_Expression, hint types_Type, span span_Span) work_Typed {
 	source := loop.source
 	binder := loop.binder
@@ -99,23 +101,24 @@ func infer_Fold(place work_Place, loop *infer_Loop, start *syntaxTree_Expression
 	sum := whole_2.local
 	work_3 := whole_2.work
 	inner := work_Bind(work_Bind(place, sum), binder)
-	whole_3 := infer_Check(inner, work_3, body, sum.type_, role_Role(&role_Role_Operand{rt.ASCII("the body of `fold`")}))
+	role := role_Role(&role_Role_Operand{rt.ASCII("the body of `fold`")})
+	whole_3 := infer_Check(inner, work_3, body, sum.type_, role)
 	body_2 := whole_3.value
 	work_4 := whole_3.work
 	return work_Make(work_4, expressions_Form(&expressions_Form_Fold{source, start_2, sum, binder, body_2}), sum.type_, span)
 }
 
-// infer_Freely is «Freely», from infer.flang:134.
+// infer_Freely is «Freely», from infer.flang:152.
 func infer_Freely(place work_Place, work *work_Work, source *syntaxTree_Expression) work_Typed {
 	return infer_Infer(place, work, source, unify_Unknown())
 }
 
-// infer_Infer is «Infer», from infer.flang:61.
+// infer_Infer is «Infer», from infer.flang:62.
 func infer_Infer(place work_Place, work *work_Work, source *syntaxTree_Expression, hint types_Type) work_Typed {
 	return infer_LetCycle(4.0, place, rt.Blank[work_Typed](), rt.Blank[*syntaxTree_Name](), source, hint, rt.Blank[span_Span](), work, rt.Blank[*expressions_Expression](), rt.Blank[rt.List[syntaxTree_Binding]]())
 }
 
-// infer_InferAll is «Infer all», from infer.flang:139.
+// infer_InferAll is «Infer all», from infer.flang:157.
 func infer_InferAll(place work_Place, work *work_Work, sources rt.List[*syntaxTree_Expression]) infer_Values {
 	soFar := infer_Values{rt.List[*expressions_Expression]{}, work}
 	for _, source := range sources.Items() {
@@ -127,7 +130,7 @@ func infer_InferAll(place work_Place, work *work_Work, sources rt.List[*syntaxTr
 	return soFar
 }
 
-// infer_IsVariant is «Is variant», from infer.flang:257.
+// infer_IsVariant is «Is variant», from infer.flang:288.
 func infer_IsVariant(place work_Place, typed work_Typed, name *syntaxTree_Reference, span span_Span) work_Typed {
 	whole := coerce_Plain(typed)
 	subject := whole.value
@@ -139,7 +142,7 @@ func infer_IsVariant(place work_Place, typed work_Typed, name *syntaxTree_Refere
 	return work_Make(checked.work, expressions_Form(&expressions_Form_Match{subject, cases}), types_Type(&types_Type_Boolean{}), span)
 }
 
-// infer_ItemHint is «Item hint», from infer.flang:181.
+// infer_ItemHint is «Item hint», from infer.flang:203.
 func infer_ItemHint(work *work_Work, hint types_Type) types_Type {
 	subject := work_Head(work, coerce_Bare(hint))
 	if rt.Is[*types_Type_List](subject) {
@@ -149,12 +152,12 @@ func infer_ItemHint(work *work_Work, hint types_Type) types_Type {
 	return unify_Unknown()
 }
 
-// infer_Let is «Let», from infer.flang:188.
+// infer_Let is «Let», from infer.flang:210.
 func infer_Let(place work_Place, typed work_Typed, name *syntaxTree_Name, body *syntaxTree_Expression, hint types_Type, span span_Span) work_Typed {
 	return infer_LetCycle(1.0, place, typed, name, body, hint, span, rt.Blank[*work_Work](), rt.Blank[*expressions_Expression](), rt.Blank[rt.List[syntaxTree_Binding]]())
 }
 
-// infer_LetCycle is «Let cycle», from infer.flang:188.
+// infer_LetCycle is «Let cycle», from infer.flang:210.
 func infer_LetCycle(running float64, place work_Place, typed work_Typed, name *syntaxTree_Name, body *syntaxTree_Expression, hint types_Type, span span_Span, work *work_Work, whole *expressions_Expression, bindings rt.List[syntaxTree_Binding]) work_Typed {
 	for {
 		if running < 3.0 {
@@ -168,15 +171,16 @@ func infer_LetCycle(running float64, place work_Place, typed work_Typed, name *s
 					holds = items.IsEmpty()
 				}
 				if holds {
-					value_2 := textMap_InsertBinding(place.locals, name.text, work_Binding{tag: work_Binding_Blank})
-					value_3 := work_Place{place.site, value_2, place.mode, place.isLast}
-					running, place, work = 4.0, value_3, work_2
+					locals := textMap_InsertBinding(place.locals, name.text, work_Binding{tag: work_Binding_Blank})
+					value_2 := work_Place{place.site, locals, place.mode, place.isLast}
+					running, place, work = 4.0, value_2, work_2
 					continue
 				}
 				whole_2 := work_NewLocal(work_2, name.text, value.type_)
 				local := whole_2.local
 				work_3 := whole_2.work
-				return infer_Around(local, value, infer_Infer(work_Bind(place, local), work_3, body, hint), span)
+				inner := infer_Infer(work_Bind(place, local), work_3, body, hint)
+				return infer_Around(local, value, inner, span)
 			}
 			if bindings.IsEmpty() {
 				running = 4.0
@@ -185,46 +189,52 @@ func infer_LetCycle(running float64, place work_Place, typed work_Typed, name *s
 			binding := bindings.Head()
 			rest := bindings.Tail()
 			span_2 := binding.field.span
-			whole_3 := members_Select(place, work_Typed{whole, work}, binding.field, span_2)
-			value_4 := whole_3.value
+			owner := work_Typed{whole, work}
+			whole_3 := members_Select(place, owner, binding.field, span_2)
+			value_3 := whole_3.value
 			work_4 := whole_3.work
-			whole_4 := work_NewLocal(work_4, binding.local.text, value_4.type_)
+			whole_4 := work_NewLocal(work_4, binding.local.text, value_3.type_)
 			local_2 := whole_4.local
 			work_5 := whole_4.work
-			return infer_Around(local_2, value_4, infer_BindFields(work_Bind(place, local_2), work_5, whole, rest, body, hint), span_2)
+			inner_2 := infer_BindFields(work_Bind(place, local_2), work_5, whole, rest, body, hint)
+			return infer_Around(local_2, value_3, inner_2, span_2)
 		}
 		if running < 4.0 {
 			whole_5 := members_Owner(place, typed)
-			value_5 := whole_5.value
+			value_4 := whole_5.value
 			work_6 := whole_5.work
-			subject_2 := value_5.form
-			if (rt.Is[*expressions_Form_Read](subject_2)) && true {
-				running, work, whole = 2.0, work_6, value_5
+			subject_2 := value_4.form
+			if rt.Is[*expressions_Form_Read](subject_2) {
+				running, work, whole = 2.0, work_6, value_4
 				continue
 			}
-			whole_6 := work_NewLocal(work_6, rt.ASCII("whole"), value_5.type_)
+			whole_6 := work_NewLocal(work_6, rt.ASCII("whole"), value_4.type_)
 			local_3 := whole_6.local
 			work_7 := whole_6.work
-			return infer_Around(local_3, value_5, infer_BindFields(place, work_7, work_Read(local_3, span), bindings, body, hint), span)
+			whole_7 := work_Read(local_3, span)
+			inner_3 := infer_BindFields(place, work_7, whole_7, bindings, body, hint)
+			return infer_Around(local_3, value_4, inner_3, span)
 		}
 		span_3 := body.span
 		subject_3 := body.form
 		switch subject_3.(type) {
 		case *syntaxTree_Form_Literal:
-			value_6 := subject_3.(*syntaxTree_Form_Literal).value
-			var context types_Type
+			value_5 := subject_3.(*syntaxTree_Form_Literal).value
 			subject_4 := place.mode
-			if (subject_4 == work_Mode_InExample) && true {
-				context = work_Head(work, coerce_Bare(hint))
+			isExample := subject_4 == work_Mode_InExample
+			bare := coerce_Bare(hint)
+			var context types_Type
+			if isExample {
+				context = work_Head(work, bare)
 			} else {
 				context = unify_Unknown()
 			}
-			return literals_Literal(work, value_6, context, span_3)
+			return literals_Literal(work, value_5, context, span_3)
 		case *syntaxTree_Form_Template:
 			pieces := subject_3.(*syntaxTree_Form_Template).pieces
-			whole_7 := infer_InferAll(place, work, pieces)
-			values := whole_7.values
-			work_8 := whole_7.work
+			whole_8 := infer_InferAll(place, work, pieces)
+			values := whole_8.values
+			work_8 := whole_8.work
 			return operators_Template(work_8, values, span_3)
 		case *syntaxTree_Form_Local:
 			name_2 := subject_3.(*syntaxTree_Form_Local).name
@@ -239,7 +249,8 @@ func infer_LetCycle(running float64, place work_Place, typed work_Typed, name *s
 		case *syntaxTree_Form_Apply:
 			target := subject_3.(*syntaxTree_Form_Apply).target
 			arguments_2 := subject_3.(*syntaxTree_Form_Apply).arguments
-			return infer_CarryOut(place, calls_Apply(place, infer_Freely(place, work, target), arguments_2, span_3), span_3)
+			applied := infer_Freely(place, work, target)
+			return infer_CarryOut(place, calls_Apply(place, applied, arguments_2, span_3), span_3)
 		case *syntaxTree_Form_FunctionValue:
 			callee_2 := subject_3.(*syntaxTree_Form_FunctionValue).callee
 			captures := subject_3.(*syntaxTree_Form_FunctionValue).captures
@@ -258,11 +269,13 @@ func infer_LetCycle(running float64, place work_Place, typed work_Typed, name *s
 		case *syntaxTree_Form_Update:
 			subject_5 := subject_3.(*syntaxTree_Form_Update).subject
 			entries_3 := subject_3.(*syntaxTree_Form_Update).entries
-			return infer_CarryOut(place, members_Update(place, infer_Infer(place, work, subject_5, hint), entries_3, span_3), span_3)
+			whole_9 := infer_Infer(place, work, subject_5, hint)
+			return infer_CarryOut(place, members_Update(place, whole_9, entries_3, span_3), span_3)
 		case *syntaxTree_Form_Select:
 			subject_6 := subject_3.(*syntaxTree_Form_Select).subject
 			name_6 := subject_3.(*syntaxTree_Form_Select).name
-			return members_Select(place, members_Owner(place, infer_Freely(place, work, subject_6)), name_6, span_3)
+			owner_2 := members_Owner(place, infer_Freely(place, work, subject_6))
+			return members_Select(place, owner_2, name_6, span_3)
 		case *syntaxTree_Form_IsVariant:
 			subject_7 := subject_3.(*syntaxTree_Form_IsVariant).subject
 			name_7 := subject_3.(*syntaxTree_Form_IsVariant).name
@@ -270,108 +283,115 @@ func infer_LetCycle(running float64, place work_Place, typed work_Typed, name *s
 		case *syntaxTree_Form_Operate:
 			operator := subject_3.(*syntaxTree_Form_Operate).operator
 			sources := subject_3.(*syntaxTree_Form_Operate).operands
-			whole_8 := infer_InferAll(place, work, sources)
-			operands := whole_8.values
-			work_9 := whole_8.work
+			whole_10 := infer_InferAll(place, work, sources)
+			operands := whole_10.values
+			work_9 := whole_10.work
 			return operators_Operate(&numericOperators_Use{place, work_9, sources, operands, span_3}, operator)
 		case *syntaxTree_Form_Both:
 			left := subject_3.(*syntaxTree_Form_Both).left
 			right := subject_3.(*syntaxTree_Form_Both).right
-			whole_9 := infer_Truth(place, work, left, rt.ASCII("a side of `and also`"))
-			left_2 := whole_9.value
-			work_10 := whole_9.work
-			whole_10 := infer_Truth(place, work_10, right, rt.ASCII("a side of `and also`"))
-			right_2 := whole_10.value
-			work_11 := whole_10.work
+			whole_11 := infer_Truth(place, work, left, rt.ASCII("a side of `and also`"))
+			left_2 := whole_11.value
+			work_10 := whole_11.work
+			whole_12 := infer_Truth(place, work_10, right, rt.ASCII("a side of `and also`"))
+			right_2 := whole_12.value
+			work_11 := whole_12.work
 			return work_Make(work_11, expressions_Form(&expressions_Form_Both{left_2, right_2}), types_Type(&types_Type_Boolean{}), span_3)
 		case *syntaxTree_Form_Either:
 			left_3 := subject_3.(*syntaxTree_Form_Either).left
 			right_3 := subject_3.(*syntaxTree_Form_Either).right
-			whole_11 := infer_Truth(place, work, left_3, rt.ASCII("a side of `or`"))
-			left_4 := whole_11.value
-			work_12 := whole_11.work
-			whole_12 := infer_Truth(place, work_12, right_3, rt.ASCII("a side of `or`"))
-			right_4 := whole_12.value
-			work_13 := whole_12.work
+			whole_13 := infer_Truth(place, work, left_3, rt.ASCII("a side of `or`"))
+			left_4 := whole_13.value
+			work_12 := whole_13.work
+			whole_14 := infer_Truth(place, work_12, right_3, rt.ASCII("a side of `or`"))
+			right_4 := whole_14.value
+			work_13 := whole_14.work
 			return work_Make(work_13, expressions_Form(&expressions_Form_Either{left_4, right_4}), types_Type(&types_Type_Boolean{}), span_3)
 		case *syntaxTree_Form_Let:
 			name_8 := subject_3.(*syntaxTree_Form_Let).name
-			value_7 := subject_3.(*syntaxTree_Form_Let).value
+			value_6 := subject_3.(*syntaxTree_Form_Let).value
 			body_2 := subject_3.(*syntaxTree_Form_Let).body
-			value_8 := infer_Freely(place, work, value_7)
-			running, typed, name, body, span = 1.0, value_8, name_8, body_2, span_3
+			value_7 := infer_Freely(place, work, value_6)
+			running, typed, name, body, span = 1.0, value_7, name_8, body_2, span_3
 			continue
 		case *syntaxTree_Form_LetFields:
 			bindings_2 := subject_3.(*syntaxTree_Form_LetFields).bindings
-			value_9 := subject_3.(*syntaxTree_Form_LetFields).value
+			value_8 := subject_3.(*syntaxTree_Form_LetFields).value
 			body_3 := subject_3.(*syntaxTree_Form_LetFields).body
-			value_10 := infer_Freely(place, work, value_9)
-			running, typed, body, span, bindings = 3.0, value_10, body_3, span_3, bindings_2
+			value_9 := infer_Freely(place, work, value_8)
+			running, typed, body, span, bindings = 3.0, value_9, body_3, span_3, bindings_2
 			continue
 		case *syntaxTree_Form_If:
 			condition := subject_3.(*syntaxTree_Form_If).condition
 			consequent := subject_3.(*syntaxTree_Form_If).consequent
 			alternative := subject_3.(*syntaxTree_Form_If).alternative
-			whole_13 := infer_Truth(place, work, condition, rt.ASCII("a condition"))
-			condition_2 := whole_13.value
-			work_14 := whole_13.work
-			whole_14 := infer_Infer(place, work_14, consequent, hint)
-			consequent_2 := whole_14.value
-			work_15 := whole_14.work
-			whole_15 := infer_Infer(place, work_15, alternative, hint)
-			alternative_2 := whole_15.value
-			work_16 := whole_15.work
-			whole_16 := coerce_Join(place, work_16, rt.ListOf(consequent_2, alternative_2), hint, rt.ASCII("this branch"))
-			values_2 := whole_16.values
-			made := whole_16.type_
-			work_17 := whole_16.work
-			rt.Need(!values_2.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "infer.flang:109:76 head")
-			value_11 := 2.0
-			values_2.NeedItem(value_11, 1.0, "infer.flang:109:103 item")
-			return work_Make(work_17, expressions_Form(&expressions_Form_If{condition_2, values_2.Head(), values_2.Item(value_11, 1.0)}), made, span_3)
+			whole_15 := infer_Truth(place, work, condition, rt.ASCII("a condition"))
+			condition_2 := whole_15.value
+			work_14 := whole_15.work
+			whole_16 := infer_Infer(place, work_14, consequent, hint)
+			consequent_2 := whole_16.value
+			work_15 := whole_16.work
+			whole_17 := infer_Infer(place, work_15, alternative, hint)
+			alternative_2 := whole_17.value
+			work_16 := whole_17.work
+			branches := rt.ListOf(consequent_2, alternative_2)
+			whole_18 := coerce_Join(place, work_16, branches, hint, rt.ASCII("this branch"))
+			values_2 := whole_18.values
+			made := whole_18.type_
+			work_17 := whole_18.work
+			rt.Need(!values_2.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "infer.flang:119:65 head")
+			value_10 := 2.0
+			values_2.NeedItem(value_10, 1.0, "infer.flang:119:92 item")
+			form := expressions_Form(&expressions_Form_If{condition_2, values_2.Head(), values_2.Item(value_10, 1.0)})
+			return work_Make(work_17, form, made, span_3)
 		case *syntaxTree_Form_Match:
 			subject_8 := subject_3.(*syntaxTree_Form_Match).subject
 			cases := subject_3.(*syntaxTree_Form_Match).cases
-			return infer_Match(place, patterns_Subject(infer_Freely(place, work, subject_8), cases), cases, hint, span_3)
+			tested := patterns_Subject(infer_Freely(place, work, subject_8), cases)
+			return infer_Match(place, tested, cases, hint, span_3)
 		case *syntaxTree_Form_Map:
 			items_4 := subject_3.(*syntaxTree_Form_Map).source
 			binder := subject_3.(*syntaxTree_Form_Map).binder
 			body_4 := subject_3.(*syntaxTree_Form_Map).body
-			whole_17 := infer_Loop_2(place, work, items_4, binder, rt.ASCII("the operand of `map`"))
-			source := whole_17.source
-			binder_2 := whole_17.binder
-			place_2 := whole_17.place
-			work_18 := whole_17.work
-			whole_18 := coerce_Plain(infer_Infer(place_2, work_18, body_4, infer_ItemHint(work_18, hint)))
-			body_5 := whole_18.value
-			work_19 := whole_18.work
-			return work_Make(work_19, expressions_Form(&expressions_Form_Map{source, binder_2, body_5}), types_Type(&types_Type_List{body_5.type_}), span_3)
+			whole_19 := infer_Loop_2(place, work, items_4, binder, rt.ASCII("the operand of `map`"))
+			source := whole_19.source
+			binder_2 := whole_19.binder
+			place_2 := whole_19.place
+			work_18 := whole_19.work
+			wanted := infer_ItemHint(work_18, hint)
+			whole_20 := coerce_Plain(infer_Infer(place_2, work_18, body_4, wanted))
+			body_5 := whole_20.value
+			work_19 := whole_20.work
+			made_2 := types_Type(&types_Type_List{body_5.type_})
+			return work_Make(work_19, expressions_Form(&expressions_Form_Map{source, binder_2, body_5}), made_2, span_3)
 		case *syntaxTree_Form_Filter:
 			items_5 := subject_3.(*syntaxTree_Form_Filter).source
 			binder_3 := subject_3.(*syntaxTree_Form_Filter).binder
 			body_6 := subject_3.(*syntaxTree_Form_Filter).body
-			whole_19 := infer_Loop_2(place, work, items_5, binder_3, rt.ASCII("the operand of `filter`"))
-			source_2 := whole_19.source
-			binder_4 := whole_19.binder
-			place_3 := whole_19.place
-			work_20 := whole_19.work
+			what := rt.ASCII("the operand of `filter`")
+			whole_21 := infer_Loop_2(place, work, items_5, binder_3, what)
+			source_2 := whole_21.source
+			binder_4 := whole_21.binder
+			place_3 := whole_21.place
+			work_20 := whole_21.work
 			role := role_Role(&role_Role_Operand{rt.ASCII("the condition of `filter`")})
-			whole_20 := infer_Check(place_3, work_20, body_6, types_Type(&types_Type_Boolean{}), role)
-			body_7 := whole_20.value
-			work_21 := whole_20.work
+			whole_22 := infer_Check(place_3, work_20, body_6, types_Type(&types_Type_Boolean{}), role)
+			body_7 := whole_22.value
+			work_21 := whole_22.work
 			return work_Make(work_21, expressions_Form(&expressions_Form_Filter{source_2, binder_4, body_7}), source_2.type_, span_3)
 		case *syntaxTree_Form_ForAll:
 			items_6 := subject_3.(*syntaxTree_Form_ForAll).source
 			binder_5 := subject_3.(*syntaxTree_Form_ForAll).binder
 			body_8 := subject_3.(*syntaxTree_Form_ForAll).body
-			whole_21 := infer_Loop_2(place, work, items_6, binder_5, rt.ASCII("the operand of `for all`"))
-			source_3 := whole_21.source
-			binder_6 := whole_21.binder
-			place_4 := whole_21.place
-			work_22 := whole_21.work
-			whole_22 := infer_Truth(place_4, work_22, body_8, rt.ASCII("the claim of `for all`"))
-			body_9 := whole_22.value
-			work_23 := whole_22.work
+			what_2 := rt.ASCII("the operand of `for all`")
+			whole_23 := infer_Loop_2(place, work, items_6, binder_5, what_2)
+			source_3 := whole_23.source
+			binder_6 := whole_23.binder
+			place_4 := whole_23.place
+			work_22 := whole_23.work
+			whole_24 := infer_Truth(place_4, work_22, body_8, rt.ASCII("the claim of `for all`"))
+			body_9 := whole_24.value
+			work_23 := whole_24.work
 			return work_Make(work_23, expressions_Form(&expressions_Form_ForAll{source_3, binder_6, body_9}), types_Type(&types_Type_Boolean{}), span_3)
 		case *syntaxTree_Form_Fold:
 			items_7 := subject_3.(*syntaxTree_Form_Fold).source
@@ -379,7 +399,8 @@ func infer_LetCycle(running float64, place work_Place, typed work_Typed, name *s
 			sum := subject_3.(*syntaxTree_Form_Fold).sum
 			binder_7 := subject_3.(*syntaxTree_Form_Fold).binder
 			body_10 := subject_3.(*syntaxTree_Form_Fold).body
-			return infer_Fold(place, infer_Loop_2(place, work, items_7, binder_7, rt.ASCII("the operand of `fold`")), start, sum, body_10, hint, span_3)
+			loop := infer_Loop_2(place, work, items_7, binder_7, rt.ASCII("the operand of `fold`"))
+			return infer_Fold(place, loop, start, sum, body_10, hint, span_3)
 		case *syntaxTree_Form_ThereIs:
 			binder_8 := subject_3.(*syntaxTree_Form_ThereIs).binder
 			witness := subject_3.(*syntaxTree_Form_ThereIs).witness
@@ -389,30 +410,30 @@ func infer_LetCycle(running float64, place work_Place, typed work_Typed, name *s
 			monad := subject_3.(*syntaxTree_Form_InMonad).monad
 			steps := subject_3.(*syntaxTree_Form_InMonad).steps
 			outcome := subject_3.(*syntaxTree_Form_InMonad).outcome
-			whole_23 := monads_Open(place, work, monad, hint)
-			block := whole_23.block
-			work_24 := whole_23.work
+			whole_25 := monads_Open(place, work, monad, hint)
+			block := whole_25.block
+			work_24 := whole_25.work
 			if block.tag == maybe_MaybeOfBlock_Some {
-				value_12 := block.value
-				return infer_Steps(place, work_24, value_12, steps, outcome)
+				value_11 := block.value
+				return infer_Steps(place, work_24, value_11, steps, outcome)
 			}
 			return work_GiveUp(work_24, span_3)
 		}
 	}
 }
 
-// infer_LetFields is «Let fields», from infer.flang:200.
+// infer_LetFields is «Let fields», from infer.flang:224.
 func infer_LetFields(place work_Place, typed work_Typed, bindings rt.List[syntaxTree_Binding], body *syntaxTree_Expression, hint types_Type, span span_Span) work_Typed {
 	return infer_LetCycle(3.0, place, typed, rt.Blank[*syntaxTree_Name](), body, hint, span, rt.Blank[*work_Work](), rt.Blank[*expressions_Expression](), bindings)
 }
 
-// infer_List is «List», from infer.flang:165.
+// infer_List is «List», from infer.flang:185.
 func infer_List(place work_Place, work *work_Work, sources rt.List[*syntaxTree_Expression], hint types_Type, span span_Span) work_Typed {
 	if sources.IsEmpty() {
 		whole := work_Fresh(work, rt.ListOf(rt.ASCII("item")))
 		instance := whole.instance
 		work_2 := whole.work
-		rt.Need(!instance.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "infer.flang:170:54 head")
+		rt.Need(!instance.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "infer.flang:191:54 head")
 		made := types_Type(&types_Type_List{instance.Head()})
 		value := instance.Head()
 		value_2 := work_2.blanks
@@ -430,14 +451,15 @@ func infer_List(place work_Place, work *work_Work, sources rt.List[*syntaxTree_E
 	}
 	values := soFar.values
 	work_5 := soFar.work
-	whole_3 := coerce_Join(place, work_5, values, wanted, rt.ASCII("this item"))
+	what := rt.ASCII("this item")
+	whole_3 := coerce_Join(place, work_5, values, wanted, what)
 	items := whole_3.values
 	element := whole_3.type_
 	work_6 := whole_3.work
 	return work_Make(work_6, expressions_Form(&expressions_Form_List{items}), types_Type(&types_Type_List{element}), span)
 }
 
-// infer_Local is «Local», from infer.flang:157.
+// infer_Local is «Local», from infer.flang:175.
 func infer_Local(place work_Place, work *work_Work, name rt.Text, hint types_Type, span span_Span) work_Typed {
 	subject := textMap_FindBinding(place.locals, name)
 	if (subject != nil) && (subject.value.tag == work_Binding_Held) {
@@ -450,7 +472,7 @@ func infer_Local(place work_Place, work *work_Work, name rt.Text, hint types_Typ
 	return work_Fail(work, span_Error(rt.ASCII("FLANG_UNKNOWN_NAME"), span, rt.Concat(rt.Counted("there is no variable «", 22), name, rt.Counted("» here", 6))))
 }
 
-// infer_Loop_2 is «Loop», from infer.flang:269.
+// infer_Loop_2 is «Loop», from infer.flang:308.
 func infer_Loop_2(place work_Place, work *work_Work, items *syntaxTree_Expression, name *syntaxTree_Name, what rt.Text) *infer_Loop {
 	whole := coerce_Items(place, infer_Freely(place, work, items), what)
 	values := whole.values
@@ -459,11 +481,11 @@ func infer_Loop_2(place work_Place, work *work_Work, items *syntaxTree_Expressio
 	whole_2 := work_NewLocal(work_2, name.text, element)
 	binder := whole_2.local
 	work_3 := whole_2.work
-	rt.Need(!values.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "infer.flang:274:27 head")
+	rt.Need(!values.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "infer.flang:313:27 head")
 	return &infer_Loop{values.Head(), binder, work_Bind(place, binder), work_3}
 }
 
-// infer_Match is «Match», from infer.flang:227.
+// infer_Match is «Match», from infer.flang:255.
 func infer_Match(place work_Place, typed work_Typed, sources rt.List[syntaxTree_Case], hint types_Type, span span_Span) work_Typed {
 	subject := typed.value
 	start := infer_Cases{rt.List[expressions_Case]{}, rt.List[*cover_Row]{}, true, typed.work}
@@ -501,7 +523,7 @@ func infer_Match(place work_Place, typed work_Typed, sources rt.List[syntaxTree_
 	return work_Make(work_3, expressions_Form(&expressions_Form_Match{subject, mapped_2}), made, span)
 }
 
-// infer_Meet is «Meet», from infer.flang:54.
+// infer_Meet is «Meet», from infer.flang:55.
 func infer_Meet(place work_Place, work *work_Work, demands rt.List[plans_Demand]) infer_Entries {
 	soFar := infer_Entries{rt.List[expressions_Entry]{}, work}
 	for _, demand := range demands.Items() {
@@ -515,32 +537,35 @@ func infer_Meet(place work_Place, work *work_Work, demands rt.List[plans_Demand]
 	return soFar
 }
 
-// infer_Steps is «Steps», from infer.flang:301.
+// infer_Steps is «Steps», from infer.flang:343.
 func infer_Steps(place work_Place, work *work_Work, block monads_Block, steps rt.List[syntaxTree_Entry], outcome *syntaxTree_Expression) work_Typed {
 	if steps.IsEmpty() {
 		role := role_Role(&role_Role_Part{rt.ASCII("the value that the block returns")})
 		value := block.monad.position
 		value_2 := block.arguments
-		value_2.NeedItem(value, 1.0, "infer.flang:308:91 item")
-		return monads_Return(place, block, infer_Check(place, work, outcome, value_2.Item(value, 1.0), role))
+		value_2.NeedItem(value, 1.0, "infer.flang:350:25 item")
+		wanted := value_2.Item(value, 1.0)
+		return monads_Return(place, block, infer_Check(place, work, outcome, wanted, role))
 	}
 	step := steps.Head()
 	rest := steps.Tail()
 	whole := work_Fresh(work, rt.ListOf(rt.ASCII("content")))
 	instance := whole.instance
 	work_2 := whole.work
-	rt.Need(!instance.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "infer.flang:311:57 head")
-	wanted := monads_Carrier(block, instance.Head())
-	whole_2 := infer_Check(place, work_2, step.value, wanted, role_Role(&role_Role_Part{rt.ASCII("a step of this block")}))
+	rt.Need(!instance.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "infer.flang:354:57 head")
+	wanted_2 := monads_Carrier(block, instance.Head())
+	role_2 := role_Role(&role_Role_Part{rt.ASCII("a step of this block")})
+	whole_2 := infer_Check(place, work_2, step.value, wanted_2, role_2)
 	value_3 := whole_2.value
 	work_3 := whole_2.work
 	whole_3 := work_NewLocal(work_3, step.name.text, instance.Head())
 	local := whole_3.local
 	work_4 := whole_3.work
-	return monads_Step(place, block, value_3, local, infer_Steps(work_Bind(place, local), work_4, block, rest, outcome))
+	inner := infer_Steps(work_Bind(place, local), work_4, block, rest, outcome)
+	return monads_Step(place, block, value_3, local, inner)
 }
 
-// infer_ThereIs is «There is», from infer.flang:287.
+// infer_ThereIs is «There is», from infer.flang:327.
 func infer_ThereIs(place work_Place, work *work_Work, name *syntaxTree_Name, witness *maybe_MaybeOfExpression, body *syntaxTree_Expression, span span_Span) work_Typed {
 	truth := types_Type(&types_Type_Boolean{})
 	if witness != nil {
@@ -551,17 +576,18 @@ func infer_ThereIs(place work_Place, work *work_Work, name *syntaxTree_Name, wit
 	holds := witness == nil
 	if holds {
 		subject := place.mode
-		holds = (subject == work_Mode_InContract) && true
+		holds = subject == work_Mode_InContract
 	}
 	if holds {
 		value_2 := true
 		return work_GiveUp(&work_Work{work.ids, work.variables, work.solutions, work.diagnostics, work.stuck, work.isSpoiled, value_2, work.choices, work.blanks}, span)
 	}
-	error_ := span_Error(rt.ASCII("FLANG_TYPE"), span, rt.Concat(rt.Counted("nothing says which «", 20), name.text, rt.Counted("» this is, so it cannot be evaluated", 36)))
+	message := rt.Concat(rt.Counted("nothing says which «", 20), name.text, rt.Counted("» this is, so it cannot be evaluated", 36))
+	error_ := span_Error(rt.ASCII("FLANG_TYPE"), span, message)
 	return work_Fail(work, span_WithHint(error_, rt.ASCII("give its value with `namely`")))
 }
 
-// infer_Truth is «Truth», from infer.flang:146.
+// infer_Truth is «Truth», from infer.flang:164.
 func infer_Truth(place work_Place, work *work_Work, source *syntaxTree_Expression, what rt.Text) work_Typed {
 	return infer_Check(place, work, source, types_Type(&types_Type_Boolean{}), role_Role(&role_Role_Part{what}))
 }

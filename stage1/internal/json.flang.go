@@ -48,12 +48,12 @@ type jSON_Member struct {
 	value jSON_JSON
 }
 
-// jSON_ArrayOf is «Array of», from json.flang:76.
+// jSON_ArrayOf is «Array of», from json.flang:79.
 func jSON_ArrayOf(items rt.List[jSON_JSON]) jSON_JSON {
 	return jSON_JSON(&jSON_JSON_JSONArray{items})
 }
 
-// jSON_Get is «Get», from json.flang:51.
+// jSON_Get is «Get», from json.flang:54.
 func jSON_Get(json jSON_JSON, key rt.Text) maybe_MaybeOfJSON {
 	if rt.Is[*jSON_JSON_JSONObject](json) {
 		members := json.(*jSON_JSON_JSONObject).members
@@ -72,7 +72,7 @@ func jSON_Get(json jSON_JSON, key rt.Text) maybe_MaybeOfJSON {
 	return maybe_MaybeOfJSON{tag: maybe_MaybeOfJSON_None}
 }
 
-// jSON_Items is «Items», from json.flang:60.
+// jSON_Items is «Items», from json.flang:63.
 func jSON_Items(json jSON_JSON, key rt.Text) maybe_MaybeOfListJSON {
 	subject := jSON_Get(json, key)
 	if (subject.tag == maybe_MaybeOfJSON_Some) && (rt.Is[*jSON_JSON_JSONArray](subject.value)) {
@@ -82,17 +82,17 @@ func jSON_Items(json jSON_JSON, key rt.Text) maybe_MaybeOfListJSON {
 	return maybe_MaybeOfListJSON{tag: maybe_MaybeOfListJSON_None}
 }
 
-// jSON_MemberOf is «Member of», from json.flang:67.
+// jSON_MemberOf is «Member of», from json.flang:70.
 func jSON_MemberOf(key rt.Text, value jSON_JSON) jSON_Member {
 	return jSON_Member{key, value}
 }
 
-// jSON_NumberOf is «Number of», from json.flang:73.
+// jSON_NumberOf is «Number of», from json.flang:76.
 func jSON_NumberOf(value float64) jSON_JSON {
 	return jSON_JSON(&jSON_JSON_JSONNumber{value})
 }
 
-// jSON_ObjectOf is «Object of», from json.flang:79.
+// jSON_ObjectOf is «Object of», from json.flang:82.
 func jSON_ObjectOf(members rt.List[jSON_Member]) jSON_JSON {
 	return jSON_JSON(&jSON_JSON_JSONObject{members})
 }
@@ -132,7 +132,7 @@ func jSON_Print(json jSON_JSON) rt.Text {
 	}
 }
 
-// jSON_Quote is «Quote», from json.flang:37.
+// jSON_Quote is «Quote», from json.flang:40.
 func jSON_Quote(text rt.Text) rt.Text {
 	items := rt.Decompose(text)
 	mapped := rt.Room[rt.Text](float64(items.Len()))
@@ -157,7 +157,7 @@ func jSON_Quote(text rt.Text) rt.Text {
 	return rt.Concat(rt.ASCII("\""), rt.Join(mapped, rt.ASCII("")), rt.ASCII("\""))
 }
 
-// jSON_TextOf is «Text of», from json.flang:70.
+// jSON_TextOf is «Text of», from json.flang:73.
 func jSON_TextOf(value rt.Text) jSON_JSON {
 	return jSON_JSON(&jSON_JSON_JSONText{value})
 }

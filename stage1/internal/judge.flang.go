@@ -69,7 +69,7 @@ func judge_JudgeExamples(scope *state_Scope, state *state_State, declared *progr
 	after := judge_Aside(judge_In(scope, sites_Place_InBody), blank, found)
 	value_4 := after.trail.findings
 	value_5 := state.trail.findings.sites
-	return state_WithFindings(after, &state_Findings{value_5, value_4.diagnostics, value_4.recursions, value_4.relied, value_4.broken, value_4.isHampered})
+	return state_WithFindings(after, &state_Findings{value_5, value_4.diagnostics, value_4.recursions, value_4.relied, value_4.broken, value_4.isHampered, value_4.risks})
 }
 
 // judge_JudgePromises is «Judge promises», from judge.flang:40.

@@ -15,14 +15,11 @@ type keyword_Phrase struct {
 
 // keyword_Belongs is «Belongs», from keyword.flang:27.
 func keyword_Belongs(phrase keyword_Phrase, surface syntaxTree_Surface) bool {
-	if flang_EqualSurface(phrase.surface, surface) || ((surface == syntaxTree_Surface_Mixed) && true) {
+	if flang_EqualSurface(phrase.surface, surface) || (surface == syntaxTree_Surface_Mixed) {
 		return true
 	}
 	subject := phrase.surface
-	if subject == syntaxTree_Surface_Mixed {
-		return true
-	}
-	return false
+	return subject == syntaxTree_Surface_Mixed
 }
 
 // keyword_Bucket is «Bucket», from keyword.flang:53.
@@ -138,7 +135,7 @@ func keyword_Spelling(kind tokenKind_Kind, surface syntaxTree_Surface) rt.Text {
 	kept_3 := rt.List[keyword_Phrase]{}
 	for _, phrase_3 := range kept.Items() {
 		subject := phrase_3.surface
-		if (subject == syntaxTree_Surface_English) && true {
+		if subject == syntaxTree_Surface_English {
 			kept_3 = kept_3.Push(phrase_3)
 		}
 	}

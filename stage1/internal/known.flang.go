@@ -22,42 +22,44 @@ type known_Value struct {
 }
 
 type known_Want struct {
-	tag   int32
-	type_ types_Type
-	role  role_Role
+	tag     int32
+	type_   types_Type
+	role    role_Role
+	type__2 types_Type
 }
 
 const (
 	known_Want_Free = iota
 	known_Want_Into
+	known_Want_Loosely
 )
 
-// known_Claimed is «Claimed», from known.flang:47.
+// known_Claimed is «Claimed», from known.flang:49.
 func known_Claimed(sound types_Type, claim types_Type) known_Known {
 	return known_Known{sound, claim, 0.0, false, false, false}
 }
 
-// known_Exactly is «Exactly», from known.flang:42.
+// known_Exactly is «Exactly», from known.flang:44.
 func known_Exactly(sound types_Type) known_Known {
 	return known_Claimed(sound, sound)
 }
 
-// known_FieldOf is «Field of», from known.flang:65.
+// known_FieldOf is «Field of», from known.flang:68.
 func known_FieldOf(catalogue *catalogue_Catalogue, whole known_Known, shape float64, position float64) known_Known {
 	subject := whole.sound
 	if rt.Is[*types_Type_Declared](subject) {
 		id := subject.(*types_Type_Declared).id
 		arguments := subject.(*types_Type_Declared).arguments
 		value := catalogue_ShapeAt(catalogue, id, shape).fields
-		value.NeedItem(position, 1.0, "known.flang:70:28 item")
+		value.NeedItem(position, 1.0, "known.flang:73:28 item")
 		declared := value.Item(position, 1.0).type_
-		value_2 := fit_Specialise(declared, arguments, false)
-		return known_Claimed(value_2, fit_Specialise(declared, unify_Parts(whole.claim), true))
+		sound := fit_Specialise(declared, arguments, false)
+		return known_Claimed(sound, fit_Specialise(declared, unify_Parts(whole.claim), true))
 	}
 	return known_Exactly(unify_Unknown())
 }
 
-// known_Flow is «Flow», from known.flang:81.
+// known_Flow is «Flow», from known.flang:86.
 func known_Flow(site catalogue_Site, value *known_Value, want known_Want) *known_Value {
 	expression := value.expression
 	known := value.known
@@ -69,59 +71,94 @@ func known_Flow(site catalogue_Site, value *known_Value, want known_Want) *known
 	if holds {
 		wanted_2 := want.type_
 		role_2 := want.role
-		isResult := (rt.Is[*role_Role_Result](role_2)) && true
-		if !(fit_Fits(known.claim, wanted_2, isResult) || fit_Fits(known.sound, wanted_2, isResult)) {
+		isResult := rt.Is[*role_Role_Result](role_2)
+		isClaimed := fit_Fits(known.claim, wanted_2, isResult)
+		if !(isClaimed || fit_Fits(known.sound, wanted_2, isResult)) {
 			found := show_Type(site, known.claim)
 			error_ := role_Mismatch(role_2, expression.span, show_Type(site, wanted_2), found)
 			value_2 := known_Exactly(wanted_2)
 			value_3 := value.faults.Add(error_)
 			return &known_Value{value.expression, value_2, value_3}
 		}
-		if fit_IsWithin(known.sound, wanted_2) {
-			return value
-		}
-		return known_Make(expressions_Form(&expressions_Form_Loose{expression}), known_Known{wanted_2, known.claim, known.least, known.isLength, known.isWhole, known.isBounded}, expression.span, rt.ListOf(value))
+		return known_Loosen(value, wanted_2)
+	}
+	if want.tag == known_Want_Loosely {
+		wanted_3 := want.type__2
+		return known_Loosen(value, wanted_3)
 	}
 	return value
 }
 
-// known_Inner is «Inner», from known.flang:60.
+// known_Inner is «Inner», from known.flang:63.
 func known_Inner(whole known_Known) known_Known {
 	value := fit_Inner(whole.sound)
 	return known_Claimed(value, fit_Inner(whole.claim))
 }
 
-// known_Join is «Join», from known.flang:52.
+// known_Join is «Join», from known.flang:54.
 func known_Join(left known_Known, right known_Known) known_Known {
 	if flang_EqualKnown(left, right) {
 		return left
 	}
-	value := fit_Join(left.sound, right.sound)
-	joined := known_Claimed(value, fit_JoinLeniently(left.claim, right.claim))
-	var value_2 float64
+	sound := fit_Join(left.sound, right.sound)
+	joined := known_Claimed(sound, fit_JoinLeniently(left.claim, right.claim))
+	var value float64
 	if left.least < right.least {
-		value_2 = left.least
+		value = left.least
 	} else {
-		value_2 = right.least
+		value = right.least
 	}
-	return known_Known{joined.sound, joined.claim, value_2, joined.isLength, joined.isWhole, joined.isBounded}
+	return known_Known{joined.sound, joined.claim, value, joined.isLength, joined.isWhole, joined.isBounded}
 }
 
-// known_Make is «Make», from known.flang:75.
+// known_Loosen is «Loosen», from known.flang:102.
+func known_Loosen(value *known_Value, wanted types_Type) *known_Value {
+	expression := value.expression
+	known := value.known
+	form := expressions_Form(&expressions_Form_Loose{expression})
+	if fit_IsWithin(known.sound, wanted) {
+		return value
+	}
+	return known_Make(form, known_Known{wanted, known.claim, known.least, known.isLength, known.isWhole, known.isBounded}, expression.span, rt.ListOf(value))
+}
+
+// known_Make is «Make», from known.flang:79.
 func known_Make(form expressions_Form, known known_Known, span span_Span, parts rt.List[*known_Value]) *known_Value {
 	all := rt.List[*span_Diagnostic]{}
 	for _, part := range parts.Items() {
 		all = sequence_ConcatDiagnostic(all, part.faults)
 	}
-	return &known_Value{&expressions_Expression{form, fit_Published(known.sound), span}, known, all}
+	expression := &expressions_Expression{form, fit_Published(known.sound), span}
+	return &known_Value{expression, known, all}
 }
 
-// known_Nullable is «Nullable», from known.flang:153.
+// known_Misfit is «Misfit», from known.flang:119.
+func known_Misfit(site catalogue_Site, subject *known_Value, pattern expressions_Pattern) rt.List[*span_Diagnostic] {
+	whole := subject.known
+	claim := whole.claim
+	range_ := fit_RangeOf(claim)
+	holds := (rt.Is[*expressions_Pattern_Exactly](pattern)) && (rt.Is[*expressions_Literal_NumberLiteral](pattern.(*expressions_Pattern_Exactly).value))
+	if holds {
+		holds = !ranges_IsNothing(range_)
+	}
+	if holds {
+		value_2 := pattern.(*expressions_Pattern_Exactly).value.(*expressions_Literal_NumberLiteral).value
+		isFraction := (range_.tag == types_Range_Interval) && !rt.NumberSame(rt.Modulo(value_2, 1.0), 0.0)
+		if isFraction || ((value_2 < 0.0) && (ranges_Low(range_) >= 0.0)) {
+			message := rt.Concat(rt.ASCII("a case tests for "), rt.NumberToText(value_2), rt.ASCII(", but this is "), show_Type(site, claim))
+			return rt.ListOf(span_Error(rt.ASCII("FLANG_TYPE"), subject.expression.span, message))
+		}
+		return rt.List[*span_Diagnostic]{}
+	}
+	return rt.List[*span_Diagnostic]{}
+}
+
+// known_Nullable is «Nullable», from known.flang:199.
 func known_Nullable(held known_Known) known_Known {
 	return known_Claimed(types_Type(&types_Type_Nullable{held.sound}), types_Type(&types_Type_Nullable{held.claim}))
 }
 
-// known_OfCall is «Of call», from known.flang:110.
+// known_OfCall is «Of call», from known.flang:147.
 func known_OfCall(made types_Type, instance rt.List[types_Type], declared rt.List[types_Type], values rt.List[*known_Value]) known_Known {
 	if instance.IsEmpty() {
 		return known_Exactly(made)
@@ -152,12 +189,12 @@ func known_OfCall(made types_Type, instance rt.List[types_Type], declared rt.Lis
 	return known_Claimed(value, fit_Specialise(made, soFar_2, true))
 }
 
-// known_OfLiteral is «Of literal», from known.flang:97.
+// known_OfLiteral is «Of literal», from known.flang:134.
 func known_OfLiteral(literal expressions_Literal, own types_Type, isExample bool) known_Known {
 	if rt.Is[*expressions_Literal_NumberLiteral](literal) {
 		value := literal.(*expressions_Literal_NumberLiteral).value
 		range_ := ranges_OfLiteral(value)
-		isWeight := (isExample && ((range_.tag == types_Range_AnyNumber) && true)) && (value >= 0.0)
+		isWeight := isExample && (range_.tag == types_Range_AnyNumber) && (value >= 0.0)
 		var chosen types_Range
 		if isWeight {
 			chosen = types_Range{tag: types_Range_Weight}
@@ -175,74 +212,90 @@ func known_OfLiteral(literal expressions_Literal, own types_Type, isExample bool
 	return known_Exactly(fit_Emptied(own))
 }
 
-// known_OfOperation is «Of operation», from known.flang:123.
+// known_OfOperation is «Of operation», from known.flang:163.
 func known_OfOperation(catalogue *catalogue_Catalogue, operation expressions_Operation, operands rt.List[*known_Value], own types_Type) known_Known {
 	switch operation.(type) {
 	case *expressions_Operation_Arithmetic:
 		operator := operation.(*expressions_Operation_Arithmetic).operator
-		rt.Need(!operands.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:128:24 head")
+		rt.Need(!operands.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:168:24 head")
 		left := operands.Head().known
 		value := 2.0
-		operands.NeedItem(value, 1.0, "known.flang:129:26 item")
+		operands.NeedItem(value, 1.0, "known.flang:169:26 item")
 		divisor := operands.Item(value, 1.0)
 		right := divisor.known
-		isUnsigned := right.isLength || flang_EqualForm_2(divisor.expression.form, expressions_Form(&expressions_Form_Literal{expressions_Literal(&expressions_Literal_NumberLiteral{0.0})}))
-		value_2 := fit_RangeOf(left.sound)
-		sound := ranges_Arithmetic(operator, value_2, fit_RangeOf(right.sound), isUnsigned)
-		value_3 := fit_RangeOf(left.claim)
-		claim := ranges_Arithmetic(operator, value_3, fit_RangeOf(right.claim), true)
+		zero := expressions_Form(&expressions_Form_Literal{expressions_Literal(&expressions_Literal_NumberLiteral{0.0})})
+		isUnsigned := right.isLength || flang_EqualForm_2(divisor.expression.form, zero)
+		rights := fit_RangeOf(right.sound)
+		lefts := fit_RangeOf(left.sound)
+		sound := ranges_Arithmetic(operator, lefts, rights, isUnsigned)
+		rights_2 := fit_RangeOf(right.claim)
+		lefts_2 := fit_RangeOf(left.claim)
+		claim := ranges_Arithmetic(operator, lefts_2, rights_2, true)
 		return known_Claimed(types_Type(&types_Type_Number{sound}), types_Type(&types_Type_Number{claim}))
 	case *expressions_Operation_Length:
-		rt.Need(!operands.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:135:66 head")
-		value_4 := known_OfRange(ranges_Between(operands.Head().known.least, ranges_Longest()))
-		value_5 := true
-		return known_Known{value_4.sound, value_4.claim, value_4.least, value_5, value_4.isWhole, value_4.isBounded}
+		rt.Need(!operands.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:181:45 head")
+		value_2 := known_OfRange(ranges_Between(operands.Head().known.least, ranges_Longest()))
+		value_3 := true
+		return known_Known{value_2.sound, value_2.claim, value_2.least, value_3, value_2.isWhole, value_2.isBounded}
 	case *expressions_Operation_CharacterCode:
 		return known_OfRange(ranges_Between(0.0, 1114111.0))
 	case *expressions_Operation_Head, *expressions_Operation_Unwrap:
-		rt.Need(!operands.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:137:54 head")
+		rt.Need(!operands.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:183:54 head")
 		return known_Inner(operands.Head().known)
 	case *expressions_Operation_Item:
-		value_6 := 2.0
-		operands.NeedItem(value_6, 1.0, "known.flang:138:38 item")
-		return known_Inner(operands.Item(value_6, 1.0).known)
+		value_4 := 2.0
+		operands.NeedItem(value_4, 1.0, "known.flang:184:38 item")
+		return known_Inner(operands.Item(value_4, 1.0).known)
 	case *expressions_Operation_Tail:
-		rt.Need(!operands.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:139:28 head")
-		value_7 := operands.Head().known
-		value_8 := 0.0
-		return known_Known{value_7.sound, value_7.claim, value_8, value_7.isLength, value_7.isWhole, value_7.isBounded}
+		rt.Need(!operands.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:185:28 head")
+		value_5 := operands.Head().known
+		value_6 := 0.0
+		return known_Known{value_5.sound, value_5.claim, value_6, value_5.isLength, value_5.isWhole, value_5.isBounded}
 	case *expressions_Operation_Split:
-		value_9 := known_Exactly(own)
-		value_10 := 1.0
-		return known_Known{value_9.sound, value_9.claim, value_10, value_9.isLength, value_9.isWhole, value_9.isBounded}
+		value_7 := known_Exactly(own)
+		value_8 := 1.0
+		return known_Known{value_7.sound, value_7.claim, value_8, value_7.isLength, value_7.isWhole, value_7.isBounded}
 	case *expressions_Operation_Wrap:
-		rt.Need(!operands.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:141:41 head")
+		rt.Need(!operands.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:187:41 head")
 		return known_Nullable(operands.Head().known)
 	case *expressions_Operation_ReadOptional:
 		position := operation.(*expressions_Operation_ReadOptional).field
-		rt.Need(!operands.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:143:52 head")
+		rt.Need(!operands.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:189:52 head")
 		held := known_FieldOf(catalogue, operands.Head().known, 1.0, position)
-		if (rt.Is[*types_Type_Nullable](own)) && true {
+		if rt.Is[*types_Type_Nullable](own) {
 			return known_Nullable(held)
 		}
 		return held
 	case *expressions_Operation_Add, *expressions_Operation_Prepend:
-		rt.Need(!operands.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:146:25 head")
+		rt.Need(!operands.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:192:25 head")
 		added := operands.Head().known
-		value_11 := 2.0
-		operands.NeedItem(value_11, 1.0, "known.flang:147:27 item")
-		earlier := operands.Item(value_11, 1.0).known
+		value_9 := 2.0
+		operands.NeedItem(value_9, 1.0, "known.flang:193:27 item")
+		earlier := operands.Item(value_9, 1.0).known
 		sound_2 := types_Type(&types_Type_List{fit_Join(fit_Inner(earlier.sound), added.sound)})
 		claim_2 := types_Type(&types_Type_List{fit_Join(fit_Inner(earlier.claim), added.claim)})
-		value_12 := known_Claimed(sound_2, claim_2)
-		value_13 := earlier.least + 1.0
-		return known_Known{value_12.sound, value_12.claim, value_13, value_12.isLength, value_12.isWhole, value_12.isBounded}
+		value_10 := known_Claimed(sound_2, claim_2)
+		value_11 := earlier.least + 1.0
+		return known_Known{value_10.sound, value_10.claim, value_11, value_10.isLength, value_10.isWhole, value_10.isBounded}
 	default:
 		return known_Exactly(own)
 	}
 }
 
-// known_OfRange is «Of range», from known.flang:158.
+// known_OfRange is «Of range», from known.flang:204.
 func known_OfRange(range_ types_Range) known_Known {
 	return known_Exactly(types_Type(&types_Type_Number{range_}))
+}
+
+// known_WantAfter is «Want after», from known.flang:111.
+func known_WantAfter(want known_Want, earlier known_Known) known_Want {
+	holds := want.tag == known_Want_Into
+	if holds {
+		holds = fit_Absorbs(earlier.claim)
+	}
+	if holds {
+		wanted_2 := want.type_
+		return known_Want{tag: known_Want_Loosely, type__2: wanted_2}
+	}
+	return want
 }

@@ -15,14 +15,14 @@ func layout_BlockComment(scanner *scanner_Scanner, setting scanner_Setting) *sca
 	return scanner_Move(scanner, text_Drop(closing, 2.0))
 }
 
-// layout_Break is «Break», from layout.flang:134.
+// layout_Break is «Break», from layout.flang:135.
 func layout_Break(scanner *scanner_Scanner) *scanner_Scanner {
 	subject := scanner.scanned
 	holds := subject != nil
 	if holds {
 		token := subject.token
 		subject_2 := token.kind
-		holds = !((subject_2 == tokenKind_Kind_Newline) && true)
+		holds = !(subject_2 == tokenKind_Kind_Newline)
 	}
 	if holds {
 		return layout_Mark(scanner, tokenKind_Kind_Newline)
@@ -30,7 +30,7 @@ func layout_Break(scanner *scanner_Scanner) *scanner_Scanner {
 	return scanner
 }
 
-// layout_Dedent is «Dedent», from layout.flang:111.
+// layout_Dedent is «Dedent», from layout.flang:112.
 func layout_Dedent(scanner *scanner_Scanner, levels *stack_StackOfNumber, width float64) *scanner_Scanner {
 	for {
 		holds := levels != nil
@@ -70,7 +70,7 @@ func layout_EndLine(scanner *scanner_Scanner, setting scanner_Setting, rest rt.T
 		if holds_2 {
 			top_3 := subject.top
 			subject_2 := top_3.closer
-			holds_2 = (subject_2 == tokenKind_Kind_CloseParen) && true
+			holds_2 = subject_2 == tokenKind_Kind_CloseParen
 		}
 		if holds_2 {
 			chosen = scanner
@@ -99,7 +99,8 @@ func layout_Indent(scanner *scanner_Scanner, setting scanner_Setting, width floa
 	}
 	message := rt.ASCII("this line's indentation matches no enclosing line")
 	hint := rt.ASCII("line it up with the block it belongs to; a tab counts as two spaces")
-	return layout_Dedent(scanner_Reject(scanner, setting, scanner.rest, message, hint), scanner.levels, width)
+	rejected := scanner_Reject(scanner, setting, scanner.rest, message, hint)
+	return layout_Dedent(rejected, scanner.levels, width)
 }
 
 // layout_Indentation is «Indentation», from layout.flang:70.
@@ -129,7 +130,7 @@ func layout_Indentation(text rt.Text, width float64) float64 {
 	}
 }
 
-// layout_Innermost is «Innermost», from layout.flang:120.
+// layout_Innermost is «Innermost», from layout.flang:121.
 func layout_Innermost(levels *stack_StackOfNumber) float64 {
 	if levels != nil {
 		top := levels.top
@@ -138,7 +139,7 @@ func layout_Innermost(levels *stack_StackOfNumber) float64 {
 	return 0.0
 }
 
-// layout_IsOpen is «Is open», from layout.flang:127.
+// layout_IsOpen is «Is open», from layout.flang:128.
 func layout_IsOpen(levels *stack_StackOfNumber, width float64) bool {
 	for {
 		holds := levels != nil
@@ -173,7 +174,7 @@ func layout_LayOut(scanner *scanner_Scanner, setting scanner_Setting, width floa
 	return scanner
 }
 
-// layout_Mark is «Mark», from layout.flang:144.
+// layout_Mark is «Mark», from layout.flang:145.
 func layout_Mark(scanner *scanner_Scanner, kind tokenKind_Kind) *scanner_Scanner {
 	last := token_First(scanner.scanned)
 	value := rt.ASCII("")

@@ -68,7 +68,7 @@ func ledgerCSV_Print(ledger rows_Ledger) rt.Text {
 	return rt.Join(mapped_4, rt.ASCII(""))
 }
 
-// ledgerCSV_Quoted is «Quoted», from csv.flang:40.
+// ledgerCSV_Quoted is «Quoted», from csv.flang:41.
 func ledgerCSV_Quoted(text rt.Text) rt.Text {
 	kept := rt.List[rt.Text]{}
 	for _, sign := range rt.ListOf(rt.ASCII("="), rt.ASCII("+"), rt.ASCII("-"), rt.ASCII("@"), rt.ASCII("\t"), rt.ASCII("\u000d")).Items() {

@@ -147,7 +147,7 @@ func ledgerJSON_Site(site *sites_Site, examples float64) jSON_JSON {
 	value_7 := ledgerJSON_Text(rt.ASCII("detail"), site.detail)
 	var chosen_3 jSON_Member
 	subject_2 := site.hazard
-	if (rt.Is[*sites_Hazard_Promise](subject_2)) && true {
+	if rt.Is[*sites_Hazard_Promise](subject_2) {
 		chosen_3 = ledgerJSON_Number(rt.ASCII("examples"), examples)
 	} else {
 		chosen_3 = ledgerJSON_Null(rt.ASCII("examples"))

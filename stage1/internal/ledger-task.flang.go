@@ -59,7 +59,7 @@ func ledgerTask_CountEntry(before ledgerTask_Tally, job jobs_Job, imports bool) 
 	kept := rt.List[*span_Diagnostic]{}
 	for _, one := range diagnostics.Items() {
 		subject := one.severity
-		if (subject == span_Severity_Fatal) && true {
+		if subject == span_Severity_Fatal {
 			kept = kept.Push(one)
 		}
 	}

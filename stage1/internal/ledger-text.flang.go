@@ -37,7 +37,7 @@ func ledgerText_ClassCell(row *rows_Row, class rt.Text) rt.Text {
 	return rt.Concat(rt.NumberToText(value), rt.ASCII("/"), rt.NumberToText(value_2))
 }
 
-// ledgerText_Counted is «Counted», from text.flang:105.
+// ledgerText_Counted is «Counted», from text.flang:106.
 func ledgerText_Counted(count float64, noun rt.Text) rt.Text {
 	var chosen rt.Text
 	if rt.NumberSame(count, 1.0) {
@@ -48,7 +48,7 @@ func ledgerText_Counted(count float64, noun rt.Text) rt.Text {
 	return rt.Concat(rt.NumberToText(count), rt.ASCII(" "), noun, chosen)
 }
 
-// ledgerText_FreedomLine is «Freedom line», from text.flang:100.
+// ledgerText_FreedomLine is «Freedom line», from text.flang:101.
 func ledgerText_FreedomLine(title rt.Text, freedom totals_Freedom, sums *totals_Totals) rt.Text {
 	value := freedom.own
 	value_2 := sums.totalFunctions
@@ -56,7 +56,7 @@ func ledgerText_FreedomLine(title rt.Text, freedom totals_Freedom, sums *totals_
 	return rt.Concat(title, rt.ASCII(" total functions: "), rt.NumberToText(value), rt.ASCII(" of "), rt.NumberToText(value_2), rt.ASCII("; through calls "), rt.NumberToText(value_3))
 }
 
-// ledgerText_Functions is «Functions», from text.flang:94.
+// ledgerText_Functions is «Functions», from text.flang:95.
 func ledgerText_Functions(sums *totals_Totals) rt.Text {
 	functions := sums.functions
 	totalFunctions := sums.totalFunctions
@@ -99,7 +99,7 @@ func ledgerText_Print(ledger rows_Ledger, explain bool) rt.Text {
 	return rt.Concat(rt.Join(mapped_3, rt.ASCII("\n\n")), rt.ASCII("\n"))
 }
 
-// ledgerText_SetCell is «Set cell», from text.flang:58.
+// ledgerText_SetCell is «Set cell», from text.flang:59.
 func ledgerText_SetCell(classes rt.List[rt.Text]) rt.Text {
 	if classes.IsEmpty() {
 		return rt.ASCII("-")
@@ -146,7 +146,7 @@ func ledgerText_SheetLines(sheet *rows_Sheet, explain bool) rt.List[rt.Text] {
 	return value_3.Prepend(value_2)
 }
 
-// ledgerText_SiteLine is «Site line», from text.flang:63.
+// ledgerText_SiteLine is «Site line», from text.flang:64.
 func ledgerText_SiteLine(site *sites_Site) rt.Text {
 	var status rt.Text
 	if site.guarded {
@@ -159,7 +159,7 @@ func ledgerText_SiteLine(site *sites_Site) rt.Text {
 	return rt.Concat(rt.NumberToText(value), rt.ASCII(":"), rt.NumberToText(value_2), rt.ASCII(" "), sites_KindName(site.hazard), rt.ASCII(" "), status, rt.ASCII(": "), site.detail)
 }
 
-// ledgerText_Subtotal is «Subtotal», from text.flang:69.
+// ledgerText_Subtotal is «Subtotal», from text.flang:70.
 func ledgerText_Subtotal(sheet *rows_Sheet) rt.Text {
 	sums := totals_TotalsOf(sheet.rows)
 	whole := sums.all
@@ -170,7 +170,7 @@ func ledgerText_Subtotal(sheet *rows_Sheet) rt.Text {
 	return rt.Concat(rt.ASCII("subtotal: "), value, rt.ASCII("; "), value_2, rt.ASCII(": "), rt.NumberToText(proved), rt.ASCII(" proved, "), rt.NumberToText(guarded), rt.ASCII(" guarded"))
 }
 
-// ledgerText_Summary is «Summary», from text.flang:76.
+// ledgerText_Summary is «Summary», from text.flang:77.
 func ledgerText_Summary(ledger rows_Ledger) rt.List[rt.Text] {
 	sums := totals_TotalsOf(totals_AllRows(ledger))
 	items := sums.carriers

@@ -56,7 +56,7 @@ func lexer_DistinctQuestions(questions rt.List[unicode_Question]) rt.List[unicod
 func lexer_Elect(scanned *token_Stream, known unicode_Unicode, diagnostics rt.List[*span_Diagnostic], questions rt.List[unicode_Question]) lexer_Lexed {
 	mixed := glue_Glue(scanned, syntaxTree_Surface_Mixed, known)
 	surface := surface_Vote(mixed, known)
-	if (surface == syntaxTree_Surface_Mixed) && true {
+	if surface == syntaxTree_Surface_Mixed {
 		return lexer_Lexed{mixed, surface, (*token_Stream)(nil), diagnostics, questions}
 	}
 	return lexer_Lexed{glue_Glue(scanned, surface, known), surface, mixed, diagnostics, questions}

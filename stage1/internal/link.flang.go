@@ -26,21 +26,22 @@ type link_Surroundings struct {
 	isIncomplete bool
 }
 
-// link_Behind is «Behind», from link.flang:144.
+// link_Behind is «Behind», from link.flang:148.
 func link_Behind(surroundings *link_Surroundings, edge *load_Edge) linked_Names {
 	if maybe_IsSomeListName(edge.import_.selected) {
 		value := edge.target
 		value_2 := surroundings.members
-		value_2.NeedItem(value, 1.0, "link.flang:148:53 item")
-		return symbols_Table(symbols_Select(value_2.Item(value, 1.0).offered, edge.import_.selected))
+		value_2.NeedItem(value, 1.0, "link.flang:153:25 item")
+		target := value_2.Item(value, 1.0)
+		return symbols_Table(symbols_Select(target.offered, edge.import_.selected))
 	}
 	value_3 := edge.target
 	value_4 := surroundings.offered
-	value_4.NeedItem(value_3, 1.0, "link.flang:149:10 item")
+	value_4.NeedItem(value_3, 1.0, "link.flang:155:10 item")
 	return value_4.Item(value_3, 1.0)
 }
 
-// link_FunctionIds is «Function ids», from link.flang:151.
+// link_FunctionIds is «Function ids», from link.flang:157.
 func link_FunctionIds(all rt.List[*symbols_Symbol]) rt.List[float64] {
 	ids := rt.List[float64]{}
 	for _, symbol := range all.Items() {
@@ -53,7 +54,7 @@ func link_FunctionIds(all rt.List[*symbols_Symbol]) rt.List[float64] {
 	return ids
 }
 
-// link_HasNamesake is «Has namesake», from link.flang:134.
+// link_HasNamesake is «Has namesake», from link.flang:138.
 func link_HasNamesake(global linked_Names, symbol *symbols_Symbol) bool {
 	visible := textMap_FindNumber(global.types, symbol.chosenBy)
 	subject := symbol.meaning
@@ -110,7 +111,7 @@ func link_Link(units rt.List[load_Unit], base maybe_MaybeOfNumber) link_Linking 
 	return link_Linking{program, sequence_FlattenDiagnostic(sequence_ConcatListDiagnostic(mapped_2, mapped_3))}
 }
 
-// link_ModuleOf is «Module of», from link.flang:104.
+// link_ModuleOf is «Module of», from link.flang:105.
 func link_ModuleOf(source *syntaxTree_Module, programBase float64, scope linked_Scope) *linked_Module {
 	isBundled := path_IsBundled(source.file)
 	subject := source.name
@@ -167,7 +168,7 @@ func link_OwnTypeDeclaration(declaration *syntaxTree_TypeDeclaration, name *synt
 	return linked_OwnedOfTypeDeclaration{owner, !textMap_HasBoolean(public, name.text), declaration}
 }
 
-// link_ScopeOf is «Scope of», from link.flang:114.
+// link_ScopeOf is «Scope of», from link.flang:115.
 func link_ScopeOf(surroundings *link_Surroundings, member *sequence_NumberedOfMember) linked_Scope {
 	position := member.position
 	whole := member.value
@@ -196,20 +197,19 @@ func link_ScopeOf(surroundings *link_Surroundings, member *sequence_NumberedOfMe
 	} else {
 		kept_2 = own
 	}
-	value_2 := surroundings.global
-	value_3 := symbols_Table(kept_2)
 	mapped := rt.Room[linked_Names](float64(kept.Len()))
 	for _, group_2 := range kept.Items() {
 		mapped = mapped.Push(group_2.names)
 	}
-	value_4 := mapped.Prepend(value_3)
-	layers := value_4.Add(value_2)
+	value_2 := surroundings.global
+	value_3 := mapped.Prepend(symbols_Table(kept_2))
+	layers := value_3.Add(value_2)
 	table := textMap_EmptyNames()
 	for _, edge := range unit.edges.Items() {
 		subject := edge.import_.qualifier
 		if subject.tag == maybe_MaybeOfName_Some {
-			value_5 := subject.value
-			table = textMap_InsertNames(table, value_5.text, link_Behind(surroundings, edge))
+			value_4 := subject.value
+			table = textMap_InsertNames(table, value_4.text, link_Behind(surroundings, edge))
 		}
 	}
 	return linked_Scope{layers, table, surroundings.broken, surroundings.isIncomplete}
@@ -222,7 +222,8 @@ func link_Survey(members rt.List[groups_Member], allGroups rt.List[groups_Group]
 		grown := table
 		for _, id := range group.members.Items() {
 			value := numberMap_FindListGroup(grown, id)
-			grown = numberMap_InsertListGroup(grown, id, maybe_OrElseListGroup(value, rt.List[groups_Group]{}).Add(group))
+			earlier := maybe_OrElseListGroup(value, rt.List[groups_Group]{})
+			grown = numberMap_InsertListGroup(grown, id, earlier.Add(group))
 		}
 		table = grown
 	}
@@ -231,7 +232,7 @@ func link_Survey(members rt.List[groups_Member], allGroups rt.List[groups_Group]
 		mapped = mapped.Push(symbols_Table(member.offered))
 	}
 	value_2 := float64(allGroups.Len())
-	allGroups.NeedItem(value_2, 1.0, "link.flang:99:15 item")
+	allGroups.NeedItem(value_2, 1.0, "link.flang:100:15 item")
 	mapped_2 := rt.Room[rt.List[rt.Text]](float64(members.Len()))
 	for _, member_2 := range members.Items() {
 		mapped_2 = mapped_2.Push(member_2.unit.source.broken)

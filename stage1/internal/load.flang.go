@@ -42,7 +42,7 @@ type load_Visiting struct {
 	unit   load_Unit
 }
 
-// load_Connect is «Connect», from load.flang:82.
+// load_Connect is «Connect», from load.flang:85.
 func load_Connect(visiting load_Visiting, import_ syntaxTree_Import, path rt.Text) load_Visiting {
 	whole := import_.name
 	span := whole.span
@@ -52,7 +52,7 @@ func load_Connect(visiting load_Visiting, import_ syntaxTree_Import, path rt.Tex
 		message := rt.Concat(rt.Counted("«", 1), wanted, rt.Counted("» cannot be imported here: it already imports this file, directly or through others", 83))
 		return load_GiveUp(visiting, span_Error(rt.ASCII("FLANG_IMPORT_CYCLE"), span, message))
 	}
-	holds := (subject.tag == maybe_MaybeOfProgress_Some) && ((subject.value.tag == load_Progress_Closed) && (subject.value.name.tag == maybe_MaybeOfName_Some))
+	holds := (subject.tag == maybe_MaybeOfProgress_Some) && (subject.value.tag == load_Progress_Closed) && (subject.value.name.tag == maybe_MaybeOfName_Some)
 	if holds {
 		header := subject.value.name.value
 		holds = !(header.text.String() == wanted.String())
@@ -76,7 +76,8 @@ func load_Connect(visiting load_Visiting, import_ syntaxTree_Import, path rt.Tex
 
 // load_Follow is «Follow», from load.flang:70.
 func load_Follow(visiting load_Visiting, import_ syntaxTree_Import) load_Visiting {
-	whole := find_FindImport(visiting.loaded.workspace, visiting.unit.source.file, import_)
+	importer := visiting.unit.source.file
+	whole := find_FindImport(visiting.loaded.workspace, importer, import_)
 	workspace := whole.workspace
 	outcome := whole.outcome
 	value := visiting.loaded
@@ -101,7 +102,7 @@ func load_Follow(visiting load_Visiting, import_ syntaxTree_Import) load_Visitin
 	return load_Connect(load_Visiting{visited, visiting.unit}, import_, file.path)
 }
 
-// load_GiveUp is «Give up», from load.flang:98.
+// load_GiveUp is «Give up», from load.flang:101.
 func load_GiveUp(visiting load_Visiting, diagnostic *span_Diagnostic) load_Visiting {
 	value := visiting.loaded
 	value_2 := visiting.loaded.diagnostics.Add(diagnostic)
@@ -127,7 +128,7 @@ func load_Load(workspace workspace_Workspace, entry rt.Text) *load_Loaded {
 	return &load_Loaded{loaded.workspace, loaded.units, value, loaded.needs, loaded.progress}
 }
 
-// load_Mark is «Mark», from load.flang:106.
+// load_Mark is «Mark», from load.flang:109.
 func load_Mark(loaded *load_Loaded, file span_File, progress load_Progress) *load_Loaded {
 	value := textMap_InsertProgress(loaded.progress, file.path, progress)
 	return &load_Loaded{loaded.workspace, loaded.units, loaded.diagnostics, loaded.needs, value}

@@ -6,7 +6,7 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// lowerBody_Construct is «Construct», from body.flang:109.
+// lowerBody_Construct is «Construct», from body.flang:118.
 func lowerBody_Construct(shape *coreTypes_Shape, positions rt.List[float64], values rt.List[*core_Term], sort coreTypes_Type) *core_Term {
 	items := sequence_NumberField(shape.fields)
 	mapped := rt.Room[float64](float64(items.Len()))
@@ -52,8 +52,8 @@ func lowerBody_Lower(context loweringContext_Context, expression *expressions_Ex
 			instance_2 := subject.(*expressions_Form_Closure).instance
 			captures := subject.(*expressions_Form_Closure).captures
 			reached_2 := loweringContext_InstanceOf(context, callee_2, instance_2)
-			value_2 := lowerBody_Positions(captures)
-			return lowerCalls_Closure(context, point_2, reached_2, value_2, lowerBody_LowerEntries(context, captures), sort)
+			values := lowerBody_LowerEntries(context, captures)
+			return lowerCalls_Closure(context, point_2, reached_2, lowerBody_Positions(captures), values, sort)
 		case *expressions_Form_Apply:
 			target := subject.(*expressions_Form_Apply).target
 			arguments_2 := subject.(*expressions_Form_Apply).arguments
@@ -67,16 +67,16 @@ func lowerBody_Lower(context loweringContext_Context, expression *expressions_Ex
 			shape := subject.(*expressions_Form_Construct).shape
 			entries := subject.(*expressions_Form_Construct).entries
 			made := erase_ShapeAt(program, sort, shape).shape
-			value_3 := lowerBody_Positions(entries)
-			return lowerBody_Construct(made, value_3, lowerBody_LowerEntries(context, entries), sort)
+			value_2 := lowerBody_Positions(entries)
+			return lowerBody_Construct(made, value_2, lowerBody_LowerEntries(context, entries), sort)
 		case *expressions_Form_Update:
 			subject_2 := subject.(*expressions_Form_Update).subject
 			entries_2 := subject.(*expressions_Form_Update).entries
-			value_4 := lowerBody_Lower(context, subject_2)
-			value_5 := lowerBody_LowerEntries(context, entries_2)
-			values := value_5.Prepend(value_4)
-			value_6 := erase_ShapeAt(program, sort, 1.0).shape
-			return lowerBody_Update(value_6, lowerBody_Positions(entries_2), values, sort)
+			value_3 := lowerBody_Lower(context, subject_2)
+			value_4 := lowerBody_LowerEntries(context, entries_2)
+			values_2 := value_4.Prepend(value_3)
+			value_5 := erase_ShapeAt(program, sort, 1.0).shape
+			return lowerBody_Update(value_5, lowerBody_Positions(entries_2), values_2, sort)
 		case *expressions_Form_Select:
 			subject_3 := subject.(*expressions_Form_Select).subject
 			position := subject.(*expressions_Form_Select).field
@@ -98,79 +98,79 @@ func lowerBody_Lower(context loweringContext_Context, expression *expressions_Ex
 		case *expressions_Form_Both:
 			left := subject.(*expressions_Form_Both).left
 			right := subject.(*expressions_Form_Both).right
-			value_7 := lowerBody_Lower(context, left)
-			return build_Both(value_7, lowerBody_Lower(context, right))
+			value_6 := lowerBody_Lower(context, left)
+			return build_Both(value_6, lowerBody_Lower(context, right))
 		case *expressions_Form_Either:
 			left_2 := subject.(*expressions_Form_Either).left
 			right_2 := subject.(*expressions_Form_Either).right
-			value_8 := lowerBody_Lower(context, left_2)
-			return build_Either(value_8, lowerBody_Lower(context, right_2))
+			value_7 := lowerBody_Lower(context, left_2)
+			return build_Either(value_7, lowerBody_Lower(context, right_2))
 		case *expressions_Form_Let:
 			local := subject.(*expressions_Form_Let).local
-			value_9 := subject.(*expressions_Form_Let).value
+			value_8 := subject.(*expressions_Form_Let).value
 			body := subject.(*expressions_Form_Let).body
-			value_10 := loweringContext_Local(context, local)
-			value_11 := lowerBody_Lower(context, value_9)
-			return build_Let(value_10, value_11, lowerBody_Lower(context, body))
+			bound := loweringContext_Local(context, local)
+			value_9 := lowerBody_Lower(context, value_8)
+			return build_Let(bound, value_9, lowerBody_Lower(context, body))
 		case *expressions_Form_If:
 			condition := subject.(*expressions_Form_If).condition
 			consequent := subject.(*expressions_Form_If).consequent
 			alternative := subject.(*expressions_Form_If).alternative
 			test := lowerBody_Lower(context, condition)
-			value_12 := lowerBody_Lower(context, consequent)
-			return build_If(test, value_12, lowerBody_Lower(context, alternative))
+			value_10 := lowerBody_Lower(context, consequent)
+			return build_If(test, value_10, lowerBody_Lower(context, alternative))
 		case *expressions_Form_Match:
 			subject_5 := subject.(*expressions_Form_Match).subject
 			cases := subject.(*expressions_Form_Match).cases
-			value_13 := lowerBody_Lower(context, subject_5)
-			local_2 := build_Temporary(1.0, rt.ASCII("subject"), value_13.type_)
+			value_11 := lowerBody_Lower(context, subject_5)
+			local_2 := build_Temporary(1.0, rt.ASCII("subject"), value_11.type_)
 			mapped := rt.Room[build_Rung](float64(cases.Len()))
 			for _, arm := range cases.Items() {
 				mapped = mapped.Push(lowerBody_LowerCase(context, build_Read(local_2), arm))
 			}
-			return build_Let(local_2, value_13, build_FullLadder(mapped, sort))
+			return build_Let(local_2, value_11, build_FullLadder(mapped, sort))
 		case *expressions_Form_Map:
 			source := subject.(*expressions_Form_Map).source
 			binder := subject.(*expressions_Form_Map).binder
 			body_2 := subject.(*expressions_Form_Map).body
-			value_14 := lowerBody_Lower(context, source)
-			value_15 := loweringContext_Local(context, binder)
-			return build_Map(value_14, value_15, lowerBody_Lower(context, body_2))
+			each := loweringContext_Local(context, binder)
+			value_12 := lowerBody_Lower(context, source)
+			return build_Map(value_12, each, lowerBody_Lower(context, body_2))
 		case *expressions_Form_Filter:
 			source_2 := subject.(*expressions_Form_Filter).source
 			binder_2 := subject.(*expressions_Form_Filter).binder
 			body_3 := subject.(*expressions_Form_Filter).body
-			value_16 := lowerBody_Lower(context, source_2)
-			value_17 := loweringContext_Local(context, binder_2)
-			return build_Filter(value_16, value_17, lowerBody_Lower(context, body_3))
+			each_2 := loweringContext_Local(context, binder_2)
+			value_13 := lowerBody_Lower(context, source_2)
+			return build_Filter(value_13, each_2, lowerBody_Lower(context, body_3))
 		case *expressions_Form_ForAll:
 			source_3 := subject.(*expressions_Form_ForAll).source
 			binder_3 := subject.(*expressions_Form_ForAll).binder
 			body_4 := subject.(*expressions_Form_ForAll).body
-			value_18 := lowerBody_Lower(context, source_3)
-			value_19 := loweringContext_Local(context, binder_3)
-			return build_ForAll(value_18, value_19, lowerBody_Lower(context, body_4))
+			each_3 := loweringContext_Local(context, binder_3)
+			value_14 := lowerBody_Lower(context, source_3)
+			return build_ForAll(value_14, each_3, lowerBody_Lower(context, body_4))
 		case *expressions_Form_Fold:
 			source_4 := subject.(*expressions_Form_Fold).source
 			start := subject.(*expressions_Form_Fold).start
 			sum := subject.(*expressions_Form_Fold).sum
 			binder_4 := subject.(*expressions_Form_Fold).binder
 			body_5 := subject.(*expressions_Form_Fold).body
-			value_20 := lowerBody_Lower(context, source_4)
-			value_21 := lowerBody_Lower(context, start)
-			value_22 := loweringContext_Local(context, sum)
-			value_23 := loweringContext_Local(context, binder_4)
-			form := core_Form(&core_Form_Fold{value_20, value_21, value_22, value_23, lowerBody_Lower(context, body_5)})
+			value_15 := lowerBody_Lower(context, source_4)
+			value_16 := lowerBody_Lower(context, start)
+			value_17 := loweringContext_Local(context, sum)
+			value_18 := loweringContext_Local(context, binder_4)
+			form := core_Form(&core_Form_Fold{value_15, value_16, value_17, value_18, lowerBody_Lower(context, body_5)})
 			return build_Term(form, sort)
 		default:
-			value_24 := subject.(*expressions_Form_Loose).value
-			expression = value_24
+			value_19 := subject.(*expressions_Form_Loose).value
+			expression = value_19
 			continue
 		}
 	}
 }
 
-// lowerBody_LowerAll is «Lower all», from body.flang:84.
+// lowerBody_LowerAll is «Lower all», from body.flang:93.
 func lowerBody_LowerAll(context loweringContext_Context, parts rt.List[*expressions_Expression]) rt.List[*core_Term] {
 	mapped := rt.Room[*core_Term](float64(parts.Len()))
 	for _, part := range parts.Items() {
@@ -179,7 +179,7 @@ func lowerBody_LowerAll(context loweringContext_Context, parts rt.List[*expressi
 	return mapped
 }
 
-// lowerBody_LowerCase is «Lower case», from body.flang:94.
+// lowerBody_LowerCase is «Lower case», from body.flang:103.
 func lowerBody_LowerCase(context loweringContext_Context, subject *core_Term, arm expressions_Case) build_Rung {
 	whole := lowerPatterns_MatcherFor(context, subject, arm.alternatives)
 	test := whole.test
@@ -195,7 +195,7 @@ func lowerBody_LowerCase(context loweringContext_Context, subject *core_Term, ar
 	return build_Rung{chosen, build_Lets(bindings, lowerBody_Lower(context, arm.body))}
 }
 
-// lowerBody_LowerEntries is «Lower entries», from body.flang:89.
+// lowerBody_LowerEntries is «Lower entries», from body.flang:98.
 func lowerBody_LowerEntries(context loweringContext_Context, entries rt.List[expressions_Entry]) rt.List[*core_Term] {
 	mapped := rt.Room[*core_Term](float64(entries.Len()))
 	for _, entry := range entries.Items() {
@@ -204,7 +204,7 @@ func lowerBody_LowerEntries(context loweringContext_Context, entries rt.List[exp
 	return mapped
 }
 
-// lowerBody_Overlay is «Overlay», from body.flang:129.
+// lowerBody_Overlay is «Overlay», from body.flang:138.
 func lowerBody_Overlay(defaults rt.List[*core_Term], positions rt.List[float64], values rt.List[*core_Term]) rt.List[*core_Term] {
 	value := sequence_ZipNumberTerm(positions, values)
 	table := numberMap_EmptyTerm()
@@ -219,7 +219,7 @@ func lowerBody_Overlay(defaults rt.List[*core_Term], positions rt.List[float64],
 	return mapped
 }
 
-// lowerBody_Positions is «Positions», from body.flang:103.
+// lowerBody_Positions is «Positions», from body.flang:112.
 func lowerBody_Positions(entries rt.List[expressions_Entry]) rt.List[float64] {
 	mapped := rt.Room[float64](float64(entries.Len()))
 	for _, entry := range entries.Items() {
@@ -228,7 +228,7 @@ func lowerBody_Positions(entries rt.List[expressions_Entry]) rt.List[float64] {
 	return mapped
 }
 
-// lowerBody_Update is «Update», from body.flang:121.
+// lowerBody_Update is «Update», from body.flang:130.
 func lowerBody_Update(shape *coreTypes_Shape, positions rt.List[float64], values rt.List[*core_Term], sort coreTypes_Type) *core_Term {
 	bindings := build_NameEach(values)
 	old := lowerEquality_FieldsOf(build_Read(build_Temporary(1.0, rt.ASCII("value"), sort)), shape)

@@ -17,7 +17,7 @@ func lowerCalls_Call(context loweringContext_Context, point float64, instance re
 		holds := site.guarded
 		if holds {
 			subject := site.hazard
-			holds = (rt.Is[*sites_Hazard_Descent](subject)) && true
+			holds = rt.Is[*sites_Hazard_Descent](subject)
 		}
 		if holds {
 			kept = kept.Push(site)
@@ -28,14 +28,15 @@ func lowerCalls_Call(context loweringContext_Context, point float64, instance re
 	}
 	bindings := build_NameEach(arguments)
 	named := build_Named(bindings)
-	all := lowerCalls_RequirementGuards(declared, instance, guards, named)
+	required := lowerCalls_RequirementGuards(declared, instance, guards, named)
+	all := required
 	for _, site_2 := range kept.Items() {
 		all = sequence_ConcatTerm(all, lowerCalls_DescentGuard(context, site_2, instance, named))
 	}
 	return build_Lets(bindings, build_After(all, build_Call(callee, named, sort)))
 }
 
-// lowerCalls_Closure is «Closure», from call.flang:36.
+// lowerCalls_Closure is «Closure», from call.flang:37.
 func lowerCalls_Closure(context loweringContext_Context, point float64, instance recipes_Instance, captured rt.List[float64], captures rt.List[*core_Term], sort coreTypes_Type) *core_Term {
 	program := context.setting.program
 	declared := program_FunctionAt(program, instance.id)
@@ -50,7 +51,8 @@ func lowerCalls_Closure(context loweringContext_Context, point float64, instance
 	items := declared.parameters
 	mapped := rt.Room[coreTypes_Field](float64(items.Len()))
 	for _, parameter := range items.Items() {
-		mapped = mapped.Push(coreTypes_Field{parameter.name, erase_Erase(program, instance.arguments, parameter.type_)})
+		sort_2 := erase_Erase(program, instance.arguments, parameter.type_)
+		mapped = mapped.Push(coreTypes_Field{parameter.name, sort_2})
 	}
 	mapped_2 := rt.Room[rt.Text](float64(captured.Len()))
 	for _, position := range captured.Items() {
@@ -61,12 +63,12 @@ func lowerCalls_Closure(context loweringContext_Context, point float64, instance
 	return build_Term(core_Form(&core_Form_Closure{target, captures}), sort)
 }
 
-// lowerCalls_Countdown is «Countdown», from call.flang:90.
+// lowerCalls_Countdown is «Countdown», from call.flang:95.
 func lowerCalls_Countdown(current *core_Term, following *core_Term, words *core_Term, label *core_Term) *core_Term {
 	return build_Effect(primitives_Primitive{tag: primitives_Primitive_NeedCountdown}, rt.ListOf(current, following, words, label))
 }
 
-// lowerCalls_DescentGuard is «Descent guard», from call.flang:71.
+// lowerCalls_DescentGuard is «Descent guard», from call.flang:73.
 func lowerCalls_DescentGuard(context loweringContext_Context, site *sites_Site, instance recipes_Instance, arguments rt.List[*core_Term]) rt.List[*core_Term] {
 	own := build_Reads(loweringContext_Parameters(context))
 	callee := program_FunctionAt(context.setting.program, instance.id)
@@ -76,43 +78,44 @@ func lowerCalls_DescentGuard(context loweringContext_Context, site *sites_Site, 
 	if (rt.Is[*sites_Hazard_Descent](subject)) && (subject.(*sites_Hazard_Descent).rank.tag == sites_Rank_Falls) {
 		position := subject.(*sites_Hazard_Descent).rank.position
 		value := callee.parameters
-		value.NeedItem(position, 1.0, "call.flang:80:52 item")
+		value.NeedItem(position, 1.0, "call.flang:82:52 item")
 		words := build_Label(rt.Concat(call, rt.ASCII(" "), value.Item(position, 1.0).name))
-		own.NeedItem(position, 1.0, "call.flang:81:66 item")
-		arguments.NeedItem(position, 1.0, "call.flang:81:88 item")
-		return rt.ListOf(build_Effect(primitives_Primitive{tag: primitives_Primitive_NeedFall}, rt.ListOf(own.Item(position, 1.0), arguments.Item(position, 1.0), words, label)))
+		own.NeedItem(position, 1.0, "call.flang:83:28 item")
+		arguments.NeedItem(position, 1.0, "call.flang:83:50 item")
+		operands := rt.ListOf(own.Item(position, 1.0), arguments.Item(position, 1.0), words, label)
+		return rt.ListOf(build_Effect(primitives_Primitive{tag: primitives_Primitive_NeedFall}, operands))
 	}
 	if (rt.Is[*sites_Hazard_Descent](subject)) && (subject.(*sites_Hazard_Descent).rank.tag == sites_Rank_CountsDown) {
 		position_2 := subject.(*sites_Hazard_Descent).rank.position_2
 		value_2 := callee.parameters
-		value_2.NeedItem(position_2, 1.0, "call.flang:83:52 item")
+		value_2.NeedItem(position_2, 1.0, "call.flang:86:52 item")
 		words_2 := build_Label(rt.Concat(call, rt.ASCII(" "), value_2.Item(position_2, 1.0).name))
-		own.NeedItem(position_2, 1.0, "call.flang:84:24 item")
-		arguments.NeedItem(position_2, 1.0, "call.flang:84:51 item")
+		own.NeedItem(position_2, 1.0, "call.flang:87:24 item")
+		arguments.NeedItem(position_2, 1.0, "call.flang:87:51 item")
 		return rt.ListOf(lowerCalls_Countdown(own.Item(position_2, 1.0), arguments.Item(position_2, 1.0), words_2, label))
 	}
 	if (rt.Is[*sites_Hazard_Descent](subject)) && (subject.(*sites_Hazard_Descent).rank.tag == sites_Rank_Measure) {
 		words_3 := build_Label(rt.Concat(call, rt.ASCII(" the measure")))
-		value_3 := lowerCalls_Measure(context.instance, own)
-		return rt.ListOf(lowerCalls_Countdown(value_3, lowerCalls_Measure(instance, arguments), words_3, label))
+		current := lowerCalls_Measure(context.instance, own)
+		return rt.ListOf(lowerCalls_Countdown(current, lowerCalls_Measure(instance, arguments), words_3, label))
 	}
 	return rt.List[*core_Term]{}
 }
 
-// lowerCalls_Measure is «Measure», from call.flang:95.
+// lowerCalls_Measure is «Measure», from call.flang:100.
 func lowerCalls_Measure(instance recipes_Instance, arguments rt.List[*core_Term]) *core_Term {
 	callee := loweringContext_ClauseCallee(instance, recipes_Part{tag: recipes_Part_Measure})
 	return build_Call(callee, arguments, coreTypes_Type(&coreTypes_Type_Number{}))
 }
 
-// lowerCalls_RequirementGuards is «Requirement guards», from call.flang:61.
+// lowerCalls_RequirementGuards is «Requirement guards», from call.flang:63.
 func lowerCalls_RequirementGuards(declared *program_Function, instance recipes_Instance, guards rt.List[recipes_Guard], arguments rt.List[*core_Term]) rt.List[*core_Term] {
 	mapped := rt.Room[*core_Term](float64(guards.Len()))
 	for _, guard := range guards.Items() {
 		callee := loweringContext_ClauseCallee(instance, recipes_Part{tag: recipes_Part_Requirement, clause: guard.clause})
 		value := guard.clause
 		value_2 := declared.requirements
-		value_2.NeedItem(value, 1.0, "call.flang:67:55 item")
+		value_2.NeedItem(value, 1.0, "call.flang:69:55 item")
 		message := rt.Concat(rt.Counted("«", 1), declared.name, rt.Counted("» requires «", 12), value_2.Item(value, 1.0).title, rt.Counted("»", 1))
 		holds := build_Call(callee, arguments, coreTypes_Type(&coreTypes_Type_Boolean{}))
 		mapped = mapped.Push(build_Need(holds, rt.ASCII("FLANG_PRECONDITION"), message, guard.label))
@@ -120,7 +123,7 @@ func lowerCalls_RequirementGuards(declared *program_Function, instance recipes_I
 	return mapped
 }
 
-// lowerCalls_UnprovedRequirements is «Unproved requirements», from call.flang:51.
+// lowerCalls_UnprovedRequirements is «Unproved requirements», from call.flang:53.
 func lowerCalls_UnprovedRequirements(context loweringContext_Context, point float64, declared *program_Function) rt.List[recipes_Guard] {
 	value := sequence_NumberClause(declared.requirements)
 	guards := rt.List[recipes_Guard]{}

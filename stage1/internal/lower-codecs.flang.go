@@ -11,37 +11,38 @@ func lowerCodecs_Decode(wire *core_Term, place *core_Term, sort coreTypes_Type) 
 	if rt.Is[*coreTypes_Type_Wire](sort) {
 		return wire
 	}
-	if rt.Is[*coreTypes_Type_List](sort) || rt.Is[*coreTypes_Type_Data](sort) {
+	if (rt.Is[*coreTypes_Type_List](sort)) || (rt.Is[*coreTypes_Type_Data](sort)) {
 		value := recipes_TypeService(sort, recipes_Service_Decoder)
 		return build_Call(value, rt.ListOf(wire, place), sort)
 	}
 	return build_Primitive(primitives_Primitive{tag: primitives_Primitive_FromWire}, rt.ListOf(wire, place), sort)
 }
 
-// lowerCodecs_DecodeData is «Decode data», from codec.flang:46.
+// lowerCodecs_DecodeData is «Decode data», from codec.flang:48.
 func lowerCodecs_DecodeData(wire *core_Term, place *core_Term, declaration *coreTypes_Declaration) *core_Term {
 	sort := coreTypes_TypeOf(declaration)
 	subject := declaration.origin
 	if rt.Is[*coreTypes_Origin_Optional](subject) {
 		inner := subject.(*coreTypes_Origin_Optional).inner
 		present := build_Construct(rt.ASCII("present"), rt.ListOf(lowerCodecs_Decode(wire, place, inner)), sort)
-		value := build_Test(primitives_Primitive{tag: primitives_Primitive_WireIsNull}, rt.ListOf(wire))
-		return build_If(value, build_Construct(rt.ASCII("null"), rt.List[*core_Term]{}, sort), present)
+		isNull := build_Test(primitives_Primitive{tag: primitives_Primitive_WireIsNull}, rt.ListOf(wire))
+		return build_If(isNull, build_Construct(rt.ASCII("null"), rt.List[*core_Term]{}, sort), present)
 	}
-	if (rt.Is[*coreTypes_Origin_Declared](subject)) && (declaration.isRecord && !declaration.shapes.IsEmpty()) {
+	if (rt.Is[*coreTypes_Origin_Declared](subject)) && declaration.isRecord && !declaration.shapes.IsEmpty() {
 		shape := declaration.shapes.Head()
 		items := shape.fields
 		mapped := rt.Room[*core_Term](float64(items.Len()))
 		for _, declared := range items.Items() {
 			mapped = mapped.Push(build_Label(declared.name))
 		}
-		check := build_Effect(primitives_Primitive{tag: primitives_Primitive_NeedRecord}, sequence_ConcatTerm(rt.ListOf(wire, place), mapped))
+		operands := sequence_ConcatTerm(rt.ListOf(wire, place), mapped)
+		check := build_Effect(primitives_Primitive{tag: primitives_Primitive_NeedRecord}, operands)
 		return build_After(rt.ListOf(check), lowerCodecs_DecodeShape(wire, shape, sort))
 	}
 	return lowerCodecs_DecodeVariant(wire, place, declaration)
 }
 
-// lowerCodecs_DecodeList is «Decode list», from codec.flang:32.
+// lowerCodecs_DecodeList is «Decode list», from codec.flang:33.
 func lowerCodecs_DecodeList(wire *core_Term, place *core_Term, element coreTypes_Type) *core_Term {
 	wires := coreTypes_Type(&coreTypes_Type_List{coreTypes_Type(&coreTypes_Type_Wire{})})
 	binder := build_Temporary(3.0, rt.ASCII("element"), coreTypes_Type(&coreTypes_Type_Wire{}))
@@ -49,7 +50,7 @@ func lowerCodecs_DecodeList(wire *core_Term, place *core_Term, element coreTypes
 	return build_Map(items, binder, lowerCodecs_Decode(build_Read(binder), place, element))
 }
 
-// lowerCodecs_DecodeShape is «Decode shape», from codec.flang:79.
+// lowerCodecs_DecodeShape is «Decode shape», from codec.flang:84.
 func lowerCodecs_DecodeShape(wire *core_Term, shape *coreTypes_Shape, sort coreTypes_Type) *core_Term {
 	items := shape.fields
 	mapped := rt.Room[*core_Term](float64(items.Len()))
@@ -61,19 +62,19 @@ func lowerCodecs_DecodeShape(wire *core_Term, shape *coreTypes_Shape, sort coreT
 		if !coreTypes_IsOptional(declared.type_) {
 			chosen = value
 		} else {
-			value_2 := lowerCodecs_Has(wire, declared.name)
-			chosen = build_If(value_2, value, build_Construct(rt.ASCII("absent"), rt.List[*core_Term]{}, declared.type_))
+			absent := build_Construct(rt.ASCII("absent"), rt.List[*core_Term]{}, declared.type_)
+			chosen = build_If(lowerCodecs_Has(wire, declared.name), value, absent)
 		}
 		mapped = mapped.Push(chosen)
 	}
 	return build_Construct(shape.key, mapped, sort)
 }
 
-// lowerCodecs_DecodeVariant is «Decode variant», from codec.flang:61.
+// lowerCodecs_DecodeVariant is «Decode variant», from codec.flang:65.
 func lowerCodecs_DecodeVariant(wire *core_Term, place *core_Term, declaration *coreTypes_Declaration) *core_Term {
 	sort := coreTypes_TypeOf(declaration)
 	subject := declaration.origin
-	isFunction := (rt.Is[*coreTypes_Origin_Closures](subject)) && true
+	isFunction := rt.Is[*coreTypes_Origin_Closures](subject)
 	name := build_Temporary(1.0, rt.ASCII("name"), coreTypes_Type(&coreTypes_Type_Text{}))
 	items := declaration.shapes
 	mapped := rt.Room[build_Rung](float64(items.Len()))
@@ -91,8 +92,8 @@ func lowerCodecs_DecodeVariant(wire *core_Term, place *core_Term, declaration *c
 		}
 		value := build_Read(name)
 		isNamed := lowerEquality_Equal(value, build_Text(shape.name))
-		value_2 := build_All(captures.Prepend(isNamed))
-		mapped = mapped.Push(build_Rung{value_2, lowerCodecs_DecodeShape(wire, shape, sort)})
+		condition := build_All(captures.Prepend(isNamed))
+		mapped = mapped.Push(build_Rung{condition, lowerCodecs_DecodeShape(wire, shape, sort)})
 	}
 	title := coreTypes_Title(sort)
 	var otherwise *core_Term
@@ -111,17 +112,17 @@ func lowerCodecs_Encode(value *core_Term) *core_Term {
 	if rt.Is[*coreTypes_Type_Wire](subject) {
 		return value
 	}
-	if rt.Is[*coreTypes_Type_List](subject) || rt.Is[*coreTypes_Type_Data](subject) {
-		value_2 := recipes_TypeService(value.type_, recipes_Service_Encoder)
-		return build_Call(value_2, rt.ListOf(value), coreTypes_Type(&coreTypes_Type_Wire{}))
+	if (rt.Is[*coreTypes_Type_List](subject)) || (rt.Is[*coreTypes_Type_Data](subject)) {
+		encoder := recipes_TypeService(value.type_, recipes_Service_Encoder)
+		return build_Call(encoder, rt.ListOf(value), coreTypes_Type(&coreTypes_Type_Wire{}))
 	}
 	return lowerCodecs_Wire(primitives_Primitive{tag: primitives_Primitive_ToWire}, rt.ListOf(value))
 }
 
-// lowerCodecs_EncodeData is «Encode data», from codec.flang:90.
+// lowerCodecs_EncodeData is «Encode data», from codec.flang:97.
 func lowerCodecs_EncodeData(value *core_Term, declaration *coreTypes_Declaration) *core_Term {
 	subject := declaration.origin
-	if (rt.Is[*coreTypes_Origin_Optional](subject)) && true {
+	if rt.Is[*coreTypes_Origin_Optional](subject) {
 		nothing := lowerCodecs_Encode(build_Blank(coreTypes_Type(&coreTypes_Type_Null{})))
 		value_2 := build_Is(value, rt.ASCII("present"))
 		return build_If(value_2, lowerCodecs_Encode(build_Unwrap(value)), nothing)
@@ -146,28 +147,29 @@ func lowerCodecs_EncodeData(value *core_Term, declaration *coreTypes_Declaration
 	return build_FullLadder(mapped, coreTypes_Type(&coreTypes_Type_Wire{}))
 }
 
-// lowerCodecs_EncodeList is «Encode list», from codec.flang:40.
+// lowerCodecs_EncodeList is «Encode list», from codec.flang:41.
 func lowerCodecs_EncodeList(items *core_Term) *core_Term {
 	binder := build_Temporary(3.0, rt.ASCII("element"), coreTypes_Element(items.type_))
-	return lowerCodecs_Wire(primitives_Primitive{tag: primitives_Primitive_ToWire}, rt.ListOf(build_Map(items, binder, lowerCodecs_Encode(build_Read(binder)))))
+	encoded := lowerCodecs_Encode(build_Read(binder))
+	return lowerCodecs_Wire(primitives_Primitive{tag: primitives_Primitive_ToWire}, rt.ListOf(build_Map(items, binder, encoded)))
 }
 
-// lowerCodecs_Has is «Has», from codec.flang:121.
+// lowerCodecs_Has is «Has», from codec.flang:131.
 func lowerCodecs_Has(wire *core_Term, name rt.Text) *core_Term {
 	return build_Test(primitives_Primitive{tag: primitives_Primitive_WireHas}, rt.ListOf(wire, build_Label(name)))
 }
 
-// lowerCodecs_Wire is «Wire», from codec.flang:124.
+// lowerCodecs_Wire is «Wire», from codec.flang:134.
 func lowerCodecs_Wire(primitive primitives_Primitive, operands rt.List[*core_Term]) *core_Term {
 	return build_Primitive(primitive, operands, coreTypes_Type(&coreTypes_Type_Wire{}))
 }
 
-// lowerCodecs_WireRecord is «Wire record», from codec.flang:105.
+// lowerCodecs_WireRecord is «Wire record», from codec.flang:112.
 func lowerCodecs_WireRecord(names rt.List[rt.Text], values rt.List[*core_Term]) *core_Term {
 	return lowerCodecs_WithFields(lowerCodecs_Wire(primitives_Primitive{tag: primitives_Primitive_NewWireRecord}, rt.List[*core_Term]{}), names, values)
 }
 
-// lowerCodecs_WithFields is «With fields», from codec.flang:111.
+// lowerCodecs_WithFields is «With fields», from codec.flang:118.
 func lowerCodecs_WithFields(start *core_Term, names rt.List[rt.Text], values rt.List[*core_Term]) *core_Term {
 	local := build_Temporary(1.0, rt.ASCII("wire"), coreTypes_Type(&coreTypes_Type_Wire{}))
 	wire := build_Read(local)
@@ -175,7 +177,8 @@ func lowerCodecs_WithFields(start *core_Term, names rt.List[rt.Text], values rt.
 	mapped := rt.Room[*core_Term](float64(items.Len()))
 	for _, pair := range items.Items() {
 		value := build_Label(pair.left)
-		grown := lowerCodecs_Wire(primitives_Primitive{tag: primitives_Primitive_WireWith}, rt.ListOf(wire, value, lowerCodecs_Encode(pair.right)))
+		operands := rt.ListOf(wire, value, lowerCodecs_Encode(pair.right))
+		grown := lowerCodecs_Wire(primitives_Primitive{tag: primitives_Primitive_WireWith}, operands)
 		var chosen *core_Term
 		if coreTypes_IsOptional(pair.right.type_) {
 			chosen = build_If(build_Is(pair.right, rt.ASCII("absent")), wire, grown)

@@ -6,7 +6,7 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// lowerEquality_DataEqual is «Data equal», from equality.flang:32.
+// lowerEquality_DataEqual is «Data equal», from equality.flang:33.
 func lowerEquality_DataEqual(left *core_Term, right *core_Term, shapes rt.List[*coreTypes_Shape]) *core_Term {
 	kept := rt.List[*coreTypes_Shape]{}
 	for _, shape := range shapes.Items() {
@@ -34,21 +34,21 @@ func lowerEquality_DataEqual(left *core_Term, right *core_Term, shapes rt.List[*
 		}
 		mapped = mapped.Push(build_Rung{build_Is(left, shape_2.key), outcome})
 	}
-	value_2 := lowerEquality_SameReference(left, right)
-	return build_Either(value_2, build_FullLadder(mapped, coreTypes_Type(&coreTypes_Type_Boolean{})))
+	byShape := build_FullLadder(mapped, coreTypes_Type(&coreTypes_Type_Boolean{}))
+	return build_Either(lowerEquality_SameReference(left, right), byShape)
 }
 
 // lowerEquality_Equal is «Equal», from equality.flang:13.
 func lowerEquality_Equal(left *core_Term, right *core_Term) *core_Term {
 	subject := left.type_
-	if rt.Is[*coreTypes_Type_List](subject) || rt.Is[*coreTypes_Type_Data](subject) {
+	if (rt.Is[*coreTypes_Type_List](subject)) || (rt.Is[*coreTypes_Type_Data](subject)) {
 		callee := recipes_TypeService(left.type_, recipes_Service_Equality)
 		return build_Call(callee, rt.ListOf(left, right), coreTypes_Type(&coreTypes_Type_Boolean{}))
 	}
 	return build_Test(primitives_Primitive{tag: primitives_Primitive_Same}, rt.ListOf(left, right))
 }
 
-// lowerEquality_FieldsOf is «Fields of», from equality.flang:60.
+// lowerEquality_FieldsOf is «Fields of», from equality.flang:64.
 func lowerEquality_FieldsOf(subject *core_Term, shape *coreTypes_Shape) rt.List[*core_Term] {
 	items := sequence_NumberField(shape.fields)
 	mapped := rt.Room[*core_Term](float64(items.Len()))
@@ -71,17 +71,17 @@ func lowerEquality_ListsEqual(left *core_Term, right *core_Term) *core_Term {
 	parts := build_Both(value_2, lowerEquality_Equal(value_3, build_Tail(right)))
 	value_4 := build_IsEmpty(left)
 	isSettled := build_Either(value_4, lowerEquality_SameReference(left, right))
-	value_5 := build_Test(primitives_Primitive{tag: primitives_Primitive_Same}, mapped)
-	return build_Both(value_5, build_Either(isSettled, parts))
+	sameLength := build_Test(primitives_Primitive{tag: primitives_Primitive_Same}, mapped)
+	return build_Both(sameLength, build_Either(isSettled, parts))
 }
 
-// lowerEquality_Member is «Member», from equality.flang:45.
+// lowerEquality_Member is «Member», from equality.flang:49.
 func lowerEquality_Member(items *core_Term, wanted *core_Term) *core_Term {
 	callee := recipes_TypeService(items.type_, recipes_Service_Membership)
 	return build_Call(callee, rt.ListOf(items, wanted), coreTypes_Type(&coreTypes_Type_Boolean{}))
 }
 
-// lowerEquality_Membership is «Membership», from equality.flang:52.
+// lowerEquality_Membership is «Membership», from equality.flang:56.
 func lowerEquality_Membership(items *core_Term, wanted *core_Term) *core_Term {
 	here := lowerEquality_Equal(build_Head(items), wanted)
 	later := lowerEquality_Member(build_Tail(items), wanted)
@@ -89,7 +89,7 @@ func lowerEquality_Membership(items *core_Term, wanted *core_Term) *core_Term {
 	return build_Both(value, build_Either(here, later))
 }
 
-// lowerEquality_SameReference is «Same reference», from equality.flang:66.
+// lowerEquality_SameReference is «Same reference», from equality.flang:70.
 func lowerEquality_SameReference(left *core_Term, right *core_Term) *core_Term {
 	return build_Test(primitives_Primitive{tag: primitives_Primitive_SameReference}, rt.ListOf(left, right))
 }

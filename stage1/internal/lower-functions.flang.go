@@ -6,7 +6,7 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// lowerFunctions_Body is «Body», from function.flang:59.
+// lowerFunctions_Body is «Body», from function.flang:61.
 func lowerFunctions_Body(context loweringContext_Context) *core_Term {
 	declared := context.declared
 	instance := context.instance
@@ -27,10 +27,12 @@ func lowerFunctions_Body(context loweringContext_Context) *core_Term {
 		if subject.tag == maybe_MaybeOfString_None {
 		} else {
 			label := subject.value
-			callee := loweringContext_ClauseCallee(instance, recipes_Part{tag: recipes_Part_Promise, clause_2: promise.position})
+			part := recipes_Part{tag: recipes_Part_Promise, clause_2: promise.position}
+			callee := loweringContext_ClauseCallee(instance, part)
 			arguments := build_Reads(loweringContext_Parameters(context).Add(returned))
 			holds := build_Call(callee, arguments, coreTypes_Type(&coreTypes_Type_Boolean{}))
-			all = all.Add(build_Need(holds, rt.ASCII("FLANG_PROPERTY"), rt.Concat(rt.Counted("«", 1), declared.name, rt.Counted("» breaks «", 10), promise.value.title, rt.Counted("»", 1)), label))
+			message := rt.Concat(rt.Counted("«", 1), declared.name, rt.Counted("» breaks «", 10), promise.value.title, rt.Counted("»", 1))
+			all = all.Add(build_Need(holds, rt.ASCII("FLANG_PROPERTY"), message, label))
 		}
 	}
 	if all.IsEmpty() {
@@ -64,14 +66,14 @@ func lowerFunctions_Build(setting *loweringContext_Setting, key rt.Text, instanc
 	case recipes_Part_Requirement:
 		clause := part.clause
 		value_7 := declared.requirements
-		value_7.NeedItem(clause, 1.0, "function.flang:42:59 item")
+		value_7.NeedItem(clause, 1.0, "function.flang:43:59 item")
 		value_8 := lowerBody_Lower(context, value_7.Item(clause, 1.0).condition)
 		return &core_Function{asClause.key, asClause.title, asClause.module, asClause.source, asClause.role, asClause.parameters, value_8}
 	case recipes_Part_Promise:
 		clause_2 := part.clause_2
 		value_9 := parameters.Add(loweringContext_Local(context, declared.result))
 		value_10 := declared.promises
-		value_10.NeedItem(clause_2, 1.0, "function.flang:46:48 item")
+		value_10.NeedItem(clause_2, 1.0, "function.flang:47:48 item")
 		value_11 := lowerBody_Lower(context, value_10.Item(clause_2, 1.0).condition)
 		return &core_Function{asClause.key, asClause.title, asClause.module, asClause.source, asClause.role, value_9, value_11}
 	case recipes_Part_Measure:
@@ -90,7 +92,8 @@ func lowerFunctions_Build(setting *loweringContext_Setting, key rt.Text, instanc
 		value_15 := lowerFunctions_Entry(context)
 		return &core_Function{helper.key, helper.title, helper.module, helper.source, helper.role, helper.parameters, value_15}
 	case recipes_Part_WireEntry:
-		wires := build_Temporary(1.0, rt.ASCII("arguments"), coreTypes_Type(&coreTypes_Type_List{coreTypes_Type(&coreTypes_Type_Wire{})}))
+		sort := coreTypes_Type(&coreTypes_Type_List{coreTypes_Type(&coreTypes_Type_Wire{})})
+		wires := build_Temporary(1.0, rt.ASCII("arguments"), sort)
 		value_16 := rt.ListOf(wires)
 		value_17 := lowerFunctions_WireEntry(context, build_Read(wires))
 		return &core_Function{helper.key, helper.title, helper.module, helper.source, helper.role, value_16, value_17}
@@ -98,19 +101,19 @@ func lowerFunctions_Build(setting *loweringContext_Setting, key rt.Text, instanc
 		position := part.position
 		value_18 := rt.List[core_Local]{}
 		value_19 := declared.examples
-		value_19.NeedItem(position, 1.0, "function.flang:57:67 item")
+		value_19.NeedItem(position, 1.0, "function.flang:59:67 item")
 		value_20 := lowerFunctions_Example(context, value_19.Item(position, 1.0))
 		return &core_Function{helper.key, helper.title, helper.module, helper.source, helper.role, value_18, value_20}
 	}
 }
 
-// lowerFunctions_CallPart is «Call part», from function.flang:88.
+// lowerFunctions_CallPart is «Call part», from function.flang:94.
 func lowerFunctions_CallPart(context loweringContext_Context, part recipes_Part, arguments rt.List[*core_Term]) *core_Term {
 	sort := loweringContext_Erase(context, context.declared.result.type_)
 	return build_Call(recipes_FunctionPart(context.instance, part), arguments, sort)
 }
 
-// lowerFunctions_Entry is «Entry», from function.flang:101.
+// lowerFunctions_Entry is «Entry», from function.flang:107.
 func lowerFunctions_Entry(context loweringContext_Context) *core_Term {
 	declared := context.declared
 	instance := context.instance
@@ -119,8 +122,8 @@ func lowerFunctions_Entry(context loweringContext_Context) *core_Term {
 	for _, parameter := range declared.parameters.Items() {
 		value := build_Read(loweringContext_Local(context, parameter))
 		fits := lowerRanges_Fits(setting, value, parameter.type_, instance.arguments)
-		value_2 := lowerFunctions_Place(declared, parameter.name)
-		message := rt.Concat(value_2, rt.ASCII(" is no "), lowerRanges_Spell(setting.program, parameter.type_))
+		wanted := lowerRanges_Spell(setting.program, parameter.type_)
+		message := rt.Concat(lowerFunctions_Place(declared, parameter.name), rt.ASCII(" is no "), wanted)
 		if build_IsAlways(fits, true) {
 		} else {
 			all = all.Add(build_Need(fits, rt.ASCII("FLANG_TYPE"), message, rt.ASCII("")))
@@ -134,7 +137,7 @@ func lowerFunctions_Entry(context loweringContext_Context) *core_Term {
 	return build_After(all, lowerFunctions_Guarded(context, mapped))
 }
 
-// lowerFunctions_Example is «Example», from function.flang:132.
+// lowerFunctions_Example is «Example», from function.flang:142.
 func lowerFunctions_Example(context loweringContext_Context, sample *program_Example) *core_Term {
 	items := sample.arguments
 	mapped := rt.Room[*core_Term](float64(items.Len()))
@@ -148,54 +151,57 @@ func lowerFunctions_Example(context loweringContext_Context, sample *program_Exa
 	value := build_Read(actual)
 	passed := lowerEquality_Equal(value, build_Read(wanted))
 	verdict := lowerCodecs_WireRecord(rt.ListOf(rt.ASCII("passed"), rt.ASCII("actual"), rt.ASCII("expected")), sides.Prepend(passed))
-	return build_Let(actual, call, build_Let(wanted, lowerBody_Lower(context, sample.outcome), verdict))
+	outcome := lowerBody_Lower(context, sample.outcome)
+	return build_Let(actual, call, build_Let(wanted, outcome, verdict))
 }
 
-// lowerFunctions_Guarded is «Guarded», from function.flang:94.
+// lowerFunctions_Guarded is «Guarded», from function.flang:100.
 func lowerFunctions_Guarded(context loweringContext_Context, guards rt.List[recipes_Guard]) *core_Term {
 	arguments := build_Reads(loweringContext_Parameters(context))
 	effects := lowerCalls_RequirementGuards(context.declared, context.instance, guards, arguments)
 	return build_After(effects, lowerFunctions_CallPart(context, recipes_Part{tag: recipes_Part_Body}, arguments))
 }
 
-// lowerFunctions_NativeTwin is «Native twin», from function.flang:77.
+// lowerFunctions_NativeTwin is «Native twin», from function.flang:82.
 func lowerFunctions_NativeTwin(context loweringContext_Context) maybe_MaybeOfTerm {
 	declared := context.declared
 	setting := context.setting
 	owner := program_ModuleAt(setting.program, declared.module)
 	isTwin := (declared.name.String() == "Compare") && (owner.name.String() == "Text")
-	if (isTwin && flang_MemberListString(setting.options.libraryFiles, owner.file)) && !setting.options.keepAll {
+	if isTwin && flang_MemberListString(setting.options.libraryFiles, owner.file) && !setting.options.keepAll {
 		operands := build_Reads(loweringContext_Parameters(context))
-		return maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_Some, value: build_Primitive(primitives_Primitive{tag: primitives_Primitive_Compare}, operands, coreTypes_Type(&coreTypes_Type_Number{}))}
+		value := build_Primitive(primitives_Primitive{tag: primitives_Primitive_Compare}, operands, coreTypes_Type(&coreTypes_Type_Number{}))
+		return maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_Some, value: value}
 	}
 	return maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_None}
 }
 
-// lowerFunctions_Place is «Place», from function.flang:114.
+// lowerFunctions_Place is «Place», from function.flang:122.
 func lowerFunctions_Place(declared *program_Function, name rt.Text) rt.Text {
 	return rt.Concat(rt.ASCII("the argument "), name, rt.Counted(" of «", 5), declared.name, rt.Counted("»", 1))
 }
 
-// lowerFunctions_WireEntry is «Wire entry», from function.flang:117.
+// lowerFunctions_WireEntry is «Wire entry», from function.flang:125.
 func lowerFunctions_WireEntry(context loweringContext_Context, wires *core_Term) *core_Term {
 	parameters := loweringContext_Parameters(context)
 	count := build_Primitive(primitives_Primitive{tag: primitives_Primitive_Length}, rt.ListOf(wires), coreTypes_Type(&coreTypes_Type_Number{}))
 	isComplete := lowerEquality_Equal(count, build_Number(float64(parameters.Len())))
-	value := float64(parameters.Len())
-	var chosen rt.Text
+	var ending rt.Text
 	if rt.NumberSame(float64(parameters.Len()), 1.0) {
-		chosen = rt.ASCII("")
+		ending = rt.ASCII("")
 	} else {
-		chosen = rt.ASCII("s")
+		ending = rt.ASCII("s")
 	}
-	message := rt.Concat(rt.Counted("«", 1), context.declared.name, rt.Counted("» takes ", 8), rt.NumberToText(value), rt.ASCII(" argument"), chosen)
+	value := float64(parameters.Len())
+	message := rt.Concat(rt.Counted("«", 1), context.declared.name, rt.Counted("» takes ", 8), rt.NumberToText(value), rt.ASCII(" argument"), ending)
 	items := sequence_NumberLocal_2(parameters)
 	mapped := rt.Room[*core_Term](float64(items.Len()))
 	for _, parameter := range items.Items() {
 		value_2 := build_Number(parameter.position)
 		operands := rt.ListOf(wires, value_2, build_Number(1.0))
 		wire := build_Primitive(primitives_Primitive{tag: primitives_Primitive_Item}, operands, coreTypes_Type(&coreTypes_Type_Wire{}))
-		mapped = mapped.Push(lowerCodecs_Decode(wire, build_Label(lowerFunctions_Place(context.declared, parameter.value.name)), parameter.value.type_))
+		place := build_Label(lowerFunctions_Place(context.declared, parameter.value.name))
+		mapped = mapped.Push(lowerCodecs_Decode(wire, place, parameter.value.type_))
 	}
 	reply := lowerCodecs_Encode(lowerFunctions_CallPart(context, recipes_Part{tag: recipes_Part_Entry}, mapped))
 	return build_After(rt.ListOf(build_Need(isComplete, rt.ASCII("FLANG_TYPE"), message, rt.ASCII(""))), reply)

@@ -11,7 +11,7 @@ type lowerOperations_Call struct {
 	sort     coreTypes_Type
 }
 
-// lowerOperations_Compute is «Compute», from operation.flang:42.
+// lowerOperations_Compute is «Compute», from operation.flang:45.
 func lowerOperations_Compute(program *program_Program, operation expressions_Operation, operands rt.List[*core_Term], sort coreTypes_Type) *core_Term {
 	direct := flang_FunctionFromPrimitiveToTerm{lowerOperations_Call{operands, sort}}
 	value := sequence_FirstTerm(operands)
@@ -77,7 +77,7 @@ func lowerOperations_Compute(program *program_Program, operation expressions_Ope
 		holds := rt.Is[*expressions_Operation_Contains](operation)
 		if holds {
 			subject := left.type_
-			holds = (rt.Is[*coreTypes_Type_List](subject)) && true
+			holds = rt.Is[*coreTypes_Type_List](subject)
 		}
 		if holds {
 			return lowerEquality_Member(left, right)
@@ -130,14 +130,14 @@ func lowerOperations_Compute(program *program_Program, operation expressions_Ope
 	}
 }
 
-// lowerOperations_Direct is «Direct», from operation.flang:98.
+// lowerOperations_Direct is «Direct», from operation.flang:102.
 func lowerOperations_Direct(call lowerOperations_Call, primitive primitives_Primitive) *core_Term {
 	return build_Primitive(primitive, call.operands, call.sort)
 }
 
-// lowerOperations_GreatestCount is «Greatest count», from operation.flang:196.
+// lowerOperations_GreatestCount is «Greatest count», from operation.flang:205.
 func lowerOperations_GreatestCount(operator operator_Shift, sort coreTypes_Type) float64 {
-	isShift := ((operator == operator_Shift_ShiftLeft) && true) || ((operator == operator_Shift_ShiftRight) && true)
+	isShift := (operator == operator_Shift_ShiftLeft) || (operator == operator_Shift_ShiftRight)
 	holds := rt.Is[*coreTypes_Type_Word](sort)
 	if holds {
 		holds = isShift
@@ -149,12 +149,12 @@ func lowerOperations_GreatestCount(operator operator_Shift, sort coreTypes_Type)
 	return rt.Divide(1.0, 0.0)
 }
 
-// lowerOperations_Guard is «Guard», from operation.flang:180.
+// lowerOperations_Guard is «Guard», from operation.flang:189.
 func lowerOperations_Guard(primitive primitives_Primitive, operands rt.List[*core_Term], label rt.Text) rt.List[*core_Term] {
 	return rt.ListOf(build_Effect(primitive, operands.Add(build_Label(label))))
 }
 
-// lowerOperations_Guards is «Guards», from operation.flang:145.
+// lowerOperations_Guards is «Guards», from operation.flang:151.
 func lowerOperations_Guards(program *program_Program, operation expressions_Operation, operands rt.List[*core_Term], label rt.Text, sort coreTypes_Type) rt.List[*core_Term] {
 	value := sequence_FirstTerm(operands)
 	left := maybe_OrElseTerm(value, build_Text(rt.ASCII("")))
@@ -190,12 +190,13 @@ func lowerOperations_Guards(program *program_Program, operation expressions_Oper
 		return lowerOperations_Guard(primitives_Primitive{tag: primitives_Primitive_NeedConversion}, rt.ListOf(left, build_Blank(sort)), label)
 	case *expressions_Operation_Shift:
 		operator_2 := operation.(*expressions_Operation_Shift).operator
-		return lowerOperations_Guard(primitives_Primitive{tag: primitives_Primitive_NeedCount}, rt.ListOf(right, build_Number(lowerOperations_GreatestCount(operator_2, sort))), label)
+		greatest := lowerOperations_GreatestCount(operator_2, sort)
+		return lowerOperations_Guard(primitives_Primitive{tag: primitives_Primitive_NeedCount}, rt.ListOf(right, build_Number(greatest)), label)
 	case *expressions_Operation_ReadOptional:
 		position := operation.(*expressions_Operation_ReadOptional).field
 		stored := lowerOperations_StoredField(program, left, position)
 		value_2 := erase_ShapeAt(program, left.type_, 1.0).shape.fields
-		value_2.NeedItem(position, 1.0, "operation.flang:169:24 item")
+		value_2.NeedItem(position, 1.0, "operation.flang:177:24 item")
 		name := value_2.Item(position, 1.0).name
 		isThere := build_Not(build_Is(stored, rt.ASCII("absent")))
 		there := build_Need(isThere, rt.ASCII("FLANG_UNKNOWN_NAME"), rt.Concat(rt.ASCII("the field "), name, rt.ASCII(" is absent")), label)
@@ -213,34 +214,35 @@ func lowerOperations_Guards(program *program_Program, operation expressions_Oper
 			value_3 := build_Is(left, rt.ASCII("null"))
 			holds = build_Either(value_3, lowerOperations_IsScalar(build_Unwrap(left)))
 		}
-		return rt.ListOf(build_Need(holds, rt.ASCII("FLANG_BUILTIN_ARGS"), rt.ASCII("only a number, string, boolean or null has a text"), label))
+		message := rt.ASCII("only a number, string, boolean or null has a text")
+		return rt.ListOf(build_Need(holds, rt.ASCII("FLANG_BUILTIN_ARGS"), message, label))
 	default:
 		return rt.List[*core_Term]{}
 	}
 }
 
-// lowerOperations_IsScalar is «Is scalar», from operation.flang:137.
+// lowerOperations_IsScalar is «Is scalar», from operation.flang:143.
 func lowerOperations_IsScalar(subject *core_Term) *core_Term {
 	subject_2 := subject.type_
 	if rt.Is[*coreTypes_Type_Wire](subject_2) {
 		return build_Test(primitives_Primitive{tag: primitives_Primitive_WireIsScalar}, rt.ListOf(subject))
 	}
-	if rt.Is[*coreTypes_Type_List](subject_2) || rt.Is[*coreTypes_Type_Data](subject_2) {
+	if (rt.Is[*coreTypes_Type_List](subject_2)) || (rt.Is[*coreTypes_Type_Data](subject_2)) {
 		return build_Boolean(false)
 	}
 	return build_Boolean(true)
 }
 
-// lowerOperations_NeedsNames is «Needs names», from operation.flang:33.
+// lowerOperations_NeedsNames is «Needs names», from operation.flang:34.
 func lowerOperations_NeedsNames(operation expressions_Operation, operands rt.List[*core_Term]) bool {
-	if rt.Is[*expressions_Operation_Item](operation) || rt.Is[*expressions_Operation_Char](operation) || rt.Is[*expressions_Operation_Add](operation) || rt.Is[*expressions_Operation_Prepend](operation) {
+	if (rt.Is[*expressions_Operation_Item](operation)) || (rt.Is[*expressions_Operation_Char](operation)) || (rt.Is[*expressions_Operation_Add](operation)) || (rt.Is[*expressions_Operation_Prepend](operation)) {
 		kept := rt.List[*core_Term]{}
 		for _, operand := range operands.Items() {
 			subject := operand.form
-			holds := (rt.Is[*core_Form_Read](subject)) && true
+			holds := rt.Is[*core_Form_Read](subject)
 			if !holds {
 				subject_2 := operand.form
-				holds = (rt.Is[*core_Form_Literal](subject_2)) && true
+				holds = rt.Is[*core_Form_Literal](subject_2)
 			}
 			if holds {
 				kept = kept.Push(operand)
@@ -248,24 +250,21 @@ func lowerOperations_NeedsNames(operation expressions_Operation, operands rt.Lis
 		}
 		return kept.IsEmpty()
 	}
-	if rt.Is[*expressions_Operation_WideTimes](operation) || rt.Is[*expressions_Operation_ToNumberOrFailure](operation) || rt.Is[*expressions_Operation_ToText](operation) {
-		return true
-	}
-	return false
+	return (rt.Is[*expressions_Operation_WideTimes](operation)) || (rt.Is[*expressions_Operation_ToNumberOrFailure](operation)) || (rt.Is[*expressions_Operation_ToText](operation))
 }
 
-// lowerOperations_NotEmpty is «Not empty», from operation.flang:185.
+// lowerOperations_NotEmpty is «Not empty», from operation.flang:194.
 func lowerOperations_NotEmpty(subject *core_Term, message rt.Text, label rt.Text) rt.List[*core_Term] {
 	return rt.ListOf(build_Need(build_Not(build_IsEmpty(subject)), rt.ASCII("FLANG_BUILTIN_ARGS"), message, label))
 }
 
-// lowerOperations_NotNull is «Not null», from operation.flang:190.
+// lowerOperations_NotNull is «Not null», from operation.flang:199.
 func lowerOperations_NotNull(subject *core_Term, what rt.Text, label rt.Text) *core_Term {
 	value := build_Is(subject, rt.ASCII("present"))
 	return build_Need(value, rt.ASCII("FLANG_TYPE"), rt.Concat(what, rt.ASCII(" is null")), label)
 }
 
-// lowerOperations_NumberOutcome is «Number outcome», from operation.flang:109.
+// lowerOperations_NumberOutcome is «Number outcome», from operation.flang:113.
 func lowerOperations_NumberOutcome(program *program_Program, numeral *core_Term, sort coreTypes_Type) *core_Term {
 	fault := build_Temporary(2.0, rt.ASCII("fault"), coreTypes_Type(&coreTypes_Type_Text{}))
 	value := build_Primitive(primitives_Primitive{tag: primitives_Primitive_ToNumber}, rt.ListOf(numeral), coreTypes_Type(&coreTypes_Type_Number{}))
@@ -275,7 +274,8 @@ func lowerOperations_NumberOutcome(program *program_Program, numeral *core_Term,
 	reasons := rt.ListOf(value_3, build_Read(fault))
 	refused := build_Construct(erase_ShapeKey(program, sort, 2.0), reasons, sort)
 	outcome := build_If(build_IsEmpty(build_Read(fault)), parsed, refused)
-	return build_Let(fault, build_Primitive(primitives_Primitive{tag: primitives_Primitive_NumeralFault}, rt.ListOf(numeral), fault.type_), outcome)
+	found := build_Primitive(primitives_Primitive{tag: primitives_Primitive_NumeralFault}, rt.ListOf(numeral), fault.type_)
+	return build_Let(fault, found, outcome)
 }
 
 // lowerOperations_Operate is «Operate», from operation.flang:18.
@@ -292,35 +292,36 @@ func lowerOperations_Operate(program *program_Program, operation expressions_Ope
 	} else {
 		chosen = rt.List[*core_Term]{}
 	}
-	return build_Lets(bindings, build_After(chosen, lowerOperations_Compute(program, operation, named, sort)))
+	computed := lowerOperations_Compute(program, operation, named, sort)
+	return build_Lets(bindings, build_After(chosen, computed))
 }
 
-// lowerOperations_ScalarText is «Scalar text», from operation.flang:128.
+// lowerOperations_ScalarText is «Scalar text», from operation.flang:134.
 func lowerOperations_ScalarText(subject *core_Term) *core_Term {
 	subject_2 := subject.type_
 	if rt.Is[*coreTypes_Type_Text](subject_2) {
 		return subject
 	}
-	if rt.Is[*coreTypes_Type_List](subject_2) || rt.Is[*coreTypes_Type_Data](subject_2) {
+	if (rt.Is[*coreTypes_Type_List](subject_2)) || (rt.Is[*coreTypes_Type_Data](subject_2)) {
 		return build_Blank(coreTypes_Type(&coreTypes_Type_Text{}))
 	}
 	return build_Primitive(primitives_Primitive{tag: primitives_Primitive_ToText}, rt.ListOf(subject), coreTypes_Type(&coreTypes_Type_Text{}))
 }
 
-// lowerOperations_StoredField is «Stored field», from operation.flang:103.
+// lowerOperations_StoredField is «Stored field», from operation.flang:107.
 func lowerOperations_StoredField(program *program_Program, subject *core_Term, position float64) *core_Term {
 	shape := erase_ShapeAt(program, subject.type_, 1.0).shape
 	value := shape.fields
-	value.NeedItem(position, 1.0, "operation.flang:107:61 item")
+	value.NeedItem(position, 1.0, "operation.flang:111:61 item")
 	return build_Field(subject, shape.key, position, value.Item(position, 1.0).type_)
 }
 
-// lowerOperations_TextOf is «Text of», from operation.flang:120.
+// lowerOperations_TextOf is «Text of», from operation.flang:125.
 func lowerOperations_TextOf(subject *core_Term) *core_Term {
 	if coreTypes_IsOptional(subject.type_) {
 		nullText := lowerOperations_ScalarText(build_Blank(coreTypes_Type(&coreTypes_Type_Null{})))
-		value := build_Is(subject, rt.ASCII("present"))
-		return build_If(value, lowerOperations_ScalarText(build_Unwrap(subject)), nullText)
+		presentText := lowerOperations_ScalarText(build_Unwrap(subject))
+		return build_If(build_Is(subject, rt.ASCII("present")), presentText, nullText)
 	}
 	return lowerOperations_ScalarText(subject)
 }

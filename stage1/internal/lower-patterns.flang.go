@@ -11,12 +11,12 @@ type lowerPatterns_Matcher struct {
 	bindings rt.List[build_Binding]
 }
 
-// lowerPatterns_Bind is «Bind», from pattern.flang:62.
+// lowerPatterns_Bind is «Bind», from pattern.flang:63.
 func lowerPatterns_Bind(context loweringContext_Context, local expressions_Local, value *core_Term) build_Binding {
 	return build_Binding{loweringContext_Local(context, local), value}
 }
 
-// lowerPatterns_EitherTest is «Either test», from pattern.flang:68.
+// lowerPatterns_EitherTest is «Either test», from pattern.flang:69.
 func lowerPatterns_EitherTest(left *core_Term, right *core_Term) *core_Term {
 	either := build_Either(left, right)
 	subject := left.form
@@ -45,7 +45,7 @@ func lowerPatterns_EitherTest(left *core_Term, right *core_Term) *core_Term {
 	return either
 }
 
-// lowerPatterns_Literal is «Literal», from pattern.flang:81.
+// lowerPatterns_Literal is «Literal», from pattern.flang:82.
 func lowerPatterns_Literal(literal expressions_Literal, sort coreTypes_Type) *core_Term {
 	held := coreTypes_Held(sort)
 	var chosen *core_Term
@@ -68,7 +68,7 @@ func lowerPatterns_Literal(literal expressions_Literal, sort coreTypes_Type) *co
 	if !coreTypes_IsOptional(sort) {
 		return chosen
 	}
-	if (rt.Is[*expressions_Literal_NullLiteral](literal)) && true {
+	if rt.Is[*expressions_Literal_NullLiteral](literal) {
 		return build_Construct(rt.ASCII("null"), rt.List[*core_Term]{}, sort)
 	}
 	return build_Construct(rt.ASCII("present"), rt.ListOf(chosen), sort)
@@ -113,8 +113,9 @@ func lowerPatterns_Match(context loweringContext_Context, subject *core_Term, pa
 		for _, inner := range fields.Items() {
 			value_7 := inner.field
 			value_8 := shape.fields
-			value_8.NeedItem(value_7, 1.0, "pattern.flang:55:86 item")
-			part := build_Field(subject, shape.key, inner.field, value_8.Item(value_7, 1.0).type_)
+			value_8.NeedItem(value_7, 1.0, "pattern.flang:55:25 item")
+			sort := value_8.Item(value_7, 1.0)
+			part := build_Field(subject, shape.key, inner.field, sort.type_)
 			nested := lowerPatterns_Match(context, part, inner.pattern)
 			value_9 := build_Both(whole_2.test, nested.test)
 			whole_2 = lowerPatterns_Matcher{value_9, sequence_ConcatBinding(whole_2.bindings, nested.bindings)}

@@ -6,6 +6,37 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
+// lowerRanges_CaptureGuards is «Capture guards», from range.flang:73.
+func lowerRanges_CaptureGuards(setting *loweringContext_Setting, closure *core_Term, target *recipes_Target) rt.List[*core_Term] {
+	subject := target.callee.recipe
+	if rt.Is[*recipes_Recipe_OfFunction](subject) {
+		instance := subject.(*recipes_Recipe_OfFunction).instance
+		declared := program_FunctionAt(setting.program, instance.id)
+		value := sequence_NumberNumber(target.captured)
+		guards := rt.List[*core_Term]{}
+		for _, capture := range value.Items() {
+			value_2 := capture.value
+			value_3 := declared.parameters
+			value_3.NeedItem(value_2, 1.0, "range.flang:80:30 item")
+			parameter := value_3.Item(value_2, 1.0)
+			value_4 := capture.value
+			value_5 := target.parameters
+			value_5.NeedItem(value_4, 1.0, "range.flang:81:26 item")
+			sort := value_5.Item(value_4, 1.0).type_
+			value_6 := build_Field(closure, target.key, capture.position, sort)
+			fits := lowerRanges_Fits(setting, value_6, parameter.type_, instance.arguments)
+			wanted := lowerRanges_Spell(setting.program, parameter.type_)
+			message := rt.Concat(rt.ASCII("the capture "), parameter.name, rt.Counted(" of «", 5), target.name, rt.Counted("» is no ", 8), wanted)
+			if build_IsAlways(fits, true) {
+			} else {
+				guards = guards.Add(build_Need(fits, rt.ASCII("FLANG_TYPE"), message, rt.ASCII("")))
+			}
+		}
+		return guards
+	}
+	return rt.List[*core_Term]{}
+}
+
 // lowerRanges_Fits is «Fits», from range.flang:19.
 func lowerRanges_Fits(setting *loweringContext_Setting, value *core_Term, ranged types_Type, arguments rt.List[coreTypes_Type]) *core_Term {
 	if !loweringContext_HasRanges(setting, ranged) {
@@ -19,11 +50,13 @@ func lowerRanges_Fits(setting *loweringContext_Setting, value *core_Term, ranged
 	}
 	switch ranged.(type) {
 	case *types_Type_Number:
-		return build_Test(primitives_Primitive{tag: primitives_Primitive_Order, operator_2: operator_Order_AtLeast}, rt.ListOf(value, build_Number(0.0)))
+		atLeast := primitives_Primitive{tag: primitives_Primitive_Order, operator_2: operator_Order_AtLeast}
+		return build_Test(atLeast, rt.ListOf(value, build_Number(0.0)))
 	case *types_Type_List:
 		element := ranged.(*types_Type_List).element
 		binder := build_Temporary(3.0, rt.ASCII("element"), coreTypes_Element(value.type_))
-		return build_ForAll(value, binder, lowerRanges_Fits(setting, build_Read(binder), element, arguments))
+		test := lowerRanges_Fits(setting, build_Read(binder), element, arguments)
+		return build_ForAll(value, binder, test)
 	case *types_Type_Nullable:
 		inner := ranged.(*types_Type_Nullable).inner
 		isMissing := build_Not(build_Is(value, rt.ASCII("present")))
@@ -36,7 +69,7 @@ func lowerRanges_Fits(setting *loweringContext_Setting, value *core_Term, ranged
 	}
 }
 
-// lowerRanges_FitsData is «Fits data», from range.flang:42.
+// lowerRanges_FitsData is «Fits data», from range.flang:44.
 func lowerRanges_FitsData(setting *loweringContext_Setting, value *core_Term, ranged types_Type, arguments rt.List[coreTypes_Type], shapes rt.List[*coreTypes_Shape]) *core_Term {
 	if rt.Is[*types_Type_Declared](ranged) {
 		id := ranged.(*types_Type_Declared).id
@@ -44,17 +77,18 @@ func lowerRanges_FitsData(setting *loweringContext_Setting, value *core_Term, ra
 		items := sequence_ZipShapeShape(program_DeclarationAt(setting.program, id).shapes, shapes)
 		mapped := rt.Room[build_Rung](float64(items.Len()))
 		for _, shape := range items.Items() {
-			items_2 := sequence_ZipFieldTerm(shape.left.fields, lowerEquality_FieldsOf(value, shape.right))
+			parts := lowerEquality_FieldsOf(value, shape.right)
+			items_2 := sequence_ZipFieldTerm(shape.left.fields, parts)
 			mapped_2 := rt.Room[*core_Term](float64(items_2.Len()))
 			for _, pair := range items_2.Items() {
 				inner := types_Substitute(pair.left.type_, own)
-				var chosen types_Type
+				var declared types_Type
 				if pair.left.optional {
-					chosen = types_Type(&types_Type_Nullable{inner})
+					declared = types_Type(&types_Type_Nullable{inner})
 				} else {
-					chosen = inner
+					declared = inner
 				}
-				mapped_2 = mapped_2.Push(lowerRanges_Fits(setting, pair.right, chosen, arguments))
+				mapped_2 = mapped_2.Push(lowerRanges_Fits(setting, pair.right, declared, arguments))
 			}
 			value_2 := build_Is(value, shape.right.key)
 			mapped = mapped.Push(build_Rung{value_2, build_All(mapped_2)})
@@ -64,7 +98,7 @@ func lowerRanges_FitsData(setting *loweringContext_Setting, value *core_Term, ra
 	return lowerRanges_Fits(setting, value, ranged, arguments)
 }
 
-// lowerRanges_Spell is «Spell», from range.flang:57.
+// lowerRanges_Spell is «Spell», from range.flang:91.
 func lowerRanges_Spell(program *program_Program, ranged types_Type) rt.Text {
 	for {
 		if (rt.Is[*types_Type_Number](ranged)) && (ranged.(*types_Type_Number).range_.tag == types_Range_AnyNumber) {
@@ -128,4 +162,25 @@ func lowerRanges_Spell(program *program_Program, ranged types_Type) rt.Text {
 			return rt.Concat(rt.ASCII("("), name, rt.ASCII(" of "), rt.Join(mapped, rt.ASCII(" and ")), rt.ASCII(")"))
 		}
 	}
+}
+
+// lowerRanges_WithFittingCaptures is «With fitting captures», from range.flang:62.
+func lowerRanges_WithFittingCaptures(setting *loweringContext_Setting, decoded *core_Term, targets rt.List[*recipes_Target]) *core_Term {
+	local := build_Temporary(2.0, rt.ASCII("closure"), decoded.type_)
+	closure := build_Read(local)
+	mapped := rt.Room[build_Rung](float64(targets.Len()))
+	for _, target := range targets.Items() {
+		outcome := build_After(lowerRanges_CaptureGuards(setting, closure, target), closure)
+		mapped = mapped.Push(build_Rung{build_Is(closure, target.key), outcome})
+	}
+	kept := rt.List[build_Rung]{}
+	for _, rung := range mapped.Items() {
+		if !flang_EqualTerm(rung.outcome, closure) {
+			kept = kept.Push(rung)
+		}
+	}
+	if kept.IsEmpty() {
+		return decoded
+	}
+	return build_Let(local, decoded, build_FullLadder(mapped, decoded.type_))
 }

@@ -6,7 +6,7 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// lowerServices_Apply is «Apply», from service.flang:91.
+// lowerServices_Apply is «Apply», from service.flang:95.
 func lowerServices_Apply(closure *core_Term, arguments rt.List[*core_Term], targets rt.List[*recipes_Target]) *core_Term {
 	sort := lowerServices_Signature(closure.type_).right
 	mapped := rt.Room[build_Rung](float64(targets.Len()))
@@ -26,13 +26,13 @@ func lowerServices_Apply(closure *core_Term, arguments rt.List[*core_Term], targ
 				chosen = build_Field(closure, target.key, earlier, parameter.value.type_)
 			} else {
 				value := parameter.position - earlier
-				arguments.NeedItem(value, 1.0, "service.flang:100:14 item")
+				arguments.NeedItem(value, 1.0, "service.flang:104:14 item")
 				chosen = arguments.Item(value, 1.0)
 			}
 			mapped_2 = mapped_2.Push(chosen)
 		}
-		value_2 := build_Is(closure, target.key)
-		mapped = mapped.Push(build_Rung{value_2, build_Call(target.callee, mapped_2, sort)})
+		outcome := build_Call(target.callee, mapped_2, sort)
+		mapped = mapped.Push(build_Rung{build_Is(closure, target.key), outcome})
 	}
 	return build_FullLadder(mapped, sort)
 }
@@ -48,7 +48,7 @@ func lowerServices_Build(setting *loweringContext_Setting, key rt.Text, subject 
 		chosen = maybe_MaybeOfDeclaration{tag: maybe_MaybeOfDeclaration_None}
 	}
 	parameters := lowerServices_Parameters(subject, service)
-	rt.Need(!parameters.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "service.flang:28:37 head")
+	rt.Need(!parameters.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "service.flang:29:37 head")
 	left := build_Read(parameters.Head())
 	right := build_Read(parameters.Item(float64(parameters.Len()), 1.0))
 	var chosen_2 *core_Term
@@ -67,7 +67,7 @@ func lowerServices_Build(setting *loweringContext_Setting, key rt.Text, subject 
 	case recipes_Service_Decoder:
 		if chosen.tag == maybe_MaybeOfDeclaration_Some {
 			value_2 := chosen.value
-			chosen_2 = lowerCodecs_DecodeData(left, right, value_2)
+			chosen_2 = lowerRanges_WithFittingCaptures(setting, lowerCodecs_DecodeData(left, right, value_2), targets)
 		} else {
 			chosen_2 = lowerCodecs_DecodeList(left, right, coreTypes_Element(subject))
 		}
@@ -80,7 +80,7 @@ func lowerServices_Build(setting *loweringContext_Setting, key rt.Text, subject 
 		}
 	}
 	var role core_Role
-	if (service == recipes_Service_Apply) && true {
+	if service == recipes_Service_Apply {
 		role = core_Role{tag: core_Role_Dispatcher}
 	} else {
 		role = core_Role{tag: core_Role_Helper}
@@ -90,7 +90,7 @@ func lowerServices_Build(setting *loweringContext_Setting, key rt.Text, subject 
 	return &core_Function{key, title, 0.0, rt.ASCII(""), role, parameters, chosen_2}
 }
 
-// lowerServices_BuildRangeTest is «Build range test», from service.flang:49.
+// lowerServices_BuildRangeTest is «Build range test», from service.flang:51.
 func lowerServices_BuildRangeTest(setting *loweringContext_Setting, key rt.Text, ranged types_Type, arguments rt.List[coreTypes_Type]) *core_Function {
 	subject := erase_Erase(setting.program, arguments, ranged)
 	value := lowerServices_Parameter(1.0, rt.ASCII("value"), subject)
@@ -106,12 +106,12 @@ func lowerServices_BuildRangeTest(setting *loweringContext_Setting, key rt.Text,
 	return &core_Function{key, value_2, 0.0, rt.ASCII(""), core_Role{tag: core_Role_Helper}, rt.ListOf(value), lowerRanges_FitsData(setting, build_Read(value), ranged, arguments, chosen)}
 }
 
-// lowerServices_Parameter is «Parameter», from service.flang:81.
+// lowerServices_Parameter is «Parameter», from service.flang:84.
 func lowerServices_Parameter(id float64, name rt.Text, sort coreTypes_Type) core_Local {
 	return core_Local{id, name, sort}
 }
 
-// lowerServices_Parameters is «Parameters», from service.flang:67.
+// lowerServices_Parameters is «Parameters», from service.flang:69.
 func lowerServices_Parameters(subject coreTypes_Type, service recipes_Service) rt.List[core_Local] {
 	value := lowerServices_Parameter(1.0, rt.ASCII("value"), subject)
 	switch service {
@@ -122,19 +122,19 @@ func lowerServices_Parameters(subject coreTypes_Type, service recipes_Service) r
 	case recipes_Service_Encoder:
 		return rt.ListOf(value)
 	case recipes_Service_Decoder:
-		value_2 := lowerServices_Parameter(1.0, rt.ASCII("wire"), coreTypes_Type(&coreTypes_Type_Wire{}))
-		return rt.ListOf(value_2, lowerServices_Parameter(2.0, rt.ASCII("place"), coreTypes_Type(&coreTypes_Type_Label{})))
+		wire := lowerServices_Parameter(1.0, rt.ASCII("wire"), coreTypes_Type(&coreTypes_Type_Wire{}))
+		return rt.ListOf(wire, lowerServices_Parameter(2.0, rt.ASCII("place"), coreTypes_Type(&coreTypes_Type_Label{})))
 	default:
-		value_3 := lowerServices_Signature(subject).left
+		value_2 := lowerServices_Signature(subject).left
 		all := rt.ListOf(value)
-		for _, sort := range value_3.Items() {
+		for _, sort := range value_2.Items() {
 			all = all.Add(lowerServices_Parameter(float64(all.Len())+1.0, rt.ASCII("argument"), sort))
 		}
 		return all
 	}
 }
 
-// lowerServices_Signature is «Signature», from service.flang:84.
+// lowerServices_Signature is «Signature», from service.flang:87.
 func lowerServices_Signature(subject coreTypes_Type) sequence_PairOfListTypeAndType {
 	if (rt.Is[*coreTypes_Type_Data](subject)) && (rt.Is[*coreTypes_Origin_Closures](subject.(*coreTypes_Type_Data).origin)) {
 		parameters := subject.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Closures).parameters

@@ -11,18 +11,18 @@ type lower_Lowered struct {
 	diagnostics rt.List[*span_Diagnostic]
 }
 
-// lower_Everything is «Everything», from lower.flang:67.
+// lower_Everything is «Everything», from lower.flang:68.
 func lower_Everything(source *program_Program) rt.List[recipes_Callee] {
 	items := sequence_NumberFunction_2(source.functions)
 	mapped := rt.Room[recipes_Callee](float64(items.Len()))
 	for _, declared := range items.Items() {
-		value := lower_InstanceAt(source, declared.position, coreTypes_Type(&coreTypes_Type_Null{}))
-		mapped = mapped.Push(recipes_FunctionPart(value, recipes_Part{tag: recipes_Part_Entry}))
+		instance := lower_InstanceAt(source, declared.position, coreTypes_Type(&coreTypes_Type_Null{}))
+		mapped = mapped.Push(recipes_FunctionPart(instance, recipes_Part{tag: recipes_Part_Entry}))
 	}
 	return mapped
 }
 
-// lower_Examples is «Examples», from lower.flang:73.
+// lower_Examples is «Examples», from lower.flang:75.
 func lower_Examples(source *program_Program) rt.List[recipes_Callee] {
 	value := sequence_NumberFunction_2(source.functions)
 	all := rt.List[recipes_Callee]{}
@@ -39,19 +39,19 @@ func lower_Examples(source *program_Program) rt.List[recipes_Callee] {
 	return all
 }
 
-// lower_Export is «Export», from lower.flang:82.
+// lower_Export is «Export», from lower.flang:84.
 func lower_Export(source *program_Program, id float64, part recipes_Part) *core_Export {
 	declared := program_FunctionAt(source, id)
+	items := declared.parameters
+	mapped := rt.Room[rt.Text](float64(items.Len()))
+	for _, parameter := range items.Items() {
+		mapped = mapped.Push(rt.Concat(rt.ASCII("It accepts "), parameter.name, rt.ASCII(": "), lowerRanges_Spell(source, parameter.type_), rt.ASCII(".")))
+	}
 	var chosen rt.Text
 	if declared.isTotal {
 		chosen = rt.ASCII("It is proved to end.")
 	} else {
 		chosen = rt.ASCII("It is not proved to end.")
-	}
-	items := declared.parameters
-	mapped := rt.Room[rt.Text](float64(items.Len()))
-	for _, parameter := range items.Items() {
-		mapped = mapped.Push(rt.Concat(rt.ASCII("It accepts "), parameter.name, rt.ASCII(": "), lowerRanges_Spell(source, parameter.type_), rt.ASCII(".")))
 	}
 	items_2 := declared.requirements
 	mapped_2 := rt.Room[rt.Text](float64(items_2.Len()))
@@ -67,12 +67,12 @@ func lower_Export(source *program_Program, id float64, part recipes_Part) *core_
 	return &core_Export{declared.name, lower_FromOutside(source, id, part).key, remarks}
 }
 
-// lower_FromOutside is «From outside», from lower.flang:61.
+// lower_FromOutside is «From outside», from lower.flang:62.
 func lower_FromOutside(source *program_Program, id float64, part recipes_Part) recipes_Callee {
 	return recipes_FunctionPart(lower_InstanceAt(source, id, coreTypes_Type(&coreTypes_Type_Wire{})), part)
 }
 
-// lower_InstanceAt is «Instance at», from lower.flang:55.
+// lower_InstanceAt is «Instance at», from lower.flang:56.
 func lower_InstanceAt(source *program_Program, id float64, sort coreTypes_Type) recipes_Instance {
 	items := program_FunctionAt(source, id).typeParameters
 	mapped := rt.Room[coreTypes_Type](float64(items.Len()))
@@ -119,7 +119,8 @@ func lower_Lower(source *program_Program, chosen loweringOptions_Options) lower_
 		mapped_2 = mapped_2.Push(lower_FromOutside(source, id_2, request))
 	}
 	roots := sequence_FlattenCallee(rt.ListOf(chosen_2, mapped, mapped_2, samples))
-	whole := specialise_Specialise(loweringContext_SettingFor(source, chosen), roots)
+	setting := loweringContext_SettingFor(source, chosen)
+	whole := specialise_Specialise(setting, roots)
 	functions := whole.functions
 	declarations := whole.declarations
 	diagnostics := whole.diagnostics

@@ -20,7 +20,7 @@ type loweringContext_Setting struct {
 	ranged    *map_MapOfNumberAndBoolean
 }
 
-// loweringContext_ClauseCallee is «Clause callee», from context.flang:137.
+// loweringContext_ClauseCallee is «Clause callee», from context.flang:138.
 func loweringContext_ClauseCallee(instance recipes_Instance, part recipes_Part) recipes_Callee {
 	value := true
 	return recipes_FunctionPart(recipes_Instance{instance.id, instance.arguments, value}, part)
@@ -33,7 +33,7 @@ func loweringContext_ContextFor(setting *loweringContext_Setting, instance recip
 	for _, site := range declared.sites.Items() {
 		subject := site.hazard
 		var chosen float64
-		if rt.Is[*sites_Hazard_Descent](subject) || rt.Is[*sites_Hazard_Partial](subject) || rt.Is[*sites_Hazard_Requirement](subject) {
+		if (rt.Is[*sites_Hazard_Descent](subject)) || (rt.Is[*sites_Hazard_Partial](subject)) || (rt.Is[*sites_Hazard_Requirement](subject)) {
 			var point float64
 			if rt.Is[*sites_Hazard_Descent](subject) {
 				point = subject.(*sites_Hazard_Descent).point
@@ -47,17 +47,18 @@ func loweringContext_ContextFor(setting *loweringContext_Setting, instance recip
 			chosen = -1.0
 		}
 		value := numberMap_FindListSite(table, chosen)
-		table = numberMap_InsertListSite(table, chosen, maybe_OrElseListSite(value, rt.List[*sites_Site]{}).Add(site))
+		earlier := maybe_OrElseListSite(value, rt.List[*sites_Site]{})
+		table = numberMap_InsertListSite(table, chosen, earlier.Add(site))
 	}
 	return loweringContext_Context{setting, declared, instance, table}
 }
 
-// loweringContext_Erase is «Erase», from context.flang:111.
+// loweringContext_Erase is «Erase», from context.flang:112.
 func loweringContext_Erase(context loweringContext_Context, source types_Type) coreTypes_Type {
 	return erase_Erase(context.setting.program, context.instance.arguments, source)
 }
 
-// loweringContext_GuardFor is «Guard for», from context.flang:94.
+// loweringContext_GuardFor is «Guard for», from context.flang:95.
 func loweringContext_GuardFor(context loweringContext_Context, point float64, hazard sites_Hazard) maybe_MaybeOfString {
 	value := loweringContext_SitesAt(context, point)
 	kept := rt.List[*sites_Site]{}
@@ -88,7 +89,7 @@ func loweringContext_HasRanges(setting *loweringContext_Setting, subject types_T
 	return !kept.IsEmpty()
 }
 
-// loweringContext_InstanceOf is «Instance of», from context.flang:127.
+// loweringContext_InstanceOf is «Instance of», from context.flang:128.
 func loweringContext_InstanceOf(context loweringContext_Context, id float64, arguments rt.List[types_Type]) recipes_Instance {
 	mapped := rt.Room[coreTypes_Type](float64(arguments.Len()))
 	for _, argument := range arguments.Items() {
@@ -97,7 +98,7 @@ func loweringContext_InstanceOf(context loweringContext_Context, id float64, arg
 	return recipes_Instance{id, mapped, context.instance.inContract && numberMap_HasBoolean(context.setting.promising, id)}
 }
 
-// loweringContext_Label is «Label», from context.flang:106.
+// loweringContext_Label is «Label», from context.flang:107.
 func loweringContext_Label(site *sites_Site) rt.Text {
 	value := path_FileName(site.span.file)
 	value_2 := site.span.line
@@ -111,7 +112,7 @@ func loweringContext_Leaves(subject types_Type, found rt.List[float64]) rt.List[
 		switch subject.(type) {
 		case *types_Type_Number:
 			range_ := subject.(*types_Type_Number).range_
-			if (range_.tag == types_Range_AnyNumber) && true {
+			if range_.tag == types_Range_AnyNumber {
 				return found
 			}
 			return found.Add(0.0)
@@ -138,12 +139,12 @@ func loweringContext_Leaves(subject types_Type, found rt.List[float64]) rt.List[
 	}
 }
 
-// loweringContext_Local is «Local», from context.flang:116.
+// loweringContext_Local is «Local», from context.flang:117.
 func loweringContext_Local(context loweringContext_Context, local expressions_Local) core_Local {
 	return core_Local{local.id, local.name, loweringContext_Erase(context, local.type_)}
 }
 
-// loweringContext_Parameters is «Parameters», from context.flang:121.
+// loweringContext_Parameters is «Parameters», from context.flang:122.
 func loweringContext_Parameters(context loweringContext_Context) rt.List[core_Local] {
 	items := context.declared.parameters
 	mapped := rt.Room[core_Local](float64(items.Len()))
@@ -153,7 +154,7 @@ func loweringContext_Parameters(context loweringContext_Context) rt.List[core_Lo
 	return mapped
 }
 
-// loweringContext_PromiseGuard is «Promise guard», from context.flang:101.
+// loweringContext_PromiseGuard is «Promise guard», from context.flang:102.
 func loweringContext_PromiseGuard(context loweringContext_Context, clause float64) maybe_MaybeOfString {
 	return loweringContext_GuardFor(context, -1.0, sites_Hazard(&sites_Hazard_Promise{clause}))
 }
@@ -219,7 +220,7 @@ func loweringContext_SettingFor(program *program_Program, chosen loweringOptions
 			holds := site.guarded
 			if holds {
 				subject := site.hazard
-				holds = (rt.Is[*sites_Hazard_Promise](subject)) && true
+				holds = rt.Is[*sites_Hazard_Promise](subject)
 			}
 			if holds {
 				kept_2 = kept_2.Push(site)
@@ -249,7 +250,7 @@ func loweringContext_SettingFor(program *program_Program, chosen loweringOptions
 	return &loweringContext_Setting{program, chosen, value_3, loweringContext_RangedDeclarations(program)}
 }
 
-// loweringContext_SitesAt is «Sites at», from context.flang:87.
+// loweringContext_SitesAt is «Sites at», from context.flang:88.
 func loweringContext_SitesAt(context loweringContext_Context, point float64) rt.List[*sites_Site] {
 	value := numberMap_FindListSite(context.sites, point)
 	return maybe_OrElseListSite(value, rt.List[*sites_Site]{})

@@ -1329,7 +1329,7 @@ func map_BalanceStringVariant(left *map_MapOfStringAndVariant, key rt.Text, valu
 	return map_BranchStringVariant(left, key, value, right)
 }
 
-// map_BranchNumberBinding is «Branch number Binding», from map.flang:127.
+// map_BranchNumberBinding is «Branch number Binding», from map.flang:129.
 func map_BranchNumberBinding(left *map_MapOfNumberAndBinding, key float64, value state_Binding, right *map_MapOfNumberAndBinding) *map_MapOfNumberAndBinding {
 	onLeft := map_HeightNumberBinding(left)
 	onRight := map_HeightNumberBinding(right)
@@ -1343,7 +1343,7 @@ func map_BranchNumberBinding(left *map_MapOfNumberAndBinding, key float64, value
 	return &map_MapOfNumberAndBinding{left, key, value, right, height}
 }
 
-// map_BranchNumberBoolean is «Branch number boolean», from map.flang:127.
+// map_BranchNumberBoolean is «Branch number boolean», from map.flang:129.
 func map_BranchNumberBoolean(left *map_MapOfNumberAndBoolean, key float64, value bool, right *map_MapOfNumberAndBoolean) *map_MapOfNumberAndBoolean {
 	onLeft := map_HeightNumberBoolean(left)
 	onRight := map_HeightNumberBoolean(right)
@@ -1357,7 +1357,7 @@ func map_BranchNumberBoolean(left *map_MapOfNumberAndBoolean, key float64, value
 	return &map_MapOfNumberAndBoolean{left, key, value, right, height}
 }
 
-// map_BranchNumberCarrier is «Branch number Carrier», from map.flang:127.
+// map_BranchNumberCarrier is «Branch number Carrier», from map.flang:129.
 func map_BranchNumberCarrier(left *map_MapOfNumberAndCarrier, key float64, value sites_Carrier, right *map_MapOfNumberAndCarrier) *map_MapOfNumberAndCarrier {
 	onLeft := map_HeightNumberCarrier(left)
 	onRight := map_HeightNumberCarrier(right)
@@ -1371,7 +1371,7 @@ func map_BranchNumberCarrier(left *map_MapOfNumberAndCarrier, key float64, value
 	return &map_MapOfNumberAndCarrier{left, key, value, right, height}
 }
 
-// map_BranchNumberDiagnostic is «Branch number Diagnostic», from map.flang:127.
+// map_BranchNumberDiagnostic is «Branch number Diagnostic», from map.flang:129.
 func map_BranchNumberDiagnostic(left *map_MapOfNumberAndDiagnostic, key float64, value *span_Diagnostic, right *map_MapOfNumberAndDiagnostic) *map_MapOfNumberAndDiagnostic {
 	onLeft := map_HeightNumberDiagnostic(left)
 	onRight := map_HeightNumberDiagnostic(right)
@@ -1385,7 +1385,7 @@ func map_BranchNumberDiagnostic(left *map_MapOfNumberAndDiagnostic, key float64,
 	return &map_MapOfNumberAndDiagnostic{left, key, value, right, height}
 }
 
-// map_BranchNumberEdge is «Branch number Edge», from map.flang:127.
+// map_BranchNumberEdge is «Branch number Edge», from map.flang:129.
 func map_BranchNumberEdge(left *map_MapOfNumberAndEdge, key float64, value facts_Edge, right *map_MapOfNumberAndEdge) *map_MapOfNumberAndEdge {
 	onLeft := map_HeightNumberEdge(left)
 	onRight := map_HeightNumberEdge(right)
@@ -1399,7 +1399,7 @@ func map_BranchNumberEdge(left *map_MapOfNumberAndEdge, key float64, value facts
 	return &map_MapOfNumberAndEdge{left, key, value, right, height}
 }
 
-// map_BranchNumberEntry is «Branch number Entry», from map.flang:127.
+// map_BranchNumberEntry is «Branch number Entry», from map.flang:129.
 func map_BranchNumberEntry(left *map_MapOfNumberAndEntry, key float64, value *facts_Entry, right *map_MapOfNumberAndEntry) *map_MapOfNumberAndEntry {
 	onLeft := map_HeightNumberEntry(left)
 	onRight := map_HeightNumberEntry(right)
@@ -1413,7 +1413,7 @@ func map_BranchNumberEntry(left *map_MapOfNumberAndEntry, key float64, value *fa
 	return &map_MapOfNumberAndEntry{left, key, value, right, height}
 }
 
-// map_BranchNumberExpression is «Branch number Expression», from map.flang:127.
+// map_BranchNumberExpression is «Branch number Expression», from map.flang:129.
 func map_BranchNumberExpression(left *map_MapOfNumberAndExpression, key float64, value *expressions_Expression, right *map_MapOfNumberAndExpression) *map_MapOfNumberAndExpression {
 	onLeft := map_HeightNumberExpression(left)
 	onRight := map_HeightNumberExpression(right)
@@ -1427,7 +1427,7 @@ func map_BranchNumberExpression(left *map_MapOfNumberAndExpression, key float64,
 	return &map_MapOfNumberAndExpression{left, key, value, right, height}
 }
 
-// map_BranchNumberFindings is «Branch number Findings», from map.flang:127.
+// map_BranchNumberFindings is «Branch number Findings», from map.flang:129.
 func map_BranchNumberFindings(left *map_MapOfNumberAndFindings, key float64, value *state_Findings, right *map_MapOfNumberAndFindings) *map_MapOfNumberAndFindings {
 	onLeft := map_HeightNumberFindings(left)
 	onRight := map_HeightNumberFindings(right)
@@ -1441,7 +1441,7 @@ func map_BranchNumberFindings(left *map_MapOfNumberAndFindings, key float64, val
 	return &map_MapOfNumberAndFindings{left, key, value, right, height}
 }
 
-// map_BranchNumberKnown is «Branch number Known», from map.flang:127.
+// map_BranchNumberKnown is «Branch number Known», from map.flang:129.
 func map_BranchNumberKnown(left *map_MapOfNumberAndKnown, key float64, value known_Known, right *map_MapOfNumberAndKnown) *map_MapOfNumberAndKnown {
 	onLeft := map_HeightNumberKnown(left)
 	onRight := map_HeightNumberKnown(right)
@@ -1455,7 +1455,7 @@ func map_BranchNumberKnown(left *map_MapOfNumberAndKnown, key float64, value kno
 	return &map_MapOfNumberAndKnown{left, key, value, right, height}
 }
 
-// map_BranchNumberListCall is «Branch number list Call», from map.flang:127.
+// map_BranchNumberListCall is «Branch number list Call», from map.flang:129.
 func map_BranchNumberListCall(left *map_MapOfNumberAndListCall, key float64, value rt.List[*parts_Call], right *map_MapOfNumberAndListCall) *map_MapOfNumberAndListCall {
 	onLeft := map_HeightNumberListCall(left)
 	onRight := map_HeightNumberListCall(right)
@@ -1469,7 +1469,7 @@ func map_BranchNumberListCall(left *map_MapOfNumberAndListCall, key float64, val
 	return &map_MapOfNumberAndListCall{left, key, value, right, height}
 }
 
-// map_BranchNumberListGroup is «Branch number list Group», from map.flang:127.
+// map_BranchNumberListGroup is «Branch number list Group», from map.flang:129.
 func map_BranchNumberListGroup(left *map_MapOfNumberAndListGroup, key float64, value rt.List[groups_Group], right *map_MapOfNumberAndListGroup) *map_MapOfNumberAndListGroup {
 	onLeft := map_HeightNumberListGroup(left)
 	onRight := map_HeightNumberListGroup(right)
@@ -1483,7 +1483,7 @@ func map_BranchNumberListGroup(left *map_MapOfNumberAndListGroup, key float64, v
 	return &map_MapOfNumberAndListGroup{left, key, value, right, height}
 }
 
-// map_BranchNumberListNumber is «Branch number list number», from map.flang:127.
+// map_BranchNumberListNumber is «Branch number list number», from map.flang:129.
 func map_BranchNumberListNumber(left *map_MapOfNumberAndListNumber, key float64, value rt.List[float64], right *map_MapOfNumberAndListNumber) *map_MapOfNumberAndListNumber {
 	onLeft := map_HeightNumberListNumber(left)
 	onRight := map_HeightNumberListNumber(right)
@@ -1497,7 +1497,7 @@ func map_BranchNumberListNumber(left *map_MapOfNumberAndListNumber, key float64,
 	return &map_MapOfNumberAndListNumber{left, key, value, right, height}
 }
 
-// map_BranchNumberListPhrase is «Branch number list Phrase», from map.flang:127.
+// map_BranchNumberListPhrase is «Branch number list Phrase», from map.flang:129.
 func map_BranchNumberListPhrase(left *map_MapOfNumberAndListPhrase, key float64, value rt.List[keyword_Phrase], right *map_MapOfNumberAndListPhrase) *map_MapOfNumberAndListPhrase {
 	onLeft := map_HeightNumberListPhrase(left)
 	onRight := map_HeightNumberListPhrase(right)
@@ -1511,7 +1511,7 @@ func map_BranchNumberListPhrase(left *map_MapOfNumberAndListPhrase, key float64,
 	return &map_MapOfNumberAndListPhrase{left, key, value, right, height}
 }
 
-// map_BranchNumberListPiece is «Branch number list Piece», from map.flang:127.
+// map_BranchNumberListPiece is «Branch number list Piece», from map.flang:129.
 func map_BranchNumberListPiece(left *map_MapOfNumberAndListPiece, key float64, value rt.List[goProject_Piece], right *map_MapOfNumberAndListPiece) *map_MapOfNumberAndListPiece {
 	onLeft := map_HeightNumberListPiece(left)
 	onRight := map_HeightNumberListPiece(right)
@@ -1525,7 +1525,7 @@ func map_BranchNumberListPiece(left *map_MapOfNumberAndListPiece, key float64, v
 	return &map_MapOfNumberAndListPiece{left, key, value, right, height}
 }
 
-// map_BranchNumberListRow is «Branch number list Row», from map.flang:127.
+// map_BranchNumberListRow is «Branch number list Row», from map.flang:129.
 func map_BranchNumberListRow(left *map_MapOfNumberAndListRow, key float64, value rt.List[*rows_Row], right *map_MapOfNumberAndListRow) *map_MapOfNumberAndListRow {
 	onLeft := map_HeightNumberListRow(left)
 	onRight := map_HeightNumberListRow(right)
@@ -1539,7 +1539,7 @@ func map_BranchNumberListRow(left *map_MapOfNumberAndListRow, key float64, value
 	return &map_MapOfNumberAndListRow{left, key, value, right, height}
 }
 
-// map_BranchNumberListSite is «Branch number list Site», from map.flang:127.
+// map_BranchNumberListSite is «Branch number list Site», from map.flang:129.
 func map_BranchNumberListSite(left *map_MapOfNumberAndListSite, key float64, value rt.List[*sites_Site], right *map_MapOfNumberAndListSite) *map_MapOfNumberAndListSite {
 	onLeft := map_HeightNumberListSite(left)
 	onRight := map_HeightNumberListSite(right)
@@ -1553,7 +1553,7 @@ func map_BranchNumberListSite(left *map_MapOfNumberAndListSite, key float64, val
 	return &map_MapOfNumberAndListSite{left, key, value, right, height}
 }
 
-// map_BranchNumberMapOfNumberAndBoolean is «Branch number Map of number and boolean», from map.flang:127.
+// map_BranchNumberMapOfNumberAndBoolean is «Branch number Map of number and boolean», from map.flang:129.
 func map_BranchNumberMapOfNumberAndBoolean(left *map_MapOfNumberAndMapOfNumberAndBoolean, key float64, value *map_MapOfNumberAndBoolean, right *map_MapOfNumberAndMapOfNumberAndBoolean) *map_MapOfNumberAndMapOfNumberAndBoolean {
 	onLeft := map_HeightNumberMapOfNumberAndBoolean(left)
 	onRight := map_HeightNumberMapOfNumberAndBoolean(right)
@@ -1567,7 +1567,7 @@ func map_BranchNumberMapOfNumberAndBoolean(left *map_MapOfNumberAndMapOfNumberAn
 	return &map_MapOfNumberAndMapOfNumberAndBoolean{left, key, value, right, height}
 }
 
-// map_BranchNumberMapOfNumberAndRecursion is «Branch number Map of number and Recursion», from map.flang:127.
+// map_BranchNumberMapOfNumberAndRecursion is «Branch number Map of number and Recursion», from map.flang:129.
 func map_BranchNumberMapOfNumberAndRecursion(left *map_MapOfNumberAndMapOfNumberAndRecursion, key float64, value *map_MapOfNumberAndRecursion, right *map_MapOfNumberAndMapOfNumberAndRecursion) *map_MapOfNumberAndMapOfNumberAndRecursion {
 	onLeft := map_HeightNumberMapOfNumberAndRecursion(left)
 	onRight := map_HeightNumberMapOfNumberAndRecursion(right)
@@ -1581,7 +1581,7 @@ func map_BranchNumberMapOfNumberAndRecursion(left *map_MapOfNumberAndMapOfNumber
 	return &map_MapOfNumberAndMapOfNumberAndRecursion{left, key, value, right, height}
 }
 
-// map_BranchNumberMapOfNumberAndSource is «Branch number Map of number and Source», from map.flang:127.
+// map_BranchNumberMapOfNumberAndSource is «Branch number Map of number and Source», from map.flang:129.
 func map_BranchNumberMapOfNumberAndSource(left *map_MapOfNumberAndMapOfNumberAndSource, key float64, value *map_MapOfNumberAndSource, right *map_MapOfNumberAndMapOfNumberAndSource) *map_MapOfNumberAndMapOfNumberAndSource {
 	onLeft := map_HeightNumberMapOfNumberAndSource(left)
 	onRight := map_HeightNumberMapOfNumberAndSource(right)
@@ -1595,7 +1595,7 @@ func map_BranchNumberMapOfNumberAndSource(left *map_MapOfNumberAndMapOfNumberAnd
 	return &map_MapOfNumberAndMapOfNumberAndSource{left, key, value, right, height}
 }
 
-// map_BranchNumberMaybeOfMonad is «Branch number Maybe of Monad», from map.flang:127.
+// map_BranchNumberMaybeOfMonad is «Branch number Maybe of Monad», from map.flang:129.
 func map_BranchNumberMaybeOfMonad(left *map_MapOfNumberAndMaybeOfMonad, key float64, value maybe_MaybeOfMonad, right *map_MapOfNumberAndMaybeOfMonad) *map_MapOfNumberAndMaybeOfMonad {
 	onLeft := map_HeightNumberMaybeOfMonad(left)
 	onRight := map_HeightNumberMaybeOfMonad(right)
@@ -1609,7 +1609,7 @@ func map_BranchNumberMaybeOfMonad(left *map_MapOfNumberAndMaybeOfMonad, key floa
 	return &map_MapOfNumberAndMaybeOfMonad{left, key, value, right, height}
 }
 
-// map_BranchNumberNumber is «Branch number number», from map.flang:127.
+// map_BranchNumberNumber is «Branch number number», from map.flang:129.
 func map_BranchNumberNumber(left *map_MapOfNumberAndNumber, key float64, value float64, right *map_MapOfNumberAndNumber) *map_MapOfNumberAndNumber {
 	onLeft := map_HeightNumberNumber(left)
 	onRight := map_HeightNumberNumber(right)
@@ -1623,7 +1623,7 @@ func map_BranchNumberNumber(left *map_MapOfNumberAndNumber, key float64, value f
 	return &map_MapOfNumberAndNumber{left, key, value, right, height}
 }
 
-// map_BranchNumberOrigin is «Branch number Origin», from map.flang:127.
+// map_BranchNumberOrigin is «Branch number Origin», from map.flang:129.
 func map_BranchNumberOrigin(left *map_MapOfNumberAndOrigin, key float64, value parts_Origin, right *map_MapOfNumberAndOrigin) *map_MapOfNumberAndOrigin {
 	onLeft := map_HeightNumberOrigin(left)
 	onRight := map_HeightNumberOrigin(right)
@@ -1637,7 +1637,7 @@ func map_BranchNumberOrigin(left *map_MapOfNumberAndOrigin, key float64, value p
 	return &map_MapOfNumberAndOrigin{left, key, value, right, height}
 }
 
-// map_BranchNumberRecursion is «Branch number Recursion», from map.flang:127.
+// map_BranchNumberRecursion is «Branch number Recursion», from map.flang:129.
 func map_BranchNumberRecursion(left *map_MapOfNumberAndRecursion, key float64, value ranks_Recursion, right *map_MapOfNumberAndRecursion) *map_MapOfNumberAndRecursion {
 	onLeft := map_HeightNumberRecursion(left)
 	onRight := map_HeightNumberRecursion(right)
@@ -1651,7 +1651,7 @@ func map_BranchNumberRecursion(left *map_MapOfNumberAndRecursion, key float64, v
 	return &map_MapOfNumberAndRecursion{left, key, value, right, height}
 }
 
-// map_BranchNumberSource is «Branch number Source», from map.flang:127.
+// map_BranchNumberSource is «Branch number Source», from map.flang:129.
 func map_BranchNumberSource(left *map_MapOfNumberAndSource, key float64, value functionValues_Source, right *map_MapOfNumberAndSource) *map_MapOfNumberAndSource {
 	onLeft := map_HeightNumberSource(left)
 	onRight := map_HeightNumberSource(right)
@@ -1665,7 +1665,7 @@ func map_BranchNumberSource(left *map_MapOfNumberAndSource, key float64, value f
 	return &map_MapOfNumberAndSource{left, key, value, right, height}
 }
 
-// map_BranchNumberString is «Branch number string», from map.flang:127.
+// map_BranchNumberString is «Branch number string», from map.flang:129.
 func map_BranchNumberString(left *map_MapOfNumberAndString, key float64, value rt.Text, right *map_MapOfNumberAndString) *map_MapOfNumberAndString {
 	onLeft := map_HeightNumberString(left)
 	onRight := map_HeightNumberString(right)
@@ -1679,7 +1679,7 @@ func map_BranchNumberString(left *map_MapOfNumberAndString, key float64, value r
 	return &map_MapOfNumberAndString{left, key, value, right, height}
 }
 
-// map_BranchNumberSummary is «Branch number Summary», from map.flang:127.
+// map_BranchNumberSummary is «Branch number Summary», from map.flang:129.
 func map_BranchNumberSummary(left *map_MapOfNumberAndSummary, key float64, value functionValues_Summary, right *map_MapOfNumberAndSummary) *map_MapOfNumberAndSummary {
 	onLeft := map_HeightNumberSummary(left)
 	onRight := map_HeightNumberSummary(right)
@@ -1693,7 +1693,7 @@ func map_BranchNumberSummary(left *map_MapOfNumberAndSummary, key float64, value
 	return &map_MapOfNumberAndSummary{left, key, value, right, height}
 }
 
-// map_BranchNumberTerm is «Branch number Term», from map.flang:127.
+// map_BranchNumberTerm is «Branch number Term», from map.flang:129.
 func map_BranchNumberTerm(left *map_MapOfNumberAndTerm, key float64, value *core_Term, right *map_MapOfNumberAndTerm) *map_MapOfNumberAndTerm {
 	onLeft := map_HeightNumberTerm(left)
 	onRight := map_HeightNumberTerm(right)
@@ -1707,7 +1707,7 @@ func map_BranchNumberTerm(left *map_MapOfNumberAndTerm, key float64, value *core
 	return &map_MapOfNumberAndTerm{left, key, value, right, height}
 }
 
-// map_BranchNumberTruth is «Branch number Truth», from map.flang:127.
+// map_BranchNumberTruth is «Branch number Truth», from map.flang:129.
 func map_BranchNumberTruth(left *map_MapOfNumberAndTruth, key float64, value facts_Truth, right *map_MapOfNumberAndTruth) *map_MapOfNumberAndTruth {
 	onLeft := map_HeightNumberTruth(left)
 	onRight := map_HeightNumberTruth(right)
@@ -1721,7 +1721,7 @@ func map_BranchNumberTruth(left *map_MapOfNumberAndTruth, key float64, value fac
 	return &map_MapOfNumberAndTruth{left, key, value, right, height}
 }
 
-// map_BranchNumberType is «Branch number Type», from map.flang:127.
+// map_BranchNumberType is «Branch number Type», from map.flang:129.
 func map_BranchNumberType(left *map_MapOfNumberAndType, key float64, value types_Type, right *map_MapOfNumberAndType) *map_MapOfNumberAndType {
 	onLeft := map_HeightNumberType(left)
 	onRight := map_HeightNumberType(right)
@@ -1735,7 +1735,7 @@ func map_BranchNumberType(left *map_MapOfNumberAndType, key float64, value types
 	return &map_MapOfNumberAndType{left, key, value, right, height}
 }
 
-// map_BranchNumberValue is «Branch number Value», from map.flang:127.
+// map_BranchNumberValue is «Branch number Value», from map.flang:129.
 func map_BranchNumberValue(left *map_MapOfNumberAndValue, key float64, value *statements_Value, right *map_MapOfNumberAndValue) *map_MapOfNumberAndValue {
 	onLeft := map_HeightNumberValue(left)
 	onRight := map_HeightNumberValue(right)
@@ -1749,7 +1749,7 @@ func map_BranchNumberValue(left *map_MapOfNumberAndValue, key float64, value *st
 	return &map_MapOfNumberAndValue{left, key, value, right, height}
 }
 
-// map_BranchStringBinding is «Branch string Binding», from map.flang:127.
+// map_BranchStringBinding is «Branch string Binding», from map.flang:129.
 func map_BranchStringBinding(left *map_MapOfStringAndBinding, key rt.Text, value work_Binding, right *map_MapOfStringAndBinding) *map_MapOfStringAndBinding {
 	onLeft := map_HeightStringBinding(left)
 	onRight := map_HeightStringBinding(right)
@@ -1763,7 +1763,7 @@ func map_BranchStringBinding(left *map_MapOfStringAndBinding, key rt.Text, value
 	return &map_MapOfStringAndBinding{left, key, value, right, height}
 }
 
-// map_BranchStringBoolean is «Branch string boolean», from map.flang:127.
+// map_BranchStringBoolean is «Branch string boolean», from map.flang:129.
 func map_BranchStringBoolean(left *map_MapOfStringAndBoolean, key rt.Text, value bool, right *map_MapOfStringAndBoolean) *map_MapOfStringAndBoolean {
 	onLeft := map_HeightStringBoolean(left)
 	onRight := map_HeightStringBoolean(right)
@@ -1777,7 +1777,7 @@ func map_BranchStringBoolean(left *map_MapOfStringAndBoolean, key rt.Text, value
 	return &map_MapOfStringAndBoolean{left, key, value, right, height}
 }
 
-// map_BranchStringCharacter is «Branch string Character», from map.flang:127.
+// map_BranchStringCharacter is «Branch string Character», from map.flang:129.
 func map_BranchStringCharacter(left *map_MapOfStringAndCharacter, key rt.Text, value unicode_Character, right *map_MapOfStringAndCharacter) *map_MapOfStringAndCharacter {
 	onLeft := map_HeightStringCharacter(left)
 	onRight := map_HeightStringCharacter(right)
@@ -1791,7 +1791,7 @@ func map_BranchStringCharacter(left *map_MapOfStringAndCharacter, key rt.Text, v
 	return &map_MapOfStringAndCharacter{left, key, value, right, height}
 }
 
-// map_BranchStringData is «Branch string Data», from map.flang:127.
+// map_BranchStringData is «Branch string Data», from map.flang:129.
 func map_BranchStringData(left *map_MapOfStringAndData, key rt.Text, value goNames_Data, right *map_MapOfStringAndData) *map_MapOfStringAndData {
 	onLeft := map_HeightStringData(left)
 	onRight := map_HeightStringData(right)
@@ -1805,7 +1805,7 @@ func map_BranchStringData(left *map_MapOfStringAndData, key rt.Text, value goNam
 	return &map_MapOfStringAndData{left, key, value, right, height}
 }
 
-// map_BranchStringExported is «Branch string Exported», from map.flang:127.
+// map_BranchStringExported is «Branch string Exported», from map.flang:129.
 func map_BranchStringExported(left *map_MapOfStringAndExported, key rt.Text, value goPublicTypes_Exported, right *map_MapOfStringAndExported) *map_MapOfStringAndExported {
 	onLeft := map_HeightStringExported(left)
 	onRight := map_HeightStringExported(right)
@@ -1819,7 +1819,7 @@ func map_BranchStringExported(left *map_MapOfStringAndExported, key rt.Text, val
 	return &map_MapOfStringAndExported{left, key, value, right, height}
 }
 
-// map_BranchStringFailure is «Branch string Failure», from map.flang:127.
+// map_BranchStringFailure is «Branch string Failure», from map.flang:129.
 func map_BranchStringFailure(left *map_MapOfStringAndFailure, key rt.Text, value *rows_Failure, right *map_MapOfStringAndFailure) *map_MapOfStringAndFailure {
 	onLeft := map_HeightStringFailure(left)
 	onRight := map_HeightStringFailure(right)
@@ -1833,7 +1833,7 @@ func map_BranchStringFailure(left *map_MapOfStringAndFailure, key rt.Text, value
 	return &map_MapOfStringAndFailure{left, key, value, right, height}
 }
 
-// map_BranchStringGroup is «Branch string Group», from map.flang:127.
+// map_BranchStringGroup is «Branch string Group», from map.flang:129.
 func map_BranchStringGroup(left *map_MapOfStringAndGroup, key rt.Text, value *cover_Group, right *map_MapOfStringAndGroup) *map_MapOfStringAndGroup {
 	onLeft := map_HeightStringGroup(left)
 	onRight := map_HeightStringGroup(right)
@@ -1847,7 +1847,7 @@ func map_BranchStringGroup(left *map_MapOfStringAndGroup, key rt.Text, value *co
 	return &map_MapOfStringAndGroup{left, key, value, right, height}
 }
 
-// map_BranchStringLayout is «Branch string Layout», from map.flang:127.
+// map_BranchStringLayout is «Branch string Layout», from map.flang:129.
 func map_BranchStringLayout(left *map_MapOfStringAndLayout, key rt.Text, value goLayout_Layout, right *map_MapOfStringAndLayout) *map_MapOfStringAndLayout {
 	onLeft := map_HeightStringLayout(left)
 	onRight := map_HeightStringLayout(right)
@@ -1861,7 +1861,7 @@ func map_BranchStringLayout(left *map_MapOfStringAndLayout, key rt.Text, value g
 	return &map_MapOfStringAndLayout{left, key, value, right, height}
 }
 
-// map_BranchStringListListFile is «Branch string list list File», from map.flang:127.
+// map_BranchStringListListFile is «Branch string list list File», from map.flang:129.
 func map_BranchStringListListFile(left *map_MapOfStringAndListListFile, key rt.Text, value rt.List[rt.List[span_File]], right *map_MapOfStringAndListListFile) *map_MapOfStringAndListListFile {
 	onLeft := map_HeightStringListListFile(left)
 	onRight := map_HeightStringListListFile(right)
@@ -1875,7 +1875,7 @@ func map_BranchStringListListFile(left *map_MapOfStringAndListListFile, key rt.T
 	return &map_MapOfStringAndListListFile{left, key, value, right, height}
 }
 
-// map_BranchStringListString is «Branch string list string», from map.flang:127.
+// map_BranchStringListString is «Branch string list string», from map.flang:129.
 func map_BranchStringListString(left *map_MapOfStringAndListString, key rt.Text, value rt.List[rt.Text], right *map_MapOfStringAndListString) *map_MapOfStringAndListString {
 	onLeft := map_HeightStringListString(left)
 	onRight := map_HeightStringListString(right)
@@ -1889,7 +1889,7 @@ func map_BranchStringListString(left *map_MapOfStringAndListString, key rt.Text,
 	return &map_MapOfStringAndListString{left, key, value, right, height}
 }
 
-// map_BranchStringLocal is «Branch string Local», from map.flang:127.
+// map_BranchStringLocal is «Branch string Local», from map.flang:129.
 func map_BranchStringLocal(left *map_MapOfStringAndLocal, key rt.Text, value expressions_Local, right *map_MapOfStringAndLocal) *map_MapOfStringAndLocal {
 	onLeft := map_HeightStringLocal(left)
 	onRight := map_HeightStringLocal(right)
@@ -1903,7 +1903,7 @@ func map_BranchStringLocal(left *map_MapOfStringAndLocal, key rt.Text, value exp
 	return &map_MapOfStringAndLocal{left, key, value, right, height}
 }
 
-// map_BranchStringLookup is «Branch string Lookup», from map.flang:127.
+// map_BranchStringLookup is «Branch string Lookup», from map.flang:129.
 func map_BranchStringLookup(left *map_MapOfStringAndLookup, key rt.Text, value workspace_Lookup, right *map_MapOfStringAndLookup) *map_MapOfStringAndLookup {
 	onLeft := map_HeightStringLookup(left)
 	onRight := map_HeightStringLookup(right)
@@ -1917,7 +1917,7 @@ func map_BranchStringLookup(left *map_MapOfStringAndLookup, key rt.Text, value w
 	return &map_MapOfStringAndLookup{left, key, value, right, height}
 }
 
-// map_BranchStringMapOfStringAndTarget is «Branch string Map of string and Target», from map.flang:127.
+// map_BranchStringMapOfStringAndTarget is «Branch string Map of string and Target», from map.flang:129.
 func map_BranchStringMapOfStringAndTarget(left *map_MapOfStringAndMapOfStringAndTarget, key rt.Text, value *map_MapOfStringAndTarget, right *map_MapOfStringAndMapOfStringAndTarget) *map_MapOfStringAndMapOfStringAndTarget {
 	onLeft := map_HeightStringMapOfStringAndTarget(left)
 	onRight := map_HeightStringMapOfStringAndTarget(right)
@@ -1931,7 +1931,7 @@ func map_BranchStringMapOfStringAndTarget(left *map_MapOfStringAndMapOfStringAnd
 	return &map_MapOfStringAndMapOfStringAndTarget{left, key, value, right, height}
 }
 
-// map_BranchStringMember is «Branch string Member», from map.flang:127.
+// map_BranchStringMember is «Branch string Member», from map.flang:129.
 func map_BranchStringMember(left *map_MapOfStringAndMember, key rt.Text, value tailCalls_Member, right *map_MapOfStringAndMember) *map_MapOfStringAndMember {
 	onLeft := map_HeightStringMember(left)
 	onRight := map_HeightStringMember(right)
@@ -1945,7 +1945,7 @@ func map_BranchStringMember(left *map_MapOfStringAndMember, key rt.Text, value t
 	return &map_MapOfStringAndMember{left, key, value, right, height}
 }
 
-// map_BranchStringNames is «Branch string Names», from map.flang:127.
+// map_BranchStringNames is «Branch string Names», from map.flang:129.
 func map_BranchStringNames(left *map_MapOfStringAndNames, key rt.Text, value linked_Names, right *map_MapOfStringAndNames) *map_MapOfStringAndNames {
 	onLeft := map_HeightStringNames(left)
 	onRight := map_HeightStringNames(right)
@@ -1959,7 +1959,7 @@ func map_BranchStringNames(left *map_MapOfStringAndNames, key rt.Text, value lin
 	return &map_MapOfStringAndNames{left, key, value, right, height}
 }
 
-// map_BranchStringNumber is «Branch string number», from map.flang:127.
+// map_BranchStringNumber is «Branch string number», from map.flang:129.
 func map_BranchStringNumber(left *map_MapOfStringAndNumber, key rt.Text, value float64, right *map_MapOfStringAndNumber) *map_MapOfStringAndNumber {
 	onLeft := map_HeightStringNumber(left)
 	onRight := map_HeightStringNumber(right)
@@ -1973,7 +1973,7 @@ func map_BranchStringNumber(left *map_MapOfStringAndNumber, key rt.Text, value f
 	return &map_MapOfStringAndNumber{left, key, value, right, height}
 }
 
-// map_BranchStringParsedFile is «Branch string Parsed file», from map.flang:127.
+// map_BranchStringParsedFile is «Branch string Parsed file», from map.flang:129.
 func map_BranchStringParsedFile(left *map_MapOfStringAndParsedFile, key rt.Text, value parse_ParsedFile, right *map_MapOfStringAndParsedFile) *map_MapOfStringAndParsedFile {
 	onLeft := map_HeightStringParsedFile(left)
 	onRight := map_HeightStringParsedFile(right)
@@ -1987,7 +1987,7 @@ func map_BranchStringParsedFile(left *map_MapOfStringAndParsedFile, key rt.Text,
 	return &map_MapOfStringAndParsedFile{left, key, value, right, height}
 }
 
-// map_BranchStringPlan is «Branch string Plan», from map.flang:127.
+// map_BranchStringPlan is «Branch string Plan», from map.flang:129.
 func map_BranchStringPlan(left *map_MapOfStringAndPlan, key rt.Text, value meter_Plan, right *map_MapOfStringAndPlan) *map_MapOfStringAndPlan {
 	onLeft := map_HeightStringPlan(left)
 	onRight := map_HeightStringPlan(right)
@@ -2001,7 +2001,7 @@ func map_BranchStringPlan(left *map_MapOfStringAndPlan, key rt.Text, value meter
 	return &map_MapOfStringAndPlan{left, key, value, right, height}
 }
 
-// map_BranchStringProgress is «Branch string Progress», from map.flang:127.
+// map_BranchStringProgress is «Branch string Progress», from map.flang:129.
 func map_BranchStringProgress(left *map_MapOfStringAndProgress, key rt.Text, value load_Progress, right *map_MapOfStringAndProgress) *map_MapOfStringAndProgress {
 	onLeft := map_HeightStringProgress(left)
 	onRight := map_HeightStringProgress(right)
@@ -2015,7 +2015,7 @@ func map_BranchStringProgress(left *map_MapOfStringAndProgress, key rt.Text, val
 	return &map_MapOfStringAndProgress{left, key, value, right, height}
 }
 
-// map_BranchStringQuestion is «Branch string Question», from map.flang:127.
+// map_BranchStringQuestion is «Branch string Question», from map.flang:129.
 func map_BranchStringQuestion(left *map_MapOfStringAndQuestion, key rt.Text, value unicode_Question, right *map_MapOfStringAndQuestion) *map_MapOfStringAndQuestion {
 	onLeft := map_HeightStringQuestion(left)
 	onRight := map_HeightStringQuestion(right)
@@ -2029,7 +2029,7 @@ func map_BranchStringQuestion(left *map_MapOfStringAndQuestion, key rt.Text, val
 	return &map_MapOfStringAndQuestion{left, key, value, right, height}
 }
 
-// map_BranchStringSaved is «Branch string Saved», from map.flang:127.
+// map_BranchStringSaved is «Branch string Saved», from map.flang:129.
 func map_BranchStringSaved(left *map_MapOfStringAndSaved, key rt.Text, value baseline_Saved, right *map_MapOfStringAndSaved) *map_MapOfStringAndSaved {
 	onLeft := map_HeightStringSaved(left)
 	onRight := map_HeightStringSaved(right)
@@ -2043,7 +2043,7 @@ func map_BranchStringSaved(left *map_MapOfStringAndSaved, key rt.Text, value bas
 	return &map_MapOfStringAndSaved{left, key, value, right, height}
 }
 
-// map_BranchStringShape is «Branch string Shape», from map.flang:127.
+// map_BranchStringShape is «Branch string Shape», from map.flang:129.
 func map_BranchStringShape(left *map_MapOfStringAndShape, key rt.Text, value goNames_Shape, right *map_MapOfStringAndShape) *map_MapOfStringAndShape {
 	onLeft := map_HeightStringShape(left)
 	onRight := map_HeightStringShape(right)
@@ -2057,7 +2057,7 @@ func map_BranchStringShape(left *map_MapOfStringAndShape, key rt.Text, value goN
 	return &map_MapOfStringAndShape{left, key, value, right, height}
 }
 
-// map_BranchStringSheet is «Branch string Sheet», from map.flang:127.
+// map_BranchStringSheet is «Branch string Sheet», from map.flang:129.
 func map_BranchStringSheet(left *map_MapOfStringAndSheet, key rt.Text, value *rows_Sheet, right *map_MapOfStringAndSheet) *map_MapOfStringAndSheet {
 	onLeft := map_HeightStringSheet(left)
 	onRight := map_HeightStringSheet(right)
@@ -2071,7 +2071,7 @@ func map_BranchStringSheet(left *map_MapOfStringAndSheet, key rt.Text, value *ro
 	return &map_MapOfStringAndSheet{left, key, value, right, height}
 }
 
-// map_BranchStringString is «Branch string string», from map.flang:127.
+// map_BranchStringString is «Branch string string», from map.flang:129.
 func map_BranchStringString(left *map_MapOfStringAndString, key rt.Text, value rt.Text, right *map_MapOfStringAndString) *map_MapOfStringAndString {
 	onLeft := map_HeightStringString(left)
 	onRight := map_HeightStringString(right)
@@ -2085,7 +2085,7 @@ func map_BranchStringString(left *map_MapOfStringAndString, key rt.Text, value r
 	return &map_MapOfStringAndString{left, key, value, right, height}
 }
 
-// map_BranchStringSymbol is «Branch string Symbol», from map.flang:127.
+// map_BranchStringSymbol is «Branch string Symbol», from map.flang:129.
 func map_BranchStringSymbol(left *map_MapOfStringAndSymbol, key rt.Text, value *symbols_Symbol, right *map_MapOfStringAndSymbol) *map_MapOfStringAndSymbol {
 	onLeft := map_HeightStringSymbol(left)
 	onRight := map_HeightStringSymbol(right)
@@ -2099,7 +2099,7 @@ func map_BranchStringSymbol(left *map_MapOfStringAndSymbol, key rt.Text, value *
 	return &map_MapOfStringAndSymbol{left, key, value, right, height}
 }
 
-// map_BranchStringTarget is «Branch string Target», from map.flang:127.
+// map_BranchStringTarget is «Branch string Target», from map.flang:129.
 func map_BranchStringTarget(left *map_MapOfStringAndTarget, key rt.Text, value *recipes_Target, right *map_MapOfStringAndTarget) *map_MapOfStringAndTarget {
 	onLeft := map_HeightStringTarget(left)
 	onRight := map_HeightStringTarget(right)
@@ -2113,7 +2113,7 @@ func map_BranchStringTarget(left *map_MapOfStringAndTarget, key rt.Text, value *
 	return &map_MapOfStringAndTarget{left, key, value, right, height}
 }
 
-// map_BranchStringType is «Branch string Type», from map.flang:127.
+// map_BranchStringType is «Branch string Type», from map.flang:129.
 func map_BranchStringType(left *map_MapOfStringAndType, key rt.Text, value types_Type, right *map_MapOfStringAndType) *map_MapOfStringAndType {
 	onLeft := map_HeightStringType(left)
 	onRight := map_HeightStringType(right)
@@ -2127,7 +2127,7 @@ func map_BranchStringType(left *map_MapOfStringAndType, key rt.Text, value types
 	return &map_MapOfStringAndType{left, key, value, right, height}
 }
 
-// map_BranchStringVariant is «Branch string Variant», from map.flang:127.
+// map_BranchStringVariant is «Branch string Variant», from map.flang:129.
 func map_BranchStringVariant(left *map_MapOfStringAndVariant, key rt.Text, value linked_Variant, right *map_MapOfStringAndVariant) *map_MapOfStringAndVariant {
 	onLeft := map_HeightStringVariant(left)
 	onRight := map_HeightStringVariant(right)
@@ -3845,7 +3845,7 @@ func map_FindStringVariant(table *map_MapOfStringAndVariant, wanted rt.Text, ord
 	}
 }
 
-// map_HeightNumberBinding is «Height number Binding», from map.flang:135.
+// map_HeightNumberBinding is «Height number Binding», from map.flang:137.
 func map_HeightNumberBinding(table *map_MapOfNumberAndBinding) float64 {
 	if table == nil {
 		return 0.0
@@ -3854,7 +3854,7 @@ func map_HeightNumberBinding(table *map_MapOfNumberAndBinding) float64 {
 	return height
 }
 
-// map_HeightNumberBoolean is «Height number boolean», from map.flang:135.
+// map_HeightNumberBoolean is «Height number boolean», from map.flang:137.
 func map_HeightNumberBoolean(table *map_MapOfNumberAndBoolean) float64 {
 	if table == nil {
 		return 0.0
@@ -3863,7 +3863,7 @@ func map_HeightNumberBoolean(table *map_MapOfNumberAndBoolean) float64 {
 	return height
 }
 
-// map_HeightNumberCarrier is «Height number Carrier», from map.flang:135.
+// map_HeightNumberCarrier is «Height number Carrier», from map.flang:137.
 func map_HeightNumberCarrier(table *map_MapOfNumberAndCarrier) float64 {
 	if table == nil {
 		return 0.0
@@ -3872,7 +3872,7 @@ func map_HeightNumberCarrier(table *map_MapOfNumberAndCarrier) float64 {
 	return height
 }
 
-// map_HeightNumberDiagnostic is «Height number Diagnostic», from map.flang:135.
+// map_HeightNumberDiagnostic is «Height number Diagnostic», from map.flang:137.
 func map_HeightNumberDiagnostic(table *map_MapOfNumberAndDiagnostic) float64 {
 	if table == nil {
 		return 0.0
@@ -3881,7 +3881,7 @@ func map_HeightNumberDiagnostic(table *map_MapOfNumberAndDiagnostic) float64 {
 	return height
 }
 
-// map_HeightNumberEdge is «Height number Edge», from map.flang:135.
+// map_HeightNumberEdge is «Height number Edge», from map.flang:137.
 func map_HeightNumberEdge(table *map_MapOfNumberAndEdge) float64 {
 	if table == nil {
 		return 0.0
@@ -3890,7 +3890,7 @@ func map_HeightNumberEdge(table *map_MapOfNumberAndEdge) float64 {
 	return height
 }
 
-// map_HeightNumberEntry is «Height number Entry», from map.flang:135.
+// map_HeightNumberEntry is «Height number Entry», from map.flang:137.
 func map_HeightNumberEntry(table *map_MapOfNumberAndEntry) float64 {
 	if table == nil {
 		return 0.0
@@ -3899,7 +3899,7 @@ func map_HeightNumberEntry(table *map_MapOfNumberAndEntry) float64 {
 	return height
 }
 
-// map_HeightNumberExpression is «Height number Expression», from map.flang:135.
+// map_HeightNumberExpression is «Height number Expression», from map.flang:137.
 func map_HeightNumberExpression(table *map_MapOfNumberAndExpression) float64 {
 	if table == nil {
 		return 0.0
@@ -3908,7 +3908,7 @@ func map_HeightNumberExpression(table *map_MapOfNumberAndExpression) float64 {
 	return height
 }
 
-// map_HeightNumberFindings is «Height number Findings», from map.flang:135.
+// map_HeightNumberFindings is «Height number Findings», from map.flang:137.
 func map_HeightNumberFindings(table *map_MapOfNumberAndFindings) float64 {
 	if table == nil {
 		return 0.0
@@ -3917,7 +3917,7 @@ func map_HeightNumberFindings(table *map_MapOfNumberAndFindings) float64 {
 	return height
 }
 
-// map_HeightNumberKnown is «Height number Known», from map.flang:135.
+// map_HeightNumberKnown is «Height number Known», from map.flang:137.
 func map_HeightNumberKnown(table *map_MapOfNumberAndKnown) float64 {
 	if table == nil {
 		return 0.0
@@ -3926,7 +3926,7 @@ func map_HeightNumberKnown(table *map_MapOfNumberAndKnown) float64 {
 	return height
 }
 
-// map_HeightNumberListCall is «Height number list Call», from map.flang:135.
+// map_HeightNumberListCall is «Height number list Call», from map.flang:137.
 func map_HeightNumberListCall(table *map_MapOfNumberAndListCall) float64 {
 	if table == nil {
 		return 0.0
@@ -3935,7 +3935,7 @@ func map_HeightNumberListCall(table *map_MapOfNumberAndListCall) float64 {
 	return height
 }
 
-// map_HeightNumberListGroup is «Height number list Group», from map.flang:135.
+// map_HeightNumberListGroup is «Height number list Group», from map.flang:137.
 func map_HeightNumberListGroup(table *map_MapOfNumberAndListGroup) float64 {
 	if table == nil {
 		return 0.0
@@ -3944,7 +3944,7 @@ func map_HeightNumberListGroup(table *map_MapOfNumberAndListGroup) float64 {
 	return height
 }
 
-// map_HeightNumberListNumber is «Height number list number», from map.flang:135.
+// map_HeightNumberListNumber is «Height number list number», from map.flang:137.
 func map_HeightNumberListNumber(table *map_MapOfNumberAndListNumber) float64 {
 	if table == nil {
 		return 0.0
@@ -3953,7 +3953,7 @@ func map_HeightNumberListNumber(table *map_MapOfNumberAndListNumber) float64 {
 	return height
 }
 
-// map_HeightNumberListPhrase is «Height number list Phrase», from map.flang:135.
+// map_HeightNumberListPhrase is «Height number list Phrase», from map.flang:137.
 func map_HeightNumberListPhrase(table *map_MapOfNumberAndListPhrase) float64 {
 	if table == nil {
 		return 0.0
@@ -3962,7 +3962,7 @@ func map_HeightNumberListPhrase(table *map_MapOfNumberAndListPhrase) float64 {
 	return height
 }
 
-// map_HeightNumberListPiece is «Height number list Piece», from map.flang:135.
+// map_HeightNumberListPiece is «Height number list Piece», from map.flang:137.
 func map_HeightNumberListPiece(table *map_MapOfNumberAndListPiece) float64 {
 	if table == nil {
 		return 0.0
@@ -3971,7 +3971,7 @@ func map_HeightNumberListPiece(table *map_MapOfNumberAndListPiece) float64 {
 	return height
 }
 
-// map_HeightNumberListRow is «Height number list Row», from map.flang:135.
+// map_HeightNumberListRow is «Height number list Row», from map.flang:137.
 func map_HeightNumberListRow(table *map_MapOfNumberAndListRow) float64 {
 	if table == nil {
 		return 0.0
@@ -3980,7 +3980,7 @@ func map_HeightNumberListRow(table *map_MapOfNumberAndListRow) float64 {
 	return height
 }
 
-// map_HeightNumberListSite is «Height number list Site», from map.flang:135.
+// map_HeightNumberListSite is «Height number list Site», from map.flang:137.
 func map_HeightNumberListSite(table *map_MapOfNumberAndListSite) float64 {
 	if table == nil {
 		return 0.0
@@ -3989,7 +3989,7 @@ func map_HeightNumberListSite(table *map_MapOfNumberAndListSite) float64 {
 	return height
 }
 
-// map_HeightNumberMapOfNumberAndBoolean is «Height number Map of number and boolean», from map.flang:135.
+// map_HeightNumberMapOfNumberAndBoolean is «Height number Map of number and boolean», from map.flang:137.
 func map_HeightNumberMapOfNumberAndBoolean(table *map_MapOfNumberAndMapOfNumberAndBoolean) float64 {
 	if table == nil {
 		return 0.0
@@ -3998,7 +3998,7 @@ func map_HeightNumberMapOfNumberAndBoolean(table *map_MapOfNumberAndMapOfNumberA
 	return height
 }
 
-// map_HeightNumberMapOfNumberAndRecursion is «Height number Map of number and Recursion», from map.flang:135.
+// map_HeightNumberMapOfNumberAndRecursion is «Height number Map of number and Recursion», from map.flang:137.
 func map_HeightNumberMapOfNumberAndRecursion(table *map_MapOfNumberAndMapOfNumberAndRecursion) float64 {
 	if table == nil {
 		return 0.0
@@ -4007,7 +4007,7 @@ func map_HeightNumberMapOfNumberAndRecursion(table *map_MapOfNumberAndMapOfNumbe
 	return height
 }
 
-// map_HeightNumberMapOfNumberAndSource is «Height number Map of number and Source», from map.flang:135.
+// map_HeightNumberMapOfNumberAndSource is «Height number Map of number and Source», from map.flang:137.
 func map_HeightNumberMapOfNumberAndSource(table *map_MapOfNumberAndMapOfNumberAndSource) float64 {
 	if table == nil {
 		return 0.0
@@ -4016,7 +4016,7 @@ func map_HeightNumberMapOfNumberAndSource(table *map_MapOfNumberAndMapOfNumberAn
 	return height
 }
 
-// map_HeightNumberMaybeOfMonad is «Height number Maybe of Monad», from map.flang:135.
+// map_HeightNumberMaybeOfMonad is «Height number Maybe of Monad», from map.flang:137.
 func map_HeightNumberMaybeOfMonad(table *map_MapOfNumberAndMaybeOfMonad) float64 {
 	if table == nil {
 		return 0.0
@@ -4025,7 +4025,7 @@ func map_HeightNumberMaybeOfMonad(table *map_MapOfNumberAndMaybeOfMonad) float64
 	return height
 }
 
-// map_HeightNumberNumber is «Height number number», from map.flang:135.
+// map_HeightNumberNumber is «Height number number», from map.flang:137.
 func map_HeightNumberNumber(table *map_MapOfNumberAndNumber) float64 {
 	if table == nil {
 		return 0.0
@@ -4034,7 +4034,7 @@ func map_HeightNumberNumber(table *map_MapOfNumberAndNumber) float64 {
 	return height
 }
 
-// map_HeightNumberOrigin is «Height number Origin», from map.flang:135.
+// map_HeightNumberOrigin is «Height number Origin», from map.flang:137.
 func map_HeightNumberOrigin(table *map_MapOfNumberAndOrigin) float64 {
 	if table == nil {
 		return 0.0
@@ -4043,7 +4043,7 @@ func map_HeightNumberOrigin(table *map_MapOfNumberAndOrigin) float64 {
 	return height
 }
 
-// map_HeightNumberRecursion is «Height number Recursion», from map.flang:135.
+// map_HeightNumberRecursion is «Height number Recursion», from map.flang:137.
 func map_HeightNumberRecursion(table *map_MapOfNumberAndRecursion) float64 {
 	if table == nil {
 		return 0.0
@@ -4052,7 +4052,7 @@ func map_HeightNumberRecursion(table *map_MapOfNumberAndRecursion) float64 {
 	return height
 }
 
-// map_HeightNumberSource is «Height number Source», from map.flang:135.
+// map_HeightNumberSource is «Height number Source», from map.flang:137.
 func map_HeightNumberSource(table *map_MapOfNumberAndSource) float64 {
 	if table == nil {
 		return 0.0
@@ -4061,7 +4061,7 @@ func map_HeightNumberSource(table *map_MapOfNumberAndSource) float64 {
 	return height
 }
 
-// map_HeightNumberString is «Height number string», from map.flang:135.
+// map_HeightNumberString is «Height number string», from map.flang:137.
 func map_HeightNumberString(table *map_MapOfNumberAndString) float64 {
 	if table == nil {
 		return 0.0
@@ -4070,7 +4070,7 @@ func map_HeightNumberString(table *map_MapOfNumberAndString) float64 {
 	return height
 }
 
-// map_HeightNumberSummary is «Height number Summary», from map.flang:135.
+// map_HeightNumberSummary is «Height number Summary», from map.flang:137.
 func map_HeightNumberSummary(table *map_MapOfNumberAndSummary) float64 {
 	if table == nil {
 		return 0.0
@@ -4079,7 +4079,7 @@ func map_HeightNumberSummary(table *map_MapOfNumberAndSummary) float64 {
 	return height
 }
 
-// map_HeightNumberTerm is «Height number Term», from map.flang:135.
+// map_HeightNumberTerm is «Height number Term», from map.flang:137.
 func map_HeightNumberTerm(table *map_MapOfNumberAndTerm) float64 {
 	if table == nil {
 		return 0.0
@@ -4088,7 +4088,7 @@ func map_HeightNumberTerm(table *map_MapOfNumberAndTerm) float64 {
 	return height
 }
 
-// map_HeightNumberTruth is «Height number Truth», from map.flang:135.
+// map_HeightNumberTruth is «Height number Truth», from map.flang:137.
 func map_HeightNumberTruth(table *map_MapOfNumberAndTruth) float64 {
 	if table == nil {
 		return 0.0
@@ -4097,7 +4097,7 @@ func map_HeightNumberTruth(table *map_MapOfNumberAndTruth) float64 {
 	return height
 }
 
-// map_HeightNumberType is «Height number Type», from map.flang:135.
+// map_HeightNumberType is «Height number Type», from map.flang:137.
 func map_HeightNumberType(table *map_MapOfNumberAndType) float64 {
 	if table == nil {
 		return 0.0
@@ -4106,7 +4106,7 @@ func map_HeightNumberType(table *map_MapOfNumberAndType) float64 {
 	return height
 }
 
-// map_HeightNumberValue is «Height number Value», from map.flang:135.
+// map_HeightNumberValue is «Height number Value», from map.flang:137.
 func map_HeightNumberValue(table *map_MapOfNumberAndValue) float64 {
 	if table == nil {
 		return 0.0
@@ -4115,7 +4115,7 @@ func map_HeightNumberValue(table *map_MapOfNumberAndValue) float64 {
 	return height
 }
 
-// map_HeightStringBinding is «Height string Binding», from map.flang:135.
+// map_HeightStringBinding is «Height string Binding», from map.flang:137.
 func map_HeightStringBinding(table *map_MapOfStringAndBinding) float64 {
 	if table == nil {
 		return 0.0
@@ -4124,7 +4124,7 @@ func map_HeightStringBinding(table *map_MapOfStringAndBinding) float64 {
 	return height
 }
 
-// map_HeightStringBoolean is «Height string boolean», from map.flang:135.
+// map_HeightStringBoolean is «Height string boolean», from map.flang:137.
 func map_HeightStringBoolean(table *map_MapOfStringAndBoolean) float64 {
 	if table == nil {
 		return 0.0
@@ -4133,7 +4133,7 @@ func map_HeightStringBoolean(table *map_MapOfStringAndBoolean) float64 {
 	return height
 }
 
-// map_HeightStringCharacter is «Height string Character», from map.flang:135.
+// map_HeightStringCharacter is «Height string Character», from map.flang:137.
 func map_HeightStringCharacter(table *map_MapOfStringAndCharacter) float64 {
 	if table == nil {
 		return 0.0
@@ -4142,7 +4142,7 @@ func map_HeightStringCharacter(table *map_MapOfStringAndCharacter) float64 {
 	return height
 }
 
-// map_HeightStringData is «Height string Data», from map.flang:135.
+// map_HeightStringData is «Height string Data», from map.flang:137.
 func map_HeightStringData(table *map_MapOfStringAndData) float64 {
 	if table == nil {
 		return 0.0
@@ -4151,7 +4151,7 @@ func map_HeightStringData(table *map_MapOfStringAndData) float64 {
 	return height
 }
 
-// map_HeightStringExported is «Height string Exported», from map.flang:135.
+// map_HeightStringExported is «Height string Exported», from map.flang:137.
 func map_HeightStringExported(table *map_MapOfStringAndExported) float64 {
 	if table == nil {
 		return 0.0
@@ -4160,7 +4160,7 @@ func map_HeightStringExported(table *map_MapOfStringAndExported) float64 {
 	return height
 }
 
-// map_HeightStringFailure is «Height string Failure», from map.flang:135.
+// map_HeightStringFailure is «Height string Failure», from map.flang:137.
 func map_HeightStringFailure(table *map_MapOfStringAndFailure) float64 {
 	if table == nil {
 		return 0.0
@@ -4169,7 +4169,7 @@ func map_HeightStringFailure(table *map_MapOfStringAndFailure) float64 {
 	return height
 }
 
-// map_HeightStringGroup is «Height string Group», from map.flang:135.
+// map_HeightStringGroup is «Height string Group», from map.flang:137.
 func map_HeightStringGroup(table *map_MapOfStringAndGroup) float64 {
 	if table == nil {
 		return 0.0
@@ -4178,7 +4178,7 @@ func map_HeightStringGroup(table *map_MapOfStringAndGroup) float64 {
 	return height
 }
 
-// map_HeightStringLayout is «Height string Layout», from map.flang:135.
+// map_HeightStringLayout is «Height string Layout», from map.flang:137.
 func map_HeightStringLayout(table *map_MapOfStringAndLayout) float64 {
 	if table == nil {
 		return 0.0
@@ -4187,7 +4187,7 @@ func map_HeightStringLayout(table *map_MapOfStringAndLayout) float64 {
 	return height
 }
 
-// map_HeightStringListListFile is «Height string list list File», from map.flang:135.
+// map_HeightStringListListFile is «Height string list list File», from map.flang:137.
 func map_HeightStringListListFile(table *map_MapOfStringAndListListFile) float64 {
 	if table == nil {
 		return 0.0
@@ -4196,7 +4196,7 @@ func map_HeightStringListListFile(table *map_MapOfStringAndListListFile) float64
 	return height
 }
 
-// map_HeightStringListString is «Height string list string», from map.flang:135.
+// map_HeightStringListString is «Height string list string», from map.flang:137.
 func map_HeightStringListString(table *map_MapOfStringAndListString) float64 {
 	if table == nil {
 		return 0.0
@@ -4205,7 +4205,7 @@ func map_HeightStringListString(table *map_MapOfStringAndListString) float64 {
 	return height
 }
 
-// map_HeightStringLocal is «Height string Local», from map.flang:135.
+// map_HeightStringLocal is «Height string Local», from map.flang:137.
 func map_HeightStringLocal(table *map_MapOfStringAndLocal) float64 {
 	if table == nil {
 		return 0.0
@@ -4214,7 +4214,7 @@ func map_HeightStringLocal(table *map_MapOfStringAndLocal) float64 {
 	return height
 }
 
-// map_HeightStringLookup is «Height string Lookup», from map.flang:135.
+// map_HeightStringLookup is «Height string Lookup», from map.flang:137.
 func map_HeightStringLookup(table *map_MapOfStringAndLookup) float64 {
 	if table == nil {
 		return 0.0
@@ -4223,7 +4223,7 @@ func map_HeightStringLookup(table *map_MapOfStringAndLookup) float64 {
 	return height
 }
 
-// map_HeightStringMapOfStringAndTarget is «Height string Map of string and Target», from map.flang:135.
+// map_HeightStringMapOfStringAndTarget is «Height string Map of string and Target», from map.flang:137.
 func map_HeightStringMapOfStringAndTarget(table *map_MapOfStringAndMapOfStringAndTarget) float64 {
 	if table == nil {
 		return 0.0
@@ -4232,7 +4232,7 @@ func map_HeightStringMapOfStringAndTarget(table *map_MapOfStringAndMapOfStringAn
 	return height
 }
 
-// map_HeightStringMember is «Height string Member», from map.flang:135.
+// map_HeightStringMember is «Height string Member», from map.flang:137.
 func map_HeightStringMember(table *map_MapOfStringAndMember) float64 {
 	if table == nil {
 		return 0.0
@@ -4241,7 +4241,7 @@ func map_HeightStringMember(table *map_MapOfStringAndMember) float64 {
 	return height
 }
 
-// map_HeightStringNames is «Height string Names», from map.flang:135.
+// map_HeightStringNames is «Height string Names», from map.flang:137.
 func map_HeightStringNames(table *map_MapOfStringAndNames) float64 {
 	if table == nil {
 		return 0.0
@@ -4250,7 +4250,7 @@ func map_HeightStringNames(table *map_MapOfStringAndNames) float64 {
 	return height
 }
 
-// map_HeightStringNumber is «Height string number», from map.flang:135.
+// map_HeightStringNumber is «Height string number», from map.flang:137.
 func map_HeightStringNumber(table *map_MapOfStringAndNumber) float64 {
 	if table == nil {
 		return 0.0
@@ -4259,7 +4259,7 @@ func map_HeightStringNumber(table *map_MapOfStringAndNumber) float64 {
 	return height
 }
 
-// map_HeightStringParsedFile is «Height string Parsed file», from map.flang:135.
+// map_HeightStringParsedFile is «Height string Parsed file», from map.flang:137.
 func map_HeightStringParsedFile(table *map_MapOfStringAndParsedFile) float64 {
 	if table == nil {
 		return 0.0
@@ -4268,7 +4268,7 @@ func map_HeightStringParsedFile(table *map_MapOfStringAndParsedFile) float64 {
 	return height
 }
 
-// map_HeightStringPlan is «Height string Plan», from map.flang:135.
+// map_HeightStringPlan is «Height string Plan», from map.flang:137.
 func map_HeightStringPlan(table *map_MapOfStringAndPlan) float64 {
 	if table == nil {
 		return 0.0
@@ -4277,7 +4277,7 @@ func map_HeightStringPlan(table *map_MapOfStringAndPlan) float64 {
 	return height
 }
 
-// map_HeightStringProgress is «Height string Progress», from map.flang:135.
+// map_HeightStringProgress is «Height string Progress», from map.flang:137.
 func map_HeightStringProgress(table *map_MapOfStringAndProgress) float64 {
 	if table == nil {
 		return 0.0
@@ -4286,7 +4286,7 @@ func map_HeightStringProgress(table *map_MapOfStringAndProgress) float64 {
 	return height
 }
 
-// map_HeightStringQuestion is «Height string Question», from map.flang:135.
+// map_HeightStringQuestion is «Height string Question», from map.flang:137.
 func map_HeightStringQuestion(table *map_MapOfStringAndQuestion) float64 {
 	if table == nil {
 		return 0.0
@@ -4295,7 +4295,7 @@ func map_HeightStringQuestion(table *map_MapOfStringAndQuestion) float64 {
 	return height
 }
 
-// map_HeightStringSaved is «Height string Saved», from map.flang:135.
+// map_HeightStringSaved is «Height string Saved», from map.flang:137.
 func map_HeightStringSaved(table *map_MapOfStringAndSaved) float64 {
 	if table == nil {
 		return 0.0
@@ -4304,7 +4304,7 @@ func map_HeightStringSaved(table *map_MapOfStringAndSaved) float64 {
 	return height
 }
 
-// map_HeightStringShape is «Height string Shape», from map.flang:135.
+// map_HeightStringShape is «Height string Shape», from map.flang:137.
 func map_HeightStringShape(table *map_MapOfStringAndShape) float64 {
 	if table == nil {
 		return 0.0
@@ -4313,7 +4313,7 @@ func map_HeightStringShape(table *map_MapOfStringAndShape) float64 {
 	return height
 }
 
-// map_HeightStringSheet is «Height string Sheet», from map.flang:135.
+// map_HeightStringSheet is «Height string Sheet», from map.flang:137.
 func map_HeightStringSheet(table *map_MapOfStringAndSheet) float64 {
 	if table == nil {
 		return 0.0
@@ -4322,7 +4322,7 @@ func map_HeightStringSheet(table *map_MapOfStringAndSheet) float64 {
 	return height
 }
 
-// map_HeightStringString is «Height string string», from map.flang:135.
+// map_HeightStringString is «Height string string», from map.flang:137.
 func map_HeightStringString(table *map_MapOfStringAndString) float64 {
 	if table == nil {
 		return 0.0
@@ -4331,7 +4331,7 @@ func map_HeightStringString(table *map_MapOfStringAndString) float64 {
 	return height
 }
 
-// map_HeightStringSymbol is «Height string Symbol», from map.flang:135.
+// map_HeightStringSymbol is «Height string Symbol», from map.flang:137.
 func map_HeightStringSymbol(table *map_MapOfStringAndSymbol) float64 {
 	if table == nil {
 		return 0.0
@@ -4340,7 +4340,7 @@ func map_HeightStringSymbol(table *map_MapOfStringAndSymbol) float64 {
 	return height
 }
 
-// map_HeightStringTarget is «Height string Target», from map.flang:135.
+// map_HeightStringTarget is «Height string Target», from map.flang:137.
 func map_HeightStringTarget(table *map_MapOfStringAndTarget) float64 {
 	if table == nil {
 		return 0.0
@@ -4349,7 +4349,7 @@ func map_HeightStringTarget(table *map_MapOfStringAndTarget) float64 {
 	return height
 }
 
-// map_HeightStringType is «Height string Type», from map.flang:135.
+// map_HeightStringType is «Height string Type», from map.flang:137.
 func map_HeightStringType(table *map_MapOfStringAndType) float64 {
 	if table == nil {
 		return 0.0
@@ -4358,7 +4358,7 @@ func map_HeightStringType(table *map_MapOfStringAndType) float64 {
 	return height
 }
 
-// map_HeightStringVariant is «Height string Variant», from map.flang:135.
+// map_HeightStringVariant is «Height string Variant», from map.flang:137.
 func map_HeightStringVariant(table *map_MapOfStringAndVariant) float64 {
 	if table == nil {
 		return 0.0
@@ -5668,7 +5668,7 @@ func map_RemoveNumberBoolean(table *map_MapOfNumberAndBoolean, unwanted float64,
 	return map_BalanceNumberBoolean(left, least.key, least.value, map_RemoveNumberBoolean(right, least.key, order))
 }
 
-// map_RotateLeftNumberBinding is «Rotate left number Binding», from map.flang:115.
+// map_RotateLeftNumberBinding is «Rotate left number Binding», from map.flang:116.
 func map_RotateLeftNumberBinding(short *map_MapOfNumberAndBinding, key float64, value state_Binding, tall *map_MapOfNumberAndBinding) *map_MapOfNumberAndBinding {
 	if tall == nil {
 		return map_BranchNumberBinding(short, key, value, tall)
@@ -5677,10 +5677,11 @@ func map_RotateLeftNumberBinding(short *map_MapOfNumberAndBinding, key float64, 
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightNumberBinding(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberBinding(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -5693,7 +5694,7 @@ func map_RotateLeftNumberBinding(short *map_MapOfNumberAndBinding, key float64, 
 	return map_BranchNumberBinding(map_BranchNumberBinding(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftNumberBoolean is «Rotate left number boolean», from map.flang:115.
+// map_RotateLeftNumberBoolean is «Rotate left number boolean», from map.flang:116.
 func map_RotateLeftNumberBoolean(short *map_MapOfNumberAndBoolean, key float64, value bool, tall *map_MapOfNumberAndBoolean) *map_MapOfNumberAndBoolean {
 	if tall == nil {
 		return map_BranchNumberBoolean(short, key, value, tall)
@@ -5702,10 +5703,11 @@ func map_RotateLeftNumberBoolean(short *map_MapOfNumberAndBoolean, key float64, 
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightNumberBoolean(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberBoolean(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -5718,7 +5720,7 @@ func map_RotateLeftNumberBoolean(short *map_MapOfNumberAndBoolean, key float64, 
 	return map_BranchNumberBoolean(map_BranchNumberBoolean(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftNumberCarrier is «Rotate left number Carrier», from map.flang:115.
+// map_RotateLeftNumberCarrier is «Rotate left number Carrier», from map.flang:116.
 func map_RotateLeftNumberCarrier(short *map_MapOfNumberAndCarrier, key float64, value sites_Carrier, tall *map_MapOfNumberAndCarrier) *map_MapOfNumberAndCarrier {
 	if tall == nil {
 		return map_BranchNumberCarrier(short, key, value, tall)
@@ -5727,10 +5729,11 @@ func map_RotateLeftNumberCarrier(short *map_MapOfNumberAndCarrier, key float64, 
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightNumberCarrier(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberCarrier(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -5743,7 +5746,7 @@ func map_RotateLeftNumberCarrier(short *map_MapOfNumberAndCarrier, key float64, 
 	return map_BranchNumberCarrier(map_BranchNumberCarrier(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftNumberDiagnostic is «Rotate left number Diagnostic», from map.flang:115.
+// map_RotateLeftNumberDiagnostic is «Rotate left number Diagnostic», from map.flang:116.
 func map_RotateLeftNumberDiagnostic(short *map_MapOfNumberAndDiagnostic, key float64, value *span_Diagnostic, tall *map_MapOfNumberAndDiagnostic) *map_MapOfNumberAndDiagnostic {
 	if tall == nil {
 		return map_BranchNumberDiagnostic(short, key, value, tall)
@@ -5752,10 +5755,11 @@ func map_RotateLeftNumberDiagnostic(short *map_MapOfNumberAndDiagnostic, key flo
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightNumberDiagnostic(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberDiagnostic(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -5768,7 +5772,7 @@ func map_RotateLeftNumberDiagnostic(short *map_MapOfNumberAndDiagnostic, key flo
 	return map_BranchNumberDiagnostic(map_BranchNumberDiagnostic(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftNumberEdge is «Rotate left number Edge», from map.flang:115.
+// map_RotateLeftNumberEdge is «Rotate left number Edge», from map.flang:116.
 func map_RotateLeftNumberEdge(short *map_MapOfNumberAndEdge, key float64, value facts_Edge, tall *map_MapOfNumberAndEdge) *map_MapOfNumberAndEdge {
 	if tall == nil {
 		return map_BranchNumberEdge(short, key, value, tall)
@@ -5777,10 +5781,11 @@ func map_RotateLeftNumberEdge(short *map_MapOfNumberAndEdge, key float64, value 
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightNumberEdge(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberEdge(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -5793,7 +5798,7 @@ func map_RotateLeftNumberEdge(short *map_MapOfNumberAndEdge, key float64, value 
 	return map_BranchNumberEdge(map_BranchNumberEdge(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftNumberEntry is «Rotate left number Entry», from map.flang:115.
+// map_RotateLeftNumberEntry is «Rotate left number Entry», from map.flang:116.
 func map_RotateLeftNumberEntry(short *map_MapOfNumberAndEntry, key float64, value *facts_Entry, tall *map_MapOfNumberAndEntry) *map_MapOfNumberAndEntry {
 	if tall == nil {
 		return map_BranchNumberEntry(short, key, value, tall)
@@ -5802,10 +5807,11 @@ func map_RotateLeftNumberEntry(short *map_MapOfNumberAndEntry, key float64, valu
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightNumberEntry(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberEntry(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -5818,7 +5824,7 @@ func map_RotateLeftNumberEntry(short *map_MapOfNumberAndEntry, key float64, valu
 	return map_BranchNumberEntry(map_BranchNumberEntry(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftNumberExpression is «Rotate left number Expression», from map.flang:115.
+// map_RotateLeftNumberExpression is «Rotate left number Expression», from map.flang:116.
 func map_RotateLeftNumberExpression(short *map_MapOfNumberAndExpression, key float64, value *expressions_Expression, tall *map_MapOfNumberAndExpression) *map_MapOfNumberAndExpression {
 	if tall == nil {
 		return map_BranchNumberExpression(short, key, value, tall)
@@ -5827,10 +5833,11 @@ func map_RotateLeftNumberExpression(short *map_MapOfNumberAndExpression, key flo
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightNumberExpression(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberExpression(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -5843,7 +5850,7 @@ func map_RotateLeftNumberExpression(short *map_MapOfNumberAndExpression, key flo
 	return map_BranchNumberExpression(map_BranchNumberExpression(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftNumberFindings is «Rotate left number Findings», from map.flang:115.
+// map_RotateLeftNumberFindings is «Rotate left number Findings», from map.flang:116.
 func map_RotateLeftNumberFindings(short *map_MapOfNumberAndFindings, key float64, value *state_Findings, tall *map_MapOfNumberAndFindings) *map_MapOfNumberAndFindings {
 	if tall == nil {
 		return map_BranchNumberFindings(short, key, value, tall)
@@ -5852,10 +5859,11 @@ func map_RotateLeftNumberFindings(short *map_MapOfNumberAndFindings, key float64
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightNumberFindings(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberFindings(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -5868,7 +5876,7 @@ func map_RotateLeftNumberFindings(short *map_MapOfNumberAndFindings, key float64
 	return map_BranchNumberFindings(map_BranchNumberFindings(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftNumberKnown is «Rotate left number Known», from map.flang:115.
+// map_RotateLeftNumberKnown is «Rotate left number Known», from map.flang:116.
 func map_RotateLeftNumberKnown(short *map_MapOfNumberAndKnown, key float64, value known_Known, tall *map_MapOfNumberAndKnown) *map_MapOfNumberAndKnown {
 	if tall == nil {
 		return map_BranchNumberKnown(short, key, value, tall)
@@ -5877,10 +5885,11 @@ func map_RotateLeftNumberKnown(short *map_MapOfNumberAndKnown, key float64, valu
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightNumberKnown(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberKnown(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -5893,7 +5902,7 @@ func map_RotateLeftNumberKnown(short *map_MapOfNumberAndKnown, key float64, valu
 	return map_BranchNumberKnown(map_BranchNumberKnown(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftNumberListCall is «Rotate left number list Call», from map.flang:115.
+// map_RotateLeftNumberListCall is «Rotate left number list Call», from map.flang:116.
 func map_RotateLeftNumberListCall(short *map_MapOfNumberAndListCall, key float64, value rt.List[*parts_Call], tall *map_MapOfNumberAndListCall) *map_MapOfNumberAndListCall {
 	if tall == nil {
 		return map_BranchNumberListCall(short, key, value, tall)
@@ -5902,10 +5911,11 @@ func map_RotateLeftNumberListCall(short *map_MapOfNumberAndListCall, key float64
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightNumberListCall(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberListCall(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -5918,7 +5928,7 @@ func map_RotateLeftNumberListCall(short *map_MapOfNumberAndListCall, key float64
 	return map_BranchNumberListCall(map_BranchNumberListCall(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftNumberListGroup is «Rotate left number list Group», from map.flang:115.
+// map_RotateLeftNumberListGroup is «Rotate left number list Group», from map.flang:116.
 func map_RotateLeftNumberListGroup(short *map_MapOfNumberAndListGroup, key float64, value rt.List[groups_Group], tall *map_MapOfNumberAndListGroup) *map_MapOfNumberAndListGroup {
 	if tall == nil {
 		return map_BranchNumberListGroup(short, key, value, tall)
@@ -5927,10 +5937,11 @@ func map_RotateLeftNumberListGroup(short *map_MapOfNumberAndListGroup, key float
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightNumberListGroup(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberListGroup(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -5943,7 +5954,7 @@ func map_RotateLeftNumberListGroup(short *map_MapOfNumberAndListGroup, key float
 	return map_BranchNumberListGroup(map_BranchNumberListGroup(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftNumberListNumber is «Rotate left number list number», from map.flang:115.
+// map_RotateLeftNumberListNumber is «Rotate left number list number», from map.flang:116.
 func map_RotateLeftNumberListNumber(short *map_MapOfNumberAndListNumber, key float64, value rt.List[float64], tall *map_MapOfNumberAndListNumber) *map_MapOfNumberAndListNumber {
 	if tall == nil {
 		return map_BranchNumberListNumber(short, key, value, tall)
@@ -5952,10 +5963,11 @@ func map_RotateLeftNumberListNumber(short *map_MapOfNumberAndListNumber, key flo
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightNumberListNumber(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberListNumber(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -5968,7 +5980,7 @@ func map_RotateLeftNumberListNumber(short *map_MapOfNumberAndListNumber, key flo
 	return map_BranchNumberListNumber(map_BranchNumberListNumber(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftNumberListPhrase is «Rotate left number list Phrase», from map.flang:115.
+// map_RotateLeftNumberListPhrase is «Rotate left number list Phrase», from map.flang:116.
 func map_RotateLeftNumberListPhrase(short *map_MapOfNumberAndListPhrase, key float64, value rt.List[keyword_Phrase], tall *map_MapOfNumberAndListPhrase) *map_MapOfNumberAndListPhrase {
 	if tall == nil {
 		return map_BranchNumberListPhrase(short, key, value, tall)
@@ -5977,10 +5989,11 @@ func map_RotateLeftNumberListPhrase(short *map_MapOfNumberAndListPhrase, key flo
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightNumberListPhrase(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberListPhrase(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -5993,7 +6006,7 @@ func map_RotateLeftNumberListPhrase(short *map_MapOfNumberAndListPhrase, key flo
 	return map_BranchNumberListPhrase(map_BranchNumberListPhrase(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftNumberListPiece is «Rotate left number list Piece», from map.flang:115.
+// map_RotateLeftNumberListPiece is «Rotate left number list Piece», from map.flang:116.
 func map_RotateLeftNumberListPiece(short *map_MapOfNumberAndListPiece, key float64, value rt.List[goProject_Piece], tall *map_MapOfNumberAndListPiece) *map_MapOfNumberAndListPiece {
 	if tall == nil {
 		return map_BranchNumberListPiece(short, key, value, tall)
@@ -6002,10 +6015,11 @@ func map_RotateLeftNumberListPiece(short *map_MapOfNumberAndListPiece, key float
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightNumberListPiece(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberListPiece(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -6018,7 +6032,7 @@ func map_RotateLeftNumberListPiece(short *map_MapOfNumberAndListPiece, key float
 	return map_BranchNumberListPiece(map_BranchNumberListPiece(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftNumberListRow is «Rotate left number list Row», from map.flang:115.
+// map_RotateLeftNumberListRow is «Rotate left number list Row», from map.flang:116.
 func map_RotateLeftNumberListRow(short *map_MapOfNumberAndListRow, key float64, value rt.List[*rows_Row], tall *map_MapOfNumberAndListRow) *map_MapOfNumberAndListRow {
 	if tall == nil {
 		return map_BranchNumberListRow(short, key, value, tall)
@@ -6027,10 +6041,11 @@ func map_RotateLeftNumberListRow(short *map_MapOfNumberAndListRow, key float64, 
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightNumberListRow(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberListRow(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -6043,7 +6058,7 @@ func map_RotateLeftNumberListRow(short *map_MapOfNumberAndListRow, key float64, 
 	return map_BranchNumberListRow(map_BranchNumberListRow(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftNumberListSite is «Rotate left number list Site», from map.flang:115.
+// map_RotateLeftNumberListSite is «Rotate left number list Site», from map.flang:116.
 func map_RotateLeftNumberListSite(short *map_MapOfNumberAndListSite, key float64, value rt.List[*sites_Site], tall *map_MapOfNumberAndListSite) *map_MapOfNumberAndListSite {
 	if tall == nil {
 		return map_BranchNumberListSite(short, key, value, tall)
@@ -6052,10 +6067,11 @@ func map_RotateLeftNumberListSite(short *map_MapOfNumberAndListSite, key float64
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightNumberListSite(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberListSite(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -6068,7 +6084,7 @@ func map_RotateLeftNumberListSite(short *map_MapOfNumberAndListSite, key float64
 	return map_BranchNumberListSite(map_BranchNumberListSite(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftNumberMapOfNumberAndBoolean is «Rotate left number Map of number and boolean», from map.flang:115.
+// map_RotateLeftNumberMapOfNumberAndBoolean is «Rotate left number Map of number and boolean», from map.flang:116.
 func map_RotateLeftNumberMapOfNumberAndBoolean(short *map_MapOfNumberAndMapOfNumberAndBoolean, key float64, value *map_MapOfNumberAndBoolean, tall *map_MapOfNumberAndMapOfNumberAndBoolean) *map_MapOfNumberAndMapOfNumberAndBoolean {
 	if tall == nil {
 		return map_BranchNumberMapOfNumberAndBoolean(short, key, value, tall)
@@ -6077,10 +6093,11 @@ func map_RotateLeftNumberMapOfNumberAndBoolean(short *map_MapOfNumberAndMapOfNum
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightNumberMapOfNumberAndBoolean(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberMapOfNumberAndBoolean(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -6093,7 +6110,7 @@ func map_RotateLeftNumberMapOfNumberAndBoolean(short *map_MapOfNumberAndMapOfNum
 	return map_BranchNumberMapOfNumberAndBoolean(map_BranchNumberMapOfNumberAndBoolean(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftNumberMapOfNumberAndRecursion is «Rotate left number Map of number and Recursion», from map.flang:115.
+// map_RotateLeftNumberMapOfNumberAndRecursion is «Rotate left number Map of number and Recursion», from map.flang:116.
 func map_RotateLeftNumberMapOfNumberAndRecursion(short *map_MapOfNumberAndMapOfNumberAndRecursion, key float64, value *map_MapOfNumberAndRecursion, tall *map_MapOfNumberAndMapOfNumberAndRecursion) *map_MapOfNumberAndMapOfNumberAndRecursion {
 	if tall == nil {
 		return map_BranchNumberMapOfNumberAndRecursion(short, key, value, tall)
@@ -6102,10 +6119,11 @@ func map_RotateLeftNumberMapOfNumberAndRecursion(short *map_MapOfNumberAndMapOfN
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightNumberMapOfNumberAndRecursion(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberMapOfNumberAndRecursion(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -6118,7 +6136,7 @@ func map_RotateLeftNumberMapOfNumberAndRecursion(short *map_MapOfNumberAndMapOfN
 	return map_BranchNumberMapOfNumberAndRecursion(map_BranchNumberMapOfNumberAndRecursion(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftNumberMapOfNumberAndSource is «Rotate left number Map of number and Source», from map.flang:115.
+// map_RotateLeftNumberMapOfNumberAndSource is «Rotate left number Map of number and Source», from map.flang:116.
 func map_RotateLeftNumberMapOfNumberAndSource(short *map_MapOfNumberAndMapOfNumberAndSource, key float64, value *map_MapOfNumberAndSource, tall *map_MapOfNumberAndMapOfNumberAndSource) *map_MapOfNumberAndMapOfNumberAndSource {
 	if tall == nil {
 		return map_BranchNumberMapOfNumberAndSource(short, key, value, tall)
@@ -6127,10 +6145,11 @@ func map_RotateLeftNumberMapOfNumberAndSource(short *map_MapOfNumberAndMapOfNumb
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightNumberMapOfNumberAndSource(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberMapOfNumberAndSource(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -6143,7 +6162,7 @@ func map_RotateLeftNumberMapOfNumberAndSource(short *map_MapOfNumberAndMapOfNumb
 	return map_BranchNumberMapOfNumberAndSource(map_BranchNumberMapOfNumberAndSource(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftNumberMaybeOfMonad is «Rotate left number Maybe of Monad», from map.flang:115.
+// map_RotateLeftNumberMaybeOfMonad is «Rotate left number Maybe of Monad», from map.flang:116.
 func map_RotateLeftNumberMaybeOfMonad(short *map_MapOfNumberAndMaybeOfMonad, key float64, value maybe_MaybeOfMonad, tall *map_MapOfNumberAndMaybeOfMonad) *map_MapOfNumberAndMaybeOfMonad {
 	if tall == nil {
 		return map_BranchNumberMaybeOfMonad(short, key, value, tall)
@@ -6152,10 +6171,11 @@ func map_RotateLeftNumberMaybeOfMonad(short *map_MapOfNumberAndMaybeOfMonad, key
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightNumberMaybeOfMonad(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberMaybeOfMonad(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -6168,7 +6188,7 @@ func map_RotateLeftNumberMaybeOfMonad(short *map_MapOfNumberAndMaybeOfMonad, key
 	return map_BranchNumberMaybeOfMonad(map_BranchNumberMaybeOfMonad(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftNumberNumber is «Rotate left number number», from map.flang:115.
+// map_RotateLeftNumberNumber is «Rotate left number number», from map.flang:116.
 func map_RotateLeftNumberNumber(short *map_MapOfNumberAndNumber, key float64, value float64, tall *map_MapOfNumberAndNumber) *map_MapOfNumberAndNumber {
 	if tall == nil {
 		return map_BranchNumberNumber(short, key, value, tall)
@@ -6177,10 +6197,11 @@ func map_RotateLeftNumberNumber(short *map_MapOfNumberAndNumber, key float64, va
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightNumberNumber(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberNumber(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -6193,7 +6214,7 @@ func map_RotateLeftNumberNumber(short *map_MapOfNumberAndNumber, key float64, va
 	return map_BranchNumberNumber(map_BranchNumberNumber(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftNumberOrigin is «Rotate left number Origin», from map.flang:115.
+// map_RotateLeftNumberOrigin is «Rotate left number Origin», from map.flang:116.
 func map_RotateLeftNumberOrigin(short *map_MapOfNumberAndOrigin, key float64, value parts_Origin, tall *map_MapOfNumberAndOrigin) *map_MapOfNumberAndOrigin {
 	if tall == nil {
 		return map_BranchNumberOrigin(short, key, value, tall)
@@ -6202,10 +6223,11 @@ func map_RotateLeftNumberOrigin(short *map_MapOfNumberAndOrigin, key float64, va
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightNumberOrigin(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberOrigin(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -6218,7 +6240,7 @@ func map_RotateLeftNumberOrigin(short *map_MapOfNumberAndOrigin, key float64, va
 	return map_BranchNumberOrigin(map_BranchNumberOrigin(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftNumberRecursion is «Rotate left number Recursion», from map.flang:115.
+// map_RotateLeftNumberRecursion is «Rotate left number Recursion», from map.flang:116.
 func map_RotateLeftNumberRecursion(short *map_MapOfNumberAndRecursion, key float64, value ranks_Recursion, tall *map_MapOfNumberAndRecursion) *map_MapOfNumberAndRecursion {
 	if tall == nil {
 		return map_BranchNumberRecursion(short, key, value, tall)
@@ -6227,10 +6249,11 @@ func map_RotateLeftNumberRecursion(short *map_MapOfNumberAndRecursion, key float
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightNumberRecursion(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberRecursion(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -6243,7 +6266,7 @@ func map_RotateLeftNumberRecursion(short *map_MapOfNumberAndRecursion, key float
 	return map_BranchNumberRecursion(map_BranchNumberRecursion(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftNumberSource is «Rotate left number Source», from map.flang:115.
+// map_RotateLeftNumberSource is «Rotate left number Source», from map.flang:116.
 func map_RotateLeftNumberSource(short *map_MapOfNumberAndSource, key float64, value functionValues_Source, tall *map_MapOfNumberAndSource) *map_MapOfNumberAndSource {
 	if tall == nil {
 		return map_BranchNumberSource(short, key, value, tall)
@@ -6252,10 +6275,11 @@ func map_RotateLeftNumberSource(short *map_MapOfNumberAndSource, key float64, va
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightNumberSource(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberSource(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -6268,7 +6292,7 @@ func map_RotateLeftNumberSource(short *map_MapOfNumberAndSource, key float64, va
 	return map_BranchNumberSource(map_BranchNumberSource(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftNumberString is «Rotate left number string», from map.flang:115.
+// map_RotateLeftNumberString is «Rotate left number string», from map.flang:116.
 func map_RotateLeftNumberString(short *map_MapOfNumberAndString, key float64, value rt.Text, tall *map_MapOfNumberAndString) *map_MapOfNumberAndString {
 	if tall == nil {
 		return map_BranchNumberString(short, key, value, tall)
@@ -6277,10 +6301,11 @@ func map_RotateLeftNumberString(short *map_MapOfNumberAndString, key float64, va
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightNumberString(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberString(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -6293,7 +6318,7 @@ func map_RotateLeftNumberString(short *map_MapOfNumberAndString, key float64, va
 	return map_BranchNumberString(map_BranchNumberString(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftNumberSummary is «Rotate left number Summary», from map.flang:115.
+// map_RotateLeftNumberSummary is «Rotate left number Summary», from map.flang:116.
 func map_RotateLeftNumberSummary(short *map_MapOfNumberAndSummary, key float64, value functionValues_Summary, tall *map_MapOfNumberAndSummary) *map_MapOfNumberAndSummary {
 	if tall == nil {
 		return map_BranchNumberSummary(short, key, value, tall)
@@ -6302,10 +6327,11 @@ func map_RotateLeftNumberSummary(short *map_MapOfNumberAndSummary, key float64, 
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightNumberSummary(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberSummary(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -6318,7 +6344,7 @@ func map_RotateLeftNumberSummary(short *map_MapOfNumberAndSummary, key float64, 
 	return map_BranchNumberSummary(map_BranchNumberSummary(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftNumberTerm is «Rotate left number Term», from map.flang:115.
+// map_RotateLeftNumberTerm is «Rotate left number Term», from map.flang:116.
 func map_RotateLeftNumberTerm(short *map_MapOfNumberAndTerm, key float64, value *core_Term, tall *map_MapOfNumberAndTerm) *map_MapOfNumberAndTerm {
 	if tall == nil {
 		return map_BranchNumberTerm(short, key, value, tall)
@@ -6327,10 +6353,11 @@ func map_RotateLeftNumberTerm(short *map_MapOfNumberAndTerm, key float64, value 
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightNumberTerm(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberTerm(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -6343,7 +6370,7 @@ func map_RotateLeftNumberTerm(short *map_MapOfNumberAndTerm, key float64, value 
 	return map_BranchNumberTerm(map_BranchNumberTerm(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftNumberTruth is «Rotate left number Truth», from map.flang:115.
+// map_RotateLeftNumberTruth is «Rotate left number Truth», from map.flang:116.
 func map_RotateLeftNumberTruth(short *map_MapOfNumberAndTruth, key float64, value facts_Truth, tall *map_MapOfNumberAndTruth) *map_MapOfNumberAndTruth {
 	if tall == nil {
 		return map_BranchNumberTruth(short, key, value, tall)
@@ -6352,10 +6379,11 @@ func map_RotateLeftNumberTruth(short *map_MapOfNumberAndTruth, key float64, valu
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightNumberTruth(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberTruth(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -6368,7 +6396,7 @@ func map_RotateLeftNumberTruth(short *map_MapOfNumberAndTruth, key float64, valu
 	return map_BranchNumberTruth(map_BranchNumberTruth(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftNumberType is «Rotate left number Type», from map.flang:115.
+// map_RotateLeftNumberType is «Rotate left number Type», from map.flang:116.
 func map_RotateLeftNumberType(short *map_MapOfNumberAndType, key float64, value types_Type, tall *map_MapOfNumberAndType) *map_MapOfNumberAndType {
 	if tall == nil {
 		return map_BranchNumberType(short, key, value, tall)
@@ -6377,10 +6405,11 @@ func map_RotateLeftNumberType(short *map_MapOfNumberAndType, key float64, value 
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightNumberType(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberType(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -6393,7 +6422,7 @@ func map_RotateLeftNumberType(short *map_MapOfNumberAndType, key float64, value 
 	return map_BranchNumberType(map_BranchNumberType(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftNumberValue is «Rotate left number Value», from map.flang:115.
+// map_RotateLeftNumberValue is «Rotate left number Value», from map.flang:116.
 func map_RotateLeftNumberValue(short *map_MapOfNumberAndValue, key float64, value *statements_Value, tall *map_MapOfNumberAndValue) *map_MapOfNumberAndValue {
 	if tall == nil {
 		return map_BranchNumberValue(short, key, value, tall)
@@ -6402,10 +6431,11 @@ func map_RotateLeftNumberValue(short *map_MapOfNumberAndValue, key float64, valu
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightNumberValue(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberValue(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -6418,7 +6448,7 @@ func map_RotateLeftNumberValue(short *map_MapOfNumberAndValue, key float64, valu
 	return map_BranchNumberValue(map_BranchNumberValue(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftStringBinding is «Rotate left string Binding», from map.flang:115.
+// map_RotateLeftStringBinding is «Rotate left string Binding», from map.flang:116.
 func map_RotateLeftStringBinding(short *map_MapOfStringAndBinding, key rt.Text, value work_Binding, tall *map_MapOfStringAndBinding) *map_MapOfStringAndBinding {
 	if tall == nil {
 		return map_BranchStringBinding(short, key, value, tall)
@@ -6427,10 +6457,11 @@ func map_RotateLeftStringBinding(short *map_MapOfStringAndBinding, key rt.Text, 
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightStringBinding(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightStringBinding(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -6443,7 +6474,7 @@ func map_RotateLeftStringBinding(short *map_MapOfStringAndBinding, key rt.Text, 
 	return map_BranchStringBinding(map_BranchStringBinding(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftStringBoolean is «Rotate left string boolean», from map.flang:115.
+// map_RotateLeftStringBoolean is «Rotate left string boolean», from map.flang:116.
 func map_RotateLeftStringBoolean(short *map_MapOfStringAndBoolean, key rt.Text, value bool, tall *map_MapOfStringAndBoolean) *map_MapOfStringAndBoolean {
 	if tall == nil {
 		return map_BranchStringBoolean(short, key, value, tall)
@@ -6452,10 +6483,11 @@ func map_RotateLeftStringBoolean(short *map_MapOfStringAndBoolean, key rt.Text, 
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightStringBoolean(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightStringBoolean(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -6468,7 +6500,7 @@ func map_RotateLeftStringBoolean(short *map_MapOfStringAndBoolean, key rt.Text, 
 	return map_BranchStringBoolean(map_BranchStringBoolean(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftStringCharacter is «Rotate left string Character», from map.flang:115.
+// map_RotateLeftStringCharacter is «Rotate left string Character», from map.flang:116.
 func map_RotateLeftStringCharacter(short *map_MapOfStringAndCharacter, key rt.Text, value unicode_Character, tall *map_MapOfStringAndCharacter) *map_MapOfStringAndCharacter {
 	if tall == nil {
 		return map_BranchStringCharacter(short, key, value, tall)
@@ -6477,10 +6509,11 @@ func map_RotateLeftStringCharacter(short *map_MapOfStringAndCharacter, key rt.Te
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightStringCharacter(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightStringCharacter(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -6493,7 +6526,7 @@ func map_RotateLeftStringCharacter(short *map_MapOfStringAndCharacter, key rt.Te
 	return map_BranchStringCharacter(map_BranchStringCharacter(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftStringData is «Rotate left string Data», from map.flang:115.
+// map_RotateLeftStringData is «Rotate left string Data», from map.flang:116.
 func map_RotateLeftStringData(short *map_MapOfStringAndData, key rt.Text, value goNames_Data, tall *map_MapOfStringAndData) *map_MapOfStringAndData {
 	if tall == nil {
 		return map_BranchStringData(short, key, value, tall)
@@ -6502,10 +6535,11 @@ func map_RotateLeftStringData(short *map_MapOfStringAndData, key rt.Text, value 
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightStringData(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightStringData(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -6518,7 +6552,7 @@ func map_RotateLeftStringData(short *map_MapOfStringAndData, key rt.Text, value 
 	return map_BranchStringData(map_BranchStringData(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftStringExported is «Rotate left string Exported», from map.flang:115.
+// map_RotateLeftStringExported is «Rotate left string Exported», from map.flang:116.
 func map_RotateLeftStringExported(short *map_MapOfStringAndExported, key rt.Text, value goPublicTypes_Exported, tall *map_MapOfStringAndExported) *map_MapOfStringAndExported {
 	if tall == nil {
 		return map_BranchStringExported(short, key, value, tall)
@@ -6527,10 +6561,11 @@ func map_RotateLeftStringExported(short *map_MapOfStringAndExported, key rt.Text
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightStringExported(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightStringExported(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -6543,7 +6578,7 @@ func map_RotateLeftStringExported(short *map_MapOfStringAndExported, key rt.Text
 	return map_BranchStringExported(map_BranchStringExported(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftStringFailure is «Rotate left string Failure», from map.flang:115.
+// map_RotateLeftStringFailure is «Rotate left string Failure», from map.flang:116.
 func map_RotateLeftStringFailure(short *map_MapOfStringAndFailure, key rt.Text, value *rows_Failure, tall *map_MapOfStringAndFailure) *map_MapOfStringAndFailure {
 	if tall == nil {
 		return map_BranchStringFailure(short, key, value, tall)
@@ -6552,10 +6587,11 @@ func map_RotateLeftStringFailure(short *map_MapOfStringAndFailure, key rt.Text, 
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightStringFailure(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightStringFailure(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -6568,7 +6604,7 @@ func map_RotateLeftStringFailure(short *map_MapOfStringAndFailure, key rt.Text, 
 	return map_BranchStringFailure(map_BranchStringFailure(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftStringGroup is «Rotate left string Group», from map.flang:115.
+// map_RotateLeftStringGroup is «Rotate left string Group», from map.flang:116.
 func map_RotateLeftStringGroup(short *map_MapOfStringAndGroup, key rt.Text, value *cover_Group, tall *map_MapOfStringAndGroup) *map_MapOfStringAndGroup {
 	if tall == nil {
 		return map_BranchStringGroup(short, key, value, tall)
@@ -6577,10 +6613,11 @@ func map_RotateLeftStringGroup(short *map_MapOfStringAndGroup, key rt.Text, valu
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightStringGroup(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightStringGroup(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -6593,7 +6630,7 @@ func map_RotateLeftStringGroup(short *map_MapOfStringAndGroup, key rt.Text, valu
 	return map_BranchStringGroup(map_BranchStringGroup(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftStringLayout is «Rotate left string Layout», from map.flang:115.
+// map_RotateLeftStringLayout is «Rotate left string Layout», from map.flang:116.
 func map_RotateLeftStringLayout(short *map_MapOfStringAndLayout, key rt.Text, value goLayout_Layout, tall *map_MapOfStringAndLayout) *map_MapOfStringAndLayout {
 	if tall == nil {
 		return map_BranchStringLayout(short, key, value, tall)
@@ -6602,10 +6639,11 @@ func map_RotateLeftStringLayout(short *map_MapOfStringAndLayout, key rt.Text, va
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightStringLayout(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightStringLayout(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -6618,7 +6656,7 @@ func map_RotateLeftStringLayout(short *map_MapOfStringAndLayout, key rt.Text, va
 	return map_BranchStringLayout(map_BranchStringLayout(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftStringListListFile is «Rotate left string list list File», from map.flang:115.
+// map_RotateLeftStringListListFile is «Rotate left string list list File», from map.flang:116.
 func map_RotateLeftStringListListFile(short *map_MapOfStringAndListListFile, key rt.Text, value rt.List[rt.List[span_File]], tall *map_MapOfStringAndListListFile) *map_MapOfStringAndListListFile {
 	if tall == nil {
 		return map_BranchStringListListFile(short, key, value, tall)
@@ -6627,10 +6665,11 @@ func map_RotateLeftStringListListFile(short *map_MapOfStringAndListListFile, key
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightStringListListFile(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightStringListListFile(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -6643,7 +6682,7 @@ func map_RotateLeftStringListListFile(short *map_MapOfStringAndListListFile, key
 	return map_BranchStringListListFile(map_BranchStringListListFile(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftStringListString is «Rotate left string list string», from map.flang:115.
+// map_RotateLeftStringListString is «Rotate left string list string», from map.flang:116.
 func map_RotateLeftStringListString(short *map_MapOfStringAndListString, key rt.Text, value rt.List[rt.Text], tall *map_MapOfStringAndListString) *map_MapOfStringAndListString {
 	if tall == nil {
 		return map_BranchStringListString(short, key, value, tall)
@@ -6652,10 +6691,11 @@ func map_RotateLeftStringListString(short *map_MapOfStringAndListString, key rt.
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightStringListString(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightStringListString(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -6668,7 +6708,7 @@ func map_RotateLeftStringListString(short *map_MapOfStringAndListString, key rt.
 	return map_BranchStringListString(map_BranchStringListString(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftStringLocal is «Rotate left string Local», from map.flang:115.
+// map_RotateLeftStringLocal is «Rotate left string Local», from map.flang:116.
 func map_RotateLeftStringLocal(short *map_MapOfStringAndLocal, key rt.Text, value expressions_Local, tall *map_MapOfStringAndLocal) *map_MapOfStringAndLocal {
 	if tall == nil {
 		return map_BranchStringLocal(short, key, value, tall)
@@ -6677,10 +6717,11 @@ func map_RotateLeftStringLocal(short *map_MapOfStringAndLocal, key rt.Text, valu
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightStringLocal(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightStringLocal(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -6693,7 +6734,7 @@ func map_RotateLeftStringLocal(short *map_MapOfStringAndLocal, key rt.Text, valu
 	return map_BranchStringLocal(map_BranchStringLocal(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftStringLookup is «Rotate left string Lookup», from map.flang:115.
+// map_RotateLeftStringLookup is «Rotate left string Lookup», from map.flang:116.
 func map_RotateLeftStringLookup(short *map_MapOfStringAndLookup, key rt.Text, value workspace_Lookup, tall *map_MapOfStringAndLookup) *map_MapOfStringAndLookup {
 	if tall == nil {
 		return map_BranchStringLookup(short, key, value, tall)
@@ -6702,10 +6743,11 @@ func map_RotateLeftStringLookup(short *map_MapOfStringAndLookup, key rt.Text, va
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightStringLookup(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightStringLookup(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -6718,7 +6760,7 @@ func map_RotateLeftStringLookup(short *map_MapOfStringAndLookup, key rt.Text, va
 	return map_BranchStringLookup(map_BranchStringLookup(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftStringMapOfStringAndTarget is «Rotate left string Map of string and Target», from map.flang:115.
+// map_RotateLeftStringMapOfStringAndTarget is «Rotate left string Map of string and Target», from map.flang:116.
 func map_RotateLeftStringMapOfStringAndTarget(short *map_MapOfStringAndMapOfStringAndTarget, key rt.Text, value *map_MapOfStringAndTarget, tall *map_MapOfStringAndMapOfStringAndTarget) *map_MapOfStringAndMapOfStringAndTarget {
 	if tall == nil {
 		return map_BranchStringMapOfStringAndTarget(short, key, value, tall)
@@ -6727,10 +6769,11 @@ func map_RotateLeftStringMapOfStringAndTarget(short *map_MapOfStringAndMapOfStri
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightStringMapOfStringAndTarget(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightStringMapOfStringAndTarget(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -6743,7 +6786,7 @@ func map_RotateLeftStringMapOfStringAndTarget(short *map_MapOfStringAndMapOfStri
 	return map_BranchStringMapOfStringAndTarget(map_BranchStringMapOfStringAndTarget(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftStringMember is «Rotate left string Member», from map.flang:115.
+// map_RotateLeftStringMember is «Rotate left string Member», from map.flang:116.
 func map_RotateLeftStringMember(short *map_MapOfStringAndMember, key rt.Text, value tailCalls_Member, tall *map_MapOfStringAndMember) *map_MapOfStringAndMember {
 	if tall == nil {
 		return map_BranchStringMember(short, key, value, tall)
@@ -6752,10 +6795,11 @@ func map_RotateLeftStringMember(short *map_MapOfStringAndMember, key rt.Text, va
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightStringMember(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightStringMember(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -6768,7 +6812,7 @@ func map_RotateLeftStringMember(short *map_MapOfStringAndMember, key rt.Text, va
 	return map_BranchStringMember(map_BranchStringMember(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftStringNames is «Rotate left string Names», from map.flang:115.
+// map_RotateLeftStringNames is «Rotate left string Names», from map.flang:116.
 func map_RotateLeftStringNames(short *map_MapOfStringAndNames, key rt.Text, value linked_Names, tall *map_MapOfStringAndNames) *map_MapOfStringAndNames {
 	if tall == nil {
 		return map_BranchStringNames(short, key, value, tall)
@@ -6777,10 +6821,11 @@ func map_RotateLeftStringNames(short *map_MapOfStringAndNames, key rt.Text, valu
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightStringNames(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightStringNames(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -6793,7 +6838,7 @@ func map_RotateLeftStringNames(short *map_MapOfStringAndNames, key rt.Text, valu
 	return map_BranchStringNames(map_BranchStringNames(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftStringNumber is «Rotate left string number», from map.flang:115.
+// map_RotateLeftStringNumber is «Rotate left string number», from map.flang:116.
 func map_RotateLeftStringNumber(short *map_MapOfStringAndNumber, key rt.Text, value float64, tall *map_MapOfStringAndNumber) *map_MapOfStringAndNumber {
 	if tall == nil {
 		return map_BranchStringNumber(short, key, value, tall)
@@ -6802,10 +6847,11 @@ func map_RotateLeftStringNumber(short *map_MapOfStringAndNumber, key rt.Text, va
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightStringNumber(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightStringNumber(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -6818,7 +6864,7 @@ func map_RotateLeftStringNumber(short *map_MapOfStringAndNumber, key rt.Text, va
 	return map_BranchStringNumber(map_BranchStringNumber(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftStringParsedFile is «Rotate left string Parsed file», from map.flang:115.
+// map_RotateLeftStringParsedFile is «Rotate left string Parsed file», from map.flang:116.
 func map_RotateLeftStringParsedFile(short *map_MapOfStringAndParsedFile, key rt.Text, value parse_ParsedFile, tall *map_MapOfStringAndParsedFile) *map_MapOfStringAndParsedFile {
 	if tall == nil {
 		return map_BranchStringParsedFile(short, key, value, tall)
@@ -6827,10 +6873,11 @@ func map_RotateLeftStringParsedFile(short *map_MapOfStringAndParsedFile, key rt.
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightStringParsedFile(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightStringParsedFile(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -6843,7 +6890,7 @@ func map_RotateLeftStringParsedFile(short *map_MapOfStringAndParsedFile, key rt.
 	return map_BranchStringParsedFile(map_BranchStringParsedFile(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftStringPlan is «Rotate left string Plan», from map.flang:115.
+// map_RotateLeftStringPlan is «Rotate left string Plan», from map.flang:116.
 func map_RotateLeftStringPlan(short *map_MapOfStringAndPlan, key rt.Text, value meter_Plan, tall *map_MapOfStringAndPlan) *map_MapOfStringAndPlan {
 	if tall == nil {
 		return map_BranchStringPlan(short, key, value, tall)
@@ -6852,10 +6899,11 @@ func map_RotateLeftStringPlan(short *map_MapOfStringAndPlan, key rt.Text, value 
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightStringPlan(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightStringPlan(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -6868,7 +6916,7 @@ func map_RotateLeftStringPlan(short *map_MapOfStringAndPlan, key rt.Text, value 
 	return map_BranchStringPlan(map_BranchStringPlan(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftStringProgress is «Rotate left string Progress», from map.flang:115.
+// map_RotateLeftStringProgress is «Rotate left string Progress», from map.flang:116.
 func map_RotateLeftStringProgress(short *map_MapOfStringAndProgress, key rt.Text, value load_Progress, tall *map_MapOfStringAndProgress) *map_MapOfStringAndProgress {
 	if tall == nil {
 		return map_BranchStringProgress(short, key, value, tall)
@@ -6877,10 +6925,11 @@ func map_RotateLeftStringProgress(short *map_MapOfStringAndProgress, key rt.Text
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightStringProgress(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightStringProgress(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -6893,7 +6942,7 @@ func map_RotateLeftStringProgress(short *map_MapOfStringAndProgress, key rt.Text
 	return map_BranchStringProgress(map_BranchStringProgress(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftStringQuestion is «Rotate left string Question», from map.flang:115.
+// map_RotateLeftStringQuestion is «Rotate left string Question», from map.flang:116.
 func map_RotateLeftStringQuestion(short *map_MapOfStringAndQuestion, key rt.Text, value unicode_Question, tall *map_MapOfStringAndQuestion) *map_MapOfStringAndQuestion {
 	if tall == nil {
 		return map_BranchStringQuestion(short, key, value, tall)
@@ -6902,10 +6951,11 @@ func map_RotateLeftStringQuestion(short *map_MapOfStringAndQuestion, key rt.Text
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightStringQuestion(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightStringQuestion(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -6918,7 +6968,7 @@ func map_RotateLeftStringQuestion(short *map_MapOfStringAndQuestion, key rt.Text
 	return map_BranchStringQuestion(map_BranchStringQuestion(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftStringSaved is «Rotate left string Saved», from map.flang:115.
+// map_RotateLeftStringSaved is «Rotate left string Saved», from map.flang:116.
 func map_RotateLeftStringSaved(short *map_MapOfStringAndSaved, key rt.Text, value baseline_Saved, tall *map_MapOfStringAndSaved) *map_MapOfStringAndSaved {
 	if tall == nil {
 		return map_BranchStringSaved(short, key, value, tall)
@@ -6927,10 +6977,11 @@ func map_RotateLeftStringSaved(short *map_MapOfStringAndSaved, key rt.Text, valu
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightStringSaved(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightStringSaved(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -6943,7 +6994,7 @@ func map_RotateLeftStringSaved(short *map_MapOfStringAndSaved, key rt.Text, valu
 	return map_BranchStringSaved(map_BranchStringSaved(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftStringShape is «Rotate left string Shape», from map.flang:115.
+// map_RotateLeftStringShape is «Rotate left string Shape», from map.flang:116.
 func map_RotateLeftStringShape(short *map_MapOfStringAndShape, key rt.Text, value goNames_Shape, tall *map_MapOfStringAndShape) *map_MapOfStringAndShape {
 	if tall == nil {
 		return map_BranchStringShape(short, key, value, tall)
@@ -6952,10 +7003,11 @@ func map_RotateLeftStringShape(short *map_MapOfStringAndShape, key rt.Text, valu
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightStringShape(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightStringShape(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -6968,7 +7020,7 @@ func map_RotateLeftStringShape(short *map_MapOfStringAndShape, key rt.Text, valu
 	return map_BranchStringShape(map_BranchStringShape(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftStringSheet is «Rotate left string Sheet», from map.flang:115.
+// map_RotateLeftStringSheet is «Rotate left string Sheet», from map.flang:116.
 func map_RotateLeftStringSheet(short *map_MapOfStringAndSheet, key rt.Text, value *rows_Sheet, tall *map_MapOfStringAndSheet) *map_MapOfStringAndSheet {
 	if tall == nil {
 		return map_BranchStringSheet(short, key, value, tall)
@@ -6977,10 +7029,11 @@ func map_RotateLeftStringSheet(short *map_MapOfStringAndSheet, key rt.Text, valu
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightStringSheet(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightStringSheet(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -6993,7 +7046,7 @@ func map_RotateLeftStringSheet(short *map_MapOfStringAndSheet, key rt.Text, valu
 	return map_BranchStringSheet(map_BranchStringSheet(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftStringString is «Rotate left string string», from map.flang:115.
+// map_RotateLeftStringString is «Rotate left string string», from map.flang:116.
 func map_RotateLeftStringString(short *map_MapOfStringAndString, key rt.Text, value rt.Text, tall *map_MapOfStringAndString) *map_MapOfStringAndString {
 	if tall == nil {
 		return map_BranchStringString(short, key, value, tall)
@@ -7002,10 +7055,11 @@ func map_RotateLeftStringString(short *map_MapOfStringAndString, key rt.Text, va
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightStringString(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightStringString(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -7018,7 +7072,7 @@ func map_RotateLeftStringString(short *map_MapOfStringAndString, key rt.Text, va
 	return map_BranchStringString(map_BranchStringString(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftStringSymbol is «Rotate left string Symbol», from map.flang:115.
+// map_RotateLeftStringSymbol is «Rotate left string Symbol», from map.flang:116.
 func map_RotateLeftStringSymbol(short *map_MapOfStringAndSymbol, key rt.Text, value *symbols_Symbol, tall *map_MapOfStringAndSymbol) *map_MapOfStringAndSymbol {
 	if tall == nil {
 		return map_BranchStringSymbol(short, key, value, tall)
@@ -7027,10 +7081,11 @@ func map_RotateLeftStringSymbol(short *map_MapOfStringAndSymbol, key rt.Text, va
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightStringSymbol(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightStringSymbol(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -7043,7 +7098,7 @@ func map_RotateLeftStringSymbol(short *map_MapOfStringAndSymbol, key rt.Text, va
 	return map_BranchStringSymbol(map_BranchStringSymbol(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftStringTarget is «Rotate left string Target», from map.flang:115.
+// map_RotateLeftStringTarget is «Rotate left string Target», from map.flang:116.
 func map_RotateLeftStringTarget(short *map_MapOfStringAndTarget, key rt.Text, value *recipes_Target, tall *map_MapOfStringAndTarget) *map_MapOfStringAndTarget {
 	if tall == nil {
 		return map_BranchStringTarget(short, key, value, tall)
@@ -7052,10 +7107,11 @@ func map_RotateLeftStringTarget(short *map_MapOfStringAndTarget, key rt.Text, va
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightStringTarget(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightStringTarget(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -7068,7 +7124,7 @@ func map_RotateLeftStringTarget(short *map_MapOfStringAndTarget, key rt.Text, va
 	return map_BranchStringTarget(map_BranchStringTarget(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftStringType is «Rotate left string Type», from map.flang:115.
+// map_RotateLeftStringType is «Rotate left string Type», from map.flang:116.
 func map_RotateLeftStringType(short *map_MapOfStringAndType, key rt.Text, value types_Type, tall *map_MapOfStringAndType) *map_MapOfStringAndType {
 	if tall == nil {
 		return map_BranchStringType(short, key, value, tall)
@@ -7077,10 +7133,11 @@ func map_RotateLeftStringType(short *map_MapOfStringAndType, key rt.Text, value 
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightStringType(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightStringType(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -7093,7 +7150,7 @@ func map_RotateLeftStringType(short *map_MapOfStringAndType, key rt.Text, value 
 	return map_BranchStringType(map_BranchStringType(short, key, value, inner), k, v, outer)
 }
 
-// map_RotateLeftStringVariant is «Rotate left string Variant», from map.flang:115.
+// map_RotateLeftStringVariant is «Rotate left string Variant», from map.flang:116.
 func map_RotateLeftStringVariant(short *map_MapOfStringAndVariant, key rt.Text, value linked_Variant, tall *map_MapOfStringAndVariant) *map_MapOfStringAndVariant {
 	if tall == nil {
 		return map_BranchStringVariant(short, key, value, tall)
@@ -7102,10 +7159,11 @@ func map_RotateLeftStringVariant(short *map_MapOfStringAndVariant, key rt.Text, 
 	k := tall.key
 	v := tall.value
 	outer := tall.right
+	level := map_HeightStringVariant(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightStringVariant(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -7127,10 +7185,11 @@ func map_RotateRightNumberBinding(tall *map_MapOfNumberAndBinding, key float64, 
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightNumberBinding(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberBinding(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -7152,10 +7211,11 @@ func map_RotateRightNumberBoolean(tall *map_MapOfNumberAndBoolean, key float64, 
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightNumberBoolean(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberBoolean(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -7177,10 +7237,11 @@ func map_RotateRightNumberCarrier(tall *map_MapOfNumberAndCarrier, key float64, 
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightNumberCarrier(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberCarrier(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -7202,10 +7263,11 @@ func map_RotateRightNumberDiagnostic(tall *map_MapOfNumberAndDiagnostic, key flo
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightNumberDiagnostic(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberDiagnostic(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -7227,10 +7289,11 @@ func map_RotateRightNumberEdge(tall *map_MapOfNumberAndEdge, key float64, value 
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightNumberEdge(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberEdge(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -7252,10 +7315,11 @@ func map_RotateRightNumberEntry(tall *map_MapOfNumberAndEntry, key float64, valu
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightNumberEntry(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberEntry(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -7277,10 +7341,11 @@ func map_RotateRightNumberExpression(tall *map_MapOfNumberAndExpression, key flo
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightNumberExpression(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberExpression(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -7302,10 +7367,11 @@ func map_RotateRightNumberFindings(tall *map_MapOfNumberAndFindings, key float64
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightNumberFindings(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberFindings(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -7327,10 +7393,11 @@ func map_RotateRightNumberKnown(tall *map_MapOfNumberAndKnown, key float64, valu
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightNumberKnown(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberKnown(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -7352,10 +7419,11 @@ func map_RotateRightNumberListCall(tall *map_MapOfNumberAndListCall, key float64
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightNumberListCall(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberListCall(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -7377,10 +7445,11 @@ func map_RotateRightNumberListGroup(tall *map_MapOfNumberAndListGroup, key float
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightNumberListGroup(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberListGroup(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -7402,10 +7471,11 @@ func map_RotateRightNumberListNumber(tall *map_MapOfNumberAndListNumber, key flo
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightNumberListNumber(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberListNumber(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -7427,10 +7497,11 @@ func map_RotateRightNumberListPhrase(tall *map_MapOfNumberAndListPhrase, key flo
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightNumberListPhrase(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberListPhrase(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -7452,10 +7523,11 @@ func map_RotateRightNumberListPiece(tall *map_MapOfNumberAndListPiece, key float
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightNumberListPiece(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberListPiece(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -7477,10 +7549,11 @@ func map_RotateRightNumberListRow(tall *map_MapOfNumberAndListRow, key float64, 
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightNumberListRow(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberListRow(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -7502,10 +7575,11 @@ func map_RotateRightNumberListSite(tall *map_MapOfNumberAndListSite, key float64
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightNumberListSite(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberListSite(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -7527,10 +7601,11 @@ func map_RotateRightNumberMapOfNumberAndBoolean(tall *map_MapOfNumberAndMapOfNum
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightNumberMapOfNumberAndBoolean(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberMapOfNumberAndBoolean(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -7552,10 +7627,11 @@ func map_RotateRightNumberMapOfNumberAndRecursion(tall *map_MapOfNumberAndMapOfN
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightNumberMapOfNumberAndRecursion(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberMapOfNumberAndRecursion(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -7577,10 +7653,11 @@ func map_RotateRightNumberMapOfNumberAndSource(tall *map_MapOfNumberAndMapOfNumb
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightNumberMapOfNumberAndSource(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberMapOfNumberAndSource(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -7602,10 +7679,11 @@ func map_RotateRightNumberMaybeOfMonad(tall *map_MapOfNumberAndMaybeOfMonad, key
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightNumberMaybeOfMonad(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberMaybeOfMonad(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -7627,10 +7705,11 @@ func map_RotateRightNumberNumber(tall *map_MapOfNumberAndNumber, key float64, va
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightNumberNumber(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberNumber(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -7652,10 +7731,11 @@ func map_RotateRightNumberOrigin(tall *map_MapOfNumberAndOrigin, key float64, va
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightNumberOrigin(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberOrigin(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -7677,10 +7757,11 @@ func map_RotateRightNumberRecursion(tall *map_MapOfNumberAndRecursion, key float
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightNumberRecursion(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberRecursion(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -7702,10 +7783,11 @@ func map_RotateRightNumberSource(tall *map_MapOfNumberAndSource, key float64, va
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightNumberSource(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberSource(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -7727,10 +7809,11 @@ func map_RotateRightNumberString(tall *map_MapOfNumberAndString, key float64, va
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightNumberString(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberString(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -7752,10 +7835,11 @@ func map_RotateRightNumberSummary(tall *map_MapOfNumberAndSummary, key float64, 
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightNumberSummary(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberSummary(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -7777,10 +7861,11 @@ func map_RotateRightNumberTerm(tall *map_MapOfNumberAndTerm, key float64, value 
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightNumberTerm(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberTerm(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -7802,10 +7887,11 @@ func map_RotateRightNumberTruth(tall *map_MapOfNumberAndTruth, key float64, valu
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightNumberTruth(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberTruth(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -7827,10 +7913,11 @@ func map_RotateRightNumberType(tall *map_MapOfNumberAndType, key float64, value 
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightNumberType(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberType(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -7852,10 +7939,11 @@ func map_RotateRightNumberValue(tall *map_MapOfNumberAndValue, key float64, valu
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightNumberValue(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightNumberValue(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -7877,10 +7965,11 @@ func map_RotateRightStringBinding(tall *map_MapOfStringAndBinding, key rt.Text, 
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightStringBinding(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightStringBinding(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -7902,10 +7991,11 @@ func map_RotateRightStringBoolean(tall *map_MapOfStringAndBoolean, key rt.Text, 
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightStringBoolean(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightStringBoolean(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -7927,10 +8017,11 @@ func map_RotateRightStringCharacter(tall *map_MapOfStringAndCharacter, key rt.Te
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightStringCharacter(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightStringCharacter(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -7952,10 +8043,11 @@ func map_RotateRightStringData(tall *map_MapOfStringAndData, key rt.Text, value 
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightStringData(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightStringData(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -7977,10 +8069,11 @@ func map_RotateRightStringExported(tall *map_MapOfStringAndExported, key rt.Text
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightStringExported(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightStringExported(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -8002,10 +8095,11 @@ func map_RotateRightStringFailure(tall *map_MapOfStringAndFailure, key rt.Text, 
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightStringFailure(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightStringFailure(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -8027,10 +8121,11 @@ func map_RotateRightStringGroup(tall *map_MapOfStringAndGroup, key rt.Text, valu
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightStringGroup(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightStringGroup(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -8052,10 +8147,11 @@ func map_RotateRightStringLayout(tall *map_MapOfStringAndLayout, key rt.Text, va
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightStringLayout(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightStringLayout(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -8077,10 +8173,11 @@ func map_RotateRightStringListListFile(tall *map_MapOfStringAndListListFile, key
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightStringListListFile(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightStringListListFile(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -8102,10 +8199,11 @@ func map_RotateRightStringListString(tall *map_MapOfStringAndListString, key rt.
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightStringListString(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightStringListString(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -8127,10 +8225,11 @@ func map_RotateRightStringLocal(tall *map_MapOfStringAndLocal, key rt.Text, valu
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightStringLocal(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightStringLocal(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -8152,10 +8251,11 @@ func map_RotateRightStringLookup(tall *map_MapOfStringAndLookup, key rt.Text, va
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightStringLookup(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightStringLookup(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -8177,10 +8277,11 @@ func map_RotateRightStringMapOfStringAndTarget(tall *map_MapOfStringAndMapOfStri
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightStringMapOfStringAndTarget(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightStringMapOfStringAndTarget(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -8202,10 +8303,11 @@ func map_RotateRightStringMember(tall *map_MapOfStringAndMember, key rt.Text, va
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightStringMember(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightStringMember(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -8227,10 +8329,11 @@ func map_RotateRightStringNames(tall *map_MapOfStringAndNames, key rt.Text, valu
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightStringNames(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightStringNames(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -8252,10 +8355,11 @@ func map_RotateRightStringNumber(tall *map_MapOfStringAndNumber, key rt.Text, va
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightStringNumber(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightStringNumber(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -8277,10 +8381,11 @@ func map_RotateRightStringParsedFile(tall *map_MapOfStringAndParsedFile, key rt.
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightStringParsedFile(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightStringParsedFile(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -8302,10 +8407,11 @@ func map_RotateRightStringPlan(tall *map_MapOfStringAndPlan, key rt.Text, value 
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightStringPlan(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightStringPlan(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -8327,10 +8433,11 @@ func map_RotateRightStringProgress(tall *map_MapOfStringAndProgress, key rt.Text
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightStringProgress(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightStringProgress(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -8352,10 +8459,11 @@ func map_RotateRightStringQuestion(tall *map_MapOfStringAndQuestion, key rt.Text
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightStringQuestion(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightStringQuestion(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -8377,10 +8485,11 @@ func map_RotateRightStringSaved(tall *map_MapOfStringAndSaved, key rt.Text, valu
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightStringSaved(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightStringSaved(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -8402,10 +8511,11 @@ func map_RotateRightStringShape(tall *map_MapOfStringAndShape, key rt.Text, valu
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightStringShape(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightStringShape(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -8427,10 +8537,11 @@ func map_RotateRightStringSheet(tall *map_MapOfStringAndSheet, key rt.Text, valu
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightStringSheet(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightStringSheet(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -8452,10 +8563,11 @@ func map_RotateRightStringString(tall *map_MapOfStringAndString, key rt.Text, va
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightStringString(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightStringString(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -8477,10 +8589,11 @@ func map_RotateRightStringSymbol(tall *map_MapOfStringAndSymbol, key rt.Text, va
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightStringSymbol(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightStringSymbol(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -8502,10 +8615,11 @@ func map_RotateRightStringTarget(tall *map_MapOfStringAndTarget, key rt.Text, va
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightStringTarget(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightStringTarget(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -8527,10 +8641,11 @@ func map_RotateRightStringType(tall *map_MapOfStringAndType, key rt.Text, value 
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightStringType(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightStringType(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left
@@ -8552,10 +8667,11 @@ func map_RotateRightStringVariant(tall *map_MapOfStringAndVariant, key rt.Text, 
 	k := tall.key
 	v := tall.value
 	inner := tall.right
+	level := map_HeightStringVariant(outer)
 	holds := inner != nil
 	if holds {
 		height := inner.height
-		holds = height > map_HeightStringVariant(outer)
+		holds = height > level
 	}
 	if holds {
 		left_2 := inner.left

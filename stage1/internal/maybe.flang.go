@@ -750,194 +750,122 @@ const (
 
 // maybe_IsSomeBoolean is «Is some boolean», from maybe.flang:25.
 func maybe_IsSomeBoolean(maybe maybe_MaybeOfBoolean) bool {
-	if maybe.tag == maybe_MaybeOfBoolean_Some {
-		return true
-	}
-	return false
+	return maybe.tag == maybe_MaybeOfBoolean_Some
 }
 
 // maybe_IsSomeBounds is «Is some Bounds», from maybe.flang:25.
 func maybe_IsSomeBounds(maybe maybe_MaybeOfBounds) bool {
-	if maybe.tag == maybe_MaybeOfBounds_Some {
-		return true
-	}
-	return false
+	return maybe.tag == maybe_MaybeOfBounds_Some
 }
 
 // maybe_IsSomeCharacter is «Is some Character», from maybe.flang:25.
 func maybe_IsSomeCharacter(maybe *maybe_MaybeOfCharacter) bool {
-	if maybe != nil {
-		return true
-	}
-	return false
+	return maybe != nil
 }
 
 // maybe_IsSomeExpression is «Is some Expression», from maybe.flang:25.
 func maybe_IsSomeExpression(maybe *maybe_MaybeOfExpression) bool {
-	if maybe != nil {
-		return true
-	}
-	return false
+	return maybe != nil
 }
 
 // maybe_IsSomeFailure is «Is some Failure», from maybe.flang:25.
 func maybe_IsSomeFailure(maybe maybe_MaybeOfFailure) bool {
-	if maybe.tag == maybe_MaybeOfFailure_Some {
-		return true
-	}
-	return false
+	return maybe.tag == maybe_MaybeOfFailure_Some
 }
 
 // maybe_IsSomeGroup is «Is some Group», from maybe.flang:25.
 func maybe_IsSomeGroup(maybe maybe_MaybeOfGroup) bool {
-	if maybe.tag == maybe_MaybeOfGroup_Some {
-		return true
-	}
-	return false
+	return maybe.tag == maybe_MaybeOfGroup_Some
 }
 
 // maybe_IsSomeListName is «Is some list Name», from maybe.flang:25.
 func maybe_IsSomeListName(maybe maybe_MaybeOfListName) bool {
-	if maybe.tag == maybe_MaybeOfListName_Some {
-		return true
-	}
-	return false
+	return maybe.tag == maybe_MaybeOfListName_Some
 }
 
 // maybe_IsSomeListTest is «Is some list Test», from maybe.flang:25.
 func maybe_IsSomeListTest(maybe maybe_MaybeOfListTest) bool {
-	if maybe.tag == maybe_MaybeOfListTest_Some {
-		return true
-	}
-	return false
+	return maybe.tag == maybe_MaybeOfListTest_Some
 }
 
 // maybe_IsSomeLocal is «Is some Local», from maybe.flang:25.
 func maybe_IsSomeLocal(maybe maybe_MaybeOfLocal) bool {
-	if maybe.tag == maybe_MaybeOfLocal_Some {
-		return true
-	}
-	return false
+	return maybe.tag == maybe_MaybeOfLocal_Some
 }
 
 // maybe_IsSomeMapOfNumberAndType is «Is some Map of number and Type», from maybe.flang:25.
 func maybe_IsSomeMapOfNumberAndType(maybe maybe_MaybeOfMapOfNumberAndType) bool {
-	if maybe.tag == maybe_MaybeOfMapOfNumberAndType_Some {
-		return true
-	}
-	return false
+	return maybe.tag == maybe_MaybeOfMapOfNumberAndType_Some
 }
 
 // maybe_IsSomeMaybeOfMonad is «Is some Maybe of Monad», from maybe.flang:25.
 func maybe_IsSomeMaybeOfMonad(maybe maybe_MaybeOfMaybeOfMonad) bool {
-	if maybe.tag == maybe_MaybeOfMaybeOfMonad_Some {
-		return true
-	}
-	return false
+	return maybe.tag == maybe_MaybeOfMaybeOfMonad_Some
 }
 
 // maybe_IsSomeName is «Is some Name», from maybe.flang:25.
 func maybe_IsSomeName(maybe maybe_MaybeOfName) bool {
-	if maybe.tag == maybe_MaybeOfName_Some {
-		return true
-	}
-	return false
+	return maybe.tag == maybe_MaybeOfName_Some
 }
 
 // maybe_IsSomeNumber is «Is some number», from maybe.flang:25.
 func maybe_IsSomeNumber(maybe maybe_MaybeOfNumber) bool {
-	if maybe.tag == maybe_MaybeOfNumber_Some {
-		return true
-	}
-	return false
+	return maybe.tag == maybe_MaybeOfNumber_Some
 }
 
 // maybe_IsSomeOperator is «Is some Operator», from maybe.flang:25.
 func maybe_IsSomeOperator(maybe *maybe_MaybeOfOperator) bool {
-	if maybe != nil {
-		return true
-	}
-	return false
+	return maybe != nil
 }
 
 // maybe_IsSomePartialKind is «Is some Partial kind», from maybe.flang:25.
 func maybe_IsSomePartialKind(maybe maybe_MaybeOfPartialKind) bool {
-	if maybe.tag == maybe_MaybeOfPartialKind_Some {
-		return true
-	}
-	return false
+	return maybe.tag == maybe_MaybeOfPartialKind_Some
 }
 
 // maybe_IsSomeProgress is «Is some Progress», from maybe.flang:25.
 func maybe_IsSomeProgress(maybe maybe_MaybeOfProgress) bool {
-	if maybe.tag == maybe_MaybeOfProgress_Some {
-		return true
-	}
-	return false
+	return maybe.tag == maybe_MaybeOfProgress_Some
 }
 
 // maybe_IsSomeSheet is «Is some Sheet», from maybe.flang:25.
 func maybe_IsSomeSheet(maybe maybe_MaybeOfSheet) bool {
-	if maybe.tag == maybe_MaybeOfSheet_Some {
-		return true
-	}
-	return false
+	return maybe.tag == maybe_MaybeOfSheet_Some
 }
 
 // maybe_IsSomeSource is «Is some Source», from maybe.flang:25.
 func maybe_IsSomeSource(maybe maybe_MaybeOfSource) bool {
-	if maybe.tag == maybe_MaybeOfSource_Some {
-		return true
-	}
-	return false
+	return maybe.tag == maybe_MaybeOfSource_Some
 }
 
 // maybe_IsSomeString is «Is some string», from maybe.flang:25.
 func maybe_IsSomeString(maybe maybe_MaybeOfString) bool {
-	if maybe.tag == maybe_MaybeOfString_Some {
-		return true
-	}
-	return false
+	return maybe.tag == maybe_MaybeOfString_Some
 }
 
 // maybe_IsSomeSummary is «Is some Summary», from maybe.flang:25.
 func maybe_IsSomeSummary(maybe maybe_MaybeOfSummary) bool {
-	if maybe.tag == maybe_MaybeOfSummary_Some {
-		return true
-	}
-	return false
+	return maybe.tag == maybe_MaybeOfSummary_Some
 }
 
 // maybe_IsSomeType is «Is some Type», from maybe.flang:25.
 func maybe_IsSomeType(maybe maybe_MaybeOfType) bool {
-	if maybe.tag == maybe_MaybeOfType_Some {
-		return true
-	}
-	return false
+	return maybe.tag == maybe_MaybeOfType_Some
 }
 
 // maybe_IsSomeType_2 is «Is some Type», from maybe.flang:25.
 func maybe_IsSomeType_2(maybe maybe_MaybeOfType_2) bool {
-	if maybe.tag == maybe_MaybeOfType_2_Some {
-		return true
-	}
-	return false
+	return maybe.tag == maybe_MaybeOfType_2_Some
 }
 
 // maybe_IsSomeTyped is «Is some Typed», from maybe.flang:25.
 func maybe_IsSomeTyped(maybe maybe_MaybeOfTyped) bool {
-	if maybe.tag == maybe_MaybeOfTyped_Some {
-		return true
-	}
-	return false
+	return maybe.tag == maybe_MaybeOfTyped_Some
 }
 
 // maybe_IsSomeVariant is «Is some Variant», from maybe.flang:25.
 func maybe_IsSomeVariant(maybe maybe_MaybeOfVariant) bool {
-	if maybe.tag == maybe_MaybeOfVariant_Some {
-		return true
-	}
-	return false
+	return maybe.tag == maybe_MaybeOfVariant_Some
 }
 
 // maybe_OrElseBoolean is «Or else boolean», from maybe.flang:10.

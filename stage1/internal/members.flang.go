@@ -6,7 +6,7 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// members_Abandon is «Abandon», from member.flang:146.
+// members_Abandon is «Abandon», from member.flang:161.
 func members_Abandon(work *work_Work, diagnostics rt.List[*span_Diagnostic], entries rt.List[syntaxTree_Entry]) plans_Plan {
 	mapped := rt.Room[*syntaxTree_Expression](float64(entries.Len()))
 	for _, entry := range entries.Items() {
@@ -15,12 +15,12 @@ func members_Abandon(work *work_Work, diagnostics rt.List[*span_Diagnostic], ent
 	return plans_Abandon(work, diagnostics, mapped)
 }
 
-// members_Construct is «Construct», from member.flang:112.
+// members_Construct is «Construct», from member.flang:125.
 func members_Construct(place work_Place, work *work_Work, made types_Type, shape float64, entries rt.List[syntaxTree_Entry], span span_Span) plans_Plan {
 	return members_Fill(place, work, made, shape, entries, plans_Goal(&plans_Goal_Construct{shape}), span)
 }
 
-// members_Fill is «Fill», from member.flang:118.
+// members_Fill is «Fill», from member.flang:131.
 func members_Fill(place work_Place, work *work_Work, made types_Type, shape float64, entries rt.List[syntaxTree_Entry], goal plans_Goal, span span_Span) plans_Plan {
 	if rt.Is[*types_Type_Declared](made) {
 		id := made.(*types_Type_Declared).id
@@ -30,14 +30,14 @@ func members_Fill(place work_Place, work *work_Work, made types_Type, shape floa
 		owner := whole.name
 		fields := whole.fields
 		value := catalogue.fields
-		value.NeedItem(id, 1.0, "member.flang:126:43 item")
+		value.NeedItem(id, 1.0, "member.flang:139:43 item")
 		value_2 := value.Item(id, 1.0)
-		value_2.NeedItem(shape, 1.0, "member.flang:126:28 item")
+		value_2.NeedItem(shape, 1.0, "member.flang:139:28 item")
 		positions := value_2.Item(shape, 1.0)
 		mapped := rt.Room[*plans_Slot](float64(fields.Len()))
 		for _, member := range fields.Items() {
 			value_3 := members_Held(member, arguments)
-			mapped = mapped.Push(&plans_Slot{member.name, value_3, role_Role(&role_Role_Field{member.name}), ((rt.Is[*plans_Goal_Construct](goal)) && true) && !member.optional})
+			mapped = mapped.Push(&plans_Slot{member.name, value_3, role_Role(&role_Role_Field{member.name}), (rt.Is[*plans_Goal_Construct](goal)) && !member.optional})
 		}
 		roster := &plans_Roster{owner, rt.ASCII("field"), rt.ASCII("FLANG_TYPE"), mapped, positions}
 		whole_2 := plans_Assign(roster, entries, span)
@@ -54,7 +54,7 @@ func members_Fill(place work_Place, work *work_Work, made types_Type, shape floa
 	return members_Abandon(work, rt.List[*span_Diagnostic]{}, entries)
 }
 
-// members_Held is «Held», from member.flang:95.
+// members_Held is «Held», from member.flang:108.
 func members_Held(member types_Field, arguments rt.List[types_Type]) types_Type {
 	var inner types_Type
 	if arguments.IsEmpty() {
@@ -68,12 +68,12 @@ func members_Held(member types_Field, arguments rt.List[types_Type]) types_Type 
 	return inner
 }
 
-// members_IsRecord is «Is record», from member.flang:139.
+// members_IsRecord is «Is record», from member.flang:154.
 func members_IsRecord(catalogue *catalogue_Catalogue, subject types_Type) bool {
 	if rt.Is[*types_Type_Declared](subject) {
 		id := subject.(*types_Type_Declared).id
 		value := catalogue.declarations
-		value.NeedItem(id, 1.0, "member.flang:143:39 item")
+		value.NeedItem(id, 1.0, "member.flang:158:39 item")
 		return value.Item(id, 1.0).isRecord
 	}
 	return false
@@ -97,7 +97,7 @@ func members_NewRecord(place work_Place, work *work_Work, name *syntaxTree_Refer
 	work_2 := whole.work
 	wanted := work_Head(work_2, coerce_Bare(hint))
 	subject := place.mode
-	if ((subject == work_Mode_InExample) && true) && members_IsRecord(catalogue, wanted) {
+	if (subject == work_Mode_InExample) && members_IsRecord(catalogue, wanted) {
 		return members_Construct(place, work_2, wanted, 1.0, entries, name.span)
 	}
 	if found.tag == maybe_MaybeOfNumber_None {
@@ -111,10 +111,11 @@ func members_NewRecord(place work_Place, work *work_Work, name *syntaxTree_Refer
 	if unify_IsUnknown(made) {
 		return members_Abandon(work_2, rt.List[*span_Diagnostic]{}, entries)
 	}
-	return members_Abandon(work_2, rt.ListOf(span_Error(rt.ASCII("FLANG_TYPE"), name.span, rt.Concat(rt.Counted("«", 1), name.text, rt.Counted("» is not a record", 17)))), entries)
+	error_ := span_Error(rt.ASCII("FLANG_TYPE"), name.span, rt.Concat(rt.Counted("«", 1), name.text, rt.Counted("» is not a record", 17)))
+	return members_Abandon(work_2, rt.ListOf(error_), entries)
 }
 
-// members_NewVariant is «New variant», from member.flang:43.
+// members_NewVariant is «New variant», from member.flang:49.
 func members_NewVariant(place work_Place, work *work_Work, name *syntaxTree_Reference, entries rt.List[syntaxTree_Entry], hint types_Type) plans_Plan {
 	subject := catalogue_FindVariant(place.site, name)
 	if subject.tag == maybe_MaybeOfVariant_None {
@@ -123,7 +124,7 @@ func members_NewVariant(place work_Place, work *work_Work, name *syntaxTree_Refe
 	found := subject.value
 	value := found.owner
 	value_2 := place.site.catalogue.declarations
-	value_2.NeedItem(value, 1.0, "member.flang:50:24 item")
+	value_2.NeedItem(value, 1.0, "member.flang:56:24 item")
 	owner := value_2.Item(value, 1.0)
 	whole := work_Instantiate(place, work, owner.name, owner.parameters, name.span)
 	instance := whole.instance
@@ -138,7 +139,7 @@ func members_NewVariant(place work_Place, work *work_Work, name *syntaxTree_Refe
 	return members_Construct(place, work_3, made, found.position, entries, name.span)
 }
 
-// members_NoField is «No field», from member.flang:101.
+// members_NoField is «No field», from member.flang:114.
 func members_NoField(shape types_Shape, name *syntaxTree_Name) *span_Diagnostic {
 	error_ := span_Error(rt.ASCII("FLANG_TYPE"), name.span, rt.Concat(rt.Counted("«", 1), shape.name, rt.Counted("» has no field «", 16), name.text, rt.Counted("»", 1)))
 	items := shape.fields
@@ -149,12 +150,12 @@ func members_NoField(shape types_Shape, name *syntaxTree_Name) *span_Diagnostic 
 	return span_WithHint(error_, suggest_Hint(name.text, mapped))
 }
 
-// members_NoVariant is «No variant», from member.flang:107.
+// members_NoVariant is «No variant», from member.flang:120.
 func members_NoVariant(place work_Place, name *syntaxTree_Reference) rt.List[*span_Diagnostic] {
 	return catalogue_UnknownName(place.site, name, catalogue_NameSpace_Variants, rt.ASCII("variant"), rt.List[rt.Text]{})
 }
 
-// members_Owner is «Owner», from member.flang:80.
+// members_Owner is «Owner», from member.flang:90.
 func members_Owner(place work_Place, typed work_Typed) work_Typed {
 	plain := coerce_Plain(typed)
 	value := plain.value
@@ -164,12 +165,12 @@ func members_Owner(place work_Place, typed work_Typed) work_Typed {
 	if holds {
 		id := known.(*types_Type_Declared).id
 		value_2 := place.site.catalogue.declarations
-		value_2.NeedItem(id, 1.0, "member.flang:87:48 item")
+		value_2.NeedItem(id, 1.0, "member.flang:97:48 item")
 		holds = rt.NumberSame(float64(value_2.Item(id, 1.0).shapes.Len()), 1.0)
 	}
 	if holds {
 		subject := value.type_
-		if (rt.Is[*types_Type_Variable](subject)) && true {
+		if rt.Is[*types_Type_Variable](subject) {
 			value_3 := &expressions_Expression{value.form, known, value.span}
 			return work_Typed{value_3, plain.work}
 		}
@@ -178,9 +179,10 @@ func members_Owner(place work_Place, typed work_Typed) work_Typed {
 	if rt.Is[*types_Type_Variable](known) {
 		return work_GiveUp(work_Undecided(place, work, value), value.span)
 	}
-	error_ := span_Error(rt.ASCII("FLANG_TYPE"), value.span, rt.Concat(rt.ASCII("only a record has fields, and this is "), work_Show(place, work, known)))
+	shown := work_Show(place, work, known)
+	error_ := span_Error(rt.ASCII("FLANG_TYPE"), value.span, rt.Concat(rt.ASCII("only a record has fields, and this is "), shown))
 	var chosen *span_Diagnostic
-	if (rt.Is[*types_Type_Declared](known)) && true {
+	if rt.Is[*types_Type_Declared](known) {
 		chosen = span_WithHint(error_, rt.ASCII("`match` takes a sum apart"))
 	} else {
 		chosen = error_
@@ -188,7 +190,7 @@ func members_Owner(place work_Place, typed work_Typed) work_Typed {
 	return work_Fail(work, chosen)
 }
 
-// members_Select is «Select», from member.flang:63.
+// members_Select is «Select», from member.flang:71.
 func members_Select(place work_Place, typed work_Typed, name *syntaxTree_Name, span span_Span) work_Typed {
 	subject := typed.value
 	work := typed.work
@@ -203,18 +205,19 @@ func members_Select(place work_Place, typed work_Typed, name *syntaxTree_Name, s
 		}
 		position := subject_3.value
 		value := shape.fields
-		value.NeedItem(position, 1.0, "member.flang:73:29 item")
+		value.NeedItem(position, 1.0, "member.flang:81:29 item")
 		member := value.Item(position, 1.0)
 		made := members_Held(member, arguments)
 		if member.optional {
-			return work_Operate(work, expressions_Operation(&expressions_Operation_ReadOptional{position}), rt.ListOf(subject), made, span)
+			reading := expressions_Operation(&expressions_Operation_ReadOptional{position})
+			return work_Operate(work, reading, rt.ListOf(subject), made, span)
 		}
 		return work_Make(work, expressions_Form(&expressions_Form_Select{subject, position}), made, span)
 	}
 	return work_GiveUp(work, span)
 }
 
-// members_Update is «Update», from member.flang:56.
+// members_Update is «Update», from member.flang:64.
 func members_Update(place work_Place, typed work_Typed, entries rt.List[syntaxTree_Entry], span span_Span) plans_Plan {
 	whole := members_Owner(place, typed)
 	subject := whole.value

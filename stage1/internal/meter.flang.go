@@ -18,14 +18,15 @@ type meter_Plan struct {
 	countsSteps bool
 	takesDepth  bool
 	takesMeter  bool
+	walks       bool
 }
 
-// meter_AfterAStep is «After a step», from meter.flang:84.
+// meter_AfterAStep is «After a step», from meter.flang:94.
 func meter_AfterAStep(body *core_Term) *core_Term {
 	return build_After(rt.ListOf(build_Effect(primitives_Primitive{tag: primitives_Primitive_Step}, rt.ListOf(build_Read(meter_MeterLocal())))), body)
 }
 
-// meter_CountsSteps is «Counts steps», from meter.flang:65.
+// meter_CountsSteps is «Counts steps», from meter.flang:70.
 func meter_CountsSteps(role core_Role, isExact bool, isCycle bool) bool {
 	if role.tag == core_Role_Written {
 		isTotal := role.isTotal
@@ -40,45 +41,54 @@ func meter_CountsSteps(role core_Role, isExact bool, isCycle bool) bool {
 	return false
 }
 
+var kept_meter_DeepestValue rt.Constant[*core_Term]
+
+// meter_DeepestValue is «Deepest value», from meter.flang:85.
+func meter_DeepestValue() *core_Term {
+	return kept_meter_DeepestValue.Get(func() *core_Term {
+		return build_Literal(core_Literal(&core_Literal_NumberLiteral{1000000.0}), coreTypes_Type(&coreTypes_Type_Depth{}))
+	})
+}
+
 var kept_meter_DepthLocal rt.Constant[core_Local]
 
-// meter_DepthLocal is «Depth local», from meter.flang:73.
+// meter_DepthLocal is «Depth local», from meter.flang:78.
 func meter_DepthLocal() core_Local {
 	return kept_meter_DepthLocal.Get(func() core_Local {
 		return core_Local{-0.5, rt.ASCII("depth"), coreTypes_Type(&coreTypes_Type_Depth{})}
 	})
 }
 
-// meter_Limits is «Limits», from meter.flang:79.
+// meter_Limits is «Limits», from meter.flang:88.
 func meter_Limits(own meter_Plan) rt.List[core_Local] {
-	var chosen rt.List[core_Local]
+	var depth rt.List[core_Local]
 	if own.takesDepth {
-		chosen = rt.ListOf(meter_DepthLocal())
+		depth = rt.ListOf(meter_DepthLocal())
+	} else {
+		depth = rt.List[core_Local]{}
+	}
+	var chosen rt.List[core_Local]
+	if own.takesMeter {
+		chosen = rt.ListOf(meter_MeterLocal())
 	} else {
 		chosen = rt.List[core_Local]{}
 	}
-	var chosen_2 rt.List[core_Local]
-	if own.takesMeter {
-		chosen_2 = rt.ListOf(meter_MeterLocal())
-	} else {
-		chosen_2 = rt.List[core_Local]{}
-	}
-	return sequence_ConcatLocal_2(chosen, chosen_2)
+	return sequence_ConcatLocal_2(depth, chosen)
 }
 
-// meter_LimitsFor is «Limits for», from meter.flang:134.
-func meter_LimitsFor(context meter_Context, callee meter_Plan, isTail bool) rt.List[*core_Term] {
+// meter_LimitsFor is «Limits for», from meter.flang:150.
+func meter_LimitsFor(context *meter_Context, callee meter_Plan, isTail bool) rt.List[*core_Term] {
 	depth := build_Read(meter_DepthLocal())
 	meter := build_Read(meter_MeterLocal())
 	subject := callee.role
-	isClause := (subject.tag == core_Role_Clause) && true
+	isClause := subject.tag == core_Role_Clause
 	isInside := rt.NumberSame(callee.component, context.own.component)
 	holds_2 := isInside
 	if !holds_2 {
 		holds := context.isExact
 		if holds {
 			subject_2 := context.own.role
-			holds = !((subject_2.tag == core_Role_Helper) && true)
+			holds = !(subject_2.tag == core_Role_Helper)
 		}
 		holds_2 = holds
 	}
@@ -87,13 +97,15 @@ func meter_LimitsFor(context meter_Context, callee meter_Plan, isTail bool) rt.L
 	for _, limit := range items.Items() {
 		var chosen *core_Term
 		subject_3 := limit.type_
-		if (rt.Is[*coreTypes_Type_Meter](subject_3)) && true {
+		if rt.Is[*coreTypes_Type_Meter](subject_3) {
 			if isClause {
 				chosen = build_Primitive(primitives_Primitive{tag: primitives_Primitive_FreshMeter}, rt.ListOf(meter), meter.type_)
 			} else {
 				chosen = meter
 			}
-		} else if ((isClause && context.isExact) && callee.takesMeter) && !isInside {
+		} else if callee.walks && !isInside {
+			chosen = meter_DeepestValue()
+		} else if isClause && context.isExact && callee.takesMeter && !isInside {
 			chosen = build_Primitive(primitives_Primitive{tag: primitives_Primitive_FullDepth}, rt.ListOf(meter), depth.type_)
 		} else if holds_2 && !isTail {
 			chosen = build_Primitive(primitives_Primitive{tag: primitives_Primitive_Deeper}, rt.ListOf(depth), depth.type_)
@@ -105,7 +117,7 @@ func meter_LimitsFor(context meter_Context, callee meter_Plan, isTail bool) rt.L
 	return mapped
 }
 
-// meter_Meter is «Meter», from meter.flang:30.
+// meter_Meter is «Meter», from meter.flang:32.
 func meter_Meter(functions rt.List[*core_Function], isExact bool) rt.List[*core_Function] {
 	graph := callGraph_Calls(functions, callGraph_Positions(functions))
 	value := graph_Components(graph)
@@ -117,18 +129,13 @@ func meter_Meter(functions rt.List[*core_Function], isExact bool) rt.List[*core_
 	for _, one := range functions.Items() {
 		subject := textMap_FindPlan(known, one.key)
 		var chosen *core_Function
-		holds := subject.tag == maybe_MaybeOfPlan_Some
-		if holds {
+		if subject.tag == maybe_MaybeOfPlan_Some {
 			own := subject.value
-			holds = own.takesDepth || own.takesMeter
-		}
-		if holds {
-			own_2 := subject.value
-			context := meter_Context{isExact, known, own_2}
+			context := &meter_Context{isExact, known, own}
 			body := meter_Rewrite(context, one.body, true)
-			value_2 := sequence_ConcatLocal_2(one.parameters, meter_Limits(own_2))
+			value_2 := sequence_ConcatLocal_2(one.parameters, meter_Limits(own))
 			var value_3 *core_Term
-			if own_2.countsSteps {
+			if own.countsSteps {
 				value_3 = meter_AfterAStep(body)
 			} else {
 				value_3 = body
@@ -144,30 +151,30 @@ func meter_Meter(functions rt.List[*core_Function], isExact bool) rt.List[*core_
 
 var kept_meter_MeterLocal rt.Constant[core_Local]
 
-// meter_MeterLocal is «Meter local», from meter.flang:76.
+// meter_MeterLocal is «Meter local», from meter.flang:81.
 func meter_MeterLocal() core_Local {
 	return kept_meter_MeterLocal.Get(func() core_Local {
 		return core_Local{-1.5, rt.ASCII("meter"), coreTypes_Type(&coreTypes_Type_Meter{})}
 	})
 }
 
-// meter_PlanComponent is «Plan component», from meter.flang:48.
+// meter_PlanComponent is «Plan component», from meter.flang:50.
 func meter_PlanComponent(functions rt.List[*core_Function], graph rt.List[rt.List[float64]], component rt.List[float64], isExact bool, known *map_MapOfStringAndPlan) *map_MapOfStringAndPlan {
 	isCycle := callGraph_IsCycle(graph, component)
 	mapped := rt.Room[*core_Function](float64(component.Len()))
 	for _, position := range component.Items() {
-		functions.NeedItem(position, 1.0, "meter.flang:53:50 item")
+		functions.NeedItem(position, 1.0, "meter.flang:55:50 item")
 		mapped = mapped.Push(functions.Item(position, 1.0))
 	}
 	mapped_2 := rt.Room[rt.List[float64]](float64(component.Len()))
 	for _, position_2 := range component.Items() {
-		graph.NeedItem(position_2, 1.0, "meter.flang:54:71 item")
+		graph.NeedItem(position_2, 1.0, "meter.flang:56:71 item")
 		mapped_2 = mapped_2.Push(graph.Item(position_2, 1.0))
 	}
 	callees := sequence_FlattenNumber(mapped_2)
 	mapped_3 := rt.Room[maybe_MaybeOfPlan](float64(callees.Len()))
 	for _, position_3 := range callees.Items() {
-		functions.NeedItem(position_3, 1.0, "meter.flang:55:101 item")
+		functions.NeedItem(position_3, 1.0, "meter.flang:57:78 item")
 		mapped_3 = mapped_3.Push(textMap_FindPlan(known, functions.Item(position_3, 1.0).key))
 	}
 	reached := sequence_PresentPlan(mapped_3)
@@ -176,11 +183,11 @@ func meter_PlanComponent(functions rt.List[*core_Function], graph rt.List[rt.Lis
 		kept := rt.List[*core_Function]{}
 		for _, one := range mapped.Items() {
 			subject := one.role
-			if !((subject.tag == core_Role_Helper) && true) {
+			if !(subject.tag == core_Role_Helper) {
 				kept = kept.Push(one)
 			}
 		}
-		holds = !kept.IsEmpty()
+		holds = kept.IsEmpty()
 	}
 	kept_2 := rt.List[*core_Function]{}
 	for _, one_2 := range mapped.Items() {
@@ -198,27 +205,26 @@ func meter_PlanComponent(functions rt.List[*core_Function], graph rt.List[rt.Lis
 		}
 		holds_2 = !kept_3.IsEmpty()
 	}
-	holds_3 := holds || (isExact && holds_2)
-	if !holds_3 {
-		kept_4 := rt.List[meter_Plan]{}
-		for _, one_4 := range reached.Items() {
-			if one_4.takesDepth {
-				kept_4 = kept_4.Push(one_4)
-			}
+	kept_4 := rt.List[meter_Plan]{}
+	for _, one_4 := range reached.Items() {
+		if one_4.takesDepth && !one_4.walks {
+			kept_4 = kept_4.Push(one_4)
 		}
-		holds_3 = !kept_4.IsEmpty()
 	}
+	reachesDepth := !kept_4.IsEmpty()
+	takesDepth := isCycle || (isExact && holds_2) || reachesDepth
 	table := known
 	for _, one_5 := range mapped.Items() {
 		countsSteps := meter_CountsSteps(one_5.role, isExact, isCycle)
-		made := meter_Plan{one_5.role, component.Head(), countsSteps, holds_3, holds_2}
+		role := one_5.role
+		made := meter_Plan{role, component.Head(), countsSteps, takesDepth, holds_2, holds}
 		table = textMap_InsertPlan(table, one_5.key, made)
 	}
 	return table
 }
 
-// meter_Rewrite is «Rewrite», from meter.flang:89.
-func meter_Rewrite(context meter_Context, term *core_Term, isTail bool) *core_Term {
+// meter_Rewrite is «Rewrite», from meter.flang:99.
+func meter_Rewrite(context *meter_Context, term *core_Term, isTail bool) *core_Term {
 	subject := term.form
 	var chosen core_Form
 	switch subject.(type) {
@@ -264,20 +270,20 @@ func meter_Rewrite(context meter_Context, term *core_Term, isTail bool) *core_Te
 		local := subject.(*core_Form_Let).local
 		value_2 := subject.(*core_Form_Let).value
 		body := subject.(*core_Form_Let).body
-		value_3 := meter_Rewrite(context, value_2, false)
-		chosen = core_Form(&core_Form_Let{local, value_3, meter_Rewrite(context, body, isTail)})
+		bound := meter_Rewrite(context, value_2, false)
+		chosen = core_Form(&core_Form_Let{local, bound, meter_Rewrite(context, body, isTail)})
 	case *core_Form_Do:
 		effect := subject.(*core_Form_Do).effect
 		body_2 := subject.(*core_Form_Do).body
-		value_4 := meter_Rewrite(context, effect, false)
-		chosen = core_Form(&core_Form_Do{value_4, meter_Rewrite(context, body_2, isTail)})
+		checked := meter_Rewrite(context, effect, false)
+		chosen = core_Form(&core_Form_Do{checked, meter_Rewrite(context, body_2, isTail)})
 	case *core_Form_If:
 		condition := subject.(*core_Form_If).condition
 		consequent := subject.(*core_Form_If).consequent
 		alternative := subject.(*core_Form_If).alternative
-		value_5 := meter_Rewrite(context, condition, false)
-		value_6 := meter_Rewrite(context, consequent, isTail)
-		chosen = core_Form(&core_Form_If{value_5, value_6, meter_Rewrite(context, alternative, isTail)})
+		value_3 := meter_Rewrite(context, condition, false)
+		value_4 := meter_Rewrite(context, consequent, isTail)
+		chosen = core_Form(&core_Form_If{value_3, value_4, meter_Rewrite(context, alternative, isTail)})
 	default:
 		source := subject.(*core_Form_Fold).source
 		start := subject.(*core_Form_Fold).start
@@ -285,21 +291,21 @@ func meter_Rewrite(context meter_Context, term *core_Term, isTail bool) *core_Te
 		binder := subject.(*core_Form_Fold).binder
 		body_3 := subject.(*core_Form_Fold).body
 		turn := meter_Rewrite(context, body_3, false)
-		value_7 := meter_Rewrite(context, source, false)
-		value_8 := meter_Rewrite(context, start, false)
+		value_5 := meter_Rewrite(context, source, false)
+		value_6 := meter_Rewrite(context, start, false)
 		var chosen_3 *core_Term
 		if context.isExact && context.own.countsSteps {
 			chosen_3 = meter_AfterAStep(turn)
 		} else {
 			chosen_3 = turn
 		}
-		chosen = core_Form(&core_Form_Fold{value_7, value_8, sum, binder, chosen_3})
+		chosen = core_Form(&core_Form_Fold{value_5, value_6, sum, binder, chosen_3})
 	}
 	return &core_Term{chosen, term.type_}
 }
 
-// meter_RewriteAll is «Rewrite all», from meter.flang:127.
-func meter_RewriteAll(context meter_Context, terms rt.List[*core_Term]) rt.List[*core_Term] {
+// meter_RewriteAll is «Rewrite all», from meter.flang:143.
+func meter_RewriteAll(context *meter_Context, terms rt.List[*core_Term]) rt.List[*core_Term] {
 	mapped := rt.Room[*core_Term](float64(terms.Len()))
 	for _, term := range terms.Items() {
 		mapped = mapped.Push(meter_Rewrite(context, term, false))

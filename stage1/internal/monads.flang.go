@@ -43,7 +43,7 @@ type monads_Opening struct {
 	work  *work_Work
 }
 
-// monads_BuriedFields is «Buried fields», from monad.flang:98.
+// monads_BuriedFields is «Buried fields», from monad.flang:115.
 func monads_BuriedFields(owner *types_Declaration, bound types_Type, span span_Span) rt.List[*span_Diagnostic] {
 	items := owner.shapes
 	mapped := rt.Room[rt.List[types_Field]](float64(items.Len()))
@@ -70,12 +70,12 @@ func monads_BuriedFields(owner *types_Declaration, bound types_Type, span span_S
 	return mapped_2
 }
 
-// monads_Carrier is «Carrier», from monad.flang:124.
+// monads_Carrier is «Carrier», from monad.flang:146.
 func monads_Carrier(block monads_Block, content types_Type) types_Type {
 	return types_Type(&types_Type_Declared{block.id, sequence_ReplaceType(block.arguments, block.monad.position, content)})
 }
 
-// monads_Case is «Case», from monad.flang:214.
+// monads_Case is «Case», from monad.flang:259.
 func monads_Case(shape monads_Opened, body *expressions_Expression) expressions_Case {
 	items := sequence_NumberLocal(shape.locals)
 	mapped := rt.Room[expressions_FieldPattern](float64(items.Len()))
@@ -85,7 +85,7 @@ func monads_Case(shape monads_Opened, body *expressions_Expression) expressions_
 	return expressions_Case{rt.ListOf(expressions_Pattern(&expressions_Pattern_OfShape{shape.position, mapped})), maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_None}, body}
 }
 
-// monads_Contents is «Contents», from monad.flang:194.
+// monads_Contents is «Contents», from monad.flang:236.
 func monads_Contents(block monads_Block, shape monads_Opened, span span_Span) rt.List[*expressions_Expression] {
 	value := sequence_ZipFieldLocal(shape.fields, shape.locals)
 	kept := rt.List[*sequence_PairOfFieldAndLocal]{}
@@ -138,10 +138,10 @@ func monads_Declare(program *linked_Linked, catalogue *catalogue_Catalogue) decl
 	return all
 }
 
-// monads_DeclareOne is «Declare one», from monad.flang:60.
+// monads_DeclareOne is «Declare one», from monad.flang:61.
 func monads_DeclareOne(site catalogue_Site, source syntaxTree_Monad, id float64) declare_DeclaredOfMaybeOfMonad {
 	value := site.catalogue.declarations
-	value.NeedItem(id, 1.0, "monad.flang:63:20 item")
+	value.NeedItem(id, 1.0, "monad.flang:64:20 item")
 	owner := value.Item(id, 1.0)
 	subject := sequence_PositionString(owner.parameters, source.parameter.text)
 	holds := subject.tag == maybe_MaybeOfNumber_Some
@@ -163,7 +163,7 @@ func monads_DeclareOne(site catalogue_Site, source syntaxTree_Monad, id float64)
 		wrap := monads_FindOperation(site_2, source.wrap, bound, once)
 		flatten := monads_FindOperation(site_2, source.flatten, twice, once)
 		diagnostics := sequence_FlattenDiagnostic(rt.ListOf(monads_BuriedFields(owner, bound, source.type_.span), wrap.diagnostics, flatten.diagnostics))
-		isSound := (diagnostics.IsEmpty() && (wrap.value > 0.0)) && (flatten.value > 0.0)
+		isSound := diagnostics.IsEmpty() && (wrap.value > 0.0) && (flatten.value > 0.0)
 		monad := catalogue_Monad{position_2, wrap.value, flatten.value}
 		var chosen maybe_MaybeOfMonad
 		if isSound {
@@ -174,10 +174,11 @@ func monads_DeclareOne(site catalogue_Site, source syntaxTree_Monad, id float64)
 		return declare_DeclaredOfMaybeOfMonad{chosen, diagnostics}
 	}
 	message := rt.Concat(rt.Counted("«", 1), owner.name, rt.Counted("» is no record or sum with a type parameter «", 45), source.parameter.text, rt.Counted("»", 1))
-	return declare_DeclaredOfMaybeOfMonad{maybe_MaybeOfMonad{tag: maybe_MaybeOfMonad_None}, rt.ListOf(span_Error(rt.ASCII("FLANG_TYPE_PARAM"), source.parameter.span, message))}
+	error_ := span_Error(rt.ASCII("FLANG_TYPE_PARAM"), source.parameter.span, message)
+	return declare_DeclaredOfMaybeOfMonad{maybe_MaybeOfMonad{tag: maybe_MaybeOfMonad_None}, rt.ListOf(error_)}
 }
 
-// monads_FindOperation is «Find operation», from monad.flang:82.
+// monads_FindOperation is «Find operation», from monad.flang:91.
 func monads_FindOperation(site catalogue_Site, name *syntaxTree_Reference, input types_Type, output types_Type) declare_DeclaredOfNumber {
 	subject := linked_FindFunction(site.module.scope, name)
 	if subject.tag == maybe_MaybeOfNumber_None {
@@ -186,7 +187,7 @@ func monads_FindOperation(site catalogue_Site, name *syntaxTree_Reference, input
 	}
 	value := subject.value
 	value_2 := site.catalogue.signatures
-	value_2.NeedItem(value, 1.0, "monad.flang:90:28 item")
+	value_2.NeedItem(value, 1.0, "monad.flang:101:28 item")
 	signature := value_2.Item(value, 1.0)
 	whole := work_Fresh(work_Start(numberMap_EmptyType()), signature.typeParameters)
 	instance := whole.instance
@@ -203,10 +204,10 @@ func monads_FindOperation(site catalogue_Site, name *syntaxTree_Reference, input
 	return declare_DeclaredOfNumber{value, chosen}
 }
 
-// monads_Invoke is «Invoke», from monad.flang:222.
+// monads_Invoke is «Invoke», from monad.flang:269.
 func monads_Invoke(place work_Place, block monads_Block, callee float64, typed work_Typed) work_Typed {
 	value := place.site.catalogue.signatures
-	value.NeedItem(callee, 1.0, "monad.flang:225:24 item")
+	value.NeedItem(callee, 1.0, "monad.flang:272:24 item")
 	signature := value.Item(callee, 1.0)
 	whole := work_Fresh(typed.work, signature.typeParameters)
 	instance := whole.instance
@@ -215,25 +216,26 @@ func monads_Invoke(place work_Place, block monads_Block, callee float64, typed w
 	wanted := types_Type(&types_Type_Function{rt.ListOf(typed.value.type_), made})
 	work_2 := coerce_Adopt(work, monads_TypeOf(signature, instance), wanted)
 	point := work_2.ids + 1.0
-	return work_Make(&work_Work{point, work_2.variables, work_2.solutions, work_2.diagnostics, work_2.stuck, work_2.isSpoiled, work_2.isSetAside, work_2.choices, work_2.blanks}, expressions_Form(&expressions_Form_Call{point, callee, instance, rt.ListOf(typed.value)}), made, typed.value.span)
+	form := expressions_Form(&expressions_Form_Call{point, callee, instance, rt.ListOf(typed.value)})
+	return work_Make(&work_Work{point, work_2.variables, work_2.solutions, work_2.diagnostics, work_2.stuck, work_2.isSpoiled, work_2.isSetAside, work_2.choices, work_2.blanks}, form, made, typed.value.span)
 }
 
-// monads_IsBound is «Is bound», from monad.flang:238.
+// monads_IsBound is «Is bound», from monad.flang:286.
 func monads_IsBound(block monads_Block, member types_Field) bool {
 	return flang_EqualType_2(member.type_, types_Type(&types_Type_Parameter{block.monad.position}))
 }
 
-// monads_Nested is «Nested», from monad.flang:233.
+// monads_Nested is «Nested», from monad.flang:281.
 func monads_Nested(block monads_Block) types_Type {
 	return monads_Carrier(block, types_Type(&types_Type_Declared{block.id, block.arguments}))
 }
 
-// monads_NoType is «No type», from monad.flang:249.
+// monads_NoType is «No type», from monad.flang:297.
 func monads_NoType(site catalogue_Site, name *syntaxTree_Reference) rt.List[*span_Diagnostic] {
 	return catalogue_UnknownName(site, name, catalogue_NameSpace_Types, rt.ASCII("type"), rt.List[rt.Text]{})
 }
 
-// monads_Open is «Open», from monad.flang:107.
+// monads_Open is «Open», from monad.flang:124.
 func monads_Open(place work_Place, work *work_Work, name *syntaxTree_Reference, hint types_Type) monads_Opening {
 	subject := catalogue_FindType(place.site, name)
 	if subject.tag == maybe_MaybeOfNumber_None {
@@ -244,7 +246,7 @@ func monads_Open(place work_Place, work *work_Work, name *syntaxTree_Reference, 
 	if (subject_2.tag == maybe_MaybeOfMaybeOfMonad_Some) && (subject_2.value.tag == maybe_MaybeOfMonad_Some) {
 		monad := subject_2.value.value
 		value := place.site.catalogue.declarations
-		value.NeedItem(id, 1.0, "monad.flang:115:79 item")
+		value.NeedItem(id, 1.0, "monad.flang:134:41 item")
 		whole := work_Fresh(work, value.Item(id, 1.0).parameters)
 		arguments := whole.instance
 		work_2 := whole.work
@@ -262,7 +264,7 @@ func monads_Open(place work_Place, work *work_Work, name *syntaxTree_Reference, 
 	return monads_Opening{maybe_MaybeOfBlock{tag: maybe_MaybeOfBlock_None}, work_Report(work, chosen)}
 }
 
-// monads_Pick is «Pick», from monad.flang:173.
+// monads_Pick is «Pick», from monad.flang:208.
 func monads_Pick(work *work_Work, results expressions_Local, element types_Type, contents rt.List[*expressions_Expression]) monads_GatheredOfExpression {
 	value := sequence_NumberExpression_2(contents)
 	soFar := monads_GatheredOfExpression{rt.List[*expressions_Expression]{}, work}
@@ -279,7 +281,7 @@ func monads_Pick(work *work_Work, results expressions_Local, element types_Type,
 	return soFar
 }
 
-// monads_Rebuild is «Rebuild», from monad.flang:201.
+// monads_Rebuild is «Rebuild», from monad.flang:244.
 func monads_Rebuild(block monads_Block, shape monads_Opened, results rt.List[*expressions_Expression], span span_Span) *expressions_Expression {
 	start := sequence_PairOfListEntryAndListExpression{rt.List[expressions_Entry]{}, results}
 	value := sequence_ZipFieldLocal(shape.fields, shape.locals)
@@ -289,7 +291,7 @@ func monads_Rebuild(block monads_Block, shape monads_Opened, results rt.List[*ex
 		var value_2 *expressions_Expression
 		if isContent {
 			value_3 := soFar.right
-			rt.Need(!value_3.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "monad.flang:207:41 head")
+			rt.Need(!value_3.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "monad.flang:250:41 head")
 			value_2 = value_3.Head()
 		} else {
 			value_2 = work_Read(pair.right, span)
@@ -299,7 +301,7 @@ func monads_Rebuild(block monads_Block, shape monads_Opened, results rt.List[*ex
 		var chosen rt.List[*expressions_Expression]
 		if isContent {
 			value_6 := soFar.right
-			rt.Need(!value_6.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no tail of an empty list", "monad.flang:210:34 tail")
+			rt.Need(!value_6.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no tail of an empty list", "monad.flang:253:34 tail")
 			chosen = value_6.Tail()
 		} else {
 			chosen = soFar.right
@@ -309,17 +311,17 @@ func monads_Rebuild(block monads_Block, shape monads_Opened, results rt.List[*ex
 	return &expressions_Expression{expressions_Form(&expressions_Form_Construct{shape.position, soFar.left}), monads_Nested(block), span}
 }
 
-// monads_Return is «Return», from monad.flang:129.
+// monads_Return is «Return», from monad.flang:153.
 func monads_Return(place work_Place, block monads_Block, typed work_Typed) work_Typed {
 	return monads_Invoke(place, block, block.monad.wrap, typed)
 }
 
-// monads_Step is «Step», from monad.flang:136.
+// monads_Step is «Step», from monad.flang:160.
 func monads_Step(place work_Place, block monads_Block, subject *expressions_Expression, binder expressions_Local, rest work_Typed) work_Typed {
 	span := subject.span
 	value := block.id
 	value_2 := place.site.catalogue.declarations
-	value_2.NeedItem(value, 1.0, "monad.flang:140:22 item")
+	value_2.NeedItem(value, 1.0, "monad.flang:164:22 item")
 	shapes := value_2.Item(value, 1.0).shapes
 	mapped := rt.Room[rt.List[types_Field]](float64(shapes.Len()))
 	for _, shape := range shapes.Items() {
@@ -355,7 +357,7 @@ func monads_Step(place work_Place, block monads_Block, subject *expressions_Expr
 	return monads_Invoke(place, block, block.monad.flatten, rebuilt)
 }
 
-// monads_StepOverMany is «Step over many», from monad.flang:152.
+// monads_StepOverMany is «Step over many», from monad.flang:177.
 func monads_StepOverMany(block monads_Block, shapes rt.List[types_Shape], subject *expressions_Expression, binder expressions_Local, rest work_Typed) work_Typed {
 	span := subject.span
 	whole := work_NewLocal(rest.work, rt.ASCII("step"), subject.type_)
@@ -370,7 +372,8 @@ func monads_StepOverMany(block monads_Block, shapes rt.List[types_Shape], subjec
 	listed := types_Type(&types_Type_List{binder.type_})
 	mapped := rt.Room[expressions_Case](float64(opened.Len()))
 	for _, shape := range opened.Items() {
-		mapped = mapped.Push(monads_Case(shape, &expressions_Expression{expressions_Form(&expressions_Form_List{monads_Contents(block, shape, span)}), listed, span}))
+		form := expressions_Form(&expressions_Form_List{monads_Contents(block, shape, span)})
+		mapped = mapped.Push(monads_Case(shape, &expressions_Expression{form, listed, span}))
 	}
 	source := &expressions_Expression{expressions_Form(&expressions_Form_Match{work_Read(whole_2, span), mapped}), listed, span}
 	mapped_2 := &expressions_Expression{expressions_Form(&expressions_Form_Map{source, binder, rest.value}), results.type_, span}
@@ -380,27 +383,27 @@ func monads_StepOverMany(block monads_Block, shapes rt.List[types_Shape], subjec
 	soFar := monads_GatheredOfCase{rt.List[expressions_Case]{}, work_4}
 	for _, shape_2 := range opened_2.Items() {
 		picked := monads_Pick(soFar.work, results, rest.value.type_, monads_Contents(block, shape_2, span))
-		value := monads_Case(shape_2, monads_Rebuild(block, shape_2, picked.items, span))
-		value_2 := soFar.items
-		soFar = monads_GatheredOfCase{value_2.Add(value), picked.work}
+		rebuilt := monads_Case(shape_2, monads_Rebuild(block, shape_2, picked.items, span))
+		soFar = monads_GatheredOfCase{soFar.items.Add(rebuilt), picked.work}
 	}
 	cases := soFar.items
 	work_5 := soFar.work
-	value_3 := expressions_Form(&expressions_Form_Match{work_Read(whole_2, span), cases})
-	whole_6 := work_Make(work_5, value_3, monads_Nested(block), span)
+	form_2 := expressions_Form(&expressions_Form_Match{work_Read(whole_2, span), cases})
+	whole_6 := work_Make(work_5, form_2, monads_Nested(block), span)
 	body := whole_6.value
 	work_6 := whole_6.work
-	value_4 := expressions_Form(&expressions_Form_Let{results, mapped_2, body})
-	body_2 := &expressions_Expression{value_4, body.type_, body.span}
+	value := expressions_Form(&expressions_Form_Let{results, mapped_2, body})
+	body_2 := &expressions_Expression{value, body.type_, body.span}
 	return work_Make(work_6, expressions_Form(&expressions_Form_Let{whole_2, subject, body_2}), body_2.type_, span)
 }
 
-// monads_TakeApart is «Take apart», from monad.flang:183.
+// monads_TakeApart is «Take apart», from monad.flang:222.
 func monads_TakeApart(work *work_Work, block monads_Block, shapes rt.List[types_Shape], content types_Type) monads_GatheredOfOpened {
 	arguments := sequence_ReplaceType(block.arguments, block.monad.position, content)
 	all := monads_GatheredOfOpened{rt.List[monads_Opened]{}, work}
 	for _, shape := range shapes.Items() {
-		soFar := monads_GatheredOfLocal{rt.List[expressions_Local]{}, all.work}
+		start := monads_GatheredOfLocal{rt.List[expressions_Local]{}, all.work}
+		soFar := start
 		for _, member := range shape.fields.Items() {
 			bound := work_NewLocal(soFar.work, member.name, types_Substitute(member.type_, arguments))
 			value := bound.local
@@ -413,7 +416,7 @@ func monads_TakeApart(work *work_Work, block monads_Block, shapes rt.List[types_
 	return all
 }
 
-// monads_TypeOf is «Type of», from monad.flang:243.
+// monads_TypeOf is «Type of», from monad.flang:291.
 func monads_TypeOf(signature *catalogue_Signature, instance rt.List[types_Type]) types_Type {
 	items := signature.parameters
 	mapped := rt.Room[types_Type](float64(items.Len()))

@@ -8,7 +8,7 @@ var _ rt.Null
 
 // name_IsPlain is «Is plain», from name.flang:57.
 func name_IsPlain(kind tokenKind_Kind) bool {
-	if kind == tokenKind_Kind_Word || kind == tokenKind_Kind_Quoted || kind == tokenKind_Kind_Result {
+	if (kind == tokenKind_Kind_Word) || (kind == tokenKind_Kind_Quoted) || (kind == tokenKind_Kind_Result) {
 		return true
 	}
 	return tokenKind_IsWeak(kind)
@@ -17,13 +17,13 @@ func name_IsPlain(kind tokenKind_Kind) bool {
 // name_IsQualified is «Is qualified», from name.flang:51.
 func name_IsQualified(parser parser_Parser) bool {
 	subject := parser_Second(parser)
-	if (subject == tokenKind_Kind_DoubleColon) && true {
+	if subject == tokenKind_Kind_DoubleColon {
 		return name_IsPlain(parser_Kind(parser))
 	}
 	return false
 }
 
-// name_KeepLastEntry is «Keep last Entry», from name.flang:77.
+// name_KeepLastEntry is «Keep last Entry», from name.flang:78.
 func name_KeepLastEntry(items rt.List[syntaxTree_Entry], names rt.List[rt.Text]) rt.List[syntaxTree_Entry] {
 	if float64(items.Len()) <= 1.0 {
 		return items
@@ -42,13 +42,13 @@ func name_KeepLastEntry(items rt.List[syntaxTree_Entry], names rt.List[rt.Text])
 	mapped := rt.Room[syntaxTree_Entry](float64(kept.Len()))
 	for _, name_3 := range kept.Items() {
 		value := name_3.position
-		items.NeedItem(value, 1.0, "name.flang:91:24 item")
+		items.NeedItem(value, 1.0, "name.flang:92:24 item")
 		mapped = mapped.Push(items.Item(value, 1.0))
 	}
 	return mapped
 }
 
-// name_KeepLastFieldPattern is «Keep last Field pattern», from name.flang:77.
+// name_KeepLastFieldPattern is «Keep last Field pattern», from name.flang:78.
 func name_KeepLastFieldPattern(items rt.List[syntaxTree_FieldPattern], names rt.List[rt.Text]) rt.List[syntaxTree_FieldPattern] {
 	if float64(items.Len()) <= 1.0 {
 		return items
@@ -67,7 +67,7 @@ func name_KeepLastFieldPattern(items rt.List[syntaxTree_FieldPattern], names rt.
 	mapped := rt.Room[syntaxTree_FieldPattern](float64(kept.Len()))
 	for _, name_3 := range kept.Items() {
 		value := name_3.position
-		items.NeedItem(value, 1.0, "name.flang:91:24 item")
+		items.NeedItem(value, 1.0, "name.flang:92:24 item")
 		mapped = mapped.Push(items.Item(value, 1.0))
 	}
 	return mapped
@@ -78,7 +78,8 @@ func name_Literal(token token_Token) maybe_MaybeOfLiteral {
 	subject := token.kind
 	switch subject {
 	case tokenKind_Kind_Numeral:
-		return maybe_MaybeOfLiteral{tag: maybe_MaybeOfLiteral_Some, value: syntaxTree_Literal(&syntaxTree_Literal_NumberLiteral{numeral_Value(token.text), token.text})}
+		value := numeral_Value(token.text)
+		return maybe_MaybeOfLiteral{tag: maybe_MaybeOfLiteral_Some, value: syntaxTree_Literal(&syntaxTree_Literal_NumberLiteral{value, token.text})}
 	case tokenKind_Kind_Text:
 		return maybe_MaybeOfLiteral{tag: maybe_MaybeOfLiteral_Some, value: syntaxTree_Literal(&syntaxTree_Literal_TextLiteral{token.text})}
 	case tokenKind_Kind_True:
@@ -97,7 +98,7 @@ func name_Name(parser parser_Parser, scope *scope_Scope) parser_ParsedOfName {
 	token := parser_Token(parser)
 	name := &syntaxTree_Name{token.text, token_Place(token, scope.file)}
 	subject := token.kind
-	if (subject == tokenKind_Kind_Text) && true {
+	if subject == tokenKind_Kind_Text {
 		whole := alphabet_Settle(token.text, scope.known)
 		text := whole.text
 		questions := whole.questions

@@ -26,12 +26,12 @@ type naming_ClaimedOfString struct {
 	taken *map_MapOfStringAndNumber
 }
 
-// naming_Camel is «Camel», from naming.flang:80.
+// naming_Camel is «Camel», from naming.flang:85.
 func naming_Camel(name rt.Text) rt.Text {
 	return naming_Uncapitalise(naming_Pascal(name))
 }
 
-// naming_Capitalise is «Capitalise», from naming.flang:62.
+// naming_Capitalise is «Capitalise», from naming.flang:65.
 func naming_Capitalise(word rt.Text) rt.Text {
 	holds := !word.IsEmpty()
 	if holds {
@@ -46,28 +46,28 @@ func naming_Capitalise(word rt.Text) rt.Text {
 	return word
 }
 
-// naming_Claim is «Claim», from naming.flang:99.
+// naming_Claim is «Claim», from naming.flang:104.
 func naming_Claim(taken *map_MapOfStringAndNumber, wanted rt.Text) naming_ClaimedOfString {
 	count := maybe_OrElseNumber(textMap_FindNumber(taken, wanted), 0.0) + 1.0
-	var chosen rt.Text
+	var name rt.Text
 	if rt.NumberSame(count, 1.0) {
-		chosen = wanted
+		name = wanted
 	} else {
-		chosen = rt.Concat(wanted, rt.ASCII("_"), rt.NumberToText(count))
+		name = rt.Concat(wanted, rt.ASCII("_"), rt.NumberToText(count))
 	}
-	return naming_ClaimedOfString{chosen, textMap_InsertNumber(taken, wanted, count)}
+	return naming_ClaimedOfString{name, textMap_InsertNumber(taken, wanted, count)}
 }
 
 var kept_naming_Cyrillic rt.Constant[rt.List[rt.Text]]
 
-// naming_Cyrillic is «Cyrillic», from naming.flang:58.
+// naming_Cyrillic is «Cyrillic», from naming.flang:61.
 func naming_Cyrillic() rt.List[rt.Text] {
 	return kept_naming_Cyrillic.Get(func() rt.List[rt.Text] {
 		return rt.Split(rt.ASCII("a,b,v,g,d,e,zh,z,i,y,k,l,m,n,o,p,r,s,t,u,f,kh,ts,ch,sh,shch,,y,,e,yu,ya"), rt.ASCII(","))
 	})
 }
 
-// naming_Distinct is «Distinct», from naming.flang:105.
+// naming_Distinct is «Distinct», from naming.flang:111.
 func naming_Distinct(taken *map_MapOfStringAndNumber, wanted rt.List[rt.Text]) naming_ClaimedOfListString {
 	soFar := naming_ClaimedOfListString{rt.List[rt.Text]{}, taken}
 	for _, one := range wanted.Items() {
@@ -79,7 +79,7 @@ func naming_Distinct(taken *map_MapOfStringAndNumber, wanted rt.List[rt.Text]) n
 	return soFar
 }
 
-// naming_IsAlphanumeric is «Is alphanumeric», from naming.flang:38.
+// naming_IsAlphanumeric is «Is alphanumeric», from naming.flang:40.
 func naming_IsAlphanumeric(c rt.Text) bool {
 	if naming_IsBetween(c, 97.0, 122.0) || naming_IsBetween(c, 65.0, 90.0) {
 		return true
@@ -87,7 +87,7 @@ func naming_IsAlphanumeric(c rt.Text) bool {
 	return naming_IsBetween(c, 48.0, 57.0)
 }
 
-// naming_IsBetween is «Is between», from naming.flang:42.
+// naming_IsBetween is «Is between», from naming.flang:44.
 func naming_IsBetween(text rt.Text, low float64, high float64) bool {
 	if !text.IsEmpty() && (rt.Code(text) >= low) {
 		return rt.Code(text) <= high
@@ -95,7 +95,7 @@ func naming_IsBetween(text rt.Text, low float64, high float64) bool {
 	return false
 }
 
-// naming_IsPlain is «Is plain», from naming.flang:31.
+// naming_IsPlain is «Is plain», from naming.flang:33.
 func naming_IsPlain(name rt.Text) bool {
 	for {
 		if name.IsEmpty() {
@@ -111,7 +111,7 @@ func naming_IsPlain(name rt.Text) bool {
 	}
 }
 
-// naming_Latin is «Latin», from naming.flang:45.
+// naming_Latin is «Latin», from naming.flang:47.
 func naming_Latin(c rt.Text) rt.Text {
 	var code float64
 	if c.IsEmpty() {
@@ -128,13 +128,13 @@ func naming_Latin(c rt.Text) rt.Text {
 	if (code >= 1072.0) && (code <= 1103.0) {
 		value := code - 1071.0
 		value_2 := naming_Cyrillic()
-		value_2.NeedItem(value, 1.0, "naming.flang:51:68 item")
+		value_2.NeedItem(value, 1.0, "naming.flang:53:68 item")
 		return value_2.Item(value, 1.0)
 	}
 	if (code >= 1040.0) && (code <= 1071.0) {
 		value_3 := code - 1039.0
 		value_4 := naming_Cyrillic()
-		value_4.NeedItem(value_3, 1.0, "naming.flang:52:85 item")
+		value_4.NeedItem(value_3, 1.0, "naming.flang:55:22 item")
 		return naming_Capitalise(value_4.Item(value_3, 1.0))
 	}
 	if c.String() == "ё" {
@@ -146,7 +146,7 @@ func naming_Latin(c rt.Text) rt.Text {
 	return rt.Concat(rt.ASCII("u"), rt.NumberToText(code))
 }
 
-// naming_Lower is «Lower», from naming.flang:83.
+// naming_Lower is «Lower», from naming.flang:88.
 func naming_Lower(name rt.Text, separator rt.Text) rt.Text {
 	joined := rt.Join(naming_Words(name), separator)
 	items := rt.Decompose(joined)
@@ -157,7 +157,7 @@ func naming_Lower(name rt.Text, separator rt.Text) rt.Text {
 	return rt.Join(mapped, rt.ASCII(""))
 }
 
-// naming_Pascal is «Pascal», from naming.flang:72.
+// naming_Pascal is «Pascal», from naming.flang:77.
 func naming_Pascal(name rt.Text) rt.Text {
 	items := naming_Words(name)
 	mapped := rt.Room[rt.Text](float64(items.Len()))
@@ -167,7 +167,7 @@ func naming_Pascal(name rt.Text) rt.Text {
 	return rt.Join(mapped, rt.ASCII(""))
 }
 
-// naming_Reserve is «Reserve», from naming.flang:93.
+// naming_Reserve is «Reserve», from naming.flang:98.
 func naming_Reserve(names rt.List[rt.Text]) *map_MapOfStringAndNumber {
 	taken := textMap_EmptyNumber()
 	for _, name := range names.Items() {
@@ -176,7 +176,7 @@ func naming_Reserve(names rt.List[rt.Text]) *map_MapOfStringAndNumber {
 	return taken
 }
 
-// naming_Uncapitalise is «Uncapitalise», from naming.flang:67.
+// naming_Uncapitalise is «Uncapitalise», from naming.flang:71.
 func naming_Uncapitalise(word rt.Text) rt.Text {
 	holds := !word.IsEmpty()
 	if holds {

@@ -36,77 +36,76 @@ type narrow_Outcomes struct {
 	failed *map_MapOfNumberAndKnown
 }
 
-// narrow_AsPosition is «As position», from narrow.flang:107.
+// narrow_AsPosition is «As position», from narrow.flang:115.
 func narrow_AsPosition(known known_Known) known_Known {
-	holds := known.isWhole && known.isBounded
-	if holds {
-		subject := fit_RangeOf(known.claim)
-		holds = !((subject.tag == types_Range_Interval) && true)
-	}
-	if holds {
+	subject := fit_RangeOf(known.claim)
+	isInterval := subject.tag == types_Range_Interval
+	if known.isWhole && known.isBounded && !isInterval {
 		value := types_Type(&types_Type_Number{ranges_Between(0.0, ranges_Longest())})
 		return known_Known{known.sound, value, known.least, known.isLength, known.isWhole, known.isBounded}
 	}
 	return known
 }
 
-// narrow_Bound is «Bound», from narrow.flang:51.
+// narrow_Bound is «Bound», from narrow.flang:54.
 func narrow_Bound(locals *map_MapOfNumberAndKnown, subject *expressions_Expression, order operator_Order, other known_Known) *map_MapOfNumberAndKnown {
 	subject_2 := subject.form
 	if (rt.Is[*expressions_Form_Operate](subject_2)) && (rt.Is[*expressions_Operation_Length](subject_2.(*expressions_Form_Operate).operation)) {
 		operands := subject_2.(*expressions_Form_Operate).operands
-		value := ranges_Between(0.0, ranges_Longest())
-		lengths := ranges_Tighten(value, order, fit_RangeOf(other.sound))
-		rt.Need(!operands.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "narrow.flang:57:30 head")
+		possible := ranges_Between(0.0, ranges_Longest())
+		lengths := ranges_Tighten(possible, order, fit_RangeOf(other.sound))
+		rt.Need(!operands.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "narrow.flang:61:30 head")
 		return narrow_Teach(locals, operands.Head(), narrow_Lesson(&narrow_Lesson_AsLongAs{ranges_Low(lengths)}))
 	}
 	return narrow_Teach(locals, subject, narrow_Lesson(&narrow_Lesson_Compared{order, other}))
 }
 
-// narrow_Equated is «Equated», from narrow.flang:61.
+// narrow_Equated is «Equated», from narrow.flang:65.
 func narrow_Equated(outcomes narrow_Outcomes, subject *known_Value, other *known_Value) narrow_Outcomes {
 	tested := subject.expression
 	isZero := narrow_IsLiteral(other.expression, 0.0)
 	subject_2 := tested.form
 	if (rt.Is[*expressions_Form_Operate](subject_2)) && (rt.Is[*expressions_Operation_Length](subject_2.(*expressions_Form_Operate).operation)) {
 		operands := subject_2.(*expressions_Form_Operate).operands
+		rt.Need(!operands.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "narrow.flang:72:57 head")
+		filled := narrow_Teach(outcomes.failed, operands.Head(), narrow_Lesson(&narrow_Lesson_AsLongAs{1.0}))
 		value := narrow_Bound(outcomes.held, tested, operator_Order_AtLeast, other.known)
 		var chosen *map_MapOfNumberAndKnown
 		if isZero {
-			rt.Need(!operands.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "narrow.flang:70:66 head")
-			chosen = narrow_Teach(outcomes.failed, operands.Head(), narrow_Lesson(&narrow_Lesson_AsLongAs{1.0}))
+			chosen = filled
 		} else {
 			chosen = outcomes.failed
 		}
 		return narrow_Outcomes{value, chosen}
 	}
-	holds := (rt.Is[*expressions_Form_Operate](subject_2)) && ((rt.Is[*expressions_Operation_Arithmetic](subject_2.(*expressions_Form_Operate).operation)) && (subject_2.(*expressions_Form_Operate).operation.(*expressions_Operation_Arithmetic).operator == operator_Arithmetic_Modulo))
+	holds := (rt.Is[*expressions_Form_Operate](subject_2)) && (rt.Is[*expressions_Operation_Arithmetic](subject_2.(*expressions_Form_Operate).operation)) && (subject_2.(*expressions_Form_Operate).operation.(*expressions_Operation_Arithmetic).operator == operator_Arithmetic_Modulo)
 	if holds {
 		holds = isZero
 	}
 	if holds {
 		operands_3 := subject_2.(*expressions_Form_Operate).operands
+		rt.Need(!operands_3.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "narrow.flang:78:55 head")
+		taught := narrow_Teach(outcomes.held, operands_3.Head(), narrow_Lesson(&narrow_Lesson_Whole{}))
 		value_2 := 2.0
-		operands_3.NeedItem(value_2, 1.0, "narrow.flang:73:27 item")
+		operands_3.NeedItem(value_2, 1.0, "narrow.flang:79:27 item")
 		if narrow_IsLiteral(operands_3.Item(value_2, 1.0), 1.0) {
-			value_3 := narrow_Teach(outcomes.held, operands_3.Head(), narrow_Lesson(&narrow_Lesson_Whole{}))
-			return narrow_Outcomes{value_3, outcomes.failed}
+			return narrow_Outcomes{taught, outcomes.failed}
 		}
 		return outcomes
 	}
 	if isZero {
-		value_4 := narrow_Teach(outcomes.failed, tested, narrow_Lesson(&narrow_Lesson_NotZero{}))
-		return narrow_Outcomes{outcomes.held, value_4}
+		value_3 := narrow_Teach(outcomes.failed, tested, narrow_Lesson(&narrow_Lesson_NotZero{}))
+		return narrow_Outcomes{outcomes.held, value_3}
 	}
 	return outcomes
 }
 
-// narrow_IsLiteral is «Is literal», from narrow.flang:119.
+// narrow_IsLiteral is «Is literal», from narrow.flang:128.
 func narrow_IsLiteral(subject *expressions_Expression, value float64) bool {
 	return flang_EqualForm_2(subject.form, expressions_Form(&expressions_Form_Literal{expressions_Literal(&expressions_Literal_NumberLiteral{value})}))
 }
 
-// narrow_Learn is «Learn», from narrow.flang:88.
+// narrow_Learn is «Learn», from narrow.flang:94.
 func narrow_Learn(known known_Known, lesson narrow_Lesson) known_Known {
 	sound := fit_RangeOf(known.sound)
 	claim := fit_RangeOf(known.claim)
@@ -118,7 +117,7 @@ func narrow_Learn(known known_Known, lesson narrow_Lesson) known_Known {
 		return known
 	}
 	subject := known.sound
-	if !((rt.Is[*types_Type_Number](subject)) && true) {
+	if !(rt.Is[*types_Type_Number](subject)) {
 		return known
 	}
 	if rt.Is[*narrow_Lesson_Whole](lesson) {
@@ -126,17 +125,17 @@ func narrow_Learn(known known_Known, lesson narrow_Lesson) known_Known {
 		return narrow_AsPosition(known_Known{known.sound, known.claim, known.least, known.isLength, value, known.isBounded})
 	}
 	if rt.Is[*narrow_Lesson_NotZero](lesson) {
-		var chosen types_Range
+		var lifted types_Range
 		if known.isLength {
-			chosen = ranges_WithoutZero(sound)
+			lifted = ranges_WithoutZero(sound)
 		} else {
-			chosen = sound
+			lifted = sound
 		}
-		return narrow_WithRanges(known, chosen, ranges_WithoutZero(claim))
+		return narrow_WithRanges(known, lifted, ranges_WithoutZero(claim))
 	}
 	order := lesson.(*narrow_Lesson_Compared).order
 	other := lesson.(*narrow_Lesson_Compared).other
-	isCeiling := ((order == operator_Order_Less) && true) || ((order == operator_Order_AtMost) && true)
+	isCeiling := (order == operator_Order_Less) || (order == operator_Order_AtMost)
 	value_2 := known.isBounded || (isCeiling && other.isLength)
 	marked := known_Known{known.sound, known.claim, known.least, known.isLength, known.isWhole, value_2}
 	sound_2 := ranges_Tighten(sound, order, fit_RangeOf(other.sound))
@@ -144,7 +143,7 @@ func narrow_Learn(known known_Known, lesson narrow_Lesson) known_Known {
 	return narrow_AsPosition(narrow_WithRanges(marked, sound_2, claim_2))
 }
 
-// narrow_Mirrored is «Mirrored», from narrow.flang:133.
+// narrow_Mirrored is «Mirrored», from narrow.flang:142.
 func narrow_Mirrored(order operator_Order) operator_Order {
 	switch order {
 	case operator_Order_Less:
@@ -175,7 +174,7 @@ func narrow_Narrow(locals *map_MapOfNumberAndKnown, operation expressions_Operat
 	if holds {
 		rt.Need(!operands.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "narrow.flang:37:29 head")
 		subject := operands.Head().known.sound
-		holds = (rt.Is[*types_Type_Number](subject)) && true
+		holds = rt.Is[*types_Type_Number](subject)
 	}
 	if holds {
 		left_2 := operands.Head()
@@ -185,21 +184,21 @@ func narrow_Narrow(locals *map_MapOfNumberAndKnown, operation expressions_Operat
 		return narrow_Equated(narrow_Equated(same, left_2, right_2), right_2, left_2)
 	}
 	if rt.Is[*expressions_Operation_IsEmpty](operation) {
-		rt.Need(!operands.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "narrow.flang:41:70 head")
+		rt.Need(!operands.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "narrow.flang:42:47 head")
 		value_4 := narrow_Teach(locals, operands.Head().expression, narrow_Lesson(&narrow_Lesson_AsLongAs{1.0}))
 		return narrow_Outcomes{same.held, value_4}
 	}
 	if rt.Is[*expressions_Operation_BeginsWith](operation) {
-		rt.Need(!operands.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "narrow.flang:43:45 head")
 		value_5 := 2.0
-		operands.NeedItem(value_5, 1.0, "narrow.flang:43:107 item")
-		value_6 := narrow_Teach(locals, operands.Head().expression, narrow_Lesson(&narrow_Lesson_AsLongAs{operands.Item(value_5, 1.0).known.least}))
+		operands.NeedItem(value_5, 1.0, "narrow.flang:44:56 item")
+		lesson := narrow_Lesson(&narrow_Lesson_AsLongAs{operands.Item(value_5, 1.0).known.least})
+		value_6 := narrow_Teach(locals, operands.Head().expression, lesson)
 		return narrow_Outcomes{value_6, same.failed}
 	}
 	return same
 }
 
-// narrow_Negated is «Negated», from narrow.flang:124.
+// narrow_Negated is «Negated», from narrow.flang:133.
 func narrow_Negated(order operator_Order) operator_Order {
 	switch order {
 	case operator_Order_Less:
@@ -213,13 +212,13 @@ func narrow_Negated(order operator_Order) operator_Order {
 	}
 }
 
-// narrow_Ordered is «Ordered», from narrow.flang:46.
+// narrow_Ordered is «Ordered», from narrow.flang:48.
 func narrow_Ordered(locals *map_MapOfNumberAndKnown, left *known_Value, order operator_Order, right *known_Value) *map_MapOfNumberAndKnown {
-	value := narrow_Bound(locals, left.expression, order, right.known)
-	return narrow_Bound(value, right.expression, narrow_Mirrored(order), left.known)
+	learnt := narrow_Bound(locals, left.expression, order, right.known)
+	return narrow_Bound(learnt, right.expression, narrow_Mirrored(order), left.known)
 }
 
-// narrow_Teach is «Teach», from narrow.flang:78.
+// narrow_Teach is «Teach», from narrow.flang:84.
 func narrow_Teach(locals *map_MapOfNumberAndKnown, subject *expressions_Expression, lesson narrow_Lesson) *map_MapOfNumberAndKnown {
 	subject_2 := subject.form
 	if rt.Is[*expressions_Form_Read](subject_2) {
@@ -234,7 +233,7 @@ func narrow_Teach(locals *map_MapOfNumberAndKnown, subject *expressions_Expressi
 	return locals
 }
 
-// narrow_WithRanges is «With ranges», from narrow.flang:114.
+// narrow_WithRanges is «With ranges», from narrow.flang:123.
 func narrow_WithRanges(known known_Known, sound types_Range, claim types_Range) known_Known {
 	value := types_Type(&types_Type_Number{sound})
 	value_2 := types_Type(&types_Type_Number{claim})

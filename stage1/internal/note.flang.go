@@ -45,14 +45,14 @@ func note_IsDifference(sides rt.List[*expressions_Expression]) bool {
 	kept := rt.List[*expressions_Expression]{}
 	for _, side := range sides.Items() {
 		subject := side.form
-		if !((rt.Is[*expressions_Form_Literal](subject)) && true) {
+		if !(rt.Is[*expressions_Form_Literal](subject)) {
 			kept = kept.Push(side)
 		}
 	}
 	kept_2 := rt.List[*expressions_Expression]{}
 	for _, side_2 := range sides.Items() {
 		subject_2 := side_2.type_
-		if ((rt.Is[*types_Type_Number](subject_2)) && true) && note_IsLinear(side_2) {
+		if (rt.Is[*types_Type_Number](subject_2)) && note_IsLinear(side_2) {
 			kept_2 = kept_2.Push(side_2)
 		}
 	}
@@ -76,7 +76,7 @@ func note_IsDifference(sides rt.List[*expressions_Expression]) bool {
 func note_IsExpressible(condition *expressions_Expression) bool {
 	for {
 		subject := condition.form
-		if rt.Is[*expressions_Form_Both](subject) || rt.Is[*expressions_Form_Either](subject) {
+		if (rt.Is[*expressions_Form_Both](subject)) || (rt.Is[*expressions_Form_Either](subject)) {
 			var left *expressions_Expression
 			if rt.Is[*expressions_Form_Both](subject) {
 				left = subject.(*expressions_Form_Both).left
@@ -123,10 +123,7 @@ func note_IsExpressible(condition *expressions_Expression) bool {
 			operands_4 := subject.(*expressions_Form_Operate).operands
 			return note_IsDifference(operands_4)
 		}
-		if rt.Is[*expressions_Form_Literal](subject) {
-			return true
-		}
-		return false
+		return rt.Is[*expressions_Form_Literal](subject)
 	}
 }
 
@@ -134,10 +131,10 @@ func note_IsExpressible(condition *expressions_Expression) bool {
 func note_IsLinear(node *expressions_Expression) bool {
 	for {
 		subject := node.form
-		if rt.Is[*expressions_Form_Literal](subject) || rt.Is[*expressions_Form_Read](subject) {
+		if (rt.Is[*expressions_Form_Literal](subject)) || (rt.Is[*expressions_Form_Read](subject)) {
 			return true
 		}
-		if rt.Is[*expressions_Form_Select](subject) || rt.Is[*expressions_Form_Loose](subject) {
+		if (rt.Is[*expressions_Form_Select](subject)) || (rt.Is[*expressions_Form_Loose](subject)) {
 			var part *expressions_Expression
 			if rt.Is[*expressions_Form_Select](subject) {
 				part = subject.(*expressions_Form_Select).subject
@@ -163,11 +160,11 @@ func note_IsLinear(node *expressions_Expression) bool {
 			kept_2 := rt.List[*expressions_Expression]{}
 			for _, operand_2 := range operands_2.Items() {
 				subject_2 := operand_2.form
-				if !((rt.Is[*expressions_Form_Literal](subject_2)) && true) {
+				if !(rt.Is[*expressions_Form_Literal](subject_2)) {
 					kept_2 = kept_2.Push(operand_2)
 				}
 			}
-			if ((((operator == operator_Arithmetic_Plus) && true) || ((operator == operator_Arithmetic_Minus) && true)) && note_IsWhole(node)) && (float64(kept_2.Len()) <= 1.0) {
+			if ((operator == operator_Arithmetic_Plus) || (operator == operator_Arithmetic_Minus)) && note_IsWhole(node) && (float64(kept_2.Len()) <= 1.0) {
 				kept_3 := rt.List[*expressions_Expression]{}
 				for _, operand_3 := range operands_2.Items() {
 					if !note_IsLinear(operand_3) {
@@ -185,8 +182,8 @@ func note_IsLinear(node *expressions_Expression) bool {
 // note_IsWhole is «Is whole», from note.flang:156.
 func note_IsWhole(node *expressions_Expression) bool {
 	subject := node.type_
-	if (rt.Is[*types_Type_Number](subject)) && (subject.(*types_Type_Number).range_.tag == types_Range_Interval) {
-		return true
+	if rt.Is[*types_Type_Number](subject) {
+		return subject.(*types_Type_Number).range_.tag == types_Range_Interval
 	}
 	return false
 }
@@ -194,7 +191,7 @@ func note_IsWhole(node *expressions_Expression) bool {
 // note_Operation is «Operation», from note.flang:22.
 func note_Operation(scope *state_Scope, state *state_State, node *expressions_Expression, parts rt.List[operations_Operand]) state_Value {
 	subject := node.form
-	if ((rt.Is[*expressions_Form_Operate](subject)) && (rt.Is[*expressions_Operation_Length](subject.(*expressions_Form_Operate).operation))) && !parts.IsEmpty() {
+	if (rt.Is[*expressions_Form_Operate](subject)) && (rt.Is[*expressions_Operation_Length](subject.(*expressions_Form_Operate).operation)) && !parts.IsEmpty() {
 		return state_Value{terms_LengthOf(parts.Head().term), state}
 	}
 	if rt.Is[*expressions_Form_Operate](subject) {
@@ -217,7 +214,7 @@ func note_Operation(scope *state_Scope, state *state_State, node *expressions_Ex
 		verdict := partial_Judge(state_2.known, node, parts)
 		var state_3 *state_State
 		subject_3 := scope.mode
-		if (subject_3.tag == state_Mode_Quiet) && true {
+		if subject_3.tag == state_Mode_Quiet {
 			state_3 = state_2
 		} else {
 			mapped_2 := rt.Room[rt.Text](float64(operands.Len()))
@@ -228,15 +225,15 @@ func note_Operation(scope *state_Scope, state *state_State, node *expressions_Ex
 			hazard := sites_Hazard(&sites_Hazard_Partial{point, kind})
 			state_3 = state_NoteSite(scope, state_2, note_Site(hazard, node.span, verdict, need))
 		}
-		if (verdict.tag == partial_Verdict_Proved) && true {
+		if verdict.tag == partial_Verdict_Proved {
 			return note_Result(state_3, term, operation, parts)
 		}
 		subject_4 := scope.mode
-		if (subject_4.tag == state_Mode_Body) && true {
+		if subject_4.tag == state_Mode_Body {
 			known := partial_Learn(state_3.known, operation, parts)
 			return note_Result(&state_State{known, state_3.trail}, term, operation, parts)
 		}
-		return state_Value{term, state_3}
+		return state_Value{term, state_NoteRisk(state_3)}
 	}
 	return state_Unknown(state)
 }
@@ -269,10 +266,10 @@ func note_Requirement(scope *state_Scope, state *state_State, point float64, spa
 	isFalse := facts_IsDead(fork.passed)
 	isProvable := !findings.isHampered && note_IsExpressible(clause.value.condition)
 	subject_2 := scope.mode
-	if ((subject_2.tag == state_Mode_Body) && true) && (isFalse || isProvable) {
+	if (subject_2.tag == state_Mode_Body) && (isFalse || isProvable) {
 		error_ := note_Unmet(span, callee, clause.value, isFalse)
 		value := findings.diagnostics.Add(error_)
-		return state_WithFindings(state_2, &state_Findings{findings.sites, value, findings.recursions, findings.relied, findings.broken, findings.isHampered})
+		return state_WithFindings(state_2, &state_Findings{findings.sites, value, findings.recursions, findings.relied, findings.broken, findings.isHampered, findings.risks})
 	}
 	return state_2
 }

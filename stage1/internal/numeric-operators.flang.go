@@ -29,7 +29,7 @@ func numericOperators_Arithmetic(use *numericOperators_Use, operator operator_Ar
 	return work_Operate(work, expressions_Operation(&expressions_Operation_Arithmetic{operator}), values, shared, use.span)
 }
 
-// numericOperators_Bitwise is «Bitwise», from numeric.flang:54.
+// numericOperators_Bitwise is «Bitwise», from numeric.flang:57.
 func numericOperators_Bitwise(use *numericOperators_Use, operation expressions_Operation) work_Typed {
 	whole := numericOperators_Words(use, rt.ASCII("an operand of a bitwise operator"))
 	values := whole.values
@@ -38,7 +38,7 @@ func numericOperators_Bitwise(use *numericOperators_Use, operation expressions_O
 	return work_Operate(work, operation, values, shared, use.span)
 }
 
-// numericOperators_Bring is «Bring», from numeric.flang:121.
+// numericOperators_Bring is «Bring», from numeric.flang:128.
 func numericOperators_Bring(use *numericOperators_Use, wanted types_Type, what rt.Text) coerce_Joined {
 	whole := numericOperators_Reread(use, wanted)
 	values := whole.values
@@ -61,53 +61,49 @@ func numericOperators_Bring(use *numericOperators_Use, wanted types_Type, what r
 	return joined
 }
 
-// numericOperators_Equal is «Equal», from numeric.flang:44.
+// numericOperators_Equal is «Equal», from numeric.flang:45.
 func numericOperators_Equal(use *numericOperators_Use) work_Typed {
 	whole := numericOperators_Reread(use, numericOperators_WordAmong(use))
 	values := whole.values
 	work := whole.work
-	whole_2 := coerce_Join(use.place, work, values, unify_Unknown(), rt.ASCII("both sides of a comparison"))
+	what := rt.ASCII("both sides of a comparison")
+	whole_2 := coerce_Join(use.place, work, values, unify_Unknown(), what)
 	values_2 := whole_2.values
 	shared := whole_2.type_
 	work_2 := whole_2.work
+	refusal := rt.ASCII("functions can be compared only in a contract")
 	subject := use.place.mode
-	if ((subject == work_Mode_InBody) && true) && numericOperators_IsFunction(work_2, shared) {
-		return work_Fail(work_2, span_Error(rt.ASCII("FLANG_TYPE"), use.span, rt.ASCII("functions can be compared only in a contract")))
+	if (subject == work_Mode_InBody) && numericOperators_IsFunction(work_2, shared) {
+		return work_Fail(work_2, span_Error(rt.ASCII("FLANG_TYPE"), use.span, refusal))
 	}
 	return work_Operate(work_2, expressions_Operation(&expressions_Operation_Equal{}), values_2, types_Type(&types_Type_Boolean{}), use.span)
 }
 
-// numericOperators_IsFunction is «Is function», from numeric.flang:174.
+// numericOperators_IsFunction is «Is function», from numeric.flang:181.
 func numericOperators_IsFunction(work *work_Work, subject types_Type) bool {
 	subject_2 := work_Head(work, coerce_Bare(subject))
-	if rt.Is[*types_Type_Function](subject_2) {
-		return true
-	}
-	return false
+	return rt.Is[*types_Type_Function](subject_2)
 }
 
-// numericOperators_IsNumeral is «Is numeral», from numeric.flang:167.
+// numericOperators_IsNumeral is «Is numeral», from numeric.flang:174.
 func numericOperators_IsNumeral(operand *expressions_Expression) bool {
 	subject := operand.form
-	if (rt.Is[*expressions_Form_Literal](subject)) && (rt.Is[*expressions_Literal_NumberLiteral](subject.(*expressions_Form_Literal).value)) {
-		return true
+	if rt.Is[*expressions_Form_Literal](subject) {
+		return rt.Is[*expressions_Literal_NumberLiteral](subject.(*expressions_Form_Literal).value)
 	}
 	return false
 }
 
-// numericOperators_IsOpen is «Is open», from numeric.flang:162.
+// numericOperators_IsOpen is «Is open», from numeric.flang:169.
 func numericOperators_IsOpen(work *work_Work, operand *expressions_Expression) bool {
 	subject := work_Head(work, operand.type_)
-	if rt.Is[*types_Type_Variable](subject) {
-		return true
-	}
-	return false
+	return rt.Is[*types_Type_Variable](subject)
 }
 
-// numericOperators_NumbersOrWords is «Numbers or words», from numeric.flang:93.
+// numericOperators_NumbersOrWords is «Numbers or words», from numeric.flang:99.
 func numericOperators_NumbersOrWords(use *numericOperators_Use, what rt.Text) coerce_Joined {
 	word := numericOperators_WordAmong(use)
-	if (rt.Is[*types_Type_Word](word)) && true {
+	if rt.Is[*types_Type_Word](word) {
 		return numericOperators_Bring(use, word, what)
 	}
 	kept := rt.List[*expressions_Expression]{}
@@ -141,18 +137,18 @@ func numericOperators_NumbersOrWords(use *numericOperators_Use, what rt.Text) co
 	return numericOperators_Bring(use, unify_Number(), what)
 }
 
-// numericOperators_Only is «Only», from numeric.flang:157.
+// numericOperators_Only is «Only», from numeric.flang:164.
 func numericOperators_Only(use *numericOperators_Use, position float64, work *work_Work) *numericOperators_Use {
 	value := use.sources
-	value.NeedItem(position, 1.0, "numeric.flang:160:27 item")
+	value.NeedItem(position, 1.0, "numeric.flang:167:27 item")
 	value_2 := rt.ListOf(value.Item(position, 1.0))
 	value_3 := use.operands
-	value_3.NeedItem(position, 1.0, "numeric.flang:160:70 item")
+	value_3.NeedItem(position, 1.0, "numeric.flang:167:70 item")
 	value_4 := rt.ListOf(value_3.Item(position, 1.0))
 	return &numericOperators_Use{use.place, work, value_2, value_4, use.span}
 }
 
-// numericOperators_Order is «Order», from numeric.flang:38.
+// numericOperators_Order is «Order», from numeric.flang:39.
 func numericOperators_Order(use *numericOperators_Use, operator operator_Order) work_Typed {
 	whole := numericOperators_NumbersOrWords(use, rt.ASCII("a side of an ordering"))
 	values := whole.values
@@ -160,10 +156,10 @@ func numericOperators_Order(use *numericOperators_Use, operator operator_Order) 
 	return work_Operate(work, expressions_Operation(&expressions_Operation_Order{operator}), values, types_Type(&types_Type_Boolean{}), use.span)
 }
 
-// numericOperators_Reread is «Reread», from numeric.flang:136.
+// numericOperators_Reread is «Reread», from numeric.flang:143.
 func numericOperators_Reread(use *numericOperators_Use, wanted types_Type) coerce_Joined {
 	start := coerce_Joined{use.operands, wanted, use.work}
-	if !((rt.Is[*types_Type_Word](wanted)) && true) {
+	if !(rt.Is[*types_Type_Word](wanted)) {
 		return start
 	}
 	value := sequence_ZipExpressionExpression(use.sources, use.operands)
@@ -189,7 +185,7 @@ func numericOperators_Reread(use *numericOperators_Use, wanted types_Type) coerc
 	return joined
 }
 
-// numericOperators_Shift is «Shift», from numeric.flang:72.
+// numericOperators_Shift is «Shift», from numeric.flang:76.
 func numericOperators_Shift(use *numericOperators_Use, operator operator_Shift) work_Typed {
 	shifted := numericOperators_Words(numericOperators_Only(use, 1.0, use.work), rt.ASCII("the value to shift"))
 	count := numericOperators_NumbersOrWords(numericOperators_Only(use, 2.0, shifted.work), rt.ASCII("the count of a shift"))
@@ -197,10 +193,10 @@ func numericOperators_Shift(use *numericOperators_Use, operator operator_Shift) 
 	return work_Operate(count.work, expressions_Operation(&expressions_Operation_Shift{operator}), operands, shifted.type_, use.span)
 }
 
-// numericOperators_ToWord is «To word», from numeric.flang:80.
+// numericOperators_ToWord is «To word», from numeric.flang:84.
 func numericOperators_ToWord(use *numericOperators_Use, word operator_Word) work_Typed {
 	value := use.sources
-	rt.Need(!value.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "numeric.flang:83:21 head")
+	rt.Need(!value.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "numeric.flang:87:21 head")
 	source := value.Head()
 	made := types_Type(&types_Type_Word{word})
 	subject := source.form
@@ -211,7 +207,7 @@ func numericOperators_ToWord(use *numericOperators_Use, word operator_Word) work
 	holds := rt.Is[*syntaxTree_Form_Literal](subject)
 	if holds {
 		value_3 := subject.(*syntaxTree_Form_Literal).value
-		holds = (rt.Is[*syntaxTree_Literal_NumberLiteral](value_3)) && true
+		holds = rt.Is[*syntaxTree_Literal_NumberLiteral](value_3)
 	}
 	if holds {
 		value_4 := subject.(*syntaxTree_Form_Literal).value
@@ -223,7 +219,7 @@ func numericOperators_ToWord(use *numericOperators_Use, word operator_Word) work
 	return work_Operate(work, expressions_Operation(&expressions_Operation_ToWord{}), values, made, use.span)
 }
 
-// numericOperators_WideTimes is «Wide times», from numeric.flang:60.
+// numericOperators_WideTimes is «Wide times», from numeric.flang:63.
 func numericOperators_WideTimes(use *numericOperators_Use) work_Typed {
 	whole := numericOperators_Words(use, rt.ASCII("a factor `with double width`"))
 	values := whole.values
@@ -235,29 +231,30 @@ func numericOperators_WideTimes(use *numericOperators_Use) work_Typed {
 		holds = word.signed
 	}
 	if holds {
-		return work_Fail(work, span_Error(rt.ASCII("FLANG_TYPE"), use.span, rt.ASCII("only unsigned words multiply `with double width`")))
+		message := rt.ASCII("only unsigned words multiply `with double width`")
+		return work_Fail(work, span_Error(rt.ASCII("FLANG_TYPE"), use.span, message))
 	}
 	id := catalogue_BuiltInId(use.place.site, builtInTypes_DoubleWord())
 	made := types_Type(&types_Type_Declared{id, rt.ListOf(shared)})
 	return work_Operate(work, expressions_Operation(&expressions_Operation_WideTimes{}), values, made, use.span)
 }
 
-// numericOperators_WordAmong is «Word among», from numeric.flang:150.
+// numericOperators_WordAmong is «Word among», from numeric.flang:157.
 func numericOperators_WordAmong(use *numericOperators_Use) types_Type {
 	found := unify_Unknown()
 	for _, operand := range use.operands.Items() {
 		own := work_Head(use.work, coerce_Bare(operand.type_))
-		if ((rt.Is[*types_Type_Word](own)) && true) && !((rt.Is[*types_Type_Word](found)) && true) {
+		if (rt.Is[*types_Type_Word](own)) && !(rt.Is[*types_Type_Word](found)) {
 			found = own
 		}
 	}
 	return found
 }
 
-// numericOperators_Words is «Words», from numeric.flang:107.
+// numericOperators_Words is «Words», from numeric.flang:114.
 func numericOperators_Words(use *numericOperators_Use, what rt.Text) coerce_Joined {
 	word := numericOperators_WordAmong(use)
-	if (rt.Is[*types_Type_Word](word)) && true {
+	if rt.Is[*types_Type_Word](word) {
 		return numericOperators_Bring(use, word, what)
 	}
 	kept := rt.List[*expressions_Expression]{}
@@ -272,7 +269,7 @@ func numericOperators_Words(use *numericOperators_Use, what rt.Text) coerce_Join
 		chosen = work_Undecided(use.place, use.work, operand_2)
 	} else {
 		value := use.operands
-		rt.Need(!value.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "numeric.flang:116:57 head")
+		rt.Need(!value.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "numeric.flang:123:57 head")
 		typed := work_Typed{value.Head(), use.work}
 		chosen = coerce_Refuse(use.place, typed, rt.ASCII("a machine word"), role_Role(&role_Role_Part{what})).work
 	}

@@ -51,7 +51,7 @@ func operations_Member(known facts_Facts, term float64, source float64) facts_Fa
 	set := whole.set
 	basis := whole.basis
 	recipe := whole.recipe
-	if (rt.Is[*facts_Recipe_Characters](recipe)) && true {
+	if rt.Is[*facts_Recipe_Characters](recipe) {
 		return operations_Built(known, terms_LengthOf(term), 1.0, 1.0)
 	}
 	return facts_Narrow(known, term, set, basis)
@@ -64,7 +64,7 @@ func operations_OfOne(known facts_Facts, term float64, operation expressions_Ope
 	switch operation.(type) {
 	case *expressions_Operation_Head:
 		subject := operand.kind
-		if (rt.Is[*types_Type_Text](subject)) && true {
+		if rt.Is[*types_Type_Text](subject) {
 			return operations_Built(known, size, 1.0, 1.0)
 		}
 		return operations_Member(known, term, operand.term)
@@ -83,7 +83,7 @@ func operations_OfOne(known facts_Facts, term float64, operation expressions_Ope
 		holds := rt.Is[*expressions_Operation_ToText](operation)
 		if holds {
 			subject_2 := operand.kind
-			holds = (rt.Is[*types_Type_Text](subject_2)) && true
+			holds = rt.Is[*types_Type_Text](subject_2)
 		}
 		if holds {
 			return facts_Offset(known, size, sourceSize, 0.0)
@@ -91,7 +91,7 @@ func operations_OfOne(known facts_Facts, term float64, operation expressions_Ope
 		holds_2 := rt.Is[*expressions_Operation_ToText](operation)
 		if holds_2 {
 			subject_3 := operand.kind
-			holds_2 = (rt.Is[*types_Type_Number](subject_3)) && true
+			holds_2 = rt.Is[*types_Type_Number](subject_3)
 		}
 		if holds_2 {
 			return operations_Built(known, size, 1.0, 32.0)
@@ -139,7 +139,7 @@ func operations_OfTwo(known facts_Facts, term float64, operation expressions_Ope
 
 // operations_ResultFacts is «Result facts», from operations.flang:19.
 func operations_ResultFacts(known facts_Facts, term float64, operation expressions_Operation, operands rt.List[operations_Operand]) facts_Facts {
-	if (rt.Is[*expressions_Operation_Concat](operation)) && true {
+	if rt.Is[*expressions_Operation_Concat](operation) {
 		return operations_Concatenation(known, term, operands)
 	}
 	if rt.NumberSame(float64(operands.Len()), 1.0) {
@@ -167,7 +167,7 @@ func operations_SameItems(known facts_Facts, term float64, source float64) facts
 	set := whole.set
 	basis := whole.basis
 	recipe := whole.recipe
-	if (rt.Is[*facts_Recipe_Characters](recipe)) && true {
+	if rt.Is[*facts_Recipe_Characters](recipe) {
 		return facts_WithRecipe(known, term, recipe)
 	}
 	return facts_Narrow(known, term, set, basis)
@@ -204,7 +204,7 @@ func operations_Slice(known facts_Facts, size float64, whole float64, first floa
 
 // operations_TestFacts is «Test facts», from operations.flang:160.
 func operations_TestFacts(known facts_Facts, operation expressions_Operation, operands rt.List[operations_Operand], basis float64) compare_Fork {
-	if rt.NumberSame(float64(operands.Len()), 1.0) && ((rt.Is[*expressions_Operation_IsEmpty](operation)) && true) {
+	if rt.NumberSame(float64(operands.Len()), 1.0) && (rt.Is[*expressions_Operation_IsEmpty](operation)) {
 		return compare_Emptiness(known, operands.Head().term, basis)
 	}
 	if rt.NumberSame(float64(operands.Len()), 2.0) {
@@ -218,22 +218,22 @@ func operations_TestPair(known facts_Facts, operation expressions_Operation, lef
 	a := left.term
 	b := right.term
 	subject := left.kind
-	holds := (rt.Is[*types_Type_Number](subject)) && true
+	holds := rt.Is[*types_Type_Number](subject)
 	if holds {
 		subject_2 := right.kind
-		holds = (rt.Is[*types_Type_Number](subject_2)) && true
+		holds = rt.Is[*types_Type_Number](subject_2)
 	}
 	subject_3 := left.kind
-	holds_2 := (rt.Is[*types_Type_Text](subject_3)) && true
+	holds_2 := rt.Is[*types_Type_Text](subject_3)
 	if holds_2 {
 		subject_4 := right.kind
-		holds_2 = (rt.Is[*types_Type_Text](subject_4)) && true
+		holds_2 = rt.Is[*types_Type_Text](subject_4)
 	}
 	subject_5 := left.kind
-	holds_3 := (rt.Is[*types_Type_List](subject_5)) && true
+	holds_3 := rt.Is[*types_Type_List](subject_5)
 	if holds_3 {
 		subject_6 := right.kind
-		holds_3 = (rt.Is[*types_Type_List](subject_6)) && true
+		holds_3 = rt.Is[*types_Type_List](subject_6)
 	}
 	holds_4 := rt.Is[*expressions_Operation_Order](operation)
 	if holds_4 {
@@ -261,7 +261,7 @@ func operations_TestPair(known facts_Facts, operation expressions_Operation, lef
 	if (rt.Is[*expressions_Operation_Equal](operation)) && (holds_2 || holds_3) {
 		return compare_EqualSequences(known, a, b, basis)
 	}
-	if (rt.Is[*expressions_Operation_BeginsWith](operation) || rt.Is[*expressions_Operation_Contains](operation)) && holds_2 {
+	if ((rt.Is[*expressions_Operation_BeginsWith](operation)) || (rt.Is[*expressions_Operation_Contains](operation))) && holds_2 {
 		part := terms_LengthOf(b)
 		passed := compare_AssumeOrder(known, part, terms_LengthOf(a), false, basis)
 		return compare_Fork{passed, known}
@@ -269,7 +269,7 @@ func operations_TestPair(known facts_Facts, operation expressions_Operation, lef
 	holds_5 := rt.Is[*expressions_Operation_Contains](operation)
 	if holds_5 {
 		subject_7 := left.kind
-		holds_5 = (rt.Is[*types_Type_List](subject_7)) && true
+		holds_5 = rt.Is[*types_Type_List](subject_7)
 	}
 	if holds_5 {
 		return compare_Fork{compare_Emptiness(known, a, basis).failed, known}

@@ -6,11 +6,11 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// operators_Contains is «Contains», from operator.flang:93.
+// operators_Contains is «Contains», from operator.flang:105.
 func operators_Contains(use *numericOperators_Use) work_Typed {
 	value := 2.0
 	value_2 := use.operands
-	value_2.NeedItem(value, 1.0, "operator.flang:96:21 item")
+	value_2.NeedItem(value, 1.0, "operator.flang:108:21 item")
 	sought := value_2.Item(value, 1.0)
 	usual := operators_ListOf(coerce_Bare(sought.type_))
 	whole := operators_ListOrString(use, usual, rt.ASCII("the left side of `contains`"))
@@ -28,37 +28,41 @@ func operators_Contains(use *numericOperators_Use) work_Typed {
 	}
 	value_4 := rt.ListOf(value_3, sought)
 	rest := &numericOperators_Use{use.place, work, use.sources, value_4, use.span}
-	return operators_Form(rest, expressions_Operation(&expressions_Operation_Contains{}), rt.ListOf(value_3.type_, chosen), types_Type(&types_Type_Boolean{}), rt.ASCII("what `contains` looks for"))
+	what := rt.ASCII("what `contains` looks for")
+	return operators_Form(rest, expressions_Operation(&expressions_Operation_Contains{}), rt.ListOf(value_3.type_, chosen), types_Type(&types_Type_Boolean{}), what)
 }
 
-// operators_Extend is «Extend», from operator.flang:129.
+// operators_Extend is «Extend», from operator.flang:145.
 func operators_Extend(use *numericOperators_Use, operation expressions_Operation) work_Typed {
 	whole := operators_Items(use, 2.0, rt.ASCII("the list to extend"))
 	values := whole.values
 	element := whole.type_
 	work := whole.work
+	mixed := rt.ASCII("the new item, as a list cannot mix types")
 	var role role_Role
-	if (rt.Is[*types_Type_Variable](element)) && true {
-		role = role_Role(&role_Role_Part{rt.ASCII("the new item, as a list cannot mix types")})
+	if rt.Is[*types_Type_Variable](element) {
+		role = role_Role(&role_Role_Part{mixed})
 	} else {
 		role = role_Role(&role_Role_Operand{rt.ASCII("the new item")})
 	}
 	value := use.operands
-	rt.Need(!value.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "operator.flang:135:94 head")
-	whole_2 := coerce_Coerce(use.place, work_Typed{value.Head(), work}, element, role)
+	rt.Need(!value.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "operator.flang:152:51 head")
+	added := work_Typed{value.Head(), work}
+	whole_2 := coerce_Coerce(use.place, added, element, role)
 	value_2 := whole_2.value
 	work_2 := whole_2.work
-	rt.Need(!values.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "operator.flang:136:54 head")
+	rt.Need(!values.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "operator.flang:154:54 head")
 	return work_Operate(work_2, operation, rt.ListOf(value_2, values.Head()), values.Head().type_, use.span)
 }
 
-// operators_Fixed is «Fixed», from operator.flang:169.
+// operators_Fixed is «Fixed», from operator.flang:188.
 func operators_Fixed(use *numericOperators_Use, operation expressions_Operation, wanted rt.List[types_Type], made types_Type, role role_Role) work_Typed {
 	start := coerce_Joined{rt.List[*expressions_Expression]{}, made, use.work}
 	value := sequence_ZipExpressionType(use.operands, wanted)
 	soFar := start
 	for _, pair := range value.Items() {
-		typed := coerce_Coerce(use.place, work_Typed{pair.left, soFar.work}, pair.right, role)
+		operand := work_Typed{pair.left, soFar.work}
+		typed := coerce_Coerce(use.place, operand, pair.right, role)
 		value_2 := typed.value
 		value_3 := soFar.values
 		value_4 := value_3.Add(value_2)
@@ -70,17 +74,17 @@ func operators_Fixed(use *numericOperators_Use, operation expressions_Operation,
 	return work_Operate(work, operation, values, made, use.span)
 }
 
-// operators_Form is «Form», from operator.flang:159.
+// operators_Form is «Form», from operator.flang:178.
 func operators_Form(use *numericOperators_Use, operation expressions_Operation, wanted rt.List[types_Type], made types_Type, what rt.Text) work_Typed {
 	return operators_Fixed(use, operation, wanted, made, role_Role(&role_Role_Operand{what}))
 }
 
-// operators_Items is «Items», from operator.flang:148.
+// operators_Items is «Items», from operator.flang:167.
 func operators_Items(use *numericOperators_Use, position float64, what rt.Text) coerce_Joined {
 	return coerce_Items(use.place, operators_Operand(use, position), what)
 }
 
-// operators_JoinBy is «Join by», from operator.flang:106.
+// operators_JoinBy is «Join by», from operator.flang:119.
 func operators_JoinBy(use *numericOperators_Use) work_Typed {
 	text := types_Type(&types_Type_Text{})
 	whole := operators_ListOrString(use, text, rt.ASCII("the operand of `join`"))
@@ -88,26 +92,26 @@ func operators_JoinBy(use *numericOperators_Use) work_Typed {
 	work := whole.work
 	value_2 := 2.0
 	value_3 := use.operands
-	value_3.NeedItem(value_2, 1.0, "operator.flang:111:51 item")
+	value_3.NeedItem(value_2, 1.0, "operator.flang:124:51 item")
 	value_4 := rt.ListOf(value, value_3.Item(value_2, 1.0))
 	rest := &numericOperators_Use{use.place, work, use.sources, value_4, use.span}
 	subject := work_Head(work, value.type_)
 	if rt.Is[*types_Type_List](subject) {
 		return operators_Form(rest, expressions_Operation(&expressions_Operation_Join{}), rt.ListOf(operators_ListOf(text), text), text, rt.ASCII("this operand of `join`"))
 	}
-	return operators_Form(rest, expressions_Operation(&expressions_Operation_Concat{}), rt.ListOf(value.type_, text), text, rt.ASCII("this operand of `join`"))
+	return operators_Plain(rest, expressions_Operation(&expressions_Operation_Concat{}), rt.ListOf(value.type_, text), text, rt.ASCII("this operand of `join`"))
 }
 
-// operators_ListOf is «List of», from operator.flang:179.
+// operators_ListOf is «List of», from operator.flang:199.
 func operators_ListOf(element types_Type) types_Type {
 	return types_Type(&types_Type_List{element})
 }
 
-// operators_ListOrString is «List or string», from operator.flang:139.
+// operators_ListOrString is «List or string», from operator.flang:157.
 func operators_ListOrString(use *numericOperators_Use, usual types_Type, what rt.Text) work_Typed {
 	typed := operators_Operand(use, 1.0)
 	subject := work_Head(typed.work, typed.value.type_)
-	if rt.Is[*types_Type_List](subject) || rt.Is[*types_Type_Text](subject) {
+	if (rt.Is[*types_Type_List](subject)) || (rt.Is[*types_Type_Text](subject)) {
 		return typed
 	}
 	if rt.Is[*types_Type_Variable](subject) {
@@ -117,7 +121,7 @@ func operators_ListOrString(use *numericOperators_Use, usual types_Type, what rt
 	return coerce_Refuse(use.place, typed, rt.ASCII("a list or a string"), role_Role(&role_Role_Operand{what}))
 }
 
-// operators_Measure is «Measure», from operator.flang:87.
+// operators_Measure is «Measure», from operator.flang:99.
 func operators_Measure(use *numericOperators_Use, operation expressions_Operation, made types_Type, what rt.Text) work_Typed {
 	whole := operators_ListOrString(use, types_Type(&types_Type_Text{}), what)
 	value := whole.value
@@ -125,10 +129,10 @@ func operators_Measure(use *numericOperators_Use, operation expressions_Operatio
 	return work_Operate(work, operation, rt.ListOf(value), made, use.span)
 }
 
-// operators_Operand is «Operand», from operator.flang:153.
+// operators_Operand is «Operand», from operator.flang:172.
 func operators_Operand(use *numericOperators_Use, position float64) work_Typed {
 	value := use.operands
-	value.NeedItem(position, 1.0, "operator.flang:156:54 item")
+	value.NeedItem(position, 1.0, "operator.flang:175:54 item")
 	return coerce_Plain(work_Typed{value.Item(position, 1.0), use.work})
 }
 
@@ -196,7 +200,7 @@ func operators_Operate(use *numericOperators_Use, operator syntaxTree_Operator) 
 		whole_3 := operators_Items(use, 1.0, rt.ASCII("the operand of `tail`"))
 		values_2 := whole_3.values
 		work_3 := whole_3.work
-		rt.Need(!values_2.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "operator.flang:52:73 head")
+		rt.Need(!values_2.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "operator.flang:54:73 head")
 		return work_Operate(work_3, expressions_Operation(&expressions_Operation_Tail{}), values_2, values_2.Head().type_, use.span)
 	case syntaxTree_Operator_Item:
 		whole_4 := operators_Items(use, 2.0, rt.ASCII("the operand of `item`"))
@@ -204,11 +208,12 @@ func operators_Operate(use *numericOperators_Use, operator syntaxTree_Operator) 
 		element_2 := whole_4.type_
 		work_4 := whole_4.work
 		value_2 := use.operands
-		rt.Need(!value_2.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "operator.flang:55:48 head")
-		rt.Need(!values_3.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "operator.flang:55:67 head")
+		rt.Need(!value_2.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "operator.flang:57:48 head")
+		rt.Need(!values_3.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "operator.flang:57:67 head")
 		value_3 := rt.ListOf(value_2.Head(), values_3.Head())
 		rest := &numericOperators_Use{use.place, work_4, use.sources, value_3, use.span}
-		return operators_Form(rest, expressions_Operation(&expressions_Operation_Item{base}), rt.ListOf(count, unify_Unknown()), element_2, rt.ASCII("the position of an `item`"))
+		what := rt.ASCII("the position of an `item`")
+		return operators_Form(rest, expressions_Operation(&expressions_Operation_Item{base}), rt.ListOf(count, unify_Unknown()), element_2, what)
 	case syntaxTree_Operator_IsSorted:
 		return operators_Form(use, expressions_Operation(&expressions_Operation_IsSorted{}), rt.ListOf(operators_ListOf(count)), truth, rt.ASCII("a test of order"))
 	case syntaxTree_Operator_BeginsWith:
@@ -216,7 +221,8 @@ func operators_Operate(use *numericOperators_Use, operator syntaxTree_Operator) 
 	case syntaxTree_Operator_Char:
 		return operators_Form(use, expressions_Operation(&expressions_Operation_Char{base}), rt.ListOf(count, text), text, rt.ASCII("this operand of `char`"))
 	case syntaxTree_Operator_Substring:
-		return operators_Form(use, expressions_Operation(&expressions_Operation_Substring{base}), rt.ListOf(text, count, count), text, rt.ASCII("this operand of `substring`"))
+		what_2 := rt.ASCII("this operand of `substring`")
+		return operators_Form(use, expressions_Operation(&expressions_Operation_Substring{base}), rt.ListOf(text, count, count), text, what_2)
 	case syntaxTree_Operator_Split:
 		return operators_Form(use, expressions_Operation(&expressions_Operation_Split{}), rt.ListOf(text, text), operators_ListOf(text), rt.ASCII("an operand of `split`"))
 	case syntaxTree_Operator_Decompose:
@@ -232,19 +238,21 @@ func operators_Operate(use *numericOperators_Use, operator syntaxTree_Operator) 
 	default:
 		id := catalogue_BuiltInId(use.place.site, builtInTypes_NumberOutcome())
 		made := types_Type(&types_Type_Declared{id, rt.List[types_Type]{}})
-		return operators_Form(use, expressions_Operation(&expressions_Operation_ToNumberOrFailure{}), rt.ListOf(text), made, rt.ASCII("the operand of `to number or failure`"))
+		what_3 := rt.ASCII("the operand of `to number or failure`")
+		return operators_Form(use, expressions_Operation(&expressions_Operation_ToNumberOrFailure{}), rt.ListOf(text), made, what_3)
 	}
 }
 
-// operators_Plain is «Plain», from operator.flang:164.
+// operators_Plain is «Plain», from operator.flang:183.
 func operators_Plain(use *numericOperators_Use, operation expressions_Operation, wanted rt.List[types_Type], made types_Type, what rt.Text) work_Typed {
 	return operators_Fixed(use, operation, wanted, made, role_Role(&role_Role_Part{what}))
 }
 
-// operators_Template is «Template», from operator.flang:76.
+// operators_Template is «Template», from operator.flang:87.
 func operators_Template(work *work_Work, pieces rt.List[*expressions_Expression], span span_Span) work_Typed {
 	text := types_Type(&types_Type_Text{})
-	soFar := coerce_Joined{rt.List[*expressions_Expression]{}, text, work}
+	start := coerce_Joined{rt.List[*expressions_Expression]{}, text, work}
+	soFar := start
 	for _, piece := range pieces.Items() {
 		if flang_EqualType_2(work_Head(work, piece.type_), text) {
 			value := soFar.values.Add(piece)
@@ -261,7 +269,7 @@ func operators_Template(work *work_Work, pieces rt.List[*expressions_Expression]
 	return work_Operate(soFar.work, expressions_Operation(&expressions_Operation_Concat{}), soFar.values, text, span)
 }
 
-// operators_ToNumber is «To number», from operator.flang:116.
+// operators_ToNumber is «To number», from operator.flang:131.
 func operators_ToNumber(use *numericOperators_Use) work_Typed {
 	text := types_Type(&types_Type_Text{})
 	whole := operators_Operand(use, 1.0)
@@ -269,9 +277,10 @@ func operators_ToNumber(use *numericOperators_Use) work_Typed {
 	work := whole.work
 	work_2 := work_Settle(use.place, work, value.type_, text)
 	subject := work_Head(work_2, value.type_)
-	if rt.Is[*types_Type_Word](subject) || rt.Is[*types_Type_Variable](subject) {
+	if (rt.Is[*types_Type_Word](subject)) || (rt.Is[*types_Type_Variable](subject)) {
 		return work_Operate(work_2, expressions_Operation(&expressions_Operation_WordToNumber{}), rt.ListOf(value), unify_Number(), use.span)
 	}
+	what := rt.ASCII("the operand of `to number`")
 	value_2 := rt.ListOf(value)
-	return operators_Form(&numericOperators_Use{use.place, work_2, use.sources, value_2, use.span}, expressions_Operation(&expressions_Operation_ToNumber{}), rt.ListOf(text), unify_Number(), rt.ASCII("the operand of `to number`"))
+	return operators_Form(&numericOperators_Use{use.place, work_2, use.sources, value_2, use.span}, expressions_Operation(&expressions_Operation_ToNumber{}), rt.ListOf(text), unify_Number(), what)
 }

@@ -19,7 +19,7 @@ type parse_Reading struct {
 	unresolved  rt.List[rt.Text]
 }
 
-// parse_Better is «Better», from file.flang:49.
+// parse_Better is «Better», from file.flang:53.
 func parse_Better(own parse_Reading, mixed parse_Reading) parse_Reading {
 	mends := parse_HasFailed(own) || (float64(mixed.unresolved.Len()) < float64(own.unresolved.Len()))
 	var chosen parse_Reading
@@ -32,12 +32,12 @@ func parse_Better(own parse_Reading, mixed parse_Reading) parse_Reading {
 	return parse_Reading{chosen.unit, chosen.diagnostics, value, chosen.unresolved}
 }
 
-// parse_Compare is «Compare», from file.flang:80.
+// parse_Compare is «Compare», from file.flang:84.
 func parse_Compare(left *span_Diagnostic, right *span_Diagnostic) float64 {
 	return span_CompareSpans(left.span, right.span)
 }
 
-// parse_HasFailed is «Has failed», from file.flang:57.
+// parse_HasFailed is «Has failed», from file.flang:61.
 func parse_HasFailed(reading parse_Reading) bool {
 	kept := rt.List[*span_Diagnostic]{}
 	for _, diagnostic := range reading.diagnostics.Items() {
@@ -58,19 +58,21 @@ func parse_Parse(file span_File, known unicode_Unicode) parse_ParsedFile {
 		stream = (*token_Stream)(nil)
 	}
 	own := parse_Read(stream, scope_Outermost(file.path, known, lexed.surface))
+	isSound := !parse_HasFailed(own) && own.unresolved.IsEmpty()
 	var reading parse_Reading
 	subject := lexed.mixed
-	if ((subject == nil) && true) || (!parse_HasFailed(own) && own.unresolved.IsEmpty()) {
+	if (subject == nil) || isSound {
 		reading = own
 	} else {
-		reading = parse_Better(own, parse_Read(lexed.mixed, scope_Outermost(file.path, known, syntaxTree_Surface_Mixed)))
+		scope := scope_Outermost(file.path, known, syntaxTree_Surface_Mixed)
+		reading = parse_Better(own, parse_Read(lexed.mixed, scope))
 	}
-	value := sequence_ConcatDiagnostic(lexed.diagnostics, reading.diagnostics)
-	value_2 := sequence_SortDiagnostic(value, flang_FunctionFromDiagnosticAndDiagnosticToNumber_Compare)
-	return parse_ParsedFile{reading.unit, value_2, lexer_DistinctQuestions(sequence_ConcatQuestion(lexed.questions, reading.questions))}
+	diagnostics := sequence_ConcatDiagnostic(lexed.diagnostics, reading.diagnostics)
+	value := sequence_SortDiagnostic(diagnostics, flang_FunctionFromDiagnosticAndDiagnosticToNumber_Compare)
+	return parse_ParsedFile{reading.unit, value, lexer_DistinctQuestions(sequence_ConcatQuestion(lexed.questions, reading.questions))}
 }
 
-// parse_Read is «Read», from file.flang:62.
+// parse_Read is «Read», from file.flang:66.
 func parse_Read(stream *token_Stream, scope *scope_Scope) parse_Reading {
 	start := parser_Parser{stream, (*stack_StackOfRemark)(nil)}
 	whole := declaration_Module(start, scope)

@@ -214,7 +214,7 @@ func parser_Advance(parser parser_Parser) parser_Parser {
 // parser_EndLine is «End line», from parser.flang:89.
 func parser_EndLine(parser parser_Parser) parser_Parser {
 	subject := parser_Kind(parser)
-	if (subject == tokenKind_Kind_Newline) && true {
+	if subject == tokenKind_Kind_Newline {
 		return parser_Advance(parser)
 	}
 	return parser
@@ -224,7 +224,7 @@ func parser_EndLine(parser parser_Parser) parser_Parser {
 func parser_Fail(parser parser_Parser, diagnostic *span_Diagnostic) parser_Parser {
 	var remarks *stack_StackOfRemark
 	subject := parser_Kind(parser)
-	if (subject == tokenKind_Kind_Invalid) && true {
+	if subject == tokenKind_Kind_Invalid {
 		remarks = parser.remarks
 	} else {
 		remarks = stack_PushRemark(parser.remarks, parser_Remark(&parser_Remark_Complaint{diagnostic}))
@@ -240,10 +240,7 @@ func parser_Here(parser parser_Parser, scope *scope_Scope) span_Span {
 // parser_IsStopped is «Is stopped», from parser.flang:118.
 func parser_IsStopped(parser parser_Parser) bool {
 	subject := parser.stream
-	if subject == nil {
-		return true
-	}
-	return false
+	return subject == nil
 }
 
 // parser_Kind is «Kind», from parser.flang:55.
@@ -259,10 +256,7 @@ func parser_Kind(parser parser_Parser) tokenKind_Kind {
 // parser_OpensBlock is «Opens block», from parser.flang:94.
 func parser_OpensBlock(parser parser_Parser) bool {
 	subject := parser_Kind(parser_EndLine(parser))
-	if subject == tokenKind_Kind_Indent {
-		return true
-	}
-	return false
+	return subject == tokenKind_Kind_Indent
 }
 
 // parser_RemarkOn is «Remark on», from parser.flang:104.

@@ -66,7 +66,7 @@ func partial_Check(holds bool, basis float64, reason rt.Text) partial_Verdict {
 // partial_Conversion is «Conversion», from partial.flang:156.
 func partial_Conversion(known facts_Facts, operand operations_Operand, wanted bounds_Bounds) partial_Verdict {
 	subject := operand.kind
-	if (rt.Is[*types_Type_Word](subject)) && true {
+	if rt.Is[*types_Type_Word](subject) {
 		return partial_Inside(known, operand, wanted)
 	}
 	exact := bounds_WholeBetween(-9007199254740991.0, 9007199254740991.0)
@@ -75,7 +75,7 @@ func partial_Conversion(known facts_Facts, operand operations_Operand, wanted bo
 
 // partial_GreatestCount is «Greatest count», from partial.flang:164.
 func partial_GreatestCount(operator operator_Shift, kind types_Type) float64 {
-	if ((operator == operator_Shift_RotateLeft) && true) || ((operator == operator_Shift_RotateRight) && true) {
+	if (operator == operator_Shift_RotateLeft) || (operator == operator_Shift_RotateRight) {
 		return 9007199254740991.0
 	}
 	if rt.Is[*types_Type_Word](kind) {
@@ -116,13 +116,10 @@ func partial_IsDigits(text rt.Text) bool {
 
 // partial_IsDivision is «Is division», from partial.flang:185.
 func partial_IsDivision(operator operator_Arithmetic) bool {
-	if (operator == operator_Arithmetic_Divide) && true {
+	if operator == operator_Arithmetic_Divide {
 		return true
 	}
-	if operator == operator_Arithmetic_Modulo {
-		return true
-	}
-	return false
+	return operator == operator_Arithmetic_Modulo
 }
 
 // partial_IsPlainNumeral is «Is plain numeral», from partial.flang:172.
@@ -174,10 +171,10 @@ func partial_Judge(known facts_Facts, node *expressions_Expression, parts rt.Lis
 		operands_2 := subject.(*expressions_Form_Operate).operands
 		first := parts.Head()
 		last := parts.Item(float64(parts.Len()), 1.0)
-		if rt.Is[*expressions_Operation_Head](operation_2) || rt.Is[*expressions_Operation_Tail](operation_2) || rt.Is[*expressions_Operation_CharacterCode](operation_2) || rt.Is[*expressions_Operation_Split](operation_2) {
+		if (rt.Is[*expressions_Operation_Head](operation_2)) || (rt.Is[*expressions_Operation_Tail](operation_2)) || (rt.Is[*expressions_Operation_CharacterCode](operation_2)) || (rt.Is[*expressions_Operation_Split](operation_2)) {
 			return partial_AtLeast(known, terms_LengthOf(last.term), 1.0, rt.ASCII("non-empty"))
 		}
-		if rt.Is[*expressions_Operation_Item](operation_2) || rt.Is[*expressions_Operation_Char](operation_2) {
+		if (rt.Is[*expressions_Operation_Item](operation_2)) || (rt.Is[*expressions_Operation_Char](operation_2)) {
 			var base float64
 			if rt.Is[*expressions_Operation_Item](operation_2) {
 				base = operation_2.(*expressions_Operation_Item).base
@@ -253,10 +250,10 @@ func partial_Learn(known facts_Facts, operation expressions_Operation, parts rt.
 	first := parts.Head().term
 	last := parts.Item(float64(parts.Len()), 1.0).term
 	basis := facts_ByCondition()
-	if rt.Is[*expressions_Operation_Head](operation) || rt.Is[*expressions_Operation_Tail](operation) || rt.Is[*expressions_Operation_CharacterCode](operation) || rt.Is[*expressions_Operation_Split](operation) {
+	if (rt.Is[*expressions_Operation_Head](operation)) || (rt.Is[*expressions_Operation_Tail](operation)) || (rt.Is[*expressions_Operation_CharacterCode](operation)) || (rt.Is[*expressions_Operation_Split](operation)) {
 		return compare_Emptiness(known, last, basis).failed
 	}
-	if rt.Is[*expressions_Operation_Item](operation) || rt.Is[*expressions_Operation_Char](operation) {
+	if (rt.Is[*expressions_Operation_Item](operation)) || (rt.Is[*expressions_Operation_Char](operation)) {
 		var base float64
 		if rt.Is[*expressions_Operation_Item](operation) {
 			base = operation.(*expressions_Operation_Item).base
@@ -296,10 +293,10 @@ func partial_Limited(limit facts_Limit, amount float64, reason rt.Text) partial_
 func partial_Need(operation expressions_Operation, names rt.List[rt.Text]) rt.Text {
 	first := rt.Join(sequence_TakeString(names, 1.0), rt.ASCII(""))
 	last := rt.Join(sequence_DropString(names, float64(names.Len())-1.0), rt.ASCII(""))
-	if rt.Is[*expressions_Operation_Head](operation) || rt.Is[*expressions_Operation_Tail](operation) || rt.Is[*expressions_Operation_CharacterCode](operation) || rt.Is[*expressions_Operation_Split](operation) {
+	if (rt.Is[*expressions_Operation_Head](operation)) || (rt.Is[*expressions_Operation_Tail](operation)) || (rt.Is[*expressions_Operation_CharacterCode](operation)) || (rt.Is[*expressions_Operation_Split](operation)) {
 		return rt.Concat(last, rt.ASCII(" not empty"))
 	}
-	if rt.Is[*expressions_Operation_Item](operation) || rt.Is[*expressions_Operation_Char](operation) {
+	if (rt.Is[*expressions_Operation_Item](operation)) || (rt.Is[*expressions_Operation_Char](operation)) {
 		var base float64
 		if rt.Is[*expressions_Operation_Item](operation) {
 			base = operation.(*expressions_Operation_Item).base

@@ -43,17 +43,17 @@ func parts_After(operation expressions_Operation, operands rt.List[*expressions_
 		holds := !operands.IsEmpty()
 		if holds {
 			subject := operands.Head().type_
-			holds = (rt.Is[*types_Type_Text](subject)) && true
+			holds = rt.Is[*types_Type_Text](subject)
 		}
 		holds_2 = holds
 	}
 	if holds_2 {
 		return operand
 	}
-	if rt.Is[*expressions_Operation_Head](operation) || rt.Is[*expressions_Operation_Tail](operation) || rt.Is[*expressions_Operation_Item](operation) || rt.Is[*expressions_Operation_ReadOptional](operation) {
+	if (rt.Is[*expressions_Operation_Head](operation)) || (rt.Is[*expressions_Operation_Tail](operation)) || (rt.Is[*expressions_Operation_Item](operation)) || (rt.Is[*expressions_Operation_ReadOptional](operation)) {
 		return parts_Inside(operand)
 	}
-	if rt.Is[*expressions_Operation_Wrap](operation) || rt.Is[*expressions_Operation_Unwrap](operation) {
+	if (rt.Is[*expressions_Operation_Wrap](operation)) || (rt.Is[*expressions_Operation_Unwrap](operation)) {
 		return operand
 	}
 	return parts_Origin{tag: parts_Origin_Foreign}
@@ -79,7 +79,7 @@ func parts_BindPattern(pattern expressions_Pattern, scope parts_Scope, subject p
 		rest := pattern.(*expressions_Pattern_HeadAndTail).rest
 		var front parts_Origin
 		subject_2 := rest.type_
-		if (rt.Is[*types_Type_Text](subject_2)) && true {
+		if rt.Is[*types_Type_Text](subject_2) {
 			front = subject
 		} else {
 			front = parts_Inside(subject)

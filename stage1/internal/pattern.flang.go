@@ -13,7 +13,7 @@ func pattern_Alternatives(parser parser_Parser, scope *scope_Scope, earlier rt.L
 		value := whole.value
 		parser_2 := whole.parser
 		subject := parser_Kind(parser_2)
-		if (subject == tokenKind_Kind_Or) && true {
+		if subject == tokenKind_Kind_Or {
 			value_2 := parser_Advance(parser_2)
 			parser, earlier = value_2, earlier.Add(value)
 			continue
@@ -29,7 +29,7 @@ func pattern_Bind(scope *scope_Scope, pattern *syntaxTree_Pattern) *scope_Scope 
 		value := subject.(*syntaxTree_Test_Anything).binder.value
 		return scope_Bind(scope, value.text)
 	}
-	if rt.Is[*syntaxTree_Test_Anything](subject) || rt.Is[*syntaxTree_Test_Exactly](subject) || rt.Is[*syntaxTree_Test_Empty](subject) {
+	if (rt.Is[*syntaxTree_Test_Anything](subject)) || (rt.Is[*syntaxTree_Test_Exactly](subject)) || (rt.Is[*syntaxTree_Test_Empty](subject)) {
 		return scope
 	}
 	if rt.Is[*syntaxTree_Test_HeadAndTail](subject) {
@@ -45,7 +45,7 @@ func pattern_Bind(scope *scope_Scope, pattern *syntaxTree_Pattern) *scope_Scope 
 	return inner
 }
 
-// pattern_Binder is «Binder», from pattern.flang:85.
+// pattern_Binder is «Binder», from pattern.flang:88.
 func pattern_Binder(parser parser_Parser, scope *scope_Scope) parser_ParsedOfTest {
 	whole := name_Name(parser, scope)
 	value := whole.value
@@ -53,37 +53,38 @@ func pattern_Binder(parser parser_Parser, scope *scope_Scope) parser_ParsedOfTes
 	return parser_YieldTest(syntaxTree_Test(&syntaxTree_Test_Anything{maybe_MaybeOfName{tag: maybe_MaybeOfName_Some, value: value}}), parser_2)
 }
 
-// pattern_Binding is «Binding», from pattern.flang:139.
+// pattern_Binding is «Binding», from pattern.flang:143.
 func pattern_Binding(local *syntaxTree_Name) *syntaxTree_Pattern {
 	return &syntaxTree_Pattern{syntaxTree_Test(&syntaxTree_Test_Anything{maybe_MaybeOfName{tag: maybe_MaybeOfName_Some, value: local}}), local.span}
 }
 
-// pattern_Binds is «Binds», from pattern.flang:127.
+// pattern_Binds is «Binds», from pattern.flang:130.
 func pattern_Binds(parser parser_Parser, scope *scope_Scope, earlier rt.List[syntaxTree_FieldPattern]) parser_ParsedOfListFieldPattern {
 	for {
 		whole := name_Name(parser, scope)
 		name := whole.value
 		parser_2 := whole.parser
-		whole_2 := name_Name(expect_Expect(parser_2, scope, tokenKind_Kind_As), scope)
+		parser_3 := expect_Expect(parser_2, scope, tokenKind_Kind_As)
+		whole_2 := name_Name(parser_3, scope)
 		local := whole_2.value
-		parser_3 := whole_2.parser
+		parser_4 := whole_2.parser
 		binds := earlier.Add(syntaxTree_FieldPattern{name, pattern_Binding(local)})
-		kind := parser_Kind(parser_3)
+		kind := parser_Kind(parser_4)
 		subject := scope.enclosure
-		takesComma := !((subject == scope_Enclosure_InBraces) && true)
-		if ((kind == tokenKind_Kind_And) && true) || (((kind == tokenKind_Kind_Comma) && true) && takesComma) {
-			parser, earlier = parser_Advance(parser_3), binds
+		takesComma := !(subject == scope_Enclosure_InBraces)
+		if (kind == tokenKind_Kind_And) || ((kind == tokenKind_Kind_Comma) && takesComma) {
+			parser, earlier = parser_Advance(parser_4), binds
 			continue
 		}
 		mapped := rt.Room[rt.Text](float64(binds.Len()))
 		for _, bind := range binds.Items() {
 			mapped = mapped.Push(bind.name.text)
 		}
-		return parser_YieldListFieldPattern(name_KeepLastFieldPattern(binds, mapped), parser_3)
+		return parser_YieldListFieldPattern(name_KeepLastFieldPattern(binds, mapped), parser_4)
 	}
 }
 
-// pattern_Entries is «Entries», from pattern.flang:114.
+// pattern_Entries is «Entries», from pattern.flang:117.
 func pattern_Entries(parser parser_Parser, scope *scope_Scope, earlier rt.List[syntaxTree_FieldPattern]) parser_ParsedOfListFieldPattern {
 	for {
 		if brace_IsOver(parser) {
@@ -94,7 +95,7 @@ func pattern_Entries(parser parser_Parser, scope *scope_Scope, earlier rt.List[s
 		parser_2 := whole.parser
 		var whole_2 parser_ParsedOfPattern
 		subject := parser_Kind(parser_2)
-		if (subject == tokenKind_Kind_Assign) && true {
+		if subject == tokenKind_Kind_Assign {
 			whole_2 = pattern_Pattern(parser_Advance(parser_2), scope)
 		} else {
 			whole_2 = parser_YieldPattern(pattern_Binding(name), parser_2)
@@ -107,17 +108,18 @@ func pattern_Entries(parser parser_Parser, scope *scope_Scope, earlier rt.List[s
 	}
 }
 
-// pattern_NoPattern is «No pattern», from pattern.flang:73.
+// pattern_NoPattern is «No pattern», from pattern.flang:74.
 func pattern_NoPattern(parser parser_Parser, scope *scope_Scope) parser_Parser {
 	token := parser_Token(parser)
 	subject := token.kind
-	if subject == tokenKind_Kind_EmptyList || subject == tokenKind_Kind_OpenBracket {
-		value := expect_Spell(scope, tokenKind_Kind_Empty)
-		hint := rt.Concat(rt.ASCII("a list is matched by "), value, rt.ASCII(" and "), expect_Spell(scope, tokenKind_Kind_HeadAndTail))
-		value_2 := expect_Blame(token, scope, rt.ASCII("a pattern"))
-		return parser_Fail(parser, &span_Diagnostic{value_2.code, value_2.severity, value_2.span, value_2.message, hint})
+	if (subject == tokenKind_Kind_EmptyList) || (subject == tokenKind_Kind_OpenBracket) {
+		one := expect_Spell(scope, tokenKind_Kind_Empty)
+		two := expect_Spell(scope, tokenKind_Kind_HeadAndTail)
+		hint := rt.Concat(rt.ASCII("a list is matched by "), one, rt.ASCII(" and "), two)
+		value := expect_Blame(token, scope, rt.ASCII("a pattern"))
+		return parser_Fail(parser, &span_Diagnostic{value.code, value.severity, value.span, value.message, hint})
 	}
-	if tokenKind_IsKeyword(subject) && !((subject == tokenKind_Kind_Then) && true) {
+	if tokenKind_IsKeyword(subject) && !(subject == tokenKind_Kind_Then) {
 		return parser_Fail(parser, expect_KeywordAsName(token, scope))
 	}
 	return expect_Unexpected(parser, scope, rt.ASCII("a pattern"))
@@ -139,7 +141,7 @@ func pattern_Pattern(parser parser_Parser, scope *scope_Scope) parser_ParsedOfPa
 	return parser_YieldPattern(&syntaxTree_Pattern{test, chosen}, parser_2)
 }
 
-// pattern_Split is «Split», from pattern.flang:92.
+// pattern_Split is «Split», from pattern.flang:95.
 func pattern_Split(parser parser_Parser, scope *scope_Scope, isSpelledOut bool) parser_ParsedOfTest {
 	whole := name_Name(parser, scope)
 	first := whole.value
@@ -161,56 +163,55 @@ func pattern_Split(parser parser_Parser, scope *scope_Scope, isSpelledOut bool) 
 func pattern_Test(parser parser_Parser, scope *scope_Scope) parser_ParsedOfTest {
 	token := parser_Token(parser)
 	inside := parser_Advance(parser)
-	subject := parser_Kind(inside)
-	isBraced := ((subject == tokenKind_Kind_OpenBrace) && true) && tokenKind_IsName(token.kind)
-	subject_2 := token.kind
+	following := parser_Kind(inside)
+	isBraced := (following == tokenKind_Kind_OpenBrace) && tokenKind_IsName(token.kind)
+	subject := token.kind
 	if isBraced || name_IsQualified(parser) {
 		return pattern_Variant(parser, scope)
 	}
-	if subject_2 == tokenKind_Kind_Variant {
+	if subject == tokenKind_Kind_Variant {
 		return pattern_Variant(inside, scope)
 	}
-	if name_IsPlain(subject_2) {
+	if name_IsPlain(subject) {
 		if alphabet_StartsUpper(token.text, scope.known) {
 			return pattern_Variant(parser, scope)
 		}
-		subject_3 := parser_Kind(inside)
-		if (subject_3 == tokenKind_Kind_And) && true {
+		subject_2 := parser_Kind(inside)
+		if subject_2 == tokenKind_Kind_And {
 			return pattern_Split(parser, scope, false)
 		}
 		return pattern_Binder(parser, scope)
 	}
-	if subject_2 == tokenKind_Kind_Empty {
+	if subject == tokenKind_Kind_Empty {
 		return parser_YieldTest(syntaxTree_Test(&syntaxTree_Test_Empty{}), inside)
 	}
-	if subject_2 == tokenKind_Kind_HeadAndTail {
+	if subject == tokenKind_Kind_HeadAndTail {
 		parts := rt.ListOf(tokenKind_Kind_Word, tokenKind_Kind_And, tokenKind_Kind_Word)
 		return pattern_Split(parser_Unglue(parser, parts), scope, false)
 	}
-	holds := subject_2 == tokenKind_Kind_Head
+	holds := subject == tokenKind_Kind_Head
 	if holds {
-		subject_4 := parser_Second(inside)
-		holds = (subject_4 == tokenKind_Kind_And) && true
+		subject_3 := parser_Second(inside)
+		holds = subject_3 == tokenKind_Kind_And
 	}
 	if holds {
 		return pattern_Split(inside, scope, true)
 	}
-	if subject_2 == tokenKind_Kind_Any {
-		following := parser_Kind(inside)
-		if name_IsPlain(following) || ((following == tokenKind_Kind_Text) && true) {
+	if subject == tokenKind_Kind_Any {
+		if name_IsPlain(following) || (following == tokenKind_Kind_Text) {
 			return pattern_Binder(inside, scope)
 		}
 		return parser_YieldTest(syntaxTree_Test(&syntaxTree_Test_Anything{maybe_MaybeOfName{tag: maybe_MaybeOfName_None}}), inside)
 	}
-	subject_5 := name_Literal(token)
-	if subject_5.tag == maybe_MaybeOfLiteral_Some {
-		value := subject_5.value
+	subject_4 := name_Literal(token)
+	if subject_4.tag == maybe_MaybeOfLiteral_Some {
+		value := subject_4.value
 		return parser_YieldTest(syntaxTree_Test(&syntaxTree_Test_Exactly{value}), inside)
 	}
 	return parser_YieldTest(syntaxTree_Test(&syntaxTree_Test_Empty{}), pattern_NoPattern(parser, scope))
 }
 
-// pattern_Variant is «Variant», from pattern.flang:101.
+// pattern_Variant is «Variant», from pattern.flang:104.
 func pattern_Variant(parser parser_Parser, scope *scope_Scope) parser_ParsedOfTest {
 	whole := name_Reference(parser, scope)
 	name := whole.value
@@ -223,7 +224,7 @@ func pattern_Variant(parser parser_Parser, scope *scope_Scope) parser_ParsedOfTe
 		inner := &scope_Scope{scope.file, scope.known, scope.surface, scope.locals, scope.hasCapitalLocal, scope.inPremise, value, value_2}
 		value_3 := brace_Open(parser_2)
 		chosen = pattern_Entries(value_3, inner, rt.List[syntaxTree_FieldPattern]{})
-	} else if subject == tokenKind_Kind_With || subject == tokenKind_Kind_Contains {
+	} else if (subject == tokenKind_Kind_With) || (subject == tokenKind_Kind_Contains) {
 		value_4 := parser_Advance(parser_2)
 		chosen = pattern_Binds(value_4, scope, rt.List[syntaxTree_FieldPattern]{})
 	} else {

@@ -34,7 +34,7 @@ type patterns_Walk struct {
 	work    *work_Work
 }
 
-// patterns_Agree is «Agree», from pattern.flang:180.
+// patterns_Agree is «Agree», from pattern.flang:192.
 func patterns_Agree(place work_Place, walk patterns_Walk, own types_Type, subject types_Type, span span_Span) patterns_Walk {
 	if unify_IsUnknown(subject) {
 		return patterns_Refuse(walk, rt.List[*span_Diagnostic]{})
@@ -52,7 +52,7 @@ func patterns_Agree(place work_Place, walk patterns_Walk, own types_Type, subjec
 	return patterns_Misplaced(place, walk, work_Show(place, walk.work, own), subject, span)
 }
 
-// patterns_Bind is «Bind», from pattern.flang:197.
+// patterns_Bind is «Bind», from pattern.flang:210.
 func patterns_Bind(place work_Place, walk patterns_Walk, name *syntaxTree_Name, held types_Type) *patterns_Binder {
 	subject := textMap_FindLocal(walk.shared, name.text)
 	if subject.tag == maybe_MaybeOfLocal_None {
@@ -73,7 +73,8 @@ func patterns_Bind(place work_Place, walk patterns_Walk, name *syntaxTree_Name, 
 		return &patterns_Binder{local_2, patterns_Walk{walk_2.pattern, walk_2.tests, walk_2.bound, walk_2.shared, walk_2.isSound, value_4}}
 	}
 	here := work_Show(place, walk_2.work, held)
-	message := rt.Concat(rt.Counted("«", 1), name.text, rt.Counted("» is ", 5), here, rt.ASCII(" here, but "), work_Show(place, walk_2.work, local_2.type_), rt.ASCII(" in an earlier alternative"))
+	earlier := work_Show(place, walk_2.work, local_2.type_)
+	message := rt.Concat(rt.Counted("«", 1), name.text, rt.Counted("» is ", 5), here, rt.ASCII(" here, but "), earlier, rt.ASCII(" in an earlier alternative"))
 	return &patterns_Binder{local_2, patterns_Refuse(walk_2, rt.ListOf(span_Error(rt.ASCII("FLANG_TYPE"), name.span, message)))}
 }
 
@@ -125,7 +126,8 @@ func patterns_Check(place work_Place, walk patterns_Walk, source *syntaxTree_Pat
 		whole_3 := patterns_Bind(place, walk_5, restName, chosen_2)
 		rest := whole_3.local
 		walk_6 := whole_3.walk
-		return patterns_Tested(walk_6, expressions_Pattern(&expressions_Pattern_HeadAndTail{leading, rest}), spot, cover_Family{tag: cover_Family_Sequences}, rt.ASCII("head and tail"))
+		form := expressions_Pattern(&expressions_Pattern_HeadAndTail{leading, rest})
+		return patterns_Tested(walk_6, form, spot, cover_Family{tag: cover_Family_Sequences}, rt.ASCII("head and tail"))
 	default:
 		name_2 := subject_2.(*syntaxTree_Test_OfVariant).name
 		fields := subject_2.(*syntaxTree_Test_OfVariant).fields
@@ -162,7 +164,7 @@ func patterns_CheckAlternatives(place work_Place, work *work_Work, sources rt.Li
 	return soFar
 }
 
-// patterns_CheckField is «Check field», from pattern.flang:151.
+// patterns_CheckField is «Check field», from pattern.flang:161.
 func patterns_CheckField(place work_Place, soFar *patterns_Fields, entry syntaxTree_FieldPattern, found maybe_MaybeOfNumber, shape types_Shape, arguments rt.List[types_Type], spot *cover_Spot) *patterns_Fields {
 	holds := found.tag == maybe_MaybeOfNumber_Some
 	if holds {
@@ -172,10 +174,10 @@ func patterns_CheckField(place work_Place, soFar *patterns_Fields, entry syntaxT
 	if holds {
 		position_2 := found.value
 		value := shape.fields
-		value.NeedItem(position_2, 1.0, "pattern.flang:157:43 item")
+		value.NeedItem(position_2, 1.0, "pattern.flang:167:43 item")
 		held := members_Held(value.Item(position_2, 1.0), arguments)
 		subject := entry.pattern.test
-		isBinder := (rt.Is[*syntaxTree_Test_Anything](subject)) && true
+		isBinder := rt.Is[*syntaxTree_Test_Anything](subject)
 		var inner *cover_Spot
 		if isBinder {
 			inner = spot
@@ -193,12 +195,12 @@ func patterns_CheckField(place work_Place, soFar *patterns_Fields, entry syntaxT
 	} else {
 		error_ = members_NoField(shape, entry.name)
 	}
-	value_4 := patterns_Refuse(soFar.walk, rt.ListOf(error_))
-	value_5 := patterns_Check(place, value_4, entry.pattern, unify_Unknown(), spot)
-	return &patterns_Fields{soFar.patterns, soFar.seen, value_5}
+	refused := patterns_Refuse(soFar.walk, rt.ListOf(error_))
+	value_4 := patterns_Check(place, refused, entry.pattern, unify_Unknown(), spot)
+	return &patterns_Fields{soFar.patterns, soFar.seen, value_4}
 }
 
-// patterns_CompareNames is «Compare names», from pattern.flang:213.
+// patterns_CompareNames is «Compare names», from pattern.flang:227.
 func patterns_CompareNames(walk patterns_Walk, span span_Span) patterns_Walk {
 	value := textMap_KeysLocal(walk.shared)
 	kept := rt.List[rt.Text]{}
@@ -221,21 +223,22 @@ func patterns_CompareNames(walk patterns_Walk, span span_Span) patterns_Walk {
 	}
 	if holds {
 		name_4 := subject.Head()
-		return patterns_Refuse(walk, rt.ListOf(span_Error(rt.ASCII("FLANG_TYPE"), span, rt.Concat(rt.Counted("alternatives must bind the same names, and only some bind «", 59), name_4, rt.Counted("»", 1)))))
+		message := rt.Concat(rt.Counted("alternatives must bind the same names, and only some bind «", 59), name_4, rt.Counted("»", 1))
+		return patterns_Refuse(walk, rt.ListOf(span_Error(rt.ASCII("FLANG_TYPE"), span, message)))
 	}
 	return walk
 }
 
-// patterns_Exactly is «Exactly», from pattern.flang:104.
+// patterns_Exactly is «Exactly», from pattern.flang:107.
 func patterns_Exactly(place work_Place, walk patterns_Walk, written syntaxTree_Literal, subject types_Type, spot *cover_Spot, span span_Span) patterns_Walk {
 	known := work_Head(walk.work, subject)
 	whole := literals_Literal(walk.work, written, known, span)
 	literal := whole.value
 	work := whole.work
-	holds := (rt.Is[*types_Type_Nullable](known)) && true
+	holds := rt.Is[*types_Type_Nullable](known)
 	if holds {
 		subject_2 := literal.type_
-		holds = (rt.Is[*types_Type_Null](subject_2)) && true
+		holds = rt.Is[*types_Type_Null](subject_2)
 	}
 	value := walk.isSound && !unify_IsUnknown(literal.type_)
 	walk_2 := patterns_Walk{walk.pattern, walk.tests, walk.bound, walk.shared, value, work}
@@ -252,13 +255,13 @@ func patterns_Exactly(place work_Place, walk patterns_Walk, written syntaxTree_L
 		switch value_2.(type) {
 		case *expressions_Literal_NumberLiteral:
 			amount := value_2.(*expressions_Literal_NumberLiteral).value
-			var chosen rt.Text
+			var label rt.Text
 			if rt.NumberSame(amount, rt.NegativeZero()) {
-				chosen = rt.ASCII("-0")
+				label = rt.ASCII("-0")
 			} else {
-				chosen = rt.NumberToText(amount)
+				label = rt.NumberToText(amount)
 			}
-			return patterns_Tested(walk_3, pattern, spot, cover_Family{tag: cover_Family_Numbers}, chosen)
+			return patterns_Tested(walk_3, pattern, spot, cover_Family{tag: cover_Family_Numbers}, label)
 		case *expressions_Literal_WordLiteral:
 			digits := value_2.(*expressions_Literal_WordLiteral).digits
 			return patterns_Tested(walk_3, pattern, spot, cover_Family{tag: cover_Family_Numbers}, digits)
@@ -267,13 +270,13 @@ func patterns_Exactly(place work_Place, walk patterns_Walk, written syntaxTree_L
 			return patterns_Tested(walk_3, pattern, spot, cover_Family{tag: cover_Family_Strings}, rt.Concat(rt.ASCII("\""), text, rt.ASCII("\"")))
 		case *expressions_Literal_BooleanLiteral:
 			truth := value_2.(*expressions_Literal_BooleanLiteral).value
-			var chosen_2 rt.Text
+			var chosen rt.Text
 			if truth {
-				chosen_2 = rt.ASCII("true")
+				chosen = rt.ASCII("true")
 			} else {
-				chosen_2 = rt.ASCII("false")
+				chosen = rt.ASCII("false")
 			}
-			return patterns_Tested(walk_3, pattern, spot, cover_Family{tag: cover_Family_Booleans}, chosen_2)
+			return patterns_Tested(walk_3, pattern, spot, cover_Family{tag: cover_Family_Booleans}, chosen)
 		default:
 			return patterns_Tested(walk_3, pattern, spot, cover_Family{tag: cover_Family_Nulls}, rt.ASCII("null"))
 		}
@@ -281,7 +284,7 @@ func patterns_Exactly(place work_Place, walk patterns_Walk, written syntaxTree_L
 	return patterns_Refuse(walk_3, rt.List[*span_Diagnostic]{})
 }
 
-// patterns_Merge is «Merge», from pattern.flang:223.
+// patterns_Merge is «Merge», from pattern.flang:239.
 func patterns_Merge(earlier *map_MapOfStringAndLocal, later *map_MapOfStringAndLocal) *map_MapOfStringAndLocal {
 	value := textMap_ValuesLocal(later)
 	table := earlier
@@ -291,7 +294,7 @@ func patterns_Merge(earlier *map_MapOfStringAndLocal, later *map_MapOfStringAndL
 	return table
 }
 
-// patterns_Misplaced is «Misplaced», from pattern.flang:191.
+// patterns_Misplaced is «Misplaced», from pattern.flang:204.
 func patterns_Misplaced(place work_Place, walk patterns_Walk, taken rt.Text, subject types_Type, span span_Span) patterns_Walk {
 	message := rt.Concat(rt.ASCII("this pattern takes "), taken, rt.ASCII(", but the value is "), work_Show(place, walk.work, subject))
 	var chosen rt.List[*span_Diagnostic]
@@ -303,7 +306,7 @@ func patterns_Misplaced(place work_Place, walk patterns_Walk, taken rt.Text, sub
 	return patterns_Refuse(walk, chosen)
 }
 
-// patterns_OfVariant is «Of variant», from pattern.flang:126.
+// patterns_OfVariant is «Of variant», from pattern.flang:132.
 func patterns_OfVariant(place work_Place, walk patterns_Walk, name *syntaxTree_Reference, fields rt.List[syntaxTree_FieldPattern], subject types_Type, spot *cover_Spot) patterns_Walk {
 	subject_2 := catalogue_FindVariant(place.site, name)
 	if subject_2.tag == maybe_MaybeOfVariant_None {
@@ -316,11 +319,11 @@ func patterns_OfVariant(place work_Place, walk patterns_Walk, name *syntaxTree_R
 	found := subject_2.value
 	value := found.owner
 	value_2 := place.site.catalogue.declarations
-	value_2.NeedItem(value, 1.0, "pattern.flang:135:24 item")
+	value_2.NeedItem(value, 1.0, "pattern.flang:141:24 item")
 	owner := value_2.Item(value, 1.0)
 	value_3 := found.position
 	value_4 := owner.shapes
-	value_4.NeedItem(value_3, 1.0, "pattern.flang:136:24 item")
+	value_4.NeedItem(value_3, 1.0, "pattern.flang:142:24 item")
 	shape := value_4.Item(value_3, 1.0)
 	whole := work_Fresh(walk.work, owner.parameters)
 	instance := whole.instance
@@ -351,8 +354,10 @@ func patterns_OfVariant(place work_Place, walk patterns_Walk, name *syntaxTree_R
 			chosen = mapped
 		}
 	}
-	walk_2 := patterns_Agree(place, patterns_Walk{walk.pattern, walk.tests, walk.bound, walk.shared, walk.isSound, work}, types_Type(&types_Type_Declared{found.owner, chosen}), known, name.span)
-	walk_3 := patterns_Tested(walk_2, walk_2.pattern, spot, cover_Family{tag: cover_Family_Variants, shapes: owner.shapes}, rt.Concat(rt.Counted("«", 1), shape.name, rt.Counted("»", 1)))
+	declared := types_Type(&types_Type_Declared{found.owner, chosen})
+	walk_2 := patterns_Agree(place, patterns_Walk{walk.pattern, walk.tests, walk.bound, walk.shared, walk.isSound, work}, declared, known, name.span)
+	family := cover_Family{tag: cover_Family_Variants, shapes: owner.shapes}
+	walk_3 := patterns_Tested(walk_2, walk_2.pattern, spot, family, rt.Concat(rt.Counted("«", 1), shape.name, rt.Counted("»", 1)))
 	start := &patterns_Fields{rt.List[expressions_FieldPattern]{}, numberMap_EmptyBoolean(), walk_3}
 	soFar_2 := start
 	for _, entry_2 := range fields.Items() {
@@ -365,18 +370,18 @@ func patterns_OfVariant(place work_Place, walk patterns_Walk, name *syntaxTree_R
 	return patterns_Walk{value_5, walk_4.tests, walk_4.bound, walk_4.shared, walk_4.isSound, walk_4.work}
 }
 
-// patterns_Refuse is «Refuse», from pattern.flang:233.
+// patterns_Refuse is «Refuse», from pattern.flang:250.
 func patterns_Refuse(walk patterns_Walk, diagnostics rt.List[*span_Diagnostic]) patterns_Walk {
 	value := false
 	value_2 := work_Report(walk.work, diagnostics)
 	return patterns_Walk{walk.pattern, walk.tests, walk.bound, walk.shared, value, value_2}
 }
 
-// patterns_Sequence is «Sequence», from pattern.flang:171.
+// patterns_Sequence is «Sequence», from pattern.flang:183.
 func patterns_Sequence(place work_Place, walk patterns_Walk, subject types_Type, span span_Span) patterns_Walk {
 	work := work_Settle(place, walk.work, subject, types_Type(&types_Type_Text{}))
 	subject_2 := work_Head(work, subject)
-	if rt.Is[*types_Type_List](subject_2) || rt.Is[*types_Type_Text](subject_2) {
+	if (rt.Is[*types_Type_List](subject_2)) || (rt.Is[*types_Type_Text](subject_2)) {
 		return patterns_Walk{walk.pattern, walk.tests, walk.bound, walk.shared, walk.isSound, work}
 	}
 	if rt.Is[*types_Type_Variable](subject_2) {
@@ -388,7 +393,7 @@ func patterns_Sequence(place work_Place, walk patterns_Walk, subject types_Type,
 // patterns_Subject is «Subject», from pattern.flang:50.
 func patterns_Subject(typed work_Typed, cases rt.List[syntaxTree_Case]) work_Typed {
 	subject := typed.value.type_
-	if !((rt.Is[*types_Type_Nullable](subject)) && true) {
+	if !(rt.Is[*types_Type_Nullable](subject)) {
 		return typed
 	}
 	nullTest := syntaxTree_Test(&syntaxTree_Test_Exactly{syntaxTree_Literal(&syntaxTree_Literal_NullLiteral{})})
@@ -409,7 +414,7 @@ func patterns_Subject(typed work_Typed, cases rt.List[syntaxTree_Case]) work_Typ
 	return typed
 }
 
-// patterns_Tested is «Tested», from pattern.flang:228.
+// patterns_Tested is «Tested», from pattern.flang:245.
 func patterns_Tested(walk patterns_Walk, pattern expressions_Pattern, spot *cover_Spot, family cover_Family, label rt.Text) patterns_Walk {
 	value := cover_Test{spot, family, label}
 	value_2 := walk.tests

@@ -80,7 +80,7 @@ type plans_Slot struct {
 	isRequired bool
 }
 
-// plans_Abandon is «Abandon», from plan.flang:80.
+// plans_Abandon is «Abandon», from plan.flang:82.
 func plans_Abandon(work *work_Work, diagnostics rt.List[*span_Diagnostic], sources rt.List[*syntaxTree_Expression]) plans_Plan {
 	mapped := rt.Room[plans_Demand](float64(sources.Len()))
 	for _, source := range sources.Items() {
@@ -90,7 +90,7 @@ func plans_Abandon(work *work_Work, diagnostics rt.List[*span_Diagnostic], sourc
 	return plans_Plan{mapped, plans_Goal(&plans_Goal_Nothing{}), value, work_Report(work, diagnostics)}
 }
 
-// plans_Assign is «Assign», from plan.flang:92.
+// plans_Assign is «Assign», from plan.flang:94.
 func plans_Assign(roster *plans_Roster, entries rt.List[syntaxTree_Entry], span span_Span) plans_Assigned {
 	value := numberMap_EmptyBoolean()
 	start := plans_Assigned{rt.List[plans_Demand]{}, value, rt.List[*span_Diagnostic]{}}
@@ -116,18 +116,18 @@ func plans_Assign(roster *plans_Roster, entries rt.List[syntaxTree_Entry], span 
 		mapped = mapped.Push(slot_2.value.name)
 	}
 	names := show_Quoted(mapped)
-	var chosen rt.Text
+	var ending rt.Text
 	if rt.NumberSame(float64(kept.Len()), 1.0) {
-		chosen = rt.ASCII("")
+		ending = rt.ASCII("")
 	} else {
-		chosen = rt.ASCII("s")
+		ending = rt.ASCII("s")
 	}
-	message := rt.Concat(rt.Counted("«", 1), roster.owner, rt.Counted("» also needs the ", 17), roster.noun, chosen, rt.ASCII(" "), names)
+	message := rt.Concat(rt.Counted("«", 1), roster.owner, rt.Counted("» also needs the ", 17), roster.noun, ending, rt.ASCII(" "), names)
 	value_3 := rt.ListOf(span_Error(roster.code, span, message))
 	return plans_Assigned{soFar.demands, soFar.taken, value_3}
 }
 
-// plans_AssignOne is «Assign one», from plan.flang:107.
+// plans_AssignOne is «Assign one», from plan.flang:110.
 func plans_AssignOne(roster *plans_Roster, soFar plans_Assigned, entry syntaxTree_Entry) plans_Assigned {
 	whole := entry.name
 	text := whole.text
@@ -144,15 +144,16 @@ func plans_AssignOne(roster *plans_Roster, soFar plans_Assigned, entry syntaxTre
 	if subject.tag == maybe_MaybeOfNumber_Some {
 		position_3 := subject.value
 		value := roster.slots
-		value.NeedItem(position_3, 1.0, "plan.flang:115:23 item")
+		value.NeedItem(position_3, 1.0, "plan.flang:118:23 item")
 		slot := value.Item(position_3, 1.0)
 		demand := plans_Demand{entry.value, position_3, slot.type_, slot.role}
+		taken := numberMap_InsertBoolean(soFar.taken, position_3, true)
 		value_2 := soFar.demands.Add(demand)
-		value_3 := numberMap_InsertBoolean(soFar.taken, position_3, true)
-		return plans_Assigned{value_2, value_3, soFar.diagnostics}
+		return plans_Assigned{value_2, taken, soFar.diagnostics}
 	}
 	error_ := span_Error(roster.code, span, rt.Concat(rt.Counted("«", 1), roster.owner, rt.Counted("» has no ", 9), roster.noun, rt.Counted(" «", 2), text, rt.Counted("»", 1)))
-	return plans_Refuse(soFar, entry, span_WithHint(error_, suggest_Hint(text, textMap_KeysNumber(roster.positions))))
+	hint := suggest_Hint(text, textMap_KeysNumber(roster.positions))
+	return plans_Refuse(soFar, entry, span_WithHint(error_, hint))
 }
 
 // plans_Finish is «Finish», from plan.flang:62.
@@ -193,17 +194,17 @@ func plans_Finish(plan plans_Plan, work *work_Work, entries rt.List[expressions_
 	}
 }
 
-// plans_FreeDemand is «Free demand», from plan.flang:127.
+// plans_FreeDemand is «Free demand», from plan.flang:133.
 func plans_FreeDemand(source *syntaxTree_Expression) plans_Demand {
 	value := unify_Unknown()
 	return plans_Demand{source, 0.0, value, role_Role(&role_Role_Part{rt.ASCII("this value")})}
 }
 
-// plans_Refuse is «Refuse», from plan.flang:122.
+// plans_Refuse is «Refuse», from plan.flang:127.
 func plans_Refuse(soFar plans_Assigned, entry syntaxTree_Entry, error_ *span_Diagnostic) plans_Assigned {
 	value := plans_FreeDemand(entry.value)
 	value_2 := soFar.demands
-	value_3 := value_2.Add(value)
-	value_4 := soFar.diagnostics.Add(error_)
-	return plans_Assigned{value_3, soFar.taken, value_4}
+	demands := value_2.Add(value)
+	value_3 := soFar.diagnostics.Add(error_)
+	return plans_Assigned{demands, soFar.taken, value_3}
 }

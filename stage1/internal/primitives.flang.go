@@ -97,16 +97,13 @@ func primitives_ArithmeticRoutine(operator operator_Arithmetic) rt.Text {
 
 // primitives_CanFail is «Can fail», from primitive.flang:92.
 func primitives_CanFail(primitive primitives_Primitive) bool {
-	switch primitive.tag {
-	case primitives_Primitive_Need, primitives_Primitive_NeedFall, primitives_Primitive_NeedCountdown, primitives_Primitive_NeedItem, primitives_Primitive_NeedSubstring:
+	if (primitive.tag == primitives_Primitive_Need) || (primitive.tag == primitives_Primitive_NeedFall) || (primitive.tag == primitives_Primitive_NeedCountdown) || (primitive.tag == primitives_Primitive_NeedItem) || (primitive.tag == primitives_Primitive_NeedSubstring) {
 		return true
-	case primitives_Primitive_NeedNumeral, primitives_Primitive_NeedCode, primitives_Primitive_NeedWord, primitives_Primitive_NeedConversion, primitives_Primitive_NeedCount:
-		return true
-	case primitives_Primitive_FromWire, primitives_Primitive_WireVariant, primitives_Primitive_NeedRecord, primitives_Primitive_WireField, primitives_Primitive_Deeper, primitives_Primitive_Step:
-		return true
-	default:
-		return false
 	}
+	if (primitive.tag == primitives_Primitive_NeedNumeral) || (primitive.tag == primitives_Primitive_NeedCode) || (primitive.tag == primitives_Primitive_NeedWord) || (primitive.tag == primitives_Primitive_NeedConversion) || (primitive.tag == primitives_Primitive_NeedCount) {
+		return true
+	}
+	return (primitive.tag == primitives_Primitive_FromWire) || (primitive.tag == primitives_Primitive_WireVariant) || (primitive.tag == primitives_Primitive_NeedRecord) || (primitive.tag == primitives_Primitive_WireField) || (primitive.tag == primitives_Primitive_Deeper) || (primitive.tag == primitives_Primitive_Step)
 }
 
 // primitives_Routine is «Routine», from primitive.flang:102.

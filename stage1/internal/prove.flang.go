@@ -35,7 +35,7 @@ func prove_Analyse(program *program_Program, wantsSites bool) prove_Proved {
 	kept := rt.List[*sequence_PairOfCycleAndMaybeOfOutcome]{}
 	for _, pair := range mapped_2.Items() {
 		subject := pair.right
-		if (subject.tag == maybe_MaybeOfOutcome_None) && true {
+		if subject.tag == maybe_MaybeOfOutcome_None {
 			kept = kept.Push(pair)
 		}
 	}
@@ -178,7 +178,7 @@ func prove_WithOutcome(termination prove_Termination, cycle callGraph_Cycle, out
 	}
 	kept := rt.List[carrier_Descent]{}
 	for _, descent := range descents.Items() {
-		if descent.site.guarded && ((carrier == sites_Carrier_ByGuardedMeasure) && true) {
+		if descent.site.guarded && (carrier == sites_Carrier_ByGuardedMeasure) {
 			kept = kept.Push(descent)
 		}
 	}

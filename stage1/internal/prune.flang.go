@@ -11,12 +11,12 @@ type prune_Pruned struct {
 	used       *map_MapOfStringAndBoolean
 }
 
-// prune_Keep is «Keep», from prune.flang:63.
+// prune_Keep is «Keep», from prune.flang:69.
 func prune_Keep(later prune_Pruned, statement statements_Statement, used *map_MapOfStringAndBoolean) prune_Pruned {
 	return prune_Pruned{later.statements.Prepend(statement), used}
 }
 
-// prune_Note is «Note», from prune.flang:73.
+// prune_Note is «Note», from prune.flang:79.
 func prune_Note(used *map_MapOfStringAndBoolean, value *statements_Value) *map_MapOfStringAndBoolean {
 	for {
 		subject := value.form
@@ -159,7 +159,8 @@ func prune_PruneOne(statement statements_Statement, later prune_Pruned) prune_Pr
 			value_7 := soFar.left
 			soFar = sequence_PairOfListArmAndMapOfStringAndBoolean{value_7.Add(value_6), body.used}
 		}
-		return prune_Keep(later, statements_Statement(&statements_Statement_Switch{subject, soFar.left, last.statements}), prune_Note(soFar.right, subject))
+		pruned_2 := statements_Statement(&statements_Statement_Switch{subject, soFar.left, last.statements})
+		return prune_Keep(later, pruned_2, prune_Note(soFar.right, subject))
 	default:
 		binder := statement.(*statements_Statement_Each).binder
 		source := statement.(*statements_Statement_Each).source
@@ -172,11 +173,12 @@ func prune_PruneOne(statement statements_Statement, later prune_Pruned) prune_Pr
 			value_8 := rt.ASCII("")
 			kept = statements_Variable{value_8, binder.type_}
 		}
-		return prune_Keep(later, statements_Statement(&statements_Statement_Each{kept, source, turn.statements}), prune_Note(turn.used, source))
+		pruned_3 := statements_Statement(&statements_Statement_Each{kept, source, turn.statements})
+		return prune_Keep(later, pruned_3, prune_Note(turn.used, source))
 	}
 }
 
-// prune_Touch is «Touch», from prune.flang:67.
+// prune_Touch is «Touch», from prune.flang:73.
 func prune_Touch(later prune_Pruned, variable statements_Variable) prune_Pruned {
 	if maybe_OrElseBoolean(textMap_FindBoolean(later.used, variable.name), false) {
 		return later

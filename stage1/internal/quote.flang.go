@@ -15,7 +15,7 @@ func quote_Literal(scanner *scanner_Scanner, setting scanner_Setting, kind token
 	}
 	holds := rt.Is[*escape_Decoding_Decoded](subject)
 	if holds {
-		holds = (kind == tokenKind_Kind_Quoted) && true
+		holds = kind == tokenKind_Kind_Quoted
 	}
 	if holds {
 		text_2 := subject.(*escape_Decoding_Decoded).text
@@ -71,14 +71,15 @@ func quote_Template(scanner *scanner_Scanner, setting scanner_Setting, inside rt
 		hint := rt.ASCII("close the hole with `}`, or name the inner template with `let`")
 		return scanner_Reject(outside, setting, inside, rt.ASCII("a template's hole cannot hold a template"), hint)
 	}
-	return quote_TemplateText(scanner_Emit(scanner, tokenKind_Kind_TemplateStart, rt.ASCII("`"), inside), setting)
+	opened := scanner_Emit(scanner, tokenKind_Kind_TemplateStart, rt.ASCII("`"), inside)
+	return quote_TemplateText(opened, setting)
 }
 
-// quote_TemplateText is «Template text», from quote.flang:84.
+// quote_TemplateText is «Template text», from quote.flang:86.
 func quote_TemplateText(scanner *scanner_Scanner, setting scanner_Setting) *scanner_Scanner {
 	stop := skip_Until(scanner.rest, 96.0, 123.0, 10.0)
 	written := skip_Before(scanner.rest, stop)
-	if (stop.IsEmpty() || rt.BeginsWith(stop, rt.ASCII("\n"))) || rt.Contains(written, rt.ASCII("\n")) {
+	if stop.IsEmpty() || rt.BeginsWith(stop, rt.ASCII("\n")) || rt.Contains(written, rt.ASCII("\n")) {
 		message := rt.ASCII("a template must end on the line where it starts")
 		return scanner_Reject(scanner, setting, stop, message, rt.ASCII("end it with a backtick"))
 	}

@@ -6,18 +6,19 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// ranges_Arithmetic is «Arithmetic», from range.flang:82.
+// ranges_Arithmetic is «Arithmetic», from range.flang:84.
 func ranges_Arithmetic(operator operator_Arithmetic, left types_Range, right types_Range, isDivisorUnsigned bool) types_Range {
 	a := ranges_Low(left)
 	b := ranges_High(left)
 	c := ranges_Low(right)
 	d := ranges_High(right)
-	areWhole := ((left.tag == types_Range_Interval) && true) && ((right.tag == types_Range_Interval) && true)
-	hasWeight := ((left.tag == types_Range_Weight) && true) || ((right.tag == types_Range_Weight) && true)
+	areWhole := (left.tag == types_Range_Interval) && (right.tag == types_Range_Interval)
+	hasWeight := (left.tag == types_Range_Weight) || (right.tag == types_Range_Weight)
+	isDivisorSafe := (c > 0.0) || (rt.NumberSame(c, 0.0) && isDivisorUnsigned)
 	if ranges_IsNothing(left) || ranges_IsNothing(right) {
 		return ranges_Nothing()
 	}
-	if (operator == operator_Arithmetic_Plus) && ((hasWeight && (a >= 0.0)) && (c >= 0.0)) {
+	if (operator == operator_Arithmetic_Plus) && hasWeight && (a >= 0.0) && (c >= 0.0) {
 		return types_Range{tag: types_Range_Weight}
 	}
 	if (operator == operator_Arithmetic_Plus) && areWhole {
@@ -33,10 +34,10 @@ func ranges_Arithmetic(operator operator_Arithmetic, left types_Range, right typ
 		value_3 := ranges_Scale(left)
 		return ranges_Bounded(value, value_2, value_3+ranges_Scale(right))
 	}
-	if (operator == operator_Arithmetic_Divide) && ((a > 0.0) && ((c > 0.0) || (rt.NumberSame(c, 0.0) && isDivisorUnsigned))) {
+	if (operator == operator_Arithmetic_Divide) && (a > 0.0) && isDivisorSafe {
 		return types_Range{tag: types_Range_Weight}
 	}
-	if (operator == operator_Arithmetic_Modulo) && ((areWhole && (a >= 0.0)) && (c > 0.0)) {
+	if (operator == operator_Arithmetic_Modulo) && areWhole && (a >= 0.0) && (c > 0.0) {
 		return ranges_Bounded(0.0, d-1.0, ranges_Scale(left))
 	}
 	return types_Range{tag: types_Range_AnyNumber}
@@ -47,7 +48,7 @@ func ranges_Between(low float64, high float64) types_Range {
 	return types_Range{tag: types_Range_Interval, low: low, high: high, scale: 0.0}
 }
 
-// ranges_Bounded is «Bounded», from range.flang:139.
+// ranges_Bounded is «Bounded», from range.flang:149.
 func ranges_Bounded(low float64, high float64, scale float64) types_Range {
 	if (low >= (rt.Number(0.0) - types_LargestExact())) && (high <= types_LargestExact()) {
 		return types_Range{tag: types_Range_Interval, low: low, high: high, scale: scale}
@@ -58,7 +59,7 @@ func ranges_Bounded(low float64, high float64, scale float64) types_Range {
 	return types_Range{tag: types_Range_AnyNumber}
 }
 
-// ranges_Greatest is «Greatest», from range.flang:191.
+// ranges_Greatest is «Greatest», from range.flang:201.
 func ranges_Greatest(numbers rt.List[float64]) float64 {
 	greatest := rt.Divide(-1.0, 0.0)
 	for _, n := range numbers.Items() {
@@ -69,10 +70,11 @@ func ranges_Greatest(numbers rt.List[float64]) float64 {
 	return greatest
 }
 
-// ranges_HasScale is «Has scale», from range.flang:56.
+// ranges_HasScale is «Has scale», from range.flang:57.
 func ranges_HasScale(range_ types_Range, wanted types_Range, isResult bool) bool {
 	own := ranges_Scale(range_)
-	if (rt.NumberSame(ranges_Scale(wanted), 0.0) || rt.NumberSame(own, ranges_Scale(wanted))) || ranges_IsPoint(range_) {
+	goal := ranges_Scale(wanted)
+	if rt.NumberSame(goal, 0.0) || rt.NumberSame(own, goal) || ranges_IsPoint(range_) {
 		return true
 	}
 	if isResult {
@@ -81,7 +83,7 @@ func ranges_HasScale(range_ types_Range, wanted types_Range, isResult bool) bool
 	return false
 }
 
-// ranges_High is «High», from range.flang:154.
+// ranges_High is «High», from range.flang:164.
 func ranges_High(range_ types_Range) float64 {
 	if range_.tag == types_Range_Interval {
 		high := range_.high
@@ -92,7 +94,7 @@ func ranges_High(range_ types_Range) float64 {
 
 var kept_ranges_Infinity rt.Constant[float64]
 
-// ranges_Infinity is «Infinity», from range.flang:188.
+// ranges_Infinity is «Infinity», from range.flang:198.
 func ranges_Infinity() float64 {
 	return kept_ranges_Infinity.Get(func() float64 {
 		return rt.Divide(1.0, 0.0)
@@ -109,13 +111,13 @@ func ranges_IsNothing(range_ types_Range) bool {
 	return false
 }
 
-// ranges_IsPoint is «Is point», from range.flang:178.
+// ranges_IsPoint is «Is point», from range.flang:188.
 func ranges_IsPoint(range_ types_Range) bool {
 	value := ranges_Low(range_)
 	return value >= ranges_High(range_)
 }
 
-// ranges_IsWithin is «Is within», from range.flang:41.
+// ranges_IsWithin is «Is within», from range.flang:42.
 func ranges_IsWithin(inner types_Range, outer types_Range) bool {
 	if ranges_IsNothing(inner) {
 		return true
@@ -127,7 +129,7 @@ func ranges_IsWithin(inner types_Range, outer types_Range) bool {
 		return ranges_Low(inner) >= 0.0
 	case types_Range_Big:
 		if ranges_Low(inner) >= 0.0 {
-			return !((inner.tag == types_Range_Weight) && true)
+			return !(inner.tag == types_Range_Weight)
 		}
 		return false
 	default:
@@ -145,7 +147,7 @@ func ranges_IsWithin(inner types_Range, outer types_Range) bool {
 	}
 }
 
-// ranges_Join is «Join», from range.flang:62.
+// ranges_Join is «Join», from range.flang:64.
 func ranges_Join(left types_Range, right types_Range) types_Range {
 	if ranges_IsNothing(left) {
 		return right
@@ -153,7 +155,7 @@ func ranges_Join(left types_Range, right types_Range) types_Range {
 	if ranges_IsNothing(right) {
 		return left
 	}
-	if ((left.tag == types_Range_Interval) && true) && ((right.tag == types_Range_Interval) && true) {
+	if (left.tag == types_Range_Interval) && (right.tag == types_Range_Interval) {
 		value := ranges_Low(left)
 		value_2 := ranges_Least(rt.ListOf(value, ranges_Low(right)))
 		value_3 := ranges_High(left)
@@ -169,7 +171,7 @@ func ranges_Join(left types_Range, right types_Range) types_Range {
 	return types_Range{tag: types_Range_AnyNumber}
 }
 
-// ranges_Least is «Least», from range.flang:183.
+// ranges_Least is «Least», from range.flang:193.
 func ranges_Least(numbers rt.List[float64]) float64 {
 	least := ranges_Infinity()
 	for _, n := range numbers.Items() {
@@ -185,13 +187,13 @@ func ranges_Longest() float64 {
 	return 281474976710656.0
 }
 
-// ranges_Low is «Low», from range.flang:146.
+// ranges_Low is «Low», from range.flang:156.
 func ranges_Low(range_ types_Range) float64 {
 	if range_.tag == types_Range_Interval {
 		low := range_.low
 		return low
 	}
-	if range_.tag == types_Range_Weight || range_.tag == types_Range_Big {
+	if (range_.tag == types_Range_Weight) || (range_.tag == types_Range_Big) {
 		return 0.0
 	}
 	return rt.Divide(-1.0, 0.0)
@@ -208,14 +210,15 @@ func ranges_Nothing() types_Range {
 
 // ranges_OfLiteral is «Of literal», from range.flang:31.
 func ranges_OfLiteral(value float64) types_Range {
-	isExact := (value <= types_LargestExact()) && (value >= (rt.Number(0.0) - types_LargestExact()))
+	largest := types_LargestExact()
+	isExact := (value <= largest) && (value >= (rt.Number(0.0) - largest))
 	if isExact && rt.NumberSame(rt.Modulo(value, 1.0), 0.0) {
 		return ranges_Between(value+0.0, value+0.0)
 	}
 	return types_Range{tag: types_Range_AnyNumber}
 }
 
-// ranges_Scale is «Scale», from range.flang:161.
+// ranges_Scale is «Scale», from range.flang:171.
 func ranges_Scale(range_ types_Range) float64 {
 	if range_.tag == types_Range_Interval {
 		scale := range_.scale
@@ -224,7 +227,7 @@ func ranges_Scale(range_ types_Range) float64 {
 	return 0.0
 }
 
-// ranges_SharedScale is «Shared scale», from range.flang:169.
+// ranges_SharedScale is «Shared scale», from range.flang:179.
 func ranges_SharedScale(left types_Range, right types_Range) float64 {
 	a := ranges_Scale(left)
 	b := ranges_Scale(right)
@@ -237,11 +240,12 @@ func ranges_SharedScale(left types_Range, right types_Range) float64 {
 	return 0.0
 }
 
-// ranges_Tighten is «Tighten», from range.flang:113.
+// ranges_Tighten is «Tighten», from range.flang:119.
 func ranges_Tighten(range_ types_Range, order operator_Order, other types_Range) types_Range {
+	isTelling := (other.tag == types_Range_Interval) && !ranges_IsNothing(other)
 	holds := range_.tag == types_Range_Interval
 	if holds {
-		holds = ((other.tag == types_Range_Interval) && true) && !ranges_IsNothing(other)
+		holds = isTelling
 	}
 	if holds {
 		low_2 := range_.low
@@ -266,7 +270,7 @@ func ranges_Tighten(range_ types_Range, order operator_Order, other types_Range)
 	return range_
 }
 
-// ranges_WithoutZero is «Without zero», from range.flang:131.
+// ranges_WithoutZero is «Without zero», from range.flang:141.
 func ranges_WithoutZero(range_ types_Range) types_Range {
 	holds := range_.tag == types_Range_Interval
 	if holds {

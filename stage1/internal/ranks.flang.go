@@ -60,10 +60,10 @@ func ranks_Falls(known facts_Facts, caller *program_Function, callee *program_Fu
 		areNats := ranks_IsNat(own.type_) && ranks_IsNat(other.type_)
 		var chosen ranks_Fall
 		subject := own.type_
-		holds := !((rt.Is[*types_Type_Number](subject)) && true)
+		holds := !(rt.Is[*types_Type_Number](subject))
 		if !holds {
 			subject_2 := other.type_
-			holds = !((rt.Is[*types_Type_Number](subject_2)) && true)
+			holds = !(rt.Is[*types_Type_Number](subject_2))
 		}
 		if holds {
 			chosen = ranks_Fall_Unrelated
@@ -71,7 +71,7 @@ func ranks_Falls(known facts_Facts, caller *program_Function, callee *program_Fu
 			holds_2 := areNats
 			if holds_2 {
 				subject_3 := ranks_TrendOf(known, current, next)
-				holds_2 = (subject_3.tag == ranks_Trend_Proved) && true
+				holds_2 = subject_3.tag == ranks_Trend_Proved
 			}
 			if holds_2 {
 				chosen = ranks_Fall_Exact

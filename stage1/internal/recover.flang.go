@@ -13,9 +13,9 @@ func recover_Abandon(start *token_Stream, failed parser_Parser) parser_Parser {
 	title := recover_Title(start)
 	subject := opener.kind
 	var chosen rt.List[rt.Text]
-	if subject == tokenKind_Kind_Module || subject == tokenKind_Kind_Exports || subject == tokenKind_Kind_Uses || subject == tokenKind_Kind_Note || subject == tokenKind_Kind_Item {
+	if (subject == tokenKind_Kind_Module) || (subject == tokenKind_Kind_Exports) || (subject == tokenKind_Kind_Uses) || (subject == tokenKind_Kind_Note) || (subject == tokenKind_Kind_Item) {
 		chosen = rt.List[rt.Text]{}
-	} else if subject == tokenKind_Kind_Monad || subject == tokenKind_Kind_Category {
+	} else if (subject == tokenKind_Kind_Monad) || (subject == tokenKind_Kind_Category) {
 		chosen = rt.List[rt.Text]{}
 	} else {
 		value := token_First(stream)
@@ -37,7 +37,7 @@ func recover_Abandon(start *token_Stream, failed parser_Parser) parser_Parser {
 // recover_IsClass is «Is class», from recover.flang:85.
 func recover_IsClass(token token_Token) bool {
 	subject := token.kind
-	if (subject == tokenKind_Kind_Word) && true {
+	if subject == tokenKind_Kind_Word {
 		return flang_MemberListString(rt.ListOf(rt.ASCII("class"), rt.Counted("класс", 5), rt.ASCII("interface"), rt.Counted("интерфейс", 9)), token.text)
 	}
 	return false
@@ -60,17 +60,17 @@ func recover_Members(stream *token_Stream, end token_Token, opener token_Token, 
 			holds_2 := subject == tokenKind_Kind_Variant
 			if holds_2 {
 				subject_2 := opener.kind
-				holds_2 = (subject_2 == tokenKind_Kind_Type) && true
+				holds_2 = subject_2 == tokenKind_Kind_Type
 			}
 			if holds_2 {
 				chosen = following.text
-			} else if (subject == tokenKind_Kind_Word) && (recover_IsClass(opener) && flang_MemberListString(rt.ListOf(rt.ASCII("method"), rt.Counted("метод", 5)), token_2.text)) {
+			} else if (subject == tokenKind_Kind_Word) && recover_IsClass(opener) && flang_MemberListString(rt.ListOf(rt.ASCII("method"), rt.Counted("метод", 5)), token_2.text) {
 				chosen = rt.Concat(title, rt.ASCII(": "), following.text)
 			} else {
 				holds_3 := subject == tokenKind_Kind_Total
 				if holds_3 {
 					subject_3 := following.kind
-					holds_3 = ((subject_3 == tokenKind_Kind_Function) && true) && !flang_EqualToken(token_2, opener)
+					holds_3 = (subject_3 == tokenKind_Kind_Function) && !flang_EqualToken(token_2, opener)
 				}
 				if holds_3 {
 					chosen = recover_Title(rest_2)
@@ -95,7 +95,7 @@ func recover_Members(stream *token_Stream, end token_Token, opener token_Token, 
 func recover_NextDeclaration(stream *token_Stream) *token_Stream {
 	for {
 		subject := token_First(token_Rest(stream)).kind
-		isTitled := (subject == tokenKind_Kind_Quoted) && true
+		isTitled := subject == tokenKind_Kind_Quoted
 		subject_2 := token_First(stream).kind
 		switch subject_2 {
 		case tokenKind_Kind_Dedent, tokenKind_Kind_End:
@@ -107,10 +107,10 @@ func recover_NextDeclaration(stream *token_Stream) *token_Stream {
 		case tokenKind_Kind_Category, tokenKind_Kind_Unsupported, tokenKind_Kind_Unjudged:
 			return stream
 		default:
-			if (subject_2 == tokenKind_Kind_Word || subject_2 == tokenKind_Kind_Invalid) && isTitled {
+			if ((subject_2 == tokenKind_Kind_Word) || (subject_2 == tokenKind_Kind_Invalid)) && isTitled {
 				return stream
 			}
-			if (stream == nil) && true {
+			if stream == nil {
 				return stream
 			}
 			stream = recover_PastDeclaration(stream, 0.0)
@@ -173,21 +173,18 @@ func recover_PastDeclaration(stream *token_Stream, depth float64) *token_Stream 
 			stream, depth = rest, depth-1.0
 			continue
 		}
-		holds_2 := subject == tokenKind_Kind_Newline
-		if holds_2 {
-			holds := rt.NumberSame(depth, 0.0)
-			if holds {
-				subject_2 := token_First(rest).kind
-				holds = !((subject_2 == tokenKind_Kind_Indent) && true)
-			}
-			holds_2 = holds
-		}
-		if holds_2 {
+		if (subject == tokenKind_Kind_Newline) && rt.NumberSame(depth, 0.0) && !recover_StartsBlock(rest) {
 			return rest
 		}
 		stream = rest
 		continue
 	}
+}
+
+// recover_StartsBlock is «Starts block», from recover.flang:107.
+func recover_StartsBlock(stream *token_Stream) bool {
+	subject := token_First(stream).kind
+	return subject == tokenKind_Kind_Indent
 }
 
 // recover_Title is «Title», from recover.flang:68.
@@ -212,7 +209,7 @@ func recover_Title(stream *token_Stream) rt.Text {
 			stream = rest
 			continue
 		default:
-			if (((subject == tokenKind_Kind_Unsupported) && true) || ((subject == tokenKind_Kind_Unjudged) && true)) || recover_IsClass(token) {
+			if (subject == tokenKind_Kind_Unsupported) || (subject == tokenKind_Kind_Unjudged) || recover_IsClass(token) {
 				if tokenKind_IsName(following.kind) {
 					return following.text
 				}

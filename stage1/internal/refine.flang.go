@@ -25,27 +25,49 @@ type refine_Ground struct {
 	isExample bool
 }
 
-// refine_Apply is «Apply», from refine.flang:167.
+type refine_TurnsOfArm struct {
+	done rt.List[refine_Arm]
+	want known_Want
+}
+
+type refine_TurnsOfValue struct {
+	done rt.List[*known_Value]
+	want known_Want
+}
+
+// refine_Apply is «Apply», from refine.flang:205.
 func refine_Apply(ground refine_Ground, target *known_Value, arguments rt.List[*expressions_Expression], span span_Span) *known_Value {
 	parts := unify_Parts(target.known.sound)
 	role := role_Role(&role_Role_Part{rt.ASCII("this argument")})
-	items := sequence_ZipExpressionType(arguments, sequence_DropType(parts, 1.0))
+	claims := unify_Parts(target.known.claim)
+	parameters := sequence_DropPairOfTypeAndType(sequence_ZipTypeType(parts, claims), 1.0)
+	items := sequence_ZipExpressionPairOfTypeAndType(arguments, parameters)
 	mapped := rt.Room[*known_Value](float64(items.Len()))
 	for _, pair := range items.Items() {
-		mapped = mapped.Push(refine_Refine(ground, pair.left, known_Want{tag: known_Want_Into, type_: pair.right, role: role}))
+		whole := pair.right
+		needed := whole.left
+		claimed := whole.right
+		var wanted types_Type
+		if fit_IsWithin(claimed, needed) {
+			wanted = needed
+		} else {
+			wanted = claimed
+		}
+		value := refine_Refine(ground, pair.left, known_Want{tag: known_Want_Into, type_: wanted, role: role})
+		mapped = mapped.Push(refine_Deliver(ground, value, known_Want{tag: known_Want_Loosely, type__2: needed}))
 	}
-	value := sequence_FirstType(parts)
-	sound := maybe_OrElseType(value, unify_Unknown())
-	claim := maybe_OrElseType(sequence_FirstType(unify_Parts(target.known.claim)), sound)
+	value_2 := sequence_FirstType(parts)
+	sound := maybe_OrElseType(value_2, unify_Unknown())
+	claim := maybe_OrElseType(sequence_FirstType(claims), sound)
 	form := expressions_Form(&expressions_Form_Apply{target.expression, refine_Expressions(mapped)})
-	value_2 := known_Claimed(sound, claim)
-	return known_Make(form, value_2, span, mapped.Prepend(target))
+	value_3 := known_Claimed(sound, claim)
+	return known_Make(form, value_3, span, mapped.Prepend(target))
 }
 
-// refine_Argument is «Argument», from refine.flang:159.
+// refine_Argument is «Argument», from refine.flang:196.
 func refine_Argument(ground refine_Ground, signature *catalogue_Signature, instance rt.List[types_Type], position float64, argument *expressions_Expression) *known_Value {
 	value := signature.parameters
-	value.NeedItem(position, 1.0, "refine.flang:163:50 item")
+	value.NeedItem(position, 1.0, "refine.flang:200:50 item")
 	whole := value.Item(position, 1.0)
 	parameter := whole.name
 	declared := whole.type_
@@ -55,16 +77,17 @@ func refine_Argument(ground refine_Ground, signature *catalogue_Signature, insta
 	} else {
 		wanted = types_Substitute(declared, instance)
 	}
-	return refine_Refine(ground, argument, known_Want{tag: known_Want_Into, type_: wanted, role: role_Role(&role_Role_Argument{signature.name, parameter})})
+	role := role_Role(&role_Role_Argument{signature.name, parameter})
+	return refine_Refine(ground, argument, known_Want{tag: known_Want_Into, type_: wanted, role: role})
 }
 
-// refine_Bind is «Bind», from refine.flang:125.
+// refine_Bind is «Bind», from refine.flang:152.
 func refine_Bind(ground refine_Ground, local expressions_Local, known known_Known) refine_Ground {
 	value := numberMap_InsertKnown(ground.locals, local.id, known)
 	return refine_Ground{ground.site, ground.solutions, value, ground.isExample}
 }
 
-// refine_BindPattern is «Bind pattern», from refine.flang:253.
+// refine_BindPattern is «Bind pattern», from refine.flang:319.
 func refine_BindPattern(catalogue *catalogue_Catalogue, locals *map_MapOfNumberAndKnown, pattern expressions_Pattern, subject known_Known) *map_MapOfNumberAndKnown {
 	switch pattern.(type) {
 	case *expressions_Pattern_Anything, *expressions_Pattern_Exactly, *expressions_Pattern_Empty:
@@ -83,16 +106,17 @@ func refine_BindPattern(catalogue *catalogue_Catalogue, locals *map_MapOfNumberA
 		fields := pattern.(*expressions_Pattern_OfShape).fields
 		soFar := locals
 		for _, entry := range fields.Items() {
-			soFar = refine_BindPattern(catalogue, soFar, entry.pattern, known_FieldOf(catalogue, subject, shape, entry.field))
+			known := known_FieldOf(catalogue, subject, shape, entry.field)
+			soFar = refine_BindPattern(catalogue, soFar, entry.pattern, known)
 		}
 		return soFar
 	}
 }
 
-// refine_Call is «Call», from refine.flang:136.
+// refine_Call is «Call», from refine.flang:166.
 func refine_Call(ground refine_Ground, point float64, callee float64, instance rt.List[types_Type], arguments rt.List[*expressions_Expression], span span_Span) *known_Value {
 	value := ground.site.catalogue.signatures
-	value.NeedItem(callee, 1.0, "refine.flang:140:24 item")
+	value.NeedItem(callee, 1.0, "refine.flang:170:24 item")
 	signature := value.Item(callee, 1.0)
 	soFar := rt.List[*known_Value]{}
 	for _, argument := range arguments.Items() {
@@ -110,10 +134,11 @@ func refine_Call(ground refine_Ground, point float64, callee float64, instance r
 		declared = mapped
 	}
 	known := known_OfCall(signature.result, instance, declared, soFar)
-	return known_Make(expressions_Form(&expressions_Form_Call{point, callee, instance, refine_Expressions(soFar)}), known, span, soFar)
+	form := expressions_Form(&expressions_Form_Call{point, callee, instance, refine_Expressions(soFar)})
+	return known_Make(form, known, span, soFar)
 }
 
-// refine_Case is «Case», from refine.flang:238.
+// refine_Case is «Case», from refine.flang:303.
 func refine_Case(ground refine_Ground, subject known_Known, arm expressions_Case, want known_Want) refine_Arm {
 	soFar := ground.locals
 	for _, pattern := range arm.alternatives.Items() {
@@ -135,15 +160,15 @@ func refine_Case(ground refine_Ground, subject known_Known, arm expressions_Case
 	value_2 := whole.value
 	held := whole.held
 	body_2 := refine_Refine(held, arm.body, want)
-	value_3 := maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_Some, value: value_2.expression}
-	value_4 := body_2.expression
-	return refine_Arm{expressions_Case{mapped, value_3, value_4}, body_2, rt.ListOf(value_2)}
+	guard_2 := maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_Some, value: value_2.expression}
+	value_3 := body_2.expression
+	return refine_Arm{expressions_Case{mapped, guard_2, value_3}, body_2, rt.ListOf(value_2)}
 }
 
-// refine_Closure is «Closure», from refine.flang:147.
+// refine_Closure is «Closure», from refine.flang:178.
 func refine_Closure(ground refine_Ground, point float64, callee float64, instance rt.List[types_Type], captures rt.List[expressions_Entry], span span_Span) *known_Value {
 	value := ground.site.catalogue.signatures
-	value.NeedItem(callee, 1.0, "refine.flang:151:24 item")
+	value.NeedItem(callee, 1.0, "refine.flang:182:24 item")
 	signature := value.Item(callee, 1.0)
 	mapped := rt.Room[*known_Value](float64(captures.Len()))
 	for _, entry := range captures.Items() {
@@ -169,12 +194,12 @@ func refine_Closure(ground refine_Ground, point float64, callee float64, instanc
 	return known_Make(form, known_Exactly(types_Substitute(made, instance)), span, mapped)
 }
 
-// refine_Deliver is «Deliver», from refine.flang:299.
+// refine_Deliver is «Deliver», from refine.flang:368.
 func refine_Deliver(ground refine_Ground, value *known_Value, want known_Want) *known_Value {
 	return known_Flow(ground.site, value, want)
 }
 
-// refine_Entries is «Entries», from refine.flang:337.
+// refine_Entries is «Entries», from refine.flang:407.
 func refine_Entries(entries rt.List[expressions_Entry], values rt.List[*known_Value]) rt.List[expressions_Entry] {
 	items := sequence_ZipEntryValue(entries, values)
 	mapped := rt.Room[expressions_Entry](float64(items.Len()))
@@ -186,7 +211,7 @@ func refine_Entries(entries rt.List[expressions_Entry], values rt.List[*known_Va
 	return mapped
 }
 
-// refine_Expressions is «Expressions», from refine.flang:332.
+// refine_Expressions is «Expressions», from refine.flang:402.
 func refine_Expressions(values rt.List[*known_Value]) rt.List[*expressions_Expression] {
 	mapped := rt.Room[*expressions_Expression](float64(values.Len()))
 	for _, value := range values.Items() {
@@ -195,7 +220,7 @@ func refine_Expressions(values rt.List[*known_Value]) rt.List[*expressions_Expre
 	return mapped
 }
 
-// refine_Fill is «Fill», from refine.flang:180.
+// refine_Fill is «Fill», from refine.flang:224.
 func refine_Fill(ground refine_Ground, expression *expressions_Expression, shape float64, subjects rt.List[*known_Value], entries rt.List[expressions_Entry]) *known_Value {
 	subject := refine_ShapeOf(ground, expression)
 	if rt.Is[*types_Type_Declared](subject) {
@@ -205,10 +230,11 @@ func refine_Fill(ground refine_Ground, expression *expressions_Expression, shape
 		mapped := rt.Room[*known_Value](float64(entries.Len()))
 		for _, entry := range entries.Items() {
 			value := entry.position
-			fields.NeedItem(value, 1.0, "refine.flang:187:27 item")
+			fields.NeedItem(value, 1.0, "refine.flang:232:27 item")
 			member := fields.Item(value, 1.0)
 			role := role_Role(&role_Role_Field{member.name})
-			mapped = mapped.Push(refine_Refine(ground, entry.value, known_Want{tag: known_Want_Into, type_: members_Held(member, instance), role: role}))
+			wanted := members_Held(member, instance)
+			mapped = mapped.Push(refine_Refine(ground, entry.value, known_Want{tag: known_Want_Into, type_: wanted, role: role}))
 		}
 		items := sequence_NumberType(instance)
 		mapped_2 := rt.Room[types_Type](float64(items.Len()))
@@ -223,7 +249,7 @@ func refine_Fill(ground refine_Ground, expression *expressions_Expression, shape
 		soFar := mapped_3
 		for _, entry_2 := range entries.Items() {
 			value_2 := entry_2.position
-			fields.NeedItem(value_2, 1.0, "refine.flang:193:34 item")
+			fields.NeedItem(value_2, 1.0, "refine.flang:240:34 item")
 			soFar = soFar.Add(members_Held(fields.Item(value_2, 1.0), rt.List[types_Type]{}))
 		}
 		parts := sequence_ConcatValue(subjects, mapped)
@@ -234,42 +260,48 @@ func refine_Fill(ground refine_Ground, expression *expressions_Expression, shape
 		} else {
 			form = expressions_Form(&expressions_Form_Update{subjects.Head().expression, filled})
 		}
-		return known_Make(form, known_OfCall(made, instance, soFar, parts), expression.span, parts)
+		known := known_OfCall(made, instance, soFar, parts)
+		return known_Make(form, known, expression.span, parts)
 	}
 	value_3 := known_Exactly(subject)
 	return known_Make(expression.form, value_3, expression.span, rt.List[*known_Value]{})
 }
 
-// refine_Fold is «Fold», from refine.flang:213.
+// refine_Fold is «Fold», from refine.flang:265.
 func refine_Fold(ground refine_Ground, items *known_Value, start *known_Value, sum expressions_Local, binder expressions_Local, body *expressions_Expression, span span_Span) *known_Value {
 	each := known_Inner(items.known)
-	value := fit_Accumulator(start.known.sound)
-	known := known_Claimed(value, fit_ClaimedAccumulator(start.known.claim))
-	want := known_Want{tag: known_Want_Into, type_: known.sound, role: role_Role(&role_Role_Operand{rt.ASCII("the body of `fold`")})}
+	sound := fit_Accumulator(start.known.sound)
+	known := known_Claimed(sound, fit_ClaimedAccumulator(start.known.claim))
+	role := role_Role(&role_Role_Operand{rt.ASCII("the body of `fold`")})
+	want := known_Want{tag: known_Want_Into, type_: known.sound, role: role}
 	inner := refine_Refine(refine_Bind(refine_Bind(ground, sum, known), binder, each), body, want)
-	value_2 := refine_Typed(sum, known)
-	form := expressions_Form(&expressions_Form_Fold{items.expression, start.expression, value_2, refine_Typed(binder, each), inner.expression})
+	value := refine_Typed(sum, known)
+	form := expressions_Form(&expressions_Form_Fold{items.expression, start.expression, value, refine_Typed(binder, each), inner.expression})
 	return known_Make(form, known, span, rt.ListOf(items, start, inner))
 }
 
-// refine_Freely is «Freely», from refine.flang:294.
+// refine_Freely is «Freely», from refine.flang:363.
 func refine_Freely(ground refine_Ground, expression *expressions_Expression) *known_Value {
 	return refine_Refine(ground, expression, known_Want{tag: known_Want_Free})
 }
 
-// refine_ItemWant is «Item want», from refine.flang:304.
+// refine_ItemWant is «Item want», from refine.flang:373.
 func refine_ItemWant(want known_Want) known_Want {
 	if (want.tag == known_Want_Into) && (rt.Is[*types_Type_List](want.type_)) {
 		element := want.type_.(*types_Type_List).element
 		role := want.role
 		return known_Want{tag: known_Want_Into, type_: element, role: role}
 	}
+	if (want.tag == known_Want_Loosely) && (rt.Is[*types_Type_List](want.type__2)) {
+		element_2 := want.type__2.(*types_Type_List).element
+		return known_Want{tag: known_Want_Loosely, type__2: element_2}
+	}
 	return known_Want{tag: known_Want_Free}
 }
 
-// refine_JoinAll is «Join all», from refine.flang:312.
+// refine_JoinAll is «Join all», from refine.flang:382.
 func refine_JoinAll(values rt.List[*known_Value]) known_Known {
-	rt.Need(!values.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no tail of an empty list", "refine.flang:315:9 tail")
+	rt.Need(!values.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no tail of an empty list", "refine.flang:385:9 tail")
 	joined := values.Head().known
 	for _, value := range values.Tail().Items() {
 		joined = known_Join(joined, value.known)
@@ -277,12 +309,12 @@ func refine_JoinAll(values rt.List[*known_Value]) known_Known {
 	return joined
 }
 
-// refine_ListOf is «List of», from refine.flang:317.
+// refine_ListOf is «List of», from refine.flang:387.
 func refine_ListOf(each known_Known) known_Known {
 	return known_Claimed(types_Type(&types_Type_List{each.sound}), types_Type(&types_Type_List{each.claim}))
 }
 
-// refine_LookedUp is «Looked up», from refine.flang:282.
+// refine_LookedUp is «Looked up», from refine.flang:351.
 func refine_LookedUp(locals *map_MapOfNumberAndKnown, local expressions_Local) expressions_Local {
 	subject := numberMap_FindKnown(locals, local.id)
 	if subject != nil {
@@ -292,37 +324,52 @@ func refine_LookedUp(locals *map_MapOfNumberAndKnown, local expressions_Local) e
 	return local
 }
 
-// refine_Match is «Match», from refine.flang:230.
+// refine_Match is «Match», from refine.flang:284.
 func refine_Match(ground refine_Ground, subject *known_Value, cases rt.List[expressions_Case], want known_Want, span span_Span) *known_Value {
-	mapped := rt.Room[refine_Arm](float64(cases.Len()))
+	soFar := &refine_TurnsOfArm{rt.List[refine_Arm]{}, want}
 	for _, arm := range cases.Items() {
-		mapped = mapped.Push(refine_Case(ground, subject.known, arm, want))
+		each := refine_Case(ground, subject.known, arm, soFar.want)
+		soFar = refine_TakeTurnArm(soFar, each, each.body.known)
 	}
-	soFar := rt.ListOf(subject)
-	for _, each := range mapped.Items() {
-		value := each.body
-		value_2 := sequence_ConcatValue(soFar, each.guards)
-		soFar = value_2.Add(value)
+	arms := soFar.done
+	soFar_2 := rt.ListOf(subject)
+	for _, each_2 := range arms.Items() {
+		value := each_2.body
+		value_2 := sequence_ConcatValue(soFar_2, each_2.guards)
+		soFar_2 = value_2.Add(value)
 	}
-	mapped_2 := rt.Room[expressions_Case](float64(mapped.Len()))
-	for _, each_2 := range mapped.Items() {
-		mapped_2 = mapped_2.Push(each_2.arm)
+	mapped := rt.Room[expressions_Case](float64(arms.Len()))
+	for _, each_3 := range arms.Items() {
+		mapped = mapped.Push(each_3.arm)
 	}
-	form := expressions_Form(&expressions_Form_Match{subject.expression, mapped_2})
-	mapped_3 := rt.Room[*known_Value](float64(mapped.Len()))
-	for _, each_3 := range mapped.Items() {
-		mapped_3 = mapped_3.Push(each_3.body)
+	form := expressions_Form(&expressions_Form_Match{subject.expression, mapped})
+	mapped_2 := rt.Room[*known_Value](float64(arms.Len()))
+	for _, each_4 := range arms.Items() {
+		mapped_2 = mapped_2.Push(each_4.body)
 	}
-	return known_Make(form, refine_JoinAll(mapped_3), span, soFar)
+	made := known_Make(form, refine_JoinAll(mapped_2), span, soFar_2)
+	mapped_3 := rt.Room[rt.List[expressions_Pattern]](float64(cases.Len()))
+	for _, arm_2 := range cases.Items() {
+		mapped_3 = mapped_3.Push(arm_2.alternatives)
+	}
+	patterns := sequence_FlattenPattern(mapped_3)
+	mapped_4 := rt.Room[rt.List[*span_Diagnostic]](float64(patterns.Len()))
+	for _, pattern := range patterns.Items() {
+		mapped_4 = mapped_4.Push(known_Misfit(ground.site, subject, pattern))
+	}
+	value_3 := sequence_ConcatDiagnostic(sequence_FlattenDiagnostic(mapped_4), made.faults)
+	return &known_Value{made.expression, made.known, value_3}
 }
 
-// refine_Operate is «Operate», from refine.flang:130.
+// refine_Operate is «Operate», from refine.flang:157.
 func refine_Operate(ground refine_Ground, expression *expressions_Expression, point float64, operation expressions_Operation, values rt.List[*known_Value]) *known_Value {
-	known := known_OfOperation(ground.site.catalogue, operation, values, refine_ShapeOf(ground, expression))
-	return known_Make(expressions_Form(&expressions_Form_Operate{point, operation, refine_Expressions(values)}), known, expression.span, values)
+	own := refine_ShapeOf(ground, expression)
+	known := known_OfOperation(ground.site.catalogue, operation, values, own)
+	form := expressions_Form(&expressions_Form_Operate{point, operation, refine_Expressions(values)})
+	return known_Make(form, known, expression.span, values)
 }
 
-// refine_Refine is «Refine», from refine.flang:38.
+// refine_Refine is «Refine», from refine.flang:43.
 func refine_Refine(ground refine_Ground, expression *expressions_Expression, want known_Want) *known_Value {
 	for {
 		span := expression.span
@@ -334,7 +381,8 @@ func refine_Refine(ground refine_Ground, expression *expressions_Expression, wan
 			body := subject.(*expressions_Form_Let).body
 			bound := refine_Freely(ground, value)
 			inner := refine_Refine(refine_Bind(ground, local, bound.known), body, want)
-			form := expressions_Form(&expressions_Form_Let{refine_Typed(local, bound.known), bound.expression, inner.expression})
+			local_2 := refine_Typed(local, bound.known)
+			form := expressions_Form(&expressions_Form_Let{local_2, bound.expression, inner.expression})
 			return known_Make(form, inner.known, span, rt.ListOf(bound, inner))
 		case *expressions_Form_If:
 			condition := subject.(*expressions_Form_If).condition
@@ -345,7 +393,7 @@ func refine_Refine(ground refine_Ground, expression *expressions_Expression, wan
 			held := whole.held
 			failed := whole.failed
 			left := refine_Refine(held, consequent, want)
-			right := refine_Refine(failed, alternative, want)
+			right := refine_Refine(failed, alternative, known_WantAfter(want, left.known))
 			form_2 := expressions_Form(&expressions_Form_If{test.expression, left.expression, right.expression})
 			value_2 := known_Join(left.known, right.known)
 			return known_Make(form_2, value_2, span, rt.ListOf(test, left, right))
@@ -355,42 +403,45 @@ func refine_Refine(ground refine_Ground, expression *expressions_Expression, wan
 			return refine_Match(ground, refine_Freely(ground, subject_2), cases, want, span)
 		case *expressions_Form_List:
 			items := subject.(*expressions_Form_List).items
-			inner_2 := refine_ItemWant(want)
-			mapped := rt.Room[*known_Value](float64(items.Len()))
+			start := &refine_TurnsOfValue{rt.List[*known_Value]{}, refine_ItemWant(want)}
+			soFar := start
 			for _, part := range items.Items() {
-				mapped = mapped.Push(refine_Refine(ground, part, inner_2))
+				value_3 := refine_Refine(ground, part, soFar.want)
+				soFar = refine_TakeTurnValue(soFar, value_3, value_3.known)
 			}
+			values := soFar.done
 			var known known_Known
-			if mapped.IsEmpty() {
+			if values.IsEmpty() {
 				known = known_Exactly(fit_Emptied(refine_ShapeOf(ground, expression)))
 			} else {
-				value_3 := refine_ListOf(refine_JoinAll(mapped))
-				value_4 := float64(mapped.Len())
-				known = known_Known{value_3.sound, value_3.claim, value_4, value_3.isLength, value_3.isWhole, value_3.isBounded}
+				value_4 := refine_ListOf(refine_JoinAll(values))
+				value_5 := float64(values.Len())
+				known = known_Known{value_4.sound, value_4.claim, value_5, value_4.isLength, value_4.isWhole, value_4.isBounded}
 			}
-			return known_Make(expressions_Form(&expressions_Form_List{refine_Expressions(mapped)}), known, span, mapped)
+			return known_Make(expressions_Form(&expressions_Form_List{refine_Expressions(values)}), known, span, values)
 		case *expressions_Form_Map:
 			source := subject.(*expressions_Form_Map).source
 			binder := subject.(*expressions_Form_Map).binder
 			body_2 := subject.(*expressions_Form_Map).body
 			items_2 := refine_Freely(ground, source)
 			each := known_Inner(items_2.known)
-			value_5 := refine_Bind(ground, binder, each)
-			inner_3 := refine_Refine(value_5, body_2, refine_ItemWant(want))
-			form_3 := expressions_Form(&expressions_Form_Map{items_2.expression, refine_Typed(binder, each), inner_3.expression})
-			value_6 := refine_ListOf(inner_3.known)
-			return known_Make(form_3, value_6, span, rt.ListOf(items_2, inner_3))
+			value_6 := refine_Bind(ground, binder, each)
+			inner_2 := refine_Refine(value_6, body_2, refine_ItemWant(want))
+			binder_2 := refine_Typed(binder, each)
+			form_3 := expressions_Form(&expressions_Form_Map{items_2.expression, binder_2, inner_2.expression})
+			value_7 := refine_ListOf(inner_2.known)
+			return known_Make(form_3, value_7, span, rt.ListOf(items_2, inner_2))
 		case *expressions_Form_Literal:
-			value_7 := subject.(*expressions_Form_Literal).value
-			known_2 := known_OfLiteral(value_7, refine_ShapeOf(ground, expression), ground.isExample)
+			value_8 := subject.(*expressions_Form_Literal).value
+			known_2 := known_OfLiteral(value_8, refine_ShapeOf(ground, expression), ground.isExample)
 			return refine_Deliver(ground, known_Make(expression.form, known_2, span, rt.List[*known_Value]{}), want)
 		case *expressions_Form_Read:
 			id := subject.(*expressions_Form_Read).id
 			subject_3 := numberMap_FindKnown(ground.locals, id)
 			var chosen known_Known
 			if subject_3 != nil {
-				value_8 := subject_3.value
-				chosen = value_8
+				value_9 := subject_3.value
+				chosen = value_9
 			} else {
 				chosen = known_Exactly(refine_ShapeOf(ground, expression))
 			}
@@ -400,13 +451,15 @@ func refine_Refine(ground refine_Ground, expression *expressions_Expression, wan
 			callee := subject.(*expressions_Form_Call).callee
 			instance := subject.(*expressions_Form_Call).instance
 			arguments := subject.(*expressions_Form_Call).arguments
-			return refine_Deliver(ground, refine_Call(ground, point, callee, refine_Resolved(ground, instance), arguments, span), want)
+			instance_2 := refine_Resolved(ground, instance)
+			return refine_Deliver(ground, refine_Call(ground, point, callee, instance_2, arguments, span), want)
 		case *expressions_Form_Closure:
 			point_2 := subject.(*expressions_Form_Closure).point
 			callee_2 := subject.(*expressions_Form_Closure).callee
-			instance_2 := subject.(*expressions_Form_Closure).instance
+			instance_3 := subject.(*expressions_Form_Closure).instance
 			captures := subject.(*expressions_Form_Closure).captures
-			return refine_Deliver(ground, refine_Closure(ground, point_2, callee_2, refine_Resolved(ground, instance_2), captures, span), want)
+			instance_4 := refine_Resolved(ground, instance_3)
+			return refine_Deliver(ground, refine_Closure(ground, point_2, callee_2, instance_4, captures, span), want)
 		case *expressions_Form_Apply:
 			target := subject.(*expressions_Form_Apply).target
 			arguments_2 := subject.(*expressions_Form_Apply).arguments
@@ -418,22 +471,24 @@ func refine_Refine(ground refine_Ground, expression *expressions_Expression, wan
 		case *expressions_Form_Update:
 			subject_4 := subject.(*expressions_Form_Update).subject
 			entries_2 := subject.(*expressions_Form_Update).entries
-			return refine_Deliver(ground, refine_Fill(ground, expression, 1.0, rt.ListOf(refine_Freely(ground, subject_4)), entries_2), want)
+			whole_2 := refine_Freely(ground, subject_4)
+			return refine_Deliver(ground, refine_Fill(ground, expression, 1.0, rt.ListOf(whole_2), entries_2), want)
 		case *expressions_Form_Select:
 			subject_5 := subject.(*expressions_Form_Select).subject
 			position := subject.(*expressions_Form_Select).field
-			whole_2 := refine_Freely(ground, subject_5)
-			known_3 := known_FieldOf(ground.site.catalogue, whole_2.known, 1.0, position)
-			return refine_Deliver(ground, known_Make(expressions_Form(&expressions_Form_Select{whole_2.expression, position}), known_3, span, rt.ListOf(whole_2)), want)
+			whole_3 := refine_Freely(ground, subject_5)
+			known_3 := known_FieldOf(ground.site.catalogue, whole_3.known, 1.0, position)
+			form_4 := expressions_Form(&expressions_Form_Select{whole_3.expression, position})
+			return refine_Deliver(ground, known_Make(form_4, known_3, span, rt.ListOf(whole_3)), want)
 		case *expressions_Form_Operate:
 			point_3 := subject.(*expressions_Form_Operate).point
 			operation := subject.(*expressions_Form_Operate).operation
 			operands := subject.(*expressions_Form_Operate).operands
-			mapped_2 := rt.Room[*known_Value](float64(operands.Len()))
+			mapped := rt.Room[*known_Value](float64(operands.Len()))
 			for _, part_2 := range operands.Items() {
-				mapped_2 = mapped_2.Push(refine_Freely(ground, part_2))
+				mapped = mapped.Push(refine_Freely(ground, part_2))
 			}
-			return refine_Deliver(ground, refine_Operate(ground, expression, point_3, operation, mapped_2), want)
+			return refine_Deliver(ground, refine_Operate(ground, expression, point_3, operation, mapped), want)
 		case *expressions_Form_Both, *expressions_Form_Either:
 			return refine_Test(ground, expression).value
 		case *expressions_Form_Filter, *expressions_Form_ForAll:
@@ -443,11 +498,11 @@ func refine_Refine(ground refine_Ground, expression *expressions_Expression, wan
 			} else {
 				source_2 = subject.(*expressions_Form_ForAll).source
 			}
-			var binder_2 expressions_Local
+			var binder_3 expressions_Local
 			if rt.Is[*expressions_Form_Filter](subject) {
-				binder_2 = subject.(*expressions_Form_Filter).binder
+				binder_3 = subject.(*expressions_Form_Filter).binder
 			} else {
-				binder_2 = subject.(*expressions_Form_ForAll).binder
+				binder_3 = subject.(*expressions_Form_ForAll).binder
 			}
 			var body_3 *expressions_Expression
 			if rt.Is[*expressions_Form_Filter](subject) {
@@ -455,15 +510,17 @@ func refine_Refine(ground refine_Ground, expression *expressions_Expression, wan
 			} else {
 				body_3 = subject.(*expressions_Form_ForAll).body
 			}
-			return refine_Deliver(ground, refine_Sift(ground, expression, refine_Freely(ground, source_2), binder_2, body_3), want)
+			items_3 := refine_Freely(ground, source_2)
+			return refine_Deliver(ground, refine_Sift(ground, expression, items_3, binder_3, body_3), want)
 		case *expressions_Form_Fold:
 			source_3 := subject.(*expressions_Form_Fold).source
-			start := subject.(*expressions_Form_Fold).start
+			start_2 := subject.(*expressions_Form_Fold).start
 			sum := subject.(*expressions_Form_Fold).sum
-			binder_3 := subject.(*expressions_Form_Fold).binder
+			binder_4 := subject.(*expressions_Form_Fold).binder
 			body_4 := subject.(*expressions_Form_Fold).body
-			value_9 := refine_Freely(ground, source_3)
-			return refine_Deliver(ground, refine_Fold(ground, value_9, refine_Freely(ground, start), sum, binder_3, body_4, span), want)
+			items_4 := refine_Freely(ground, source_3)
+			start_3 := refine_Freely(ground, start_2)
+			return refine_Deliver(ground, refine_Fold(ground, items_4, start_3, sum, binder_4, body_4, span), want)
 		default:
 			value_10 := subject.(*expressions_Form_Loose).value
 			expression = value_10
@@ -472,7 +529,7 @@ func refine_Refine(ground refine_Ground, expression *expressions_Expression, wan
 	}
 }
 
-// refine_Resolved is «Resolved», from refine.flang:327.
+// refine_Resolved is «Resolved», from refine.flang:397.
 func refine_Resolved(ground refine_Ground, instance rt.List[types_Type]) rt.List[types_Type] {
 	mapped := rt.Room[types_Type](float64(instance.Len()))
 	for _, argument := range instance.Items() {
@@ -481,26 +538,38 @@ func refine_Resolved(ground refine_Ground, instance rt.List[types_Type]) rt.List
 	return mapped
 }
 
-// refine_ShapeOf is «Shape of», from refine.flang:322.
+// refine_ShapeOf is «Shape of», from refine.flang:392.
 func refine_ShapeOf(ground refine_Ground, expression *expressions_Expression) types_Type {
 	return unify_Resolve(ground.solutions, expression.type_)
 }
 
-// refine_Sift is «Sift», from refine.flang:202.
+// refine_Sift is «Sift», from refine.flang:250.
 func refine_Sift(ground refine_Ground, expression *expressions_Expression, items *known_Value, binder expressions_Local, body *expressions_Expression) *known_Value {
 	each := known_Inner(items.known)
 	test := refine_Freely(refine_Bind(ground, binder, each), body)
 	source := items.expression
 	binder_2 := refine_Typed(binder, each)
 	subject := expression.form
-	if (rt.Is[*expressions_Form_Filter](subject)) && true {
+	if rt.Is[*expressions_Form_Filter](subject) {
+		form := expressions_Form(&expressions_Form_Filter{source, binder_2, test.expression})
 		value := refine_ListOf(each)
-		return known_Make(expressions_Form(&expressions_Form_Filter{source, binder_2, test.expression}), value, expression.span, rt.ListOf(items, test))
+		return known_Make(form, value, expression.span, rt.ListOf(items, test))
 	}
-	return known_Make(expressions_Form(&expressions_Form_ForAll{source, binder_2, test.expression}), test.known, expression.span, rt.ListOf(items, test))
+	form_2 := expressions_Form(&expressions_Form_ForAll{source, binder_2, test.expression})
+	return known_Make(form_2, test.known, expression.span, rt.ListOf(items, test))
 }
 
-// refine_Test is «Test», from refine.flang:98.
+// refine_TakeTurnArm is «Take turn Arm», from refine.flang:298.
+func refine_TakeTurnArm(turns *refine_TurnsOfArm, part refine_Arm, known known_Known) *refine_TurnsOfArm {
+	return &refine_TurnsOfArm{turns.done.Add(part), known_WantAfter(turns.want, known)}
+}
+
+// refine_TakeTurnValue is «Take turn Value», from refine.flang:298.
+func refine_TakeTurnValue(turns *refine_TurnsOfValue, part *known_Value, known known_Known) *refine_TurnsOfValue {
+	return &refine_TurnsOfValue{turns.done.Add(part), known_WantAfter(turns.want, known)}
+}
+
+// refine_Test is «Test», from refine.flang:122.
 func refine_Test(ground refine_Ground, expression *expressions_Expression) *refine_Condition {
 	subject := expression.form
 	if rt.Is[*expressions_Form_Both](subject) {
@@ -509,7 +578,8 @@ func refine_Test(ground refine_Ground, expression *expressions_Expression) *refi
 		a := refine_Test(ground, left)
 		b := refine_Test(a.held, right)
 		form := expressions_Form(&expressions_Form_Both{a.value.expression, b.value.expression})
-		return &refine_Condition{known_Make(form, b.value.known, expression.span, rt.ListOf(a.value, b.value)), b.held, ground}
+		value := known_Make(form, b.value.known, expression.span, rt.ListOf(a.value, b.value))
+		return &refine_Condition{value, b.held, ground}
 	}
 	if rt.Is[*expressions_Form_Either](subject) {
 		left_2 := subject.(*expressions_Form_Either).left
@@ -517,17 +587,19 @@ func refine_Test(ground refine_Ground, expression *expressions_Expression) *refi
 		a_2 := refine_Test(ground, left_2)
 		b_2 := refine_Test(a_2.failed, right_2)
 		form_2 := expressions_Form(&expressions_Form_Either{a_2.value.expression, b_2.value.expression})
-		return &refine_Condition{known_Make(form_2, b_2.value.known, expression.span, rt.ListOf(a_2.value, b_2.value)), ground, b_2.failed}
+		value_2 := known_Make(form_2, b_2.value.known, expression.span, rt.ListOf(a_2.value, b_2.value))
+		return &refine_Condition{value_2, ground, b_2.failed}
 	}
 	if (rt.Is[*expressions_Form_Operate](subject)) && (rt.Is[*expressions_Operation_Not](subject.(*expressions_Form_Operate).operation)) {
 		point := subject.(*expressions_Form_Operate).point
 		operands := subject.(*expressions_Form_Operate).operands
-		rt.Need(!operands.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "refine.flang:113:62 head")
+		rt.Need(!operands.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "refine.flang:139:62 head")
 		whole := refine_Test(ground, operands.Head())
-		value := whole.value
+		value_3 := whole.value
 		held := whole.held
 		failed := whole.failed
-		return &refine_Condition{refine_Operate(ground, expression, point, expressions_Operation(&expressions_Operation_Not{}), rt.ListOf(value)), failed, held}
+		negated := refine_Operate(ground, expression, point, expressions_Operation(&expressions_Operation_Not{}), rt.ListOf(value_3))
+		return &refine_Condition{negated, failed, held}
 	}
 	if rt.Is[*expressions_Form_Operate](subject) {
 		point_2 := subject.(*expressions_Form_Operate).point
@@ -540,19 +612,19 @@ func refine_Test(ground refine_Ground, expression *expressions_Expression) *refi
 		whole_2 := narrow_Narrow(ground.locals, operation, mapped)
 		held_2 := whole_2.held
 		failed_2 := whole_2.failed
-		value_2 := refine_Operate(ground, expression, point_2, operation, mapped)
-		return &refine_Condition{value_2, refine_Ground{ground.site, ground.solutions, held_2, ground.isExample}, refine_Ground{ground.site, ground.solutions, failed_2, ground.isExample}}
+		value_4 := refine_Operate(ground, expression, point_2, operation, mapped)
+		return &refine_Condition{value_4, refine_Ground{ground.site, ground.solutions, held_2, ground.isExample}, refine_Ground{ground.site, ground.solutions, failed_2, ground.isExample}}
 	}
 	return &refine_Condition{refine_Freely(ground, expression), ground, ground}
 }
 
-// refine_Typed is «Typed», from refine.flang:289.
+// refine_Typed is «Typed», from refine.flang:358.
 func refine_Typed(local expressions_Local, known known_Known) expressions_Local {
 	value := fit_Published(known.sound)
 	return expressions_Local{local.id, local.name, value}
 }
 
-// refine_TypedPattern is «Typed pattern», from refine.flang:271.
+// refine_TypedPattern is «Typed pattern», from refine.flang:339.
 func refine_TypedPattern(locals *map_MapOfNumberAndKnown, pattern expressions_Pattern) expressions_Pattern {
 	switch pattern.(type) {
 	case *expressions_Pattern_Anything, *expressions_Pattern_Exactly, *expressions_Pattern_Empty:
@@ -577,7 +649,8 @@ func refine_TypedPattern(locals *map_MapOfNumberAndKnown, pattern expressions_Pa
 	}
 }
 
-// refine_Widen is «Widen», from refine.flang:266.
+// refine_Widen is «Widen», from refine.flang:333.
 func refine_Widen(locals *map_MapOfNumberAndKnown, local expressions_Local, known known_Known) *map_MapOfNumberAndKnown {
-	return numberMap_InsertKnown(locals, local.id, known_Join(maybe_OrElseKnown(numberMap_FindKnown(locals, local.id), known), known))
+	earlier := maybe_OrElseKnown(numberMap_FindKnown(locals, local.id), known)
+	return numberMap_InsertKnown(locals, local.id, known_Join(earlier, known))
 }

@@ -23,7 +23,7 @@ func refusal_Culprit(steps rt.List[*refusal_Step]) *refusal_Step {
 	for _, step_2 := range kept.Items() {
 		kept_3 := rt.List[parts_Origin]{}
 		for _, origin := range step_2.call.origins.Items() {
-			if (origin.tag == parts_Origin_Part) && true {
+			if origin.tag == parts_Origin_Part {
 				kept_3 = kept_3.Push(origin)
 			}
 		}
@@ -67,17 +67,17 @@ func refusal_Hint(step *refusal_Step) rt.Text {
 // refusal_KindOf is «Kind of», from refusal.flang:92.
 func refusal_KindOf(argument *expressions_Expression) rt.Text {
 	subject := argument.form
-	if rt.Is[*expressions_Form_Call](subject) || rt.Is[*expressions_Form_Apply](subject) {
+	if (rt.Is[*expressions_Form_Call](subject)) || (rt.Is[*expressions_Form_Apply](subject)) {
 		return rt.ASCII("is the result of a call")
 	}
 	if rt.Is[*expressions_Form_Filter](subject) {
 		return rt.ASCII("is filtered, which may keep every item")
 	}
-	if (rt.Is[*expressions_Form_Operate](subject)) && ((rt.Is[*expressions_Operation_Arithmetic](subject.(*expressions_Form_Operate).operation)) && (subject.(*expressions_Form_Operate).operation.(*expressions_Operation_Arithmetic).operator == operator_Arithmetic_Plus)) {
+	if (rt.Is[*expressions_Form_Operate](subject)) && (rt.Is[*expressions_Operation_Arithmetic](subject.(*expressions_Form_Operate).operation)) && (subject.(*expressions_Form_Operate).operation.(*expressions_Operation_Arithmetic).operator == operator_Arithmetic_Plus) {
 		return rt.ASCII("is a sum")
 	}
 	subject_2 := argument.type_
-	if (rt.Is[*types_Type_Number](subject_2)) && true {
+	if rt.Is[*types_Type_Number](subject_2) {
 		return rt.ASCII("is not its own parameter minus a constant")
 	}
 	return rt.ASCII("is not a part of a parameter")
@@ -139,14 +139,14 @@ func refusal_Refuse(program *program_Program, cycle callGraph_Cycle, steps rt.Li
 	kept := rt.List[*program_Function]{}
 	for _, declared := range mapped.Items() {
 		subject := declared.measure
-		if (subject.tag == maybe_MaybeOfExpression_2_None) && true {
+		if subject.tag == maybe_MaybeOfExpression_2_None {
 			kept = kept.Push(declared)
 		}
 	}
 	kept_2 := rt.List[*refusal_Step]{}
 	for _, step := range steps.Items() {
 		subject_2 := step.recursion.trend
-		if (subject_2.tag == ranks_Trend_Hopeless) && true {
+		if subject_2.tag == ranks_Trend_Hopeless {
 			kept_2 = kept_2.Push(step)
 		}
 	}
@@ -191,7 +191,7 @@ func refusal_Shrinking(step *refusal_Step) rt.List[float64] {
 		holds := (subject.tag == parts_Origin_Part) && rt.Same(subject.isStrict, true)
 		if !holds {
 			subject_2 := refusal_FallAt(step, origin.position)
-			holds = (subject_2 == ranks_Fall_Exact || subject_2 == ranks_Fall_Floored || subject_2 == ranks_Fall_Counted) && true
+			holds = (subject_2 == ranks_Fall_Exact) || (subject_2 == ranks_Fall_Floored) || (subject_2 == ranks_Fall_Counted)
 		}
 		if holds {
 			kept = kept.Push(origin)

@@ -108,7 +108,7 @@ func report_Unmet(demand report_Demand, ledger rows_Ledger) rt.List[rt.Text] {
 	kept_2 := rt.List[*sites_Site]{}
 	for _, site_2 := range all.Items() {
 		subject := site_2.hazard
-		if (rt.Is[*sites_Hazard_Promise](subject)) && true {
+		if rt.Is[*sites_Hazard_Promise](subject) {
 			kept_2 = kept_2.Push(site_2)
 		}
 	}

@@ -63,7 +63,7 @@ func role_Mismatch(role role_Role, span span_Span, wanted rt.Text, found rt.Text
 		chosen = what
 	}
 	var code rt.Text
-	if (rt.Is[*role_Role_Operand](role)) && true {
+	if rt.Is[*role_Role_Operand](role) {
 		code = rt.ASCII("FLANG_BUILTIN_ARGS")
 	} else {
 		code = rt.ASCII("FLANG_TYPE")

@@ -38,7 +38,7 @@ type rows_Sheet struct {
 	rows rt.List[*rows_Row]
 }
 
-// rows_Callees is «Callees», from row.flang:96.
+// rows_Callees is «Callees», from row.flang:95.
 func rows_Callees(declared *program_Function) rt.List[float64] {
 	kept := rt.List[*sites_Site]{}
 	for _, site := range declared.sites.Items() {
@@ -81,7 +81,7 @@ func rows_Callees(declared *program_Function) rt.List[float64] {
 	return ids
 }
 
-// rows_ClassOf is «Class of», from row.flang:113.
+// rows_ClassOf is «Class of», from row.flang:112.
 func rows_ClassOf(site *sites_Site) rt.Text {
 	subject := site.hazard
 	if rt.Is[*sites_Hazard_Descent](subject) {
@@ -95,24 +95,24 @@ func rows_ClassOf(site *sites_Site) rt.Text {
 
 var kept_rows_Classes rt.Constant[rt.List[rt.Text]]
 
-// rows_Classes is «Classes», from row.flang:109.
+// rows_Classes is «Classes», from row.flang:108.
 func rows_Classes() rt.List[rt.Text] {
 	return kept_rows_Classes.Get(func() rt.List[rt.Text] {
 		return rt.ListOf(rt.ASCII("descent"), rt.ASCII("partial"), rt.ASCII("contract"))
 	})
 }
 
-// rows_CompareFailures is «Compare failures», from row.flang:140.
+// rows_CompareFailures is «Compare failures», from row.flang:139.
 func rows_CompareFailures(left *rows_Failure, right *rows_Failure) float64 {
 	return text_Compare(left.file, right.file)
 }
 
-// rows_ComparePositions is «Compare positions», from row.flang:143.
+// rows_ComparePositions is «Compare positions», from row.flang:142.
 func rows_ComparePositions(left *sites_Site, right *sites_Site) float64 {
 	return span_CompareSpans(left.span, right.span)
 }
 
-// rows_CompareSheets is «Compare sheets», from row.flang:137.
+// rows_CompareSheets is «Compare sheets», from row.flang:136.
 func rows_CompareSheets(left *rows_Sheet, right *rows_Sheet) float64 {
 	return text_Compare(left.file, right.file)
 }
@@ -137,7 +137,7 @@ func rows_ExposureTo(class rt.Text, functions rt.List[sequence_NumberedOfFunctio
 	return rows_Exposure{class, found}
 }
 
-// rows_HasGuard is «Has guard», from row.flang:90.
+// rows_HasGuard is «Has guard», from row.flang:89.
 func rows_HasGuard(declared *program_Function, class rt.Text) bool {
 	kept := rt.List[*sites_Site]{}
 	for _, site := range declared.sites.Items() {
@@ -150,7 +150,7 @@ func rows_HasGuard(declared *program_Function, class rt.Text) bool {
 
 var kept_rows_Kinds rt.Constant[rt.List[rt.Text]]
 
-// rows_Kinds is «Kinds», from row.flang:122.
+// rows_Kinds is «Kinds», from row.flang:121.
 func rows_Kinds() rt.List[rt.Text] {
 	return kept_rows_Kinds.Get(func() rt.List[rt.Text] {
 		return rt.ListOf(rt.ASCII("descent"), rt.ASCII("head"), rt.ASCII("tail"), rt.ASCII("char-code"), rt.ASCII("split"), rt.ASCII("item"), rt.ASCII("char"), rt.ASCII("substring"), rt.ASCII("to-number"), rt.ASCII("from-code"), rt.ASCII("overflow"), rt.ASCII("shift"), rt.ASCII("optional"), rt.ASCII("to-text"), rt.ASCII("exact"), rt.ASCII("requires"), rt.ASCII("ensures"))
@@ -219,7 +219,7 @@ func rows_Sheets(program *program_Program) rt.List[*rows_Sheet] {
 	return mapped_3
 }
 
-// rows_SortedByPath is «Sorted by path», from row.flang:129.
+// rows_SortedByPath is «Sorted by path», from row.flang:128.
 func rows_SortedByPath(ledger rows_Ledger) rows_Ledger {
 	value := sequence_SortSheet(ledger.sheets, flang_FunctionFromSheetAndSheetToNumber_CompareSheets)
 	return rows_Ledger{value, sequence_SortFailure(ledger.failed, flang_FunctionFromFailureAndFailureToNumber_CompareFailures)}

@@ -137,7 +137,7 @@ func scan_SignKind(code float64) tokenKind_Kind {
 	if rt.NumberSame(code, 8594.0) {
 		return tokenKind_Kind_Arrow
 	}
-	if rt.NumberSame(code, 33.0) || (rt.NumberSame(code, 37.0) || (rt.NumberSame(code, 38.0) || (rt.NumberSame(code, 42.0) || (rt.NumberSame(code, 43.0) || (rt.NumberSame(code, 59.0) || (rt.NumberSame(code, 60.0) || (rt.NumberSame(code, 62.0) || rt.NumberSame(code, 63.0)))))))) {
+	if rt.NumberSame(code, 33.0) || rt.NumberSame(code, 37.0) || rt.NumberSame(code, 38.0) || rt.NumberSame(code, 42.0) || rt.NumberSame(code, 43.0) || rt.NumberSame(code, 59.0) || rt.NumberSame(code, 60.0) || rt.NumberSame(code, 62.0) || rt.NumberSame(code, 63.0) {
 		return tokenKind_Kind_Sign
 	}
 	return tokenKind_Kind_Invalid

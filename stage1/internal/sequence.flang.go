@@ -251,6 +251,11 @@ type sequence_PairOfExpressionAndNumber struct {
 	right float64
 }
 
+type sequence_PairOfExpressionAndPairOfTypeAndType struct {
+	left  *expressions_Expression
+	right sequence_PairOfTypeAndType
+}
+
 type sequence_PairOfExpressionAndType struct {
 	left  *expressions_Expression
 	right types_Type
@@ -458,7 +463,7 @@ type sequence_PairOfTypeAndValue struct {
 
 type sequence_PairOfValueAndCode struct {
 	left  *statements_Value
-	right goPrimitives_Code
+	right *goPrimitives_Code
 }
 
 type sequence_PairOfVariableAndValue struct {
@@ -468,7 +473,7 @@ type sequence_PairOfVariableAndValue struct {
 
 // sequence_AtFall is «At Fall», from sequence.flang:55.
 func sequence_AtFall(items rt.List[ranks_Fall], position float64) maybe_MaybeOfFall {
-	if (rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0)) && (position <= float64(items.Len())) {
+	if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(items.Len())) {
 		return maybe_MaybeOfFall{tag: maybe_MaybeOfFall_Some, value: items.Item(position, 1.0)}
 	}
 	return maybe_MaybeOfFall{tag: maybe_MaybeOfFall_None}
@@ -476,7 +481,7 @@ func sequence_AtFall(items rt.List[ranks_Fall], position float64) maybe_MaybeOfF
 
 // sequence_AtFunction is «At Function», from sequence.flang:55.
 func sequence_AtFunction(items rt.List[*program_Function], position float64) maybe_MaybeOfFunction_2 {
-	if (rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0)) && (position <= float64(items.Len())) {
+	if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(items.Len())) {
 		return maybe_MaybeOfFunction_2{tag: maybe_MaybeOfFunction_2_Some, value: items.Item(position, 1.0)}
 	}
 	return maybe_MaybeOfFunction_2{tag: maybe_MaybeOfFunction_2_None}
@@ -484,7 +489,7 @@ func sequence_AtFunction(items rt.List[*program_Function], position float64) may
 
 // sequence_AtJSON is «At JSON», from sequence.flang:55.
 func sequence_AtJSON(items rt.List[jSON_JSON], position float64) maybe_MaybeOfJSON {
-	if (rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0)) && (position <= float64(items.Len())) {
+	if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(items.Len())) {
 		return maybe_MaybeOfJSON{tag: maybe_MaybeOfJSON_Some, value: items.Item(position, 1.0)}
 	}
 	return maybe_MaybeOfJSON{tag: maybe_MaybeOfJSON_None}
@@ -492,7 +497,7 @@ func sequence_AtJSON(items rt.List[jSON_JSON], position float64) maybe_MaybeOfJS
 
 // sequence_AtListNumber is «At list number», from sequence.flang:55.
 func sequence_AtListNumber(items rt.List[rt.List[float64]], position float64) maybe_MaybeOfListNumber {
-	if (rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0)) && (position <= float64(items.Len())) {
+	if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(items.Len())) {
 		return maybe_MaybeOfListNumber{tag: maybe_MaybeOfListNumber_Some, value: items.Item(position, 1.0)}
 	}
 	return maybe_MaybeOfListNumber{tag: maybe_MaybeOfListNumber_None}
@@ -500,7 +505,7 @@ func sequence_AtListNumber(items rt.List[rt.List[float64]], position float64) ma
 
 // sequence_AtOrigin is «At Origin», from sequence.flang:55.
 func sequence_AtOrigin(items rt.List[parts_Origin], position float64) maybe_MaybeOfOrigin {
-	if (rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0)) && (position <= float64(items.Len())) {
+	if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(items.Len())) {
 		return maybe_MaybeOfOrigin{tag: maybe_MaybeOfOrigin_Some, value: items.Item(position, 1.0)}
 	}
 	return maybe_MaybeOfOrigin{tag: maybe_MaybeOfOrigin_None}
@@ -508,7 +513,7 @@ func sequence_AtOrigin(items rt.List[parts_Origin], position float64) maybe_Mayb
 
 // sequence_AtString is «At string», from sequence.flang:55.
 func sequence_AtString(items rt.List[rt.Text], position float64) maybe_MaybeOfString {
-	if (rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0)) && (position <= float64(items.Len())) {
+	if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(items.Len())) {
 		return maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: items.Item(position, 1.0)}
 	}
 	return maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
@@ -516,7 +521,7 @@ func sequence_AtString(items rt.List[rt.Text], position float64) maybe_MaybeOfSt
 
 // sequence_AtTerm is «At Term», from sequence.flang:55.
 func sequence_AtTerm(items rt.List[*core_Term], position float64) maybe_MaybeOfTerm {
-	if (rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0)) && (position <= float64(items.Len())) {
+	if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(items.Len())) {
 		return maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_Some, value: items.Item(position, 1.0)}
 	}
 	return maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_None}
@@ -726,6 +731,18 @@ func sequence_ConcatListDocument(front rt.List[rt.List[layout_Document]], back r
 	return whole
 }
 
+// sequence_ConcatListExpression is «Concat list Expression», from sequence.flang:17.
+func sequence_ConcatListExpression(front rt.List[rt.List[*expressions_Expression]], back rt.List[rt.List[*expressions_Expression]]) rt.List[rt.List[*expressions_Expression]] {
+	if front.IsEmpty() {
+		return back
+	}
+	whole := front
+	for _, x := range back.Items() {
+		whole = whole.Add(x)
+	}
+	return whole
+}
+
 // sequence_ConcatListFile is «Concat list File», from sequence.flang:17.
 func sequence_ConcatListFile(front rt.List[rt.List[span_File]], back rt.List[rt.List[span_File]]) rt.List[rt.List[span_File]] {
 	if front.IsEmpty() {
@@ -860,6 +877,18 @@ func sequence_ConcatOwnedOfFunction(front rt.List[linked_OwnedOfFunction], back 
 
 // sequence_ConcatOwnedOfTypeDeclaration is «Concat Owned of Type declaration», from sequence.flang:17.
 func sequence_ConcatOwnedOfTypeDeclaration(front rt.List[linked_OwnedOfTypeDeclaration], back rt.List[linked_OwnedOfTypeDeclaration]) rt.List[linked_OwnedOfTypeDeclaration] {
+	if front.IsEmpty() {
+		return back
+	}
+	whole := front
+	for _, x := range back.Items() {
+		whole = whole.Add(x)
+	}
+	return whole
+}
+
+// sequence_ConcatPattern is «Concat Pattern», from sequence.flang:17.
+func sequence_ConcatPattern(front rt.List[expressions_Pattern], back rt.List[expressions_Pattern]) rt.List[expressions_Pattern] {
 	if front.IsEmpty() {
 		return back
 	}
@@ -1094,6 +1123,22 @@ func sequence_DropNumber(items rt.List[float64], count float64) rt.List[float64]
 	}
 }
 
+// sequence_DropPairOfTypeAndType is «Drop Pair of Type and Type», from sequence.flang:84.
+func sequence_DropPairOfTypeAndType(items rt.List[sequence_PairOfTypeAndType], count float64) rt.List[sequence_PairOfTypeAndType] {
+	for {
+		holds := !items.IsEmpty()
+		if holds {
+			holds = count >= 1.0
+		}
+		if holds {
+			rest_2 := items.Tail()
+			items, count = rest_2, count-1.0
+			continue
+		}
+		return items
+	}
+}
+
 // sequence_DropPiece is «Drop Piece», from sequence.flang:84.
 func sequence_DropPiece(items rt.List[goProject_Piece], count float64) rt.List[goProject_Piece] {
 	for {
@@ -1160,22 +1205,6 @@ func sequence_DropString(items rt.List[rt.Text], count float64) rt.List[rt.Text]
 
 // sequence_DropTerm is «Drop Term», from sequence.flang:84.
 func sequence_DropTerm(items rt.List[*core_Term], count float64) rt.List[*core_Term] {
-	for {
-		holds := !items.IsEmpty()
-		if holds {
-			holds = count >= 1.0
-		}
-		if holds {
-			rest_2 := items.Tail()
-			items, count = rest_2, count-1.0
-			continue
-		}
-		return items
-	}
-}
-
-// sequence_DropType is «Drop Type», from sequence.flang:84.
-func sequence_DropType(items rt.List[types_Type], count float64) rt.List[types_Type] {
 	for {
 		holds := !items.IsEmpty()
 		if holds {
@@ -1369,6 +1398,15 @@ func sequence_FlattenNumber(parts rt.List[rt.List[float64]]) rt.List[float64] {
 	whole := rt.List[float64]{}
 	for _, part := range parts.Items() {
 		whole = sequence_ConcatNumber(whole, part)
+	}
+	return whole
+}
+
+// sequence_FlattenPattern is «Flatten Pattern», from sequence.flang:26.
+func sequence_FlattenPattern(parts rt.List[rt.List[expressions_Pattern]]) rt.List[expressions_Pattern] {
+	whole := rt.List[expressions_Pattern]{}
+	for _, part := range parts.Items() {
+		whole = sequence_ConcatPattern(whole, part)
 	}
 	return whole
 }
@@ -2552,6 +2590,11 @@ func sequence_ZipExpressionNumber(lefts rt.List[*expressions_Expression], rights
 	return sequence_ZipOntoExpressionNumber(lefts, rights, rt.List[sequence_PairOfExpressionAndNumber]{})
 }
 
+// sequence_ZipExpressionPairOfTypeAndType is «Zip Expression Pair of Type and Type», from sequence.flang:118.
+func sequence_ZipExpressionPairOfTypeAndType(lefts rt.List[*expressions_Expression], rights rt.List[sequence_PairOfTypeAndType]) rt.List[sequence_PairOfExpressionAndPairOfTypeAndType] {
+	return sequence_ZipOntoExpressionPairOfTypeAndType(lefts, rights, rt.List[sequence_PairOfExpressionAndPairOfTypeAndType]{})
+}
+
 // sequence_ZipExpressionType is «Zip Expression Type», from sequence.flang:118.
 func sequence_ZipExpressionType(lefts rt.List[*expressions_Expression], rights rt.List[types_Type]) rt.List[sequence_PairOfExpressionAndType] {
 	return sequence_ZipOntoExpressionType(lefts, rights, rt.List[sequence_PairOfExpressionAndType]{})
@@ -2766,6 +2809,18 @@ func sequence_ZipOntoExpressionNumber(lefts rt.List[*expressions_Expression], ri
 			return pairs
 		}
 		pair := sequence_PairOfExpressionAndNumber{lefts.Head(), rights.Head()}
+		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		continue
+	}
+}
+
+// sequence_ZipOntoExpressionPairOfTypeAndType is «Zip onto Expression Pair of Type and Type», from sequence.flang:127.
+func sequence_ZipOntoExpressionPairOfTypeAndType(lefts rt.List[*expressions_Expression], rights rt.List[sequence_PairOfTypeAndType], pairs rt.List[sequence_PairOfExpressionAndPairOfTypeAndType]) rt.List[sequence_PairOfExpressionAndPairOfTypeAndType] {
+	for {
+		if lefts.IsEmpty() || rights.IsEmpty() {
+			return pairs
+		}
+		pair := sequence_PairOfExpressionAndPairOfTypeAndType{lefts.Head(), rights.Head()}
 		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
 		continue
 	}
@@ -3144,7 +3199,7 @@ func sequence_ZipOntoTypeValue(lefts rt.List[types_Type], rights rt.List[*known_
 }
 
 // sequence_ZipOntoValueCode is «Zip onto Value Code», from sequence.flang:127.
-func sequence_ZipOntoValueCode(lefts rt.List[*statements_Value], rights rt.List[goPrimitives_Code], pairs rt.List[sequence_PairOfValueAndCode]) rt.List[sequence_PairOfValueAndCode] {
+func sequence_ZipOntoValueCode(lefts rt.List[*statements_Value], rights rt.List[*goPrimitives_Code], pairs rt.List[sequence_PairOfValueAndCode]) rt.List[sequence_PairOfValueAndCode] {
 	for {
 		if lefts.IsEmpty() || rights.IsEmpty() {
 			return pairs
@@ -3248,7 +3303,7 @@ func sequence_ZipTypeValue(lefts rt.List[types_Type], rights rt.List[*known_Valu
 }
 
 // sequence_ZipValueCode is «Zip Value Code», from sequence.flang:118.
-func sequence_ZipValueCode(lefts rt.List[*statements_Value], rights rt.List[goPrimitives_Code]) rt.List[sequence_PairOfValueAndCode] {
+func sequence_ZipValueCode(lefts rt.List[*statements_Value], rights rt.List[*goPrimitives_Code]) rt.List[sequence_PairOfValueAndCode] {
 	return sequence_ZipOntoValueCode(lefts, rights, rt.List[sequence_PairOfValueAndCode]{})
 }
 

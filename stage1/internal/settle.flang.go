@@ -119,11 +119,11 @@ func settle_IsDemanding(declared *program_Function) bool {
 // settle_IsHelper is «Is helper», from settle.flang:85.
 func settle_IsHelper(declared *program_Function, nodes rt.List[*expressions_Expression]) bool {
 	kind := declared.result.type_
-	if (((((rt.Is[*types_Type_Number](kind)) && true) || ((rt.Is[*types_Type_Boolean](kind)) && true)) || declared.parameters.IsEmpty()) && declared.requirements.IsEmpty()) && (float64(nodes.Len()) <= survey_Short()) {
+	if ((rt.Is[*types_Type_Number](kind)) || (rt.Is[*types_Type_Boolean](kind)) || declared.parameters.IsEmpty()) && declared.requirements.IsEmpty() && (float64(nodes.Len()) <= survey_Short()) {
 		kept := rt.List[*expressions_Expression]{}
 		for _, node := range nodes.Items() {
 			subject := node.form
-			if (rt.Is[*expressions_Form_Call](subject)) && true {
+			if rt.Is[*expressions_Form_Call](subject) {
 				kept = kept.Push(node)
 			}
 		}

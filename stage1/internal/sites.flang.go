@@ -195,13 +195,13 @@ func sites_PartialKindOf(operation expressions_Operation, operands rt.List[*expr
 	case *expressions_Operation_CharacterByCode:
 		return maybe_MaybeOfPartialKind{tag: maybe_MaybeOfPartialKind_Some, value: sites_PartialKind_FromCode}
 	default:
-		if ((rt.Is[*expressions_Operation_WordArithmetic](operation)) && rt.Same(operation.(*expressions_Operation_WordArithmetic).wraps, false)) || (rt.Is[*expressions_Operation_ToWord](operation) || rt.Is[*expressions_Operation_WordToNumber](operation)) {
+		if ((rt.Is[*expressions_Operation_WordArithmetic](operation)) && rt.Same(operation.(*expressions_Operation_WordArithmetic).wraps, false)) || (rt.Is[*expressions_Operation_ToWord](operation)) || (rt.Is[*expressions_Operation_WordToNumber](operation)) {
 			return maybe_MaybeOfPartialKind{tag: maybe_MaybeOfPartialKind_Some, value: sites_PartialKind_Overflow}
 		}
 		if rt.Is[*expressions_Operation_Shift](operation) {
 			return maybe_MaybeOfPartialKind{tag: maybe_MaybeOfPartialKind_Some, value: sites_PartialKind_Shift}
 		}
-		if rt.Is[*expressions_Operation_ReadOptional](operation) || rt.Is[*expressions_Operation_Unwrap](operation) {
+		if (rt.Is[*expressions_Operation_ReadOptional](operation)) || (rt.Is[*expressions_Operation_Unwrap](operation)) {
 			return maybe_MaybeOfPartialKind{tag: maybe_MaybeOfPartialKind_Some, value: sites_PartialKind_Optional}
 		}
 		holds := rt.Is[*expressions_Operation_ToText](operation)

@@ -156,7 +156,7 @@ func skip_Until(text rt.Text, one float64, two float64, three float64) rt.Text {
 		c := text.Head()
 		rest := text.Tail()
 		code := rt.Code(c)
-		if (rt.NumberSame(code, one) || rt.NumberSame(code, two)) || rt.NumberSame(code, three) {
+		if rt.NumberSame(code, one) || rt.NumberSame(code, two) || rt.NumberSame(code, three) {
 			return text
 		}
 		if !rt.NumberSame(code, 92.0) {

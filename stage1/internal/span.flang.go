@@ -51,7 +51,7 @@ func span_HasErrors(diagnostics rt.List[*span_Diagnostic]) bool {
 	kept := rt.List[*span_Diagnostic]{}
 	for _, diagnostic := range diagnostics.Items() {
 		subject := diagnostic.severity
-		if (subject == span_Severity_Fatal) && true {
+		if subject == span_Severity_Fatal {
 			kept = kept.Push(diagnostic)
 		}
 	}

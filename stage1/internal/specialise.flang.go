@@ -21,14 +21,14 @@ type specialise_Work struct {
 	done       specialise_Specialised
 }
 
-// specialise_Ask is «Ask», from specialise.flang:111.
+// specialise_Ask is «Ask», from specialise.flang:119.
 func specialise_Ask(work *specialise_Work, callee recipes_Callee) *specialise_Work {
 	if textMap_HasBoolean(work.asked, callee.key) {
 		return work
 	}
 	asked := textMap_InsertBoolean(work.asked, callee.key, true)
 	subject := callee.recipe
-	if (rt.Is[*recipes_Recipe_OfFunction](subject)) && true {
+	if rt.Is[*recipes_Recipe_OfFunction](subject) {
 		value := stack_PushCallee(work.bodies, callee)
 		return &specialise_Work{asked, value, work.helpers, work.undeclared, work.targets, work.done}
 	}
@@ -36,7 +36,7 @@ func specialise_Ask(work *specialise_Work, callee recipes_Callee) *specialise_Wo
 	return &specialise_Work{asked, work.bodies, value_2, work.undeclared, work.targets, work.done}
 }
 
-// specialise_Build is «Build», from specialise.flang:86.
+// specialise_Build is «Build», from specialise.flang:90.
 func specialise_Build(setting *loweringContext_Setting, work *specialise_Work, callee recipes_Callee) *specialise_Work {
 	subject := callee.recipe
 	switch subject.(type) {
@@ -47,7 +47,8 @@ func specialise_Build(setting *loweringContext_Setting, work *specialise_Work, c
 	case *recipes_Recipe_OfType:
 		subject_2 := subject.(*recipes_Recipe_OfType).subject
 		service := subject.(*recipes_Recipe_OfType).service
-		return specialise_Keep(work, lowerServices_Build(setting, callee.key, subject_2, service, specialise_Targets(work, subject_2)))
+		targets := specialise_Targets(work, subject_2)
+		return specialise_Keep(work, lowerServices_Build(setting, callee.key, subject_2, service, targets))
 	case *recipes_Recipe_RangeTest:
 		ranged := subject.(*recipes_Recipe_RangeTest).ranged
 		arguments := subject.(*recipes_Recipe_RangeTest).arguments
@@ -83,11 +84,11 @@ func specialise_BuildBodies(setting *loweringContext_Setting, work *specialise_W
 	}
 }
 
-// specialise_BuildHelpers is «Build helpers», from specialise.flang:67.
+// specialise_BuildHelpers is «Build helpers», from specialise.flang:68.
 func specialise_BuildHelpers(setting *loweringContext_Setting, work *specialise_Work) specialise_Specialised {
 	for {
 		subject := work.undeclared
-		holds := (subject != nil) && ((rt.Is[*coreTypes_Type_Data](subject.top)) && (rt.Is[*coreTypes_Origin_Declared](subject.top.(*coreTypes_Type_Data).origin)))
+		holds := (subject != nil) && (rt.Is[*coreTypes_Type_Data](subject.top)) && (rt.Is[*coreTypes_Origin_Declared](subject.top.(*coreTypes_Type_Data).origin))
 		if holds {
 			key := subject.top.(*coreTypes_Type_Data).key
 			holds = float64(key.Len()) > specialise_LongestKey()
@@ -114,7 +115,7 @@ func specialise_BuildHelpers(setting *loweringContext_Setting, work *specialise_
 	}
 }
 
-// specialise_Declare is «Declare», from specialise.flang:142.
+// specialise_Declare is «Declare», from specialise.flang:153.
 func specialise_Declare(setting *loweringContext_Setting, work *specialise_Work, subject coreTypes_Type) *specialise_Work {
 	if rt.Is[*coreTypes_Type_Data](subject) {
 		key := subject.(*coreTypes_Type_Data).key
@@ -137,7 +138,7 @@ func specialise_Declare(setting *loweringContext_Setting, work *specialise_Work,
 	return work
 }
 
-// specialise_Endless is «Endless», from specialise.flang:80.
+// specialise_Endless is «Endless», from specialise.flang:84.
 func specialise_Endless(work *specialise_Work, name rt.Text, span span_Span) specialise_Specialised {
 	message := rt.Concat(rt.Counted("«", 1), name, rt.Counted("» is used at ever larger types (polymorphic recursion), so it has no finite translation", 87))
 	value := work.done
@@ -145,7 +146,7 @@ func specialise_Endless(work *specialise_Work, name rt.Text, span span_Span) spe
 	return specialise_Specialised{value.functions, value.declarations, value_2}
 }
 
-// specialise_Keep is «Keep», from specialise.flang:98.
+// specialise_Keep is «Keep», from specialise.flang:104.
 func specialise_Keep(work *specialise_Work, built *core_Function) *specialise_Work {
 	value := work.done
 	value_2 := work.done.functions.Add(built)
@@ -179,7 +180,7 @@ func specialise_LongestKey() float64 {
 	return 1000.0
 }
 
-// specialise_Mention is «Mention», from specialise.flang:121.
+// specialise_Mention is «Mention», from specialise.flang:129.
 func specialise_Mention(work *specialise_Work, subject coreTypes_Type) *specialise_Work {
 	for {
 		if rt.Is[*coreTypes_Type_List](subject) {
@@ -194,9 +195,9 @@ func specialise_Mention(work *specialise_Work, subject coreTypes_Type) *speciali
 		}
 		if holds {
 			key_2 := subject.(*coreTypes_Type_Data).key
-			value := textMap_InsertBoolean(work.asked, rt.Concat(rt.ASCII("type "), key_2), true)
-			value_2 := stack_PushType(work.undeclared, subject)
-			return &specialise_Work{value, work.bodies, work.helpers, value_2, work.targets, work.done}
+			asked := textMap_InsertBoolean(work.asked, rt.Concat(rt.ASCII("type "), key_2), true)
+			value := stack_PushType(work.undeclared, subject)
+			return &specialise_Work{asked, work.bodies, work.helpers, value, work.targets, work.done}
 		}
 		return work
 	}
@@ -214,17 +215,18 @@ func specialise_Specialise(setting *loweringContext_Setting, roots rt.List[recip
 	return specialise_BuildBodies(setting, work)
 }
 
-// specialise_Take is «Take», from specialise.flang:130.
+// specialise_Take is «Take», from specialise.flang:139.
 func specialise_Take(work *specialise_Work, subject coreTypes_Type, target *recipes_Target) *specialise_Work {
 	key := coreTypes_Key(subject)
 	value := textMap_FindMapOfStringAndTarget(work.targets, key)
 	earlier := maybe_OrElseMapOfStringAndTarget(value, textMap_EmptyTarget())
-	value_2 := textMap_InsertMapOfStringAndTarget(work.targets, key, textMap_InsertTarget(earlier, target.key, target))
+	grown := textMap_InsertTarget(earlier, target.key, target)
+	value_2 := textMap_InsertMapOfStringAndTarget(work.targets, key, grown)
 	return &specialise_Work{work.asked, work.bodies, work.helpers, work.undeclared, value_2, work.done}
 }
 
-// specialise_Targets is «Targets», from specialise.flang:137.
+// specialise_Targets is «Targets», from specialise.flang:147.
 func specialise_Targets(work *specialise_Work, subject coreTypes_Type) rt.List[*recipes_Target] {
-	value := textMap_FindMapOfStringAndTarget(work.targets, coreTypes_Key(subject))
-	return textMap_ValuesTarget(maybe_OrElseMapOfStringAndTarget(value, textMap_EmptyTarget()))
+	found := textMap_FindMapOfStringAndTarget(work.targets, coreTypes_Key(subject))
+	return textMap_ValuesTarget(maybe_OrElseMapOfStringAndTarget(found, textMap_EmptyTarget()))
 }

@@ -19,6 +19,7 @@ type state_Findings struct {
 	relied      rt.List[float64]
 	broken      rt.List[float64]
 	isHampered  bool
+	risks       float64
 }
 
 type state_Mode struct {
@@ -64,37 +65,37 @@ type state_World struct {
 	isTrusting bool
 }
 
-// state_Belief is «Belief», from state.flang:124.
+// state_Belief is «Belief», from state.flang:130.
 func state_Belief(kind float64, owner float64, first float64, second float64) float64 {
 	return rt.Times(rt.Times(rt.Times(owner, 4096.0)+first, 1024.0)+second, 4.0) + kind
 }
 
-// state_Bind is «Bind», from state.flang:92.
+// state_Bind is «Bind», from state.flang:94.
 func state_Bind(scope *state_Scope, local expressions_Local, term float64) *state_Scope {
 	binding := state_Binding{term, local.name, maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_None}}
 	value := numberMap_InsertBinding(scope.locals, local.id, binding)
 	return &state_Scope{scope.world, scope.owner, value, scope.mode, scope.basis}
 }
 
-// state_Break is «Break», from state.flang:148.
+// state_Break is «Break», from state.flang:154.
 func state_Break(state *state_State, belief float64) *state_State {
 	value := state.trail.findings
 	value_2 := state.trail.findings.broken.Add(belief)
-	return state_WithFindings(state, &state_Findings{value.sites, value.diagnostics, value.recursions, value.relied, value_2, value.isHampered})
+	return state_WithFindings(state, &state_Findings{value.sites, value.diagnostics, value.recursions, value.relied, value_2, value.isHampered, value.risks})
 }
 
-// state_Consult is «Consult», from state.flang:142.
+// state_Consult is «Consult», from state.flang:148.
 func state_Consult(scope *state_Scope, state *state_State, belief float64) *state_State {
 	findings := state.trail.findings
 	if state_IsTrusted(scope, belief) {
 		value := findings.relied.Add(belief)
-		return state_WithFindings(state, &state_Findings{findings.sites, findings.diagnostics, findings.recursions, value, findings.broken, findings.isHampered})
+		return state_WithFindings(state, &state_Findings{findings.sites, findings.diagnostics, findings.recursions, value, findings.broken, findings.isHampered, findings.risks})
 	}
 	value_2 := true
-	return state_WithFindings(state, &state_Findings{findings.sites, findings.diagnostics, findings.recursions, findings.relied, findings.broken, value_2})
+	return state_WithFindings(state, &state_Findings{findings.sites, findings.diagnostics, findings.recursions, findings.relied, findings.broken, value_2, findings.risks})
 }
 
-// state_Depth is «Depth», from state.flang:101.
+// state_Depth is «Depth», from state.flang:103.
 func state_Depth(scope *state_Scope) float64 {
 	subject := scope.mode
 	if subject.tag == state_Mode_Quiet {
@@ -104,7 +105,7 @@ func state_Depth(scope *state_Scope) float64 {
 	return 0.0
 }
 
-// state_Draw is «Draw», from state.flang:153.
+// state_Draw is «Draw», from state.flang:159.
 func state_Draw(scope *state_Scope, value state_Value, declared types_Type, belief float64) state_Value {
 	subject := bounds_Declared(declared)
 	if subject.tag == maybe_MaybeOfBounds_None {
@@ -120,13 +121,13 @@ func state_Draw(scope *state_Scope, value state_Value, declared types_Type, beli
 	return state_Value{value.term, state}
 }
 
-// state_Feed is «Feed», from state.flang:165.
+// state_Feed is «Feed», from state.flang:171.
 func state_Feed(scope *state_Scope, state *state_State, term float64, declared types_Type, belief float64) *state_State {
 	subject := bounds_Declared(declared)
 	holds := subject.tag == maybe_MaybeOfBounds_Some
 	if holds {
 		subject_2 := scope.mode
-		holds = !((subject_2.tag == state_Mode_Quiet) && true) && !facts_IsDead(state.known)
+		holds = !(subject_2.tag == state_Mode_Quiet) && !facts_IsDead(state.known)
 	}
 	if holds {
 		set_2 := subject.value
@@ -141,12 +142,12 @@ func state_Feed(scope *state_Scope, state *state_State, term float64, declared t
 	return state
 }
 
-// state_FieldBelief is «Field belief», from state.flang:133.
+// state_FieldBelief is «Field belief», from state.flang:139.
 func state_FieldBelief(declaration float64, shape float64, position float64) float64 {
 	return state_Belief(2.0, declaration, shape, position)
 }
 
-// state_IsTrusted is «Is trusted», from state.flang:139.
+// state_IsTrusted is «Is trusted», from state.flang:145.
 func state_IsTrusted(scope *state_Scope, belief float64) bool {
 	if scope.world.isTrusting {
 		return !numberMap_HasBoolean(scope.world.doubted, belief)
@@ -154,14 +155,14 @@ func state_IsTrusted(scope *state_Scope, belief float64) bool {
 	return false
 }
 
-// state_Knowing is «Knowing», from state.flang:86.
+// state_Knowing is «Knowing», from state.flang:88.
 func state_Knowing(value state_Value, known facts_Facts) state_Value {
 	value_2 := value.state
 	value_3 := &state_State{known, value_2.trail}
 	return state_Value{value.term, value_3}
 }
 
-// state_Named is «Named», from state.flang:80.
+// state_Named is «Named», from state.flang:82.
 func state_Named(state *state_State, named terms_Named) state_Value {
 	value := state.trail
 	value_2 := named.table
@@ -171,23 +172,33 @@ func state_Named(state *state_State, named terms_Named) state_Value {
 
 var kept_state_NewState rt.Constant[*state_State]
 
-// state_NewState is «New state», from state.flang:74.
+// state_NewState is «New state», from state.flang:76.
 func state_NewState() *state_State {
 	return kept_state_NewState.Get(func() *state_State {
-		findings := &state_Findings{rt.List[*sites_Site]{}, rt.List[*span_Diagnostic]{}, rt.List[ranks_Recursion]{}, rt.List[float64]{}, rt.List[float64]{}, false}
+		findings := &state_Findings{rt.List[*sites_Site]{}, rt.List[*span_Diagnostic]{}, rt.List[ranks_Recursion]{}, rt.List[float64]{}, rt.List[float64]{}, false, 0.0}
 		value := facts_NoFacts()
 		return &state_State{value, state_Trail{terms_NewTable(), findings}}
 	})
 }
 
-// state_NoteRecursion is «Note recursion», from state.flang:120.
+// state_NoteRecursion is «Note recursion», from state.flang:126.
 func state_NoteRecursion(state *state_State, recursion ranks_Recursion) *state_State {
 	value := state.trail.findings
 	value_2 := state.trail.findings.recursions.Add(recursion)
-	return state_WithFindings(state, &state_Findings{value.sites, value.diagnostics, value_2, value.relied, value.broken, value.isHampered})
+	return state_WithFindings(state, &state_Findings{value.sites, value.diagnostics, value_2, value.relied, value.broken, value.isHampered, value.risks})
 }
 
-// state_NoteSite is «Note site», from state.flang:110.
+// state_NoteRisk is «Note risk», from state.flang:122.
+func state_NoteRisk(state *state_State) *state_State {
+	if facts_IsDead(state.known) {
+		return state
+	}
+	value := state.trail.findings
+	value_2 := state.trail.findings.risks + 1.0
+	return state_WithFindings(state, &state_Findings{value.sites, value.diagnostics, value.recursions, value.relied, value.broken, value.isHampered, value_2})
+}
+
+// state_NoteSite is «Note site», from state.flang:112.
 func state_NoteSite(scope *state_Scope, state *state_State, site *sites_Site) *state_State {
 	var site_2 *sites_Site
 	if facts_IsDead(state.known) {
@@ -205,37 +216,37 @@ func state_NoteSite(scope *state_Scope, state *state_State, site *sites_Site) *s
 	}
 	if subject.tag == state_Mode_Body {
 		value_4 := findings.sites.Add(site_2)
-		return state_WithFindings(state, &state_Findings{value_4, findings.diagnostics, findings.recursions, findings.relied, findings.broken, findings.isHampered})
+		return state_WithFindings(state, &state_Findings{value_4, findings.diagnostics, findings.recursions, findings.relied, findings.broken, findings.isHampered, findings.risks})
 	}
 	place := subject.place
 	value_5 := &sites_Site{site_2.hazard, site_2.span, place, site_2.guarded, site_2.reason, site_2.detail}
 	value_6 := findings.sites
 	value_7 := value_6.Add(value_5)
-	return state_WithFindings(state, &state_Findings{value_7, findings.diagnostics, findings.recursions, findings.relied, findings.broken, findings.isHampered})
+	return state_WithFindings(state, &state_Findings{value_7, findings.diagnostics, findings.recursions, findings.relied, findings.broken, findings.isHampered, findings.risks})
 }
 
-// state_ParameterBelief is «Parameter belief», from state.flang:127.
+// state_ParameterBelief is «Parameter belief», from state.flang:133.
 func state_ParameterBelief(owner float64, position float64) float64 {
 	return state_Belief(0.0, owner, position, 0.0)
 }
 
-// state_PromiseBelief is «Promise belief», from state.flang:136.
+// state_PromiseBelief is «Promise belief», from state.flang:142.
 func state_PromiseBelief(owner float64, clause float64) float64 {
 	return state_Belief(3.0, owner, clause, 0.0)
 }
 
-// state_Quietly is «Quietly», from state.flang:106.
+// state_Quietly is «Quietly», from state.flang:108.
 func state_Quietly(scope *state_Scope, basis float64) *state_Scope {
 	value := state_Mode{tag: state_Mode_Quiet, depth: state_Depth(scope) + 1.0}
 	return &state_Scope{scope.world, scope.owner, scope.locals, value, basis}
 }
 
-// state_ResultBelief is «Result belief», from state.flang:130.
+// state_ResultBelief is «Result belief», from state.flang:136.
 func state_ResultBelief(owner float64) float64 {
 	return state_Belief(1.0, owner, 0.0, 0.0)
 }
 
-// state_TermOf is «Term of», from state.flang:96.
+// state_TermOf is «Term of», from state.flang:98.
 func state_TermOf(scope *state_Scope, local expressions_Local) maybe_MaybeOfNumber {
 	subject := numberMap_FindBinding(scope.locals, local.id)
 	if subject.tag == maybe_MaybeOfBinding_2_Some {
@@ -245,12 +256,12 @@ func state_TermOf(scope *state_Scope, local expressions_Local) maybe_MaybeOfNumb
 	return maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_None}
 }
 
-// state_Unknown is «Unknown», from state.flang:83.
+// state_Unknown is «Unknown», from state.flang:85.
 func state_Unknown(state *state_State) state_Value {
 	return state_Named(state, terms_Fresh(state.trail.table))
 }
 
-// state_WithFindings is «With findings», from state.flang:89.
+// state_WithFindings is «With findings», from state.flang:91.
 func state_WithFindings(state *state_State, findings *state_Findings) *state_State {
 	value := state.trail
 	value_2 := state_Trail{value.table, findings}

@@ -9,7 +9,7 @@ var _ rt.Null
 // stray_AboutBlank is «About blank», from stray.flang:28.
 func stray_AboutBlank(code float64) rt.Text {
 	var chosen rt.Text
-	if rt.NumberSame(code, 160.0) || (rt.NumberSame(code, 8199.0) || rt.NumberSame(code, 8239.0)) {
+	if rt.NumberSame(code, 160.0) || rt.NumberSame(code, 8199.0) || rt.NumberSame(code, 8239.0) {
 		chosen = rt.ASCII("a no-break space")
 	} else if rt.NumberSame(code, 8203.0) || rt.NumberSame(code, 65279.0) {
 		chosen = rt.ASCII("a zero-width space")
@@ -90,7 +90,7 @@ func stray_Stray(scanner *scanner_Scanner, setting scanner_Setting, character rt
 	holds := character.String() == "#"
 	if holds {
 		subject := scanner.brackets
-		holds = (subject == nil) && true
+		holds = subject == nil
 	}
 	var rest_2 rt.Text
 	if holds {

@@ -32,7 +32,7 @@ func structure_Descends(members rt.List[float64], calls rt.List[*parts_Call], ch
 	kept := rt.List[*parts_Call]{}
 	for _, call := range calls.Items() {
 		subject := structure_Passed(call, choice)
-		if (subject.tag == parts_Origin_Foreign) && true {
+		if subject.tag == parts_Origin_Foreign {
 			kept = kept.Push(call)
 		}
 	}
@@ -124,7 +124,7 @@ func structure_ShrinkingParameters(members rt.List[float64], calls rt.List[*part
 	value_2 := sequence_NumberOrigin(call_2.origins)
 	found := maybe_MaybeOfMapOfNumberAndNumber{tag: maybe_MaybeOfMapOfNumberAndNumber_None}
 	for _, candidate := range value_2.Items() {
-		if (found.tag == maybe_MaybeOfMapOfNumberAndNumber_Some) && true {
+		if found.tag == maybe_MaybeOfMapOfNumberAndNumber_Some {
 		} else {
 			none := numberMap_EmptyNumber()
 			choice := structure_Choose(table, none, call_2.callee, candidate.position, float64(members.Len()))

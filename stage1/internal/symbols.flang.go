@@ -148,7 +148,7 @@ func symbols_Table(symbols rt.List[*symbols_Symbol]) linked_Names {
 func symbols_TypeSymbols(declaration *syntaxTree_TypeDeclaration, id float64) rt.List[*symbols_Symbol] {
 	own := &symbols_Symbol{declaration.name, symbols_Meaning{tag: symbols_Meaning_AType, id: id}, declaration.name.text}
 	subject := declaration.body
-	if subject.tag == syntaxTree_TypeBody_RecordBody || subject.tag == syntaxTree_TypeBody_AliasBody {
+	if (subject.tag == syntaxTree_TypeBody_RecordBody) || (subject.tag == syntaxTree_TypeBody_AliasBody) {
 		return rt.ListOf(own)
 	}
 	variants := subject.variants

@@ -426,6 +426,12 @@ type syntaxTree_Type_NamedType struct {
 
 func (*syntaxTree_Type_NamedType) is_syntaxTree_Type() {}
 
+type syntaxTree_Type_StateType struct {
+	name *syntaxTree_Reference
+}
+
+func (*syntaxTree_Type_StateType) is_syntaxTree_Type() {}
+
 type syntaxTree_Type_NumberType struct {
 }
 
@@ -489,7 +495,7 @@ type syntaxTree_Variant struct {
 	fields rt.List[syntaxTree_Field]
 }
 
-// syntaxTree_ResultName is «Result name», from tree.flang:223.
+// syntaxTree_ResultName is «Result name», from tree.flang:225.
 func syntaxTree_ResultName() rt.Text {
 	return rt.Counted("результат", 9)
 }

@@ -17,7 +17,7 @@ type tailCalls_Member struct {
 	slots    rt.List[float64]
 }
 
-// tailCalls_Admit is «Admit», from tail.flang:60.
+// tailCalls_Admit is «Admit», from tail.flang:63.
 func tailCalls_Admit(cycle *tailCalls_Cycle, member sequence_NumberedOfFunction_3) *tailCalls_Cycle {
 	start := sequence_PairOfListLocalAndListNumber{cycle.slots, rt.List[float64]{}}
 	soFar := start
@@ -52,7 +52,7 @@ func tailCalls_Admit(cycle *tailCalls_Cycle, member sequence_NumberedOfFunction_
 	return &tailCalls_Cycle{cycle.callee, slots, value_4}
 }
 
-// tailCalls_Choose is «Choose», from tail.flang:83.
+// tailCalls_Choose is «Choose», from tail.flang:89.
 func tailCalls_Choose(running *core_Term, bodies rt.List[*core_Term], lowest float64, sort coreTypes_Type) *core_Term {
 	if float64(bodies.Len()) <= 1.0 {
 		value := sequence_FirstTerm(bodies)
@@ -62,40 +62,40 @@ func tailCalls_Choose(running *core_Term, bodies rt.List[*core_Term], lowest flo
 	middle := lowest + float64(front.Len())
 	less := primitives_Primitive{tag: primitives_Primitive_Order, operator_2: operator_Order_Less}
 	value_2 := tailCalls_ChooseMeasure(running, bodies, lowest, sort)
-	rt.NeedCountdown(value_2, tailCalls_ChooseMeasure(running, front, lowest, sort), "«Choose» calls «Choose», but the measure", "tail.flang:92:22 descent")
+	rt.NeedCountdown(value_2, tailCalls_ChooseMeasure(running, front, lowest, sort), "«Choose» calls «Choose», but the measure", "tail.flang:98:22 descent")
 	below := tailCalls_Choose(running, front, lowest, sort)
 	value_3 := sequence_DropTerm(bodies, float64(front.Len()))
 	value_4 := tailCalls_ChooseMeasure(running, bodies, lowest, sort)
-	rt.NeedCountdown(value_4, tailCalls_ChooseMeasure(running, value_3, middle, sort), "«Choose» calls «Choose», but the measure", "tail.flang:93:22 descent")
+	rt.NeedCountdown(value_4, tailCalls_ChooseMeasure(running, value_3, middle, sort), "«Choose» calls «Choose», but the measure", "tail.flang:99:22 descent")
 	above := tailCalls_Choose(running, value_3, middle, sort)
 	return build_If(build_Test(less, rt.ListOf(running, build_Number(middle))), below, above)
 }
 
-// tailCalls_ChooseMeasure is «Choose measure», from tail.flang:83.
+// tailCalls_ChooseMeasure is «Choose measure», from tail.flang:89.
 func tailCalls_ChooseMeasure(running *core_Term, bodies rt.List[*core_Term], lowest float64, sort coreTypes_Type) float64 {
 	return float64(bodies.Len())
 }
 
-// tailCalls_MemberBody is «Member body», from tail.flang:73.
+// tailCalls_MemberBody is «Member body», from tail.flang:78.
 func tailCalls_MemberBody(cycle *tailCalls_Cycle, member *core_Function) *core_Term {
 	slots := build_Reads(cycle.slots)
-	items := sequence_PresentMember(rt.ListOf(textMap_FindMember(cycle.members, member.key)))
-	mapped := rt.Room[rt.List[float64]](float64(items.Len()))
-	for _, one := range items.Items() {
+	admitted := sequence_PresentMember(rt.ListOf(textMap_FindMember(cycle.members, member.key)))
+	mapped := rt.Room[rt.List[float64]](float64(admitted.Len()))
+	for _, one := range admitted.Items() {
 		mapped = mapped.Push(one.slots)
 	}
 	taken := sequence_FlattenNumber(mapped)
-	items_2 := sequence_ZipLocalNumber_2(member.parameters, taken)
-	mapped_2 := rt.Room[build_Binding](float64(items_2.Len()))
-	for _, pair := range items_2.Items() {
+	items := sequence_ZipLocalNumber_2(member.parameters, taken)
+	mapped_2 := rt.Room[build_Binding](float64(items.Len()))
+	for _, pair := range items.Items() {
 		value := pair.right
-		slots.NeedItem(value, 1.0, "tail.flang:79:57 item")
+		slots.NeedItem(value, 1.0, "tail.flang:85:57 item")
 		mapped_2 = mapped_2.Push(build_Binding{pair.left, slots.Item(value, 1.0)})
 	}
 	return build_Lets(mapped_2, tailCalls_Redirect(cycle, slots, member.body))
 }
 
-// tailCalls_Merge is «Merge», from tail.flang:37.
+// tailCalls_Merge is «Merge», from tail.flang:38.
 func tailCalls_Merge(leader *core_Function, members rt.List[*core_Function]) rt.List[*core_Function] {
 	callee := recipes_Callee{rt.Concat(leader.key, rt.ASCII(" cycle")), recipes_Recipe(&recipes_Recipe_Derived{})}
 	none := &tailCalls_Cycle{callee, rt.List[core_Local]{}, textMap_EmptyMember()}
@@ -121,8 +121,9 @@ func tailCalls_Merge(leader *core_Function, members rt.List[*core_Function]) rt.
 	}
 	all := rt.ListOf(merged)
 	for _, member_3 := range members.Items() {
+		arguments := build_Reads(member_3.parameters)
 		value_6 := member_3.key
-		own := build_Call(recipes_Callee{value_6, callee.recipe}, build_Reads(member_3.parameters), member_3.body.type_)
+		own := build_Call(recipes_Callee{value_6, callee.recipe}, arguments, member_3.body.type_)
 		value_7 := tailCalls_Redirect(soFar, mapped_2, own)
 		all = all.Add(&core_Function{member_3.key, member_3.title, member_3.module, member_3.source, member_3.role, member_3.parameters, value_7})
 	}
@@ -140,18 +141,18 @@ func tailCalls_MergeCycles(functions rt.List[*core_Function]) rt.List[*core_Func
 			functions.NeedItem(position, 1.0, "tail.flang:34:52 item")
 			mapped = mapped.Push(functions.Item(position, 1.0))
 		}
-		var chosen rt.List[*core_Function]
+		var merged rt.List[*core_Function]
 		if float64(mapped.Len()) >= 2.0 {
-			chosen = tailCalls_Merge(mapped.Head(), mapped)
+			merged = tailCalls_Merge(mapped.Head(), mapped)
 		} else {
-			chosen = mapped
+			merged = mapped
 		}
-		all = sequence_ConcatFunction(all, chosen)
+		all = sequence_ConcatFunction(all, merged)
 	}
 	return all
 }
 
-// tailCalls_Redirect is «Redirect», from tail.flang:97.
+// tailCalls_Redirect is «Redirect», from tail.flang:103.
 func tailCalls_Redirect(cycle *tailCalls_Cycle, idle rt.List[*core_Term], term *core_Term) *core_Term {
 	subject := term.form
 	switch subject.(type) {
@@ -168,8 +169,8 @@ func tailCalls_Redirect(cycle *tailCalls_Cycle, idle rt.List[*core_Term], term *
 		condition := subject.(*core_Form_If).condition
 		consequent := subject.(*core_Form_If).consequent
 		alternative := subject.(*core_Form_If).alternative
-		value_2 := tailCalls_Redirect(cycle, idle, consequent)
-		return build_If(condition, value_2, tailCalls_Redirect(cycle, idle, alternative))
+		taken := tailCalls_Redirect(cycle, idle, consequent)
+		return build_If(condition, taken, tailCalls_Redirect(cycle, idle, alternative))
 	case *core_Form_Call:
 		callee := subject.(*core_Form_Call).callee
 		arguments := subject.(*core_Form_Call).arguments
@@ -181,23 +182,24 @@ func tailCalls_Redirect(cycle *tailCalls_Cycle, idle rt.List[*core_Term], term *
 		items := build_NameEach(arguments)
 		mapped := rt.Room[build_Binding](float64(items.Len()))
 		for _, binding := range items.Items() {
-			value_3 := binding.local
-			value_4 := binding.local.id - 0.25
-			value_5 := core_Local{value_4, value_3.name, value_3.type_}
-			mapped = mapped.Push(build_Binding{value_5, binding.value})
+			value_2 := binding.local
+			value_3 := binding.local.id - 0.25
+			value_4 := core_Local{value_3, value_2.name, value_2.type_}
+			mapped = mapped.Push(build_Binding{value_4, binding.value})
 		}
-		value_6 := sequence_ZipNumberTerm(member.slots, build_Named(mapped))
+		pairs := sequence_ZipNumberTerm(member.slots, build_Named(mapped))
 		all := idle
-		for _, pair := range value_6.Items() {
+		for _, pair := range pairs.Items() {
 			all = sequence_ReplaceTerm(all, pair.left, pair.right)
 		}
-		return build_Lets(mapped, build_Call(cycle.callee, all.Prepend(build_Number(member.position)), term.type_))
+		passed := all.Prepend(build_Number(member.position))
+		return build_Lets(mapped, build_Call(cycle.callee, passed, term.type_))
 	default:
 		return term
 	}
 }
 
-// tailCalls_Slot is «Slot», from tail.flang:57.
+// tailCalls_Slot is «Slot», from tail.flang:60.
 func tailCalls_Slot(position float64, name rt.Text, sort coreTypes_Type) core_Local {
 	return core_Local{position + 0.25, name, sort}
 }

@@ -163,7 +163,7 @@ func tokenKind_IsKeyword(kind tokenKind_Kind) bool {
 
 // tokenKind_IsName is «Is name», from kind.flang:197.
 func tokenKind_IsName(kind tokenKind_Kind) bool {
-	if kind == tokenKind_Kind_Word || kind == tokenKind_Kind_Quoted || kind == tokenKind_Kind_Text {
+	if (kind == tokenKind_Kind_Word) || (kind == tokenKind_Kind_Quoted) || (kind == tokenKind_Kind_Text) {
 		return true
 	}
 	return tokenKind_IsKeyword(kind)
@@ -171,21 +171,15 @@ func tokenKind_IsName(kind tokenKind_Kind) bool {
 
 // tokenKind_IsSoft is «Is soft», from kind.flang:208.
 func tokenKind_IsSoft(kind tokenKind_Kind) bool {
-	if kind == tokenKind_Kind_NumberType || kind == tokenKind_Kind_TextType || kind == tokenKind_Kind_BooleanType || kind == tokenKind_Kind_Total {
-		return true
-	}
-	return false
+	return (kind == tokenKind_Kind_NumberType) || (kind == tokenKind_Kind_TextType) || (kind == tokenKind_Kind_BooleanType) || (kind == tokenKind_Kind_Total)
 }
 
 // tokenKind_IsWeak is «Is weak», from kind.flang:216.
 func tokenKind_IsWeak(kind tokenKind_Kind) bool {
-	if kind == tokenKind_Kind_Note || kind == tokenKind_Kind_State || kind == tokenKind_Kind_Category || kind == tokenKind_Kind_Gives || kind == tokenKind_Kind_Monad || kind == tokenKind_Kind_Return || kind == tokenKind_Kind_Flatten {
+	if (kind == tokenKind_Kind_Note) || (kind == tokenKind_Kind_State) || (kind == tokenKind_Kind_Category) || (kind == tokenKind_Kind_Gives) || (kind == tokenKind_Kind_Monad) || (kind == tokenKind_Kind_Return) || (kind == tokenKind_Kind_Flatten) {
 		return true
 	}
-	if kind == tokenKind_Kind_Unsupported || kind == tokenKind_Kind_Unjudged || kind == tokenKind_Kind_Reserved {
-		return true
-	}
-	return false
+	return (kind == tokenKind_Kind_Unsupported) || (kind == tokenKind_Kind_Unjudged) || (kind == tokenKind_Kind_Reserved)
 }
 
 // tokenKind_Label is «Label», from kind.flang:173.

@@ -6,7 +6,7 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// type_Applied is «Applied», from type.flang:79.
+// type_Applied is «Applied», from type.flang:86.
 func type_Applied(parser parser_Parser, scope *scope_Scope) parser_ParsedOfType {
 	whole := name_Reference(parser, scope)
 	name := whole.value
@@ -17,19 +17,16 @@ func type_Applied(parser parser_Parser, scope *scope_Scope) parser_ParsedOfType 
 	return parser_YieldType(syntaxTree_Type(&syntaxTree_Type_NamedType{name, arguments}), parser_3)
 }
 
-// type_Arguments is «Arguments», from type.flang:94.
+// type_Arguments is «Arguments», from type.flang:101.
 func type_Arguments(parser parser_Parser, scope *scope_Scope, earlier rt.List[syntaxTree_Type]) parser_ParsedOfListType {
 	for {
 		whole := type_Type(parser, scope)
 		value := whole.value
 		parser_2 := whole.parser
-		subject := parser_Kind(parser_2)
-		holds := (subject == tokenKind_Kind_And) && true
-		if holds {
-			subject_2 := parser_Third(parser_2)
-			holds = !((subject_2 == tokenKind_Kind_Colon) && true)
-		}
-		if holds {
+		subject := parser_Third(parser_2)
+		startsField := subject == tokenKind_Kind_Colon
+		subject_2 := parser_Kind(parser_2)
+		if (subject_2 == tokenKind_Kind_And) && !startsField {
 			value_2 := parser_Advance(parser_2)
 			parser, earlier = value_2, earlier.Add(value)
 			continue
@@ -38,7 +35,7 @@ func type_Arguments(parser parser_Parser, scope *scope_Scope, earlier rt.List[sy
 	}
 }
 
-// type_ArgumentsAfter is «Arguments after», from type.flang:87.
+// type_ArgumentsAfter is «Arguments after», from type.flang:94.
 func type_ArgumentsAfter(parser parser_Parser, scope *scope_Scope, opener tokenKind_Kind) parser_ParsedOfListType {
 	if flang_EqualKind(parser_Kind(parser), opener) {
 		value := parser_Advance(parser)
@@ -51,7 +48,7 @@ func type_ArgumentsAfter(parser parser_Parser, scope *scope_Scope, opener tokenK
 func type_Atom(parser parser_Parser, scope *scope_Scope) parser_ParsedOfType {
 	inside := parser_Advance(parser)
 	subject := parser_Kind(parser)
-	if subject == tokenKind_Kind_Word || subject == tokenKind_Kind_Quoted || subject == tokenKind_Kind_Text {
+	if (subject == tokenKind_Kind_Word) || (subject == tokenKind_Kind_Quoted) || (subject == tokenKind_Kind_Text) {
 		return type_Applied(parser, scope)
 	}
 	if name_IsQualified(parser) {
@@ -77,7 +74,14 @@ func type_Atom(parser parser_Parser, scope *scope_Scope) parser_ParsedOfType {
 		parser_5 := whole_4.parser
 		return parser_YieldType(syntaxTree_Type(&syntaxTree_Type_ListType{element}), parser_5)
 	case tokenKind_Kind_State:
-		return type_TypeNamed(inside, scope)
+		marked := type_TypeNamed(inside, scope)
+		subject_2 := marked.value
+		if rt.Is[*syntaxTree_Type_NamedType](subject_2) {
+			name := subject_2.(*syntaxTree_Type_NamedType).name
+			value_2 := syntaxTree_Type(&syntaxTree_Type_StateType{name})
+			return parser_ParsedOfType{value_2, marked.parser}
+		}
+		return marked
 	case tokenKind_Kind_NumberType, tokenKind_Kind_TextType, tokenKind_Kind_BooleanType, tokenKind_Kind_Null:
 		return type_TypeNamed(parser, scope)
 	case tokenKind_Kind_MachineWord, tokenKind_Kind_ExactType:
@@ -95,7 +99,7 @@ func type_Type(parser parser_Parser, scope *scope_Scope) parser_ParsedOfType {
 	atom := whole.value
 	parser_2 := whole.parser
 	subject := parser_Kind(parser_2)
-	if (subject == tokenKind_Kind_Arrow) && true {
+	if subject == tokenKind_Kind_Arrow {
 		whole_2 := type_Type(parser_Advance(parser_2), scope_2)
 		outcome := whole_2.value
 		parser_3 := whole_2.parser
@@ -104,7 +108,7 @@ func type_Type(parser parser_Parser, scope *scope_Scope) parser_ParsedOfType {
 	return parser_YieldType(atom, parser_2)
 }
 
-// type_TypeNamed is «Type named», from type.flang:50.
+// type_TypeNamed is «Type named», from type.flang:55.
 func type_TypeNamed(parser parser_Parser, scope *scope_Scope) parser_ParsedOfType {
 	token := parser_Token(parser)
 	beyond := parser_Advance(parser)
@@ -122,7 +126,8 @@ func type_TypeNamed(parser parser_Parser, scope *scope_Scope) parser_ParsedOfTyp
 		return parser_YieldType(syntaxTree_Type(&syntaxTree_Type_WordType{type_Word(token.text)}), beyond)
 	case tokenKind_Kind_ExactType:
 		hint := rt.ASCII("use a number, or a machine word such as `u64`")
-		return parser_YieldType(syntaxTree_Type(&syntaxTree_Type_NullType{}), expect_Refuse(parser, scope, rt.Concat(rt.ASCII("the type `"), token.text, rt.ASCII("`")), hint))
+		refused := expect_Refuse(parser, scope, rt.Concat(rt.ASCII("the type `"), token.text, rt.ASCII("`")), hint)
+		return parser_YieldType(syntaxTree_Type(&syntaxTree_Type_NullType{}), refused)
 	default:
 		whole := name_Reference(parser, scope)
 		name := whole.value
@@ -131,7 +136,7 @@ func type_TypeNamed(parser parser_Parser, scope *scope_Scope) parser_ParsedOfTyp
 	}
 }
 
-// type_Word is «Word», from type.flang:68.
+// type_Word is «Word», from type.flang:75.
 func type_Word(keyword rt.Text) operator_Word {
 	subject := float64(keyword.Len())
 	var chosen float64

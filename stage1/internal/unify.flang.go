@@ -28,29 +28,17 @@ func unify_Head(solutions *map_MapOfNumberAndType, subject types_Type) types_Typ
 	}
 }
 
-// unify_IsSameLayer is «Is same layer», from unify.flang:130.
+// unify_IsSameLayer is «Is same layer», from unify.flang:131.
 func unify_IsSameLayer(left types_Type, right types_Type) bool {
 	switch left.(type) {
 	case *types_Type_Number:
-		if rt.Is[*types_Type_Number](right) {
-			return true
-		}
-		return false
+		return rt.Is[*types_Type_Number](right)
 	case *types_Type_List:
-		if rt.Is[*types_Type_List](right) {
-			return true
-		}
-		return false
+		return rt.Is[*types_Type_List](right)
 	case *types_Type_Nullable:
-		if rt.Is[*types_Type_Nullable](right) {
-			return true
-		}
-		return false
+		return rt.Is[*types_Type_Nullable](right)
 	case *types_Type_Function:
-		if rt.Is[*types_Type_Function](right) {
-			return true
-		}
-		return false
+		return rt.Is[*types_Type_Function](right)
 	case *types_Type_Declared:
 		id := left.(*types_Type_Declared).id
 		if rt.Is[*types_Type_Declared](right) {
@@ -74,7 +62,7 @@ func unify_IsUnknown(subject types_Type) bool {
 	return false
 }
 
-// unify_IsYounger is «Is younger», from unify.flang:123.
+// unify_IsYounger is «Is younger», from unify.flang:124.
 func unify_IsYounger(subject types_Type, other float64) bool {
 	if rt.Is[*types_Type_Variable](subject) {
 		id := subject.(*types_Type_Variable).id
@@ -83,7 +71,7 @@ func unify_IsYounger(subject types_Type, other float64) bool {
 	return false
 }
 
-// unify_Mentions is «Mentions», from unify.flang:107.
+// unify_Mentions is «Mentions», from unify.flang:108.
 func unify_Mentions(whole types_Type, sought types_Type) bool {
 	if flang_EqualType_2(whole, sought) {
 		return true
@@ -107,7 +95,7 @@ func unify_Number() types_Type {
 	})
 }
 
-// unify_Parts is «Parts», from unify.flang:113.
+// unify_Parts is «Parts», from unify.flang:114.
 func unify_Parts(subject types_Type) rt.List[types_Type] {
 	switch subject.(type) {
 	case *types_Type_List, *types_Type_Nullable:
@@ -182,7 +170,7 @@ func unify_Solve(solutions *map_MapOfNumberAndType, id float64, solution types_T
 func unify_Unify(solutions *map_MapOfNumberAndType, left types_Type, right types_Type) maybe_MaybeOfMapOfNumberAndType {
 	a := unify_Head(solutions, left)
 	b := unify_Head(solutions, right)
-	if (flang_EqualType_2(a, b) || unify_IsUnknown(a)) || unify_IsUnknown(b) {
+	if flang_EqualType_2(a, b) || unify_IsUnknown(a) || unify_IsUnknown(b) {
 		return maybe_MaybeOfMapOfNumberAndType{tag: maybe_MaybeOfMapOfNumberAndType_Some, value: solutions}
 	}
 	holds := rt.Is[*types_Type_Variable](b)

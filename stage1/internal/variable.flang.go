@@ -6,10 +6,11 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// variable_IsLocalKeyword is «Is local keyword», from variable.flang:56.
+// variable_IsLocalKeyword is «Is local keyword», from variable.flang:59.
 func variable_IsLocalKeyword(parser parser_Parser, scope *scope_Scope) bool {
-	if tokenKind_IsKeyword(parser_Kind(parser)) {
-		return scope_Has(scope, parser_Token(parser).text)
+	token := parser_Token(parser)
+	if tokenKind_IsKeyword(token.kind) {
+		return scope_Has(scope, token.text)
 	}
 	return false
 }
@@ -32,7 +33,7 @@ func variable_Resolved(name *syntaxTree_Reference, parser parser_Parser, scope *
 		return node_Node(syntaxTree_Form(&syntaxTree_Form_Local{local_2}), name.span, parser)
 	}
 	subject := parser_Kind(parser)
-	if (subject == tokenKind_Kind_Of) && true {
+	if subject == tokenKind_Kind_Of {
 		return node_Node(syntaxTree_Form(&syntaxTree_Form_Global{name}), name.span, parser)
 	}
 	if locals.IsEmpty() {
@@ -55,7 +56,7 @@ func variable_Resolved(name *syntaxTree_Reference, parser parser_Parser, scope *
 	return parser_Unreadable(parser_Fail(parser, span_WithHint(error_, hint)), scope)
 }
 
-// variable_Result is «Result», from variable.flang:43.
+// variable_Result is «Result», from variable.flang:44.
 func variable_Result(parser parser_Parser, scope *scope_Scope) parser_ParsedOfExpression {
 	span := parser_Here(parser, scope)
 	written := parser_Token(parser).text
@@ -64,13 +65,15 @@ func variable_Result(parser parser_Parser, scope *scope_Scope) parser_ParsedOfEx
 		return node_Node(value, span, parser_Advance(parser))
 	}
 	if scope.inPremise && !scope_Has(scope, written) {
-		message := rt.Concat(rt.ASCII("the condition after "), expect_Spell(scope, tokenKind_Kind_SuchThat), rt.ASCII(" cannot mention `"), written, rt.ASCII("`"))
-		return parser_Unreadable(expect_Complain(parser, span, message, rt.ASCII("it may speak only of parameters")), scope)
+		keyword := expect_Spell(scope, tokenKind_Kind_SuchThat)
+		message := rt.Concat(rt.ASCII("the condition after "), keyword, rt.ASCII(" cannot mention `"), written, rt.ASCII("`"))
+		hint := rt.ASCII("it may speak only of parameters")
+		return parser_Unreadable(expect_Complain(parser, span, message, hint), scope)
 	}
 	return variable_Variable(parser, scope)
 }
 
-// variable_StartsOperand is «Starts operand», from variable.flang:62.
+// variable_StartsOperand is «Starts operand», from variable.flang:66.
 func variable_StartsOperand(parser parser_Parser, scope *scope_Scope) bool {
 	subject := parser_Kind(parser)
 	switch subject {
@@ -95,7 +98,7 @@ func variable_StartsOperand(parser parser_Parser, scope *scope_Scope) bool {
 	case tokenKind_Kind_Match, tokenKind_Kind_Map, tokenKind_Kind_Filter, tokenKind_Kind_Fold:
 		return true
 	default:
-		if tokenKind_IsWeak(subject) || ((subject == tokenKind_Kind_Decompose) && true) {
+		if tokenKind_IsWeak(subject) || (subject == tokenKind_Kind_Decompose) {
 			if variable_IsLocalKeyword(parser, scope) {
 				return true
 			}

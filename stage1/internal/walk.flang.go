@@ -33,7 +33,7 @@ type walk_Values struct {
 	state *state_State
 }
 
-// walk_Believe is «Believe», from walk.flang:342.
+// walk_Believe is «Believe», from walk.flang:345.
 func walk_Believe(scope *state_Scope, value state_Value, id float64, parts rt.List[float64]) *state_State {
 	callee := program_FunctionAt(scope.world.program, id)
 	inner := state_Bind(walk_ScopeOf(scope, id, parts), callee.result, value.term)
@@ -52,7 +52,7 @@ func walk_Believe(scope *state_Scope, value state_Value, id float64, parts rt.Li
 	return soFar
 }
 
-// walk_Call is «Call», from walk.flang:313.
+// walk_Call is «Call», from walk.flang:316.
 func walk_Call(scope *state_Scope, state *state_State, point float64, span span_Span, id float64, parts rt.List[float64]) state_Value {
 	callee := program_FunctionAt(scope.world.program, id)
 	pairs := sequence_NumberPairOfLocalAndNumber(sequence_ZipLocalNumber(callee.parameters, parts))
@@ -62,7 +62,7 @@ func walk_Call(scope *state_Scope, state *state_State, point float64, span span_
 		fed = state_Feed(scope, fed, pair.value.right, pair.value.left.type_, belief)
 	}
 	subject := scope.mode
-	isBody := (subject.tag == state_Mode_Body) && true
+	isBody := subject.tag == state_Mode_Body
 	var state_2 *state_State
 	if isBody {
 		state_2 = walk_Recur(scope, fed, point, id, parts)
@@ -73,7 +73,7 @@ func walk_Call(scope *state_Scope, state *state_State, point float64, span span_
 	holds := callee.requirements.IsEmpty()
 	if !holds {
 		subject_2 := scope.mode
-		holds = (subject_2.tag == state_Mode_Quiet) && true
+		holds = subject_2.tag == state_Mode_Quiet
 	}
 	if holds {
 		state_3 = state_2
@@ -89,7 +89,7 @@ func walk_Call(scope *state_Scope, state *state_State, point float64, span span_
 	return value_2
 }
 
-// walk_Choose is «Choose», from walk.flang:179.
+// walk_Choose is «Choose», from walk.flang:182.
 func walk_Choose(scope *state_Scope, state *state_State, node *expressions_Expression) walk_Choice {
 	subject := node.form
 	if rt.Is[*expressions_Form_If](subject) {
@@ -120,7 +120,7 @@ func walk_Choose(scope *state_Scope, state *state_State, node *expressions_Expre
 	return walk_Choice{rt.ListOf(walk_Arm{scope, state.known, node}), state}
 }
 
-// walk_Connect is «Connect», from walk.flang:293.
+// walk_Connect is «Connect», from walk.flang:296.
 func walk_Connect(scope *state_Scope, isBoth bool, first *walk_Tested, second *walk_Tested) *walk_Tested {
 	whole := terms_OfConnective(second.trail.table, isBoth, first.term, second.term)
 	term := whole.term
@@ -129,12 +129,12 @@ func walk_Connect(scope *state_Scope, isBoth bool, first *walk_Tested, second *w
 	return walk_Decided(scope, term, second.fork, state_Trail{table, value.findings})
 }
 
-// walk_Decided is «Decided», from walk.flang:299.
+// walk_Decided is «Decided», from walk.flang:302.
 func walk_Decided(scope *state_Scope, term float64, fork compare_Fork, trail state_Trail) *walk_Tested {
 	return &walk_Tested{term, compare_Decide(fork, term, scope.basis), trail}
 }
 
-// walk_EnterLoop is «Enter loop», from walk.flang:169.
+// walk_EnterLoop is «Enter loop», from walk.flang:172.
 func walk_EnterLoop(scope *state_Scope, items state_Value, binder expressions_Local) walk_Entered {
 	whole := state_Unknown(items.state)
 	term := whole.term
@@ -159,7 +159,7 @@ func walk_Finish(scope *state_Scope, state *state_State, node *expressions_Expre
 			scope, state, node = scope_2, state_2, body
 			continue
 		}
-		if rt.Is[*expressions_Form_If](subject) || rt.Is[*expressions_Form_Match](subject) {
+		if (rt.Is[*expressions_Form_If](subject)) || (rt.Is[*expressions_Form_Match](subject)) {
 			whole_2 := walk_Choose(scope, state, node)
 			arms := whole_2.arms
 			state_3 := whole_2.state
@@ -173,14 +173,14 @@ func walk_Finish(scope *state_Scope, state *state_State, node *expressions_Expre
 	}
 }
 
-// walk_Let is «Let», from walk.flang:151.
+// walk_Let is «Let», from walk.flang:154.
 func walk_Let(scope *state_Scope, state *state_State, local expressions_Local, value *expressions_Expression) walk_Entered {
 	whole := walk_Walk(scope, state, value)
 	term := whole.term
 	state_2 := whole.state
 	var condition maybe_MaybeOfExpression_2
 	subject := value.type_
-	if ((rt.Is[*types_Type_Boolean](subject)) && true) && survey_IsShort(value) {
+	if (rt.Is[*types_Type_Boolean](subject)) && survey_IsShort(value) {
 		condition = maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_Some, value: value}
 	} else {
 		condition = maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_None}
@@ -190,13 +190,13 @@ func walk_Let(scope *state_Scope, state *state_State, local expressions_Local, v
 	return walk_Entered{&state_Scope{scope.world, scope.owner, value_2, scope.mode, scope.basis}, state_2}
 }
 
-// walk_Loop is «Loop», from walk.flang:161.
+// walk_Loop is «Loop», from walk.flang:164.
 func walk_Loop(scope *state_Scope, items state_Value, node *expressions_Expression, binder expressions_Local, body *expressions_Expression) state_Value {
 	turn := walk_EnterLoop(scope, items, binder)
 	return data_LoopResult(node, items, walk_Walk(turn.scope, turn.state, body))
 }
 
-// walk_Operands is «Operands», from walk.flang:134.
+// walk_Operands is «Operands», from walk.flang:137.
 func walk_Operands(nodes rt.List[*expressions_Expression], parts rt.List[float64]) rt.List[operations_Operand] {
 	items := sequence_ZipExpressionNumber(nodes, parts)
 	mapped := rt.Room[operations_Operand](float64(items.Len()))
@@ -206,12 +206,12 @@ func walk_Operands(nodes rt.List[*expressions_Expression], parts rt.List[float64
 	return mapped
 }
 
-// walk_Passed is «Passed», from walk.flang:304.
+// walk_Passed is «Passed», from walk.flang:307.
 func walk_Passed(tested *walk_Tested) *state_State {
 	return &state_State{tested.fork.passed, tested.trail}
 }
 
-// walk_Read is «Read», from walk.flang:140.
+// walk_Read is «Read», from walk.flang:143.
 func walk_Read(scope *state_Scope, state *state_State, id float64, kind types_Type) state_Value {
 	subject := numberMap_FindBinding(scope.locals, id)
 	if subject.tag == maybe_MaybeOfBinding_2_None {
@@ -219,7 +219,7 @@ func walk_Read(scope *state_Scope, state *state_State, id float64, kind types_Ty
 	}
 	binding := subject.value
 	var known facts_Facts
-	if (rt.Is[*types_Type_Number](kind)) && true {
+	if rt.Is[*types_Type_Number](kind) {
 		known = arithmetic_Refresh(state.known, binding.term)
 	} else {
 		known = state.known
@@ -227,10 +227,10 @@ func walk_Read(scope *state_Scope, state *state_State, id float64, kind types_Ty
 	return state_Value{binding.term, &state_State{known, state.trail}}
 }
 
-// walk_Recur is «Recur», from walk.flang:368.
+// walk_Recur is «Recur», from walk.flang:371.
 func walk_Recur(scope *state_Scope, state *state_State, point float64, id float64, parts rt.List[float64]) *state_State {
 	cycle := numberMap_FindNumber(scope.world.cycles, scope.owner)
-	if ((cycle.tag == maybe_MaybeOfNumber_None) && true) || !flang_EqualMaybeOfNumber(cycle, numberMap_FindNumber(scope.world.cycles, id)) {
+	if (cycle.tag == maybe_MaybeOfNumber_None) || !flang_EqualMaybeOfNumber(cycle, numberMap_FindNumber(scope.world.cycles, id)) {
 		return state
 	}
 	caller := program_FunctionAt(scope.world.program, scope.owner)
@@ -255,7 +255,7 @@ func walk_Recur(scope *state_Scope, state *state_State, point float64, id float6
 	return state_NoteRecursion(&state_State{state.known, value_2}, ranks_Recursion{point, falls, trend})
 }
 
-// walk_Require is «Require», from walk.flang:332.
+// walk_Require is «Require», from walk.flang:335.
 func walk_Require(scope *state_Scope, state *state_State, point float64, span span_Span, id float64, parts rt.List[float64]) *state_State {
 	callee := program_FunctionAt(scope.world.program, id)
 	value := walk_ScopeOf(scope, id, parts)
@@ -287,12 +287,19 @@ func walk_Return(scope *state_Scope, value state_Value) *state_State {
 		whole := walk_Test(inner_2, soFar, clause.value.condition)
 		fork := whole.fork
 		trail := whole.trail
-		soFar = note_Promise(scope, &state_State{soFar.known, trail}, clause, fork)
+		isSafe := rt.NumberSame(trail.findings.risks, soFar.trail.findings.risks)
+		var fork_2 compare_Fork
+		if isSafe {
+			fork_2 = fork
+		} else {
+			fork_2 = compare_Undecided(soFar.known)
+		}
+		soFar = note_Promise(scope, &state_State{soFar.known, trail}, clause, fork_2)
 	}
 	return soFar
 }
 
-// walk_ScopeOf is «Scope of», from walk.flang:308.
+// walk_ScopeOf is «Scope of», from walk.flang:311.
 func walk_ScopeOf(scope *state_Scope, callee float64, parts rt.List[float64]) *state_Scope {
 	parameters := program_FunctionAt(scope.world.program, callee).parameters
 	value := sequence_ZipLocalNumber(parameters, parts)
@@ -304,7 +311,7 @@ func walk_ScopeOf(scope *state_Scope, callee float64, parts rt.List[float64]) *s
 	return inner
 }
 
-// walk_Test is «Test», from walk.flang:228.
+// walk_Test is «Test», from walk.flang:231.
 func walk_Test(scope *state_Scope, state *state_State, node *expressions_Expression) *walk_Tested {
 	for {
 		subject := node.form
@@ -380,7 +387,7 @@ func walk_Test(scope *state_Scope, state *state_State, node *expressions_Express
 			value_7 := walk_Call(scope, state_5, point, node.span, callee, parts_3)
 			body_2 := program_FunctionAt(scope.world.program, callee).body
 			value_8 := scope.world.helpers
-			value_8.NeedItem(callee, 1.0, "walk.flang:259:10 item")
+			value_8.NeedItem(callee, 1.0, "walk.flang:262:10 item")
 			if value_8.Item(callee, 1.0) {
 				return walk_TestAs(walk_ScopeOf(scope, callee, parts_3), value_7, body_2)
 			}
@@ -409,7 +416,7 @@ func walk_Test(scope *state_Scope, state *state_State, node *expressions_Express
 	}
 }
 
-// walk_TestArms is «Test arms», from walk.flang:279.
+// walk_TestArms is «Test arms», from walk.flang:282.
 func walk_TestArms(choice walk_Choice) *walk_Tested {
 	before := choice.state.known
 	whole := state_Unknown(choice.state)
@@ -429,7 +436,7 @@ func walk_TestArms(choice walk_Choice) *walk_Tested {
 	return soFar
 }
 
-// walk_TestAs is «Test as», from walk.flang:273.
+// walk_TestAs is «Test as», from walk.flang:276.
 func walk_TestAs(scope *state_Scope, value state_Value, condition *expressions_Expression) *walk_Tested {
 	whole := walk_Test(state_Quietly(scope, scope.basis), value.state, condition)
 	fork := whole.fork
@@ -437,12 +444,12 @@ func walk_TestAs(scope *state_Scope, value state_Value, condition *expressions_E
 	return walk_Decided(scope, value.term, fork, trail)
 }
 
-// walk_TestTerm is «Test term», from walk.flang:290.
+// walk_TestTerm is «Test term», from walk.flang:293.
 func walk_TestTerm(scope *state_Scope, value state_Value) *walk_Tested {
 	return walk_Decided(scope, value.term, compare_Undecided(value.state.known), value.state.trail)
 }
 
-// walk_TryCase is «Try case», from walk.flang:198.
+// walk_TryCase is «Try case», from walk.flang:201.
 func walk_TryCase(scope *state_Scope, choice walk_Choice, term float64, kind types_Type, arm expressions_Case) walk_Choice {
 	subject := state_Value{term, choice.state}
 	whole := data_MatchCase(scope, subject, kind, arm.alternatives)
@@ -467,11 +474,11 @@ func walk_TryCase(scope *state_Scope, choice walk_Choice, term float64, kind typ
 	return walk_Choice{arms_2, &state_State{known, trail}}
 }
 
-// walk_Unfold is «Unfold», from walk.flang:355.
+// walk_Unfold is «Unfold», from walk.flang:358.
 func walk_Unfold(scope *state_Scope, value state_Value, id float64, parts rt.List[float64]) state_Value {
 	body := program_FunctionAt(scope.world.program, id).body
 	value_2 := scope.world.helpers
-	value_2.NeedItem(id, 1.0, "walk.flang:359:11 item")
+	value_2.NeedItem(id, 1.0, "walk.flang:362:11 item")
 	if !value_2.Item(id, 1.0) {
 		return value
 	}
@@ -485,7 +492,7 @@ func walk_Unfold(scope *state_Scope, value state_Value, id float64, parts rt.Lis
 	return state_Value{value.term, value_3}
 }
 
-// walk_Walk is «Walk», from walk.flang:76.
+// walk_Walk is «Walk», from walk.flang:79.
 func walk_Walk(scope *state_Scope, state *state_State, node *expressions_Expression) state_Value {
 	for {
 		subject := node.form
@@ -555,7 +562,7 @@ func walk_Walk(scope *state_Scope, state *state_State, node *expressions_Express
 			holds := rt.Is[*expressions_Form_Operate](subject)
 			if holds {
 				subject_4 := node.type_
-				holds = !((rt.Is[*types_Type_Boolean](subject_4)) && true)
+				holds = !(rt.Is[*types_Type_Boolean](subject_4))
 			}
 			if holds {
 				operands_2 := subject.(*expressions_Form_Operate).operands
@@ -627,7 +634,7 @@ func walk_Walk(scope *state_Scope, state *state_State, node *expressions_Express
 	}
 }
 
-// walk_WalkAll is «Walk all», from walk.flang:127.
+// walk_WalkAll is «Walk all», from walk.flang:130.
 func walk_WalkAll(scope *state_Scope, state *state_State, nodes rt.List[*expressions_Expression]) walk_Values {
 	values := walk_Values{rt.List[float64]{}, state}
 	for _, node := range nodes.Items() {
@@ -639,7 +646,7 @@ func walk_WalkAll(scope *state_Scope, state *state_State, nodes rt.List[*express
 	return values
 }
 
-// walk_WalkArms is «Walk arms», from walk.flang:213.
+// walk_WalkArms is «Walk arms», from walk.flang:216.
 func walk_WalkArms(choice walk_Choice, kind types_Type) state_Value {
 	before := choice.state.known
 	value := choice.state

@@ -97,11 +97,12 @@ func work_Fresh(work *work_Work, names rt.List[rt.Text]) work_Variables {
 
 // work_GiveUp is «Give up», from work.flang:145.
 func work_GiveUp(work *work_Work, span span_Span) work_Typed {
+	form := expressions_Form(&expressions_Form_Literal{expressions_Literal(&expressions_Literal_NullLiteral{})})
 	value := true
-	return work_Make(&work_Work{work.ids, work.variables, work.solutions, work.diagnostics, work.stuck, value, work.isSetAside, work.choices, work.blanks}, expressions_Form(&expressions_Form_Literal{expressions_Literal(&expressions_Literal_NullLiteral{})}), unify_Unknown(), span)
+	return work_Make(&work_Work{work.ids, work.variables, work.solutions, work.diagnostics, work.stuck, value, work.isSetAside, work.choices, work.blanks}, form, unify_Unknown(), span)
 }
 
-// work_Head is «Head», from work.flang:150.
+// work_Head is «Head», from work.flang:151.
 func work_Head(work *work_Work, subject types_Type) types_Type {
 	return unify_Head(work.solutions, subject)
 }
@@ -112,7 +113,7 @@ func work_Instantiate(place work_Place, work *work_Work, owner rt.Text, paramete
 	holds := parameters.IsEmpty()
 	if !holds {
 		subject := place.mode
-		holds = (subject == work_Mode_InExample) && true
+		holds = subject == work_Mode_InExample
 	}
 	if holds {
 		return fresh
@@ -153,7 +154,7 @@ func work_Report(work *work_Work, diagnostics rt.List[*span_Diagnostic]) *work_W
 	return &work_Work{work.ids, work.variables, work.solutions, value, work.stuck, value_2, work.isSetAside, work.choices, work.blanks}
 }
 
-// work_Settle is «Settle», from work.flang:161.
+// work_Settle is «Settle», from work.flang:162.
 func work_Settle(place work_Place, work *work_Work, subject types_Type, usual types_Type) *work_Work {
 	subject_2 := work_Head(work, subject)
 	holds := rt.Is[*types_Type_Variable](subject_2)
@@ -172,7 +173,7 @@ func work_Settle(place work_Place, work *work_Work, subject types_Type, usual ty
 	return work
 }
 
-// work_Show is «Show», from work.flang:155.
+// work_Show is «Show», from work.flang:156.
 func work_Show(place work_Place, work *work_Work, subject types_Type) rt.Text {
 	return show_Type(place.site, unify_Resolve(work.solutions, subject))
 }
@@ -182,7 +183,7 @@ func work_Start(solutions *map_MapOfNumberAndType) *work_Work {
 	return &work_Work{0.0, 0.0, solutions, rt.List[*span_Diagnostic]{}, 0.0, false, false, rt.List[*work_Choice]{}, rt.List[types_Type]{}}
 }
 
-// work_Undecided is «Undecided», from work.flang:171.
+// work_Undecided is «Undecided», from work.flang:173.
 func work_Undecided(place work_Place, work *work_Work, subject *expressions_Expression) *work_Work {
 	if unify_IsUnknown(work_Head(work, subject.type_)) {
 		return work_Report(work, rt.List[*span_Diagnostic]{})

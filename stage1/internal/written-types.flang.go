@@ -23,7 +23,7 @@ type writtenTypes_Reading struct {
 	diagnostics rt.List[*span_Diagnostic]
 }
 
-// writtenTypes_Faults is «Faults», from written.flang:49.
+// writtenTypes_Faults is «Faults», from written.flang:53.
 func writtenTypes_Faults(readings rt.List[writtenTypes_Reading]) rt.List[*span_Diagnostic] {
 	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(readings.Len()))
 	for _, reading := range readings.Items() {
@@ -32,7 +32,7 @@ func writtenTypes_Faults(readings rt.List[writtenTypes_Reading]) rt.List[*span_D
 	return sequence_FlattenDiagnostic(mapped)
 }
 
-// writtenTypes_MeaningOf is «Meaning of», from written.flang:85.
+// writtenTypes_MeaningOf is «Meaning of», from written.flang:97.
 func writtenTypes_MeaningOf(site catalogue_Site, name *syntaxTree_Reference) writtenTypes_Meaning {
 	isBare := name.qualifier.IsEmpty()
 	subject := sequence_PositionString(site.typeParameters, name.text)
@@ -61,16 +61,16 @@ func writtenTypes_MeaningOf(site catalogue_Site, name *syntaxTree_Reference) wri
 	return writtenTypes_Meaning{tag: writtenTypes_Meaning_Nothing}
 }
 
-// writtenTypes_Miscounted is «Miscounted», from written.flang:99.
+// writtenTypes_Miscounted is «Miscounted», from written.flang:111.
 func writtenTypes_Miscounted(name *syntaxTree_Reference, wanted float64, arguments rt.List[types_Type]) writtenTypes_Reading {
-	value := show_Count(wanted, rt.ASCII("type argument"))
-	value_2 := float64(arguments.Len())
-	message := rt.Concat(rt.Counted("«", 1), name.text, rt.Counted("» takes ", 8), value, rt.ASCII(", but is given "), rt.NumberToText(value_2))
-	value_3 := unify_Unknown()
-	return writtenTypes_Reading{value_3, rt.ListOf(span_Error(rt.ASCII("FLANG_TYPE_ARGS"), name.span, message))}
+	count := show_Count(wanted, rt.ASCII("type argument"))
+	value := float64(arguments.Len())
+	message := rt.Concat(rt.Counted("«", 1), name.text, rt.Counted("» takes ", 8), count, rt.ASCII(", but is given "), rt.NumberToText(value))
+	value_2 := unify_Unknown()
+	return writtenTypes_Reading{value_2, rt.ListOf(span_Error(rt.ASCII("FLANG_TYPE_ARGS"), name.span, message))}
 }
 
-// writtenTypes_Named is «Named», from written.flang:71.
+// writtenTypes_Named is «Named», from written.flang:79.
 func writtenTypes_Named(site catalogue_Site, name *syntaxTree_Reference, arguments rt.List[types_Type]) writtenTypes_Reading {
 	subject := writtenTypes_MeaningOf(site, name)
 	if subject.tag == writtenTypes_Meaning_Fixed {
@@ -83,7 +83,7 @@ func writtenTypes_Named(site catalogue_Site, name *syntaxTree_Reference, argumen
 	if subject.tag == writtenTypes_Meaning_Declaration {
 		id := subject.id
 		value := site.catalogue.declarations
-		value.NeedItem(id, 1.0, "written.flang:77:33 item")
+		value.NeedItem(id, 1.0, "written.flang:86:33 item")
 		wanted := float64(value.Item(id, 1.0).parameters.Len())
 		if rt.NumberSame(wanted, float64(arguments.Len())) {
 			return writtenTypes_Plain(catalogue_InstanceOf(site.catalogue, id, arguments))
@@ -95,13 +95,21 @@ func writtenTypes_Named(site catalogue_Site, name *syntaxTree_Reference, argumen
 	return writtenTypes_Reading{unify_Unknown(), diagnostics}
 }
 
-// writtenTypes_NamedIn is «Named in», from written.flang:55.
+// writtenTypes_NamedIn is «Named in», from written.flang:59.
 func writtenTypes_NamedIn(site catalogue_Site, written syntaxTree_Type, found rt.List[float64]) rt.List[float64] {
 	for {
 		switch written.(type) {
 		case *syntaxTree_Type_NumberType, *syntaxTree_Type_TextType, *syntaxTree_Type_BooleanType, *syntaxTree_Type_NullType:
 			return found
 		case *syntaxTree_Type_WordType:
+			return found
+		case *syntaxTree_Type_StateType:
+			name := written.(*syntaxTree_Type_StateType).name
+			subject := writtenTypes_MeaningOf(site, name)
+			if subject.tag == writtenTypes_Meaning_Declaration {
+				id := subject.id
+				return found.Add(id)
+			}
 			return found
 		case *syntaxTree_Type_ListType:
 			element := written.(*syntaxTree_Type_ListType).element
@@ -116,23 +124,23 @@ func writtenTypes_NamedIn(site catalogue_Site, written syntaxTree_Type, found rt
 			}
 			return ids
 		default:
-			name := written.(*syntaxTree_Type_NamedType).name
+			name_2 := written.(*syntaxTree_Type_NamedType).name
 			arguments := written.(*syntaxTree_Type_NamedType).arguments
 			ids_2 := found
 			for _, part_2 := range arguments.Items() {
 				ids_2 = writtenTypes_NamedIn(site, part_2, ids_2)
 			}
-			subject := writtenTypes_MeaningOf(site, name)
-			if subject.tag == writtenTypes_Meaning_Declaration {
-				id := subject.id
-				return ids_2.Add(id)
+			subject_2 := writtenTypes_MeaningOf(site, name_2)
+			if subject_2.tag == writtenTypes_Meaning_Declaration {
+				id_2 := subject_2.id
+				return ids_2.Add(id_2)
 			}
 			return ids_2
 		}
 	}
 }
 
-// writtenTypes_Plain is «Plain», from written.flang:105.
+// writtenTypes_Plain is «Plain», from written.flang:118.
 func writtenTypes_Plain(meant types_Type) writtenTypes_Reading {
 	return writtenTypes_Reading{meant, rt.List[*span_Diagnostic]{}}
 }
@@ -169,8 +177,15 @@ func writtenTypes_Read(site catalogue_Site, written syntaxTree_Type) writtenType
 			mapped_2 = mapped_2.Push(input.type_)
 		}
 		return writtenTypes_Reading{types_Type(&types_Type_Function{mapped_2, output.type_}), sequence_ConcatDiagnostic(writtenTypes_Faults(mapped), output.diagnostics)}
+	case *syntaxTree_Type_StateType:
+		name := written.(*syntaxTree_Type_StateType).name
+		subject := writtenTypes_MeaningOf(site, name)
+		if (subject.tag == writtenTypes_Meaning_Nothing) && name.qualifier.IsEmpty() {
+			return writtenTypes_Plain(types_Type(&types_Type_Boolean{}))
+		}
+		return writtenTypes_Named(site, name, rt.List[types_Type]{})
 	default:
-		name := written.(*syntaxTree_Type_NamedType).name
+		name_2 := written.(*syntaxTree_Type_NamedType).name
 		arguments := written.(*syntaxTree_Type_NamedType).arguments
 		mapped_3 := rt.Room[writtenTypes_Reading](float64(arguments.Len()))
 		for _, argument := range arguments.Items() {
@@ -180,7 +195,7 @@ func writtenTypes_Read(site catalogue_Site, written syntaxTree_Type) writtenType
 		for _, part := range mapped_3.Items() {
 			mapped_4 = mapped_4.Push(part.type_)
 		}
-		whole := writtenTypes_Named(site, name, mapped_4)
+		whole := writtenTypes_Named(site, name_2, mapped_4)
 		value_2 := sequence_ConcatDiagnostic(whole.diagnostics, writtenTypes_Faults(mapped_3))
 		return writtenTypes_Reading{whole.type_, value_2}
 	}
