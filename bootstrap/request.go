@@ -104,6 +104,7 @@ func request(answers []object) object {
 	limits := runner.DefaultLimits()
 	emission := object{
 		"settings": object{
+			"target":      variant("For Go", object{}),
 			"package":     packageName,
 			"module-path": modulePath,
 			"runtime":     variant("Imported", object{"path": runtimePath}),

@@ -24,6 +24,8 @@ type LedgerOptions struct {
 	DemandProofs, DemandPromises bool
 	// Baseline, unless nil, is a saved JSON ledger whose guarded counts must not grow.
 	Baseline []byte
+	// Broken are the examples that do not hold. A program that links one has no rows.
+	Broken []diagnostic.Diagnostic
 }
 
 // Report is a printed ledger and its verdict.
@@ -50,7 +52,8 @@ func Ledger(input Input, options LedgerOptions) (Report, []diagnostic.Diagnostic
 		}
 		wanted.Baseline = compiler.SomeOfJSON{Value: saved}
 	}
-	product, found, err := perform[compiler.LedgerProduct](input, compiler.LedgerTask{Options: wanted})
+	task := compiler.LedgerTask{Options: wanted, Broken: convert(options.Broken, toError)}
+	product, found, err := perform[compiler.LedgerProduct](input, task)
 	report := Report{Text: product.Report.Text, Complaints: product.Report.Complaints}
 	switch product.Report.Verdict.(type) {
 	case compiler.Failed:

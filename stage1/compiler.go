@@ -88,3 +88,8 @@ func fromDiagnostic(d compiler.Diagnostic) diagnostic.Diagnostic {
 		Code: d.Code, Severity: severity, Message: d.Message, File: d.Span.File, Span: fromSpan(d.Span), Hint: d.Hint,
 	}
 }
+
+func toError(d diagnostic.Diagnostic) compiler.Diagnostic {
+	span := compiler.Span{File: d.File, Line: float64(d.Span.Line), Column: float64(d.Span.Column), Width: float64(d.Span.Width)}
+	return compiler.Diagnostic{Code: d.Code, Severity: compiler.Fatal{}, Span: span, Message: d.Message, Hint: d.Hint}
+}

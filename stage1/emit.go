@@ -9,8 +9,10 @@ import (
 	compiler "flang/stage1/internal"
 )
 
-// EmitOptions shape a Go project.
+// EmitOptions shape a project.
 type EmitOptions struct {
+	// Target is "go" or "vm".
+	Target string
 	// Package and Module name it. By default both follow from the entry module's name.
 	Package, Module string
 	// Runtime is the import path of a runtime package. With it the project is only its own package;
@@ -26,7 +28,7 @@ type EmitOptions struct {
 	Unmetered bool
 }
 
-// Emit gives the Go project for one entry, not yet formatted.
+// Emit gives the project for one entry, not yet formatted.
 func Emit(input Input, options EmitOptions) ([]source.File, []diagnostic.Diagnostic, error) {
 	emission := compiler.Emission{
 		Settings:       options.settings(),
@@ -43,15 +45,18 @@ func Emit(input Input, options EmitOptions) ([]source.File, []diagnostic.Diagnos
 	return convert(product.Files, fromFile), found, err
 }
 
+var targets = map[string]compiler.Target{"vm": compiler.ForVM{}, "go": compiler.ForGo{}}
+
 func (o EmitOptions) settings() compiler.Settings {
 	settings := compiler.Settings{
+		Target:     targets[o.Target],
 		Package:    o.Package,
 		ModulePath: o.Module,
 		Runtime:    compiler.Imported{Path: o.Runtime},
 		MaxSteps:   float64(o.Limits.Steps),
 		MaxDepth:   float64(o.Limits.Depth),
 	}
-	if o.Runtime == "" {
+	if o.Runtime == "" && o.Target == "go" {
 		settings.Runtime = compiler.Copied{Files: convert(source.GoRuntime(), toFile)}
 	}
 	return settings
@@ -59,7 +64,9 @@ func (o EmitOptions) settings() compiler.Settings {
 
 // executable is the same for every call and test, whose limits travel in their requests, so that
 // they share a build.
-func executable() compiler.Settings { return EmitOptions{Limits: runner.DefaultLimits()}.settings() }
+func executable(target string) compiler.Settings {
+	return EmitOptions{Target: target, Limits: runner.DefaultLimits()}.settings()
+}
 
 // Suite is a program with a runner, and the examples to ask it for.
 type Suite struct {
@@ -76,8 +83,8 @@ type Example struct {
 }
 
 // Tests gives suites that hold each example of the entries and their imports once.
-func Tests(input Input) ([]Suite, []diagnostic.Diagnostic, error) {
-	product, found, err := perform[compiler.TestProduct](input, compiler.TestTask{Settings: executable()})
+func Tests(input Input, target string) ([]Suite, []diagnostic.Diagnostic, error) {
+	product, found, err := perform[compiler.TestProduct](input, compiler.TestTask{Settings: executable(target)})
 	return convert(product.Suites, func(suite compiler.Suite) Suite {
 		return Suite{convert(suite.Files, fromFile), convert(suite.Trials, fromTrial)}
 	}), found, err
@@ -91,11 +98,13 @@ func fromTrial(trial compiler.Trial) Example {
 type Call struct {
 	Program []source.File
 	Request runner.Request
+	// Unproved has a warning for each claim that is only checked at run time.
+	Unproved []diagnostic.Diagnostic
 }
 
 // PrepareCall readies a function of one entry. The arguments are a plain JSON object, keyed by
 // parameter name.
-func PrepareCall(input Input, function string, arguments []byte) (Call, []diagnostic.Diagnostic, error) {
+func PrepareCall(input Input, target, function string, arguments []byte) (Call, []diagnostic.Diagnostic, error) {
 	parsed, err := parseJSON(arguments)
 	if err != nil {
 		return Call{}, nil, &Failure{"FLANG_CLI", "the arguments are not usable JSON: " + err.Error()}
@@ -105,8 +114,9 @@ func PrepareCall(input Input, function string, arguments []byte) (Call, []diagno
 		return Call{}, nil, &Failure{"FLANG_CLI", `the arguments must be a JSON object keyed by parameter name, such as {"n": 3}`}
 	}
 	function = source.Normal(function)
-	task := compiler.RunTask{Settings: executable(), Callee: function, Arguments: object.Members}
+	task := compiler.RunTask{Settings: executable(target), Callee: function, Arguments: object.Members}
 	product, found, err := perform[compiler.RunProduct](input, task)
 	tagged := convert(product.Arguments, func(text string) json.RawMessage { return json.RawMessage(text) })
-	return Call{convert(product.Files, fromFile), runner.Request{Function: function, Arguments: tagged}}, found, err
+	request := runner.Request{Function: function, Arguments: tagged}
+	return Call{convert(product.Files, fromFile), request, convert(product.Unproved, fromDiagnostic)}, found, err
 }

@@ -58,10 +58,7 @@ func toLookup(lookup source.Lookup) compiler.Lookup {
 		return compiler.Found{File: toFile(*lookup.File)}
 	}
 	if d := lookup.Refusal; d != nil {
-		span := compiler.Span{File: d.File, Line: float64(d.Span.Line), Column: float64(d.Span.Column)}
-		return compiler.Refused{Diagnostic: compiler.Diagnostic{
-			Code: d.Code, Severity: compiler.Fatal{}, Span: span, Message: d.Message, Hint: d.Hint,
-		}}
+		return compiler.Refused{Diagnostic: toError(*d)}
 	}
 	return compiler.Missing{}
 }

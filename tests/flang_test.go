@@ -35,7 +35,7 @@ func TestMain(m *testing.M) {
 func flang(t *testing.T, want int, args ...string) (stdout, stderr string) {
 	t.Helper()
 	var out, complaints strings.Builder
-	if got := cli.Run(args, &out, &complaints); got != want {
+	if got := cli.Run(args, nil, &out, &complaints); got != want {
 		t.Fatalf("flang %s: exit %d, want %d\n%.2000s%.2000s", strings.Join(args, " "), got, want, &complaints, &out)
 	}
 	return out.String(), complaints.String()

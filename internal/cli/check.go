@@ -16,6 +16,7 @@ type checkCommand struct {
 	Paths []string `arg:"" name:"path" help:"Source files, or folders to search."`
 	JSON  bool     `xor:"format" help:"Print JSON."`
 	Fast  bool     `xor:"depth" aliases:"быстро" help:"Stop after termination, and exit 4 if all is well so far."`
+	callLimitFlags
 	sourceFlags
 
 	Proof  proofMode `xor:"depth" help:"List every site, and exit 3 if a contract or measure guard remains. As --proof ledger, list the guarded sites and demand nothing."`
@@ -67,7 +68,7 @@ func (c *checkCommand) Run(h *host) error {
 	if c.Proof != noProof {
 		return c.ledger(h, input)
 	}
-	found, err := stage1.Check(input)
+	found, err := c.check(input)
 	if err != nil {
 		return err
 	}
@@ -84,6 +85,14 @@ func (c *checkCommand) Run(h *host) error {
 		return exitSkipped
 	}
 	return err
+}
+
+func (c *checkCommand) check(input stage1.Input) ([]diagnostic.Diagnostic, error) {
+	if c.Fast {
+		return stage1.Check(input)
+	}
+	trials, found, err := examiner{"vm", c.limits()}.examine(input)
+	return append(found, failures(trials)...), err
 }
 
 func (c *checkCommand) summary(files int, found []diagnostic.Diagnostic) string {
@@ -116,6 +125,11 @@ func (c *checkCommand) ledger(h *host, input stage1.Input) error {
 			return usage("the baseline cannot be used: %v", err)
 		}
 	}
+	trials, _, err := examiner{"vm", c.limits()}.examine(input)
+	if err != nil {
+		return err
+	}
+	options.Broken = failures(trials)
 	report, found, err := stage1.Ledger(input, options)
 	h.show(found)
 	if err != nil {

@@ -37,7 +37,7 @@ func (e exit) Error() string { return "exit status " + strconv.Itoa(int(e)) }
 type commands struct {
 	Version kong.VersionFlag `help:"Print the version."`
 
-	Check checkCommand `cmd:"" help:"Link, type and prove programs; with --proof, print their ledger."`
+	Check checkCommand `cmd:"" help:"Link, type and prove programs, and try their examples; with --proof, print their ledger."`
 	Test  testCommand  `cmd:"" help:"Run the examples of programs and of what they import."`
 	Run   runCommand   `cmd:"" help:"Call one function and print its result as JSON."`
 	Build buildCommand `cmd:"" help:"Build a binary that answers JSON requests, one to a line."`
@@ -46,13 +46,14 @@ type commands struct {
 
 // host is what a command reaches the world through.
 type host struct {
+	stdin          io.Reader
 	stdout, stderr io.Writer
 	disk           *source.Disk
 }
 
 // Run carries out one command line and gives its exit code.
-func Run(args []string, stdout, stderr io.Writer) (code int) {
-	h := &host{stdout: stdout, stderr: stderr}
+func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) (code int) {
+	h := &host{stdin: stdin, stdout: stdout, stderr: stderr}
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:

@@ -43,7 +43,7 @@ func (c *buildCommand) Run(h *host) error {
 	if isFolder(c.Output) {
 		return usage("%s is a folder; name the binary to write", c.Output)
 	}
-	project, err := c.emit(h, c.Entry, stage1.EmitOptions{Runner: true})
+	project, err := c.emit(h, c.Entry, stage1.EmitOptions{Target: "go", Runner: true})
 	if err != nil {
 		return err
 	}
@@ -81,6 +81,7 @@ func (c *emitCommand) Validate() error {
 
 func (c *emitCommand) Run(h *host) error {
 	project, err := c.emit(h, c.Entry, stage1.EmitOptions{
+		Target:  c.Target,
 		Package: c.Package,
 		Module:  c.Module,
 		Runtime: c.Runtime,

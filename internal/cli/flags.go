@@ -6,6 +6,7 @@ import (
 
 	"flang/internal/golang"
 	"flang/internal/runner"
+	"flang/internal/vm"
 	"flang/stage1"
 )
 
@@ -37,8 +38,13 @@ func isFolder(path string) bool {
 }
 
 type limitFlags struct {
-	MaxSteps limit `default:"${steps}" placeholder:"N" aliases:"предел-шагов" help:"Steps allowed to one call (default: ${steps})."`
+	MaxSteps limit `default:"${steps}" placeholder:"N" aliases:"предел-шагов" help:"Steps allowed to one call (default: ${default})."`
 	MaxDepth limit `default:"${depth}" placeholder:"N" aliases:"предел-глубины" help:"Nested calls allowed (default: ${depth})."`
+}
+
+// callLimitFlags are for calls that flang makes itself, which may take longer than emitted code's.
+type callLimitFlags struct {
+	limitFlags `set:"steps=40000000"`
 }
 
 func (f limitFlags) limits() runner.Limits {
@@ -56,9 +62,7 @@ func (l limit) Validate() error {
 }
 
 type targetFlags struct {
-	Target string `enum:"go" default:"go" help:"What executes the program: ${enum}."`
+	Target string `enum:"vm,go" default:"vm" help:"What executes the program: ${enum}."`
 }
 
-func (f targetFlags) target() runner.Target {
-	return map[string]runner.Target{"go": golang.Target{}}[f.Target]
-}
+var targets = map[string]runner.Target{"vm": vm.Target{}, "go": golang.Target{}}

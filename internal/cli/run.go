@@ -2,6 +2,9 @@ package cli
 
 import (
 	"fmt"
+	"io"
+	"os"
+	"strings"
 
 	"flang/internal/runner"
 	"flang/stage1"
@@ -10,9 +13,10 @@ import (
 type runCommand struct {
 	Entry    string `arg:"" name:"file" help:"The program's entry file."`
 	Function string `required:"" placeholder:"NAME" help:"The function to call, without guillemets."`
-	Args     string `default:"{}" placeholder:"JSON" help:"Its arguments: an object keyed by parameter name."`
+	Args     string `default:"{}" placeholder:"JSON" help:"Its arguments: an object keyed by parameter name, @FILE to read one, or - for standard input."`
+	unprovenFlags
 	targetFlags
-	limitFlags
+	callLimitFlags
 	sourceFlags
 }
 
@@ -21,12 +25,19 @@ func (c *runCommand) Run(h *host) error {
 	if err != nil {
 		return err
 	}
-	call, found, err := stage1.PrepareCall(input, c.Function, []byte(c.Args))
+	arguments, err := c.arguments(h)
+	if err != nil {
+		return usage("the arguments cannot be read: %v", err)
+	}
+	call, found, err := stage1.PrepareCall(input, c.Target, c.Function, arguments)
 	if err := h.judge(found, err); err != nil {
 		return err
 	}
+	if err := c.admit(h, c.Entry, call.Unproved); err != nil {
+		return err
+	}
 	call.Request.Limits = c.limits()
-	replies, err := c.target().Ask(call.Program, []runner.Request{call.Request})
+	replies, err := targets[c.Target].Ask(call.Program, []runner.Request{call.Request})
 	if err != nil {
 		return err
 	}
@@ -36,4 +47,15 @@ func (c *runCommand) Run(h *host) error {
 	}
 	_, err = fmt.Fprintln(h.stdout, reply.Value.Plain())
 	return err
+}
+
+func (c *runCommand) arguments(h *host) ([]byte, error) {
+	path, isFile := strings.CutPrefix(c.Args, "@")
+	switch {
+	case path == "-":
+		return io.ReadAll(h.stdin)
+	case isFile:
+		return os.ReadFile(path)
+	}
+	return []byte(c.Args), nil
 }

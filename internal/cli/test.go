@@ -1,22 +1,19 @@
 package cli
 
 import (
+	"encoding/json"
 	"fmt"
-	"runtime"
-	"slices"
-
-	"golang.org/x/sync/errgroup"
 
 	"flang/internal/diagnostic"
-	"flang/internal/runner"
-	"flang/stage1"
 )
 
 type testCommand struct {
-	Paths   []string `arg:"" name:"path" help:"Source files, or folders to search."`
+	Paths   []string `arg:"" name:"path" help:"Source files, folders to search, or quoted globs (** matches any depth)."`
 	NoCheck bool     `help:"Prove only termination, and keep every other guard."`
+	JSON    bool     `help:"Print JSON."`
+	Ledger  bool     `help:"List every example with its verdict."`
 	targetFlags
-	limitFlags
+	callLimitFlags
 	sourceFlags
 }
 
@@ -25,73 +22,73 @@ func (c *testCommand) Run(h *host) error {
 	if err != nil {
 		return err
 	}
-	suites, found, err := stage1.Tests(input)
-	h.show(found)
+	trials, found, err := examiner{c.Target, c.limits()}.examine(input)
 	if err != nil {
-		return err
+		return h.judge(found, err)
 	}
-	examples := 0
-	bySuite := make([][]diagnostic.Diagnostic, len(suites))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, suite := range suites {
-		examples += len(suite.Examples)
-		group.Go(func() (err error) {
-			bySuite[i], err = c.try(suite)
-			return err
-		})
+	if c.JSON {
+		err = c.printJSON(h, trials, found)
+	} else {
+		err = c.print(h, trials, found)
 	}
-	if err := group.Wait(); err != nil {
-		return err
-	}
-	failures := slices.Concat(bySuite...)
-	h.show(failures)
-	summary := fmt.Sprintf("%d passed, %d failed", examples-len(failures), len(failures))
-	if diagnostic.HasErrors(found) {
-		summary += "; programs with errors were not run"
-	}
-	_, err = fmt.Fprintln(h.stdout, summary)
-	if len(failures) > 0 || diagnostic.HasErrors(found) {
+	if len(failures(trials)) > 0 || diagnostic.HasErrors(found) {
 		return exitRejected
 	}
 	return err
 }
 
-// try gives a diagnostic for each example that does not hold.
-func (c *testCommand) try(suite stage1.Suite) ([]diagnostic.Diagnostic, error) {
-	var requests []runner.Request
-	for _, example := range suite.Examples {
-		requests = append(requests, runner.Request{Example: &example.Index, Limits: c.limits()})
-	}
-	replies, err := c.target().Ask(suite.Program, requests)
-	if err != nil {
-		return nil, err
-	}
-	var failures []diagnostic.Diagnostic
-	for i, reply := range replies {
-		example := suite.Examples[i]
-		if !reply.OK {
-			failures = append(failures, broken(example, fmt.Sprintf("fails with %s: %s", reply.Code, reply.Message)))
-			continue
-		}
-		trial, err := reply.Trial()
-		if err != nil {
-			return nil, err
-		}
-		if !trial.Passed {
-			sides := fmt.Sprintf("does not hold\n  expected %s\n  but got  %s", trial.Expected.Plain(), trial.Actual.Plain())
-			failures = append(failures, broken(example, sides))
+func (c *testCommand) print(h *host, trials []trial, found []diagnostic.Diagnostic) error {
+	failed := failures(trials)
+	h.show(append(found, failed...))
+	for _, t := range trials {
+		if c.Ledger {
+			verdict := map[bool]string{true: "ok  ", false: "FAIL"}[t.failure == nil]
+			fmt.Fprintf(h.stdout, "%s %s:%d «%s» «%s»\n", verdict, t.File, t.Span.Line, t.Function, t.Title)
 		}
 	}
-	return failures, nil
+	summary := fmt.Sprintf("%d passed, %d failed", len(trials)-len(failed), len(failed))
+	if diagnostic.HasErrors(found) {
+		summary += "; programs with errors were not run"
+	}
+	_, err := fmt.Fprintln(h.stdout, summary)
+	return err
 }
 
-func broken(example stage1.Example, how string) diagnostic.Diagnostic {
-	return diagnostic.Diagnostic{
-		Code:     "FLANG_EXAMPLE",
-		Severity: diagnostic.Error,
-		Message:  fmt.Sprintf("the example «%s» of «%s» %s", example.Title, example.Function, how),
-		File:     example.File,
-		Span:     example.Span,
+type testReport struct {
+	OK          bool                    `json:"ok"`
+	Total       int                     `json:"total"`
+	Passed      int                     `json:"passed"`
+	Failed      int                     `json:"failed"`
+	Results     []testResult            `json:"results"`
+	Diagnostics []diagnostic.Diagnostic `json:"diagnostics"`
+}
+
+type testResult struct {
+	File     string          `json:"file"`
+	Line     int             `json:"line"`
+	Function string          `json:"function"`
+	Example  string          `json:"example"`
+	Passed   bool            `json:"passed"`
+	Expected json.RawMessage `json:"expected,omitzero"`
+	Actual   json.RawMessage `json:"actual,omitzero"`
+}
+
+func (c *testCommand) printJSON(h *host, trials []trial, found []diagnostic.Diagnostic) error {
+	failed := failures(trials)
+	report := testReport{
+		OK:    len(failed) == 0 && !diagnostic.HasErrors(found),
+		Total: len(trials), Passed: len(trials) - len(failed), Failed: len(failed),
+		Results:     []testResult{},
+		Diagnostics: append(append([]diagnostic.Diagnostic{}, found...), failed...),
 	}
+	for _, t := range trials {
+		result := testResult{File: t.File, Line: t.Span.Line, Function: t.Function, Example: t.Title, Passed: t.failure == nil}
+		if t.failure != nil && t.sides != nil {
+			result.Expected, result.Actual = []byte(t.sides.Expected.Plain()), []byte(t.sides.Actual.Plain())
+		}
+		report.Results = append(report.Results, result)
+	}
+	encoder := json.NewEncoder(h.stdout)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(report)
 }

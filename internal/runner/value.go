@@ -42,6 +42,27 @@ func (v Value) Plain() string {
 	return text.String()
 }
 
+// Lines gives the value for a diff: a line for each scalar inside it. Items are not numbered, so
+// one more of them changes no other line.
+func (v Value) Lines() string {
+	var text strings.Builder
+	v.writeLines(&text, 0, "")
+	return text.String()
+}
+
+func (v Value) writeLines(text *strings.Builder, depth int, label string) {
+	// A linked list nests as deep as it is long.
+	const deepestIndent = 20
+	heading := map[kind]string{scalarKind: v.scalar, listKind: "list", recordKind: "record", variantKind: "«" + v.variant + "»"}
+	fmt.Fprintf(text, "%*s%s%s\n", 2*min(depth, deepestIndent), "", label, heading[v.kind])
+	for _, item := range v.items {
+		item.writeLines(text, depth+1, "")
+	}
+	for _, field := range v.fields {
+		field.value.writeLines(text, depth+1, field.name+": ")
+	}
+}
+
 func (v Value) write(text *strings.Builder) {
 	switch v.kind {
 	case scalarKind:

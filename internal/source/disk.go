@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"syscall"
 	"unicode/utf8"
 
@@ -40,6 +41,7 @@ type Disk struct {
 	moduleRoot string
 	moduleDirs []string
 	lookups    map[string]Lookup
+	reading    sync.Mutex
 }
 
 // NewDisk takes the working directory, FLANG_MODULE_ROOT and FLANG_MODULE_DIR from the process.
@@ -62,6 +64,8 @@ func NewDisk() (*Disk, error) {
 // Read looks a path up.
 func (d *Disk) Read(path string) Lookup {
 	name := d.Name(path)
+	d.reading.Lock()
+	defer d.reading.Unlock()
 	lookup, ok := d.lookups[name]
 	if !ok {
 		lookup = read(name)

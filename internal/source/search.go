@@ -8,9 +8,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
 )
 
-// Entries names the given files, and the sources at any depth in the given folders, each once.
+// Entries names the given files, the sources at any depth in the given folders and those that the
+// given globs match, each once.
 func (d *Disk) Entries(paths []string) ([]string, error) {
 	var names []string
 	seen := map[string]bool{}
@@ -32,7 +35,7 @@ func (d *Disk) Entries(paths []string) ([]string, error) {
 func (d *Disk) sourcesAt(path string) ([]string, error) {
 	info, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("there is no file or folder %s", path)
+		return matching(path)
 	}
 	if err != nil || !info.IsDir() {
 		return []string{path}, err
@@ -53,6 +56,19 @@ func (d *Disk) sourcesAt(path string) ([]string, error) {
 	if err == nil && len(found) == 0 {
 		err = fmt.Errorf("there are no flang sources in %s", path)
 	}
+	return found, err
+}
+
+func matching(glob string) ([]string, error) {
+	if !strings.ContainsAny(glob, "*?[{") {
+		return nil, fmt.Errorf("there is no file or folder %s", glob)
+	}
+	found, err := doublestar.FilepathGlob(glob, doublestar.WithFilesOnly())
+	found = slices.DeleteFunc(found, func(path string) bool { return !isSource(filepath.Base(path)) })
+	if err == nil && len(found) == 0 {
+		err = fmt.Errorf("no flang source matches %s", glob)
+	}
+	slices.Sort(found)
 	return found, err
 }
 

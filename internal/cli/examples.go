@@ -1,0 +1,157 @@
+package cli
+
+import (
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/sergi/go-diff/diffmatchpatch"
+	"golang.org/x/sync/errgroup"
+
+	"flang/internal/diagnostic"
+	"flang/internal/runner"
+	"flang/stage1"
+)
+
+// longValue is the length in bytes from which a mismatch is easier to see in a diff.
+const longValue = 100
+
+// trial is an example that has been tried.
+type trial struct {
+	stage1.Example
+	// failure is nil if the example holds.
+	failure *diagnostic.Diagnostic
+	// sides is set if the call gave a value.
+	sides *runner.Trial
+}
+
+// examiner checks programs and tries their examples.
+type examiner struct {
+	target string
+	limits runner.Limits
+}
+
+// examine gives the trials in the order of the entries, and what the static checks found.
+func (e examiner) examine(input stage1.Input) ([]trial, []diagnostic.Diagnostic, error) {
+	suites, found, err := e.prepare(input)
+	if err != nil {
+		return nil, found, err
+	}
+	trials := make([][]trial, len(suites))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, suite := range suites {
+		group.Go(func() (err error) {
+			trials[i], err = e.try(suite)
+			return err
+		})
+	}
+	err = group.Wait()
+	return slices.Concat(trials...), found, err
+}
+
+// prepare shares the entries out among the cores. What two shares both import is kept once.
+func (e examiner) prepare(input stage1.Input) ([]stage1.Suite, []diagnostic.Diagnostic, error) {
+	cores := runtime.GOMAXPROCS(0)
+	shares := slices.Collect(slices.Chunk(input.Entries, (len(input.Entries)+cores-1)/cores))
+	suites := make([][]stage1.Suite, len(shares))
+	found := make([][]diagnostic.Diagnostic, len(shares))
+	var group errgroup.Group
+	for i, entries := range shares {
+		share := input
+		share.Entries = entries
+		group.Go(func() (err error) {
+			suites[i], found[i], err = stage1.Tests(share, e.target)
+			return err
+		})
+	}
+	err := group.Wait()
+	all := slices.Concat(suites...)
+	tried := map[stage1.Example]bool{}
+	for i := range all {
+		all[i].Examples = slices.DeleteFunc(all[i].Examples, func(example stage1.Example) bool {
+			example.Index = 0
+			return repeated(tried, example)
+		})
+	}
+	shown := map[diagnostic.Diagnostic]bool{}
+	distinct := slices.DeleteFunc(slices.Concat(found...), func(d diagnostic.Diagnostic) bool { return repeated(shown, d) })
+	return slices.DeleteFunc(all, func(suite stage1.Suite) bool { return len(suite.Examples) == 0 }), distinct, err
+}
+
+func repeated[T comparable](seen map[T]bool, item T) bool {
+	was := seen[item]
+	seen[item] = true
+	return was
+}
+
+func (e examiner) try(suite stage1.Suite) ([]trial, error) {
+	var requests []runner.Request
+	for _, example := range suite.Examples {
+		requests = append(requests, runner.Request{Example: &example.Index, Limits: e.limits})
+	}
+	replies, err := targets[e.target].Ask(suite.Program, requests)
+	if err != nil {
+		return nil, err
+	}
+	trials := make([]trial, len(replies))
+	for i, reply := range replies {
+		t := &trials[i]
+		t.Example = suite.Examples[i]
+		if !reply.OK {
+			t.fail(fmt.Sprintf("fails with %s: %s", reply.Code, reply.Message))
+			continue
+		}
+		sides, err := reply.Trial()
+		if err != nil {
+			return nil, err
+		}
+		if t.sides = &sides; !sides.Passed {
+			t.fail("does not hold\n" + mismatch(sides.Expected, sides.Actual))
+		}
+	}
+	return trials, nil
+}
+
+func (t *trial) fail(how string) {
+	t.failure = &diagnostic.Diagnostic{
+		Code:     "FLANG_EXAMPLE",
+		Severity: diagnostic.Error,
+		Message:  fmt.Sprintf("the example «%s» of «%s» %s", t.Title, t.Function, how),
+		File:     t.File,
+		Span:     t.Span,
+	}
+}
+
+func failures(trials []trial) []diagnostic.Diagnostic {
+	var found []diagnostic.Diagnostic
+	for _, t := range trials {
+		if t.failure != nil {
+			found = append(found, *t.failure)
+		}
+	}
+	return found
+}
+
+func mismatch(expected, actual runner.Value) string {
+	wanted, got := expected.Plain(), actual.Plain()
+	if max(len(wanted), len(got)) < longValue {
+		return fmt.Sprintf("  expected %s\n  but got  %s", wanted, got)
+	}
+	differ := diffmatchpatch.New()
+	before, after, lines := differ.DiffLinesToRunes(expected.Lines(), actual.Lines())
+	var text strings.Builder
+	text.WriteString("  - expected\n  + got\n")
+	for _, change := range differ.DiffCharsToLines(differ.DiffMainRunes(before, after, false), lines) {
+		shown := slices.Collect(strings.Lines(change.Text))
+		if change.Type == diffmatchpatch.DiffEqual && len(shown) > 5 {
+			gap := fmt.Sprintf("… %d equal lines\n", len(shown)-4)
+			shown = slices.Concat(shown[:2], []string{gap}, shown[len(shown)-2:])
+		}
+		for _, line := range shown {
+			fmt.Fprintf(&text, "  %c %s", "- +"[change.Type+1], line)
+		}
+	}
+	return strings.TrimSuffix(text.String(), "\n")
+}
