@@ -29,7 +29,7 @@ test-go:
 	go test $(GO_TEST_FLAGS) ./...
 
 test-flang: all
-	bin/flang check $(COMPILER)
+	bin/flang test $(COMPILER) $(GATED)
 	bin/flang test --target go $(COMPILER) $(GATED)
 
 ledger: all

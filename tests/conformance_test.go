@@ -16,8 +16,10 @@ const conformance = "tests/conformance/"
 var pending = map[string]string{
 	"processes/":      "processes",
 	"prover/":         "size-change termination and inferred facts",
-	"sugar/":          "loops, classes, monad blocks and exact numbers",
-	"reject/example-": "examples in flang check",
+	"sugar/loop":      "loops",
+	"sugar/class":     "classes",
+	"sugar/interface": "interfaces",
+	"sugar/exact":     "exact numbers",
 }
 
 var (
@@ -46,14 +48,8 @@ func runCase(t *testing.T, path, text string) {
 		expectErrors(t, path, marks)
 		return
 	}
-	if strings.Contains(text, "// TEST FAILS") {
-		flang(t, 4, "check", "--fast", path)
-		flang(t, 1, "test", "--target", "go", path)
-	} else {
-		flang(t, 0, "test", "--target", "go", path)
-	}
-	for _, mark := range callMarker.FindAllStringSubmatch(text, -1) {
-		expectCall(t, path, mark[1], mark[2], strings.TrimSpace(mark[3]))
+	for _, target := range []string{"vm", "go"} {
+		t.Run(target, func(t *testing.T) { execute(t, target, path, text) })
 	}
 	if marks := ledgerMarker.FindAllStringSubmatch(text, -1); marks != nil {
 		rows := map[string]row{}
@@ -67,6 +63,18 @@ func runCase(t *testing.T, path, text string) {
 			}
 			expectRow(t, row, mark[2], strings.Fields(mark[3]))
 		}
+	}
+}
+
+func execute(t *testing.T, target, path, text string) {
+	if strings.Contains(text, "// TEST FAILS") {
+		flang(t, 4, "check", "--fast", path)
+		flang(t, 1, "test", "--target", target, path)
+	} else {
+		flang(t, 0, "test", "--target", target, path)
+	}
+	for _, mark := range callMarker.FindAllStringSubmatch(text, -1) {
+		expectCall(t, target, path, mark[1], mark[2], strings.TrimSpace(mark[3]))
 	}
 }
 
@@ -87,8 +95,8 @@ func expectErrors(t *testing.T, path string, marks [][]string) {
 	}
 }
 
-func expectCall(t *testing.T, path, function, arguments, want string) {
-	args := []string{"run", "--target", "go", path, "--function", function, "--args", arguments}
+func expectCall(t *testing.T, target, path, function, arguments, want string) {
+	args := []string{"run", "--target", target, path, "--function", function, "--args", arguments}
 	if strings.HasPrefix(want, "FLANG_") {
 		if _, said := flang(t, 1, args...); !strings.Contains(said, want+": ") {
 			t.Errorf("«%s» %s: want %s, got %s", function, arguments, want, said)
