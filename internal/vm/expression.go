@@ -61,6 +61,8 @@ func literal(n node) compiled {
 	switch n.form() {
 	case "number":
 		return fixed[float64]{constant(numeral(n))}
+	case "depth":
+		return fixed[int]{constant(n.items[1].position())}
 	case "string":
 		return fixed[rt.Text]{constant(rt.NewText(n.items[1].text()))}
 	case "label":
