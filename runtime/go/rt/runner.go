@@ -20,6 +20,8 @@ type Program struct {
 	Functions map[string]Entry
 	// Examples each give the record {passed, actual, expected}.
 	Examples []Entry
+	// Services are what a host calls, such as "plan start P" and "plan step P".
+	Services map[string]Entry
 }
 
 type request struct {

@@ -19,6 +19,8 @@ type Wire struct {
 	// items are a list's items, or the values of the fields in names.
 	items []*Wire
 	names []string
+	// held is the typed value in a handle.
+	held any
 }
 
 // kind is spelled as messages say it.
@@ -33,6 +35,7 @@ const (
 	listKind    kind = "a list"
 	recordKind  kind = "a record"
 	variantKind kind = "a variant"
+	handleKind  kind = "a handle"
 )
 
 func (w *Wire) need(wanted kind, place string) *Wire {
@@ -112,7 +115,7 @@ func WireIsNull(w *Wire) bool { return w.kind == nullKind }
 
 // WireIsScalar tells whether the wire has a text.
 func WireIsScalar(w *Wire) bool {
-	return w.kind != listKind && w.kind != recordKind && w.kind != variantKind
+	return w.kind != listKind && w.kind != recordKind && w.kind != variantKind && w.kind != handleKind
 }
 
 // WireVariant is the name of a variant.
