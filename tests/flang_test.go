@@ -17,6 +17,10 @@ import (
 
 func TestMain(m *testing.M) {
 	debug.SetGCPercent(400)
+	// The manual's console blocks reach this binary through a link of that name.
+	if filepath.Base(os.Args[0]) == "flang" {
+		os.Exit(cli.Run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+	}
 	cache, err := os.MkdirTemp("", "flang-cache-")
 	if err != nil {
 		log.Fatal(err)
