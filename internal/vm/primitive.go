@@ -101,6 +101,8 @@ var routines = map[string]builder{
 	"FromWire to string":  of2(rt.TextFromWire),
 	"FromWire to list":    of2(func(w *rt.Wire, place string) list { return fromWires(rt.ListFromWire(w, place)) }),
 	"Same any":            of2(rt.WireSame),
+	"ToHandle":            of1(rt.ToHandle[value]),
+	"FromHandle":          of2(rt.FromHandle[value]),
 	"WireIsNull":          of1(rt.WireIsNull),
 	"WireIsScalar":        of1(rt.WireIsScalar),
 	"WireVariant":         of2(rt.WireVariant),

@@ -38,6 +38,7 @@ func Load(project []source.File) rt.Program {
 	program := rt.Program{
 		Limits:    rt.Limits{Steps: limits.Steps, Depth: int(limits.Depth)},
 		Functions: map[string]rt.Entry{},
+		Services:  map[string]rt.Entry{},
 	}
 	lines, _ := parse(project[0].Text)
 	// Functions come first, so a position among the lines is one among the functions.
@@ -46,6 +47,8 @@ func Load(project []source.File) rt.Program {
 		switch line.form() {
 		case "entry":
 			program.Functions[line.items[1].text()] = functions[line.items[2].position()].entry
+		case "service":
+			program.Services[line.items[1].text()] = functions[line.items[2].position()].entry
 		case "example":
 			program.Examples = append(program.Examples, functions[line.items[1].position()].entry)
 		default:
