@@ -27,7 +27,7 @@ const compilerEntry = "self/compiler.flang"
 
 type bench struct {
 	Flang string   `default:"bin/flang" placeholder:"BIN" help:"The compiler to measure."`
-	Only  []string `arg:"" optional:"" help:"What to measure: self, vm, or names of kernels (default: all)."`
+	Only  []string `arg:"" optional:"" help:"What to measure: self, vm, scale, or names of kernels (default: all)."`
 }
 
 func main() {
@@ -49,6 +49,11 @@ func (b bench) run() error {
 	}
 	if b.wants("vm") {
 		if err := b.vm(); err != nil {
+			return err
+		}
+	}
+	if b.wants("scale") {
+		if err := b.scale(scratch); err != nil {
 			return err
 		}
 	}
@@ -103,13 +108,18 @@ type measurement struct {
 }
 
 func measure(input, name string, args ...string) (measurement, error) {
+	return measureExit(0, input, name, args...)
+}
+
+// measureExit runs a command that must end with the given exit code.
+func measureExit(code int, input, name string, args ...string) (measurement, error) {
 	var complaints strings.Builder
 	command := exec.Command(name, args...)
 	command.Stdin, command.Stderr = strings.NewReader(input), &complaints
 	start := time.Now()
 	output, err := command.Output()
-	if err != nil {
-		return measurement{}, fmt.Errorf("%s: %w\n%s", command, err, &complaints)
+	if command.ProcessState.ExitCode() != code {
+		return measurement{}, fmt.Errorf("%s: want exit status %d, got %v\n%.2000s", command, code, err, &complaints)
 	}
 	seconds := time.Since(start).Seconds()
 	peak := float64(command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024
