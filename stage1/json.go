@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"unicode/utf8"
 
+	"flang/internal/source"
 	compiler "flang/stage1/internal"
 )
 
@@ -61,12 +62,14 @@ func readArray(decoder *json.Decoder) (compiler.JSON, error) {
 
 func readObject(decoder *json.Decoder) (compiler.JSON, error) {
 	var object compiler.JSONObject
-	seen := map[json.Token]bool{}
+	seen := map[string]bool{}
 	for decoder.More() {
-		key, err := decoder.Token()
+		token, err := decoder.Token()
 		if err != nil {
 			return nil, err
 		}
+		// A key is a name, and names are compared in one form.
+		key := source.Normal(token.(string))
 		if seen[key] {
 			return nil, fmt.Errorf("the key %q is given twice", key)
 		}
@@ -75,8 +78,23 @@ func readObject(decoder *json.Decoder) (compiler.JSON, error) {
 		if err != nil {
 			return nil, err
 		}
-		object.Members = append(object.Members, compiler.Member{Key: key.(string), Value: value})
+		object.Members = append(object.Members, compiler.Member{Key: key, Value: value})
 	}
+	normaliseVariant(object.Members)
 	_, err := decoder.Token()
 	return object, err
+}
+
+// normaliseVariant treats the name in {"variant": NAME, "fields": {...}} as it does a key.
+func normaliseVariant(members []compiler.Member) {
+	if len(members) != 2 {
+		return
+	}
+	for i, member := range members {
+		name, isText := member.Value.(compiler.JSONText)
+		_, isObject := members[1-i].Value.(compiler.JSONObject)
+		if member.Key == "variant" && isText && members[1-i].Key == "fields" && isObject {
+			members[i].Value = compiler.JSONText{Value: source.Normal(name.Value)}
+		}
+	}
 }

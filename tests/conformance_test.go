@@ -1,13 +1,15 @@
 package tests
 
 import (
-	"maps"
+	"path/filepath"
 	"reflect"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
+
+	"flang/internal/diagnostic"
 )
 
 const conformance = "tests/conformance/"
@@ -23,7 +25,7 @@ var pending = map[string]string{
 }
 
 var (
-	errorMarker  = regexp.MustCompile(`// ERROR (FLANG_\w+)`)
+	errorMarker  = regexp.MustCompile(`// ERROR (FLANG_\w+)(?: "(.*)")?`)
 	callMarker   = regexp.MustCompile(`// CALL «(.+?)» (\{.*\}) => (.+)`)
 	ledgerMarker = regexp.MustCompile(`// LEDGER «(.+?)» (\S+)(.*)`)
 )
@@ -44,8 +46,8 @@ func TestConformance(t *testing.T) {
 }
 
 func runCase(t *testing.T, path, text string) {
-	if marks := errorMarker.FindAllStringSubmatch(text, -1); marks != nil {
-		expectErrors(t, path, marks)
+	if errorMarker.MatchString(text) {
+		expectErrors(t, path, text)
 		return
 	}
 	for _, target := range []string{"vm", "go"} {
@@ -78,20 +80,30 @@ func execute(t *testing.T, target, path, text string) {
 	}
 }
 
-func expectErrors(t *testing.T, path string, marks [][]string) {
-	want, got := map[string]bool{}, map[string]bool{}
-	for _, mark := range marks {
-		want[mark[1]] = true
-	}
+// expectErrors pairs each marker with one error on its line. The marker's text, if it has one, is
+// part of that error's message or hint.
+func expectErrors(t *testing.T, path, text string) {
 	printed, _ := flang(t, 1, "check", "--json", path)
-	type diagnostic struct{ Code, Severity string }
-	for _, d := range decode[struct{ Diagnostics []diagnostic }](t, printed).Diagnostics {
-		if d.Severity == "error" {
-			got[d.Code] = true
+	found := decode[struct{ Diagnostics []diagnostic.Diagnostic }](t, printed).Diagnostics
+	found = slices.DeleteFunc(found, func(d diagnostic.Diagnostic) bool { return d.Severity != diagnostic.Error })
+	for i, line := range strings.Split(text, "\n") {
+		mark := errorMarker.FindStringSubmatch(line)
+		if mark == nil {
+			continue
 		}
+		at := slices.IndexFunc(found, func(d diagnostic.Diagnostic) bool {
+			// A fault of an imported file is marked at the import.
+			isHere := d.Span.Line == i+1 || filepath.Base(d.File) != filepath.Base(path)
+			return isHere && d.Code == mark[1] && strings.Contains(d.Message+"\n"+d.Hint, mark[2])
+		})
+		if at < 0 {
+			t.Errorf("line %d: no error fits %s", i+1, mark[0])
+			continue
+		}
+		found = slices.Delete(found, at, at+1)
 	}
-	if !maps.Equal(got, want) {
-		t.Errorf("want exactly %v, got %s", slices.Sorted(maps.Keys(want)), printed)
+	for _, d := range found {
+		t.Errorf("%s:%d: unmarked %s: %s (hint: %s)", d.File, d.Span.Line, d.Code, d.Message, d.Hint)
 	}
 }
 

@@ -42,6 +42,8 @@ type commands struct {
 	Run   runCommand   `cmd:"" help:"Call one function and print its result as JSON."`
 	Build buildCommand `cmd:"" help:"Build a binary that answers JSON requests, one to a line."`
 	Emit  emitCommand  `cmd:"" help:"Write a program as source code of another language."`
+
+	Explain explainCommand `cmd:"" help:"Say what an error code means; with no code, list them all."`
 }
 
 // host is what a command reaches the world through.

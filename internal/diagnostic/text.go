@@ -11,9 +11,13 @@ import (
 	"github.com/mattn/go-runewidth"
 )
 
-// margin is how many code points are shown on each side of a span, and at most of the span itself.
-// It is wider than a written line, and keeps a generated one from filling the screen.
-const margin = 120
+const (
+	// longLine is the most code points of a line that is shown whole. It is wider than a written
+	// line, and keeps a generated one from filling the screen.
+	longLine = 140
+	// margin is how much of a longer line is shown on each side of a span, and of the span itself.
+	margin = 40
+)
 
 // Printer writes diagnostics as text, each with its source line and a caret.
 type Printer struct {
@@ -28,10 +32,16 @@ func (p Printer) Print(all []Diagnostic) {
 	lines := map[string][]string{}
 	for _, d := range all {
 		if lines[d.File] == nil {
-			lines[d.File] = strings.Split(strings.TrimPrefix(p.Source(d.File), "\ufeff"), "\n")
+			lines[d.File] = splitLines(p.Source(d.File))
 		}
 		io.WriteString(p.Out, p.render(d, lines[d.File]))
 	}
+}
+
+// splitLines counts lines as the lexer does.
+func splitLines(text string) []string {
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+	return strings.Split(strings.TrimPrefix(text, "\ufeff"), "\n")
 }
 
 func (p Printer) render(d Diagnostic, lines []string) string {
@@ -47,7 +57,7 @@ func (p Printer) render(d Diagnostic, lines []string) string {
 	fmt.Fprintf(&text, "%s: %s\n", p.paint(fmt.Sprintf("%s[%s]", d.Severity, d.Code), accent), visible(d.Message))
 	fmt.Fprintf(&text, "%s%s %s:%d:%d\n", indent, p.paint("-->", color.FgBlue), visible(d.File), d.Span.Line, d.Span.Column)
 	if hasText := len(lines) > 1 || lines[0] != ""; hasText && d.Span.Line >= 1 && d.Span.Line <= len(lines) {
-		before, within, after := cut(strings.TrimSuffix(lines[d.Span.Line-1], "\r"), d.Span)
+		before, within, after := cut(lines[d.Span.Line-1], d.Span)
 		carets := p.paint(strings.Repeat("^", max(1, width(within))), accent)
 		fmt.Fprintf(&text, "%s %s\n", indent, bar)
 		fmt.Fprintf(&text, "%s %s%s\n", p.paint(number, color.FgBlue), bar, strings.TrimRight(" "+before+within+after, " "))
@@ -71,9 +81,13 @@ func (p Printer) paint(text string, hue color.Attribute) string {
 // cut splits a line around a span, as the three parts are to be shown.
 func cut(line string, span Span) (before, within, after string) {
 	points := []rune(line)
+	reach := longLine
+	if len(points) > longLine {
+		reach = margin
+	}
 	start := min(max(span.Column-1, 0), len(points))
-	end := min(start+min(max(span.Width, 1), margin), len(points))
-	first, last := max(start-margin, 0), min(end+margin, len(points))
+	end := min(start+min(max(span.Width, 1), reach), len(points))
+	first, last := max(start-reach, 0), min(end+reach, len(points))
 	before, within, after = string(points[first:start]), string(points[start:end]), string(points[end:last])
 	if first > 0 {
 		before = "..." + before

@@ -24,6 +24,7 @@ func TestCaretsAlignByDisplayWidth(t *testing.T) {
 		{"a combining mark", "и\u0306 x", Span{1, 4, 1}, "и\u0306 x", "  ^"},
 		{"a tab", "\tx", Span{1, 2, 1}, "    x", "    ^"},
 		{"BOM and CRLF", "\ufeffab\r\nc", Span{1, 2, 1}, "ab", " ^"},
+		{"a lone CR", "ab\rc", Span{1, 2, 1}, "ab", " ^"},
 		{"past the end", "ab", Span{1, 9, 3}, "ab", "  ^"},
 		{"no width", "ab", Span{1, 1, 0}, "ab", "^"},
 		{"an escape", "\x1b[2Jx", Span{1, 5, 1}, "\ufffd[2Jx", "    ^"},
