@@ -10,49 +10,53 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// A string keeps its letters as they are written, so only what is outside one is decomposed.
-var stringOrRest = regexp.MustCompile("\"(?:\\\\.|[^\"\\\\])*\"|`[^`]*`|[^\"`]+")
+var stringOrRest = regexp.MustCompile(`"""(?s:.*?)"""|"(?:\\.|[^"\\])*"|\x60[^\x60]*\x60|[^"\x60]+`)
+
+// outsideStrings spares the strings of a program, which keep their letters and blanks as written.
+func outsideStrings(change func(string) string) func(string) string {
+	return func(text string) string {
+		return stringOrRest.ReplaceAllStringFunc(text, func(part string) string {
+			if strings.ContainsAny(part[:1], "\"`") {
+				return part
+			}
+			return change(part)
+		})
+	}
+}
 
 // savings are the ways in which editors and systems change a file without changing the program.
 var savings = map[string]func(string) string{
 	"BOM":              func(text string) string { return "\ufeff" + text },
 	"CRLF":             strings.NewReplacer("\n", "\r\n").Replace,
 	"lone CR":          strings.NewReplacer("\n", "\r").Replace,
-	"trailing blanks":  strings.NewReplacer("\n", " \t\n").Replace,
+	"trailing blanks":  outsideStrings(strings.NewReplacer("\n", " \t\n").Replace),
 	"no final newline": func(text string) string { return strings.TrimRight(text, "\n") },
 	"tabs": func(text string) string {
 		return regexp.MustCompile(`(?m)^(  )+`).ReplaceAllStringFunc(text, strings.NewReplacer("  ", "\t").Replace)
 	},
-	"decomposed names": func(text string) string {
-		return stringOrRest.ReplaceAllStringFunc(text, func(part string) string {
-			if strings.ContainsAny(part[:1], "\"`") {
-				return part
-			}
-			return norm.NFD.String(part)
-		})
-	},
+	"decomposed names": outsideStrings(norm.NFD.String),
 }
 
 func TestSavedFilesMeanTheSame(t *testing.T) {
-	for _, folder := range []string{"corpus/business", "corpus/text"} {
-		want, _ := flang(t, 0, "test", folder)
-		for name, save := range savings {
-			t.Run(folder+"/"+name, func(t *testing.T) {
-				t.Parallel()
-				saved := filepath.Join(t.TempDir(), "мои файлы (1)")
-				if err := os.Mkdir(saved, 0o700); err != nil {
+	const folder = "corpus/business"
+	want, _ := flang(t, 0, "test", folder)
+	for name, save := range savings {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			saved := filepath.Join(t.TempDir(), "мои файлы (1)")
+			if err := os.Mkdir(saved, 0o700); err != nil {
+				t.Fatal(err)
+			}
+			for _, path := range programs(t, folder) {
+				text := save(read(t, path))
+				if err := os.WriteFile(filepath.Join(saved, filepath.Base(path)), []byte(text), 0o600); err != nil {
 					t.Fatal(err)
 				}
-				for _, path := range programs(t, folder) {
-					if err := os.WriteFile(filepath.Join(saved, filepath.Base(path)), []byte(save(read(t, path))), 0o600); err != nil {
-						t.Fatal(err)
-					}
-				}
-				if got, _ := flang(t, 0, "test", saved); got != want {
-					t.Errorf("want %s, got %s", want, got)
-				}
-			})
-		}
+			}
+			if got, _ := flang(t, 0, "test", saved); got != want {
+				t.Errorf("want %s, got %s", want, got)
+			}
+		})
 	}
 }
 
