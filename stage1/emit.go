@@ -26,6 +26,8 @@ type EmitOptions struct {
 	// Limits are baked in, unless Unmetered drops the counting.
 	Limits    runner.Limits
 	Unmetered bool
+	// CountAll spends a step on every call and every turn of a loop, in total functions too.
+	CountAll bool
 }
 
 // Emit gives the project for one entry, not yet formatted.
@@ -40,6 +42,8 @@ func Emit(input Input, options EmitOptions) ([]source.File, []diagnostic.Diagnos
 	}
 	if options.Unmetered {
 		emission.Metering = compiler.Unmetered{}
+	} else if options.CountAll {
+		emission.Metering = compiler.Exact{}
 	}
 	product, found, err := perform[compiler.EmitProduct](input, compiler.EmitTask{Emission: emission})
 	return convert(product.Files, fromFile), found, err

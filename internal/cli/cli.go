@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -44,6 +45,8 @@ type commands struct {
 	Emit  emitCommand  `cmd:"" help:"Write a program as source code of another language."`
 
 	Explain explainCommand `cmd:"" help:"Say what an error code means; with no code, list them all."`
+	Tokens  tokensCommand  `cmd:"" help:"List the tokens of one file."`
+	AST     astCommand     `cmd:"" name:"ast" help:"Print a linked program, before any check, as JSON."`
 }
 
 // host is what a command reaches the world through.
@@ -85,7 +88,7 @@ func (h *host) run(args []string) error {
 	)
 	context, err := parser.Parse(args)
 	if err != nil {
-		return usage("%v (see flang --help)", err)
+		return cmp.Or(unsupported(args), usage("%v (see flang --help)", err))
 	}
 	if h.disk, err = source.NewDisk(); err != nil {
 		return err

@@ -21,7 +21,7 @@ func (f sourceFlags) programs(h *host, paths []string, fast bool) (stage1.Input,
 	if err != nil {
 		return stage1.Input{}, usage("%v", err)
 	}
-	return stage1.Input{Disk: h.disk, Entries: entries, IndexBase: f.IndexBase, Fast: fast}, nil
+	return stage1.Input{Disk: h.disk, Entries: entries, IndexBase: f.IndexBase, Fast: fast}, refuseLocks(entries)
 }
 
 // program takes one file.
@@ -38,8 +38,8 @@ func isFolder(path string) bool {
 }
 
 type limitFlags struct {
-	MaxSteps limit `default:"${steps}" placeholder:"N" aliases:"предел-шагов" help:"Steps allowed to one call (default: ${default})."`
-	MaxDepth limit `default:"${depth}" placeholder:"N" aliases:"предел-глубины" help:"Nested calls allowed (default: ${depth})."`
+	MaxSteps limit `default:"${steps}" placeholder:"N" help:"Steps allowed to one call (default: ${default})."`
+	MaxDepth limit `default:"${depth}" placeholder:"N" help:"Nested calls allowed (default: ${depth})."`
 }
 
 // callLimitFlags are for calls that flang makes itself, which may take longer than emitted code's.

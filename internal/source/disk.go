@@ -116,6 +116,8 @@ func read(name string) Lookup {
 		return Lookup{}
 	case errors.As(err, &failure):
 		return refuse(name, nil, "FLANG_IMPORT_NOT_FOUND", fmt.Sprintf("cannot read %s: %v", name, failure.Err), "")
+	case strings.HasSuffix(name, ".flang-package"):
+		return refuse(name, nil, "FLANG_UNSUPPORTED", "a .flang-package bundle is not supported", "import its source files")
 	case len(data) > MaxSize:
 		message := fmt.Sprintf("the file is larger than %d MiB, the limit for one source", MaxSize>>20)
 		return refuse(name, nil, "FLANG_LEX", message, "split it into modules")

@@ -113,13 +113,8 @@ var routines = map[string]builder{
 	"NewWireRecord": func([]compiled) compiled {
 		return code[*rt.Wire](func(frame) *rt.Wire { return rt.NewWireRecord() })
 	},
-	"NeedRecord": func(operands []compiled) compiled {
-		var names []string
-		for _, operand := range operands[2:] {
-			names = append(names, literalOf[string](operand))
-		}
-		return guard2(func(w *rt.Wire, place string) { rt.NeedRecord(w, place, names...) })(operands)
-	},
+	"NeedRecord": fieldGuard(rt.NeedRecord),
+	"NeedFields": fieldGuard(rt.NeedFields),
 }
 
 func concat(operands []compiled) compiled {
@@ -140,4 +135,14 @@ func (v value) wire() *rt.Wire { return (*rt.Wire)(v.pointer) }
 
 func fromWires(wires rt.List[*rt.Wire]) list {
 	return rt.ListFrom(wires.Items(), func(w *rt.Wire) value { return value{pointer: unsafe.Pointer(w)} })
+}
+
+func fieldGuard(need func(w *rt.Wire, place string, names ...string)) func([]compiled) compiled {
+	return func(operands []compiled) compiled {
+		var names []string
+		for _, operand := range operands[2:] {
+			names = append(names, literalOf[string](operand))
+		}
+		return guard2(func(w *rt.Wire, place string) { need(w, place, names...) })(operands)
+	}
 }

@@ -14,13 +14,13 @@ func ParseTagged(value any) *Wire {
 	case bool:
 		return BooleanToWire(v)
 	case map[string]any:
-		if word, isWord := v["w"].(string); isWord {
-			return &Wire{kind: wordKind, word: word, text: part[string](v["v"])}
-		}
-		if name, isVariant := v["v"].(string); isVariant {
-			return parseFields(NewWireVariant(name), v["f"])
-		}
+		_, hasFields := v["f"]
 		switch {
+		case len(v) == 2 && v["w"] != nil:
+			return &Wire{kind: wordKind, word: part[string](v["w"]), text: part[string](v["v"])}
+		case len(v) == 2 && hasFields, len(v) == 1 && v["v"] != nil:
+			return parseFields(NewWireVariant(part[string](v["v"])), v["f"])
+		case len(v) != 1:
 		case v["n"] != nil:
 			return NumberToWire(parseNumber(part[string](v["n"])))
 		case v["s"] != nil:
@@ -64,12 +64,18 @@ func parseFields(w *Wire, fields any) *Wire {
 	if fields == nil {
 		return w
 	}
+	seen := map[string]bool{}
 	for _, field := range part[[]any](fields) {
 		pair := part[[]any](field)
 		if len(pair) != 2 {
 			panic(malformed())
 		}
-		WireWith(w, part[string](pair[0]), ParseTagged(pair[1]))
+		name := part[string](pair[0])
+		if seen[name] {
+			Fail("FLANG_TYPE", "", "the field %s is given twice", name)
+		}
+		seen[name] = true
+		WireWith(w, name, ParseTagged(pair[1]))
 	}
 	return w
 }

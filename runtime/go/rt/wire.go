@@ -123,7 +123,12 @@ func WireVariant(w *Wire, place string) Text { return NewText(w.need(variantKind
 
 // NeedRecord wants a record with no field but those named.
 func NeedRecord(w *Wire, place string, names ...string) {
-	for _, name := range w.need(recordKind, place).names {
+	NeedFields(w.need(recordKind, place), place, names...)
+}
+
+// NeedFields wants no field but those named.
+func NeedFields(w *Wire, place string, names ...string) {
+	for _, name := range w.names {
 		if !slices.Contains(names, name) {
 			Fail("FLANG_TYPE", "", "%s: its type has no field %s", place, name)
 		}
