@@ -6,7 +6,7 @@ COMPILER = self/compiler.flang
 GATED = std corpus
 BASELINE = tests/ledger-baseline.json
 
-.PHONY: all bootstrap stage1 test test-go test-flang ledger ledger-gate baseline lint bench install clean
+.PHONY: all bootstrap stage1 test test-go test-race test-flang ledger ledger-gate baseline lint bench install clean
 
 # The compiler, from the committed snapshot.
 all:
@@ -23,10 +23,15 @@ stage1:
 # The fixpoint comes first: with a stale snapshot the rest would test an old compiler.
 test:
 	$(MAKE) --no-print-directory bootstrap
-	$(MAKE) --no-print-directory test-flang ledger-gate test-go
+	$(MAKE) --no-print-directory test-flang ledger-gate test-go test-race
 
 test-go:
 	go test $(GO_TEST_FLAGS) ./...
+
+# The race detector needs cgo.
+test-race:
+	@if [ "$$(go env CGO_ENABLED)" = 1 ]; then go test -race $(GO_TEST_FLAGS) ./runtime/go/rt ./internal/vm; \
+	else echo "skipped the race detector: cgo is not available"; fi
 
 test-flang: all
 	bin/flang test $(COMPILER) $(GATED)
