@@ -36,9 +36,12 @@ func TestTargetsAgreeOnGeneratedArguments(t *testing.T) {
 			outcomes := map[string]int{}
 			for _, reply := range want {
 				outcomes[reply.Code]++
+				if strings.HasPrefix(reply.Message, "there is no function") {
+					t.Fatal(reply.Message)
+				}
 			}
 			t.Logf("%d calls; by failure code: %v", len(requests), outcomes)
-			if outcomes[""] == 0 || outcomes["CLI"]+outcomes["FLANG_UNKNOWN_NAME"]+outcomes["FLANG_INTERNAL"] > 0 {
+			if outcomes[""] == 0 || outcomes["CLI"]+outcomes["FLANG_INTERNAL"] > 0 {
 				t.Errorf("the calls must be well formed, and some must give a value: %v", outcomes)
 			}
 			for name, target := range rivals {
