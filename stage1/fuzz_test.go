@@ -1,4 +1,4 @@
-package tests
+package stage1_test
 
 import (
 	"encoding/json"
@@ -15,7 +15,7 @@ import (
 // fuzzSources tries texts as a file. The seeds are the declarations of the corpus, since a short
 // input is quick to run and to shrink.
 func fuzzSources(f *testing.F, try func(t *testing.T, input stage1.Input)) {
-	files, err := filepath.Glob("corpus/*/[a-c]*.flang")
+	files, err := filepath.Glob("../corpus/*/[a-c]*.flang")
 	if err != nil || len(files) == 0 {
 		f.Fatal("no seeds: ", err)
 	}
@@ -65,7 +65,11 @@ func FuzzLexer(f *testing.F) {
 			Kind string
 			Span diagnostic.Span
 		}
-		tokens := decode[struct{ Tokens []token }](t, text).Tokens
+		var listing struct{ Tokens []token }
+		if err := json.Unmarshal([]byte(text), &listing); err != nil {
+			t.Fatalf("%v in %s", err, text)
+		}
+		tokens := listing.Tokens
 		if diagnostic.HasErrors(found) {
 			return
 		}
