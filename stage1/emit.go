@@ -61,7 +61,7 @@ func (o EmitOptions) settings() compiler.Settings {
 		MaxDepth:   float64(o.Limits.Depth),
 	}
 	if o.Runtime == "" && o.Target == "go" {
-		settings.Runtime = compiler.Copied{Files: convert(source.GoRuntime(), toFile)}
+		settings.Runtime = compiler.Copied{Files: convert(source.GoRuntime(), toFile), Host: convert(source.GoHost(), toFile)}
 	}
 	return settings
 }
@@ -123,4 +123,17 @@ func PrepareCall(input Input, target, function string, arguments []byte) (Call, 
 	tagged := convert(product.Arguments, func(text string) json.RawMessage { return json.RawMessage(text) })
 	request := runner.Request{Function: function, Arguments: tagged}
 	return Call{convert(product.Files, fromFile), request, convert(product.Unproved, fromDiagnostic)}, found, err
+}
+
+// Hosted is a program whose services a host calls.
+type Hosted struct {
+	Program []source.File
+	// Unproved has a warning for each claim that is only checked at run time.
+	Unproved []diagnostic.Diagnostic
+}
+
+// PrepareHosted readies one entry for a host.
+func PrepareHosted(input Input, target string) (Hosted, []diagnostic.Diagnostic, error) {
+	product, found, err := perform[compiler.RunProduct](input, compiler.HostTask{Settings: executable(target)})
+	return Hosted{convert(product.Files, fromFile), convert(product.Unproved, fromDiagnostic)}, found, err
 }

@@ -41,6 +41,7 @@ type commands struct {
 	Check checkCommand `cmd:"" help:"Link, type and prove programs, and try their examples; with --proof, print their ledger."`
 	Test  testCommand  `cmd:"" help:"Run the examples of programs and of what they import."`
 	Run   runCommand   `cmd:"" help:"Call one function and print its result as JSON."`
+	IO    ioCommand    `cmd:"" name:"io" help:"Run a plan: perform its orders and print a report as JSON."`
 	Build buildCommand `cmd:"" help:"Build a binary that answers JSON requests, one to a line."`
 	Emit  emitCommand  `cmd:"" help:"Write a program as source code of another language."`
 

@@ -18,6 +18,9 @@ func Library() []File { return embedded(std.Files, ".") }
 // GoRuntime gives the package that emitted Go projects carry, without its tests.
 func GoRuntime() []File { return embedded(runtime.Files, "go/rt") }
 
+// GoHost gives the package that those with a plan carry too.
+func GoHost() []File { return embedded(runtime.Files, "go/host") }
+
 func embedded(files fs.FS, folder string) []File {
 	entries, err := fs.ReadDir(files, folder)
 	if err != nil {

@@ -1,0 +1,107 @@
+package cli
+
+import (
+	"encoding/json"
+	"path/filepath"
+
+	"flang/internal/diagnostic"
+	"flang/internal/source"
+	"flang/internal/vm"
+	plans "flang/runtime/go/host"
+	"flang/runtime/go/rt"
+	"flang/stage1"
+)
+
+type ioCommand struct {
+	Entry     string   `arg:"" name:"file" help:"The program's entry file."`
+	Arguments []string `arg:"" optional:"" help:"The plan's own arguments, after --."`
+	Plan      string   `placeholder:"NAME" help:"The plan to run, if there are several."`
+	MaxOrders limit    `default:"10000" placeholder:"N" help:"Orders allowed, besides those of the standard streams (default: ${default})."`
+	Pretty    bool     `help:"Indent the report."`
+	worldFlags
+	unprovenFlags
+	callLimitFlags
+	sourceFlags
+}
+
+// worldFlags say what orders may reach.
+type worldFlags struct {
+	Timeout  int64  `default:"30000" placeholder:"MS" help:"Time for a child's silence, a request or a dial; 0 is no limit (default: ${default})."`
+	Seed     *int64 `placeholder:"N" help:"Repeat the random numbers of this seed."`
+	InDir    bool   `help:"Refuse paths outside the entry file's folder."`
+	NoRead   bool   `help:"Refuse to read files and folders."`
+	NoWrite  bool   `help:"Refuse to write or remove files and folders."`
+	NoNet    bool   `help:"Refuse the network."`
+	NoSpawn  bool   `help:"Refuse to start processes."`
+	NoClock  bool   `help:"Refuse to tell the time."`
+	NoRandom bool   `help:"Refuse random numbers and octets."`
+	NoEnv    bool   `help:"Refuse to read environment variables."`
+	NoArgs   bool   `help:"Refuse to read the arguments."`
+	NoScreen bool   `help:"Refuse the screen."`
+}
+
+func (f worldFlags) world(h *host, entry string, arguments []string) (plans.World, error) {
+	timeout, err := plans.Milliseconds(f.Timeout)
+	if err != nil {
+		return plans.World{}, usage("%v", err)
+	}
+	return plans.World{
+		Folder:   filepath.Dir(entry),
+		Confined: f.InDir,
+		Denied: map[plans.Permission]bool{
+			plans.Read: f.NoRead, plans.Write: f.NoWrite, plans.Net: f.NoNet,
+			plans.Spawn: f.NoSpawn, plans.Clock: f.NoClock, plans.Random: f.NoRandom,
+			plans.Env: f.NoEnv, plans.Args: f.NoArgs, plans.Screen: f.NoScreen,
+		},
+		Seed:      f.Seed,
+		Timeout:   timeout,
+		Arguments: arguments,
+		Stdin:     h.stdin,
+		Stdout:    h.stdout,
+		Stderr:    h.stderr,
+	}, nil
+}
+
+func (c *ioCommand) Run(h *host) error {
+	world, err := c.world(h, c.Entry, c.Arguments)
+	if err != nil {
+		return err
+	}
+	input, err := c.program(h, c.Entry, false)
+	if err != nil {
+		return err
+	}
+	hosted, found, err := stage1.PrepareHosted(input, "vm")
+	if err := h.judge(found, err); err == exitRejected {
+		return c.refuse(h, exitRejected, "the program has errors", found)
+	} else if err != nil {
+		return err
+	}
+	if err := c.admit(h, c.Entry, hosted.Unproved); err == exitUnproved {
+		return c.refuse(h, exitUnproved, "the program has claims that are not proved", hosted.Unproved)
+	} else if err != nil {
+		return err
+	}
+	return exit(plans.Command(vm.Load(hosted.Program), plans.Options{
+		World:     world,
+		Plan:      source.Normal(c.Plan),
+		MaxOrders: int64(c.MaxOrders),
+		Limits:    rt.Limits{Steps: int64(c.MaxSteps), Depth: int(min(c.MaxDepth, rt.MaxDepth))},
+		Pretty:    c.Pretty,
+	}))
+}
+
+// refuse prints the report of a plan that never started.
+func (c *ioCommand) refuse(h *host, code exit, reason string, found []diagnostic.Diagnostic) error {
+	report, err := json.Marshal(struct {
+		Error       string                  `json:"error"`
+		Diagnostics []diagnostic.Diagnostic `json:"diagnostics"`
+	}{reason, found})
+	if err != nil {
+		return err
+	}
+	if err := plans.PrintJSON(h.stdout, report, c.Pretty); err != nil {
+		return err
+	}
+	return code
+}

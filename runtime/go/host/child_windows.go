@@ -1,0 +1,25 @@
+package host
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"strconv"
+	"syscall"
+)
+
+const measuresMemory = false
+
+func ownGroup() *syscall.SysProcAttr {
+	return &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
+}
+
+// killGroup kills at least the leader where taskkill is missing.
+func killGroup(leader *os.Process) {
+	exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(leader.Pid)).Run()
+	leader.Kill()
+}
+
+func fatalSignal(*os.ProcessState) string { return "" }
+
+func groupMemory(int) (int64, error) { return 0, errors.ErrUnsupported }

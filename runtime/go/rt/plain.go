@@ -1,0 +1,73 @@
+package rt
+
+import (
+	"bytes"
+	"encoding/json"
+	"math"
+	"strconv"
+)
+
+// Field reads a field of a record or a variant, and fails if it is missing.
+func (w *Wire) Field(name string) *Wire { return WireField(w, name, name) }
+
+// TextField reads a field that holds a string.
+func (w *Wire) TextField(name string) string { return w.Field(name).need(textKind, name).text }
+
+// NumberField reads a field that holds a number.
+func (w *Wire) NumberField(name string) float64 { return NumberFromWire(w.Field(name), name) }
+
+// ListField reads a field that holds a list. The caller must not change the slice.
+func (w *Wire) ListField(name string) []*Wire { return w.Field(name).need(listKind, name).items }
+
+// AppendPlain writes the JSON that people read. A number that JSON cannot hold becomes a string.
+func (w *Wire) AppendPlain(out []byte) []byte {
+	const largestExact = 1<<53 - 1
+	switch w.kind {
+	case booleanKind:
+		return strconv.AppendBool(out, w.boolean)
+	case numberKind:
+		if math.IsNaN(w.number) || math.IsInf(w.number, 0) {
+			return appendQuoted(out, format(w.number))
+		} else if w.number == 0 && math.Signbit(w.number) {
+			return append(out, "-0"...)
+		}
+		return append(out, format(w.number)...)
+	case textKind:
+		return appendQuoted(out, w.text)
+	case wordKind:
+		if n, err := strconv.ParseInt(w.text, 10, 64); err != nil || n > largestExact || n < -largestExact {
+			return appendQuoted(out, w.text)
+		}
+		return append(out, w.text...)
+	case listKind:
+		return w.appendPlainItems(out, '[', ']')
+	case recordKind:
+		return w.appendPlainItems(out, '{', '}')
+	case variantKind:
+		out = append(appendQuoted(append(out, `{"variant":`...), w.text), `,"fields":`...)
+		return append(w.appendPlainItems(out, '{', '}'), '}')
+	}
+	return append(out, "null"...)
+}
+
+func (w *Wire) appendPlainItems(out []byte, opener, closer byte) []byte {
+	out = append(out, opener)
+	for i, item := range w.items {
+		if i > 0 {
+			out = append(out, ',')
+		}
+		if w.kind != listKind {
+			out = append(appendQuoted(out, w.names[i]), ':')
+		}
+		out = item.AppendPlain(out)
+	}
+	return append(out, closer)
+}
+
+func appendQuoted(out []byte, text string) []byte {
+	buffer := bytes.NewBuffer(out)
+	encoder := json.NewEncoder(buffer)
+	encoder.SetEscapeHTML(false)
+	encoder.Encode(text) // Every string has an encoding, and a Buffer takes every write.
+	return bytes.TrimSuffix(buffer.Bytes(), []byte("\n"))
+}
