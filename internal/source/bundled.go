@@ -6,14 +6,21 @@ import (
 	"strings"
 
 	"flang/runtime"
+	"flang/self/scheduler"
 	"flang/std"
 )
 
 // libraryFolder is where the compiler says that the bundled files are.
 const libraryFolder = "<std>/"
 
-// Library gives the bundled library, with paths relative to its folder.
-func Library() []File { return embedded(std.Files, ".") }
+// Library gives the bundled library and the scheduler, with paths relative to its folder.
+func Library() []File {
+	files := embedded(std.Files, ".")
+	for _, file := range embedded(scheduler.Files, ".") {
+		files = append(files, File{Path: "self/scheduler/" + file.Path, Text: file.Text})
+	}
+	return files
+}
 
 // GoRuntime gives the package that emitted Go projects carry, without its tests.
 func GoRuntime() []File { return embedded(runtime.Files, "go/rt") }

@@ -38,6 +38,9 @@ var routines = map[string]builder{
 	"NeedCountdown": guard4(rt.NeedCountdown),
 	"Deeper":        of1(rt.Deeper),
 	"FreshMeter":    of1(rt.FreshMeter),
+	"TurnMeter":     of1(rt.TurnMeter),
+	"IsSpent":       of1(rt.IsSpent),
+	"ToTagged":      of1(rt.ToTagged),
 	"FullDepth":     of1(rt.FullDepth),
 
 	"Percent":  of2(rt.Percent),

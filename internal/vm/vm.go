@@ -76,6 +76,9 @@ func (fn *function) compile(source node, functions []function) {
 	if source.form() == "loop" {
 		body = looped(body)
 	}
+	if len(source.items) > 3 {
+		body = catching(body, uint64(source.items[3].position()))
+	}
 	if len(fn.kinds) == 0 {
 		body = kept(body)
 	}
@@ -89,6 +92,18 @@ func looped(turn code[value]) code[value] {
 				return result
 			}
 		}
+	}
+}
+
+// catching turns a failure into a variant of the given shape, which holds its code.
+func catching(body code[value], shape uint64) code[value] {
+	return func(f frame) (result value) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				result = value{unsafe.Pointer(new(ofText(rt.Caught(cause)))), shape}
+			}
+		}()
+		return body(f)
 	}
 }
 

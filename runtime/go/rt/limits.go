@@ -16,7 +16,7 @@ const MaxDepth = 250_000
 
 // Meter counts the steps of one evaluation.
 type Meter struct {
-	steps  int64
+	left   int64
 	limits Limits
 }
 
@@ -25,11 +25,11 @@ func NewMeter(limits Limits, overrides ...Limits) *Meter {
 	for _, override := range overrides {
 		limits = Limits{cmp.Or(override.Steps, limits.Steps), cmp.Or(override.Depth, limits.Depth)}
 	}
-	return &Meter{limits: Limits{limits.Steps, min(limits.Depth, MaxDepth)}}
+	return &Meter{limits.Steps, Limits{limits.Steps, min(limits.Depth, MaxDepth)}}
 }
 
 // FreshMeter has the same limits and no steps spent.
-func FreshMeter(m *Meter) *Meter { return &Meter{limits: m.limits} }
+func FreshMeter(m *Meter) *Meter { return &Meter{m.limits.Steps, m.limits} }
 
 // FullDepth is the depth that is left to the first call.
 func FullDepth(m *Meter) int { return m.limits.Depth }
@@ -44,8 +44,7 @@ func Deeper(depth int) int {
 
 // Step counts one step.
 func Step(m *Meter) {
-	m.steps++
-	if m.steps > m.limits.Steps {
+	if m.left--; m.left < 0 {
 		panic(tooLong)
 	}
 }
