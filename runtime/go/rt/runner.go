@@ -22,6 +22,8 @@ type Program struct {
 	Examples []Entry
 	// Services are what a host calls, such as "plan start P" and "plan step P".
 	Services map[string]Entry
+	// Run, if a host sets it, answers the requests for runs in place of the service "run".
+	Run func(settings map[string]string) ([]byte, error)
 }
 
 type request struct {
@@ -64,16 +66,20 @@ func Serve(in io.Reader, out io.Writer, program Program) error {
 
 // Reply answers one request.
 func (p Program) Reply(line []byte) []byte {
-	value, err := p.answer(line)
+	answer := p.call
+	if asked := new(struct{ Run json.RawMessage }); json.Unmarshal(line, asked) == nil && asked.Run != nil {
+		answer = p.run
+	}
+	reply, err := answer(line)
 	var failure *Failure
 	if errors.As(err, &failure) {
-		reply := appendString(nil, `{"ok":false,"code":`, failure.Code)
+		reply = appendString(nil, `{"ok":false,"code":`, failure.Code)
 		return append(appendString(reply, `,"message":`, failure.Message), '}')
 	}
-	return append(value.AppendTagged([]byte(`{"ok":true,"value":`)), '}')
+	return reply
 }
 
-func (p Program) answer(line []byte) (value *Wire, err error) {
+func (p Program) call(line []byte) (reply []byte, err error) {
 	defer Recover(&err)
 	var asked request
 	var syntax *json.SyntaxError
@@ -89,7 +95,8 @@ func (p Program) answer(line []byte) (value *Wire, err error) {
 	if asked.Depth != nil {
 		limits.Depth = *asked.Depth
 	}
-	return p.entry(asked)(ListFrom(asked.Arguments, ParseTagged), NewMeter(limits)), nil
+	value := p.entry(asked)(ListFrom(asked.Arguments, ParseTagged), NewMeter(limits))
+	return append(value.AppendTagged([]byte(`{"ok":true,"value":`)), '}'), nil
 }
 
 func (p Program) entry(asked request) Entry {
