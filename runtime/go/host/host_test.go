@@ -1,0 +1,143 @@
+//go:build unix
+
+package host
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"strings"
+	"testing"
+	"testing/iotest"
+	"time"
+
+	"flang/runtime/go/rt"
+)
+
+// open gives a function that performs an order, and wants a piece of the response's JSON.
+func open(t *testing.T, world World) (*Host, func(want, name string, fields ...any)) {
+	h, err := New(world)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(h.Close)
+	return h, func(want, name string, fields ...any) {
+		t.Helper()
+		order := variant(name)
+		for i := 0; i < len(fields); i += 2 {
+			rt.WireWith(order, fields[i].(string), rt.WireFromGo(fields[i+1], 0))
+		}
+		if got := string(h.Perform(t.Context(), order).AppendPlain(nil)); !strings.Contains(got, want) {
+			t.Errorf("%s %v: got %s, want %s", name, fields, got, want)
+		}
+	}
+}
+
+func TestFiles(t *testing.T) {
+	outside, folder := t.TempDir(), t.TempDir()
+	if err := os.Symlink(outside, folder+"/link"); err != nil {
+		t.Fatal(err)
+	}
+	_, expect := open(t, World{Folder: folder, Confined: true})
+	expect(`"сколько":2`, "Записать файл", "путь", "я", "содержимое", "ёж")
+	expect(`"ёж"`, "Прочитать файл", "путь", folder+"/я")
+	expect(`"сколько":1`, "Записать октеты в файл", "путь", "b", "октеты", []any{255.0})
+	expect("IO_OCTETS", "Записать октеты в файл", "путь", "b", "октеты", []any{256.0})
+	expect("[255]", "Прочитать октеты из файла", "путь", "b")
+	expect("IO_NOT_TEXT", "Прочитать файл", "путь", "b")
+	expect(`["b","link","я"]`, "Перечислить каталог", "путь", ".")
+	expect("Убрано", "Удалить файл", "путь", "b")
+	expect("IO_REMOVE", "Удалить файл", "путь", "b")
+	expect("IO_PATH", "Прочитать файл", "путь", "")
+	expect(`"путь":"t-`, "Завести временный каталог", "образец", "t-")
+	for _, path := range []string{"../x", "link/x", outside + "/x", folder + "/../x", folder + "x"} {
+		expect("IO_DENIED", "Записать файл", "путь", path, "содержимое", "")
+		expect("IO_DENIED", "Удалить файл", "путь", path)
+		expect("IO_DENIED", "Завести временный каталог", "образец", path)
+	}
+}
+
+func TestChildren(t *testing.T) {
+	shell := func(script string, more ...any) []any {
+		return append([]any{"программа", "sh", "аргументы", []any{"-c", script}}, more...)
+	}
+	_, expect := open(t, World{Folder: "."})
+	expect(`"код":3,"вывод":"a","ошибки":"b\n"`, "Запустить процесс с вводом", shell("cat; echo b >&2; exit 3", "ввод", "a")...)
+	expect(`"сигнал":"SIGTERM"`, "Запустить процесс", shell("kill $$")...)
+	expect(`"предел":50`, "Запустить процесс с пределом", shell("sleep 60 & wait", "память", 0.0, "срок", 50.0)...)
+	expect(`"предел":1,`, "Запустить процесс с пределом", shell("sleep 60", "память", 1.0, "срок", 0.0)...)
+	expect("IO_SPAWN", "Запустить процесс", "программа", "./absent", "аргументы", []any{})
+	_, expect = open(t, World{Folder: ".", Timeout: time.Millisecond})
+	expect("IO_TIMEOUT", "Запустить процесс", shell("sleep 60")...)
+}
+
+func TestHTTP(t *testing.T) {
+	echo := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		w.WriteHeader(http.StatusTeapot)
+		fmt.Fprintf(w, "%s %s", r.Method, body)
+	})
+	plain, secure := httptest.NewServer(echo), httptest.NewTLSServer(echo)
+	defer plain.Close()
+	defer secure.Close()
+	_, expect := open(t, World{})
+	for address, want := range map[string]string{
+		plain.URL: `"код":418,"тело":"PUT ё"`, secure.URL: "IO_TLS_CERT", "https" + plain.URL[4:]: `IO_TLS"`, "": "IO_NET",
+	} {
+		expect(want, "Запросить", "способ", "PUT", "адрес", address, "тело", "ё")
+	}
+}
+
+func TestTCP(t *testing.T) {
+	h, expect := open(t, World{})
+	door, err := h.sockets.listen(h.life, "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	h.sockets.listeners[door.Addr().String()] = door
+	port := float64(door.Addr().(*net.TCPAddr).Port)
+	expect(`"соединение":1`, "Открыть соединение", "адрес", "127.0.0.1", "порт", port)
+	expect(`"соединение":2`, "Принять соединение", "порт", port)
+	expect("Записано", "Ответить октетами в соединение", "соединение", 1.0, "октеты", []any{97.0, 209.0})
+	expect(`"a"`, "Прочитать из соединения", "соединение", 2.0)
+	expect("[209]", "Прочитать октеты из соединения", "соединение", 2.0)
+	expect("Записано", "Ответить в соединение", "соединение", 2.0, "содержимое", "b")
+	expect("IO_NET", "Прочитать из соединения", "соединение", 2.0)
+	expect(`"b"`, "Прочитать из соединения", "соединение", 1.0)
+	expect(`""`, "Прочитать из соединения", "соединение", 1.0)
+}
+
+func TestInputKeepsCharactersWhole(t *testing.T) {
+	_, expect := open(t, World{Stdin: iotest.OneByteReader(strings.NewReader("ё😀\xd1"))})
+	for _, want := range []string{`"ё"`, `"😀"`, "IO_NOT_TEXT", `""`} {
+		expect(want, readInput)
+	}
+}
+
+func TestAbandonedReadLosesNothing(t *testing.T) {
+	in, out := io.Pipe()
+	h, expect := open(t, World{Stdin: in})
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if err := h.input.fill(ctx); err == nil {
+		t.Fatal("the read outlived its context")
+	}
+	io.WriteString(out, "late")
+	expect(`"late"`, readInput)
+}
+
+func TestSmallOrders(t *testing.T) {
+	t.Setenv("FLANG_SAMPLE", "x")
+	seed := int64(1)
+	_, expect := open(t, World{Seed: &seed, Denied: map[Permission]bool{Clock: true}})
+	expect("0.6270739405881613", "Случайное число")
+	expect("IO_ENTROPY", "Случайные октеты", "сколько", 1.0)
+	expect("IO_DENIED", "Текущее время")
+	expect("IO_NOT_WIRED", "Размер экрана")
+	expect(`"x"`, "Прочитать переменную среды", "имя", "FLANG_SAMPLE")
+	expect("IO_ENV", "Прочитать переменную среды", "имя", "")
+}
