@@ -27,6 +27,14 @@ func Compile(request Request, limits ...Limits) (result Response, err error) {
 	return out_request_Response(compiler_CompileEntry(in_request_Request(request, 0)), 0), nil
 }
 
+// IsKeyword calls «Is keyword», after checking its arguments.
+// It is proved to end.
+// It accepts phrase: string.
+func IsKeyword(phrase string, limits ...Limits) (result bool, err error) {
+	defer rt.Recover(&err)
+	return compiler_IsKeywordEntry(rt.CheckedText(phrase)), nil
+}
+
 // Resume calls «Resume», after checking its arguments.
 // It is proved to end.
 // It accepts resume: function.
@@ -285,219 +293,6 @@ func out_report_ReportOptions(value report_ReportOptions, depth int) ReportOptio
 	return ReportOptions{out_report_ReportFormat(value.format, depth+1), value.imports, out_report_Demand(value.demand, depth+1), out_maybe_MaybeOfJSON(value.baseline, depth+1)}
 }
 
-// File is the record «File».
-type File struct {
-	Path string
-	Text string
-}
-
-func in_span_File(value File, depth int) span_File {
-	rt.Nest(depth)
-	return span_File{rt.CheckedText(value.Path), rt.CheckedText(value.Text)}
-}
-
-func out_span_File(value span_File, depth int) File {
-	rt.Nest(depth)
-	return File{value.path.String(), value.text.String()}
-}
-
-// Runtime is one of Copied, Imported.
-type Runtime interface{ isRuntime() }
-
-// Copied is the variant «Copied» of Runtime.
-type Copied struct {
-	Files []File
-}
-
-func (Copied) isRuntime() {}
-
-// Imported is the variant «Imported» of Runtime.
-type Imported struct {
-	Path string
-}
-
-func (Imported) isRuntime() {}
-
-func in_goProject_Runtime(value Runtime, depth int) goProject_Runtime {
-	rt.Nest(depth)
-	if rt.Is[Copied](value) {
-		return goProject_Runtime{tag: goProject_Runtime_Copied, files: rt.ListFrom(value.(Copied).Files, func(value File) span_File { return in_span_File(value, depth+1) })}
-	}
-	if rt.Is[Imported](value) {
-		return goProject_Runtime{tag: goProject_Runtime_Imported, path: rt.CheckedText(value.(Imported).Path)}
-	}
-	panic(&Failure{Code: "FLANG_TYPE", Message: "a Runtime is nil, or a pointer to a variant"})
-}
-
-func out_goProject_Runtime(value goProject_Runtime, depth int) Runtime {
-	rt.Nest(depth)
-	if value.tag == goProject_Runtime_Copied {
-		return Copied{rt.SliceFrom(value.files, func(value span_File) File { return out_span_File(value, depth+1) })}
-	}
-	return Imported{value.path.String()}
-}
-
-// Settings is the record «Settings».
-type Settings struct {
-	Package    string
-	ModulePath string
-	Runtime    Runtime
-	MaxSteps   float64
-	MaxDepth   float64
-}
-
-func in_goProject_Settings(value Settings, depth int) *goProject_Settings {
-	rt.Nest(depth)
-	return &goProject_Settings{rt.CheckedText(value.Package), rt.CheckedText(value.ModulePath), in_goProject_Runtime(value.Runtime, depth+1), value.MaxSteps, value.MaxDepth}
-}
-
-func out_goProject_Settings(value *goProject_Settings, depth int) Settings {
-	rt.Nest(depth)
-	return Settings{value.package_.String(), value.modulePath.String(), out_goProject_Runtime(value.runtime, depth+1), value.maxSteps, value.maxDepth}
-}
-
-// Metering is one of Unmetered, SafetyNet, Exact.
-type Metering interface{ isMetering() }
-
-// Unmetered is the variant «Unmetered» of Metering.
-type Unmetered struct {
-}
-
-func (Unmetered) isMetering() {}
-
-// SafetyNet is the variant «Safety net» of Metering.
-type SafetyNet struct {
-}
-
-func (SafetyNet) isMetering() {}
-
-// Exact is the variant «Exact» of Metering.
-type Exact struct {
-}
-
-func (Exact) isMetering() {}
-
-func in_loweringOptions_Metering(value Metering, depth int) loweringOptions_Metering {
-	rt.Nest(depth)
-	if rt.Is[Unmetered](value) {
-		return loweringOptions_Metering_Unmetered
-	}
-	if rt.Is[SafetyNet](value) {
-		return loweringOptions_Metering_SafetyNet
-	}
-	if rt.Is[Exact](value) {
-		return loweringOptions_Metering_Exact
-	}
-	panic(&Failure{Code: "FLANG_TYPE", Message: "a Metering is nil, or a pointer to a variant"})
-}
-
-func out_loweringOptions_Metering(value loweringOptions_Metering, depth int) Metering {
-	rt.Nest(depth)
-	if value == loweringOptions_Metering_Unmetered {
-		return Unmetered{}
-	}
-	if value == loweringOptions_Metering_SafetyNet {
-		return SafetyNet{}
-	}
-	return Exact{}
-}
-
-// Emission is the record «Emission».
-type Emission struct {
-	Settings       Settings
-	Metering       Metering
-	KeepAll        bool
-	Postconditions bool
-	WithApi        bool
-	WithRunner     bool
-}
-
-func in_request_Emission(value Emission, depth int) request_Emission {
-	rt.Nest(depth)
-	return request_Emission{in_goProject_Settings(value.Settings, depth+1), in_loweringOptions_Metering(value.Metering, depth+1), value.KeepAll, value.Postconditions, value.WithApi, value.WithRunner}
-}
-
-func out_request_Emission(value request_Emission, depth int) Emission {
-	rt.Nest(depth)
-	return Emission{out_goProject_Settings(value.settings, depth+1), out_loweringOptions_Metering(value.metering, depth+1), value.keepAll, value.postconditions, value.withApi, value.withRunner}
-}
-
-// Task is one of CheckTask, LedgerTask, EmitTask, TestTask, RunTask.
-type Task interface{ isTask() }
-
-// CheckTask is the variant «Check task» of Task.
-type CheckTask struct {
-}
-
-func (CheckTask) isTask() {}
-
-// LedgerTask is the variant «Ledger task» of Task.
-type LedgerTask struct {
-	Options ReportOptions
-}
-
-func (LedgerTask) isTask() {}
-
-// EmitTask is the variant «Emit task» of Task.
-type EmitTask struct {
-	Emission Emission
-}
-
-func (EmitTask) isTask() {}
-
-// TestTask is the variant «Test task» of Task.
-type TestTask struct {
-	Settings Settings
-}
-
-func (TestTask) isTask() {}
-
-// RunTask is the variant «Run task» of Task.
-type RunTask struct {
-	Settings  Settings
-	Callee    string
-	Arguments []Member
-}
-
-func (RunTask) isTask() {}
-
-func in_request_Task(value Task, depth int) request_Task {
-	rt.Nest(depth)
-	if rt.Is[CheckTask](value) {
-		return request_Task(&request_Task_CheckTask{})
-	}
-	if rt.Is[LedgerTask](value) {
-		return request_Task(&request_Task_LedgerTask{in_report_ReportOptions(value.(LedgerTask).Options, depth+1)})
-	}
-	if rt.Is[EmitTask](value) {
-		return request_Task(&request_Task_EmitTask{in_request_Emission(value.(EmitTask).Emission, depth+1)})
-	}
-	if rt.Is[TestTask](value) {
-		return request_Task(&request_Task_TestTask{in_goProject_Settings(value.(TestTask).Settings, depth+1)})
-	}
-	if rt.Is[RunTask](value) {
-		return request_Task(&request_Task_RunTask{in_goProject_Settings(value.(RunTask).Settings, depth+1), rt.CheckedText(value.(RunTask).Callee), rt.ListFrom(value.(RunTask).Arguments, func(value Member) jSON_Member { return in_jSON_Member(value, depth+1) })})
-	}
-	panic(&Failure{Code: "FLANG_TYPE", Message: "a Task is nil, or a pointer to a variant"})
-}
-
-func out_request_Task(value request_Task, depth int) Task {
-	rt.Nest(depth)
-	if rt.Is[*request_Task_CheckTask](value) {
-		return CheckTask{}
-	}
-	if rt.Is[*request_Task_LedgerTask](value) {
-		return LedgerTask{out_report_ReportOptions(value.(*request_Task_LedgerTask).options, depth+1)}
-	}
-	if rt.Is[*request_Task_EmitTask](value) {
-		return EmitTask{out_request_Emission(value.(*request_Task_EmitTask).emission, depth+1)}
-	}
-	if rt.Is[*request_Task_TestTask](value) {
-		return TestTask{out_goProject_Settings(value.(*request_Task_TestTask).settings, depth+1)}
-	}
-	return RunTask{out_goProject_Settings(value.(*request_Task_RunTask).settings, depth+1), value.(*request_Task_RunTask).callee.String(), rt.SliceFrom(value.(*request_Task_RunTask).arguments, func(value jSON_Member) Member { return out_jSON_Member(value, depth+1) })}
-}
-
 // Severity is one of Fatal, Advisory.
 type Severity interface{ isSeverity() }
 
@@ -567,6 +362,311 @@ func in_span_Diagnostic(value Diagnostic, depth int) *span_Diagnostic {
 func out_span_Diagnostic(value *span_Diagnostic, depth int) Diagnostic {
 	rt.Nest(depth)
 	return Diagnostic{value.code.String(), out_span_Severity(value.severity, depth+1), out_span_Span(value.span, depth+1), value.message.String(), value.hint.String()}
+}
+
+// Target is one of ForVM, ForGo.
+type Target interface{ isTarget() }
+
+// ForVM is the variant «For VM» of Target.
+type ForVM struct {
+}
+
+func (ForVM) isTarget() {}
+
+// ForGo is the variant «For Go» of Target.
+type ForGo struct {
+}
+
+func (ForGo) isTarget() {}
+
+func in_project_Target(value Target, depth int) project_Target {
+	rt.Nest(depth)
+	if rt.Is[ForVM](value) {
+		return project_Target_ForVM
+	}
+	if rt.Is[ForGo](value) {
+		return project_Target_ForGo
+	}
+	panic(&Failure{Code: "FLANG_TYPE", Message: "a Target is nil, or a pointer to a variant"})
+}
+
+func out_project_Target(value project_Target, depth int) Target {
+	rt.Nest(depth)
+	if value == project_Target_ForVM {
+		return ForVM{}
+	}
+	return ForGo{}
+}
+
+// File is the record «File».
+type File struct {
+	Path string
+	Text string
+}
+
+func in_span_File(value File, depth int) span_File {
+	rt.Nest(depth)
+	return span_File{rt.CheckedText(value.Path), rt.CheckedText(value.Text)}
+}
+
+func out_span_File(value span_File, depth int) File {
+	rt.Nest(depth)
+	return File{value.path.String(), value.text.String()}
+}
+
+// Runtime is one of Copied, Imported.
+type Runtime interface{ isRuntime() }
+
+// Copied is the variant «Copied» of Runtime.
+type Copied struct {
+	Files []File
+	Host  []File
+}
+
+func (Copied) isRuntime() {}
+
+// Imported is the variant «Imported» of Runtime.
+type Imported struct {
+	Path string
+}
+
+func (Imported) isRuntime() {}
+
+func in_project_Runtime(value Runtime, depth int) project_Runtime {
+	rt.Nest(depth)
+	if rt.Is[Copied](value) {
+		return project_Runtime(&project_Runtime_Copied{rt.ListFrom(value.(Copied).Files, func(value File) span_File { return in_span_File(value, depth+1) }), rt.ListFrom(value.(Copied).Host, func(value File) span_File { return in_span_File(value, depth+1) })})
+	}
+	if rt.Is[Imported](value) {
+		return project_Runtime(&project_Runtime_Imported{rt.CheckedText(value.(Imported).Path)})
+	}
+	panic(&Failure{Code: "FLANG_TYPE", Message: "a Runtime is nil, or a pointer to a variant"})
+}
+
+func out_project_Runtime(value project_Runtime, depth int) Runtime {
+	rt.Nest(depth)
+	if rt.Is[*project_Runtime_Copied](value) {
+		return Copied{rt.SliceFrom(value.(*project_Runtime_Copied).files, func(value span_File) File { return out_span_File(value, depth+1) }), rt.SliceFrom(value.(*project_Runtime_Copied).host, func(value span_File) File { return out_span_File(value, depth+1) })}
+	}
+	return Imported{value.(*project_Runtime_Imported).path.String()}
+}
+
+// Settings is the record «Settings».
+type Settings struct {
+	Target     Target
+	Package    string
+	ModulePath string
+	Runtime    Runtime
+	MaxSteps   float64
+	MaxDepth   float64
+}
+
+func in_project_Settings(value Settings, depth int) *project_Settings {
+	rt.Nest(depth)
+	return &project_Settings{in_project_Target(value.Target, depth+1), rt.CheckedText(value.Package), rt.CheckedText(value.ModulePath), in_project_Runtime(value.Runtime, depth+1), value.MaxSteps, value.MaxDepth}
+}
+
+func out_project_Settings(value *project_Settings, depth int) Settings {
+	rt.Nest(depth)
+	return Settings{out_project_Target(value.target, depth+1), value.package_.String(), value.modulePath.String(), out_project_Runtime(value.runtime, depth+1), value.maxSteps, value.maxDepth}
+}
+
+// Metering is one of Unmetered, SafetyNet, Exact.
+type Metering interface{ isMetering() }
+
+// Unmetered is the variant «Unmetered» of Metering.
+type Unmetered struct {
+}
+
+func (Unmetered) isMetering() {}
+
+// SafetyNet is the variant «Safety net» of Metering.
+type SafetyNet struct {
+}
+
+func (SafetyNet) isMetering() {}
+
+// Exact is the variant «Exact» of Metering.
+type Exact struct {
+}
+
+func (Exact) isMetering() {}
+
+func in_loweringOptions_Metering(value Metering, depth int) loweringOptions_Metering {
+	rt.Nest(depth)
+	if rt.Is[Unmetered](value) {
+		return loweringOptions_Metering_Unmetered
+	}
+	if rt.Is[SafetyNet](value) {
+		return loweringOptions_Metering_SafetyNet
+	}
+	if rt.Is[Exact](value) {
+		return loweringOptions_Metering_Exact
+	}
+	panic(&Failure{Code: "FLANG_TYPE", Message: "a Metering is nil, or a pointer to a variant"})
+}
+
+func out_loweringOptions_Metering(value loweringOptions_Metering, depth int) Metering {
+	rt.Nest(depth)
+	if value == loweringOptions_Metering_Unmetered {
+		return Unmetered{}
+	}
+	if value == loweringOptions_Metering_SafetyNet {
+		return SafetyNet{}
+	}
+	return Exact{}
+}
+
+// Emission is the record «Emission».
+type Emission struct {
+	Settings       Settings
+	Metering       Metering
+	KeepAll        bool
+	Postconditions bool
+	WithApi        bool
+	WithRunner     bool
+}
+
+func in_request_Emission(value Emission, depth int) request_Emission {
+	rt.Nest(depth)
+	return request_Emission{in_project_Settings(value.Settings, depth+1), in_loweringOptions_Metering(value.Metering, depth+1), value.KeepAll, value.Postconditions, value.WithApi, value.WithRunner}
+}
+
+func out_request_Emission(value request_Emission, depth int) Emission {
+	rt.Nest(depth)
+	return Emission{out_project_Settings(value.settings, depth+1), out_loweringOptions_Metering(value.metering, depth+1), value.keepAll, value.postconditions, value.withApi, value.withRunner}
+}
+
+// TokenQuery is the record «Token query».
+type TokenQuery struct {
+	Path    string
+	Keyword string
+	AsJson  bool
+}
+
+func in_request_TokenQuery(value TokenQuery, depth int) *request_TokenQuery {
+	rt.Nest(depth)
+	return &request_TokenQuery{rt.CheckedText(value.Path), rt.CheckedText(value.Keyword), value.AsJson}
+}
+
+func out_request_TokenQuery(value *request_TokenQuery, depth int) TokenQuery {
+	rt.Nest(depth)
+	return TokenQuery{value.path.String(), value.keyword.String(), value.asJson}
+}
+
+// Task is one of CheckTask, LedgerTask, EmitTask, TestTask, RunTask, HostTask, TreeTask, TokensTask.
+type Task interface{ isTask() }
+
+// CheckTask is the variant «Check task» of Task.
+type CheckTask struct {
+}
+
+func (CheckTask) isTask() {}
+
+// LedgerTask is the variant «Ledger task» of Task.
+type LedgerTask struct {
+	Options ReportOptions
+	Broken  []Diagnostic
+}
+
+func (LedgerTask) isTask() {}
+
+// EmitTask is the variant «Emit task» of Task.
+type EmitTask struct {
+	Emission Emission
+}
+
+func (EmitTask) isTask() {}
+
+// TestTask is the variant «Test task» of Task.
+type TestTask struct {
+	Settings Settings
+}
+
+func (TestTask) isTask() {}
+
+// RunTask is the variant «Run task» of Task.
+type RunTask struct {
+	Settings  Settings
+	Callee    string
+	Arguments []Member
+}
+
+func (RunTask) isTask() {}
+
+// HostTask is the variant «Host task» of Task.
+type HostTask struct {
+	Settings Settings
+}
+
+func (HostTask) isTask() {}
+
+// TreeTask is the variant «Tree task» of Task.
+type TreeTask struct {
+}
+
+func (TreeTask) isTask() {}
+
+// TokensTask is the variant «Tokens task» of Task.
+type TokensTask struct {
+	Query TokenQuery
+}
+
+func (TokensTask) isTask() {}
+
+func in_request_Task(value Task, depth int) request_Task {
+	rt.Nest(depth)
+	if rt.Is[CheckTask](value) {
+		return request_Task(&request_Task_CheckTask{})
+	}
+	if rt.Is[LedgerTask](value) {
+		return request_Task(&request_Task_LedgerTask{in_report_ReportOptions(value.(LedgerTask).Options, depth+1), rt.ListFrom(value.(LedgerTask).Broken, func(value Diagnostic) *span_Diagnostic { return in_span_Diagnostic(value, depth+1) })})
+	}
+	if rt.Is[EmitTask](value) {
+		return request_Task(&request_Task_EmitTask{in_request_Emission(value.(EmitTask).Emission, depth+1)})
+	}
+	if rt.Is[TestTask](value) {
+		return request_Task(&request_Task_TestTask{in_project_Settings(value.(TestTask).Settings, depth+1)})
+	}
+	if rt.Is[RunTask](value) {
+		return request_Task(&request_Task_RunTask{in_project_Settings(value.(RunTask).Settings, depth+1), rt.CheckedText(value.(RunTask).Callee), rt.ListFrom(value.(RunTask).Arguments, func(value Member) jSON_Member { return in_jSON_Member(value, depth+1) })})
+	}
+	if rt.Is[HostTask](value) {
+		return request_Task(&request_Task_HostTask{in_project_Settings(value.(HostTask).Settings, depth+1)})
+	}
+	if rt.Is[TreeTask](value) {
+		return request_Task(&request_Task_TreeTask{})
+	}
+	if rt.Is[TokensTask](value) {
+		return request_Task(&request_Task_TokensTask{in_request_TokenQuery(value.(TokensTask).Query, depth+1)})
+	}
+	panic(&Failure{Code: "FLANG_TYPE", Message: "a Task is nil, or a pointer to a variant"})
+}
+
+func out_request_Task(value request_Task, depth int) Task {
+	rt.Nest(depth)
+	if rt.Is[*request_Task_CheckTask](value) {
+		return CheckTask{}
+	}
+	if rt.Is[*request_Task_LedgerTask](value) {
+		return LedgerTask{out_report_ReportOptions(value.(*request_Task_LedgerTask).options, depth+1), rt.SliceFrom(value.(*request_Task_LedgerTask).broken, func(value *span_Diagnostic) Diagnostic { return out_span_Diagnostic(value, depth+1) })}
+	}
+	if rt.Is[*request_Task_EmitTask](value) {
+		return EmitTask{out_request_Emission(value.(*request_Task_EmitTask).emission, depth+1)}
+	}
+	if rt.Is[*request_Task_TestTask](value) {
+		return TestTask{out_project_Settings(value.(*request_Task_TestTask).settings, depth+1)}
+	}
+	if rt.Is[*request_Task_RunTask](value) {
+		return RunTask{out_project_Settings(value.(*request_Task_RunTask).settings, depth+1), value.(*request_Task_RunTask).callee.String(), rt.SliceFrom(value.(*request_Task_RunTask).arguments, func(value jSON_Member) Member { return out_jSON_Member(value, depth+1) })}
+	}
+	if rt.Is[*request_Task_HostTask](value) {
+		return HostTask{out_project_Settings(value.(*request_Task_HostTask).settings, depth+1)}
+	}
+	if rt.Is[*request_Task_TreeTask](value) {
+		return TreeTask{}
+	}
+	return TokensTask{out_request_TokenQuery(value.(*request_Task_TokensTask).query, depth+1)}
 }
 
 // Lookup is one of Found, Missing, Refused.
@@ -949,7 +1049,7 @@ func out_request_Suite(value request_Suite, depth int) Suite {
 	return Suite{rt.SliceFrom(value.files, func(value span_File) File { return out_span_File(value, depth+1) }), rt.SliceFrom(value.trials, func(value *request_Trial) Trial { return out_request_Trial(value, depth+1) })}
 }
 
-// Product is one of NoProduct, LedgerProduct, EmitProduct, TestProduct, RunProduct, Refusal.
+// Product is one of NoProduct, LedgerProduct, EmitProduct, TestProduct, RunProduct, TextProduct, Refusal.
 type Product interface{ isProduct() }
 
 // NoProduct is the variant «No product» of Product.
@@ -983,9 +1083,17 @@ func (TestProduct) isProduct() {}
 type RunProduct struct {
 	Files     []File
 	Arguments []string
+	Unproved  []Diagnostic
 }
 
 func (RunProduct) isProduct() {}
+
+// TextProduct is the variant «Text product» of Product.
+type TextProduct struct {
+	Text string
+}
+
+func (TextProduct) isProduct() {}
 
 // Refusal is the variant «Refusal» of Product.
 type Refusal struct {
@@ -1010,7 +1118,10 @@ func in_request_Product(value Product, depth int) request_Product {
 		return request_Product(&request_Product_TestProduct{rt.ListFrom(value.(TestProduct).Suites, func(value Suite) request_Suite { return in_request_Suite(value, depth+1) })})
 	}
 	if rt.Is[RunProduct](value) {
-		return request_Product(&request_Product_RunProduct{rt.ListFrom(value.(RunProduct).Files, func(value File) span_File { return in_span_File(value, depth+1) }), rt.ListFrom(value.(RunProduct).Arguments, func(value string) rt.Text { return rt.CheckedText(value) })})
+		return request_Product(&request_Product_RunProduct{rt.ListFrom(value.(RunProduct).Files, func(value File) span_File { return in_span_File(value, depth+1) }), rt.ListFrom(value.(RunProduct).Arguments, func(value string) rt.Text { return rt.CheckedText(value) }), rt.ListFrom(value.(RunProduct).Unproved, func(value Diagnostic) *span_Diagnostic { return in_span_Diagnostic(value, depth+1) })})
+	}
+	if rt.Is[TextProduct](value) {
+		return request_Product(&request_Product_TextProduct{rt.CheckedText(value.(TextProduct).Text)})
 	}
 	if rt.Is[Refusal](value) {
 		return request_Product(&request_Product_Refusal{rt.CheckedText(value.(Refusal).Code), rt.CheckedText(value.(Refusal).Message)})
@@ -1033,7 +1144,10 @@ func out_request_Product(value request_Product, depth int) Product {
 		return TestProduct{rt.SliceFrom(value.(*request_Product_TestProduct).suites, func(value request_Suite) Suite { return out_request_Suite(value, depth+1) })}
 	}
 	if rt.Is[*request_Product_RunProduct](value) {
-		return RunProduct{rt.SliceFrom(value.(*request_Product_RunProduct).files, func(value span_File) File { return out_span_File(value, depth+1) }), rt.SliceFrom(value.(*request_Product_RunProduct).arguments, func(value rt.Text) string { return value.String() })}
+		return RunProduct{rt.SliceFrom(value.(*request_Product_RunProduct).files, func(value span_File) File { return out_span_File(value, depth+1) }), rt.SliceFrom(value.(*request_Product_RunProduct).arguments, func(value rt.Text) string { return value.String() }), rt.SliceFrom(value.(*request_Product_RunProduct).unproved, func(value *span_Diagnostic) Diagnostic { return out_span_Diagnostic(value, depth+1) })}
+	}
+	if rt.Is[*request_Product_TextProduct](value) {
+		return TextProduct{value.(*request_Product_TextProduct).text.String()}
 	}
 	return Refusal{value.(*request_Product_Refusal).code.String(), value.(*request_Product_Refusal).message.String()}
 }
@@ -1060,18 +1174,18 @@ func (Done) isResponse() {}
 func in_request_Response(value Response, depth int) request_Response {
 	rt.Nest(depth)
 	if rt.Is[Needs](value) {
-		return request_Response{tag: request_Response_Needs, needs: rt.ListFrom(value.(Needs).Needs, func(value Need) workspace_Need { return in_workspace_Need(value, depth+1) }), resume: in_flang_FunctionFromListAnswerToResponse(value.(Needs).Resume, depth+1)}
+		return request_Response(&request_Response_Needs{rt.ListFrom(value.(Needs).Needs, func(value Need) workspace_Need { return in_workspace_Need(value, depth+1) }), in_flang_FunctionFromListAnswerToResponse(value.(Needs).Resume, depth+1)})
 	}
 	if rt.Is[Done](value) {
-		return request_Response{tag: request_Response_Done, diagnostics: rt.ListFrom(value.(Done).Diagnostics, func(value Diagnostic) *span_Diagnostic { return in_span_Diagnostic(value, depth+1) }), product: in_request_Product(value.(Done).Product, depth+1)}
+		return request_Response(&request_Response_Done{rt.ListFrom(value.(Done).Diagnostics, func(value Diagnostic) *span_Diagnostic { return in_span_Diagnostic(value, depth+1) }), in_request_Product(value.(Done).Product, depth+1)})
 	}
 	panic(&Failure{Code: "FLANG_TYPE", Message: "a Response is nil, or a pointer to a variant"})
 }
 
 func out_request_Response(value request_Response, depth int) Response {
 	rt.Nest(depth)
-	if value.tag == request_Response_Needs {
-		return Needs{rt.SliceFrom(value.needs, func(value workspace_Need) Need { return out_workspace_Need(value, depth+1) }), out_flang_FunctionFromListAnswerToResponse(value.resume, depth+1)}
+	if rt.Is[*request_Response_Needs](value) {
+		return Needs{rt.SliceFrom(value.(*request_Response_Needs).needs, func(value workspace_Need) Need { return out_workspace_Need(value, depth+1) }), out_flang_FunctionFromListAnswerToResponse(value.(*request_Response_Needs).resume, depth+1)}
 	}
-	return Done{rt.SliceFrom(value.diagnostics, func(value *span_Diagnostic) Diagnostic { return out_span_Diagnostic(value, depth+1) }), out_request_Product(value.product, depth+1)}
+	return Done{rt.SliceFrom(value.(*request_Response_Done).diagnostics, func(value *span_Diagnostic) Diagnostic { return out_span_Diagnostic(value, depth+1) }), out_request_Product(value.(*request_Response_Done).product, depth+1)}
 }

@@ -176,7 +176,7 @@ func arithmetic_Quotient(known facts_Facts, term float64, left float64, right fl
 		dividend := subject.(*facts_Recipe_Difference).left
 		excess := subject.(*facts_Recipe_Difference).right
 		leftover := facts_EntryOf(known_2, excess).recipe
-		isEven := flang_EqualRecipe_2(leftover, facts_Recipe(&facts_Recipe_Remainder{dividend, right}))
+		isEven := flang_EqualRecipe(leftover, facts_Recipe(&facts_Recipe_Remainder{dividend, right}))
 		isConstant := bounds_IsPoint(b.set) && bounds_IsExact(b.set)
 		if isEven && isConstant && (b.set.low >= 2.0) {
 			return arithmetic_WholeQuotient(known_2, term, dividend, b.set.low)

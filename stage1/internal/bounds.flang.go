@@ -163,13 +163,13 @@ func bounds_IsVoid(set bounds_Bounds) bool {
 
 // bounds_IsWithin is «Is within», from bounds.flang:73.
 func bounds_IsWithin(inner bounds_Bounds, outer bounds_Bounds) bool {
-	if (inner.low >= outer.low) && (inner.high <= outer.high) && (inner.isWhole || !outer.isWhole) && (outer.mayBeNan || !inner.mayBeNan) {
-		if outer.mayBeMinusZero {
-			return true
-		}
-		return !inner.mayBeMinusZero
+	if !((inner.low >= outer.low) && (inner.high <= outer.high) && (inner.isWhole || !outer.isWhole) && (outer.mayBeNan || !inner.mayBeNan)) {
+		return false
 	}
-	return false
+	if outer.mayBeMinusZero {
+		return true
+	}
+	return !inner.mayBeMinusZero
 }
 
 // bounds_JustAbove is «Just above», from bounds.flang:178.

@@ -16,7 +16,7 @@ func builtInForm_BuiltInForm(parser parser_Parser, scope *scope_Scope, operand f
 	}
 	if (subject == tokenKind_Kind_Empty) || (subject == tokenKind_Kind_EmptyList) {
 		span := parser_Here(parser, scope)
-		return node_Node(syntaxTree_Form(&syntaxTree_Form_List{rt.List[*syntaxTree_Expression]{}}), span, parser_Advance(parser))
+		return node_Node(syntaxTree_Form(&syntaxTree_Form_List{rt.List[*syntaxTree_Expression]{}}), span, variable_PastLiteral(parser, scope))
 	}
 	if ((subject == tokenKind_Kind_Length) || (subject == tokenKind_Kind_Head) || (subject == tokenKind_Kind_Tail) || (subject == tokenKind_Kind_Item) || (subject == tokenKind_Kind_Hash)) && !hasOperand {
 		return variable_Variable(parser, scope)

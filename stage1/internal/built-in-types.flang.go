@@ -6,26 +6,6 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-type builtInTypes_BuiltIn struct {
-	name       rt.Text
-	alias      rt.Text
-	parameters rt.List[rt.Text]
-	isRecord   bool
-	forms      rt.List[*builtInTypes_Form]
-}
-
-type builtInTypes_Form struct {
-	name  rt.Text
-	alias rt.Text
-	slots rt.List[*builtInTypes_Slot]
-}
-
-type builtInTypes_Slot struct {
-	name  rt.Text
-	alias rt.Text
-	type_ types_Type
-}
-
 type builtInTypes_Spellings struct {
 	names rt.List[rt.Text]
 	type_ types_Type
@@ -33,31 +13,51 @@ type builtInTypes_Spellings struct {
 
 var kept_builtInTypes_AnyNumber rt.Constant[types_Type]
 
-// builtInTypes_AnyNumber is «Any number», from built-in.flang:105.
+// builtInTypes_AnyNumber is «Any number», from built-in.flang:104.
 func builtInTypes_AnyNumber() types_Type {
 	return kept_builtInTypes_AnyNumber.Get(func() types_Type {
 		return types_Type(&types_Type_Number{types_Range{tag: types_Range_AnyNumber}})
 	})
 }
 
-// builtInTypes_DoubleWord is «Double word», from built-in.flang:54.
+// builtInTypes_Continuation is «Continuation», from built-in.flang:65.
+func builtInTypes_Continuation() float64 {
+	return 5.0
+}
+
+// builtInTypes_DoubleWord is «Double word», from built-in.flang:52.
 func builtInTypes_DoubleWord() float64 {
 	return 2.0
 }
 
-// builtInTypes_Form_2 is «Form», from built-in.flang:90.
-func builtInTypes_Form_2(name rt.Text, alias rt.Text, slots rt.List[*builtInTypes_Slot]) *builtInTypes_Form {
-	return &builtInTypes_Form{name, alias, slots}
+// builtInTypes_EntryAt is «Entry at», from built-in.flang:42.
+func builtInTypes_EntryAt(before float64, position float64) types_Type {
+	return types_Type(&types_Type_Declared{before + position, rt.List[types_Type]{}})
 }
 
-// builtInTypes_NumberOutcome is «Number outcome», from built-in.flang:50.
+// builtInTypes_NumberOutcome is «Number outcome», from built-in.flang:48.
 func builtInTypes_NumberOutcome() float64 {
 	return 1.0
 }
 
+// builtInTypes_Order is «Order», from built-in.flang:57.
+func builtInTypes_Order() float64 {
+	return 3.0
+}
+
+// builtInTypes_PageNode is «Page node», from built-in.flang:69.
+func builtInTypes_PageNode() float64 {
+	return 6.0
+}
+
+// builtInTypes_PageProperty is «Page property», from built-in.flang:73.
+func builtInTypes_PageProperty() float64 {
+	return 7.0
+}
+
 var kept_builtInTypes_Predefined rt.Constant[*map_MapOfStringAndType]
 
-// builtInTypes_Predefined is «Predefined», from built-in.flang:59.
+// builtInTypes_Predefined is «Predefined», from built-in.flang:78.
 func builtInTypes_Predefined() *map_MapOfStringAndType {
 	return kept_builtInTypes_Predefined.Get(func() *map_MapOfStringAndType {
 		largest := types_LargestExact()
@@ -84,42 +84,35 @@ func builtInTypes_Predefined() *map_MapOfStringAndType {
 	})
 }
 
-// builtInTypes_Record is «Record», from built-in.flang:85.
-func builtInTypes_Record(name rt.Text, alias rt.Text, parameters rt.List[rt.Text], slots rt.List[*builtInTypes_Slot]) *builtInTypes_BuiltIn {
-	return &builtInTypes_BuiltIn{name, alias, parameters, true, rt.ListOf(builtInTypes_Form_2(name, alias, slots))}
+// builtInTypes_Response is «Response», from built-in.flang:61.
+func builtInTypes_Response() float64 {
+	return 4.0
 }
 
-// builtInTypes_Slot_2 is «Slot», from built-in.flang:95.
-func builtInTypes_Slot_2(name rt.Text, alias rt.Text, held types_Type) *builtInTypes_Slot {
-	return &builtInTypes_Slot{name, alias, held}
-}
-
-// builtInTypes_Spelled is «Spelled», from built-in.flang:100.
+// builtInTypes_Spelled is «Spelled», from built-in.flang:99.
 func builtInTypes_Spelled(names rt.List[rt.Text], meaning types_Type) builtInTypes_Spellings {
 	return builtInTypes_Spellings{names, meaning}
 }
 
-// builtInTypes_Sum is «Sum», from built-in.flang:80.
-func builtInTypes_Sum(name rt.Text, alias rt.Text, forms rt.List[*builtInTypes_Form]) *builtInTypes_BuiltIn {
-	return &builtInTypes_BuiltIn{name, alias, rt.List[rt.Text]{}, false, forms}
+// builtInTypes_Table is «Table», from built-in.flang:17.
+func builtInTypes_Table(before float64) rt.List[*builtInEntries_BuiltIn] {
+	text := types_Type(&types_Type_Text{})
+	word := types_Type(&types_Type_Parameter{1.0})
+	value := builtInEntries_Form_2(rt.Counted("Разобрано", 9), rt.ASCII("Parsed"), rt.ListOf(builtInEntries_Slot_2(rt.Counted("значение", 8), rt.ASCII("value"), builtInTypes_AnyNumber())))
+	value_2 := builtInEntries_Slot_2(rt.Counted("код", 3), rt.ASCII("code"), text)
+	value_3 := builtInEntries_Sum(rt.Counted("Исход числа", 11), rt.ASCII("Number outcome"), rt.ListOf(value, builtInEntries_Form_2(rt.Counted("Не разобрано", 12), rt.ASCII("Not parsed"), rt.ListOf(value_2, builtInEntries_Slot_2(rt.Counted("сообщение", 9), rt.ASCII("message"), text)))))
+	value_4 := builtInEntries_Slot_2(rt.Counted("старшая", 7), rt.ASCII("high"), word)
+	value_5 := builtInEntries_Record(rt.Counted("Двойное слово", 13), rt.ASCII("Double word"), rt.ListOf(rt.Counted("Слово", 5)), rt.ListOf(value_4, builtInEntries_Slot_2(rt.Counted("младшая", 7), rt.ASCII("low"), word)))
+	value_6 := inputAndOutput_Orders(builtInTypes_EntryAt(before, builtInTypes_PageNode()))
+	value_7 := inputAndOutput_Responses()
+	value_8 := inputAndOutput_Continuations(builtInTypes_EntryAt(before, builtInTypes_Order()))
+	value_9 := builtInTypes_EntryAt(before, builtInTypes_PageNode())
+	value_10 := inputAndOutput_PageNodes(value_9, builtInTypes_EntryAt(before, builtInTypes_PageProperty()))
+	value_11 := inputAndOutput_PageProperties()
+	return rt.ListOf(value_3, value_5, value_6, value_7, value_8, value_10, value_11, actions_Actions(builtInTypes_EntryAt(before, builtInTypes_Order())))
 }
 
-var kept_builtInTypes_Table rt.Constant[rt.List[*builtInTypes_BuiltIn]]
-
-// builtInTypes_Table is «Table», from built-in.flang:31.
-func builtInTypes_Table() rt.List[*builtInTypes_BuiltIn] {
-	return kept_builtInTypes_Table.Get(func() rt.List[*builtInTypes_BuiltIn] {
-		text := types_Type(&types_Type_Text{})
-		word := types_Type(&types_Type_Parameter{1.0})
-		value := builtInTypes_Form_2(rt.Counted("Разобрано", 9), rt.ASCII("Parsed"), rt.ListOf(builtInTypes_Slot_2(rt.Counted("значение", 8), rt.ASCII("value"), builtInTypes_AnyNumber())))
-		value_2 := builtInTypes_Slot_2(rt.Counted("код", 3), rt.ASCII("code"), text)
-		value_3 := builtInTypes_Sum(rt.Counted("Исход числа", 11), rt.ASCII("Number outcome"), rt.ListOf(value, builtInTypes_Form_2(rt.Counted("Не разобрано", 12), rt.ASCII("Not parsed"), rt.ListOf(value_2, builtInTypes_Slot_2(rt.Counted("сообщение", 9), rt.ASCII("message"), text)))))
-		value_4 := builtInTypes_Slot_2(rt.Counted("старшая", 7), rt.ASCII("high"), word)
-		return rt.ListOf(value_3, builtInTypes_Record(rt.Counted("Двойное слово", 13), rt.ASCII("Double word"), rt.ListOf(rt.Counted("Слово", 5)), rt.ListOf(value_4, builtInTypes_Slot_2(rt.Counted("младшая", 7), rt.ASCII("low"), word))))
-	})
-}
-
-// builtInTypes_WholeFrom is «Whole from», from built-in.flang:109.
+// builtInTypes_WholeFrom is «Whole from», from built-in.flang:108.
 func builtInTypes_WholeFrom(low float64, scale float64) types_Type {
 	return types_Type(&types_Type_Number{types_Range{tag: types_Range_Interval, low: low, high: types_LargestExact(), scale: scale}})
 }

@@ -6,368 +6,86 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-type callGraph_Cycle struct {
-	members          rt.List[float64]
-	calls            rt.List[*parts_Call]
-	circularMeasures rt.List[span_Span]
-}
-
-type callGraph_Cycles struct {
-	cycles      rt.List[callGraph_Cycle]
-	diagnostics rt.List[*span_Diagnostic]
-}
-
-type callGraph_Link struct {
-	target    float64
-	span      span_Span
-	isApplied bool
-}
-
-type callGraph_Node struct {
-	body    rt.List[*callGraph_Link]
-	measure rt.List[*callGraph_Link]
-}
-
-// callGraph_AreTogether is «Are together», from calls.flang:97.
-func callGraph_AreTogether(places *map_MapOfNumberAndNumber, one float64, other float64) bool {
-	value := numberMap_FindNumber(places, one)
-	return flang_EqualMaybeOfNumber(value, numberMap_FindNumber(places, other))
-}
-
-// callGraph_FindCycles is «Find cycles», from calls.flang:39.
-func callGraph_FindCycles(program *program_Program, bodies rt.List[rt.List[*expressions_Expression]]) callGraph_Cycles {
-	items := program.functions
-	mapped := rt.Room[rt.List[*expressions_Expression]](float64(items.Len()))
-	for _, declared := range items.Items() {
-		value := sequence_PresentExpression(rt.ListOf(declared.measure))
-		found := rt.List[*expressions_Expression]{}
-		for _, measure := range value.Items() {
-			found = survey_Nodes(measure, found)
-		}
-		mapped = mapped.Push(found)
-	}
-	items_2 := sequence_ZipListExpressionListExpression(bodies, mapped)
-	mapped_2 := rt.Room[rt.List[*expressions_Expression]](float64(items_2.Len()))
-	for _, pair := range items_2.Items() {
-		mapped_2 = mapped_2.Push(sequence_ConcatExpression(pair.right, pair.left))
-	}
-	summaries := functionValues_Summarise(program, mapped_2)
-	items_3 := program.functions
-	mapped_3 := rt.Room[rt.List[*expressions_Expression]](float64(items_3.Len()))
-	for _, declared_2 := range items_3.Items() {
-		value_2 := sequence_ConcatClause(declared_2.requirements, declared_2.promises)
-		found_2 := rt.List[*expressions_Expression]{}
-		for _, clause := range value_2.Items() {
-			found_2 = survey_Nodes(clause.condition, found_2)
-		}
-		mapped_3 = mapped_3.Push(found_2)
-	}
-	pools := callGraph_Pools(program, summaries, sequence_ConcatListExpression(mapped_2, mapped_3))
-	items_4 := sequence_ZipFunctionPairOfListExpressionAndListExpression(program.functions, sequence_ZipListExpressionListExpression(bodies, mapped))
-	mapped_4 := rt.Room[callGraph_Node](float64(items_4.Len()))
-	for _, pair_2 := range items_4.Items() {
-		value_3 := callGraph_Links(program, summaries, float64(pools.Len()), pair_2.left, pair_2.right.left)
-		mapped_4 = mapped_4.Push(callGraph_Node{value_3, callGraph_Links(program, summaries, float64(pools.Len()), pair_2.left, pair_2.right.right)})
-	}
-	mapped_5 := rt.Room[rt.List[float64]](float64(mapped_4.Len()))
-	for _, node := range mapped_4.Items() {
-		mapped_5 = mapped_5.Push(callGraph_Targets(node.body))
-	}
-	graph := sequence_ConcatListNumber(mapped_5, pools)
-	components := graph_Components(graph)
-	places := callGraph_Places(components)
-	var wider *map_MapOfNumberAndNumber
-	kept := rt.List[callGraph_Node]{}
-	for _, node_2 := range mapped_4.Items() {
-		if !node_2.measure.IsEmpty() {
-			kept = kept.Push(node_2)
-		}
-	}
-	if kept.IsEmpty() {
-		wider = places
-	} else {
-		mapped_6 := rt.Room[rt.List[float64]](float64(mapped_4.Len()))
-		for _, node_3 := range mapped_4.Items() {
-			mapped_6 = mapped_6.Push(callGraph_Targets(sequence_ConcatLink(node_3.measure, node_3.body)))
-		}
-		wider = callGraph_Places(graph_Components(sequence_ConcatListNumber(mapped_6, pools)))
-	}
-	start := callGraph_Cycles{rt.List[callGraph_Cycle]{}, callGraph_OrdinaryTargets(program, mapped_4, pools)}
-	found_3 := start
-	for _, component := range components.Items() {
-		kept_2 := rt.List[float64]{}
-		for _, id := range component.Items() {
-			if id <= float64(mapped_4.Len()) {
-				kept_2 = kept_2.Push(id)
-			}
-		}
-		found_3 = callGraph_WithComponent(found_3, program, mapped_4, places, wider, kept_2)
-	}
-	return found_3
-}
-
-// callGraph_IsOrdinary is «Is ordinary», from calls.flang:165.
-func callGraph_IsOrdinary(program *program_Program, id float64) bool {
-	if id <= float64(program.functions.Len()) {
-		return !program_FunctionAt(program, id).isTotal
-	}
-	return false
-}
-
-// callGraph_Links is «Links», from calls.flang:107.
-func callGraph_Links(program *program_Program, summaries *map_MapOfNumberAndSummary, pools float64, declared *program_Function, nodes rt.List[*expressions_Expression]) rt.List[*callGraph_Link] {
-	if !declared.isTotal || nodes.IsEmpty() {
-		return rt.List[*callGraph_Link]{}
-	}
-	links := rt.List[*callGraph_Link]{}
-	for _, node := range nodes.Items() {
-		subject := node.form
-		if rt.Is[*expressions_Form_Call](subject) {
-			callee := subject.(*expressions_Form_Call).callee
-			links = links.Add(&callGraph_Link{callee, node.span, false})
-		}
-	}
-	value := functionValues_FlowOf(declared, nodes, summaries).applications
-	links_2 := links
-	for _, use := range value.Items() {
-		subject_2 := use.source
-		if subject_2.tag == functionValues_Source_Named {
-			id := subject_2.id
-			links_2 = links_2.Add(&callGraph_Link{id, use.span, true})
-		} else {
-			holds := subject_2.tag == functionValues_Source_Pooled
-			if holds {
-				arity := subject_2.arity
-				holds = arity < pools
-			}
-			if holds {
-				arity_2 := subject_2.arity
-				links_2 = links_2.Add(&callGraph_Link{callGraph_Pool(program, arity_2), use.span, true})
+// callGraph_Callees is «Callees», from graph.flang:34.
+func callGraph_Callees(terms rt.List[*core_Term], positions *map_MapOfStringAndNumber) rt.List[float64] {
+	found := rt.List[float64]{}
+	for _, term := range terms.Items() {
+		subject := term.form
+		if rt.Is[*core_Form_Call](subject) {
+			callee := subject.(*core_Form_Call).callee
+			subject_2 := textMap_FindNumber(positions, callee.key)
+			if subject_2.tag == maybe_MaybeOfNumber_Some {
+				value := subject_2.value
+				found = found.Add(value)
 			}
 		}
 	}
-	return links_2
+	return found
 }
 
-// callGraph_NotTotal is «Not total», from calls.flang:168.
-func callGraph_NotTotal(program *program_Program, caller *program_Function, link *callGraph_Link, culprit float64) *span_Diagnostic {
-	name := program_FunctionAt(program, culprit).name
-	var deed rt.Text
-	if link.isApplied {
-		deed = rt.ASCII("may apply")
-	} else {
-		deed = rt.ASCII("calls")
-	}
-	message := rt.Concat(rt.Counted("«", 1), caller.name, rt.Counted("» is total, but ", 16), deed, rt.Counted(" «", 2), name, rt.Counted("», which is not", 15))
-	error_ := span_Error(rt.ASCII("FLANG_NOT_TOTAL"), link.span, message)
-	var why rt.Text
-	if rt.NumberSame(link.target, culprit) {
-		why = rt.ASCII("")
-	} else {
-		why = rt.ASCII("a stored function value may be any that the program takes with this many parameters; ")
-	}
-	return span_WithHint(error_, rt.Concat(why, rt.Counted("declare «", 9), name, rt.Counted("» total, or make «", 18), caller.name, rt.Counted("» an ordinary function", 22)))
-}
-
-// callGraph_OrdinaryTargets is «Ordinary targets», from calls.flang:151.
-func callGraph_OrdinaryTargets(program *program_Program, nodes rt.List[callGraph_Node], pools rt.List[rt.List[float64]]) rt.List[*span_Diagnostic] {
-	mapped := rt.Room[rt.List[float64]](float64(nodes.Len()))
-	for range nodes.Items() {
-		mapped = mapped.Push(rt.List[float64]{})
-	}
-	poolGraph := sequence_ConcatListNumber(mapped, pools)
-	items := sequence_NumberListNumber(pools)
-	mapped_2 := rt.Room[rt.List[float64]](float64(items.Len()))
-	for _, pool := range items.Items() {
-		value := graph_Reachable(poolGraph, rt.ListOf(float64(nodes.Len())+pool.position))
-		kept := rt.List[float64]{}
-		for _, id := range value.Items() {
-			if callGraph_IsOrdinary(program, id) {
-				kept = kept.Push(id)
-			}
-		}
-		mapped_2 = mapped_2.Push(kept)
-	}
-	value_2 := sequence_ZipFunctionNode(program.functions, nodes)
-	errors := rt.List[*span_Diagnostic]{}
-	for _, pair := range value_2.Items() {
-		value_3 := sequence_ConcatLink(pair.right.measure, pair.right.body)
-		found := errors
-		for _, link := range value_3.Items() {
-			value_4 := sequence_AtListNumber(mapped_2, link.target-float64(nodes.Len()))
-			reached := maybe_OrElseListNumber(value_4, rt.ListOf(link.target))
-			if !reached.IsEmpty() && callGraph_IsOrdinary(program, reached.Head()) {
-				found = found.Add(callGraph_NotTotal(program, pair.left, link, reached.Head()))
-			}
-		}
-		errors = found
-	}
-	return errors
-}
-
-// callGraph_Places is «Places», from calls.flang:92.
-func callGraph_Places(components rt.List[rt.List[float64]]) *map_MapOfNumberAndNumber {
-	value := sequence_NumberListNumber(components)
-	table := numberMap_EmptyNumber()
-	for _, component := range value.Items() {
-		grown := table
-		for _, id := range component.value.Items() {
-			grown = numberMap_InsertNumber(grown, id, component.position)
-		}
-		table = grown
-	}
-	return table
-}
-
-// callGraph_Pool is «Pool», from calls.flang:125.
-func callGraph_Pool(program *program_Program, arity float64) float64 {
-	return (float64(program.functions.Len()) + 1.0) + arity
-}
-
-// callGraph_Pools is «Pools», from calls.flang:129.
-func callGraph_Pools(program *program_Program, summaries *map_MapOfNumberAndSummary, wholes rt.List[rt.List[*expressions_Expression]]) rt.List[rt.List[float64]] {
-	most := rt.List[expressions_Local]{}
-	for _, declared := range program.functions.Items() {
-		if float64(declared.parameters.Len()) > float64(most.Len()) {
-			most = declared.parameters
-		}
-	}
-	items := sequence_NumberLocal(most)
-	mapped := rt.Room[float64](float64(items.Len()))
-	for _, parameter := range items.Items() {
-		mapped = mapped.Push(parameter.position)
-	}
-	arities := mapped.Prepend(0.0)
-	outer := numberMap_EmptyListNumber()
-	for _, nodes := range wholes.Items() {
-		table := outer
-		for _, node := range nodes.Items() {
-			subject := node.form
-			if rt.Is[*expressions_Form_Closure](subject) {
-				callee := subject.(*expressions_Form_Closure).callee
-				instance := subject.(*expressions_Form_Closure).instance
-				captures := subject.(*expressions_Form_Closure).captures
-				arity := functionValues_Arity(program, callee, captures)
-				value := numberMap_FindListNumber(table, arity)
-				earlier := maybe_OrElseListNumber(value, rt.List[float64]{})
-				items_2 := functionValues_AppliedByValue(program, summaries, callee, instance)
-				mapped_2 := rt.Room[rt.List[float64]](float64(items_2.Len()))
-				for _, source := range items_2.Items() {
-					var chosen rt.List[float64]
-					if source.tag == functionValues_Source_Pooled {
-						wanted := source.arity
-						kept := rt.List[float64]{}
-						for _, other := range arities.Items() {
-							if rt.NumberSame(other, wanted) {
-								kept = kept.Push(other)
-							}
-						}
-						chosen = kept
-					} else {
-						chosen = arities
-					}
-					mapped_2 = mapped_2.Push(chosen)
-				}
-				value_2 := sequence_FlattenNumber(mapped_2)
-				all := earlier.Add(callee)
-				for _, other_2 := range value_2.Items() {
-					all = all.Add(callGraph_Pool(program, other_2))
-				}
-				table = numberMap_InsertListNumber(table, arity, all)
-			}
-		}
-		outer = table
-	}
-	mapped_3 := rt.Room[rt.List[float64]](float64(arities.Len()))
-	for _, arity_2 := range arities.Items() {
-		value_3 := numberMap_FindListNumber(outer, arity_2)
-		mapped_3 = mapped_3.Push(maybe_OrElseListNumber(value_3, rt.List[float64]{}))
-	}
-	return mapped_3
-}
-
-// callGraph_Targets is «Targets», from calls.flang:103.
-func callGraph_Targets(links rt.List[*callGraph_Link]) rt.List[float64] {
-	mapped := rt.Room[float64](float64(links.Len()))
-	for _, link := range links.Items() {
-		mapped = mapped.Push(link.target)
+// callGraph_Calls is «Calls», from graph.flang:16.
+func callGraph_Calls(functions rt.List[*core_Function], positions *map_MapOfStringAndNumber) rt.List[rt.List[float64]] {
+	mapped := rt.Room[rt.List[float64]](float64(functions.Len()))
+	for _, caller := range functions.Items() {
+		mapped = mapped.Push(callGraph_Callees(core_Subterms(caller.body, rt.List[*core_Term]{}), positions))
 	}
 	return mapped
 }
 
-// callGraph_ThroughAValue is «Through a value», from calls.flang:180.
-func callGraph_ThroughAValue(program *program_Program, link *callGraph_Link) *span_Diagnostic {
-	subject := sequence_AtFunction(program.functions, link.target)
-	var chosen rt.Text
-	if subject.tag == maybe_MaybeOfFunction_2_Some {
-		value := subject.value
-		chosen = rt.Concat(rt.Counted("«", 1), value.name, rt.Counted("» is applied here as a value, and", 33))
-	} else {
-		chosen = rt.ASCII("a stored function value is applied here, and one that the program takes")
+// callGraph_IsCycle is «Is cycle», from graph.flang:27.
+func callGraph_IsCycle(graph rt.List[rt.List[float64]], component rt.List[float64]) bool {
+	holds := !component.IsEmpty()
+	if holds {
+		rest := component.Tail()
+		holds = rest.IsEmpty()
 	}
-	message := rt.Concat(chosen, rt.ASCII(" leads back to this place, so it may never finish"))
-	error_ := span_Error(rt.ASCII("FLANG_NOT_TOTAL"), link.span, message)
-	return span_WithHint(error_, rt.ASCII("make the recursive call directly, or make the function ordinary; a measure does not help"))
+	if holds {
+		node_2 := component.Head()
+		graph.NeedItem(node_2, 1.0, "graph.flang:31:47 item")
+		return flang_MemberListNumber(graph.Item(node_2, 1.0), node_2)
+	}
+	return true
 }
 
-// callGraph_WithComponent is «With component», from calls.flang:69.
-func callGraph_WithComponent(found callGraph_Cycles, program *program_Program, nodes rt.List[callGraph_Node], places *map_MapOfNumberAndNumber, wider *map_MapOfNumberAndNumber, members rt.List[float64]) callGraph_Cycles {
-	mapped := rt.Room[rt.List[*callGraph_Link]](float64(members.Len()))
-	for _, id := range members.Items() {
-		nodes.NeedItem(id, 1.0, "calls.flang:73:92 item")
-		mapped = mapped.Push(callGraph_Within(places, id, nodes.Item(id, 1.0).body))
-	}
-	inner := sequence_FlattenLink(mapped)
-	kept := rt.List[*callGraph_Link]{}
-	for _, link := range inner.Items() {
-		if link.isApplied {
-			kept = kept.Push(link)
-		}
-	}
-	if inner.IsEmpty() {
-		return found
-	}
-	if !kept.IsEmpty() {
-		value := callGraph_ThroughAValue(program, kept.Head())
-		value_2 := found.diagnostics
-		value_3 := value_2.Add(value)
-		return callGraph_Cycles{found.cycles, value_3}
-	}
-	members_2 := sequence_SortNumber(members, flang_FunctionFromNumberAndNumberToNumber_Compare)
-	mapped_2 := rt.Room[rt.List[*parts_Call]](float64(members_2.Len()))
-	for _, id_2 := range members_2.Items() {
-		value_4 := parts_CallsIn(program_FunctionAt(program, id_2), id_2)
-		kept_2 := rt.List[*parts_Call]{}
-		for _, call := range value_4.Items() {
-			if callGraph_AreTogether(places, id_2, call.callee) {
-				kept_2 = kept_2.Push(call)
+// callGraph_Outcomes is «Outcomes», from graph.flang:46.
+func callGraph_Outcomes(term *core_Term, found rt.List[*core_Term]) rt.List[*core_Term] {
+	for {
+		subject := term.form
+		if (rt.Is[*core_Form_Let](subject)) || (rt.Is[*core_Form_Do](subject)) {
+			var body *core_Term
+			if rt.Is[*core_Form_Let](subject) {
+				body = subject.(*core_Form_Let).body
+			} else {
+				body = subject.(*core_Form_Do).body
 			}
+			term = body
+			continue
 		}
-		mapped_2 = mapped_2.Push(kept_2)
+		if rt.Is[*core_Form_If](subject) {
+			consequent := subject.(*core_Form_If).consequent
+			alternative := subject.(*core_Form_If).alternative
+			term, found = alternative, callGraph_Outcomes(consequent, found)
+			continue
+		}
+		return found.Add(term)
 	}
-	mapped_3 := rt.Room[rt.List[*callGraph_Link]](float64(members_2.Len()))
-	for _, id_3 := range members_2.Items() {
-		nodes.NeedItem(id_3, 1.0, "calls.flang:83:75 item")
-		mapped_3 = mapped_3.Push(callGraph_Within(wider, id_3, nodes.Item(id_3, 1.0).measure))
-	}
-	circular := sequence_FlattenLink(mapped_3)
-	value_5 := sequence_FlattenCall(mapped_2)
-	mapped_4 := rt.Room[span_Span](float64(circular.Len()))
-	for _, link_2 := range circular.Items() {
-		mapped_4 = mapped_4.Push(link_2.span)
-	}
-	cycle := callGraph_Cycle{members_2, value_5, mapped_4}
-	value_6 := found.cycles.Add(cycle)
-	return callGraph_Cycles{value_6, found.diagnostics}
 }
 
-// callGraph_Within is «Within», from calls.flang:100.
-func callGraph_Within(places *map_MapOfNumberAndNumber, id float64, links rt.List[*callGraph_Link]) rt.List[*callGraph_Link] {
-	kept := rt.List[*callGraph_Link]{}
-	for _, link := range links.Items() {
-		if callGraph_AreTogether(places, id, link.target) {
-			kept = kept.Push(link)
-		}
+// callGraph_Positions is «Positions», from graph.flang:10.
+func callGraph_Positions(functions rt.List[*core_Function]) *map_MapOfStringAndNumber {
+	value := sequence_NumberFunction_3(functions)
+	table := textMap_EmptyNumber()
+	for _, one := range value.Items() {
+		table = textMap_InsertNumber(table, one.value.key, one.position)
 	}
-	return kept
+	return table
+}
+
+// callGraph_TailCalls is «Tail calls», from graph.flang:21.
+func callGraph_TailCalls(functions rt.List[*core_Function], positions *map_MapOfStringAndNumber) rt.List[rt.List[float64]] {
+	mapped := rt.Room[rt.List[float64]](float64(functions.Len()))
+	for _, caller := range functions.Items() {
+		mapped = mapped.Push(callGraph_Callees(callGraph_Outcomes(caller.body, rt.List[*core_Term]{}), positions))
+	}
+	return mapped
 }

@@ -6,7 +6,7 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// calls_Apply is «Apply», from call.flang:73.
+// calls_Apply is «Apply», from call.flang:74.
 func calls_Apply(place work_Place, typed work_Typed, sources rt.List[*syntaxTree_Expression], span span_Span) plans_Plan {
 	whole := coerce_Plain(typed)
 	target := whole.value
@@ -25,7 +25,7 @@ func calls_Apply(place work_Place, typed work_Typed, sources rt.List[*syntaxTree
 		mapped := rt.Room[plans_Demand](float64(items.Len()))
 		for _, source := range items.Items() {
 			value := source.position
-			parameters_2.NeedItem(value, 1.0, "call.flang:81:27 item")
+			parameters_2.NeedItem(value, 1.0, "call.flang:82:27 item")
 			wanted := parameters_2.Item(value, 1.0)
 			mapped = mapped.Push(plans_Demand{source.value, source.position, wanted, role})
 		}
@@ -46,7 +46,7 @@ func calls_Apply(place work_Place, typed work_Typed, sources rt.List[*syntaxTree
 	return plans_Abandon(work, rt.ListOf(span_Error(rt.ASCII("FLANG_APPLY"), target.span, message_2)), sources)
 }
 
-// calls_AtInstance is «At instance», from call.flang:131.
+// calls_AtInstance is «At instance», from call.flang:132.
 func calls_AtInstance(declared types_Type, instance rt.List[types_Type]) types_Type {
 	if instance.IsEmpty() {
 		return declared
@@ -54,7 +54,7 @@ func calls_AtInstance(declared types_Type, instance rt.List[types_Type]) types_T
 	return types_Substitute(declared, instance)
 }
 
-// calls_Call is «Call», from call.flang:21.
+// calls_Call is «Call», from call.flang:22.
 func calls_Call(place work_Place, work *work_Work, name *syntaxTree_Reference, sources rt.List[*syntaxTree_Expression], hint types_Type) plans_Plan {
 	subject := linked_FindFunction(place.site.module.scope, name)
 	if subject.tag == maybe_MaybeOfNumber_None {
@@ -62,7 +62,7 @@ func calls_Call(place work_Place, work *work_Work, name *syntaxTree_Reference, s
 	}
 	callee := subject.value
 	value := place.site.catalogue.signatures
-	value.NeedItem(callee, 1.0, "call.flang:28:28 item")
+	value.NeedItem(callee, 1.0, "call.flang:29:28 item")
 	signature := value.Item(callee, 1.0)
 	if !rt.NumberSame(float64(sources.Len()), float64(signature.parameters.Len())) {
 		return plans_Abandon(work, rt.ListOf(calls_Miscounted(name, signature, float64(sources.Len()))), sources)
@@ -76,7 +76,7 @@ func calls_Call(place work_Place, work *work_Work, name *syntaxTree_Reference, s
 	for _, source := range sources.Items() {
 		position := float64(soFar.Len()) + 1.0
 		value_2 := signature.parameters
-		value_2.NeedItem(position, 1.0, "call.flang:37:32 item")
+		value_2.NeedItem(position, 1.0, "call.flang:38:32 item")
 		parameter := value_2.Item(position, 1.0)
 		role := role_Role(&role_Role_Argument{name.text, parameter.name})
 		wanted := calls_AtInstance(parameter.type_, instance)
@@ -91,7 +91,7 @@ func calls_Call(place work_Place, work *work_Work, name *syntaxTree_Reference, s
 	return plans_Plan{soFar, plans_Goal(&plans_Goal_Call{callee, instance}), made, chosen}
 }
 
-// calls_Closure is «Closure», from call.flang:48.
+// calls_Closure is «Closure», from call.flang:49.
 func calls_Closure(place work_Place, work *work_Work, name *syntaxTree_Reference, captures rt.List[syntaxTree_Entry], hint types_Type) plans_Plan {
 	mapped := rt.Room[*syntaxTree_Expression](float64(captures.Len()))
 	for _, capture := range captures.Items() {
@@ -103,7 +103,7 @@ func calls_Closure(place work_Place, work *work_Work, name *syntaxTree_Reference
 	}
 	callee := subject.value
 	value := place.site.catalogue.signatures
-	value.NeedItem(callee, 1.0, "call.flang:56:28 item")
+	value.NeedItem(callee, 1.0, "call.flang:57:28 item")
 	signature := value.Item(callee, 1.0)
 	generics := signature.typeParameters
 	whole := work_Instantiate(place, work, name.text, generics, name.span)
@@ -139,7 +139,7 @@ func calls_Closure(place work_Place, work *work_Work, name *syntaxTree_Reference
 	return plans_Plan{demands, goal, made, coerce_Adopt(work_2, made, hint)}
 }
 
-// calls_Disorder is «Disorder», from call.flang:102.
+// calls_Disorder is «Disorder», from call.flang:103.
 func calls_Disorder(captures rt.List[syntaxTree_Entry], demands rt.List[plans_Demand]) rt.List[*span_Diagnostic] {
 	value := sequence_NumberPairOfDemandAndDemand(sequence_ZipDemandDemand(demands, sequence_DropDemand(demands, 1.0)))
 	kept := rt.List[sequence_NumberedOfPairOfDemandAndDemand]{}
@@ -152,10 +152,10 @@ func calls_Disorder(captures rt.List[syntaxTree_Entry], demands rt.List[plans_De
 	mapped := rt.Room[*span_Diagnostic](float64(items.Len()))
 	for _, pair_2 := range items.Items() {
 		value_2 := pair_2.position
-		captures.NeedItem(value_2, 1.0, "call.flang:108:25 item")
+		captures.NeedItem(value_2, 1.0, "call.flang:109:25 item")
 		earlier := captures.Item(value_2, 1.0).name
 		value_3 := pair_2.position + 1.0
-		captures.NeedItem(value_3, 1.0, "call.flang:109:23 item")
+		captures.NeedItem(value_3, 1.0, "call.flang:110:23 item")
 		later := captures.Item(value_3, 1.0).name
 		message := rt.Concat(rt.Counted("captures keep the order of the parameters, and «", 48), later.text, rt.Counted("» comes before «", 16), earlier.text, rt.Counted("»", 1))
 		mapped = mapped.Push(span_Error(rt.ASCII("FLANG_APPLY"), later.span, message))
@@ -163,7 +163,7 @@ func calls_Disorder(captures rt.List[syntaxTree_Entry], demands rt.List[plans_De
 	return mapped
 }
 
-// calls_Miscounted is «Miscounted», from call.flang:113.
+// calls_Miscounted is «Miscounted», from call.flang:114.
 func calls_Miscounted(name *syntaxTree_Reference, signature *catalogue_Signature, count float64) *span_Diagnostic {
 	wanted := show_Count(float64(signature.parameters.Len()), rt.ASCII("argument"))
 	error_ := span_Error(rt.ASCII("FLANG_TYPE"), name.span, rt.Concat(rt.Counted("«", 1), name.text, rt.Counted("» takes ", 8), wanted, rt.ASCII(", but is given "), rt.NumberToText(count)))
@@ -181,7 +181,7 @@ func calls_Miscounted(name *syntaxTree_Reference, signature *catalogue_Signature
 	return span_WithHint(error_, rt.Concat(rt.ASCII("it accepts "), show_Quoted(mapped)))
 }
 
-// calls_NoFunction is «No function», from call.flang:124.
+// calls_NoFunction is «No function», from call.flang:125.
 func calls_NoFunction(place work_Place, name *syntaxTree_Reference, isBare bool) rt.List[*span_Diagnostic] {
 	var noun rt.Text
 	if isBare {
@@ -189,11 +189,11 @@ func calls_NoFunction(place work_Place, name *syntaxTree_Reference, isBare bool)
 	} else {
 		noun = rt.ASCII("function")
 	}
-	locals := textMap_KeysBinding(place.locals)
+	locals := suggest_CandidatesBinding(place.locals, name.text)
 	return catalogue_UnknownName(place.site, name, catalogue_NameSpace_Functions, noun, locals)
 }
 
-// calls_Parameters is «Parameters», from call.flang:94.
+// calls_Parameters is «Parameters», from call.flang:95.
 func calls_Parameters(signature *catalogue_Signature, instance rt.List[types_Type], code rt.Text, isRequired bool) *plans_Roster {
 	items := signature.parameters
 	mapped := rt.Room[*plans_Slot](float64(items.Len()))

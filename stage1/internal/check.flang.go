@@ -11,7 +11,7 @@ type check_Checked struct {
 	diagnostics rt.List[*span_Diagnostic]
 }
 
-// check_Check is «Check», from check.flang:26.
+// check_Check is «Check», from check.flang:28.
 func check_Check(source *linked_Linked) check_Checked {
 	declared := declare_Declare(source)
 	whole := monads_Declare(source, declared.value)
@@ -22,32 +22,49 @@ func check_Check(source *linked_Linked) check_Checked {
 	for _, pair := range items.Items() {
 		value := pair.left.module
 		value_2 := source.modules
-		value_2.NeedItem(value, 1.0, "check.flang:32:21 item")
+		value_2.NeedItem(value, 1.0, "check.flang:34:21 item")
 		unit := value_2.Item(value, 1.0)
 		site := catalogue_Site{catalogue, unit, pair.right.typeParameters}
 		mapped = mapped.Push(check_CheckFunction(site, pair.left, pair.right))
 	}
-	items_2 := source.modules
-	mapped_2 := rt.Room[*program_Module](float64(items_2.Len()))
-	for _, unit_2 := range items_2.Items() {
-		mapped_2 = mapped_2.Push(check_Module(unit_2))
+	whole_2 := hosted_Plans(source, catalogue)
+	plans := whole_2.value
+	ofPlans := whole_2.diagnostics
+	mapped_2 := rt.Room[rt.List[float64]](float64(plans.Len()))
+	for _, one := range plans.Items() {
+		mapped_2 = mapped_2.Push(rt.ListOf(one.start, one.handler))
 	}
-	mapped_3 := rt.Room[*program_Function](float64(mapped.Len()))
-	for _, each := range mapped.Items() {
-		mapped_3 = mapped_3.Push(each.value)
+	planned := sequence_FlattenNumber(mapped_2)
+	items_2 := sequence_NumberFinishedOfFunction(mapped)
+	mapped_3 := rt.Room[*program_Function](float64(items_2.Len()))
+	for _, each := range items_2.Items() {
+		var chosen *program_Function
+		if flang_MemberListNumber(planned, each.position) {
+			value_3 := each.value.value
+			value_4 := false
+			chosen = &program_Function{value_3.name, value_3.module, value_3.span, value_3.isTotal, value_4, value_3.typeParameters, value_3.parameters, value_3.result, value_3.measure, value_3.requirements, value_3.promises, value_3.examples, value_3.body, value_3.carrier, value_3.sites}
+		} else {
+			chosen = each.value.value
+		}
+		mapped_3 = mapped_3.Push(chosen)
 	}
-	program := &program_Program{mapped_2, catalogue.declarations, mapped_3, source.offered, source.runnable}
-	value_3 := growth_EndlessTypes(program.declarations)
-	mapped_4 := rt.Room[rt.List[*span_Diagnostic]](float64(mapped.Len()))
+	items_3 := source.modules
+	mapped_4 := rt.Room[*program_Module](float64(items_3.Len()))
+	for _, unit_2 := range items_3.Items() {
+		mapped_4 = mapped_4.Push(check_Module(unit_2))
+	}
+	program := &program_Program{mapped_4, catalogue.declarations, mapped_3, source.offered, source.runnable, plans, processes_NoSystem()}
+	value_5 := growth_EndlessTypes(program.declarations)
+	mapped_5 := rt.Room[rt.List[*span_Diagnostic]](float64(mapped.Len()))
 	for _, each_2 := range mapped.Items() {
-		mapped_4 = mapped_4.Push(each_2.faults)
+		mapped_5 = mapped_5.Push(each_2.faults)
 	}
-	value_4 := sequence_FlattenDiagnostic(mapped_4)
-	diagnostics := sequence_FlattenDiagnostic(rt.ListOf(declared.diagnostics, value_3, ofMonads, value_4, growth_EndlessFunctions(program.functions)))
+	value_6 := sequence_FlattenDiagnostic(mapped_5)
+	diagnostics := sequence_FlattenDiagnostic(rt.ListOf(declared.diagnostics, value_5, ofMonads, ofPlans, value_6, growth_EndlessFunctions(program.functions)))
 	return check_Checked{program, diagnostics}
 }
 
-// check_CheckFunction is «Check function», from check.flang:52.
+// check_CheckFunction is «Check function», from check.flang:61.
 func check_CheckFunction(site catalogue_Site, owned linked_OwnedOfFunction, signature *catalogue_Signature) finish_FinishedOfFunction {
 	whole := functions_InferFunction(site, owned, signature)
 	checked := whole.checked
@@ -60,7 +77,7 @@ func check_CheckFunction(site catalogue_Site, owned linked_OwnedOfFunction, sign
 	return finish_FinishedOfFunction{finished.value, value}
 }
 
-// check_Module is «Module», from check.flang:61.
+// check_Module is «Module», from check.flang:70.
 func check_Module(unit *linked_Module) *program_Module {
 	return &program_Module{unit.name, unit.source.file, unit.isBundled}
 }

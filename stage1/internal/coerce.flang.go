@@ -12,17 +12,22 @@ type coerce_Joined struct {
 	work   *work_Work
 }
 
-// coerce_Adopt is «Adopt», from coerce.flang:81.
+// coerce_Adopt is «Adopt», from coerce.flang:99.
 func coerce_Adopt(work *work_Work, made types_Type, hint types_Type) *work_Work {
 	subject := unify_Unify(work.solutions, made, coerce_Bare(hint))
-	if subject.tag == maybe_MaybeOfMapOfNumberAndType_Some {
-		solutions := subject.value
-		return &work_Work{work.ids, work.variables, solutions, work.diagnostics, work.stuck, work.isSpoiled, work.isSetAside, work.choices, work.blanks}
+	holds := subject.tag == maybe_MaybeOfMapOfNumberAndType_Some
+	if holds {
+		subject_2 := coerce_Bare(hint)
+		holds = !(rt.Is[*types_Type_Any](subject_2))
+	}
+	if holds {
+		solutions_2 := subject.value
+		return &work_Work{work.ids, work.variables, solutions_2, work.diagnostics, work.stuck, work.isSpoiled, work.isSetAside, work.choices, work.blanks}
 	}
 	return work
 }
 
-// coerce_Agree is «Agree», from coerce.flang:54.
+// coerce_Agree is «Agree», from coerce.flang:71.
 func coerce_Agree(typed work_Typed, wanted types_Type) maybe_MaybeOfTyped {
 	subject := unify_Unify(typed.work.solutions, typed.value.type_, wanted)
 	if subject.tag == maybe_MaybeOfMapOfNumberAndType_Some {
@@ -34,7 +39,7 @@ func coerce_Agree(typed work_Typed, wanted types_Type) maybe_MaybeOfTyped {
 	return maybe_MaybeOfTyped{tag: maybe_MaybeOfTyped_None}
 }
 
-// coerce_Attempt is «Attempt», from coerce.flang:37.
+// coerce_Attempt is «Attempt», from coerce.flang:38.
 func coerce_Attempt(typed work_Typed, wanted types_Type) maybe_MaybeOfTyped {
 	value := typed.value
 	holds := rt.Is[*types_Type_Nullable](wanted)
@@ -51,19 +56,19 @@ func coerce_Attempt(typed work_Typed, wanted types_Type) maybe_MaybeOfTyped {
 	}
 	if rt.Is[*types_Type_Nullable](wanted) {
 		inner := wanted.(*types_Type_Nullable).inner
-		subject_2 := coerce_Agree(typed, inner)
+		subject_2 := coerce_Convert(typed, inner)
 		if subject_2.tag == maybe_MaybeOfTyped_Some {
 			agreed := subject_2.value
 			wrap := expressions_Operation(&expressions_Operation_Wrap{})
-			wrapped := work_Operate(agreed.work, wrap, rt.ListOf(value), wanted, value.span)
+			wrapped := work_Operate(agreed.work, wrap, rt.ListOf(agreed.value), wanted, value.span)
 			return maybe_MaybeOfTyped{tag: maybe_MaybeOfTyped_Some, value: wrapped}
 		}
 		return maybe_MaybeOfTyped{tag: maybe_MaybeOfTyped_None}
 	}
-	return coerce_Agree(coerce_Plain(typed), wanted)
+	return coerce_Convert(coerce_Plain(typed), wanted)
 }
 
-// coerce_Bare is «Bare», from coerce.flang:73.
+// coerce_Bare is «Bare», from coerce.flang:90.
 func coerce_Bare(subject types_Type) types_Type {
 	if rt.Is[*types_Type_Nullable](subject) {
 		inner := subject.(*types_Type_Nullable).inner
@@ -72,7 +77,7 @@ func coerce_Bare(subject types_Type) types_Type {
 	return subject
 }
 
-// coerce_Blamed is «Blamed», from coerce.flang:136.
+// coerce_Blamed is «Blamed», from coerce.flang:157.
 func coerce_Blamed(value *expressions_Expression) span_Span {
 	for {
 		subject := value.form
@@ -85,7 +90,7 @@ func coerce_Blamed(value *expressions_Expression) span_Span {
 	}
 }
 
-// coerce_Coerce is «Coerce», from coerce.flang:20.
+// coerce_Coerce is «Coerce», from coerce.flang:21.
 func coerce_Coerce(place work_Place, typed work_Typed, wanted types_Type, role role_Role) work_Typed {
 	if flang_EqualType_2(typed.value.type_, wanted) {
 		return typed
@@ -98,7 +103,30 @@ func coerce_Coerce(place work_Place, typed work_Typed, wanted types_Type, role r
 	return coerce_Refuse(place, typed, work_Show(place, typed.work, coerce_Bare(wanted)), role)
 }
 
-// coerce_IsAnyFit is «Is any fit», from coerce.flang:100.
+// coerce_Convert is «Convert», from coerce.flang:55.
+func coerce_Convert(typed work_Typed, wanted types_Type) maybe_MaybeOfTyped {
+	value := typed.value
+	work := typed.work
+	goal := work_Head(work, wanted)
+	subject := work_Head(work, value.type_)
+	isBoxed := rt.Is[*types_Type_Any](subject)
+	if (rt.Is[*types_Type_Any](goal)) && !isBoxed {
+		value_2 := value.type_
+		value_3 := work.blanks
+		value_4 := value_3.Add(value_2)
+		excused := &work_Work{work.ids, work.variables, work.solutions, work.diagnostics, work.stuck, work.isSpoiled, work.isSetAside, work.choices, value_4}
+		return maybe_MaybeOfTyped{tag: maybe_MaybeOfTyped_Some, value: work_Operate(excused, expressions_Operation(&expressions_Operation_Box{}), rt.ListOf(value), goal, value.span)}
+	}
+	if (rt.Is[*types_Type_Any](goal)) || (rt.Is[*types_Type_Variable](goal)) {
+		return coerce_Agree(typed, wanted)
+	}
+	if isBoxed {
+		return maybe_MaybeOfTyped{tag: maybe_MaybeOfTyped_Some, value: work_Operate(work, expressions_Operation(&expressions_Operation_Unbox{}), rt.ListOf(value), goal, value.span)}
+	}
+	return coerce_Agree(typed, wanted)
+}
+
+// coerce_IsAnyFit is «Is any fit», from coerce.flang:118.
 func coerce_IsAnyFit(work *work_Work, values rt.List[*expressions_Expression], wanted types_Type) bool {
 	for {
 		if values.IsEmpty() {
@@ -115,7 +143,7 @@ func coerce_IsAnyFit(work *work_Work, values rt.List[*expressions_Expression], w
 	}
 }
 
-// coerce_Items is «Items», from coerce.flang:119.
+// coerce_Items is «Items», from coerce.flang:140.
 func coerce_Items(place work_Place, typed work_Typed, what rt.Text) coerce_Joined {
 	whole := coerce_Plain(typed)
 	value := whole.value
@@ -134,7 +162,7 @@ func coerce_Items(place work_Place, typed work_Typed, what rt.Text) coerce_Joine
 		if rt.NumberSame(id, 0.0) {
 			element_2 = unify_Unknown()
 		} else {
-			rt.Need(!instance.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "coerce.flang:127:68 head")
+			rt.Need(!instance.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "coerce.flang:148:68 head")
 			element_2 = instance.Head()
 		}
 		work_3 := coerce_Adopt(work_2, value.type_, types_Type(&types_Type_List{element_2}))
@@ -145,7 +173,7 @@ func coerce_Items(place work_Place, typed work_Typed, what rt.Text) coerce_Joine
 	return coerce_Joined{rt.ListOf(refused.value), unify_Unknown(), refused.work}
 }
 
-// coerce_Join is «Join», from coerce.flang:90.
+// coerce_Join is «Join», from coerce.flang:108.
 func coerce_Join(place work_Place, work *work_Work, values rt.List[*expressions_Expression], hint types_Type, what rt.Text) coerce_Joined {
 	isExpected := !unify_IsUnknown(hint) && coerce_IsAnyFit(work, values, hint)
 	var shared types_Type
@@ -167,20 +195,28 @@ func coerce_Join(place work_Place, work *work_Work, values rt.List[*expressions_
 	return joined
 }
 
-// coerce_LeadingType is «Leading type», from coerce.flang:111.
+// coerce_LeadingType is «Leading type», from coerce.flang:130.
 func coerce_LeadingType(values rt.List[*expressions_Expression]) types_Type {
 	leading := unify_Unknown()
 	for _, value := range values.Items() {
 		subject := value.type_
 		widens := (rt.Is[*types_Type_Nullable](subject)) && !(rt.Is[*types_Type_Nullable](leading))
-		if widens || unify_IsUnknown(leading) {
-			leading = value.type_
+		if rt.Is[*types_Type_Any](leading) {
+		} else {
+			holds := widens
+			if !holds {
+				subject_2 := value.type_
+				holds = rt.Is[*types_Type_Any](subject_2)
+			}
+			if holds || unify_IsUnknown(leading) {
+				leading = value.type_
+			}
 		}
 	}
 	return leading
 }
 
-// coerce_Plain is «Plain», from coerce.flang:62.
+// coerce_Plain is «Plain», from coerce.flang:79.
 func coerce_Plain(typed work_Typed) work_Typed {
 	value := typed.value
 	subject := value.type_
@@ -196,7 +232,7 @@ func coerce_Plain(typed work_Typed) work_Typed {
 	return typed
 }
 
-// coerce_Refuse is «Refuse», from coerce.flang:31.
+// coerce_Refuse is «Refuse», from coerce.flang:32.
 func coerce_Refuse(place work_Place, typed work_Typed, wanted rt.Text, role role_Role) work_Typed {
 	found := work_Show(place, typed.work, coerce_Bare(typed.value.type_))
 	return work_Fail(typed.work, role_Mismatch(role, coerce_Blamed(typed.value), wanted, found))

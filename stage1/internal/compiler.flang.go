@@ -14,7 +14,7 @@ type compiler_Session struct {
 	needs     rt.List[workspace_Need]
 }
 
-// compiler_Advance is «Advance», from compiler.flang:38.
+// compiler_Advance is «Advance», from compiler.flang:48.
 func compiler_Advance(before *compiler_Session, answers rt.List[workspace_Answer]) request_Response {
 	known := before.workspace
 	for _, answer := range answers.Items() {
@@ -22,7 +22,8 @@ func compiler_Advance(before *compiler_Session, answers rt.List[workspace_Answer
 	}
 	value := rt.List[rt.Text]{}
 	value_2 := rt.List[workspace_Need]{}
-	soFar := &compiler_Session{before.request, known, before.ready, value, value_2}
+	start := &compiler_Session{before.request, known, before.ready, value, value_2}
+	soFar := start
 	for _, entry := range before.waiting.Items() {
 		soFar = compiler_Gather(soFar, entry)
 	}
@@ -30,24 +31,29 @@ func compiler_Advance(before *compiler_Session, answers rt.List[workspace_Answer
 		whole := compiler_Perform(soFar.request.task, soFar.ready)
 		diagnostics := whole.diagnostics
 		product := whole.product
-		return request_Response{tag: request_Response_Done, diagnostics: messages_InOrder(diagnostics), product: product}
+		return request_Response(&request_Response_Done{messages_InOrder(diagnostics), product})
 	}
-	return request_Response{tag: request_Response_Needs, needs: soFar.needs, resume: flang_FunctionFromListAnswerToResponse{soFar}}
+	return request_Response(&request_Response_Needs{soFar.needs, flang_FunctionFromListAnswerToResponse(&flang_FunctionFromListAnswerToResponse_Advance{soFar})})
 }
 
-// compiler_Compile is «Compile», from compiler.flang:25.
+// compiler_Compile is «Compile», from compiler.flang:27.
 func compiler_Compile(request *request_Request) request_Response {
 	workspace := workspace_New(request.library)
 	session := &compiler_Session{request, workspace, rt.List[jobs_Job]{}, request.entries, rt.List[workspace_Need]{}}
+	subject := request.task
+	if rt.Is[*request_Task_TokensTask](subject) {
+		query := subject.(*request_Task_TokensTask).query
+		return tokensTask_ListTokens(query, workspace, request.answers)
+	}
 	return compiler_Advance(session, request.answers)
 }
 
-// compiler_CompileEntry is «Compile entry», from compiler.flang:25.
+// compiler_CompileEntry is «Compile entry», from compiler.flang:27.
 func compiler_CompileEntry(request *request_Request) request_Response {
 	return compiler_Compile(request)
 }
 
-// compiler_Gather is «Gather», from compiler.flang:52.
+// compiler_Gather is «Gather», from compiler.flang:63.
 func compiler_Gather(session *compiler_Session, entry rt.Text) *compiler_Session {
 	loaded := load_Load(session.workspace, entry)
 	workspace := loaded.workspace
@@ -62,7 +68,17 @@ func compiler_Gather(session *compiler_Session, entry rt.Text) *compiler_Session
 	return &compiler_Session{session.request, workspace, session.ready, value_2, value_3}
 }
 
-// compiler_Perform is «Perform», from compiler.flang:63.
+// compiler_IsKeyword is «Is keyword», from compiler.flang:37.
+func compiler_IsKeyword(phrase rt.Text) bool {
+	return tokensTask_IsKeyword(phrase)
+}
+
+// compiler_IsKeywordEntry is «Is keyword entry», from compiler.flang:37.
+func compiler_IsKeywordEntry(phrase rt.Text) bool {
+	return compiler_IsKeyword(phrase)
+}
+
+// compiler_Perform is «Perform», from compiler.flang:74.
 func compiler_Perform(task request_Task, all rt.List[jobs_Job]) request_Outcome {
 	switch task.(type) {
 	case *request_Task_CheckTask:
@@ -73,7 +89,8 @@ func compiler_Perform(task request_Task, all rt.List[jobs_Job]) request_Outcome 
 		return request_WithoutProduct(sequence_FlattenDiagnostic(mapped))
 	case *request_Task_LedgerTask:
 		options := task.(*request_Task_LedgerTask).options
-		return ledgerTask_Count(all, options)
+		broken := task.(*request_Task_LedgerTask).broken
+		return ledgerTask_Count(all, options, broken)
 	case *request_Task_TestTask:
 		settings := task.(*request_Task_TestTask).settings
 		return testTask_PrepareTests(all, settings)
@@ -96,17 +113,28 @@ func compiler_Perform(task request_Task, all rt.List[jobs_Job]) request_Outcome 
 			arguments_2 := task.(*request_Task_RunTask).arguments
 			return runTask_PrepareCall(all.Head(), settings_3, callee_2, arguments_2)
 		}
+		if (rt.Is[*request_Task_TreeTask](task)) && rt.NumberSame(float64(all.Len()), 1.0) {
+			return aSTTask_ShowTree(all.Head())
+		}
+		holds_3 := rt.Is[*request_Task_HostTask](task)
+		if holds_3 {
+			holds_3 = rt.NumberSame(float64(all.Len()), 1.0)
+		}
+		if holds_3 {
+			settings_5 := task.(*request_Task_HostTask).settings
+			return runTask_PrepareHosted(all.Head(), settings_5)
+		}
 		product := request_Product(&request_Product_Refusal{rt.ASCII("FLANG_CLI"), rt.ASCII("name exactly one entry file")})
 		return request_Outcome{rt.List[*span_Diagnostic]{}, product}
 	}
 }
 
-// compiler_Resume is «Resume», from compiler.flang:33.
+// compiler_Resume is «Resume», from compiler.flang:43.
 func compiler_Resume(resume flang_FunctionFromListAnswerToResponse, answers rt.List[workspace_Answer]) request_Response {
 	return flang_ApplyFunctionFromListAnswerToResponse(resume, answers)
 }
 
-// compiler_ResumeEntry is «Resume entry», from compiler.flang:33.
+// compiler_ResumeEntry is «Resume entry», from compiler.flang:43.
 func compiler_ResumeEntry(resume flang_FunctionFromListAnswerToResponse, answers rt.List[workspace_Answer]) request_Response {
 	return compiler_Resume(resume, answers)
 }

@@ -42,6 +42,11 @@ type coreTypes_Origin_Optional struct {
 
 func (*coreTypes_Origin_Optional) is_coreTypes_Origin() {}
 
+type coreTypes_Origin_Boxes struct {
+}
+
+func (*coreTypes_Origin_Boxes) is_coreTypes_Origin() {}
+
 type coreTypes_Shape struct {
 	key    rt.Text
 	name   rt.Text
@@ -109,7 +114,7 @@ type coreTypes_Type_Meter struct {
 
 func (*coreTypes_Type_Meter) is_coreTypes_Type() {}
 
-// coreTypes_DeclaredType is «Declared type», from type.flang:50.
+// coreTypes_DeclaredType is «Declared type», from type.flang:52.
 func coreTypes_DeclaredType(id float64, name rt.Text, arguments rt.List[coreTypes_Type]) coreTypes_Type {
 	var key rt.Text
 	if arguments.IsEmpty() {
@@ -120,7 +125,7 @@ func coreTypes_DeclaredType(id float64, name rt.Text, arguments rt.List[coreType
 	return coreTypes_Type(&coreTypes_Type_Data{key, coreTypes_Origin(&coreTypes_Origin_Declared{id, name, arguments})})
 }
 
-// coreTypes_Element is «Element», from type.flang:113.
+// coreTypes_Element is «Element», from type.flang:119.
 func coreTypes_Element(subject coreTypes_Type) coreTypes_Type {
 	if rt.Is[*coreTypes_Type_List](subject) {
 		element := subject.(*coreTypes_Type_List).element
@@ -129,14 +134,14 @@ func coreTypes_Element(subject coreTypes_Type) coreTypes_Type {
 	return subject
 }
 
-// coreTypes_FunctionType is «Function type», from type.flang:56.
+// coreTypes_FunctionType is «Function type», from type.flang:58.
 func coreTypes_FunctionType(parameters rt.List[coreTypes_Type], result coreTypes_Type) coreTypes_Type {
 	value := coreTypes_Keys(parameters)
 	value_2 := rt.Concat(rt.ASCII("("), value, rt.ASCII(")"), coreTypes_Key(result))
 	return coreTypes_Type(&coreTypes_Type_Data{value_2, coreTypes_Origin(&coreTypes_Origin_Closures{parameters, result})})
 }
 
-// coreTypes_Held is «Held», from type.flang:136.
+// coreTypes_Held is «Held», from type.flang:142.
 func coreTypes_Held(subject coreTypes_Type) coreTypes_Type {
 	if (rt.Is[*coreTypes_Type_Data](subject)) && (rt.Is[*coreTypes_Origin_Optional](subject.(*coreTypes_Type_Data).origin)) {
 		inner := subject.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Optional).inner
@@ -145,7 +150,7 @@ func coreTypes_Held(subject coreTypes_Type) coreTypes_Type {
 	return subject
 }
 
-// coreTypes_Innermost is «Innermost», from type.flang:121.
+// coreTypes_Innermost is «Innermost», from type.flang:127.
 func coreTypes_Innermost(subject coreTypes_Type) coreTypes_Type {
 	for {
 		if rt.Is[*coreTypes_Type_List](subject) {
@@ -157,7 +162,7 @@ func coreTypes_Innermost(subject coreTypes_Type) coreTypes_Type {
 	}
 }
 
-// coreTypes_IsOptional is «Is optional», from type.flang:128.
+// coreTypes_IsOptional is «Is optional», from type.flang:134.
 func coreTypes_IsOptional(subject coreTypes_Type) bool {
 	if rt.Is[*coreTypes_Type_Data](subject) {
 		return rt.Is[*coreTypes_Origin_Optional](subject.(*coreTypes_Type_Data).origin)
@@ -165,7 +170,7 @@ func coreTypes_IsOptional(subject coreTypes_Type) bool {
 	return false
 }
 
-// coreTypes_Key is «Key», from type.flang:71.
+// coreTypes_Key is «Key», from type.flang:77.
 func coreTypes_Key(subject coreTypes_Type) rt.Text {
 	switch subject.(type) {
 	case *coreTypes_Type_Number:
@@ -203,7 +208,7 @@ func coreTypes_Key(subject coreTypes_Type) rt.Text {
 	}
 }
 
-// coreTypes_Keys is «Keys», from type.flang:90.
+// coreTypes_Keys is «Keys», from type.flang:96.
 func coreTypes_Keys(subjects rt.List[coreTypes_Type]) rt.Text {
 	mapped := rt.Room[rt.Text](float64(subjects.Len()))
 	for _, subject := range subjects.Items() {
@@ -212,13 +217,13 @@ func coreTypes_Keys(subjects rt.List[coreTypes_Type]) rt.Text {
 	return rt.Join(mapped, rt.ASCII(","))
 }
 
-// coreTypes_OptionalType is «Optional type», from type.flang:61.
+// coreTypes_OptionalType is «Optional type», from type.flang:63.
 func coreTypes_OptionalType(inner coreTypes_Type) coreTypes_Type {
 	value := rt.Concat(rt.ASCII("?"), coreTypes_Key(inner))
 	return coreTypes_Type(&coreTypes_Type_Data{value, coreTypes_Origin(&coreTypes_Origin_Optional{inner})})
 }
 
-// coreTypes_Title is «Title», from type.flang:96.
+// coreTypes_Title is «Title», from type.flang:102.
 func coreTypes_Title(subject coreTypes_Type) rt.Text {
 	if rt.Is[*coreTypes_Type_List](subject) {
 		element := subject.(*coreTypes_Type_List).element
@@ -259,7 +264,16 @@ func coreTypes_Title(subject coreTypes_Type) rt.Text {
 	return coreTypes_Key(subject)
 }
 
-// coreTypes_TypeOf is «Type of», from type.flang:66.
+// coreTypes_TypeOf is «Type of», from type.flang:72.
 func coreTypes_TypeOf(declaration *coreTypes_Declaration) coreTypes_Type {
 	return coreTypes_Type(&coreTypes_Type_Data{declaration.key, declaration.origin})
+}
+
+var kept_coreTypes_Wildcard rt.Constant[coreTypes_Type]
+
+// coreTypes_Wildcard is «Wildcard», from type.flang:68.
+func coreTypes_Wildcard() coreTypes_Type {
+	return kept_coreTypes_Wildcard.Get(func() coreTypes_Type {
+		return coreTypes_Type(&coreTypes_Type_Data{rt.ASCII("wildcard"), coreTypes_Origin(&coreTypes_Origin_Boxes{})})
+	})
 }

@@ -168,11 +168,13 @@ type core_Program struct {
 	offered      rt.List[*core_Export]
 	runnable     rt.List[*core_Export]
 	examples     rt.List[rt.Text]
+	services     rt.List[*core_Export]
 }
 
 type core_Role struct {
 	tag     int32
 	isTotal bool
+	shape   rt.Text
 }
 
 const (
@@ -180,6 +182,7 @@ const (
 	core_Role_Clause
 	core_Role_Dispatcher
 	core_Role_Helper
+	core_Role_Catcher
 )
 
 type core_Term struct {
@@ -187,7 +190,76 @@ type core_Term struct {
 	type_ coreTypes_Type
 }
 
-// core_Subterms is «Subterms», from term.flang:87.
+// core_Parts is «Parts», from term.flang:108.
+func core_Parts(term *core_Term) rt.List[*core_Term] {
+	subject := term.form
+	switch subject.(type) {
+	case *core_Form_Literal, *core_Form_Read:
+		return rt.List[*core_Term]{}
+	case *core_Form_Call, *core_Form_Primitive, *core_Form_List:
+		var parts rt.List[*core_Term]
+		if rt.Is[*core_Form_Call](subject) {
+			parts = subject.(*core_Form_Call).arguments
+		} else if rt.Is[*core_Form_Primitive](subject) {
+			parts = subject.(*core_Form_Primitive).operands
+		} else {
+			parts = subject.(*core_Form_List).items
+		}
+		return parts
+	case *core_Form_Construct, *core_Form_Closure:
+		var parts_2 rt.List[*core_Term]
+		if rt.Is[*core_Form_Construct](subject) {
+			parts_2 = subject.(*core_Form_Construct).fields
+		} else {
+			parts_2 = subject.(*core_Form_Closure).captures
+		}
+		return parts_2
+	case *core_Form_Field, *core_Form_Is:
+		var subject_2 *core_Term
+		if rt.Is[*core_Form_Field](subject) {
+			subject_2 = subject.(*core_Form_Field).subject
+		} else {
+			subject_2 = subject.(*core_Form_Is).subject
+		}
+		return rt.ListOf(subject_2)
+	case *core_Form_Let, *core_Form_Do:
+		var a *core_Term
+		if rt.Is[*core_Form_Let](subject) {
+			a = subject.(*core_Form_Let).value
+		} else {
+			a = subject.(*core_Form_Do).effect
+		}
+		var b *core_Term
+		if rt.Is[*core_Form_Let](subject) {
+			b = subject.(*core_Form_Let).body
+		} else {
+			b = subject.(*core_Form_Do).body
+		}
+		return rt.ListOf(a, b)
+	default:
+		var a_2 *core_Term
+		if rt.Is[*core_Form_If](subject) {
+			a_2 = subject.(*core_Form_If).condition
+		} else {
+			a_2 = subject.(*core_Form_Fold).source
+		}
+		var b_2 *core_Term
+		if rt.Is[*core_Form_If](subject) {
+			b_2 = subject.(*core_Form_If).consequent
+		} else {
+			b_2 = subject.(*core_Form_Fold).start
+		}
+		var c *core_Term
+		if rt.Is[*core_Form_If](subject) {
+			c = subject.(*core_Form_If).alternative
+		} else {
+			c = subject.(*core_Form_Fold).body
+		}
+		return rt.ListOf(a_2, b_2, c)
+	}
+}
+
+// core_Subterms is «Subterms», from term.flang:91.
 func core_Subterms(term *core_Term, found rt.List[*core_Term]) rt.List[*core_Term] {
 	for {
 		more := found.Add(term)
@@ -268,4 +340,71 @@ func core_Subterms(term *core_Term, found rt.List[*core_Term]) rt.List[*core_Ter
 			continue
 		}
 	}
+}
+
+// core_WithParts is «With parts», from term.flang:120.
+func core_WithParts(term *core_Term, parts rt.List[*core_Term]) *core_Term {
+	subject := term.form
+	var chosen core_Form
+	switch subject.(type) {
+	case *core_Form_Literal, *core_Form_Read:
+		chosen = term.form
+	case *core_Form_Call:
+		callee := subject.(*core_Form_Call).callee
+		chosen = core_Form(&core_Form_Call{callee, parts})
+	case *core_Form_Primitive:
+		primitive := subject.(*core_Form_Primitive).primitive
+		chosen = core_Form(&core_Form_Primitive{primitive, parts})
+	case *core_Form_List:
+		chosen = core_Form(&core_Form_List{parts})
+	case *core_Form_Construct:
+		shape := subject.(*core_Form_Construct).shape
+		chosen = core_Form(&core_Form_Construct{shape, parts})
+	case *core_Form_Closure:
+		target := subject.(*core_Form_Closure).target
+		chosen = core_Form(&core_Form_Closure{target, parts})
+	case *core_Form_Field:
+		shape_2 := subject.(*core_Form_Field).shape
+		position := subject.(*core_Form_Field).position
+		value := 1.0
+		parts.NeedItem(value, 1.0, "term.flang:130:68 item")
+		chosen = core_Form(&core_Form_Field{parts.Item(value, 1.0), shape_2, position})
+	case *core_Form_Is:
+		shapes := subject.(*core_Form_Is).shapes
+		value_2 := 1.0
+		parts.NeedItem(value_2, 1.0, "term.flang:131:53 item")
+		chosen = core_Form(&core_Form_Is{parts.Item(value_2, 1.0), shapes})
+	case *core_Form_Let:
+		local := subject.(*core_Form_Let).local
+		value_3 := 1.0
+		parts.NeedItem(value_3, 1.0, "term.flang:132:59 item")
+		value_4 := 2.0
+		parts.NeedItem(value_4, 1.0, "term.flang:132:83 item")
+		chosen = core_Form(&core_Form_Let{local, parts.Item(value_3, 1.0), parts.Item(value_4, 1.0)})
+	case *core_Form_Do:
+		value_5 := 1.0
+		parts.NeedItem(value_5, 1.0, "term.flang:133:43 item")
+		value_6 := 2.0
+		parts.NeedItem(value_6, 1.0, "term.flang:133:67 item")
+		chosen = core_Form(&core_Form_Do{parts.Item(value_5, 1.0), parts.Item(value_6, 1.0)})
+	case *core_Form_If:
+		value_7 := 1.0
+		parts.NeedItem(value_7, 1.0, "term.flang:134:46 item")
+		value_8 := 2.0
+		parts.NeedItem(value_8, 1.0, "term.flang:134:76 item")
+		value_9 := 3.0
+		parts.NeedItem(value_9, 1.0, "term.flang:134:107 item")
+		chosen = core_Form(&core_Form_If{parts.Item(value_7, 1.0), parts.Item(value_8, 1.0), parts.Item(value_9, 1.0)})
+	default:
+		sum := subject.(*core_Form_Fold).sum
+		binder := subject.(*core_Form_Fold).binder
+		value_10 := 1.0
+		parts.NeedItem(value_10, 1.0, "term.flang:136:32 item")
+		value_11 := 2.0
+		parts.NeedItem(value_11, 1.0, "term.flang:136:57 item")
+		value_12 := 3.0
+		parts.NeedItem(value_12, 1.0, "term.flang:136:94 item")
+		chosen = core_Form(&core_Form_Fold{parts.Item(value_10, 1.0), parts.Item(value_11, 1.0), sum, binder, parts.Item(value_12, 1.0)})
+	}
+	return &core_Term{chosen, term.type_}
 }

@@ -9,6 +9,7 @@ var _ rt.Null
 type cover_Family struct {
 	tag    int32
 	shapes rt.List[types_Shape]
+	isOpen bool
 }
 
 const (
@@ -21,18 +22,19 @@ const (
 )
 
 type cover_Findings struct {
-	reached *map_MapOfNumberAndBoolean
-	missing maybe_MaybeOfListTest
+	reached   *map_MapOfNumberAndBoolean
+	missing   maybe_MaybeOfListTest
+	allowance float64
 }
 
 type cover_Group struct {
-	test cover_Test
+	test *cover_Test
 	rows rt.List[*cover_Row]
 }
 
 type cover_Row struct {
 	id        float64
-	tests     rt.List[cover_Test]
+	tests     rt.List[*cover_Test]
 	isGuarded bool
 	span      span_Span
 }
@@ -40,6 +42,7 @@ type cover_Row struct {
 type cover_Split struct {
 	groups *map_MapOfStringAndGroup
 	others rt.List[*cover_Row]
+	shared rt.List[*cover_Row]
 	family cover_Family
 }
 
@@ -55,26 +58,35 @@ type cover_Test struct {
 	label  rt.Text
 }
 
-// cover_Explore is «Explore», from cover.flang:91.
-func cover_Explore(rows rt.List[*cover_Row], outcomes rt.List[cover_Test], found cover_Findings) cover_Findings {
+// cover_Explore is «Explore», from cover.flang:119.
+func cover_Explore(rows rt.List[*cover_Row], outcomes rt.List[*cover_Test], found cover_Findings) cover_Findings {
 	for {
+		if found.allowance < 0.0 {
+			return found
+		}
 		if rows.IsEmpty() {
-			if maybe_IsSomeListTest(found.missing) {
+			subject := found.missing
+			holds := subject.tag == maybe_MaybeOfListTest_Some
+			if holds {
+				value := subject.value
+				holds = cover_IsPardoned(outcomes) || !cover_IsPardoned(value)
+			}
+			if holds {
 				return found
 			}
-			value := maybe_MaybeOfListTest{tag: maybe_MaybeOfListTest_Some, value: outcomes}
-			return cover_Findings{found.reached, value}
+			value_3 := maybe_MaybeOfListTest{tag: maybe_MaybeOfListTest_Some, value: outcomes}
+			return cover_Findings{found.reached, value_3, found.allowance}
 		}
-		holds := !rows.IsEmpty()
-		if holds {
+		holds_2 := !rows.IsEmpty()
+		if holds_2 {
 			row := rows.Head()
-			holds = row.tests.IsEmpty()
+			holds_2 = row.tests.IsEmpty()
 		}
-		if holds {
+		if holds_2 {
 			row_2 := rows.Head()
 			rest_2 := rows.Tail()
-			value_2 := numberMap_InsertBoolean(found.reached, row_2.id, true)
-			marked := cover_Findings{value_2, found.missing}
+			value_4 := numberMap_InsertBoolean(found.reached, row_2.id, true)
+			marked := cover_Findings{value_4, found.missing, found.allowance}
 			if row_2.isGuarded {
 				rows, found = rest_2, marked
 				continue
@@ -83,24 +95,26 @@ func cover_Explore(rows rt.List[*cover_Row], outcomes rt.List[cover_Test], found
 		}
 		row_3 := rows.Head()
 		asked := row_3.tests.Head()
-		value_3 := textMap_EmptyGroup()
-		start := cover_Split{value_3, rt.List[*cover_Row]{}, asked.family}
+		value_5 := textMap_EmptyGroup()
+		start := &cover_Split{value_5, rt.List[*cover_Row]{}, rt.List[*cover_Row]{}, asked.family}
 		soFar := start
 		for _, each := range rows.Items() {
 			soFar = cover_SortRow(soFar, each, asked.spot.path)
 		}
 		groups := textMap_ValuesGroup(soFar.groups)
-		soFar_2 := found
+		value_6 := found.allowance - float64(rows.Len())
+		charged := cover_Findings{found.reached, found.missing, value_6}
+		soFar_2 := charged
 		for _, group := range groups.Items() {
 			deeper := cover_Explore(group.rows, outcomes.Add(group.test), soFar_2)
 			if cover_IsLiteral(group.test.family) {
-				value_4 := soFar_2.missing
-				soFar_2 = cover_Findings{deeper.reached, value_4}
+				value_7 := soFar_2.missing
+				soFar_2 = cover_Findings{deeper.reached, value_7, deeper.allowance}
 			} else {
 				soFar_2 = deeper
 			}
 		}
-		kept := rt.List[*cover_Group]{}
+		kept := rt.List[cover_Group]{}
 		for _, group_2 := range groups.Items() {
 			if !cover_IsLiteral(group_2.test.family) {
 				kept = kept.Push(group_2)
@@ -110,30 +124,103 @@ func cover_Explore(rows rt.List[*cover_Row], outcomes rt.List[cover_Test], found
 		if (told > 0.0) && rt.NumberSame(told, cover_Size(soFar.family)) {
 			return soFar_2
 		}
-		value_5 := cover_OtherLabel(soFar, float64(groups.Len()))
-		other := cover_Test{asked.spot, asked.family, value_5}
+		value_8 := cover_OtherLabel(soFar, float64(groups.Len()))
+		other := &cover_Test{asked.spot, asked.family, value_8}
 		rows, outcomes, found = soFar.others, outcomes.Add(other), soFar_2
 		continue
 	}
 }
 
-// cover_Inside is «Inside», from cover.flang:61.
+// cover_Inside is «Inside», from cover.flang:66.
 func cover_Inside(spot *cover_Spot, position float64, name rt.Text) *cover_Spot {
 	return &cover_Spot{rt.Concat(spot.path, rt.NumberToText(position), rt.ASCII("/")), spot.path, name}
 }
 
-// cover_IsLiteral is «Is literal», from cover.flang:170.
+// cover_IsLiteral is «Is literal», from cover.flang:206.
 func cover_IsLiteral(family cover_Family) bool {
 	return rt.NumberSame(cover_Size(family), 0.0)
 }
 
-// cover_Judge is «Judge», from cover.flang:67.
+// cover_IsPardoned is «Is pardoned», from cover.flang:109.
+func cover_IsPardoned(outcomes rt.List[*cover_Test]) bool {
+	subject := sequence_LastTest(outcomes)
+	if subject.tag == maybe_MaybeOfTest_Some {
+		value := subject.value
+		subject_2 := value.family
+		if subject_2.tag == cover_Family_Variants {
+			isOpen := subject_2.isOpen
+			return isOpen
+		}
+		return false
+	}
+	return false
+}
+
+// cover_Judge is «Judge», from cover.flang:72.
 func cover_Judge(rows rt.List[*cover_Row], span span_Span) rt.List[*span_Diagnostic] {
+	sum := 500000.0
+	for _, row := range rows.Items() {
+		sum = sum + rt.Times(20.0, float64(row.tests.Len()))
+	}
 	value := numberMap_EmptyBoolean()
-	start := cover_Findings{value, maybe_MaybeOfListTest{tag: maybe_MaybeOfListTest_None}}
-	whole := cover_Explore(rows, rt.List[cover_Test]{}, start)
-	reached := whole.reached
-	missing := whole.missing
+	start := cover_Findings{value, maybe_MaybeOfListTest{tag: maybe_MaybeOfListTest_None}, sum}
+	found := cover_Explore(rows, rt.List[*cover_Test]{}, start)
+	if found.allowance >= 0.0 {
+		return cover_Report(rows, found, span)
+	}
+	error_ := span_Error(rt.ASCII("FLANG_TYPE"), span, rt.ASCII("this match combines its tests in too many ways to check"))
+	return rt.ListOf(span_WithHint(error_, rt.ASCII("match on one field first, and on the others inside its cases")))
+}
+
+// cover_Numerals is «Numerals», from cover.flang:186.
+func cover_Numerals(last float64, quote rt.Text) rt.List[rt.Text] {
+	if last < 0.0 {
+		return rt.List[rt.Text]{}
+	}
+	value := rt.Concat(quote, rt.NumberToText(last), quote)
+	value_2 := last - 1.0
+	rt.NeedFall(last, value_2, "«Numerals» calls «Numerals», but last", "cover.flang:189:70 descent")
+	value_3 := cover_Numerals(value_2, quote)
+	return value_3.Add(value)
+}
+
+// cover_OtherLabel is «Other label», from cover.flang:172.
+func cover_OtherLabel(parted *cover_Split, count float64) rt.Text {
+	subject := parted.family
+	var chosen rt.List[rt.Text]
+	switch subject.tag {
+	case cover_Family_Variants:
+		shapes := subject.shapes
+		items := sequence_TakeShape(shapes, count+1.0)
+		mapped := rt.Room[rt.Text](float64(items.Len()))
+		for _, shape := range items.Items() {
+			mapped = mapped.Push(rt.Concat(rt.Counted("«", 1), shape.name, rt.Counted("»", 1)))
+		}
+		chosen = mapped
+	case cover_Family_Booleans:
+		chosen = rt.ListOf(rt.ASCII("true"), rt.ASCII("false"))
+	case cover_Family_Sequences:
+		chosen = rt.ListOf(rt.ASCII("empty"), rt.ASCII("head and tail"))
+	case cover_Family_Numbers:
+		chosen = cover_Numerals(count, rt.ASCII(""))
+	case cover_Family_Strings:
+		chosen = cover_Numerals(count, rt.ASCII("\""))
+	default:
+		chosen = rt.List[rt.Text]{}
+	}
+	kept := rt.List[rt.Text]{}
+	for _, label := range chosen.Items() {
+		if !textMap_HasGroup(parted.groups, label) {
+			kept = kept.Push(label)
+		}
+	}
+	return maybe_OrElseString(sequence_FirstString(kept), rt.ASCII("any other value"))
+}
+
+// cover_Report is «Report», from cover.flang:83.
+func cover_Report(rows rt.List[*cover_Row], found cover_Findings, span span_Span) rt.List[*span_Diagnostic] {
+	reached := found.reached
+	missing := found.missing
 	kept := rt.List[*cover_Row]{}
 	for _, row := range rows.Items() {
 		if row.tests.IsEmpty() && !row.isGuarded {
@@ -174,55 +261,17 @@ func cover_Judge(rows rt.List[*cover_Row], span span_Span) rt.List[*span_Diagnos
 	} else {
 		hint = rt.ASCII("add a case for it, or end with `case any`")
 	}
-	return mapped.Prepend(span_WithHint(span_Error(rt.ASCII("FLANG_MATCH_NOT_EXHAUSTIVE"), span, message), hint))
+	code := rt.ASCII("FLANG_MATCH_NOT_EXHAUSTIVE")
+	var report *span_Diagnostic
+	if cover_IsPardoned(outcomes) {
+		report = span_Warning(code, span, message)
+	} else {
+		report = span_Error(code, span, message)
+	}
+	return mapped.Prepend(span_WithHint(report, hint))
 }
 
-// cover_Numerals is «Numerals», from cover.flang:150.
-func cover_Numerals(last float64, quote rt.Text) rt.List[rt.Text] {
-	if last < 0.0 {
-		return rt.List[rt.Text]{}
-	}
-	value := rt.Concat(quote, rt.NumberToText(last), quote)
-	value_2 := last - 1.0
-	rt.NeedFall(last, value_2, "«Numerals» calls «Numerals», but last", "cover.flang:153:70 descent")
-	value_3 := cover_Numerals(value_2, quote)
-	return value_3.Add(value)
-}
-
-// cover_OtherLabel is «Other label», from cover.flang:136.
-func cover_OtherLabel(parted cover_Split, count float64) rt.Text {
-	subject := parted.family
-	var chosen rt.List[rt.Text]
-	switch subject.tag {
-	case cover_Family_Variants:
-		shapes := subject.shapes
-		items := sequence_TakeShape(shapes, count+1.0)
-		mapped := rt.Room[rt.Text](float64(items.Len()))
-		for _, shape := range items.Items() {
-			mapped = mapped.Push(rt.Concat(rt.Counted("«", 1), shape.name, rt.Counted("»", 1)))
-		}
-		chosen = mapped
-	case cover_Family_Booleans:
-		chosen = rt.ListOf(rt.ASCII("true"), rt.ASCII("false"))
-	case cover_Family_Sequences:
-		chosen = rt.ListOf(rt.ASCII("empty"), rt.ASCII("head and tail"))
-	case cover_Family_Numbers:
-		chosen = cover_Numerals(count, rt.ASCII(""))
-	case cover_Family_Strings:
-		chosen = cover_Numerals(count, rt.ASCII("\""))
-	default:
-		chosen = rt.List[rt.Text]{}
-	}
-	kept := rt.List[rt.Text]{}
-	for _, label := range chosen.Items() {
-		if !textMap_HasGroup(parted.groups, label) {
-			kept = kept.Push(label)
-		}
-	}
-	return maybe_OrElseString(sequence_FirstString(kept), rt.ASCII("any other value"))
-}
-
-// cover_Size is «Size», from cover.flang:162.
+// cover_Size is «Size», from cover.flang:198.
 func cover_Size(family cover_Family) float64 {
 	if family.tag == cover_Family_Variants {
 		shapes := family.shapes
@@ -234,9 +283,9 @@ func cover_Size(family cover_Family) float64 {
 	return 0.0
 }
 
-// cover_SortRow is «Sort row», from cover.flang:115.
-func cover_SortRow(parted cover_Split, row *cover_Row, path rt.Text) cover_Split {
-	kept := rt.List[cover_Test]{}
+// cover_SortRow is «Sort row», from cover.flang:148.
+func cover_SortRow(parted *cover_Split, row *cover_Row, path rt.Text) *cover_Split {
+	kept := rt.List[*cover_Test]{}
 	for _, test := range row.tests.Items() {
 		if test.spot.path.String() == path.String() {
 			kept = kept.Push(test)
@@ -244,7 +293,7 @@ func cover_SortRow(parted cover_Split, row *cover_Row, path rt.Text) cover_Split
 	}
 	if !kept.IsEmpty() {
 		test_2 := kept.Head()
-		kept_2 := rt.List[cover_Test]{}
+		kept_2 := rt.List[*cover_Test]{}
 		for _, other := range row.tests.Items() {
 			if !(other.spot.path.String() == path.String()) {
 				kept_2 = kept_2.Push(other)
@@ -252,30 +301,49 @@ func cover_SortRow(parted cover_Split, row *cover_Row, path rt.Text) cover_Split
 		}
 		left := &cover_Row{row.id, kept_2, row.isGuarded, row.span}
 		value := textMap_FindGroup(parted.groups, test_2.label)
-		group := maybe_OrElseGroup(value, &cover_Group{test_2, parted.others})
+		group := maybe_OrElseGroup(value, cover_Group{test_2, parted.shared})
 		value_2 := group.rows.Add(left)
-		value_3 := textMap_InsertGroup(parted.groups, test_2.label, &cover_Group{group.test, value_2})
+		value_3 := textMap_InsertGroup(parted.groups, test_2.label, cover_Group{group.test, value_2})
 		var value_4 cover_Family
 		if cover_IsLiteral(test_2.family) {
 			value_4 = parted.family
 		} else {
 			value_4 = test_2.family
 		}
-		return cover_Split{value_3, parted.others, value_4}
+		return &cover_Split{value_3, parted.others, parted.shared, value_4}
 	}
-	value_5 := textMap_ValuesGroup(parted.groups)
+	holds_3 := kept.IsEmpty()
+	if holds_3 {
+		holds_2 := row.isGuarded
+		if holds_2 {
+			subject := parted.family
+			holds := subject.tag == cover_Family_Numbers
+			if !holds {
+				subject_2 := parted.family
+				holds = subject_2.tag == cover_Family_Strings
+			}
+			holds_2 = holds
+		}
+		holds_3 = holds_2
+	}
+	if holds_3 {
+		value_5 := parted.others.Add(row)
+		return &cover_Split{parted.groups, value_5, parted.shared, parted.family}
+	}
+	value_6 := textMap_ValuesGroup(parted.groups)
 	table := parted.groups
-	for _, group_2 := range value_5.Items() {
-		value_6 := group_2.rows.Add(row)
-		table = textMap_InsertGroup(table, group_2.test.label, &cover_Group{group_2.test, value_6})
+	for _, group_2 := range value_6.Items() {
+		value_7 := group_2.rows.Add(row)
+		table = textMap_InsertGroup(table, group_2.test.label, cover_Group{group_2.test, value_7})
 	}
-	value_7 := parted.others.Add(row)
-	return cover_Split{table, value_7, parted.family}
+	value_8 := parted.others.Add(row)
+	value_9 := parted.shared.Add(row)
+	return &cover_Split{table, value_8, value_9, parted.family}
 }
 
-// cover_Spell is «Spell», from cover.flang:155.
-func cover_Spell(outcomes rt.List[cover_Test], outcome cover_Test) rt.Text {
-	kept := rt.List[cover_Test]{}
+// cover_Spell is «Spell», from cover.flang:191.
+func cover_Spell(outcomes rt.List[*cover_Test], outcome *cover_Test) rt.Text {
+	kept := rt.List[*cover_Test]{}
 	for _, other := range outcomes.Items() {
 		if other.spot.parent.String() == outcome.spot.path.String() {
 			kept = kept.Push(other)
@@ -293,7 +361,7 @@ func cover_Spell(outcomes rt.List[cover_Test], outcome cover_Test) rt.Text {
 
 var kept_cover_Subject rt.Constant[*cover_Spot]
 
-// cover_Subject is «Subject», from cover.flang:57.
+// cover_Subject is «Subject», from cover.flang:62.
 func cover_Subject() *cover_Spot {
 	return kept_cover_Subject.Get(func() *cover_Spot {
 		return &cover_Spot{rt.ASCII("/"), rt.ASCII(""), rt.ASCII("")}

@@ -16,6 +16,11 @@ type declare_DeclaredOfDeclaration struct {
 	diagnostics rt.List[*span_Diagnostic]
 }
 
+type declare_DeclaredOfListPlan struct {
+	value       rt.List[*program_Plan]
+	diagnostics rt.List[*span_Diagnostic]
+}
+
 type declare_DeclaredOfMaybeOfMonad struct {
 	value       maybe_MaybeOfMonad
 	diagnostics rt.List[*span_Diagnostic]
@@ -23,6 +28,11 @@ type declare_DeclaredOfMaybeOfMonad struct {
 
 type declare_DeclaredOfNumber struct {
 	value       float64
+	diagnostics rt.List[*span_Diagnostic]
+}
+
+type declare_DeclaredOfPlan struct {
+	value       *program_Plan
 	diagnostics rt.List[*span_Diagnostic]
 }
 
@@ -41,8 +51,8 @@ type declare_Tally struct {
 	repeats rt.List[*syntaxTree_Name]
 }
 
-// declare_BuiltInDeclaration is «Built-in declaration», from declare.flang:83.
-func declare_BuiltInDeclaration(entry *builtInTypes_BuiltIn) *types_Declaration {
+// declare_BuiltInDeclaration is «Built-in declaration», from declare.flang:89.
+func declare_BuiltInDeclaration(entry *builtInEntries_BuiltIn) *types_Declaration {
 	items := entry.forms
 	mapped := rt.Room[types_Shape](float64(items.Len()))
 	for _, form := range items.Items() {
@@ -57,19 +67,19 @@ func declare_BuiltInDeclaration(entry *builtInTypes_BuiltIn) *types_Declaration 
 	return &types_Declaration{entry.name, 0.0, span, entry.parameters, entry.isRecord, mapped}
 }
 
-// declare_BuiltInNames is «Built-in names», from declare.flang:95.
+// declare_BuiltInNames is «Built-in names», from declare.flang:101.
 func declare_BuiltInNames(before float64) linked_Names {
 	value := textMap_EmptyNumber()
 	value_2 := textMap_EmptyVariant()
 	none := linked_Names{value, value_2, textMap_EmptyNumber()}
-	value_3 := sequence_NumberBuiltIn(builtInTypes_Table())
+	value_3 := sequence_NumberBuiltIn(builtInTypes_Table(before))
 	names := none
 	for _, numbered := range value_3.Items() {
 		entry := numbered.value
 		owner := before + numbered.position
-		var forms rt.List[*builtInTypes_Form]
+		var forms rt.List[*builtInEntries_Form]
 		if entry.isRecord {
-			forms = rt.List[*builtInTypes_Form]{}
+			forms = rt.List[*builtInEntries_Form]{}
 		} else {
 			forms = entry.forms
 		}
@@ -85,7 +95,7 @@ func declare_BuiltInNames(before float64) linked_Names {
 	return names
 }
 
-// declare_Declare is «Declare», from declare.flang:29.
+// declare_Declare is «Declare», from declare.flang:32.
 func declare_Declare(program *linked_Linked) declare_DeclaredOfCatalogue {
 	aliased := declare_ResolveAliases(program, declare_Outline(program))
 	outline := aliased.value
@@ -103,22 +113,27 @@ func declare_Declare(program *linked_Linked) declare_DeclaredOfCatalogue {
 	for _, declared := range mapped.Items() {
 		mapped_3 = mapped_3.Push(declared.value)
 	}
-	mapped_4 := rt.Room[rt.List[*map_MapOfStringAndNumber]](float64(mapped_3.Len()))
-	for _, declaration := range mapped_3.Items() {
-		items_3 := declaration.shapes
-		mapped_5 := rt.Room[*map_MapOfStringAndNumber](float64(items_3.Len()))
-		for _, shape := range items_3.Items() {
-			items_4 := shape.fields
-			mapped_6 := rt.Room[rt.Text](float64(items_4.Len()))
-			for _, member := range items_4.Items() {
+	items_3 := sequence_ZipDeclarationOwnedOfTypeDeclaration(mapped_3, program.types)
+	mapped_4 := rt.Room[rt.List[*map_MapOfStringAndNumber]](float64(items_3.Len()))
+	for _, pair := range items_3.Items() {
+		items_4 := pair.left.shapes
+		mapped_5 := rt.Room[*map_MapOfStringAndNumber](float64(items_4.Len()))
+		for _, shape := range items_4.Items() {
+			items_5 := shape.fields
+			mapped_6 := rt.Room[rt.Text](float64(items_5.Len()))
+			for _, member := range items_5.Items() {
 				mapped_6 = mapped_6.Push(member.name)
 			}
-			mapped_5 = mapped_5.Push(declare_Positions(mapped_6))
+			positions := declare_Positions(mapped_6)
+			value := pair.right.module
+			value_2 := program.modules
+			value_2.NeedItem(value, 1.0, "declare.flang:43:59 item")
+			mapped_5 = mapped_5.Push(aliases_WithSecondNamesNumber(positions, value_2.Item(value, 1.0).source))
 		}
 		mapped_4 = mapped_4.Push(mapped_5)
 	}
-	value := declare_FaultsDeclaration(mapped)
-	diagnostics := sequence_FlattenDiagnostic(rt.ListOf(aliased.diagnostics, value, declare_FaultsSignature(mapped_2)))
+	value_3 := declare_FaultsDeclaration(mapped)
+	diagnostics := sequence_FlattenDiagnostic(rt.ListOf(aliased.diagnostics, value_3, declare_FaultsSignature(mapped_2)))
 	kept := rt.List[*linked_Module]{}
 	for _, unit := range program.modules.Items() {
 		if unit.scope.isIncomplete || !unit.source.broken.IsEmpty() {
@@ -126,28 +141,28 @@ func declare_Declare(program *linked_Linked) declare_DeclaredOfCatalogue {
 		}
 	}
 	isExcusing := !kept.IsEmpty()
-	value_2 := sequence_ConcatDeclaration(mapped_3, sequence_DropDeclaration(outline.declarations, float64(mapped.Len())))
-	items_5 := builtInTypes_Table()
-	mapped_7 := rt.Room[rt.List[*map_MapOfStringAndNumber]](float64(items_5.Len()))
-	for _, entry := range items_5.Items() {
-		items_6 := entry.forms
-		mapped_8 := rt.Room[*map_MapOfStringAndNumber](float64(items_6.Len()))
-		for _, form := range items_6.Items() {
+	value_4 := sequence_ConcatDeclaration(mapped_3, sequence_DropDeclaration(outline.declarations, float64(mapped.Len())))
+	items_6 := builtInTypes_Table(float64(mapped.Len()))
+	mapped_7 := rt.Room[rt.List[*map_MapOfStringAndNumber]](float64(items_6.Len()))
+	for _, entry := range items_6.Items() {
+		items_7 := entry.forms
+		mapped_8 := rt.Room[*map_MapOfStringAndNumber](float64(items_7.Len()))
+		for _, form := range items_7.Items() {
 			mapped_8 = mapped_8.Push(declare_SlotPositions(form))
 		}
 		mapped_7 = mapped_7.Push(mapped_8)
 	}
-	value_3 := sequence_ConcatListMapOfStringAndNumber(mapped_4, mapped_7)
+	value_5 := sequence_ConcatListMapOfStringAndNumber(mapped_4, mapped_7)
 	mapped_9 := rt.Room[*catalogue_Signature](float64(mapped_2.Len()))
 	for _, declared_2 := range mapped_2.Items() {
 		mapped_9 = mapped_9.Push(declared_2.value)
 	}
-	value_4 := isExcusing || !diagnostics.IsEmpty()
-	value_5 := &catalogue_Catalogue{value_2, value_3, outline.aliases, mapped_9, outline.monads, outline.predefined, outline.builtIns, outline.ownTypes, value_4}
-	return declare_DeclaredOfCatalogue{value_5, diagnostics}
+	value_6 := isExcusing || !diagnostics.IsEmpty()
+	value_7 := &catalogue_Catalogue{value_4, value_5, outline.aliases, mapped_9, outline.monads, outline.predefined, outline.builtIns, outline.ownTypes, value_6}
+	return declare_DeclaredOfCatalogue{value_7, diagnostics}
 }
 
-// declare_DeclareFunction is «Declare function», from declare.flang:187.
+// declare_DeclareFunction is «Declare function», from declare.flang:193.
 func declare_DeclareFunction(program *linked_Linked, outline *catalogue_Catalogue, owned linked_OwnedOfFunction) declare_DeclaredOfSignature {
 	source := owned.declaration
 	site := declare_SiteOf(program, outline, owned.module, source.typeParameters)
@@ -178,7 +193,7 @@ func declare_DeclareFunction(program *linked_Linked, outline *catalogue_Catalogu
 	return declare_DeclaredOfSignature{value, diagnostics}
 }
 
-// declare_DeclareShape is «Declare shape», from declare.flang:175.
+// declare_DeclareShape is «Declare shape», from declare.flang:181.
 func declare_DeclareShape(site catalogue_Site, name *syntaxTree_Name, members rt.List[syntaxTree_Field]) declare_DeclaredOfShape {
 	mapped := rt.Room[writtenTypes_Reading](float64(members.Len()))
 	for _, member := range members.Items() {
@@ -197,7 +212,7 @@ func declare_DeclareShape(site catalogue_Site, name *syntaxTree_Name, members rt
 	return declare_DeclaredOfShape{types_Shape{name.text, mapped_2}, sequence_ConcatDiagnostic(repeats, writtenTypes_Faults(mapped))}
 }
 
-// declare_DeclareType is «Declare type», from declare.flang:157.
+// declare_DeclareType is «Declare type», from declare.flang:163.
 func declare_DeclareType(program *linked_Linked, outline *catalogue_Catalogue, owned linked_OwnedOfTypeDeclaration) declare_DeclaredOfDeclaration {
 	whole := owned.declaration
 	name := whole.name
@@ -227,7 +242,7 @@ func declare_DeclareType(program *linked_Linked, outline *catalogue_Catalogue, o
 	return declare_DeclaredOfDeclaration{&types_Declaration{value.name, value.module, value.span, value.parameters, value.isRecord, mapped_2}, sequence_ConcatDiagnostic(ofParameters, declare_FaultsShape(chosen))}
 }
 
-// declare_Define is «Define», from declare.flang:147.
+// declare_Define is «Define», from declare.flang:153.
 func declare_Define(soFar declare_DeclaredOfCatalogue, ids rt.List[float64], meaning types_Type, diagnostics rt.List[*span_Diagnostic]) declare_DeclaredOfCatalogue {
 	table := soFar.value.aliases
 	for _, id := range ids.Items() {
@@ -237,7 +252,7 @@ func declare_Define(soFar declare_DeclaredOfCatalogue, ids rt.List[float64], mea
 	return declare_DeclaredOfCatalogue{&catalogue_Catalogue{value.declarations, value.fields, table, value.signatures, value.monads, value.predefined, value.builtIns, value.ownTypes, value.isDamaged}, sequence_ConcatDiagnostic(soFar.diagnostics, diagnostics)}
 }
 
-// declare_FaultsDeclaration is «Faults Declaration», from declare.flang:247.
+// declare_FaultsDeclaration is «Faults Declaration», from declare.flang:256.
 func declare_FaultsDeclaration(all rt.List[declare_DeclaredOfDeclaration]) rt.List[*span_Diagnostic] {
 	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(all.Len()))
 	for _, declared := range all.Items() {
@@ -246,7 +261,7 @@ func declare_FaultsDeclaration(all rt.List[declare_DeclaredOfDeclaration]) rt.Li
 	return sequence_FlattenDiagnostic(mapped)
 }
 
-// declare_FaultsShape is «Faults Shape», from declare.flang:247.
+// declare_FaultsShape is «Faults Shape», from declare.flang:256.
 func declare_FaultsShape(all rt.List[declare_DeclaredOfShape]) rt.List[*span_Diagnostic] {
 	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(all.Len()))
 	for _, declared := range all.Items() {
@@ -255,7 +270,7 @@ func declare_FaultsShape(all rt.List[declare_DeclaredOfShape]) rt.List[*span_Dia
 	return sequence_FlattenDiagnostic(mapped)
 }
 
-// declare_FaultsSignature is «Faults Signature», from declare.flang:247.
+// declare_FaultsSignature is «Faults Signature», from declare.flang:256.
 func declare_FaultsSignature(all rt.List[declare_DeclaredOfSignature]) rt.List[*span_Diagnostic] {
 	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(all.Len()))
 	for _, declared := range all.Items() {
@@ -264,26 +279,26 @@ func declare_FaultsSignature(all rt.List[declare_DeclaredOfSignature]) rt.List[*
 	return sequence_FlattenDiagnostic(mapped)
 }
 
-// declare_InsertBothNumber is «Insert both number», from declare.flang:116.
+// declare_InsertBothNumber is «Insert both number», from declare.flang:122.
 func declare_InsertBothNumber(table *map_MapOfStringAndNumber, name rt.Text, alias rt.Text, value float64) *map_MapOfStringAndNumber {
 	return textMap_InsertNumber(textMap_InsertNumber(table, name, value), alias, value)
 }
 
-// declare_InsertBothVariant is «Insert both Variant», from declare.flang:116.
+// declare_InsertBothVariant is «Insert both Variant», from declare.flang:122.
 func declare_InsertBothVariant(table *map_MapOfStringAndVariant, name rt.Text, alias rt.Text, value linked_Variant) *map_MapOfStringAndVariant {
 	return textMap_InsertVariant(textMap_InsertVariant(table, name, value), alias, value)
 }
 
-// declare_Outline is «Outline», from declare.flang:54.
+// declare_Outline is «Outline», from declare.flang:59.
 func declare_Outline(program *linked_Linked) *catalogue_Catalogue {
 	items := program.types
 	mapped := rt.Room[*types_Declaration](float64(items.Len()))
 	for _, owned := range items.Items() {
 		mapped = mapped.Push(declare_Shapeless(owned))
 	}
-	items_2 := builtInTypes_Table()
-	mapped_2 := rt.Room[*types_Declaration](float64(items_2.Len()))
-	for _, entry := range items_2.Items() {
+	table := builtInTypes_Table(float64(mapped.Len()))
+	mapped_2 := rt.Room[*types_Declaration](float64(table.Len()))
+	for _, entry := range table.Items() {
 		mapped_2 = mapped_2.Push(declare_BuiltInDeclaration(entry))
 	}
 	value := sequence_ConcatDeclaration(mapped, mapped_2)
@@ -294,7 +309,7 @@ func declare_Outline(program *linked_Linked) *catalogue_Catalogue {
 	return &catalogue_Catalogue{value, rt.List[rt.List[*map_MapOfStringAndNumber]]{}, value_2, rt.List[*catalogue_Signature]{}, value_3, value_4, value_5, float64(mapped.Len()), false}
 }
 
-// declare_Positions is «Positions», from declare.flang:232.
+// declare_Positions is «Positions», from declare.flang:241.
 func declare_Positions(names rt.List[rt.Text]) *map_MapOfStringAndNumber {
 	value := sequence_NumberString(names)
 	table := textMap_EmptyNumber()
@@ -304,7 +319,7 @@ func declare_Positions(names rt.List[rt.Text]) *map_MapOfStringAndNumber {
 	return table
 }
 
-// declare_Repeats is «Repeats», from declare.flang:224.
+// declare_Repeats is «Repeats», from declare.flang:233.
 func declare_Repeats(names rt.List[*syntaxTree_Name], code rt.Text, noun rt.Text) rt.List[*span_Diagnostic] {
 	value := textMap_EmptyBoolean()
 	tally := declare_Tally{value, rt.List[*syntaxTree_Name]{}}
@@ -325,7 +340,7 @@ func declare_Repeats(names rt.List[*syntaxTree_Name], code rt.Text, noun rt.Text
 	return mapped
 }
 
-// declare_ResolveAliases is «Resolve aliases», from declare.flang:121.
+// declare_ResolveAliases is «Resolve aliases», from declare.flang:127.
 func declare_ResolveAliases(program *linked_Linked, outline *catalogue_Catalogue) declare_DeclaredOfCatalogue {
 	items := program.types
 	mapped := rt.Room[rt.List[float64]](float64(items.Len()))
@@ -352,10 +367,10 @@ func declare_ResolveAliases(program *linked_Linked, outline *catalogue_Catalogue
 	value_2 := graph_Components(mapped)
 	soFar := start
 	for _, component := range value_2.Items() {
-		rt.Need(!component.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "declare.flang:132:19 head")
+		rt.Need(!component.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "declare.flang:138:19 head")
 		id_2 := component.Head()
 		value_3 := program.types
-		value_3.NeedItem(id_2, 1.0, "declare.flang:133:46 item")
+		value_3.NeedItem(id_2, 1.0, "declare.flang:139:46 item")
 		whole := value_3.Item(id_2, 1.0)
 		owner := whole.module
 		declaration := whole.declaration
@@ -375,7 +390,7 @@ func declare_ResolveAliases(program *linked_Linked, outline *catalogue_Catalogue
 	return soFar
 }
 
-// declare_Shapeless is «Shapeless», from declare.flang:70.
+// declare_Shapeless is «Shapeless», from declare.flang:76.
 func declare_Shapeless(owned linked_OwnedOfTypeDeclaration) *types_Declaration {
 	whole := owned.declaration
 	name := whole.name
@@ -388,10 +403,10 @@ func declare_Shapeless(owned linked_OwnedOfTypeDeclaration) *types_Declaration {
 	return &types_Declaration{name.text, owned.module, name.span, mapped, body.tag == syntaxTree_TypeBody_RecordBody, rt.List[types_Shape]{}}
 }
 
-// declare_SiteOf is «Site of», from declare.flang:238.
+// declare_SiteOf is «Site of», from declare.flang:247.
 func declare_SiteOf(program *linked_Linked, catalogue *catalogue_Catalogue, owner float64, parameters rt.List[*syntaxTree_Name]) catalogue_Site {
 	value := program.modules
-	value.NeedItem(owner, 1.0, "declare.flang:243:14 item")
+	value.NeedItem(owner, 1.0, "declare.flang:252:14 item")
 	mapped := rt.Room[rt.Text](float64(parameters.Len()))
 	for _, parameter := range parameters.Items() {
 		mapped = mapped.Push(parameter.text)
@@ -399,8 +414,8 @@ func declare_SiteOf(program *linked_Linked, catalogue *catalogue_Catalogue, owne
 	return catalogue_Site{catalogue, value.Item(owner, 1.0), mapped}
 }
 
-// declare_SlotPositions is «Slot positions», from declare.flang:110.
-func declare_SlotPositions(form *builtInTypes_Form) *map_MapOfStringAndNumber {
+// declare_SlotPositions is «Slot positions», from declare.flang:116.
+func declare_SlotPositions(form *builtInEntries_Form) *map_MapOfStringAndNumber {
 	value := sequence_NumberSlot(form.slots)
 	table := textMap_EmptyNumber()
 	for _, slot := range value.Items() {
@@ -409,7 +424,7 @@ func declare_SlotPositions(form *builtInTypes_Form) *map_MapOfStringAndNumber {
 	return table
 }
 
-// declare_TypeParameterFaults is «Type parameter faults», from declare.flang:213.
+// declare_TypeParameterFaults is «Type parameter faults», from declare.flang:219.
 func declare_TypeParameterFaults(site catalogue_Site, parameters rt.List[*syntaxTree_Name], isEntry bool) rt.List[*span_Diagnostic] {
 	var layers rt.List[linked_Names]
 	if isEntry {
@@ -419,19 +434,26 @@ func declare_TypeParameterFaults(site catalogue_Site, parameters rt.List[*syntax
 	}
 	kept := rt.List[*syntaxTree_Name]{}
 	for _, name := range parameters.Items() {
-		kept_2 := rt.List[linked_Names]{}
+		mapped := rt.Room[maybe_MaybeOfNumber](float64(layers.Len()))
 		for _, layer := range layers.Items() {
-			if textMap_HasNumber(layer.types, name.text) {
-				kept_2 = kept_2.Push(layer)
+			mapped = mapped.Push(textMap_FindNumber(layer.types, name.text))
+		}
+		namesakes := sequence_PresentNumber(mapped)
+		kept_2 := rt.List[float64]{}
+		for _, id := range namesakes.Items() {
+			value := site.catalogue.declarations
+			value.NeedItem(id, 1.0, "declare.flang:227:36 item")
+			if !path_IsBundled(value.Item(id, 1.0).span.file) {
+				kept_2 = kept_2.Push(id)
 			}
 		}
 		if !kept_2.IsEmpty() || textMap_HasType(site.catalogue.predefined, name.text) {
 			kept = kept.Push(name)
 		}
 	}
-	mapped := rt.Room[*span_Diagnostic](float64(kept.Len()))
+	mapped_2 := rt.Room[*span_Diagnostic](float64(kept.Len()))
 	for _, name_2 := range kept.Items() {
-		mapped = mapped.Push(span_Error(rt.ASCII("FLANG_TYPE_PARAM"), name_2.span, rt.Concat(rt.Counted("the type parameter «", 20), name_2.text, rt.Counted("» is named like a type", 22))))
+		mapped_2 = mapped_2.Push(span_Error(rt.ASCII("FLANG_TYPE_PARAM"), name_2.span, rt.Concat(rt.Counted("the type parameter «", 20), name_2.text, rt.Counted("» is named like a type", 22))))
 	}
-	return sequence_ConcatDiagnostic(mapped, declare_Repeats(parameters, rt.ASCII("FLANG_TYPE_PARAM"), rt.ASCII("type parameter")))
+	return sequence_ConcatDiagnostic(mapped_2, declare_Repeats(parameters, rt.ASCII("FLANG_TYPE_PARAM"), rt.ASCII("type parameter")))
 }

@@ -6,7 +6,7 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// emitTask_EmitEntry is «Emit entry», from emit.flang:14.
+// emitTask_EmitEntry is «Emit entry», from emit.flang:15.
 func emitTask_EmitEntry(job jobs_Job, emission request_Emission) request_Outcome {
 	analysis := jobs_AnalysisOf(job)
 	subject := analysis.program
@@ -20,8 +20,8 @@ func emitTask_EmitEntry(job jobs_Job, emission request_Emission) request_Outcome
 	postconditions := emission.postconditions
 	withApi := emission.withApi
 	withRunner := emission.withRunner
-	options := loweringOptions_Options{metering, keepAll, postconditions, withApi, withRunner, false, jobs_LibraryFiles(job)}
-	emitted := goProject_Emit(program, options, settings)
+	options := &loweringOptions_Options{metering, keepAll, postconditions, withApi, withRunner, false, rt.ListOf(rt.ASCII("serve")), jobs_LibraryFiles(job)}
+	emitted := emit_Emit(program, options, settings)
 	diagnostics := sequence_ConcatDiagnostic(analysis.diagnostics, emitted.diagnostics)
 	if span_HasErrors(diagnostics) {
 		return request_WithoutProduct(diagnostics)
@@ -29,8 +29,8 @@ func emitTask_EmitEntry(job jobs_Job, emission request_Emission) request_Outcome
 	return request_Outcome{diagnostics, request_Product(&request_Product_EmitProduct{emitted.files})}
 }
 
-// emitTask_Executable is «Executable», from emit.flang:33.
-func emitTask_Executable(job jobs_Job, program *program_Program, settings *goProject_Settings) goProject_Project {
-	options := loweringOptions_Options{loweringOptions_Metering_SafetyNet, false, true, false, true, true, jobs_LibraryFiles(job)}
-	return goProject_Emit(program, options, settings)
+// emitTask_Executable is «Executable», from emit.flang:35.
+func emitTask_Executable(job jobs_Job, program *program_Program, settings *project_Settings) project_Project {
+	options := &loweringOptions_Options{loweringOptions_Metering_SafetyNet, false, true, false, true, true, rt.ListOf(rt.ASCII("serve")), jobs_LibraryFiles(job)}
+	return emit_Emit(program, options, settings)
 }

@@ -11,7 +11,7 @@ type erase_FoundShape struct {
 	isAlone bool
 }
 
-// erase_Declare is «Declare», from erase.flang:36.
+// erase_Declare is «Declare», from erase.flang:38.
 func erase_Declare(program *program_Program, key rt.Text, origin coreTypes_Origin, targets rt.List[*recipes_Target]) *coreTypes_Declaration {
 	if rt.Is[*coreTypes_Origin_Declared](origin) {
 		id := origin.(*coreTypes_Origin_Declared).id
@@ -24,14 +24,14 @@ func erase_Declare(program *program_Program, key rt.Text, origin coreTypes_Origi
 		}
 		return &coreTypes_Declaration{key, origin, declared.module, declared.isRecord, mapped}
 	}
-	if rt.Is[*coreTypes_Origin_Closures](origin) {
+	if (rt.Is[*coreTypes_Origin_Closures](origin)) || (rt.Is[*coreTypes_Origin_Boxes](origin)) {
 		mapped_2 := rt.Room[*coreTypes_Shape](float64(targets.Len()))
 		for _, target := range targets.Items() {
 			items_2 := target.captured
 			mapped_3 := rt.Room[coreTypes_Field](float64(items_2.Len()))
 			for _, position := range items_2.Items() {
 				value := target.parameters
-				value.NeedItem(position, 1.0, "erase.flang:46:61 item")
+				value.NeedItem(position, 1.0, "erase.flang:48:61 item")
 				mapped_3 = mapped_3.Push(value.Item(position, 1.0))
 			}
 			mapped_2 = mapped_2.Push(&coreTypes_Shape{target.key, target.name, mapped_3})
@@ -64,12 +64,14 @@ func erase_Erase(program *program_Program, arguments rt.List[coreTypes_Type], so
 		return coreTypes_Type(&coreTypes_Type_Boolean{})
 	case *types_Type_Null, *types_Type_Variable:
 		return coreTypes_Type(&coreTypes_Type_Null{})
+	case *types_Type_Any:
+		return coreTypes_Wildcard()
 	case *types_Type_Word:
 		word := source.(*types_Type_Word).word
 		return coreTypes_Type(&coreTypes_Type_Word{word})
 	case *types_Type_Parameter:
 		position := source.(*types_Type_Parameter).position
-		arguments.NeedItem(position, 1.0, "erase.flang:20:45 item")
+		arguments.NeedItem(position, 1.0, "erase.flang:21:45 item")
 		return arguments.Item(position, 1.0)
 	case *types_Type_List:
 		element := source.(*types_Type_List).element
@@ -90,7 +92,7 @@ func erase_Erase(program *program_Program, arguments rt.List[coreTypes_Type], so
 	}
 }
 
-// erase_EraseAll is «Erase all», from erase.flang:30.
+// erase_EraseAll is «Erase all», from erase.flang:31.
 func erase_EraseAll(program *program_Program, arguments rt.List[coreTypes_Type], sources rt.List[types_Type]) rt.List[coreTypes_Type] {
 	mapped := rt.Room[coreTypes_Type](float64(sources.Len()))
 	for _, source := range sources.Items() {
@@ -99,7 +101,7 @@ func erase_EraseAll(program *program_Program, arguments rt.List[coreTypes_Type],
 	return mapped
 }
 
-// erase_EraseShape is «Erase shape», from erase.flang:55.
+// erase_EraseShape is «Erase shape», from erase.flang:57.
 func erase_EraseShape(program *program_Program, arguments rt.List[coreTypes_Type], shape types_Shape) *coreTypes_Shape {
 	items := shape.fields
 	mapped := rt.Room[coreTypes_Field](float64(items.Len()))
@@ -116,25 +118,25 @@ func erase_EraseShape(program *program_Program, arguments rt.List[coreTypes_Type
 	return &coreTypes_Shape{shape.name, shape.name, mapped}
 }
 
-// erase_ShapeAt is «Shape at», from erase.flang:70.
+// erase_ShapeAt is «Shape at», from erase.flang:72.
 func erase_ShapeAt(program *program_Program, subject coreTypes_Type, position float64) erase_FoundShape {
 	if (rt.Is[*coreTypes_Type_Data](subject)) && (rt.Is[*coreTypes_Origin_Declared](subject.(*coreTypes_Type_Data).origin)) {
 		id := subject.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Declared).id
 		arguments := subject.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Declared).arguments
 		shapes := program_DeclarationAt(program, id).shapes
-		shapes.NeedItem(position, 1.0, "erase.flang:76:68 item")
+		shapes.NeedItem(position, 1.0, "erase.flang:78:68 item")
 		shape := erase_EraseShape(program, arguments, shapes.Item(position, 1.0))
 		return erase_FoundShape{shape, rt.NumberSame(float64(shapes.Len()), 1.0)}
 	}
 	return erase_FoundShape{&coreTypes_Shape{rt.ASCII(""), rt.ASCII(""), rt.List[coreTypes_Field]{}}, true}
 }
 
-// erase_ShapeKey is «Shape key», from erase.flang:81.
+// erase_ShapeKey is «Shape key», from erase.flang:83.
 func erase_ShapeKey(program *program_Program, subject coreTypes_Type, position float64) rt.Text {
 	if (rt.Is[*coreTypes_Type_Data](subject)) && (rt.Is[*coreTypes_Origin_Declared](subject.(*coreTypes_Type_Data).origin)) {
 		id := subject.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Declared).id
 		value := program_DeclarationAt(program, id).shapes
-		value.NeedItem(position, 1.0, "erase.flang:86:8 item")
+		value.NeedItem(position, 1.0, "erase.flang:88:8 item")
 		return value.Item(position, 1.0).name
 	}
 	return rt.ASCII("")

@@ -6,61 +6,14 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// expect_Advice is «Advice», from expect.flang:126.
-func expect_Advice(token token_Token, scope *scope_Scope) rt.Text {
-	subject := token.kind
-	switch subject {
-	case tokenKind_Kind_Comma:
-		return rt.Concat(rt.ASCII("the arguments of a call are joined by "), expect_Spell(scope, tokenKind_Kind_And))
-	case tokenKind_Kind_And:
-		return rt.Concat(rt.ASCII("to join two conditions, write "), expect_Spell(scope, tokenKind_Kind_AndAlso))
-	case tokenKind_Kind_Assign, tokenKind_Kind_Is:
-		return rt.Concat(rt.ASCII("to compare two values, write "), expect_Spell(scope, tokenKind_Kind_Equals))
-	case tokenKind_Kind_OpenParen:
-		return rt.Concat(rt.ASCII("a function is called with "), expect_Spell(scope, tokenKind_Kind_Of))
-	case tokenKind_Kind_Indent:
-		return rt.ASCII("nothing above opens a block; to continue a line, put the expression in parentheses")
-	case tokenKind_Kind_Sign:
-		return expect_AdviceOnSign(token.text, scope)
-	default:
-		return rt.ASCII("")
-	}
-}
-
-// expect_AdviceOnSign is «Advice on sign», from expect.flang:139.
-func expect_AdviceOnSign(sign rt.Text, scope *scope_Scope) rt.Text {
-	var chosen rt.Text
-	if sign.String() == "+" {
-		chosen = expect_Spell(scope, tokenKind_Kind_Plus)
-	} else if sign.String() == "*" {
-		chosen = expect_Spell(scope, tokenKind_Kind_Times)
-	} else if sign.String() == "%" {
-		chosen = expect_Spell(scope, tokenKind_Kind_Modulo)
-	} else if sign.String() == "<" {
-		chosen = expect_Spell(scope, tokenKind_Kind_Less)
-	} else if sign.String() == ">" {
-		chosen = rt.Concat(expect_Spell(scope, tokenKind_Kind_Greater), rt.ASCII("; an arrow `->` needs a blank before it"))
-	} else if sign.String() == "!" {
-		chosen = expect_Spell(scope, tokenKind_Kind_Not)
-	} else if sign.String() == "&" {
-		chosen = expect_Spell(scope, tokenKind_Kind_AndAlso)
-	} else {
-		chosen = rt.ASCII("")
-	}
-	if chosen.IsEmpty() {
-		return rt.ASCII("")
-	}
-	return rt.Concat(rt.ASCII("operators are words: write "), chosen)
-}
-
-// expect_Blame is «Blame», from expect.flang:77.
+// expect_Blame is «Blame», from expect.flang:81.
 func expect_Blame(token token_Token, scope *scope_Scope, wanted rt.Text) *span_Diagnostic {
 	message := rt.Concat(rt.ASCII("expected "), wanted, rt.ASCII(", found "), expect_Describe(token))
 	error_ := span_Error(rt.ASCII("FLANG_PARSE"), token_Place(token, scope.file), message)
-	return span_WithHint(error_, expect_Advice(token, scope))
+	return span_WithHint(error_, advice_Advice(token_Push((*token_Stream)(nil), token), scope))
 }
 
-// expect_CloseBlock is «Close block», from expect.flang:44.
+// expect_CloseBlock is «Close block», from expect.flang:45.
 func expect_CloseBlock(parser parser_Parser, scope *scope_Scope) parser_Parser {
 	ended := parser_EndLine(parser)
 	subject := parser_Kind(ended)
@@ -74,17 +27,17 @@ func expect_CloseBlock(parser parser_Parser, scope *scope_Scope) parser_Parser {
 	return expect_Unexpected(parser, scope, rt.ASCII("the end of the line"))
 }
 
-// expect_Complain is «Complain», from expect.flang:67.
+// expect_Complain is «Complain», from expect.flang:68.
 func expect_Complain(parser parser_Parser, span span_Span, message rt.Text, hint rt.Text) parser_Parser {
 	return parser_Fail(parser, span_WithHint(span_Error(rt.ASCII("FLANG_PARSE"), span, message), hint))
 }
 
-// expect_Deepest is «Deepest», from expect.flang:54.
+// expect_Deepest is «Deepest», from expect.flang:55.
 func expect_Deepest() float64 {
 	return 1000.0
 }
 
-// expect_Describe is «Describe», from expect.flang:112.
+// expect_Describe is «Describe», from expect.flang:116.
 func expect_Describe(token token_Token) rt.Text {
 	subject := token.kind
 	switch subject {
@@ -110,7 +63,7 @@ func expect_Describe(token token_Token) rt.Text {
 	}
 }
 
-// expect_Expect is «Expect», from expect.flang:15.
+// expect_Expect is «Expect», from expect.flang:16.
 func expect_Expect(parser parser_Parser, scope *scope_Scope, kind tokenKind_Kind) parser_Parser {
 	if flang_EqualKind(parser_Kind(parser), kind) {
 		return parser_Advance(parser)
@@ -121,7 +74,7 @@ func expect_Expect(parser parser_Parser, scope *scope_Scope, kind tokenKind_Kind
 	return expect_Unexpected(parser, scope, expect_Spell(scope, kind))
 }
 
-// expect_ExpectTo is «Expect to», from expect.flang:23.
+// expect_ExpectTo is «Expect to», from expect.flang:24.
 func expect_ExpectTo(parser parser_Parser, scope *scope_Scope) parser_Parser {
 	written := parser_Token(parser).text
 	subject := parser_Kind(parser)
@@ -138,14 +91,14 @@ func expect_ExpectTo(parser parser_Parser, scope *scope_Scope) parser_Parser {
 	return expect_Expect(chosen, scope, tokenKind_Kind_To)
 }
 
-// expect_KeywordAsName is «Keyword as name», from expect.flang:92.
+// expect_KeywordAsName is «Keyword as name», from expect.flang:96.
 func expect_KeywordAsName(token token_Token, scope *scope_Scope) *span_Diagnostic {
 	message := rt.Concat(rt.ASCII("`"), token.text, rt.ASCII("` is a keyword, so it cannot be used as a name here"))
 	error_ := span_Error(rt.ASCII("FLANG_PARSE"), token_Place(token, scope.file), message)
 	return span_WithHint(error_, rt.Concat(rt.Counted("choose another name, or write it in guillemets: «", 49), token.text, rt.Counted("»", 1)))
 }
 
-// expect_LimitDepth is «Limit depth», from expect.flang:58.
+// expect_LimitDepth is «Limit depth», from expect.flang:59.
 func expect_LimitDepth(parser parser_Parser, scope *scope_Scope) parser_Parser {
 	if scope.depth <= expect_Deepest() {
 		return parser
@@ -156,7 +109,7 @@ func expect_LimitDepth(parser parser_Parser, scope *scope_Scope) parser_Parser {
 	return expect_Complain(parser, parser_Here(parser, scope), message, hint)
 }
 
-// expect_OpenBlock is «Open block», from expect.flang:38.
+// expect_OpenBlock is «Open block», from expect.flang:39.
 func expect_OpenBlock(parser parser_Parser, scope *scope_Scope, contents rt.Text) parser_Parser {
 	if parser_OpensBlock(parser) {
 		return parser_Advance(parser_EndLine(parser))
@@ -164,14 +117,14 @@ func expect_OpenBlock(parser parser_Parser, scope *scope_Scope, contents rt.Text
 	return expect_Unexpected(parser, scope, rt.Concat(rt.ASCII("an indented block with "), contents))
 }
 
-// expect_Refuse is «Refuse», from expect.flang:85.
+// expect_Refuse is «Refuse», from expect.flang:89.
 func expect_Refuse(parser parser_Parser, scope *scope_Scope, subject rt.Text, hint rt.Text) parser_Parser {
 	span := parser_Here(parser, scope)
 	error_ := span_Error(rt.ASCII("FLANG_UNSUPPORTED"), span, rt.Concat(subject, rt.ASCII(" is not supported")))
 	return parser_Fail(parser, span_WithHint(error_, hint))
 }
 
-// expect_Spell is «Spell», from expect.flang:99.
+// expect_Spell is «Spell», from expect.flang:103.
 func expect_Spell(scope *scope_Scope, kind tokenKind_Kind) rt.Text {
 	var chosen rt.Text
 	switch kind {
@@ -193,7 +146,11 @@ func expect_Spell(scope *scope_Scope, kind tokenKind_Kind) rt.Text {
 	return rt.Concat(rt.ASCII("`"), chosen, rt.ASCII("`"))
 }
 
-// expect_Unexpected is «Unexpected», from expect.flang:72.
+// expect_Unexpected is «Unexpected», from expect.flang:73.
 func expect_Unexpected(parser parser_Parser, scope *scope_Scope, wanted rt.Text) parser_Parser {
-	return parser_Fail(parser, expect_Blame(parser_Token(parser), scope, wanted))
+	if parser_IsStopped(parser) {
+		return parser
+	}
+	error_ := expect_Blame(parser_Token(parser), scope, wanted)
+	return parser_Fail(parser, span_WithHint(error_, advice_Advice(parser.stream, scope)))
 }

@@ -317,7 +317,7 @@ func expression_Primary(parser parser_Parser, scope *scope_Scope) parser_ParsedO
 		if subject_3.tag == maybe_MaybeOfLiteral_Some {
 			value_3 := subject_3.value
 			span := parser_Here(parser, scope)
-			return node_Node(syntaxTree_Form(&syntaxTree_Form_Literal{value_3}), span, parser_Advance(parser))
+			return node_Node(syntaxTree_Form(&syntaxTree_Form_Literal{value_3}), span, variable_PastLiteral(parser, scope))
 		}
 		return builtInForm_BuiltInForm(parser, scope, flang_FunctionFromParserAndScopeToParsedOfExpression_Operand)
 	}

@@ -413,6 +413,21 @@ type expressions_Operation_Wrap struct {
 
 func (*expressions_Operation_Wrap) is_expressions_Operation() {}
 
+type expressions_Operation_Box struct {
+}
+
+func (*expressions_Operation_Box) is_expressions_Operation() {}
+
+type expressions_Operation_Unbox struct {
+}
+
+func (*expressions_Operation_Unbox) is_expressions_Operation() {}
+
+type expressions_Operation_NoCase struct {
+}
+
+func (*expressions_Operation_NoCase) is_expressions_Operation() {}
+
 type expressions_Pattern interface{ is_expressions_Pattern() }
 
 type expressions_Pattern_Anything struct {
@@ -451,7 +466,7 @@ type expressions_Pattern_OfShape struct {
 
 func (*expressions_Pattern_OfShape) is_expressions_Pattern() {}
 
-// expressions_Children is «Children», from expression.flang:138.
+// expressions_Children is «Children», from expression.flang:144.
 func expressions_Children(expression *expressions_Expression) rt.List[*expressions_Expression] {
 	subject := expression.form
 	switch subject.(type) {
@@ -564,7 +579,7 @@ func expressions_Children(expression *expressions_Expression) rt.List[*expressio
 	}
 }
 
-// expressions_Mentions is «Mentions», from expression.flang:160.
+// expressions_Mentions is «Mentions», from expression.flang:166.
 func expressions_Mentions(expression *expressions_Expression, found rt.List[float64]) rt.List[float64] {
 	for {
 		subject := expression.form

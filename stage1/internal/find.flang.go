@@ -37,13 +37,14 @@ type find_Search struct {
 	outcome   find_Outcome
 }
 
-// find_BundledTwin is «Bundled twin», from find.flang:63.
+// find_BundledTwin is «Bundled twin», from find.flang:71.
 func find_BundledTwin(workspace workspace_Workspace, path rt.Text) *maybe_MaybeOfFile {
-	isLibrary := path_FileName(path_Folder(path)).String() == "stdlib"
+	folder := path_Folder(path)
+	isLibrary := (path_FileName(folder).String() == "stdlib") || (folder.String() == rt.Concat(path_LibraryFolder(), rt.ASCII("/std")).String())
 	name := path_FileName(path)
 	kept := rt.List[span_File]{}
 	for _, file := range workspace.library.Items() {
-		if text_EndsWith(file.path, rt.Concat(rt.ASCII("/"), name)) {
+		if file.path.String() == rt.Concat(path_LibraryFolder(), rt.ASCII("/"), name).String() {
 			kept = kept.Push(file)
 		}
 	}
@@ -53,7 +54,7 @@ func find_BundledTwin(workspace workspace_Workspace, path rt.Text) *maybe_MaybeO
 	return (*maybe_MaybeOfFile)(nil)
 }
 
-// find_CandidatesIn is «Candidates in», from find.flang:85.
+// find_CandidatesIn is «Candidates in», from find.flang:100.
 func find_CandidatesIn(workspace workspace_Workspace, place rt.List[span_File], name rt.Text) *find_Candidates {
 	kept := rt.List[span_File]{}
 	for _, file := range place.Items() {
@@ -84,10 +85,21 @@ func find_CandidatesIn(workspace workspace_Workspace, place rt.List[span_File], 
 	return found
 }
 
-// find_FindByName is «Find by name», from find.flang:71.
+// find_FindByName is «Find by name», from find.flang:81.
 func find_FindByName(workspace workspace_Workspace, places rt.List[rt.List[span_File]], name *syntaxTree_Name) *find_Search {
 	for {
 		if places.IsEmpty() {
+			kept := rt.List[span_File]{}
+			for _, file := range workspace.library.Items() {
+				value := path_Folder(file.path)
+				if (value.String() == path_LibraryFolder().String()) && aliases_IsLibraryModule(file.text, name.text) {
+					kept = kept.Push(file)
+				}
+			}
+			if !kept.IsEmpty() {
+				file_2 := kept.Head()
+				return &find_Search{workspace, find_Outcome(&find_Outcome_Located{file_2})}
+			}
 			return &find_Search{workspace, find_Outcome(&find_Outcome_Failed{find_NoSuchModule(name)})}
 		}
 		place := places.Head()
@@ -105,18 +117,18 @@ func find_FindByName(workspace workspace_Workspace, places rt.List[rt.List[span_
 		}
 		holds := !files.IsEmpty()
 		if holds {
-			others := files.Tail()
-			holds = others.IsEmpty()
+			others_2 := files.Tail()
+			holds = others_2.IsEmpty()
 		}
 		if holds {
-			file_2 := files.Head()
-			return &find_Search{workspace_2, find_Outcome(&find_Outcome_Located{file_2})}
+			file_4 := files.Head()
+			return &find_Search{workspace_2, find_Outcome(&find_Outcome_Located{file_4})}
 		}
 		return &find_Search{workspace_2, find_Outcome(&find_Outcome_Failed{find_SeveralModules(name, files)})}
 	}
 }
 
-// find_FindFile is «Find file», from find.flang:48.
+// find_FindFile is «Find file», from find.flang:55.
 func find_FindFile(workspace workspace_Workspace, path rt.Text, span span_Span) find_Outcome {
 	subject := textMap_FindLookup(workspace.files, path)
 	if (subject.tag == maybe_MaybeOfLookup_Some) && (rt.Is[*workspace_Lookup_Found](subject.value)) {
@@ -138,7 +150,7 @@ func find_FindFile(workspace workspace_Workspace, path rt.Text, span span_Span) 
 	return find_Outcome(&find_Outcome_Failed{span_Error(rt.ASCII("FLANG_IMPORT_NOT_FOUND"), span, rt.Concat(rt.ASCII("there is no file "), path))})
 }
 
-// find_FindImport is «Find import», from find.flang:29.
+// find_FindImport is «Find import», from find.flang:30.
 func find_FindImport(workspace workspace_Workspace, importer rt.Text, import_ syntaxTree_Import) *find_Search {
 	subject := import_.path
 	if subject.tag == maybe_MaybeOfName_Some {
@@ -147,19 +159,33 @@ func find_FindImport(workspace workspace_Workspace, importer rt.Text, import_ sy
 		return &find_Search{workspace, find_FindFile(workspace, path, written.span)}
 	}
 	if (subject.tag == maybe_MaybeOfName_None) && path_IsBundled(importer) {
-		return find_FindByName(workspace, rt.ListOf(workspace.library), import_.name)
+		return find_FindByName(workspace, rt.List[rt.List[span_File]]{}, import_.name)
 	}
 	folder := path_Folder(importer)
 	subject_2 := textMap_FindListListFile(workspace.places, folder)
 	if subject_2.tag == maybe_MaybeOfListListFile_Some {
 		places := subject_2.value
-		return find_FindByName(workspace, places.Add(workspace.library), import_.name)
+		search := find_FindByName(workspace, places, import_.name)
+		subject_3 := search.outcome
+		holds := rt.Is[*find_Outcome_Failed](subject_3)
+		if holds {
+			diagnostic := subject_3.(*find_Outcome_Failed).diagnostic
+			holds = diagnostic.code.String() == "FLANG_IMPORT_NOT_FOUND"
+		}
+		if holds {
+			diagnostic_2 := subject_3.(*find_Outcome_Failed).diagnostic
+			places_2 := places.Add(workspace.library)
+			diagnostic_3 := similar_SuggestModule(diagnostic_2, import_.name.text, places_2)
+			value := find_Outcome(&find_Outcome_Failed{diagnostic_3})
+			return &find_Search{search.workspace, value}
+		}
+		return search
 	}
 	needs := rt.ListOf(workspace_Need(&workspace_Need_NeedPlaces{folder}))
 	return &find_Search{workspace, find_Outcome(&find_Outcome_Pending{needs})}
 }
 
-// find_MayDeclare is «May declare», from find.flang:98.
+// find_MayDeclare is «May declare», from find.flang:113.
 func find_MayDeclare(text rt.Text, name rt.Text) bool {
 	signs := rt.ListOf(name, rt.ASCII("\\u"), rt.Counted("̀", 1), rt.Counted("́", 1), rt.Counted("̂", 1), rt.Counted("̃", 1), rt.Counted("̆", 1), rt.Counted("̈", 1), rt.Counted("̊", 1), rt.Counted("̧", 1))
 	kept := rt.List[rt.Text]{}
@@ -171,14 +197,14 @@ func find_MayDeclare(text rt.Text, name rt.Text) bool {
 	return !kept.IsEmpty()
 }
 
-// find_NoSuchModule is «No such module», from find.flang:108.
+// find_NoSuchModule is «No such module», from find.flang:123.
 func find_NoSuchModule(name *syntaxTree_Name) *span_Diagnostic {
 	message := rt.Concat(rt.Counted("no file nearby, and none in the library, is the module «", 56), name.text, rt.Counted("»", 1))
 	hint := rt.ASCII("give its path with `from`, or name its folder in FLANG_MODULE_DIR")
 	return span_WithHint(span_Error(rt.ASCII("FLANG_IMPORT_NOT_FOUND"), name.span, message), hint)
 }
 
-// find_SeveralModules is «Several modules», from find.flang:115.
+// find_SeveralModules is «Several modules», from find.flang:130.
 func find_SeveralModules(name *syntaxTree_Name, files rt.List[span_File]) *span_Diagnostic {
 	mapped := rt.Room[rt.Text](float64(files.Len()))
 	for _, file := range files.Items() {

@@ -64,7 +64,7 @@ type flatten_Scope struct {
 	values     *map_MapOfNumberAndValue
 }
 
-// flatten_AnyCanFail is «Any can fail», from flatten.flang:290.
+// flatten_AnyCanFail is «Any can fail», from flatten.flang:319.
 func flatten_AnyCanFail(values rt.List[*statements_Value]) bool {
 	found := false
 	for _, value := range values.Items() {
@@ -77,13 +77,13 @@ func flatten_AnyCanFail(values rt.List[*statements_Value]) bool {
 	return found
 }
 
-// flatten_Bind is «Bind», from flatten.flang:279.
+// flatten_Bind is «Bind», from flatten.flang:308.
 func flatten_Bind(scope flatten_Scope, local core_Local, value *statements_Value) flatten_Scope {
 	value_2 := numberMap_InsertValue(scope.values, local.id, value)
 	return flatten_Scope{scope.spell, scope.ownKey, scope.parameters, value_2}
 }
 
-// flatten_Branch is «Branch», from flatten.flang:95.
+// flatten_Branch is «Branch», from flatten.flang:106.
 func flatten_Branch(scope flatten_Scope, block flatten_Block, term *core_Term, destination flatten_Destination) flatten_MadeOfListStatement {
 	value := rt.List[statements_Statement]{}
 	inner := flatten_Send(scope, flatten_Block{value, block.names, block.loops}, term, destination)
@@ -91,7 +91,7 @@ func flatten_Branch(scope flatten_Scope, block flatten_Block, term *core_Term, d
 	return flatten_MadeOfListStatement{inner.statements, flatten_Block{value_2, inner.names, inner.loops}}
 }
 
-// flatten_Construct is «Construct», from flatten.flang:203.
+// flatten_Construct is «Construct», from flatten.flang:227.
 func flatten_Construct(scope flatten_Scope, block flatten_Block, term *core_Term, shape rt.Text, parts rt.List[*core_Term]) flatten_MadeOfValue {
 	whole := flatten_Values(scope, block, parts)
 	fields := whole.value
@@ -99,7 +99,7 @@ func flatten_Construct(scope flatten_Scope, block flatten_Block, term *core_Term
 	return flatten_Simple(block_2, term, statements_Form(&statements_Form_Construct{shape, fields}), flatten_AnyCanFail(fields))
 }
 
-// flatten_Define is «Define», from flatten.flang:257.
+// flatten_Define is «Define», from flatten.flang:286.
 func flatten_Define(scope flatten_Scope, block flatten_Block, name rt.Text, value *statements_Value) flatten_MadeOfValue {
 	whole := flatten_NewVariable(scope, block, name, value.type_)
 	variable := whole.value
@@ -109,13 +109,13 @@ func flatten_Define(scope flatten_Scope, block flatten_Block, name rt.Text, valu
 	return flatten_MadeOfValue{value_2, flatten_Emit(block_2, definition)}
 }
 
-// flatten_Emit is «Emit», from flatten.flang:282.
+// flatten_Emit is «Emit», from flatten.flang:311.
 func flatten_Emit(block flatten_Block, statement statements_Statement) flatten_Block {
 	value := block.statements.Add(statement)
 	return flatten_Block{value, block.names, block.loops}
 }
 
-// flatten_Flatten is «Flatten», from flatten.flang:45.
+// flatten_Flatten is «Flatten», from flatten.flang:47.
 func flatten_Flatten(source *core_Function, spell flang_FunctionFromStringToString) statements_Procedure {
 	outer := flatten_Scope{spell, source.key, rt.List[statements_Variable]{}, numberMap_EmptyValue()}
 	block := flatten_Block{rt.List[statements_Statement]{}, textMap_EmptyNumber(), false}
@@ -137,7 +137,7 @@ func flatten_Flatten(source *core_Function, spell flang_FunctionFromStringToStri
 	return statements_Procedure{scope.parameters, prune_Prune(statements), loops}
 }
 
-// flatten_IsPath is «Is path», from flatten.flang:190.
+// flatten_IsPath is «Is path», from flatten.flang:214.
 func flatten_IsPath(term *core_Term) bool {
 	for {
 		subject := term.form
@@ -153,7 +153,7 @@ func flatten_IsPath(term *core_Term) bool {
 	}
 }
 
-// flatten_Let is «Let», from flatten.flang:240.
+// flatten_Let is «Let», from flatten.flang:269.
 func flatten_Let(scope flatten_Scope, block flatten_Block, local core_Local, term *core_Term) *flatten_MadeOfScope {
 	var made flatten_MadeOfValue
 	subject := term.form
@@ -179,7 +179,23 @@ func flatten_Let(scope flatten_Scope, block flatten_Block, local core_Local, ter
 	return &flatten_MadeOfScope{flatten_Bind(scope, local, value), block_2}
 }
 
-// flatten_NewVariable is «New variable», from flatten.flang:264.
+// flatten_Negated is «Negated», from flatten.flang:252.
+func flatten_Negated(test *statements_Value) *statements_Value {
+	subject := test.form
+	holds := (rt.Is[*statements_Form_Primitive](subject)) && (subject.(*statements_Form_Primitive).primitive.tag == primitives_Primitive_Not)
+	if holds {
+		operands := subject.(*statements_Form_Primitive).operands
+		holds = !operands.IsEmpty()
+	}
+	if holds {
+		operands_2 := subject.(*statements_Form_Primitive).operands
+		return operands_2.Head()
+	}
+	value := statements_Form(&statements_Form_Primitive{primitives_Primitive{tag: primitives_Primitive_Not}, rt.ListOf(test)})
+	return &statements_Value{value, test.type_, test.canFail}
+}
+
+// flatten_NewVariable is «New variable», from flatten.flang:293.
 func flatten_NewVariable(scope flatten_Scope, block flatten_Block, wanted rt.Text, sort coreTypes_Type) *flatten_MadeOfVariable {
 	spelled := flang_ApplyFunctionFromStringToString(scope.spell, wanted)
 	count := maybe_OrElseNumber(textMap_FindNumber(block.names, spelled), 0.0) + 1.0
@@ -193,7 +209,7 @@ func flatten_NewVariable(scope flatten_Scope, block flatten_Block, wanted rt.Tex
 	return &flatten_MadeOfVariable{statements_Variable{chosen, sort}, flatten_Block{block.statements, value, block.loops}}
 }
 
-// flatten_Perform is «Perform», from flatten.flang:251.
+// flatten_Perform is «Perform», from flatten.flang:280.
 func flatten_Perform(scope flatten_Scope, block flatten_Block, term *core_Term) flatten_Block {
 	whole := flatten_Value(scope, block, term)
 	effect := whole.value
@@ -201,7 +217,7 @@ func flatten_Perform(scope flatten_Scope, block flatten_Block, term *core_Term) 
 	return flatten_Emit(block_2, statements_Statement(&statements_Statement_Perform{effect}))
 }
 
-// flatten_Reads is «Reads», from flatten.flang:285.
+// flatten_Reads is «Reads», from flatten.flang:314.
 func flatten_Reads(value *statements_Value, wanted rt.Text) bool {
 	subject := value.form
 	if rt.Is[*statements_Form_Read](subject) {
@@ -211,8 +227,8 @@ func flatten_Reads(value *statements_Value, wanted rt.Text) bool {
 	return false
 }
 
-// flatten_RungsOf is «Rungs of», from flatten.flang:116.
-func flatten_RungsOf(tested *core_Term, term *core_Term, seen rt.List[rt.Text]) flatten_Rungs {
+// flatten_RungsOf is «Rungs of», from flatten.flang:128.
+func flatten_RungsOf(tested *core_Term, term *core_Term, seen *map_MapOfStringAndBoolean) flatten_Rungs {
 	none := flatten_Rungs{rt.List[sequence_PairOfListStringAndTerm]{}, term}
 	subject := term.form
 	if rt.Is[*core_Form_If](subject) {
@@ -220,26 +236,21 @@ func flatten_RungsOf(tested *core_Term, term *core_Term, seen rt.List[rt.Text]) 
 		consequent := subject.(*core_Form_If).consequent
 		alternative := subject.(*core_Form_If).alternative
 		subject_2 := condition.form
-		holds_2 := rt.Is[*core_Form_Is](subject_2)
-		if holds_2 {
+		holds := rt.Is[*core_Form_Is](subject_2)
+		if holds {
 			subject_3 := subject_2.(*core_Form_Is).subject
-			shapes := subject_2.(*core_Form_Is).shapes
-			holds := flang_EqualForm(subject_3.form, tested.form)
-			if holds {
-				kept := rt.List[rt.Text]{}
-				for _, shape := range shapes.Items() {
-					if flang_MemberListString(seen, shape) {
-						kept = kept.Push(shape)
-					}
-				}
-				holds = kept.IsEmpty()
-			}
-			holds_2 = holds
+			holds = flang_EqualForm(subject_3.form, tested.form)
 		}
-		if holds_2 {
+		if holds {
 			shapes_2 := subject_2.(*core_Form_Is).shapes
-			later := flatten_RungsOf(tested, alternative, sequence_ConcatString(seen, shapes_2))
-			value := sequence_PairOfListStringAndTerm{shapes_2, consequent}
+			whole := flatten_Unseen(shapes_2, seen)
+			fresh := whole.left
+			all := whole.right
+			if fresh.IsEmpty() {
+				return none
+			}
+			later := flatten_RungsOf(tested, alternative, all)
+			value := sequence_PairOfListStringAndTerm{fresh, consequent}
 			value_2 := later.arms
 			value_3 := value_2.Prepend(value)
 			return flatten_Rungs{value_3, later.otherwise}
@@ -249,7 +260,7 @@ func flatten_RungsOf(tested *core_Term, term *core_Term, seen rt.List[rt.Text]) 
 	return none
 }
 
-// flatten_Send is «Send», from flatten.flang:58.
+// flatten_Send is «Send», from flatten.flang:60.
 func flatten_Send(scope flatten_Scope, block flatten_Block, term *core_Term, destination flatten_Destination) flatten_Block {
 	for {
 		subject := term.form
@@ -280,34 +291,52 @@ func flatten_Send(scope flatten_Scope, block flatten_Block, term *core_Term, des
 			}
 			if holds {
 				subject_4 := subject_2.(*core_Form_Is).subject
-				return flatten_Switch(scope, block, subject_4, flatten_RungsOf(subject_4, term, rt.List[rt.Text]{}), destination)
+				rungs := flatten_RungsOf(subject_4, term, textMap_EmptyBoolean())
+				return flatten_Switch(scope, block, subject_4, rungs, destination)
 			}
-			whole_2 := flatten_Value(scope, block, condition)
-			test := whole_2.value
-			block_3 := whole_2.block
-			whole_3 := flatten_Branch(scope, block_3, consequent, destination)
-			taken := whole_3.value
-			block_4 := whole_3.block
-			if destination.tag == flatten_Destination_ToCaller {
-				early := statements_Statement(&statements_Statement_If{test, taken, rt.List[statements_Statement]{}})
-				block, term = flatten_Emit(block_4, early), alternative
+			holds_2 := destination.tag == flatten_Destination_ToCaller
+			if holds_2 {
+				subject_5 := consequent.form
+				holds_2 = rt.Is[*core_Form_If](subject_5)
+			}
+			if holds_2 && build_IsAlways(alternative, false) {
+				whole_2 := flatten_Value(scope, block, condition)
+				test := whole_2.value
+				block_3 := whole_2.block
+				whole_3 := flatten_Branch(scope, block_3, alternative, destination)
+				refusal := whole_3.value
+				block_4 := whole_3.block
+				value_2 := flatten_Negated(test)
+				early := statements_Statement(&statements_Statement_If{value_2, refusal, rt.List[statements_Statement]{}})
+				block, term = flatten_Emit(block_4, early), consequent
 				continue
 			}
-			whole_4 := flatten_Branch(scope, block_4, alternative, destination)
-			other := whole_4.value
+			whole_4 := flatten_Value(scope, block, condition)
+			test_2 := whole_4.value
 			block_5 := whole_4.block
-			return flatten_Emit(block_5, statements_Statement(&statements_Statement_If{test, taken, other}))
-		default:
-			holds_2 := rt.Is[*core_Form_Call](subject)
-			if holds_2 {
-				callee := subject.(*core_Form_Call).callee
-				holds_2 = (callee.key.String() == scope.ownKey.String()) && (destination.tag == flatten_Destination_ToCaller)
+			whole_5 := flatten_Branch(scope, block_5, consequent, destination)
+			taken := whole_5.value
+			block_6 := whole_5.block
+			if destination.tag == flatten_Destination_ToCaller {
+				early_2 := statements_Statement(&statements_Statement_If{test_2, taken, rt.List[statements_Statement]{}})
+				block, term = flatten_Emit(block_6, early_2), alternative
+				continue
 			}
-			if holds_2 {
+			whole_6 := flatten_Branch(scope, block_6, alternative, destination)
+			other := whole_6.value
+			block_7 := whole_6.block
+			return flatten_Emit(block_7, statements_Statement(&statements_Statement_If{test_2, taken, other}))
+		default:
+			holds_3 := rt.Is[*core_Form_Call](subject)
+			if holds_3 {
+				callee := subject.(*core_Form_Call).callee
+				holds_3 = (callee.key.String() == scope.ownKey.String()) && (destination.tag == flatten_Destination_ToCaller)
+			}
+			if holds_3 {
 				arguments_2 := subject.(*core_Form_Call).arguments
-				whole_5 := flatten_Values(scope, block, arguments_2)
-				values := whole_5.value
-				block_6 := whole_5.block
+				whole_7 := flatten_Values(scope, block, arguments_2)
+				values := whole_7.value
+				block_8 := whole_7.block
 				items := sequence_ZipVariableValue(scope.parameters, values)
 				mapped := rt.Room[statements_Update](float64(items.Len()))
 				for _, pair := range items.Items() {
@@ -319,25 +348,25 @@ func flatten_Send(scope flatten_Scope, block flatten_Block, term *core_Term, des
 						kept = kept.Push(update)
 					}
 				}
-				value_2 := true
-				return flatten_Emit(flatten_Block{block_6.statements, block_6.names, value_2}, statements_Statement(&statements_Statement_Repeat{kept}))
+				value_3 := true
+				return flatten_Emit(flatten_Block{block_8.statements, block_8.names, value_3}, statements_Statement(&statements_Statement_Repeat{kept}))
 			}
-			whole_6 := flatten_Value(scope, block, term)
-			value_3 := whole_6.value
-			block_7 := whole_6.block
+			whole_8 := flatten_Value(scope, block, term)
+			value_4 := whole_8.value
+			block_9 := whole_8.block
 			if destination.tag == flatten_Destination_ToCaller {
-				return flatten_Emit(block_7, statements_Statement(&statements_Statement_Return{value_3}))
+				return flatten_Emit(block_9, statements_Statement(&statements_Statement_Return{value_4}))
 			}
 			name := destination.name
-			if flatten_Reads(value_3, name) {
-				return block_7
+			if flatten_Reads(value_4, name) {
+				return block_9
 			}
-			return flatten_Emit(block_7, statements_Statement(&statements_Statement_Assign{name, value_3}))
+			return flatten_Emit(block_9, statements_Statement(&statements_Statement_Assign{name, value_4}))
 		}
 	}
 }
 
-// flatten_Settle is «Settle», from flatten.flang:198.
+// flatten_Settle is «Settle», from flatten.flang:222.
 func flatten_Settle(scope flatten_Scope, block flatten_Block, value *statements_Value) flatten_MadeOfValue {
 	if value.canFail {
 		return flatten_Define(scope, block, rt.ASCII("value"), value)
@@ -345,7 +374,7 @@ func flatten_Settle(scope flatten_Scope, block flatten_Block, value *statements_
 	return flatten_MadeOfValue{value, block}
 }
 
-// flatten_ShortCircuit is «Short circuit», from flatten.flang:210.
+// flatten_ShortCircuit is «Short circuit», from flatten.flang:234.
 func flatten_ShortCircuit(scope flatten_Scope, block flatten_Block, first *core_Term, second *core_Term, goesOn bool) flatten_MadeOfValue {
 	whole := flatten_Value(scope, block, first)
 	left := whole.value
@@ -369,8 +398,6 @@ func flatten_ShortCircuit(scope flatten_Scope, block flatten_Block, first *core_
 	variable := whole_3.value
 	block_2 := whole_3.block
 	value_3 := statements_ReadVariable(variable)
-	negation := statements_Form(&statements_Form_Primitive{primitives_Primitive{tag: primitives_Primitive_Not}, rt.ListOf(value_3)})
-	negated := &statements_Value{negation, value_3.type_, value_3.canFail}
 	value_4 := statements_Statement(&statements_Statement_Assign{variable.name, right})
 	value_5 := inner.statements
 	consequent := value_5.Add(value_4)
@@ -378,19 +405,19 @@ func flatten_ShortCircuit(scope flatten_Scope, block flatten_Block, first *core_
 	if goesOn {
 		condition = value_3
 	} else {
-		condition = negated
+		condition = flatten_Negated(value_3)
 	}
 	secondHalf := statements_Statement(&statements_Statement_If{condition, consequent, rt.List[statements_Statement]{}})
 	started := flatten_Emit(block_2, statements_Statement(&statements_Statement_Define{variable, left}))
 	return flatten_MadeOfValue{value_3, flatten_Emit(started, secondHalf)}
 }
 
-// flatten_Simple is «Simple», from flatten.flang:274.
+// flatten_Simple is «Simple», from flatten.flang:303.
 func flatten_Simple(block flatten_Block, term *core_Term, form statements_Form, canFail bool) flatten_MadeOfValue {
 	return flatten_MadeOfValue{&statements_Value{form, term.type_, canFail}, block}
 }
 
-// flatten_Switch is «Switch», from flatten.flang:101.
+// flatten_Switch is «Switch», from flatten.flang:112.
 func flatten_Switch(scope flatten_Scope, block flatten_Block, tested *core_Term, rungs flatten_Rungs, destination flatten_Destination) flatten_Block {
 	whole := flatten_Value(scope, block, tested)
 	subject := whole.value
@@ -412,16 +439,16 @@ func flatten_Switch(scope flatten_Scope, block flatten_Block, tested *core_Term,
 	return flatten_Emit(block_5, statements_Statement(&statements_Statement_Switch{subject, arms, otherwise}))
 }
 
-// flatten_Switches is «Switches», from flatten.flang:111.
+// flatten_Switches is «Switches», from flatten.flang:122.
 func flatten_Switches(subject *core_Term, term *core_Term) bool {
 	subject_2 := subject.form
 	if rt.Is[*core_Form_Read](subject_2) {
-		return float64(flatten_RungsOf(subject, term, rt.List[rt.Text]{}).arms.Len()) >= 3.0
+		return float64(flatten_RungsOf(subject, term, textMap_EmptyBoolean()).arms.Len()) >= 3.0
 	}
 	return false
 }
 
-// flatten_ThroughVariable is «Through variable», from flatten.flang:230.
+// flatten_ThroughVariable is «Through variable», from flatten.flang:259.
 func flatten_ThroughVariable(scope flatten_Scope, block flatten_Block, term *core_Term, name rt.Text) flatten_MadeOfValue {
 	whole := flatten_NewVariable(scope, block, name, term.type_)
 	variable := whole.value
@@ -431,7 +458,20 @@ func flatten_ThroughVariable(scope flatten_Scope, block flatten_Block, term *cor
 	return flatten_MadeOfValue{statements_ReadVariable(variable), sent}
 }
 
-// flatten_Value is «Value», from flatten.flang:130.
+// flatten_Unseen is «Unseen», from flatten.flang:145.
+func flatten_Unseen(shapes rt.List[rt.Text], seen *map_MapOfStringAndBoolean) sequence_PairOfListStringAndMapOfStringAndBoolean {
+	soFar := sequence_PairOfListStringAndMapOfStringAndBoolean{rt.List[rt.Text]{}, seen}
+	for _, shape := range shapes.Items() {
+		if textMap_HasBoolean(soFar.right, shape) {
+		} else {
+			all := textMap_InsertBoolean(soFar.right, shape, true)
+			soFar = sequence_PairOfListStringAndMapOfStringAndBoolean{soFar.left.Add(shape), all}
+		}
+	}
+	return soFar
+}
+
+// flatten_Value is «Value», from flatten.flang:154.
 func flatten_Value(scope flatten_Scope, block flatten_Block, term *core_Term) flatten_MadeOfValue {
 	for {
 		subject := term.form
@@ -442,7 +482,7 @@ func flatten_Value(scope flatten_Scope, block flatten_Block, term *core_Term) fl
 		case *core_Form_Read:
 			id := subject.(*core_Form_Read).id
 			value_2 := sequence_PresentValue(rt.ListOf(numberMap_FindValue(scope.values, id)))
-			rt.Need(!value_2.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "flatten.flang:136:30 head")
+			rt.Need(!value_2.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "flatten.flang:160:30 head")
 			return flatten_MadeOfValue{value_2.Head(), block}
 		case *core_Form_Call:
 			callee := subject.(*core_Form_Call).callee
@@ -534,7 +574,7 @@ func flatten_Value(scope flatten_Scope, block flatten_Block, term *core_Term) fl
 			whole_9 := flatten_Values(scope, block, rt.ListOf(items_2, initial))
 			values := whole_9.value
 			block_8 := whole_9.block
-			rt.Need(!values.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "flatten.flang:166:75 head")
+			rt.Need(!values.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "flatten.flang:190:75 head")
 			whole_10 := flatten_Settle(scope, block_8, values.Head())
 			source := whole_10.value
 			block_9 := whole_10.block
@@ -542,7 +582,7 @@ func flatten_Value(scope flatten_Scope, block flatten_Block, term *core_Term) fl
 			variable := whole_11.value
 			block_10 := whole_11.block
 			value_4 := 2.0
-			values.NeedItem(value_4, 1.0, "flatten.flang:168:88 item")
+			values.NeedItem(value_4, 1.0, "flatten.flang:192:88 item")
 			started := flatten_Emit(block_10, statements_Statement(&statements_Statement_Define{variable, values.Item(value_4, 1.0)}))
 			whole_12 := flatten_NewVariable(scope, started, each.name, each.type_)
 			binder := whole_12.value
@@ -560,7 +600,7 @@ func flatten_Value(scope flatten_Scope, block flatten_Block, term *core_Term) fl
 	}
 }
 
-// flatten_Values is «Values», from flatten.flang:178.
+// flatten_Values is «Values», from flatten.flang:202.
 func flatten_Values(scope flatten_Scope, block flatten_Block, terms rt.List[*core_Term]) flatten_MadeOfListValue {
 	value := sequence_NumberTerm(terms)
 	found := 0.0

@@ -32,7 +32,7 @@ type form_Opening_OpenIf struct {
 
 func (*form_Opening_OpenIf) is_form_Opening() {}
 
-// form_Bindings is «Bindings», from form.flang:89.
+// form_Bindings is «Bindings», from form.flang:90.
 func form_Bindings(parser parser_Parser, scope *scope_Scope, earlier rt.List[syntaxTree_Binding]) parser_ParsedOfListBinding {
 	for {
 		if brace_IsOver(parser) {
@@ -56,7 +56,7 @@ func form_Bindings(parser parser_Parser, scope *scope_Scope, earlier rt.List[syn
 	}
 }
 
-// form_Body is «Body», from form.flang:241.
+// form_Body is «Body», from form.flang:245.
 func form_Body(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar) parser_ParsedOfExpression {
 	subject := parser_Kind(parser)
 	var chosen parser_Parser
@@ -70,7 +70,7 @@ func form_Body(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar)
 	return form_Branch(chosen, scope, grammar)
 }
 
-// form_BoundValue is «Bound value», from form.flang:102.
+// form_BoundValue is «Bound value», from form.flang:103.
 func form_BoundValue(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar) parser_ParsedOfExpression {
 	subject := parser_Kind(parser)
 	var chosen parser_Parser
@@ -85,7 +85,7 @@ func form_BoundValue(parser parser_Parser, scope *scope_Scope, grammar parser_Gr
 	return parser_YieldExpression(value, parser_EndLine(parser_2))
 }
 
-// form_Branch is «Branch», from form.flang:151.
+// form_Branch is «Branch», from form.flang:155.
 func form_Branch(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar) parser_ParsedOfExpression {
 	if parser_OpensBlock(parser) {
 		whole := flang_ApplyFunctionFromParserAndScopeToParsedOfExpression(grammar.expression, expect_OpenBlock(parser, scope, rt.ASCII("a value")), scope)
@@ -96,7 +96,7 @@ func form_Branch(parser parser_Parser, scope *scope_Scope, grammar parser_Gramma
 	return flang_ApplyFunctionFromParserAndScopeToParsedOfExpression(grammar.expression, parser, scope)
 }
 
-// form_CaseBody is «Case body», from form.flang:200.
+// form_CaseBody is «Case body», from form.flang:204.
 func form_CaseBody(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar) parser_ParsedOfExpression {
 	if parser_OpensBlock(parser) {
 		opened := expect_OpenBlock(parser, scope, rt.ASCII("a value"))
@@ -109,7 +109,7 @@ func form_CaseBody(parser parser_Parser, scope *scope_Scope, grammar parser_Gram
 	return form_Branch(expect_Expect(parser, scope, tokenKind_Kind_Then), scope, grammar)
 }
 
-// form_Cases is «Cases», from form.flang:177.
+// form_Cases is «Cases», from form.flang:181.
 func form_Cases(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar, earlier rt.List[syntaxTree_Case]) parser_ParsedOfListCase {
 	for {
 		parser_2 := expect_Expect(parser, scope, tokenKind_Kind_Case)
@@ -136,7 +136,7 @@ func form_Cases(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar
 	}
 }
 
-// form_Complete is «Complete», from form.flang:45.
+// form_Complete is «Complete», from form.flang:46.
 func form_Complete(openings *stack_StackOfOpening, last *syntaxTree_Expression) *syntaxTree_Expression {
 	for {
 		if openings == nil {
@@ -166,7 +166,7 @@ func form_Complete(openings *stack_StackOfOpening, last *syntaxTree_Expression) 
 	}
 }
 
-// form_Else is «Else», from form.flang:132.
+// form_Else is «Else», from form.flang:133.
 func form_Else(parser parser_Parser, scope *scope_Scope, span span_Span) parser_Parser {
 	ended := parser_EndLine(parser)
 	kind := parser_Kind(ended)
@@ -188,12 +188,25 @@ func form_Else(parser parser_Parser, scope *scope_Scope, span span_Span) parser_
 	}
 	subject_2 := parser_Kind(parser)
 	if (subject_2 == tokenKind_Kind_Newline) || (kind == tokenKind_Kind_Dedent) {
-		return expect_Complain(ended, span, rt.Concat(rt.ASCII("this "), opener, rt.ASCII(" has no "), wanted), rt.ASCII("both branches must give a value"))
+		written := parser_Token(ended).text
+		var meant rt.Text
+		if kind == tokenKind_Kind_Word {
+			meant = advice_KeywordMeant(written, scope)
+		} else {
+			meant = rt.ASCII("")
+		}
+		var hint rt.Text
+		if meant.IsEmpty() {
+			hint = rt.ASCII("both branches must give a value")
+		} else {
+			hint = rt.Concat(rt.ASCII("for `"), written, rt.ASCII("`, "), meant)
+		}
+		return expect_Complain(ended, span, rt.Concat(rt.ASCII("this "), opener, rt.ASCII(" has no "), wanted), hint)
 	}
 	return expect_Unexpected(parser, scope, wanted)
 }
 
-// form_Fold is «Fold», from form.flang:226.
+// form_Fold is «Fold», from form.flang:230.
 func form_Fold(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar) parser_ParsedOfExpression {
 	span := parser_Here(parser, scope)
 	whole := flang_ApplyFunctionFromParserAndScopeToParsedOfExpression(grammar.comparison, parser_Advance(parser), scope)
@@ -217,7 +230,7 @@ func form_Fold(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar)
 	return node_Node(syntaxTree_Form(&syntaxTree_Form_Fold{source, start, sum, binder, body}), span, parser_9)
 }
 
-// form_Form is «Form», from form.flang:34.
+// form_Form is «Form», from form.flang:35.
 func form_Form(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar) parser_ParsedOfExpression {
 	subject := parser_Kind(parser)
 	switch subject {
@@ -236,7 +249,7 @@ func form_Form(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar)
 	}
 }
 
-// form_InMonad is «In monad», from form.flang:251.
+// form_InMonad is «In monad», from form.flang:255.
 func form_InMonad(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar) parser_ParsedOfExpression {
 	span := parser_Here(parser, scope)
 	whole := name_Reference(parser_Advance(parser), scope)
@@ -249,7 +262,7 @@ func form_InMonad(parser parser_Parser, scope *scope_Scope, grammar parser_Gramm
 	return node_Node(form, span, expect_CloseBlock(parser_4, scope))
 }
 
-// form_Ladder is «Ladder», from form.flang:112.
+// form_Ladder is «Ladder», from form.flang:113.
 func form_Ladder(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar, openings *stack_StackOfOpening) parser_ParsedOfExpression {
 	for {
 		span := parser_Here(parser, scope)
@@ -291,7 +304,7 @@ func form_Ladder(parser parser_Parser, scope *scope_Scope, grammar parser_Gramma
 	}
 }
 
-// form_Match is «Match», from form.flang:160.
+// form_Match is «Match», from form.flang:164.
 func form_Match(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar) parser_ParsedOfExpression {
 	span := parser_Here(parser, scope)
 	keyword := parser_Token(parser).text
@@ -314,7 +327,7 @@ func form_Match(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar
 	return node_Node(syntaxTree_Form(&syntaxTree_Form_Match{subject, cases}), span, parser_4)
 }
 
-// form_OpensForm is «Opens form», from form.flang:26.
+// form_OpensForm is «Opens form», from form.flang:27.
 func form_OpensForm(kind tokenKind_Kind) bool {
 	if (kind == tokenKind_Kind_Let) || (kind == tokenKind_Kind_If) || (kind == tokenKind_Kind_Match) || (kind == tokenKind_Kind_InMonad) {
 		return true
@@ -322,7 +335,7 @@ func form_OpensForm(kind tokenKind_Kind) bool {
 	return (kind == tokenKind_Kind_Map) || (kind == tokenKind_Kind_Filter) || (kind == tokenKind_Kind_Fold)
 }
 
-// form_Optional is «Optional», from form.flang:191.
+// form_Optional is «Optional», from form.flang:195.
 func form_Optional(parser parser_Parser, scope *scope_Scope, opener tokenKind_Kind, read flang_FunctionFromParserAndScopeToParsedOfExpression) parser_ParsedOfMaybeOfExpression {
 	if flang_EqualKind(parser_Kind(parser), opener) {
 		whole := flang_ApplyFunctionFromParserAndScopeToParsedOfExpression(read, parser_Advance(parser), scope)
@@ -333,7 +346,7 @@ func form_Optional(parser parser_Parser, scope *scope_Scope, opener tokenKind_Ki
 	return parser_YieldMaybeOfExpression((*maybe_MaybeOfExpression)(nil), parser)
 }
 
-// form_Quantifier is «Quantifier», from form.flang:275.
+// form_Quantifier is «Quantifier», from form.flang:279.
 func form_Quantifier(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar) parser_ParsedOfExpression {
 	span := parser_Here(parser, scope)
 	subject := parser_Kind(parser)
@@ -370,7 +383,7 @@ func form_Quantifier(parser parser_Parser, scope *scope_Scope, grammar parser_Gr
 	return node_Node(syntaxTree_Form(&syntaxTree_Form_ThereIs{binder, witness, body_2}), span, parser_10)
 }
 
-// form_Statements is «Statements», from form.flang:61.
+// form_Statements is «Statements», from form.flang:62.
 func form_Statements(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar, openings *stack_StackOfOpening) parser_ParsedOfExpression {
 	for {
 		span := parser_Here(parser, scope)
@@ -420,7 +433,7 @@ func form_Statements(parser parser_Parser, scope *scope_Scope, grammar parser_Gr
 	}
 }
 
-// form_Steps is «Steps», from form.flang:260.
+// form_Steps is «Steps», from form.flang:264.
 func form_Steps(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar, monad *syntaxTree_Reference, steps rt.List[syntaxTree_Entry]) parser_ParsedOfForm {
 	for {
 		subject := parser_Kind(parser)
@@ -443,7 +456,7 @@ func form_Steps(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar
 	}
 }
 
-// form_That is «That», from form.flang:299.
+// form_That is «That», from form.flang:303.
 func form_That(parser parser_Parser, scope *scope_Scope) parser_Parser {
 	token := parser_Token(parser)
 	subject := token.kind
@@ -460,7 +473,7 @@ func form_That(parser parser_Parser, scope *scope_Scope) parser_Parser {
 	return expect_Unexpected(parser, scope, wanted)
 }
 
-// form_Traversal is «Traversal», from form.flang:211.
+// form_Traversal is «Traversal», from form.flang:215.
 func form_Traversal(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar) parser_ParsedOfExpression {
 	span := parser_Here(parser, scope)
 	subject := parser_Kind(parser)

@@ -17,17 +17,37 @@ type function_Draft struct {
 	body         *maybe_MaybeOfExpression
 }
 
-// function_BadHeader is «Bad header», from function.flang:98.
+// function_AfterBody is «After body», from function.flang:147.
+func function_AfterBody(parser parser_Parser, scope *scope_Scope, body *syntaxTree_Expression) parser_Parser {
+	token := parser_Token(parser)
+	subject := body.form
+	holds := rt.Is[*syntaxTree_Form_Global](subject)
+	if holds {
+		name := subject.(*syntaxTree_Form_Global).name
+		holds = rt.NumberSame(name.span.line, token.line) && tokenKind_IsName(token.kind)
+	}
+	if holds {
+		name_2 := subject.(*syntaxTree_Form_Global).name
+		hint := advice_KeywordMeant(name_2.text, scope)
+		if hint.IsEmpty() {
+			return function_SecondBody(parser, scope, true)
+		}
+		return expect_Complain(parser, name_2.span, rt.Concat(rt.ASCII("`"), name_2.text, rt.ASCII("` is not a keyword")), hint)
+	}
+	return function_SecondBody(parser, scope, rt.NumberSame(body.span.line, token.line))
+}
+
+// function_BadHeader is «Bad header», from function.flang:99.
 func function_BadHeader(parser parser_Parser, scope *scope_Scope, message rt.Text) parser_Parser {
 	return parser_Fail(parser, span_Error(rt.ASCII("FLANG_SUGAR_HEADER"), parser_Here(parser, scope), message))
 }
 
-// function_Blank is «Blank», from function.flang:57.
+// function_Blank is «Blank», from function.flang:58.
 func function_Blank(scope *scope_Scope) *function_Draft {
 	return &function_Draft{scope, rt.List[syntaxTree_Parameter]{}, maybe_MaybeOfType{tag: maybe_MaybeOfType_None}, (*maybe_MaybeOfExpression)(nil), rt.List[syntaxTree_Clause]{}, rt.List[syntaxTree_Clause]{}, rt.List[syntaxTree_Example]{}, (*maybe_MaybeOfExpression)(nil)}
 }
 
-// function_Function is «Function», from function.flang:30.
+// function_Function is «Function», from function.flang:31.
 func function_Function(parser parser_Parser, scope *scope_Scope) parser_ParsedOfMaybeOfFunction {
 	subject := parser_Kind(parser)
 	isTotal := subject == tokenKind_Kind_Total
@@ -67,7 +87,7 @@ func function_Function(parser parser_Parser, scope *scope_Scope) parser_ParsedOf
 	return parser_YieldMaybeOfFunction(maybe_MaybeOfFunction{tag: maybe_MaybeOfFunction_Some, value: value}, expect_CloseBlock(parser_8, scope))
 }
 
-// function_Header is «Header», from function.flang:72.
+// function_Header is «Header», from function.flang:73.
 func function_Header(parser parser_Parser, draft *function_Draft) parser_ParsedOfDraft {
 	var whole parser_ParsedOfDraft
 	subject := parser_Kind(parser)
@@ -97,7 +117,7 @@ func function_Header(parser parser_Parser, draft *function_Draft) parser_ParsedO
 	return parser_YieldDraft_2(draft_3, parser_3)
 }
 
-// function_HeaderWord is «Header word», from function.flang:89.
+// function_HeaderWord is «Header word», from function.flang:90.
 func function_HeaderWord(parser parser_Parser, scope *scope_Scope) parser_Parser {
 	subject := parser_Third(parser)
 	isNamedSo := subject == tokenKind_Kind_Colon
@@ -108,7 +128,7 @@ func function_HeaderWord(parser parser_Parser, scope *scope_Scope) parser_Parser
 	return parser_Advance(parser)
 }
 
-// function_Line is «Line», from function.flang:116.
+// function_Line is «Line», from function.flang:117.
 func function_Line(parser parser_Parser, outer *scope_Scope, draft *function_Draft) parser_ParsedOfDraft {
 	scope := draft.scope
 	inside := parser_Advance(parser)
@@ -151,8 +171,10 @@ func function_Line(parser parser_Parser, outer *scope_Scope, draft *function_Dra
 		value_8 := draft.examples.Add(value_7)
 		return parser_YieldDraft_2(&function_Draft{draft.scope, draft.parameters, draft.outcome, draft.measure, draft.requirements, draft.promises, value_8, draft.body}, parser_5)
 	default:
-		if maybe_IsSomeExpression(draft.body) {
-			return parser_YieldDraft_2(draft, function_SecondBody(parser, scope))
+		subject_2 := draft.body
+		if subject_2 != nil {
+			body := subject_2.value
+			return parser_YieldDraft_2(draft, function_AfterBody(parser, scope, body))
 		}
 		whole_5 := expression_Expression(parser, scope)
 		value_9 := whole_5.value
@@ -162,7 +184,7 @@ func function_Line(parser parser_Parser, outer *scope_Scope, draft *function_Dra
 	}
 }
 
-// function_Lines is «Lines», from function.flang:104.
+// function_Lines is «Lines», from function.flang:105.
 func function_Lines(parser parser_Parser, outer *scope_Scope, draft *function_Draft) parser_ParsedOfDraft {
 	for {
 		ended := parser_EndLine(parser)
@@ -178,7 +200,7 @@ func function_Lines(parser parser_Parser, outer *scope_Scope, draft *function_Dr
 	}
 }
 
-// function_Outcome is «Outcome», from function.flang:164.
+// function_Outcome is «Outcome», from function.flang:179.
 func function_Outcome(parser parser_Parser, draft *function_Draft) parser_ParsedOfDraft {
 	whole := type_Type(parser, draft.scope)
 	value := whole.value
@@ -187,7 +209,7 @@ func function_Outcome(parser parser_Parser, draft *function_Draft) parser_Parsed
 	return parser_YieldDraft_2(&function_Draft{draft.scope, draft.parameters, value_2, draft.measure, draft.requirements, draft.promises, draft.examples, draft.body}, parser_2)
 }
 
-// function_Parameters is «Parameters», from function.flang:171.
+// function_Parameters is «Parameters», from function.flang:186.
 func function_Parameters(parser parser_Parser, draft *function_Draft) parser_ParsedOfDraft {
 	for {
 		whole := name_Name(parser, draft.scope)
@@ -216,18 +238,18 @@ func function_Parameters(parser parser_Parser, draft *function_Draft) parser_Par
 	}
 }
 
-// function_Repeated is «Repeated», from function.flang:157.
+// function_Repeated is «Repeated», from function.flang:172.
 func function_Repeated(parser parser_Parser, draft *function_Draft) parser_ParsedOfDraft {
 	message := rt.Concat(rt.ASCII("a function has only one `"), parser_Token(parser).text, rt.ASCII("` line"))
 	span := parser_Here(parser, draft.scope)
 	return parser_YieldDraft_2(draft, expect_Complain(parser, span, message, rt.ASCII("")))
 }
 
-// function_SecondBody is «Second body», from function.flang:144.
-func function_SecondBody(parser parser_Parser, scope *scope_Scope) parser_Parser {
+// function_SecondBody is «Second body», from function.flang:159.
+func function_SecondBody(parser parser_Parser, scope *scope_Scope, continuesLine bool) parser_Parser {
 	token := parser_Token(parser)
 	attempt := expression_Expression(parser, scope)
-	if parser_IsStopped(attempt.parser) {
+	if parser_IsStopped(attempt.parser) || continuesLine {
 		return expect_Unexpected(parser, scope, rt.ASCII("the end of the expression"))
 	}
 	message := rt.Concat(rt.ASCII("the function's body is already complete before "), expect_Describe(token))

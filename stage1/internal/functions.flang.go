@@ -42,7 +42,7 @@ type functions_Task struct {
 	signature *catalogue_Signature
 }
 
-// functions_Clauses is «Clauses», from function.flang:111.
+// functions_Clauses is «Clauses», from function.flang:113.
 func functions_Clauses(place work_Place, work *work_Work, sources rt.List[syntaxTree_Clause]) functions_GatheredOfClause {
 	soFar := functions_GatheredOfClause{rt.List[*program_Clause]{}, work}
 	for _, source := range sources.Items() {
@@ -68,7 +68,7 @@ func functions_Clauses(place work_Place, work *work_Work, sources rt.List[syntax
 	return soFar
 }
 
-// functions_Condition is «Condition», from function.flang:126.
+// functions_Condition is «Condition», from function.flang:128.
 func functions_Condition(place work_Place, work *work_Work, source syntaxTree_Clause) work_Typed {
 	truth := types_Type(&types_Type_Boolean{})
 	role := role_Role(&role_Role_Part{rt.ASCII("a contract")})
@@ -87,7 +87,7 @@ func functions_Condition(place work_Place, work *work_Work, source syntaxTree_Cl
 	return work_Make(work_3, expressions_Form(&expressions_Form_If{condition, consequent, alternative}), truth, consequent.span)
 }
 
-// functions_Example is «Example», from function.flang:139.
+// functions_Example is «Example», from function.flang:141.
 func functions_Example(place work_Place, soFar functions_GatheredOfExample, signature *catalogue_Signature, source syntaxTree_Example) functions_GatheredOfExample {
 	whole := source.title
 	title := whole.text
@@ -135,13 +135,13 @@ func functions_InferFunction(site catalogue_Site, owned linked_OwnedOfFunction, 
 	return functions_Draft{draft.checked, value_3}
 }
 
-// functions_IsOpen is «Is open», from function.flang:182.
+// functions_IsOpen is «Is open», from function.flang:184.
 func functions_IsOpen(work *work_Work, argument types_Type) bool {
 	subject := work_Head(work, argument)
 	return rt.Is[*types_Type_Variable](subject)
 }
 
-// functions_Measure is «Measure», from function.flang:97.
+// functions_Measure is «Measure», from function.flang:99.
 func functions_Measure(place work_Place, work *work_Work, measure *maybe_MaybeOfExpression) functions_GatheredOfExpression {
 	if measure == nil {
 		return functions_GatheredOfExpression{rt.List[*expressions_Expression]{}, work}
@@ -179,13 +179,13 @@ func functions_Round(task functions_Task, solutions *map_MapOfNumberAndType, isL
 	returned := whole_2.local
 	work_3 := whole_2.work
 	value := textMap_EmptyBinding()
-	outside := work_Place{site, value, work_Mode_InBody, isLast}
+	outside := work_Place{site, value, work_Mode_InBody, isLast, 0.0}
 	place := outside
 	for _, local_2 := range parameters.Items() {
 		place = work_Bind(place, local_2)
 	}
 	value_2 := work_Mode_InContract
-	contract := work_Place{place.site, place.locals, value_2, place.isLast}
+	contract := work_Place{place.site, place.locals, value_2, place.isLast, place.depth}
 	whole_3 := functions_Clauses(contract, work_3, source.requirements)
 	requirements := whole_3.items
 	work_4 := whole_3.work
@@ -203,7 +203,7 @@ func functions_Round(task functions_Task, solutions *map_MapOfNumberAndType, isL
 	soFar_2 := start_2
 	for _, sample := range source.examples.Items() {
 		value_3 := work_Mode_InExample
-		soFar_2 = functions_Example(work_Place{outside.site, outside.locals, value_3, outside.isLast}, soFar_2, signature, sample)
+		soFar_2 = functions_Example(work_Place{outside.site, outside.locals, value_3, outside.isLast, outside.depth}, soFar_2, signature, sample)
 	}
 	examples := soFar_2.items
 	work_8 := soFar_2.work
@@ -212,7 +212,7 @@ func functions_Round(task functions_Task, solutions *map_MapOfNumberAndType, isL
 	return functions_Draft{checked, work_8}
 }
 
-// functions_Unsolved is «Unsolved», from function.flang:162.
+// functions_Unsolved is «Unsolved», from function.flang:164.
 func functions_Unsolved(work *work_Work) rt.List[*span_Diagnostic] {
 	kept := rt.List[*work_Choice]{}
 	for _, choice := range work.choices.Items() {

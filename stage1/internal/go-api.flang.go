@@ -19,7 +19,7 @@ func goAPI_API(program *core_Program, names goNames_Names, limits goAPI_Limits) 
 		mapped = mapped.Push(one.key)
 	}
 	entries := goAPI_Functions(program, mapped)
-	own := naming_Reserve(rt.ListOf(rt.ASCII("Failure"), rt.ASCII("Limits"), rt.ASCII("Optional"), rt.ASCII("Serve")))
+	own := naming_Reserve(rt.ListOf(rt.ASCII("Failure"), rt.ASCII("Limits"), rt.ASCII("Optional"), rt.ASCII("Program"), rt.ASCII("Serve")))
 	items_2 := program.offered
 	mapped_2 := rt.Room[rt.Text](float64(items_2.Len()))
 	for _, one_2 := range items_2.Items() {
@@ -53,7 +53,7 @@ func goAPI_API(program *core_Program, names goNames_Names, limits goAPI_Limits) 
 	return value_3.Prepend(value_2)
 }
 
-// goAPI_Entry is «Entry», from api.flang:111.
+// goAPI_Entry is «Entry», from api.flang:121.
 func goAPI_Entry(names goNames_Names, entry *core_Function, arguments rt.List[rt.Text]) rt.Text {
 	passed := rt.Join(sequence_ConcatString(arguments, goAPI_LimitArguments(entry)), rt.ASCII(", "))
 	callee := goNames_FunctionName(names, entry.key)
@@ -170,28 +170,35 @@ func goAPI_Preamble(limits goAPI_Limits) layout_Document {
 
 // goAPI_Runner is «Runner», from api.flang:92.
 func goAPI_Runner(program *core_Program, names goNames_Names, limits goAPI_Limits) rt.List[layout_Document] {
-	items := program.runnable
+	items := goAPI_Functions(program, program.examples)
 	mapped := rt.Room[rt.Text](float64(items.Len()))
-	for _, one := range items.Items() {
+	for _, entry := range items.Items() {
+		mapped = mapped.Push(rt.Concat(goAPI_Entry(names, entry, rt.List[rt.Text]{}), rt.ASCII(",")))
+	}
+	value := limits.steps
+	value_2 := limits.depth
+	value_3 := layout_Line(rt.Concat(rt.ASCII("Limits: rt.Limits{Steps: "), rt.NumberToText(value), rt.ASCII(", Depth: "), rt.NumberToText(value_2), rt.ASCII("},")))
+	value_4 := goAPI_Table(program, names, rt.ASCII("Functions"), program.runnable)
+	value_5 := goAPI_Table(program, names, rt.ASCII("Services"), program.services)
+	fields := rt.ListOf(value_3, value_4, value_5, layout_Block(rt.ASCII("Examples: []rt.Entry{"), rt.ListOf(layout_Lines(mapped)), rt.ASCII("},")))
+	value_6 := layout_Line(rt.ASCII("// Serve answers requests of the runner protocol, one on each line, until the input ends."))
+	value_7 := layout_Block(rt.ASCII("func Serve(in io.Reader, out io.Writer) error {"), rt.ListOf(layout_Line(rt.ASCII("return rt.Serve(in, out, Program())"))), rt.ASCII("}"))
+	value_8 := layout_Lines(rt.ListOf(rt.ASCII(""), rt.ASCII("// Program is all that a runner or a host can call.")))
+	return rt.ListOf(value_6, value_7, value_8, layout_Block(rt.ASCII("func Program() rt.Program {"), rt.ListOf(layout_Block(rt.ASCII("return rt.Program{"), fields, rt.ASCII("}"))), rt.ASCII("}")))
+}
+
+// goAPI_Table is «Table», from api.flang:113.
+func goAPI_Table(program *core_Program, names goNames_Names, title rt.Text, ways rt.List[*core_Export]) layout_Document {
+	mapped := rt.Room[rt.Text](float64(ways.Len()))
+	for _, one := range ways.Items() {
 		mapped = mapped.Push(one.key)
 	}
 	entries := goAPI_Functions(program, mapped)
-	items_2 := sequence_ZipExportFunction(program.runnable, entries)
-	mapped_2 := rt.Room[rt.Text](float64(items_2.Len()))
-	for _, pair := range items_2.Items() {
+	items := sequence_ZipExportFunction(ways, entries)
+	mapped_2 := rt.Room[rt.Text](float64(items.Len()))
+	for _, pair := range items.Items() {
 		value := escape_Quote(pair.left.name)
 		mapped_2 = mapped_2.Push(rt.Concat(value, rt.ASCII(": "), goAPI_Entry(names, pair.right, rt.ListOf(rt.ASCII("arguments"))), rt.ASCII(",")))
 	}
-	items_3 := goAPI_Functions(program, program.examples)
-	mapped_3 := rt.Room[rt.Text](float64(items_3.Len()))
-	for _, entry := range items_3.Items() {
-		mapped_3 = mapped_3.Push(rt.Concat(goAPI_Entry(names, entry, rt.List[rt.Text]{}), rt.ASCII(",")))
-	}
-	value_2 := limits.steps
-	value_3 := limits.depth
-	value_4 := layout_Line(rt.Concat(rt.ASCII("Limits: rt.Limits{Steps: "), rt.NumberToText(value_2), rt.ASCII(", Depth: "), rt.NumberToText(value_3), rt.ASCII("},")))
-	value_5 := layout_Block(rt.ASCII("Functions: map[string]rt.Entry{"), rt.ListOf(layout_Lines(mapped_2)), rt.ASCII("},"))
-	fields := rt.ListOf(value_4, value_5, layout_Block(rt.ASCII("Examples: []rt.Entry{"), rt.ListOf(layout_Lines(mapped_3)), rt.ASCII("},")))
-	value_6 := layout_Line(rt.ASCII("// Serve answers requests of the runner protocol, one on each line, until the input ends."))
-	return rt.ListOf(value_6, layout_Block(rt.ASCII("func Serve(in io.Reader, out io.Writer) error {"), rt.ListOf(layout_Block(rt.ASCII("return rt.Serve(in, out, rt.Program{"), fields, rt.ASCII("})"))), rt.ASCII("}")))
+	return layout_Block(rt.Concat(title, rt.ASCII(": map[string]rt.Entry{")), rt.ListOf(layout_Lines(mapped_2)), rt.ASCII("},"))
 }

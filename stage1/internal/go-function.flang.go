@@ -6,7 +6,7 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// goFunction_Case is «Case», from function.flang:87.
+// goFunction_Case is «Case», from function.flang:94.
 func goFunction_Case(label rt.Text, parts rt.List[layout_Document]) layout_Document {
 	value := layout_Line(label)
 	return layout_Document(&layout_Document_Sequence{rt.ListOf(value, layout_Document(&layout_Document_Indented{parts}))})
@@ -42,10 +42,19 @@ func goFunction_Function(names goNames_Names, source *core_Function) rt.List[lay
 		store := layout_Lines(rt.ListOf(rt.Concat(rt.ASCII("var kept_"), name, rt.ASCII(" rt.Constant["), returned, rt.ASCII("]")), rt.ASCII("")))
 		return rt.ListOf(store, comment, layout_Block(opening, rt.ListOf(kept), rt.ASCII("}")))
 	}
+	subject := source.role
+	if subject.tag == core_Role_Catcher {
+		shape := subject.shape
+		value := goNames_DataOf(names, source.body.type_)
+		raised := goData_Construct(value, shape, rt.ListOf(rt.ASCII("rt.Caught(cause)")))
+		catch := layout_Block(rt.ASCII("if cause := recover(); cause != nil {"), rt.ListOf(layout_Line(rt.Concat(rt.ASCII("caught_0 = "), raised))), rt.ASCII("}"))
+		named := rt.Concat(rt.ASCII("func "), name, rt.ASCII("("), rt.Join(mapped, rt.ASCII(", ")), rt.ASCII(") (caught_0 "), returned, rt.ASCII(") {"))
+		return rt.ListOf(comment, layout_Block(named, body.Prepend(layout_Block(rt.ASCII("defer func() {"), rt.ListOf(catch), rt.ASCII("}()"))), rt.ASCII("}")))
+	}
 	return rt.ListOf(comment, layout_Block(opening, body, rt.ASCII("}")))
 }
 
-// goFunction_IsWorthKeeping is «Is worth keeping», from function.flang:33.
+// goFunction_IsWorthKeeping is «Is worth keeping», from function.flang:40.
 func goFunction_IsWorthKeeping(source *core_Function) bool {
 	subject := source.body.form
 	holds := !source.parameters.IsEmpty()
@@ -71,12 +80,12 @@ func goFunction_IsWorthKeeping(source *core_Function) bool {
 	return true
 }
 
-// goFunction_Operand is «Operand», from function.flang:93.
+// goFunction_Operand is «Operand», from function.flang:100.
 func goFunction_Operand(names goNames_Names, value *statements_Value) rt.Text {
 	return goPrimitives_Operand(goFunction_Value(names, value))
 }
 
-// goFunction_Statement is «Statement», from function.flang:48.
+// goFunction_Statement is «Statement», from function.flang:55.
 func goFunction_Statement(names goNames_Names, statement statements_Statement, lead rt.Text) layout_Document {
 	switch statement.(type) {
 	case *statements_Statement_Define:
@@ -180,7 +189,7 @@ func goFunction_Statement(names goNames_Names, statement statements_Statement, l
 	}
 }
 
-// goFunction_Statements is «Statements», from function.flang:42.
+// goFunction_Statements is «Statements», from function.flang:49.
 func goFunction_Statements(names goNames_Names, statements rt.List[statements_Statement]) rt.List[layout_Document] {
 	mapped := rt.Room[layout_Document](float64(statements.Len()))
 	for _, statement := range statements.Items() {
@@ -189,12 +198,12 @@ func goFunction_Statements(names goNames_Names, statements rt.List[statements_St
 	return mapped
 }
 
-// goFunction_Text is «Text», from function.flang:90.
+// goFunction_Text is «Text», from function.flang:97.
 func goFunction_Text(names goNames_Names, value *statements_Value) rt.Text {
 	return goFunction_Value(names, value).text
 }
 
-// goFunction_Texts is «Texts», from function.flang:96.
+// goFunction_Texts is «Texts», from function.flang:103.
 func goFunction_Texts(names goNames_Names, values rt.List[*statements_Value]) rt.List[rt.Text] {
 	mapped := rt.Room[rt.Text](float64(values.Len()))
 	for _, value := range values.Items() {
@@ -203,7 +212,7 @@ func goFunction_Texts(names goNames_Names, values rt.List[*statements_Value]) rt
 	return mapped
 }
 
-// goFunction_Value is «Value», from function.flang:100.
+// goFunction_Value is «Value», from function.flang:107.
 func goFunction_Value(names goNames_Names, value *statements_Value) *goPrimitives_Code {
 	subject := value.form
 	switch subject.(type) {

@@ -58,7 +58,7 @@ func goLayout_Choose(declaration *coreTypes_Declaration, isCycle bool, known *ma
 
 // goLayout_Components is «Components», from layout.flang:39.
 func goLayout_Components(declarations rt.List[*coreTypes_Declaration]) rt.List[goLayout_Component] {
-	value := sequence_NumberDeclaration(declarations)
+	value := sequence_NumberDeclaration_2(declarations)
 	table := textMap_EmptyNumber()
 	for _, one := range value.Items() {
 		table = textMap_InsertNumber(table, one.value.key, one.position)

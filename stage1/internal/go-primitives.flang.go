@@ -19,7 +19,7 @@ type goPrimitives_Code struct {
 	topics  rt.List[rt.Text]
 }
 
-// goPrimitives_Arguments is «Arguments», from primitive.flang:111.
+// goPrimitives_Arguments is «Arguments», from primitive.flang:113.
 func goPrimitives_Arguments(codes rt.List[*goPrimitives_Code]) rt.Text {
 	mapped := rt.Room[rt.Text](float64(codes.Len()))
 	for _, code := range codes.Items() {
@@ -49,7 +49,7 @@ func goPrimitives_Connect(parts rt.List[*goPrimitives_Code], sign rt.Text) *goPr
 	return &goPrimitives_Code{rt.Join(texts, rt.Concat(rt.ASCII(" "), sign, rt.ASCII(" "))), false, sign, topics}
 }
 
-// goPrimitives_GoString is «Go string», from primitive.flang:118.
+// goPrimitives_GoString is «Go string», from primitive.flang:120.
 func goPrimitives_GoString(subject *statements_Value, code *goPrimitives_Code) rt.Text {
 	subject_2 := subject.form
 	if (rt.Is[*statements_Form_Literal](subject_2)) && (rt.Is[*core_Literal_TextLiteral](subject_2.(*statements_Form_Literal).value)) {
@@ -59,7 +59,7 @@ func goPrimitives_GoString(subject *statements_Value, code *goPrimitives_Code) r
 	return rt.Concat(goPrimitives_Operand(code), rt.ASCII(".String()"))
 }
 
-// goPrimitives_IsFlat is «Is flat», from primitive.flang:125.
+// goPrimitives_IsFlat is «Is flat», from primitive.flang:127.
 func goPrimitives_IsFlat(names goNames_Names, sort coreTypes_Type) bool {
 	if rt.Is[*coreTypes_Type_Data](sort) {
 		subject := goNames_DataOf(names, sort).layout
@@ -68,7 +68,7 @@ func goPrimitives_IsFlat(names goNames_Names, sort coreTypes_Type) bool {
 	return false
 }
 
-// goPrimitives_Kind is «Kind», from primitive.flang:138.
+// goPrimitives_Kind is «Kind», from primitive.flang:140.
 func goPrimitives_Kind(sort coreTypes_Type) rt.Text {
 	switch sort.(type) {
 	case *coreTypes_Type_Number:
@@ -124,7 +124,7 @@ func goPrimitives_Link(chain goPrimitives_Chain, part *goPrimitives_Code, sign r
 	return goPrimitives_Chain{value_3, chain.topics, chain.seen}
 }
 
-// goPrimitives_Literal is «Literal», from primitive.flang:151.
+// goPrimitives_Literal is «Literal», from primitive.flang:153.
 func goPrimitives_Literal(names goNames_Names, literal core_Literal, sort coreTypes_Type) rt.Text {
 	if rt.Is[*core_Literal_NumberLiteral](literal) {
 		value := literal.(*core_Literal_NumberLiteral).value
@@ -167,7 +167,7 @@ func goPrimitives_Loose(text rt.Text) *goPrimitives_Code {
 	return &goPrimitives_Code{text, false, rt.ASCII(""), rt.List[rt.Text]{}}
 }
 
-// goPrimitives_Numeral is «Numeral», from primitive.flang:163.
+// goPrimitives_Numeral is «Numeral», from primitive.flang:165.
 func goPrimitives_Numeral(value float64) rt.Text {
 	subject := rt.NumberToText(value)
 	if (subject.String() == "0") && !rt.NumberSame(value, 0.0) {
@@ -248,6 +248,10 @@ func goPrimitives_Primitive(names goNames_Names, primitive primitives_Primitive,
 		return goPrimitives_Tight(rt.Concat(left, rt.ASCII("."), routine, rt.ASCII("("), goPrimitives_Arguments(codes.Tail()), rt.ASCII(")")))
 	case primitives_Primitive_Convert:
 		return goPrimitives_Runtime(rt.Concat(rt.ASCII("Convert["), goNames_TypeName(names, sort), rt.ASCII("]")), codes)
+	case primitives_Primitive_ToHandle:
+		return goPrimitives_Runtime(rt.Concat(rt.ASCII("ToHandle["), goNames_TypeName(names, subject.type_), rt.ASCII("]")), codes)
+	case primitives_Primitive_FromHandle:
+		return goPrimitives_Runtime(rt.Concat(rt.ASCII("FromHandle["), goNames_TypeName(names, sort), rt.ASCII("]")), codes)
 	case primitives_Primitive_Room:
 		return goPrimitives_Runtime(rt.Concat(rt.ASCII("Room["), goNames_TypeName(names, coreTypes_Element(sort)), rt.ASCII("]")), codes)
 	case primitives_Primitive_ToText, primitives_Primitive_ToWire:
@@ -263,12 +267,12 @@ func goPrimitives_Primitive(names goNames_Names, primitive primitives_Primitive,
 	}
 }
 
-// goPrimitives_Runtime is «Runtime», from primitive.flang:108.
+// goPrimitives_Runtime is «Runtime», from primitive.flang:110.
 func goPrimitives_Runtime(routine rt.Text, codes rt.List[*goPrimitives_Code]) *goPrimitives_Code {
 	return goPrimitives_Tight(rt.Concat(rt.ASCII("rt."), routine, rt.ASCII("("), goPrimitives_Arguments(codes), rt.ASCII(")")))
 }
 
-// goPrimitives_Sign is «Sign», from primitive.flang:128.
+// goPrimitives_Sign is «Sign», from primitive.flang:130.
 func goPrimitives_Sign(operator operator_Order) rt.Text {
 	switch operator {
 	case operator_Order_Less:
@@ -295,7 +299,7 @@ func goPrimitives_Topic(part *goPrimitives_Code, sign rt.Text) rt.Text {
 	return part.text
 }
 
-// goPrimitives_Variable is «Variable», from primitive.flang:115.
+// goPrimitives_Variable is «Variable», from primitive.flang:117.
 func goPrimitives_Variable(value *statements_Value, text rt.Text) rt.Text {
 	subject := value.form
 	if rt.Is[*statements_Form_Literal](subject) {

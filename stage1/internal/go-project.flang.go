@@ -11,82 +11,75 @@ type goProject_Piece struct {
 	parts rt.List[layout_Document]
 }
 
-type goProject_Project struct {
-	files       rt.List[span_File]
-	diagnostics rt.List[*span_Diagnostic]
-}
-
-type goProject_Runtime struct {
-	tag   int32
-	files rt.List[span_File]
-	path  rt.Text
-}
-
-const (
-	goProject_Runtime_Copied = iota
-	goProject_Runtime_Imported
-)
-
-type goProject_Settings struct {
-	package_   rt.Text
-	modulePath rt.Text
-	runtime    goProject_Runtime
-	maxSteps   float64
-	maxDepth   float64
-}
-
-// goProject_ComparePieces is «Compare pieces», from project.flang:108.
+// goProject_ComparePieces is «Compare pieces», from project.flang:85.
 func goProject_ComparePieces(left goProject_Piece, right goProject_Piece) float64 {
 	return text_Compare(left.name, right.name)
 }
 
-// goProject_Emit is «Emit», from project.flang:46.
-func goProject_Emit(source *program_Program, chosen loweringOptions_Options, wanted *goProject_Settings) goProject_Project {
-	whole := lower_Lower(source, chosen)
-	program := whole.program
-	diagnostics := whole.diagnostics
-	if span_HasErrors(diagnostics) {
-		return goProject_Project{rt.List[span_File]{}, diagnostics}
+// goProject_Copies is «Copies», from project.flang:120.
+func goProject_Copies(settings *project_Settings, folder rt.Text, files rt.List[span_File]) rt.List[span_File] {
+	own := escape_Quote(rt.Concat(settings.modulePath, rt.ASCII("/internal/rt")))
+	mapped := rt.Room[span_File](float64(files.Len()))
+	for _, file := range files.Items() {
+		text := rt.Join(rt.Split(file.text, rt.ASCII("\"flang/runtime/go/rt\"")), own)
+		mapped = mapped.Push(span_File{rt.Concat(rt.ASCII("internal/"), folder, rt.ASCII("/"), file.path), rt.Concat(goProject_Notice(), rt.ASCII("\n\n"), text)})
 	}
-	title := maybe_OrElseString(sequence_LastString(program.modules), rt.ASCII(""))
-	settings := goProject_WithDefaults(wanted, title)
-	names := goNames_NameAll(program)
-	limits := goAPI_Limits{settings.maxSteps, settings.maxDepth}
-	about := rt.ListOf(rt.Concat(rt.ASCII("// Package "), settings.package_, rt.Counted(" is the flang module «", 22), escape_Escape(title), rt.Counted("».", 2)))
-	var chosen_2 rt.List[span_File]
-	if chosen.withApi {
-		chosen_2 = rt.ListOf(goProject_Source(settings, rt.ASCII("api.go"), about, rt.List[rt.Text]{}, goAPI_API(program, names, limits)))
-	} else {
-		chosen_2 = rt.List[span_File]{}
-	}
-	var chosen_3 rt.List[span_File]
-	if chosen.withRunner {
-		chosen_3 = rt.ListOf(goProject_Source(settings, rt.ASCII("runner.go"), rt.List[rt.Text]{}, rt.ListOf(rt.ASCII("io")), goAPI_Runner(program, names, limits)))
-	} else {
-		chosen_3 = rt.List[span_File]{}
-	}
-	value := goProject_ModuleFiles(settings, program, names)
-	files := sequence_FlattenFile(rt.ListOf(chosen_2, chosen_3, value, goProject_Surroundings(settings, chosen.withRunner)))
-	return goProject_Project{files, diagnostics}
+	return mapped
 }
 
-// goProject_FileUnder is «File under», from project.flang:102.
+// goProject_FileUnder is «File under», from project.flang:79.
 func goProject_FileUnder(table *map_MapOfNumberAndListPiece, owner float64, piece goProject_Piece) *map_MapOfNumberAndListPiece {
 	value := numberMap_FindListPiece(table, owner)
 	earlier := maybe_OrElseListPiece(value, rt.List[goProject_Piece]{})
 	return numberMap_InsertListPiece(table, owner, earlier.Add(piece))
 }
 
-// goProject_Main is «Main», from project.flang:140.
-func goProject_Main(settings *goProject_Settings) span_File {
+// goProject_Files is «Files», from project.flang:28.
+func goProject_Files(program *core_Program, chosen *loweringOptions_Options, wanted *project_Settings) rt.List[span_File] {
+	title := maybe_OrElseString(sequence_LastString(program.modules), rt.ASCII(""))
+	settings := goProject_WithDefaults(wanted, title)
+	names := goNames_NameAll(program)
+	limits := goAPI_Limits{settings.maxSteps, settings.maxDepth}
+	about := rt.ListOf(rt.Concat(rt.ASCII("// Package "), settings.package_, rt.Counted(" is the flang module «", 22), escape_Escape(title), rt.Counted("».", 2)))
+	var apiFile rt.List[span_File]
+	if !chosen.withApi {
+		apiFile = rt.List[span_File]{}
+	} else {
+		apiFile = rt.ListOf(goProject_Source(settings, rt.ASCII("api.go"), about, rt.List[rt.Text]{}, goAPI_API(program, names, limits)))
+	}
+	var runnerFile rt.List[span_File]
+	if !chosen.withRunner {
+		runnerFile = rt.List[span_File]{}
+	} else {
+		runnerFile = rt.ListOf(goProject_Source(settings, rt.ASCII("runner.go"), rt.List[rt.Text]{}, rt.ListOf(rt.ASCII("io")), goAPI_Runner(program, names, limits)))
+	}
+	value := goProject_ModuleFiles(settings, program, names)
+	return sequence_FlattenFile(rt.ListOf(apiFile, runnerFile, value, goProject_Surroundings(settings, chosen.withRunner, !program.services.IsEmpty())))
+}
+
+// goProject_Main is «Main», from project.flang:128.
+func goProject_Main(settings *project_Settings, hasServices bool) span_File {
+	var folder rt.Text
+	if hasServices {
+		folder = rt.ASCII("/internal/host")
+	} else {
+		folder = rt.ASCII("/internal/rt")
+	}
+	var call rt.Text
+	if hasServices {
+		call = rt.ASCII("host.Main(program.Program())")
+	} else {
+		call = rt.ASCII("rt.Main(program.Serve)")
+	}
 	value := goProject_Notice()
 	value_2 := rt.Concat(rt.ASCII("import program "), escape_Quote(settings.modulePath))
-	lines := rt.ListOf(value, rt.ASCII(""), rt.ASCII("// Runner answers requests of the runner protocol on standard input."), rt.ASCII("package main"), rt.ASCII(""), value_2, rt.Concat(rt.ASCII("import "), escape_Quote(rt.Concat(settings.modulePath, rt.ASCII("/internal/rt")))), rt.ASCII(""), rt.ASCII("func main() { rt.Main(program.Serve) }"))
+	value_3 := rt.Concat(rt.ASCII("import "), escape_Quote(rt.Concat(settings.modulePath, folder)))
+	lines := rt.ListOf(value, rt.ASCII(""), rt.ASCII("// Runner answers requests of the runner protocol on standard input."), rt.ASCII("package main"), rt.ASCII(""), value_2, value_3, rt.ASCII(""), rt.Concat(rt.ASCII("func main() { "), call, rt.ASCII(" }")))
 	return span_File{rt.ASCII("cmd/runner/main.go"), layout_Print(rt.ListOf(layout_Lines(lines)), rt.ASCII("\t"))}
 }
 
-// goProject_ModuleFiles is «Module files», from project.flang:82.
-func goProject_ModuleFiles(settings *goProject_Settings, program *core_Program, names goNames_Names) rt.List[span_File] {
+// goProject_ModuleFiles is «Module files», from project.flang:59.
+func goProject_ModuleFiles(settings *project_Settings, program *core_Program, names goNames_Names) rt.List[span_File] {
 	table := numberMap_EmptyListPiece()
 	for _, declaration := range program.declarations.Items() {
 		held := goNames_DataOf(names, coreTypes_TypeOf(declaration))
@@ -119,19 +112,19 @@ func goProject_ModuleFiles(settings *goProject_Settings, program *core_Program, 
 	return mapped_2
 }
 
-// goProject_Notice is «Notice», from project.flang:111.
+// goProject_Notice is «Notice», from project.flang:88.
 func goProject_Notice() rt.Text {
 	return rt.ASCII("// Code generated by `flang emit --target go`. DO NOT EDIT.")
 }
 
-// goProject_Source is «Source», from project.flang:114.
-func goProject_Source(settings *goProject_Settings, path rt.Text, about rt.List[rt.Text], imports rt.List[rt.Text], parts rt.List[layout_Document]) span_File {
+// goProject_Source is «Source», from project.flang:91.
+func goProject_Source(settings *project_Settings, path rt.Text, about rt.List[rt.Text], imports rt.List[rt.Text], parts rt.List[layout_Document]) span_File {
 	subject := settings.runtime
 	var chosen rt.Text
-	if subject.tag == goProject_Runtime_Copied {
+	if rt.Is[*project_Runtime_Copied](subject) {
 		chosen = rt.Concat(settings.modulePath, rt.ASCII("/internal/rt"))
 	} else {
-		imported := subject.path
+		imported := subject.(*project_Runtime_Imported).path
 		chosen = imported
 	}
 	value := rt.ListOf(goProject_Notice(), rt.ASCII(""))
@@ -144,30 +137,34 @@ func goProject_Source(settings *goProject_Settings, path rt.Text, about rt.List[
 	return span_File{path, layout_Print(parts.Prepend(layout_Lines(lines)), rt.ASCII("\t"))}
 }
 
-// goProject_Surroundings is «Surroundings», from project.flang:128.
-func goProject_Surroundings(settings *goProject_Settings, withRunner bool) rt.List[span_File] {
+// goProject_Surroundings is «Surroundings», from project.flang:105.
+func goProject_Surroundings(settings *project_Settings, withRunner bool, hasServices bool) rt.List[span_File] {
 	subject := settings.runtime
-	if subject.tag == goProject_Runtime_Imported {
+	if rt.Is[*project_Runtime_Imported](subject) {
 		return rt.List[span_File]{}
 	}
-	files := subject.files
+	files := subject.(*project_Runtime_Copied).files
+	host := subject.(*project_Runtime_Copied).host
 	text := rt.Concat(goProject_Notice(), rt.ASCII("\n\nmodule "), settings.modulePath, rt.ASCII("\n\ngo 1.24\n"))
-	manifest := span_File{rt.ASCII("go.mod"), text}
-	mapped := rt.Room[span_File](float64(files.Len()))
-	for _, file := range files.Items() {
-		mapped = mapped.Push(span_File{rt.Concat(rt.ASCII("internal/rt/"), file.path), rt.Concat(goProject_Notice(), rt.ASCII("\n\n"), file.text)})
-	}
+	value := goProject_Copies(settings, rt.ASCII("rt"), files)
 	var chosen rt.List[span_File]
-	if withRunner {
-		chosen = mapped.Add(goProject_Main(settings))
+	if withRunner && hasServices {
+		chosen = host
 	} else {
-		chosen = mapped
+		chosen = rt.List[span_File]{}
 	}
-	return chosen.Prepend(manifest)
+	value_2 := goProject_Copies(settings, rt.ASCII("host"), chosen)
+	var chosen_2 rt.List[span_File]
+	if withRunner {
+		chosen_2 = rt.ListOf(goProject_Main(settings, hasServices))
+	} else {
+		chosen_2 = rt.List[span_File]{}
+	}
+	return sequence_FlattenFile(rt.ListOf(rt.ListOf(span_File{rt.ASCII("go.mod"), text}), value, value_2, chosen_2))
 }
 
-// goProject_WithDefaults is «With defaults», from project.flang:70.
-func goProject_WithDefaults(settings *goProject_Settings, title rt.Text) *goProject_Settings {
+// goProject_WithDefaults is «With defaults», from project.flang:47.
+func goProject_WithDefaults(settings *project_Settings, title rt.Text) *project_Settings {
 	derived := naming_Lower(title, rt.ASCII(""))
 	special := rt.ListOf(rt.ASCII("main"), rt.ASCII("init"), rt.ASCII("documentation"), rt.ASCII("internal"), rt.ASCII("vendor"))
 	isTaken := goNames_IsKeyword(derived) || flang_MemberListString(special, derived)
@@ -185,5 +182,5 @@ func goProject_WithDefaults(settings *goProject_Settings, title rt.Text) *goProj
 	} else {
 		modulePath = settings.modulePath
 	}
-	return &goProject_Settings{package_, modulePath, settings.runtime, settings.maxSteps, settings.maxDepth}
+	return &project_Settings{settings.target, package_, modulePath, settings.runtime, settings.maxSteps, settings.maxDepth}
 }

@@ -24,27 +24,32 @@ type goPublicTypes_Public struct {
 	exported     *map_MapOfStringAndExported
 }
 
-// goPublicTypes_Bare is «Bare», from public.flang:264.
+// goPublicTypes_Bare is «Bare», from public.flang:287.
 func goPublicTypes_Bare(held goNames_Data, shape *coreTypes_Shape) rt.Text {
 	return goData_Construct(held, shape.key, rt.List[rt.Text]{})
 }
 
-// goPublicTypes_Declare is «Declare», from public.flang:127.
+// goPublicTypes_Declare is «Declare», from public.flang:129.
 func goPublicTypes_Declare(public goPublicTypes_Public, declaration *coreTypes_Declaration) rt.List[layout_Document] {
 	sort := coreTypes_TypeOf(declaration)
 	held := goNames_DataOf(public.names, sort)
 	own := goPublicTypes_ExportedAs(public, declaration.key)
 	subject := declaration.origin
 	var chosen goPublicTypes_Parts
-	if rt.Is[*coreTypes_Origin_Optional](subject) {
+	switch subject.(type) {
+	case *coreTypes_Origin_Optional:
 		inner := subject.(*coreTypes_Origin_Optional).inner
 		chosen = goPublicTypes_Optional(public, held, inner)
-	} else if rt.Is[*coreTypes_Origin_Closures](subject) {
+	case *coreTypes_Origin_Closures:
 		chosen = goPublicTypes_Handle(public, held, own)
-	} else if declaration.isRecord {
-		chosen = goPublicTypes_Record(public, held, own)
-	} else {
-		chosen = goPublicTypes_Sum(public, held, own)
+	case *coreTypes_Origin_Boxes:
+		chosen = goPublicTypes_Wildcard(public, held, own)
+	default:
+		if declaration.isRecord {
+			chosen = goPublicTypes_Record(public, held, own)
+		} else {
+			chosen = goPublicTypes_Sum(public, held, own)
+		}
 	}
 	outer := goPublicTypes_TypeName(public, sort)
 	inner_2 := goNames_TypeName(public.names, sort)
@@ -55,14 +60,14 @@ func goPublicTypes_Declare(public goPublicTypes_Public, declaration *coreTypes_D
 	return sequence_ConcatDocument(chosen.declared, rt.ListOf(value, value_2, value_3, layout_Line(rt.ASCII(""))))
 }
 
-// goPublicTypes_ExportedAs is «Exported as», from public.flang:77.
+// goPublicTypes_ExportedAs is «Exported as», from public.flang:79.
 func goPublicTypes_ExportedAs(public goPublicTypes_Public, key rt.Text) goPublicTypes_Exported {
 	value := sequence_PresentExported(rt.ListOf(textMap_FindExported(public.exported, key)))
-	rt.Need(!value.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "public.flang:78:3 head")
+	rt.Need(!value.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "public.flang:80:3 head")
 	return value.Head()
 }
 
-// goPublicTypes_FieldNames is «Field names», from public.flang:231.
+// goPublicTypes_FieldNames is «Field names», from public.flang:254.
 func goPublicTypes_FieldNames(shape *coreTypes_Shape) rt.List[rt.Text] {
 	value := textMap_EmptyNumber()
 	items := shape.fields
@@ -73,7 +78,7 @@ func goPublicTypes_FieldNames(shape *coreTypes_Shape) rt.List[rt.Text] {
 	return naming_Distinct(value, mapped).name
 }
 
-// goPublicTypes_Handle is «Handle», from public.flang:171.
+// goPublicTypes_Handle is «Handle», from public.flang:174.
 func goPublicTypes_Handle(public goPublicTypes_Public, held goNames_Data, own goPublicTypes_Exported) goPublicTypes_Parts {
 	sort := coreTypes_TypeOf(held.declaration)
 	fields := layout_Lines(rt.ListOf(rt.Concat(rt.ASCII("value "), goNames_TypeName(public.names, sort)), rt.ASCII("valid bool")))
@@ -97,7 +102,7 @@ func goPublicTypes_Handle(public goPublicTypes_Public, held goNames_Data, own go
 	return goPublicTypes_Parts{value_5, value_6, rt.ListOf(layout_Line(rt.Concat(rt.ASCII("return "), own.name, rt.ASCII("{value, true}"))))}
 }
 
-// goPublicTypes_Inward is «Inward», from public.flang:95.
+// goPublicTypes_Inward is «Inward», from public.flang:97.
 func goPublicTypes_Inward(public goPublicTypes_Public, sort coreTypes_Type, code rt.Text, depth rt.Text) rt.Text {
 	switch sort.(type) {
 	case *coreTypes_Type_Text:
@@ -164,7 +169,7 @@ func goPublicTypes_NamePublic(names goNames_Names, all rt.List[*coreTypes_Declar
 	return goPublicTypes_Public{names, declarations, soFar.name}
 }
 
-// goPublicTypes_Optional is «Optional», from public.flang:150.
+// goPublicTypes_Optional is «Optional», from public.flang:153.
 func goPublicTypes_Optional(public goPublicTypes_Public, held goNames_Data, inner coreTypes_Type) goPublicTypes_Parts {
 	outer := rt.Concat(rt.ASCII("Optional["), goPublicTypes_TypeName(public, inner), rt.ASCII("]"))
 	converted := goPublicTypes_Inward(public, inner, rt.ASCII("value.Value"), rt.ASCII("depth+1"))
@@ -179,7 +184,7 @@ func goPublicTypes_Optional(public goPublicTypes_Public, held goNames_Data, inne
 	return goPublicTypes_Parts{rt.List[layout_Document]{}, value_4, rt.ListOf(value_6, layout_Line(rt.Concat(rt.ASCII("return "), outer, rt.ASCII("{Null: "), goData_Is(held, rt.ASCII("value"), rt.ASCII("null")), rt.ASCII("}"))))}
 }
 
-// goPublicTypes_Outward is «Outward», from public.flang:108.
+// goPublicTypes_Outward is «Outward», from public.flang:110.
 func goPublicTypes_Outward(public goPublicTypes_Public, sort coreTypes_Type, code rt.Text, depth rt.Text) rt.Text {
 	switch sort.(type) {
 	case *coreTypes_Type_Text:
@@ -198,7 +203,7 @@ func goPublicTypes_Outward(public goPublicTypes_Public, sort coreTypes_Type, cod
 	}
 }
 
-// goPublicTypes_Positions is «Positions», from public.flang:60.
+// goPublicTypes_Positions is «Positions», from public.flang:61.
 func goPublicTypes_Positions(positions *map_MapOfStringAndNumber, subjects rt.List[coreTypes_Type]) rt.List[float64] {
 	mapped := rt.Room[maybe_MaybeOfNumber](float64(subjects.Len()))
 	for _, sort := range subjects.Items() {
@@ -209,16 +214,21 @@ func goPublicTypes_Positions(positions *map_MapOfStringAndNumber, subjects rt.Li
 
 // goPublicTypes_Reached is «Reached», from public.flang:49.
 func goPublicTypes_Reached(all rt.List[*coreTypes_Declaration], roots rt.List[coreTypes_Type]) rt.List[*coreTypes_Declaration] {
-	value := sequence_NumberDeclaration(all)
+	value := sequence_NumberDeclaration_2(all)
 	table := textMap_EmptyNumber()
 	for _, one := range value.Items() {
 		table = textMap_InsertNumber(table, one.value.key, one.position)
 	}
 	mapped := rt.Room[rt.List[float64]](float64(all.Len()))
 	for _, one_2 := range all.Items() {
-		var shapes rt.List[*coreTypes_Shape]
 		subject := one_2.origin
-		if rt.Is[*coreTypes_Origin_Closures](subject) {
+		holds := rt.Is[*coreTypes_Origin_Closures](subject)
+		if !holds {
+			subject_2 := one_2.origin
+			holds = rt.Is[*coreTypes_Origin_Boxes](subject_2)
+		}
+		var shapes rt.List[*coreTypes_Shape]
+		if holds {
 			shapes = rt.List[*coreTypes_Shape]{}
 		} else {
 			shapes = one_2.shapes
@@ -238,16 +248,16 @@ func goPublicTypes_Reached(all rt.List[*coreTypes_Declaration], roots rt.List[co
 	items_2 := graph_Reachable(mapped, goPublicTypes_Positions(table, roots))
 	mapped_4 := rt.Room[*coreTypes_Declaration](float64(items_2.Len()))
 	for _, position := range items_2.Items() {
-		all.NeedItem(position, 1.0, "public.flang:58:93 item")
+		all.NeedItem(position, 1.0, "public.flang:59:93 item")
 		mapped_4 = mapped_4.Push(all.Item(position, 1.0))
 	}
 	return mapped_4
 }
 
-// goPublicTypes_Record is «Record», from public.flang:196.
+// goPublicTypes_Record is «Record», from public.flang:219.
 func goPublicTypes_Record(public goPublicTypes_Public, held goNames_Data, own goPublicTypes_Exported) goPublicTypes_Parts {
 	value := held.declaration.shapes
-	rt.Need(!value.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "public.flang:199:20 head")
+	rt.Need(!value.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "public.flang:222:20 head")
 	shape := value.Head()
 	var need rt.List[rt.Text]
 	if own.isPointer {
@@ -266,12 +276,12 @@ func goPublicTypes_Record(public goPublicTypes_Public, held goNames_Data, own go
 	return goPublicTypes_Parts{value_2, value_3, rt.ListOf(layout_Line(rt.Concat(rt.ASCII("return "), chosen, goPublicTypes_ShapeOutward(public, held, shape, own.name))))}
 }
 
-// goPublicTypes_ReturnIf is «Return if», from public.flang:260.
+// goPublicTypes_ReturnIf is «Return if», from public.flang:283.
 func goPublicTypes_ReturnIf(condition rt.Text, value rt.Text) layout_Document {
 	return layout_Block(rt.Concat(rt.ASCII("if "), condition, rt.ASCII(" {")), rt.ListOf(layout_Line(rt.Concat(rt.ASCII("return "), value))), rt.ASCII("}"))
 }
 
-// goPublicTypes_ShapeInward is «Shape inward», from public.flang:245.
+// goPublicTypes_ShapeInward is «Shape inward», from public.flang:268.
 func goPublicTypes_ShapeInward(public goPublicTypes_Public, held goNames_Data, shape *coreTypes_Shape, subject rt.Text) rt.Text {
 	items := sequence_ZipStringField(goPublicTypes_FieldNames(shape), shape.fields)
 	mapped := rt.Room[rt.Text](float64(items.Len()))
@@ -281,7 +291,7 @@ func goPublicTypes_ShapeInward(public goPublicTypes_Public, held goNames_Data, s
 	return goData_Construct(held, shape.key, mapped)
 }
 
-// goPublicTypes_ShapeNames is «Shape names», from public.flang:67.
+// goPublicTypes_ShapeNames is «Shape names», from public.flang:68.
 func goPublicTypes_ShapeNames(declaration *coreTypes_Declaration) rt.List[rt.Text] {
 	subject := declaration.origin
 	holds := rt.Is[*coreTypes_Origin_Declared](subject)
@@ -305,10 +315,13 @@ func goPublicTypes_ShapeNames(declaration *coreTypes_Declaration) rt.List[rt.Tex
 		}
 		return mapped_2
 	}
+	if rt.Is[*coreTypes_Origin_Boxes](subject) {
+		return rt.ListOf(rt.ASCII("WildcardOf"))
+	}
 	return rt.List[rt.Text]{}
 }
 
-// goPublicTypes_ShapeOutward is «Shape outward», from public.flang:252.
+// goPublicTypes_ShapeOutward is «Shape outward», from public.flang:275.
 func goPublicTypes_ShapeOutward(public goPublicTypes_Public, held goNames_Data, shape *coreTypes_Shape, name rt.Text) rt.Text {
 	items := sequence_NumberField(shape.fields)
 	mapped := rt.Room[rt.Text](float64(items.Len()))
@@ -319,7 +332,7 @@ func goPublicTypes_ShapeOutward(public goPublicTypes_Public, held goNames_Data, 
 	return rt.Concat(name, rt.ASCII("{"), rt.Join(mapped, rt.ASCII(", ")), rt.ASCII("}"))
 }
 
-// goPublicTypes_Struct is «Struct», from public.flang:234.
+// goPublicTypes_Struct is «Struct», from public.flang:257.
 func goPublicTypes_Struct(public goPublicTypes_Public, name rt.Text, meaning rt.Text, shape *coreTypes_Shape) rt.List[layout_Document] {
 	items := sequence_ZipStringField(goPublicTypes_FieldNames(shape), shape.fields)
 	mapped := rt.Room[rt.Text](float64(items.Len()))
@@ -331,7 +344,7 @@ func goPublicTypes_Struct(public goPublicTypes_Public, name rt.Text, meaning rt.
 	return rt.ListOf(value, value_2, layout_Line(rt.ASCII("")))
 }
 
-// goPublicTypes_Sum is «Sum», from public.flang:208.
+// goPublicTypes_Sum is «Sum», from public.flang:231.
 func goPublicTypes_Sum(public goPublicTypes_Public, held goNames_Data, own goPublicTypes_Exported) goPublicTypes_Parts {
 	shapes := sequence_ZipShapeString(held.declaration.shapes, own.shapes)
 	mapped := rt.Room[rt.List[layout_Document]](float64(shapes.Len()))
@@ -366,7 +379,7 @@ func goPublicTypes_Sum(public goPublicTypes_Public, held goNames_Data, own goPub
 	return goPublicTypes_Parts{all, mapped_2.Add(layout_Line(refusal)), mapped_3}
 }
 
-// goPublicTypes_TypeName is «Type name», from public.flang:80.
+// goPublicTypes_TypeName is «Type name», from public.flang:82.
 func goPublicTypes_TypeName(public goPublicTypes_Public, sort coreTypes_Type) rt.Text {
 	switch sort.(type) {
 	case *coreTypes_Type_Text:
@@ -393,4 +406,17 @@ func goPublicTypes_TypeName(public goPublicTypes_Public, sort coreTypes_Type) rt
 		}
 		return goNames_TypeName(public.names, sort)
 	}
+}
+
+// goPublicTypes_Wildcard is «Wildcard», from public.flang:199.
+func goPublicTypes_Wildcard(public goPublicTypes_Public, held goNames_Data, own goPublicTypes_Exported) goPublicTypes_Parts {
+	inner := goNames_TypeName(public.names, coreTypes_Wildcard())
+	key := coreTypes_Key(coreTypes_Type(&coreTypes_Type_Wire{}))
+	boxed := goData_Construct(held, key, rt.ListOf(rt.ASCII("rt.WireFromGo(value, 0)")))
+	value := own.shapes
+	rt.Need(!value.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "public.flang:205:20 head")
+	maker := value.Head()
+	value_2 := rt.ListOf(layout_Lines(rt.ListOf(rt.Concat(rt.ASCII("// "), own.name, rt.ASCII(" holds a value of any type.")), rt.Concat(rt.ASCII("type "), own.name, rt.ASCII(" struct {")), rt.Concat(rt.ASCII("\tvalue "), inner), rt.ASCII("\tvalid bool"), rt.ASCII("}"), rt.ASCII(""), rt.Concat(rt.ASCII("// "), maker, rt.ASCII(" wraps a value such as encoding/json decodes to.")), rt.Concat(rt.ASCII("func "), maker, rt.ASCII("(value any) (result "), own.name, rt.ASCII(", err error) {")), rt.ASCII("\tdefer rt.Recover(&err)"), rt.Concat(rt.ASCII("\treturn "), own.name, rt.ASCII("{"), boxed, rt.ASCII(", true}, nil")), rt.ASCII("}"), rt.ASCII(""))))
+	value_3 := rt.ListOf(layout_Lines(rt.ListOf(rt.Concat(rt.ASCII("rt.Need(value.valid, \"FLANG_TYPE\", \"a "), own.name, rt.ASCII(" is not set\", \"\")")), rt.ASCII("return value.value"))))
+	return goPublicTypes_Parts{value_2, value_3, rt.ListOf(layout_Line(rt.Concat(rt.ASCII("return "), own.name, rt.ASCII("{value, true}"))))}
 }

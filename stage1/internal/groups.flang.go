@@ -10,6 +10,7 @@ type groups_Group struct {
 	root        float64
 	members     rt.List[float64]
 	names       linked_Names
+	written     linked_Names
 	diagnostics rt.List[*span_Diagnostic]
 }
 
@@ -19,7 +20,7 @@ type groups_Member struct {
 	offered rt.List[*symbols_Symbol]
 }
 
-// groups_Duplicate is «Duplicate», from group.flang:64.
+// groups_Duplicate is «Duplicate», from group.flang:79.
 func groups_Duplicate(later *symbols_Symbol, earlier *symbols_Symbol) *span_Diagnostic {
 	whole := earlier.name.span
 	file := whole.file
@@ -30,47 +31,73 @@ func groups_Duplicate(later *symbols_Symbol, earlier *symbols_Symbol) *span_Diag
 	return span_WithHint(span_Error(rt.ASCII("FLANG_DUPLICATE_NAME"), later.name.span, message), hint)
 }
 
-// groups_GroupFrom is «Group from», from group.flang:39.
-func groups_GroupFrom(all rt.List[groups_Member], imports rt.List[rt.List[float64]], root float64) groups_Group {
+// groups_GroupFrom is «Group from», from group.flang:43.
+func groups_GroupFrom(all rt.List[groups_Member], imports rt.List[rt.List[float64]], root float64) *groups_Group {
 	members := graph_Reachable(imports, rt.ListOf(root))
 	mapped := rt.Room[rt.List[*load_Edge]](float64(members.Len()))
 	for _, id := range members.Items() {
-		all.NeedItem(id, 1.0, "group.flang:43:79 item")
+		all.NeedItem(id, 1.0, "group.flang:47:79 item")
 		mapped = mapped.Push(groups_PlainEdges(all.Item(id, 1.0)))
 	}
-	edges := sequence_FlattenEdge(mapped)
+	edges := sequence_FlattenEdge_2(mapped)
 	mapped_2 := rt.Room[rt.List[*symbols_Symbol]](float64(edges.Len()))
 	for _, edge := range edges.Items() {
 		value := edge.target
-		all.NeedItem(value, 1.0, "group.flang:45:27 item")
+		all.NeedItem(value, 1.0, "group.flang:49:27 item")
 		mapped_2 = mapped_2.Push(symbols_Select(all.Item(value, 1.0).offered, edge.import_.selected))
 	}
-	imported := sequence_FlattenSymbol(mapped_2)
-	all.NeedItem(root, 1.0, "group.flang:47:23 item")
-	offered := all.Item(root, 1.0).offered
-	var rivals rt.List[*symbols_Symbol]
-	if rt.NumberSame(root, float64(all.Len())) {
-		rivals = sequence_ConcatSymbol(imported, offered)
-	} else {
-		rivals = imported
-	}
-	value_2 := symbols_Clashes(rivals)
-	kept := rt.List[sequence_PairOfSymbolAndSymbol]{}
-	for _, clash := range value_2.Items() {
-		if !(clash.left.name.span.file.String() == clash.right.name.span.file.String()) {
-			kept = kept.Push(clash)
+	selected := sequence_FlattenSymbol(mapped_2)
+	all.NeedItem(root, 1.0, "group.flang:51:23 item")
+	ofRoot := all.Item(root, 1.0).offered
+	value_2 := sequence_ConcatSymbol(ofRoot, selected)
+	kept := rt.List[*symbols_Symbol]{}
+	for _, symbol := range value_2.Items() {
+		if groups_IsBundled(symbol) {
+			kept = kept.Push(symbol)
 		}
 	}
-	value_3 := symbols_Table(sequence_ConcatSymbol(offered, imported))
-	mapped_3 := rt.Room[*span_Diagnostic](float64(kept.Len()))
-	for _, clash_2 := range kept.Items() {
+	kept_2 := rt.List[*symbols_Symbol]{}
+	for _, symbol_2 := range selected.Items() {
+		if !groups_IsBundled(symbol_2) {
+			kept_2 = kept_2.Push(symbol_2)
+		}
+	}
+	kept_3 := rt.List[*symbols_Symbol]{}
+	for _, symbol_3 := range ofRoot.Items() {
+		if !groups_IsBundled(symbol_3) {
+			kept_3 = kept_3.Push(symbol_3)
+		}
+	}
+	declared := sequence_ConcatSymbol(kept_3, kept_2)
+	written := symbols_Table(declared)
+	var rivals rt.List[*symbols_Symbol]
+	if rt.NumberSame(root, float64(all.Len())) {
+		rivals = sequence_ConcatSymbol(kept_2, kept_3)
+	} else {
+		rivals = kept_2
+	}
+	value_3 := symbols_Clashes(rivals)
+	kept_4 := rt.List[sequence_PairOfSymbolAndSymbol]{}
+	for _, clash := range value_3.Items() {
+		if !(clash.left.name.span.file.String() == clash.right.name.span.file.String()) {
+			kept_4 = kept_4.Push(clash)
+		}
+	}
+	var chosen linked_Names
+	if kept.IsEmpty() {
+		chosen = written
+	} else {
+		chosen = symbols_Table(sequence_ConcatSymbol(kept, declared))
+	}
+	mapped_3 := rt.Room[*span_Diagnostic](float64(kept_4.Len()))
+	for _, clash_2 := range kept_4.Items() {
 		mapped_3 = mapped_3.Push(groups_Duplicate(clash_2.left, clash_2.right))
 	}
-	return groups_Group{root, members, value_3, mapped_3}
+	return &groups_Group{root, members, chosen, written, mapped_3}
 }
 
-// groups_Groups is «Groups», from group.flang:29.
-func groups_Groups(members rt.List[groups_Member]) rt.List[groups_Group] {
+// groups_Groups is «Groups», from group.flang:33.
+func groups_Groups(members rt.List[groups_Member]) rt.List[*groups_Group] {
 	mapped := rt.Room[rt.List[float64]](float64(members.Len()))
 	for _, member := range members.Items() {
 		items := groups_PlainEdges(member)
@@ -93,14 +120,19 @@ func groups_Groups(members rt.List[groups_Member]) rt.List[groups_Group] {
 		found = more
 	}
 	items_2 := numberMap_KeysBoolean(found)
-	mapped_3 := rt.Room[groups_Group](float64(items_2.Len()))
+	mapped_3 := rt.Room[*groups_Group](float64(items_2.Len()))
 	for _, root := range items_2.Items() {
 		mapped_3 = mapped_3.Push(groups_GroupFrom(members, mapped, root))
 	}
 	return mapped_3
 }
 
-// groups_PlainEdges is «Plain edges», from group.flang:59.
+// groups_IsBundled is «Is bundled», from group.flang:69.
+func groups_IsBundled(symbol *symbols_Symbol) bool {
+	return path_IsBundled(symbol.name.span.file)
+}
+
+// groups_PlainEdges is «Plain edges», from group.flang:74.
 func groups_PlainEdges(member groups_Member) rt.List[*load_Edge] {
 	kept := rt.List[*load_Edge]{}
 	for _, edge := range member.unit.edges.Items() {

@@ -130,7 +130,7 @@ func growth_Endless(generics rt.List[growth_Generic]) rt.List[*span_Diagnostic] 
 			all.NeedItem(node_2, 1.0, "growth.flang:69:70 item")
 			mapped_3 = mapped_3.Push(all.Item(node_2, 1.0))
 		}
-		outgoing_2 := sequence_FlattenEdge_2(mapped_3)
+		outgoing_2 := sequence_FlattenEdge(mapped_3)
 		kept := rt.List[growth_Edge]{}
 		for _, edge_2 := range outgoing_2.Items() {
 			if edge_2.isGrowing && numberMap_HasBoolean(table, edge_2.target) {

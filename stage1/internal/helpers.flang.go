@@ -19,9 +19,19 @@ const (
 	flang_FunctionFromFailureAndFailureToNumber_CompareFailures flang_FunctionFromFailureAndFailureToNumber = iota
 )
 
-type flang_FunctionFromListAnswerToResponse struct {
+type flang_FunctionFromListAnswerToResponse interface{ is_flang_FunctionFromListAnswerToResponse() }
+
+type flang_FunctionFromListAnswerToResponse_CarryOn struct {
+	paused tokensTask_Paused
+}
+
+func (*flang_FunctionFromListAnswerToResponse_CarryOn) is_flang_FunctionFromListAnswerToResponse() {}
+
+type flang_FunctionFromListAnswerToResponse_Advance struct {
 	before *compiler_Session
 }
+
+func (*flang_FunctionFromListAnswerToResponse_Advance) is_flang_FunctionFromListAnswerToResponse() {}
 
 type flang_FunctionFromNumberAndNumberToNumber int32
 
@@ -71,6 +81,7 @@ type flang_FunctionFromStringToString int32
 
 const (
 	flang_FunctionFromStringToString_LocalName flang_FunctionFromStringToString = iota
+	flang_FunctionFromStringToString_Spell
 )
 
 // flang_ApplyFunctionFromDiagnosticAndDiagnosticToNumber is «apply function from Diagnostic and Diagnostic to number».
@@ -88,7 +99,10 @@ func flang_ApplyFunctionFromFailureAndFailureToNumber(value flang_FunctionFromFa
 
 // flang_ApplyFunctionFromListAnswerToResponse is «apply function from list Answer to Response».
 func flang_ApplyFunctionFromListAnswerToResponse(value flang_FunctionFromListAnswerToResponse, argument rt.List[workspace_Answer]) request_Response {
-	return compiler_Advance(value.before, argument)
+	if rt.Is[*flang_FunctionFromListAnswerToResponse_CarryOn](value) {
+		return tokensTask_CarryOn(value.(*flang_FunctionFromListAnswerToResponse_CarryOn).paused, argument)
+	}
+	return compiler_Advance(value.(*flang_FunctionFromListAnswerToResponse_Advance).before, argument)
 }
 
 // flang_ApplyFunctionFromNumberAndNumberToNumber is «apply function from number and number to number».
@@ -139,7 +153,10 @@ func flang_ApplyFunctionFromStringAndStringToNumber(value flang_FunctionFromStri
 
 // flang_ApplyFunctionFromStringToString is «apply function from string to string».
 func flang_ApplyFunctionFromStringToString(value flang_FunctionFromStringToString, argument rt.Text) rt.Text {
-	return goNames_LocalName(argument)
+	if value == flang_FunctionFromStringToString_LocalName {
+		return goNames_LocalName(argument)
+	}
+	return vMImage_Spell(argument)
 }
 
 // flang_EqualArithmetic is «equal Arithmetic».
@@ -158,7 +175,7 @@ func flang_EqualCallee(value recipes_Callee, other recipes_Callee) bool {
 		return true
 	}
 	if value.key.String() == other.key.String() {
-		return flang_EqualRecipe(value.recipe, other.recipe)
+		return flang_EqualRecipe_2(value.recipe, other.recipe)
 	}
 	return false
 }
@@ -168,11 +185,11 @@ func flang_EqualCase(value expressions_Case, other expressions_Case) bool {
 	if false {
 		return true
 	}
-	if flang_EqualListPattern(value.alternatives, other.alternatives) {
-		if flang_EqualMaybeOfExpression(value.guard, other.guard) {
-			return flang_EqualExpression(value.body, other.body)
-		}
+	if !flang_EqualListPattern(value.alternatives, other.alternatives) {
 		return false
+	}
+	if flang_EqualMaybeOfExpression(value.guard, other.guard) {
+		return flang_EqualExpression(value.body, other.body)
 	}
 	return false
 }
@@ -193,11 +210,11 @@ func flang_EqualExpression(value *expressions_Expression, other *expressions_Exp
 	if value == other {
 		return true
 	}
-	if flang_EqualForm_2(value.form, other.form) {
-		if flang_EqualType_2(value.type_, other.type_) {
-			return flang_EqualSpan(value.span, other.span)
-		}
+	if !flang_EqualForm_2(value.form, other.form) {
 		return false
+	}
+	if flang_EqualType_2(value.type_, other.type_) {
+		return flang_EqualSpan(value.span, other.span)
 	}
 	return false
 }
@@ -245,11 +262,11 @@ func flang_EqualField_2(value types_Field, other types_Field) bool {
 	if false {
 		return true
 	}
-	if value.name.String() == other.name.String() {
-		if flang_EqualType_2(value.type_, other.type_) {
-			return rt.Same(value.optional, other.optional)
-		}
+	if !(value.name.String() == other.name.String()) {
 		return false
+	}
+	if flang_EqualType_2(value.type_, other.type_) {
+		return rt.Same(value.optional, other.optional)
 	}
 	return false
 }
@@ -271,19 +288,19 @@ func flang_EqualForm(value core_Form, other core_Form) bool {
 		}
 		return false
 	case *core_Form_Call:
-		if rt.Is[*core_Form_Call](other) {
-			if flang_EqualCallee(value.(*core_Form_Call).callee, other.(*core_Form_Call).callee) {
-				return flang_EqualListTerm(value.(*core_Form_Call).arguments, other.(*core_Form_Call).arguments)
-			}
+		if !(rt.Is[*core_Form_Call](other)) {
 			return false
+		}
+		if flang_EqualCallee(value.(*core_Form_Call).callee, other.(*core_Form_Call).callee) {
+			return flang_EqualListTerm(value.(*core_Form_Call).arguments, other.(*core_Form_Call).arguments)
 		}
 		return false
 	case *core_Form_Primitive:
-		if rt.Is[*core_Form_Primitive](other) {
-			if flang_EqualPrimitive(value.(*core_Form_Primitive).primitive, other.(*core_Form_Primitive).primitive) {
-				return flang_EqualListTerm(value.(*core_Form_Primitive).operands, other.(*core_Form_Primitive).operands)
-			}
+		if !(rt.Is[*core_Form_Primitive](other)) {
 			return false
+		}
+		if flang_EqualPrimitive(value.(*core_Form_Primitive).primitive, other.(*core_Form_Primitive).primitive) {
+			return flang_EqualListTerm(value.(*core_Form_Primitive).operands, other.(*core_Form_Primitive).operands)
 		}
 		return false
 	case *core_Form_List:
@@ -292,85 +309,85 @@ func flang_EqualForm(value core_Form, other core_Form) bool {
 		}
 		return false
 	case *core_Form_Construct:
-		if rt.Is[*core_Form_Construct](other) {
-			if value.(*core_Form_Construct).shape.String() == other.(*core_Form_Construct).shape.String() {
-				return flang_EqualListTerm(value.(*core_Form_Construct).fields, other.(*core_Form_Construct).fields)
-			}
+		if !(rt.Is[*core_Form_Construct](other)) {
 			return false
+		}
+		if value.(*core_Form_Construct).shape.String() == other.(*core_Form_Construct).shape.String() {
+			return flang_EqualListTerm(value.(*core_Form_Construct).fields, other.(*core_Form_Construct).fields)
 		}
 		return false
 	case *core_Form_Closure:
-		if rt.Is[*core_Form_Closure](other) {
-			if flang_EqualTarget(value.(*core_Form_Closure).target, other.(*core_Form_Closure).target) {
-				return flang_EqualListTerm(value.(*core_Form_Closure).captures, other.(*core_Form_Closure).captures)
-			}
+		if !(rt.Is[*core_Form_Closure](other)) {
 			return false
+		}
+		if flang_EqualTarget(value.(*core_Form_Closure).target, other.(*core_Form_Closure).target) {
+			return flang_EqualListTerm(value.(*core_Form_Closure).captures, other.(*core_Form_Closure).captures)
 		}
 		return false
 	case *core_Form_Field:
-		if rt.Is[*core_Form_Field](other) {
-			if flang_EqualTerm(value.(*core_Form_Field).subject, other.(*core_Form_Field).subject) {
-				if value.(*core_Form_Field).shape.String() == other.(*core_Form_Field).shape.String() {
-					return rt.NumberSame(value.(*core_Form_Field).position, other.(*core_Form_Field).position)
-				}
-				return false
-			}
+		if !(rt.Is[*core_Form_Field](other)) {
 			return false
+		}
+		if !flang_EqualTerm(value.(*core_Form_Field).subject, other.(*core_Form_Field).subject) {
+			return false
+		}
+		if value.(*core_Form_Field).shape.String() == other.(*core_Form_Field).shape.String() {
+			return rt.NumberSame(value.(*core_Form_Field).position, other.(*core_Form_Field).position)
 		}
 		return false
 	case *core_Form_Is:
-		if rt.Is[*core_Form_Is](other) {
-			if flang_EqualTerm(value.(*core_Form_Is).subject, other.(*core_Form_Is).subject) {
-				return flang_EqualListString(value.(*core_Form_Is).shapes, other.(*core_Form_Is).shapes)
-			}
+		if !(rt.Is[*core_Form_Is](other)) {
 			return false
+		}
+		if flang_EqualTerm(value.(*core_Form_Is).subject, other.(*core_Form_Is).subject) {
+			return flang_EqualListString(value.(*core_Form_Is).shapes, other.(*core_Form_Is).shapes)
 		}
 		return false
 	case *core_Form_Let:
-		if rt.Is[*core_Form_Let](other) {
-			if flang_EqualLocal(value.(*core_Form_Let).local, other.(*core_Form_Let).local) {
-				if flang_EqualTerm(value.(*core_Form_Let).value, other.(*core_Form_Let).value) {
-					return flang_EqualTerm(value.(*core_Form_Let).body, other.(*core_Form_Let).body)
-				}
-				return false
-			}
+		if !(rt.Is[*core_Form_Let](other)) {
 			return false
+		}
+		if !flang_EqualLocal(value.(*core_Form_Let).local, other.(*core_Form_Let).local) {
+			return false
+		}
+		if flang_EqualTerm(value.(*core_Form_Let).value, other.(*core_Form_Let).value) {
+			return flang_EqualTerm(value.(*core_Form_Let).body, other.(*core_Form_Let).body)
 		}
 		return false
 	case *core_Form_Do:
-		if rt.Is[*core_Form_Do](other) {
-			if flang_EqualTerm(value.(*core_Form_Do).effect, other.(*core_Form_Do).effect) {
-				return flang_EqualTerm(value.(*core_Form_Do).body, other.(*core_Form_Do).body)
-			}
+		if !(rt.Is[*core_Form_Do](other)) {
 			return false
+		}
+		if flang_EqualTerm(value.(*core_Form_Do).effect, other.(*core_Form_Do).effect) {
+			return flang_EqualTerm(value.(*core_Form_Do).body, other.(*core_Form_Do).body)
 		}
 		return false
 	case *core_Form_If:
-		if rt.Is[*core_Form_If](other) {
-			if flang_EqualTerm(value.(*core_Form_If).condition, other.(*core_Form_If).condition) {
-				if flang_EqualTerm(value.(*core_Form_If).consequent, other.(*core_Form_If).consequent) {
-					return flang_EqualTerm(value.(*core_Form_If).alternative, other.(*core_Form_If).alternative)
-				}
-				return false
-			}
+		if !(rt.Is[*core_Form_If](other)) {
 			return false
+		}
+		if !flang_EqualTerm(value.(*core_Form_If).condition, other.(*core_Form_If).condition) {
+			return false
+		}
+		if flang_EqualTerm(value.(*core_Form_If).consequent, other.(*core_Form_If).consequent) {
+			return flang_EqualTerm(value.(*core_Form_If).alternative, other.(*core_Form_If).alternative)
 		}
 		return false
 	default:
-		if rt.Is[*core_Form_Fold](other) {
-			if flang_EqualTerm(value.(*core_Form_Fold).source, other.(*core_Form_Fold).source) {
-				if flang_EqualTerm(value.(*core_Form_Fold).start, other.(*core_Form_Fold).start) {
-					if flang_EqualLocal(value.(*core_Form_Fold).sum, other.(*core_Form_Fold).sum) {
-						if flang_EqualLocal(value.(*core_Form_Fold).binder, other.(*core_Form_Fold).binder) {
-							return flang_EqualTerm(value.(*core_Form_Fold).body, other.(*core_Form_Fold).body)
-						}
-						return false
-					}
-					return false
-				}
-				return false
-			}
+		if !(rt.Is[*core_Form_Fold](other)) {
 			return false
+		}
+		if !flang_EqualTerm(value.(*core_Form_Fold).source, other.(*core_Form_Fold).source) {
+			return false
+		}
+		if !flang_EqualTerm(value.(*core_Form_Fold).start, other.(*core_Form_Fold).start) {
+			return false
+		}
+		if !flang_EqualLocal(value.(*core_Form_Fold).sum, other.(*core_Form_Fold).sum) {
+			return false
+		}
+		if flang_EqualLocal(value.(*core_Form_Fold).binder, other.(*core_Form_Fold).binder) {
+			return flang_EqualTerm(value.(*core_Form_Fold).body, other.(*core_Form_Fold).body)
 		}
 		return false
 	}
@@ -393,39 +410,39 @@ func flang_EqualForm_2(value expressions_Form, other expressions_Form) bool {
 		}
 		return false
 	case *expressions_Form_Call:
-		if rt.Is[*expressions_Form_Call](other) {
-			if rt.NumberSame(value.(*expressions_Form_Call).point, other.(*expressions_Form_Call).point) {
-				if rt.NumberSame(value.(*expressions_Form_Call).callee, other.(*expressions_Form_Call).callee) {
-					if flang_EqualListType_2(value.(*expressions_Form_Call).instance, other.(*expressions_Form_Call).instance) {
-						return flang_EqualListExpression(value.(*expressions_Form_Call).arguments, other.(*expressions_Form_Call).arguments)
-					}
-					return false
-				}
-				return false
-			}
+		if !(rt.Is[*expressions_Form_Call](other)) {
 			return false
+		}
+		if !rt.NumberSame(value.(*expressions_Form_Call).point, other.(*expressions_Form_Call).point) {
+			return false
+		}
+		if !rt.NumberSame(value.(*expressions_Form_Call).callee, other.(*expressions_Form_Call).callee) {
+			return false
+		}
+		if flang_EqualListType_2(value.(*expressions_Form_Call).instance, other.(*expressions_Form_Call).instance) {
+			return flang_EqualListExpression(value.(*expressions_Form_Call).arguments, other.(*expressions_Form_Call).arguments)
 		}
 		return false
 	case *expressions_Form_Closure:
-		if rt.Is[*expressions_Form_Closure](other) {
-			if rt.NumberSame(value.(*expressions_Form_Closure).point, other.(*expressions_Form_Closure).point) {
-				if rt.NumberSame(value.(*expressions_Form_Closure).callee, other.(*expressions_Form_Closure).callee) {
-					if flang_EqualListType_2(value.(*expressions_Form_Closure).instance, other.(*expressions_Form_Closure).instance) {
-						return flang_EqualListEntry(value.(*expressions_Form_Closure).captures, other.(*expressions_Form_Closure).captures)
-					}
-					return false
-				}
-				return false
-			}
+		if !(rt.Is[*expressions_Form_Closure](other)) {
 			return false
+		}
+		if !rt.NumberSame(value.(*expressions_Form_Closure).point, other.(*expressions_Form_Closure).point) {
+			return false
+		}
+		if !rt.NumberSame(value.(*expressions_Form_Closure).callee, other.(*expressions_Form_Closure).callee) {
+			return false
+		}
+		if flang_EqualListType_2(value.(*expressions_Form_Closure).instance, other.(*expressions_Form_Closure).instance) {
+			return flang_EqualListEntry(value.(*expressions_Form_Closure).captures, other.(*expressions_Form_Closure).captures)
 		}
 		return false
 	case *expressions_Form_Apply:
-		if rt.Is[*expressions_Form_Apply](other) {
-			if flang_EqualExpression(value.(*expressions_Form_Apply).target, other.(*expressions_Form_Apply).target) {
-				return flang_EqualListExpression(value.(*expressions_Form_Apply).arguments, other.(*expressions_Form_Apply).arguments)
-			}
+		if !(rt.Is[*expressions_Form_Apply](other)) {
 			return false
+		}
+		if flang_EqualExpression(value.(*expressions_Form_Apply).target, other.(*expressions_Form_Apply).target) {
+			return flang_EqualListExpression(value.(*expressions_Form_Apply).arguments, other.(*expressions_Form_Apply).arguments)
 		}
 		return false
 	case *expressions_Form_List:
@@ -434,134 +451,134 @@ func flang_EqualForm_2(value expressions_Form, other expressions_Form) bool {
 		}
 		return false
 	case *expressions_Form_Construct:
-		if rt.Is[*expressions_Form_Construct](other) {
-			if rt.NumberSame(value.(*expressions_Form_Construct).shape, other.(*expressions_Form_Construct).shape) {
-				return flang_EqualListEntry(value.(*expressions_Form_Construct).entries, other.(*expressions_Form_Construct).entries)
-			}
+		if !(rt.Is[*expressions_Form_Construct](other)) {
 			return false
+		}
+		if rt.NumberSame(value.(*expressions_Form_Construct).shape, other.(*expressions_Form_Construct).shape) {
+			return flang_EqualListEntry(value.(*expressions_Form_Construct).entries, other.(*expressions_Form_Construct).entries)
 		}
 		return false
 	case *expressions_Form_Update:
-		if rt.Is[*expressions_Form_Update](other) {
-			if flang_EqualExpression(value.(*expressions_Form_Update).subject, other.(*expressions_Form_Update).subject) {
-				return flang_EqualListEntry(value.(*expressions_Form_Update).entries, other.(*expressions_Form_Update).entries)
-			}
+		if !(rt.Is[*expressions_Form_Update](other)) {
 			return false
+		}
+		if flang_EqualExpression(value.(*expressions_Form_Update).subject, other.(*expressions_Form_Update).subject) {
+			return flang_EqualListEntry(value.(*expressions_Form_Update).entries, other.(*expressions_Form_Update).entries)
 		}
 		return false
 	case *expressions_Form_Select:
-		if rt.Is[*expressions_Form_Select](other) {
-			if flang_EqualExpression(value.(*expressions_Form_Select).subject, other.(*expressions_Form_Select).subject) {
-				return rt.NumberSame(value.(*expressions_Form_Select).field, other.(*expressions_Form_Select).field)
-			}
+		if !(rt.Is[*expressions_Form_Select](other)) {
 			return false
+		}
+		if flang_EqualExpression(value.(*expressions_Form_Select).subject, other.(*expressions_Form_Select).subject) {
+			return rt.NumberSame(value.(*expressions_Form_Select).field, other.(*expressions_Form_Select).field)
 		}
 		return false
 	case *expressions_Form_Operate:
-		if rt.Is[*expressions_Form_Operate](other) {
-			if rt.NumberSame(value.(*expressions_Form_Operate).point, other.(*expressions_Form_Operate).point) {
-				if flang_EqualOperation(value.(*expressions_Form_Operate).operation, other.(*expressions_Form_Operate).operation) {
-					return flang_EqualListExpression(value.(*expressions_Form_Operate).operands, other.(*expressions_Form_Operate).operands)
-				}
-				return false
-			}
+		if !(rt.Is[*expressions_Form_Operate](other)) {
 			return false
+		}
+		if !rt.NumberSame(value.(*expressions_Form_Operate).point, other.(*expressions_Form_Operate).point) {
+			return false
+		}
+		if flang_EqualOperation(value.(*expressions_Form_Operate).operation, other.(*expressions_Form_Operate).operation) {
+			return flang_EqualListExpression(value.(*expressions_Form_Operate).operands, other.(*expressions_Form_Operate).operands)
 		}
 		return false
 	case *expressions_Form_Both:
-		if rt.Is[*expressions_Form_Both](other) {
-			if flang_EqualExpression(value.(*expressions_Form_Both).left, other.(*expressions_Form_Both).left) {
-				return flang_EqualExpression(value.(*expressions_Form_Both).right, other.(*expressions_Form_Both).right)
-			}
+		if !(rt.Is[*expressions_Form_Both](other)) {
 			return false
+		}
+		if flang_EqualExpression(value.(*expressions_Form_Both).left, other.(*expressions_Form_Both).left) {
+			return flang_EqualExpression(value.(*expressions_Form_Both).right, other.(*expressions_Form_Both).right)
 		}
 		return false
 	case *expressions_Form_Either:
-		if rt.Is[*expressions_Form_Either](other) {
-			if flang_EqualExpression(value.(*expressions_Form_Either).left, other.(*expressions_Form_Either).left) {
-				return flang_EqualExpression(value.(*expressions_Form_Either).right, other.(*expressions_Form_Either).right)
-			}
+		if !(rt.Is[*expressions_Form_Either](other)) {
 			return false
+		}
+		if flang_EqualExpression(value.(*expressions_Form_Either).left, other.(*expressions_Form_Either).left) {
+			return flang_EqualExpression(value.(*expressions_Form_Either).right, other.(*expressions_Form_Either).right)
 		}
 		return false
 	case *expressions_Form_Let:
-		if rt.Is[*expressions_Form_Let](other) {
-			if flang_EqualLocal_2(value.(*expressions_Form_Let).local, other.(*expressions_Form_Let).local) {
-				if flang_EqualExpression(value.(*expressions_Form_Let).value, other.(*expressions_Form_Let).value) {
-					return flang_EqualExpression(value.(*expressions_Form_Let).body, other.(*expressions_Form_Let).body)
-				}
-				return false
-			}
+		if !(rt.Is[*expressions_Form_Let](other)) {
 			return false
+		}
+		if !flang_EqualLocal_2(value.(*expressions_Form_Let).local, other.(*expressions_Form_Let).local) {
+			return false
+		}
+		if flang_EqualExpression(value.(*expressions_Form_Let).value, other.(*expressions_Form_Let).value) {
+			return flang_EqualExpression(value.(*expressions_Form_Let).body, other.(*expressions_Form_Let).body)
 		}
 		return false
 	case *expressions_Form_If:
-		if rt.Is[*expressions_Form_If](other) {
-			if flang_EqualExpression(value.(*expressions_Form_If).condition, other.(*expressions_Form_If).condition) {
-				if flang_EqualExpression(value.(*expressions_Form_If).consequent, other.(*expressions_Form_If).consequent) {
-					return flang_EqualExpression(value.(*expressions_Form_If).alternative, other.(*expressions_Form_If).alternative)
-				}
-				return false
-			}
+		if !(rt.Is[*expressions_Form_If](other)) {
 			return false
+		}
+		if !flang_EqualExpression(value.(*expressions_Form_If).condition, other.(*expressions_Form_If).condition) {
+			return false
+		}
+		if flang_EqualExpression(value.(*expressions_Form_If).consequent, other.(*expressions_Form_If).consequent) {
+			return flang_EqualExpression(value.(*expressions_Form_If).alternative, other.(*expressions_Form_If).alternative)
 		}
 		return false
 	case *expressions_Form_Match:
-		if rt.Is[*expressions_Form_Match](other) {
-			if flang_EqualExpression(value.(*expressions_Form_Match).subject, other.(*expressions_Form_Match).subject) {
-				return flang_EqualListCase(value.(*expressions_Form_Match).cases, other.(*expressions_Form_Match).cases)
-			}
+		if !(rt.Is[*expressions_Form_Match](other)) {
 			return false
+		}
+		if flang_EqualExpression(value.(*expressions_Form_Match).subject, other.(*expressions_Form_Match).subject) {
+			return flang_EqualListCase(value.(*expressions_Form_Match).cases, other.(*expressions_Form_Match).cases)
 		}
 		return false
 	case *expressions_Form_Map:
-		if rt.Is[*expressions_Form_Map](other) {
-			if flang_EqualExpression(value.(*expressions_Form_Map).source, other.(*expressions_Form_Map).source) {
-				if flang_EqualLocal_2(value.(*expressions_Form_Map).binder, other.(*expressions_Form_Map).binder) {
-					return flang_EqualExpression(value.(*expressions_Form_Map).body, other.(*expressions_Form_Map).body)
-				}
-				return false
-			}
+		if !(rt.Is[*expressions_Form_Map](other)) {
 			return false
+		}
+		if !flang_EqualExpression(value.(*expressions_Form_Map).source, other.(*expressions_Form_Map).source) {
+			return false
+		}
+		if flang_EqualLocal_2(value.(*expressions_Form_Map).binder, other.(*expressions_Form_Map).binder) {
+			return flang_EqualExpression(value.(*expressions_Form_Map).body, other.(*expressions_Form_Map).body)
 		}
 		return false
 	case *expressions_Form_Filter:
-		if rt.Is[*expressions_Form_Filter](other) {
-			if flang_EqualExpression(value.(*expressions_Form_Filter).source, other.(*expressions_Form_Filter).source) {
-				if flang_EqualLocal_2(value.(*expressions_Form_Filter).binder, other.(*expressions_Form_Filter).binder) {
-					return flang_EqualExpression(value.(*expressions_Form_Filter).body, other.(*expressions_Form_Filter).body)
-				}
-				return false
-			}
+		if !(rt.Is[*expressions_Form_Filter](other)) {
 			return false
+		}
+		if !flang_EqualExpression(value.(*expressions_Form_Filter).source, other.(*expressions_Form_Filter).source) {
+			return false
+		}
+		if flang_EqualLocal_2(value.(*expressions_Form_Filter).binder, other.(*expressions_Form_Filter).binder) {
+			return flang_EqualExpression(value.(*expressions_Form_Filter).body, other.(*expressions_Form_Filter).body)
 		}
 		return false
 	case *expressions_Form_ForAll:
-		if rt.Is[*expressions_Form_ForAll](other) {
-			if flang_EqualExpression(value.(*expressions_Form_ForAll).source, other.(*expressions_Form_ForAll).source) {
-				if flang_EqualLocal_2(value.(*expressions_Form_ForAll).binder, other.(*expressions_Form_ForAll).binder) {
-					return flang_EqualExpression(value.(*expressions_Form_ForAll).body, other.(*expressions_Form_ForAll).body)
-				}
-				return false
-			}
+		if !(rt.Is[*expressions_Form_ForAll](other)) {
 			return false
+		}
+		if !flang_EqualExpression(value.(*expressions_Form_ForAll).source, other.(*expressions_Form_ForAll).source) {
+			return false
+		}
+		if flang_EqualLocal_2(value.(*expressions_Form_ForAll).binder, other.(*expressions_Form_ForAll).binder) {
+			return flang_EqualExpression(value.(*expressions_Form_ForAll).body, other.(*expressions_Form_ForAll).body)
 		}
 		return false
 	case *expressions_Form_Fold:
-		if rt.Is[*expressions_Form_Fold](other) {
-			if flang_EqualExpression(value.(*expressions_Form_Fold).source, other.(*expressions_Form_Fold).source) {
-				if flang_EqualExpression(value.(*expressions_Form_Fold).start, other.(*expressions_Form_Fold).start) {
-					if flang_EqualLocal_2(value.(*expressions_Form_Fold).sum, other.(*expressions_Form_Fold).sum) {
-						if flang_EqualLocal_2(value.(*expressions_Form_Fold).binder, other.(*expressions_Form_Fold).binder) {
-							return flang_EqualExpression(value.(*expressions_Form_Fold).body, other.(*expressions_Form_Fold).body)
-						}
-						return false
-					}
-					return false
-				}
-				return false
-			}
+		if !(rt.Is[*expressions_Form_Fold](other)) {
 			return false
+		}
+		if !flang_EqualExpression(value.(*expressions_Form_Fold).source, other.(*expressions_Form_Fold).source) {
+			return false
+		}
+		if !flang_EqualExpression(value.(*expressions_Form_Fold).start, other.(*expressions_Form_Fold).start) {
+			return false
+		}
+		if !flang_EqualLocal_2(value.(*expressions_Form_Fold).sum, other.(*expressions_Form_Fold).sum) {
+			return false
+		}
+		if flang_EqualLocal_2(value.(*expressions_Form_Fold).binder, other.(*expressions_Form_Fold).binder) {
+			return flang_EqualExpression(value.(*expressions_Form_Fold).body, other.(*expressions_Form_Fold).body)
 		}
 		return false
 	default:
@@ -590,27 +607,27 @@ func flang_EqualHazard(value sites_Hazard, other sites_Hazard) bool {
 	}
 	switch value.(type) {
 	case *sites_Hazard_Descent:
-		if rt.Is[*sites_Hazard_Descent](other) {
-			if rt.NumberSame(value.(*sites_Hazard_Descent).point, other.(*sites_Hazard_Descent).point) {
-				return flang_EqualRank(value.(*sites_Hazard_Descent).rank, other.(*sites_Hazard_Descent).rank)
-			}
+		if !(rt.Is[*sites_Hazard_Descent](other)) {
 			return false
+		}
+		if rt.NumberSame(value.(*sites_Hazard_Descent).point, other.(*sites_Hazard_Descent).point) {
+			return flang_EqualRank(value.(*sites_Hazard_Descent).rank, other.(*sites_Hazard_Descent).rank)
 		}
 		return false
 	case *sites_Hazard_Partial:
-		if rt.Is[*sites_Hazard_Partial](other) {
-			if rt.NumberSame(value.(*sites_Hazard_Partial).point, other.(*sites_Hazard_Partial).point) {
-				return flang_EqualPartialKind(value.(*sites_Hazard_Partial).kind, other.(*sites_Hazard_Partial).kind)
-			}
+		if !(rt.Is[*sites_Hazard_Partial](other)) {
 			return false
+		}
+		if rt.NumberSame(value.(*sites_Hazard_Partial).point, other.(*sites_Hazard_Partial).point) {
+			return flang_EqualPartialKind(value.(*sites_Hazard_Partial).kind, other.(*sites_Hazard_Partial).kind)
 		}
 		return false
 	case *sites_Hazard_Requirement:
-		if rt.Is[*sites_Hazard_Requirement](other) {
-			if rt.NumberSame(value.(*sites_Hazard_Requirement).point, other.(*sites_Hazard_Requirement).point) {
-				return rt.NumberSame(value.(*sites_Hazard_Requirement).clause, other.(*sites_Hazard_Requirement).clause)
-			}
+		if !(rt.Is[*sites_Hazard_Requirement](other)) {
 			return false
+		}
+		if rt.NumberSame(value.(*sites_Hazard_Requirement).point, other.(*sites_Hazard_Requirement).point) {
+			return rt.NumberSame(value.(*sites_Hazard_Requirement).clause, other.(*sites_Hazard_Requirement).clause)
 		}
 		return false
 	default:
@@ -626,11 +643,11 @@ func flang_EqualInstance(value recipes_Instance, other recipes_Instance) bool {
 	if false {
 		return true
 	}
-	if rt.NumberSame(value.id, other.id) {
-		if flang_EqualListType(value.arguments, other.arguments) {
-			return rt.Same(value.inContract, other.inContract)
-		}
+	if !rt.NumberSame(value.id, other.id) {
 		return false
+	}
+	if flang_EqualListType(value.arguments, other.arguments) {
+		return rt.Same(value.inContract, other.inContract)
 	}
 	return false
 }
@@ -681,20 +698,20 @@ func flang_EqualKnown(value known_Known, other known_Known) bool {
 	if false {
 		return true
 	}
-	if flang_EqualType_2(value.sound, other.sound) {
-		if flang_EqualType_2(value.claim, other.claim) {
-			if rt.NumberSame(value.least, other.least) {
-				if rt.Same(value.isLength, other.isLength) {
-					if rt.Same(value.isWhole, other.isWhole) {
-						return rt.Same(value.isBounded, other.isBounded)
-					}
-					return false
-				}
-				return false
-			}
-			return false
-		}
+	if !flang_EqualType_2(value.sound, other.sound) {
 		return false
+	}
+	if !flang_EqualType_2(value.claim, other.claim) {
+		return false
+	}
+	if !rt.NumberSame(value.least, other.least) {
+		return false
+	}
+	if !rt.Same(value.isLength, other.isLength) {
+		return false
+	}
+	if rt.Same(value.isWhole, other.isWhole) {
+		return rt.Same(value.isBounded, other.isBounded)
 	}
 	return false
 }
@@ -702,15 +719,15 @@ func flang_EqualKnown(value known_Known, other known_Known) bool {
 // flang_EqualListCase is «equal list Case».
 func flang_EqualListCase(value rt.List[expressions_Case], other rt.List[expressions_Case]) bool {
 	for {
-		if rt.NumberSame(float64(value.Len()), float64(other.Len())) {
-			if value.IsEmpty() || (value == other) {
-				return true
-			}
-			if flang_EqualCase(value.Head(), other.Head()) {
-				value, other = value.Tail(), other.Tail()
-				continue
-			}
+		if !rt.NumberSame(float64(value.Len()), float64(other.Len())) {
 			return false
+		}
+		if value.IsEmpty() || (value == other) {
+			return true
+		}
+		if flang_EqualCase(value.Head(), other.Head()) {
+			value, other = value.Tail(), other.Tail()
+			continue
 		}
 		return false
 	}
@@ -719,15 +736,15 @@ func flang_EqualListCase(value rt.List[expressions_Case], other rt.List[expressi
 // flang_EqualListEntry is «equal list Entry».
 func flang_EqualListEntry(value rt.List[expressions_Entry], other rt.List[expressions_Entry]) bool {
 	for {
-		if rt.NumberSame(float64(value.Len()), float64(other.Len())) {
-			if value.IsEmpty() || (value == other) {
-				return true
-			}
-			if flang_EqualEntry(value.Head(), other.Head()) {
-				value, other = value.Tail(), other.Tail()
-				continue
-			}
+		if !rt.NumberSame(float64(value.Len()), float64(other.Len())) {
 			return false
+		}
+		if value.IsEmpty() || (value == other) {
+			return true
+		}
+		if flang_EqualEntry(value.Head(), other.Head()) {
+			value, other = value.Tail(), other.Tail()
+			continue
 		}
 		return false
 	}
@@ -736,15 +753,15 @@ func flang_EqualListEntry(value rt.List[expressions_Entry], other rt.List[expres
 // flang_EqualListExpression is «equal list Expression».
 func flang_EqualListExpression(value rt.List[*expressions_Expression], other rt.List[*expressions_Expression]) bool {
 	for {
-		if rt.NumberSame(float64(value.Len()), float64(other.Len())) {
-			if value.IsEmpty() || (value == other) {
-				return true
-			}
-			if flang_EqualExpression(value.Head(), other.Head()) {
-				value, other = value.Tail(), other.Tail()
-				continue
-			}
+		if !rt.NumberSame(float64(value.Len()), float64(other.Len())) {
 			return false
+		}
+		if value.IsEmpty() || (value == other) {
+			return true
+		}
+		if flang_EqualExpression(value.Head(), other.Head()) {
+			value, other = value.Tail(), other.Tail()
+			continue
 		}
 		return false
 	}
@@ -753,15 +770,15 @@ func flang_EqualListExpression(value rt.List[*expressions_Expression], other rt.
 // flang_EqualListField is «equal list Field».
 func flang_EqualListField(value rt.List[coreTypes_Field], other rt.List[coreTypes_Field]) bool {
 	for {
-		if rt.NumberSame(float64(value.Len()), float64(other.Len())) {
-			if value.IsEmpty() || (value == other) {
-				return true
-			}
-			if flang_EqualField(value.Head(), other.Head()) {
-				value, other = value.Tail(), other.Tail()
-				continue
-			}
+		if !rt.NumberSame(float64(value.Len()), float64(other.Len())) {
 			return false
+		}
+		if value.IsEmpty() || (value == other) {
+			return true
+		}
+		if flang_EqualField(value.Head(), other.Head()) {
+			value, other = value.Tail(), other.Tail()
+			continue
 		}
 		return false
 	}
@@ -770,15 +787,15 @@ func flang_EqualListField(value rt.List[coreTypes_Field], other rt.List[coreType
 // flang_EqualListFieldPattern is «equal list Field pattern».
 func flang_EqualListFieldPattern(value rt.List[expressions_FieldPattern], other rt.List[expressions_FieldPattern]) bool {
 	for {
-		if rt.NumberSame(float64(value.Len()), float64(other.Len())) {
-			if value.IsEmpty() || (value == other) {
-				return true
-			}
-			if flang_EqualFieldPattern(value.Head(), other.Head()) {
-				value, other = value.Tail(), other.Tail()
-				continue
-			}
+		if !rt.NumberSame(float64(value.Len()), float64(other.Len())) {
 			return false
+		}
+		if value.IsEmpty() || (value == other) {
+			return true
+		}
+		if flang_EqualFieldPattern(value.Head(), other.Head()) {
+			value, other = value.Tail(), other.Tail()
+			continue
 		}
 		return false
 	}
@@ -787,15 +804,15 @@ func flang_EqualListFieldPattern(value rt.List[expressions_FieldPattern], other 
 // flang_EqualListFieldPattern_2 is «equal list Field pattern».
 func flang_EqualListFieldPattern_2(value rt.List[syntaxTree_FieldPattern], other rt.List[syntaxTree_FieldPattern]) bool {
 	for {
-		if rt.NumberSame(float64(value.Len()), float64(other.Len())) {
-			if value.IsEmpty() || (value == other) {
-				return true
-			}
-			if flang_EqualFieldPattern_2(value.Head(), other.Head()) {
-				value, other = value.Tail(), other.Tail()
-				continue
-			}
+		if !rt.NumberSame(float64(value.Len()), float64(other.Len())) {
 			return false
+		}
+		if value.IsEmpty() || (value == other) {
+			return true
+		}
+		if flang_EqualFieldPattern_2(value.Head(), other.Head()) {
+			value, other = value.Tail(), other.Tail()
+			continue
 		}
 		return false
 	}
@@ -804,15 +821,15 @@ func flang_EqualListFieldPattern_2(value rt.List[syntaxTree_FieldPattern], other
 // flang_EqualListField_2 is «equal list Field».
 func flang_EqualListField_2(value rt.List[types_Field], other rt.List[types_Field]) bool {
 	for {
-		if rt.NumberSame(float64(value.Len()), float64(other.Len())) {
-			if value.IsEmpty() || (value == other) {
-				return true
-			}
-			if flang_EqualField_2(value.Head(), other.Head()) {
-				value, other = value.Tail(), other.Tail()
-				continue
-			}
+		if !rt.NumberSame(float64(value.Len()), float64(other.Len())) {
 			return false
+		}
+		if value.IsEmpty() || (value == other) {
+			return true
+		}
+		if flang_EqualField_2(value.Head(), other.Head()) {
+			value, other = value.Tail(), other.Tail()
+			continue
 		}
 		return false
 	}
@@ -821,15 +838,15 @@ func flang_EqualListField_2(value rt.List[types_Field], other rt.List[types_Fiel
 // flang_EqualListGuard is «equal list Guard».
 func flang_EqualListGuard(value rt.List[recipes_Guard], other rt.List[recipes_Guard]) bool {
 	for {
-		if rt.NumberSame(float64(value.Len()), float64(other.Len())) {
-			if value.IsEmpty() || (value == other) {
-				return true
-			}
-			if flang_EqualGuard(value.Head(), other.Head()) {
-				value, other = value.Tail(), other.Tail()
-				continue
-			}
+		if !rt.NumberSame(float64(value.Len()), float64(other.Len())) {
 			return false
+		}
+		if value.IsEmpty() || (value == other) {
+			return true
+		}
+		if flang_EqualGuard(value.Head(), other.Head()) {
+			value, other = value.Tail(), other.Tail()
+			continue
 		}
 		return false
 	}
@@ -838,15 +855,15 @@ func flang_EqualListGuard(value rt.List[recipes_Guard], other rt.List[recipes_Gu
 // flang_EqualListJSON is «equal list JSON».
 func flang_EqualListJSON(value rt.List[jSON_JSON], other rt.List[jSON_JSON]) bool {
 	for {
-		if rt.NumberSame(float64(value.Len()), float64(other.Len())) {
-			if value.IsEmpty() || (value == other) {
-				return true
-			}
-			if flang_EqualJSON(value.Head(), other.Head()) {
-				value, other = value.Tail(), other.Tail()
-				continue
-			}
+		if !rt.NumberSame(float64(value.Len()), float64(other.Len())) {
 			return false
+		}
+		if value.IsEmpty() || (value == other) {
+			return true
+		}
+		if flang_EqualJSON(value.Head(), other.Head()) {
+			value, other = value.Tail(), other.Tail()
+			continue
 		}
 		return false
 	}
@@ -855,15 +872,15 @@ func flang_EqualListJSON(value rt.List[jSON_JSON], other rt.List[jSON_JSON]) boo
 // flang_EqualListMember is «equal list Member».
 func flang_EqualListMember(value rt.List[jSON_Member], other rt.List[jSON_Member]) bool {
 	for {
-		if rt.NumberSame(float64(value.Len()), float64(other.Len())) {
-			if value.IsEmpty() || (value == other) {
-				return true
-			}
-			if flang_EqualMember(value.Head(), other.Head()) {
-				value, other = value.Tail(), other.Tail()
-				continue
-			}
+		if !rt.NumberSame(float64(value.Len()), float64(other.Len())) {
 			return false
+		}
+		if value.IsEmpty() || (value == other) {
+			return true
+		}
+		if flang_EqualMember(value.Head(), other.Head()) {
+			value, other = value.Tail(), other.Tail()
+			continue
 		}
 		return false
 	}
@@ -872,15 +889,15 @@ func flang_EqualListMember(value rt.List[jSON_Member], other rt.List[jSON_Member
 // flang_EqualListNumber is «equal list number».
 func flang_EqualListNumber(value rt.List[float64], other rt.List[float64]) bool {
 	for {
-		if rt.NumberSame(float64(value.Len()), float64(other.Len())) {
-			if value.IsEmpty() || (value == other) {
-				return true
-			}
-			if rt.NumberSame(value.Head(), other.Head()) {
-				value, other = value.Tail(), other.Tail()
-				continue
-			}
+		if !rt.NumberSame(float64(value.Len()), float64(other.Len())) {
 			return false
+		}
+		if value.IsEmpty() || (value == other) {
+			return true
+		}
+		if rt.NumberSame(value.Head(), other.Head()) {
+			value, other = value.Tail(), other.Tail()
+			continue
 		}
 		return false
 	}
@@ -889,15 +906,15 @@ func flang_EqualListNumber(value rt.List[float64], other rt.List[float64]) bool 
 // flang_EqualListPattern is «equal list Pattern».
 func flang_EqualListPattern(value rt.List[expressions_Pattern], other rt.List[expressions_Pattern]) bool {
 	for {
-		if rt.NumberSame(float64(value.Len()), float64(other.Len())) {
-			if value.IsEmpty() || (value == other) {
-				return true
-			}
-			if flang_EqualPattern(value.Head(), other.Head()) {
-				value, other = value.Tail(), other.Tail()
-				continue
-			}
+		if !rt.NumberSame(float64(value.Len()), float64(other.Len())) {
 			return false
+		}
+		if value.IsEmpty() || (value == other) {
+			return true
+		}
+		if flang_EqualPattern(value.Head(), other.Head()) {
+			value, other = value.Tail(), other.Tail()
+			continue
 		}
 		return false
 	}
@@ -906,15 +923,15 @@ func flang_EqualListPattern(value rt.List[expressions_Pattern], other rt.List[ex
 // flang_EqualListShape is «equal list Shape».
 func flang_EqualListShape(value rt.List[types_Shape], other rt.List[types_Shape]) bool {
 	for {
-		if rt.NumberSame(float64(value.Len()), float64(other.Len())) {
-			if value.IsEmpty() || (value == other) {
-				return true
-			}
-			if flang_EqualShape(value.Head(), other.Head()) {
-				value, other = value.Tail(), other.Tail()
-				continue
-			}
+		if !rt.NumberSame(float64(value.Len()), float64(other.Len())) {
 			return false
+		}
+		if value.IsEmpty() || (value == other) {
+			return true
+		}
+		if flang_EqualShape(value.Head(), other.Head()) {
+			value, other = value.Tail(), other.Tail()
+			continue
 		}
 		return false
 	}
@@ -923,15 +940,15 @@ func flang_EqualListShape(value rt.List[types_Shape], other rt.List[types_Shape]
 // flang_EqualListString is «equal list string».
 func flang_EqualListString(value rt.List[rt.Text], other rt.List[rt.Text]) bool {
 	for {
-		if rt.NumberSame(float64(value.Len()), float64(other.Len())) {
-			if value.IsEmpty() || (value == other) {
-				return true
-			}
-			if value.Head().String() == other.Head().String() {
-				value, other = value.Tail(), other.Tail()
-				continue
-			}
+		if !rt.NumberSame(float64(value.Len()), float64(other.Len())) {
 			return false
+		}
+		if value.IsEmpty() || (value == other) {
+			return true
+		}
+		if value.Head().String() == other.Head().String() {
+			value, other = value.Tail(), other.Tail()
+			continue
 		}
 		return false
 	}
@@ -940,15 +957,15 @@ func flang_EqualListString(value rt.List[rt.Text], other rt.List[rt.Text]) bool 
 // flang_EqualListTerm is «equal list Term».
 func flang_EqualListTerm(value rt.List[*core_Term], other rt.List[*core_Term]) bool {
 	for {
-		if rt.NumberSame(float64(value.Len()), float64(other.Len())) {
-			if value.IsEmpty() || (value == other) {
-				return true
-			}
-			if flang_EqualTerm(value.Head(), other.Head()) {
-				value, other = value.Tail(), other.Tail()
-				continue
-			}
+		if !rt.NumberSame(float64(value.Len()), float64(other.Len())) {
 			return false
+		}
+		if value.IsEmpty() || (value == other) {
+			return true
+		}
+		if flang_EqualTerm(value.Head(), other.Head()) {
+			value, other = value.Tail(), other.Tail()
+			continue
 		}
 		return false
 	}
@@ -957,15 +974,15 @@ func flang_EqualListTerm(value rt.List[*core_Term], other rt.List[*core_Term]) b
 // flang_EqualListType is «equal list Type».
 func flang_EqualListType(value rt.List[coreTypes_Type], other rt.List[coreTypes_Type]) bool {
 	for {
-		if rt.NumberSame(float64(value.Len()), float64(other.Len())) {
-			if value.IsEmpty() || (value == other) {
-				return true
-			}
-			if flang_EqualType(value.Head(), other.Head()) {
-				value, other = value.Tail(), other.Tail()
-				continue
-			}
+		if !rt.NumberSame(float64(value.Len()), float64(other.Len())) {
 			return false
+		}
+		if value.IsEmpty() || (value == other) {
+			return true
+		}
+		if flang_EqualType(value.Head(), other.Head()) {
+			value, other = value.Tail(), other.Tail()
+			continue
 		}
 		return false
 	}
@@ -974,15 +991,15 @@ func flang_EqualListType(value rt.List[coreTypes_Type], other rt.List[coreTypes_
 // flang_EqualListType_2 is «equal list Type».
 func flang_EqualListType_2(value rt.List[types_Type], other rt.List[types_Type]) bool {
 	for {
-		if rt.NumberSame(float64(value.Len()), float64(other.Len())) {
-			if value.IsEmpty() || (value == other) {
-				return true
-			}
-			if flang_EqualType_2(value.Head(), other.Head()) {
-				value, other = value.Tail(), other.Tail()
-				continue
-			}
+		if !rt.NumberSame(float64(value.Len()), float64(other.Len())) {
 			return false
+		}
+		if value.IsEmpty() || (value == other) {
+			return true
+		}
+		if flang_EqualType_2(value.Head(), other.Head()) {
+			value, other = value.Tail(), other.Tail()
+			continue
 		}
 		return false
 	}
@@ -1062,11 +1079,11 @@ func flang_EqualLiteral_3(value syntaxTree_Literal, other syntaxTree_Literal) bo
 	}
 	switch value.(type) {
 	case *syntaxTree_Literal_NumberLiteral:
-		if rt.Is[*syntaxTree_Literal_NumberLiteral](other) {
-			if rt.NumberSame(value.(*syntaxTree_Literal_NumberLiteral).value, other.(*syntaxTree_Literal_NumberLiteral).value) {
-				return value.(*syntaxTree_Literal_NumberLiteral).digits.String() == other.(*syntaxTree_Literal_NumberLiteral).digits.String()
-			}
+		if !(rt.Is[*syntaxTree_Literal_NumberLiteral](other)) {
 			return false
+		}
+		if rt.NumberSame(value.(*syntaxTree_Literal_NumberLiteral).value, other.(*syntaxTree_Literal_NumberLiteral).value) {
+			return value.(*syntaxTree_Literal_NumberLiteral).digits.String() == other.(*syntaxTree_Literal_NumberLiteral).digits.String()
 		}
 		return false
 	case *syntaxTree_Literal_TextLiteral:
@@ -1089,11 +1106,11 @@ func flang_EqualLocal(value core_Local, other core_Local) bool {
 	if false {
 		return true
 	}
-	if rt.NumberSame(value.id, other.id) {
-		if value.name.String() == other.name.String() {
-			return flang_EqualType(value.type_, other.type_)
-		}
+	if !rt.NumberSame(value.id, other.id) {
 		return false
+	}
+	if value.name.String() == other.name.String() {
+		return flang_EqualType(value.type_, other.type_)
 	}
 	return false
 }
@@ -1103,11 +1120,11 @@ func flang_EqualLocal_2(value expressions_Local, other expressions_Local) bool {
 	if false {
 		return true
 	}
-	if rt.NumberSame(value.id, other.id) {
-		if value.name.String() == other.name.String() {
-			return flang_EqualType_2(value.type_, other.type_)
-		}
+	if !rt.NumberSame(value.id, other.id) {
 		return false
+	}
+	if value.name.String() == other.name.String() {
+		return flang_EqualType_2(value.type_, other.type_)
 	}
 	return false
 }
@@ -1120,20 +1137,20 @@ func flang_EqualMapOfNumberAndType(value *map_MapOfNumberAndType, other *map_Map
 	if value == nil {
 		return other == nil
 	}
-	if other != nil {
-		if flang_EqualMapOfNumberAndType(value.left, other.left) {
-			if rt.NumberSame(value.key, other.key) {
-				if flang_EqualType_2(value.value, other.value) {
-					if flang_EqualMapOfNumberAndType(value.right, other.right) {
-						return rt.NumberSame(value.height, other.height)
-					}
-					return false
-				}
-				return false
-			}
-			return false
-		}
+	if !(other != nil) {
 		return false
+	}
+	if !flang_EqualMapOfNumberAndType(value.left, other.left) {
+		return false
+	}
+	if !rt.NumberSame(value.key, other.key) {
+		return false
+	}
+	if !flang_EqualType_2(value.value, other.value) {
+		return false
+	}
+	if flang_EqualMapOfNumberAndType(value.right, other.right) {
+		return rt.NumberSame(value.height, other.height)
 	}
 	return false
 }
@@ -1276,11 +1293,11 @@ func flang_EqualOperation(value expressions_Operation, other expressions_Operati
 	case *expressions_Operation_Not:
 		return rt.Is[*expressions_Operation_Not](other)
 	case *expressions_Operation_WordArithmetic:
-		if rt.Is[*expressions_Operation_WordArithmetic](other) {
-			if flang_EqualArithmetic(value.(*expressions_Operation_WordArithmetic).operator, other.(*expressions_Operation_WordArithmetic).operator) {
-				return rt.Same(value.(*expressions_Operation_WordArithmetic).wraps, other.(*expressions_Operation_WordArithmetic).wraps)
-			}
+		if !(rt.Is[*expressions_Operation_WordArithmetic](other)) {
 			return false
+		}
+		if flang_EqualArithmetic(value.(*expressions_Operation_WordArithmetic).operator, other.(*expressions_Operation_WordArithmetic).operator) {
+			return rt.Same(value.(*expressions_Operation_WordArithmetic).wraps, other.(*expressions_Operation_WordArithmetic).wraps)
 		}
 		return false
 	case *expressions_Operation_WideTimes:
@@ -1361,8 +1378,14 @@ func flang_EqualOperation(value expressions_Operation, other expressions_Operati
 		return false
 	case *expressions_Operation_Unwrap:
 		return rt.Is[*expressions_Operation_Unwrap](other)
-	default:
+	case *expressions_Operation_Wrap:
 		return rt.Is[*expressions_Operation_Wrap](other)
+	case *expressions_Operation_Box:
+		return rt.Is[*expressions_Operation_Box](other)
+	case *expressions_Operation_Unbox:
+		return rt.Is[*expressions_Operation_Unbox](other)
+	default:
+		return rt.Is[*expressions_Operation_NoCase](other)
 	}
 }
 
@@ -1383,37 +1406,40 @@ func flang_EqualOriginCycle(running float64, value coreTypes_Origin, other coreT
 			if value == other {
 				return true
 			}
-			if rt.Is[*coreTypes_Origin_Declared](value) {
-				if rt.Is[*coreTypes_Origin_Declared](other) {
-					if rt.NumberSame(value.(*coreTypes_Origin_Declared).id, other.(*coreTypes_Origin_Declared).id) {
-						if value.(*coreTypes_Origin_Declared).name.String() == other.(*coreTypes_Origin_Declared).name.String() {
-							return flang_EqualListType(value.(*coreTypes_Origin_Declared).arguments, other.(*coreTypes_Origin_Declared).arguments)
-						}
-						return false
-					}
+			switch value.(type) {
+			case *coreTypes_Origin_Declared:
+				if !(rt.Is[*coreTypes_Origin_Declared](other)) {
 					return false
 				}
-				return false
-			}
-			if rt.Is[*coreTypes_Origin_Closures](value) {
-				if rt.Is[*coreTypes_Origin_Closures](other) {
-					if flang_EqualListType(value.(*coreTypes_Origin_Closures).parameters, other.(*coreTypes_Origin_Closures).parameters) {
-						value_3 := value.(*coreTypes_Origin_Closures).result
-						value_4 := other.(*coreTypes_Origin_Closures).result
-						running, value_2, other_2 = 2.0, value_3, value_4
-						continue
-					}
+				if !rt.NumberSame(value.(*coreTypes_Origin_Declared).id, other.(*coreTypes_Origin_Declared).id) {
 					return false
 				}
+				if value.(*coreTypes_Origin_Declared).name.String() == other.(*coreTypes_Origin_Declared).name.String() {
+					return flang_EqualListType(value.(*coreTypes_Origin_Declared).arguments, other.(*coreTypes_Origin_Declared).arguments)
+				}
 				return false
+			case *coreTypes_Origin_Closures:
+				if !(rt.Is[*coreTypes_Origin_Closures](other)) {
+					return false
+				}
+				if flang_EqualListType(value.(*coreTypes_Origin_Closures).parameters, other.(*coreTypes_Origin_Closures).parameters) {
+					value_3 := value.(*coreTypes_Origin_Closures).result
+					value_4 := other.(*coreTypes_Origin_Closures).result
+					running, value_2, other_2 = 2.0, value_3, value_4
+					continue
+				}
+				return false
+			case *coreTypes_Origin_Optional:
+				if rt.Is[*coreTypes_Origin_Optional](other) {
+					value_5 := value.(*coreTypes_Origin_Optional).inner
+					value_6 := other.(*coreTypes_Origin_Optional).inner
+					running, value_2, other_2 = 2.0, value_5, value_6
+					continue
+				}
+				return false
+			default:
+				return rt.Is[*coreTypes_Origin_Boxes](other)
 			}
-			if rt.Is[*coreTypes_Origin_Optional](other) {
-				value_5 := value.(*coreTypes_Origin_Optional).inner
-				value_6 := other.(*coreTypes_Origin_Optional).inner
-				running, value_2, other_2 = 2.0, value_5, value_6
-				continue
-			}
-			return false
 		}
 		if value_2 == other_2 {
 			return true
@@ -1441,14 +1467,14 @@ func flang_EqualOriginCycle(running float64, value coreTypes_Origin, other coreT
 			}
 			return false
 		case *coreTypes_Type_Data:
-			if rt.Is[*coreTypes_Type_Data](other_2) {
-				if value_2.(*coreTypes_Type_Data).key.String() == other_2.(*coreTypes_Type_Data).key.String() {
-					value_9 := value_2.(*coreTypes_Type_Data).origin
-					value_10 := other_2.(*coreTypes_Type_Data).origin
-					running, value, other = 1.0, value_9, value_10
-					continue
-				}
+			if !(rt.Is[*coreTypes_Type_Data](other_2)) {
 				return false
+			}
+			if value_2.(*coreTypes_Type_Data).key.String() == other_2.(*coreTypes_Type_Data).key.String() {
+				value_9 := value_2.(*coreTypes_Type_Data).origin
+				value_10 := other_2.(*coreTypes_Type_Data).origin
+				running, value, other = 1.0, value_9, value_10
+				continue
 			}
 			return false
 		case *coreTypes_Type_Wire:
@@ -1492,6 +1518,14 @@ func flang_EqualPart(value recipes_Part, other recipes_Part) bool {
 		return other.tag == recipes_Part_Entry
 	case recipes_Part_WireEntry:
 		return other.tag == recipes_Part_WireEntry
+	case recipes_Part_PlanStart:
+		return other.tag == recipes_Part_PlanStart
+	case recipes_Part_PlanStep:
+		return other.tag == recipes_Part_PlanStep
+	case recipes_Part_TurnEntry:
+		return other.tag == recipes_Part_TurnEntry
+	case recipes_Part_SchedulerService:
+		return other.tag == recipes_Part_SchedulerService
 	default:
 		if other.tag == recipes_Part_Example {
 			return rt.NumberSame(value.position, other.position)
@@ -1526,19 +1560,19 @@ func flang_EqualPattern(value expressions_Pattern, other expressions_Pattern) bo
 	case *expressions_Pattern_Empty:
 		return rt.Is[*expressions_Pattern_Empty](other)
 	case *expressions_Pattern_HeadAndTail:
-		if rt.Is[*expressions_Pattern_HeadAndTail](other) {
-			if flang_EqualLocal_2(value.(*expressions_Pattern_HeadAndTail).first, other.(*expressions_Pattern_HeadAndTail).first) {
-				return flang_EqualLocal_2(value.(*expressions_Pattern_HeadAndTail).rest, other.(*expressions_Pattern_HeadAndTail).rest)
-			}
+		if !(rt.Is[*expressions_Pattern_HeadAndTail](other)) {
 			return false
+		}
+		if flang_EqualLocal_2(value.(*expressions_Pattern_HeadAndTail).first, other.(*expressions_Pattern_HeadAndTail).first) {
+			return flang_EqualLocal_2(value.(*expressions_Pattern_HeadAndTail).rest, other.(*expressions_Pattern_HeadAndTail).rest)
 		}
 		return false
 	default:
-		if rt.Is[*expressions_Pattern_OfShape](other) {
-			if rt.NumberSame(value.(*expressions_Pattern_OfShape).shape, other.(*expressions_Pattern_OfShape).shape) {
-				return flang_EqualListFieldPattern(value.(*expressions_Pattern_OfShape).fields, other.(*expressions_Pattern_OfShape).fields)
-			}
+		if !(rt.Is[*expressions_Pattern_OfShape](other)) {
 			return false
+		}
+		if rt.NumberSame(value.(*expressions_Pattern_OfShape).shape, other.(*expressions_Pattern_OfShape).shape) {
+			return flang_EqualListFieldPattern(value.(*expressions_Pattern_OfShape).fields, other.(*expressions_Pattern_OfShape).fields)
 		}
 		return false
 	}
@@ -1551,6 +1585,26 @@ func flang_EqualPattern_2(value *syntaxTree_Pattern, other *syntaxTree_Pattern) 
 	}
 	if flang_EqualTest(value.test, other.test) {
 		return flang_EqualSpan(value.span, other.span)
+	}
+	return false
+}
+
+// flang_EqualPiece is «equal Piece».
+func flang_EqualPiece(value recipes_Piece, other recipes_Piece) bool {
+	if false {
+		return true
+	}
+	if value.tag == recipes_Piece_Description {
+		return other.tag == recipes_Piece_Description
+	}
+	if value.tag == recipes_Piece_Attempt {
+		if other.tag == recipes_Piece_Attempt {
+			return rt.NumberSame(value.position, other.position)
+		}
+		return false
+	}
+	if other.tag == recipes_Piece_Catcher {
+		return rt.NumberSame(value.position_2, other.position_2)
 	}
 	return false
 }
@@ -1680,6 +1734,8 @@ func flang_EqualPrimitive(value primitives_Primitive, other primitives_Primitive
 		return other.tag == primitives_Primitive_WireVariant
 	case primitives_Primitive_NeedRecord:
 		return other.tag == primitives_Primitive_NeedRecord
+	case primitives_Primitive_NeedFields:
+		return other.tag == primitives_Primitive_NeedFields
 	case primitives_Primitive_WireHas:
 		return other.tag == primitives_Primitive_WireHas
 	case primitives_Primitive_WireField:
@@ -1690,14 +1746,24 @@ func flang_EqualPrimitive(value primitives_Primitive, other primitives_Primitive
 		return other.tag == primitives_Primitive_NewWireVariant
 	case primitives_Primitive_WireWith:
 		return other.tag == primitives_Primitive_WireWith
+	case primitives_Primitive_ToHandle:
+		return other.tag == primitives_Primitive_ToHandle
+	case primitives_Primitive_FromHandle:
+		return other.tag == primitives_Primitive_FromHandle
 	case primitives_Primitive_Deeper:
 		return other.tag == primitives_Primitive_Deeper
 	case primitives_Primitive_Step:
 		return other.tag == primitives_Primitive_Step
 	case primitives_Primitive_FreshMeter:
 		return other.tag == primitives_Primitive_FreshMeter
-	default:
+	case primitives_Primitive_FullDepth:
 		return other.tag == primitives_Primitive_FullDepth
+	case primitives_Primitive_TurnMeter:
+		return other.tag == primitives_Primitive_TurnMeter
+	case primitives_Primitive_IsSpent:
+		return other.tag == primitives_Primitive_IsSpent
+	default:
+		return other.tag == primitives_Primitive_ToTagged
 	}
 }
 
@@ -1710,14 +1776,14 @@ func flang_EqualRange(value types_Range, other types_Range) bool {
 	case types_Range_AnyNumber:
 		return other.tag == types_Range_AnyNumber
 	case types_Range_Interval:
-		if other.tag == types_Range_Interval {
-			if rt.NumberSame(value.low, other.low) {
-				if rt.NumberSame(value.high, other.high) {
-					return rt.NumberSame(value.scale, other.scale)
-				}
-				return false
-			}
+		if !(other.tag == types_Range_Interval) {
 			return false
+		}
+		if !rt.NumberSame(value.low, other.low) {
+			return false
+		}
+		if rt.NumberSame(value.high, other.high) {
+			return rt.NumberSame(value.scale, other.scale)
 		}
 		return false
 	case types_Range_Weight:
@@ -1751,42 +1817,7 @@ func flang_EqualRank(value sites_Rank, other sites_Rank) bool {
 }
 
 // flang_EqualRecipe is «equal Recipe».
-func flang_EqualRecipe(value recipes_Recipe, other recipes_Recipe) bool {
-	if value == other {
-		return true
-	}
-	switch value.(type) {
-	case *recipes_Recipe_OfFunction:
-		if rt.Is[*recipes_Recipe_OfFunction](other) {
-			if flang_EqualInstance(value.(*recipes_Recipe_OfFunction).instance, other.(*recipes_Recipe_OfFunction).instance) {
-				return flang_EqualPart(value.(*recipes_Recipe_OfFunction).part, other.(*recipes_Recipe_OfFunction).part)
-			}
-			return false
-		}
-		return false
-	case *recipes_Recipe_OfType:
-		if rt.Is[*recipes_Recipe_OfType](other) {
-			if flang_EqualType(value.(*recipes_Recipe_OfType).subject, other.(*recipes_Recipe_OfType).subject) {
-				return flang_EqualService(value.(*recipes_Recipe_OfType).service, other.(*recipes_Recipe_OfType).service)
-			}
-			return false
-		}
-		return false
-	case *recipes_Recipe_RangeTest:
-		if rt.Is[*recipes_Recipe_RangeTest](other) {
-			if flang_EqualType_2(value.(*recipes_Recipe_RangeTest).ranged, other.(*recipes_Recipe_RangeTest).ranged) {
-				return flang_EqualListType(value.(*recipes_Recipe_RangeTest).arguments, other.(*recipes_Recipe_RangeTest).arguments)
-			}
-			return false
-		}
-		return false
-	default:
-		return rt.Is[*recipes_Recipe_Derived](other)
-	}
-}
-
-// flang_EqualRecipe_2 is «equal Recipe».
-func flang_EqualRecipe_2(value facts_Recipe, other facts_Recipe) bool {
+func flang_EqualRecipe(value facts_Recipe, other facts_Recipe) bool {
 	if value == other {
 		return true
 	}
@@ -1794,39 +1825,79 @@ func flang_EqualRecipe_2(value facts_Recipe, other facts_Recipe) bool {
 	case *facts_Recipe_Plain:
 		return rt.Is[*facts_Recipe_Plain](other)
 	case *facts_Recipe_Sum:
-		if rt.Is[*facts_Recipe_Sum](other) {
-			if rt.NumberSame(value.(*facts_Recipe_Sum).left, other.(*facts_Recipe_Sum).left) {
-				return rt.NumberSame(value.(*facts_Recipe_Sum).right, other.(*facts_Recipe_Sum).right)
-			}
+		if !(rt.Is[*facts_Recipe_Sum](other)) {
 			return false
+		}
+		if rt.NumberSame(value.(*facts_Recipe_Sum).left, other.(*facts_Recipe_Sum).left) {
+			return rt.NumberSame(value.(*facts_Recipe_Sum).right, other.(*facts_Recipe_Sum).right)
 		}
 		return false
 	case *facts_Recipe_Difference:
-		if rt.Is[*facts_Recipe_Difference](other) {
-			if rt.NumberSame(value.(*facts_Recipe_Difference).left, other.(*facts_Recipe_Difference).left) {
-				return rt.NumberSame(value.(*facts_Recipe_Difference).right, other.(*facts_Recipe_Difference).right)
-			}
+		if !(rt.Is[*facts_Recipe_Difference](other)) {
 			return false
+		}
+		if rt.NumberSame(value.(*facts_Recipe_Difference).left, other.(*facts_Recipe_Difference).left) {
+			return rt.NumberSame(value.(*facts_Recipe_Difference).right, other.(*facts_Recipe_Difference).right)
 		}
 		return false
 	case *facts_Recipe_Product:
-		if rt.Is[*facts_Recipe_Product](other) {
-			if rt.NumberSame(value.(*facts_Recipe_Product).left, other.(*facts_Recipe_Product).left) {
-				return rt.NumberSame(value.(*facts_Recipe_Product).right, other.(*facts_Recipe_Product).right)
-			}
+		if !(rt.Is[*facts_Recipe_Product](other)) {
 			return false
+		}
+		if rt.NumberSame(value.(*facts_Recipe_Product).left, other.(*facts_Recipe_Product).left) {
+			return rt.NumberSame(value.(*facts_Recipe_Product).right, other.(*facts_Recipe_Product).right)
 		}
 		return false
 	case *facts_Recipe_Remainder:
-		if rt.Is[*facts_Recipe_Remainder](other) {
-			if rt.NumberSame(value.(*facts_Recipe_Remainder).left, other.(*facts_Recipe_Remainder).left) {
-				return rt.NumberSame(value.(*facts_Recipe_Remainder).right, other.(*facts_Recipe_Remainder).right)
-			}
+		if !(rt.Is[*facts_Recipe_Remainder](other)) {
 			return false
+		}
+		if rt.NumberSame(value.(*facts_Recipe_Remainder).left, other.(*facts_Recipe_Remainder).left) {
+			return rt.NumberSame(value.(*facts_Recipe_Remainder).right, other.(*facts_Recipe_Remainder).right)
 		}
 		return false
 	default:
 		return rt.Is[*facts_Recipe_Characters](other)
+	}
+}
+
+// flang_EqualRecipe_2 is «equal Recipe».
+func flang_EqualRecipe_2(value recipes_Recipe, other recipes_Recipe) bool {
+	if value == other {
+		return true
+	}
+	switch value.(type) {
+	case *recipes_Recipe_OfFunction:
+		if !(rt.Is[*recipes_Recipe_OfFunction](other)) {
+			return false
+		}
+		if flang_EqualInstance(value.(*recipes_Recipe_OfFunction).instance, other.(*recipes_Recipe_OfFunction).instance) {
+			return flang_EqualPart(value.(*recipes_Recipe_OfFunction).part, other.(*recipes_Recipe_OfFunction).part)
+		}
+		return false
+	case *recipes_Recipe_OfType:
+		if !(rt.Is[*recipes_Recipe_OfType](other)) {
+			return false
+		}
+		if flang_EqualType(value.(*recipes_Recipe_OfType).subject, other.(*recipes_Recipe_OfType).subject) {
+			return flang_EqualService(value.(*recipes_Recipe_OfType).service, other.(*recipes_Recipe_OfType).service)
+		}
+		return false
+	case *recipes_Recipe_RangeTest:
+		if !(rt.Is[*recipes_Recipe_RangeTest](other)) {
+			return false
+		}
+		if flang_EqualType_2(value.(*recipes_Recipe_RangeTest).ranged, other.(*recipes_Recipe_RangeTest).ranged) {
+			return flang_EqualListType(value.(*recipes_Recipe_RangeTest).arguments, other.(*recipes_Recipe_RangeTest).arguments)
+		}
+		return false
+	case *recipes_Recipe_Derived:
+		return rt.Is[*recipes_Recipe_Derived](other)
+	default:
+		if rt.Is[*recipes_Recipe_OfProcesses](other) {
+			return flang_EqualPiece(value.(*recipes_Recipe_OfProcesses).piece, other.(*recipes_Recipe_OfProcesses).piece)
+		}
+		return false
 	}
 }
 
@@ -1835,18 +1906,41 @@ func flang_EqualReference(value *syntaxTree_Reference, other *syntaxTree_Referen
 	if value == other {
 		return true
 	}
-	if value.qualifier.String() == other.qualifier.String() {
-		if value.text.String() == other.text.String() {
-			return flang_EqualSpan(value.span, other.span)
-		}
+	if !(value.qualifier.String() == other.qualifier.String()) {
 		return false
+	}
+	if value.text.String() == other.text.String() {
+		return flang_EqualSpan(value.span, other.span)
 	}
 	return false
 }
 
 // flang_EqualService is «equal Service».
 func flang_EqualService(value recipes_Service, other recipes_Service) bool {
-	return rt.Same(value, other)
+	if false {
+		return true
+	}
+	switch value.tag {
+	case recipes_Service_Apply:
+		return other.tag == recipes_Service_Apply
+	case recipes_Service_Equality:
+		return other.tag == recipes_Service_Equality
+	case recipes_Service_Membership:
+		return other.tag == recipes_Service_Membership
+	case recipes_Service_Decoder:
+		return other.tag == recipes_Service_Decoder
+	case recipes_Service_Encoder:
+		return other.tag == recipes_Service_Encoder
+	case recipes_Service_Shower:
+		return other.tag == recipes_Service_Shower
+	case recipes_Service_TypeNamer:
+		return other.tag == recipes_Service_TypeNamer
+	default:
+		if other.tag == recipes_Service_Unboxer {
+			return flang_EqualType(value.wanted, other.wanted)
+		}
+		return false
+	}
 }
 
 // flang_EqualShape is «equal Shape».
@@ -1870,14 +1964,14 @@ func flang_EqualSpan(value span_Span, other span_Span) bool {
 	if false {
 		return true
 	}
-	if value.file.String() == other.file.String() {
-		if rt.NumberSame(value.line, other.line) {
-			if rt.NumberSame(value.column, other.column) {
-				return rt.NumberSame(value.width, other.width)
-			}
-			return false
-		}
+	if !(value.file.String() == other.file.String()) {
 		return false
+	}
+	if !rt.NumberSame(value.line, other.line) {
+		return false
+	}
+	if rt.NumberSame(value.column, other.column) {
+		return rt.NumberSame(value.width, other.width)
 	}
 	return false
 }
@@ -1892,17 +1986,17 @@ func flang_EqualTarget(value *recipes_Target, other *recipes_Target) bool {
 	if value == other {
 		return true
 	}
-	if value.key.String() == other.key.String() {
-		if value.name.String() == other.name.String() {
-			if flang_EqualCallee(value.callee, other.callee) {
-				if flang_EqualListField(value.parameters, other.parameters) {
-					return flang_EqualListNumber(value.captured, other.captured)
-				}
-				return false
-			}
-			return false
-		}
+	if !(value.key.String() == other.key.String()) {
 		return false
+	}
+	if !(value.name.String() == other.name.String()) {
+		return false
+	}
+	if !flang_EqualCallee(value.callee, other.callee) {
+		return false
+	}
+	if flang_EqualListField(value.parameters, other.parameters) {
+		return flang_EqualListNumber(value.captured, other.captured)
 	}
 	return false
 }
@@ -1937,19 +2031,19 @@ func flang_EqualTest(value syntaxTree_Test, other syntaxTree_Test) bool {
 	case *syntaxTree_Test_Empty:
 		return rt.Is[*syntaxTree_Test_Empty](other)
 	case *syntaxTree_Test_HeadAndTail:
-		if rt.Is[*syntaxTree_Test_HeadAndTail](other) {
-			if flang_EqualName(value.(*syntaxTree_Test_HeadAndTail).first, other.(*syntaxTree_Test_HeadAndTail).first) {
-				return flang_EqualName(value.(*syntaxTree_Test_HeadAndTail).rest, other.(*syntaxTree_Test_HeadAndTail).rest)
-			}
+		if !(rt.Is[*syntaxTree_Test_HeadAndTail](other)) {
 			return false
+		}
+		if flang_EqualName(value.(*syntaxTree_Test_HeadAndTail).first, other.(*syntaxTree_Test_HeadAndTail).first) {
+			return flang_EqualName(value.(*syntaxTree_Test_HeadAndTail).rest, other.(*syntaxTree_Test_HeadAndTail).rest)
 		}
 		return false
 	default:
-		if rt.Is[*syntaxTree_Test_OfVariant](other) {
-			if flang_EqualReference(value.(*syntaxTree_Test_OfVariant).name, other.(*syntaxTree_Test_OfVariant).name) {
-				return flang_EqualListFieldPattern_2(value.(*syntaxTree_Test_OfVariant).fields, other.(*syntaxTree_Test_OfVariant).fields)
-			}
+		if !(rt.Is[*syntaxTree_Test_OfVariant](other)) {
 			return false
+		}
+		if flang_EqualReference(value.(*syntaxTree_Test_OfVariant).name, other.(*syntaxTree_Test_OfVariant).name) {
+			return flang_EqualListFieldPattern_2(value.(*syntaxTree_Test_OfVariant).fields, other.(*syntaxTree_Test_OfVariant).fields)
 		}
 		return false
 	}
@@ -1960,17 +2054,17 @@ func flang_EqualToken(value token_Token, other token_Token) bool {
 	if false {
 		return true
 	}
-	if flang_EqualKind(value.kind, other.kind) {
-		if value.text.String() == other.text.String() {
-			if rt.NumberSame(value.line, other.line) {
-				if rt.NumberSame(value.column, other.column) {
-					return rt.NumberSame(value.width, other.width)
-				}
-				return false
-			}
-			return false
-		}
+	if !flang_EqualKind(value.kind, other.kind) {
 		return false
+	}
+	if !(value.text.String() == other.text.String()) {
+		return false
+	}
+	if !rt.NumberSame(value.line, other.line) {
+		return false
+	}
+	if rt.NumberSame(value.column, other.column) {
+		return rt.NumberSame(value.width, other.width)
 	}
 	return false
 }
@@ -2030,20 +2124,20 @@ func flang_EqualType_2(value types_Type, other types_Type) bool {
 			}
 			return false
 		case *types_Type_Declared:
-			if rt.Is[*types_Type_Declared](other) {
-				if rt.NumberSame(value.(*types_Type_Declared).id, other.(*types_Type_Declared).id) {
-					return flang_EqualListType_2(value.(*types_Type_Declared).arguments, other.(*types_Type_Declared).arguments)
-				}
+			if !(rt.Is[*types_Type_Declared](other)) {
 				return false
+			}
+			if rt.NumberSame(value.(*types_Type_Declared).id, other.(*types_Type_Declared).id) {
+				return flang_EqualListType_2(value.(*types_Type_Declared).arguments, other.(*types_Type_Declared).arguments)
 			}
 			return false
 		case *types_Type_Function:
-			if rt.Is[*types_Type_Function](other) {
-				if flang_EqualListType_2(value.(*types_Type_Function).parameters, other.(*types_Type_Function).parameters) {
-					value, other = value.(*types_Type_Function).result, other.(*types_Type_Function).result
-					continue
-				}
+			if !(rt.Is[*types_Type_Function](other)) {
 				return false
+			}
+			if flang_EqualListType_2(value.(*types_Type_Function).parameters, other.(*types_Type_Function).parameters) {
+				value, other = value.(*types_Type_Function).result, other.(*types_Type_Function).result
+				continue
 			}
 			return false
 		case *types_Type_Nullable:
@@ -2052,6 +2146,8 @@ func flang_EqualType_2(value types_Type, other types_Type) bool {
 				continue
 			}
 			return false
+		case *types_Type_Any:
+			return rt.Is[*types_Type_Any](other)
 		case *types_Type_Parameter:
 			if rt.Is[*types_Type_Parameter](other) {
 				return rt.NumberSame(value.(*types_Type_Parameter).position, other.(*types_Type_Parameter).position)
@@ -2091,97 +2187,111 @@ func flang_EqualWord(value operator_Word, other operator_Word) bool {
 // flang_MemberListFall is «member list Fall».
 func flang_MemberListFall(value rt.List[ranks_Fall], wanted ranks_Fall) bool {
 	for {
-		if !value.IsEmpty() {
-			if flang_EqualFall(value.Head(), wanted) {
-				return true
-			}
-			value = value.Tail()
-			continue
+		if value.IsEmpty() {
+			return false
 		}
-		return false
+		if flang_EqualFall(value.Head(), wanted) {
+			return true
+		}
+		value = value.Tail()
+		continue
 	}
 }
 
 // flang_MemberListHazard is «member list Hazard».
 func flang_MemberListHazard(value rt.List[sites_Hazard], wanted sites_Hazard) bool {
 	for {
-		if !value.IsEmpty() {
-			if flang_EqualHazard(value.Head(), wanted) {
-				return true
-			}
-			value = value.Tail()
-			continue
+		if value.IsEmpty() {
+			return false
 		}
-		return false
+		if flang_EqualHazard(value.Head(), wanted) {
+			return true
+		}
+		value = value.Tail()
+		continue
+	}
+}
+
+// flang_MemberListKind is «member list Kind».
+func flang_MemberListKind(value rt.List[tokenKind_Kind], wanted tokenKind_Kind) bool {
+	for {
+		if value.IsEmpty() {
+			return false
+		}
+		if flang_EqualKind(value.Head(), wanted) {
+			return true
+		}
+		value = value.Tail()
+		continue
 	}
 }
 
 // flang_MemberListNumber is «member list number».
 func flang_MemberListNumber(value rt.List[float64], wanted float64) bool {
 	for {
-		if !value.IsEmpty() {
-			if rt.NumberSame(value.Head(), wanted) {
-				return true
-			}
-			value = value.Tail()
-			continue
+		if value.IsEmpty() {
+			return false
 		}
-		return false
+		if rt.NumberSame(value.Head(), wanted) {
+			return true
+		}
+		value = value.Tail()
+		continue
 	}
 }
 
 // flang_MemberListSpan is «member list Span».
 func flang_MemberListSpan(value rt.List[span_Span], wanted span_Span) bool {
 	for {
-		if !value.IsEmpty() {
-			if flang_EqualSpan(value.Head(), wanted) {
-				return true
-			}
-			value = value.Tail()
-			continue
+		if value.IsEmpty() {
+			return false
 		}
-		return false
+		if flang_EqualSpan(value.Head(), wanted) {
+			return true
+		}
+		value = value.Tail()
+		continue
 	}
 }
 
 // flang_MemberListString is «member list string».
 func flang_MemberListString(value rt.List[rt.Text], wanted rt.Text) bool {
 	for {
-		if !value.IsEmpty() {
-			if value.Head().String() == wanted.String() {
-				return true
-			}
-			value = value.Tail()
-			continue
+		if value.IsEmpty() {
+			return false
 		}
-		return false
+		if value.Head().String() == wanted.String() {
+			return true
+		}
+		value = value.Tail()
+		continue
 	}
 }
 
 // flang_MemberListTest is «member list Test».
 func flang_MemberListTest(value rt.List[syntaxTree_Test], wanted syntaxTree_Test) bool {
 	for {
-		if !value.IsEmpty() {
-			if flang_EqualTest(value.Head(), wanted) {
-				return true
-			}
-			value = value.Tail()
-			continue
+		if value.IsEmpty() {
+			return false
 		}
-		return false
+		if flang_EqualTest(value.Head(), wanted) {
+			return true
+		}
+		value = value.Tail()
+		continue
 	}
 }
 
 // flang_MemberListTrend is «member list Trend».
 func flang_MemberListTrend(value rt.List[ranks_Trend], wanted ranks_Trend) bool {
 	for {
-		if !value.IsEmpty() {
-			if flang_EqualTrend(value.Head(), wanted) {
-				return true
-			}
-			value = value.Tail()
-			continue
+		if value.IsEmpty() {
+			return false
 		}
-		return false
+		if flang_EqualTrend(value.Head(), wanted) {
+			return true
+		}
+		value = value.Tail()
+		continue
 	}
 }

@@ -30,17 +30,31 @@ type infer_Values struct {
 	work   *work_Work
 }
 
-// infer_Around is «Around», from infer.flang:250.
+// infer_Around is «Around», from infer.flang:275.
 func infer_Around(local expressions_Local, value *expressions_Expression, body work_Typed, span span_Span) work_Typed {
 	return work_Make(body.work, expressions_Form(&expressions_Form_Let{local, value, body.value}), body.value.type_, span)
 }
 
-// infer_BindFields is «Bind fields», from infer.flang:236.
+// infer_BindFields is «Bind fields», from infer.flang:261.
 func infer_BindFields(place work_Place, work *work_Work, whole *expressions_Expression, bindings rt.List[syntaxTree_Binding], body *syntaxTree_Expression, hint types_Type) work_Typed {
-	return infer_LetCycle(2.0, place, rt.Blank[work_Typed](), rt.Blank[*syntaxTree_Name](), body, hint, rt.Blank[span_Span](), work, whole, bindings)
+	if bindings.IsEmpty() {
+		return infer_Infer(place, work, body, hint)
+	}
+	binding := bindings.Head()
+	rest := bindings.Tail()
+	span := binding.field.span
+	owner := work_Typed{whole, work}
+	whole_2 := members_Select(place, owner, binding.field, span)
+	value := whole_2.value
+	work_2 := whole_2.work
+	whole_3 := work_NewLocal(work_2, binding.local.text, value.type_)
+	local := whole_3.local
+	work_3 := whole_3.work
+	inner := infer_BindFields(work_Bind(place, local), work_3, whole, rest, body, hint)
+	return infer_Around(local, value, inner, span)
 }
 
-// infer_CarryOut is «Carry out», from infer.flang:169.
+// infer_CarryOut is «Carry out», from infer.flang:194.
 func infer_CarryOut(place work_Place, plan plans_Plan, span span_Span) work_Typed {
 	whole := infer_Meet(place, plan.work, plan.demands)
 	entries := whole.entries
@@ -48,7 +62,7 @@ func infer_CarryOut(place work_Place, plan plans_Plan, span span_Span) work_Type
 	return plans_Finish(plan, work, entries, span)
 }
 
-// infer_Case is «Case», from infer.flang:269.
+// infer_Case is «Case», from infer.flang:299.
 func infer_Case(place work_Place, soFar infer_Cases, source syntaxTree_Case, subject types_Type, hint types_Type) infer_Cases {
 	work := soFar.work
 	isSound := soFar.isSound
@@ -89,7 +103,7 @@ func infer_Check(place work_Place, work *work_Work, source *syntaxTree_Expressio
 	return coerce_Coerce(place, infer_Infer(place, work, source, wanted), wanted, role)
 }
 
-// infer_Fold is «Fold», from infer.flang:315.
+// infer_Fold is «Fold», from infer.flang:345.
 func infer_Fold(place work_Place, loop *infer_Loop, start *syntaxTree_Expression, name *syntaxTree_Name, body *syntaxTree_Expression, hint types_Type, span span_Span) work_Typed {
 	source := loop.source
 	binder := loop.binder
@@ -108,17 +122,39 @@ func infer_Fold(place work_Place, loop *infer_Loop, start *syntaxTree_Expression
 	return work_Make(work_4, expressions_Form(&expressions_Form_Fold{source, start_2, sum, binder, body_2}), sum.type_, span)
 }
 
-// infer_Freely is «Freely», from infer.flang:152.
+// infer_Freely is «Freely», from infer.flang:177.
 func infer_Freely(place work_Place, work *work_Work, source *syntaxTree_Expression) work_Typed {
 	return infer_Infer(place, work, source, unify_Unknown())
 }
 
-// infer_Infer is «Infer», from infer.flang:62.
+// infer_Infer is «Infer», from infer.flang:68.
 func infer_Infer(place work_Place, work *work_Work, source *syntaxTree_Expression, hint types_Type) work_Typed {
-	return infer_LetCycle(4.0, place, rt.Blank[work_Typed](), rt.Blank[*syntaxTree_Name](), source, hint, rt.Blank[span_Span](), work, rt.Blank[*expressions_Expression](), rt.Blank[rt.List[syntaxTree_Binding]]())
+	subject := source.form
+	var chosen float64
+	if rt.Is[*syntaxTree_Form_Match](subject) {
+		parts := subject.(*syntaxTree_Form_Match).cases
+		chosen = float64(parts.Len())
+	} else if rt.Is[*syntaxTree_Form_Template](subject) {
+		parts_2 := subject.(*syntaxTree_Form_Template).pieces
+		chosen = float64(parts_2.Len())
+	} else {
+		chosen = 1.0
+	}
+	depth := place.depth + chosen
+	if depth > infer_LongestChain() {
+		value := infer_LongestChain()
+		message := rt.Concat(rt.ASCII("this is in a chain of more than "), rt.NumberToText(value), rt.ASCII(" lets, branches or operators"))
+		error_ := span_Error(rt.ASCII("FLANG_PARSE"), source.span, message)
+		return work_Refuse(work, span_WithHint(error_, rt.ASCII("split the function, or put the data in a list")))
+	}
+	typed := infer_InferForm(work_Place{place.site, place.locals, place.mode, place.isLast, depth}, work, source, hint)
+	if unify_IsTooLarge(typed.work.solutions, typed.value.type_) {
+		return work_Refuse(typed.work, unify_TooLarge(source.span))
+	}
+	return typed
 }
 
-// infer_InferAll is «Infer all», from infer.flang:157.
+// infer_InferAll is «Infer all», from infer.flang:182.
 func infer_InferAll(place work_Place, work *work_Work, sources rt.List[*syntaxTree_Expression]) infer_Values {
 	soFar := infer_Values{rt.List[*expressions_Expression]{}, work}
 	for _, source := range sources.Items() {
@@ -130,19 +166,229 @@ func infer_InferAll(place work_Place, work *work_Work, sources rt.List[*syntaxTr
 	return soFar
 }
 
-// infer_IsVariant is «Is variant», from infer.flang:288.
+// infer_InferForm is «Infer form», from infer.flang:86.
+func infer_InferForm(place work_Place, work *work_Work, source *syntaxTree_Expression, hint types_Type) work_Typed {
+	span := source.span
+	subject := source.form
+	switch subject.(type) {
+	case *syntaxTree_Form_Literal:
+		value := subject.(*syntaxTree_Form_Literal).value
+		subject_2 := place.mode
+		isExample := subject_2 == work_Mode_InExample
+		bare := coerce_Bare(hint)
+		var context types_Type
+		if isExample {
+			context = work_Head(work, bare)
+		} else {
+			context = unify_Unknown()
+		}
+		return literals_Literal(work, value, context, span)
+	case *syntaxTree_Form_Template:
+		pieces := subject.(*syntaxTree_Form_Template).pieces
+		whole := infer_InferAll(place, work, pieces)
+		values := whole.values
+		work_2 := whole.work
+		return operators_Template(work_2, values, span)
+	case *syntaxTree_Form_Local:
+		name := subject.(*syntaxTree_Form_Local).name
+		return infer_Local(place, work, name, hint, span)
+	case *syntaxTree_Form_Global:
+		name_2 := subject.(*syntaxTree_Form_Global).name
+		return infer_CarryOut(place, calls_Call(place, work, name_2, rt.List[*syntaxTree_Expression]{}, hint), span)
+	case *syntaxTree_Form_Call:
+		callee := subject.(*syntaxTree_Form_Call).callee
+		arguments := subject.(*syntaxTree_Form_Call).arguments
+		return infer_CarryOut(place, calls_Call(place, work, callee, arguments, hint), span)
+	case *syntaxTree_Form_Apply:
+		target := subject.(*syntaxTree_Form_Apply).target
+		arguments_2 := subject.(*syntaxTree_Form_Apply).arguments
+		applied := infer_Freely(place, work, target)
+		return infer_CarryOut(place, calls_Apply(place, applied, arguments_2, span), span)
+	case *syntaxTree_Form_FunctionValue:
+		callee_2 := subject.(*syntaxTree_Form_FunctionValue).callee
+		captures := subject.(*syntaxTree_Form_FunctionValue).captures
+		return infer_CarryOut(place, calls_Closure(place, work, callee_2, captures, hint), span)
+	case *syntaxTree_Form_List:
+		items := subject.(*syntaxTree_Form_List).items
+		return infer_List(place, work, items, hint, span)
+	case *syntaxTree_Form_NewRecord:
+		name_3 := subject.(*syntaxTree_Form_NewRecord).name
+		entries := subject.(*syntaxTree_Form_NewRecord).entries
+		return infer_CarryOut(place, members_NewRecord(place, work, name_3, entries, hint), span)
+	case *syntaxTree_Form_NewVariant:
+		name_4 := subject.(*syntaxTree_Form_NewVariant).name
+		entries_2 := subject.(*syntaxTree_Form_NewVariant).entries
+		return infer_CarryOut(place, members_NewVariant(place, work, name_4, entries_2, hint), span)
+	case *syntaxTree_Form_Update:
+		subject_3 := subject.(*syntaxTree_Form_Update).subject
+		entries_3 := subject.(*syntaxTree_Form_Update).entries
+		whole_2 := infer_Infer(place, work, subject_3, hint)
+		return infer_CarryOut(place, members_Update(place, whole_2, entries_3, span), span)
+	case *syntaxTree_Form_Select:
+		subject_4 := subject.(*syntaxTree_Form_Select).subject
+		name_5 := subject.(*syntaxTree_Form_Select).name
+		owner := members_Owner(place, infer_Freely(place, work, subject_4))
+		return members_Select(place, owner, name_5, span)
+	case *syntaxTree_Form_IsVariant:
+		subject_5 := subject.(*syntaxTree_Form_IsVariant).subject
+		name_6 := subject.(*syntaxTree_Form_IsVariant).name
+		return infer_IsVariant(place, infer_Freely(place, work, subject_5), name_6, span)
+	case *syntaxTree_Form_Operate:
+		operator := subject.(*syntaxTree_Form_Operate).operator
+		sources := subject.(*syntaxTree_Form_Operate).operands
+		whole_3 := infer_InferAll(place, work, sources)
+		operands := whole_3.values
+		work_3 := whole_3.work
+		return operators_Operate(&numericOperators_Use{place, work_3, sources, operands, span}, operator)
+	case *syntaxTree_Form_Both:
+		left := subject.(*syntaxTree_Form_Both).left
+		right := subject.(*syntaxTree_Form_Both).right
+		whole_4 := infer_Truth(place, work, left, rt.ASCII("a side of `and also`"))
+		left_2 := whole_4.value
+		work_4 := whole_4.work
+		whole_5 := infer_Truth(place, work_4, right, rt.ASCII("a side of `and also`"))
+		right_2 := whole_5.value
+		work_5 := whole_5.work
+		return work_Make(work_5, expressions_Form(&expressions_Form_Both{left_2, right_2}), types_Type(&types_Type_Boolean{}), span)
+	case *syntaxTree_Form_Either:
+		left_3 := subject.(*syntaxTree_Form_Either).left
+		right_3 := subject.(*syntaxTree_Form_Either).right
+		whole_6 := infer_Truth(place, work, left_3, rt.ASCII("a side of `or`"))
+		left_4 := whole_6.value
+		work_6 := whole_6.work
+		whole_7 := infer_Truth(place, work_6, right_3, rt.ASCII("a side of `or`"))
+		right_4 := whole_7.value
+		work_7 := whole_7.work
+		return work_Make(work_7, expressions_Form(&expressions_Form_Either{left_4, right_4}), types_Type(&types_Type_Boolean{}), span)
+	case *syntaxTree_Form_Let:
+		name_7 := subject.(*syntaxTree_Form_Let).name
+		value_2 := subject.(*syntaxTree_Form_Let).value
+		body := subject.(*syntaxTree_Form_Let).body
+		return infer_Let(place, infer_Freely(place, work, value_2), name_7, body, hint, span)
+	case *syntaxTree_Form_LetFields:
+		bindings := subject.(*syntaxTree_Form_LetFields).bindings
+		value_3 := subject.(*syntaxTree_Form_LetFields).value
+		body_2 := subject.(*syntaxTree_Form_LetFields).body
+		return infer_LetFields(place, infer_Freely(place, work, value_3), bindings, body_2, hint, span)
+	case *syntaxTree_Form_If:
+		condition := subject.(*syntaxTree_Form_If).condition
+		consequent := subject.(*syntaxTree_Form_If).consequent
+		alternative := subject.(*syntaxTree_Form_If).alternative
+		whole_8 := infer_Truth(place, work, condition, rt.ASCII("a condition"))
+		condition_2 := whole_8.value
+		work_8 := whole_8.work
+		whole_9 := infer_Infer(place, work_8, consequent, hint)
+		consequent_2 := whole_9.value
+		work_9 := whole_9.work
+		whole_10 := infer_Infer(place, work_9, alternative, hint)
+		alternative_2 := whole_10.value
+		work_10 := whole_10.work
+		branches := rt.ListOf(consequent_2, alternative_2)
+		whole_11 := coerce_Join(place, work_10, branches, hint, rt.ASCII("this branch"))
+		values_2 := whole_11.values
+		made := whole_11.type_
+		work_11 := whole_11.work
+		rt.Need(!values_2.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "infer.flang:143:65 head")
+		value_4 := 2.0
+		values_2.NeedItem(value_4, 1.0, "infer.flang:143:92 item")
+		form := expressions_Form(&expressions_Form_If{condition_2, values_2.Head(), values_2.Item(value_4, 1.0)})
+		return work_Make(work_11, form, made, span)
+	case *syntaxTree_Form_Match:
+		subject_6 := subject.(*syntaxTree_Form_Match).subject
+		cases := subject.(*syntaxTree_Form_Match).cases
+		tested := patterns_Subject(infer_Freely(place, work, subject_6), cases)
+		mapped := rt.Room[rt.List[*syntaxTree_Pattern]](float64(cases.Len()))
+		for _, arm := range cases.Items() {
+			mapped = mapped.Push(arm.alternatives)
+		}
+		sources_2 := sequence_FlattenPattern(mapped)
+		return infer_Match(place, patterns_Unboxed(place, tested, sources_2), cases, hint, span)
+	case *syntaxTree_Form_Map:
+		items_2 := subject.(*syntaxTree_Form_Map).source
+		binder := subject.(*syntaxTree_Form_Map).binder
+		body_3 := subject.(*syntaxTree_Form_Map).body
+		whole_12 := infer_Loop_2(place, work, items_2, binder, rt.ASCII("the operand of `map`"))
+		source_2 := whole_12.source
+		binder_2 := whole_12.binder
+		place_2 := whole_12.place
+		work_12 := whole_12.work
+		wanted := infer_ItemHint(work_12, hint)
+		whole_13 := coerce_Plain(infer_Infer(place_2, work_12, body_3, wanted))
+		body_4 := whole_13.value
+		work_13 := whole_13.work
+		made_2 := types_Type(&types_Type_List{body_4.type_})
+		return work_Make(work_13, expressions_Form(&expressions_Form_Map{source_2, binder_2, body_4}), made_2, span)
+	case *syntaxTree_Form_Filter:
+		items_3 := subject.(*syntaxTree_Form_Filter).source
+		binder_3 := subject.(*syntaxTree_Form_Filter).binder
+		body_5 := subject.(*syntaxTree_Form_Filter).body
+		what := rt.ASCII("the operand of `filter`")
+		whole_14 := infer_Loop_2(place, work, items_3, binder_3, what)
+		source_3 := whole_14.source
+		binder_4 := whole_14.binder
+		place_3 := whole_14.place
+		work_14 := whole_14.work
+		role := role_Role(&role_Role_Operand{rt.ASCII("the condition of `filter`")})
+		whole_15 := infer_Check(place_3, work_14, body_5, types_Type(&types_Type_Boolean{}), role)
+		body_6 := whole_15.value
+		work_15 := whole_15.work
+		return work_Make(work_15, expressions_Form(&expressions_Form_Filter{source_3, binder_4, body_6}), source_3.type_, span)
+	case *syntaxTree_Form_ForAll:
+		items_4 := subject.(*syntaxTree_Form_ForAll).source
+		binder_5 := subject.(*syntaxTree_Form_ForAll).binder
+		body_7 := subject.(*syntaxTree_Form_ForAll).body
+		what_2 := rt.ASCII("the operand of `for all`")
+		whole_16 := infer_Loop_2(place, work, items_4, binder_5, what_2)
+		source_4 := whole_16.source
+		binder_6 := whole_16.binder
+		place_4 := whole_16.place
+		work_16 := whole_16.work
+		whole_17 := infer_Truth(place_4, work_16, body_7, rt.ASCII("the claim of `for all`"))
+		body_8 := whole_17.value
+		work_17 := whole_17.work
+		return work_Make(work_17, expressions_Form(&expressions_Form_ForAll{source_4, binder_6, body_8}), types_Type(&types_Type_Boolean{}), span)
+	case *syntaxTree_Form_Fold:
+		items_5 := subject.(*syntaxTree_Form_Fold).source
+		start := subject.(*syntaxTree_Form_Fold).start
+		sum := subject.(*syntaxTree_Form_Fold).sum
+		binder_7 := subject.(*syntaxTree_Form_Fold).binder
+		body_9 := subject.(*syntaxTree_Form_Fold).body
+		loop := infer_Loop_2(place, work, items_5, binder_7, rt.ASCII("the operand of `fold`"))
+		return infer_Fold(place, loop, start, sum, body_9, hint, span)
+	case *syntaxTree_Form_ThereIs:
+		binder_8 := subject.(*syntaxTree_Form_ThereIs).binder
+		witness := subject.(*syntaxTree_Form_ThereIs).witness
+		body_10 := subject.(*syntaxTree_Form_ThereIs).body
+		return infer_ThereIs(place, work, binder_8, witness, body_10, span)
+	default:
+		monad := subject.(*syntaxTree_Form_InMonad).monad
+		steps := subject.(*syntaxTree_Form_InMonad).steps
+		outcome := subject.(*syntaxTree_Form_InMonad).outcome
+		whole_18 := monads_Open(place, work, monad, hint)
+		block := whole_18.block
+		work_18 := whole_18.work
+		if block.tag == maybe_MaybeOfBlock_Some {
+			value_5 := block.value
+			return infer_Steps(place, work_18, value_5, steps, outcome)
+		}
+		return work_GiveUp(work_18, span)
+	}
+}
+
+// infer_IsVariant is «Is variant», from infer.flang:318.
 func infer_IsVariant(place work_Place, typed work_Typed, name *syntaxTree_Reference, span span_Span) work_Typed {
-	whole := coerce_Plain(typed)
+	source := &syntaxTree_Pattern{syntaxTree_Test(&syntaxTree_Test_OfVariant{name, rt.List[syntaxTree_FieldPattern]{}}), span}
+	value := coerce_Plain(typed)
+	whole := patterns_Unboxed(place, value, rt.ListOf(source))
 	subject := whole.value
 	work := whole.work
-	source := &syntaxTree_Pattern{syntaxTree_Test(&syntaxTree_Test_OfVariant{name, rt.List[syntaxTree_FieldPattern]{}}), span}
 	checked := patterns_CheckAlternatives(place, work, rt.ListOf(source), subject.type_, true)
-	value := expressions_Case{checked.patterns, maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_None}, work_Constant(true, span)}
-	cases := rt.ListOf(value, expressions_Case{rt.ListOf(expressions_Pattern(&expressions_Pattern_Anything{})), maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_None}, work_Constant(false, span)})
+	value_2 := expressions_Case{checked.patterns, maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_None}, work_Constant(true, span)}
+	cases := rt.ListOf(value_2, expressions_Case{rt.ListOf(expressions_Pattern(&expressions_Pattern_Anything{})), maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_None}, work_Constant(false, span)})
 	return work_Make(checked.work, expressions_Form(&expressions_Form_Match{subject, cases}), types_Type(&types_Type_Boolean{}), span)
 }
 
-// infer_ItemHint is «Item hint», from infer.flang:203.
+// infer_ItemHint is «Item hint», from infer.flang:228.
 func infer_ItemHint(work *work_Work, hint types_Type) types_Type {
 	subject := work_Head(work, coerce_Bare(hint))
 	if rt.Is[*types_Type_List](subject) {
@@ -152,288 +398,51 @@ func infer_ItemHint(work *work_Work, hint types_Type) types_Type {
 	return unify_Unknown()
 }
 
-// infer_Let is «Let», from infer.flang:210.
+// infer_Let is «Let», from infer.flang:235.
 func infer_Let(place work_Place, typed work_Typed, name *syntaxTree_Name, body *syntaxTree_Expression, hint types_Type, span span_Span) work_Typed {
-	return infer_LetCycle(1.0, place, typed, name, body, hint, span, rt.Blank[*work_Work](), rt.Blank[*expressions_Expression](), rt.Blank[rt.List[syntaxTree_Binding]]())
-}
-
-// infer_LetCycle is «Let cycle», from infer.flang:210.
-func infer_LetCycle(running float64, place work_Place, typed work_Typed, name *syntaxTree_Name, body *syntaxTree_Expression, hint types_Type, span span_Span, work *work_Work, whole *expressions_Expression, bindings rt.List[syntaxTree_Binding]) work_Typed {
-	for {
-		if running < 3.0 {
-			if running < 2.0 {
-				value := typed.value
-				work_2 := typed.work
-				subject := value.form
-				holds := rt.Is[*expressions_Form_List](subject)
-				if holds {
-					items := subject.(*expressions_Form_List).items
-					holds = items.IsEmpty()
-				}
-				if holds {
-					locals := textMap_InsertBinding(place.locals, name.text, work_Binding{tag: work_Binding_Blank})
-					value_2 := work_Place{place.site, locals, place.mode, place.isLast}
-					running, place, work = 4.0, value_2, work_2
-					continue
-				}
-				whole_2 := work_NewLocal(work_2, name.text, value.type_)
-				local := whole_2.local
-				work_3 := whole_2.work
-				inner := infer_Infer(work_Bind(place, local), work_3, body, hint)
-				return infer_Around(local, value, inner, span)
-			}
-			if bindings.IsEmpty() {
-				running = 4.0
-				continue
-			}
-			binding := bindings.Head()
-			rest := bindings.Tail()
-			span_2 := binding.field.span
-			owner := work_Typed{whole, work}
-			whole_3 := members_Select(place, owner, binding.field, span_2)
-			value_3 := whole_3.value
-			work_4 := whole_3.work
-			whole_4 := work_NewLocal(work_4, binding.local.text, value_3.type_)
-			local_2 := whole_4.local
-			work_5 := whole_4.work
-			inner_2 := infer_BindFields(work_Bind(place, local_2), work_5, whole, rest, body, hint)
-			return infer_Around(local_2, value_3, inner_2, span_2)
-		}
-		if running < 4.0 {
-			whole_5 := members_Owner(place, typed)
-			value_4 := whole_5.value
-			work_6 := whole_5.work
-			subject_2 := value_4.form
-			if rt.Is[*expressions_Form_Read](subject_2) {
-				running, work, whole = 2.0, work_6, value_4
-				continue
-			}
-			whole_6 := work_NewLocal(work_6, rt.ASCII("whole"), value_4.type_)
-			local_3 := whole_6.local
-			work_7 := whole_6.work
-			whole_7 := work_Read(local_3, span)
-			inner_3 := infer_BindFields(place, work_7, whole_7, bindings, body, hint)
-			return infer_Around(local_3, value_4, inner_3, span)
-		}
-		span_3 := body.span
-		subject_3 := body.form
-		switch subject_3.(type) {
-		case *syntaxTree_Form_Literal:
-			value_5 := subject_3.(*syntaxTree_Form_Literal).value
-			subject_4 := place.mode
-			isExample := subject_4 == work_Mode_InExample
-			bare := coerce_Bare(hint)
-			var context types_Type
-			if isExample {
-				context = work_Head(work, bare)
-			} else {
-				context = unify_Unknown()
-			}
-			return literals_Literal(work, value_5, context, span_3)
-		case *syntaxTree_Form_Template:
-			pieces := subject_3.(*syntaxTree_Form_Template).pieces
-			whole_8 := infer_InferAll(place, work, pieces)
-			values := whole_8.values
-			work_8 := whole_8.work
-			return operators_Template(work_8, values, span_3)
-		case *syntaxTree_Form_Local:
-			name_2 := subject_3.(*syntaxTree_Form_Local).name
-			return infer_Local(place, work, name_2, hint, span_3)
-		case *syntaxTree_Form_Global:
-			name_3 := subject_3.(*syntaxTree_Form_Global).name
-			return infer_CarryOut(place, calls_Call(place, work, name_3, rt.List[*syntaxTree_Expression]{}, hint), span_3)
-		case *syntaxTree_Form_Call:
-			callee := subject_3.(*syntaxTree_Form_Call).callee
-			arguments := subject_3.(*syntaxTree_Form_Call).arguments
-			return infer_CarryOut(place, calls_Call(place, work, callee, arguments, hint), span_3)
-		case *syntaxTree_Form_Apply:
-			target := subject_3.(*syntaxTree_Form_Apply).target
-			arguments_2 := subject_3.(*syntaxTree_Form_Apply).arguments
-			applied := infer_Freely(place, work, target)
-			return infer_CarryOut(place, calls_Apply(place, applied, arguments_2, span_3), span_3)
-		case *syntaxTree_Form_FunctionValue:
-			callee_2 := subject_3.(*syntaxTree_Form_FunctionValue).callee
-			captures := subject_3.(*syntaxTree_Form_FunctionValue).captures
-			return infer_CarryOut(place, calls_Closure(place, work, callee_2, captures, hint), span_3)
-		case *syntaxTree_Form_List:
-			items_3 := subject_3.(*syntaxTree_Form_List).items
-			return infer_List(place, work, items_3, hint, span_3)
-		case *syntaxTree_Form_NewRecord:
-			name_4 := subject_3.(*syntaxTree_Form_NewRecord).name
-			entries := subject_3.(*syntaxTree_Form_NewRecord).entries
-			return infer_CarryOut(place, members_NewRecord(place, work, name_4, entries, hint), span_3)
-		case *syntaxTree_Form_NewVariant:
-			name_5 := subject_3.(*syntaxTree_Form_NewVariant).name
-			entries_2 := subject_3.(*syntaxTree_Form_NewVariant).entries
-			return infer_CarryOut(place, members_NewVariant(place, work, name_5, entries_2, hint), span_3)
-		case *syntaxTree_Form_Update:
-			subject_5 := subject_3.(*syntaxTree_Form_Update).subject
-			entries_3 := subject_3.(*syntaxTree_Form_Update).entries
-			whole_9 := infer_Infer(place, work, subject_5, hint)
-			return infer_CarryOut(place, members_Update(place, whole_9, entries_3, span_3), span_3)
-		case *syntaxTree_Form_Select:
-			subject_6 := subject_3.(*syntaxTree_Form_Select).subject
-			name_6 := subject_3.(*syntaxTree_Form_Select).name
-			owner_2 := members_Owner(place, infer_Freely(place, work, subject_6))
-			return members_Select(place, owner_2, name_6, span_3)
-		case *syntaxTree_Form_IsVariant:
-			subject_7 := subject_3.(*syntaxTree_Form_IsVariant).subject
-			name_7 := subject_3.(*syntaxTree_Form_IsVariant).name
-			return infer_IsVariant(place, infer_Freely(place, work, subject_7), name_7, span_3)
-		case *syntaxTree_Form_Operate:
-			operator := subject_3.(*syntaxTree_Form_Operate).operator
-			sources := subject_3.(*syntaxTree_Form_Operate).operands
-			whole_10 := infer_InferAll(place, work, sources)
-			operands := whole_10.values
-			work_9 := whole_10.work
-			return operators_Operate(&numericOperators_Use{place, work_9, sources, operands, span_3}, operator)
-		case *syntaxTree_Form_Both:
-			left := subject_3.(*syntaxTree_Form_Both).left
-			right := subject_3.(*syntaxTree_Form_Both).right
-			whole_11 := infer_Truth(place, work, left, rt.ASCII("a side of `and also`"))
-			left_2 := whole_11.value
-			work_10 := whole_11.work
-			whole_12 := infer_Truth(place, work_10, right, rt.ASCII("a side of `and also`"))
-			right_2 := whole_12.value
-			work_11 := whole_12.work
-			return work_Make(work_11, expressions_Form(&expressions_Form_Both{left_2, right_2}), types_Type(&types_Type_Boolean{}), span_3)
-		case *syntaxTree_Form_Either:
-			left_3 := subject_3.(*syntaxTree_Form_Either).left
-			right_3 := subject_3.(*syntaxTree_Form_Either).right
-			whole_13 := infer_Truth(place, work, left_3, rt.ASCII("a side of `or`"))
-			left_4 := whole_13.value
-			work_12 := whole_13.work
-			whole_14 := infer_Truth(place, work_12, right_3, rt.ASCII("a side of `or`"))
-			right_4 := whole_14.value
-			work_13 := whole_14.work
-			return work_Make(work_13, expressions_Form(&expressions_Form_Either{left_4, right_4}), types_Type(&types_Type_Boolean{}), span_3)
-		case *syntaxTree_Form_Let:
-			name_8 := subject_3.(*syntaxTree_Form_Let).name
-			value_6 := subject_3.(*syntaxTree_Form_Let).value
-			body_2 := subject_3.(*syntaxTree_Form_Let).body
-			value_7 := infer_Freely(place, work, value_6)
-			running, typed, name, body, span = 1.0, value_7, name_8, body_2, span_3
-			continue
-		case *syntaxTree_Form_LetFields:
-			bindings_2 := subject_3.(*syntaxTree_Form_LetFields).bindings
-			value_8 := subject_3.(*syntaxTree_Form_LetFields).value
-			body_3 := subject_3.(*syntaxTree_Form_LetFields).body
-			value_9 := infer_Freely(place, work, value_8)
-			running, typed, body, span, bindings = 3.0, value_9, body_3, span_3, bindings_2
-			continue
-		case *syntaxTree_Form_If:
-			condition := subject_3.(*syntaxTree_Form_If).condition
-			consequent := subject_3.(*syntaxTree_Form_If).consequent
-			alternative := subject_3.(*syntaxTree_Form_If).alternative
-			whole_15 := infer_Truth(place, work, condition, rt.ASCII("a condition"))
-			condition_2 := whole_15.value
-			work_14 := whole_15.work
-			whole_16 := infer_Infer(place, work_14, consequent, hint)
-			consequent_2 := whole_16.value
-			work_15 := whole_16.work
-			whole_17 := infer_Infer(place, work_15, alternative, hint)
-			alternative_2 := whole_17.value
-			work_16 := whole_17.work
-			branches := rt.ListOf(consequent_2, alternative_2)
-			whole_18 := coerce_Join(place, work_16, branches, hint, rt.ASCII("this branch"))
-			values_2 := whole_18.values
-			made := whole_18.type_
-			work_17 := whole_18.work
-			rt.Need(!values_2.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "infer.flang:119:65 head")
-			value_10 := 2.0
-			values_2.NeedItem(value_10, 1.0, "infer.flang:119:92 item")
-			form := expressions_Form(&expressions_Form_If{condition_2, values_2.Head(), values_2.Item(value_10, 1.0)})
-			return work_Make(work_17, form, made, span_3)
-		case *syntaxTree_Form_Match:
-			subject_8 := subject_3.(*syntaxTree_Form_Match).subject
-			cases := subject_3.(*syntaxTree_Form_Match).cases
-			tested := patterns_Subject(infer_Freely(place, work, subject_8), cases)
-			return infer_Match(place, tested, cases, hint, span_3)
-		case *syntaxTree_Form_Map:
-			items_4 := subject_3.(*syntaxTree_Form_Map).source
-			binder := subject_3.(*syntaxTree_Form_Map).binder
-			body_4 := subject_3.(*syntaxTree_Form_Map).body
-			whole_19 := infer_Loop_2(place, work, items_4, binder, rt.ASCII("the operand of `map`"))
-			source := whole_19.source
-			binder_2 := whole_19.binder
-			place_2 := whole_19.place
-			work_18 := whole_19.work
-			wanted := infer_ItemHint(work_18, hint)
-			whole_20 := coerce_Plain(infer_Infer(place_2, work_18, body_4, wanted))
-			body_5 := whole_20.value
-			work_19 := whole_20.work
-			made_2 := types_Type(&types_Type_List{body_5.type_})
-			return work_Make(work_19, expressions_Form(&expressions_Form_Map{source, binder_2, body_5}), made_2, span_3)
-		case *syntaxTree_Form_Filter:
-			items_5 := subject_3.(*syntaxTree_Form_Filter).source
-			binder_3 := subject_3.(*syntaxTree_Form_Filter).binder
-			body_6 := subject_3.(*syntaxTree_Form_Filter).body
-			what := rt.ASCII("the operand of `filter`")
-			whole_21 := infer_Loop_2(place, work, items_5, binder_3, what)
-			source_2 := whole_21.source
-			binder_4 := whole_21.binder
-			place_3 := whole_21.place
-			work_20 := whole_21.work
-			role := role_Role(&role_Role_Operand{rt.ASCII("the condition of `filter`")})
-			whole_22 := infer_Check(place_3, work_20, body_6, types_Type(&types_Type_Boolean{}), role)
-			body_7 := whole_22.value
-			work_21 := whole_22.work
-			return work_Make(work_21, expressions_Form(&expressions_Form_Filter{source_2, binder_4, body_7}), source_2.type_, span_3)
-		case *syntaxTree_Form_ForAll:
-			items_6 := subject_3.(*syntaxTree_Form_ForAll).source
-			binder_5 := subject_3.(*syntaxTree_Form_ForAll).binder
-			body_8 := subject_3.(*syntaxTree_Form_ForAll).body
-			what_2 := rt.ASCII("the operand of `for all`")
-			whole_23 := infer_Loop_2(place, work, items_6, binder_5, what_2)
-			source_3 := whole_23.source
-			binder_6 := whole_23.binder
-			place_4 := whole_23.place
-			work_22 := whole_23.work
-			whole_24 := infer_Truth(place_4, work_22, body_8, rt.ASCII("the claim of `for all`"))
-			body_9 := whole_24.value
-			work_23 := whole_24.work
-			return work_Make(work_23, expressions_Form(&expressions_Form_ForAll{source_3, binder_6, body_9}), types_Type(&types_Type_Boolean{}), span_3)
-		case *syntaxTree_Form_Fold:
-			items_7 := subject_3.(*syntaxTree_Form_Fold).source
-			start := subject_3.(*syntaxTree_Form_Fold).start
-			sum := subject_3.(*syntaxTree_Form_Fold).sum
-			binder_7 := subject_3.(*syntaxTree_Form_Fold).binder
-			body_10 := subject_3.(*syntaxTree_Form_Fold).body
-			loop := infer_Loop_2(place, work, items_7, binder_7, rt.ASCII("the operand of `fold`"))
-			return infer_Fold(place, loop, start, sum, body_10, hint, span_3)
-		case *syntaxTree_Form_ThereIs:
-			binder_8 := subject_3.(*syntaxTree_Form_ThereIs).binder
-			witness := subject_3.(*syntaxTree_Form_ThereIs).witness
-			body_11 := subject_3.(*syntaxTree_Form_ThereIs).body
-			return infer_ThereIs(place, work, binder_8, witness, body_11, span_3)
-		default:
-			monad := subject_3.(*syntaxTree_Form_InMonad).monad
-			steps := subject_3.(*syntaxTree_Form_InMonad).steps
-			outcome := subject_3.(*syntaxTree_Form_InMonad).outcome
-			whole_25 := monads_Open(place, work, monad, hint)
-			block := whole_25.block
-			work_24 := whole_25.work
-			if block.tag == maybe_MaybeOfBlock_Some {
-				value_11 := block.value
-				return infer_Steps(place, work_24, value_11, steps, outcome)
-			}
-			return work_GiveUp(work_24, span_3)
-		}
+	value := typed.value
+	work := typed.work
+	subject := value.form
+	holds := rt.Is[*expressions_Form_List](subject)
+	if holds {
+		items := subject.(*expressions_Form_List).items
+		holds = items.IsEmpty()
 	}
+	if holds {
+		locals := textMap_InsertBinding(place.locals, name.text, work_Binding{tag: work_Binding_Blank})
+		return infer_Infer(work_Place{place.site, locals, place.mode, place.isLast, place.depth}, work, body, hint)
+	}
+	whole := work_NewLocal(work, name.text, value.type_)
+	local := whole.local
+	work_2 := whole.work
+	inner := infer_Infer(work_Bind(place, local), work_2, body, hint)
+	return infer_Around(local, value, inner, span)
 }
 
-// infer_LetFields is «Let fields», from infer.flang:224.
+// infer_LetFields is «Let fields», from infer.flang:249.
 func infer_LetFields(place work_Place, typed work_Typed, bindings rt.List[syntaxTree_Binding], body *syntaxTree_Expression, hint types_Type, span span_Span) work_Typed {
-	return infer_LetCycle(3.0, place, typed, rt.Blank[*syntaxTree_Name](), body, hint, span, rt.Blank[*work_Work](), rt.Blank[*expressions_Expression](), bindings)
+	whole := members_Owner(place, typed)
+	value := whole.value
+	work := whole.work
+	subject := value.form
+	if rt.Is[*expressions_Form_Read](subject) {
+		return infer_BindFields(place, work, value, bindings, body, hint)
+	}
+	whole_2 := work_NewLocal(work, rt.ASCII("whole"), value.type_)
+	local := whole_2.local
+	work_2 := whole_2.work
+	whole_3 := work_Read(local, span)
+	inner := infer_BindFields(place, work_2, whole_3, bindings, body, hint)
+	return infer_Around(local, value, inner, span)
 }
 
-// infer_List is «List», from infer.flang:185.
+// infer_List is «List», from infer.flang:210.
 func infer_List(place work_Place, work *work_Work, sources rt.List[*syntaxTree_Expression], hint types_Type, span span_Span) work_Typed {
 	if sources.IsEmpty() {
 		whole := work_Fresh(work, rt.ListOf(rt.ASCII("item")))
 		instance := whole.instance
 		work_2 := whole.work
-		rt.Need(!instance.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "infer.flang:191:54 head")
+		rt.Need(!instance.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "infer.flang:216:54 head")
 		made := types_Type(&types_Type_List{instance.Head()})
 		value := instance.Head()
 		value_2 := work_2.blanks
@@ -459,7 +468,7 @@ func infer_List(place work_Place, work *work_Work, sources rt.List[*syntaxTree_E
 	return work_Make(work_6, expressions_Form(&expressions_Form_List{items}), types_Type(&types_Type_List{element}), span)
 }
 
-// infer_Local is «Local», from infer.flang:175.
+// infer_Local is «Local», from infer.flang:200.
 func infer_Local(place work_Place, work *work_Work, name rt.Text, hint types_Type, span span_Span) work_Typed {
 	subject := textMap_FindBinding(place.locals, name)
 	if (subject != nil) && (subject.value.tag == work_Binding_Held) {
@@ -472,7 +481,12 @@ func infer_Local(place work_Place, work *work_Work, name rt.Text, hint types_Typ
 	return work_Fail(work, span_Error(rt.ASCII("FLANG_UNKNOWN_NAME"), span, rt.Concat(rt.Counted("there is no variable «", 22), name, rt.Counted("» here", 6))))
 }
 
-// infer_Loop_2 is «Loop», from infer.flang:308.
+// infer_LongestChain is «Longest chain», from infer.flang:64.
+func infer_LongestChain() float64 {
+	return 50000.0
+}
+
+// infer_Loop_2 is «Loop», from infer.flang:338.
 func infer_Loop_2(place work_Place, work *work_Work, items *syntaxTree_Expression, name *syntaxTree_Name, what rt.Text) *infer_Loop {
 	whole := coerce_Items(place, infer_Freely(place, work, items), what)
 	values := whole.values
@@ -481,11 +495,11 @@ func infer_Loop_2(place work_Place, work *work_Work, items *syntaxTree_Expressio
 	whole_2 := work_NewLocal(work_2, name.text, element)
 	binder := whole_2.local
 	work_3 := whole_2.work
-	rt.Need(!values.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "infer.flang:313:27 head")
+	rt.Need(!values.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "infer.flang:343:27 head")
 	return &infer_Loop{values.Head(), binder, work_Bind(place, binder), work_3}
 }
 
-// infer_Match is «Match», from infer.flang:255.
+// infer_Match is «Match», from infer.flang:280.
 func infer_Match(place work_Place, typed work_Typed, sources rt.List[syntaxTree_Case], hint types_Type, span span_Span) work_Typed {
 	subject := typed.value
 	start := infer_Cases{rt.List[expressions_Case]{}, rt.List[*cover_Row]{}, true, typed.work}
@@ -520,7 +534,21 @@ func infer_Match(place work_Place, typed work_Typed, sources rt.List[syntaxTree_
 		value_3 := pair.right
 		mapped_2 = mapped_2.Push(expressions_Case{value_2.alternatives, value_2.guard, value_3})
 	}
-	return work_Make(work_3, expressions_Form(&expressions_Form_Match{subject, mapped_2}), made, span)
+	kept := rt.List[*span_Diagnostic]{}
+	for _, fault := range faults.Items() {
+		if fault.code.String() == "FLANG_MATCH_NOT_EXHAUSTIVE" {
+			kept = kept.Push(fault)
+		}
+	}
+	isPartial := !kept.IsEmpty()
+	if !isPartial {
+		return work_Make(work_3, expressions_Form(&expressions_Form_Match{subject, mapped_2}), made, span)
+	}
+	whole_2 := work_Operate(work_3, expressions_Operation(&expressions_Operation_NoCase{}), rt.List[*expressions_Expression]{}, made, span)
+	body := whole_2.value
+	work_4 := whole_2.work
+	last := expressions_Case{rt.ListOf(expressions_Pattern(&expressions_Pattern_Anything{})), maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_None}, body}
+	return work_Make(work_4, expressions_Form(&expressions_Form_Match{subject, mapped_2.Add(last)}), made, span)
 }
 
 // infer_Meet is «Meet», from infer.flang:55.
@@ -537,13 +565,13 @@ func infer_Meet(place work_Place, work *work_Work, demands rt.List[plans_Demand]
 	return soFar
 }
 
-// infer_Steps is «Steps», from infer.flang:343.
+// infer_Steps is «Steps», from infer.flang:373.
 func infer_Steps(place work_Place, work *work_Work, block monads_Block, steps rt.List[syntaxTree_Entry], outcome *syntaxTree_Expression) work_Typed {
 	if steps.IsEmpty() {
 		role := role_Role(&role_Role_Part{rt.ASCII("the value that the block returns")})
 		value := block.monad.position
 		value_2 := block.arguments
-		value_2.NeedItem(value, 1.0, "infer.flang:350:25 item")
+		value_2.NeedItem(value, 1.0, "infer.flang:380:25 item")
 		wanted := value_2.Item(value, 1.0)
 		return monads_Return(place, block, infer_Check(place, work, outcome, wanted, role))
 	}
@@ -552,7 +580,7 @@ func infer_Steps(place work_Place, work *work_Work, block monads_Block, steps rt
 	whole := work_Fresh(work, rt.ListOf(rt.ASCII("content")))
 	instance := whole.instance
 	work_2 := whole.work
-	rt.Need(!instance.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "infer.flang:354:57 head")
+	rt.Need(!instance.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "infer.flang:384:57 head")
 	wanted_2 := monads_Carrier(block, instance.Head())
 	role_2 := role_Role(&role_Role_Part{rt.ASCII("a step of this block")})
 	whole_2 := infer_Check(place, work_2, step.value, wanted_2, role_2)
@@ -565,7 +593,7 @@ func infer_Steps(place work_Place, work *work_Work, block monads_Block, steps rt
 	return monads_Step(place, block, value_3, local, inner)
 }
 
-// infer_ThereIs is «There is», from infer.flang:327.
+// infer_ThereIs is «There is», from infer.flang:357.
 func infer_ThereIs(place work_Place, work *work_Work, name *syntaxTree_Name, witness *maybe_MaybeOfExpression, body *syntaxTree_Expression, span span_Span) work_Typed {
 	truth := types_Type(&types_Type_Boolean{})
 	if witness != nil {
@@ -587,7 +615,7 @@ func infer_ThereIs(place work_Place, work *work_Work, name *syntaxTree_Name, wit
 	return work_Fail(work, span_WithHint(error_, rt.ASCII("give its value with `namely`")))
 }
 
-// infer_Truth is «Truth», from infer.flang:164.
+// infer_Truth is «Truth», from infer.flang:189.
 func infer_Truth(place work_Place, work *work_Work, source *syntaxTree_Expression, what rt.Text) work_Typed {
 	return infer_Check(place, work, source, types_Type(&types_Type_Boolean{}), role_Role(&role_Role_Part{what}))
 }

@@ -153,7 +153,7 @@ func known_Misfit(site catalogue_Site, subject *known_Value, pattern expressions
 	return rt.List[*span_Diagnostic]{}
 }
 
-// known_Nullable is «Nullable», from known.flang:199.
+// known_Nullable is «Nullable», from known.flang:202.
 func known_Nullable(held known_Known) known_Known {
 	return known_Claimed(types_Type(&types_Type_Nullable{held.sound}), types_Type(&types_Type_Nullable{held.claim}))
 }
@@ -255,22 +255,26 @@ func known_OfOperation(catalogue *catalogue_Catalogue, operation expressions_Ope
 		value_7 := known_Exactly(own)
 		value_8 := 1.0
 		return known_Known{value_7.sound, value_7.claim, value_8, value_7.isLength, value_7.isWhole, value_7.isBounded}
+	case *expressions_Operation_Unbox:
+		return known_Claimed(own, fit_Emptied(own))
+	case *expressions_Operation_NoCase:
+		return known_Exactly(fit_Emptied(own))
 	case *expressions_Operation_Wrap:
-		rt.Need(!operands.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:187:41 head")
+		rt.Need(!operands.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:190:41 head")
 		return known_Nullable(operands.Head().known)
 	case *expressions_Operation_ReadOptional:
 		position := operation.(*expressions_Operation_ReadOptional).field
-		rt.Need(!operands.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:189:52 head")
+		rt.Need(!operands.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:192:52 head")
 		held := known_FieldOf(catalogue, operands.Head().known, 1.0, position)
 		if rt.Is[*types_Type_Nullable](own) {
 			return known_Nullable(held)
 		}
 		return held
 	case *expressions_Operation_Add, *expressions_Operation_Prepend:
-		rt.Need(!operands.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:192:25 head")
+		rt.Need(!operands.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:195:25 head")
 		added := operands.Head().known
 		value_9 := 2.0
-		operands.NeedItem(value_9, 1.0, "known.flang:193:27 item")
+		operands.NeedItem(value_9, 1.0, "known.flang:196:27 item")
 		earlier := operands.Item(value_9, 1.0).known
 		sound_2 := types_Type(&types_Type_List{fit_Join(fit_Inner(earlier.sound), added.sound)})
 		claim_2 := types_Type(&types_Type_List{fit_Join(fit_Inner(earlier.claim), added.claim)})
@@ -282,7 +286,7 @@ func known_OfOperation(catalogue *catalogue_Catalogue, operation expressions_Ope
 	}
 }
 
-// known_OfRange is «Of range», from known.flang:204.
+// known_OfRange is «Of range», from known.flang:207.
 func known_OfRange(range_ types_Range) known_Known {
 	return known_Exactly(types_Type(&types_Type_Number{range_}))
 }

@@ -12,14 +12,14 @@ type ledgerTask_Tally struct {
 	diagnostics rt.List[*span_Diagnostic]
 }
 
-// ledgerTask_Count is «Count», from ledger.flang:21.
-func ledgerTask_Count(all rt.List[jobs_Job], options report_ReportOptions) request_Outcome {
+// ledgerTask_Count is «Count», from ledger.flang:22.
+func ledgerTask_Count(all rt.List[jobs_Job], options report_ReportOptions, broken rt.List[*span_Diagnostic]) request_Outcome {
 	value := textMap_EmptySheet()
 	value_2 := textMap_EmptyFailure()
 	none := ledgerTask_Tally{value, value_2, rt.List[*span_Diagnostic]{}}
 	tally := none
 	for _, job := range all.Items() {
-		tally = ledgerTask_CountEntry(tally, job, options.imports)
+		tally = ledgerTask_CountEntry(tally, ledgerTask_WithExamples(jobs_AnalysisOf(job), broken), options.imports)
 	}
 	sheets := tally.sheets
 	failed := tally.failed
@@ -36,12 +36,11 @@ func ledgerTask_Count(all rt.List[jobs_Job], options report_ReportOptions) reque
 	return request_Outcome{diagnostics, request_Product(&request_Product_LedgerProduct{report})}
 }
 
-// ledgerTask_CountEntry is «Count entry», from ledger.flang:34.
-func ledgerTask_CountEntry(before ledgerTask_Tally, job jobs_Job, imports bool) ledgerTask_Tally {
-	whole := jobs_AnalysisOf(job)
-	file := whole.file
-	program := whole.program
-	diagnostics := whole.diagnostics
+// ledgerTask_CountEntry is «Count entry», from ledger.flang:47.
+func ledgerTask_CountEntry(before ledgerTask_Tally, analysis analyse_Analysis, imports bool) ledgerTask_Tally {
+	file := analysis.file
+	program := analysis.program
+	diagnostics := analysis.diagnostics
 	value := sequence_ConcatDiagnostic(before.diagnostics, diagnostics)
 	tally := ledgerTask_Tally{before.sheets, before.failed, value}
 	if program.tag == maybe_MaybeOfProgram_Some {
@@ -63,10 +62,36 @@ func ledgerTask_CountEntry(before ledgerTask_Tally, job jobs_Job, imports bool) 
 			kept = kept.Push(one)
 		}
 	}
-	rt.Need(!kept.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "ledger.flang:46:34 head")
-	whole_2 := kept.Head()
-	code := whole_2.code
-	message := whole_2.message
+	rt.Need(!kept.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "ledger.flang:59:34 head")
+	whole := kept.Head()
+	code := whole.code
+	message := whole.message
 	value_4 := textMap_InsertFailure(tally.failed, file, &rows_Failure{file, code, message})
 	return ledgerTask_Tally{tally.sheets, value_4, tally.diagnostics}
+}
+
+// ledgerTask_WithExamples is «With examples», from ledger.flang:36.
+func ledgerTask_WithExamples(analysis analyse_Analysis, broken rt.List[*span_Diagnostic]) analyse_Analysis {
+	subject := analysis.program
+	if subject.tag == maybe_MaybeOfProgram_None {
+		return analysis
+	}
+	program := subject.value
+	items := program.modules
+	mapped := rt.Room[rt.Text](float64(items.Len()))
+	for _, one := range items.Items() {
+		mapped = mapped.Push(one.file)
+	}
+	kept := rt.List[*span_Diagnostic]{}
+	for _, diagnostic := range broken.Items() {
+		if flang_MemberListString(mapped, diagnostic.span.file) {
+			kept = kept.Push(diagnostic)
+		}
+	}
+	if kept.IsEmpty() {
+		return analysis
+	}
+	value := maybe_MaybeOfProgram{tag: maybe_MaybeOfProgram_None}
+	value_2 := sequence_ConcatDiagnostic(analysis.diagnostics, kept)
+	return analyse_Analysis{analysis.file, value, value_2}
 }

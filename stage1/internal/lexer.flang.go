@@ -14,6 +14,13 @@ type lexer_Lexed struct {
 	questions   rt.List[unicode_Question]
 }
 
+type lexer_Listing struct {
+	tokens      rt.List[token_Token]
+	surface     syntaxTree_Surface
+	diagnostics rt.List[*span_Diagnostic]
+	questions   rt.List[unicode_Question]
+}
+
 // lexer_Clean is «Clean», from lexer.flang:63.
 func lexer_Clean(text rt.Text) rt.Text {
 	var text_2 rt.Text
@@ -136,4 +143,14 @@ func lexer_ScanWithCare(source rt.Text, setting scanner_Setting) *scanner_Scanne
 		}
 		return again
 	}
+}
+
+// lexer_Tokens is «Tokens», from lexer.flang:57.
+func lexer_Tokens(file span_File, known unicode_Unicode) lexer_Listing {
+	whole := lexer_Lex(file, known)
+	stream := whole.stream
+	surface := whole.surface
+	diagnostics := whole.diagnostics
+	questions := whole.questions
+	return lexer_Listing{token_ToList(stream, rt.List[token_Token]{}), surface, diagnostics, questions}
 }

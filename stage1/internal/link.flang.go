@@ -22,26 +22,27 @@ type link_Surroundings struct {
 	offered      rt.List[linked_Names]
 	groups       *map_MapOfNumberAndListGroup
 	global       linked_Names
+	written      linked_Names
 	broken       *map_MapOfStringAndBoolean
 	isIncomplete bool
 }
 
-// link_Behind is «Behind», from link.flang:148.
+// link_Behind is «Behind», from link.flang:156.
 func link_Behind(surroundings *link_Surroundings, edge *load_Edge) linked_Names {
 	if maybe_IsSomeListName(edge.import_.selected) {
 		value := edge.target
 		value_2 := surroundings.members
-		value_2.NeedItem(value, 1.0, "link.flang:153:25 item")
+		value_2.NeedItem(value, 1.0, "link.flang:161:25 item")
 		target := value_2.Item(value, 1.0)
 		return symbols_Table(symbols_Select(target.offered, edge.import_.selected))
 	}
 	value_3 := edge.target
 	value_4 := surroundings.offered
-	value_4.NeedItem(value_3, 1.0, "link.flang:155:10 item")
+	value_4.NeedItem(value_3, 1.0, "link.flang:163:10 item")
 	return value_4.Item(value_3, 1.0)
 }
 
-// link_FunctionIds is «Function ids», from link.flang:157.
+// link_FunctionIds is «Function ids», from link.flang:165.
 func link_FunctionIds(all rt.List[*symbols_Symbol]) rt.List[float64] {
 	ids := rt.List[float64]{}
 	for _, symbol := range all.Items() {
@@ -54,7 +55,7 @@ func link_FunctionIds(all rt.List[*symbols_Symbol]) rt.List[float64] {
 	return ids
 }
 
-// link_HasNamesake is «Has namesake», from link.flang:138.
+// link_HasNamesake is «Has namesake», from link.flang:146.
 func link_HasNamesake(global linked_Names, symbol *symbols_Symbol) bool {
 	visible := textMap_FindNumber(global.types, symbol.chosenBy)
 	subject := symbol.meaning
@@ -69,7 +70,7 @@ func link_HasNamesake(global linked_Names, symbol *symbols_Symbol) bool {
 	return !rt.NumberSame(maybe_OrElseNumber(visible, place.owner), place.owner)
 }
 
-// link_Link is «Link», from link.flang:40.
+// link_Link is «Link», from link.flang:43.
 func link_Link(units rt.List[load_Unit], base maybe_MaybeOfNumber) link_Linking {
 	none := link_Numbering{rt.List[groups_Member]{}, rt.List[linked_OwnedOfTypeDeclaration]{}, rt.List[linked_OwnedOfFunction]{}}
 	numbering := none
@@ -82,7 +83,7 @@ func link_Link(units rt.List[load_Unit], base maybe_MaybeOfNumber) link_Linking 
 	allGroups := groups_Groups(members)
 	surroundings := link_Survey(members, allGroups)
 	value := float64(members.Len())
-	members.NeedItem(value, 1.0, "link.flang:49:20 item")
+	members.NeedItem(value, 1.0, "link.flang:52:20 item")
 	entry := members.Item(value, 1.0)
 	programBase := maybe_OrElseNumber(base, maybe_OrElseNumber(entry.unit.source.base, 1.0))
 	items := sequence_NumberMember(members)
@@ -98,20 +99,33 @@ func link_Link(units rt.List[load_Unit], base maybe_MaybeOfNumber) link_Linking 
 			visible = textMap_InsertNumber(visible, symbol.name.text, id)
 		}
 	}
-	value_2 := link_FunctionIds(entry.offered)
-	program := &linked_Linked{mapped, types, functions, value_2, textMap_ValuesNumber(visible)}
-	mapped_2 := rt.Room[rt.List[*span_Diagnostic]](float64(members.Len()))
+	value_2 := textMap_EntriesNumber(visible)
+	kept := rt.List[map_EntryOfStringAndNumber]{}
+	for _, named := range value_2.Items() {
+		value_3 := named.value
+		functions.NeedItem(value_3, 1.0, "link.flang:61:6 item")
+		if functions.Item(value_3, 1.0).declaration.name.text.String() == named.key.String() {
+			kept = kept.Push(named)
+		}
+	}
+	value_4 := link_FunctionIds(entry.offered)
+	mapped_2 := rt.Room[float64](float64(kept.Len()))
+	for _, named_2 := range kept.Items() {
+		mapped_2 = mapped_2.Push(named_2.value)
+	}
+	program := &linked_Linked{mapped, types, functions, value_4, mapped_2}
+	mapped_3 := rt.Room[rt.List[*span_Diagnostic]](float64(members.Len()))
 	for _, member_2 := range members.Items() {
-		mapped_2 = mapped_2.Push(faults_FaultsOf(members, member_2))
+		mapped_3 = mapped_3.Push(faults_FaultsOf(members, member_2))
 	}
-	mapped_3 := rt.Room[rt.List[*span_Diagnostic]](float64(allGroups.Len()))
+	mapped_4 := rt.Room[rt.List[*span_Diagnostic]](float64(allGroups.Len()))
 	for _, group := range allGroups.Items() {
-		mapped_3 = mapped_3.Push(group.diagnostics)
+		mapped_4 = mapped_4.Push(group.diagnostics)
 	}
-	return link_Linking{program, sequence_FlattenDiagnostic(sequence_ConcatListDiagnostic(mapped_2, mapped_3))}
+	return link_Linking{program, sequence_FlattenDiagnostic(sequence_ConcatListDiagnostic(mapped_3, mapped_4))}
 }
 
-// link_ModuleOf is «Module of», from link.flang:105.
+// link_ModuleOf is «Module of», from link.flang:111.
 func link_ModuleOf(source *syntaxTree_Module, programBase float64, scope linked_Scope) *linked_Module {
 	isBundled := path_IsBundled(source.file)
 	subject := source.name
@@ -131,7 +145,7 @@ func link_ModuleOf(source *syntaxTree_Module, programBase float64, scope linked_
 	return &linked_Module{chosen, source, isBundled, base, scope}
 }
 
-// link_NumberUnit is «Number unit», from link.flang:68.
+// link_NumberUnit is «Number unit», from link.flang:73.
 func link_NumberUnit(numbering link_Numbering, unit load_Unit) link_Numbering {
 	source := unit.source
 	own := symbols_Declare(source, float64(numbering.types.Len()), float64(numbering.functions.Len()))
@@ -158,17 +172,17 @@ func link_NumberUnit(numbering link_Numbering, unit load_Unit) link_Numbering {
 	return link_Numbering{value_2.Add(value), value_3, sequence_ConcatOwnedOfFunction(numbering.functions, mapped_3)}
 }
 
-// link_OwnFunction is «Own Function», from link.flang:84.
+// link_OwnFunction is «Own Function», from link.flang:89.
 func link_OwnFunction(declaration *syntaxTree_Function, name *syntaxTree_Name, owner float64, public *map_MapOfStringAndBoolean) linked_OwnedOfFunction {
 	return linked_OwnedOfFunction{owner, !textMap_HasBoolean(public, name.text), declaration}
 }
 
-// link_OwnTypeDeclaration is «Own Type declaration», from link.flang:84.
+// link_OwnTypeDeclaration is «Own Type declaration», from link.flang:89.
 func link_OwnTypeDeclaration(declaration *syntaxTree_TypeDeclaration, name *syntaxTree_Name, owner float64, public *map_MapOfStringAndBoolean) linked_OwnedOfTypeDeclaration {
 	return linked_OwnedOfTypeDeclaration{owner, !textMap_HasBoolean(public, name.text), declaration}
 }
 
-// link_ScopeOf is «Scope of», from link.flang:115.
+// link_ScopeOf is «Scope of», from link.flang:121.
 func link_ScopeOf(surroundings *link_Surroundings, member *sequence_NumberedOfMember) linked_Scope {
 	position := member.position
 	whole := member.value
@@ -176,20 +190,20 @@ func link_ScopeOf(surroundings *link_Surroundings, member *sequence_NumberedOfMe
 	own := whole.own
 	entry := float64(surroundings.members.Len())
 	value := numberMap_FindListGroup(surroundings.groups, position)
-	within := maybe_OrElseListGroup(value, rt.List[groups_Group]{})
-	kept := rt.List[groups_Group]{}
+	within := maybe_OrElseListGroup(value, rt.List[*groups_Group]{})
+	kept := rt.List[*groups_Group]{}
 	for _, group := range within.Items() {
 		if !rt.NumberSame(group.root, entry) {
 			kept = kept.Push(group)
 		}
 	}
 	isFlat := (float64(kept.Len()) < float64(within.Len())) && !rt.NumberSame(position, entry)
-	yields := isFlat && !path_IsBundled(unit.source.file)
+	isBundled := path_IsBundled(unit.source.file)
 	var kept_2 rt.List[*symbols_Symbol]
-	if yields {
+	if isFlat && !isBundled {
 		kept_3 := rt.List[*symbols_Symbol]{}
 		for _, symbol := range own.Items() {
-			if !link_HasNamesake(surroundings.global, symbol) {
+			if !link_HasNamesake(surroundings.written, symbol) {
 				kept_3 = kept_3.Push(symbol)
 			}
 		}
@@ -197,32 +211,42 @@ func link_ScopeOf(surroundings *link_Surroundings, member *sequence_NumberedOfMe
 	} else {
 		kept_2 = own
 	}
-	mapped := rt.Room[linked_Names](float64(kept.Len()))
-	for _, group_2 := range kept.Items() {
-		mapped = mapped.Push(group_2.names)
+	var imported rt.List[linked_Names]
+	if isBundled {
+		items := groups_PlainEdges(member.value)
+		mapped := rt.Room[linked_Names](float64(items.Len()))
+		for _, edge := range items.Items() {
+			mapped = mapped.Push(link_Behind(surroundings, edge))
+		}
+		imported = mapped
+	} else {
+		value_2 := surroundings.global
+		mapped_2 := rt.Room[linked_Names](float64(kept.Len()))
+		for _, group_2 := range kept.Items() {
+			mapped_2 = mapped_2.Push(group_2.names)
+		}
+		imported = mapped_2.Add(value_2)
 	}
-	value_2 := surroundings.global
-	value_3 := mapped.Prepend(symbols_Table(kept_2))
-	layers := value_3.Add(value_2)
+	layers := imported.Prepend(symbols_Table(kept_2))
 	table := textMap_EmptyNames()
-	for _, edge := range unit.edges.Items() {
-		subject := edge.import_.qualifier
+	for _, edge_2 := range unit.edges.Items() {
+		subject := edge_2.import_.qualifier
 		if subject.tag == maybe_MaybeOfName_Some {
-			value_4 := subject.value
-			table = textMap_InsertNames(table, value_4.text, link_Behind(surroundings, edge))
+			value_3 := subject.value
+			table = textMap_InsertNames(table, value_3.text, link_Behind(surroundings, edge_2))
 		}
 	}
 	return linked_Scope{layers, table, surroundings.broken, surroundings.isIncomplete}
 }
 
-// link_Survey is «Survey», from link.flang:89.
-func link_Survey(members rt.List[groups_Member], allGroups rt.List[groups_Group]) *link_Surroundings {
+// link_Survey is «Survey», from link.flang:94.
+func link_Survey(members rt.List[groups_Member], allGroups rt.List[*groups_Group]) *link_Surroundings {
 	table := numberMap_EmptyListGroup()
 	for _, group := range allGroups.Items() {
 		grown := table
 		for _, id := range group.members.Items() {
 			value := numberMap_FindListGroup(grown, id)
-			earlier := maybe_OrElseListGroup(value, rt.List[groups_Group]{})
+			earlier := maybe_OrElseListGroup(value, rt.List[*groups_Group]{})
 			grown = numberMap_InsertListGroup(grown, id, earlier.Add(group))
 		}
 		table = grown
@@ -232,7 +256,7 @@ func link_Survey(members rt.List[groups_Member], allGroups rt.List[groups_Group]
 		mapped = mapped.Push(symbols_Table(member.offered))
 	}
 	value_2 := float64(allGroups.Len())
-	allGroups.NeedItem(value_2, 1.0, "link.flang:100:15 item")
+	allGroups.NeedItem(value_2, 1.0, "link.flang:105:15 item")
 	mapped_2 := rt.Room[rt.List[rt.Text]](float64(members.Len()))
 	for _, member_2 := range members.Items() {
 		mapped_2 = mapped_2.Push(member_2.unit.source.broken)
@@ -244,5 +268,5 @@ func link_Survey(members rt.List[groups_Member], allGroups rt.List[groups_Group]
 			kept = kept.Push(member_3)
 		}
 	}
-	return &link_Surroundings{members, mapped, table, allGroups.Item(value_2, 1.0).names, value_3, !kept.IsEmpty()}
+	return &link_Surroundings{members, mapped, table, allGroups.Item(value_2, 1.0).names, allGroups.Item(float64(allGroups.Len()), 1.0).written, value_3, !kept.IsEmpty()}
 }

@@ -42,7 +42,7 @@ type load_Visiting struct {
 	unit   load_Unit
 }
 
-// load_Connect is «Connect», from load.flang:85.
+// load_Connect is «Connect», from load.flang:86.
 func load_Connect(visiting load_Visiting, import_ syntaxTree_Import, path rt.Text) load_Visiting {
 	whole := import_.name
 	span := whole.span
@@ -52,29 +52,36 @@ func load_Connect(visiting load_Visiting, import_ syntaxTree_Import, path rt.Tex
 		message := rt.Concat(rt.Counted("«", 1), wanted, rt.Counted("» cannot be imported here: it already imports this file, directly or through others", 83))
 		return load_GiveUp(visiting, span_Error(rt.ASCII("FLANG_IMPORT_CYCLE"), span, message))
 	}
-	holds := (subject.tag == maybe_MaybeOfProgress_Some) && (subject.value.tag == load_Progress_Closed) && (subject.value.name.tag == maybe_MaybeOfName_Some)
-	if holds {
+	holds_2 := (subject.tag == maybe_MaybeOfProgress_Some) && (subject.value.tag == load_Progress_Closed) && (subject.value.name.tag == maybe_MaybeOfName_Some)
+	if holds_2 {
+		position := subject.value.position
 		header := subject.value.name.value
-		holds = !(header.text.String() == wanted.String())
+		holds := !(header.text.String() == wanted.String())
+		if holds {
+			value := visiting.loaded.units
+			value.NeedItem(position, 1.0, "load.flang:95:49 item")
+			holds = !aliases_AnswersTo(value.Item(position, 1.0).source, wanted)
+		}
+		holds_2 = holds
 	}
-	if holds {
+	if holds_2 {
 		header_2 := subject.value.name.value
 		message_2 := rt.Concat(path, rt.Counted(" is the module «", 16), header_2.text, rt.Counted("», not «", 8), wanted, rt.Counted("»", 1))
 		return load_GiveUp(visiting, span_Error(rt.ASCII("FLANG_IMPORT_NAME"), span, message_2))
 	}
 	if (subject.tag == maybe_MaybeOfProgress_Some) && (subject.value.tag == load_Progress_Closed) {
-		position := subject.value.position
-		value := &load_Edge{import_, position}
-		value_2 := visiting.unit.edges
-		edges := value_2.Add(value)
-		value_3 := visiting.unit
-		value_4 := load_Unit{value_3.source, edges, value_3.isIncomplete}
-		return load_Visiting{visiting.loaded, value_4}
+		position_3 := subject.value.position
+		value_2 := &load_Edge{import_, position_3}
+		value_3 := visiting.unit.edges
+		edges := value_3.Add(value_2)
+		value_4 := visiting.unit
+		value_5 := load_Unit{value_4.source, edges, value_4.isIncomplete}
+		return load_Visiting{visiting.loaded, value_5}
 	}
 	return visiting
 }
 
-// load_Follow is «Follow», from load.flang:70.
+// load_Follow is «Follow», from load.flang:71.
 func load_Follow(visiting load_Visiting, import_ syntaxTree_Import) load_Visiting {
 	importer := visiting.unit.source.file
 	whole := find_FindImport(visiting.loaded.workspace, importer, import_)
@@ -102,7 +109,7 @@ func load_Follow(visiting load_Visiting, import_ syntaxTree_Import) load_Visitin
 	return load_Connect(load_Visiting{visited, visiting.unit}, import_, file.path)
 }
 
-// load_GiveUp is «Give up», from load.flang:101.
+// load_GiveUp is «Give up», from load.flang:103.
 func load_GiveUp(visiting load_Visiting, diagnostic *span_Diagnostic) load_Visiting {
 	value := visiting.loaded
 	value_2 := visiting.loaded.diagnostics.Add(diagnostic)
@@ -111,7 +118,7 @@ func load_GiveUp(visiting load_Visiting, diagnostic *span_Diagnostic) load_Visit
 	return load_Visiting{&load_Loaded{value.workspace, value.units, value_2, value.needs, value.progress}, load_Unit{value_3.source, value_3.edges, value_4}}
 }
 
-// load_Load is «Load», from load.flang:44.
+// load_Load is «Load», from load.flang:45.
 func load_Load(workspace workspace_Workspace, entry rt.Text) *load_Loaded {
 	loaded := &load_Loaded{workspace, rt.List[load_Unit]{}, rt.List[*span_Diagnostic]{}, rt.List[workspace_Need]{}, textMap_EmptyProgress()}
 	subject := find_FindFile(workspace, entry, span_Span{entry, 1.0, 1.0, 0.0})
@@ -128,13 +135,13 @@ func load_Load(workspace workspace_Workspace, entry rt.Text) *load_Loaded {
 	return &load_Loaded{loaded.workspace, loaded.units, value, loaded.needs, loaded.progress}
 }
 
-// load_Mark is «Mark», from load.flang:109.
+// load_Mark is «Mark», from load.flang:111.
 func load_Mark(loaded *load_Loaded, file span_File, progress load_Progress) *load_Loaded {
 	value := textMap_InsertProgress(loaded.progress, file.path, progress)
 	return &load_Loaded{loaded.workspace, loaded.units, loaded.diagnostics, loaded.needs, value}
 }
 
-// load_Visit is «Visit», from load.flang:53.
+// load_Visit is «Visit», from load.flang:54.
 func load_Visit(loaded *load_Loaded, file span_File) *load_Loaded {
 	whole := workspace_ParseOnce(loaded.workspace, file)
 	workspace := whole.workspace

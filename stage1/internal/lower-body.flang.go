@@ -27,7 +27,7 @@ func lowerBody_Construct(shape *coreTypes_Shape, positions rt.List[float64], val
 }
 
 // lowerBody_Lower is «Lower», from body.flang:22.
-func lowerBody_Lower(context loweringContext_Context, expression *expressions_Expression) *core_Term {
+func lowerBody_Lower(context *loweringContext_Context, expression *expressions_Expression) *core_Term {
 	for {
 		sort := loweringContext_Erase(context, expression.type_)
 		program := context.setting.program
@@ -58,7 +58,7 @@ func lowerBody_Lower(context loweringContext_Context, expression *expressions_Ex
 			target := subject.(*expressions_Form_Apply).target
 			arguments_2 := subject.(*expressions_Form_Apply).arguments
 			applied := lowerBody_Lower(context, target)
-			callee_3 := recipes_TypeService(applied.type_, recipes_Service_Apply)
+			callee_3 := recipes_TypeService(applied.type_, recipes_Service{tag: recipes_Service_Apply})
 			return build_Call(callee_3, lowerBody_LowerAll(context, arguments_2).Prepend(applied), sort)
 		case *expressions_Form_List:
 			items := subject.(*expressions_Form_List).items
@@ -171,7 +171,7 @@ func lowerBody_Lower(context loweringContext_Context, expression *expressions_Ex
 }
 
 // lowerBody_LowerAll is «Lower all», from body.flang:93.
-func lowerBody_LowerAll(context loweringContext_Context, parts rt.List[*expressions_Expression]) rt.List[*core_Term] {
+func lowerBody_LowerAll(context *loweringContext_Context, parts rt.List[*expressions_Expression]) rt.List[*core_Term] {
 	mapped := rt.Room[*core_Term](float64(parts.Len()))
 	for _, part := range parts.Items() {
 		mapped = mapped.Push(lowerBody_Lower(context, part))
@@ -180,7 +180,7 @@ func lowerBody_LowerAll(context loweringContext_Context, parts rt.List[*expressi
 }
 
 // lowerBody_LowerCase is «Lower case», from body.flang:103.
-func lowerBody_LowerCase(context loweringContext_Context, subject *core_Term, arm expressions_Case) build_Rung {
+func lowerBody_LowerCase(context *loweringContext_Context, subject *core_Term, arm expressions_Case) build_Rung {
 	whole := lowerPatterns_MatcherFor(context, subject, arm.alternatives)
 	test := whole.test
 	bindings := whole.bindings
@@ -196,7 +196,7 @@ func lowerBody_LowerCase(context loweringContext_Context, subject *core_Term, ar
 }
 
 // lowerBody_LowerEntries is «Lower entries», from body.flang:98.
-func lowerBody_LowerEntries(context loweringContext_Context, entries rt.List[expressions_Entry]) rt.List[*core_Term] {
+func lowerBody_LowerEntries(context *loweringContext_Context, entries rt.List[expressions_Entry]) rt.List[*core_Term] {
 	mapped := rt.Room[*core_Term](float64(entries.Len()))
 	for _, entry := range entries.Items() {
 		mapped = mapped.Push(lowerBody_Lower(context, entry.value))

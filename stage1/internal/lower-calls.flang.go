@@ -7,7 +7,7 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 // lowerCalls_Call is «Call», from call.flang:18.
-func lowerCalls_Call(context loweringContext_Context, point float64, instance recipes_Instance, arguments rt.List[*core_Term], sort coreTypes_Type) *core_Term {
+func lowerCalls_Call(context *loweringContext_Context, point float64, instance recipes_Instance, arguments rt.List[*core_Term], sort coreTypes_Type) *core_Term {
 	declared := program_FunctionAt(context.setting.program, instance.id)
 	callee := recipes_FunctionPart(instance, recipes_Part{tag: recipes_Part_Body})
 	guards := lowerCalls_UnprovedRequirements(context, point, declared)
@@ -37,7 +37,7 @@ func lowerCalls_Call(context loweringContext_Context, point float64, instance re
 }
 
 // lowerCalls_Closure is «Closure», from call.flang:37.
-func lowerCalls_Closure(context loweringContext_Context, point float64, instance recipes_Instance, captured rt.List[float64], captures rt.List[*core_Term], sort coreTypes_Type) *core_Term {
+func lowerCalls_Closure(context *loweringContext_Context, point float64, instance recipes_Instance, captured rt.List[float64], captures rt.List[*core_Term], sort coreTypes_Type) *core_Term {
 	program := context.setting.program
 	declared := program_FunctionAt(program, instance.id)
 	guards := lowerCalls_UnprovedRequirements(context, point, declared)
@@ -69,7 +69,7 @@ func lowerCalls_Countdown(current *core_Term, following *core_Term, words *core_
 }
 
 // lowerCalls_DescentGuard is «Descent guard», from call.flang:73.
-func lowerCalls_DescentGuard(context loweringContext_Context, site *sites_Site, instance recipes_Instance, arguments rt.List[*core_Term]) rt.List[*core_Term] {
+func lowerCalls_DescentGuard(context *loweringContext_Context, site *sites_Site, instance recipes_Instance, arguments rt.List[*core_Term]) rt.List[*core_Term] {
 	own := build_Reads(loweringContext_Parameters(context))
 	callee := program_FunctionAt(context.setting.program, instance.id)
 	call := rt.Concat(rt.Counted("«", 1), context.declared.name, rt.Counted("» calls «", 9), callee.name, rt.Counted("», but", 6))
@@ -124,7 +124,7 @@ func lowerCalls_RequirementGuards(declared *program_Function, instance recipes_I
 }
 
 // lowerCalls_UnprovedRequirements is «Unproved requirements», from call.flang:53.
-func lowerCalls_UnprovedRequirements(context loweringContext_Context, point float64, declared *program_Function) rt.List[recipes_Guard] {
+func lowerCalls_UnprovedRequirements(context *loweringContext_Context, point float64, declared *program_Function) rt.List[recipes_Guard] {
 	value := sequence_NumberClause(declared.requirements)
 	guards := rt.List[recipes_Guard]{}
 	for _, requirement := range value.Items() {

@@ -12,7 +12,7 @@ func lowerCodecs_Decode(wire *core_Term, place *core_Term, sort coreTypes_Type) 
 		return wire
 	}
 	if (rt.Is[*coreTypes_Type_List](sort)) || (rt.Is[*coreTypes_Type_Data](sort)) {
-		value := recipes_TypeService(sort, recipes_Service_Decoder)
+		value := recipes_TypeService(sort, recipes_Service{tag: recipes_Service_Decoder})
 		return build_Call(value, rt.ListOf(wire, place), sort)
 	}
 	return build_Primitive(primitives_Primitive{tag: primitives_Primitive_FromWire}, rt.ListOf(wire, place), sort)
@@ -30,16 +30,24 @@ func lowerCodecs_DecodeData(wire *core_Term, place *core_Term, declaration *core
 	}
 	if (rt.Is[*coreTypes_Origin_Declared](subject)) && declaration.isRecord && !declaration.shapes.IsEmpty() {
 		shape := declaration.shapes.Head()
-		items := shape.fields
-		mapped := rt.Room[*core_Term](float64(items.Len()))
-		for _, declared := range items.Items() {
-			mapped = mapped.Push(build_Label(declared.name))
-		}
-		operands := sequence_ConcatTerm(rt.ListOf(wire, place), mapped)
-		check := build_Effect(primitives_Primitive{tag: primitives_Primitive_NeedRecord}, operands)
-		return build_After(rt.ListOf(check), lowerCodecs_DecodeShape(wire, shape, sort))
+		return lowerCodecs_DecodeExactly(primitives_Primitive{tag: primitives_Primitive_NeedRecord}, wire, place, shape, sort)
+	}
+	if rt.Is[*coreTypes_Origin_Boxes](subject) {
+		value := coreTypes_Key(wire.type_)
+		return build_Construct(value, rt.ListOf(wire), sort)
 	}
 	return lowerCodecs_DecodeVariant(wire, place, declaration)
+}
+
+// lowerCodecs_DecodeExactly is «Decode exactly», from codec.flang:85.
+func lowerCodecs_DecodeExactly(guard primitives_Primitive, wire *core_Term, place *core_Term, shape *coreTypes_Shape, sort coreTypes_Type) *core_Term {
+	items := shape.fields
+	mapped := rt.Room[*core_Term](float64(items.Len()))
+	for _, declared := range items.Items() {
+		mapped = mapped.Push(build_Label(declared.name))
+	}
+	check := build_Effect(guard, sequence_ConcatTerm(rt.ListOf(wire, place), mapped))
+	return build_After(rt.ListOf(check), lowerCodecs_DecodeShape(wire, shape, sort))
 }
 
 // lowerCodecs_DecodeList is «Decode list», from codec.flang:33.
@@ -50,7 +58,7 @@ func lowerCodecs_DecodeList(wire *core_Term, place *core_Term, element coreTypes
 	return build_Map(items, binder, lowerCodecs_Decode(build_Read(binder), place, element))
 }
 
-// lowerCodecs_DecodeShape is «Decode shape», from codec.flang:84.
+// lowerCodecs_DecodeShape is «Decode shape», from codec.flang:93.
 func lowerCodecs_DecodeShape(wire *core_Term, shape *coreTypes_Shape, sort coreTypes_Type) *core_Term {
 	items := shape.fields
 	mapped := rt.Room[*core_Term](float64(items.Len()))
@@ -70,7 +78,7 @@ func lowerCodecs_DecodeShape(wire *core_Term, shape *coreTypes_Shape, sort coreT
 	return build_Construct(shape.key, mapped, sort)
 }
 
-// lowerCodecs_DecodeVariant is «Decode variant», from codec.flang:65.
+// lowerCodecs_DecodeVariant is «Decode variant», from codec.flang:64.
 func lowerCodecs_DecodeVariant(wire *core_Term, place *core_Term, declaration *coreTypes_Declaration) *core_Term {
 	sort := coreTypes_TypeOf(declaration)
 	subject := declaration.origin
@@ -93,7 +101,8 @@ func lowerCodecs_DecodeVariant(wire *core_Term, place *core_Term, declaration *c
 		value := build_Read(name)
 		isNamed := lowerEquality_Equal(value, build_Text(shape.name))
 		condition := build_All(captures.Prepend(isNamed))
-		mapped = mapped.Push(build_Rung{condition, lowerCodecs_DecodeShape(wire, shape, sort)})
+		outcome := lowerCodecs_DecodeExactly(primitives_Primitive{tag: primitives_Primitive_NeedFields}, wire, place, shape, sort)
+		mapped = mapped.Push(build_Rung{condition, outcome})
 	}
 	title := coreTypes_Title(sort)
 	var otherwise *core_Term
@@ -113,13 +122,13 @@ func lowerCodecs_Encode(value *core_Term) *core_Term {
 		return value
 	}
 	if (rt.Is[*coreTypes_Type_List](subject)) || (rt.Is[*coreTypes_Type_Data](subject)) {
-		encoder := recipes_TypeService(value.type_, recipes_Service_Encoder)
+		encoder := recipes_TypeService(value.type_, recipes_Service{tag: recipes_Service_Encoder})
 		return build_Call(encoder, rt.ListOf(value), coreTypes_Type(&coreTypes_Type_Wire{}))
 	}
 	return lowerCodecs_Wire(primitives_Primitive{tag: primitives_Primitive_ToWire}, rt.ListOf(value))
 }
 
-// lowerCodecs_EncodeData is «Encode data», from codec.flang:97.
+// lowerCodecs_EncodeData is «Encode data», from codec.flang:106.
 func lowerCodecs_EncodeData(value *core_Term, declaration *coreTypes_Declaration) *core_Term {
 	subject := declaration.origin
 	if rt.Is[*coreTypes_Origin_Optional](subject) {
@@ -127,24 +136,36 @@ func lowerCodecs_EncodeData(value *core_Term, declaration *coreTypes_Declaration
 		value_2 := build_Is(value, rt.ASCII("present"))
 		return build_If(value_2, lowerCodecs_Encode(build_Unwrap(value)), nothing)
 	}
-	items := declaration.shapes
-	mapped := rt.Room[build_Rung](float64(items.Len()))
-	for _, shape := range items.Items() {
+	subject_2 := declaration.origin
+	if rt.Is[*coreTypes_Origin_Boxes](subject_2) {
+		items := declaration.shapes
+		mapped := rt.Room[build_Rung](float64(items.Len()))
+		for _, shape := range items.Items() {
+			value_3 := lowerEquality_FieldsOf(value, shape)
+			rt.Need(!value_3.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "codec.flang:114:39 head")
+			outcome := lowerCodecs_Encode(value_3.Head())
+			mapped = mapped.Push(build_Rung{build_Is(value, shape.key), outcome})
+		}
+		return build_FullLadder(mapped, coreTypes_Type(&coreTypes_Type_Wire{}))
+	}
+	items_2 := declaration.shapes
+	mapped_2 := rt.Room[build_Rung](float64(items_2.Len()))
+	for _, shape_2 := range items_2.Items() {
 		var start *core_Term
 		if declaration.isRecord {
 			start = lowerCodecs_Wire(primitives_Primitive{tag: primitives_Primitive_NewWireRecord}, rt.List[*core_Term]{})
 		} else {
-			start = lowerCodecs_Wire(primitives_Primitive{tag: primitives_Primitive_NewWireVariant}, rt.ListOf(build_Label(shape.name)))
+			start = lowerCodecs_Wire(primitives_Primitive{tag: primitives_Primitive_NewWireVariant}, rt.ListOf(build_Label(shape_2.name)))
 		}
-		items_2 := shape.fields
-		mapped_2 := rt.Room[rt.Text](float64(items_2.Len()))
-		for _, declared := range items_2.Items() {
-			mapped_2 = mapped_2.Push(declared.name)
+		items_3 := shape_2.fields
+		mapped_3 := rt.Room[rt.Text](float64(items_3.Len()))
+		for _, declared := range items_3.Items() {
+			mapped_3 = mapped_3.Push(declared.name)
 		}
-		outcome := lowerCodecs_WithFields(start, mapped_2, lowerEquality_FieldsOf(value, shape))
-		mapped = mapped.Push(build_Rung{build_Is(value, shape.key), outcome})
+		outcome_2 := lowerCodecs_WithFields(start, mapped_3, lowerEquality_FieldsOf(value, shape_2))
+		mapped_2 = mapped_2.Push(build_Rung{build_Is(value, shape_2.key), outcome_2})
 	}
-	return build_FullLadder(mapped, coreTypes_Type(&coreTypes_Type_Wire{}))
+	return build_FullLadder(mapped_2, coreTypes_Type(&coreTypes_Type_Wire{}))
 }
 
 // lowerCodecs_EncodeList is «Encode list», from codec.flang:41.
@@ -154,22 +175,22 @@ func lowerCodecs_EncodeList(items *core_Term) *core_Term {
 	return lowerCodecs_Wire(primitives_Primitive{tag: primitives_Primitive_ToWire}, rt.ListOf(build_Map(items, binder, encoded)))
 }
 
-// lowerCodecs_Has is «Has», from codec.flang:131.
+// lowerCodecs_Has is «Has», from codec.flang:145.
 func lowerCodecs_Has(wire *core_Term, name rt.Text) *core_Term {
 	return build_Test(primitives_Primitive{tag: primitives_Primitive_WireHas}, rt.ListOf(wire, build_Label(name)))
 }
 
-// lowerCodecs_Wire is «Wire», from codec.flang:134.
+// lowerCodecs_Wire is «Wire», from codec.flang:148.
 func lowerCodecs_Wire(primitive primitives_Primitive, operands rt.List[*core_Term]) *core_Term {
 	return build_Primitive(primitive, operands, coreTypes_Type(&coreTypes_Type_Wire{}))
 }
 
-// lowerCodecs_WireRecord is «Wire record», from codec.flang:112.
+// lowerCodecs_WireRecord is «Wire record», from codec.flang:126.
 func lowerCodecs_WireRecord(names rt.List[rt.Text], values rt.List[*core_Term]) *core_Term {
 	return lowerCodecs_WithFields(lowerCodecs_Wire(primitives_Primitive{tag: primitives_Primitive_NewWireRecord}, rt.List[*core_Term]{}), names, values)
 }
 
-// lowerCodecs_WithFields is «With fields», from codec.flang:118.
+// lowerCodecs_WithFields is «With fields», from codec.flang:132.
 func lowerCodecs_WithFields(start *core_Term, names rt.List[rt.Text], values rt.List[*core_Term]) *core_Term {
 	local := build_Temporary(1.0, rt.ASCII("wire"), coreTypes_Type(&coreTypes_Type_Wire{}))
 	wire := build_Read(local)

@@ -42,7 +42,7 @@ func lowerEquality_DataEqual(left *core_Term, right *core_Term, shapes rt.List[*
 func lowerEquality_Equal(left *core_Term, right *core_Term) *core_Term {
 	subject := left.type_
 	if (rt.Is[*coreTypes_Type_List](subject)) || (rt.Is[*coreTypes_Type_Data](subject)) {
-		callee := recipes_TypeService(left.type_, recipes_Service_Equality)
+		callee := recipes_TypeService(left.type_, recipes_Service{tag: recipes_Service_Equality})
 		return build_Call(callee, rt.ListOf(left, right), coreTypes_Type(&coreTypes_Type_Boolean{}))
 	}
 	return build_Test(primitives_Primitive{tag: primitives_Primitive_Same}, rt.ListOf(left, right))
@@ -77,7 +77,7 @@ func lowerEquality_ListsEqual(left *core_Term, right *core_Term) *core_Term {
 
 // lowerEquality_Member is «Member», from equality.flang:49.
 func lowerEquality_Member(items *core_Term, wanted *core_Term) *core_Term {
-	callee := recipes_TypeService(items.type_, recipes_Service_Membership)
+	callee := recipes_TypeService(items.type_, recipes_Service{tag: recipes_Service_Membership})
 	return build_Call(callee, rt.ListOf(items, wanted), coreTypes_Type(&coreTypes_Type_Boolean{}))
 }
 

@@ -6,8 +6,8 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// lowerFunctions_Body is «Body», from function.flang:61.
-func lowerFunctions_Body(context loweringContext_Context) *core_Term {
+// lowerFunctions_Body is «Body», from function.flang:72.
+func lowerFunctions_Body(context *loweringContext_Context) *core_Term {
 	declared := context.declared
 	instance := context.instance
 	setting := context.setting
@@ -41,8 +41,8 @@ func lowerFunctions_Body(context loweringContext_Context) *core_Term {
 	return build_Let(returned, value_2, build_After(all, build_Read(returned)))
 }
 
-// lowerFunctions_Build is «Build», from function.flang:22.
-func lowerFunctions_Build(setting *loweringContext_Setting, key rt.Text, instance recipes_Instance, part recipes_Part) *core_Function {
+// lowerFunctions_Build is «Build», from function.flang:26.
+func lowerFunctions_Build(setting loweringContext_Setting, key rt.Text, instance recipes_Instance, part recipes_Part) *core_Function {
 	context := loweringContext_ContextFor(setting, instance)
 	declared := context.declared
 	parameters := loweringContext_Parameters(context)
@@ -58,6 +58,7 @@ func lowerFunctions_Build(setting *loweringContext_Setting, key rt.Text, instanc
 	helper := &core_Function{key, value, declared.module, rt.Concat(value_2, rt.ASCII(":"), rt.NumberToText(value_3)), core_Role{tag: core_Role_Helper}, parameters, build_Blank(coreTypes_Type(&coreTypes_Type_Number{}))}
 	value_4 := core_Role{tag: core_Role_Clause}
 	asClause := &core_Function{helper.key, helper.title, helper.module, helper.source, value_4, helper.parameters, helper.body}
+	wires := build_Temporary(1.0, rt.ASCII("arguments"), coreTypes_Type(&coreTypes_Type_List{coreTypes_Type(&coreTypes_Type_Wire{})}))
 	switch part.tag {
 	case recipes_Part_Body:
 		value_5 := core_Role{tag: core_Role_Written, isTotal: declared.isTotal}
@@ -66,14 +67,14 @@ func lowerFunctions_Build(setting *loweringContext_Setting, key rt.Text, instanc
 	case recipes_Part_Requirement:
 		clause := part.clause
 		value_7 := declared.requirements
-		value_7.NeedItem(clause, 1.0, "function.flang:43:59 item")
+		value_7.NeedItem(clause, 1.0, "function.flang:48:59 item")
 		value_8 := lowerBody_Lower(context, value_7.Item(clause, 1.0).condition)
 		return &core_Function{asClause.key, asClause.title, asClause.module, asClause.source, asClause.role, asClause.parameters, value_8}
 	case recipes_Part_Promise:
 		clause_2 := part.clause_2
 		value_9 := parameters.Add(loweringContext_Local(context, declared.result))
 		value_10 := declared.promises
-		value_10.NeedItem(clause_2, 1.0, "function.flang:47:48 item")
+		value_10.NeedItem(clause_2, 1.0, "function.flang:52:48 item")
 		value_11 := lowerBody_Lower(context, value_10.Item(clause_2, 1.0).condition)
 		return &core_Function{asClause.key, asClause.title, asClause.module, asClause.source, asClause.role, value_9, value_11}
 	case recipes_Part_Measure:
@@ -89,37 +90,56 @@ func lowerFunctions_Build(setting *loweringContext_Setting, key rt.Text, instanc
 		value_14 := lowerFunctions_Guarded(context, guards)
 		return &core_Function{helper.key, helper.title, helper.module, helper.source, helper.role, helper.parameters, value_14}
 	case recipes_Part_Entry:
-		value_15 := lowerFunctions_Entry(context)
+		value_15 := lowerFunctions_Entry(context, declared.parameters)
 		return &core_Function{helper.key, helper.title, helper.module, helper.source, helper.role, helper.parameters, value_15}
+	case recipes_Part_TurnEntry:
+		kept := rt.List[expressions_Local]{}
+		for _, parameter := range declared.parameters.Items() {
+			if !lowerFunctions_IsPlainlyDeclared(parameter.type_) {
+				kept = kept.Push(parameter)
+			}
+		}
+		value_16 := lowerFunctions_Entry(context, kept)
+		return &core_Function{helper.key, helper.title, helper.module, helper.source, helper.role, helper.parameters, value_16}
+	case recipes_Part_SchedulerService:
+		value_17 := rt.ListOf(wires)
+		value_18 := processPieces_ServiceBody(context, build_Read(wires))
+		return &core_Function{helper.key, helper.title, helper.module, helper.source, helper.role, value_17, value_18}
+	case recipes_Part_PlanStart:
+		value_19 := rt.ListOf(wires)
+		value_20 := lowerPlans_Start(context)
+		return &core_Function{helper.key, helper.title, helper.module, helper.source, helper.role, value_19, value_20}
+	case recipes_Part_PlanStep:
+		value_21 := rt.ListOf(wires)
+		value_22 := lowerPlans_Step(context, build_Read(wires))
+		return &core_Function{helper.key, helper.title, helper.module, helper.source, helper.role, value_21, value_22}
 	case recipes_Part_WireEntry:
-		sort := coreTypes_Type(&coreTypes_Type_List{coreTypes_Type(&coreTypes_Type_Wire{})})
-		wires := build_Temporary(1.0, rt.ASCII("arguments"), sort)
-		value_16 := rt.ListOf(wires)
-		value_17 := lowerFunctions_WireEntry(context, build_Read(wires))
-		return &core_Function{helper.key, helper.title, helper.module, helper.source, helper.role, value_16, value_17}
+		value_23 := rt.ListOf(wires)
+		value_24 := lowerFunctions_WireEntry(context, build_Read(wires))
+		return &core_Function{helper.key, helper.title, helper.module, helper.source, helper.role, value_23, value_24}
 	default:
 		position := part.position
-		value_18 := rt.List[core_Local]{}
-		value_19 := declared.examples
-		value_19.NeedItem(position, 1.0, "function.flang:59:67 item")
-		value_20 := lowerFunctions_Example(context, value_19.Item(position, 1.0))
-		return &core_Function{helper.key, helper.title, helper.module, helper.source, helper.role, value_18, value_20}
+		value_25 := rt.List[core_Local]{}
+		value_26 := declared.examples
+		value_26.NeedItem(position, 1.0, "function.flang:70:67 item")
+		value_27 := lowerFunctions_Example(context, value_26.Item(position, 1.0))
+		return &core_Function{helper.key, helper.title, helper.module, helper.source, helper.role, value_25, value_27}
 	}
 }
 
-// lowerFunctions_CallPart is «Call part», from function.flang:94.
-func lowerFunctions_CallPart(context loweringContext_Context, part recipes_Part, arguments rt.List[*core_Term]) *core_Term {
+// lowerFunctions_CallPart is «Call part», from function.flang:105.
+func lowerFunctions_CallPart(context *loweringContext_Context, part recipes_Part, arguments rt.List[*core_Term]) *core_Term {
 	sort := loweringContext_Erase(context, context.declared.result.type_)
 	return build_Call(recipes_FunctionPart(context.instance, part), arguments, sort)
 }
 
-// lowerFunctions_Entry is «Entry», from function.flang:107.
-func lowerFunctions_Entry(context loweringContext_Context) *core_Term {
+// lowerFunctions_Entry is «Entry», from function.flang:118.
+func lowerFunctions_Entry(context *loweringContext_Context, tested rt.List[expressions_Local]) *core_Term {
 	declared := context.declared
 	instance := context.instance
 	setting := context.setting
 	all := rt.List[*core_Term]{}
-	for _, parameter := range declared.parameters.Items() {
+	for _, parameter := range tested.Items() {
 		value := build_Read(loweringContext_Local(context, parameter))
 		fits := lowerRanges_Fits(setting, value, parameter.type_, instance.arguments)
 		wanted := lowerRanges_Spell(setting.program, parameter.type_)
@@ -137,8 +157,8 @@ func lowerFunctions_Entry(context loweringContext_Context) *core_Term {
 	return build_After(all, lowerFunctions_Guarded(context, mapped))
 }
 
-// lowerFunctions_Example is «Example», from function.flang:142.
-func lowerFunctions_Example(context loweringContext_Context, sample *program_Example) *core_Term {
+// lowerFunctions_Example is «Example», from function.flang:162.
+func lowerFunctions_Example(context *loweringContext_Context, sample *program_Example) *core_Term {
 	items := sample.arguments
 	mapped := rt.Room[*core_Term](float64(items.Len()))
 	for _, argument := range items.Items() {
@@ -155,15 +175,24 @@ func lowerFunctions_Example(context loweringContext_Context, sample *program_Exa
 	return build_Let(actual, call, build_Let(wanted, outcome, verdict))
 }
 
-// lowerFunctions_Guarded is «Guarded», from function.flang:100.
-func lowerFunctions_Guarded(context loweringContext_Context, guards rt.List[recipes_Guard]) *core_Term {
+// lowerFunctions_Guarded is «Guarded», from function.flang:111.
+func lowerFunctions_Guarded(context *loweringContext_Context, guards rt.List[recipes_Guard]) *core_Term {
 	arguments := build_Reads(loweringContext_Parameters(context))
 	effects := lowerCalls_RequirementGuards(context.declared, context.instance, guards, arguments)
 	return build_After(effects, lowerFunctions_CallPart(context, recipes_Part{tag: recipes_Part_Body}, arguments))
 }
 
-// lowerFunctions_NativeTwin is «Native twin», from function.flang:82.
-func lowerFunctions_NativeTwin(context loweringContext_Context) maybe_MaybeOfTerm {
+// lowerFunctions_IsPlainlyDeclared is «Is plainly declared», from function.flang:135.
+func lowerFunctions_IsPlainlyDeclared(subject types_Type) bool {
+	if rt.Is[*types_Type_Declared](subject) {
+		arguments := subject.(*types_Type_Declared).arguments
+		return arguments.IsEmpty()
+	}
+	return false
+}
+
+// lowerFunctions_NativeTwin is «Native twin», from function.flang:93.
+func lowerFunctions_NativeTwin(context *loweringContext_Context) maybe_MaybeOfTerm {
 	declared := context.declared
 	setting := context.setting
 	owner := program_ModuleAt(setting.program, declared.module)
@@ -176,13 +205,13 @@ func lowerFunctions_NativeTwin(context loweringContext_Context) maybe_MaybeOfTer
 	return maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_None}
 }
 
-// lowerFunctions_Place is «Place», from function.flang:122.
+// lowerFunctions_Place is «Place», from function.flang:142.
 func lowerFunctions_Place(declared *program_Function, name rt.Text) rt.Text {
 	return rt.Concat(rt.ASCII("the argument "), name, rt.Counted(" of «", 5), declared.name, rt.Counted("»", 1))
 }
 
-// lowerFunctions_WireEntry is «Wire entry», from function.flang:125.
-func lowerFunctions_WireEntry(context loweringContext_Context, wires *core_Term) *core_Term {
+// lowerFunctions_WireEntry is «Wire entry», from function.flang:145.
+func lowerFunctions_WireEntry(context *loweringContext_Context, wires *core_Term) *core_Term {
 	parameters := loweringContext_Parameters(context)
 	count := build_Primitive(primitives_Primitive{tag: primitives_Primitive_Length}, rt.ListOf(wires), coreTypes_Type(&coreTypes_Type_Number{}))
 	isComplete := lowerEquality_Equal(count, build_Number(float64(parameters.Len())))

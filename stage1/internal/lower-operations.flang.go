@@ -11,7 +11,7 @@ type lowerOperations_Call struct {
 	sort     coreTypes_Type
 }
 
-// lowerOperations_Compute is «Compute», from operation.flang:45.
+// lowerOperations_Compute is «Compute», from operation.flang:55.
 func lowerOperations_Compute(program *program_Program, operation expressions_Operation, operands rt.List[*core_Term], sort coreTypes_Type) *core_Term {
 	direct := flang_FunctionFromPrimitiveToTerm{lowerOperations_Call{operands, sort}}
 	value := sequence_FirstTerm(operands)
@@ -124,18 +124,22 @@ func lowerOperations_Compute(program *program_Program, operation expressions_Ope
 			return build_Unwrap(stored)
 		case *expressions_Operation_Unwrap:
 			return build_Unwrap(left)
+		case *expressions_Operation_Box:
+			return lowerWildcards_Box(left)
+		case *expressions_Operation_Unbox, *expressions_Operation_NoCase:
+			return build_Blank(sort)
 		default:
 			return build_Construct(rt.ASCII("present"), operands, sort)
 		}
 	}
 }
 
-// lowerOperations_Direct is «Direct», from operation.flang:102.
+// lowerOperations_Direct is «Direct», from operation.flang:115.
 func lowerOperations_Direct(call lowerOperations_Call, primitive primitives_Primitive) *core_Term {
 	return build_Primitive(primitive, call.operands, call.sort)
 }
 
-// lowerOperations_GreatestCount is «Greatest count», from operation.flang:205.
+// lowerOperations_GreatestCount is «Greatest count», from operation.flang:218.
 func lowerOperations_GreatestCount(operator operator_Shift, sort coreTypes_Type) float64 {
 	isShift := (operator == operator_Shift_ShiftLeft) || (operator == operator_Shift_ShiftRight)
 	holds := rt.Is[*coreTypes_Type_Word](sort)
@@ -149,12 +153,12 @@ func lowerOperations_GreatestCount(operator operator_Shift, sort coreTypes_Type)
 	return rt.Divide(1.0, 0.0)
 }
 
-// lowerOperations_Guard is «Guard», from operation.flang:189.
+// lowerOperations_Guard is «Guard», from operation.flang:202.
 func lowerOperations_Guard(primitive primitives_Primitive, operands rt.List[*core_Term], label rt.Text) rt.List[*core_Term] {
 	return rt.ListOf(build_Effect(primitive, operands.Add(build_Label(label))))
 }
 
-// lowerOperations_Guards is «Guards», from operation.flang:151.
+// lowerOperations_Guards is «Guards», from operation.flang:164.
 func lowerOperations_Guards(program *program_Program, operation expressions_Operation, operands rt.List[*core_Term], label rt.Text, sort coreTypes_Type) rt.List[*core_Term] {
 	value := sequence_FirstTerm(operands)
 	left := maybe_OrElseTerm(value, build_Text(rt.ASCII("")))
@@ -196,7 +200,7 @@ func lowerOperations_Guards(program *program_Program, operation expressions_Oper
 		position := operation.(*expressions_Operation_ReadOptional).field
 		stored := lowerOperations_StoredField(program, left, position)
 		value_2 := erase_ShapeAt(program, left.type_, 1.0).shape.fields
-		value_2.NeedItem(position, 1.0, "operation.flang:177:24 item")
+		value_2.NeedItem(position, 1.0, "operation.flang:190:24 item")
 		name := value_2.Item(position, 1.0).name
 		isThere := build_Not(build_Is(stored, rt.ASCII("absent")))
 		there := build_Need(isThere, rt.ASCII("FLANG_UNKNOWN_NAME"), rt.Concat(rt.ASCII("the field "), name, rt.ASCII(" is absent")), label)
@@ -221,7 +225,7 @@ func lowerOperations_Guards(program *program_Program, operation expressions_Oper
 	}
 }
 
-// lowerOperations_IsScalar is «Is scalar», from operation.flang:143.
+// lowerOperations_IsScalar is «Is scalar», from operation.flang:156.
 func lowerOperations_IsScalar(subject *core_Term) *core_Term {
 	subject_2 := subject.type_
 	if rt.Is[*coreTypes_Type_Wire](subject_2) {
@@ -233,7 +237,7 @@ func lowerOperations_IsScalar(subject *core_Term) *core_Term {
 	return build_Boolean(true)
 }
 
-// lowerOperations_NeedsNames is «Needs names», from operation.flang:34.
+// lowerOperations_NeedsNames is «Needs names», from operation.flang:44.
 func lowerOperations_NeedsNames(operation expressions_Operation, operands rt.List[*core_Term]) bool {
 	if (rt.Is[*expressions_Operation_Item](operation)) || (rt.Is[*expressions_Operation_Char](operation)) || (rt.Is[*expressions_Operation_Add](operation)) || (rt.Is[*expressions_Operation_Prepend](operation)) {
 		kept := rt.List[*core_Term]{}
@@ -253,18 +257,18 @@ func lowerOperations_NeedsNames(operation expressions_Operation, operands rt.Lis
 	return (rt.Is[*expressions_Operation_WideTimes](operation)) || (rt.Is[*expressions_Operation_ToNumberOrFailure](operation)) || (rt.Is[*expressions_Operation_ToText](operation))
 }
 
-// lowerOperations_NotEmpty is «Not empty», from operation.flang:194.
+// lowerOperations_NotEmpty is «Not empty», from operation.flang:207.
 func lowerOperations_NotEmpty(subject *core_Term, message rt.Text, label rt.Text) rt.List[*core_Term] {
 	return rt.ListOf(build_Need(build_Not(build_IsEmpty(subject)), rt.ASCII("FLANG_BUILTIN_ARGS"), message, label))
 }
 
-// lowerOperations_NotNull is «Not null», from operation.flang:199.
+// lowerOperations_NotNull is «Not null», from operation.flang:212.
 func lowerOperations_NotNull(subject *core_Term, what rt.Text, label rt.Text) *core_Term {
 	value := build_Is(subject, rt.ASCII("present"))
 	return build_Need(value, rt.ASCII("FLANG_TYPE"), rt.Concat(what, rt.ASCII(" is null")), label)
 }
 
-// lowerOperations_NumberOutcome is «Number outcome», from operation.flang:113.
+// lowerOperations_NumberOutcome is «Number outcome», from operation.flang:126.
 func lowerOperations_NumberOutcome(program *program_Program, numeral *core_Term, sort coreTypes_Type) *core_Term {
 	fault := build_Temporary(2.0, rt.ASCII("fault"), coreTypes_Type(&coreTypes_Type_Text{}))
 	value := build_Primitive(primitives_Primitive{tag: primitives_Primitive_ToNumber}, rt.ListOf(numeral), coreTypes_Type(&coreTypes_Type_Number{}))
@@ -278,25 +282,49 @@ func lowerOperations_NumberOutcome(program *program_Program, numeral *core_Term,
 	return build_Let(fault, found, outcome)
 }
 
-// lowerOperations_Operate is «Operate», from operation.flang:18.
+// lowerOperations_Operate is «Operate», from operation.flang:20.
 func lowerOperations_Operate(program *program_Program, operation expressions_Operation, operands rt.List[*core_Term], guard maybe_MaybeOfString, sort coreTypes_Type) *core_Term {
-	if !(maybe_IsSomeString(guard) || lowerOperations_NeedsNames(operation, operands)) {
-		return lowerOperations_Compute(program, operation, operands, sort)
-	}
-	bindings := build_NameEach(operands)
-	named := build_Named(bindings)
-	var chosen rt.List[*core_Term]
-	if guard.tag == maybe_MaybeOfString_Some {
-		label := guard.value
-		chosen = lowerOperations_Guards(program, operation, named, label, sort)
+	label := maybe_OrElseString(guard, rt.ASCII(""))
+	var operands_2 rt.List[*core_Term]
+	if !(rt.Is[*expressions_Operation_ToText](operation)) {
+		operands_2 = operands
 	} else {
-		chosen = rt.List[*core_Term]{}
+		mapped := rt.Room[*core_Term](float64(operands.Len()))
+		for _, operand := range operands.Items() {
+			var chosen *core_Term
+			if flang_EqualType(operand.type_, coreTypes_Wildcard()) {
+				chosen = lowerCodecs_Encode(operand)
+			} else {
+				chosen = operand
+			}
+			mapped = mapped.Push(chosen)
+		}
+		operands_2 = mapped
+	}
+	if rt.Is[*expressions_Operation_Unbox](operation) {
+		rt.Need(!operands_2.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "operation.flang:29:28 head")
+		return lowerWildcards_Unbox(operands_2.Head(), sort, rt.ASCII("the value of a wildcard"), label)
+	}
+	if rt.Is[*expressions_Operation_NoCase](operation) {
+		return build_Failure(rt.ASCII("FLANG_MATCH_NOT_EXHAUSTIVE"), rt.ASCII("no case takes this value"), label, sort)
+	}
+	if !(maybe_IsSomeString(guard) || lowerOperations_NeedsNames(operation, operands_2)) {
+		return lowerOperations_Compute(program, operation, operands_2, sort)
+	}
+	bindings := build_NameEach(operands_2)
+	named := build_Named(bindings)
+	var chosen_2 rt.List[*core_Term]
+	if guard.tag == maybe_MaybeOfString_Some {
+		label_2 := guard.value
+		chosen_2 = lowerOperations_Guards(program, operation, named, label_2, sort)
+	} else {
+		chosen_2 = rt.List[*core_Term]{}
 	}
 	computed := lowerOperations_Compute(program, operation, named, sort)
-	return build_Lets(bindings, build_After(chosen, computed))
+	return build_Lets(bindings, build_After(chosen_2, computed))
 }
 
-// lowerOperations_ScalarText is «Scalar text», from operation.flang:134.
+// lowerOperations_ScalarText is «Scalar text», from operation.flang:147.
 func lowerOperations_ScalarText(subject *core_Term) *core_Term {
 	subject_2 := subject.type_
 	if rt.Is[*coreTypes_Type_Text](subject_2) {
@@ -308,15 +336,15 @@ func lowerOperations_ScalarText(subject *core_Term) *core_Term {
 	return build_Primitive(primitives_Primitive{tag: primitives_Primitive_ToText}, rt.ListOf(subject), coreTypes_Type(&coreTypes_Type_Text{}))
 }
 
-// lowerOperations_StoredField is «Stored field», from operation.flang:107.
+// lowerOperations_StoredField is «Stored field», from operation.flang:120.
 func lowerOperations_StoredField(program *program_Program, subject *core_Term, position float64) *core_Term {
 	shape := erase_ShapeAt(program, subject.type_, 1.0).shape
 	value := shape.fields
-	value.NeedItem(position, 1.0, "operation.flang:111:61 item")
+	value.NeedItem(position, 1.0, "operation.flang:124:61 item")
 	return build_Field(subject, shape.key, position, value.Item(position, 1.0).type_)
 }
 
-// lowerOperations_TextOf is «Text of», from operation.flang:125.
+// lowerOperations_TextOf is «Text of», from operation.flang:138.
 func lowerOperations_TextOf(subject *core_Term) *core_Term {
 	if coreTypes_IsOptional(subject.type_) {
 		nullText := lowerOperations_ScalarText(build_Blank(coreTypes_Type(&coreTypes_Type_Null{})))

@@ -12,7 +12,7 @@ type lowerPatterns_Matcher struct {
 }
 
 // lowerPatterns_Bind is «Bind», from pattern.flang:63.
-func lowerPatterns_Bind(context loweringContext_Context, local expressions_Local, value *core_Term) build_Binding {
+func lowerPatterns_Bind(context *loweringContext_Context, local expressions_Local, value *core_Term) build_Binding {
 	return build_Binding{loweringContext_Local(context, local), value}
 }
 
@@ -31,21 +31,20 @@ func lowerPatterns_EitherTest(left *core_Term, right *core_Term) *core_Term {
 		}
 		if holds {
 			more_2 := subject_3.(*core_Form_Is).shapes
-			kept := rt.List[rt.Text]{}
-			for _, shape := range more_2.Items() {
-				if !flang_MemberListString(shapes, shape) {
-					kept = kept.Push(shape)
-				}
+			value := sequence_ReverseString(shapes)
+			later := more_2
+			for _, shape := range value.Items() {
+				later = later.Prepend(shape)
 			}
-			value := core_Form(&core_Form_Is{subject_2, sequence_ConcatString(shapes, kept)})
-			return &core_Term{value, left.type_}
+			value_2 := core_Form(&core_Form_Is{subject_2, later})
+			return &core_Term{value_2, left.type_}
 		}
 		return either
 	}
 	return either
 }
 
-// lowerPatterns_Literal is «Literal», from pattern.flang:82.
+// lowerPatterns_Literal is «Literal», from pattern.flang:83.
 func lowerPatterns_Literal(literal expressions_Literal, sort coreTypes_Type) *core_Term {
 	held := coreTypes_Held(sort)
 	var chosen *core_Term
@@ -75,7 +74,7 @@ func lowerPatterns_Literal(literal expressions_Literal, sort coreTypes_Type) *co
 }
 
 // lowerPatterns_Match is «Match», from pattern.flang:35.
-func lowerPatterns_Match(context loweringContext_Context, subject *core_Term, pattern expressions_Pattern) lowerPatterns_Matcher {
+func lowerPatterns_Match(context *loweringContext_Context, subject *core_Term, pattern expressions_Pattern) lowerPatterns_Matcher {
 	switch pattern.(type) {
 	case *expressions_Pattern_Anything:
 		value := build_Boolean(true)
@@ -125,7 +124,7 @@ func lowerPatterns_Match(context loweringContext_Context, subject *core_Term, pa
 }
 
 // lowerPatterns_MatcherFor is «Matcher for», from pattern.flang:20.
-func lowerPatterns_MatcherFor(context loweringContext_Context, subject *core_Term, alternatives rt.List[expressions_Pattern]) lowerPatterns_Matcher {
+func lowerPatterns_MatcherFor(context *loweringContext_Context, subject *core_Term, alternatives rt.List[expressions_Pattern]) lowerPatterns_Matcher {
 	if alternatives.IsEmpty() {
 		value := build_Boolean(false)
 		return lowerPatterns_Matcher{value, rt.List[build_Binding]{}}

@@ -7,7 +7,7 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 // lowerRanges_CaptureGuards is «Capture guards», from range.flang:73.
-func lowerRanges_CaptureGuards(setting *loweringContext_Setting, closure *core_Term, target *recipes_Target) rt.List[*core_Term] {
+func lowerRanges_CaptureGuards(setting loweringContext_Setting, closure *core_Term, target *recipes_Target) rt.List[*core_Term] {
 	subject := target.callee.recipe
 	if rt.Is[*recipes_Recipe_OfFunction](subject) {
 		instance := subject.(*recipes_Recipe_OfFunction).instance
@@ -38,7 +38,7 @@ func lowerRanges_CaptureGuards(setting *loweringContext_Setting, closure *core_T
 }
 
 // lowerRanges_Fits is «Fits», from range.flang:19.
-func lowerRanges_Fits(setting *loweringContext_Setting, value *core_Term, ranged types_Type, arguments rt.List[coreTypes_Type]) *core_Term {
+func lowerRanges_Fits(setting loweringContext_Setting, value *core_Term, ranged types_Type, arguments rt.List[coreTypes_Type]) *core_Term {
 	if !loweringContext_HasRanges(setting, ranged) {
 		return build_Boolean(true)
 	}
@@ -70,7 +70,7 @@ func lowerRanges_Fits(setting *loweringContext_Setting, value *core_Term, ranged
 }
 
 // lowerRanges_FitsData is «Fits data», from range.flang:44.
-func lowerRanges_FitsData(setting *loweringContext_Setting, value *core_Term, ranged types_Type, arguments rt.List[coreTypes_Type], shapes rt.List[*coreTypes_Shape]) *core_Term {
+func lowerRanges_FitsData(setting loweringContext_Setting, value *core_Term, ranged types_Type, arguments rt.List[coreTypes_Type], shapes rt.List[*coreTypes_Shape]) *core_Term {
 	if rt.Is[*types_Type_Declared](ranged) {
 		id := ranged.(*types_Type_Declared).id
 		own := ranged.(*types_Type_Declared).arguments
@@ -146,6 +146,8 @@ func lowerRanges_Spell(program *program_Program, ranged types_Type) rt.Text {
 			continue
 		case *types_Type_Parameter:
 			return rt.ASCII("any")
+		case *types_Type_Any:
+			return rt.ASCII("wildcard")
 		case *types_Type_Function:
 			return rt.ASCII("function")
 		default:
@@ -165,7 +167,7 @@ func lowerRanges_Spell(program *program_Program, ranged types_Type) rt.Text {
 }
 
 // lowerRanges_WithFittingCaptures is «With fitting captures», from range.flang:62.
-func lowerRanges_WithFittingCaptures(setting *loweringContext_Setting, decoded *core_Term, targets rt.List[*recipes_Target]) *core_Term {
+func lowerRanges_WithFittingCaptures(setting loweringContext_Setting, decoded *core_Term, targets rt.List[*recipes_Target]) *core_Term {
 	local := build_Temporary(2.0, rt.ASCII("closure"), decoded.type_)
 	closure := build_Read(local)
 	mapped := rt.Room[build_Rung](float64(targets.Len()))

@@ -6,7 +6,7 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// lowerServices_Apply is «Apply», from service.flang:95.
+// lowerServices_Apply is «Apply», from service.flang:125.
 func lowerServices_Apply(closure *core_Term, arguments rt.List[*core_Term], targets rt.List[*recipes_Target]) *core_Term {
 	sort := lowerServices_Signature(closure.type_).right
 	mapped := rt.Room[build_Rung](float64(targets.Len()))
@@ -26,7 +26,7 @@ func lowerServices_Apply(closure *core_Term, arguments rt.List[*core_Term], targ
 				chosen = build_Field(closure, target.key, earlier, parameter.value.type_)
 			} else {
 				value := parameter.position - earlier
-				arguments.NeedItem(value, 1.0, "service.flang:104:14 item")
+				arguments.NeedItem(value, 1.0, "service.flang:134:14 item")
 				chosen = arguments.Item(value, 1.0)
 			}
 			mapped_2 = mapped_2.Push(chosen)
@@ -37,8 +37,8 @@ func lowerServices_Apply(closure *core_Term, arguments rt.List[*core_Term], targ
 	return build_FullLadder(mapped, sort)
 }
 
-// lowerServices_Build is «Build», from service.flang:20.
-func lowerServices_Build(setting *loweringContext_Setting, key rt.Text, subject coreTypes_Type, service recipes_Service, targets rt.List[*recipes_Target]) *core_Function {
+// lowerServices_Build is «Build», from service.flang:24.
+func lowerServices_Build(setting loweringContext_Setting, key rt.Text, subject coreTypes_Type, service recipes_Service, targets rt.List[*recipes_Target]) *core_Function {
 	var chosen maybe_MaybeOfDeclaration
 	if rt.Is[*coreTypes_Type_Data](subject) {
 		own := subject.(*coreTypes_Type_Data).key
@@ -48,50 +48,69 @@ func lowerServices_Build(setting *loweringContext_Setting, key rt.Text, subject 
 		chosen = maybe_MaybeOfDeclaration{tag: maybe_MaybeOfDeclaration_None}
 	}
 	parameters := lowerServices_Parameters(subject, service)
-	rt.Need(!parameters.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "service.flang:29:37 head")
+	rt.Need(!parameters.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "service.flang:33:37 head")
 	left := build_Read(parameters.Head())
 	right := build_Read(parameters.Item(float64(parameters.Len()), 1.0))
 	var chosen_2 *core_Term
-	switch service {
+	switch service.tag {
 	case recipes_Service_Apply:
 		chosen_2 = lowerServices_Apply(left, build_Reads(parameters.Tail()), targets)
 	case recipes_Service_Membership:
 		chosen_2 = lowerEquality_Membership(left, right)
-	case recipes_Service_Equality:
-		if chosen.tag == maybe_MaybeOfDeclaration_Some {
-			value := chosen.value
-			chosen_2 = lowerEquality_DataEqual(left, right, value.shapes)
-		} else {
-			chosen_2 = lowerEquality_ListsEqual(left, right)
+	case recipes_Service_Shower:
+		value := rt.ListOf(lowerCodecs_Encode(left))
+		chosen_2 = build_Primitive(primitives_Primitive{tag: primitives_Primitive_ToTagged}, value, coreTypes_Type(&coreTypes_Type_Text{}))
+	case recipes_Service_TypeNamer:
+		mapped := rt.Room[build_Rung](float64(targets.Len()))
+		for _, target := range targets.Items() {
+			value_2 := build_Is(left, target.key)
+			mapped = mapped.Push(build_Rung{value_2, build_Text(target.key)})
 		}
-	case recipes_Service_Decoder:
-		if chosen.tag == maybe_MaybeOfDeclaration_Some {
-			value_2 := chosen.value
-			chosen_2 = lowerRanges_WithFittingCaptures(setting, lowerCodecs_DecodeData(left, right, value_2), targets)
-		} else {
-			chosen_2 = lowerCodecs_DecodeList(left, right, coreTypes_Element(subject))
-		}
+		chosen_2 = build_FullLadder(mapped, coreTypes_Type(&coreTypes_Type_Text{}))
 	default:
-		if chosen.tag == maybe_MaybeOfDeclaration_Some {
-			value_3 := chosen.value
-			chosen_2 = lowerCodecs_EncodeData(left, value_3)
+		if (service.tag == recipes_Service_Encoder) && lowerServices_IsHeld(setting, subject) {
+			chosen_2 = build_Primitive(primitives_Primitive{tag: primitives_Primitive_ToHandle}, rt.ListOf(left), coreTypes_Type(&coreTypes_Type_Wire{}))
+		} else if (service.tag == recipes_Service_Decoder) && lowerServices_IsHeld(setting, subject) {
+			chosen_2 = build_Primitive(primitives_Primitive{tag: primitives_Primitive_FromHandle}, rt.ListOf(left, right), subject)
+		} else if service.tag == recipes_Service_Unboxer {
+			wanted := service.wanted
+			chosen_2 = lowerWildcards_Unboxer(setting, build_Reads(parameters), wanted, targets)
+		} else if (service.tag == recipes_Service_Equality) && flang_EqualType(subject, coreTypes_Wildcard()) {
+			chosen_2 = lowerWildcards_BoxesEqual(left, right, targets)
+		} else if service.tag == recipes_Service_Equality {
+			if chosen.tag == maybe_MaybeOfDeclaration_Some {
+				value_3 := chosen.value
+				chosen_2 = lowerEquality_DataEqual(left, right, value_3.shapes)
+			} else {
+				chosen_2 = lowerEquality_ListsEqual(left, right)
+			}
+		} else if service.tag == recipes_Service_Decoder {
+			if chosen.tag == maybe_MaybeOfDeclaration_Some {
+				value_4 := chosen.value
+				chosen_2 = lowerRanges_WithFittingCaptures(setting, lowerCodecs_DecodeData(left, right, value_4), targets)
+			} else {
+				chosen_2 = lowerCodecs_DecodeList(left, right, coreTypes_Element(subject))
+			}
+		} else if chosen.tag == maybe_MaybeOfDeclaration_Some {
+			value_5 := chosen.value
+			chosen_2 = lowerCodecs_EncodeData(left, value_5)
 		} else {
 			chosen_2 = lowerCodecs_EncodeList(left)
 		}
 	}
 	var role core_Role
-	if service == recipes_Service_Apply {
+	if service.tag == recipes_Service_Apply {
 		role = core_Role{tag: core_Role_Dispatcher}
 	} else {
 		role = core_Role{tag: core_Role_Helper}
 	}
-	value_4 := recipes_ServiceTitle(service)
-	title := rt.Concat(value_4, rt.ASCII(" "), coreTypes_Title(subject))
+	value_6 := recipes_ServiceTitle(service)
+	title := rt.Concat(value_6, rt.ASCII(" "), coreTypes_Title(subject))
 	return &core_Function{key, title, 0.0, rt.ASCII(""), role, parameters, chosen_2}
 }
 
-// lowerServices_BuildRangeTest is «Build range test», from service.flang:51.
-func lowerServices_BuildRangeTest(setting *loweringContext_Setting, key rt.Text, ranged types_Type, arguments rt.List[coreTypes_Type]) *core_Function {
+// lowerServices_BuildRangeTest is «Build range test», from service.flang:78.
+func lowerServices_BuildRangeTest(setting loweringContext_Setting, key rt.Text, ranged types_Type, arguments rt.List[coreTypes_Type]) *core_Function {
 	subject := erase_Erase(setting.program, arguments, ranged)
 	value := lowerServices_Parameter(1.0, rt.ASCII("value"), subject)
 	var chosen rt.List[*coreTypes_Shape]
@@ -106,35 +125,49 @@ func lowerServices_BuildRangeTest(setting *loweringContext_Setting, key rt.Text,
 	return &core_Function{key, value_2, 0.0, rt.ASCII(""), core_Role{tag: core_Role_Helper}, rt.ListOf(value), lowerRanges_FitsData(setting, build_Read(value), ranged, arguments, chosen)}
 }
 
-// lowerServices_Parameter is «Parameter», from service.flang:84.
+// lowerServices_IsHeld is «Is held», from service.flang:70.
+func lowerServices_IsHeld(setting loweringContext_Setting, subject coreTypes_Type) bool {
+	if (rt.Is[*coreTypes_Type_Data](subject)) && (rt.Is[*coreTypes_Origin_Declared](subject.(*coreTypes_Type_Data).origin)) && (subject.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Declared).name.String() == "Held") {
+		id := subject.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Declared).id
+		value := program_DeclarationAt(setting.program, id).module
+		return schedulerShapes_IsSchedulerFile(setting.program, value, rt.ListOf(rt.ASCII("description")))
+	}
+	return false
+}
+
+// lowerServices_Parameter is «Parameter», from service.flang:114.
 func lowerServices_Parameter(id float64, name rt.Text, sort coreTypes_Type) core_Local {
 	return core_Local{id, name, sort}
 }
 
-// lowerServices_Parameters is «Parameters», from service.flang:69.
+// lowerServices_Parameters is «Parameters», from service.flang:96.
 func lowerServices_Parameters(subject coreTypes_Type, service recipes_Service) rt.List[core_Local] {
 	value := lowerServices_Parameter(1.0, rt.ASCII("value"), subject)
-	switch service {
+	switch service.tag {
 	case recipes_Service_Equality:
 		return rt.ListOf(value, lowerServices_Parameter(2.0, rt.ASCII("other"), subject))
 	case recipes_Service_Membership:
 		return rt.ListOf(value, lowerServices_Parameter(2.0, rt.ASCII("wanted"), coreTypes_Element(subject)))
-	case recipes_Service_Encoder:
+	case recipes_Service_Encoder, recipes_Service_Shower, recipes_Service_TypeNamer:
 		return rt.ListOf(value)
+	case recipes_Service_Unboxer:
+		label := coreTypes_Type(&coreTypes_Type_Label{})
+		value_2 := lowerServices_Parameter(2.0, rt.ASCII("message"), label)
+		return rt.ListOf(value, value_2, lowerServices_Parameter(3.0, rt.ASCII("site"), label))
 	case recipes_Service_Decoder:
 		wire := lowerServices_Parameter(1.0, rt.ASCII("wire"), coreTypes_Type(&coreTypes_Type_Wire{}))
 		return rt.ListOf(wire, lowerServices_Parameter(2.0, rt.ASCII("place"), coreTypes_Type(&coreTypes_Type_Label{})))
 	default:
-		value_2 := lowerServices_Signature(subject).left
+		value_3 := lowerServices_Signature(subject).left
 		all := rt.ListOf(value)
-		for _, sort := range value_2.Items() {
+		for _, sort := range value_3.Items() {
 			all = all.Add(lowerServices_Parameter(float64(all.Len())+1.0, rt.ASCII("argument"), sort))
 		}
 		return all
 	}
 }
 
-// lowerServices_Signature is «Signature», from service.flang:87.
+// lowerServices_Signature is «Signature», from service.flang:117.
 func lowerServices_Signature(subject coreTypes_Type) sequence_PairOfListTypeAndType {
 	if (rt.Is[*coreTypes_Type_Data](subject)) && (rt.Is[*coreTypes_Origin_Closures](subject.(*coreTypes_Type_Data).origin)) {
 		parameters := subject.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Closures).parameters

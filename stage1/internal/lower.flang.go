@@ -11,7 +11,12 @@ type lower_Lowered struct {
 	diagnostics rt.List[*span_Diagnostic]
 }
 
-// lower_Everything is «Everything», from lower.flang:68.
+type lower_Service struct {
+	name   rt.Text
+	callee recipes_Callee
+}
+
+// lower_Everything is «Everything», from lower.flang:94.
 func lower_Everything(source *program_Program) rt.List[recipes_Callee] {
 	items := sequence_NumberFunction_2(source.functions)
 	mapped := rt.Room[recipes_Callee](float64(items.Len()))
@@ -22,7 +27,7 @@ func lower_Everything(source *program_Program) rt.List[recipes_Callee] {
 	return mapped
 }
 
-// lower_Examples is «Examples», from lower.flang:75.
+// lower_Examples is «Examples», from lower.flang:101.
 func lower_Examples(source *program_Program) rt.List[recipes_Callee] {
 	value := sequence_NumberFunction_2(source.functions)
 	all := rt.List[recipes_Callee]{}
@@ -39,7 +44,7 @@ func lower_Examples(source *program_Program) rt.List[recipes_Callee] {
 	return all
 }
 
-// lower_Export is «Export», from lower.flang:84.
+// lower_Export is «Export», from lower.flang:110.
 func lower_Export(source *program_Program, id float64, part recipes_Part) *core_Export {
 	declared := program_FunctionAt(source, id)
 	items := declared.parameters
@@ -67,12 +72,12 @@ func lower_Export(source *program_Program, id float64, part recipes_Part) *core_
 	return &core_Export{declared.name, lower_FromOutside(source, id, part).key, remarks}
 }
 
-// lower_FromOutside is «From outside», from lower.flang:62.
+// lower_FromOutside is «From outside», from lower.flang:88.
 func lower_FromOutside(source *program_Program, id float64, part recipes_Part) recipes_Callee {
 	return recipes_FunctionPart(lower_InstanceAt(source, id, coreTypes_Type(&coreTypes_Type_Wire{})), part)
 }
 
-// lower_InstanceAt is «Instance at», from lower.flang:56.
+// lower_InstanceAt is «Instance at», from lower.flang:82.
 func lower_InstanceAt(source *program_Program, id float64, sort coreTypes_Type) recipes_Instance {
 	items := program_FunctionAt(source, id).typeParameters
 	mapped := rt.Room[coreTypes_Type](float64(items.Len()))
@@ -82,8 +87,8 @@ func lower_InstanceAt(source *program_Program, id float64, sort coreTypes_Type) 
 	return recipes_Instance{id, mapped, false}
 }
 
-// lower_Lower is «Lower», from lower.flang:26.
-func lower_Lower(source *program_Program, chosen loweringOptions_Options) lower_Lowered {
+// lower_Lower is «Lower», from lower.flang:33.
+func lower_Lower(source *program_Program, chosen *loweringOptions_Options) lower_Lowered {
 	var offered rt.List[float64]
 	if chosen.withApi {
 		offered = source.offered
@@ -104,6 +109,12 @@ func lower_Lower(source *program_Program, chosen loweringOptions_Options) lower_
 	} else {
 		samples = rt.List[recipes_Callee]{}
 	}
+	var services rt.List[*lower_Service]
+	if chosen.withRunner {
+		services = lower_Services(source, chosen.schedulerServices)
+	} else {
+		services = rt.List[*lower_Service]{}
+	}
 	var chosen_2 rt.List[recipes_Callee]
 	if chosen.keepAll {
 		chosen_2 = lower_Everything(source)
@@ -118,39 +129,68 @@ func lower_Lower(source *program_Program, chosen loweringOptions_Options) lower_
 	for _, id_2 := range runnable.Items() {
 		mapped_2 = mapped_2.Push(lower_FromOutside(source, id_2, request))
 	}
-	roots := sequence_FlattenCallee(rt.ListOf(chosen_2, mapped, mapped_2, samples))
+	mapped_3 := rt.Room[recipes_Callee](float64(services.Len()))
+	for _, service := range services.Items() {
+		mapped_3 = mapped_3.Push(service.callee)
+	}
+	roots := sequence_FlattenCallee(rt.ListOf(chosen_2, mapped, mapped_2, samples, mapped_3))
 	setting := loweringContext_SettingFor(source, chosen)
 	whole := specialise_Specialise(setting, roots)
 	functions := whole.functions
 	declarations := whole.declarations
 	diagnostics := whole.diagnostics
+	whole_2 := exactCopies_Split(functions)
+	outside := whole_2.outside
+	inside := whole_2.inside
 	subject := chosen.metering
 	var chosen_3 rt.List[*core_Function]
 	if subject == loweringOptions_Metering_Unmetered {
-		chosen_3 = functions
+		chosen_3 = sequence_ConcatFunction(outside, inside)
 	} else if subject == loweringOptions_Metering_SafetyNet {
-		chosen_3 = meter_Meter(functions, false)
+		chosen_3 = sequence_ConcatFunction(meter_Meter(outside, false), inside)
 	} else {
-		chosen_3 = meter_Meter(functions, true)
+		chosen_3 = sequence_ConcatFunction(meter_Meter(outside, true), inside)
 	}
 	items := source.modules
-	mapped_3 := rt.Room[rt.Text](float64(items.Len()))
+	mapped_4 := rt.Room[rt.Text](float64(items.Len()))
 	for _, one := range items.Items() {
-		mapped_3 = mapped_3.Push(one.name)
+		mapped_4 = mapped_4.Push(one.name)
 	}
 	value := tailCalls_MergeCycles(chosen_3)
-	mapped_4 := rt.Room[*core_Export](float64(offered.Len()))
+	mapped_5 := rt.Room[*core_Export](float64(offered.Len()))
 	for _, id_3 := range offered.Items() {
-		mapped_4 = mapped_4.Push(lower_Export(source, id_3, entry))
+		mapped_5 = mapped_5.Push(lower_Export(source, id_3, entry))
 	}
-	mapped_5 := rt.Room[*core_Export](float64(runnable.Len()))
+	mapped_6 := rt.Room[*core_Export](float64(runnable.Len()))
 	for _, id_4 := range runnable.Items() {
-		mapped_5 = mapped_5.Push(lower_Export(source, id_4, request))
+		mapped_6 = mapped_6.Push(lower_Export(source, id_4, request))
 	}
-	mapped_6 := rt.Room[rt.Text](float64(samples.Len()))
+	mapped_7 := rt.Room[rt.Text](float64(samples.Len()))
 	for _, sample := range samples.Items() {
-		mapped_6 = mapped_6.Push(sample.key)
+		mapped_7 = mapped_7.Push(sample.key)
 	}
-	program := &core_Program{mapped_3, declarations, value, mapped_4, mapped_5, mapped_6}
+	mapped_8 := rt.Room[*core_Export](float64(services.Len()))
+	for _, one_2 := range services.Items() {
+		mapped_8 = mapped_8.Push(&core_Export{one_2.name, one_2.callee.key, rt.List[rt.Text]{}})
+	}
+	program := &core_Program{mapped_4, declarations, value, mapped_5, mapped_6, mapped_7, mapped_8}
 	return lower_Lowered{program, diagnostics}
+}
+
+// lower_Services is «Services», from lower.flang:67.
+func lower_Services(source *program_Program, files rt.List[rt.Text]) rt.List[*lower_Service] {
+	items := source.plans
+	mapped := rt.Room[rt.List[*lower_Service]](float64(items.Len()))
+	for _, one := range items.Items() {
+		start := lower_FromOutside(source, one.start, recipes_Part{tag: recipes_Part_PlanStart})
+		step := lower_FromOutside(source, one.handler, recipes_Part{tag: recipes_Part_PlanStep})
+		mapped = mapped.Push(rt.ListOf(&lower_Service{rt.Concat(rt.ASCII("plan start "), one.name), start}, &lower_Service{rt.Concat(rt.ASCII("plan step "), one.name), step}))
+	}
+	items_2 := processPieces_ServiceIds(source, files)
+	mapped_2 := rt.Room[*lower_Service](float64(items_2.Len()))
+	for _, id := range items_2.Items() {
+		callee := lower_FromOutside(source, id, recipes_Part{tag: recipes_Part_SchedulerService})
+		mapped_2 = mapped_2.Push(&lower_Service{program_FunctionAt(source, id).name, callee})
+	}
+	return sequence_FlattenService(mapped.Add(mapped_2))
 }

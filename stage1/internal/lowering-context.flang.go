@@ -7,7 +7,7 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type loweringContext_Context struct {
-	setting  *loweringContext_Setting
+	setting  loweringContext_Setting
 	declared *program_Function
 	instance recipes_Instance
 	sites    *map_MapOfNumberAndListSite
@@ -15,7 +15,7 @@ type loweringContext_Context struct {
 
 type loweringContext_Setting struct {
 	program   *program_Program
-	options   loweringOptions_Options
+	options   *loweringOptions_Options
 	promising *map_MapOfNumberAndBoolean
 	ranged    *map_MapOfNumberAndBoolean
 }
@@ -27,7 +27,7 @@ func loweringContext_ClauseCallee(instance recipes_Instance, part recipes_Part) 
 }
 
 // loweringContext_ContextFor is «Context for», from context.flang:76.
-func loweringContext_ContextFor(setting *loweringContext_Setting, instance recipes_Instance) loweringContext_Context {
+func loweringContext_ContextFor(setting loweringContext_Setting, instance recipes_Instance) *loweringContext_Context {
 	declared := program_FunctionAt(setting.program, instance.id)
 	table := numberMap_EmptyListSite()
 	for _, site := range declared.sites.Items() {
@@ -50,16 +50,16 @@ func loweringContext_ContextFor(setting *loweringContext_Setting, instance recip
 		earlier := maybe_OrElseListSite(value, rt.List[*sites_Site]{})
 		table = numberMap_InsertListSite(table, chosen, earlier.Add(site))
 	}
-	return loweringContext_Context{setting, declared, instance, table}
+	return &loweringContext_Context{setting, declared, instance, table}
 }
 
 // loweringContext_Erase is «Erase», from context.flang:112.
-func loweringContext_Erase(context loweringContext_Context, source types_Type) coreTypes_Type {
+func loweringContext_Erase(context *loweringContext_Context, source types_Type) coreTypes_Type {
 	return erase_Erase(context.setting.program, context.instance.arguments, source)
 }
 
 // loweringContext_GuardFor is «Guard for», from context.flang:95.
-func loweringContext_GuardFor(context loweringContext_Context, point float64, hazard sites_Hazard) maybe_MaybeOfString {
+func loweringContext_GuardFor(context *loweringContext_Context, point float64, hazard sites_Hazard) maybe_MaybeOfString {
 	value := loweringContext_SitesAt(context, point)
 	kept := rt.List[*sites_Site]{}
 	for _, site := range value.Items() {
@@ -78,7 +78,7 @@ func loweringContext_GuardFor(context loweringContext_Context, point float64, ha
 }
 
 // loweringContext_HasRanges is «Has ranges», from context.flang:55.
-func loweringContext_HasRanges(setting *loweringContext_Setting, subject types_Type) bool {
+func loweringContext_HasRanges(setting loweringContext_Setting, subject types_Type) bool {
 	value := loweringContext_Leaves(subject, rt.List[float64]{})
 	kept := rt.List[float64]{}
 	for _, id := range value.Items() {
@@ -90,7 +90,7 @@ func loweringContext_HasRanges(setting *loweringContext_Setting, subject types_T
 }
 
 // loweringContext_InstanceOf is «Instance of», from context.flang:128.
-func loweringContext_InstanceOf(context loweringContext_Context, id float64, arguments rt.List[types_Type]) recipes_Instance {
+func loweringContext_InstanceOf(context *loweringContext_Context, id float64, arguments rt.List[types_Type]) recipes_Instance {
 	mapped := rt.Room[coreTypes_Type](float64(arguments.Len()))
 	for _, argument := range arguments.Items() {
 		mapped = mapped.Push(loweringContext_Erase(context, argument))
@@ -140,12 +140,12 @@ func loweringContext_Leaves(subject types_Type, found rt.List[float64]) rt.List[
 }
 
 // loweringContext_Local is «Local», from context.flang:117.
-func loweringContext_Local(context loweringContext_Context, local expressions_Local) core_Local {
+func loweringContext_Local(context *loweringContext_Context, local expressions_Local) core_Local {
 	return core_Local{local.id, local.name, loweringContext_Erase(context, local.type_)}
 }
 
 // loweringContext_Parameters is «Parameters», from context.flang:122.
-func loweringContext_Parameters(context loweringContext_Context) rt.List[core_Local] {
+func loweringContext_Parameters(context *loweringContext_Context) rt.List[core_Local] {
 	items := context.declared.parameters
 	mapped := rt.Room[core_Local](float64(items.Len()))
 	for _, parameter := range items.Items() {
@@ -155,7 +155,7 @@ func loweringContext_Parameters(context loweringContext_Context) rt.List[core_Lo
 }
 
 // loweringContext_PromiseGuard is «Promise guard», from context.flang:102.
-func loweringContext_PromiseGuard(context loweringContext_Context, clause float64) maybe_MaybeOfString {
+func loweringContext_PromiseGuard(context *loweringContext_Context, clause float64) maybe_MaybeOfString {
 	return loweringContext_GuardFor(context, -1.0, sites_Hazard(&sites_Hazard_Promise{clause}))
 }
 
@@ -211,7 +211,7 @@ func loweringContext_SetOf(ids rt.List[float64]) *map_MapOfNumberAndBoolean {
 }
 
 // loweringContext_SettingFor is «Setting for», from context.flang:34.
-func loweringContext_SettingFor(program *program_Program, chosen loweringOptions_Options) *loweringContext_Setting {
+func loweringContext_SettingFor(program *program_Program, chosen *loweringOptions_Options) loweringContext_Setting {
 	value := sequence_NumberFunction_2(program.functions)
 	kept := rt.List[sequence_NumberedOfFunction_2]{}
 	for _, declared := range value.Items() {
@@ -247,11 +247,17 @@ func loweringContext_SettingFor(program *program_Program, chosen loweringOptions
 		ids = graph_Reachable(value_2, mapped_2)
 	}
 	value_3 := loweringContext_SetOf(ids)
-	return &loweringContext_Setting{program, chosen, value_3, loweringContext_RangedDeclarations(program)}
+	return loweringContext_Setting{program, chosen, value_3, loweringContext_RangedDeclarations(program)}
 }
 
 // loweringContext_SitesAt is «Sites at», from context.flang:88.
-func loweringContext_SitesAt(context loweringContext_Context, point float64) rt.List[*sites_Site] {
+func loweringContext_SitesAt(context *loweringContext_Context, point float64) rt.List[*sites_Site] {
 	value := numberMap_FindListSite(context.sites, point)
 	return maybe_OrElseListSite(value, rt.List[*sites_Site]{})
+}
+
+// loweringContext_WithoutSites is «Without sites», from context.flang:143.
+func loweringContext_WithoutSites(context *loweringContext_Context) *loweringContext_Context {
+	value := numberMap_EmptyListSite()
+	return &loweringContext_Context{context.setting, context.declared, context.instance, value}
 }

@@ -15,11 +15,12 @@ const (
 )
 
 type loweringOptions_Options struct {
-	metering       loweringOptions_Metering
-	keepAll        bool
-	postconditions bool
-	withApi        bool
-	withRunner     bool
-	withExamples   bool
-	libraryFiles   rt.List[rt.Text]
+	metering          loweringOptions_Metering
+	keepAll           bool
+	postconditions    bool
+	withApi           bool
+	withRunner        bool
+	withExamples      bool
+	schedulerServices rt.List[rt.Text]
+	libraryFiles      rt.List[rt.Text]
 }

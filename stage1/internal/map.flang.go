@@ -58,7 +58,7 @@ type map_EntryOfStringAndFailure struct {
 
 type map_EntryOfStringAndGroup struct {
 	key   rt.Text
-	value *cover_Group
+	value cover_Group
 }
 
 type map_EntryOfStringAndListListFile struct {
@@ -94,6 +94,11 @@ type map_EntryOfStringAndQuestion struct {
 type map_EntryOfStringAndSheet struct {
 	key   rt.Text
 	value *rows_Sheet
+}
+
+type map_EntryOfStringAndString struct {
+	key   rt.Text
+	value rt.Text
 }
 
 type map_EntryOfStringAndTarget struct {
@@ -194,7 +199,7 @@ type map_MapOfNumberAndListCall struct {
 type map_MapOfNumberAndListGroup struct {
 	left   *map_MapOfNumberAndListGroup
 	key    float64
-	value  rt.List[groups_Group]
+	value  rt.List[*groups_Group]
 	right  *map_MapOfNumberAndListGroup
 	height float64
 }
@@ -402,7 +407,7 @@ type map_MapOfStringAndFailure struct {
 type map_MapOfStringAndGroup struct {
 	left   *map_MapOfStringAndGroup
 	key    rt.Text
-	value  *cover_Group
+	value  cover_Group
 	right  *map_MapOfStringAndGroup
 	height float64
 }
@@ -444,6 +449,14 @@ type map_MapOfStringAndLookup struct {
 	key    rt.Text
 	value  workspace_Lookup
 	right  *map_MapOfStringAndLookup
+	height float64
+}
+
+type map_MapOfStringAndMapOfStringAndNumber struct {
+	left   *map_MapOfStringAndMapOfStringAndNumber
+	key    rt.Text
+	value  *map_MapOfStringAndNumber
+	right  *map_MapOfStringAndMapOfStringAndNumber
 	height float64
 }
 
@@ -490,7 +503,7 @@ type map_MapOfStringAndParsedFile struct {
 type map_MapOfStringAndPlan struct {
 	left   *map_MapOfStringAndPlan
 	key    rt.Text
-	value  meter_Plan
+	value  *meter_Plan
 	right  *map_MapOfStringAndPlan
 	height float64
 }
@@ -564,6 +577,14 @@ type map_MapOfStringAndType struct {
 	key    rt.Text
 	value  types_Type
 	right  *map_MapOfStringAndType
+	height float64
+}
+
+type map_MapOfStringAndType_2 struct {
+	left   *map_MapOfStringAndType_2
+	key    rt.Text
+	value  coreTypes_Type
+	right  *map_MapOfStringAndType_2
 	height float64
 }
 
@@ -706,7 +727,7 @@ func map_BalanceNumberListCall(left *map_MapOfNumberAndListCall, key float64, va
 }
 
 // map_BalanceNumberListGroup is «Balance number list Group», from map.flang:95.
-func map_BalanceNumberListGroup(left *map_MapOfNumberAndListGroup, key float64, value rt.List[groups_Group], right *map_MapOfNumberAndListGroup) *map_MapOfNumberAndListGroup {
+func map_BalanceNumberListGroup(left *map_MapOfNumberAndListGroup, key float64, value rt.List[*groups_Group], right *map_MapOfNumberAndListGroup) *map_MapOfNumberAndListGroup {
 	value_2 := map_HeightNumberListGroup(left)
 	lean := value_2 - map_HeightNumberListGroup(right)
 	if lean > 1.0 {
@@ -1044,7 +1065,7 @@ func map_BalanceStringFailure(left *map_MapOfStringAndFailure, key rt.Text, valu
 }
 
 // map_BalanceStringGroup is «Balance string Group», from map.flang:95.
-func map_BalanceStringGroup(left *map_MapOfStringAndGroup, key rt.Text, value *cover_Group, right *map_MapOfStringAndGroup) *map_MapOfStringAndGroup {
+func map_BalanceStringGroup(left *map_MapOfStringAndGroup, key rt.Text, value cover_Group, right *map_MapOfStringAndGroup) *map_MapOfStringAndGroup {
 	value_2 := map_HeightStringGroup(left)
 	lean := value_2 - map_HeightStringGroup(right)
 	if lean > 1.0 {
@@ -1121,6 +1142,19 @@ func map_BalanceStringLookup(left *map_MapOfStringAndLookup, key rt.Text, value 
 	return map_BranchStringLookup(left, key, value, right)
 }
 
+// map_BalanceStringMapOfStringAndNumber is «Balance string Map of string and number», from map.flang:95.
+func map_BalanceStringMapOfStringAndNumber(left *map_MapOfStringAndMapOfStringAndNumber, key rt.Text, value *map_MapOfStringAndNumber, right *map_MapOfStringAndMapOfStringAndNumber) *map_MapOfStringAndMapOfStringAndNumber {
+	value_2 := map_HeightStringMapOfStringAndNumber(left)
+	lean := value_2 - map_HeightStringMapOfStringAndNumber(right)
+	if lean > 1.0 {
+		return map_RotateRightStringMapOfStringAndNumber(left, key, value, right)
+	}
+	if lean < -1.0 {
+		return map_RotateLeftStringMapOfStringAndNumber(left, key, value, right)
+	}
+	return map_BranchStringMapOfStringAndNumber(left, key, value, right)
+}
+
 // map_BalanceStringMapOfStringAndTarget is «Balance string Map of string and Target», from map.flang:95.
 func map_BalanceStringMapOfStringAndTarget(left *map_MapOfStringAndMapOfStringAndTarget, key rt.Text, value *map_MapOfStringAndTarget, right *map_MapOfStringAndMapOfStringAndTarget) *map_MapOfStringAndMapOfStringAndTarget {
 	value_2 := map_HeightStringMapOfStringAndTarget(left)
@@ -1187,7 +1221,7 @@ func map_BalanceStringParsedFile(left *map_MapOfStringAndParsedFile, key rt.Text
 }
 
 // map_BalanceStringPlan is «Balance string Plan», from map.flang:95.
-func map_BalanceStringPlan(left *map_MapOfStringAndPlan, key rt.Text, value meter_Plan, right *map_MapOfStringAndPlan) *map_MapOfStringAndPlan {
+func map_BalanceStringPlan(left *map_MapOfStringAndPlan, key rt.Text, value *meter_Plan, right *map_MapOfStringAndPlan) *map_MapOfStringAndPlan {
 	value_2 := map_HeightStringPlan(left)
 	lean := value_2 - map_HeightStringPlan(right)
 	if lean > 1.0 {
@@ -1314,6 +1348,19 @@ func map_BalanceStringType(left *map_MapOfStringAndType, key rt.Text, value type
 		return map_RotateLeftStringType(left, key, value, right)
 	}
 	return map_BranchStringType(left, key, value, right)
+}
+
+// map_BalanceStringType_2 is «Balance string Type», from map.flang:95.
+func map_BalanceStringType_2(left *map_MapOfStringAndType_2, key rt.Text, value coreTypes_Type, right *map_MapOfStringAndType_2) *map_MapOfStringAndType_2 {
+	value_2 := map_HeightStringType_2(left)
+	lean := value_2 - map_HeightStringType_2(right)
+	if lean > 1.0 {
+		return map_RotateRightStringType_2(left, key, value, right)
+	}
+	if lean < -1.0 {
+		return map_RotateLeftStringType_2(left, key, value, right)
+	}
+	return map_BranchStringType_2(left, key, value, right)
 }
 
 // map_BalanceStringVariant is «Balance string Variant», from map.flang:95.
@@ -1470,7 +1517,7 @@ func map_BranchNumberListCall(left *map_MapOfNumberAndListCall, key float64, val
 }
 
 // map_BranchNumberListGroup is «Branch number list Group», from map.flang:129.
-func map_BranchNumberListGroup(left *map_MapOfNumberAndListGroup, key float64, value rt.List[groups_Group], right *map_MapOfNumberAndListGroup) *map_MapOfNumberAndListGroup {
+func map_BranchNumberListGroup(left *map_MapOfNumberAndListGroup, key float64, value rt.List[*groups_Group], right *map_MapOfNumberAndListGroup) *map_MapOfNumberAndListGroup {
 	onLeft := map_HeightNumberListGroup(left)
 	onRight := map_HeightNumberListGroup(right)
 	var chosen float64
@@ -1834,7 +1881,7 @@ func map_BranchStringFailure(left *map_MapOfStringAndFailure, key rt.Text, value
 }
 
 // map_BranchStringGroup is «Branch string Group», from map.flang:129.
-func map_BranchStringGroup(left *map_MapOfStringAndGroup, key rt.Text, value *cover_Group, right *map_MapOfStringAndGroup) *map_MapOfStringAndGroup {
+func map_BranchStringGroup(left *map_MapOfStringAndGroup, key rt.Text, value cover_Group, right *map_MapOfStringAndGroup) *map_MapOfStringAndGroup {
 	onLeft := map_HeightStringGroup(left)
 	onRight := map_HeightStringGroup(right)
 	var chosen float64
@@ -1917,6 +1964,20 @@ func map_BranchStringLookup(left *map_MapOfStringAndLookup, key rt.Text, value w
 	return &map_MapOfStringAndLookup{left, key, value, right, height}
 }
 
+// map_BranchStringMapOfStringAndNumber is «Branch string Map of string and number», from map.flang:129.
+func map_BranchStringMapOfStringAndNumber(left *map_MapOfStringAndMapOfStringAndNumber, key rt.Text, value *map_MapOfStringAndNumber, right *map_MapOfStringAndMapOfStringAndNumber) *map_MapOfStringAndMapOfStringAndNumber {
+	onLeft := map_HeightStringMapOfStringAndNumber(left)
+	onRight := map_HeightStringMapOfStringAndNumber(right)
+	var chosen float64
+	if onLeft > onRight {
+		chosen = onLeft
+	} else {
+		chosen = onRight
+	}
+	height := rt.Number(1.0) + chosen
+	return &map_MapOfStringAndMapOfStringAndNumber{left, key, value, right, height}
+}
+
 // map_BranchStringMapOfStringAndTarget is «Branch string Map of string and Target», from map.flang:129.
 func map_BranchStringMapOfStringAndTarget(left *map_MapOfStringAndMapOfStringAndTarget, key rt.Text, value *map_MapOfStringAndTarget, right *map_MapOfStringAndMapOfStringAndTarget) *map_MapOfStringAndMapOfStringAndTarget {
 	onLeft := map_HeightStringMapOfStringAndTarget(left)
@@ -1988,7 +2049,7 @@ func map_BranchStringParsedFile(left *map_MapOfStringAndParsedFile, key rt.Text,
 }
 
 // map_BranchStringPlan is «Branch string Plan», from map.flang:129.
-func map_BranchStringPlan(left *map_MapOfStringAndPlan, key rt.Text, value meter_Plan, right *map_MapOfStringAndPlan) *map_MapOfStringAndPlan {
+func map_BranchStringPlan(left *map_MapOfStringAndPlan, key rt.Text, value *meter_Plan, right *map_MapOfStringAndPlan) *map_MapOfStringAndPlan {
 	onLeft := map_HeightStringPlan(left)
 	onRight := map_HeightStringPlan(right)
 	var chosen float64
@@ -2125,6 +2186,20 @@ func map_BranchStringType(left *map_MapOfStringAndType, key rt.Text, value types
 	}
 	height := rt.Number(1.0) + chosen
 	return &map_MapOfStringAndType{left, key, value, right, height}
+}
+
+// map_BranchStringType_2 is «Branch string Type», from map.flang:129.
+func map_BranchStringType_2(left *map_MapOfStringAndType_2, key rt.Text, value coreTypes_Type, right *map_MapOfStringAndType_2) *map_MapOfStringAndType_2 {
+	onLeft := map_HeightStringType_2(left)
+	onRight := map_HeightStringType_2(right)
+	var chosen float64
+	if onLeft > onRight {
+		chosen = onLeft
+	} else {
+		chosen = onRight
+	}
+	height := rt.Number(1.0) + chosen
+	return &map_MapOfStringAndType_2{left, key, value, right, height}
 }
 
 // map_BranchStringVariant is «Branch string Variant», from map.flang:129.
@@ -2487,6 +2562,23 @@ func map_EntriesOntoStringSheet(table *map_MapOfStringAndSheet, earlier rt.List[
 	}
 }
 
+// map_EntriesOntoStringString is «Entries onto string string», from map.flang:78.
+func map_EntriesOntoStringString(table *map_MapOfStringAndString, earlier rt.List[map_EntryOfStringAndString]) rt.List[map_EntryOfStringAndString] {
+	for {
+		if table == nil {
+			return earlier
+		}
+		left := table.left
+		key := table.key
+		value := table.value
+		right := table.right
+		value_2 := map_EntryOfStringAndString{key, value}
+		value_3 := map_EntriesOntoStringString(left, earlier)
+		table, earlier = right, value_3.Add(value_2)
+		continue
+	}
+}
+
 // map_EntriesOntoStringTarget is «Entries onto string Target», from map.flang:78.
 func map_EntriesOntoStringTarget(table *map_MapOfStringAndTarget, earlier rt.List[map_EntryOfStringAndTarget]) rt.List[map_EntryOfStringAndTarget] {
 	for {
@@ -2586,6 +2678,11 @@ func map_EntriesStringQuestion(table *map_MapOfStringAndQuestion) rt.List[map_En
 // map_EntriesStringSheet is «Entries string Sheet», from map.flang:63.
 func map_EntriesStringSheet(table *map_MapOfStringAndSheet) rt.List[map_EntryOfStringAndSheet] {
 	return map_EntriesOntoStringSheet(table, rt.List[map_EntryOfStringAndSheet]{})
+}
+
+// map_EntriesStringString is «Entries string string», from map.flang:63.
+func map_EntriesStringString(table *map_MapOfStringAndString) rt.List[map_EntryOfStringAndString] {
+	return map_EntriesOntoStringString(table, rt.List[map_EntryOfStringAndString]{})
 }
 
 // map_EntriesStringTarget is «Entries string Target», from map.flang:63.
@@ -3523,6 +3620,29 @@ func map_FindStringLookup(table *map_MapOfStringAndLookup, wanted rt.Text, order
 	}
 }
 
+// map_FindStringMapOfStringAndNumber is «Find string Map of string and number», from map.flang:20.
+func map_FindStringMapOfStringAndNumber(table *map_MapOfStringAndMapOfStringAndNumber, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfMapOfStringAndNumber {
+	for {
+		if table == nil {
+			return maybe_MaybeOfMapOfStringAndNumber{tag: maybe_MaybeOfMapOfStringAndNumber_None}
+		}
+		left := table.left
+		key := table.key
+		value := table.value
+		right := table.right
+		side := flang_ApplyFunctionFromStringAndStringToNumber(order, wanted, key)
+		if side < 0.0 {
+			table = left
+			continue
+		}
+		if side > 0.0 {
+			table = right
+			continue
+		}
+		return maybe_MaybeOfMapOfStringAndNumber{tag: maybe_MaybeOfMapOfStringAndNumber_Some, value: value}
+	}
+}
+
 // map_FindStringMapOfStringAndTarget is «Find string Map of string and Target», from map.flang:20.
 func map_FindStringMapOfStringAndTarget(table *map_MapOfStringAndMapOfStringAndTarget, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfMapOfStringAndTarget {
 	for {
@@ -3819,6 +3939,29 @@ func map_FindStringType(table *map_MapOfStringAndType, wanted rt.Text, order fla
 			continue
 		}
 		return maybe_MaybeOfType_2{tag: maybe_MaybeOfType_2_Some, value: value}
+	}
+}
+
+// map_FindStringType_2 is «Find string Type», from map.flang:20.
+func map_FindStringType_2(table *map_MapOfStringAndType_2, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfType_3 {
+	for {
+		if table == nil {
+			return maybe_MaybeOfType_3{tag: maybe_MaybeOfType_3_None}
+		}
+		left := table.left
+		key := table.key
+		value := table.value
+		right := table.right
+		side := flang_ApplyFunctionFromStringAndStringToNumber(order, wanted, key)
+		if side < 0.0 {
+			table = left
+			continue
+		}
+		if side > 0.0 {
+			table = right
+			continue
+		}
+		return maybe_MaybeOfType_3{tag: maybe_MaybeOfType_3_Some, value: value}
 	}
 }
 
@@ -4223,6 +4366,15 @@ func map_HeightStringLookup(table *map_MapOfStringAndLookup) float64 {
 	return height
 }
 
+// map_HeightStringMapOfStringAndNumber is «Height string Map of string and number», from map.flang:137.
+func map_HeightStringMapOfStringAndNumber(table *map_MapOfStringAndMapOfStringAndNumber) float64 {
+	if table == nil {
+		return 0.0
+	}
+	height := table.height
+	return height
+}
+
 // map_HeightStringMapOfStringAndTarget is «Height string Map of string and Target», from map.flang:137.
 func map_HeightStringMapOfStringAndTarget(table *map_MapOfStringAndMapOfStringAndTarget) float64 {
 	if table == nil {
@@ -4351,6 +4503,15 @@ func map_HeightStringTarget(table *map_MapOfStringAndTarget) float64 {
 
 // map_HeightStringType is «Height string Type», from map.flang:137.
 func map_HeightStringType(table *map_MapOfStringAndType) float64 {
+	if table == nil {
+		return 0.0
+	}
+	height := table.height
+	return height
+}
+
+// map_HeightStringType_2 is «Height string Type», from map.flang:137.
+func map_HeightStringType_2(table *map_MapOfStringAndType_2) float64 {
 	if table == nil {
 		return 0.0
 	}
@@ -4568,7 +4729,7 @@ func map_InsertNumberListCall(table *map_MapOfNumberAndListCall, newKey float64,
 }
 
 // map_InsertNumberListGroup is «Insert number list Group», from map.flang:32.
-func map_InsertNumberListGroup(table *map_MapOfNumberAndListGroup, newKey float64, newValue rt.List[groups_Group], order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndListGroup {
+func map_InsertNumberListGroup(table *map_MapOfNumberAndListGroup, newKey float64, newValue rt.List[*groups_Group], order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndListGroup {
 	if table == nil {
 		return map_BranchNumberListGroup(table, newKey, newValue, table)
 	}
@@ -5088,7 +5249,7 @@ func map_InsertStringFailure(table *map_MapOfStringAndFailure, newKey rt.Text, n
 }
 
 // map_InsertStringGroup is «Insert string Group», from map.flang:32.
-func map_InsertStringGroup(table *map_MapOfStringAndGroup, newKey rt.Text, newValue *cover_Group, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndGroup {
+func map_InsertStringGroup(table *map_MapOfStringAndGroup, newKey rt.Text, newValue cover_Group, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndGroup {
 	if table == nil {
 		return map_BranchStringGroup(table, newKey, newValue, table)
 	}
@@ -5207,6 +5368,26 @@ func map_InsertStringLookup(table *map_MapOfStringAndLookup, newKey rt.Text, new
 	return &map_MapOfStringAndLookup{left, key, newValue, right, height}
 }
 
+// map_InsertStringMapOfStringAndNumber is «Insert string Map of string and number», from map.flang:32.
+func map_InsertStringMapOfStringAndNumber(table *map_MapOfStringAndMapOfStringAndNumber, newKey rt.Text, newValue *map_MapOfStringAndNumber, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndMapOfStringAndNumber {
+	if table == nil {
+		return map_BranchStringMapOfStringAndNumber(table, newKey, newValue, table)
+	}
+	left := table.left
+	key := table.key
+	value := table.value
+	right := table.right
+	height := table.height
+	side := flang_ApplyFunctionFromStringAndStringToNumber(order, newKey, key)
+	if side < 0.0 {
+		return map_BalanceStringMapOfStringAndNumber(map_InsertStringMapOfStringAndNumber(left, newKey, newValue, order), key, value, right)
+	}
+	if side > 0.0 {
+		return map_BalanceStringMapOfStringAndNumber(left, key, value, map_InsertStringMapOfStringAndNumber(right, newKey, newValue, order))
+	}
+	return &map_MapOfStringAndMapOfStringAndNumber{left, key, newValue, right, height}
+}
+
 // map_InsertStringMapOfStringAndTarget is «Insert string Map of string and Target», from map.flang:32.
 func map_InsertStringMapOfStringAndTarget(table *map_MapOfStringAndMapOfStringAndTarget, newKey rt.Text, newValue *map_MapOfStringAndTarget, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndMapOfStringAndTarget {
 	if table == nil {
@@ -5308,7 +5489,7 @@ func map_InsertStringParsedFile(table *map_MapOfStringAndParsedFile, newKey rt.T
 }
 
 // map_InsertStringPlan is «Insert string Plan», from map.flang:32.
-func map_InsertStringPlan(table *map_MapOfStringAndPlan, newKey rt.Text, newValue meter_Plan, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndPlan {
+func map_InsertStringPlan(table *map_MapOfStringAndPlan, newKey rt.Text, newValue *meter_Plan, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndPlan {
 	if table == nil {
 		return map_BranchStringPlan(table, newKey, newValue, table)
 	}
@@ -5505,6 +5686,26 @@ func map_InsertStringType(table *map_MapOfStringAndType, newKey rt.Text, newValu
 		return map_BalanceStringType(left, key, value, map_InsertStringType(right, newKey, newValue, order))
 	}
 	return &map_MapOfStringAndType{left, key, newValue, right, height}
+}
+
+// map_InsertStringType_2 is «Insert string Type», from map.flang:32.
+func map_InsertStringType_2(table *map_MapOfStringAndType_2, newKey rt.Text, newValue coreTypes_Type, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndType_2 {
+	if table == nil {
+		return map_BranchStringType_2(table, newKey, newValue, table)
+	}
+	left := table.left
+	key := table.key
+	value := table.value
+	right := table.right
+	height := table.height
+	side := flang_ApplyFunctionFromStringAndStringToNumber(order, newKey, key)
+	if side < 0.0 {
+		return map_BalanceStringType_2(map_InsertStringType_2(left, newKey, newValue, order), key, value, right)
+	}
+	if side > 0.0 {
+		return map_BalanceStringType_2(left, key, value, map_InsertStringType_2(right, newKey, newValue, order))
+	}
+	return &map_MapOfStringAndType_2{left, key, newValue, right, height}
 }
 
 // map_InsertStringVariant is «Insert string Variant», from map.flang:32.
@@ -5929,7 +6130,7 @@ func map_RotateLeftNumberListCall(short *map_MapOfNumberAndListCall, key float64
 }
 
 // map_RotateLeftNumberListGroup is «Rotate left number list Group», from map.flang:116.
-func map_RotateLeftNumberListGroup(short *map_MapOfNumberAndListGroup, key float64, value rt.List[groups_Group], tall *map_MapOfNumberAndListGroup) *map_MapOfNumberAndListGroup {
+func map_RotateLeftNumberListGroup(short *map_MapOfNumberAndListGroup, key float64, value rt.List[*groups_Group], tall *map_MapOfNumberAndListGroup) *map_MapOfNumberAndListGroup {
 	if tall == nil {
 		return map_BranchNumberListGroup(short, key, value, tall)
 	}
@@ -6605,7 +6806,7 @@ func map_RotateLeftStringFailure(short *map_MapOfStringAndFailure, key rt.Text, 
 }
 
 // map_RotateLeftStringGroup is «Rotate left string Group», from map.flang:116.
-func map_RotateLeftStringGroup(short *map_MapOfStringAndGroup, key rt.Text, value *cover_Group, tall *map_MapOfStringAndGroup) *map_MapOfStringAndGroup {
+func map_RotateLeftStringGroup(short *map_MapOfStringAndGroup, key rt.Text, value cover_Group, tall *map_MapOfStringAndGroup) *map_MapOfStringAndGroup {
 	if tall == nil {
 		return map_BranchStringGroup(short, key, value, tall)
 	}
@@ -6760,6 +6961,32 @@ func map_RotateLeftStringLookup(short *map_MapOfStringAndLookup, key rt.Text, va
 	return map_BranchStringLookup(map_BranchStringLookup(short, key, value, inner), k, v, outer)
 }
 
+// map_RotateLeftStringMapOfStringAndNumber is «Rotate left string Map of string and number», from map.flang:116.
+func map_RotateLeftStringMapOfStringAndNumber(short *map_MapOfStringAndMapOfStringAndNumber, key rt.Text, value *map_MapOfStringAndNumber, tall *map_MapOfStringAndMapOfStringAndNumber) *map_MapOfStringAndMapOfStringAndNumber {
+	if tall == nil {
+		return map_BranchStringMapOfStringAndNumber(short, key, value, tall)
+	}
+	inner := tall.left
+	k := tall.key
+	v := tall.value
+	outer := tall.right
+	level := map_HeightStringMapOfStringAndNumber(outer)
+	holds := inner != nil
+	if holds {
+		height := inner.height
+		holds = height > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		below := map_BranchStringMapOfStringAndNumber(short, key, value, left_2)
+		return map_BranchStringMapOfStringAndNumber(below, middleKey_2, middle_2, map_BranchStringMapOfStringAndNumber(right_2, k, v, outer))
+	}
+	return map_BranchStringMapOfStringAndNumber(map_BranchStringMapOfStringAndNumber(short, key, value, inner), k, v, outer)
+}
+
 // map_RotateLeftStringMapOfStringAndTarget is «Rotate left string Map of string and Target», from map.flang:116.
 func map_RotateLeftStringMapOfStringAndTarget(short *map_MapOfStringAndMapOfStringAndTarget, key rt.Text, value *map_MapOfStringAndTarget, tall *map_MapOfStringAndMapOfStringAndTarget) *map_MapOfStringAndMapOfStringAndTarget {
 	if tall == nil {
@@ -6891,7 +7118,7 @@ func map_RotateLeftStringParsedFile(short *map_MapOfStringAndParsedFile, key rt.
 }
 
 // map_RotateLeftStringPlan is «Rotate left string Plan», from map.flang:116.
-func map_RotateLeftStringPlan(short *map_MapOfStringAndPlan, key rt.Text, value meter_Plan, tall *map_MapOfStringAndPlan) *map_MapOfStringAndPlan {
+func map_RotateLeftStringPlan(short *map_MapOfStringAndPlan, key rt.Text, value *meter_Plan, tall *map_MapOfStringAndPlan) *map_MapOfStringAndPlan {
 	if tall == nil {
 		return map_BranchStringPlan(short, key, value, tall)
 	}
@@ -7148,6 +7375,32 @@ func map_RotateLeftStringType(short *map_MapOfStringAndType, key rt.Text, value 
 		return map_BranchStringType(below, middleKey_2, middle_2, map_BranchStringType(right_2, k, v, outer))
 	}
 	return map_BranchStringType(map_BranchStringType(short, key, value, inner), k, v, outer)
+}
+
+// map_RotateLeftStringType_2 is «Rotate left string Type», from map.flang:116.
+func map_RotateLeftStringType_2(short *map_MapOfStringAndType_2, key rt.Text, value coreTypes_Type, tall *map_MapOfStringAndType_2) *map_MapOfStringAndType_2 {
+	if tall == nil {
+		return map_BranchStringType_2(short, key, value, tall)
+	}
+	inner := tall.left
+	k := tall.key
+	v := tall.value
+	outer := tall.right
+	level := map_HeightStringType_2(outer)
+	holds := inner != nil
+	if holds {
+		height := inner.height
+		holds = height > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		below := map_BranchStringType_2(short, key, value, left_2)
+		return map_BranchStringType_2(below, middleKey_2, middle_2, map_BranchStringType_2(right_2, k, v, outer))
+	}
+	return map_BranchStringType_2(map_BranchStringType_2(short, key, value, inner), k, v, outer)
 }
 
 // map_RotateLeftStringVariant is «Rotate left string Variant», from map.flang:116.
@@ -7437,7 +7690,7 @@ func map_RotateRightNumberListCall(tall *map_MapOfNumberAndListCall, key float64
 }
 
 // map_RotateRightNumberListGroup is «Rotate right number list Group», from map.flang:103.
-func map_RotateRightNumberListGroup(tall *map_MapOfNumberAndListGroup, key float64, value rt.List[groups_Group], short *map_MapOfNumberAndListGroup) *map_MapOfNumberAndListGroup {
+func map_RotateRightNumberListGroup(tall *map_MapOfNumberAndListGroup, key float64, value rt.List[*groups_Group], short *map_MapOfNumberAndListGroup) *map_MapOfNumberAndListGroup {
 	if tall == nil {
 		return map_BranchNumberListGroup(tall, key, value, short)
 	}
@@ -8113,7 +8366,7 @@ func map_RotateRightStringFailure(tall *map_MapOfStringAndFailure, key rt.Text, 
 }
 
 // map_RotateRightStringGroup is «Rotate right string Group», from map.flang:103.
-func map_RotateRightStringGroup(tall *map_MapOfStringAndGroup, key rt.Text, value *cover_Group, short *map_MapOfStringAndGroup) *map_MapOfStringAndGroup {
+func map_RotateRightStringGroup(tall *map_MapOfStringAndGroup, key rt.Text, value cover_Group, short *map_MapOfStringAndGroup) *map_MapOfStringAndGroup {
 	if tall == nil {
 		return map_BranchStringGroup(tall, key, value, short)
 	}
@@ -8268,6 +8521,32 @@ func map_RotateRightStringLookup(tall *map_MapOfStringAndLookup, key rt.Text, va
 	return map_BranchStringLookup(outer, k, v, map_BranchStringLookup(inner, key, value, short))
 }
 
+// map_RotateRightStringMapOfStringAndNumber is «Rotate right string Map of string and number», from map.flang:103.
+func map_RotateRightStringMapOfStringAndNumber(tall *map_MapOfStringAndMapOfStringAndNumber, key rt.Text, value *map_MapOfStringAndNumber, short *map_MapOfStringAndMapOfStringAndNumber) *map_MapOfStringAndMapOfStringAndNumber {
+	if tall == nil {
+		return map_BranchStringMapOfStringAndNumber(tall, key, value, short)
+	}
+	outer := tall.left
+	k := tall.key
+	v := tall.value
+	inner := tall.right
+	level := map_HeightStringMapOfStringAndNumber(outer)
+	holds := inner != nil
+	if holds {
+		height := inner.height
+		holds = height > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		below := map_BranchStringMapOfStringAndNumber(outer, k, v, left_2)
+		return map_BranchStringMapOfStringAndNumber(below, middleKey_2, middle_2, map_BranchStringMapOfStringAndNumber(right_2, key, value, short))
+	}
+	return map_BranchStringMapOfStringAndNumber(outer, k, v, map_BranchStringMapOfStringAndNumber(inner, key, value, short))
+}
+
 // map_RotateRightStringMapOfStringAndTarget is «Rotate right string Map of string and Target», from map.flang:103.
 func map_RotateRightStringMapOfStringAndTarget(tall *map_MapOfStringAndMapOfStringAndTarget, key rt.Text, value *map_MapOfStringAndTarget, short *map_MapOfStringAndMapOfStringAndTarget) *map_MapOfStringAndMapOfStringAndTarget {
 	if tall == nil {
@@ -8399,7 +8678,7 @@ func map_RotateRightStringParsedFile(tall *map_MapOfStringAndParsedFile, key rt.
 }
 
 // map_RotateRightStringPlan is «Rotate right string Plan», from map.flang:103.
-func map_RotateRightStringPlan(tall *map_MapOfStringAndPlan, key rt.Text, value meter_Plan, short *map_MapOfStringAndPlan) *map_MapOfStringAndPlan {
+func map_RotateRightStringPlan(tall *map_MapOfStringAndPlan, key rt.Text, value *meter_Plan, short *map_MapOfStringAndPlan) *map_MapOfStringAndPlan {
 	if tall == nil {
 		return map_BranchStringPlan(tall, key, value, short)
 	}
@@ -8658,6 +8937,32 @@ func map_RotateRightStringType(tall *map_MapOfStringAndType, key rt.Text, value 
 	return map_BranchStringType(outer, k, v, map_BranchStringType(inner, key, value, short))
 }
 
+// map_RotateRightStringType_2 is «Rotate right string Type», from map.flang:103.
+func map_RotateRightStringType_2(tall *map_MapOfStringAndType_2, key rt.Text, value coreTypes_Type, short *map_MapOfStringAndType_2) *map_MapOfStringAndType_2 {
+	if tall == nil {
+		return map_BranchStringType_2(tall, key, value, short)
+	}
+	outer := tall.left
+	k := tall.key
+	v := tall.value
+	inner := tall.right
+	level := map_HeightStringType_2(outer)
+	holds := inner != nil
+	if holds {
+		height := inner.height
+		holds = height > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		below := map_BranchStringType_2(outer, k, v, left_2)
+		return map_BranchStringType_2(below, middleKey_2, middle_2, map_BranchStringType_2(right_2, key, value, short))
+	}
+	return map_BranchStringType_2(outer, k, v, map_BranchStringType_2(inner, key, value, short))
+}
+
 // map_RotateRightStringVariant is «Rotate right string Variant», from map.flang:103.
 func map_RotateRightStringVariant(tall *map_MapOfStringAndVariant, key rt.Text, value linked_Variant, short *map_MapOfStringAndVariant) *map_MapOfStringAndVariant {
 	if tall == nil {
@@ -8735,9 +9040,9 @@ func map_ValuesStringFailure(table *map_MapOfStringAndFailure) rt.List[*rows_Fai
 }
 
 // map_ValuesStringGroup is «Values string Group», from map.flang:73.
-func map_ValuesStringGroup(table *map_MapOfStringAndGroup) rt.List[*cover_Group] {
+func map_ValuesStringGroup(table *map_MapOfStringAndGroup) rt.List[cover_Group] {
 	items := map_EntriesStringGroup(table)
-	mapped := rt.Room[*cover_Group](float64(items.Len()))
+	mapped := rt.Room[cover_Group](float64(items.Len()))
 	for _, entry := range items.Items() {
 		mapped = mapped.Push(entry.value)
 	}
@@ -8768,16 +9073,6 @@ func map_ValuesStringLocal(table *map_MapOfStringAndLocal) rt.List[expressions_L
 func map_ValuesStringLookup(table *map_MapOfStringAndLookup) rt.List[workspace_Lookup] {
 	items := map_EntriesStringLookup(table)
 	mapped := rt.Room[workspace_Lookup](float64(items.Len()))
-	for _, entry := range items.Items() {
-		mapped = mapped.Push(entry.value)
-	}
-	return mapped
-}
-
-// map_ValuesStringNumber is «Values string number», from map.flang:73.
-func map_ValuesStringNumber(table *map_MapOfStringAndNumber) rt.List[float64] {
-	items := map_EntriesStringNumber(table)
-	mapped := rt.Room[float64](float64(items.Len()))
 	for _, entry := range items.Items() {
 		mapped = mapped.Push(entry.value)
 	}

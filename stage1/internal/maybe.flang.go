@@ -78,6 +78,16 @@ const (
 	maybe_MaybeOfDeclaration_None
 )
 
+type maybe_MaybeOfDiagnostic struct {
+	tag   int32
+	value *span_Diagnostic
+}
+
+const (
+	maybe_MaybeOfDiagnostic_Some = iota
+	maybe_MaybeOfDiagnostic_None
+)
+
 type maybe_MaybeOfEdge struct {
 	tag   int32
 	value facts_Edge
@@ -198,7 +208,7 @@ const (
 
 type maybe_MaybeOfGroup struct {
 	tag   int32
-	value *cover_Group
+	value cover_Group
 }
 
 const (
@@ -242,7 +252,7 @@ const (
 
 type maybe_MaybeOfListGroup struct {
 	tag   int32
-	value rt.List[groups_Group]
+	value rt.List[*groups_Group]
 }
 
 const (
@@ -362,7 +372,7 @@ const (
 
 type maybe_MaybeOfListTest struct {
 	tag   int32
-	value rt.List[cover_Test]
+	value rt.List[*cover_Test]
 }
 
 const (
@@ -450,6 +460,16 @@ const (
 	maybe_MaybeOfMapOfNumberAndType_None
 )
 
+type maybe_MaybeOfMapOfStringAndNumber struct {
+	tag   int32
+	value *map_MapOfStringAndNumber
+}
+
+const (
+	maybe_MaybeOfMapOfStringAndNumber_Some = iota
+	maybe_MaybeOfMapOfStringAndNumber_None
+)
+
 type maybe_MaybeOfMapOfStringAndTarget struct {
 	tag   int32
 	value *map_MapOfStringAndTarget
@@ -478,6 +498,16 @@ type maybe_MaybeOfMember struct {
 const (
 	maybe_MaybeOfMember_Some = iota
 	maybe_MaybeOfMember_None
+)
+
+type maybe_MaybeOfModule struct {
+	tag   int32
+	value *program_Module
+}
+
+const (
+	maybe_MaybeOfModule_Some = iota
+	maybe_MaybeOfModule_None
 )
 
 type maybe_MaybeOfMonad struct {
@@ -576,7 +606,7 @@ const (
 
 type maybe_MaybeOfPlan struct {
 	tag   int32
-	value meter_Plan
+	value *meter_Plan
 }
 
 const (
@@ -688,6 +718,26 @@ const (
 	maybe_MaybeOfTerm_None
 )
 
+type maybe_MaybeOfTest struct {
+	tag   int32
+	value *cover_Test
+}
+
+const (
+	maybe_MaybeOfTest_Some = iota
+	maybe_MaybeOfTest_None
+)
+
+type maybe_MaybeOfThreshold struct {
+	tag   int32
+	value processes_Threshold
+}
+
+const (
+	maybe_MaybeOfThreshold_Some = iota
+	maybe_MaybeOfThreshold_None
+)
+
 type maybe_MaybeOfTruth struct {
 	tag   int32
 	value facts_Truth
@@ -716,6 +766,16 @@ type maybe_MaybeOfType_2 struct {
 const (
 	maybe_MaybeOfType_2_Some = iota
 	maybe_MaybeOfType_2_None
+)
+
+type maybe_MaybeOfType_3 struct {
+	tag   int32
+	value coreTypes_Type
+}
+
+const (
+	maybe_MaybeOfType_3_Some = iota
+	maybe_MaybeOfType_3_None
 )
 
 type maybe_MaybeOfTyped struct {
@@ -781,11 +841,6 @@ func maybe_IsSomeGroup(maybe maybe_MaybeOfGroup) bool {
 // maybe_IsSomeListName is «Is some list Name», from maybe.flang:25.
 func maybe_IsSomeListName(maybe maybe_MaybeOfListName) bool {
 	return maybe.tag == maybe_MaybeOfListName_Some
-}
-
-// maybe_IsSomeListTest is «Is some list Test», from maybe.flang:25.
-func maybe_IsSomeListTest(maybe maybe_MaybeOfListTest) bool {
-	return maybe.tag == maybe_MaybeOfListTest_Some
 }
 
 // maybe_IsSomeLocal is «Is some Local», from maybe.flang:25.
@@ -896,7 +951,7 @@ func maybe_OrElseFall(maybe maybe_MaybeOfFall, fallback ranks_Fall) ranks_Fall {
 }
 
 // maybe_OrElseGroup is «Or else Group», from maybe.flang:10.
-func maybe_OrElseGroup(maybe maybe_MaybeOfGroup, fallback *cover_Group) *cover_Group {
+func maybe_OrElseGroup(maybe maybe_MaybeOfGroup, fallback cover_Group) cover_Group {
 	if maybe.tag == maybe_MaybeOfGroup_Some {
 		value := maybe.value
 		return value
@@ -941,7 +996,7 @@ func maybe_OrElseListCall(maybe maybe_MaybeOfListCall, fallback rt.List[*parts_C
 }
 
 // maybe_OrElseListGroup is «Or else list Group», from maybe.flang:10.
-func maybe_OrElseListGroup(maybe maybe_MaybeOfListGroup, fallback rt.List[groups_Group]) rt.List[groups_Group] {
+func maybe_OrElseListGroup(maybe maybe_MaybeOfListGroup, fallback rt.List[*groups_Group]) rt.List[*groups_Group] {
 	if maybe.tag == maybe_MaybeOfListGroup_Some {
 		value := maybe.value
 		return value
@@ -1033,6 +1088,15 @@ func maybe_OrElseMapOfNumberAndRecursion(maybe maybe_MaybeOfMapOfNumberAndRecurs
 // maybe_OrElseMapOfNumberAndType is «Or else Map of number and Type», from maybe.flang:10.
 func maybe_OrElseMapOfNumberAndType(maybe maybe_MaybeOfMapOfNumberAndType, fallback *map_MapOfNumberAndType) *map_MapOfNumberAndType {
 	if maybe.tag == maybe_MaybeOfMapOfNumberAndType_Some {
+		value := maybe.value
+		return value
+	}
+	return fallback
+}
+
+// maybe_OrElseMapOfStringAndNumber is «Or else Map of string and number», from maybe.flang:10.
+func maybe_OrElseMapOfStringAndNumber(maybe maybe_MaybeOfMapOfStringAndNumber, fallback *map_MapOfStringAndNumber) *map_MapOfStringAndNumber {
+	if maybe.tag == maybe_MaybeOfMapOfStringAndNumber_Some {
 		value := maybe.value
 		return value
 	}

@@ -9,7 +9,7 @@ var _ rt.Null
 type meter_Context struct {
 	isExact bool
 	plans   *map_MapOfStringAndPlan
-	own     meter_Plan
+	own     *meter_Plan
 }
 
 type meter_Plan struct {
@@ -59,8 +59,16 @@ func meter_DepthLocal() core_Local {
 	})
 }
 
+// meter_IsGlue is «Is glue», from meter.flang:168.
+func meter_IsGlue(role core_Role) bool {
+	if role.tag == core_Role_Helper {
+		return true
+	}
+	return role.tag == core_Role_Catcher
+}
+
 // meter_Limits is «Limits», from meter.flang:88.
-func meter_Limits(own meter_Plan) rt.List[core_Local] {
+func meter_Limits(own *meter_Plan) rt.List[core_Local] {
 	var depth rt.List[core_Local]
 	if own.takesDepth {
 		depth = rt.ListOf(meter_DepthLocal())
@@ -77,27 +85,19 @@ func meter_Limits(own meter_Plan) rt.List[core_Local] {
 }
 
 // meter_LimitsFor is «Limits for», from meter.flang:150.
-func meter_LimitsFor(context *meter_Context, callee meter_Plan, isTail bool) rt.List[*core_Term] {
+func meter_LimitsFor(context meter_Context, callee *meter_Plan, isTail bool) rt.List[*core_Term] {
 	depth := build_Read(meter_DepthLocal())
 	meter := build_Read(meter_MeterLocal())
 	subject := callee.role
 	isClause := subject.tag == core_Role_Clause
 	isInside := rt.NumberSame(callee.component, context.own.component)
-	holds_2 := isInside
-	if !holds_2 {
-		holds := context.isExact
-		if holds {
-			subject_2 := context.own.role
-			holds = !(subject_2.tag == core_Role_Helper)
-		}
-		holds_2 = holds
-	}
+	nests := isInside || (context.isExact && !meter_IsGlue(context.own.role))
 	items := meter_Limits(callee)
 	mapped := rt.Room[*core_Term](float64(items.Len()))
 	for _, limit := range items.Items() {
 		var chosen *core_Term
-		subject_3 := limit.type_
-		if rt.Is[*coreTypes_Type_Meter](subject_3) {
+		subject_2 := limit.type_
+		if rt.Is[*coreTypes_Type_Meter](subject_2) {
 			if isClause {
 				chosen = build_Primitive(primitives_Primitive{tag: primitives_Primitive_FreshMeter}, rt.ListOf(meter), meter.type_)
 			} else {
@@ -107,7 +107,7 @@ func meter_LimitsFor(context *meter_Context, callee meter_Plan, isTail bool) rt.
 			chosen = meter_DeepestValue()
 		} else if isClause && context.isExact && callee.takesMeter && !isInside {
 			chosen = build_Primitive(primitives_Primitive{tag: primitives_Primitive_FullDepth}, rt.ListOf(meter), depth.type_)
-		} else if holds_2 && !isTail {
+		} else if nests && !isTail {
 			chosen = build_Primitive(primitives_Primitive{tag: primitives_Primitive_Deeper}, rt.ListOf(depth), depth.type_)
 		} else {
 			chosen = depth
@@ -131,7 +131,7 @@ func meter_Meter(functions rt.List[*core_Function], isExact bool) rt.List[*core_
 		var chosen *core_Function
 		if subject.tag == maybe_MaybeOfPlan_Some {
 			own := subject.value
-			context := &meter_Context{isExact, known, own}
+			context := meter_Context{isExact, known, own}
 			body := meter_Rewrite(context, one.body, true)
 			value_2 := sequence_ConcatLocal_2(one.parameters, meter_Limits(own))
 			var value_3 *core_Term
@@ -197,7 +197,7 @@ func meter_PlanComponent(functions rt.List[*core_Function], graph rt.List[rt.Lis
 	}
 	holds_2 := !kept_2.IsEmpty()
 	if !holds_2 {
-		kept_3 := rt.List[meter_Plan]{}
+		kept_3 := rt.List[*meter_Plan]{}
 		for _, one_3 := range reached.Items() {
 			if one_3.takesMeter {
 				kept_3 = kept_3.Push(one_3)
@@ -205,7 +205,7 @@ func meter_PlanComponent(functions rt.List[*core_Function], graph rt.List[rt.Lis
 		}
 		holds_2 = !kept_3.IsEmpty()
 	}
-	kept_4 := rt.List[meter_Plan]{}
+	kept_4 := rt.List[*meter_Plan]{}
 	for _, one_4 := range reached.Items() {
 		if one_4.takesDepth && !one_4.walks {
 			kept_4 = kept_4.Push(one_4)
@@ -217,14 +217,14 @@ func meter_PlanComponent(functions rt.List[*core_Function], graph rt.List[rt.Lis
 	for _, one_5 := range mapped.Items() {
 		countsSteps := meter_CountsSteps(one_5.role, isExact, isCycle)
 		role := one_5.role
-		made := meter_Plan{role, component.Head(), countsSteps, takesDepth, holds_2, holds}
+		made := &meter_Plan{role, component.Head(), countsSteps, takesDepth, holds_2, holds}
 		table = textMap_InsertPlan(table, one_5.key, made)
 	}
 	return table
 }
 
 // meter_Rewrite is «Rewrite», from meter.flang:99.
-func meter_Rewrite(context *meter_Context, term *core_Term, isTail bool) *core_Term {
+func meter_Rewrite(context meter_Context, term *core_Term, isTail bool) *core_Term {
 	subject := term.form
 	var chosen core_Form
 	switch subject.(type) {
@@ -305,7 +305,7 @@ func meter_Rewrite(context *meter_Context, term *core_Term, isTail bool) *core_T
 }
 
 // meter_RewriteAll is «Rewrite all», from meter.flang:143.
-func meter_RewriteAll(context *meter_Context, terms rt.List[*core_Term]) rt.List[*core_Term] {
+func meter_RewriteAll(context meter_Context, terms rt.List[*core_Term]) rt.List[*core_Term] {
 	mapped := rt.Room[*core_Term](float64(terms.Len()))
 	for _, term := range terms.Items() {
 		mapped = mapped.Push(meter_Rewrite(context, term, false))

@@ -57,25 +57,34 @@ func monads_BuriedFields(owner *types_Declaration, bound types_Type, span span_S
 			kept = kept.Push(member)
 		}
 	}
-	mapped_2 := rt.Room[*span_Diagnostic](float64(kept.Len()))
-	for _, member_2 := range kept.Items() {
-		var reason rt.Text
-		if member_2.optional {
-			reason = rt.ASCII("is optional")
-		} else {
-			reason = rt.ASCII("holds the bound parameter inside another type")
-		}
-		mapped_2 = mapped_2.Push(span_Error(rt.ASCII("FLANG_TYPE"), span, rt.Concat(rt.Counted("«", 1), owner.name, rt.Counted("» cannot be a monad: its field «", 32), member_2.name, rt.Counted("» ", 2), reason)))
+	if kept.IsEmpty() {
+		return rt.List[*span_Diagnostic]{}
 	}
-	return mapped_2
+	member_2 := kept.Head()
+	var reason rt.Text
+	if member_2.optional {
+		reason = rt.ASCII("is optional")
+	} else {
+		reason = rt.ASCII("holds the bound parameter inside another type")
+	}
+	message := rt.Concat(rt.Counted("«", 1), owner.name, rt.Counted("» cannot be a monad: its field «", 32), member_2.name, rt.Counted("» ", 2), reason)
+	hint := rt.ASCII("a step does not look inside lists or recursive fields; walk this type with a function")
+	value_2 := span_Error(rt.ASCII("FLANG_TYPE"), span, message)
+	var chosen rt.Text
+	if member_2.optional {
+		chosen = rt.ASCII("")
+	} else {
+		chosen = hint
+	}
+	return rt.ListOf(span_WithHint(value_2, chosen))
 }
 
-// monads_Carrier is «Carrier», from monad.flang:146.
+// monads_Carrier is «Carrier», from monad.flang:150.
 func monads_Carrier(block monads_Block, content types_Type) types_Type {
 	return types_Type(&types_Type_Declared{block.id, sequence_ReplaceType(block.arguments, block.monad.position, content)})
 }
 
-// monads_Case is «Case», from monad.flang:259.
+// monads_Case is «Case», from monad.flang:263.
 func monads_Case(shape monads_Opened, body *expressions_Expression) expressions_Case {
 	items := sequence_NumberLocal(shape.locals)
 	mapped := rt.Room[expressions_FieldPattern](float64(items.Len()))
@@ -85,7 +94,7 @@ func monads_Case(shape monads_Opened, body *expressions_Expression) expressions_
 	return expressions_Case{rt.ListOf(expressions_Pattern(&expressions_Pattern_OfShape{shape.position, mapped})), maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_None}, body}
 }
 
-// monads_Contents is «Contents», from monad.flang:236.
+// monads_Contents is «Contents», from monad.flang:240.
 func monads_Contents(block monads_Block, shape monads_Opened, span span_Span) rt.List[*expressions_Expression] {
 	value := sequence_ZipFieldLocal(shape.fields, shape.locals)
 	kept := rt.List[*sequence_PairOfFieldAndLocal]{}
@@ -204,10 +213,10 @@ func monads_FindOperation(site catalogue_Site, name *syntaxTree_Reference, input
 	return declare_DeclaredOfNumber{value, chosen}
 }
 
-// monads_Invoke is «Invoke», from monad.flang:269.
+// monads_Invoke is «Invoke», from monad.flang:273.
 func monads_Invoke(place work_Place, block monads_Block, callee float64, typed work_Typed) work_Typed {
 	value := place.site.catalogue.signatures
-	value.NeedItem(callee, 1.0, "monad.flang:272:24 item")
+	value.NeedItem(callee, 1.0, "monad.flang:276:24 item")
 	signature := value.Item(callee, 1.0)
 	whole := work_Fresh(typed.work, signature.typeParameters)
 	instance := whole.instance
@@ -220,22 +229,22 @@ func monads_Invoke(place work_Place, block monads_Block, callee float64, typed w
 	return work_Make(&work_Work{point, work_2.variables, work_2.solutions, work_2.diagnostics, work_2.stuck, work_2.isSpoiled, work_2.isSetAside, work_2.choices, work_2.blanks}, form, made, typed.value.span)
 }
 
-// monads_IsBound is «Is bound», from monad.flang:286.
+// monads_IsBound is «Is bound», from monad.flang:290.
 func monads_IsBound(block monads_Block, member types_Field) bool {
 	return flang_EqualType_2(member.type_, types_Type(&types_Type_Parameter{block.monad.position}))
 }
 
-// monads_Nested is «Nested», from monad.flang:281.
+// monads_Nested is «Nested», from monad.flang:285.
 func monads_Nested(block monads_Block) types_Type {
 	return monads_Carrier(block, types_Type(&types_Type_Declared{block.id, block.arguments}))
 }
 
-// monads_NoType is «No type», from monad.flang:297.
+// monads_NoType is «No type», from monad.flang:301.
 func monads_NoType(site catalogue_Site, name *syntaxTree_Reference) rt.List[*span_Diagnostic] {
 	return catalogue_UnknownName(site, name, catalogue_NameSpace_Types, rt.ASCII("type"), rt.List[rt.Text]{})
 }
 
-// monads_Open is «Open», from monad.flang:124.
+// monads_Open is «Open», from monad.flang:128.
 func monads_Open(place work_Place, work *work_Work, name *syntaxTree_Reference, hint types_Type) monads_Opening {
 	subject := catalogue_FindType(place.site, name)
 	if subject.tag == maybe_MaybeOfNumber_None {
@@ -246,7 +255,7 @@ func monads_Open(place work_Place, work *work_Work, name *syntaxTree_Reference, 
 	if (subject_2.tag == maybe_MaybeOfMaybeOfMonad_Some) && (subject_2.value.tag == maybe_MaybeOfMonad_Some) {
 		monad := subject_2.value.value
 		value := place.site.catalogue.declarations
-		value.NeedItem(id, 1.0, "monad.flang:134:41 item")
+		value.NeedItem(id, 1.0, "monad.flang:138:41 item")
 		whole := work_Fresh(work, value.Item(id, 1.0).parameters)
 		arguments := whole.instance
 		work_2 := whole.work
@@ -264,7 +273,7 @@ func monads_Open(place work_Place, work *work_Work, name *syntaxTree_Reference, 
 	return monads_Opening{maybe_MaybeOfBlock{tag: maybe_MaybeOfBlock_None}, work_Report(work, chosen)}
 }
 
-// monads_Pick is «Pick», from monad.flang:208.
+// monads_Pick is «Pick», from monad.flang:212.
 func monads_Pick(work *work_Work, results expressions_Local, element types_Type, contents rt.List[*expressions_Expression]) monads_GatheredOfExpression {
 	value := sequence_NumberExpression_2(contents)
 	soFar := monads_GatheredOfExpression{rt.List[*expressions_Expression]{}, work}
@@ -281,7 +290,7 @@ func monads_Pick(work *work_Work, results expressions_Local, element types_Type,
 	return soFar
 }
 
-// monads_Rebuild is «Rebuild», from monad.flang:244.
+// monads_Rebuild is «Rebuild», from monad.flang:248.
 func monads_Rebuild(block monads_Block, shape monads_Opened, results rt.List[*expressions_Expression], span span_Span) *expressions_Expression {
 	start := sequence_PairOfListEntryAndListExpression{rt.List[expressions_Entry]{}, results}
 	value := sequence_ZipFieldLocal(shape.fields, shape.locals)
@@ -291,7 +300,7 @@ func monads_Rebuild(block monads_Block, shape monads_Opened, results rt.List[*ex
 		var value_2 *expressions_Expression
 		if isContent {
 			value_3 := soFar.right
-			rt.Need(!value_3.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "monad.flang:250:41 head")
+			rt.Need(!value_3.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "monad.flang:254:41 head")
 			value_2 = value_3.Head()
 		} else {
 			value_2 = work_Read(pair.right, span)
@@ -301,7 +310,7 @@ func monads_Rebuild(block monads_Block, shape monads_Opened, results rt.List[*ex
 		var chosen rt.List[*expressions_Expression]
 		if isContent {
 			value_6 := soFar.right
-			rt.Need(!value_6.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no tail of an empty list", "monad.flang:253:34 tail")
+			rt.Need(!value_6.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no tail of an empty list", "monad.flang:257:34 tail")
 			chosen = value_6.Tail()
 		} else {
 			chosen = soFar.right
@@ -311,17 +320,17 @@ func monads_Rebuild(block monads_Block, shape monads_Opened, results rt.List[*ex
 	return &expressions_Expression{expressions_Form(&expressions_Form_Construct{shape.position, soFar.left}), monads_Nested(block), span}
 }
 
-// monads_Return is «Return», from monad.flang:153.
+// monads_Return is «Return», from monad.flang:157.
 func monads_Return(place work_Place, block monads_Block, typed work_Typed) work_Typed {
 	return monads_Invoke(place, block, block.monad.wrap, typed)
 }
 
-// monads_Step is «Step», from monad.flang:160.
+// monads_Step is «Step», from monad.flang:164.
 func monads_Step(place work_Place, block monads_Block, subject *expressions_Expression, binder expressions_Local, rest work_Typed) work_Typed {
 	span := subject.span
 	value := block.id
 	value_2 := place.site.catalogue.declarations
-	value_2.NeedItem(value, 1.0, "monad.flang:164:22 item")
+	value_2.NeedItem(value, 1.0, "monad.flang:168:22 item")
 	shapes := value_2.Item(value, 1.0).shapes
 	mapped := rt.Room[rt.List[types_Field]](float64(shapes.Len()))
 	for _, shape := range shapes.Items() {
@@ -357,7 +366,7 @@ func monads_Step(place work_Place, block monads_Block, subject *expressions_Expr
 	return monads_Invoke(place, block, block.monad.flatten, rebuilt)
 }
 
-// monads_StepOverMany is «Step over many», from monad.flang:177.
+// monads_StepOverMany is «Step over many», from monad.flang:181.
 func monads_StepOverMany(block monads_Block, shapes rt.List[types_Shape], subject *expressions_Expression, binder expressions_Local, rest work_Typed) work_Typed {
 	span := subject.span
 	whole := work_NewLocal(rest.work, rt.ASCII("step"), subject.type_)
@@ -397,7 +406,7 @@ func monads_StepOverMany(block monads_Block, shapes rt.List[types_Shape], subjec
 	return work_Make(work_6, expressions_Form(&expressions_Form_Let{whole_2, subject, body_2}), body_2.type_, span)
 }
 
-// monads_TakeApart is «Take apart», from monad.flang:222.
+// monads_TakeApart is «Take apart», from monad.flang:226.
 func monads_TakeApart(work *work_Work, block monads_Block, shapes rt.List[types_Shape], content types_Type) monads_GatheredOfOpened {
 	arguments := sequence_ReplaceType(block.arguments, block.monad.position, content)
 	all := monads_GatheredOfOpened{rt.List[monads_Opened]{}, work}
@@ -416,7 +425,7 @@ func monads_TakeApart(work *work_Work, block monads_Block, shapes rt.List[types_
 	return all
 }
 
-// monads_TypeOf is «Type of», from monad.flang:291.
+// monads_TypeOf is «Type of», from monad.flang:295.
 func monads_TypeOf(signature *catalogue_Signature, instance rt.List[types_Type]) types_Type {
 	items := signature.parameters
 	mapped := rt.Room[types_Type](float64(items.Len()))

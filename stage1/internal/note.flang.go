@@ -63,13 +63,13 @@ func note_IsDifference(sides rt.List[*expressions_Expression]) bool {
 		}
 	}
 	areWhole := kept_3.IsEmpty()
-	if rt.NumberSame(float64(kept_2.Len()), float64(sides.Len())) {
-		if float64(kept.Len()) <= 1.0 {
-			return true
-		}
-		return areWhole
+	if !rt.NumberSame(float64(kept_2.Len()), float64(sides.Len())) {
+		return false
 	}
-	return false
+	if float64(kept.Len()) <= 1.0 {
+		return true
+	}
+	return areWhole
 }
 
 // note_IsExpressible is «Is expressible», from note.flang:137.

@@ -394,7 +394,7 @@ func numberMap_InsertListCall(table *map_MapOfNumberAndListCall, key float64, va
 }
 
 // numberMap_InsertListGroup is «Insert list Group», from number-map.flang:24.
-func numberMap_InsertListGroup(table *map_MapOfNumberAndListGroup, key float64, value rt.List[groups_Group]) *map_MapOfNumberAndListGroup {
+func numberMap_InsertListGroup(table *map_MapOfNumberAndListGroup, key float64, value rt.List[*groups_Group]) *map_MapOfNumberAndListGroup {
 	return map_InsertNumberListGroup(table, key, value, flang_FunctionFromNumberAndNumberToNumber_Compare)
 }
 

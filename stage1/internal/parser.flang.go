@@ -149,6 +149,11 @@ type parser_ParsedOfPattern struct {
 	parser parser_Parser
 }
 
+type parser_ParsedOfPlan struct {
+	value  syntaxTree_Plan
+	parser parser_Parser
+}
+
 type parser_ParsedOfReference struct {
 	value  *syntaxTree_Reference
 	parser parser_Parser
@@ -436,6 +441,11 @@ func parser_YieldName(value *syntaxTree_Name, parser parser_Parser) parser_Parse
 // parser_YieldPattern is «Yield Pattern», from parser.flang:45.
 func parser_YieldPattern(value *syntaxTree_Pattern, parser parser_Parser) parser_ParsedOfPattern {
 	return parser_ParsedOfPattern{value, parser}
+}
+
+// parser_YieldPlan is «Yield Plan», from parser.flang:45.
+func parser_YieldPlan(value syntaxTree_Plan, parser parser_Parser) parser_ParsedOfPlan {
+	return parser_ParsedOfPlan{value, parser}
 }
 
 // parser_YieldReference is «Yield Reference», from parser.flang:45.

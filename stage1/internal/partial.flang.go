@@ -17,7 +17,7 @@ const (
 	partial_Verdict_Missing
 )
 
-// partial_All is «All», from partial.flang:115.
+// partial_All is «All», from partial.flang:117.
 func partial_All(verdicts rt.List[partial_Verdict]) partial_Verdict {
 	soFar := partial_Verdict{tag: partial_Verdict_Proved, basis: facts_ByConstruction()}
 	for _, verdict := range verdicts.Items() {
@@ -35,7 +35,7 @@ func partial_All(verdicts rt.List[partial_Verdict]) partial_Verdict {
 	return soFar
 }
 
-// partial_AtLeast is «At least», from partial.flang:131.
+// partial_AtLeast is «At least», from partial.flang:133.
 func partial_AtLeast(known facts_Facts, term float64, low float64, reason rt.Text) partial_Verdict {
 	whole := facts_EntryOf(known, term)
 	set := whole.set
@@ -50,12 +50,12 @@ func partial_AtLeast(known facts_Facts, term float64, low float64, reason rt.Tex
 	return partial_Limited(value, rt.Number(0.0)-low, reason)
 }
 
-// partial_AtMost is «At most», from partial.flang:137.
+// partial_AtMost is «At most», from partial.flang:139.
 func partial_AtMost(known facts_Facts, x float64, y float64, amount float64) partial_Verdict {
 	return partial_Limited(facts_Gap(known, x, y), amount, rt.ASCII("upper"))
 }
 
-// partial_Check is «Check», from partial.flang:124.
+// partial_Check is «Check», from partial.flang:126.
 func partial_Check(holds bool, basis float64, reason rt.Text) partial_Verdict {
 	if holds {
 		return partial_Verdict{tag: partial_Verdict_Proved, basis: basis}
@@ -63,7 +63,7 @@ func partial_Check(holds bool, basis float64, reason rt.Text) partial_Verdict {
 	return partial_Verdict{tag: partial_Verdict_Missing, reason: reason}
 }
 
-// partial_Conversion is «Conversion», from partial.flang:156.
+// partial_Conversion is «Conversion», from partial.flang:158.
 func partial_Conversion(known facts_Facts, operand operations_Operand, wanted bounds_Bounds) partial_Verdict {
 	subject := operand.kind
 	if rt.Is[*types_Type_Word](subject) {
@@ -73,7 +73,7 @@ func partial_Conversion(known facts_Facts, operand operations_Operand, wanted bo
 	return partial_Inside(known, operand, bounds_Meet(wanted, exact))
 }
 
-// partial_GreatestCount is «Greatest count», from partial.flang:164.
+// partial_GreatestCount is «Greatest count», from partial.flang:166.
 func partial_GreatestCount(operator operator_Shift, kind types_Type) float64 {
 	if (operator == operator_Shift_RotateLeft) || (operator == operator_Shift_RotateRight) {
 		return 9007199254740991.0
@@ -85,7 +85,7 @@ func partial_GreatestCount(operator operator_Shift, kind types_Type) float64 {
 	return -1.0
 }
 
-// partial_Inside is «Inside», from partial.flang:143.
+// partial_Inside is «Inside», from partial.flang:145.
 func partial_Inside(known facts_Facts, operand operations_Operand, wanted bounds_Bounds) partial_Verdict {
 	entry := facts_Tight(known, operand.term)
 	set := bounds_Meet(entry.set, operations_WordRange(operand.kind))
@@ -100,7 +100,7 @@ func partial_Inside(known facts_Facts, operand operations_Operand, wanted bounds
 	return partial_All(rt.ListOf(value, value_2, partial_Check(set.high <= wanted.high, basis, rt.ASCII("upper"))))
 }
 
-// partial_IsDigits is «Is digits», from partial.flang:182.
+// partial_IsDigits is «Is digits», from partial.flang:184.
 func partial_IsDigits(text rt.Text) bool {
 	if !text.IsEmpty() {
 		kept := rt.List[rt.Text]{}
@@ -114,7 +114,7 @@ func partial_IsDigits(text rt.Text) bool {
 	return false
 }
 
-// partial_IsDivision is «Is division», from partial.flang:185.
+// partial_IsDivision is «Is division», from partial.flang:187.
 func partial_IsDivision(operator operator_Arithmetic) bool {
 	if operator == operator_Arithmetic_Divide {
 		return true
@@ -122,7 +122,7 @@ func partial_IsDivision(operator operator_Arithmetic) bool {
 	return operator == operator_Arithmetic_Modulo
 }
 
-// partial_IsPlainNumeral is «Is plain numeral», from partial.flang:172.
+// partial_IsPlainNumeral is «Is plain numeral», from partial.flang:174.
 func partial_IsPlainNumeral(operand *expressions_Expression) bool {
 	subject := operand.form
 	holds := (rt.Is[*expressions_Form_Literal](subject)) && (rt.Is[*expressions_Literal_TextLiteral](subject.(*expressions_Form_Literal).value))
@@ -278,7 +278,7 @@ func partial_Learn(known facts_Facts, operation expressions_Operation, parts rt.
 	return known
 }
 
-// partial_Limited is «Limited», from partial.flang:140.
+// partial_Limited is «Limited», from partial.flang:142.
 func partial_Limited(limit facts_Limit, amount float64, reason rt.Text) partial_Verdict {
 	var chosen rt.Text
 	if limit.isCut {
@@ -339,6 +339,10 @@ func partial_Need(operation expressions_Operation, names rt.List[rt.Text]) rt.Te
 		return rt.Concat(rt.ASCII("the field of "), first, rt.ASCII(" present"))
 	case *expressions_Operation_Unwrap:
 		return rt.Concat(first, rt.ASCII(" not null"))
+	case *expressions_Operation_Unbox:
+		return rt.Concat(first, rt.ASCII(" to hold a value of the type that it is used at"))
+	case *expressions_Operation_NoCase:
+		return rt.ASCII("a case for every variant")
 	default:
 		return rt.ASCII("a result in range")
 	}
@@ -353,7 +357,7 @@ func partial_PositionFrom(known facts_Facts, term float64, low float64) facts_Fa
 	return facts_Narrow(known, term, set, facts_ByCondition())
 }
 
-// partial_Whole is «Whole», from partial.flang:127.
+// partial_Whole is «Whole», from partial.flang:129.
 func partial_Whole(known facts_Facts, term float64) partial_Verdict {
 	whole := facts_EntryOf(known, term)
 	set := whole.set

@@ -61,6 +61,11 @@ func path_LibraryFolder() rt.Text {
 	return rt.ASCII("<std>")
 }
 
+// path_SchedulerFile is «Scheduler file», from path.flang:67.
+func path_SchedulerFile(stem rt.Text) rt.Text {
+	return rt.Concat(path_LibraryFolder(), rt.ASCII("/self/scheduler/"), stem, rt.ASCII(".flang"))
+}
+
 // path_Stem is «Stem», from path.flang:49.
 func path_Stem(path rt.Text) rt.Text {
 	return rt.Split(path_FileName(path), rt.ASCII(".")).Head()

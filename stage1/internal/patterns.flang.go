@@ -8,7 +8,7 @@ var _ rt.Null
 
 type patterns_Alternatives struct {
 	patterns rt.List[expressions_Pattern]
-	tests    rt.List[rt.List[cover_Test]]
+	tests    rt.List[rt.List[*cover_Test]]
 	locals   *map_MapOfStringAndLocal
 	isSound  bool
 	work     *work_Work
@@ -27,14 +27,14 @@ type patterns_Fields struct {
 
 type patterns_Walk struct {
 	pattern expressions_Pattern
-	tests   rt.List[cover_Test]
+	tests   rt.List[*cover_Test]
 	bound   *map_MapOfStringAndLocal
 	shared  *map_MapOfStringAndLocal
 	isSound bool
 	work    *work_Work
 }
 
-// patterns_Agree is «Agree», from pattern.flang:192.
+// patterns_Agree is «Agree», from pattern.flang:216.
 func patterns_Agree(place work_Place, walk patterns_Walk, own types_Type, subject types_Type, span span_Span) patterns_Walk {
 	if unify_IsUnknown(subject) {
 		return patterns_Refuse(walk, rt.List[*span_Diagnostic]{})
@@ -49,10 +49,10 @@ func patterns_Agree(place work_Place, walk patterns_Walk, own types_Type, subjec
 		value_2 := &work_Work{value.ids, value.variables, solutions, value.diagnostics, value.stuck, value.isSpoiled, value.isSetAside, value.choices, value.blanks}
 		return patterns_Walk{walk.pattern, walk.tests, walk.bound, walk.shared, walk.isSound, value_2}
 	}
-	return patterns_Misplaced(place, walk, work_Show(place, walk.work, own), subject, span)
+	return patterns_Misplaced(place, walk, work_Show(place, walk.work, own), subject, span, rt.ASCII(""))
 }
 
-// patterns_Bind is «Bind», from pattern.flang:210.
+// patterns_Bind is «Bind», from pattern.flang:235.
 func patterns_Bind(place work_Place, walk patterns_Walk, name *syntaxTree_Name, held types_Type) *patterns_Binder {
 	subject := textMap_FindLocal(walk.shared, name.text)
 	if subject.tag == maybe_MaybeOfLocal_None {
@@ -78,7 +78,7 @@ func patterns_Bind(place work_Place, walk patterns_Walk, name *syntaxTree_Name, 
 	return &patterns_Binder{local_2, patterns_Refuse(walk_2, rt.ListOf(span_Error(rt.ASCII("FLANG_TYPE"), name.span, message)))}
 }
 
-// patterns_Check is «Check», from pattern.flang:81.
+// patterns_Check is «Check», from pattern.flang:101.
 func patterns_Check(place work_Place, walk patterns_Walk, source *syntaxTree_Pattern, subject types_Type, spot *cover_Spot) patterns_Walk {
 	subject_2 := source.test
 	if (rt.Is[*syntaxTree_Test_Anything](subject_2)) && (subject_2.(*syntaxTree_Test_Anything).binder.tag == maybe_MaybeOfName_None) {
@@ -98,12 +98,13 @@ func patterns_Check(place work_Place, walk patterns_Walk, source *syntaxTree_Pat
 		value_3 := subject_2.(*syntaxTree_Test_Exactly).value
 		return patterns_Exactly(place, walk, value_3, subject, spot, source.span)
 	case *syntaxTree_Test_Empty:
-		walk_3 := patterns_Sequence(place, walk, subject, source.span)
+		hint := rt.Counted("this word is a keyword in any letter case; a variant of that name needs guillemets: «…»", 87)
+		walk_3 := patterns_Sequence(place, walk, subject, source.span, hint)
 		return patterns_Tested(walk_3, expressions_Pattern(&expressions_Pattern_Empty{}), spot, cover_Family{tag: cover_Family_Sequences}, rt.ASCII("empty"))
 	case *syntaxTree_Test_HeadAndTail:
 		firstName := subject_2.(*syntaxTree_Test_HeadAndTail).first
 		restName := subject_2.(*syntaxTree_Test_HeadAndTail).rest
-		walk_4 := patterns_Sequence(place, walk, subject, source.span)
+		walk_4 := patterns_Sequence(place, walk, subject, source.span, rt.ASCII(""))
 		subject_3 := work_Head(walk_4.work, subject)
 		var chosen types_Type
 		if rt.Is[*types_Type_List](subject_3) {
@@ -135,12 +136,12 @@ func patterns_Check(place work_Place, walk patterns_Walk, source *syntaxTree_Pat
 	}
 }
 
-// patterns_CheckAlternatives is «Check alternatives», from pattern.flang:60.
+// patterns_CheckAlternatives is «Check alternatives», from pattern.flang:80.
 func patterns_CheckAlternatives(place work_Place, work *work_Work, sources rt.List[*syntaxTree_Pattern], subject types_Type, isSound bool) patterns_Alternatives {
-	start := patterns_Alternatives{rt.List[expressions_Pattern]{}, rt.List[rt.List[cover_Test]]{}, textMap_EmptyLocal(), isSound, work}
+	start := patterns_Alternatives{rt.List[expressions_Pattern]{}, rt.List[rt.List[*cover_Test]]{}, textMap_EmptyLocal(), isSound, work}
 	soFar := start
 	for _, source := range sources.Items() {
-		fresh := patterns_Walk{expressions_Pattern(&expressions_Pattern_Anything{}), rt.List[cover_Test]{}, textMap_EmptyLocal(), soFar.locals, soFar.isSound, soFar.work}
+		fresh := patterns_Walk{expressions_Pattern(&expressions_Pattern_Anything{}), rt.List[*cover_Test]{}, textMap_EmptyLocal(), soFar.locals, soFar.isSound, soFar.work}
 		walk := patterns_Check(place, fresh, source, subject, cover_Subject())
 		isFirst := soFar.patterns.IsEmpty()
 		var walk_2 patterns_Walk
@@ -164,7 +165,7 @@ func patterns_CheckAlternatives(place work_Place, work *work_Work, sources rt.Li
 	return soFar
 }
 
-// patterns_CheckField is «Check field», from pattern.flang:161.
+// patterns_CheckField is «Check field», from pattern.flang:183.
 func patterns_CheckField(place work_Place, soFar *patterns_Fields, entry syntaxTree_FieldPattern, found maybe_MaybeOfNumber, shape types_Shape, arguments rt.List[types_Type], spot *cover_Spot) *patterns_Fields {
 	holds := found.tag == maybe_MaybeOfNumber_Some
 	if holds {
@@ -174,7 +175,7 @@ func patterns_CheckField(place work_Place, soFar *patterns_Fields, entry syntaxT
 	if holds {
 		position_2 := found.value
 		value := shape.fields
-		value.NeedItem(position_2, 1.0, "pattern.flang:167:43 item")
+		value.NeedItem(position_2, 1.0, "pattern.flang:189:43 item")
 		held := members_Held(value.Item(position_2, 1.0), arguments)
 		subject := entry.pattern.test
 		isBinder := rt.Is[*syntaxTree_Test_Anything](subject)
@@ -200,7 +201,7 @@ func patterns_CheckField(place work_Place, soFar *patterns_Fields, entry syntaxT
 	return &patterns_Fields{soFar.patterns, soFar.seen, value_4}
 }
 
-// patterns_CompareNames is «Compare names», from pattern.flang:227.
+// patterns_CompareNames is «Compare names», from pattern.flang:252.
 func patterns_CompareNames(walk patterns_Walk, span span_Span) patterns_Walk {
 	value := textMap_KeysLocal(walk.shared)
 	kept := rt.List[rt.Text]{}
@@ -229,7 +230,7 @@ func patterns_CompareNames(walk patterns_Walk, span span_Span) patterns_Walk {
 	return walk
 }
 
-// patterns_Exactly is «Exactly», from pattern.flang:107.
+// patterns_Exactly is «Exactly», from pattern.flang:128.
 func patterns_Exactly(place work_Place, walk patterns_Walk, written syntaxTree_Literal, subject types_Type, spot *cover_Spot, span span_Span) patterns_Walk {
 	known := work_Head(walk.work, subject)
 	whole := literals_Literal(walk.work, written, known, span)
@@ -284,7 +285,7 @@ func patterns_Exactly(place work_Place, walk patterns_Walk, written syntaxTree_L
 	return patterns_Refuse(walk_3, rt.List[*span_Diagnostic]{})
 }
 
-// patterns_Merge is «Merge», from pattern.flang:239.
+// patterns_Merge is «Merge», from pattern.flang:264.
 func patterns_Merge(earlier *map_MapOfStringAndLocal, later *map_MapOfStringAndLocal) *map_MapOfStringAndLocal {
 	value := textMap_ValuesLocal(later)
 	table := earlier
@@ -294,19 +295,20 @@ func patterns_Merge(earlier *map_MapOfStringAndLocal, later *map_MapOfStringAndL
 	return table
 }
 
-// patterns_Misplaced is «Misplaced», from pattern.flang:204.
-func patterns_Misplaced(place work_Place, walk patterns_Walk, taken rt.Text, subject types_Type, span span_Span) patterns_Walk {
+// patterns_Misplaced is «Misplaced», from pattern.flang:228.
+func patterns_Misplaced(place work_Place, walk patterns_Walk, taken rt.Text, subject types_Type, span span_Span, hint rt.Text) patterns_Walk {
 	message := rt.Concat(rt.ASCII("this pattern takes "), taken, rt.ASCII(", but the value is "), work_Show(place, walk.work, subject))
+	error_ := span_WithHint(span_Error(rt.ASCII("FLANG_TYPE"), span, message), hint)
 	var chosen rt.List[*span_Diagnostic]
 	if walk.isSound {
-		chosen = rt.ListOf(span_Error(rt.ASCII("FLANG_TYPE"), span, message))
+		chosen = rt.ListOf(error_)
 	} else {
 		chosen = rt.List[*span_Diagnostic]{}
 	}
 	return patterns_Refuse(walk, chosen)
 }
 
-// patterns_OfVariant is «Of variant», from pattern.flang:132.
+// patterns_OfVariant is «Of variant», from pattern.flang:153.
 func patterns_OfVariant(place work_Place, walk patterns_Walk, name *syntaxTree_Reference, fields rt.List[syntaxTree_FieldPattern], subject types_Type, spot *cover_Spot) patterns_Walk {
 	subject_2 := catalogue_FindVariant(place.site, name)
 	if subject_2.tag == maybe_MaybeOfVariant_None {
@@ -319,11 +321,11 @@ func patterns_OfVariant(place work_Place, walk patterns_Walk, name *syntaxTree_R
 	found := subject_2.value
 	value := found.owner
 	value_2 := place.site.catalogue.declarations
-	value_2.NeedItem(value, 1.0, "pattern.flang:141:24 item")
+	value_2.NeedItem(value, 1.0, "pattern.flang:162:24 item")
 	owner := value_2.Item(value, 1.0)
 	value_3 := found.position
 	value_4 := owner.shapes
-	value_4.NeedItem(value_3, 1.0, "pattern.flang:142:24 item")
+	value_4.NeedItem(value_3, 1.0, "pattern.flang:163:24 item")
 	shape := value_4.Item(value_3, 1.0)
 	whole := work_Fresh(walk.work, owner.parameters)
 	instance := whole.instance
@@ -356,7 +358,8 @@ func patterns_OfVariant(place work_Place, walk patterns_Walk, name *syntaxTree_R
 	}
 	declared := types_Type(&types_Type_Declared{found.owner, chosen})
 	walk_2 := patterns_Agree(place, patterns_Walk{walk.pattern, walk.tests, walk.bound, walk.shared, walk.isSound, work}, declared, known, name.span)
-	family := cover_Family{tag: cover_Family_Variants, shapes: owner.shapes}
+	isOpen := catalogue_IsOpenSum(place.site.catalogue, found.owner)
+	family := cover_Family{tag: cover_Family_Variants, shapes: owner.shapes, isOpen: isOpen}
 	walk_3 := patterns_Tested(walk_2, walk_2.pattern, spot, family, rt.Concat(rt.Counted("«", 1), shape.name, rt.Counted("»", 1)))
 	start := &patterns_Fields{rt.List[expressions_FieldPattern]{}, numberMap_EmptyBoolean(), walk_3}
 	soFar_2 := start
@@ -370,24 +373,27 @@ func patterns_OfVariant(place work_Place, walk patterns_Walk, name *syntaxTree_R
 	return patterns_Walk{value_5, walk_4.tests, walk_4.bound, walk_4.shared, walk_4.isSound, walk_4.work}
 }
 
-// patterns_Refuse is «Refuse», from pattern.flang:250.
+// patterns_Refuse is «Refuse», from pattern.flang:275.
 func patterns_Refuse(walk patterns_Walk, diagnostics rt.List[*span_Diagnostic]) patterns_Walk {
 	value := false
 	value_2 := work_Report(walk.work, diagnostics)
 	return patterns_Walk{walk.pattern, walk.tests, walk.bound, walk.shared, value, value_2}
 }
 
-// patterns_Sequence is «Sequence», from pattern.flang:183.
-func patterns_Sequence(place work_Place, walk patterns_Walk, subject types_Type, span span_Span) patterns_Walk {
+// patterns_Sequence is «Sequence», from pattern.flang:206.
+func patterns_Sequence(place work_Place, walk patterns_Walk, subject types_Type, span span_Span, hint rt.Text) patterns_Walk {
 	work := work_Settle(place, walk.work, subject, types_Type(&types_Type_Text{}))
 	subject_2 := work_Head(work, subject)
-	if (rt.Is[*types_Type_List](subject_2)) || (rt.Is[*types_Type_Text](subject_2)) {
+	switch subject_2.(type) {
+	case *types_Type_List, *types_Type_Text:
 		return patterns_Walk{walk.pattern, walk.tests, walk.bound, walk.shared, walk.isSound, work}
-	}
-	if rt.Is[*types_Type_Variable](subject_2) {
+	case *types_Type_Variable:
 		return patterns_Refuse(patterns_Walk{walk.pattern, walk.tests, walk.bound, walk.shared, walk.isSound, work}, rt.List[*span_Diagnostic]{})
+	case *types_Type_Declared:
+		return patterns_Misplaced(place, walk, rt.ASCII("a list or a string"), subject, span, hint)
+	default:
+		return patterns_Misplaced(place, walk, rt.ASCII("a list or a string"), subject, span, rt.ASCII(""))
 	}
-	return patterns_Misplaced(place, walk, rt.ASCII("a list or a string"), subject, span)
 }
 
 // patterns_Subject is «Subject», from pattern.flang:50.
@@ -414,10 +420,58 @@ func patterns_Subject(typed work_Typed, cases rt.List[syntaxTree_Case]) work_Typ
 	return typed
 }
 
-// patterns_Tested is «Tested», from pattern.flang:245.
+// patterns_Tested is «Tested», from pattern.flang:270.
 func patterns_Tested(walk patterns_Walk, pattern expressions_Pattern, spot *cover_Spot, family cover_Family, label rt.Text) patterns_Walk {
-	value := cover_Test{spot, family, label}
+	value := &cover_Test{spot, family, label}
 	value_2 := walk.tests
 	value_3 := value_2.Add(value)
 	return patterns_Walk{pattern, value_3, walk.bound, walk.shared, walk.isSound, walk.work}
+}
+
+// patterns_Unboxed is «Unboxed», from pattern.flang:60.
+func patterns_Unboxed(place work_Place, typed work_Typed, sources rt.List[*syntaxTree_Pattern]) work_Typed {
+	for {
+		value := typed.value
+		work := typed.work
+		holds := !sources.IsEmpty()
+		if holds {
+			subject := work_Head(work, value.type_)
+			holds = rt.Is[*types_Type_Any](subject)
+		}
+		if holds {
+			source_2 := sources.Head()
+			rest_2 := sources.Tail()
+			subject_2 := source_2.test
+			var chosen types_Type
+			if rt.Is[*syntaxTree_Test_Exactly](subject_2) {
+				written := subject_2.(*syntaxTree_Test_Exactly).value
+				chosen = literals_Literal(work, written, unify_Unknown(), source_2.span).value.type_
+			} else if rt.Is[*syntaxTree_Test_OfVariant](subject_2) {
+				name := subject_2.(*syntaxTree_Test_OfVariant).name
+				subject_3 := catalogue_FindVariant(place.site, name)
+				holds_2 := subject_3.tag == maybe_MaybeOfVariant_Some
+				if holds_2 {
+					found := subject_3.value
+					value_2 := found.owner
+					value_3 := place.site.catalogue.declarations
+					value_3.NeedItem(value_2, 1.0, "pattern.flang:71:54 item")
+					holds_2 = value_3.Item(value_2, 1.0).parameters.IsEmpty()
+				}
+				if holds_2 {
+					found_2 := subject_3.value
+					chosen = types_Type(&types_Type_Declared{found_2.owner, rt.List[types_Type]{}})
+				} else {
+					chosen = unify_Unknown()
+				}
+			} else {
+				chosen = unify_Unknown()
+			}
+			if unify_IsUnknown(chosen) {
+				sources = rest_2
+				continue
+			}
+			return work_Operate(work, expressions_Operation(&expressions_Operation_Unbox{}), rt.ListOf(value), chosen, value.span)
+		}
+		return typed
+	}
 }

@@ -152,7 +152,7 @@ func plans_AssignOne(roster *plans_Roster, soFar plans_Assigned, entry syntaxTre
 		return plans_Assigned{value_2, taken, soFar.diagnostics}
 	}
 	error_ := span_Error(roster.code, span, rt.Concat(rt.Counted("«", 1), roster.owner, rt.Counted("» has no ", 9), roster.noun, rt.Counted(" «", 2), text, rt.Counted("»", 1)))
-	hint := suggest_Hint(text, textMap_KeysNumber(roster.positions))
+	hint := suggest_Hint(text, suggest_CandidatesNumber(roster.positions, text))
 	return plans_Refuse(soFar, entry, span_WithHint(error_, hint))
 }
 

@@ -68,18 +68,24 @@ const (
 	primitives_Primitive_WireIsScalar
 	primitives_Primitive_WireVariant
 	primitives_Primitive_NeedRecord
+	primitives_Primitive_NeedFields
 	primitives_Primitive_WireHas
 	primitives_Primitive_WireField
 	primitives_Primitive_NewWireRecord
 	primitives_Primitive_NewWireVariant
 	primitives_Primitive_WireWith
+	primitives_Primitive_ToHandle
+	primitives_Primitive_FromHandle
 	primitives_Primitive_Deeper
 	primitives_Primitive_Step
 	primitives_Primitive_FreshMeter
 	primitives_Primitive_FullDepth
+	primitives_Primitive_TurnMeter
+	primitives_Primitive_IsSpent
+	primitives_Primitive_ToTagged
 )
 
-// primitives_ArithmeticRoutine is «Arithmetic routine», from primitive.flang:176.
+// primitives_ArithmeticRoutine is «Arithmetic routine», from primitive.flang:194.
 func primitives_ArithmeticRoutine(operator operator_Arithmetic) rt.Text {
 	switch operator {
 	case operator_Arithmetic_Plus:
@@ -95,18 +101,23 @@ func primitives_ArithmeticRoutine(operator operator_Arithmetic) rt.Text {
 	}
 }
 
-// primitives_CanFail is «Can fail», from primitive.flang:92.
+// primitives_CanFail is «Can fail», from primitive.flang:102.
 func primitives_CanFail(primitive primitives_Primitive) bool {
-	if (primitive.tag == primitives_Primitive_Need) || (primitive.tag == primitives_Primitive_NeedFall) || (primitive.tag == primitives_Primitive_NeedCountdown) || (primitive.tag == primitives_Primitive_NeedItem) || (primitive.tag == primitives_Primitive_NeedSubstring) {
+	switch primitive.tag {
+	case primitives_Primitive_Need, primitives_Primitive_NeedFall, primitives_Primitive_NeedCountdown, primitives_Primitive_NeedItem, primitives_Primitive_NeedSubstring:
 		return true
-	}
-	if (primitive.tag == primitives_Primitive_NeedNumeral) || (primitive.tag == primitives_Primitive_NeedCode) || (primitive.tag == primitives_Primitive_NeedWord) || (primitive.tag == primitives_Primitive_NeedConversion) || (primitive.tag == primitives_Primitive_NeedCount) {
+	case primitives_Primitive_NeedNumeral, primitives_Primitive_NeedCode, primitives_Primitive_NeedWord, primitives_Primitive_NeedConversion, primitives_Primitive_NeedCount:
 		return true
+	case primitives_Primitive_FromWire, primitives_Primitive_WireVariant, primitives_Primitive_NeedRecord, primitives_Primitive_NeedFields:
+		return true
+	case primitives_Primitive_WireField, primitives_Primitive_Deeper, primitives_Primitive_Step:
+		return true
+	default:
+		return primitive.tag == primitives_Primitive_FromHandle
 	}
-	return (primitive.tag == primitives_Primitive_FromWire) || (primitive.tag == primitives_Primitive_WireVariant) || (primitive.tag == primitives_Primitive_NeedRecord) || (primitive.tag == primitives_Primitive_WireField) || (primitive.tag == primitives_Primitive_Deeper) || (primitive.tag == primitives_Primitive_Step)
 }
 
-// primitives_Routine is «Routine», from primitive.flang:102.
+// primitives_Routine is «Routine», from primitive.flang:114.
 func primitives_Routine(primitive primitives_Primitive) rt.Text {
 	if primitive.tag == primitives_Primitive_Arithmetic {
 		operator := primitive.operator
@@ -247,6 +258,8 @@ func primitives_Routine(primitive primitives_Primitive) rt.Text {
 			return rt.ASCII("WireVariant")
 		case primitives_Primitive_NeedRecord:
 			return rt.ASCII("NeedRecord")
+		case primitives_Primitive_NeedFields:
+			return rt.ASCII("NeedFields")
 		case primitives_Primitive_WireHas:
 			return rt.ASCII("WireHas")
 		case primitives_Primitive_WireField:
@@ -257,12 +270,22 @@ func primitives_Routine(primitive primitives_Primitive) rt.Text {
 			return rt.ASCII("NewWireVariant")
 		case primitives_Primitive_WireWith:
 			return rt.ASCII("WireWith")
+		case primitives_Primitive_ToHandle:
+			return rt.ASCII("ToHandle")
+		case primitives_Primitive_FromHandle:
+			return rt.ASCII("FromHandle")
 		case primitives_Primitive_Deeper:
 			return rt.ASCII("Deeper")
 		case primitives_Primitive_Step:
 			return rt.ASCII("Step")
 		case primitives_Primitive_FreshMeter:
 			return rt.ASCII("FreshMeter")
+		case primitives_Primitive_TurnMeter:
+			return rt.ASCII("TurnMeter")
+		case primitives_Primitive_IsSpent:
+			return rt.ASCII("IsSpent")
+		case primitives_Primitive_ToTagged:
+			return rt.ASCII("ToTagged")
 		default:
 			return rt.ASCII("FullDepth")
 		}

@@ -44,31 +44,40 @@ type program_Module struct {
 	isBundled bool
 }
 
+type program_Plan struct {
+	name    rt.Text
+	span    span_Span
+	start   float64
+	handler float64
+}
+
 type program_Program struct {
 	modules      rt.List[*program_Module]
 	declarations rt.List[*types_Declaration]
 	functions    rt.List[*program_Function]
 	offered      rt.List[float64]
 	runnable     rt.List[float64]
+	plans        rt.List[*program_Plan]
+	system       processes_System
 }
 
-// program_DeclarationAt is «Declaration at», from program.flang:67.
+// program_DeclarationAt is «Declaration at», from program.flang:78.
 func program_DeclarationAt(program *program_Program, id float64) *types_Declaration {
 	value := program.declarations
-	value.NeedItem(id, 1.0, "program.flang:70:3 item")
+	value.NeedItem(id, 1.0, "program.flang:81:3 item")
 	return value.Item(id, 1.0)
 }
 
-// program_FunctionAt is «Function at», from program.flang:62.
+// program_FunctionAt is «Function at», from program.flang:73.
 func program_FunctionAt(program *program_Program, id float64) *program_Function {
 	value := program.functions
-	value.NeedItem(id, 1.0, "program.flang:65:3 item")
+	value.NeedItem(id, 1.0, "program.flang:76:3 item")
 	return value.Item(id, 1.0)
 }
 
-// program_ModuleAt is «Module at», from program.flang:72.
+// program_ModuleAt is «Module at», from program.flang:83.
 func program_ModuleAt(program *program_Program, id float64) *program_Module {
 	value := program.modules
-	value.NeedItem(id, 1.0, "program.flang:75:3 item")
+	value.NeedItem(id, 1.0, "program.flang:86:3 item")
 	return value.Item(id, 1.0)
 }

@@ -107,7 +107,7 @@ func prove_Analyse(program *program_Program, wantsSites bool) prove_Proved {
 	} else {
 		unmet = rt.List[rt.List[*span_Diagnostic]]{}
 	}
-	return prove_Proved{&program_Program{program.modules, program.declarations, mapped_4, program.offered, program.runnable}, sequence_FlattenDiagnostic(unmet.Prepend(soFar.diagnostics))}
+	return prove_Proved{&program_Program{program.modules, program.declarations, mapped_4, program.offered, program.runnable, program.plans, program.system}, sequence_FlattenDiagnostic(unmet.Prepend(soFar.diagnostics))}
 }
 
 // prove_NumberedCycles is «Numbered cycles», from prove.flang:80.

@@ -38,7 +38,23 @@ const (
 	recipes_Part_Guarded
 	recipes_Part_Entry
 	recipes_Part_WireEntry
+	recipes_Part_PlanStart
+	recipes_Part_PlanStep
+	recipes_Part_TurnEntry
+	recipes_Part_SchedulerService
 	recipes_Part_Example
+)
+
+type recipes_Piece struct {
+	tag        int32
+	position   float64
+	position_2 float64
+}
+
+const (
+	recipes_Piece_Description = iota
+	recipes_Piece_Attempt
+	recipes_Piece_Catcher
 )
 
 type recipes_Recipe interface{ is_recipes_Recipe() }
@@ -69,14 +85,26 @@ type recipes_Recipe_Derived struct {
 
 func (*recipes_Recipe_Derived) is_recipes_Recipe() {}
 
-type recipes_Service int32
+type recipes_Recipe_OfProcesses struct {
+	piece recipes_Piece
+}
+
+func (*recipes_Recipe_OfProcesses) is_recipes_Recipe() {}
+
+type recipes_Service struct {
+	tag    int32
+	wanted coreTypes_Type
+}
 
 const (
-	recipes_Service_Apply recipes_Service = iota
+	recipes_Service_Apply = iota
 	recipes_Service_Equality
 	recipes_Service_Membership
 	recipes_Service_Decoder
 	recipes_Service_Encoder
+	recipes_Service_Shower
+	recipes_Service_TypeNamer
+	recipes_Service_Unboxer
 )
 
 type recipes_Target struct {
@@ -87,7 +115,7 @@ type recipes_Target struct {
 	captured   rt.List[float64]
 }
 
-// recipes_FunctionPart is «Function part», from recipe.flang:58.
+// recipes_FunctionPart is «Function part», from recipe.flang:76.
 func recipes_FunctionPart(instance recipes_Instance, part recipes_Part) recipes_Callee {
 	var mark rt.Text
 	if instance.inContract {
@@ -113,7 +141,7 @@ func recipes_FunctionPart(instance recipes_Instance, part recipes_Part) recipes_
 	return recipes_Callee{rt.Concat(key, chosen), recipes_Recipe(&recipes_Recipe_OfFunction{instance, part})}
 }
 
-// recipes_PartTitle is «Part title», from recipe.flang:76.
+// recipes_PartTitle is «Part title», from recipe.flang:94.
 func recipes_PartTitle(part recipes_Part) rt.Text {
 	switch part.tag {
 	case recipes_Part_Body:
@@ -132,15 +160,38 @@ func recipes_PartTitle(part recipes_Part) rt.Text {
 		return rt.ASCII(" entry")
 	case recipes_Part_WireEntry:
 		return rt.ASCII(" request")
+	case recipes_Part_PlanStart:
+		return rt.ASCII(" plan start")
+	case recipes_Part_TurnEntry:
+		return rt.ASCII(" turn entry")
+	case recipes_Part_SchedulerService:
+		return rt.ASCII(" service")
+	case recipes_Part_PlanStep:
+		return rt.ASCII(" plan step")
 	default:
 		position := part.position
 		return rt.Concat(rt.ASCII(" example "), rt.NumberToText(position))
 	}
 }
 
-// recipes_ServiceTitle is «Service title», from recipe.flang:89.
+// recipes_ProcessPiece is «Process piece», from recipe.flang:124.
+func recipes_ProcessPiece(piece recipes_Piece) recipes_Callee {
+	var chosen rt.Text
+	if piece.tag == recipes_Piece_Description {
+		chosen = rt.ASCII("description")
+	} else if piece.tag == recipes_Piece_Attempt {
+		position := piece.position
+		chosen = rt.Concat(rt.ASCII("attempt "), rt.NumberToText(position))
+	} else {
+		position_2 := piece.position_2
+		chosen = rt.Concat(rt.ASCII("catcher "), rt.NumberToText(position_2))
+	}
+	return recipes_Callee{chosen, recipes_Recipe(&recipes_Recipe_OfProcesses{piece})}
+}
+
+// recipes_ServiceTitle is «Service title», from recipe.flang:111.
 func recipes_ServiceTitle(service recipes_Service) rt.Text {
-	switch service {
+	switch service.tag {
 	case recipes_Service_Apply:
 		return rt.ASCII("apply")
 	case recipes_Service_Equality:
@@ -149,12 +200,19 @@ func recipes_ServiceTitle(service recipes_Service) rt.Text {
 		return rt.ASCII("member")
 	case recipes_Service_Decoder:
 		return rt.ASCII("decode")
-	default:
+	case recipes_Service_Encoder:
 		return rt.ASCII("encode")
+	case recipes_Service_Shower:
+		return rt.ASCII("show")
+	case recipes_Service_TypeNamer:
+		return rt.ASCII("type of")
+	default:
+		wanted := service.wanted
+		return rt.Concat(rt.ASCII("take "), coreTypes_Key(wanted), rt.ASCII(" from"))
 	}
 }
 
-// recipes_TypeService is «Type service», from recipe.flang:68.
+// recipes_TypeService is «Type service», from recipe.flang:86.
 func recipes_TypeService(subject coreTypes_Type, service recipes_Service) recipes_Callee {
 	value := recipes_ServiceTitle(service)
 	value_2 := rt.Concat(value, rt.ASCII(" "), coreTypes_Key(subject))

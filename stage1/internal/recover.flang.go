@@ -15,7 +15,7 @@ func recover_Abandon(start *token_Stream, failed parser_Parser) parser_Parser {
 	var chosen rt.List[rt.Text]
 	if (subject == tokenKind_Kind_Module) || (subject == tokenKind_Kind_Exports) || (subject == tokenKind_Kind_Uses) || (subject == tokenKind_Kind_Note) || (subject == tokenKind_Kind_Item) {
 		chosen = rt.List[rt.Text]{}
-	} else if (subject == tokenKind_Kind_Monad) || (subject == tokenKind_Kind_Category) {
+	} else if (subject == tokenKind_Kind_Monad) || (subject == tokenKind_Kind_Plan) || (subject == tokenKind_Kind_Category) {
 		chosen = rt.List[rt.Text]{}
 	} else {
 		value := token_First(stream)
@@ -104,7 +104,7 @@ func recover_NextDeclaration(stream *token_Stream) *token_Stream {
 			return stream
 		case tokenKind_Kind_Object, tokenKind_Kind_Record, tokenKind_Kind_Type, tokenKind_Kind_Total, tokenKind_Kind_Function:
 			return stream
-		case tokenKind_Kind_Category, tokenKind_Kind_Unsupported, tokenKind_Kind_Unjudged:
+		case tokenKind_Kind_Category, tokenKind_Kind_Plan, tokenKind_Kind_Unsupported, tokenKind_Kind_Unjudged:
 			return stream
 		default:
 			if ((subject_2 == tokenKind_Kind_Word) || (subject_2 == tokenKind_Kind_Invalid)) && isTitled {

@@ -7,7 +7,7 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type request_Emission struct {
-	settings       *goProject_Settings
+	settings       *project_Settings
 	metering       loweringOptions_Metering
 	keepAll        bool
 	postconditions bool
@@ -48,9 +48,16 @@ func (*request_Product_TestProduct) is_request_Product() {}
 type request_Product_RunProduct struct {
 	files     rt.List[span_File]
 	arguments rt.List[rt.Text]
+	unproved  rt.List[*span_Diagnostic]
 }
 
 func (*request_Product_RunProduct) is_request_Product() {}
+
+type request_Product_TextProduct struct {
+	text rt.Text
+}
+
+func (*request_Product_TextProduct) is_request_Product() {}
 
 type request_Product_Refusal struct {
 	code    rt.Text
@@ -68,18 +75,21 @@ type request_Request struct {
 	fast    bool
 }
 
-type request_Response struct {
-	tag         int32
-	needs       rt.List[workspace_Need]
-	resume      flang_FunctionFromListAnswerToResponse
+type request_Response interface{ is_request_Response() }
+
+type request_Response_Needs struct {
+	needs  rt.List[workspace_Need]
+	resume flang_FunctionFromListAnswerToResponse
+}
+
+func (*request_Response_Needs) is_request_Response() {}
+
+type request_Response_Done struct {
 	diagnostics rt.List[*span_Diagnostic]
 	product     request_Product
 }
 
-const (
-	request_Response_Needs = iota
-	request_Response_Done
-)
+func (*request_Response_Done) is_request_Response() {}
 
 type request_Suite struct {
 	files  rt.List[span_File]
@@ -95,6 +105,7 @@ func (*request_Task_CheckTask) is_request_Task() {}
 
 type request_Task_LedgerTask struct {
 	options report_ReportOptions
+	broken  rt.List[*span_Diagnostic]
 }
 
 func (*request_Task_LedgerTask) is_request_Task() {}
@@ -106,18 +117,41 @@ type request_Task_EmitTask struct {
 func (*request_Task_EmitTask) is_request_Task() {}
 
 type request_Task_TestTask struct {
-	settings *goProject_Settings
+	settings *project_Settings
 }
 
 func (*request_Task_TestTask) is_request_Task() {}
 
 type request_Task_RunTask struct {
-	settings  *goProject_Settings
+	settings  *project_Settings
 	callee    rt.Text
 	arguments rt.List[jSON_Member]
 }
 
 func (*request_Task_RunTask) is_request_Task() {}
+
+type request_Task_HostTask struct {
+	settings *project_Settings
+}
+
+func (*request_Task_HostTask) is_request_Task() {}
+
+type request_Task_TreeTask struct {
+}
+
+func (*request_Task_TreeTask) is_request_Task() {}
+
+type request_Task_TokensTask struct {
+	query *request_TokenQuery
+}
+
+func (*request_Task_TokensTask) is_request_Task() {}
+
+type request_TokenQuery struct {
+	path    rt.Text
+	keyword rt.Text
+	asJson  bool
+}
 
 type request_Trial struct {
 	index float64
@@ -126,7 +160,7 @@ type request_Trial struct {
 	span  span_Span
 }
 
-// request_WithoutProduct is «Without product», from request.flang:76.
+// request_WithoutProduct is «Without product», from request.flang:88.
 func request_WithoutProduct(diagnostics rt.List[*span_Diagnostic]) request_Outcome {
 	return request_Outcome{diagnostics, request_Product(&request_Product_NoProduct{})}
 }

@@ -6,8 +6,8 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// runTask_PrepareCall is «Prepare call», from run.flang:16.
-func runTask_PrepareCall(job jobs_Job, settings *goProject_Settings, name rt.Text, members rt.List[jSON_Member]) request_Outcome {
+// runTask_PrepareCall is «Prepare call», from run.flang:17.
+func runTask_PrepareCall(job jobs_Job, settings *project_Settings, name rt.Text, members rt.List[jSON_Member]) request_Outcome {
 	analysis := jobs_AnalysisOf(job)
 	subject := analysis.program
 	if subject.tag == maybe_MaybeOfProgram_None {
@@ -22,21 +22,38 @@ func runTask_PrepareCall(job jobs_Job, settings *goProject_Settings, name rt.Tex
 		return request_Outcome{analysis.diagnostics, product}
 	}
 	tagged := subject_2.(*arguments_Tagging_Tagged).arguments
-	whole := emitTask_Executable(job, program, settings)
-	files := whole.files
-	late := whole.diagnostics
-	diagnostics := sequence_ConcatDiagnostic(analysis.diagnostics, late)
 	mapped := rt.Room[rt.Text](float64(tagged.Len()))
 	for _, argument := range tagged.Items() {
 		mapped = mapped.Push(jSON_Print(argument))
 	}
+	return runTask_Ready(job, program, settings, analysis.diagnostics, mapped)
+}
+
+// runTask_PrepareHosted is «Prepare hosted», from run.flang:32.
+func runTask_PrepareHosted(job jobs_Job, settings *project_Settings) request_Outcome {
+	analysis := jobs_AnalysisOf(job)
+	subject := analysis.program
+	if subject.tag == maybe_MaybeOfProgram_None {
+		return request_WithoutProduct(analysis.diagnostics)
+	}
+	program := subject.value
+	return runTask_Ready(job, program, settings, analysis.diagnostics, rt.List[rt.Text]{})
+}
+
+// runTask_Ready is «Ready», from run.flang:40.
+func runTask_Ready(job jobs_Job, program *program_Program, settings *project_Settings, early rt.List[*span_Diagnostic], arguments rt.List[rt.Text]) request_Outcome {
+	whole := emitTask_Executable(job, program, settings)
+	files := whole.files
+	late := whole.diagnostics
+	diagnostics := sequence_ConcatDiagnostic(early, late)
+	product := request_Product(&request_Product_RunProduct{files, arguments, runTask_UnprovedClaims(program)})
 	if span_HasErrors(diagnostics) {
 		return request_WithoutProduct(diagnostics)
 	}
-	return request_Outcome{diagnostics, request_Product(&request_Product_RunProduct{files, mapped})}
+	return request_Outcome{diagnostics, product}
 }
 
-// runTask_TagCall is «Tag call», from run.flang:34.
+// runTask_TagCall is «Tag call», from run.flang:62.
 func runTask_TagCall(program *program_Program, name rt.Text, members rt.List[jSON_Member]) arguments_Tagging {
 	items := program.runnable
 	mapped := rt.Room[*program_Function](float64(items.Len()))
@@ -54,4 +71,34 @@ func runTask_TagCall(program *program_Program, name rt.Text, members rt.List[jSO
 		return arguments_TagArguments(program, callee_2, members)
 	}
 	return arguments_Tagging(&arguments_Tagging_Rejected{rt.ASCII("FLANG_UNKNOWN_NAME"), rt.Concat(rt.Counted("there is no function «", 22), name, rt.Counted("»", 1))})
+}
+
+// runTask_UnprovedClaims is «Unproved claims», from run.flang:50.
+func runTask_UnprovedClaims(program *program_Program) rt.List[*span_Diagnostic] {
+	kept := rt.List[*program_Function]{}
+	for _, one := range program.functions.Items() {
+		if !program_ModuleAt(program, one.module).isBundled {
+			kept = kept.Push(one)
+		}
+	}
+	earlier := rt.List[*span_Diagnostic]{}
+	for _, owner := range kept.Items() {
+		found := earlier
+		for _, site := range owner.sites.Items() {
+			subject := site.hazard
+			holds := rt.Is[*sites_Hazard_Promise](subject)
+			if holds {
+				holds = site.guarded
+			}
+			if holds {
+				clause_2 := subject.(*sites_Hazard_Promise).clause
+				value := owner.promises
+				value.NeedItem(clause_2, 1.0, "run.flang:58:32 item")
+				claim := rt.Concat(rt.Counted("«", 1), value.Item(clause_2, 1.0).title, rt.Counted("» of «", 6), owner.name, rt.Counted("»", 1))
+				found = found.Add(span_Warning(rt.ASCII("FLANG_UNPROVEN"), site.span, rt.Concat(claim, rt.ASCII(" is not proved, only checked on return"))))
+			}
+		}
+		earlier = found
+	}
+	return earlier
 }

@@ -8,7 +8,7 @@ var _ rt.Null
 
 type sequence_NumberedOfBuiltIn struct {
 	position float64
-	value    *builtInTypes_BuiltIn
+	value    *builtInEntries_BuiltIn
 }
 
 type sequence_NumberedOfClause struct {
@@ -22,6 +22,11 @@ type sequence_NumberedOfCycle struct {
 }
 
 type sequence_NumberedOfDeclaration struct {
+	position float64
+	value    *types_Declaration
+}
+
+type sequence_NumberedOfDeclaration_2 struct {
 	position float64
 	value    *coreTypes_Declaration
 }
@@ -51,9 +56,14 @@ type sequence_NumberedOfField struct {
 	value    coreTypes_Field
 }
 
+type sequence_NumberedOfFinishedOfFunction struct {
+	position float64
+	value    finish_FinishedOfFunction
+}
+
 type sequence_NumberedOfForm struct {
 	position float64
-	value    *builtInTypes_Form
+	value    *builtInEntries_Form
 }
 
 type sequence_NumberedOfFunction struct {
@@ -146,6 +156,11 @@ type sequence_NumberedOfParameter struct {
 	value    catalogue_Parameter
 }
 
+type sequence_NumberedOfProcess struct {
+	position float64
+	value    *processes_Process
+}
+
 type sequence_NumberedOfShape struct {
 	position float64
 	value    *coreTypes_Shape
@@ -153,7 +168,7 @@ type sequence_NumberedOfShape struct {
 
 type sequence_NumberedOfSlot struct {
 	position float64
-	value    *builtInTypes_Slot
+	value    *builtInEntries_Slot
 }
 
 type sequence_NumberedOfSlot_2 struct {
@@ -164,6 +179,11 @@ type sequence_NumberedOfSlot_2 struct {
 type sequence_NumberedOfString struct {
 	position float64
 	value    rt.Text
+}
+
+type sequence_NumberedOfSupervisor struct {
+	position float64
+	value    *processes_Supervisor
 }
 
 type sequence_NumberedOfTerm struct {
@@ -204,6 +224,11 @@ type sequence_PairOfColumnAndString struct {
 type sequence_PairOfCycleAndMaybeOfOutcome struct {
 	left  callGraph_Cycle
 	right maybe_MaybeOfOutcome
+}
+
+type sequence_PairOfDeclarationAndOwnedOfTypeDeclaration struct {
+	left  *types_Declaration
+	right linked_OwnedOfTypeDeclaration
 }
 
 type sequence_PairOfDeclarationAndString struct {
@@ -321,6 +346,11 @@ type sequence_PairOfListOriginAndListCall struct {
 	right rt.List[*parts_Call]
 }
 
+type sequence_PairOfListStringAndMapOfStringAndBoolean struct {
+	left  rt.List[rt.Text]
+	right *map_MapOfStringAndBoolean
+}
+
 type sequence_PairOfListStringAndTerm struct {
 	left  rt.List[rt.Text]
 	right *core_Term
@@ -378,7 +408,7 @@ type sequence_PairOfPairOfNumberAndNumberAndPairOfLocalAndLocal struct {
 
 type sequence_PairOfPatternAndListTest struct {
 	left  *syntaxTree_Pattern
-	right rt.List[cover_Test]
+	right rt.List[*cover_Test]
 }
 
 type sequence_PairOfScopeAndState struct {
@@ -456,6 +486,11 @@ type sequence_PairOfTypeAndType struct {
 	right types_Type
 }
 
+type sequence_PairOfTypeAndType_2 struct {
+	left  coreTypes_Type
+	right coreTypes_Type
+}
+
 type sequence_PairOfTypeAndValue struct {
 	left  types_Type
 	right *known_Value
@@ -469,6 +504,14 @@ type sequence_PairOfValueAndCode struct {
 type sequence_PairOfVariableAndValue struct {
 	left  statements_Variable
 	right *statements_Value
+}
+
+// sequence_AtDiagnostic is «At Diagnostic», from sequence.flang:55.
+func sequence_AtDiagnostic(items rt.List[*span_Diagnostic], position float64) maybe_MaybeOfDiagnostic {
+	if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(items.Len())) {
+		return maybe_MaybeOfDiagnostic{tag: maybe_MaybeOfDiagnostic_Some, value: items.Item(position, 1.0)}
+	}
+	return maybe_MaybeOfDiagnostic{tag: maybe_MaybeOfDiagnostic_None}
 }
 
 // sequence_AtFall is «At Fall», from sequence.flang:55.
@@ -503,6 +546,14 @@ func sequence_AtListNumber(items rt.List[rt.List[float64]], position float64) ma
 	return maybe_MaybeOfListNumber{tag: maybe_MaybeOfListNumber_None}
 }
 
+// sequence_AtModule is «At Module», from sequence.flang:55.
+func sequence_AtModule(items rt.List[*program_Module], position float64) maybe_MaybeOfModule {
+	if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(items.Len())) {
+		return maybe_MaybeOfModule{tag: maybe_MaybeOfModule_Some, value: items.Item(position, 1.0)}
+	}
+	return maybe_MaybeOfModule{tag: maybe_MaybeOfModule_None}
+}
+
 // sequence_AtOrigin is «At Origin», from sequence.flang:55.
 func sequence_AtOrigin(items rt.List[parts_Origin], position float64) maybe_MaybeOfOrigin {
 	if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(items.Len())) {
@@ -525,6 +576,14 @@ func sequence_AtTerm(items rt.List[*core_Term], position float64) maybe_MaybeOfT
 		return maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_Some, value: items.Item(position, 1.0)}
 	}
 	return maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_None}
+}
+
+// sequence_AtTest is «At Test», from sequence.flang:55.
+func sequence_AtTest(items rt.List[*cover_Test], position float64) maybe_MaybeOfTest {
+	if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(items.Len())) {
+		return maybe_MaybeOfTest{tag: maybe_MaybeOfTest_Some, value: items.Item(position, 1.0)}
+	}
+	return maybe_MaybeOfTest{tag: maybe_MaybeOfTest_None}
 }
 
 // sequence_ConcatBinding is «Concat Binding», from sequence.flang:17.
@@ -612,7 +671,7 @@ func sequence_ConcatDocument(front rt.List[layout_Document], back rt.List[layout
 }
 
 // sequence_ConcatEdge is «Concat Edge», from sequence.flang:17.
-func sequence_ConcatEdge(front rt.List[*load_Edge], back rt.List[*load_Edge]) rt.List[*load_Edge] {
+func sequence_ConcatEdge(front rt.List[growth_Edge], back rt.List[growth_Edge]) rt.List[growth_Edge] {
 	if front.IsEmpty() {
 		return back
 	}
@@ -624,7 +683,7 @@ func sequence_ConcatEdge(front rt.List[*load_Edge], back rt.List[*load_Edge]) rt
 }
 
 // sequence_ConcatEdge_2 is «Concat Edge», from sequence.flang:17.
-func sequence_ConcatEdge_2(front rt.List[growth_Edge], back rt.List[growth_Edge]) rt.List[growth_Edge] {
+func sequence_ConcatEdge_2(front rt.List[*load_Edge], back rt.List[*load_Edge]) rt.List[*load_Edge] {
 	if front.IsEmpty() {
 		return back
 	}
@@ -839,6 +898,18 @@ func sequence_ConcatMaybeOfSaved(front rt.List[maybe_MaybeOfSaved], back rt.List
 	return whole
 }
 
+// sequence_ConcatMember is «Concat Member», from sequence.flang:17.
+func sequence_ConcatMember(front rt.List[jSON_Member], back rt.List[jSON_Member]) rt.List[jSON_Member] {
+	if front.IsEmpty() {
+		return back
+	}
+	whole := front
+	for _, x := range back.Items() {
+		whole = whole.Add(x)
+	}
+	return whole
+}
+
 // sequence_ConcatNeed is «Concat Need», from sequence.flang:17.
 func sequence_ConcatNeed(front rt.List[workspace_Need], back rt.List[workspace_Need]) rt.List[workspace_Need] {
 	if front.IsEmpty() {
@@ -888,7 +959,19 @@ func sequence_ConcatOwnedOfTypeDeclaration(front rt.List[linked_OwnedOfTypeDecla
 }
 
 // sequence_ConcatPattern is «Concat Pattern», from sequence.flang:17.
-func sequence_ConcatPattern(front rt.List[expressions_Pattern], back rt.List[expressions_Pattern]) rt.List[expressions_Pattern] {
+func sequence_ConcatPattern(front rt.List[*syntaxTree_Pattern], back rt.List[*syntaxTree_Pattern]) rt.List[*syntaxTree_Pattern] {
+	if front.IsEmpty() {
+		return back
+	}
+	whole := front
+	for _, x := range back.Items() {
+		whole = whole.Add(x)
+	}
+	return whole
+}
+
+// sequence_ConcatPattern_2 is «Concat Pattern», from sequence.flang:17.
+func sequence_ConcatPattern_2(front rt.List[expressions_Pattern], back rt.List[expressions_Pattern]) rt.List[expressions_Pattern] {
 	if front.IsEmpty() {
 		return back
 	}
@@ -937,6 +1020,18 @@ func sequence_ConcatQuestion(front rt.List[unicode_Question], back rt.List[unico
 
 // sequence_ConcatRow is «Concat Row», from sequence.flang:17.
 func sequence_ConcatRow(front rt.List[*rows_Row], back rt.List[*rows_Row]) rt.List[*rows_Row] {
+	if front.IsEmpty() {
+		return back
+	}
+	whole := front
+	for _, x := range back.Items() {
+		whole = whole.Add(x)
+	}
+	return whole
+}
+
+// sequence_ConcatService is «Concat Service», from sequence.flang:17.
+func sequence_ConcatService(front rt.List[*lower_Service], back rt.List[*lower_Service]) rt.List[*lower_Service] {
 	if front.IsEmpty() {
 		return back
 	}
@@ -1304,8 +1399,8 @@ func sequence_FlattenDocument(parts rt.List[rt.List[layout_Document]]) rt.List[l
 }
 
 // sequence_FlattenEdge is «Flatten Edge», from sequence.flang:26.
-func sequence_FlattenEdge(parts rt.List[rt.List[*load_Edge]]) rt.List[*load_Edge] {
-	whole := rt.List[*load_Edge]{}
+func sequence_FlattenEdge(parts rt.List[rt.List[growth_Edge]]) rt.List[growth_Edge] {
+	whole := rt.List[growth_Edge]{}
 	for _, part := range parts.Items() {
 		whole = sequence_ConcatEdge(whole, part)
 	}
@@ -1313,8 +1408,8 @@ func sequence_FlattenEdge(parts rt.List[rt.List[*load_Edge]]) rt.List[*load_Edge
 }
 
 // sequence_FlattenEdge_2 is «Flatten Edge», from sequence.flang:26.
-func sequence_FlattenEdge_2(parts rt.List[rt.List[growth_Edge]]) rt.List[growth_Edge] {
-	whole := rt.List[growth_Edge]{}
+func sequence_FlattenEdge_2(parts rt.List[rt.List[*load_Edge]]) rt.List[*load_Edge] {
+	whole := rt.List[*load_Edge]{}
 	for _, part := range parts.Items() {
 		whole = sequence_ConcatEdge_2(whole, part)
 	}
@@ -1403,10 +1498,19 @@ func sequence_FlattenNumber(parts rt.List[rt.List[float64]]) rt.List[float64] {
 }
 
 // sequence_FlattenPattern is «Flatten Pattern», from sequence.flang:26.
-func sequence_FlattenPattern(parts rt.List[rt.List[expressions_Pattern]]) rt.List[expressions_Pattern] {
-	whole := rt.List[expressions_Pattern]{}
+func sequence_FlattenPattern(parts rt.List[rt.List[*syntaxTree_Pattern]]) rt.List[*syntaxTree_Pattern] {
+	whole := rt.List[*syntaxTree_Pattern]{}
 	for _, part := range parts.Items() {
 		whole = sequence_ConcatPattern(whole, part)
+	}
+	return whole
+}
+
+// sequence_FlattenPattern_2 is «Flatten Pattern», from sequence.flang:26.
+func sequence_FlattenPattern_2(parts rt.List[rt.List[expressions_Pattern]]) rt.List[expressions_Pattern] {
+	whole := rt.List[expressions_Pattern]{}
+	for _, part := range parts.Items() {
+		whole = sequence_ConcatPattern_2(whole, part)
 	}
 	return whole
 }
@@ -1434,6 +1538,15 @@ func sequence_FlattenRow(parts rt.List[rt.List[*rows_Row]]) rt.List[*rows_Row] {
 	whole := rt.List[*rows_Row]{}
 	for _, part := range parts.Items() {
 		whole = sequence_ConcatRow(whole, part)
+	}
+	return whole
+}
+
+// sequence_FlattenService is «Flatten Service», from sequence.flang:26.
+func sequence_FlattenService(parts rt.List[rt.List[*lower_Service]]) rt.List[*lower_Service] {
+	whole := rt.List[*lower_Service]{}
+	for _, part := range parts.Items() {
+		whole = sequence_ConcatService(whole, part)
 	}
 	return whole
 }
@@ -1492,6 +1605,11 @@ func sequence_FlattenValue(parts rt.List[rt.List[*known_Value]]) rt.List[*known_
 	return whole
 }
 
+// sequence_LastDiagnostic is «Last Diagnostic», from sequence.flang:47.
+func sequence_LastDiagnostic(items rt.List[*span_Diagnostic]) maybe_MaybeOfDiagnostic {
+	return sequence_AtDiagnostic(items, float64(items.Len()))
+}
+
 // sequence_LastJSON is «Last JSON», from sequence.flang:47.
 func sequence_LastJSON(items rt.List[jSON_JSON]) maybe_MaybeOfJSON {
 	return sequence_AtJSON(items, float64(items.Len()))
@@ -1510,6 +1628,11 @@ func sequence_LastString(items rt.List[rt.Text]) maybe_MaybeOfString {
 // sequence_LastTerm is «Last Term», from sequence.flang:47.
 func sequence_LastTerm(items rt.List[*core_Term]) maybe_MaybeOfTerm {
 	return sequence_AtTerm(items, float64(items.Len()))
+}
+
+// sequence_LastTest is «Last Test», from sequence.flang:47.
+func sequence_LastTest(items rt.List[*cover_Test]) maybe_MaybeOfTest {
+	return sequence_AtTest(items, float64(items.Len()))
 }
 
 // sequence_MergeDiagnostic is «Merge Diagnostic», from sequence.flang:179.
@@ -1621,7 +1744,7 @@ func sequence_MergeSite(lefts rt.List[*sites_Site], rights rt.List[*sites_Site],
 }
 
 // sequence_NumberBuiltIn is «Number Built-in», from sequence.flang:108.
-func sequence_NumberBuiltIn(items rt.List[*builtInTypes_BuiltIn]) rt.List[sequence_NumberedOfBuiltIn] {
+func sequence_NumberBuiltIn(items rt.List[*builtInEntries_BuiltIn]) rt.List[sequence_NumberedOfBuiltIn] {
 	numbered := rt.List[sequence_NumberedOfBuiltIn]{}
 	for _, value := range items.Items() {
 		numbered = numbered.Add(sequence_NumberedOfBuiltIn{float64(numbered.Len()) + 1.0, value})
@@ -1648,10 +1771,19 @@ func sequence_NumberCycle(items rt.List[callGraph_Cycle]) rt.List[sequence_Numbe
 }
 
 // sequence_NumberDeclaration is «Number Declaration», from sequence.flang:108.
-func sequence_NumberDeclaration(items rt.List[*coreTypes_Declaration]) rt.List[sequence_NumberedOfDeclaration] {
+func sequence_NumberDeclaration(items rt.List[*types_Declaration]) rt.List[sequence_NumberedOfDeclaration] {
 	numbered := rt.List[sequence_NumberedOfDeclaration]{}
 	for _, value := range items.Items() {
 		numbered = numbered.Add(sequence_NumberedOfDeclaration{float64(numbered.Len()) + 1.0, value})
+	}
+	return numbered
+}
+
+// sequence_NumberDeclaration_2 is «Number Declaration», from sequence.flang:108.
+func sequence_NumberDeclaration_2(items rt.List[*coreTypes_Declaration]) rt.List[sequence_NumberedOfDeclaration_2] {
+	numbered := rt.List[sequence_NumberedOfDeclaration_2]{}
+	for _, value := range items.Items() {
+		numbered = numbered.Add(sequence_NumberedOfDeclaration_2{float64(numbered.Len()) + 1.0, value})
 	}
 	return numbered
 }
@@ -1701,8 +1833,17 @@ func sequence_NumberField(items rt.List[coreTypes_Field]) rt.List[sequence_Numbe
 	return numbered
 }
 
+// sequence_NumberFinishedOfFunction is «Number Finished of Function», from sequence.flang:108.
+func sequence_NumberFinishedOfFunction(items rt.List[finish_FinishedOfFunction]) rt.List[sequence_NumberedOfFinishedOfFunction] {
+	numbered := rt.List[sequence_NumberedOfFinishedOfFunction]{}
+	for _, value := range items.Items() {
+		numbered = numbered.Add(sequence_NumberedOfFinishedOfFunction{float64(numbered.Len()) + 1.0, value})
+	}
+	return numbered
+}
+
 // sequence_NumberForm is «Number Form», from sequence.flang:108.
-func sequence_NumberForm(items rt.List[*builtInTypes_Form]) rt.List[sequence_NumberedOfForm] {
+func sequence_NumberForm(items rt.List[*builtInEntries_Form]) rt.List[sequence_NumberedOfForm] {
 	numbered := rt.List[sequence_NumberedOfForm]{}
 	for _, value := range items.Items() {
 		numbered = numbered.Add(sequence_NumberedOfForm{float64(numbered.Len()) + 1.0, value})
@@ -1863,6 +2004,15 @@ func sequence_NumberParameter(items rt.List[catalogue_Parameter]) rt.List[sequen
 	return numbered
 }
 
+// sequence_NumberProcess is «Number Process», from sequence.flang:108.
+func sequence_NumberProcess(items rt.List[*processes_Process]) rt.List[sequence_NumberedOfProcess] {
+	numbered := rt.List[sequence_NumberedOfProcess]{}
+	for _, value := range items.Items() {
+		numbered = numbered.Add(sequence_NumberedOfProcess{float64(numbered.Len()) + 1.0, value})
+	}
+	return numbered
+}
+
 // sequence_NumberShape is «Number Shape», from sequence.flang:108.
 func sequence_NumberShape(items rt.List[*coreTypes_Shape]) rt.List[sequence_NumberedOfShape] {
 	numbered := rt.List[sequence_NumberedOfShape]{}
@@ -1873,7 +2023,7 @@ func sequence_NumberShape(items rt.List[*coreTypes_Shape]) rt.List[sequence_Numb
 }
 
 // sequence_NumberSlot is «Number Slot», from sequence.flang:108.
-func sequence_NumberSlot(items rt.List[*builtInTypes_Slot]) rt.List[sequence_NumberedOfSlot] {
+func sequence_NumberSlot(items rt.List[*builtInEntries_Slot]) rt.List[sequence_NumberedOfSlot] {
 	numbered := rt.List[sequence_NumberedOfSlot]{}
 	for _, value := range items.Items() {
 		numbered = numbered.Add(sequence_NumberedOfSlot{float64(numbered.Len()) + 1.0, value})
@@ -1895,6 +2045,15 @@ func sequence_NumberString(items rt.List[rt.Text]) rt.List[sequence_NumberedOfSt
 	numbered := rt.List[sequence_NumberedOfString]{}
 	for _, value := range items.Items() {
 		numbered = numbered.Add(sequence_NumberedOfString{float64(numbered.Len()) + 1.0, value})
+	}
+	return numbered
+}
+
+// sequence_NumberSupervisor is «Number Supervisor», from sequence.flang:108.
+func sequence_NumberSupervisor(items rt.List[*processes_Supervisor]) rt.List[sequence_NumberedOfSupervisor] {
+	numbered := rt.List[sequence_NumberedOfSupervisor]{}
+	for _, value := range items.Items() {
+		numbered = numbered.Add(sequence_NumberedOfSupervisor{float64(numbered.Len()) + 1.0, value})
 	}
 	return numbered
 }
@@ -1987,6 +2146,18 @@ func sequence_PresentField(maybes rt.List[maybe_MaybeOfField]) rt.List[types_Fie
 	return values
 }
 
+// sequence_PresentJSON is «Present JSON», from sequence.flang:153.
+func sequence_PresentJSON(maybes rt.List[maybe_MaybeOfJSON]) rt.List[jSON_JSON] {
+	values := rt.List[jSON_JSON]{}
+	for _, maybe := range maybes.Items() {
+		if maybe.tag == maybe_MaybeOfJSON_Some {
+			value := maybe.value
+			values = values.Add(value)
+		}
+	}
+	return values
+}
+
 // sequence_PresentMember is «Present Member», from sequence.flang:153.
 func sequence_PresentMember(maybes rt.List[maybe_MaybeOfMember]) rt.List[tailCalls_Member] {
 	values := rt.List[tailCalls_Member]{}
@@ -2048,8 +2219,8 @@ func sequence_PresentPairOfStringAndNumber(maybes rt.List[maybe_MaybeOfPairOfStr
 }
 
 // sequence_PresentPlan is «Present Plan», from sequence.flang:153.
-func sequence_PresentPlan(maybes rt.List[maybe_MaybeOfPlan]) rt.List[meter_Plan] {
-	values := rt.List[meter_Plan]{}
+func sequence_PresentPlan(maybes rt.List[maybe_MaybeOfPlan]) rt.List[*meter_Plan] {
+	values := rt.List[*meter_Plan]{}
 	for _, maybe := range maybes.Items() {
 		if maybe.tag == maybe_MaybeOfPlan_Some {
 			value := maybe.value
@@ -2064,6 +2235,30 @@ func sequence_PresentSaved(maybes rt.List[maybe_MaybeOfSaved]) rt.List[baseline_
 	values := rt.List[baseline_Saved]{}
 	for _, maybe := range maybes.Items() {
 		if maybe.tag == maybe_MaybeOfSaved_Some {
+			value := maybe.value
+			values = values.Add(value)
+		}
+	}
+	return values
+}
+
+// sequence_PresentType is «Present Type», from sequence.flang:153.
+func sequence_PresentType(maybes rt.List[maybe_MaybeOfType_2]) rt.List[types_Type] {
+	values := rt.List[types_Type]{}
+	for _, maybe := range maybes.Items() {
+		if maybe.tag == maybe_MaybeOfType_2_Some {
+			value := maybe.value
+			values = values.Add(value)
+		}
+	}
+	return values
+}
+
+// sequence_PresentType_2 is «Present Type», from sequence.flang:153.
+func sequence_PresentType_2(maybes rt.List[maybe_MaybeOfType_3]) rt.List[coreTypes_Type] {
+	values := rt.List[coreTypes_Type]{}
+	for _, maybe := range maybes.Items() {
+		if maybe.tag == maybe_MaybeOfType_3_Some {
 			value := maybe.value
 			values = values.Add(value)
 		}
@@ -2134,6 +2329,15 @@ func sequence_ReverseDiagnostic(items rt.List[*span_Diagnostic]) rt.List[*span_D
 // sequence_ReverseNumber is «Reverse number», from sequence.flang:34.
 func sequence_ReverseNumber(items rt.List[float64]) rt.List[float64] {
 	reversed := rt.List[float64]{}
+	for _, x := range items.Items() {
+		reversed = reversed.Prepend(x)
+	}
+	return reversed
+}
+
+// sequence_ReverseString is «Reverse string», from sequence.flang:34.
+func sequence_ReverseString(items rt.List[rt.Text]) rt.List[rt.Text] {
+	reversed := rt.List[rt.Text]{}
 	for _, x := range items.Items() {
 		reversed = reversed.Prepend(x)
 	}
@@ -2500,6 +2704,23 @@ func sequence_TakeOntoTerm(items rt.List[*core_Term], count float64, taken rt.Li
 	}
 }
 
+// sequence_TakeOntoValue is «Take onto Value», from sequence.flang:76.
+func sequence_TakeOntoValue(items rt.List[*statements_Value], count float64, taken rt.List[*statements_Value]) rt.List[*statements_Value] {
+	for {
+		holds := !items.IsEmpty()
+		if holds {
+			holds = count >= 1.0
+		}
+		if holds {
+			x_2 := items.Head()
+			rest_2 := items.Tail()
+			items, count, taken = rest_2, count-1.0, taken.Add(x_2)
+			continue
+		}
+		return taken
+	}
+}
+
 // sequence_TakePiece is «Take Piece», from sequence.flang:67.
 func sequence_TakePiece(items rt.List[goProject_Piece], count float64) rt.List[goProject_Piece] {
 	return sequence_TakeOntoPiece(items, count, rt.List[goProject_Piece]{})
@@ -2530,6 +2751,11 @@ func sequence_TakeTerm(items rt.List[*core_Term], count float64) rt.List[*core_T
 	return sequence_TakeOntoTerm(items, count, rt.List[*core_Term]{})
 }
 
+// sequence_TakeValue is «Take Value», from sequence.flang:67.
+func sequence_TakeValue(items rt.List[*statements_Value], count float64) rt.List[*statements_Value] {
+	return sequence_TakeOntoValue(items, count, rt.List[*statements_Value]{})
+}
+
 // sequence_ZipCaseExpression is «Zip Case Expression», from sequence.flang:118.
 func sequence_ZipCaseExpression(lefts rt.List[expressions_Case], rights rt.List[*expressions_Expression]) rt.List[sequence_PairOfCaseAndExpression] {
 	return sequence_ZipOntoCaseExpression(lefts, rights, rt.List[sequence_PairOfCaseAndExpression]{})
@@ -2543,6 +2769,11 @@ func sequence_ZipClauseValue(lefts rt.List[*program_Clause], rights rt.List[*kno
 // sequence_ZipColumnString is «Zip Column string», from sequence.flang:118.
 func sequence_ZipColumnString(lefts rt.List[table_Column], rights rt.List[rt.Text]) rt.List[sequence_PairOfColumnAndString] {
 	return sequence_ZipOntoColumnString(lefts, rights, rt.List[sequence_PairOfColumnAndString]{})
+}
+
+// sequence_ZipDeclarationOwnedOfTypeDeclaration is «Zip Declaration Owned of Type declaration», from sequence.flang:118.
+func sequence_ZipDeclarationOwnedOfTypeDeclaration(lefts rt.List[*types_Declaration], rights rt.List[linked_OwnedOfTypeDeclaration]) rt.List[sequence_PairOfDeclarationAndOwnedOfTypeDeclaration] {
+	return sequence_ZipOntoDeclarationOwnedOfTypeDeclaration(lefts, rights, rt.List[sequence_PairOfDeclarationAndOwnedOfTypeDeclaration]{})
 }
 
 // sequence_ZipDeclarationString is «Zip Declaration string», from sequence.flang:118.
@@ -2701,6 +2932,18 @@ func sequence_ZipOntoColumnString(lefts rt.List[table_Column], rights rt.List[rt
 			return pairs
 		}
 		pair := sequence_PairOfColumnAndString{lefts.Head(), rights.Head()}
+		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		continue
+	}
+}
+
+// sequence_ZipOntoDeclarationOwnedOfTypeDeclaration is «Zip onto Declaration Owned of Type declaration», from sequence.flang:127.
+func sequence_ZipOntoDeclarationOwnedOfTypeDeclaration(lefts rt.List[*types_Declaration], rights rt.List[linked_OwnedOfTypeDeclaration], pairs rt.List[sequence_PairOfDeclarationAndOwnedOfTypeDeclaration]) rt.List[sequence_PairOfDeclarationAndOwnedOfTypeDeclaration] {
+	for {
+		if lefts.IsEmpty() || rights.IsEmpty() {
+			return pairs
+		}
+		pair := sequence_PairOfDeclarationAndOwnedOfTypeDeclaration{lefts.Head(), rights.Head()}
 		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
 		continue
 	}
@@ -3043,7 +3286,7 @@ func sequence_ZipOntoPairOfNumberAndNumberPairOfLocalAndLocal(lefts rt.List[sequ
 }
 
 // sequence_ZipOntoPatternListTest is «Zip onto Pattern list Test», from sequence.flang:127.
-func sequence_ZipOntoPatternListTest(lefts rt.List[*syntaxTree_Pattern], rights rt.List[rt.List[cover_Test]], pairs rt.List[sequence_PairOfPatternAndListTest]) rt.List[sequence_PairOfPatternAndListTest] {
+func sequence_ZipOntoPatternListTest(lefts rt.List[*syntaxTree_Pattern], rights rt.List[rt.List[*cover_Test]], pairs rt.List[sequence_PairOfPatternAndListTest]) rt.List[sequence_PairOfPatternAndListTest] {
 	for {
 		if lefts.IsEmpty() || rights.IsEmpty() {
 			return pairs
@@ -3186,6 +3429,18 @@ func sequence_ZipOntoTypeType(lefts rt.List[types_Type], rights rt.List[types_Ty
 	}
 }
 
+// sequence_ZipOntoTypeType_2 is «Zip onto Type Type», from sequence.flang:127.
+func sequence_ZipOntoTypeType_2(lefts rt.List[coreTypes_Type], rights rt.List[coreTypes_Type], pairs rt.List[sequence_PairOfTypeAndType_2]) rt.List[sequence_PairOfTypeAndType_2] {
+	for {
+		if lefts.IsEmpty() || rights.IsEmpty() {
+			return pairs
+		}
+		pair := sequence_PairOfTypeAndType_2{lefts.Head(), rights.Head()}
+		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		continue
+	}
+}
+
 // sequence_ZipOntoTypeValue is «Zip onto Type Value», from sequence.flang:127.
 func sequence_ZipOntoTypeValue(lefts rt.List[types_Type], rights rt.List[*known_Value], pairs rt.List[sequence_PairOfTypeAndValue]) rt.List[sequence_PairOfTypeAndValue] {
 	for {
@@ -3238,7 +3493,7 @@ func sequence_ZipPairOfNumberAndNumberPairOfLocalAndLocal(lefts rt.List[sequence
 }
 
 // sequence_ZipPatternListTest is «Zip Pattern list Test», from sequence.flang:118.
-func sequence_ZipPatternListTest(lefts rt.List[*syntaxTree_Pattern], rights rt.List[rt.List[cover_Test]]) rt.List[sequence_PairOfPatternAndListTest] {
+func sequence_ZipPatternListTest(lefts rt.List[*syntaxTree_Pattern], rights rt.List[rt.List[*cover_Test]]) rt.List[sequence_PairOfPatternAndListTest] {
 	return sequence_ZipOntoPatternListTest(lefts, rights, rt.List[sequence_PairOfPatternAndListTest]{})
 }
 
@@ -3295,6 +3550,11 @@ func sequence_ZipTermTerm(lefts rt.List[*core_Term], rights rt.List[*core_Term])
 // sequence_ZipTypeType is «Zip Type Type», from sequence.flang:118.
 func sequence_ZipTypeType(lefts rt.List[types_Type], rights rt.List[types_Type]) rt.List[sequence_PairOfTypeAndType] {
 	return sequence_ZipOntoTypeType(lefts, rights, rt.List[sequence_PairOfTypeAndType]{})
+}
+
+// sequence_ZipTypeType_2 is «Zip Type Type», from sequence.flang:118.
+func sequence_ZipTypeType_2(lefts rt.List[coreTypes_Type], rights rt.List[coreTypes_Type]) rt.List[sequence_PairOfTypeAndType_2] {
+	return sequence_ZipOntoTypeType_2(lefts, rights, rt.List[sequence_PairOfTypeAndType_2]{})
 }
 
 // sequence_ZipTypeValue is «Zip Type Value», from sequence.flang:118.

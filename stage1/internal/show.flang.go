@@ -6,7 +6,7 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// show_Bracketed is «Bracketed», from show.flang:79.
+// show_Bracketed is «Bracketed», from show.flang:92.
 func show_Bracketed(text rt.Text, isPart bool) rt.Text {
 	if isPart {
 		return rt.Concat(rt.ASCII("("), text, rt.ASCII(")"))
@@ -14,7 +14,7 @@ func show_Bracketed(text rt.Text, isPart bool) rt.Text {
 	return text
 }
 
-// show_Count is «Count», from show.flang:65.
+// show_Count is «Count», from show.flang:78.
 func show_Count(count float64, noun rt.Text) rt.Text {
 	if rt.NumberSame(count, 0.0) {
 		return rt.Concat(rt.ASCII("no "), noun, rt.ASCII("s"))
@@ -25,16 +25,21 @@ func show_Count(count float64, noun rt.Text) rt.Text {
 	return rt.Concat(rt.NumberToText(count), rt.ASCII(" "), noun, rt.ASCII("s"))
 }
 
-// show_Nested is «Nested», from show.flang:15.
+// show_Nested is «Nested», from show.flang:18.
 func show_Nested(site catalogue_Site, subject types_Type, isPart bool) rt.Text {
+	if (rt.Is[*types_Type_Number](subject)) && (subject.(*types_Type_Number).range_.tag == types_Range_AnyNumber) {
+		return show_Spell(site, tokenKind_Kind_NumberType)
+	}
 	switch subject.(type) {
 	case *types_Type_Number:
 		range_ := subject.(*types_Type_Number).range_
 		return show_Range(range_)
+	case *types_Type_Any:
+		return rt.ASCII("a wildcard")
 	case *types_Type_Text:
-		return rt.ASCII("string")
+		return show_Spell(site, tokenKind_Kind_TextType)
 	case *types_Type_Boolean:
-		return rt.ASCII("boolean")
+		return show_Spell(site, tokenKind_Kind_BooleanType)
 	case *types_Type_Null:
 		return rt.ASCII("null")
 	case *types_Type_Word:
@@ -42,31 +47,34 @@ func show_Nested(site catalogue_Site, subject types_Type, isPart bool) rt.Text {
 		return show_Word(word)
 	case *types_Type_List:
 		element := subject.(*types_Type_List).element
-		return rt.Concat(rt.ASCII("list "), show_Nested(site, element, true))
+		value := show_Spell(site, tokenKind_Kind_List)
+		return rt.Concat(value, rt.ASCII(" "), show_Nested(site, element, true))
 	case *types_Type_Nullable:
 		inner := subject.(*types_Type_Nullable).inner
 		return show_Bracketed(rt.Concat(show_Nested(site, inner, true), rt.ASCII(" or null")), isPart)
 	case *types_Type_Parameter:
 		position := subject.(*types_Type_Parameter).position
-		value := site.typeParameters
-		value.NeedItem(position, 1.0, "show.flang:26:48 item")
-		return rt.Concat(rt.Counted("«", 1), value.Item(position, 1.0), rt.Counted("»", 1))
+		value_2 := site.typeParameters
+		value_2.NeedItem(position, 1.0, "show.flang:32:48 item")
+		return rt.Concat(rt.Counted("«", 1), value_2.Item(position, 1.0), rt.Counted("»", 1))
 	case *types_Type_Variable:
 		return rt.ASCII("?")
 	case *types_Type_Declared:
 		id := subject.(*types_Type_Declared).id
 		arguments := subject.(*types_Type_Declared).arguments
-		value_2 := site.catalogue.declarations
-		value_2.NeedItem(id, 1.0, "show.flang:29:27 item")
-		name := rt.Concat(rt.Counted("«", 1), value_2.Item(id, 1.0).name, rt.Counted("»", 1))
+		value_3 := site.catalogue.declarations
+		value_3.NeedItem(id, 1.0, "show.flang:35:27 item")
+		name := rt.Concat(rt.Counted("«", 1), value_3.Item(id, 1.0).name, rt.Counted("»", 1))
 		mapped := rt.Room[rt.Text](float64(arguments.Len()))
 		for _, part := range arguments.Items() {
 			mapped = mapped.Push(show_Nested(site, part, true))
 		}
+		listed := rt.Join(mapped, rt.Concat(rt.ASCII(" "), show_Spell(site, tokenKind_Kind_And), rt.ASCII(" ")))
+		applied := rt.Concat(name, rt.ASCII(" "), show_Spell(site, tokenKind_Kind_Of), rt.ASCII(" "), listed)
 		if mapped.IsEmpty() {
 			return name
 		}
-		return show_Bracketed(rt.Concat(name, rt.ASCII(" of "), rt.Join(mapped, rt.ASCII(" and "))), isPart)
+		return show_Bracketed(applied, isPart)
 	default:
 		parameters := subject.(*types_Type_Function).parameters
 		outcome := subject.(*types_Type_Function).result
@@ -84,7 +92,7 @@ func show_Nested(site catalogue_Site, subject types_Type, isPart bool) rt.Text {
 	}
 }
 
-// show_Quoted is «Quoted», from show.flang:74.
+// show_Quoted is «Quoted», from show.flang:87.
 func show_Quoted(names rt.List[rt.Text]) rt.Text {
 	mapped := rt.Room[rt.Text](float64(names.Len()))
 	for _, name := range names.Items() {
@@ -93,7 +101,7 @@ func show_Quoted(names rt.List[rt.Text]) rt.Text {
 	return rt.Join(mapped, rt.ASCII(", "))
 }
 
-// show_Range is «Range», from show.flang:37.
+// show_Range is «Range», from show.flang:50.
 func show_Range(range_ types_Range) rt.Text {
 	largest := types_LargestExact()
 	switch range_.tag {
@@ -136,12 +144,17 @@ func show_Range(range_ types_Range) rt.Text {
 	}
 }
 
-// show_Type is «Type», from show.flang:9.
+// show_Spell is «Spell», from show.flang:45.
+func show_Spell(site catalogue_Site, kind tokenKind_Kind) rt.Text {
+	return keyword_Spelling(kind, site.module.source.surface)
+}
+
+// show_Type is «Type», from show.flang:12.
 func show_Type(site catalogue_Site, subject types_Type) rt.Text {
 	return show_Nested(site, subject, false)
 }
 
-// show_Word is «Word», from show.flang:60.
+// show_Word is «Word», from show.flang:73.
 func show_Word(word operator_Word) rt.Text {
 	var chosen rt.Text
 	if word.signed {

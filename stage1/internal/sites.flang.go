@@ -62,6 +62,8 @@ const (
 	sites_PartialKind_Shift
 	sites_PartialKind_Optional
 	sites_PartialKind_ToText
+	sites_PartialKind_Wildcard
+	sites_PartialKind_MissingCase
 )
 
 type sites_Place int32
@@ -95,7 +97,7 @@ type sites_Site struct {
 	detail  rt.Text
 }
 
-// sites_CarrierName is «Carrier name», from site.flang:124.
+// sites_CarrierName is «Carrier name», from site.flang:128.
 func sites_CarrierName(carrier sites_Carrier) rt.Text {
 	switch carrier {
 	case sites_Carrier_ByComposition:
@@ -113,7 +115,7 @@ func sites_CarrierName(carrier sites_Carrier) rt.Text {
 	}
 }
 
-// sites_IsScalar is «Is scalar», from site.flang:91.
+// sites_IsScalar is «Is scalar», from site.flang:95.
 func sites_IsScalar(subject types_Type) bool {
 	for {
 		switch subject.(type) {
@@ -131,7 +133,7 @@ func sites_IsScalar(subject types_Type) bool {
 	}
 }
 
-// sites_KindName is «Kind name», from site.flang:101.
+// sites_KindName is «Kind name», from site.flang:105.
 func sites_KindName(hazard sites_Hazard) rt.Text {
 	switch hazard.(type) {
 	case *sites_Hazard_Descent:
@@ -165,7 +167,7 @@ func sites_KindName(hazard sites_Hazard) rt.Text {
 			return rt.ASCII("overflow")
 		case sites_PartialKind_Shift:
 			return rt.ASCII("shift")
-		case sites_PartialKind_Optional:
+		case sites_PartialKind_Optional, sites_PartialKind_Wildcard, sites_PartialKind_MissingCase:
 			return rt.ASCII("optional")
 		default:
 			return rt.ASCII("to-text")
@@ -173,7 +175,7 @@ func sites_KindName(hazard sites_Hazard) rt.Text {
 	}
 }
 
-// sites_PartialKindOf is «Partial kind of», from site.flang:70.
+// sites_PartialKindOf is «Partial kind of», from site.flang:72.
 func sites_PartialKindOf(operation expressions_Operation, operands rt.List[*expressions_Expression]) maybe_MaybeOfPartialKind {
 	switch operation.(type) {
 	case *expressions_Operation_Head:
@@ -198,25 +200,30 @@ func sites_PartialKindOf(operation expressions_Operation, operands rt.List[*expr
 		if ((rt.Is[*expressions_Operation_WordArithmetic](operation)) && rt.Same(operation.(*expressions_Operation_WordArithmetic).wraps, false)) || (rt.Is[*expressions_Operation_ToWord](operation)) || (rt.Is[*expressions_Operation_WordToNumber](operation)) {
 			return maybe_MaybeOfPartialKind{tag: maybe_MaybeOfPartialKind_Some, value: sites_PartialKind_Overflow}
 		}
-		if rt.Is[*expressions_Operation_Shift](operation) {
+		switch operation.(type) {
+		case *expressions_Operation_Unbox:
+			return maybe_MaybeOfPartialKind{tag: maybe_MaybeOfPartialKind_Some, value: sites_PartialKind_Wildcard}
+		case *expressions_Operation_NoCase:
+			return maybe_MaybeOfPartialKind{tag: maybe_MaybeOfPartialKind_Some, value: sites_PartialKind_MissingCase}
+		case *expressions_Operation_Shift:
 			return maybe_MaybeOfPartialKind{tag: maybe_MaybeOfPartialKind_Some, value: sites_PartialKind_Shift}
-		}
-		if (rt.Is[*expressions_Operation_ReadOptional](operation)) || (rt.Is[*expressions_Operation_Unwrap](operation)) {
+		case *expressions_Operation_ReadOptional, *expressions_Operation_Unwrap:
 			return maybe_MaybeOfPartialKind{tag: maybe_MaybeOfPartialKind_Some, value: sites_PartialKind_Optional}
-		}
-		holds := rt.Is[*expressions_Operation_ToText](operation)
-		if holds {
-			kept := rt.List[*expressions_Expression]{}
-			for _, operand := range operands.Items() {
-				if !sites_IsScalar(operand.type_) {
-					kept = kept.Push(operand)
+		default:
+			holds := rt.Is[*expressions_Operation_ToText](operation)
+			if holds {
+				kept := rt.List[*expressions_Expression]{}
+				for _, operand := range operands.Items() {
+					if !sites_IsScalar(operand.type_) {
+						kept = kept.Push(operand)
+					}
 				}
+				holds = !kept.IsEmpty()
 			}
-			holds = !kept.IsEmpty()
+			if holds {
+				return maybe_MaybeOfPartialKind{tag: maybe_MaybeOfPartialKind_Some, value: sites_PartialKind_ToText}
+			}
+			return maybe_MaybeOfPartialKind{tag: maybe_MaybeOfPartialKind_None}
 		}
-		if holds {
-			return maybe_MaybeOfPartialKind{tag: maybe_MaybeOfPartialKind_Some, value: sites_PartialKind_ToText}
-		}
-		return maybe_MaybeOfPartialKind{tag: maybe_MaybeOfPartialKind_None}
 	}
 }

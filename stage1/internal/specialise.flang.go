@@ -21,14 +21,19 @@ type specialise_Work struct {
 	done       specialise_Specialised
 }
 
-// specialise_Ask is «Ask», from specialise.flang:119.
+// specialise_Ask is «Ask», from specialise.flang:127.
 func specialise_Ask(work *specialise_Work, callee recipes_Callee) *specialise_Work {
 	if textMap_HasBoolean(work.asked, callee.key) {
 		return work
 	}
 	asked := textMap_InsertBoolean(work.asked, callee.key, true)
 	subject := callee.recipe
-	if rt.Is[*recipes_Recipe_OfFunction](subject) {
+	holds := rt.Is[*recipes_Recipe_OfFunction](subject)
+	if !holds {
+		subject_2 := callee.recipe
+		holds = rt.Is[*recipes_Recipe_OfProcesses](subject_2)
+	}
+	if holds {
 		value := stack_PushCallee(work.bodies, callee)
 		return &specialise_Work{asked, value, work.helpers, work.undeclared, work.targets, work.done}
 	}
@@ -36,8 +41,8 @@ func specialise_Ask(work *specialise_Work, callee recipes_Callee) *specialise_Wo
 	return &specialise_Work{asked, work.bodies, value_2, work.undeclared, work.targets, work.done}
 }
 
-// specialise_Build is «Build», from specialise.flang:90.
-func specialise_Build(setting *loweringContext_Setting, work *specialise_Work, callee recipes_Callee) *specialise_Work {
+// specialise_Build is «Build», from specialise.flang:95.
+func specialise_Build(setting loweringContext_Setting, work *specialise_Work, callee recipes_Callee) *specialise_Work {
 	subject := callee.recipe
 	switch subject.(type) {
 	case *recipes_Recipe_OfFunction:
@@ -53,13 +58,16 @@ func specialise_Build(setting *loweringContext_Setting, work *specialise_Work, c
 		ranged := subject.(*recipes_Recipe_RangeTest).ranged
 		arguments := subject.(*recipes_Recipe_RangeTest).arguments
 		return specialise_Keep(work, lowerServices_BuildRangeTest(setting, callee.key, ranged, arguments))
+	case *recipes_Recipe_OfProcesses:
+		piece := subject.(*recipes_Recipe_OfProcesses).piece
+		return specialise_Keep(work, processPieces_Build(setting, callee.key, piece))
 	default:
 		return work
 	}
 }
 
-// specialise_BuildBodies is «Build bodies», from specialise.flang:54.
-func specialise_BuildBodies(setting *loweringContext_Setting, work *specialise_Work) specialise_Specialised {
+// specialise_BuildBodies is «Build bodies», from specialise.flang:59.
+func specialise_BuildBodies(setting loweringContext_Setting, work *specialise_Work) specialise_Specialised {
 	for {
 		subject := work.bodies
 		if subject == nil {
@@ -84,8 +92,8 @@ func specialise_BuildBodies(setting *loweringContext_Setting, work *specialise_W
 	}
 }
 
-// specialise_BuildHelpers is «Build helpers», from specialise.flang:68.
-func specialise_BuildHelpers(setting *loweringContext_Setting, work *specialise_Work) specialise_Specialised {
+// specialise_BuildHelpers is «Build helpers», from specialise.flang:73.
+func specialise_BuildHelpers(setting loweringContext_Setting, work *specialise_Work) specialise_Specialised {
 	for {
 		subject := work.undeclared
 		holds := (subject != nil) && (rt.Is[*coreTypes_Type_Data](subject.top)) && (rt.Is[*coreTypes_Origin_Declared](subject.top.(*coreTypes_Type_Data).origin))
@@ -115,8 +123,8 @@ func specialise_BuildHelpers(setting *loweringContext_Setting, work *specialise_
 	}
 }
 
-// specialise_Declare is «Declare», from specialise.flang:153.
-func specialise_Declare(setting *loweringContext_Setting, work *specialise_Work, subject coreTypes_Type) *specialise_Work {
+// specialise_Declare is «Declare», from specialise.flang:161.
+func specialise_Declare(setting loweringContext_Setting, work *specialise_Work, subject coreTypes_Type) *specialise_Work {
 	if rt.Is[*coreTypes_Type_Data](subject) {
 		key := subject.(*coreTypes_Type_Data).key
 		origin := subject.(*coreTypes_Type_Data).origin
@@ -138,7 +146,7 @@ func specialise_Declare(setting *loweringContext_Setting, work *specialise_Work,
 	return work
 }
 
-// specialise_Endless is «Endless», from specialise.flang:84.
+// specialise_Endless is «Endless», from specialise.flang:89.
 func specialise_Endless(work *specialise_Work, name rt.Text, span span_Span) specialise_Specialised {
 	message := rt.Concat(rt.Counted("«", 1), name, rt.Counted("» is used at ever larger types (polymorphic recursion), so it has no finite translation", 87))
 	value := work.done
@@ -146,7 +154,7 @@ func specialise_Endless(work *specialise_Work, name rt.Text, span span_Span) spe
 	return specialise_Specialised{value.functions, value.declarations, value_2}
 }
 
-// specialise_Keep is «Keep», from specialise.flang:104.
+// specialise_Keep is «Keep», from specialise.flang:110.
 func specialise_Keep(work *specialise_Work, built *core_Function) *specialise_Work {
 	value := work.done
 	value_2 := work.done.functions.Add(built)
@@ -160,27 +168,36 @@ func specialise_Keep(work *specialise_Work, built *core_Function) *specialise_Wo
 	more_2 := specialise_Mention(more, built.body.type_)
 	for _, term := range value_4.Items() {
 		subject := term.form
-		switch subject.(type) {
-		case *core_Form_Call:
+		if rt.Is[*core_Form_Call](subject) {
 			callee := subject.(*core_Form_Call).callee
 			more_2 = specialise_Ask(more_2, callee)
-		case *core_Form_Closure:
+		} else if rt.Is[*core_Form_Closure](subject) {
 			target := subject.(*core_Form_Closure).target
 			more_2 = specialise_Ask(specialise_Take(specialise_Mention(more_2, term.type_), term.type_, target), target.callee)
-		case *core_Form_Construct, *core_Form_List, *core_Form_Literal, *core_Form_Primitive:
-			more_2 = specialise_Mention(more_2, term.type_)
-		default:
+		} else {
+			holds := rt.Is[*core_Form_Construct](subject)
+			if holds {
+				holds = flang_EqualType(term.type_, coreTypes_Wildcard())
+			}
+			if holds {
+				fields_2 := subject.(*core_Form_Construct).fields
+				value_5 := specialise_Mention(more_2, term.type_)
+				rt.Need(!fields_2.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "specialise.flang:121:100 head")
+				more_2 = specialise_Take(value_5, term.type_, lowerWildcards_TargetFor(fields_2.Head().type_))
+			} else if (rt.Is[*core_Form_Construct](subject)) || (rt.Is[*core_Form_List](subject)) || (rt.Is[*core_Form_Literal](subject)) || (rt.Is[*core_Form_Primitive](subject)) {
+				more_2 = specialise_Mention(more_2, term.type_)
+			}
 		}
 	}
 	return more_2
 }
 
-// specialise_LongestKey is «Longest key», from specialise.flang:36.
+// specialise_LongestKey is «Longest key», from specialise.flang:38.
 func specialise_LongestKey() float64 {
 	return 1000.0
 }
 
-// specialise_Mention is «Mention», from specialise.flang:129.
+// specialise_Mention is «Mention», from specialise.flang:137.
 func specialise_Mention(work *specialise_Work, subject coreTypes_Type) *specialise_Work {
 	for {
 		if rt.Is[*coreTypes_Type_List](subject) {
@@ -203,19 +220,24 @@ func specialise_Mention(work *specialise_Work, subject coreTypes_Type) *speciali
 	}
 }
 
-// specialise_Specialise is «Specialise», from specialise.flang:40.
-func specialise_Specialise(setting *loweringContext_Setting, roots rt.List[recipes_Callee]) specialise_Specialised {
+// specialise_Specialise is «Specialise», from specialise.flang:42.
+func specialise_Specialise(setting loweringContext_Setting, roots rt.List[recipes_Callee]) specialise_Specialised {
 	value := textMap_EmptyBoolean()
 	value_2 := textMap_EmptyMapOfStringAndTarget()
 	none := &specialise_Work{value, (*stack_StackOfCallee)(nil), (*stack_StackOfCallee)(nil), (*stack_StackOfType)(nil), value_2, specialise_Specialised{rt.List[*core_Function]{}, rt.List[*coreTypes_Declaration]{}, rt.List[*span_Diagnostic]{}}}
+	value_3 := lowerWildcards_StandingTargets()
 	work := none
-	for _, root := range roots.Items() {
-		work = specialise_Ask(work, root)
+	for _, target := range value_3.Items() {
+		work = specialise_Take(work, coreTypes_Wildcard(), target)
 	}
-	return specialise_BuildBodies(setting, work)
+	work_2 := work
+	for _, root := range roots.Items() {
+		work_2 = specialise_Ask(work_2, root)
+	}
+	return specialise_BuildBodies(setting, work_2)
 }
 
-// specialise_Take is «Take», from specialise.flang:139.
+// specialise_Take is «Take», from specialise.flang:147.
 func specialise_Take(work *specialise_Work, subject coreTypes_Type, target *recipes_Target) *specialise_Work {
 	key := coreTypes_Key(subject)
 	value := textMap_FindMapOfStringAndTarget(work.targets, key)
@@ -225,7 +247,7 @@ func specialise_Take(work *specialise_Work, subject coreTypes_Type, target *reci
 	return &specialise_Work{work.asked, work.bodies, work.helpers, work.undeclared, value_2, work.done}
 }
 
-// specialise_Targets is «Targets», from specialise.flang:147.
+// specialise_Targets is «Targets», from specialise.flang:155.
 func specialise_Targets(work *specialise_Work, subject coreTypes_Type) rt.List[*recipes_Target] {
 	found := textMap_FindMapOfStringAndTarget(work.targets, coreTypes_Key(subject))
 	return textMap_ValuesTarget(maybe_OrElseMapOfStringAndTarget(found, textMap_EmptyTarget()))

@@ -21,8 +21,23 @@ func stray_AboutBlank(code float64) rt.Text {
 
 // stray_Advice is «Advice», from stray.flang:40.
 func stray_Advice(character rt.Text) rt.Text {
-	if (character.String() == "-") || (character.String() == "/") {
-		return rt.ASCII("operators are words, such as `minus` and `divided by`")
+	if (character.String() == "-") || (character.String() == "−") || (character.String() == "–") || (character.String() == "—") {
+		return rt.Counted("operators are words: write `minus` (`минус`); to negate x, subtract it from 0", 77)
+	}
+	if (character.String() == "/") || (character.String() == "÷") {
+		return rt.Counted("operators are words: write `divided by` (`делить на`)", 53)
+	}
+	if character.String() == "×" {
+		return rt.Counted("operators are words: write `times` (`умножить на`)", 50)
+	}
+	if character.String() == "≤" {
+		return rt.Counted("operators are words: write `is at most` (`не больше`)", 53)
+	}
+	if character.String() == "≥" {
+		return rt.Counted("operators are words: write `is at least` (`не меньше`)", 54)
+	}
+	if character.String() == "≠" {
+		return rt.Counted("operators are words: write `is not equal to` (`не равно`)", 57)
 	}
 	if character.String() == "#" {
 		return rt.ASCII("a comment starts with `//`")
@@ -36,7 +51,7 @@ func stray_Advice(character rt.Text) rt.Text {
 	return rt.ASCII("")
 }
 
-// stray_CodePoint is «Code point», from stray.flang:61.
+// stray_CodePoint is «Code point», from stray.flang:66.
 func stray_CodePoint(code float64) rt.Text {
 	var places rt.List[float64]
 	if code >= 65536.0 {
@@ -52,7 +67,7 @@ func stray_CodePoint(code float64) rt.Text {
 	return rt.Concat(rt.ASCII("U+"), rt.Join(mapped, rt.ASCII("")))
 }
 
-// stray_PastCurlyQuote is «Past curly quote», from stray.flang:51.
+// stray_PastCurlyQuote is «Past curly quote», from stray.flang:56.
 func stray_PastCurlyQuote(text rt.Text) rt.Text {
 	for {
 		if text.IsEmpty() {

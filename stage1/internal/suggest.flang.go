@@ -6,68 +6,163 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-type suggest_Nearest struct {
-	name     rt.Text
-	distance float64
+// suggest_BuiltInType is «Built-in type», from suggest.flang:68.
+func suggest_BuiltInType(written rt.Text, surface syntaxTree_Surface) rt.List[rt.Text] {
+	var chosen rt.List[tokenKind_Kind]
+	if (written.String() == "int") || (written.String() == "Int") || (written.String() == "float") || (written.String() == "Float") || (written.String() == "double") || (written.String() == "Double") || (written.String() == "num") || (written.String() == "real") || (written.String() == "вещественное") {
+		chosen = rt.ListOf(tokenKind_Kind_NumberType)
+	} else if (written.String() == "str") || (written.String() == "Str") || (written.String() == "text") || (written.String() == "Text") || (written.String() == "текст") {
+		chosen = rt.ListOf(tokenKind_Kind_TextType)
+	} else if (written.String() == "bool") || (written.String() == "Bool") || (written.String() == "булево") || (written.String() == "логическое") || (written.String() == "логический") {
+		chosen = rt.ListOf(tokenKind_Kind_BooleanType)
+	} else {
+		chosen = rt.List[tokenKind_Kind]{}
+	}
+	mapped := rt.Room[rt.Text](float64(chosen.Len()))
+	for _, kind := range chosen.Items() {
+		mapped = mapped.Push(keyword_Spelling(kind, surface))
+	}
+	return mapped
 }
 
-// suggest_Distance is «Distance», from suggest.flang:32.
-func suggest_Distance(left rt.Text, right rt.Text) float64 {
-	letters := rt.Decompose(right)
-	row := rt.ListOf(0.0)
-	for range letters.Items() {
-		row = row.Add(float64(row.Len()))
+// suggest_CandidatesBinding is «Candidates Binding», from suggest.flang:52.
+func suggest_CandidatesBinding(table *map_MapOfStringAndBinding, written rt.Text) rt.List[rt.Text] {
+	holds := table != nil
+	if holds {
+		height := table.height
+		holds = height > 10.0
 	}
-	above := row
-	for _, own := range rt.Decompose(left).Items() {
-		rt.Need(!above.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "suggest.flang:42:34 head")
-		row_2 := rt.ListOf(above.Head() + 1.0)
-		for _, letter_2 := range letters.Items() {
-			column := float64(row_2.Len())
-			above.NeedItem(column, 1.0, "suggest.flang:44:28 item")
-			var chosen float64
-			if own.String() == letter_2.String() {
-				chosen = 0.0
-			} else {
-				chosen = 1.0
-			}
-			replaced := above.Item(column, 1.0) + chosen
-			value := column + 1.0
-			above.NeedItem(value, 1.0, "suggest.flang:45:64 item")
-			skipped := suggest_Least(row_2.Item(column, 1.0), above.Item(value, 1.0)) + 1.0
-			row_2 = row_2.Add(suggest_Least(replaced, skipped))
+	if holds {
+		return suggest_NeighboursBinding(table, written)
+	}
+	return map_KeysStringBinding(table)
+}
+
+// suggest_CandidatesNumber is «Candidates number», from suggest.flang:52.
+func suggest_CandidatesNumber(table *map_MapOfStringAndNumber, written rt.Text) rt.List[rt.Text] {
+	holds := table != nil
+	if holds {
+		height := table.height
+		holds = height > 10.0
+	}
+	if holds {
+		return suggest_NeighboursNumber(table, written)
+	}
+	return map_KeysStringNumber(table)
+}
+
+// suggest_CandidatesVariant is «Candidates Variant», from suggest.flang:52.
+func suggest_CandidatesVariant(table *map_MapOfStringAndVariant, written rt.Text) rt.List[rt.Text] {
+	holds := table != nil
+	if holds {
+		height := table.height
+		holds = height > 10.0
+	}
+	if holds {
+		return suggest_NeighboursVariant(table, written)
+	}
+	return map_KeysStringVariant(table)
+}
+
+// suggest_Field is «Field», from suggest.flang:23.
+func suggest_Field(written rt.Text, fields rt.List[rt.Text]) rt.Text {
+	hint := suggest_Hint(written, fields)
+	mapped := rt.Room[rt.Text](float64(fields.Len()))
+	for _, name := range fields.Items() {
+		mapped = mapped.Push(rt.Concat(rt.Counted("«", 1), name, rt.Counted("»", 1)))
+	}
+	if !hint.IsEmpty() || fields.IsEmpty() || (float64(fields.Len()) > 8.0) {
+		return hint
+	}
+	return rt.Concat(rt.ASCII("it has "), rt.Join(mapped, rt.ASCII(", ")))
+}
+
+// suggest_Habit is «Habit», from suggest.flang:36.
+func suggest_Habit(written rt.Text, nearby rt.List[rt.Text], surface syntaxTree_Surface) rt.Text {
+	parts := rt.Split(written, rt.ASCII("-"))
+	value := suggest_BuiltInType(written, surface)
+	kept := rt.List[rt.Text]{}
+	for _, name := range value.Items() {
+		if flang_MemberListString(nearby, name) {
+			kept = kept.Push(name)
 		}
-		above = row_2
 	}
-	value_2 := float64(above.Len())
-	above.NeedItem(value_2, 1.0, "suggest.flang:47:3 item")
-	return above.Item(value_2, 1.0)
+	if !kept.IsEmpty() {
+		return rt.Concat(rt.ASCII("did you mean `"), kept.Head(), rt.ASCII("`?"))
+	}
+	if (float64(parts.Len()) > 1.0) && flang_MemberListString(nearby, parts.Head()) {
+		if flang_MemberListString(parts, rt.ASCII("")) {
+			return rt.ASCII("a hyphen is part of a name, so `->` needs a blank before it")
+		}
+		operator := keyword_Spelling(tokenKind_Kind_Minus, surface)
+		difference := rt.Join(parts, rt.Concat(rt.ASCII(" "), operator, rt.ASCII(" ")))
+		return rt.Concat(rt.ASCII("a hyphen is part of a name; to subtract, write `"), difference, rt.ASCII("`"))
+	}
+	return rt.ASCII("")
 }
 
-// suggest_Hint is «Hint», from suggest.flang:11.
+// suggest_Hint is «Hint», from suggest.flang:12.
 func suggest_Hint(written rt.Text, known rt.List[rt.Text]) rt.Text {
-	start := suggest_Nearest{rt.ASCII(""), rt.Divide(float64(written.Len())+2.0, 3.0)}
-	best := start
-	for _, name := range known.Items() {
-		gap := float64(name.Len()) - float64(written.Len())
-		if rt.Times(gap, gap) >= rt.Times(best.distance, best.distance) {
-		} else {
-			distance := suggest_Distance(written, name)
-			if distance < best.distance {
-				best = suggest_Nearest{name, distance}
-			}
-		}
-	}
-	if best.name.IsEmpty() {
+	name := nearest_Nearest(written, known)
+	if name.IsEmpty() {
 		return rt.ASCII("")
 	}
-	return rt.Concat(rt.Counted("did you mean «", 14), best.name, rt.Counted("»?", 2))
+	return rt.Concat(rt.Counted("did you mean «", 14), name, rt.Counted("»?", 2))
 }
 
-// suggest_Least is «Least», from suggest.flang:49.
-func suggest_Least(left float64, right float64) float64 {
-	if left < right {
-		return left
+// suggest_NeighboursBinding is «Neighbours Binding», from suggest.flang:59.
+func suggest_NeighboursBinding(table *map_MapOfStringAndBinding, written rt.Text) rt.List[rt.Text] {
+	holds := table != nil
+	if holds {
+		height := table.height
+		holds = height > 6.0
 	}
-	return right
+	if holds {
+		left_2 := table.left
+		key_2 := table.key
+		right_2 := table.right
+		if text_Compare(written, key_2) < 0.0 {
+			return suggest_NeighboursBinding(left_2, written).Add(key_2)
+		}
+		return suggest_NeighboursBinding(right_2, written).Prepend(key_2)
+	}
+	return map_KeysStringBinding(table)
+}
+
+// suggest_NeighboursNumber is «Neighbours number», from suggest.flang:59.
+func suggest_NeighboursNumber(table *map_MapOfStringAndNumber, written rt.Text) rt.List[rt.Text] {
+	holds := table != nil
+	if holds {
+		height := table.height
+		holds = height > 6.0
+	}
+	if holds {
+		left_2 := table.left
+		key_2 := table.key
+		right_2 := table.right
+		if text_Compare(written, key_2) < 0.0 {
+			return suggest_NeighboursNumber(left_2, written).Add(key_2)
+		}
+		return suggest_NeighboursNumber(right_2, written).Prepend(key_2)
+	}
+	return map_KeysStringNumber(table)
+}
+
+// suggest_NeighboursVariant is «Neighbours Variant», from suggest.flang:59.
+func suggest_NeighboursVariant(table *map_MapOfStringAndVariant, written rt.Text) rt.List[rt.Text] {
+	holds := table != nil
+	if holds {
+		height := table.height
+		holds = height > 6.0
+	}
+	if holds {
+		left_2 := table.left
+		key_2 := table.key
+		right_2 := table.right
+		if text_Compare(written, key_2) < 0.0 {
+			return suggest_NeighboursVariant(left_2, written).Add(key_2)
+		}
+		return suggest_NeighboursVariant(right_2, written).Prepend(key_2)
+	}
+	return map_KeysStringVariant(table)
 }

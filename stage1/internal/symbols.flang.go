@@ -30,7 +30,7 @@ type symbols_Tally struct {
 	clashes rt.List[sequence_PairOfSymbolAndSymbol]
 }
 
-// symbols_Clashes is «Clashes», from symbol.flang:92.
+// symbols_Clashes is «Clashes», from symbol.flang:105.
 func symbols_Clashes(symbols rt.List[*symbols_Symbol]) rt.List[sequence_PairOfSymbolAndSymbol] {
 	value := textMap_EmptySymbol()
 	start := symbols_Tally{value, rt.List[sequence_PairOfSymbolAndSymbol]{}}
@@ -60,24 +60,36 @@ func symbols_Clashes(symbols rt.List[*symbols_Symbol]) rt.List[sequence_PairOfSy
 	return declared.clashes
 }
 
-// symbols_Declare is «Declare», from symbol.flang:29.
+// symbols_Declare is «Declare», from symbol.flang:30.
 func symbols_Declare(source *syntaxTree_Module, types float64, functions float64) rt.List[*symbols_Symbol] {
 	items := sequence_NumberTypeDeclaration(source.types)
 	mapped := rt.Room[rt.List[*symbols_Symbol]](float64(items.Len()))
 	for _, declared := range items.Items() {
 		mapped = mapped.Push(symbols_TypeSymbols(declared.value, types+declared.position))
 	}
+	start := sequence_FlattenSymbol(mapped)
 	value := sequence_NumberFunction(source.functions)
-	symbols := sequence_FlattenSymbol(mapped)
+	symbols := start
 	for _, declared_2 := range value.Items() {
 		name := declared_2.value.name
 		meaning := symbols_Meaning{tag: symbols_Meaning_AFunction, id_2: functions + declared_2.position}
 		symbols = symbols.Add(&symbols_Symbol{name, meaning, name.text})
 	}
-	return symbols
+	second := aliases_SecondNames(source)
+	symbols_2 := symbols
+	for _, symbol := range symbols.Items() {
+		subject := textMap_FindString(second, symbol.name.text)
+		if subject.tag == maybe_MaybeOfString_Some {
+			text := subject.value
+			value_2 := symbol.name
+			value_3 := &syntaxTree_Name{text, value_2.span}
+			symbols_2 = symbols_2.Add(&symbols_Symbol{value_3, symbol.meaning, symbol.chosenBy})
+		}
+	}
+	return symbols_2
 }
 
-// symbols_Key is «Key», from symbol.flang:106.
+// symbols_Key is «Key», from symbol.flang:119.
 func symbols_Key(symbol *symbols_Symbol) rt.Text {
 	subject := symbol.meaning
 	if subject.tag == symbols_Meaning_AType {
@@ -89,7 +101,7 @@ func symbols_Key(symbol *symbols_Symbol) rt.Text {
 	return rt.Concat(rt.Counted("function «", 10), symbol.name.text, rt.Counted("»", 1))
 }
 
-// symbols_Select is «Select», from symbol.flang:55.
+// symbols_Select is «Select», from symbol.flang:62.
 func symbols_Select(symbols rt.List[*symbols_Symbol], names maybe_MaybeOfListName) rt.List[*symbols_Symbol] {
 	if names.tag == maybe_MaybeOfListName_None {
 		return symbols
@@ -99,17 +111,24 @@ func symbols_Select(symbols rt.List[*symbols_Symbol], names maybe_MaybeOfListNam
 	for _, name := range value.Items() {
 		mapped = mapped.Push(name.text)
 	}
-	chosen := symbols_SetOf(mapped)
-	kept := rt.List[*symbols_Symbol]{}
+	listed := symbols_SetOf(mapped)
+	grown := listed
 	for _, symbol := range symbols.Items() {
-		if textMap_HasBoolean(chosen, symbol.chosenBy) || textMap_HasBoolean(chosen, symbol.name.text) {
-			kept = kept.Push(symbol)
+		subject := symbol.meaning
+		if (subject.tag == symbols_Meaning_AType) && textMap_HasBoolean(listed, symbol.name.text) {
+			grown = textMap_InsertBoolean(grown, symbol.chosenBy, true)
+		}
+	}
+	kept := rt.List[*symbols_Symbol]{}
+	for _, symbol_2 := range symbols.Items() {
+		if textMap_HasBoolean(grown, symbol_2.chosenBy) || textMap_HasBoolean(grown, symbol_2.name.text) {
+			kept = kept.Push(symbol_2)
 		}
 	}
 	return kept
 }
 
-// symbols_SetOf is «Set of», from symbol.flang:114.
+// symbols_SetOf is «Set of», from symbol.flang:127.
 func symbols_SetOf(names rt.List[rt.Text]) *map_MapOfStringAndBoolean {
 	chosen := textMap_EmptyBoolean()
 	for _, name := range names.Items() {
@@ -118,7 +137,7 @@ func symbols_SetOf(names rt.List[rt.Text]) *map_MapOfStringAndBoolean {
 	return chosen
 }
 
-// symbols_Table is «Table», from symbol.flang:76.
+// symbols_Table is «Table», from symbol.flang:89.
 func symbols_Table(symbols rt.List[*symbols_Symbol]) linked_Names {
 	value := textMap_EmptyNumber()
 	value_2 := textMap_EmptyVariant()
@@ -144,7 +163,7 @@ func symbols_Table(symbols rt.List[*symbols_Symbol]) linked_Names {
 	return names
 }
 
-// symbols_TypeSymbols is «Type symbols», from symbol.flang:39.
+// symbols_TypeSymbols is «Type symbols», from symbol.flang:46.
 func symbols_TypeSymbols(declaration *syntaxTree_TypeDeclaration, id float64) rt.List[*symbols_Symbol] {
 	own := &symbols_Symbol{declaration.name, symbols_Meaning{tag: symbols_Meaning_AType, id: id}, declaration.name.text}
 	subject := declaration.body
@@ -162,7 +181,7 @@ func symbols_TypeSymbols(declaration *syntaxTree_TypeDeclaration, id float64) rt
 	return symbols
 }
 
-// symbols_Undeclared is «Undeclared», from symbol.flang:66.
+// symbols_Undeclared is «Undeclared», from symbol.flang:79.
 func symbols_Undeclared(symbols rt.List[*symbols_Symbol], names maybe_MaybeOfListName) rt.List[*syntaxTree_Name] {
 	if names.tag == maybe_MaybeOfListName_None {
 		return rt.List[*syntaxTree_Name]{}

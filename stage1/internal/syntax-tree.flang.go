@@ -296,6 +296,7 @@ type syntaxTree_Module struct {
 	types     rt.List[*syntaxTree_TypeDeclaration]
 	functions rt.List[*syntaxTree_Function]
 	monads    rt.List[syntaxTree_Monad]
+	plans     rt.List[syntaxTree_Plan]
 	notes     rt.List[rt.Text]
 	broken    rt.List[rt.Text]
 }
@@ -366,6 +367,13 @@ type syntaxTree_Parameter struct {
 type syntaxTree_Pattern struct {
 	test syntaxTree_Test
 	span span_Span
+}
+
+type syntaxTree_Plan struct {
+	name    *syntaxTree_Name
+	state   *syntaxTree_Reference
+	start   *syntaxTree_Reference
+	handler *syntaxTree_Reference
 }
 
 type syntaxTree_Reference struct {
@@ -495,7 +503,7 @@ type syntaxTree_Variant struct {
 	fields rt.List[syntaxTree_Field]
 }
 
-// syntaxTree_ResultName is «Result name», from tree.flang:225.
+// syntaxTree_ResultName is «Result name», from tree.flang:232.
 func syntaxTree_ResultName() rt.Text {
 	return rt.Counted("результат", 9)
 }

@@ -12,8 +12,8 @@ type testTask_Preparation struct {
 	diagnostics rt.List[*span_Diagnostic]
 }
 
-// testTask_AddSuite is «Add suite», from test.flang:44.
-func testTask_AddSuite(soFar testTask_Preparation, emitted goProject_Project, trials rt.List[*request_Trial]) testTask_Preparation {
+// testTask_AddSuite is «Add suite», from test.flang:48.
+func testTask_AddSuite(soFar testTask_Preparation, emitted project_Project, trials rt.List[*request_Trial]) testTask_Preparation {
 	diagnostics := sequence_ConcatDiagnostic(soFar.diagnostics, emitted.diagnostics)
 	if span_HasErrors(emitted.diagnostics) {
 		return testTask_Preparation{soFar.suites, soFar.covered, diagnostics}
@@ -29,7 +29,7 @@ func testTask_AddSuite(soFar testTask_Preparation, emitted goProject_Project, tr
 }
 
 // testTask_PrepareEntry is «Prepare entry», from test.flang:32.
-func testTask_PrepareEntry(before testTask_Preparation, job jobs_Job, settings *goProject_Settings) testTask_Preparation {
+func testTask_PrepareEntry(before testTask_Preparation, job jobs_Job, settings *project_Settings) testTask_Preparation {
 	analysis := jobs_AnalysisOf(job)
 	value := sequence_ConcatDiagnostic(before.diagnostics, analysis.diagnostics)
 	soFar := testTask_Preparation{before.suites, before.covered, value}
@@ -45,14 +45,24 @@ func testTask_PrepareEntry(before testTask_Preparation, job jobs_Job, settings *
 			kept = kept.Push(trial)
 		}
 	}
+	subject_2 := settings.target
+	isVm := subject_2 == project_Target_ForVM
+	var wanted *program_Program
+	if isVm {
+		value_3 := rt.List[float64]{}
+		value_4 := rt.List[*program_Plan]{}
+		wanted = &program_Program{program.modules, program.declarations, program.functions, program.offered, value_3, value_4, program.system}
+	} else {
+		wanted = program
+	}
 	if kept.IsEmpty() {
 		return soFar
 	}
-	return testTask_AddSuite(soFar, emitTask_Executable(job, program, settings), kept)
+	return testTask_AddSuite(soFar, emitTask_Executable(job, wanted, settings), kept)
 }
 
 // testTask_PrepareTests is «Prepare tests», from test.flang:24.
-func testTask_PrepareTests(all rt.List[jobs_Job], settings *goProject_Settings) request_Outcome {
+func testTask_PrepareTests(all rt.List[jobs_Job], settings *project_Settings) request_Outcome {
 	value := textMap_EmptyBoolean()
 	none := testTask_Preparation{rt.List[request_Suite]{}, value, rt.List[*span_Diagnostic]{}}
 	soFar := none
@@ -64,7 +74,7 @@ func testTask_PrepareTests(all rt.List[jobs_Job], settings *goProject_Settings) 
 	return request_Outcome{diagnostics, request_Product(&request_Product_TestProduct{suites})}
 }
 
-// testTask_TrialsOf is «Trials of», from test.flang:55.
+// testTask_TrialsOf is «Trials of», from test.flang:59.
 func testTask_TrialsOf(program *program_Program) rt.List[*request_Trial] {
 	earlier := rt.List[*request_Trial]{}
 	for _, owner := range program.functions.Items() {

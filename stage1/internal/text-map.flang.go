@@ -66,6 +66,11 @@ func textMap_EmptyLookup() *map_MapOfStringAndLookup {
 	return (*map_MapOfStringAndLookup)(nil)
 }
 
+// textMap_EmptyMapOfStringAndNumber is «Empty Map of string and number», from text-map.flang:11.
+func textMap_EmptyMapOfStringAndNumber() *map_MapOfStringAndMapOfStringAndNumber {
+	return (*map_MapOfStringAndMapOfStringAndNumber)(nil)
+}
+
 // textMap_EmptyMapOfStringAndTarget is «Empty Map of string and Target», from text-map.flang:11.
 func textMap_EmptyMapOfStringAndTarget() *map_MapOfStringAndMapOfStringAndTarget {
 	return (*map_MapOfStringAndMapOfStringAndTarget)(nil)
@@ -141,6 +146,11 @@ func textMap_EmptyType() *map_MapOfStringAndType {
 	return (*map_MapOfStringAndType)(nil)
 }
 
+// textMap_EmptyType_2 is «Empty Type», from text-map.flang:11.
+func textMap_EmptyType_2() *map_MapOfStringAndType_2 {
+	return (*map_MapOfStringAndType_2)(nil)
+}
+
 // textMap_EmptyVariant is «Empty Variant», from text-map.flang:11.
 func textMap_EmptyVariant() *map_MapOfStringAndVariant {
 	return (*map_MapOfStringAndVariant)(nil)
@@ -149,6 +159,16 @@ func textMap_EmptyVariant() *map_MapOfStringAndVariant {
 // textMap_EntriesNames is «Entries Names», from text-map.flang:39.
 func textMap_EntriesNames(table *map_MapOfStringAndNames) rt.List[map_EntryOfStringAndNames] {
 	return map_EntriesStringNames(table)
+}
+
+// textMap_EntriesNumber is «Entries number», from text-map.flang:39.
+func textMap_EntriesNumber(table *map_MapOfStringAndNumber) rt.List[map_EntryOfStringAndNumber] {
+	return map_EntriesStringNumber(table)
+}
+
+// textMap_EntriesString is «Entries string», from text-map.flang:39.
+func textMap_EntriesString(table *map_MapOfStringAndString) rt.List[map_EntryOfStringAndString] {
+	return map_EntriesStringString(table)
 }
 
 // textMap_FindBinding is «Find Binding», from text-map.flang:15.
@@ -209,6 +229,11 @@ func textMap_FindLocal(table *map_MapOfStringAndLocal, key rt.Text) maybe_MaybeO
 // textMap_FindLookup is «Find Lookup», from text-map.flang:15.
 func textMap_FindLookup(table *map_MapOfStringAndLookup, key rt.Text) maybe_MaybeOfLookup {
 	return map_FindStringLookup(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
+}
+
+// textMap_FindMapOfStringAndNumber is «Find Map of string and number», from text-map.flang:15.
+func textMap_FindMapOfStringAndNumber(table *map_MapOfStringAndMapOfStringAndNumber, key rt.Text) maybe_MaybeOfMapOfStringAndNumber {
+	return map_FindStringMapOfStringAndNumber(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
 }
 
 // textMap_FindMapOfStringAndTarget is «Find Map of string and Target», from text-map.flang:15.
@@ -274,6 +299,11 @@ func textMap_FindSymbol(table *map_MapOfStringAndSymbol, key rt.Text) maybe_Mayb
 // textMap_FindType is «Find Type», from text-map.flang:15.
 func textMap_FindType(table *map_MapOfStringAndType, key rt.Text) maybe_MaybeOfType_2 {
 	return map_FindStringType(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
+}
+
+// textMap_FindType_2 is «Find Type», from text-map.flang:15.
+func textMap_FindType_2(table *map_MapOfStringAndType_2, key rt.Text) maybe_MaybeOfType_3 {
+	return map_FindStringType_2(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
 }
 
 // textMap_FindVariant is «Find Variant», from text-map.flang:15.
@@ -357,7 +387,7 @@ func textMap_InsertFailure(table *map_MapOfStringAndFailure, key rt.Text, value 
 }
 
 // textMap_InsertGroup is «Insert Group», from text-map.flang:29.
-func textMap_InsertGroup(table *map_MapOfStringAndGroup, key rt.Text, value *cover_Group) *map_MapOfStringAndGroup {
+func textMap_InsertGroup(table *map_MapOfStringAndGroup, key rt.Text, value cover_Group) *map_MapOfStringAndGroup {
 	return map_InsertStringGroup(table, key, value, flang_FunctionFromStringAndStringToNumber_Compare)
 }
 
@@ -386,6 +416,11 @@ func textMap_InsertLookup(table *map_MapOfStringAndLookup, key rt.Text, value wo
 	return map_InsertStringLookup(table, key, value, flang_FunctionFromStringAndStringToNumber_Compare)
 }
 
+// textMap_InsertMapOfStringAndNumber is «Insert Map of string and number», from text-map.flang:29.
+func textMap_InsertMapOfStringAndNumber(table *map_MapOfStringAndMapOfStringAndNumber, key rt.Text, value *map_MapOfStringAndNumber) *map_MapOfStringAndMapOfStringAndNumber {
+	return map_InsertStringMapOfStringAndNumber(table, key, value, flang_FunctionFromStringAndStringToNumber_Compare)
+}
+
 // textMap_InsertMapOfStringAndTarget is «Insert Map of string and Target», from text-map.flang:29.
 func textMap_InsertMapOfStringAndTarget(table *map_MapOfStringAndMapOfStringAndTarget, key rt.Text, value *map_MapOfStringAndTarget) *map_MapOfStringAndMapOfStringAndTarget {
 	return map_InsertStringMapOfStringAndTarget(table, key, value, flang_FunctionFromStringAndStringToNumber_Compare)
@@ -412,7 +447,7 @@ func textMap_InsertParsedFile(table *map_MapOfStringAndParsedFile, key rt.Text, 
 }
 
 // textMap_InsertPlan is «Insert Plan», from text-map.flang:29.
-func textMap_InsertPlan(table *map_MapOfStringAndPlan, key rt.Text, value meter_Plan) *map_MapOfStringAndPlan {
+func textMap_InsertPlan(table *map_MapOfStringAndPlan, key rt.Text, value *meter_Plan) *map_MapOfStringAndPlan {
 	return map_InsertStringPlan(table, key, value, flang_FunctionFromStringAndStringToNumber_Compare)
 }
 
@@ -461,14 +496,14 @@ func textMap_InsertType(table *map_MapOfStringAndType, key rt.Text, value types_
 	return map_InsertStringType(table, key, value, flang_FunctionFromStringAndStringToNumber_Compare)
 }
 
+// textMap_InsertType_2 is «Insert Type», from text-map.flang:29.
+func textMap_InsertType_2(table *map_MapOfStringAndType_2, key rt.Text, value coreTypes_Type) *map_MapOfStringAndType_2 {
+	return map_InsertStringType_2(table, key, value, flang_FunctionFromStringAndStringToNumber_Compare)
+}
+
 // textMap_InsertVariant is «Insert Variant», from text-map.flang:29.
 func textMap_InsertVariant(table *map_MapOfStringAndVariant, key rt.Text, value linked_Variant) *map_MapOfStringAndVariant {
 	return map_InsertStringVariant(table, key, value, flang_FunctionFromStringAndStringToNumber_Compare)
-}
-
-// textMap_KeysBinding is «Keys Binding», from text-map.flang:44.
-func textMap_KeysBinding(table *map_MapOfStringAndBinding) rt.List[rt.Text] {
-	return map_KeysStringBinding(table)
 }
 
 // textMap_KeysLocal is «Keys Local», from text-map.flang:44.
@@ -481,19 +516,9 @@ func textMap_KeysNames(table *map_MapOfStringAndNames) rt.List[rt.Text] {
 	return map_KeysStringNames(table)
 }
 
-// textMap_KeysNumber is «Keys number», from text-map.flang:44.
-func textMap_KeysNumber(table *map_MapOfStringAndNumber) rt.List[rt.Text] {
-	return map_KeysStringNumber(table)
-}
-
 // textMap_KeysType is «Keys Type», from text-map.flang:44.
 func textMap_KeysType(table *map_MapOfStringAndType) rt.List[rt.Text] {
 	return map_KeysStringType(table)
-}
-
-// textMap_KeysVariant is «Keys Variant», from text-map.flang:44.
-func textMap_KeysVariant(table *map_MapOfStringAndVariant) rt.List[rt.Text] {
-	return map_KeysStringVariant(table)
 }
 
 // textMap_ValuesFailure is «Values Failure», from text-map.flang:49.
@@ -502,7 +527,7 @@ func textMap_ValuesFailure(table *map_MapOfStringAndFailure) rt.List[*rows_Failu
 }
 
 // textMap_ValuesGroup is «Values Group», from text-map.flang:49.
-func textMap_ValuesGroup(table *map_MapOfStringAndGroup) rt.List[*cover_Group] {
+func textMap_ValuesGroup(table *map_MapOfStringAndGroup) rt.List[cover_Group] {
 	return map_ValuesStringGroup(table)
 }
 
@@ -519,11 +544,6 @@ func textMap_ValuesLocal(table *map_MapOfStringAndLocal) rt.List[expressions_Loc
 // textMap_ValuesLookup is «Values Lookup», from text-map.flang:49.
 func textMap_ValuesLookup(table *map_MapOfStringAndLookup) rt.List[workspace_Lookup] {
 	return map_ValuesStringLookup(table)
-}
-
-// textMap_ValuesNumber is «Values number», from text-map.flang:49.
-func textMap_ValuesNumber(table *map_MapOfStringAndNumber) rt.List[float64] {
-	return map_ValuesStringNumber(table)
 }
 
 // textMap_ValuesQuestion is «Values Question», from text-map.flang:49.

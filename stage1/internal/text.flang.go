@@ -27,11 +27,6 @@ func text_Drop(text rt.Text, count float64) rt.Text {
 	}
 }
 
-// text_EndsWith is «Ends with», from text.flang:60.
-func text_EndsWith(text rt.Text, ending rt.Text) bool {
-	return text_Drop(text, float64(text.Len())-float64(ending.Len())).String() == ending.String()
-}
-
 // text_PadLeft is «Pad left», from text.flang:42.
 func text_PadLeft(text rt.Text, width float64) rt.Text {
 	return rt.Concat(text_Repeat(rt.ASCII(" "), width-float64(text.Len())), text)

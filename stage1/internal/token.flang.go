@@ -46,3 +46,16 @@ func token_Rest(stream *token_Stream) *token_Stream {
 	}
 	return stream
 }
+
+// token_ToList is «To list», from token.flang:41.
+func token_ToList(stream *token_Stream, earlier rt.List[token_Token]) rt.List[token_Token] {
+	for {
+		if stream != nil {
+			token := stream.token
+			rest := stream.rest
+			stream, earlier = rest, earlier.Add(token)
+			continue
+		}
+		return earlier
+	}
+}

@@ -95,6 +95,11 @@ type types_Type_Nullable struct {
 
 func (*types_Type_Nullable) is_types_Type() {}
 
+type types_Type_Any struct {
+}
+
+func (*types_Type_Any) is_types_Type() {}
+
 type types_Type_Parameter struct {
 	position float64
 }
@@ -107,17 +112,17 @@ type types_Type_Variable struct {
 
 func (*types_Type_Variable) is_types_Type() {}
 
-// types_LargestExact is «Largest exact», from type.flang:56.
+// types_LargestExact is «Largest exact», from type.flang:58.
 func types_LargestExact() float64 {
 	return 9007199254740991.0
 }
 
-// types_Substitute is «Substitute», from type.flang:61.
+// types_Substitute is «Substitute», from type.flang:63.
 func types_Substitute(generic types_Type, arguments rt.List[types_Type]) types_Type {
 	switch generic.(type) {
 	case *types_Type_Parameter:
 		position := generic.(*types_Type_Parameter).position
-		arguments.NeedItem(position, 1.0, "type.flang:69:38 item")
+		arguments.NeedItem(position, 1.0, "type.flang:71:38 item")
 		return arguments.Item(position, 1.0)
 	case *types_Type_List:
 		element := generic.(*types_Type_List).element

@@ -6,7 +6,7 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// unify_Head is «Head», from unify.flang:31.
+// unify_Head is «Head», from unify.flang:33.
 func unify_Head(solutions *map_MapOfNumberAndType, subject types_Type) types_Type {
 	for {
 		holds := rt.Is[*types_Type_Variable](subject)
@@ -28,7 +28,7 @@ func unify_Head(solutions *map_MapOfNumberAndType, subject types_Type) types_Typ
 	}
 }
 
-// unify_IsSameLayer is «Is same layer», from unify.flang:131.
+// unify_IsSameLayer is «Is same layer», from unify.flang:161.
 func unify_IsSameLayer(left types_Type, right types_Type) bool {
 	switch left.(type) {
 	case *types_Type_Number:
@@ -53,7 +53,12 @@ func unify_IsSameLayer(left types_Type, right types_Type) bool {
 	}
 }
 
-// unify_IsUnknown is «Is unknown», from unify.flang:19.
+// unify_IsTooLarge is «Is too large», from unify.flang:115.
+func unify_IsTooLarge(solutions *map_MapOfNumberAndType, subject types_Type) bool {
+	return rt.NumberSame(unify_RoomAfter(solutions, subject, unify_MostParts()+1.0), 0.0)
+}
+
+// unify_IsUnknown is «Is unknown», from unify.flang:21.
 func unify_IsUnknown(subject types_Type) bool {
 	if rt.Is[*types_Type_Variable](subject) {
 		id := subject.(*types_Type_Variable).id
@@ -62,7 +67,7 @@ func unify_IsUnknown(subject types_Type) bool {
 	return false
 }
 
-// unify_IsYounger is «Is younger», from unify.flang:124.
+// unify_IsYounger is «Is younger», from unify.flang:154.
 func unify_IsYounger(subject types_Type, other float64) bool {
 	if rt.Is[*types_Type_Variable](subject) {
 		id := subject.(*types_Type_Variable).id
@@ -71,7 +76,7 @@ func unify_IsYounger(subject types_Type, other float64) bool {
 	return false
 }
 
-// unify_Mentions is «Mentions», from unify.flang:108.
+// unify_Mentions is «Mentions», from unify.flang:138.
 func unify_Mentions(whole types_Type, sought types_Type) bool {
 	if flang_EqualType_2(whole, sought) {
 		return true
@@ -86,16 +91,21 @@ func unify_Mentions(whole types_Type, sought types_Type) bool {
 	return !kept.IsEmpty()
 }
 
+// unify_MostParts is «Most parts», from unify.flang:111.
+func unify_MostParts() float64 {
+	return 2000.0
+}
+
 var kept_unify_Number rt.Constant[types_Type]
 
-// unify_Number is «Number», from unify.flang:26.
+// unify_Number is «Number», from unify.flang:28.
 func unify_Number() types_Type {
 	return kept_unify_Number.Get(func() types_Type {
 		return types_Type(&types_Type_Number{types_Range{tag: types_Range_AnyNumber}})
 	})
 }
 
-// unify_Parts is «Parts», from unify.flang:114.
+// unify_Parts is «Parts», from unify.flang:144.
 func unify_Parts(subject types_Type) rt.List[types_Type] {
 	switch subject.(type) {
 	case *types_Type_List, *types_Type_Nullable:
@@ -120,7 +130,7 @@ func unify_Parts(subject types_Type) rt.List[types_Type] {
 	}
 }
 
-// unify_Resolve is «Resolve», from unify.flang:42.
+// unify_Resolve is «Resolve», from unify.flang:44.
 func unify_Resolve(solutions *map_MapOfNumberAndType, subject types_Type) types_Type {
 	known := unify_Head(solutions, subject)
 	switch known.(type) {
@@ -158,7 +168,33 @@ func unify_Resolve(solutions *map_MapOfNumberAndType, subject types_Type) types_
 	}
 }
 
-// unify_Solve is «Solve», from unify.flang:93.
+// unify_RoomAfter is «Room after», from unify.flang:121.
+func unify_RoomAfter(solutions *map_MapOfNumberAndType, subject types_Type, room float64) float64 {
+	if room <= 0.0 {
+		return 0.0
+	}
+	var chosen rt.List[types_Type]
+	if rt.Is[*types_Type_Variable](subject) {
+		id := subject.(*types_Type_Variable).id
+		chosen = sequence_PresentType(rt.ListOf(numberMap_FindType(solutions, id)))
+	} else {
+		chosen = unify_Parts(subject)
+	}
+	left := room - 1.0
+	for _, part := range chosen.Items() {
+		value := unify_RoomAfterMeasure(solutions, subject, room)
+		rt.NeedCountdown(value, unify_RoomAfterMeasure(solutions, part, left), "«Room after» calls «Room after», but the measure", "unify.flang:130:64 descent")
+		left = unify_RoomAfter(solutions, part, left)
+	}
+	return left
+}
+
+// unify_RoomAfterMeasure is «Room after measure», from unify.flang:121.
+func unify_RoomAfterMeasure(solutions *map_MapOfNumberAndType, subject types_Type, room float64) float64 {
+	return room
+}
+
+// unify_Solve is «Solve», from unify.flang:95.
 func unify_Solve(solutions *map_MapOfNumberAndType, id float64, solution types_Type) maybe_MaybeOfMapOfNumberAndType {
 	if flang_MemberListNumber(unify_Variables(solutions, solution, rt.List[float64]{}), id) {
 		return maybe_MaybeOfMapOfNumberAndType{tag: maybe_MaybeOfMapOfNumberAndType_None}
@@ -166,7 +202,14 @@ func unify_Solve(solutions *map_MapOfNumberAndType, id float64, solution types_T
 	return maybe_MaybeOfMapOfNumberAndType{tag: maybe_MaybeOfMapOfNumberAndType_Some, value: numberMap_InsertType(solutions, id, solution)}
 }
 
-// unify_Unify is «Unify», from unify.flang:62.
+// unify_TooLarge is «Too large», from unify.flang:132.
+func unify_TooLarge(span span_Span) *span_Diagnostic {
+	value := unify_MostParts()
+	error_ := span_Error(rt.ASCII("FLANG_TYPE"), span, rt.Concat(rt.ASCII("this type, written out, has more than "), rt.NumberToText(value), rt.ASCII(" parts")))
+	return span_WithHint(error_, rt.ASCII("declare a record for an inner part: its name counts as one"))
+}
+
+// unify_Unify is «Unify», from unify.flang:64.
 func unify_Unify(solutions *map_MapOfNumberAndType, left types_Type, right types_Type) maybe_MaybeOfMapOfNumberAndType {
 	a := unify_Head(solutions, left)
 	b := unify_Head(solutions, right)
@@ -193,7 +236,7 @@ func unify_Unify(solutions *map_MapOfNumberAndType, left types_Type, right types
 	return maybe_MaybeOfMapOfNumberAndType{tag: maybe_MaybeOfMapOfNumberAndType_None}
 }
 
-// unify_UnifyAll is «Unify all», from unify.flang:83.
+// unify_UnifyAll is «Unify all», from unify.flang:85.
 func unify_UnifyAll(solutions *map_MapOfNumberAndType, lefts rt.List[types_Type], rights rt.List[types_Type]) maybe_MaybeOfMapOfNumberAndType {
 	for {
 		if lefts.IsEmpty() && rights.IsEmpty() {
@@ -214,14 +257,14 @@ func unify_UnifyAll(solutions *map_MapOfNumberAndType, lefts rt.List[types_Type]
 
 var kept_unify_Unknown rt.Constant[types_Type]
 
-// unify_Unknown is «Unknown», from unify.flang:15.
+// unify_Unknown is «Unknown», from unify.flang:17.
 func unify_Unknown() types_Type {
 	return kept_unify_Unknown.Get(func() types_Type {
 		return types_Type(&types_Type_Variable{0.0})
 	})
 }
 
-// unify_Variables is «Variables», from unify.flang:100.
+// unify_Variables is «Variables», from unify.flang:102.
 func unify_Variables(solutions *map_MapOfNumberAndType, subject types_Type, found rt.List[float64]) rt.List[float64] {
 	subject_2 := unify_Head(solutions, subject)
 	if rt.Is[*types_Type_Variable](subject_2) {

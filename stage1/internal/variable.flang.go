@@ -15,6 +15,18 @@ func variable_IsLocalKeyword(parser parser_Parser, scope *scope_Scope) bool {
 	return false
 }
 
+// variable_PastLiteral is «Past literal», from variable.flang:66.
+func variable_PastLiteral(parser parser_Parser, scope *scope_Scope) parser_Parser {
+	if variable_IsLocalKeyword(parser, scope) {
+		written := parser_Token(parser).text
+		message := rt.Concat(rt.ASCII("`"), written, rt.ASCII("` is a keyword, so here it is the literal and not the variable of that name"))
+		warning := span_Warning(rt.ASCII("FLANG_AMBIGUOUS_NAME"), parser_Here(parser, scope), message)
+		diagnostic := span_WithHint(warning, rt.Concat(rt.Counted("rename the variable, or read it as «", 36), written, rt.Counted("»", 1)))
+		return parser_Advance(parser_RemarkOn(parser, parser_Remark(&parser_Remark_Complaint{diagnostic})))
+	}
+	return parser_Advance(parser)
+}
+
 // variable_Resolved is «Resolved», from variable.flang:22.
 func variable_Resolved(name *syntaxTree_Reference, parser parser_Parser, scope *scope_Scope) parser_ParsedOfExpression {
 	var locals rt.List[rt.Text]
@@ -73,7 +85,7 @@ func variable_Result(parser parser_Parser, scope *scope_Scope) parser_ParsedOfEx
 	return variable_Variable(parser, scope)
 }
 
-// variable_StartsOperand is «Starts operand», from variable.flang:66.
+// variable_StartsOperand is «Starts operand», from variable.flang:78.
 func variable_StartsOperand(parser parser_Parser, scope *scope_Scope) bool {
 	subject := parser_Kind(parser)
 	switch subject {

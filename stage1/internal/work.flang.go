@@ -41,6 +41,7 @@ type work_Place struct {
 	locals *map_MapOfStringAndBinding
 	mode   work_Mode
 	isLast bool
+	depth  float64
 }
 
 type work_Typed struct {
@@ -65,24 +66,24 @@ type work_Work struct {
 	blanks      rt.List[types_Type]
 }
 
-// work_Bind is «Bind», from work.flang:106.
+// work_Bind is «Bind», from work.flang:108.
 func work_Bind(place work_Place, local expressions_Local) work_Place {
 	value := textMap_InsertBinding(place.locals, local.name, work_Binding{tag: work_Binding_Held, local: local})
-	return work_Place{place.site, value, place.mode, place.isLast}
+	return work_Place{place.site, value, place.mode, place.isLast, place.depth}
 }
 
-// work_Constant is «Constant», from work.flang:127.
+// work_Constant is «Constant», from work.flang:129.
 func work_Constant(value bool, span span_Span) *expressions_Expression {
 	form := expressions_Form(&expressions_Form_Literal{expressions_Literal(&expressions_Literal_BooleanLiteral{value})})
 	return &expressions_Expression{form, types_Type(&types_Type_Boolean{}), span}
 }
 
-// work_Fail is «Fail», from work.flang:139.
+// work_Fail is «Fail», from work.flang:141.
 func work_Fail(work *work_Work, diagnostic *span_Diagnostic) work_Typed {
 	return work_GiveUp(work_Report(work, rt.ListOf(diagnostic)), diagnostic.span)
 }
 
-// work_Fresh is «Fresh», from work.flang:81.
+// work_Fresh is «Fresh», from work.flang:83.
 func work_Fresh(work *work_Work, names rt.List[rt.Text]) work_Variables {
 	if names.IsEmpty() {
 		return work_Variables{rt.List[types_Type]{}, work}
@@ -95,19 +96,19 @@ func work_Fresh(work *work_Work, names rt.List[rt.Text]) work_Variables {
 	return work_Variables{made, &work_Work{work.ids, value, work.solutions, work.diagnostics, work.stuck, work.isSpoiled, work.isSetAside, work.choices, work.blanks}}
 }
 
-// work_GiveUp is «Give up», from work.flang:145.
+// work_GiveUp is «Give up», from work.flang:155.
 func work_GiveUp(work *work_Work, span span_Span) work_Typed {
 	form := expressions_Form(&expressions_Form_Literal{expressions_Literal(&expressions_Literal_NullLiteral{})})
 	value := true
 	return work_Make(&work_Work{work.ids, work.variables, work.solutions, work.diagnostics, work.stuck, value, work.isSetAside, work.choices, work.blanks}, form, unify_Unknown(), span)
 }
 
-// work_Head is «Head», from work.flang:151.
+// work_Head is «Head», from work.flang:161.
 func work_Head(work *work_Work, subject types_Type) types_Type {
 	return unify_Head(work.solutions, subject)
 }
 
-// work_Instantiate is «Instantiate», from work.flang:91.
+// work_Instantiate is «Instantiate», from work.flang:93.
 func work_Instantiate(place work_Place, work *work_Work, owner rt.Text, parameters rt.List[rt.Text], span span_Span) work_Variables {
 	fresh := work_Fresh(work, parameters)
 	holds := parameters.IsEmpty()
@@ -125,36 +126,50 @@ func work_Instantiate(place work_Place, work *work_Work, owner rt.Text, paramete
 	return work_Variables{fresh.instance, value_3}
 }
 
-// work_Make is «Make», from work.flang:111.
+// work_Make is «Make», from work.flang:113.
 func work_Make(work *work_Work, form expressions_Form, made types_Type, span span_Span) work_Typed {
 	return work_Typed{&expressions_Expression{form, made, span}, work}
 }
 
-// work_NewLocal is «New local», from work.flang:100.
+// work_NewLocal is «New local», from work.flang:102.
 func work_NewLocal(work *work_Work, name rt.Text, held types_Type) work_Bound {
 	id := work.ids + 1.0
 	return work_Bound{expressions_Local{id, name, held}, &work_Work{id, work.variables, work.solutions, work.diagnostics, work.stuck, work.isSpoiled, work.isSetAside, work.choices, work.blanks}}
 }
 
-// work_Operate is «Operate», from work.flang:116.
+// work_Operate is «Operate», from work.flang:118.
 func work_Operate(work *work_Work, operation expressions_Operation, operands rt.List[*expressions_Expression], made types_Type, span span_Span) work_Typed {
 	point := work.ids + 1.0
 	return work_Make(&work_Work{point, work.variables, work.solutions, work.diagnostics, work.stuck, work.isSpoiled, work.isSetAside, work.choices, work.blanks}, expressions_Form(&expressions_Form_Operate{point, operation, operands}), made, span)
 }
 
-// work_Read is «Read», from work.flang:122.
+// work_Read is «Read», from work.flang:124.
 func work_Read(local expressions_Local, span span_Span) *expressions_Expression {
 	return &expressions_Expression{expressions_Form(&expressions_Form_Read{local.id}), local.type_, span}
 }
 
-// work_Report is «Report», from work.flang:134.
+// work_Refuse is «Refuse», from work.flang:147.
+func work_Refuse(work *work_Work, diagnostic *span_Diagnostic) work_Typed {
+	subject := sequence_LastDiagnostic(work.diagnostics)
+	holds := subject.tag == maybe_MaybeOfDiagnostic_Some
+	if holds {
+		value := subject.value
+		holds = value.message.String() == diagnostic.message.String()
+	}
+	if holds {
+		return work_GiveUp(work, diagnostic.span)
+	}
+	return work_Fail(work, diagnostic)
+}
+
+// work_Report is «Report», from work.flang:136.
 func work_Report(work *work_Work, diagnostics rt.List[*span_Diagnostic]) *work_Work {
 	value := sequence_ConcatDiagnostic(work.diagnostics, diagnostics)
 	value_2 := true
 	return &work_Work{work.ids, work.variables, work.solutions, value, work.stuck, value_2, work.isSetAside, work.choices, work.blanks}
 }
 
-// work_Settle is «Settle», from work.flang:162.
+// work_Settle is «Settle», from work.flang:172.
 func work_Settle(place work_Place, work *work_Work, subject types_Type, usual types_Type) *work_Work {
 	subject_2 := work_Head(work, subject)
 	holds := rt.Is[*types_Type_Variable](subject_2)
@@ -173,17 +188,17 @@ func work_Settle(place work_Place, work *work_Work, subject types_Type, usual ty
 	return work
 }
 
-// work_Show is «Show», from work.flang:156.
+// work_Show is «Show», from work.flang:166.
 func work_Show(place work_Place, work *work_Work, subject types_Type) rt.Text {
 	return show_Type(place.site, unify_Resolve(work.solutions, subject))
 }
 
-// work_Start is «Start», from work.flang:72.
+// work_Start is «Start», from work.flang:74.
 func work_Start(solutions *map_MapOfNumberAndType) *work_Work {
 	return &work_Work{0.0, 0.0, solutions, rt.List[*span_Diagnostic]{}, 0.0, false, false, rt.List[*work_Choice]{}, rt.List[types_Type]{}}
 }
 
-// work_Undecided is «Undecided», from work.flang:173.
+// work_Undecided is «Undecided», from work.flang:183.
 func work_Undecided(place work_Place, work *work_Work, subject *expressions_Expression) *work_Work {
 	if unify_IsUnknown(work_Head(work, subject.type_)) {
 		return work_Report(work, rt.List[*span_Diagnostic]{})
