@@ -72,10 +72,27 @@ func executable(target string) compiler.Settings {
 	return EmitOptions{Target: target, Limits: runner.DefaultLimits()}.settings()
 }
 
-// Suite is a program with a runner, and the examples to ask it for.
+// Suite is a program with a runner, and the examples and runs to ask it for.
 type Suite struct {
 	Program  []source.File
 	Examples []Example
+	Runs     []Run
+}
+
+// Run is a run of processes, which its runner knows by its title.
+type Run struct {
+	Title, File         string
+	Span                diagnostic.Span
+	FirstSeed, LastSeed int64
+	Expectations        []diagnostic.Span
+}
+
+func fromRun(run compiler.RunTrial) Run {
+	return Run{
+		Title: run.Title, File: run.Span.File, Span: fromSpan(run.Span),
+		FirstSeed: int64(run.FirstSeed), LastSeed: int64(run.LastSeed),
+		Expectations: convert(run.Expectations, fromSpan),
+	}
 }
 
 // Example is known to its runner by Index.
@@ -86,11 +103,13 @@ type Example struct {
 	Span            diagnostic.Span
 }
 
-// Tests gives suites that hold each example of the entries and their imports once.
-func Tests(input Input, target string) ([]Suite, []diagnostic.Diagnostic, error) {
-	product, found, err := perform[compiler.TestProduct](input, compiler.TestTask{Settings: executable(target)})
+// Tests gives suites that hold each example of the entries and their imports once, and if
+// asked the runs of the entries.
+func Tests(input Input, target string, withRuns bool) ([]Suite, []diagnostic.Diagnostic, error) {
+	task := compiler.TestTask{Settings: executable(target), WithRuns: withRuns}
+	product, found, err := perform[compiler.TestProduct](input, task)
 	return convert(product.Suites, func(suite compiler.Suite) Suite {
-		return Suite{convert(suite.Files, fromFile), convert(suite.Trials, fromTrial)}
+		return Suite{convert(suite.Files, fromFile), convert(suite.Trials, fromTrial), convert(suite.Runs, fromRun)}
 	}), found, err
 }
 
@@ -136,4 +155,19 @@ type Hosted struct {
 func PrepareHosted(input Input, target string) (Hosted, []diagnostic.Diagnostic, error) {
 	product, found, err := perform[compiler.RunProduct](input, compiler.HostTask{Settings: executable(target)})
 	return Hosted{convert(product.Files, fromFile), convert(product.Unproved, fromDiagnostic)}, found, err
+}
+
+// Simulator is an image for the VM that offers the services of the simulator.
+type Simulator struct {
+	Program []source.File
+	Runs    []Run
+	// Sources are the texts of the user's modules, each after those that it imports.
+	Sources []string
+}
+
+// PrepareSimulator readies one entry. The tools are files of self/scheduler, without their endings,
+// whose exported functions become services.
+func PrepareSimulator(input Input, tools ...string) (Simulator, []diagnostic.Diagnostic, error) {
+	product, found, err := perform[compiler.SimProduct](input, compiler.SimTask{Settings: executable("vm"), Tools: tools})
+	return Simulator{convert(product.Files, fromFile), convert(product.Runs, fromRun), product.Sources}, found, err
 }

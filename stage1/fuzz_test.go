@@ -91,7 +91,7 @@ func FuzzLexer(f *testing.F) {
 
 func FuzzCheck(f *testing.F) {
 	fuzzSources(f, func(t *testing.T, input stage1.Input) {
-		_, found, err := stage1.Tests(input, "vm")
+		_, found, err := stage1.Tests(input, "vm", true)
 		wantSound(t, found, err)
 		tree, unlinked, err := stage1.Tree(input)
 		wantSound(t, unlinked, err)

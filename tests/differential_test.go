@@ -93,7 +93,7 @@ func ask(t *testing.T, name string, target runner.Target, file string, requests 
 	if err != nil || diagnostic.HasErrors(found) {
 		t.Fatal(found, err)
 	}
-	replies, err := target.Ask(program, requests)
+	replies, err := runner.Ask(target, program, requests)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -91,7 +91,7 @@ func (c *checkCommand) check(input stage1.Input) ([]diagnostic.Diagnostic, error
 	if c.Fast {
 		return stage1.Check(input)
 	}
-	trials, found, err := examiner{"vm", c.limits()}.examine(input)
+	trials, found, err := examiner{target: "vm", limits: c.limits()}.examine(input)
 	return append(found, failures(trials)...), err
 }
 
@@ -125,7 +125,7 @@ func (c *checkCommand) ledger(h *host, input stage1.Input) error {
 			return usage("the baseline cannot be used: %v", err)
 		}
 	}
-	trials, _, err := examiner{"vm", c.limits()}.examine(input)
+	trials, _, err := examiner{target: "vm", limits: c.limits()}.examine(input)
 	if err != nil {
 		return err
 	}

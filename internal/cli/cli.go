@@ -38,12 +38,14 @@ func (e exit) Error() string { return "exit status " + strconv.Itoa(int(e)) }
 type commands struct {
 	Version kong.VersionFlag `help:"Print the version."`
 
-	Check checkCommand `cmd:"" help:"Link, type and prove programs, and try their examples; with --proof, print their ledger."`
-	Test  testCommand  `cmd:"" help:"Run the examples of programs and of what they import."`
-	Run   runCommand   `cmd:"" help:"Call one function and print its result as JSON."`
-	IO    ioCommand    `cmd:"" name:"io" help:"Run a plan: perform its orders and print a report as JSON."`
-	Build buildCommand `cmd:"" help:"Build a binary that answers JSON requests, one to a line."`
-	Emit  emitCommand  `cmd:"" help:"Write a program as source code of another language."`
+	Check  checkCommand  `cmd:"" help:"Link, type and prove programs, and try their examples; with --proof, print their ledger."`
+	Test   testCommand   `cmd:"" help:"Try the examples of programs and of what they import, and their runs."`
+	Run    runCommand    `cmd:"" help:"Call one function and print its result as JSON."`
+	IO     ioCommand     `cmd:"" name:"io" help:"Run a plan: perform its orders and print a report as JSON."`
+	Sim    simCommand    `cmd:"" help:"Simulate a run of processes, and show its turns and end state."`
+	Replay replayCommand `cmd:"" help:"Recompute a journal, and name the first record that differs."`
+	Build  buildCommand  `cmd:"" help:"Build a binary that answers JSON requests, one to a line."`
+	Emit   emitCommand   `cmd:"" help:"Write a program as source code of another language."`
 
 	Explain explainCommand `cmd:"" help:"Say what an error code means; with no code, list them all."`
 	Tokens  tokensCommand  `cmd:"" help:"List the tokens of one file."`

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"encoding/json"
 	"fmt"
 	"runtime"
 	"slices"
@@ -17,19 +18,23 @@ import (
 // longValue is the length in bytes from which a mismatch is easier to see in a diff.
 const longValue = 100
 
-// trial is an example that has been tried.
+// trial is an example that has been tried, or a run, which has no Function.
 type trial struct {
 	stage1.Example
 	// failure is nil if the example holds.
 	failure *diagnostic.Diagnostic
 	// sides is set if the call gave a value.
 	sides *runner.Trial
+	// run is set for a run.
+	run *runReport
 }
 
 // examiner checks programs and tries their examples.
 type examiner struct {
 	target string
 	limits runner.Limits
+	// replay spells the command that shows one seed of a run. Without it no run is executed.
+	replay func(run stage1.Run, seed int64) string
 }
 
 // examine gives the trials in the order of the entries, and what the static checks found.
@@ -62,7 +67,7 @@ func (e examiner) prepare(input stage1.Input) ([]stage1.Suite, []diagnostic.Diag
 		share := input
 		share.Entries = entries
 		group.Go(func() (err error) {
-			suites[i], found[i], err = stage1.Tests(share, e.target)
+			suites[i], found[i], err = stage1.Tests(share, e.target, e.replay != nil)
 			return err
 		})
 	}
@@ -77,7 +82,7 @@ func (e examiner) prepare(input stage1.Input) ([]stage1.Suite, []diagnostic.Diag
 	}
 	shown := map[diagnostic.Diagnostic]bool{}
 	distinct := slices.DeleteFunc(slices.Concat(found...), func(d diagnostic.Diagnostic) bool { return repeated(shown, d) })
-	return slices.DeleteFunc(all, func(suite stage1.Suite) bool { return len(suite.Examples) == 0 }), distinct, err
+	return slices.DeleteFunc(all, func(suite stage1.Suite) bool { return len(suite.Examples)+len(suite.Runs) == 0 }), distinct, err
 }
 
 func repeated[T comparable](seen map[T]bool, item T) bool {
@@ -87,31 +92,50 @@ func repeated[T comparable](seen map[T]bool, item T) bool {
 }
 
 func (e examiner) try(suite stage1.Suite) ([]trial, error) {
-	var requests []runner.Request
+	var requests []any
 	for _, example := range suite.Examples {
 		requests = append(requests, runner.Request{Example: &example.Index, Limits: e.limits})
 	}
-	replies, err := targets[e.target].Ask(suite.Program, requests)
+	for _, run := range suite.Runs {
+		requests = append(requests, map[string]string{"run": run.Title, "check": "1"})
+	}
+	lines := make([][]byte, len(requests))
+	for i, request := range requests {
+		lines[i], _ = json.Marshal(request) // Strings and numbers always have an encoding.
+	}
+	replies, err := targets[e.target].Exchange(suite.Program, lines)
 	if err != nil {
 		return nil, err
 	}
 	trials := make([]trial, len(replies))
 	for i, reply := range replies {
-		t := &trials[i]
-		t.Example = suite.Examples[i]
-		if !reply.OK {
-			t.fail(fmt.Sprintf("fails with %s: %s", reply.Code, reply.Message))
-			continue
+		if i < len(suite.Examples) {
+			trials[i], err = exampleTrial(suite.Examples[i], reply)
+		} else {
+			trials[i], err = runTrial(suite.Runs[i-len(suite.Examples)], reply, e.replay)
 		}
-		sides, err := reply.Trial()
 		if err != nil {
 			return nil, err
 		}
-		if t.sides = &sides; !sides.Passed {
-			t.fail("does not hold\n" + mismatch(sides.Expected, sides.Actual))
-		}
 	}
 	return trials, nil
+}
+
+func exampleTrial(example stage1.Example, line []byte) (trial, error) {
+	t := trial{Example: example}
+	reply, err := runner.ParseReply(line)
+	if err != nil {
+		return t, err
+	}
+	if !reply.OK {
+		t.fail(fmt.Sprintf("fails with %s: %s", reply.Code, reply.Message))
+		return t, nil
+	}
+	sides, err := reply.Trial()
+	if t.sides = &sides; !sides.Passed {
+		t.fail("does not hold\n" + mismatch(sides.Expected, sides.Actual))
+	}
+	return t, err
 }
 
 func (t *trial) fail(how string) {

@@ -5,13 +5,14 @@ import (
 	"fmt"
 
 	"flang/internal/diagnostic"
+	"flang/stage1"
 )
 
 type testCommand struct {
 	Paths   []string `arg:"" name:"path" help:"Source files, folders to search, or quoted globs (** matches any depth)."`
 	NoCheck bool     `help:"Prove only termination, and keep every other guard."`
 	JSON    bool     `help:"Print JSON."`
-	Ledger  bool     `help:"List every example with its verdict."`
+	Ledger  bool     `help:"List every example and run with its verdict."`
 	targetFlags
 	callLimitFlags
 	sourceFlags
@@ -22,7 +23,8 @@ func (c *testCommand) Run(h *host) error {
 	if err != nil {
 		return err
 	}
-	trials, found, err := examiner{c.Target, c.limits()}.examine(input)
+	replay := func(run stage1.Run, seed int64) string { return c.simCommandLine(run, seed) }
+	trials, found, err := examiner{c.Target, c.limits(), replay}.examine(input)
 	if err != nil {
 		return h.judge(found, err)
 	}
@@ -43,7 +45,16 @@ func (c *testCommand) print(h *host, trials []trial, found []diagnostic.Diagnost
 	for _, t := range trials {
 		if c.Ledger {
 			verdict := map[bool]string{true: "ok  ", false: "FAIL"}[t.failure == nil]
-			fmt.Fprintf(h.stdout, "%s %s:%d «%s» «%s»\n", verdict, t.File, t.Span.Line, t.Function, t.Title)
+			owner := "«" + t.Function + "»"
+			if t.run != nil {
+				owner = "run"
+			}
+			fmt.Fprintf(h.stdout, "%s %s:%d %s «%s»\n", verdict, t.File, t.Span.Line, owner, t.Title)
+		}
+		if t.run != nil {
+			for _, note := range t.run.remarks() {
+				fmt.Fprintf(h.stdout, "note: the run «%s»: %s\n", t.Title, note)
+			}
 		}
 	}
 	summary := fmt.Sprintf("%d passed, %d failed", len(trials)-len(failed), len(failed))
@@ -66,11 +77,12 @@ type testReport struct {
 type testResult struct {
 	File     string          `json:"file"`
 	Line     int             `json:"line"`
-	Function string          `json:"function"`
+	Function string          `json:"function,omitzero"`
 	Example  string          `json:"example"`
 	Passed   bool            `json:"passed"`
 	Expected json.RawMessage `json:"expected,omitzero"`
 	Actual   json.RawMessage `json:"actual,omitzero"`
+	Run      *runReport      `json:"run,omitzero"`
 }
 
 func (c *testCommand) printJSON(h *host, trials []trial, found []diagnostic.Diagnostic) error {
@@ -82,7 +94,7 @@ func (c *testCommand) printJSON(h *host, trials []trial, found []diagnostic.Diag
 		Diagnostics: append(append([]diagnostic.Diagnostic{}, found...), failed...),
 	}
 	for _, t := range trials {
-		result := testResult{File: t.File, Line: t.Span.Line, Function: t.Function, Example: t.Title, Passed: t.failure == nil}
+		result := testResult{File: t.File, Line: t.Span.Line, Function: t.Function, Example: t.Title, Passed: t.failure == nil, Run: t.run}
 		if t.failure != nil && t.sides != nil {
 			result.Expected, result.Actual = []byte(t.sides.Expected.Plain()), []byte(t.sides.Actual.Plain())
 		}

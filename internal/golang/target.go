@@ -2,7 +2,6 @@ package golang
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os/exec"
@@ -15,9 +14,9 @@ import (
 // Target executes a program as a native binary, kept by content in the user's cache folder.
 type Target struct{}
 
-// Ask implements [runner.Target]. A request that brings the runner down gets a failure for a reply,
-// and the rest go to a new runner.
-func (Target) Ask(program []source.File, requests []runner.Request) ([]runner.Reply, error) {
+// Exchange implements [runner.Target]. A request that brings the runner down gets a failure for a
+// reply, and the rest go to a new runner.
+func (Target) Exchange(program []source.File, requests [][]byte) ([][]byte, error) {
 	cache, err := cacheFolder()
 	if err != nil {
 		return nil, err
@@ -26,7 +25,7 @@ func (Target) Ask(program []source.File, requests []runner.Request) ([]runner.Re
 	if err != nil {
 		return nil, err
 	}
-	var replies []runner.Reply
+	var replies [][]byte
 	for len(replies) < len(requests) {
 		more, err := converse(binary, requests[len(replies):])
 		if err != nil {
@@ -38,30 +37,21 @@ func (Target) Ask(program []source.File, requests []runner.Request) ([]runner.Re
 }
 
 // converse runs the binary once, and gives at least one reply.
-func converse(binary string, requests []runner.Request) ([]runner.Reply, error) {
-	var input bytes.Buffer
-	for _, request := range requests {
-		if err := json.NewEncoder(&input).Encode(request); err != nil {
-			return nil, err
-		}
-	}
+func converse(binary string, requests [][]byte) ([][]byte, error) {
+	input := bytes.NewReader(append(bytes.Join(requests, []byte("\n")), '\n'))
 	var complaints strings.Builder
 	command := exec.Command(binary)
-	command.Stdin, command.Stderr = &input, &complaints
+	command.Stdin, command.Stderr = input, &complaints
 	output, err := command.Output()
 	if _, ran := errors.AsType[*exec.ExitError](err); err != nil && !ran {
 		return nil, fmt.Errorf("cannot start the program: %w", err)
 	}
-	var replies []runner.Reply
+	var replies [][]byte
 	for line := range bytes.Lines(output) {
 		if !bytes.HasSuffix(line, []byte("\n")) || len(replies) == len(requests) {
 			break
 		}
-		reply, err := runner.ParseReply(line)
-		if err != nil {
-			return nil, err
-		}
-		replies = append(replies, reply)
+		replies = append(replies, bytes.TrimSpace(line))
 	}
 	if len(replies) < len(requests) {
 		replies = append(replies, crash(command.ProcessState.String(), complaints.String()))
@@ -70,13 +60,13 @@ func converse(binary string, requests []runner.Request) ([]runner.Reply, error) 
 }
 
 // crash names the two ends that Go does not let a program recover from.
-func crash(state, complaints string) runner.Reply {
+func crash(state, complaints string) []byte {
 	switch {
 	case strings.Contains(complaints, "stack overflow"):
-		return runner.Reply{Code: "FLANG_RECURSION_LIMIT", Message: "calls nest deeper than the stack allows"}
+		return runner.Refusal("FLANG_RECURSION_LIMIT", "calls nest deeper than the stack allows")
 	case strings.Contains(complaints, "out of memory"):
-		return runner.Reply{Code: "FLANG_MEMORY", Message: "the program ran out of memory"}
+		return runner.Refusal("FLANG_MEMORY", "the program ran out of memory")
 	}
 	reason, _, _ := strings.Cut(complaints, "\n")
-	return runner.Reply{Code: "FLANG_INTERNAL", Message: strings.TrimSpace(fmt.Sprintf("the program stopped (%s) %s", state, reason))}
+	return runner.Refusal("FLANG_INTERNAL", strings.TrimSpace(fmt.Sprintf("the program stopped (%s) %s", state, reason)))
 }

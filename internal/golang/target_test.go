@@ -35,7 +35,7 @@ func main() {
 
 func TestACrashFailsOneRequest(t *testing.T) {
 	t.Setenv("FLANG_CACHE", t.TempDir())
-	replies, err := Target{}.Ask(fragile, []runner.Request{{Function: "A"}, {Function: "Overflow"}, {Function: "B"}})
+	replies, err := runner.Ask(Target{}, fragile, []runner.Request{{Function: "A"}, {Function: "Overflow"}, {Function: "B"}})
 	if err != nil || len(replies) != 3 || !replies[0].OK || replies[1].Code != "FLANG_RECURSION_LIMIT" || !replies[2].OK {
 		t.Errorf("got %+v, %v", replies, err)
 	}
@@ -52,7 +52,7 @@ func TestCache(t *testing.T) {
 		t.Fatal(err)
 	}
 	ask := func(program []source.File) error {
-		_, err := Target{}.Ask(program, []runner.Request{{Function: "A"}})
+		_, err := runner.Ask(Target{}, program, []runner.Request{{Function: "A"}})
 		return err
 	}
 	var group sync.WaitGroup

@@ -11,9 +11,36 @@ import (
 
 // Target executes what one back end emitted.
 type Target interface {
-	// Ask gives the program's reply to each request, in order. A failure of the program is a
-	// reply; an error means that it could not be started.
-	Ask(program []source.File, requests []Request) ([]Reply, error)
+	// Exchange gives the program's reply to each request, in order, both as lines without their
+	// breaks. A failure of the program is a reply; an error means that it could not be started.
+	Exchange(program []source.File, requests [][]byte) ([][]byte, error)
+}
+
+// Ask makes calls and tries examples on a target.
+func Ask(target Target, program []source.File, requests []Request) ([]Reply, error) {
+	lines := make([][]byte, len(requests))
+	for i, request := range requests {
+		var err error
+		if lines[i], err = json.Marshal(request); err != nil {
+			return nil, err
+		}
+	}
+	lines, err := target.Exchange(program, lines)
+	if err != nil {
+		return nil, err
+	}
+	replies := make([]Reply, len(lines))
+	for i, line := range lines {
+		if replies[i], err = ParseReply(line); err != nil {
+			return nil, err
+		}
+	}
+	return replies, nil
+}
+
+// Refusal is the reply of a runner that fails, for a target whose runner could not say so itself.
+func Refusal(code, message string) []byte {
+	return []byte(`{"ok":false,"code":` + quote(code) + `,"message":` + quote(message) + "}")
 }
 
 // Limits bound one evaluation.

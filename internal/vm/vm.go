@@ -5,29 +5,23 @@
 package vm
 
 import (
-	"encoding/json"
 	"unsafe"
 
 	"flang/internal/runner"
 	"flang/internal/source"
+	"flang/runtime/go/host"
 	"flang/runtime/go/rt"
 )
 
 // Target runs a program in this process.
 type Target struct{}
 
-// Ask implements [runner.Target].
-func (Target) Ask(project []source.File, requests []runner.Request) ([]runner.Reply, error) {
-	program := Load(project)
-	replies := make([]runner.Reply, len(requests))
+// Exchange implements [runner.Target].
+func (Target) Exchange(project []source.File, requests [][]byte) ([][]byte, error) {
+	program := host.WithRuns(Load(project))
+	replies := make([][]byte, len(requests))
 	for i, request := range requests {
-		line, err := json.Marshal(request)
-		if err != nil {
-			return nil, err
-		}
-		if replies[i], err = runner.ParseReply(program.Reply(line)); err != nil {
-			return nil, err
-		}
+		replies[i] = program.Reply(request)
 	}
 	return replies, nil
 }

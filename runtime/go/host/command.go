@@ -18,14 +18,14 @@ import (
 // The defaults of --max-orders and of --timeout, which is in milliseconds.
 const (
 	defaultMaxOrders = 10_000
-	defaultTimeout   = 30_000
+	DefaultTimeout   = 30_000
 )
 
 // Main is a built program. With the first argument "io" it runs a plan; with none it is a runner.
 func Main(program rt.Program) {
 	rt.Main(func(in io.Reader, out io.Writer) error {
 		if len(os.Args) == 1 {
-			return rt.Serve(in, out, program)
+			return rt.Serve(in, out, WithRuns(program))
 		}
 		options, err := parse(os.Args[1:], out)
 		if errors.Is(err, flag.ErrHelp) {
@@ -43,17 +43,22 @@ func Main(program rt.Program) {
 // Command is [Run] until a signal asks the process to end. Children have groups of their own, so
 // Ctrl-C would otherwise leave them running.
 func Command(program rt.Program, options Options) int {
+	ctx, stop := untilSignal(context.Background())
+	defer stop()
+	return Run(ctx, program, options)
+}
+
+func untilSignal(parent context.Context) (context.Context, context.CancelFunc) {
 	signals := []os.Signal{syscall.SIGTERM}
 	for _, one := range []os.Signal{os.Interrupt, syscall.SIGHUP} {
 		if !signal.Ignored(one) {
 			signals = append(signals, one)
 		}
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), signals...)
-	defer stop()
+	ctx, stop := signal.NotifyContext(parent, signals...)
 	// A second signal ends the process at once.
 	context.AfterFunc(ctx, stop)
-	return Run(ctx, program, options)
+	return ctx, stop
 }
 
 // Milliseconds checks the value of --timeout.
@@ -71,7 +76,7 @@ func parse(args []string, help io.Writer) (Options, error) {
 	flags.StringVar(&o.Plan, "plan", "", "the `name` of the plan, if there are several")
 	flags.BoolVar(&o.Pretty, "pretty", false, "indent the report")
 	flags.BoolVar(&o.Confined, "in-dir", false, "refuse paths outside the working directory")
-	timeout := flags.Int64("timeout", defaultTimeout, "`milliseconds` for a child's silence, a request or a dial")
+	timeout := flags.Int64("timeout", DefaultTimeout, "`milliseconds` for a child's silence, a request or a dial")
 	flags.Func("seed", "repeat the random numbers of this `seed`", func(digits string) error {
 		seed, err := strconv.ParseInt(digits, 10, 64)
 		o.Seed = &seed

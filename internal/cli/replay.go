@@ -1,0 +1,55 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"flang/internal/journal"
+	"flang/stage1"
+)
+
+type replayCommand struct {
+	Entry   string `arg:"" name:"file" help:"The program's entry file."`
+	Journal string `arg:"" help:"A journal that flang sim wrote."`
+}
+
+func (c *replayCommand) Run(h *host) error {
+	content, err := os.ReadFile(c.Journal)
+	if err != nil {
+		return usage("the journal cannot be read: %v", err)
+	}
+	recorded, err := journal.Decode(content)
+	if err != nil {
+		return c.reject(err)
+	}
+	s, err := sourceFlags{recorded.IndexBase}.loadSimulator(h, c.Entry)
+	if err != nil {
+		return err
+	}
+	if recorded.Program != s.hash {
+		return c.reject(fmt.Errorf("it is of another program than %s, or of another version of it", c.Entry))
+	}
+	played, err := s.play(recorded.Header, recorded.Respond)
+	if err != nil {
+		return c.reject(err)
+	}
+	account, err := s.call("sim account", played.finished)
+	if err != nil {
+		return err
+	}
+	if err := recorded.Compare(journal.Encode(played.header, account, played.answers)); err != nil {
+		return c.reject(err)
+	}
+	_, err = fmt.Fprintf(h.stdout, "%s: %s and %s replayed, and none differs\n", printable(heading(played.header)),
+		counted(len(account.ListField("turns")), "turn"), counted(len(account.ListField("decisions")), "decision"))
+	return err
+}
+
+func (c *replayCommand) reject(err error) error {
+	reason := err.Error()
+	if failure, ok := errors.AsType[*stage1.Failure](err); ok {
+		reason = failure.Message
+	}
+	return &stage1.Failure{Code: "FLANG_JOURNAL", Message: c.Journal + ": " + reason}
+}
