@@ -53,7 +53,11 @@ func (c *simCommand) Run(h *host) error {
 	if c.Seed != nil && (*c.Seed > largestSeed || *c.Seed < -largestSeed) {
 		return usage("--seed must be from -%d to %[1]d", int64(largestSeed))
 	}
-	s, err := c.loadSimulator(h, c.Entry)
+	var tools []string
+	if c.Diagram != "" {
+		tools = append(tools, "diagram")
+	}
+	s, err := c.loadSimulator(h, c.Entry, tools...)
 	if err != nil {
 		return err
 	}
@@ -61,6 +65,11 @@ func (c *simCommand) Run(h *host) error {
 	if err != nil {
 		return err
 	}
+	return c.bySeed(h, s, run)
+}
+
+// bySeed lets seeds choose the turns. Any other way to choose them ends in [simCommand.present] too.
+func (c *simCommand) bySeed(h *host, s *simulator, run stage1.Run) error {
 	seeds := seedRange{run.FirstSeed, run.LastSeed}
 	if c.Seed != nil {
 		seeds = seedRange{*c.Seed, *c.Seed}
