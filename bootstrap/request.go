@@ -124,6 +124,7 @@ func request(answers []object) object {
 		"library": source.Library(),
 		"base":    variant("None", object{}),
 		"fast":    false,
+		"policy":  object{"uncovered": variant("Uncovered by kind", object{}), "placement": variant("None", object{})},
 	}
 }
 

@@ -19,6 +19,28 @@ type Input struct {
 	IndexBase *int
 	// Fast stops after termination. Nothing else is proved, so every other guard stays.
 	Fast bool
+	// Uncovered is "warn" or "error" to give every unsupervised failure that severity. Otherwise its kind decides.
+	Uncovered string
+	// Placement, unless nil, is a JSON file that says which node carries which processes.
+	Placement *source.File
+}
+
+func (i Input) policy() (compiler.Policy, error) {
+	policy := compiler.Policy{Uncovered: compiler.UncoveredByKind{}, Placement: compiler.NoneOfPlacement{}}
+	switch i.Uncovered {
+	case "warn":
+		policy.Uncovered = compiler.UncoveredWarns{}
+	case "error":
+		policy.Uncovered = compiler.UncoveredRejects{}
+	}
+	if i.Placement != nil {
+		content, err := parseJSON([]byte(i.Placement.Text))
+		if err != nil {
+			return policy, &Failure{"FLANG_CLI", "the placement cannot be used: " + err.Error()}
+		}
+		policy.Placement = compiler.SomeOfPlacement{Value: compiler.Placement{File: i.Placement.Path, Content: content}}
+	}
+	return policy, nil
 }
 
 // Failure is a coded refusal of a request, or a fault of the compiler itself (FLANG_INTERNAL).
@@ -41,6 +63,9 @@ func perform[P compiler.Product](input Input, task compiler.Task) (product P, fo
 	}
 	if input.IndexBase != nil {
 		request.Base = compiler.SomeOfNumber{Value: float64(*input.IndexBase)}
+	}
+	if request.Policy, err = input.policy(); err != nil {
+		return product, nil, err
 	}
 	world := newWorld(input.Disk)
 	response, err := compiler.Compile(request)

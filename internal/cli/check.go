@@ -4,11 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/alecthomas/kong"
 
 	"flang/internal/diagnostic"
+	"flang/internal/source"
 	"flang/stage1"
 )
 
@@ -18,6 +20,8 @@ type checkCommand struct {
 	Fast  bool     `xor:"depth" aliases:"быстро" help:"Stop after termination, and exit 4 if all is well so far."`
 	callLimitFlags
 	sourceFlags
+
+	Placement string `aliases:"размещение" placeholder:"FILE" help:"Check this placement of processes on nodes, and count a lost link as a failure."`
 
 	Proof  proofMode `xor:"depth" help:"List every site, and exit 3 if a contract or measure guard remains. As --proof ledger, list the guarded sites and demand nothing."`
 	Strict bool      `aliases:"строго" help:"With --proof: also exit 3 if there is no ensures."`
@@ -54,6 +58,9 @@ func (c *checkCommand) Validate() error {
 	if c.Proof != ledgerOnly && (c.CSV || c.Explain || c.Imports || c.Baseline != "") {
 		return errors.New("--csv, --explain, --imports and --baseline go with --proof ledger")
 	}
+	if c.Fast && c.Placement != "" {
+		return errors.New("--fast stops before a --placement is checked")
+	}
 	if c.Proof != demandProof && c.Strict {
 		return errors.New("--strict goes with plain --proof")
 	}
@@ -64,6 +71,16 @@ func (c *checkCommand) Run(h *host) error {
 	input, err := c.programs(h, c.Paths, c.Fast)
 	if err != nil {
 		return err
+	}
+	if c.Placement != "" {
+		if len(input.Entries) != 1 {
+			return usage("a placement is that of one program; name its entry file")
+		}
+		text, err := os.ReadFile(c.Placement)
+		if err != nil {
+			return usage("the placement cannot be used: %v", err)
+		}
+		input.Placement = &source.File{Path: filepath.ToSlash(c.Placement), Text: string(text)}
 	}
 	if c.Proof != noProof {
 		return c.ledger(h, input)

@@ -13,6 +13,8 @@ import (
 // sourceFlags say how to read sources, for every command.
 type sourceFlags struct {
 	IndexBase *int `enum:"0,1" placeholder:"0|1" help:"The position of a list's first item (default: 1)."`
+
+	Uncovered *string `enum:"warn,error" placeholder:"warn|error" help:"The severity of every process failure that no supervisor covers (default: by its kind)."`
 }
 
 // programs takes files and folders.
@@ -21,7 +23,11 @@ func (f sourceFlags) programs(h *host, paths []string, fast bool) (stage1.Input,
 	if err != nil {
 		return stage1.Input{}, usage("%v", err)
 	}
-	return stage1.Input{Disk: h.disk, Entries: entries, IndexBase: f.IndexBase, Fast: fast}, refuseLocks(entries)
+	input := stage1.Input{Disk: h.disk, Entries: entries, IndexBase: f.IndexBase, Fast: fast}
+	if f.Uncovered != nil {
+		input.Uncovered = *f.Uncovered
+	}
+	return input, refuseLocks(entries)
 }
 
 // program takes one file.
