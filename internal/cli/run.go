@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -43,10 +45,34 @@ func (c *runCommand) Run(h *host) error {
 	}
 	reply := replies[0]
 	if !reply.OK {
-		return &stage1.Failure{Code: reply.Code, Message: reply.Message}
+		return &stage1.Failure{Code: reply.Code, Message: reply.Message + given(reply, arguments)}
 	}
 	_, err = fmt.Fprintln(h.stdout, reply.Value.Plain())
 	return err
+}
+
+// longestShown keeps the quotation of an argument, in characters, to about a line.
+const longestShown = 120
+
+// given quotes the argument that a refusal names. The program's own messages are constants.
+func given(reply runner.Reply, arguments []byte) string {
+	var members map[string]json.RawMessage
+	if reply.Code != "FLANG_TYPE" || json.Unmarshal(arguments, &members) != nil {
+		return ""
+	}
+	for name, value := range members {
+		if strings.HasPrefix(reply.Message, "the argument "+name+" of «") {
+			var line bytes.Buffer
+			if json.Compact(&line, value) != nil {
+				return ""
+			}
+			if shown := []rune(line.String()); len(shown) > longestShown {
+				return "; given " + string(shown[:longestShown]) + "…"
+			}
+			return "; given " + line.String()
+		}
+	}
+	return ""
 }
 
 func (c *runCommand) arguments(h *host) ([]byte, error) {
