@@ -11,6 +11,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"strings"
+	"sync"
 	"testing"
 	"testing/iotest"
 	"time"
@@ -140,4 +141,43 @@ func TestSmallOrders(t *testing.T) {
 	expect("IO_NOT_WIRED", "Размер экрана")
 	expect(`"x"`, "Прочитать переменную среды", "имя", "FLANG_SAMPLE")
 	expect("IO_ENV", "Прочитать переменную среды", "имя", "")
+}
+
+func TestSharedHost(t *testing.T) {
+	const workers = 8
+	var output strings.Builder
+	seed := int64(1)
+	input := iotest.OneByteReader(strings.NewReader(strings.Repeat("ё", workers)))
+	h, expect := open(t, World{Folder: t.TempDir(), Confined: true, Seed: &seed, Stdin: input, Stdout: &output})
+	door, err := h.sockets.listen(h.life, "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	h.sockets.listeners[door.Addr().String()] = door
+	port := float64(door.Addr().(*net.TCPAddr).Port)
+	var group sync.WaitGroup
+	for i := range workers {
+		group.Go(func() {
+			name := fmt.Sprint("file", i)
+			expect("Записано", "Записать файл", "путь", name, "содержимое", name)
+			expect(name, "Прочитать файл", "путь", name)
+			expect(`"ё"`, readInput)
+			expect("Записано", writeOutput, "содержимое", "ab")
+			expect("Выпало", "Случайное число")
+			expect(name, "Запустить процесс", "программа", "cat", "аргументы", []any{name})
+			expect("Соединение открыто", "Открыть соединение", "адрес", "127.0.0.1", "порт", port)
+			expect("Соединение открыто", "Принять соединение", "порт", port)
+		})
+	}
+	group.Wait()
+	if want := strings.Repeat("ab", workers); output.String() != want {
+		t.Errorf("the output is %q, want %q", output.String(), want)
+	}
+	// Each connection has a number of its own, so each can be closed.
+	for i := range 2 * workers {
+		group.Go(func() {
+			expect("Записано", "Ответить в соединение", "соединение", float64(i+1), "содержимое", "")
+		})
+	}
+	group.Wait()
 }
