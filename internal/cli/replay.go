@@ -23,7 +23,7 @@ func (c *replayCommand) Run(h *host) error {
 	if err != nil {
 		return c.reject(err)
 	}
-	s, err := sourceFlags{recorded.IndexBase}.loadSimulator(h, c.Entry)
+	s, err := sourceFlags{IndexBase: recorded.IndexBase}.loadSimulator(h, c.Entry)
 	if err != nil {
 		return err
 	}
