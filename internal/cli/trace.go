@@ -79,7 +79,14 @@ func (c *simCommand) save(s *simulator, played playing) (*rt.Wire, error) {
 		}
 	}
 	if c.Diagram != "" {
-		picture, err := s.text("sim diagram", played.finished, rt.TextToWire(rt.NewText(heading(played.header))))
+		// Beyond this many turns a picture is too tall to read.
+		const mostDrawn = 200
+		turns := account.ListField("turns")
+		labels := rt.ListFrom(turns[:min(len(turns), mostDrawn)], func(turn *rt.Wire) *rt.Wire {
+			return rt.TextToWire(rt.NewText(brief(turn.Field("message"))))
+		})
+		title := rt.TextToWire(rt.NewText(heading(played.header)))
+		picture, err := s.text("sim diagram", played.finished, title, rt.ListToWire(labels))
 		if err != nil {
 			return nil, err
 		}
@@ -131,7 +138,7 @@ func printTrace(out io.Writer, header journal.Header, account *rt.Wire) error {
 			sender = fmt.Sprintf("%s (%d)", printable(turns[cause-1].TextField("process")), cause)
 		}
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n", plain(turn, "turn"), plain(turn, "time"),
-			printable(turn.TextField("process")), sender, turn.TextField("outcome"), plain(turn, "message"))
+			printable(turn.TextField("process")), sender, turn.TextField("outcome"), brief(turn.Field("message")))
 		if code := turn.TextField("code"); code != "" {
 			fmt.Fprintf(table, "\t\t\t\t\t! %s\n", printable(code))
 		}
@@ -157,6 +164,16 @@ func printTrace(out io.Writer, header journal.Header, account *rt.Wire) error {
 }
 
 func plain(record *rt.Wire, field string) []byte { return record.Field(field).AppendPlain(nil) }
+
+// brief is plain JSON, except that a variant is its name followed by its fields.
+func brief(message *rt.Wire) string {
+	whole := string(message.AppendPlain(nil))
+	if !strings.HasPrefix(whole, `{"variant":`) || rt.WireHas(message, "variant") {
+		return whole
+	}
+	_, fields, _ := strings.Cut(whole[:len(whole)-1], `","fields":`)
+	return strings.TrimSuffix("«"+printable(rt.WireVariant(message, "").String())+"» "+fields, " {}")
+}
 
 // printable quotes a name that would otherwise break a line or steer the terminal.
 func printable(name string) string {
