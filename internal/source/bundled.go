@@ -25,7 +25,7 @@ func Library() []File {
 // GoRuntime gives the package that emitted Go projects carry, without its tests.
 func GoRuntime() []File { return embedded(runtime.Files, "go/rt") }
 
-// GoHost gives the package that those with a plan carry too.
+// GoHost gives the package that those with a plan or a request action carry too.
 func GoHost() []File { return embedded(runtime.Files, "go/host") }
 
 func embedded(files fs.FS, folder string) []File {

@@ -1,5 +1,5 @@
 // Package host performs the orders of flang programs, and drives their plans. It needs only the
-// standard library and rt, because a project that has a plan carries a copy of it.
+// standard library and rt, because a project that gives orders carries a copy of it.
 //
 // Orders and responses are wires that bear the Russian names of the built-in sums.
 package host
