@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -12,6 +13,7 @@ import (
 type replayCommand struct {
 	Entry   string `arg:"" name:"file" help:"The program's entry file."`
 	Journal string `arg:"" help:"A journal that flang sim wrote."`
+	sourceFlags
 }
 
 func (c *replayCommand) Run(h *host) error {
@@ -23,13 +25,15 @@ func (c *replayCommand) Run(h *host) error {
 	if err != nil {
 		return c.reject(err)
 	}
-	s, err := sourceFlags{IndexBase: recorded.IndexBase}.loadSimulator(h, c.Entry)
+	c.IndexBase = cmp.Or(c.IndexBase, recorded.IndexBase)
+	s, err := c.loadSimulator(h, c.Entry)
 	if err != nil {
 		return err
 	}
 	if recorded.Program != s.hash {
 		return c.reject(fmt.Errorf("it is of another program than %s, or of another version of it", c.Entry))
 	}
+	recorded.IndexBase = c.IndexBase
 	played, err := s.play(recorded.Header, recorded.Respond)
 	if err != nil {
 		return c.reject(err)
