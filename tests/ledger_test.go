@@ -26,12 +26,13 @@ type ledger struct {
 }
 
 type row struct {
-	Name       string
-	Total      bool
-	Carrier    *string
-	Own, Reach []string
-	Counts     map[string]count
-	Sites      []struct {
+	Name           string
+	Total          bool
+	Carrier        *string
+	Bound, NoBound string
+	Own, Reach     []string
+	Counts         map[string]count
+	Sites          []struct {
 		Kind, Status string
 		Line, Column int
 	}
