@@ -116,5 +116,8 @@ func (f sourceFlags) simCommandLine(run stage1.Run, seed int64, more ...string) 
 	if f.IndexBase != nil {
 		option("--index-base", strconv.Itoa(*f.IndexBase))
 	}
+	if f.Uncovered != nil {
+		option("--uncovered", *f.Uncovered)
+	}
 	return shellescape.QuoteCommand(append(words, more...))
 }
