@@ -12,8 +12,8 @@ type analyse_Analysis struct {
 	diagnostics rt.List[*span_Diagnostic]
 }
 
-// analyse_Analyse is «Analyse», from analyse.flang:22.
-func analyse_Analyse(entry rt.Text, loaded *load_Loaded, base maybe_MaybeOfNumber, fast bool) analyse_Analysis {
+// analyse_Analyse is «Analyse», from analyse.flang:23.
+func analyse_Analyse(entry rt.Text, loaded *load_Loaded, base maybe_MaybeOfNumber, fast bool, policy coverage_Policy) analyse_Analysis {
 	units := loaded.units
 	if units.IsEmpty() {
 		return analyse_Analysis{entry, maybe_MaybeOfProgram{tag: maybe_MaybeOfProgram_None}, loaded.diagnostics}
@@ -29,7 +29,7 @@ func analyse_Analyse(entry rt.Text, loaded *load_Loaded, base maybe_MaybeOfNumbe
 	if fast {
 		proved = prove_ProveTermination(checked.program)
 	} else {
-		proved = prove_Prove(checked.program)
+		proved = analyse_ProveAll(checked.program, policy)
 	}
 	var program maybe_MaybeOfProgram
 	if span_HasErrors(proved.diagnostics) {
@@ -38,4 +38,15 @@ func analyse_Analyse(entry rt.Text, loaded *load_Loaded, base maybe_MaybeOfNumbe
 		program = maybe_MaybeOfProgram{tag: maybe_MaybeOfProgram_Some, value: proved.program}
 	}
 	return analyse_Analysis{file, program, sequence_ConcatDiagnostic(soFar, proved.diagnostics)}
+}
+
+// analyse_ProveAll is «Prove all», from analyse.flang:41.
+func analyse_ProveAll(program *program_Program, policy coverage_Policy) prove_Proved {
+	proved := prove_Prove(program)
+	if span_HasErrors(proved.diagnostics) {
+		return proved
+	}
+	covered := coverage_Cover(proved.program, policy)
+	value := sequence_ConcatDiagnostic(proved.diagnostics, covered.diagnostics)
+	return prove_Proved{covered.program, value}
 }

@@ -537,6 +537,25 @@ func out_request_Emission(value request_Emission, depth int) Emission {
 	return Emission{out_project_Settings(value.settings, depth+1), out_loweringOptions_Metering(value.metering, depth+1), value.keepAll, value.postconditions, value.withApi, value.withRunner}
 }
 
+// SwapOrder is the record «Swap order».
+type SwapOrder struct {
+	Target         string
+	HandlerBound   float64
+	Migration      string
+	MigrationBound float64
+	States         []JSON
+}
+
+func in_swapOrders_SwapOrder(value SwapOrder, depth int) *swapOrders_SwapOrder {
+	rt.Nest(depth)
+	return &swapOrders_SwapOrder{rt.CheckedText(value.Target), value.HandlerBound, rt.CheckedText(value.Migration), value.MigrationBound, rt.ListFrom(value.States, func(value JSON) jSON_JSON { return in_jSON_JSON(value, depth+1) })}
+}
+
+func out_swapOrders_SwapOrder(value *swapOrders_SwapOrder, depth int) SwapOrder {
+	rt.Nest(depth)
+	return SwapOrder{value.target.String(), value.handlerBound, value.migration.String(), value.migrationBound, rt.SliceFrom(value.states, func(value jSON_JSON) JSON { return out_jSON_JSON(value, depth+1) })}
+}
+
 // TokenQuery is the record «Token query».
 type TokenQuery struct {
 	Path    string
@@ -554,7 +573,7 @@ func out_request_TokenQuery(value *request_TokenQuery, depth int) TokenQuery {
 	return TokenQuery{value.path.String(), value.keyword.String(), value.asJson}
 }
 
-// Task is one of CheckTask, LedgerTask, EmitTask, TestTask, RunTask, HostTask, TreeTask, TokensTask.
+// Task is one of CheckTask, LedgerTask, EmitTask, TestTask, SimTask, RunTask, HostTask, SwapTask, TreeTask, TokensTask.
 type Task interface{ isTask() }
 
 // CheckTask is the variant «Check task» of Task.
@@ -581,9 +600,18 @@ func (EmitTask) isTask() {}
 // TestTask is the variant «Test task» of Task.
 type TestTask struct {
 	Settings Settings
+	WithRuns bool
 }
 
 func (TestTask) isTask() {}
+
+// SimTask is the variant «Sim task» of Task.
+type SimTask struct {
+	Settings Settings
+	Tools    []string
+}
+
+func (SimTask) isTask() {}
 
 // RunTask is the variant «Run task» of Task.
 type RunTask struct {
@@ -600,6 +628,15 @@ type HostTask struct {
 }
 
 func (HostTask) isTask() {}
+
+// SwapTask is the variant «Swap task» of Task.
+type SwapTask struct {
+	Settings Settings
+	Tools    []string
+	Order    SwapOrder
+}
+
+func (SwapTask) isTask() {}
 
 // TreeTask is the variant «Tree task» of Task.
 type TreeTask struct {
@@ -626,13 +663,19 @@ func in_request_Task(value Task, depth int) request_Task {
 		return request_Task(&request_Task_EmitTask{in_request_Emission(value.(EmitTask).Emission, depth+1)})
 	}
 	if rt.Is[TestTask](value) {
-		return request_Task(&request_Task_TestTask{in_project_Settings(value.(TestTask).Settings, depth+1)})
+		return request_Task(&request_Task_TestTask{in_project_Settings(value.(TestTask).Settings, depth+1), value.(TestTask).WithRuns})
+	}
+	if rt.Is[SimTask](value) {
+		return request_Task(&request_Task_SimTask{in_project_Settings(value.(SimTask).Settings, depth+1), rt.ListFrom(value.(SimTask).Tools, func(value string) rt.Text { return rt.CheckedText(value) })})
 	}
 	if rt.Is[RunTask](value) {
 		return request_Task(&request_Task_RunTask{in_project_Settings(value.(RunTask).Settings, depth+1), rt.CheckedText(value.(RunTask).Callee), rt.ListFrom(value.(RunTask).Arguments, func(value Member) jSON_Member { return in_jSON_Member(value, depth+1) })})
 	}
 	if rt.Is[HostTask](value) {
 		return request_Task(&request_Task_HostTask{in_project_Settings(value.(HostTask).Settings, depth+1)})
+	}
+	if rt.Is[SwapTask](value) {
+		return request_Task(&request_Task_SwapTask{in_project_Settings(value.(SwapTask).Settings, depth+1), rt.ListFrom(value.(SwapTask).Tools, func(value string) rt.Text { return rt.CheckedText(value) }), in_swapOrders_SwapOrder(value.(SwapTask).Order, depth+1)})
 	}
 	if rt.Is[TreeTask](value) {
 		return request_Task(&request_Task_TreeTask{})
@@ -655,13 +698,19 @@ func out_request_Task(value request_Task, depth int) Task {
 		return EmitTask{out_request_Emission(value.(*request_Task_EmitTask).emission, depth+1)}
 	}
 	if rt.Is[*request_Task_TestTask](value) {
-		return TestTask{out_project_Settings(value.(*request_Task_TestTask).settings, depth+1)}
+		return TestTask{out_project_Settings(value.(*request_Task_TestTask).settings, depth+1), value.(*request_Task_TestTask).withRuns}
+	}
+	if rt.Is[*request_Task_SimTask](value) {
+		return SimTask{out_project_Settings(value.(*request_Task_SimTask).settings, depth+1), rt.SliceFrom(value.(*request_Task_SimTask).tools, func(value rt.Text) string { return value.String() })}
 	}
 	if rt.Is[*request_Task_RunTask](value) {
 		return RunTask{out_project_Settings(value.(*request_Task_RunTask).settings, depth+1), value.(*request_Task_RunTask).callee.String(), rt.SliceFrom(value.(*request_Task_RunTask).arguments, func(value jSON_Member) Member { return out_jSON_Member(value, depth+1) })}
 	}
 	if rt.Is[*request_Task_HostTask](value) {
 		return HostTask{out_project_Settings(value.(*request_Task_HostTask).settings, depth+1)}
+	}
+	if rt.Is[*request_Task_SwapTask](value) {
+		return SwapTask{out_project_Settings(value.(*request_Task_SwapTask).settings, depth+1), rt.SliceFrom(value.(*request_Task_SwapTask).tools, func(value rt.Text) string { return value.String() }), out_swapOrders_SwapOrder(value.(*request_Task_SwapTask).order, depth+1)}
 	}
 	if rt.Is[*request_Task_TreeTask](value) {
 		return TreeTask{}
@@ -841,6 +890,119 @@ func out_maybe_MaybeOfNumber(value maybe_MaybeOfNumber, depth int) MaybeOfNumber
 	return NoneOfNumber{}
 }
 
+// Uncovered is one of UncoveredByKind, UncoveredWarns, UncoveredRejects.
+type Uncovered interface{ isUncovered() }
+
+// UncoveredByKind is the variant «Uncovered by kind» of Uncovered.
+type UncoveredByKind struct {
+}
+
+func (UncoveredByKind) isUncovered() {}
+
+// UncoveredWarns is the variant «Uncovered warns» of Uncovered.
+type UncoveredWarns struct {
+}
+
+func (UncoveredWarns) isUncovered() {}
+
+// UncoveredRejects is the variant «Uncovered rejects» of Uncovered.
+type UncoveredRejects struct {
+}
+
+func (UncoveredRejects) isUncovered() {}
+
+func in_coverage_Uncovered(value Uncovered, depth int) coverage_Uncovered {
+	rt.Nest(depth)
+	if rt.Is[UncoveredByKind](value) {
+		return coverage_Uncovered_UncoveredByKind
+	}
+	if rt.Is[UncoveredWarns](value) {
+		return coverage_Uncovered_UncoveredWarns
+	}
+	if rt.Is[UncoveredRejects](value) {
+		return coverage_Uncovered_UncoveredRejects
+	}
+	panic(&Failure{Code: "FLANG_TYPE", Message: "a Uncovered is nil, or a pointer to a variant"})
+}
+
+func out_coverage_Uncovered(value coverage_Uncovered, depth int) Uncovered {
+	rt.Nest(depth)
+	if value == coverage_Uncovered_UncoveredByKind {
+		return UncoveredByKind{}
+	}
+	if value == coverage_Uncovered_UncoveredWarns {
+		return UncoveredWarns{}
+	}
+	return UncoveredRejects{}
+}
+
+// Placement is the record «Placement».
+type Placement struct {
+	File    string
+	Content JSON
+}
+
+func in_placements_Placement(value Placement, depth int) placements_Placement {
+	rt.Nest(depth)
+	return placements_Placement{rt.CheckedText(value.File), in_jSON_JSON(value.Content, depth+1)}
+}
+
+func out_placements_Placement(value placements_Placement, depth int) Placement {
+	rt.Nest(depth)
+	return Placement{value.file.String(), out_jSON_JSON(value.content, depth+1)}
+}
+
+// MaybeOfPlacement is one of SomeOfPlacement, NoneOfPlacement.
+type MaybeOfPlacement interface{ isMaybeOfPlacement() }
+
+// SomeOfPlacement is the variant «Some» of MaybeOfPlacement.
+type SomeOfPlacement struct {
+	Value Placement
+}
+
+func (SomeOfPlacement) isMaybeOfPlacement() {}
+
+// NoneOfPlacement is the variant «None» of MaybeOfPlacement.
+type NoneOfPlacement struct {
+}
+
+func (NoneOfPlacement) isMaybeOfPlacement() {}
+
+func in_maybe_MaybeOfPlacement(value MaybeOfPlacement, depth int) maybe_MaybeOfPlacement {
+	rt.Nest(depth)
+	if rt.Is[SomeOfPlacement](value) {
+		return maybe_MaybeOfPlacement{tag: maybe_MaybeOfPlacement_Some, value: in_placements_Placement(value.(SomeOfPlacement).Value, depth+1)}
+	}
+	if rt.Is[NoneOfPlacement](value) {
+		return maybe_MaybeOfPlacement{tag: maybe_MaybeOfPlacement_None}
+	}
+	panic(&Failure{Code: "FLANG_TYPE", Message: "a MaybeOfPlacement is nil, or a pointer to a variant"})
+}
+
+func out_maybe_MaybeOfPlacement(value maybe_MaybeOfPlacement, depth int) MaybeOfPlacement {
+	rt.Nest(depth)
+	if value.tag == maybe_MaybeOfPlacement_Some {
+		return SomeOfPlacement{out_placements_Placement(value.value, depth+1)}
+	}
+	return NoneOfPlacement{}
+}
+
+// Policy is the record «Policy».
+type Policy struct {
+	Uncovered Uncovered
+	Placement MaybeOfPlacement
+}
+
+func in_coverage_Policy(value Policy, depth int) coverage_Policy {
+	rt.Nest(depth)
+	return coverage_Policy{in_coverage_Uncovered(value.Uncovered, depth+1), in_maybe_MaybeOfPlacement(value.Placement, depth+1)}
+}
+
+func out_coverage_Policy(value coverage_Policy, depth int) Policy {
+	rt.Nest(depth)
+	return Policy{out_coverage_Uncovered(value.uncovered, depth+1), out_maybe_MaybeOfPlacement(value.placement, depth+1)}
+}
+
 // Request is the record «Request».
 type Request struct {
 	Task    Task
@@ -849,16 +1011,17 @@ type Request struct {
 	Library []File
 	Base    MaybeOfNumber
 	Fast    bool
+	Policy  Policy
 }
 
 func in_request_Request(value Request, depth int) *request_Request {
 	rt.Nest(depth)
-	return &request_Request{in_request_Task(value.Task, depth+1), rt.ListFrom(value.Entries, func(value string) rt.Text { return rt.CheckedText(value) }), rt.ListFrom(value.Answers, func(value Answer) workspace_Answer { return in_workspace_Answer(value, depth+1) }), rt.ListFrom(value.Library, func(value File) span_File { return in_span_File(value, depth+1) }), in_maybe_MaybeOfNumber(value.Base, depth+1), value.Fast}
+	return &request_Request{in_request_Task(value.Task, depth+1), rt.ListFrom(value.Entries, func(value string) rt.Text { return rt.CheckedText(value) }), rt.ListFrom(value.Answers, func(value Answer) workspace_Answer { return in_workspace_Answer(value, depth+1) }), rt.ListFrom(value.Library, func(value File) span_File { return in_span_File(value, depth+1) }), in_maybe_MaybeOfNumber(value.Base, depth+1), value.Fast, in_coverage_Policy(value.Policy, depth+1)}
 }
 
 func out_request_Request(value *request_Request, depth int) Request {
 	rt.Nest(depth)
-	return Request{out_request_Task(value.task, depth+1), rt.SliceFrom(value.entries, func(value rt.Text) string { return value.String() }), rt.SliceFrom(value.answers, func(value workspace_Answer) Answer { return out_workspace_Answer(value, depth+1) }), rt.SliceFrom(value.library, func(value span_File) File { return out_span_File(value, depth+1) }), out_maybe_MaybeOfNumber(value.base, depth+1), value.fast}
+	return Request{out_request_Task(value.task, depth+1), rt.SliceFrom(value.entries, func(value rt.Text) string { return value.String() }), rt.SliceFrom(value.answers, func(value workspace_Answer) Answer { return out_workspace_Answer(value, depth+1) }), rt.SliceFrom(value.library, func(value span_File) File { return out_span_File(value, depth+1) }), out_maybe_MaybeOfNumber(value.base, depth+1), value.fast, out_coverage_Policy(value.policy, depth+1)}
 }
 
 // Need is one of NeedFile, NeedPlaces, NeedCharacter, NeedNormalForm.
@@ -1033,23 +1196,43 @@ func out_request_Trial(value *request_Trial, depth int) Trial {
 	return Trial{value.index, value.owner.String(), value.title.String(), out_span_Span(value.span, depth+1)}
 }
 
+// RunTrial is the record «Run trial».
+type RunTrial struct {
+	Title        string
+	Span         Span
+	FirstSeed    float64
+	LastSeed     float64
+	Expectations []Span
+}
+
+func in_request_RunTrial(value RunTrial, depth int) *request_RunTrial {
+	rt.Nest(depth)
+	return &request_RunTrial{rt.CheckedText(value.Title), in_span_Span(value.Span, depth+1), value.FirstSeed, value.LastSeed, rt.ListFrom(value.Expectations, func(value Span) span_Span { return in_span_Span(value, depth+1) })}
+}
+
+func out_request_RunTrial(value *request_RunTrial, depth int) RunTrial {
+	rt.Nest(depth)
+	return RunTrial{value.title.String(), out_span_Span(value.span, depth+1), value.firstSeed, value.lastSeed, rt.SliceFrom(value.expectations, func(value span_Span) Span { return out_span_Span(value, depth+1) })}
+}
+
 // Suite is the record «Suite».
 type Suite struct {
 	Files  []File
 	Trials []Trial
+	Runs   []RunTrial
 }
 
 func in_request_Suite(value Suite, depth int) request_Suite {
 	rt.Nest(depth)
-	return request_Suite{rt.ListFrom(value.Files, func(value File) span_File { return in_span_File(value, depth+1) }), rt.ListFrom(value.Trials, func(value Trial) *request_Trial { return in_request_Trial(value, depth+1) })}
+	return request_Suite{rt.ListFrom(value.Files, func(value File) span_File { return in_span_File(value, depth+1) }), rt.ListFrom(value.Trials, func(value Trial) *request_Trial { return in_request_Trial(value, depth+1) }), rt.ListFrom(value.Runs, func(value RunTrial) *request_RunTrial { return in_request_RunTrial(value, depth+1) })}
 }
 
 func out_request_Suite(value request_Suite, depth int) Suite {
 	rt.Nest(depth)
-	return Suite{rt.SliceFrom(value.files, func(value span_File) File { return out_span_File(value, depth+1) }), rt.SliceFrom(value.trials, func(value *request_Trial) Trial { return out_request_Trial(value, depth+1) })}
+	return Suite{rt.SliceFrom(value.files, func(value span_File) File { return out_span_File(value, depth+1) }), rt.SliceFrom(value.trials, func(value *request_Trial) Trial { return out_request_Trial(value, depth+1) }), rt.SliceFrom(value.runs, func(value *request_RunTrial) RunTrial { return out_request_RunTrial(value, depth+1) })}
 }
 
-// Product is one of NoProduct, LedgerProduct, EmitProduct, TestProduct, RunProduct, TextProduct, Refusal.
+// Product is one of NoProduct, LedgerProduct, EmitProduct, TestProduct, RunProduct, SimProduct, TextProduct, Refusal.
 type Product interface{ isProduct() }
 
 // NoProduct is the variant «No product» of Product.
@@ -1088,6 +1271,15 @@ type RunProduct struct {
 
 func (RunProduct) isProduct() {}
 
+// SimProduct is the variant «Sim product» of Product.
+type SimProduct struct {
+	Files   []File
+	Runs    []RunTrial
+	Sources []string
+}
+
+func (SimProduct) isProduct() {}
+
 // TextProduct is the variant «Text product» of Product.
 type TextProduct struct {
 	Text string
@@ -1120,6 +1312,9 @@ func in_request_Product(value Product, depth int) request_Product {
 	if rt.Is[RunProduct](value) {
 		return request_Product(&request_Product_RunProduct{rt.ListFrom(value.(RunProduct).Files, func(value File) span_File { return in_span_File(value, depth+1) }), rt.ListFrom(value.(RunProduct).Arguments, func(value string) rt.Text { return rt.CheckedText(value) }), rt.ListFrom(value.(RunProduct).Unproved, func(value Diagnostic) *span_Diagnostic { return in_span_Diagnostic(value, depth+1) })})
 	}
+	if rt.Is[SimProduct](value) {
+		return request_Product(&request_Product_SimProduct{rt.ListFrom(value.(SimProduct).Files, func(value File) span_File { return in_span_File(value, depth+1) }), rt.ListFrom(value.(SimProduct).Runs, func(value RunTrial) *request_RunTrial { return in_request_RunTrial(value, depth+1) }), rt.ListFrom(value.(SimProduct).Sources, func(value string) rt.Text { return rt.CheckedText(value) })})
+	}
 	if rt.Is[TextProduct](value) {
 		return request_Product(&request_Product_TextProduct{rt.CheckedText(value.(TextProduct).Text)})
 	}
@@ -1145,6 +1340,9 @@ func out_request_Product(value request_Product, depth int) Product {
 	}
 	if rt.Is[*request_Product_RunProduct](value) {
 		return RunProduct{rt.SliceFrom(value.(*request_Product_RunProduct).files, func(value span_File) File { return out_span_File(value, depth+1) }), rt.SliceFrom(value.(*request_Product_RunProduct).arguments, func(value rt.Text) string { return value.String() }), rt.SliceFrom(value.(*request_Product_RunProduct).unproved, func(value *span_Diagnostic) Diagnostic { return out_span_Diagnostic(value, depth+1) })}
+	}
+	if rt.Is[*request_Product_SimProduct](value) {
+		return SimProduct{rt.SliceFrom(value.(*request_Product_SimProduct).files, func(value span_File) File { return out_span_File(value, depth+1) }), rt.SliceFrom(value.(*request_Product_SimProduct).runs, func(value *request_RunTrial) RunTrial { return out_request_RunTrial(value, depth+1) }), rt.SliceFrom(value.(*request_Product_SimProduct).sources, func(value rt.Text) string { return value.String() })}
 	}
 	if rt.Is[*request_Product_TextProduct](value) {
 		return TextProduct{value.(*request_Product_TextProduct).text.String()}

@@ -194,7 +194,7 @@ func aSTTask_Selection(names maybe_MaybeOfListName) jSON_JSON {
 }
 
 // aSTTask_ShowTree is «Show tree», from program.flang:18.
-func aSTTask_ShowTree(job jobs_Job) request_Outcome {
+func aSTTask_ShowTree(job *jobs_Job) request_Outcome {
 	if job.loaded.units.IsEmpty() {
 		return request_WithoutProduct(job.loaded.diagnostics)
 	}

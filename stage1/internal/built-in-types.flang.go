@@ -11,9 +11,14 @@ type builtInTypes_Spellings struct {
 	type_ types_Type
 }
 
+// builtInTypes_Action is «Action», from built-in.flang:77.
+func builtInTypes_Action() float64 {
+	return 8.0
+}
+
 var kept_builtInTypes_AnyNumber rt.Constant[types_Type]
 
-// builtInTypes_AnyNumber is «Any number», from built-in.flang:104.
+// builtInTypes_AnyNumber is «Any number», from built-in.flang:108.
 func builtInTypes_AnyNumber() types_Type {
 	return kept_builtInTypes_AnyNumber.Get(func() types_Type {
 		return types_Type(&types_Type_Number{types_Range{tag: types_Range_AnyNumber}})
@@ -57,7 +62,7 @@ func builtInTypes_PageProperty() float64 {
 
 var kept_builtInTypes_Predefined rt.Constant[*map_MapOfStringAndType]
 
-// builtInTypes_Predefined is «Predefined», from built-in.flang:78.
+// builtInTypes_Predefined is «Predefined», from built-in.flang:82.
 func builtInTypes_Predefined() *map_MapOfStringAndType {
 	return kept_builtInTypes_Predefined.Get(func() *map_MapOfStringAndType {
 		largest := types_LargestExact()
@@ -89,7 +94,7 @@ func builtInTypes_Response() float64 {
 	return 4.0
 }
 
-// builtInTypes_Spelled is «Spelled», from built-in.flang:99.
+// builtInTypes_Spelled is «Spelled», from built-in.flang:103.
 func builtInTypes_Spelled(names rt.List[rt.Text], meaning types_Type) builtInTypes_Spellings {
 	return builtInTypes_Spellings{names, meaning}
 }
@@ -112,7 +117,7 @@ func builtInTypes_Table(before float64) rt.List[*builtInEntries_BuiltIn] {
 	return rt.ListOf(value_3, value_5, value_6, value_7, value_8, value_10, value_11, actions_Actions(builtInTypes_EntryAt(before, builtInTypes_Order())))
 }
 
-// builtInTypes_WholeFrom is «Whole from», from built-in.flang:108.
+// builtInTypes_WholeFrom is «Whole from», from built-in.flang:112.
 func builtInTypes_WholeFrom(low float64, scale float64) types_Type {
 	return types_Type(&types_Type_Number{types_Range{tag: types_Range_Interval, low: low, high: types_LargestExact(), scale: scale}})
 }

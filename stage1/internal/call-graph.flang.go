@@ -49,7 +49,7 @@ func callGraph_FindCycles(program *program_Program, bodies rt.List[rt.List[*expr
 	items_2 := sequence_ZipListExpressionListExpression(bodies, mapped)
 	mapped_2 := rt.Room[rt.List[*expressions_Expression]](float64(items_2.Len()))
 	for _, pair := range items_2.Items() {
-		mapped_2 = mapped_2.Push(sequence_ConcatExpression(pair.right, pair.left))
+		mapped_2 = mapped_2.Push(sequence_ConcatExpression_2(pair.right, pair.left))
 	}
 	summaries := functionValues_Summarise(program, mapped_2)
 	items_3 := program.functions
@@ -299,7 +299,7 @@ func callGraph_Targets(links rt.List[*callGraph_Link]) rt.List[float64] {
 func callGraph_ThroughAValue(program *program_Program, link *callGraph_Link) *span_Diagnostic {
 	subject := sequence_AtFunction(program.functions, link.target)
 	var chosen rt.Text
-	if subject.tag == maybe_MaybeOfFunction_2_Some {
+	if subject.tag == maybe_MaybeOfFunction_Some {
 		value := subject.value
 		chosen = rt.Concat(rt.Counted("«", 1), value.name, rt.Counted("» is applied here as a value, and", 33))
 	} else {

@@ -16,6 +16,9 @@ type catalogue_Catalogue struct {
 	builtIns     linked_Names
 	ownTypes     float64
 	isDamaged    bool
+	processes    *map_MapOfStringAndType
+	spawned      *map_MapOfStringAndType
+	hasProcesses bool
 }
 
 type catalogue_Monad struct {
@@ -51,16 +54,16 @@ type catalogue_Site struct {
 	typeParameters rt.List[rt.Text]
 }
 
-// catalogue_BuiltInId is «Built-in id», from catalogue.flang:96.
+// catalogue_BuiltInId is «Built-in id», from catalogue.flang:100.
 func catalogue_BuiltInId(site catalogue_Site, position float64) float64 {
 	id := site.catalogue.ownTypes + position
 	value := site.catalogue.declarations
-	value.NeedItem(id, 1.0, "catalogue.flang:100:23 item")
+	value.NeedItem(id, 1.0, "catalogue.flang:104:23 item")
 	original := value.Item(id, 1.0)
 	name := &syntaxTree_Reference{rt.ASCII(""), original.name, original.span}
 	copyId := maybe_OrElseNumber(linked_FindType(site.module.scope, name), id)
 	value_2 := site.catalogue.declarations
-	value_2.NeedItem(copyId, 1.0, "catalogue.flang:103:19 item")
+	value_2.NeedItem(copyId, 1.0, "catalogue.flang:107:19 item")
 	copy := value_2.Item(copyId, 1.0)
 	if flang_EqualListShape(copy.shapes, original.shapes) && rt.NumberSame(float64(copy.parameters.Len()), float64(original.parameters.Len())) {
 		return copyId
@@ -68,16 +71,16 @@ func catalogue_BuiltInId(site catalogue_Site, position float64) float64 {
 	return id
 }
 
-// catalogue_FindField is «Find field», from catalogue.flang:77.
+// catalogue_FindField is «Find field», from catalogue.flang:81.
 func catalogue_FindField(catalogue *catalogue_Catalogue, id float64, shape float64, name rt.Text) maybe_MaybeOfNumber {
 	value := catalogue.fields
-	value.NeedItem(id, 1.0, "catalogue.flang:80:40 item")
+	value.NeedItem(id, 1.0, "catalogue.flang:84:40 item")
 	value_2 := value.Item(id, 1.0)
-	value_2.NeedItem(shape, 1.0, "catalogue.flang:80:25 item")
+	value_2.NeedItem(shape, 1.0, "catalogue.flang:84:25 item")
 	return textMap_FindNumber(value_2.Item(shape, 1.0), name)
 }
 
-// catalogue_FindType is «Find type», from catalogue.flang:63.
+// catalogue_FindType is «Find type», from catalogue.flang:67.
 func catalogue_FindType(site catalogue_Site, name *syntaxTree_Reference) maybe_MaybeOfNumber {
 	declared := linked_FindType(site.module.scope, name)
 	if maybe_IsSomeNumber(declared) || !name.qualifier.IsEmpty() {
@@ -86,7 +89,7 @@ func catalogue_FindType(site catalogue_Site, name *syntaxTree_Reference) maybe_M
 	return textMap_FindNumber(site.catalogue.builtIns.types, name.text)
 }
 
-// catalogue_FindVariant is «Find variant», from catalogue.flang:70.
+// catalogue_FindVariant is «Find variant», from catalogue.flang:74.
 func catalogue_FindVariant(site catalogue_Site, name *syntaxTree_Reference) maybe_MaybeOfVariant {
 	declared := linked_FindVariant(site.module.scope, name)
 	if maybe_IsSomeVariant(declared) || !name.qualifier.IsEmpty() {
@@ -95,7 +98,7 @@ func catalogue_FindVariant(site catalogue_Site, name *syntaxTree_Reference) mayb
 	return textMap_FindVariant(site.catalogue.builtIns.variants, name.text)
 }
 
-// catalogue_InstanceOf is «Instance of», from catalogue.flang:88.
+// catalogue_InstanceOf is «Instance of», from catalogue.flang:92.
 func catalogue_InstanceOf(catalogue *catalogue_Catalogue, id float64, arguments rt.List[types_Type]) types_Type {
 	subject := numberMap_FindType(catalogue.aliases, id)
 	if subject.tag == maybe_MaybeOfType_2_Some {
@@ -105,12 +108,12 @@ func catalogue_InstanceOf(catalogue *catalogue_Catalogue, id float64, arguments 
 	return types_Type(&types_Type_Declared{id, arguments})
 }
 
-// catalogue_IsOpenSum is «Is open sum», from catalogue.flang:109.
+// catalogue_IsOpenSum is «Is open sum», from catalogue.flang:113.
 func catalogue_IsOpenSum(catalogue *catalogue_Catalogue, id float64) bool {
 	return id >= (catalogue.ownTypes + builtInTypes_Order())
 }
 
-// catalogue_NamesIn is «Names in», from catalogue.flang:136.
+// catalogue_NamesIn is «Names in», from catalogue.flang:140.
 func catalogue_NamesIn(names linked_Names, space catalogue_NameSpace, written rt.Text) rt.List[rt.Text] {
 	if space == catalogue_NameSpace_Types {
 		return suggest_CandidatesNumber(names.types, written)
@@ -121,7 +124,7 @@ func catalogue_NamesIn(names linked_Names, space catalogue_NameSpace, written rt
 	return suggest_CandidatesNumber(names.functions, written)
 }
 
-// catalogue_OtherUse is «Other use», from catalogue.flang:145.
+// catalogue_OtherUse is «Other use», from catalogue.flang:149.
 func catalogue_OtherUse(site catalogue_Site, name *syntaxTree_Reference, space catalogue_NameSpace) rt.Text {
 	value := textMap_EntriesNames(site.module.scope.qualified)
 	kept := rt.List[map_EntryOfStringAndNames]{}
@@ -142,16 +145,16 @@ func catalogue_OtherUse(site catalogue_Site, name *syntaxTree_Reference, space c
 	return rt.ASCII("")
 }
 
-// catalogue_ShapeAt is «Shape at», from catalogue.flang:82.
+// catalogue_ShapeAt is «Shape at», from catalogue.flang:86.
 func catalogue_ShapeAt(catalogue *catalogue_Catalogue, id float64, shape float64) types_Shape {
 	value := catalogue.declarations
-	value.NeedItem(id, 1.0, "catalogue.flang:85:18 item")
+	value.NeedItem(id, 1.0, "catalogue.flang:89:18 item")
 	value_2 := value.Item(id, 1.0).shapes
-	value_2.NeedItem(shape, 1.0, "catalogue.flang:85:3 item")
+	value_2.NeedItem(shape, 1.0, "catalogue.flang:89:3 item")
 	return value_2.Item(shape, 1.0)
 }
 
-// catalogue_UnknownName is «Unknown name», from catalogue.flang:116.
+// catalogue_UnknownName is «Unknown name», from catalogue.flang:120.
 func catalogue_UnknownName(site catalogue_Site, name *syntaxTree_Reference, space catalogue_NameSpace, noun rt.Text, nearby rt.List[rt.Text]) rt.List[*span_Diagnostic] {
 	scope := site.module.scope
 	layers := linked_LayersFor(scope, name)

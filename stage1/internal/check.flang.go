@@ -11,60 +11,74 @@ type check_Checked struct {
 	diagnostics rt.List[*span_Diagnostic]
 }
 
-// check_Check is «Check», from check.flang:28.
+// check_Check is «Check», from check.flang:30.
 func check_Check(source *linked_Linked) check_Checked {
 	declared := declare_Declare(source)
 	whole := monads_Declare(source, declared.value)
 	catalogue := whole.value
 	ofMonads := whole.diagnostics
-	items := sequence_ZipOwnedOfFunctionSignature(source.functions, catalogue.signatures)
+	catalogue_2 := addressees_Register(source, catalogue)
+	items := sequence_ZipOwnedOfFunctionSignature(source.functions, catalogue_2.signatures)
 	mapped := rt.Room[finish_FinishedOfFunction](float64(items.Len()))
 	for _, pair := range items.Items() {
 		value := pair.left.module
 		value_2 := source.modules
-		value_2.NeedItem(value, 1.0, "check.flang:34:21 item")
+		value_2.NeedItem(value, 1.0, "check.flang:37:21 item")
 		unit := value_2.Item(value, 1.0)
-		site := catalogue_Site{catalogue, unit, pair.right.typeParameters}
+		site := catalogue_Site{catalogue_2, unit, pair.right.typeParameters}
 		mapped = mapped.Push(check_CheckFunction(site, pair.left, pair.right))
 	}
-	whole_2 := hosted_Plans(source, catalogue)
+	whole_2 := hosted_Plans(source, catalogue_2)
 	plans := whole_2.value
 	ofPlans := whole_2.diagnostics
+	whole_3 := checkSystem_System(source, catalogue_2)
+	system := whole_3.value
+	ofSystem := whole_3.diagnostics
 	mapped_2 := rt.Room[rt.List[float64]](float64(plans.Len()))
 	for _, one := range plans.Items() {
 		mapped_2 = mapped_2.Push(rt.ListOf(one.start, one.handler))
 	}
-	planned := sequence_FlattenNumber(mapped_2)
-	items_2 := sequence_NumberFinishedOfFunction(mapped)
-	mapped_3 := rt.Room[*program_Function](float64(items_2.Len()))
-	for _, each := range items_2.Items() {
+	items_2 := system.processes
+	mapped_3 := rt.Room[rt.List[float64]](float64(items_2.Len()))
+	for _, one_2 := range items_2.Items() {
+		mapped_3 = mapped_3.Push(rt.ListOf(one_2.start.id, one_2.handler.id))
+	}
+	ofHosts := sequence_ConcatListNumber(mapped_2, mapped_3)
+	value_3 := sequence_FlattenNumber(ofHosts)
+	ids := numberMap_EmptyBoolean()
+	for _, id := range value_3.Items() {
+		ids = numberMap_InsertBoolean(ids, id, true)
+	}
+	items_3 := sequence_NumberFinishedOfFunction(mapped)
+	mapped_4 := rt.Room[*program_Function](float64(items_3.Len()))
+	for _, each := range items_3.Items() {
+		checked := each.value.value
 		var chosen *program_Function
-		if flang_MemberListNumber(planned, each.position) {
-			value_3 := each.value.value
+		if numberMap_HasBoolean(ids, each.position) {
 			value_4 := false
-			chosen = &program_Function{value_3.name, value_3.module, value_3.span, value_3.isTotal, value_4, value_3.typeParameters, value_3.parameters, value_3.result, value_3.measure, value_3.requirements, value_3.promises, value_3.examples, value_3.body, value_3.carrier, value_3.sites}
+			chosen = &program_Function{checked.name, checked.module, checked.span, checked.isTotal, value_4, checked.typeParameters, checked.parameters, checked.result, checked.measure, checked.requirements, checked.promises, checked.examples, checked.body, checked.carrier, checked.sites}
 		} else {
-			chosen = each.value.value
+			chosen = checked
 		}
-		mapped_3 = mapped_3.Push(chosen)
+		mapped_4 = mapped_4.Push(chosen)
 	}
-	items_3 := source.modules
-	mapped_4 := rt.Room[*program_Module](float64(items_3.Len()))
-	for _, unit_2 := range items_3.Items() {
-		mapped_4 = mapped_4.Push(check_Module(unit_2))
+	items_4 := source.modules
+	mapped_5 := rt.Room[*program_Module](float64(items_4.Len()))
+	for _, unit_2 := range items_4.Items() {
+		mapped_5 = mapped_5.Push(check_Module(unit_2))
 	}
-	program := &program_Program{mapped_4, catalogue.declarations, mapped_3, source.offered, source.runnable, plans, processes_NoSystem()}
+	program := &program_Program{mapped_5, catalogue_2.declarations, mapped_4, source.offered, source.runnable, plans, system}
 	value_5 := growth_EndlessTypes(program.declarations)
-	mapped_5 := rt.Room[rt.List[*span_Diagnostic]](float64(mapped.Len()))
+	mapped_6 := rt.Room[rt.List[*span_Diagnostic]](float64(mapped.Len()))
 	for _, each_2 := range mapped.Items() {
-		mapped_5 = mapped_5.Push(each_2.faults)
+		mapped_6 = mapped_6.Push(each_2.faults)
 	}
-	value_6 := sequence_FlattenDiagnostic(mapped_5)
-	diagnostics := sequence_FlattenDiagnostic(rt.ListOf(declared.diagnostics, value_5, ofMonads, ofPlans, value_6, growth_EndlessFunctions(program.functions)))
+	value_6 := sequence_FlattenDiagnostic(mapped_6)
+	diagnostics := sequence_FlattenDiagnostic(rt.ListOf(declared.diagnostics, value_5, ofMonads, ofPlans, ofSystem, value_6, growth_EndlessFunctions(program.functions)))
 	return check_Checked{program, diagnostics}
 }
 
-// check_CheckFunction is «Check function», from check.flang:61.
+// check_CheckFunction is «Check function», from check.flang:70.
 func check_CheckFunction(site catalogue_Site, owned linked_OwnedOfFunction, signature *catalogue_Signature) finish_FinishedOfFunction {
 	whole := functions_InferFunction(site, owned, signature)
 	checked := whole.checked
@@ -77,7 +91,7 @@ func check_CheckFunction(site catalogue_Site, owned linked_OwnedOfFunction, sign
 	return finish_FinishedOfFunction{finished.value, value}
 }
 
-// check_Module is «Module», from check.flang:70.
+// check_Module is «Module», from check.flang:79.
 func check_Module(unit *linked_Module) *program_Module {
 	return &program_Module{unit.name, unit.source.file, unit.isBundled}
 }

@@ -11,7 +11,7 @@ type clause_ExampleLines struct {
 	outcome   *maybe_MaybeOfExpression
 }
 
-// clause_Clause is «Clause», from clause.flang:62.
+// clause_Clause is «Clause», from clause.flang:68.
 func clause_Clause(parser parser_Parser, scope *scope_Scope, premise *maybe_MaybeOfExpression) parser_ParsedOfClause {
 	whole := name_Name(parser, scope)
 	title := whole.value
@@ -30,7 +30,7 @@ func clause_Clause(parser parser_Parser, scope *scope_Scope, premise *maybe_Mayb
 	return parser_YieldClause(syntaxTree_Clause{title, premise, condition}, parser_2)
 }
 
-// clause_Example is «Example», from clause.flang:80.
+// clause_Example is «Example», from clause.flang:86.
 func clause_Example(parser parser_Parser, scope *scope_Scope) parser_ParsedOfExample {
 	whole := name_Name(parser_Advance(parser), scope)
 	title := whole.value
@@ -61,7 +61,7 @@ func clause_Example(parser parser_Parser, scope *scope_Scope) parser_ParsedOfExa
 	return parser_YieldExample(syntaxTree_Example{title, arguments, outcome}, parser_5)
 }
 
-// clause_IsOperator is «Is operator», from clause.flang:73.
+// clause_IsOperator is «Is operator», from clause.flang:79.
 func clause_IsOperator(parser parser_Parser) bool {
 	kind := parser_Kind(parser)
 	if kind == tokenKind_Kind_Dot {
@@ -70,7 +70,7 @@ func clause_IsOperator(parser parser_Parser) bool {
 	return maybe_IsSomeOperator(expression_Comparator(kind))
 }
 
-// clause_Lines is «Lines», from clause.flang:97.
+// clause_Lines is «Lines», from clause.flang:103.
 func clause_Lines(parser parser_Parser, scope *scope_Scope, lines clause_ExampleLines) parser_ParsedOfExampleLines {
 	for {
 		parser_2 := parser_EndLine(parser)
@@ -115,21 +115,27 @@ func clause_Lines(parser parser_Parser, scope *scope_Scope, lines clause_Example
 	}
 }
 
-// clause_Over is «Over», from clause.flang:37.
+// clause_Over is «Over», from clause.flang:38.
 func clause_Over(parser parser_Parser, scope *scope_Scope, seen *map_MapOfStringAndBoolean) parser_Parser {
 	for {
 		whole := name_Name(parser_Advance(parser), scope)
 		name := whole.value
 		parser_2 := whole.parser
 		kind := parser_Kind(parser_2)
+		opener := keyword_Spelling(tokenKind_Kind_ForAll, scope.surface)
+		joiner := keyword_Spelling(tokenKind_Kind_From, scope.surface)
+		sample := rt.Concat(rt.ASCII("("), opener, rt.ASCII(" "), name.text, rt.ASCII(" "), joiner, rt.Counted(" …: …)", 6))
+		var chosen rt.Text
+		if (kind == tokenKind_Kind_Ensures) || (kind == tokenKind_Kind_SuchThat) || (kind == tokenKind_Kind_And) || (kind == tokenKind_Kind_ForAll) {
+			chosen = rt.ASCII("")
+		} else {
+			chosen = rt.Concat(rt.ASCII("to start a body with a quantifier, put it in parentheses: `"), sample, rt.ASCII("`"))
+		}
 		if !scope_Has(scope, name.text) {
-			var hint rt.Text
-			if kind == tokenKind_Kind_From {
-				hint = rt.ASCII("to start a body with a quantifier, put it in parentheses")
-			} else {
-				hint = rt.ASCII("")
-			}
-			return expect_Complain(parser_2, name.span, rt.Concat(rt.ASCII("`"), name.text, rt.ASCII("` is not a parameter declared above")), hint)
+			return expect_Complain(parser_2, name.span, rt.Concat(rt.ASCII("`"), name.text, rt.ASCII("` is not a parameter declared above")), chosen)
+		}
+		if kind == tokenKind_Kind_From {
+			return expect_Complain(parser_2, name.span, rt.Concat(rt.ASCII("at the start of a line, `"), opener, rt.ASCII("` opens a promise")), chosen)
 		}
 		if textMap_HasBoolean(seen, name.text) {
 			return expect_Complain(parser_2, name.span, rt.Concat(rt.ASCII("`"), name.text, rt.ASCII("` is listed twice")), rt.ASCII(""))
@@ -142,7 +148,7 @@ func clause_Over(parser parser_Parser, scope *scope_Scope, seen *map_MapOfString
 	}
 }
 
-// clause_Premise is «Premise», from clause.flang:53.
+// clause_Premise is «Premise», from clause.flang:59.
 func clause_Premise(parser parser_Parser, scope *scope_Scope) parser_ParsedOfMaybeOfExpression {
 	subject := parser_Kind(parser)
 	if subject == tokenKind_Kind_SuchThat {
@@ -156,7 +162,7 @@ func clause_Premise(parser parser_Parser, scope *scope_Scope) parser_ParsedOfMay
 	return parser_YieldMaybeOfExpression((*maybe_MaybeOfExpression)(nil), parser)
 }
 
-// clause_Promise is «Promise», from clause.flang:26.
+// clause_Promise is «Promise», from clause.flang:27.
 func clause_Promise(parser parser_Parser, scope *scope_Scope) parser_ParsedOfClause {
 	var parser_2 parser_Parser
 	subject := parser_Kind(parser)
@@ -172,7 +178,7 @@ func clause_Promise(parser parser_Parser, scope *scope_Scope) parser_ParsedOfCla
 	return clause_Clause(parser_4, scope_Bind(scope, syntaxTree_ResultName()), premise)
 }
 
-// clause_Requirement is «Requirement», from clause.flang:20.
+// clause_Requirement is «Requirement», from clause.flang:21.
 func clause_Requirement(parser parser_Parser, scope *scope_Scope) parser_ParsedOfClause {
 	value := parser_Advance(parser)
 	return clause_Clause(value, scope, (*maybe_MaybeOfExpression)(nil))

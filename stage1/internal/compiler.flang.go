@@ -9,12 +9,12 @@ var _ rt.Null
 type compiler_Session struct {
 	request   *request_Request
 	workspace workspace_Workspace
-	ready     rt.List[jobs_Job]
+	ready     rt.List[*jobs_Job]
 	waiting   rt.List[rt.Text]
 	needs     rt.List[workspace_Need]
 }
 
-// compiler_Advance is «Advance», from compiler.flang:48.
+// compiler_Advance is «Advance», from compiler.flang:50.
 func compiler_Advance(before *compiler_Session, answers rt.List[workspace_Answer]) request_Response {
 	known := before.workspace
 	for _, answer := range answers.Items() {
@@ -36,10 +36,10 @@ func compiler_Advance(before *compiler_Session, answers rt.List[workspace_Answer
 	return request_Response(&request_Response_Needs{soFar.needs, flang_FunctionFromListAnswerToResponse(&flang_FunctionFromListAnswerToResponse_Advance{soFar})})
 }
 
-// compiler_Compile is «Compile», from compiler.flang:27.
+// compiler_Compile is «Compile», from compiler.flang:29.
 func compiler_Compile(request *request_Request) request_Response {
 	workspace := workspace_New(request.library)
-	session := &compiler_Session{request, workspace, rt.List[jobs_Job]{}, request.entries, rt.List[workspace_Need]{}}
+	session := &compiler_Session{request, workspace, rt.List[*jobs_Job]{}, request.entries, rt.List[workspace_Need]{}}
 	subject := request.task
 	if rt.Is[*request_Task_TokensTask](subject) {
 		query := subject.(*request_Task_TokensTask).query
@@ -48,18 +48,22 @@ func compiler_Compile(request *request_Request) request_Response {
 	return compiler_Advance(session, request.answers)
 }
 
-// compiler_CompileEntry is «Compile entry», from compiler.flang:27.
+// compiler_CompileEntry is «Compile entry», from compiler.flang:29.
 func compiler_CompileEntry(request *request_Request) request_Response {
 	return compiler_Compile(request)
 }
 
-// compiler_Gather is «Gather», from compiler.flang:63.
+// compiler_Gather is «Gather», from compiler.flang:65.
 func compiler_Gather(session *compiler_Session, entry rt.Text) *compiler_Session {
-	loaded := load_Load(session.workspace, entry)
+	loaded := load_Load(session.workspace, entry, compiler_SchedulerStems(session.request.task))
 	workspace := loaded.workspace
 	needs := loaded.needs
 	if needs.IsEmpty() && session.waiting.IsEmpty() {
-		job := jobs_Job{entry, loaded, session.request.base, session.request.fast}
+		whole := session.request
+		base := whole.base
+		fast := whole.fast
+		policy := whole.policy
+		job := &jobs_Job{entry, loaded, base, fast, policy}
 		value := session.ready.Add(job)
 		return &compiler_Session{session.request, workspace, value, session.waiting, session.needs}
 	}
@@ -68,18 +72,18 @@ func compiler_Gather(session *compiler_Session, entry rt.Text) *compiler_Session
 	return &compiler_Session{session.request, workspace, session.ready, value_2, value_3}
 }
 
-// compiler_IsKeyword is «Is keyword», from compiler.flang:37.
+// compiler_IsKeyword is «Is keyword», from compiler.flang:39.
 func compiler_IsKeyword(phrase rt.Text) bool {
 	return tokensTask_IsKeyword(phrase)
 }
 
-// compiler_IsKeywordEntry is «Is keyword entry», from compiler.flang:37.
+// compiler_IsKeywordEntry is «Is keyword entry», from compiler.flang:39.
 func compiler_IsKeywordEntry(phrase rt.Text) bool {
 	return compiler_IsKeyword(phrase)
 }
 
-// compiler_Perform is «Perform», from compiler.flang:74.
-func compiler_Perform(task request_Task, all rt.List[jobs_Job]) request_Outcome {
+// compiler_Perform is «Perform», from compiler.flang:86.
+func compiler_Perform(task request_Task, all rt.List[*jobs_Job]) request_Outcome {
 	switch task.(type) {
 	case *request_Task_CheckTask:
 		mapped := rt.Room[rt.List[*span_Diagnostic]](float64(all.Len()))
@@ -93,48 +97,81 @@ func compiler_Perform(task request_Task, all rt.List[jobs_Job]) request_Outcome 
 		return ledgerTask_Count(all, options, broken)
 	case *request_Task_TestTask:
 		settings := task.(*request_Task_TestTask).settings
-		return testTask_PrepareTests(all, settings)
+		withRuns := task.(*request_Task_TestTask).withRuns
+		return testTask_PrepareTests(all, settings, withRuns)
 	default:
-		holds := rt.Is[*request_Task_EmitTask](task)
+		holds := rt.Is[*request_Task_SimTask](task)
 		if holds {
 			holds = rt.NumberSame(float64(all.Len()), 1.0)
 		}
 		if holds {
-			emission_2 := task.(*request_Task_EmitTask).emission
-			return emitTask_EmitEntry(all.Head(), emission_2)
+			settings_3 := task.(*request_Task_SimTask).settings
+			tools_2 := task.(*request_Task_SimTask).tools
+			return simTask_PrepareSimulator(all.Head(), settings_3, tools_2)
 		}
-		holds_2 := rt.Is[*request_Task_RunTask](task)
+		if rt.Is[*request_Task_SwapTask](task) {
+			settings_4 := task.(*request_Task_SwapTask).settings
+			tools_3 := task.(*request_Task_SwapTask).tools
+			order := task.(*request_Task_SwapTask).order
+			return swapTask_PrepareSwap(all, settings_4, tools_3, order)
+		}
+		holds_2 := rt.Is[*request_Task_EmitTask](task)
 		if holds_2 {
 			holds_2 = rt.NumberSame(float64(all.Len()), 1.0)
 		}
 		if holds_2 {
-			settings_3 := task.(*request_Task_RunTask).settings
-			callee_2 := task.(*request_Task_RunTask).callee
-			arguments_2 := task.(*request_Task_RunTask).arguments
-			return runTask_PrepareCall(all.Head(), settings_3, callee_2, arguments_2)
+			emission_2 := task.(*request_Task_EmitTask).emission
+			return emitTask_EmitEntry(all.Head(), emission_2)
 		}
-		if (rt.Is[*request_Task_TreeTask](task)) && rt.NumberSame(float64(all.Len()), 1.0) {
-			return aSTTask_ShowTree(all.Head())
-		}
-		holds_3 := rt.Is[*request_Task_HostTask](task)
+		holds_3 := rt.Is[*request_Task_RunTask](task)
 		if holds_3 {
 			holds_3 = rt.NumberSame(float64(all.Len()), 1.0)
 		}
 		if holds_3 {
-			settings_5 := task.(*request_Task_HostTask).settings
-			return runTask_PrepareHosted(all.Head(), settings_5)
+			settings_6 := task.(*request_Task_RunTask).settings
+			callee_2 := task.(*request_Task_RunTask).callee
+			arguments_2 := task.(*request_Task_RunTask).arguments
+			return runTask_PrepareCall(all.Head(), settings_6, callee_2, arguments_2)
+		}
+		if (rt.Is[*request_Task_TreeTask](task)) && rt.NumberSame(float64(all.Len()), 1.0) {
+			return aSTTask_ShowTree(all.Head())
+		}
+		holds_4 := rt.Is[*request_Task_HostTask](task)
+		if holds_4 {
+			holds_4 = rt.NumberSame(float64(all.Len()), 1.0)
+		}
+		if holds_4 {
+			settings_8 := task.(*request_Task_HostTask).settings
+			return runTask_PrepareHosted(all.Head(), settings_8)
 		}
 		product := request_Product(&request_Product_Refusal{rt.ASCII("FLANG_CLI"), rt.ASCII("name exactly one entry file")})
 		return request_Outcome{rt.List[*span_Diagnostic]{}, product}
 	}
 }
 
-// compiler_Resume is «Resume», from compiler.flang:43.
+// compiler_Resume is «Resume», from compiler.flang:45.
 func compiler_Resume(resume flang_FunctionFromListAnswerToResponse, answers rt.List[workspace_Answer]) request_Response {
 	return flang_ApplyFunctionFromListAnswerToResponse(resume, answers)
 }
 
-// compiler_ResumeEntry is «Resume entry», from compiler.flang:43.
+// compiler_ResumeEntry is «Resume entry», from compiler.flang:45.
 func compiler_ResumeEntry(resume flang_FunctionFromListAnswerToResponse, answers rt.List[workspace_Answer]) request_Response {
 	return compiler_Resume(resume, answers)
+}
+
+// compiler_SchedulerStems is «Scheduler stems», from compiler.flang:78.
+func compiler_SchedulerStems(task request_Task) rt.List[rt.Text] {
+	if rt.Is[*request_Task_TreeTask](task) {
+		return rt.List[rt.Text]{}
+	}
+	if (rt.Is[*request_Task_SimTask](task)) || (rt.Is[*request_Task_SwapTask](task)) {
+		var tools rt.List[rt.Text]
+		if rt.Is[*request_Task_SimTask](task) {
+			tools = task.(*request_Task_SimTask).tools
+		} else {
+			tools = task.(*request_Task_SwapTask).tools
+		}
+		return tools
+	}
+	return rt.ListOf(rt.ASCII("serve"))
 }

@@ -6,7 +6,7 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// construct_Assignments is «Assignments», from construct.flang:72.
+// construct_Assignments is «Assignments», from construct.flang:73.
 func construct_Assignments(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar, earlier rt.List[syntaxTree_Entry]) parser_ParsedOfListEntry {
 	for {
 		whole := name_Name(parser, scope)
@@ -38,7 +38,7 @@ func construct_Assignments(parser parser_Parser, scope *scope_Scope, grammar par
 	}
 }
 
-// construct_BareVariant is «Bare variant», from construct.flang:53.
+// construct_BareVariant is «Bare variant», from construct.flang:54.
 func construct_BareVariant(name *syntaxTree_Reference, parser parser_Parser, scope *scope_Scope, grammar parser_Grammar) parser_ParsedOfExpression {
 	whole := construct_Fields(parser, scope, grammar)
 	entries := whole.value
@@ -76,7 +76,7 @@ func construct_Constructor(parser parser_Parser, scope *scope_Scope, grammar par
 	return node_Node(chosen, name.span, parser_3)
 }
 
-// construct_Entries is «Entries», from construct.flang:105.
+// construct_Entries is «Entries», from construct.flang:106.
 func construct_Entries(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar, earlier rt.List[syntaxTree_Entry]) parser_ParsedOfListEntry {
 	for {
 		if brace_IsOver(parser) {
@@ -102,7 +102,7 @@ func construct_Entries(parser parser_Parser, scope *scope_Scope, grammar parser_
 	}
 }
 
-// construct_Fields is «Fields», from construct.flang:60.
+// construct_Fields is «Fields», from construct.flang:61.
 func construct_Fields(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar) parser_ParsedOfListEntry {
 	var parser_2 parser_Parser
 	if construct_IsFusedField(parser) {
@@ -121,14 +121,14 @@ func construct_Fields(parser parser_Parser, scope *scope_Scope, grammar parser_G
 // construct_IsFusedField is «Is fused field», from construct.flang:45.
 func construct_IsFusedField(parser parser_Parser) bool {
 	subject := parser_Kind(parser)
-	if (subject == tokenKind_Kind_WithSetting) || (subject == tokenKind_Kind_WithOverflow) {
+	if (subject == tokenKind_Kind_WithBudget) || (subject == tokenKind_Kind_WithMailbox) || (subject == tokenKind_Kind_WithOverflow) {
 		subject_2 := parser_Second(parser)
 		return subject_2 == tokenKind_Kind_Equals
 	}
 	return false
 }
 
-// construct_Items is «Items», from construct.flang:139.
+// construct_Items is «Items», from construct.flang:140.
 func construct_Items(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar, earlier rt.List[*syntaxTree_Expression]) parser_ParsedOfListExpression {
 	for {
 		parser_2 := parser_EndLine(parser)
@@ -152,7 +152,7 @@ func construct_Items(parser parser_Parser, scope *scope_Scope, grammar parser_Gr
 	}
 }
 
-// construct_List is «List», from construct.flang:131.
+// construct_List is «List», from construct.flang:132.
 func construct_List(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar) parser_ParsedOfExpression {
 	span := parser_Here(parser, scope)
 	value := scope_Enclosure_InList
@@ -164,7 +164,7 @@ func construct_List(parser parser_Parser, scope *scope_Scope, grammar parser_Gra
 	return node_Node(syntaxTree_Form(&syntaxTree_Form_List{items}), span, parser_2)
 }
 
-// construct_ListOf is «List of», from construct.flang:155.
+// construct_ListOf is «List of», from construct.flang:156.
 func construct_ListOf(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar) parser_ParsedOfExpression {
 	span := parser_Here(parser, scope)
 	var inner *scope_Scope
@@ -181,7 +181,7 @@ func construct_ListOf(parser parser_Parser, scope *scope_Scope, grammar parser_G
 	return node_Node(syntaxTree_Form(&syntaxTree_Form_List{items}), span, parser_2)
 }
 
-// construct_Listed is «Listed», from construct.flang:166.
+// construct_Listed is «Listed», from construct.flang:167.
 func construct_Listed(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar, earlier rt.List[*syntaxTree_Expression]) parser_ParsedOfListExpression {
 	for {
 		whole := flang_ApplyFunctionFromParserAndScopeToParsedOfExpression(grammar.sum, parser_Advance(parser), scope)
@@ -198,7 +198,7 @@ func construct_Listed(parser parser_Parser, scope *scope_Scope, grammar parser_G
 	}
 }
 
-// construct_Namesake is «Namesake», from construct.flang:120.
+// construct_Namesake is «Namesake», from construct.flang:121.
 func construct_Namesake(name *syntaxTree_Name, parser parser_Parser, scope *scope_Scope) parser_ParsedOfExpression {
 	if scope_Has(scope, name.text) {
 		return node_Node(syntaxTree_Form(&syntaxTree_Form_Local{name.text}), name.span, parser)
@@ -208,7 +208,7 @@ func construct_Namesake(name *syntaxTree_Name, parser parser_Parser, scope *scop
 	return parser_Unreadable(parser_Fail(parser, span_WithHint(error_, hint)), scope)
 }
 
-// construct_Pieces is «Pieces», from construct.flang:186.
+// construct_Pieces is «Pieces», from construct.flang:187.
 func construct_Pieces(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar, earlier rt.List[*syntaxTree_Expression]) parser_ParsedOfListExpression {
 	for {
 		token := parser_Token(parser)
@@ -250,7 +250,7 @@ func construct_StartsFields(parser parser_Parser) bool {
 	return construct_IsFusedField(parser)
 }
 
-// construct_Template is «Template», from construct.flang:178.
+// construct_Template is «Template», from construct.flang:179.
 func construct_Template(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar) parser_ParsedOfExpression {
 	span := parser_Here(parser, scope)
 	value := scope_Enclosure_Free
@@ -262,7 +262,7 @@ func construct_Template(parser parser_Parser, scope *scope_Scope, grammar parser
 	return node_Node(syntaxTree_Form(&syntaxTree_Form_Template{pieces}), span, parser_2)
 }
 
-// construct_Update is «Update», from construct.flang:87.
+// construct_Update is «Update», from construct.flang:88.
 func construct_Update(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar) parser_ParsedOfExpression {
 	span := parser_Here(parser, scope)
 	value := scope_Enclosure_InBraces

@@ -20,7 +20,7 @@ const (
 	declaration_Place_InCategory
 )
 
-// declaration_Base is «Base», from declaration.flang:193.
+// declaration_Base is «Base», from declaration.flang:215.
 func declaration_Base(parser parser_Parser, scope *scope_Scope, draft declaration_Draft) parser_ParsedOfDraft_2 {
 	span := parser_Here(parser, scope)
 	value := parser_Advance(parser)
@@ -39,13 +39,13 @@ func declaration_Base(parser parser_Parser, scope *scope_Scope, draft declaratio
 		value_3 := subject.value.(*syntaxTree_Literal_NumberLiteral).value
 		value_4 := draft.unit
 		value_5 := maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: value_3}
-		unit := &syntaxTree_Module{value_4.file, value_4.name, value_4.surface, value_4.offered, value_4.imports, value_5, value_4.types, value_4.functions, value_4.monads, value_4.plans, value_4.notes, value_4.broken}
+		unit := &syntaxTree_Module{value_4.file, value_4.name, value_4.surface, value_4.offered, value_4.imports, value_5, value_4.types, value_4.functions, value_4.monads, value_4.plans, value_4.processes, value_4.supervisors, value_4.runs, value_4.notes, value_4.broken}
 		return parser_YieldDraft(declaration_Draft{unit, draft.hasHeader, draft.category}, parser_Advance(parser_2))
 	}
 	return parser_YieldDraft(draft, expect_Unexpected(parser_2, scope, rt.ASCII("0 or 1")))
 }
 
-// declaration_Block is «Block», from declaration.flang:127.
+// declaration_Block is «Block», from declaration.flang:142.
 func declaration_Block(parser parser_Parser, scope *scope_Scope, place declaration_Place, draft declaration_Draft) parser_ParsedOfDraft_2 {
 	if parser_OpensBlock(parser) {
 		value := scope.depth + 1.0
@@ -59,7 +59,7 @@ func declaration_Block(parser parser_Parser, scope *scope_Scope, place declarati
 	return parser_YieldDraft(draft, parser)
 }
 
-// declaration_Category is «Category», from declaration.flang:208.
+// declaration_Category is «Category», from declaration.flang:230.
 func declaration_Category(parser parser_Parser, scope *scope_Scope, draft declaration_Draft) parser_ParsedOfDraft_2 {
 	subject := parser_Third(parser)
 	isBraced := subject == tokenKind_Kind_OpenBrace
@@ -88,7 +88,7 @@ func declaration_Category(parser parser_Parser, scope *scope_Scope, draft declar
 	return declaration_Block(parser_3, scope, declaration_Place_InCategory, draft_2)
 }
 
-// declaration_Declaration is «Declaration», from declaration.flang:64.
+// declaration_Declaration is «Declaration», from declaration.flang:67.
 func declaration_Declaration(parser parser_Parser, scope *scope_Scope, place declaration_Place, draft declaration_Draft) parser_ParsedOfDraft_2 {
 	token := parser_Token(parser)
 	inCategory := place == declaration_Place_InCategory
@@ -116,7 +116,7 @@ func declaration_Declaration(parser parser_Parser, scope *scope_Scope, place dec
 		whole := function_Function(parser, scope)
 		value_3 := whole.value
 		parser_2 := whole.parser
-		holds := value_3.tag == maybe_MaybeOfFunction_Some
+		holds := value_3.tag == maybe_MaybeOfFunction_2_Some
 		if holds {
 			holds = !parser_IsStopped(parser_2)
 		}
@@ -124,7 +124,7 @@ func declaration_Declaration(parser parser_Parser, scope *scope_Scope, place dec
 			declared_2 := value_3.value
 			value_4 := draft.unit
 			value_5 := draft.unit.functions.Add(declared_2)
-			unit := &syntaxTree_Module{value_4.file, value_4.name, value_4.surface, value_4.offered, value_4.imports, value_4.base, value_4.types, value_5, value_4.monads, value_4.plans, value_4.notes, value_4.broken}
+			unit := &syntaxTree_Module{value_4.file, value_4.name, value_4.surface, value_4.offered, value_4.imports, value_4.base, value_4.types, value_5, value_4.monads, value_4.plans, value_4.processes, value_4.supervisors, value_4.runs, value_4.notes, value_4.broken}
 			return parser_YieldDraft(declaration_Draft{unit, draft.hasHeader, draft.category}, parser_2)
 		}
 		return parser_YieldDraft(draft, parser_2)
@@ -156,7 +156,7 @@ func declaration_Declaration(parser parser_Parser, scope *scope_Scope, place dec
 		}
 		value_8 := draft.unit
 		value_9 := draft.unit.monads.Add(value_7)
-		value_10 := &syntaxTree_Module{value_8.file, value_8.name, value_8.surface, value_8.offered, value_8.imports, value_8.base, value_8.types, value_8.functions, value_9, value_8.plans, value_8.notes, value_8.broken}
+		value_10 := &syntaxTree_Module{value_8.file, value_8.name, value_8.surface, value_8.offered, value_8.imports, value_8.base, value_8.types, value_8.functions, value_9, value_8.plans, value_8.processes, value_8.supervisors, value_8.runs, value_8.notes, value_8.broken}
 		return parser_YieldDraft(declaration_Draft{value_10, draft.hasHeader, draft.category}, parser_3)
 	case tokenKind_Kind_Plan:
 		whole_3 := parsePlans_Plan(parser, scope)
@@ -167,8 +167,50 @@ func declaration_Declaration(parser parser_Parser, scope *scope_Scope, place dec
 		}
 		value_12 := draft.unit
 		value_13 := draft.unit.plans.Add(value_11)
-		value_14 := &syntaxTree_Module{value_12.file, value_12.name, value_12.surface, value_12.offered, value_12.imports, value_12.base, value_12.types, value_12.functions, value_12.monads, value_13, value_12.notes, value_12.broken}
+		value_14 := &syntaxTree_Module{value_12.file, value_12.name, value_12.surface, value_12.offered, value_12.imports, value_12.base, value_12.types, value_12.functions, value_12.monads, value_13, value_12.processes, value_12.supervisors, value_12.runs, value_12.notes, value_12.broken}
 		return parser_YieldDraft(declaration_Draft{value_14, draft.hasHeader, draft.category}, parser_4)
+	case tokenKind_Kind_Process:
+		whole_4 := parseProcesses_Process(parser, scope)
+		value_15 := whole_4.value
+		parser_5 := whole_4.parser
+		value_16 := draft.unit
+		value_17 := draft.unit.processes.Add(value_15)
+		unit_2 := &syntaxTree_Module{value_16.file, value_16.name, value_16.surface, value_16.offered, value_16.imports, value_16.base, value_16.types, value_16.functions, value_16.monads, value_16.plans, value_17, value_16.supervisors, value_16.runs, value_16.notes, value_16.broken}
+		var chosen declaration_Draft
+		if parser_IsStopped(parser_5) {
+			chosen = draft
+		} else {
+			chosen = declaration_Draft{unit_2, draft.hasHeader, draft.category}
+		}
+		return parser_YieldDraft(chosen, parser_5)
+	case tokenKind_Kind_Supervision:
+		whole_5 := parseProcesses_Supervisor(parser, scope)
+		value_18 := whole_5.value
+		parser_6 := whole_5.parser
+		value_19 := draft.unit
+		value_20 := draft.unit.supervisors.Add(value_18)
+		unit_3 := &syntaxTree_Module{value_19.file, value_19.name, value_19.surface, value_19.offered, value_19.imports, value_19.base, value_19.types, value_19.functions, value_19.monads, value_19.plans, value_19.processes, value_20, value_19.runs, value_19.notes, value_19.broken}
+		var chosen_2 declaration_Draft
+		if parser_IsStopped(parser_6) {
+			chosen_2 = draft
+		} else {
+			chosen_2 = declaration_Draft{unit_3, draft.hasHeader, draft.category}
+		}
+		return parser_YieldDraft(chosen_2, parser_6)
+	case tokenKind_Kind_Run:
+		whole_6 := parseRuns_Run(parser, scope)
+		value_21 := whole_6.value
+		parser_7 := whole_6.parser
+		value_22 := draft.unit
+		value_23 := draft.unit.runs.Add(value_21)
+		unit_4 := &syntaxTree_Module{value_22.file, value_22.name, value_22.surface, value_22.offered, value_22.imports, value_22.base, value_22.types, value_22.functions, value_22.monads, value_22.plans, value_22.processes, value_22.supervisors, value_23, value_22.notes, value_22.broken}
+		var chosen_3 declaration_Draft
+		if parser_IsStopped(parser_7) {
+			chosen_3 = draft
+		} else {
+			chosen_3 = declaration_Draft{unit_4, draft.hasHeader, draft.category}
+		}
+		return parser_YieldDraft(chosen_3, parser_7)
 	case tokenKind_Kind_Module:
 		return declaration_Header(parser, scope, draft)
 	case tokenKind_Kind_Note:
@@ -178,9 +220,9 @@ func declaration_Declaration(parser parser_Parser, scope *scope_Scope, place dec
 	case tokenKind_Kind_Category:
 		return declaration_Category(parser, scope, draft)
 	case tokenKind_Kind_Unjudged:
-		parser_5 := declaration_NotJudged(parser, scope, rt.ASCII(""))
-		value_15 := recover_PastDeclaration(parser_5.stream, 0.0)
-		return parser_YieldDraft(draft, parser_Parser{value_15, parser_5.remarks})
+		parser_8 := declaration_NotJudged(parser, scope, rt.ASCII(""))
+		value_24 := recover_PastDeclaration(parser_8.stream, 0.0)
+		return parser_YieldDraft(draft, parser_Parser{value_24, parser_8.remarks})
 	default:
 		if (subject == tokenKind_Kind_Unsupported) || recover_IsClass(token) {
 			return parser_YieldDraft(draft, expect_Refuse(parser, scope, declaration_Subject(parser), rt.ASCII("")))
@@ -189,7 +231,7 @@ func declaration_Declaration(parser parser_Parser, scope *scope_Scope, place dec
 	}
 }
 
-// declaration_Declarations is «Declarations», from declaration.flang:49.
+// declaration_Declarations is «Declarations», from declaration.flang:52.
 func declaration_Declarations(parser parser_Parser, scope *scope_Scope, place declaration_Place, draft declaration_Draft) parser_ParsedOfDraft_2 {
 	for {
 		start := parser_EndLine(parser)
@@ -214,7 +256,7 @@ func declaration_Declarations(parser parser_Parser, scope *scope_Scope, place de
 	}
 }
 
-// declaration_Exports is «Exports», from declaration.flang:138.
+// declaration_Exports is «Exports», from declaration.flang:153.
 func declaration_Exports(parser parser_Parser, scope *scope_Scope, draft declaration_Draft) parser_ParsedOfDraft_2 {
 	inside := parser_Advance(parser)
 	whole := name_Names(inside, scope, tokenKind_Kind_Comma, rt.List[*syntaxTree_Name]{})
@@ -232,11 +274,11 @@ func declaration_Exports(parser parser_Parser, scope *scope_Scope, draft declara
 	}
 	value := draft.unit
 	value_2 := maybe_MaybeOfListName{tag: maybe_MaybeOfListName_Some, value: offered}
-	value_3 := &syntaxTree_Module{value.file, value.name, value.surface, value_2, value.imports, value.base, value.types, value.functions, value.monads, value.plans, value.notes, value.broken}
+	value_3 := &syntaxTree_Module{value.file, value.name, value.surface, value_2, value.imports, value.base, value.types, value.functions, value.monads, value.plans, value.processes, value.supervisors, value.runs, value.notes, value.broken}
 	return parser_YieldDraft(declaration_Draft{value_3, draft.hasHeader, draft.category}, parser_2)
 }
 
-// declaration_Header is «Header», from declaration.flang:119.
+// declaration_Header is «Header», from declaration.flang:134.
 func declaration_Header(parser parser_Parser, scope *scope_Scope, draft declaration_Draft) parser_ParsedOfDraft_2 {
 	whole := name_Name(parser_Advance(parser), scope)
 	value := whole.value
@@ -248,13 +290,13 @@ func declaration_Header(parser parser_Parser, scope *scope_Scope, draft declarat
 	} else {
 		value_2 := draft.unit
 		value_3 := maybe_MaybeOfName{tag: maybe_MaybeOfName_Some, value: value}
-		unit = &syntaxTree_Module{value_2.file, value_3, value_2.surface, value_2.offered, value_2.imports, value_2.base, value_2.types, value_2.functions, value_2.monads, value_2.plans, value_2.notes, value_2.broken}
+		unit = &syntaxTree_Module{value_2.file, value_3, value_2.surface, value_2.offered, value_2.imports, value_2.base, value_2.types, value_2.functions, value_2.monads, value_2.plans, value_2.processes, value_2.supervisors, value_2.runs, value_2.notes, value_2.broken}
 	}
 	value_4 := true
 	return declaration_Block(parser_2, scope, declaration_Place_InHeader, declaration_Draft{unit, value_4, draft.category})
 }
 
-// declaration_Import is «Import», from declaration.flang:151.
+// declaration_Import is «Import», from declaration.flang:166.
 func declaration_Import(parser parser_Parser, scope *scope_Scope, draft declaration_Draft) parser_ParsedOfDraft_2 {
 	whole := name_Name(parser_Advance(parser), scope)
 	name := whole.value
@@ -288,13 +330,21 @@ func declaration_Import(parser parser_Parser, scope *scope_Scope, draft declarat
 	if parser_IsStopped(parser_6) {
 		return parser_YieldDraft(draft, parser_6)
 	}
+	if flang_MemberListKind(rt.ListOf(tokenKind_Kind_Only, tokenKind_Kind_As), parser_Kind(parser_6)) {
+		selecting := expect_Spell(scope, tokenKind_Kind_Only)
+		prefixing := expect_Spell(scope, tokenKind_Kind_As)
+		message := rt.Concat(rt.ASCII("an import takes one "), selecting, rt.ASCII(" or one "), prefixing, rt.ASCII(", never both"))
+		hint := rt.Concat(rt.ASCII("names behind a prefix cannot clash, so "), prefixing, rt.ASCII(" is enough"))
+		span := parser_Here(parser_6, scope)
+		return parser_YieldDraft(draft, expect_Complain(parser_6, span, message, hint))
+	}
 	value_5 := draft.unit
 	value_6 := draft.unit.imports.Add(import_)
-	value_7 := &syntaxTree_Module{value_5.file, value_5.name, value_5.surface, value_5.offered, value_6, value_5.base, value_5.types, value_5.functions, value_5.monads, value_5.plans, value_5.notes, value_5.broken}
+	value_7 := &syntaxTree_Module{value_5.file, value_5.name, value_5.surface, value_5.offered, value_6, value_5.base, value_5.types, value_5.functions, value_5.monads, value_5.plans, value_5.processes, value_5.supervisors, value_5.runs, value_5.notes, value_5.broken}
 	return parser_YieldDraft(declaration_Draft{value_7, draft.hasHeader, draft.category}, parser_6)
 }
 
-// declaration_Module is «Module», from declaration.flang:32.
+// declaration_Module is «Module», from declaration.flang:34.
 func declaration_Module(parser parser_Parser, scope *scope_Scope) parser_ParsedOfModule {
 	value := scope.file
 	value_2 := maybe_MaybeOfName{tag: maybe_MaybeOfName_None}
@@ -308,7 +358,10 @@ func declaration_Module(parser parser_Parser, scope *scope_Scope) parser_ParsedO
 	value_10 := rt.List[syntaxTree_Plan]{}
 	value_11 := rt.List[rt.Text]{}
 	value_12 := rt.List[rt.Text]{}
-	unit := &syntaxTree_Module{value, value_2, value_3, value_4, value_6, value_5, value_7, value_8, value_9, value_10, value_11, value_12}
+	value_13 := rt.List[syntaxTree_Process]{}
+	value_14 := rt.List[syntaxTree_Supervisor]{}
+	value_15 := rt.List[*syntaxTree_Run]{}
+	unit := &syntaxTree_Module{value, value_2, value_3, value_4, value_6, value_5, value_7, value_8, value_9, value_10, value_13, value_14, value_15, value_11, value_12}
 	draft := declaration_Draft{unit, false, maybe_MaybeOfName{tag: maybe_MaybeOfName_None}}
 	whole := declaration_Declarations(parser, scope, declaration_Place_AtTop, draft)
 	draft_2 := whole.value
@@ -317,14 +370,14 @@ func declaration_Module(parser parser_Parser, scope *scope_Scope) parser_ParsedO
 	if maybe_IsSomeName(draft_2.unit.name) {
 		unit_2 = draft_2.unit
 	} else {
-		value_13 := draft_2.unit
-		value_14 := draft_2.category
-		unit_2 = &syntaxTree_Module{value_13.file, value_14, value_13.surface, value_13.offered, value_13.imports, value_13.base, value_13.types, value_13.functions, value_13.monads, value_13.plans, value_13.notes, value_13.broken}
+		value_16 := draft_2.unit
+		value_17 := draft_2.category
+		unit_2 = &syntaxTree_Module{value_16.file, value_17, value_16.surface, value_16.offered, value_16.imports, value_16.base, value_16.types, value_16.functions, value_16.monads, value_16.plans, value_16.processes, value_16.supervisors, value_16.runs, value_16.notes, value_16.broken}
 	}
 	return parser_YieldModule(unit_2, parser_2)
 }
 
-// declaration_NotJudged is «Not judged», from declaration.flang:220.
+// declaration_NotJudged is «Not judged», from declaration.flang:242.
 func declaration_NotJudged(parser parser_Parser, scope *scope_Scope, hint rt.Text) parser_Parser {
 	if tokenKind_IsName(parser_Second(parser)) {
 		message := rt.Concat(declaration_Subject(parser), rt.ASCII(" is not judged: nothing it claims is checked"))
@@ -334,7 +387,7 @@ func declaration_NotJudged(parser parser_Parser, scope *scope_Scope, hint rt.Tex
 	return expect_Unexpected(parser_Advance(parser), scope, rt.ASCII("a name"))
 }
 
-// declaration_Note is «Note», from declaration.flang:183.
+// declaration_Note is «Note», from declaration.flang:205.
 func declaration_Note(parser parser_Parser, scope *scope_Scope, draft declaration_Draft) parser_ParsedOfDraft_2 {
 	token := parser_Token(parser)
 	subject := token.kind
@@ -343,13 +396,13 @@ func declaration_Note(parser parser_Parser, scope *scope_Scope, draft declaratio
 		value_2 := token.text
 		value_3 := draft.unit.notes
 		value_4 := value_3.Add(value_2)
-		unit := &syntaxTree_Module{value.file, value.name, value.surface, value.offered, value.imports, value.base, value.types, value.functions, value.monads, value.plans, value_4, value.broken}
+		unit := &syntaxTree_Module{value.file, value.name, value.surface, value.offered, value.imports, value.base, value.types, value.functions, value.monads, value.plans, value.processes, value.supervisors, value.runs, value_4, value.broken}
 		return parser_YieldDraft(declaration_Draft{unit, draft.hasHeader, draft.category}, parser_Advance(parser))
 	}
 	return parser_YieldDraft(draft, expect_Unexpected(parser, scope, rt.ASCII("a string")))
 }
 
-// declaration_Path is «Path», from declaration.flang:171.
+// declaration_Path is «Path», from declaration.flang:193.
 func declaration_Path(parser parser_Parser, scope *scope_Scope) parser_ParsedOfMaybeOfName {
 	inside := parser_Advance(parser)
 	subject := parser_Kind(parser)
@@ -364,7 +417,7 @@ func declaration_Path(parser parser_Parser, scope *scope_Scope) parser_ParsedOfM
 	return parser_YieldMaybeOfName(maybe_MaybeOfName{tag: maybe_MaybeOfName_None}, expect_Unexpected(inside, scope, rt.ASCII("a path in quotes")))
 }
 
-// declaration_Subject is «Subject», from declaration.flang:230.
+// declaration_Subject is «Subject», from declaration.flang:252.
 func declaration_Subject(parser parser_Parser) rt.Text {
 	title := recover_Title(parser.stream)
 	opener := parser_Token(parser).text
@@ -374,7 +427,7 @@ func declaration_Subject(parser parser_Parser) rt.Text {
 	return rt.Concat(opener, rt.Counted(" «", 2), title, rt.Counted("»", 1))
 }
 
-// declaration_WithType is «With type», from declaration.flang:111.
+// declaration_WithType is «With type», from declaration.flang:126.
 func declaration_WithType(parsed parser_ParsedOfTypeDeclaration, draft declaration_Draft) parser_ParsedOfDraft_2 {
 	value := parsed.value
 	parser := parsed.parser
@@ -383,6 +436,6 @@ func declaration_WithType(parsed parser_ParsedOfTypeDeclaration, draft declarati
 	}
 	value_2 := draft.unit
 	value_3 := draft.unit.types.Add(value)
-	value_4 := &syntaxTree_Module{value_2.file, value_2.name, value_2.surface, value_2.offered, value_2.imports, value_2.base, value_3, value_2.functions, value_2.monads, value_2.plans, value_2.notes, value_2.broken}
+	value_4 := &syntaxTree_Module{value_2.file, value_2.name, value_2.surface, value_2.offered, value_2.imports, value_2.base, value_3, value_2.functions, value_2.monads, value_2.plans, value_2.processes, value_2.supervisors, value_2.runs, value_2.notes, value_2.broken}
 	return parser_YieldDraft(declaration_Draft{value_4, draft.hasHeader, draft.category}, parser)
 }

@@ -11,13 +11,43 @@ type declare_DeclaredOfCatalogue struct {
 	diagnostics rt.List[*span_Diagnostic]
 }
 
+type declare_DeclaredOfChild struct {
+	value       processes_Child
+	diagnostics rt.List[*span_Diagnostic]
+}
+
+type declare_DeclaredOfClaim struct {
+	value       processes_Claim
+	diagnostics rt.List[*span_Diagnostic]
+}
+
 type declare_DeclaredOfDeclaration struct {
 	value       *types_Declaration
 	diagnostics rt.List[*span_Diagnostic]
 }
 
+type declare_DeclaredOfExpression struct {
+	value       *expressions_Expression
+	diagnostics rt.List[*span_Diagnostic]
+}
+
+type declare_DeclaredOfListExpectation struct {
+	value       rt.List[*processes_Expectation]
+	diagnostics rt.List[*span_Diagnostic]
+}
+
 type declare_DeclaredOfListPlan struct {
 	value       rt.List[*program_Plan]
+	diagnostics rt.List[*span_Diagnostic]
+}
+
+type declare_DeclaredOfListPost struct {
+	value       rt.List[processes_Post]
+	diagnostics rt.List[*span_Diagnostic]
+}
+
+type declare_DeclaredOfListSupervisor struct {
+	value       rt.List[*processes_Supervisor]
 	diagnostics rt.List[*span_Diagnostic]
 }
 
@@ -36,6 +66,16 @@ type declare_DeclaredOfPlan struct {
 	diagnostics rt.List[*span_Diagnostic]
 }
 
+type declare_DeclaredOfProcess struct {
+	value       *processes_Process
+	diagnostics rt.List[*span_Diagnostic]
+}
+
+type declare_DeclaredOfRun struct {
+	value       *processes_Run
+	diagnostics rt.List[*span_Diagnostic]
+}
+
 type declare_DeclaredOfShape struct {
 	value       types_Shape
 	diagnostics rt.List[*span_Diagnostic]
@@ -46,12 +86,37 @@ type declare_DeclaredOfSignature struct {
 	diagnostics rt.List[*span_Diagnostic]
 }
 
+type declare_DeclaredOfStrategy struct {
+	value       processes_Strategy
+	diagnostics rt.List[*span_Diagnostic]
+}
+
+type declare_DeclaredOfSupervisor struct {
+	value       *processes_Supervisor
+	diagnostics rt.List[*span_Diagnostic]
+}
+
+type declare_DeclaredOfSystem struct {
+	value       processes_System
+	diagnostics rt.List[*span_Diagnostic]
+}
+
+type declare_DeclaredOfThreshold struct {
+	value       processes_Threshold
+	diagnostics rt.List[*span_Diagnostic]
+}
+
+type declare_DeclaredOfUse struct {
+	value       *processes_Use
+	diagnostics rt.List[*span_Diagnostic]
+}
+
 type declare_Tally struct {
 	seen    *map_MapOfStringAndBoolean
 	repeats rt.List[*syntaxTree_Name]
 }
 
-// declare_BuiltInDeclaration is «Built-in declaration», from declare.flang:89.
+// declare_BuiltInDeclaration is «Built-in declaration», from declare.flang:90.
 func declare_BuiltInDeclaration(entry *builtInEntries_BuiltIn) *types_Declaration {
 	items := entry.forms
 	mapped := rt.Room[types_Shape](float64(items.Len()))
@@ -67,7 +132,7 @@ func declare_BuiltInDeclaration(entry *builtInEntries_BuiltIn) *types_Declaratio
 	return &types_Declaration{entry.name, 0.0, span, entry.parameters, entry.isRecord, mapped}
 }
 
-// declare_BuiltInNames is «Built-in names», from declare.flang:101.
+// declare_BuiltInNames is «Built-in names», from declare.flang:102.
 func declare_BuiltInNames(before float64) linked_Names {
 	value := textMap_EmptyNumber()
 	value_2 := textMap_EmptyVariant()
@@ -158,11 +223,11 @@ func declare_Declare(program *linked_Linked) declare_DeclaredOfCatalogue {
 		mapped_9 = mapped_9.Push(declared_2.value)
 	}
 	value_6 := isExcusing || !diagnostics.IsEmpty()
-	value_7 := &catalogue_Catalogue{value_4, value_5, outline.aliases, mapped_9, outline.monads, outline.predefined, outline.builtIns, outline.ownTypes, value_6}
+	value_7 := &catalogue_Catalogue{value_4, value_5, outline.aliases, mapped_9, outline.monads, outline.predefined, outline.builtIns, outline.ownTypes, value_6, outline.processes, outline.spawned, outline.hasProcesses}
 	return declare_DeclaredOfCatalogue{value_7, diagnostics}
 }
 
-// declare_DeclareFunction is «Declare function», from declare.flang:193.
+// declare_DeclareFunction is «Declare function», from declare.flang:194.
 func declare_DeclareFunction(program *linked_Linked, outline *catalogue_Catalogue, owned linked_OwnedOfFunction) declare_DeclaredOfSignature {
 	source := owned.declaration
 	site := declare_SiteOf(program, outline, owned.module, source.typeParameters)
@@ -193,7 +258,7 @@ func declare_DeclareFunction(program *linked_Linked, outline *catalogue_Catalogu
 	return declare_DeclaredOfSignature{value, diagnostics}
 }
 
-// declare_DeclareShape is «Declare shape», from declare.flang:181.
+// declare_DeclareShape is «Declare shape», from declare.flang:182.
 func declare_DeclareShape(site catalogue_Site, name *syntaxTree_Name, members rt.List[syntaxTree_Field]) declare_DeclaredOfShape {
 	mapped := rt.Room[writtenTypes_Reading](float64(members.Len()))
 	for _, member := range members.Items() {
@@ -212,7 +277,7 @@ func declare_DeclareShape(site catalogue_Site, name *syntaxTree_Name, members rt
 	return declare_DeclaredOfShape{types_Shape{name.text, mapped_2}, sequence_ConcatDiagnostic(repeats, writtenTypes_Faults(mapped))}
 }
 
-// declare_DeclareType is «Declare type», from declare.flang:163.
+// declare_DeclareType is «Declare type», from declare.flang:164.
 func declare_DeclareType(program *linked_Linked, outline *catalogue_Catalogue, owned linked_OwnedOfTypeDeclaration) declare_DeclaredOfDeclaration {
 	whole := owned.declaration
 	name := whole.name
@@ -242,17 +307,17 @@ func declare_DeclareType(program *linked_Linked, outline *catalogue_Catalogue, o
 	return declare_DeclaredOfDeclaration{&types_Declaration{value.name, value.module, value.span, value.parameters, value.isRecord, mapped_2}, sequence_ConcatDiagnostic(ofParameters, declare_FaultsShape(chosen))}
 }
 
-// declare_Define is «Define», from declare.flang:153.
+// declare_Define is «Define», from declare.flang:154.
 func declare_Define(soFar declare_DeclaredOfCatalogue, ids rt.List[float64], meaning types_Type, diagnostics rt.List[*span_Diagnostic]) declare_DeclaredOfCatalogue {
 	table := soFar.value.aliases
 	for _, id := range ids.Items() {
 		table = numberMap_InsertType(table, id, meaning)
 	}
 	value := soFar.value
-	return declare_DeclaredOfCatalogue{&catalogue_Catalogue{value.declarations, value.fields, table, value.signatures, value.monads, value.predefined, value.builtIns, value.ownTypes, value.isDamaged}, sequence_ConcatDiagnostic(soFar.diagnostics, diagnostics)}
+	return declare_DeclaredOfCatalogue{&catalogue_Catalogue{value.declarations, value.fields, table, value.signatures, value.monads, value.predefined, value.builtIns, value.ownTypes, value.isDamaged, value.processes, value.spawned, value.hasProcesses}, sequence_ConcatDiagnostic(soFar.diagnostics, diagnostics)}
 }
 
-// declare_FaultsDeclaration is «Faults Declaration», from declare.flang:256.
+// declare_FaultsDeclaration is «Faults Declaration», from declare.flang:257.
 func declare_FaultsDeclaration(all rt.List[declare_DeclaredOfDeclaration]) rt.List[*span_Diagnostic] {
 	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(all.Len()))
 	for _, declared := range all.Items() {
@@ -261,7 +326,7 @@ func declare_FaultsDeclaration(all rt.List[declare_DeclaredOfDeclaration]) rt.Li
 	return sequence_FlattenDiagnostic(mapped)
 }
 
-// declare_FaultsShape is «Faults Shape», from declare.flang:256.
+// declare_FaultsShape is «Faults Shape», from declare.flang:257.
 func declare_FaultsShape(all rt.List[declare_DeclaredOfShape]) rt.List[*span_Diagnostic] {
 	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(all.Len()))
 	for _, declared := range all.Items() {
@@ -270,7 +335,7 @@ func declare_FaultsShape(all rt.List[declare_DeclaredOfShape]) rt.List[*span_Dia
 	return sequence_FlattenDiagnostic(mapped)
 }
 
-// declare_FaultsSignature is «Faults Signature», from declare.flang:256.
+// declare_FaultsSignature is «Faults Signature», from declare.flang:257.
 func declare_FaultsSignature(all rt.List[declare_DeclaredOfSignature]) rt.List[*span_Diagnostic] {
 	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(all.Len()))
 	for _, declared := range all.Items() {
@@ -279,12 +344,12 @@ func declare_FaultsSignature(all rt.List[declare_DeclaredOfSignature]) rt.List[*
 	return sequence_FlattenDiagnostic(mapped)
 }
 
-// declare_InsertBothNumber is «Insert both number», from declare.flang:122.
+// declare_InsertBothNumber is «Insert both number», from declare.flang:123.
 func declare_InsertBothNumber(table *map_MapOfStringAndNumber, name rt.Text, alias rt.Text, value float64) *map_MapOfStringAndNumber {
 	return textMap_InsertNumber(textMap_InsertNumber(table, name, value), alias, value)
 }
 
-// declare_InsertBothVariant is «Insert both Variant», from declare.flang:122.
+// declare_InsertBothVariant is «Insert both Variant», from declare.flang:123.
 func declare_InsertBothVariant(table *map_MapOfStringAndVariant, name rt.Text, alias rt.Text, value linked_Variant) *map_MapOfStringAndVariant {
 	return textMap_InsertVariant(textMap_InsertVariant(table, name, value), alias, value)
 }
@@ -306,10 +371,11 @@ func declare_Outline(program *linked_Linked) *catalogue_Catalogue {
 	value_3 := numberMap_EmptyMaybeOfMonad()
 	value_4 := builtInTypes_Predefined()
 	value_5 := declare_BuiltInNames(float64(mapped.Len()))
-	return &catalogue_Catalogue{value, rt.List[rt.List[*map_MapOfStringAndNumber]]{}, value_2, rt.List[*catalogue_Signature]{}, value_3, value_4, value_5, float64(mapped.Len()), false}
+	value_6 := textMap_EmptyType()
+	return &catalogue_Catalogue{value, rt.List[rt.List[*map_MapOfStringAndNumber]]{}, value_2, rt.List[*catalogue_Signature]{}, value_3, value_4, value_5, float64(mapped.Len()), false, value_6, textMap_EmptyType(), false}
 }
 
-// declare_Positions is «Positions», from declare.flang:241.
+// declare_Positions is «Positions», from declare.flang:242.
 func declare_Positions(names rt.List[rt.Text]) *map_MapOfStringAndNumber {
 	value := sequence_NumberString(names)
 	table := textMap_EmptyNumber()
@@ -319,7 +385,7 @@ func declare_Positions(names rt.List[rt.Text]) *map_MapOfStringAndNumber {
 	return table
 }
 
-// declare_Repeats is «Repeats», from declare.flang:233.
+// declare_Repeats is «Repeats», from declare.flang:234.
 func declare_Repeats(names rt.List[*syntaxTree_Name], code rt.Text, noun rt.Text) rt.List[*span_Diagnostic] {
 	value := textMap_EmptyBoolean()
 	tally := declare_Tally{value, rt.List[*syntaxTree_Name]{}}
@@ -340,7 +406,7 @@ func declare_Repeats(names rt.List[*syntaxTree_Name], code rt.Text, noun rt.Text
 	return mapped
 }
 
-// declare_ResolveAliases is «Resolve aliases», from declare.flang:127.
+// declare_ResolveAliases is «Resolve aliases», from declare.flang:128.
 func declare_ResolveAliases(program *linked_Linked, outline *catalogue_Catalogue) declare_DeclaredOfCatalogue {
 	items := program.types
 	mapped := rt.Room[rt.List[float64]](float64(items.Len()))
@@ -367,10 +433,10 @@ func declare_ResolveAliases(program *linked_Linked, outline *catalogue_Catalogue
 	value_2 := graph_Components(mapped)
 	soFar := start
 	for _, component := range value_2.Items() {
-		rt.Need(!component.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "declare.flang:138:19 head")
+		rt.Need(!component.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "declare.flang:139:19 head")
 		id_2 := component.Head()
 		value_3 := program.types
-		value_3.NeedItem(id_2, 1.0, "declare.flang:139:46 item")
+		value_3.NeedItem(id_2, 1.0, "declare.flang:140:46 item")
 		whole := value_3.Item(id_2, 1.0)
 		owner := whole.module
 		declaration := whole.declaration
@@ -390,7 +456,7 @@ func declare_ResolveAliases(program *linked_Linked, outline *catalogue_Catalogue
 	return soFar
 }
 
-// declare_Shapeless is «Shapeless», from declare.flang:76.
+// declare_Shapeless is «Shapeless», from declare.flang:77.
 func declare_Shapeless(owned linked_OwnedOfTypeDeclaration) *types_Declaration {
 	whole := owned.declaration
 	name := whole.name
@@ -403,10 +469,10 @@ func declare_Shapeless(owned linked_OwnedOfTypeDeclaration) *types_Declaration {
 	return &types_Declaration{name.text, owned.module, name.span, mapped, body.tag == syntaxTree_TypeBody_RecordBody, rt.List[types_Shape]{}}
 }
 
-// declare_SiteOf is «Site of», from declare.flang:247.
+// declare_SiteOf is «Site of», from declare.flang:248.
 func declare_SiteOf(program *linked_Linked, catalogue *catalogue_Catalogue, owner float64, parameters rt.List[*syntaxTree_Name]) catalogue_Site {
 	value := program.modules
-	value.NeedItem(owner, 1.0, "declare.flang:252:14 item")
+	value.NeedItem(owner, 1.0, "declare.flang:253:14 item")
 	mapped := rt.Room[rt.Text](float64(parameters.Len()))
 	for _, parameter := range parameters.Items() {
 		mapped = mapped.Push(parameter.text)
@@ -414,7 +480,7 @@ func declare_SiteOf(program *linked_Linked, catalogue *catalogue_Catalogue, owne
 	return catalogue_Site{catalogue, value.Item(owner, 1.0), mapped}
 }
 
-// declare_SlotPositions is «Slot positions», from declare.flang:116.
+// declare_SlotPositions is «Slot positions», from declare.flang:117.
 func declare_SlotPositions(form *builtInEntries_Form) *map_MapOfStringAndNumber {
 	value := sequence_NumberSlot(form.slots)
 	table := textMap_EmptyNumber()
@@ -424,7 +490,7 @@ func declare_SlotPositions(form *builtInEntries_Form) *map_MapOfStringAndNumber 
 	return table
 }
 
-// declare_TypeParameterFaults is «Type parameter faults», from declare.flang:219.
+// declare_TypeParameterFaults is «Type parameter faults», from declare.flang:220.
 func declare_TypeParameterFaults(site catalogue_Site, parameters rt.List[*syntaxTree_Name], isEntry bool) rt.List[*span_Diagnostic] {
 	var layers rt.List[linked_Names]
 	if isEntry {
@@ -442,7 +508,7 @@ func declare_TypeParameterFaults(site catalogue_Site, parameters rt.List[*syntax
 		kept_2 := rt.List[float64]{}
 		for _, id := range namesakes.Items() {
 			value := site.catalogue.declarations
-			value.NeedItem(id, 1.0, "declare.flang:227:36 item")
+			value.NeedItem(id, 1.0, "declare.flang:228:36 item")
 			if !path_IsBundled(value.Item(id, 1.0).span.file) {
 				kept_2 = kept_2.Push(id)
 			}

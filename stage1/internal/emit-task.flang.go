@@ -7,7 +7,7 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 // emitTask_EmitEntry is «Emit entry», from emit.flang:15.
-func emitTask_EmitEntry(job jobs_Job, emission request_Emission) request_Outcome {
+func emitTask_EmitEntry(job *jobs_Job, emission request_Emission) request_Outcome {
 	analysis := jobs_AnalysisOf(job)
 	subject := analysis.program
 	if subject.tag == maybe_MaybeOfProgram_None {
@@ -30,7 +30,12 @@ func emitTask_EmitEntry(job jobs_Job, emission request_Emission) request_Outcome
 }
 
 // emitTask_Executable is «Executable», from emit.flang:35.
-func emitTask_Executable(job jobs_Job, program *program_Program, settings *project_Settings) project_Project {
-	options := &loweringOptions_Options{loweringOptions_Metering_SafetyNet, false, true, false, true, true, rt.ListOf(rt.ASCII("serve")), jobs_LibraryFiles(job)}
+func emitTask_Executable(job *jobs_Job, program *program_Program, settings *project_Settings) project_Project {
+	return emitTask_Offering(job, program, settings, rt.ListOf(rt.ASCII("serve")))
+}
+
+// emitTask_Offering is «Offering», from emit.flang:40.
+func emitTask_Offering(job *jobs_Job, program *program_Program, settings *project_Settings, schedulerServices rt.List[rt.Text]) project_Project {
+	options := &loweringOptions_Options{loweringOptions_Metering_SafetyNet, false, true, false, true, true, schedulerServices, jobs_LibraryFiles(job)}
 	return emit_Emit(program, options, settings)
 }

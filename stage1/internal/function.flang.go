@@ -74,17 +74,17 @@ func function_Function(parser parser_Parser, scope *scope_Scope) parser_ParsedOf
 	subject_2 := draft_2.outcome
 	if subject_2.tag == maybe_MaybeOfType_None {
 		message := rt.Concat(rt.Counted("«", 1), name.text, rt.Counted("» has no ", 9), expect_Spell(scope, tokenKind_Kind_Returns), rt.ASCII(" line"))
-		return parser_YieldMaybeOfFunction(maybe_MaybeOfFunction{tag: maybe_MaybeOfFunction_None}, expect_Complain(parser_8, name.span, message, rt.ASCII("")))
+		return parser_YieldMaybeOfFunction(maybe_MaybeOfFunction_2{tag: maybe_MaybeOfFunction_2_None}, expect_Complain(parser_8, name.span, message, rt.ASCII("")))
 	}
 	result := subject_2.value
 	subject_3 := draft_2.body
 	if subject_3 == nil {
 		message_2 := rt.Concat(rt.Counted("«", 1), name.text, rt.Counted("» has no body", 13))
-		return parser_YieldMaybeOfFunction(maybe_MaybeOfFunction{tag: maybe_MaybeOfFunction_None}, expect_Complain(parser_8, name.span, message_2, rt.ASCII("")))
+		return parser_YieldMaybeOfFunction(maybe_MaybeOfFunction_2{tag: maybe_MaybeOfFunction_2_None}, expect_Complain(parser_8, name.span, message_2, rt.ASCII("")))
 	}
 	body := subject_3.value
 	value := &syntaxTree_Function{name, isTotal, typeParameters, parameters, result, measure, requirements, promises, examples, body}
-	return parser_YieldMaybeOfFunction(maybe_MaybeOfFunction{tag: maybe_MaybeOfFunction_Some, value: value}, expect_CloseBlock(parser_8, scope))
+	return parser_YieldMaybeOfFunction(maybe_MaybeOfFunction_2{tag: maybe_MaybeOfFunction_2_Some, value: value}, expect_CloseBlock(parser_8, scope))
 }
 
 // function_Header is «Header», from function.flang:73.

@@ -323,7 +323,7 @@ func goPublicTypes_ShapeNames(declaration *coreTypes_Declaration) rt.List[rt.Tex
 
 // goPublicTypes_ShapeOutward is «Shape outward», from public.flang:275.
 func goPublicTypes_ShapeOutward(public goPublicTypes_Public, held goNames_Data, shape *coreTypes_Shape, name rt.Text) rt.Text {
-	items := sequence_NumberField(shape.fields)
+	items := sequence_NumberField_2(shape.fields)
 	mapped := rt.Room[rt.Text](float64(items.Len()))
 	for _, declared := range items.Items() {
 		part := goData_Field(held, rt.ASCII("value"), shape.key, declared.position)

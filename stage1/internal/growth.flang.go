@@ -163,7 +163,7 @@ func growth_EndlessFunctions(functions rt.List[*program_Function]) rt.List[*span
 		if each.typeParameters.IsEmpty() {
 			parts = rt.List[*expressions_Expression]{}
 		} else {
-			parts = sequence_FlattenExpression(rt.ListOf(rt.ListOf(each.body), mapped_2, sequence_PresentExpression(rt.ListOf(each.measure))))
+			parts = sequence_FlattenExpression_2(rt.ListOf(rt.ListOf(each.body), mapped_2, sequence_PresentExpression(rt.ListOf(each.measure))))
 		}
 		found := rt.List[*growth_Mention]{}
 		for _, part := range parts.Items() {

@@ -33,6 +33,14 @@ type flang_FunctionFromListAnswerToResponse_Advance struct {
 
 func (*flang_FunctionFromListAnswerToResponse_Advance) is_flang_FunctionFromListAnswerToResponse() {}
 
+type flang_FunctionFromListTermAndListTermToListTerm int32
+
+const (
+	flang_FunctionFromListTermAndListTermToListTerm_Sum flang_FunctionFromListTermAndListTermToListTerm = iota
+	flang_FunctionFromListTermAndListTermToListTerm_Greater
+	flang_FunctionFromListTermAndListTermToListTerm_Product
+)
+
 type flang_FunctionFromNumberAndNumberToNumber int32
 
 const (
@@ -69,6 +77,7 @@ type flang_FunctionFromSiteAndSiteToNumber int32
 
 const (
 	flang_FunctionFromSiteAndSiteToNumber_ComparePositions flang_FunctionFromSiteAndSiteToNumber = iota
+	flang_FunctionFromSiteAndSiteToNumber_CompareSites
 )
 
 type flang_FunctionFromStringAndStringToNumber int32
@@ -82,6 +91,12 @@ type flang_FunctionFromStringToString int32
 const (
 	flang_FunctionFromStringToString_LocalName flang_FunctionFromStringToString = iota
 	flang_FunctionFromStringToString_Spell
+)
+
+type flang_FunctionFromTermAndTermToNumber int32
+
+const (
+	flang_FunctionFromTermAndTermToNumber_CompareDegrees flang_FunctionFromTermAndTermToNumber = iota
 )
 
 // flang_ApplyFunctionFromDiagnosticAndDiagnosticToNumber is «apply function from Diagnostic and Diagnostic to number».
@@ -103,6 +118,17 @@ func flang_ApplyFunctionFromListAnswerToResponse(value flang_FunctionFromListAns
 		return tokensTask_CarryOn(value.(*flang_FunctionFromListAnswerToResponse_CarryOn).paused, argument)
 	}
 	return compiler_Advance(value.(*flang_FunctionFromListAnswerToResponse_Advance).before, argument)
+}
+
+// flang_ApplyFunctionFromListTermAndListTermToListTerm is «apply function from list Term and list Term to list Term».
+func flang_ApplyFunctionFromListTermAndListTermToListTerm(value flang_FunctionFromListTermAndListTermToListTerm, argument rt.List[polynomials_Term], argument_2 rt.List[polynomials_Term]) rt.List[polynomials_Term] {
+	if value == flang_FunctionFromListTermAndListTermToListTerm_Sum {
+		return polynomials_Sum(argument, argument_2)
+	}
+	if value == flang_FunctionFromListTermAndListTermToListTerm_Greater {
+		return polynomials_Greater(argument, argument_2)
+	}
+	return polynomials_Product(argument, argument_2)
 }
 
 // flang_ApplyFunctionFromNumberAndNumberToNumber is «apply function from number and number to number».
@@ -143,7 +169,10 @@ func flang_ApplyFunctionFromSheetAndSheetToNumber(value flang_FunctionFromSheetA
 
 // flang_ApplyFunctionFromSiteAndSiteToNumber is «apply function from Site and Site to number».
 func flang_ApplyFunctionFromSiteAndSiteToNumber(value flang_FunctionFromSiteAndSiteToNumber, argument *sites_Site, argument_2 *sites_Site) float64 {
-	return rows_ComparePositions(argument, argument_2)
+	if value == flang_FunctionFromSiteAndSiteToNumber_ComparePositions {
+		return rows_ComparePositions(argument, argument_2)
+	}
+	return causes_CompareSites(argument, argument_2)
 }
 
 // flang_ApplyFunctionFromStringAndStringToNumber is «apply function from string and string to number».
@@ -159,6 +188,22 @@ func flang_ApplyFunctionFromStringToString(value flang_FunctionFromStringToStrin
 	return vMImage_Spell(argument)
 }
 
+// flang_ApplyFunctionFromTermAndTermToNumber is «apply function from Term and Term to number».
+func flang_ApplyFunctionFromTermAndTermToNumber(value flang_FunctionFromTermAndTermToNumber, argument polynomials_Term, argument_2 polynomials_Term) float64 {
+	return polynomials_CompareDegrees(argument, argument_2)
+}
+
+// flang_EqualAmount is «equal Amount».
+func flang_EqualAmount(value syntaxTree_Amount, other syntaxTree_Amount) bool {
+	if false {
+		return true
+	}
+	if rt.NumberSame(value.value, other.value) {
+		return flang_EqualSpan(value.span, other.span)
+	}
+	return false
+}
+
 // flang_EqualArithmetic is «equal Arithmetic».
 func flang_EqualArithmetic(value operator_Arithmetic, other operator_Arithmetic) bool {
 	return rt.Same(value, other)
@@ -167,6 +212,23 @@ func flang_EqualArithmetic(value operator_Arithmetic, other operator_Arithmetic)
 // flang_EqualBitwise is «equal Bitwise».
 func flang_EqualBitwise(value operator_Bitwise, other operator_Bitwise) bool {
 	return rt.Same(value, other)
+}
+
+// flang_EqualBound is «equal Bound».
+func flang_EqualBound(value bound_Bound, other bound_Bound) bool {
+	if false {
+		return true
+	}
+	if value.tag == bound_Bound_AtMost {
+		if other.tag == bound_Bound_AtMost {
+			return flang_EqualListTerm_2(value.polynomial, other.polynomial)
+		}
+		return false
+	}
+	if other.tag == bound_Bound_Unbounded {
+		return value.reason.String() == other.reason.String()
+	}
+	return false
 }
 
 // flang_EqualCallee is «equal Callee».
@@ -178,6 +240,11 @@ func flang_EqualCallee(value recipes_Callee, other recipes_Callee) bool {
 		return flang_EqualRecipe_2(value.recipe, other.recipe)
 	}
 	return false
+}
+
+// flang_EqualCarrier is «equal Carrier».
+func flang_EqualCarrier(value sites_Carrier, other sites_Carrier) bool {
+	return rt.Same(value, other)
 }
 
 // flang_EqualCase is «equal Case».
@@ -328,7 +395,7 @@ func flang_EqualForm(value core_Form, other core_Form) bool {
 		if !(rt.Is[*core_Form_Field](other)) {
 			return false
 		}
-		if !flang_EqualTerm(value.(*core_Form_Field).subject, other.(*core_Form_Field).subject) {
+		if !flang_EqualTerm_2(value.(*core_Form_Field).subject, other.(*core_Form_Field).subject) {
 			return false
 		}
 		if value.(*core_Form_Field).shape.String() == other.(*core_Form_Field).shape.String() {
@@ -339,7 +406,7 @@ func flang_EqualForm(value core_Form, other core_Form) bool {
 		if !(rt.Is[*core_Form_Is](other)) {
 			return false
 		}
-		if flang_EqualTerm(value.(*core_Form_Is).subject, other.(*core_Form_Is).subject) {
+		if flang_EqualTerm_2(value.(*core_Form_Is).subject, other.(*core_Form_Is).subject) {
 			return flang_EqualListString(value.(*core_Form_Is).shapes, other.(*core_Form_Is).shapes)
 		}
 		return false
@@ -350,44 +417,44 @@ func flang_EqualForm(value core_Form, other core_Form) bool {
 		if !flang_EqualLocal(value.(*core_Form_Let).local, other.(*core_Form_Let).local) {
 			return false
 		}
-		if flang_EqualTerm(value.(*core_Form_Let).value, other.(*core_Form_Let).value) {
-			return flang_EqualTerm(value.(*core_Form_Let).body, other.(*core_Form_Let).body)
+		if flang_EqualTerm_2(value.(*core_Form_Let).value, other.(*core_Form_Let).value) {
+			return flang_EqualTerm_2(value.(*core_Form_Let).body, other.(*core_Form_Let).body)
 		}
 		return false
 	case *core_Form_Do:
 		if !(rt.Is[*core_Form_Do](other)) {
 			return false
 		}
-		if flang_EqualTerm(value.(*core_Form_Do).effect, other.(*core_Form_Do).effect) {
-			return flang_EqualTerm(value.(*core_Form_Do).body, other.(*core_Form_Do).body)
+		if flang_EqualTerm_2(value.(*core_Form_Do).effect, other.(*core_Form_Do).effect) {
+			return flang_EqualTerm_2(value.(*core_Form_Do).body, other.(*core_Form_Do).body)
 		}
 		return false
 	case *core_Form_If:
 		if !(rt.Is[*core_Form_If](other)) {
 			return false
 		}
-		if !flang_EqualTerm(value.(*core_Form_If).condition, other.(*core_Form_If).condition) {
+		if !flang_EqualTerm_2(value.(*core_Form_If).condition, other.(*core_Form_If).condition) {
 			return false
 		}
-		if flang_EqualTerm(value.(*core_Form_If).consequent, other.(*core_Form_If).consequent) {
-			return flang_EqualTerm(value.(*core_Form_If).alternative, other.(*core_Form_If).alternative)
+		if flang_EqualTerm_2(value.(*core_Form_If).consequent, other.(*core_Form_If).consequent) {
+			return flang_EqualTerm_2(value.(*core_Form_If).alternative, other.(*core_Form_If).alternative)
 		}
 		return false
 	default:
 		if !(rt.Is[*core_Form_Fold](other)) {
 			return false
 		}
-		if !flang_EqualTerm(value.(*core_Form_Fold).source, other.(*core_Form_Fold).source) {
+		if !flang_EqualTerm_2(value.(*core_Form_Fold).source, other.(*core_Form_Fold).source) {
 			return false
 		}
-		if !flang_EqualTerm(value.(*core_Form_Fold).start, other.(*core_Form_Fold).start) {
+		if !flang_EqualTerm_2(value.(*core_Form_Fold).start, other.(*core_Form_Fold).start) {
 			return false
 		}
 		if !flang_EqualLocal(value.(*core_Form_Fold).sum, other.(*core_Form_Fold).sum) {
 			return false
 		}
 		if flang_EqualLocal(value.(*core_Form_Fold).binder, other.(*core_Form_Fold).binder) {
-			return flang_EqualTerm(value.(*core_Form_Fold).body, other.(*core_Form_Fold).body)
+			return flang_EqualTerm_2(value.(*core_Form_Fold).body, other.(*core_Form_Fold).body)
 		}
 		return false
 	}
@@ -963,6 +1030,23 @@ func flang_EqualListTerm(value rt.List[*core_Term], other rt.List[*core_Term]) b
 		if value.IsEmpty() || (value == other) {
 			return true
 		}
+		if flang_EqualTerm_2(value.Head(), other.Head()) {
+			value, other = value.Tail(), other.Tail()
+			continue
+		}
+		return false
+	}
+}
+
+// flang_EqualListTerm_2 is «equal list Term».
+func flang_EqualListTerm_2(value rt.List[polynomials_Term], other rt.List[polynomials_Term]) bool {
+	for {
+		if !rt.NumberSame(float64(value.Len()), float64(other.Len())) {
+			return false
+		}
+		if value.IsEmpty() || (value == other) {
+			return true
+		}
 		if flang_EqualTerm(value.Head(), other.Head()) {
 			value, other = value.Tail(), other.Tail()
 			continue
@@ -1153,6 +1237,20 @@ func flang_EqualMapOfNumberAndType(value *map_MapOfNumberAndType, other *map_Map
 		return rt.NumberSame(value.height, other.height)
 	}
 	return false
+}
+
+// flang_EqualMaybeOfCarrier is «equal Maybe of Carrier».
+func flang_EqualMaybeOfCarrier(value maybe_MaybeOfCarrier, other maybe_MaybeOfCarrier) bool {
+	if false {
+		return true
+	}
+	if value.tag == maybe_MaybeOfCarrier_Some {
+		if other.tag == maybe_MaybeOfCarrier_Some {
+			return flang_EqualCarrier(value.value, other.value)
+		}
+		return false
+	}
+	return other.tag == maybe_MaybeOfCarrier_None
 }
 
 // flang_EqualMaybeOfExpression is «equal Maybe of Expression».
@@ -2002,7 +2100,18 @@ func flang_EqualTarget(value *recipes_Target, other *recipes_Target) bool {
 }
 
 // flang_EqualTerm is «equal Term».
-func flang_EqualTerm(value *core_Term, other *core_Term) bool {
+func flang_EqualTerm(value polynomials_Term, other polynomials_Term) bool {
+	if false {
+		return true
+	}
+	if rt.NumberSame(value.coefficient, other.coefficient) {
+		return flang_EqualListString(value.factors, other.factors)
+	}
+	return false
+}
+
+// flang_EqualTerm_2 is «equal Term».
+func flang_EqualTerm_2(value *core_Term, other *core_Term) bool {
 	if value == other {
 		return true
 	}
@@ -2219,6 +2328,20 @@ func flang_MemberListKind(value rt.List[tokenKind_Kind], wanted tokenKind_Kind) 
 			return false
 		}
 		if flang_EqualKind(value.Head(), wanted) {
+			return true
+		}
+		value = value.Tail()
+		continue
+	}
+}
+
+// flang_MemberListMaybeOfString is «member list Maybe of string».
+func flang_MemberListMaybeOfString(value rt.List[maybe_MaybeOfString], wanted maybe_MaybeOfString) bool {
+	for {
+		if value.IsEmpty() {
+			return false
+		}
+		if flang_EqualMaybeOfString(value.Head(), wanted) {
 			return true
 		}
 		value = value.Tail()

@@ -11,15 +11,16 @@ type jobs_Job struct {
 	loaded *load_Loaded
 	base   maybe_MaybeOfNumber
 	fast   bool
+	policy coverage_Policy
 }
 
-// jobs_AnalysisOf is «Analysis of», from job.flang:21.
-func jobs_AnalysisOf(job jobs_Job) analyse_Analysis {
-	return analyse_Analyse(job.entry, job.loaded, job.base, job.fast)
+// jobs_AnalysisOf is «Analysis of», from job.flang:23.
+func jobs_AnalysisOf(job *jobs_Job) analyse_Analysis {
+	return analyse_Analyse(job.entry, job.loaded, job.base, job.fast, job.policy)
 }
 
-// jobs_LibraryFiles is «Library files», from job.flang:27.
-func jobs_LibraryFiles(job jobs_Job) rt.List[rt.Text] {
+// jobs_Files is «Files», from job.flang:43.
+func jobs_Files(job *jobs_Job) rt.List[span_File] {
 	whole := job.loaded
 	workspace := whole.workspace
 	progress := whole.progress
@@ -32,21 +33,47 @@ func jobs_LibraryFiles(job jobs_Job) rt.List[rt.Text] {
 		}
 	}
 	nearby := sequence_FlattenFile(sequence_FlattenListFile(textMap_ValuesListListFile(workspace.places)))
-	items := workspace.library
-	mapped := rt.Room[rt.Text](float64(items.Len()))
-	for _, file_2 := range items.Items() {
-		mapped = mapped.Push(file_2.text)
-	}
 	value_2 := sequence_ConcatFile(files, nearby)
 	kept := rt.List[span_File]{}
-	for _, file_3 := range value_2.Items() {
-		if textMap_HasProgress(progress, file_3.path) && flang_MemberListString(mapped, file_3.text) {
-			kept = kept.Push(file_3)
+	for _, file_2 := range value_2.Items() {
+		if textMap_HasProgress(progress, file_2.path) {
+			kept = kept.Push(file_2)
+		}
+	}
+	return kept
+}
+
+// jobs_LibraryFiles is «Library files», from job.flang:29.
+func jobs_LibraryFiles(job *jobs_Job) rt.List[rt.Text] {
+	items := job.loaded.workspace.library
+	mapped := rt.Room[rt.Text](float64(items.Len()))
+	for _, file := range items.Items() {
+		mapped = mapped.Push(file.text)
+	}
+	value := jobs_Files(job)
+	kept := rt.List[span_File]{}
+	for _, file_2 := range value.Items() {
+		if flang_MemberListString(mapped, file_2.text) {
+			kept = kept.Push(file_2)
 		}
 	}
 	mapped_2 := rt.Room[rt.Text](float64(kept.Len()))
-	for _, file_4 := range kept.Items() {
-		mapped_2 = mapped_2.Push(file_4.path)
+	for _, file_3 := range kept.Items() {
+		mapped_2 = mapped_2.Push(file_3.path)
 	}
 	return mapped_2
+}
+
+// jobs_Texts is «Texts», from job.flang:36.
+func jobs_Texts(job *jobs_Job, paths rt.List[rt.Text]) rt.List[rt.Text] {
+	value := jobs_Files(job)
+	known := textMap_EmptyString()
+	for _, file := range value.Items() {
+		known = textMap_InsertString(known, file.path, file.text)
+	}
+	mapped := rt.Room[maybe_MaybeOfString](float64(paths.Len()))
+	for _, path := range paths.Items() {
+		mapped = mapped.Push(textMap_FindString(known, path))
+	}
+	return sequence_PresentString(mapped)
 }

@@ -61,7 +61,7 @@ func judge_JudgeExamples(scope *state_Scope, state *state_State, declared *progr
 	found := rt.List[*expressions_Expression]{}
 	for _, sample := range declared.examples.Items() {
 		value := sample.outcome
-		value_2 := sequence_ConcatExpression(found, sample.arguments)
+		value_2 := sequence_ConcatExpression_2(found, sample.arguments)
 		found = value_2.Add(value)
 	}
 	value_3 := facts_NoFacts()

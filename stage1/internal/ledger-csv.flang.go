@@ -6,7 +6,7 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// ledgerCSV_Cells is «Cells», from csv.flang:20.
+// ledgerCSV_Cells is «Cells», from csv.flang:21.
 func ledgerCSV_Cells(sheet *rows_Sheet, row *rows_Row) rt.List[rt.Text] {
 	value := ledgerCSV_Quoted(sheet.file)
 	value_2 := ledgerCSV_Quoted(sheet.name)
@@ -20,7 +20,14 @@ func ledgerCSV_Cells(sheet *rows_Sheet, row *rows_Row) rt.List[rt.Text] {
 		chosen = rt.ASCII("false")
 	}
 	value_6 := maybe_OrElseString(row.carrier, rt.ASCII(""))
-	facts := rt.ListOf(value, value_2, value_3, rt.NumberToText(value_4), rt.NumberToText(value_5), chosen, value_6, rt.Join(row.own, rt.ASCII("+")), rt.Join(row.reach, rt.ASCII("+")), rt.ASCII(""))
+	var chosen_2 rt.Text
+	subject := row.bound
+	if subject.tag == bound_Bound_AtMost {
+		chosen_2 = bound_Print(row.bound)
+	} else {
+		chosen_2 = rt.ASCII("")
+	}
+	facts := rt.ListOf(value, value_2, value_3, rt.NumberToText(value_4), rt.NumberToText(value_5), chosen, value_6, rt.Join(row.own, rt.ASCII("+")), rt.Join(row.reach, rt.ASCII("+")), chosen_2)
 	value_7 := rows_Kinds()
 	cells := facts
 	for _, kind := range value_7.Items() {
@@ -40,7 +47,7 @@ func ledgerCSV_Cells(sheet *rows_Sheet, row *rows_Row) rt.List[rt.Text] {
 	return cells
 }
 
-// ledgerCSV_Print is «Print», from csv.flang:12.
+// ledgerCSV_Print is «Print», from csv.flang:13.
 func ledgerCSV_Print(ledger rows_Ledger) rt.Text {
 	titles := rt.ListOf(rt.ASCII("file"), rt.ASCII("module"), rt.ASCII("function"), rt.ASCII("line"), rt.ASCII("column"), rt.ASCII("total"), rt.ASCII("carrier"), rt.ASCII("own"), rt.ASCII("reach"), rt.ASCII("bound"))
 	items := rows_Kinds()
@@ -68,7 +75,7 @@ func ledgerCSV_Print(ledger rows_Ledger) rt.Text {
 	return rt.Join(mapped_4, rt.ASCII(""))
 }
 
-// ledgerCSV_Quoted is «Quoted», from csv.flang:41.
+// ledgerCSV_Quoted is «Quoted», from csv.flang:42.
 func ledgerCSV_Quoted(text rt.Text) rt.Text {
 	kept := rt.List[rt.Text]{}
 	for _, sign := range rt.ListOf(rt.ASCII("="), rt.ASCII("+"), rt.ASCII("-"), rt.ASCII("@"), rt.ASCII("\t"), rt.ASCII("\u000d")).Items() {

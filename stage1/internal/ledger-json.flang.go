@@ -6,12 +6,20 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// ledgerJSON_Array is «Array», from json.flang:120.
+// ledgerJSON_Array is «Array», from json.flang:149.
 func ledgerJSON_Array(key rt.Text, items rt.List[jSON_JSON]) jSON_Member {
 	return jSON_MemberOf(key, jSON_ArrayOf(items))
 }
 
-// ledgerJSON_Counts is «Counts», from json.flang:101.
+// ledgerJSON_Bound is «Bound», from json.flang:66.
+func ledgerJSON_Bound(bound bound_Bound) jSON_Member {
+	if bound.tag == bound_Bound_AtMost {
+		return ledgerJSON_Text(rt.ASCII("bound"), bound_Print(bound))
+	}
+	return ledgerJSON_Null(rt.ASCII("bound"))
+}
+
+// ledgerJSON_Counts is «Counts», from json.flang:130.
 func ledgerJSON_Counts(counts rt.List[totals_Count]) jSON_Member {
 	mapped := rt.Room[jSON_Member](float64(counts.Len()))
 	for _, count := range counts.Items() {
@@ -21,18 +29,18 @@ func ledgerJSON_Counts(counts rt.List[totals_Count]) jSON_Member {
 	return ledgerJSON_Object(rt.ASCII("counts"), mapped)
 }
 
-// ledgerJSON_Format is «Format», from json.flang:12.
+// ledgerJSON_Format is «Format», from json.flang:14.
 func ledgerJSON_Format() rt.Text {
 	return rt.ASCII("flang-ledger")
 }
 
-// ledgerJSON_Freedom is «Freedom», from json.flang:108.
+// ledgerJSON_Freedom is «Freedom», from json.flang:137.
 func ledgerJSON_Freedom(key rt.Text, freedom totals_Freedom) jSON_Member {
 	value := ledgerJSON_Number(rt.ASCII("own"), freedom.own)
 	return ledgerJSON_Object(key, rt.ListOf(value, ledgerJSON_Number(rt.ASCII("reach"), freedom.reach)))
 }
 
-// ledgerJSON_Function is «Function», from json.flang:45.
+// ledgerJSON_Function is «Function», from json.flang:74.
 func ledgerJSON_Function(row *rows_Row) jSON_JSON {
 	subject := row.carrier
 	var chosen jSON_Member
@@ -58,8 +66,8 @@ func ledgerJSON_Function(row *rows_Row) jSON_JSON {
 		mapped_2 = mapped_2.Push(jSON_TextOf(class_2))
 	}
 	value_7 := ledgerJSON_Array(rt.ASCII("reach"), mapped_2)
-	value_8 := ledgerJSON_Null(rt.ASCII("bound"))
-	value_9 := ledgerJSON_Null(rt.ASCII("noBound"))
+	value_8 := ledgerJSON_Bound(row.bound)
+	value_9 := ledgerJSON_NoBound(row.bound)
 	value_10 := ledgerJSON_Counts(totals_CountsOf(row.sites))
 	items_3 := row.sites
 	mapped_3 := rt.Room[jSON_JSON](float64(items_3.Len()))
@@ -69,7 +77,7 @@ func ledgerJSON_Function(row *rows_Row) jSON_JSON {
 	return jSON_ObjectOf(rt.ListOf(value_2, value_3, value_4, value_5, chosen, value_6, value_7, value_8, value_9, value_10, ledgerJSON_Array(rt.ASCII("sites"), mapped_3)))
 }
 
-// ledgerJSON_Module is «Module», from json.flang:35.
+// ledgerJSON_Module is «Module», from json.flang:37.
 func ledgerJSON_Module(sheet *rows_Sheet) jSON_JSON {
 	value := ledgerJSON_Text(rt.ASCII("name"), sheet.name)
 	value_2 := ledgerJSON_Text(rt.ASCII("file"), sheet.file)
@@ -79,25 +87,40 @@ func ledgerJSON_Module(sheet *rows_Sheet) jSON_JSON {
 		mapped = mapped.Push(ledgerJSON_Function(row))
 	}
 	value_3 := ledgerJSON_Array(rt.ASCII("functions"), mapped)
-	return jSON_ObjectOf(rt.ListOf(value, value_2, value_3, ledgerJSON_Totals(sheet.rows)))
+	value_4 := ledgerJSON_Totals(sheet.rows)
+	items_2 := sheet.processRows
+	mapped_2 := rt.Room[jSON_JSON](float64(items_2.Len()))
+	for _, row_2 := range items_2.Items() {
+		mapped_2 = mapped_2.Push(ledgerJSON_Process(row_2))
+	}
+	return jSON_ObjectOf(rt.ListOf(value, value_2, value_3, value_4, ledgerJSON_Array(rt.ASCII("processes"), mapped_2)))
 }
 
-// ledgerJSON_Null is «Null», from json.flang:117.
+// ledgerJSON_NoBound is «No bound», from json.flang:69.
+func ledgerJSON_NoBound(bound bound_Bound) jSON_Member {
+	if bound.tag == bound_Bound_AtMost {
+		return ledgerJSON_Null(rt.ASCII("noBound"))
+	}
+	reason := bound.reason
+	return ledgerJSON_Text(rt.ASCII("noBound"), reason)
+}
+
+// ledgerJSON_Null is «Null», from json.flang:146.
 func ledgerJSON_Null(key rt.Text) jSON_Member {
 	return jSON_MemberOf(key, jSON_JSON(&jSON_JSON_JSONNull{}))
 }
 
-// ledgerJSON_Number is «Number», from json.flang:114.
+// ledgerJSON_Number is «Number», from json.flang:143.
 func ledgerJSON_Number(key rt.Text, value float64) jSON_Member {
 	return jSON_MemberOf(key, jSON_NumberOf(value))
 }
 
-// ledgerJSON_Object is «Object», from json.flang:123.
+// ledgerJSON_Object is «Object», from json.flang:152.
 func ledgerJSON_Object(key rt.Text, members rt.List[jSON_Member]) jSON_Member {
 	return jSON_MemberOf(key, jSON_ObjectOf(members))
 }
 
-// ledgerJSON_Print is «Print», from json.flang:18.
+// ledgerJSON_Print is «Print», from json.flang:20.
 func ledgerJSON_Print(ledger rows_Ledger) rt.Text {
 	items := ledger.failed
 	mapped := rt.Room[jSON_JSON](float64(items.Len()))
@@ -118,7 +141,34 @@ func ledgerJSON_Print(ledger rows_Ledger) rt.Text {
 	return jSON_Print(jSON_ObjectOf(rt.ListOf(value_3, value_4, value_5, value_6, ledgerJSON_Totals(totals_AllRows(ledger)))))
 }
 
-// ledgerJSON_Site is «Site», from json.flang:65.
+// ledgerJSON_Process is «Process», from json.flang:48.
+func ledgerJSON_Process(row *rows_ProcessRow) jSON_JSON {
+	subject := row.guardian
+	var chosen rt.List[jSON_Member]
+	if subject.tag == maybe_MaybeOfGuardian_Some {
+		value := subject.value
+		value_2 := ledgerJSON_Text(rt.ASCII("supervisor"), value.supervisor)
+		chosen = rt.ListOf(value_2, ledgerJSON_Text(rt.ASCII("strategy"), rows_StrategyName(value.strategy)))
+	} else {
+		value_3 := ledgerJSON_Null(rt.ASCII("supervisor"))
+		chosen = rt.ListOf(value_3, ledgerJSON_Null(rt.ASCII("strategy")))
+	}
+	value_4 := ledgerJSON_Text(rt.ASCII("name"), row.name)
+	value_5 := ledgerJSON_Text(rt.ASCII("file"), row.span.file)
+	value_6 := ledgerJSON_Number(rt.ASCII("line"), row.span.line)
+	value_7 := ledgerJSON_Number(rt.ASCII("column"), row.span.column)
+	value_8 := ledgerJSON_Bound(row.bound)
+	value_9 := ledgerJSON_NoBound(row.bound)
+	items := row.failures
+	mapped := rt.Room[jSON_JSON](float64(items.Len()))
+	for _, code := range items.Items() {
+		mapped = mapped.Push(jSON_TextOf(code))
+	}
+	facts := rt.ListOf(value_4, value_5, value_6, value_7, value_8, value_9, ledgerJSON_Array(rt.ASCII("failures"), mapped))
+	return jSON_ObjectOf(sequence_ConcatMember(facts, chosen))
+}
+
+// ledgerJSON_Site is «Site», from json.flang:94.
 func ledgerJSON_Site(site *sites_Site, examples float64) jSON_JSON {
 	subject := site.place
 	var chosen rt.Text
@@ -155,12 +205,12 @@ func ledgerJSON_Site(site *sites_Site, examples float64) jSON_JSON {
 	return jSON_ObjectOf(rt.ListOf(value, value_2, value_3, value_4, value_5, value_6, value_7, chosen_3))
 }
 
-// ledgerJSON_Text is «Text», from json.flang:111.
+// ledgerJSON_Text is «Text», from json.flang:140.
 func ledgerJSON_Text(key rt.Text, value rt.Text) jSON_Member {
 	return jSON_MemberOf(key, jSON_TextOf(value))
 }
 
-// ledgerJSON_Totals is «Totals», from json.flang:84.
+// ledgerJSON_Totals is «Totals», from json.flang:113.
 func ledgerJSON_Totals(all rt.List[*rows_Row]) jSON_Member {
 	sums := totals_TotalsOf(all)
 	value := ledgerJSON_Number(rt.ASCII("functions"), sums.functions)
@@ -180,7 +230,7 @@ func ledgerJSON_Totals(all rt.List[*rows_Row]) jSON_Member {
 	return ledgerJSON_Object(rt.ASCII("totals"), rt.ListOf(value, value_2, value_3, value_4, value_5, value_6, value_7, value_8, value_9, ledgerJSON_Freedom(rt.ASCII("checkFree"), sums.checkFree)))
 }
 
-// ledgerJSON_Version is «Version», from json.flang:15.
+// ledgerJSON_Version is «Version», from json.flang:17.
 func ledgerJSON_Version() float64 {
 	return 1.0
 }

@@ -13,7 +13,7 @@ type ledgerTask_Tally struct {
 }
 
 // ledgerTask_Count is «Count», from ledger.flang:22.
-func ledgerTask_Count(all rt.List[jobs_Job], options report_ReportOptions, broken rt.List[*span_Diagnostic]) request_Outcome {
+func ledgerTask_Count(all rt.List[*jobs_Job], options report_ReportOptions, broken rt.List[*span_Diagnostic]) request_Outcome {
 	value := textMap_EmptySheet()
 	value_2 := textMap_EmptyFailure()
 	none := ledgerTask_Tally{value, value_2, rt.List[*span_Diagnostic]{}}

@@ -6,7 +6,7 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// ledgerText_Cells is «Cells», from text.flang:36.
+// ledgerText_Cells is «Cells», from text.flang:38.
 func ledgerText_Cells(row *rows_Row) rt.List[rt.Text] {
 	value := row.span.line
 	var chosen rt.Text
@@ -20,10 +20,11 @@ func ledgerText_Cells(row *rows_Row) rt.List[rt.Text] {
 	value_4 := ledgerText_ClassCell(row, rt.ASCII("partial"))
 	value_5 := ledgerText_ClassCell(row, rt.ASCII("contract"))
 	value_6 := ledgerText_SetCell(row.own)
-	return rt.ListOf(rt.NumberToText(value), row.name, chosen, value_2, value_3, value_4, value_5, value_6, ledgerText_SetCell(row.reach), rt.ASCII("-"))
+	value_7 := ledgerText_SetCell(row.reach)
+	return rt.ListOf(rt.NumberToText(value), row.name, chosen, value_2, value_3, value_4, value_5, value_6, value_7, bound_Print(row.bound))
 }
 
-// ledgerText_ClassCell is «Class cell», from text.flang:52.
+// ledgerText_ClassCell is «Class cell», from text.flang:63.
 func ledgerText_ClassCell(row *rows_Row, class rt.Text) rt.Text {
 	kept := rt.List[*sites_Site]{}
 	for _, site := range row.sites.Items() {
@@ -37,7 +38,7 @@ func ledgerText_ClassCell(row *rows_Row, class rt.Text) rt.Text {
 	return rt.Concat(rt.NumberToText(value), rt.ASCII("/"), rt.NumberToText(value_2))
 }
 
-// ledgerText_Counted is «Counted», from text.flang:106.
+// ledgerText_Counted is «Counted», from text.flang:117.
 func ledgerText_Counted(count float64, noun rt.Text) rt.Text {
 	var chosen rt.Text
 	if rt.NumberSame(count, 1.0) {
@@ -48,7 +49,7 @@ func ledgerText_Counted(count float64, noun rt.Text) rt.Text {
 	return rt.Concat(rt.NumberToText(count), rt.ASCII(" "), noun, chosen)
 }
 
-// ledgerText_FreedomLine is «Freedom line», from text.flang:101.
+// ledgerText_FreedomLine is «Freedom line», from text.flang:112.
 func ledgerText_FreedomLine(title rt.Text, freedom totals_Freedom, sums *totals_Totals) rt.Text {
 	value := freedom.own
 	value_2 := sums.totalFunctions
@@ -56,7 +57,7 @@ func ledgerText_FreedomLine(title rt.Text, freedom totals_Freedom, sums *totals_
 	return rt.Concat(title, rt.ASCII(" total functions: "), rt.NumberToText(value), rt.ASCII(" of "), rt.NumberToText(value_2), rt.ASCII("; through calls "), rt.NumberToText(value_3))
 }
 
-// ledgerText_Functions is «Functions», from text.flang:95.
+// ledgerText_Functions is «Functions», from text.flang:106.
 func ledgerText_Functions(sums *totals_Totals) rt.Text {
 	functions := sums.functions
 	totalFunctions := sums.totalFunctions
@@ -65,7 +66,7 @@ func ledgerText_Functions(sums *totals_Totals) rt.Text {
 	return rt.Concat(value, rt.ASCII(": "), rt.NumberToText(totalFunctions), rt.ASCII(" total, "), rt.NumberToText(value_2), rt.ASCII(" ordinary"))
 }
 
-// ledgerText_Print is «Print», from text.flang:13.
+// ledgerText_Print is «Print», from text.flang:14.
 func ledgerText_Print(ledger rows_Ledger, explain bool) rt.Text {
 	items := ledger.sheets
 	mapped := rt.Room[rt.List[rt.Text]](float64(items.Len()))
@@ -99,7 +100,26 @@ func ledgerText_Print(ledger rows_Ledger, explain bool) rt.Text {
 	return rt.Concat(rt.Join(mapped_3, rt.ASCII("\n\n")), rt.ASCII("\n"))
 }
 
-// ledgerText_SetCell is «Set cell», from text.flang:59.
+// ledgerText_ProcessLine is «Process line», from text.flang:54.
+func ledgerText_ProcessLine(row *rows_ProcessRow) rt.Text {
+	var failures rt.Text
+	if row.failures.IsEmpty() {
+		failures = rt.ASCII("cannot fail")
+	} else {
+		failures = rt.Concat(rt.ASCII("can fail with "), rt.Join(row.failures, rt.ASCII(", ")))
+	}
+	subject := row.guardian
+	var chosen rt.Text
+	if subject.tag == maybe_MaybeOfGuardian_Some {
+		value := subject.value
+		chosen = rt.Concat(rt.Counted("covered by «", 12), value.supervisor, rt.Counted("» (", 3), rows_StrategyName(value.strategy), rt.ASCII(")"))
+	} else {
+		chosen = rt.ASCII("no supervisor")
+	}
+	return rt.Concat(rt.Counted("process «", 9), row.name, rt.Counted("»: steps ", 9), bound_Print(row.bound), rt.ASCII("; "), failures, rt.ASCII("; "), chosen)
+}
+
+// ledgerText_SetCell is «Set cell», from text.flang:70.
 func ledgerText_SetCell(classes rt.List[rt.Text]) rt.Text {
 	if classes.IsEmpty() {
 		return rt.ASCII("-")
@@ -107,7 +127,7 @@ func ledgerText_SetCell(classes rt.List[rt.Text]) rt.Text {
 	return rt.Join(classes, rt.ASCII(","))
 }
 
-// ledgerText_SheetLines is «Sheet lines», from text.flang:23.
+// ledgerText_SheetLines is «Sheet lines», from text.flang:24.
 func ledgerText_SheetLines(sheet *rows_Sheet, explain bool) rt.List[rt.Text] {
 	left := table_Side_Left
 	right := table_Side_Right
@@ -141,12 +161,17 @@ func ledgerText_SheetLines(sheet *rows_Sheet, explain bool) rt.List[rt.Text] {
 		}
 		mapped_3 = mapped_3.Push(mapped_4.Prepend(value))
 	}
+	items_5 := sheet.processRows
+	mapped_5 := rt.Room[rt.Text](float64(items_5.Len()))
+	for _, row_3 := range items_5.Items() {
+		mapped_5 = mapped_5.Push(ledgerText_ProcessLine(row_3))
+	}
 	value_2 := rt.Concat(rt.Counted("«", 1), sheet.name, rt.Counted("»  ", 3), sheet.file)
-	value_3 := sequence_FlattenString(mapped_3)
+	value_3 := sequence_FlattenString(mapped_3.Add(mapped_5))
 	return value_3.Prepend(value_2)
 }
 
-// ledgerText_SiteLine is «Site line», from text.flang:64.
+// ledgerText_SiteLine is «Site line», from text.flang:75.
 func ledgerText_SiteLine(site *sites_Site) rt.Text {
 	var status rt.Text
 	if site.guarded {
@@ -159,7 +184,7 @@ func ledgerText_SiteLine(site *sites_Site) rt.Text {
 	return rt.Concat(rt.NumberToText(value), rt.ASCII(":"), rt.NumberToText(value_2), rt.ASCII(" "), sites_KindName(site.hazard), rt.ASCII(" "), status, rt.ASCII(": "), site.detail)
 }
 
-// ledgerText_Subtotal is «Subtotal», from text.flang:70.
+// ledgerText_Subtotal is «Subtotal», from text.flang:81.
 func ledgerText_Subtotal(sheet *rows_Sheet) rt.Text {
 	sums := totals_TotalsOf(sheet.rows)
 	whole := sums.all
@@ -170,7 +195,7 @@ func ledgerText_Subtotal(sheet *rows_Sheet) rt.Text {
 	return rt.Concat(rt.ASCII("subtotal: "), value, rt.ASCII("; "), value_2, rt.ASCII(": "), rt.NumberToText(proved), rt.ASCII(" proved, "), rt.NumberToText(guarded), rt.ASCII(" guarded"))
 }
 
-// ledgerText_Summary is «Summary», from text.flang:77.
+// ledgerText_Summary is «Summary», from text.flang:88.
 func ledgerText_Summary(ledger rows_Ledger) rt.List[rt.Text] {
 	sums := totals_TotalsOf(totals_AllRows(ledger))
 	items := sums.carriers

@@ -42,7 +42,7 @@ type load_Visiting struct {
 	unit   load_Unit
 }
 
-// load_Connect is «Connect», from load.flang:86.
+// load_Connect is «Connect», from load.flang:103.
 func load_Connect(visiting load_Visiting, import_ syntaxTree_Import, path rt.Text) load_Visiting {
 	whole := import_.name
 	span := whole.span
@@ -59,7 +59,7 @@ func load_Connect(visiting load_Visiting, import_ syntaxTree_Import, path rt.Tex
 		holds := !(header.text.String() == wanted.String())
 		if holds {
 			value := visiting.loaded.units
-			value.NeedItem(position, 1.0, "load.flang:95:49 item")
+			value.NeedItem(position, 1.0, "load.flang:112:49 item")
 			holds = !aliases_AnswersTo(value.Item(position, 1.0).source, wanted)
 		}
 		holds_2 = holds
@@ -81,7 +81,7 @@ func load_Connect(visiting load_Visiting, import_ syntaxTree_Import, path rt.Tex
 	return visiting
 }
 
-// load_Follow is «Follow», from load.flang:71.
+// load_Follow is «Follow», from load.flang:88.
 func load_Follow(visiting load_Visiting, import_ syntaxTree_Import) load_Visiting {
 	importer := visiting.unit.source.file
 	whole := find_FindImport(visiting.loaded.workspace, importer, import_)
@@ -109,7 +109,7 @@ func load_Follow(visiting load_Visiting, import_ syntaxTree_Import) load_Visitin
 	return load_Connect(load_Visiting{visited, visiting.unit}, import_, file.path)
 }
 
-// load_GiveUp is «Give up», from load.flang:103.
+// load_GiveUp is «Give up», from load.flang:120.
 func load_GiveUp(visiting load_Visiting, diagnostic *span_Diagnostic) load_Visiting {
 	value := visiting.loaded
 	value_2 := visiting.loaded.diagnostics.Add(diagnostic)
@@ -118,30 +118,64 @@ func load_GiveUp(visiting load_Visiting, diagnostic *span_Diagnostic) load_Visit
 	return load_Visiting{&load_Loaded{value.workspace, value.units, value_2, value.needs, value.progress}, load_Unit{value_3.source, value_3.edges, value_4}}
 }
 
-// load_Load is «Load», from load.flang:45.
-func load_Load(workspace workspace_Workspace, entry rt.Text) *load_Loaded {
+// load_Load is «Load», from load.flang:47.
+func load_Load(workspace workspace_Workspace, entry rt.Text, stems rt.List[rt.Text]) *load_Loaded {
 	loaded := &load_Loaded{workspace, rt.List[load_Unit]{}, rt.List[*span_Diagnostic]{}, rt.List[workspace_Need]{}, textMap_EmptyProgress()}
-	subject := find_FindFile(workspace, entry, span_Span{entry, 1.0, 1.0, 0.0})
-	if rt.Is[*find_Outcome_Located](subject) {
-		file := subject.(*find_Outcome_Located).file
-		return load_Visit(loaded, file)
+	own := load_Root(loaded, entry)
+	count := float64(own.units.Len())
+	holds := !own.needs.IsEmpty()
+	if !holds {
+		kept := rt.List[load_Unit]{}
+		for _, unit := range own.units.Items() {
+			if !unit.source.processes.IsEmpty() {
+				kept = kept.Push(unit)
+			}
+		}
+		holds = kept.IsEmpty()
 	}
-	if rt.Is[*find_Outcome_Pending](subject) {
-		needs := subject.(*find_Outcome_Pending).needs
-		return &load_Loaded{loaded.workspace, loaded.units, loaded.diagnostics, needs, loaded.progress}
+	if holds {
+		return own
 	}
-	diagnostic := subject.(*find_Outcome_Failed).diagnostic
-	value := rt.ListOf(diagnostic)
-	return &load_Loaded{loaded.workspace, loaded.units, value, loaded.needs, loaded.progress}
+	value := sequence_TakeUnit(own.units, count-1.0)
+	imported := &load_Loaded{own.workspace, value, own.diagnostics, own.needs, own.progress}
+	soFar := imported
+	for _, stem := range stems.Items() {
+		soFar = load_Root(soFar, path_SchedulerFile(stem))
+	}
+	value_2 := own.units.Item(count, 1.0)
+	value_3 := soFar.units
+	value_4 := value_3.Add(value_2)
+	return &load_Loaded{soFar.workspace, value_4, soFar.diagnostics, soFar.needs, soFar.progress}
 }
 
-// load_Mark is «Mark», from load.flang:111.
+// load_Mark is «Mark», from load.flang:128.
 func load_Mark(loaded *load_Loaded, file span_File, progress load_Progress) *load_Loaded {
 	value := textMap_InsertProgress(loaded.progress, file.path, progress)
 	return &load_Loaded{loaded.workspace, loaded.units, loaded.diagnostics, loaded.needs, value}
 }
 
-// load_Visit is «Visit», from load.flang:54.
+// load_Root is «Root», from load.flang:61.
+func load_Root(loaded *load_Loaded, path rt.Text) *load_Loaded {
+	span := span_Span{path, 1.0, 1.0, 0.0}
+	subject := find_FindFile(loaded.workspace, path, span)
+	if rt.Is[*find_Outcome_Located](subject) {
+		file := subject.(*find_Outcome_Located).file
+		if textMap_HasProgress(loaded.progress, file.path) {
+			return loaded
+		}
+		return load_Visit(loaded, file)
+	}
+	if rt.Is[*find_Outcome_Pending](subject) {
+		needs := subject.(*find_Outcome_Pending).needs
+		value := sequence_ConcatNeed(loaded.needs, needs)
+		return &load_Loaded{loaded.workspace, loaded.units, loaded.diagnostics, value, loaded.progress}
+	}
+	diagnostic := subject.(*find_Outcome_Failed).diagnostic
+	value_2 := loaded.diagnostics.Add(diagnostic)
+	return &load_Loaded{loaded.workspace, loaded.units, value_2, loaded.needs, loaded.progress}
+}
+
+// load_Visit is «Visit», from load.flang:71.
 func load_Visit(loaded *load_Loaded, file span_File) *load_Loaded {
 	whole := workspace_ParseOnce(loaded.workspace, file)
 	workspace := whole.workspace

@@ -8,7 +8,7 @@ var _ rt.Null
 
 // lowerBody_Construct is «Construct», from body.flang:118.
 func lowerBody_Construct(shape *coreTypes_Shape, positions rt.List[float64], values rt.List[*core_Term], sort coreTypes_Type) *core_Term {
-	items := sequence_NumberField(shape.fields)
+	items := sequence_NumberField_2(shape.fields)
 	mapped := rt.Room[float64](float64(items.Len()))
 	for _, declared := range items.Items() {
 		mapped = mapped.Push(declared.position)
@@ -232,6 +232,6 @@ func lowerBody_Positions(entries rt.List[expressions_Entry]) rt.List[float64] {
 func lowerBody_Update(shape *coreTypes_Shape, positions rt.List[float64], values rt.List[*core_Term], sort coreTypes_Type) *core_Term {
 	bindings := build_NameEach(values)
 	old := lowerEquality_FieldsOf(build_Read(build_Temporary(1.0, rt.ASCII("value"), sort)), shape)
-	fields := lowerBody_Overlay(old, positions, sequence_DropTerm(build_Named(bindings), 1.0))
+	fields := lowerBody_Overlay(old, positions, sequence_DropTerm_2(build_Named(bindings), 1.0))
 	return build_Lets(bindings, build_Construct(shape.key, fields, sort))
 }

@@ -31,7 +31,7 @@ func lowerCalls_Call(context *loweringContext_Context, point float64, instance r
 	required := lowerCalls_RequirementGuards(declared, instance, guards, named)
 	all := required
 	for _, site_2 := range kept.Items() {
-		all = sequence_ConcatTerm(all, lowerCalls_DescentGuard(context, site_2, instance, named))
+		all = sequence_ConcatTerm_2(all, lowerCalls_DescentGuard(context, site_2, instance, named))
 	}
 	return build_Lets(bindings, build_After(all, build_Call(callee, named, sort)))
 }

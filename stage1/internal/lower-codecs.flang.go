@@ -46,7 +46,7 @@ func lowerCodecs_DecodeExactly(guard primitives_Primitive, wire *core_Term, plac
 	for _, declared := range items.Items() {
 		mapped = mapped.Push(build_Label(declared.name))
 	}
-	check := build_Effect(guard, sequence_ConcatTerm(rt.ListOf(wire, place), mapped))
+	check := build_Effect(guard, sequence_ConcatTerm_2(rt.ListOf(wire, place), mapped))
 	return build_After(rt.ListOf(check), lowerCodecs_DecodeShape(wire, shape, sort))
 }
 

@@ -50,7 +50,7 @@ func lowerEquality_Equal(left *core_Term, right *core_Term) *core_Term {
 
 // lowerEquality_FieldsOf is «Fields of», from equality.flang:64.
 func lowerEquality_FieldsOf(subject *core_Term, shape *coreTypes_Shape) rt.List[*core_Term] {
-	items := sequence_NumberField(shape.fields)
+	items := sequence_NumberField_2(shape.fields)
 	mapped := rt.Room[*core_Term](float64(items.Len()))
 	for _, declared := range items.Items() {
 		mapped = mapped.Push(build_Field(subject, shape.key, declared.position, declared.value.type_))

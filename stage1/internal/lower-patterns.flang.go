@@ -27,7 +27,7 @@ func lowerPatterns_EitherTest(left *core_Term, right *core_Term) *core_Term {
 		holds := rt.Is[*core_Form_Is](subject_3)
 		if holds {
 			other := subject_3.(*core_Form_Is).subject
-			holds = flang_EqualTerm(other, subject_2)
+			holds = flang_EqualTerm_2(other, subject_2)
 		}
 		if holds {
 			more_2 := subject_3.(*core_Form_Is).shapes

@@ -177,7 +177,7 @@ func lowerRanges_WithFittingCaptures(setting loweringContext_Setting, decoded *c
 	}
 	kept := rt.List[build_Rung]{}
 	for _, rung := range mapped.Items() {
-		if !flang_EqualTerm(rung.outcome, closure) {
+		if !flang_EqualTerm_2(rung.outcome, closure) {
 			kept = kept.Push(rung)
 		}
 	}

@@ -11,7 +11,7 @@ func lowerServices_Apply(closure *core_Term, arguments rt.List[*core_Term], targ
 	sort := lowerServices_Signature(closure.type_).right
 	mapped := rt.Room[build_Rung](float64(targets.Len()))
 	for _, target := range targets.Items() {
-		items := sequence_NumberField(target.parameters)
+		items := sequence_NumberField_2(target.parameters)
 		mapped_2 := rt.Room[*core_Term](float64(items.Len()))
 		for _, parameter := range items.Items() {
 			kept := rt.List[float64]{}

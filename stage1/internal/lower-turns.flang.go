@@ -58,14 +58,14 @@ func lowerTurns_Catcher(program *program_Program, key rt.Text, position float64)
 }
 
 // lowerTurns_Enter is «Enter», from turn.flang:71.
-func lowerTurns_Enter(program *program_Program, used processes_Use, arguments rt.List[*core_Term]) *core_Term {
+func lowerTurns_Enter(program *program_Program, used *processes_Use, arguments rt.List[*core_Term]) *core_Term {
 	instance := lowerTurns_Instance(program, used)
 	returned := erase_Erase(program, instance.arguments, program_FunctionAt(program, used.id).result.type_)
 	return build_Call(recipes_FunctionPart(instance, recipes_Part{tag: recipes_Part_TurnEntry}), arguments, returned)
 }
 
 // lowerTurns_Instance is «Instance», from turn.flang:65.
-func lowerTurns_Instance(program *program_Program, used processes_Use) recipes_Instance {
+func lowerTurns_Instance(program *program_Program, used *processes_Use) recipes_Instance {
 	return recipes_Instance{used.id, erase_EraseAll(program, rt.List[coreTypes_Type]{}, used.instance), false}
 }
 

@@ -95,7 +95,7 @@ func lowerWildcards_MayBe(held coreTypes_Type, wanted coreTypes_Type) bool {
 
 // lowerWildcards_Need is «Need», from wildcard.flang:80.
 func lowerWildcards_Need(condition *core_Term, complaint rt.List[*core_Term]) *core_Term {
-	operands := sequence_ConcatTerm(rt.ListOf(condition, build_Label(rt.ASCII("FLANG_TYPE"))), complaint)
+	operands := sequence_ConcatTerm_2(rt.ListOf(condition, build_Label(rt.ASCII("FLANG_TYPE"))), complaint)
 	return build_Effect(primitives_Primitive{tag: primitives_Primitive_Need}, operands)
 }
 

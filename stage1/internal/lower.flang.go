@@ -145,11 +145,11 @@ func lower_Lower(source *program_Program, chosen *loweringOptions_Options) lower
 	subject := chosen.metering
 	var chosen_3 rt.List[*core_Function]
 	if subject == loweringOptions_Metering_Unmetered {
-		chosen_3 = sequence_ConcatFunction(outside, inside)
+		chosen_3 = sequence_ConcatFunction_2(outside, inside)
 	} else if subject == loweringOptions_Metering_SafetyNet {
-		chosen_3 = sequence_ConcatFunction(meter_Meter(outside, false), inside)
+		chosen_3 = sequence_ConcatFunction_2(meter_Meter(outside, false), inside)
 	} else {
-		chosen_3 = sequence_ConcatFunction(meter_Meter(outside, true), inside)
+		chosen_3 = sequence_ConcatFunction_2(meter_Meter(outside, true), inside)
 	}
 	items := source.modules
 	mapped_4 := rt.Room[rt.Text](float64(items.Len()))

@@ -31,6 +31,11 @@ type map_EntryOfNumberAndFindings struct {
 	value *state_Findings
 }
 
+type map_EntryOfNumberAndListName struct {
+	key   float64
+	value rt.List[*syntaxTree_Name]
+}
+
 type map_EntryOfNumberAndListPiece struct {
 	key   float64
 	value rt.List[goProject_Piece]
@@ -49,6 +54,11 @@ type map_EntryOfNumberAndSource struct {
 type map_EntryOfStringAndBinding struct {
 	key   rt.Text
 	value work_Binding
+}
+
+type map_EntryOfStringAndBoolean struct {
+	key   rt.Text
+	value bool
 }
 
 type map_EntryOfStringAndFailure struct {
@@ -172,6 +182,14 @@ type map_MapOfNumberAndExpression struct {
 	height float64
 }
 
+type map_MapOfNumberAndExtent struct {
+	left   *map_MapOfNumberAndExtent
+	key    float64
+	value  *extents_Extent
+	right  *map_MapOfNumberAndExtent
+	height float64
+}
+
 type map_MapOfNumberAndFindings struct {
 	left   *map_MapOfNumberAndFindings
 	key    float64
@@ -196,11 +214,27 @@ type map_MapOfNumberAndListCall struct {
 	height float64
 }
 
+type map_MapOfNumberAndListCause struct {
+	left   *map_MapOfNumberAndListCause
+	key    float64
+	value  rt.List[*causes_Cause]
+	right  *map_MapOfNumberAndListCause
+	height float64
+}
+
 type map_MapOfNumberAndListGroup struct {
 	left   *map_MapOfNumberAndListGroup
 	key    float64
 	value  rt.List[*groups_Group]
 	right  *map_MapOfNumberAndListGroup
+	height float64
+}
+
+type map_MapOfNumberAndListName struct {
+	left   *map_MapOfNumberAndListName
+	key    float64
+	value  rt.List[*syntaxTree_Name]
+	right  *map_MapOfNumberAndListName
 	height float64
 }
 
@@ -324,6 +358,14 @@ type map_MapOfNumberAndSummary struct {
 	height float64
 }
 
+type map_MapOfNumberAndSummary_2 struct {
+	left   *map_MapOfNumberAndSummary_2
+	key    float64
+	value  costs_Summary
+	right  *map_MapOfNumberAndSummary_2
+	height float64
+}
+
 type map_MapOfNumberAndTerm struct {
 	left   *map_MapOfNumberAndTerm
 	key    float64
@@ -401,6 +443,14 @@ type map_MapOfStringAndFailure struct {
 	key    rt.Text
 	value  *rows_Failure
 	right  *map_MapOfStringAndFailure
+	height float64
+}
+
+type map_MapOfStringAndFunction struct {
+	left   *map_MapOfStringAndFunction
+	key    rt.Text
+	value  *syntaxTree_Function
+	right  *map_MapOfStringAndFunction
 	height float64
 }
 
@@ -687,6 +737,19 @@ func map_BalanceNumberExpression(left *map_MapOfNumberAndExpression, key float64
 	return map_BranchNumberExpression(left, key, value, right)
 }
 
+// map_BalanceNumberExtent is «Balance number Extent», from map.flang:95.
+func map_BalanceNumberExtent(left *map_MapOfNumberAndExtent, key float64, value *extents_Extent, right *map_MapOfNumberAndExtent) *map_MapOfNumberAndExtent {
+	value_2 := map_HeightNumberExtent(left)
+	lean := value_2 - map_HeightNumberExtent(right)
+	if lean > 1.0 {
+		return map_RotateRightNumberExtent(left, key, value, right)
+	}
+	if lean < -1.0 {
+		return map_RotateLeftNumberExtent(left, key, value, right)
+	}
+	return map_BranchNumberExtent(left, key, value, right)
+}
+
 // map_BalanceNumberFindings is «Balance number Findings», from map.flang:95.
 func map_BalanceNumberFindings(left *map_MapOfNumberAndFindings, key float64, value *state_Findings, right *map_MapOfNumberAndFindings) *map_MapOfNumberAndFindings {
 	value_2 := map_HeightNumberFindings(left)
@@ -726,6 +789,19 @@ func map_BalanceNumberListCall(left *map_MapOfNumberAndListCall, key float64, va
 	return map_BranchNumberListCall(left, key, value, right)
 }
 
+// map_BalanceNumberListCause is «Balance number list Cause», from map.flang:95.
+func map_BalanceNumberListCause(left *map_MapOfNumberAndListCause, key float64, value rt.List[*causes_Cause], right *map_MapOfNumberAndListCause) *map_MapOfNumberAndListCause {
+	value_2 := map_HeightNumberListCause(left)
+	lean := value_2 - map_HeightNumberListCause(right)
+	if lean > 1.0 {
+		return map_RotateRightNumberListCause(left, key, value, right)
+	}
+	if lean < -1.0 {
+		return map_RotateLeftNumberListCause(left, key, value, right)
+	}
+	return map_BranchNumberListCause(left, key, value, right)
+}
+
 // map_BalanceNumberListGroup is «Balance number list Group», from map.flang:95.
 func map_BalanceNumberListGroup(left *map_MapOfNumberAndListGroup, key float64, value rt.List[*groups_Group], right *map_MapOfNumberAndListGroup) *map_MapOfNumberAndListGroup {
 	value_2 := map_HeightNumberListGroup(left)
@@ -737,6 +813,19 @@ func map_BalanceNumberListGroup(left *map_MapOfNumberAndListGroup, key float64, 
 		return map_RotateLeftNumberListGroup(left, key, value, right)
 	}
 	return map_BranchNumberListGroup(left, key, value, right)
+}
+
+// map_BalanceNumberListName is «Balance number list Name», from map.flang:95.
+func map_BalanceNumberListName(left *map_MapOfNumberAndListName, key float64, value rt.List[*syntaxTree_Name], right *map_MapOfNumberAndListName) *map_MapOfNumberAndListName {
+	value_2 := map_HeightNumberListName(left)
+	lean := value_2 - map_HeightNumberListName(right)
+	if lean > 1.0 {
+		return map_RotateRightNumberListName(left, key, value, right)
+	}
+	if lean < -1.0 {
+		return map_RotateLeftNumberListName(left, key, value, right)
+	}
+	return map_BranchNumberListName(left, key, value, right)
 }
 
 // map_BalanceNumberListNumber is «Balance number list number», from map.flang:95.
@@ -934,6 +1023,19 @@ func map_BalanceNumberSummary(left *map_MapOfNumberAndSummary, key float64, valu
 	return map_BranchNumberSummary(left, key, value, right)
 }
 
+// map_BalanceNumberSummary_2 is «Balance number Summary», from map.flang:95.
+func map_BalanceNumberSummary_2(left *map_MapOfNumberAndSummary_2, key float64, value costs_Summary, right *map_MapOfNumberAndSummary_2) *map_MapOfNumberAndSummary_2 {
+	value_2 := map_HeightNumberSummary_2(left)
+	lean := value_2 - map_HeightNumberSummary_2(right)
+	if lean > 1.0 {
+		return map_RotateRightNumberSummary_2(left, key, value, right)
+	}
+	if lean < -1.0 {
+		return map_RotateLeftNumberSummary_2(left, key, value, right)
+	}
+	return map_BranchNumberSummary_2(left, key, value, right)
+}
+
 // map_BalanceNumberTerm is «Balance number Term», from map.flang:95.
 func map_BalanceNumberTerm(left *map_MapOfNumberAndTerm, key float64, value *core_Term, right *map_MapOfNumberAndTerm) *map_MapOfNumberAndTerm {
 	value_2 := map_HeightNumberTerm(left)
@@ -1062,6 +1164,19 @@ func map_BalanceStringFailure(left *map_MapOfStringAndFailure, key rt.Text, valu
 		return map_RotateLeftStringFailure(left, key, value, right)
 	}
 	return map_BranchStringFailure(left, key, value, right)
+}
+
+// map_BalanceStringFunction is «Balance string Function», from map.flang:95.
+func map_BalanceStringFunction(left *map_MapOfStringAndFunction, key rt.Text, value *syntaxTree_Function, right *map_MapOfStringAndFunction) *map_MapOfStringAndFunction {
+	value_2 := map_HeightStringFunction(left)
+	lean := value_2 - map_HeightStringFunction(right)
+	if lean > 1.0 {
+		return map_RotateRightStringFunction(left, key, value, right)
+	}
+	if lean < -1.0 {
+		return map_RotateLeftStringFunction(left, key, value, right)
+	}
+	return map_BranchStringFunction(left, key, value, right)
 }
 
 // map_BalanceStringGroup is «Balance string Group», from map.flang:95.
@@ -1474,6 +1589,20 @@ func map_BranchNumberExpression(left *map_MapOfNumberAndExpression, key float64,
 	return &map_MapOfNumberAndExpression{left, key, value, right, height}
 }
 
+// map_BranchNumberExtent is «Branch number Extent», from map.flang:129.
+func map_BranchNumberExtent(left *map_MapOfNumberAndExtent, key float64, value *extents_Extent, right *map_MapOfNumberAndExtent) *map_MapOfNumberAndExtent {
+	onLeft := map_HeightNumberExtent(left)
+	onRight := map_HeightNumberExtent(right)
+	var chosen float64
+	if onLeft > onRight {
+		chosen = onLeft
+	} else {
+		chosen = onRight
+	}
+	height := rt.Number(1.0) + chosen
+	return &map_MapOfNumberAndExtent{left, key, value, right, height}
+}
+
 // map_BranchNumberFindings is «Branch number Findings», from map.flang:129.
 func map_BranchNumberFindings(left *map_MapOfNumberAndFindings, key float64, value *state_Findings, right *map_MapOfNumberAndFindings) *map_MapOfNumberAndFindings {
 	onLeft := map_HeightNumberFindings(left)
@@ -1516,6 +1645,20 @@ func map_BranchNumberListCall(left *map_MapOfNumberAndListCall, key float64, val
 	return &map_MapOfNumberAndListCall{left, key, value, right, height}
 }
 
+// map_BranchNumberListCause is «Branch number list Cause», from map.flang:129.
+func map_BranchNumberListCause(left *map_MapOfNumberAndListCause, key float64, value rt.List[*causes_Cause], right *map_MapOfNumberAndListCause) *map_MapOfNumberAndListCause {
+	onLeft := map_HeightNumberListCause(left)
+	onRight := map_HeightNumberListCause(right)
+	var chosen float64
+	if onLeft > onRight {
+		chosen = onLeft
+	} else {
+		chosen = onRight
+	}
+	height := rt.Number(1.0) + chosen
+	return &map_MapOfNumberAndListCause{left, key, value, right, height}
+}
+
 // map_BranchNumberListGroup is «Branch number list Group», from map.flang:129.
 func map_BranchNumberListGroup(left *map_MapOfNumberAndListGroup, key float64, value rt.List[*groups_Group], right *map_MapOfNumberAndListGroup) *map_MapOfNumberAndListGroup {
 	onLeft := map_HeightNumberListGroup(left)
@@ -1528,6 +1671,20 @@ func map_BranchNumberListGroup(left *map_MapOfNumberAndListGroup, key float64, v
 	}
 	height := rt.Number(1.0) + chosen
 	return &map_MapOfNumberAndListGroup{left, key, value, right, height}
+}
+
+// map_BranchNumberListName is «Branch number list Name», from map.flang:129.
+func map_BranchNumberListName(left *map_MapOfNumberAndListName, key float64, value rt.List[*syntaxTree_Name], right *map_MapOfNumberAndListName) *map_MapOfNumberAndListName {
+	onLeft := map_HeightNumberListName(left)
+	onRight := map_HeightNumberListName(right)
+	var chosen float64
+	if onLeft > onRight {
+		chosen = onLeft
+	} else {
+		chosen = onRight
+	}
+	height := rt.Number(1.0) + chosen
+	return &map_MapOfNumberAndListName{left, key, value, right, height}
 }
 
 // map_BranchNumberListNumber is «Branch number list number», from map.flang:129.
@@ -1740,6 +1897,20 @@ func map_BranchNumberSummary(left *map_MapOfNumberAndSummary, key float64, value
 	return &map_MapOfNumberAndSummary{left, key, value, right, height}
 }
 
+// map_BranchNumberSummary_2 is «Branch number Summary», from map.flang:129.
+func map_BranchNumberSummary_2(left *map_MapOfNumberAndSummary_2, key float64, value costs_Summary, right *map_MapOfNumberAndSummary_2) *map_MapOfNumberAndSummary_2 {
+	onLeft := map_HeightNumberSummary_2(left)
+	onRight := map_HeightNumberSummary_2(right)
+	var chosen float64
+	if onLeft > onRight {
+		chosen = onLeft
+	} else {
+		chosen = onRight
+	}
+	height := rt.Number(1.0) + chosen
+	return &map_MapOfNumberAndSummary_2{left, key, value, right, height}
+}
+
 // map_BranchNumberTerm is «Branch number Term», from map.flang:129.
 func map_BranchNumberTerm(left *map_MapOfNumberAndTerm, key float64, value *core_Term, right *map_MapOfNumberAndTerm) *map_MapOfNumberAndTerm {
 	onLeft := map_HeightNumberTerm(left)
@@ -1878,6 +2049,20 @@ func map_BranchStringFailure(left *map_MapOfStringAndFailure, key rt.Text, value
 	}
 	height := rt.Number(1.0) + chosen
 	return &map_MapOfStringAndFailure{left, key, value, right, height}
+}
+
+// map_BranchStringFunction is «Branch string Function», from map.flang:129.
+func map_BranchStringFunction(left *map_MapOfStringAndFunction, key rt.Text, value *syntaxTree_Function, right *map_MapOfStringAndFunction) *map_MapOfStringAndFunction {
+	onLeft := map_HeightStringFunction(left)
+	onRight := map_HeightStringFunction(right)
+	var chosen float64
+	if onLeft > onRight {
+		chosen = onLeft
+	} else {
+		chosen = onRight
+	}
+	height := rt.Number(1.0) + chosen
+	return &map_MapOfStringAndFunction{left, key, value, right, height}
 }
 
 // map_BranchStringGroup is «Branch string Group», from map.flang:129.
@@ -2241,6 +2426,11 @@ func map_EntriesNumberFindings(table *map_MapOfNumberAndFindings) rt.List[map_En
 	return map_EntriesOntoNumberFindings(table, rt.List[map_EntryOfNumberAndFindings]{})
 }
 
+// map_EntriesNumberListName is «Entries number list Name», from map.flang:63.
+func map_EntriesNumberListName(table *map_MapOfNumberAndListName) rt.List[map_EntryOfNumberAndListName] {
+	return map_EntriesOntoNumberListName(table, rt.List[map_EntryOfNumberAndListName]{})
+}
+
 // map_EntriesNumberListPiece is «Entries number list Piece», from map.flang:63.
 func map_EntriesNumberListPiece(table *map_MapOfNumberAndListPiece) rt.List[map_EntryOfNumberAndListPiece] {
 	return map_EntriesOntoNumberListPiece(table, rt.List[map_EntryOfNumberAndListPiece]{})
@@ -2341,6 +2531,23 @@ func map_EntriesOntoNumberFindings(table *map_MapOfNumberAndFindings, earlier rt
 	}
 }
 
+// map_EntriesOntoNumberListName is «Entries onto number list Name», from map.flang:78.
+func map_EntriesOntoNumberListName(table *map_MapOfNumberAndListName, earlier rt.List[map_EntryOfNumberAndListName]) rt.List[map_EntryOfNumberAndListName] {
+	for {
+		if table == nil {
+			return earlier
+		}
+		left := table.left
+		key := table.key
+		value := table.value
+		right := table.right
+		value_2 := map_EntryOfNumberAndListName{key, value}
+		value_3 := map_EntriesOntoNumberListName(left, earlier)
+		table, earlier = right, value_3.Add(value_2)
+		continue
+	}
+}
+
 // map_EntriesOntoNumberListPiece is «Entries onto number list Piece», from map.flang:78.
 func map_EntriesOntoNumberListPiece(table *map_MapOfNumberAndListPiece, earlier rt.List[map_EntryOfNumberAndListPiece]) rt.List[map_EntryOfNumberAndListPiece] {
 	for {
@@ -2404,6 +2611,23 @@ func map_EntriesOntoStringBinding(table *map_MapOfStringAndBinding, earlier rt.L
 		right := table.right
 		value_2 := &map_EntryOfStringAndBinding{key, value}
 		value_3 := map_EntriesOntoStringBinding(left, earlier)
+		table, earlier = right, value_3.Add(value_2)
+		continue
+	}
+}
+
+// map_EntriesOntoStringBoolean is «Entries onto string boolean», from map.flang:78.
+func map_EntriesOntoStringBoolean(table *map_MapOfStringAndBoolean, earlier rt.List[map_EntryOfStringAndBoolean]) rt.List[map_EntryOfStringAndBoolean] {
+	for {
+		if table == nil {
+			return earlier
+		}
+		left := table.left
+		key := table.key
+		value := table.value
+		right := table.right
+		value_2 := map_EntryOfStringAndBoolean{key, value}
+		value_3 := map_EntriesOntoStringBoolean(left, earlier)
 		table, earlier = right, value_3.Add(value_2)
 		continue
 	}
@@ -2635,6 +2859,11 @@ func map_EntriesStringBinding(table *map_MapOfStringAndBinding) rt.List[*map_Ent
 	return map_EntriesOntoStringBinding(table, rt.List[*map_EntryOfStringAndBinding]{})
 }
 
+// map_EntriesStringBoolean is «Entries string boolean», from map.flang:63.
+func map_EntriesStringBoolean(table *map_MapOfStringAndBoolean) rt.List[map_EntryOfStringAndBoolean] {
+	return map_EntriesOntoStringBoolean(table, rt.List[map_EntryOfStringAndBoolean]{})
+}
+
 // map_EntriesStringFailure is «Entries string Failure», from map.flang:63.
 func map_EntriesStringFailure(table *map_MapOfStringAndFailure) rt.List[map_EntryOfStringAndFailure] {
 	return map_EntriesOntoStringFailure(table, rt.List[map_EntryOfStringAndFailure]{})
@@ -2815,6 +3044,29 @@ func map_FindNumberEntry(table *map_MapOfNumberAndEntry, wanted float64, order f
 	}
 }
 
+// map_FindNumberExtent is «Find number Extent», from map.flang:20.
+func map_FindNumberExtent(table *map_MapOfNumberAndExtent, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfExtent {
+	for {
+		if table == nil {
+			return maybe_MaybeOfExtent{tag: maybe_MaybeOfExtent_None}
+		}
+		left := table.left
+		key := table.key
+		value := table.value
+		right := table.right
+		side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, wanted, key)
+		if side < 0.0 {
+			table = left
+			continue
+		}
+		if side > 0.0 {
+			table = right
+			continue
+		}
+		return maybe_MaybeOfExtent{tag: maybe_MaybeOfExtent_Some, value: value}
+	}
+}
+
 // map_FindNumberFindings is «Find number Findings», from map.flang:20.
 func map_FindNumberFindings(table *map_MapOfNumberAndFindings, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfFindings {
 	for {
@@ -2884,6 +3136,29 @@ func map_FindNumberListCall(table *map_MapOfNumberAndListCall, wanted float64, o
 	}
 }
 
+// map_FindNumberListCause is «Find number list Cause», from map.flang:20.
+func map_FindNumberListCause(table *map_MapOfNumberAndListCause, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfListCause {
+	for {
+		if table == nil {
+			return maybe_MaybeOfListCause{tag: maybe_MaybeOfListCause_None}
+		}
+		left := table.left
+		key := table.key
+		value := table.value
+		right := table.right
+		side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, wanted, key)
+		if side < 0.0 {
+			table = left
+			continue
+		}
+		if side > 0.0 {
+			table = right
+			continue
+		}
+		return maybe_MaybeOfListCause{tag: maybe_MaybeOfListCause_Some, value: value}
+	}
+}
+
 // map_FindNumberListGroup is «Find number list Group», from map.flang:20.
 func map_FindNumberListGroup(table *map_MapOfNumberAndListGroup, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfListGroup {
 	for {
@@ -2904,6 +3179,29 @@ func map_FindNumberListGroup(table *map_MapOfNumberAndListGroup, wanted float64,
 			continue
 		}
 		return maybe_MaybeOfListGroup{tag: maybe_MaybeOfListGroup_Some, value: value}
+	}
+}
+
+// map_FindNumberListName is «Find number list Name», from map.flang:20.
+func map_FindNumberListName(table *map_MapOfNumberAndListName, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfListName {
+	for {
+		if table == nil {
+			return maybe_MaybeOfListName{tag: maybe_MaybeOfListName_None}
+		}
+		left := table.left
+		key := table.key
+		value := table.value
+		right := table.right
+		side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, wanted, key)
+		if side < 0.0 {
+			table = left
+			continue
+		}
+		if side > 0.0 {
+			table = right
+			continue
+		}
+		return maybe_MaybeOfListName{tag: maybe_MaybeOfListName_Some, value: value}
 	}
 }
 
@@ -3252,6 +3550,29 @@ func map_FindNumberSummary(table *map_MapOfNumberAndSummary, wanted float64, ord
 	}
 }
 
+// map_FindNumberSummary_2 is «Find number Summary», from map.flang:20.
+func map_FindNumberSummary_2(table *map_MapOfNumberAndSummary_2, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) *maybe_MaybeOfSummary_2 {
+	for {
+		if table == nil {
+			return (*maybe_MaybeOfSummary_2)(nil)
+		}
+		left := table.left
+		key := table.key
+		value := table.value
+		right := table.right
+		side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, wanted, key)
+		if side < 0.0 {
+			table = left
+			continue
+		}
+		if side > 0.0 {
+			table = right
+			continue
+		}
+		return &maybe_MaybeOfSummary_2{value}
+	}
+}
+
 // map_FindNumberTerm is «Find number Term», from map.flang:20.
 func map_FindNumberTerm(table *map_MapOfNumberAndTerm, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfTerm {
 	for {
@@ -3479,6 +3800,29 @@ func map_FindStringFailure(table *map_MapOfStringAndFailure, wanted rt.Text, ord
 			continue
 		}
 		return maybe_MaybeOfFailure{tag: maybe_MaybeOfFailure_Some, value: value}
+	}
+}
+
+// map_FindStringFunction is «Find string Function», from map.flang:20.
+func map_FindStringFunction(table *map_MapOfStringAndFunction, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfFunction_2 {
+	for {
+		if table == nil {
+			return maybe_MaybeOfFunction_2{tag: maybe_MaybeOfFunction_2_None}
+		}
+		left := table.left
+		key := table.key
+		value := table.value
+		right := table.right
+		side := flang_ApplyFunctionFromStringAndStringToNumber(order, wanted, key)
+		if side < 0.0 {
+			table = left
+			continue
+		}
+		if side > 0.0 {
+			table = right
+			continue
+		}
+		return maybe_MaybeOfFunction_2{tag: maybe_MaybeOfFunction_2_Some, value: value}
 	}
 }
 
@@ -4051,6 +4395,15 @@ func map_HeightNumberExpression(table *map_MapOfNumberAndExpression) float64 {
 	return height
 }
 
+// map_HeightNumberExtent is «Height number Extent», from map.flang:137.
+func map_HeightNumberExtent(table *map_MapOfNumberAndExtent) float64 {
+	if table == nil {
+		return 0.0
+	}
+	height := table.height
+	return height
+}
+
 // map_HeightNumberFindings is «Height number Findings», from map.flang:137.
 func map_HeightNumberFindings(table *map_MapOfNumberAndFindings) float64 {
 	if table == nil {
@@ -4078,8 +4431,26 @@ func map_HeightNumberListCall(table *map_MapOfNumberAndListCall) float64 {
 	return height
 }
 
+// map_HeightNumberListCause is «Height number list Cause», from map.flang:137.
+func map_HeightNumberListCause(table *map_MapOfNumberAndListCause) float64 {
+	if table == nil {
+		return 0.0
+	}
+	height := table.height
+	return height
+}
+
 // map_HeightNumberListGroup is «Height number list Group», from map.flang:137.
 func map_HeightNumberListGroup(table *map_MapOfNumberAndListGroup) float64 {
+	if table == nil {
+		return 0.0
+	}
+	height := table.height
+	return height
+}
+
+// map_HeightNumberListName is «Height number list Name», from map.flang:137.
+func map_HeightNumberListName(table *map_MapOfNumberAndListName) float64 {
 	if table == nil {
 		return 0.0
 	}
@@ -4222,6 +4593,15 @@ func map_HeightNumberSummary(table *map_MapOfNumberAndSummary) float64 {
 	return height
 }
 
+// map_HeightNumberSummary_2 is «Height number Summary», from map.flang:137.
+func map_HeightNumberSummary_2(table *map_MapOfNumberAndSummary_2) float64 {
+	if table == nil {
+		return 0.0
+	}
+	height := table.height
+	return height
+}
+
 // map_HeightNumberTerm is «Height number Term», from map.flang:137.
 func map_HeightNumberTerm(table *map_MapOfNumberAndTerm) float64 {
 	if table == nil {
@@ -4305,6 +4685,15 @@ func map_HeightStringExported(table *map_MapOfStringAndExported) float64 {
 
 // map_HeightStringFailure is «Height string Failure», from map.flang:137.
 func map_HeightStringFailure(table *map_MapOfStringAndFailure) float64 {
+	if table == nil {
+		return 0.0
+	}
+	height := table.height
+	return height
+}
+
+// map_HeightStringFunction is «Height string Function», from map.flang:137.
+func map_HeightStringFunction(table *map_MapOfStringAndFunction) float64 {
 	if table == nil {
 		return 0.0
 	}
@@ -4668,6 +5057,26 @@ func map_InsertNumberExpression(table *map_MapOfNumberAndExpression, newKey floa
 	return &map_MapOfNumberAndExpression{left, key, newValue, right, height}
 }
 
+// map_InsertNumberExtent is «Insert number Extent», from map.flang:32.
+func map_InsertNumberExtent(table *map_MapOfNumberAndExtent, newKey float64, newValue *extents_Extent, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndExtent {
+	if table == nil {
+		return map_BranchNumberExtent(table, newKey, newValue, table)
+	}
+	left := table.left
+	key := table.key
+	value := table.value
+	right := table.right
+	height := table.height
+	side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, newKey, key)
+	if side < 0.0 {
+		return map_BalanceNumberExtent(map_InsertNumberExtent(left, newKey, newValue, order), key, value, right)
+	}
+	if side > 0.0 {
+		return map_BalanceNumberExtent(left, key, value, map_InsertNumberExtent(right, newKey, newValue, order))
+	}
+	return &map_MapOfNumberAndExtent{left, key, newValue, right, height}
+}
+
 // map_InsertNumberFindings is «Insert number Findings», from map.flang:32.
 func map_InsertNumberFindings(table *map_MapOfNumberAndFindings, newKey float64, newValue *state_Findings, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndFindings {
 	if table == nil {
@@ -4728,6 +5137,26 @@ func map_InsertNumberListCall(table *map_MapOfNumberAndListCall, newKey float64,
 	return &map_MapOfNumberAndListCall{left, key, newValue, right, height}
 }
 
+// map_InsertNumberListCause is «Insert number list Cause», from map.flang:32.
+func map_InsertNumberListCause(table *map_MapOfNumberAndListCause, newKey float64, newValue rt.List[*causes_Cause], order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndListCause {
+	if table == nil {
+		return map_BranchNumberListCause(table, newKey, newValue, table)
+	}
+	left := table.left
+	key := table.key
+	value := table.value
+	right := table.right
+	height := table.height
+	side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, newKey, key)
+	if side < 0.0 {
+		return map_BalanceNumberListCause(map_InsertNumberListCause(left, newKey, newValue, order), key, value, right)
+	}
+	if side > 0.0 {
+		return map_BalanceNumberListCause(left, key, value, map_InsertNumberListCause(right, newKey, newValue, order))
+	}
+	return &map_MapOfNumberAndListCause{left, key, newValue, right, height}
+}
+
 // map_InsertNumberListGroup is «Insert number list Group», from map.flang:32.
 func map_InsertNumberListGroup(table *map_MapOfNumberAndListGroup, newKey float64, newValue rt.List[*groups_Group], order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndListGroup {
 	if table == nil {
@@ -4746,6 +5175,26 @@ func map_InsertNumberListGroup(table *map_MapOfNumberAndListGroup, newKey float6
 		return map_BalanceNumberListGroup(left, key, value, map_InsertNumberListGroup(right, newKey, newValue, order))
 	}
 	return &map_MapOfNumberAndListGroup{left, key, newValue, right, height}
+}
+
+// map_InsertNumberListName is «Insert number list Name», from map.flang:32.
+func map_InsertNumberListName(table *map_MapOfNumberAndListName, newKey float64, newValue rt.List[*syntaxTree_Name], order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndListName {
+	if table == nil {
+		return map_BranchNumberListName(table, newKey, newValue, table)
+	}
+	left := table.left
+	key := table.key
+	value := table.value
+	right := table.right
+	height := table.height
+	side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, newKey, key)
+	if side < 0.0 {
+		return map_BalanceNumberListName(map_InsertNumberListName(left, newKey, newValue, order), key, value, right)
+	}
+	if side > 0.0 {
+		return map_BalanceNumberListName(left, key, value, map_InsertNumberListName(right, newKey, newValue, order))
+	}
+	return &map_MapOfNumberAndListName{left, key, newValue, right, height}
 }
 
 // map_InsertNumberListNumber is «Insert number list number», from map.flang:32.
@@ -5048,6 +5497,26 @@ func map_InsertNumberSummary(table *map_MapOfNumberAndSummary, newKey float64, n
 	return &map_MapOfNumberAndSummary{left, key, newValue, right, height}
 }
 
+// map_InsertNumberSummary_2 is «Insert number Summary», from map.flang:32.
+func map_InsertNumberSummary_2(table *map_MapOfNumberAndSummary_2, newKey float64, newValue costs_Summary, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndSummary_2 {
+	if table == nil {
+		return map_BranchNumberSummary_2(table, newKey, newValue, table)
+	}
+	left := table.left
+	key := table.key
+	value := table.value
+	right := table.right
+	height := table.height
+	side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, newKey, key)
+	if side < 0.0 {
+		return map_BalanceNumberSummary_2(map_InsertNumberSummary_2(left, newKey, newValue, order), key, value, right)
+	}
+	if side > 0.0 {
+		return map_BalanceNumberSummary_2(left, key, value, map_InsertNumberSummary_2(right, newKey, newValue, order))
+	}
+	return &map_MapOfNumberAndSummary_2{left, key, newValue, right, height}
+}
+
 // map_InsertNumberTerm is «Insert number Term», from map.flang:32.
 func map_InsertNumberTerm(table *map_MapOfNumberAndTerm, newKey float64, newValue *core_Term, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndTerm {
 	if table == nil {
@@ -5246,6 +5715,26 @@ func map_InsertStringFailure(table *map_MapOfStringAndFailure, newKey rt.Text, n
 		return map_BalanceStringFailure(left, key, value, map_InsertStringFailure(right, newKey, newValue, order))
 	}
 	return &map_MapOfStringAndFailure{left, key, newValue, right, height}
+}
+
+// map_InsertStringFunction is «Insert string Function», from map.flang:32.
+func map_InsertStringFunction(table *map_MapOfStringAndFunction, newKey rt.Text, newValue *syntaxTree_Function, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndFunction {
+	if table == nil {
+		return map_BranchStringFunction(table, newKey, newValue, table)
+	}
+	left := table.left
+	key := table.key
+	value := table.value
+	right := table.right
+	height := table.height
+	side := flang_ApplyFunctionFromStringAndStringToNumber(order, newKey, key)
+	if side < 0.0 {
+		return map_BalanceStringFunction(map_InsertStringFunction(left, newKey, newValue, order), key, value, right)
+	}
+	if side > 0.0 {
+		return map_BalanceStringFunction(left, key, value, map_InsertStringFunction(right, newKey, newValue, order))
+	}
+	return &map_MapOfStringAndFunction{left, key, newValue, right, height}
 }
 
 // map_InsertStringGroup is «Insert string Group», from map.flang:32.
@@ -5778,6 +6267,16 @@ func map_KeysStringBinding(table *map_MapOfStringAndBinding) rt.List[rt.Text] {
 	return mapped
 }
 
+// map_KeysStringBoolean is «Keys string boolean», from map.flang:68.
+func map_KeysStringBoolean(table *map_MapOfStringAndBoolean) rt.List[rt.Text] {
+	items := map_EntriesStringBoolean(table)
+	mapped := rt.Room[rt.Text](float64(items.Len()))
+	for _, entry := range items.Items() {
+		mapped = mapped.Push(entry.key)
+	}
+	return mapped
+}
+
 // map_KeysStringLocal is «Keys string Local», from map.flang:68.
 func map_KeysStringLocal(table *map_MapOfStringAndLocal) rt.List[rt.Text] {
 	items := map_EntriesStringLocal(table)
@@ -6051,6 +6550,32 @@ func map_RotateLeftNumberExpression(short *map_MapOfNumberAndExpression, key flo
 	return map_BranchNumberExpression(map_BranchNumberExpression(short, key, value, inner), k, v, outer)
 }
 
+// map_RotateLeftNumberExtent is «Rotate left number Extent», from map.flang:116.
+func map_RotateLeftNumberExtent(short *map_MapOfNumberAndExtent, key float64, value *extents_Extent, tall *map_MapOfNumberAndExtent) *map_MapOfNumberAndExtent {
+	if tall == nil {
+		return map_BranchNumberExtent(short, key, value, tall)
+	}
+	inner := tall.left
+	k := tall.key
+	v := tall.value
+	outer := tall.right
+	level := map_HeightNumberExtent(outer)
+	holds := inner != nil
+	if holds {
+		height := inner.height
+		holds = height > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		below := map_BranchNumberExtent(short, key, value, left_2)
+		return map_BranchNumberExtent(below, middleKey_2, middle_2, map_BranchNumberExtent(right_2, k, v, outer))
+	}
+	return map_BranchNumberExtent(map_BranchNumberExtent(short, key, value, inner), k, v, outer)
+}
+
 // map_RotateLeftNumberFindings is «Rotate left number Findings», from map.flang:116.
 func map_RotateLeftNumberFindings(short *map_MapOfNumberAndFindings, key float64, value *state_Findings, tall *map_MapOfNumberAndFindings) *map_MapOfNumberAndFindings {
 	if tall == nil {
@@ -6129,6 +6654,32 @@ func map_RotateLeftNumberListCall(short *map_MapOfNumberAndListCall, key float64
 	return map_BranchNumberListCall(map_BranchNumberListCall(short, key, value, inner), k, v, outer)
 }
 
+// map_RotateLeftNumberListCause is «Rotate left number list Cause», from map.flang:116.
+func map_RotateLeftNumberListCause(short *map_MapOfNumberAndListCause, key float64, value rt.List[*causes_Cause], tall *map_MapOfNumberAndListCause) *map_MapOfNumberAndListCause {
+	if tall == nil {
+		return map_BranchNumberListCause(short, key, value, tall)
+	}
+	inner := tall.left
+	k := tall.key
+	v := tall.value
+	outer := tall.right
+	level := map_HeightNumberListCause(outer)
+	holds := inner != nil
+	if holds {
+		height := inner.height
+		holds = height > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		below := map_BranchNumberListCause(short, key, value, left_2)
+		return map_BranchNumberListCause(below, middleKey_2, middle_2, map_BranchNumberListCause(right_2, k, v, outer))
+	}
+	return map_BranchNumberListCause(map_BranchNumberListCause(short, key, value, inner), k, v, outer)
+}
+
 // map_RotateLeftNumberListGroup is «Rotate left number list Group», from map.flang:116.
 func map_RotateLeftNumberListGroup(short *map_MapOfNumberAndListGroup, key float64, value rt.List[*groups_Group], tall *map_MapOfNumberAndListGroup) *map_MapOfNumberAndListGroup {
 	if tall == nil {
@@ -6153,6 +6704,32 @@ func map_RotateLeftNumberListGroup(short *map_MapOfNumberAndListGroup, key float
 		return map_BranchNumberListGroup(below, middleKey_2, middle_2, map_BranchNumberListGroup(right_2, k, v, outer))
 	}
 	return map_BranchNumberListGroup(map_BranchNumberListGroup(short, key, value, inner), k, v, outer)
+}
+
+// map_RotateLeftNumberListName is «Rotate left number list Name», from map.flang:116.
+func map_RotateLeftNumberListName(short *map_MapOfNumberAndListName, key float64, value rt.List[*syntaxTree_Name], tall *map_MapOfNumberAndListName) *map_MapOfNumberAndListName {
+	if tall == nil {
+		return map_BranchNumberListName(short, key, value, tall)
+	}
+	inner := tall.left
+	k := tall.key
+	v := tall.value
+	outer := tall.right
+	level := map_HeightNumberListName(outer)
+	holds := inner != nil
+	if holds {
+		height := inner.height
+		holds = height > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		below := map_BranchNumberListName(short, key, value, left_2)
+		return map_BranchNumberListName(below, middleKey_2, middle_2, map_BranchNumberListName(right_2, k, v, outer))
+	}
+	return map_BranchNumberListName(map_BranchNumberListName(short, key, value, inner), k, v, outer)
 }
 
 // map_RotateLeftNumberListNumber is «Rotate left number list number», from map.flang:116.
@@ -6545,6 +7122,32 @@ func map_RotateLeftNumberSummary(short *map_MapOfNumberAndSummary, key float64, 
 	return map_BranchNumberSummary(map_BranchNumberSummary(short, key, value, inner), k, v, outer)
 }
 
+// map_RotateLeftNumberSummary_2 is «Rotate left number Summary», from map.flang:116.
+func map_RotateLeftNumberSummary_2(short *map_MapOfNumberAndSummary_2, key float64, value costs_Summary, tall *map_MapOfNumberAndSummary_2) *map_MapOfNumberAndSummary_2 {
+	if tall == nil {
+		return map_BranchNumberSummary_2(short, key, value, tall)
+	}
+	inner := tall.left
+	k := tall.key
+	v := tall.value
+	outer := tall.right
+	level := map_HeightNumberSummary_2(outer)
+	holds := inner != nil
+	if holds {
+		height := inner.height
+		holds = height > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		below := map_BranchNumberSummary_2(short, key, value, left_2)
+		return map_BranchNumberSummary_2(below, middleKey_2, middle_2, map_BranchNumberSummary_2(right_2, k, v, outer))
+	}
+	return map_BranchNumberSummary_2(map_BranchNumberSummary_2(short, key, value, inner), k, v, outer)
+}
+
 // map_RotateLeftNumberTerm is «Rotate left number Term», from map.flang:116.
 func map_RotateLeftNumberTerm(short *map_MapOfNumberAndTerm, key float64, value *core_Term, tall *map_MapOfNumberAndTerm) *map_MapOfNumberAndTerm {
 	if tall == nil {
@@ -6803,6 +7406,32 @@ func map_RotateLeftStringFailure(short *map_MapOfStringAndFailure, key rt.Text, 
 		return map_BranchStringFailure(below, middleKey_2, middle_2, map_BranchStringFailure(right_2, k, v, outer))
 	}
 	return map_BranchStringFailure(map_BranchStringFailure(short, key, value, inner), k, v, outer)
+}
+
+// map_RotateLeftStringFunction is «Rotate left string Function», from map.flang:116.
+func map_RotateLeftStringFunction(short *map_MapOfStringAndFunction, key rt.Text, value *syntaxTree_Function, tall *map_MapOfStringAndFunction) *map_MapOfStringAndFunction {
+	if tall == nil {
+		return map_BranchStringFunction(short, key, value, tall)
+	}
+	inner := tall.left
+	k := tall.key
+	v := tall.value
+	outer := tall.right
+	level := map_HeightStringFunction(outer)
+	holds := inner != nil
+	if holds {
+		height := inner.height
+		holds = height > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		below := map_BranchStringFunction(short, key, value, left_2)
+		return map_BranchStringFunction(below, middleKey_2, middle_2, map_BranchStringFunction(right_2, k, v, outer))
+	}
+	return map_BranchStringFunction(map_BranchStringFunction(short, key, value, inner), k, v, outer)
 }
 
 // map_RotateLeftStringGroup is «Rotate left string Group», from map.flang:116.
@@ -7611,6 +8240,32 @@ func map_RotateRightNumberExpression(tall *map_MapOfNumberAndExpression, key flo
 	return map_BranchNumberExpression(outer, k, v, map_BranchNumberExpression(inner, key, value, short))
 }
 
+// map_RotateRightNumberExtent is «Rotate right number Extent», from map.flang:103.
+func map_RotateRightNumberExtent(tall *map_MapOfNumberAndExtent, key float64, value *extents_Extent, short *map_MapOfNumberAndExtent) *map_MapOfNumberAndExtent {
+	if tall == nil {
+		return map_BranchNumberExtent(tall, key, value, short)
+	}
+	outer := tall.left
+	k := tall.key
+	v := tall.value
+	inner := tall.right
+	level := map_HeightNumberExtent(outer)
+	holds := inner != nil
+	if holds {
+		height := inner.height
+		holds = height > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		below := map_BranchNumberExtent(outer, k, v, left_2)
+		return map_BranchNumberExtent(below, middleKey_2, middle_2, map_BranchNumberExtent(right_2, key, value, short))
+	}
+	return map_BranchNumberExtent(outer, k, v, map_BranchNumberExtent(inner, key, value, short))
+}
+
 // map_RotateRightNumberFindings is «Rotate right number Findings», from map.flang:103.
 func map_RotateRightNumberFindings(tall *map_MapOfNumberAndFindings, key float64, value *state_Findings, short *map_MapOfNumberAndFindings) *map_MapOfNumberAndFindings {
 	if tall == nil {
@@ -7689,6 +8344,32 @@ func map_RotateRightNumberListCall(tall *map_MapOfNumberAndListCall, key float64
 	return map_BranchNumberListCall(outer, k, v, map_BranchNumberListCall(inner, key, value, short))
 }
 
+// map_RotateRightNumberListCause is «Rotate right number list Cause», from map.flang:103.
+func map_RotateRightNumberListCause(tall *map_MapOfNumberAndListCause, key float64, value rt.List[*causes_Cause], short *map_MapOfNumberAndListCause) *map_MapOfNumberAndListCause {
+	if tall == nil {
+		return map_BranchNumberListCause(tall, key, value, short)
+	}
+	outer := tall.left
+	k := tall.key
+	v := tall.value
+	inner := tall.right
+	level := map_HeightNumberListCause(outer)
+	holds := inner != nil
+	if holds {
+		height := inner.height
+		holds = height > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		below := map_BranchNumberListCause(outer, k, v, left_2)
+		return map_BranchNumberListCause(below, middleKey_2, middle_2, map_BranchNumberListCause(right_2, key, value, short))
+	}
+	return map_BranchNumberListCause(outer, k, v, map_BranchNumberListCause(inner, key, value, short))
+}
+
 // map_RotateRightNumberListGroup is «Rotate right number list Group», from map.flang:103.
 func map_RotateRightNumberListGroup(tall *map_MapOfNumberAndListGroup, key float64, value rt.List[*groups_Group], short *map_MapOfNumberAndListGroup) *map_MapOfNumberAndListGroup {
 	if tall == nil {
@@ -7713,6 +8394,32 @@ func map_RotateRightNumberListGroup(tall *map_MapOfNumberAndListGroup, key float
 		return map_BranchNumberListGroup(below, middleKey_2, middle_2, map_BranchNumberListGroup(right_2, key, value, short))
 	}
 	return map_BranchNumberListGroup(outer, k, v, map_BranchNumberListGroup(inner, key, value, short))
+}
+
+// map_RotateRightNumberListName is «Rotate right number list Name», from map.flang:103.
+func map_RotateRightNumberListName(tall *map_MapOfNumberAndListName, key float64, value rt.List[*syntaxTree_Name], short *map_MapOfNumberAndListName) *map_MapOfNumberAndListName {
+	if tall == nil {
+		return map_BranchNumberListName(tall, key, value, short)
+	}
+	outer := tall.left
+	k := tall.key
+	v := tall.value
+	inner := tall.right
+	level := map_HeightNumberListName(outer)
+	holds := inner != nil
+	if holds {
+		height := inner.height
+		holds = height > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		below := map_BranchNumberListName(outer, k, v, left_2)
+		return map_BranchNumberListName(below, middleKey_2, middle_2, map_BranchNumberListName(right_2, key, value, short))
+	}
+	return map_BranchNumberListName(outer, k, v, map_BranchNumberListName(inner, key, value, short))
 }
 
 // map_RotateRightNumberListNumber is «Rotate right number list number», from map.flang:103.
@@ -8105,6 +8812,32 @@ func map_RotateRightNumberSummary(tall *map_MapOfNumberAndSummary, key float64, 
 	return map_BranchNumberSummary(outer, k, v, map_BranchNumberSummary(inner, key, value, short))
 }
 
+// map_RotateRightNumberSummary_2 is «Rotate right number Summary», from map.flang:103.
+func map_RotateRightNumberSummary_2(tall *map_MapOfNumberAndSummary_2, key float64, value costs_Summary, short *map_MapOfNumberAndSummary_2) *map_MapOfNumberAndSummary_2 {
+	if tall == nil {
+		return map_BranchNumberSummary_2(tall, key, value, short)
+	}
+	outer := tall.left
+	k := tall.key
+	v := tall.value
+	inner := tall.right
+	level := map_HeightNumberSummary_2(outer)
+	holds := inner != nil
+	if holds {
+		height := inner.height
+		holds = height > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		below := map_BranchNumberSummary_2(outer, k, v, left_2)
+		return map_BranchNumberSummary_2(below, middleKey_2, middle_2, map_BranchNumberSummary_2(right_2, key, value, short))
+	}
+	return map_BranchNumberSummary_2(outer, k, v, map_BranchNumberSummary_2(inner, key, value, short))
+}
+
 // map_RotateRightNumberTerm is «Rotate right number Term», from map.flang:103.
 func map_RotateRightNumberTerm(tall *map_MapOfNumberAndTerm, key float64, value *core_Term, short *map_MapOfNumberAndTerm) *map_MapOfNumberAndTerm {
 	if tall == nil {
@@ -8363,6 +9096,32 @@ func map_RotateRightStringFailure(tall *map_MapOfStringAndFailure, key rt.Text, 
 		return map_BranchStringFailure(below, middleKey_2, middle_2, map_BranchStringFailure(right_2, key, value, short))
 	}
 	return map_BranchStringFailure(outer, k, v, map_BranchStringFailure(inner, key, value, short))
+}
+
+// map_RotateRightStringFunction is «Rotate right string Function», from map.flang:103.
+func map_RotateRightStringFunction(tall *map_MapOfStringAndFunction, key rt.Text, value *syntaxTree_Function, short *map_MapOfStringAndFunction) *map_MapOfStringAndFunction {
+	if tall == nil {
+		return map_BranchStringFunction(tall, key, value, short)
+	}
+	outer := tall.left
+	k := tall.key
+	v := tall.value
+	inner := tall.right
+	level := map_HeightStringFunction(outer)
+	holds := inner != nil
+	if holds {
+		height := inner.height
+		holds = height > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		below := map_BranchStringFunction(outer, k, v, left_2)
+		return map_BranchStringFunction(below, middleKey_2, middle_2, map_BranchStringFunction(right_2, key, value, short))
+	}
+	return map_BranchStringFunction(outer, k, v, map_BranchStringFunction(inner, key, value, short))
 }
 
 // map_RotateRightStringGroup is «Rotate right string Group», from map.flang:103.
@@ -9093,6 +9852,16 @@ func map_ValuesStringQuestion(table *map_MapOfStringAndQuestion) rt.List[unicode
 func map_ValuesStringSheet(table *map_MapOfStringAndSheet) rt.List[*rows_Sheet] {
 	items := map_EntriesStringSheet(table)
 	mapped := rt.Room[*rows_Sheet](float64(items.Len()))
+	for _, entry := range items.Items() {
+		mapped = mapped.Push(entry.value)
+	}
+	return mapped
+}
+
+// map_ValuesStringString is «Values string string», from map.flang:73.
+func map_ValuesStringString(table *map_MapOfStringAndString) rt.List[rt.Text] {
+	items := map_EntriesStringString(table)
+	mapped := rt.Room[rt.Text](float64(items.Len()))
 	for _, entry := range items.Items() {
 		mapped = mapped.Push(entry.value)
 	}

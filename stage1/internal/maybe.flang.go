@@ -6,6 +6,10 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
+type maybe_MaybeOfAmount struct {
+	value syntaxTree_Amount
+}
+
 type maybe_MaybeOfBinding struct {
 	value work_Binding
 }
@@ -142,6 +146,16 @@ const (
 	maybe_MaybeOfExpression_2_None
 )
 
+type maybe_MaybeOfExtent struct {
+	tag   int32
+	value *extents_Extent
+}
+
+const (
+	maybe_MaybeOfExtent_Some = iota
+	maybe_MaybeOfExtent_None
+)
+
 type maybe_MaybeOfFailure struct {
 	tag   int32
 	value *rows_Failure
@@ -188,7 +202,7 @@ const (
 
 type maybe_MaybeOfFunction struct {
 	tag   int32
-	value *syntaxTree_Function
+	value *program_Function
 }
 
 const (
@@ -198,7 +212,7 @@ const (
 
 type maybe_MaybeOfFunction_2 struct {
 	tag   int32
-	value *program_Function
+	value *syntaxTree_Function
 }
 
 const (
@@ -214,6 +228,16 @@ type maybe_MaybeOfGroup struct {
 const (
 	maybe_MaybeOfGroup_Some = iota
 	maybe_MaybeOfGroup_None
+)
+
+type maybe_MaybeOfGuardian struct {
+	tag   int32
+	value coverage_Guardian
+}
+
+const (
+	maybe_MaybeOfGuardian_Some = iota
+	maybe_MaybeOfGuardian_None
 )
 
 type maybe_MaybeOfJSON struct {
@@ -248,6 +272,16 @@ type maybe_MaybeOfListCall struct {
 const (
 	maybe_MaybeOfListCall_Some = iota
 	maybe_MaybeOfListCall_None
+)
+
+type maybe_MaybeOfListCause struct {
+	tag   int32
+	value rt.List[*causes_Cause]
+}
+
+const (
+	maybe_MaybeOfListCause_Some = iota
+	maybe_MaybeOfListCause_None
 )
 
 type maybe_MaybeOfListGroup struct {
@@ -490,6 +524,16 @@ const (
 	maybe_MaybeOfMaybeOfMonad_None
 )
 
+type maybe_MaybeOfMaybeOfString struct {
+	tag   int32
+	value maybe_MaybeOfString
+}
+
+const (
+	maybe_MaybeOfMaybeOfString_Some = iota
+	maybe_MaybeOfMaybeOfString_None
+)
+
 type maybe_MaybeOfMember struct {
 	tag   int32
 	value tailCalls_Member
@@ -604,6 +648,16 @@ const (
 	maybe_MaybeOfPartialKind_None
 )
 
+type maybe_MaybeOfPlacement struct {
+	tag   int32
+	value placements_Placement
+}
+
+const (
+	maybe_MaybeOfPlacement_Some = iota
+	maybe_MaybeOfPlacement_None
+)
+
 type maybe_MaybeOfPlan struct {
 	tag   int32
 	value *meter_Plan
@@ -668,6 +722,16 @@ const (
 	maybe_MaybeOfSheet_None
 )
 
+type maybe_MaybeOfSignature struct {
+	tag   int32
+	value *catalogue_Signature
+}
+
+const (
+	maybe_MaybeOfSignature_Some = iota
+	maybe_MaybeOfSignature_None
+)
+
 type maybe_MaybeOfSource struct {
 	tag   int32
 	value functionValues_Source
@@ -676,6 +740,16 @@ type maybe_MaybeOfSource struct {
 const (
 	maybe_MaybeOfSource_Some = iota
 	maybe_MaybeOfSource_None
+)
+
+type maybe_MaybeOfSpan struct {
+	tag   int32
+	value span_Span
+}
+
+const (
+	maybe_MaybeOfSpan_Some = iota
+	maybe_MaybeOfSpan_None
 )
 
 type maybe_MaybeOfString struct {
@@ -697,6 +771,10 @@ const (
 	maybe_MaybeOfSummary_Some = iota
 	maybe_MaybeOfSummary_None
 )
+
+type maybe_MaybeOfSummary_2 struct {
+	value costs_Summary
+}
 
 type maybe_MaybeOfSymbol struct {
 	tag   int32
@@ -736,6 +814,16 @@ type maybe_MaybeOfThreshold struct {
 const (
 	maybe_MaybeOfThreshold_Some = iota
 	maybe_MaybeOfThreshold_None
+)
+
+type maybe_MaybeOfThreshold_2 struct {
+	tag   int32
+	value *syntaxTree_Threshold
+}
+
+const (
+	maybe_MaybeOfThreshold_2_Some = iota
+	maybe_MaybeOfThreshold_2_None
 )
 
 type maybe_MaybeOfTruth struct {
@@ -808,6 +896,11 @@ const (
 	maybe_MaybeOfVariant_None
 )
 
+// maybe_IsSomeAmount is «Is some Amount», from maybe.flang:25.
+func maybe_IsSomeAmount(maybe *maybe_MaybeOfAmount) bool {
+	return maybe != nil
+}
+
 // maybe_IsSomeBoolean is «Is some boolean», from maybe.flang:25.
 func maybe_IsSomeBoolean(maybe maybe_MaybeOfBoolean) bool {
 	return maybe.tag == maybe_MaybeOfBoolean_Some
@@ -836,6 +929,11 @@ func maybe_IsSomeFailure(maybe maybe_MaybeOfFailure) bool {
 // maybe_IsSomeGroup is «Is some Group», from maybe.flang:25.
 func maybe_IsSomeGroup(maybe maybe_MaybeOfGroup) bool {
 	return maybe.tag == maybe_MaybeOfGroup_Some
+}
+
+// maybe_IsSomeGuardian is «Is some Guardian», from maybe.flang:25.
+func maybe_IsSomeGuardian(maybe maybe_MaybeOfGuardian) bool {
+	return maybe.tag == maybe_MaybeOfGuardian_Some
 }
 
 // maybe_IsSomeListName is «Is some list Name», from maybe.flang:25.
@@ -903,6 +1001,11 @@ func maybe_IsSomeSummary(maybe maybe_MaybeOfSummary) bool {
 	return maybe.tag == maybe_MaybeOfSummary_Some
 }
 
+// maybe_IsSomeThreshold is «Is some Threshold», from maybe.flang:25.
+func maybe_IsSomeThreshold(maybe maybe_MaybeOfThreshold_2) bool {
+	return maybe.tag == maybe_MaybeOfThreshold_2_Some
+}
+
 // maybe_IsSomeType is «Is some Type», from maybe.flang:25.
 func maybe_IsSomeType(maybe maybe_MaybeOfType) bool {
 	return maybe.tag == maybe_MaybeOfType_Some
@@ -941,9 +1044,27 @@ func maybe_OrElseCarrier(maybe maybe_MaybeOfCarrier, fallback sites_Carrier) sit
 	return fallback
 }
 
+// maybe_OrElseExtent is «Or else Extent», from maybe.flang:10.
+func maybe_OrElseExtent(maybe maybe_MaybeOfExtent, fallback *extents_Extent) *extents_Extent {
+	if maybe.tag == maybe_MaybeOfExtent_Some {
+		value := maybe.value
+		return value
+	}
+	return fallback
+}
+
 // maybe_OrElseFall is «Or else Fall», from maybe.flang:10.
 func maybe_OrElseFall(maybe maybe_MaybeOfFall, fallback ranks_Fall) ranks_Fall {
 	if maybe.tag == maybe_MaybeOfFall_Some {
+		value := maybe.value
+		return value
+	}
+	return fallback
+}
+
+// maybe_OrElseFunction is «Or else Function», from maybe.flang:10.
+func maybe_OrElseFunction(maybe maybe_MaybeOfFunction_2, fallback *syntaxTree_Function) *syntaxTree_Function {
+	if maybe.tag == maybe_MaybeOfFunction_2_Some {
 		value := maybe.value
 		return value
 	}
@@ -1112,6 +1233,15 @@ func maybe_OrElseMapOfStringAndTarget(maybe maybe_MaybeOfMapOfStringAndTarget, f
 	return fallback
 }
 
+// maybe_OrElseMaybeOfString is «Or else Maybe of string», from maybe.flang:10.
+func maybe_OrElseMaybeOfString(maybe maybe_MaybeOfMaybeOfString, fallback maybe_MaybeOfString) maybe_MaybeOfString {
+	if maybe.tag == maybe_MaybeOfMaybeOfString_Some {
+		value := maybe.value
+		return value
+	}
+	return fallback
+}
+
 // maybe_OrElseNumber is «Or else number», from maybe.flang:10.
 func maybe_OrElseNumber(maybe maybe_MaybeOfNumber, fallback float64) float64 {
 	if maybe.tag == maybe_MaybeOfNumber_Some {
@@ -1148,6 +1278,15 @@ func maybe_OrElseSaved(maybe maybe_MaybeOfSaved, fallback baseline_Saved) baseli
 	return fallback
 }
 
+// maybe_OrElseSpan is «Or else Span», from maybe.flang:10.
+func maybe_OrElseSpan(maybe maybe_MaybeOfSpan, fallback span_Span) span_Span {
+	if maybe.tag == maybe_MaybeOfSpan_Some {
+		value := maybe.value
+		return value
+	}
+	return fallback
+}
+
 // maybe_OrElseString is «Or else string», from maybe.flang:10.
 func maybe_OrElseString(maybe maybe_MaybeOfString, fallback rt.Text) rt.Text {
 	if maybe.tag == maybe_MaybeOfString_Some {
@@ -1160,6 +1299,15 @@ func maybe_OrElseString(maybe maybe_MaybeOfString, fallback rt.Text) rt.Text {
 // maybe_OrElseSummary is «Or else Summary», from maybe.flang:10.
 func maybe_OrElseSummary(maybe maybe_MaybeOfSummary, fallback functionValues_Summary) functionValues_Summary {
 	if maybe.tag == maybe_MaybeOfSummary_Some {
+		value := maybe.value
+		return value
+	}
+	return fallback
+}
+
+// maybe_OrElseSummary_2 is «Or else Summary», from maybe.flang:10.
+func maybe_OrElseSummary_2(maybe *maybe_MaybeOfSummary_2, fallback costs_Summary) costs_Summary {
+	if maybe != nil {
 		value := maybe.value
 		return value
 	}

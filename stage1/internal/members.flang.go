@@ -6,7 +6,7 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// members_Abandon is «Abandon», from member.flang:166.
+// members_Abandon is «Abandon», from member.flang:168.
 func members_Abandon(work *work_Work, diagnostics rt.List[*span_Diagnostic], entries rt.List[syntaxTree_Entry]) plans_Plan {
 	mapped := rt.Room[*syntaxTree_Expression](float64(entries.Len()))
 	for _, entry := range entries.Items() {
@@ -15,12 +15,12 @@ func members_Abandon(work *work_Work, diagnostics rt.List[*span_Diagnostic], ent
 	return plans_Abandon(work, diagnostics, mapped)
 }
 
-// members_Construct is «Construct», from member.flang:130.
+// members_Construct is «Construct», from member.flang:132.
 func members_Construct(place work_Place, work *work_Work, made types_Type, shape float64, entries rt.List[syntaxTree_Entry], span span_Span) plans_Plan {
 	return members_Fill(place, work, made, shape, entries, plans_Goal(&plans_Goal_Construct{shape}), span)
 }
 
-// members_Fill is «Fill», from member.flang:136.
+// members_Fill is «Fill», from member.flang:138.
 func members_Fill(place work_Place, work *work_Work, made types_Type, shape float64, entries rt.List[syntaxTree_Entry], goal plans_Goal, span span_Span) plans_Plan {
 	if rt.Is[*types_Type_Declared](made) {
 		id := made.(*types_Type_Declared).id
@@ -30,9 +30,9 @@ func members_Fill(place work_Place, work *work_Work, made types_Type, shape floa
 		owner := whole.name
 		fields := whole.fields
 		value := catalogue.fields
-		value.NeedItem(id, 1.0, "member.flang:144:43 item")
+		value.NeedItem(id, 1.0, "member.flang:146:43 item")
 		value_2 := value.Item(id, 1.0)
-		value_2.NeedItem(shape, 1.0, "member.flang:144:28 item")
+		value_2.NeedItem(shape, 1.0, "member.flang:146:28 item")
 		positions := value_2.Item(shape, 1.0)
 		mapped := rt.Room[*plans_Slot](float64(fields.Len()))
 		for _, member := range fields.Items() {
@@ -54,7 +54,7 @@ func members_Fill(place work_Place, work *work_Work, made types_Type, shape floa
 	return members_Abandon(work, rt.List[*span_Diagnostic]{}, entries)
 }
 
-// members_Held is «Held», from member.flang:113.
+// members_Held is «Held», from member.flang:115.
 func members_Held(member types_Field, arguments rt.List[types_Type]) types_Type {
 	var inner types_Type
 	if arguments.IsEmpty() {
@@ -68,18 +68,18 @@ func members_Held(member types_Field, arguments rt.List[types_Type]) types_Type 
 	return inner
 }
 
-// members_IsRecord is «Is record», from member.flang:159.
+// members_IsRecord is «Is record», from member.flang:161.
 func members_IsRecord(catalogue *catalogue_Catalogue, subject types_Type) bool {
 	if rt.Is[*types_Type_Declared](subject) {
 		id := subject.(*types_Type_Declared).id
 		value := catalogue.declarations
-		value.NeedItem(id, 1.0, "member.flang:163:39 item")
+		value.NeedItem(id, 1.0, "member.flang:165:39 item")
 		return value.Item(id, 1.0).isRecord
 	}
 	return false
 }
 
-// members_NewRecord is «New record», from member.flang:21.
+// members_NewRecord is «New record», from member.flang:22.
 func members_NewRecord(place work_Place, work *work_Work, name *syntaxTree_Reference, entries rt.List[syntaxTree_Entry], hint types_Type) plans_Plan {
 	catalogue := place.site.catalogue
 	found := catalogue_FindType(place.site, name)
@@ -87,7 +87,7 @@ func members_NewRecord(place work_Place, work *work_Work, name *syntaxTree_Refer
 	if found.tag == maybe_MaybeOfNumber_Some {
 		id := found.value
 		value := catalogue.declarations
-		value.NeedItem(id, 1.0, "member.flang:28:36 item")
+		value.NeedItem(id, 1.0, "member.flang:29:36 item")
 		chosen = value.Item(id, 1.0).parameters
 	} else {
 		chosen = rt.List[rt.Text]{}
@@ -115,7 +115,7 @@ func members_NewRecord(place work_Place, work *work_Work, name *syntaxTree_Refer
 	return members_Abandon(work_2, rt.ListOf(error_), entries)
 }
 
-// members_NewVariant is «New variant», from member.flang:51.
+// members_NewVariant is «New variant», from member.flang:52.
 func members_NewVariant(place work_Place, work *work_Work, name *syntaxTree_Reference, entries rt.List[syntaxTree_Entry], hint types_Type) plans_Plan {
 	subject := catalogue_FindVariant(place.site, name)
 	if subject.tag == maybe_MaybeOfVariant_None {
@@ -124,7 +124,7 @@ func members_NewVariant(place work_Place, work *work_Work, name *syntaxTree_Refe
 	found := subject.value
 	value := found.owner
 	value_2 := place.site.catalogue.declarations
-	value_2.NeedItem(value, 1.0, "member.flang:58:24 item")
+	value_2.NeedItem(value, 1.0, "member.flang:59:24 item")
 	owner := value_2.Item(value, 1.0)
 	whole := work_Instantiate(place, work, owner.name, owner.parameters, name.span)
 	instance := whole.instance
@@ -136,10 +136,11 @@ func members_NewVariant(place work_Place, work *work_Work, name *syntaxTree_Refe
 	} else {
 		work_3 = coerce_Adopt(work_2, made, hint)
 	}
-	return members_Construct(place, work_3, made, found.position, entries, name.span)
+	draft := members_Construct(place, work_3, made, found.position, entries, name.span)
+	return addressees_Address(place, found, draft)
 }
 
-// members_NoField is «No field», from member.flang:119.
+// members_NoField is «No field», from member.flang:121.
 func members_NoField(shape types_Shape, name *syntaxTree_Name) *span_Diagnostic {
 	error_ := span_Error(rt.ASCII("FLANG_TYPE"), name.span, rt.Concat(rt.Counted("«", 1), shape.name, rt.Counted("» has no field «", 16), name.text, rt.Counted("»", 1)))
 	items := shape.fields
@@ -150,12 +151,12 @@ func members_NoField(shape types_Shape, name *syntaxTree_Name) *span_Diagnostic 
 	return span_WithHint(error_, suggest_Field(name.text, mapped))
 }
 
-// members_NoVariant is «No variant», from member.flang:125.
+// members_NoVariant is «No variant», from member.flang:127.
 func members_NoVariant(place work_Place, name *syntaxTree_Reference) rt.List[*span_Diagnostic] {
 	return catalogue_UnknownName(place.site, name, catalogue_NameSpace_Variants, rt.ASCII("variant"), rt.List[rt.Text]{})
 }
 
-// members_Owner is «Owner», from member.flang:92.
+// members_Owner is «Owner», from member.flang:94.
 func members_Owner(place work_Place, typed work_Typed) work_Typed {
 	plain := coerce_Plain(typed)
 	value := plain.value
@@ -165,7 +166,7 @@ func members_Owner(place work_Place, typed work_Typed) work_Typed {
 	if holds {
 		id := known.(*types_Type_Declared).id
 		value_2 := place.site.catalogue.declarations
-		value_2.NeedItem(id, 1.0, "member.flang:99:48 item")
+		value_2.NeedItem(id, 1.0, "member.flang:101:48 item")
 		holds = rt.NumberSame(float64(value_2.Item(id, 1.0).shapes.Len()), 1.0)
 	}
 	if holds {
@@ -192,7 +193,7 @@ func members_Owner(place work_Place, typed work_Typed) work_Typed {
 	return work_Fail(work, span_WithHint(error_, chosen))
 }
 
-// members_Select is «Select», from member.flang:73.
+// members_Select is «Select», from member.flang:75.
 func members_Select(place work_Place, typed work_Typed, name *syntaxTree_Name, span span_Span) work_Typed {
 	subject := typed.value
 	work := typed.work
@@ -207,7 +208,7 @@ func members_Select(place work_Place, typed work_Typed, name *syntaxTree_Name, s
 		}
 		position := subject_3.value
 		value := shape.fields
-		value.NeedItem(position, 1.0, "member.flang:83:29 item")
+		value.NeedItem(position, 1.0, "member.flang:85:29 item")
 		member := value.Item(position, 1.0)
 		made := members_Held(member, arguments)
 		if member.optional {
@@ -219,7 +220,7 @@ func members_Select(place work_Place, typed work_Typed, name *syntaxTree_Name, s
 	return work_GiveUp(work, span)
 }
 
-// members_Update is «Update», from member.flang:66.
+// members_Update is «Update», from member.flang:68.
 func members_Update(place work_Place, typed work_Typed, entries rt.List[syntaxTree_Entry], span span_Span) plans_Plan {
 	whole := members_Owner(place, typed)
 	subject := whole.value

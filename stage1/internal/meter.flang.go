@@ -241,7 +241,7 @@ func meter_Rewrite(context meter_Context, term *core_Term, isTail bool) *core_Te
 		} else {
 			chosen_2 = rt.List[*core_Term]{}
 		}
-		chosen = core_Form(&core_Form_Call{callee, sequence_ConcatTerm(meter_RewriteAll(context, arguments), chosen_2)})
+		chosen = core_Form(&core_Form_Call{callee, sequence_ConcatTerm_2(meter_RewriteAll(context, arguments), chosen_2)})
 	case *core_Form_Primitive:
 		primitive := subject.(*core_Form_Primitive).primitive
 		operands := subject.(*core_Form_Primitive).operands

@@ -138,7 +138,7 @@ func monads_Declare(program *linked_Linked, catalogue *catalogue_Catalogue) decl
 					diagnostics := whole.diagnostics
 					value_3 := soFar.value
 					value_4 := numberMap_InsertMaybeOfMonad(soFar.value.monads, id_3, monad)
-					soFar = declare_DeclaredOfCatalogue{&catalogue_Catalogue{value_3.declarations, value_3.fields, value_3.aliases, value_3.signatures, value_4, value_3.predefined, value_3.builtIns, value_3.ownTypes, value_3.isDamaged}, sequence_ConcatDiagnostic(soFar.diagnostics, diagnostics)}
+					soFar = declare_DeclaredOfCatalogue{&catalogue_Catalogue{value_3.declarations, value_3.fields, value_3.aliases, value_3.signatures, value_4, value_3.predefined, value_3.builtIns, value_3.ownTypes, value_3.isDamaged, value_3.processes, value_3.spawned, value_3.hasProcesses}, sequence_ConcatDiagnostic(soFar.diagnostics, diagnostics)}
 				}
 			}
 		}

@@ -58,6 +58,11 @@ func numberMap_EmptyExpression() *map_MapOfNumberAndExpression {
 	return (*map_MapOfNumberAndExpression)(nil)
 }
 
+// numberMap_EmptyExtent is «Empty Extent», from number-map.flang:10.
+func numberMap_EmptyExtent() *map_MapOfNumberAndExtent {
+	return (*map_MapOfNumberAndExtent)(nil)
+}
+
 // numberMap_EmptyFindings is «Empty Findings», from number-map.flang:10.
 func numberMap_EmptyFindings() *map_MapOfNumberAndFindings {
 	return (*map_MapOfNumberAndFindings)(nil)
@@ -73,9 +78,19 @@ func numberMap_EmptyListCall() *map_MapOfNumberAndListCall {
 	return (*map_MapOfNumberAndListCall)(nil)
 }
 
+// numberMap_EmptyListCause is «Empty list Cause», from number-map.flang:10.
+func numberMap_EmptyListCause() *map_MapOfNumberAndListCause {
+	return (*map_MapOfNumberAndListCause)(nil)
+}
+
 // numberMap_EmptyListGroup is «Empty list Group», from number-map.flang:10.
 func numberMap_EmptyListGroup() *map_MapOfNumberAndListGroup {
 	return (*map_MapOfNumberAndListGroup)(nil)
+}
+
+// numberMap_EmptyListName is «Empty list Name», from number-map.flang:10.
+func numberMap_EmptyListName() *map_MapOfNumberAndListName {
+	return (*map_MapOfNumberAndListName)(nil)
 }
 
 // numberMap_EmptyListNumber is «Empty list number», from number-map.flang:10.
@@ -153,6 +168,11 @@ func numberMap_EmptySummary() *map_MapOfNumberAndSummary {
 	return (*map_MapOfNumberAndSummary)(nil)
 }
 
+// numberMap_EmptySummary_2 is «Empty Summary», from number-map.flang:10.
+func numberMap_EmptySummary_2() *map_MapOfNumberAndSummary_2 {
+	return (*map_MapOfNumberAndSummary_2)(nil)
+}
+
 // numberMap_EmptyTerm is «Empty Term», from number-map.flang:10.
 func numberMap_EmptyTerm() *map_MapOfNumberAndTerm {
 	return (*map_MapOfNumberAndTerm)(nil)
@@ -171,6 +191,11 @@ func numberMap_EmptyType() *map_MapOfNumberAndType {
 // numberMap_EmptyValue is «Empty Value», from number-map.flang:10.
 func numberMap_EmptyValue() *map_MapOfNumberAndValue {
 	return (*map_MapOfNumberAndValue)(nil)
+}
+
+// numberMap_EntriesListName is «Entries list Name», from number-map.flang:34.
+func numberMap_EntriesListName(table *map_MapOfNumberAndListName) rt.List[map_EntryOfNumberAndListName] {
+	return map_EntriesNumberListName(table)
 }
 
 // numberMap_EntriesListPiece is «Entries list Piece», from number-map.flang:34.
@@ -203,6 +228,11 @@ func numberMap_FindEntry(table *map_MapOfNumberAndEntry, key float64) maybe_Mayb
 	return map_FindNumberEntry(table, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
 }
 
+// numberMap_FindExtent is «Find Extent», from number-map.flang:14.
+func numberMap_FindExtent(table *map_MapOfNumberAndExtent, key float64) maybe_MaybeOfExtent {
+	return map_FindNumberExtent(table, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
+}
+
 // numberMap_FindFindings is «Find Findings», from number-map.flang:14.
 func numberMap_FindFindings(table *map_MapOfNumberAndFindings, key float64) maybe_MaybeOfFindings {
 	return map_FindNumberFindings(table, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
@@ -218,9 +248,19 @@ func numberMap_FindListCall(table *map_MapOfNumberAndListCall, key float64) mayb
 	return map_FindNumberListCall(table, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
 }
 
+// numberMap_FindListCause is «Find list Cause», from number-map.flang:14.
+func numberMap_FindListCause(table *map_MapOfNumberAndListCause, key float64) maybe_MaybeOfListCause {
+	return map_FindNumberListCause(table, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
+}
+
 // numberMap_FindListGroup is «Find list Group», from number-map.flang:14.
 func numberMap_FindListGroup(table *map_MapOfNumberAndListGroup, key float64) maybe_MaybeOfListGroup {
 	return map_FindNumberListGroup(table, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
+}
+
+// numberMap_FindListName is «Find list Name», from number-map.flang:14.
+func numberMap_FindListName(table *map_MapOfNumberAndListName, key float64) maybe_MaybeOfListName {
+	return map_FindNumberListName(table, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
 }
 
 // numberMap_FindListNumber is «Find list number», from number-map.flang:14.
@@ -296,6 +336,11 @@ func numberMap_FindString(table *map_MapOfNumberAndString, key float64) maybe_Ma
 // numberMap_FindSummary is «Find Summary», from number-map.flang:14.
 func numberMap_FindSummary(table *map_MapOfNumberAndSummary, key float64) maybe_MaybeOfSummary {
 	return map_FindNumberSummary(table, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
+}
+
+// numberMap_FindSummary_2 is «Find Summary», from number-map.flang:14.
+func numberMap_FindSummary_2(table *map_MapOfNumberAndSummary_2, key float64) *maybe_MaybeOfSummary_2 {
+	return map_FindNumberSummary_2(table, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
 }
 
 // numberMap_FindTerm is «Find Term», from number-map.flang:14.
@@ -378,6 +423,11 @@ func numberMap_InsertExpression(table *map_MapOfNumberAndExpression, key float64
 	return map_InsertNumberExpression(table, key, value, flang_FunctionFromNumberAndNumberToNumber_Compare)
 }
 
+// numberMap_InsertExtent is «Insert Extent», from number-map.flang:24.
+func numberMap_InsertExtent(table *map_MapOfNumberAndExtent, key float64, value *extents_Extent) *map_MapOfNumberAndExtent {
+	return map_InsertNumberExtent(table, key, value, flang_FunctionFromNumberAndNumberToNumber_Compare)
+}
+
 // numberMap_InsertFindings is «Insert Findings», from number-map.flang:24.
 func numberMap_InsertFindings(table *map_MapOfNumberAndFindings, key float64, value *state_Findings) *map_MapOfNumberAndFindings {
 	return map_InsertNumberFindings(table, key, value, flang_FunctionFromNumberAndNumberToNumber_Compare)
@@ -393,9 +443,19 @@ func numberMap_InsertListCall(table *map_MapOfNumberAndListCall, key float64, va
 	return map_InsertNumberListCall(table, key, value, flang_FunctionFromNumberAndNumberToNumber_Compare)
 }
 
+// numberMap_InsertListCause is «Insert list Cause», from number-map.flang:24.
+func numberMap_InsertListCause(table *map_MapOfNumberAndListCause, key float64, value rt.List[*causes_Cause]) *map_MapOfNumberAndListCause {
+	return map_InsertNumberListCause(table, key, value, flang_FunctionFromNumberAndNumberToNumber_Compare)
+}
+
 // numberMap_InsertListGroup is «Insert list Group», from number-map.flang:24.
 func numberMap_InsertListGroup(table *map_MapOfNumberAndListGroup, key float64, value rt.List[*groups_Group]) *map_MapOfNumberAndListGroup {
 	return map_InsertNumberListGroup(table, key, value, flang_FunctionFromNumberAndNumberToNumber_Compare)
+}
+
+// numberMap_InsertListName is «Insert list Name», from number-map.flang:24.
+func numberMap_InsertListName(table *map_MapOfNumberAndListName, key float64, value rt.List[*syntaxTree_Name]) *map_MapOfNumberAndListName {
+	return map_InsertNumberListName(table, key, value, flang_FunctionFromNumberAndNumberToNumber_Compare)
 }
 
 // numberMap_InsertListNumber is «Insert list number», from number-map.flang:24.
@@ -471,6 +531,11 @@ func numberMap_InsertString(table *map_MapOfNumberAndString, key float64, value 
 // numberMap_InsertSummary is «Insert Summary», from number-map.flang:24.
 func numberMap_InsertSummary(table *map_MapOfNumberAndSummary, key float64, value functionValues_Summary) *map_MapOfNumberAndSummary {
 	return map_InsertNumberSummary(table, key, value, flang_FunctionFromNumberAndNumberToNumber_Compare)
+}
+
+// numberMap_InsertSummary_2 is «Insert Summary», from number-map.flang:24.
+func numberMap_InsertSummary_2(table *map_MapOfNumberAndSummary_2, key float64, value costs_Summary) *map_MapOfNumberAndSummary_2 {
+	return map_InsertNumberSummary_2(table, key, value, flang_FunctionFromNumberAndNumberToNumber_Compare)
 }
 
 // numberMap_InsertTerm is «Insert Term», from number-map.flang:24.

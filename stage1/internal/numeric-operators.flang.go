@@ -189,7 +189,7 @@ func numericOperators_Reread(use *numericOperators_Use, wanted types_Type) coerc
 func numericOperators_Shift(use *numericOperators_Use, operator operator_Shift) work_Typed {
 	shifted := numericOperators_Words(numericOperators_Only(use, 1.0, use.work), rt.ASCII("the value to shift"))
 	count := numericOperators_NumbersOrWords(numericOperators_Only(use, 2.0, shifted.work), rt.ASCII("the count of a shift"))
-	operands := sequence_ConcatExpression(shifted.values, count.values)
+	operands := sequence_ConcatExpression_2(shifted.values, count.values)
 	return work_Operate(count.work, expressions_Operation(&expressions_Operation_Shift{operator}), operands, shifted.type_, use.span)
 }
 

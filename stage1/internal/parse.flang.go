@@ -99,7 +99,7 @@ func parse_Read(stream *token_Stream, scope *scope_Scope) parse_Reading {
 			name_2 := remark.(*parser_Remark_Lost).name
 			value_5 := noted.unit
 			value_6 := noted.unit.broken.Add(name_2)
-			value_7 := &syntaxTree_Module{value_5.file, value_5.name, value_5.surface, value_5.offered, value_5.imports, value_5.base, value_5.types, value_5.functions, value_5.monads, value_5.plans, value_5.notes, value_6}
+			value_7 := &syntaxTree_Module{value_5.file, value_5.name, value_5.surface, value_5.offered, value_5.imports, value_5.base, value_5.types, value_5.functions, value_5.monads, value_5.plans, value_5.processes, value_5.supervisors, value_5.runs, value_5.notes, value_6}
 			noted = parse_Reading{value_7, noted.diagnostics, noted.questions, noted.unresolved}
 		}
 	}

@@ -14,6 +14,16 @@ type parser_Grammar struct {
 	operand     flang_FunctionFromParserAndScopeToParsedOfExpression
 }
 
+type parser_ParsedOfAmount struct {
+	value  syntaxTree_Amount
+	parser parser_Parser
+}
+
+type parser_ParsedOfClaim struct {
+	value  syntaxTree_Claim
+	parser parser_Parser
+}
+
 type parser_ParsedOfClause struct {
 	value  syntaxTree_Clause
 	parser parser_Parser
@@ -114,13 +124,18 @@ type parser_ParsedOfListVariant struct {
 	parser parser_Parser
 }
 
+type parser_ParsedOfMaybeOfAmount struct {
+	value  *maybe_MaybeOfAmount
+	parser parser_Parser
+}
+
 type parser_ParsedOfMaybeOfExpression struct {
 	value  *maybe_MaybeOfExpression
 	parser parser_Parser
 }
 
 type parser_ParsedOfMaybeOfFunction struct {
-	value  maybe_MaybeOfFunction
+	value  maybe_MaybeOfFunction_2
 	parser parser_Parser
 }
 
@@ -154,8 +169,23 @@ type parser_ParsedOfPlan struct {
 	parser parser_Parser
 }
 
+type parser_ParsedOfProcess struct {
+	value  syntaxTree_Process
+	parser parser_Parser
+}
+
 type parser_ParsedOfReference struct {
 	value  *syntaxTree_Reference
+	parser parser_Parser
+}
+
+type parser_ParsedOfRun struct {
+	value  *syntaxTree_Run
+	parser parser_Parser
+}
+
+type parser_ParsedOfSupervisor struct {
+	value  syntaxTree_Supervisor
 	parser parser_Parser
 }
 
@@ -308,6 +338,16 @@ func parser_Unreadable(parser parser_Parser, scope *scope_Scope) parser_ParsedOf
 	return parser_YieldExpression(&syntaxTree_Expression{form, parser_Here(parser, scope)}, parser)
 }
 
+// parser_YieldAmount is «Yield Amount», from parser.flang:45.
+func parser_YieldAmount(value syntaxTree_Amount, parser parser_Parser) *parser_ParsedOfAmount {
+	return &parser_ParsedOfAmount{value, parser}
+}
+
+// parser_YieldClaim is «Yield Claim», from parser.flang:45.
+func parser_YieldClaim(value syntaxTree_Claim, parser parser_Parser) parser_ParsedOfClaim {
+	return parser_ParsedOfClaim{value, parser}
+}
+
 // parser_YieldClause is «Yield Clause», from parser.flang:45.
 func parser_YieldClause(value syntaxTree_Clause, parser parser_Parser) parser_ParsedOfClause {
 	return parser_ParsedOfClause{value, parser}
@@ -408,13 +448,18 @@ func parser_YieldListVariant(value rt.List[syntaxTree_Variant], parser parser_Pa
 	return parser_ParsedOfListVariant{value, parser}
 }
 
+// parser_YieldMaybeOfAmount is «Yield Maybe of Amount», from parser.flang:45.
+func parser_YieldMaybeOfAmount(value *maybe_MaybeOfAmount, parser parser_Parser) parser_ParsedOfMaybeOfAmount {
+	return parser_ParsedOfMaybeOfAmount{value, parser}
+}
+
 // parser_YieldMaybeOfExpression is «Yield Maybe of Expression», from parser.flang:45.
 func parser_YieldMaybeOfExpression(value *maybe_MaybeOfExpression, parser parser_Parser) parser_ParsedOfMaybeOfExpression {
 	return parser_ParsedOfMaybeOfExpression{value, parser}
 }
 
 // parser_YieldMaybeOfFunction is «Yield Maybe of Function», from parser.flang:45.
-func parser_YieldMaybeOfFunction(value maybe_MaybeOfFunction, parser parser_Parser) parser_ParsedOfMaybeOfFunction {
+func parser_YieldMaybeOfFunction(value maybe_MaybeOfFunction_2, parser parser_Parser) parser_ParsedOfMaybeOfFunction {
 	return parser_ParsedOfMaybeOfFunction{value, parser}
 }
 
@@ -448,9 +493,24 @@ func parser_YieldPlan(value syntaxTree_Plan, parser parser_Parser) parser_Parsed
 	return parser_ParsedOfPlan{value, parser}
 }
 
+// parser_YieldProcess is «Yield Process», from parser.flang:45.
+func parser_YieldProcess(value syntaxTree_Process, parser parser_Parser) *parser_ParsedOfProcess {
+	return &parser_ParsedOfProcess{value, parser}
+}
+
 // parser_YieldReference is «Yield Reference», from parser.flang:45.
 func parser_YieldReference(value *syntaxTree_Reference, parser parser_Parser) parser_ParsedOfReference {
 	return parser_ParsedOfReference{value, parser}
+}
+
+// parser_YieldRun is «Yield Run», from parser.flang:45.
+func parser_YieldRun(value *syntaxTree_Run, parser parser_Parser) parser_ParsedOfRun {
+	return parser_ParsedOfRun{value, parser}
+}
+
+// parser_YieldSupervisor is «Yield Supervisor», from parser.flang:45.
+func parser_YieldSupervisor(value syntaxTree_Supervisor, parser parser_Parser) parser_ParsedOfSupervisor {
+	return parser_ParsedOfSupervisor{value, parser}
 }
 
 // parser_YieldTest is «Yield Test», from parser.flang:45.

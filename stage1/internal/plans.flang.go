@@ -47,6 +47,14 @@ type plans_Goal_Construct struct {
 
 func (*plans_Goal_Construct) is_plans_Goal() {}
 
+type plans_Goal_Post struct {
+	shape    float64
+	position float64
+	message  types_Type
+}
+
+func (*plans_Goal_Post) is_plans_Goal() {}
+
 type plans_Goal_Update struct {
 	subject *expressions_Expression
 }
@@ -80,7 +88,7 @@ type plans_Slot struct {
 	isRequired bool
 }
 
-// plans_Abandon is «Abandon», from plan.flang:82.
+// plans_Abandon is «Abandon», from plan.flang:94.
 func plans_Abandon(work *work_Work, diagnostics rt.List[*span_Diagnostic], sources rt.List[*syntaxTree_Expression]) plans_Plan {
 	mapped := rt.Room[plans_Demand](float64(sources.Len()))
 	for _, source := range sources.Items() {
@@ -90,7 +98,7 @@ func plans_Abandon(work *work_Work, diagnostics rt.List[*span_Diagnostic], sourc
 	return plans_Plan{mapped, plans_Goal(&plans_Goal_Nothing{}), value, work_Report(work, diagnostics)}
 }
 
-// plans_Assign is «Assign», from plan.flang:94.
+// plans_Assign is «Assign», from plan.flang:106.
 func plans_Assign(roster *plans_Roster, entries rt.List[syntaxTree_Entry], span span_Span) plans_Assigned {
 	value := numberMap_EmptyBoolean()
 	start := plans_Assigned{rt.List[plans_Demand]{}, value, rt.List[*span_Diagnostic]{}}
@@ -127,7 +135,7 @@ func plans_Assign(roster *plans_Roster, entries rt.List[syntaxTree_Entry], span 
 	return plans_Assigned{soFar.demands, soFar.taken, value_3}
 }
 
-// plans_AssignOne is «Assign one», from plan.flang:110.
+// plans_AssignOne is «Assign one», from plan.flang:122.
 func plans_AssignOne(roster *plans_Roster, soFar plans_Assigned, entry syntaxTree_Entry) plans_Assigned {
 	whole := entry.name
 	text := whole.text
@@ -144,7 +152,7 @@ func plans_AssignOne(roster *plans_Roster, soFar plans_Assigned, entry syntaxTre
 	if subject.tag == maybe_MaybeOfNumber_Some {
 		position_3 := subject.value
 		value := roster.slots
-		value.NeedItem(position_3, 1.0, "plan.flang:118:23 item")
+		value.NeedItem(position_3, 1.0, "plan.flang:130:23 item")
 		slot := value.Item(position_3, 1.0)
 		demand := plans_Demand{entry.value, position_3, slot.type_, slot.role}
 		taken := numberMap_InsertBoolean(soFar.taken, position_3, true)
@@ -156,7 +164,13 @@ func plans_AssignOne(roster *plans_Roster, soFar plans_Assigned, entry syntaxTre
 	return plans_Refuse(soFar, entry, span_WithHint(error_, hint))
 }
 
-// plans_Finish is «Finish», from plan.flang:62.
+// plans_Boxed is «Boxed», from plan.flang:89.
+func plans_Boxed(value *expressions_Expression, message types_Type, point float64) *expressions_Expression {
+	value_2 := expressions_Form(&expressions_Form_Operate{point, expressions_Operation(&expressions_Operation_Box{}), rt.ListOf(value)})
+	return &expressions_Expression{value_2, message, value.span}
+}
+
+// plans_Finish is «Finish», from plan.flang:64.
 func plans_Finish(plan plans_Plan, work *work_Work, entries rt.List[expressions_Entry], span span_Span) work_Typed {
 	point := work.ids + 1.0
 	subject := plan.goal
@@ -186,6 +200,22 @@ func plans_Finish(plan plans_Plan, work *work_Work, entries rt.List[expressions_
 	case *plans_Goal_Construct:
 		shape := subject.(*plans_Goal_Construct).shape
 		return work_Make(work, expressions_Form(&expressions_Form_Construct{shape, entries}), plan.type_, span)
+	case *plans_Goal_Post:
+		shape_2 := subject.(*plans_Goal_Post).shape
+		position := subject.(*plans_Goal_Post).position
+		message := subject.(*plans_Goal_Post).message
+		mapped_3 := rt.Room[expressions_Entry](float64(entries.Len()))
+		for _, entry_3 := range entries.Items() {
+			var chosen expressions_Entry
+			if rt.NumberSame(entry_3.position, position) {
+				value := plans_Boxed(entry_3.value, message, point)
+				chosen = expressions_Entry{entry_3.position, value}
+			} else {
+				chosen = entry_3
+			}
+			mapped_3 = mapped_3.Push(chosen)
+		}
+		return work_Make(&work_Work{point, work.variables, work.solutions, work.diagnostics, work.stuck, work.isSpoiled, work.isSetAside, work.choices, work.blanks}, expressions_Form(&expressions_Form_Construct{shape_2, mapped_3}), plan.type_, span)
 	case *plans_Goal_Update:
 		subject_2 := subject.(*plans_Goal_Update).subject
 		return work_Make(work, expressions_Form(&expressions_Form_Update{subject_2, entries}), plan.type_, span)
@@ -194,13 +224,13 @@ func plans_Finish(plan plans_Plan, work *work_Work, entries rt.List[expressions_
 	}
 }
 
-// plans_FreeDemand is «Free demand», from plan.flang:133.
+// plans_FreeDemand is «Free demand», from plan.flang:145.
 func plans_FreeDemand(source *syntaxTree_Expression) plans_Demand {
 	value := unify_Unknown()
 	return plans_Demand{source, 0.0, value, role_Role(&role_Role_Part{rt.ASCII("this value")})}
 }
 
-// plans_Refuse is «Refuse», from plan.flang:127.
+// plans_Refuse is «Refuse», from plan.flang:139.
 func plans_Refuse(soFar plans_Assigned, entry syntaxTree_Entry, error_ *span_Diagnostic) plans_Assigned {
 	value := plans_FreeDemand(entry.value)
 	value_2 := soFar.demands

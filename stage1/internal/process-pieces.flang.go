@@ -6,7 +6,7 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// processPieces_Build is «Build», from pieces.flang:18.
+// processPieces_Build is «Build», from pieces.flang:19.
 func processPieces_Build(setting loweringContext_Setting, key rt.Text, piece recipes_Piece) *core_Function {
 	if piece.tag == recipes_Piece_Attempt {
 		position := piece.position
@@ -20,7 +20,7 @@ func processPieces_Build(setting loweringContext_Setting, key rt.Text, piece rec
 	return &core_Function{key, key, 0.0, rt.ASCII(""), core_Role{tag: core_Role_Helper}, rt.List[core_Local]{}, body}
 }
 
-// processPieces_ServiceBody is «Service body», from pieces.flang:37.
+// processPieces_ServiceBody is «Service body», from pieces.flang:40.
 func processPieces_ServiceBody(context *loweringContext_Context, wires *core_Term) *core_Term {
 	items := sequence_NumberLocal_2(loweringContext_Parameters(context))
 	mapped := rt.Room[*core_Term](float64(items.Len()))
@@ -44,7 +44,7 @@ func processPieces_ServiceBody(context *loweringContext_Context, wires *core_Ter
 	return lowerCodecs_Encode(build_Call(callee, mapped, loweringContext_Erase(context, context.declared.result.type_)))
 }
 
-// processPieces_ServiceIds is «Service ids», from pieces.flang:29.
+// processPieces_ServiceIds is «Service ids», from pieces.flang:30.
 func processPieces_ServiceIds(program *program_Program, stems rt.List[rt.Text]) rt.List[float64] {
 	var chosen rt.List[*program_Function]
 	if program.system.processes.IsEmpty() {
@@ -59,9 +59,16 @@ func processPieces_ServiceIds(program *program_Program, stems rt.List[rt.Text]) 
 			kept = kept.Push(one)
 		}
 	}
-	mapped := rt.Room[float64](float64(kept.Len()))
+	hasRequests := hostRequests_MakesRequests(program)
+	kept_2 := rt.List[sequence_NumberedOfFunction_2]{}
 	for _, one_2 := range kept.Items() {
-		mapped = mapped.Push(one_2.position)
+		if hasRequests || !flang_MemberListString(rt.ListOf(rt.ASCII("run with host"), rt.ASCII("answer")), one_2.value.name) {
+			kept_2 = kept_2.Push(one_2)
+		}
+	}
+	mapped := rt.Room[float64](float64(kept_2.Len()))
+	for _, one_3 := range kept_2.Items() {
+		mapped = mapped.Push(one_3.position)
 	}
 	return mapped
 }

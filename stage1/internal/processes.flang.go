@@ -56,8 +56,8 @@ type processes_Process struct {
 	span         span_Span
 	state        types_Type
 	message      types_Type
-	start        processes_Use
-	handler      processes_Use
+	start        *processes_Use
+	handler      *processes_Use
 	stateField   float64
 	actionsField float64
 	capacity     float64
@@ -102,15 +102,7 @@ type processes_Threshold struct {
 }
 
 type processes_Use struct {
+	span     span_Span
 	id       float64
 	instance rt.List[types_Type]
-}
-
-var kept_processes_NoSystem rt.Constant[processes_System]
-
-// processes_NoSystem is «No system», from process.flang:83.
-func processes_NoSystem() processes_System {
-	return kept_processes_NoSystem.Get(func() processes_System {
-		return processes_System{rt.List[*processes_Process]{}, rt.List[*processes_Supervisor]{}, rt.List[*processes_Run]{}}
-	})
 }

@@ -6,7 +6,7 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// recover_Abandon is «Abandon», from recover.flang:54.
+// recover_Abandon is «Abandon», from recover.flang:55.
 func recover_Abandon(start *token_Stream, failed parser_Parser) parser_Parser {
 	stream := recover_NextDeclaration(recover_PastDeclaration(start, 0.0))
 	opener := token_First(start)
@@ -15,7 +15,7 @@ func recover_Abandon(start *token_Stream, failed parser_Parser) parser_Parser {
 	var chosen rt.List[rt.Text]
 	if (subject == tokenKind_Kind_Module) || (subject == tokenKind_Kind_Exports) || (subject == tokenKind_Kind_Uses) || (subject == tokenKind_Kind_Note) || (subject == tokenKind_Kind_Item) {
 		chosen = rt.List[rt.Text]{}
-	} else if (subject == tokenKind_Kind_Monad) || (subject == tokenKind_Kind_Plan) || (subject == tokenKind_Kind_Category) {
+	} else if (subject == tokenKind_Kind_Monad) || (subject == tokenKind_Kind_Plan) || (subject == tokenKind_Kind_Run) || (subject == tokenKind_Kind_Category) {
 		chosen = rt.List[rt.Text]{}
 	} else {
 		value := token_First(stream)
@@ -34,7 +34,7 @@ func recover_Abandon(start *token_Stream, failed parser_Parser) parser_Parser {
 	return parser
 }
 
-// recover_IsClass is «Is class», from recover.flang:85.
+// recover_IsClass is «Is class», from recover.flang:87.
 func recover_IsClass(token token_Token) bool {
 	subject := token.kind
 	if subject == tokenKind_Kind_Word {
@@ -43,7 +43,7 @@ func recover_IsClass(token token_Token) bool {
 	return false
 }
 
-// recover_Members is «Members», from recover.flang:91.
+// recover_Members is «Members», from recover.flang:93.
 func recover_Members(stream *token_Stream, end token_Token, opener token_Token, title rt.Text, found rt.List[rt.Text]) rt.List[rt.Text] {
 	for {
 		holds := stream != nil
@@ -105,6 +105,8 @@ func recover_NextDeclaration(stream *token_Stream) *token_Stream {
 		case tokenKind_Kind_Object, tokenKind_Kind_Record, tokenKind_Kind_Type, tokenKind_Kind_Total, tokenKind_Kind_Function:
 			return stream
 		case tokenKind_Kind_Category, tokenKind_Kind_Plan, tokenKind_Kind_Unsupported, tokenKind_Kind_Unjudged:
+			return stream
+		case tokenKind_Kind_Process, tokenKind_Kind_Supervision, tokenKind_Kind_Run:
 			return stream
 		default:
 			if ((subject_2 == tokenKind_Kind_Word) || (subject_2 == tokenKind_Kind_Invalid)) && isTitled {
@@ -181,13 +183,13 @@ func recover_PastDeclaration(stream *token_Stream, depth float64) *token_Stream 
 	}
 }
 
-// recover_StartsBlock is «Starts block», from recover.flang:107.
+// recover_StartsBlock is «Starts block», from recover.flang:109.
 func recover_StartsBlock(stream *token_Stream) bool {
 	subject := token_First(stream).kind
 	return subject == tokenKind_Kind_Indent
 }
 
-// recover_Title is «Title», from recover.flang:68.
+// recover_Title is «Title», from recover.flang:69.
 func recover_Title(stream *token_Stream) rt.Text {
 	for {
 		if stream == nil {
@@ -209,6 +211,9 @@ func recover_Title(stream *token_Stream) rt.Text {
 			stream = rest
 			continue
 		default:
+			if ((subject == tokenKind_Kind_Process) || (subject == tokenKind_Kind_Supervision)) && tokenKind_IsName(following.kind) {
+				return following.text
+			}
 			if (subject == tokenKind_Kind_Unsupported) || (subject == tokenKind_Kind_Unjudged) || recover_IsClass(token) {
 				if tokenKind_IsName(following.kind) {
 					return following.text

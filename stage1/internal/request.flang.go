@@ -53,6 +53,14 @@ type request_Product_RunProduct struct {
 
 func (*request_Product_RunProduct) is_request_Product() {}
 
+type request_Product_SimProduct struct {
+	files   rt.List[span_File]
+	runs    rt.List[*request_RunTrial]
+	sources rt.List[rt.Text]
+}
+
+func (*request_Product_SimProduct) is_request_Product() {}
+
 type request_Product_TextProduct struct {
 	text rt.Text
 }
@@ -73,6 +81,7 @@ type request_Request struct {
 	library rt.List[span_File]
 	base    maybe_MaybeOfNumber
 	fast    bool
+	policy  coverage_Policy
 }
 
 type request_Response interface{ is_request_Response() }
@@ -91,9 +100,18 @@ type request_Response_Done struct {
 
 func (*request_Response_Done) is_request_Response() {}
 
+type request_RunTrial struct {
+	title        rt.Text
+	span         span_Span
+	firstSeed    float64
+	lastSeed     float64
+	expectations rt.List[span_Span]
+}
+
 type request_Suite struct {
 	files  rt.List[span_File]
 	trials rt.List[*request_Trial]
+	runs   rt.List[*request_RunTrial]
 }
 
 type request_Task interface{ is_request_Task() }
@@ -118,9 +136,17 @@ func (*request_Task_EmitTask) is_request_Task() {}
 
 type request_Task_TestTask struct {
 	settings *project_Settings
+	withRuns bool
 }
 
 func (*request_Task_TestTask) is_request_Task() {}
+
+type request_Task_SimTask struct {
+	settings *project_Settings
+	tools    rt.List[rt.Text]
+}
+
+func (*request_Task_SimTask) is_request_Task() {}
 
 type request_Task_RunTask struct {
 	settings  *project_Settings
@@ -135,6 +161,14 @@ type request_Task_HostTask struct {
 }
 
 func (*request_Task_HostTask) is_request_Task() {}
+
+type request_Task_SwapTask struct {
+	settings *project_Settings
+	tools    rt.List[rt.Text]
+	order    *swapOrders_SwapOrder
+}
+
+func (*request_Task_SwapTask) is_request_Task() {}
 
 type request_Task_TreeTask struct {
 }
@@ -160,7 +194,7 @@ type request_Trial struct {
 	span  span_Span
 }
 
-// request_WithoutProduct is «Without product», from request.flang:88.
+// request_WithoutProduct is «Without product», from request.flang:106.
 func request_WithoutProduct(diagnostics rt.List[*span_Diagnostic]) request_Outcome {
 	return request_Outcome{diagnostics, request_Product(&request_Product_NoProduct{})}
 }

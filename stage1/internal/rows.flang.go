@@ -22,66 +22,33 @@ type rows_Ledger struct {
 	failed rt.List[*rows_Failure]
 }
 
+type rows_ProcessRow struct {
+	name     rt.Text
+	span     span_Span
+	bound    bound_Bound
+	failures rt.List[rt.Text]
+	guardian maybe_MaybeOfGuardian
+}
+
 type rows_Row struct {
 	name     rt.Text
 	span     span_Span
 	carrier  maybe_MaybeOfString
 	own      rt.List[rt.Text]
 	reach    rt.List[rt.Text]
+	bound    bound_Bound
 	examples float64
 	sites    rt.List[*sites_Site]
 }
 
 type rows_Sheet struct {
-	name rt.Text
-	file rt.Text
-	rows rt.List[*rows_Row]
+	name        rt.Text
+	file        rt.Text
+	rows        rt.List[*rows_Row]
+	processRows rt.List[*rows_ProcessRow]
 }
 
-// rows_Callees is «Callees», from row.flang:95.
-func rows_Callees(declared *program_Function) rt.List[float64] {
-	kept := rt.List[*sites_Site]{}
-	for _, site := range declared.sites.Items() {
-		if site.guarded {
-			kept = kept.Push(site)
-		}
-	}
-	mapped := rt.Room[sites_Hazard](float64(kept.Len()))
-	for _, site_2 := range kept.Items() {
-		mapped = mapped.Push(site_2.hazard)
-	}
-	value := sequence_NumberClause(declared.promises)
-	kept_2 := rt.List[sequence_NumberedOfClause]{}
-	for _, promise := range value.Items() {
-		if flang_MemberListHazard(mapped, sites_Hazard(&sites_Hazard_Promise{promise.position})) {
-			kept_2 = kept_2.Push(promise)
-		}
-	}
-	mapped_2 := rt.Room[*program_Clause](float64(kept_2.Len()))
-	for _, promise_2 := range kept_2.Items() {
-		mapped_2 = mapped_2.Push(promise_2.value)
-	}
-	clauses := sequence_ConcatClause(declared.requirements, mapped_2)
-	subject := declared.carrier
-	var chosen rt.List[*expressions_Expression]
-	if (subject.tag == maybe_MaybeOfCarrier_Some) && (subject.value == sites_Carrier_ByGuardedMeasure) {
-		chosen = sequence_PresentExpression(rt.ListOf(declared.measure))
-	} else {
-		chosen = rt.List[*expressions_Expression]{}
-	}
-	mapped_3 := rt.Room[*expressions_Expression](float64(clauses.Len()))
-	for _, clause := range clauses.Items() {
-		mapped_3 = mapped_3.Push(clause.condition)
-	}
-	running := sequence_ConcatExpression(chosen.Add(declared.body), mapped_3)
-	ids := rt.List[float64]{}
-	for _, expression := range running.Items() {
-		ids = expressions_Mentions(expression, ids)
-	}
-	return ids
-}
-
-// rows_ClassOf is «Class of», from row.flang:112.
+// rows_ClassOf is «Class of», from row.flang:132.
 func rows_ClassOf(site *sites_Site) rt.Text {
 	subject := site.hazard
 	if rt.Is[*sites_Hazard_Descent](subject) {
@@ -95,29 +62,29 @@ func rows_ClassOf(site *sites_Site) rt.Text {
 
 var kept_rows_Classes rt.Constant[rt.List[rt.Text]]
 
-// rows_Classes is «Classes», from row.flang:108.
+// rows_Classes is «Classes», from row.flang:128.
 func rows_Classes() rt.List[rt.Text] {
 	return kept_rows_Classes.Get(func() rt.List[rt.Text] {
 		return rt.ListOf(rt.ASCII("descent"), rt.ASCII("partial"), rt.ASCII("contract"))
 	})
 }
 
-// rows_CompareFailures is «Compare failures», from row.flang:139.
+// rows_CompareFailures is «Compare failures», from row.flang:159.
 func rows_CompareFailures(left *rows_Failure, right *rows_Failure) float64 {
 	return text_Compare(left.file, right.file)
 }
 
-// rows_ComparePositions is «Compare positions», from row.flang:142.
+// rows_ComparePositions is «Compare positions», from row.flang:162.
 func rows_ComparePositions(left *sites_Site, right *sites_Site) float64 {
 	return span_CompareSpans(left.span, right.span)
 }
 
-// rows_CompareSheets is «Compare sheets», from row.flang:136.
+// rows_CompareSheets is «Compare sheets», from row.flang:156.
 func rows_CompareSheets(left *rows_Sheet, right *rows_Sheet) float64 {
 	return text_Compare(left.file, right.file)
 }
 
-// rows_ExposureTo is «Exposure to», from row.flang:80.
+// rows_ExposureTo is «Exposure to», from row.flang:100.
 func rows_ExposureTo(class rt.Text, functions rt.List[sequence_NumberedOfFunction_2], callers rt.List[rt.List[float64]]) rows_Exposure {
 	kept := rt.List[sequence_NumberedOfFunction_2]{}
 	for _, declared := range functions.Items() {
@@ -137,7 +104,7 @@ func rows_ExposureTo(class rt.Text, functions rt.List[sequence_NumberedOfFunctio
 	return rows_Exposure{class, found}
 }
 
-// rows_HasGuard is «Has guard», from row.flang:89.
+// rows_HasGuard is «Has guard», from row.flang:109.
 func rows_HasGuard(declared *program_Function, class rt.Text) bool {
 	kept := rt.List[*sites_Site]{}
 	for _, site := range declared.sites.Items() {
@@ -150,15 +117,31 @@ func rows_HasGuard(declared *program_Function, class rt.Text) bool {
 
 var kept_rows_Kinds rt.Constant[rt.List[rt.Text]]
 
-// rows_Kinds is «Kinds», from row.flang:121.
+// rows_Kinds is «Kinds», from row.flang:141.
 func rows_Kinds() rt.List[rt.Text] {
 	return kept_rows_Kinds.Get(func() rt.List[rt.Text] {
 		return rt.ListOf(rt.ASCII("descent"), rt.ASCII("head"), rt.ASCII("tail"), rt.ASCII("char-code"), rt.ASCII("split"), rt.ASCII("item"), rt.ASCII("char"), rt.ASCII("substring"), rt.ASCII("to-number"), rt.ASCII("from-code"), rt.ASCII("overflow"), rt.ASCII("shift"), rt.ASCII("optional"), rt.ASCII("to-text"), rt.ASCII("exact"), rt.ASCII("requires"), rt.ASCII("ensures"))
 	})
 }
 
-// rows_RowOf is «Row of», from row.flang:62.
-func rows_RowOf(numbered sequence_NumberedOfFunction_2, exposures rt.List[rows_Exposure]) *rows_Row {
+// rows_ProcessRows is «Process rows», from row.flang:114.
+func rows_ProcessRows(system processes_System, table *map_MapOfNumberAndSummary_2) rt.List[*rows_ProcessRow] {
+	items := sequence_NumberProcess(system.processes)
+	mapped := rt.Room[*rows_ProcessRow](float64(items.Len()))
+	for _, numbered := range items.Items() {
+		whole := numbered.value
+		name := whole.name
+		span := whole.span
+		handler := whole.handler
+		failures := whole.failures
+		guardian := coverage_GuardianOf(system, numbered.position)
+		mapped = mapped.Push(&rows_ProcessRow{name, span, stepBounds_BoundAt(table, handler.id), failures, guardian})
+	}
+	return mapped
+}
+
+// rows_RowOf is «Row of», from row.flang:81.
+func rows_RowOf(numbered sequence_NumberedOfFunction_2, exposures rt.List[rows_Exposure], table *map_MapOfNumberAndSummary_2) *rows_Row {
 	declared := numbered.value
 	kept := rt.List[rows_Exposure]{}
 	for _, exposure := range exposures.Items() {
@@ -185,16 +168,17 @@ func rows_RowOf(numbered sequence_NumberedOfFunction_2, exposures rt.List[rows_E
 	for _, exposure_2 := range kept.Items() {
 		mapped = mapped.Push(exposure_2.class)
 	}
-	return &rows_Row{declared.name, declared.span, chosen, kept_2, mapped, float64(declared.examples.Len()), sequence_SortSite(declared.sites, flang_FunctionFromSiteAndSiteToNumber_ComparePositions)}
+	value_3 := stepBounds_BoundAt(table, numbered.position)
+	return &rows_Row{declared.name, declared.span, chosen, kept_2, mapped, value_3, float64(declared.examples.Len()), sequence_SortSite(declared.sites, flang_FunctionFromSiteAndSiteToNumber_ComparePositions)}
 }
 
-// rows_Sheets is «Sheets», from row.flang:48.
+// rows_Sheets is «Sheets», from row.flang:64.
 func rows_Sheets(program *program_Program) rt.List[*rows_Sheet] {
 	functions := sequence_NumberFunction_2(program.functions)
 	items := program.functions
 	mapped := rt.Room[rt.List[float64]](float64(items.Len()))
 	for _, declared := range items.Items() {
-		mapped = mapped.Push(rows_Callees(declared))
+		mapped = mapped.Push(runningCode_Callees(declared))
 	}
 	callers := graph_Reversed(mapped)
 	items_2 := rows_Classes()
@@ -202,25 +186,48 @@ func rows_Sheets(program *program_Program) rt.List[*rows_Sheet] {
 	for _, class := range items_2.Items() {
 		mapped_2 = mapped_2.Push(rows_ExposureTo(class, functions, callers))
 	}
-	table := numberMap_EmptyListRow()
+	mapped_3 := rt.Room[float64](float64(functions.Len()))
 	for _, declared_2 := range functions.Items() {
-		owner := declared_2.value.module
+		mapped_3 = mapped_3.Push(declared_2.position)
+	}
+	priced := stepBounds_BoundsOf(program, mapped_3)
+	table := numberMap_EmptyListRow()
+	for _, declared_3 := range functions.Items() {
+		owner := declared_3.value.module
 		value := numberMap_FindListRow(table, owner)
 		earlier := maybe_OrElseListRow(value, rt.List[*rows_Row]{})
-		table = numberMap_InsertListRow(table, owner, earlier.Add(rows_RowOf(declared_2, mapped_2)))
+		table = numberMap_InsertListRow(table, owner, earlier.Add(rows_RowOf(declared_3, mapped_2, priced)))
 	}
 	items_3 := sequence_NumberModule(program.modules)
-	mapped_3 := rt.Room[*rows_Sheet](float64(items_3.Len()))
+	mapped_4 := rt.Room[*rows_Sheet](float64(items_3.Len()))
 	for _, owner_2 := range items_3.Items() {
 		value_2 := numberMap_FindListRow(table, owner_2.position)
 		rows := maybe_OrElseListRow(value_2, rt.List[*rows_Row]{})
-		mapped_3 = mapped_3.Push(&rows_Sheet{owner_2.value.name, owner_2.value.file, rows})
+		isEntry := rt.NumberSame(owner_2.position, float64(program.modules.Len()))
+		var processRows rt.List[*rows_ProcessRow]
+		if isEntry {
+			processRows = rows_ProcessRows(program.system, priced)
+		} else {
+			processRows = rt.List[*rows_ProcessRow]{}
+		}
+		mapped_4 = mapped_4.Push(&rows_Sheet{owner_2.value.name, owner_2.value.file, rows, processRows})
 	}
-	return mapped_3
+	return mapped_4
 }
 
-// rows_SortedByPath is «Sorted by path», from row.flang:128.
+// rows_SortedByPath is «Sorted by path», from row.flang:148.
 func rows_SortedByPath(ledger rows_Ledger) rows_Ledger {
 	value := sequence_SortSheet(ledger.sheets, flang_FunctionFromSheetAndSheetToNumber_CompareSheets)
 	return rows_Ledger{value, sequence_SortFailure(ledger.failed, flang_FunctionFromFailureAndFailureToNumber_CompareFailures)}
+}
+
+// rows_StrategyName is «Strategy name», from row.flang:122.
+func rows_StrategyName(strategy processes_Strategy) rt.Text {
+	if strategy == processes_Strategy_Restart {
+		return rt.ASCII("restart")
+	}
+	if strategy == processes_Strategy_Stop {
+		return rt.ASCII("stop")
+	}
+	return rt.ASCII("escalate")
 }

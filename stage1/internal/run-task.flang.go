@@ -6,8 +6,8 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// runTask_PrepareCall is «Prepare call», from run.flang:17.
-func runTask_PrepareCall(job jobs_Job, settings *project_Settings, name rt.Text, members rt.List[jSON_Member]) request_Outcome {
+// runTask_PrepareCall is «Prepare call», from run.flang:18.
+func runTask_PrepareCall(job *jobs_Job, settings *project_Settings, name rt.Text, members rt.List[jSON_Member]) request_Outcome {
 	analysis := jobs_AnalysisOf(job)
 	subject := analysis.program
 	if subject.tag == maybe_MaybeOfProgram_None {
@@ -29,8 +29,8 @@ func runTask_PrepareCall(job jobs_Job, settings *project_Settings, name rt.Text,
 	return runTask_Ready(job, program, settings, analysis.diagnostics, mapped)
 }
 
-// runTask_PrepareHosted is «Prepare hosted», from run.flang:32.
-func runTask_PrepareHosted(job jobs_Job, settings *project_Settings) request_Outcome {
+// runTask_PrepareHosted is «Prepare hosted», from run.flang:33.
+func runTask_PrepareHosted(job *jobs_Job, settings *project_Settings) request_Outcome {
 	analysis := jobs_AnalysisOf(job)
 	subject := analysis.program
 	if subject.tag == maybe_MaybeOfProgram_None {
@@ -40,8 +40,8 @@ func runTask_PrepareHosted(job jobs_Job, settings *project_Settings) request_Out
 	return runTask_Ready(job, program, settings, analysis.diagnostics, rt.List[rt.Text]{})
 }
 
-// runTask_Ready is «Ready», from run.flang:40.
-func runTask_Ready(job jobs_Job, program *program_Program, settings *project_Settings, early rt.List[*span_Diagnostic], arguments rt.List[rt.Text]) request_Outcome {
+// runTask_Ready is «Ready», from run.flang:41.
+func runTask_Ready(job *jobs_Job, program *program_Program, settings *project_Settings, early rt.List[*span_Diagnostic], arguments rt.List[rt.Text]) request_Outcome {
 	whole := emitTask_Executable(job, program, settings)
 	files := whole.files
 	late := whole.diagnostics
@@ -53,7 +53,7 @@ func runTask_Ready(job jobs_Job, program *program_Program, settings *project_Set
 	return request_Outcome{diagnostics, product}
 }
 
-// runTask_TagCall is «Tag call», from run.flang:62.
+// runTask_TagCall is «Tag call», from run.flang:63.
 func runTask_TagCall(program *program_Program, name rt.Text, members rt.List[jSON_Member]) arguments_Tagging {
 	items := program.runnable
 	mapped := rt.Room[*program_Function](float64(items.Len()))
@@ -70,10 +70,27 @@ func runTask_TagCall(program *program_Program, name rt.Text, members rt.List[jSO
 		callee_2 := kept.Head()
 		return arguments_TagArguments(program, callee_2, members)
 	}
-	return arguments_Tagging(&arguments_Tagging_Rejected{rt.ASCII("FLANG_UNKNOWN_NAME"), rt.Concat(rt.Counted("there is no function «", 22), name, rt.Counted("»", 1))})
+	mapped_2 := rt.Room[rt.Text](float64(mapped.Len()))
+	for _, callee_3 := range mapped.Items() {
+		mapped_2 = mapped_2.Push(callee_3.name)
+	}
+	meant := nearest_Nearest(name, mapped_2)
+	var advice rt.Text
+	if meant.IsEmpty() {
+		advice = rt.ASCII("")
+	} else {
+		advice = rt.Concat(rt.Counted("; did you mean «", 16), meant, rt.Counted("»?", 2))
+	}
+	var message rt.Text
+	if rt.BeginsWith(name, rt.Counted("«", 1)) {
+		message = rt.Concat(rt.ASCII("give the name "), name, rt.ASCII(" without guillemets"))
+	} else {
+		message = rt.Concat(rt.Counted("there is no function «", 22), name, rt.Counted("»", 1), advice)
+	}
+	return arguments_Tagging(&arguments_Tagging_Rejected{rt.ASCII("FLANG_UNKNOWN_NAME"), message})
 }
 
-// runTask_UnprovedClaims is «Unproved claims», from run.flang:50.
+// runTask_UnprovedClaims is «Unproved claims», from run.flang:51.
 func runTask_UnprovedClaims(program *program_Program) rt.List[*span_Diagnostic] {
 	kept := rt.List[*program_Function]{}
 	for _, one := range program.functions.Items() {
@@ -93,7 +110,7 @@ func runTask_UnprovedClaims(program *program_Program) rt.List[*span_Diagnostic] 
 			if holds {
 				clause_2 := subject.(*sites_Hazard_Promise).clause
 				value := owner.promises
-				value.NeedItem(clause_2, 1.0, "run.flang:58:32 item")
+				value.NeedItem(clause_2, 1.0, "run.flang:59:32 item")
 				claim := rt.Concat(rt.Counted("«", 1), value.Item(clause_2, 1.0).title, rt.Counted("» of «", 6), owner.name, rt.Counted("»", 1))
 				found = found.Add(span_Warning(rt.ASCII("FLANG_UNPROVEN"), site.span, rt.Concat(claim, rt.ASCII(" is not proved, only checked on return"))))
 			}

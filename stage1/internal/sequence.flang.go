@@ -53,6 +53,11 @@ type sequence_NumberedOfFall struct {
 
 type sequence_NumberedOfField struct {
 	position float64
+	value    types_Field
+}
+
+type sequence_NumberedOfField_2 struct {
+	position float64
 	value    coreTypes_Field
 }
 
@@ -201,6 +206,11 @@ type sequence_NumberedOfTypeDeclaration struct {
 	value    *syntaxTree_TypeDeclaration
 }
 
+type sequence_NumberedOfUnit struct {
+	position float64
+	value    load_Unit
+}
+
 type sequence_PairOfBoundsAndNumber struct {
 	left  bounds_Bounds
 	right float64
@@ -219,6 +229,11 @@ type sequence_PairOfClauseAndValue struct {
 type sequence_PairOfColumnAndString struct {
 	left  table_Column
 	right rt.Text
+}
+
+type sequence_PairOfCostAndCost struct {
+	left  *costs_Cost
+	right *costs_Cost
 }
 
 type sequence_PairOfCycleAndMaybeOfOutcome struct {
@@ -381,6 +396,11 @@ type sequence_PairOfNameAndReading struct {
 	right writtenTypes_Reading
 }
 
+type sequence_PairOfNumberAndListAction struct {
+	left  float64
+	right rt.List[*causes_Action]
+}
+
 type sequence_PairOfNumberAndNumber struct {
 	left  float64
 	right float64
@@ -409,6 +429,16 @@ type sequence_PairOfPairOfNumberAndNumberAndPairOfLocalAndLocal struct {
 type sequence_PairOfPatternAndListTest struct {
 	left  *syntaxTree_Pattern
 	right rt.List[*cover_Test]
+}
+
+type sequence_PairOfProcessAndListDiagnostic struct {
+	left  *processes_Process
+	right rt.List[*span_Diagnostic]
+}
+
+type sequence_PairOfProcessAndProcess struct {
+	left  *processes_Process
+	right *processes_Process
 }
 
 type sequence_PairOfScopeAndState struct {
@@ -514,6 +544,14 @@ func sequence_AtDiagnostic(items rt.List[*span_Diagnostic], position float64) ma
 	return maybe_MaybeOfDiagnostic{tag: maybe_MaybeOfDiagnostic_None}
 }
 
+// sequence_AtExtent is «At Extent», from sequence.flang:55.
+func sequence_AtExtent(items rt.List[*extents_Extent], position float64) maybe_MaybeOfExtent {
+	if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(items.Len())) {
+		return maybe_MaybeOfExtent{tag: maybe_MaybeOfExtent_Some, value: items.Item(position, 1.0)}
+	}
+	return maybe_MaybeOfExtent{tag: maybe_MaybeOfExtent_None}
+}
+
 // sequence_AtFall is «At Fall», from sequence.flang:55.
 func sequence_AtFall(items rt.List[ranks_Fall], position float64) maybe_MaybeOfFall {
 	if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(items.Len())) {
@@ -523,11 +561,11 @@ func sequence_AtFall(items rt.List[ranks_Fall], position float64) maybe_MaybeOfF
 }
 
 // sequence_AtFunction is «At Function», from sequence.flang:55.
-func sequence_AtFunction(items rt.List[*program_Function], position float64) maybe_MaybeOfFunction_2 {
+func sequence_AtFunction(items rt.List[*program_Function], position float64) maybe_MaybeOfFunction {
 	if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(items.Len())) {
-		return maybe_MaybeOfFunction_2{tag: maybe_MaybeOfFunction_2_Some, value: items.Item(position, 1.0)}
+		return maybe_MaybeOfFunction{tag: maybe_MaybeOfFunction_Some, value: items.Item(position, 1.0)}
 	}
-	return maybe_MaybeOfFunction_2{tag: maybe_MaybeOfFunction_2_None}
+	return maybe_MaybeOfFunction{tag: maybe_MaybeOfFunction_None}
 }
 
 // sequence_AtJSON is «At JSON», from sequence.flang:55.
@@ -546,6 +584,14 @@ func sequence_AtListNumber(items rt.List[rt.List[float64]], position float64) ma
 	return maybe_MaybeOfListNumber{tag: maybe_MaybeOfListNumber_None}
 }
 
+// sequence_AtMaybeOfString is «At Maybe of string», from sequence.flang:55.
+func sequence_AtMaybeOfString(items rt.List[maybe_MaybeOfString], position float64) maybe_MaybeOfMaybeOfString {
+	if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(items.Len())) {
+		return maybe_MaybeOfMaybeOfString{tag: maybe_MaybeOfMaybeOfString_Some, value: items.Item(position, 1.0)}
+	}
+	return maybe_MaybeOfMaybeOfString{tag: maybe_MaybeOfMaybeOfString_None}
+}
+
 // sequence_AtModule is «At Module», from sequence.flang:55.
 func sequence_AtModule(items rt.List[*program_Module], position float64) maybe_MaybeOfModule {
 	if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(items.Len())) {
@@ -554,12 +600,28 @@ func sequence_AtModule(items rt.List[*program_Module], position float64) maybe_M
 	return maybe_MaybeOfModule{tag: maybe_MaybeOfModule_None}
 }
 
+// sequence_AtName is «At Name», from sequence.flang:55.
+func sequence_AtName(items rt.List[*syntaxTree_Name], position float64) maybe_MaybeOfName {
+	if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(items.Len())) {
+		return maybe_MaybeOfName{tag: maybe_MaybeOfName_Some, value: items.Item(position, 1.0)}
+	}
+	return maybe_MaybeOfName{tag: maybe_MaybeOfName_None}
+}
+
 // sequence_AtOrigin is «At Origin», from sequence.flang:55.
 func sequence_AtOrigin(items rt.List[parts_Origin], position float64) maybe_MaybeOfOrigin {
 	if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(items.Len())) {
 		return maybe_MaybeOfOrigin{tag: maybe_MaybeOfOrigin_Some, value: items.Item(position, 1.0)}
 	}
 	return maybe_MaybeOfOrigin{tag: maybe_MaybeOfOrigin_None}
+}
+
+// sequence_AtSignature is «At Signature», from sequence.flang:55.
+func sequence_AtSignature(items rt.List[*catalogue_Signature], position float64) maybe_MaybeOfSignature {
+	if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(items.Len())) {
+		return maybe_MaybeOfSignature{tag: maybe_MaybeOfSignature_Some, value: items.Item(position, 1.0)}
+	}
+	return maybe_MaybeOfSignature{tag: maybe_MaybeOfSignature_None}
 }
 
 // sequence_AtString is «At string», from sequence.flang:55.
@@ -584,6 +646,18 @@ func sequence_AtTest(items rt.List[*cover_Test], position float64) maybe_MaybeOf
 		return maybe_MaybeOfTest{tag: maybe_MaybeOfTest_Some, value: items.Item(position, 1.0)}
 	}
 	return maybe_MaybeOfTest{tag: maybe_MaybeOfTest_None}
+}
+
+// sequence_ConcatAction is «Concat Action», from sequence.flang:17.
+func sequence_ConcatAction(front rt.List[*causes_Action], back rt.List[*causes_Action]) rt.List[*causes_Action] {
+	if front.IsEmpty() {
+		return back
+	}
+	whole := front
+	for _, x := range back.Items() {
+		whole = whole.Add(x)
+	}
+	return whole
 }
 
 // sequence_ConcatBinding is «Concat Binding», from sequence.flang:17.
@@ -622,6 +696,30 @@ func sequence_ConcatCallee(front rt.List[recipes_Callee], back rt.List[recipes_C
 	return whole
 }
 
+// sequence_ConcatCause is «Concat Cause», from sequence.flang:17.
+func sequence_ConcatCause(front rt.List[*causes_Cause], back rt.List[*causes_Cause]) rt.List[*causes_Cause] {
+	if front.IsEmpty() {
+		return back
+	}
+	whole := front
+	for _, x := range back.Items() {
+		whole = whole.Add(x)
+	}
+	return whole
+}
+
+// sequence_ConcatChild is «Concat Child», from sequence.flang:17.
+func sequence_ConcatChild(front rt.List[syntaxTree_Child], back rt.List[syntaxTree_Child]) rt.List[syntaxTree_Child] {
+	if front.IsEmpty() {
+		return back
+	}
+	whole := front
+	for _, x := range back.Items() {
+		whole = whole.Add(x)
+	}
+	return whole
+}
+
 // sequence_ConcatClause is «Concat Clause», from sequence.flang:17.
 func sequence_ConcatClause(front rt.List[*program_Clause], back rt.List[*program_Clause]) rt.List[*program_Clause] {
 	if front.IsEmpty() {
@@ -636,6 +734,18 @@ func sequence_ConcatClause(front rt.List[*program_Clause], back rt.List[*program
 
 // sequence_ConcatDeclaration is «Concat Declaration», from sequence.flang:17.
 func sequence_ConcatDeclaration(front rt.List[*types_Declaration], back rt.List[*types_Declaration]) rt.List[*types_Declaration] {
+	if front.IsEmpty() {
+		return back
+	}
+	whole := front
+	for _, x := range back.Items() {
+		whole = whole.Add(x)
+	}
+	return whole
+}
+
+// sequence_ConcatDeclaredOfProcess is «Concat Declared of Process», from sequence.flang:17.
+func sequence_ConcatDeclaredOfProcess(front rt.List[declare_DeclaredOfProcess], back rt.List[declare_DeclaredOfProcess]) rt.List[declare_DeclaredOfProcess] {
 	if front.IsEmpty() {
 		return back
 	}
@@ -694,8 +804,44 @@ func sequence_ConcatEdge_2(front rt.List[*load_Edge], back rt.List[*load_Edge]) 
 	return whole
 }
 
+// sequence_ConcatExpectation is «Concat Expectation», from sequence.flang:17.
+func sequence_ConcatExpectation(front rt.List[*processes_Expectation], back rt.List[*processes_Expectation]) rt.List[*processes_Expectation] {
+	if front.IsEmpty() {
+		return back
+	}
+	whole := front
+	for _, x := range back.Items() {
+		whole = whole.Add(x)
+	}
+	return whole
+}
+
 // sequence_ConcatExpression is «Concat Expression», from sequence.flang:17.
-func sequence_ConcatExpression(front rt.List[*expressions_Expression], back rt.List[*expressions_Expression]) rt.List[*expressions_Expression] {
+func sequence_ConcatExpression(front rt.List[*syntaxTree_Expression], back rt.List[*syntaxTree_Expression]) rt.List[*syntaxTree_Expression] {
+	if front.IsEmpty() {
+		return back
+	}
+	whole := front
+	for _, x := range back.Items() {
+		whole = whole.Add(x)
+	}
+	return whole
+}
+
+// sequence_ConcatExpression_2 is «Concat Expression», from sequence.flang:17.
+func sequence_ConcatExpression_2(front rt.List[*expressions_Expression], back rt.List[*expressions_Expression]) rt.List[*expressions_Expression] {
+	if front.IsEmpty() {
+		return back
+	}
+	whole := front
+	for _, x := range back.Items() {
+		whole = whole.Add(x)
+	}
+	return whole
+}
+
+// sequence_ConcatExtent is «Concat Extent», from sequence.flang:17.
+func sequence_ConcatExtent(front rt.List[*extents_Extent], back rt.List[*extents_Extent]) rt.List[*extents_Extent] {
 	if front.IsEmpty() {
 		return back
 	}
@@ -743,7 +889,43 @@ func sequence_ConcatFile(front rt.List[span_File], back rt.List[span_File]) rt.L
 }
 
 // sequence_ConcatFunction is «Concat Function», from sequence.flang:17.
-func sequence_ConcatFunction(front rt.List[*core_Function], back rt.List[*core_Function]) rt.List[*core_Function] {
+func sequence_ConcatFunction(front rt.List[*syntaxTree_Function], back rt.List[*syntaxTree_Function]) rt.List[*syntaxTree_Function] {
+	if front.IsEmpty() {
+		return back
+	}
+	whole := front
+	for _, x := range back.Items() {
+		whole = whole.Add(x)
+	}
+	return whole
+}
+
+// sequence_ConcatFunction_2 is «Concat Function», from sequence.flang:17.
+func sequence_ConcatFunction_2(front rt.List[*core_Function], back rt.List[*core_Function]) rt.List[*core_Function] {
+	if front.IsEmpty() {
+		return back
+	}
+	whole := front
+	for _, x := range back.Items() {
+		whole = whole.Add(x)
+	}
+	return whole
+}
+
+// sequence_ConcatGuardian is «Concat Guardian», from sequence.flang:17.
+func sequence_ConcatGuardian(front rt.List[coverage_Guardian], back rt.List[coverage_Guardian]) rt.List[coverage_Guardian] {
+	if front.IsEmpty() {
+		return back
+	}
+	whole := front
+	for _, x := range back.Items() {
+		whole = whole.Add(x)
+	}
+	return whole
+}
+
+// sequence_ConcatImport is «Concat Import», from sequence.flang:17.
+func sequence_ConcatImport(front rt.List[syntaxTree_Import], back rt.List[syntaxTree_Import]) rt.List[syntaxTree_Import] {
 	if front.IsEmpty() {
 		return back
 	}
@@ -792,6 +974,18 @@ func sequence_ConcatListDocument(front rt.List[rt.List[layout_Document]], back r
 
 // sequence_ConcatListExpression is «Concat list Expression», from sequence.flang:17.
 func sequence_ConcatListExpression(front rt.List[rt.List[*expressions_Expression]], back rt.List[rt.List[*expressions_Expression]]) rt.List[rt.List[*expressions_Expression]] {
+	if front.IsEmpty() {
+		return back
+	}
+	whole := front
+	for _, x := range back.Items() {
+		whole = whole.Add(x)
+	}
+	return whole
+}
+
+// sequence_ConcatListExtent is «Concat list Extent», from sequence.flang:17.
+func sequence_ConcatListExtent(front rt.List[rt.List[*extents_Extent]], back rt.List[rt.List[*extents_Extent]]) rt.List[rt.List[*extents_Extent]] {
 	if front.IsEmpty() {
 		return back
 	}
@@ -910,6 +1104,30 @@ func sequence_ConcatMember(front rt.List[jSON_Member], back rt.List[jSON_Member]
 	return whole
 }
 
+// sequence_ConcatMonad is «Concat Monad», from sequence.flang:17.
+func sequence_ConcatMonad(front rt.List[syntaxTree_Monad], back rt.List[syntaxTree_Monad]) rt.List[syntaxTree_Monad] {
+	if front.IsEmpty() {
+		return back
+	}
+	whole := front
+	for _, x := range back.Items() {
+		whole = whole.Add(x)
+	}
+	return whole
+}
+
+// sequence_ConcatName is «Concat Name», from sequence.flang:17.
+func sequence_ConcatName(front rt.List[*syntaxTree_Name], back rt.List[*syntaxTree_Name]) rt.List[*syntaxTree_Name] {
+	if front.IsEmpty() {
+		return back
+	}
+	whole := front
+	for _, x := range back.Items() {
+		whole = whole.Add(x)
+	}
+	return whole
+}
+
 // sequence_ConcatNeed is «Concat Need», from sequence.flang:17.
 func sequence_ConcatNeed(front rt.List[workspace_Need], back rt.List[workspace_Need]) rt.List[workspace_Need] {
 	if front.IsEmpty() {
@@ -1006,6 +1224,30 @@ func sequence_ConcatPiece(front rt.List[goProject_Piece], back rt.List[goProject
 	return whole
 }
 
+// sequence_ConcatPost is «Concat Post», from sequence.flang:17.
+func sequence_ConcatPost(front rt.List[processes_Post], back rt.List[processes_Post]) rt.List[processes_Post] {
+	if front.IsEmpty() {
+		return back
+	}
+	whole := front
+	for _, x := range back.Items() {
+		whole = whole.Add(x)
+	}
+	return whole
+}
+
+// sequence_ConcatProcess is «Concat Process», from sequence.flang:17.
+func sequence_ConcatProcess(front rt.List[syntaxTree_Process], back rt.List[syntaxTree_Process]) rt.List[syntaxTree_Process] {
+	if front.IsEmpty() {
+		return back
+	}
+	whole := front
+	for _, x := range back.Items() {
+		whole = whole.Add(x)
+	}
+	return whole
+}
+
 // sequence_ConcatQuestion is «Concat Question», from sequence.flang:17.
 func sequence_ConcatQuestion(front rt.List[unicode_Question], back rt.List[unicode_Question]) rt.List[unicode_Question] {
 	if front.IsEmpty() {
@@ -1090,6 +1332,18 @@ func sequence_ConcatString(front rt.List[rt.Text], back rt.List[rt.Text]) rt.Lis
 	return whole
 }
 
+// sequence_ConcatSupervisor is «Concat Supervisor», from sequence.flang:17.
+func sequence_ConcatSupervisor(front rt.List[syntaxTree_Supervisor], back rt.List[syntaxTree_Supervisor]) rt.List[syntaxTree_Supervisor] {
+	if front.IsEmpty() {
+		return back
+	}
+	whole := front
+	for _, x := range back.Items() {
+		whole = whole.Add(x)
+	}
+	return whole
+}
+
 // sequence_ConcatSymbol is «Concat Symbol», from sequence.flang:17.
 func sequence_ConcatSymbol(front rt.List[*symbols_Symbol], back rt.List[*symbols_Symbol]) rt.List[*symbols_Symbol] {
 	if front.IsEmpty() {
@@ -1103,7 +1357,19 @@ func sequence_ConcatSymbol(front rt.List[*symbols_Symbol], back rt.List[*symbols
 }
 
 // sequence_ConcatTerm is «Concat Term», from sequence.flang:17.
-func sequence_ConcatTerm(front rt.List[*core_Term], back rt.List[*core_Term]) rt.List[*core_Term] {
+func sequence_ConcatTerm(front rt.List[polynomials_Term], back rt.List[polynomials_Term]) rt.List[polynomials_Term] {
+	if front.IsEmpty() {
+		return back
+	}
+	whole := front
+	for _, x := range back.Items() {
+		whole = whole.Add(x)
+	}
+	return whole
+}
+
+// sequence_ConcatTerm_2 is «Concat Term», from sequence.flang:17.
+func sequence_ConcatTerm_2(front rt.List[*core_Term], back rt.List[*core_Term]) rt.List[*core_Term] {
 	if front.IsEmpty() {
 		return back
 	}
@@ -1116,6 +1382,30 @@ func sequence_ConcatTerm(front rt.List[*core_Term], back rt.List[*core_Term]) rt
 
 // sequence_ConcatType is «Concat Type», from sequence.flang:17.
 func sequence_ConcatType(front rt.List[coreTypes_Type], back rt.List[coreTypes_Type]) rt.List[coreTypes_Type] {
+	if front.IsEmpty() {
+		return back
+	}
+	whole := front
+	for _, x := range back.Items() {
+		whole = whole.Add(x)
+	}
+	return whole
+}
+
+// sequence_ConcatTypeDeclaration is «Concat Type declaration», from sequence.flang:17.
+func sequence_ConcatTypeDeclaration(front rt.List[*syntaxTree_TypeDeclaration], back rt.List[*syntaxTree_TypeDeclaration]) rt.List[*syntaxTree_TypeDeclaration] {
+	if front.IsEmpty() {
+		return back
+	}
+	whole := front
+	for _, x := range back.Items() {
+		whole = whole.Add(x)
+	}
+	return whole
+}
+
+// sequence_ConcatUnit is «Concat Unit», from sequence.flang:17.
+func sequence_ConcatUnit(front rt.List[load_Unit], back rt.List[load_Unit]) rt.List[load_Unit] {
 	if front.IsEmpty() {
 		return back
 	}
@@ -1299,7 +1589,23 @@ func sequence_DropString(items rt.List[rt.Text], count float64) rt.List[rt.Text]
 }
 
 // sequence_DropTerm is «Drop Term», from sequence.flang:84.
-func sequence_DropTerm(items rt.List[*core_Term], count float64) rt.List[*core_Term] {
+func sequence_DropTerm(items rt.List[polynomials_Term], count float64) rt.List[polynomials_Term] {
+	for {
+		holds := !items.IsEmpty()
+		if holds {
+			holds = count >= 1.0
+		}
+		if holds {
+			rest_2 := items.Tail()
+			items, count = rest_2, count-1.0
+			continue
+		}
+		return items
+	}
+}
+
+// sequence_DropTerm_2 is «Drop Term», from sequence.flang:84.
+func sequence_DropTerm_2(items rt.List[*core_Term], count float64) rt.List[*core_Term] {
 	for {
 		holds := !items.IsEmpty()
 		if holds {
@@ -1330,12 +1636,28 @@ func sequence_FirstFile(items rt.List[span_File]) *maybe_MaybeOfFile {
 	return &maybe_MaybeOfFile{items.Head()}
 }
 
+// sequence_FirstGuardian is «First Guardian», from sequence.flang:42.
+func sequence_FirstGuardian(items rt.List[coverage_Guardian]) maybe_MaybeOfGuardian {
+	if items.IsEmpty() {
+		return maybe_MaybeOfGuardian{tag: maybe_MaybeOfGuardian_None}
+	}
+	return maybe_MaybeOfGuardian{tag: maybe_MaybeOfGuardian_Some, value: items.Head()}
+}
+
 // sequence_FirstNumber is «First number», from sequence.flang:42.
 func sequence_FirstNumber(items rt.List[float64]) maybe_MaybeOfNumber {
 	if items.IsEmpty() {
 		return maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_None}
 	}
 	return maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: items.Head()}
+}
+
+// sequence_FirstSpan is «First Span», from sequence.flang:42.
+func sequence_FirstSpan(items rt.List[span_Span]) maybe_MaybeOfSpan {
+	if items.IsEmpty() {
+		return maybe_MaybeOfSpan{tag: maybe_MaybeOfSpan_None}
+	}
+	return maybe_MaybeOfSpan{tag: maybe_MaybeOfSpan_Some, value: items.Head()}
 }
 
 // sequence_FirstString is «First string», from sequence.flang:42.
@@ -1354,12 +1676,29 @@ func sequence_FirstTerm(items rt.List[*core_Term]) maybe_MaybeOfTerm {
 	return maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_Some, value: items.Head()}
 }
 
+// sequence_FirstThreshold is «First Threshold», from sequence.flang:42.
+func sequence_FirstThreshold(items rt.List[processes_Threshold]) maybe_MaybeOfThreshold {
+	if items.IsEmpty() {
+		return maybe_MaybeOfThreshold{tag: maybe_MaybeOfThreshold_None}
+	}
+	return maybe_MaybeOfThreshold{tag: maybe_MaybeOfThreshold_Some, value: items.Head()}
+}
+
 // sequence_FirstType is «First Type», from sequence.flang:42.
 func sequence_FirstType(items rt.List[types_Type]) maybe_MaybeOfType_2 {
 	if items.IsEmpty() {
 		return maybe_MaybeOfType_2{tag: maybe_MaybeOfType_2_None}
 	}
 	return maybe_MaybeOfType_2{tag: maybe_MaybeOfType_2_Some, value: items.Head()}
+}
+
+// sequence_FlattenAction is «Flatten Action», from sequence.flang:26.
+func sequence_FlattenAction(parts rt.List[rt.List[*causes_Action]]) rt.List[*causes_Action] {
+	whole := rt.List[*causes_Action]{}
+	for _, part := range parts.Items() {
+		whole = sequence_ConcatAction(whole, part)
+	}
+	return whole
 }
 
 // sequence_FlattenCall is «Flatten Call», from sequence.flang:26.
@@ -1376,6 +1715,33 @@ func sequence_FlattenCallee(parts rt.List[rt.List[recipes_Callee]]) rt.List[reci
 	whole := rt.List[recipes_Callee]{}
 	for _, part := range parts.Items() {
 		whole = sequence_ConcatCallee(whole, part)
+	}
+	return whole
+}
+
+// sequence_FlattenCause is «Flatten Cause», from sequence.flang:26.
+func sequence_FlattenCause(parts rt.List[rt.List[*causes_Cause]]) rt.List[*causes_Cause] {
+	whole := rt.List[*causes_Cause]{}
+	for _, part := range parts.Items() {
+		whole = sequence_ConcatCause(whole, part)
+	}
+	return whole
+}
+
+// sequence_FlattenChild is «Flatten Child», from sequence.flang:26.
+func sequence_FlattenChild(parts rt.List[rt.List[syntaxTree_Child]]) rt.List[syntaxTree_Child] {
+	whole := rt.List[syntaxTree_Child]{}
+	for _, part := range parts.Items() {
+		whole = sequence_ConcatChild(whole, part)
+	}
+	return whole
+}
+
+// sequence_FlattenDeclaredOfProcess is «Flatten Declared of Process», from sequence.flang:26.
+func sequence_FlattenDeclaredOfProcess(parts rt.List[rt.List[declare_DeclaredOfProcess]]) rt.List[declare_DeclaredOfProcess] {
+	whole := rt.List[declare_DeclaredOfProcess]{}
+	for _, part := range parts.Items() {
+		whole = sequence_ConcatDeclaredOfProcess(whole, part)
 	}
 	return whole
 }
@@ -1416,11 +1782,38 @@ func sequence_FlattenEdge_2(parts rt.List[rt.List[*load_Edge]]) rt.List[*load_Ed
 	return whole
 }
 
+// sequence_FlattenExpectation is «Flatten Expectation», from sequence.flang:26.
+func sequence_FlattenExpectation(parts rt.List[rt.List[*processes_Expectation]]) rt.List[*processes_Expectation] {
+	whole := rt.List[*processes_Expectation]{}
+	for _, part := range parts.Items() {
+		whole = sequence_ConcatExpectation(whole, part)
+	}
+	return whole
+}
+
 // sequence_FlattenExpression is «Flatten Expression», from sequence.flang:26.
-func sequence_FlattenExpression(parts rt.List[rt.List[*expressions_Expression]]) rt.List[*expressions_Expression] {
-	whole := rt.List[*expressions_Expression]{}
+func sequence_FlattenExpression(parts rt.List[rt.List[*syntaxTree_Expression]]) rt.List[*syntaxTree_Expression] {
+	whole := rt.List[*syntaxTree_Expression]{}
 	for _, part := range parts.Items() {
 		whole = sequence_ConcatExpression(whole, part)
+	}
+	return whole
+}
+
+// sequence_FlattenExpression_2 is «Flatten Expression», from sequence.flang:26.
+func sequence_FlattenExpression_2(parts rt.List[rt.List[*expressions_Expression]]) rt.List[*expressions_Expression] {
+	whole := rt.List[*expressions_Expression]{}
+	for _, part := range parts.Items() {
+		whole = sequence_ConcatExpression_2(whole, part)
+	}
+	return whole
+}
+
+// sequence_FlattenExtent is «Flatten Extent», from sequence.flang:26.
+func sequence_FlattenExtent(parts rt.List[rt.List[*extents_Extent]]) rt.List[*extents_Extent] {
+	whole := rt.List[*extents_Extent]{}
+	for _, part := range parts.Items() {
+		whole = sequence_ConcatExtent(whole, part)
 	}
 	return whole
 }
@@ -1439,6 +1832,24 @@ func sequence_FlattenFile(parts rt.List[rt.List[span_File]]) rt.List[span_File] 
 	whole := rt.List[span_File]{}
 	for _, part := range parts.Items() {
 		whole = sequence_ConcatFile(whole, part)
+	}
+	return whole
+}
+
+// sequence_FlattenFunction is «Flatten Function», from sequence.flang:26.
+func sequence_FlattenFunction(parts rt.List[rt.List[*syntaxTree_Function]]) rt.List[*syntaxTree_Function] {
+	whole := rt.List[*syntaxTree_Function]{}
+	for _, part := range parts.Items() {
+		whole = sequence_ConcatFunction(whole, part)
+	}
+	return whole
+}
+
+// sequence_FlattenGuardian is «Flatten Guardian», from sequence.flang:26.
+func sequence_FlattenGuardian(parts rt.List[rt.List[coverage_Guardian]]) rt.List[coverage_Guardian] {
+	whole := rt.List[coverage_Guardian]{}
+	for _, part := range parts.Items() {
+		whole = sequence_ConcatGuardian(whole, part)
 	}
 	return whole
 }
@@ -1488,6 +1899,15 @@ func sequence_FlattenMaybeOfSaved(parts rt.List[rt.List[maybe_MaybeOfSaved]]) rt
 	return whole
 }
 
+// sequence_FlattenName is «Flatten Name», from sequence.flang:26.
+func sequence_FlattenName(parts rt.List[rt.List[*syntaxTree_Name]]) rt.List[*syntaxTree_Name] {
+	whole := rt.List[*syntaxTree_Name]{}
+	for _, part := range parts.Items() {
+		whole = sequence_ConcatName(whole, part)
+	}
+	return whole
+}
+
 // sequence_FlattenNumber is «Flatten number», from sequence.flang:26.
 func sequence_FlattenNumber(parts rt.List[rt.List[float64]]) rt.List[float64] {
 	whole := rt.List[float64]{}
@@ -1520,6 +1940,24 @@ func sequence_FlattenPhrase(parts rt.List[rt.List[keyword_Phrase]]) rt.List[keyw
 	whole := rt.List[keyword_Phrase]{}
 	for _, part := range parts.Items() {
 		whole = sequence_ConcatPhrase(whole, part)
+	}
+	return whole
+}
+
+// sequence_FlattenPost is «Flatten Post», from sequence.flang:26.
+func sequence_FlattenPost(parts rt.List[rt.List[processes_Post]]) rt.List[processes_Post] {
+	whole := rt.List[processes_Post]{}
+	for _, part := range parts.Items() {
+		whole = sequence_ConcatPost(whole, part)
+	}
+	return whole
+}
+
+// sequence_FlattenProcess is «Flatten Process», from sequence.flang:26.
+func sequence_FlattenProcess(parts rt.List[rt.List[syntaxTree_Process]]) rt.List[syntaxTree_Process] {
+	whole := rt.List[syntaxTree_Process]{}
+	for _, part := range parts.Items() {
+		whole = sequence_ConcatProcess(whole, part)
 	}
 	return whole
 }
@@ -1574,6 +2012,15 @@ func sequence_FlattenString(parts rt.List[rt.List[rt.Text]]) rt.List[rt.Text] {
 	whole := rt.List[rt.Text]{}
 	for _, part := range parts.Items() {
 		whole = sequence_ConcatString(whole, part)
+	}
+	return whole
+}
+
+// sequence_FlattenSupervisor is «Flatten Supervisor», from sequence.flang:26.
+func sequence_FlattenSupervisor(parts rt.List[rt.List[syntaxTree_Supervisor]]) rt.List[syntaxTree_Supervisor] {
+	whole := rt.List[syntaxTree_Supervisor]{}
+	for _, part := range parts.Items() {
+		whole = sequence_ConcatSupervisor(whole, part)
 	}
 	return whole
 }
@@ -1743,6 +2190,42 @@ func sequence_MergeSite(lefts rt.List[*sites_Site], rights rt.List[*sites_Site],
 	}
 }
 
+// sequence_MergeString is «Merge string», from sequence.flang:179.
+func sequence_MergeString(lefts rt.List[rt.Text], rights rt.List[rt.Text], compare flang_FunctionFromStringAndStringToNumber, merged rt.List[rt.Text]) rt.List[rt.Text] {
+	for {
+		if lefts.IsEmpty() {
+			return sequence_ConcatString(merged, rights)
+		}
+		if rights.IsEmpty() {
+			return sequence_ConcatString(merged, lefts)
+		}
+		if flang_ApplyFunctionFromStringAndStringToNumber(compare, rights.Head(), lefts.Head()) < 0.0 {
+			rights, merged = rights.Tail(), merged.Add(rights.Head())
+			continue
+		}
+		lefts, merged = lefts.Tail(), merged.Add(lefts.Head())
+		continue
+	}
+}
+
+// sequence_MergeTerm is «Merge Term», from sequence.flang:179.
+func sequence_MergeTerm(lefts rt.List[polynomials_Term], rights rt.List[polynomials_Term], compare flang_FunctionFromTermAndTermToNumber, merged rt.List[polynomials_Term]) rt.List[polynomials_Term] {
+	for {
+		if lefts.IsEmpty() {
+			return sequence_ConcatTerm(merged, rights)
+		}
+		if rights.IsEmpty() {
+			return sequence_ConcatTerm(merged, lefts)
+		}
+		if flang_ApplyFunctionFromTermAndTermToNumber(compare, rights.Head(), lefts.Head()) < 0.0 {
+			rights, merged = rights.Tail(), merged.Add(rights.Head())
+			continue
+		}
+		lefts, merged = lefts.Tail(), merged.Add(lefts.Head())
+		continue
+	}
+}
+
 // sequence_NumberBuiltIn is «Number Built-in», from sequence.flang:108.
 func sequence_NumberBuiltIn(items rt.List[*builtInEntries_BuiltIn]) rt.List[sequence_NumberedOfBuiltIn] {
 	numbered := rt.List[sequence_NumberedOfBuiltIn]{}
@@ -1825,10 +2308,19 @@ func sequence_NumberFall(items rt.List[ranks_Fall]) rt.List[sequence_NumberedOfF
 }
 
 // sequence_NumberField is «Number Field», from sequence.flang:108.
-func sequence_NumberField(items rt.List[coreTypes_Field]) rt.List[sequence_NumberedOfField] {
+func sequence_NumberField(items rt.List[types_Field]) rt.List[sequence_NumberedOfField] {
 	numbered := rt.List[sequence_NumberedOfField]{}
 	for _, value := range items.Items() {
 		numbered = numbered.Add(sequence_NumberedOfField{float64(numbered.Len()) + 1.0, value})
+	}
+	return numbered
+}
+
+// sequence_NumberField_2 is «Number Field», from sequence.flang:108.
+func sequence_NumberField_2(items rt.List[coreTypes_Field]) rt.List[sequence_NumberedOfField_2] {
+	numbered := rt.List[sequence_NumberedOfField_2]{}
+	for _, value := range items.Items() {
+		numbered = numbered.Add(sequence_NumberedOfField_2{float64(numbered.Len()) + 1.0, value})
 	}
 	return numbered
 }
@@ -2085,6 +2577,15 @@ func sequence_NumberTypeDeclaration(items rt.List[*syntaxTree_TypeDeclaration]) 
 	return numbered
 }
 
+// sequence_NumberUnit is «Number Unit», from sequence.flang:108.
+func sequence_NumberUnit(items rt.List[load_Unit]) rt.List[sequence_NumberedOfUnit] {
+	numbered := rt.List[sequence_NumberedOfUnit]{}
+	for _, value := range items.Items() {
+		numbered = numbered.Add(sequence_NumberedOfUnit{float64(numbered.Len()) + 1.0, value})
+	}
+	return numbered
+}
+
 // sequence_PositionFromString is «Position from string», from sequence.flang:145.
 func sequence_PositionFromString(items rt.List[rt.Text], wanted rt.Text, position float64) maybe_MaybeOfNumber {
 	for {
@@ -2151,6 +2652,18 @@ func sequence_PresentJSON(maybes rt.List[maybe_MaybeOfJSON]) rt.List[jSON_JSON] 
 	values := rt.List[jSON_JSON]{}
 	for _, maybe := range maybes.Items() {
 		if maybe.tag == maybe_MaybeOfJSON_Some {
+			value := maybe.value
+			values = values.Add(value)
+		}
+	}
+	return values
+}
+
+// sequence_PresentListCause is «Present list Cause», from sequence.flang:153.
+func sequence_PresentListCause(maybes rt.List[maybe_MaybeOfListCause]) rt.List[rt.List[*causes_Cause]] {
+	values := rt.List[rt.List[*causes_Cause]]{}
+	for _, maybe := range maybes.Items() {
+		if maybe.tag == maybe_MaybeOfListCause_Some {
 			value := maybe.value
 			values = values.Add(value)
 		}
@@ -2230,11 +2743,59 @@ func sequence_PresentPlan(maybes rt.List[maybe_MaybeOfPlan]) rt.List[*meter_Plan
 	return values
 }
 
+// sequence_PresentProgram is «Present Program», from sequence.flang:153.
+func sequence_PresentProgram(maybes rt.List[maybe_MaybeOfProgram]) rt.List[*program_Program] {
+	values := rt.List[*program_Program]{}
+	for _, maybe := range maybes.Items() {
+		if maybe.tag == maybe_MaybeOfProgram_Some {
+			value := maybe.value
+			values = values.Add(value)
+		}
+	}
+	return values
+}
+
 // sequence_PresentSaved is «Present Saved», from sequence.flang:153.
 func sequence_PresentSaved(maybes rt.List[maybe_MaybeOfSaved]) rt.List[baseline_Saved] {
 	values := rt.List[baseline_Saved]{}
 	for _, maybe := range maybes.Items() {
 		if maybe.tag == maybe_MaybeOfSaved_Some {
+			value := maybe.value
+			values = values.Add(value)
+		}
+	}
+	return values
+}
+
+// sequence_PresentSignature is «Present Signature», from sequence.flang:153.
+func sequence_PresentSignature(maybes rt.List[maybe_MaybeOfSignature]) rt.List[*catalogue_Signature] {
+	values := rt.List[*catalogue_Signature]{}
+	for _, maybe := range maybes.Items() {
+		if maybe.tag == maybe_MaybeOfSignature_Some {
+			value := maybe.value
+			values = values.Add(value)
+		}
+	}
+	return values
+}
+
+// sequence_PresentString is «Present string», from sequence.flang:153.
+func sequence_PresentString(maybes rt.List[maybe_MaybeOfString]) rt.List[rt.Text] {
+	values := rt.List[rt.Text]{}
+	for _, maybe := range maybes.Items() {
+		if maybe.tag == maybe_MaybeOfString_Some {
+			value := maybe.value
+			values = values.Add(value)
+		}
+	}
+	return values
+}
+
+// sequence_PresentThreshold is «Present Threshold», from sequence.flang:153.
+func sequence_PresentThreshold(maybes rt.List[maybe_MaybeOfThreshold_2]) rt.List[*syntaxTree_Threshold] {
+	values := rt.List[*syntaxTree_Threshold]{}
+	for _, maybe := range maybes.Items() {
+		if maybe.tag == maybe_MaybeOfThreshold_2_Some {
 			value := maybe.value
 			values = values.Add(value)
 		}
@@ -2271,6 +2832,18 @@ func sequence_PresentValue(maybes rt.List[maybe_MaybeOfValue]) rt.List[*statemen
 	values := rt.List[*statements_Value]{}
 	for _, maybe := range maybes.Items() {
 		if maybe.tag == maybe_MaybeOfValue_Some {
+			value := maybe.value
+			values = values.Add(value)
+		}
+	}
+	return values
+}
+
+// sequence_PresentVariant is «Present Variant», from sequence.flang:153.
+func sequence_PresentVariant(maybes rt.List[maybe_MaybeOfVariant]) rt.List[linked_Variant] {
+	values := rt.List[linked_Variant]{}
+	for _, maybe := range maybes.Items() {
+		if maybe.tag == maybe_MaybeOfVariant_Some {
 			value := maybe.value
 			values = values.Add(value)
 		}
@@ -2329,6 +2902,15 @@ func sequence_ReverseDiagnostic(items rt.List[*span_Diagnostic]) rt.List[*span_D
 // sequence_ReverseNumber is «Reverse number», from sequence.flang:34.
 func sequence_ReverseNumber(items rt.List[float64]) rt.List[float64] {
 	reversed := rt.List[float64]{}
+	for _, x := range items.Items() {
+		reversed = reversed.Prepend(x)
+	}
+	return reversed
+}
+
+// sequence_ReverseNumberedOfName is «Reverse Numbered of Name», from sequence.flang:34.
+func sequence_ReverseNumberedOfName(items rt.List[sequence_NumberedOfName]) rt.List[sequence_NumberedOfName] {
+	reversed := rt.List[sequence_NumberedOfName]{}
 	for _, x := range items.Items() {
 		reversed = reversed.Prepend(x)
 	}
@@ -2470,6 +3052,48 @@ func sequence_SortSiteMeasure(items rt.List[*sites_Site], compare flang_Function
 	return float64(items.Len())
 }
 
+// sequence_SortString is «Sort string», from sequence.flang:165.
+func sequence_SortString(items rt.List[rt.Text], compare flang_FunctionFromStringAndStringToNumber) rt.List[rt.Text] {
+	if float64(items.Len()) <= 1.0 {
+		return items
+	}
+	front := sequence_TakeString(items, rt.Divide(float64(items.Len()), 2.0))
+	back := sequence_DropString(items, float64(front.Len()))
+	value := sequence_SortStringMeasure(items, compare)
+	rt.NeedCountdown(value, sequence_SortStringMeasure(front, compare), "«Sort» calls «Sort», but the measure", "sequence.flang:177:17 descent")
+	value_2 := sequence_SortString(front, compare)
+	value_3 := sequence_SortStringMeasure(items, compare)
+	rt.NeedCountdown(value_3, sequence_SortStringMeasure(back, compare), "«Sort» calls «Sort», but the measure", "sequence.flang:177:51 descent")
+	value_4 := sequence_SortString(back, compare)
+	return sequence_MergeString(value_2, value_4, compare, rt.List[rt.Text]{})
+}
+
+// sequence_SortStringMeasure is «Sort string measure», from sequence.flang:165.
+func sequence_SortStringMeasure(items rt.List[rt.Text], compare flang_FunctionFromStringAndStringToNumber) float64 {
+	return float64(items.Len())
+}
+
+// sequence_SortTerm is «Sort Term», from sequence.flang:165.
+func sequence_SortTerm(items rt.List[polynomials_Term], compare flang_FunctionFromTermAndTermToNumber) rt.List[polynomials_Term] {
+	if float64(items.Len()) <= 1.0 {
+		return items
+	}
+	front := sequence_TakeTerm(items, rt.Divide(float64(items.Len()), 2.0))
+	back := sequence_DropTerm(items, float64(front.Len()))
+	value := sequence_SortTermMeasure(items, compare)
+	rt.NeedCountdown(value, sequence_SortTermMeasure(front, compare), "«Sort» calls «Sort», but the measure", "sequence.flang:177:17 descent")
+	value_2 := sequence_SortTerm(front, compare)
+	value_3 := sequence_SortTermMeasure(items, compare)
+	rt.NeedCountdown(value_3, sequence_SortTermMeasure(back, compare), "«Sort» calls «Sort», but the measure", "sequence.flang:177:51 descent")
+	value_4 := sequence_SortTerm(back, compare)
+	return sequence_MergeTerm(value_2, value_4, compare, rt.List[polynomials_Term]{})
+}
+
+// sequence_SortTermMeasure is «Sort Term measure», from sequence.flang:165.
+func sequence_SortTermMeasure(items rt.List[polynomials_Term], compare flang_FunctionFromTermAndTermToNumber) float64 {
+	return float64(items.Len())
+}
+
 // sequence_TakeDiagnostic is «Take Diagnostic», from sequence.flang:67.
 func sequence_TakeDiagnostic(items rt.List[*span_Diagnostic], count float64) rt.List[*span_Diagnostic] {
 	return sequence_TakeOntoDiagnostic(items, count, rt.List[*span_Diagnostic]{})
@@ -2478,6 +3102,11 @@ func sequence_TakeDiagnostic(items rt.List[*span_Diagnostic], count float64) rt.
 // sequence_TakeFailure is «Take Failure», from sequence.flang:67.
 func sequence_TakeFailure(items rt.List[*rows_Failure], count float64) rt.List[*rows_Failure] {
 	return sequence_TakeOntoFailure(items, count, rt.List[*rows_Failure]{})
+}
+
+// sequence_TakeJob is «Take Job», from sequence.flang:67.
+func sequence_TakeJob(items rt.List[*jobs_Job], count float64) rt.List[*jobs_Job] {
+	return sequence_TakeOntoJob(items, count, rt.List[*jobs_Job]{})
 }
 
 // sequence_TakeName is «Take Name», from sequence.flang:67.
@@ -2519,6 +3148,23 @@ func sequence_TakeOntoDiagnostic(items rt.List[*span_Diagnostic], count float64,
 
 // sequence_TakeOntoFailure is «Take onto Failure», from sequence.flang:76.
 func sequence_TakeOntoFailure(items rt.List[*rows_Failure], count float64, taken rt.List[*rows_Failure]) rt.List[*rows_Failure] {
+	for {
+		holds := !items.IsEmpty()
+		if holds {
+			holds = count >= 1.0
+		}
+		if holds {
+			x_2 := items.Head()
+			rest_2 := items.Tail()
+			items, count, taken = rest_2, count-1.0, taken.Add(x_2)
+			continue
+		}
+		return taken
+	}
+}
+
+// sequence_TakeOntoJob is «Take onto Job», from sequence.flang:76.
+func sequence_TakeOntoJob(items rt.List[*jobs_Job], count float64, taken rt.List[*jobs_Job]) rt.List[*jobs_Job] {
 	for {
 		holds := !items.IsEmpty()
 		if holds {
@@ -2688,7 +3334,41 @@ func sequence_TakeOntoString(items rt.List[rt.Text], count float64, taken rt.Lis
 }
 
 // sequence_TakeOntoTerm is «Take onto Term», from sequence.flang:76.
-func sequence_TakeOntoTerm(items rt.List[*core_Term], count float64, taken rt.List[*core_Term]) rt.List[*core_Term] {
+func sequence_TakeOntoTerm(items rt.List[polynomials_Term], count float64, taken rt.List[polynomials_Term]) rt.List[polynomials_Term] {
+	for {
+		holds := !items.IsEmpty()
+		if holds {
+			holds = count >= 1.0
+		}
+		if holds {
+			x_2 := items.Head()
+			rest_2 := items.Tail()
+			items, count, taken = rest_2, count-1.0, taken.Add(x_2)
+			continue
+		}
+		return taken
+	}
+}
+
+// sequence_TakeOntoTerm_2 is «Take onto Term», from sequence.flang:76.
+func sequence_TakeOntoTerm_2(items rt.List[*core_Term], count float64, taken rt.List[*core_Term]) rt.List[*core_Term] {
+	for {
+		holds := !items.IsEmpty()
+		if holds {
+			holds = count >= 1.0
+		}
+		if holds {
+			x_2 := items.Head()
+			rest_2 := items.Tail()
+			items, count, taken = rest_2, count-1.0, taken.Add(x_2)
+			continue
+		}
+		return taken
+	}
+}
+
+// sequence_TakeOntoUnit is «Take onto Unit», from sequence.flang:76.
+func sequence_TakeOntoUnit(items rt.List[load_Unit], count float64, taken rt.List[load_Unit]) rt.List[load_Unit] {
 	for {
 		holds := !items.IsEmpty()
 		if holds {
@@ -2747,8 +3427,18 @@ func sequence_TakeString(items rt.List[rt.Text], count float64) rt.List[rt.Text]
 }
 
 // sequence_TakeTerm is «Take Term», from sequence.flang:67.
-func sequence_TakeTerm(items rt.List[*core_Term], count float64) rt.List[*core_Term] {
-	return sequence_TakeOntoTerm(items, count, rt.List[*core_Term]{})
+func sequence_TakeTerm(items rt.List[polynomials_Term], count float64) rt.List[polynomials_Term] {
+	return sequence_TakeOntoTerm(items, count, rt.List[polynomials_Term]{})
+}
+
+// sequence_TakeTerm_2 is «Take Term», from sequence.flang:67.
+func sequence_TakeTerm_2(items rt.List[*core_Term], count float64) rt.List[*core_Term] {
+	return sequence_TakeOntoTerm_2(items, count, rt.List[*core_Term]{})
+}
+
+// sequence_TakeUnit is «Take Unit», from sequence.flang:67.
+func sequence_TakeUnit(items rt.List[load_Unit], count float64) rt.List[load_Unit] {
+	return sequence_TakeOntoUnit(items, count, rt.List[load_Unit]{})
 }
 
 // sequence_TakeValue is «Take Value», from sequence.flang:67.
@@ -2889,6 +3579,11 @@ func sequence_ZipLocalNumber_2(lefts rt.List[core_Local], rights rt.List[float64
 // sequence_ZipNameReading is «Zip Name Reading», from sequence.flang:118.
 func sequence_ZipNameReading(lefts rt.List[*syntaxTree_Name], rights rt.List[writtenTypes_Reading]) rt.List[sequence_PairOfNameAndReading] {
 	return sequence_ZipOntoNameReading(lefts, rights, rt.List[sequence_PairOfNameAndReading]{})
+}
+
+// sequence_ZipNumberListAction is «Zip number list Action», from sequence.flang:118.
+func sequence_ZipNumberListAction(lefts rt.List[float64], rights rt.List[rt.List[*causes_Action]]) rt.List[sequence_PairOfNumberAndListAction] {
+	return sequence_ZipOntoNumberListAction(lefts, rights, rt.List[sequence_PairOfNumberAndListAction]{})
 }
 
 // sequence_ZipNumberNumber is «Zip number number», from sequence.flang:118.
@@ -3225,6 +3920,18 @@ func sequence_ZipOntoNameReading(lefts rt.List[*syntaxTree_Name], rights rt.List
 	}
 }
 
+// sequence_ZipOntoNumberListAction is «Zip onto number list Action», from sequence.flang:127.
+func sequence_ZipOntoNumberListAction(lefts rt.List[float64], rights rt.List[rt.List[*causes_Action]], pairs rt.List[sequence_PairOfNumberAndListAction]) rt.List[sequence_PairOfNumberAndListAction] {
+	for {
+		if lefts.IsEmpty() || rights.IsEmpty() {
+			return pairs
+		}
+		pair := sequence_PairOfNumberAndListAction{lefts.Head(), rights.Head()}
+		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		continue
+	}
+}
+
 // sequence_ZipOntoNumberNumber is «Zip onto number number», from sequence.flang:127.
 func sequence_ZipOntoNumberNumber(lefts rt.List[float64], rights rt.List[float64], pairs rt.List[sequence_PairOfNumberAndNumber]) rt.List[sequence_PairOfNumberAndNumber] {
 	for {
@@ -3292,6 +3999,18 @@ func sequence_ZipOntoPatternListTest(lefts rt.List[*syntaxTree_Pattern], rights 
 			return pairs
 		}
 		pair := sequence_PairOfPatternAndListTest{lefts.Head(), rights.Head()}
+		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		continue
+	}
+}
+
+// sequence_ZipOntoProcessProcess is «Zip onto Process Process», from sequence.flang:127.
+func sequence_ZipOntoProcessProcess(lefts rt.List[*processes_Process], rights rt.List[*processes_Process], pairs rt.List[sequence_PairOfProcessAndProcess]) rt.List[sequence_PairOfProcessAndProcess] {
+	for {
+		if lefts.IsEmpty() || rights.IsEmpty() {
+			return pairs
+		}
+		pair := sequence_PairOfProcessAndProcess{lefts.Head(), rights.Head()}
 		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
 		continue
 	}
@@ -3495,6 +4214,11 @@ func sequence_ZipPairOfNumberAndNumberPairOfLocalAndLocal(lefts rt.List[sequence
 // sequence_ZipPatternListTest is «Zip Pattern list Test», from sequence.flang:118.
 func sequence_ZipPatternListTest(lefts rt.List[*syntaxTree_Pattern], rights rt.List[rt.List[*cover_Test]]) rt.List[sequence_PairOfPatternAndListTest] {
 	return sequence_ZipOntoPatternListTest(lefts, rights, rt.List[sequence_PairOfPatternAndListTest]{})
+}
+
+// sequence_ZipProcessProcess is «Zip Process Process», from sequence.flang:118.
+func sequence_ZipProcessProcess(lefts rt.List[*processes_Process], rights rt.List[*processes_Process]) rt.List[sequence_PairOfProcessAndProcess] {
+	return sequence_ZipOntoProcessProcess(lefts, rights, rt.List[sequence_PairOfProcessAndProcess]{})
 }
 
 // sequence_ZipShapeDocument is «Zip Shape Document», from sequence.flang:118.

@@ -71,11 +71,11 @@ func settle_HasWork(program *program_Program, demanding rt.List[bool], declared 
 	found := mapped
 	for _, sample := range declared.examples.Items() {
 		value := sample.outcome
-		value_2 := sequence_ConcatExpression(found, sample.arguments)
+		value_2 := sequence_ConcatExpression_2(found, sample.arguments)
 		found = value_2.Add(value)
 	}
 	measures := sequence_PresentExpression(rt.ListOf(declared.measure))
-	value_3 := sequence_ConcatExpression(found, measures)
+	value_3 := sequence_ConcatExpression_2(found, measures)
 	nodes := rt.List[*expressions_Expression]{}
 	for _, clause_2 := range value_3.Items() {
 		nodes = survey_Nodes(clause_2, nodes)

@@ -85,7 +85,7 @@ func specialise_BuildBodies(setting loweringContext_Setting, work *specialise_Wo
 		if holds {
 			instance_2 := subject_2.(*recipes_Recipe_OfFunction).instance
 			declared := program_FunctionAt(setting.program, instance_2.id)
-			return specialise_Endless(work, declared.name, declared.span)
+			return specialise_TooLarge(work, declared.name, declared.span)
 		}
 		work = specialise_Build(setting, &specialise_Work{work.asked, below, work.helpers, work.undeclared, work.targets, work.done}, callee)
 		continue
@@ -104,7 +104,7 @@ func specialise_BuildHelpers(setting loweringContext_Setting, work *specialise_W
 		if holds {
 			id_2 := subject.top.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Declared).id
 			declared := program_DeclarationAt(setting.program, id_2)
-			return specialise_Endless(work, declared.name, declared.span)
+			return specialise_TooLarge(work, declared.name, declared.span)
 		}
 		if subject != nil {
 			top := subject.top
@@ -144,14 +144,6 @@ func specialise_Declare(setting loweringContext_Setting, work *specialise_Work, 
 		return more
 	}
 	return work
-}
-
-// specialise_Endless is «Endless», from specialise.flang:89.
-func specialise_Endless(work *specialise_Work, name rt.Text, span span_Span) specialise_Specialised {
-	message := rt.Concat(rt.Counted("«", 1), name, rt.Counted("» is used at ever larger types (polymorphic recursion), so it has no finite translation", 87))
-	value := work.done
-	value_2 := rt.ListOf(span_Error(rt.ASCII("FLANG_TYPE"), span, message))
-	return specialise_Specialised{value.functions, value.declarations, value_2}
 }
 
 // specialise_Keep is «Keep», from specialise.flang:110.
@@ -194,7 +186,7 @@ func specialise_Keep(work *specialise_Work, built *core_Function) *specialise_Wo
 
 // specialise_LongestKey is «Longest key», from specialise.flang:38.
 func specialise_LongestKey() float64 {
-	return 1000.0
+	return 100000.0
 }
 
 // specialise_Mention is «Mention», from specialise.flang:137.
@@ -251,4 +243,13 @@ func specialise_Take(work *specialise_Work, subject coreTypes_Type, target *reci
 func specialise_Targets(work *specialise_Work, subject coreTypes_Type) rt.List[*recipes_Target] {
 	found := textMap_FindMapOfStringAndTarget(work.targets, coreTypes_Key(subject))
 	return textMap_ValuesTarget(maybe_OrElseMapOfStringAndTarget(found, textMap_EmptyTarget()))
+}
+
+// specialise_TooLarge is «Too large», from specialise.flang:89.
+func specialise_TooLarge(work *specialise_Work, name rt.Text, span span_Span) specialise_Specialised {
+	value := specialise_LongestKey()
+	message := rt.Concat(rt.Counted("«", 1), name, rt.Counted("» is used at a type too large to compile: it takes over ", 56), rt.NumberToText(value), rt.ASCII(" characters"))
+	value_2 := work.done
+	value_3 := rt.ListOf(span_Error(rt.ASCII("FLANG_TYPE"), span, message))
+	return specialise_Specialised{value_2.functions, value_2.declarations, value_3}
 }

@@ -51,6 +51,19 @@ func suggest_CandidatesNumber(table *map_MapOfStringAndNumber, written rt.Text) 
 	return map_KeysStringNumber(table)
 }
 
+// suggest_CandidatesType is «Candidates Type», from suggest.flang:52.
+func suggest_CandidatesType(table *map_MapOfStringAndType, written rt.Text) rt.List[rt.Text] {
+	holds := table != nil
+	if holds {
+		height := table.height
+		holds = height > 10.0
+	}
+	if holds {
+		return suggest_NeighboursType(table, written)
+	}
+	return map_KeysStringType(table)
+}
+
 // suggest_CandidatesVariant is «Candidates Variant», from suggest.flang:52.
 func suggest_CandidatesVariant(table *map_MapOfStringAndVariant, written rt.Text) rt.List[rt.Text] {
 	holds := table != nil
@@ -146,6 +159,25 @@ func suggest_NeighboursNumber(table *map_MapOfStringAndNumber, written rt.Text) 
 		return suggest_NeighboursNumber(right_2, written).Prepend(key_2)
 	}
 	return map_KeysStringNumber(table)
+}
+
+// suggest_NeighboursType is «Neighbours Type», from suggest.flang:59.
+func suggest_NeighboursType(table *map_MapOfStringAndType, written rt.Text) rt.List[rt.Text] {
+	holds := table != nil
+	if holds {
+		height := table.height
+		holds = height > 6.0
+	}
+	if holds {
+		left_2 := table.left
+		key_2 := table.key
+		right_2 := table.right
+		if text_Compare(written, key_2) < 0.0 {
+			return suggest_NeighboursType(left_2, written).Add(key_2)
+		}
+		return suggest_NeighboursType(right_2, written).Prepend(key_2)
+	}
+	return map_KeysStringType(table)
 }
 
 // suggest_NeighboursVariant is «Neighbours Variant», from suggest.flang:59.

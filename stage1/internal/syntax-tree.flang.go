@@ -6,6 +6,11 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
+type syntaxTree_Amount struct {
+	value float64
+	span  span_Span
+}
+
 type syntaxTree_Binding struct {
 	field *syntaxTree_Name
 	local *syntaxTree_Name
@@ -16,6 +21,35 @@ type syntaxTree_Case struct {
 	guard        *maybe_MaybeOfExpression
 	body         *syntaxTree_Expression
 }
+
+type syntaxTree_Child struct {
+	isProcess bool
+	name      *syntaxTree_Name
+	strategy  *syntaxTree_Name
+}
+
+type syntaxTree_Claim interface{ is_syntaxTree_Claim() }
+
+type syntaxTree_Claim_OfState struct {
+	values   rt.List[*syntaxTree_Expression]
+	isChoice bool
+}
+
+func (*syntaxTree_Claim_OfState) is_syntaxTree_Claim() {}
+
+type syntaxTree_Claim_OfRun struct {
+	values   rt.List[*syntaxTree_Expression]
+	isChoice bool
+}
+
+func (*syntaxTree_Claim_OfRun) is_syntaxTree_Claim() {}
+
+type syntaxTree_Claim_OfStrategy struct {
+	strategy *syntaxTree_Name
+	count    syntaxTree_Amount
+}
+
+func (*syntaxTree_Claim_OfStrategy) is_syntaxTree_Claim() {}
 
 type syntaxTree_Clause struct {
 	title     *syntaxTree_Name
@@ -32,6 +66,11 @@ type syntaxTree_Example struct {
 	title     *syntaxTree_Name
 	arguments rt.List[syntaxTree_Entry]
 	outcome   *syntaxTree_Expression
+}
+
+type syntaxTree_Expectation struct {
+	subject *syntaxTree_Name
+	claim   syntaxTree_Claim
 }
 
 type syntaxTree_Expression struct {
@@ -287,18 +326,21 @@ type syntaxTree_Literal_NullLiteral struct {
 func (*syntaxTree_Literal_NullLiteral) is_syntaxTree_Literal() {}
 
 type syntaxTree_Module struct {
-	file      rt.Text
-	name      maybe_MaybeOfName
-	surface   syntaxTree_Surface
-	offered   maybe_MaybeOfListName
-	imports   rt.List[syntaxTree_Import]
-	base      maybe_MaybeOfNumber
-	types     rt.List[*syntaxTree_TypeDeclaration]
-	functions rt.List[*syntaxTree_Function]
-	monads    rt.List[syntaxTree_Monad]
-	plans     rt.List[syntaxTree_Plan]
-	notes     rt.List[rt.Text]
-	broken    rt.List[rt.Text]
+	file        rt.Text
+	name        maybe_MaybeOfName
+	surface     syntaxTree_Surface
+	offered     maybe_MaybeOfListName
+	imports     rt.List[syntaxTree_Import]
+	base        maybe_MaybeOfNumber
+	types       rt.List[*syntaxTree_TypeDeclaration]
+	functions   rt.List[*syntaxTree_Function]
+	monads      rt.List[syntaxTree_Monad]
+	plans       rt.List[syntaxTree_Plan]
+	processes   rt.List[syntaxTree_Process]
+	supervisors rt.List[syntaxTree_Supervisor]
+	runs        rt.List[*syntaxTree_Run]
+	notes       rt.List[rt.Text]
+	broken      rt.List[rt.Text]
 }
 
 type syntaxTree_Monad struct {
@@ -376,10 +418,34 @@ type syntaxTree_Plan struct {
 	handler *syntaxTree_Reference
 }
 
+type syntaxTree_Process struct {
+	name     *syntaxTree_Name
+	state    *syntaxTree_Reference
+	start    *syntaxTree_Reference
+	message  *syntaxTree_Reference
+	handler  *syntaxTree_Reference
+	capacity *maybe_MaybeOfAmount
+	budget   *maybe_MaybeOfAmount
+}
+
 type syntaxTree_Reference struct {
 	qualifier rt.Text
 	text      rt.Text
 	span      span_Span
+}
+
+type syntaxTree_Run struct {
+	title        *syntaxTree_Name
+	firstSeed    syntaxTree_Amount
+	lastSeed     syntaxTree_Amount
+	posts        rt.List[syntaxTree_Entry]
+	expectations rt.List[syntaxTree_Expectation]
+}
+
+type syntaxTree_Supervisor struct {
+	name      *syntaxTree_Name
+	children  rt.List[syntaxTree_Child]
+	threshold maybe_MaybeOfThreshold_2
 }
 
 type syntaxTree_Surface int32
@@ -424,6 +490,12 @@ type syntaxTree_Test_OfVariant struct {
 }
 
 func (*syntaxTree_Test_OfVariant) is_syntaxTree_Test() {}
+
+type syntaxTree_Threshold struct {
+	failures syntaxTree_Amount
+	window   syntaxTree_Amount
+	fallback *syntaxTree_Name
+}
 
 type syntaxTree_Type interface{ is_syntaxTree_Type() }
 
@@ -503,7 +575,152 @@ type syntaxTree_Variant struct {
 	fields rt.List[syntaxTree_Field]
 }
 
-// syntaxTree_ResultName is «Result name», from tree.flang:232.
+// syntaxTree_Children is «Children», from tree.flang:288.
+func syntaxTree_Children(expression *syntaxTree_Expression) rt.List[*syntaxTree_Expression] {
+	subject := expression.form
+	switch subject.(type) {
+	case *syntaxTree_Form_Literal, *syntaxTree_Form_Local, *syntaxTree_Form_Global:
+		return rt.List[*syntaxTree_Expression]{}
+	case *syntaxTree_Form_Template, *syntaxTree_Form_Call, *syntaxTree_Form_List:
+		var parts rt.List[*syntaxTree_Expression]
+		if rt.Is[*syntaxTree_Form_Template](subject) {
+			parts = subject.(*syntaxTree_Form_Template).pieces
+		} else if rt.Is[*syntaxTree_Form_Call](subject) {
+			parts = subject.(*syntaxTree_Form_Call).arguments
+		} else {
+			parts = subject.(*syntaxTree_Form_List).items
+		}
+		return parts
+	case *syntaxTree_Form_Operate:
+		operands := subject.(*syntaxTree_Form_Operate).operands
+		return operands
+	case *syntaxTree_Form_Apply:
+		target := subject.(*syntaxTree_Form_Apply).target
+		arguments := subject.(*syntaxTree_Form_Apply).arguments
+		return arguments.Prepend(target)
+	case *syntaxTree_Form_FunctionValue, *syntaxTree_Form_NewRecord, *syntaxTree_Form_NewVariant:
+		var entries rt.List[syntaxTree_Entry]
+		if rt.Is[*syntaxTree_Form_FunctionValue](subject) {
+			entries = subject.(*syntaxTree_Form_FunctionValue).captures
+		} else if rt.Is[*syntaxTree_Form_NewRecord](subject) {
+			entries = subject.(*syntaxTree_Form_NewRecord).entries
+		} else {
+			entries = subject.(*syntaxTree_Form_NewVariant).entries
+		}
+		mapped := rt.Room[*syntaxTree_Expression](float64(entries.Len()))
+		for _, entry := range entries.Items() {
+			mapped = mapped.Push(entry.value)
+		}
+		return mapped
+	case *syntaxTree_Form_Update, *syntaxTree_Form_InMonad:
+		var subject_2 *syntaxTree_Expression
+		if rt.Is[*syntaxTree_Form_Update](subject) {
+			subject_2 = subject.(*syntaxTree_Form_Update).subject
+		} else {
+			subject_2 = subject.(*syntaxTree_Form_InMonad).outcome
+		}
+		var entries_2 rt.List[syntaxTree_Entry]
+		if rt.Is[*syntaxTree_Form_Update](subject) {
+			entries_2 = subject.(*syntaxTree_Form_Update).entries
+		} else {
+			entries_2 = subject.(*syntaxTree_Form_InMonad).steps
+		}
+		mapped_2 := rt.Room[*syntaxTree_Expression](float64(entries_2.Len()))
+		for _, entry_2 := range entries_2.Items() {
+			mapped_2 = mapped_2.Push(entry_2.value)
+		}
+		return mapped_2.Prepend(subject_2)
+	case *syntaxTree_Form_Select, *syntaxTree_Form_IsVariant:
+		var subject_3 *syntaxTree_Expression
+		if rt.Is[*syntaxTree_Form_Select](subject) {
+			subject_3 = subject.(*syntaxTree_Form_Select).subject
+		} else {
+			subject_3 = subject.(*syntaxTree_Form_IsVariant).subject
+		}
+		return rt.ListOf(subject_3)
+	case *syntaxTree_Form_Both, *syntaxTree_Form_Either:
+		var left *syntaxTree_Expression
+		if rt.Is[*syntaxTree_Form_Both](subject) {
+			left = subject.(*syntaxTree_Form_Both).left
+		} else {
+			left = subject.(*syntaxTree_Form_Either).left
+		}
+		var right *syntaxTree_Expression
+		if rt.Is[*syntaxTree_Form_Both](subject) {
+			right = subject.(*syntaxTree_Form_Both).right
+		} else {
+			right = subject.(*syntaxTree_Form_Either).right
+		}
+		return rt.ListOf(left, right)
+	case *syntaxTree_Form_Let, *syntaxTree_Form_LetFields:
+		var value *syntaxTree_Expression
+		if rt.Is[*syntaxTree_Form_Let](subject) {
+			value = subject.(*syntaxTree_Form_Let).value
+		} else {
+			value = subject.(*syntaxTree_Form_LetFields).value
+		}
+		var body *syntaxTree_Expression
+		if rt.Is[*syntaxTree_Form_Let](subject) {
+			body = subject.(*syntaxTree_Form_Let).body
+		} else {
+			body = subject.(*syntaxTree_Form_LetFields).body
+		}
+		return rt.ListOf(value, body)
+	case *syntaxTree_Form_If:
+		condition := subject.(*syntaxTree_Form_If).condition
+		consequent := subject.(*syntaxTree_Form_If).consequent
+		alternative := subject.(*syntaxTree_Form_If).alternative
+		return rt.ListOf(condition, consequent, alternative)
+	case *syntaxTree_Form_Map, *syntaxTree_Form_Filter, *syntaxTree_Form_ForAll:
+		var source *syntaxTree_Expression
+		if rt.Is[*syntaxTree_Form_Map](subject) {
+			source = subject.(*syntaxTree_Form_Map).source
+		} else if rt.Is[*syntaxTree_Form_Filter](subject) {
+			source = subject.(*syntaxTree_Form_Filter).source
+		} else {
+			source = subject.(*syntaxTree_Form_ForAll).source
+		}
+		var body_2 *syntaxTree_Expression
+		if rt.Is[*syntaxTree_Form_Map](subject) {
+			body_2 = subject.(*syntaxTree_Form_Map).body
+		} else if rt.Is[*syntaxTree_Form_Filter](subject) {
+			body_2 = subject.(*syntaxTree_Form_Filter).body
+		} else {
+			body_2 = subject.(*syntaxTree_Form_ForAll).body
+		}
+		return rt.ListOf(source, body_2)
+	case *syntaxTree_Form_Fold:
+		source_2 := subject.(*syntaxTree_Form_Fold).source
+		start := subject.(*syntaxTree_Form_Fold).start
+		body_3 := subject.(*syntaxTree_Form_Fold).body
+		return rt.ListOf(source_2, start, body_3)
+	case *syntaxTree_Form_ThereIs:
+		witness := subject.(*syntaxTree_Form_ThereIs).witness
+		body_4 := subject.(*syntaxTree_Form_ThereIs).body
+		return syntaxTree_WithOptional(rt.ListOf(body_4), witness)
+	default:
+		subject_4 := subject.(*syntaxTree_Form_Match).subject
+		cases := subject.(*syntaxTree_Form_Match).cases
+		parts_2 := rt.ListOf(subject_4)
+		for _, arm := range cases.Items() {
+			value_2 := arm.body
+			value_3 := syntaxTree_WithOptional(parts_2, arm.guard)
+			parts_2 = value_3.Add(value_2)
+		}
+		return parts_2
+	}
+}
+
+// syntaxTree_ResultName is «Result name», from tree.flang:283.
 func syntaxTree_ResultName() rt.Text {
 	return rt.Counted("результат", 9)
+}
+
+// syntaxTree_WithOptional is «With optional», from tree.flang:310.
+func syntaxTree_WithOptional(parts rt.List[*syntaxTree_Expression], part *maybe_MaybeOfExpression) rt.List[*syntaxTree_Expression] {
+	if part != nil {
+		value := part.value
+		return parts.Add(value)
+	}
+	return parts
 }

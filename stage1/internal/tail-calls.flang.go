@@ -58,13 +58,13 @@ func tailCalls_Choose(running *core_Term, bodies rt.List[*core_Term], lowest flo
 		value := sequence_FirstTerm(bodies)
 		return maybe_OrElseTerm(value, build_Blank(sort))
 	}
-	front := sequence_TakeTerm(bodies, rt.Divide(float64(bodies.Len()), 2.0))
+	front := sequence_TakeTerm_2(bodies, rt.Divide(float64(bodies.Len()), 2.0))
 	middle := lowest + float64(front.Len())
 	less := primitives_Primitive{tag: primitives_Primitive_Order, operator_2: operator_Order_Less}
 	value_2 := tailCalls_ChooseMeasure(running, bodies, lowest, sort)
 	rt.NeedCountdown(value_2, tailCalls_ChooseMeasure(running, front, lowest, sort), "«Choose» calls «Choose», but the measure", "tail.flang:98:22 descent")
 	below := tailCalls_Choose(running, front, lowest, sort)
-	value_3 := sequence_DropTerm(bodies, float64(front.Len()))
+	value_3 := sequence_DropTerm_2(bodies, float64(front.Len()))
 	value_4 := tailCalls_ChooseMeasure(running, bodies, lowest, sort)
 	rt.NeedCountdown(value_4, tailCalls_ChooseMeasure(running, value_3, middle, sort), "«Choose» calls «Choose», but the measure", "tail.flang:99:22 descent")
 	above := tailCalls_Choose(running, value_3, middle, sort)
@@ -147,7 +147,7 @@ func tailCalls_MergeCycles(functions rt.List[*core_Function]) rt.List[*core_Func
 		} else {
 			merged = mapped
 		}
-		all = sequence_ConcatFunction(all, merged)
+		all = sequence_ConcatFunction_2(all, merged)
 	}
 	return all
 }

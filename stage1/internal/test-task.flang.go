@@ -12,8 +12,8 @@ type testTask_Preparation struct {
 	diagnostics rt.List[*span_Diagnostic]
 }
 
-// testTask_AddSuite is «Add suite», from test.flang:48.
-func testTask_AddSuite(soFar testTask_Preparation, emitted project_Project, trials rt.List[*request_Trial]) testTask_Preparation {
+// testTask_AddSuite is «Add suite», from test.flang:52.
+func testTask_AddSuite(soFar testTask_Preparation, emitted project_Project, trials rt.List[*request_Trial], runs rt.List[*request_RunTrial]) testTask_Preparation {
 	diagnostics := sequence_ConcatDiagnostic(soFar.diagnostics, emitted.diagnostics)
 	if span_HasErrors(emitted.diagnostics) {
 		return testTask_Preparation{soFar.suites, soFar.covered, diagnostics}
@@ -22,14 +22,14 @@ func testTask_AddSuite(soFar testTask_Preparation, emitted project_Project, tria
 	for _, trial := range trials.Items() {
 		files = textMap_InsertBoolean(files, trial.span.file, true)
 	}
-	value := request_Suite{emitted.files, trials}
+	value := request_Suite{emitted.files, trials, runs}
 	value_2 := soFar.suites
 	suites := value_2.Add(value)
 	return testTask_Preparation{suites, files, diagnostics}
 }
 
-// testTask_PrepareEntry is «Prepare entry», from test.flang:32.
-func testTask_PrepareEntry(before testTask_Preparation, job jobs_Job, settings *project_Settings) testTask_Preparation {
+// testTask_PrepareEntry is «Prepare entry», from test.flang:34.
+func testTask_PrepareEntry(before testTask_Preparation, job *jobs_Job, settings *project_Settings, withRuns bool) testTask_Preparation {
 	analysis := jobs_AnalysisOf(job)
 	value := sequence_ConcatDiagnostic(before.diagnostics, analysis.diagnostics)
 	soFar := testTask_Preparation{before.suites, before.covered, value}
@@ -55,26 +55,38 @@ func testTask_PrepareEntry(before testTask_Preparation, job jobs_Job, settings *
 	} else {
 		wanted = program
 	}
-	if kept.IsEmpty() {
+	var runs rt.List[*request_RunTrial]
+	if withRuns {
+		runs = simTask_RunsOf(program)
+	} else {
+		runs = rt.List[*request_RunTrial]{}
+	}
+	var services rt.List[rt.Text]
+	if isVm && runs.IsEmpty() {
+		services = rt.List[rt.Text]{}
+	} else {
+		services = rt.ListOf(rt.ASCII("serve"))
+	}
+	if kept.IsEmpty() && runs.IsEmpty() {
 		return soFar
 	}
-	return testTask_AddSuite(soFar, emitTask_Executable(job, wanted, settings), kept)
+	return testTask_AddSuite(soFar, emitTask_Offering(job, wanted, settings, services), kept, runs)
 }
 
-// testTask_PrepareTests is «Prepare tests», from test.flang:24.
-func testTask_PrepareTests(all rt.List[jobs_Job], settings *project_Settings) request_Outcome {
+// testTask_PrepareTests is «Prepare tests», from test.flang:26.
+func testTask_PrepareTests(all rt.List[*jobs_Job], settings *project_Settings, withRuns bool) request_Outcome {
 	value := textMap_EmptyBoolean()
 	none := testTask_Preparation{rt.List[request_Suite]{}, value, rt.List[*span_Diagnostic]{}}
 	soFar := none
 	for _, job := range all.Items() {
-		soFar = testTask_PrepareEntry(soFar, job, settings)
+		soFar = testTask_PrepareEntry(soFar, job, settings, withRuns)
 	}
 	suites := soFar.suites
 	diagnostics := soFar.diagnostics
 	return request_Outcome{diagnostics, request_Product(&request_Product_TestProduct{suites})}
 }
 
-// testTask_TrialsOf is «Trials of», from test.flang:59.
+// testTask_TrialsOf is «Trials of», from test.flang:64.
 func testTask_TrialsOf(program *program_Program) rt.List[*request_Trial] {
 	earlier := rt.List[*request_Trial]{}
 	for _, owner := range program.functions.Items() {

@@ -36,6 +36,11 @@ func textMap_EmptyFailure() *map_MapOfStringAndFailure {
 	return (*map_MapOfStringAndFailure)(nil)
 }
 
+// textMap_EmptyFunction is «Empty Function», from text-map.flang:11.
+func textMap_EmptyFunction() *map_MapOfStringAndFunction {
+	return (*map_MapOfStringAndFunction)(nil)
+}
+
 // textMap_EmptyGroup is «Empty Group», from text-map.flang:11.
 func textMap_EmptyGroup() *map_MapOfStringAndGroup {
 	return (*map_MapOfStringAndGroup)(nil)
@@ -199,6 +204,11 @@ func textMap_FindExported(table *map_MapOfStringAndExported, key rt.Text) maybe_
 // textMap_FindFailure is «Find Failure», from text-map.flang:15.
 func textMap_FindFailure(table *map_MapOfStringAndFailure, key rt.Text) maybe_MaybeOfFailure {
 	return map_FindStringFailure(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
+}
+
+// textMap_FindFunction is «Find Function», from text-map.flang:15.
+func textMap_FindFunction(table *map_MapOfStringAndFunction, key rt.Text) maybe_MaybeOfFunction_2 {
+	return map_FindStringFunction(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
 }
 
 // textMap_FindGroup is «Find Group», from text-map.flang:15.
@@ -386,6 +396,11 @@ func textMap_InsertFailure(table *map_MapOfStringAndFailure, key rt.Text, value 
 	return map_InsertStringFailure(table, key, value, flang_FunctionFromStringAndStringToNumber_Compare)
 }
 
+// textMap_InsertFunction is «Insert Function», from text-map.flang:29.
+func textMap_InsertFunction(table *map_MapOfStringAndFunction, key rt.Text, value *syntaxTree_Function) *map_MapOfStringAndFunction {
+	return map_InsertStringFunction(table, key, value, flang_FunctionFromStringAndStringToNumber_Compare)
+}
+
 // textMap_InsertGroup is «Insert Group», from text-map.flang:29.
 func textMap_InsertGroup(table *map_MapOfStringAndGroup, key rt.Text, value cover_Group) *map_MapOfStringAndGroup {
 	return map_InsertStringGroup(table, key, value, flang_FunctionFromStringAndStringToNumber_Compare)
@@ -506,6 +521,11 @@ func textMap_InsertVariant(table *map_MapOfStringAndVariant, key rt.Text, value 
 	return map_InsertStringVariant(table, key, value, flang_FunctionFromStringAndStringToNumber_Compare)
 }
 
+// textMap_KeysBoolean is «Keys boolean», from text-map.flang:44.
+func textMap_KeysBoolean(table *map_MapOfStringAndBoolean) rt.List[rt.Text] {
+	return map_KeysStringBoolean(table)
+}
+
 // textMap_KeysLocal is «Keys Local», from text-map.flang:44.
 func textMap_KeysLocal(table *map_MapOfStringAndLocal) rt.List[rt.Text] {
 	return map_KeysStringLocal(table)
@@ -554,6 +574,11 @@ func textMap_ValuesQuestion(table *map_MapOfStringAndQuestion) rt.List[unicode_Q
 // textMap_ValuesSheet is «Values Sheet», from text-map.flang:49.
 func textMap_ValuesSheet(table *map_MapOfStringAndSheet) rt.List[*rows_Sheet] {
 	return map_ValuesStringSheet(table)
+}
+
+// textMap_ValuesString is «Values string», from text-map.flang:49.
+func textMap_ValuesString(table *map_MapOfStringAndString) rt.List[rt.Text] {
+	return map_ValuesStringString(table)
 }
 
 // textMap_ValuesTarget is «Values Target», from text-map.flang:49.
