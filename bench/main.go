@@ -27,7 +27,7 @@ const compilerEntry = "self/compiler.flang"
 
 type bench struct {
 	Flang string   `default:"bin/flang" placeholder:"BIN" help:"The compiler to measure."`
-	Only  []string `arg:"" optional:"" help:"What to measure: self, vm, scale, or names of kernels (default: all)."`
+	Only  []string `arg:"" optional:"" help:"What to measure: self, vm, scale, processes, or names of kernels (default: all)."`
 }
 
 func main() {
@@ -54,6 +54,11 @@ func (b bench) run() error {
 	}
 	if b.wants("scale") {
 		if err := b.scale(scratch); err != nil {
+			return err
+		}
+	}
+	if b.wants("processes") {
+		if err := b.processes(scratch); err != nil {
 			return err
 		}
 	}
@@ -103,8 +108,8 @@ func (b bench) compilerLines() (int, error) {
 }
 
 type measurement struct {
-	output             string
-	seconds, megabytes float64
+	output                  string
+	seconds, cpu, megabytes float64
 }
 
 func measure(input, name string, args ...string) (measurement, error) {
@@ -126,7 +131,8 @@ func measureExit(code int, input, name string, args ...string) (measurement, err
 	if runtime.GOOS == "darwin" { // It counts bytes, where the others count kilobytes.
 		peak /= 1024
 	}
-	return measurement{strings.TrimSpace(string(output)), seconds, peak}, nil
+	cpu := command.ProcessState.UserTime() + command.ProcessState.SystemTime()
+	return measurement{strings.TrimSpace(string(output)), seconds, cpu.Seconds(), peak}, nil
 }
 
 func median(runs []measurement) measurement {
