@@ -123,6 +123,7 @@ func request(answers []object) object {
 		"answers": answers,
 		"library": source.Library(),
 		"base":    variant("None", object{}),
+		"audits":  false,
 		"fast":    false,
 		"policy":  object{"uncovered": variant("Uncovered by kind", object{}), "placement": variant("None", object{})},
 	}

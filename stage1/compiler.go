@@ -19,6 +19,8 @@ type Input struct {
 	IndexBase *int
 	// Fast stops after termination. Nothing else is proved, so every other guard stays.
 	Fast bool
+	// Audit keeps the guards of proved sites, where a failure is FLANG_UNSOUND.
+	Audit bool
 	// Uncovered is "warn" or "error" to give every unsupervised failure that severity. Otherwise its kind decides.
 	Uncovered string
 	// Placement, unless nil, is a JSON file that says which node carries which processes.
@@ -60,6 +62,7 @@ func perform[P compiler.Product](input Input, task compiler.Task) (product P, fo
 		Library: convert(source.Library(), toFile),
 		Base:    compiler.NoneOfNumber{},
 		Fast:    input.Fast,
+		Audits:  input.Audit,
 	}
 	if input.IndexBase != nil {
 		request.Base = compiler.SomeOfNumber{Value: float64(*input.IndexBase)}

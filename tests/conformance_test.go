@@ -16,7 +16,6 @@ const conformance = "tests/conformance/"
 
 // pending maps the start of a case's name to the feature it waits for.
 var pending = map[string]string{
-	"prover/":         "size-change termination and inferred facts",
 	"sugar/loop":      "loops",
 	"sugar/class":     "classes",
 	"sugar/interface": "interfaces",

@@ -14,6 +14,8 @@ import (
 type sourceFlags struct {
 	IndexBase *int `enum:"0,1" placeholder:"0|1" help:"The position of a list's first item (default: 1)."`
 
+	AuditGuards bool `help:"Keep the checks that were proved needless; one that fails is FLANG_UNSOUND."`
+
 	Uncovered *string `enum:"warn,error" placeholder:"warn|error" help:"The severity of every process failure that no supervisor covers (default: by its kind)."`
 }
 
@@ -23,7 +25,7 @@ func (f sourceFlags) programs(h *host, paths []string, fast bool) (stage1.Input,
 	if err != nil {
 		return stage1.Input{}, usage("%v", err)
 	}
-	input := stage1.Input{Disk: h.disk, Entries: entries, IndexBase: f.IndexBase, Fast: fast}
+	input := stage1.Input{Disk: h.disk, Entries: entries, IndexBase: f.IndexBase, Fast: fast, Audit: f.AuditGuards}
 	if f.Uncovered != nil {
 		input.Uncovered = *f.Uncovered
 	}

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"math"
 	"runtime/debug"
+	"strings"
 )
 
 // Failure ends an evaluation. It travels as a panic and is recovered once, at the entry.
@@ -25,6 +26,10 @@ func (f *Failure) Error() string { return f.Code + ": " + f.Message }
 // Fail ends the evaluation.
 func Fail(code, site, format string, args ...any) {
 	message := fmt.Sprintf(format, args...)
+	// A file's name cannot start with a slash, so that marks the audit of a proved site.
+	if proved, isAudit := strings.CutPrefix(site, "/"); isAudit {
+		code, site = "FLANG_UNSOUND", proved
+	}
 	if site != "" {
 		message += " (at " + site + ")"
 	}
