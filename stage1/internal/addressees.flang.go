@@ -6,7 +6,16 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// addressees_ActionName is «Action name», from addressee.flang:70.
+// addressees_AcceptedBy is «Accepted by», from addressee.flang:142.
+func addressees_AcceptedBy(catalogue *catalogue_Catalogue, name rt.Text) maybe_MaybeOfType_2 {
+	declared := textMap_FindType(catalogue.processes, name)
+	if maybe_IsSomeType_2(declared) {
+		return declared
+	}
+	return textMap_FindType(catalogue.spawned, name)
+}
+
+// addressees_ActionName is «Action name», from addressee.flang:74.
 func addressees_ActionName(catalogue *catalogue_Catalogue, found linked_Variant) rt.Text {
 	if !rt.NumberSame(found.owner, catalogue.ownTypes+builtInTypes_Action()) {
 		return rt.ASCII("")
@@ -14,7 +23,7 @@ func addressees_ActionName(catalogue *catalogue_Catalogue, found linked_Variant)
 	return catalogue_ShapeAt(catalogue, found.owner, found.position).name
 }
 
-// addressees_Address is «Address», from addressee.flang:89.
+// addressees_Address is «Address», from addressee.flang:94.
 func addressees_Address(place work_Place, found linked_Variant, draft plans_Plan) plans_Plan {
 	catalogue := place.site.catalogue
 	if !catalogue.hasProcesses || place.site.module.isBundled {
@@ -50,24 +59,18 @@ func addressees_Address(place work_Place, found linked_Variant, draft plans_Plan
 	return draft
 }
 
-// addressees_AddressTo is «Address to», from addressee.flang:109.
+// addressees_AddressTo is «Address to», from addressee.flang:114.
 func addressees_AddressTo(place work_Place, found linked_Variant, draft plans_Plan, name *syntaxTree_Name, isBirth bool) plans_Plan {
 	site := place.site
 	catalogue := site.catalogue
-	declared := textMap_FindType(catalogue.processes, name.text)
+	isRequest := addressees_ActionName(catalogue, found).String() == "поручить"
 	value := catalogue.ownTypes + builtInTypes_Response()
 	response := types_Type(&types_Type_Declared{value, rt.List[types_Type]{}})
-	var born maybe_MaybeOfType_2
-	if isBirth {
-		born = maybe_MaybeOfType_2{tag: maybe_MaybeOfType_2_None}
-	} else {
-		born = textMap_FindType(catalogue.spawned, name.text)
-	}
 	var accepted maybe_MaybeOfType_2
-	if maybe_IsSomeType_2(declared) {
-		accepted = declared
+	if isBirth {
+		accepted = textMap_FindType(catalogue.processes, name.text)
 	} else {
-		accepted = born
+		accepted = addressees_AcceptedBy(catalogue, name.text)
 	}
 	holds := accepted.tag == maybe_MaybeOfType_2_None
 	if holds {
@@ -111,14 +114,14 @@ func addressees_AddressTo(place work_Place, found linked_Variant, draft plans_Pl
 		}
 		return addressees_Refuse(draft, refusals)
 	}
-	if subject_2.IsEmpty() && (addressees_ActionName(catalogue, found).String() == "поручить") && !flang_EqualType_2(message, response) {
+	if subject_2.IsEmpty() && isRequest && !flang_EqualType_2(message, response) {
 		complaint := rt.Concat(rt.Counted("«", 1), name.text, rt.Counted("» cannot take the answer to an order: it does not accept «Отклик»", 65))
 		return addressees_Refuse(draft, rt.ListOf(span_Error(rt.ASCII("FLANG_PROCESS"), name.span, complaint)))
 	}
 	return draft
 }
 
-// addressees_Births is «Births», from addressee.flang:47.
+// addressees_Births is «Births», from addressee.flang:50.
 func addressees_Births(site catalogue_Site, expression *syntaxTree_Expression, found *map_MapOfStringAndType) *map_MapOfStringAndType {
 	value := syntaxTree_Children(expression)
 	table := found
@@ -158,7 +161,7 @@ func addressees_Births(site catalogue_Site, expression *syntaxTree_Expression, f
 	return table
 }
 
-// addressees_DemandsFor is «Demands for», from addressee.flang:137.
+// addressees_DemandsFor is «Demands for», from addressee.flang:185.
 func addressees_DemandsFor(catalogue *catalogue_Catalogue, found linked_Variant, draft plans_Plan, name rt.Text) rt.List[plans_Demand] {
 	subject := catalogue_FindField(catalogue, found.owner, found.position, name)
 	if subject.tag == maybe_MaybeOfNumber_Some {
@@ -174,7 +177,43 @@ func addressees_DemandsFor(catalogue *catalogue_Catalogue, found linked_Variant,
 	return rt.List[plans_Demand]{}
 }
 
-// addressees_IsBirth is «Is birth», from addressee.flang:62.
+// addressees_FixAddress is «Fix address», from addressee.flang:171.
+func addressees_FixAddress(place work_Place, work *work_Work, name *syntaxTree_Name, claimed types_Type) *work_Work {
+	subject := addressees_AcceptedBy(place.site.catalogue, name.text)
+	if subject.tag == maybe_MaybeOfType_2_None {
+		return work_Report(work, addressees_NoProcess(place.site, name))
+	}
+	if (subject.tag == maybe_MaybeOfType_2_Some) && (rt.Is[*types_Type_Any](subject.value)) {
+		return work
+	}
+	message := subject.value
+	subject_2 := unify_Unify(work.solutions, claimed, message)
+	if subject_2.tag == maybe_MaybeOfMapOfNumberAndType_Some {
+		solutions := subject_2.value
+		return &work_Work{work.ids, work.variables, solutions, work.diagnostics, work.stuck, work.isSpoiled, work.isSetAside, work.choices, work.blanks}
+	}
+	accepted := work_Show(place, work, message)
+	complaint := rt.Concat(rt.Counted("«", 1), name.text, rt.Counted("» accepts ", 10), accepted, rt.ASCII(", not "), work_Show(place, work, claimed))
+	return work_Report(work, rt.ListOf(span_Error(rt.ASCII("FLANG_TYPE"), name.span, complaint)))
+}
+
+// addressees_IsAddress is «Is address», from addressee.flang:163.
+func addressees_IsAddress(place work_Place, id float64) bool {
+	catalogue := place.site.catalogue
+	holds := catalogue.hasProcesses
+	if holds {
+		subject := place.mode
+		holds = subject == work_Mode_InBody
+	}
+	if holds && !place.site.module.isBundled {
+		value := catalogue.declarations
+		value.NeedItem(id, 1.0, "addressee.flang:169:6 item")
+		return value.Item(id, 1.0).span.file.String() == rt.Concat(path_LibraryFolder(), rt.ASCII("/address.flang")).String()
+	}
+	return false
+}
+
+// addressees_IsBirth is «Is birth», from addressee.flang:66.
 func addressees_IsBirth(site catalogue_Site, name *syntaxTree_Reference) bool {
 	subject := catalogue_FindVariant(site, name)
 	if subject.tag == maybe_MaybeOfVariant_Some {
@@ -184,7 +223,7 @@ func addressees_IsBirth(site catalogue_Site, name *syntaxTree_Reference) bool {
 	return false
 }
 
-// addressees_LiteralsFor is «Literals for», from addressee.flang:76.
+// addressees_LiteralsFor is «Literals for», from addressee.flang:80.
 func addressees_LiteralsFor(entries rt.List[syntaxTree_Entry], spellings rt.List[rt.Text]) rt.List[rt.Text] {
 	kept := rt.List[syntaxTree_Entry]{}
 	for _, entry := range entries.Items() {
@@ -199,12 +238,12 @@ func addressees_LiteralsFor(entries rt.List[syntaxTree_Entry], spellings rt.List
 	return sequence_PresentString(mapped)
 }
 
-// addressees_NamedType is «Named type», from addressee.flang:41.
+// addressees_NamedType is «Named type», from addressee.flang:44.
 func addressees_NamedType(name *syntaxTree_Reference) syntaxTree_Type {
 	return syntaxTree_Type(&syntaxTree_Type_NamedType{name, rt.List[syntaxTree_Type]{}})
 }
 
-// addressees_NoProcess is «No process», from addressee.flang:150.
+// addressees_NoProcess is «No process», from addressee.flang:198.
 func addressees_NoProcess(site catalogue_Site, name *syntaxTree_Name) rt.List[*span_Diagnostic] {
 	text := name.text
 	span := name.span
@@ -212,10 +251,11 @@ func addressees_NoProcess(site catalogue_Site, name *syntaxTree_Name) rt.List[*s
 		return rt.List[*span_Diagnostic]{}
 	}
 	error_ := span_Error(rt.ASCII("FLANG_UNKNOWN_PROCESS"), span, rt.Concat(rt.Counted("there is no process «", 21), text, rt.Counted("»", 1)))
-	return rt.ListOf(span_WithHint(error_, suggest_Hint(text, suggest_CandidatesType(site.catalogue.processes, text))))
+	known := suggest_CandidatesType(site.catalogue.processes, text)
+	return rt.ListOf(span_WithHint(error_, suggest_Hint(text, known)))
 }
 
-// addressees_NotAccepted is «Not accepted», from addressee.flang:160.
+// addressees_NotAccepted is «Not accepted», from addressee.flang:209.
 func addressees_NotAccepted(site catalogue_Site, addressee rt.Text, message types_Type, payload *syntaxTree_Expression) rt.List[*span_Diagnostic] {
 	subject := payload.form
 	if rt.Is[*syntaxTree_Form_NewVariant](subject) {
@@ -224,7 +264,7 @@ func addressees_NotAccepted(site catalogue_Site, addressee rt.Text, message type
 		if holds {
 			id := message.(*types_Type_Declared).id
 			value := site.catalogue.declarations
-			value.NeedItem(id, 1.0, "addressee.flang:166:48 item")
+			value.NeedItem(id, 1.0, "addressee.flang:215:48 item")
 			holds = !value.Item(id, 1.0).isRecord
 		}
 		if holds {
@@ -249,13 +289,13 @@ func addressees_NotAccepted(site catalogue_Site, addressee rt.Text, message type
 	return rt.List[*span_Diagnostic]{}
 }
 
-// addressees_Refuse is «Refuse», from addressee.flang:144.
+// addressees_Refuse is «Refuse», from addressee.flang:192.
 func addressees_Refuse(draft plans_Plan, diagnostics rt.List[*span_Diagnostic]) plans_Plan {
 	value := work_Report(draft.work, diagnostics)
 	return plans_Plan{draft.demands, draft.goal, draft.type_, value}
 }
 
-// addressees_Register is «Register», from addressee.flang:23.
+// addressees_Register is «Register», from addressee.flang:24.
 func addressees_Register(program *linked_Linked, catalogue *catalogue_Catalogue) *catalogue_Catalogue {
 	earlier := textMap_EmptyType()
 	for _, unit := range program.modules.Items() {
@@ -264,7 +304,8 @@ func addressees_Register(program *linked_Linked, catalogue *catalogue_Catalogue)
 		for _, source := range unit.source.processes.Items() {
 			if textMap_HasType(table, source.name.text) {
 			} else {
-				table = textMap_InsertType(table, source.name.text, writtenTypes_Read(site, addressees_NamedType(source.message)).type_)
+				reading := writtenTypes_Read(site, addressees_NamedType(source.message))
+				table = textMap_InsertType(table, source.name.text, reading.type_)
 			}
 		}
 		earlier = table
@@ -278,7 +319,7 @@ func addressees_Register(program *linked_Linked, catalogue *catalogue_Catalogue)
 	for _, owned := range program.functions.Items() {
 		value_2 := owned.module
 		value_3 := program.modules
-		value_3.NeedItem(value_2, 1.0, "addressee.flang:36:37 item")
+		value_3.NeedItem(value_2, 1.0, "addressee.flang:39:37 item")
 		site_2 := catalogue_Site{known, value_3.Item(value_2, 1.0), rt.List[rt.Text]{}}
 		if site_2.module.isBundled {
 		} else {
@@ -288,7 +329,7 @@ func addressees_Register(program *linked_Linked, catalogue *catalogue_Catalogue)
 	return &catalogue_Catalogue{known.declarations, known.fields, known.aliases, known.signatures, known.monads, known.predefined, known.builtIns, known.ownTypes, known.isDamaged, known.processes, table_2, known.hasProcesses}
 }
 
-// addressees_TextOf is «Text of», from addressee.flang:81.
+// addressees_TextOf is «Text of», from addressee.flang:86.
 func addressees_TextOf(expression *syntaxTree_Expression) maybe_MaybeOfString {
 	subject := expression.form
 	if (rt.Is[*syntaxTree_Form_Literal](subject)) && (rt.Is[*syntaxTree_Literal_TextLiteral](subject.(*syntaxTree_Form_Literal).value)) {
@@ -296,4 +337,29 @@ func addressees_TextOf(expression *syntaxTree_Expression) maybe_MaybeOfString {
 		return maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: value}
 	}
 	return maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
+}
+
+// addressees_TypedAddress is «Typed address», from addressee.flang:149.
+func addressees_TypedAddress(place work_Place, work *work_Work, made types_Type, entries rt.List[syntaxTree_Entry]) *work_Work {
+	holds := rt.Is[*types_Type_Declared](made)
+	if holds {
+		id := made.(*types_Type_Declared).id
+		holds = addressees_IsAddress(place, id)
+	}
+	if holds {
+		arguments_2 := made.(*types_Type_Declared).arguments
+		soFar := work
+		for _, entry := range entries.Items() {
+			subject := addressees_TextOf(entry.value)
+			if subject.tag == maybe_MaybeOfString_None {
+			} else {
+				text := subject.value
+				name := &syntaxTree_Name{text, entry.value.span}
+				rt.Need(!arguments_2.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "addressee.flang:160:61 head")
+				soFar = addressees_FixAddress(place, soFar, name, arguments_2.Head())
+			}
+		}
+		return soFar
+	}
+	return work
 }

@@ -166,7 +166,6 @@ func alphabet_Lower(text rt.Text, known unicode_Unicode) rt.Text {
 
 // alphabet_LowerCharacter is «Lower character», from alphabet.flang:114.
 func alphabet_LowerCharacter(character rt.Text, known unicode_Unicode) rt.Text {
-	rt.Need(!character.IsEmpty(), "FLANG_BUILTIN_ARGS", "an empty string has no character code", "alphabet.flang:117:19 char-code")
 	code := rt.Code(character)
 	if alphabet_IsCapital(code) {
 		var chosen float64

@@ -1011,17 +1011,18 @@ type Request struct {
 	Library []File
 	Base    MaybeOfNumber
 	Fast    bool
+	Audits  bool
 	Policy  Policy
 }
 
 func in_request_Request(value Request, depth int) *request_Request {
 	rt.Nest(depth)
-	return &request_Request{in_request_Task(value.Task, depth+1), rt.ListFrom(value.Entries, func(value string) rt.Text { return rt.CheckedText(value) }), rt.ListFrom(value.Answers, func(value Answer) workspace_Answer { return in_workspace_Answer(value, depth+1) }), rt.ListFrom(value.Library, func(value File) span_File { return in_span_File(value, depth+1) }), in_maybe_MaybeOfNumber(value.Base, depth+1), value.Fast, in_coverage_Policy(value.Policy, depth+1)}
+	return &request_Request{in_request_Task(value.Task, depth+1), rt.ListFrom(value.Entries, func(value string) rt.Text { return rt.CheckedText(value) }), rt.ListFrom(value.Answers, func(value Answer) workspace_Answer { return in_workspace_Answer(value, depth+1) }), rt.ListFrom(value.Library, func(value File) span_File { return in_span_File(value, depth+1) }), in_maybe_MaybeOfNumber(value.Base, depth+1), value.Fast, value.Audits, in_coverage_Policy(value.Policy, depth+1)}
 }
 
 func out_request_Request(value *request_Request, depth int) Request {
 	rt.Nest(depth)
-	return Request{out_request_Task(value.task, depth+1), rt.SliceFrom(value.entries, func(value rt.Text) string { return value.String() }), rt.SliceFrom(value.answers, func(value workspace_Answer) Answer { return out_workspace_Answer(value, depth+1) }), rt.SliceFrom(value.library, func(value span_File) File { return out_span_File(value, depth+1) }), out_maybe_MaybeOfNumber(value.base, depth+1), value.fast, out_coverage_Policy(value.policy, depth+1)}
+	return Request{out_request_Task(value.task, depth+1), rt.SliceFrom(value.entries, func(value rt.Text) string { return value.String() }), rt.SliceFrom(value.answers, func(value workspace_Answer) Answer { return out_workspace_Answer(value, depth+1) }), rt.SliceFrom(value.library, func(value span_File) File { return out_span_File(value, depth+1) }), out_maybe_MaybeOfNumber(value.base, depth+1), value.fast, value.audits, out_coverage_Policy(value.policy, depth+1)}
 }
 
 // Need is one of NeedFile, NeedPlaces, NeedCharacter, NeedNormalForm.

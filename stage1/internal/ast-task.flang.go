@@ -6,14 +6,14 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// aSTTask_Clause is «Clause», from program.flang:156.
+// aSTTask_Clause is «Clause», from program.flang:158.
 func aSTTask_Clause(clause syntaxTree_Clause, scope linked_Scope) jSON_JSON {
 	value := aSTNodes_Text(rt.ASCII("name"), clause.title.text)
 	value_2 := aSTExpressions_Optional(rt.ASCII("premise"), clause.premise, scope)
 	return jSON_ObjectOf(rt.ListOf(value, value_2, aSTNodes_Part(rt.ASCII("condition"), aSTExpressions_Expression(clause.condition, scope))))
 }
 
-// aSTTask_Declaration is «Declaration», from program.flang:50.
+// aSTTask_Declaration is «Declaration», from program.flang:52.
 func aSTTask_Declaration(name *syntaxTree_Name, owner float64, isPrivate bool, own rt.List[jSON_Member]) jSON_JSON {
 	value := aSTNodes_Text(rt.ASCII("name"), name.text)
 	value_2 := aSTNodes_Number(rt.ASCII("module"), owner)
@@ -22,7 +22,7 @@ func aSTTask_Declaration(name *syntaxTree_Name, owner float64, isPrivate bool, o
 	return jSON_ObjectOf(sequence_ConcatMember(shared, own))
 }
 
-// aSTTask_Example is «Example», from program.flang:165.
+// aSTTask_Example is «Example», from program.flang:167.
 func aSTTask_Example(one syntaxTree_Example, scope linked_Scope) jSON_JSON {
 	value := aSTNodes_Text(rt.ASCII("name"), one.title.text)
 	value_2 := aSTExpressions_Entries(rt.ASCII("given"), one.arguments, scope)
@@ -36,7 +36,7 @@ func aSTTask_Example(one syntaxTree_Example, scope linked_Scope) jSON_JSON {
 	return jSON_ObjectOf(members)
 }
 
-// aSTTask_Fields is «Fields», from program.flang:126.
+// aSTTask_Fields is «Fields», from program.flang:128.
 func aSTTask_Fields(fields rt.List[syntaxTree_Field], scope linked_Scope, generic rt.List[rt.Text]) jSON_Member {
 	mapped := rt.Room[jSON_JSON](float64(fields.Len()))
 	for _, one := range fields.Items() {
@@ -47,7 +47,7 @@ func aSTTask_Fields(fields rt.List[syntaxTree_Field], scope linked_Scope, generi
 	return aSTNodes_Parts(rt.ASCII("fields"), mapped)
 }
 
-// aSTTask_Function is «Function», from program.flang:137.
+// aSTTask_Function is «Function», from program.flang:139.
 func aSTTask_Function(declared *syntaxTree_Function, scope linked_Scope) rt.List[jSON_Member] {
 	items := declared.typeParameters
 	mapped := rt.Room[rt.Text](float64(items.Len()))
@@ -86,7 +86,7 @@ func aSTTask_Function(declared *syntaxTree_Function, scope linked_Scope) rt.List
 	return rt.ListOf(value, value_2, value_3, value_4, value_5, value_6, value_7, value_8, aSTNodes_Part(rt.ASCII("body"), aSTExpressions_Expression(declared.body, scope)))
 }
 
-// aSTTask_Import is «Import», from program.flang:78.
+// aSTTask_Import is «Import», from program.flang:80.
 func aSTTask_Import(import_ syntaxTree_Import) jSON_JSON {
 	value := aSTNodes_Text(rt.ASCII("name"), import_.name.text)
 	value_2 := aSTNodes_Part(rt.ASCII("from"), aSTNodes_NameOrNull(import_.path))
@@ -94,7 +94,7 @@ func aSTTask_Import(import_ syntaxTree_Import) jSON_JSON {
 	return jSON_ObjectOf(rt.ListOf(value, value_2, value_3, aSTNodes_Part(rt.ASCII("as"), aSTNodes_NameOrNull(import_.qualifier))))
 }
 
-// aSTTask_Module is «Module», from program.flang:61.
+// aSTTask_Module is «Module», from program.flang:63.
 func aSTTask_Module(one *linked_Module) jSON_JSON {
 	value := aSTNodes_Text(rt.ASCII("name"), one.name)
 	value_2 := aSTNodes_Text(rt.ASCII("file"), one.source.file)
@@ -120,7 +120,7 @@ func aSTTask_Module(one *linked_Module) jSON_JSON {
 	return jSON_ObjectOf(rt.ListOf(value, value_2, value_3, value_4, value_5, value_6, aSTNodes_Parts(rt.ASCII("notes"), mapped_3)))
 }
 
-// aSTTask_Monad is «Monad», from program.flang:86.
+// aSTTask_Monad is «Monad», from program.flang:88.
 func aSTTask_Monad(declared syntaxTree_Monad, scope linked_Scope) jSON_JSON {
 	carrier := aSTNodes_Reference(declared.type_, linked_FindType(scope, declared.type_))
 	value := aSTNodes_Part(rt.ASCII("type"), jSON_ObjectOf(carrier))
@@ -129,13 +129,13 @@ func aSTTask_Monad(declared syntaxTree_Monad, scope linked_Scope) jSON_JSON {
 	return jSON_ObjectOf(rt.ListOf(value, value_2, value_3, aSTTask_NamedFunction(rt.ASCII("flatten"), declared.flatten, scope)))
 }
 
-// aSTTask_NamedFunction is «Named function», from program.flang:105.
+// aSTTask_NamedFunction is «Named function», from program.flang:107.
 func aSTTask_NamedFunction(key rt.Text, name *syntaxTree_Reference, scope linked_Scope) jSON_Member {
 	members := aSTNodes_Reference(name, linked_FindFunction(scope, name))
 	return aSTNodes_Part(key, jSON_ObjectOf(members))
 }
 
-// aSTTask_Plan is «Plan», from program.flang:95.
+// aSTTask_Plan is «Plan», from program.flang:97.
 func aSTTask_Plan(declared syntaxTree_Plan, scope linked_Scope) jSON_JSON {
 	kept := aSTNodes_Reference(declared.state, linked_FindType(scope, declared.state))
 	value := aSTNodes_Text(rt.ASCII("name"), declared.name.text)
@@ -145,17 +145,17 @@ func aSTTask_Plan(declared syntaxTree_Plan, scope linked_Scope) jSON_JSON {
 	return jSON_ObjectOf(rt.ListOf(value, value_2, value_3, value_4, aSTTask_NamedFunction(rt.ASCII("handler"), declared.handler, scope)))
 }
 
-// aSTTask_Program is «Program», from program.flang:30.
+// aSTTask_Program is «Program», from program.flang:31.
 func aSTTask_Program(program *linked_Linked) jSON_JSON {
 	modules := program.modules
 	value := float64(modules.Len())
-	modules.NeedItem(value, 1.0, "program.flang:34:20 item")
+	modules.NeedItem(value, 1.0, "program.flang:35:20 item")
 	entry := modules.Item(value, 1.0)
 	items := program.types
 	mapped := rt.Room[jSON_JSON](float64(items.Len()))
 	for _, owned := range items.Items() {
 		value_2 := owned.module
-		modules.NeedItem(value_2, 1.0, "program.flang:36:65 item")
+		modules.NeedItem(value_2, 1.0, "program.flang:37:65 item")
 		own := aSTTask_TypeDeclaration(owned.declaration, modules.Item(value_2, 1.0).scope)
 		mapped = mapped.Push(aSTTask_Declaration(owned.declaration.name, owned.module, owned.isPrivate, own))
 	}
@@ -163,7 +163,7 @@ func aSTTask_Program(program *linked_Linked) jSON_JSON {
 	mapped_2 := rt.Room[jSON_JSON](float64(items_2.Len()))
 	for _, owned_2 := range items_2.Items() {
 		value_3 := owned_2.module
-		modules.NeedItem(value_3, 1.0, "program.flang:39:57 item")
+		modules.NeedItem(value_3, 1.0, "program.flang:40:57 item")
 		own_2 := aSTTask_Function(owned_2.declaration, modules.Item(value_3, 1.0).scope)
 		mapped_2 = mapped_2.Push(aSTTask_Declaration(owned_2.declaration.name, owned_2.module, owned_2.isPrivate, own_2))
 	}
@@ -181,10 +181,11 @@ func aSTTask_Program(program *linked_Linked) jSON_JSON {
 	for _, one_2 := range items_3.Items() {
 		mapped_4 = mapped_4.Push(aSTTask_Plan(one_2, entry.scope))
 	}
-	return jSON_ObjectOf(rt.ListOf(value_4, value_5, value_6, value_7, value_8, aSTNodes_Parts(rt.ASCII("plans"), mapped_4)))
+	members := rt.ListOf(value_4, value_5, value_6, value_7, value_8, aSTNodes_Parts(rt.ASCII("plans"), mapped_4))
+	return jSON_ObjectOf(sequence_ConcatMember(members, aSTSystem_Members(modules)))
 }
 
-// aSTTask_Selection is «Selection», from program.flang:73.
+// aSTTask_Selection is «Selection», from program.flang:75.
 func aSTTask_Selection(names maybe_MaybeOfListName) jSON_JSON {
 	if names.tag == maybe_MaybeOfListName_Some {
 		value := names.value
@@ -193,7 +194,7 @@ func aSTTask_Selection(names maybe_MaybeOfListName) jSON_JSON {
 	return aSTNodes_Null()
 }
 
-// aSTTask_ShowTree is «Show tree», from program.flang:18.
+// aSTTask_ShowTree is «Show tree», from program.flang:19.
 func aSTTask_ShowTree(job *jobs_Job) request_Outcome {
 	if job.loaded.units.IsEmpty() {
 		return request_WithoutProduct(job.loaded.diagnostics)
@@ -207,7 +208,7 @@ func aSTTask_ShowTree(job *jobs_Job) request_Outcome {
 	return request_Outcome{diagnostics, request_Product(&request_Product_TextProduct{text})}
 }
 
-// aSTTask_TypeDeclaration is «Type declaration», from program.flang:111.
+// aSTTask_TypeDeclaration is «Type declaration», from program.flang:113.
 func aSTTask_TypeDeclaration(declared *syntaxTree_TypeDeclaration, scope linked_Scope) rt.List[jSON_Member] {
 	items := declared.parameters
 	mapped := rt.Room[rt.Text](float64(items.Len()))

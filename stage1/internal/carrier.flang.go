@@ -24,8 +24,8 @@ const (
 	carrier_Outcome_Refused
 )
 
-// carrier_ByNumbers is «By numbers», from carrier.flang:38.
-func carrier_ByNumbers(program *program_Program, cycle callGraph_Cycle, steps rt.List[*refusal_Step]) carrier_Outcome {
+// carrier_ByNumbers is «By numbers», from carrier.flang:40.
+func carrier_ByNumbers(program *program_Program, cycle callGraph_Cycle, steps rt.List[refusal_Step]) carrier_Outcome {
 	mapped := rt.Room[ranks_Trend](float64(steps.Len()))
 	for _, step := range steps.Items() {
 		mapped = mapped.Push(step.recursion.trend)
@@ -58,26 +58,23 @@ func carrier_ByNumbers(program *program_Program, cycle callGraph_Cycle, steps rt
 		}
 		return carrier_Outcome{tag: carrier_Outcome_Carried, carrier: sites_Carrier_ByProvedMeasure, descents: mapped_3}
 	}
-	subject_2 := carrier_Position(steps, false)
-	if subject_2.tag == maybe_MaybeOfNumber_Some {
-		position_2 := subject_2.value
+	subject_2 := sizeChangeGraphs_Judge(program, cycle, steps)
+	if subject_2.tag == sizeChange_Verdict_Ends {
 		mapped_4 := rt.Room[carrier_Descent](float64(steps.Len()))
 		for _, step_4 := range steps.Items() {
-			mapped_4 = mapped_4.Push(carrier_Stepped(program, step_4, position_2))
+			detail_2 := rt.ASCII("every way round the cycle lowers a size or a bounded number")
+			mapped_4 = mapped_4.Push(carrier_DescentAt(step_4.call, sites_Rank{tag: sites_Rank_Shrinks}, false, rt.ASCII("size-change"), detail_2))
 		}
-		return carrier_Outcome{tag: carrier_Outcome_Carried, carrier: sites_Carrier_ByGuardedStep, descents: mapped_4}
+		return carrier_Outcome{tag: carrier_Outcome_Carried, carrier: sites_Carrier_BySizeChange, descents: mapped_4}
 	}
-	if (subject_2.tag == maybe_MaybeOfNumber_None) && isMeasured && !flang_MemberListTrend(mapped, ranks_Trend{tag: ranks_Trend_Hopeless}) {
-		mapped_5 := rt.Room[carrier_Descent](float64(steps.Len()))
-		for _, step_5 := range steps.Items() {
-			mapped_5 = mapped_5.Push(carrier_Measured(step_5))
-		}
-		return carrier_Outcome{tag: carrier_Outcome_Carried, carrier: sites_Carrier_ByGuardedMeasure, descents: mapped_5}
+	if subject_2.tag == sizeChange_Verdict_MayLoop {
+		places := subject_2.calls
+		return carrier_WithGuards(program, cycle, steps, isMeasured, places)
 	}
-	return carrier_Outcome{tag: carrier_Outcome_Refused, diagnostic: refusal_Refuse(program, cycle, steps)}
+	return carrier_WithGuards(program, cycle, steps, isMeasured, rt.List[span_Span]{})
 }
 
-// carrier_ByStructure is «By structure», from carrier.flang:26.
+// carrier_ByStructure is «By structure», from carrier.flang:28.
 func carrier_ByStructure(program *program_Program, cycle callGraph_Cycle) maybe_MaybeOfOutcome {
 	subject := structure_ShrinkingParameters(cycle.members, cycle.calls)
 	if subject.tag == maybe_MaybeOfMapOfNumberAndNumber_None {
@@ -95,26 +92,26 @@ func carrier_ByStructure(program *program_Program, cycle callGraph_Cycle) maybe_
 	return maybe_MaybeOfOutcome{tag: maybe_MaybeOfOutcome_Some, value: carrier_Outcome{tag: carrier_Outcome_Carried, carrier: sites_Carrier_ByStructure, descents: mapped}}
 }
 
-// carrier_Counts is «Counts», from carrier.flang:74.
+// carrier_Counts is «Counts», from carrier.flang:107.
 func carrier_Counts(fall maybe_MaybeOfFall, isExact bool) bool {
-	if (fall.tag == maybe_MaybeOfFall_Some) && (fall.value == ranks_Fall_Exact) {
+	if (fall.tag == maybe_MaybeOfFall_Some) && (fall.value.tag == ranks_Fall_Exact) {
 		return true
 	}
-	if ((fall.tag == maybe_MaybeOfFall_Some) && (fall.value == ranks_Fall_Floored)) || ((fall.tag == maybe_MaybeOfFall_Some) && (fall.value == ranks_Fall_Counted)) {
+	if ((fall.tag == maybe_MaybeOfFall_Some) && (fall.value.tag == ranks_Fall_Floored)) || ((fall.tag == maybe_MaybeOfFall_Some) && (fall.value.tag == ranks_Fall_Counted)) {
 		return !isExact
 	}
 	return false
 }
 
-// carrier_DescentAt is «Descent at», from carrier.flang:104.
+// carrier_DescentAt is «Descent at», from carrier.flang:140.
 func carrier_DescentAt(call *parts_Call, rank sites_Rank, guarded bool, reason rt.Text, detail rt.Text) carrier_Descent {
 	hazard := sites_Hazard(&sites_Hazard_Descent{call.point, rank})
 	site := &sites_Site{hazard, call.span, sites_Place_InBody, guarded, reason, detail}
 	return carrier_Descent{call.caller, call.callee, site}
 }
 
-// carrier_Measured is «Measured», from carrier.flang:93.
-func carrier_Measured(step *refusal_Step) carrier_Descent {
+// carrier_Measured is «Measured», from carrier.flang:129.
+func carrier_Measured(step refusal_Step) carrier_Descent {
 	rank := sites_Rank{tag: sites_Rank_Measure}
 	subject := step.recursion.trend
 	if subject.tag == ranks_Trend_Proved {
@@ -128,15 +125,15 @@ func carrier_Measured(step *refusal_Step) carrier_Descent {
 	return carrier_DescentAt(step.call, rank, true, rt.ASCII("decrease"), rt.ASCII("need a measure that falls"))
 }
 
-// carrier_Parameter is «Parameter», from carrier.flang:118.
+// carrier_Parameter is «Parameter», from carrier.flang:154.
 func carrier_Parameter(program *program_Program, call *parts_Call, position float64) rt.Text {
 	value := program_FunctionAt(program, call.caller).parameters
-	value.NeedItem(position, 1.0, "carrier.flang:119:4 item")
+	value.NeedItem(position, 1.0, "carrier.flang:155:4 item")
 	return value.Item(position, 1.0).name
 }
 
-// carrier_Position is «Position», from carrier.flang:67.
-func carrier_Position(steps rt.List[*refusal_Step], isExact bool) maybe_MaybeOfNumber {
+// carrier_Position is «Position», from carrier.flang:100.
+func carrier_Position(steps rt.List[refusal_Step], isExact bool) maybe_MaybeOfNumber {
 	var candidates rt.List[sequence_NumberedOfFall]
 	if steps.IsEmpty() {
 		candidates = rt.List[sequence_NumberedOfFall]{}
@@ -166,18 +163,105 @@ func carrier_Position(steps rt.List[*refusal_Step], isExact bool) maybe_MaybeOfN
 	return sequence_FirstNumber(mapped_2)
 }
 
-// carrier_Stepped is «Stepped», from carrier.flang:80.
-func carrier_Stepped(program *program_Program, step *refusal_Step, position float64) carrier_Descent {
+// carrier_Rising is «Rising», from carrier.flang:91.
+func carrier_Rising(steps rt.List[refusal_Step]) rt.List[float64] {
+	var candidates rt.List[sequence_NumberedOfFall]
+	if steps.IsEmpty() {
+		candidates = rt.List[sequence_NumberedOfFall]{}
+	} else {
+		candidates = sequence_NumberFall(steps.Head().recursion.falls)
+	}
+	kept := rt.List[sequence_NumberedOfFall]{}
+	for _, candidate := range candidates.Items() {
+		kept_2 := rt.List[refusal_Step]{}
+		for _, step := range steps.Items() {
+			value := sequence_AtFall(step.recursion.falls, candidate.position)
+			if flang_EqualMaybeOfFall(value, maybe_MaybeOfFall{tag: maybe_MaybeOfFall_Some, value: candidate.value}) {
+				kept_2 = kept_2.Push(step)
+			}
+		}
+		subject := candidate.value
+		if (subject.tag == ranks_Fall_Capped) && rt.NumberSame(float64(kept_2.Len()), float64(steps.Len())) {
+			kept = kept.Push(candidate)
+		}
+	}
+	mapped := rt.Room[float64](float64(kept.Len()))
+	for _, candidate_2 := range kept.Items() {
+		mapped = mapped.Push(candidate_2.position)
+	}
+	return mapped
+}
+
+// carrier_Stepped is «Stepped», from carrier.flang:113.
+func carrier_Stepped(program *program_Program, step refusal_Step, position float64) carrier_Descent {
 	name := carrier_Parameter(program, step.call, position)
 	falls := sites_Rank{tag: sites_Rank_Falls, position: position}
 	subject := sequence_AtFall(step.recursion.falls, position)
-	if (subject.tag == maybe_MaybeOfFall_Some) && (subject.value == ranks_Fall_Exact) {
+	if (subject.tag == maybe_MaybeOfFall_Some) && (subject.value.tag == ranks_Fall_Exact) {
 		return carrier_DescentAt(step.call, falls, false, rt.ASCII("exact"), rt.Concat(name, rt.ASCII(" is a nat and falls by at least 1")))
 	}
-	if (subject.tag == maybe_MaybeOfFall_Some) && (subject.value == ranks_Fall_Counted) {
-		detail := rt.Concat(rt.ASCII("need "), name, rt.ASCII(" above 0: a nat may be -0, which does not equal 0; stop at \""), name, rt.ASCII(" is at most 0\""))
-		return carrier_DescentAt(step.call, sites_Rank{tag: sites_Rank_CountsDown, position_2: position}, true, rt.ASCII("lower"), detail)
+	if (subject.tag == maybe_MaybeOfFall_Some) && (subject.value.tag == ranks_Fall_Capped) {
+		ceiling := subject.value.ceiling
+		detail := rt.Concat(rt.ASCII("need "), name, rt.ASCII(", its step and its ceiling whole and at most 2^53-1; declare them nat"))
+		return carrier_DescentAt(step.call, sites_Rank{tag: sites_Rank_Rises, position_3: position, ceiling: ceiling}, true, rt.ASCII("whole"), detail)
 	}
-	detail_2 := rt.Concat(rt.ASCII("need "), name, rt.ASCII(" and its step whole and at most 2^53-1; declare it nat"))
-	return carrier_DescentAt(step.call, falls, true, rt.ASCII("whole"), detail_2)
+	if (subject.tag == maybe_MaybeOfFall_Some) && (subject.value.tag == ranks_Fall_Counted) {
+		detail_2 := rt.Concat(rt.ASCII("need "), name, rt.ASCII(" above 0: a nat may be -0, which does not equal 0; stop at \""), name, rt.ASCII(" is at most 0\""))
+		return carrier_DescentAt(step.call, sites_Rank{tag: sites_Rank_CountsDown, position_2: position}, true, rt.ASCII("lower"), detail_2)
+	}
+	detail_3 := rt.Concat(rt.ASCII("need "), name, rt.ASCII(" and its step whole and at most 2^53-1; declare it nat"))
+	return carrier_DescentAt(step.call, falls, true, rt.ASCII("whole"), detail_3)
+}
+
+// carrier_WithGuards is «With guards», from carrier.flang:67.
+func carrier_WithGuards(program *program_Program, cycle callGraph_Cycle, steps rt.List[refusal_Step], isMeasured bool, loop rt.List[span_Span]) carrier_Outcome {
+	kept := rt.List[refusal_Step]{}
+	for _, step := range steps.Items() {
+		subject := step.recursion.trend
+		if subject.tag == ranks_Trend_Hopeless {
+			kept = kept.Push(step)
+		}
+	}
+	isHopeless := !kept.IsEmpty()
+	subject_2 := sequence_PresentNumber(rt.ListOf(carrier_Position(steps, false)))
+	if !subject_2.IsEmpty() {
+		position := subject_2.Head()
+		mapped := rt.Room[carrier_Descent](float64(steps.Len()))
+		for _, step_2 := range steps.Items() {
+			mapped = mapped.Push(carrier_Stepped(program, step_2, position))
+		}
+		return carrier_Outcome{tag: carrier_Outcome_Carried, carrier: sites_Carrier_ByGuardedStep, descents: mapped}
+	}
+	if subject_2.IsEmpty() && isMeasured && !isHopeless {
+		mapped_2 := rt.Room[carrier_Descent](float64(steps.Len()))
+		for _, step_3 := range steps.Items() {
+			mapped_2 = mapped_2.Push(carrier_Measured(step_3))
+		}
+		return carrier_Outcome{tag: carrier_Outcome_Carried, carrier: sites_Carrier_ByGuardedMeasure, descents: mapped_2}
+	}
+	subject_3 := carrier_Rising(steps)
+	if !subject_3.IsEmpty() {
+		position_2 := subject_3.Head()
+		mapped_3 := rt.Room[carrier_Descent](float64(steps.Len()))
+		for _, step_4 := range steps.Items() {
+			mapped_3 = mapped_3.Push(carrier_Stepped(program, step_4, position_2))
+		}
+		return carrier_Outcome{tag: carrier_Outcome_Carried, carrier: sites_Carrier_ByGuardedStep, descents: mapped_3}
+	}
+	return carrier_Outcome{tag: carrier_Outcome_Refused, diagnostic: carrier_WithLoop(refusal_Refuse(program, cycle, steps), loop)}
+}
+
+// carrier_WithLoop is «With loop», from carrier.flang:85.
+func carrier_WithLoop(refusal *span_Diagnostic, loop rt.List[span_Span]) *span_Diagnostic {
+	mapped := rt.Room[rt.Text](float64(loop.Len()))
+	for _, span := range loop.Items() {
+		value := span.line
+		mapped = mapped.Push(rt.NumberToText(value))
+	}
+	lines := rt.Join(mapped, rt.ASCII(", "))
+	if float64(loop.Len()) <= 1.0 {
+		return refusal
+	}
+	value_2 := rt.Concat(refusal.message, rt.ASCII("; taking the calls on lines "), lines, rt.ASCII(" in turn lowers nothing"))
+	return &span_Diagnostic{refusal.code, refusal.severity, refusal.span, value_2, refusal.hint}
 }

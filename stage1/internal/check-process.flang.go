@@ -12,12 +12,24 @@ type checkProcess_Reply struct {
 	fields       rt.List[types_Field]
 }
 
-// checkProcess_At is «At», from process.flang:134.
+// checkProcess_ArePlain is «Are plain», from process.flang:124.
+func checkProcess_ArePlain(arguments rt.List[*expressions_Expression]) bool {
+	kept := rt.List[*expressions_Expression]{}
+	for _, one := range arguments.Items() {
+		subject := one.form
+		if rt.Is[*expressions_Form_Operate](subject) {
+			kept = kept.Push(one)
+		}
+	}
+	return kept.IsEmpty()
+}
+
+// checkProcess_At is «At», from process.flang:146.
 func checkProcess_At(name *syntaxTree_Reference, form syntaxTree_Form) *syntaxTree_Expression {
 	return &syntaxTree_Expression{form, name.span}
 }
 
-// checkProcess_FieldAmong is «Field among», from process.flang:76.
+// checkProcess_FieldAmong is «Field among», from process.flang:77.
 func checkProcess_FieldAmong(fields rt.List[types_Field], spellings rt.List[rt.Text]) float64 {
 	mapped := rt.Room[rt.Text](float64(fields.Len()))
 	for _, member := range fields.Items() {
@@ -36,13 +48,15 @@ func checkProcess_FieldAmong(fields rt.List[types_Field], spellings rt.List[rt.T
 	return maybe_OrElseNumber(sequence_FirstNumber(sequence_PresentNumber(mapped_2)), 0.0)
 }
 
-// checkProcess_Handler is «Handler», from process.flang:82.
+// checkProcess_Handler is «Handler», from process.flang:84.
 func checkProcess_Handler(site catalogue_Site, name *syntaxTree_Reference, kept types_Type, taken types_Type, reply checkProcess_Reply) declare_DeclaredOfUse {
 	value := site.catalogue.ownTypes + builtInTypes_Action()
 	action := types_Type(&types_Type_Declared{value, rt.List[types_Type]{}})
+	actions := types_Type(&types_Type_List{action})
 	subject := checkProcess_SignatureOf(site, name)
 	if subject.tag == maybe_MaybeOfSignature_None {
-		return checkProcess_Refused(catalogue_UnknownName(site, name, catalogue_NameSpace_Functions, rt.ASCII("function"), rt.List[rt.Text]{}))
+		space := catalogue_NameSpace_Functions
+		return checkProcess_Refused(catalogue_UnknownName(site, name, space, rt.ASCII("function"), rt.List[rt.Text]{}))
 	}
 	holds := subject.tag == maybe_MaybeOfSignature_Some
 	if holds {
@@ -65,8 +79,8 @@ func checkProcess_Handler(site catalogue_Site, name *syntaxTree_Reference, kept 
 	}
 	value_6 := reply.actionsField
 	value_7 := reply.fields
-	value_7.NeedItem(value_6, 1.0, "process.flang:94:21 item")
-	if !flang_EqualType_2(value_7.Item(value_6, 1.0).type_, types_Type(&types_Type_List{action})) {
+	value_7.NeedItem(value_6, 1.0, "process.flang:98:21 item")
+	if !flang_EqualType_2(value_7.Item(value_6, 1.0).type_, actions) {
 		return checkProcess_Mistyped(name, rt.Counted("must return its actions as a list of the built-in «Action» («Действие»)", 71))
 	}
 	locals := rt.ListOf(expressions_Local{1.0, rt.ASCII("state"), kept}, expressions_Local{2.0, rt.ASCII("message"), taken})
@@ -77,18 +91,18 @@ func checkProcess_Handler(site catalogue_Site, name *syntaxTree_Reference, kept 
 	subject_2 := checkProcess_At(name, syntaxTree_Form(&syntaxTree_Form_Call{name, mapped}))
 	value_8 := reply.stateField
 	value_9 := reply.fields
-	value_9.NeedItem(value_8, 1.0, "process.flang:103:54 item")
+	value_9.NeedItem(value_8, 1.0, "process.flang:107:54 item")
 	member := &syntaxTree_Name{value_9.Item(value_8, 1.0).name, name.span}
 	source := checkProcess_At(name, syntaxTree_Form(&syntaxTree_Form_Select{subject_2, member}))
 	return checkProcess_UseIn(name, systemParts_Expression(site, locals, source, kept, rt.ASCII("the state in the reply")))
 }
 
-// checkProcess_Mistyped is «Mistyped», from process.flang:139.
+// checkProcess_Mistyped is «Mistyped», from process.flang:151.
 func checkProcess_Mistyped(name *syntaxTree_Reference, complaint rt.Text) declare_DeclaredOfUse {
 	return checkProcess_Refused(rt.ListOf(span_Error(rt.ASCII("FLANG_TYPE"), name.span, rt.Concat(rt.Counted("«", 1), name.text, rt.Counted("» ", 2), complaint))))
 }
 
-// checkProcess_OrZero is «Or zero», from process.flang:157.
+// checkProcess_OrZero is «Or zero», from process.flang:169.
 func checkProcess_OrZero(amount *maybe_MaybeOfAmount) float64 {
 	if amount != nil {
 		value := amount.value
@@ -97,7 +111,7 @@ func checkProcess_OrZero(amount *maybe_MaybeOfAmount) float64 {
 	return 0.0
 }
 
-// checkProcess_Positive is «Positive», from process.flang:150.
+// checkProcess_Positive is «Positive», from process.flang:162.
 func checkProcess_Positive(amount *maybe_MaybeOfAmount, what rt.Text) rt.List[*span_Diagnostic] {
 	if amount != nil {
 		value := amount.value
@@ -122,13 +136,13 @@ func checkProcess_Process(program *linked_Linked, site catalogue_Site, source sy
 	return declare_DeclaredOfProcess{value_3, diagnostics}
 }
 
-// checkProcess_Refused is «Refused», from process.flang:144.
+// checkProcess_Refused is «Refused», from process.flang:156.
 func checkProcess_Refused(diagnostics rt.List[*span_Diagnostic]) declare_DeclaredOfUse {
 	span := span_Span{rt.ASCII(""), 0.0, 0.0, 0.0}
 	return declare_DeclaredOfUse{&processes_Use{span, 0.0, rt.List[types_Type]{}}, diagnostics}
 }
 
-// checkProcess_Reply_2 is «Reply», from process.flang:60.
+// checkProcess_Reply_2 is «Reply», from process.flang:61.
 func checkProcess_Reply_2(site catalogue_Site, name *syntaxTree_Reference) checkProcess_Reply {
 	none := checkProcess_Reply{0.0, 0.0, rt.List[types_Field]{}}
 	value := sequence_PresentSignature(rt.ListOf(checkProcess_SignatureOf(site, name)))
@@ -139,7 +153,7 @@ func checkProcess_Reply_2(site catalogue_Site, name *syntaxTree_Reference) check
 		if holds {
 			id := subject.(*types_Type_Declared).id
 			value_2 := site.catalogue.declarations
-			value_2.NeedItem(id, 1.0, "process.flang:66:53 item")
+			value_2.NeedItem(id, 1.0, "process.flang:67:53 item")
 			holds = value_2.Item(id, 1.0).isRecord
 		}
 		if holds {
@@ -158,9 +172,10 @@ func checkProcess_Reply_2(site catalogue_Site, name *syntaxTree_Reference) check
 	return other
 }
 
-// checkProcess_SignatureOf is «Signature of», from process.flang:129.
+// checkProcess_SignatureOf is «Signature of», from process.flang:140.
 func checkProcess_SignatureOf(site catalogue_Site, name *syntaxTree_Reference) maybe_MaybeOfSignature {
-	return sequence_AtSignature(site.catalogue.signatures, maybe_OrElseNumber(linked_FindFunction(site.module.scope, name), 0.0))
+	id := maybe_OrElseNumber(linked_FindFunction(site.module.scope, name), 0.0)
+	return sequence_AtSignature(site.catalogue.signatures, id)
 }
 
 // checkProcess_Start is «Start», from process.flang:44.
@@ -172,13 +187,14 @@ func checkProcess_Start(site catalogue_Site, name *syntaxTree_Reference, kept ty
 		holds = !value.parameters.IsEmpty()
 	}
 	if holds {
-		return checkProcess_Refused(systemParts_Fault(true, name.span, rt.Concat(rt.Counted("«", 1), name.text, rt.Counted("» gives a first state, so it can have no parameters", 51))))
+		message := rt.Concat(rt.Counted("«", 1), name.text, rt.Counted("» gives a first state, so it can have no parameters", 51))
+		return checkProcess_Refused(systemParts_Fault(true, name.span, message))
 	}
 	call := checkProcess_At(name, syntaxTree_Form(&syntaxTree_Form_Call{name, rt.List[*syntaxTree_Expression]{}}))
 	return checkProcess_UseIn(name, systemParts_Expression(site, rt.List[expressions_Local]{}, call, kept, rt.ASCII("the first state")))
 }
 
-// checkProcess_Unbounded is «Unbounded», from process.flang:119.
+// checkProcess_Unbounded is «Unbounded», from process.flang:129.
 func checkProcess_Unbounded(program *linked_Linked, site catalogue_Site, source syntaxTree_Process) rt.List[*span_Diagnostic] {
 	whole := source.handler
 	text := whole.text
@@ -188,17 +204,18 @@ func checkProcess_Unbounded(program *linked_Linked, site catalogue_Site, source 
 	if holds {
 		value := subject.value
 		value_2 := program.functions
-		value_2.NeedItem(value, 1.0, "process.flang:124:37 item")
+		value_2.NeedItem(value, 1.0, "process.flang:134:37 item")
 		holds = !(value_2.Item(value, 1.0).declaration.isTotal || maybe_IsSomeAmount(source.budget))
 	}
 	if holds {
-		error_ := span_Error(rt.ASCII("FLANG_HANDLER_NOT_TOTAL"), span, rt.Concat(rt.Counted("the handler «", 13), text, rt.Counted("» may never finish its turn", 27)))
+		message := rt.Concat(rt.Counted("the handler «", 13), text, rt.Counted("» may never finish its turn", 27))
+		error_ := span_Error(rt.ASCII("FLANG_HANDLER_NOT_TOTAL"), span, message)
 		return rt.ListOf(span_WithHint(error_, rt.ASCII("declare it `total`, or add `with budget 1000 steps` to this line")))
 	}
 	return rt.List[*span_Diagnostic]{}
 }
 
-// checkProcess_UseIn is «Use in», from process.flang:108.
+// checkProcess_UseIn is «Use in», from process.flang:112.
 func checkProcess_UseIn(name *syntaxTree_Reference, checked declare_DeclaredOfExpression) declare_DeclaredOfUse {
 	for {
 		value := checked.value
@@ -220,14 +237,7 @@ func checkProcess_UseIn(name *syntaxTree_Reference, checked declare_DeclaredOfEx
 		holds := rt.Is[*expressions_Form_Call](subject)
 		if holds {
 			arguments := subject.(*expressions_Form_Call).arguments
-			kept := rt.List[*expressions_Expression]{}
-			for _, one := range arguments.Items() {
-				subject_2 := one.form
-				if rt.Is[*expressions_Form_Operate](subject_2) {
-					kept = kept.Push(one)
-				}
-			}
-			holds = kept.IsEmpty()
+			holds = checkProcess_ArePlain(arguments)
 		}
 		if holds {
 			callee_2 := subject.(*expressions_Form_Call).callee

@@ -13,29 +13,29 @@ type checkRun_Cast struct {
 	supervised *map_MapOfStringAndBoolean
 }
 
-// checkRun_ChoiceFaults is «Choice faults», from run.flang:124.
+// checkRun_ChoiceFaults is «Choice faults», from run.flang:130.
 func checkRun_ChoiceFaults(span span_Span, values rt.List[*syntaxTree_Expression], isChoice bool, hasOneSeed bool) rt.List[*span_Diagnostic] {
 	mapped := rt.Room[*syntaxTree_Name](float64(values.Len()))
 	for _, one := range values.Items() {
 		mapped = mapped.Push(&syntaxTree_Name{checkRun_Key(one), one.span})
 	}
+	repeats := declare_Repeats(mapped, rt.ASCII("FLANG_PROCESS"), rt.ASCII("value"))
 	value := systemParts_Fault(isChoice && hasOneSeed, span, rt.ASCII("a choice of results needs more than one seed"))
 	value_2 := systemParts_Fault(values.IsEmpty(), span, rt.ASCII("no run can give one of no values"))
-	items := declare_Repeats(mapped, rt.ASCII("FLANG_PROCESS"), rt.ASCII("value"))
-	mapped_2 := rt.Room[*span_Diagnostic](float64(items.Len()))
-	for _, one_2 := range items.Items() {
+	mapped_2 := rt.Room[*span_Diagnostic](float64(repeats.Len()))
+	for _, one_2 := range repeats.Items() {
 		value_3 := rt.ASCII("this value is listed twice")
 		mapped_2 = mapped_2.Push(&span_Diagnostic{one_2.code, one_2.severity, one_2.span, value_3, one_2.hint})
 	}
 	return sequence_FlattenDiagnostic(rt.ListOf(value, value_2, mapped_2))
 }
 
-// checkRun_Claimed is «Claimed», from run.flang:81.
+// checkRun_Claimed is «Claimed», from run.flang:87.
 func checkRun_Claimed(span span_Span, made processes_Claim, faults rt.List[rt.List[*span_Diagnostic]]) declare_DeclaredOfListExpectation {
 	return declare_DeclaredOfListExpectation{rt.ListOf(&processes_Expectation{span, made}), sequence_FlattenDiagnostic(faults)}
 }
 
-// checkRun_Ending is «Ending», from run.flang:108.
+// checkRun_Ending is «Ending», from run.flang:114.
 func checkRun_Ending(source *syntaxTree_Expression) rt.Text {
 	subject := checkRun_TextIn(source)
 	if (subject.String() == "quiescent") || (subject.String() == "покой") {
@@ -50,7 +50,7 @@ func checkRun_Ending(source *syntaxTree_Expression) rt.Text {
 	return rt.ASCII("")
 }
 
-// checkRun_Expectation is «Expectation», from run.flang:56.
+// checkRun_Expectation is «Expectation», from run.flang:58.
 func checkRun_Expectation(cast checkRun_Cast, source syntaxTree_Expectation, hasOneSeed bool) declare_DeclaredOfListExpectation {
 	whole := source.subject
 	name := whole.text
@@ -72,7 +72,7 @@ func checkRun_Expectation(cast checkRun_Cast, source syntaxTree_Expectation, has
 		values_2 := subject.(*syntaxTree_Claim_OfState).values
 		isChoice_2 := subject.(*syntaxTree_Claim_OfState).isChoice
 		value_2 := cast.processes
-		value_2.NeedItem(position, 1.0, "run.flang:68:24 item")
+		value_2.NeedItem(position, 1.0, "run.flang:70:24 item")
 		kept := value_2.Item(position, 1.0).state
 		mapped := rt.Room[declare_DeclaredOfExpression](float64(values_2.Len()))
 		for _, one := range values_2.Items() {
@@ -83,20 +83,22 @@ func checkRun_Expectation(cast checkRun_Cast, source syntaxTree_Expectation, has
 			mapped_2 = mapped_2.Push(one_2.value)
 		}
 		made := processes_Claim(&processes_Claim_StateAmong{position, mapped_2})
-		value_3 := systemParts_FaultsExpression(mapped)
-		return checkRun_Claimed(span, made, rt.ListOf(value_3, checkRun_ChoiceFaults(span, values_2, isChoice_2, hasOneSeed)))
+		ofChoice := checkRun_ChoiceFaults(span, values_2, isChoice_2, hasOneSeed)
+		return checkRun_Claimed(span, made, rt.ListOf(systemParts_FaultsExpression(mapped), ofChoice))
 	}
 	word := subject.(*syntaxTree_Claim_OfStrategy).strategy
 	count := subject.(*syntaxTree_Claim_OfStrategy).count
 	whole_3 := systemParts_Strategy(word)
-	value_4 := whole_3.value
+	value_3 := whole_3.value
 	diagnostics_2 := whole_3.diagnostics
-	isAlone := !textMap_HasBoolean(cast.supervised, name) && cast.site.module.source.broken.IsEmpty()
-	value_5 := systemParts_Whole(count, 0.0, rt.ASCII("a count"))
-	return checkRun_Claimed(span, processes_Claim(&processes_Claim_StrategyCount{position, value_4, count.value}), rt.ListOf(diagnostics_2, value_5, systemParts_Fault(isAlone, span, rt.Concat(rt.Counted("«", 1), name, rt.Counted("» has no supervisor, so no strategy is ever applied to it", 57)))))
+	isComplete := cast.site.module.source.broken.IsEmpty()
+	isAlone := !textMap_HasBoolean(cast.supervised, name) && isComplete
+	made_2 := processes_Claim(&processes_Claim_StrategyCount{position, value_3, count.value})
+	value_4 := systemParts_Whole(count, 0.0, rt.ASCII("a count"))
+	return checkRun_Claimed(span, made_2, rt.ListOf(diagnostics_2, value_4, systemParts_Fault(isAlone, span, rt.Concat(rt.Counted("«", 1), name, rt.Counted("» has no supervisor, so no strategy is ever applied to it", 57)))))
 }
 
-// checkRun_FieldsKey is «Fields key», from run.flang:152.
+// checkRun_FieldsKey is «Fields key», from run.flang:159.
 func checkRun_FieldsKey(entries rt.List[syntaxTree_Entry]) rt.Text {
 	table := textMap_EmptyString()
 	for _, entry := range entries.Items() {
@@ -105,7 +107,7 @@ func checkRun_FieldsKey(entries rt.List[syntaxTree_Entry]) rt.Text {
 	return rt.Concat(rt.ASCII("("), rt.Join(textMap_ValuesString(table), rt.ASCII(",")), rt.ASCII(")"))
 }
 
-// checkRun_Key is «Key», from run.flang:135.
+// checkRun_Key is «Key», from run.flang:142.
 func checkRun_Key(source *syntaxTree_Expression) rt.Text {
 	subject := source.form
 	if (rt.Is[*syntaxTree_Form_Literal](subject)) && (rt.Is[*syntaxTree_Literal_NumberLiteral](subject.(*syntaxTree_Form_Literal).value)) {
@@ -139,7 +141,7 @@ func checkRun_Key(source *syntaxTree_Expression) rt.Text {
 		return rt.Concat(rt.Counted("«", 1), name.text, rt.Counted("»", 1), checkRun_FieldsKey(entries_2))
 	case *syntaxTree_Form_Operate:
 		operands := subject.(*syntaxTree_Form_Operate).operands
-		rt.Need(!operands.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "run.flang:147:14 head")
+		rt.Need(!operands.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "run.flang:154:14 head")
 		subject_2 := operands.Head().form
 		if (rt.Is[*syntaxTree_Form_Literal](subject_2)) && (rt.Is[*syntaxTree_Literal_NumberLiteral](subject_2.(*syntaxTree_Form_Literal).value)) {
 			digits := subject_2.(*syntaxTree_Form_Literal).value.(*syntaxTree_Literal_NumberLiteral).digits
@@ -156,33 +158,32 @@ func checkRun_Key(source *syntaxTree_Expression) rt.Text {
 	}
 }
 
-// checkRun_Overflows is «Overflows», from run.flang:160.
+// checkRun_Overflows is «Overflows», from run.flang:167.
 func checkRun_Overflows(cast checkRun_Cast, posts rt.List[syntaxTree_Entry]) rt.List[*span_Diagnostic] {
 	table := numberMap_EmptyListName()
 	for _, post := range posts.Items() {
 		subject := textMap_FindNumber(cast.positions, post.name.text)
 		if subject.tag == maybe_MaybeOfNumber_Some {
 			value := subject.value
-			value_2 := post.name
-			value_3 := numberMap_FindListName(table, value)
-			value_4 := maybe_OrElseListName(value_3, rt.List[*syntaxTree_Name]{})
-			table = numberMap_InsertListName(table, value, value_4.Add(value_2))
+			value_2 := numberMap_FindListName(table, value)
+			earlier := maybe_OrElseListName(value_2, rt.List[*syntaxTree_Name]{})
+			table = numberMap_InsertListName(table, value, earlier.Add(post.name))
 		}
 	}
 	items := numberMap_EntriesListName(table)
 	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(items.Len()))
 	for _, mail := range items.Items() {
-		value_5 := mail.key
-		value_6 := cast.processes
-		value_6.NeedItem(value_5, 1.0, "run.flang:169:33 item")
-		whole := value_6.Item(value_5, 1.0)
+		value_3 := mail.key
+		value_4 := cast.processes
+		value_4.NeedItem(value_3, 1.0, "run.flang:177:33 item")
+		whole := value_4.Item(value_3, 1.0)
 		name := whole.name
 		capacity := whole.capacity
 		subject_2 := sequence_AtName(mail.value, capacity+1.0)
 		var chosen rt.List[*span_Diagnostic]
 		if subject_2.tag == maybe_MaybeOfName_Some {
-			value_7 := subject_2.value
-			chosen = systemParts_Fault(capacity >= 1.0, value_7.span, rt.Concat(rt.Counted("the mailbox of «", 16), name, rt.Counted("» holds only ", 13), rt.NumberToText(capacity)))
+			value_5 := subject_2.value
+			chosen = systemParts_Fault(capacity >= 1.0, value_5.span, rt.Concat(rt.Counted("the mailbox of «", 16), name, rt.Counted("» holds only ", 13), rt.NumberToText(capacity)))
 		} else {
 			chosen = rt.List[*span_Diagnostic]{}
 		}
@@ -199,11 +200,12 @@ func checkRun_Post(cast checkRun_Cast, source syntaxTree_Entry) declare_Declared
 	}
 	position := subject.value
 	value := cast.processes
-	value.NeedItem(position, 1.0, "run.flang:52:34 item")
+	value.NeedItem(position, 1.0, "run.flang:53:34 item")
 	whole := value.Item(position, 1.0)
 	name := whole.name
 	message := whole.message
-	whole_2 := systemParts_Expression(cast.site, rt.List[expressions_Local]{}, source.value, message, rt.Concat(rt.Counted("a message to «", 14), name, rt.Counted("»", 1)))
+	what := rt.Concat(rt.Counted("a message to «", 14), name, rt.Counted("»", 1))
+	whole_2 := systemParts_Expression(cast.site, rt.List[expressions_Local]{}, source.value, message, what)
 	value_2 := whole_2.value
 	diagnostics := whole_2.diagnostics
 	return declare_DeclaredOfListPost{rt.ListOf(processes_Post{position, value_2}), diagnostics}
@@ -248,7 +250,7 @@ func checkRun_Run(cast checkRun_Cast, source *syntaxTree_Run) declare_DeclaredOf
 	return declare_DeclaredOfRun{value_2, diagnostics}
 }
 
-// checkRun_TextIn is «Text in», from run.flang:117.
+// checkRun_TextIn is «Text in», from run.flang:123.
 func checkRun_TextIn(source *syntaxTree_Expression) rt.Text {
 	subject := source.form
 	if (rt.Is[*syntaxTree_Form_Literal](subject)) && (rt.Is[*syntaxTree_Literal_TextLiteral](subject.(*syntaxTree_Form_Literal).value)) {
@@ -258,7 +260,7 @@ func checkRun_TextIn(source *syntaxTree_Expression) rt.Text {
 	return rt.ASCII("")
 }
 
-// checkRun_WholeRun is «Whole run», from run.flang:89.
+// checkRun_WholeRun is «Whole run», from run.flang:95.
 func checkRun_WholeRun(values rt.List[*syntaxTree_Expression]) declare_DeclaredOfClaim {
 	kept := rt.List[*syntaxTree_Expression]{}
 	for _, one := range values.Items() {
@@ -289,7 +291,7 @@ func checkRun_WholeRun(values rt.List[*syntaxTree_Expression]) declare_DeclaredO
 		}
 		mapped_4 := rt.Room[*span_Diagnostic](float64(kept_2.Len()))
 		for _, one_5 := range kept_2.Items() {
-			mapped_4 = mapped_4.Push(span_Error(rt.ASCII("FLANG_TYPE"), one_5.span, rt.ASCII("expected the name of a process, as a string")))
+			mapped_4 = mapped_4.Push(span_Error(rt.ASCII("FLANG_TYPE"), one_5.span, rt.ASCII("expected the name of a process")))
 		}
 		return declare_DeclaredOfClaim{processes_Claim(&processes_Claim_OrderAmong{mapped_2}), mapped_4}
 	}

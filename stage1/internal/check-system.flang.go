@@ -6,7 +6,7 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// checkSystem_Child is «Child», from system.flang:88.
+// checkSystem_Child is «Child», from system.flang:96.
 func checkSystem_Child(site catalogue_Site, positions *map_MapOfStringAndNumber, source syntaxTree_Child) declare_DeclaredOfChild {
 	position := maybe_OrElseNumber(textMap_FindNumber(positions, source.name.text), 0.0)
 	whole := systemParts_Strategy(source.strategy)
@@ -31,7 +31,7 @@ func checkSystem_Child(site catalogue_Site, positions *map_MapOfStringAndNumber,
 	return declare_DeclaredOfChild{processes_Child{source.isProcess, position, value}, sequence_ConcatDiagnostic(mapped, diagnostics)}
 }
 
-// checkSystem_Children is «Children», from system.flang:81.
+// checkSystem_Children is «Children», from system.flang:89.
 func checkSystem_Children(sources rt.List[syntaxTree_Supervisor], isProcess bool) rt.List[*syntaxTree_Name] {
 	mapped := rt.Room[rt.List[syntaxTree_Child]](float64(sources.Len()))
 	for _, one := range sources.Items() {
@@ -51,7 +51,7 @@ func checkSystem_Children(sources rt.List[syntaxTree_Supervisor], isProcess bool
 	return mapped_2
 }
 
-// checkSystem_Cycles is «Cycles», from system.flang:114.
+// checkSystem_Cycles is «Cycles», from system.flang:122.
 func checkSystem_Cycles(supervisors rt.List[*processes_Supervisor]) rt.List[*span_Diagnostic] {
 	mapped := rt.Room[rt.List[float64]](float64(supervisors.Len()))
 	for _, one := range supervisors.Items() {
@@ -70,14 +70,14 @@ func checkSystem_Cycles(supervisors rt.List[*processes_Supervisor]) rt.List[*spa
 	items := graph_Components(mapped)
 	mapped_3 := rt.Room[rt.List[*span_Diagnostic]](float64(items.Len()))
 	for _, component := range items.Items() {
-		rt.Need(!component.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "system.flang:120:49 head")
+		rt.Need(!component.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "system.flang:129:49 head")
 		least := component.Head()
 		for _, one_2 := range component.Items() {
 			if one_2 < least {
 				least = one_2
 			}
 		}
-		supervisors.NeedItem(least, 1.0, "system.flang:121:29 item")
+		supervisors.NeedItem(least, 1.0, "system.flang:131:29 item")
 		whole := supervisors.Item(least, 1.0)
 		name := whole.name
 		span := whole.span
@@ -87,7 +87,7 @@ func checkSystem_Cycles(supervisors rt.List[*processes_Supervisor]) rt.List[*spa
 	return sequence_FlattenDiagnostic(mapped_3)
 }
 
-// checkSystem_OwnActions is «Own actions», from system.flang:52.
+// checkSystem_OwnActions is «Own actions», from system.flang:57.
 func checkSystem_OwnActions(source *syntaxTree_Module) rt.List[*span_Diagnostic] {
 	kept := rt.List[*syntaxTree_TypeDeclaration]{}
 	for _, one := range source.types.Items() {
@@ -97,12 +97,23 @@ func checkSystem_OwnActions(source *syntaxTree_Module) rt.List[*span_Diagnostic]
 	}
 	mapped := rt.Room[*span_Diagnostic](float64(kept.Len()))
 	for _, one_2 := range kept.Items() {
-		mapped = mapped.Push(span_Error(rt.ASCII("FLANG_PROCESS"), one_2.name.span, rt.Counted("a file with a process cannot declare «Действие», which is built in", 66)))
+		message := rt.Counted("a file with a process cannot declare «Действие», which is built in", 66)
+		mapped = mapped.Push(span_Error(rt.ASCII("FLANG_PROCESS"), one_2.name.span, message))
 	}
 	return mapped
 }
 
-// checkSystem_Supervisors is «Supervisors», from system.flang:58.
+// checkSystem_Processes is «Processes», from system.flang:52.
+func checkSystem_Processes(program *linked_Linked, site catalogue_Site) rt.List[declare_DeclaredOfProcess] {
+	items := site.module.source.processes
+	mapped := rt.Room[declare_DeclaredOfProcess](float64(items.Len()))
+	for _, source := range items.Items() {
+		mapped = mapped.Push(checkProcess_Process(program, site, source))
+	}
+	return mapped
+}
+
+// checkSystem_Supervisors is «Supervisors», from system.flang:64.
 func checkSystem_Supervisors(site catalogue_Site, positions *map_MapOfStringAndNumber, sources rt.List[syntaxTree_Supervisor]) declare_DeclaredOfListSupervisor {
 	mapped := rt.Room[*syntaxTree_Name](float64(sources.Len()))
 	for _, one := range sources.Items() {
@@ -137,7 +148,8 @@ func checkSystem_Supervisors(site catalogue_Site, positions *map_MapOfStringAndN
 		}
 		value := &processes_Supervisor{source.name.text, source.name.span, mapped_5, sequence_FirstThreshold(mapped_6)}
 		value_2 := systemParts_FaultsChild(mapped_3)
-		mapped_2 = mapped_2.Push(declare_DeclaredOfSupervisor{value, sequence_ConcatDiagnostic(value_2, systemParts_FaultsThreshold(mapped_4))})
+		faults := sequence_ConcatDiagnostic(value_2, systemParts_FaultsThreshold(mapped_4))
+		mapped_2 = mapped_2.Push(declare_DeclaredOfSupervisor{value, faults})
 	}
 	mapped_7 := rt.Room[*processes_Supervisor](float64(mapped_2.Len()))
 	for _, one_5 := range mapped_2.Items() {
@@ -159,79 +171,74 @@ func checkSystem_System(program *linked_Linked, catalogue *catalogue_Catalogue) 
 		mapped = mapped.Push(catalogue_Site{catalogue, unit, rt.List[rt.Text]{}})
 	}
 	value := float64(mapped.Len())
-	mapped.NeedItem(value, 1.0, "system.flang:25:19 item")
+	mapped.NeedItem(value, 1.0, "system.flang:26:19 item")
 	site := mapped.Item(value, 1.0)
 	mapped_2 := rt.Room[rt.List[declare_DeclaredOfProcess]](float64(mapped.Len()))
 	for _, own := range mapped.Items() {
-		items_2 := own.module.source.processes
-		mapped_3 := rt.Room[declare_DeclaredOfProcess](float64(items_2.Len()))
-		for _, source := range items_2.Items() {
-			mapped_3 = mapped_3.Push(checkProcess_Process(program, own, source))
-		}
-		mapped_2 = mapped_2.Push(mapped_3)
+		mapped_2 = mapped_2.Push(checkSystem_Processes(program, own))
 	}
 	checked := sequence_FlattenDeclaredOfProcess(mapped_2)
-	items_3 := program.modules
-	mapped_4 := rt.Room[rt.List[*syntaxTree_Name]](float64(items_3.Len()))
-	for _, unit_2 := range items_3.Items() {
-		items_4 := unit_2.source.processes
-		mapped_5 := rt.Room[*syntaxTree_Name](float64(items_4.Len()))
-		for _, one := range items_4.Items() {
-			mapped_5 = mapped_5.Push(one.name)
+	items_2 := program.modules
+	mapped_3 := rt.Room[rt.List[*syntaxTree_Name]](float64(items_2.Len()))
+	for _, unit_2 := range items_2.Items() {
+		items_3 := unit_2.source.processes
+		mapped_4 := rt.Room[*syntaxTree_Name](float64(items_3.Len()))
+		for _, one := range items_3.Items() {
+			mapped_4 = mapped_4.Push(one.name)
 		}
-		mapped_4 = mapped_4.Push(mapped_5)
+		mapped_3 = mapped_3.Push(mapped_4)
 	}
-	names := sequence_FlattenName(mapped_4)
+	names := sequence_FlattenName(mapped_3)
 	positions := systemParts_Positions(names)
-	items_5 := program.modules
-	mapped_6 := rt.Room[rt.List[syntaxTree_Supervisor]](float64(items_5.Len()))
-	for _, unit_3 := range items_5.Items() {
-		mapped_6 = mapped_6.Push(unit_3.source.supervisors)
+	items_4 := program.modules
+	mapped_5 := rt.Room[rt.List[syntaxTree_Supervisor]](float64(items_4.Len()))
+	for _, unit_3 := range items_4.Items() {
+		mapped_5 = mapped_5.Push(unit_3.source.supervisors)
 	}
-	sources := sequence_FlattenSupervisor(mapped_6)
+	sources := sequence_FlattenSupervisor(mapped_5)
 	supervisors := checkSystem_Supervisors(site, positions, sources)
 	value_2 := checkSystem_Children(sources, true)
 	table := textMap_EmptyBoolean()
 	for _, name := range value_2.Items() {
 		table = textMap_InsertBoolean(table, name.text, true)
 	}
-	mapped_7 := rt.Room[*processes_Process](float64(checked.Len()))
+	mapped_6 := rt.Room[*processes_Process](float64(checked.Len()))
 	for _, one_2 := range checked.Items() {
-		mapped_7 = mapped_7.Push(one_2.value)
+		mapped_6 = mapped_6.Push(one_2.value)
 	}
-	cast := checkRun_Cast{site, mapped_7, positions, table}
-	items_6 := site.module.source.runs
-	mapped_8 := rt.Room[declare_DeclaredOfRun](float64(items_6.Len()))
-	for _, source_2 := range items_6.Items() {
-		one_3 := checkRun_Run(cast, source_2)
+	cast := checkRun_Cast{site, mapped_6, positions, table}
+	items_5 := site.module.source.runs
+	mapped_7 := rt.Room[declare_DeclaredOfRun](float64(items_5.Len()))
+	for _, source := range items_5.Items() {
+		one_3 := checkRun_Run(cast, source)
 		isExcused := site.module.scope.isIncomplete || !textMap_KeysBoolean(site.module.scope.broken).IsEmpty()
 		var chosen declare_DeclaredOfRun
 		if !names.IsEmpty() {
 			chosen = one_3
 		} else {
-			value_3 := systemParts_Fault(!isExcused, source_2.title.span, rt.ASCII("there is no process to run"))
+			value_3 := systemParts_Fault(!isExcused, source.title.span, rt.ASCII("there is no process to run"))
 			chosen = declare_DeclaredOfRun{one_3.value, value_3}
 		}
-		mapped_8 = mapped_8.Push(chosen)
+		mapped_7 = mapped_7.Push(chosen)
 	}
 	value_4 := declare_Repeats(names, rt.ASCII("FLANG_PROCESS"), rt.ASCII("process"))
 	value_5 := systemParts_FaultsProcess(checked)
-	value_6 := systemParts_FaultsRun(mapped_8)
-	items_7 := program.modules
-	mapped_9 := rt.Room[rt.List[*span_Diagnostic]](float64(items_7.Len()))
-	for _, unit_4 := range items_7.Items() {
-		mapped_9 = mapped_9.Push(checkSystem_OwnActions(unit_4.source))
+	value_6 := systemParts_FaultsRun(mapped_7)
+	items_6 := program.modules
+	mapped_8 := rt.Room[rt.List[*span_Diagnostic]](float64(items_6.Len()))
+	for _, unit_4 := range items_6.Items() {
+		mapped_8 = mapped_8.Push(checkSystem_OwnActions(unit_4.source))
 	}
-	diagnostics := sequence_FlattenDiagnostic(rt.ListOf(value_4, value_5, supervisors.diagnostics, value_6, sequence_FlattenDiagnostic(mapped_9)))
-	mapped_10 := rt.Room[*processes_Run](float64(mapped_8.Len()))
-	for _, one_4 := range mapped_8.Items() {
-		mapped_10 = mapped_10.Push(one_4.value)
+	diagnostics := sequence_FlattenDiagnostic(rt.ListOf(value_4, value_5, supervisors.diagnostics, value_6, sequence_FlattenDiagnostic(mapped_8)))
+	mapped_9 := rt.Room[*processes_Run](float64(mapped_7.Len()))
+	for _, one_4 := range mapped_7.Items() {
+		mapped_9 = mapped_9.Push(one_4.value)
 	}
-	value_7 := processes_System{cast.processes, supervisors.value, mapped_10}
+	value_7 := processes_System{cast.processes, supervisors.value, mapped_9}
 	return declare_DeclaredOfSystem{value_7, diagnostics}
 }
 
-// checkSystem_Threshold is «Threshold», from system.flang:101.
+// checkSystem_Threshold is «Threshold», from system.flang:109.
 func checkSystem_Threshold(source *syntaxTree_Threshold) declare_DeclaredOfThreshold {
 	whole := systemParts_Strategy(source.fallback)
 	fallback := whole.value

@@ -56,7 +56,7 @@ func check_Check(source *linked_Linked) check_Checked {
 		var chosen *program_Function
 		if numberMap_HasBoolean(ids, each.position) {
 			value_4 := false
-			chosen = &program_Function{checked.name, checked.module, checked.span, checked.isTotal, value_4, checked.typeParameters, checked.parameters, checked.result, checked.measure, checked.requirements, checked.promises, checked.examples, checked.body, checked.carrier, checked.sites}
+			chosen = &program_Function{checked.name, checked.module, checked.span, checked.isTotal, value_4, checked.typeParameters, checked.parameters, checked.result, checked.measure, checked.requirements, checked.promises, checked.examples, checked.body, checked.carrier, checked.sites, checked.directSites}
 		} else {
 			chosen = checked
 		}

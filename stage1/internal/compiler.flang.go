@@ -62,8 +62,9 @@ func compiler_Gather(session *compiler_Session, entry rt.Text) *compiler_Session
 		whole := session.request
 		base := whole.base
 		fast := whole.fast
+		audits := whole.audits
 		policy := whole.policy
-		job := &jobs_Job{entry, loaded, base, fast, policy}
+		job := &jobs_Job{entry, loaded, base, fast, audits, policy}
 		value := session.ready.Add(job)
 		return &compiler_Session{session.request, workspace, value, session.waiting, session.needs}
 	}

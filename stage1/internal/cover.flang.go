@@ -178,10 +178,8 @@ func cover_Numerals(last float64, quote rt.Text) rt.List[rt.Text] {
 		return rt.List[rt.Text]{}
 	}
 	value := rt.Concat(quote, rt.NumberToText(last), quote)
-	value_2 := last - 1.0
-	rt.NeedFall(last, value_2, "«Numerals» calls «Numerals», but last", "cover.flang:189:70 descent")
-	value_3 := cover_Numerals(value_2, quote)
-	return value_3.Add(value)
+	value_2 := cover_Numerals(last-1.0, quote)
+	return value_2.Add(value)
 }
 
 // cover_OtherLabel is «Other label», from cover.flang:172.

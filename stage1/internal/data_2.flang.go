@@ -7,13 +7,13 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type data_Matched struct {
-	scope  *state_Scope
+	scope  state_Scope
 	state  *state_State
 	failed facts_Facts
 }
 
-// data_Build is «Build», from data.flang:89.
-func data_Build(scope *state_Scope, state *state_State, kind types_Type, shape float64, entries rt.List[expressions_Entry], parts rt.List[float64]) state_Value {
+// data_Build is «Build», from data.flang:90.
+func data_Build(scope state_Scope, state *state_State, kind types_Type, shape float64, entries rt.List[expressions_Entry], parts rt.List[float64]) state_Value {
 	holds := rt.Is[*types_Type_Declared](kind)
 	if holds {
 		holds = !entries.IsEmpty()
@@ -43,7 +43,7 @@ func data_Build(scope *state_Scope, state *state_State, kind types_Type, shape f
 	return state_Named(state, terms_OfShape(state.trail.table, shape))
 }
 
-// data_Constant is «Constant», from data.flang:38.
+// data_Constant is «Constant», from data.flang:39.
 func data_Constant(state *state_State, amount float64) state_Value {
 	value := state_Named(state, terms_OfNumber(state.trail.table, amount))
 	value_2 := bounds_Point(amount)
@@ -51,12 +51,12 @@ func data_Constant(state *state_State, amount float64) state_Value {
 	return state_Knowing(value, known)
 }
 
-// data_FieldAt is «Field at», from data.flang:82.
+// data_FieldAt is «Field at», from data.flang:83.
 func data_FieldAt(program *program_Program, id float64, shape float64, position float64) maybe_MaybeOfField {
 	value := program_DeclarationAt(program, id).shapes
-	value.NeedItem(shape, 1.0, "data.flang:85:41 item")
+	value.NeedItem(shape, 1.0, "data.flang:86:41 item")
 	value_2 := value.Item(shape, 1.0).fields
-	value_2.NeedItem(position, 1.0, "data.flang:85:23 item")
+	value_2.NeedItem(position, 1.0, "data.flang:86:23 item")
 	declared := value_2.Item(position, 1.0)
 	if declared.optional {
 		return maybe_MaybeOfField{tag: maybe_MaybeOfField_None}
@@ -64,7 +64,7 @@ func data_FieldAt(program *program_Program, id float64, shape float64, position 
 	return maybe_MaybeOfField{tag: maybe_MaybeOfField_Some, value: declared}
 }
 
-// data_FieldType is «Field type», from data.flang:189.
+// data_FieldType is «Field type», from data.flang:194.
 func data_FieldType(program *program_Program, kind types_Type, shape float64, position float64) types_Type {
 	if rt.Is[*types_Type_Declared](kind) {
 		id := kind.(*types_Type_Declared).id
@@ -79,13 +79,78 @@ func data_FieldType(program *program_Program, kind types_Type, shape float64, po
 	return types_Type(&types_Type_Null{})
 }
 
-// data_Forked is «Forked», from data.flang:178.
-func data_Forked(scope *state_Scope, state *state_State, fork compare_Fork) data_Matched {
+// data_Forked is «Forked», from data.flang:183.
+func data_Forked(scope state_Scope, state *state_State, fork compare_Fork) *data_Matched {
 	value := fork.passed
-	return data_Matched{scope, &state_State{value, state.trail}, fork.failed}
+	return &data_Matched{scope, &state_State{value, state.trail}, fork.failed}
 }
 
-// data_List is «List», from data.flang:52.
+// data_HasHeight is «Has height», from data.flang:222.
+func data_HasHeight(program *program_Program, kind types_Type) bool {
+	if rt.Is[*types_Type_Declared](kind) {
+		id := kind.(*types_Type_Declared).id
+		value := program_DeclarationAt(program, id).shapes
+		kept := rt.List[types_Shape]{}
+		for _, shape := range value.Items() {
+			kept_2 := rt.List[types_Field]{}
+			for _, declared := range shape.fields.Items() {
+				if data_IsOwnType(id, declared.type_) {
+					kept_2 = kept_2.Push(declared)
+				}
+			}
+			if !kept_2.IsEmpty() {
+				kept = kept.Push(shape)
+			}
+		}
+		return !kept.IsEmpty()
+	}
+	return false
+}
+
+// data_IsOwnType is «Is own type», from data.flang:232.
+func data_IsOwnType(owner float64, kind types_Type) bool {
+	if rt.Is[*types_Type_Declared](kind) {
+		id := kind.(*types_Type_Declared).id
+		return rt.NumberSame(id, owner)
+	}
+	return false
+}
+
+// data_KeepFields is «Keep fields», from data.flang:205.
+func data_KeepFields(scope state_Scope, built state_Value, old float64, kind types_Type, entries rt.List[expressions_Entry]) state_Value {
+	if rt.Is[*types_Type_Declared](kind) {
+		id := kind.(*types_Type_Declared).id
+		mapped := rt.Room[float64](float64(entries.Len()))
+		for _, entry := range entries.Items() {
+			mapped = mapped.Push(entry.position)
+		}
+		items := program_DeclarationAt(scope.world.program, id).shapes
+		mapped_2 := rt.Room[rt.List[types_Field]](float64(items.Len()))
+		for _, shape := range items.Items() {
+			mapped_2 = mapped_2.Push(shape.fields)
+		}
+		fields := sequence_FlattenField(mapped_2)
+		value := sequence_NumberField(sequence_TakeField(fields, 16.0))
+		soFar := built.state.trail.table
+		for _, each := range value.Items() {
+			if flang_MemberListNumber(mapped, each.position) {
+			} else {
+				whole := terms_OfField(soFar, old, 1.0, each.position)
+				term := whole.term
+				table := whole.table
+				soFar = terms_WithField(table, built.term, 1.0, each.position, term)
+			}
+		}
+		value_2 := built.state
+		value_3 := built.state.trail
+		value_4 := state_Trail{soFar, value_3.findings}
+		value_5 := &state_State{value_2.known, value_4}
+		return state_Value{built.term, value_5}
+	}
+	return built
+}
+
+// data_List is «List», from data.flang:53.
 func data_List(state *state_State, items rt.List[float64]) state_Value {
 	value := state_Unknown(state)
 	value_2 := data_Sized(value, float64(items.Len()))
@@ -102,7 +167,7 @@ func data_List(state *state_State, items rt.List[float64]) state_Value {
 	return state_Knowing(value_2, facts_Narrow(value_2.state.known, value_2.term, set, basis))
 }
 
-// data_Literal is «Literal», from data.flang:24.
+// data_Literal is «Literal», from data.flang:25.
 func data_Literal(state *state_State, literal expressions_Literal) state_Value {
 	if rt.Is[*expressions_Literal_NumberLiteral](literal) {
 		value := literal.(*expressions_Literal_NumberLiteral).value
@@ -120,7 +185,7 @@ func data_Literal(state *state_State, literal expressions_Literal) state_Value {
 	}
 	if holds {
 		digits_2 := literal.(*expressions_Literal_WordLiteral).digits
-		rt.NeedNumeral(digits_2, "data.flang:30:32 to-number")
+		rt.NeedNumeral(digits_2, "data.flang:31:32 to-number")
 		return data_Constant(state, rt.ToNumber(digits_2))
 	}
 	if rt.Is[*expressions_Literal_BooleanLiteral](literal) {
@@ -139,7 +204,7 @@ func data_Literal(state *state_State, literal expressions_Literal) state_Value {
 	return state_Unknown(state)
 }
 
-// data_LoopResult is «Loop result», from data.flang:64.
+// data_LoopResult is «Loop result», from data.flang:65.
 func data_LoopResult(node *expressions_Expression, items state_Value, turn state_Value) state_Value {
 	value := items.state
 	value_2 := turn.state.trail
@@ -162,18 +227,18 @@ func data_LoopResult(node *expressions_Expression, items state_Value, turn state
 	return value_3
 }
 
-// data_Match is «Match», from data.flang:136.
-func data_Match(scope *state_Scope, subject state_Value, kind types_Type, pattern expressions_Pattern) data_Matched {
+// data_Match is «Match», from data.flang:141.
+func data_Match(scope state_Scope, subject state_Value, kind types_Type, pattern expressions_Pattern) *data_Matched {
 	term := subject.term
 	state := subject.state
 	known := state.known
 	switch pattern.(type) {
 	case *expressions_Pattern_Anything:
-		return data_Matched{scope, state, facts_Contradict(known, facts_ByConstruction())}
+		return &data_Matched{scope, state, facts_Contradict(known, facts_ByConstruction())}
 	case *expressions_Pattern_Bind:
 		local := pattern.(*expressions_Pattern_Bind).local
 		failed := facts_Contradict(known, facts_ByConstruction())
-		return data_Matched{state_Bind(scope, local, term), state, failed}
+		return &data_Matched{state_Bind(scope, local, term), state, failed}
 	case *expressions_Pattern_Exactly:
 		value := pattern.(*expressions_Pattern_Exactly).value
 		return data_MatchLiteral(scope, subject, kind, value)
@@ -189,28 +254,28 @@ func data_Match(scope *state_Scope, subject state_Value, kind types_Type, patter
 		front := data_Piece(&state_State{failed_2, state.trail}, expressions_Operation(&expressions_Operation_Head{}), whole_2)
 		back := data_Piece(front.state, expressions_Operation(&expressions_Operation_Tail{}), whole_2)
 		scope_2 := state_Bind(state_Bind(scope, first, front.term), rest, back.term)
-		return data_Matched{scope_2, back.state, passed}
+		return &data_Matched{scope_2, back.state, passed}
 	default:
 		shape := pattern.(*expressions_Pattern_OfShape).shape
 		fields := pattern.(*expressions_Pattern_OfShape).fields
-		matched := data_Matched{scope, state, known}
+		matched := &data_Matched{scope, state, known}
 		for _, part := range fields.Items() {
 			value_2 := matched.state
 			inner := data_Select(scope, state_Value{subject.term, value_2}, kind, shape, part.field)
 			innerKind := data_FieldType(scope.world.program, kind, shape, part.field)
 			value_3 := data_Match(matched.scope, inner, innerKind, part.pattern)
-			matched = data_Matched{value_3.scope, value_3.state, known}
+			matched = &data_Matched{value_3.scope, value_3.state, known}
 		}
 		return matched
 	}
 }
 
-// data_MatchCase is «Match case», from data.flang:124.
-func data_MatchCase(scope *state_Scope, subject state_Value, kind types_Type, alternatives rt.List[expressions_Pattern]) data_Matched {
+// data_MatchCase is «Match case», from data.flang:129.
+func data_MatchCase(scope state_Scope, subject state_Value, kind types_Type, alternatives rt.List[expressions_Pattern]) *data_Matched {
 	if rt.NumberSame(float64(alternatives.Len()), 1.0) {
 		return data_Match(scope, subject, kind, alternatives.Head())
 	}
-	start := data_Matched{scope, subject.state, subject.state.known}
+	start := &data_Matched{scope, subject.state, subject.state.known}
 	found := rt.List[expressions_Local]{}
 	for _, pattern := range alternatives.Items() {
 		found = survey_BoundBy(pattern, found)
@@ -221,13 +286,13 @@ func data_MatchCase(scope *state_Scope, subject state_Value, kind types_Type, al
 		term := whole.term
 		state := whole.state
 		value := state_Bind(matched.scope, local, term)
-		matched = data_Matched{value, state, matched.failed}
+		matched = &data_Matched{value, state, matched.failed}
 	}
 	return matched
 }
 
-// data_MatchLiteral is «Match literal», from data.flang:163.
-func data_MatchLiteral(scope *state_Scope, subject state_Value, kind types_Type, literal expressions_Literal) data_Matched {
+// data_MatchLiteral is «Match literal», from data.flang:168.
+func data_MatchLiteral(scope state_Scope, subject state_Value, kind types_Type, literal expressions_Literal) *data_Matched {
 	whole := data_Literal(subject.state, literal)
 	term := whole.term
 	state := whole.state
@@ -255,15 +320,15 @@ func data_MatchLiteral(scope *state_Scope, subject state_Value, kind types_Type,
 	return data_Forked(scope, state, fork_2)
 }
 
-// data_Piece is «Piece», from data.flang:181.
+// data_Piece is «Piece», from data.flang:186.
 func data_Piece(state *state_State, operation expressions_Operation, whole operations_Operand) state_Value {
 	named := terms_OfOperation(state.trail.table, operation, rt.ListOf(whole.term))
 	value := state_Named(state, named)
 	return state_Knowing(value, operations_ResultFacts(state.known, value.term, operation, rt.ListOf(whole)))
 }
 
-// data_Select is «Select», from data.flang:109.
-func data_Select(scope *state_Scope, subject state_Value, kind types_Type, shape float64, position float64) state_Value {
+// data_Select is «Select», from data.flang:110.
+func data_Select(scope state_Scope, subject state_Value, kind types_Type, shape float64, position float64) state_Value {
 	term := subject.term
 	state := subject.state
 	if rt.Is[*types_Type_Declared](kind) {
@@ -274,13 +339,21 @@ func data_Select(scope *state_Scope, subject state_Value, kind types_Type, shape
 		}
 		declared := subject_2.value
 		named := terms_OfField(state.trail.table, term, shape, position)
-		value := state_Named(state, named)
+		found := state_Named(state, named)
+		var value state_Value
+		if !data_IsOwnType(id, declared.type_) {
+			value = found
+		} else {
+			below := terms_LengthOf(found.term)
+			value_2 := terms_LengthOf(term)
+			value = state_Knowing(found, facts_Relate(state.known, below, value_2, -1.0, facts_ByConstruction()))
+		}
 		return state_Draw(scope, value, declared.type_, state_FieldBelief(id, shape, position))
 	}
 	return state_Unknown(state)
 }
 
-// data_Sized is «Sized», from data.flang:45.
+// data_Sized is «Sized», from data.flang:46.
 func data_Sized(value state_Value, size float64) state_Value {
 	term := terms_LengthOf(value.term)
 	value_2 := bounds_Point(size)

@@ -6,58 +6,65 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// describeProcesses_All is «All», from describe.flang:47.
+type describeProcesses_Line struct {
+	supervisor float64
+	strategy   processes_Strategy
+}
+
+// describeProcesses_All is «All», from describe.flang:53.
 func describeProcesses_All(shapes *map_MapOfStringAndType_2, shape rt.Text, items rt.List[*core_Term]) *core_Term {
 	return schedulerShapes_ListOf(schedulerShapes_TypeOf(shapes, shape), items)
 }
 
-// describeProcesses_Boxed is «Boxed», from describe.flang:141.
+// describeProcesses_Boxed is «Boxed», from describe.flang:170.
 func describeProcesses_Boxed(setting loweringContext_Setting, owner float64, literal *expressions_Expression) *core_Term {
 	value := setting.program.system.processes
-	value.NeedItem(owner, 1.0, "describe.flang:144:65 item")
+	value.NeedItem(owner, 1.0, "describe.flang:173:65 item")
 	instance := lowerTurns_Instance(setting.program, value.Item(owner, 1.0).start)
-	return lowerWildcards_Box(lowerBody_Lower(loweringContext_WithoutSites(loweringContext_ContextFor(setting, instance)), literal))
+	context := loweringContext_WithoutSites(loweringContext_ContextFor(setting, instance))
+	return lowerWildcards_Box(lowerBody_Lower(context, literal))
 }
 
-// describeProcesses_Chain is «Chain», from describe.flang:73.
-func describeProcesses_Chain(shapes *map_MapOfStringAndType_2, supervisors rt.List[*processes_Supervisor], isProcess bool, position float64) rt.List[*core_Term] {
-	value := sequence_NumberSupervisor(supervisors)
-	found := rt.List[*core_Term]{}
-	for _, boss := range value.Items() {
-		same := found
-		for _, child := range boss.value.children.Items() {
-			if !rt.Same(child.isProcess, isProcess) || !rt.NumberSame(child.position, position) {
-			} else {
-				value_2 := build_Number(boss.position)
-				link := schedulerShapes_Make(shapes, rt.ASCII("Link"), rt.ListOf(value_2, describeProcesses_Strategy(shapes, child.strategy)))
-				same = describeProcesses_Chain(shapes, supervisors, false, boss.position).Prepend(link)
-			}
-		}
-		found = same
+// describeProcesses_Chain is «Chain», from describe.flang:98.
+func describeProcesses_Chain(shapes *map_MapOfStringAndType_2, lines *map_MapOfStringAndLine, isProcess bool, position float64) rt.List[*core_Term] {
+	subject := textMap_FindLine(lines, describeProcesses_ChildKey(isProcess, position))
+	if subject.tag == maybe_MaybeOfLine_None {
+		return rt.List[*core_Term]{}
 	}
-	return found
+	line := subject.value
+	value := build_Number(line.supervisor)
+	fields := rt.ListOf(value, describeProcesses_Strategy(shapes, line.strategy))
+	above := describeProcesses_Chain(shapes, lines, false, line.supervisor)
+	return above.Prepend(schedulerShapes_Make(shapes, rt.ASCII("Link"), fields))
 }
 
-// describeProcesses_Claim is «Claim», from describe.flang:122.
+// describeProcesses_ChildKey is «Child key», from describe.flang:86.
+func describeProcesses_ChildKey(isProcess bool, position float64) rt.Text {
+	if isProcess {
+		return rt.Concat(rt.ASCII("process "), rt.NumberToText(position))
+	}
+	return rt.Concat(rt.ASCII("supervisor "), rt.NumberToText(position))
+}
+
+// describeProcesses_Claim is «Claim», from describe.flang:150.
 func describeProcesses_Claim(setting loweringContext_Setting, shapes *map_MapOfStringAndType_2, claim processes_Claim) *core_Term {
 	switch claim.(type) {
 	case *processes_Claim_StateAmong:
 		owner := claim.(*processes_Claim_StateAmong).process
 		values := claim.(*processes_Claim_StateAmong).values
-		value := coreTypes_Wildcard()
 		mapped := rt.Room[*core_Term](float64(values.Len()))
-		for _, value_2 := range values.Items() {
-			mapped = mapped.Push(describeProcesses_Boxed(setting, owner, value_2))
+		for _, value := range values.Items() {
+			mapped = mapped.Push(describeProcesses_Boxed(setting, owner, value))
 		}
-		boxes := schedulerShapes_ListOf(value, mapped)
+		boxes := schedulerShapes_ListOf(coreTypes_Wildcard(), mapped)
 		return schedulerShapes_Make(shapes, rt.ASCII("State among"), rt.ListOf(describeProcesses_NameOf(setting, owner), boxes))
 	case *processes_Claim_StrategyCount:
 		owner_2 := claim.(*processes_Claim_StrategyCount).process
 		strategy := claim.(*processes_Claim_StrategyCount).strategy
 		count := claim.(*processes_Claim_StrategyCount).count
-		value_3 := describeProcesses_NameOf(setting, owner_2)
-		value_4 := describeProcesses_Strategy(shapes, strategy)
-		fields := rt.ListOf(value_3, value_4, build_Number(count))
+		value_2 := describeProcesses_NameOf(setting, owner_2)
+		value_3 := describeProcesses_Strategy(shapes, strategy)
+		fields := rt.ListOf(value_2, value_3, build_Number(count))
 		return schedulerShapes_Make(shapes, rt.ASCII("Strategy count"), fields)
 	case *processes_Claim_EndingAmong:
 		endings := claim.(*processes_Claim_EndingAmong).endings
@@ -73,7 +80,7 @@ func describeProcesses_Claim(setting loweringContext_Setting, shapes *map_MapOfS
 	}
 }
 
-// describeProcesses_Describe is «Describe», from describe.flang:25.
+// describeProcesses_Describe is «Describe», from describe.flang:26.
 func describeProcesses_Describe(setting loweringContext_Setting) *core_Term {
 	program := setting.program
 	whole := program.system
@@ -81,10 +88,11 @@ func describeProcesses_Describe(setting loweringContext_Setting) *core_Term {
 	supervisors := whole.supervisors
 	runs := whole.runs
 	shapes := schedulerShapes_FindShapes(program)
+	lines := describeProcesses_FindLines(supervisors)
 	items := sequence_NumberProcess(processes)
 	mapped := rt.Room[*core_Term](float64(items.Len()))
 	for _, one := range items.Items() {
-		mapped = mapped.Push(describeProcesses_Kind(program, shapes, one))
+		mapped = mapped.Push(describeProcesses_Kind(program, shapes, lines, one))
 	}
 	items_2 := sequence_NumberSupervisor(supervisors)
 	mapped_2 := rt.Room[*core_Term](float64(items_2.Len()))
@@ -97,24 +105,38 @@ func describeProcesses_Describe(setting loweringContext_Setting) *core_Term {
 	items_3 := sequence_NumberProcess(processes)
 	mapped_3 := rt.Room[*core_Term](float64(items_3.Len()))
 	for _, one_3 := range items_3.Items() {
-		mapped_3 = mapped_3.Push(describeProcesses_FunctionValue(recipes_ProcessPiece(recipes_Piece{tag: recipes_Piece_Attempt, position: one_3.position}), taken, attempt))
+		callee := recipes_ProcessPiece(recipes_Piece{tag: recipes_Piece_Attempt, position: one_3.position})
+		mapped_3 = mapped_3.Push(describeProcesses_FunctionValue(callee, taken, attempt))
 	}
-	text := coreTypes_Type(&coreTypes_Type_Text{})
 	value := describeProcesses_All(shapes, rt.ASCII("Kind"), mapped)
-	value_2 := schedulerShapes_Make(shapes, rt.ASCII("System"), rt.ListOf(value, describeProcesses_All(shapes, rt.ASCII("Supervisor"), mapped_2)))
+	parts := rt.ListOf(value, describeProcesses_All(shapes, rt.ASCII("Supervisor"), mapped_2))
+	value_2 := schedulerShapes_Make(shapes, rt.ASCII("System"), parts)
 	value_3 := schedulerShapes_ListOf(coreTypes_FunctionType(taken, attempt), mapped_3)
 	mapped_4 := rt.Room[*core_Term](float64(runs.Len()))
 	for _, one_4 := range runs.Items() {
 		mapped_4 = mapped_4.Push(describeProcesses_Run(setting, shapes, one_4))
 	}
 	value_4 := describeProcesses_All(shapes, rt.ASCII("Run"), mapped_4)
-	value_5 := recipes_TypeService(wildcard, recipes_Service{tag: recipes_Service_Shower})
-	value_6 := describeProcesses_FunctionValue(value_5, rt.ListOf(wildcard), text)
-	value_7 := recipes_TypeService(wildcard, recipes_Service{tag: recipes_Service_TypeNamer})
-	return schedulerShapes_Make(shapes, rt.ASCII("Description"), rt.ListOf(value_2, value_3, value_4, value_6, describeProcesses_FunctionValue(value_7, rt.ListOf(wildcard), text)))
+	value_5 := describeProcesses_ToText(recipes_TypeService(wildcard, recipes_Service{tag: recipes_Service_Shower}))
+	return schedulerShapes_Make(shapes, rt.ASCII("Description"), rt.ListOf(value_2, value_3, value_4, value_5, describeProcesses_ToText(recipes_TypeService(wildcard, recipes_Service{tag: recipes_Service_TypeNamer}))))
 }
 
-// describeProcesses_FunctionValue is «Function value», from describe.flang:50.
+// describeProcesses_FindLines is «Find lines», from describe.flang:89.
+func describeProcesses_FindLines(supervisors rt.List[*processes_Supervisor]) *map_MapOfStringAndLine {
+	value := sequence_NumberSupervisor(supervisors)
+	found := textMap_EmptyLine()
+	for _, boss := range value.Items() {
+		more := found
+		for _, child := range boss.value.children.Items() {
+			line := describeProcesses_Line{boss.position, child.strategy}
+			more = textMap_InsertLine(more, describeProcesses_ChildKey(child.isProcess, child.position), line)
+		}
+		found = more
+	}
+	return found
+}
+
+// describeProcesses_FunctionValue is «Function value», from describe.flang:56.
 func describeProcesses_FunctionValue(callee recipes_Callee, taken rt.List[coreTypes_Type], returned coreTypes_Type) *core_Term {
 	mapped := rt.Room[coreTypes_Field](float64(taken.Len()))
 	for _, sort := range taken.Items() {
@@ -124,8 +146,8 @@ func describeProcesses_FunctionValue(callee recipes_Callee, taken rt.List[coreTy
 	return build_Term(core_Form(&core_Form_Closure{target, rt.List[*core_Term]{}}), coreTypes_FunctionType(taken, returned))
 }
 
-// describeProcesses_Kind is «Kind», from describe.flang:57.
-func describeProcesses_Kind(program *program_Program, shapes *map_MapOfStringAndType_2, numbered sequence_NumberedOfProcess) *core_Term {
+// describeProcesses_Kind is «Kind», from describe.flang:63.
+func describeProcesses_Kind(program *program_Program, shapes *map_MapOfStringAndType_2, lines *map_MapOfStringAndLine, numbered sequence_NumberedOfProcess) *core_Term {
 	whole := numbered.value
 	name := whole.name
 	start := whole.start
@@ -147,17 +169,17 @@ func describeProcesses_Kind(program *program_Program, shapes *map_MapOfStringAnd
 		chosen = budget
 	}
 	value_6 := build_Number(chosen)
-	return schedulerShapes_Make(shapes, rt.ASCII("Kind"), rt.ListOf(value, value_2, value_3, value_4, value_5, value_6, describeProcesses_All(shapes, rt.ASCII("Link"), describeProcesses_Chain(shapes, program.system.supervisors, true, numbered.position))))
+	return schedulerShapes_Make(shapes, rt.ASCII("Kind"), rt.ListOf(value, value_2, value_3, value_4, value_5, value_6, describeProcesses_All(shapes, rt.ASCII("Link"), describeProcesses_Chain(shapes, lines, true, numbered.position))))
 }
 
-// describeProcesses_NameOf is «Name of», from describe.flang:137.
+// describeProcesses_NameOf is «Name of», from describe.flang:166.
 func describeProcesses_NameOf(setting loweringContext_Setting, owner float64) *core_Term {
 	value := setting.program.system.processes
-	value.NeedItem(owner, 1.0, "describe.flang:138:21 item")
+	value.NeedItem(owner, 1.0, "describe.flang:167:21 item")
 	return build_Text(value.Item(owner, 1.0).name)
 }
 
-// describeProcesses_Numbers is «Numbers», from describe.flang:147.
+// describeProcesses_Numbers is «Numbers», from describe.flang:177.
 func describeProcesses_Numbers(values rt.List[float64]) *core_Term {
 	mapped := rt.Room[*core_Term](float64(values.Len()))
 	for _, value := range values.Items() {
@@ -166,32 +188,32 @@ func describeProcesses_Numbers(values rt.List[float64]) *core_Term {
 	return schedulerShapes_ListOf(coreTypes_Type(&coreTypes_Type_Number{}), mapped)
 }
 
-// describeProcesses_Run is «Run», from describe.flang:111.
+// describeProcesses_Run is «Run», from describe.flang:137.
 func describeProcesses_Run(setting loweringContext_Setting, shapes *map_MapOfStringAndType_2, written *processes_Run) *core_Term {
 	items := written.posts
 	mapped := rt.Room[*core_Term](float64(items.Len()))
 	for _, post := range items.Items() {
-		value := describeProcesses_NameOf(setting, post.process)
-		mapped = mapped.Push(schedulerShapes_Make(shapes, rt.ASCII("Post"), rt.ListOf(value, describeProcesses_Boxed(setting, post.process, post.message))))
+		message := describeProcesses_Boxed(setting, post.process, post.message)
+		mapped = mapped.Push(schedulerShapes_Make(shapes, rt.ASCII("Post"), rt.ListOf(describeProcesses_NameOf(setting, post.process), message)))
 	}
-	value_2 := build_Text(written.title)
-	value_3 := build_Number(written.firstSeed)
-	value_4 := build_Number(written.lastSeed)
-	value_5 := describeProcesses_All(shapes, rt.ASCII("Post"), mapped)
 	items_2 := written.expectations
 	mapped_2 := rt.Room[*core_Term](float64(items_2.Len()))
 	for _, one := range items_2.Items() {
 		mapped_2 = mapped_2.Push(describeProcesses_Claim(setting, shapes, one.claim))
 	}
-	return schedulerShapes_Make(shapes, rt.ASCII("Run"), rt.ListOf(value_2, value_3, value_4, value_5, describeProcesses_All(shapes, rt.ASCII("State among"), mapped_2)))
+	value := build_Text(written.title)
+	value_2 := build_Number(written.firstSeed)
+	value_3 := build_Number(written.lastSeed)
+	value_4 := describeProcesses_All(shapes, rt.ASCII("Post"), mapped)
+	return schedulerShapes_Make(shapes, rt.ASCII("Run"), rt.ListOf(value, value_2, value_3, value_4, describeProcesses_All(shapes, rt.ASCII("State among"), mapped_2)))
 }
 
-// describeProcesses_StepsOfATotalTurn is «Steps of a total turn», from describe.flang:22.
+// describeProcesses_StepsOfATotalTurn is «Steps of a total turn», from describe.flang:23.
 func describeProcesses_StepsOfATotalTurn() float64 {
 	return 1000000.0
 }
 
-// describeProcesses_Strategy is «Strategy», from describe.flang:103.
+// describeProcesses_Strategy is «Strategy», from describe.flang:129.
 func describeProcesses_Strategy(shapes *map_MapOfStringAndType_2, strategy processes_Strategy) *core_Term {
 	if strategy == processes_Strategy_Restart {
 		return schedulerShapes_Make(shapes, rt.ASCII("Restart"), rt.List[*core_Term]{})
@@ -202,9 +224,9 @@ func describeProcesses_Strategy(shapes *map_MapOfStringAndType_2, strategy proce
 	return schedulerShapes_Make(shapes, rt.ASCII("Escalate"), rt.List[*core_Term]{})
 }
 
-// describeProcesses_Subtree is «Subtree», from describe.flang:97.
+// describeProcesses_Subtree is «Subtree», from describe.flang:123.
 func describeProcesses_Subtree(all rt.List[*processes_Supervisor], position float64) rt.List[float64] {
-	all.NeedItem(position, 1.0, "describe.flang:100:29 item")
+	all.NeedItem(position, 1.0, "describe.flang:126:29 item")
 	kept := rt.List[processes_Child]{}
 	for _, child := range all.Item(position, 1.0).children.Items() {
 		if !child.isProcess {
@@ -218,7 +240,7 @@ func describeProcesses_Subtree(all rt.List[*processes_Supervisor], position floa
 	return sequence_FlattenNumber(mapped).Prepend(position)
 }
 
-// describeProcesses_Supervisor is «Supervisor», from describe.flang:83.
+// describeProcesses_Supervisor is «Supervisor», from describe.flang:108.
 func describeProcesses_Supervisor(shapes *map_MapOfStringAndType_2, all rt.List[*processes_Supervisor], numbered sequence_NumberedOfSupervisor) *core_Term {
 	whole := numbered.value
 	name := whole.name
@@ -248,11 +270,17 @@ func describeProcesses_Supervisor(shapes *map_MapOfStringAndType_2, all rt.List[
 	return schedulerShapes_Make(shapes, rt.ASCII("Supervisor"), rt.ListOf(value_3, value_4, describeProcesses_Numbers(describeProcesses_Subtree(all, numbered.position)), chosen))
 }
 
-// describeProcesses_Texts is «Texts», from describe.flang:150.
+// describeProcesses_Texts is «Texts», from describe.flang:180.
 func describeProcesses_Texts(values rt.List[rt.Text]) *core_Term {
 	mapped := rt.Room[*core_Term](float64(values.Len()))
 	for _, value := range values.Items() {
 		mapped = mapped.Push(build_Text(value))
 	}
 	return schedulerShapes_ListOf(coreTypes_Type(&coreTypes_Type_Text{}), mapped)
+}
+
+// describeProcesses_ToText is «To text», from describe.flang:50.
+func describeProcesses_ToText(callee recipes_Callee) *core_Term {
+	value := rt.ListOf(coreTypes_Wildcard())
+	return describeProcesses_FunctionValue(callee, value, coreTypes_Type(&coreTypes_Type_Text{}))
 }

@@ -7,7 +7,7 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 // describe_Describe is «Describe», from describe.flang:14.
-func describe_Describe(scope *state_Scope, node *expressions_Expression, depth float64) rt.Text {
+func describe_Describe(scope state_Scope, node *expressions_Expression, depth float64) rt.Text {
 	for {
 		subject := node.form
 		if (rt.Is[*expressions_Form_Literal](subject)) && (rt.Is[*expressions_Literal_NumberLiteral](subject.(*expressions_Form_Literal).value)) {

@@ -20,8 +20,18 @@ func emitTask_EmitEntry(job *jobs_Job, emission request_Emission) request_Outcom
 	postconditions := emission.postconditions
 	withApi := emission.withApi
 	withRunner := emission.withRunner
-	options := &loweringOptions_Options{metering, keepAll, postconditions, withApi, withRunner, false, rt.ListOf(rt.ASCII("serve")), jobs_LibraryFiles(job)}
-	emitted := emit_Emit(program, options, settings)
+	value := job.audits
+	value_2 := false
+	value_3 := rt.ListOf(rt.ASCII("serve"))
+	value_4 := jobs_LibraryFiles(job)
+	options := &loweringOptions_Options{metering, keepAll, postconditions, value, withApi, withRunner, value_2, value_3, value_4}
+	kept := rt.List[float64]{}
+	for _, id := range program.runnable.Items() {
+		if !program_FunctionAt(program, id).isPrivate {
+			kept = kept.Push(id)
+		}
+	}
+	emitted := emit_Emit(&program_Program{program.modules, program.declarations, program.functions, program.offered, kept, program.plans, program.system}, options, settings)
 	diagnostics := sequence_ConcatDiagnostic(analysis.diagnostics, emitted.diagnostics)
 	if span_HasErrors(diagnostics) {
 		return request_WithoutProduct(diagnostics)
@@ -29,13 +39,13 @@ func emitTask_EmitEntry(job *jobs_Job, emission request_Emission) request_Outcom
 	return request_Outcome{diagnostics, request_Product(&request_Product_EmitProduct{emitted.files})}
 }
 
-// emitTask_Executable is «Executable», from emit.flang:35.
+// emitTask_Executable is «Executable», from emit.flang:37.
 func emitTask_Executable(job *jobs_Job, program *program_Program, settings *project_Settings) project_Project {
 	return emitTask_Offering(job, program, settings, rt.ListOf(rt.ASCII("serve")))
 }
 
-// emitTask_Offering is «Offering», from emit.flang:40.
+// emitTask_Offering is «Offering», from emit.flang:42.
 func emitTask_Offering(job *jobs_Job, program *program_Program, settings *project_Settings, schedulerServices rt.List[rt.Text]) project_Project {
-	options := &loweringOptions_Options{loweringOptions_Metering_SafetyNet, false, true, false, true, true, schedulerServices, jobs_LibraryFiles(job)}
+	options := &loweringOptions_Options{loweringOptions_Metering_SafetyNet, false, true, job.audits, false, true, true, schedulerServices, jobs_LibraryFiles(job)}
 	return emit_Emit(program, options, settings)
 }

@@ -115,7 +115,7 @@ func finish_Finish(site catalogue_Site, solutions *map_MapOfNumberAndType, draft
 	for _, sample_2 := range mapped_3.Items() {
 		mapped_5 = mapped_5.Push(sample_2.value)
 	}
-	value_9 := &program_Function{draft.name, draft.module, draft.span, draft.isTotal, draft.isPrivate, draft.typeParameters, draft.parameters, draft.result, value_6, value_5, value_7, mapped_5, value_8, draft.carrier, draft.sites}
+	value_9 := &program_Function{draft.name, draft.module, draft.span, draft.isTotal, draft.isPrivate, draft.typeParameters, draft.parameters, draft.result, value_6, value_5, value_7, mapped_5, value_8, draft.carrier, draft.sites, draft.directSites}
 	own := finish_Faults(sequence_FlattenValue(rt.ListOf(required, mapped, mapped_2, rt.ListOf(body))))
 	all := own
 	for _, sample_3 := range mapped_3.Items() {

@@ -22,9 +22,11 @@ const (
 	flatten_Destination_ToVariable
 )
 
-type flatten_MadeOfListArm struct {
-	value rt.List[statements_Arm]
-	block flatten_Block
+type flatten_Ladder struct {
+	subject *core_Term
+	tested  *statements_Value
+	seen    *map_MapOfStringAndBoolean
+	arms    rt.List[statements_Arm]
 }
 
 type flatten_MadeOfListStatement struct {
@@ -52,11 +54,6 @@ type flatten_MadeOfVariable struct {
 	block flatten_Block
 }
 
-type flatten_Rungs struct {
-	arms      rt.List[sequence_PairOfListStringAndTerm]
-	otherwise *core_Term
-}
-
 type flatten_Scope struct {
 	spell      flang_FunctionFromStringToString
 	ownKey     rt.Text
@@ -64,7 +61,7 @@ type flatten_Scope struct {
 	values     *map_MapOfNumberAndValue
 }
 
-// flatten_AnyCanFail is «Any can fail», from flatten.flang:319.
+// flatten_AnyCanFail is «Any can fail», from flatten.flang:337.
 func flatten_AnyCanFail(values rt.List[*statements_Value]) bool {
 	found := false
 	for _, value := range values.Items() {
@@ -77,13 +74,13 @@ func flatten_AnyCanFail(values rt.List[*statements_Value]) bool {
 	return found
 }
 
-// flatten_Bind is «Bind», from flatten.flang:308.
+// flatten_Bind is «Bind», from flatten.flang:326.
 func flatten_Bind(scope flatten_Scope, local core_Local, value *statements_Value) flatten_Scope {
 	value_2 := numberMap_InsertValue(scope.values, local.id, value)
 	return flatten_Scope{scope.spell, scope.ownKey, scope.parameters, value_2}
 }
 
-// flatten_Branch is «Branch», from flatten.flang:106.
+// flatten_Branch is «Branch», from flatten.flang:88.
 func flatten_Branch(scope flatten_Scope, block flatten_Block, term *core_Term, destination flatten_Destination) flatten_MadeOfListStatement {
 	value := rt.List[statements_Statement]{}
 	inner := flatten_Send(scope, flatten_Block{value, block.names, block.loops}, term, destination)
@@ -91,7 +88,136 @@ func flatten_Branch(scope flatten_Scope, block flatten_Block, term *core_Term, d
 	return flatten_MadeOfListStatement{inner.statements, flatten_Block{value_2, inner.names, inner.loops}}
 }
 
-// flatten_Construct is «Construct», from flatten.flang:227.
+// flatten_Choose is «Choose», from flatten.flang:94.
+func flatten_Choose(scope flatten_Scope, block flatten_Block, condition *core_Term, consequent *core_Term, alternative *core_Term, destination flatten_Destination) flatten_Block {
+	return flatten_ChooseCycle(1.0, scope, block, condition, consequent, alternative, destination)
+}
+
+// flatten_ChooseCycle is «Choose cycle», from flatten.flang:94.
+func flatten_ChooseCycle(running float64, scope flatten_Scope, block flatten_Block, condition *core_Term, consequent *core_Term, alternative *core_Term, destination flatten_Destination) flatten_Block {
+	for {
+		if running < 2.0 {
+			subject := condition.form
+			holds := rt.Is[*core_Form_Is](subject)
+			if holds {
+				subject_2 := subject.(*core_Form_Is).subject
+				subject_3 := subject_2.form
+				holds = (rt.Is[*core_Form_Read](subject_3)) && flatten_HasRungs(subject_2, alternative, 2.0)
+			}
+			if holds {
+				subject_4 := subject.(*core_Form_Is).subject
+				shapes_2 := subject.(*core_Form_Is).shapes
+				whole := flatten_Value(scope, block, subject_4)
+				tested := whole.value
+				block_2 := whole.block
+				whole_2 := flatten_Unseen(shapes_2, textMap_EmptyBoolean())
+				own := whole_2.left
+				seen := whole_2.right
+				whole_3 := flatten_Branch(scope, block_2, consequent, destination)
+				body := whole_3.value
+				block_3 := whole_3.block
+				ladder := flatten_Ladder{subject_4, tested, seen, rt.ListOf(statements_Arm{own, body})}
+				return flatten_Switch(scope, block_3, ladder, alternative, destination)
+			}
+			holds_2 := destination.tag == flatten_Destination_ToCaller
+			if holds_2 {
+				subject_5 := consequent.form
+				holds_2 = rt.Is[*core_Form_If](subject_5)
+			}
+			if holds_2 && build_IsAlways(alternative, false) {
+				whole_4 := flatten_Value(scope, block, condition)
+				test := whole_4.value
+				block_4 := whole_4.block
+				whole_5 := flatten_Branch(scope, block_4, alternative, destination)
+				refusal := whole_5.value
+				block_5 := whole_5.block
+				value := flatten_Negated(test)
+				early := statements_Statement(&statements_Statement_If{value, refusal, rt.List[statements_Statement]{}})
+				value_2 := flatten_Emit(block_5, early)
+				running, block, condition = 2.0, value_2, consequent
+				continue
+			}
+			whole_6 := flatten_Value(scope, block, condition)
+			test_2 := whole_6.value
+			block_6 := whole_6.block
+			whole_7 := flatten_Branch(scope, block_6, consequent, destination)
+			taken := whole_7.value
+			block_7 := whole_7.block
+			if destination.tag == flatten_Destination_ToCaller {
+				early_2 := statements_Statement(&statements_Statement_If{test_2, taken, rt.List[statements_Statement]{}})
+				value_3 := flatten_Emit(block_7, early_2)
+				running, block, condition = 2.0, value_3, alternative
+				continue
+			}
+			whole_8 := flatten_Branch(scope, block_7, alternative, destination)
+			other := whole_8.value
+			block_8 := whole_8.block
+			return flatten_Emit(block_8, statements_Statement(&statements_Statement_If{test_2, taken, other}))
+		}
+		subject_6 := condition.form
+		switch subject_6.(type) {
+		case *core_Form_Let:
+			local := subject_6.(*core_Form_Let).local
+			value_4 := subject_6.(*core_Form_Let).value
+			body_2 := subject_6.(*core_Form_Let).body
+			whole_9 := flatten_Let(scope, block, local, value_4)
+			inner := whole_9.value
+			block_9 := whole_9.block
+			running, scope, block, condition = 2.0, inner, block_9, body_2
+			continue
+		case *core_Form_Do:
+			effect := subject_6.(*core_Form_Do).effect
+			body_3 := subject_6.(*core_Form_Do).body
+			value_5 := flatten_Perform(scope, block, effect)
+			running, block, condition = 2.0, value_5, body_3
+			continue
+		case *core_Form_If:
+			condition_2 := subject_6.(*core_Form_If).condition
+			consequent_2 := subject_6.(*core_Form_If).consequent
+			alternative_2 := subject_6.(*core_Form_If).alternative
+			running, condition, consequent, alternative = 1.0, condition_2, consequent_2, alternative_2
+			continue
+		default:
+			holds_3 := rt.Is[*core_Form_Call](subject_6)
+			if holds_3 {
+				callee := subject_6.(*core_Form_Call).callee
+				holds_3 = (callee.key.String() == scope.ownKey.String()) && (destination.tag == flatten_Destination_ToCaller)
+			}
+			if holds_3 {
+				arguments_2 := subject_6.(*core_Form_Call).arguments
+				whole_10 := flatten_Values(scope, block, arguments_2)
+				values := whole_10.value
+				block_10 := whole_10.block
+				items := sequence_ZipVariableValue(scope.parameters, values)
+				mapped := rt.Room[statements_Update](float64(items.Len()))
+				for _, pair := range items.Items() {
+					mapped = mapped.Push(statements_Update{pair.left.name, pair.right})
+				}
+				kept := rt.List[statements_Update]{}
+				for _, update := range mapped.Items() {
+					if !flatten_Reads(update.value, update.name) {
+						kept = kept.Push(update)
+					}
+				}
+				value_6 := true
+				return flatten_Emit(flatten_Block{block_10.statements, block_10.names, value_6}, statements_Statement(&statements_Statement_Repeat{kept}))
+			}
+			whole_11 := flatten_Value(scope, block, condition)
+			value_7 := whole_11.value
+			block_11 := whole_11.block
+			if destination.tag == flatten_Destination_ToCaller {
+				return flatten_Emit(block_11, statements_Statement(&statements_Statement_Return{value_7}))
+			}
+			name := destination.name
+			if flatten_Reads(value_7, name) {
+				return block_11
+			}
+			return flatten_Emit(block_11, statements_Statement(&statements_Statement_Assign{name, value_7}))
+		}
+	}
+}
+
+// flatten_Construct is «Construct», from flatten.flang:242.
 func flatten_Construct(scope flatten_Scope, block flatten_Block, term *core_Term, shape rt.Text, parts rt.List[*core_Term]) flatten_MadeOfValue {
 	whole := flatten_Values(scope, block, parts)
 	fields := whole.value
@@ -99,7 +225,7 @@ func flatten_Construct(scope flatten_Scope, block flatten_Block, term *core_Term
 	return flatten_Simple(block_2, term, statements_Form(&statements_Form_Construct{shape, fields}), flatten_AnyCanFail(fields))
 }
 
-// flatten_Define is «Define», from flatten.flang:286.
+// flatten_Define is «Define», from flatten.flang:304.
 func flatten_Define(scope flatten_Scope, block flatten_Block, name rt.Text, value *statements_Value) flatten_MadeOfValue {
 	whole := flatten_NewVariable(scope, block, name, value.type_)
 	variable := whole.value
@@ -109,13 +235,13 @@ func flatten_Define(scope flatten_Scope, block flatten_Block, name rt.Text, valu
 	return flatten_MadeOfValue{value_2, flatten_Emit(block_2, definition)}
 }
 
-// flatten_Emit is «Emit», from flatten.flang:311.
+// flatten_Emit is «Emit», from flatten.flang:329.
 func flatten_Emit(block flatten_Block, statement statements_Statement) flatten_Block {
 	value := block.statements.Add(statement)
 	return flatten_Block{value, block.names, block.loops}
 }
 
-// flatten_Flatten is «Flatten», from flatten.flang:47.
+// flatten_Flatten is «Flatten», from flatten.flang:49.
 func flatten_Flatten(source *core_Function, spell flang_FunctionFromStringToString) statements_Procedure {
 	outer := flatten_Scope{spell, source.key, rt.List[statements_Variable]{}, numberMap_EmptyValue()}
 	block := flatten_Block{rt.List[statements_Statement]{}, textMap_EmptyNumber(), false}
@@ -137,7 +263,26 @@ func flatten_Flatten(source *core_Function, spell flang_FunctionFromStringToStri
 	return statements_Procedure{scope.parameters, prune_Prune(statements), loops}
 }
 
-// flatten_IsPath is «Is path», from flatten.flang:214.
+// flatten_HasRungs is «Has rungs», from flatten.flang:138.
+func flatten_HasRungs(tested *core_Term, term *core_Term, count float64) bool {
+	for {
+		subject := term.form
+		if count <= 0.0 {
+			return true
+		}
+		if rt.Is[*core_Form_If](subject) {
+			alternative := subject.(*core_Form_If).alternative
+			if !flatten_ShapesTested(tested, term).IsEmpty() {
+				term, count = alternative, count-1.0
+				continue
+			}
+			return false
+		}
+		return false
+	}
+}
+
+// flatten_IsPath is «Is path», from flatten.flang:229.
 func flatten_IsPath(term *core_Term) bool {
 	for {
 		subject := term.form
@@ -153,33 +298,36 @@ func flatten_IsPath(term *core_Term) bool {
 	}
 }
 
-// flatten_Let is «Let», from flatten.flang:269.
+// flatten_Let is «Let», from flatten.flang:286.
 func flatten_Let(scope flatten_Scope, block flatten_Block, local core_Local, term *core_Term) *flatten_MadeOfScope {
-	var made flatten_MadeOfValue
 	subject := term.form
+	var chosen flatten_MadeOfValue
 	holds := rt.Is[*core_Form_If](subject)
 	if holds {
 		subject_2 := term.type_
 		holds = !(rt.Is[*coreTypes_Type_Boolean](subject_2))
 	}
 	if holds {
-		made = flatten_ThroughVariable(scope, block, term, local.name)
+		condition_2 := subject.(*core_Form_If).condition
+		consequent_2 := subject.(*core_Form_If).consequent
+		alternative_2 := subject.(*core_Form_If).alternative
+		chosen = flatten_ThroughVariable(scope, block, condition_2, consequent_2, alternative_2, local.name)
 	} else {
-		made = flatten_Value(scope, block, term)
+		chosen = flatten_Value(scope, block, term)
 	}
 	var whole flatten_MadeOfValue
-	subject_3 := made.value.form
+	subject_3 := chosen.value.form
 	if rt.Is[*statements_Form_Read](subject_3) {
-		whole = made
+		whole = chosen
 	} else {
-		whole = flatten_Define(scope, made.block, local.name, made.value)
+		whole = flatten_Define(scope, chosen.block, local.name, chosen.value)
 	}
 	value := whole.value
 	block_2 := whole.block
 	return &flatten_MadeOfScope{flatten_Bind(scope, local, value), block_2}
 }
 
-// flatten_Negated is «Negated», from flatten.flang:252.
+// flatten_Negated is «Negated», from flatten.flang:267.
 func flatten_Negated(test *statements_Value) *statements_Value {
 	subject := test.form
 	holds := (rt.Is[*statements_Form_Primitive](subject)) && (subject.(*statements_Form_Primitive).primitive.tag == primitives_Primitive_Not)
@@ -195,7 +343,7 @@ func flatten_Negated(test *statements_Value) *statements_Value {
 	return &statements_Value{value, test.type_, test.canFail}
 }
 
-// flatten_NewVariable is «New variable», from flatten.flang:293.
+// flatten_NewVariable is «New variable», from flatten.flang:311.
 func flatten_NewVariable(scope flatten_Scope, block flatten_Block, wanted rt.Text, sort coreTypes_Type) *flatten_MadeOfVariable {
 	spelled := flang_ApplyFunctionFromStringToString(scope.spell, wanted)
 	count := maybe_OrElseNumber(textMap_FindNumber(block.names, spelled), 0.0) + 1.0
@@ -209,7 +357,7 @@ func flatten_NewVariable(scope flatten_Scope, block flatten_Block, wanted rt.Tex
 	return &flatten_MadeOfVariable{statements_Variable{chosen, sort}, flatten_Block{block.statements, value, block.loops}}
 }
 
-// flatten_Perform is «Perform», from flatten.flang:280.
+// flatten_Perform is «Perform», from flatten.flang:298.
 func flatten_Perform(scope flatten_Scope, block flatten_Block, term *core_Term) flatten_Block {
 	whole := flatten_Value(scope, block, term)
 	effect := whole.value
@@ -217,7 +365,7 @@ func flatten_Perform(scope flatten_Scope, block flatten_Block, term *core_Term) 
 	return flatten_Emit(block_2, statements_Statement(&statements_Statement_Perform{effect}))
 }
 
-// flatten_Reads is «Reads», from flatten.flang:314.
+// flatten_Reads is «Reads», from flatten.flang:332.
 func flatten_Reads(value *statements_Value, wanted rt.Text) bool {
 	subject := value.form
 	if rt.Is[*statements_Form_Read](subject) {
@@ -227,14 +375,24 @@ func flatten_Reads(value *statements_Value, wanted rt.Text) bool {
 	return false
 }
 
-// flatten_RungsOf is «Rungs of», from flatten.flang:128.
-func flatten_RungsOf(tested *core_Term, term *core_Term, seen *map_MapOfStringAndBoolean) flatten_Rungs {
-	none := flatten_Rungs{rt.List[sequence_PairOfListStringAndTerm]{}, term}
+// flatten_Send is «Send», from flatten.flang:62.
+func flatten_Send(scope flatten_Scope, block flatten_Block, term *core_Term, destination flatten_Destination) flatten_Block {
+	return flatten_ChooseCycle(2.0, scope, block, term, rt.Blank[*core_Term](), rt.Blank[*core_Term](), destination)
+}
+
+// flatten_Settle is «Settle», from flatten.flang:237.
+func flatten_Settle(scope flatten_Scope, block flatten_Block, value *statements_Value) flatten_MadeOfValue {
+	if value.canFail {
+		return flatten_Define(scope, block, rt.ASCII("value"), value)
+	}
+	return flatten_MadeOfValue{value, block}
+}
+
+// flatten_ShapesTested is «Shapes tested», from flatten.flang:147.
+func flatten_ShapesTested(tested *core_Term, term *core_Term) rt.List[rt.Text] {
 	subject := term.form
 	if rt.Is[*core_Form_If](subject) {
 		condition := subject.(*core_Form_If).condition
-		consequent := subject.(*core_Form_If).consequent
-		alternative := subject.(*core_Form_If).alternative
 		subject_2 := condition.form
 		holds := rt.Is[*core_Form_Is](subject_2)
 		if holds {
@@ -243,138 +401,14 @@ func flatten_RungsOf(tested *core_Term, term *core_Term, seen *map_MapOfStringAn
 		}
 		if holds {
 			shapes_2 := subject_2.(*core_Form_Is).shapes
-			whole := flatten_Unseen(shapes_2, seen)
-			fresh := whole.left
-			all := whole.right
-			if fresh.IsEmpty() {
-				return none
-			}
-			later := flatten_RungsOf(tested, alternative, all)
-			value := sequence_PairOfListStringAndTerm{fresh, consequent}
-			value_2 := later.arms
-			value_3 := value_2.Prepend(value)
-			return flatten_Rungs{value_3, later.otherwise}
+			return shapes_2
 		}
-		return none
+		return rt.List[rt.Text]{}
 	}
-	return none
+	return rt.List[rt.Text]{}
 }
 
-// flatten_Send is «Send», from flatten.flang:60.
-func flatten_Send(scope flatten_Scope, block flatten_Block, term *core_Term, destination flatten_Destination) flatten_Block {
-	for {
-		subject := term.form
-		switch subject.(type) {
-		case *core_Form_Let:
-			local := subject.(*core_Form_Let).local
-			value := subject.(*core_Form_Let).value
-			body := subject.(*core_Form_Let).body
-			whole := flatten_Let(scope, block, local, value)
-			inner := whole.value
-			block_2 := whole.block
-			scope, block, term = inner, block_2, body
-			continue
-		case *core_Form_Do:
-			effect := subject.(*core_Form_Do).effect
-			body_2 := subject.(*core_Form_Do).body
-			block, term = flatten_Perform(scope, block, effect), body_2
-			continue
-		case *core_Form_If:
-			condition := subject.(*core_Form_If).condition
-			consequent := subject.(*core_Form_If).consequent
-			alternative := subject.(*core_Form_If).alternative
-			subject_2 := condition.form
-			holds := rt.Is[*core_Form_Is](subject_2)
-			if holds {
-				subject_3 := subject_2.(*core_Form_Is).subject
-				holds = flatten_Switches(subject_3, term)
-			}
-			if holds {
-				subject_4 := subject_2.(*core_Form_Is).subject
-				rungs := flatten_RungsOf(subject_4, term, textMap_EmptyBoolean())
-				return flatten_Switch(scope, block, subject_4, rungs, destination)
-			}
-			holds_2 := destination.tag == flatten_Destination_ToCaller
-			if holds_2 {
-				subject_5 := consequent.form
-				holds_2 = rt.Is[*core_Form_If](subject_5)
-			}
-			if holds_2 && build_IsAlways(alternative, false) {
-				whole_2 := flatten_Value(scope, block, condition)
-				test := whole_2.value
-				block_3 := whole_2.block
-				whole_3 := flatten_Branch(scope, block_3, alternative, destination)
-				refusal := whole_3.value
-				block_4 := whole_3.block
-				value_2 := flatten_Negated(test)
-				early := statements_Statement(&statements_Statement_If{value_2, refusal, rt.List[statements_Statement]{}})
-				block, term = flatten_Emit(block_4, early), consequent
-				continue
-			}
-			whole_4 := flatten_Value(scope, block, condition)
-			test_2 := whole_4.value
-			block_5 := whole_4.block
-			whole_5 := flatten_Branch(scope, block_5, consequent, destination)
-			taken := whole_5.value
-			block_6 := whole_5.block
-			if destination.tag == flatten_Destination_ToCaller {
-				early_2 := statements_Statement(&statements_Statement_If{test_2, taken, rt.List[statements_Statement]{}})
-				block, term = flatten_Emit(block_6, early_2), alternative
-				continue
-			}
-			whole_6 := flatten_Branch(scope, block_6, alternative, destination)
-			other := whole_6.value
-			block_7 := whole_6.block
-			return flatten_Emit(block_7, statements_Statement(&statements_Statement_If{test_2, taken, other}))
-		default:
-			holds_3 := rt.Is[*core_Form_Call](subject)
-			if holds_3 {
-				callee := subject.(*core_Form_Call).callee
-				holds_3 = (callee.key.String() == scope.ownKey.String()) && (destination.tag == flatten_Destination_ToCaller)
-			}
-			if holds_3 {
-				arguments_2 := subject.(*core_Form_Call).arguments
-				whole_7 := flatten_Values(scope, block, arguments_2)
-				values := whole_7.value
-				block_8 := whole_7.block
-				items := sequence_ZipVariableValue(scope.parameters, values)
-				mapped := rt.Room[statements_Update](float64(items.Len()))
-				for _, pair := range items.Items() {
-					mapped = mapped.Push(statements_Update{pair.left.name, pair.right})
-				}
-				kept := rt.List[statements_Update]{}
-				for _, update := range mapped.Items() {
-					if !flatten_Reads(update.value, update.name) {
-						kept = kept.Push(update)
-					}
-				}
-				value_3 := true
-				return flatten_Emit(flatten_Block{block_8.statements, block_8.names, value_3}, statements_Statement(&statements_Statement_Repeat{kept}))
-			}
-			whole_8 := flatten_Value(scope, block, term)
-			value_4 := whole_8.value
-			block_9 := whole_8.block
-			if destination.tag == flatten_Destination_ToCaller {
-				return flatten_Emit(block_9, statements_Statement(&statements_Statement_Return{value_4}))
-			}
-			name := destination.name
-			if flatten_Reads(value_4, name) {
-				return block_9
-			}
-			return flatten_Emit(block_9, statements_Statement(&statements_Statement_Assign{name, value_4}))
-		}
-	}
-}
-
-// flatten_Settle is «Settle», from flatten.flang:222.
-func flatten_Settle(scope flatten_Scope, block flatten_Block, value *statements_Value) flatten_MadeOfValue {
-	if value.canFail {
-		return flatten_Define(scope, block, rt.ASCII("value"), value)
-	}
-	return flatten_MadeOfValue{value, block}
-}
-
-// flatten_ShortCircuit is «Short circuit», from flatten.flang:234.
+// flatten_ShortCircuit is «Short circuit», from flatten.flang:249.
 func flatten_ShortCircuit(scope flatten_Scope, block flatten_Block, first *core_Term, second *core_Term, goesOn bool) flatten_MadeOfValue {
 	whole := flatten_Value(scope, block, first)
 	left := whole.value
@@ -412,53 +446,53 @@ func flatten_ShortCircuit(scope flatten_Scope, block flatten_Block, first *core_
 	return flatten_MadeOfValue{value_3, flatten_Emit(started, secondHalf)}
 }
 
-// flatten_Simple is «Simple», from flatten.flang:303.
+// flatten_Simple is «Simple», from flatten.flang:321.
 func flatten_Simple(block flatten_Block, term *core_Term, form statements_Form, canFail bool) flatten_MadeOfValue {
 	return flatten_MadeOfValue{&statements_Value{form, term.type_, canFail}, block}
 }
 
-// flatten_Switch is «Switch», from flatten.flang:112.
-func flatten_Switch(scope flatten_Scope, block flatten_Block, tested *core_Term, rungs flatten_Rungs, destination flatten_Destination) flatten_Block {
-	whole := flatten_Value(scope, block, tested)
-	subject := whole.value
-	block_2 := whole.block
-	soFar := flatten_MadeOfListArm{rt.List[statements_Arm]{}, block_2}
-	for _, rung := range rungs.arms.Items() {
-		whole_2 := flatten_Branch(scope, soFar.block, rung.right, destination)
-		body := whole_2.value
-		block_3 := whole_2.block
-		value := statements_Arm{rung.left, body}
-		value_2 := soFar.value
-		soFar = flatten_MadeOfListArm{value_2.Add(value), block_3}
+// flatten_Switch is «Switch», from flatten.flang:125.
+func flatten_Switch(scope flatten_Scope, block flatten_Block, ladder flatten_Ladder, term *core_Term, destination flatten_Destination) flatten_Block {
+	for {
+		whole := flatten_Unseen(flatten_ShapesTested(ladder.subject, term), ladder.seen)
+		shapes := whole.left
+		seen := whole.right
+		subject := term.form
+		holds := rt.Is[*core_Form_If](subject)
+		if holds {
+			holds = !shapes.IsEmpty()
+		}
+		if holds {
+			consequent_2 := subject.(*core_Form_If).consequent
+			alternative_2 := subject.(*core_Form_If).alternative
+			whole_2 := flatten_Branch(scope, block, consequent_2, destination)
+			body := whole_2.value
+			block_2 := whole_2.block
+			value := statements_Arm{shapes, body}
+			value_2 := ladder.arms
+			arms := value_2.Add(value)
+			block, ladder, term = block_2, flatten_Ladder{ladder.subject, ladder.tested, seen, arms}, alternative_2
+			continue
+		}
+		whole_3 := flatten_Branch(scope, block, term, destination)
+		otherwise := whole_3.value
+		block_3 := whole_3.block
+		return flatten_Emit(block_3, statements_Statement(&statements_Statement_Switch{ladder.tested, ladder.arms, otherwise}))
 	}
-	arms := soFar.value
-	block_4 := soFar.block
-	whole_3 := flatten_Branch(scope, block_4, rungs.otherwise, destination)
-	otherwise := whole_3.value
-	block_5 := whole_3.block
-	return flatten_Emit(block_5, statements_Statement(&statements_Statement_Switch{subject, arms, otherwise}))
 }
 
-// flatten_Switches is «Switches», from flatten.flang:122.
-func flatten_Switches(subject *core_Term, term *core_Term) bool {
-	subject_2 := subject.form
-	if rt.Is[*core_Form_Read](subject_2) {
-		return float64(flatten_RungsOf(subject, term, textMap_EmptyBoolean()).arms.Len()) >= 3.0
-	}
-	return false
-}
-
-// flatten_ThroughVariable is «Through variable», from flatten.flang:259.
-func flatten_ThroughVariable(scope flatten_Scope, block flatten_Block, term *core_Term, name rt.Text) flatten_MadeOfValue {
-	whole := flatten_NewVariable(scope, block, name, term.type_)
+// flatten_ThroughVariable is «Through variable», from flatten.flang:274.
+func flatten_ThroughVariable(scope flatten_Scope, block flatten_Block, condition *core_Term, consequent *core_Term, alternative *core_Term, name rt.Text) flatten_MadeOfValue {
+	whole := flatten_NewVariable(scope, block, name, consequent.type_)
 	variable := whole.value
 	block_2 := whole.block
 	declared := flatten_Emit(block_2, statements_Statement(&statements_Statement_Declare{variable}))
-	sent := flatten_Send(scope, declared, term, flatten_Destination{tag: flatten_Destination_ToVariable, name: variable.name})
+	destination := flatten_Destination{tag: flatten_Destination_ToVariable, name: variable.name}
+	sent := flatten_Choose(scope, declared, condition, consequent, alternative, destination)
 	return flatten_MadeOfValue{statements_ReadVariable(variable), sent}
 }
 
-// flatten_Unseen is «Unseen», from flatten.flang:145.
+// flatten_Unseen is «Unseen», from flatten.flang:158.
 func flatten_Unseen(shapes rt.List[rt.Text], seen *map_MapOfStringAndBoolean) sequence_PairOfListStringAndMapOfStringAndBoolean {
 	soFar := sequence_PairOfListStringAndMapOfStringAndBoolean{rt.List[rt.Text]{}, seen}
 	for _, shape := range shapes.Items() {
@@ -471,7 +505,7 @@ func flatten_Unseen(shapes rt.List[rt.Text], seen *map_MapOfStringAndBoolean) se
 	return soFar
 }
 
-// flatten_Value is «Value», from flatten.flang:154.
+// flatten_Value is «Value», from flatten.flang:167.
 func flatten_Value(scope flatten_Scope, block flatten_Block, term *core_Term) flatten_MadeOfValue {
 	for {
 		subject := term.form
@@ -482,7 +516,7 @@ func flatten_Value(scope flatten_Scope, block flatten_Block, term *core_Term) fl
 		case *core_Form_Read:
 			id := subject.(*core_Form_Read).id
 			value_2 := sequence_PresentValue(rt.ListOf(numberMap_FindValue(scope.values, id)))
-			rt.Need(!value_2.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "flatten.flang:160:30 head")
+			rt.Need(!value_2.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "flatten.flang:173:30 head")
 			return flatten_MadeOfValue{value_2.Head(), block}
 		case *core_Form_Call:
 			callee := subject.(*core_Form_Call).callee
@@ -564,43 +598,46 @@ func flatten_Value(scope flatten_Scope, block flatten_Block, term *core_Term) fl
 				return flatten_ShortCircuit(scope, block, condition_4, alternative_4, false)
 			}
 			if rt.Is[*core_Form_If](subject) {
-				return flatten_ThroughVariable(scope, block, term, rt.ASCII("chosen"))
+				condition_5 := subject.(*core_Form_If).condition
+				consequent_5 := subject.(*core_Form_If).consequent
+				alternative_5 := subject.(*core_Form_If).alternative
+				return flatten_ThroughVariable(scope, block, condition_5, consequent_5, alternative_5, rt.ASCII("chosen"))
 			}
 			items_2 := subject.(*core_Form_Fold).source
 			initial := subject.(*core_Form_Fold).start
 			sum := subject.(*core_Form_Fold).sum
 			each := subject.(*core_Form_Fold).binder
 			body_3 := subject.(*core_Form_Fold).body
-			whole_9 := flatten_Values(scope, block, rt.ListOf(items_2, initial))
-			values := whole_9.value
+			whole_9 := flatten_Value(scope, block, items_2)
+			listed := whole_9.value
 			block_8 := whole_9.block
-			rt.Need(!values.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "flatten.flang:190:75 head")
-			whole_10 := flatten_Settle(scope, block_8, values.Head())
+			whole_10 := flatten_Settle(scope, block_8, listed)
 			source := whole_10.value
 			block_9 := whole_10.block
-			whole_11 := flatten_NewVariable(scope, block_9, sum.name, sum.type_)
-			variable := whole_11.value
+			whole_11 := flatten_Value(scope, block_9, initial)
+			value_4 := whole_11.value
 			block_10 := whole_11.block
-			value_4 := 2.0
-			values.NeedItem(value_4, 1.0, "flatten.flang:192:88 item")
-			started := flatten_Emit(block_10, statements_Statement(&statements_Statement_Define{variable, values.Item(value_4, 1.0)}))
-			whole_12 := flatten_NewVariable(scope, started, each.name, each.type_)
-			binder := whole_12.value
+			whole_12 := flatten_NewVariable(scope, block_10, sum.name, sum.type_)
+			variable := whole_12.value
 			block_11 := whole_12.block
+			started := flatten_Emit(block_11, statements_Statement(&statements_Statement_Define{variable, value_4}))
+			whole_13 := flatten_NewVariable(scope, started, each.name, each.type_)
+			binder := whole_13.value
+			block_12 := whole_13.block
 			summing := flatten_Bind(scope, sum, statements_ReadVariable(variable))
 			inner_2 := flatten_Bind(summing, each, statements_ReadVariable(binder))
 			destination := flatten_Destination{tag: flatten_Destination_ToVariable, name: variable.name}
-			whole_13 := flatten_Branch(inner_2, block_11, body_3, destination)
-			turn := whole_13.value
-			block_12 := whole_13.block
+			whole_14 := flatten_Branch(inner_2, block_12, body_3, destination)
+			turn := whole_14.value
+			block_13 := whole_14.block
 			eachTurn := statements_Statement(&statements_Statement_Each{binder, source, turn})
 			value_5 := statements_ReadVariable(variable)
-			return flatten_MadeOfValue{value_5, flatten_Emit(block_12, eachTurn)}
+			return flatten_MadeOfValue{value_5, flatten_Emit(block_13, eachTurn)}
 		}
 	}
 }
 
-// flatten_Values is «Values», from flatten.flang:202.
+// flatten_Values is «Values», from flatten.flang:217.
 func flatten_Values(scope flatten_Scope, block flatten_Block, terms rt.List[*core_Term]) flatten_MadeOfListValue {
 	value := sequence_NumberTerm(terms)
 	found := 0.0

@@ -208,7 +208,7 @@ func functions_Round(task functions_Task, solutions *map_MapOfNumberAndType, isL
 	examples := soFar_2.items
 	work_8 := soFar_2.work
 	value_4 := sequence_FirstExpression(measures)
-	checked := &program_Function{signature.name, owned.module, source.name.span, source.isTotal, owned.isPrivate, signature.typeParameters, parameters, returned, value_4, requirements, promises, examples, body, maybe_MaybeOfCarrier{tag: maybe_MaybeOfCarrier_None}, rt.List[*sites_Site]{}}
+	checked := &program_Function{signature.name, owned.module, source.name.span, source.isTotal, owned.isPrivate, signature.typeParameters, parameters, returned, value_4, requirements, promises, examples, body, maybe_MaybeOfCarrier{tag: maybe_MaybeOfCarrier_None}, rt.List[*sites_Site]{}, maybe_MaybeOfListSite{tag: maybe_MaybeOfListSite_None}}
 	return functions_Draft{checked, work_8}
 }
 

@@ -118,7 +118,6 @@ func glue_Spread(words rt.List[rt.Text], parts rt.List[tokenKind_Kind], place to
 	others := words.Tail()
 	value := (place.column + float64(text.Len())) + gap
 	moved := token_Token{place.kind, place.text, place.line, value, place.width}
-	rt.Need(!parts.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no tail of an empty list", "glue.flang:93:47 tail")
 	rest := glue_Spread(others, parts.Tail(), moved, gap, following)
 	value_2 := parts.Head()
 	value_3 := float64(text.Len())

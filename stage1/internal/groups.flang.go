@@ -39,7 +39,7 @@ func groups_GroupFrom(all rt.List[groups_Member], imports rt.List[rt.List[float6
 		all.NeedItem(id, 1.0, "group.flang:47:79 item")
 		mapped = mapped.Push(groups_PlainEdges(all.Item(id, 1.0)))
 	}
-	edges := sequence_FlattenEdge_2(mapped)
+	edges := sequence_FlattenEdge_3(mapped)
 	mapped_2 := rt.Room[rt.List[*symbols_Symbol]](float64(edges.Len()))
 	for _, edge := range edges.Items() {
 		value := edge.target

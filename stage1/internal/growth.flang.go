@@ -97,15 +97,13 @@ func growth_Edges(generic growth_Generic, parameter types_Type, offsets rt.List[
 func growth_Endless(generics rt.List[growth_Generic]) rt.List[*span_Diagnostic] {
 	sums := rt.ListOf(0.0)
 	for _, generic := range generics.Items() {
-		value := float64(sums.Len())
-		sums.NeedItem(value, 1.0, "growth.flang:61:11 item")
-		sums = sums.Add(sums.Item(value, 1.0) + float64(generic.parameters.Len()))
+		sums = sums.Add(sums.Item(float64(sums.Len()), 1.0) + float64(generic.parameters.Len()))
 	}
 	all := rt.List[rt.List[growth_Edge]]{}
 	for _, generic_2 := range generics.Items() {
-		value_2 := sequence_NumberString(generic_2.parameters)
+		value := sequence_NumberString(generic_2.parameters)
 		soFar := all
-		for _, parameter := range value_2.Items() {
+		for _, parameter := range value.Items() {
 			soFar = soFar.Add(growth_Edges(generic_2, types_Type(&types_Type_Parameter{parameter.position}), sums))
 		}
 		all = soFar
@@ -118,9 +116,9 @@ func growth_Endless(generics rt.List[growth_Generic]) rt.List[*span_Diagnostic] 
 		}
 		mapped = mapped.Push(mapped_2)
 	}
-	value_3 := graph_Components(mapped)
+	value_2 := graph_Components(mapped)
 	diagnostics := rt.List[*span_Diagnostic]{}
-	for _, component := range value_3.Items() {
+	for _, component := range value_2.Items() {
 		table := numberMap_EmptyBoolean()
 		for _, node := range component.Items() {
 			table = numberMap_InsertBoolean(table, node, true)
@@ -140,9 +138,9 @@ func growth_Endless(generics rt.List[growth_Generic]) rt.List[*span_Diagnostic] 
 		if kept.IsEmpty() {
 		} else {
 			edge_3 := kept.Head()
-			value_4 := edge_3.mention.target
-			generics.NeedItem(value_4, 1.0, "growth.flang:73:26 item")
-			name := generics.Item(value_4, 1.0).name
+			value_3 := edge_3.mention.target
+			generics.NeedItem(value_3, 1.0, "growth.flang:73:26 item")
+			name := generics.Item(value_3, 1.0).name
 			message := rt.Concat(rt.Counted("polymorphic recursion: «", 24), name, rt.Counted("» is used at an ever larger type, so its instances never end", 60))
 			diagnostics = diagnostics.Add(span_Error(rt.ASCII("FLANG_TYPE"), edge_3.mention.span, message))
 		}

@@ -261,6 +261,40 @@ func flang_EqualCase(value expressions_Case, other expressions_Case) bool {
 	return false
 }
 
+// flang_EqualDiagnostic is «equal Diagnostic».
+func flang_EqualDiagnostic(value *span_Diagnostic, other *span_Diagnostic) bool {
+	if value == other {
+		return true
+	}
+	if !(value.code.String() == other.code.String()) {
+		return false
+	}
+	if !flang_EqualSeverity(value.severity, other.severity) {
+		return false
+	}
+	if !flang_EqualSpan(value.span, other.span) {
+		return false
+	}
+	if value.message.String() == other.message.String() {
+		return value.hint.String() == other.hint.String()
+	}
+	return false
+}
+
+// flang_EqualEdge is «equal Edge».
+func flang_EqualEdge(value sizeChange_Edge, other sizeChange_Edge) bool {
+	if false {
+		return true
+	}
+	if !rt.NumberSame(value.source, other.source) {
+		return false
+	}
+	if rt.NumberSame(value.target, other.target) {
+		return rt.Same(value.isStrict, other.isStrict)
+	}
+	return false
+}
+
 // flang_EqualEntry is «equal Entry».
 func flang_EqualEntry(value expressions_Entry, other expressions_Entry) bool {
 	if false {
@@ -288,7 +322,28 @@ func flang_EqualExpression(value *expressions_Expression, other *expressions_Exp
 
 // flang_EqualFall is «equal Fall».
 func flang_EqualFall(value ranks_Fall, other ranks_Fall) bool {
-	return rt.Same(value, other)
+	if false {
+		return true
+	}
+	switch value.tag {
+	case ranks_Fall_Exact:
+		return other.tag == ranks_Fall_Exact
+	case ranks_Fall_Floored:
+		return other.tag == ranks_Fall_Floored
+	case ranks_Fall_Counted:
+		return other.tag == ranks_Fall_Counted
+	case ranks_Fall_Capped:
+		if other.tag == ranks_Fall_Capped {
+			return rt.NumberSame(value.ceiling, other.ceiling)
+		}
+		return false
+	case ranks_Fall_Bottomless:
+		return other.tag == ranks_Fall_Bottomless
+	case ranks_Fall_Unsteady:
+		return other.tag == ranks_Fall_Unsteady
+	default:
+		return other.tag == ranks_Fall_Unrelated
+	}
 }
 
 // flang_EqualField is «equal Field».
@@ -713,8 +768,11 @@ func flang_EqualInstance(value recipes_Instance, other recipes_Instance) bool {
 	if !rt.NumberSame(value.id, other.id) {
 		return false
 	}
-	if flang_EqualListType(value.arguments, other.arguments) {
-		return rt.Same(value.inContract, other.inContract)
+	if !flang_EqualListType(value.arguments, other.arguments) {
+		return false
+	}
+	if rt.Same(value.inContract, other.inContract) {
+		return rt.Same(value.isDirect, other.isDirect)
 	}
 	return false
 }
@@ -793,6 +851,23 @@ func flang_EqualListCase(value rt.List[expressions_Case], other rt.List[expressi
 			return true
 		}
 		if flang_EqualCase(value.Head(), other.Head()) {
+			value, other = value.Tail(), other.Tail()
+			continue
+		}
+		return false
+	}
+}
+
+// flang_EqualListEdge is «equal list Edge».
+func flang_EqualListEdge(value rt.List[sizeChange_Edge], other rt.List[sizeChange_Edge]) bool {
+	for {
+		if !rt.NumberSame(float64(value.Len()), float64(other.Len())) {
+			return false
+		}
+		if value.IsEmpty() || (value == other) {
+			return true
+		}
+		if flang_EqualEdge(value.Head(), other.Head()) {
 			value, other = value.Tail(), other.Tail()
 			continue
 		}
@@ -1265,6 +1340,20 @@ func flang_EqualMaybeOfExpression(value maybe_MaybeOfExpression_2, other maybe_M
 		return false
 	}
 	return other.tag == maybe_MaybeOfExpression_2_None
+}
+
+// flang_EqualMaybeOfFall is «equal Maybe of Fall».
+func flang_EqualMaybeOfFall(value maybe_MaybeOfFall, other maybe_MaybeOfFall) bool {
+	if false {
+		return true
+	}
+	if value.tag == maybe_MaybeOfFall_Some {
+		if other.tag == maybe_MaybeOfFall_Some {
+			return flang_EqualFall(value.value, other.value)
+		}
+		return false
+	}
+	return other.tag == maybe_MaybeOfFall_None
 }
 
 // flang_EqualMaybeOfJSON is «equal Maybe of JSON».
@@ -1907,6 +1996,14 @@ func flang_EqualRank(value sites_Rank, other sites_Rank) bool {
 			return rt.NumberSame(value.position_2, other.position_2)
 		}
 		return false
+	case sites_Rank_Rises:
+		if !(other.tag == sites_Rank_Rises) {
+			return false
+		}
+		if rt.NumberSame(value.position_3, other.position_3) {
+			return rt.NumberSame(value.ceiling, other.ceiling)
+		}
+		return false
 	case sites_Rank_Measure:
 		return other.tag == sites_Rank_Measure
 	default:
@@ -2039,6 +2136,11 @@ func flang_EqualService(value recipes_Service, other recipes_Service) bool {
 		}
 		return false
 	}
+}
+
+// flang_EqualSeverity is «equal Severity».
+func flang_EqualSeverity(value span_Severity, other span_Severity) bool {
+	return rt.Same(value, other)
 }
 
 // flang_EqualShape is «equal Shape».
@@ -2291,6 +2393,20 @@ func flang_EqualWord(value operator_Word, other operator_Word) bool {
 		return rt.NumberSame(value.bits, other.bits)
 	}
 	return false
+}
+
+// flang_MemberListDiagnostic is «member list Diagnostic».
+func flang_MemberListDiagnostic(value rt.List[*span_Diagnostic], wanted *span_Diagnostic) bool {
+	for {
+		if value.IsEmpty() {
+			return false
+		}
+		if flang_EqualDiagnostic(value.Head(), wanted) {
+			return true
+		}
+		value = value.Tail()
+		continue
+	}
 }
 
 // flang_MemberListFall is «member list Fall».

@@ -11,15 +11,16 @@ type jobs_Job struct {
 	loaded *load_Loaded
 	base   maybe_MaybeOfNumber
 	fast   bool
+	audits bool
 	policy coverage_Policy
 }
 
-// jobs_AnalysisOf is «Analysis of», from job.flang:23.
+// jobs_AnalysisOf is «Analysis of», from job.flang:24.
 func jobs_AnalysisOf(job *jobs_Job) analyse_Analysis {
 	return analyse_Analyse(job.entry, job.loaded, job.base, job.fast, job.policy)
 }
 
-// jobs_Files is «Files», from job.flang:43.
+// jobs_Files is «Files», from job.flang:44.
 func jobs_Files(job *jobs_Job) rt.List[span_File] {
 	whole := job.loaded
 	workspace := whole.workspace
@@ -43,7 +44,7 @@ func jobs_Files(job *jobs_Job) rt.List[span_File] {
 	return kept
 }
 
-// jobs_LibraryFiles is «Library files», from job.flang:29.
+// jobs_LibraryFiles is «Library files», from job.flang:30.
 func jobs_LibraryFiles(job *jobs_Job) rt.List[rt.Text] {
 	items := job.loaded.workspace.library
 	mapped := rt.Room[rt.Text](float64(items.Len()))
@@ -64,7 +65,7 @@ func jobs_LibraryFiles(job *jobs_Job) rt.List[rt.Text] {
 	return mapped_2
 }
 
-// jobs_Texts is «Texts», from job.flang:36.
+// jobs_Texts is «Texts», from job.flang:37.
 func jobs_Texts(job *jobs_Job, paths rt.List[rt.Text]) rt.List[rt.Text] {
 	value := jobs_Files(job)
 	known := textMap_EmptyString()

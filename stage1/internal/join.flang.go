@@ -19,8 +19,8 @@ func join_Distance(branch join_Branch, search facts_Search, neighbour float64, i
 	value_3 := entry.basis
 	farEnd := facts_Limit{value_2, value_3, value.isCut}
 	apart := facts_AddLimits(search.limit, farEnd)
-	subject := numberMap_FindEdge(search.paths, neighbour)
-	holds := subject.tag == maybe_MaybeOfEdge_Some
+	subject := numberMap_FindEdge_2(search.paths, neighbour)
+	holds := subject.tag == maybe_MaybeOfEdge_2_Some
 	if holds {
 		path := subject.value
 		holds = path.amount <= apart.amount
@@ -44,7 +44,7 @@ func join_Join(before facts_Facts, term float64, kind types_Type, one join_Branc
 	switch kind.(type) {
 	case *types_Type_Number:
 		return join_JoinNumbers(before, term, one, other)
-	case *types_Type_Text:
+	case *types_Type_Text, *types_Type_Declared:
 		return join_JoinLengths(before, term, one, other)
 	case *types_Type_List:
 		return join_JoinLengths(join_JoinSets(before, term, one, other), term, one, other)

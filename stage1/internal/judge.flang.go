@@ -6,8 +6,8 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// judge_Aside is «Aside», from judge.flang:65.
-func judge_Aside(scope *state_Scope, state *state_State, nodes rt.List[*expressions_Expression]) *state_State {
+// judge_Aside is «Aside», from judge.flang:68.
+func judge_Aside(scope state_Scope, state *state_State, nodes rt.List[*expressions_Expression]) *state_State {
 	soFar := state
 	for _, node := range nodes.Items() {
 		value := walk_Walk(scope, soFar, node).state.trail
@@ -16,17 +16,17 @@ func judge_Aside(scope *state_Scope, state *state_State, nodes rt.List[*expressi
 	return soFar
 }
 
-// judge_In is «In», from judge.flang:61.
-func judge_In(scope *state_Scope, place sites_Place) *state_Scope {
+// judge_In is «In», from judge.flang:64.
+func judge_In(scope state_Scope, place sites_Place) state_Scope {
 	value := state_Mode{tag: state_Mode_Clause, place: place}
-	return &state_Scope{scope.world, scope.owner, scope.locals, value, scope.basis}
+	return state_Scope{scope.world, scope.owner, scope.locals, value, scope.basis}
 }
 
-// judge_Judge is «Judge», from judge.flang:17.
-func judge_Judge(world state_World, owner float64) *state_Findings {
+// judge_Judge is «Judge», from judge.flang:18.
+func judge_Judge(world *state_World, owner float64) *state_Findings {
 	declared := program_FunctionAt(world.program, owner)
 	value := numberMap_EmptyBinding()
-	outside := &state_Scope{world, owner, value, state_Mode{tag: state_Mode_Body}, facts_ByCondition()}
+	outside := state_Scope{world, owner, value, state_Mode{tag: state_Mode_Body}, facts_ByCondition()}
 	start := sequence_PairOfScopeAndState{outside, state_NewState()}
 	parameters := sequence_NumberLocal(declared.parameters)
 	soFar := start
@@ -38,12 +38,13 @@ func judge_Judge(world state_World, owner float64) *state_Findings {
 	}
 	scope := soFar.left
 	state := soFar.right
+	state_2 := inferencePlaces_AtEntry(scope, state, inferencePlaces_Side_Receives, owner, state_OwnArguments(scope))
 	measures := sequence_PresentExpression(rt.ListOf(declared.measure))
-	state_2 := judge_Aside(judge_In(scope, sites_Place_InMeasure), state, measures)
+	state_3 := judge_Aside(judge_In(scope, sites_Place_InMeasure), state_2, measures)
 	value_3 := judge_In(scope, sites_Place_InRequires)
 	value_4 := facts_ByRequirement()
-	requiring := &state_Scope{value_3.world, value_3.owner, value_3.locals, value_3.mode, value_4}
-	soFar_2 := state_2
+	requiring := state_Scope{value_3.world, value_3.owner, value_3.locals, value_3.mode, value_4}
+	soFar_2 := state_3
 	for _, clause := range declared.requirements.Items() {
 		whole := walk_Test(requiring, soFar_2, clause.condition)
 		fork := whole.fork
@@ -51,13 +52,13 @@ func judge_Judge(world state_World, owner float64) *state_Findings {
 		soFar_2 = &state_State{fork.passed, trail}
 	}
 	value_5 := walk_Finish(scope, soFar_2, declared.body)
-	state_3 := &state_State{soFar_2.known, value_5}
-	state_4 := judge_JudgePromises(scope, state_3, declared)
-	return judge_JudgeExamples(outside, state_4, declared).trail.findings
+	state_4 := &state_State{soFar_2.known, value_5}
+	state_5 := judge_JudgePromises(scope, state_4, declared)
+	return judge_JudgeExamples(outside, state_5, declared).trail.findings
 }
 
-// judge_JudgeExamples is «Judge examples», from judge.flang:52.
-func judge_JudgeExamples(scope *state_Scope, state *state_State, declared *program_Function) *state_State {
+// judge_JudgeExamples is «Judge examples», from judge.flang:55.
+func judge_JudgeExamples(scope state_Scope, state *state_State, declared *program_Function) *state_State {
 	found := rt.List[*expressions_Expression]{}
 	for _, sample := range declared.examples.Items() {
 		value := sample.outcome
@@ -72,8 +73,8 @@ func judge_JudgeExamples(scope *state_Scope, state *state_State, declared *progr
 	return state_WithFindings(after, &state_Findings{value_5, value_4.diagnostics, value_4.recursions, value_4.relied, value_4.broken, value_4.isHampered, value_4.risks})
 }
 
-// judge_JudgePromises is «Judge promises», from judge.flang:40.
-func judge_JudgePromises(scope *state_Scope, state *state_State, declared *program_Function) *state_State {
+// judge_JudgePromises is «Judge promises», from judge.flang:43.
+func judge_JudgePromises(scope state_Scope, state *state_State, declared *program_Function) *state_State {
 	if declared.promises.IsEmpty() {
 		return state
 	}

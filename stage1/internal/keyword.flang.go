@@ -51,10 +51,7 @@ func keyword_Buckets(filled *map_MapOfNumberAndListPhrase, count float64, later 
 		if count >= 1.0 {
 			value := numberMap_FindListPhrase(filled, count)
 			bucket := maybe_OrElseListPhrase(value, rt.List[keyword_Phrase]{})
-			value_2 := count - 1.0
-			value_3 := later.Prepend(bucket)
-			rt.NeedFall(count, value_2, "«Buckets» calls «Buckets», but count", "keyword.flang:77:7 descent")
-			count, later = value_2, value_3
+			count, later = count-1.0, later.Prepend(bucket)
 			continue
 		}
 		return later

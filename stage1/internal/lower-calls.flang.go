@@ -6,7 +6,7 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// lowerCalls_Call is «Call», from call.flang:18.
+// lowerCalls_Call is «Call», from call.flang:19.
 func lowerCalls_Call(context *loweringContext_Context, point float64, instance recipes_Instance, arguments rt.List[*core_Term], sort coreTypes_Type) *core_Term {
 	declared := program_FunctionAt(context.setting.program, instance.id)
 	callee := recipes_FunctionPart(instance, recipes_Part{tag: recipes_Part_Body})
@@ -36,7 +36,7 @@ func lowerCalls_Call(context *loweringContext_Context, point float64, instance r
 	return build_Lets(bindings, build_After(all, build_Call(callee, named, sort)))
 }
 
-// lowerCalls_Closure is «Closure», from call.flang:37.
+// lowerCalls_Closure is «Closure», from call.flang:38.
 func lowerCalls_Closure(context *loweringContext_Context, point float64, instance recipes_Instance, captured rt.List[float64], captures rt.List[*core_Term], sort coreTypes_Type) *core_Term {
 	program := context.setting.program
 	declared := program_FunctionAt(program, instance.id)
@@ -63,12 +63,12 @@ func lowerCalls_Closure(context *loweringContext_Context, point float64, instanc
 	return build_Term(core_Form(&core_Form_Closure{target, captures}), sort)
 }
 
-// lowerCalls_Countdown is «Countdown», from call.flang:95.
+// lowerCalls_Countdown is «Countdown», from call.flang:103.
 func lowerCalls_Countdown(current *core_Term, following *core_Term, words *core_Term, label *core_Term) *core_Term {
 	return build_Effect(primitives_Primitive{tag: primitives_Primitive_NeedCountdown}, rt.ListOf(current, following, words, label))
 }
 
-// lowerCalls_DescentGuard is «Descent guard», from call.flang:73.
+// lowerCalls_DescentGuard is «Descent guard», from call.flang:74.
 func lowerCalls_DescentGuard(context *loweringContext_Context, site *sites_Site, instance recipes_Instance, arguments rt.List[*core_Term]) rt.List[*core_Term] {
 	own := build_Reads(loweringContext_Parameters(context))
 	callee := program_FunctionAt(context.setting.program, instance.id)
@@ -78,21 +78,39 @@ func lowerCalls_DescentGuard(context *loweringContext_Context, site *sites_Site,
 	if (rt.Is[*sites_Hazard_Descent](subject)) && (subject.(*sites_Hazard_Descent).rank.tag == sites_Rank_Falls) {
 		position := subject.(*sites_Hazard_Descent).rank.position
 		value := callee.parameters
-		value.NeedItem(position, 1.0, "call.flang:82:52 item")
+		value.NeedItem(position, 1.0, "call.flang:83:52 item")
 		words := build_Label(rt.Concat(call, rt.ASCII(" "), value.Item(position, 1.0).name))
-		own.NeedItem(position, 1.0, "call.flang:83:28 item")
-		arguments.NeedItem(position, 1.0, "call.flang:83:50 item")
+		own.NeedItem(position, 1.0, "call.flang:84:28 item")
+		arguments.NeedItem(position, 1.0, "call.flang:84:50 item")
 		operands := rt.ListOf(own.Item(position, 1.0), arguments.Item(position, 1.0), words, label)
 		return rt.ListOf(build_Effect(primitives_Primitive{tag: primitives_Primitive_NeedFall}, operands))
 	}
-	if (rt.Is[*sites_Hazard_Descent](subject)) && (subject.(*sites_Hazard_Descent).rank.tag == sites_Rank_CountsDown) {
-		position_2 := subject.(*sites_Hazard_Descent).rank.position_2
+	if (rt.Is[*sites_Hazard_Descent](subject)) && (subject.(*sites_Hazard_Descent).rank.tag == sites_Rank_Rises) {
+		position_2 := subject.(*sites_Hazard_Descent).rank.position_3
+		ceiling := subject.(*sites_Hazard_Descent).rank.ceiling
+		less := primitives_Primitive{tag: primitives_Primitive_Order, operator_2: operator_Order_Less}
+		own.NeedItem(position_2, 1.0, "call.flang:88:51 item")
+		arguments.NeedItem(position_2, 1.0, "call.flang:88:73 item")
+		grows := build_Test(less, rt.ListOf(own.Item(position_2, 1.0), arguments.Item(position_2, 1.0)))
+		items := sequence_PresentTerm(rt.ListOf(sequence_AtTerm(own, ceiling)))
+		mapped := rt.Room[*core_Term](float64(items.Len()))
+		for _, top := range items.Items() {
+			mapped = mapped.Push(build_Test(less, rt.ListOf(top, build_Number(rt.Divide(1.0, 0.0)))))
+		}
 		value_2 := callee.parameters
-		value_2.NeedItem(position_2, 1.0, "call.flang:86:52 item")
-		words_2 := build_Label(rt.Concat(call, rt.ASCII(" "), value_2.Item(position_2, 1.0).name))
-		own.NeedItem(position_2, 1.0, "call.flang:87:24 item")
-		arguments.NeedItem(position_2, 1.0, "call.flang:87:51 item")
-		return rt.ListOf(lowerCalls_Countdown(own.Item(position_2, 1.0), arguments.Item(position_2, 1.0), words_2, label))
+		value_2.NeedItem(position_2, 1.0, "call.flang:91:36 item")
+		message := rt.Concat(call, rt.ASCII(" "), value_2.Item(position_2, 1.0).name, rt.ASCII(" does not rise towards a finite ceiling"))
+		value_3 := build_All(mapped.Prepend(grows))
+		return rt.ListOf(build_Need(value_3, rt.ASCII("FLANG_MEASURE"), message, loweringContext_Label(site)))
+	}
+	if (rt.Is[*sites_Hazard_Descent](subject)) && (subject.(*sites_Hazard_Descent).rank.tag == sites_Rank_CountsDown) {
+		position_3 := subject.(*sites_Hazard_Descent).rank.position_2
+		value_4 := callee.parameters
+		value_4.NeedItem(position_3, 1.0, "call.flang:94:52 item")
+		words_2 := build_Label(rt.Concat(call, rt.ASCII(" "), value_4.Item(position_3, 1.0).name))
+		own.NeedItem(position_3, 1.0, "call.flang:95:24 item")
+		arguments.NeedItem(position_3, 1.0, "call.flang:95:51 item")
+		return rt.ListOf(lowerCalls_Countdown(own.Item(position_3, 1.0), arguments.Item(position_3, 1.0), words_2, label))
 	}
 	if (rt.Is[*sites_Hazard_Descent](subject)) && (subject.(*sites_Hazard_Descent).rank.tag == sites_Rank_Measure) {
 		words_3 := build_Label(rt.Concat(call, rt.ASCII(" the measure")))
@@ -102,20 +120,20 @@ func lowerCalls_DescentGuard(context *loweringContext_Context, site *sites_Site,
 	return rt.List[*core_Term]{}
 }
 
-// lowerCalls_Measure is «Measure», from call.flang:100.
+// lowerCalls_Measure is «Measure», from call.flang:108.
 func lowerCalls_Measure(instance recipes_Instance, arguments rt.List[*core_Term]) *core_Term {
 	callee := loweringContext_ClauseCallee(instance, recipes_Part{tag: recipes_Part_Measure})
 	return build_Call(callee, arguments, coreTypes_Type(&coreTypes_Type_Number{}))
 }
 
-// lowerCalls_RequirementGuards is «Requirement guards», from call.flang:63.
+// lowerCalls_RequirementGuards is «Requirement guards», from call.flang:64.
 func lowerCalls_RequirementGuards(declared *program_Function, instance recipes_Instance, guards rt.List[recipes_Guard], arguments rt.List[*core_Term]) rt.List[*core_Term] {
 	mapped := rt.Room[*core_Term](float64(guards.Len()))
 	for _, guard := range guards.Items() {
 		callee := loweringContext_ClauseCallee(instance, recipes_Part{tag: recipes_Part_Requirement, clause: guard.clause})
 		value := guard.clause
 		value_2 := declared.requirements
-		value_2.NeedItem(value, 1.0, "call.flang:69:55 item")
+		value_2.NeedItem(value, 1.0, "call.flang:70:55 item")
 		message := rt.Concat(rt.Counted("«", 1), declared.name, rt.Counted("» requires «", 12), value_2.Item(value, 1.0).title, rt.Counted("»", 1))
 		holds := build_Call(callee, arguments, coreTypes_Type(&coreTypes_Type_Boolean{}))
 		mapped = mapped.Push(build_Need(holds, rt.ASCII("FLANG_PRECONDITION"), message, guard.label))
@@ -123,7 +141,7 @@ func lowerCalls_RequirementGuards(declared *program_Function, instance recipes_I
 	return mapped
 }
 
-// lowerCalls_UnprovedRequirements is «Unproved requirements», from call.flang:53.
+// lowerCalls_UnprovedRequirements is «Unproved requirements», from call.flang:54.
 func lowerCalls_UnprovedRequirements(context *loweringContext_Context, point float64, declared *program_Function) rt.List[recipes_Guard] {
 	value := sequence_NumberClause(declared.requirements)
 	guards := rt.List[recipes_Guard]{}

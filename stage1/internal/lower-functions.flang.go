@@ -61,7 +61,7 @@ func lowerFunctions_Build(setting loweringContext_Setting, key rt.Text, instance
 	wires := build_Temporary(1.0, rt.ASCII("arguments"), coreTypes_Type(&coreTypes_Type_List{coreTypes_Type(&coreTypes_Type_Wire{})}))
 	switch part.tag {
 	case recipes_Part_Body:
-		value_5 := core_Role{tag: core_Role_Written, isTotal: declared.isTotal}
+		value_5 := core_Role{tag: core_Role_Written, isTotal: declared.isTotal && !instance.isDirect}
 		value_6 := lowerFunctions_Body(context)
 		return &core_Function{helper.key, helper.title, helper.module, helper.source, value_5, helper.parameters, value_6}
 	case recipes_Part_Requirement:

@@ -48,7 +48,6 @@ func lowerServices_Build(setting loweringContext_Setting, key rt.Text, subject c
 		chosen = maybe_MaybeOfDeclaration{tag: maybe_MaybeOfDeclaration_None}
 	}
 	parameters := lowerServices_Parameters(subject, service)
-	rt.Need(!parameters.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "service.flang:33:37 head")
 	left := build_Read(parameters.Head())
 	right := build_Read(parameters.Item(float64(parameters.Len()), 1.0))
 	var chosen_2 *core_Term

@@ -13,25 +13,27 @@ func lowerTurns_Attempt(program *program_Program, key rt.Text, position float64)
 	steps := core_Local{3.0, rt.ASCII("steps"), coreTypes_Type(&coreTypes_Type_Number{})}
 	meter := build_Temporary(1.0, rt.ASCII("turn"), coreTypes_Type(&coreTypes_Type_Meter{}))
 	outcome := build_Temporary(2.0, rt.ASCII("outcome"), spent.type_)
-	value := rt.ListOf(build_Read(meter))
-	depth := build_Primitive(primitives_Primitive{tag: primitives_Primitive_FullDepth}, value, coreTypes_Type(&coreTypes_Type_Depth{}))
-	value_2 := build_Read(meter)
-	value_3 := build_Reads(lowerTurns_Parameters()).Add(depth)
-	arguments := value_3.Add(value_2)
-	call := build_Call(recipes_ProcessPiece(recipes_Piece{tag: recipes_Piece_Catcher, position_2: position}), arguments, spent.type_)
-	isSpent := build_Test(primitives_Primitive{tag: primitives_Primitive_IsSpent}, rt.ListOf(build_Read(meter)))
+	metered := rt.ListOf(build_Read(meter))
+	depth := build_Primitive(primitives_Primitive{tag: primitives_Primitive_FullDepth}, metered, coreTypes_Type(&coreTypes_Type_Depth{}))
+	value := build_Read(meter)
+	value_2 := build_Reads(lowerTurns_Parameters()).Add(depth)
+	arguments := value_2.Add(value)
+	catcher := recipes_ProcessPiece(recipes_Piece{tag: recipes_Piece_Catcher, position_2: position})
+	call := build_Call(catcher, arguments, spent.type_)
+	isSpent := build_Test(primitives_Primitive{tag: primitives_Primitive_IsSpent}, metered)
 	fresh := build_Primitive(primitives_Primitive{tag: primitives_Primitive_TurnMeter}, rt.ListOf(build_Read(steps)), meter.type_)
-	body := build_Let(outcome, call, build_If(isSpent, spent, build_Read(outcome)))
-	value_4 := program.system.processes
-	value_4.NeedItem(position, 1.0, "turn.flang:34:29 item")
-	value_5 := lowerTurns_Parameters().Add(steps)
-	return &core_Function{key, rt.Concat(rt.ASCII("attempt "), value_4.Item(position, 1.0).name), 0.0, rt.ASCII(""), core_Role{tag: core_Role_Helper}, value_5, build_Let(meter, fresh, body)}
+	judged := build_If(isSpent, spent, build_Read(outcome))
+	body := build_Let(outcome, call, judged)
+	value_3 := program.system.processes
+	value_3.NeedItem(position, 1.0, "turn.flang:37:29 item")
+	value_4 := lowerTurns_Parameters().Add(steps)
+	return &core_Function{key, rt.Concat(rt.ASCII("attempt "), value_3.Item(position, 1.0).name), 0.0, rt.ASCII(""), core_Role{tag: core_Role_Helper}, value_4, build_Let(meter, fresh, body)}
 }
 
-// lowerTurns_Catcher is «Catcher», from turn.flang:40.
+// lowerTurns_Catcher is «Catcher», from turn.flang:43.
 func lowerTurns_Catcher(program *program_Program, key rt.Text, position float64) *core_Function {
 	value := program.system.processes
-	value.NeedItem(position, 1.0, "turn.flang:43:74 item")
+	value.NeedItem(position, 1.0, "turn.flang:46:74 item")
 	whole := value.Item(position, 1.0)
 	name := whole.name
 	state := whole.state
@@ -40,38 +42,40 @@ func lowerTurns_Catcher(program *program_Program, key rt.Text, position float64)
 	stateField := whole.stateField
 	actionsField := whole.actionsField
 	boxes := build_Reads(lowerTurns_Parameters())
-	value_2 := 1.0
-	boxes.NeedItem(value_2, 1.0, "turn.flang:46:28 item")
-	value_3 := lowerWildcards_Unbox(boxes.Item(value_2, 1.0), erase_Erase(program, rt.List[coreTypes_Type]{}, state), rt.ASCII("the state"), rt.ASCII(""))
-	value_4 := 2.0
-	boxes.NeedItem(value_4, 1.0, "turn.flang:47:28 item")
-	call := lowerTurns_Enter(program, handler, rt.ListOf(value_3, lowerWildcards_Unbox(boxes.Item(value_4, 1.0), erase_Erase(program, rt.List[coreTypes_Type]{}, message), rt.ASCII("the message"), rt.ASCII(""))))
+	value_2 := lowerWildcards_Unbox(boxes.Item(1.0, 1.0), erase_Erase(program, rt.List[coreTypes_Type]{}, state), rt.ASCII("the state"), rt.ASCII(""))
+	value_3 := 2.0
+	boxes.NeedItem(value_3, 1.0, "turn.flang:50:28 item")
+	call := lowerTurns_Enter(program, handler, rt.ListOf(value_2, lowerWildcards_Unbox(boxes.Item(value_3, 1.0), erase_Erase(program, rt.List[coreTypes_Type]{}, message), rt.ASCII("the message"), rt.ASCII(""))))
 	reply := build_Temporary(1.0, rt.ASCII("reply"), call.type_)
-	value_5 := build_Read(reply)
-	fields := lowerEquality_FieldsOf(value_5, erase_ShapeAt(program, call.type_, 1.0).shape)
-	fields.NeedItem(stateField, 1.0, "turn.flang:51:42 item")
-	value_6 := lowerWildcards_Box(fields.Item(stateField, 1.0))
-	fields.NeedItem(actionsField, 1.0, "turn.flang:51:71 item")
-	parts := rt.ListOf(value_6, fields.Item(actionsField, 1.0))
-	value_7 := lowerTurns_Parameters()
-	return &core_Function{key, rt.Concat(rt.ASCII("turn of "), name), 0.0, rt.ASCII(""), core_Role{tag: core_Role_Catcher, shape: rt.ASCII("Raised")}, value_7, build_Let(reply, call, schedulerShapes_Make(schedulerShapes_FindShapes(program), rt.ASCII("Returned"), parts))}
+	whole_2 := erase_ShapeAt(program, call.type_, 1.0)
+	shape := whole_2.shape
+	fields := lowerEquality_FieldsOf(build_Read(reply), shape)
+	fields.NeedItem(stateField, 1.0, "turn.flang:55:42 item")
+	value_4 := lowerWildcards_Box(fields.Item(stateField, 1.0))
+	fields.NeedItem(actionsField, 1.0, "turn.flang:55:71 item")
+	parts := rt.ListOf(value_4, fields.Item(actionsField, 1.0))
+	returned := schedulerShapes_Make(schedulerShapes_FindShapes(program), rt.ASCII("Returned"), parts)
+	value_5 := lowerTurns_Parameters()
+	return &core_Function{key, rt.Concat(rt.ASCII("turn of "), name), 0.0, rt.ASCII(""), core_Role{tag: core_Role_Catcher, shape: rt.ASCII("Raised")}, value_5, build_Let(reply, call, returned)}
 }
 
-// lowerTurns_Enter is «Enter», from turn.flang:71.
+// lowerTurns_Enter is «Enter», from turn.flang:77.
 func lowerTurns_Enter(program *program_Program, used *processes_Use, arguments rt.List[*core_Term]) *core_Term {
 	instance := lowerTurns_Instance(program, used)
-	returned := erase_Erase(program, instance.arguments, program_FunctionAt(program, used.id).result.type_)
+	entered := program_FunctionAt(program, used.id)
+	returned := erase_Erase(program, instance.arguments, entered.result.type_)
 	return build_Call(recipes_FunctionPart(instance, recipes_Part{tag: recipes_Part_TurnEntry}), arguments, returned)
 }
 
-// lowerTurns_Instance is «Instance», from turn.flang:65.
+// lowerTurns_Instance is «Instance», from turn.flang:70.
 func lowerTurns_Instance(program *program_Program, used *processes_Use) recipes_Instance {
-	return recipes_Instance{used.id, erase_EraseAll(program, rt.List[coreTypes_Type]{}, used.instance), false}
+	arguments := erase_EraseAll(program, rt.List[coreTypes_Type]{}, used.instance)
+	return recipes_Instance{used.id, arguments, false, false}
 }
 
 var kept_lowerTurns_Parameters rt.Constant[rt.List[core_Local]]
 
-// lowerTurns_Parameters is «Parameters», from turn.flang:59.
+// lowerTurns_Parameters is «Parameters», from turn.flang:64.
 func lowerTurns_Parameters() rt.List[core_Local] {
 	return kept_lowerTurns_Parameters.Get(func() rt.List[core_Local] {
 		value := core_Local{1.0, rt.ASCII("state"), coreTypes_Wildcard()}

@@ -22,7 +22,8 @@ func lower_Everything(source *program_Program) rt.List[recipes_Callee] {
 	mapped := rt.Room[recipes_Callee](float64(items.Len()))
 	for _, declared := range items.Items() {
 		instance := lower_InstanceAt(source, declared.position, coreTypes_Type(&coreTypes_Type_Null{}))
-		mapped = mapped.Push(recipes_FunctionPart(instance, recipes_Part{tag: recipes_Part_Entry}))
+		value := false
+		mapped = mapped.Push(recipes_FunctionPart(recipes_Instance{instance.id, instance.arguments, instance.inContract, value}, recipes_Part{tag: recipes_Part_Entry}))
 	}
 	return mapped
 }
@@ -36,7 +37,8 @@ func lower_Examples(source *program_Program) rt.List[recipes_Callee] {
 		more := all
 		for _, sample := range value_2.Items() {
 			arguments := erase_EraseAll(source, rt.List[coreTypes_Type]{}, sample.value.instance)
-			instance := recipes_Instance{declared.position, arguments, false}
+			value_3 := lower_InstanceAt(source, declared.position, coreTypes_Type(&coreTypes_Type_Null{}))
+			instance := recipes_Instance{value_3.id, arguments, value_3.inContract, value_3.isDirect}
 			more = more.Add(recipes_FunctionPart(instance, recipes_Part{tag: recipes_Part_Example, position: sample.position}))
 		}
 		all = more
@@ -84,7 +86,7 @@ func lower_InstanceAt(source *program_Program, id float64, sort coreTypes_Type) 
 	for range items.Items() {
 		mapped = mapped.Push(sort)
 	}
-	return recipes_Instance{id, mapped, false}
+	return recipes_Instance{id, mapped, false, loweringContext_HasDirectCopy(source, id)}
 }
 
 // lower_Lower is «Lower», from lower.flang:33.

@@ -20,18 +20,38 @@ type loweringContext_Setting struct {
 	ranged    *map_MapOfNumberAndBoolean
 }
 
-// loweringContext_ClauseCallee is «Clause callee», from context.flang:138.
-func loweringContext_ClauseCallee(instance recipes_Instance, part recipes_Part) recipes_Callee {
-	value := true
-	return recipes_FunctionPart(recipes_Instance{instance.id, instance.arguments, value}, part)
+// loweringContext_Audited is «Audited», from context.flang:154.
+func loweringContext_Audited(setting loweringContext_Setting, site *sites_Site) *sites_Site {
+	if setting.options.audits && !site.guarded {
+		value := true
+		value_2 := rt.Concat(rt.ASCII("!"), site.reason)
+		return &sites_Site{site.hazard, site.span, site.place, value, value_2, site.detail}
+	}
+	return site
 }
 
-// loweringContext_ContextFor is «Context for», from context.flang:76.
+// loweringContext_ClauseCallee is «Clause callee», from context.flang:142.
+func loweringContext_ClauseCallee(instance recipes_Instance, part recipes_Part) recipes_Callee {
+	value := true
+	return recipes_FunctionPart(recipes_Instance{instance.id, instance.arguments, value, instance.isDirect}, part)
+}
+
+// loweringContext_ContextFor is «Context for», from context.flang:77.
 func loweringContext_ContextFor(setting loweringContext_Setting, instance recipes_Instance) *loweringContext_Context {
 	declared := program_FunctionAt(setting.program, instance.id)
+	var own rt.List[*sites_Site]
+	if instance.isDirect {
+		own = maybe_OrElseListSite(declared.directSites, declared.sites)
+	} else {
+		own = declared.sites
+	}
+	mapped := rt.Room[*sites_Site](float64(own.Len()))
+	for _, site := range own.Items() {
+		mapped = mapped.Push(loweringContext_Audited(setting, site))
+	}
 	table := numberMap_EmptyListSite()
-	for _, site := range declared.sites.Items() {
-		subject := site.hazard
+	for _, site_2 := range mapped.Items() {
+		subject := site_2.hazard
 		var chosen float64
 		if (rt.Is[*sites_Hazard_Descent](subject)) || (rt.Is[*sites_Hazard_Partial](subject)) || (rt.Is[*sites_Hazard_Requirement](subject)) {
 			var point float64
@@ -48,17 +68,17 @@ func loweringContext_ContextFor(setting loweringContext_Setting, instance recipe
 		}
 		value := numberMap_FindListSite(table, chosen)
 		earlier := maybe_OrElseListSite(value, rt.List[*sites_Site]{})
-		table = numberMap_InsertListSite(table, chosen, earlier.Add(site))
+		table = numberMap_InsertListSite(table, chosen, earlier.Add(site_2))
 	}
 	return &loweringContext_Context{setting, declared, instance, table}
 }
 
-// loweringContext_Erase is «Erase», from context.flang:112.
+// loweringContext_Erase is «Erase», from context.flang:115.
 func loweringContext_Erase(context *loweringContext_Context, source types_Type) coreTypes_Type {
 	return erase_Erase(context.setting.program, context.instance.arguments, source)
 }
 
-// loweringContext_GuardFor is «Guard for», from context.flang:95.
+// loweringContext_GuardFor is «Guard for», from context.flang:97.
 func loweringContext_GuardFor(context *loweringContext_Context, point float64, hazard sites_Hazard) maybe_MaybeOfString {
 	value := loweringContext_SitesAt(context, point)
 	kept := rt.List[*sites_Site]{}
@@ -77,7 +97,12 @@ func loweringContext_GuardFor(context *loweringContext_Context, point float64, h
 	return maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
 }
 
-// loweringContext_HasRanges is «Has ranges», from context.flang:55.
+// loweringContext_HasDirectCopy is «Has direct copy», from context.flang:150.
+func loweringContext_HasDirectCopy(program *program_Program, id float64) bool {
+	return maybe_IsSomeListSite(program_FunctionAt(program, id).directSites)
+}
+
+// loweringContext_HasRanges is «Has ranges», from context.flang:56.
 func loweringContext_HasRanges(setting loweringContext_Setting, subject types_Type) bool {
 	value := loweringContext_Leaves(subject, rt.List[float64]{})
 	kept := rt.List[float64]{}
@@ -89,24 +114,29 @@ func loweringContext_HasRanges(setting loweringContext_Setting, subject types_Ty
 	return !kept.IsEmpty()
 }
 
-// loweringContext_InstanceOf is «Instance of», from context.flang:128.
+// loweringContext_InstanceOf is «Instance of», from context.flang:131.
 func loweringContext_InstanceOf(context *loweringContext_Context, id float64, arguments rt.List[types_Type]) recipes_Instance {
 	mapped := rt.Room[coreTypes_Type](float64(arguments.Len()))
 	for _, argument := range arguments.Items() {
 		mapped = mapped.Push(loweringContext_Erase(context, argument))
 	}
-	return recipes_Instance{id, mapped, context.instance.inContract && numberMap_HasBoolean(context.setting.promising, id)}
+	value := context.instance.inContract && numberMap_HasBoolean(context.setting.promising, id)
+	return recipes_Instance{id, mapped, value, context.instance.isDirect && loweringContext_HasDirectCopy(context.setting.program, id)}
 }
 
-// loweringContext_Label is «Label», from context.flang:107.
+// loweringContext_Label is «Label», from context.flang:109.
 func loweringContext_Label(site *sites_Site) rt.Text {
 	value := path_FileName(site.span.file)
 	value_2 := site.span.line
 	value_3 := site.span.column
-	return rt.Concat(value, rt.ASCII(":"), rt.NumberToText(value_2), rt.ASCII(":"), rt.NumberToText(value_3), rt.ASCII(" "), sites_KindName(site.hazard))
+	place := rt.Concat(value, rt.ASCII(":"), rt.NumberToText(value_2), rt.ASCII(":"), rt.NumberToText(value_3), rt.ASCII(" "), sites_KindName(site.hazard))
+	if rt.BeginsWith(site.reason, rt.ASCII("!")) {
+		return rt.Concat(rt.ASCII("/"), place, rt.ASCII(", proved by "), text_Drop(site.reason, 1.0))
+	}
+	return place
 }
 
-// loweringContext_Leaves is «Leaves», from context.flang:61.
+// loweringContext_Leaves is «Leaves», from context.flang:62.
 func loweringContext_Leaves(subject types_Type, found rt.List[float64]) rt.List[float64] {
 	for {
 		switch subject.(type) {
@@ -139,12 +169,12 @@ func loweringContext_Leaves(subject types_Type, found rt.List[float64]) rt.List[
 	}
 }
 
-// loweringContext_Local is «Local», from context.flang:117.
+// loweringContext_Local is «Local», from context.flang:120.
 func loweringContext_Local(context *loweringContext_Context, local expressions_Local) core_Local {
 	return core_Local{local.id, local.name, loweringContext_Erase(context, local.type_)}
 }
 
-// loweringContext_Parameters is «Parameters», from context.flang:122.
+// loweringContext_Parameters is «Parameters», from context.flang:125.
 func loweringContext_Parameters(context *loweringContext_Context) rt.List[core_Local] {
 	items := context.declared.parameters
 	mapped := rt.Room[core_Local](float64(items.Len()))
@@ -154,12 +184,12 @@ func loweringContext_Parameters(context *loweringContext_Context) rt.List[core_L
 	return mapped
 }
 
-// loweringContext_PromiseGuard is «Promise guard», from context.flang:102.
+// loweringContext_PromiseGuard is «Promise guard», from context.flang:104.
 func loweringContext_PromiseGuard(context *loweringContext_Context, clause float64) maybe_MaybeOfString {
 	return loweringContext_GuardFor(context, -1.0, sites_Hazard(&sites_Hazard_Promise{clause}))
 }
 
-// loweringContext_RangedDeclarations is «Ranged declarations», from context.flang:45.
+// loweringContext_RangedDeclarations is «Ranged declarations», from context.flang:46.
 func loweringContext_RangedDeclarations(program *program_Program) *map_MapOfNumberAndBoolean {
 	items := program.declarations
 	mapped := rt.Room[rt.List[float64]](float64(items.Len()))
@@ -201,7 +231,7 @@ func loweringContext_RangedDeclarations(program *program_Program) *map_MapOfNumb
 	return loweringContext_SetOf(graph_Reachable(users, mapped_4))
 }
 
-// loweringContext_SetOf is «Set of», from context.flang:71.
+// loweringContext_SetOf is «Set of», from context.flang:72.
 func loweringContext_SetOf(ids rt.List[float64]) *map_MapOfNumberAndBoolean {
 	found := numberMap_EmptyBoolean()
 	for _, id := range ids.Items() {
@@ -210,14 +240,14 @@ func loweringContext_SetOf(ids rt.List[float64]) *map_MapOfNumberAndBoolean {
 	return found
 }
 
-// loweringContext_SettingFor is «Setting for», from context.flang:34.
+// loweringContext_SettingFor is «Setting for», from context.flang:35.
 func loweringContext_SettingFor(program *program_Program, chosen *loweringOptions_Options) loweringContext_Setting {
 	value := sequence_NumberFunction_2(program.functions)
 	kept := rt.List[sequence_NumberedOfFunction_2]{}
 	for _, declared := range value.Items() {
 		kept_2 := rt.List[*sites_Site]{}
 		for _, site := range declared.value.sites.Items() {
-			holds := site.guarded
+			holds := site.guarded || chosen.audits
 			if holds {
 				subject := site.hazard
 				holds = rt.Is[*sites_Hazard_Promise](subject)
@@ -250,13 +280,13 @@ func loweringContext_SettingFor(program *program_Program, chosen *loweringOption
 	return loweringContext_Setting{program, chosen, value_3, loweringContext_RangedDeclarations(program)}
 }
 
-// loweringContext_SitesAt is «Sites at», from context.flang:88.
+// loweringContext_SitesAt is «Sites at», from context.flang:90.
 func loweringContext_SitesAt(context *loweringContext_Context, point float64) rt.List[*sites_Site] {
 	value := numberMap_FindListSite(context.sites, point)
 	return maybe_OrElseListSite(value, rt.List[*sites_Site]{})
 }
 
-// loweringContext_WithoutSites is «Without sites», from context.flang:143.
+// loweringContext_WithoutSites is «Without sites», from context.flang:147.
 func loweringContext_WithoutSites(context *loweringContext_Context) *loweringContext_Context {
 	value := numberMap_EmptyListSite()
 	return &loweringContext_Context{context.setting, context.declared, context.instance, value}

@@ -18,6 +18,7 @@ type loweringOptions_Options struct {
 	metering          loweringOptions_Metering
 	keepAll           bool
 	postconditions    bool
+	audits            bool
 	withApi           bool
 	withRunner        bool
 	withExamples      bool

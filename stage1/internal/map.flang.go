@@ -18,6 +18,11 @@ type map_EntryOfNumberAndDiagnostic struct {
 
 type map_EntryOfNumberAndEdge struct {
 	key   float64
+	value sizeChange_Edge
+}
+
+type map_EntryOfNumberAndEdge_2 struct {
+	key   float64
 	value facts_Edge
 }
 
@@ -161,8 +166,16 @@ type map_MapOfNumberAndDiagnostic struct {
 type map_MapOfNumberAndEdge struct {
 	left   *map_MapOfNumberAndEdge
 	key    float64
-	value  facts_Edge
+	value  sizeChange_Edge
 	right  *map_MapOfNumberAndEdge
+	height float64
+}
+
+type map_MapOfNumberAndEdge_2 struct {
+	left   *map_MapOfNumberAndEdge_2
+	key    float64
+	value  facts_Edge
+	right  *map_MapOfNumberAndEdge_2
 	height float64
 }
 
@@ -222,6 +235,14 @@ type map_MapOfNumberAndListCause struct {
 	height float64
 }
 
+type map_MapOfNumberAndListGraph struct {
+	left   *map_MapOfNumberAndListGraph
+	key    float64
+	value  rt.List[sizeChange_Graph]
+	right  *map_MapOfNumberAndListGraph
+	height float64
+}
+
 type map_MapOfNumberAndListGroup struct {
 	left   *map_MapOfNumberAndListGroup
 	key    float64
@@ -243,6 +264,14 @@ type map_MapOfNumberAndListNumber struct {
 	key    float64
 	value  rt.List[float64]
 	right  *map_MapOfNumberAndListNumber
+	height float64
+}
+
+type map_MapOfNumberAndListOrigin struct {
+	left   *map_MapOfNumberAndListOrigin
+	key    float64
+	value  rt.List[parts_Origin]
+	right  *map_MapOfNumberAndListOrigin
 	height float64
 }
 
@@ -329,8 +358,16 @@ type map_MapOfNumberAndOrigin struct {
 type map_MapOfNumberAndRecursion struct {
 	left   *map_MapOfNumberAndRecursion
 	key    float64
-	value  ranks_Recursion
+	value  *ranks_Recursion
 	right  *map_MapOfNumberAndRecursion
+	height float64
+}
+
+type map_MapOfNumberAndSite struct {
+	left   *map_MapOfNumberAndSite
+	key    float64
+	value  *sites_Site
+	right  *map_MapOfNumberAndSite
 	height float64
 }
 
@@ -467,6 +504,14 @@ type map_MapOfStringAndLayout struct {
 	key    rt.Text
 	value  goLayout_Layout
 	right  *map_MapOfStringAndLayout
+	height float64
+}
+
+type map_MapOfStringAndLine struct {
+	left   *map_MapOfStringAndLine
+	key    rt.Text
+	value  describeProcesses_Line
+	right  *map_MapOfStringAndLine
 	height float64
 }
 
@@ -699,7 +744,7 @@ func map_BalanceNumberDiagnostic(left *map_MapOfNumberAndDiagnostic, key float64
 }
 
 // map_BalanceNumberEdge is «Balance number Edge», from map.flang:95.
-func map_BalanceNumberEdge(left *map_MapOfNumberAndEdge, key float64, value facts_Edge, right *map_MapOfNumberAndEdge) *map_MapOfNumberAndEdge {
+func map_BalanceNumberEdge(left *map_MapOfNumberAndEdge, key float64, value sizeChange_Edge, right *map_MapOfNumberAndEdge) *map_MapOfNumberAndEdge {
 	value_2 := map_HeightNumberEdge(left)
 	lean := value_2 - map_HeightNumberEdge(right)
 	if lean > 1.0 {
@@ -709,6 +754,19 @@ func map_BalanceNumberEdge(left *map_MapOfNumberAndEdge, key float64, value fact
 		return map_RotateLeftNumberEdge(left, key, value, right)
 	}
 	return map_BranchNumberEdge(left, key, value, right)
+}
+
+// map_BalanceNumberEdge_2 is «Balance number Edge», from map.flang:95.
+func map_BalanceNumberEdge_2(left *map_MapOfNumberAndEdge_2, key float64, value facts_Edge, right *map_MapOfNumberAndEdge_2) *map_MapOfNumberAndEdge_2 {
+	value_2 := map_HeightNumberEdge_2(left)
+	lean := value_2 - map_HeightNumberEdge_2(right)
+	if lean > 1.0 {
+		return map_RotateRightNumberEdge_2(left, key, value, right)
+	}
+	if lean < -1.0 {
+		return map_RotateLeftNumberEdge_2(left, key, value, right)
+	}
+	return map_BranchNumberEdge_2(left, key, value, right)
 }
 
 // map_BalanceNumberEntry is «Balance number Entry», from map.flang:95.
@@ -802,6 +860,19 @@ func map_BalanceNumberListCause(left *map_MapOfNumberAndListCause, key float64, 
 	return map_BranchNumberListCause(left, key, value, right)
 }
 
+// map_BalanceNumberListGraph is «Balance number list Graph», from map.flang:95.
+func map_BalanceNumberListGraph(left *map_MapOfNumberAndListGraph, key float64, value rt.List[sizeChange_Graph], right *map_MapOfNumberAndListGraph) *map_MapOfNumberAndListGraph {
+	value_2 := map_HeightNumberListGraph(left)
+	lean := value_2 - map_HeightNumberListGraph(right)
+	if lean > 1.0 {
+		return map_RotateRightNumberListGraph(left, key, value, right)
+	}
+	if lean < -1.0 {
+		return map_RotateLeftNumberListGraph(left, key, value, right)
+	}
+	return map_BranchNumberListGraph(left, key, value, right)
+}
+
 // map_BalanceNumberListGroup is «Balance number list Group», from map.flang:95.
 func map_BalanceNumberListGroup(left *map_MapOfNumberAndListGroup, key float64, value rt.List[*groups_Group], right *map_MapOfNumberAndListGroup) *map_MapOfNumberAndListGroup {
 	value_2 := map_HeightNumberListGroup(left)
@@ -839,6 +910,19 @@ func map_BalanceNumberListNumber(left *map_MapOfNumberAndListNumber, key float64
 		return map_RotateLeftNumberListNumber(left, key, value, right)
 	}
 	return map_BranchNumberListNumber(left, key, value, right)
+}
+
+// map_BalanceNumberListOrigin is «Balance number list Origin», from map.flang:95.
+func map_BalanceNumberListOrigin(left *map_MapOfNumberAndListOrigin, key float64, value rt.List[parts_Origin], right *map_MapOfNumberAndListOrigin) *map_MapOfNumberAndListOrigin {
+	value_2 := map_HeightNumberListOrigin(left)
+	lean := value_2 - map_HeightNumberListOrigin(right)
+	if lean > 1.0 {
+		return map_RotateRightNumberListOrigin(left, key, value, right)
+	}
+	if lean < -1.0 {
+		return map_RotateLeftNumberListOrigin(left, key, value, right)
+	}
+	return map_BranchNumberListOrigin(left, key, value, right)
 }
 
 // map_BalanceNumberListPhrase is «Balance number list Phrase», from map.flang:95.
@@ -972,7 +1056,7 @@ func map_BalanceNumberOrigin(left *map_MapOfNumberAndOrigin, key float64, value 
 }
 
 // map_BalanceNumberRecursion is «Balance number Recursion», from map.flang:95.
-func map_BalanceNumberRecursion(left *map_MapOfNumberAndRecursion, key float64, value ranks_Recursion, right *map_MapOfNumberAndRecursion) *map_MapOfNumberAndRecursion {
+func map_BalanceNumberRecursion(left *map_MapOfNumberAndRecursion, key float64, value *ranks_Recursion, right *map_MapOfNumberAndRecursion) *map_MapOfNumberAndRecursion {
 	value_2 := map_HeightNumberRecursion(left)
 	lean := value_2 - map_HeightNumberRecursion(right)
 	if lean > 1.0 {
@@ -982,6 +1066,19 @@ func map_BalanceNumberRecursion(left *map_MapOfNumberAndRecursion, key float64, 
 		return map_RotateLeftNumberRecursion(left, key, value, right)
 	}
 	return map_BranchNumberRecursion(left, key, value, right)
+}
+
+// map_BalanceNumberSite is «Balance number Site», from map.flang:95.
+func map_BalanceNumberSite(left *map_MapOfNumberAndSite, key float64, value *sites_Site, right *map_MapOfNumberAndSite) *map_MapOfNumberAndSite {
+	value_2 := map_HeightNumberSite(left)
+	lean := value_2 - map_HeightNumberSite(right)
+	if lean > 1.0 {
+		return map_RotateRightNumberSite(left, key, value, right)
+	}
+	if lean < -1.0 {
+		return map_RotateLeftNumberSite(left, key, value, right)
+	}
+	return map_BranchNumberSite(left, key, value, right)
 }
 
 // map_BalanceNumberSource is «Balance number Source», from map.flang:95.
@@ -1203,6 +1300,19 @@ func map_BalanceStringLayout(left *map_MapOfStringAndLayout, key rt.Text, value 
 		return map_RotateLeftStringLayout(left, key, value, right)
 	}
 	return map_BranchStringLayout(left, key, value, right)
+}
+
+// map_BalanceStringLine is «Balance string Line», from map.flang:95.
+func map_BalanceStringLine(left *map_MapOfStringAndLine, key rt.Text, value describeProcesses_Line, right *map_MapOfStringAndLine) *map_MapOfStringAndLine {
+	value_2 := map_HeightStringLine(left)
+	lean := value_2 - map_HeightStringLine(right)
+	if lean > 1.0 {
+		return map_RotateRightStringLine(left, key, value, right)
+	}
+	if lean < -1.0 {
+		return map_RotateLeftStringLine(left, key, value, right)
+	}
+	return map_BranchStringLine(left, key, value, right)
 }
 
 // map_BalanceStringListListFile is «Balance string list list File», from map.flang:95.
@@ -1548,7 +1658,7 @@ func map_BranchNumberDiagnostic(left *map_MapOfNumberAndDiagnostic, key float64,
 }
 
 // map_BranchNumberEdge is «Branch number Edge», from map.flang:129.
-func map_BranchNumberEdge(left *map_MapOfNumberAndEdge, key float64, value facts_Edge, right *map_MapOfNumberAndEdge) *map_MapOfNumberAndEdge {
+func map_BranchNumberEdge(left *map_MapOfNumberAndEdge, key float64, value sizeChange_Edge, right *map_MapOfNumberAndEdge) *map_MapOfNumberAndEdge {
 	onLeft := map_HeightNumberEdge(left)
 	onRight := map_HeightNumberEdge(right)
 	var chosen float64
@@ -1559,6 +1669,20 @@ func map_BranchNumberEdge(left *map_MapOfNumberAndEdge, key float64, value facts
 	}
 	height := rt.Number(1.0) + chosen
 	return &map_MapOfNumberAndEdge{left, key, value, right, height}
+}
+
+// map_BranchNumberEdge_2 is «Branch number Edge», from map.flang:129.
+func map_BranchNumberEdge_2(left *map_MapOfNumberAndEdge_2, key float64, value facts_Edge, right *map_MapOfNumberAndEdge_2) *map_MapOfNumberAndEdge_2 {
+	onLeft := map_HeightNumberEdge_2(left)
+	onRight := map_HeightNumberEdge_2(right)
+	var chosen float64
+	if onLeft > onRight {
+		chosen = onLeft
+	} else {
+		chosen = onRight
+	}
+	height := rt.Number(1.0) + chosen
+	return &map_MapOfNumberAndEdge_2{left, key, value, right, height}
 }
 
 // map_BranchNumberEntry is «Branch number Entry», from map.flang:129.
@@ -1659,6 +1783,20 @@ func map_BranchNumberListCause(left *map_MapOfNumberAndListCause, key float64, v
 	return &map_MapOfNumberAndListCause{left, key, value, right, height}
 }
 
+// map_BranchNumberListGraph is «Branch number list Graph», from map.flang:129.
+func map_BranchNumberListGraph(left *map_MapOfNumberAndListGraph, key float64, value rt.List[sizeChange_Graph], right *map_MapOfNumberAndListGraph) *map_MapOfNumberAndListGraph {
+	onLeft := map_HeightNumberListGraph(left)
+	onRight := map_HeightNumberListGraph(right)
+	var chosen float64
+	if onLeft > onRight {
+		chosen = onLeft
+	} else {
+		chosen = onRight
+	}
+	height := rt.Number(1.0) + chosen
+	return &map_MapOfNumberAndListGraph{left, key, value, right, height}
+}
+
 // map_BranchNumberListGroup is «Branch number list Group», from map.flang:129.
 func map_BranchNumberListGroup(left *map_MapOfNumberAndListGroup, key float64, value rt.List[*groups_Group], right *map_MapOfNumberAndListGroup) *map_MapOfNumberAndListGroup {
 	onLeft := map_HeightNumberListGroup(left)
@@ -1699,6 +1837,20 @@ func map_BranchNumberListNumber(left *map_MapOfNumberAndListNumber, key float64,
 	}
 	height := rt.Number(1.0) + chosen
 	return &map_MapOfNumberAndListNumber{left, key, value, right, height}
+}
+
+// map_BranchNumberListOrigin is «Branch number list Origin», from map.flang:129.
+func map_BranchNumberListOrigin(left *map_MapOfNumberAndListOrigin, key float64, value rt.List[parts_Origin], right *map_MapOfNumberAndListOrigin) *map_MapOfNumberAndListOrigin {
+	onLeft := map_HeightNumberListOrigin(left)
+	onRight := map_HeightNumberListOrigin(right)
+	var chosen float64
+	if onLeft > onRight {
+		chosen = onLeft
+	} else {
+		chosen = onRight
+	}
+	height := rt.Number(1.0) + chosen
+	return &map_MapOfNumberAndListOrigin{left, key, value, right, height}
 }
 
 // map_BranchNumberListPhrase is «Branch number list Phrase», from map.flang:129.
@@ -1842,7 +1994,7 @@ func map_BranchNumberOrigin(left *map_MapOfNumberAndOrigin, key float64, value p
 }
 
 // map_BranchNumberRecursion is «Branch number Recursion», from map.flang:129.
-func map_BranchNumberRecursion(left *map_MapOfNumberAndRecursion, key float64, value ranks_Recursion, right *map_MapOfNumberAndRecursion) *map_MapOfNumberAndRecursion {
+func map_BranchNumberRecursion(left *map_MapOfNumberAndRecursion, key float64, value *ranks_Recursion, right *map_MapOfNumberAndRecursion) *map_MapOfNumberAndRecursion {
 	onLeft := map_HeightNumberRecursion(left)
 	onRight := map_HeightNumberRecursion(right)
 	var chosen float64
@@ -1853,6 +2005,20 @@ func map_BranchNumberRecursion(left *map_MapOfNumberAndRecursion, key float64, v
 	}
 	height := rt.Number(1.0) + chosen
 	return &map_MapOfNumberAndRecursion{left, key, value, right, height}
+}
+
+// map_BranchNumberSite is «Branch number Site», from map.flang:129.
+func map_BranchNumberSite(left *map_MapOfNumberAndSite, key float64, value *sites_Site, right *map_MapOfNumberAndSite) *map_MapOfNumberAndSite {
+	onLeft := map_HeightNumberSite(left)
+	onRight := map_HeightNumberSite(right)
+	var chosen float64
+	if onLeft > onRight {
+		chosen = onLeft
+	} else {
+		chosen = onRight
+	}
+	height := rt.Number(1.0) + chosen
+	return &map_MapOfNumberAndSite{left, key, value, right, height}
 }
 
 // map_BranchNumberSource is «Branch number Source», from map.flang:129.
@@ -2091,6 +2257,20 @@ func map_BranchStringLayout(left *map_MapOfStringAndLayout, key rt.Text, value g
 	}
 	height := rt.Number(1.0) + chosen
 	return &map_MapOfStringAndLayout{left, key, value, right, height}
+}
+
+// map_BranchStringLine is «Branch string Line», from map.flang:129.
+func map_BranchStringLine(left *map_MapOfStringAndLine, key rt.Text, value describeProcesses_Line, right *map_MapOfStringAndLine) *map_MapOfStringAndLine {
+	onLeft := map_HeightStringLine(left)
+	onRight := map_HeightStringLine(right)
+	var chosen float64
+	if onLeft > onRight {
+		chosen = onLeft
+	} else {
+		chosen = onRight
+	}
+	height := rt.Number(1.0) + chosen
+	return &map_MapOfStringAndLine{left, key, value, right, height}
 }
 
 // map_BranchStringListListFile is «Branch string list list File», from map.flang:129.
@@ -2416,6 +2596,11 @@ func map_EntriesNumberEdge(table *map_MapOfNumberAndEdge) rt.List[map_EntryOfNum
 	return map_EntriesOntoNumberEdge(table, rt.List[map_EntryOfNumberAndEdge]{})
 }
 
+// map_EntriesNumberEdge_2 is «Entries number Edge», from map.flang:63.
+func map_EntriesNumberEdge_2(table *map_MapOfNumberAndEdge_2) rt.List[map_EntryOfNumberAndEdge_2] {
+	return map_EntriesOntoNumberEdge_2(table, rt.List[map_EntryOfNumberAndEdge_2]{})
+}
+
 // map_EntriesNumberExpression is «Entries number Expression», from map.flang:63.
 func map_EntriesNumberExpression(table *map_MapOfNumberAndExpression) rt.List[map_EntryOfNumberAndExpression] {
 	return map_EntriesOntoNumberExpression(table, rt.List[map_EntryOfNumberAndExpression]{})
@@ -2492,6 +2677,23 @@ func map_EntriesOntoNumberEdge(table *map_MapOfNumberAndEdge, earlier rt.List[ma
 		right := table.right
 		value_2 := map_EntryOfNumberAndEdge{key, value}
 		value_3 := map_EntriesOntoNumberEdge(left, earlier)
+		table, earlier = right, value_3.Add(value_2)
+		continue
+	}
+}
+
+// map_EntriesOntoNumberEdge_2 is «Entries onto number Edge», from map.flang:78.
+func map_EntriesOntoNumberEdge_2(table *map_MapOfNumberAndEdge_2, earlier rt.List[map_EntryOfNumberAndEdge_2]) rt.List[map_EntryOfNumberAndEdge_2] {
+	for {
+		if table == nil {
+			return earlier
+		}
+		left := table.left
+		key := table.key
+		value := table.value
+		right := table.right
+		value_2 := map_EntryOfNumberAndEdge_2{key, value}
+		value_3 := map_EntriesOntoNumberEdge_2(left, earlier)
 		table, earlier = right, value_3.Add(value_2)
 		continue
 	}
@@ -3021,6 +3223,29 @@ func map_FindNumberEdge(table *map_MapOfNumberAndEdge, wanted float64, order fla
 	}
 }
 
+// map_FindNumberEdge_2 is «Find number Edge», from map.flang:20.
+func map_FindNumberEdge_2(table *map_MapOfNumberAndEdge_2, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfEdge_2 {
+	for {
+		if table == nil {
+			return maybe_MaybeOfEdge_2{tag: maybe_MaybeOfEdge_2_None}
+		}
+		left := table.left
+		key := table.key
+		value := table.value
+		right := table.right
+		side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, wanted, key)
+		if side < 0.0 {
+			table = left
+			continue
+		}
+		if side > 0.0 {
+			table = right
+			continue
+		}
+		return maybe_MaybeOfEdge_2{tag: maybe_MaybeOfEdge_2_Some, value: value}
+	}
+}
+
 // map_FindNumberEntry is «Find number Entry», from map.flang:20.
 func map_FindNumberEntry(table *map_MapOfNumberAndEntry, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfEntry {
 	for {
@@ -3159,6 +3384,29 @@ func map_FindNumberListCause(table *map_MapOfNumberAndListCause, wanted float64,
 	}
 }
 
+// map_FindNumberListGraph is «Find number list Graph», from map.flang:20.
+func map_FindNumberListGraph(table *map_MapOfNumberAndListGraph, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfListGraph {
+	for {
+		if table == nil {
+			return maybe_MaybeOfListGraph{tag: maybe_MaybeOfListGraph_None}
+		}
+		left := table.left
+		key := table.key
+		value := table.value
+		right := table.right
+		side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, wanted, key)
+		if side < 0.0 {
+			table = left
+			continue
+		}
+		if side > 0.0 {
+			table = right
+			continue
+		}
+		return maybe_MaybeOfListGraph{tag: maybe_MaybeOfListGraph_Some, value: value}
+	}
+}
+
 // map_FindNumberListGroup is «Find number list Group», from map.flang:20.
 func map_FindNumberListGroup(table *map_MapOfNumberAndListGroup, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfListGroup {
 	for {
@@ -3225,6 +3473,29 @@ func map_FindNumberListNumber(table *map_MapOfNumberAndListNumber, wanted float6
 			continue
 		}
 		return maybe_MaybeOfListNumber{tag: maybe_MaybeOfListNumber_Some, value: value}
+	}
+}
+
+// map_FindNumberListOrigin is «Find number list Origin», from map.flang:20.
+func map_FindNumberListOrigin(table *map_MapOfNumberAndListOrigin, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfListOrigin {
+	for {
+		if table == nil {
+			return maybe_MaybeOfListOrigin{tag: maybe_MaybeOfListOrigin_None}
+		}
+		left := table.left
+		key := table.key
+		value := table.value
+		right := table.right
+		side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, wanted, key)
+		if side < 0.0 {
+			table = left
+			continue
+		}
+		if side > 0.0 {
+			table = right
+			continue
+		}
+		return maybe_MaybeOfListOrigin{tag: maybe_MaybeOfListOrigin_Some, value: value}
 	}
 }
 
@@ -3459,10 +3730,10 @@ func map_FindNumberOrigin(table *map_MapOfNumberAndOrigin, wanted float64, order
 }
 
 // map_FindNumberRecursion is «Find number Recursion», from map.flang:20.
-func map_FindNumberRecursion(table *map_MapOfNumberAndRecursion, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) *maybe_MaybeOfRecursion {
+func map_FindNumberRecursion(table *map_MapOfNumberAndRecursion, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfRecursion {
 	for {
 		if table == nil {
-			return (*maybe_MaybeOfRecursion)(nil)
+			return maybe_MaybeOfRecursion{tag: maybe_MaybeOfRecursion_None}
 		}
 		left := table.left
 		key := table.key
@@ -3477,7 +3748,30 @@ func map_FindNumberRecursion(table *map_MapOfNumberAndRecursion, wanted float64,
 			table = right
 			continue
 		}
-		return &maybe_MaybeOfRecursion{value}
+		return maybe_MaybeOfRecursion{tag: maybe_MaybeOfRecursion_Some, value: value}
+	}
+}
+
+// map_FindNumberSite is «Find number Site», from map.flang:20.
+func map_FindNumberSite(table *map_MapOfNumberAndSite, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfSite {
+	for {
+		if table == nil {
+			return maybe_MaybeOfSite{tag: maybe_MaybeOfSite_None}
+		}
+		left := table.left
+		key := table.key
+		value := table.value
+		right := table.right
+		side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, wanted, key)
+		if side < 0.0 {
+			table = left
+			continue
+		}
+		if side > 0.0 {
+			table = right
+			continue
+		}
+		return maybe_MaybeOfSite{tag: maybe_MaybeOfSite_Some, value: value}
 	}
 }
 
@@ -3869,6 +4163,29 @@ func map_FindStringLayout(table *map_MapOfStringAndLayout, wanted rt.Text, order
 			continue
 		}
 		return maybe_MaybeOfLayout{tag: maybe_MaybeOfLayout_Some, value: value}
+	}
+}
+
+// map_FindStringLine is «Find string Line», from map.flang:20.
+func map_FindStringLine(table *map_MapOfStringAndLine, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfLine {
+	for {
+		if table == nil {
+			return maybe_MaybeOfLine{tag: maybe_MaybeOfLine_None}
+		}
+		left := table.left
+		key := table.key
+		value := table.value
+		right := table.right
+		side := flang_ApplyFunctionFromStringAndStringToNumber(order, wanted, key)
+		if side < 0.0 {
+			table = left
+			continue
+		}
+		if side > 0.0 {
+			table = right
+			continue
+		}
+		return maybe_MaybeOfLine{tag: maybe_MaybeOfLine_Some, value: value}
 	}
 }
 
@@ -4377,6 +4694,15 @@ func map_HeightNumberEdge(table *map_MapOfNumberAndEdge) float64 {
 	return height
 }
 
+// map_HeightNumberEdge_2 is «Height number Edge», from map.flang:137.
+func map_HeightNumberEdge_2(table *map_MapOfNumberAndEdge_2) float64 {
+	if table == nil {
+		return 0.0
+	}
+	height := table.height
+	return height
+}
+
 // map_HeightNumberEntry is «Height number Entry», from map.flang:137.
 func map_HeightNumberEntry(table *map_MapOfNumberAndEntry) float64 {
 	if table == nil {
@@ -4440,6 +4766,15 @@ func map_HeightNumberListCause(table *map_MapOfNumberAndListCause) float64 {
 	return height
 }
 
+// map_HeightNumberListGraph is «Height number list Graph», from map.flang:137.
+func map_HeightNumberListGraph(table *map_MapOfNumberAndListGraph) float64 {
+	if table == nil {
+		return 0.0
+	}
+	height := table.height
+	return height
+}
+
 // map_HeightNumberListGroup is «Height number list Group», from map.flang:137.
 func map_HeightNumberListGroup(table *map_MapOfNumberAndListGroup) float64 {
 	if table == nil {
@@ -4460,6 +4795,15 @@ func map_HeightNumberListName(table *map_MapOfNumberAndListName) float64 {
 
 // map_HeightNumberListNumber is «Height number list number», from map.flang:137.
 func map_HeightNumberListNumber(table *map_MapOfNumberAndListNumber) float64 {
+	if table == nil {
+		return 0.0
+	}
+	height := table.height
+	return height
+}
+
+// map_HeightNumberListOrigin is «Height number list Origin», from map.flang:137.
+func map_HeightNumberListOrigin(table *map_MapOfNumberAndListOrigin) float64 {
 	if table == nil {
 		return 0.0
 	}
@@ -4559,6 +4903,15 @@ func map_HeightNumberOrigin(table *map_MapOfNumberAndOrigin) float64 {
 
 // map_HeightNumberRecursion is «Height number Recursion», from map.flang:137.
 func map_HeightNumberRecursion(table *map_MapOfNumberAndRecursion) float64 {
+	if table == nil {
+		return 0.0
+	}
+	height := table.height
+	return height
+}
+
+// map_HeightNumberSite is «Height number Site», from map.flang:137.
+func map_HeightNumberSite(table *map_MapOfNumberAndSite) float64 {
 	if table == nil {
 		return 0.0
 	}
@@ -4712,6 +5065,15 @@ func map_HeightStringGroup(table *map_MapOfStringAndGroup) float64 {
 
 // map_HeightStringLayout is «Height string Layout», from map.flang:137.
 func map_HeightStringLayout(table *map_MapOfStringAndLayout) float64 {
+	if table == nil {
+		return 0.0
+	}
+	height := table.height
+	return height
+}
+
+// map_HeightStringLine is «Height string Line», from map.flang:137.
+func map_HeightStringLine(table *map_MapOfStringAndLine) float64 {
 	if table == nil {
 		return 0.0
 	}
@@ -4998,7 +5360,7 @@ func map_InsertNumberDiagnostic(table *map_MapOfNumberAndDiagnostic, newKey floa
 }
 
 // map_InsertNumberEdge is «Insert number Edge», from map.flang:32.
-func map_InsertNumberEdge(table *map_MapOfNumberAndEdge, newKey float64, newValue facts_Edge, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndEdge {
+func map_InsertNumberEdge(table *map_MapOfNumberAndEdge, newKey float64, newValue sizeChange_Edge, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndEdge {
 	if table == nil {
 		return map_BranchNumberEdge(table, newKey, newValue, table)
 	}
@@ -5015,6 +5377,26 @@ func map_InsertNumberEdge(table *map_MapOfNumberAndEdge, newKey float64, newValu
 		return map_BalanceNumberEdge(left, key, value, map_InsertNumberEdge(right, newKey, newValue, order))
 	}
 	return &map_MapOfNumberAndEdge{left, key, newValue, right, height}
+}
+
+// map_InsertNumberEdge_2 is «Insert number Edge», from map.flang:32.
+func map_InsertNumberEdge_2(table *map_MapOfNumberAndEdge_2, newKey float64, newValue facts_Edge, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndEdge_2 {
+	if table == nil {
+		return map_BranchNumberEdge_2(table, newKey, newValue, table)
+	}
+	left := table.left
+	key := table.key
+	value := table.value
+	right := table.right
+	height := table.height
+	side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, newKey, key)
+	if side < 0.0 {
+		return map_BalanceNumberEdge_2(map_InsertNumberEdge_2(left, newKey, newValue, order), key, value, right)
+	}
+	if side > 0.0 {
+		return map_BalanceNumberEdge_2(left, key, value, map_InsertNumberEdge_2(right, newKey, newValue, order))
+	}
+	return &map_MapOfNumberAndEdge_2{left, key, newValue, right, height}
 }
 
 // map_InsertNumberEntry is «Insert number Entry», from map.flang:32.
@@ -5157,6 +5539,26 @@ func map_InsertNumberListCause(table *map_MapOfNumberAndListCause, newKey float6
 	return &map_MapOfNumberAndListCause{left, key, newValue, right, height}
 }
 
+// map_InsertNumberListGraph is «Insert number list Graph», from map.flang:32.
+func map_InsertNumberListGraph(table *map_MapOfNumberAndListGraph, newKey float64, newValue rt.List[sizeChange_Graph], order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndListGraph {
+	if table == nil {
+		return map_BranchNumberListGraph(table, newKey, newValue, table)
+	}
+	left := table.left
+	key := table.key
+	value := table.value
+	right := table.right
+	height := table.height
+	side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, newKey, key)
+	if side < 0.0 {
+		return map_BalanceNumberListGraph(map_InsertNumberListGraph(left, newKey, newValue, order), key, value, right)
+	}
+	if side > 0.0 {
+		return map_BalanceNumberListGraph(left, key, value, map_InsertNumberListGraph(right, newKey, newValue, order))
+	}
+	return &map_MapOfNumberAndListGraph{left, key, newValue, right, height}
+}
+
 // map_InsertNumberListGroup is «Insert number list Group», from map.flang:32.
 func map_InsertNumberListGroup(table *map_MapOfNumberAndListGroup, newKey float64, newValue rt.List[*groups_Group], order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndListGroup {
 	if table == nil {
@@ -5215,6 +5617,26 @@ func map_InsertNumberListNumber(table *map_MapOfNumberAndListNumber, newKey floa
 		return map_BalanceNumberListNumber(left, key, value, map_InsertNumberListNumber(right, newKey, newValue, order))
 	}
 	return &map_MapOfNumberAndListNumber{left, key, newValue, right, height}
+}
+
+// map_InsertNumberListOrigin is «Insert number list Origin», from map.flang:32.
+func map_InsertNumberListOrigin(table *map_MapOfNumberAndListOrigin, newKey float64, newValue rt.List[parts_Origin], order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndListOrigin {
+	if table == nil {
+		return map_BranchNumberListOrigin(table, newKey, newValue, table)
+	}
+	left := table.left
+	key := table.key
+	value := table.value
+	right := table.right
+	height := table.height
+	side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, newKey, key)
+	if side < 0.0 {
+		return map_BalanceNumberListOrigin(map_InsertNumberListOrigin(left, newKey, newValue, order), key, value, right)
+	}
+	if side > 0.0 {
+		return map_BalanceNumberListOrigin(left, key, value, map_InsertNumberListOrigin(right, newKey, newValue, order))
+	}
+	return &map_MapOfNumberAndListOrigin{left, key, newValue, right, height}
 }
 
 // map_InsertNumberListPhrase is «Insert number list Phrase», from map.flang:32.
@@ -5418,7 +5840,7 @@ func map_InsertNumberOrigin(table *map_MapOfNumberAndOrigin, newKey float64, new
 }
 
 // map_InsertNumberRecursion is «Insert number Recursion», from map.flang:32.
-func map_InsertNumberRecursion(table *map_MapOfNumberAndRecursion, newKey float64, newValue ranks_Recursion, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndRecursion {
+func map_InsertNumberRecursion(table *map_MapOfNumberAndRecursion, newKey float64, newValue *ranks_Recursion, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndRecursion {
 	if table == nil {
 		return map_BranchNumberRecursion(table, newKey, newValue, table)
 	}
@@ -5435,6 +5857,26 @@ func map_InsertNumberRecursion(table *map_MapOfNumberAndRecursion, newKey float6
 		return map_BalanceNumberRecursion(left, key, value, map_InsertNumberRecursion(right, newKey, newValue, order))
 	}
 	return &map_MapOfNumberAndRecursion{left, key, newValue, right, height}
+}
+
+// map_InsertNumberSite is «Insert number Site», from map.flang:32.
+func map_InsertNumberSite(table *map_MapOfNumberAndSite, newKey float64, newValue *sites_Site, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndSite {
+	if table == nil {
+		return map_BranchNumberSite(table, newKey, newValue, table)
+	}
+	left := table.left
+	key := table.key
+	value := table.value
+	right := table.right
+	height := table.height
+	side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, newKey, key)
+	if side < 0.0 {
+		return map_BalanceNumberSite(map_InsertNumberSite(left, newKey, newValue, order), key, value, right)
+	}
+	if side > 0.0 {
+		return map_BalanceNumberSite(left, key, value, map_InsertNumberSite(right, newKey, newValue, order))
+	}
+	return &map_MapOfNumberAndSite{left, key, newValue, right, height}
 }
 
 // map_InsertNumberSource is «Insert number Source», from map.flang:32.
@@ -5775,6 +6217,26 @@ func map_InsertStringLayout(table *map_MapOfStringAndLayout, newKey rt.Text, new
 		return map_BalanceStringLayout(left, key, value, map_InsertStringLayout(right, newKey, newValue, order))
 	}
 	return &map_MapOfStringAndLayout{left, key, newValue, right, height}
+}
+
+// map_InsertStringLine is «Insert string Line», from map.flang:32.
+func map_InsertStringLine(table *map_MapOfStringAndLine, newKey rt.Text, newValue describeProcesses_Line, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndLine {
+	if table == nil {
+		return map_BranchStringLine(table, newKey, newValue, table)
+	}
+	left := table.left
+	key := table.key
+	value := table.value
+	right := table.right
+	height := table.height
+	side := flang_ApplyFunctionFromStringAndStringToNumber(order, newKey, key)
+	if side < 0.0 {
+		return map_BalanceStringLine(map_InsertStringLine(left, newKey, newValue, order), key, value, right)
+	}
+	if side > 0.0 {
+		return map_BalanceStringLine(left, key, value, map_InsertStringLine(right, newKey, newValue, order))
+	}
+	return &map_MapOfStringAndLine{left, key, newValue, right, height}
 }
 
 // map_InsertStringListListFile is «Insert string list list File», from map.flang:32.
@@ -6228,8 +6690,8 @@ func map_KeysNumberBoolean(table *map_MapOfNumberAndBoolean) rt.List[float64] {
 }
 
 // map_KeysNumberEdge is «Keys number Edge», from map.flang:68.
-func map_KeysNumberEdge(table *map_MapOfNumberAndEdge) rt.List[float64] {
-	items := map_EntriesNumberEdge(table)
+func map_KeysNumberEdge(table *map_MapOfNumberAndEdge_2) rt.List[float64] {
+	items := map_EntriesNumberEdge_2(table)
 	mapped := rt.Room[float64](float64(items.Len()))
 	for _, entry := range items.Items() {
 		mapped = mapped.Push(entry.key)
@@ -6473,7 +6935,7 @@ func map_RotateLeftNumberDiagnostic(short *map_MapOfNumberAndDiagnostic, key flo
 }
 
 // map_RotateLeftNumberEdge is «Rotate left number Edge», from map.flang:116.
-func map_RotateLeftNumberEdge(short *map_MapOfNumberAndEdge, key float64, value facts_Edge, tall *map_MapOfNumberAndEdge) *map_MapOfNumberAndEdge {
+func map_RotateLeftNumberEdge(short *map_MapOfNumberAndEdge, key float64, value sizeChange_Edge, tall *map_MapOfNumberAndEdge) *map_MapOfNumberAndEdge {
 	if tall == nil {
 		return map_BranchNumberEdge(short, key, value, tall)
 	}
@@ -6496,6 +6958,32 @@ func map_RotateLeftNumberEdge(short *map_MapOfNumberAndEdge, key float64, value 
 		return map_BranchNumberEdge(below, middleKey_2, middle_2, map_BranchNumberEdge(right_2, k, v, outer))
 	}
 	return map_BranchNumberEdge(map_BranchNumberEdge(short, key, value, inner), k, v, outer)
+}
+
+// map_RotateLeftNumberEdge_2 is «Rotate left number Edge», from map.flang:116.
+func map_RotateLeftNumberEdge_2(short *map_MapOfNumberAndEdge_2, key float64, value facts_Edge, tall *map_MapOfNumberAndEdge_2) *map_MapOfNumberAndEdge_2 {
+	if tall == nil {
+		return map_BranchNumberEdge_2(short, key, value, tall)
+	}
+	inner := tall.left
+	k := tall.key
+	v := tall.value
+	outer := tall.right
+	level := map_HeightNumberEdge_2(outer)
+	holds := inner != nil
+	if holds {
+		height := inner.height
+		holds = height > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		below := map_BranchNumberEdge_2(short, key, value, left_2)
+		return map_BranchNumberEdge_2(below, middleKey_2, middle_2, map_BranchNumberEdge_2(right_2, k, v, outer))
+	}
+	return map_BranchNumberEdge_2(map_BranchNumberEdge_2(short, key, value, inner), k, v, outer)
 }
 
 // map_RotateLeftNumberEntry is «Rotate left number Entry», from map.flang:116.
@@ -6680,6 +7168,32 @@ func map_RotateLeftNumberListCause(short *map_MapOfNumberAndListCause, key float
 	return map_BranchNumberListCause(map_BranchNumberListCause(short, key, value, inner), k, v, outer)
 }
 
+// map_RotateLeftNumberListGraph is «Rotate left number list Graph», from map.flang:116.
+func map_RotateLeftNumberListGraph(short *map_MapOfNumberAndListGraph, key float64, value rt.List[sizeChange_Graph], tall *map_MapOfNumberAndListGraph) *map_MapOfNumberAndListGraph {
+	if tall == nil {
+		return map_BranchNumberListGraph(short, key, value, tall)
+	}
+	inner := tall.left
+	k := tall.key
+	v := tall.value
+	outer := tall.right
+	level := map_HeightNumberListGraph(outer)
+	holds := inner != nil
+	if holds {
+		height := inner.height
+		holds = height > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		below := map_BranchNumberListGraph(short, key, value, left_2)
+		return map_BranchNumberListGraph(below, middleKey_2, middle_2, map_BranchNumberListGraph(right_2, k, v, outer))
+	}
+	return map_BranchNumberListGraph(map_BranchNumberListGraph(short, key, value, inner), k, v, outer)
+}
+
 // map_RotateLeftNumberListGroup is «Rotate left number list Group», from map.flang:116.
 func map_RotateLeftNumberListGroup(short *map_MapOfNumberAndListGroup, key float64, value rt.List[*groups_Group], tall *map_MapOfNumberAndListGroup) *map_MapOfNumberAndListGroup {
 	if tall == nil {
@@ -6756,6 +7270,32 @@ func map_RotateLeftNumberListNumber(short *map_MapOfNumberAndListNumber, key flo
 		return map_BranchNumberListNumber(below, middleKey_2, middle_2, map_BranchNumberListNumber(right_2, k, v, outer))
 	}
 	return map_BranchNumberListNumber(map_BranchNumberListNumber(short, key, value, inner), k, v, outer)
+}
+
+// map_RotateLeftNumberListOrigin is «Rotate left number list Origin», from map.flang:116.
+func map_RotateLeftNumberListOrigin(short *map_MapOfNumberAndListOrigin, key float64, value rt.List[parts_Origin], tall *map_MapOfNumberAndListOrigin) *map_MapOfNumberAndListOrigin {
+	if tall == nil {
+		return map_BranchNumberListOrigin(short, key, value, tall)
+	}
+	inner := tall.left
+	k := tall.key
+	v := tall.value
+	outer := tall.right
+	level := map_HeightNumberListOrigin(outer)
+	holds := inner != nil
+	if holds {
+		height := inner.height
+		holds = height > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		below := map_BranchNumberListOrigin(short, key, value, left_2)
+		return map_BranchNumberListOrigin(below, middleKey_2, middle_2, map_BranchNumberListOrigin(right_2, k, v, outer))
+	}
+	return map_BranchNumberListOrigin(map_BranchNumberListOrigin(short, key, value, inner), k, v, outer)
 }
 
 // map_RotateLeftNumberListPhrase is «Rotate left number list Phrase», from map.flang:116.
@@ -7019,7 +7559,7 @@ func map_RotateLeftNumberOrigin(short *map_MapOfNumberAndOrigin, key float64, va
 }
 
 // map_RotateLeftNumberRecursion is «Rotate left number Recursion», from map.flang:116.
-func map_RotateLeftNumberRecursion(short *map_MapOfNumberAndRecursion, key float64, value ranks_Recursion, tall *map_MapOfNumberAndRecursion) *map_MapOfNumberAndRecursion {
+func map_RotateLeftNumberRecursion(short *map_MapOfNumberAndRecursion, key float64, value *ranks_Recursion, tall *map_MapOfNumberAndRecursion) *map_MapOfNumberAndRecursion {
 	if tall == nil {
 		return map_BranchNumberRecursion(short, key, value, tall)
 	}
@@ -7042,6 +7582,32 @@ func map_RotateLeftNumberRecursion(short *map_MapOfNumberAndRecursion, key float
 		return map_BranchNumberRecursion(below, middleKey_2, middle_2, map_BranchNumberRecursion(right_2, k, v, outer))
 	}
 	return map_BranchNumberRecursion(map_BranchNumberRecursion(short, key, value, inner), k, v, outer)
+}
+
+// map_RotateLeftNumberSite is «Rotate left number Site», from map.flang:116.
+func map_RotateLeftNumberSite(short *map_MapOfNumberAndSite, key float64, value *sites_Site, tall *map_MapOfNumberAndSite) *map_MapOfNumberAndSite {
+	if tall == nil {
+		return map_BranchNumberSite(short, key, value, tall)
+	}
+	inner := tall.left
+	k := tall.key
+	v := tall.value
+	outer := tall.right
+	level := map_HeightNumberSite(outer)
+	holds := inner != nil
+	if holds {
+		height := inner.height
+		holds = height > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		below := map_BranchNumberSite(short, key, value, left_2)
+		return map_BranchNumberSite(below, middleKey_2, middle_2, map_BranchNumberSite(right_2, k, v, outer))
+	}
+	return map_BranchNumberSite(map_BranchNumberSite(short, key, value, inner), k, v, outer)
 }
 
 // map_RotateLeftNumberSource is «Rotate left number Source», from map.flang:116.
@@ -7484,6 +8050,32 @@ func map_RotateLeftStringLayout(short *map_MapOfStringAndLayout, key rt.Text, va
 		return map_BranchStringLayout(below, middleKey_2, middle_2, map_BranchStringLayout(right_2, k, v, outer))
 	}
 	return map_BranchStringLayout(map_BranchStringLayout(short, key, value, inner), k, v, outer)
+}
+
+// map_RotateLeftStringLine is «Rotate left string Line», from map.flang:116.
+func map_RotateLeftStringLine(short *map_MapOfStringAndLine, key rt.Text, value describeProcesses_Line, tall *map_MapOfStringAndLine) *map_MapOfStringAndLine {
+	if tall == nil {
+		return map_BranchStringLine(short, key, value, tall)
+	}
+	inner := tall.left
+	k := tall.key
+	v := tall.value
+	outer := tall.right
+	level := map_HeightStringLine(outer)
+	holds := inner != nil
+	if holds {
+		height := inner.height
+		holds = height > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		below := map_BranchStringLine(short, key, value, left_2)
+		return map_BranchStringLine(below, middleKey_2, middle_2, map_BranchStringLine(right_2, k, v, outer))
+	}
+	return map_BranchStringLine(map_BranchStringLine(short, key, value, inner), k, v, outer)
 }
 
 // map_RotateLeftStringListListFile is «Rotate left string list list File», from map.flang:116.
@@ -8163,7 +8755,7 @@ func map_RotateRightNumberDiagnostic(tall *map_MapOfNumberAndDiagnostic, key flo
 }
 
 // map_RotateRightNumberEdge is «Rotate right number Edge», from map.flang:103.
-func map_RotateRightNumberEdge(tall *map_MapOfNumberAndEdge, key float64, value facts_Edge, short *map_MapOfNumberAndEdge) *map_MapOfNumberAndEdge {
+func map_RotateRightNumberEdge(tall *map_MapOfNumberAndEdge, key float64, value sizeChange_Edge, short *map_MapOfNumberAndEdge) *map_MapOfNumberAndEdge {
 	if tall == nil {
 		return map_BranchNumberEdge(tall, key, value, short)
 	}
@@ -8186,6 +8778,32 @@ func map_RotateRightNumberEdge(tall *map_MapOfNumberAndEdge, key float64, value 
 		return map_BranchNumberEdge(below, middleKey_2, middle_2, map_BranchNumberEdge(right_2, key, value, short))
 	}
 	return map_BranchNumberEdge(outer, k, v, map_BranchNumberEdge(inner, key, value, short))
+}
+
+// map_RotateRightNumberEdge_2 is «Rotate right number Edge», from map.flang:103.
+func map_RotateRightNumberEdge_2(tall *map_MapOfNumberAndEdge_2, key float64, value facts_Edge, short *map_MapOfNumberAndEdge_2) *map_MapOfNumberAndEdge_2 {
+	if tall == nil {
+		return map_BranchNumberEdge_2(tall, key, value, short)
+	}
+	outer := tall.left
+	k := tall.key
+	v := tall.value
+	inner := tall.right
+	level := map_HeightNumberEdge_2(outer)
+	holds := inner != nil
+	if holds {
+		height := inner.height
+		holds = height > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		below := map_BranchNumberEdge_2(outer, k, v, left_2)
+		return map_BranchNumberEdge_2(below, middleKey_2, middle_2, map_BranchNumberEdge_2(right_2, key, value, short))
+	}
+	return map_BranchNumberEdge_2(outer, k, v, map_BranchNumberEdge_2(inner, key, value, short))
 }
 
 // map_RotateRightNumberEntry is «Rotate right number Entry», from map.flang:103.
@@ -8370,6 +8988,32 @@ func map_RotateRightNumberListCause(tall *map_MapOfNumberAndListCause, key float
 	return map_BranchNumberListCause(outer, k, v, map_BranchNumberListCause(inner, key, value, short))
 }
 
+// map_RotateRightNumberListGraph is «Rotate right number list Graph», from map.flang:103.
+func map_RotateRightNumberListGraph(tall *map_MapOfNumberAndListGraph, key float64, value rt.List[sizeChange_Graph], short *map_MapOfNumberAndListGraph) *map_MapOfNumberAndListGraph {
+	if tall == nil {
+		return map_BranchNumberListGraph(tall, key, value, short)
+	}
+	outer := tall.left
+	k := tall.key
+	v := tall.value
+	inner := tall.right
+	level := map_HeightNumberListGraph(outer)
+	holds := inner != nil
+	if holds {
+		height := inner.height
+		holds = height > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		below := map_BranchNumberListGraph(outer, k, v, left_2)
+		return map_BranchNumberListGraph(below, middleKey_2, middle_2, map_BranchNumberListGraph(right_2, key, value, short))
+	}
+	return map_BranchNumberListGraph(outer, k, v, map_BranchNumberListGraph(inner, key, value, short))
+}
+
 // map_RotateRightNumberListGroup is «Rotate right number list Group», from map.flang:103.
 func map_RotateRightNumberListGroup(tall *map_MapOfNumberAndListGroup, key float64, value rt.List[*groups_Group], short *map_MapOfNumberAndListGroup) *map_MapOfNumberAndListGroup {
 	if tall == nil {
@@ -8446,6 +9090,32 @@ func map_RotateRightNumberListNumber(tall *map_MapOfNumberAndListNumber, key flo
 		return map_BranchNumberListNumber(below, middleKey_2, middle_2, map_BranchNumberListNumber(right_2, key, value, short))
 	}
 	return map_BranchNumberListNumber(outer, k, v, map_BranchNumberListNumber(inner, key, value, short))
+}
+
+// map_RotateRightNumberListOrigin is «Rotate right number list Origin», from map.flang:103.
+func map_RotateRightNumberListOrigin(tall *map_MapOfNumberAndListOrigin, key float64, value rt.List[parts_Origin], short *map_MapOfNumberAndListOrigin) *map_MapOfNumberAndListOrigin {
+	if tall == nil {
+		return map_BranchNumberListOrigin(tall, key, value, short)
+	}
+	outer := tall.left
+	k := tall.key
+	v := tall.value
+	inner := tall.right
+	level := map_HeightNumberListOrigin(outer)
+	holds := inner != nil
+	if holds {
+		height := inner.height
+		holds = height > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		below := map_BranchNumberListOrigin(outer, k, v, left_2)
+		return map_BranchNumberListOrigin(below, middleKey_2, middle_2, map_BranchNumberListOrigin(right_2, key, value, short))
+	}
+	return map_BranchNumberListOrigin(outer, k, v, map_BranchNumberListOrigin(inner, key, value, short))
 }
 
 // map_RotateRightNumberListPhrase is «Rotate right number list Phrase», from map.flang:103.
@@ -8709,7 +9379,7 @@ func map_RotateRightNumberOrigin(tall *map_MapOfNumberAndOrigin, key float64, va
 }
 
 // map_RotateRightNumberRecursion is «Rotate right number Recursion», from map.flang:103.
-func map_RotateRightNumberRecursion(tall *map_MapOfNumberAndRecursion, key float64, value ranks_Recursion, short *map_MapOfNumberAndRecursion) *map_MapOfNumberAndRecursion {
+func map_RotateRightNumberRecursion(tall *map_MapOfNumberAndRecursion, key float64, value *ranks_Recursion, short *map_MapOfNumberAndRecursion) *map_MapOfNumberAndRecursion {
 	if tall == nil {
 		return map_BranchNumberRecursion(tall, key, value, short)
 	}
@@ -8732,6 +9402,32 @@ func map_RotateRightNumberRecursion(tall *map_MapOfNumberAndRecursion, key float
 		return map_BranchNumberRecursion(below, middleKey_2, middle_2, map_BranchNumberRecursion(right_2, key, value, short))
 	}
 	return map_BranchNumberRecursion(outer, k, v, map_BranchNumberRecursion(inner, key, value, short))
+}
+
+// map_RotateRightNumberSite is «Rotate right number Site», from map.flang:103.
+func map_RotateRightNumberSite(tall *map_MapOfNumberAndSite, key float64, value *sites_Site, short *map_MapOfNumberAndSite) *map_MapOfNumberAndSite {
+	if tall == nil {
+		return map_BranchNumberSite(tall, key, value, short)
+	}
+	outer := tall.left
+	k := tall.key
+	v := tall.value
+	inner := tall.right
+	level := map_HeightNumberSite(outer)
+	holds := inner != nil
+	if holds {
+		height := inner.height
+		holds = height > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		below := map_BranchNumberSite(outer, k, v, left_2)
+		return map_BranchNumberSite(below, middleKey_2, middle_2, map_BranchNumberSite(right_2, key, value, short))
+	}
+	return map_BranchNumberSite(outer, k, v, map_BranchNumberSite(inner, key, value, short))
 }
 
 // map_RotateRightNumberSource is «Rotate right number Source», from map.flang:103.
@@ -9174,6 +9870,32 @@ func map_RotateRightStringLayout(tall *map_MapOfStringAndLayout, key rt.Text, va
 		return map_BranchStringLayout(below, middleKey_2, middle_2, map_BranchStringLayout(right_2, key, value, short))
 	}
 	return map_BranchStringLayout(outer, k, v, map_BranchStringLayout(inner, key, value, short))
+}
+
+// map_RotateRightStringLine is «Rotate right string Line», from map.flang:103.
+func map_RotateRightStringLine(tall *map_MapOfStringAndLine, key rt.Text, value describeProcesses_Line, short *map_MapOfStringAndLine) *map_MapOfStringAndLine {
+	if tall == nil {
+		return map_BranchStringLine(tall, key, value, short)
+	}
+	outer := tall.left
+	k := tall.key
+	v := tall.value
+	inner := tall.right
+	level := map_HeightStringLine(outer)
+	holds := inner != nil
+	if holds {
+		height := inner.height
+		holds = height > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		below := map_BranchStringLine(outer, k, v, left_2)
+		return map_BranchStringLine(below, middleKey_2, middle_2, map_BranchStringLine(right_2, key, value, short))
+	}
+	return map_BranchStringLine(outer, k, v, map_BranchStringLine(inner, key, value, short))
 }
 
 // map_RotateRightStringListListFile is «Rotate right string list list File», from map.flang:103.
@@ -9752,6 +10474,16 @@ func map_RotateRightStringVariant(tall *map_MapOfStringAndVariant, key rt.Text, 
 func map_ValuesNumberDiagnostic(table *map_MapOfNumberAndDiagnostic) rt.List[*span_Diagnostic] {
 	items := map_EntriesNumberDiagnostic(table)
 	mapped := rt.Room[*span_Diagnostic](float64(items.Len()))
+	for _, entry := range items.Items() {
+		mapped = mapped.Push(entry.value)
+	}
+	return mapped
+}
+
+// map_ValuesNumberEdge is «Values number Edge», from map.flang:73.
+func map_ValuesNumberEdge(table *map_MapOfNumberAndEdge) rt.List[sizeChange_Edge] {
+	items := map_EntriesNumberEdge(table)
+	mapped := rt.Room[sizeChange_Edge](float64(items.Len()))
 	for _, entry := range items.Items() {
 		mapped = mapped.Push(entry.value)
 	}

@@ -94,12 +94,22 @@ const (
 
 type maybe_MaybeOfEdge struct {
 	tag   int32
-	value facts_Edge
+	value sizeChange_Edge
 }
 
 const (
 	maybe_MaybeOfEdge_Some = iota
 	maybe_MaybeOfEdge_None
+)
+
+type maybe_MaybeOfEdge_2 struct {
+	tag   int32
+	value facts_Edge
+}
+
+const (
+	maybe_MaybeOfEdge_2_Some = iota
+	maybe_MaybeOfEdge_2_None
 )
 
 type maybe_MaybeOfEntry struct {
@@ -264,6 +274,16 @@ const (
 	maybe_MaybeOfLayout_None
 )
 
+type maybe_MaybeOfLine struct {
+	tag   int32
+	value describeProcesses_Line
+}
+
+const (
+	maybe_MaybeOfLine_Some = iota
+	maybe_MaybeOfLine_None
+)
+
 type maybe_MaybeOfListCall struct {
 	tag   int32
 	value rt.List[*parts_Call]
@@ -282,6 +302,16 @@ type maybe_MaybeOfListCause struct {
 const (
 	maybe_MaybeOfListCause_Some = iota
 	maybe_MaybeOfListCause_None
+)
+
+type maybe_MaybeOfListGraph struct {
+	tag   int32
+	value rt.List[sizeChange_Graph]
+}
+
+const (
+	maybe_MaybeOfListGraph_Some = iota
+	maybe_MaybeOfListGraph_None
 )
 
 type maybe_MaybeOfListGroup struct {
@@ -332,6 +362,16 @@ type maybe_MaybeOfListNumber struct {
 const (
 	maybe_MaybeOfListNumber_Some = iota
 	maybe_MaybeOfListNumber_None
+)
+
+type maybe_MaybeOfListOrigin struct {
+	tag   int32
+	value rt.List[parts_Origin]
+}
+
+const (
+	maybe_MaybeOfListOrigin_Some = iota
+	maybe_MaybeOfListOrigin_None
 )
 
 type maybe_MaybeOfListPairOfStringAndNumber struct {
@@ -689,8 +729,14 @@ const (
 )
 
 type maybe_MaybeOfRecursion struct {
-	value ranks_Recursion
+	tag   int32
+	value *ranks_Recursion
 }
+
+const (
+	maybe_MaybeOfRecursion_Some = iota
+	maybe_MaybeOfRecursion_None
+)
 
 type maybe_MaybeOfSaved struct {
 	tag   int32
@@ -730,6 +776,16 @@ type maybe_MaybeOfSignature struct {
 const (
 	maybe_MaybeOfSignature_Some = iota
 	maybe_MaybeOfSignature_None
+)
+
+type maybe_MaybeOfSite struct {
+	tag   int32
+	value *sites_Site
+}
+
+const (
+	maybe_MaybeOfSite_Some = iota
+	maybe_MaybeOfSite_None
 )
 
 type maybe_MaybeOfSource struct {
@@ -916,6 +972,11 @@ func maybe_IsSomeCharacter(maybe *maybe_MaybeOfCharacter) bool {
 	return maybe != nil
 }
 
+// maybe_IsSomeEdge is «Is some Edge», from maybe.flang:25.
+func maybe_IsSomeEdge(maybe maybe_MaybeOfEdge) bool {
+	return maybe.tag == maybe_MaybeOfEdge_Some
+}
+
 // maybe_IsSomeExpression is «Is some Expression», from maybe.flang:25.
 func maybe_IsSomeExpression(maybe *maybe_MaybeOfExpression) bool {
 	return maybe != nil
@@ -939,6 +1000,11 @@ func maybe_IsSomeGuardian(maybe maybe_MaybeOfGuardian) bool {
 // maybe_IsSomeListName is «Is some list Name», from maybe.flang:25.
 func maybe_IsSomeListName(maybe maybe_MaybeOfListName) bool {
 	return maybe.tag == maybe_MaybeOfListName_Some
+}
+
+// maybe_IsSomeListSite is «Is some list Site», from maybe.flang:25.
+func maybe_IsSomeListSite(maybe maybe_MaybeOfListSite) bool {
+	return maybe.tag == maybe_MaybeOfListSite_Some
 }
 
 // maybe_IsSomeLocal is «Is some Local», from maybe.flang:25.
@@ -1116,6 +1182,15 @@ func maybe_OrElseListCall(maybe maybe_MaybeOfListCall, fallback rt.List[*parts_C
 	return fallback
 }
 
+// maybe_OrElseListGraph is «Or else list Graph», from maybe.flang:10.
+func maybe_OrElseListGraph(maybe maybe_MaybeOfListGraph, fallback rt.List[sizeChange_Graph]) rt.List[sizeChange_Graph] {
+	if maybe.tag == maybe_MaybeOfListGraph_Some {
+		value := maybe.value
+		return value
+	}
+	return fallback
+}
+
 // maybe_OrElseListGroup is «Or else list Group», from maybe.flang:10.
 func maybe_OrElseListGroup(maybe maybe_MaybeOfListGroup, fallback rt.List[*groups_Group]) rt.List[*groups_Group] {
 	if maybe.tag == maybe_MaybeOfListGroup_Some {
@@ -1261,8 +1336,8 @@ func maybe_OrElseOrigin(maybe maybe_MaybeOfOrigin, fallback parts_Origin) parts_
 }
 
 // maybe_OrElseRecursion is «Or else Recursion», from maybe.flang:10.
-func maybe_OrElseRecursion(maybe *maybe_MaybeOfRecursion, fallback ranks_Recursion) ranks_Recursion {
-	if maybe != nil {
+func maybe_OrElseRecursion(maybe maybe_MaybeOfRecursion, fallback *ranks_Recursion) *ranks_Recursion {
+	if maybe.tag == maybe_MaybeOfRecursion_Some {
 		value := maybe.value
 		return value
 	}

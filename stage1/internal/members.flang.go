@@ -106,7 +106,8 @@ func members_NewRecord(place work_Place, work *work_Work, name *syntaxTree_Refer
 	id_2 := found.value
 	made := catalogue_InstanceOf(catalogue, id_2, instance)
 	if members_IsRecord(catalogue, made) {
-		return members_Construct(place, coerce_Adopt(work_2, made, hint), made, 1.0, entries, name.span)
+		work_3 := addressees_TypedAddress(place, coerce_Adopt(work_2, made, hint), made, entries)
+		return members_Construct(place, work_3, made, 1.0, entries, name.span)
 	}
 	if unify_IsUnknown(made) {
 		return members_Abandon(work_2, rt.List[*span_Diagnostic]{}, entries)

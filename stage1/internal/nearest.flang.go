@@ -31,9 +31,7 @@ func nearest_Distance(left rt.Text, right rt.Text) float64 {
 		rows = nearest_Rows{rows.above, nearest_NextRow(rows, own, letters), own}
 	}
 	bottom := rows.above
-	value_2 := float64(bottom.Len())
-	bottom.NeedItem(value_2, 1.0, "nearest.flang:59:3 item")
-	return bottom.Item(value_2, 1.0)
+	return bottom.Item(float64(bottom.Len()), 1.0)
 }
 
 // nearest_Folded is «Folded», from nearest.flang:75.
@@ -84,11 +82,9 @@ func nearest_NextRow(rows nearest_Rows, own float64, letters rt.List[float64]) r
 	older := rows.older
 	above := rows.above
 	previous := rows.previous
-	rt.Need(!above.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "nearest.flang:65:32 head")
 	row := rt.ListOf(above.Head() + 1.0)
 	for _, letter := range letters.Items() {
 		column := float64(row.Len())
-		above.NeedItem(column, 1.0, "nearest.flang:67:26 item")
 		var chosen float64
 		if rt.NumberSame(own, letter) {
 			chosen = 0.0
@@ -107,9 +103,7 @@ func nearest_NextRow(rows nearest_Rows, own float64, letters rt.List[float64]) r
 			holds = rt.NumberSame(own, letters.Item(value_2, 1.0))
 		}
 		if holds {
-			value_3 := column - 1.0
-			older.NeedItem(value_3, 1.0, "nearest.flang:71:40 item")
-			row = row.Add(nearest_Least(least, older.Item(value_3, 1.0)+1.0))
+			row = row.Add(nearest_Least(least, older.Item(column-1.0, 1.0)+1.0))
 		} else {
 			row = row.Add(least)
 		}

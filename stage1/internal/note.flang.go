@@ -7,7 +7,7 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 // note_Closure is «Closure», from note.flang:117.
-func note_Closure(scope *state_Scope, state *state_State, point float64, span span_Span, id float64, captures rt.List[expressions_Entry], parts rt.List[float64]) state_Value {
+func note_Closure(scope state_Scope, state *state_State, point float64, span span_Span, id float64, captures rt.List[expressions_Entry], parts rt.List[float64]) state_Value {
 	callee := program_FunctionAt(scope.world.program, id)
 	captured := sequence_ZipEntryNumber(captures, parts)
 	outside := state_Unknown(state)
@@ -189,7 +189,7 @@ func note_IsWhole(node *expressions_Expression) bool {
 }
 
 // note_Operation is «Operation», from note.flang:22.
-func note_Operation(scope *state_Scope, state *state_State, node *expressions_Expression, parts rt.List[operations_Operand]) state_Value {
+func note_Operation(scope state_Scope, state *state_State, node *expressions_Expression, parts rt.List[operations_Operand]) state_Value {
 	subject := node.form
 	if (rt.Is[*expressions_Form_Operate](subject)) && (rt.Is[*expressions_Operation_Length](subject.(*expressions_Form_Operate).operation)) && !parts.IsEmpty() {
 		return state_Value{terms_LengthOf(parts.Head().term), state}
@@ -239,7 +239,7 @@ func note_Operation(scope *state_Scope, state *state_State, node *expressions_Ex
 }
 
 // note_Promise is «Promise», from note.flang:104.
-func note_Promise(scope *state_Scope, state *state_State, clause sequence_NumberedOfClause, fork compare_Fork) *state_State {
+func note_Promise(scope state_Scope, state *state_State, clause sequence_NumberedOfClause, fork compare_Fork) *state_State {
 	subject := fork.failed.contradiction
 	if subject.tag == maybe_MaybeOfNumber_None {
 		return state_Break(state, state_PromiseBelief(scope.owner, clause.position))
@@ -251,7 +251,7 @@ func note_Promise(scope *state_Scope, state *state_State, clause sequence_Number
 }
 
 // note_Requirement is «Requirement», from note.flang:70.
-func note_Requirement(scope *state_Scope, state *state_State, point float64, span span_Span, callee *program_Function, clause sequence_NumberedOfClause, fork compare_Fork) *state_State {
+func note_Requirement(scope state_Scope, state *state_State, point float64, span span_Span, callee *program_Function, clause sequence_NumberedOfClause, fork compare_Fork) *state_State {
 	hazard := sites_Hazard(&sites_Hazard_Requirement{point, clause.position})
 	need := rt.Concat(rt.Counted("«", 1), clause.value.title, rt.Counted("» of «", 6), callee.name, rt.Counted("»", 1))
 	subject := fork.failed.contradiction

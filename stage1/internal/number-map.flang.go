@@ -48,6 +48,11 @@ func numberMap_EmptyEdge() *map_MapOfNumberAndEdge {
 	return (*map_MapOfNumberAndEdge)(nil)
 }
 
+// numberMap_EmptyEdge_2 is «Empty Edge», from number-map.flang:10.
+func numberMap_EmptyEdge_2() *map_MapOfNumberAndEdge_2 {
+	return (*map_MapOfNumberAndEdge_2)(nil)
+}
+
 // numberMap_EmptyEntry is «Empty Entry», from number-map.flang:10.
 func numberMap_EmptyEntry() *map_MapOfNumberAndEntry {
 	return (*map_MapOfNumberAndEntry)(nil)
@@ -83,6 +88,11 @@ func numberMap_EmptyListCause() *map_MapOfNumberAndListCause {
 	return (*map_MapOfNumberAndListCause)(nil)
 }
 
+// numberMap_EmptyListGraph is «Empty list Graph», from number-map.flang:10.
+func numberMap_EmptyListGraph() *map_MapOfNumberAndListGraph {
+	return (*map_MapOfNumberAndListGraph)(nil)
+}
+
 // numberMap_EmptyListGroup is «Empty list Group», from number-map.flang:10.
 func numberMap_EmptyListGroup() *map_MapOfNumberAndListGroup {
 	return (*map_MapOfNumberAndListGroup)(nil)
@@ -96,6 +106,11 @@ func numberMap_EmptyListName() *map_MapOfNumberAndListName {
 // numberMap_EmptyListNumber is «Empty list number», from number-map.flang:10.
 func numberMap_EmptyListNumber() *map_MapOfNumberAndListNumber {
 	return (*map_MapOfNumberAndListNumber)(nil)
+}
+
+// numberMap_EmptyListOrigin is «Empty list Origin», from number-map.flang:10.
+func numberMap_EmptyListOrigin() *map_MapOfNumberAndListOrigin {
+	return (*map_MapOfNumberAndListOrigin)(nil)
 }
 
 // numberMap_EmptyListPhrase is «Empty list Phrase», from number-map.flang:10.
@@ -153,6 +168,11 @@ func numberMap_EmptyRecursion() *map_MapOfNumberAndRecursion {
 	return (*map_MapOfNumberAndRecursion)(nil)
 }
 
+// numberMap_EmptySite is «Empty Site», from number-map.flang:10.
+func numberMap_EmptySite() *map_MapOfNumberAndSite {
+	return (*map_MapOfNumberAndSite)(nil)
+}
+
 // numberMap_EmptySource is «Empty Source», from number-map.flang:10.
 func numberMap_EmptySource() *map_MapOfNumberAndSource {
 	return (*map_MapOfNumberAndSource)(nil)
@@ -193,6 +213,11 @@ func numberMap_EmptyValue() *map_MapOfNumberAndValue {
 	return (*map_MapOfNumberAndValue)(nil)
 }
 
+// numberMap_EntriesFindings is «Entries Findings», from number-map.flang:34.
+func numberMap_EntriesFindings(table *map_MapOfNumberAndFindings) rt.List[map_EntryOfNumberAndFindings] {
+	return map_EntriesNumberFindings(table)
+}
+
 // numberMap_EntriesListName is «Entries list Name», from number-map.flang:34.
 func numberMap_EntriesListName(table *map_MapOfNumberAndListName) rt.List[map_EntryOfNumberAndListName] {
 	return map_EntriesNumberListName(table)
@@ -221,6 +246,11 @@ func numberMap_FindCarrier(table *map_MapOfNumberAndCarrier, key float64) maybe_
 // numberMap_FindEdge is «Find Edge», from number-map.flang:14.
 func numberMap_FindEdge(table *map_MapOfNumberAndEdge, key float64) maybe_MaybeOfEdge {
 	return map_FindNumberEdge(table, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
+}
+
+// numberMap_FindEdge_2 is «Find Edge», from number-map.flang:14.
+func numberMap_FindEdge_2(table *map_MapOfNumberAndEdge_2, key float64) maybe_MaybeOfEdge_2 {
+	return map_FindNumberEdge_2(table, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
 }
 
 // numberMap_FindEntry is «Find Entry», from number-map.flang:14.
@@ -253,6 +283,11 @@ func numberMap_FindListCause(table *map_MapOfNumberAndListCause, key float64) ma
 	return map_FindNumberListCause(table, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
 }
 
+// numberMap_FindListGraph is «Find list Graph», from number-map.flang:14.
+func numberMap_FindListGraph(table *map_MapOfNumberAndListGraph, key float64) maybe_MaybeOfListGraph {
+	return map_FindNumberListGraph(table, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
+}
+
 // numberMap_FindListGroup is «Find list Group», from number-map.flang:14.
 func numberMap_FindListGroup(table *map_MapOfNumberAndListGroup, key float64) maybe_MaybeOfListGroup {
 	return map_FindNumberListGroup(table, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
@@ -266,6 +301,11 @@ func numberMap_FindListName(table *map_MapOfNumberAndListName, key float64) mayb
 // numberMap_FindListNumber is «Find list number», from number-map.flang:14.
 func numberMap_FindListNumber(table *map_MapOfNumberAndListNumber, key float64) maybe_MaybeOfListNumber {
 	return map_FindNumberListNumber(table, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
+}
+
+// numberMap_FindListOrigin is «Find list Origin», from number-map.flang:14.
+func numberMap_FindListOrigin(table *map_MapOfNumberAndListOrigin, key float64) maybe_MaybeOfListOrigin {
+	return map_FindNumberListOrigin(table, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
 }
 
 // numberMap_FindListPhrase is «Find list Phrase», from number-map.flang:14.
@@ -319,8 +359,13 @@ func numberMap_FindOrigin(table *map_MapOfNumberAndOrigin, key float64) maybe_Ma
 }
 
 // numberMap_FindRecursion is «Find Recursion», from number-map.flang:14.
-func numberMap_FindRecursion(table *map_MapOfNumberAndRecursion, key float64) *maybe_MaybeOfRecursion {
+func numberMap_FindRecursion(table *map_MapOfNumberAndRecursion, key float64) maybe_MaybeOfRecursion {
 	return map_FindNumberRecursion(table, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
+}
+
+// numberMap_FindSite is «Find Site», from number-map.flang:14.
+func numberMap_FindSite(table *map_MapOfNumberAndSite, key float64) maybe_MaybeOfSite {
+	return map_FindNumberSite(table, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
 }
 
 // numberMap_FindSource is «Find Source», from number-map.flang:14.
@@ -368,6 +413,11 @@ func numberMap_HasBoolean(table *map_MapOfNumberAndBoolean, key float64) bool {
 	return maybe_IsSomeBoolean(numberMap_FindBoolean(table, key))
 }
 
+// numberMap_HasEdge is «Has Edge», from number-map.flang:19.
+func numberMap_HasEdge(table *map_MapOfNumberAndEdge, key float64) bool {
+	return maybe_IsSomeEdge(numberMap_FindEdge(table, key))
+}
+
 // numberMap_HasMaybeOfMonad is «Has Maybe of Monad», from number-map.flang:19.
 func numberMap_HasMaybeOfMonad(table *map_MapOfNumberAndMaybeOfMonad, key float64) bool {
 	return maybe_IsSomeMaybeOfMonad(numberMap_FindMaybeOfMonad(table, key))
@@ -409,8 +459,13 @@ func numberMap_InsertDiagnostic(table *map_MapOfNumberAndDiagnostic, key float64
 }
 
 // numberMap_InsertEdge is «Insert Edge», from number-map.flang:24.
-func numberMap_InsertEdge(table *map_MapOfNumberAndEdge, key float64, value facts_Edge) *map_MapOfNumberAndEdge {
+func numberMap_InsertEdge(table *map_MapOfNumberAndEdge, key float64, value sizeChange_Edge) *map_MapOfNumberAndEdge {
 	return map_InsertNumberEdge(table, key, value, flang_FunctionFromNumberAndNumberToNumber_Compare)
+}
+
+// numberMap_InsertEdge_2 is «Insert Edge», from number-map.flang:24.
+func numberMap_InsertEdge_2(table *map_MapOfNumberAndEdge_2, key float64, value facts_Edge) *map_MapOfNumberAndEdge_2 {
+	return map_InsertNumberEdge_2(table, key, value, flang_FunctionFromNumberAndNumberToNumber_Compare)
 }
 
 // numberMap_InsertEntry is «Insert Entry», from number-map.flang:24.
@@ -448,6 +503,11 @@ func numberMap_InsertListCause(table *map_MapOfNumberAndListCause, key float64, 
 	return map_InsertNumberListCause(table, key, value, flang_FunctionFromNumberAndNumberToNumber_Compare)
 }
 
+// numberMap_InsertListGraph is «Insert list Graph», from number-map.flang:24.
+func numberMap_InsertListGraph(table *map_MapOfNumberAndListGraph, key float64, value rt.List[sizeChange_Graph]) *map_MapOfNumberAndListGraph {
+	return map_InsertNumberListGraph(table, key, value, flang_FunctionFromNumberAndNumberToNumber_Compare)
+}
+
 // numberMap_InsertListGroup is «Insert list Group», from number-map.flang:24.
 func numberMap_InsertListGroup(table *map_MapOfNumberAndListGroup, key float64, value rt.List[*groups_Group]) *map_MapOfNumberAndListGroup {
 	return map_InsertNumberListGroup(table, key, value, flang_FunctionFromNumberAndNumberToNumber_Compare)
@@ -461,6 +521,11 @@ func numberMap_InsertListName(table *map_MapOfNumberAndListName, key float64, va
 // numberMap_InsertListNumber is «Insert list number», from number-map.flang:24.
 func numberMap_InsertListNumber(table *map_MapOfNumberAndListNumber, key float64, value rt.List[float64]) *map_MapOfNumberAndListNumber {
 	return map_InsertNumberListNumber(table, key, value, flang_FunctionFromNumberAndNumberToNumber_Compare)
+}
+
+// numberMap_InsertListOrigin is «Insert list Origin», from number-map.flang:24.
+func numberMap_InsertListOrigin(table *map_MapOfNumberAndListOrigin, key float64, value rt.List[parts_Origin]) *map_MapOfNumberAndListOrigin {
+	return map_InsertNumberListOrigin(table, key, value, flang_FunctionFromNumberAndNumberToNumber_Compare)
 }
 
 // numberMap_InsertListPhrase is «Insert list Phrase», from number-map.flang:24.
@@ -514,8 +579,13 @@ func numberMap_InsertOrigin(table *map_MapOfNumberAndOrigin, key float64, value 
 }
 
 // numberMap_InsertRecursion is «Insert Recursion», from number-map.flang:24.
-func numberMap_InsertRecursion(table *map_MapOfNumberAndRecursion, key float64, value ranks_Recursion) *map_MapOfNumberAndRecursion {
+func numberMap_InsertRecursion(table *map_MapOfNumberAndRecursion, key float64, value *ranks_Recursion) *map_MapOfNumberAndRecursion {
 	return map_InsertNumberRecursion(table, key, value, flang_FunctionFromNumberAndNumberToNumber_Compare)
+}
+
+// numberMap_InsertSite is «Insert Site», from number-map.flang:24.
+func numberMap_InsertSite(table *map_MapOfNumberAndSite, key float64, value *sites_Site) *map_MapOfNumberAndSite {
+	return map_InsertNumberSite(table, key, value, flang_FunctionFromNumberAndNumberToNumber_Compare)
 }
 
 // numberMap_InsertSource is «Insert Source», from number-map.flang:24.
@@ -564,7 +634,7 @@ func numberMap_KeysBoolean(table *map_MapOfNumberAndBoolean) rt.List[float64] {
 }
 
 // numberMap_KeysEdge is «Keys Edge», from number-map.flang:39.
-func numberMap_KeysEdge(table *map_MapOfNumberAndEdge) rt.List[float64] {
+func numberMap_KeysEdge(table *map_MapOfNumberAndEdge_2) rt.List[float64] {
 	return map_KeysNumberEdge(table)
 }
 
@@ -586,6 +656,11 @@ func numberMap_RemoveBoolean(table *map_MapOfNumberAndBoolean, key float64) *map
 // numberMap_ValuesDiagnostic is «Values Diagnostic», from number-map.flang:49.
 func numberMap_ValuesDiagnostic(table *map_MapOfNumberAndDiagnostic) rt.List[*span_Diagnostic] {
 	return map_ValuesNumberDiagnostic(table)
+}
+
+// numberMap_ValuesEdge is «Values Edge», from number-map.flang:49.
+func numberMap_ValuesEdge(table *map_MapOfNumberAndEdge) rt.List[sizeChange_Edge] {
+	return map_ValuesNumberEdge(table)
 }
 
 // numberMap_ValuesExpression is «Values Expression», from number-map.flang:49.

@@ -6,7 +6,7 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// parseProcesses_Amount is «Amount», from process.flang:106.
+// parseProcesses_Amount is «Amount», from process.flang:108.
 func parseProcesses_Amount(parser parser_Parser, scope *scope_Scope) *parser_ParsedOfAmount {
 	span := parser_Here(parser, scope)
 	subject := name_Literal(parser_Token(parser))
@@ -18,13 +18,13 @@ func parseProcesses_Amount(parser parser_Parser, scope *scope_Scope) *parser_Par
 	return parser_YieldAmount(syntaxTree_Amount{0.0, span}, failed)
 }
 
-// parseProcesses_Lacks is «Lacks», from process.flang:130.
+// parseProcesses_Lacks is «Lacks», from process.flang:132.
 func parseProcesses_Lacks(parser parser_Parser, scope *scope_Scope, owner *syntaxTree_Name, keyword tokenKind_Kind) parser_Parser {
 	message := rt.Concat(rt.Counted("«", 1), owner.text, rt.Counted("» has no ", 9), expect_Spell(scope, keyword), rt.ASCII(" line"))
 	return expect_Complain(parser, owner.span, message, rt.ASCII(""))
 }
 
-// parseProcesses_OneOf is «One of», from process.flang:125.
+// parseProcesses_OneOf is «One of», from process.flang:127.
 func parseProcesses_OneOf(parser parser_Parser, scope *scope_Scope, wanted rt.List[tokenKind_Kind]) parser_Parser {
 	mapped := rt.Room[rt.Text](float64(wanted.Len()))
 	for _, kind := range wanted.Items() {
@@ -33,7 +33,7 @@ func parseProcesses_OneOf(parser parser_Parser, scope *scope_Scope, wanted rt.Li
 	return expect_Unexpected(parser, scope, rt.Join(mapped, rt.ASCII(" or ")))
 }
 
-// parseProcesses_PastProse is «Past prose», from process.flang:117.
+// parseProcesses_PastProse is «Past prose», from process.flang:119.
 func parseProcesses_PastProse(parser parser_Parser) parser_Parser {
 	for {
 		subject := parser_Kind(parser)
@@ -133,10 +133,11 @@ func parseProcesses_Supervisor(parser parser_Parser, scope *scope_Scope) parser_
 	name := whole.value
 	parser_2 := whole.parser
 	parser_3 := expect_OpenBlock(parser_2, scope, rt.ASCII("what it supervises"))
-	return parseProcesses_SupervisorLines(parser_3, scope, syntaxTree_Supervisor{name, rt.List[syntaxTree_Child]{}, maybe_MaybeOfThreshold_2{tag: maybe_MaybeOfThreshold_2_None}})
+	draft := syntaxTree_Supervisor{name, rt.List[syntaxTree_Child]{}, maybe_MaybeOfThreshold_2{tag: maybe_MaybeOfThreshold_2_None}}
+	return parseProcesses_SupervisorLines(parser_3, scope, draft)
 }
 
-// parseProcesses_SupervisorLines is «Supervisor lines», from process.flang:76.
+// parseProcesses_SupervisorLines is «Supervisor lines», from process.flang:77.
 func parseProcesses_SupervisorLines(before parser_Parser, scope *scope_Scope, draft syntaxTree_Supervisor) parser_ParsedOfSupervisor {
 	for {
 		parser := parser_EndLine(before)
@@ -156,7 +157,8 @@ func parseProcesses_SupervisorLines(before parser_Parser, scope *scope_Scope, dr
 		}
 		if (opener == tokenKind_Kind_Threshold) && maybe_IsSomeThreshold(draft.threshold) {
 			message := rt.Concat(rt.Counted("«", 1), draft.name.text, rt.Counted("» already has a threshold", 25))
-			return parser_YieldSupervisor(draft, expect_Complain(parser, parser_Here(parser, scope), message, rt.ASCII("")))
+			span := parser_Here(parser, scope)
+			return parser_YieldSupervisor(draft, expect_Complain(parser, span, message, rt.ASCII("")))
 		}
 		if opener == tokenKind_Kind_Threshold {
 			whole_3 := parseProcesses_Amount(parser_Advance(parser), scope)

@@ -6,7 +6,7 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// parseRuns_Among is «Among», from run.flang:92.
+// parseRuns_Among is «Among», from run.flang:97.
 func parseRuns_Among(isWhole bool, values rt.List[*syntaxTree_Expression], isChoice bool) syntaxTree_Claim {
 	if isWhole {
 		return syntaxTree_Claim(&syntaxTree_Claim_OfRun{values, isChoice})
@@ -14,7 +14,7 @@ func parseRuns_Among(isWhole bool, values rt.List[*syntaxTree_Expression], isCho
 	return syntaxTree_Claim(&syntaxTree_Claim_OfState{values, isChoice})
 }
 
-// parseRuns_Claim is «Claim», from run.flang:68.
+// parseRuns_Claim is «Claim», from run.flang:70.
 func parseRuns_Claim(parser parser_Parser, scope *scope_Scope, isWhole bool) parser_ParsedOfClaim {
 	inside := parser_Advance(parser)
 	subject := parser_Kind(parser)
@@ -34,7 +34,8 @@ func parseRuns_Claim(parser parser_Parser, scope *scope_Scope, isWhole bool) par
 		return parser_YieldClaim(parseRuns_Among(isWhole, rt.ListOf(value), false), parser_4)
 	}
 	if subject == tokenKind_Kind_Any {
-		whole_4 := parseRuns_Literal(expect_Expect(inside, scope, tokenKind_Kind_From), scope)
+		listed := expect_Expect(inside, scope, tokenKind_Kind_From)
+		whole_4 := parseRuns_Literal(listed, scope)
 		value_2 := whole_4.value
 		parser_5 := whole_4.parser
 		subject_2 := value_2.form
@@ -42,7 +43,8 @@ func parseRuns_Claim(parser parser_Parser, scope *scope_Scope, isWhole bool) par
 			items := subject_2.(*syntaxTree_Form_List).items
 			return parser_YieldClaim(parseRuns_Among(isWhole, items, true), parser_5)
 		}
-		failed := expect_Complain(parser_5, value_2.span, rt.ASCII("expected a list of the possible values"), rt.ASCII(""))
+		message := rt.ASCII("expected a list of the possible values")
+		failed := expect_Complain(parser_5, value_2.span, message, rt.ASCII(""))
 		return parser_YieldClaim(parseRuns_Among(isWhole, rt.List[*syntaxTree_Expression]{}, true), failed)
 	}
 	shared := rt.ListOf(tokenKind_Kind_Equals, tokenKind_Kind_Any)
@@ -52,11 +54,11 @@ func parseRuns_Claim(parser parser_Parser, scope *scope_Scope, isWhole bool) par
 	} else {
 		wanted = shared.Add(tokenKind_Kind_Strategy)
 	}
-	value_3 := parseRuns_Among(isWhole, rt.List[*syntaxTree_Expression]{}, false)
-	return parser_YieldClaim(value_3, parseProcesses_OneOf(parser, scope, wanted))
+	failed_2 := parseProcesses_OneOf(parser, scope, wanted)
+	return parser_YieldClaim(parseRuns_Among(isWhole, rt.List[*syntaxTree_Expression]{}, false), failed_2)
 }
 
-// parseRuns_ComputedParts is «Computed parts», from run.flang:107.
+// parseRuns_ComputedParts is «Computed parts», from run.flang:113.
 func parseRuns_ComputedParts(expression *syntaxTree_Expression, found rt.List[*syntaxTree_Expression]) rt.List[*syntaxTree_Expression] {
 	subject := expression.form
 	if rt.Is[*syntaxTree_Form_Literal](subject) {
@@ -73,7 +75,7 @@ func parseRuns_ComputedParts(expression *syntaxTree_Expression, found rt.List[*s
 	holds_2 := (rt.Is[*syntaxTree_Form_Operate](subject)) && (subject.(*syntaxTree_Form_Operate).operator.tag == syntaxTree_Operator_ToWord)
 	if holds_2 {
 		operands := subject.(*syntaxTree_Form_Operate).operands
-		rt.Need(!operands.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "run.flang:113:75 head")
+		rt.Need(!operands.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "run.flang:119:75 head")
 		subject_2 := operands.Head().form
 		holds_2 = rt.Is[*syntaxTree_Form_Literal](subject_2)
 	}
@@ -91,7 +93,7 @@ func parseRuns_ComputedParts(expression *syntaxTree_Expression, found rt.List[*s
 	return found.Add(expression)
 }
 
-// parseRuns_Lines is «Lines», from run.flang:23.
+// parseRuns_Lines is «Lines», from run.flang:24.
 func parseRuns_Lines(before parser_Parser, scope *scope_Scope, isSeeded bool, draft *syntaxTree_Run) parser_ParsedOfRun {
 	for {
 		parser := parser_EndLine(before)
@@ -118,8 +120,8 @@ func parseRuns_Lines(before parser_Parser, scope *scope_Scope, isSeeded bool, dr
 			parser_5 := whole_3.parser
 			value_3 := syntaxTree_Entry{name, value_2}
 			value_4 := draft.posts
-			value_5 := value_4.Add(value_3)
-			before, draft = parser_5, &syntaxTree_Run{draft.title, draft.firstSeed, draft.lastSeed, value_5, draft.expectations}
+			posts := value_4.Add(value_3)
+			before, draft = parser_5, &syntaxTree_Run{draft.title, draft.firstSeed, draft.lastSeed, posts, draft.expectations}
 			continue
 		case tokenKind_Kind_Expected:
 			whole_4 := name_Name(inside, scope)
@@ -128,11 +130,11 @@ func parseRuns_Lines(before parser_Parser, scope *scope_Scope, isSeeded bool, dr
 			subject_3 := parser_Kind(inside)
 			isWhole := subject_3 == tokenKind_Kind_Run
 			whole_5 := parseRuns_Claim(parser_6, scope, isWhole)
-			value_6 := whole_5.value
+			value_5 := whole_5.value
 			parser_7 := whole_5.parser
-			value_7 := syntaxTree_Expectation{subject_2, value_6}
-			value_8 := draft.expectations
-			expectations := value_8.Add(value_7)
+			value_6 := syntaxTree_Expectation{subject_2, value_5}
+			value_7 := draft.expectations
+			expectations := value_7.Add(value_6)
 			before, draft = parser_7, &syntaxTree_Run{draft.title, draft.firstSeed, draft.lastSeed, draft.posts, expectations}
 			continue
 		default:
@@ -154,7 +156,7 @@ func parseRuns_Lines(before parser_Parser, scope *scope_Scope, isSeeded bool, dr
 	}
 }
 
-// parseRuns_Literal is «Literal», from run.flang:97.
+// parseRuns_Literal is «Literal», from run.flang:102.
 func parseRuns_Literal(parser parser_Parser, scope *scope_Scope) parser_ParsedOfExpression {
 	whole := expression_Expression(parser, scope)
 	value := whole.value
@@ -163,7 +165,8 @@ func parseRuns_Literal(parser parser_Parser, scope *scope_Scope) parser_ParsedOf
 	if !subject.IsEmpty() {
 		part := subject.Head()
 		hint := rt.ASCII("write the value out, with numbers, strings, lists, records and variants")
-		return parser_YieldExpression(value, expect_Complain(parser_2, part.span, rt.ASCII("a run takes only literals"), hint))
+		failed := expect_Complain(parser_2, part.span, rt.ASCII("a run takes only literals"), hint)
+		return parser_YieldExpression(value, failed)
 	}
 	return parser_YieldExpression(value, parser_2)
 }
@@ -175,10 +178,11 @@ func parseRuns_Run(parser parser_Parser, scope *scope_Scope) parser_ParsedOfRun 
 	parser_2 := whole.parser
 	unset := syntaxTree_Amount{0.0, title.span}
 	draft := &syntaxTree_Run{title, unset, unset, rt.List[syntaxTree_Entry]{}, rt.List[syntaxTree_Expectation]{}}
-	return parseRuns_Lines(expect_OpenBlock(parser_2, scope, rt.ASCII("the seed and what is expected")), scope, false, draft)
+	inside := expect_OpenBlock(parser_2, scope, rt.ASCII("the seed and what is expected"))
+	return parseRuns_Lines(inside, scope, false, draft)
 }
 
-// parseRuns_Seeds is «Seeds», from run.flang:55.
+// parseRuns_Seeds is «Seeds», from run.flang:57.
 func parseRuns_Seeds(parser parser_Parser, scope *scope_Scope, draft *syntaxTree_Run) parser_ParsedOfRun {
 	subject := parser_Kind(parser)
 	if (subject == tokenKind_Kind_Of) || (subject == tokenKind_Kind_From) {

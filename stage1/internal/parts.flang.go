@@ -29,6 +29,7 @@ const (
 type parts_Scope struct {
 	caller  float64
 	origins *map_MapOfNumberAndOrigin
+	isLoose bool
 }
 
 type parts_Traced struct {
@@ -36,7 +37,7 @@ type parts_Traced struct {
 	calls  rt.List[*parts_Call]
 }
 
-// parts_After is «After», from parts.flang:143.
+// parts_After is «After», from parts.flang:155.
 func parts_After(operation expressions_Operation, operands rt.List[*expressions_Expression], operand parts_Origin) parts_Origin {
 	holds_2 := rt.Is[*expressions_Operation_Head](operation)
 	if holds_2 {
@@ -59,14 +60,14 @@ func parts_After(operation expressions_Operation, operands rt.List[*expressions_
 	return parts_Origin{tag: parts_Origin_Foreign}
 }
 
-// parts_Bind is «Bind», from parts.flang:138.
+// parts_Bind is «Bind», from parts.flang:150.
 func parts_Bind(scope parts_Scope, local expressions_Local, origin parts_Origin) parts_Scope {
 	earlier := maybe_OrElseOrigin(numberMap_FindOrigin(scope.origins, local.id), origin)
 	value := numberMap_InsertOrigin(scope.origins, local.id, parts_Common(earlier, origin))
-	return parts_Scope{scope.caller, value}
+	return parts_Scope{scope.caller, value, scope.isLoose}
 }
 
-// parts_BindPattern is «Bind pattern», from parts.flang:125.
+// parts_BindPattern is «Bind pattern», from parts.flang:137.
 func parts_BindPattern(pattern expressions_Pattern, scope parts_Scope, subject parts_Origin) parts_Scope {
 	switch pattern.(type) {
 	case *expressions_Pattern_Anything, *expressions_Pattern_Exactly, *expressions_Pattern_Empty:
@@ -96,18 +97,12 @@ func parts_BindPattern(pattern expressions_Pattern, scope parts_Scope, subject p
 	}
 }
 
-// parts_CallsIn is «Calls in», from parts.flang:34.
+// parts_CallsIn is «Calls in», from parts.flang:35.
 func parts_CallsIn(declared *program_Function, caller float64) rt.List[*parts_Call] {
-	start := parts_Scope{caller, numberMap_EmptyOrigin()}
-	value := sequence_NumberLocal(declared.parameters)
-	soFar := start
-	for _, parameter := range value.Items() {
-		soFar = parts_Bind(soFar, parameter.value, parts_Origin{tag: parts_Origin_Part, position: parameter.position, isStrict: false})
-	}
-	return parts_Trace(declared.body, soFar, rt.List[*parts_Call]{}).calls
+	return parts_FindCalls(declared, caller, false)
 }
 
-// parts_Common is «Common», from parts.flang:159.
+// parts_Common is «Common», from parts.flang:171.
 func parts_Common(one parts_Origin, other parts_Origin) parts_Origin {
 	if one.tag == parts_Origin_Foreign {
 		return one
@@ -127,7 +122,18 @@ func parts_Common(one parts_Origin, other parts_Origin) parts_Origin {
 	return parts_Origin{tag: parts_Origin_Foreign}
 }
 
-// parts_Inside is «Inside», from parts.flang:154.
+// parts_FindCalls is «Find calls», from parts.flang:42.
+func parts_FindCalls(declared *program_Function, caller float64, isLoose bool) rt.List[*parts_Call] {
+	start := parts_Scope{caller, numberMap_EmptyOrigin(), isLoose}
+	value := sequence_NumberLocal(declared.parameters)
+	soFar := start
+	for _, parameter := range value.Items() {
+		soFar = parts_Bind(soFar, parameter.value, parts_Origin{tag: parts_Origin_Part, position: parameter.position, isStrict: false})
+	}
+	return parts_Trace(declared.body, soFar, rt.List[*parts_Call]{}).calls
+}
+
+// parts_Inside is «Inside», from parts.flang:166.
 func parts_Inside(origin parts_Origin) parts_Origin {
 	if origin.tag == parts_Origin_Part {
 		position := origin.position
@@ -136,12 +142,17 @@ func parts_Inside(origin parts_Origin) parts_Origin {
 	return origin
 }
 
-// parts_Made is «Made», from parts.flang:174.
+// parts_LooseCallsIn is «Loose calls in», from parts.flang:39.
+func parts_LooseCallsIn(declared *program_Function, caller float64) rt.List[*parts_Call] {
+	return parts_FindCalls(declared, caller, true)
+}
+
+// parts_Made is «Made», from parts.flang:186.
 func parts_Made(calls rt.List[*parts_Call]) parts_Traced {
 	return parts_Traced{parts_Origin{tag: parts_Origin_Foreign}, calls}
 }
 
-// parts_Trace is «Trace», from parts.flang:40.
+// parts_Trace is «Trace», from parts.flang:48.
 func parts_Trace(node *expressions_Expression, scope parts_Scope, calls rt.List[*parts_Call]) parts_Traced {
 	for {
 		subject := node.form
@@ -178,7 +189,14 @@ func parts_Trace(node *expressions_Expression, scope parts_Scope, calls rt.List[
 			calls_3 := whole_2.right
 			value_4 := sequence_LastOrigin(origins_2)
 			last := maybe_OrElseOrigin(value_4, parts_Origin{tag: parts_Origin_Foreign})
-			return parts_Traced{parts_After(operation, operands, last), calls_3}
+			isCut := scope.isLoose && (rt.Is[*expressions_Operation_Substring](operation)) && !origins_2.IsEmpty()
+			var chosen parts_Origin
+			if isCut {
+				chosen = origins_2.Head()
+			} else {
+				chosen = parts_After(operation, operands, last)
+			}
+			return parts_Traced{chosen, calls_3}
 		case *expressions_Form_List:
 			items := subject.(*expressions_Form_List).items
 			return parts_Made(parts_TraceAll(items, scope, calls).right)
@@ -236,46 +254,61 @@ func parts_Trace(node *expressions_Expression, scope parts_Scope, calls rt.List[
 			origin_2 := whole_4.origin
 			calls_5 := whole_4.calls
 			return parts_TraceCases(cases, scope, origin_2, calls_5)
-		case *expressions_Form_Map, *expressions_Form_Filter:
-			var source *expressions_Expression
-			if rt.Is[*expressions_Form_Map](subject) {
-				source = subject.(*expressions_Form_Map).source
-			} else {
-				source = subject.(*expressions_Form_Filter).source
-			}
-			var binder expressions_Local
-			if rt.Is[*expressions_Form_Map](subject) {
-				binder = subject.(*expressions_Form_Map).binder
-			} else {
-				binder = subject.(*expressions_Form_Filter).binder
-			}
-			var body_2 *expressions_Expression
-			if rt.Is[*expressions_Form_Map](subject) {
-				body_2 = subject.(*expressions_Form_Map).body
-			} else {
-				body_2 = subject.(*expressions_Form_Filter).body
-			}
-			return parts_TraceLoop(body_2, scope, binder, parts_Trace(source, scope, calls))
-		case *expressions_Form_ForAll:
-			source_2 := subject.(*expressions_Form_ForAll).source
-			binder_2 := subject.(*expressions_Form_ForAll).binder
-			body_3 := subject.(*expressions_Form_ForAll).body
-			return parts_TraceLoop(body_3, scope, binder_2, parts_Trace(source_2, scope, calls))
 		default:
-			source_3 := subject.(*expressions_Form_Fold).source
+			holds := rt.Is[*expressions_Form_Filter](subject)
+			if holds {
+				holds = scope.isLoose
+			}
+			if holds {
+				source_2 := subject.(*expressions_Form_Filter).source
+				binder_2 := subject.(*expressions_Form_Filter).binder
+				body_3 := subject.(*expressions_Form_Filter).body
+				traced_2 := parts_Trace(source_2, scope, calls)
+				value_7 := parts_TraceLoop(body_3, scope, binder_2, traced_2)
+				value_8 := traced_2.origin
+				return parts_Traced{value_8, value_7.calls}
+			}
+			if (rt.Is[*expressions_Form_Map](subject)) || (rt.Is[*expressions_Form_Filter](subject)) {
+				var source_3 *expressions_Expression
+				if rt.Is[*expressions_Form_Map](subject) {
+					source_3 = subject.(*expressions_Form_Map).source
+				} else {
+					source_3 = subject.(*expressions_Form_Filter).source
+				}
+				var binder_3 expressions_Local
+				if rt.Is[*expressions_Form_Map](subject) {
+					binder_3 = subject.(*expressions_Form_Map).binder
+				} else {
+					binder_3 = subject.(*expressions_Form_Filter).binder
+				}
+				var body_4 *expressions_Expression
+				if rt.Is[*expressions_Form_Map](subject) {
+					body_4 = subject.(*expressions_Form_Map).body
+				} else {
+					body_4 = subject.(*expressions_Form_Filter).body
+				}
+				return parts_TraceLoop(body_4, scope, binder_3, parts_Trace(source_3, scope, calls))
+			}
+			if rt.Is[*expressions_Form_ForAll](subject) {
+				source_4 := subject.(*expressions_Form_ForAll).source
+				binder_4 := subject.(*expressions_Form_ForAll).binder
+				body_5 := subject.(*expressions_Form_ForAll).body
+				return parts_TraceLoop(body_5, scope, binder_4, parts_Trace(source_4, scope, calls))
+			}
+			source_5 := subject.(*expressions_Form_Fold).source
 			start := subject.(*expressions_Form_Fold).start
-			binder_3 := subject.(*expressions_Form_Fold).binder
-			body_4 := subject.(*expressions_Form_Fold).body
-			whole_5 := parts_Trace(source_3, scope, calls)
+			binder_5 := subject.(*expressions_Form_Fold).binder
+			body_6 := subject.(*expressions_Form_Fold).body
+			whole_5 := parts_Trace(source_5, scope, calls)
 			origin_3 := whole_5.origin
 			calls_6 := whole_5.calls
 			calls_7 := parts_Trace(start, scope, calls_6).calls
-			return parts_TraceLoop(body_4, scope, binder_3, parts_Traced{origin_3, calls_7})
+			return parts_TraceLoop(body_6, scope, binder_5, parts_Traced{origin_3, calls_7})
 		}
 	}
 }
 
-// parts_TraceAll is «Trace all», from parts.flang:93.
+// parts_TraceAll is «Trace all», from parts.flang:105.
 func parts_TraceAll(nodes rt.List[*expressions_Expression], scope parts_Scope, calls rt.List[*parts_Call]) sequence_PairOfListOriginAndListCall {
 	soFar := sequence_PairOfListOriginAndListCall{rt.List[parts_Origin]{}, calls}
 	for _, node := range nodes.Items() {
@@ -287,7 +320,7 @@ func parts_TraceAll(nodes rt.List[*expressions_Expression], scope parts_Scope, c
 	return soFar
 }
 
-// parts_TraceCases is «Trace cases», from parts.flang:105.
+// parts_TraceCases is «Trace cases», from parts.flang:117.
 func parts_TraceCases(cases rt.List[expressions_Case], scope parts_Scope, subject parts_Origin, calls rt.List[*parts_Call]) parts_Traced {
 	start := sequence_PairOfListOriginAndListCall{rt.List[parts_Origin]{}, calls}
 	soFar := start
@@ -323,7 +356,7 @@ func parts_TraceCases(cases rt.List[expressions_Case], scope parts_Scope, subjec
 	return parts_Traced{shared, calls_2}
 }
 
-// parts_TraceEntries is «Trace entries», from parts.flang:100.
+// parts_TraceEntries is «Trace entries», from parts.flang:112.
 func parts_TraceEntries(entries rt.List[expressions_Entry], scope parts_Scope, calls rt.List[*parts_Call]) parts_Traced {
 	found := calls
 	for _, entry := range entries.Items() {
@@ -332,7 +365,7 @@ func parts_TraceEntries(entries rt.List[expressions_Entry], scope parts_Scope, c
 	return parts_Made(found)
 }
 
-// parts_TraceLoop is «Trace loop», from parts.flang:88.
+// parts_TraceLoop is «Trace loop», from parts.flang:100.
 func parts_TraceLoop(body *expressions_Expression, scope parts_Scope, binder expressions_Local, source parts_Traced) parts_Traced {
 	return parts_Made(parts_Trace(body, parts_Bind(scope, binder, parts_Inside(source.origin)), source.calls).calls)
 }

@@ -88,7 +88,7 @@ type plans_Slot struct {
 	isRequired bool
 }
 
-// plans_Abandon is «Abandon», from plan.flang:94.
+// plans_Abandon is «Abandon», from plan.flang:95.
 func plans_Abandon(work *work_Work, diagnostics rt.List[*span_Diagnostic], sources rt.List[*syntaxTree_Expression]) plans_Plan {
 	mapped := rt.Room[plans_Demand](float64(sources.Len()))
 	for _, source := range sources.Items() {
@@ -98,7 +98,7 @@ func plans_Abandon(work *work_Work, diagnostics rt.List[*span_Diagnostic], sourc
 	return plans_Plan{mapped, plans_Goal(&plans_Goal_Nothing{}), value, work_Report(work, diagnostics)}
 }
 
-// plans_Assign is «Assign», from plan.flang:106.
+// plans_Assign is «Assign», from plan.flang:107.
 func plans_Assign(roster *plans_Roster, entries rt.List[syntaxTree_Entry], span span_Span) plans_Assigned {
 	value := numberMap_EmptyBoolean()
 	start := plans_Assigned{rt.List[plans_Demand]{}, value, rt.List[*span_Diagnostic]{}}
@@ -135,7 +135,7 @@ func plans_Assign(roster *plans_Roster, entries rt.List[syntaxTree_Entry], span 
 	return plans_Assigned{soFar.demands, soFar.taken, value_3}
 }
 
-// plans_AssignOne is «Assign one», from plan.flang:122.
+// plans_AssignOne is «Assign one», from plan.flang:123.
 func plans_AssignOne(roster *plans_Roster, soFar plans_Assigned, entry syntaxTree_Entry) plans_Assigned {
 	whole := entry.name
 	text := whole.text
@@ -152,7 +152,7 @@ func plans_AssignOne(roster *plans_Roster, soFar plans_Assigned, entry syntaxTre
 	if subject.tag == maybe_MaybeOfNumber_Some {
 		position_3 := subject.value
 		value := roster.slots
-		value.NeedItem(position_3, 1.0, "plan.flang:130:23 item")
+		value.NeedItem(position_3, 1.0, "plan.flang:131:23 item")
 		slot := value.Item(position_3, 1.0)
 		demand := plans_Demand{entry.value, position_3, slot.type_, slot.role}
 		taken := numberMap_InsertBoolean(soFar.taken, position_3, true)
@@ -164,7 +164,7 @@ func plans_AssignOne(roster *plans_Roster, soFar plans_Assigned, entry syntaxTre
 	return plans_Refuse(soFar, entry, span_WithHint(error_, hint))
 }
 
-// plans_Boxed is «Boxed», from plan.flang:89.
+// plans_Boxed is «Boxed», from plan.flang:90.
 func plans_Boxed(value *expressions_Expression, message types_Type, point float64) *expressions_Expression {
 	value_2 := expressions_Form(&expressions_Form_Operate{point, expressions_Operation(&expressions_Operation_Box{}), rt.ListOf(value)})
 	return &expressions_Expression{value_2, message, value.span}
@@ -215,7 +215,8 @@ func plans_Finish(plan plans_Plan, work *work_Work, entries rt.List[expressions_
 			}
 			mapped_3 = mapped_3.Push(chosen)
 		}
-		return work_Make(&work_Work{point, work.variables, work.solutions, work.diagnostics, work.stuck, work.isSpoiled, work.isSetAside, work.choices, work.blanks}, expressions_Form(&expressions_Form_Construct{shape_2, mapped_3}), plan.type_, span)
+		form_4 := expressions_Form(&expressions_Form_Construct{shape_2, mapped_3})
+		return work_Make(&work_Work{point, work.variables, work.solutions, work.diagnostics, work.stuck, work.isSpoiled, work.isSetAside, work.choices, work.blanks}, form_4, plan.type_, span)
 	case *plans_Goal_Update:
 		subject_2 := subject.(*plans_Goal_Update).subject
 		return work_Make(work, expressions_Form(&expressions_Form_Update{subject_2, entries}), plan.type_, span)
@@ -224,13 +225,13 @@ func plans_Finish(plan plans_Plan, work *work_Work, entries rt.List[expressions_
 	}
 }
 
-// plans_FreeDemand is «Free demand», from plan.flang:145.
+// plans_FreeDemand is «Free demand», from plan.flang:146.
 func plans_FreeDemand(source *syntaxTree_Expression) plans_Demand {
 	value := unify_Unknown()
 	return plans_Demand{source, 0.0, value, role_Role(&role_Role_Part{rt.ASCII("this value")})}
 }
 
-// plans_Refuse is «Refuse», from plan.flang:139.
+// plans_Refuse is «Refuse», from plan.flang:140.
 func plans_Refuse(soFar plans_Assigned, entry syntaxTree_Entry, error_ *span_Diagnostic) plans_Assigned {
 	value := plans_FreeDemand(entry.value)
 	value_2 := soFar.demands

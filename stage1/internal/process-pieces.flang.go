@@ -20,7 +20,7 @@ func processPieces_Build(setting loweringContext_Setting, key rt.Text, piece rec
 	return &core_Function{key, key, 0.0, rt.ASCII(""), core_Role{tag: core_Role_Helper}, rt.List[core_Local]{}, body}
 }
 
-// processPieces_ServiceBody is «Service body», from pieces.flang:40.
+// processPieces_ServiceBody is «Service body», from pieces.flang:43.
 func processPieces_ServiceBody(context *loweringContext_Context, wires *core_Term) *core_Term {
 	items := sequence_NumberLocal_2(loweringContext_Parameters(context))
 	mapped := rt.Room[*core_Term](float64(items.Len()))
@@ -41,18 +41,19 @@ func processPieces_ServiceBody(context *loweringContext_Context, wires *core_Ter
 		mapped = mapped.Push(chosen)
 	}
 	callee := recipes_FunctionPart(context.instance, recipes_Part{tag: recipes_Part_Body})
-	return lowerCodecs_Encode(build_Call(callee, mapped, loweringContext_Erase(context, context.declared.result.type_)))
+	returned := loweringContext_Erase(context, context.declared.result.type_)
+	return lowerCodecs_Encode(build_Call(callee, mapped, returned))
 }
 
-// processPieces_ServiceIds is «Service ids», from pieces.flang:30.
+// processPieces_ServiceIds is «Service ids», from pieces.flang:32.
 func processPieces_ServiceIds(program *program_Program, stems rt.List[rt.Text]) rt.List[float64] {
-	var chosen rt.List[*program_Function]
+	var candidates rt.List[*program_Function]
 	if program.system.processes.IsEmpty() {
-		chosen = rt.List[*program_Function]{}
+		candidates = rt.List[*program_Function]{}
 	} else {
-		chosen = program.functions
+		candidates = program.functions
 	}
-	value := sequence_NumberFunction_2(chosen)
+	value := sequence_NumberFunction_2(candidates)
 	kept := rt.List[sequence_NumberedOfFunction_2]{}
 	for _, one := range value.Items() {
 		if !one.value.isPrivate && schedulerShapes_IsSchedulerFile(program, one.value.module, stems) {

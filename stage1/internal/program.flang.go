@@ -36,6 +36,7 @@ type program_Function struct {
 	body           *expressions_Expression
 	carrier        maybe_MaybeOfCarrier
 	sites          rt.List[*sites_Site]
+	directSites    maybe_MaybeOfListSite
 }
 
 type program_Module struct {
@@ -61,23 +62,23 @@ type program_Program struct {
 	system       processes_System
 }
 
-// program_DeclarationAt is «Declaration at», from program.flang:78.
+// program_DeclarationAt is «Declaration at», from program.flang:80.
 func program_DeclarationAt(program *program_Program, id float64) *types_Declaration {
 	value := program.declarations
-	value.NeedItem(id, 1.0, "program.flang:81:3 item")
+	value.NeedItem(id, 1.0, "program.flang:83:3 item")
 	return value.Item(id, 1.0)
 }
 
-// program_FunctionAt is «Function at», from program.flang:73.
+// program_FunctionAt is «Function at», from program.flang:75.
 func program_FunctionAt(program *program_Program, id float64) *program_Function {
 	value := program.functions
-	value.NeedItem(id, 1.0, "program.flang:76:3 item")
+	value.NeedItem(id, 1.0, "program.flang:78:3 item")
 	return value.Item(id, 1.0)
 }
 
-// program_ModuleAt is «Module at», from program.flang:83.
+// program_ModuleAt is «Module at», from program.flang:85.
 func program_ModuleAt(program *program_Program, id float64) *program_Module {
 	value := program.modules
-	value.NeedItem(id, 1.0, "program.flang:86:3 item")
+	value.NeedItem(id, 1.0, "program.flang:88:3 item")
 	return value.Item(id, 1.0)
 }

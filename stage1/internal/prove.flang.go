@@ -6,15 +6,18 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-type prove_Proved struct {
-	program     *program_Program
-	diagnostics rt.List[*span_Diagnostic]
+type prove_Inference struct {
+	pass    prove_Pass
+	entries *map_MapOfNumberAndBoolean
 }
 
-type prove_Termination struct {
-	carriers    *map_MapOfNumberAndCarrier
-	descents    *map_MapOfNumberAndListSite
-	measured    *map_MapOfNumberAndBoolean
+type prove_Pass struct {
+	settled     settle_Settled
+	termination termination_Termination
+}
+
+type prove_Proved struct {
+	program     *program_Program
 	diagnostics rt.List[*span_Diagnostic]
 }
 
@@ -28,22 +31,11 @@ func prove_Analyse(program *program_Program, wantsSites bool) prove_Proved {
 	whole := callGraph_FindCycles(program, mapped)
 	cycles := whole.cycles
 	diagnostics := whole.diagnostics
-	mapped_2 := rt.Room[*sequence_PairOfCycleAndMaybeOfOutcome](float64(cycles.Len()))
+	mapped_2 := rt.Room[*termination_Tried](float64(cycles.Len()))
 	for _, cycle := range cycles.Items() {
-		mapped_2 = mapped_2.Push(&sequence_PairOfCycleAndMaybeOfOutcome{cycle, carrier_ByStructure(program, cycle)})
+		mapped_2 = mapped_2.Push(&termination_Tried{cycle, carrier_ByStructure(program, cycle)})
 	}
-	kept := rt.List[*sequence_PairOfCycleAndMaybeOfOutcome]{}
-	for _, pair := range mapped_2.Items() {
-		subject := pair.right
-		if subject.tag == maybe_MaybeOfOutcome_None {
-			kept = kept.Push(pair)
-		}
-	}
-	mapped_3 := rt.Room[callGraph_Cycle](float64(kept.Len()))
-	for _, pair_2 := range kept.Items() {
-		mapped_3 = mapped_3.Push(pair_2.left)
-	}
-	numeric := prove_NumberedCycles(mapped_3)
+	numeric := termination_Open(mapped_2)
 	var settled settle_Settled
 	if wantsSites || !numberMap_KeysNumber(numeric).IsEmpty() {
 		settled = settle_Settle(program, mapped, numeric)
@@ -51,77 +43,59 @@ func prove_Analyse(program *program_Program, wantsSites bool) prove_Proved {
 		value := numberMap_EmptyFindings()
 		settled = settle_Settled{value, numberMap_EmptyBoolean()}
 	}
-	value_2 := numberMap_EmptyCarrier()
-	value_3 := numberMap_EmptyListSite()
-	start := prove_Termination{value_2, value_3, numberMap_EmptyBoolean(), diagnostics}
-	soFar := start
-	for _, pair_3 := range mapped_2.Items() {
-		subject_2 := pair_3.right
-		if subject_2.tag == maybe_MaybeOfOutcome_Some {
-			value_4 := subject_2.value
-			soFar = prove_WithOutcome(soFar, pair_3.left, value_4)
-		} else {
-			steps := prove_Steps(settled, pair_3.left)
-			soFar = prove_WithOutcome(soFar, pair_3.left, carrier_ByNumbers(program, pair_3.left, steps))
-		}
-	}
-	items_2 := sequence_NumberFunction_2(program.functions)
-	mapped_4 := rt.Room[*program_Function](float64(items_2.Len()))
-	for _, numbered := range items_2.Items() {
-		id := numbered.position
-		declared_2 := numbered.value
-		value_5 := numberMap_FindListSite(soFar.descents, id)
-		descents := maybe_OrElseListSite(value_5, rt.List[*sites_Site]{})
-		subject_3 := numberMap_FindFindings(settled.findings, id)
-		var chosen rt.List[*sites_Site]
-		holds := subject_3.tag == maybe_MaybeOfFindings_Some
-		if holds {
-			holds = wantsSites
-		}
-		if holds {
-			value_7 := subject_3.value
-			isMeasured := numberMap_HasBoolean(soFar.measured, id)
-			chosen = emitted_SitesOf(declared_2, id, value_7.sites, settled.doubted, isMeasured)
-		} else {
-			chosen = rt.List[*sites_Site]{}
-		}
-		carried := numberMap_FindCarrier(soFar.carriers, id)
-		carrier := maybe_OrElseCarrier(carried, sites_Carrier_ByComposition)
-		var value_8 maybe_MaybeOfCarrier
-		if declared_2.isTotal {
-			value_8 = maybe_MaybeOfCarrier{tag: maybe_MaybeOfCarrier_Some, value: carrier}
-		} else {
-			value_8 = maybe_MaybeOfCarrier{tag: maybe_MaybeOfCarrier_None}
-		}
-		value_9 := sequence_ConcatSite(chosen, descents)
-		mapped_4 = mapped_4.Push(&program_Function{declared_2.name, declared_2.module, declared_2.span, declared_2.isTotal, declared_2.isPrivate, declared_2.typeParameters, declared_2.parameters, declared_2.result, declared_2.measure, declared_2.requirements, declared_2.promises, declared_2.examples, declared_2.body, value_8, value_9})
-	}
-	var unmet rt.List[rt.List[*span_Diagnostic]]
+	tried := termination_TryAgain(program, settled, mapped_2)
+	declared_2 := prove_Pass{settled, termination_Gather(tried)}
+	cyclic := termination_Open(tried)
+	var guarded rt.List[float64]
 	if wantsSites {
-		items_3 := numberMap_ValuesFindings(settled.findings)
-		mapped_5 := rt.Room[rt.List[*span_Diagnostic]](float64(items_3.Len()))
-		for _, found := range items_3.Items() {
-			mapped_5 = mapped_5.Push(found.diagnostics)
-		}
-		unmet = mapped_5
+		guarded = settle_Guarded(settled)
 	} else {
-		unmet = rt.List[rt.List[*span_Diagnostic]]{}
+		guarded = rt.List[float64]{}
 	}
-	return prove_Proved{&program_Program{program.modules, program.declarations, mapped_4, program.offered, program.runnable, program.plans, program.system}, sequence_FlattenDiagnostic(unmet.Prepend(soFar.diagnostics))}
-}
-
-// prove_NumberedCycles is «Numbered cycles», from prove.flang:80.
-func prove_NumberedCycles(cycles rt.List[callGraph_Cycle]) *map_MapOfNumberAndNumber {
-	value := sequence_NumberCycle(cycles)
-	table := numberMap_EmptyNumber()
-	for _, cycle := range value.Items() {
-		grown := table
-		for _, id := range cycle.value.members.Items() {
-			grown = numberMap_InsertNumber(grown, id, cycle.position)
+	var whole_2 prove_Inference
+	if guarded.IsEmpty() && numberMap_KeysNumber(cyclic).IsEmpty() {
+		whole_2 = prove_Inference{declared_2, numberMap_EmptyBoolean()}
+	} else {
+		plan := inferencePlan_Choose(program, mapped, guarded, numberMap_KeysNumber(cyclic))
+		refined := settle_Refine(program, mapped, settled, cyclic, plan)
+		termination := termination_Gather(termination_TryAgain(program, refined, tried))
+		whole_2 = prove_Inference{prove_Pass{refined, termination}, plan.inferred.entries}
+	}
+	inferred := whole_2.pass
+	entries := whole_2.entries
+	items_2 := sequence_NumberFunction_2(program.functions)
+	mapped_3 := rt.Room[*program_Function](float64(items_2.Len()))
+	for _, one := range items_2.Items() {
+		value_2 := numberMap_FindCarrier(inferred.termination.carriers, one.position)
+		carrier := maybe_OrElseCarrier(value_2, sites_Carrier_ByComposition)
+		var directSites maybe_MaybeOfListSite
+		if numberMap_HasBoolean(entries, one.position) {
+			directSites = maybe_MaybeOfListSite{tag: maybe_MaybeOfListSite_Some, value: prove_Sites(declared_2, one, wantsSites)}
+		} else {
+			directSites = maybe_MaybeOfListSite{tag: maybe_MaybeOfListSite_None}
 		}
-		table = grown
+		value_3 := one.value
+		var value_4 maybe_MaybeOfCarrier
+		if one.value.isTotal {
+			value_4 = maybe_MaybeOfCarrier{tag: maybe_MaybeOfCarrier_Some, value: carrier}
+		} else {
+			value_4 = maybe_MaybeOfCarrier{tag: maybe_MaybeOfCarrier_None}
+		}
+		value_5 := prove_Sites(inferred, one, wantsSites)
+		mapped_3 = mapped_3.Push(&program_Function{value_3.name, value_3.module, value_3.span, value_3.isTotal, value_3.isPrivate, value_3.typeParameters, value_3.parameters, value_3.result, value_3.measure, value_3.requirements, value_3.promises, value_3.examples, value_3.body, value_4, value_5, directSites})
 	}
-	return table
+	var findings rt.List[*state_Findings]
+	if wantsSites {
+		findings = numberMap_ValuesFindings(inferred.settled.findings)
+	} else {
+		findings = rt.List[*state_Findings]{}
+	}
+	mapped_4 := rt.Room[rt.List[*span_Diagnostic]](float64(findings.Len()))
+	for _, found := range findings.Items() {
+		mapped_4 = mapped_4.Push(found.diagnostics)
+	}
+	unmet := sequence_FlattenDiagnostic(mapped_4)
+	return prove_Proved{&program_Program{program.modules, program.declarations, mapped_3, program.offered, program.runnable, program.plans, program.system}, sequence_FlattenDiagnostic(rt.ListOf(diagnostics, inferred.termination.diagnostics, unmet))}
 }
 
 // prove_Prove is «Prove», from prove.flang:32.
@@ -134,64 +108,21 @@ func prove_ProveTermination(program *program_Program) prove_Proved {
 	return prove_Analyse(program, false)
 }
 
-// prove_Steps is «Steps», from prove.flang:86.
-func prove_Steps(settled settle_Settled, cycle callGraph_Cycle) rt.List[*refusal_Step] {
-	table := numberMap_EmptyMapOfNumberAndRecursion()
-	for _, id := range cycle.members.Items() {
-		subject := numberMap_FindFindings(settled.findings, id)
-		var chosen rt.List[ranks_Recursion]
-		if subject.tag == maybe_MaybeOfFindings_Some {
-			value := subject.value
-			chosen = value.recursions
-		} else {
-			chosen = rt.List[ranks_Recursion]{}
-		}
-		points := numberMap_EmptyRecursion()
-		for _, recursion := range chosen.Items() {
-			points = numberMap_InsertRecursion(points, recursion.point, recursion)
-		}
-		table = numberMap_InsertMapOfNumberAndRecursion(table, id, points)
+// prove_Sites is «Sites», from prove.flang:82.
+func prove_Sites(pass prove_Pass, numbered sequence_NumberedOfFunction_2, wantsSites bool) rt.List[*sites_Site] {
+	id := numbered.position
+	declared := numbered.value
+	value := numberMap_FindListSite(pass.termination.descents, id)
+	descents := maybe_OrElseListSite(value, rt.List[*sites_Site]{})
+	subject := numberMap_FindFindings(pass.settled.findings, id)
+	holds := subject.tag == maybe_MaybeOfFindings_Some
+	if holds {
+		holds = wantsSites
 	}
-	items := cycle.calls
-	mapped := rt.Room[*refusal_Step](float64(items.Len()))
-	for _, call := range items.Items() {
-		value_2 := numberMap_FindMapOfNumberAndRecursion(table, call.caller)
-		byPoint := maybe_OrElseMapOfNumberAndRecursion(value_2, numberMap_EmptyRecursion())
-		unknown := ranks_Recursion{call.point, rt.List[ranks_Fall]{}, ranks_Trend{tag: ranks_Trend_Undeclared}}
-		mapped = mapped.Push(&refusal_Step{call, maybe_OrElseRecursion(numberMap_FindRecursion(byPoint, call.point), unknown)})
+	if holds {
+		value_3 := subject.value
+		isMeasured := numberMap_HasBoolean(pass.termination.measured, id)
+		return sequence_ConcatSite(emitted_SitesOf(declared, id, value_3.sites, pass.settled.doubted, isMeasured), descents)
 	}
-	return mapped
-}
-
-// prove_WithOutcome is «With outcome», from prove.flang:102.
-func prove_WithOutcome(termination prove_Termination, cycle callGraph_Cycle, outcome carrier_Outcome) prove_Termination {
-	if outcome.tag == carrier_Outcome_Refused {
-		diagnostic := outcome.diagnostic
-		value := termination.diagnostics.Add(diagnostic)
-		return prove_Termination{termination.carriers, termination.descents, termination.measured, value}
-	}
-	carrier := outcome.carrier
-	descents := outcome.descents
-	table := termination.carriers
-	for _, id := range cycle.members.Items() {
-		table = numberMap_InsertCarrier(table, id, carrier)
-	}
-	kept := rt.List[carrier_Descent]{}
-	for _, descent := range descents.Items() {
-		if descent.site.guarded && (carrier == sites_Carrier_ByGuardedMeasure) {
-			kept = kept.Push(descent)
-		}
-	}
-	table_2 := termination.measured
-	for _, descent_2 := range kept.Items() {
-		table_3 := numberMap_InsertBoolean(table_2, descent_2.caller, true)
-		table_2 = numberMap_InsertBoolean(table_3, descent_2.callee, true)
-	}
-	table_4 := termination.descents
-	for _, descent_3 := range descents.Items() {
-		value_2 := numberMap_FindListSite(table_4, descent_3.caller)
-		earlier := maybe_OrElseListSite(value_2, rt.List[*sites_Site]{})
-		table_4 = numberMap_InsertListSite(table_4, descent_3.caller, earlier.Add(descent_3.site))
-	}
-	return prove_Termination{table, table_4, table_2, termination.diagnostics}
+	return descents
 }

@@ -6,20 +6,37 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-type ranks_Fall int32
+type ranks_Fall struct {
+	tag     int32
+	ceiling float64
+}
 
 const (
-	ranks_Fall_Exact ranks_Fall = iota
+	ranks_Fall_Exact = iota
 	ranks_Fall_Floored
 	ranks_Fall_Counted
+	ranks_Fall_Capped
 	ranks_Fall_Bottomless
 	ranks_Fall_Unsteady
 	ranks_Fall_Unrelated
 )
 
+type ranks_Move struct {
+	under   rt.List[ranks_Neighbour]
+	over    rt.List[ranks_Neighbour]
+	near    rt.List[ranks_Neighbour]
+	isSmall bool
+}
+
+type ranks_Neighbour struct {
+	position float64
+	isStrict bool
+}
+
 type ranks_Recursion struct {
 	point float64
 	falls rt.List[ranks_Fall]
+	moves rt.List[ranks_Move]
 	trend ranks_Trend
 }
 
@@ -35,7 +52,7 @@ const (
 	ranks_Trend_Hopeless
 )
 
-// ranks_Falls is «Falls», from rank.flang:37.
+// ranks_Falls is «Falls», from rank.flang:54.
 func ranks_Falls(known facts_Facts, caller *program_Function, callee *program_Function, parameters rt.List[float64], arguments rt.List[float64]) rt.List[ranks_Fall] {
 	pairs := sequence_ZipNumberNumber(parameters, arguments)
 	kept := rt.List[sequence_PairOfNumberAndNumber]{}
@@ -66,7 +83,7 @@ func ranks_Falls(known facts_Facts, caller *program_Function, callee *program_Fu
 			holds = !(rt.Is[*types_Type_Number](subject_2))
 		}
 		if holds {
-			chosen = ranks_Fall_Unrelated
+			chosen = ranks_Fall{tag: ranks_Fall_Unrelated}
 		} else {
 			holds_2 := areNats
 			if holds_2 {
@@ -74,9 +91,30 @@ func ranks_Falls(known facts_Facts, caller *program_Function, callee *program_Fu
 				holds_2 = subject_3.tag == ranks_Trend_Proved
 			}
 			if holds_2 {
-				chosen = ranks_Fall_Exact
+				chosen = ranks_Fall{tag: ranks_Fall_Exact}
 			} else {
-				chosen = ranks_Step(known, current, next, mapped, areNats)
+				subject_4 := facts_EntryOf(known, next).recipe
+				holds_3 := rt.Is[*facts_Recipe_Sum](subject_4)
+				if holds_3 {
+					left := subject_4.(*facts_Recipe_Sum).left
+					holds_3 = rt.NumberSame(left, current)
+				}
+				if holds_3 {
+					right_2 := subject_4.(*facts_Recipe_Sum).right
+					chosen = ranks_Rise(known, current, right_2, pairs)
+				} else {
+					holds_4 := rt.Is[*facts_Recipe_Sum](subject_4)
+					if holds_4 {
+						right_3 := subject_4.(*facts_Recipe_Sum).right
+						holds_4 = rt.NumberSame(right_3, current)
+					}
+					if holds_4 {
+						left_4 := subject_4.(*facts_Recipe_Sum).left
+						chosen = ranks_Rise(known, current, left_4, pairs)
+					} else {
+						chosen = ranks_Step(known, current, next, mapped, areNats)
+					}
+				}
 			}
 		}
 		mapped_2 = mapped_2.Push(chosen)
@@ -84,7 +122,12 @@ func ranks_Falls(known facts_Facts, caller *program_Function, callee *program_Fu
 	return mapped_2
 }
 
-// ranks_IsNat is «Is nat», from rank.flang:90.
+// ranks_GapAt is «Gap at», from rank.flang:153.
+func ranks_GapAt(known facts_Facts, position float64, left float64, right float64) sequence_NumberedOfNumber {
+	return sequence_NumberedOfNumber{position, facts_Gap(known, left, right).amount}
+}
+
+// ranks_IsNat is «Is nat», from rank.flang:111.
 func ranks_IsNat(declared types_Type) bool {
 	if (rt.Is[*types_Type_Number](declared)) && (declared.(*types_Type_Number).range_.tag == types_Range_Interval) {
 		low := declared.(*types_Type_Number).range_.low
@@ -93,7 +136,7 @@ func ranks_IsNat(declared types_Type) bool {
 	return false
 }
 
-// ranks_IsRaised is «Is raised», from rank.flang:83.
+// ranks_IsRaised is «Is raised», from rank.flang:104.
 func ranks_IsRaised(known facts_Facts, current float64, left float64, right float64, least float64) bool {
 	var chosen float64
 	if rt.NumberSame(left, current) {
@@ -109,7 +152,50 @@ func ranks_IsRaised(known facts_Facts, current float64, left float64, right floa
 	return false
 }
 
-// ranks_NeverFalls is «Never falls», from rank.flang:76.
+// ranks_Moves is «Moves», from rank.flang:117.
+func ranks_Moves(known facts_Facts, own rt.List[terms_Quantity], passed rt.List[terms_Quantity]) rt.List[ranks_Move] {
+	sources := sequence_NumberQuantity(own)
+	mapped := rt.Room[ranks_Move](float64(passed.Len()))
+	for _, next := range passed.Items() {
+		mapped_2 := rt.Room[sequence_NumberedOfNumber](float64(sources.Len()))
+		for _, one := range sources.Items() {
+			mapped_2 = mapped_2.Push(ranks_GapAt(known, one.position, next.term, one.value.term))
+		}
+		kept := rt.List[sequence_NumberedOfQuantity]{}
+		for _, one_2 := range sources.Items() {
+			if next.isNumber && one_2.value.isNumber {
+				kept = kept.Push(one_2)
+			}
+		}
+		mapped_3 := rt.Room[sequence_NumberedOfNumber](float64(kept.Len()))
+		for _, one_3 := range kept.Items() {
+			mapped_3 = mapped_3.Push(ranks_GapAt(known, one_3.position, one_3.value.term, next.term))
+		}
+		set := facts_Tight(known, next.term).set
+		value := ranks_Neighbours(mapped_2, 0.0)
+		value_2 := ranks_Neighbours(mapped_3, 0.0)
+		value_3 := ranks_Neighbours(mapped_2, 1000000.0)
+		mapped = mapped.Push(ranks_Move{value, value_2, value_3, bounds_IsExact(set) && (set.high < 140737488355328.0)})
+	}
+	return mapped
+}
+
+// ranks_Neighbours is «Neighbours», from rank.flang:133.
+func ranks_Neighbours(gaps rt.List[sequence_NumberedOfNumber], most float64) rt.List[ranks_Neighbour] {
+	kept := rt.List[sequence_NumberedOfNumber]{}
+	for _, gap := range gaps.Items() {
+		if gap.value <= most {
+			kept = kept.Push(gap)
+		}
+	}
+	mapped := rt.Room[ranks_Neighbour](float64(kept.Len()))
+	for _, gap_2 := range kept.Items() {
+		mapped = mapped.Push(ranks_Neighbour{gap_2.position, gap_2.value < 0.0})
+	}
+	return mapped
+}
+
+// ranks_NeverFalls is «Never falls», from rank.flang:97.
 func ranks_NeverFalls(known facts_Facts, current float64, next float64) bool {
 	subject := facts_EntryOf(known, next).recipe
 	if rt.NumberSame(next, current) {
@@ -128,7 +214,42 @@ func ranks_NeverFalls(known facts_Facts, current float64, next float64) bool {
 	return false
 }
 
-// ranks_Step is «Step», from rank.flang:52.
+// ranks_Rise is «Rise», from rank.flang:140.
+func ranks_Rise(known facts_Facts, current float64, step float64, pairs rt.List[sequence_PairOfNumberAndNumber]) ranks_Fall {
+	set := facts_Tight(known, step).set
+	entry := facts_EntryOf(known, current)
+	value := sequence_NumberPairOfNumberAndNumber(pairs)
+	kept := rt.List[sequence_NumberedOfPairOfNumberAndNumber]{}
+	for _, pair := range value.Items() {
+		if rt.NumberSame(pair.value.left, pair.value.right) {
+			kept = kept.Push(pair)
+		}
+	}
+	kept_2 := rt.List[sequence_NumberedOfPairOfNumberAndNumber]{}
+	for _, pair_2 := range kept.Items() {
+		if numberMap_HasBoolean(entry.under, pair_2.value.left) {
+			kept_2 = kept_2.Push(pair_2)
+		}
+	}
+	kept_3 := rt.List[sequence_NumberedOfPairOfNumberAndNumber]{}
+	for _, pair_3 := range kept.Items() {
+		if numberMap_HasBoolean(entry.under, terms_LengthOf(pair_3.value.left)) {
+			kept_3 = kept_3.Push(pair_3)
+		}
+	}
+	if !(bounds_IsPoint(set) && bounds_IsFinite(set)) || (set.low <= 0.0) {
+		return ranks_Fall{tag: ranks_Fall_Unrelated}
+	}
+	if !kept_3.IsEmpty() || (entry.set.high < 140737488355328.0) {
+		return ranks_Fall{tag: ranks_Fall_Capped, ceiling: 0.0}
+	}
+	if !kept_2.IsEmpty() {
+		return ranks_Fall{tag: ranks_Fall_Capped, ceiling: kept_2.Head().position}
+	}
+	return ranks_Fall{tag: ranks_Fall_Unrelated}
+}
+
+// ranks_Step is «Step», from rank.flang:73.
 func ranks_Step(known facts_Facts, current float64, next float64, kept rt.List[float64], areNats bool) ranks_Fall {
 	subject := facts_EntryOf(known, next).recipe
 	holds := rt.Is[*facts_Recipe_Difference](subject)
@@ -141,21 +262,21 @@ func ranks_Step(known facts_Facts, current float64, next float64, kept rt.List[f
 		step := facts_Tight(known, right_2).set
 		isConstant := (bounds_IsPoint(step) && bounds_IsFinite(step)) || flang_MemberListNumber(kept, right_2)
 		if !isConstant || (step.low <= 0.0) {
-			return ranks_Fall_Unsteady
+			return ranks_Fall{tag: ranks_Fall_Unsteady}
 		}
 		value := facts_SetOf(known, current).low
 		if value > bounds_MinusInfinity() {
-			return ranks_Fall_Floored
+			return ranks_Fall{tag: ranks_Fall_Floored}
 		}
 		if areNats {
-			return ranks_Fall_Counted
+			return ranks_Fall{tag: ranks_Fall_Counted}
 		}
-		return ranks_Fall_Bottomless
+		return ranks_Fall{tag: ranks_Fall_Bottomless}
 	}
-	return ranks_Fall_Unrelated
+	return ranks_Fall{tag: ranks_Fall_Unrelated}
 }
 
-// ranks_TrendOf is «Trend of», from rank.flang:66.
+// ranks_TrendOf is «Trend of», from rank.flang:87.
 func ranks_TrendOf(known facts_Facts, current float64, next float64) ranks_Trend {
 	set := facts_Tight(known, next).set
 	if facts_IsDead(known) {

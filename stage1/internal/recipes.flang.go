@@ -20,6 +20,7 @@ type recipes_Instance struct {
 	id         float64
 	arguments  rt.List[coreTypes_Type]
 	inContract bool
+	isDirect   bool
 }
 
 type recipes_Part struct {
@@ -115,18 +116,25 @@ type recipes_Target struct {
 	captured   rt.List[float64]
 }
 
-// recipes_FunctionPart is «Function part», from recipe.flang:76.
+// recipes_FunctionPart is «Function part», from recipe.flang:78.
 func recipes_FunctionPart(instance recipes_Instance, part recipes_Part) recipes_Callee {
-	var mark rt.Text
+	var chosen rt.Text
 	if instance.inContract {
-		mark = rt.ASCII("!")
+		chosen = rt.ASCII("!")
 	} else {
-		mark = rt.ASCII("")
+		chosen = rt.ASCII("")
 	}
+	var chosen_2 rt.Text
+	if instance.isDirect {
+		chosen_2 = rt.ASCII("?")
+	} else {
+		chosen_2 = rt.ASCII("")
+	}
+	mark := rt.Concat(chosen, chosen_2)
 	value := instance.id
 	value_2 := coreTypes_Keys(instance.arguments)
 	key := rt.Concat(rt.NumberToText(value), rt.ASCII("<"), value_2, rt.ASCII(">"), mark, recipes_PartTitle(part))
-	var chosen rt.Text
+	var chosen_3 rt.Text
 	if part.tag == recipes_Part_Guarded {
 		guards := part.guards
 		mapped := rt.Room[rt.Text](float64(guards.Len()))
@@ -134,14 +142,14 @@ func recipes_FunctionPart(instance recipes_Instance, part recipes_Part) recipes_
 			value_3 := guard.clause
 			mapped = mapped.Push(rt.Concat(rt.ASCII(" "), rt.NumberToText(value_3), rt.ASCII(" "), guard.label))
 		}
-		chosen = rt.Join(mapped, rt.ASCII(""))
+		chosen_3 = rt.Join(mapped, rt.ASCII(""))
 	} else {
-		chosen = rt.ASCII("")
+		chosen_3 = rt.ASCII("")
 	}
-	return recipes_Callee{rt.Concat(key, chosen), recipes_Recipe(&recipes_Recipe_OfFunction{instance, part})}
+	return recipes_Callee{rt.Concat(key, chosen_3), recipes_Recipe(&recipes_Recipe_OfFunction{instance, part})}
 }
 
-// recipes_PartTitle is «Part title», from recipe.flang:94.
+// recipes_PartTitle is «Part title», from recipe.flang:96.
 func recipes_PartTitle(part recipes_Part) rt.Text {
 	switch part.tag {
 	case recipes_Part_Body:
@@ -174,7 +182,7 @@ func recipes_PartTitle(part recipes_Part) rt.Text {
 	}
 }
 
-// recipes_ProcessPiece is «Process piece», from recipe.flang:124.
+// recipes_ProcessPiece is «Process piece», from recipe.flang:126.
 func recipes_ProcessPiece(piece recipes_Piece) recipes_Callee {
 	var chosen rt.Text
 	if piece.tag == recipes_Piece_Description {
@@ -189,7 +197,7 @@ func recipes_ProcessPiece(piece recipes_Piece) recipes_Callee {
 	return recipes_Callee{chosen, recipes_Recipe(&recipes_Recipe_OfProcesses{piece})}
 }
 
-// recipes_ServiceTitle is «Service title», from recipe.flang:111.
+// recipes_ServiceTitle is «Service title», from recipe.flang:113.
 func recipes_ServiceTitle(service recipes_Service) rt.Text {
 	switch service.tag {
 	case recipes_Service_Apply:
@@ -212,7 +220,7 @@ func recipes_ServiceTitle(service recipes_Service) rt.Text {
 	}
 }
 
-// recipes_TypeService is «Type service», from recipe.flang:86.
+// recipes_TypeService is «Type service», from recipe.flang:88.
 func recipes_TypeService(subject coreTypes_Type, service recipes_Service) recipes_Callee {
 	value := recipes_ServiceTitle(service)
 	value_2 := rt.Concat(value, rt.ASCII(" "), coreTypes_Key(subject))

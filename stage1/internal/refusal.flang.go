@@ -8,18 +8,18 @@ var _ rt.Null
 
 type refusal_Step struct {
 	call      *parts_Call
-	recursion ranks_Recursion
+	recursion *ranks_Recursion
 }
 
 // refusal_Culprit is «Culprit», from refusal.flang:51.
-func refusal_Culprit(steps rt.List[*refusal_Step]) *refusal_Step {
-	kept := rt.List[*refusal_Step]{}
+func refusal_Culprit(steps rt.List[refusal_Step]) refusal_Step {
+	kept := rt.List[refusal_Step]{}
 	for _, step := range steps.Items() {
 		if refusal_Shrinking(step).IsEmpty() {
 			kept = kept.Push(step)
 		}
 	}
-	kept_2 := rt.List[*refusal_Step]{}
+	kept_2 := rt.List[refusal_Step]{}
 	for _, step_2 := range kept.Items() {
 		kept_3 := rt.List[parts_Origin]{}
 		for _, origin := range step_2.call.origins.Items() {
@@ -35,7 +35,7 @@ func refusal_Culprit(steps rt.List[*refusal_Step]) *refusal_Step {
 	value := refusal_Shrinking(steps.Head())
 	fewest := steps
 	for _, position := range value.Items() {
-		kept_4 := rt.List[*refusal_Step]{}
+		kept_4 := rt.List[refusal_Step]{}
 		for _, step_3 := range steps.Items() {
 			if !flang_MemberListNumber(refusal_Shrinking(step_3), position) {
 				kept_4 = kept_4.Push(step_3)
@@ -51,20 +51,20 @@ func refusal_Culprit(steps rt.List[*refusal_Step]) *refusal_Step {
 }
 
 // refusal_FallAt is «Fall at», from refusal.flang:71.
-func refusal_FallAt(step *refusal_Step, position float64) ranks_Fall {
+func refusal_FallAt(step refusal_Step, position float64) ranks_Fall {
 	value := sequence_AtFall(step.recursion.falls, position)
-	return maybe_OrElseFall(value, ranks_Fall_Unrelated)
+	return maybe_OrElseFall(value, ranks_Fall{tag: ranks_Fall_Unrelated})
 }
 
-// refusal_Hint is «Hint», from refusal.flang:101.
-func refusal_Hint(step *refusal_Step) rt.Text {
-	if flang_MemberListFall(step.recursion.falls, ranks_Fall_Bottomless) {
+// refusal_Hint is «Hint», from refusal.flang:102.
+func refusal_Hint(step refusal_Step) rt.Text {
+	if flang_MemberListFall(step.recursion.falls, ranks_Fall{tag: ranks_Fall_Bottomless}) {
 		return rt.ASCII("stop with an order test such as \"is at most 0\": \"equals\" lets fractions and negative numbers pass")
 	}
 	return rt.ASCII("pass a tail, field or item of one parameter, count a number down to a floor, or declare \"decreases\"")
 }
 
-// refusal_KindOf is «Kind of», from refusal.flang:92.
+// refusal_KindOf is «Kind of», from refusal.flang:93.
 func refusal_KindOf(argument *expressions_Expression) rt.Text {
 	subject := argument.form
 	if (rt.Is[*expressions_Form_Call](subject)) || (rt.Is[*expressions_Form_Apply](subject)) {
@@ -74,7 +74,7 @@ func refusal_KindOf(argument *expressions_Expression) rt.Text {
 		return rt.ASCII("is filtered, which may keep every item")
 	}
 	if (rt.Is[*expressions_Form_Operate](subject)) && (rt.Is[*expressions_Operation_Arithmetic](subject.(*expressions_Form_Operate).operation)) && (subject.(*expressions_Form_Operate).operation.(*expressions_Operation_Arithmetic).operator == operator_Arithmetic_Plus) {
-		return rt.ASCII("is a sum")
+		return rt.ASCII("is a sum with no ceiling that stays put")
 	}
 	subject_2 := argument.type_
 	if rt.Is[*types_Type_Number](subject_2) {
@@ -89,7 +89,7 @@ func refusal_Name(program *program_Program, id float64) rt.Text {
 }
 
 // refusal_Reason is «Reason», from refusal.flang:74.
-func refusal_Reason(program *program_Program, step *refusal_Step, argument sequence_NumberedOfExpression_2) rt.Text {
+func refusal_Reason(program *program_Program, step refusal_Step, argument sequence_NumberedOfExpression_2) rt.Text {
 	value := argument.position
 	value_2 := program_FunctionAt(program, step.call.callee).parameters
 	value_2.NeedItem(value, 1.0, "refusal.flang:77:20 item")
@@ -106,13 +106,15 @@ func refusal_Reason(program *program_Program, step *refusal_Step, argument seque
 		chosen = rt.Concat(rt.ASCII("is a part of "), own.Item(position, 1.0).name, rt.ASCII(", but not on every round trip"))
 	} else if subject.tag == parts_Origin_Part {
 		position_2 := subject.position
-		own.NeedItem(position_2, 1.0, "refusal.flang:82:57 item")
-		chosen = rt.Concat(rt.ASCII("may be all of "), own.Item(position_2, 1.0).name)
+		own.NeedItem(position_2, 1.0, "refusal.flang:82:48 item")
+		chosen = rt.Concat(rt.ASCII("gets "), own.Item(position_2, 1.0).name, rt.ASCII(" no smaller"))
 	} else {
 		subject_2 := refusal_FallAt(step, argument.position)
-		switch subject_2 {
+		switch subject_2.tag {
 		case ranks_Fall_Exact, ranks_Fall_Floored, ranks_Fall_Counted:
 			chosen = rt.ASCII("falls here, but not on every call of the cycle")
+		case ranks_Fall_Capped:
+			chosen = rt.ASCII("rises here, but not on every call of the cycle")
 		case ranks_Fall_Bottomless:
 			chosen = rt.ASCII("falls, but has no floor")
 		case ranks_Fall_Unsteady:
@@ -130,7 +132,7 @@ func refusal_Refusal(span span_Span, message rt.Text, hint rt.Text) *span_Diagno
 }
 
 // refusal_Refuse is «Refuse», from refusal.flang:21.
-func refusal_Refuse(program *program_Program, cycle callGraph_Cycle, steps rt.List[*refusal_Step]) *span_Diagnostic {
+func refusal_Refuse(program *program_Program, cycle callGraph_Cycle, steps rt.List[refusal_Step]) *span_Diagnostic {
 	items := cycle.members
 	mapped := rt.Room[*program_Function](float64(items.Len()))
 	for _, id := range items.Items() {
@@ -143,7 +145,7 @@ func refusal_Refuse(program *program_Program, cycle callGraph_Cycle, steps rt.Li
 			kept = kept.Push(declared)
 		}
 	}
-	kept_2 := rt.List[*refusal_Step]{}
+	kept_2 := rt.List[refusal_Step]{}
 	for _, step := range steps.Items() {
 		subject_2 := step.recursion.trend
 		if subject_2.tag == ranks_Trend_Hopeless {
@@ -183,7 +185,7 @@ func refusal_Refuse(program *program_Program, cycle callGraph_Cycle, steps rt.Li
 }
 
 // refusal_Shrinking is «Shrinking», from refusal.flang:61.
-func refusal_Shrinking(step *refusal_Step) rt.List[float64] {
+func refusal_Shrinking(step refusal_Step) rt.List[float64] {
 	value := sequence_NumberOrigin(step.call.origins)
 	kept := rt.List[sequence_NumberedOfOrigin]{}
 	for _, origin := range value.Items() {
@@ -191,7 +193,7 @@ func refusal_Shrinking(step *refusal_Step) rt.List[float64] {
 		holds := (subject.tag == parts_Origin_Part) && rt.Same(subject.isStrict, true)
 		if !holds {
 			subject_2 := refusal_FallAt(step, origin.position)
-			holds = (subject_2 == ranks_Fall_Exact) || (subject_2 == ranks_Fall_Floored) || (subject_2 == ranks_Fall_Counted)
+			holds = (subject_2.tag == ranks_Fall_Exact) || (subject_2.tag == ranks_Fall_Floored) || (subject_2.tag == ranks_Fall_Counted)
 		}
 		if holds {
 			kept = kept.Push(origin)

@@ -81,6 +81,7 @@ type request_Request struct {
 	library rt.List[span_File]
 	base    maybe_MaybeOfNumber
 	fast    bool
+	audits  bool
 	policy  coverage_Policy
 }
 
@@ -194,7 +195,7 @@ type request_Trial struct {
 	span  span_Span
 }
 
-// request_WithoutProduct is «Without product», from request.flang:106.
+// request_WithoutProduct is «Without product», from request.flang:108.
 func request_WithoutProduct(diagnostics rt.List[*span_Diagnostic]) request_Outcome {
 	return request_Outcome{diagnostics, request_Product(&request_Product_NoProduct{})}
 }

@@ -81,7 +81,6 @@ func scan_ScanRest(scanner *scanner_Scanner, setting scanner_Setting) *scanner_S
 
 // scan_Sign is «Sign», from scan.flang:74.
 func scan_Sign(scanner *scanner_Scanner, setting scanner_Setting, character rt.Text, rest rt.Text) *scanner_Scanner {
-	rt.Need(!character.IsEmpty(), "FLANG_BUILTIN_ARGS", "an empty string has no character code", "scan.flang:77:58 char-code")
 	kind := scan_SignKind(alphabet_Narrow(rt.Code(character)))
 	switch kind {
 	case tokenKind_Kind_Invalid:
@@ -145,7 +144,6 @@ func scan_SignKind(code float64) tokenKind_Kind {
 
 // scan_Step is «Step», from scan.flang:41.
 func scan_Step(scanner *scanner_Scanner, setting scanner_Setting, character rt.Text, rest rt.Text) *scanner_Scanner {
-	rt.Need(!character.IsEmpty(), "FLANG_BUILTIN_ARGS", "an empty string has no character code", "scan.flang:44:19 char-code")
 	code := rt.Code(character)
 	if alphabet_StartsName(character, code, setting.known) {
 		return scan_Word(scanner, setting, rest)

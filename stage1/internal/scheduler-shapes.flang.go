@@ -32,7 +32,7 @@ func schedulerShapes_FindShapes(program *program_Program) *map_MapOfStringAndTyp
 	return table
 }
 
-// schedulerShapes_IsSchedulerFile is «Is scheduler file», from shapes.flang:27.
+// schedulerShapes_IsSchedulerFile is «Is scheduler file», from shapes.flang:28.
 func schedulerShapes_IsSchedulerFile(program *program_Program, owner float64, stems rt.List[rt.Text]) bool {
 	subject := sequence_AtModule(program.modules, owner)
 	if subject.tag == maybe_MaybeOfModule_Some {
@@ -46,19 +46,19 @@ func schedulerShapes_IsSchedulerFile(program *program_Program, owner float64, st
 	return false
 }
 
-// schedulerShapes_ListOf is «List of», from shapes.flang:44.
+// schedulerShapes_ListOf is «List of», from shapes.flang:45.
 func schedulerShapes_ListOf(element coreTypes_Type, items rt.List[*core_Term]) *core_Term {
 	return build_Term(core_Form(&core_Form_List{items}), coreTypes_Type(&coreTypes_Type_List{element}))
 }
 
-// schedulerShapes_Make is «Make», from shapes.flang:39.
+// schedulerShapes_Make is «Make», from shapes.flang:40.
 func schedulerShapes_Make(shapes *map_MapOfStringAndType_2, shape rt.Text, fields rt.List[*core_Term]) *core_Term {
 	return build_Construct(shape, fields, schedulerShapes_TypeOf(shapes, shape))
 }
 
-// schedulerShapes_TypeOf is «Type of», from shapes.flang:34.
+// schedulerShapes_TypeOf is «Type of», from shapes.flang:35.
 func schedulerShapes_TypeOf(shapes *map_MapOfStringAndType_2, shape rt.Text) coreTypes_Type {
 	value := sequence_PresentType_2(rt.ListOf(textMap_FindType_2(shapes, shape)))
-	rt.Need(!value.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "shapes.flang:37:3 head")
+	rt.Need(!value.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "shapes.flang:38:3 head")
 	return value.Head()
 }

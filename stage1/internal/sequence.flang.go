@@ -6,6 +6,11 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
+type sequence_NumberedOfBounds struct {
+	position float64
+	value    bounds_Bounds
+}
+
 type sequence_NumberedOfBuiltIn struct {
 	position float64
 	value    *builtInEntries_BuiltIn
@@ -14,11 +19,6 @@ type sequence_NumberedOfBuiltIn struct {
 type sequence_NumberedOfClause struct {
 	position float64
 	value    *program_Clause
-}
-
-type sequence_NumberedOfCycle struct {
-	position float64
-	value    callGraph_Cycle
 }
 
 type sequence_NumberedOfDeclaration struct {
@@ -116,6 +116,16 @@ type sequence_NumberedOfModule struct {
 	value    *program_Module
 }
 
+type sequence_NumberedOfModule_2 struct {
+	position float64
+	value    *linked_Module
+}
+
+type sequence_NumberedOfMove struct {
+	position float64
+	value    ranks_Move
+}
+
 type sequence_NumberedOfName struct {
 	position float64
 	value    *syntaxTree_Name
@@ -151,6 +161,11 @@ type sequence_NumberedOfPairOfLocalAndNumber struct {
 	value    sequence_PairOfLocalAndNumber
 }
 
+type sequence_NumberedOfPairOfNumberAndNumber struct {
+	position float64
+	value    sequence_PairOfNumberAndNumber
+}
+
 type sequence_NumberedOfPairOfShapeAndString struct {
 	position float64
 	value    sequence_PairOfShapeAndString
@@ -164,6 +179,11 @@ type sequence_NumberedOfParameter struct {
 type sequence_NumberedOfProcess struct {
 	position float64
 	value    *processes_Process
+}
+
+type sequence_NumberedOfQuantity struct {
+	position float64
+	value    terms_Quantity
 }
 
 type sequence_NumberedOfShape struct {
@@ -194,6 +214,11 @@ type sequence_NumberedOfSupervisor struct {
 type sequence_NumberedOfTerm struct {
 	position float64
 	value    *core_Term
+}
+
+type sequence_NumberedOfTried struct {
+	position float64
+	value    *termination_Tried
 }
 
 type sequence_NumberedOfType struct {
@@ -234,11 +259,6 @@ type sequence_PairOfColumnAndString struct {
 type sequence_PairOfCostAndCost struct {
 	left  *costs_Cost
 	right *costs_Cost
-}
-
-type sequence_PairOfCycleAndMaybeOfOutcome struct {
-	left  callGraph_Cycle
-	right maybe_MaybeOfOutcome
 }
 
 type sequence_PairOfDeclarationAndOwnedOfTypeDeclaration struct {
@@ -336,6 +356,11 @@ type sequence_PairOfFunctionAndString struct {
 	right rt.Text
 }
 
+type sequence_PairOfGraphAndStep struct {
+	left  sizeChange_Graph
+	right refusal_Step
+}
+
 type sequence_PairOfListArmAndMapOfStringAndBoolean struct {
 	left  rt.List[statements_Arm]
 	right *map_MapOfStringAndBoolean
@@ -364,11 +389,6 @@ type sequence_PairOfListOriginAndListCall struct {
 type sequence_PairOfListStringAndMapOfStringAndBoolean struct {
 	left  rt.List[rt.Text]
 	right *map_MapOfStringAndBoolean
-}
-
-type sequence_PairOfListStringAndTerm struct {
-	left  rt.List[rt.Text]
-	right *core_Term
 }
 
 type sequence_PairOfListTypeAndType struct {
@@ -442,7 +462,7 @@ type sequence_PairOfProcessAndProcess struct {
 }
 
 type sequence_PairOfScopeAndState struct {
-	left  *state_Scope
+	left  state_Scope
 	right *state_State
 }
 
@@ -509,6 +529,11 @@ type sequence_PairOfSymbolAndSymbol struct {
 type sequence_PairOfTermAndTerm struct {
 	left  *core_Term
 	right *core_Term
+}
+
+type sequence_PairOfTypeAndNumber struct {
+	left  types_Type
+	right float64
 }
 
 type sequence_PairOfTypeAndType struct {
@@ -793,7 +818,19 @@ func sequence_ConcatEdge(front rt.List[growth_Edge], back rt.List[growth_Edge]) 
 }
 
 // sequence_ConcatEdge_2 is «Concat Edge», from sequence.flang:17.
-func sequence_ConcatEdge_2(front rt.List[*load_Edge], back rt.List[*load_Edge]) rt.List[*load_Edge] {
+func sequence_ConcatEdge_2(front rt.List[sizeChange_Edge], back rt.List[sizeChange_Edge]) rt.List[sizeChange_Edge] {
+	if front.IsEmpty() {
+		return back
+	}
+	whole := front
+	for _, x := range back.Items() {
+		whole = whole.Add(x)
+	}
+	return whole
+}
+
+// sequence_ConcatEdge_3 is «Concat Edge», from sequence.flang:17.
+func sequence_ConcatEdge_3(front rt.List[*load_Edge], back rt.List[*load_Edge]) rt.List[*load_Edge] {
 	if front.IsEmpty() {
 		return back
 	}
@@ -926,6 +963,18 @@ func sequence_ConcatGuardian(front rt.List[coverage_Guardian], back rt.List[cove
 
 // sequence_ConcatImport is «Concat Import», from sequence.flang:17.
 func sequence_ConcatImport(front rt.List[syntaxTree_Import], back rt.List[syntaxTree_Import]) rt.List[syntaxTree_Import] {
+	if front.IsEmpty() {
+		return back
+	}
+	whole := front
+	for _, x := range back.Items() {
+		whole = whole.Add(x)
+	}
+	return whole
+}
+
+// sequence_ConcatJSON is «Concat JSON», from sequence.flang:17.
+func sequence_ConcatJSON(front rt.List[jSON_JSON], back rt.List[jSON_JSON]) rt.List[jSON_JSON] {
 	if front.IsEmpty() {
 		return back
 	}
@@ -1152,6 +1201,18 @@ func sequence_ConcatNumber(front rt.List[float64], back rt.List[float64]) rt.Lis
 	return whole
 }
 
+// sequence_ConcatOrigin is «Concat Origin», from sequence.flang:17.
+func sequence_ConcatOrigin(front rt.List[parts_Origin], back rt.List[parts_Origin]) rt.List[parts_Origin] {
+	if front.IsEmpty() {
+		return back
+	}
+	whole := front
+	for _, x := range back.Items() {
+		whole = whole.Add(x)
+	}
+	return whole
+}
+
 // sequence_ConcatOwnedOfFunction is «Concat Owned of Function», from sequence.flang:17.
 func sequence_ConcatOwnedOfFunction(front rt.List[linked_OwnedOfFunction], back rt.List[linked_OwnedOfFunction]) rt.List[linked_OwnedOfFunction] {
 	if front.IsEmpty() {
@@ -1248,6 +1309,18 @@ func sequence_ConcatProcess(front rt.List[syntaxTree_Process], back rt.List[synt
 	return whole
 }
 
+// sequence_ConcatQuantity is «Concat Quantity», from sequence.flang:17.
+func sequence_ConcatQuantity(front rt.List[terms_Quantity], back rt.List[terms_Quantity]) rt.List[terms_Quantity] {
+	if front.IsEmpty() {
+		return back
+	}
+	whole := front
+	for _, x := range back.Items() {
+		whole = whole.Add(x)
+	}
+	return whole
+}
+
 // sequence_ConcatQuestion is «Concat Question», from sequence.flang:17.
 func sequence_ConcatQuestion(front rt.List[unicode_Question], back rt.List[unicode_Question]) rt.List[unicode_Question] {
 	if front.IsEmpty() {
@@ -1308,8 +1381,20 @@ func sequence_ConcatSite(front rt.List[*sites_Site], back rt.List[*sites_Site]) 
 	return whole
 }
 
+// sequence_ConcatSpan is «Concat Span», from sequence.flang:17.
+func sequence_ConcatSpan(front rt.List[span_Span], back rt.List[span_Span]) rt.List[span_Span] {
+	if front.IsEmpty() {
+		return back
+	}
+	whole := front
+	for _, x := range back.Items() {
+		whole = whole.Add(x)
+	}
+	return whole
+}
+
 // sequence_ConcatStep is «Concat Step», from sequence.flang:17.
-func sequence_ConcatStep(front rt.List[*refusal_Step], back rt.List[*refusal_Step]) rt.List[*refusal_Step] {
+func sequence_ConcatStep(front rt.List[refusal_Step], back rt.List[refusal_Step]) rt.List[refusal_Step] {
 	if front.IsEmpty() {
 		return back
 	}
@@ -1774,10 +1859,19 @@ func sequence_FlattenEdge(parts rt.List[rt.List[growth_Edge]]) rt.List[growth_Ed
 }
 
 // sequence_FlattenEdge_2 is «Flatten Edge», from sequence.flang:26.
-func sequence_FlattenEdge_2(parts rt.List[rt.List[*load_Edge]]) rt.List[*load_Edge] {
-	whole := rt.List[*load_Edge]{}
+func sequence_FlattenEdge_2(parts rt.List[rt.List[sizeChange_Edge]]) rt.List[sizeChange_Edge] {
+	whole := rt.List[sizeChange_Edge]{}
 	for _, part := range parts.Items() {
 		whole = sequence_ConcatEdge_2(whole, part)
+	}
+	return whole
+}
+
+// sequence_FlattenEdge_3 is «Flatten Edge», from sequence.flang:26.
+func sequence_FlattenEdge_3(parts rt.List[rt.List[*load_Edge]]) rt.List[*load_Edge] {
+	whole := rt.List[*load_Edge]{}
+	for _, part := range parts.Items() {
+		whole = sequence_ConcatEdge_3(whole, part)
 	}
 	return whole
 }
@@ -1854,6 +1948,15 @@ func sequence_FlattenGuardian(parts rt.List[rt.List[coverage_Guardian]]) rt.List
 	return whole
 }
 
+// sequence_FlattenJSON is «Flatten JSON», from sequence.flang:26.
+func sequence_FlattenJSON(parts rt.List[rt.List[jSON_JSON]]) rt.List[jSON_JSON] {
+	whole := rt.List[jSON_JSON]{}
+	for _, part := range parts.Items() {
+		whole = sequence_ConcatJSON(whole, part)
+	}
+	return whole
+}
+
 // sequence_FlattenLink is «Flatten Link», from sequence.flang:26.
 func sequence_FlattenLink(parts rt.List[rt.List[*callGraph_Link]]) rt.List[*callGraph_Link] {
 	whole := rt.List[*callGraph_Link]{}
@@ -1899,6 +2002,15 @@ func sequence_FlattenMaybeOfSaved(parts rt.List[rt.List[maybe_MaybeOfSaved]]) rt
 	return whole
 }
 
+// sequence_FlattenMember is «Flatten Member», from sequence.flang:26.
+func sequence_FlattenMember(parts rt.List[rt.List[jSON_Member]]) rt.List[jSON_Member] {
+	whole := rt.List[jSON_Member]{}
+	for _, part := range parts.Items() {
+		whole = sequence_ConcatMember(whole, part)
+	}
+	return whole
+}
+
 // sequence_FlattenName is «Flatten Name», from sequence.flang:26.
 func sequence_FlattenName(parts rt.List[rt.List[*syntaxTree_Name]]) rt.List[*syntaxTree_Name] {
 	whole := rt.List[*syntaxTree_Name]{}
@@ -1913,6 +2025,15 @@ func sequence_FlattenNumber(parts rt.List[rt.List[float64]]) rt.List[float64] {
 	whole := rt.List[float64]{}
 	for _, part := range parts.Items() {
 		whole = sequence_ConcatNumber(whole, part)
+	}
+	return whole
+}
+
+// sequence_FlattenOrigin is «Flatten Origin», from sequence.flang:26.
+func sequence_FlattenOrigin(parts rt.List[rt.List[parts_Origin]]) rt.List[parts_Origin] {
+	whole := rt.List[parts_Origin]{}
+	for _, part := range parts.Items() {
+		whole = sequence_ConcatOrigin(whole, part)
 	}
 	return whole
 }
@@ -1999,8 +2120,8 @@ func sequence_FlattenSite(parts rt.List[rt.List[*sites_Site]]) rt.List[*sites_Si
 }
 
 // sequence_FlattenStep is «Flatten Step», from sequence.flang:26.
-func sequence_FlattenStep(parts rt.List[rt.List[*refusal_Step]]) rt.List[*refusal_Step] {
-	whole := rt.List[*refusal_Step]{}
+func sequence_FlattenStep(parts rt.List[rt.List[refusal_Step]]) rt.List[refusal_Step] {
+	whole := rt.List[refusal_Step]{}
 	for _, part := range parts.Items() {
 		whole = sequence_ConcatStep(whole, part)
 	}
@@ -2226,6 +2347,15 @@ func sequence_MergeTerm(lefts rt.List[polynomials_Term], rights rt.List[polynomi
 	}
 }
 
+// sequence_NumberBounds is «Number Bounds», from sequence.flang:108.
+func sequence_NumberBounds(items rt.List[bounds_Bounds]) rt.List[sequence_NumberedOfBounds] {
+	numbered := rt.List[sequence_NumberedOfBounds]{}
+	for _, value := range items.Items() {
+		numbered = numbered.Add(sequence_NumberedOfBounds{float64(numbered.Len()) + 1.0, value})
+	}
+	return numbered
+}
+
 // sequence_NumberBuiltIn is «Number Built-in», from sequence.flang:108.
 func sequence_NumberBuiltIn(items rt.List[*builtInEntries_BuiltIn]) rt.List[sequence_NumberedOfBuiltIn] {
 	numbered := rt.List[sequence_NumberedOfBuiltIn]{}
@@ -2240,15 +2370,6 @@ func sequence_NumberClause(items rt.List[*program_Clause]) rt.List[sequence_Numb
 	numbered := rt.List[sequence_NumberedOfClause]{}
 	for _, value := range items.Items() {
 		numbered = numbered.Add(sequence_NumberedOfClause{float64(numbered.Len()) + 1.0, value})
-	}
-	return numbered
-}
-
-// sequence_NumberCycle is «Number Cycle», from sequence.flang:108.
-func sequence_NumberCycle(items rt.List[callGraph_Cycle]) rt.List[sequence_NumberedOfCycle] {
-	numbered := rt.List[sequence_NumberedOfCycle]{}
-	for _, value := range items.Items() {
-		numbered = numbered.Add(sequence_NumberedOfCycle{float64(numbered.Len()) + 1.0, value})
 	}
 	return numbered
 }
@@ -2415,6 +2536,24 @@ func sequence_NumberModule(items rt.List[*program_Module]) rt.List[sequence_Numb
 	return numbered
 }
 
+// sequence_NumberModule_2 is «Number Module», from sequence.flang:108.
+func sequence_NumberModule_2(items rt.List[*linked_Module]) rt.List[sequence_NumberedOfModule_2] {
+	numbered := rt.List[sequence_NumberedOfModule_2]{}
+	for _, value := range items.Items() {
+		numbered = numbered.Add(sequence_NumberedOfModule_2{float64(numbered.Len()) + 1.0, value})
+	}
+	return numbered
+}
+
+// sequence_NumberMove is «Number Move», from sequence.flang:108.
+func sequence_NumberMove(items rt.List[ranks_Move]) rt.List[sequence_NumberedOfMove] {
+	numbered := rt.List[sequence_NumberedOfMove]{}
+	for _, value := range items.Items() {
+		numbered = numbered.Add(sequence_NumberedOfMove{float64(numbered.Len()) + 1.0, value})
+	}
+	return numbered
+}
+
 // sequence_NumberName is «Number Name», from sequence.flang:108.
 func sequence_NumberName(items rt.List[*syntaxTree_Name]) rt.List[sequence_NumberedOfName] {
 	numbered := rt.List[sequence_NumberedOfName]{}
@@ -2478,6 +2617,15 @@ func sequence_NumberPairOfLocalAndNumber(items rt.List[sequence_PairOfLocalAndNu
 	return numbered
 }
 
+// sequence_NumberPairOfNumberAndNumber is «Number Pair of number and number», from sequence.flang:108.
+func sequence_NumberPairOfNumberAndNumber(items rt.List[sequence_PairOfNumberAndNumber]) rt.List[sequence_NumberedOfPairOfNumberAndNumber] {
+	numbered := rt.List[sequence_NumberedOfPairOfNumberAndNumber]{}
+	for _, value := range items.Items() {
+		numbered = numbered.Add(sequence_NumberedOfPairOfNumberAndNumber{float64(numbered.Len()) + 1.0, value})
+	}
+	return numbered
+}
+
 // sequence_NumberPairOfShapeAndString is «Number Pair of Shape and string», from sequence.flang:108.
 func sequence_NumberPairOfShapeAndString(items rt.List[sequence_PairOfShapeAndString]) rt.List[sequence_NumberedOfPairOfShapeAndString] {
 	numbered := rt.List[sequence_NumberedOfPairOfShapeAndString]{}
@@ -2501,6 +2649,15 @@ func sequence_NumberProcess(items rt.List[*processes_Process]) rt.List[sequence_
 	numbered := rt.List[sequence_NumberedOfProcess]{}
 	for _, value := range items.Items() {
 		numbered = numbered.Add(sequence_NumberedOfProcess{float64(numbered.Len()) + 1.0, value})
+	}
+	return numbered
+}
+
+// sequence_NumberQuantity is «Number Quantity», from sequence.flang:108.
+func sequence_NumberQuantity(items rt.List[terms_Quantity]) rt.List[sequence_NumberedOfQuantity] {
+	numbered := rt.List[sequence_NumberedOfQuantity]{}
+	for _, value := range items.Items() {
+		numbered = numbered.Add(sequence_NumberedOfQuantity{float64(numbered.Len()) + 1.0, value})
 	}
 	return numbered
 }
@@ -2555,6 +2712,15 @@ func sequence_NumberTerm(items rt.List[*core_Term]) rt.List[sequence_NumberedOfT
 	numbered := rt.List[sequence_NumberedOfTerm]{}
 	for _, value := range items.Items() {
 		numbered = numbered.Add(sequence_NumberedOfTerm{float64(numbered.Len()) + 1.0, value})
+	}
+	return numbered
+}
+
+// sequence_NumberTried is «Number Tried», from sequence.flang:108.
+func sequence_NumberTried(items rt.List[*termination_Tried]) rt.List[sequence_NumberedOfTried] {
+	numbered := rt.List[sequence_NumberedOfTried]{}
+	for _, value := range items.Items() {
+		numbered = numbered.Add(sequence_NumberedOfTried{float64(numbered.Len()) + 1.0, value})
 	}
 	return numbered
 }
@@ -2664,6 +2830,30 @@ func sequence_PresentListCause(maybes rt.List[maybe_MaybeOfListCause]) rt.List[r
 	values := rt.List[rt.List[*causes_Cause]]{}
 	for _, maybe := range maybes.Items() {
 		if maybe.tag == maybe_MaybeOfListCause_Some {
+			value := maybe.value
+			values = values.Add(value)
+		}
+	}
+	return values
+}
+
+// sequence_PresentListNumber is «Present list number», from sequence.flang:153.
+func sequence_PresentListNumber(maybes rt.List[maybe_MaybeOfListNumber]) rt.List[rt.List[float64]] {
+	values := rt.List[rt.List[float64]]{}
+	for _, maybe := range maybes.Items() {
+		if maybe.tag == maybe_MaybeOfListNumber_Some {
+			value := maybe.value
+			values = values.Add(value)
+		}
+	}
+	return values
+}
+
+// sequence_PresentListOrigin is «Present list Origin», from sequence.flang:153.
+func sequence_PresentListOrigin(maybes rt.List[maybe_MaybeOfListOrigin]) rt.List[rt.List[parts_Origin]] {
+	values := rt.List[rt.List[parts_Origin]]{}
+	for _, maybe := range maybes.Items() {
+		if maybe.tag == maybe_MaybeOfListOrigin_Some {
 			value := maybe.value
 			values = values.Add(value)
 		}
@@ -2784,6 +2974,18 @@ func sequence_PresentString(maybes rt.List[maybe_MaybeOfString]) rt.List[rt.Text
 	values := rt.List[rt.Text]{}
 	for _, maybe := range maybes.Items() {
 		if maybe.tag == maybe_MaybeOfString_Some {
+			value := maybe.value
+			values = values.Add(value)
+		}
+	}
+	return values
+}
+
+// sequence_PresentTerm is «Present Term», from sequence.flang:153.
+func sequence_PresentTerm(maybes rt.List[maybe_MaybeOfTerm]) rt.List[*core_Term] {
+	values := rt.List[*core_Term]{}
+	for _, maybe := range maybes.Items() {
+		if maybe.tag == maybe_MaybeOfTerm_Some {
 			value := maybe.value
 			values = values.Add(value)
 		}
@@ -3094,6 +3296,11 @@ func sequence_SortTermMeasure(items rt.List[polynomials_Term], compare flang_Fun
 	return float64(items.Len())
 }
 
+// sequence_TakeCandidate is «Take Candidate», from sequence.flang:67.
+func sequence_TakeCandidate(items rt.List[claims_Candidate], count float64) rt.List[claims_Candidate] {
+	return sequence_TakeOntoCandidate(items, count, rt.List[claims_Candidate]{})
+}
+
 // sequence_TakeDiagnostic is «Take Diagnostic», from sequence.flang:67.
 func sequence_TakeDiagnostic(items rt.List[*span_Diagnostic], count float64) rt.List[*span_Diagnostic] {
 	return sequence_TakeOntoDiagnostic(items, count, rt.List[*span_Diagnostic]{})
@@ -3102,6 +3309,11 @@ func sequence_TakeDiagnostic(items rt.List[*span_Diagnostic], count float64) rt.
 // sequence_TakeFailure is «Take Failure», from sequence.flang:67.
 func sequence_TakeFailure(items rt.List[*rows_Failure], count float64) rt.List[*rows_Failure] {
 	return sequence_TakeOntoFailure(items, count, rt.List[*rows_Failure]{})
+}
+
+// sequence_TakeField is «Take Field», from sequence.flang:67.
+func sequence_TakeField(items rt.List[types_Field], count float64) rt.List[types_Field] {
+	return sequence_TakeOntoField(items, count, rt.List[types_Field]{})
 }
 
 // sequence_TakeJob is «Take Job», from sequence.flang:67.
@@ -3129,6 +3341,23 @@ func sequence_TakeNumberedOfPairOfDemandAndDemand(items rt.List[sequence_Numbere
 	return sequence_TakeOntoNumberedOfPairOfDemandAndDemand(items, count, rt.List[sequence_NumberedOfPairOfDemandAndDemand]{})
 }
 
+// sequence_TakeOntoCandidate is «Take onto Candidate», from sequence.flang:76.
+func sequence_TakeOntoCandidate(items rt.List[claims_Candidate], count float64, taken rt.List[claims_Candidate]) rt.List[claims_Candidate] {
+	for {
+		holds := !items.IsEmpty()
+		if holds {
+			holds = count >= 1.0
+		}
+		if holds {
+			x_2 := items.Head()
+			rest_2 := items.Tail()
+			items, count, taken = rest_2, count-1.0, taken.Add(x_2)
+			continue
+		}
+		return taken
+	}
+}
+
 // sequence_TakeOntoDiagnostic is «Take onto Diagnostic», from sequence.flang:76.
 func sequence_TakeOntoDiagnostic(items rt.List[*span_Diagnostic], count float64, taken rt.List[*span_Diagnostic]) rt.List[*span_Diagnostic] {
 	for {
@@ -3148,6 +3377,23 @@ func sequence_TakeOntoDiagnostic(items rt.List[*span_Diagnostic], count float64,
 
 // sequence_TakeOntoFailure is «Take onto Failure», from sequence.flang:76.
 func sequence_TakeOntoFailure(items rt.List[*rows_Failure], count float64, taken rt.List[*rows_Failure]) rt.List[*rows_Failure] {
+	for {
+		holds := !items.IsEmpty()
+		if holds {
+			holds = count >= 1.0
+		}
+		if holds {
+			x_2 := items.Head()
+			rest_2 := items.Tail()
+			items, count, taken = rest_2, count-1.0, taken.Add(x_2)
+			continue
+		}
+		return taken
+	}
+}
+
+// sequence_TakeOntoField is «Take onto Field», from sequence.flang:76.
+func sequence_TakeOntoField(items rt.List[types_Field], count float64, taken rt.List[types_Field]) rt.List[types_Field] {
 	for {
 		holds := !items.IsEmpty()
 		if holds {
@@ -3265,6 +3511,23 @@ func sequence_TakeOntoPiece(items rt.List[goProject_Piece], count float64, taken
 	}
 }
 
+// sequence_TakeOntoQuantity is «Take onto Quantity», from sequence.flang:76.
+func sequence_TakeOntoQuantity(items rt.List[terms_Quantity], count float64, taken rt.List[terms_Quantity]) rt.List[terms_Quantity] {
+	for {
+		holds := !items.IsEmpty()
+		if holds {
+			holds = count >= 1.0
+		}
+		if holds {
+			x_2 := items.Head()
+			rest_2 := items.Tail()
+			items, count, taken = rest_2, count-1.0, taken.Add(x_2)
+			continue
+		}
+		return taken
+	}
+}
+
 // sequence_TakeOntoShape is «Take onto Shape», from sequence.flang:76.
 func sequence_TakeOntoShape(items rt.List[types_Shape], count float64, taken rt.List[types_Shape]) rt.List[types_Shape] {
 	for {
@@ -3301,6 +3564,23 @@ func sequence_TakeOntoSheet(items rt.List[*rows_Sheet], count float64, taken rt.
 
 // sequence_TakeOntoSite is «Take onto Site», from sequence.flang:76.
 func sequence_TakeOntoSite(items rt.List[*sites_Site], count float64, taken rt.List[*sites_Site]) rt.List[*sites_Site] {
+	for {
+		holds := !items.IsEmpty()
+		if holds {
+			holds = count >= 1.0
+		}
+		if holds {
+			x_2 := items.Head()
+			rest_2 := items.Tail()
+			items, count, taken = rest_2, count-1.0, taken.Add(x_2)
+			continue
+		}
+		return taken
+	}
+}
+
+// sequence_TakeOntoSpan is «Take onto Span», from sequence.flang:76.
+func sequence_TakeOntoSpan(items rt.List[span_Span], count float64, taken rt.List[span_Span]) rt.List[span_Span] {
 	for {
 		holds := !items.IsEmpty()
 		if holds {
@@ -3406,6 +3686,11 @@ func sequence_TakePiece(items rt.List[goProject_Piece], count float64) rt.List[g
 	return sequence_TakeOntoPiece(items, count, rt.List[goProject_Piece]{})
 }
 
+// sequence_TakeQuantity is «Take Quantity», from sequence.flang:67.
+func sequence_TakeQuantity(items rt.List[terms_Quantity], count float64) rt.List[terms_Quantity] {
+	return sequence_TakeOntoQuantity(items, count, rt.List[terms_Quantity]{})
+}
+
 // sequence_TakeShape is «Take Shape», from sequence.flang:67.
 func sequence_TakeShape(items rt.List[types_Shape], count float64) rt.List[types_Shape] {
 	return sequence_TakeOntoShape(items, count, rt.List[types_Shape]{})
@@ -3419,6 +3704,11 @@ func sequence_TakeSheet(items rt.List[*rows_Sheet], count float64) rt.List[*rows
 // sequence_TakeSite is «Take Site», from sequence.flang:67.
 func sequence_TakeSite(items rt.List[*sites_Site], count float64) rt.List[*sites_Site] {
 	return sequence_TakeOntoSite(items, count, rt.List[*sites_Site]{})
+}
+
+// sequence_TakeSpan is «Take Span», from sequence.flang:67.
+func sequence_TakeSpan(items rt.List[span_Span], count float64) rt.List[span_Span] {
+	return sequence_TakeOntoSpan(items, count, rt.List[span_Span]{})
 }
 
 // sequence_TakeString is «Take string», from sequence.flang:67.
@@ -3554,6 +3844,11 @@ func sequence_ZipFunctionPairOfListExpressionAndListExpression(lefts rt.List[*pr
 // sequence_ZipFunctionString is «Zip Function string», from sequence.flang:118.
 func sequence_ZipFunctionString(lefts rt.List[*core_Function], rights rt.List[rt.Text]) rt.List[sequence_PairOfFunctionAndString] {
 	return sequence_ZipOntoFunctionString(lefts, rights, rt.List[sequence_PairOfFunctionAndString]{})
+}
+
+// sequence_ZipGraphStep is «Zip Graph Step», from sequence.flang:118.
+func sequence_ZipGraphStep(lefts rt.List[sizeChange_Graph], rights rt.List[refusal_Step]) rt.List[sequence_PairOfGraphAndStep] {
+	return sequence_ZipOntoGraphStep(lefts, rights, rt.List[sequence_PairOfGraphAndStep]{})
 }
 
 // sequence_ZipListExpressionListExpression is «Zip list Expression list Expression», from sequence.flang:118.
@@ -3860,6 +4155,18 @@ func sequence_ZipOntoFunctionString(lefts rt.List[*core_Function], rights rt.Lis
 	}
 }
 
+// sequence_ZipOntoGraphStep is «Zip onto Graph Step», from sequence.flang:127.
+func sequence_ZipOntoGraphStep(lefts rt.List[sizeChange_Graph], rights rt.List[refusal_Step], pairs rt.List[sequence_PairOfGraphAndStep]) rt.List[sequence_PairOfGraphAndStep] {
+	for {
+		if lefts.IsEmpty() || rights.IsEmpty() {
+			return pairs
+		}
+		pair := sequence_PairOfGraphAndStep{lefts.Head(), rights.Head()}
+		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		continue
+	}
+}
+
 // sequence_ZipOntoListExpressionListExpression is «Zip onto list Expression list Expression», from sequence.flang:127.
 func sequence_ZipOntoListExpressionListExpression(lefts rt.List[rt.List[*expressions_Expression]], rights rt.List[rt.List[*expressions_Expression]], pairs rt.List[sequence_PairOfListExpressionAndListExpression]) rt.List[sequence_PairOfListExpressionAndListExpression] {
 	for {
@@ -4136,6 +4443,18 @@ func sequence_ZipOntoTermTerm(lefts rt.List[*core_Term], rights rt.List[*core_Te
 	}
 }
 
+// sequence_ZipOntoTypeNumber is «Zip onto Type number», from sequence.flang:127.
+func sequence_ZipOntoTypeNumber(lefts rt.List[types_Type], rights rt.List[float64], pairs rt.List[sequence_PairOfTypeAndNumber]) rt.List[sequence_PairOfTypeAndNumber] {
+	for {
+		if lefts.IsEmpty() || rights.IsEmpty() {
+			return pairs
+		}
+		pair := sequence_PairOfTypeAndNumber{lefts.Head(), rights.Head()}
+		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		continue
+	}
+}
+
 // sequence_ZipOntoTypeType is «Zip onto Type Type», from sequence.flang:127.
 func sequence_ZipOntoTypeType(lefts rt.List[types_Type], rights rt.List[types_Type], pairs rt.List[sequence_PairOfTypeAndType]) rt.List[sequence_PairOfTypeAndType] {
 	for {
@@ -4269,6 +4588,11 @@ func sequence_ZipStringType(lefts rt.List[rt.Text], rights rt.List[types_Type]) 
 // sequence_ZipTermTerm is «Zip Term Term», from sequence.flang:118.
 func sequence_ZipTermTerm(lefts rt.List[*core_Term], rights rt.List[*core_Term]) rt.List[sequence_PairOfTermAndTerm] {
 	return sequence_ZipOntoTermTerm(lefts, rights, rt.List[sequence_PairOfTermAndTerm]{})
+}
+
+// sequence_ZipTypeNumber is «Zip Type number», from sequence.flang:118.
+func sequence_ZipTypeNumber(lefts rt.List[types_Type], rights rt.List[float64]) rt.List[sequence_PairOfTypeAndNumber] {
+	return sequence_ZipOntoTypeNumber(lefts, rights, rt.List[sequence_PairOfTypeAndNumber]{})
 }
 
 // sequence_ZipTypeType is «Zip Type Type», from sequence.flang:118.

@@ -7,11 +7,12 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type settle_Progress struct {
-	world      state_World
+	world      *state_World
 	findings   *map_MapOfNumberAndFindings
 	turns      *map_MapOfNumberAndNumber
 	dependents *map_MapOfNumberAndMapOfNumberAndBoolean
 	stale      *map_MapOfNumberAndBoolean
+	isRefining bool
 }
 
 type settle_Settled struct {
@@ -19,12 +20,49 @@ type settle_Settled struct {
 	doubted  *map_MapOfNumberAndBoolean
 }
 
-// settle_Doubt is «Doubt», from settle.flang:74.
-func settle_Doubt(progress *settle_Progress, belief float64) *settle_Progress {
+// settle_Better is «Better», from settle.flang:63.
+func settle_Better(earlier *state_Findings, later *state_Findings) *state_Findings {
+	table := numberMap_EmptySite()
+	for _, site := range later.sites.Items() {
+		if site.guarded {
+		} else {
+			table = numberMap_InsertSite(table, settle_Key(site), site)
+		}
+	}
+	items := earlier.sites
+	mapped := rt.Room[*sites_Site](float64(items.Len()))
+	for _, site_2 := range items.Items() {
+		subject := numberMap_FindSite(table, settle_Key(site_2))
+		var chosen *sites_Site
+		holds := subject.tag == maybe_MaybeOfSite_Some
+		if holds {
+			value := subject.value
+			holds = site_2.guarded && flang_EqualHazard(value.hazard, site_2.hazard)
+		}
+		if holds {
+			value_2 := subject.value
+			chosen = value_2
+		} else {
+			chosen = site_2
+		}
+		mapped = mapped.Push(chosen)
+	}
+	kept := rt.List[*span_Diagnostic]{}
+	for _, diagnostic := range earlier.diagnostics.Items() {
+		if flang_MemberListDiagnostic(later.diagnostics, diagnostic) {
+			kept = kept.Push(diagnostic)
+		}
+	}
+	value_3 := later.recursions
+	return &state_Findings{mapped, kept, value_3, earlier.relied, earlier.broken, earlier.isHampered, earlier.risks}
+}
+
+// settle_Doubt is «Doubt», from settle.flang:126.
+func settle_Doubt(progress settle_Progress, belief float64) settle_Progress {
 	if numberMap_HasBoolean(progress.world.doubted, belief) {
 		return progress
 	}
-	dependents := numberMap_FindMapOfNumberAndBoolean(progress.dependents, belief)
+	dependents := numberMap_FindMapOfNumberAndBoolean(progress.dependents, state_Family(belief))
 	owners := numberMap_KeysBoolean(maybe_OrElseMapOfNumberAndBoolean(dependents, numberMap_EmptyBoolean()))
 	doubted := numberMap_InsertBoolean(progress.world.doubted, belief, true)
 	marked := progress.stale
@@ -32,11 +70,11 @@ func settle_Doubt(progress *settle_Progress, belief float64) *settle_Progress {
 		marked = numberMap_InsertBoolean(marked, owner, true)
 	}
 	value := progress.world
-	value_2 := state_World{value.program, value.helpers, value.cycles, doubted, value.isTrusting}
-	return &settle_Progress{value_2, progress.findings, progress.turns, progress.dependents, marked}
+	value_2 := &state_World{value.program, value.helpers, value.cycles, doubted, value.isTrusting, value.inferred}
+	return settle_Progress{value_2, progress.findings, progress.turns, progress.dependents, marked, progress.isRefining}
 }
 
-// settle_FillsRange is «Fills range», from settle.flang:121.
+// settle_FillsRange is «Fills range», from settle.flang:173.
 func settle_FillsRange(program *program_Program, kind types_Type, shape float64, entries rt.List[expressions_Entry]) bool {
 	if rt.Is[*types_Type_Declared](kind) {
 		id := kind.(*types_Type_Declared).id
@@ -56,12 +94,43 @@ func settle_FillsRange(program *program_Program, kind types_Type, shape float64,
 	return false
 }
 
-// settle_HasRange is «Has range», from settle.flang:130.
+// settle_Guarded is «Guarded», from settle.flang:82.
+func settle_Guarded(settled settle_Settled) rt.List[float64] {
+	value := numberMap_EntriesFindings(settled.findings)
+	kept := rt.List[map_EntryOfNumberAndFindings]{}
+	for _, entry := range value.Items() {
+		kept_2 := rt.List[*sites_Site]{}
+		for _, site := range entry.value.sites.Items() {
+			holds_2 := site.guarded
+			if holds_2 {
+				holds := !(site.reason.String() == "unsupported")
+				if !holds {
+					subject := site.hazard
+					holds = rt.Is[*sites_Hazard_Requirement](subject)
+				}
+				holds_2 = holds
+			}
+			if holds_2 {
+				kept_2 = kept_2.Push(site)
+			}
+		}
+		if !kept_2.IsEmpty() {
+			kept = kept.Push(entry)
+		}
+	}
+	mapped := rt.Room[float64](float64(kept.Len()))
+	for _, entry_2 := range kept.Items() {
+		mapped = mapped.Push(entry_2.key)
+	}
+	return mapped
+}
+
+// settle_HasRange is «Has range», from settle.flang:182.
 func settle_HasRange(declared types_Type) bool {
 	return maybe_IsSomeBounds(bounds_Declared(declared))
 }
 
-// settle_HasWork is «Has work», from settle.flang:96.
+// settle_HasWork is «Has work», from settle.flang:148.
 func settle_HasWork(program *program_Program, demanding rt.List[bool], declared *program_Function, body rt.List[*expressions_Expression]) bool {
 	items := declared.requirements
 	mapped := rt.Room[*expressions_Expression](float64(items.Len()))
@@ -102,7 +171,7 @@ func settle_HasWork(program *program_Program, demanding rt.List[bool], declared 
 	return !kept_2.IsEmpty()
 }
 
-// settle_IsDemanding is «Is demanding», from settle.flang:92.
+// settle_IsDemanding is «Is demanding», from settle.flang:144.
 func settle_IsDemanding(declared *program_Function) bool {
 	if !declared.requirements.IsEmpty() {
 		return true
@@ -116,7 +185,7 @@ func settle_IsDemanding(declared *program_Function) bool {
 	return !kept.IsEmpty()
 }
 
-// settle_IsHelper is «Is helper», from settle.flang:85.
+// settle_IsHelper is «Is helper», from settle.flang:137.
 func settle_IsHelper(declared *program_Function, nodes rt.List[*expressions_Expression]) bool {
 	kind := declared.result.type_
 	if ((rt.Is[*types_Type_Number](kind)) || (rt.Is[*types_Type_Boolean](kind)) || declared.parameters.IsEmpty()) && declared.requirements.IsEmpty() && (float64(nodes.Len()) <= survey_Short()) {
@@ -132,7 +201,27 @@ func settle_IsHelper(declared *program_Function, nodes rt.List[*expressions_Expr
 	return false
 }
 
-// settle_NeedsFacts is «Needs facts», from settle.flang:110.
+// settle_Key is «Key», from settle.flang:75.
+func settle_Key(site *sites_Site) float64 {
+	subject := site.hazard
+	if (rt.Is[*sites_Hazard_Partial](subject)) || (rt.Is[*sites_Hazard_Descent](subject)) {
+		var point float64
+		if rt.Is[*sites_Hazard_Partial](subject) {
+			point = subject.(*sites_Hazard_Partial).point
+		} else {
+			point = subject.(*sites_Hazard_Descent).point
+		}
+		return point
+	}
+	if rt.Is[*sites_Hazard_Requirement](subject) {
+		point_2 := subject.(*sites_Hazard_Requirement).point
+		clause := subject.(*sites_Hazard_Requirement).clause
+		return point_2 + rt.Divide(1.0, clause+1.0)
+	}
+	return -1.0
+}
+
+// settle_NeedsFacts is «Needs facts», from settle.flang:162.
 func settle_NeedsFacts(program *program_Program, demanding rt.List[bool], node *expressions_Expression) bool {
 	subject := node.form
 	switch subject.(type) {
@@ -147,7 +236,7 @@ func settle_NeedsFacts(program *program_Program, demanding rt.List[bool], node *
 		} else {
 			callee = subject.(*expressions_Form_Closure).callee
 		}
-		demanding.NeedItem(callee, 1.0, "settle.flang:116:79 item")
+		demanding.NeedItem(callee, 1.0, "settle.flang:168:79 item")
 		return demanding.Item(callee, 1.0)
 	case *expressions_Form_Construct:
 		shape := subject.(*expressions_Form_Construct).shape
@@ -161,8 +250,30 @@ func settle_NeedsFacts(program *program_Program, demanding rt.List[bool], node *
 	}
 }
 
-// settle_Rounds is «Rounds», from settle.flang:54.
-func settle_Rounds(progress *settle_Progress, pending rt.List[float64]) *settle_Progress {
+// settle_Refine is «Refine», from settle.flang:50.
+func settle_Refine(program *program_Program, bodies rt.List[rt.List[*expressions_Expression]], settled settle_Settled, cycles *map_MapOfNumberAndNumber, plan inferencePlan_Plan) settle_Settled {
+	start := settle_Start(program, bodies, cycles)
+	value := start.world
+	value_2 := settled.doubted
+	value_3 := plan.inferred
+	world := &state_World{value.program, value.helpers, value.cycles, value_2, value.isTrusting, value_3}
+	value_4 := true
+	whole := settle_Rounds(settle_Progress{world, start.findings, start.turns, start.dependents, start.stale, value_4}, plan.judged)
+	later := whole.findings
+	value_5 := numberMap_EntriesFindings(later)
+	table := settled.findings
+	for _, entry := range value_5.Items() {
+		subject := numberMap_FindFindings(table, entry.key)
+		if subject.tag == maybe_MaybeOfFindings_Some {
+			value_6 := subject.value
+			table = numberMap_InsertFindings(table, entry.key, settle_Better(value_6, entry.value))
+		}
+	}
+	return settle_Settled{table, settled.doubted}
+}
+
+// settle_Rounds is «Rounds», from settle.flang:104.
+func settle_Rounds(progress settle_Progress, pending rt.List[float64]) settle_Progress {
 	for {
 		if pending.IsEmpty() {
 			return progress
@@ -176,60 +287,75 @@ func settle_Rounds(progress *settle_Progress, pending rt.List[float64]) *settle_
 	}
 }
 
-// settle_Settle is «Settle», from settle.flang:35.
+// settle_Settle is «Settle», from settle.flang:37.
 func settle_Settle(program *program_Program, bodies rt.List[rt.List[*expressions_Expression]], cycles *map_MapOfNumberAndNumber) settle_Settled {
 	functions := sequence_ZipFunctionListExpression(program.functions, bodies)
-	mapped := rt.Room[bool](float64(functions.Len()))
-	for _, pair := range functions.Items() {
-		mapped = mapped.Push(settle_IsHelper(pair.left, pair.right))
-	}
 	items := program.functions
-	mapped_2 := rt.Room[bool](float64(items.Len()))
+	mapped := rt.Room[bool](float64(items.Len()))
 	for _, declared := range items.Items() {
-		mapped_2 = mapped_2.Push(settle_IsDemanding(declared))
+		mapped = mapped.Push(settle_IsDemanding(declared))
 	}
 	value := sequence_NumberPairOfFunctionAndListExpression(functions)
 	kept := rt.List[sequence_NumberedOfPairOfFunctionAndListExpression]{}
-	for _, pair_2 := range value.Items() {
-		isCounting := numberMap_HasNumber(cycles, pair_2.position)
-		if isCounting || settle_HasWork(program, mapped_2, pair_2.value.left, pair_2.value.right) {
-			kept = kept.Push(pair_2)
+	for _, pair := range value.Items() {
+		isCounting := numberMap_HasNumber(cycles, pair.position)
+		if isCounting || settle_HasWork(program, mapped, pair.value.left, pair.value.right) {
+			kept = kept.Push(pair)
 		}
 	}
-	value_2 := state_World{program, mapped, cycles, numberMap_EmptyBoolean(), true}
-	value_3 := numberMap_EmptyFindings()
-	value_4 := numberMap_EmptyNumber()
-	value_5 := numberMap_EmptyMapOfNumberAndBoolean()
-	start := &settle_Progress{value_2, value_3, value_4, value_5, numberMap_EmptyBoolean()}
-	mapped_3 := rt.Room[float64](float64(kept.Len()))
-	for _, pair_3 := range kept.Items() {
-		mapped_3 = mapped_3.Push(pair_3.position)
+	value_2 := settle_Start(program, bodies, cycles)
+	mapped_2 := rt.Room[float64](float64(kept.Len()))
+	for _, pair_2 := range kept.Items() {
+		mapped_2 = mapped_2.Push(pair_2.position)
 	}
-	whole := settle_Rounds(start, mapped_3)
+	whole := settle_Rounds(value_2, mapped_2)
 	findings := whole.findings
 	world := whole.world
 	return settle_Settled{findings, world.doubted}
 }
 
-// settle_Visit is «Visit», from settle.flang:60.
-func settle_Visit(progress *settle_Progress, owner float64) *settle_Progress {
+// settle_Start is «Start», from settle.flang:89.
+func settle_Start(program *program_Program, bodies rt.List[rt.List[*expressions_Expression]], cycles *map_MapOfNumberAndNumber) settle_Progress {
+	none := numberMap_EmptyBoolean()
+	items := sequence_ZipFunctionListExpression(program.functions, bodies)
+	mapped := rt.Room[bool](float64(items.Len()))
+	for _, pair := range items.Items() {
+		mapped = mapped.Push(settle_IsHelper(pair.left, pair.right))
+	}
+	inferred := state_Inferred{none, none, none}
+	value := numberMap_EmptyFindings()
+	value_2 := numberMap_EmptyNumber()
+	return settle_Progress{&state_World{program, mapped, cycles, none, true, inferred}, value, value_2, numberMap_EmptyMapOfNumberAndBoolean(), none, false}
+}
+
+// settle_Visit is «Visit», from settle.flang:110.
+func settle_Visit(progress settle_Progress, owner float64) settle_Progress {
 	turn := rt.Number(1.0) + maybe_OrElseNumber(numberMap_FindNumber(progress.turns, owner), 0.0)
 	value := progress.world
-	value_2 := turn <= 8.0
-	findings := judge_Judge(state_World{value.program, value.helpers, value.cycles, value.doubted, value_2}, owner)
+	value_2 := turn <= 16.0
+	findings := judge_Judge(&state_World{value.program, value.helpers, value.cycles, value.doubted, value_2, value.inferred}, owner)
 	table := progress.dependents
 	for _, belief := range findings.relied.Items() {
 		value_3 := numberMap_FindMapOfNumberAndBoolean(table, belief)
 		earlier := maybe_OrElseMapOfNumberAndBoolean(value_3, numberMap_EmptyBoolean())
-		table = numberMap_InsertMapOfNumberAndBoolean(table, belief, numberMap_InsertBoolean(earlier, owner, true))
+		if numberMap_HasBoolean(earlier, owner) {
+		} else {
+			table = numberMap_InsertMapOfNumberAndBoolean(table, belief, numberMap_InsertBoolean(earlier, owner, true))
+		}
 	}
 	value_4 := numberMap_InsertFindings(progress.findings, owner, findings)
 	value_5 := numberMap_InsertNumber(progress.turns, owner, turn)
 	value_6 := numberMap_RemoveBoolean(progress.stale, owner)
-	visited := &settle_Progress{progress.world, value_4, value_5, table, value_6}
-	soFar := visited
+	visited := settle_Progress{progress.world, value_4, value_5, table, value_6, progress.isRefining}
+	kept := rt.List[float64]{}
 	for _, belief_2 := range findings.broken.Items() {
-		soFar = settle_Doubt(soFar, belief_2)
+		if !progress.isRefining || state_IsInferred(belief_2) {
+			kept = kept.Push(belief_2)
+		}
+	}
+	soFar := visited
+	for _, belief_3 := range kept.Items() {
+		soFar = settle_Doubt(soFar, belief_3)
 	}
 	return soFar
 }

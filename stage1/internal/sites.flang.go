@@ -13,6 +13,7 @@ const (
 	sites_Carrier_ByStructure
 	sites_Carrier_ByExactStep
 	sites_Carrier_ByProvedMeasure
+	sites_Carrier_BySizeChange
 	sites_Carrier_ByGuardedStep
 	sites_Carrier_ByGuardedMeasure
 )
@@ -79,11 +80,14 @@ type sites_Rank struct {
 	tag        int32
 	position   float64
 	position_2 float64
+	position_3 float64
+	ceiling    float64
 }
 
 const (
 	sites_Rank_Falls = iota
 	sites_Rank_CountsDown
+	sites_Rank_Rises
 	sites_Rank_Measure
 	sites_Rank_Shrinks
 )
@@ -97,7 +101,7 @@ type sites_Site struct {
 	detail  rt.Text
 }
 
-// sites_CarrierName is «Carrier name», from site.flang:128.
+// sites_CarrierName is «Carrier name», from site.flang:131.
 func sites_CarrierName(carrier sites_Carrier) rt.Text {
 	switch carrier {
 	case sites_Carrier_ByComposition:
@@ -108,6 +112,8 @@ func sites_CarrierName(carrier sites_Carrier) rt.Text {
 		return rt.ASCII("exact")
 	case sites_Carrier_ByProvedMeasure:
 		return rt.ASCII("measure-proved")
+	case sites_Carrier_BySizeChange:
+		return rt.ASCII("size-change")
 	case sites_Carrier_ByGuardedStep:
 		return rt.ASCII("step")
 	default:
@@ -115,7 +121,7 @@ func sites_CarrierName(carrier sites_Carrier) rt.Text {
 	}
 }
 
-// sites_IsScalar is «Is scalar», from site.flang:95.
+// sites_IsScalar is «Is scalar», from site.flang:98.
 func sites_IsScalar(subject types_Type) bool {
 	for {
 		switch subject.(type) {
@@ -133,7 +139,7 @@ func sites_IsScalar(subject types_Type) bool {
 	}
 }
 
-// sites_KindName is «Kind name», from site.flang:105.
+// sites_KindName is «Kind name», from site.flang:108.
 func sites_KindName(hazard sites_Hazard) rt.Text {
 	switch hazard.(type) {
 	case *sites_Hazard_Descent:
@@ -175,7 +181,7 @@ func sites_KindName(hazard sites_Hazard) rt.Text {
 	}
 }
 
-// sites_PartialKindOf is «Partial kind of», from site.flang:72.
+// sites_PartialKindOf is «Partial kind of», from site.flang:75.
 func sites_PartialKindOf(operation expressions_Operation, operands rt.List[*expressions_Expression]) maybe_MaybeOfPartialKind {
 	switch operation.(type) {
 	case *expressions_Operation_Head:

@@ -15,11 +15,17 @@ type state_Binding struct {
 type state_Findings struct {
 	sites       rt.List[*sites_Site]
 	diagnostics rt.List[*span_Diagnostic]
-	recursions  rt.List[ranks_Recursion]
+	recursions  rt.List[*ranks_Recursion]
 	relied      rt.List[float64]
 	broken      rt.List[float64]
 	isHampered  bool
 	risks       float64
+}
+
+type state_Inferred struct {
+	entries *map_MapOfNumberAndBoolean
+	results *map_MapOfNumberAndBoolean
+	folds   *map_MapOfNumberAndBoolean
 }
 
 type state_Mode struct {
@@ -35,7 +41,7 @@ const (
 )
 
 type state_Scope struct {
-	world  state_World
+	world  *state_World
 	owner  float64
 	locals *map_MapOfNumberAndBinding
 	mode   state_Mode
@@ -63,29 +69,30 @@ type state_World struct {
 	cycles     *map_MapOfNumberAndNumber
 	doubted    *map_MapOfNumberAndBoolean
 	isTrusting bool
+	inferred   state_Inferred
 }
 
-// state_Belief is «Belief», from state.flang:130.
+// state_Belief is «Belief», from state.flang:138.
 func state_Belief(kind float64, owner float64, first float64, second float64) float64 {
-	return rt.Times(rt.Times(rt.Times(owner, 4096.0)+first, 1024.0)+second, 4.0) + kind
+	return rt.Times(rt.Times(rt.Times(owner, 4096.0)+first, 1024.0)+second, 8.0) + kind
 }
 
-// state_Bind is «Bind», from state.flang:94.
-func state_Bind(scope *state_Scope, local expressions_Local, term float64) *state_Scope {
+// state_Bind is «Bind», from state.flang:102.
+func state_Bind(scope state_Scope, local expressions_Local, term float64) state_Scope {
 	binding := state_Binding{term, local.name, maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_None}}
 	value := numberMap_InsertBinding(scope.locals, local.id, binding)
-	return &state_Scope{scope.world, scope.owner, value, scope.mode, scope.basis}
+	return state_Scope{scope.world, scope.owner, value, scope.mode, scope.basis}
 }
 
-// state_Break is «Break», from state.flang:154.
+// state_Break is «Break», from state.flang:186.
 func state_Break(state *state_State, belief float64) *state_State {
 	value := state.trail.findings
 	value_2 := state.trail.findings.broken.Add(belief)
 	return state_WithFindings(state, &state_Findings{value.sites, value.diagnostics, value.recursions, value.relied, value_2, value.isHampered, value.risks})
 }
 
-// state_Consult is «Consult», from state.flang:148.
-func state_Consult(scope *state_Scope, state *state_State, belief float64) *state_State {
+// state_Consult is «Consult», from state.flang:180.
+func state_Consult(scope state_Scope, state *state_State, belief float64) *state_State {
 	findings := state.trail.findings
 	if state_IsTrusted(scope, belief) {
 		value := findings.relied.Add(belief)
@@ -95,8 +102,8 @@ func state_Consult(scope *state_Scope, state *state_State, belief float64) *stat
 	return state_WithFindings(state, &state_Findings{findings.sites, findings.diagnostics, findings.recursions, findings.relied, findings.broken, value_2, findings.risks})
 }
 
-// state_Depth is «Depth», from state.flang:103.
-func state_Depth(scope *state_Scope) float64 {
+// state_Depth is «Depth», from state.flang:111.
+func state_Depth(scope state_Scope) float64 {
 	subject := scope.mode
 	if subject.tag == state_Mode_Quiet {
 		depth := subject.depth
@@ -105,8 +112,8 @@ func state_Depth(scope *state_Scope) float64 {
 	return 0.0
 }
 
-// state_Draw is «Draw», from state.flang:159.
-func state_Draw(scope *state_Scope, value state_Value, declared types_Type, belief float64) state_Value {
+// state_Draw is «Draw», from state.flang:191.
+func state_Draw(scope state_Scope, value state_Value, declared types_Type, belief float64) state_Value {
 	subject := bounds_Declared(declared)
 	if subject.tag == maybe_MaybeOfBounds_None {
 		return value
@@ -121,8 +128,21 @@ func state_Draw(scope *state_Scope, value state_Value, declared types_Type, beli
 	return state_Value{value.term, state}
 }
 
-// state_Feed is «Feed», from state.flang:171.
-func state_Feed(scope *state_Scope, state *state_State, term float64, declared types_Type, belief float64) *state_State {
+// state_EntryBelief is «Entry belief», from state.flang:154.
+func state_EntryBelief(owner float64) float64 {
+	return state_Belief(4.0, owner, 0.0, 0.0)
+}
+
+// state_Family is «Family», from state.flang:170.
+func state_Family(belief float64) float64 {
+	if state_IsInferred(belief) {
+		return (belief - rt.Modulo(belief, 8192.0)) + rt.Modulo(belief, 8.0)
+	}
+	return belief
+}
+
+// state_Feed is «Feed», from state.flang:203.
+func state_Feed(scope state_Scope, state *state_State, term float64, declared types_Type, belief float64) *state_State {
 	subject := bounds_Declared(declared)
 	holds := subject.tag == maybe_MaybeOfBounds_Some
 	if holds {
@@ -142,27 +162,42 @@ func state_Feed(scope *state_Scope, state *state_State, term float64, declared t
 	return state
 }
 
-// state_FieldBelief is «Field belief», from state.flang:139.
+// state_FieldBelief is «Field belief», from state.flang:147.
 func state_FieldBelief(declaration float64, shape float64, position float64) float64 {
 	return state_Belief(2.0, declaration, shape, position)
 }
 
-// state_IsTrusted is «Is trusted», from state.flang:145.
-func state_IsTrusted(scope *state_Scope, belief float64) bool {
+// state_FoldBelief is «Fold belief», from state.flang:160.
+func state_FoldBelief(owner float64, local float64) float64 {
+	return state_Belief(6.0, owner, local, 0.0)
+}
+
+// state_IsInferred is «Is inferred», from state.flang:166.
+func state_IsInferred(belief float64) bool {
+	return rt.Modulo(belief, 8.0) >= 4.0
+}
+
+// state_IsTrusted is «Is trusted», from state.flang:177.
+func state_IsTrusted(scope state_Scope, belief float64) bool {
 	if scope.world.isTrusting {
 		return !numberMap_HasBoolean(scope.world.doubted, belief)
 	}
 	return false
 }
 
-// state_Knowing is «Knowing», from state.flang:88.
+// state_Knowing is «Knowing», from state.flang:96.
 func state_Knowing(value state_Value, known facts_Facts) state_Value {
 	value_2 := value.state
 	value_3 := &state_State{known, value_2.trail}
 	return state_Value{value.term, value_3}
 }
 
-// state_Named is «Named», from state.flang:82.
+// state_LaterBelief is «Later belief», from state.flang:163.
+func state_LaterBelief(first float64, offset float64) float64 {
+	return first + rt.Times(offset, 8.0)
+}
+
+// state_Named is «Named», from state.flang:90.
 func state_Named(state *state_State, named terms_Named) state_Value {
 	value := state.trail
 	value_2 := named.table
@@ -172,23 +207,23 @@ func state_Named(state *state_State, named terms_Named) state_Value {
 
 var kept_state_NewState rt.Constant[*state_State]
 
-// state_NewState is «New state», from state.flang:76.
+// state_NewState is «New state», from state.flang:84.
 func state_NewState() *state_State {
 	return kept_state_NewState.Get(func() *state_State {
-		findings := &state_Findings{rt.List[*sites_Site]{}, rt.List[*span_Diagnostic]{}, rt.List[ranks_Recursion]{}, rt.List[float64]{}, rt.List[float64]{}, false, 0.0}
+		findings := &state_Findings{rt.List[*sites_Site]{}, rt.List[*span_Diagnostic]{}, rt.List[*ranks_Recursion]{}, rt.List[float64]{}, rt.List[float64]{}, false, 0.0}
 		value := facts_NoFacts()
 		return &state_State{value, state_Trail{terms_NewTable(), findings}}
 	})
 }
 
-// state_NoteRecursion is «Note recursion», from state.flang:126.
-func state_NoteRecursion(state *state_State, recursion ranks_Recursion) *state_State {
+// state_NoteRecursion is «Note recursion», from state.flang:134.
+func state_NoteRecursion(state *state_State, recursion *ranks_Recursion) *state_State {
 	value := state.trail.findings
 	value_2 := state.trail.findings.recursions.Add(recursion)
 	return state_WithFindings(state, &state_Findings{value.sites, value.diagnostics, value_2, value.relied, value.broken, value.isHampered, value.risks})
 }
 
-// state_NoteRisk is «Note risk», from state.flang:122.
+// state_NoteRisk is «Note risk», from state.flang:130.
 func state_NoteRisk(state *state_State) *state_State {
 	if facts_IsDead(state.known) {
 		return state
@@ -198,8 +233,8 @@ func state_NoteRisk(state *state_State) *state_State {
 	return state_WithFindings(state, &state_Findings{value.sites, value.diagnostics, value.recursions, value.relied, value.broken, value.isHampered, value_2})
 }
 
-// state_NoteSite is «Note site», from state.flang:112.
-func state_NoteSite(scope *state_Scope, state *state_State, site *sites_Site) *state_State {
+// state_NoteSite is «Note site», from state.flang:120.
+func state_NoteSite(scope state_Scope, state *state_State, site *sites_Site) *state_State {
 	var site_2 *sites_Site
 	if facts_IsDead(state.known) {
 		value := false
@@ -225,29 +260,44 @@ func state_NoteSite(scope *state_Scope, state *state_State, site *sites_Site) *s
 	return state_WithFindings(state, &state_Findings{value_7, findings.diagnostics, findings.recursions, findings.relied, findings.broken, findings.isHampered, findings.risks})
 }
 
-// state_ParameterBelief is «Parameter belief», from state.flang:133.
+// state_OutcomeBelief is «Outcome belief», from state.flang:157.
+func state_OutcomeBelief(owner float64) float64 {
+	return state_Belief(5.0, owner, 0.0, 0.0)
+}
+
+// state_OwnArguments is «Own arguments», from state.flang:174.
+func state_OwnArguments(scope state_Scope) rt.List[float64] {
+	items := program_FunctionAt(scope.world.program, scope.owner).parameters
+	mapped := rt.Room[maybe_MaybeOfNumber](float64(items.Len()))
+	for _, local := range items.Items() {
+		mapped = mapped.Push(state_TermOf(scope, local))
+	}
+	return sequence_PresentNumber(mapped)
+}
+
+// state_ParameterBelief is «Parameter belief», from state.flang:141.
 func state_ParameterBelief(owner float64, position float64) float64 {
 	return state_Belief(0.0, owner, position, 0.0)
 }
 
-// state_PromiseBelief is «Promise belief», from state.flang:142.
+// state_PromiseBelief is «Promise belief», from state.flang:150.
 func state_PromiseBelief(owner float64, clause float64) float64 {
 	return state_Belief(3.0, owner, clause, 0.0)
 }
 
-// state_Quietly is «Quietly», from state.flang:108.
-func state_Quietly(scope *state_Scope, basis float64) *state_Scope {
+// state_Quietly is «Quietly», from state.flang:116.
+func state_Quietly(scope state_Scope, basis float64) state_Scope {
 	value := state_Mode{tag: state_Mode_Quiet, depth: state_Depth(scope) + 1.0}
-	return &state_Scope{scope.world, scope.owner, scope.locals, value, basis}
+	return state_Scope{scope.world, scope.owner, scope.locals, value, basis}
 }
 
-// state_ResultBelief is «Result belief», from state.flang:136.
+// state_ResultBelief is «Result belief», from state.flang:144.
 func state_ResultBelief(owner float64) float64 {
 	return state_Belief(1.0, owner, 0.0, 0.0)
 }
 
-// state_TermOf is «Term of», from state.flang:98.
-func state_TermOf(scope *state_Scope, local expressions_Local) maybe_MaybeOfNumber {
+// state_TermOf is «Term of», from state.flang:106.
+func state_TermOf(scope state_Scope, local expressions_Local) maybe_MaybeOfNumber {
 	subject := numberMap_FindBinding(scope.locals, local.id)
 	if subject.tag == maybe_MaybeOfBinding_2_Some {
 		value := subject.value
@@ -256,12 +306,12 @@ func state_TermOf(scope *state_Scope, local expressions_Local) maybe_MaybeOfNumb
 	return maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_None}
 }
 
-// state_Unknown is «Unknown», from state.flang:85.
+// state_Unknown is «Unknown», from state.flang:93.
 func state_Unknown(state *state_State) state_Value {
 	return state_Named(state, terms_Fresh(state.trail.table))
 }
 
-// state_WithFindings is «With findings», from state.flang:91.
+// state_WithFindings is «With findings», from state.flang:99.
 func state_WithFindings(state *state_State, findings *state_Findings) *state_State {
 	value := state.trail
 	value_2 := state_Trail{value.table, findings}

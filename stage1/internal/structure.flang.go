@@ -18,10 +18,7 @@ func structure_Choose(incoming *map_MapOfNumberAndListCall, choice *map_MapOfNum
 		subject := sequence_AtOrigin(call.origins, position)
 		if (subject.tag == maybe_MaybeOfOrigin_Some) && (subject.value.tag == parts_Origin_Part) {
 			source := subject.value.position
-			value_2 := call.caller
-			value_3 := depth - 1.0
-			rt.NeedFall(depth, value_3, "«Choose» calls «Choose», but depth", "structure.flang:44:16 descent")
-			soFar = structure_Choose(incoming, soFar, value_2, source, value_3)
+			soFar = structure_Choose(incoming, soFar, call.caller, source, depth-1.0)
 		}
 	}
 	return soFar

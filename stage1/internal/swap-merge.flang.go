@@ -6,19 +6,19 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// swapMerge_Count is «Count», from merge.flang:121.
+// swapMerge_Count is «Count», from merge.flang:125.
 func swapMerge_Count(table *map_MapOfStringAndNumber, key rt.Text) float64 {
 	return maybe_OrElseNumber(textMap_FindNumber(table, key), 0.0)
 }
 
-// swapMerge_Entry is «Entry», from merge.flang:130.
+// swapMerge_Entry is «Entry», from merge.flang:134.
 func swapMerge_Entry(units rt.List[load_Unit]) load_Unit {
 	value := float64(units.Len())
-	units.NeedItem(value, 1.0, "merge.flang:131:3 item")
+	units.NeedItem(value, 1.0, "merge.flang:135:3 item")
 	return units.Item(value, 1.0)
 }
 
-// swapMerge_Faults is «Faults», from merge.flang:43.
+// swapMerge_Faults is «Faults», from merge.flang:44.
 func swapMerge_Faults(running rt.List[load_Unit], incoming rt.List[load_Unit], target rt.Text) rt.List[rt.Text] {
 	entry := swapMerge_Entry(running)
 	patch := swapMerge_Entry(incoming).source
@@ -118,12 +118,12 @@ func swapMerge_Faults(running rt.List[load_Unit], incoming rt.List[load_Unit], t
 	return sequence_FlattenString(rt.ListOf(mapped_4, mapped_5, chosen, mapped_6, mapped_7, mapped_8, mapped_9, mapped_10, chosen_2))
 }
 
-// swapMerge_Imported is «Imported», from merge.flang:133.
+// swapMerge_Imported is «Imported», from merge.flang:137.
 func swapMerge_Imported(units rt.List[load_Unit]) rt.List[load_Unit] {
 	return sequence_TakeUnit(units, float64(units.Len())-1.0)
 }
 
-// swapMerge_IsSameImport is «Is same import», from merge.flang:103.
+// swapMerge_IsSameImport is «Is same import», from merge.flang:105.
 func swapMerge_IsSameImport(one *load_Edge, other *load_Edge) bool {
 	items := rt.ListOf(one, other)
 	mapped := rt.Room[rt.List[rt.Text]](float64(items.Len()))
@@ -213,11 +213,11 @@ func swapMerge_Merge(running rt.List[load_Unit], incoming rt.List[load_Unit]) rt
 	value_7 := sequence_ConcatImport(replaced.imports, mapped_3)
 	value_8 := rt.List[*syntaxTree_Run]{}
 	source := &syntaxTree_Module{replaced.file, replaced.name, replaced.surface, replaced.offered, value_7, replaced.base, value_5, value_4, value_6, replaced.plans, replaced.processes, replaced.supervisors, value_8, replaced.notes, replaced.broken}
-	value_9 := sequence_ConcatEdge_2(entry.edges, kept_2)
+	value_9 := sequence_ConcatEdge_3(entry.edges, kept_2)
 	return mapped_2.Add(load_Unit{source, value_9, entry.isIncomplete})
 }
 
-// swapMerge_Names is «Names», from merge.flang:117.
+// swapMerge_Names is «Names», from merge.flang:121.
 func swapMerge_Names(functions rt.List[*syntaxTree_Function]) *map_MapOfStringAndNumber {
 	table := textMap_EmptyNumber()
 	for _, one := range functions.Items() {
@@ -226,7 +226,7 @@ func swapMerge_Names(functions rt.List[*syntaxTree_Function]) *map_MapOfStringAn
 	return table
 }
 
-// swapMerge_Newcomers is «Newcomers», from merge.flang:88.
+// swapMerge_Newcomers is «Newcomers», from merge.flang:90.
 func swapMerge_Newcomers(running rt.List[load_Unit], incoming rt.List[load_Unit]) rt.List[load_Unit] {
 	table := textMap_EmptyBoolean()
 	for _, unit := range running.Items() {
@@ -242,20 +242,20 @@ func swapMerge_Newcomers(running rt.List[load_Unit], incoming rt.List[load_Unit]
 	return kept
 }
 
-// swapMerge_Redirect is «Redirect», from merge.flang:96.
+// swapMerge_Redirect is «Redirect», from merge.flang:98.
 func swapMerge_Redirect(unit load_Unit, incoming rt.List[load_Unit], positions *map_MapOfStringAndNumber) load_Unit {
 	items := unit.edges
 	mapped := rt.Room[*load_Edge](float64(items.Len()))
 	for _, edge := range items.Items() {
 		value := edge.target
-		incoming.NeedItem(value, 1.0, "merge.flang:100:48 item")
+		incoming.NeedItem(value, 1.0, "merge.flang:102:48 item")
 		value_2 := swapMerge_Count(positions, incoming.Item(value, 1.0).source.file)
 		mapped = mapped.Push(&load_Edge{edge.import_, value_2})
 	}
 	return load_Unit{unit.source, mapped, unit.isIncomplete}
 }
 
-// swapMerge_Replace is «Replace», from merge.flang:76.
+// swapMerge_Replace is «Replace», from merge.flang:77.
 func swapMerge_Replace(unit load_Unit, patch *syntaxTree_Module) load_Unit {
 	table := textMap_EmptyFunction()
 	for _, one := range patch.functions.Items() {
@@ -283,14 +283,14 @@ func swapMerge_Replace(unit load_Unit, patch *syntaxTree_Module) load_Unit {
 	return load_Unit{value_3, unit.edges, unit.isIncomplete}
 }
 
-// swapMerge_TypeNames is «Type names», from merge.flang:109.
+// swapMerge_TypeNames is «Type names», from merge.flang:111.
 func swapMerge_TypeNames(running rt.List[load_Unit]) *map_MapOfStringAndBoolean {
 	written := swapMerge_Written(running)
 	mapped := rt.Room[rt.List[*load_Edge]](float64(written.Len()))
 	for _, unit := range written.Items() {
 		mapped = mapped.Push(unit.edges)
 	}
-	edges := sequence_FlattenEdge_2(mapped)
+	edges := sequence_FlattenEdge_3(mapped)
 	kept := rt.List[*load_Edge]{}
 	for _, edge := range edges.Items() {
 		if !maybe_IsSomeName(edge.import_.qualifier) {
@@ -300,7 +300,7 @@ func swapMerge_TypeNames(running rt.List[load_Unit]) *map_MapOfStringAndBoolean 
 	mapped_2 := rt.Room[load_Unit](float64(kept.Len()))
 	for _, edge_2 := range kept.Items() {
 		value := edge_2.target
-		running.NeedItem(value, 1.0, "merge.flang:112:103 item")
+		running.NeedItem(value, 1.0, "merge.flang:115:5 item")
 		mapped_2 = mapped_2.Push(running.Item(value, 1.0))
 	}
 	value_2 := sequence_ConcatUnit(written, mapped_2)
@@ -315,7 +315,7 @@ func swapMerge_TypeNames(running rt.List[load_Unit]) *map_MapOfStringAndBoolean 
 	return table
 }
 
-// swapMerge_Written is «Written», from merge.flang:124.
+// swapMerge_Written is «Written», from merge.flang:128.
 func swapMerge_Written(units rt.List[load_Unit]) rt.List[load_Unit] {
 	kept := rt.List[load_Unit]{}
 	for _, unit := range units.Items() {
@@ -326,7 +326,7 @@ func swapMerge_Written(units rt.List[load_Unit]) rt.List[load_Unit] {
 	return kept
 }
 
-// swapMerge_WrittenFunctions is «Written functions», from merge.flang:127.
+// swapMerge_WrittenFunctions is «Written functions», from merge.flang:131.
 func swapMerge_WrittenFunctions(units rt.List[load_Unit]) rt.List[*syntaxTree_Function] {
 	items := swapMerge_Written(units)
 	mapped := rt.Room[rt.List[*syntaxTree_Function]](float64(items.Len()))

@@ -11,7 +11,7 @@ type swapObligations_Side struct {
 	actor   *processes_Process
 }
 
-// swapObligations_Handler is «Handler», from oblige.flang:39.
+// swapObligations_Handler is «Handler», from oblige.flang:42.
 func swapObligations_Handler(new_ swapObligations_Side, order *swapOrders_SwapOrder) rt.List[rt.Text] {
 	program := new_.program
 	actor := new_.actor
@@ -28,12 +28,12 @@ func swapObligations_Handler(new_ swapObligations_Side, order *swapOrders_SwapOr
 	return swapObligations_Within(subject, value, order.handlerBound)
 }
 
-// swapObligations_Message is «Message», from oblige.flang:95.
+// swapObligations_Message is «Message», from oblige.flang:99.
 func swapObligations_Message(side swapObligations_Side) rt.Text {
 	return typeSignatures_Signature(side.program, side.actor.message)
 }
 
-// swapObligations_Migration is «Migration», from oblige.flang:51.
+// swapObligations_Migration is «Migration», from oblige.flang:54.
 func swapObligations_Migration(old swapObligations_Side, new_ swapObligations_Side, order *swapOrders_SwapOrder) rt.List[rt.Text] {
 	value := swapObligations_State(old)
 	changes := !(value.String() == swapObligations_State(new_).String())
@@ -75,7 +75,7 @@ func swapObligations_Migration(old swapObligations_Side, new_ swapObligations_Si
 	return swapObligations_MigrationCost(subject, swapObligations_Steps(program, id_2), order)
 }
 
-// swapObligations_MigrationCost is «Migration cost», from oblige.flang:73.
+// swapObligations_MigrationCost is «Migration cost», from oblige.flang:76.
 func swapObligations_MigrationCost(subject rt.Text, bound bound_Bound, order *swapOrders_SwapOrder) rt.List[rt.Text] {
 	items := order.states
 	mapped := rt.Room[float64](float64(items.Len()))
@@ -89,7 +89,8 @@ func swapObligations_MigrationCost(subject rt.Text, bound bound_Bound, order *sw
 		}
 	}
 	value := bound_Input()
-	subject_2 := bound_ConstantValue(bound_Substitute(bound, value, bound_Exactly(most)))
+	atSize := bound_Substitute(bound, value, bound_Exactly(most))
+	subject_2 := bound_ConstantValue(atSize)
 	if subject_2.tag == maybe_MaybeOfNumber_None {
 		return rt.ListOf(rt.Concat(subject, rt.ASCII(" has no step bound at a state of size "), rt.NumberToText(most), rt.ASCII(": "), bound_Print(bound)))
 	}
@@ -97,12 +98,12 @@ func swapObligations_MigrationCost(subject rt.Text, bound bound_Bound, order *sw
 	return swapObligations_Within(rt.Concat(subject, rt.ASCII(", on a state of size "), rt.NumberToText(most), rt.ASCII(",")), value_2, order.migrationBound)
 }
 
-// swapObligations_State is «State», from oblige.flang:92.
+// swapObligations_State is «State», from oblige.flang:96.
 func swapObligations_State(side swapObligations_Side) rt.Text {
 	return typeSignatures_Signature(side.program, side.actor.state)
 }
 
-// swapObligations_Steps is «Steps», from oblige.flang:82.
+// swapObligations_Steps is «Steps», from oblige.flang:86.
 func swapObligations_Steps(program *program_Program, id float64) bound_Bound {
 	items := sequence_NumberFunction_2(program.functions)
 	mapped := rt.Room[float64](float64(items.Len()))
@@ -112,7 +113,7 @@ func swapObligations_Steps(program *program_Program, id float64) bound_Bound {
 	return stepBounds_BoundAt(stepBounds_BoundsOf(program, mapped), id)
 }
 
-// swapObligations_Unless is «Unless», from oblige.flang:89.
+// swapObligations_Unless is «Unless», from oblige.flang:93.
 func swapObligations_Unless(isMet bool, reason rt.Text) rt.List[rt.Text] {
 	if isMet {
 		return rt.List[rt.Text]{}
@@ -134,25 +135,31 @@ func swapObligations_Unmet(running *program_Program, merged *program_Program, or
 				kept = kept.Push(one)
 			}
 		}
-		value := swapObligations_Message(old)
-		value_2 := value.String() == swapObligations_Message(new_).String()
-		value_3 := swapObligations_Unless(value_2, rt.Concat(rt.Counted("the message type of «", 21), name, rt.Counted("» changes", 9)))
-		value_4 := swapObligations_Unless(kept.IsEmpty(), rt.Concat(rt.Counted("a state or a message of «", 25), name, rt.Counted("» can hold an action, which cannot cross a swap", 47)))
+		var own rt.List[rt.Text]
+		if !(name.String() == order.target.String()) {
+			own = rt.List[rt.Text]{}
+		} else {
+			value := swapObligations_Handler(new_, order)
+			own = sequence_ConcatString(value, swapObligations_Migration(old, new_, order))
+		}
+		value_2 := swapObligations_Message(old)
+		value_3 := value_2.String() == swapObligations_Message(new_).String()
+		value_4 := swapObligations_Unless(value_3, rt.Concat(rt.Counted("the message type of «", 21), name, rt.Counted("» changes", 9)))
+		value_5 := swapObligations_Unless(kept.IsEmpty(), rt.Concat(rt.Counted("a state or a message of «", 25), name, rt.Counted("» can hold an action, which cannot cross a swap", 47)))
 		var chosen rt.List[rt.Text]
 		if name.String() == order.target.String() {
-			value_5 := swapObligations_Handler(new_, order)
-			chosen = sequence_ConcatString(value_5, swapObligations_Migration(old, new_, order))
+			chosen = own
 		} else {
 			value_6 := swapObligations_State(old)
 			value_7 := value_6.String() == swapObligations_State(new_).String()
 			chosen = swapObligations_Unless(value_7, rt.Concat(rt.Counted("the state type of «", 19), name, rt.Counted("» changes", 9)))
 		}
-		mapped = mapped.Push(sequence_FlattenString(rt.ListOf(value_3, value_4, chosen)))
+		mapped = mapped.Push(sequence_FlattenString(rt.ListOf(value_4, value_5, chosen)))
 	}
 	return sequence_FlattenString(mapped)
 }
 
-// swapObligations_Within is «Within», from oblige.flang:86.
+// swapObligations_Within is «Within», from oblige.flang:90.
 func swapObligations_Within(subject rt.Text, needed float64, allowed float64) rt.List[rt.Text] {
 	return swapObligations_Unless(needed <= allowed, rt.Concat(subject, rt.ASCII(" may take "), rt.NumberToText(needed), rt.ASCII(" steps, and the bound is "), rt.NumberToText(allowed)))
 }

@@ -6,12 +6,12 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// swapTask_Merged is «Merged», from swap.flang:49.
+// swapTask_Merged is «Merged», from swap.flang:50.
 func swapTask_Merged(job *jobs_Job, incoming *jobs_Job) *jobs_Job {
 	value := job.loaded
 	value_2 := swapMerge_Merge(job.loaded.units, incoming.loaded.units)
 	value_3 := &load_Loaded{value.workspace, value_2, value.diagnostics, value.needs, value.progress}
-	return &jobs_Job{job.entry, value_3, job.base, job.fast, job.policy}
+	return &jobs_Job{job.entry, value_3, job.base, job.fast, job.audits, job.policy}
 }
 
 // swapTask_PrepareSwap is «Prepare swap», from swap.flang:18.
@@ -27,9 +27,9 @@ func swapTask_PrepareSwap(all rt.List[*jobs_Job], settings *project_Settings, to
 	value := float64(all.Len())
 	all.NeedItem(value, 1.0, "swap.flang:24:25 item")
 	incoming := all.Item(value, 1.0)
-	value_2 := sequence_TakeJob(all.Tail(), float64(all.Len())-2.0)
+	accepted := sequence_TakeJob(all.Tail(), float64(all.Len())-2.0)
 	job_2 := all.Head()
-	for _, earlier := range value_2.Items() {
+	for _, earlier := range accepted.Items() {
 		job_2 = swapTask_Merged(job_2, earlier)
 	}
 	faults := swapMerge_Faults(job_2.loaded.units, incoming.loaded.units, order.target)
@@ -52,7 +52,7 @@ func swapTask_PrepareSwap(all rt.List[*jobs_Job], settings *project_Settings, to
 	return swapTask_Reject(after.diagnostics)
 }
 
-// swapTask_ProveAndEmit is «Prove and emit», from swap.flang:37.
+// swapTask_ProveAndEmit is «Prove and emit», from swap.flang:38.
 func swapTask_ProveAndEmit(job *jobs_Job, old *program_Program, new_ *program_Program, settings *project_Settings, tools rt.List[rt.Text], order *swapOrders_SwapOrder) request_Outcome {
 	subject := swapObligations_Unmet(old, new_, order)
 	if !subject.IsEmpty() {
@@ -70,12 +70,13 @@ func swapTask_ProveAndEmit(job *jobs_Job, old *program_Program, new_ *program_Pr
 	return request_Outcome{diagnostics, product}
 }
 
-// swapTask_Refuse is «Refuse», from swap.flang:57.
+// swapTask_Refuse is «Refuse», from swap.flang:58.
 func swapTask_Refuse(message rt.Text, diagnostics rt.List[*span_Diagnostic]) request_Outcome {
-	return request_Outcome{diagnostics, request_Product(&request_Product_Refusal{rt.ASCII("FLANG_HOTSWAP_REFUSED"), message})}
+	product := request_Product(&request_Product_Refusal{rt.ASCII("FLANG_HOTSWAP_REFUSED"), message})
+	return request_Outcome{diagnostics, product}
 }
 
-// swapTask_Reject is «Reject», from swap.flang:52.
+// swapTask_Reject is «Reject», from swap.flang:53.
 func swapTask_Reject(diagnostics rt.List[*span_Diagnostic]) request_Outcome {
 	kept := rt.List[*span_Diagnostic]{}
 	for _, one := range diagnostics.Items() {

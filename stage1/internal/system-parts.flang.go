@@ -6,7 +6,7 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// systemParts_Expression is «Expression», from part.flang:47.
+// systemParts_Expression is «Expression», from part.flang:50.
 func systemParts_Expression(site catalogue_Site, locals rt.List[expressions_Local], source *syntaxTree_Expression, wanted types_Type, what rt.Text) declare_DeclaredOfExpression {
 	role := role_Role(&role_Role_Part{what})
 	value := textMap_EmptyBinding()
@@ -29,7 +29,8 @@ func systemParts_Expression(site catalogue_Site, locals rt.List[expressions_Loca
 	for _, local_2 := range locals.Items() {
 		soFar_2 = refine_Bind(soFar_2, local_2, known_Exactly(local_2.type_))
 	}
-	whole_2 := refine_Refine(soFar_2, value_4, known_Want{tag: known_Want_Into, type_: wanted, role: role})
+	want := known_Want{tag: known_Want_Into, type_: wanted, role: role}
+	whole_2 := refine_Refine(soFar_2, value_4, want)
 	expression := whole_2.expression
 	faults := whole_2.faults
 	return declare_DeclaredOfExpression{expression, sequence_ConcatDiagnostic(work.diagnostics, faults)}
@@ -43,7 +44,7 @@ func systemParts_Fault(isWrong bool, span span_Span, message rt.Text) rt.List[*s
 	return rt.List[*span_Diagnostic]{}
 }
 
-// systemParts_FaultsChild is «Faults Child», from part.flang:74.
+// systemParts_FaultsChild is «Faults Child», from part.flang:79.
 func systemParts_FaultsChild(all rt.List[declare_DeclaredOfChild]) rt.List[*span_Diagnostic] {
 	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(all.Len()))
 	for _, one := range all.Items() {
@@ -52,7 +53,7 @@ func systemParts_FaultsChild(all rt.List[declare_DeclaredOfChild]) rt.List[*span
 	return sequence_FlattenDiagnostic(mapped)
 }
 
-// systemParts_FaultsExpression is «Faults Expression», from part.flang:74.
+// systemParts_FaultsExpression is «Faults Expression», from part.flang:79.
 func systemParts_FaultsExpression(all rt.List[declare_DeclaredOfExpression]) rt.List[*span_Diagnostic] {
 	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(all.Len()))
 	for _, one := range all.Items() {
@@ -61,7 +62,7 @@ func systemParts_FaultsExpression(all rt.List[declare_DeclaredOfExpression]) rt.
 	return sequence_FlattenDiagnostic(mapped)
 }
 
-// systemParts_FaultsListExpectation is «Faults list Expectation», from part.flang:74.
+// systemParts_FaultsListExpectation is «Faults list Expectation», from part.flang:79.
 func systemParts_FaultsListExpectation(all rt.List[declare_DeclaredOfListExpectation]) rt.List[*span_Diagnostic] {
 	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(all.Len()))
 	for _, one := range all.Items() {
@@ -70,7 +71,7 @@ func systemParts_FaultsListExpectation(all rt.List[declare_DeclaredOfListExpecta
 	return sequence_FlattenDiagnostic(mapped)
 }
 
-// systemParts_FaultsListPost is «Faults list Post», from part.flang:74.
+// systemParts_FaultsListPost is «Faults list Post», from part.flang:79.
 func systemParts_FaultsListPost(all rt.List[declare_DeclaredOfListPost]) rt.List[*span_Diagnostic] {
 	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(all.Len()))
 	for _, one := range all.Items() {
@@ -79,7 +80,7 @@ func systemParts_FaultsListPost(all rt.List[declare_DeclaredOfListPost]) rt.List
 	return sequence_FlattenDiagnostic(mapped)
 }
 
-// systemParts_FaultsProcess is «Faults Process», from part.flang:74.
+// systemParts_FaultsProcess is «Faults Process», from part.flang:79.
 func systemParts_FaultsProcess(all rt.List[declare_DeclaredOfProcess]) rt.List[*span_Diagnostic] {
 	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(all.Len()))
 	for _, one := range all.Items() {
@@ -88,7 +89,7 @@ func systemParts_FaultsProcess(all rt.List[declare_DeclaredOfProcess]) rt.List[*
 	return sequence_FlattenDiagnostic(mapped)
 }
 
-// systemParts_FaultsRun is «Faults Run», from part.flang:74.
+// systemParts_FaultsRun is «Faults Run», from part.flang:79.
 func systemParts_FaultsRun(all rt.List[declare_DeclaredOfRun]) rt.List[*span_Diagnostic] {
 	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(all.Len()))
 	for _, one := range all.Items() {
@@ -97,7 +98,7 @@ func systemParts_FaultsRun(all rt.List[declare_DeclaredOfRun]) rt.List[*span_Dia
 	return sequence_FlattenDiagnostic(mapped)
 }
 
-// systemParts_FaultsSupervisor is «Faults Supervisor», from part.flang:74.
+// systemParts_FaultsSupervisor is «Faults Supervisor», from part.flang:79.
 func systemParts_FaultsSupervisor(all rt.List[declare_DeclaredOfSupervisor]) rt.List[*span_Diagnostic] {
 	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(all.Len()))
 	for _, one := range all.Items() {
@@ -106,7 +107,7 @@ func systemParts_FaultsSupervisor(all rt.List[declare_DeclaredOfSupervisor]) rt.
 	return sequence_FlattenDiagnostic(mapped)
 }
 
-// systemParts_FaultsThreshold is «Faults Threshold», from part.flang:74.
+// systemParts_FaultsThreshold is «Faults Threshold», from part.flang:79.
 func systemParts_FaultsThreshold(all rt.List[declare_DeclaredOfThreshold]) rt.List[*span_Diagnostic] {
 	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(all.Len()))
 	for _, one := range all.Items() {
@@ -115,7 +116,7 @@ func systemParts_FaultsThreshold(all rt.List[declare_DeclaredOfThreshold]) rt.Li
 	return sequence_FlattenDiagnostic(mapped)
 }
 
-// systemParts_Positions is «Positions», from part.flang:68.
+// systemParts_Positions is «Positions», from part.flang:73.
 func systemParts_Positions(names rt.List[*syntaxTree_Name]) *map_MapOfStringAndNumber {
 	value := sequence_ReverseNumberedOfName(sequence_NumberName(names))
 	table := textMap_EmptyNumber()
@@ -125,7 +126,7 @@ func systemParts_Positions(names rt.List[*syntaxTree_Name]) *map_MapOfStringAndN
 	return table
 }
 
-// systemParts_Strategy is «Strategy», from part.flang:34.
+// systemParts_Strategy is «Strategy», from part.flang:35.
 func systemParts_Strategy(name *syntaxTree_Name) declare_DeclaredOfStrategy {
 	subject := name.text
 	if (subject.String() == "перезапустить") || (subject.String() == "restart") {
@@ -146,7 +147,8 @@ func systemParts_Strategy(name *syntaxTree_Name) declare_DeclaredOfStrategy {
 func systemParts_Whole(amount syntaxTree_Amount, least float64, what rt.Text) rt.List[*span_Diagnostic] {
 	value := amount.value
 	span := amount.span
-	isFit := (value >= least) && (value <= types_LargestExact()) && rt.NumberSame(rt.Modulo(value, 1.0), 0.0)
+	isWhole := rt.NumberSame(rt.Modulo(value, 1.0), 0.0)
+	isFit := (value >= least) && (value <= types_LargestExact()) && isWhole
 	value_2 := types_LargestExact()
 	return systemParts_Fault(!isFit, span, rt.Concat(what, rt.ASCII(" must be a whole number from "), rt.NumberToText(least), rt.ASCII(" to "), rt.NumberToText(value_2)))
 }

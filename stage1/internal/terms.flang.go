@@ -11,6 +11,11 @@ type terms_Named struct {
 	table terms_Table
 }
 
+type terms_Quantity struct {
+	term     float64
+	isNumber bool
+}
+
 type terms_Table struct {
 	next      float64
 	numbers   *map_MapOfNumberAndNumber
@@ -18,7 +23,7 @@ type terms_Table struct {
 	compounds *map_MapOfNumberAndNumber
 }
 
-// terms_CodeOf is «Code of», from terms.flang:120.
+// terms_CodeOf is «Code of», from terms.flang:126.
 func terms_CodeOf(operation expressions_Operation) maybe_MaybeOfNumber {
 	var chosen float64
 	if (rt.Is[*expressions_Operation_Arithmetic](operation)) && (operation.(*expressions_Operation_Arithmetic).operator == operator_Arithmetic_Plus) {
@@ -104,7 +109,7 @@ func terms_CodeOf(operation expressions_Operation) maybe_MaybeOfNumber {
 	return maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: chosen}
 }
 
-// terms_FollowedBy is «Followed by», from terms.flang:102.
+// terms_FollowedBy is «Followed by», from terms.flang:108.
 func terms_FollowedBy(start terms_Named, parts rt.List[float64]) terms_Named {
 	named := start
 	for _, part := range parts.Items() {
@@ -113,18 +118,18 @@ func terms_FollowedBy(start terms_Named, parts rt.List[float64]) terms_Named {
 	return named
 }
 
-// terms_Fresh is «Fresh», from terms.flang:32.
+// terms_Fresh is «Fresh», from terms.flang:38.
 func terms_Fresh(table terms_Table) terms_Named {
 	value := table.next + 2.0
 	return terms_Named{table.next, terms_Table{value, table.numbers, table.texts, table.compounds}}
 }
 
-// terms_IsLength is «Is length», from terms.flang:38.
+// terms_IsLength is «Is length», from terms.flang:44.
 func terms_IsLength(term float64) bool {
 	return rt.NumberSame(rt.Modulo(term, 2.0), 1.0)
 }
 
-// terms_Key is «Key», from terms.flang:115.
+// terms_Key is «Key», from terms.flang:121.
 func terms_Key(code float64, left float64, right float64) maybe_MaybeOfNumber {
 	if (left >= 8388608.0) || (right >= 8388608.0) {
 		return maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_None}
@@ -132,14 +137,14 @@ func terms_Key(code float64, left float64, right float64) maybe_MaybeOfNumber {
 	return maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: rt.Times(rt.Times(left, 8388608.0)+right, 64.0) + code}
 }
 
-// terms_LengthOf is «Length of», from terms.flang:35.
+// terms_LengthOf is «Length of», from terms.flang:41.
 func terms_LengthOf(term float64) float64 {
 	return term + 1.0
 }
 
 var kept_terms_NewTable rt.Constant[terms_Table]
 
-// terms_NewTable is «New table», from terms.flang:24.
+// terms_NewTable is «New table», from terms.flang:30.
 func terms_NewTable() terms_Table {
 	return kept_terms_NewTable.Get(func() terms_Table {
 		value := numberMap_EmptyNumber()
@@ -148,17 +153,17 @@ func terms_NewTable() terms_Table {
 	})
 }
 
-// terms_OfApplication is «Of application», from terms.flang:65.
+// terms_OfApplication is «Of application», from terms.flang:71.
 func terms_OfApplication(table terms_Table, targetAndArguments rt.List[float64]) terms_Named {
 	return terms_OfParts(table, 2.0, targetAndArguments)
 }
 
-// terms_OfCall is «Of call», from terms.flang:62.
+// terms_OfCall is «Of call», from terms.flang:68.
 func terms_OfCall(table terms_Table, callee float64, arguments rt.List[float64]) terms_Named {
 	return terms_FollowedBy(terms_OfPair(table, 1.0, callee, 0.0), arguments)
 }
 
-// terms_OfConnective is «Of connective», from terms.flang:68.
+// terms_OfConnective is «Of connective», from terms.flang:74.
 func terms_OfConnective(table terms_Table, isBoth bool, left float64, right float64) terms_Named {
 	var chosen float64
 	if isBoth {
@@ -169,7 +174,7 @@ func terms_OfConnective(table terms_Table, isBoth bool, left float64, right floa
 	return terms_OfPair(table, chosen, left, right)
 }
 
-// terms_OfField is «Of field», from terms.flang:78.
+// terms_OfField is «Of field», from terms.flang:84.
 func terms_OfField(table terms_Table, subject float64, shape float64, position float64) terms_Named {
 	whole := terms_SeenAs(table, subject, shape)
 	term := whole.term
@@ -177,7 +182,7 @@ func terms_OfField(table terms_Table, subject float64, shape float64, position f
 	return terms_OfPair(table_2, 7.0, term, position)
 }
 
-// terms_OfNumber is «Of number», from terms.flang:42.
+// terms_OfNumber is «Of number», from terms.flang:48.
 func terms_OfNumber(table terms_Table, value float64) terms_Named {
 	if rt.NumberSame(value, rt.NegativeZero()) {
 		return terms_Fresh(table)
@@ -191,7 +196,7 @@ func terms_OfNumber(table terms_Table, value float64) terms_Named {
 	return terms_Fresh(terms_Table{table.next, value_2, table.texts, table.compounds})
 }
 
-// terms_OfOperation is «Of operation», from terms.flang:54.
+// terms_OfOperation is «Of operation», from terms.flang:60.
 func terms_OfOperation(table terms_Table, operation expressions_Operation, operands rt.List[float64]) terms_Named {
 	subject := terms_CodeOf(operation)
 	if subject.tag == maybe_MaybeOfNumber_Some {
@@ -201,7 +206,7 @@ func terms_OfOperation(table terms_Table, operation expressions_Operation, opera
 	return terms_Fresh(table)
 }
 
-// terms_OfPair is «Of pair», from terms.flang:105.
+// terms_OfPair is «Of pair», from terms.flang:111.
 func terms_OfPair(table terms_Table, code float64, left float64, right float64) terms_Named {
 	subject := terms_Key(code, left, right)
 	if subject.tag == maybe_MaybeOfNumber_None {
@@ -217,7 +222,7 @@ func terms_OfPair(table terms_Table, code float64, left float64, right float64) 
 	return terms_Fresh(terms_Table{table.next, table.numbers, table.texts, value})
 }
 
-// terms_OfParts is «Of parts», from terms.flang:94.
+// terms_OfParts is «Of parts», from terms.flang:100.
 func terms_OfParts(table terms_Table, code float64, parts rt.List[float64]) terms_Named {
 	if parts.IsEmpty() {
 		return terms_OfPair(table, code, 0.0, 0.0)
@@ -232,12 +237,12 @@ func terms_OfParts(table terms_Table, code float64, parts rt.List[float64]) term
 	return terms_FollowedBy(terms_OfPair(table, code, first, second), rest)
 }
 
-// terms_OfShape is «Of shape», from terms.flang:75.
+// terms_OfShape is «Of shape», from terms.flang:81.
 func terms_OfShape(table terms_Table, shape float64) terms_Named {
 	return terms_OfPair(table, 5.0, shape, 0.0)
 }
 
-// terms_OfText is «Of text», from terms.flang:49.
+// terms_OfText is «Of text», from terms.flang:55.
 func terms_OfText(table terms_Table, value rt.Text) terms_Named {
 	subject := textMap_FindNumber(table.texts, value)
 	if subject.tag == maybe_MaybeOfNumber_Some {
@@ -248,7 +253,7 @@ func terms_OfText(table terms_Table, value rt.Text) terms_Named {
 	return terms_Fresh(terms_Table{table.next, table.numbers, value_2, table.compounds})
 }
 
-// terms_OfTruth is «Of truth», from terms.flang:71.
+// terms_OfTruth is «Of truth», from terms.flang:77.
 func terms_OfTruth(table terms_Table, holds bool) terms_Named {
 	var chosen float64
 	if holds {
@@ -259,7 +264,7 @@ func terms_OfTruth(table terms_Table, holds bool) terms_Named {
 	return terms_OfPair(table, 5.0, 0.0, chosen)
 }
 
-// terms_SeenAs is «Seen as», from terms.flang:91.
+// terms_SeenAs is «Seen as», from terms.flang:97.
 func terms_SeenAs(table terms_Table, subject float64, shape float64) terms_Named {
 	if rt.NumberSame(shape, 1.0) {
 		return terms_Named{subject, table}
@@ -267,7 +272,7 @@ func terms_SeenAs(table terms_Table, subject float64, shape float64) terms_Named
 	return terms_OfPair(table, 6.0, subject, shape)
 }
 
-// terms_WithField is «With field», from terms.flang:83.
+// terms_WithField is «With field», from terms.flang:89.
 func terms_WithField(table terms_Table, subject float64, shape float64, position float64, value float64) terms_Table {
 	whole := terms_SeenAs(table, subject, shape)
 	term := whole.term

@@ -51,6 +51,11 @@ func textMap_EmptyLayout() *map_MapOfStringAndLayout {
 	return (*map_MapOfStringAndLayout)(nil)
 }
 
+// textMap_EmptyLine is «Empty Line», from text-map.flang:11.
+func textMap_EmptyLine() *map_MapOfStringAndLine {
+	return (*map_MapOfStringAndLine)(nil)
+}
+
 // textMap_EmptyListListFile is «Empty list list File», from text-map.flang:11.
 func textMap_EmptyListListFile() *map_MapOfStringAndListListFile {
 	return (*map_MapOfStringAndListListFile)(nil)
@@ -219,6 +224,11 @@ func textMap_FindGroup(table *map_MapOfStringAndGroup, key rt.Text) maybe_MaybeO
 // textMap_FindLayout is «Find Layout», from text-map.flang:15.
 func textMap_FindLayout(table *map_MapOfStringAndLayout, key rt.Text) maybe_MaybeOfLayout {
 	return map_FindStringLayout(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
+}
+
+// textMap_FindLine is «Find Line», from text-map.flang:15.
+func textMap_FindLine(table *map_MapOfStringAndLine, key rt.Text) maybe_MaybeOfLine {
+	return map_FindStringLine(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
 }
 
 // textMap_FindListListFile is «Find list list File», from text-map.flang:15.
@@ -409,6 +419,11 @@ func textMap_InsertGroup(table *map_MapOfStringAndGroup, key rt.Text, value cove
 // textMap_InsertLayout is «Insert Layout», from text-map.flang:29.
 func textMap_InsertLayout(table *map_MapOfStringAndLayout, key rt.Text, value goLayout_Layout) *map_MapOfStringAndLayout {
 	return map_InsertStringLayout(table, key, value, flang_FunctionFromStringAndStringToNumber_Compare)
+}
+
+// textMap_InsertLine is «Insert Line», from text-map.flang:29.
+func textMap_InsertLine(table *map_MapOfStringAndLine, key rt.Text, value describeProcesses_Line) *map_MapOfStringAndLine {
+	return map_InsertStringLine(table, key, value, flang_FunctionFromStringAndStringToNumber_Compare)
 }
 
 // textMap_InsertListListFile is «Insert list list File», from text-map.flang:29.

@@ -182,16 +182,9 @@ func unify_RoomAfter(solutions *map_MapOfNumberAndType, subject types_Type, room
 	}
 	left := room - 1.0
 	for _, part := range chosen.Items() {
-		value := unify_RoomAfterMeasure(solutions, subject, room)
-		rt.NeedCountdown(value, unify_RoomAfterMeasure(solutions, part, left), "«Room after» calls «Room after», but the measure", "unify.flang:130:64 descent")
 		left = unify_RoomAfter(solutions, part, left)
 	}
 	return left
-}
-
-// unify_RoomAfterMeasure is «Room after measure», from unify.flang:121.
-func unify_RoomAfterMeasure(solutions *map_MapOfNumberAndType, subject types_Type, room float64) float64 {
-	return room
 }
 
 // unify_Solve is «Solve», from unify.flang:95.

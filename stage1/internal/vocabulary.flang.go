@@ -204,13 +204,11 @@ func vocabulary_SharedRows() rt.List[*vocabulary_Row] {
 
 // vocabulary_Words is «Words», from vocabulary.flang:15.
 func vocabulary_Words(kind tokenKind_Kind, spellings rt.List[rt.Text]) *vocabulary_Row {
-	value := 1.0
-	spellings.NeedItem(value, 1.0, "vocabulary.flang:20:15 item")
-	value_2 := 2.0
-	spellings.NeedItem(value_2, 1.0, "vocabulary.flang:21:15 item")
-	value_3 := 3.0
-	spellings.NeedItem(value_3, 1.0, "vocabulary.flang:22:17 item")
-	value_4 := 4.0
-	spellings.NeedItem(value_4, 1.0, "vocabulary.flang:23:15 item")
-	return &vocabulary_Row{kind, spellings.Item(value, 1.0), spellings.Item(value_2, 1.0), spellings.Item(value_3, 1.0), spellings.Item(value_4, 1.0)}
+	value := 2.0
+	spellings.NeedItem(value, 1.0, "vocabulary.flang:21:15 item")
+	value_2 := 3.0
+	spellings.NeedItem(value_2, 1.0, "vocabulary.flang:22:17 item")
+	value_3 := 4.0
+	spellings.NeedItem(value_3, 1.0, "vocabulary.flang:23:15 item")
+	return &vocabulary_Row{kind, spellings.Item(1.0, 1.0), spellings.Item(value, 1.0), spellings.Item(value_2, 1.0), spellings.Item(value_3, 1.0)}
 }

@@ -7,18 +7,18 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type walk_Arm struct {
-	scope *state_Scope
+	scope state_Scope
 	known facts_Facts
 	body  *expressions_Expression
 }
 
 type walk_Choice struct {
-	arms  rt.List[walk_Arm]
+	arms  rt.List[*walk_Arm]
 	state *state_State
 }
 
 type walk_Entered struct {
-	scope *state_Scope
+	scope state_Scope
 	state *state_State
 }
 
@@ -33,8 +33,8 @@ type walk_Values struct {
 	state *state_State
 }
 
-// walk_Believe is «Believe», from walk.flang:345.
-func walk_Believe(scope *state_Scope, value state_Value, id float64, parts rt.List[float64]) *state_State {
+// walk_Believe is «Believe», from walk.flang:361.
+func walk_Believe(scope state_Scope, value state_Value, id float64, parts rt.List[float64]) *state_State {
 	callee := program_FunctionAt(scope.world.program, id)
 	inner := state_Bind(walk_ScopeOf(scope, id, parts), callee.result, value.term)
 	quiet := state_Quietly(inner, facts_ByPromise())
@@ -52,8 +52,8 @@ func walk_Believe(scope *state_Scope, value state_Value, id float64, parts rt.Li
 	return soFar
 }
 
-// walk_Call is «Call», from walk.flang:316.
-func walk_Call(scope *state_Scope, state *state_State, point float64, span span_Span, id float64, parts rt.List[float64]) state_Value {
+// walk_Call is «Call», from walk.flang:329.
+func walk_Call(scope state_Scope, state *state_State, point float64, span span_Span, id float64, parts rt.List[float64]) state_Value {
 	callee := program_FunctionAt(scope.world.program, id)
 	pairs := sequence_NumberPairOfLocalAndNumber(sequence_ZipLocalNumber(callee.parameters, parts))
 	fed := state
@@ -61,36 +61,45 @@ func walk_Call(scope *state_Scope, state *state_State, point float64, span span_
 		belief := state_ParameterBelief(id, pair.position)
 		fed = state_Feed(scope, fed, pair.value.right, pair.value.left.type_, belief)
 	}
+	state_2 := inferencePlaces_AtEntry(scope, fed, inferencePlaces_Side_Supplies, id, parts)
 	subject := scope.mode
 	isBody := subject.tag == state_Mode_Body
-	var state_2 *state_State
-	if isBody {
-		state_2 = walk_Recur(scope, fed, point, id, parts)
-	} else {
-		state_2 = fed
-	}
 	var state_3 *state_State
+	if isBody {
+		state_3 = walk_Recur(scope, state_2, point, id, parts)
+	} else {
+		state_3 = state_2
+	}
+	var state_4 *state_State
 	holds := callee.requirements.IsEmpty()
 	if !holds {
 		subject_2 := scope.mode
 		holds = subject_2.tag == state_Mode_Quiet
 	}
 	if holds {
-		state_3 = state_2
+		state_4 = state_3
 	} else {
-		state_3 = walk_Require(scope, state_2, point, span, id, parts)
+		state_4 = walk_Require(scope, state_3, point, span, id, parts)
 	}
-	value := state_Named(state_3, terms_OfCall(state_3.trail.table, id, parts))
+	value := state_Named(state_4, terms_OfCall(state_4.trail.table, id, parts))
 	value_2 := state_Draw(scope, value, callee.result.type_, state_ResultBelief(id))
-	if isBody && !callee.promises.IsEmpty() {
-		value_3 := walk_Believe(scope, value_2, id, parts)
-		return state_Value{value_2.term, value_3}
+	receives := inferencePlaces_Side_Receives
+	var value_3 state_Value
+	if isBody {
+		value_4 := inferencePlaces_AtResult(scope, value_2, receives, id, parts)
+		value_3 = state_Value{value_2.term, value_4}
+	} else {
+		value_3 = value_2
 	}
-	return value_2
+	if isBody && !callee.promises.IsEmpty() {
+		value_5 := walk_Believe(scope, value_3, id, parts)
+		return state_Value{value_3.term, value_5}
+	}
+	return value_3
 }
 
-// walk_Choose is «Choose», from walk.flang:182.
-func walk_Choose(scope *state_Scope, state *state_State, node *expressions_Expression) walk_Choice {
+// walk_Choose is «Choose», from walk.flang:195.
+func walk_Choose(scope state_Scope, state *state_State, node *expressions_Expression) walk_Choice {
 	subject := node.form
 	if rt.Is[*expressions_Form_If](subject) {
 		condition := subject.(*expressions_Form_If).condition
@@ -99,7 +108,7 @@ func walk_Choose(scope *state_Scope, state *state_State, node *expressions_Expre
 		whole := walk_Test(scope, state, condition)
 		fork := whole.fork
 		trail := whole.trail
-		arms := rt.ListOf(walk_Arm{scope, fork.passed, consequent}, walk_Arm{scope, fork.failed, alternative})
+		arms := rt.ListOf(&walk_Arm{scope, fork.passed, consequent}, &walk_Arm{scope, fork.failed, alternative})
 		return walk_Choice{arms, &state_State{state.known, trail}}
 	}
 	if rt.Is[*expressions_Form_Match](subject) {
@@ -108,7 +117,7 @@ func walk_Choose(scope *state_Scope, state *state_State, node *expressions_Expre
 		whole_2 := walk_Walk(scope, state, subject_2)
 		term := whole_2.term
 		state_2 := whole_2.state
-		soFar := walk_Choice{rt.List[walk_Arm]{}, state_2}
+		soFar := walk_Choice{rt.List[*walk_Arm]{}, state_2}
 		for _, arm := range cases.Items() {
 			soFar = walk_TryCase(scope, soFar, term, subject_2.type_, arm)
 		}
@@ -117,11 +126,11 @@ func walk_Choose(scope *state_Scope, state *state_State, node *expressions_Expre
 		value_3 := &state_State{value_2, value.trail}
 		return walk_Choice{soFar.arms, value_3}
 	}
-	return walk_Choice{rt.ListOf(walk_Arm{scope, state.known, node}), state}
+	return walk_Choice{rt.ListOf(&walk_Arm{scope, state.known, node}), state}
 }
 
-// walk_Connect is «Connect», from walk.flang:296.
-func walk_Connect(scope *state_Scope, isBoth bool, first *walk_Tested, second *walk_Tested) *walk_Tested {
+// walk_Connect is «Connect», from walk.flang:309.
+func walk_Connect(scope state_Scope, isBoth bool, first *walk_Tested, second *walk_Tested) *walk_Tested {
 	whole := terms_OfConnective(second.trail.table, isBoth, first.term, second.term)
 	term := whole.term
 	table := whole.table
@@ -129,13 +138,13 @@ func walk_Connect(scope *state_Scope, isBoth bool, first *walk_Tested, second *w
 	return walk_Decided(scope, term, second.fork, state_Trail{table, value.findings})
 }
 
-// walk_Decided is «Decided», from walk.flang:302.
-func walk_Decided(scope *state_Scope, term float64, fork compare_Fork, trail state_Trail) *walk_Tested {
+// walk_Decided is «Decided», from walk.flang:315.
+func walk_Decided(scope state_Scope, term float64, fork compare_Fork, trail state_Trail) *walk_Tested {
 	return &walk_Tested{term, compare_Decide(fork, term, scope.basis), trail}
 }
 
-// walk_EnterLoop is «Enter loop», from walk.flang:172.
-func walk_EnterLoop(scope *state_Scope, items state_Value, binder expressions_Local) walk_Entered {
+// walk_EnterLoop is «Enter loop», from walk.flang:185.
+func walk_EnterLoop(scope state_Scope, items state_Value, binder expressions_Local) walk_Entered {
 	whole := state_Unknown(items.state)
 	term := whole.term
 	state := whole.state
@@ -145,8 +154,8 @@ func walk_EnterLoop(scope *state_Scope, items state_Value, binder expressions_Lo
 	return walk_Entered{value, &state_State{value_2, state.trail}}
 }
 
-// walk_Finish is «Finish», from walk.flang:51.
-func walk_Finish(scope *state_Scope, state *state_State, node *expressions_Expression) state_Trail {
+// walk_Finish is «Finish», from walk.flang:53.
+func walk_Finish(scope state_Scope, state *state_State, node *expressions_Expression) state_Trail {
 	for {
 		subject := node.form
 		if rt.Is[*expressions_Form_Let](subject) {
@@ -173,8 +182,8 @@ func walk_Finish(scope *state_Scope, state *state_State, node *expressions_Expre
 	}
 }
 
-// walk_Let is «Let», from walk.flang:154.
-func walk_Let(scope *state_Scope, state *state_State, local expressions_Local, value *expressions_Expression) walk_Entered {
+// walk_Let is «Let», from walk.flang:167.
+func walk_Let(scope state_Scope, state *state_State, local expressions_Local, value *expressions_Expression) walk_Entered {
 	whole := walk_Walk(scope, state, value)
 	term := whole.term
 	state_2 := whole.state
@@ -187,16 +196,16 @@ func walk_Let(scope *state_Scope, state *state_State, local expressions_Local, v
 	}
 	binding := state_Binding{term, local.name, condition}
 	value_2 := numberMap_InsertBinding(scope.locals, local.id, binding)
-	return walk_Entered{&state_Scope{scope.world, scope.owner, value_2, scope.mode, scope.basis}, state_2}
+	return walk_Entered{state_Scope{scope.world, scope.owner, value_2, scope.mode, scope.basis}, state_2}
 }
 
-// walk_Loop is «Loop», from walk.flang:164.
-func walk_Loop(scope *state_Scope, items state_Value, node *expressions_Expression, binder expressions_Local, body *expressions_Expression) state_Value {
+// walk_Loop is «Loop», from walk.flang:177.
+func walk_Loop(scope state_Scope, items state_Value, node *expressions_Expression, binder expressions_Local, body *expressions_Expression) state_Value {
 	turn := walk_EnterLoop(scope, items, binder)
 	return data_LoopResult(node, items, walk_Walk(turn.scope, turn.state, body))
 }
 
-// walk_Operands is «Operands», from walk.flang:137.
+// walk_Operands is «Operands», from walk.flang:150.
 func walk_Operands(nodes rt.List[*expressions_Expression], parts rt.List[float64]) rt.List[operations_Operand] {
 	items := sequence_ZipExpressionNumber(nodes, parts)
 	mapped := rt.Room[operations_Operand](float64(items.Len()))
@@ -206,13 +215,13 @@ func walk_Operands(nodes rt.List[*expressions_Expression], parts rt.List[float64
 	return mapped
 }
 
-// walk_Passed is «Passed», from walk.flang:307.
+// walk_Passed is «Passed», from walk.flang:320.
 func walk_Passed(tested *walk_Tested) *state_State {
 	return &state_State{tested.fork.passed, tested.trail}
 }
 
-// walk_Read is «Read», from walk.flang:143.
-func walk_Read(scope *state_Scope, state *state_State, id float64, kind types_Type) state_Value {
+// walk_Read is «Read», from walk.flang:156.
+func walk_Read(scope state_Scope, state *state_State, id float64, kind types_Type) state_Value {
 	subject := numberMap_FindBinding(scope.locals, id)
 	if subject.tag == maybe_MaybeOfBinding_2_None {
 		return state_Unknown(state)
@@ -227,36 +236,38 @@ func walk_Read(scope *state_Scope, state *state_State, id float64, kind types_Ty
 	return state_Value{binding.term, &state_State{known, state.trail}}
 }
 
-// walk_Recur is «Recur», from walk.flang:371.
-func walk_Recur(scope *state_Scope, state *state_State, point float64, id float64, parts rt.List[float64]) *state_State {
+// walk_Recur is «Recur», from walk.flang:387.
+func walk_Recur(scope state_Scope, state *state_State, point float64, id float64, parts rt.List[float64]) *state_State {
 	cycle := numberMap_FindNumber(scope.world.cycles, scope.owner)
 	if (cycle.tag == maybe_MaybeOfNumber_None) || !flang_EqualMaybeOfNumber(cycle, numberMap_FindNumber(scope.world.cycles, id)) {
 		return state
 	}
 	caller := program_FunctionAt(scope.world.program, scope.owner)
 	callee := program_FunctionAt(scope.world.program, id)
-	items := caller.parameters
-	mapped := rt.Room[maybe_MaybeOfNumber](float64(items.Len()))
-	for _, local := range items.Items() {
-		mapped = mapped.Push(state_TermOf(scope, local))
-	}
-	parameters := sequence_PresentNumber(mapped)
-	falls := ranks_Falls(state.known, caller, callee, parameters, parts)
+	parameters := state_OwnArguments(scope)
+	whole := quantities_OfParameters(scope, state, scope.owner, parameters)
+	own := whole.quantities
+	state_2 := whole.state
+	whole_2 := quantities_OfParameters(scope, state_2, id, parts)
+	passed := whole_2.quantities
+	state_3 := whole_2.state
+	moves := ranks_Moves(state_3.known, own, passed)
+	falls := ranks_Falls(state_3.known, caller, callee, parameters, parts)
 	measures := sequence_PresentExpression(rt.ListOf(caller.measure, callee.measure))
 	if float64(measures.Len()) < 2.0 {
-		return state_NoteRecursion(state, ranks_Recursion{point, falls, ranks_Trend{tag: ranks_Trend_Undeclared}})
+		return state_NoteRecursion(state_3, &ranks_Recursion{point, falls, moves, ranks_Trend{tag: ranks_Trend_Undeclared}})
 	}
 	value := state_Quietly(scope, scope.basis)
-	current := walk_Walk(value, state, measures.Head())
+	current := walk_Walk(value, state_3, measures.Head())
 	inner := state_Quietly(walk_ScopeOf(scope, id, parts), scope.basis)
 	next := walk_Walk(inner, current.state, measures.Item(2.0, 1.0))
 	trend := ranks_TrendOf(next.state.known, current.term, next.term)
 	value_2 := next.state.trail
-	return state_NoteRecursion(&state_State{state.known, value_2}, ranks_Recursion{point, falls, trend})
+	return state_NoteRecursion(&state_State{state_3.known, value_2}, &ranks_Recursion{point, falls, moves, trend})
 }
 
-// walk_Require is «Require», from walk.flang:335.
-func walk_Require(scope *state_Scope, state *state_State, point float64, span span_Span, id float64, parts rt.List[float64]) *state_State {
+// walk_Require is «Require», from walk.flang:351.
+func walk_Require(scope state_Scope, state *state_State, point float64, span span_Span, id float64, parts rt.List[float64]) *state_State {
 	callee := program_FunctionAt(scope.world.program, id)
 	value := walk_ScopeOf(scope, id, parts)
 	inner := state_Quietly(value, facts_ByConstruction())
@@ -271,18 +282,20 @@ func walk_Require(scope *state_Scope, state *state_State, point float64, span sp
 	return soFar
 }
 
-// walk_Return is «Return», from walk.flang:64.
-func walk_Return(scope *state_Scope, value state_Value) *state_State {
+// walk_Return is «Return», from walk.flang:66.
+func walk_Return(scope state_Scope, value state_Value) *state_State {
 	owner := program_FunctionAt(scope.world.program, scope.owner)
 	belief := state_ResultBelief(scope.owner)
-	state := state_Feed(scope, value.state, value.term, owner.result.type_, belief)
+	arguments := state_OwnArguments(scope)
+	state := inferencePlaces_AtResult(scope, value, inferencePlaces_Side_Supplies, scope.owner, arguments)
+	state_2 := state_Feed(scope, state, value.term, owner.result.type_, belief)
 	if owner.promises.IsEmpty() {
-		return state
+		return state_2
 	}
 	inner := state_Bind(scope, owner.result, value.term)
 	inner_2 := state_Quietly(inner, facts_ByConstruction())
 	value_2 := sequence_NumberClause(owner.promises)
-	soFar := state
+	soFar := state_2
 	for _, clause := range value_2.Items() {
 		whole := walk_Test(inner_2, soFar, clause.value.condition)
 		fork := whole.fork
@@ -299,20 +312,20 @@ func walk_Return(scope *state_Scope, value state_Value) *state_State {
 	return soFar
 }
 
-// walk_ScopeOf is «Scope of», from walk.flang:311.
-func walk_ScopeOf(scope *state_Scope, callee float64, parts rt.List[float64]) *state_Scope {
+// walk_ScopeOf is «Scope of», from walk.flang:324.
+func walk_ScopeOf(scope state_Scope, callee float64, parts rt.List[float64]) state_Scope {
 	parameters := program_FunctionAt(scope.world.program, callee).parameters
 	value := sequence_ZipLocalNumber(parameters, parts)
 	value_2 := numberMap_EmptyBinding()
-	inner := &state_Scope{scope.world, scope.owner, value_2, scope.mode, scope.basis}
+	inner := state_Scope{scope.world, scope.owner, value_2, scope.mode, scope.basis}
 	for _, pair := range value.Items() {
 		inner = state_Bind(inner, pair.left, pair.right)
 	}
 	return inner
 }
 
-// walk_Test is «Test», from walk.flang:231.
-func walk_Test(scope *state_Scope, state *state_State, node *expressions_Expression) *walk_Tested {
+// walk_Test is «Test», from walk.flang:244.
+func walk_Test(scope state_Scope, state *state_State, node *expressions_Expression) *walk_Tested {
 	for {
 		subject := node.form
 		if rt.Is[*expressions_Form_Both](subject) {
@@ -387,7 +400,7 @@ func walk_Test(scope *state_Scope, state *state_State, node *expressions_Express
 			value_7 := walk_Call(scope, state_5, point, node.span, callee, parts_3)
 			body_2 := program_FunctionAt(scope.world.program, callee).body
 			value_8 := scope.world.helpers
-			value_8.NeedItem(callee, 1.0, "walk.flang:262:10 item")
+			value_8.NeedItem(callee, 1.0, "walk.flang:275:10 item")
 			if value_8.Item(callee, 1.0) {
 				return walk_TestAs(walk_ScopeOf(scope, callee, parts_3), value_7, body_2)
 			}
@@ -416,7 +429,7 @@ func walk_Test(scope *state_Scope, state *state_State, node *expressions_Express
 	}
 }
 
-// walk_TestArms is «Test arms», from walk.flang:282.
+// walk_TestArms is «Test arms», from walk.flang:295.
 func walk_TestArms(choice walk_Choice) *walk_Tested {
 	before := choice.state.known
 	whole := state_Unknown(choice.state)
@@ -436,21 +449,21 @@ func walk_TestArms(choice walk_Choice) *walk_Tested {
 	return soFar
 }
 
-// walk_TestAs is «Test as», from walk.flang:276.
-func walk_TestAs(scope *state_Scope, value state_Value, condition *expressions_Expression) *walk_Tested {
+// walk_TestAs is «Test as», from walk.flang:289.
+func walk_TestAs(scope state_Scope, value state_Value, condition *expressions_Expression) *walk_Tested {
 	whole := walk_Test(state_Quietly(scope, scope.basis), value.state, condition)
 	fork := whole.fork
 	trail := whole.trail
 	return walk_Decided(scope, value.term, fork, trail)
 }
 
-// walk_TestTerm is «Test term», from walk.flang:293.
-func walk_TestTerm(scope *state_Scope, value state_Value) *walk_Tested {
+// walk_TestTerm is «Test term», from walk.flang:306.
+func walk_TestTerm(scope state_Scope, value state_Value) *walk_Tested {
 	return walk_Decided(scope, value.term, compare_Undecided(value.state.known), value.state.trail)
 }
 
-// walk_TryCase is «Try case», from walk.flang:201.
-func walk_TryCase(scope *state_Scope, choice walk_Choice, term float64, kind types_Type, arm expressions_Case) walk_Choice {
+// walk_TryCase is «Try case», from walk.flang:214.
+func walk_TryCase(scope state_Scope, choice walk_Choice, term float64, kind types_Type, arm expressions_Case) walk_Choice {
 	subject := state_Value{term, choice.state}
 	whole := data_MatchCase(scope, subject, kind, arm.alternatives)
 	scope_2 := whole.scope
@@ -458,7 +471,7 @@ func walk_TryCase(scope *state_Scope, choice walk_Choice, term float64, kind typ
 	failed := whole.failed
 	subject_2 := arm.guard
 	if subject_2.tag == maybe_MaybeOfExpression_2_None {
-		value := walk_Arm{scope_2, state.known, arm.body}
+		value := &walk_Arm{scope_2, state.known, arm.body}
 		value_2 := choice.arms
 		arms := value_2.Add(value)
 		return walk_Choice{arms, &state_State{failed, state.trail}}
@@ -467,18 +480,18 @@ func walk_TryCase(scope *state_Scope, choice walk_Choice, term float64, kind typ
 	whole_2 := walk_Test(scope_2, state, guard)
 	fork := whole_2.fork
 	trail := whole_2.trail
-	value_3 := walk_Arm{scope_2, fork.passed, arm.body}
+	value_3 := &walk_Arm{scope_2, fork.passed, arm.body}
 	value_4 := choice.arms
 	arms_2 := value_4.Add(value_3)
 	known := facts_Merge(choice.state.known, failed, fork.failed)
 	return walk_Choice{arms_2, &state_State{known, trail}}
 }
 
-// walk_Unfold is «Unfold», from walk.flang:358.
-func walk_Unfold(scope *state_Scope, value state_Value, id float64, parts rt.List[float64]) state_Value {
+// walk_Unfold is «Unfold», from walk.flang:374.
+func walk_Unfold(scope state_Scope, value state_Value, id float64, parts rt.List[float64]) state_Value {
 	body := program_FunctionAt(scope.world.program, id).body
 	value_2 := scope.world.helpers
-	value_2.NeedItem(id, 1.0, "walk.flang:362:11 item")
+	value_2.NeedItem(id, 1.0, "walk.flang:378:11 item")
 	if !value_2.Item(id, 1.0) {
 		return value
 	}
@@ -492,8 +505,8 @@ func walk_Unfold(scope *state_Scope, value state_Value, id float64, parts rt.Lis
 	return state_Value{value.term, value_3}
 }
 
-// walk_Walk is «Walk», from walk.flang:79.
-func walk_Walk(scope *state_Scope, state *state_State, node *expressions_Expression) state_Value {
+// walk_Walk is «Walk», from walk.flang:83.
+func walk_Walk(scope state_Scope, state *state_State, node *expressions_Expression) state_Value {
 	for {
 		subject := node.form
 		switch subject.(type) {
@@ -545,15 +558,18 @@ func walk_Walk(scope *state_Scope, state *state_State, node *expressions_Express
 		case *expressions_Form_Update:
 			subject_2 := subject.(*expressions_Form_Update).subject
 			entries_2 := subject.(*expressions_Form_Update).entries
-			state_7 := walk_Walk(scope, state, subject_2).state
+			whole_6 := walk_Walk(scope, state, subject_2)
+			term := whole_6.term
+			state_7 := whole_6.state
 			mapped := rt.Room[*expressions_Expression](float64(entries_2.Len()))
 			for _, entry := range entries_2.Items() {
 				mapped = mapped.Push(entry.value)
 			}
-			whole_6 := walk_WalkAll(scope, state_7, mapped)
-			parts_6 := whole_6.parts
-			state_8 := whole_6.state
-			return data_Build(scope, state_8, node.type_, 1.0, entries_2, parts_6)
+			whole_7 := walk_WalkAll(scope, state_7, mapped)
+			parts_6 := whole_7.parts
+			state_8 := whole_7.state
+			built := data_Build(scope, state_8, node.type_, 1.0, entries_2, parts_6)
+			return data_KeepFields(scope, built, term, node.type_, entries_2)
 		case *expressions_Form_Select:
 			subject_3 := subject.(*expressions_Form_Select).subject
 			position := subject.(*expressions_Form_Select).field
@@ -566,26 +582,26 @@ func walk_Walk(scope *state_Scope, state *state_State, node *expressions_Express
 			}
 			if holds {
 				operands_2 := subject.(*expressions_Form_Operate).operands
-				whole_7 := walk_WalkAll(scope, state, operands_2)
-				parts_7 := whole_7.parts
-				state_9 := whole_7.state
+				whole_8 := walk_WalkAll(scope, state, operands_2)
+				parts_7 := whole_8.parts
+				state_9 := whole_8.state
 				return note_Operation(scope, state_9, node, walk_Operands(operands_2, parts_7))
 			}
 			switch subject.(type) {
 			case *expressions_Form_Operate, *expressions_Form_Both, *expressions_Form_Either:
-				whole_8 := walk_Test(scope, state, node)
-				term := whole_8.term
-				fork := whole_8.fork
-				trail := whole_8.trail
+				whole_9 := walk_Test(scope, state, node)
+				term_2 := whole_9.term
+				fork := whole_9.fork
+				trail := whole_9.trail
 				known := facts_Merge(state.known, fork.passed, fork.failed)
-				return state_Value{term, &state_State{known, trail}}
+				return state_Value{term_2, &state_State{known, trail}}
 			case *expressions_Form_Let:
 				local := subject.(*expressions_Form_Let).local
 				value_4 := subject.(*expressions_Form_Let).value
 				body := subject.(*expressions_Form_Let).body
-				whole_9 := walk_Let(scope, state, local, value_4)
-				scope_2 := whole_9.scope
-				state_10 := whole_9.state
+				whole_10 := walk_Let(scope, state, local, value_4)
+				scope_2 := whole_10.scope
+				state_10 := whole_10.state
 				scope, state, node = scope_2, state_10, body
 				continue
 			case *expressions_Form_If, *expressions_Form_Match:
@@ -622,20 +638,27 @@ func walk_Walk(scope *state_Scope, state *state_State, node *expressions_Express
 				binder_3 := subject.(*expressions_Form_Fold).binder
 				body_4 := subject.(*expressions_Form_Fold).body
 				items_2 := walk_Walk(scope, state, source_3)
-				whole_10 := state_Unknown(walk_Walk(scope, items_2.state, start).state)
-				term_2 := whole_10.term
-				state_11 := whole_10.state
-				value_5 := state_Bind(scope, sum, term_2)
-				turn := walk_EnterLoop(value_5, state_Value{items_2.term, state_11}, binder_3)
-				value_6 := walk_Walk(turn.scope, turn.state, body_4).state.trail
-				return state_Unknown(&state_State{state_11.known, value_6})
+				first := walk_Walk(scope, items_2.state, start)
+				supplies := inferencePlaces_Side_Supplies
+				receives := inferencePlaces_Side_Receives
+				state_11 := inferencePlaces_AtFold(scope, first, supplies, sum, items_2.term, first.term)
+				carried := state_Unknown(state_11)
+				assumed := inferencePlaces_AtFold(scope, carried, receives, sum, items_2.term, first.term)
+				value_5 := state_Bind(scope, sum, carried.term)
+				turn := walk_EnterLoop(value_5, state_Value{items_2.term, assumed}, binder_3)
+				next := walk_Walk(turn.scope, turn.state, body_4)
+				whole_11 := inferencePlaces_AtFold(scope, next, supplies, sum, items_2.term, first.term)
+				trail_2 := whole_11.trail
+				last := state_Unknown(&state_State{state_11.known, trail_2})
+				value_6 := inferencePlaces_AtFold(scope, last, receives, sum, items_2.term, first.term)
+				return state_Value{last.term, value_6}
 			}
 		}
 	}
 }
 
-// walk_WalkAll is «Walk all», from walk.flang:130.
-func walk_WalkAll(scope *state_Scope, state *state_State, nodes rt.List[*expressions_Expression]) walk_Values {
+// walk_WalkAll is «Walk all», from walk.flang:143.
+func walk_WalkAll(scope state_Scope, state *state_State, nodes rt.List[*expressions_Expression]) walk_Values {
 	values := walk_Values{rt.List[float64]{}, state}
 	for _, node := range nodes.Items() {
 		whole := walk_Walk(scope, values.state, node)
@@ -646,7 +669,7 @@ func walk_WalkAll(scope *state_Scope, state *state_State, nodes rt.List[*express
 	return values
 }
 
-// walk_WalkArms is «Walk arms», from walk.flang:216.
+// walk_WalkArms is «Walk arms», from walk.flang:229.
 func walk_WalkArms(choice walk_Choice, kind types_Type) state_Value {
 	before := choice.state.known
 	value := choice.state
