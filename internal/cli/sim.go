@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/alecthomas/kong"
 	"github.com/mattn/go-isatty"
 
 	"flang/internal/journal"
@@ -51,6 +52,15 @@ func (r *seedRange) UnmarshalText(text []byte) error {
 	return nil
 }
 
+func (c *simCommand) Validate(parsed *kong.Context) error {
+	for _, given := range parsed.Path {
+		if given.Flag != nil && strings.HasPrefix(given.Flag.Name, "search-") && !c.Exhaustive {
+			return fmt.Errorf("--%s needs --exhaustive", given.Flag.Name)
+		}
+	}
+	return nil
+}
+
 func (c *simCommand) Run(h *host) error {
 	if c.Seed != nil && (*c.Seed > largestSeed || *c.Seed < -largestSeed) {
 		return usage("--seed must be from -%d to %[1]d", int64(largestSeed))
@@ -70,6 +80,9 @@ func (c *simCommand) Run(h *host) error {
 	}
 	run, err := s.choose(c.Title)
 	if err != nil {
+		return err
+	}
+	if err := c.checkOutputs(s); err != nil {
 		return err
 	}
 	switch {

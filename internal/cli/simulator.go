@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -16,6 +17,7 @@ import (
 type simulator struct {
 	program rt.Program
 	hash    string
+	sources []string
 	runs    []stage1.Run
 }
 
@@ -37,7 +39,13 @@ func (f sourceFlags) loadSimulator(h *host, entry string, tools ...string) (*sim
 	if err := h.judge(found, err); err != nil {
 		return nil, err
 	}
-	return &simulator{vm.Load(prepared.Program), journal.Hash(prepared.Sources), prepared.Runs}, nil
+	return &simulator{vm.Load(prepared.Program), journal.Hash(prepared.Sources), prepared.Sources, prepared.Runs}, nil
+}
+
+// hasModule tells whether text is that of one of the program's modules, however its lines end.
+func (s *simulator) hasModule(text string) bool {
+	hash := journal.Hash([]string{text})
+	return slices.ContainsFunc(s.sources, func(module string) bool { return journal.Hash([]string{module}) == hash })
 }
 
 // choose finds a run. The title may be empty if there is only one.

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"text/tabwriter"
@@ -74,7 +75,8 @@ func (c *simCommand) save(s *simulator, played playing) (*rt.Wire, error) {
 		return nil, err
 	}
 	if c.Journal != "" {
-		if err := c.write(c.Journal, journal.Encode(played.header, account, played.answers)); err != nil {
+		encoded := journal.Encode(played.header, account, played.answers)
+		if err := atomic.WriteFile(c.Journal, bytes.NewReader(encoded)); err != nil {
 			return nil, err
 		}
 	}
@@ -90,34 +92,57 @@ func (c *simCommand) save(s *simulator, played playing) (*rt.Wire, error) {
 		if err != nil {
 			return nil, err
 		}
-		return account, c.write(c.Diagram, []byte(picture))
+		return account, os.WriteFile(c.Diagram, []byte(picture), 0o666)
 	}
 	return account, nil
 }
 
-func (c *simCommand) write(path string, content []byte) error {
-	if err := checkOutput(path, c.Entry); err != nil {
-		return err
+// checkOutputs comes before the run, which may be long and may perform orders.
+func (c *simCommand) checkOutputs(s *simulator) error {
+	if c.Journal != "" && c.Diagram != "" && isSamePlace(c.Journal, c.Diagram) {
+		return usage("--journal and --diagram name the same file")
 	}
-	return atomic.WriteFile(path, bytes.NewReader(content))
-}
-
-// checkOutput keeps a rename from replacing the program, a device or a folder.
-func checkOutput(path, entry string) error {
-	out, err := os.Stat(path)
-	if err != nil {
-		if !isFolder(filepath.Dir(path)) {
-			return usage("%s cannot be written: there is no folder %s", path, filepath.Dir(path))
+	for _, path := range []string{c.Journal, c.Diagram} {
+		if path == "" {
+			continue
 		}
-		return nil
-	}
-	if in, err := os.Stat(entry); err == nil && os.SameFile(in, out) {
-		return usage("%s cannot be written: it is the program itself", path)
-	}
-	if !out.Mode().IsRegular() {
-		return usage("%s cannot be written: it is not a regular file", path)
+		if reason := c.obstacle(s, path); reason != "" {
+			return usage("%s cannot be written: %s", path, reason)
+		}
 	}
 	return nil
+}
+
+// obstacle says why path must not be written, or is empty. Sources, devices and folders are never replaced.
+func (c *simCommand) obstacle(s *simulator, path string) string {
+	out, err := os.Stat(path)
+	switch {
+	case err != nil && !isFolder(filepath.Dir(path)):
+		return "there is no folder " + filepath.Dir(path)
+	case err != nil:
+		return ""
+	case !out.Mode().IsRegular():
+		return "it is not a regular file"
+	case isSameFile(path, c.Entry):
+		return "it is the program itself"
+	case slices.ContainsFunc(c.Swap, func(swap swapRequest) bool { return isSameFile(path, swap.file) }):
+		return "it is the new text of a swap"
+	}
+	if text, err := os.ReadFile(path); err == nil && s.hasModule(string(text)) {
+		return "it holds a module of the program"
+	}
+	return ""
+}
+
+func isSameFile(a, b string) bool {
+	first, early := os.Stat(a)
+	second, late := os.Stat(b)
+	return early == nil && late == nil && os.SameFile(first, second)
+}
+
+// isSamePlace also holds of two paths to a file that is yet to be made.
+func isSamePlace(a, b string) bool {
+	return isSameFile(a, b) || filepath.Base(a) == filepath.Base(b) && isSameFile(filepath.Dir(a), filepath.Dir(b))
 }
 
 func heading(header journal.Header) string {
