@@ -35,6 +35,7 @@ test-race:
 
 test-flang: all
 	bin/flang test $(COMPILER) $(GATED)
+	bin/flang test --audit-guards $(COMPILER) $(GATED)
 	bin/flang test --target go $(COMPILER) $(GATED)
 
 ledger: all

@@ -48,8 +48,8 @@ func runCase(t *testing.T, path, text string) {
 		expectErrors(t, path, text)
 		return
 	}
-	for _, target := range []string{"vm", "go"} {
-		t.Run(target, func(t *testing.T) { execute(t, target, path, text) })
+	for _, flag := range []string{"--target=vm", "--audit-guards", "--target=go"} {
+		t.Run(flag, func(t *testing.T) { execute(t, flag, path, text) })
 	}
 	if marks := ledgerMarker.FindAllStringSubmatch(text, -1); marks != nil {
 		rows := map[string]row{}
@@ -66,15 +66,15 @@ func runCase(t *testing.T, path, text string) {
 	}
 }
 
-func execute(t *testing.T, target, path, text string) {
+func execute(t *testing.T, flag, path, text string) {
 	if strings.Contains(text, "// TEST FAILS") {
 		flang(t, 4, "check", "--fast", path)
-		flang(t, 1, "test", "--target", target, path)
+		flang(t, 1, "test", flag, path)
 	} else {
-		flang(t, 0, "test", "--target", target, path)
+		flang(t, 0, "test", flag, path)
 	}
 	for _, mark := range callMarker.FindAllStringSubmatch(text, -1) {
-		expectCall(t, target, path, mark[1], mark[2], strings.TrimSpace(mark[3]))
+		expectCall(t, flag, path, mark[1], mark[2], strings.TrimSpace(mark[3]))
 	}
 }
 
@@ -105,8 +105,8 @@ func expectErrors(t *testing.T, path, text string) {
 	}
 }
 
-func expectCall(t *testing.T, target, path, function, arguments, want string) {
-	args := []string{"run", "--target", target, path, "--function", function, "--args", arguments}
+func expectCall(t *testing.T, flag, path, function, arguments, want string) {
+	args := []string{"run", flag, path, "--function", function, "--args", arguments}
 	if strings.HasPrefix(want, "FLANG_") {
 		if _, said := flang(t, 1, args...); !strings.Contains(said, want+": ") {
 			t.Errorf("«%s» %s: want %s, got %s", function, arguments, want, said)
