@@ -6,7 +6,7 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// addressees_AcceptedBy is «Accepted by», from addressee.flang:142.
+// addressees_AcceptedBy is «Accepted by», from addressee.flang:146.
 func addressees_AcceptedBy(catalogue *catalogue_Catalogue, name rt.Text) maybe_MaybeOfType_2 {
 	declared := textMap_FindType(catalogue.processes, name)
 	if maybe_IsSomeType_2(declared) {
@@ -15,7 +15,7 @@ func addressees_AcceptedBy(catalogue *catalogue_Catalogue, name rt.Text) maybe_M
 	return textMap_FindType(catalogue.spawned, name)
 }
 
-// addressees_ActionName is «Action name», from addressee.flang:74.
+// addressees_ActionName is «Action name», from addressee.flang:78.
 func addressees_ActionName(catalogue *catalogue_Catalogue, found linked_Variant) rt.Text {
 	if !rt.NumberSame(found.owner, catalogue.ownTypes+builtInTypes_Action()) {
 		return rt.ASCII("")
@@ -23,7 +23,7 @@ func addressees_ActionName(catalogue *catalogue_Catalogue, found linked_Variant)
 	return catalogue_ShapeAt(catalogue, found.owner, found.position).name
 }
 
-// addressees_Address is «Address», from addressee.flang:94.
+// addressees_Address is «Address», from addressee.flang:98.
 func addressees_Address(place work_Place, found linked_Variant, draft plans_Plan) plans_Plan {
 	catalogue := place.site.catalogue
 	if !catalogue.hasProcesses || place.site.module.isBundled {
@@ -59,7 +59,7 @@ func addressees_Address(place work_Place, found linked_Variant, draft plans_Plan
 	return draft
 }
 
-// addressees_AddressTo is «Address to», from addressee.flang:114.
+// addressees_AddressTo is «Address to», from addressee.flang:118.
 func addressees_AddressTo(place work_Place, found linked_Variant, draft plans_Plan, name *syntaxTree_Name, isBirth bool) plans_Plan {
 	site := place.site
 	catalogue := site.catalogue
@@ -121,13 +121,8 @@ func addressees_AddressTo(place work_Place, found linked_Variant, draft plans_Pl
 	return draft
 }
 
-// addressees_Births is «Births», from addressee.flang:50.
-func addressees_Births(site catalogue_Site, expression *syntaxTree_Expression, found *map_MapOfStringAndType) *map_MapOfStringAndType {
-	value := syntaxTree_Children(expression)
-	table := found
-	for _, part := range value.Items() {
-		table = addressees_Births(site, part, table)
-	}
+// addressees_Birth is «Birth», from addressee.flang:56.
+func addressees_Birth(site catalogue_Site, expression *syntaxTree_Expression, found *map_MapOfStringAndType) *map_MapOfStringAndType {
 	subject := expression.form
 	holds := rt.Is[*syntaxTree_Form_NewVariant](subject)
 	if holds {
@@ -142,26 +137,36 @@ func addressees_Births(site catalogue_Site, expression *syntaxTree_Expression, f
 			mapped = mapped.Push(textMap_FindType(site.catalogue.processes, kind))
 		}
 		accepted := sequence_PresentType(mapped)
-		value_2 := sequence_FirstType(accepted)
-		message := maybe_OrElseType(value_2, types_Type(&types_Type_Any{}))
-		value_3 := addressees_LiteralsFor(entries_2, rt.ListOf(rt.Counted("имя", 3), rt.ASCII("name")))
-		table_2 := table
-		for _, born := range value_3.Items() {
-			agrees := flang_EqualType_2(maybe_OrElseType(textMap_FindType(table_2, born), message), message)
+		value := sequence_FirstType(accepted)
+		message := maybe_OrElseType(value, types_Type(&types_Type_Any{}))
+		value_2 := addressees_LiteralsFor(entries_2, rt.ListOf(rt.Counted("имя", 3), rt.ASCII("name")))
+		table := found
+		for _, born := range value_2.Items() {
+			agrees := flang_EqualType_2(maybe_OrElseType(textMap_FindType(table, born), message), message)
 			var chosen types_Type
 			if agrees {
 				chosen = message
 			} else {
 				chosen = types_Type(&types_Type_Any{})
 			}
-			table_2 = textMap_InsertType(table_2, born, chosen)
+			table = textMap_InsertType(table, born, chosen)
 		}
-		return table_2
+		return table
+	}
+	return found
+}
+
+// addressees_Births is «Births», from addressee.flang:50.
+func addressees_Births(site catalogue_Site, expression *syntaxTree_Expression, found *map_MapOfStringAndType) *map_MapOfStringAndType {
+	value := syntaxTree_Subexpressions(expression, rt.List[*syntaxTree_Expression]{})
+	table := found
+	for _, part := range value.Items() {
+		table = addressees_Birth(site, part, table)
 	}
 	return table
 }
 
-// addressees_DemandsFor is «Demands for», from addressee.flang:185.
+// addressees_DemandsFor is «Demands for», from addressee.flang:189.
 func addressees_DemandsFor(catalogue *catalogue_Catalogue, found linked_Variant, draft plans_Plan, name rt.Text) rt.List[plans_Demand] {
 	subject := catalogue_FindField(catalogue, found.owner, found.position, name)
 	if subject.tag == maybe_MaybeOfNumber_Some {
@@ -177,7 +182,7 @@ func addressees_DemandsFor(catalogue *catalogue_Catalogue, found linked_Variant,
 	return rt.List[plans_Demand]{}
 }
 
-// addressees_FixAddress is «Fix address», from addressee.flang:171.
+// addressees_FixAddress is «Fix address», from addressee.flang:175.
 func addressees_FixAddress(place work_Place, work *work_Work, name *syntaxTree_Name, claimed types_Type) *work_Work {
 	subject := addressees_AcceptedBy(place.site.catalogue, name.text)
 	if subject.tag == maybe_MaybeOfType_2_None {
@@ -188,7 +193,7 @@ func addressees_FixAddress(place work_Place, work *work_Work, name *syntaxTree_N
 	}
 	message := subject.value
 	subject_2 := unify_Unify(work.solutions, claimed, message)
-	if subject_2.tag == maybe_MaybeOfMapOfNumberAndType_Some {
+	if subject_2.tag == maybe_MaybeOfSolutions_Some {
 		solutions := subject_2.value
 		return &work_Work{work.ids, work.variables, solutions, work.diagnostics, work.stuck, work.isSpoiled, work.isSetAside, work.choices, work.blanks}
 	}
@@ -197,7 +202,7 @@ func addressees_FixAddress(place work_Place, work *work_Work, name *syntaxTree_N
 	return work_Report(work, rt.ListOf(span_Error(rt.ASCII("FLANG_TYPE"), name.span, complaint)))
 }
 
-// addressees_IsAddress is «Is address», from addressee.flang:163.
+// addressees_IsAddress is «Is address», from addressee.flang:167.
 func addressees_IsAddress(place work_Place, id float64) bool {
 	catalogue := place.site.catalogue
 	holds := catalogue.hasProcesses
@@ -207,13 +212,13 @@ func addressees_IsAddress(place work_Place, id float64) bool {
 	}
 	if holds && !place.site.module.isBundled {
 		value := catalogue.declarations
-		value.NeedItem(id, 1.0, "addressee.flang:169:6 item")
+		value.NeedItem(id, 1.0, "addressee.flang:173:6 item")
 		return value.Item(id, 1.0).span.file.String() == rt.Concat(path_LibraryFolder(), rt.ASCII("/address.flang")).String()
 	}
 	return false
 }
 
-// addressees_IsBirth is «Is birth», from addressee.flang:66.
+// addressees_IsBirth is «Is birth», from addressee.flang:70.
 func addressees_IsBirth(site catalogue_Site, name *syntaxTree_Reference) bool {
 	subject := catalogue_FindVariant(site, name)
 	if subject.tag == maybe_MaybeOfVariant_Some {
@@ -223,7 +228,7 @@ func addressees_IsBirth(site catalogue_Site, name *syntaxTree_Reference) bool {
 	return false
 }
 
-// addressees_LiteralsFor is «Literals for», from addressee.flang:80.
+// addressees_LiteralsFor is «Literals for», from addressee.flang:84.
 func addressees_LiteralsFor(entries rt.List[syntaxTree_Entry], spellings rt.List[rt.Text]) rt.List[rt.Text] {
 	kept := rt.List[syntaxTree_Entry]{}
 	for _, entry := range entries.Items() {
@@ -243,7 +248,7 @@ func addressees_NamedType(name *syntaxTree_Reference) syntaxTree_Type {
 	return syntaxTree_Type(&syntaxTree_Type_NamedType{name, rt.List[syntaxTree_Type]{}})
 }
 
-// addressees_NoProcess is «No process», from addressee.flang:198.
+// addressees_NoProcess is «No process», from addressee.flang:202.
 func addressees_NoProcess(site catalogue_Site, name *syntaxTree_Name) rt.List[*span_Diagnostic] {
 	text := name.text
 	span := name.span
@@ -255,7 +260,7 @@ func addressees_NoProcess(site catalogue_Site, name *syntaxTree_Name) rt.List[*s
 	return rt.ListOf(span_WithHint(error_, suggest_Hint(text, known)))
 }
 
-// addressees_NotAccepted is «Not accepted», from addressee.flang:209.
+// addressees_NotAccepted is «Not accepted», from addressee.flang:213.
 func addressees_NotAccepted(site catalogue_Site, addressee rt.Text, message types_Type, payload *syntaxTree_Expression) rt.List[*span_Diagnostic] {
 	subject := payload.form
 	if rt.Is[*syntaxTree_Form_NewVariant](subject) {
@@ -264,7 +269,7 @@ func addressees_NotAccepted(site catalogue_Site, addressee rt.Text, message type
 		if holds {
 			id := message.(*types_Type_Declared).id
 			value := site.catalogue.declarations
-			value.NeedItem(id, 1.0, "addressee.flang:215:48 item")
+			value.NeedItem(id, 1.0, "addressee.flang:219:48 item")
 			holds = !value.Item(id, 1.0).isRecord
 		}
 		if holds {
@@ -289,7 +294,7 @@ func addressees_NotAccepted(site catalogue_Site, addressee rt.Text, message type
 	return rt.List[*span_Diagnostic]{}
 }
 
-// addressees_Refuse is «Refuse», from addressee.flang:192.
+// addressees_Refuse is «Refuse», from addressee.flang:196.
 func addressees_Refuse(draft plans_Plan, diagnostics rt.List[*span_Diagnostic]) plans_Plan {
 	value := work_Report(draft.work, diagnostics)
 	return plans_Plan{draft.demands, draft.goal, draft.type_, value}
@@ -329,7 +334,7 @@ func addressees_Register(program *linked_Linked, catalogue *catalogue_Catalogue)
 	return &catalogue_Catalogue{known.declarations, known.fields, known.aliases, known.signatures, known.monads, known.predefined, known.builtIns, known.ownTypes, known.isDamaged, known.processes, table_2, known.hasProcesses}
 }
 
-// addressees_TextOf is «Text of», from addressee.flang:86.
+// addressees_TextOf is «Text of», from addressee.flang:90.
 func addressees_TextOf(expression *syntaxTree_Expression) maybe_MaybeOfString {
 	subject := expression.form
 	if (rt.Is[*syntaxTree_Form_Literal](subject)) && (rt.Is[*syntaxTree_Literal_TextLiteral](subject.(*syntaxTree_Form_Literal).value)) {
@@ -339,7 +344,7 @@ func addressees_TextOf(expression *syntaxTree_Expression) maybe_MaybeOfString {
 	return maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
 }
 
-// addressees_TypedAddress is «Typed address», from addressee.flang:149.
+// addressees_TypedAddress is «Typed address», from addressee.flang:153.
 func addressees_TypedAddress(place work_Place, work *work_Work, made types_Type, entries rt.List[syntaxTree_Entry]) *work_Work {
 	holds := rt.Is[*types_Type_Declared](made)
 	if holds {
@@ -355,7 +360,7 @@ func addressees_TypedAddress(place work_Place, work *work_Work, made types_Type,
 			} else {
 				text := subject.value
 				name := &syntaxTree_Name{text, entry.value.span}
-				rt.Need(!arguments_2.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "addressee.flang:160:61 head")
+				rt.Need(!arguments_2.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "addressee.flang:164:61 head")
 				soFar = addressees_FixAddress(place, soFar, name, arguments_2.Head())
 			}
 		}

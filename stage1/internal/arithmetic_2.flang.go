@@ -6,7 +6,7 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// arithmetic_Between is «Between», from arithmetic.flang:86.
+// arithmetic_Between is «Between», from arithmetic.flang:113.
 func arithmetic_Between(known facts_Facts, term float64, left float64, right float64) facts_Facts {
 	above := facts_Gap(known, left, right)
 	below := facts_Gap(known, right, left)
@@ -17,7 +17,7 @@ func arithmetic_Between(known facts_Facts, term float64, left float64, right flo
 	return facts_Narrow(known, term, set, bounds_Greater(above.basis, below.basis))
 }
 
-// arithmetic_Change is «Change», from arithmetic.flang:148.
+// arithmetic_Change is «Change», from arithmetic.flang:175.
 func arithmetic_Change(known facts_Facts, next float64, current float64, depth float64) facts_Limit {
 	direct := facts_Gap(known, next, current)
 	after := facts_EntryOf(known, next)
@@ -38,10 +38,10 @@ func arithmetic_Change(known facts_Facts, next float64, current float64, depth f
 			left := subject_2.(*facts_Recipe_Sum).left
 			right := subject_2.(*facts_Recipe_Sum).right
 			value := depth - 1.0
-			rt.NeedFall(depth, value, "«Change» calls «Change», but depth", "arithmetic.flang:161:30 descent")
+			rt.NeedFall(depth, value, "«Change» calls «Change», but depth", "arithmetic.flang:188:30 descent")
 			first := arithmetic_Change(known, a, left, value)
 			value_2 := depth - 1.0
-			rt.NeedFall(depth, value_2, "«Change» calls «Change», but depth", "arithmetic.flang:162:47 descent")
+			rt.NeedFall(depth, value_2, "«Change» calls «Change», but depth", "arithmetic.flang:189:47 descent")
 			chosen = facts_AddLimits(first, arithmetic_Change(known, b, right, value_2))
 		} else {
 			chosen = direct
@@ -54,10 +54,10 @@ func arithmetic_Change(known facts_Facts, next float64, current float64, depth f
 			left_2 := subject_3.(*facts_Recipe_Difference).left
 			right_2 := subject_3.(*facts_Recipe_Difference).right
 			value_3 := depth - 1.0
-			rt.NeedFall(depth, value_3, "«Change» calls «Change», but depth", "arithmetic.flang:167:30 descent")
+			rt.NeedFall(depth, value_3, "«Change» calls «Change», but depth", "arithmetic.flang:194:30 descent")
 			first_2 := arithmetic_Change(known, a_2, left_2, value_3)
 			value_4 := depth - 1.0
-			rt.NeedFall(depth, value_4, "«Change» calls «Change», but depth", "arithmetic.flang:168:47 descent")
+			rt.NeedFall(depth, value_4, "«Change» calls «Change», but depth", "arithmetic.flang:195:47 descent")
 			chosen = facts_AddLimits(first_2, arithmetic_Change(known, right_2, b_2, value_4))
 		} else {
 			chosen = direct
@@ -71,7 +71,7 @@ func arithmetic_Change(known facts_Facts, next float64, current float64, depth f
 	return direct
 }
 
-// arithmetic_Derive is «Derive», from arithmetic.flang:10.
+// arithmetic_Derive is «Derive», from arithmetic.flang:13.
 func arithmetic_Derive(known facts_Facts, term float64, operator operator_Arithmetic, left float64, right float64) facts_Facts {
 	switch operator {
 	case operator_Arithmetic_Plus:
@@ -90,7 +90,7 @@ func arithmetic_Derive(known facts_Facts, term float64, operator operator_Arithm
 	}
 }
 
-// arithmetic_Difference is «Difference», from arithmetic.flang:66.
+// arithmetic_Difference is «Difference», from arithmetic.flang:89.
 func arithmetic_Difference(known facts_Facts, term float64, left float64, right float64) facts_Facts {
 	a := facts_EntryOf(known, left)
 	b := facts_Tight(known, right)
@@ -128,10 +128,20 @@ func arithmetic_Difference(known facts_Facts, term float64, left float64, right 
 	} else {
 		chosen = known_4
 	}
-	return facts_WithRecipe(chosen, term, facts_Recipe(&facts_Recipe_Difference{left, right}))
+	var ceilings rt.List[float64]
+	if b.set.low >= 0.0 {
+		ceilings = sequence_TakeNumber(numberMap_KeysBoolean(a.under), 6.0)
+	} else {
+		ceilings = rt.List[float64]{}
+	}
+	soFar := chosen
+	for _, ceiling := range ceilings.Items() {
+		soFar = compare_AssumeOrder(soFar, term, ceiling, false, facts_ByCondition())
+	}
+	return facts_WithRecipe(soFar, term, facts_Recipe(&facts_Recipe_Difference{left, right}))
 }
 
-// arithmetic_HasRipened is «Has ripened», from arithmetic.flang:34.
+// arithmetic_HasRipened is «Has ripened», from arithmetic.flang:37.
 func arithmetic_HasRipened(known facts_Facts, set bounds_Bounds, left float64, right float64) bool {
 	if !bounds_IsExact(set) && bounds_IsExact(facts_SetOf(known, left)) {
 		return bounds_IsExact(facts_SetOf(known, right))
@@ -139,7 +149,7 @@ func arithmetic_HasRipened(known facts_Facts, set bounds_Bounds, left float64, r
 	return false
 }
 
-// arithmetic_Midpoint is «Midpoint», from arithmetic.flang:139.
+// arithmetic_Midpoint is «Midpoint», from arithmetic.flang:166.
 func arithmetic_Midpoint(known facts_Facts, term float64, low float64, high float64) facts_Facts {
 	whole := facts_Gap(known, low, high)
 	amount := whole.amount
@@ -157,7 +167,7 @@ func arithmetic_Midpoint(known facts_Facts, term float64, low float64, high floa
 	return facts_Relate(known_2, term, high, chosen, basis)
 }
 
-// arithmetic_Moved is «Moved», from arithmetic.flang:58.
+// arithmetic_Moved is «Moved», from arithmetic.flang:81.
 func arithmetic_Moved(known facts_Facts, term float64, origin float64, shift bounds_Bounds, basis float64) facts_Facts {
 	if !bounds_IsExact(shift) {
 		return known
@@ -166,7 +176,37 @@ func arithmetic_Moved(known facts_Facts, term float64, origin float64, shift bou
 	return facts_Relate(known_2, origin, term, rt.Number(0.0)-shift.low, basis)
 }
 
-// arithmetic_Quotient is «Quotient», from arithmetic.flang:106.
+// arithmetic_PartWay is «Part way», from arithmetic.flang:64.
+func arithmetic_PartWay(known facts_Facts, term float64, start float64, stride float64) facts_Facts {
+	paths := numberMap_ValuesEdge_2(facts_SearchFrom(known, stride, true).paths)
+	soFar := known
+	for _, path := range paths.Items() {
+		subject := facts_EntryOf(known, path.other).recipe
+		holds := rt.Is[*facts_Recipe_Difference](subject)
+		if holds {
+			right := subject.(*facts_Recipe_Difference).right
+			holds = rt.NumberSame(right, start)
+		}
+		if holds {
+			goal_2 := subject.(*facts_Recipe_Difference).left
+			whole := facts_EntryOf(known, goal_2)
+			set := whole.set
+			basis := whole.basis
+			basis_2 := bounds_Greater(basis, path.basis)
+			if !bounds_IsExact(set) {
+			} else {
+				value := bounds_Anything()
+				value_2 := set.high + path.amount
+				below := bounds_Bounds{value.low, value_2, value.isWhole, value.mayBeNan, value.mayBeMinusZero}
+				soFar_2 := facts_Narrow(soFar, term, below, basis_2)
+				soFar = facts_Relate(soFar_2, term, goal_2, path.amount, basis_2)
+			}
+		}
+	}
+	return soFar
+}
+
+// arithmetic_Quotient is «Quotient», from arithmetic.flang:133.
 func arithmetic_Quotient(known facts_Facts, term float64, left float64, right float64) facts_Facts {
 	a := facts_Tight(known, left)
 	b := facts_Tight(known, right)
@@ -176,7 +216,7 @@ func arithmetic_Quotient(known facts_Facts, term float64, left float64, right fl
 		dividend := subject.(*facts_Recipe_Difference).left
 		excess := subject.(*facts_Recipe_Difference).right
 		leftover := facts_EntryOf(known_2, excess).recipe
-		isEven := flang_EqualRecipe(leftover, facts_Recipe(&facts_Recipe_Remainder{dividend, right}))
+		isEven := flang_EqualRecipe_2(leftover, facts_Recipe(&facts_Recipe_Remainder{dividend, right}))
 		isConstant := bounds_IsPoint(b.set) && bounds_IsExact(b.set)
 		if isEven && isConstant && (b.set.low >= 2.0) {
 			return arithmetic_WholeQuotient(known_2, term, dividend, b.set.low)
@@ -186,7 +226,7 @@ func arithmetic_Quotient(known facts_Facts, term float64, left float64, right fl
 	return known_2
 }
 
-// arithmetic_Refresh is «Refresh», from arithmetic.flang:25.
+// arithmetic_Refresh is «Refresh», from arithmetic.flang:28.
 func arithmetic_Refresh(known facts_Facts, term float64) facts_Facts {
 	whole := facts_EntryOf(known, term)
 	set := whole.set
@@ -216,7 +256,7 @@ func arithmetic_Refresh(known facts_Facts, term float64) facts_Facts {
 	return known
 }
 
-// arithmetic_Remainder is «Remainder», from arithmetic.flang:92.
+// arithmetic_Remainder is «Remainder», from arithmetic.flang:119.
 func arithmetic_Remainder(known facts_Facts, term float64, left float64, right float64) facts_Facts {
 	a := facts_Tight(known, left)
 	b := facts_Tight(known, right)
@@ -236,12 +276,12 @@ func arithmetic_Remainder(known facts_Facts, term float64, left float64, right f
 	return facts_WithRecipe(known_4, term, facts_Recipe(&facts_Recipe_Remainder{left, right}))
 }
 
-// arithmetic_Result is «Result», from arithmetic.flang:40.
+// arithmetic_Result is «Result», from arithmetic.flang:43.
 func arithmetic_Result(known facts_Facts, term float64, set bounds_Bounds, a *facts_Entry, b *facts_Entry) facts_Facts {
 	return facts_Narrow(known, term, set, bounds_Greater(a.basis, b.basis))
 }
 
-// arithmetic_Sum_2 is «Sum», from arithmetic.flang:45.
+// arithmetic_Sum_2 is «Sum», from arithmetic.flang:48.
 func arithmetic_Sum_2(known facts_Facts, term float64, left float64, right float64) facts_Facts {
 	a := facts_EntryOf(known, left)
 	b := facts_EntryOf(known, right)
@@ -261,10 +301,16 @@ func arithmetic_Sum_2(known facts_Facts, term float64, left float64, right float
 	known_2 := arithmetic_Result(known, term, bounds_Sum(a_2.set, b_2.set), a_2, b_2)
 	known_3 := arithmetic_Moved(known_2, term, left, b_2.set, b_2.basis)
 	known_4 := arithmetic_Moved(known_3, term, right, a_2.set, a_2.basis)
-	return facts_WithRecipe(known_4, term, facts_Recipe(&facts_Recipe_Sum{left, right}))
+	var known_5 facts_Facts
+	if isPlain || !bounds_IsExact(a_2.set) || !bounds_IsExact(b_2.set) {
+		known_5 = known_4
+	} else {
+		known_5 = arithmetic_PartWay(arithmetic_PartWay(known_4, term, left, right), term, right, left)
+	}
+	return facts_WithRecipe(known_5, term, facts_Recipe(&facts_Recipe_Sum{left, right}))
 }
 
-// arithmetic_WholeQuotient is «Whole quotient», from arithmetic.flang:123.
+// arithmetic_WholeQuotient is «Whole quotient», from arithmetic.flang:150.
 func arithmetic_WholeQuotient(known facts_Facts, term float64, dividend float64, divisor float64) facts_Facts {
 	whole := facts_Tight(known, dividend)
 	set := whole.set

@@ -75,9 +75,7 @@ func calls_Call(place work_Place, work *work_Work, name *syntaxTree_Reference, s
 	soFar := rt.List[plans_Demand]{}
 	for _, source := range sources.Items() {
 		position := float64(soFar.Len()) + 1.0
-		value_2 := signature.parameters
-		value_2.NeedItem(position, 1.0, "call.flang:38:32 item")
-		parameter := value_2.Item(position, 1.0)
+		parameter := signature.parameters.Item(position, 1.0)
 		role := role_Role(&role_Role_Argument{name.text, parameter.name})
 		wanted := calls_AtInstance(parameter.type_, instance)
 		soFar = soFar.Add(plans_Demand{source, position, wanted, role})

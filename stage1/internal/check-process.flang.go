@@ -12,7 +12,7 @@ type checkProcess_Reply struct {
 	fields       rt.List[types_Field]
 }
 
-// checkProcess_ArePlain is «Are plain», from process.flang:124.
+// checkProcess_ArePlain is «Are plain», from process.flang:128.
 func checkProcess_ArePlain(arguments rt.List[*expressions_Expression]) bool {
 	kept := rt.List[*expressions_Expression]{}
 	for _, one := range arguments.Items() {
@@ -24,7 +24,7 @@ func checkProcess_ArePlain(arguments rt.List[*expressions_Expression]) bool {
 	return kept.IsEmpty()
 }
 
-// checkProcess_At is «At», from process.flang:146.
+// checkProcess_At is «At», from process.flang:150.
 func checkProcess_At(name *syntaxTree_Reference, form syntaxTree_Form) *syntaxTree_Expression {
 	return &syntaxTree_Expression{form, name.span}
 }
@@ -97,12 +97,12 @@ func checkProcess_Handler(site catalogue_Site, name *syntaxTree_Reference, kept 
 	return checkProcess_UseIn(name, systemParts_Expression(site, locals, source, kept, rt.ASCII("the state in the reply")))
 }
 
-// checkProcess_Mistyped is «Mistyped», from process.flang:151.
+// checkProcess_Mistyped is «Mistyped», from process.flang:155.
 func checkProcess_Mistyped(name *syntaxTree_Reference, complaint rt.Text) declare_DeclaredOfUse {
 	return checkProcess_Refused(rt.ListOf(span_Error(rt.ASCII("FLANG_TYPE"), name.span, rt.Concat(rt.Counted("«", 1), name.text, rt.Counted("» ", 2), complaint))))
 }
 
-// checkProcess_OrZero is «Or zero», from process.flang:169.
+// checkProcess_OrZero is «Or zero», from process.flang:173.
 func checkProcess_OrZero(amount *maybe_MaybeOfAmount) float64 {
 	if amount != nil {
 		value := amount.value
@@ -111,7 +111,7 @@ func checkProcess_OrZero(amount *maybe_MaybeOfAmount) float64 {
 	return 0.0
 }
 
-// checkProcess_Positive is «Positive», from process.flang:162.
+// checkProcess_Positive is «Positive», from process.flang:166.
 func checkProcess_Positive(amount *maybe_MaybeOfAmount, what rt.Text) rt.List[*span_Diagnostic] {
 	if amount != nil {
 		value := amount.value
@@ -136,7 +136,7 @@ func checkProcess_Process(program *linked_Linked, site catalogue_Site, source sy
 	return declare_DeclaredOfProcess{value_3, diagnostics}
 }
 
-// checkProcess_Refused is «Refused», from process.flang:156.
+// checkProcess_Refused is «Refused», from process.flang:160.
 func checkProcess_Refused(diagnostics rt.List[*span_Diagnostic]) declare_DeclaredOfUse {
 	span := span_Span{rt.ASCII(""), 0.0, 0.0, 0.0}
 	return declare_DeclaredOfUse{&processes_Use{span, 0.0, rt.List[types_Type]{}}, diagnostics}
@@ -172,7 +172,7 @@ func checkProcess_Reply_2(site catalogue_Site, name *syntaxTree_Reference) check
 	return other
 }
 
-// checkProcess_SignatureOf is «Signature of», from process.flang:140.
+// checkProcess_SignatureOf is «Signature of», from process.flang:144.
 func checkProcess_SignatureOf(site catalogue_Site, name *syntaxTree_Reference) maybe_MaybeOfSignature {
 	id := maybe_OrElseNumber(linked_FindFunction(site.module.scope, name), 0.0)
 	return sequence_AtSignature(site.catalogue.signatures, id)
@@ -194,7 +194,7 @@ func checkProcess_Start(site catalogue_Site, name *syntaxTree_Reference, kept ty
 	return checkProcess_UseIn(name, systemParts_Expression(site, rt.List[expressions_Local]{}, call, kept, rt.ASCII("the first state")))
 }
 
-// checkProcess_Unbounded is «Unbounded», from process.flang:129.
+// checkProcess_Unbounded is «Unbounded», from process.flang:133.
 func checkProcess_Unbounded(program *linked_Linked, site catalogue_Site, source syntaxTree_Process) rt.List[*span_Diagnostic] {
 	whole := source.handler
 	text := whole.text
@@ -204,7 +204,7 @@ func checkProcess_Unbounded(program *linked_Linked, site catalogue_Site, source 
 	if holds {
 		value := subject.value
 		value_2 := program.functions
-		value_2.NeedItem(value, 1.0, "process.flang:134:37 item")
+		value_2.NeedItem(value, 1.0, "process.flang:138:37 item")
 		holds = !(value_2.Item(value, 1.0).declaration.isTotal || maybe_IsSomeAmount(source.budget))
 	}
 	if holds {
@@ -217,9 +217,12 @@ func checkProcess_Unbounded(program *linked_Linked, site catalogue_Site, source 
 
 // checkProcess_UseIn is «Use in», from process.flang:112.
 func checkProcess_UseIn(name *syntaxTree_Reference, checked declare_DeclaredOfExpression) declare_DeclaredOfUse {
+	return checkProcess_UseUnder(name, checked.value, checked.diagnostics)
+}
+
+// checkProcess_UseUnder is «Use under», from process.flang:117.
+func checkProcess_UseUnder(name *syntaxTree_Reference, value *expressions_Expression, diagnostics rt.List[*span_Diagnostic]) declare_DeclaredOfUse {
 	for {
-		value := checked.value
-		diagnostics := checked.diagnostics
 		subject := value.form
 		if span_HasErrors(diagnostics) || unify_IsUnknown(value.type_) {
 			return checkProcess_Refused(diagnostics)
@@ -231,7 +234,7 @@ func checkProcess_UseIn(name *syntaxTree_Reference, checked declare_DeclaredOfEx
 			} else {
 				inner = subject.(*expressions_Form_Loose).value
 			}
-			checked = declare_DeclaredOfExpression{inner, checked.diagnostics}
+			value = inner
 			continue
 		}
 		holds := rt.Is[*expressions_Form_Call](subject)

@@ -98,7 +98,7 @@ func checkRun_Expectation(cast checkRun_Cast, source syntaxTree_Expectation, has
 	return checkRun_Claimed(span, made_2, rt.ListOf(diagnostics_2, value_4, systemParts_Fault(isAlone, span, rt.Concat(rt.Counted("«", 1), name, rt.Counted("» has no supervisor, so no strategy is ever applied to it", 57)))))
 }
 
-// checkRun_FieldsKey is «Fields key», from run.flang:159.
+// checkRun_FieldsKey is «Fields key», from run.flang:161.
 func checkRun_FieldsKey(entries rt.List[syntaxTree_Entry]) rt.Text {
 	table := textMap_EmptyString()
 	for _, entry := range entries.Items() {
@@ -148,17 +148,21 @@ func checkRun_Key(source *syntaxTree_Expression) rt.Text {
 			return digits
 		}
 		return checkRun_TextIn(operands.Head())
-	default:
-		items := syntaxTree_Children(source)
+	case *syntaxTree_Form_List:
+		items := subject.(*syntaxTree_Form_List).items
 		mapped := rt.Room[rt.Text](float64(items.Len()))
 		for _, one := range items.Items() {
 			mapped = mapped.Push(checkRun_Key(one))
 		}
 		return rt.Concat(rt.ASCII("["), rt.Join(mapped, rt.ASCII(",")), rt.ASCII("]"))
+	default:
+		value_5 := source.span.line
+		value_6 := source.span.column
+		return rt.Concat(rt.ASCII("@"), rt.NumberToText(value_5), rt.ASCII(":"), rt.NumberToText(value_6))
 	}
 }
 
-// checkRun_Overflows is «Overflows», from run.flang:167.
+// checkRun_Overflows is «Overflows», from run.flang:169.
 func checkRun_Overflows(cast checkRun_Cast, posts rt.List[syntaxTree_Entry]) rt.List[*span_Diagnostic] {
 	table := numberMap_EmptyListName()
 	for _, post := range posts.Items() {
@@ -175,7 +179,7 @@ func checkRun_Overflows(cast checkRun_Cast, posts rt.List[syntaxTree_Entry]) rt.
 	for _, mail := range items.Items() {
 		value_3 := mail.key
 		value_4 := cast.processes
-		value_4.NeedItem(value_3, 1.0, "run.flang:177:33 item")
+		value_4.NeedItem(value_3, 1.0, "run.flang:179:33 item")
 		whole := value_4.Item(value_3, 1.0)
 		name := whole.name
 		capacity := whole.capacity

@@ -15,7 +15,7 @@ type coerce_Joined struct {
 // coerce_Adopt is «Adopt», from coerce.flang:99.
 func coerce_Adopt(work *work_Work, made types_Type, hint types_Type) *work_Work {
 	subject := unify_Unify(work.solutions, made, coerce_Bare(hint))
-	holds := subject.tag == maybe_MaybeOfMapOfNumberAndType_Some
+	holds := subject.tag == maybe_MaybeOfSolutions_Some
 	if holds {
 		subject_2 := coerce_Bare(hint)
 		holds = !(rt.Is[*types_Type_Any](subject_2))
@@ -30,7 +30,7 @@ func coerce_Adopt(work *work_Work, made types_Type, hint types_Type) *work_Work 
 // coerce_Agree is «Agree», from coerce.flang:71.
 func coerce_Agree(typed work_Typed, wanted types_Type) maybe_MaybeOfTyped {
 	subject := unify_Unify(typed.work.solutions, typed.value.type_, wanted)
-	if subject.tag == maybe_MaybeOfMapOfNumberAndType_Some {
+	if subject.tag == maybe_MaybeOfSolutions_Some {
 		solutions := subject.value
 		value := typed.work
 		value_2 := &work_Work{value.ids, value.variables, solutions, value.diagnostics, value.stuck, value.isSpoiled, value.isSetAside, value.choices, value.blanks}

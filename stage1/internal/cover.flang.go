@@ -58,9 +58,51 @@ type cover_Test struct {
 	label  rt.Text
 }
 
-// cover_Explore is «Explore», from cover.flang:119.
-func cover_Explore(rows rt.List[*cover_Row], outcomes rt.List[*cover_Test], found cover_Findings) cover_Findings {
+// cover_Branch is «Branch», from cover.flang:137.
+func cover_Branch(rows rt.List[*cover_Row], asked *cover_Test, outcomes rt.List[*cover_Test], found cover_Findings, depth float64) cover_Findings {
+	return cover_BranchCycle(1.0, rows, asked, outcomes, found, depth)
+}
+
+// cover_BranchCycle is «Branch cycle», from cover.flang:137.
+func cover_BranchCycle(running float64, rows rt.List[*cover_Row], asked *cover_Test, outcomes rt.List[*cover_Test], found cover_Findings, depth float64) cover_Findings {
 	for {
+		if running < 2.0 {
+			value := textMap_EmptyGroup()
+			start := &cover_Split{value, rt.List[*cover_Row]{}, rt.List[*cover_Row]{}, asked.family}
+			soFar := start
+			for _, each := range rows.Items() {
+				soFar = cover_SortRow(soFar, each, asked.spot.path)
+			}
+			groups := textMap_ValuesGroup(soFar.groups)
+			value_2 := found.allowance - float64(rows.Len())
+			charged := cover_Findings{found.reached, found.missing, value_2}
+			soFar_2 := charged
+			for _, group := range groups.Items() {
+				deeper := cover_Explore(group.rows, outcomes.Add(group.test), soFar_2, depth)
+				if cover_IsLiteral(group.test.family) {
+					value_3 := soFar_2.missing
+					soFar_2 = cover_Findings{deeper.reached, value_3, deeper.allowance}
+				} else {
+					soFar_2 = deeper
+				}
+			}
+			kept := rt.List[cover_Group]{}
+			for _, group_2 := range groups.Items() {
+				if !cover_IsLiteral(group_2.test.family) {
+					kept = kept.Push(group_2)
+				}
+			}
+			told := float64(kept.Len())
+			if (told > 0.0) && rt.NumberSame(told, cover_Size(soFar.family)) {
+				return soFar_2
+			}
+			value_4 := cover_OtherLabel(soFar, float64(groups.Len()))
+			other := &cover_Test{asked.spot, asked.family, value_4}
+			value_5 := soFar.others
+			value_6 := outcomes.Add(other)
+			running, rows, outcomes, found = 2.0, value_5, value_6, soFar_2
+			continue
+		}
 		if found.allowance < 0.0 {
 			return found
 		}
@@ -68,14 +110,14 @@ func cover_Explore(rows rt.List[*cover_Row], outcomes rt.List[*cover_Test], foun
 			subject := found.missing
 			holds := subject.tag == maybe_MaybeOfListTest_Some
 			if holds {
-				value := subject.value
-				holds = cover_IsPardoned(outcomes) || !cover_IsPardoned(value)
+				value_7 := subject.value
+				holds = cover_IsPardoned(outcomes) || !cover_IsPardoned(value_7)
 			}
 			if holds {
 				return found
 			}
-			value_3 := maybe_MaybeOfListTest{tag: maybe_MaybeOfListTest_Some, value: outcomes}
-			return cover_Findings{found.reached, value_3, found.allowance}
+			value_9 := maybe_MaybeOfListTest{tag: maybe_MaybeOfListTest_Some, value: outcomes}
+			return cover_Findings{found.reached, value_9, found.allowance}
 		}
 		holds_2 := !rows.IsEmpty()
 		if holds_2 {
@@ -85,50 +127,29 @@ func cover_Explore(rows rt.List[*cover_Row], outcomes rt.List[*cover_Test], foun
 		if holds_2 {
 			row_2 := rows.Head()
 			rest_2 := rows.Tail()
-			value_4 := numberMap_InsertBoolean(found.reached, row_2.id, true)
-			marked := cover_Findings{value_4, found.missing, found.allowance}
+			value_10 := numberMap_InsertBoolean(found.reached, row_2.id, true)
+			marked := cover_Findings{value_10, found.missing, found.allowance}
 			if row_2.isGuarded {
-				rows, found = rest_2, marked
+				running, rows, found = 2.0, rest_2, marked
 				continue
 			}
 			return marked
 		}
 		row_3 := rows.Head()
-		asked := row_3.tests.Head()
-		value_5 := textMap_EmptyGroup()
-		start := &cover_Split{value_5, rt.List[*cover_Row]{}, rt.List[*cover_Row]{}, asked.family}
-		soFar := start
-		for _, each := range rows.Items() {
-			soFar = cover_SortRow(soFar, each, asked.spot.path)
+		if depth <= 0.0 {
+			value_11 := -1.0
+			return cover_Findings{found.reached, found.missing, value_11}
 		}
-		groups := textMap_ValuesGroup(soFar.groups)
-		value_6 := found.allowance - float64(rows.Len())
-		charged := cover_Findings{found.reached, found.missing, value_6}
-		soFar_2 := charged
-		for _, group := range groups.Items() {
-			deeper := cover_Explore(group.rows, outcomes.Add(group.test), soFar_2)
-			if cover_IsLiteral(group.test.family) {
-				value_7 := soFar_2.missing
-				soFar_2 = cover_Findings{deeper.reached, value_7, deeper.allowance}
-			} else {
-				soFar_2 = deeper
-			}
-		}
-		kept := rt.List[cover_Group]{}
-		for _, group_2 := range groups.Items() {
-			if !cover_IsLiteral(group_2.test.family) {
-				kept = kept.Push(group_2)
-			}
-		}
-		told := float64(kept.Len())
-		if (told > 0.0) && rt.NumberSame(told, cover_Size(soFar.family)) {
-			return soFar_2
-		}
-		value_8 := cover_OtherLabel(soFar, float64(groups.Len()))
-		other := &cover_Test{asked.spot, asked.family, value_8}
-		rows, outcomes, found = soFar.others, outcomes.Add(other), soFar_2
+		value_12 := row_3.tests.Head()
+		value_13 := depth - 1.0
+		running, asked, depth = 1.0, value_12, value_13
 		continue
 	}
+}
+
+// cover_Explore is «Explore», from cover.flang:120.
+func cover_Explore(rows rt.List[*cover_Row], outcomes rt.List[*cover_Test], found cover_Findings, depth float64) cover_Findings {
+	return cover_BranchCycle(2.0, rows, rt.Blank[*cover_Test](), outcomes, found, depth)
 }
 
 // cover_Inside is «Inside», from cover.flang:66.
@@ -136,7 +157,7 @@ func cover_Inside(spot *cover_Spot, position float64, name rt.Text) *cover_Spot 
 	return &cover_Spot{rt.Concat(spot.path, rt.NumberToText(position), rt.ASCII("/")), spot.path, name}
 }
 
-// cover_IsLiteral is «Is literal», from cover.flang:206.
+// cover_IsLiteral is «Is literal», from cover.flang:222.
 func cover_IsLiteral(family cover_Family) bool {
 	return rt.NumberSame(cover_Size(family), 0.0)
 }
@@ -164,7 +185,7 @@ func cover_Judge(rows rt.List[*cover_Row], span span_Span) rt.List[*span_Diagnos
 	}
 	value := numberMap_EmptyBoolean()
 	start := cover_Findings{value, maybe_MaybeOfListTest{tag: maybe_MaybeOfListTest_None}, sum}
-	found := cover_Explore(rows, rt.List[*cover_Test]{}, start)
+	found := cover_Explore(rows, rt.List[*cover_Test]{}, start, 500000.0)
 	if found.allowance >= 0.0 {
 		return cover_Report(rows, found, span)
 	}
@@ -172,7 +193,7 @@ func cover_Judge(rows rt.List[*cover_Row], span span_Span) rt.List[*span_Diagnos
 	return rt.ListOf(span_WithHint(error_, rt.ASCII("match on one field first, and on the others inside its cases")))
 }
 
-// cover_Numerals is «Numerals», from cover.flang:186.
+// cover_Numerals is «Numerals», from cover.flang:193.
 func cover_Numerals(last float64, quote rt.Text) rt.List[rt.Text] {
 	if last < 0.0 {
 		return rt.List[rt.Text]{}
@@ -182,7 +203,7 @@ func cover_Numerals(last float64, quote rt.Text) rt.List[rt.Text] {
 	return value_2.Add(value)
 }
 
-// cover_OtherLabel is «Other label», from cover.flang:172.
+// cover_OtherLabel is «Other label», from cover.flang:179.
 func cover_OtherLabel(parted *cover_Split, count float64) rt.Text {
 	subject := parted.family
 	var chosen rt.List[rt.Text]
@@ -244,7 +265,7 @@ func cover_Report(rows rt.List[*cover_Row], found cover_Findings, span span_Span
 	if outcomes.IsEmpty() {
 		message = rt.ASCII("every case of this match may refuse a value")
 	} else {
-		message = rt.Concat(rt.ASCII("no case takes "), cover_Spell(outcomes, outcomes.Head()))
+		message = rt.Concat(rt.ASCII("no case takes "), cover_Spell(outcomes.Head(), outcomes.Tail()))
 	}
 	kept_3 := rt.List[*cover_Row]{}
 	for _, row_4 := range rows.Items() {
@@ -269,7 +290,7 @@ func cover_Report(rows rt.List[*cover_Row], found cover_Findings, span span_Span
 	return mapped.Prepend(span_WithHint(report, hint))
 }
 
-// cover_Size is «Size», from cover.flang:198.
+// cover_Size is «Size», from cover.flang:214.
 func cover_Size(family cover_Family) float64 {
 	if family.tag == cover_Family_Variants {
 		shapes := family.shapes
@@ -281,7 +302,7 @@ func cover_Size(family cover_Family) float64 {
 	return 0.0
 }
 
-// cover_SortRow is «Sort row», from cover.flang:148.
+// cover_SortRow is «Sort row», from cover.flang:155.
 func cover_SortRow(parted *cover_Split, row *cover_Row, path rt.Text) *cover_Split {
 	kept := rt.List[*cover_Test]{}
 	for _, test := range row.tests.Items() {
@@ -339,22 +360,36 @@ func cover_SortRow(parted *cover_Split, row *cover_Row, path rt.Text) *cover_Spl
 	return &cover_Split{table, value_8, value_9, parted.family}
 }
 
-// cover_Spell is «Spell», from cover.flang:191.
-func cover_Spell(outcomes rt.List[*cover_Test], outcome *cover_Test) rt.Text {
-	kept := rt.List[*cover_Test]{}
-	for _, other := range outcomes.Items() {
-		if other.spot.parent.String() == outcome.spot.path.String() {
-			kept = kept.Push(other)
-		}
-	}
-	mapped := rt.Room[rt.Text](float64(kept.Len()))
-	for _, other_2 := range kept.Items() {
-		mapped = mapped.Push(rt.Concat(other_2.spot.name, rt.ASCII(" = "), cover_Spell(outcomes, other_2)))
-	}
-	if mapped.IsEmpty() {
+// cover_Spell is «Spell», from cover.flang:199.
+func cover_Spell(outcome *cover_Test, later rt.List[*cover_Test]) rt.Text {
+	fields := cover_SpellFields(outcome.spot.path, later, rt.List[rt.Text]{})
+	if fields.IsEmpty() {
 		return outcome.label
 	}
-	return rt.Concat(outcome.label, rt.ASCII(" {"), rt.Join(mapped, rt.ASCII(", ")), rt.ASCII("}"))
+	return rt.Concat(outcome.label, rt.ASCII(" {"), rt.Join(fields, rt.ASCII(", ")), rt.ASCII("}"))
+}
+
+// cover_SpellFields is «Spell fields», from cover.flang:205.
+func cover_SpellFields(path rt.Text, outcomes rt.List[*cover_Test], fields rt.List[rt.Text]) rt.List[rt.Text] {
+	for {
+		if outcomes.IsEmpty() {
+			return fields
+		}
+		holds := !outcomes.IsEmpty()
+		if holds {
+			outcome := outcomes.Head()
+			holds = outcome.spot.parent.String() == path.String()
+		}
+		if holds {
+			outcome_2 := outcomes.Head()
+			later_2 := outcomes.Tail()
+			outcomes, fields = later_2, fields.Add(rt.Concat(outcome_2.spot.name, rt.ASCII(" = "), cover_Spell(outcome_2, later_2)))
+			continue
+		}
+		later_3 := outcomes.Tail()
+		outcomes = later_3
+		continue
+	}
 }
 
 var kept_cover_Subject rt.Constant[*cover_Spot]

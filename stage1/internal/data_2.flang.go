@@ -12,7 +12,7 @@ type data_Matched struct {
 	failed facts_Facts
 }
 
-// data_Build is «Build», from data.flang:90.
+// data_Build is «Build», from data.flang:100.
 func data_Build(scope state_Scope, state *state_State, kind types_Type, shape float64, entries rt.List[expressions_Entry], parts rt.List[float64]) state_Value {
 	holds := rt.Is[*types_Type_Declared](kind)
 	if holds {
@@ -43,7 +43,41 @@ func data_Build(scope state_Scope, state *state_State, kind types_Type, shape fl
 	return state_Named(state, terms_OfShape(state.trail.table, shape))
 }
 
-// data_Constant is «Constant», from data.flang:39.
+// data_Called is «Called», from data.flang:148.
+func data_Called(scope state_Scope, value state_Value) state_Value {
+	known := value.state.known
+	if program_FunctionAt(scope.world.program, scope.owner).promises.IsEmpty() {
+		return value
+	}
+	subject := scope.mode
+	if subject.tag == state_Mode_Body {
+		return state_Knowing(value, facts_WithRecipe(known, value.term, facts_Recipe(&facts_Recipe_Returned{})))
+	}
+	subject_2 := facts_EntryOf(known, value.term).recipe
+	if rt.Is[*facts_Recipe_Returned](subject_2) {
+		return value
+	}
+	if numberMap_HasTruth(known.truths, value.term) {
+		return value
+	}
+	value_2 := state_NoteRisk(value.state)
+	return state_Value{value.term, value_2}
+}
+
+// data_Coded is «Coded», from data.flang:49.
+func data_Coded(text state_Value, code float64) state_Value {
+	operation := expressions_Operation(&expressions_Operation_CharacterCode{})
+	named := terms_OfOperation(text.state.trail.table, operation, rt.ListOf(text.term))
+	whole := state_Named(text.state, named)
+	term := whole.term
+	state := whole.state
+	value := bounds_Point(code)
+	known := facts_Narrow(state.known, term, value, facts_ByConstruction())
+	value_2 := &state_State{known, state.trail}
+	return state_Value{text.term, value_2}
+}
+
+// data_Constant is «Constant», from data.flang:42.
 func data_Constant(state *state_State, amount float64) state_Value {
 	value := state_Named(state, terms_OfNumber(state.trail.table, amount))
 	value_2 := bounds_Point(amount)
@@ -51,12 +85,12 @@ func data_Constant(state *state_State, amount float64) state_Value {
 	return state_Knowing(value, known)
 }
 
-// data_FieldAt is «Field at», from data.flang:83.
+// data_FieldAt is «Field at», from data.flang:93.
 func data_FieldAt(program *program_Program, id float64, shape float64, position float64) maybe_MaybeOfField {
 	value := program_DeclarationAt(program, id).shapes
-	value.NeedItem(shape, 1.0, "data.flang:86:41 item")
+	value.NeedItem(shape, 1.0, "data.flang:96:41 item")
 	value_2 := value.Item(shape, 1.0).fields
-	value_2.NeedItem(position, 1.0, "data.flang:86:23 item")
+	value_2.NeedItem(position, 1.0, "data.flang:96:23 item")
 	declared := value_2.Item(position, 1.0)
 	if declared.optional {
 		return maybe_MaybeOfField{tag: maybe_MaybeOfField_None}
@@ -64,7 +98,7 @@ func data_FieldAt(program *program_Program, id float64, shape float64, position 
 	return maybe_MaybeOfField{tag: maybe_MaybeOfField_Some, value: declared}
 }
 
-// data_FieldType is «Field type», from data.flang:194.
+// data_FieldType is «Field type», from data.flang:241.
 func data_FieldType(program *program_Program, kind types_Type, shape float64, position float64) types_Type {
 	if rt.Is[*types_Type_Declared](kind) {
 		id := kind.(*types_Type_Declared).id
@@ -79,13 +113,13 @@ func data_FieldType(program *program_Program, kind types_Type, shape float64, po
 	return types_Type(&types_Type_Null{})
 }
 
-// data_Forked is «Forked», from data.flang:183.
+// data_Forked is «Forked», from data.flang:230.
 func data_Forked(scope state_Scope, state *state_State, fork compare_Fork) *data_Matched {
 	value := fork.passed
 	return &data_Matched{scope, &state_State{value, state.trail}, fork.failed}
 }
 
-// data_HasHeight is «Has height», from data.flang:222.
+// data_HasHeight is «Has height», from data.flang:269.
 func data_HasHeight(program *program_Program, kind types_Type) bool {
 	if rt.Is[*types_Type_Declared](kind) {
 		id := kind.(*types_Type_Declared).id
@@ -107,7 +141,7 @@ func data_HasHeight(program *program_Program, kind types_Type) bool {
 	return false
 }
 
-// data_IsOwnType is «Is own type», from data.flang:232.
+// data_IsOwnType is «Is own type», from data.flang:279.
 func data_IsOwnType(owner float64, kind types_Type) bool {
 	if rt.Is[*types_Type_Declared](kind) {
 		id := kind.(*types_Type_Declared).id
@@ -116,7 +150,7 @@ func data_IsOwnType(owner float64, kind types_Type) bool {
 	return false
 }
 
-// data_KeepFields is «Keep fields», from data.flang:205.
+// data_KeepFields is «Keep fields», from data.flang:252.
 func data_KeepFields(scope state_Scope, built state_Value, old float64, kind types_Type, entries rt.List[expressions_Entry]) state_Value {
 	if rt.Is[*types_Type_Declared](kind) {
 		id := kind.(*types_Type_Declared).id
@@ -150,7 +184,7 @@ func data_KeepFields(scope state_Scope, built state_Value, old float64, kind typ
 	return built
 }
 
-// data_List is «List», from data.flang:53.
+// data_List is «List», from data.flang:63.
 func data_List(state *state_State, items rt.List[float64]) state_Value {
 	value := state_Unknown(state)
 	value_2 := data_Sized(value, float64(items.Len()))
@@ -167,7 +201,7 @@ func data_List(state *state_State, items rt.List[float64]) state_Value {
 	return state_Knowing(value_2, facts_Narrow(value_2.state.known, value_2.term, set, basis))
 }
 
-// data_Literal is «Literal», from data.flang:25.
+// data_Literal is «Literal», from data.flang:26.
 func data_Literal(state *state_State, literal expressions_Literal) state_Value {
 	if rt.Is[*expressions_Literal_NumberLiteral](literal) {
 		value := literal.(*expressions_Literal_NumberLiteral).value
@@ -175,8 +209,12 @@ func data_Literal(state *state_State, literal expressions_Literal) state_Value {
 	}
 	if rt.Is[*expressions_Literal_TextLiteral](literal) {
 		value_2 := literal.(*expressions_Literal_TextLiteral).value
-		value_3 := state_Named(state, terms_OfText(state.trail.table, value_2))
-		return data_Sized(value_3, float64(value_2.Len()))
+		text := state_Named(state, terms_OfText(state.trail.table, value_2))
+		text_2 := data_Sized(text, float64(value_2.Len()))
+		if rt.NumberSame(float64(value_2.Len()), 1.0) {
+			return data_Coded(text_2, rt.Code(value_2))
+		}
+		return text_2
 	}
 	holds := rt.Is[*expressions_Literal_WordLiteral](literal)
 	if holds {
@@ -185,26 +223,26 @@ func data_Literal(state *state_State, literal expressions_Literal) state_Value {
 	}
 	if holds {
 		digits_2 := literal.(*expressions_Literal_WordLiteral).digits
-		rt.NeedNumeral(digits_2, "data.flang:31:32 to-number")
+		rt.NeedNumeral(digits_2, "data.flang:34:32 to-number")
 		return data_Constant(state, rt.ToNumber(digits_2))
 	}
 	if rt.Is[*expressions_Literal_BooleanLiteral](literal) {
 		holds_2 := literal.(*expressions_Literal_BooleanLiteral).value
-		value_4 := state_Named(state, terms_OfTruth(state.trail.table, holds_2))
+		value_3 := state_Named(state, terms_OfTruth(state.trail.table, holds_2))
 		open := compare_Undecided(state.known)
-		fork := compare_Decide(open, value_4.term, facts_ByConstruction())
+		fork := compare_Decide(open, value_3.term, facts_ByConstruction())
 		var chosen facts_Facts
 		if holds_2 {
 			chosen = fork.passed
 		} else {
 			chosen = fork.failed
 		}
-		return state_Knowing(value_4, chosen)
+		return state_Knowing(value_3, chosen)
 	}
 	return state_Unknown(state)
 }
 
-// data_LoopResult is «Loop result», from data.flang:65.
+// data_LoopResult is «Loop result», from data.flang:75.
 func data_LoopResult(node *expressions_Expression, items state_Value, turn state_Value) state_Value {
 	value := items.state
 	value_2 := turn.state.trail
@@ -227,7 +265,7 @@ func data_LoopResult(node *expressions_Expression, items state_Value, turn state
 	return value_3
 }
 
-// data_Match is «Match», from data.flang:141.
+// data_Match is «Match», from data.flang:188.
 func data_Match(scope state_Scope, subject state_Value, kind types_Type, pattern expressions_Pattern) *data_Matched {
 	term := subject.term
 	state := subject.state
@@ -270,7 +308,7 @@ func data_Match(scope state_Scope, subject state_Value, kind types_Type, pattern
 	}
 }
 
-// data_MatchCase is «Match case», from data.flang:129.
+// data_MatchCase is «Match case», from data.flang:176.
 func data_MatchCase(scope state_Scope, subject state_Value, kind types_Type, alternatives rt.List[expressions_Pattern]) *data_Matched {
 	if rt.NumberSame(float64(alternatives.Len()), 1.0) {
 		return data_Match(scope, subject, kind, alternatives.Head())
@@ -291,7 +329,7 @@ func data_MatchCase(scope state_Scope, subject state_Value, kind types_Type, alt
 	return matched
 }
 
-// data_MatchLiteral is «Match literal», from data.flang:168.
+// data_MatchLiteral is «Match literal», from data.flang:215.
 func data_MatchLiteral(scope state_Scope, subject state_Value, kind types_Type, literal expressions_Literal) *data_Matched {
 	whole := data_Literal(subject.state, literal)
 	term := whole.term
@@ -320,14 +358,51 @@ func data_MatchLiteral(scope state_Scope, subject state_Value, kind types_Type, 
 	return data_Forked(scope, state, fork_2)
 }
 
-// data_Piece is «Piece», from data.flang:186.
+// data_MeasurableFields is «Measurable fields», from data.flang:132.
+func data_MeasurableFields(scope state_Scope, kind types_Type) rt.List[sequence_NumberedOfField] {
+	if rt.Is[*types_Type_Declared](kind) {
+		id := kind.(*types_Type_Declared).id
+		shapes := program_DeclarationAt(scope.world.program, id).shapes
+		if !rt.NumberSame(float64(shapes.Len()), 1.0) {
+			return rt.List[sequence_NumberedOfField]{}
+		}
+		value := sequence_NumberField(shapes.Head().fields)
+		kept := rt.List[sequence_NumberedOfField]{}
+		for _, part := range value.Items() {
+			subject := part.value.type_
+			if ((rt.Is[*types_Type_Number](subject)) || (rt.Is[*types_Type_Text](subject)) || (rt.Is[*types_Type_List](subject))) && !part.value.optional {
+				kept = kept.Push(part)
+			}
+		}
+		return kept
+	}
+	return rt.List[sequence_NumberedOfField]{}
+}
+
+// data_Piece is «Piece», from data.flang:233.
 func data_Piece(state *state_State, operation expressions_Operation, whole operations_Operand) state_Value {
 	named := terms_OfOperation(state.trail.table, operation, rt.ListOf(whole.term))
 	value := state_Named(state, named)
 	return state_Knowing(value, operations_ResultFacts(state.known, value.term, operation, rt.ListOf(whole)))
 }
 
-// data_Select is «Select», from data.flang:110.
+// data_SameFields is «Same fields», from data.flang:121.
+func data_SameFields(scope state_Scope, value state_Value, source float64, kind types_Type) state_Value {
+	value_2 := data_MeasurableFields(scope, kind)
+	soFar := value
+	for _, part := range value_2.Items() {
+		own := terms_OfField(soFar.state.trail.table, value.term, 1.0, part.position)
+		other := terms_OfField(own.table, source, 1.0, part.position)
+		operand := operations_Operand{other.term, part.value.type_}
+		known := operations_SameValue(soFar.state.known, own.term, operand)
+		value_3 := state_Named(soFar.state, other).state
+		value_4 := &state_State{known, value_3.trail}
+		soFar = state_Value{value.term, value_4}
+	}
+	return soFar
+}
+
+// data_Select is «Select», from data.flang:157.
 func data_Select(scope state_Scope, subject state_Value, kind types_Type, shape float64, position float64) state_Value {
 	term := subject.term
 	state := subject.state
@@ -353,7 +428,7 @@ func data_Select(scope state_Scope, subject state_Value, kind types_Type, shape 
 	return state_Unknown(state)
 }
 
-// data_Sized is «Sized», from data.flang:46.
+// data_Sized is «Sized», from data.flang:56.
 func data_Sized(value state_Value, size float64) state_Value {
 	term := terms_LengthOf(value.term)
 	value_2 := bounds_Point(size)

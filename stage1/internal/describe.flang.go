@@ -101,6 +101,10 @@ func describe_Describe(scope state_Scope, node *expressions_Expression, depth fl
 				return rt.Concat(rt.ASCII("("), rt.Join(mapped, describe_Spelling(operator)), rt.ASCII(")"))
 			case *expressions_Operation_Length:
 				return rt.Concat(rt.ASCII("(length "), rt.Join(mapped, rt.ASCII("")), rt.ASCII(")"))
+			case *expressions_Operation_CharacterCode:
+				return rt.Concat(rt.ASCII("(character code "), rt.Join(mapped, rt.ASCII("")), rt.ASCII(")"))
+			case *expressions_Operation_WordToNumber:
+				return rt.Concat(rt.ASCII("(to number "), rt.Join(mapped, rt.ASCII("")), rt.ASCII(")"))
 			case *expressions_Operation_Head:
 				return rt.Concat(rt.ASCII("(head "), rt.Join(mapped, rt.ASCII("")), rt.ASCII(")"))
 			case *expressions_Operation_Tail:
@@ -122,7 +126,7 @@ func describe_Describe(scope state_Scope, node *expressions_Expression, depth fl
 	}
 }
 
-// describe_IsTidy is «Is tidy», from describe.flang:51.
+// describe_IsTidy is «Is tidy», from describe.flang:53.
 func describe_IsTidy(text rt.Text) bool {
 	if (float64(text.Len()) > 20.0) || rt.Contains(text, rt.ASCII("\"")) {
 		return false
@@ -136,7 +140,7 @@ func describe_IsTidy(text rt.Text) bool {
 	return kept.IsEmpty()
 }
 
-// describe_Spelling is «Spelling», from describe.flang:55.
+// describe_Spelling is «Spelling», from describe.flang:57.
 func describe_Spelling(operator operator_Arithmetic) rt.Text {
 	switch operator {
 	case operator_Arithmetic_Plus:

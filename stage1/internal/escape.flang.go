@@ -20,7 +20,7 @@ type escape_Decoding_Malformed struct {
 
 func (*escape_Decoding_Malformed) is_escape_Decoding() {}
 
-// escape_CodeUnit is «Code unit», from escape.flang:55.
+// escape_CodeUnit is «Code unit», from escape.flang:64.
 func escape_CodeUnit(text rt.Text) float64 {
 	if rt.BeginsWith(text, rt.ASCII("\\u")) && (float64(text.Len()) >= 6.0) {
 		unit := 0.0
@@ -37,7 +37,7 @@ func escape_CodeUnit(text rt.Text) float64 {
 	return -1.0
 }
 
-// escape_Composed is «Composed», from escape.flang:75.
+// escape_Composed is «Composed», from escape.flang:84.
 func escape_Composed(code float64) rt.Text {
 	if rt.NumberSame(code, 832.0) {
 		return rt.Counted("̀", 1)
@@ -75,11 +75,11 @@ func escape_Composed(code float64) rt.Text {
 	if rt.NumberSame(code, 8491.0) {
 		return rt.Counted("Å", 1)
 	}
-	rt.NeedCode(code, "escape.flang:91:19 from-code")
+	rt.NeedCode(code, "escape.flang:100:19 from-code")
 	return rt.FromCode(code)
 }
 
-// escape_Escaped is «Escaped», from escape.flang:45.
+// escape_Escaped is «Escaped», from escape.flang:54.
 func escape_Escaped(character rt.Text) rt.Text {
 	if character.String() == "n" {
 		return rt.ASCII("\n")
@@ -93,7 +93,7 @@ func escape_Escaped(character rt.Text) rt.Text {
 	return character
 }
 
-// escape_HexDigit is «Hex digit», from escape.flang:65.
+// escape_HexDigit is «Hex digit», from escape.flang:74.
 func escape_HexDigit(code float64) float64 {
 	if (code >= 48.0) && (code <= 57.0) {
 		return code - 48.0
@@ -107,7 +107,7 @@ func escape_HexDigit(code float64) float64 {
 	return -1.0
 }
 
-// escape_Margin is «Margin», from escape.flang:108.
+// escape_Margin is «Margin», from escape.flang:117.
 func escape_Margin(line rt.Text) float64 {
 	return float64(line.Len()) - float64(skip_Blanks(line).Len())
 }
@@ -115,54 +115,58 @@ func escape_Margin(line rt.Text) float64 {
 // escape_Unescape is «Unescape», from escape.flang:12.
 func escape_Unescape(written rt.Text) escape_Decoding {
 	if rt.Contains(written, rt.ASCII("\\")) {
-		return escape_UnescapeOnto(written, rt.List[rt.Text]{})
+		return escape_UnescapeOnto(written, written, rt.List[rt.Text]{})
 	}
 	return escape_Decoding(&escape_Decoding_Decoded{written})
 }
 
-// escape_UnescapeOnto is «Unescape onto», from escape.flang:23.
-func escape_UnescapeOnto(written rt.Text, pieces rt.List[rt.Text]) escape_Decoding {
+// escape_UnescapeOnto is «Unescape onto», from escape.flang:29.
+func escape_UnescapeOnto(text rt.Text, pending rt.Text, pieces rt.List[rt.Text]) escape_Decoding {
 	for {
-		escape := skip_Until(written, 92.0, 92.0, 92.0)
-		pieces_2 := pieces.Add(skip_Before(written, escape))
-		subject := text_Drop(escape, 1.0)
-		if subject.IsEmpty() {
-			return escape_Decoding(&escape_Decoding_Decoded{rt.Join(pieces_2, rt.ASCII(""))})
+		if text.IsEmpty() {
+			return escape_Decoding(&escape_Decoding_Decoded{rt.Join(pieces.Add(pending), rt.ASCII(""))})
 		}
-		holds := !subject.IsEmpty()
+		holds := !text.IsEmpty()
 		if holds {
-			c := subject.Head()
-			holds = !(c.String() == "u")
+			c := text.Head()
+			holds = !(c.String() == "\\") || (float64(text.Len()) > float64(pending.Len()))
 		}
 		if holds {
-			c_2 := subject.Head()
-			rest_2 := subject.Tail()
-			written, pieces = rest_2, pieces_2.Add(escape_Escaped(c_2))
+			rest_2 := text.Tail()
+			text = rest_2
 			continue
 		}
-		unit := escape_CodeUnit(escape)
-		rest_4 := text_Drop(escape, 6.0)
+		rest_3 := text.Tail()
+		pieces_2 := pieces.Add(skip_Before(pending, text))
+		unit := escape_CodeUnit(text)
+		beyond := text_Drop(text, 6.0)
+		if !rt.BeginsWith(rest_3, rt.ASCII("u")) {
+			meant := escape_Escaped(text_Take(rest_3, 1.0))
+			value := skip_One(rest_3)
+			text, pending, pieces = rest_3, value, pieces_2.Add(meant)
+			continue
+		}
 		if unit < 0.0 {
 			return escape_Decoding(&escape_Decoding_Malformed{rt.ASCII("`\\u` needs exactly four hex digits after it")})
 		}
 		if (unit < 55296.0) || (unit > 57343.0) {
-			written, pieces = rest_4, pieces_2.Add(escape_Composed(unit))
+			text, pending, pieces = rest_3, beyond, pieces_2.Add(escape_Composed(unit))
 			continue
 		}
-		low := escape_CodeUnit(rest_4) - 56320.0
+		low := escape_CodeUnit(beyond) - 56320.0
 		if (unit < 56320.0) && (low >= 0.0) && (low < 1024.0) {
-			value := (rt.Number(65536.0) + rt.Times(unit-55296.0, 1024.0)) + low
-			rt.NeedCode(value, "escape.flang:40:27 from-code")
-			pair := rt.FromCode(value)
-			value_2 := text_Drop(rest_4, 6.0)
-			written, pieces = value_2, pieces_2.Add(pair)
+			value_2 := (rt.Number(65536.0) + rt.Times(unit-55296.0, 1024.0)) + low
+			rt.NeedCode(value_2, "escape.flang:49:27 from-code")
+			pair := rt.FromCode(value_2)
+			value_3 := text_Drop(beyond, 6.0)
+			text, pending, pieces = rest_3, value_3, pieces_2.Add(pair)
 			continue
 		}
-		return escape_Decoding(&escape_Decoding_Malformed{rt.Concat(rt.ASCII("`"), text_Take(escape, 6.0), rt.ASCII("` is only half of a surrogate pair"))})
+		return escape_Decoding(&escape_Decoding_Malformed{rt.Concat(rt.ASCII("`"), text_Take(text, 6.0), rt.ASCII("` is only half of a surrogate pair"))})
 	}
 }
 
-// escape_Unindent is «Unindent», from escape.flang:95.
+// escape_Unindent is «Unindent», from escape.flang:104.
 func escape_Unindent(written rt.Text) rt.Text {
 	lines := rt.Split(written, rt.ASCII("\n"))
 	closing := escape_Margin(lines.Item(float64(lines.Len()), 1.0))

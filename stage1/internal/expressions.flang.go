@@ -579,7 +579,7 @@ func expressions_Children(expression *expressions_Expression) rt.List[*expressio
 	}
 }
 
-// expressions_Mentions is «Mentions», from expression.flang:166.
+// expressions_Mentions is «Mentions», from expression.flang:196.
 func expressions_Mentions(expression *expressions_Expression, found rt.List[float64]) rt.List[float64] {
 	for {
 		subject := expression.form
@@ -719,6 +719,142 @@ func expressions_Mentions(expression *expressions_Expression, found rt.List[floa
 				}
 			}
 			return ids_7
+		}
+	}
+}
+
+// expressions_Subexpressions is «Subexpressions», from expression.flang:166.
+func expressions_Subexpressions(expression *expressions_Expression, found rt.List[*expressions_Expression]) rt.List[*expressions_Expression] {
+	for {
+		own := found.Add(expression)
+		subject := expression.form
+		switch subject.(type) {
+		case *expressions_Form_Literal, *expressions_Form_Read:
+			return own
+		case *expressions_Form_Call, *expressions_Form_List, *expressions_Form_Operate:
+			var parts rt.List[*expressions_Expression]
+			if rt.Is[*expressions_Form_Call](subject) {
+				parts = subject.(*expressions_Form_Call).arguments
+			} else if rt.Is[*expressions_Form_List](subject) {
+				parts = subject.(*expressions_Form_List).items
+			} else {
+				parts = subject.(*expressions_Form_Operate).operands
+			}
+			all := own
+			for _, part := range parts.Items() {
+				all = expressions_Subexpressions(part, all)
+			}
+			return all
+		case *expressions_Form_Closure, *expressions_Form_Construct:
+			var entries rt.List[expressions_Entry]
+			if rt.Is[*expressions_Form_Closure](subject) {
+				entries = subject.(*expressions_Form_Closure).captures
+			} else {
+				entries = subject.(*expressions_Form_Construct).entries
+			}
+			all_2 := own
+			for _, entry := range entries.Items() {
+				all_2 = expressions_Subexpressions(entry.value, all_2)
+			}
+			return all_2
+		case *expressions_Form_Apply:
+			target := subject.(*expressions_Form_Apply).target
+			arguments := subject.(*expressions_Form_Apply).arguments
+			all_3 := expressions_Subexpressions(target, own)
+			for _, part_2 := range arguments.Items() {
+				all_3 = expressions_Subexpressions(part_2, all_3)
+			}
+			return all_3
+		case *expressions_Form_Update:
+			subject_2 := subject.(*expressions_Form_Update).subject
+			entries_2 := subject.(*expressions_Form_Update).entries
+			all_4 := expressions_Subexpressions(subject_2, own)
+			for _, entry_2 := range entries_2.Items() {
+				all_4 = expressions_Subexpressions(entry_2.value, all_4)
+			}
+			return all_4
+		case *expressions_Form_Select, *expressions_Form_Loose:
+			var part_3 *expressions_Expression
+			if rt.Is[*expressions_Form_Select](subject) {
+				part_3 = subject.(*expressions_Form_Select).subject
+			} else {
+				part_3 = subject.(*expressions_Form_Loose).value
+			}
+			expression, found = part_3, own
+			continue
+		case *expressions_Form_Both, *expressions_Form_Either, *expressions_Form_Let:
+			var left *expressions_Expression
+			if rt.Is[*expressions_Form_Both](subject) {
+				left = subject.(*expressions_Form_Both).left
+			} else if rt.Is[*expressions_Form_Either](subject) {
+				left = subject.(*expressions_Form_Either).left
+			} else {
+				left = subject.(*expressions_Form_Let).value
+			}
+			var right *expressions_Expression
+			if rt.Is[*expressions_Form_Both](subject) {
+				right = subject.(*expressions_Form_Both).right
+			} else if rt.Is[*expressions_Form_Either](subject) {
+				right = subject.(*expressions_Form_Either).right
+			} else {
+				right = subject.(*expressions_Form_Let).body
+			}
+			expression, found = right, expressions_Subexpressions(left, own)
+			continue
+		case *expressions_Form_Map, *expressions_Form_Filter, *expressions_Form_ForAll:
+			var source *expressions_Expression
+			if rt.Is[*expressions_Form_Map](subject) {
+				source = subject.(*expressions_Form_Map).source
+			} else if rt.Is[*expressions_Form_Filter](subject) {
+				source = subject.(*expressions_Form_Filter).source
+			} else {
+				source = subject.(*expressions_Form_ForAll).source
+			}
+			var body *expressions_Expression
+			if rt.Is[*expressions_Form_Map](subject) {
+				body = subject.(*expressions_Form_Map).body
+			} else if rt.Is[*expressions_Form_Filter](subject) {
+				body = subject.(*expressions_Form_Filter).body
+			} else {
+				body = subject.(*expressions_Form_ForAll).body
+			}
+			expression, found = body, expressions_Subexpressions(source, own)
+			continue
+		case *expressions_Form_If, *expressions_Form_Fold:
+			var a *expressions_Expression
+			if rt.Is[*expressions_Form_If](subject) {
+				a = subject.(*expressions_Form_If).condition
+			} else {
+				a = subject.(*expressions_Form_Fold).source
+			}
+			var b *expressions_Expression
+			if rt.Is[*expressions_Form_If](subject) {
+				b = subject.(*expressions_Form_If).consequent
+			} else {
+				b = subject.(*expressions_Form_Fold).start
+			}
+			var c *expressions_Expression
+			if rt.Is[*expressions_Form_If](subject) {
+				c = subject.(*expressions_Form_If).alternative
+			} else {
+				c = subject.(*expressions_Form_Fold).body
+			}
+			expression, found = c, expressions_Subexpressions(b, expressions_Subexpressions(a, own))
+			continue
+		default:
+			subject_3 := subject.(*expressions_Form_Match).subject
+			cases := subject.(*expressions_Form_Match).cases
+			all_5 := expressions_Subexpressions(subject_3, own)
+			for _, arm := range cases.Items() {
+				subject_4 := arm.guard
+				if subject_4.tag == maybe_MaybeOfExpression_2_Some {
+					value := subject_4.value
+					all_5 = expressions_Subexpressions(arm.body, expressions_Subexpressions(value, all_5))
+				} else {
+					all_5 = expressions_Subexpressions(arm.body, all_5)
+				}
+			}
+			return all_5
 		}
 	}
 }

@@ -73,6 +73,11 @@ type facts_Recipe_Characters struct {
 
 func (*facts_Recipe_Characters) is_facts_Recipe() {}
 
+type facts_Recipe_Returned struct {
+}
+
+func (*facts_Recipe_Returned) is_facts_Recipe() {}
+
 type facts_Search struct {
 	paths  *map_MapOfNumberAndEdge_2
 	limit  facts_Limit
@@ -85,7 +90,7 @@ type facts_Truth struct {
 	basis float64
 }
 
-// facts_AddLimits is «Add limits», from facts.flang:191.
+// facts_AddLimits is «Add limits», from facts.flang:193.
 func facts_AddLimits(a facts_Limit, b facts_Limit) facts_Limit {
 	sum := a.amount + b.amount
 	var amount float64
@@ -98,7 +103,7 @@ func facts_AddLimits(a facts_Limit, b facts_Limit) facts_Limit {
 	return facts_Limit{amount, value, a.isCut || b.isCut}
 }
 
-// facts_BasisName is «Basis name», from facts.flang:80.
+// facts_BasisName is «Basis name», from facts.flang:82.
 func facts_BasisName(basis float64) rt.Text {
 	if basis <= facts_ByConstruction() {
 		return rt.ASCII("construction")
@@ -118,37 +123,37 @@ func facts_BasisName(basis float64) rt.Text {
 	return rt.ASCII("inferred")
 }
 
-// facts_ByCondition is «By condition», from facts.flang:68.
+// facts_ByCondition is «By condition», from facts.flang:70.
 func facts_ByCondition() float64 {
 	return 3.0
 }
 
-// facts_ByConstruction is «By construction», from facts.flang:62.
+// facts_ByConstruction is «By construction», from facts.flang:64.
 func facts_ByConstruction() float64 {
 	return 1.0
 }
 
-// facts_ByInference is «By inference», from facts.flang:77.
+// facts_ByInference is «By inference», from facts.flang:79.
 func facts_ByInference() float64 {
 	return 6.0
 }
 
-// facts_ByPromise is «By promise», from facts.flang:74.
+// facts_ByPromise is «By promise», from facts.flang:76.
 func facts_ByPromise() float64 {
 	return 5.0
 }
 
-// facts_ByRequirement is «By requirement», from facts.flang:71.
+// facts_ByRequirement is «By requirement», from facts.flang:73.
 func facts_ByRequirement() float64 {
 	return 4.0
 }
 
-// facts_ByType is «By type», from facts.flang:65.
+// facts_ByType is «By type», from facts.flang:67.
 func facts_ByType() float64 {
 	return 2.0
 }
 
-// facts_Contradict is «Contradict», from facts.flang:94.
+// facts_Contradict is «Contradict», from facts.flang:96.
 func facts_Contradict(known facts_Facts, basis float64) facts_Facts {
 	if facts_IsDead(known) {
 		return known
@@ -157,7 +162,7 @@ func facts_Contradict(known facts_Facts, basis float64) facts_Facts {
 	return facts_Facts{known.entries, known.truths, value}
 }
 
-// facts_EdgesOf is «Edges of», from facts.flang:261.
+// facts_EdgesOf is «Edges of», from facts.flang:263.
 func facts_EdgesOf(entry *facts_Entry, isUpward bool) *stack_StackOfEdge {
 	if isUpward {
 		return entry.upward
@@ -165,7 +170,7 @@ func facts_EdgesOf(entry *facts_Entry, isUpward bool) *stack_StackOfEdge {
 	return entry.downward
 }
 
-// facts_EndOf is «End of», from facts.flang:258.
+// facts_EndOf is «End of», from facts.flang:260.
 func facts_EndOf(entry *facts_Entry, isUpward bool) float64 {
 	if isUpward {
 		return entry.set.high
@@ -173,7 +178,7 @@ func facts_EndOf(entry *facts_Entry, isUpward bool) float64 {
 	return rt.Number(0.0) - entry.set.low
 }
 
-// facts_EntryOf is «Entry of», from facts.flang:106.
+// facts_EntryOf is «Entry of», from facts.flang:108.
 func facts_EntryOf(known facts_Facts, term float64) *facts_Entry {
 	subject := numberMap_FindEntry(known.entries, term)
 	if subject.tag == maybe_MaybeOfEntry_Some {
@@ -190,7 +195,7 @@ func facts_EntryOf(known facts_Facts, term float64) *facts_Entry {
 	return &facts_Entry{chosen, value_2, facts_Recipe(&facts_Recipe_Plain{}), (*stack_StackOfEdge)(nil), (*stack_StackOfEdge)(nil), numberMap_EmptyBoolean()}
 }
 
-// facts_Gap is «Gap», from facts.flang:171.
+// facts_Gap is «Gap», from facts.flang:173.
 func facts_Gap(known facts_Facts, x float64, y float64) facts_Limit {
 	if !bounds_IsExact(facts_SetOf(known, x)) || !bounds_IsExact(facts_SetOf(known, y)) {
 		value := bounds_Infinity()
@@ -216,13 +221,13 @@ func facts_Gap(known facts_Facts, x float64, y float64) facts_Limit {
 	return apart
 }
 
-// facts_IsDead is «Is dead», from facts.flang:91.
+// facts_IsDead is «Is dead», from facts.flang:93.
 func facts_IsDead(known facts_Facts) bool {
 	subject := known.contradiction
 	return subject.tag == maybe_MaybeOfNumber_Some
 }
 
-// facts_IsShorter is «Is shorter», from facts.flang:239.
+// facts_IsShorter is «Is shorter», from facts.flang:241.
 func facts_IsShorter(path facts_Edge, search facts_Search) bool {
 	subject := numberMap_FindEdge_2(search.paths, path.other)
 	holds := subject.tag == maybe_MaybeOfEdge_2_Some
@@ -236,7 +241,7 @@ func facts_IsShorter(path facts_Edge, search facts_Search) bool {
 	return bounds_IsInReach(path.amount)
 }
 
-// facts_Merge is «Merge», from facts.flang:98.
+// facts_Merge is «Merge», from facts.flang:100.
 func facts_Merge(before facts_Facts, one facts_Facts, other facts_Facts) facts_Facts {
 	subject := one.contradiction
 	if subject.tag == maybe_MaybeOfNumber_None {
@@ -257,7 +262,7 @@ func facts_Merge(before facts_Facts, one facts_Facts, other facts_Facts) facts_F
 	return other
 }
 
-// facts_Narrow is «Narrow», from facts.flang:128.
+// facts_Narrow is «Narrow», from facts.flang:130.
 func facts_Narrow(known facts_Facts, term float64, set bounds_Bounds, basis float64) facts_Facts {
 	entry := facts_EntryOf(known, term)
 	if bounds_IsWithin(entry.set, set) {
@@ -270,7 +275,7 @@ func facts_Narrow(known facts_Facts, term float64, set bounds_Bounds, basis floa
 
 var kept_facts_NoFacts rt.Constant[facts_Facts]
 
-// facts_NoFacts is «No facts», from facts.flang:88.
+// facts_NoFacts is «No facts», from facts.flang:90.
 func facts_NoFacts() facts_Facts {
 	return kept_facts_NoFacts.Get(func() facts_Facts {
 		value := numberMap_EmptyEntry()
@@ -279,7 +284,7 @@ func facts_NoFacts() facts_Facts {
 	})
 }
 
-// facts_Offset is «Offset», from facts.flang:153.
+// facts_Offset is «Offset», from facts.flang:155.
 func facts_Offset(known facts_Facts, x float64, y float64, amount float64) facts_Facts {
 	whole := facts_EntryOf(known, y)
 	set := whole.set
@@ -289,7 +294,7 @@ func facts_Offset(known facts_Facts, x float64, y float64, amount float64) facts
 	return facts_Relate(known_3, y, x, rt.Number(0.0)-amount, facts_ByConstruction())
 }
 
-// facts_Reach is «Reach», from facts.flang:244.
+// facts_Reach is «Reach», from facts.flang:246.
 func facts_Reach(known facts_Facts, isUpward bool, path facts_Edge, search facts_Search) facts_Search {
 	entry := facts_EntryOf(known, path.other)
 	if !bounds_IsExact(entry.set) {
@@ -309,7 +314,7 @@ func facts_Reach(known facts_Facts, isUpward bool, path facts_Edge, search facts
 	return facts_Search{value_3, limit, value_4, search.budget}
 }
 
-// facts_Relate is «Relate», from facts.flang:139.
+// facts_Relate is «Relate», from facts.flang:141.
 func facts_Relate(known facts_Facts, x float64, y float64, amount float64, basis float64) facts_Facts {
 	if rt.NumberSame(x, y) || !(amount < 1099511627776.0) || !bounds_IsInReach(amount) {
 		return known
@@ -325,7 +330,7 @@ func facts_Relate(known facts_Facts, x float64, y float64, amount float64, basis
 	return facts_Store(value, y, &facts_Entry{upper.set, upper.basis, upper.recipe, upper.upward, downward, upper.under})
 }
 
-// facts_Relax is «Relax», from facts.flang:221.
+// facts_Relax is «Relax», from facts.flang:223.
 func facts_Relax(known facts_Facts, isUpward bool, path facts_Edge, edges *stack_StackOfEdge, search facts_Search) facts_Search {
 	for {
 		if edges == nil {
@@ -356,7 +361,7 @@ func facts_Relax(known facts_Facts, isUpward bool, path facts_Edge, edges *stack
 	}
 }
 
-// facts_SearchFrom is «Search from», from facts.flang:199.
+// facts_SearchFrom is «Search from», from facts.flang:201.
 func facts_SearchFrom(known facts_Facts, term float64, isUpward bool) facts_Search {
 	entry := facts_EntryOf(known, term)
 	start := facts_Edge{term, 0.0, facts_ByConstruction()}
@@ -367,12 +372,12 @@ func facts_SearchFrom(known facts_Facts, term float64, isUpward bool) facts_Sear
 	return facts_Spread(known, isUpward, facts_Relax(known, isUpward, start, edges, search), 64.0)
 }
 
-// facts_SetOf is «Set of», from facts.flang:119.
+// facts_SetOf is «Set of», from facts.flang:121.
 func facts_SetOf(known facts_Facts, term float64) bounds_Bounds {
 	return facts_EntryOf(known, term).set
 }
 
-// facts_Spread is «Spread», from facts.flang:211.
+// facts_Spread is «Spread», from facts.flang:213.
 func facts_Spread(known facts_Facts, isUpward bool, search facts_Search, turns float64) facts_Search {
 	for {
 		subject := search.queue
@@ -390,19 +395,19 @@ func facts_Spread(known facts_Facts, isUpward bool, search facts_Search, turns f
 		edges := facts_EdgesOf(facts_EntryOf(known, path.other), isUpward)
 		search_2 := facts_Relax(known, isUpward, path, edges, facts_Search{search.paths, search.limit, queue, search.budget})
 		value_4 := turns - 1.0
-		rt.NeedFall(turns, value_4, "«Spread» calls «Spread», but turns", "facts.flang:219:9 descent")
+		rt.NeedFall(turns, value_4, "«Spread» calls «Spread», but turns", "facts.flang:221:9 descent")
 		search, turns = search_2, value_4
 		continue
 	}
 }
 
-// facts_Store is «Store», from facts.flang:122.
+// facts_Store is «Store», from facts.flang:124.
 func facts_Store(known facts_Facts, term float64, entry *facts_Entry) facts_Facts {
 	value := numberMap_InsertEntry(known.entries, term, entry)
 	return facts_Facts{value, known.truths, known.contradiction}
 }
 
-// facts_Tight is «Tight», from facts.flang:160.
+// facts_Tight is «Tight», from facts.flang:162.
 func facts_Tight(known facts_Facts, term float64) *facts_Entry {
 	entry := facts_EntryOf(known, term)
 	subject := entry.upward
@@ -424,7 +429,7 @@ func facts_Tight(known facts_Facts, term float64) *facts_Entry {
 	return &facts_Entry{set, value_4, entry.recipe, entry.upward, entry.downward, entry.under}
 }
 
-// facts_WithRecipe is «With recipe», from facts.flang:125.
+// facts_WithRecipe is «With recipe», from facts.flang:127.
 func facts_WithRecipe(known facts_Facts, term float64, recipe facts_Recipe) facts_Facts {
 	value := facts_EntryOf(known, term)
 	return facts_Store(known, term, &facts_Entry{value.set, value.basis, recipe, value.upward, value.downward, value.under})

@@ -67,7 +67,7 @@ func finish_Faults(values rt.List[*known_Value]) rt.List[*span_Diagnostic] {
 }
 
 // finish_Finish is «Finish», from finish.flang:24.
-func finish_Finish(site catalogue_Site, solutions *map_MapOfNumberAndType, draft *program_Function) finish_FinishedOfFunction {
+func finish_Finish(site catalogue_Site, solutions unify_Solutions, draft *program_Function) finish_FinishedOfFunction {
 	outside := refine_Ground{site, solutions, numberMap_EmptyKnown(), false}
 	value := draft.result
 	value_2 := draft.parameters

@@ -14,7 +14,7 @@ const (
 	fit_Change_NothingToAny
 )
 
-// fit_Absorbs is «Absorbs», from fit.flang:84.
+// fit_Absorbs is «Absorbs», from fit.flang:97.
 func fit_Absorbs(subject types_Type) bool {
 	for {
 		if rt.Is[*types_Type_Number](subject) {
@@ -33,7 +33,7 @@ func fit_Absorbs(subject types_Type) bool {
 	}
 }
 
-// fit_Accumulator is «Accumulator», from fit.flang:131.
+// fit_Accumulator is «Accumulator», from fit.flang:153.
 func fit_Accumulator(start types_Type) types_Type {
 	if (rt.Is[*types_Type_Number](start)) && (start.(*types_Type_Number).range_.tag == types_Range_Weight) {
 		return start
@@ -45,7 +45,7 @@ func fit_Accumulator(start types_Type) types_Type {
 	return fit_Widened(start)
 }
 
-// fit_AreWithin is «Are within», from fit.flang:27.
+// fit_AreWithin is «Are within», from fit.flang:35.
 func fit_AreWithin(inners rt.List[types_Type], outers rt.List[types_Type]) bool {
 	for {
 		if inners.IsEmpty() || outers.IsEmpty() {
@@ -59,7 +59,7 @@ func fit_AreWithin(inners rt.List[types_Type], outers rt.List[types_Type]) bool 
 	}
 }
 
-// fit_ClaimedAccumulator is «Claimed accumulator», from fit.flang:140.
+// fit_ClaimedAccumulator is «Claimed accumulator», from fit.flang:162.
 func fit_ClaimedAccumulator(start types_Type) types_Type {
 	holds := rt.Is[*types_Type_Number](start)
 	if holds {
@@ -76,12 +76,12 @@ func fit_ClaimedAccumulator(start types_Type) types_Type {
 	return start
 }
 
-// fit_Emptied is «Emptied», from fit.flang:150.
+// fit_Emptied is «Emptied», from fit.flang:172.
 func fit_Emptied(subject types_Type) types_Type {
 	return fit_WithRanges(subject, fit_Change_ToNothing)
 }
 
-// fit_Fits is «Fits», from fit.flang:35.
+// fit_Fits is «Fits», from fit.flang:43.
 func fit_Fits(own types_Type, wanted types_Type, isResult bool) bool {
 	for {
 		if rt.Is[*types_Type_Number](own) {
@@ -110,15 +110,15 @@ func fit_Fits(own types_Type, wanted types_Type, isResult bool) bool {
 	}
 }
 
-// fit_Gather is «Gather», from fit.flang:93.
+// fit_Gather is «Gather», from fit.flang:106.
 func fit_Gather(instance rt.List[types_Type], declared types_Type, actual types_Type) rt.List[types_Type] {
 	for {
-		if rt.Is[*types_Type_Parameter](declared) {
+		switch declared.(type) {
+		case *types_Type_Parameter:
 			position := declared.(*types_Type_Parameter).position
-			instance.NeedItem(position, 1.0, "fit.flang:98:65 item")
+			instance.NeedItem(position, 1.0, "fit.flang:111:65 item")
 			return sequence_ReplaceType(instance, position, fit_Join(instance.Item(position, 1.0), actual))
-		}
-		if rt.Is[*types_Type_Function](declared) {
+		case *types_Type_Function:
 			outcome := declared.(*types_Type_Function).result
 			if rt.Is[*types_Type_Function](actual) {
 				brought := actual.(*types_Type_Function).result
@@ -126,23 +126,46 @@ func fit_Gather(instance rt.List[types_Type], declared types_Type, actual types_
 				continue
 			}
 			return instance
+		case *types_Type_List, *types_Type_Nullable:
+			var part types_Type
+			if rt.Is[*types_Type_List](declared) {
+				part = declared.(*types_Type_List).element
+			} else {
+				part = declared.(*types_Type_Nullable).inner
+			}
+			value := sequence_TakeType(unify_Parts(actual), 1.0)
+			soFar := instance
+			for _, brought_2 := range value.Items() {
+				soFar = fit_Gather(soFar, part, brought_2)
+			}
+			return soFar
+		case *types_Type_Declared:
+			arguments := declared.(*types_Type_Declared).arguments
+			return fit_GatherEach(instance, arguments, unify_Parts(actual))
+		default:
+			return instance
 		}
-		value := unify_Parts(declared)
-		pairs := sequence_ZipTypeType(value, unify_Parts(actual))
-		soFar := instance
-		for _, pair := range pairs.Items() {
-			soFar = fit_Gather(soFar, pair.left, pair.right)
-		}
-		return soFar
 	}
 }
 
-// fit_HasNumbers is «Has numbers», from fit.flang:166.
+// fit_GatherEach is «Gather each», from fit.flang:122.
+func fit_GatherEach(instance rt.List[types_Type], declared rt.List[types_Type], actual rt.List[types_Type]) rt.List[types_Type] {
+	for {
+		if declared.IsEmpty() || actual.IsEmpty() {
+			return instance
+		}
+		widened := fit_Gather(instance, declared.Head(), actual.Head())
+		instance, declared, actual = widened, declared.Tail(), actual.Tail()
+		continue
+	}
+}
+
+// fit_HasNumbers is «Has numbers», from fit.flang:188.
 func fit_HasNumbers(subject types_Type) bool {
 	return fit_HasRange(subject, false)
 }
 
-// fit_HasRange is «Has range», from fit.flang:212.
+// fit_HasRange is «Has range», from fit.flang:234.
 func fit_HasRange(subject types_Type, onlyNothing bool) bool {
 	for {
 		switch subject.(type) {
@@ -190,7 +213,7 @@ func fit_HasRange(subject types_Type, onlyNothing bool) bool {
 	}
 }
 
-// fit_Inner is «Inner», from fit.flang:179.
+// fit_Inner is «Inner», from fit.flang:201.
 func fit_Inner(subject types_Type) types_Type {
 	if (rt.Is[*types_Type_List](subject)) || (rt.Is[*types_Type_Nullable](subject)) {
 		var part types_Type
@@ -206,31 +229,58 @@ func fit_Inner(subject types_Type) types_Type {
 
 // fit_IsWithin is «Is within», from fit.flang:14.
 func fit_IsWithin(inner types_Type, outer types_Type) bool {
-	if flang_EqualType_2(inner, outer) {
-		return true
-	}
-	if rt.Is[*types_Type_Number](inner) {
-		range_ := inner.(*types_Type_Number).range_
-		return ranges_IsWithin(range_, fit_RangeOf(outer))
-	}
-	if rt.Is[*types_Type_Function](inner) {
-		parameters := inner.(*types_Type_Function).parameters
-		outcome := inner.(*types_Type_Function).result
-		if rt.Is[*types_Type_Function](outer) {
-			passed := outer.(*types_Type_Function).parameters
-			wanted := outer.(*types_Type_Function).result
-			if fit_IsWithin(outcome, wanted) {
-				return fit_AreWithin(passed, parameters)
-			}
-			return false
+	for {
+		if flang_EqualType_2(inner, outer) {
+			return true
 		}
-		return true
+		switch inner.(type) {
+		case *types_Type_Number:
+			range_ := inner.(*types_Type_Number).range_
+			return ranges_IsWithin(range_, fit_RangeOf(outer))
+		case *types_Type_Function:
+			parameters := inner.(*types_Type_Function).parameters
+			outcome := inner.(*types_Type_Function).result
+			if rt.Is[*types_Type_Function](outer) {
+				passed := outer.(*types_Type_Function).parameters
+				wanted := outer.(*types_Type_Function).result
+				if fit_IsWithin(outcome, wanted) {
+					return fit_AreWithin(passed, parameters)
+				}
+				return false
+			}
+			return true
+		case *types_Type_List, *types_Type_Nullable:
+			var part types_Type
+			if rt.Is[*types_Type_List](inner) {
+				part = inner.(*types_Type_List).element
+			} else {
+				part = inner.(*types_Type_Nullable).inner
+			}
+			if (rt.Is[*types_Type_List](outer)) || (rt.Is[*types_Type_Nullable](outer)) {
+				var other types_Type
+				if rt.Is[*types_Type_List](outer) {
+					other = outer.(*types_Type_List).element
+				} else {
+					other = outer.(*types_Type_Nullable).inner
+				}
+				inner, outer = part, other
+				continue
+			}
+			return true
+		case *types_Type_Declared:
+			arguments := inner.(*types_Type_Declared).arguments
+			if rt.Is[*types_Type_Declared](outer) {
+				others := outer.(*types_Type_Declared).arguments
+				return fit_AreWithin(arguments, others)
+			}
+			return true
+		default:
+			return true
+		}
 	}
-	value := unify_Parts(inner)
-	return fit_AreWithin(value, unify_Parts(outer))
 }
 
-// fit_Join is «Join», from fit.flang:47.
+// fit_Join is «Join», from fit.flang:55.
 func fit_Join(left types_Type, right types_Type) types_Type {
 	if flang_EqualType_2(left, right) {
 		return left
@@ -253,12 +303,8 @@ func fit_Join(left types_Type, right types_Type) types_Type {
 		if holds {
 			id_2 := left.(*types_Type_Declared).id
 			arguments_2 := left.(*types_Type_Declared).arguments
-			pairs := sequence_ZipTypeType(arguments_2, unify_Parts(right))
-			mapped := rt.Room[types_Type](float64(pairs.Len()))
-			for _, pair := range pairs.Items() {
-				mapped = mapped.Push(fit_Join(pair.left, pair.right))
-			}
-			return types_Type(&types_Type_Declared{id_2, mapped})
+			value := unify_Parts(right)
+			return types_Type(&types_Type_Declared{id_2, fit_JoinEach(arguments_2, value, rt.List[types_Type]{})})
 		}
 		if rt.Is[*types_Type_Function](left) {
 			parameters := left.(*types_Type_Function).parameters
@@ -267,11 +313,11 @@ func fit_Join(left types_Type, right types_Type) types_Type {
 				others := right.(*types_Type_Function).parameters
 				other := right.(*types_Type_Function).result
 				items := sequence_ZipTypeType(parameters, others)
-				mapped_2 := rt.Room[types_Type](float64(items.Len()))
-				for _, pair_2 := range items.Items() {
-					mapped_2 = mapped_2.Push(fit_Meet(pair_2.left, pair_2.right))
+				mapped := rt.Room[types_Type](float64(items.Len()))
+				for _, pair := range items.Items() {
+					mapped = mapped.Push(fit_Meet(pair.left, pair.right))
 				}
-				return types_Type(&types_Type_Function{mapped_2, fit_Join(outcome, other)})
+				return types_Type(&types_Type_Function{mapped, fit_Join(outcome, other)})
 			}
 			return left
 		}
@@ -279,7 +325,18 @@ func fit_Join(left types_Type, right types_Type) types_Type {
 	}
 }
 
-// fit_JoinLeniently is «Join leniently», from fit.flang:73.
+// fit_JoinEach is «Join each», from fit.flang:74.
+func fit_JoinEach(lefts rt.List[types_Type], rights rt.List[types_Type], joined rt.List[types_Type]) rt.List[types_Type] {
+	for {
+		if lefts.IsEmpty() || rights.IsEmpty() {
+			return joined
+		}
+		lefts, rights, joined = lefts.Tail(), rights.Tail(), joined.Add(fit_Join(lefts.Head(), rights.Head()))
+		continue
+	}
+}
+
+// fit_JoinLeniently is «Join leniently», from fit.flang:86.
 func fit_JoinLeniently(left types_Type, right types_Type) types_Type {
 	if ((rt.Is[*types_Type_Number](left)) && (left.(*types_Type_Number).range_.tag == types_Range_Weight)) || ((rt.Is[*types_Type_Number](left)) && (left.(*types_Type_Number).range_.tag == types_Range_Big)) {
 		return left
@@ -294,7 +351,7 @@ func fit_JoinLeniently(left types_Type, right types_Type) types_Type {
 	return fit_Join(left, right)
 }
 
-// fit_Meet is «Meet», from fit.flang:67.
+// fit_Meet is «Meet», from fit.flang:80.
 func fit_Meet(left types_Type, right types_Type) types_Type {
 	if fit_IsWithin(left, right) {
 		return left
@@ -305,7 +362,7 @@ func fit_Meet(left types_Type, right types_Type) types_Type {
 	return fit_Emptied(left)
 }
 
-// fit_Published is «Published», from fit.flang:161.
+// fit_Published is «Published», from fit.flang:183.
 func fit_Published(subject types_Type) types_Type {
 	if fit_HasRange(subject, true) {
 		return fit_WithRanges(subject, fit_Change_NothingToAny)
@@ -313,7 +370,7 @@ func fit_Published(subject types_Type) types_Type {
 	return subject
 }
 
-// fit_RangeOf is «Range of», from fit.flang:171.
+// fit_RangeOf is «Range of», from fit.flang:193.
 func fit_RangeOf(subject types_Type) types_Range {
 	if rt.Is[*types_Type_Number](subject) {
 		range_ := subject.(*types_Type_Number).range_
@@ -322,7 +379,7 @@ func fit_RangeOf(subject types_Type) types_Range {
 	return types_Range{tag: types_Range_AnyNumber}
 }
 
-// fit_Specialise is «Specialise», from fit.flang:110.
+// fit_Specialise is «Specialise», from fit.flang:132.
 func fit_Specialise(declared types_Type, instance rt.List[types_Type], isClaim bool) types_Type {
 	if instance.IsEmpty() {
 		return declared
@@ -330,7 +387,7 @@ func fit_Specialise(declared types_Type, instance rt.List[types_Type], isClaim b
 	switch declared.(type) {
 	case *types_Type_Parameter:
 		position := declared.(*types_Type_Parameter).position
-		instance.NeedItem(position, 1.0, "fit.flang:115:45 item")
+		instance.NeedItem(position, 1.0, "fit.flang:137:45 item")
 		return instance.Item(position, 1.0)
 	case *types_Type_List:
 		element := declared.(*types_Type_List).element
@@ -369,12 +426,12 @@ func fit_Specialise(declared types_Type, instance rt.List[types_Type], isClaim b
 	}
 }
 
-// fit_Widened is «Widened», from fit.flang:155.
+// fit_Widened is «Widened», from fit.flang:177.
 func fit_Widened(subject types_Type) types_Type {
 	return fit_WithRanges(subject, fit_Change_ToAny)
 }
 
-// fit_WithRanges is «With ranges», from fit.flang:192.
+// fit_WithRanges is «With ranges», from fit.flang:214.
 func fit_WithRanges(subject types_Type, change fit_Change) types_Type {
 	switch subject.(type) {
 	case *types_Type_Number:

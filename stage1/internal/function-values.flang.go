@@ -238,7 +238,6 @@ func functionValues_Rounds(program *program_Program, nodes rt.List[rt.List[*expr
 			if rt.NumberSame(value, functionValues_Size(old)) {
 				soFar = functionValues_Progress{soFar.summaries, stale}
 			} else {
-				callers.NeedItem(id, 1.0, "values.flang:71:32 item")
 				marked := stale
 				for _, caller := range callers.Item(id, 1.0).Items() {
 					marked = numberMap_InsertBoolean(marked, caller, true)

@@ -99,32 +99,32 @@ func functions_Example(place work_Place, soFar functions_GatheredOfExample, sign
 	whole_3 := plans_Assign(roster, source.arguments, span)
 	demands := whole_3.demands
 	diagnostics := whole_3.diagnostics
-	var chosen *work_Work
+	var work_2 *work_Work
 	if diagnostics.IsEmpty() {
-		chosen = work
+		work_2 = work
 	} else {
-		chosen = work_Report(work, diagnostics)
+		work_2 = work_Report(work, diagnostics)
 	}
-	whole_4 := infer_Meet(place, chosen, demands)
+	whole_4 := infer_Meet(place, work_2, source.arguments, demands)
 	entries := whole_4.entries
-	work_2 := whole_4.work
+	work_3 := whole_4.work
 	wanted := types_Substitute(signature.result, instance)
 	role := role_Role(&role_Role_Result{signature.name})
-	whole_5 := infer_Check(place, work_2, source.outcome, wanted, role)
+	whole_5 := infer_Check(place, work_3, source.outcome, wanted, role)
 	outcome := whole_5.value
-	work_3 := whole_5.work
+	work_4 := whole_5.work
 	table := numberMap_EmptyExpression()
 	for _, entry := range entries.Items() {
 		table = numberMap_InsertExpression(table, entry.position, entry.value)
 	}
 	sample := &program_Example{title, span, instance, numberMap_ValuesExpression(table), outcome}
-	return functions_GatheredOfExample{soFar.items.Add(sample), work_3}
+	return functions_GatheredOfExample{soFar.items.Add(sample), work_4}
 }
 
 // functions_InferFunction is «Infer function», from function.flang:42.
 func functions_InferFunction(site catalogue_Site, owned linked_OwnedOfFunction, signature *catalogue_Signature) functions_Draft {
 	task := functions_Task{site, owned, signature}
-	value := functions_Round(task, numberMap_EmptyType(), false)
+	value := functions_Round(task, unify_NoSolutions(), false)
 	draft := functions_UntilSettled(task, value, functions_MostRounds())
 	work := draft.work
 	if work.isSpoiled || site.catalogue.isDamaged {
@@ -135,7 +135,7 @@ func functions_InferFunction(site catalogue_Site, owned linked_OwnedOfFunction, 
 	return functions_Draft{draft.checked, value_3}
 }
 
-// functions_IsOpen is «Is open», from function.flang:184.
+// functions_IsOpen is «Is open», from function.flang:183.
 func functions_IsOpen(work *work_Work, argument types_Type) bool {
 	subject := work_Head(work, argument)
 	return rt.Is[*types_Type_Variable](subject)
@@ -160,7 +160,7 @@ func functions_MostRounds() float64 {
 }
 
 // functions_Round is «Round», from function.flang:67.
-func functions_Round(task functions_Task, solutions *map_MapOfNumberAndType, isLast bool) functions_Draft {
+func functions_Round(task functions_Task, solutions unify_Solutions, isLast bool) functions_Draft {
 	site := task.site
 	owned := task.owned
 	signature := task.signature
@@ -212,7 +212,7 @@ func functions_Round(task functions_Task, solutions *map_MapOfNumberAndType, isL
 	return functions_Draft{checked, work_8}
 }
 
-// functions_Unsolved is «Unsolved», from function.flang:164.
+// functions_Unsolved is «Unsolved», from function.flang:163.
 func functions_Unsolved(work *work_Work) rt.List[*span_Diagnostic] {
 	kept := rt.List[*work_Choice]{}
 	for _, choice := range work.choices.Items() {
@@ -274,13 +274,11 @@ func functions_UntilSettled(task functions_Task, draft functions_Draft, rounds f
 			return functions_Round(task, draft.work.solutions, true)
 		}
 		again := functions_Round(task, draft.work.solutions, false)
-		var roundsLeft float64
-		if flang_EqualMapOfNumberAndType(again.work.solutions, draft.work.solutions) {
-			roundsLeft = 0.0
-		} else {
-			roundsLeft = rounds - 1.0
+		if flang_EqualSolutions(again.work.solutions, draft.work.solutions) {
+			draft, rounds = again, 0.0
+			continue
 		}
-		draft, rounds = again, roundsLeft
+		draft, rounds = again, rounds-1.0
 		continue
 	}
 }

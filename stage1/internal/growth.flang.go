@@ -26,46 +26,42 @@ type growth_Mention struct {
 
 // growth_Calls is «Calls», from growth.flang:87.
 func growth_Calls(expression *expressions_Expression, found rt.List[*growth_Mention]) rt.List[*growth_Mention] {
-	subject := expression.form
-	var chosen rt.List[*growth_Mention]
-	holds := (rt.Is[*expressions_Form_Call](subject)) || (rt.Is[*expressions_Form_Closure](subject))
-	if holds {
-		var callee float64
-		_ = callee
-		if rt.Is[*expressions_Form_Call](subject) {
-			callee = subject.(*expressions_Form_Call).callee
-		} else {
-			callee = subject.(*expressions_Form_Closure).callee
-		}
-		var instance rt.List[types_Type]
-		if rt.Is[*expressions_Form_Call](subject) {
-			instance = subject.(*expressions_Form_Call).instance
-		} else {
-			instance = subject.(*expressions_Form_Closure).instance
-		}
-		holds = !instance.IsEmpty()
-	}
-	if holds {
-		var callee_2 float64
-		if rt.Is[*expressions_Form_Call](subject) {
-			callee_2 = subject.(*expressions_Form_Call).callee
-		} else {
-			callee_2 = subject.(*expressions_Form_Closure).callee
-		}
-		var instance_2 rt.List[types_Type]
-		if rt.Is[*expressions_Form_Call](subject) {
-			instance_2 = subject.(*expressions_Form_Call).instance
-		} else {
-			instance_2 = subject.(*expressions_Form_Closure).instance
-		}
-		chosen = found.Add(&growth_Mention{callee_2, instance_2, expression.span})
-	} else {
-		chosen = found
-	}
-	value := expressions_Children(expression)
-	soFar := chosen
+	value := expressions_Subexpressions(expression, rt.List[*expressions_Expression]{})
+	soFar := found
 	for _, part := range value.Items() {
-		soFar = growth_Calls(part, soFar)
+		subject := part.form
+		holds := (rt.Is[*expressions_Form_Call](subject)) || (rt.Is[*expressions_Form_Closure](subject))
+		if holds {
+			var callee float64
+			_ = callee
+			if rt.Is[*expressions_Form_Call](subject) {
+				callee = subject.(*expressions_Form_Call).callee
+			} else {
+				callee = subject.(*expressions_Form_Closure).callee
+			}
+			var instance rt.List[types_Type]
+			if rt.Is[*expressions_Form_Call](subject) {
+				instance = subject.(*expressions_Form_Call).instance
+			} else {
+				instance = subject.(*expressions_Form_Closure).instance
+			}
+			holds = !instance.IsEmpty()
+		}
+		if holds {
+			var callee_2 float64
+			if rt.Is[*expressions_Form_Call](subject) {
+				callee_2 = subject.(*expressions_Form_Call).callee
+			} else {
+				callee_2 = subject.(*expressions_Form_Closure).callee
+			}
+			var instance_2 rt.List[types_Type]
+			if rt.Is[*expressions_Form_Call](subject) {
+				instance_2 = subject.(*expressions_Form_Call).instance
+			} else {
+				instance_2 = subject.(*expressions_Form_Closure).instance
+			}
+			soFar = soFar.Add(&growth_Mention{callee_2, instance_2, part.span})
+		}
 	}
 	return soFar
 }
@@ -197,18 +193,36 @@ func growth_EndlessTypes(declarations rt.List[*types_Declaration]) rt.List[*span
 
 // growth_Instances is «Instances», from growth.flang:96.
 func growth_Instances(subject types_Type, span span_Span, found rt.List[*growth_Mention]) rt.List[*growth_Mention] {
-	var chosen rt.List[*growth_Mention]
-	if rt.Is[*types_Type_Declared](subject) {
-		id := subject.(*types_Type_Declared).id
-		arguments := subject.(*types_Type_Declared).arguments
-		chosen = found.Add(&growth_Mention{id, arguments, span})
-	} else {
-		chosen = found
+	for {
+		switch subject.(type) {
+		case *types_Type_List, *types_Type_Nullable:
+			var part types_Type
+			if rt.Is[*types_Type_List](subject) {
+				part = subject.(*types_Type_List).element
+			} else {
+				part = subject.(*types_Type_Nullable).inner
+			}
+			subject = part
+			continue
+		case *types_Type_Declared:
+			id := subject.(*types_Type_Declared).id
+			arguments := subject.(*types_Type_Declared).arguments
+			own := found.Add(&growth_Mention{id, arguments, span})
+			soFar := own
+			for _, part_2 := range arguments.Items() {
+				soFar = growth_Instances(part_2, span, soFar)
+			}
+			return soFar
+		case *types_Type_Function:
+			parameters := subject.(*types_Type_Function).parameters
+			outcome := subject.(*types_Type_Function).result
+			soFar_2 := growth_Instances(outcome, span, found)
+			for _, part_3 := range parameters.Items() {
+				soFar_2 = growth_Instances(part_3, span, soFar_2)
+			}
+			return soFar_2
+		default:
+			return found
+		}
 	}
-	value := unify_Parts(subject)
-	soFar := chosen
-	for _, part := range value.Items() {
-		soFar = growth_Instances(part, span, soFar)
-	}
-	return soFar
 }

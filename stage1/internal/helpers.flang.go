@@ -76,8 +76,8 @@ const (
 type flang_FunctionFromSiteAndSiteToNumber int32
 
 const (
-	flang_FunctionFromSiteAndSiteToNumber_ComparePositions flang_FunctionFromSiteAndSiteToNumber = iota
-	flang_FunctionFromSiteAndSiteToNumber_CompareSites
+	flang_FunctionFromSiteAndSiteToNumber_CompareSites flang_FunctionFromSiteAndSiteToNumber = iota
+	flang_FunctionFromSiteAndSiteToNumber_ComparePositions
 )
 
 type flang_FunctionFromStringAndStringToNumber int32
@@ -169,10 +169,10 @@ func flang_ApplyFunctionFromSheetAndSheetToNumber(value flang_FunctionFromSheetA
 
 // flang_ApplyFunctionFromSiteAndSiteToNumber is «apply function from Site and Site to number».
 func flang_ApplyFunctionFromSiteAndSiteToNumber(value flang_FunctionFromSiteAndSiteToNumber, argument *sites_Site, argument_2 *sites_Site) float64 {
-	if value == flang_FunctionFromSiteAndSiteToNumber_ComparePositions {
-		return rows_ComparePositions(argument, argument_2)
+	if value == flang_FunctionFromSiteAndSiteToNumber_CompareSites {
+		return causes_CompareSites(argument, argument_2)
 	}
-	return causes_CompareSites(argument, argument_2)
+	return rows_ComparePositions(argument, argument_2)
 }
 
 // flang_ApplyFunctionFromStringAndStringToNumber is «apply function from string and string to number».
@@ -237,7 +237,7 @@ func flang_EqualCallee(value recipes_Callee, other recipes_Callee) bool {
 		return true
 	}
 	if value.key.String() == other.key.String() {
-		return flang_EqualRecipe_2(value.recipe, other.recipe)
+		return flang_EqualRecipe(value.recipe, other.recipe)
 	}
 	return false
 }
@@ -2012,7 +2012,47 @@ func flang_EqualRank(value sites_Rank, other sites_Rank) bool {
 }
 
 // flang_EqualRecipe is «equal Recipe».
-func flang_EqualRecipe(value facts_Recipe, other facts_Recipe) bool {
+func flang_EqualRecipe(value recipes_Recipe, other recipes_Recipe) bool {
+	if value == other {
+		return true
+	}
+	switch value.(type) {
+	case *recipes_Recipe_OfFunction:
+		if !(rt.Is[*recipes_Recipe_OfFunction](other)) {
+			return false
+		}
+		if flang_EqualInstance(value.(*recipes_Recipe_OfFunction).instance, other.(*recipes_Recipe_OfFunction).instance) {
+			return flang_EqualPart(value.(*recipes_Recipe_OfFunction).part, other.(*recipes_Recipe_OfFunction).part)
+		}
+		return false
+	case *recipes_Recipe_OfType:
+		if !(rt.Is[*recipes_Recipe_OfType](other)) {
+			return false
+		}
+		if flang_EqualType(value.(*recipes_Recipe_OfType).subject, other.(*recipes_Recipe_OfType).subject) {
+			return flang_EqualService(value.(*recipes_Recipe_OfType).service, other.(*recipes_Recipe_OfType).service)
+		}
+		return false
+	case *recipes_Recipe_RangeTest:
+		if !(rt.Is[*recipes_Recipe_RangeTest](other)) {
+			return false
+		}
+		if flang_EqualType_2(value.(*recipes_Recipe_RangeTest).ranged, other.(*recipes_Recipe_RangeTest).ranged) {
+			return flang_EqualListType(value.(*recipes_Recipe_RangeTest).arguments, other.(*recipes_Recipe_RangeTest).arguments)
+		}
+		return false
+	case *recipes_Recipe_Derived:
+		return rt.Is[*recipes_Recipe_Derived](other)
+	default:
+		if rt.Is[*recipes_Recipe_OfProcesses](other) {
+			return flang_EqualPiece(value.(*recipes_Recipe_OfProcesses).piece, other.(*recipes_Recipe_OfProcesses).piece)
+		}
+		return false
+	}
+}
+
+// flang_EqualRecipe_2 is «equal Recipe».
+func flang_EqualRecipe_2(value facts_Recipe, other facts_Recipe) bool {
 	if value == other {
 		return true
 	}
@@ -2051,48 +2091,10 @@ func flang_EqualRecipe(value facts_Recipe, other facts_Recipe) bool {
 			return rt.NumberSame(value.(*facts_Recipe_Remainder).right, other.(*facts_Recipe_Remainder).right)
 		}
 		return false
-	default:
+	case *facts_Recipe_Characters:
 		return rt.Is[*facts_Recipe_Characters](other)
-	}
-}
-
-// flang_EqualRecipe_2 is «equal Recipe».
-func flang_EqualRecipe_2(value recipes_Recipe, other recipes_Recipe) bool {
-	if value == other {
-		return true
-	}
-	switch value.(type) {
-	case *recipes_Recipe_OfFunction:
-		if !(rt.Is[*recipes_Recipe_OfFunction](other)) {
-			return false
-		}
-		if flang_EqualInstance(value.(*recipes_Recipe_OfFunction).instance, other.(*recipes_Recipe_OfFunction).instance) {
-			return flang_EqualPart(value.(*recipes_Recipe_OfFunction).part, other.(*recipes_Recipe_OfFunction).part)
-		}
-		return false
-	case *recipes_Recipe_OfType:
-		if !(rt.Is[*recipes_Recipe_OfType](other)) {
-			return false
-		}
-		if flang_EqualType(value.(*recipes_Recipe_OfType).subject, other.(*recipes_Recipe_OfType).subject) {
-			return flang_EqualService(value.(*recipes_Recipe_OfType).service, other.(*recipes_Recipe_OfType).service)
-		}
-		return false
-	case *recipes_Recipe_RangeTest:
-		if !(rt.Is[*recipes_Recipe_RangeTest](other)) {
-			return false
-		}
-		if flang_EqualType_2(value.(*recipes_Recipe_RangeTest).ranged, other.(*recipes_Recipe_RangeTest).ranged) {
-			return flang_EqualListType(value.(*recipes_Recipe_RangeTest).arguments, other.(*recipes_Recipe_RangeTest).arguments)
-		}
-		return false
-	case *recipes_Recipe_Derived:
-		return rt.Is[*recipes_Recipe_Derived](other)
 	default:
-		if rt.Is[*recipes_Recipe_OfProcesses](other) {
-			return flang_EqualPiece(value.(*recipes_Recipe_OfProcesses).piece, other.(*recipes_Recipe_OfProcesses).piece)
-		}
-		return false
+		return rt.Is[*facts_Recipe_Returned](other)
 	}
 }
 
@@ -2157,6 +2159,17 @@ func flang_EqualShape(value types_Shape, other types_Shape) bool {
 // flang_EqualShift is «equal Shift».
 func flang_EqualShift(value operator_Shift, other operator_Shift) bool {
 	return rt.Same(value, other)
+}
+
+// flang_EqualSolutions is «equal Solutions».
+func flang_EqualSolutions(value unify_Solutions, other unify_Solutions) bool {
+	if false {
+		return true
+	}
+	if flang_EqualMapOfNumberAndType(value.table, other.table) {
+		return rt.NumberSame(value.count, other.count)
+	}
+	return false
 }
 
 // flang_EqualSpan is «equal Span».

@@ -6,7 +6,7 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// hosted_Function is «Function», from hosted.flang:51.
+// hosted_Function is «Function», from hosted.flang:50.
 func hosted_Function(site catalogue_Site, name *syntaxTree_Reference, parameters rt.List[types_Type], outcome types_Type) declare_DeclaredOfNumber {
 	subject := linked_FindFunction(site.module.scope, name)
 	if subject.tag == maybe_MaybeOfNumber_None {
@@ -16,7 +16,7 @@ func hosted_Function(site catalogue_Site, name *syntaxTree_Reference, parameters
 	}
 	value := subject.value
 	value_2 := site.catalogue.signatures
-	value_2.NeedItem(value, 1.0, "hosted.flang:60:28 item")
+	value_2.NeedItem(value, 1.0, "hosted.flang:59:28 item")
 	signature := value_2.Item(value, 1.0)
 	items := signature.parameters
 	mapped := rt.Room[types_Type](float64(items.Len()))
@@ -25,7 +25,7 @@ func hosted_Function(site catalogue_Site, name *syntaxTree_Reference, parameters
 	}
 	own := types_Type(&types_Type_Function{mapped, signature.result})
 	wanted := types_Type(&types_Type_Function{parameters, outcome})
-	agrees := maybe_IsSomeMapOfNumberAndType(unify_Unify(numberMap_EmptyType(), own, wanted))
+	agrees := maybe_IsSomeSolutions(unify_Unify(unify_NoSolutions(), own, wanted))
 	value_3 := signature.typeParameters
 	found := show_Type(catalogue_Site{site.catalogue, site.module, value_3}, own)
 	var message rt.Text
@@ -44,7 +44,7 @@ func hosted_Function(site catalogue_Site, name *syntaxTree_Reference, parameters
 	return declare_DeclaredOfNumber{value, diagnostics_2}
 }
 
-// hosted_Plan is «Plan», from hosted.flang:34.
+// hosted_Plan is «Plan», from hosted.flang:33.
 func hosted_Plan(site catalogue_Site, source syntaxTree_Plan) declare_DeclaredOfPlan {
 	reading := writtenTypes_Read(site, syntaxTree_Type(&syntaxTree_Type_NamedType{source.state, rt.List[syntaxTree_Type]{}}))
 	before := site.catalogue.ownTypes
@@ -66,7 +66,7 @@ func hosted_Plan(site catalogue_Site, source syntaxTree_Plan) declare_DeclaredOf
 	return declare_DeclaredOfPlan{&program_Plan{name, span, start.value, handler.value}, mapped}
 }
 
-// hosted_Plans is «Plans», from hosted.flang:21.
+// hosted_Plans is «Plans», from hosted.flang:20.
 func hosted_Plans(program *linked_Linked, catalogue *catalogue_Catalogue) declare_DeclaredOfListPlan {
 	earlier := declare_DeclaredOfListPlan{rt.List[*program_Plan]{}, rt.List[*span_Diagnostic]{}}
 	for _, unit := range program.modules.Items() {

@@ -30,12 +30,12 @@ type infer_Values struct {
 	work   *work_Work
 }
 
-// infer_Around is «Around», from infer.flang:275.
+// infer_Around is «Around», from infer.flang:296.
 func infer_Around(local expressions_Local, value *expressions_Expression, body work_Typed, span span_Span) work_Typed {
 	return work_Make(body.work, expressions_Form(&expressions_Form_Let{local, value, body.value}), body.value.type_, span)
 }
 
-// infer_BindFields is «Bind fields», from infer.flang:261.
+// infer_BindFields is «Bind fields», from infer.flang:282.
 func infer_BindFields(place work_Place, work *work_Work, whole *expressions_Expression, bindings rt.List[syntaxTree_Binding], body *syntaxTree_Expression, hint types_Type) work_Typed {
 	if bindings.IsEmpty() {
 		return infer_Infer(place, work, body, hint)
@@ -54,15 +54,7 @@ func infer_BindFields(place work_Place, work *work_Work, whole *expressions_Expr
 	return infer_Around(local, value, inner, span)
 }
 
-// infer_CarryOut is «Carry out», from infer.flang:194.
-func infer_CarryOut(place work_Place, plan plans_Plan, span span_Span) work_Typed {
-	whole := infer_Meet(place, plan.work, plan.demands)
-	entries := whole.entries
-	work := whole.work
-	return plans_Finish(plan, work, entries, span)
-}
-
-// infer_Case is «Case», from infer.flang:299.
+// infer_Case is «Case», from infer.flang:320.
 func infer_Case(place work_Place, soFar infer_Cases, source syntaxTree_Case, subject types_Type, hint types_Type) infer_Cases {
 	work := soFar.work
 	isSound := soFar.isSound
@@ -103,7 +95,29 @@ func infer_Check(place work_Place, work *work_Work, source *syntaxTree_Expressio
 	return coerce_Coerce(place, infer_Infer(place, work, source, wanted), wanted, role)
 }
 
-// infer_Fold is «Fold», from infer.flang:345.
+// infer_EmptyList is «Empty list», from infer.flang:241.
+func infer_EmptyList(work *work_Work, hint types_Type, span span_Span) work_Typed {
+	whole := work_Fresh(work, rt.ListOf(rt.ASCII("item")))
+	instance := whole.instance
+	work_2 := whole.work
+	rt.Need(!instance.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "infer.flang:245:52 head")
+	made := types_Type(&types_Type_List{instance.Head()})
+	value := instance.Head()
+	value_2 := work_2.blanks
+	value_3 := value_2.Add(value)
+	work_3 := coerce_Adopt(&work_Work{work_2.ids, work_2.variables, work_2.solutions, work_2.diagnostics, work_2.stuck, work_2.isSpoiled, work_2.isSetAside, work_2.choices, value_3}, made, hint)
+	return work_Make(work_3, expressions_Form(&expressions_Form_List{rt.List[*expressions_Expression]{}}), made, span)
+}
+
+// infer_Fill is «Fill», from infer.flang:211.
+func infer_Fill(place work_Place, plan plans_Plan, sources rt.List[syntaxTree_Entry], span span_Span) work_Typed {
+	whole := infer_Meet(place, plan.work, sources, plan.demands)
+	entries := whole.entries
+	work := whole.work
+	return plans_Finish(plan, work, entries, span)
+}
+
+// infer_Fold is «Fold», from infer.flang:366.
 func infer_Fold(place work_Place, loop *infer_Loop, start *syntaxTree_Expression, name *syntaxTree_Name, body *syntaxTree_Expression, hint types_Type, span span_Span) work_Typed {
 	source := loop.source
 	binder := loop.binder
@@ -122,12 +136,12 @@ func infer_Fold(place work_Place, loop *infer_Loop, start *syntaxTree_Expression
 	return work_Make(work_4, expressions_Form(&expressions_Form_Fold{source, start_2, sum, binder, body_2}), sum.type_, span)
 }
 
-// infer_Freely is «Freely», from infer.flang:177.
+// infer_Freely is «Freely», from infer.flang:184.
 func infer_Freely(place work_Place, work *work_Work, source *syntaxTree_Expression) work_Typed {
 	return infer_Infer(place, work, source, unify_Unknown())
 }
 
-// infer_Infer is «Infer», from infer.flang:68.
+// infer_Infer is «Infer», from infer.flang:74.
 func infer_Infer(place work_Place, work *work_Work, source *syntaxTree_Expression, hint types_Type) work_Typed {
 	subject := source.form
 	var chosen float64
@@ -154,7 +168,7 @@ func infer_Infer(place work_Place, work *work_Work, source *syntaxTree_Expressio
 	return typed
 }
 
-// infer_InferAll is «Infer all», from infer.flang:182.
+// infer_InferAll is «Infer all», from infer.flang:189.
 func infer_InferAll(place work_Place, work *work_Work, sources rt.List[*syntaxTree_Expression]) infer_Values {
 	soFar := infer_Values{rt.List[*expressions_Expression]{}, work}
 	for _, source := range sources.Items() {
@@ -166,7 +180,7 @@ func infer_InferAll(place work_Place, work *work_Work, sources rt.List[*syntaxTr
 	return soFar
 }
 
-// infer_InferForm is «Infer form», from infer.flang:86.
+// infer_InferForm is «Infer form», from infer.flang:92.
 func infer_InferForm(place work_Place, work *work_Work, source *syntaxTree_Expression, hint types_Type) work_Typed {
 	span := source.span
 	subject := source.form
@@ -194,36 +208,37 @@ func infer_InferForm(place work_Place, work *work_Work, source *syntaxTree_Expre
 		return infer_Local(place, work, name, hint, span)
 	case *syntaxTree_Form_Global:
 		name_2 := subject.(*syntaxTree_Form_Global).name
-		return infer_CarryOut(place, calls_Call(place, work, name_2, rt.List[*syntaxTree_Expression]{}, hint), span)
+		plan := calls_Call(place, work, name_2, rt.List[*syntaxTree_Expression]{}, hint)
+		return plans_Finish(plan, plan.work, rt.List[expressions_Entry]{}, span)
 	case *syntaxTree_Form_Call:
 		callee := subject.(*syntaxTree_Form_Call).callee
 		arguments := subject.(*syntaxTree_Form_Call).arguments
-		return infer_CarryOut(place, calls_Call(place, work, callee, arguments, hint), span)
+		return infer_Pass(place, calls_Call(place, work, callee, arguments, hint), arguments, span)
 	case *syntaxTree_Form_Apply:
 		target := subject.(*syntaxTree_Form_Apply).target
 		arguments_2 := subject.(*syntaxTree_Form_Apply).arguments
 		applied := infer_Freely(place, work, target)
-		return infer_CarryOut(place, calls_Apply(place, applied, arguments_2, span), span)
+		return infer_Pass(place, calls_Apply(place, applied, arguments_2, span), arguments_2, span)
 	case *syntaxTree_Form_FunctionValue:
 		callee_2 := subject.(*syntaxTree_Form_FunctionValue).callee
 		captures := subject.(*syntaxTree_Form_FunctionValue).captures
-		return infer_CarryOut(place, calls_Closure(place, work, callee_2, captures, hint), span)
+		return infer_Fill(place, calls_Closure(place, work, callee_2, captures, hint), captures, span)
 	case *syntaxTree_Form_List:
 		items := subject.(*syntaxTree_Form_List).items
 		return infer_List(place, work, items, hint, span)
 	case *syntaxTree_Form_NewRecord:
 		name_3 := subject.(*syntaxTree_Form_NewRecord).name
 		entries := subject.(*syntaxTree_Form_NewRecord).entries
-		return infer_CarryOut(place, members_NewRecord(place, work, name_3, entries, hint), span)
+		return infer_Fill(place, members_NewRecord(place, work, name_3, entries, hint), entries, span)
 	case *syntaxTree_Form_NewVariant:
 		name_4 := subject.(*syntaxTree_Form_NewVariant).name
 		entries_2 := subject.(*syntaxTree_Form_NewVariant).entries
-		return infer_CarryOut(place, members_NewVariant(place, work, name_4, entries_2, hint), span)
+		return infer_Fill(place, members_NewVariant(place, work, name_4, entries_2, hint), entries_2, span)
 	case *syntaxTree_Form_Update:
 		subject_3 := subject.(*syntaxTree_Form_Update).subject
 		entries_3 := subject.(*syntaxTree_Form_Update).entries
 		whole_2 := infer_Infer(place, work, subject_3, hint)
-		return infer_CarryOut(place, members_Update(place, whole_2, entries_3, span), span)
+		return infer_Fill(place, members_Update(place, whole_2, entries_3, span), entries_3, span)
 	case *syntaxTree_Form_Select:
 		subject_4 := subject.(*syntaxTree_Form_Select).subject
 		name_5 := subject.(*syntaxTree_Form_Select).name
@@ -288,9 +303,9 @@ func infer_InferForm(place work_Place, work *work_Work, source *syntaxTree_Expre
 		values_2 := whole_11.values
 		made := whole_11.type_
 		work_11 := whole_11.work
-		rt.Need(!values_2.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "infer.flang:143:65 head")
+		rt.Need(!values_2.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "infer.flang:150:65 head")
 		value_4 := 2.0
-		values_2.NeedItem(value_4, 1.0, "infer.flang:143:92 item")
+		values_2.NeedItem(value_4, 1.0, "infer.flang:150:92 item")
 		form := expressions_Form(&expressions_Form_If{condition_2, values_2.Head(), values_2.Item(value_4, 1.0)})
 		return work_Make(work_11, form, made, span)
 	case *syntaxTree_Form_Match:
@@ -375,7 +390,7 @@ func infer_InferForm(place work_Place, work *work_Work, source *syntaxTree_Expre
 	}
 }
 
-// infer_IsVariant is «Is variant», from infer.flang:318.
+// infer_IsVariant is «Is variant», from infer.flang:339.
 func infer_IsVariant(place work_Place, typed work_Typed, name *syntaxTree_Reference, span span_Span) work_Typed {
 	source := &syntaxTree_Pattern{syntaxTree_Test(&syntaxTree_Test_OfVariant{name, rt.List[syntaxTree_FieldPattern]{}}), span}
 	value := coerce_Plain(typed)
@@ -388,7 +403,7 @@ func infer_IsVariant(place work_Place, typed work_Typed, name *syntaxTree_Refere
 	return work_Make(checked.work, expressions_Form(&expressions_Form_Match{subject, cases}), types_Type(&types_Type_Boolean{}), span)
 }
 
-// infer_ItemHint is «Item hint», from infer.flang:228.
+// infer_ItemHint is «Item hint», from infer.flang:249.
 func infer_ItemHint(work *work_Work, hint types_Type) types_Type {
 	subject := work_Head(work, coerce_Bare(hint))
 	if rt.Is[*types_Type_List](subject) {
@@ -398,7 +413,7 @@ func infer_ItemHint(work *work_Work, hint types_Type) types_Type {
 	return unify_Unknown()
 }
 
-// infer_Let is «Let», from infer.flang:235.
+// infer_Let is «Let», from infer.flang:256.
 func infer_Let(place work_Place, typed work_Typed, name *syntaxTree_Name, body *syntaxTree_Expression, hint types_Type, span span_Span) work_Typed {
 	value := typed.value
 	work := typed.work
@@ -419,7 +434,7 @@ func infer_Let(place work_Place, typed work_Typed, name *syntaxTree_Name, body *
 	return infer_Around(local, value, inner, span)
 }
 
-// infer_LetFields is «Let fields», from infer.flang:249.
+// infer_LetFields is «Let fields», from infer.flang:270.
 func infer_LetFields(place work_Place, typed work_Typed, bindings rt.List[syntaxTree_Binding], body *syntaxTree_Expression, hint types_Type, span span_Span) work_Typed {
 	whole := members_Owner(place, typed)
 	value := whole.value
@@ -436,39 +451,30 @@ func infer_LetFields(place work_Place, typed work_Typed, bindings rt.List[syntax
 	return infer_Around(local, value, inner, span)
 }
 
-// infer_List is «List», from infer.flang:210.
+// infer_List is «List», from infer.flang:227.
 func infer_List(place work_Place, work *work_Work, sources rt.List[*syntaxTree_Expression], hint types_Type, span span_Span) work_Typed {
 	if sources.IsEmpty() {
-		whole := work_Fresh(work, rt.ListOf(rt.ASCII("item")))
-		instance := whole.instance
-		work_2 := whole.work
-		rt.Need(!instance.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "infer.flang:216:54 head")
-		made := types_Type(&types_Type_List{instance.Head()})
-		value := instance.Head()
-		value_2 := work_2.blanks
-		value_3 := value_2.Add(value)
-		work_3 := coerce_Adopt(&work_Work{work_2.ids, work_2.variables, work_2.solutions, work_2.diagnostics, work_2.stuck, work_2.isSpoiled, work_2.isSetAside, work_2.choices, value_3}, made, hint)
-		return work_Make(work_3, expressions_Form(&expressions_Form_List{rt.List[*expressions_Expression]{}}), made, span)
+		return infer_EmptyList(work, hint, span)
 	}
 	wanted := infer_ItemHint(work, hint)
 	soFar := infer_Values{rt.List[*expressions_Expression]{}, work}
 	for _, source := range sources.Items() {
-		whole_2 := coerce_Plain(infer_Infer(place, soFar.work, source, wanted))
-		value_4 := whole_2.value
-		work_4 := whole_2.work
-		soFar = infer_Values{soFar.values.Add(value_4), work_4}
+		whole := coerce_Plain(infer_Infer(place, soFar.work, source, wanted))
+		value := whole.value
+		work_2 := whole.work
+		soFar = infer_Values{soFar.values.Add(value), work_2}
 	}
 	values := soFar.values
-	work_5 := soFar.work
+	work_3 := soFar.work
 	what := rt.ASCII("this item")
-	whole_3 := coerce_Join(place, work_5, values, wanted, what)
-	items := whole_3.values
-	element := whole_3.type_
-	work_6 := whole_3.work
-	return work_Make(work_6, expressions_Form(&expressions_Form_List{items}), types_Type(&types_Type_List{element}), span)
+	whole_2 := coerce_Join(place, work_3, values, wanted, what)
+	items := whole_2.values
+	element := whole_2.type_
+	work_4 := whole_2.work
+	return work_Make(work_4, expressions_Form(&expressions_Form_List{items}), types_Type(&types_Type_List{element}), span)
 }
 
-// infer_Local is «Local», from infer.flang:200.
+// infer_Local is «Local», from infer.flang:217.
 func infer_Local(place work_Place, work *work_Work, name rt.Text, hint types_Type, span span_Span) work_Typed {
 	subject := textMap_FindBinding(place.locals, name)
 	if (subject != nil) && (subject.value.tag == work_Binding_Held) {
@@ -476,17 +482,17 @@ func infer_Local(place work_Place, work *work_Work, name rt.Text, hint types_Typ
 		return work_Typed{work_Read(local, span), work}
 	}
 	if (subject != nil) && (subject.value.tag == work_Binding_Blank) {
-		return infer_List(place, work, rt.List[*syntaxTree_Expression]{}, hint, span)
+		return infer_EmptyList(work, hint, span)
 	}
 	return work_Fail(work, span_Error(rt.ASCII("FLANG_UNKNOWN_NAME"), span, rt.Concat(rt.Counted("there is no variable «", 22), name, rt.Counted("» here", 6))))
 }
 
-// infer_LongestChain is «Longest chain», from infer.flang:64.
+// infer_LongestChain is «Longest chain», from infer.flang:70.
 func infer_LongestChain() float64 {
 	return 50000.0
 }
 
-// infer_Loop_2 is «Loop», from infer.flang:338.
+// infer_Loop_2 is «Loop», from infer.flang:359.
 func infer_Loop_2(place work_Place, work *work_Work, items *syntaxTree_Expression, name *syntaxTree_Name, what rt.Text) *infer_Loop {
 	whole := coerce_Items(place, infer_Freely(place, work, items), what)
 	values := whole.values
@@ -495,11 +501,11 @@ func infer_Loop_2(place work_Place, work *work_Work, items *syntaxTree_Expressio
 	whole_2 := work_NewLocal(work_2, name.text, element)
 	binder := whole_2.local
 	work_3 := whole_2.work
-	rt.Need(!values.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "infer.flang:343:27 head")
+	rt.Need(!values.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "infer.flang:364:27 head")
 	return &infer_Loop{values.Head(), binder, work_Bind(place, binder), work_3}
 }
 
-// infer_Match is «Match», from infer.flang:280.
+// infer_Match is «Match», from infer.flang:301.
 func infer_Match(place work_Place, typed work_Typed, sources rt.List[syntaxTree_Case], hint types_Type, span span_Span) work_Typed {
 	subject := typed.value
 	start := infer_Cases{rt.List[expressions_Case]{}, rt.List[*cover_Row]{}, true, typed.work}
@@ -552,26 +558,46 @@ func infer_Match(place work_Place, typed work_Typed, sources rt.List[syntaxTree_
 }
 
 // infer_Meet is «Meet», from infer.flang:55.
-func infer_Meet(place work_Place, work *work_Work, demands rt.List[plans_Demand]) infer_Entries {
+func infer_Meet(place work_Place, work *work_Work, sources rt.List[syntaxTree_Entry], demands rt.List[plans_Demand]) infer_Entries {
 	soFar := infer_Entries{rt.List[expressions_Entry]{}, work}
-	for _, demand := range demands.Items() {
-		whole := infer_Check(place, soFar.work, demand.source, demand.type_, demand.role)
-		value := whole.value
-		work_2 := whole.work
-		value_2 := expressions_Entry{demand.position, value}
-		value_3 := soFar.entries
-		soFar = infer_Entries{value_3.Add(value_2), work_2}
+	for _, source := range sources.Items() {
+		soFar = infer_MeetNext(place, soFar, source.value, demands)
 	}
 	return soFar
 }
 
-// infer_Steps is «Steps», from infer.flang:373.
+// infer_MeetNext is «Meet next», from infer.flang:61.
+func infer_MeetNext(place work_Place, soFar infer_Entries, source *syntaxTree_Expression, demands rt.List[plans_Demand]) infer_Entries {
+	value := float64(soFar.entries.Len()) + 1.0
+	demands.NeedItem(value, 1.0, "infer.flang:64:21 item")
+	demand := demands.Item(value, 1.0)
+	whole := infer_Check(place, soFar.work, source, demand.type_, demand.role)
+	value_2 := whole.value
+	work := whole.work
+	value_3 := expressions_Entry{demand.position, value_2}
+	value_4 := soFar.entries
+	return infer_Entries{value_4.Add(value_3), work}
+}
+
+// infer_Pass is «Pass», from infer.flang:202.
+func infer_Pass(place work_Place, plan plans_Plan, sources rt.List[*syntaxTree_Expression], span span_Span) work_Typed {
+	start := infer_Entries{rt.List[expressions_Entry]{}, plan.work}
+	soFar := start
+	for _, source := range sources.Items() {
+		soFar = infer_MeetNext(place, soFar, source, plan.demands)
+	}
+	entries := soFar.entries
+	work := soFar.work
+	return plans_Finish(plan, work, entries, span)
+}
+
+// infer_Steps is «Steps», from infer.flang:394.
 func infer_Steps(place work_Place, work *work_Work, block monads_Block, steps rt.List[syntaxTree_Entry], outcome *syntaxTree_Expression) work_Typed {
 	if steps.IsEmpty() {
 		role := role_Role(&role_Role_Part{rt.ASCII("the value that the block returns")})
 		value := block.monad.position
 		value_2 := block.arguments
-		value_2.NeedItem(value, 1.0, "infer.flang:380:25 item")
+		value_2.NeedItem(value, 1.0, "infer.flang:401:25 item")
 		wanted := value_2.Item(value, 1.0)
 		return monads_Return(place, block, infer_Check(place, work, outcome, wanted, role))
 	}
@@ -580,7 +606,7 @@ func infer_Steps(place work_Place, work *work_Work, block monads_Block, steps rt
 	whole := work_Fresh(work, rt.ListOf(rt.ASCII("content")))
 	instance := whole.instance
 	work_2 := whole.work
-	rt.Need(!instance.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "infer.flang:384:57 head")
+	rt.Need(!instance.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "infer.flang:405:57 head")
 	wanted_2 := monads_Carrier(block, instance.Head())
 	role_2 := role_Role(&role_Role_Part{rt.ASCII("a step of this block")})
 	whole_2 := infer_Check(place, work_2, step.value, wanted_2, role_2)
@@ -593,7 +619,7 @@ func infer_Steps(place work_Place, work *work_Work, block monads_Block, steps rt
 	return monads_Step(place, block, value_3, local, inner)
 }
 
-// infer_ThereIs is «There is», from infer.flang:357.
+// infer_ThereIs is «There is», from infer.flang:378.
 func infer_ThereIs(place work_Place, work *work_Work, name *syntaxTree_Name, witness *maybe_MaybeOfExpression, body *syntaxTree_Expression, span span_Span) work_Typed {
 	truth := types_Type(&types_Type_Boolean{})
 	if witness != nil {
@@ -615,7 +641,7 @@ func infer_ThereIs(place work_Place, work *work_Work, name *syntaxTree_Name, wit
 	return work_Fail(work, span_WithHint(error_, rt.ASCII("give its value with `namely`")))
 }
 
-// infer_Truth is «Truth», from infer.flang:189.
+// infer_Truth is «Truth», from infer.flang:196.
 func infer_Truth(place work_Place, work *work_Work, source *syntaxTree_Expression, what rt.Text) work_Typed {
 	return infer_Check(place, work, source, types_Type(&types_Type_Boolean{}), role_Role(&role_Role_Part{what}))
 }

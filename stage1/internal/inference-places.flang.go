@@ -26,7 +26,7 @@ func inferencePlaces_AtEntry(scope state_Scope, state *state_State, side inferen
 }
 
 // inferencePlaces_AtFold is «At fold», from places.flang:39.
-func inferencePlaces_AtFold(scope state_Scope, value state_Value, side inferencePlaces_Side, sum expressions_Local, items float64, start float64) *state_State {
+func inferencePlaces_AtFold(scope state_Scope, value state_Value, side inferencePlaces_Side, sum expressions_Local, done float64, start float64) *state_State {
 	isInferred := numberMap_HasBoolean(scope.world.inferred.folds, scope.owner)
 	holds := !isInferred
 	if !holds {
@@ -46,7 +46,7 @@ func inferencePlaces_AtFold(scope state_Scope, value state_Value, side inference
 	whole_3 := quantities_OfParameters(scope, state_2, scope.owner, arguments)
 	outer := whole_3.quantities
 	state_3 := whole_3.state
-	size := terms_Quantity{terms_LengthOf(items), false}
+	size := terms_Quantity{terms_LengthOf(done), false}
 	context := sequence_ConcatQuantity(initial, sequence_TakeQuantity(outer, 7.0)).Prepend(size)
 	base := state_FoldBelief(scope.owner, sum.id)
 	return inferencePlaces_Meet(scope, state_3, side, claims_Claims{base, subjects, context})

@@ -17,10 +17,10 @@ func inferencePlan_Beyond(calls rt.List[rt.List[float64]], ids rt.List[float64])
 	for _, id := range ids.Items() {
 		mapped = mapped.Push(sequence_AtListNumber(calls, id))
 	}
-	return numberMap_KeysBoolean(inferencePlan_SetOf(sequence_FlattenNumber(sequence_PresentListNumber(mapped).Prepend(ids))))
+	return numberMap_KeysBoolean(inferencePlan_SetOf(sequence_FlattenNumber(sequence_PresentListNumber(mapped))))
 }
 
-// inferencePlan_Callees is «Callees», from plan.flang:64.
+// inferencePlan_Callees is «Callees», from plan.flang:66.
 func inferencePlan_Callees(nodes rt.List[*expressions_Expression], asValues bool) rt.List[float64] {
 	found := rt.List[float64]{}
 	for _, node := range nodes.Items() {
@@ -99,36 +99,50 @@ func inferencePlan_Choose(program *program_Program, bodies rt.List[rt.List[*expr
 			kept_2 = kept_2.Push(id)
 		}
 	}
-	value_2 := inferencePlan_Beyond(mapped_2, inferencePlan_Beyond(mapped_2, chain))
+	value_2 := inferencePlan_Beyond(mapped_2, chain)
 	kept_3 := rt.List[float64]{}
 	for _, id_2 := range value_2.Items() {
-		if inferencePlan_IsMeasurable(program_FunctionAt(program, id_2).result.type_) {
+		if inferencePlan_Gives(program, id_2, true) {
 			kept_3 = kept_3.Push(id_2)
 		}
 	}
-	results := sequence_ConcatNumber(kept_3, graph_Reachable(mapped_2, cyclic))
-	judged := inferencePlan_SetOf(sequence_ConcatNumber(chain, results))
-	value_3 := inferencePlan_SetOf(kept_2)
-	value_4 := state_Inferred{value_3, inferencePlan_SetOf(results), judged}
-	value_5 := sequence_ReverseNumber(sequence_FlattenNumber(graph_Components(mapped_2)))
+	value_3 := inferencePlan_Beyond(mapped_2, kept_3)
 	kept_4 := rt.List[float64]{}
-	for _, id_3 := range value_5.Items() {
-		if numberMap_HasBoolean(judged, id_3) {
+	for _, id_3 := range value_3.Items() {
+		if inferencePlan_Gives(program, id_3, false) {
 			kept_4 = kept_4.Push(id_3)
 		}
 	}
-	return inferencePlan_Plan{value_4, kept_4}
+	near := sequence_ConcatNumber(kept_3, kept_4)
+	results := sequence_ConcatNumber(near, graph_Reachable(mapped_2, cyclic))
+	judged := inferencePlan_SetOf(sequence_ConcatNumber(chain, results))
+	value_4 := inferencePlan_SetOf(kept_2)
+	value_5 := state_Inferred{value_4, inferencePlan_SetOf(results), judged}
+	value_6 := sequence_ReverseNumber(sequence_FlattenNumber(graph_Components(mapped_2)))
+	kept_5 := rt.List[float64]{}
+	for _, id_4 := range value_6.Items() {
+		if numberMap_HasBoolean(judged, id_4) {
+			kept_5 = kept_5.Push(id_4)
+		}
+	}
+	return inferencePlan_Plan{value_5, kept_5}
 }
 
-// inferencePlan_IsMeasurable is «Is measurable», from plan.flang:51.
-func inferencePlan_IsMeasurable(kind types_Type) bool {
-	if (rt.Is[*types_Type_Number](kind)) || (rt.Is[*types_Type_List](kind)) {
+// inferencePlan_Gives is «Gives», from plan.flang:52.
+func inferencePlan_Gives(program *program_Program, id float64, orList bool) bool {
+	declared := program_FunctionAt(program, id)
+	subject := declared.result.type_
+	if rt.Is[*types_Type_Number](subject) {
 		return true
 	}
-	return rt.Is[*types_Type_Text](kind)
+	if orList {
+		subject_2 := declared.result.type_
+		return rt.Is[*types_Type_List](subject_2)
+	}
+	return false
 }
 
-// inferencePlan_SetOf is «Set of», from plan.flang:73.
+// inferencePlan_SetOf is «Set of», from plan.flang:75.
 func inferencePlan_SetOf(ids rt.List[float64]) *map_MapOfNumberAndBoolean {
 	table := numberMap_EmptyBoolean()
 	for _, id := range ids.Items() {
@@ -137,7 +151,7 @@ func inferencePlan_SetOf(ids rt.List[float64]) *map_MapOfNumberAndBoolean {
 	return table
 }
 
-// inferencePlan_WithClauses is «With clauses», from plan.flang:54.
+// inferencePlan_WithClauses is «With clauses», from plan.flang:56.
 func inferencePlan_WithClauses(declared *program_Function, body rt.List[*expressions_Expression]) rt.List[*expressions_Expression] {
 	items := sequence_ConcatClause(declared.requirements, declared.promises)
 	mapped := rt.Room[*expressions_Expression](float64(items.Len()))

@@ -11,7 +11,7 @@ type join_Branch struct {
 	known facts_Facts
 }
 
-// join_Distance is «Distance», from join.flang:69.
+// join_Distance is «Distance», from join.flang:70.
 func join_Distance(branch join_Branch, search facts_Search, neighbour float64, isUpward bool) facts_Limit {
 	entry := facts_EntryOf(branch.known, neighbour)
 	value := search.limit
@@ -34,7 +34,7 @@ func join_Distance(branch join_Branch, search facts_Search, neighbour float64, i
 	return apart
 }
 
-// join_IsExactIn is «Is exact in», from join.flang:80.
+// join_IsExactIn is «Is exact in», from join.flang:81.
 func join_IsExactIn(branch join_Branch, term float64) bool {
 	return bounds_IsExact(facts_SetOf(branch.known, term))
 }
@@ -44,6 +44,8 @@ func join_Join(before facts_Facts, term float64, kind types_Type, one join_Branc
 	switch kind.(type) {
 	case *types_Type_Number:
 		return join_JoinNumbers(before, term, one, other)
+	case *types_Type_Word:
+		return join_JoinSets(before, term, one, other)
 	case *types_Type_Text, *types_Type_Declared:
 		return join_JoinLengths(before, term, one, other)
 	case *types_Type_List:
@@ -53,7 +55,7 @@ func join_Join(before facts_Facts, term float64, kind types_Type, one join_Branc
 	}
 }
 
-// join_JoinLengths is «Join lengths», from join.flang:28.
+// join_JoinLengths is «Join lengths», from join.flang:29.
 func join_JoinLengths(before facts_Facts, term float64, one join_Branch, other join_Branch) facts_Facts {
 	value := terms_LengthOf(one.term)
 	one_2 := join_Branch{value, one.known}
@@ -62,7 +64,7 @@ func join_JoinLengths(before facts_Facts, term float64, one join_Branch, other j
 	return join_JoinNumbers(before, terms_LengthOf(term), one_2, other_2)
 }
 
-// join_JoinNumbers is «Join numbers», from join.flang:43.
+// join_JoinNumbers is «Join numbers», from join.flang:44.
 func join_JoinNumbers(before facts_Facts, term float64, one join_Branch, other join_Branch) facts_Facts {
 	known := join_JoinSets(before, term, one, other)
 	if !join_IsExactIn(one, one.term) || !join_IsExactIn(other, other.term) {
@@ -71,7 +73,7 @@ func join_JoinNumbers(before facts_Facts, term float64, one join_Branch, other j
 	return join_JoinPaths(join_JoinPaths(known, term, one, other, true), term, one, other, false)
 }
 
-// join_JoinPaths is «Join paths», from join.flang:51.
+// join_JoinPaths is «Join paths», from join.flang:52.
 func join_JoinPaths(before facts_Facts, term float64, one join_Branch, other join_Branch, isUpward bool) facts_Facts {
 	first := facts_SearchFrom(one.known, one.term, isUpward)
 	second := facts_SearchFrom(other.known, other.term, isUpward)
@@ -105,7 +107,7 @@ func join_JoinPaths(before facts_Facts, term float64, one join_Branch, other joi
 	return known
 }
 
-// join_JoinSets is «Join sets», from join.flang:35.
+// join_JoinSets is «Join sets», from join.flang:36.
 func join_JoinSets(before facts_Facts, term float64, one join_Branch, other join_Branch) facts_Facts {
 	a := facts_Tight(one.known, one.term)
 	b := facts_Tight(other.known, other.term)

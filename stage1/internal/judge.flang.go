@@ -6,7 +6,7 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// judge_Aside is «Aside», from judge.flang:68.
+// judge_Aside is «Aside», from judge.flang:70.
 func judge_Aside(scope state_Scope, state *state_State, nodes rt.List[*expressions_Expression]) *state_State {
 	soFar := state
 	for _, node := range nodes.Items() {
@@ -16,13 +16,13 @@ func judge_Aside(scope state_Scope, state *state_State, nodes rt.List[*expressio
 	return soFar
 }
 
-// judge_In is «In», from judge.flang:64.
+// judge_In is «In», from judge.flang:66.
 func judge_In(scope state_Scope, place sites_Place) state_Scope {
 	value := state_Mode{tag: state_Mode_Clause, place: place}
 	return state_Scope{scope.world, scope.owner, scope.locals, value, scope.basis}
 }
 
-// judge_Judge is «Judge», from judge.flang:18.
+// judge_Judge is «Judge», from judge.flang:19.
 func judge_Judge(world *state_World, owner float64) *state_Findings {
 	declared := program_FunctionAt(world.program, owner)
 	value := numberMap_EmptyBinding()
@@ -54,10 +54,12 @@ func judge_Judge(world *state_World, owner float64) *state_Findings {
 	value_5 := walk_Finish(scope, soFar_2, declared.body)
 	state_4 := &state_State{soFar_2.known, value_5}
 	state_5 := judge_JudgePromises(scope, state_4, declared)
-	return judge_JudgeExamples(outside, state_5, declared).trail.findings
+	findings := judge_JudgeExamples(outside, state_5, declared).trail.findings
+	value_6 := advice_UnlessRecursive(declared, owner, findings.sites)
+	return &state_Findings{value_6, findings.diagnostics, findings.recursions, findings.relied, findings.broken, findings.isHampered, findings.risks}
 }
 
-// judge_JudgeExamples is «Judge examples», from judge.flang:55.
+// judge_JudgeExamples is «Judge examples», from judge.flang:57.
 func judge_JudgeExamples(scope state_Scope, state *state_State, declared *program_Function) *state_State {
 	found := rt.List[*expressions_Expression]{}
 	for _, sample := range declared.examples.Items() {
@@ -73,7 +75,7 @@ func judge_JudgeExamples(scope state_Scope, state *state_State, declared *progra
 	return state_WithFindings(after, &state_Findings{value_5, value_4.diagnostics, value_4.recursions, value_4.relied, value_4.broken, value_4.isHampered, value_4.risks})
 }
 
-// judge_JudgePromises is «Judge promises», from judge.flang:43.
+// judge_JudgePromises is «Judge promises», from judge.flang:45.
 func judge_JudgePromises(scope state_Scope, state *state_State, declared *program_Function) *state_State {
 	if declared.promises.IsEmpty() {
 		return state

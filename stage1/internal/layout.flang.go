@@ -6,7 +6,7 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// layout_BlockComment is «Block comment», from layout.flang:49.
+// layout_BlockComment is «Block comment», from layout.flang:50.
 func layout_BlockComment(scanner *scanner_Scanner, setting scanner_Setting) *scanner_Scanner {
 	closing := skip_Comment(text_Drop(scanner.rest, 2.0))
 	if closing.IsEmpty() {
@@ -15,7 +15,7 @@ func layout_BlockComment(scanner *scanner_Scanner, setting scanner_Setting) *sca
 	return scanner_Move(scanner, text_Drop(closing, 2.0))
 }
 
-// layout_Break is «Break», from layout.flang:135.
+// layout_Break is «Break», from layout.flang:136.
 func layout_Break(scanner *scanner_Scanner) *scanner_Scanner {
 	subject := scanner.scanned
 	holds := subject != nil
@@ -30,7 +30,7 @@ func layout_Break(scanner *scanner_Scanner) *scanner_Scanner {
 	return scanner
 }
 
-// layout_Dedent is «Dedent», from layout.flang:112.
+// layout_Dedent is «Dedent», from layout.flang:113.
 func layout_Dedent(scanner *scanner_Scanner, levels *stack_StackOfNumber, width float64) *scanner_Scanner {
 	for {
 		holds := levels != nil
@@ -51,7 +51,7 @@ func layout_Dedent(scanner *scanner_Scanner, levels *stack_StackOfNumber, width 
 	}
 }
 
-// layout_EndLine is «End line», from layout.flang:37.
+// layout_EndLine is «End line», from layout.flang:38.
 func layout_EndLine(scanner *scanner_Scanner, setting scanner_Setting, rest rt.Text) *scanner_Scanner {
 	subject := scanner.brackets
 	var chosen *scanner_Scanner
@@ -81,13 +81,13 @@ func layout_EndLine(scanner *scanner_Scanner, setting scanner_Setting, rest rt.T
 	return layout_StartLine(layout_NextLine(chosen, rest), setting, 0.0)
 }
 
-// layout_Finish is «Finish», from layout.flang:65.
+// layout_Finish is «Finish», from layout.flang:66.
 func layout_Finish(scanner *scanner_Scanner) *scanner_Scanner {
 	value := layout_Dedent(layout_Break(scanner), scanner.levels, 0.0)
 	return layout_Mark(value, tokenKind_Kind_End)
 }
 
-// layout_Indent is «Indent», from layout.flang:98.
+// layout_Indent is «Indent», from layout.flang:99.
 func layout_Indent(scanner *scanner_Scanner, setting scanner_Setting, width float64) *scanner_Scanner {
 	if width > layout_Innermost(scanner.levels) {
 		value := stack_PushNumber(scanner.levels, width)
@@ -103,7 +103,7 @@ func layout_Indent(scanner *scanner_Scanner, setting scanner_Setting, width floa
 	return layout_Dedent(rejected, scanner.levels, width)
 }
 
-// layout_Indentation is «Indentation», from layout.flang:70.
+// layout_Indentation is «Indentation», from layout.flang:71.
 func layout_Indentation(text rt.Text, width float64) float64 {
 	for {
 		holds := !text.IsEmpty()
@@ -130,7 +130,7 @@ func layout_Indentation(text rt.Text, width float64) float64 {
 	}
 }
 
-// layout_Innermost is «Innermost», from layout.flang:121.
+// layout_Innermost is «Innermost», from layout.flang:122.
 func layout_Innermost(levels *stack_StackOfNumber) float64 {
 	if levels != nil {
 		top := levels.top
@@ -139,7 +139,7 @@ func layout_Innermost(levels *stack_StackOfNumber) float64 {
 	return 0.0
 }
 
-// layout_IsOpen is «Is open», from layout.flang:128.
+// layout_IsOpen is «Is open», from layout.flang:129.
 func layout_IsOpen(levels *stack_StackOfNumber, width float64) bool {
 	for {
 		holds := levels != nil
@@ -156,7 +156,7 @@ func layout_IsOpen(levels *stack_StackOfNumber, width float64) bool {
 	}
 }
 
-// layout_LayOut is «Lay out», from layout.flang:89.
+// layout_LayOut is «Lay out», from layout.flang:90.
 func layout_LayOut(scanner *scanner_Scanner, setting scanner_Setting, width float64) *scanner_Scanner {
 	subject := scanner.brackets
 	if subject == nil {
@@ -174,7 +174,7 @@ func layout_LayOut(scanner *scanner_Scanner, setting scanner_Setting, width floa
 	return scanner
 }
 
-// layout_Mark is «Mark», from layout.flang:145.
+// layout_Mark is «Mark», from layout.flang:146.
 func layout_Mark(scanner *scanner_Scanner, kind tokenKind_Kind) *scanner_Scanner {
 	last := token_First(scanner.scanned)
 	value := rt.ASCII("")
@@ -185,14 +185,14 @@ func layout_Mark(scanner *scanner_Scanner, kind tokenKind_Kind) *scanner_Scanner
 	return &scanner_Scanner{scanner.rest, scanner.line, scanner.lineStart, value_4, scanner.levels, scanner.brackets, scanner.findings, scanner.ranAway}
 }
 
-// layout_NextLine is «Next line», from layout.flang:82.
+// layout_NextLine is «Next line», from layout.flang:83.
 func layout_NextLine(scanner *scanner_Scanner, rest rt.Text) *scanner_Scanner {
 	value := scanner.line + 1.0
 	value_2 := float64(rest.Len())
 	return &scanner_Scanner{rest, value, value_2, scanner.scanned, scanner.levels, scanner.brackets, scanner.findings, scanner.ranAway}
 }
 
-// layout_OddBlank is «Odd blank», from layout.flang:58.
+// layout_OddBlank is «Odd blank», from layout.flang:59.
 func layout_OddBlank(scanner *scanner_Scanner, setting scanner_Setting, code float64) *scanner_Scanner {
 	span := scanner_Here(scanner, setting, 1.0)
 	value := text_Drop(scanner.rest, 1.0)
@@ -224,20 +224,30 @@ func layout_StartLine(scanner *scanner_Scanner, setting scanner_Setting, counted
 		}
 		if rt.NumberSame(code, 47.0) && rt.BeginsWith(rest, rt.ASCII("*")) {
 			moved := layout_BlockComment(scanner_2, setting)
-			var chosen float64
+			var value_3 float64
 			if rt.NumberSame(moved.line, scanner_2.line) {
-				chosen = width
+				value_3 = width
 			} else {
-				chosen = 0.0
+				value_3 = 0.0
 			}
-			scanner, counted = moved, chosen
+			value_4 := layout_StartLineMeasure(scanner, setting, counted)
+			rt.NeedCountdown(value_4, layout_StartLineMeasure(moved, setting, value_3), "«Start line» calls «Start line», but the measure", "layout.flang:32:9 descent")
+			scanner, counted = moved, value_3
 			continue
 		}
 		if alphabet_IsOddBlank(code) {
-			value_3 := layout_OddBlank(scanner_2, setting, code)
-			scanner, counted = value_3, width+1.0
+			value_5 := layout_OddBlank(scanner_2, setting, code)
+			value_6 := width + 1.0
+			value_7 := layout_StartLineMeasure(scanner, setting, counted)
+			rt.NeedCountdown(value_7, layout_StartLineMeasure(value_5, setting, value_6), "«Start line» calls «Start line», but the measure", "layout.flang:34:9 descent")
+			scanner, counted = value_5, value_6
 			continue
 		}
 		return layout_LayOut(scanner_2, setting, width)
 	}
+}
+
+// layout_StartLineMeasure is «Start line measure», from layout.flang:17.
+func layout_StartLineMeasure(scanner *scanner_Scanner, setting scanner_Setting, counted float64) float64 {
+	return float64(scanner.rest.Len())
 }

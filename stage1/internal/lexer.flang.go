@@ -119,30 +119,31 @@ func lexer_QuestionsIn(finding scanner_Finding) rt.List[unicode_Question] {
 
 // lexer_ScanWithCare is «Scan with care», from lexer.flang:75.
 func lexer_ScanWithCare(source rt.Text, setting scanner_Setting) *scanner_Scanner {
-	for {
-		scanner := scan_Scan(source, setting)
-		brackets := sequence_ReverseBracket(stack_ToListBracket(scanner.brackets))
-		if scanner.ranAway && !setting.quotesEndOnLine {
-			value := true
-			setting = scanner_Setting{setting.file, setting.known, value, setting.unclosed}
-			continue
-		}
-		if brackets.IsEmpty() {
-			return scanner
-		}
-		positions := setting.unclosed
-		for _, bracket := range brackets.Items() {
-			positions = numberMap_InsertBoolean(positions, bracket.position, true)
-		}
-		again := scan_Scan(source, scanner_Setting{setting.file, setting.known, setting.quotesEndOnLine, positions})
-		for _, bracket_2 := range brackets.Items() {
-			span := token_Place(bracket_2.opener, setting.file)
-			diagnostic := span_Error(rt.ASCII("FLANG_PARSE"), span, rt.Concat(rt.ASCII("this `"), bracket_2.opener.text, rt.ASCII("` is never closed")))
-			value_2 := stack_PushFinding(again.findings, scanner_Finding{tag: scanner_Finding_Mistake, diagnostic: diagnostic})
-			again = &scanner_Scanner{again.rest, again.line, again.lineStart, again.scanned, again.levels, again.brackets, value_2, again.ranAway}
-		}
-		return again
+	first := scan_Scan(source, setting)
+	value := first.ranAway
+	setting_2 := scanner_Setting{setting.file, setting.known, value, setting.unclosed}
+	var scanner *scanner_Scanner
+	if first.ranAway {
+		scanner = scan_Scan(source, setting_2)
+	} else {
+		scanner = first
 	}
+	brackets := sequence_ReverseBracket(stack_ToListBracket(scanner.brackets))
+	if brackets.IsEmpty() {
+		return scanner
+	}
+	positions := setting_2.unclosed
+	for _, bracket := range brackets.Items() {
+		positions = numberMap_InsertBoolean(positions, bracket.position, true)
+	}
+	again := scan_Scan(source, scanner_Setting{setting_2.file, setting_2.known, setting_2.quotesEndOnLine, positions})
+	for _, bracket_2 := range brackets.Items() {
+		span := token_Place(bracket_2.opener, setting_2.file)
+		diagnostic := span_Error(rt.ASCII("FLANG_PARSE"), span, rt.Concat(rt.ASCII("this `"), bracket_2.opener.text, rt.ASCII("` is never closed")))
+		value_2 := stack_PushFinding(again.findings, scanner_Finding{tag: scanner_Finding_Mistake, diagnostic: diagnostic})
+		again = &scanner_Scanner{again.rest, again.line, again.lineStart, again.scanned, again.levels, again.brackets, value_2, again.ranAway}
+	}
+	return again
 }
 
 // lexer_Tokens is «Tokens», from lexer.flang:57.

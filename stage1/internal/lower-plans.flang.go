@@ -27,13 +27,11 @@ func lowerPlans_Reply(context *loweringContext_Context, continuation *core_Term,
 	value_2 := doing.fields
 	value_2.NeedItem(value, 1.0, "plan.flang:46:24 item")
 	following := value_2.Item(value, 1.0)
-	value_3 := 2.0
-	parts.NeedItem(value_3, 1.0, "plan.flang:47:45 item")
-	unboxed := lowerWildcards_Unbox(parts.Item(value_3, 1.0), held, rt.Concat(rt.ASCII("the field "), following.name), rt.ASCII(""))
+	unboxed := lowerWildcards_Unbox(parts.Item(2.0, 1.0), held, rt.Concat(rt.ASCII("the field "), following.name), rt.ASCII(""))
 	ordered := lowerPlans_With(start, doing.fields.Head().name, lowerCodecs_Encode(parts.Head()))
 	whole := lowerPlans_With(ordered, following.name, lowerPlans_Wire(primitives_Primitive{tag: primitives_Primitive_ToHandle}, rt.ListOf(unboxed)))
-	value_4 := build_Is(continuation, doing.key)
-	return build_If(value_4, whole, lowerCodecs_Encode(continuation))
+	value_3 := build_Is(continuation, doing.key)
+	return build_If(value_3, whole, lowerCodecs_Encode(continuation))
 }
 
 // lowerPlans_Start is «Start», from plan.flang:18.

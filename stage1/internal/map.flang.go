@@ -10490,6 +10490,16 @@ func map_ValuesNumberEdge(table *map_MapOfNumberAndEdge) rt.List[sizeChange_Edge
 	return mapped
 }
 
+// map_ValuesNumberEdge_2 is «Values number Edge», from map.flang:73.
+func map_ValuesNumberEdge_2(table *map_MapOfNumberAndEdge_2) rt.List[facts_Edge] {
+	items := map_EntriesNumberEdge_2(table)
+	mapped := rt.Room[facts_Edge](float64(items.Len()))
+	for _, entry := range items.Items() {
+		mapped = mapped.Push(entry.value)
+	}
+	return mapped
+}
+
 // map_ValuesNumberExpression is «Values number Expression», from map.flang:73.
 func map_ValuesNumberExpression(table *map_MapOfNumberAndExpression) rt.List[*expressions_Expression] {
 	items := map_EntriesNumberExpression(table)

@@ -524,16 +524,6 @@ const (
 	maybe_MaybeOfMapOfNumberAndSource_None
 )
 
-type maybe_MaybeOfMapOfNumberAndType struct {
-	tag   int32
-	value *map_MapOfNumberAndType
-}
-
-const (
-	maybe_MaybeOfMapOfNumberAndType_Some = iota
-	maybe_MaybeOfMapOfNumberAndType_None
-)
-
 type maybe_MaybeOfMapOfStringAndNumber struct {
 	tag   int32
 	value *map_MapOfStringAndNumber
@@ -668,6 +658,16 @@ const (
 	maybe_MaybeOfPairOfStringAndNumber_None
 )
 
+type maybe_MaybeOfPairOfTypeAndType struct {
+	tag   int32
+	value sequence_PairOfTypeAndType
+}
+
+const (
+	maybe_MaybeOfPairOfTypeAndType_Some = iota
+	maybe_MaybeOfPairOfTypeAndType_None
+)
+
 type maybe_MaybeOfParsedFile struct {
 	tag   int32
 	value parse_ParsedFile
@@ -786,6 +786,16 @@ type maybe_MaybeOfSite struct {
 const (
 	maybe_MaybeOfSite_Some = iota
 	maybe_MaybeOfSite_None
+)
+
+type maybe_MaybeOfSolutions struct {
+	tag   int32
+	value unify_Solutions
+}
+
+const (
+	maybe_MaybeOfSolutions_Some = iota
+	maybe_MaybeOfSolutions_None
 )
 
 type maybe_MaybeOfSource struct {
@@ -1012,11 +1022,6 @@ func maybe_IsSomeLocal(maybe maybe_MaybeOfLocal) bool {
 	return maybe.tag == maybe_MaybeOfLocal_Some
 }
 
-// maybe_IsSomeMapOfNumberAndType is «Is some Map of number and Type», from maybe.flang:25.
-func maybe_IsSomeMapOfNumberAndType(maybe maybe_MaybeOfMapOfNumberAndType) bool {
-	return maybe.tag == maybe_MaybeOfMapOfNumberAndType_Some
-}
-
 // maybe_IsSomeMaybeOfMonad is «Is some Maybe of Monad», from maybe.flang:25.
 func maybe_IsSomeMaybeOfMonad(maybe maybe_MaybeOfMaybeOfMonad) bool {
 	return maybe.tag == maybe_MaybeOfMaybeOfMonad_Some
@@ -1052,6 +1057,11 @@ func maybe_IsSomeSheet(maybe maybe_MaybeOfSheet) bool {
 	return maybe.tag == maybe_MaybeOfSheet_Some
 }
 
+// maybe_IsSomeSolutions is «Is some Solutions», from maybe.flang:25.
+func maybe_IsSomeSolutions(maybe maybe_MaybeOfSolutions) bool {
+	return maybe.tag == maybe_MaybeOfSolutions_Some
+}
+
 // maybe_IsSomeSource is «Is some Source», from maybe.flang:25.
 func maybe_IsSomeSource(maybe maybe_MaybeOfSource) bool {
 	return maybe.tag == maybe_MaybeOfSource_Some
@@ -1070,6 +1080,11 @@ func maybe_IsSomeSummary(maybe maybe_MaybeOfSummary) bool {
 // maybe_IsSomeThreshold is «Is some Threshold», from maybe.flang:25.
 func maybe_IsSomeThreshold(maybe maybe_MaybeOfThreshold_2) bool {
 	return maybe.tag == maybe_MaybeOfThreshold_2_Some
+}
+
+// maybe_IsSomeTruth is «Is some Truth», from maybe.flang:25.
+func maybe_IsSomeTruth(maybe maybe_MaybeOfTruth) bool {
+	return maybe.tag == maybe_MaybeOfTruth_Some
 }
 
 // maybe_IsSomeType is «Is some Type», from maybe.flang:25.
@@ -1281,15 +1296,6 @@ func maybe_OrElseMapOfNumberAndRecursion(maybe maybe_MaybeOfMapOfNumberAndRecurs
 	return fallback
 }
 
-// maybe_OrElseMapOfNumberAndType is «Or else Map of number and Type», from maybe.flang:10.
-func maybe_OrElseMapOfNumberAndType(maybe maybe_MaybeOfMapOfNumberAndType, fallback *map_MapOfNumberAndType) *map_MapOfNumberAndType {
-	if maybe.tag == maybe_MaybeOfMapOfNumberAndType_Some {
-		value := maybe.value
-		return value
-	}
-	return fallback
-}
-
 // maybe_OrElseMapOfStringAndNumber is «Or else Map of string and number», from maybe.flang:10.
 func maybe_OrElseMapOfStringAndNumber(maybe maybe_MaybeOfMapOfStringAndNumber, fallback *map_MapOfStringAndNumber) *map_MapOfStringAndNumber {
 	if maybe.tag == maybe_MaybeOfMapOfStringAndNumber_Some {
@@ -1347,6 +1353,15 @@ func maybe_OrElseRecursion(maybe maybe_MaybeOfRecursion, fallback *ranks_Recursi
 // maybe_OrElseSaved is «Or else Saved», from maybe.flang:10.
 func maybe_OrElseSaved(maybe maybe_MaybeOfSaved, fallback baseline_Saved) baseline_Saved {
 	if maybe.tag == maybe_MaybeOfSaved_Some {
+		value := maybe.value
+		return value
+	}
+	return fallback
+}
+
+// maybe_OrElseSolutions is «Or else Solutions», from maybe.flang:10.
+func maybe_OrElseSolutions(maybe maybe_MaybeOfSolutions, fallback unify_Solutions) unify_Solutions {
+	if maybe.tag == maybe_MaybeOfSolutions_Some {
 		value := maybe.value
 		return value
 	}

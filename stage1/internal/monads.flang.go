@@ -198,11 +198,11 @@ func monads_FindOperation(site catalogue_Site, name *syntaxTree_Reference, input
 	value_2 := site.catalogue.signatures
 	value_2.NeedItem(value, 1.0, "monad.flang:101:28 item")
 	signature := value_2.Item(value, 1.0)
-	whole := work_Fresh(work_Start(numberMap_EmptyType()), signature.typeParameters)
+	whole := work_Fresh(work_Start(unify_NoSolutions()), signature.typeParameters)
 	instance := whole.instance
 	work := whole.work
 	wanted := types_Type(&types_Type_Function{rt.ListOf(input), output})
-	isFit := maybe_IsSomeMapOfNumberAndType(unify_Unify(work.solutions, monads_TypeOf(signature, instance), wanted))
+	isFit := maybe_IsSomeSolutions(unify_Unify(work.solutions, monads_TypeOf(signature, instance), wanted))
 	message := rt.Concat(rt.Counted("this monad needs «", 18), name.text, rt.Counted("» to be a ", 10), show_Type(site, wanted))
 	var chosen rt.List[*span_Diagnostic]
 	if isFit {

@@ -6,7 +6,7 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// name_IsPlain is «Is plain», from name.flang:57.
+// name_IsPlain is «Is plain», from name.flang:64.
 func name_IsPlain(kind tokenKind_Kind) bool {
 	if (kind == tokenKind_Kind_Word) || (kind == tokenKind_Kind_Quoted) || (kind == tokenKind_Kind_Result) {
 		return true
@@ -14,7 +14,7 @@ func name_IsPlain(kind tokenKind_Kind) bool {
 	return tokenKind_IsWeak(kind)
 }
 
-// name_IsQualified is «Is qualified», from name.flang:51.
+// name_IsQualified is «Is qualified», from name.flang:58.
 func name_IsQualified(parser parser_Parser) bool {
 	subject := parser_Second(parser)
 	if subject == tokenKind_Kind_DoubleColon {
@@ -23,7 +23,7 @@ func name_IsQualified(parser parser_Parser) bool {
 	return false
 }
 
-// name_KeepLastEntry is «Keep last Entry», from name.flang:78.
+// name_KeepLastEntry is «Keep last Entry», from name.flang:85.
 func name_KeepLastEntry(items rt.List[syntaxTree_Entry], names rt.List[rt.Text]) rt.List[syntaxTree_Entry] {
 	if float64(items.Len()) <= 1.0 {
 		return items
@@ -42,13 +42,13 @@ func name_KeepLastEntry(items rt.List[syntaxTree_Entry], names rt.List[rt.Text])
 	mapped := rt.Room[syntaxTree_Entry](float64(kept.Len()))
 	for _, name_3 := range kept.Items() {
 		value := name_3.position
-		items.NeedItem(value, 1.0, "name.flang:92:24 item")
+		items.NeedItem(value, 1.0, "name.flang:99:24 item")
 		mapped = mapped.Push(items.Item(value, 1.0))
 	}
 	return mapped
 }
 
-// name_KeepLastFieldPattern is «Keep last Field pattern», from name.flang:78.
+// name_KeepLastFieldPattern is «Keep last Field pattern», from name.flang:85.
 func name_KeepLastFieldPattern(items rt.List[syntaxTree_FieldPattern], names rt.List[rt.Text]) rt.List[syntaxTree_FieldPattern] {
 	if float64(items.Len()) <= 1.0 {
 		return items
@@ -67,13 +67,13 @@ func name_KeepLastFieldPattern(items rt.List[syntaxTree_FieldPattern], names rt.
 	mapped := rt.Room[syntaxTree_FieldPattern](float64(kept.Len()))
 	for _, name_3 := range kept.Items() {
 		value := name_3.position
-		items.NeedItem(value, 1.0, "name.flang:92:24 item")
+		items.NeedItem(value, 1.0, "name.flang:99:24 item")
 		mapped = mapped.Push(items.Item(value, 1.0))
 	}
 	return mapped
 }
 
-// name_Literal is «Literal», from name.flang:64.
+// name_Literal is «Literal», from name.flang:71.
 func name_Literal(token token_Token) maybe_MaybeOfLiteral {
 	subject := token.kind
 	switch subject {
@@ -116,20 +116,29 @@ func name_Name(parser parser_Parser, scope *scope_Scope) parser_ParsedOfName {
 
 // name_Names is «Names», from name.flang:33.
 func name_Names(parser parser_Parser, scope *scope_Scope, separator tokenKind_Kind, earlier rt.List[*syntaxTree_Name]) parser_ParsedOfListName {
+	return name_NamesIn(parser.stream, parser, scope, separator, earlier)
+}
+
+// name_NamesIn is «Names in», from name.flang:38.
+func name_NamesIn(stream *token_Stream, parser parser_Parser, scope *scope_Scope, separator tokenKind_Kind, earlier rt.List[*syntaxTree_Name]) parser_ParsedOfListName {
 	for {
-		whole := name_Name(parser, scope)
+		whole := name_Name(parser_Parser{stream, parser.remarks}, scope)
 		name := whole.value
 		parser_2 := whole.parser
-		if flang_EqualKind(parser_Kind(parser_2), separator) {
-			value := parser_Advance(parser_2)
-			parser, earlier = value, earlier.Add(name)
+		holds := (stream != nil) && (stream.rest != nil)
+		if holds {
+			holds = flang_EqualKind(parser_Kind(parser_2), separator)
+		}
+		if holds {
+			rest_2 := stream.rest.rest
+			stream, parser, earlier = rest_2, parser_2, earlier.Add(name)
 			continue
 		}
 		return parser_YieldListName(earlier.Add(name), parser_2)
 	}
 }
 
-// name_Reference is «Reference», from name.flang:42.
+// name_Reference is «Reference», from name.flang:49.
 func name_Reference(parser parser_Parser, scope *scope_Scope) parser_ParsedOfReference {
 	isQualified := name_IsQualified(parser)
 	var qualifier rt.Text

@@ -92,17 +92,9 @@ func nearest_NextRow(rows nearest_Rows, own float64, letters rt.List[float64]) r
 			chosen = 1.0
 		}
 		replaced := above.Item(column, 1.0) + chosen
-		value := column + 1.0
-		above.NeedItem(value, 1.0, "nearest.flang:68:62 item")
-		skipped := nearest_Least(row.Item(column, 1.0), above.Item(value, 1.0)) + 1.0
+		skipped := nearest_Least(row.Item(column, 1.0), above.Item(column+1.0, 1.0)) + 1.0
 		least := nearest_Least(replaced, skipped)
-		holds := (column > 1.0) && rt.NumberSame(letter, previous)
-		if holds {
-			value_2 := column - 1.0
-			letters.NeedItem(value_2, 1.0, "nearest.flang:70:86 item")
-			holds = rt.NumberSame(own, letters.Item(value_2, 1.0))
-		}
-		if holds {
+		if (column > 1.0) && rt.NumberSame(letter, previous) && rt.NumberSame(own, letters.Item(column-1.0, 1.0)) {
 			row = row.Add(nearest_Least(least, older.Item(column-1.0, 1.0)+1.0))
 		} else {
 			row = row.Add(least)

@@ -6,7 +6,7 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// note_Closure is «Closure», from note.flang:117.
+// note_Closure is «Closure», from note.flang:120.
 func note_Closure(scope state_Scope, state *state_State, point float64, span span_Span, id float64, captures rt.List[expressions_Entry], parts rt.List[float64]) state_Value {
 	callee := program_FunctionAt(scope.world.program, id)
 	captured := sequence_ZipEntryNumber(captures, parts)
@@ -40,7 +40,7 @@ func note_Closure(scope state_Scope, state *state_State, point float64, span spa
 	return state_Value{outside.term, noted}
 }
 
-// note_IsDifference is «Is difference», from note.flang:150.
+// note_IsDifference is «Is difference», from note.flang:153.
 func note_IsDifference(sides rt.List[*expressions_Expression]) bool {
 	kept := rt.List[*expressions_Expression]{}
 	for _, side := range sides.Items() {
@@ -72,7 +72,7 @@ func note_IsDifference(sides rt.List[*expressions_Expression]) bool {
 	return areWhole
 }
 
-// note_IsExpressible is «Is expressible», from note.flang:137.
+// note_IsExpressible is «Is expressible», from note.flang:140.
 func note_IsExpressible(condition *expressions_Expression) bool {
 	for {
 		subject := condition.form
@@ -127,7 +127,7 @@ func note_IsExpressible(condition *expressions_Expression) bool {
 	}
 }
 
-// note_IsLinear is «Is linear», from note.flang:161.
+// note_IsLinear is «Is linear», from note.flang:164.
 func note_IsLinear(node *expressions_Expression) bool {
 	for {
 		subject := node.form
@@ -179,7 +179,7 @@ func note_IsLinear(node *expressions_Expression) bool {
 	}
 }
 
-// note_IsWhole is «Is whole», from note.flang:156.
+// note_IsWhole is «Is whole», from note.flang:159.
 func note_IsWhole(node *expressions_Expression) bool {
 	subject := node.type_
 	if rt.Is[*types_Type_Number](subject) {
@@ -188,7 +188,7 @@ func note_IsWhole(node *expressions_Expression) bool {
 	return false
 }
 
-// note_Operation is «Operation», from note.flang:22.
+// note_Operation is «Operation», from note.flang:23.
 func note_Operation(scope state_Scope, state *state_State, node *expressions_Expression, parts rt.List[operations_Operand]) state_Value {
 	subject := node.form
 	if (rt.Is[*expressions_Form_Operate](subject)) && (rt.Is[*expressions_Operation_Length](subject.(*expressions_Form_Operate).operation)) && !parts.IsEmpty() {
@@ -221,7 +221,12 @@ func note_Operation(scope state_Scope, state *state_State, node *expressions_Exp
 			for _, operand := range operands.Items() {
 				mapped_2 = mapped_2.Push(describe_Describe(scope, operand, 3.0))
 			}
-			need := partial_Need(operation, mapped_2)
+			var need rt.Text
+			if verdict.tag == partial_Verdict_Proved {
+				need = partial_Need(operation, mapped_2)
+			} else {
+				need = advice_Advise(scope, state_2.known, node, parts, mapped_2)
+			}
 			hazard := sites_Hazard(&sites_Hazard_Partial{point, kind})
 			state_3 = state_NoteSite(scope, state_2, note_Site(hazard, node.span, verdict, need))
 		}
@@ -238,7 +243,7 @@ func note_Operation(scope state_Scope, state *state_State, node *expressions_Exp
 	return state_Unknown(state)
 }
 
-// note_Promise is «Promise», from note.flang:104.
+// note_Promise is «Promise», from note.flang:107.
 func note_Promise(scope state_Scope, state *state_State, clause sequence_NumberedOfClause, fork compare_Fork) *state_State {
 	subject := fork.failed.contradiction
 	if subject.tag == maybe_MaybeOfNumber_None {
@@ -250,7 +255,7 @@ func note_Promise(scope state_Scope, state *state_State, clause sequence_Numbere
 	return state_NoteSite(scope, state, site)
 }
 
-// note_Requirement is «Requirement», from note.flang:70.
+// note_Requirement is «Requirement», from note.flang:73.
 func note_Requirement(scope state_Scope, state *state_State, point float64, span span_Span, callee *program_Function, clause sequence_NumberedOfClause, fork compare_Fork) *state_State {
 	hazard := sites_Hazard(&sites_Hazard_Requirement{point, clause.position})
 	need := rt.Concat(rt.Counted("«", 1), clause.value.title, rt.Counted("» of «", 6), callee.name, rt.Counted("»", 1))
@@ -274,13 +279,13 @@ func note_Requirement(scope state_Scope, state *state_State, point float64, span
 	return state_2
 }
 
-// note_Result is «Result», from note.flang:50.
+// note_Result is «Result», from note.flang:53.
 func note_Result(state *state_State, term float64, operation expressions_Operation, parts rt.List[operations_Operand]) state_Value {
 	value := operations_ResultFacts(state.known, term, operation, parts)
 	return state_Value{term, &state_State{value, state.trail}}
 }
 
-// note_Site is «Site», from note.flang:58.
+// note_Site is «Site», from note.flang:61.
 func note_Site(hazard sites_Hazard, span span_Span, verdict partial_Verdict, need rt.Text) *sites_Site {
 	place := sites_Place_InBody
 	if verdict.tag == partial_Verdict_Proved {
@@ -291,7 +296,7 @@ func note_Site(hazard sites_Hazard, span span_Span, verdict partial_Verdict, nee
 	return &sites_Site{hazard, span, place, true, reason, rt.Concat(rt.ASCII("need "), need)}
 }
 
-// note_Unmet is «Unmet», from note.flang:91.
+// note_Unmet is «Unmet», from note.flang:94.
 func note_Unmet(span span_Span, callee *program_Function, clause *program_Clause, isFalse bool) *span_Diagnostic {
 	var verdict rt.Text
 	if isFalse {

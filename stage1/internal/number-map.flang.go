@@ -438,6 +438,11 @@ func numberMap_HasSummary(table *map_MapOfNumberAndSummary, key float64) bool {
 	return maybe_IsSomeSummary(numberMap_FindSummary(table, key))
 }
 
+// numberMap_HasTruth is «Has Truth», from number-map.flang:19.
+func numberMap_HasTruth(table *map_MapOfNumberAndTruth, key float64) bool {
+	return maybe_IsSomeTruth(numberMap_FindTruth(table, key))
+}
+
 // numberMap_InsertBinding is «Insert Binding», from number-map.flang:24.
 func numberMap_InsertBinding(table *map_MapOfNumberAndBinding, key float64, value state_Binding) *map_MapOfNumberAndBinding {
 	return map_InsertNumberBinding(table, key, value, flang_FunctionFromNumberAndNumberToNumber_Compare)
@@ -661,6 +666,11 @@ func numberMap_ValuesDiagnostic(table *map_MapOfNumberAndDiagnostic) rt.List[*sp
 // numberMap_ValuesEdge is «Values Edge», from number-map.flang:49.
 func numberMap_ValuesEdge(table *map_MapOfNumberAndEdge) rt.List[sizeChange_Edge] {
 	return map_ValuesNumberEdge(table)
+}
+
+// numberMap_ValuesEdge_2 is «Values Edge», from number-map.flang:49.
+func numberMap_ValuesEdge_2(table *map_MapOfNumberAndEdge_2) rt.List[facts_Edge] {
+	return map_ValuesNumberEdge_2(table)
 }
 
 // numberMap_ValuesExpression is «Values Expression», from number-map.flang:49.

@@ -11,13 +11,13 @@ type operations_Operand struct {
 	kind types_Type
 }
 
-// operations_Built is «Built», from operations.flang:86.
+// operations_Built is «Built», from operations.flang:106.
 func operations_Built(known facts_Facts, term float64, low float64, high float64) facts_Facts {
 	value := bounds_WholeBetween(low, high)
 	return facts_Narrow(known, term, value, facts_ByConstruction())
 }
 
-// operations_Concatenation is «Concatenation», from operations.flang:113.
+// operations_Concatenation is «Concatenation», from operations.flang:136.
 func operations_Concatenation(known facts_Facts, term float64, pieces rt.List[operations_Operand]) facts_Facts {
 	size := terms_LengthOf(term)
 	mapped := rt.Room[*facts_Entry](float64(pieces.Len()))
@@ -45,7 +45,12 @@ func operations_Concatenation(known facts_Facts, term float64, pieces rt.List[op
 	return grown
 }
 
-// operations_Member is «Member», from operations.flang:90.
+// operations_IsOnWords is «Is on words», from operations.flang:41.
+func operations_IsOnWords(operation expressions_Operation) bool {
+	return (rt.Is[*expressions_Operation_WordArithmetic](operation)) || (rt.Is[*expressions_Operation_Bitwise](operation)) || (rt.Is[*expressions_Operation_Shift](operation))
+}
+
+// operations_Member is «Member», from operations.flang:110.
 func operations_Member(known facts_Facts, term float64, source float64) facts_Facts {
 	whole := facts_EntryOf(known, source)
 	set := whole.set
@@ -57,7 +62,7 @@ func operations_Member(known facts_Facts, term float64, source float64) facts_Fa
 	return facts_Narrow(known, term, set, basis)
 }
 
-// operations_OfOne is «Of one», from operations.flang:34.
+// operations_OfOne is «Of one», from operations.flang:46.
 func operations_OfOne(known facts_Facts, term float64, operation expressions_Operation, operand operations_Operand) facts_Facts {
 	size := terms_LengthOf(term)
 	sourceSize := terms_LengthOf(operand.term)
@@ -96,24 +101,38 @@ func operations_OfOne(known facts_Facts, term float64, operation expressions_Ope
 		if holds_2 {
 			return operations_Built(known, size, 1.0, 32.0)
 		}
-		if rt.Is[*expressions_Operation_ToNumber](operation) {
+		switch operation.(type) {
+		case *expressions_Operation_ToNumber:
 			value := bounds_Anything()
 			value_2 := -1.7976931348623157e+308
 			value_3 := 1.7976931348623157e+308
 			value_4 := false
 			finite := bounds_Bounds{value_2, value_3, value.isWhole, value_4, value.mayBeMinusZero}
 			return facts_Narrow(known, term, finite, facts_ByConstruction())
-		}
-		if rt.Is[*expressions_Operation_WordToNumber](operation) {
+		case *expressions_Operation_ToWord:
+			whole := wordFacts_Held(known, operand.term, operand.kind)
+			set := whole.set
+			basis := whole.basis
+			if bounds_IsExact(set) {
+				value_5 := false
+				return facts_Narrow(known, term, bounds_Bounds{set.low, set.high, set.isWhole, set.mayBeNan, value_5}, basis)
+			}
+			return known
+		case *expressions_Operation_WordToNumber:
 			exact := bounds_WholeBetween(-9007199254740991.0, 9007199254740991.0)
-			set := bounds_Meet(exact, operations_WordRange(operand.kind))
-			return facts_Narrow(known, term, set, facts_ByType())
+			whole_2 := wordFacts_Held(known, operand.term, operand.kind)
+			set_2 := whole_2.set
+			basis_2 := whole_2.basis
+			known_3 := facts_Narrow(known, term, bounds_Meet(exact, set_2), basis_2)
+			known_4 := facts_Relate(known_3, term, operand.term, 0.0, basis_2)
+			return facts_Relate(known_4, operand.term, term, 0.0, basis_2)
+		default:
+			return known
 		}
-		return known
 	}
 }
 
-// operations_OfTwo is «Of two», from operations.flang:68.
+// operations_OfTwo is «Of two», from operations.flang:88.
 func operations_OfTwo(known facts_Facts, term float64, operation expressions_Operation, left float64, right float64) facts_Facts {
 	size := terms_LengthOf(term)
 	switch operation.(type) {
@@ -137,13 +156,20 @@ func operations_OfTwo(known facts_Facts, term float64, operation expressions_Ope
 	}
 }
 
-// operations_ResultFacts is «Result facts», from operations.flang:19.
+// operations_ResultFacts is «Result facts», from operations.flang:20.
 func operations_ResultFacts(known facts_Facts, term float64, operation expressions_Operation, operands rt.List[operations_Operand]) facts_Facts {
 	if rt.Is[*expressions_Operation_Concat](operation) {
 		return operations_Concatenation(known, term, operands)
 	}
 	if rt.NumberSame(float64(operands.Len()), 1.0) {
 		return operations_OfOne(known, term, operation, operands.Head())
+	}
+	if rt.NumberSame(float64(operands.Len()), 2.0) && operations_IsOnWords(operation) {
+		left := operands.Head()
+		right := operands.Item(2.0, 1.0)
+		a := wordFacts_Held(known, left.term, left.kind)
+		b := wordFacts_Held(known, right.term, right.kind)
+		return wordFacts_Result(known, term, operation, left.kind, a, b)
 	}
 	if rt.NumberSame(float64(operands.Len()), 2.0) {
 		return operations_OfTwo(known, term, operation, operands.Head().term, operands.Item(2.0, 1.0).term)
@@ -161,7 +187,7 @@ func operations_ResultFacts(known facts_Facts, term float64, operation expressio
 	return known
 }
 
-// operations_SameItems is «Same items», from operations.flang:96.
+// operations_SameItems is «Same items», from operations.flang:116.
 func operations_SameItems(known facts_Facts, term float64, source float64) facts_Facts {
 	whole := facts_EntryOf(known, source)
 	set := whole.set
@@ -173,7 +199,7 @@ func operations_SameItems(known facts_Facts, term float64, source float64) facts
 	return facts_Narrow(known, term, set, basis)
 }
 
-// operations_SameValue is «Same value», from operations.flang:102.
+// operations_SameValue is «Same value», from operations.flang:122.
 func operations_SameValue(known facts_Facts, term float64, operand operations_Operand) facts_Facts {
 	size := terms_LengthOf(term)
 	sourceSize := terms_LengthOf(operand.term)
@@ -181,6 +207,11 @@ func operations_SameValue(known facts_Facts, term float64, operand operations_Op
 	switch subject.(type) {
 	case *types_Type_Number:
 		return compare_SameNumber(known, term, operand.term, facts_ByConstruction())
+	case *types_Type_Word:
+		whole := facts_Tight(known, operand.term)
+		set := whole.set
+		basis := whole.basis
+		return facts_Narrow(known, term, set, basis)
 	case *types_Type_Text:
 		return facts_Offset(known, size, sourceSize, 0.0)
 	case *types_Type_List:
@@ -190,7 +221,7 @@ func operations_SameValue(known facts_Facts, term float64, operand operations_Op
 	}
 }
 
-// operations_Slice is «Slice», from operations.flang:130.
+// operations_Slice is «Slice», from operations.flang:153.
 func operations_Slice(known facts_Facts, size float64, whole float64, first float64, last float64, base float64) facts_Facts {
 	most := facts_Gap(known, last, first)
 	least := facts_Gap(known, first, last)
@@ -202,7 +233,7 @@ func operations_Slice(known facts_Facts, size float64, whole float64, first floa
 	return facts_Relate(known_4, last, size, start.set.high-base, start.basis)
 }
 
-// operations_TestFacts is «Test facts», from operations.flang:160.
+// operations_TestFacts is «Test facts», from operations.flang:165.
 func operations_TestFacts(known facts_Facts, operation expressions_Operation, operands rt.List[operations_Operand], basis float64) compare_Fork {
 	if rt.NumberSame(float64(operands.Len()), 1.0) && (rt.Is[*expressions_Operation_IsEmpty](operation)) {
 		return compare_Emptiness(known, operands.Head().term, basis)
@@ -213,7 +244,7 @@ func operations_TestFacts(known facts_Facts, operation expressions_Operation, op
 	return compare_Undecided(known)
 }
 
-// operations_TestPair is «Test pair», from operations.flang:169.
+// operations_TestPair is «Test pair», from operations.flang:174.
 func operations_TestPair(known facts_Facts, operation expressions_Operation, left operations_Operand, right operations_Operand, basis float64) compare_Fork {
 	a := left.term
 	b := right.term
@@ -252,6 +283,24 @@ func operations_TestPair(known facts_Facts, operation expressions_Operation, lef
 			return compare_Order(known, b, a, false, basis)
 		}
 	}
+	holds_5 := rt.Is[*expressions_Operation_Order](operation)
+	if holds_5 {
+		subject_7 := left.kind
+		holds_5 = (rt.Is[*types_Type_Word](subject_7)) && flang_EqualType_2(left.kind, right.kind)
+	}
+	if holds_5 {
+		operator_4 := operation.(*expressions_Operation_Order).operator
+		switch operator_4 {
+		case operator_Order_Less:
+			return wordFacts_Order(known, left.kind, a, b, true, basis)
+		case operator_Order_AtMost:
+			return wordFacts_Order(known, left.kind, a, b, false, basis)
+		case operator_Order_Greater:
+			return wordFacts_Order(known, left.kind, b, a, true, basis)
+		default:
+			return wordFacts_Order(known, left.kind, b, a, false, basis)
+		}
+	}
 	if (rt.Is[*expressions_Operation_Equal](operation)) && rt.NumberSame(a, b) {
 		return compare_Fork{known, facts_Contradict(known, facts_ByConstruction())}
 	}
@@ -266,36 +315,13 @@ func operations_TestPair(known facts_Facts, operation expressions_Operation, lef
 		passed := compare_AssumeOrder(known, part, terms_LengthOf(a), false, basis)
 		return compare_Fork{passed, known}
 	}
-	holds_5 := rt.Is[*expressions_Operation_Contains](operation)
-	if holds_5 {
-		subject_7 := left.kind
-		holds_5 = rt.Is[*types_Type_List](subject_7)
+	holds_6 := rt.Is[*expressions_Operation_Contains](operation)
+	if holds_6 {
+		subject_8 := left.kind
+		holds_6 = rt.Is[*types_Type_List](subject_8)
 	}
-	if holds_5 {
+	if holds_6 {
 		return compare_Fork{compare_Emptiness(known, a, basis).failed, known}
 	}
 	return compare_Undecided(known)
-}
-
-// operations_WordRange is «Word range», from operations.flang:143.
-func operations_WordRange(kind types_Type) bounds_Bounds {
-	if rt.Is[*types_Type_Word](kind) {
-		word := kind.(*types_Type_Word).word
-		subject := word.bits
-		var chosen float64
-		if rt.NumberSame(subject, 8.0) {
-			chosen = 256.0
-		} else if rt.NumberSame(subject, 16.0) {
-			chosen = 65536.0
-		} else if rt.NumberSame(subject, 32.0) {
-			chosen = 4294967296.0
-		} else {
-			chosen = 18446744073709552000.0
-		}
-		if word.signed {
-			return bounds_WholeBetween(rt.Divide(chosen, -2.0), rt.Divide(chosen, 2.0)-1.0)
-		}
-		return bounds_WholeBetween(0.0, chosen-1.0)
-	}
-	return bounds_Anything()
 }

@@ -39,9 +39,16 @@ func parsePlans_Lines(parser parser_Parser, scope *scope_Scope, awaited rt.List[
 				kept = kept.Push(kind_2)
 			}
 		}
+		value_2 := parsePlans_LinesMeasure(parser, scope, awaited, draft)
+		rt.NeedCountdown(value_2, parsePlans_LinesMeasure(parser_2, scope, kept, chosen), "«Lines» calls «Lines», but the measure", "plan.flang:41:5 descent")
 		parser, awaited, draft = parser_2, kept, chosen
 		continue
 	}
+}
+
+// parsePlans_LinesMeasure is «Lines measure», from plan.flang:24.
+func parsePlans_LinesMeasure(parser parser_Parser, scope *scope_Scope, awaited rt.List[tokenKind_Kind], draft syntaxTree_Plan) float64 {
+	return float64(awaited.Len())
 }
 
 // parsePlans_Plan is «Plan», from plan.flang:13.

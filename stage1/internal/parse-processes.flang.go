@@ -6,25 +6,26 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// parseProcesses_Amount is «Amount», from process.flang:108.
+// parseProcesses_Amount is «Amount», from process.flang:109.
 func parseProcesses_Amount(parser parser_Parser, scope *scope_Scope) *parser_ParsedOfAmount {
 	span := parser_Here(parser, scope)
 	subject := name_Literal(parser_Token(parser))
 	if (subject.tag == maybe_MaybeOfLiteral_Some) && (rt.Is[*syntaxTree_Literal_NumberLiteral](subject.value)) {
 		value := subject.value.(*syntaxTree_Literal_NumberLiteral).value
-		return parser_YieldAmount(syntaxTree_Amount{value, span}, parseProcesses_PastProse(parser_Advance(parser)))
+		stream := parseProcesses_PastProse(token_Rest(parser.stream))
+		return parser_YieldAmount(syntaxTree_Amount{value, span}, parser_Parser{stream, parser.remarks})
 	}
 	failed := expect_Unexpected(parser, scope, rt.ASCII("a number"))
 	return parser_YieldAmount(syntaxTree_Amount{0.0, span}, failed)
 }
 
-// parseProcesses_Lacks is «Lacks», from process.flang:132.
+// parseProcesses_Lacks is «Lacks», from process.flang:137.
 func parseProcesses_Lacks(parser parser_Parser, scope *scope_Scope, owner *syntaxTree_Name, keyword tokenKind_Kind) parser_Parser {
 	message := rt.Concat(rt.Counted("«", 1), owner.text, rt.Counted("» has no ", 9), expect_Spell(scope, keyword), rt.ASCII(" line"))
 	return expect_Complain(parser, owner.span, message, rt.ASCII(""))
 }
 
-// parseProcesses_OneOf is «One of», from process.flang:127.
+// parseProcesses_OneOf is «One of», from process.flang:132.
 func parseProcesses_OneOf(parser parser_Parser, scope *scope_Scope, wanted rt.List[tokenKind_Kind]) parser_Parser {
 	mapped := rt.Room[rt.Text](float64(wanted.Len()))
 	for _, kind := range wanted.Items() {
@@ -33,19 +34,24 @@ func parseProcesses_OneOf(parser parser_Parser, scope *scope_Scope, wanted rt.Li
 	return expect_Unexpected(parser, scope, rt.Join(mapped, rt.ASCII(" or ")))
 }
 
-// parseProcesses_PastProse is «Past prose», from process.flang:119.
-func parseProcesses_PastProse(parser parser_Parser) parser_Parser {
+// parseProcesses_PastProse is «Past prose», from process.flang:121.
+func parseProcesses_PastProse(stream *token_Stream) *token_Stream {
 	for {
-		subject := parser_Kind(parser)
-		if (subject == tokenKind_Kind_Word) || (subject == tokenKind_Kind_To) || (subject == tokenKind_Kind_Times) {
-			parser = parser_Advance(parser)
-			continue
+		if stream != nil {
+			token := stream.token
+			rest := stream.rest
+			subject := token.kind
+			if (subject == tokenKind_Kind_Word) || (subject == tokenKind_Kind_To) || (subject == tokenKind_Kind_Times) {
+				stream = rest
+				continue
+			}
+			return stream
 		}
-		return parser
+		return stream
 	}
 }
 
-// parseProcesses_Process is «Process», from process.flang:15.
+// parseProcesses_Process is «Process», from process.flang:16.
 func parseProcesses_Process(parser parser_Parser, scope *scope_Scope) *parser_ParsedOfProcess {
 	whole := name_Name(parser_Advance(parser), scope)
 	name := whole.value
@@ -58,14 +64,14 @@ func parseProcesses_Process(parser parser_Parser, scope *scope_Scope) *parser_Pa
 
 var kept_parseProcesses_ProcessKeywords rt.Constant[rt.List[tokenKind_Kind]]
 
-// parseProcesses_ProcessKeywords is «Process keywords», from process.flang:27.
+// parseProcesses_ProcessKeywords is «Process keywords», from process.flang:28.
 func parseProcesses_ProcessKeywords() rt.List[tokenKind_Kind] {
 	return kept_parseProcesses_ProcessKeywords.Get(func() rt.List[tokenKind_Kind] {
 		return rt.ListOf(tokenKind_Kind_State, tokenKind_Kind_StartsWith, tokenKind_Kind_Accepts, tokenKind_Kind_Handles)
 	})
 }
 
-// parseProcesses_ProcessLine is «Process line», from process.flang:45.
+// parseProcesses_ProcessLine is «Process line», from process.flang:46.
 func parseProcesses_ProcessLine(parser parser_Parser, scope *scope_Scope, opener tokenKind_Kind, draft syntaxTree_Process) *parser_ParsedOfProcess {
 	whole := name_Reference(parser, scope)
 	name := whole.value
@@ -88,7 +94,7 @@ func parseProcesses_ProcessLine(parser parser_Parser, scope *scope_Scope, opener
 	}
 }
 
-// parseProcesses_ProcessLines is «Process lines», from process.flang:32.
+// parseProcesses_ProcessLines is «Process lines», from process.flang:33.
 func parseProcesses_ProcessLines(before parser_Parser, scope *scope_Scope, awaited rt.List[tokenKind_Kind], draft syntaxTree_Process) *parser_ParsedOfProcess {
 	for {
 		parser := parser_EndLine(before)
@@ -116,7 +122,7 @@ func parseProcesses_ProcessLines(before parser_Parser, scope *scope_Scope, await
 	}
 }
 
-// parseProcesses_Setting is «Setting», from process.flang:59.
+// parseProcesses_Setting is «Setting», from process.flang:60.
 func parseProcesses_Setting(parser parser_Parser, scope *scope_Scope, keyword tokenKind_Kind) parser_ParsedOfMaybeOfAmount {
 	if !flang_EqualKind(parser_Kind(parser), keyword) {
 		return parser_YieldMaybeOfAmount((*maybe_MaybeOfAmount)(nil), parser)
@@ -127,7 +133,7 @@ func parseProcesses_Setting(parser parser_Parser, scope *scope_Scope, keyword to
 	return parser_YieldMaybeOfAmount(&maybe_MaybeOfAmount{value}, parser_2)
 }
 
-// parseProcesses_Supervisor is «Supervisor», from process.flang:69.
+// parseProcesses_Supervisor is «Supervisor», from process.flang:70.
 func parseProcesses_Supervisor(parser parser_Parser, scope *scope_Scope) parser_ParsedOfSupervisor {
 	whole := name_Name(parser_Advance(parser), scope)
 	name := whole.value
@@ -137,7 +143,7 @@ func parseProcesses_Supervisor(parser parser_Parser, scope *scope_Scope) parser_
 	return parseProcesses_SupervisorLines(parser_3, scope, draft)
 }
 
-// parseProcesses_SupervisorLines is «Supervisor lines», from process.flang:77.
+// parseProcesses_SupervisorLines is «Supervisor lines», from process.flang:78.
 func parseProcesses_SupervisorLines(before parser_Parser, scope *scope_Scope, draft syntaxTree_Supervisor) parser_ParsedOfSupervisor {
 	for {
 		parser := parser_EndLine(before)

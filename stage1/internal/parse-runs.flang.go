@@ -82,13 +82,26 @@ func parseRuns_ComputedParts(expression *syntaxTree_Expression, found rt.List[*s
 	if holds_2 {
 		return found
 	}
-	if (rt.Is[*syntaxTree_Form_List](subject)) || (rt.Is[*syntaxTree_Form_NewRecord](subject)) || (rt.Is[*syntaxTree_Form_NewVariant](subject)) {
-		value := syntaxTree_Children(expression)
+	if rt.Is[*syntaxTree_Form_List](subject) {
+		items := subject.(*syntaxTree_Form_List).items
 		more := found
-		for _, part := range value.Items() {
+		for _, part := range items.Items() {
 			more = parseRuns_ComputedParts(part, more)
 		}
 		return more
+	}
+	if (rt.Is[*syntaxTree_Form_NewRecord](subject)) || (rt.Is[*syntaxTree_Form_NewVariant](subject)) {
+		var entries rt.List[syntaxTree_Entry]
+		if rt.Is[*syntaxTree_Form_NewRecord](subject) {
+			entries = subject.(*syntaxTree_Form_NewRecord).entries
+		} else {
+			entries = subject.(*syntaxTree_Form_NewVariant).entries
+		}
+		more_2 := found
+		for _, entry := range entries.Items() {
+			more_2 = parseRuns_ComputedParts(entry.value, more_2)
+		}
+		return more_2
 	}
 	return found.Add(expression)
 }

@@ -17,7 +17,7 @@ const (
 	partial_Verdict_Missing
 )
 
-// partial_All is «All», from partial.flang:117.
+// partial_All is «All», from partial.flang:142.
 func partial_All(verdicts rt.List[partial_Verdict]) partial_Verdict {
 	soFar := partial_Verdict{tag: partial_Verdict_Proved, basis: facts_ByConstruction()}
 	for _, verdict := range verdicts.Items() {
@@ -35,7 +35,7 @@ func partial_All(verdicts rt.List[partial_Verdict]) partial_Verdict {
 	return soFar
 }
 
-// partial_AtLeast is «At least», from partial.flang:133.
+// partial_AtLeast is «At least», from partial.flang:158.
 func partial_AtLeast(known facts_Facts, term float64, low float64, reason rt.Text) partial_Verdict {
 	whole := facts_EntryOf(known, term)
 	set := whole.set
@@ -50,12 +50,12 @@ func partial_AtLeast(known facts_Facts, term float64, low float64, reason rt.Tex
 	return partial_Limited(value, rt.Number(0.0)-low, reason)
 }
 
-// partial_AtMost is «At most», from partial.flang:139.
+// partial_AtMost is «At most», from partial.flang:164.
 func partial_AtMost(known facts_Facts, x float64, y float64, amount float64) partial_Verdict {
 	return partial_Limited(facts_Gap(known, x, y), amount, rt.ASCII("upper"))
 }
 
-// partial_Check is «Check», from partial.flang:126.
+// partial_Check is «Check», from partial.flang:151.
 func partial_Check(holds bool, basis float64, reason rt.Text) partial_Verdict {
 	if holds {
 		return partial_Verdict{tag: partial_Verdict_Proved, basis: basis}
@@ -63,17 +63,7 @@ func partial_Check(holds bool, basis float64, reason rt.Text) partial_Verdict {
 	return partial_Verdict{tag: partial_Verdict_Missing, reason: reason}
 }
 
-// partial_Conversion is «Conversion», from partial.flang:158.
-func partial_Conversion(known facts_Facts, operand operations_Operand, wanted bounds_Bounds) partial_Verdict {
-	subject := operand.kind
-	if rt.Is[*types_Type_Word](subject) {
-		return partial_Inside(known, operand, wanted)
-	}
-	exact := bounds_WholeBetween(-9007199254740991.0, 9007199254740991.0)
-	return partial_Inside(known, operand, bounds_Meet(wanted, exact))
-}
-
-// partial_GreatestCount is «Greatest count», from partial.flang:166.
+// partial_GreatestCount is «Greatest count», from partial.flang:180.
 func partial_GreatestCount(operator operator_Shift, kind types_Type) float64 {
 	if (operator == operator_Shift_RotateLeft) || (operator == operator_Shift_RotateRight) {
 		return 9007199254740991.0
@@ -85,22 +75,17 @@ func partial_GreatestCount(operator operator_Shift, kind types_Type) float64 {
 	return -1.0
 }
 
-// partial_Inside is «Inside», from partial.flang:145.
+// partial_Inside is «Inside», from partial.flang:170.
 func partial_Inside(known facts_Facts, operand operations_Operand, wanted bounds_Bounds) partial_Verdict {
-	entry := facts_Tight(known, operand.term)
-	set := bounds_Meet(entry.set, operations_WordRange(operand.kind))
-	var basis float64
-	if bounds_IsWithin(entry.set, set) {
-		basis = entry.basis
-	} else {
-		basis = facts_ByType()
-	}
+	whole := wordFacts_Held(known, operand.term, operand.kind)
+	set := whole.set
+	basis := whole.basis
 	value := partial_Check(set.isWhole && !set.mayBeNan, basis, rt.ASCII("whole"))
 	value_2 := partial_Check(set.low >= wanted.low, basis, rt.ASCII("lower"))
 	return partial_All(rt.ListOf(value, value_2, partial_Check(set.high <= wanted.high, basis, rt.ASCII("upper"))))
 }
 
-// partial_IsDigits is «Is digits», from partial.flang:184.
+// partial_IsDigits is «Is digits», from partial.flang:198.
 func partial_IsDigits(text rt.Text) bool {
 	if !text.IsEmpty() {
 		kept := rt.List[rt.Text]{}
@@ -114,7 +99,7 @@ func partial_IsDigits(text rt.Text) bool {
 	return false
 }
 
-// partial_IsDivision is «Is division», from partial.flang:187.
+// partial_IsDivision is «Is division», from partial.flang:201.
 func partial_IsDivision(operator operator_Arithmetic) bool {
 	if operator == operator_Arithmetic_Divide {
 		return true
@@ -122,7 +107,7 @@ func partial_IsDivision(operator operator_Arithmetic) bool {
 	return operator == operator_Arithmetic_Modulo
 }
 
-// partial_IsPlainNumeral is «Is plain numeral», from partial.flang:174.
+// partial_IsPlainNumeral is «Is plain numeral», from partial.flang:188.
 func partial_IsPlainNumeral(operand *expressions_Expression) bool {
 	subject := operand.form
 	holds := (rt.Is[*expressions_Form_Literal](subject)) && (rt.Is[*expressions_Literal_TextLiteral](subject.(*expressions_Form_Literal).value))
@@ -159,7 +144,7 @@ func partial_IsPlainNumeral(operand *expressions_Expression) bool {
 	return false
 }
 
-// partial_Judge is «Judge», from partial.flang:21.
+// partial_Judge is «Judge», from partial.flang:23.
 func partial_Judge(known facts_Facts, node *expressions_Expression, parts rt.List[operations_Operand]) partial_Verdict {
 	subject := node.form
 	holds := rt.Is[*expressions_Form_Operate](subject)
@@ -199,50 +184,45 @@ func partial_Judge(known facts_Facts, node *expressions_Expression, parts rt.Lis
 			value_7 := partial_AtMost(known, start, last.term, base_3)
 			return partial_All(rt.ListOf(value_4, value_5, value_6, value_7, partial_AtMost(known, last.term, terms_LengthOf(first.term), 0.0)))
 		}
-		switch operation_2.(type) {
-		case *expressions_Operation_CharacterByCode:
-			if facts_Tight(known, first.term).set.low >= 57344.0 {
-				return partial_Inside(known, first, bounds_WholeBetween(57344.0, 1114111.0))
-			}
-			return partial_Inside(known, first, bounds_WholeBetween(0.0, 55295.0))
-		case *expressions_Operation_ToWord:
-			return partial_Conversion(known, first, operations_WordRange(node.type_))
-		case *expressions_Operation_WordToNumber:
-			return partial_Inside(known, first, bounds_WholeBetween(-9007199254740991.0, 9007199254740991.0))
-		default:
-			holds_3 := rt.Is[*expressions_Operation_WordArithmetic](operation_2)
-			if holds_3 {
-				operator := operation_2.(*expressions_Operation_WordArithmetic).operator
-				holds_3 = partial_IsDivision(operator)
-			}
-			if holds_3 {
-				return partial_Inside(known, last, bounds_WholeBetween(1.0, bounds_Infinity()))
-			}
-			if rt.Is[*expressions_Operation_Shift](operation_2) {
-				operator_3 := operation_2.(*expressions_Operation_Shift).operator
-				greatest := partial_GreatestCount(operator_3, first.kind)
-				return partial_Inside(known, last, bounds_WholeBetween(0.0, greatest))
-			}
-			holds_4 := rt.Is[*expressions_Operation_ToNumber](operation_2)
-			if holds_4 {
-				kept := rt.List[*expressions_Expression]{}
-				for _, operand := range operands_2.Items() {
-					if partial_IsPlainNumeral(operand) {
-						kept = kept.Push(operand)
-					}
-				}
-				holds_4 = !kept.IsEmpty()
-			}
-			if holds_4 {
-				return partial_Verdict{tag: partial_Verdict_Proved, basis: facts_ByConstruction()}
-			}
-			return partial_Verdict{tag: partial_Verdict_Missing, reason: rt.ASCII("unsupported")}
+		holds_3 := rt.Is[*expressions_Operation_WordArithmetic](operation_2)
+		if holds_3 {
+			operator := operation_2.(*expressions_Operation_WordArithmetic).operator
+			holds_3 = !partial_IsDivision(operator)
 		}
+		if holds_3 {
+			a := wordFacts_Held(known, first.term, first.kind)
+			b := wordFacts_Held(known, last.term, last.kind)
+			set := wordFacts_Unwrapped(operation_2, a.set, b.set)
+			range_ := wordFacts_Range(node.type_)
+			basis := bounds_Greater(a.basis, b.basis)
+			value_8 := partial_Check(bounds_IsExact(set), basis, rt.ASCII("unsupported"))
+			value_9 := partial_Check(set.low >= range_.low, basis, rt.ASCII("lower"))
+			return partial_All(rt.ListOf(value_8, value_9, partial_Check(set.high <= range_.high, basis, rt.ASCII("upper"))))
+		}
+		holds_4 := rt.Is[*expressions_Operation_ToNumber](operation_2)
+		if holds_4 {
+			kept := rt.List[*expressions_Expression]{}
+			for _, operand := range operands_2.Items() {
+				if partial_IsPlainNumeral(operand) {
+					kept = kept.Push(operand)
+				}
+			}
+			holds_4 = !kept.IsEmpty()
+		}
+		if holds_4 {
+			return partial_Verdict{tag: partial_Verdict_Proved, basis: facts_ByConstruction()}
+		}
+		subject_2 := partial_Wanted(known, operation_2, node.type_, first, last)
+		if subject_2.tag == maybe_MaybeOfBounds_Some {
+			value_10 := subject_2.value
+			return partial_Inside(known, last, value_10)
+		}
+		return partial_Verdict{tag: partial_Verdict_Missing, reason: rt.ASCII("unsupported")}
 	}
 	return partial_Verdict{tag: partial_Verdict_Missing, reason: rt.ASCII("unsupported")}
 }
 
-// partial_Learn is «Learn», from partial.flang:63.
+// partial_Learn is «Learn», from partial.flang:88.
 func partial_Learn(known facts_Facts, operation expressions_Operation, parts rt.List[operations_Operand]) facts_Facts {
 	if parts.IsEmpty() {
 		return known
@@ -278,7 +258,7 @@ func partial_Learn(known facts_Facts, operation expressions_Operation, parts rt.
 	return known
 }
 
-// partial_Limited is «Limited», from partial.flang:142.
+// partial_Limited is «Limited», from partial.flang:167.
 func partial_Limited(limit facts_Limit, amount float64, reason rt.Text) partial_Verdict {
 	var chosen rt.Text
 	if limit.isCut {
@@ -289,7 +269,7 @@ func partial_Limited(limit facts_Limit, amount float64, reason rt.Text) partial_
 	return partial_Check(limit.amount <= amount, limit.basis, chosen)
 }
 
-// partial_Need is «Need», from partial.flang:89.
+// partial_Need is «Need», from partial.flang:114.
 func partial_Need(operation expressions_Operation, names rt.List[rt.Text]) rt.Text {
 	first := rt.Join(sequence_TakeString(names, 1.0), rt.ASCII(""))
 	last := rt.Join(sequence_DropString(names, float64(names.Len())-1.0), rt.ASCII(""))
@@ -348,7 +328,7 @@ func partial_Need(operation expressions_Operation, names rt.List[rt.Text]) rt.Te
 	}
 }
 
-// partial_PositionFrom is «Position from», from partial.flang:84.
+// partial_PositionFrom is «Position from», from partial.flang:109.
 func partial_PositionFrom(known facts_Facts, term float64, low float64) facts_Facts {
 	value := bounds_AnyLength()
 	value_2 := bounds_AnyLength().high + 1.0
@@ -357,7 +337,45 @@ func partial_PositionFrom(known facts_Facts, term float64, low float64) facts_Fa
 	return facts_Narrow(known, term, set, facts_ByCondition())
 }
 
-// partial_Whole is «Whole», from partial.flang:129.
+// partial_Wanted is «Wanted», from partial.flang:67.
+func partial_Wanted(known facts_Facts, operation expressions_Operation, kind types_Type, first operations_Operand, last operations_Operand) maybe_MaybeOfBounds {
+	exact := bounds_WholeBetween(-9007199254740991.0, 9007199254740991.0)
+	if (rt.Is[*expressions_Operation_CharacterByCode](operation)) && (facts_Tight(known, last.term).set.low >= 57344.0) {
+		return maybe_MaybeOfBounds{tag: maybe_MaybeOfBounds_Some, value: bounds_WholeBetween(57344.0, 1114111.0)}
+	}
+	if rt.Is[*expressions_Operation_CharacterByCode](operation) {
+		return maybe_MaybeOfBounds{tag: maybe_MaybeOfBounds_Some, value: bounds_WholeBetween(0.0, 55295.0)}
+	}
+	holds := rt.Is[*expressions_Operation_ToWord](operation)
+	if holds {
+		subject := last.kind
+		holds = rt.Is[*types_Type_Word](subject)
+	}
+	if holds {
+		return maybe_MaybeOfBounds{tag: maybe_MaybeOfBounds_Some, value: wordFacts_Range(kind)}
+	}
+	if rt.Is[*expressions_Operation_ToWord](operation) {
+		return maybe_MaybeOfBounds{tag: maybe_MaybeOfBounds_Some, value: bounds_Meet(exact, wordFacts_Range(kind))}
+	}
+	if rt.Is[*expressions_Operation_WordToNumber](operation) {
+		return maybe_MaybeOfBounds{tag: maybe_MaybeOfBounds_Some, value: exact}
+	}
+	holds_2 := rt.Is[*expressions_Operation_WordArithmetic](operation)
+	if holds_2 {
+		operator := operation.(*expressions_Operation_WordArithmetic).operator
+		holds_2 = partial_IsDivision(operator)
+	}
+	if holds_2 {
+		return maybe_MaybeOfBounds{tag: maybe_MaybeOfBounds_Some, value: bounds_WholeBetween(1.0, bounds_Infinity())}
+	}
+	if rt.Is[*expressions_Operation_Shift](operation) {
+		operator_3 := operation.(*expressions_Operation_Shift).operator
+		return maybe_MaybeOfBounds{tag: maybe_MaybeOfBounds_Some, value: bounds_WholeBetween(0.0, partial_GreatestCount(operator_3, first.kind))}
+	}
+	return maybe_MaybeOfBounds{tag: maybe_MaybeOfBounds_None}
+}
+
+// partial_Whole is «Whole», from partial.flang:154.
 func partial_Whole(known facts_Facts, term float64) partial_Verdict {
 	whole := facts_EntryOf(known, term)
 	set := whole.set

@@ -43,7 +43,7 @@ func patterns_Agree(place work_Place, walk patterns_Walk, own types_Type, subjec
 		return walk
 	}
 	subject_2 := unify_Unify(walk.work.solutions, own, subject)
-	if subject_2.tag == maybe_MaybeOfMapOfNumberAndType_Some {
+	if subject_2.tag == maybe_MaybeOfSolutions_Some {
 		solutions := subject_2.value
 		value := walk.work
 		value_2 := &work_Work{value.ids, value.variables, solutions, value.diagnostics, value.stuck, value.isSpoiled, value.isSetAside, value.choices, value.blanks}
@@ -66,7 +66,7 @@ func patterns_Bind(place work_Place, walk patterns_Walk, name *syntaxTree_Name, 
 	value_2 := textMap_InsertLocal(walk.bound, name.text, local_2)
 	walk_2 := patterns_Walk{walk.pattern, walk.tests, value_2, walk.shared, walk.isSound, walk.work}
 	subject_2 := unify_Unify(walk_2.work.solutions, local_2.type_, held)
-	if subject_2.tag == maybe_MaybeOfMapOfNumberAndType_Some {
+	if subject_2.tag == maybe_MaybeOfSolutions_Some {
 		solutions := subject_2.value
 		value_3 := walk_2.work
 		value_4 := &work_Work{value_3.ids, value_3.variables, solutions, value_3.diagnostics, value_3.stuck, value_3.isSpoiled, value_3.isSetAside, value_3.choices, value_3.blanks}

@@ -63,7 +63,7 @@ func quote_String(scanner *scanner_Scanner, setting scanner_Setting, inside rt.T
 	return quote_Quoted(scanner, setting, tokenKind_Kind_Text, inside, quote)
 }
 
-// quote_Template is «Template», from quote.flang:74.
+// quote_Template is «Template», from quote.flang:80.
 func quote_Template(scanner *scanner_Scanner, setting scanner_Setting, inside rt.Text) *scanner_Scanner {
 	if scanner_IsInHole(scanner.brackets) {
 		value := scanner_LeaveHole(scanner.brackets)
@@ -75,7 +75,7 @@ func quote_Template(scanner *scanner_Scanner, setting scanner_Setting, inside rt
 	return quote_TemplateText(opened, setting)
 }
 
-// quote_TemplateText is «Template text», from quote.flang:86.
+// quote_TemplateText is «Template text», from quote.flang:92.
 func quote_TemplateText(scanner *scanner_Scanner, setting scanner_Setting) *scanner_Scanner {
 	stop := skip_Until(scanner.rest, 96.0, 123.0, 10.0)
 	written := skip_Before(scanner.rest, stop)
@@ -118,14 +118,32 @@ func quote_TextBlock(scanner *scanner_Scanner, setting scanner_Setting, inside r
 	return scanner_Reject(scanner, setting, rest, message, rt.ASCII("start its text on the next line"))
 }
 
-// quote_TextBlockEnd is «Text block end», from quote.flang:68.
+// quote_TextBlockEnd is «Text block end», from quote.flang:69.
 func quote_TextBlockEnd(text rt.Text) rt.Text {
 	for {
-		quote := skip_Until(text, 34.0, 34.0, 34.0)
-		if quote.IsEmpty() || rt.BeginsWith(quote, rt.ASCII("\"\"\"")) {
-			return quote
+		holds := !text.IsEmpty()
+		if holds {
+			c := text.Head()
+			holds = c.String() == "\\"
 		}
-		text = skip_One(quote)
-		continue
+		if holds {
+			rest_2 := text.Tail()
+			if rest_2.IsEmpty() {
+				return rest_2
+			}
+			more := rest_2.Tail()
+			text = more
+			continue
+		}
+		holds_2 := !text.IsEmpty()
+		if holds_2 {
+			holds_2 = !rt.BeginsWith(text, rt.ASCII("\"\"\""))
+		}
+		if holds_2 {
+			rest_4 := text.Tail()
+			text = rest_4
+			continue
+		}
+		return text
 	}
 }

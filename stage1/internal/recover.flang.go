@@ -6,9 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// recover_Abandon is «Abandon», from recover.flang:55.
+// recover_Abandon is «Abandon», from recover.flang:60.
 func recover_Abandon(start *token_Stream, failed parser_Parser) parser_Parser {
-	stream := recover_NextDeclaration(recover_PastDeclaration(start, 0.0))
+	stream := recover_PastLines(start, 0.0, true)
 	opener := token_First(start)
 	title := recover_Title(start)
 	subject := opener.kind
@@ -34,7 +34,7 @@ func recover_Abandon(start *token_Stream, failed parser_Parser) parser_Parser {
 	return parser
 }
 
-// recover_IsClass is «Is class», from recover.flang:87.
+// recover_IsClass is «Is class», from recover.flang:92.
 func recover_IsClass(token token_Token) bool {
 	subject := token.kind
 	if subject == tokenKind_Kind_Word {
@@ -43,7 +43,7 @@ func recover_IsClass(token token_Token) bool {
 	return false
 }
 
-// recover_Members is «Members», from recover.flang:93.
+// recover_Members is «Members», from recover.flang:98.
 func recover_Members(stream *token_Stream, end token_Token, opener token_Token, title rt.Text, found rt.List[rt.Text]) rt.List[rt.Text] {
 	for {
 		holds := stream != nil
@@ -91,37 +91,75 @@ func recover_Members(stream *token_Stream, end token_Token, opener token_Token, 
 	}
 }
 
-// recover_NextDeclaration is «Next declaration», from recover.flang:40.
-func recover_NextDeclaration(stream *token_Stream) *token_Stream {
+// recover_NextDeclaration is «Next declaration», from recover.flang:46.
+func recover_NextDeclaration(stream *token_Stream, isFaulty bool) *token_Stream {
+	return recover_NextDeclarationCycle(1.0, stream, isFaulty, rt.Blank[float64]())
+}
+
+// recover_NextDeclarationCycle is «Next declaration cycle», from recover.flang:46.
+func recover_NextDeclarationCycle(running float64, stream *token_Stream, isFaulty bool, depth float64) *token_Stream {
 	for {
-		subject := token_First(token_Rest(stream)).kind
-		isTitled := subject == tokenKind_Kind_Quoted
-		subject_2 := token_First(stream).kind
-		switch subject_2 {
-		case tokenKind_Kind_Dedent, tokenKind_Kind_End:
-			return stream
-		case tokenKind_Kind_Module, tokenKind_Kind_Exports, tokenKind_Kind_Uses, tokenKind_Kind_Note, tokenKind_Kind_Monad:
-			return stream
-		case tokenKind_Kind_Object, tokenKind_Kind_Record, tokenKind_Kind_Type, tokenKind_Kind_Total, tokenKind_Kind_Function:
-			return stream
-		case tokenKind_Kind_Category, tokenKind_Kind_Plan, tokenKind_Kind_Unsupported, tokenKind_Kind_Unjudged:
-			return stream
-		case tokenKind_Kind_Process, tokenKind_Kind_Supervision, tokenKind_Kind_Run:
-			return stream
-		default:
-			if ((subject_2 == tokenKind_Kind_Word) || (subject_2 == tokenKind_Kind_Invalid)) && isTitled {
+		if running < 2.0 {
+			subject := token_First(token_Rest(stream)).kind
+			isTitled := subject == tokenKind_Kind_Quoted
+			subject_2 := token_First(stream).kind
+			if !isFaulty {
 				return stream
 			}
-			if stream == nil {
+			switch subject_2 {
+			case tokenKind_Kind_Module, tokenKind_Kind_Exports, tokenKind_Kind_Uses, tokenKind_Kind_Note, tokenKind_Kind_Monad:
 				return stream
+			case tokenKind_Kind_Object, tokenKind_Kind_Record, tokenKind_Kind_Type, tokenKind_Kind_Total, tokenKind_Kind_Function:
+				return stream
+			case tokenKind_Kind_Category, tokenKind_Kind_Plan, tokenKind_Kind_Unsupported, tokenKind_Kind_Unjudged:
+				return stream
+			case tokenKind_Kind_Process, tokenKind_Kind_Supervision, tokenKind_Kind_Run:
+				return stream
+			default:
+				if ((subject_2 == tokenKind_Kind_Word) || (subject_2 == tokenKind_Kind_Invalid)) && isTitled {
+					return stream
+				}
+				value := 0.0
+				running, depth = 2.0, value
+				continue
 			}
-			stream = recover_PastDeclaration(stream, 0.0)
+		}
+		if stream == nil {
+			return stream
+		}
+		token := stream.token
+		rest := stream.rest
+		subject_3 := token.kind
+		if subject_3 == tokenKind_Kind_End {
+			return stream
+		}
+		if subject_3 == tokenKind_Kind_Indent {
+			value_2 := depth + 1.0
+			running, stream, depth = 2.0, rest, value_2
 			continue
 		}
+		if (subject_3 == tokenKind_Kind_Dedent) && rt.NumberSame(depth, 0.0) {
+			return stream
+		}
+		if (subject_3 == tokenKind_Kind_Dedent) && rt.NumberSame(depth, 1.0) {
+			running, stream = 1.0, rest
+			continue
+		}
+		if subject_3 == tokenKind_Kind_Dedent {
+			value_3 := depth - 1.0
+			running, stream, depth = 2.0, rest, value_3
+			continue
+		}
+		if (subject_3 == tokenKind_Kind_Newline) && rt.NumberSame(depth, 0.0) && !recover_StartsBlock(rest) {
+			running, stream = 1.0, rest
+			continue
+		}
+		running, stream = 2.0, rest
+		continue
 	}
 }
 
-// recover_PastBraces is «Past braces», from recover.flang:27.
+// recover_PastBraces is «Past braces», from recover.flang:33.
 func recover_PastBraces(stream *token_Stream, depth float64) *token_Stream {
 	for {
 		if stream == nil {
@@ -151,45 +189,21 @@ func recover_PastBraces(stream *token_Stream, depth float64) *token_Stream {
 
 // recover_PastDeclaration is «Past declaration», from recover.flang:11.
 func recover_PastDeclaration(stream *token_Stream, depth float64) *token_Stream {
-	for {
-		if stream == nil {
-			return stream
-		}
-		token := stream.token
-		rest := stream.rest
-		subject := token.kind
-		if subject == tokenKind_Kind_End {
-			return stream
-		}
-		if subject == tokenKind_Kind_Indent {
-			stream, depth = rest, depth+1.0
-			continue
-		}
-		if (subject == tokenKind_Kind_Dedent) && rt.NumberSame(depth, 0.0) {
-			return stream
-		}
-		if subject == tokenKind_Kind_Dedent {
-			if rt.NumberSame(depth, 1.0) {
-				return rest
-			}
-			stream, depth = rest, depth-1.0
-			continue
-		}
-		if (subject == tokenKind_Kind_Newline) && rt.NumberSame(depth, 0.0) && !recover_StartsBlock(rest) {
-			return rest
-		}
-		stream = rest
-		continue
-	}
+	return recover_PastLines(stream, depth, false)
 }
 
-// recover_StartsBlock is «Starts block», from recover.flang:109.
+// recover_PastLines is «Past lines», from recover.flang:16.
+func recover_PastLines(stream *token_Stream, depth float64, isFaulty bool) *token_Stream {
+	return recover_NextDeclarationCycle(2.0, stream, isFaulty, depth)
+}
+
+// recover_StartsBlock is «Starts block», from recover.flang:114.
 func recover_StartsBlock(stream *token_Stream) bool {
 	subject := token_First(stream).kind
 	return subject == tokenKind_Kind_Indent
 }
 
-// recover_Title is «Title», from recover.flang:69.
+// recover_Title is «Title», from recover.flang:74.
 func recover_Title(stream *token_Stream) rt.Text {
 	for {
 		if stream == nil {

@@ -20,7 +20,7 @@ type refine_Condition struct {
 
 type refine_Ground struct {
 	site      catalogue_Site
-	solutions *map_MapOfNumberAndType
+	solutions unify_Solutions
 	locals    *map_MapOfNumberAndKnown
 	isExample bool
 }
@@ -35,39 +35,42 @@ type refine_TurnsOfValue struct {
 	want known_Want
 }
 
-// refine_Apply is «Apply», from refine.flang:214.
+// refine_Apply is «Apply», from refine.flang:223.
 func refine_Apply(ground refine_Ground, target *known_Value, arguments rt.List[*expressions_Expression], span span_Span) *known_Value {
 	parts := unify_Parts(target.known.sound)
 	role := role_Role(&role_Role_Part{rt.ASCII("this argument")})
 	claims := unify_Parts(target.known.claim)
 	parameters := sequence_DropPairOfTypeAndType(sequence_ZipTypeType(parts, claims), 1.0)
-	items := sequence_ZipExpressionPairOfTypeAndType(arguments, parameters)
-	mapped := rt.Room[*known_Value](float64(items.Len()))
-	for _, pair := range items.Items() {
-		whole := pair.right
-		needed := whole.left
-		claimed := whole.right
-		var wanted types_Type
-		if fit_IsWithin(claimed, needed) {
-			wanted = needed
+	soFar := rt.List[*known_Value]{}
+	for _, argument := range arguments.Items() {
+		subject := sequence_AtPairOfTypeAndType(parameters, float64(soFar.Len())+1.0)
+		if subject.tag == maybe_MaybeOfPairOfTypeAndType_None {
 		} else {
-			wanted = claimed
+			parameter := subject.value
+			needed := parameter.left
+			claimed := parameter.right
+			var wanted types_Type
+			if fit_IsWithin(claimed, needed) {
+				wanted = needed
+			} else {
+				wanted = claimed
+			}
+			value := refine_Refine(ground, argument, known_Want{tag: known_Want_Into, type_: wanted, role: role})
+			soFar = soFar.Add(refine_Deliver(ground, value, known_Want{tag: known_Want_Loosely, type__2: needed}))
 		}
-		value := refine_Refine(ground, pair.left, known_Want{tag: known_Want_Into, type_: wanted, role: role})
-		mapped = mapped.Push(refine_Deliver(ground, value, known_Want{tag: known_Want_Loosely, type__2: needed}))
 	}
 	value_2 := sequence_FirstType(parts)
 	sound := maybe_OrElseType(value_2, unify_Unknown())
 	claim := maybe_OrElseType(sequence_FirstType(claims), sound)
-	form := expressions_Form(&expressions_Form_Apply{target.expression, refine_Expressions(mapped)})
+	form := expressions_Form(&expressions_Form_Apply{target.expression, refine_Expressions(soFar)})
 	value_3 := known_Claimed(sound, claim)
-	return known_Make(form, value_3, span, mapped.Prepend(target))
+	return known_Make(form, value_3, span, soFar.Prepend(target))
 }
 
-// refine_Argument is «Argument», from refine.flang:205.
+// refine_Argument is «Argument», from refine.flang:214.
 func refine_Argument(ground refine_Ground, signature *catalogue_Signature, instance rt.List[types_Type], position float64, argument *expressions_Expression) *known_Value {
 	value := signature.parameters
-	value.NeedItem(position, 1.0, "refine.flang:209:50 item")
+	value.NeedItem(position, 1.0, "refine.flang:218:50 item")
 	whole := value.Item(position, 1.0)
 	parameter := whole.name
 	declared := whole.type_
@@ -81,13 +84,13 @@ func refine_Argument(ground refine_Ground, signature *catalogue_Signature, insta
 	return refine_Refine(ground, argument, known_Want{tag: known_Want_Into, type_: wanted, role: role})
 }
 
-// refine_Bind is «Bind», from refine.flang:161.
+// refine_Bind is «Bind», from refine.flang:170.
 func refine_Bind(ground refine_Ground, local expressions_Local, known known_Known) refine_Ground {
 	value := numberMap_InsertKnown(ground.locals, local.id, known)
 	return refine_Ground{ground.site, ground.solutions, value, ground.isExample}
 }
 
-// refine_BindPattern is «Bind pattern», from refine.flang:328.
+// refine_BindPattern is «Bind pattern», from refine.flang:340.
 func refine_BindPattern(catalogue *catalogue_Catalogue, locals *map_MapOfNumberAndKnown, pattern expressions_Pattern, subject known_Known) *map_MapOfNumberAndKnown {
 	switch pattern.(type) {
 	case *expressions_Pattern_Anything, *expressions_Pattern_Exactly, *expressions_Pattern_Empty:
@@ -113,10 +116,19 @@ func refine_BindPattern(catalogue *catalogue_Catalogue, locals *map_MapOfNumberA
 	}
 }
 
-// refine_Call is «Call», from refine.flang:175.
+// refine_Both is «Both», from refine.flang:152.
+func refine_Both(ground refine_Ground, left *expressions_Expression, right *expressions_Expression, span span_Span) *refine_Condition {
+	a := refine_Test(ground, left)
+	b := refine_Test(a.held, right)
+	form := expressions_Form(&expressions_Form_Both{a.value.expression, b.value.expression})
+	value := known_Make(form, b.value.known, span, rt.ListOf(a.value, b.value))
+	return &refine_Condition{value, b.held, ground}
+}
+
+// refine_Call is «Call», from refine.flang:184.
 func refine_Call(ground refine_Ground, point float64, callee float64, instance rt.List[types_Type], arguments rt.List[*expressions_Expression], span span_Span) *known_Value {
 	value := ground.site.catalogue.signatures
-	value.NeedItem(callee, 1.0, "refine.flang:179:24 item")
+	value.NeedItem(callee, 1.0, "refine.flang:188:24 item")
 	signature := value.Item(callee, 1.0)
 	soFar := rt.List[*known_Value]{}
 	for _, argument := range arguments.Items() {
@@ -138,7 +150,7 @@ func refine_Call(ground refine_Ground, point float64, callee float64, instance r
 	return known_Make(form, known, span, soFar)
 }
 
-// refine_Case is «Case», from refine.flang:312.
+// refine_Case is «Case», from refine.flang:324.
 func refine_Case(ground refine_Ground, subject known_Known, arm expressions_Case, want known_Want) refine_Arm {
 	soFar := ground.locals
 	for _, pattern := range arm.alternatives.Items() {
@@ -165,10 +177,10 @@ func refine_Case(ground refine_Ground, subject known_Known, arm expressions_Case
 	return refine_Arm{expressions_Case{mapped, guard_2, value_3}, body_2, rt.ListOf(value_2)}
 }
 
-// refine_Closure is «Closure», from refine.flang:187.
+// refine_Closure is «Closure», from refine.flang:196.
 func refine_Closure(ground refine_Ground, point float64, callee float64, instance rt.List[types_Type], captures rt.List[expressions_Entry], span span_Span) *known_Value {
 	value := ground.site.catalogue.signatures
-	value.NeedItem(callee, 1.0, "refine.flang:191:24 item")
+	value.NeedItem(callee, 1.0, "refine.flang:200:24 item")
 	signature := value.Item(callee, 1.0)
 	mapped := rt.Room[*known_Value](float64(captures.Len()))
 	for _, entry := range captures.Items() {
@@ -194,12 +206,21 @@ func refine_Closure(ground refine_Ground, point float64, callee float64, instanc
 	return known_Make(form, known_Exactly(types_Substitute(made, instance)), span, mapped)
 }
 
-// refine_Deliver is «Deliver», from refine.flang:377.
+// refine_Deliver is «Deliver», from refine.flang:389.
 func refine_Deliver(ground refine_Ground, value *known_Value, want known_Want) *known_Value {
 	return known_Flow(ground.site, value, want)
 }
 
-// refine_Entries is «Entries», from refine.flang:416.
+// refine_Either is «Either», from refine.flang:161.
+func refine_Either(ground refine_Ground, left *expressions_Expression, right *expressions_Expression, span span_Span) *refine_Condition {
+	a := refine_Test(ground, left)
+	b := refine_Test(a.failed, right)
+	form := expressions_Form(&expressions_Form_Either{a.value.expression, b.value.expression})
+	value := known_Make(form, b.value.known, span, rt.ListOf(a.value, b.value))
+	return &refine_Condition{value, ground, b.failed}
+}
+
+// refine_Entries is «Entries», from refine.flang:428.
 func refine_Entries(entries rt.List[expressions_Entry], values rt.List[*known_Value]) rt.List[expressions_Entry] {
 	items := sequence_ZipEntryValue(entries, values)
 	mapped := rt.Room[expressions_Entry](float64(items.Len()))
@@ -211,7 +232,7 @@ func refine_Entries(entries rt.List[expressions_Entry], values rt.List[*known_Va
 	return mapped
 }
 
-// refine_Expressions is «Expressions», from refine.flang:411.
+// refine_Expressions is «Expressions», from refine.flang:423.
 func refine_Expressions(values rt.List[*known_Value]) rt.List[*expressions_Expression] {
 	mapped := rt.Room[*expressions_Expression](float64(values.Len()))
 	for _, value := range values.Items() {
@@ -220,7 +241,7 @@ func refine_Expressions(values rt.List[*known_Value]) rt.List[*expressions_Expre
 	return mapped
 }
 
-// refine_Fill is «Fill», from refine.flang:233.
+// refine_Fill is «Fill», from refine.flang:245.
 func refine_Fill(ground refine_Ground, expression *expressions_Expression, shape float64, subjects rt.List[*known_Value], entries rt.List[expressions_Entry]) *known_Value {
 	subject := refine_ShapeOf(ground, expression)
 	if rt.Is[*types_Type_Declared](subject) {
@@ -230,7 +251,7 @@ func refine_Fill(ground refine_Ground, expression *expressions_Expression, shape
 		mapped := rt.Room[*known_Value](float64(entries.Len()))
 		for _, entry := range entries.Items() {
 			value := entry.position
-			fields.NeedItem(value, 1.0, "refine.flang:241:27 item")
+			fields.NeedItem(value, 1.0, "refine.flang:253:27 item")
 			member := fields.Item(value, 1.0)
 			role := role_Role(&role_Role_Field{member.name})
 			wanted := members_Held(member, instance)
@@ -249,7 +270,7 @@ func refine_Fill(ground refine_Ground, expression *expressions_Expression, shape
 		soFar := mapped_3
 		for _, entry_2 := range entries.Items() {
 			value_2 := entry_2.position
-			fields.NeedItem(value_2, 1.0, "refine.flang:249:34 item")
+			fields.NeedItem(value_2, 1.0, "refine.flang:261:34 item")
 			soFar = soFar.Add(members_Held(fields.Item(value_2, 1.0), rt.List[types_Type]{}))
 		}
 		parts := sequence_ConcatValue(subjects, mapped)
@@ -267,7 +288,7 @@ func refine_Fill(ground refine_Ground, expression *expressions_Expression, shape
 	return known_Make(expression.form, value_3, expression.span, rt.List[*known_Value]{})
 }
 
-// refine_Fold is «Fold», from refine.flang:274.
+// refine_Fold is «Fold», from refine.flang:286.
 func refine_Fold(ground refine_Ground, items *known_Value, start *known_Value, sum expressions_Local, binder expressions_Local, body *expressions_Expression, span span_Span) *known_Value {
 	each := known_Inner(items.known)
 	sound := fit_Accumulator(start.known.sound)
@@ -280,12 +301,12 @@ func refine_Fold(ground refine_Ground, items *known_Value, start *known_Value, s
 	return known_Make(form, known, span, rt.ListOf(items, start, inner))
 }
 
-// refine_Freely is «Freely», from refine.flang:372.
+// refine_Freely is «Freely», from refine.flang:384.
 func refine_Freely(ground refine_Ground, expression *expressions_Expression) *known_Value {
 	return refine_Refine(ground, expression, known_Want{tag: known_Want_Free})
 }
 
-// refine_ItemWant is «Item want», from refine.flang:382.
+// refine_ItemWant is «Item want», from refine.flang:394.
 func refine_ItemWant(want known_Want) known_Want {
 	if (want.tag == known_Want_Into) && (rt.Is[*types_Type_List](want.type_)) {
 		element := want.type_.(*types_Type_List).element
@@ -299,9 +320,9 @@ func refine_ItemWant(want known_Want) known_Want {
 	return known_Want{tag: known_Want_Free}
 }
 
-// refine_JoinAll is «Join all», from refine.flang:391.
+// refine_JoinAll is «Join all», from refine.flang:403.
 func refine_JoinAll(values rt.List[*known_Value]) known_Known {
-	rt.Need(!values.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no tail of an empty list", "refine.flang:394:9 tail")
+	rt.Need(!values.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no tail of an empty list", "refine.flang:406:9 tail")
 	joined := values.Head().known
 	for _, value := range values.Tail().Items() {
 		joined = known_Join(joined, value.known)
@@ -309,12 +330,12 @@ func refine_JoinAll(values rt.List[*known_Value]) known_Known {
 	return joined
 }
 
-// refine_ListOf is «List of», from refine.flang:396.
+// refine_ListOf is «List of», from refine.flang:408.
 func refine_ListOf(each known_Known) known_Known {
 	return known_Claimed(types_Type(&types_Type_List{each.sound}), types_Type(&types_Type_List{each.claim}))
 }
 
-// refine_LookedUp is «Looked up», from refine.flang:360.
+// refine_LookedUp is «Looked up», from refine.flang:372.
 func refine_LookedUp(locals *map_MapOfNumberAndKnown, local expressions_Local) expressions_Local {
 	subject := numberMap_FindKnown(locals, local.id)
 	if subject != nil {
@@ -324,7 +345,7 @@ func refine_LookedUp(locals *map_MapOfNumberAndKnown, local expressions_Local) e
 	return local
 }
 
-// refine_Match is «Match», from refine.flang:293.
+// refine_Match is «Match», from refine.flang:305.
 func refine_Match(ground refine_Ground, subject *known_Value, cases rt.List[expressions_Case], want known_Want, span span_Span) *known_Value {
 	soFar := &refine_TurnsOfArm{rt.List[refine_Arm]{}, want}
 	for _, arm := range cases.Items() {
@@ -361,7 +382,7 @@ func refine_Match(ground refine_Ground, subject *known_Value, cases rt.List[expr
 	return &known_Value{made.expression, made.known, value_3}
 }
 
-// refine_Operate is «Operate», from refine.flang:166.
+// refine_Operate is «Operate», from refine.flang:175.
 func refine_Operate(ground refine_Ground, expression *expressions_Expression, point float64, operation expressions_Operation, values rt.List[*known_Value]) *known_Value {
 	own := refine_ShapeOf(ground, expression)
 	known := known_OfOperation(ground.site.catalogue, operation, values, own)
@@ -515,8 +536,14 @@ func refine_Refine(ground refine_Ground, expression *expressions_Expression, wan
 					mapped_2 = mapped_2.Push(refine_Freely(ground, part_3))
 				}
 				return refine_Deliver(ground, refine_Operate(ground, expression, point_5, operation_3, mapped_2), want)
-			case *expressions_Form_Both, *expressions_Form_Either:
-				return refine_Test(ground, expression).value
+			case *expressions_Form_Both:
+				left_2 := subject.(*expressions_Form_Both).left
+				right_2 := subject.(*expressions_Form_Both).right
+				return refine_Both(ground, left_2, right_2, span).value
+			case *expressions_Form_Either:
+				left_3 := subject.(*expressions_Form_Either).left
+				right_3 := subject.(*expressions_Form_Either).right
+				return refine_Either(ground, left_3, right_3, span).value
 			case *expressions_Form_Filter, *expressions_Form_ForAll:
 				var source_2 *expressions_Expression
 				if rt.Is[*expressions_Form_Filter](subject) {
@@ -556,7 +583,7 @@ func refine_Refine(ground refine_Ground, expression *expressions_Expression, wan
 	}
 }
 
-// refine_Resolved is «Resolved», from refine.flang:406.
+// refine_Resolved is «Resolved», from refine.flang:418.
 func refine_Resolved(ground refine_Ground, instance rt.List[types_Type]) rt.List[types_Type] {
 	mapped := rt.Room[types_Type](float64(instance.Len()))
 	for _, argument := range instance.Items() {
@@ -565,12 +592,12 @@ func refine_Resolved(ground refine_Ground, instance rt.List[types_Type]) rt.List
 	return mapped
 }
 
-// refine_ShapeOf is «Shape of», from refine.flang:401.
+// refine_ShapeOf is «Shape of», from refine.flang:413.
 func refine_ShapeOf(ground refine_Ground, expression *expressions_Expression) types_Type {
 	return unify_Resolve(ground.solutions, expression.type_)
 }
 
-// refine_Sift is «Sift», from refine.flang:259.
+// refine_Sift is «Sift», from refine.flang:271.
 func refine_Sift(ground refine_Ground, expression *expressions_Expression, items *known_Value, binder expressions_Local, body *expressions_Expression) *known_Value {
 	each := known_Inner(items.known)
 	test := refine_Freely(refine_Bind(ground, binder, each), body)
@@ -586,46 +613,38 @@ func refine_Sift(ground refine_Ground, expression *expressions_Expression, items
 	return known_Make(form_2, test.known, expression.span, rt.ListOf(items, test))
 }
 
-// refine_TakeTurnArm is «Take turn Arm», from refine.flang:307.
+// refine_TakeTurnArm is «Take turn Arm», from refine.flang:319.
 func refine_TakeTurnArm(turns *refine_TurnsOfArm, part refine_Arm, known known_Known) *refine_TurnsOfArm {
 	return &refine_TurnsOfArm{turns.done.Add(part), known_WantAfter(turns.want, known)}
 }
 
-// refine_TakeTurnValue is «Take turn Value», from refine.flang:307.
+// refine_TakeTurnValue is «Take turn Value», from refine.flang:319.
 func refine_TakeTurnValue(turns *refine_TurnsOfValue, part *known_Value, known known_Known) *refine_TurnsOfValue {
 	return &refine_TurnsOfValue{turns.done.Add(part), known_WantAfter(turns.want, known)}
 }
 
-// refine_Test is «Test», from refine.flang:131.
+// refine_Test is «Test», from refine.flang:132.
 func refine_Test(ground refine_Ground, expression *expressions_Expression) *refine_Condition {
 	subject := expression.form
 	if rt.Is[*expressions_Form_Both](subject) {
 		left := subject.(*expressions_Form_Both).left
 		right := subject.(*expressions_Form_Both).right
-		a := refine_Test(ground, left)
-		b := refine_Test(a.held, right)
-		form := expressions_Form(&expressions_Form_Both{a.value.expression, b.value.expression})
-		value := known_Make(form, b.value.known, expression.span, rt.ListOf(a.value, b.value))
-		return &refine_Condition{value, b.held, ground}
+		return refine_Both(ground, left, right, expression.span)
 	}
 	if rt.Is[*expressions_Form_Either](subject) {
 		left_2 := subject.(*expressions_Form_Either).left
 		right_2 := subject.(*expressions_Form_Either).right
-		a_2 := refine_Test(ground, left_2)
-		b_2 := refine_Test(a_2.failed, right_2)
-		form_2 := expressions_Form(&expressions_Form_Either{a_2.value.expression, b_2.value.expression})
-		value_2 := known_Make(form_2, b_2.value.known, expression.span, rt.ListOf(a_2.value, b_2.value))
-		return &refine_Condition{value_2, ground, b_2.failed}
+		return refine_Either(ground, left_2, right_2, expression.span)
 	}
 	if (rt.Is[*expressions_Form_Operate](subject)) && (rt.Is[*expressions_Operation_Not](subject.(*expressions_Form_Operate).operation)) {
 		point := subject.(*expressions_Form_Operate).point
 		operands := subject.(*expressions_Form_Operate).operands
-		rt.Need(!operands.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "refine.flang:148:62 head")
+		rt.Need(!operands.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "refine.flang:139:62 head")
 		whole := refine_Test(ground, operands.Head())
-		value_3 := whole.value
+		value := whole.value
 		held := whole.held
 		failed := whole.failed
-		negated := refine_Operate(ground, expression, point, expressions_Operation(&expressions_Operation_Not{}), rt.ListOf(value_3))
+		negated := refine_Operate(ground, expression, point, expressions_Operation(&expressions_Operation_Not{}), rt.ListOf(value))
 		return &refine_Condition{negated, failed, held}
 	}
 	if rt.Is[*expressions_Form_Operate](subject) {
@@ -639,19 +658,19 @@ func refine_Test(ground refine_Ground, expression *expressions_Expression) *refi
 		whole_2 := narrow_Narrow(ground.locals, operation, mapped)
 		held_2 := whole_2.held
 		failed_2 := whole_2.failed
-		value_4 := refine_Operate(ground, expression, point_2, operation, mapped)
-		return &refine_Condition{value_4, refine_Ground{ground.site, ground.solutions, held_2, ground.isExample}, refine_Ground{ground.site, ground.solutions, failed_2, ground.isExample}}
+		value_2 := refine_Operate(ground, expression, point_2, operation, mapped)
+		return &refine_Condition{value_2, refine_Ground{ground.site, ground.solutions, held_2, ground.isExample}, refine_Ground{ground.site, ground.solutions, failed_2, ground.isExample}}
 	}
 	return &refine_Condition{refine_Freely(ground, expression), ground, ground}
 }
 
-// refine_Typed is «Typed», from refine.flang:367.
+// refine_Typed is «Typed», from refine.flang:379.
 func refine_Typed(local expressions_Local, known known_Known) expressions_Local {
 	value := fit_Published(known.sound)
 	return expressions_Local{local.id, local.name, value}
 }
 
-// refine_TypedPattern is «Typed pattern», from refine.flang:348.
+// refine_TypedPattern is «Typed pattern», from refine.flang:360.
 func refine_TypedPattern(locals *map_MapOfNumberAndKnown, pattern expressions_Pattern) expressions_Pattern {
 	switch pattern.(type) {
 	case *expressions_Pattern_Anything, *expressions_Pattern_Exactly, *expressions_Pattern_Empty:
@@ -676,7 +695,7 @@ func refine_TypedPattern(locals *map_MapOfNumberAndKnown, pattern expressions_Pa
 	}
 }
 
-// refine_Widen is «Widen», from refine.flang:342.
+// refine_Widen is «Widen», from refine.flang:354.
 func refine_Widen(locals *map_MapOfNumberAndKnown, local expressions_Local, known known_Known) *map_MapOfNumberAndKnown {
 	earlier := maybe_OrElseKnown(numberMap_FindKnown(locals, local.id), known)
 	return numberMap_InsertKnown(locals, local.id, known_Join(earlier, known))

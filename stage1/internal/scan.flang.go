@@ -6,42 +6,42 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// scan_Close is «Close», from scan.flang:125.
-func scan_Close(scanner *scanner_Scanner, setting scanner_Setting, kind tokenKind_Kind) *scanner_Scanner {
+// scan_Close is «Close», from scan.flang:126.
+func scan_Close(scanner *scanner_Scanner, brackets *stack_StackOfBracket, setting scanner_Setting, kind tokenKind_Kind) *scanner_Scanner {
 	for {
-		subject := scanner.brackets
-		if subject == nil {
-			return scanner
-		}
-		holds := subject != nil
+		holds := brackets != nil
 		if holds {
-			top := subject.top
-			holds = top.isHole
+			top := brackets.top
+			holds = !top.isHole
 		}
 		if holds {
-			top_2 := subject.top
-			below_2 := subject.below
-			if flang_EqualKind(top_2.closer, kind) {
-				return quote_TemplateText(&scanner_Scanner{scanner.rest, scanner.line, scanner.lineStart, scanner.scanned, scanner.levels, below_2, scanner.findings, scanner.ranAway}, setting)
+			top_2 := brackets.top
+			below_2 := brackets.below
+			holds_2 := below_2 != nil
+			if holds_2 {
+				outer := below_2.top
+				holds_2 = !flang_EqualKind(top_2.closer, kind) && flang_EqualKind(outer.closer, kind)
 			}
-			return scanner
+			if holds_2 {
+				brackets = below_2
+				continue
+			}
+			return &scanner_Scanner{scanner.rest, scanner.line, scanner.lineStart, scanner.scanned, scanner.levels, below_2, scanner.findings, scanner.ranAway}
 		}
-		top_3 := subject.top
-		below_3 := subject.below
-		holds_2 := below_3 != nil
-		if holds_2 {
-			outer := below_3.top
-			holds_2 = !flang_EqualKind(top_3.closer, kind) && flang_EqualKind(outer.closer, kind)
+		holds_3 := brackets != nil
+		if holds_3 {
+			top_3 := brackets.top
+			holds_3 = flang_EqualKind(top_3.closer, kind)
 		}
-		if holds_2 {
-			scanner = &scanner_Scanner{scanner.rest, scanner.line, scanner.lineStart, scanner.scanned, scanner.levels, below_3, scanner.findings, scanner.ranAway}
-			continue
+		if holds_3 {
+			below_4 := brackets.below
+			return quote_TemplateText(&scanner_Scanner{scanner.rest, scanner.line, scanner.lineStart, scanner.scanned, scanner.levels, below_4, scanner.findings, scanner.ranAway}, setting)
 		}
-		return &scanner_Scanner{scanner.rest, scanner.line, scanner.lineStart, scanner.scanned, scanner.levels, below_3, scanner.findings, scanner.ranAway}
+		return &scanner_Scanner{scanner.rest, scanner.line, scanner.lineStart, scanner.scanned, scanner.levels, brackets, scanner.findings, scanner.ranAway}
 	}
 }
 
-// scan_Open is «Open», from scan.flang:107.
+// scan_Open is «Open», from scan.flang:108.
 func scan_Open(scanner *scanner_Scanner, setting scanner_Setting, kind tokenKind_Kind, closer tokenKind_Kind, rest rt.Text) *scanner_Scanner {
 	position := float64(scanner.rest.Len())
 	var kind_2 tokenKind_Kind
@@ -74,12 +74,20 @@ func scan_ScanRest(scanner *scanner_Scanner, setting scanner_Setting) *scanner_S
 		}
 		c := subject.Head()
 		rest := subject.Tail()
-		scanner = scan_Step(scanner_2, setting, c, rest)
+		value_2 := scan_Step(scanner_2, setting, c, rest)
+		value_3 := scan_ScanRestMeasure(scanner, setting)
+		rt.NeedCountdown(value_3, scan_ScanRestMeasure(value_2, setting), "«Scan rest» calls «Scan rest», but the measure", "scan.flang:39:26 descent")
+		scanner = value_2
 		continue
 	}
 }
 
-// scan_Sign is «Sign», from scan.flang:74.
+// scan_ScanRestMeasure is «Scan rest measure», from scan.flang:32.
+func scan_ScanRestMeasure(scanner *scanner_Scanner, setting scanner_Setting) float64 {
+	return float64(scanner.rest.Len())
+}
+
+// scan_Sign is «Sign», from scan.flang:75.
 func scan_Sign(scanner *scanner_Scanner, setting scanner_Setting, character rt.Text, rest rt.Text) *scanner_Scanner {
 	kind := scan_SignKind(alphabet_Narrow(rt.Code(character)))
 	switch kind {
@@ -92,13 +100,13 @@ func scan_Sign(scanner *scanner_Scanner, setting scanner_Setting, character rt.T
 	case tokenKind_Kind_OpenBrace:
 		return scan_Open(scanner, setting, kind, tokenKind_Kind_CloseBrace, rest)
 	case tokenKind_Kind_CloseParen, tokenKind_Kind_CloseBracket, tokenKind_Kind_CloseBrace:
-		return scan_Close(scanner_Emit(scanner, kind, character, rest), setting, kind)
+		return scan_Close(scanner_Emit(scanner, kind, character, rest), scanner.brackets, setting, kind)
 	default:
 		return scanner_Emit(scanner, kind, character, rest)
 	}
 }
 
-// scan_SignKind is «Sign kind», from scan.flang:87.
+// scan_SignKind is «Sign kind», from scan.flang:88.
 func scan_SignKind(code float64) tokenKind_Kind {
 	if rt.NumberSame(code, 40.0) {
 		return tokenKind_Kind_OpenParen
@@ -142,7 +150,7 @@ func scan_SignKind(code float64) tokenKind_Kind {
 	return tokenKind_Kind_Invalid
 }
 
-// scan_Step is «Step», from scan.flang:41.
+// scan_Step is «Step», from scan.flang:42.
 func scan_Step(scanner *scanner_Scanner, setting scanner_Setting, character rt.Text, rest rt.Text) *scanner_Scanner {
 	code := rt.Code(character)
 	if alphabet_StartsName(character, code, setting.known) {
@@ -182,12 +190,12 @@ func scan_Step(scanner *scanner_Scanner, setting scanner_Setting, character rt.T
 	return scan_Sign(scanner, setting, character, rest)
 }
 
-// scan_Take is «Take», from scan.flang:61.
+// scan_Take is «Take», from scan.flang:62.
 func scan_Take(scanner *scanner_Scanner, kind tokenKind_Kind, rest rt.Text) *scanner_Scanner {
 	return scanner_Emit(scanner, kind, skip_Before(scanner.rest, rest), rest)
 }
 
-// scan_Word is «Word», from scan.flang:66.
+// scan_Word is «Word», from scan.flang:67.
 func scan_Word(scanner *scanner_Scanner, setting scanner_Setting, inside rt.Text) *scanner_Scanner {
 	rest := alphabet_SkipName(inside, setting.known)
 	whole := alphabet_Settle(skip_Before(scanner.rest, rest), setting.known)

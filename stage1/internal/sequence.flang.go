@@ -311,9 +311,14 @@ type sequence_PairOfExpressionAndNumber struct {
 	right float64
 }
 
-type sequence_PairOfExpressionAndPairOfTypeAndType struct {
+type sequence_PairOfExpressionAndOperand struct {
 	left  *expressions_Expression
-	right sequence_PairOfTypeAndType
+	right operations_Operand
+}
+
+type sequence_PairOfExpressionAndPairOfOperandAndString struct {
+	left  *expressions_Expression
+	right sequence_PairOfOperandAndString
 }
 
 type sequence_PairOfExpressionAndType struct {
@@ -429,6 +434,11 @@ type sequence_PairOfNumberAndNumber struct {
 type sequence_PairOfNumberAndTerm struct {
 	left  float64
 	right *core_Term
+}
+
+type sequence_PairOfOperandAndString struct {
+	left  operations_Operand
+	right rt.Text
 }
 
 type sequence_PairOfOwnedOfFunctionAndSignature struct {
@@ -639,6 +649,14 @@ func sequence_AtOrigin(items rt.List[parts_Origin], position float64) maybe_Mayb
 		return maybe_MaybeOfOrigin{tag: maybe_MaybeOfOrigin_Some, value: items.Item(position, 1.0)}
 	}
 	return maybe_MaybeOfOrigin{tag: maybe_MaybeOfOrigin_None}
+}
+
+// sequence_AtPairOfTypeAndType is «At Pair of Type and Type», from sequence.flang:55.
+func sequence_AtPairOfTypeAndType(items rt.List[sequence_PairOfTypeAndType], position float64) maybe_MaybeOfPairOfTypeAndType {
+	if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(items.Len())) {
+		return maybe_MaybeOfPairOfTypeAndType{tag: maybe_MaybeOfPairOfTypeAndType_Some, value: items.Item(position, 1.0)}
+	}
+	return maybe_MaybeOfPairOfTypeAndType{tag: maybe_MaybeOfPairOfTypeAndType_None}
 }
 
 // sequence_AtSignature is «At Signature», from sequence.flang:55.
@@ -3647,6 +3665,23 @@ func sequence_TakeOntoTerm_2(items rt.List[*core_Term], count float64, taken rt.
 	}
 }
 
+// sequence_TakeOntoType is «Take onto Type», from sequence.flang:76.
+func sequence_TakeOntoType(items rt.List[types_Type], count float64, taken rt.List[types_Type]) rt.List[types_Type] {
+	for {
+		holds := !items.IsEmpty()
+		if holds {
+			holds = count >= 1.0
+		}
+		if holds {
+			x_2 := items.Head()
+			rest_2 := items.Tail()
+			items, count, taken = rest_2, count-1.0, taken.Add(x_2)
+			continue
+		}
+		return taken
+	}
+}
+
 // sequence_TakeOntoUnit is «Take onto Unit», from sequence.flang:76.
 func sequence_TakeOntoUnit(items rt.List[load_Unit], count float64, taken rt.List[load_Unit]) rt.List[load_Unit] {
 	for {
@@ -3726,6 +3761,11 @@ func sequence_TakeTerm_2(items rt.List[*core_Term], count float64) rt.List[*core
 	return sequence_TakeOntoTerm_2(items, count, rt.List[*core_Term]{})
 }
 
+// sequence_TakeType is «Take Type», from sequence.flang:67.
+func sequence_TakeType(items rt.List[types_Type], count float64) rt.List[types_Type] {
+	return sequence_TakeOntoType(items, count, rt.List[types_Type]{})
+}
+
 // sequence_TakeUnit is «Take Unit», from sequence.flang:67.
 func sequence_TakeUnit(items rt.List[load_Unit], count float64) rt.List[load_Unit] {
 	return sequence_TakeOntoUnit(items, count, rt.List[load_Unit]{})
@@ -3801,9 +3841,14 @@ func sequence_ZipExpressionNumber(lefts rt.List[*expressions_Expression], rights
 	return sequence_ZipOntoExpressionNumber(lefts, rights, rt.List[sequence_PairOfExpressionAndNumber]{})
 }
 
-// sequence_ZipExpressionPairOfTypeAndType is «Zip Expression Pair of Type and Type», from sequence.flang:118.
-func sequence_ZipExpressionPairOfTypeAndType(lefts rt.List[*expressions_Expression], rights rt.List[sequence_PairOfTypeAndType]) rt.List[sequence_PairOfExpressionAndPairOfTypeAndType] {
-	return sequence_ZipOntoExpressionPairOfTypeAndType(lefts, rights, rt.List[sequence_PairOfExpressionAndPairOfTypeAndType]{})
+// sequence_ZipExpressionOperand is «Zip Expression Operand», from sequence.flang:118.
+func sequence_ZipExpressionOperand(lefts rt.List[*expressions_Expression], rights rt.List[operations_Operand]) rt.List[sequence_PairOfExpressionAndOperand] {
+	return sequence_ZipOntoExpressionOperand(lefts, rights, rt.List[sequence_PairOfExpressionAndOperand]{})
+}
+
+// sequence_ZipExpressionPairOfOperandAndString is «Zip Expression Pair of Operand and string», from sequence.flang:118.
+func sequence_ZipExpressionPairOfOperandAndString(lefts rt.List[*expressions_Expression], rights rt.List[sequence_PairOfOperandAndString]) rt.List[sequence_PairOfExpressionAndPairOfOperandAndString] {
+	return sequence_ZipOntoExpressionPairOfOperandAndString(lefts, rights, rt.List[sequence_PairOfExpressionAndPairOfOperandAndString]{})
 }
 
 // sequence_ZipExpressionType is «Zip Expression Type», from sequence.flang:118.
@@ -4047,13 +4092,25 @@ func sequence_ZipOntoExpressionNumber(lefts rt.List[*expressions_Expression], ri
 	}
 }
 
-// sequence_ZipOntoExpressionPairOfTypeAndType is «Zip onto Expression Pair of Type and Type», from sequence.flang:127.
-func sequence_ZipOntoExpressionPairOfTypeAndType(lefts rt.List[*expressions_Expression], rights rt.List[sequence_PairOfTypeAndType], pairs rt.List[sequence_PairOfExpressionAndPairOfTypeAndType]) rt.List[sequence_PairOfExpressionAndPairOfTypeAndType] {
+// sequence_ZipOntoExpressionOperand is «Zip onto Expression Operand», from sequence.flang:127.
+func sequence_ZipOntoExpressionOperand(lefts rt.List[*expressions_Expression], rights rt.List[operations_Operand], pairs rt.List[sequence_PairOfExpressionAndOperand]) rt.List[sequence_PairOfExpressionAndOperand] {
 	for {
 		if lefts.IsEmpty() || rights.IsEmpty() {
 			return pairs
 		}
-		pair := sequence_PairOfExpressionAndPairOfTypeAndType{lefts.Head(), rights.Head()}
+		pair := sequence_PairOfExpressionAndOperand{lefts.Head(), rights.Head()}
+		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		continue
+	}
+}
+
+// sequence_ZipOntoExpressionPairOfOperandAndString is «Zip onto Expression Pair of Operand and string», from sequence.flang:127.
+func sequence_ZipOntoExpressionPairOfOperandAndString(lefts rt.List[*expressions_Expression], rights rt.List[sequence_PairOfOperandAndString], pairs rt.List[sequence_PairOfExpressionAndPairOfOperandAndString]) rt.List[sequence_PairOfExpressionAndPairOfOperandAndString] {
+	for {
+		if lefts.IsEmpty() || rights.IsEmpty() {
+			return pairs
+		}
+		pair := sequence_PairOfExpressionAndPairOfOperandAndString{lefts.Head(), rights.Head()}
 		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
 		continue
 	}
@@ -4258,6 +4315,18 @@ func sequence_ZipOntoNumberTerm(lefts rt.List[float64], rights rt.List[*core_Ter
 			return pairs
 		}
 		pair := sequence_PairOfNumberAndTerm{lefts.Head(), rights.Head()}
+		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		continue
+	}
+}
+
+// sequence_ZipOntoOperandString is «Zip onto Operand string», from sequence.flang:127.
+func sequence_ZipOntoOperandString(lefts rt.List[operations_Operand], rights rt.List[rt.Text], pairs rt.List[sequence_PairOfOperandAndString]) rt.List[sequence_PairOfOperandAndString] {
+	for {
+		if lefts.IsEmpty() || rights.IsEmpty() {
+			return pairs
+		}
+		pair := sequence_PairOfOperandAndString{lefts.Head(), rights.Head()}
 		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
 		continue
 	}
@@ -4513,6 +4582,11 @@ func sequence_ZipOntoVariableValue(lefts rt.List[statements_Variable], rights rt
 		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
 		continue
 	}
+}
+
+// sequence_ZipOperandString is «Zip Operand string», from sequence.flang:118.
+func sequence_ZipOperandString(lefts rt.List[operations_Operand], rights rt.List[rt.Text]) rt.List[sequence_PairOfOperandAndString] {
+	return sequence_ZipOntoOperandString(lefts, rights, rt.List[sequence_PairOfOperandAndString]{})
 }
 
 // sequence_ZipOwnedOfFunctionSignature is «Zip Owned of Function Signature», from sequence.flang:118.

@@ -74,7 +74,7 @@ func settle_Doubt(progress settle_Progress, belief float64) settle_Progress {
 	return settle_Progress{value_2, progress.findings, progress.turns, progress.dependents, marked, progress.isRefining}
 }
 
-// settle_FillsRange is «Fills range», from settle.flang:173.
+// settle_FillsRange is «Fills range», from settle.flang:172.
 func settle_FillsRange(program *program_Program, kind types_Type, shape float64, entries rt.List[expressions_Entry]) bool {
 	if rt.Is[*types_Type_Declared](kind) {
 		id := kind.(*types_Type_Declared).id
@@ -125,12 +125,12 @@ func settle_Guarded(settled settle_Settled) rt.List[float64] {
 	return mapped
 }
 
-// settle_HasRange is «Has range», from settle.flang:182.
+// settle_HasRange is «Has range», from settle.flang:181.
 func settle_HasRange(declared types_Type) bool {
 	return maybe_IsSomeBounds(bounds_Declared(declared))
 }
 
-// settle_HasWork is «Has work», from settle.flang:148.
+// settle_HasWork is «Has work», from settle.flang:147.
 func settle_HasWork(program *program_Program, demanding rt.List[bool], declared *program_Function, body rt.List[*expressions_Expression]) bool {
 	items := declared.requirements
 	mapped := rt.Room[*expressions_Expression](float64(items.Len()))
@@ -171,7 +171,7 @@ func settle_HasWork(program *program_Program, demanding rt.List[bool], declared 
 	return !kept_2.IsEmpty()
 }
 
-// settle_IsDemanding is «Is demanding», from settle.flang:144.
+// settle_IsDemanding is «Is demanding», from settle.flang:143.
 func settle_IsDemanding(declared *program_Function) bool {
 	if !declared.requirements.IsEmpty() {
 		return true
@@ -187,8 +187,13 @@ func settle_IsDemanding(declared *program_Function) bool {
 
 // settle_IsHelper is «Is helper», from settle.flang:137.
 func settle_IsHelper(declared *program_Function, nodes rt.List[*expressions_Expression]) bool {
-	kind := declared.result.type_
-	if ((rt.Is[*types_Type_Number](kind)) || (rt.Is[*types_Type_Boolean](kind)) || declared.parameters.IsEmpty()) && declared.requirements.IsEmpty() && (float64(nodes.Len()) <= survey_Short()) {
+	var allowance float64
+	if declared.parameters.IsEmpty() {
+		allowance = rt.Times(8.0, survey_Short())
+	} else {
+		allowance = survey_Short()
+	}
+	if declared.requirements.IsEmpty() && (float64(nodes.Len()) <= allowance) {
 		kept := rt.List[*expressions_Expression]{}
 		for _, node := range nodes.Items() {
 			subject := node.form
@@ -221,7 +226,7 @@ func settle_Key(site *sites_Site) float64 {
 	return -1.0
 }
 
-// settle_NeedsFacts is «Needs facts», from settle.flang:162.
+// settle_NeedsFacts is «Needs facts», from settle.flang:161.
 func settle_NeedsFacts(program *program_Program, demanding rt.List[bool], node *expressions_Expression) bool {
 	subject := node.form
 	switch subject.(type) {
@@ -236,7 +241,7 @@ func settle_NeedsFacts(program *program_Program, demanding rt.List[bool], node *
 		} else {
 			callee = subject.(*expressions_Form_Closure).callee
 		}
-		demanding.NeedItem(callee, 1.0, "settle.flang:168:79 item")
+		demanding.NeedItem(callee, 1.0, "settle.flang:167:79 item")
 		return demanding.Item(callee, 1.0)
 	case *expressions_Form_Construct:
 		shape := subject.(*expressions_Form_Construct).shape

@@ -25,7 +25,7 @@ type surface_Tally struct {
 	chinese   float64
 }
 
-// surface_Beats is «Beats», from surface.flang:69.
+// surface_Beats is «Beats», from surface.flang:76.
 func surface_Beats(votes float64, rivals rt.List[float64]) bool {
 	kept := rt.List[float64]{}
 	for _, rival := range rivals.Items() {
@@ -36,7 +36,7 @@ func surface_Beats(votes float64, rivals rt.List[float64]) bool {
 	return kept.IsEmpty()
 }
 
-// surface_Cast is «Cast», from surface.flang:85.
+// surface_Cast is «Cast», from surface.flang:92.
 func surface_Cast(phrases rt.List[keyword_Phrase], spelling rt.Text, tally surface_Tally) surface_Tally {
 	for {
 		if phrases.IsEmpty() {
@@ -73,7 +73,7 @@ func surface_Cast(phrases rt.List[keyword_Phrase], spelling rt.Text, tally surfa
 	}
 }
 
-// surface_Count is «Count», from surface.flang:74.
+// surface_Count is «Count», from surface.flang:81.
 func surface_Count(stream *token_Stream, known unicode_Unicode, tally surface_Tally) surface_Tally {
 	for {
 		if stream == nil {
@@ -99,24 +99,52 @@ func surface_Count(stream *token_Stream, known unicode_Unicode, tally surface_Ta
 
 // surface_FindMark is «Find mark», from surface.flang:28.
 func surface_FindMark(text rt.Text, file rt.Text, line float64) surface_Mark {
+	return surface_FindMarkBelowCycle(2.0, text, file, line)
+}
+
+// surface_FindMarkBelow is «Find mark below», from surface.flang:44.
+func surface_FindMarkBelow(text rt.Text, file rt.Text, line float64) surface_Mark {
+	return surface_FindMarkBelowCycle(1.0, text, file, line)
+}
+
+// surface_FindMarkBelowCycle is «Find mark below cycle», from surface.flang:44.
+func surface_FindMarkBelowCycle(running float64, text rt.Text, file rt.Text, line float64) surface_Mark {
 	for {
-		rest := skip_Line(text)
-		written := skip_Before(text, rest)
+		if running < 2.0 {
+			if text.IsEmpty() {
+				return surface_Mark{tag: surface_Mark_Unmarked}
+			}
+			holds := !text.IsEmpty()
+			if holds {
+				c := text.Head()
+				holds = c.String() == "\n"
+			}
+			if holds {
+				rest_2 := text.Tail()
+				value := line + 1.0
+				running, text, line = 2.0, rest_2, value
+				continue
+			}
+			rest_3 := text.Tail()
+			running, text = 1.0, rest_3
+			continue
+		}
+		rest_4 := skip_Line(text)
+		written := skip_Before(text, rest_4)
 		packed := text_Replace(text_Replace(written, rt.ASCII(" "), rt.ASCII("")), rt.ASCII("\t"), rt.ASCII(""))
 		if rt.BeginsWith(packed, rt.ASCII("//surface:")) {
-			value := text_Drop(packed, 10.0)
-			return surface_MarkFor(value, span_Span{file, line, 1.0, float64(written.Len())})
+			value_2 := text_Drop(packed, 10.0)
+			return surface_MarkFor(value_2, span_Span{file, line, 1.0, float64(written.Len())})
 		}
-		if !rest.IsEmpty() && (packed.IsEmpty() || rt.BeginsWith(packed, rt.ASCII("//"))) {
-			value_2 := skip_One(rest)
-			text, line = value_2, line+1.0
+		if packed.IsEmpty() || rt.BeginsWith(packed, rt.ASCII("//")) {
+			running = 1.0
 			continue
 		}
 		return surface_Mark{tag: surface_Mark_Unmarked}
 	}
 }
 
-// surface_MarkFor is «Mark for», from surface.flang:45.
+// surface_MarkFor is «Mark for», from surface.flang:52.
 func surface_MarkFor(code rt.Text, span span_Span) surface_Mark {
 	if code.String() == "ru" {
 		return surface_Mark{tag: surface_Mark_Marked, surface: syntaxTree_Surface_Russian}
@@ -134,7 +162,7 @@ func surface_MarkFor(code rt.Text, span span_Span) surface_Mark {
 	return surface_Mark{tag: surface_Mark_Mismarked, diagnostic: span_WithHint(error_, rt.ASCII("the surfaces are ru, en, eo and zh"))}
 }
 
-// surface_Vote is «Vote», from surface.flang:58.
+// surface_Vote is «Vote», from surface.flang:65.
 func surface_Vote(stream *token_Stream, known unicode_Unicode) syntaxTree_Surface {
 	nobody := surface_Tally{0.0, 0.0, 0.0, 0.0}
 	whole := surface_Count(stream, known, nobody)

@@ -716,7 +716,184 @@ func syntaxTree_ResultName() rt.Text {
 	return rt.Counted("результат", 9)
 }
 
-// syntaxTree_WithOptional is «With optional», from tree.flang:310.
+// syntaxTree_Subexpressions is «Subexpressions», from tree.flang:311.
+func syntaxTree_Subexpressions(expression *syntaxTree_Expression, found rt.List[*syntaxTree_Expression]) rt.List[*syntaxTree_Expression] {
+	for {
+		own := found.Add(expression)
+		subject := expression.form
+		switch subject.(type) {
+		case *syntaxTree_Form_Literal, *syntaxTree_Form_Local, *syntaxTree_Form_Global:
+			return own
+		case *syntaxTree_Form_Template, *syntaxTree_Form_Call, *syntaxTree_Form_List:
+			var parts rt.List[*syntaxTree_Expression]
+			if rt.Is[*syntaxTree_Form_Template](subject) {
+				parts = subject.(*syntaxTree_Form_Template).pieces
+			} else if rt.Is[*syntaxTree_Form_Call](subject) {
+				parts = subject.(*syntaxTree_Form_Call).arguments
+			} else {
+				parts = subject.(*syntaxTree_Form_List).items
+			}
+			all := own
+			for _, part := range parts.Items() {
+				all = syntaxTree_Subexpressions(part, all)
+			}
+			return all
+		case *syntaxTree_Form_Operate:
+			operands := subject.(*syntaxTree_Form_Operate).operands
+			all_2 := own
+			for _, part_2 := range operands.Items() {
+				all_2 = syntaxTree_Subexpressions(part_2, all_2)
+			}
+			return all_2
+		case *syntaxTree_Form_Apply:
+			target := subject.(*syntaxTree_Form_Apply).target
+			arguments := subject.(*syntaxTree_Form_Apply).arguments
+			all_3 := syntaxTree_Subexpressions(target, own)
+			for _, part_3 := range arguments.Items() {
+				all_3 = syntaxTree_Subexpressions(part_3, all_3)
+			}
+			return all_3
+		case *syntaxTree_Form_FunctionValue, *syntaxTree_Form_NewRecord, *syntaxTree_Form_NewVariant:
+			var entries rt.List[syntaxTree_Entry]
+			if rt.Is[*syntaxTree_Form_FunctionValue](subject) {
+				entries = subject.(*syntaxTree_Form_FunctionValue).captures
+			} else if rt.Is[*syntaxTree_Form_NewRecord](subject) {
+				entries = subject.(*syntaxTree_Form_NewRecord).entries
+			} else {
+				entries = subject.(*syntaxTree_Form_NewVariant).entries
+			}
+			all_4 := own
+			for _, entry := range entries.Items() {
+				all_4 = syntaxTree_Subexpressions(entry.value, all_4)
+			}
+			return all_4
+		case *syntaxTree_Form_Update, *syntaxTree_Form_InMonad:
+			var subject_2 *syntaxTree_Expression
+			if rt.Is[*syntaxTree_Form_Update](subject) {
+				subject_2 = subject.(*syntaxTree_Form_Update).subject
+			} else {
+				subject_2 = subject.(*syntaxTree_Form_InMonad).outcome
+			}
+			var entries_2 rt.List[syntaxTree_Entry]
+			if rt.Is[*syntaxTree_Form_Update](subject) {
+				entries_2 = subject.(*syntaxTree_Form_Update).entries
+			} else {
+				entries_2 = subject.(*syntaxTree_Form_InMonad).steps
+			}
+			all_5 := syntaxTree_Subexpressions(subject_2, own)
+			for _, entry_2 := range entries_2.Items() {
+				all_5 = syntaxTree_Subexpressions(entry_2.value, all_5)
+			}
+			return all_5
+		case *syntaxTree_Form_Select, *syntaxTree_Form_IsVariant:
+			var subject_3 *syntaxTree_Expression
+			if rt.Is[*syntaxTree_Form_Select](subject) {
+				subject_3 = subject.(*syntaxTree_Form_Select).subject
+			} else {
+				subject_3 = subject.(*syntaxTree_Form_IsVariant).subject
+			}
+			expression, found = subject_3, own
+			continue
+		case *syntaxTree_Form_Both, *syntaxTree_Form_Either:
+			var left *syntaxTree_Expression
+			if rt.Is[*syntaxTree_Form_Both](subject) {
+				left = subject.(*syntaxTree_Form_Both).left
+			} else {
+				left = subject.(*syntaxTree_Form_Either).left
+			}
+			var right *syntaxTree_Expression
+			if rt.Is[*syntaxTree_Form_Both](subject) {
+				right = subject.(*syntaxTree_Form_Both).right
+			} else {
+				right = subject.(*syntaxTree_Form_Either).right
+			}
+			expression, found = right, syntaxTree_Subexpressions(left, own)
+			continue
+		case *syntaxTree_Form_Let, *syntaxTree_Form_LetFields:
+			var value *syntaxTree_Expression
+			if rt.Is[*syntaxTree_Form_Let](subject) {
+				value = subject.(*syntaxTree_Form_Let).value
+			} else {
+				value = subject.(*syntaxTree_Form_LetFields).value
+			}
+			var body *syntaxTree_Expression
+			if rt.Is[*syntaxTree_Form_Let](subject) {
+				body = subject.(*syntaxTree_Form_Let).body
+			} else {
+				body = subject.(*syntaxTree_Form_LetFields).body
+			}
+			expression, found = body, syntaxTree_Subexpressions(value, own)
+			continue
+		case *syntaxTree_Form_Map, *syntaxTree_Form_Filter, *syntaxTree_Form_ForAll:
+			var source *syntaxTree_Expression
+			if rt.Is[*syntaxTree_Form_Map](subject) {
+				source = subject.(*syntaxTree_Form_Map).source
+			} else if rt.Is[*syntaxTree_Form_Filter](subject) {
+				source = subject.(*syntaxTree_Form_Filter).source
+			} else {
+				source = subject.(*syntaxTree_Form_ForAll).source
+			}
+			var body_2 *syntaxTree_Expression
+			if rt.Is[*syntaxTree_Form_Map](subject) {
+				body_2 = subject.(*syntaxTree_Form_Map).body
+			} else if rt.Is[*syntaxTree_Form_Filter](subject) {
+				body_2 = subject.(*syntaxTree_Form_Filter).body
+			} else {
+				body_2 = subject.(*syntaxTree_Form_ForAll).body
+			}
+			expression, found = body_2, syntaxTree_Subexpressions(source, own)
+			continue
+		case *syntaxTree_Form_If, *syntaxTree_Form_Fold:
+			var a *syntaxTree_Expression
+			if rt.Is[*syntaxTree_Form_If](subject) {
+				a = subject.(*syntaxTree_Form_If).condition
+			} else {
+				a = subject.(*syntaxTree_Form_Fold).source
+			}
+			var b *syntaxTree_Expression
+			if rt.Is[*syntaxTree_Form_If](subject) {
+				b = subject.(*syntaxTree_Form_If).consequent
+			} else {
+				b = subject.(*syntaxTree_Form_Fold).start
+			}
+			var c *syntaxTree_Expression
+			if rt.Is[*syntaxTree_Form_If](subject) {
+				c = subject.(*syntaxTree_Form_If).alternative
+			} else {
+				c = subject.(*syntaxTree_Form_Fold).body
+			}
+			expression, found = c, syntaxTree_Subexpressions(b, syntaxTree_Subexpressions(a, own))
+			continue
+		default:
+			if (rt.Is[*syntaxTree_Form_ThereIs](subject)) && (subject.(*syntaxTree_Form_ThereIs).witness != nil) {
+				value_2 := subject.(*syntaxTree_Form_ThereIs).witness.value
+				body_3 := subject.(*syntaxTree_Form_ThereIs).body
+				expression, found = value_2, syntaxTree_Subexpressions(body_3, own)
+				continue
+			}
+			if rt.Is[*syntaxTree_Form_ThereIs](subject) {
+				body_4 := subject.(*syntaxTree_Form_ThereIs).body
+				expression, found = body_4, own
+				continue
+			}
+			subject_4 := subject.(*syntaxTree_Form_Match).subject
+			cases := subject.(*syntaxTree_Form_Match).cases
+			all_6 := syntaxTree_Subexpressions(subject_4, own)
+			for _, arm := range cases.Items() {
+				subject_5 := arm.guard
+				if subject_5 != nil {
+					value_3 := subject_5.value
+					all_6 = syntaxTree_Subexpressions(arm.body, syntaxTree_Subexpressions(value_3, all_6))
+				} else {
+					all_6 = syntaxTree_Subexpressions(arm.body, all_6)
+				}
+			}
+			return all_6
+		}
+	}
+}
+
+// syntaxTree_WithOptional is «With optional», from tree.flang:346.
 func syntaxTree_WithOptional(parts rt.List[*syntaxTree_Expression], part *maybe_MaybeOfExpression) rt.List[*syntaxTree_Expression] {
 	if part != nil {
 		value := part.value

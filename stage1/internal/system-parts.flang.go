@@ -6,7 +6,7 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// systemParts_Expression is «Expression», from part.flang:50.
+// systemParts_Expression is «Expression», from part.flang:51.
 func systemParts_Expression(site catalogue_Site, locals rt.List[expressions_Local], source *syntaxTree_Expression, wanted types_Type, what rt.Text) declare_DeclaredOfExpression {
 	role := role_Role(&role_Role_Part{what})
 	value := textMap_EmptyBinding()
@@ -15,7 +15,7 @@ func systemParts_Expression(site catalogue_Site, locals rt.List[expressions_Loca
 	for _, local := range locals.Items() {
 		soFar = work_Bind(soFar, local)
 	}
-	value_2 := work_Start(numberMap_EmptyType())
+	value_2 := work_Start(unify_NoSolutions())
 	value_3 := float64(locals.Len())
 	start := &work_Work{value_3, value_2.variables, value_2.solutions, value_2.diagnostics, value_2.stuck, value_2.isSpoiled, value_2.isSetAside, value_2.choices, value_2.blanks}
 	whole := infer_Check(soFar, start, source, wanted, role)
@@ -36,7 +36,7 @@ func systemParts_Expression(site catalogue_Site, locals rt.List[expressions_Loca
 	return declare_DeclaredOfExpression{expression, sequence_ConcatDiagnostic(work.diagnostics, faults)}
 }
 
-// systemParts_Fault is «Fault», from part.flang:22.
+// systemParts_Fault is «Fault», from part.flang:23.
 func systemParts_Fault(isWrong bool, span span_Span, message rt.Text) rt.List[*span_Diagnostic] {
 	if isWrong {
 		return rt.ListOf(span_Error(rt.ASCII("FLANG_PROCESS"), span, message))
@@ -44,7 +44,7 @@ func systemParts_Fault(isWrong bool, span span_Span, message rt.Text) rt.List[*s
 	return rt.List[*span_Diagnostic]{}
 }
 
-// systemParts_FaultsChild is «Faults Child», from part.flang:79.
+// systemParts_FaultsChild is «Faults Child», from part.flang:80.
 func systemParts_FaultsChild(all rt.List[declare_DeclaredOfChild]) rt.List[*span_Diagnostic] {
 	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(all.Len()))
 	for _, one := range all.Items() {
@@ -53,7 +53,7 @@ func systemParts_FaultsChild(all rt.List[declare_DeclaredOfChild]) rt.List[*span
 	return sequence_FlattenDiagnostic(mapped)
 }
 
-// systemParts_FaultsExpression is «Faults Expression», from part.flang:79.
+// systemParts_FaultsExpression is «Faults Expression», from part.flang:80.
 func systemParts_FaultsExpression(all rt.List[declare_DeclaredOfExpression]) rt.List[*span_Diagnostic] {
 	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(all.Len()))
 	for _, one := range all.Items() {
@@ -62,7 +62,7 @@ func systemParts_FaultsExpression(all rt.List[declare_DeclaredOfExpression]) rt.
 	return sequence_FlattenDiagnostic(mapped)
 }
 
-// systemParts_FaultsListExpectation is «Faults list Expectation», from part.flang:79.
+// systemParts_FaultsListExpectation is «Faults list Expectation», from part.flang:80.
 func systemParts_FaultsListExpectation(all rt.List[declare_DeclaredOfListExpectation]) rt.List[*span_Diagnostic] {
 	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(all.Len()))
 	for _, one := range all.Items() {
@@ -71,7 +71,7 @@ func systemParts_FaultsListExpectation(all rt.List[declare_DeclaredOfListExpecta
 	return sequence_FlattenDiagnostic(mapped)
 }
 
-// systemParts_FaultsListPost is «Faults list Post», from part.flang:79.
+// systemParts_FaultsListPost is «Faults list Post», from part.flang:80.
 func systemParts_FaultsListPost(all rt.List[declare_DeclaredOfListPost]) rt.List[*span_Diagnostic] {
 	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(all.Len()))
 	for _, one := range all.Items() {
@@ -80,7 +80,7 @@ func systemParts_FaultsListPost(all rt.List[declare_DeclaredOfListPost]) rt.List
 	return sequence_FlattenDiagnostic(mapped)
 }
 
-// systemParts_FaultsProcess is «Faults Process», from part.flang:79.
+// systemParts_FaultsProcess is «Faults Process», from part.flang:80.
 func systemParts_FaultsProcess(all rt.List[declare_DeclaredOfProcess]) rt.List[*span_Diagnostic] {
 	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(all.Len()))
 	for _, one := range all.Items() {
@@ -89,7 +89,7 @@ func systemParts_FaultsProcess(all rt.List[declare_DeclaredOfProcess]) rt.List[*
 	return sequence_FlattenDiagnostic(mapped)
 }
 
-// systemParts_FaultsRun is «Faults Run», from part.flang:79.
+// systemParts_FaultsRun is «Faults Run», from part.flang:80.
 func systemParts_FaultsRun(all rt.List[declare_DeclaredOfRun]) rt.List[*span_Diagnostic] {
 	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(all.Len()))
 	for _, one := range all.Items() {
@@ -98,7 +98,7 @@ func systemParts_FaultsRun(all rt.List[declare_DeclaredOfRun]) rt.List[*span_Dia
 	return sequence_FlattenDiagnostic(mapped)
 }
 
-// systemParts_FaultsSupervisor is «Faults Supervisor», from part.flang:79.
+// systemParts_FaultsSupervisor is «Faults Supervisor», from part.flang:80.
 func systemParts_FaultsSupervisor(all rt.List[declare_DeclaredOfSupervisor]) rt.List[*span_Diagnostic] {
 	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(all.Len()))
 	for _, one := range all.Items() {
@@ -107,7 +107,7 @@ func systemParts_FaultsSupervisor(all rt.List[declare_DeclaredOfSupervisor]) rt.
 	return sequence_FlattenDiagnostic(mapped)
 }
 
-// systemParts_FaultsThreshold is «Faults Threshold», from part.flang:79.
+// systemParts_FaultsThreshold is «Faults Threshold», from part.flang:80.
 func systemParts_FaultsThreshold(all rt.List[declare_DeclaredOfThreshold]) rt.List[*span_Diagnostic] {
 	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(all.Len()))
 	for _, one := range all.Items() {
@@ -116,7 +116,7 @@ func systemParts_FaultsThreshold(all rt.List[declare_DeclaredOfThreshold]) rt.Li
 	return sequence_FlattenDiagnostic(mapped)
 }
 
-// systemParts_Positions is «Positions», from part.flang:73.
+// systemParts_Positions is «Positions», from part.flang:74.
 func systemParts_Positions(names rt.List[*syntaxTree_Name]) *map_MapOfStringAndNumber {
 	value := sequence_ReverseNumberedOfName(sequence_NumberName(names))
 	table := textMap_EmptyNumber()
@@ -126,7 +126,7 @@ func systemParts_Positions(names rt.List[*syntaxTree_Name]) *map_MapOfStringAndN
 	return table
 }
 
-// systemParts_Strategy is «Strategy», from part.flang:35.
+// systemParts_Strategy is «Strategy», from part.flang:36.
 func systemParts_Strategy(name *syntaxTree_Name) declare_DeclaredOfStrategy {
 	subject := name.text
 	if (subject.String() == "перезапустить") || (subject.String() == "restart") {
@@ -143,7 +143,7 @@ func systemParts_Strategy(name *syntaxTree_Name) declare_DeclaredOfStrategy {
 	return declare_DeclaredOfStrategy{processes_Strategy_Stop, rt.ListOf(span_WithHint(error_, hint))}
 }
 
-// systemParts_Whole is «Whole», from part.flang:27.
+// systemParts_Whole is «Whole», from part.flang:28.
 func systemParts_Whole(amount syntaxTree_Amount, least float64, what rt.Text) rt.List[*span_Diagnostic] {
 	value := amount.value
 	span := amount.span

@@ -66,14 +66,11 @@ func text_Replace(text rt.Text, old rt.Text, new_ rt.Text) rt.Text {
 
 // text_Take is «Take», from text.flang:93.
 func text_Take(text rt.Text, count float64) rt.Text {
-	size := count - rt.Modulo(count, 1.0)
 	if count >= float64(text.Len()) {
 		return text
 	}
-	if size >= 1.0 {
-		value := 1.0
-		rt.NeedSubstring(text, value, size, 1.0, "text.flang:102:35 substring")
-		return text.Substring(value, size, 1.0)
+	if count >= 1.0 {
+		return text.Substring(1.0, count-rt.Modulo(count, 1.0), 1.0)
 	}
 	return rt.ASCII("")
 }

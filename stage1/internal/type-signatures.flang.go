@@ -13,11 +13,12 @@ type typeSignatures_Visit struct {
 
 // typeSignatures_HoldsWildcard is «Holds wildcard», from signature.flang:39.
 func typeSignatures_HoldsWildcard(program *program_Program, subject types_Type) bool {
-	return typeSignatures_Look(program, typeSignatures_Visit{rt.List[float64]{}, false}, subject).found
+	start := typeSignatures_Visit{rt.List[float64]{}, false}
+	return typeSignatures_Look(program, start, subject, float64(program.declarations.Len())).found
 }
 
-// typeSignatures_Look is «Look», from signature.flang:44.
-func typeSignatures_Look(program *program_Program, visit typeSignatures_Visit, subject types_Type) typeSignatures_Visit {
+// typeSignatures_Look is «Look», from signature.flang:46.
+func typeSignatures_Look(program *program_Program, visit typeSignatures_Visit, subject types_Type, unopened float64) typeSignatures_Visit {
 	for {
 		switch subject.(type) {
 		case *types_Type_Any:
@@ -34,38 +35,41 @@ func typeSignatures_Look(program *program_Program, visit typeSignatures_Visit, s
 		case *types_Type_Declared:
 			id := subject.(*types_Type_Declared).id
 			arguments := subject.(*types_Type_Declared).arguments
-			var shapes rt.List[types_Shape]
-			if flang_MemberListNumber(visit.seen, id) {
-				shapes = rt.List[types_Shape]{}
+			var inside typeSignatures_Visit
+			if unopened <= 0.0 {
+				inside = visit
 			} else {
-				shapes = program_DeclarationAt(program, id).shapes
+				inside = typeSignatures_Open(program, visit, id, unopened-1.0)
 			}
-			var start typeSignatures_Visit
-			if shapes.IsEmpty() {
-				start = visit
-			} else {
-				value_2 := visit.seen.Add(id)
-				start = typeSignatures_Visit{value_2, visit.found}
-			}
-			soFar := start
-			for _, shape := range shapes.Items() {
-				further := soFar
-				for _, part := range shape.fields.Items() {
-					further = typeSignatures_Look(program, further, part.type_)
-				}
-				soFar = further
-			}
-			soFar_2 := soFar
+			soFar := inside
 			for _, argument := range arguments.Items() {
-				soFar_2 = typeSignatures_Look(program, soFar_2, argument)
+				soFar = typeSignatures_Look(program, soFar, argument, unopened)
 			}
-			return soFar_2
+			return soFar
 		case *types_Type_Number, *types_Type_Text, *types_Type_Boolean, *types_Type_Null, *types_Type_Word:
 			return visit
 		default:
 			return visit
 		}
 	}
+}
+
+// typeSignatures_Open is «Open», from signature.flang:61.
+func typeSignatures_Open(program *program_Program, visit typeSignatures_Visit, id float64, unopened float64) typeSignatures_Visit {
+	if flang_MemberListNumber(visit.seen, id) {
+		return visit
+	}
+	shapes := program_DeclarationAt(program, id).shapes
+	value := visit.seen.Add(id)
+	soFar := typeSignatures_Visit{value, visit.found}
+	for _, shape := range shapes.Items() {
+		further := soFar
+		for _, part := range shape.fields.Items() {
+			further = typeSignatures_Look(program, further, part.type_, unopened)
+		}
+		soFar = further
+	}
+	return soFar
 }
 
 // typeSignatures_Signature is «Signature», from signature.flang:10.

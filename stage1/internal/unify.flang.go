@@ -6,20 +6,29 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// unify_Head is «Head», from unify.flang:33.
-func unify_Head(solutions *map_MapOfNumberAndType, subject types_Type) types_Type {
+type unify_Solutions struct {
+	table *map_MapOfNumberAndType
+	count float64
+}
+
+// unify_Head is «Head», from unify.flang:41.
+func unify_Head(solutions unify_Solutions, subject types_Type) types_Type {
+	return unify_HeadWithin(solutions, subject, solutions.count)
+}
+
+// unify_HeadWithin is «Head within», from unify.flang:46.
+func unify_HeadWithin(solutions unify_Solutions, subject types_Type, links float64) types_Type {
 	for {
 		holds := rt.Is[*types_Type_Variable](subject)
 		if holds {
-			id := subject.(*types_Type_Variable).id
-			holds = id > 0.0
+			holds = links > 0.0
 		}
 		if holds {
 			id_2 := subject.(*types_Type_Variable).id
-			subject_2 := numberMap_FindType(solutions, id_2)
+			subject_2 := numberMap_FindType(solutions.table, id_2)
 			if subject_2.tag == maybe_MaybeOfType_2_Some {
 				value := subject_2.value
-				subject = value
+				subject, links = value, links-1.0
 				continue
 			}
 			return subject
@@ -28,7 +37,7 @@ func unify_Head(solutions *map_MapOfNumberAndType, subject types_Type) types_Typ
 	}
 }
 
-// unify_IsSameLayer is «Is same layer», from unify.flang:161.
+// unify_IsSameLayer is «Is same layer», from unify.flang:217.
 func unify_IsSameLayer(left types_Type, right types_Type) bool {
 	switch left.(type) {
 	case *types_Type_Number:
@@ -53,12 +62,12 @@ func unify_IsSameLayer(left types_Type, right types_Type) bool {
 	}
 }
 
-// unify_IsTooLarge is «Is too large», from unify.flang:115.
-func unify_IsTooLarge(solutions *map_MapOfNumberAndType, subject types_Type) bool {
+// unify_IsTooLarge is «Is too large», from unify.flang:165.
+func unify_IsTooLarge(solutions unify_Solutions, subject types_Type) bool {
 	return rt.NumberSame(unify_RoomAfter(solutions, subject, unify_MostParts()+1.0), 0.0)
 }
 
-// unify_IsUnknown is «Is unknown», from unify.flang:21.
+// unify_IsUnknown is «Is unknown», from unify.flang:29.
 func unify_IsUnknown(subject types_Type) bool {
 	if rt.Is[*types_Type_Variable](subject) {
 		id := subject.(*types_Type_Variable).id
@@ -67,7 +76,7 @@ func unify_IsUnknown(subject types_Type) bool {
 	return false
 }
 
-// unify_IsYounger is «Is younger», from unify.flang:154.
+// unify_IsYounger is «Is younger», from unify.flang:210.
 func unify_IsYounger(subject types_Type, other float64) bool {
 	if rt.Is[*types_Type_Variable](subject) {
 		id := subject.(*types_Type_Variable).id
@@ -76,36 +85,74 @@ func unify_IsYounger(subject types_Type, other float64) bool {
 	return false
 }
 
-// unify_Mentions is «Mentions», from unify.flang:138.
+// unify_Mentions is «Mentions», from unify.flang:188.
 func unify_Mentions(whole types_Type, sought types_Type) bool {
-	if flang_EqualType_2(whole, sought) {
-		return true
-	}
-	value := unify_Parts(whole)
-	kept := rt.List[types_Type]{}
-	for _, part := range value.Items() {
-		if unify_Mentions(part, sought) {
-			kept = kept.Push(part)
+	for {
+		if flang_EqualType_2(whole, sought) {
+			return true
+		}
+		switch whole.(type) {
+		case *types_Type_List, *types_Type_Nullable:
+			var part types_Type
+			if rt.Is[*types_Type_List](whole) {
+				part = whole.(*types_Type_List).element
+			} else {
+				part = whole.(*types_Type_Nullable).inner
+			}
+			whole = part
+			continue
+		case *types_Type_Declared:
+			arguments := whole.(*types_Type_Declared).arguments
+			kept := rt.List[types_Type]{}
+			for _, part_2 := range arguments.Items() {
+				if unify_Mentions(part_2, sought) {
+					kept = kept.Push(part_2)
+				}
+			}
+			return !kept.IsEmpty()
+		case *types_Type_Function:
+			parameters := whole.(*types_Type_Function).parameters
+			outcome := whole.(*types_Type_Function).result
+			if unify_Mentions(outcome, sought) {
+				return true
+			}
+			kept_2 := rt.List[types_Type]{}
+			for _, part_3 := range parameters.Items() {
+				if unify_Mentions(part_3, sought) {
+					kept_2 = kept_2.Push(part_3)
+				}
+			}
+			return !kept_2.IsEmpty()
+		default:
+			return false
 		}
 	}
-	return !kept.IsEmpty()
 }
 
-// unify_MostParts is «Most parts», from unify.flang:111.
+// unify_MostParts is «Most parts», from unify.flang:161.
 func unify_MostParts() float64 {
 	return 2000.0
 }
 
+var kept_unify_NoSolutions rt.Constant[unify_Solutions]
+
+// unify_NoSolutions is «No solutions», from unify.flang:19.
+func unify_NoSolutions() unify_Solutions {
+	return kept_unify_NoSolutions.Get(func() unify_Solutions {
+		return unify_Solutions{numberMap_EmptyType(), 0.0}
+	})
+}
+
 var kept_unify_Number rt.Constant[types_Type]
 
-// unify_Number is «Number», from unify.flang:28.
+// unify_Number is «Number», from unify.flang:36.
 func unify_Number() types_Type {
 	return kept_unify_Number.Get(func() types_Type {
 		return types_Type(&types_Type_Number{types_Range{tag: types_Range_AnyNumber}})
 	})
 }
 
-// unify_Parts is «Parts», from unify.flang:144.
+// unify_Parts is «Parts», from unify.flang:200.
 func unify_Parts(subject types_Type) rt.List[types_Type] {
 	switch subject.(type) {
 	case *types_Type_List, *types_Type_Nullable:
@@ -130,53 +177,78 @@ func unify_Parts(subject types_Type) rt.List[types_Type] {
 	}
 }
 
-// unify_Resolve is «Resolve», from unify.flang:44.
-func unify_Resolve(solutions *map_MapOfNumberAndType, subject types_Type) types_Type {
-	known := unify_Head(solutions, subject)
-	switch known.(type) {
-	case *types_Type_Number:
-		return unify_Number()
-	case *types_Type_List:
-		element := known.(*types_Type_List).element
-		return types_Type(&types_Type_List{unify_Resolve(solutions, element)})
-	case *types_Type_Nullable:
-		inner := known.(*types_Type_Nullable).inner
-		return types_Type(&types_Type_Nullable{unify_Resolve(solutions, inner)})
-	case *types_Type_Declared:
-		id := known.(*types_Type_Declared).id
-		arguments := known.(*types_Type_Declared).arguments
-		if arguments.IsEmpty() {
-			return known
+// unify_Resolve is «Resolve», from unify.flang:57.
+func unify_Resolve(solutions unify_Solutions, subject types_Type) types_Type {
+	return unify_ResolveWithin(solutions, subject, solutions.count)
+}
+
+// unify_ResolveWithin is «Resolve within», from unify.flang:62.
+func unify_ResolveWithin(solutions unify_Solutions, subject types_Type, links float64) types_Type {
+	for {
+		holds := rt.Is[*types_Type_Variable](subject)
+		if holds {
+			holds = links > 0.0
 		}
-		mapped := rt.Room[types_Type](float64(arguments.Len()))
-		for _, part := range arguments.Items() {
-			mapped = mapped.Push(unify_Resolve(solutions, part))
+		if holds {
+			id_2 := subject.(*types_Type_Variable).id
+			subject_2 := numberMap_FindType(solutions.table, id_2)
+			if subject_2.tag == maybe_MaybeOfType_2_Some {
+				value := subject_2.value
+				subject, links = value, links-1.0
+				continue
+			}
+			return subject
 		}
-		return types_Type(&types_Type_Declared{id, mapped})
-	case *types_Type_Function:
-		parameters := known.(*types_Type_Function).parameters
-		outcome := known.(*types_Type_Function).result
-		mapped_2 := rt.Room[types_Type](float64(parameters.Len()))
-		for _, part_2 := range parameters.Items() {
-			mapped_2 = mapped_2.Push(unify_Resolve(solutions, part_2))
+		switch subject.(type) {
+		case *types_Type_Number:
+			return unify_Number()
+		case *types_Type_List:
+			element := subject.(*types_Type_List).element
+			return types_Type(&types_Type_List{unify_ResolveWithin(solutions, element, links)})
+		case *types_Type_Nullable:
+			inner := subject.(*types_Type_Nullable).inner
+			return types_Type(&types_Type_Nullable{unify_ResolveWithin(solutions, inner, links)})
+		default:
+			holds_2 := rt.Is[*types_Type_Declared](subject)
+			if holds_2 {
+				arguments := subject.(*types_Type_Declared).arguments
+				holds_2 = !arguments.IsEmpty()
+			}
+			if holds_2 {
+				id_4 := subject.(*types_Type_Declared).id
+				arguments_2 := subject.(*types_Type_Declared).arguments
+				mapped := rt.Room[types_Type](float64(arguments_2.Len()))
+				for _, part := range arguments_2.Items() {
+					mapped = mapped.Push(unify_ResolveWithin(solutions, part, links))
+				}
+				return types_Type(&types_Type_Declared{id_4, mapped})
+			}
+			if rt.Is[*types_Type_Function](subject) {
+				parameters := subject.(*types_Type_Function).parameters
+				outcome := subject.(*types_Type_Function).result
+				mapped_2 := rt.Room[types_Type](float64(parameters.Len()))
+				for _, part_2 := range parameters.Items() {
+					mapped_2 = mapped_2.Push(unify_ResolveWithin(solutions, part_2, links))
+				}
+				return types_Type(&types_Type_Function{mapped_2, unify_ResolveWithin(solutions, outcome, links)})
+			}
+			if (rt.Is[*types_Type_Text](subject)) || (rt.Is[*types_Type_Boolean](subject)) || (rt.Is[*types_Type_Null](subject)) || (rt.Is[*types_Type_Word](subject)) {
+				return subject
+			}
+			return subject
 		}
-		return types_Type(&types_Type_Function{mapped_2, unify_Resolve(solutions, outcome)})
-	case *types_Type_Text, *types_Type_Boolean, *types_Type_Null, *types_Type_Word:
-		return known
-	default:
-		return known
 	}
 }
 
-// unify_RoomAfter is «Room after», from unify.flang:121.
-func unify_RoomAfter(solutions *map_MapOfNumberAndType, subject types_Type, room float64) float64 {
+// unify_RoomAfter is «Room after», from unify.flang:171.
+func unify_RoomAfter(solutions unify_Solutions, subject types_Type, room float64) float64 {
 	if room <= 0.0 {
 		return 0.0
 	}
 	var chosen rt.List[types_Type]
 	if rt.Is[*types_Type_Variable](subject) {
 		id := subject.(*types_Type_Variable).id
-		chosen = sequence_PresentType(rt.ListOf(numberMap_FindType(solutions, id)))
+		chosen = sequence_PresentType(rt.ListOf(numberMap_FindType(solutions.table, id)))
 	} else {
 		chosen = unify_Parts(subject)
 	}
@@ -187,27 +259,59 @@ func unify_RoomAfter(solutions *map_MapOfNumberAndType, subject types_Type, room
 	return left
 }
 
-// unify_Solve is «Solve», from unify.flang:95.
-func unify_Solve(solutions *map_MapOfNumberAndType, id float64, solution types_Type) maybe_MaybeOfMapOfNumberAndType {
+// unify_Solve is «Solve», from unify.flang:126.
+func unify_Solve(solutions unify_Solutions, id float64, solution types_Type) maybe_MaybeOfSolutions {
 	if flang_MemberListNumber(unify_Variables(solutions, solution, rt.List[float64]{}), id) {
-		return maybe_MaybeOfMapOfNumberAndType{tag: maybe_MaybeOfMapOfNumberAndType_None}
+		return maybe_MaybeOfSolutions{tag: maybe_MaybeOfSolutions_None}
 	}
-	return maybe_MaybeOfMapOfNumberAndType{tag: maybe_MaybeOfMapOfNumberAndType_Some, value: numberMap_InsertType(solutions, id, solution)}
+	table := numberMap_InsertType(solutions.table, id, solution)
+	count := solutions.count
+	var count_2 float64
+	if count <= 9007199254740990.0 {
+		count_2 = count + 1.0
+	} else {
+		count_2 = count
+	}
+	return maybe_MaybeOfSolutions{tag: maybe_MaybeOfSolutions_Some, value: unify_Solutions{table, count_2}}
 }
 
-// unify_TooLarge is «Too large», from unify.flang:132.
+// unify_TooLarge is «Too large», from unify.flang:182.
 func unify_TooLarge(span span_Span) *span_Diagnostic {
 	value := unify_MostParts()
 	error_ := span_Error(rt.ASCII("FLANG_TYPE"), span, rt.Concat(rt.ASCII("this type, written out, has more than "), rt.NumberToText(value), rt.ASCII(" parts")))
 	return span_WithHint(error_, rt.ASCII("declare a record for an inner part: its name counts as one"))
 }
 
-// unify_Unify is «Unify», from unify.flang:64.
-func unify_Unify(solutions *map_MapOfNumberAndType, left types_Type, right types_Type) maybe_MaybeOfMapOfNumberAndType {
+// unify_Unify is «Unify», from unify.flang:87.
+func unify_Unify(solutions unify_Solutions, left types_Type, right types_Type) maybe_MaybeOfSolutions {
+	return unify_UnifyWithin(solutions, left, right, 1000000.0)
+}
+
+// unify_UnifyAll is «Unify all», from unify.flang:116.
+func unify_UnifyAll(solutions unify_Solutions, lefts rt.List[types_Type], rights rt.List[types_Type], depth float64) maybe_MaybeOfSolutions {
+	for {
+		if lefts.IsEmpty() && rights.IsEmpty() {
+			return maybe_MaybeOfSolutions{tag: maybe_MaybeOfSolutions_Some, value: solutions}
+		}
+		if lefts.IsEmpty() || rights.IsEmpty() {
+			return maybe_MaybeOfSolutions{tag: maybe_MaybeOfSolutions_None}
+		}
+		subject := unify_UnifyWithin(solutions, lefts.Head(), rights.Head(), depth)
+		if subject.tag == maybe_MaybeOfSolutions_Some {
+			value := subject.value
+			solutions, lefts, rights = value, lefts.Tail(), rights.Tail()
+			continue
+		}
+		return maybe_MaybeOfSolutions{tag: maybe_MaybeOfSolutions_None}
+	}
+}
+
+// unify_UnifyWithin is «Unify within», from unify.flang:99.
+func unify_UnifyWithin(solutions unify_Solutions, left types_Type, right types_Type, depth float64) maybe_MaybeOfSolutions {
 	a := unify_Head(solutions, left)
 	b := unify_Head(solutions, right)
 	if flang_EqualType_2(a, b) || unify_IsUnknown(a) || unify_IsUnknown(b) {
-		return maybe_MaybeOfMapOfNumberAndType{tag: maybe_MaybeOfMapOfNumberAndType_Some, value: solutions}
+		return maybe_MaybeOfSolutions{tag: maybe_MaybeOfSolutions_Some, value: solutions}
 	}
 	holds := rt.Is[*types_Type_Variable](b)
 	if holds {
@@ -222,52 +326,71 @@ func unify_Unify(solutions *map_MapOfNumberAndType, left types_Type, right types
 		id_3 := a.(*types_Type_Variable).id
 		return unify_Solve(solutions, id_3, b)
 	}
-	if unify_IsSameLayer(a, b) {
+	if (depth > 0.0) && unify_IsSameLayer(a, b) {
 		value := unify_Parts(a)
-		return unify_UnifyAll(solutions, value, unify_Parts(b))
+		value_2 := unify_Parts(b)
+		return unify_UnifyAll(solutions, value, value_2, depth-1.0)
 	}
-	return maybe_MaybeOfMapOfNumberAndType{tag: maybe_MaybeOfMapOfNumberAndType_None}
-}
-
-// unify_UnifyAll is «Unify all», from unify.flang:85.
-func unify_UnifyAll(solutions *map_MapOfNumberAndType, lefts rt.List[types_Type], rights rt.List[types_Type]) maybe_MaybeOfMapOfNumberAndType {
-	for {
-		if lefts.IsEmpty() && rights.IsEmpty() {
-			return maybe_MaybeOfMapOfNumberAndType{tag: maybe_MaybeOfMapOfNumberAndType_Some, value: solutions}
-		}
-		if lefts.IsEmpty() || rights.IsEmpty() {
-			return maybe_MaybeOfMapOfNumberAndType{tag: maybe_MaybeOfMapOfNumberAndType_None}
-		}
-		subject := unify_Unify(solutions, lefts.Head(), rights.Head())
-		if subject.tag == maybe_MaybeOfMapOfNumberAndType_Some {
-			value := subject.value
-			solutions, lefts, rights = value, lefts.Tail(), rights.Tail()
-			continue
-		}
-		return maybe_MaybeOfMapOfNumberAndType{tag: maybe_MaybeOfMapOfNumberAndType_None}
-	}
+	return maybe_MaybeOfSolutions{tag: maybe_MaybeOfSolutions_None}
 }
 
 var kept_unify_Unknown rt.Constant[types_Type]
 
-// unify_Unknown is «Unknown», from unify.flang:17.
+// unify_Unknown is «Unknown», from unify.flang:25.
 func unify_Unknown() types_Type {
 	return kept_unify_Unknown.Get(func() types_Type {
 		return types_Type(&types_Type_Variable{0.0})
 	})
 }
 
-// unify_Variables is «Variables», from unify.flang:102.
-func unify_Variables(solutions *map_MapOfNumberAndType, subject types_Type, found rt.List[float64]) rt.List[float64] {
-	subject_2 := unify_Head(solutions, subject)
-	if rt.Is[*types_Type_Variable](subject_2) {
-		id := subject_2.(*types_Type_Variable).id
-		return found.Add(id)
+// unify_Variables is «Variables», from unify.flang:137.
+func unify_Variables(solutions unify_Solutions, subject types_Type, found rt.List[float64]) rt.List[float64] {
+	return unify_VariablesWithin(solutions, subject, found, solutions.count)
+}
+
+// unify_VariablesWithin is «Variables within», from unify.flang:142.
+func unify_VariablesWithin(solutions unify_Solutions, subject types_Type, found rt.List[float64], links float64) rt.List[float64] {
+	for {
+		switch subject.(type) {
+		case *types_Type_Variable:
+			id := subject.(*types_Type_Variable).id
+			subject_2 := numberMap_FindType(solutions.table, id)
+			holds := subject_2.tag == maybe_MaybeOfType_2_Some
+			if holds {
+				holds = links > 0.0
+			}
+			if holds {
+				value_2 := subject_2.value
+				subject, links = value_2, links-1.0
+				continue
+			}
+			return found.Add(id)
+		case *types_Type_List, *types_Type_Nullable:
+			var part types_Type
+			if rt.Is[*types_Type_List](subject) {
+				part = subject.(*types_Type_List).element
+			} else {
+				part = subject.(*types_Type_Nullable).inner
+			}
+			subject = part
+			continue
+		case *types_Type_Declared:
+			arguments := subject.(*types_Type_Declared).arguments
+			ids := found
+			for _, part_2 := range arguments.Items() {
+				ids = unify_VariablesWithin(solutions, part_2, ids, links)
+			}
+			return ids
+		case *types_Type_Function:
+			parameters := subject.(*types_Type_Function).parameters
+			outcome := subject.(*types_Type_Function).result
+			ids_2 := unify_VariablesWithin(solutions, outcome, found, links)
+			for _, part_3 := range parameters.Items() {
+				ids_2 = unify_VariablesWithin(solutions, part_3, ids_2, links)
+			}
+			return ids_2
+		default:
+			return found
+		}
 	}
-	value := unify_Parts(subject_2)
-	ids := found
-	for _, part := range value.Items() {
-		ids = unify_Variables(solutions, part, ids)
-	}
-	return ids
 }

@@ -33,7 +33,7 @@ type walk_Values struct {
 	state *state_State
 }
 
-// walk_Believe is «Believe», from walk.flang:361.
+// walk_Believe is «Believe», from walk.flang:360.
 func walk_Believe(scope state_Scope, value state_Value, id float64, parts rt.List[float64]) *state_State {
 	callee := program_FunctionAt(scope.world.program, id)
 	inner := state_Bind(walk_ScopeOf(scope, id, parts), callee.result, value.term)
@@ -52,7 +52,7 @@ func walk_Believe(scope state_Scope, value state_Value, id float64, parts rt.Lis
 	return soFar
 }
 
-// walk_Call is «Call», from walk.flang:329.
+// walk_Call is «Call», from walk.flang:326.
 func walk_Call(scope state_Scope, state *state_State, point float64, span span_Span, id float64, parts rt.List[float64]) state_Value {
 	callee := program_FunctionAt(scope.world.program, id)
 	pairs := sequence_NumberPairOfLocalAndNumber(sequence_ZipLocalNumber(callee.parameters, parts))
@@ -82,23 +82,32 @@ func walk_Call(scope state_Scope, state *state_State, point float64, span span_S
 		state_4 = walk_Require(scope, state_3, point, span, id, parts)
 	}
 	value := state_Named(state_4, terms_OfCall(state_4.trail.table, id, parts))
-	value_2 := state_Draw(scope, value, callee.result.type_, state_ResultBelief(id))
-	receives := inferencePlaces_Side_Receives
+	value_2 := scope.world.helpers
+	value_2.NeedItem(id, 1.0, "walk.flang:341:22 item")
+	isRead := value_2.Item(id, 1.0) && callee.promises.IsEmpty()
 	var value_3 state_Value
-	if isBody {
-		value_4 := inferencePlaces_AtResult(scope, value_2, receives, id, parts)
-		value_3 = state_Value{value_2.term, value_4}
+	if isRead {
+		value_3 = value
 	} else {
-		value_3 = value_2
+		value_3 = data_Called(scope, value)
+	}
+	value_4 := state_Draw(scope, value_3, callee.result.type_, state_ResultBelief(id))
+	receives := inferencePlaces_Side_Receives
+	var value_5 state_Value
+	if isBody {
+		value_6 := inferencePlaces_AtResult(scope, value_4, receives, id, parts)
+		value_5 = state_Value{value_4.term, value_6}
+	} else {
+		value_5 = value_4
 	}
 	if isBody && !callee.promises.IsEmpty() {
-		value_5 := walk_Believe(scope, value_3, id, parts)
-		return state_Value{value_3.term, value_5}
+		value_7 := walk_Believe(scope, value_5, id, parts)
+		return state_Value{value_5.term, value_7}
 	}
-	return value_3
+	return value_5
 }
 
-// walk_Choose is «Choose», from walk.flang:195.
+// walk_Choose is «Choose», from walk.flang:192.
 func walk_Choose(scope state_Scope, state *state_State, node *expressions_Expression) walk_Choice {
 	subject := node.form
 	if rt.Is[*expressions_Form_If](subject) {
@@ -129,7 +138,7 @@ func walk_Choose(scope state_Scope, state *state_State, node *expressions_Expres
 	return walk_Choice{rt.ListOf(&walk_Arm{scope, state.known, node}), state}
 }
 
-// walk_Connect is «Connect», from walk.flang:309.
+// walk_Connect is «Connect», from walk.flang:306.
 func walk_Connect(scope state_Scope, isBoth bool, first *walk_Tested, second *walk_Tested) *walk_Tested {
 	whole := terms_OfConnective(second.trail.table, isBoth, first.term, second.term)
 	term := whole.term
@@ -138,12 +147,12 @@ func walk_Connect(scope state_Scope, isBoth bool, first *walk_Tested, second *wa
 	return walk_Decided(scope, term, second.fork, state_Trail{table, value.findings})
 }
 
-// walk_Decided is «Decided», from walk.flang:315.
+// walk_Decided is «Decided», from walk.flang:312.
 func walk_Decided(scope state_Scope, term float64, fork compare_Fork, trail state_Trail) *walk_Tested {
 	return &walk_Tested{term, compare_Decide(fork, term, scope.basis), trail}
 }
 
-// walk_EnterLoop is «Enter loop», from walk.flang:185.
+// walk_EnterLoop is «Enter loop», from walk.flang:182.
 func walk_EnterLoop(scope state_Scope, items state_Value, binder expressions_Local) walk_Entered {
 	whole := state_Unknown(items.state)
 	term := whole.term
@@ -154,7 +163,7 @@ func walk_EnterLoop(scope state_Scope, items state_Value, binder expressions_Loc
 	return walk_Entered{value, &state_State{value_2, state.trail}}
 }
 
-// walk_Finish is «Finish», from walk.flang:53.
+// walk_Finish is «Finish», from walk.flang:54.
 func walk_Finish(scope state_Scope, state *state_State, node *expressions_Expression) state_Trail {
 	for {
 		subject := node.form
@@ -182,14 +191,14 @@ func walk_Finish(scope state_Scope, state *state_State, node *expressions_Expres
 	}
 }
 
-// walk_Let is «Let», from walk.flang:167.
+// walk_Let is «Let», from walk.flang:164.
 func walk_Let(scope state_Scope, state *state_State, local expressions_Local, value *expressions_Expression) walk_Entered {
 	whole := walk_Walk(scope, state, value)
 	term := whole.term
 	state_2 := whole.state
 	var condition maybe_MaybeOfExpression_2
 	subject := value.type_
-	if (rt.Is[*types_Type_Boolean](subject)) && survey_IsShort(value) {
+	if !(rt.Is[*types_Type_Boolean](subject)) || survey_IsShort(value) {
 		condition = maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_Some, value: value}
 	} else {
 		condition = maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_None}
@@ -199,13 +208,13 @@ func walk_Let(scope state_Scope, state *state_State, local expressions_Local, va
 	return walk_Entered{state_Scope{scope.world, scope.owner, value_2, scope.mode, scope.basis}, state_2}
 }
 
-// walk_Loop is «Loop», from walk.flang:177.
+// walk_Loop is «Loop», from walk.flang:174.
 func walk_Loop(scope state_Scope, items state_Value, node *expressions_Expression, binder expressions_Local, body *expressions_Expression) state_Value {
 	turn := walk_EnterLoop(scope, items, binder)
 	return data_LoopResult(node, items, walk_Walk(turn.scope, turn.state, body))
 }
 
-// walk_Operands is «Operands», from walk.flang:150.
+// walk_Operands is «Operands», from walk.flang:147.
 func walk_Operands(nodes rt.List[*expressions_Expression], parts rt.List[float64]) rt.List[operations_Operand] {
 	items := sequence_ZipExpressionNumber(nodes, parts)
 	mapped := rt.Room[operations_Operand](float64(items.Len()))
@@ -215,12 +224,12 @@ func walk_Operands(nodes rt.List[*expressions_Expression], parts rt.List[float64
 	return mapped
 }
 
-// walk_Passed is «Passed», from walk.flang:320.
+// walk_Passed is «Passed», from walk.flang:317.
 func walk_Passed(tested *walk_Tested) *state_State {
 	return &state_State{tested.fork.passed, tested.trail}
 }
 
-// walk_Read is «Read», from walk.flang:156.
+// walk_Read is «Read», from walk.flang:153.
 func walk_Read(scope state_Scope, state *state_State, id float64, kind types_Type) state_Value {
 	subject := numberMap_FindBinding(scope.locals, id)
 	if subject.tag == maybe_MaybeOfBinding_2_None {
@@ -236,7 +245,7 @@ func walk_Read(scope state_Scope, state *state_State, id float64, kind types_Typ
 	return state_Value{binding.term, &state_State{known, state.trail}}
 }
 
-// walk_Recur is «Recur», from walk.flang:387.
+// walk_Recur is «Recur», from walk.flang:386.
 func walk_Recur(scope state_Scope, state *state_State, point float64, id float64, parts rt.List[float64]) *state_State {
 	cycle := numberMap_FindNumber(scope.world.cycles, scope.owner)
 	if (cycle.tag == maybe_MaybeOfNumber_None) || !flang_EqualMaybeOfNumber(cycle, numberMap_FindNumber(scope.world.cycles, id)) {
@@ -266,7 +275,7 @@ func walk_Recur(scope state_Scope, state *state_State, point float64, id float64
 	return state_NoteRecursion(&state_State{state_3.known, value_2}, &ranks_Recursion{point, falls, moves, trend})
 }
 
-// walk_Require is «Require», from walk.flang:351.
+// walk_Require is «Require», from walk.flang:350.
 func walk_Require(scope state_Scope, state *state_State, point float64, span span_Span, id float64, parts rt.List[float64]) *state_State {
 	callee := program_FunctionAt(scope.world.program, id)
 	value := walk_ScopeOf(scope, id, parts)
@@ -282,7 +291,7 @@ func walk_Require(scope state_Scope, state *state_State, point float64, span spa
 	return soFar
 }
 
-// walk_Return is «Return», from walk.flang:66.
+// walk_Return is «Return», from walk.flang:67.
 func walk_Return(scope state_Scope, value state_Value) *state_State {
 	owner := program_FunctionAt(scope.world.program, scope.owner)
 	belief := state_ResultBelief(scope.owner)
@@ -312,7 +321,7 @@ func walk_Return(scope state_Scope, value state_Value) *state_State {
 	return soFar
 }
 
-// walk_ScopeOf is «Scope of», from walk.flang:324.
+// walk_ScopeOf is «Scope of», from walk.flang:321.
 func walk_ScopeOf(scope state_Scope, callee float64, parts rt.List[float64]) state_Scope {
 	parameters := program_FunctionAt(scope.world.program, callee).parameters
 	value := sequence_ZipLocalNumber(parameters, parts)
@@ -324,7 +333,7 @@ func walk_ScopeOf(scope state_Scope, callee float64, parts rt.List[float64]) sta
 	return inner
 }
 
-// walk_Test is «Test», from walk.flang:244.
+// walk_Test is «Test», from walk.flang:241.
 func walk_Test(scope state_Scope, state *state_State, node *expressions_Expression) *walk_Tested {
 	for {
 		subject := node.form
@@ -400,7 +409,7 @@ func walk_Test(scope state_Scope, state *state_State, node *expressions_Expressi
 			value_7 := walk_Call(scope, state_5, point, node.span, callee, parts_3)
 			body_2 := program_FunctionAt(scope.world.program, callee).body
 			value_8 := scope.world.helpers
-			value_8.NeedItem(callee, 1.0, "walk.flang:275:10 item")
+			value_8.NeedItem(callee, 1.0, "walk.flang:272:10 item")
 			if value_8.Item(callee, 1.0) {
 				return walk_TestAs(walk_ScopeOf(scope, callee, parts_3), value_7, body_2)
 			}
@@ -429,7 +438,7 @@ func walk_Test(scope state_Scope, state *state_State, node *expressions_Expressi
 	}
 }
 
-// walk_TestArms is «Test arms», from walk.flang:295.
+// walk_TestArms is «Test arms», from walk.flang:292.
 func walk_TestArms(choice walk_Choice) *walk_Tested {
 	before := choice.state.known
 	whole := state_Unknown(choice.state)
@@ -449,7 +458,7 @@ func walk_TestArms(choice walk_Choice) *walk_Tested {
 	return soFar
 }
 
-// walk_TestAs is «Test as», from walk.flang:289.
+// walk_TestAs is «Test as», from walk.flang:286.
 func walk_TestAs(scope state_Scope, value state_Value, condition *expressions_Expression) *walk_Tested {
 	whole := walk_Test(state_Quietly(scope, scope.basis), value.state, condition)
 	fork := whole.fork
@@ -457,12 +466,12 @@ func walk_TestAs(scope state_Scope, value state_Value, condition *expressions_Ex
 	return walk_Decided(scope, value.term, fork, trail)
 }
 
-// walk_TestTerm is «Test term», from walk.flang:306.
+// walk_TestTerm is «Test term», from walk.flang:303.
 func walk_TestTerm(scope state_Scope, value state_Value) *walk_Tested {
 	return walk_Decided(scope, value.term, compare_Undecided(value.state.known), value.state.trail)
 }
 
-// walk_TryCase is «Try case», from walk.flang:214.
+// walk_TryCase is «Try case», from walk.flang:211.
 func walk_TryCase(scope state_Scope, choice walk_Choice, term float64, kind types_Type, arm expressions_Case) walk_Choice {
 	subject := state_Value{term, choice.state}
 	whole := data_MatchCase(scope, subject, kind, arm.alternatives)
@@ -487,11 +496,11 @@ func walk_TryCase(scope state_Scope, choice walk_Choice, term float64, kind type
 	return walk_Choice{arms_2, &state_State{known, trail}}
 }
 
-// walk_Unfold is «Unfold», from walk.flang:374.
+// walk_Unfold is «Unfold», from walk.flang:373.
 func walk_Unfold(scope state_Scope, value state_Value, id float64, parts rt.List[float64]) state_Value {
 	body := program_FunctionAt(scope.world.program, id).body
 	value_2 := scope.world.helpers
-	value_2.NeedItem(id, 1.0, "walk.flang:378:11 item")
+	value_2.NeedItem(id, 1.0, "walk.flang:377:11 item")
 	if !value_2.Item(id, 1.0) {
 		return value
 	}
@@ -502,10 +511,10 @@ func walk_Unfold(scope state_Scope, value state_Value, id float64, parts rt.List
 	operand := operations_Operand{term, body.type_}
 	known := operations_SameValue(state.known, value.term, operand)
 	value_3 := &state_State{known, state.trail}
-	return state_Value{value.term, value_3}
+	return data_SameFields(scope, state_Value{value.term, value_3}, term, body.type_)
 }
 
-// walk_Walk is «Walk», from walk.flang:83.
+// walk_Walk is «Walk», from walk.flang:84.
 func walk_Walk(scope state_Scope, state *state_State, node *expressions_Expression) state_Value {
 	for {
 		subject := node.form
@@ -541,7 +550,8 @@ func walk_Walk(scope state_Scope, state *state_State, node *expressions_Expressi
 			whole_3 := walk_WalkAll(scope, state, expressions_Children(node))
 			parts_3 := whole_3.parts
 			state_4 := whole_3.state
-			return state_Named(state_4, terms_OfApplication(state_4.trail.table, parts_3))
+			value_4 := state_Named(state_4, terms_OfApplication(state_4.trail.table, parts_3))
+			return data_Called(scope, value_4)
 		case *expressions_Form_List:
 			items := subject.(*expressions_Form_List).items
 			whole_4 := walk_WalkAll(scope, state, items)
@@ -597,9 +607,9 @@ func walk_Walk(scope state_Scope, state *state_State, node *expressions_Expressi
 				return state_Value{term_2, &state_State{known, trail}}
 			case *expressions_Form_Let:
 				local := subject.(*expressions_Form_Let).local
-				value_4 := subject.(*expressions_Form_Let).value
+				value_5 := subject.(*expressions_Form_Let).value
 				body := subject.(*expressions_Form_Let).body
-				whole_10 := walk_Let(scope, state, local, value_4)
+				whole_10 := walk_Let(scope, state, local, value_5)
 				scope_2 := whole_10.scope
 				state_10 := whole_10.state
 				scope, state, node = scope_2, state_10, body
@@ -639,25 +649,21 @@ func walk_Walk(scope state_Scope, state *state_State, node *expressions_Expressi
 				body_4 := subject.(*expressions_Form_Fold).body
 				items_2 := walk_Walk(scope, state, source_3)
 				first := walk_Walk(scope, items_2.state, start)
-				supplies := inferencePlaces_Side_Supplies
-				receives := inferencePlaces_Side_Receives
-				state_11 := inferencePlaces_AtFold(scope, first, supplies, sum, items_2.term, first.term)
-				carried := state_Unknown(state_11)
-				assumed := inferencePlaces_AtFold(scope, carried, receives, sum, items_2.term, first.term)
-				value_5 := state_Bind(scope, sum, carried.term)
-				turn := walk_EnterLoop(value_5, state_Value{items_2.term, assumed}, binder_3)
-				next := walk_Walk(turn.scope, turn.state, body_4)
-				whole_11 := inferencePlaces_AtFold(scope, next, supplies, sum, items_2.term, first.term)
-				trail_2 := whole_11.trail
-				last := state_Unknown(&state_State{state_11.known, trail_2})
-				value_6 := inferencePlaces_AtFold(scope, last, receives, sum, items_2.term, first.term)
-				return state_Value{last.term, value_6}
+				loop := &foldInvariants_Fold{sum, items_2.term, first.term}
+				whole_11 := foldInvariants_Enter(scope, first.state, loop)
+				before := whole_11.before
+				done := whole_11.done
+				carried := whole_11.carried
+				inner := state_Bind(scope, sum, carried.term)
+				value_6 := carried.state
+				turn := walk_EnterLoop(inner, state_Value{items_2.term, value_6}, binder_3)
+				return foldInvariants_Leave(scope, before, loop, done, walk_Walk(turn.scope, turn.state, body_4))
 			}
 		}
 	}
 }
 
-// walk_WalkAll is «Walk all», from walk.flang:143.
+// walk_WalkAll is «Walk all», from walk.flang:140.
 func walk_WalkAll(scope state_Scope, state *state_State, nodes rt.List[*expressions_Expression]) walk_Values {
 	values := walk_Values{rt.List[float64]{}, state}
 	for _, node := range nodes.Items() {
@@ -669,7 +675,7 @@ func walk_WalkAll(scope state_Scope, state *state_State, nodes rt.List[*expressi
 	return values
 }
 
-// walk_WalkArms is «Walk arms», from walk.flang:229.
+// walk_WalkArms is «Walk arms», from walk.flang:226.
 func walk_WalkArms(choice walk_Choice, kind types_Type) state_Value {
 	before := choice.state.known
 	value := choice.state

@@ -57,7 +57,7 @@ type work_Variables struct {
 type work_Work struct {
 	ids         float64
 	variables   float64
-	solutions   *map_MapOfNumberAndType
+	solutions   unify_Solutions
 	diagnostics rt.List[*span_Diagnostic]
 	stuck       float64
 	isSpoiled   bool
@@ -179,7 +179,7 @@ func work_Settle(place work_Place, work *work_Work, subject types_Type, usual ty
 	}
 	if holds {
 		if place.isLast {
-			value := maybe_OrElseMapOfNumberAndType(unify_Unify(work.solutions, subject, usual), work.solutions)
+			value := maybe_OrElseSolutions(unify_Unify(work.solutions, subject, usual), work.solutions)
 			return &work_Work{work.ids, work.variables, value, work.diagnostics, work.stuck, work.isSpoiled, work.isSetAside, work.choices, work.blanks}
 		}
 		value_2 := work.stuck + 1.0
@@ -194,7 +194,7 @@ func work_Show(place work_Place, work *work_Work, subject types_Type) rt.Text {
 }
 
 // work_Start is «Start», from work.flang:74.
-func work_Start(solutions *map_MapOfNumberAndType) *work_Work {
+func work_Start(solutions unify_Solutions) *work_Work {
 	return &work_Work{0.0, 0.0, solutions, rt.List[*span_Diagnostic]{}, 0.0, false, false, rt.List[*work_Choice]{}, rt.List[types_Type]{}}
 }
 

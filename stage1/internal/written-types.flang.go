@@ -23,7 +23,7 @@ type writtenTypes_Reading struct {
 	diagnostics rt.List[*span_Diagnostic]
 }
 
-// writtenTypes_Faults is «Faults», from written.flang:54.
+// writtenTypes_Faults is «Faults», from written.flang:53.
 func writtenTypes_Faults(readings rt.List[writtenTypes_Reading]) rt.List[*span_Diagnostic] {
 	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(readings.Len()))
 	for _, reading := range readings.Items() {
@@ -32,7 +32,7 @@ func writtenTypes_Faults(readings rt.List[writtenTypes_Reading]) rt.List[*span_D
 	return sequence_FlattenDiagnostic(mapped)
 }
 
-// writtenTypes_MeaningOf is «Meaning of», from written.flang:101.
+// writtenTypes_MeaningOf is «Meaning of», from written.flang:100.
 func writtenTypes_MeaningOf(site catalogue_Site, name *syntaxTree_Reference) writtenTypes_Meaning {
 	isBare := name.qualifier.IsEmpty()
 	subject := sequence_PositionString(site.typeParameters, name.text)
@@ -64,7 +64,7 @@ func writtenTypes_MeaningOf(site catalogue_Site, name *syntaxTree_Reference) wri
 	return writtenTypes_Meaning{tag: writtenTypes_Meaning_Nothing}
 }
 
-// writtenTypes_Miscounted is «Miscounted», from written.flang:117.
+// writtenTypes_Miscounted is «Miscounted», from written.flang:116.
 func writtenTypes_Miscounted(name *syntaxTree_Reference, wanted float64, arguments rt.List[types_Type]) writtenTypes_Reading {
 	count := show_Count(wanted, rt.ASCII("type argument"))
 	value := float64(arguments.Len())
@@ -73,7 +73,7 @@ func writtenTypes_Miscounted(name *syntaxTree_Reference, wanted float64, argumen
 	return writtenTypes_Reading{value_2, rt.ListOf(span_Error(rt.ASCII("FLANG_TYPE_ARGS"), name.span, message))}
 }
 
-// writtenTypes_Named is «Named», from written.flang:80.
+// writtenTypes_Named is «Named», from written.flang:79.
 func writtenTypes_Named(site catalogue_Site, name *syntaxTree_Reference, arguments rt.List[types_Type]) writtenTypes_Reading {
 	subject := writtenTypes_MeaningOf(site, name)
 	if subject.tag == writtenTypes_Meaning_Fixed {
@@ -86,11 +86,11 @@ func writtenTypes_Named(site catalogue_Site, name *syntaxTree_Reference, argumen
 	if subject.tag == writtenTypes_Meaning_Declaration {
 		id := subject.id
 		value := site.catalogue.declarations
-		value.NeedItem(id, 1.0, "written.flang:87:33 item")
+		value.NeedItem(id, 1.0, "written.flang:86:33 item")
 		wanted := float64(value.Item(id, 1.0).parameters.Len())
 		if rt.NumberSame(wanted, float64(arguments.Len())) {
 			meant_2 := catalogue_InstanceOf(site.catalogue, id, arguments)
-			if unify_IsTooLarge(numberMap_EmptyType(), meant_2) {
+			if unify_IsTooLarge(unify_NoSolutions(), meant_2) {
 				value_2 := unify_Unknown()
 				return writtenTypes_Reading{value_2, rt.ListOf(unify_TooLarge(name.span))}
 			}
@@ -103,7 +103,7 @@ func writtenTypes_Named(site catalogue_Site, name *syntaxTree_Reference, argumen
 	return writtenTypes_Reading{unify_Unknown(), diagnostics}
 }
 
-// writtenTypes_NamedIn is «Named in», from written.flang:60.
+// writtenTypes_NamedIn is «Named in», from written.flang:59.
 func writtenTypes_NamedIn(site catalogue_Site, written syntaxTree_Type, found rt.List[float64]) rt.List[float64] {
 	for {
 		switch written.(type) {
@@ -148,12 +148,12 @@ func writtenTypes_NamedIn(site catalogue_Site, written syntaxTree_Type, found rt
 	}
 }
 
-// writtenTypes_Plain is «Plain», from written.flang:124.
+// writtenTypes_Plain is «Plain», from written.flang:123.
 func writtenTypes_Plain(meant types_Type) writtenTypes_Reading {
 	return writtenTypes_Reading{meant, rt.List[*span_Diagnostic]{}}
 }
 
-// writtenTypes_Read is «Read», from written.flang:26.
+// writtenTypes_Read is «Read», from written.flang:25.
 func writtenTypes_Read(site catalogue_Site, written syntaxTree_Type) writtenTypes_Reading {
 	switch written.(type) {
 	case *syntaxTree_Type_NumberType:
