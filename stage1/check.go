@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"flang/internal/diagnostic"
+	"flang/internal/runner"
 	compiler "flang/stage1/internal"
 )
 
@@ -26,6 +27,8 @@ type LedgerOptions struct {
 	Baseline []byte
 	// Broken are the examples that do not hold. A program that links one has no rows.
 	Broken []diagnostic.Diagnostic
+	// VM tries the unproved promises on boundary values.
+	VM runner.Target
 }
 
 // Report is a printed ledger and its verdict.
@@ -53,7 +56,7 @@ func Ledger(input Input, options LedgerOptions) (Report, []diagnostic.Diagnostic
 		wanted.Baseline = compiler.SomeOfJSON{Value: saved}
 	}
 	task := compiler.LedgerTask{Options: wanted, Broken: convert(options.Broken, toError)}
-	product, found, err := perform[compiler.LedgerProduct](input, task)
+	product, found, err := searchedLedger(input, task, options.VM)
 	report := Report{Text: product.Report.Text, Complaints: product.Report.Complaints}
 	switch product.Report.Verdict.(type) {
 	case compiler.Failed:

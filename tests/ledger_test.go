@@ -33,8 +33,9 @@ type row struct {
 	Own, Reach     []string
 	Counts         map[string]count
 	Sites          []struct {
-		Kind, Status string
-		Line, Column int
+		Kind, Status            string
+		Verdict, Counterexample string
+		Line, Column            int
 	}
 }
 
