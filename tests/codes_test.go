@@ -72,7 +72,7 @@ func TestCatalogueExamples(t *testing.T) {
 			if errorMarker.MatchString(text) {
 				expectErrors(t, path, text)
 			} else if callMarker.MatchString(text) {
-				execute(t, "vm", path, text)
+				execute(t, "--target=vm", path, text)
 			}
 		})
 	}

@@ -28,6 +28,7 @@ type syntaxTree struct {
 	Functions []struct {
 		Name     string
 		Module   int
+		Private  bool
 		Params   []slot
 		Examples []struct{ Args map[string]any }
 	}
@@ -80,11 +81,11 @@ func saveProgram(t *testing.T, text string) string {
 	return path
 }
 
-// requests calls each function of the entry module: on its examples, then that many times more.
+// requests calls each public function of the entry module: on its examples, then that many times more.
 func (g *generator) requests(count int) []runner.Request {
 	var requests []runner.Request
 	for _, function := range g.tree.Functions {
-		if function.Module != len(g.tree.Modules) {
+		if function.Module != len(g.tree.Modules) || function.Private {
 			continue
 		}
 		examples := function.Examples

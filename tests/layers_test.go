@@ -12,14 +12,14 @@ import (
 // layers; folders that share a layer know nothing of each other.
 var layers = [][]string{
 	{"std/"},
-	{"self/data/", "self/source/"},
+	{"self/data/", "self/source/", "self/scheduler/"},
 	{"self/syntax/"},
 	{"self/lex/"},
 	{"self/parse/"},
 	{"self/link/", "self/ir/"},
 	{"self/types/", "self/core/"},
 	{"proof/"},
-	{"ledger/", "self/lower/", "self/low/"},
+	{"ledger/", "self/lower/", "self/low/", "self/swap/"},
 	{"emit/"},
 	{"self/driver/"},
 	{"self/compiler.flang"},
