@@ -33,7 +33,7 @@ type row struct {
 	Own, Reach     []string
 	Counts         map[string]count
 	Sites          []struct {
-		Kind, Status            string
+		Kind, Status, Reason    string
 		Verdict, Counterexample string
 		Line, Column            int
 	}
