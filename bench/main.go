@@ -27,7 +27,7 @@ const compilerEntry = "self/compiler.flang"
 
 type bench struct {
 	Flang string   `default:"bin/flang" placeholder:"BIN" help:"The compiler to measure."`
-	Only  []string `arg:"" optional:"" help:"What to measure: self, vm, scale, processes, or names of kernels (default: all)."`
+	Only  []string `arg:"" optional:"" help:"What to measure: self, prover, vm, scale, processes, or names of kernels (default: all)."`
 }
 
 func main() {
@@ -44,6 +44,11 @@ func (b bench) run() error {
 	defer os.RemoveAll(scratch)
 	if b.wants("self") {
 		if err := b.selfCompile(scratch); err != nil {
+			return err
+		}
+	}
+	if b.wants("prover") {
+		if err := proverShare(scratch); err != nil {
 			return err
 		}
 	}
