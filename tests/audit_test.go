@@ -26,6 +26,8 @@ func TestAuditCatchesSpoiltProofs(t *testing.T) {
 		{"Entry", 1, "7779", "«Under» breaks cursor.place - length cursor.cells <= -1 (at audit.flang:13:16 entry"},
 		{"Result", 1, "7777", ""},
 		{"Result", 1, "7.5", "«Lowest» breaks result whole"},
+		{"Fold", 1, "7777", ""},
+		{"Fold", 1, "0", "«Fold» breaks found whole and in 1.."},
 		{"Rounds", 2, "7777", ""},
 		{"Rounds", 2, "7776", "«Rounds» breaks next outer - outer <= -1"},
 		{"Long loop", 1, "7777", ""},
