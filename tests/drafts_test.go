@@ -108,7 +108,8 @@ func (a *author) block(depth int) []string {
 	inner := func() []string { return a.block(depth - 1 - a.IntN(2)) }
 	switch a.IntN(9) {
 	case 0, 1:
-		binding := a.fill(3, "let $V equals $N", "let $V equals $N", "let xs equals $L", "let s equals $S", "let c equals $C")
+		binding := a.fill(3, "let $V equals $N", "let $V equals $N", "let xs equals $L",
+			"let s equals $S", "let c equals $C")
 		return append([]string{binding}, a.block(depth-1)...)
 	case 2, 3, 4:
 		return branches("if "+a.expression('B', 2)+" then", inner(), "else", inner())
@@ -120,12 +121,14 @@ func (a *author) block(depth int) []string {
 	index, list := a.expression('N', 1), a.expression('L', 1)
 	site := a.fill(1, "item # in @", "item # in @", "item (# plus $K) in @", "item (# minus $K) in @")
 	if a.IntN(4) == 0 {
-		list, site = "s", a.fill(1, "length (char # in s)", "length (substring s from # to $N)", "length (substring s from 1 to #)")
+		list, site = "s", a.fill(1, "length (char # in s)", "length (substring s from # to $N)",
+			"length (substring s from 1 to #)")
 	}
 	place := strings.NewReplacer("#", index, "@", list).Replace
 	site = place("(" + site + ") plus " + a.expression('N', 2))
 	if a.IntN(2) == 0 {
-		test := a.fill(1, "# is less than $K or # is greater than (length @)", "# is at most 0 or # is at least (length @)")
+		test := a.fill(1, "# is less than $K or # is greater than (length @)",
+			"# is at most 0 or # is at least (length @)")
 		return branches("if "+place(test)+" then", inner(), "else", []string{site})
 	}
 	test := a.fill(1, "# is at least $K and also # is at most (length @)",
@@ -157,15 +160,19 @@ func (a *author) indexing() draft {
 	text := draftHeader
 	text += declaration("function «Short»", plainParameters, []string{a.expression('N', 2)})
 	a.callees = []string{"Short"}
-	stop, again, _ := strings.Cut(a.fill(1, "i is greater than (length xs);(i plus 1) and j", "i $O j;(i plus $K) and j",
+	stop, again, _ := strings.Cut(a.fill(1, "i is greater than (length xs);(i plus 1) and j",
+		"i $O j;(i plus $K) and j",
 		"i is at least j;(i plus 1) and (j minus 1)", "j is at most $K;i and (j minus 1)", "$B;$N and $N"), ";")
-	turn := a.fill(2, "(item $V in xs)", "(item $N in xs)", "$N") + " plus («Loop» of " + again + " and xs and ys and s and c)"
-	text += declaration("function «Loop»", plainParameters, branches("if "+stop+" then", a.block(1), "else", []string{turn}))
+	turn := a.fill(2, "(item $V in xs)", "(item $N in xs)", "$N") +
+		" plus («Loop» of " + again + " and xs and ys and s and c)"
+	loop := branches("if "+stop+" then", a.block(1), "else", []string{turn})
+	text += declaration("function «Loop»", plainParameters, loop)
 	contract := a.fill(2, "ensures «promise» result $O $N", "ensures «promise» result $O $K",
 		"requires «demand» $B or ((«Same» of i) equals j)")
 	text += declaration("function «Bound»", plainParameters, append([]string{contract}, a.block(2)...))
 	a.callees = []string{"Short", "Bound"}
-	start := a.fill(1, "«Loop» of $K and (length xs) and xs and ys and s and c", "«Loop» of $N and $N and $L and ys and s and c")
+	start := a.fill(1, "«Loop» of $K and (length xs) and xs and ys and s and c",
+		"«Loop» of $N and $N and $L and ys and s and c")
 	return a.withMain(text, branches("if "+a.expression('B', 1)+" then", a.block(4), "else", []string{start}), false)
 }
 
@@ -199,11 +206,14 @@ func (a *author) descent() (test, arguments string) {
 	}{
 		{0, "i $O $K", "(i minus $K)"}, {0, "i is greater than 0", "(i minus 1)"},
 		{1, "j is at least $K", "(j minus $K)"}, {0, "i is less than j", "(i plus $K)"},
-		{0, "i is at most (length xs)", "(i plus 1)"}, {1, "j is greater than $K", "((j minus (j modulo 2)) divided by 2)"},
+		{0, "i is at most (length xs)", "(i plus 1)"},
+		{1, "j is greater than $K", "((j minus (j modulo 2)) divided by 2)"},
 		{1, "j is greater than 0", "(i modulo j)"}, {2, "not empty xs", "(tail xs)"},
 		{2, "not empty xs", "(filter xs where x → x $O $K)"}, {3, "not empty xs", "(tail xs)"},
-		{4, "not empty s", "(char 1 in s)"}, {4, "true", "s"}, {4, "not empty s", "(substring s from $K to (length s))"},
-		{5, "not empty c.rest", "{c | rest = tail c.rest}"}, {5, "c.place is less than $V", "{c | place = c.place plus $K}"},
+		{4, "not empty s", "(char 1 in s)"}, {4, "true", "s"},
+		{4, "not empty s", "(substring s from $K to (length s))"},
+		{5, "not empty c.rest", "{c | rest = tail c.rest}"},
+		{5, "c.place is less than $V", "{c | place = c.place plus $K}"},
 	}
 	passed := []string{"i", "j", "xs", "ys", "s", "c"}
 	others := [][]string{

@@ -138,12 +138,12 @@ func (c campaign) auditMutants(program draft, count int) {
 }
 
 var (
-	bodyLine   = regexp.MustCompile(`(?m)^ +(?:if|then|else|let|case|item|char|substring|fold|requires|ensures|[(«]).*$`)
+	bodyLine   = regexp.MustCompile(`(?m)^ +(?:if|then|else|let|case|item|char|substring|fold|requires|ensures|[(«]).*`)
 	smallBound = regexp.MustCompile(` \d\b`)
 	orderWords = regexp.MustCompile(`is (?:less than|at most|greater than|at least)`)
 	plusOrLess = regexp.MustCompile(`\b(?:plus|minus)\b`)
 	operand    = regexp.MustCompile(`\b(?:i|j|n|k|low|high|left|right)\b`)
-	comparison = regexp.MustCompile(`\w+ is (?:less than|at most|greater than|at least) (?:\w+|\(length \w+\))|empty \w+`)
+	comparison = regexp.MustCompile(`\w+ ` + orderWords.String() + ` (?:\w+|\(length \w+\))|empty \w+`)
 )
 
 // mutate shifts a bound, swaps a name or drops a condition, on one line of a body or a contract.
