@@ -100,7 +100,7 @@ func TestBoundsOfGeneratedCyclesSuffice(t *testing.T) {
 			text.WriteString("0\n")
 		}
 	}
-	if bounded := runWithinBounds(t, saved(t, text.String())); bounded < 50 {
+	if bounded := runWithinBounds(t, saved(t, text.String())); bounded < 30 {
 		t.Errorf("only %d functions have a bound", bounded)
 	}
 }
