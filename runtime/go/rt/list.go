@@ -8,7 +8,8 @@ import (
 // List is an immutable view of part of a shared array. The zero value is the empty list.
 //
 // The array has a watermark at each end of its used part. A view that reaches a watermark may move
-// it by compare-and-swap and so grow in place; any other view copies. Used slots never change.
+// it by compare-and-swap and so grow in place. Used slots never change. Any other view copies itself
+// to add, but to prepend it chains a new array in front: hi then lies past that array's end.
 type List[T any] struct {
 	shared *array[T]
 	lo, hi int32
@@ -17,11 +18,28 @@ type List[T any] struct {
 type array[T any] struct {
 	slots       []T
 	front, back int32
+	// rest is what follows the last slot.
+	rest List[T]
+	// index serves positions in rest.
+	index atomic.Pointer[index[T]]
+}
+
+// index counts the links that look-ups have followed, until a flat copy of the rest has been paid for.
+type index[T any] struct {
+	links int
+	flat  []T
 }
 
 // newArray allocates a short array together with its header.
 func newArray[T any](size int) *array[T] {
 	switch {
+	case size <= 1:
+		both := new(struct {
+			array[T]
+			inline [1]T
+		})
+		both.slots = both.inline[:]
+		return &both.array
 	case size <= 2:
 		both := new(struct {
 			array[T]
@@ -36,10 +54,16 @@ func newArray[T any](size int) *array[T] {
 		})
 		both.slots = both.inline[:]
 		return &both.array
-	case size > math.MaxInt32:
+	}
+	needLength(size)
+	return &array[T]{slots: make([]T, size)}
+}
+
+// needLength leaves half the range of an int32 for the room in front.
+func needLength(size int) {
+	if size > math.MaxInt32/2 {
 		Fail("FLANG_MEMORY", "", "a list is too long")
 	}
-	return &array[T]{slots: make([]T, size)}
 }
 
 // ListOf copies the items into a new list.
@@ -59,37 +83,7 @@ func Reserve[T any](size int) (List[T], []T) {
 	return List[T]{shared, 0, int32(size)}, shared.slots[:size]
 }
 
-// Len is the number of items.
-func (l List[T]) Len() int { return int(l.hi - l.lo) }
-
-// IsEmpty tells whether there are no items.
-func (l List[T]) IsEmpty() bool { return l.hi == l.lo }
-
-// Items is a view that must not be written to.
-func (l List[T]) Items() []T {
-	if l.shared == nil {
-		return nil
-	}
-	return l.shared.slots[l.lo:l.hi]
-}
-
-// Head is the first item.
-func (l List[T]) Head() T { return l.shared.slots[l.lo] }
-
-// Tail is all but the first item.
-func (l List[T]) Tail() List[T] { return List[T]{l.shared, l.lo + 1, l.hi} }
-
-// Item is the item at a position. Positions start at base.
-func (l List[T]) Item(position float64, base int) T {
-	return l.shared.slots[int(l.lo)+int(position)-base]
-}
-
-// NeedItem guards Item.
-func (l List[T]) NeedItem(position float64, base int, site string) {
-	needPosition(position, base, l.Len(), site)
-}
-
-// Room makes an empty list that Push can fill without copying.
+// Room makes an empty list that can grow to the given size without copying.
 func Room[T any](size float64) List[T] {
 	if size == 0 {
 		return List[T]{}
@@ -97,65 +91,162 @@ func Room[T any](size float64) List[T] {
 	return List[T]{shared: newArray[T](int(size))}
 }
 
-// Push is Add for a list that nothing else holds, so it needs no compare-and-swap.
-func (l List[T]) Push(item T) List[T] {
-	if s := l.shared; s != nil && int(l.hi) < len(s.slots) {
-		s.slots[l.hi] = item
-		s.back++
-		return List[T]{s, l.lo, l.hi + 1}
+// Len is the number of items.
+func (l List[T]) Len() int { return int(l.hi - l.lo) }
+
+// IsEmpty tells whether there are no items.
+func (l List[T]) IsEmpty() bool { return l.hi == l.lo }
+
+// Items is a slice that must not be written to.
+func (l List[T]) Items() []T {
+	if l.shared == nil {
+		return nil
 	}
-	return l.Add(item)
+	if int(l.hi) > len(l.shared.slots) {
+		return l.appendTo(make([]T, 0, l.Len()))
+	}
+	return l.shared.slots[l.lo:l.hi]
+}
+
+func (l List[T]) appendTo(items []T) []T {
+	for ; !l.IsEmpty(); l = l.shared.rest {
+		if int(l.hi) <= len(l.shared.slots) {
+			return append(items, l.shared.slots[l.lo:l.hi]...)
+		}
+		items = append(items, l.shared.slots[l.lo:]...)
+	}
+	return items
+}
+
+// Head is the first item.
+func (l List[T]) Head() T { return l.shared.slots[l.lo] }
+
+// Tail is all but the first item.
+func (l List[T]) Tail() List[T] {
+	if int(l.lo)+1 == len(l.shared.slots) {
+		return l.shared.rest
+	}
+	return List[T]{l.shared, l.lo + 1, l.hi}
+}
+
+// Item is the item at a position. Positions start at base.
+func (l List[T]) Item(position float64, base int) T { return l.At(int(position) - base) }
+
+// At is the item at an offset.
+func (l List[T]) At(offset int) T {
+	if offset += int(l.lo); uint(offset) < uint(len(l.shared.slots)) {
+		return l.shared.slots[offset]
+	}
+	return l.shared.beyond(offset)
+}
+
+// beyond follows the chain. Threads may lose each other's counts, which only delays the copy.
+func (a *array[T]) beyond(offset int) T {
+	const freeLinks = 4
+	payer := a
+	for links := 1; ; links++ {
+		offset -= len(a.slots)
+		var found *T
+		if known := a.index.Load(); known != nil && known.flat != nil {
+			found = &known.flat[offset]
+		} else if offset, a = offset+int(a.rest.lo), a.rest.shared; offset < len(a.slots) {
+			found = &a.slots[offset]
+		}
+		switch {
+		case found != nil && links > freeLinks:
+			payer.charge(links)
+			fallthrough
+		case found != nil:
+			return *found
+		case links <= freeLinks:
+			// An array some way down the chain outlives a few pushes and pops.
+			payer = a
+		}
+	}
+}
+
+func (a *array[T]) charge(links int) {
+	next := &index[T]{links: links}
+	if known := a.index.Load(); known != nil {
+		if known.flat != nil {
+			return
+		}
+		next.links += known.links
+	}
+	// Following a link costs about as much as copying eight items.
+	if next.links*8 >= a.rest.Len() {
+		next.flat = a.rest.Items()
+	}
+	a.index.Store(next)
+}
+
+// NeedItem guards Item.
+func (l List[T]) NeedItem(position float64, base int, site string) {
+	needPosition(position, base, l.Len(), site)
 }
 
 // Add puts an item last.
 func (l List[T]) Add(item T) List[T] {
-	if s := l.shared; s != nil && int(l.hi) < len(s.slots) && atomic.CompareAndSwapInt32(&s.back, l.hi, l.hi+1) {
-		s.slots[l.hi] = item
-		return List[T]{s, l.lo, l.hi + 1}
+	if !l.claim(l.hi + 1) {
+		// Keeping the room in front makes growth at both ends by turns amortised too.
+		l = l.spread(min(l.roomInFront(), l.Len()), l.Len()+2)
+		l.shared.back++
 	}
-	// Keeping the room in front makes growth at both ends by turns amortised too.
-	grown := l.spread(min(l.roomInFront(), l.Len()), l.Len()+2)
-	grown.shared.slots[grown.hi] = item
-	grown.hi++
-	grown.shared.back = grown.hi
-	return grown
+	l.shared.slots[l.hi] = item
+	return List[T]{l.shared, l.lo, l.hi + 1}
+}
+
+// claim moves the back watermark, if this view ends at it and there is room.
+func (l List[T]) claim(back int32) bool {
+	s := l.shared
+	return s != nil && int(l.hi) < len(s.slots) && atomic.CompareAndSwapInt32(&s.back, l.hi, back)
 }
 
 // Prepend puts an item first.
 func (l List[T]) Prepend(item T) List[T] {
-	if s := l.shared; s != nil && l.lo > 0 && atomic.CompareAndSwapInt32(&s.front, l.lo, l.lo-1) {
-		s.slots[l.lo-1] = item
-		return List[T]{s, l.lo - 1, l.hi}
+	s := l.shared
+	switch {
+	case s == nil:
+		return l.chain(item, 2)
+	case atomic.LoadInt32(&s.front) != l.lo || !atomic.CompareAndSwapInt32(&s.front, l.lo, l.lo-1):
+		return l.chain(item, 1)
+	case l.lo > 0:
+	// Only one view ever outgrows an array, so making that array has paid for a larger one.
+	case int(l.hi) > len(s.slots):
+		return l.chain(item, 2*len(s.slots))
+	default:
+		l = l.spread(l.Len()+2, min(len(s.slots)-int(l.hi), l.Len()))
+		l.shared.front--
 	}
-	grown := l.spread(l.Len()+2, min(l.roomBehind(), l.Len()))
-	grown.lo--
-	grown.shared.slots[grown.lo] = item
-	grown.shared.front = grown.lo
-	return grown
+	l.shared.slots[l.lo-1] = item
+	return List[T]{l.shared, l.lo - 1, l.hi}
+}
+
+func (l List[T]) chain(item T, size int) List[T] {
+	needLength(l.Len() + 1)
+	shared := newArray[T](size)
+	end := int32(len(shared.slots))
+	shared.slots[end-1], shared.front, shared.back, shared.rest = item, end-1, end, l
+	return List[T]{shared, end - 1, end + l.hi - l.lo}
 }
 
 func (l List[T]) roomInFront() int {
 	if l.shared == nil {
 		return 0
 	}
-	return int(atomic.LoadInt32(&l.shared.front))
-}
-
-func (l List[T]) roomBehind() int {
-	if l.shared == nil {
-		return 0
+	// A chain has been prepended to, and will be again.
+	if int(l.hi) > len(l.shared.slots) {
+		return l.Len()
 	}
-	return len(l.shared.slots) - int(atomic.LoadInt32(&l.shared.back))
+	return max(0, int(atomic.LoadInt32(&l.shared.front)))
 }
 
 // spread copies the list into a new array with free slots before and after it.
 func (l List[T]) spread(before, after int) List[T] {
 	shared := newArray[T](before + l.Len() + after)
-	copy(shared.slots[before:], l.Items())
-	lo, hi := int32(before), int32(before+l.Len())
-	shared.front = lo
-	shared.back = hi
-	return List[T]{shared, lo, hi}
+	l.appendTo(shared.slots[before:before])
+	shared.front, shared.back = int32(before), int32(before+l.Len())
+	return List[T]{shared, shared.front, shared.back}
 }
 
 // IsSorted tells whether each item is at most the next.

@@ -32,3 +32,6 @@ func (c *Constant[T]) Get(compute func() T) T {
 
 // Holds returns its argument. It hides from go vet a condition that a program says twice.
 func Holds(condition bool) bool { return condition }
+
+// NeverSame is the test for one reference on values that are no references.
+func NeverSame[T any](_, _ T) bool { return false }

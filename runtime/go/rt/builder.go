@@ -1,0 +1,59 @@
+package rt
+
+import (
+	"math"
+	"sync/atomic"
+	"unsafe"
+)
+
+// Builder is a list that one loop is growing. It holds all the free room of its array, so it needs
+// no compare-and-swap for each item.
+type Builder[T any] []T
+
+// Open claims the room behind the list. If another has, the first Push copies.
+func (l List[T]) Open() Builder[T] {
+	if l.claim(math.MaxInt32) {
+		return l.shared.slots[l.lo:l.hi]
+	}
+	items := l.Items()
+	return items[:len(items):len(items)]
+}
+
+// Push puts an item last.
+func (b Builder[T]) Push(item T) Builder[T] { return append(b, item) }
+
+// Close gives back the room that is left. The builder was opened from origin.
+func (b Builder[T]) Close(origin List[T]) List[T] {
+	s := origin.shared
+	switch {
+	case cap(b) == 0:
+		return origin
+	case s == nil || unsafe.SliceData(b) != unsafe.SliceData(s.slots[origin.lo:]):
+		needLength(len(b))
+		return List[T]{&array[T]{slots: b[:cap(b)], back: int32(len(b))}, 0, int32(len(b))}
+	case cap(b) > origin.Len():
+		origin.hi = origin.lo + int32(len(b))
+		atomic.StoreInt32(&s.back, origin.hi)
+	}
+	return origin
+}
+
+// Len is the number of items.
+func (b Builder[T]) Len() int { return len(b) }
+
+// IsEmpty tells whether there are no items.
+func (b Builder[T]) IsEmpty() bool { return len(b) == 0 }
+
+// Head is the first item.
+func (b Builder[T]) Head() T { return b[0] }
+
+// At is the item at an offset.
+func (b Builder[T]) At(offset int) T { return b[offset] }
+
+// Item is the item at a position. Positions start at base.
+func (b Builder[T]) Item(position float64, base int) T { return b[int(position)-base] }
+
+// NeedItem guards Item.
+func (b Builder[T]) NeedItem(position float64, base int, site string) {
+	needPosition(position, base, len(b), site)
+}
