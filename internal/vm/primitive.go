@@ -54,21 +54,18 @@ var routines = map[string]builder{
 	"Tail list":     of1(func(l value) value { return ofList(l.list().Tail()) }),
 	"Add":           of2(func(l, item value) value { return ofList(l.list().Add(item)) }),
 	"Prepend":       of2(func(l, item value) value { return ofList(l.list().Prepend(item)) }),
-	"Push":          of2(func(l, item value) value { return ofList(l.list().Add(item)) }),
-	"Open": func(operands []compiled) compiled { return operands[0] },
-	"Close": func(operands []compiled) compiled { return operands[0] },
 	"Room":          of1(rt.Room[value]),
-	"Item list":     of3(func(l, at, base value) value { return l.list().Item(at.number(), int(base.number())) }),
-	"NeedItem list": guard4(func(l, at, base value, site string) { l.list().NeedItem(at.number(), int(base.number()), site) }),
+	"Item list":     of3(func(l, at, base value) value { return l.list().At(rt.Offset(at.number(), int(base.number()))) }),
+	"NeedItem list": guard4(func(l, at, base value, site string) { rt.NeedPosition(l.list().Len(), at.number(), int(base.number()), site) }),
 	"IsSorted":      of1(func(l list) bool { return rt.IsSorted(rt.ListFrom(l.Items(), value.number)) }),
 
-	"Same string":     of2(func(a, b rt.Text) bool { return a.String() == b.String() }),
+	"Same string":     of2(rt.TextSame),
 	"Length string":   of1(func(t rt.Text) float64 { return float64(t.Len()) }),
 	"IsEmpty string":  of1(rt.Text.IsEmpty),
 	"Head string":     of1(rt.Text.Head),
 	"Tail string":     of1(rt.Text.Tail),
-	"Item string":     of3(func(t rt.Text, at, base float64) rt.Text { return t.Item(at, int(base)) }),
-	"NeedItem string": guard4(func(t rt.Text, at, base float64, site string) { t.NeedItem(at, int(base), site) }),
+	"Item string":     of3(func(t rt.Text, at, base float64) rt.Text { return t.At(rt.Offset(at, int(base))) }),
+	"NeedItem string": guard4(func(t rt.Text, at, base float64, site string) { rt.NeedPosition(t.Len(), at, int(base), site) }),
 	"Substring": func(operands []compiled) compiled {
 		base := int(literalOf[float64](operands[3]))
 		return of3(func(t rt.Text, from, to float64) rt.Text { return t.Substring(from, to, base) })(operands)

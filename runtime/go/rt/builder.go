@@ -19,8 +19,24 @@ func (l List[T]) Open() Builder[T] {
 	return items[:len(items):len(items)]
 }
 
-// Push puts an item last.
-func (b Builder[T]) Push(item T) Builder[T] { return append(b, item) }
+// Push puts an item last. The loop may well add as many more as guess says.
+func (b Builder[T]) Push(item T, guess float64) Builder[T] {
+	return append(b.withRoom(guess, Builder[T].grown), item)
+}
+
+func (b Builder[T]) withRoom(guess float64, slow func(Builder[T], float64) Builder[T]) Builder[T] {
+	if len(b) == cap(b) {
+		return slow(b, guess)
+	}
+	return b
+}
+
+// grown trusts a guess only so far, since a loop may end early.
+func (b Builder[T]) grown(guess float64) Builder[T] {
+	size := len(b) + max(len(b), 2, min(int(guess), 16*len(b)+16))
+	needLength(size)
+	return append(make([]T, 0, size), b...)
+}
 
 // Close gives back the room that is left. The builder was opened from origin.
 func (b Builder[T]) Close(origin List[T]) List[T] {
@@ -49,11 +65,3 @@ func (b Builder[T]) Head() T { return b[0] }
 
 // At is the item at an offset.
 func (b Builder[T]) At(offset int) T { return b[offset] }
-
-// Item is the item at a position. Positions start at base.
-func (b Builder[T]) Item(position float64, base int) T { return b[int(position)-base] }
-
-// NeedItem guards Item.
-func (b Builder[T]) NeedItem(position float64, base int, site string) {
-	needPosition(position, base, len(b), site)
-}

@@ -99,10 +99,10 @@ func (l List[T]) IsEmpty() bool { return l.hi == l.lo }
 
 // Items is a slice that must not be written to.
 func (l List[T]) Items() []T {
-	if l.shared == nil {
+	switch {
+	case l.shared == nil:
 		return nil
-	}
-	if int(l.hi) > len(l.shared.slots) {
+	case int(l.hi) > len(l.shared.slots):
 		return l.appendTo(make([]T, 0, l.Len()))
 	}
 	return l.shared.slots[l.lo:l.hi]
@@ -129,15 +129,14 @@ func (l List[T]) Tail() List[T] {
 	return List[T]{l.shared, l.lo + 1, l.hi}
 }
 
-// Item is the item at a position. Positions start at base.
-func (l List[T]) Item(position float64, base int) T { return l.At(int(position) - base) }
-
 // At is the item at an offset.
-func (l List[T]) At(offset int) T {
-	if offset += int(l.lo); uint(offset) < uint(len(l.shared.slots)) {
-		return l.shared.slots[offset]
+func (l List[T]) At(offset int) T { return l.shared.at(offset+int(l.lo), (*array[T]).beyond) }
+
+func (a *array[T]) at(offset int, slow func(*array[T], int) T) T {
+	if uint(offset) < uint(len(a.slots)) {
+		return a.slots[offset]
 	}
-	return l.shared.beyond(offset)
+	return slow(a, offset)
 }
 
 // beyond follows the chain. Threads may lose each other's counts, which only delays the copy.
@@ -178,11 +177,6 @@ func (a *array[T]) charge(links int) {
 		next.flat = a.rest.Items()
 	}
 	a.index.Store(next)
-}
-
-// NeedItem guards Item.
-func (l List[T]) NeedItem(position float64, base int, site string) {
-	needPosition(position, base, l.Len(), site)
 }
 
 // Add puts an item last.
@@ -278,12 +272,29 @@ func SliceFrom[A, B any](list List[A], convert func(A) B) []B {
 	return items
 }
 
-func needPosition(position float64, base, length int, site string) {
+// Offset counts a position from 0. Positions start at base.
+func Offset[N int64 | float64](position N, base int) int { return int(position) - base }
+
+// NeedPosition guards At, in a list or a text.
+func NeedPosition(length int, position float64, base int, site string) {
 	if whole := int(position); float64(whole) != position || uint(whole-base) >= uint(length) {
-		failPosition(position, length, site)
+		panic(badPosition{position, length, site})
 	}
 }
 
-func failPosition(position float64, length int, site string) {
-	Fail("FLANG_BUILTIN_ARGS", site, "there is no position %s in a length of %d", format(position), length)
+// NeedWholePosition is NeedPosition for a machine integer.
+func NeedWholePosition(length int, position, base int64, site string) {
+	if uint64(position-base) >= uint64(length) {
+		panic(badPosition{float64(position), length, site})
+	}
+}
+
+type badPosition struct {
+	position float64
+	length   int
+	site     string
+}
+
+func (b badPosition) failure() *Failure {
+	return newFailure("FLANG_BUILTIN_ARGS", b.site, "there is no position %s in a length of %d", format(b.position), b.length)
 }

@@ -34,11 +34,29 @@ func Divide(a, b float64) float64 { return float64(a/b) + 0 }
 func Percent(rate, amount float64) float64 { return Times(rate/100, amount) }
 
 // Modulo has the sign of the dividend, and gives no -0.
-func Modulo(a, b float64) float64 {
-	if x, y := int64(a), int64(b); float64(x) == a && float64(y) == b && y > 0 && max(x, y) <= largestExact {
+func Modulo(a, b float64) float64 { return modulo(a, b, math.Mod) }
+
+// A double that survives the round trip is whole, unless it is 2^63 and the processor saturates.
+func modulo(a, b float64, slow func(a, b float64) float64) float64 {
+	if x, y := int64(a), int64(b); float64(x) == a && float64(y) == b && y > 0 && max(x, y) < math.MaxInt64 {
 		return float64(x % y)
 	}
-	return math.Mod(a, b) + 0
+	return slow(a, b) + 0
+}
+
+// RawTimes is Times where the sign of a zero does not matter.
+func RawTimes(a, b float64) float64 { return float64(a * b) }
+
+// RawDivide is Divide where the sign of a zero does not matter.
+func RawDivide(a, b float64) float64 { return float64(a / b) }
+
+// Choose compiles to a conditional move, which cannot be mispredicted.
+func Choose(condition bool, consequent, alternative float64) float64 {
+	taken, chosen := math.Float64bits(consequent), math.Float64bits(alternative)
+	if condition {
+		chosen = taken
+	}
+	return math.Float64frombits(chosen)
 }
 
 // NumberSame is flang's equality: NaN equals NaN, and 0 is not -0.

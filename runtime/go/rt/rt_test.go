@@ -78,7 +78,7 @@ func TestEveryVersionOfATextStaysValid(t *testing.T) {
 				t.Fatalf("version %d is %q, want %q", i, text, string(models[i]))
 			}
 			for at, want := range models[i] {
-				if got := text.Item(float64(at+1), 1).String(); got != string(want) {
+				if got := text.At(at).String(); got != string(want) {
 					t.Fatalf("character %d of %q is %q", at+1, text, got)
 				}
 			}

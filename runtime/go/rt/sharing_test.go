@@ -47,7 +47,7 @@ func mixedText(longest int) *rapid.Generator[string] {
 func byPosition(text Text) string {
 	var read strings.Builder
 	for at := range text.Len() {
-		read.WriteString(text.Item(float64(at), 0).String())
+		read.WriteString(text.At(at).String())
 	}
 	return read.String()
 }

@@ -85,18 +85,18 @@ func (t Text) Tail() Text {
 	return Text{t.s[widths[t.s[0]>>4]:], t.count - 1, t.start + 1, t.store}
 }
 
-// NeedItem guards Item.
-func (t Text) NeedItem(position float64, base int, site string) {
-	needPosition(position, base, t.Len(), site)
-}
-
-// Item is the character at a position. Positions start at base.
-func (t Text) Item(position float64, base int) Text {
-	offset := int(position) - base
+// At is the character at an offset.
+func (t Text) At(offset int) Text {
 	if len(t.s) != int(t.count) {
 		offset = t.locate(offset)
 	}
 	return Text{s: t.s[offset : offset+int(widths[t.s[offset]>>4])], count: 1}
+}
+
+// TextSame settles most comparisons, and all of short characters, without a call.
+func TextSame(a, b Text) bool {
+	last := len(a.s) - 1
+	return len(a.s) == len(b.s) && (last < 0 || a.s[last] == b.s[last] && (last == 0 || a.s == b.s))
 }
 
 // Substring is the characters between two positions. From a base of 0, the last is not included.
@@ -242,7 +242,17 @@ func Decompose(t Text) List[Text] {
 }
 
 // Contains tells whether part occurs in the text.
-func Contains(t, part Text) bool { return strings.Contains(t.s, part.s) }
+func Contains(t, part Text) bool {
+	if len(part.s) != 1 || len(t.s) > shortText {
+		return strings.Contains(t.s, part.s)
+	}
+	for i := range len(t.s) {
+		if t.s[i] == part.s[0] {
+			return true
+		}
+	}
+	return false
+}
 
 // BeginsWith tells whether the text starts with the prefix.
 func BeginsWith(t, prefix Text) bool { return strings.HasPrefix(t.s, prefix.s) }
@@ -251,9 +261,14 @@ func BeginsWith(t, prefix Text) bool { return strings.HasPrefix(t.s, prefix.s) }
 func Compare(left, right Text) float64 { return float64(strings.Compare(left.s, right.s)) }
 
 // Code is the first code point.
-func Code(t Text) float64 {
-	code, _ := utf8.DecodeRuneInString(t.s)
-	return float64(code)
+func Code(t Text) float64 { return float64(Rune(t)) }
+
+// Rune is Code as an integer.
+func Rune(t Text) rune {
+	for _, first := range t.s {
+		return first
+	}
+	return 0
 }
 
 // FromCode is the character with the given code point.

@@ -18,11 +18,12 @@ func IsSpent(m *Meter) bool { return m.left < 0 }
 // Caught gives the code of the failure that a handler ended with. No supervisor may hide any other
 // panic, so that goes on.
 func Caught(cause any) Text {
-	failure, ok := cause.(*Failure)
-	if !ok || failure.Code == "FLANG_UNSOUND" {
-		panic(cause)
+	if failed, ok := cause.(fault); ok {
+		if code := failed.failure().Code; code != "FLANG_UNSOUND" {
+			return ASCII(code)
+		}
 	}
-	return ASCII(failure.Code)
+	panic(cause)
 }
 
 // ToTagged spells a value in the tagged JSON of the runner protocol.

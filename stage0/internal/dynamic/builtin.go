@@ -57,13 +57,13 @@ func Tail(a any) any {
 }
 
 func Item(position, list any) any {
-	list.(List).NeedItem(position.(float64), 1, "")
-	return list.(List).Item(position.(float64), 1)
+	rt.NeedPosition(list.(List).Len(), position.(float64), 1, "")
+	return list.(List).At(rt.Offset(position.(float64), 1))
 }
 
 func Char(position, text any) any {
-	text.(rt.Text).NeedItem(position.(float64), 1, "")
-	return text.(rt.Text).Item(position.(float64), 1)
+	rt.NeedPosition(text.(rt.Text).Len(), position.(float64), 1, "")
+	return text.(rt.Text).At(rt.Offset(position.(float64), 1))
 }
 
 func Substring(text, from, to any) any {
