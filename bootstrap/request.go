@@ -112,6 +112,7 @@ func request(answers []object) object {
 			"max-depth":   limits.Depth,
 		},
 		"metering":       variant("Unmetered", object{}),
+		"optimises":      true,
 		"keep-all":       false,
 		"postconditions": true,
 		"with-api":       true,

@@ -22,6 +22,7 @@ type EmitOptions struct {
 	API, Runner bool
 	// KeepAll keeps unused code and optimises nothing, so its guards are exactly the ledger's.
 	KeepAll          bool
+	NoOptimise       bool
 	NoPostconditions bool
 	// Limits are baked in, unless Unmetered drops the counting.
 	Limits    runner.Limits
@@ -36,6 +37,7 @@ func Emit(input Input, options EmitOptions) ([]source.File, []diagnostic.Diagnos
 		Settings:       options.settings(),
 		Metering:       compiler.SafetyNet{},
 		KeepAll:        options.KeepAll,
+		Optimises:      !options.NoOptimise,
 		Postconditions: !options.NoPostconditions,
 		WithApi:        options.API,
 		WithRunner:     options.Runner,

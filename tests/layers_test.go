@@ -19,6 +19,7 @@ var layers = [][]string{
 	{"self/link/", "self/ir/"},
 	{"self/types/", "self/core/"},
 	{"proof/"},
+	{"self/optimise/"},
 	{"ledger/", "self/lower/", "self/low/", "self/swap/"},
 	{"emit/"},
 	{"self/driver/"},

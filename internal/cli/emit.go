@@ -18,6 +18,7 @@ import (
 type codeFlags struct {
 	NoPostconditions bool `help:"Leave out the ensures clauses that are not proved."`
 	NoCheck          bool `help:"Prove only termination, and keep every other guard."`
+	NoOptimise       bool `help:"Inline and rewrite nothing: slower code that is closer to the source."`
 	Unmetered        bool `help:"Count neither steps nor depth: faster, but runaway recursion crashes."`
 	limitFlags
 	sourceFlags
@@ -29,6 +30,7 @@ func (f codeFlags) emit(h *host, file string, options stage1.EmitOptions) ([]sou
 		return nil, err
 	}
 	options.NoPostconditions, options.Unmetered, options.Limits = f.NoPostconditions, f.Unmetered, f.limits()
+	options.NoOptimise = f.NoOptimise
 	project, found, err := stage1.Emit(input, options)
 	return project, h.judge(found, err)
 }

@@ -130,17 +130,23 @@ func (l List[T]) Tail() List[T] {
 }
 
 // At is the item at an offset.
-func (l List[T]) At(offset int) T { return l.shared.at(offset+int(l.lo), (*array[T]).beyond) }
+func (l List[T]) At(offset int) T { return *l.shared.at(offset+int(l.lo), (*array[T]).beyond) }
 
-func (a *array[T]) at(offset int, slow func(*array[T], int) T) T {
+// HeadSlot is where Head lies. Go copies a wide result twice, and the second copy stalls.
+func (l List[T]) HeadSlot() *T { return &l.shared.slots[l.lo] }
+
+// AtSlot is to At as HeadSlot is to Head.
+func (l List[T]) AtSlot(offset int) *T { return l.shared.at(offset+int(l.lo), (*array[T]).beyond) }
+
+func (a *array[T]) at(offset int, slow func(*array[T], int) *T) *T {
 	if uint(offset) < uint(len(a.slots)) {
-		return a.slots[offset]
+		return &a.slots[offset]
 	}
 	return slow(a, offset)
 }
 
 // beyond follows the chain. Threads may lose each other's counts, which only delays the copy.
-func (a *array[T]) beyond(offset int) T {
+func (a *array[T]) beyond(offset int) *T {
 	const freeLinks = 4
 	payer := a
 	for links := 1; ; links++ {
@@ -156,7 +162,7 @@ func (a *array[T]) beyond(offset int) T {
 			payer.charge(links)
 			fallthrough
 		case found != nil:
-			return *found
+			return found
 		case links <= freeLinks:
 			// An array some way down the chain outlives a few pushes and pops.
 			payer = a

@@ -24,11 +24,19 @@ func Infinity(sign int) float64 { return math.Inf(sign) }
 // NaN is the number that is none.
 func NaN() float64 { return math.NaN() }
 
-// Times multiplies. The conversion forbids fusing with an addition, and adding 0 turns -0 into +0.
-func Times(a, b float64) float64 { return float64(a*b) + 0 }
+// Times multiplies, and gives no -0. The conversion forbids fusing with an addition.
+func Times(a, b float64) float64 { return unsigned(float64(a * b)) }
+
+// unsigned turns -0 into 0. Adding 0 would too, but would delay whatever waits for the result.
+func unsigned(x float64) float64 {
+	if math.Float64bits(x) == 1<<63 {
+		return 0
+	}
+	return x
+}
 
 // Divide never fails, and gives no -0.
-func Divide(a, b float64) float64 { return float64(a/b) + 0 }
+func Divide(a, b float64) float64 { return unsigned(float64(a / b)) }
 
 // Percent is a hundredth of rate, times the amount.
 func Percent(rate, amount float64) float64 { return Times(rate/100, amount) }

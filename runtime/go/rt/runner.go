@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime/debug"
+	"runtime"
 )
 
 // Entry decodes and checks its arguments, calls a function and encodes the result.
@@ -37,8 +37,9 @@ type request struct {
 // Main runs a runner on the standard streams.
 func Main(serve func(io.Reader, io.Writer) error) {
 	if os.Getenv("GOGC") == "" {
-		// Programs allocate much and keep little, so collecting less often saves a third of the time.
-		debug.SetGCPercent(400)
+		// Most programs allocate much and keep little. Memory that is never touched costs nothing,
+		// yet counts as live, so a small heap is collected less often and a large one as usual.
+		defer runtime.KeepAlive(make([]byte, 8<<20))
 	}
 	if err := serve(os.Stdin, os.Stdout); err != nil {
 		fmt.Fprintln(os.Stderr, err)

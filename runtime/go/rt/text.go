@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"math"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -77,6 +78,9 @@ func (t Text) IsEmpty() bool { return t.count == 0 }
 // widths gives the size of a code point from the top four bits of its first byte.
 const widths = "\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x02\x02\x03\x04"
 
+// begins tells from the top two bits of a byte whether it is the first of a code point.
+const begins = "\x01\x01\x00\x01"
+
 // Head is the first character.
 func (t Text) Head() Text { return Text{s: t.s[:widths[t.s[0]>>4]], count: 1} }
 
@@ -87,16 +91,33 @@ func (t Text) Tail() Text {
 
 // At is the character at an offset.
 func (t Text) At(offset int) Text {
-	if len(t.s) != int(t.count) {
-		offset = t.locate(offset)
-	}
-	return Text{s: t.s[offset : offset+int(widths[t.s[offset]>>4])], count: 1}
+	return Text{s: t.at(offset, Text.wideAt), count: 1}
 }
 
-// TextSame settles most comparisons, and all of short characters, without a call.
+func (t Text) at(offset int, slow func(Text, int) string) string {
+	if len(t.s) == int(t.count) {
+		return t.s[offset : offset+1]
+	}
+	return slow(t, offset)
+}
+
+func (t Text) wideAt(offset int) string {
+	if t.store != nil {
+		if known := t.store.offsets.Load(); known != nil && int(t.start)+offset+1 < len(*known) {
+			offsets := (*known)[t.start:]
+			return t.s[offsets[offset]-offsets[0] : offsets[offset+1]-offsets[0]]
+		}
+	}
+	offset = t.locate(offset)
+	return t.s[offset : offset+int(widths[t.s[offset]>>4])]
+}
+
+// TextSame compares characters of one or two bytes with no call and no branch on their values.
 func TextSame(a, b Text) bool {
-	last := len(a.s) - 1
-	return len(a.s) == len(b.s) && (last < 0 || a.s[last] == b.s[last] && (last == 0 || a.s == b.s))
+	if last := len(a.s) - 1; uint(last) < 2 && len(a.s) == len(b.s) {
+		return (a.s[0]^b.s[0])|(a.s[last]^b.s[last]) == 0
+	}
+	return a.s == b.s
 }
 
 // Substring is the characters between two positions. From a base of 0, the last is not included.
@@ -149,9 +170,16 @@ func (s *store) index(size int) *[]int32 {
 		last := int(offsets[len(offsets)-1])
 		at = last + int(widths[s.bytes[last]>>4])
 	}
-	for ; at < size; at += int(widths[s.bytes[at]>>4]) {
-		offsets = append(offsets, int32(at))
+	// Each byte is written as if it began a character, so the loop does not branch on the text.
+	count := len(offsets)
+	if at < size {
+		offsets = slices.Grow(offsets, size-at)[:count+size-at]
+		for i, b := range s.bytes[at:size] {
+			offsets[count] = int32(at + i)
+			count += int(begins[b>>6])
+		}
 	}
+	offsets = offsets[:count]
 	s.offsets.Store(&offsets)
 	return &offsets
 }
@@ -225,9 +253,9 @@ func Join(pieces List[Text], separator Text) Text {
 
 // Split cuts at each occurrence of a separator that is not empty.
 func Split(t, separator Text) List[Text] {
-	var pieces List[Text]
+	pieces, slots := Reserve[Text](strings.Count(t.s, separator.s) + 1)
 	for piece := range strings.SplitSeq(t.s, separator.s) {
-		pieces = pieces.Add(NewText(piece))
+		slots[0], slots = NewText(piece), slots[1:]
 	}
 	return pieces
 }
@@ -242,16 +270,15 @@ func Decompose(t Text) List[Text] {
 }
 
 // Contains tells whether part occurs in the text.
-func Contains(t, part Text) bool {
-	if len(part.s) != 1 || len(t.s) > shortText {
-		return strings.Contains(t.s, part.s)
+func Contains(t, part Text) bool { return strings.Contains(t.s, part.s) }
+
+// Among is Contains for an ASCII literal. The masks have a bit for each of its characters, those
+// below 64 and the others.
+func Among(literal string, low, high uint64, part Text) bool {
+	if part.count == 1 {
+		return (low>>part.s[0]|high>>(part.s[0]-64))&1 != 0
 	}
-	for i := range len(t.s) {
-		if t.s[i] == part.s[0] {
-			return true
-		}
-	}
-	return false
+	return strings.Contains(literal, part.s)
 }
 
 // BeginsWith tells whether the text starts with the prefix.

@@ -35,3 +35,6 @@ func Holds(condition bool) bool { return condition }
 
 // NeverSame is the test for one reference on values that are no references.
 func NeverSame[T any](_, _ T) bool { return false }
+
+// Box moves a wide field out of its struct, so that the struct fits in registers.
+func Box[T any](value T) *T { return &value }
