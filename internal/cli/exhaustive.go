@@ -59,7 +59,7 @@ func (c *simCommand) exhaust(h *host, s *simulator, run stage1.Run) error {
 	report := newSearchReport(step.Field("totals"), judged)
 	for _, picks := range step.ListField("shortest") {
 		header.Schedule = []int{}
-		for _, pick := range rt.ListFromWire(picks, "shortest").Items() {
+		for _, pick := range rt.Items(rt.ListFromWire(picks, "shortest")) {
 			header.Schedule = append(header.Schedule, int(rt.NumberFromWire(pick, "shortest")))
 		}
 		played, err := s.play(header, nil)

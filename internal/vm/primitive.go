@@ -48,16 +48,16 @@ var routines = map[string]builder{
 	"FromCode": of1(rt.FromCode),
 	"NeedCode": guard2(rt.NeedCode),
 
-	"Length list":   of1(func(l value) value { return ofNumber(float64(l.list().Len())) }),
-	"IsEmpty list":  of1(func(l value) bool { return l.list().IsEmpty() }),
-	"Head list":     of1(func(l value) value { return l.list().Head() }),
-	"Tail list":     of1(func(l value) value { return ofList(l.list().Tail()) }),
-	"Add":           of2(func(l, item value) value { return ofList(l.list().Add(item)) }),
-	"Prepend":       of2(func(l, item value) value { return ofList(l.list().Prepend(item)) }),
+	"Length list":   of1(func(l value) value { return ofNumber(float64(rt.Len(l.list()))) }),
+	"IsEmpty list":  of1(func(l value) bool { return rt.IsEmpty(l.list()) }),
+	"Head list":     of1(func(l value) value { return rt.Head(l.list()) }),
+	"Tail list":     of1(func(l value) value { return ofList(rt.Tail(l.list())) }),
+	"Add":           of2(func(l, item value) value { return ofList(rt.Add(l.list(), item)) }),
+	"Prepend":       of2(func(l, item value) value { return ofList(rt.Prepend(l.list(), item)) }),
 	"Room":          of1(rt.Room[value]),
-	"Item list":     of3(func(l, at, base value) value { return l.list().At(rt.Offset(at.number(), int(base.number()))) }),
-	"NeedItem list": guard4(func(l, at, base value, site string) { rt.NeedPosition(l.list().Len(), at.number(), int(base.number()), site) }),
-	"IsSorted":      of1(func(l list) bool { return rt.IsSorted(rt.ListFrom(l.Items(), value.number)) }),
+	"Item list":     of3(func(l, at, base value) value { return rt.At(l.list(), rt.Offset(at.number(), int(base.number()))) }),
+	"NeedItem list": guard4(func(l, at, base value, site string) { rt.NeedPosition(rt.Len(l.list()), at.number(), int(base.number()), site) }),
+	"IsSorted":      of1(func(l list) bool { return rt.IsSorted(rt.ListFrom(rt.Items(l), value.number)) }),
 
 	"Same string":     of2(rt.TextSame),
 	"Length string":   of1(func(t rt.Text) float64 { return float64(t.Len()) }),
@@ -80,9 +80,9 @@ var routines = map[string]builder{
 	"Compare":      of2(rt.Compare),
 	"Code":         of1(rt.Code),
 	"Hash":         of1(rt.Hash),
-	"Join":         of2(func(l list, by rt.Text) rt.Text { return rt.Join(rt.ListFrom(l.Items(), value.text), by) }),
-	"Split":        of2(func(t, by rt.Text) list { return rt.ListFrom(rt.Split(t, by).Items(), ofText) }),
-	"Decompose":    of1(func(t rt.Text) list { return rt.ListFrom(rt.Decompose(t).Items(), ofText) }),
+	"Join":         of2(func(l list, by rt.Text) rt.Text { return rt.Join(rt.ListFrom(rt.Items(l), value.text), by) }),
+	"Split":        of2(func(t, by rt.Text) list { return rt.ListFrom(rt.Items(rt.Split(t, by)), ofText) }),
+	"Decompose":    of1(func(t rt.Text) list { return rt.ListFrom(rt.Items(rt.Decompose(t)), ofText) }),
 	"ToNumber":     of1(rt.ToNumber),
 	"NumeralFault": of1(rt.NumeralFault),
 	"NeedNumeral":  guard2(rt.NeedNumeral),
@@ -96,7 +96,7 @@ var routines = map[string]builder{
 	"ToWire boolean":      of1(rt.BooleanToWire),
 	"ToWire null":         of1(rt.NullToWire),
 	"ToWire string":       of1(rt.TextToWire),
-	"ToWire list":         of1(func(l list) *rt.Wire { return rt.ListToWire(rt.ListFrom(l.Items(), value.wire)) }),
+	"ToWire list":         of1(func(l list) *rt.Wire { return rt.ListToWire(rt.ListFrom(rt.Items(l), value.wire)) }),
 	"FromWire to number":  of2(rt.NumberFromWire),
 	"FromWire to boolean": of2(rt.BooleanFromWire),
 	"FromWire to null":    of2(rt.NullFromWire),
@@ -136,7 +136,7 @@ func concat(operands []compiled) compiled {
 func (v value) wire() *rt.Wire { return (*rt.Wire)(v.pointer) }
 
 func fromWires(wires rt.List[*rt.Wire]) list {
-	return rt.ListFrom(wires.Items(), func(w *rt.Wire) value { return value{pointer: unsafe.Pointer(w)} })
+	return rt.ListFrom(rt.Items(wires), func(w *rt.Wire) value { return value{pointer: unsafe.Pointer(w)} })
 }
 
 func fieldGuard(need func(w *rt.Wire, place string, names ...string)) func([]compiled) compiled {

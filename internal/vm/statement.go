@@ -3,6 +3,8 @@ package vm
 import (
 	"slices"
 	"unsafe"
+
+	"flang/runtime/go/rt"
 )
 
 // unit is what is known of the function being compiled.
@@ -199,7 +201,7 @@ func (c *scope) effect(statement node) func(frame) {
 		slot := inner.declare(parts[0].atom)
 		turn := inner.effects(parts[2].items)
 		return func(f frame) {
-			for _, item := range source(f).list().Items() {
+			for _, item := range rt.Items(source(f).list()) {
 				f[slot] = item
 				turn(f)
 			}

@@ -11,20 +11,20 @@ import (
 type Builder[T any] []T
 
 // Open claims the room behind the list. If another has, the first Push copies.
-func (l List[T]) Open() Builder[T] {
-	if l.claim(math.MaxInt32) {
+func Open[T any](l List[T]) Builder[T] {
+	if claim(l, math.MaxInt32) {
 		return l.shared.slots[l.lo:l.hi]
 	}
-	items := l.Items()
+	items := Items(l)
 	return items[:len(items):len(items)]
 }
 
 // Push puts an item last. The loop may well add as many more as guess says.
-func (b Builder[T]) Push(item T, guess float64) Builder[T] {
-	return append(b.withRoom(guess, Builder[T].grown), item)
+func Push[T any](b Builder[T], item T, guess float64) Builder[T] {
+	return append(withRoom(b, guess, grown[T]), item)
 }
 
-func (b Builder[T]) withRoom(guess float64, slow func(Builder[T], float64) Builder[T]) Builder[T] {
+func withRoom[T any](b Builder[T], guess float64, slow func(Builder[T], float64) Builder[T]) Builder[T] {
 	if len(b) == cap(b) {
 		return slow(b, guess)
 	}
@@ -32,14 +32,14 @@ func (b Builder[T]) withRoom(guess float64, slow func(Builder[T], float64) Build
 }
 
 // grown trusts a guess only so far, since a loop may end early.
-func (b Builder[T]) grown(guess float64) Builder[T] {
+func grown[T any](b Builder[T], guess float64) Builder[T] {
 	size := len(b) + max(len(b), 2, min(int(guess), 16*len(b)+16))
 	needLength(size)
 	return append(make([]T, 0, size), b...)
 }
 
 // Close gives back the room that is left. The builder was opened from origin.
-func (b Builder[T]) Close(origin List[T]) List[T] {
+func Close[T any](b Builder[T], origin List[T]) List[T] {
 	s := origin.shared
 	switch {
 	case cap(b) == 0:
@@ -47,21 +47,9 @@ func (b Builder[T]) Close(origin List[T]) List[T] {
 	case s == nil || unsafe.SliceData(b) != unsafe.SliceData(s.slots[origin.lo:]):
 		needLength(len(b))
 		return List[T]{&array[T]{slots: b[:cap(b)], back: int32(len(b))}, 0, int32(len(b))}
-	case cap(b) > origin.Len():
+	case cap(b) > Len(origin):
 		origin.hi = origin.lo + int32(len(b))
 		atomic.StoreInt32(&s.back, origin.hi)
 	}
 	return origin
 }
-
-// Len is the number of items.
-func (b Builder[T]) Len() int { return len(b) }
-
-// IsEmpty tells whether there are no items.
-func (b Builder[T]) IsEmpty() bool { return len(b) == 0 }
-
-// Head is the first item.
-func (b Builder[T]) Head() T { return b[0] }
-
-// At is the item at an offset.
-func (b Builder[T]) At(offset int) T { return b[offset] }

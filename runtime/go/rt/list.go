@@ -10,6 +10,8 @@ import (
 // The array has a watermark at each end of its used part. A view that reaches a watermark may move
 // it by compare-and-swap and so grow in place. Used slots never change. Any other view copies itself
 // to add, but to prepend it chains a new array in front: hi then lies past that array's end.
+//
+// Its operations are functions because Go compiles every method for every item type, used or not.
 type List[T any] struct {
 	shared *array[T]
 	lo, hi int32
@@ -92,24 +94,24 @@ func Room[T any](size float64) List[T] {
 }
 
 // Len is the number of items.
-func (l List[T]) Len() int { return int(l.hi - l.lo) }
+func Len[T any](l List[T]) int { return int(l.hi - l.lo) }
 
 // IsEmpty tells whether there are no items.
-func (l List[T]) IsEmpty() bool { return l.hi == l.lo }
+func IsEmpty[T any](l List[T]) bool { return l.hi == l.lo }
 
 // Items is a slice that must not be written to.
-func (l List[T]) Items() []T {
+func Items[T any](l List[T]) []T {
 	switch {
 	case l.shared == nil:
 		return nil
 	case int(l.hi) > len(l.shared.slots):
-		return l.appendTo(make([]T, 0, l.Len()))
+		return appendTo(l, make([]T, 0, Len(l)))
 	}
 	return l.shared.slots[l.lo:l.hi]
 }
 
-func (l List[T]) appendTo(items []T) []T {
-	for ; !l.IsEmpty(); l = l.shared.rest {
+func appendTo[T any](l List[T], items []T) []T {
+	for ; !IsEmpty(l); l = l.shared.rest {
 		if int(l.hi) <= len(l.shared.slots) {
 			return append(items, l.shared.slots[l.lo:l.hi]...)
 		}
@@ -119,10 +121,10 @@ func (l List[T]) appendTo(items []T) []T {
 }
 
 // Head is the first item.
-func (l List[T]) Head() T { return l.shared.slots[l.lo] }
+func Head[T any](l List[T]) T { return l.shared.slots[l.lo] }
 
 // Tail is all but the first item.
-func (l List[T]) Tail() List[T] {
+func Tail[T any](l List[T]) List[T] {
 	if int(l.lo)+1 == len(l.shared.slots) {
 		return l.shared.rest
 	}
@@ -130,15 +132,15 @@ func (l List[T]) Tail() List[T] {
 }
 
 // At is the item at an offset.
-func (l List[T]) At(offset int) T { return *l.shared.at(offset+int(l.lo), (*array[T]).beyond) }
+func At[T any](l List[T], offset int) T { return *at(l.shared, offset+int(l.lo), beyond[T]) }
 
 // HeadSlot is where Head lies. Go copies a wide result twice, and the second copy stalls.
-func (l List[T]) HeadSlot() *T { return &l.shared.slots[l.lo] }
+func HeadSlot[T any](l List[T]) *T { return &l.shared.slots[l.lo] }
 
 // AtSlot is to At as HeadSlot is to Head.
-func (l List[T]) AtSlot(offset int) *T { return l.shared.at(offset+int(l.lo), (*array[T]).beyond) }
+func AtSlot[T any](l List[T], offset int) *T { return at(l.shared, offset+int(l.lo), beyond[T]) }
 
-func (a *array[T]) at(offset int, slow func(*array[T], int) *T) *T {
+func at[T any](a *array[T], offset int, slow func(*array[T], int) *T) *T {
 	if uint(offset) < uint(len(a.slots)) {
 		return &a.slots[offset]
 	}
@@ -146,7 +148,7 @@ func (a *array[T]) at(offset int, slow func(*array[T], int) *T) *T {
 }
 
 // beyond follows the chain. Threads may lose each other's counts, which only delays the copy.
-func (a *array[T]) beyond(offset int) *T {
+func beyond[T any](a *array[T], offset int) *T {
 	const freeLinks = 4
 	payer := a
 	for links := 1; ; links++ {
@@ -159,7 +161,7 @@ func (a *array[T]) beyond(offset int) *T {
 		}
 		switch {
 		case found != nil && links > freeLinks:
-			payer.charge(links)
+			charge(payer, links)
 			fallthrough
 		case found != nil:
 			return found
@@ -170,7 +172,7 @@ func (a *array[T]) beyond(offset int) *T {
 	}
 }
 
-func (a *array[T]) charge(links int) {
+func charge[T any](a *array[T], links int) {
 	next := &index[T]{links: links}
 	if known := a.index.Load(); known != nil {
 		if known.flat != nil {
@@ -179,17 +181,17 @@ func (a *array[T]) charge(links int) {
 		next.links += known.links
 	}
 	// Following a link costs about as much as copying eight items.
-	if next.links*8 >= a.rest.Len() {
-		next.flat = a.rest.Items()
+	if next.links*8 >= Len(a.rest) {
+		next.flat = Items(a.rest)
 	}
 	a.index.Store(next)
 }
 
 // Add puts an item last.
-func (l List[T]) Add(item T) List[T] {
-	if !l.claim(l.hi + 1) {
+func Add[T any](l List[T], item T) List[T] {
+	if !claim(l, l.hi + 1) {
 		// Keeping the room in front makes growth at both ends by turns amortised too.
-		l = l.spread(min(l.roomInFront(), l.Len()), l.Len()+2)
+		l = spread(l, min(roomInFront(l), Len(l)), Len(l)+2)
 		l.shared.back++
 	}
 	l.shared.slots[l.hi] = item
@@ -197,61 +199,61 @@ func (l List[T]) Add(item T) List[T] {
 }
 
 // claim moves the back watermark, if this view ends at it and there is room.
-func (l List[T]) claim(back int32) bool {
+func claim[T any](l List[T], back int32) bool {
 	s := l.shared
 	return s != nil && int(l.hi) < len(s.slots) && atomic.CompareAndSwapInt32(&s.back, l.hi, back)
 }
 
 // Prepend puts an item first.
-func (l List[T]) Prepend(item T) List[T] {
+func Prepend[T any](l List[T], item T) List[T] {
 	s := l.shared
 	switch {
 	case s == nil:
-		return l.chain(item, 2)
+		return chain(l, item, 2)
 	case atomic.LoadInt32(&s.front) != l.lo || !atomic.CompareAndSwapInt32(&s.front, l.lo, l.lo-1):
-		return l.chain(item, 1)
+		return chain(l, item, 1)
 	case l.lo > 0:
 	// Only one view ever outgrows an array, so making that array has paid for a larger one.
 	case int(l.hi) > len(s.slots):
-		return l.chain(item, 2*len(s.slots))
+		return chain(l, item, 2*len(s.slots))
 	default:
-		l = l.spread(l.Len()+2, min(len(s.slots)-int(l.hi), l.Len()))
+		l = spread(l, Len(l)+2, min(len(s.slots)-int(l.hi), Len(l)))
 		l.shared.front--
 	}
 	l.shared.slots[l.lo-1] = item
 	return List[T]{l.shared, l.lo - 1, l.hi}
 }
 
-func (l List[T]) chain(item T, size int) List[T] {
-	needLength(l.Len() + 1)
+func chain[T any](l List[T], item T, size int) List[T] {
+	needLength(Len(l) + 1)
 	shared := newArray[T](size)
 	end := int32(len(shared.slots))
 	shared.slots[end-1], shared.front, shared.back, shared.rest = item, end-1, end, l
 	return List[T]{shared, end - 1, end + l.hi - l.lo}
 }
 
-func (l List[T]) roomInFront() int {
+func roomInFront[T any](l List[T]) int {
 	if l.shared == nil {
 		return 0
 	}
 	// A chain has been prepended to, and will be again.
 	if int(l.hi) > len(l.shared.slots) {
-		return l.Len()
+		return Len(l)
 	}
 	return max(0, int(atomic.LoadInt32(&l.shared.front)))
 }
 
 // spread copies the list into a new array with free slots before and after it.
-func (l List[T]) spread(before, after int) List[T] {
-	shared := newArray[T](before + l.Len() + after)
-	l.appendTo(shared.slots[before:before])
-	shared.front, shared.back = int32(before), int32(before+l.Len())
+func spread[T any](l List[T], before, after int) List[T] {
+	shared := newArray[T](before + Len(l) + after)
+	appendTo(l, shared.slots[before:before])
+	shared.front, shared.back = int32(before), int32(before+Len(l))
 	return List[T]{shared, shared.front, shared.back}
 }
 
 // IsSorted tells whether each item is at most the next.
 func IsSorted(l List[float64]) bool {
-	items := l.Items()
+	items := Items(l)
 	for i := 1; i < len(items); i++ {
 		if !(items[i-1] <= items[i]) {
 			return false
@@ -271,8 +273,8 @@ func ListFrom[A, B any](items []A, convert func(A) B) List[B] {
 
 // SliceFrom converts a list into a new slice.
 func SliceFrom[A, B any](list List[A], convert func(A) B) []B {
-	items := make([]B, list.Len())
-	for i, item := range list.Items() {
+	items := make([]B, Len(list))
+	for i, item := range Items(list) {
 		items[i] = convert(item)
 	}
 	return items

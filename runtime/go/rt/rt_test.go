@@ -40,17 +40,17 @@ func TestEveryVersionOfAListStaysValid(t *testing.T) {
 			list, model := lists[from], models[from]
 			switch action := rapid.IntRange(0, 2).Draw(t, "action"); {
 			case action == 0 && len(model) > 0:
-				list, model = list.Tail(), model[1:]
+				list, model = Tail(list), model[1:]
 			case action == 1:
-				list, model = list.Prepend(step), append([]int{step}, model...)
+				list, model = Prepend(list, step), append([]int{step}, model...)
 			default:
-				list, model = list.Add(step), append(slices.Clone(model), step)
+				list, model = Add(list, step), append(slices.Clone(model), step)
 			}
 			lists, models = append(lists, list), append(models, model)
 		}
 		for i, list := range lists {
-			if !slices.Equal(list.Items(), models[i]) {
-				t.Fatalf("version %d is %v, want %v", i, list.Items(), models[i])
+			if !slices.Equal(Items(list), models[i]) {
+				t.Fatalf("version %d is %v, want %v", i, Items(list), models[i])
 			}
 		}
 	})

@@ -14,9 +14,9 @@ func TestGoroutinesGrowOneListApart(t *testing.T) {
 		grow := func(list List[int], model []int, atFront []bool, mark int) (List[int], []int) {
 			for i, front := range atFront {
 				if front {
-					list, model = list.Prepend(mark+i), slices.Concat([]int{mark + i}, model)
+					list, model = Prepend(list, mark+i), slices.Concat([]int{mark + i}, model)
 				} else {
-					list, model = list.Add(mark+i), slices.Concat(model, []int{mark + i})
+					list, model = Add(list, mark+i), slices.Concat(model, []int{mark + i})
 				}
 			}
 			return list, model
@@ -32,8 +32,8 @@ func TestGoroutinesGrowOneListApart(t *testing.T) {
 		group.Wait()
 		lists, models = append(lists, shared), append(models, start)
 		for i, list := range lists {
-			if !slices.Equal(list.Items(), models[i]) {
-				t.Fatalf("list %d is %v, want %v", i, list.Items(), models[i])
+			if !slices.Equal(Items(list), models[i]) {
+				t.Fatalf("list %d is %v, want %v", i, Items(list), models[i])
 			}
 		}
 	})

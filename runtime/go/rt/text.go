@@ -228,21 +228,21 @@ func (t Text) claim(size int) bool {
 
 // Join puts a separator between the pieces.
 func Join(pieces List[Text], separator Text) Text {
-	switch pieces.Len() {
+	switch Len(pieces) {
 	case 0:
 		return Text{}
 	case 1:
-		return pieces.Head()
+		return Head(pieces)
 	}
 	size, count := -len(separator.s), -separator.Len()
-	for _, piece := range pieces.Items() {
+	for _, piece := range Items(pieces) {
 		size += len(separator.s) + len(piece.s)
 		count += separator.Len() + piece.Len()
 	}
 	needSize(size)
 	var joined strings.Builder
 	joined.Grow(size)
-	for i, piece := range pieces.Items() {
+	for i, piece := range Items(pieces) {
 		if i > 0 {
 			joined.WriteString(separator.s)
 		}

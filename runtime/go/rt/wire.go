@@ -91,7 +91,7 @@ func NumberToWire(value float64) *Wire { return &Wire{kind: numberKind, number: 
 func TextToWire(value Text) *Wire { return &Wire{kind: textKind, text: value.s} }
 
 // ListToWire writes a list.
-func ListToWire(items List[*Wire]) *Wire { return &Wire{kind: listKind, items: items.Items()} }
+func ListToWire(items List[*Wire]) *Wire { return &Wire{kind: listKind, items: Items(items)} }
 
 // WordToWire writes a word.
 func WordToWire[W Word](value W) *Wire {

@@ -25,11 +25,11 @@ func True(a any) bool         { return a.(bool) }
 func Text(s string) any       { return rt.NewText(s) }
 func FromBits(b uint64) any   { return math.Float64frombits(b) }
 func ListOf(items ...any) any { return rt.ListOf(items...) }
-func Items(list any) []any    { return list.(List).Items() }
+func Items(list any) []any    { return rt.Items(list.(List)) }
 func Length(a any) any        { return float64(size(a)) }
 func Empty(a any) any         { return size(a) == 0 }
-func Add(x, list any) any     { return list.(List).Add(x) }
-func Prepend(x, list any) any { return list.(List).Prepend(x) }
+func Add(x, list any) any     { return rt.Add(list.(List), x) }
+func Prepend(x, list any) any { return rt.Prepend(list.(List), x) }
 func BeginsWith(a, b any) any { return rt.BeginsWith(a.(rt.Text), b.(rt.Text)) }
 func Hash(a any) any          { return rt.Hash(a.(rt.Text)) }
 
@@ -37,7 +37,7 @@ func size(a any) int {
 	if text, ok := a.(rt.Text); ok {
 		return text.Len()
 	}
-	return a.(List).Len()
+	return rt.Len(a.(List))
 }
 
 func Head(a any) any {
@@ -45,7 +45,7 @@ func Head(a any) any {
 	if text, ok := a.(rt.Text); ok {
 		return text.Head()
 	}
-	return a.(List).Head()
+	return rt.Head(a.(List))
 }
 
 func Tail(a any) any {
@@ -53,12 +53,12 @@ func Tail(a any) any {
 	if text, ok := a.(rt.Text); ok {
 		return text.Tail()
 	}
-	return a.(List).Tail()
+	return rt.Tail(a.(List))
 }
 
 func Item(position, list any) any {
-	rt.NeedPosition(list.(List).Len(), position.(float64), 1, "")
-	return list.(List).At(rt.Offset(position.(float64), 1))
+	rt.NeedPosition(rt.Len(list.(List)), position.(float64), 1, "")
+	return rt.At(list.(List), rt.Offset(position.(float64), 1))
 }
 
 func Char(position, text any) any {
@@ -79,7 +79,7 @@ func Contains(whole, part any) any {
 }
 
 func Concat(pieces ...any) any {
-	texts := convert(pieces, func(piece any) rt.Text { return piece.(rt.Text) }).Items()
+	texts := rt.Items(convert(pieces, func(piece any) rt.Text { return piece.(rt.Text) }))
 	return rt.Concat(texts[0], texts[1:]...)
 }
 
@@ -92,10 +92,10 @@ func Join(pieces, separator any) any {
 
 func Split(text, separator any) any {
 	rt.Need(size(separator) > 0, "FLANG_BUILTIN_ARGS", "the separator is empty", "")
-	return convert(rt.Split(text.(rt.Text), separator.(rt.Text)).Items(), box)
+	return convert(rt.Items(rt.Split(text.(rt.Text), separator.(rt.Text))), box)
 }
 
-func Decompose(text any) any { return convert(rt.Decompose(text.(rt.Text)).Items(), box) }
+func Decompose(text any) any { return convert(rt.Items(rt.Decompose(text.(rt.Text))), box) }
 
 func Code(text any) any {
 	rt.Need(size(text) > 0, "FLANG_BUILTIN_ARGS", "the string is empty", "")

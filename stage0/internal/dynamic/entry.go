@@ -49,7 +49,7 @@ func Serve(entries map[string]Entry) {
 			rt.Fail("FLANG_CLI", "", "the arguments are no JSON object: %v", err)
 		}
 		named := decode(given)
-		fmt.Println(Show(entry.Call(convert(entry.Parameters, func(name string) any { return Field(named, name) }).Items()...)))
+		fmt.Println(Show(entry.Call(rt.Items(convert(entry.Parameters, func(name string) any { return Field(named, name) }))...)))
 	})
 	if !ok {
 		os.Exit(1)
@@ -111,7 +111,7 @@ func encode(value any) any {
 	case rt.Text:
 		return v.String()
 	case List:
-		return append([]any{}, convert(v.Items(), encode).Items()...)
+		return append([]any{}, rt.Items(convert(rt.Items(v), encode))...)
 	case Function:
 		return "a function value"
 	case *Data:
@@ -140,7 +140,7 @@ func decode(plain any) any {
 		if inner, nested := v["fields"].(map[string]any); named && (len(v) == 1 || len(v) == 2 && nested) {
 			shape, fields = findVariant(name, inner), inner
 		}
-		return New(shape, convert(shape.Fields, func(name string) any { return decode(fields[name]) }).Items()...)
+		return New(shape, rt.Items(convert(shape.Fields, func(name string) any { return decode(fields[name]) }))...)
 	}
 	return plain
 }

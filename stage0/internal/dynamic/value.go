@@ -69,7 +69,7 @@ func Equal(left, right any) bool {
 	case rt.Text:
 		return a.String() == right.(rt.Text).String()
 	case List:
-		return slices.EqualFunc(a.Items(), right.(List).Items(), Equal)
+		return slices.EqualFunc(rt.Items(a), rt.Items(right.(List)), Equal)
 	case *Data:
 		b := right.(*Data)
 		if a == b || a.Shape.Variant != b.Shape.Variant {
