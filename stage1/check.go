@@ -16,7 +16,7 @@ func Check(input Input) ([]diagnostic.Diagnostic, error) {
 
 // LedgerOptions shape a ledger. The zero value asks for text that lists the guarded sites.
 type LedgerOptions struct {
-	JSON, CSV bool
+	JSON, CSV, HTML bool
 	// Explain lists the proved sites too.
 	Explain bool
 	// Imports counts the modules that are imported but not named.
@@ -79,6 +79,8 @@ func (o LedgerOptions) format() compiler.ReportFormat {
 		return compiler.AsJSON{}
 	case o.CSV:
 		return compiler.AsCSV{}
+	case o.HTML:
+		return compiler.AsHTML{}
 	}
 	return compiler.AsText{Explain: o.Explain}
 }

@@ -26,10 +26,11 @@ type checkCommand struct {
 	Proof  proofMode `xor:"depth" help:"List every site, and exit 3 if a contract or measure guard remains. As --proof ledger, list the guarded sites and demand nothing."`
 	Strict bool      `aliases:"строго" help:"With --proof: also exit 3 if there is no ensures."`
 
-	CSV      bool   `xor:"format" help:"With --proof ledger: print CSV, one row for each function."`
-	Explain  bool   `help:"With --proof ledger: list the proved sites too."`
-	Imports  bool   `help:"With --proof ledger: count imported modules too."`
-	Baseline string `placeholder:"FILE" help:"With --proof ledger: exit 1 if guards grew since this saved JSON ledger."`
+	CSV      bool    `xor:"format" help:"With --proof ledger: print CSV, one row for each function."`
+	HTML     *string `xor:"format" placeholder:"OUT" help:"With --proof ledger: write a web page with the source and its sites to this file."`
+	Explain  bool    `help:"With --proof ledger: list the proved sites too."`
+	Imports  bool    `help:"With --proof ledger: count imported modules too."`
+	Baseline string  `placeholder:"FILE" help:"With --proof ledger: exit 1 if guards grew since this saved JSON ledger."`
 }
 
 // proofMode is a flag with an optional word: --proof, or --proof ledger.
@@ -55,8 +56,13 @@ func (m *proofMode) Decode(context *kong.DecodeContext) error {
 func (*proofMode) IsBool() bool { return true }
 
 func (c *checkCommand) Validate() error {
-	if c.Proof != ledgerOnly && (c.CSV || c.Explain || c.Imports || c.Baseline != "") {
-		return errors.New("--csv, --explain, --imports and --baseline go with --proof ledger")
+	if c.Proof != ledgerOnly && (c.CSV || c.HTML != nil || c.Explain || c.Imports || c.Baseline != "") {
+		return errors.New("--csv, --html, --explain, --imports and --baseline go with --proof ledger")
+	}
+	if c.HTML != nil {
+		if reason := pageObstacle(*c.HTML); reason != "" {
+			return fmt.Errorf("--html cannot write %q: %s", *c.HTML, reason)
+		}
 	}
 	if c.Fast && c.Placement != "" {
 		return errors.New("--fast stops before a --placement is checked")
@@ -65,6 +71,28 @@ func (c *checkCommand) Validate() error {
 		return errors.New("--strict goes with plain --proof")
 	}
 	return nil
+}
+
+// pageObstacle says why a page must not be written to path, or is empty. Only markup is replaced,
+// so a forgotten OUT, as in --html a.flang b.flang, costs no source.
+func pageObstacle(path string) string {
+	out, err := os.Stat(path)
+	switch {
+	case path == "":
+		return "the name is empty"
+	case err != nil && !isFolder(filepath.Dir(path)):
+		return "there is no folder " + filepath.Dir(path)
+	case err == nil && out.IsDir():
+		return "it is a folder"
+	case err != nil || !out.Mode().IsRegular() || out.Size() == 0:
+		return ""
+	}
+	if text, err := os.ReadFile(path); err != nil {
+		return err.Error()
+	} else if !strings.HasPrefix(string(text), "<") {
+		return "it holds something other than a web page"
+	}
+	return ""
 }
 
 func (c *checkCommand) Run(h *host) error {
@@ -131,6 +159,7 @@ func (c *checkCommand) ledger(h *host, input stage1.Input) error {
 	options := stage1.LedgerOptions{
 		JSON:           c.JSON,
 		CSV:            c.CSV,
+		HTML:           c.HTML != nil,
 		Explain:        c.Explain || c.Proof == demandProof,
 		Imports:        c.Imports,
 		DemandProofs:   c.Proof == demandProof,
@@ -153,7 +182,12 @@ func (c *checkCommand) ledger(h *host, input stage1.Input) error {
 	if err != nil {
 		return err
 	}
-	if _, err := fmt.Fprintln(h.stdout, strings.TrimSuffix(report.Text, "\n")); err != nil {
+	if c.HTML != nil {
+		err = os.WriteFile(*c.HTML, []byte(report.Text), 0o666)
+	} else {
+		_, err = fmt.Fprintln(h.stdout, strings.TrimSuffix(report.Text, "\n"))
+	}
+	if err != nil {
 		return err
 	}
 	for _, line := range report.Complaints {
