@@ -6,30 +6,24 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// addressees_AcceptedBy is «Accepted by», from addressee.flang:146.
-func addressees_AcceptedBy(catalogue *catalogue_Catalogue, name rt.Text) maybe_MaybeOfType_2 {
-	declared := textMap_FindType(catalogue.processes, name)
-	if maybe_IsSomeType_2(declared) {
-		return declared
-	}
-	return textMap_FindType(catalogue.spawned, name)
-}
-
-// addressees_ActionName is «Action name», from addressee.flang:78.
-func addressees_ActionName(catalogue *catalogue_Catalogue, found linked_Variant) rt.Text {
-	if !rt.NumberSame(found.owner, catalogue.ownTypes+builtInTypes_Action()) {
-		return rt.ASCII("")
-	}
-	return catalogue_ShapeAt(catalogue, found.owner, found.position).name
-}
-
 // addressees_Address is «Address», from addressee.flang:98.
 func addressees_Address(place work_Place, found linked_Variant, draft plans_Plan) plans_Plan {
 	catalogue := place.site.catalogue
 	if !catalogue.hasProcesses || place.site.module.isBundled {
 		return draft
 	}
-	action := addressees_ActionName(catalogue, found)
+	var action rt.Text
+	if !rt.NumberSame(found.owner, catalogue.ownTypes + 8.0) {
+		action = rt.ASCII("")
+	} else {
+		id := found.owner
+		shape := found.position
+		value := catalogue.declarations
+		rt.NeedPosition(rt.Len(value), id, 1.0, "catalogue.flang:89:18 item")
+		value_2 := rt.At(value, rt.Offset(id, 1.0)).shapes
+		rt.NeedPosition(rt.Len(value_2), shape, 1.0, "catalogue.flang:89:3 item")
+		action = (*rt.AtSlot(value_2, rt.Offset(shape, 1.0))).name
+	}
 	isBirth := (action.String() == "породить") || (action.String() == "доставить")
 	var chosen rt.Text
 	if isBirth {
@@ -38,21 +32,41 @@ func addressees_Address(place work_Place, found linked_Variant, draft plans_Plan
 		chosen = rt.Counted("кому", 4)
 	}
 	subject := addressees_DemandsFor(catalogue, found, draft, chosen)
-	holds := !subject.IsEmpty()
+	holds := !rt.IsEmpty(subject)
 	if holds {
 		holds = !action.IsEmpty()
 	}
 	if holds {
-		whom_2 := subject.Head()
+		whom_2 := (*rt.HeadSlot(subject))
 		span := whom_2.source.span
-		subject_2 := addressees_TextOf(whom_2.source)
-		if subject_2.tag == maybe_MaybeOfString_Some {
-			text := subject_2.value
+		expression := whom_2.source
+		subject_2 := expression.form
+		var subject_3 maybe_MaybeOfString
+		if (rt.Is[*syntaxTree_Form_Literal](subject_2)) && (rt.Is[*syntaxTree_Literal_TextLiteral](subject_2.(*syntaxTree_Form_Literal).value)) {
+			value_3 := subject_2.(*syntaxTree_Form_Literal).value.(*syntaxTree_Literal_TextLiteral).value
+			subject_3 = maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: value_3}
+		} else {
+			subject_3 = maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
+		}
+		if subject_3.tag == maybe_MaybeOfString_Some {
+			text := subject_3.value
 			return addressees_AddressTo(place, found, draft, &syntaxTree_Name{text, span}, isBirth)
 		}
-		if (subject_2.tag == maybe_MaybeOfString_None) && (isBirth || (action.String() == "поручить")) {
+		if (subject_3.tag == maybe_MaybeOfString_None) && (isBirth || (action.String() == "поручить")) {
 			message := rt.Concat(rt.Counted("«", 1), action, rt.Counted("» must name a process by a string literal", 41))
-			return addressees_Refuse(draft, rt.ListOf(span_Error(rt.ASCII("FLANG_PROCESS"), span, message)))
+			code := rt.ASCII("FLANG_PROCESS")
+			diagnostics := rt.ListOf(&span_Diagnostic{code, span_Severity_Fatal, span, message, rt.ASCII("")})
+			work := draft.work
+			value_4 := sequence_ConcatDiagnostic(work.diagnostics, diagnostics)
+			value_5 := work.ids
+			value_6 := work.variables
+			value_7 := work.solutions
+			value_8 := work.stuck
+			value_9 := work.isSetAside
+			value_10 := work.choices
+			value_11 := work.blanks
+			value_12 := &work_Work{value_5, value_6, value_7, value_4, value_8, true, value_9, value_10, value_11}
+			return plans_Plan{draft.demands, draft.goal, draft.type_, value_12}
 		}
 		return draft
 	}
@@ -63,14 +77,37 @@ func addressees_Address(place work_Place, found linked_Variant, draft plans_Plan
 func addressees_AddressTo(place work_Place, found linked_Variant, draft plans_Plan, name *syntaxTree_Name, isBirth bool) plans_Plan {
 	site := place.site
 	catalogue := site.catalogue
-	isRequest := addressees_ActionName(catalogue, found).String() == "поручить"
-	value := catalogue.ownTypes + builtInTypes_Response()
-	response := types_Type(&types_Type_Declared{value, rt.List[types_Type]{}})
+	var chosen rt.Text
+	if !rt.NumberSame(found.owner, catalogue.ownTypes + 8.0) {
+		chosen = rt.ASCII("")
+	} else {
+		id := found.owner
+		shape := found.position
+		value := catalogue.declarations
+		rt.NeedPosition(rt.Len(value), id, 1.0, "catalogue.flang:89:18 item")
+		value_2 := rt.At(value, rt.Offset(id, 1.0)).shapes
+		rt.NeedPosition(rt.Len(value_2), shape, 1.0, "catalogue.flang:89:3 item")
+		chosen = (*rt.AtSlot(value_2, rt.Offset(shape, 1.0))).name
+	}
+	isRequest := chosen.String() == "поручить"
+	response := catalogue.ownTypes + 4.0
+	response_2 := rt.List[types_Type]{}
+	response_3 := types_Type(&types_Type_Declared{response, response_2})
 	var accepted maybe_MaybeOfType_2
 	if isBirth {
-		accepted = textMap_FindType(catalogue.processes, name.text)
+		table := catalogue.processes
+		key := name.text
+		accepted = map_FindStringType_2(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
 	} else {
-		accepted = addressees_AcceptedBy(catalogue, name.text)
+		name_2 := name.text
+		table_2 := catalogue.processes
+		declared := map_FindStringType_2(table_2, name_2, flang_FunctionFromStringAndStringToNumber_Compare)
+		if declared.tag == maybe_MaybeOfType_2_Some {
+			accepted = declared
+		} else {
+			table_3 := catalogue.spawned
+			accepted = map_FindStringType_2(table_3, name_2, flang_FunctionFromStringAndStringToNumber_Compare)
+		}
 	}
 	holds := accepted.tag == maybe_MaybeOfType_2_None
 	if holds {
@@ -81,42 +118,90 @@ func addressees_AddressTo(place work_Place, found linked_Variant, draft plans_Pl
 		return draft
 	}
 	if accepted.tag == maybe_MaybeOfType_2_None {
-		return addressees_Refuse(draft, addressees_NoProcess(site, name))
+		diagnostics := addressees_NoProcess(site, name)
+		work := draft.work
+		value_3 := sequence_ConcatDiagnostic(work.diagnostics, diagnostics)
+		value_4 := work.ids
+		value_5 := work.variables
+		value_6 := work.solutions
+		value_7 := work.stuck
+		value_8 := work.isSetAside
+		value_9 := work.choices
+		value_10 := work.blanks
+		value_11 := &work_Work{value_4, value_5, value_6, value_3, value_7, true, value_8, value_9, value_10}
+		return plans_Plan{draft.demands, draft.goal, draft.type_, value_11}
 	}
-	holds_2 := accepted.tag == maybe_MaybeOfType_2_Some
-	if holds_2 {
-		value_2 := accepted.value
-		holds_2 = (rt.Is[*types_Type_Any](value_2)) || unify_IsUnknown(value_2)
+	holds_4 := accepted.tag == maybe_MaybeOfType_2_Some
+	if holds_4 {
+		value_12 := accepted.value
+		holds_3 := rt.Is[*types_Type_Any](value_12)
+		if !holds_3 {
+			holds_2 := rt.Is[*types_Type_Variable](value_12)
+			if holds_2 {
+				id_2 := value_12.(*types_Type_Variable).id
+				holds_2 = rt.NumberSame(id_2, 0.0)
+			}
+			holds_3 = holds_2
+		}
+		holds_4 = holds_3
 	}
-	if holds_2 {
+	if holds_4 {
 		return draft
 	}
 	message := accepted.value
 	subject_2 := addressees_DemandsFor(catalogue, found, draft, rt.Counted("что", 3))
-	if !subject_2.IsEmpty() {
-		payload := subject_2.Head()
+	if !rt.IsEmpty(subject_2) {
+		payload := (*rt.HeadSlot(subject_2))
 		refusals := addressees_NotAccepted(site, name.text, message, payload.source)
-		role := role_Role(&role_Role_Part{rt.Concat(rt.Counted("a message to «", 14), name.text, rt.Counted("»", 1))})
+		role := rt.Concat(rt.Counted("a message to «", 14), name.text, rt.Counted("»", 1))
+		role_2 := role_Role(&role_Role_Part{role})
 		items := draft.demands
-		mapped := rt.Room[plans_Demand](float64(items.Len()))
-		for _, demand := range items.Items() {
-			var chosen plans_Demand
+		mapped := rt.Room[plans_Demand](float64(rt.Len(items)))
+		mapped_2 := rt.Open(mapped)
+		for _, demand := range rt.Items(items) {
+			var chosen_2 plans_Demand
 			if rt.NumberSame(demand.position, payload.position) {
-				chosen = plans_Demand{demand.source, demand.position, message, role}
+				chosen_2 = plans_Demand{demand.source, demand.position, message, role_2}
 			} else {
-				chosen = demand
+				chosen_2 = demand
 			}
-			mapped = mapped.Push(chosen)
+			mapped_2 = rt.Push(mapped_2, chosen_2, float64(rt.Len(items)))
 		}
-		goal := plans_Goal(&plans_Goal_Post{found.position, payload.position, message})
-		if refusals.IsEmpty() {
-			return plans_Plan{mapped, goal, draft.type_, draft.work}
+		demands := rt.Close(mapped_2, mapped)
+		goal := found.position
+		goal_2 := payload.position
+		goal_3 := plans_Goal(&plans_Goal_Post{goal, goal_2, message})
+		if rt.IsEmpty(refusals) {
+			return plans_Plan{demands, goal_3, draft.type_, draft.work}
 		}
-		return addressees_Refuse(draft, refusals)
+		work_2 := draft.work
+		value_14 := sequence_ConcatDiagnostic(work_2.diagnostics, refusals)
+		value_15 := work_2.ids
+		value_16 := work_2.variables
+		value_17 := work_2.solutions
+		value_18 := work_2.stuck
+		value_19 := work_2.isSetAside
+		value_20 := work_2.choices
+		value_21 := work_2.blanks
+		value_22 := &work_Work{value_15, value_16, value_17, value_14, value_18, true, value_19, value_20, value_21}
+		return plans_Plan{draft.demands, draft.goal, draft.type_, value_22}
 	}
-	if subject_2.IsEmpty() && isRequest && !flang_EqualType_2(message, response) {
+	if rt.IsEmpty(subject_2) && isRequest && !flang_EqualType(message, response_3) {
 		complaint := rt.Concat(rt.Counted("«", 1), name.text, rt.Counted("» cannot take the answer to an order: it does not accept «Отклик»", 65))
-		return addressees_Refuse(draft, rt.ListOf(span_Error(rt.ASCII("FLANG_PROCESS"), name.span, complaint)))
+		code := rt.ASCII("FLANG_PROCESS")
+		span := name.span
+		diagnostics_2 := rt.ListOf(&span_Diagnostic{code, span_Severity_Fatal, span, complaint, rt.ASCII("")})
+		work_3 := draft.work
+		value_23 := sequence_ConcatDiagnostic(work_3.diagnostics, diagnostics_2)
+		value_24 := work_3.ids
+		value_25 := work_3.variables
+		value_26 := work_3.solutions
+		value_27 := work_3.stuck
+		value_28 := work_3.isSetAside
+		value_29 := work_3.choices
+		value_30 := work_3.blanks
+		value_31 := &work_Work{value_24, value_25, value_26, value_23, value_27, true, value_28, value_29, value_30}
+		return plans_Plan{draft.demands, draft.goal, draft.type_, value_31}
 	}
 	return draft
 }
@@ -124,140 +209,178 @@ func addressees_AddressTo(place work_Place, found linked_Variant, draft plans_Pl
 // addressees_Birth is «Birth», from addressee.flang:56.
 func addressees_Birth(site catalogue_Site, expression *syntaxTree_Expression, found *map_MapOfStringAndType) *map_MapOfStringAndType {
 	subject := expression.form
-	holds := rt.Is[*syntaxTree_Form_NewVariant](subject)
-	if holds {
+	holds_2 := rt.Is[*syntaxTree_Form_NewVariant](subject)
+	if holds_2 {
 		name := subject.(*syntaxTree_Form_NewVariant).name
-		holds = addressees_IsBirth(site, name)
+		declared := linked_FindVariant(site.module.scope, name)
+		var subject_2 maybe_MaybeOfVariant
+		if (declared.tag == maybe_MaybeOfVariant_Some) || !name.qualifier.IsEmpty() {
+			subject_2 = declared
+		} else {
+			table := site.catalogue.builtIns.variants
+			key := name.text
+			subject_2 = map_FindStringVariant(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
+		}
+		holds := subject_2.tag == maybe_MaybeOfVariant_Some
+		if holds {
+			value := subject_2.value
+			catalogue := site.catalogue
+			var wanted rt.Text
+			if !rt.NumberSame(value.owner, catalogue.ownTypes + 8.0) {
+				wanted = rt.ASCII("")
+			} else {
+				id := value.owner
+				shape := value.position
+				value_2 := catalogue.declarations
+				rt.NeedPosition(rt.Len(value_2), id, 1.0, "catalogue.flang:89:18 item")
+				value_3 := rt.At(value_2, rt.Offset(id, 1.0)).shapes
+				rt.NeedPosition(rt.Len(value_3), shape, 1.0, "catalogue.flang:89:3 item")
+				wanted = (*rt.AtSlot(value_3, rt.Offset(shape, 1.0))).name
+			}
+			holds = (wanted.String() == "породить") || (wanted.String() == "доставить")
+		}
+		holds_2 = holds
 	}
-	if holds {
+	if holds_2 {
 		entries_2 := subject.(*syntaxTree_Form_NewVariant).entries
 		kinds := addressees_LiteralsFor(entries_2, rt.ListOf(rt.Counted("вид", 3), rt.ASCII("kind")))
-		mapped := rt.Room[maybe_MaybeOfType_2](float64(kinds.Len()))
-		for _, kind := range kinds.Items() {
-			mapped = mapped.Push(textMap_FindType(site.catalogue.processes, kind))
+		mapped := rt.Room[maybe_MaybeOfType_2](float64(rt.Len(kinds)))
+		mapped_2 := rt.Open(mapped)
+		for _, kind := range rt.Items(kinds) {
+			table_2 := site.catalogue.processes
+			value_4 := map_FindStringType_2(table_2, kind, flang_FunctionFromStringAndStringToNumber_Compare)
+			mapped_2 = rt.Push(mapped_2, value_4, float64(rt.Len(kinds)))
 		}
-		accepted := sequence_PresentType(mapped)
-		value := sequence_FirstType(accepted)
-		message := maybe_OrElseType(value, types_Type(&types_Type_Any{}))
-		value_2 := addressees_LiteralsFor(entries_2, rt.ListOf(rt.Counted("имя", 3), rt.ASCII("name")))
-		table := found
-		for _, born := range value_2.Items() {
-			agrees := flang_EqualType_2(maybe_OrElseType(textMap_FindType(table, born), message), message)
+		declared_2 := rt.Close(mapped_2, mapped)
+		accepted := sequence_PresentType(declared_2)
+		var maybe maybe_MaybeOfType_2
+		if rt.IsEmpty(accepted) {
+			maybe = maybe_MaybeOfType_2{tag: maybe_MaybeOfType_2_None}
+		} else {
+			maybe = maybe_MaybeOfType_2{tag: maybe_MaybeOfType_2_Some, value: rt.Head(accepted)}
+		}
+		fallback := types_Type(&types_Type_Any{})
+		var message types_Type
+		if maybe.tag == maybe_MaybeOfType_2_Some {
+			value_5 := maybe.value
+			message = value_5
+		} else {
+			message = fallback
+		}
+		value_6 := addressees_LiteralsFor(entries_2, rt.ListOf(rt.Counted("имя", 3), rt.ASCII("name")))
+		table_3 := found
+		for _, born := range rt.Items(value_6) {
+			maybe_2 := map_FindStringType_2(table_3, born, flang_FunctionFromStringAndStringToNumber_Compare)
 			var chosen types_Type
-			if agrees {
-				chosen = message
+			if maybe_2.tag == maybe_MaybeOfType_2_Some {
+				value_7 := maybe_2.value
+				chosen = value_7
 			} else {
-				chosen = types_Type(&types_Type_Any{})
+				chosen = message
 			}
-			table = textMap_InsertType(table, born, chosen)
+			agrees := flang_EqualType(chosen, message)
+			var value_8 types_Type
+			if agrees {
+				value_8 = message
+			} else {
+				value_8 = types_Type(&types_Type_Any{})
+			}
+			table_3 = map_InsertStringType_2(table_3, born, value_8, flang_FunctionFromStringAndStringToNumber_Compare)
 		}
-		return table
+		return table_3
 	}
 	return found
 }
 
-// addressees_Births is «Births», from addressee.flang:50.
-func addressees_Births(site catalogue_Site, expression *syntaxTree_Expression, found *map_MapOfStringAndType) *map_MapOfStringAndType {
-	value := syntaxTree_Subexpressions(expression, rt.List[*syntaxTree_Expression]{})
-	table := found
-	for _, part := range value.Items() {
-		table = addressees_Birth(site, part, table)
-	}
-	return table
-}
-
 // addressees_DemandsFor is «Demands for», from addressee.flang:189.
 func addressees_DemandsFor(catalogue *catalogue_Catalogue, found linked_Variant, draft plans_Plan, name rt.Text) rt.List[plans_Demand] {
-	subject := catalogue_FindField(catalogue, found.owner, found.position, name)
+	id := found.owner
+	shape := found.position
+	value := catalogue.fields
+	rt.NeedPosition(rt.Len(value), id, 1.0, "catalogue.flang:84:40 item")
+	value_2 := rt.At(value, rt.Offset(id, 1.0))
+	rt.NeedPosition(rt.Len(value_2), shape, 1.0, "catalogue.flang:84:25 item")
+	table := rt.At(value_2, rt.Offset(shape, 1.0))
+	subject := map_FindStringNumber(table, name, flang_FunctionFromStringAndStringToNumber_Compare)
 	if subject.tag == maybe_MaybeOfNumber_Some {
-		value := subject.value
+		value_3 := subject.value
+		items := draft.demands
 		kept := rt.List[plans_Demand]{}
-		for _, demand := range draft.demands.Items() {
-			if rt.NumberSame(demand.position, value) {
-				kept = kept.Push(demand)
+		kept_2 := rt.Open(kept)
+		for _, demand := range rt.Items(items) {
+			if rt.NumberSame(demand.position, value_3) {
+				kept_2 = rt.Push(kept_2, demand, float64(rt.Len(items)))
 			}
 		}
-		return kept
+		return rt.Close(kept_2, kept)
 	}
 	return rt.List[plans_Demand]{}
-}
-
-// addressees_FixAddress is «Fix address», from addressee.flang:175.
-func addressees_FixAddress(place work_Place, work *work_Work, name *syntaxTree_Name, claimed types_Type) *work_Work {
-	subject := addressees_AcceptedBy(place.site.catalogue, name.text)
-	if subject.tag == maybe_MaybeOfType_2_None {
-		return work_Report(work, addressees_NoProcess(place.site, name))
-	}
-	if (subject.tag == maybe_MaybeOfType_2_Some) && (rt.Is[*types_Type_Any](subject.value)) {
-		return work
-	}
-	message := subject.value
-	subject_2 := unify_Unify(work.solutions, claimed, message)
-	if subject_2.tag == maybe_MaybeOfSolutions_Some {
-		solutions := subject_2.value
-		return &work_Work{work.ids, work.variables, solutions, work.diagnostics, work.stuck, work.isSpoiled, work.isSetAside, work.choices, work.blanks}
-	}
-	accepted := work_Show(place, work, message)
-	complaint := rt.Concat(rt.Counted("«", 1), name.text, rt.Counted("» accepts ", 10), accepted, rt.ASCII(", not "), work_Show(place, work, claimed))
-	return work_Report(work, rt.ListOf(span_Error(rt.ASCII("FLANG_TYPE"), name.span, complaint)))
-}
-
-// addressees_IsAddress is «Is address», from addressee.flang:167.
-func addressees_IsAddress(place work_Place, id float64) bool {
-	catalogue := place.site.catalogue
-	holds := catalogue.hasProcesses
-	if holds {
-		subject := place.mode
-		holds = subject == work_Mode_InBody
-	}
-	if holds && !place.site.module.isBundled {
-		value := catalogue.declarations
-		value.NeedItem(id, 1.0, "addressee.flang:173:6 item")
-		return value.Item(id, 1.0).span.file.String() == rt.Concat(path_LibraryFolder(), rt.ASCII("/address.flang")).String()
-	}
-	return false
-}
-
-// addressees_IsBirth is «Is birth», from addressee.flang:70.
-func addressees_IsBirth(site catalogue_Site, name *syntaxTree_Reference) bool {
-	subject := catalogue_FindVariant(site, name)
-	if subject.tag == maybe_MaybeOfVariant_Some {
-		value := subject.value
-		return flang_MemberListString(rt.ListOf(rt.Counted("породить", 8), rt.Counted("доставить", 9)), addressees_ActionName(site.catalogue, value))
-	}
-	return false
 }
 
 // addressees_LiteralsFor is «Literals for», from addressee.flang:84.
 func addressees_LiteralsFor(entries rt.List[syntaxTree_Entry], spellings rt.List[rt.Text]) rt.List[rt.Text] {
 	kept := rt.List[syntaxTree_Entry]{}
-	for _, entry := range entries.Items() {
+	kept_2 := rt.Open(kept)
+	for _, entry := range rt.Items(entries) {
 		if flang_MemberListString(spellings, entry.name.text) {
-			kept = kept.Push(entry)
+			kept_2 = rt.Push(kept_2, entry, float64(rt.Len(entries)))
 		}
 	}
-	mapped := rt.Room[maybe_MaybeOfString](float64(kept.Len()))
-	for _, entry_2 := range kept.Items() {
-		mapped = mapped.Push(addressees_TextOf(entry_2.value))
+	named := rt.Close(kept_2, kept)
+	mapped := rt.Room[maybe_MaybeOfString](float64(rt.Len(named)))
+	mapped_2 := rt.Open(mapped)
+	for _, entry_2 := range rt.Items(named) {
+		expression := entry_2.value
+		subject := expression.form
+		var chosen maybe_MaybeOfString
+		if (rt.Is[*syntaxTree_Form_Literal](subject)) && (rt.Is[*syntaxTree_Literal_TextLiteral](subject.(*syntaxTree_Form_Literal).value)) {
+			value := subject.(*syntaxTree_Form_Literal).value.(*syntaxTree_Literal_TextLiteral).value
+			chosen = maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: value}
+		} else {
+			chosen = maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
+		}
+		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(named)))
 	}
-	return sequence_PresentString(mapped)
-}
-
-// addressees_NamedType is «Named type», from addressee.flang:44.
-func addressees_NamedType(name *syntaxTree_Reference) syntaxTree_Type {
-	return syntaxTree_Type(&syntaxTree_Type_NamedType{name, rt.List[syntaxTree_Type]{}})
+	return sequence_PresentString(rt.Close(mapped_2, mapped))
 }
 
 // addressees_NoProcess is «No process», from addressee.flang:202.
 func addressees_NoProcess(site catalogue_Site, name *syntaxTree_Name) rt.List[*span_Diagnostic] {
 	text := name.text
 	span := name.span
-	if linked_IsExcused(site.module.scope, &syntaxTree_Reference{rt.ASCII(""), text, span}) {
+	scope := site.module.scope
+	holds := scope.isIncomplete
+	if !holds {
+		table := scope.broken
+		maybe := map_FindStringBoolean(table, text, flang_FunctionFromStringAndStringToNumber_Compare)
+		holds = maybe.tag == maybe_MaybeOfBoolean_Some
+	}
+	if holds {
 		return rt.List[*span_Diagnostic]{}
 	}
-	error_ := span_Error(rt.ASCII("FLANG_UNKNOWN_PROCESS"), span, rt.Concat(rt.Counted("there is no process «", 21), text, rt.Counted("»", 1)))
-	known := suggest_CandidatesType(site.catalogue.processes, text)
-	return rt.ListOf(span_WithHint(error_, suggest_Hint(text, known)))
+	code := rt.ASCII("FLANG_UNKNOWN_PROCESS")
+	message := rt.Concat(rt.Counted("there is no process «", 21), text, rt.Counted("»", 1))
+	error_ := span_Severity_Fatal
+	table_2 := site.catalogue.processes
+	var known rt.List[rt.Text]
+	holds_2 := table_2 != nil
+	if holds_2 {
+		height := table_2.height
+		holds_2 = height > 10.0
+	}
+	if holds_2 {
+		known = suggest_NeighboursType(table_2, text)
+	} else {
+		known = map_KeysStringType(table_2)
+	}
+	name_3 := nearest_Nearest(text, known)
+	var hint rt.Text
+	if name_3.IsEmpty() {
+		hint = rt.ASCII("")
+	} else {
+		hint = rt.Concat(rt.Counted("did you mean «", 14), name_3, rt.Counted("»?", 2))
+	}
+	return rt.ListOf(&span_Diagnostic{code, error_, span, message, hint})
 }
 
 // addressees_NotAccepted is «Not accepted», from addressee.flang:213.
@@ -269,99 +392,187 @@ func addressees_NotAccepted(site catalogue_Site, addressee rt.Text, message type
 		if holds {
 			id := message.(*types_Type_Declared).id
 			value := site.catalogue.declarations
-			value.NeedItem(id, 1.0, "addressee.flang:219:48 item")
-			holds = !value.Item(id, 1.0).isRecord
+			rt.NeedPosition(rt.Len(value), id, 1.0, "addressee.flang:219:48 item")
+			holds = !rt.At(value, rt.Offset(id, 1.0)).isRecord
 		}
 		if holds {
 			id_2 := message.(*types_Type_Declared).id
-			value_2 := sequence_PresentVariant(rt.ListOf(catalogue_FindVariant(site, name)))
-			kept := rt.List[linked_Variant]{}
-			for _, one := range value_2.Items() {
-				if !rt.NumberSame(one.owner, id_2) {
-					kept = kept.Push(one)
+			declared := linked_FindVariant(site.module.scope, name)
+			var chosen maybe_MaybeOfVariant
+			if (declared.tag == maybe_MaybeOfVariant_Some) || !name.qualifier.IsEmpty() {
+				chosen = declared
+			} else {
+				table := site.catalogue.builtIns.variants
+				key := name.text
+				chosen = map_FindStringVariant(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
+			}
+			maybes := rt.ListOf(chosen)
+			values := rt.List[linked_Variant]{}
+			values_2 := rt.Open(values)
+			for _, maybe := range rt.Items(maybes) {
+				if maybe.tag == maybe_MaybeOfVariant_Some {
+					value_2 := maybe.value
+					values_2 = rt.Push(values_2, value_2, float64(rt.Len(maybes)))
 				}
 			}
-			accepted := site.catalogue.declarations.Item(id_2, 1.0).name
-			mapped := rt.Room[*span_Diagnostic](float64(kept.Len()))
-			for range kept.Items() {
-				complaint := rt.Concat(rt.Counted("«", 1), addressee, rt.Counted("» accepts «", 11), accepted, rt.Counted("», and «", 8), name.text, rt.Counted("» is not one of its variants", 28))
-				mapped = mapped.Push(span_Error(rt.ASCII("FLANG_PROCESS_ACCEPTS"), name.span, complaint))
+			items := rt.Close(values_2, values)
+			kept := rt.List[linked_Variant]{}
+			kept_2 := rt.Open(kept)
+			for _, one := range rt.Items(items) {
+				if !rt.NumberSame(one.owner, id_2) {
+					kept_2 = rt.Push(kept_2, one, float64(rt.Len(items)))
+				}
 			}
-			return mapped
+			strangers := rt.Close(kept_2, kept)
+			accepted := rt.At(site.catalogue.declarations, rt.Offset(id_2, 1.0)).name
+			mapped := rt.Room[*span_Diagnostic](float64(rt.Len(strangers)))
+			mapped_2 := rt.Open(mapped)
+			for range rt.Items(strangers) {
+				complaint := rt.Concat(rt.Counted("«", 1), addressee, rt.Counted("» accepts «", 11), accepted, rt.Counted("», and «", 8), name.text, rt.Counted("» is not one of its variants", 28))
+				code := rt.ASCII("FLANG_PROCESS_ACCEPTS")
+				span := name.span
+				mapped_2 = rt.Push(mapped_2, &span_Diagnostic{code, span_Severity_Fatal, span, complaint, rt.ASCII("")}, float64(rt.Len(strangers)))
+			}
+			return rt.Close(mapped_2, mapped)
 		}
 		return rt.List[*span_Diagnostic]{}
 	}
 	return rt.List[*span_Diagnostic]{}
 }
 
-// addressees_Refuse is «Refuse», from addressee.flang:196.
-func addressees_Refuse(draft plans_Plan, diagnostics rt.List[*span_Diagnostic]) plans_Plan {
-	value := work_Report(draft.work, diagnostics)
-	return plans_Plan{draft.demands, draft.goal, draft.type_, value}
-}
-
 // addressees_Register is «Register», from addressee.flang:24.
 func addressees_Register(program *linked_Linked, catalogue *catalogue_Catalogue) *catalogue_Catalogue {
-	earlier := textMap_EmptyType()
-	for _, unit := range program.modules.Items() {
-		site := catalogue_Site{catalogue, unit, rt.List[rt.Text]{}}
+	earlier := (*map_MapOfStringAndType)(nil)
+	for _, unit := range rt.Items(program.modules) {
+		site := rt.List[rt.Text]{}
+		site_2 := catalogue_Site{catalogue, unit, site}
 		table := earlier
-		for _, source := range unit.source.processes.Items() {
-			if textMap_HasType(table, source.name.text) {
+		for _, source := range rt.Items(unit.source.processes) {
+			key := source.name.text
+			maybe := map_FindStringType_2(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
+			if maybe.tag == maybe_MaybeOfType_2_Some {
 			} else {
-				reading := writtenTypes_Read(site, addressees_NamedType(source.message))
-				table = textMap_InsertType(table, source.name.text, reading.type_)
+				name := source.message
+				reading := writtenTypes_Read(site_2, syntaxTree_Type(&syntaxTree_Type_NamedType{name, rt.List[syntaxTree_Type]{}}))
+				key_2 := source.name.text
+				value := reading.type_
+				table = map_InsertStringType_2(table, key_2, value, flang_FunctionFromStringAndStringToNumber_Compare)
 			}
 		}
 		earlier = table
 	}
-	if textMap_KeysType(earlier).IsEmpty() {
+	if rt.IsEmpty(map_KeysStringType(earlier)) {
 		return catalogue
 	}
-	value := true
-	known := &catalogue_Catalogue{catalogue.declarations, catalogue.fields, catalogue.aliases, catalogue.signatures, catalogue.monads, catalogue.predefined, catalogue.builtIns, catalogue.ownTypes, catalogue.isDamaged, earlier, catalogue.spawned, value}
-	table_2 := textMap_EmptyType()
-	for _, owned := range program.functions.Items() {
+	known := catalogue.declarations
+	known_2 := catalogue.fields
+	known_3 := catalogue.aliases
+	known_4 := catalogue.signatures
+	known_5 := catalogue.monads
+	known_6 := catalogue.predefined
+	known_7 := catalogue.builtIns
+	known_8 := catalogue.ownTypes
+	known_9 := catalogue.isDamaged
+	known_10 := catalogue.spawned
+	known_11 := &catalogue_Catalogue{known, known_2, known_3, known_4, known_5, known_6, known_7, known_8, known_9, earlier, known_10, true}
+	table_2 := (*map_MapOfStringAndType)(nil)
+	for _, owned := range rt.Items(program.functions) {
 		value_2 := owned.module
 		value_3 := program.modules
-		value_3.NeedItem(value_2, 1.0, "addressee.flang:39:37 item")
-		site_2 := catalogue_Site{known, value_3.Item(value_2, 1.0), rt.List[rt.Text]{}}
-		if site_2.module.isBundled {
+		rt.NeedPosition(rt.Len(value_3), value_2, 1.0, "addressee.flang:39:37 item")
+		site_3 := rt.At(value_3, rt.Offset(value_2, 1.0))
+		site_4 := rt.List[rt.Text]{}
+		site_5 := catalogue_Site{known_11, site_3, site_4}
+		if site_3.isBundled {
 		} else {
-			table_2 = addressees_Births(site_2, owned.declaration.body, table_2)
+			expression := owned.declaration.body
+			value_4 := syntaxTree_Subexpressions(expression, rt.List[*syntaxTree_Expression]{})
+			table_3 := table_2
+			for _, part := range rt.Items(value_4) {
+				table_3 = addressees_Birth(site_5, part, table_3)
+			}
+			table_2 = table_3
 		}
 	}
-	return &catalogue_Catalogue{known.declarations, known.fields, known.aliases, known.signatures, known.monads, known.predefined, known.builtIns, known.ownTypes, known.isDamaged, known.processes, table_2, known.hasProcesses}
-}
-
-// addressees_TextOf is «Text of», from addressee.flang:90.
-func addressees_TextOf(expression *syntaxTree_Expression) maybe_MaybeOfString {
-	subject := expression.form
-	if (rt.Is[*syntaxTree_Form_Literal](subject)) && (rt.Is[*syntaxTree_Literal_TextLiteral](subject.(*syntaxTree_Form_Literal).value)) {
-		value := subject.(*syntaxTree_Form_Literal).value.(*syntaxTree_Literal_TextLiteral).value
-		return maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: value}
-	}
-	return maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
+	return &catalogue_Catalogue{known, known_2, known_3, known_4, known_5, known_6, known_7, known_8, known_9, earlier, table_2, true}
 }
 
 // addressees_TypedAddress is «Typed address», from addressee.flang:153.
 func addressees_TypedAddress(place work_Place, work *work_Work, made types_Type, entries rt.List[syntaxTree_Entry]) *work_Work {
-	holds := rt.Is[*types_Type_Declared](made)
-	if holds {
+	holds_3 := rt.Is[*types_Type_Declared](made)
+	if holds_3 {
 		id := made.(*types_Type_Declared).id
-		holds = addressees_IsAddress(place, id)
+		catalogue_2 := place.site.catalogue
+		holds := catalogue_2.hasProcesses
+		if holds {
+			subject := place.mode
+			holds = subject == work_Mode_InBody
+		}
+		holds_2 := holds && !place.site.module.isBundled
+		if holds_2 {
+			value := catalogue_2.declarations
+			rt.NeedPosition(rt.Len(value), id, 1.0, "addressee.flang:173:6 item")
+			holds_2 = rt.TextSame(rt.At(value, rt.Offset(id, 1.0)).span.file, rt.Concat(rt.ASCII("<std>"), rt.ASCII("/address.flang")))
+		}
+		holds_3 = holds_2
 	}
-	if holds {
+	if holds_3 {
 		arguments_2 := made.(*types_Type_Declared).arguments
 		soFar := work
-		for _, entry := range entries.Items() {
-			subject := addressees_TextOf(entry.value)
-			if subject.tag == maybe_MaybeOfString_None {
+		for _, entry := range rt.Items(entries) {
+			expression := entry.value
+			subject_2 := expression.form
+			var subject_3 maybe_MaybeOfString
+			if (rt.Is[*syntaxTree_Form_Literal](subject_2)) && (rt.Is[*syntaxTree_Literal_TextLiteral](subject_2.(*syntaxTree_Form_Literal).value)) {
+				value_2 := subject_2.(*syntaxTree_Form_Literal).value.(*syntaxTree_Literal_TextLiteral).value
+				subject_3 = maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: value_2}
 			} else {
-				text := subject.value
-				name := &syntaxTree_Name{text, entry.value.span}
-				rt.Need(!arguments_2.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "addressee.flang:164:61 head")
-				soFar = addressees_FixAddress(place, soFar, name, arguments_2.Head())
+				subject_3 = maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
+			}
+			if subject_3.tag == maybe_MaybeOfString_None {
+			} else {
+				text := subject_3.value
+				name := entry.value.span
+				name_2 := &syntaxTree_Name{text, name}
+				rt.Need(!rt.IsEmpty(arguments_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "addressee.flang:164:61 head")
+				claimed := rt.Head(arguments_2)
+				catalogue_3 := place.site.catalogue
+				table := catalogue_3.processes
+				declared := map_FindStringType_2(table, text, flang_FunctionFromStringAndStringToNumber_Compare)
+				var subject_4 maybe_MaybeOfType_2
+				if declared.tag == maybe_MaybeOfType_2_Some {
+					subject_4 = declared
+				} else {
+					table_2 := catalogue_3.spawned
+					subject_4 = map_FindStringType_2(table_2, text, flang_FunctionFromStringAndStringToNumber_Compare)
+				}
+				if subject_4.tag == maybe_MaybeOfType_2_None {
+					diagnostics := addressees_NoProcess(place.site, name_2)
+					value_3 := sequence_ConcatDiagnostic(soFar.diagnostics, diagnostics)
+					soFar = &work_Work{soFar.ids, soFar.variables, soFar.solutions, value_3, soFar.stuck, true, soFar.isSetAside, soFar.choices, soFar.blanks}
+				} else if (subject_4.tag == maybe_MaybeOfType_2_Some) && (rt.Is[*types_Type_Any](subject_4.value)) {
+				} else {
+					message := subject_4.value
+					solutions := soFar.solutions
+					subject_5 := unify_UnifyWithin(solutions, claimed, message, 1000000.0)
+					if subject_5.tag == maybe_MaybeOfSolutions_Some {
+						solutions_2 := subject_5.value
+						soFar = &work_Work{soFar.ids, soFar.variables, solutions_2, soFar.diagnostics, soFar.stuck, soFar.isSpoiled, soFar.isSetAside, soFar.choices, soFar.blanks}
+					} else {
+						site := place.site
+						solutions_3 := soFar.solutions
+						subject_6 := unify_ResolveWithin(solutions_3, message, solutions_3.count)
+						accepted := show_Nested(site, subject_6, false)
+						site_2 := place.site
+						solutions_4 := soFar.solutions
+						subject_7 := unify_ResolveWithin(solutions_4, claimed, solutions_4.count)
+						complaint := rt.Concat(rt.Counted("«", 1), text, rt.Counted("» accepts ", 10), accepted, rt.ASCII(", not "), show_Nested(site_2, subject_7, false))
+						code := rt.ASCII("FLANG_TYPE")
+						diagnostics_2 := rt.ListOf(&span_Diagnostic{code, span_Severity_Fatal, name, complaint, rt.ASCII("")})
+						value_4 := sequence_ConcatDiagnostic(soFar.diagnostics, diagnostics_2)
+						soFar = &work_Work{soFar.ids, soFar.variables, soFar.solutions, value_4, soFar.stuck, true, soFar.isSetAside, soFar.choices, soFar.blanks}
+					}
+				}
 			}
 		}
 		return soFar

@@ -8,14 +8,35 @@ var _ rt.Null
 
 // advice_Advice is «Advice», from advice.flang:13.
 func advice_Advice(stream *token_Stream, scope *scope_Scope) rt.Text {
-	token := token_First(stream)
-	following := token_First(token_Rest(stream))
+	var token token_Token
+	if stream != nil {
+		token_2 := stream.token
+		token = token_2
+	} else {
+		token = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+	}
+	var stream_2 *token_Stream
+	if stream != nil {
+		rest := stream.rest
+		stream_2 = rest
+	} else {
+		stream_2 = stream
+	}
+	var following token_Token
+	if stream_2 != nil {
+		token_3 := stream_2.token
+		following = token_3
+	} else {
+		following = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+	}
 	subject := token.kind
 	if subject == tokenKind_Kind_Comma {
-		return rt.Concat(rt.ASCII("the arguments of a call are joined by "), advice_Word(scope, tokenKind_Kind_And))
+		kind := tokenKind_Kind_And
+		return rt.Concat(rt.ASCII("the arguments of a call are joined by "), rt.Concat(rt.ASCII("`"), keyword_Spelling(kind, scope.surface), rt.ASCII("`")))
 	}
 	if subject == tokenKind_Kind_And {
-		return rt.Concat(rt.ASCII("to join two conditions, write "), advice_Word(scope, tokenKind_Kind_AndAlso))
+		kind_2 := tokenKind_Kind_AndAlso
+		return rt.Concat(rt.ASCII("to join two conditions, write "), rt.Concat(rt.ASCII("`"), keyword_Spelling(kind_2, scope.surface), rt.ASCII("`")))
 	}
 	holds := (subject == tokenKind_Kind_Is) || (subject == tokenKind_Kind_Not)
 	if holds {
@@ -23,7 +44,8 @@ func advice_Advice(stream *token_Stream, scope *scope_Scope) rt.Text {
 		holds = subject_2 == tokenKind_Kind_Not
 	}
 	if holds {
-		return advice_ToCompare(scope, tokenKind_Kind_NotEqual)
+		kind_3 := tokenKind_Kind_NotEqual
+		return rt.Concat(rt.ASCII("to compare two values, write "), rt.Concat(rt.ASCII("`"), keyword_Spelling(kind_3, scope.surface), rt.ASCII("`")))
 	}
 	holds_2 := subject == tokenKind_Kind_Not
 	if holds_2 {
@@ -31,7 +53,8 @@ func advice_Advice(stream *token_Stream, scope *scope_Scope) rt.Text {
 		holds_2 = subject_3 == tokenKind_Kind_Less
 	}
 	if holds_2 {
-		return advice_ToCompare(scope, tokenKind_Kind_AtLeast)
+		kind_4 := tokenKind_Kind_AtLeast
+		return rt.Concat(rt.ASCII("to compare two values, write "), rt.Concat(rt.ASCII("`"), keyword_Spelling(kind_4, scope.surface), rt.ASCII("`")))
 	}
 	holds_3 := subject == tokenKind_Kind_Not
 	if holds_3 {
@@ -39,7 +62,8 @@ func advice_Advice(stream *token_Stream, scope *scope_Scope) rt.Text {
 		holds_3 = subject_4 == tokenKind_Kind_Greater
 	}
 	if holds_3 {
-		return advice_ToCompare(scope, tokenKind_Kind_AtMost)
+		kind_5 := tokenKind_Kind_AtMost
+		return rt.Concat(rt.ASCII("to compare two values, write "), rt.Concat(rt.ASCII("`"), keyword_Spelling(kind_5, scope.surface), rt.ASCII("`")))
 	}
 	holds_4 := subject == tokenKind_Kind_Not
 	if holds_4 {
@@ -47,17 +71,21 @@ func advice_Advice(stream *token_Stream, scope *scope_Scope) rt.Text {
 		holds_4 = subject_5 == tokenKind_Kind_Equals
 	}
 	if holds_4 {
-		return advice_ToCompare(scope, tokenKind_Kind_NotEqual)
+		kind_6 := tokenKind_Kind_NotEqual
+		return rt.Concat(rt.ASCII("to compare two values, write "), rt.Concat(rt.ASCII("`"), keyword_Spelling(kind_6, scope.surface), rt.ASCII("`")))
 	}
 	switch subject {
 	case tokenKind_Kind_Not:
 		return rt.Concat(rt.ASCII("`"), token.text, rt.ASCII("` stands before the whole condition"))
 	case tokenKind_Kind_Assign, tokenKind_Kind_Is:
-		return advice_ToCompare(scope, tokenKind_Kind_Equals)
+		kind_7 := tokenKind_Kind_Equals
+		return rt.Concat(rt.ASCII("to compare two values, write "), rt.Concat(rt.ASCII("`"), keyword_Spelling(kind_7, scope.surface), rt.ASCII("`")))
 	case tokenKind_Kind_OpenParen:
-		return rt.Concat(rt.ASCII("a function is called with "), advice_Word(scope, tokenKind_Kind_Of))
+		kind_8 := tokenKind_Kind_Of
+		return rt.Concat(rt.ASCII("a function is called with "), rt.Concat(rt.ASCII("`"), keyword_Spelling(kind_8, scope.surface), rt.ASCII("`")))
 	case tokenKind_Kind_OpenBracket:
-		reading := rt.Concat(advice_Word(scope, tokenKind_Kind_Item), rt.ASCII(", counting from 1"))
+		kind_9 := tokenKind_Kind_Item
+		reading := rt.Concat(rt.Concat(rt.ASCII("`"), keyword_Spelling(kind_9, scope.surface), rt.ASCII("`")), rt.ASCII(", counting from 1"))
 		return rt.Concat(rt.ASCII("an element of a list is read with "), reading)
 	case tokenKind_Kind_Indent:
 		return rt.ASCII("nothing above opens a block; to continue a line, put the expression in parentheses")
@@ -70,7 +98,8 @@ func advice_Advice(stream *token_Stream, scope *scope_Scope) rt.Text {
 			holds_5 = subject_6 == tokenKind_Kind_Bar
 		}
 		if holds_5 {
-			return advice_Operator(scope, tokenKind_Kind_Or)
+			kind_10 := tokenKind_Kind_Or
+			return rt.Concat(rt.ASCII("operators are words: write "), rt.Concat(rt.ASCII("`"), keyword_Spelling(kind_10, scope.surface), rt.ASCII("`")))
 		}
 		if subject == tokenKind_Kind_Sign {
 			return advice_AdviceOnSign(token.text, following, scope)
@@ -78,8 +107,10 @@ func advice_Advice(stream *token_Stream, scope *scope_Scope) rt.Text {
 		if subject == tokenKind_Kind_Word {
 			return advice_KeywordMeant(token.text, scope)
 		}
-		if flang_MemberListString(rt.ListOf(rt.ASCII("starts with"), rt.Counted("начинает с", 10)), token.text) {
-			return rt.Concat(rt.ASCII("to test the start of a string, write "), advice_Word(scope, tokenKind_Kind_BeginsWith))
+		wanted := token.text
+		if (wanted.String() == "starts with") || (wanted.String() == "начинает с") {
+			kind_11 := tokenKind_Kind_BeginsWith
+			return rt.Concat(rt.ASCII("to test the start of a string, write "), rt.Concat(rt.ASCII("`"), keyword_Spelling(kind_11, scope.surface), rt.ASCII("`")))
 		}
 		return rt.ASCII("")
 	}
@@ -90,43 +121,50 @@ func advice_AdviceOnSign(sign rt.Text, following token_Token, scope *scope_Scope
 	subject := following.kind
 	orEqual := subject == tokenKind_Kind_Assign
 	if sign.String() == "+" {
-		return advice_Operator(scope, tokenKind_Kind_Plus)
+		kind := tokenKind_Kind_Plus
+		return rt.Concat(rt.ASCII("operators are words: write "), rt.Concat(rt.ASCII("`"), keyword_Spelling(kind, scope.surface), rt.ASCII("`")))
 	}
 	if sign.String() == "*" {
-		return advice_Operator(scope, tokenKind_Kind_Times)
+		kind_2 := tokenKind_Kind_Times
+		return rt.Concat(rt.ASCII("operators are words: write "), rt.Concat(rt.ASCII("`"), keyword_Spelling(kind_2, scope.surface), rt.ASCII("`")))
 	}
 	if sign.String() == "%" {
-		return advice_Operator(scope, tokenKind_Kind_Modulo)
+		kind_3 := tokenKind_Kind_Modulo
+		return rt.Concat(rt.ASCII("operators are words: write "), rt.Concat(rt.ASCII("`"), keyword_Spelling(kind_3, scope.surface), rt.ASCII("`")))
 	}
 	if (sign.String() == "<") && (following.text.String() == ">") {
-		return advice_Operator(scope, tokenKind_Kind_NotEqual)
+		kind_4 := tokenKind_Kind_NotEqual
+		return rt.Concat(rt.ASCII("operators are words: write "), rt.Concat(rt.ASCII("`"), keyword_Spelling(kind_4, scope.surface), rt.ASCII("`")))
 	}
 	if sign.String() == "<" {
-		var chosen tokenKind_Kind
+		var kind_5 tokenKind_Kind
 		if orEqual {
-			chosen = tokenKind_Kind_AtMost
+			kind_5 = tokenKind_Kind_AtMost
 		} else {
-			chosen = tokenKind_Kind_Less
+			kind_5 = tokenKind_Kind_Less
 		}
-		return advice_Operator(scope, chosen)
+		return rt.Concat(rt.ASCII("operators are words: write "), rt.Concat(rt.ASCII("`"), keyword_Spelling(kind_5, scope.surface), rt.ASCII("`")))
 	}
 	if (sign.String() == ">") && orEqual {
-		return advice_Operator(scope, tokenKind_Kind_AtLeast)
+		kind_6 := tokenKind_Kind_AtLeast
+		return rt.Concat(rt.ASCII("operators are words: write "), rt.Concat(rt.ASCII("`"), keyword_Spelling(kind_6, scope.surface), rt.ASCII("`")))
 	}
 	if sign.String() == ">" {
-		return rt.Concat(advice_Operator(scope, tokenKind_Kind_Greater), rt.ASCII("; an arrow `->` needs a blank before it"))
+		kind_7 := tokenKind_Kind_Greater
+		return rt.Concat(rt.Concat(rt.ASCII("operators are words: write "), rt.Concat(rt.ASCII("`"), keyword_Spelling(kind_7, scope.surface), rt.ASCII("`"))), rt.ASCII("; an arrow `->` needs a blank before it"))
 	}
 	if sign.String() == "!" {
-		var chosen_2 tokenKind_Kind
+		var kind_8 tokenKind_Kind
 		if orEqual {
-			chosen_2 = tokenKind_Kind_NotEqual
+			kind_8 = tokenKind_Kind_NotEqual
 		} else {
-			chosen_2 = tokenKind_Kind_Not
+			kind_8 = tokenKind_Kind_Not
 		}
-		return advice_Operator(scope, chosen_2)
+		return rt.Concat(rt.ASCII("operators are words: write "), rt.Concat(rt.ASCII("`"), keyword_Spelling(kind_8, scope.surface), rt.ASCII("`")))
 	}
 	if sign.String() == "&" {
-		return advice_Operator(scope, tokenKind_Kind_AndAlso)
+		kind_9 := tokenKind_Kind_AndAlso
+		return rt.Concat(rt.ASCII("operators are words: write "), rt.Concat(rt.ASCII("`"), keyword_Spelling(kind_9, scope.surface), rt.ASCII("`")))
 	}
 	return rt.ASCII("")
 }
@@ -175,38 +213,29 @@ func advice_CommonKeywords() rt.List[tokenKind_Kind] {
 // advice_KeywordMeant is «Keyword meant», from advice.flang:45.
 func advice_KeywordMeant(written rt.Text, scope *scope_Scope) rt.Text {
 	items := advice_CommonKeywords()
-	mapped := rt.Room[rt.Text](float64(items.Len()))
-	for _, kind := range items.Items() {
-		mapped = mapped.Push(keyword_Spelling(kind, scope.surface))
+	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, kind := range rt.Items(items) {
+		value := keyword_Spelling(kind, scope.surface)
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items)))
 	}
+	spellings := rt.Close(mapped_2, mapped)
 	items_2 := advice_Borrowed(written)
-	mapped_2 := rt.Room[rt.Text](float64(items_2.Len()))
-	for _, kind_2 := range items_2.Items() {
-		mapped_2 = mapped_2.Push(keyword_Spelling(kind_2, scope.surface))
+	mapped_3 := rt.Room[rt.Text](float64(rt.Len(items_2)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, kind_2 := range rt.Items(items_2) {
+		value_2 := keyword_Spelling(kind_2, scope.surface)
+		mapped_4 = rt.Push(mapped_4, value_2, float64(rt.Len(items_2)))
 	}
+	borrowed := rt.Close(mapped_4, mapped_3)
 	var meant rt.Text
-	if mapped_2.IsEmpty() {
-		meant = nearest_Nearest(written, mapped)
+	if rt.IsEmpty(borrowed) {
+		meant = nearest_Nearest(written, spellings)
 	} else {
-		meant = rt.Join(mapped_2, rt.ASCII(" "))
+		meant = rt.Join(borrowed, rt.ASCII(" "))
 	}
-	if meant.IsEmpty() || scope_Has(scope, written) {
+	if meant.IsEmpty() || flang_MemberListString(scope_Resolve(scope, written), written) {
 		return rt.ASCII("")
 	}
 	return rt.Concat(rt.ASCII("did you mean `"), meant, rt.ASCII("`?"))
-}
-
-// advice_Operator is «Operator», from advice.flang:98.
-func advice_Operator(scope *scope_Scope, kind tokenKind_Kind) rt.Text {
-	return rt.Concat(rt.ASCII("operators are words: write "), advice_Word(scope, kind))
-}
-
-// advice_ToCompare is «To compare», from advice.flang:103.
-func advice_ToCompare(scope *scope_Scope, kind tokenKind_Kind) rt.Text {
-	return rt.Concat(rt.ASCII("to compare two values, write "), advice_Word(scope, kind))
-}
-
-// advice_Word is «Word», from advice.flang:108.
-func advice_Word(scope *scope_Scope, kind tokenKind_Kind) rt.Text {
-	return rt.Concat(rt.ASCII("`"), keyword_Spelling(kind, scope.surface), rt.ASCII("`"))
 }

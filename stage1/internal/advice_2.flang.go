@@ -7,16 +7,16 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type advice_Lack struct {
-	known      facts_Facts
-	shown      rt.List[rt.Text]
-	written    rt.List[maybe_MaybeOfString]
+	known facts_Facts
+	shown rt.List[rt.Text]
+	written rt.List[maybe_MaybeOfString]
 	isPossible bool
 }
 
 type advice_Side struct {
-	term    float64
-	kind    types_Type
-	shown   rt.Text
+	term float64
+	kind types_Type
+	shown rt.Text
 	written maybe_MaybeOfString
 }
 
@@ -26,144 +26,157 @@ func advice_Advise(scope state_Scope, known facts_Facts, node *expressions_Expre
 	if rt.Is[*expressions_Form_Operate](subject) {
 		operation := subject.(*expressions_Form_Operate).operation
 		operands := subject.(*expressions_Form_Operate).operands
-		items := sequence_ZipExpressionPairOfOperandAndString(operands, sequence_ZipOperandString(parts, names))
-		mapped := rt.Room[*advice_Side](float64(items.Len()))
-		for _, pair := range items.Items() {
+		rights := sequence_ZipOntoOperandString(parts, names, rt.List[sequence_PairOfOperandAndString]{})
+		items := sequence_ZipOntoExpressionPairOfOperandAndString(operands, rights, rt.List[sequence_PairOfExpressionAndPairOfOperandAndString]{})
+		mapped := rt.Room[*advice_Side](float64(rt.Len(items)))
+		mapped_2 := rt.Open(mapped)
+		for _, pair := range rt.Items(items) {
 			whole := pair.right.left
 			term := whole.term
 			kind := whole.kind
-			mapped = mapped.Push(&advice_Side{term, kind, pair.right.right, advice_Written(scope, pair.left, 6.0)})
+			value := &advice_Side{term, kind, pair.right.right, advice_Written(scope, pair.left, 6.0)}
+			mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items)))
 		}
-		lack := advice_Lacking(scope, known, operation, node.type_, mapped)
+		sides := rt.Close(mapped_2, mapped)
+		lack := advice_Lacking(scope, known, operation, node.type_, sides)
 		var fact rt.Text
-		if lack.shown.IsEmpty() || (rt.Is[*expressions_Operation_CharacterByCode](operation)) {
+		if rt.IsEmpty(lack.shown) || (rt.Is[*expressions_Operation_CharacterByCode](operation)) {
 			fact = partial_Need(operation, names)
 		} else {
 			fact = rt.Join(lack.shown, rt.ASCII(" and "))
 		}
 		kept := rt.List[*advice_Side]{}
-		for _, side := range mapped.Items() {
-			if advice_IsDoubted(known, side) {
-				kept = kept.Push(side)
+		kept_2 := rt.Open(kept)
+		for _, side := range rt.Items(sides) {
+			subject_2 := side.kind
+			holds := (rt.Is[*types_Type_Number](subject_2)) && (subject_2.(*types_Type_Number).range_.tag == types_Range_Interval)
+			if holds {
+				term_2 := side.term
+				holds = !facts_EntryOf(known, term_2).set.isWhole
+			}
+			if holds {
+				kept_2 = rt.Push(kept_2, side, float64(rt.Len(sides)))
 			}
 		}
+		doubted := rt.Close(kept_2, kept)
 		var fact_2 rt.Text
-		if kept.IsEmpty() || lack.shown.IsEmpty() {
+		if rt.IsEmpty(doubted) || rt.IsEmpty(lack.shown) {
 			fact_2 = fact
 		} else {
-			fact_2 = rt.Concat(fact, rt.ASCII(" (a value that is not proved to fit its type reaches "), kept.Head().shown, rt.ASCII(")"))
+			fact_2 = rt.Concat(fact, rt.ASCII(" (a value that is not proved to fit its type reaches "), rt.Head(doubted).shown, rt.ASCII(")"))
 		}
-		items_2 := sequence_ZipExpressionOperand(operands, parts)
-		mapped_2 := rt.Room[maybe_MaybeOfString](float64(items_2.Len()))
-		for _, pair_2 := range items_2.Items() {
-			mapped_2 = mapped_2.Push(advice_Retyped(scope, known, node, parts, pair_2.left, pair_2.right.term))
+		items_2 := sequence_ZipOntoExpressionOperand(operands, parts, rt.List[sequence_PairOfExpressionAndOperand]{})
+		mapped_3 := rt.Room[maybe_MaybeOfString](float64(rt.Len(items_2)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, pair_2 := range rt.Items(items_2) {
+			value_2 := advice_Retyped(scope, known, node, parts, pair_2.left, pair_2.right.term)
+			mapped_4 = rt.Push(mapped_4, value_2, float64(rt.Len(items_2)))
 		}
-		retyped := sequence_PresentString(mapped_2)
+		retyped := rt.Close(mapped_4, mapped_3)
+		retyped_2 := sequence_PresentString(retyped)
 		lines := sequence_PresentString(lack.written)
-		subject_2 := scope.mode
-		if !(subject_2.tag == state_Mode_Body) || !lack.isPossible {
+		subject_3 := scope.mode
+		if !(subject_3.tag == state_Mode_Body) || !lack.isPossible {
 			return fact_2
 		}
-		if !retyped.IsEmpty() {
-			value := advice_Lead()
-			return rt.Concat(fact_2, value, retyped.Head())
+		if !rt.IsEmpty(retyped_2) {
+			return rt.Concat(fact_2, rt.ASCII("; write: "), rt.Head(retyped_2))
 		}
-		if lines.IsEmpty() || (float64(lines.Len()) < float64(lack.written.Len())) {
+		if rt.IsEmpty(lines) || (int64(rt.Len(lines)) < int64(rt.Len(lack.written))) {
 			return fact_2
 		}
 		title := rt.Join(rt.Split(rt.Join(rt.Split(rt.Join(lack.shown, rt.ASCII(", ")), rt.Counted("«", 1)), rt.ASCII("")), rt.Counted("»", 1)), rt.ASCII(""))
 		condition := rt.Join(lines, advice_Say(scope, rt.ASCII(" and also "), rt.Counted(" и притом ", 10)))
-		value_2 := advice_Lead()
-		return rt.Concat(fact_2, value_2, advice_Say(scope, rt.ASCII("requires"), rt.Counted("требует", 7)), rt.Counted(" «", 2), title, rt.Counted("» ", 2), condition)
+		return rt.Concat(fact_2, rt.ASCII("; write: "), advice_Say(scope, rt.ASCII("requires"), rt.Counted("требует", 7)), rt.Counted(" «", 2), title, rt.Counted("» ", 2), condition)
 	}
 	return rt.ASCII("")
-}
-
-// advice_Around is «Around», from advice.flang:241.
-func advice_Around(before rt.Text, text maybe_MaybeOfString, after rt.Text) maybe_MaybeOfString {
-	if text.tag == maybe_MaybeOfString_Some {
-		value := text.value
-		return maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: rt.Concat(before, value, after)}
-	}
-	return text
-}
-
-// advice_Between is «Between», from advice.flang:246.
-func advice_Between(left maybe_MaybeOfString, word rt.Text, right maybe_MaybeOfString) maybe_MaybeOfString {
-	if left.tag == maybe_MaybeOfString_Some {
-		value := left.value
-		return advice_Around(rt.Concat(value, word), right, rt.ASCII(""))
-	}
-	return left
 }
 
 // advice_Confined is «Confined», from advice.flang:137.
 func advice_Confined(lack *advice_Lack, side *advice_Side, wanted bounds_Bounds, shown rt.Text, test rt.Text) *advice_Lack {
 	whole := wordFacts_Held(lack.known, side.term, side.kind)
 	set := whole.set
-	if bounds_IsWithin(set, wanted) {
+	if (set.low >= wanted.low) && (set.high <= wanted.high) && (set.isWhole || !wanted.isWhole) && (wanted.mayBeNan || !set.mayBeNan) && (wanted.mayBeMinusZero || !set.mayBeMinusZero) {
 		return lack
 	}
-	value := facts_Narrow(lack.known, side.term, wanted, facts_ByRequirement())
-	value_2 := advice_Around(rt.ASCII(""), side.written, test)
-	value_3 := lack.written
-	return &advice_Lack{value, lack.shown.Add(shown), value_3.Add(value_2), lack.isPossible && !bounds_IsVoid(bounds_Meet(set, wanted))}
+	value := facts_Narrow(lack.known, side.term, wanted, 4.0)
+	text := side.written
+	var value_2 maybe_MaybeOfString
+	if text.tag == maybe_MaybeOfString_Some {
+		value_3 := text.value
+		value_2 = maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: rt.Concat(rt.ASCII(""), value_3, test)}
+	} else {
+		value_2 = text
+	}
+	value_4 := lack.written
+	holds := lack.isPossible
+	if holds {
+		a := set.low
+		b := wanted.low
+		a_2 := set.high
+		b_2 := wanted.high
+		set_2 := bounds_Trimmed(bounds_Bounds{rt.Choose(a > b, a, b), rt.Choose(a_2 < b_2, a_2, b_2), set.isWhole || wanted.isWhole, set.mayBeNan && wanted.mayBeNan, set.mayBeMinusZero && wanted.mayBeMinusZero})
+		holds = !((set_2.low > set_2.high) && !set_2.mayBeNan)
+	}
+	return &advice_Lack{value, rt.Add(lack.shown, shown), rt.Add(value_4, value_2), holds}
 }
 
-// advice_FieldName is «Field name», from advice.flang:223.
+// advice_FieldName is «Field name», from advice.flang:224.
 func advice_FieldName(scope state_Scope, kind types_Type, position float64) maybe_MaybeOfString {
 	if rt.Is[*types_Type_Declared](kind) {
 		id := kind.(*types_Type_Declared).id
-		shapes := program_DeclarationAt(scope.world.program, id).shapes
-		mapped := rt.Room[rt.List[types_Field]](float64(shapes.Len()))
-		for _, shape := range shapes.Items() {
-			mapped = mapped.Push(shape.fields)
+		program := scope.world.program
+		value := program.declarations
+		rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:88:3 item")
+		shapes := rt.At(value, rt.Offset(id, 1.0)).shapes
+		mapped := rt.Room[rt.List[types_Field]](float64(rt.Len(shapes)))
+		mapped_2 := rt.Open(mapped)
+		for _, shape := range rt.Items(shapes) {
+			mapped_2 = rt.Push(mapped_2, shape.fields, float64(rt.Len(shapes)))
 		}
-		fields := sequence_NumberField(sequence_FlattenField(mapped))
+		fields := sequence_NumberField(sequence_FlattenField(rt.Close(mapped_2, mapped)))
 		kept := rt.List[sequence_NumberedOfField]{}
-		for _, part := range fields.Items() {
+		kept_2 := rt.Open(kept)
+		for _, part := range rt.Items(fields) {
 			if rt.NumberSame(part.position, position) && !part.value.optional {
-				kept = kept.Push(part)
+				kept_2 = rt.Push(kept_2, part, float64(rt.Len(fields)))
 			}
 		}
-		if !kept.IsEmpty() {
-			part_2 := kept.Head()
-			return maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: advice_Name(part_2.value.name)}
+		subject := rt.Close(kept_2, kept)
+		if !rt.IsEmpty(subject) {
+			part_2 := (*rt.HeadSlot(subject))
+			name := part_2.value.name
+			var chosen rt.Text
+			if rt.Contains(name, rt.ASCII(" ")) {
+				chosen = rt.Concat(rt.Counted("«", 1), name, rt.Counted("»", 1))
+			} else {
+				chosen = name
+			}
+			return maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: chosen}
 		}
 		return maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
 	}
 	return maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
 }
 
-// advice_From is «From», from advice.flang:128.
-func advice_From(scope state_Scope, lack *advice_Lack, side *advice_Side, low float64) *advice_Lack {
-	value := advice_Say(scope, rt.ASCII(" is at least "), rt.Counted(" не меньше ", 11))
-	test := rt.Concat(value, rt.NumberToText(low))
-	value_2 := bounds_Anything()
-	return advice_Confined(lack, side, bounds_Bounds{low, value_2.high, value_2.isWhole, value_2.mayBeNan, value_2.mayBeMinusZero}, rt.Concat(rt.NumberToText(low), rt.ASCII(" <= "), side.shown), test)
-}
-
-// advice_IsDoubted is «Is doubted», from advice.flang:66.
-func advice_IsDoubted(known facts_Facts, side *advice_Side) bool {
-	subject := side.kind
-	if (rt.Is[*types_Type_Number](subject)) && (subject.(*types_Type_Number).range_.tag == types_Range_Interval) {
-		return !facts_SetOf(known, side.term).isWhole
-	}
-	return false
-}
-
 // advice_Lacking is «Lacking», from advice.flang:82.
 func advice_Lacking(scope state_Scope, known facts_Facts, operation expressions_Operation, kind types_Type, sides rt.List[*advice_Side]) *advice_Lack {
-	lack := &advice_Lack{known, rt.List[rt.Text]{}, rt.List[maybe_MaybeOfString]{}, true}
-	if sides.IsEmpty() {
-		return lack
+	lack := rt.List[rt.Text]{}
+	lack_2 := rt.List[maybe_MaybeOfString]{}
+	lack_3 := &advice_Lack{known, lack, lack_2, true}
+	if rt.IsEmpty(sides) {
+		return lack_3
 	}
-	first := sides.Head()
-	last := sides.Item(float64(sides.Len()), 1.0)
+	first := rt.Head(sides)
+	last := rt.At(sides, rt.Offset[int64](int64(rt.Len(sides)), 1.0))
 	if (rt.Is[*expressions_Operation_Head](operation)) || (rt.Is[*expressions_Operation_Tail](operation)) || (rt.Is[*expressions_Operation_CharacterCode](operation)) || (rt.Is[*expressions_Operation_Split](operation)) {
-		lack_2 := advice_From(scope, lack, advice_Size(scope, known, last), 1.0)
-		value := rt.ListOf(rt.Concat(last.shown, rt.ASCII(" not empty")))
-		return &advice_Lack{lack_2.known, value, lack_2.written, lack_2.isPossible}
+		side := advice_Size(scope, known, last)
+		value := advice_Say(scope, rt.ASCII(" is at least "), rt.Counted(" не меньше ", 11))
+		test := rt.Concat(value, rt.NumberToText(1.0))
+		value_2 := bounds_Anything()
+		lack_4 := advice_Confined(lack_3, side, bounds_Bounds{1.0, value_2.high, value_2.isWhole, value_2.mayBeNan, value_2.mayBeMinusZero}, rt.Concat(rt.NumberToText(1.0), rt.ASCII(" <= "), side.shown), test)
+		value_3 := rt.ListOf(rt.Concat(last.shown, rt.ASCII(" not empty")))
+		return &advice_Lack{lack_4.known, value_3, lack_4.written, lack_4.isPossible}
 	}
 	if (rt.Is[*expressions_Operation_Item](operation)) || (rt.Is[*expressions_Operation_Char](operation)) {
 		var base float64
@@ -172,96 +185,142 @@ func advice_Lacking(scope state_Scope, known facts_Facts, operation expressions_
 		} else {
 			base = operation.(*expressions_Operation_Char).base
 		}
-		lack_3 := advice_From(scope, advice_Whole(scope, lack, first), first, base)
-		value_2 := advice_Size(scope, known, last)
-		return advice_Under(scope, lack_3, first, value_2, base-1.0)
+		test_2 := advice_Say(scope, rt.ASCII(" modulo 1 equals 0"), rt.Counted(" остаток от 1 равно 0", 21))
+		value_4 := bounds_Anything()
+		set := value_4.low
+		set_2 := value_4.high
+		set_3 := value_4.mayBeMinusZero
+		set_4 := bounds_Bounds{set, set_2, true, false, set_3}
+		lack_5 := advice_Confined(lack_3, first, set_4, rt.Concat(first.shown, rt.ASCII(" whole")), test_2)
+		value_5 := advice_Say(scope, rt.ASCII(" is at least "), rt.Counted(" не меньше ", 11))
+		test_3 := rt.Concat(value_5, rt.NumberToText(base))
+		value_6 := bounds_Anything()
+		lack_6 := advice_Confined(lack_5, first, bounds_Bounds{base, value_6.high, value_6.isWhole, value_6.mayBeNan, value_6.mayBeMinusZero}, rt.Concat(rt.NumberToText(base), rt.ASCII(" <= "), first.shown), test_3)
+		value_7 := advice_Size(scope, known, last)
+		return advice_Under(scope, lack_6, first, value_7, base - 1.0)
 	}
 	holds := rt.Is[*expressions_Operation_Substring](operation)
 	if holds {
-		holds = rt.NumberSame(float64(sides.Len()), 3.0)
+		holds = rt.Same(int64(rt.Len(sides)), int64(3))
 	}
 	if holds {
 		base_3 := operation.(*expressions_Operation_Substring).base
-		start := sides.Item(2.0, 1.0)
-		lack_4 := advice_Whole(scope, advice_Whole(scope, lack, start), last)
-		lack_5 := advice_From(scope, advice_From(scope, lack_4, start, base_3), last, 0.0)
+		start := rt.At(sides, rt.Offset[int64](int64(2), 1.0))
+		test_4 := advice_Say(scope, rt.ASCII(" modulo 1 equals 0"), rt.Counted(" остаток от 1 равно 0", 21))
+		value_8 := bounds_Anything()
+		set_5 := value_8.low
+		set_6 := value_8.high
+		set_7 := value_8.mayBeMinusZero
+		set_8 := bounds_Bounds{set_5, set_6, true, false, set_7}
+		lack_7 := advice_Confined(lack_3, start, set_8, rt.Concat(start.shown, rt.ASCII(" whole")), test_4)
+		test_5 := advice_Say(scope, rt.ASCII(" modulo 1 equals 0"), rt.Counted(" остаток от 1 равно 0", 21))
+		value_9 := bounds_Anything()
+		set_9 := value_9.low
+		set_10 := value_9.high
+		set_11 := value_9.mayBeMinusZero
+		set_12 := bounds_Bounds{set_9, set_10, true, false, set_11}
+		lack_8 := advice_Confined(lack_7, last, set_12, rt.Concat(last.shown, rt.ASCII(" whole")), test_5)
+		value_10 := advice_Say(scope, rt.ASCII(" is at least "), rt.Counted(" не меньше ", 11))
+		test_6 := rt.Concat(value_10, rt.NumberToText(base_3))
+		value_11 := bounds_Anything()
+		lack_9 := advice_Confined(lack_8, start, bounds_Bounds{base_3, value_11.high, value_11.isWhole, value_11.mayBeNan, value_11.mayBeMinusZero}, rt.Concat(rt.NumberToText(base_3), rt.ASCII(" <= "), start.shown), test_6)
+		value_12 := advice_Say(scope, rt.ASCII(" is at least "), rt.Counted(" не меньше ", 11))
+		test_7 := rt.Concat(value_12, rt.NumberToText(0.0))
+		value_13 := bounds_Anything()
+		lack_10 := advice_Confined(lack_9, last, bounds_Bounds{0.0, value_13.high, value_13.isWhole, value_13.mayBeNan, value_13.mayBeMinusZero}, rt.Concat(rt.NumberToText(0.0), rt.ASCII(" <= "), last.shown), test_7)
 		size := advice_Size(scope, known, first)
-		return advice_Under(scope, advice_Under(scope, lack_5, last, size, 0.0), start, last, base_3)
+		return advice_Under(scope, advice_Under(scope, lack_10, last, size, 0.0), start, last, base_3)
 	}
-	value_3 := advice_Operand(first)
-	subject := partial_Wanted(known, operation, kind, value_3, advice_Operand(last))
+	subject := partial_Wanted(known, operation, kind, operations_Operand{first.term, first.kind}, operations_Operand{last.term, last.kind})
 	if subject.tag == maybe_MaybeOfBounds_None {
-		return lack
+		return lack_3
 	}
-	value_4 := subject.value
-	lack_6 := advice_From(scope, advice_Whole(scope, lack, last), last, value_4.low)
-	return advice_UpTo(scope, lack_6, last, value_4.high)
-}
-
-// advice_Lead is «Lead», from advice.flang:71.
-func advice_Lead() rt.Text {
-	return rt.ASCII("; write: ")
-}
-
-// advice_Name is «Name», from advice.flang:238.
-func advice_Name(name rt.Text) rt.Text {
-	if rt.Contains(name, rt.ASCII(" ")) {
-		return rt.Concat(rt.Counted("«", 1), name, rt.Counted("»", 1))
+	value_14 := subject.value
+	test_8 := advice_Say(scope, rt.ASCII(" modulo 1 equals 0"), rt.Counted(" остаток от 1 равно 0", 21))
+	value_15 := bounds_Anything()
+	set_13 := value_15.low
+	set_14 := value_15.high
+	set_15 := value_15.mayBeMinusZero
+	set_16 := bounds_Bounds{set_13, set_14, true, false, set_15}
+	lack_11 := advice_Confined(lack_3, last, set_16, rt.Concat(last.shown, rt.ASCII(" whole")), test_8)
+	low := value_14.low
+	value_16 := advice_Say(scope, rt.ASCII(" is at least "), rt.Counted(" не меньше ", 11))
+	test_9 := rt.Concat(value_16, rt.NumberToText(low))
+	value_17 := bounds_Anything()
+	lack_12 := advice_Confined(lack_11, last, bounds_Bounds{low, value_17.high, value_17.isWhole, value_17.mayBeNan, value_17.mayBeMinusZero}, rt.Concat(rt.NumberToText(low), rt.ASCII(" <= "), last.shown), test_9)
+	high := value_14.high
+	value_18 := advice_Say(scope, rt.ASCII(" is at most "), rt.Counted(" не больше ", 11))
+	test_10 := rt.Concat(value_18, rt.NumberToText(high))
+	var side_2 *advice_Side
+	if (high <= 9007199254740991.0) && (high >= -9007199254740991.0) {
+		side_2 = last
+	} else {
+		value_19 := maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
+		side_2 = &advice_Side{last.term, last.kind, last.shown, value_19}
 	}
-	return name
-}
-
-// advice_Operand is «Operand», from advice.flang:111.
-func advice_Operand(side *advice_Side) operations_Operand {
-	return operations_Operand{side.term, side.kind}
-}
-
-// advice_Parameters is «Parameters», from advice.flang:235.
-func advice_Parameters(scope state_Scope) rt.List[expressions_Local] {
-	return program_FunctionAt(scope.world.program, scope.owner).parameters
+	value_20 := bounds_Anything()
+	return advice_Confined(lack_12, side_2, bounds_Bounds{value_20.low, high, value_20.isWhole, value_20.mayBeNan, value_20.mayBeMinusZero}, rt.Concat(side_2.shown, rt.ASCII(" <= "), rt.NumberToText(high)), test_10)
 }
 
 // advice_Retyped is «Retyped», from advice.flang:173.
 func advice_Retyped(scope state_Scope, known facts_Facts, node *expressions_Expression, parts rt.List[operations_Operand], operand *expressions_Expression, term float64) maybe_MaybeOfString {
-	value := bounds_WholeBetween(0.0, 9007199254740991.0)
-	value_2 := true
-	natural := bounds_Bounds{value.low, value.high, value.isWhole, value.mayBeNan, value_2}
-	plain := types_Type(&types_Type_Number{types_Range{tag: types_Range_AnyNumber}})
+	natural := bounds_Bounds{0.0, 9007199254740991.0, true, false, true}
+	plain := types_Range{tag: types_Range_AnyNumber}
+	plain_2 := types_Type(&types_Type_Number{plain})
 	subject := operand.form
 	if rt.Is[*expressions_Form_Read](subject) {
 		id := subject.(*expressions_Form_Read).id
-		value_3 := advice_Parameters(scope)
+		program := scope.world.program
+		id_2 := scope.owner
+		value_2 := program.functions
+		rt.NeedPosition(rt.Len(value_2), id_2, 1.0, "program.flang:83:3 item")
+		items := rt.At(value_2, rt.Offset(id_2, 1.0)).parameters
 		kept := rt.List[expressions_Local]{}
-		for _, local := range value_3.Items() {
-			if rt.NumberSame(local.id, id) && flang_EqualType_2(local.type_, plain) {
-				kept = kept.Push(local)
+		kept_2 := rt.Open(kept)
+		for _, local := range rt.Items(items) {
+			if rt.NumberSame(local.id, id) && flang_EqualType(local.type_, plain_2) {
+				kept_2 = rt.Push(kept_2, local, float64(rt.Len(items)))
 			}
 		}
-		if kept.IsEmpty() {
+		subject_2 := rt.Close(kept_2, kept)
+		if rt.IsEmpty(subject_2) {
 			return maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
 		}
-		local_2 := kept.Head()
-		typed := facts_Narrow(known, term, natural, facts_ByType())
-		subject_2 := partial_Judge(typed, node, parts)
-		if subject_2.tag == partial_Verdict_Proved {
-			value_4 := advice_Name(local_2.name)
-			return maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: rt.Concat(value_4, rt.ASCII(": "), advice_Say(scope, rt.ASCII("nat"), rt.Counted("нат", 3)))}
+		local_2 := (*rt.HeadSlot(subject_2))
+		typed := facts_Narrow(known, term, natural, 2.0)
+		subject_3 := partial_Judge(typed, node, parts)
+		if subject_3.tag == partial_Verdict_Proved {
+			name := local_2.name
+			var chosen rt.Text
+			if rt.Contains(name, rt.ASCII(" ")) {
+				chosen = rt.Concat(rt.Counted("«", 1), name, rt.Counted("»", 1))
+			} else {
+				chosen = name
+			}
+			return maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: rt.Concat(chosen, rt.ASCII(": "), advice_Say(scope, rt.ASCII("nat"), rt.Counted("нат", 3)))}
 		}
 		return maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
 	}
 	return maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
 }
 
-// advice_Say is «Say», from advice.flang:262.
+// advice_Say is «Say», from advice.flang:263.
 func advice_Say(scope state_Scope, english rt.Text, russian rt.Text) rt.Text {
-	name := program_FunctionAt(scope.world.program, scope.owner).name
+	program := scope.world.program
+	id := scope.owner
+	value := program.functions
+	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
+	name := rt.At(value, rt.Offset(id, 1.0)).name
+	items := rt.Decompose(name)
 	kept := rt.List[rt.Text]{}
-	for _, letter := range rt.Decompose(name).Items() {
-		if (rt.Code(letter) >= 1024.0) && (rt.Code(letter) <= 1279.0) {
-			kept = kept.Push(letter)
+	kept_2 := rt.Open(kept)
+	for _, letter := range rt.Items(items) {
+		if (int64(rt.Rune(letter)) >= int64(1024)) && (int64(rt.Rune(letter)) <= int64(1279)) {
+			kept_2 = rt.Push(kept_2, letter, float64(rt.Len(items)))
 		}
 	}
-	if kept.IsEmpty() {
+	cyrillic := rt.Close(kept_2, kept)
+	if rt.IsEmpty(cyrillic) {
 		return english
 	}
 	return russian
@@ -269,33 +328,26 @@ func advice_Say(scope state_Scope, english rt.Text, russian rt.Text) rt.Text {
 
 // advice_Size is «Size», from advice.flang:114.
 func advice_Size(scope state_Scope, known facts_Facts, side *advice_Side) *advice_Side {
-	term := terms_LengthOf(side.term)
-	set := facts_SetOf(known, term)
+	term := side.term
+	term_2 := term + 1.0
+	set := facts_EntryOf(known, term_2).set
 	var written maybe_MaybeOfString
-	if bounds_IsPoint(set) {
+	if (set.low >= set.high) && !set.mayBeNan {
 		value := set.low
 		written = maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: rt.NumberToText(value)}
 	} else {
-		written = advice_Around(advice_Say(scope, rt.ASCII("(length "), rt.Counted("(длина ", 7)), side.written, rt.ASCII(")"))
+		before := advice_Say(scope, rt.ASCII("(length "), rt.Counted("(длина ", 7))
+		text := side.written
+		if text.tag == maybe_MaybeOfString_Some {
+			value_2 := text.value
+			written = maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: rt.Concat(before, value_2, rt.ASCII(")"))}
+		} else {
+			written = text
+		}
 	}
-	kind := types_Type(&types_Type_Number{types_Range{tag: types_Range_AnyNumber}})
-	return &advice_Side{term, kind, rt.Concat(rt.ASCII("length "), side.shown), written}
-}
-
-// advice_Spelling is «Spelling», from advice.flang:253.
-func advice_Spelling(scope state_Scope, operator operator_Arithmetic) rt.Text {
-	switch operator {
-	case operator_Arithmetic_Plus:
-		return advice_Say(scope, rt.ASCII(" plus "), rt.Counted(" плюс ", 6))
-	case operator_Arithmetic_Minus:
-		return advice_Say(scope, rt.ASCII(" minus "), rt.Counted(" минус ", 7))
-	case operator_Arithmetic_Times:
-		return advice_Say(scope, rt.ASCII(" times "), rt.Counted(" умножить на ", 13))
-	case operator_Arithmetic_Divide:
-		return advice_Say(scope, rt.ASCII(" divided by "), rt.Counted(" делить на ", 11))
-	default:
-		return advice_Say(scope, rt.ASCII(" modulo "), rt.Counted(" остаток от ", 12))
-	}
+	kind := types_Range{tag: types_Range_AnyNumber}
+	kind_2 := types_Type(&types_Type_Number{kind})
+	return &advice_Side{term_2, kind_2, rt.Concat(rt.ASCII("length "), side.shown), written}
 }
 
 // advice_Under is «Under», from advice.flang:151.
@@ -313,7 +365,14 @@ func advice_Under(scope state_Scope, lack *advice_Lack, lower *advice_Side, uppe
 	if slack <= 0.0 {
 		limit = upper.written
 	} else {
-		limit = advice_Around(rt.ASCII("("), upper.written, advice_Say(scope, rt.ASCII(" plus 1)"), rt.Counted(" плюс 1)", 8)))
+		text := upper.written
+		after := advice_Say(scope, rt.ASCII(" plus 1)"), rt.Counted(" плюс 1)", 8))
+		if text.tag == maybe_MaybeOfString_Some {
+			value := text.value
+			limit = maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: rt.Concat(rt.ASCII("("), value, after)}
+		} else {
+			limit = text
+		}
 	}
 	var sign rt.Text
 	if slack < 0.0 {
@@ -321,68 +380,36 @@ func advice_Under(scope state_Scope, lack *advice_Lack, lower *advice_Side, uppe
 	} else {
 		sign = rt.ASCII("<=")
 	}
-	high := facts_SetOf(lack.known, upper.term).high + slack
+	known := lack.known
+	term := upper.term
+	high := facts_EntryOf(known, term).set.high + slack
 	least := rt.Number(0.0) - facts_Gap(lack.known, upper.term, lower.term).amount
-	value := bounds_Anything()
-	value_2 := facts_Narrow(lack.known, lower.term, bounds_Bounds{value.low, high, value.isWhole, value.mayBeNan, value.mayBeMinusZero}, facts_ByRequirement())
+	value_2 := bounds_Anything()
+	value_3 := facts_Narrow(lack.known, lower.term, bounds_Bounds{value_2.low, high, value_2.isWhole, value_2.mayBeNan, value_2.mayBeMinusZero}, 4.0)
 	var chosen rt.Text
 	if slack <= 0.0 {
 		chosen = rt.ASCII("")
 	} else {
 		chosen = rt.ASCII(" plus 1")
 	}
-	value_3 := rt.Concat(lower.shown, rt.ASCII(" "), sign, rt.ASCII(" "), upper.shown, chosen)
-	value_4 := lack.shown
-	value_5 := advice_Between(lower.written, order, limit)
-	value_6 := lack.written
-	return &advice_Lack{value_2, value_4.Add(value_3), value_6.Add(value_5), lack.isPossible && (least <= slack)}
-}
-
-// advice_UnlessRecursive is «Unless recursive», from advice.flang:75.
-func advice_UnlessRecursive(declared *program_Function, id float64, found rt.List[*sites_Site]) rt.List[*sites_Site] {
-	kept := rt.List[*sites_Site]{}
-	for _, site := range found.Items() {
-		if site.guarded {
-			kept = kept.Push(site)
+	value_4 := rt.Concat(lower.shown, rt.ASCII(" "), sign, rt.ASCII(" "), upper.shown, chosen)
+	value_5 := lack.shown
+	left := lower.written
+	var value_6 maybe_MaybeOfString
+	if left.tag == maybe_MaybeOfString_Some {
+		value_7 := left.value
+		before := rt.Concat(value_7, order)
+		if limit.tag == maybe_MaybeOfString_Some {
+			value_8 := limit.value
+			value_6 = maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: rt.Concat(before, value_8, rt.ASCII(""))}
+		} else {
+			value_6 = limit
 		}
-	}
-	if kept.IsEmpty() {
-		return found
-	}
-	if !flang_MemberListNumber(expressions_Mentions(declared.body, rt.List[float64]{}), id) {
-		return found
-	}
-	mapped := rt.Room[*sites_Site](float64(found.Len()))
-	for _, site_2 := range found.Items() {
-		value := rt.Split(site_2.detail, advice_Lead()).Head()
-		mapped = mapped.Push(&sites_Site{site_2.hazard, site_2.span, site_2.place, site_2.guarded, site_2.reason, value})
-	}
-	return mapped
-}
-
-// advice_UpTo is «Up to», from advice.flang:132.
-func advice_UpTo(scope state_Scope, lack *advice_Lack, side *advice_Side, high float64) *advice_Lack {
-	value := advice_Say(scope, rt.ASCII(" is at most "), rt.Counted(" не больше ", 11))
-	test := rt.Concat(value, rt.NumberToText(high))
-	var side_2 *advice_Side
-	if bounds_IsInReach(high) {
-		side_2 = side
 	} else {
-		value_2 := maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
-		side_2 = &advice_Side{side.term, side.kind, side.shown, value_2}
+		value_6 = left
 	}
-	value_3 := bounds_Anything()
-	return advice_Confined(lack, side_2, bounds_Bounds{value_3.low, high, value_3.isWhole, value_3.mayBeNan, value_3.mayBeMinusZero}, rt.Concat(side_2.shown, rt.ASCII(" <= "), rt.NumberToText(high)), test)
-}
-
-// advice_Whole is «Whole», from advice.flang:123.
-func advice_Whole(scope state_Scope, lack *advice_Lack, side *advice_Side) *advice_Lack {
-	test := advice_Say(scope, rt.ASCII(" modulo 1 equals 0"), rt.Counted(" остаток от 1 равно 0", 21))
-	value := bounds_Anything()
-	value_2 := true
-	value_3 := false
-	set := bounds_Bounds{value.low, value.high, value_2, value_3, value.mayBeMinusZero}
-	return advice_Confined(lack, side, set, rt.Concat(side.shown, rt.ASCII(" whole")), test)
+	value_9 := lack.written
+	return &advice_Lack{value_3, rt.Add(value_5, value_4), rt.Add(value_9, value_6), lack.isPossible && (least <= slack)}
 }
 
 // advice_Written is «Written», from advice.flang:191.
@@ -395,7 +422,7 @@ func advice_Written(scope state_Scope, node *expressions_Expression, depth float
 		holds := (rt.Is[*expressions_Form_Literal](subject)) && (rt.Is[*expressions_Literal_NumberLiteral](subject.(*expressions_Form_Literal).value))
 		if holds {
 			value := subject.(*expressions_Form_Literal).value.(*expressions_Literal_NumberLiteral).value
-			holds = bounds_IsInReach(value)
+			holds = (value <= 9007199254740991.0) && (value >= -9007199254740991.0)
 		}
 		if holds {
 			value_2 := subject.(*expressions_Form_Literal).value.(*expressions_Literal_NumberLiteral).value
@@ -406,26 +433,39 @@ func advice_Written(scope state_Scope, node *expressions_Expression, depth float
 		}
 		if rt.Is[*expressions_Form_Read](subject) {
 			id := subject.(*expressions_Form_Read).id
-			subject_2 := numberMap_FindBinding(scope.locals, id)
+			table := scope.locals
+			subject_2 := map_FindNumberBinding(table, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
 			if subject_2.tag == maybe_MaybeOfBinding_2_Some {
 				binding := subject_2.value
 				subject_3 := binding.condition
 				if subject_3.tag == maybe_MaybeOfExpression_2_Some {
 					value_3 := subject_3.value
-					node, depth = value_3, depth-1.0
+					node, depth = value_3, depth - 1.0
 					continue
 				}
 				holds_2 := subject_3.tag == maybe_MaybeOfExpression_2_None
 				if holds_2 {
-					items := advice_Parameters(scope)
-					mapped := rt.Room[float64](float64(items.Len()))
-					for _, local := range items.Items() {
-						mapped = mapped.Push(local.id)
+					program := scope.world.program
+					id_2 := scope.owner
+					value_4 := program.functions
+					rt.NeedPosition(rt.Len(value_4), id_2, 1.0, "program.flang:83:3 item")
+					items := rt.At(value_4, rt.Offset(id_2, 1.0)).parameters
+					mapped := rt.Room[float64](float64(rt.Len(items)))
+					mapped_2 := rt.Open(mapped)
+					for _, local := range rt.Items(items) {
+						mapped_2 = rt.Push(mapped_2, local.id, float64(rt.Len(items)))
 					}
-					holds_2 = flang_MemberListNumber(mapped, id)
+					holds_2 = flang_MemberListNumber(rt.Close(mapped_2, mapped), id)
 				}
 				if holds_2 {
-					return maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: advice_Name(binding.name)}
+					name := binding.name
+					var chosen rt.Text
+					if rt.Contains(name, rt.ASCII(" ")) {
+						chosen = rt.Concat(rt.Counted("«", 1), name, rt.Counted("»", 1))
+					} else {
+						chosen = name
+					}
+					return maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: chosen}
 				}
 				return maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
 			}
@@ -436,31 +476,71 @@ func advice_Written(scope state_Scope, node *expressions_Expression, depth float
 			position := subject.(*expressions_Form_Select).field
 			subject_5 := advice_FieldName(scope, subject_4.type_, position)
 			if subject_5.tag == maybe_MaybeOfString_Some {
-				value_4 := subject_5.value
-				value_5 := advice_Written(scope, subject_4, depth-1.0)
-				return advice_Around(rt.ASCII(""), value_5, rt.Concat(rt.ASCII("."), value_4))
+				value_5 := subject_5.value
+				text := advice_Written(scope, subject_4, depth - 1.0)
+				after := rt.Concat(rt.ASCII("."), value_5)
+				if text.tag == maybe_MaybeOfString_Some {
+					value_6 := text.value
+					return maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: rt.Concat(rt.ASCII(""), value_6, after)}
+				}
+				return text
 			}
 			return maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
 		}
 		holds_3 := (rt.Is[*expressions_Form_Operate](subject)) && (rt.Is[*expressions_Operation_Length](subject.(*expressions_Form_Operate).operation))
 		if holds_3 {
 			operands := subject.(*expressions_Form_Operate).operands
-			holds_3 = rt.NumberSame(float64(operands.Len()), 1.0)
+			holds_3 = rt.Same(int64(rt.Len(operands)), int64(1))
 		}
 		if holds_3 {
 			operands_2 := subject.(*expressions_Form_Operate).operands
-			inner := advice_Written(scope, operands_2.Head(), depth-1.0)
-			return advice_Around(advice_Say(scope, rt.ASCII("(length "), rt.Counted("(длина ", 7)), inner, rt.ASCII(")"))
+			inner := advice_Written(scope, rt.Head(operands_2), depth - 1.0)
+			before := advice_Say(scope, rt.ASCII("(length "), rt.Counted("(длина ", 7))
+			if inner.tag == maybe_MaybeOfString_Some {
+				value_7 := inner.value
+				return maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: rt.Concat(before, value_7, rt.ASCII(")"))}
+			}
+			return inner
 		}
 		if (rt.Is[*expressions_Form_Operate](subject)) && (rt.Is[*expressions_Operation_Arithmetic](subject.(*expressions_Form_Operate).operation)) {
 			operator := subject.(*expressions_Form_Operate).operation.(*expressions_Operation_Arithmetic).operator
 			operands_3 := subject.(*expressions_Form_Operate).operands
-			if !rt.NumberSame(float64(operands_3.Len()), 2.0) {
+			if !rt.Same(int64(rt.Len(operands_3)), int64(2)) {
 				return maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
 			}
-			left := advice_Written(scope, operands_3.Head(), depth-1.0)
-			right := advice_Written(scope, operands_3.Item(2.0, 1.0), depth-1.0)
-			return advice_Around(rt.ASCII("("), advice_Between(left, advice_Spelling(scope, operator), right), rt.ASCII(")"))
+			left := advice_Written(scope, rt.Head(operands_3), depth - 1.0)
+			right := advice_Written(scope, rt.At(operands_3, rt.Offset[int64](int64(2), 1.0)), depth - 1.0)
+			var word rt.Text
+			switch operator {
+			case operator_Arithmetic_Plus:
+				word = advice_Say(scope, rt.ASCII(" plus "), rt.Counted(" плюс ", 6))
+			case operator_Arithmetic_Minus:
+				word = advice_Say(scope, rt.ASCII(" minus "), rt.Counted(" минус ", 7))
+			case operator_Arithmetic_Times:
+				word = advice_Say(scope, rt.ASCII(" times "), rt.Counted(" умножить на ", 13))
+			case operator_Arithmetic_Divide:
+				word = advice_Say(scope, rt.ASCII(" divided by "), rt.Counted(" делить на ", 11))
+			default:
+				word = advice_Say(scope, rt.ASCII(" modulo "), rt.Counted(" остаток от ", 12))
+			}
+			var text_2 maybe_MaybeOfString
+			if left.tag == maybe_MaybeOfString_Some {
+				value_8 := left.value
+				before_2 := rt.Concat(value_8, word)
+				if right.tag == maybe_MaybeOfString_Some {
+					value_9 := right.value
+					text_2 = maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: rt.Concat(before_2, value_9, rt.ASCII(""))}
+				} else {
+					text_2 = right
+				}
+			} else {
+				text_2 = left
+			}
+			if text_2.tag == maybe_MaybeOfString_Some {
+				value_10 := text_2.value
+				return maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: rt.Concat(rt.ASCII("("), value_10, rt.ASCII(")"))}
+			}
+			return text_2
 		}
 		return maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
 	}

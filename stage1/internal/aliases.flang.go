@@ -6,51 +6,24 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// aliases_AnswersTo is «Answers to», from alias.flang:31.
-func aliases_AnswersTo(source *syntaxTree_Module, name rt.Text) bool {
-	if path_IsBundled(source.file) {
-		return flang_MemberListString(source.notes, rt.Concat(rt.ASCII("module = "), name))
-	}
-	return false
-}
-
-// aliases_IsLibraryModule is «Is library module», from alias.flang:37.
-func aliases_IsLibraryModule(text rt.Text, name rt.Text) bool {
-	if rt.Contains(text, rt.Concat(rt.Counted("\nmodule «", 9), name, rt.Counted("»", 1))) {
-		return true
-	}
-	return rt.Contains(text, rt.Concat(rt.ASCII("\nnote \"module = "), name, rt.ASCII("\"")))
-}
-
 // aliases_SecondNames is «Second names», from alias.flang:13.
 func aliases_SecondNames(source *syntaxTree_Module) *map_MapOfStringAndString {
 	var notes rt.List[rt.Text]
-	if path_IsBundled(source.file) {
+	path := source.file
+	if rt.BeginsWith(path, rt.Concat(rt.ASCII("<std>"), rt.ASCII("/"))) {
 		notes = source.notes
 	} else {
 		notes = rt.List[rt.Text]{}
 	}
-	names := textMap_EmptyString()
-	for _, line := range notes.Items() {
+	names := (*map_MapOfStringAndString)(nil)
+	for _, line := range rt.Items(notes) {
 		sides := rt.Split(line, rt.ASCII(" = "))
-		if float64(sides.Len()) < 2.0 {
+		if int64(rt.Len(sides)) < int64(2) {
 		} else {
-			names = textMap_InsertString(names, sides.Item(1.0, 1.0), sides.Item(2.0, 1.0))
+			key := rt.At(sides, rt.Offset[int64](int64(1), 1.0))
+			value := rt.At(sides, rt.Offset[int64](int64(2), 1.0))
+			names = map_InsertStringString(names, key, value, flang_FunctionFromStringAndStringToNumber_Compare)
 		}
 	}
 	return names
-}
-
-// aliases_WithSecondNamesNumber is «With second names number», from alias.flang:23.
-func aliases_WithSecondNamesNumber(table *map_MapOfStringAndNumber, source *syntaxTree_Module) *map_MapOfStringAndNumber {
-	value := textMap_EntriesString(aliases_SecondNames(source))
-	grown := table
-	for _, names := range value.Items() {
-		subject := textMap_FindNumber(table, names.key)
-		if subject.tag == maybe_MaybeOfNumber_Some {
-			value_2 := subject.value
-			grown = textMap_InsertNumber(grown, names.value, value_2)
-		}
-	}
-	return grown
 }

@@ -7,56 +7,8 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type alphabet_Settled struct {
-	text      rt.Text
+	text rt.Text
 	questions rt.List[unicode_Question]
-}
-
-// alphabet_ContinuesName is «Continues name», from alphabet.flang:86.
-func alphabet_ContinuesName(character rt.Text, known unicode_Unicode) bool {
-	subject := textMap_FindCharacter(known.characters, character)
-	if subject != nil {
-		value := subject.value
-		if value.continuesName || (character.String() == "\u200c") {
-			return true
-		}
-		return character.String() == "\u200d"
-	}
-	return true
-}
-
-// alphabet_IsCapital is «Is capital», from alphabet.flang:149.
-func alphabet_IsCapital(code float64) bool {
-	if code <= 90.0 {
-		return code >= 65.0
-	}
-	if code >= 1024.0 {
-		return code <= 1071.0
-	}
-	return false
-}
-
-// alphabet_IsCurlyQuote is «Is curly quote», from alphabet.flang:174.
-func alphabet_IsCurlyQuote(code float64) bool {
-	if code >= 8216.0 {
-		return code <= 8223.0
-	}
-	return false
-}
-
-// alphabet_IsCyrillic is «Is Cyrillic», from alphabet.flang:143.
-func alphabet_IsCyrillic(code float64) bool {
-	if code >= 1024.0 {
-		return code <= 1119.0
-	}
-	return false
-}
-
-// alphabet_IsDigit is «Is digit», from alphabet.flang:154.
-func alphabet_IsDigit(code float64) bool {
-	if code >= 48.0 {
-		return code <= 57.0
-	}
-	return false
 }
 
 // alphabet_IsFamiliar is «Is familiar», from alphabet.flang:32.
@@ -67,38 +19,13 @@ func alphabet_IsFamiliar(text rt.Text) bool {
 		}
 		c := text.Head()
 		rest := text.Tail()
-		code := rt.Code(c)
-		if (code < 128.0) || alphabet_IsCyrillic(code) {
+		code := int64(rt.Rune(c))
+		if (code < int64(128)) || ((code >= int64(1024)) && (code <= int64(1119))) {
 			text = rest
 			continue
 		}
 		return false
 	}
-}
-
-// alphabet_IsLetter is «Is letter», from alphabet.flang:137.
-func alphabet_IsLetter(code float64) bool {
-	if code >= 97.0 {
-		if code <= 122.0 {
-			return true
-		}
-		return alphabet_IsCyrillic(code)
-	}
-	if ((code >= 65.0) && (code <= 90.0)) || rt.NumberSame(code, 95.0) {
-		return true
-	}
-	return rt.NumberSame(code, 36.0)
-}
-
-// alphabet_IsOddBlank is «Is odd blank», from alphabet.flang:167.
-func alphabet_IsOddBlank(code float64) bool {
-	if code < 8192.0 {
-		return rt.NumberSame(code, 160.0)
-	}
-	if (code <= 8203.0) || rt.NumberSame(code, 8239.0) || rt.NumberSame(code, 12288.0) {
-		return true
-	}
-	return rt.NumberSame(code, 65279.0)
 }
 
 // alphabet_IsPlainlyLower is «Is plainly lower», from alphabet.flang:104.
@@ -109,8 +36,16 @@ func alphabet_IsPlainlyLower(text rt.Text) bool {
 		}
 		c := text.Head()
 		rest := text.Tail()
-		code := rt.Code(c)
-		if alphabet_IsCapital(code) || ((code >= 128.0) && !alphabet_IsCyrillic(code)) {
+		code := int64(rt.Rune(c))
+		var chosen bool
+		if code <= int64(90) {
+			chosen = code >= int64(65)
+		} else if code >= int64(1024) {
+			chosen = code <= int64(1071)
+		} else {
+			chosen = false
+		}
+		if chosen || ((code >= int64(128)) && !((code >= int64(1024)) && (code <= int64(1119)))) {
 			return false
 		}
 		text = rest
@@ -120,13 +55,36 @@ func alphabet_IsPlainlyLower(text rt.Text) bool {
 
 // alphabet_IsPunctuation is «Is punctuation», from alphabet.flang:160.
 func alphabet_IsPunctuation(code float64) bool {
-	if (alphabet_Narrow(code) < 128.0) || rt.NumberSame(code, 171.0) || rt.NumberSame(code, 187.0) || rt.NumberSame(code, 8594.0) {
+	var chosen float64
+	if (code < 65281.0) || (code > 65374.0) {
+		chosen = code
+	} else {
+		value := code - 65248.0
+		rt.NeedCode(value, "alphabet.flang:187:44 from-code")
+		if rt.Among("{}[]()<>:;,.?=|&+*%!", 0|1<<40|1<<41|1<<60|1<<62|1<<58|1<<59|1<<44|1<<46|1<<63|1<<61|1<<38|1<<43|1<<42|1<<37|1<<33, 0|1<<59|1<<61|1<<27|1<<29|1<<60, rt.FromCode(value)) {
+			chosen = code - 65248.0
+		} else {
+			chosen = code
+		}
+	}
+	if (chosen < 128.0) || rt.NumberSame(code, 171.0) || rt.NumberSame(code, 187.0) || rt.NumberSame(code, 8594.0) {
 		return true
 	}
-	if alphabet_IsOddBlank(code) {
+	var chosen_2 bool
+	if code < 8192.0 {
+		chosen_2 = rt.NumberSame(code, 160.0)
+	} else if (code <= 8203.0) || rt.NumberSame(code, 8239.0) || rt.NumberSame(code, 12288.0) {
+		chosen_2 = true
+	} else {
+		chosen_2 = rt.NumberSame(code, 65279.0)
+	}
+	if chosen_2 {
 		return true
 	}
-	return alphabet_IsCurlyQuote(code)
+	if code >= 8216.0 {
+		return code <= 8223.0
+	}
+	return false
 }
 
 // alphabet_IsStable is «Is stable», from alphabet.flang:48.
@@ -137,7 +95,8 @@ func alphabet_IsStable(text rt.Text, known unicode_Unicode) bool {
 		}
 		c := text.Head()
 		rest := text.Tail()
-		subject := textMap_FindCharacter(known.characters, c)
+		table := known.characters
+		subject := map_FindStringCharacter(table, c, flang_FunctionFromStringAndStringToNumber_Compare)
 		holds := subject != nil
 		if holds {
 			value := subject.value
@@ -157,61 +116,61 @@ func alphabet_Lower(text rt.Text, known unicode_Unicode) rt.Text {
 		return text
 	}
 	items := rt.Decompose(text)
-	mapped := rt.Room[rt.Text](float64(items.Len()))
-	for _, c := range items.Items() {
-		mapped = mapped.Push(alphabet_LowerCharacter(c, known))
-	}
-	return rt.Join(mapped, rt.ASCII(""))
-}
-
-// alphabet_LowerCharacter is «Lower character», from alphabet.flang:114.
-func alphabet_LowerCharacter(character rt.Text, known unicode_Unicode) rt.Text {
-	code := rt.Code(character)
-	if alphabet_IsCapital(code) {
-		var chosen float64
-		if (code >= 1024.0) && (code < 1040.0) {
-			chosen = 80.0
+	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, c := range rt.Items(items) {
+		code := int64(rt.Rune(c))
+		var chosen rt.Text
+		var chosen_2 bool
+		if code <= int64(90) {
+			chosen_2 = code >= int64(65)
+		} else if code >= int64(1024) {
+			chosen_2 = code <= int64(1071)
 		} else {
-			chosen = 32.0
+			chosen_2 = false
 		}
-		value := code + chosen
-		rt.NeedCode(value, "alphabet.flang:119:10 from-code")
-		return rt.FromCode(value)
+		if chosen_2 {
+			value := rt.Convert[float64](code) + rt.Choose((code >= int64(1024)) && (code < int64(1040)), 80.0, 32.0)
+			rt.NeedCode(value, "alphabet.flang:119:10 from-code")
+			chosen = rt.FromCode(value)
+		} else {
+			table := known.characters
+			subject := map_FindStringCharacter(table, c, flang_FunctionFromStringAndStringToNumber_Compare)
+			if subject != nil {
+				value_2 := subject.value
+				chosen = value_2.lower
+			} else {
+				chosen = c
+			}
+		}
+		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(items)))
 	}
-	subject := textMap_FindCharacter(known.characters, character)
-	if subject != nil {
-		value_2 := subject.value
-		return value_2.lower
-	}
-	return character
-}
-
-// alphabet_Narrow is «Narrow», from alphabet.flang:180.
-func alphabet_Narrow(code float64) float64 {
-	if (code < 65281.0) || (code > 65374.0) {
-		return code
-	}
-	value := code - 65248.0
-	rt.NeedCode(value, "alphabet.flang:187:44 from-code")
-	if rt.Contains(rt.ASCII("{}[]()<>:;,.?=|&+*%!"), rt.FromCode(value)) {
-		return code - 65248.0
-	}
-	return code
+	return rt.Join(rt.Close(mapped_2, mapped), rt.ASCII(""))
 }
 
 // alphabet_QuestionsAbout is «Questions about», from alphabet.flang:41.
 func alphabet_QuestionsAbout(text rt.Text, known unicode_Unicode) rt.List[unicode_Question] {
+	items := rt.Decompose(text)
 	kept := rt.List[rt.Text]{}
-	for _, character := range rt.Decompose(text).Items() {
-		if !alphabet_IsFamiliar(character) && !textMap_HasCharacter(known.characters, character) {
-			kept = kept.Push(character)
+	kept_2 := rt.Open(kept)
+	for _, character := range rt.Items(items) {
+		holds := !alphabet_IsFamiliar(character)
+		if holds {
+			table := known.characters
+			maybe := map_FindStringCharacter(table, character, flang_FunctionFromStringAndStringToNumber_Compare)
+			holds = !(maybe != nil)
+		}
+		if holds {
+			kept_2 = rt.Push(kept_2, character, float64(rt.Len(items)))
 		}
 	}
-	mapped := rt.Room[unicode_Question](float64(kept.Len()))
-	for _, character_2 := range kept.Items() {
-		mapped = mapped.Push(unicode_Question(&unicode_Question_AboutCharacter{character_2}))
+	unknown := rt.Close(kept_2, kept)
+	mapped := rt.Room[unicode_Question](float64(rt.Len(unknown)))
+	mapped_2 := rt.Open(mapped)
+	for _, character_2 := range rt.Items(unknown) {
+		mapped_2 = rt.Push(mapped_2, unicode_Question(&unicode_Question_AboutCharacter{character_2}), float64(rt.Len(unknown)))
 	}
-	return mapped
+	return rt.Close(mapped_2, mapped)
 }
 
 // alphabet_Settle is «Settle», from alphabet.flang:16.
@@ -220,10 +179,11 @@ func alphabet_Settle(text rt.Text, known unicode_Unicode) alphabet_Settled {
 		return alphabet_Settled{text, rt.List[unicode_Question]{}}
 	}
 	questions := alphabet_QuestionsAbout(text, known)
-	if !questions.IsEmpty() || alphabet_IsStable(text, known) {
+	if !rt.IsEmpty(questions) || alphabet_IsStable(text, known) {
 		return alphabet_Settled{text, questions}
 	}
-	subject := textMap_FindString(known.normalForms, text)
+	table := known.normalForms
+	subject := map_FindStringString(table, text, flang_FunctionFromStringAndStringToNumber_Compare)
 	if subject.tag == maybe_MaybeOfString_Some {
 		value := subject.value
 		return alphabet_Settled{value, alphabet_QuestionsAbout(value, known)}
@@ -239,36 +199,47 @@ func alphabet_SkipName(text rt.Text, known unicode_Unicode) rt.Text {
 		}
 		c := text.Head()
 		rest := text.Tail()
-		code := rt.Code(c)
-		if alphabet_IsLetter(code) || rt.NumberSame(code, 45.0) || alphabet_IsDigit(code) {
+		code := int64(rt.Rune(c))
+		var chosen bool
+		if code >= int64(97) {
+			if code <= int64(122) {
+				chosen = true
+			} else if code >= int64(1024) {
+				chosen = code <= int64(1119)
+			} else {
+				chosen = false
+			}
+		} else if ((code >= int64(65)) && (code <= int64(90))) || rt.Same(code, int64(95)) {
+			chosen = true
+		} else {
+			chosen = rt.Same(code, int64(36))
+		}
+		if chosen || rt.Same(code, int64(45)) || ((code >= int64(48)) && (code <= int64(57))) {
 			text = rest
 			continue
 		}
-		if alphabet_IsPunctuation(code) {
+		if alphabet_IsPunctuation(rt.Convert[float64](code)) {
 			return text
 		}
-		if alphabet_ContinuesName(c, known) {
+		table := known.characters
+		subject := map_FindStringCharacter(table, c, flang_FunctionFromStringAndStringToNumber_Compare)
+		var chosen_2 bool
+		if subject != nil {
+			value := subject.value
+			if value.continuesName || (c.String() == "\u200c") {
+				chosen_2 = true
+			} else {
+				chosen_2 = c.String() == "\u200d"
+			}
+		} else {
+			chosen_2 = true
+		}
+		if chosen_2 {
 			text = rest
 			continue
 		}
 		return text
 	}
-}
-
-// alphabet_StartsName is «Starts name», from alphabet.flang:59.
-func alphabet_StartsName(character rt.Text, code float64, known unicode_Unicode) bool {
-	if alphabet_IsLetter(code) {
-		return true
-	}
-	if alphabet_IsPunctuation(code) {
-		return false
-	}
-	subject := textMap_FindCharacter(known.characters, character)
-	if subject != nil {
-		value := subject.value
-		return value.startsName
-	}
-	return true
 }
 
 // alphabet_StartsUpper is «Starts upper», from alphabet.flang:125.
@@ -283,10 +254,18 @@ func alphabet_StartsUpper(text rt.Text, known unicode_Unicode) bool {
 	}
 	if holds {
 		c_2 := text.Head()
-		return alphabet_IsCapital(rt.Code(c_2))
+		code := int64(rt.Rune(c_2))
+		if code <= int64(90) {
+			return code >= int64(65)
+		}
+		if code >= int64(1024) {
+			return code <= int64(1071)
+		}
+		return false
 	}
 	c_3 := text.Head()
-	subject := textMap_FindCharacter(known.characters, c_3)
+	table := known.characters
+	subject := map_FindStringCharacter(table, c_3, flang_FunctionFromStringAndStringToNumber_Compare)
 	if subject != nil {
 		value := subject.value
 		return value.isUpper

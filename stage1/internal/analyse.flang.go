@@ -7,46 +7,7 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type analyse_Analysis struct {
-	file        rt.Text
-	program     maybe_MaybeOfProgram
+	file rt.Text
+	program maybe_MaybeOfProgram
 	diagnostics rt.List[*span_Diagnostic]
-}
-
-// analyse_Analyse is «Analyse», from analyse.flang:23.
-func analyse_Analyse(entry rt.Text, loaded *load_Loaded, base maybe_MaybeOfNumber, fast bool, policy coverage_Policy) analyse_Analysis {
-	units := loaded.units
-	if units.IsEmpty() {
-		return analyse_Analysis{entry, maybe_MaybeOfProgram{tag: maybe_MaybeOfProgram_None}, loaded.diagnostics}
-	}
-	file := units.Item(float64(units.Len()), 1.0).source.file
-	linking := link_Link(units, base)
-	checked := check_Check(linking.program)
-	soFar := sequence_FlattenDiagnostic(rt.ListOf(loaded.diagnostics, linking.diagnostics, checked.diagnostics))
-	if span_HasErrors(soFar) {
-		return analyse_Analysis{file, maybe_MaybeOfProgram{tag: maybe_MaybeOfProgram_None}, soFar}
-	}
-	var proved prove_Proved
-	if fast {
-		proved = prove_ProveTermination(checked.program)
-	} else {
-		proved = analyse_ProveAll(checked.program, policy)
-	}
-	var program maybe_MaybeOfProgram
-	if span_HasErrors(proved.diagnostics) {
-		program = maybe_MaybeOfProgram{tag: maybe_MaybeOfProgram_None}
-	} else {
-		program = maybe_MaybeOfProgram{tag: maybe_MaybeOfProgram_Some, value: proved.program}
-	}
-	return analyse_Analysis{file, program, sequence_ConcatDiagnostic(soFar, proved.diagnostics)}
-}
-
-// analyse_ProveAll is «Prove all», from analyse.flang:41.
-func analyse_ProveAll(program *program_Program, policy coverage_Policy) prove_Proved {
-	proved := prove_Prove(program)
-	if span_HasErrors(proved.diagnostics) {
-		return proved
-	}
-	covered := coverage_Cover(proved.program, policy)
-	value := sequence_ConcatDiagnostic(proved.diagnostics, covered.diagnostics)
-	return prove_Proved{covered.program, value}
 }

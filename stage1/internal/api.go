@@ -44,7 +44,7 @@ func Resume(resume FunctionFromListAnswerToResponse, answers []Answer, limits ..
 	return out_request_Response(compiler_ResumeEntry(in_flang_FunctionFromListAnswerToResponse(resume, 0), rt.ListFrom(answers, func(value Answer) workspace_Answer { return in_workspace_Answer(value, 0) })), 0), nil
 }
 
-// ReportFormat is one of AsText, AsJSON, AsCSV.
+// ReportFormat is one of AsText, AsJSON, AsCSV, AsHTML.
 type ReportFormat interface{ isReportFormat() }
 
 // AsText is the variant «As text» of ReportFormat.
@@ -66,6 +66,12 @@ type AsCSV struct {
 
 func (AsCSV) isReportFormat() {}
 
+// AsHTML is the variant «As HTML» of ReportFormat.
+type AsHTML struct {
+}
+
+func (AsHTML) isReportFormat() {}
+
 func in_report_ReportFormat(value ReportFormat, depth int) report_ReportFormat {
 	rt.Nest(depth)
 	if rt.Is[AsText](value) {
@@ -76,6 +82,9 @@ func in_report_ReportFormat(value ReportFormat, depth int) report_ReportFormat {
 	}
 	if rt.Is[AsCSV](value) {
 		return report_ReportFormat{tag: report_ReportFormat_AsCSV}
+	}
+	if rt.Is[AsHTML](value) {
+		return report_ReportFormat{tag: report_ReportFormat_AsHTML}
 	}
 	panic(&Failure{Code: "FLANG_TYPE", Message: "a ReportFormat is nil, or a pointer to a variant"})
 }
@@ -88,7 +97,10 @@ func out_report_ReportFormat(value report_ReportFormat, depth int) ReportFormat 
 	if value.tag == report_ReportFormat_AsJSON {
 		return AsJSON{}
 	}
-	return AsCSV{}
+	if value.tag == report_ReportFormat_AsCSV {
+		return AsCSV{}
+	}
+	return AsHTML{}
 }
 
 // Demand is one of DemandNothing, DemandProofs, DemandPromises.
@@ -139,7 +151,7 @@ func out_report_Demand(value report_Demand, depth int) Demand {
 
 // Member is the record «Member».
 type Member struct {
-	Key   string
+	Key string
 	Value JSON
 }
 
@@ -277,9 +289,9 @@ func out_maybe_MaybeOfJSON(value maybe_MaybeOfJSON, depth int) MaybeOfJSON {
 
 // ReportOptions is the record «Report options».
 type ReportOptions struct {
-	Format   ReportFormat
-	Imports  bool
-	Demand   Demand
+	Format ReportFormat
+	Imports bool
+	Demand Demand
 	Baseline MaybeOfJSON
 }
 
@@ -329,10 +341,10 @@ func out_span_Severity(value span_Severity, depth int) Severity {
 
 // Span is the record «Span».
 type Span struct {
-	File   string
-	Line   float64
+	File string
+	Line float64
 	Column float64
-	Width  float64
+	Width float64
 }
 
 func in_span_Span(value Span, depth int) span_Span {
@@ -347,11 +359,11 @@ func out_span_Span(value span_Span, depth int) Span {
 
 // Diagnostic is the record «Diagnostic».
 type Diagnostic struct {
-	Code     string
+	Code string
 	Severity Severity
-	Span     Span
-	Message  string
-	Hint     string
+	Span Span
+	Message string
+	Hint string
 }
 
 func in_span_Diagnostic(value Diagnostic, depth int) *span_Diagnostic {
@@ -420,7 +432,7 @@ type Runtime interface{ isRuntime() }
 // Copied is the variant «Copied» of Runtime.
 type Copied struct {
 	Files []File
-	Host  []File
+	Host []File
 }
 
 func (Copied) isRuntime() {}
@@ -453,12 +465,12 @@ func out_project_Runtime(value project_Runtime, depth int) Runtime {
 
 // Settings is the record «Settings».
 type Settings struct {
-	Target     Target
-	Package    string
+	Target Target
+	Package string
 	ModulePath string
-	Runtime    Runtime
-	MaxSteps   float64
-	MaxDepth   float64
+	Runtime Runtime
+	MaxSteps float64
+	MaxDepth float64
 }
 
 func in_project_Settings(value Settings, depth int) *project_Settings {
@@ -469,6 +481,58 @@ func in_project_Settings(value Settings, depth int) *project_Settings {
 func out_project_Settings(value *project_Settings, depth int) Settings {
 	rt.Nest(depth)
 	return Settings{out_project_Target(value.target, depth+1), value.package_.String(), value.modulePath.String(), out_project_Runtime(value.runtime, depth+1), value.maxSteps, value.maxDepth}
+}
+
+// Counterexample is the record «Counterexample».
+type Counterexample struct {
+	Span Span
+	Arguments string
+}
+
+func in_rows_Counterexample(value Counterexample, depth int) *rows_Counterexample {
+	rt.Nest(depth)
+	return &rows_Counterexample{in_span_Span(value.Span, depth+1), rt.CheckedText(value.Arguments)}
+}
+
+func out_rows_Counterexample(value *rows_Counterexample, depth int) Counterexample {
+	rt.Nest(depth)
+	return Counterexample{out_span_Span(value.span, depth+1), value.arguments.String()}
+}
+
+// Refuting is one of ToSearch, Searched.
+type Refuting interface{ isRefuting() }
+
+// ToSearch is the variant «To search» of Refuting.
+type ToSearch struct {
+	Settings Settings
+}
+
+func (ToSearch) isRefuting() {}
+
+// Searched is the variant «Searched» of Refuting.
+type Searched struct {
+	Refuted []Counterexample
+}
+
+func (Searched) isRefuting() {}
+
+func in_request_Refuting(value Refuting, depth int) request_Refuting {
+	rt.Nest(depth)
+	if rt.Is[ToSearch](value) {
+		return request_Refuting{tag: request_Refuting_ToSearch, settings: in_project_Settings(value.(ToSearch).Settings, depth+1)}
+	}
+	if rt.Is[Searched](value) {
+		return request_Refuting{tag: request_Refuting_Searched, refuted: rt.ListFrom(value.(Searched).Refuted, func(value Counterexample) *rows_Counterexample { return in_rows_Counterexample(value, depth+1) })}
+	}
+	panic(&Failure{Code: "FLANG_TYPE", Message: "a Refuting is nil, or a pointer to a variant"})
+}
+
+func out_request_Refuting(value request_Refuting, depth int) Refuting {
+	rt.Nest(depth)
+	if value.tag == request_Refuting_ToSearch {
+		return ToSearch{out_project_Settings(value.settings, depth+1)}
+	}
+	return Searched{rt.SliceFrom(value.refuted, func(value *rows_Counterexample) Counterexample { return out_rows_Counterexample(value, depth+1) })}
 }
 
 // Metering is one of Unmetered, SafetyNet, Exact.
@@ -519,31 +583,32 @@ func out_loweringOptions_Metering(value loweringOptions_Metering, depth int) Met
 
 // Emission is the record «Emission».
 type Emission struct {
-	Settings       Settings
-	Metering       Metering
-	KeepAll        bool
+	Settings Settings
+	Metering Metering
+	KeepAll bool
+	Optimises bool
 	Postconditions bool
-	WithApi        bool
-	WithRunner     bool
+	WithApi bool
+	WithRunner bool
 }
 
 func in_request_Emission(value Emission, depth int) request_Emission {
 	rt.Nest(depth)
-	return request_Emission{in_project_Settings(value.Settings, depth+1), in_loweringOptions_Metering(value.Metering, depth+1), value.KeepAll, value.Postconditions, value.WithApi, value.WithRunner}
+	return request_Emission{in_project_Settings(value.Settings, depth+1), in_loweringOptions_Metering(value.Metering, depth+1), value.KeepAll, value.Optimises, value.Postconditions, value.WithApi, value.WithRunner}
 }
 
 func out_request_Emission(value request_Emission, depth int) Emission {
 	rt.Nest(depth)
-	return Emission{out_project_Settings(value.settings, depth+1), out_loweringOptions_Metering(value.metering, depth+1), value.keepAll, value.postconditions, value.withApi, value.withRunner}
+	return Emission{out_project_Settings(value.settings, depth+1), out_loweringOptions_Metering(value.metering, depth+1), value.keepAll, value.optimises, value.postconditions, value.withApi, value.withRunner}
 }
 
 // SwapOrder is the record «Swap order».
 type SwapOrder struct {
-	Target         string
-	HandlerBound   float64
-	Migration      string
+	Target string
+	HandlerBound float64
+	Migration string
 	MigrationBound float64
-	States         []JSON
+	States []JSON
 }
 
 func in_swapOrders_SwapOrder(value SwapOrder, depth int) *swapOrders_SwapOrder {
@@ -558,9 +623,9 @@ func out_swapOrders_SwapOrder(value *swapOrders_SwapOrder, depth int) SwapOrder 
 
 // TokenQuery is the record «Token query».
 type TokenQuery struct {
-	Path    string
+	Path string
 	Keyword string
-	AsJson  bool
+	AsJson bool
 }
 
 func in_request_TokenQuery(value TokenQuery, depth int) *request_TokenQuery {
@@ -585,7 +650,8 @@ func (CheckTask) isTask() {}
 // LedgerTask is the variant «Ledger task» of Task.
 type LedgerTask struct {
 	Options ReportOptions
-	Broken  []Diagnostic
+	Broken []Diagnostic
+	Refuting Refuting
 }
 
 func (LedgerTask) isTask() {}
@@ -608,15 +674,15 @@ func (TestTask) isTask() {}
 // SimTask is the variant «Sim task» of Task.
 type SimTask struct {
 	Settings Settings
-	Tools    []string
+	Tools []string
 }
 
 func (SimTask) isTask() {}
 
 // RunTask is the variant «Run task» of Task.
 type RunTask struct {
-	Settings  Settings
-	Callee    string
+	Settings Settings
+	Callee string
 	Arguments []Member
 }
 
@@ -632,8 +698,8 @@ func (HostTask) isTask() {}
 // SwapTask is the variant «Swap task» of Task.
 type SwapTask struct {
 	Settings Settings
-	Tools    []string
-	Order    SwapOrder
+	Tools []string
+	Order SwapOrder
 }
 
 func (SwapTask) isTask() {}
@@ -657,7 +723,7 @@ func in_request_Task(value Task, depth int) request_Task {
 		return request_Task(&request_Task_CheckTask{})
 	}
 	if rt.Is[LedgerTask](value) {
-		return request_Task(&request_Task_LedgerTask{in_report_ReportOptions(value.(LedgerTask).Options, depth+1), rt.ListFrom(value.(LedgerTask).Broken, func(value Diagnostic) *span_Diagnostic { return in_span_Diagnostic(value, depth+1) })})
+		return request_Task(&request_Task_LedgerTask{in_report_ReportOptions(value.(LedgerTask).Options, depth+1), rt.ListFrom(value.(LedgerTask).Broken, func(value Diagnostic) *span_Diagnostic { return in_span_Diagnostic(value, depth+1) }), in_request_Refuting(value.(LedgerTask).Refuting, depth+1)})
 	}
 	if rt.Is[EmitTask](value) {
 		return request_Task(&request_Task_EmitTask{in_request_Emission(value.(EmitTask).Emission, depth+1)})
@@ -692,7 +758,7 @@ func out_request_Task(value request_Task, depth int) Task {
 		return CheckTask{}
 	}
 	if rt.Is[*request_Task_LedgerTask](value) {
-		return LedgerTask{out_report_ReportOptions(value.(*request_Task_LedgerTask).options, depth+1), rt.SliceFrom(value.(*request_Task_LedgerTask).broken, func(value *span_Diagnostic) Diagnostic { return out_span_Diagnostic(value, depth+1) })}
+		return LedgerTask{out_report_ReportOptions(value.(*request_Task_LedgerTask).options, depth+1), rt.SliceFrom(value.(*request_Task_LedgerTask).broken, func(value *span_Diagnostic) Diagnostic { return out_span_Diagnostic(value, depth+1) }), out_request_Refuting(value.(*request_Task_LedgerTask).refuting, depth+1)}
 	}
 	if rt.Is[*request_Task_EmitTask](value) {
 		return EmitTask{out_request_Emission(value.(*request_Task_EmitTask).emission, depth+1)}
@@ -744,35 +810,35 @@ func (Refused) isLookup() {}
 func in_workspace_Lookup(value Lookup, depth int) workspace_Lookup {
 	rt.Nest(depth)
 	if rt.Is[Found](value) {
-		return workspace_Lookup(&workspace_Lookup_Found{in_span_File(value.(Found).File, depth+1)})
+		return workspace_Lookup{tag: workspace_Lookup_Found, file: rt.Box(in_span_File(value.(Found).File, depth+1))}
 	}
 	if rt.Is[Missing](value) {
-		return workspace_Lookup(&workspace_Lookup_Missing{})
+		return workspace_Lookup{tag: workspace_Lookup_Missing}
 	}
 	if rt.Is[Refused](value) {
-		return workspace_Lookup(&workspace_Lookup_Refused{in_span_Diagnostic(value.(Refused).Diagnostic, depth+1)})
+		return workspace_Lookup{tag: workspace_Lookup_Refused, diagnostic: in_span_Diagnostic(value.(Refused).Diagnostic, depth+1)}
 	}
 	panic(&Failure{Code: "FLANG_TYPE", Message: "a Lookup is nil, or a pointer to a variant"})
 }
 
 func out_workspace_Lookup(value workspace_Lookup, depth int) Lookup {
 	rt.Nest(depth)
-	if rt.Is[*workspace_Lookup_Found](value) {
-		return Found{out_span_File(value.(*workspace_Lookup_Found).file, depth+1)}
+	if value.tag == workspace_Lookup_Found {
+		return Found{out_span_File((*value.file), depth+1)}
 	}
-	if rt.Is[*workspace_Lookup_Missing](value) {
+	if value.tag == workspace_Lookup_Missing {
 		return Missing{}
 	}
-	return Refused{out_span_Diagnostic(value.(*workspace_Lookup_Refused).diagnostic, depth+1)}
+	return Refused{out_span_Diagnostic(value.diagnostic, depth+1)}
 }
 
 // Character is the record «Character».
 type Character struct {
-	StartsName    bool
+	StartsName bool
 	ContinuesName bool
-	IsUpper       bool
-	Lower         string
-	IsStable      bool
+	IsUpper bool
+	Lower string
+	IsStable bool
 }
 
 func in_unicode_Character(value Character, depth int) unicode_Character {
@@ -790,7 +856,7 @@ type Answer interface{ isAnswer() }
 
 // FileAnswer is the variant «File answer» of Answer.
 type FileAnswer struct {
-	Path   string
+	Path string
 	Lookup Lookup
 }
 
@@ -807,14 +873,14 @@ func (PlacesAnswer) isAnswer() {}
 // CharacterAnswer is the variant «Character answer» of Answer.
 type CharacterAnswer struct {
 	Character string
-	Facts     Character
+	Facts Character
 }
 
 func (CharacterAnswer) isAnswer() {}
 
 // NormalFormAnswer is the variant «Normal form answer» of Answer.
 type NormalFormAnswer struct {
-	Text   string
+	Text string
 	Normal string
 }
 
@@ -826,9 +892,7 @@ func in_workspace_Answer(value Answer, depth int) workspace_Answer {
 		return workspace_Answer(&workspace_Answer_FileAnswer{rt.CheckedText(value.(FileAnswer).Path), in_workspace_Lookup(value.(FileAnswer).Lookup, depth+1)})
 	}
 	if rt.Is[PlacesAnswer](value) {
-		return workspace_Answer(&workspace_Answer_PlacesAnswer{rt.CheckedText(value.(PlacesAnswer).Folder), rt.ListFrom(value.(PlacesAnswer).Places, func(value []File) rt.List[span_File] {
-			return rt.ListFrom(value, func(value File) span_File { return in_span_File(value, depth+1) })
-		})})
+		return workspace_Answer(&workspace_Answer_PlacesAnswer{rt.CheckedText(value.(PlacesAnswer).Folder), rt.ListFrom(value.(PlacesAnswer).Places, func(value []File) rt.List[span_File] { return rt.ListFrom(value, func(value File) span_File { return in_span_File(value, depth+1) }) })})
 	}
 	if rt.Is[CharacterAnswer](value) {
 		return workspace_Answer(&workspace_Answer_CharacterAnswer{rt.CheckedText(value.(CharacterAnswer).Character), in_unicode_Character(value.(CharacterAnswer).Facts, depth+1)})
@@ -845,9 +909,7 @@ func out_workspace_Answer(value workspace_Answer, depth int) Answer {
 		return FileAnswer{value.(*workspace_Answer_FileAnswer).path.String(), out_workspace_Lookup(value.(*workspace_Answer_FileAnswer).lookup, depth+1)}
 	}
 	if rt.Is[*workspace_Answer_PlacesAnswer](value) {
-		return PlacesAnswer{value.(*workspace_Answer_PlacesAnswer).folder.String(), rt.SliceFrom(value.(*workspace_Answer_PlacesAnswer).places, func(value rt.List[span_File]) []File {
-			return rt.SliceFrom(value, func(value span_File) File { return out_span_File(value, depth+1) })
-		})}
+		return PlacesAnswer{value.(*workspace_Answer_PlacesAnswer).folder.String(), rt.SliceFrom(value.(*workspace_Answer_PlacesAnswer).places, func(value rt.List[span_File]) []File { return rt.SliceFrom(value, func(value span_File) File { return out_span_File(value, depth+1) }) })}
 	}
 	if rt.Is[*workspace_Answer_CharacterAnswer](value) {
 		return CharacterAnswer{value.(*workspace_Answer_CharacterAnswer).character.String(), out_unicode_Character(value.(*workspace_Answer_CharacterAnswer).facts, depth+1)}
@@ -938,7 +1000,7 @@ func out_coverage_Uncovered(value coverage_Uncovered, depth int) Uncovered {
 
 // Placement is the record «Placement».
 type Placement struct {
-	File    string
+	File string
 	Content JSON
 }
 
@@ -1005,14 +1067,14 @@ func out_coverage_Policy(value coverage_Policy, depth int) Policy {
 
 // Request is the record «Request».
 type Request struct {
-	Task    Task
+	Task Task
 	Entries []string
 	Answers []Answer
 	Library []File
-	Base    MaybeOfNumber
-	Fast    bool
-	Audits  bool
-	Policy  Policy
+	Base MaybeOfNumber
+	Fast bool
+	Audits bool
+	Policy Policy
 }
 
 func in_request_Request(value Request, depth int) *request_Request {
@@ -1164,8 +1226,8 @@ func out_report_Verdict(value report_Verdict, depth int) Verdict {
 
 // Report is the record «Report».
 type Report struct {
-	Text       string
-	Verdict    Verdict
+	Text string
+	Verdict Verdict
 	Complaints []string
 }
 
@@ -1179,12 +1241,62 @@ func out_report_Report(value report_Report, depth int) Report {
 	return Report{value.text.String(), out_report_Verdict(value.verdict, depth+1), rt.SliceFrom(value.complaints, func(value rt.Text) string { return value.String() })}
 }
 
+// Attempt is the record «Attempt».
+type Attempt struct {
+	Shown string
+	Arguments []string
+	Steps float64
+}
+
+func in_request_Attempt(value Attempt, depth int) request_Attempt {
+	rt.Nest(depth)
+	return request_Attempt{rt.CheckedText(value.Shown), rt.ListFrom(value.Arguments, func(value string) rt.Text { return rt.CheckedText(value) }), value.Steps}
+}
+
+func out_request_Attempt(value request_Attempt, depth int) Attempt {
+	rt.Nest(depth)
+	return Attempt{value.shown.String(), rt.SliceFrom(value.arguments, func(value rt.Text) string { return value.String() }), value.steps}
+}
+
+// Claim is the record «Claim».
+type Claim struct {
+	Span Span
+	Probe string
+	Attempts []Attempt
+}
+
+func in_request_Claim(value Claim, depth int) *request_Claim {
+	rt.Nest(depth)
+	return &request_Claim{in_span_Span(value.Span, depth+1), rt.CheckedText(value.Probe), rt.ListFrom(value.Attempts, func(value Attempt) request_Attempt { return in_request_Attempt(value, depth+1) })}
+}
+
+func out_request_Claim(value *request_Claim, depth int) Claim {
+	rt.Nest(depth)
+	return Claim{out_span_Span(value.span, depth+1), value.probe.String(), rt.SliceFrom(value.attempts, func(value request_Attempt) Attempt { return out_request_Attempt(value, depth+1) })}
+}
+
+// Search is the record «Search».
+type Search struct {
+	Files []File
+	Claims []Claim
+}
+
+func in_request_Search(value Search, depth int) request_Search {
+	rt.Nest(depth)
+	return request_Search{rt.ListFrom(value.Files, func(value File) span_File { return in_span_File(value, depth+1) }), rt.ListFrom(value.Claims, func(value Claim) *request_Claim { return in_request_Claim(value, depth+1) })}
+}
+
+func out_request_Search(value request_Search, depth int) Search {
+	rt.Nest(depth)
+	return Search{rt.SliceFrom(value.files, func(value span_File) File { return out_span_File(value, depth+1) }), rt.SliceFrom(value.claims, func(value *request_Claim) Claim { return out_request_Claim(value, depth+1) })}
+}
+
 // Trial is the record «Trial».
 type Trial struct {
 	Index float64
 	Owner string
 	Title string
-	Span  Span
+	Span Span
 }
 
 func in_request_Trial(value Trial, depth int) *request_Trial {
@@ -1199,10 +1311,10 @@ func out_request_Trial(value *request_Trial, depth int) Trial {
 
 // RunTrial is the record «Run trial».
 type RunTrial struct {
-	Title        string
-	Span         Span
-	FirstSeed    float64
-	LastSeed     float64
+	Title string
+	Span Span
+	FirstSeed float64
+	LastSeed float64
 	Expectations []Span
 }
 
@@ -1218,9 +1330,9 @@ func out_request_RunTrial(value *request_RunTrial, depth int) RunTrial {
 
 // Suite is the record «Suite».
 type Suite struct {
-	Files  []File
+	Files []File
 	Trials []Trial
-	Runs   []RunTrial
+	Runs []RunTrial
 }
 
 func in_request_Suite(value Suite, depth int) request_Suite {
@@ -1245,6 +1357,7 @@ func (NoProduct) isProduct() {}
 // LedgerProduct is the variant «Ledger product» of Product.
 type LedgerProduct struct {
 	Report Report
+	Searches []Search
 }
 
 func (LedgerProduct) isProduct() {}
@@ -1265,17 +1378,17 @@ func (TestProduct) isProduct() {}
 
 // RunProduct is the variant «Run product» of Product.
 type RunProduct struct {
-	Files     []File
+	Files []File
 	Arguments []string
-	Unproved  []Diagnostic
+	Unproved []Diagnostic
 }
 
 func (RunProduct) isProduct() {}
 
 // SimProduct is the variant «Sim product» of Product.
 type SimProduct struct {
-	Files   []File
-	Runs    []RunTrial
+	Files []File
+	Runs []RunTrial
 	Sources []string
 }
 
@@ -1290,7 +1403,7 @@ func (TextProduct) isProduct() {}
 
 // Refusal is the variant «Refusal» of Product.
 type Refusal struct {
-	Code    string
+	Code string
 	Message string
 }
 
@@ -1302,7 +1415,7 @@ func in_request_Product(value Product, depth int) request_Product {
 		return request_Product(&request_Product_NoProduct{})
 	}
 	if rt.Is[LedgerProduct](value) {
-		return request_Product(&request_Product_LedgerProduct{in_report_Report(value.(LedgerProduct).Report, depth+1)})
+		return request_Product(&request_Product_LedgerProduct{in_report_Report(value.(LedgerProduct).Report, depth+1), rt.ListFrom(value.(LedgerProduct).Searches, func(value Search) request_Search { return in_request_Search(value, depth+1) })})
 	}
 	if rt.Is[EmitProduct](value) {
 		return request_Product(&request_Product_EmitProduct{rt.ListFrom(value.(EmitProduct).Files, func(value File) span_File { return in_span_File(value, depth+1) })})
@@ -1331,7 +1444,7 @@ func out_request_Product(value request_Product, depth int) Product {
 		return NoProduct{}
 	}
 	if rt.Is[*request_Product_LedgerProduct](value) {
-		return LedgerProduct{out_report_Report(value.(*request_Product_LedgerProduct).report, depth+1)}
+		return LedgerProduct{out_report_Report(value.(*request_Product_LedgerProduct).report, depth+1), rt.SliceFrom(value.(*request_Product_LedgerProduct).searches, func(value request_Search) Search { return out_request_Search(value, depth+1) })}
 	}
 	if rt.Is[*request_Product_EmitProduct](value) {
 		return EmitProduct{rt.SliceFrom(value.(*request_Product_EmitProduct).files, func(value span_File) File { return out_span_File(value, depth+1) })}
@@ -1356,7 +1469,7 @@ type Response interface{ isResponse() }
 
 // Needs is the variant «Needs» of Response.
 type Needs struct {
-	Needs  []Need
+	Needs []Need
 	Resume FunctionFromListAnswerToResponse
 }
 
@@ -1365,7 +1478,7 @@ func (Needs) isResponse() {}
 // Done is the variant «Done» of Response.
 type Done struct {
 	Diagnostics []Diagnostic
-	Product     Product
+	Product Product
 }
 
 func (Done) isResponse() {}
@@ -1388,3 +1501,4 @@ func out_request_Response(value request_Response, depth int) Response {
 	}
 	return Done{rt.SliceFrom(value.(*request_Response_Done).diagnostics, func(value *span_Diagnostic) Diagnostic { return out_span_Diagnostic(value, depth+1) }), out_request_Product(value.(*request_Response_Done).product, depth+1)}
 }
+

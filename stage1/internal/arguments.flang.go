@@ -15,26 +15,17 @@ type arguments_Tagging_Tagged struct {
 func (*arguments_Tagging_Tagged) is_arguments_Tagging() {}
 
 type arguments_Tagging_Rejected struct {
-	code    rt.Text
+	code rt.Text
 	message rt.Text
 }
 
 func (*arguments_Tagging_Rejected) is_arguments_Tagging() {}
 
-// arguments_ElementType is «Element type», from arguments.flang:128.
-func arguments_ElementType(declared types_Type) types_Type {
-	if rt.Is[*types_Type_List](declared) {
-		element := declared.(*types_Type_List).element
-		return element
-	}
-	return types_Type(&types_Type_Null{})
-}
-
 // arguments_FieldType is «Field type», from arguments.flang:123.
 func arguments_FieldType(fields rt.List[sequence_PairOfStringAndType], name rt.Text) types_Type {
 	found := types_Type(&types_Type_Null{})
-	for _, one := range fields.Items() {
-		if one.left.String() == name.String() {
+	for _, one := range rt.Items(fields) {
+		if rt.TextSame(one.left, name) {
 			found = one.right
 		}
 	}
@@ -46,48 +37,77 @@ func arguments_FieldsOf(program *program_Program, declared types_Type, name mayb
 	if rt.Is[*types_Type_Declared](declared) {
 		id := declared.(*types_Type_Declared).id
 		arguments := declared.(*types_Type_Declared).arguments
-		value := program_DeclarationAt(program, id).shapes
+		value := program.declarations
+		rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:88:3 item")
+		items := rt.At(value, rt.Offset(id, 1.0)).shapes
 		kept := rt.List[types_Shape]{}
-		for _, shape := range value.Items() {
-			if maybe_OrElseString(name, shape.name).String() == shape.name.String() {
-				kept = kept.Push(shape)
+		kept_2 := rt.Open(kept)
+		for _, shape := range rt.Items(items) {
+			fallback := shape.name
+			var chosen rt.Text
+			if name.tag == maybe_MaybeOfString_Some {
+				value_2 := name.value
+				chosen = value_2
+			} else {
+				chosen = fallback
+			}
+			if rt.TextSame(chosen, shape.name) {
+				kept_2 = rt.Push(kept_2, shape, float64(rt.Len(items)))
 			}
 		}
-		mapped := rt.Room[rt.List[types_Field]](float64(kept.Len()))
-		for _, shape_2 := range kept.Items() {
-			mapped = mapped.Push(shape_2.fields)
+		shapes := rt.Close(kept_2, kept)
+		mapped := rt.Room[rt.List[types_Field]](float64(rt.Len(shapes)))
+		mapped_2 := rt.Open(mapped)
+		for _, shape_2 := range rt.Items(shapes) {
+			mapped_2 = rt.Push(mapped_2, shape_2.fields, float64(rt.Len(shapes)))
 		}
-		items := sequence_FlattenField(mapped)
-		mapped_2 := rt.Room[sequence_PairOfStringAndType](float64(items.Len()))
-		for _, one := range items.Items() {
-			mapped_2 = mapped_2.Push(sequence_PairOfStringAndType{one.name, types_Substitute(one.type_, arguments)})
+		items_2 := sequence_FlattenField(rt.Close(mapped_2, mapped))
+		mapped_3 := rt.Room[sequence_PairOfStringAndType](float64(rt.Len(items_2)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, one := range rt.Items(items_2) {
+			value_3 := sequence_PairOfStringAndType{one.name, types_Substitute(one.type_, arguments)}
+			mapped_4 = rt.Push(mapped_4, value_3, float64(rt.Len(items_2)))
 		}
-		return mapped_2
+		return rt.Close(mapped_4, mapped_3)
 	}
 	if rt.Is[*types_Type_Function](declared) {
-		kept_2 := rt.List[*program_Function]{}
-		for _, callee := range program.functions.Items() {
-			if flang_EqualMaybeOfString(name, maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: callee.name}) {
-				kept_2 = kept_2.Push(callee)
+		items_3 := program.functions
+		kept_3 := rt.List[*program_Function]{}
+		kept_4 := rt.Open(kept_3)
+		for _, callee := range rt.Items(items_3) {
+			other := callee.name
+			other_2 := maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: other}
+			if rt.NeverSame(name, other_2) || ((name.tag == maybe_MaybeOfString_Some) && rt.TextSame(name.value, other)) {
+				kept_4 = rt.Push(kept_4, callee, float64(rt.Len(items_3)))
 			}
 		}
-		mapped_3 := rt.Room[rt.List[expressions_Local]](float64(kept_2.Len()))
-		for _, callee_2 := range kept_2.Items() {
-			mapped_3 = mapped_3.Push(callee_2.parameters)
+		named := rt.Close(kept_4, kept_3)
+		mapped_5 := rt.Room[rt.List[expressions_Local]](float64(rt.Len(named)))
+		mapped_6 := rt.Open(mapped_5)
+		for _, callee_2 := range rt.Items(named) {
+			mapped_6 = rt.Push(mapped_6, callee_2.parameters, float64(rt.Len(named)))
 		}
-		items_2 := sequence_FlattenLocal(mapped_3)
-		mapped_4 := rt.Room[sequence_PairOfStringAndType](float64(items_2.Len()))
-		for _, one_2 := range items_2.Items() {
-			mapped_4 = mapped_4.Push(sequence_PairOfStringAndType{one_2.name, one_2.type_})
+		parts := rt.Close(mapped_6, mapped_5)
+		whole := rt.List[expressions_Local]{}
+		for _, part := range rt.Items(parts) {
+			if rt.IsEmpty(whole) {
+				whole = part
+			} else {
+				whole_2 := rt.Open(whole)
+				for _, x := range rt.Items(part) {
+					whole_2 = rt.Push(whole_2, x, float64(rt.Len(part)))
+				}
+				whole = rt.Close(whole_2, whole)
+			}
 		}
-		return mapped_4
+		mapped_7 := rt.Room[sequence_PairOfStringAndType](float64(rt.Len(whole)))
+		mapped_8 := rt.Open(mapped_7)
+		for _, one_2 := range rt.Items(whole) {
+			mapped_8 = rt.Push(mapped_8, sequence_PairOfStringAndType{one_2.name, one_2.type_}, float64(rt.Len(whole)))
+		}
+		return rt.Close(mapped_8, mapped_7)
 	}
 	return rt.List[sequence_PairOfStringAndType]{}
-}
-
-// arguments_Pair is «Pair», from arguments.flang:138.
-func arguments_Pair(key rt.Text, value jSON_JSON) jSON_JSON {
-	return jSON_ArrayOf(rt.ListOf(jSON_TextOf(key), value))
 }
 
 // arguments_Tag is «Tag», from arguments.flang:36.
@@ -97,120 +117,172 @@ func arguments_Tag(value jSON_JSON, declared types_Type, program *program_Progra
 		return value
 	case *jSON_JSON_JSONNumber:
 		n := value.(*jSON_JSON_JSONNumber).value
-		return arguments_TagNumber(n, declared)
+		isExact := (n <= 9007199254740991.0) && ((rt.Number(0.0) - n) <= 9007199254740991.0)
+		if (rt.Is[*types_Type_Word](declared)) && isExact {
+			return arguments_TagText(rt.NumberToText(n), declared)
+		}
+		var value_2 rt.Text
+		if rt.NumberSame(n, rt.NegativeZero()) {
+			value_2 = rt.ASCII("-0")
+		} else {
+			value_2 = rt.NumberToText(n)
+		}
+		value_3 := jSON_JSON(&jSON_JSON_JSONText{value_2})
+		members := rt.ListOf(jSON_Member{rt.ASCII("n"), value_3})
+		return jSON_JSON(&jSON_JSON_JSONObject{members})
 	case *jSON_JSON_JSONText:
 		text := value.(*jSON_JSON_JSONText).value
 		return arguments_TagText(text, declared)
 	case *jSON_JSON_JSONArray:
 		items := value.(*jSON_JSON_JSONArray).items
-		element := arguments_ElementType(declared)
-		mapped := rt.Room[jSON_JSON](float64(items.Len()))
-		for _, one := range items.Items() {
-			mapped = mapped.Push(arguments_Tag(one, element, program))
+		var element types_Type
+		if rt.Is[*types_Type_List](declared) {
+			element_2 := declared.(*types_Type_List).element
+			element = element_2
+		} else {
+			element = types_Type(&types_Type_Null{})
 		}
-		return arguments_TaggedAs(rt.ASCII("l"), jSON_ArrayOf(mapped))
+		mapped := rt.Room[jSON_JSON](float64(rt.Len(items)))
+		mapped_2 := rt.Open(mapped)
+		for _, one := range rt.Items(items) {
+			value_4 := arguments_Tag(one, element, program)
+			mapped_2 = rt.Push(mapped_2, value_4, float64(rt.Len(items)))
+		}
+		items_2 := rt.Close(mapped_2, mapped)
+		value_5 := jSON_JSON(&jSON_JSON_JSONArray{items_2})
+		members_2 := rt.ListOf(jSON_Member{rt.ASCII("l"), value_5})
+		return jSON_JSON(&jSON_JSON_JSONObject{members_2})
 	default:
-		members := value.(*jSON_JSON_JSONObject).members
-		name := arguments_VariantName(value)
+		members_3 := value.(*jSON_JSON_JSONObject).members
+		subject := jSON_Get(value, rt.ASCII("fields"))
+		hasFields := (subject.tag == maybe_MaybeOfJSON_Some) && (rt.Is[*jSON_JSON_JSONObject](subject.value))
+		var name maybe_MaybeOfString
+		holds := rt.Is[*jSON_JSON_JSONObject](value)
+		if holds {
+			members_4 := value.(*jSON_JSON_JSONObject).members
+			holds = hasFields && rt.Same(int64(rt.Len(members_4)), int64(2))
+		}
+		if holds {
+			subject_2 := jSON_Get(value, rt.ASCII("variant"))
+			if (subject_2.tag == maybe_MaybeOfJSON_Some) && (rt.Is[*jSON_JSON_JSONText](subject_2.value)) {
+				name_2 := subject_2.value.(*jSON_JSON_JSONText).value
+				name = maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: name_2}
+			} else {
+				name = maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
+			}
+		} else {
+			name = maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
+		}
 		fields := arguments_FieldsOf(program, declared, name)
 		done := rt.List[jSON_JSON]{}
-		for _, member := range members.Items() {
-			subject := member.value
-			holds := rt.Is[*jSON_JSON_JSONObject](subject)
-			if holds {
-				holds = maybe_IsSomeString(name)
+		for _, member := range rt.Items(members_3) {
+			subject_3 := member.value
+			holds_2 := rt.Is[*jSON_JSON_JSONObject](subject_3)
+			if holds_2 {
+				holds_2 = name.tag == maybe_MaybeOfString_Some
 			}
-			if holds {
-				inner_2 := subject.(*jSON_JSON_JSONObject).members
-				mapped_2 := rt.Room[jSON_JSON](float64(inner_2.Len()))
-				for _, one_2 := range inner_2.Items() {
-					mapped_2 = mapped_2.Push(arguments_Pair(one_2.key, arguments_Tag(one_2.value, arguments_FieldType(fields, one_2.key), program)))
+			if holds_2 {
+				inner_2 := subject_3.(*jSON_JSON_JSONObject).members
+				mapped_3 := rt.Room[jSON_JSON](float64(rt.Len(inner_2)))
+				mapped_4 := rt.Open(mapped_3)
+				for _, one_2 := range rt.Items(inner_2) {
+					key := one_2.key
+					value_6 := arguments_Tag(one_2.value, arguments_FieldType(fields, one_2.key), program)
+					items_3 := rt.ListOf(jSON_JSON(&jSON_JSON_JSONText{key}), value_6)
+					mapped_4 = rt.Push(mapped_4, jSON_JSON(&jSON_JSON_JSONArray{items_3}), float64(rt.Len(inner_2)))
 				}
-				done = mapped_2
-			} else if maybe_IsSomeString(name) {
+				done = rt.Close(mapped_4, mapped_3)
+			} else if name.tag == maybe_MaybeOfString_Some {
 			} else {
-				done = done.Add(arguments_Pair(member.key, arguments_Tag(member.value, arguments_FieldType(fields, member.key), program)))
+				key_2 := member.key
+				value_7 := arguments_Tag(member.value, arguments_FieldType(fields, member.key), program)
+				items_4 := rt.ListOf(jSON_JSON(&jSON_JSON_JSONText{key_2}), value_7)
+				done = rt.Add(done, jSON_JSON(&jSON_JSON_JSONArray{items_4}))
 			}
 		}
-		return arguments_TagFields(name, done)
+		if name.tag == maybe_MaybeOfString_None {
+			value_8 := jSON_JSON(&jSON_JSON_JSONArray{done})
+			members_6 := rt.ListOf(jSON_Member{rt.ASCII("r"), value_8})
+			return jSON_JSON(&jSON_JSON_JSONObject{members_6})
+		}
+		value_9 := name.value
+		value_10 := jSON_JSON(&jSON_JSON_JSONText{value_9})
+		value_11 := jSON_JSON(&jSON_JSON_JSONArray{done})
+		members_7 := rt.ListOf(jSON_Member{rt.ASCII("v"), value_10}, jSON_Member{rt.ASCII("f"), value_11})
+		return jSON_JSON(&jSON_JSON_JSONObject{members_7})
 	}
 }
 
 // arguments_TagArguments is «Tag arguments», from arguments.flang:18.
 func arguments_TagArguments(program *program_Program, callee *program_Function, members rt.List[jSON_Member]) arguments_Tagging {
 	items := callee.parameters
-	mapped := rt.Room[rt.Text](float64(items.Len()))
-	for _, parameter := range items.Items() {
-		mapped = mapped.Push(parameter.name)
+	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, parameter := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, parameter.name, float64(rt.Len(items)))
 	}
-	mapped_2 := rt.Room[rt.Text](float64(members.Len()))
-	for _, member := range members.Items() {
-		mapped_2 = mapped_2.Push(member.key)
+	names := rt.Close(mapped_2, mapped)
+	mapped_3 := rt.Room[rt.Text](float64(rt.Len(members)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, member := range rt.Items(members) {
+		mapped_4 = rt.Push(mapped_4, member.key, float64(rt.Len(members)))
 	}
+	keys := rt.Close(mapped_4, mapped_3)
 	var chosen rt.Text
-	if mapped.IsEmpty() {
+	if rt.IsEmpty(names) {
 		chosen = rt.ASCII("no arguments")
 	} else {
-		chosen = rt.Join(mapped, rt.ASCII(", "))
+		chosen = rt.Join(names, rt.ASCII(", "))
 	}
 	takes := rt.Concat(rt.Counted("«", 1), callee.name, rt.Counted("» takes ", 8), chosen)
 	kept := rt.List[rt.Text]{}
-	for _, name := range mapped.Items() {
-		if !flang_MemberListString(mapped_2, name) {
-			kept = kept.Push(name)
+	kept_2 := rt.Open(kept)
+	for _, name := range rt.Items(names) {
+		if !flang_MemberListString(keys, name) {
+			kept_2 = rt.Push(kept_2, name, float64(rt.Len(names)))
 		}
 	}
-	kept_2 := rt.List[rt.Text]{}
-	for _, key := range mapped_2.Items() {
-		if !flang_MemberListString(mapped, key) {
-			kept_2 = kept_2.Push(key)
+	missing := rt.Close(kept_2, kept)
+	kept_3 := rt.List[rt.Text]{}
+	kept_4 := rt.Open(kept_3)
+	for _, key := range rt.Items(keys) {
+		if !flang_MemberListString(names, key) {
+			kept_4 = rt.Push(kept_4, key, float64(rt.Len(keys)))
 		}
 	}
-	if !kept.IsEmpty() {
-		return arguments_Tagging(&arguments_Tagging_Rejected{rt.ASCII("FLANG_UNKNOWN_NAME"), rt.Concat(rt.ASCII("no argument "), kept.Head(), rt.ASCII(" was given; "), takes)})
+	extra := rt.Close(kept_4, kept_3)
+	if !rt.IsEmpty(missing) {
+		return arguments_Tagging(&arguments_Tagging_Rejected{rt.ASCII("FLANG_UNKNOWN_NAME"), rt.Concat(rt.ASCII("no argument "), rt.Head(missing), rt.ASCII(" was given; "), takes)})
 	}
-	if !kept_2.IsEmpty() {
-		return arguments_Tagging(&arguments_Tagging_Rejected{rt.ASCII("FLANG_TYPE"), rt.Concat(rt.ASCII("there is no parameter "), kept_2.Head(), rt.ASCII("; "), takes)})
+	if !rt.IsEmpty(extra) {
+		return arguments_Tagging(&arguments_Tagging_Rejected{rt.ASCII("FLANG_TYPE"), rt.Concat(rt.ASCII("there is no parameter "), rt.Head(extra), rt.ASCII("; "), takes)})
 	}
 	items_2 := callee.parameters
-	mapped_3 := rt.Room[jSON_JSON](float64(items_2.Len()))
-	for _, parameter_2 := range items_2.Items() {
-		value := jSON_Get(jSON_ObjectOf(members), parameter_2.name)
-		mapped_3 = mapped_3.Push(arguments_Tag(maybe_OrElseJSON(value, jSON_JSON(&jSON_JSON_JSONNull{})), parameter_2.type_, program))
+	mapped_5 := rt.Room[jSON_JSON](float64(rt.Len(items_2)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, parameter_2 := range rt.Items(items_2) {
+		value := jSON_Get(jSON_JSON(&jSON_JSON_JSONObject{members}), parameter_2.name)
+		fallback := jSON_JSON(&jSON_JSON_JSONNull{})
+		var chosen_2 jSON_JSON
+		if value.tag == maybe_MaybeOfJSON_Some {
+			value_2 := value.value
+			chosen_2 = value_2
+		} else {
+			chosen_2 = fallback
+		}
+		value_3 := arguments_Tag(chosen_2, parameter_2.type_, program)
+		mapped_6 = rt.Push(mapped_6, value_3, float64(rt.Len(items_2)))
 	}
-	return arguments_Tagging(&arguments_Tagging_Tagged{mapped_3})
-}
-
-// arguments_TagFields is «Tag fields», from arguments.flang:81.
-func arguments_TagFields(name maybe_MaybeOfString, pairs rt.List[jSON_JSON]) jSON_JSON {
-	if name.tag == maybe_MaybeOfString_None {
-		return arguments_TaggedAs(rt.ASCII("r"), jSON_ArrayOf(pairs))
-	}
-	value := name.value
-	value_2 := jSON_MemberOf(rt.ASCII("v"), jSON_TextOf(value))
-	return jSON_ObjectOf(rt.ListOf(value_2, jSON_MemberOf(rt.ASCII("f"), jSON_ArrayOf(pairs))))
-}
-
-// arguments_TagNumber is «Tag number», from arguments.flang:58.
-func arguments_TagNumber(n float64, declared types_Type) jSON_JSON {
-	isExact := (n <= types_LargestExact()) && ((rt.Number(0.0) - n) <= types_LargestExact())
-	if (rt.Is[*types_Type_Word](declared)) && isExact {
-		return arguments_TagText(rt.NumberToText(n), declared)
-	}
-	var chosen rt.Text
-	if rt.NumberSame(n, rt.NegativeZero()) {
-		chosen = rt.ASCII("-0")
-	} else {
-		chosen = rt.NumberToText(n)
-	}
-	return arguments_TaggedAs(rt.ASCII("n"), jSON_TextOf(chosen))
+	arguments := rt.Close(mapped_6, mapped_5)
+	return arguments_Tagging(&arguments_Tagging_Tagged{arguments})
 }
 
 // arguments_TagText is «Tag text», from arguments.flang:66.
 func arguments_TagText(text rt.Text, declared types_Type) jSON_JSON {
-	value := jSON_TextOf(text)
-	if (rt.Is[*types_Type_Number](declared)) && flang_MemberListString(rt.ListOf(rt.ASCII("NaN"), rt.ASCII("Infinity"), rt.ASCII("-Infinity")), text) {
-		return arguments_TaggedAs(rt.ASCII("n"), value)
+	value := jSON_JSON(&jSON_JSON_JSONText{text})
+	if (rt.Is[*types_Type_Number](declared)) && ((text.String() == "NaN") || (text.String() == "Infinity") || (text.String() == "-Infinity")) {
+		members := rt.ListOf(jSON_Member{rt.ASCII("n"), value})
+		return jSON_JSON(&jSON_JSON_JSONObject{members})
 	}
 	if rt.Is[*types_Type_Word](declared) {
 		word := declared.(*types_Type_Word).word
@@ -221,34 +293,11 @@ func arguments_TagText(text rt.Text, declared types_Type) jSON_JSON {
 			chosen = rt.ASCII("u")
 		}
 		value_2 := word.bits
-		width := jSON_TextOf(rt.Concat(chosen, rt.NumberToText(value_2)))
-		value_3 := jSON_MemberOf(rt.ASCII("w"), width)
-		return jSON_ObjectOf(rt.ListOf(value_3, jSON_MemberOf(rt.ASCII("v"), value)))
+		value_3 := rt.Concat(chosen, rt.NumberToText(value_2))
+		width := jSON_JSON(&jSON_JSON_JSONText{value_3})
+		members_2 := rt.ListOf(jSON_Member{rt.ASCII("w"), width}, jSON_Member{rt.ASCII("v"), value})
+		return jSON_JSON(&jSON_JSON_JSONObject{members_2})
 	}
-	return arguments_TaggedAs(rt.ASCII("s"), value)
-}
-
-// arguments_TaggedAs is «Tagged as», from arguments.flang:135.
-func arguments_TaggedAs(tag rt.Text, value jSON_JSON) jSON_JSON {
-	return jSON_ObjectOf(rt.ListOf(jSON_MemberOf(tag, value)))
-}
-
-// arguments_VariantName is «Variant name», from arguments.flang:93.
-func arguments_VariantName(value jSON_JSON) maybe_MaybeOfString {
-	subject := jSON_Get(value, rt.ASCII("fields"))
-	hasFields := (subject.tag == maybe_MaybeOfJSON_Some) && (rt.Is[*jSON_JSON_JSONObject](subject.value))
-	holds := rt.Is[*jSON_JSON_JSONObject](value)
-	if holds {
-		members := value.(*jSON_JSON_JSONObject).members
-		holds = hasFields && rt.NumberSame(float64(members.Len()), 2.0)
-	}
-	if holds {
-		subject_2 := jSON_Get(value, rt.ASCII("variant"))
-		if (subject_2.tag == maybe_MaybeOfJSON_Some) && (rt.Is[*jSON_JSON_JSONText](subject_2.value)) {
-			name := subject_2.value.(*jSON_JSON_JSONText).value
-			return maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: name}
-		}
-		return maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
-	}
-	return maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
+	members_3 := rt.ListOf(jSON_Member{rt.ASCII("s"), value})
+	return jSON_JSON(&jSON_JSON_JSONObject{members_3})
 }

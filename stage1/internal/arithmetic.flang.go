@@ -8,104 +8,278 @@ var _ rt.Null
 
 type arithmetic_Link struct {
 	operator syntaxTree_Operator
-	span     span_Span
-	right    *syntaxTree_Expression
+	span span_Span
+	right *syntaxTree_Expression
 }
 
-// arithmetic_Bitwise is «Bitwise», from arithmetic.flang:131.
-func arithmetic_Bitwise(operator operator_Bitwise) *maybe_MaybeOfOperator {
-	return &maybe_MaybeOfOperator{syntaxTree_Operator{tag: syntaxTree_Operator_Bitwise, operator_2: operator}}
-}
-
-// arithmetic_Build is «Build», from arithmetic.flang:73.
+// arithmetic_Build is «Build», from arithmetic.flang:75.
 func arithmetic_Build(start *syntaxTree_Expression, links rt.List[*arithmetic_Link]) *syntaxTree_Expression {
 	left := start
-	for _, link := range links.Items() {
-		left = node_Operation(link.operator, rt.ListOf(left, link.right), link.span)
+	for _, link := range rt.Items(links) {
+		operator := link.operator
+		operands := rt.ListOf(left, link.right)
+		span := link.span
+		left = &syntaxTree_Expression{syntaxTree_Form(&syntaxTree_Form_Operate{operator, operands}), span}
 	}
 	return left
 }
 
-// arithmetic_Chain is «Chain», from arithmetic.flang:65.
+// arithmetic_Chain is «Chain», from arithmetic.flang:67.
 func arithmetic_Chain(start *syntaxTree_Expression, links rt.List[*arithmetic_Link], parser parser_Parser) parser_ParsedOfExpression {
-	subject := parser_Kind(parser)
-	if subject == tokenKind_Kind_WithOverflow {
-		mapped := rt.Room[*arithmetic_Link](float64(links.Len()))
-		for _, link := range links.Items() {
-			value := arithmetic_Wrapping(link.operator)
-			mapped = mapped.Push(&arithmetic_Link{value, link.span, link.right})
-		}
-		value_2 := arithmetic_Build(start, mapped)
-		return parser_YieldExpression(value_2, parser_Advance(parser))
+	subject := parser.stream
+	var subject_2 tokenKind_Kind
+	if subject != nil {
+		token := subject.token
+		subject_2 = token.kind
+	} else {
+		subject_2 = tokenKind_Kind_Invalid
 	}
-	return parser_YieldExpression(arithmetic_Build(start, links), parser)
+	if subject_2 == tokenKind_Kind_WithOverflow {
+		mapped := rt.Room[*arithmetic_Link](float64(rt.Len(links)))
+		mapped_2 := rt.Open(mapped)
+		for _, link := range rt.Items(links) {
+			plain := link.operator
+			var value syntaxTree_Operator
+			if plain.tag == syntaxTree_Operator_Arithmetic {
+				operator := plain.operator
+				isDivision := (operator == operator_Arithmetic_Divide) || (operator == operator_Arithmetic_Modulo)
+				value = syntaxTree_Operator{tag: syntaxTree_Operator_Arithmetic, operator: operator, wraps: !isDivision}
+			} else {
+				value = plain
+			}
+			mapped_2 = rt.Push(mapped_2, &arithmetic_Link{value, link.span, link.right}, float64(rt.Len(links)))
+		}
+		wrapping := rt.Close(mapped_2, mapped)
+		value_2 := arithmetic_Build(start, wrapping)
+		stream := parser.stream
+		var value_3 *token_Stream
+		if stream != nil {
+			rest := stream.rest
+			value_3 = rest
+		} else {
+			value_3 = stream
+		}
+		parser_2 := parser.remarks
+		parser_3 := parser_Parser{value_3, parser_2}
+		return parser_ParsedOfExpression{value_2, parser_3}
+	}
+	value_4 := arithmetic_Build(start, links)
+	return parser_ParsedOfExpression{value_4, parser}
 }
 
-// arithmetic_Checked is «Checked», from arithmetic.flang:126.
-func arithmetic_Checked(operator operator_Arithmetic) *maybe_MaybeOfOperator {
-	return &maybe_MaybeOfOperator{syntaxTree_Operator{tag: syntaxTree_Operator_Arithmetic, operator: operator, wraps: false}}
-}
-
-// arithmetic_Factors is «Factors», from arithmetic.flang:51.
+// arithmetic_Factors is «Factors», from arithmetic.flang:52.
 func arithmetic_Factors(parser parser_Parser, scope *scope_Scope, operand flang_FunctionFromParserAndScopeToParsedOfExpression, earlier rt.List[*arithmetic_Link]) parser_ParsedOfListLink {
 	for {
-		subject := arithmetic_ProductOperator(parser_Kind(parser))
-		if subject == nil {
-			return parser_YieldListLink(earlier, parser)
-		}
-		operator := subject.value
-		span := parser_Here(parser, scope)
-		parser_2 := parser_Advance(parser)
-		var parser_3 parser_Parser
-		if operator.tag == syntaxTree_Operator_Percent {
-			value := parser_Skip(parser_2, tokenKind_Kind_Of)
-			parser_3 = parser_Skip(value, tokenKind_Kind_Field)
+		subject := parser.stream
+		var kind tokenKind_Kind
+		if subject != nil {
+			token := subject.token
+			kind = token.kind
 		} else {
-			parser_3 = parser_2
+			kind = tokenKind_Kind_Invalid
 		}
-		whole := flang_ApplyFunctionFromParserAndScopeToParsedOfExpression(operand, parser_3, scope)
+		var subject_2 *maybe_MaybeOfOperator
+		switch kind {
+		case tokenKind_Kind_Times:
+			operator := operator_Arithmetic_Times
+			subject_2 = &maybe_MaybeOfOperator{syntaxTree_Operator{tag: syntaxTree_Operator_Arithmetic, operator: operator, wraps: false}}
+		case tokenKind_Kind_DividedBy:
+			operator_2 := operator_Arithmetic_Divide
+			subject_2 = &maybe_MaybeOfOperator{syntaxTree_Operator{tag: syntaxTree_Operator_Arithmetic, operator: operator_2, wraps: false}}
+		case tokenKind_Kind_Modulo:
+			operator_3 := operator_Arithmetic_Modulo
+			subject_2 = &maybe_MaybeOfOperator{syntaxTree_Operator{tag: syntaxTree_Operator_Arithmetic, operator: operator_3, wraps: false}}
+		case tokenKind_Kind_Percent:
+			subject_2 = &maybe_MaybeOfOperator{syntaxTree_Operator{tag: syntaxTree_Operator_Percent}}
+		default:
+			subject_2 = (*maybe_MaybeOfOperator)(nil)
+		}
+		if subject_2 == nil {
+			return parser_ParsedOfListLink{earlier, parser}
+		}
+		operator_4 := subject_2.value
+		stream := parser.stream
+		var token_2 token_Token
+		if stream != nil {
+			token_3 := stream.token
+			token_2 = token_3
+		} else {
+			token_2 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+		}
+		file := scope.file
+		span := token_2.line
+		span_2 := token_2.column
+		span_3 := token_2.width
+		span_4 := span_Span{file, span, span_2, span_3}
+		stream_2 := parser.stream
+		var value *token_Stream
+		if stream_2 != nil {
+			rest := stream_2.rest
+			value = rest
+		} else {
+			value = stream_2
+		}
+		parser_2 := parser.remarks
+		parser_3 := parser_Parser{value, parser_2}
+		var parser_4 parser_Parser
+		if operator_4.tag == syntaxTree_Operator_Percent {
+			kind_2 := tokenKind_Kind_Of
+			var parser_5 parser_Parser
+			var value_2 tokenKind_Kind
+			if value != nil {
+				token_4 := value.token
+				value_2 = token_4.kind
+			} else {
+				value_2 = tokenKind_Kind_Invalid
+			}
+			if rt.Same(value_2, kind_2) {
+				var value_3 *token_Stream
+				if value != nil {
+					rest_2 := value.rest
+					value_3 = rest_2
+				} else {
+					value_3 = value
+				}
+				parser_5 = parser_Parser{value_3, parser_2}
+			} else {
+				parser_5 = parser_3
+			}
+			kind_3 := tokenKind_Kind_Field
+			subject_3 := parser_5.stream
+			var value_4 tokenKind_Kind
+			if subject_3 != nil {
+				token_5 := subject_3.token
+				value_4 = token_5.kind
+			} else {
+				value_4 = tokenKind_Kind_Invalid
+			}
+			if rt.Same(value_4, kind_3) {
+				stream_3 := parser_5.stream
+				var value_5 *token_Stream
+				if stream_3 != nil {
+					rest_3 := stream_3.rest
+					value_5 = rest_3
+				} else {
+					value_5 = stream_3
+				}
+				parser_4 = parser_Parser{value_5, parser_5.remarks}
+			} else {
+				parser_4 = parser_5
+			}
+		} else {
+			parser_4 = parser_3
+		}
+		whole := expression_Operand(parser_4, scope, operand.grammar_4)
 		right := whole.value
-		parser_4 := whole.parser
-		parser, earlier = parser_4, earlier.Add(&arithmetic_Link{operator, span, right})
+		parser_6 := whole.parser
+		value_6 := rt.Add(earlier, &arithmetic_Link{operator_4, span_4, right})
+		stream_4 := parser.stream
+		var chosen float64
+		if stream_4 != nil {
+			size := stream_4.size
+			chosen = size
+		} else {
+			chosen = 0.0
+		}
+		stream_5 := parser_6.stream
+		var chosen_2 float64
+		if stream_5 != nil {
+			size_2 := stream_5.size
+			chosen_2 = size_2
+		} else {
+			chosen_2 = 0.0
+		}
+		rt.NeedCountdown(chosen, chosen_2, "«Factors» calls «Factors», but the measure", "arithmetic.flang:65:7 descent")
+		parser, earlier = parser_6, value_6
 		continue
 	}
 }
 
-// arithmetic_Product is «Product», from arithmetic.flang:41.
+// arithmetic_Product is «Product», from arithmetic.flang:42.
 func arithmetic_Product(parser parser_Parser, scope *scope_Scope, operand flang_FunctionFromParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
-	start := flang_ApplyFunctionFromParserAndScopeToParsedOfExpression(operand, parser, scope)
+	start := expression_Operand(parser, scope, operand.grammar_4)
 	whole := arithmetic_Factors(start.parser, scope, operand, rt.List[*arithmetic_Link]{})
 	links := whole.value
 	parser_2 := whole.parser
-	if links.IsEmpty() {
+	if rt.IsEmpty(links) {
 		return start
 	}
-	subject := parser_Kind(parser_2)
-	if subject == tokenKind_Kind_WithDoubleWidth {
-		return arithmetic_Widen(arithmetic_Build(start.value, links), parser_2, scope)
+	subject := parser_2.stream
+	var subject_2 tokenKind_Kind
+	if subject != nil {
+		token := subject.token
+		subject_2 = token.kind
+	} else {
+		subject_2 = tokenKind_Kind_Invalid
+	}
+	if subject_2 == tokenKind_Kind_WithDoubleWidth {
+		product := arithmetic_Build(start.value, links)
+		subject_3 := product.form
+		if (rt.Is[*syntaxTree_Form_Operate](subject_3)) && (subject_3.(*syntaxTree_Form_Operate).operator.tag == syntaxTree_Operator_Arithmetic) && (subject_3.(*syntaxTree_Form_Operate).operator.operator == operator_Arithmetic_Times) {
+			operands := subject_3.(*syntaxTree_Form_Operate).operands
+			operator := syntaxTree_Operator{tag: syntaxTree_Operator_WideTimes}
+			span := product.span
+			stream := parser_2.stream
+			var value *token_Stream
+			if stream != nil {
+				rest := stream.rest
+				value = rest
+			} else {
+				value = stream
+			}
+			parser_3 := parser_2.remarks
+			parser_4 := parser_Parser{value, parser_3}
+			value_2 := syntaxTree_Form(&syntaxTree_Form_Operate{operator, operands})
+			value_3 := &syntaxTree_Expression{value_2, span}
+			return parser_ParsedOfExpression{value_3, parser_4}
+		}
+		wanted := expect_Spell(scope, tokenKind_Kind_Times)
+		stream_2 := parser_2.stream
+		var chosen token_Token
+		if stream_2 != nil {
+			token_2 := stream_2.token
+			chosen = token_2
+		} else {
+			chosen = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+		}
+		message := rt.Concat(rt.ASCII("`"), chosen.text, rt.ASCII("` can follow only "), wanted)
+		stream_3 := parser_2.stream
+		var token_3 token_Token
+		if stream_3 != nil {
+			token_4 := stream_3.token
+			token_3 = token_4
+		} else {
+			token_3 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+		}
+		file := scope.file
+		span_2 := token_3.line
+		span_3 := token_3.column
+		span_4 := token_3.width
+		span_5 := span_Span{file, span_2, span_3, span_4}
+		code := rt.ASCII("FLANG_PARSE")
+		diagnostic := span_Severity_Fatal
+		diagnostic_3 := &span_Diagnostic{code, diagnostic, span_5, message, rt.ASCII("")}
+		var remarks *stack_StackOfRemark
+		subject_4 := parser_2.stream
+		var subject_5 tokenKind_Kind
+		if subject_4 != nil {
+			token_5 := subject_4.token
+			subject_5 = token_5.kind
+		} else {
+			subject_5 = tokenKind_Kind_Invalid
+		}
+		if subject_5 == tokenKind_Kind_Invalid {
+			remarks = parser_2.remarks
+		} else {
+			below := parser_2.remarks
+			top := parser_Remark(&parser_Remark_Complaint{diagnostic_3})
+			remarks = &stack_StackOfRemark{top, below}
+		}
+		parser_5 := (*token_Stream)(nil)
+		parser_6 := parser_Parser{parser_5, remarks}
+		return parser_ParsedOfExpression{product, parser_6}
 	}
 	return arithmetic_Chain(start.value, links, parser_2)
-}
-
-// arithmetic_ProductOperator is «Product operator», from arithmetic.flang:116.
-func arithmetic_ProductOperator(kind tokenKind_Kind) *maybe_MaybeOfOperator {
-	switch kind {
-	case tokenKind_Kind_Times:
-		return arithmetic_Checked(operator_Arithmetic_Times)
-	case tokenKind_Kind_DividedBy:
-		return arithmetic_Checked(operator_Arithmetic_Divide)
-	case tokenKind_Kind_Modulo:
-		return arithmetic_Checked(operator_Arithmetic_Modulo)
-	case tokenKind_Kind_Percent:
-		return &maybe_MaybeOfOperator{syntaxTree_Operator{tag: syntaxTree_Operator_Percent}}
-	default:
-		return (*maybe_MaybeOfOperator)(nil)
-	}
-}
-
-// arithmetic_Shift is «Shift», from arithmetic.flang:136.
-func arithmetic_Shift(operator operator_Shift) *maybe_MaybeOfOperator {
-	return &maybe_MaybeOfOperator{syntaxTree_Operator{tag: syntaxTree_Operator_Shift, operator_3: operator}}
 }
 
 // arithmetic_Sum is «Sum», from arithmetic.flang:23.
@@ -114,74 +288,102 @@ func arithmetic_Sum(parser parser_Parser, scope *scope_Scope, operand flang_Func
 	whole := arithmetic_Terms(start.parser, scope, operand, rt.List[*arithmetic_Link]{})
 	links := whole.value
 	parser_2 := whole.parser
-	if links.IsEmpty() {
+	if rt.IsEmpty(links) {
 		return start
 	}
 	return arithmetic_Chain(start.value, links, parser_2)
 }
 
-// arithmetic_SumOperator is «Sum operator», from arithmetic.flang:101.
-func arithmetic_SumOperator(kind tokenKind_Kind) *maybe_MaybeOfOperator {
-	switch kind {
-	case tokenKind_Kind_Plus:
-		return arithmetic_Checked(operator_Arithmetic_Plus)
-	case tokenKind_Kind_Minus:
-		return arithmetic_Checked(operator_Arithmetic_Minus)
-	case tokenKind_Kind_BitAnd:
-		return arithmetic_Bitwise(operator_Bitwise_BitAnd)
-	case tokenKind_Kind_BitOr:
-		return arithmetic_Bitwise(operator_Bitwise_BitOr)
-	case tokenKind_Kind_BitXor:
-		return arithmetic_Bitwise(operator_Bitwise_BitXor)
-	case tokenKind_Kind_ShiftedLeft:
-		return arithmetic_Shift(operator_Shift_ShiftLeft)
-	case tokenKind_Kind_ShiftedRight:
-		return arithmetic_Shift(operator_Shift_ShiftRight)
-	case tokenKind_Kind_RotatedLeft:
-		return arithmetic_Shift(operator_Shift_RotateLeft)
-	case tokenKind_Kind_RotatedRight:
-		return arithmetic_Shift(operator_Shift_RotateRight)
-	default:
-		return (*maybe_MaybeOfOperator)(nil)
-	}
-}
-
 // arithmetic_Terms is «Terms», from arithmetic.flang:30.
 func arithmetic_Terms(parser parser_Parser, scope *scope_Scope, operand flang_FunctionFromParserAndScopeToParsedOfExpression, earlier rt.List[*arithmetic_Link]) parser_ParsedOfListLink {
 	for {
-		subject := arithmetic_SumOperator(parser_Kind(parser))
-		if subject == nil {
-			return parser_YieldListLink(earlier, parser)
+		subject := parser.stream
+		var kind tokenKind_Kind
+		if subject != nil {
+			token := subject.token
+			kind = token.kind
+		} else {
+			kind = tokenKind_Kind_Invalid
 		}
-		operator := subject.value
-		span := parser_Here(parser, scope)
-		whole := arithmetic_Product(parser_Advance(parser), scope, operand)
+		var subject_2 *maybe_MaybeOfOperator
+		switch kind {
+		case tokenKind_Kind_Plus:
+			operator := operator_Arithmetic_Plus
+			subject_2 = &maybe_MaybeOfOperator{syntaxTree_Operator{tag: syntaxTree_Operator_Arithmetic, operator: operator, wraps: false}}
+		case tokenKind_Kind_Minus:
+			operator_2 := operator_Arithmetic_Minus
+			subject_2 = &maybe_MaybeOfOperator{syntaxTree_Operator{tag: syntaxTree_Operator_Arithmetic, operator: operator_2, wraps: false}}
+		case tokenKind_Kind_BitAnd:
+			operator_3 := operator_Bitwise_BitAnd
+			subject_2 = &maybe_MaybeOfOperator{syntaxTree_Operator{tag: syntaxTree_Operator_Bitwise, operator_2: operator_3}}
+		case tokenKind_Kind_BitOr:
+			operator_4 := operator_Bitwise_BitOr
+			subject_2 = &maybe_MaybeOfOperator{syntaxTree_Operator{tag: syntaxTree_Operator_Bitwise, operator_2: operator_4}}
+		case tokenKind_Kind_BitXor:
+			operator_5 := operator_Bitwise_BitXor
+			subject_2 = &maybe_MaybeOfOperator{syntaxTree_Operator{tag: syntaxTree_Operator_Bitwise, operator_2: operator_5}}
+		case tokenKind_Kind_ShiftedLeft:
+			operator_6 := operator_Shift_ShiftLeft
+			subject_2 = &maybe_MaybeOfOperator{syntaxTree_Operator{tag: syntaxTree_Operator_Shift, operator_3: operator_6}}
+		case tokenKind_Kind_ShiftedRight:
+			operator_7 := operator_Shift_ShiftRight
+			subject_2 = &maybe_MaybeOfOperator{syntaxTree_Operator{tag: syntaxTree_Operator_Shift, operator_3: operator_7}}
+		case tokenKind_Kind_RotatedLeft:
+			operator_8 := operator_Shift_RotateLeft
+			subject_2 = &maybe_MaybeOfOperator{syntaxTree_Operator{tag: syntaxTree_Operator_Shift, operator_3: operator_8}}
+		case tokenKind_Kind_RotatedRight:
+			operator_9 := operator_Shift_RotateRight
+			subject_2 = &maybe_MaybeOfOperator{syntaxTree_Operator{tag: syntaxTree_Operator_Shift, operator_3: operator_9}}
+		default:
+			subject_2 = (*maybe_MaybeOfOperator)(nil)
+		}
+		if subject_2 == nil {
+			return parser_ParsedOfListLink{earlier, parser}
+		}
+		operator_10 := subject_2.value
+		stream := parser.stream
+		var token_2 token_Token
+		if stream != nil {
+			token_3 := stream.token
+			token_2 = token_3
+		} else {
+			token_2 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+		}
+		file := scope.file
+		span := token_2.line
+		span_2 := token_2.column
+		span_3 := token_2.width
+		span_4 := span_Span{file, span, span_2, span_3}
+		stream_2 := parser.stream
+		var value *token_Stream
+		if stream_2 != nil {
+			rest := stream_2.rest
+			value = rest
+		} else {
+			value = stream_2
+		}
+		whole := arithmetic_Product(parser_Parser{value, parser.remarks}, scope, operand)
 		right := whole.value
 		parser_2 := whole.parser
-		parser, earlier = parser_2, earlier.Add(&arithmetic_Link{operator, span, right})
+		value_2 := rt.Add(earlier, &arithmetic_Link{operator_10, span_4, right})
+		stream_3 := parser.stream
+		var chosen float64
+		if stream_3 != nil {
+			size := stream_3.size
+			chosen = size
+		} else {
+			chosen = 0.0
+		}
+		stream_4 := parser_2.stream
+		var chosen_2 float64
+		if stream_4 != nil {
+			size_2 := stream_4.size
+			chosen_2 = size_2
+		} else {
+			chosen_2 = 0.0
+		}
+		rt.NeedCountdown(chosen, chosen_2, "«Terms» calls «Terms», but the measure", "arithmetic.flang:39:7 descent")
+		parser, earlier = parser_2, value_2
 		continue
 	}
-}
-
-// arithmetic_Widen is «Widen», from arithmetic.flang:89.
-func arithmetic_Widen(product *syntaxTree_Expression, parser parser_Parser, scope *scope_Scope) parser_ParsedOfExpression {
-	subject := product.form
-	if (rt.Is[*syntaxTree_Form_Operate](subject)) && (subject.(*syntaxTree_Form_Operate).operator.tag == syntaxTree_Operator_Arithmetic) && (subject.(*syntaxTree_Form_Operate).operator.operator == operator_Arithmetic_Times) {
-		operands := subject.(*syntaxTree_Form_Operate).operands
-		return node_Operate(syntaxTree_Operator{tag: syntaxTree_Operator_WideTimes}, operands, product.span, parser_Advance(parser))
-	}
-	wanted := expect_Spell(scope, tokenKind_Kind_Times)
-	message := rt.Concat(rt.ASCII("`"), parser_Token(parser).text, rt.ASCII("` can follow only "), wanted)
-	span := parser_Here(parser, scope)
-	return parser_YieldExpression(product, expect_Complain(parser, span, message, rt.ASCII("")))
-}
-
-// arithmetic_Wrapping is «Wrapping», from arithmetic.flang:79.
-func arithmetic_Wrapping(plain syntaxTree_Operator) syntaxTree_Operator {
-	if plain.tag == syntaxTree_Operator_Arithmetic {
-		operator := plain.operator
-		isDivision := (operator == operator_Arithmetic_Divide) || (operator == operator_Arithmetic_Modulo)
-		return syntaxTree_Operator{tag: syntaxTree_Operator_Arithmetic, operator: operator, wraps: !isDivision}
-	}
-	return plain
 }

@@ -6,17 +6,6 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// arithmetic_Between is «Between», from arithmetic.flang:113.
-func arithmetic_Between(known facts_Facts, term float64, left float64, right float64) facts_Facts {
-	above := facts_Gap(known, left, right)
-	below := facts_Gap(known, right, left)
-	value := bounds_Anything()
-	value_2 := rt.Number(0.0) - below.amount
-	value_3 := above.amount
-	set := bounds_Bounds{value_2, value_3, value.isWhole, value.mayBeNan, value.mayBeMinusZero}
-	return facts_Narrow(known, term, set, bounds_Greater(above.basis, below.basis))
-}
-
 // arithmetic_Change is «Change», from arithmetic.flang:175.
 func arithmetic_Change(known facts_Facts, next float64, current float64, depth float64) facts_Limit {
 	direct := facts_Gap(known, next, current)
@@ -25,11 +14,37 @@ func arithmetic_Change(known facts_Facts, next float64, current float64, depth f
 	if (depth <= 0.0) || rt.NumberSame(next, current) {
 		return direct
 	}
-	if !bounds_IsExact(after.set) || !bounds_IsExact(before.set) {
+	set := after.set
+	holds := set.isWhole && !set.mayBeNan
+	if holds {
+		value := set.low
+		holds = (value <= 9007199254740991.0) && (value >= -9007199254740991.0)
+	}
+	holds_2 := holds
+	if holds_2 {
+		value_2 := set.high
+		holds_2 = (value_2 <= 9007199254740991.0) && (value_2 >= -9007199254740991.0)
+	}
+	holds_5 := !holds_2
+	if !holds_5 {
+		set_2 := before.set
+		holds_3 := set_2.isWhole && !set_2.mayBeNan
+		if holds_3 {
+			value_3 := set_2.low
+			holds_3 = (value_3 <= 9007199254740991.0) && (value_3 >= -9007199254740991.0)
+		}
+		holds_4 := holds_3
+		if holds_4 {
+			value_4 := set_2.high
+			holds_4 = (value_4 <= 9007199254740991.0) && (value_4 >= -9007199254740991.0)
+		}
+		holds_5 = !holds_4
+	}
+	if holds_5 {
 		return direct
 	}
 	subject := after.recipe
-	var chosen facts_Limit
+	var parts facts_Limit
 	if rt.Is[*facts_Recipe_Sum](subject) {
 		a := subject.(*facts_Recipe_Sum).left
 		b := subject.(*facts_Recipe_Sum).right
@@ -37,84 +52,121 @@ func arithmetic_Change(known facts_Facts, next float64, current float64, depth f
 		if rt.Is[*facts_Recipe_Sum](subject_2) {
 			left := subject_2.(*facts_Recipe_Sum).left
 			right := subject_2.(*facts_Recipe_Sum).right
-			value := depth - 1.0
-			rt.NeedFall(depth, value, "«Change» calls «Change», but depth", "arithmetic.flang:188:30 descent")
-			first := arithmetic_Change(known, a, left, value)
-			value_2 := depth - 1.0
-			rt.NeedFall(depth, value_2, "«Change» calls «Change», but depth", "arithmetic.flang:189:47 descent")
-			chosen = facts_AddLimits(first, arithmetic_Change(known, b, right, value_2))
+			value_5 := depth - 1.0
+			rt.NeedFall(depth, value_5, "«Change» calls «Change», but depth", "arithmetic.flang:188:30 descent")
+			first := arithmetic_Change(known, a, left, value_5)
+			value_6 := depth - 1.0
+			rt.NeedFall(depth, value_6, "«Change» calls «Change», but depth", "arithmetic.flang:189:47 descent")
+			b_2 := arithmetic_Change(known, b, right, value_6)
+			sum := first.amount + b_2.amount
+			var amount float64
+			if sum <= 9007199254740991.0 {
+				amount = rt.Choose(sum > -9007199254740991.0, sum, -9007199254740991.0)
+			} else {
+				amount = bounds_Infinity()
+			}
+			a_2 := first.basis
+			b_3 := b_2.basis
+			parts = facts_Limit{amount, rt.Choose(a_2 > b_3, a_2, b_3), first.isCut || b_2.isCut}
 		} else {
-			chosen = direct
+			parts = direct
 		}
 	} else if rt.Is[*facts_Recipe_Difference](subject) {
-		a_2 := subject.(*facts_Recipe_Difference).left
-		b_2 := subject.(*facts_Recipe_Difference).right
+		a_3 := subject.(*facts_Recipe_Difference).left
+		b_4 := subject.(*facts_Recipe_Difference).right
 		subject_3 := before.recipe
 		if rt.Is[*facts_Recipe_Difference](subject_3) {
 			left_2 := subject_3.(*facts_Recipe_Difference).left
 			right_2 := subject_3.(*facts_Recipe_Difference).right
-			value_3 := depth - 1.0
-			rt.NeedFall(depth, value_3, "«Change» calls «Change», but depth", "arithmetic.flang:194:30 descent")
-			first_2 := arithmetic_Change(known, a_2, left_2, value_3)
-			value_4 := depth - 1.0
-			rt.NeedFall(depth, value_4, "«Change» calls «Change», but depth", "arithmetic.flang:195:47 descent")
-			chosen = facts_AddLimits(first_2, arithmetic_Change(known, right_2, b_2, value_4))
+			value_7 := depth - 1.0
+			rt.NeedFall(depth, value_7, "«Change» calls «Change», but depth", "arithmetic.flang:194:30 descent")
+			first_2 := arithmetic_Change(known, a_3, left_2, value_7)
+			value_8 := depth - 1.0
+			rt.NeedFall(depth, value_8, "«Change» calls «Change», but depth", "arithmetic.flang:195:47 descent")
+			b_5 := arithmetic_Change(known, right_2, b_4, value_8)
+			sum_2 := first_2.amount + b_5.amount
+			var amount_2 float64
+			if sum_2 <= 9007199254740991.0 {
+				amount_2 = rt.Choose(sum_2 > -9007199254740991.0, sum_2, -9007199254740991.0)
+			} else {
+				amount_2 = bounds_Infinity()
+			}
+			a_4 := first_2.basis
+			b_6 := b_5.basis
+			parts = facts_Limit{amount_2, rt.Choose(a_4 > b_6, a_4, b_6), first_2.isCut || b_5.isCut}
 		} else {
-			chosen = direct
+			parts = direct
 		}
 	} else {
-		chosen = direct
+		parts = direct
 	}
-	if chosen.amount < direct.amount {
-		return chosen
+	if parts.amount < direct.amount {
+		return parts
 	}
 	return direct
-}
-
-// arithmetic_Derive is «Derive», from arithmetic.flang:13.
-func arithmetic_Derive(known facts_Facts, term float64, operator operator_Arithmetic, left float64, right float64) facts_Facts {
-	switch operator {
-	case operator_Arithmetic_Plus:
-		return arithmetic_Sum_2(known, term, left, right)
-	case operator_Arithmetic_Minus:
-		return arithmetic_Difference(known, term, left, right)
-	case operator_Arithmetic_Divide:
-		return arithmetic_Quotient(known, term, left, right)
-	case operator_Arithmetic_Modulo:
-		return arithmetic_Remainder(known, term, left, right)
-	default:
-		a := facts_Tight(known, left)
-		b := facts_Tight(known, right)
-		known_2 := arithmetic_Result(known, term, bounds_Product(a.set, b.set), a, b)
-		return facts_WithRecipe(known_2, term, facts_Recipe(&facts_Recipe_Product{left, right}))
-	}
 }
 
 // arithmetic_Difference is «Difference», from arithmetic.flang:89.
 func arithmetic_Difference(known facts_Facts, term float64, left float64, right float64) facts_Facts {
 	a := facts_EntryOf(known, left)
 	b := facts_Tight(known, right)
-	set := bounds_Difference(a.set, b.set)
-	known_2 := arithmetic_Result(known, term, set, a, b)
+	a_2 := a.set
+	b_2 := b.set
+	value := rt.Number(0.0) - b_2.high
+	value_2 := rt.Number(0.0) - b_2.low
+	value_3 := (b_2.low <= 0.0) && (b_2.high >= 0.0)
+	set := bounds_Sum(a_2, bounds_Bounds{value, value_2, b_2.isWhole, b_2.mayBeNan, value_3})
+	a_3 := a.basis
+	b_3 := b.basis
+	known_2 := facts_Narrow(known, term, set, rt.Choose(a_3 > b_3, a_3, b_3))
 	var known_3 facts_Facts
-	if bounds_IsPoint(b.set) && bounds_IsExact(set) {
+	set_2 := b.set
+	holds_3 := (set_2.low >= set_2.high) && !set_2.mayBeNan
+	if holds_3 {
+		holds := set.isWhole && !set.mayBeNan
+		if holds {
+			value_4 := set.low
+			holds = (value_4 <= 9007199254740991.0) && (value_4 >= -9007199254740991.0)
+		}
+		holds_2 := holds
+		if holds_2 {
+			value_5 := set.high
+			holds_2 = (value_5 <= 9007199254740991.0) && (value_5 >= -9007199254740991.0)
+		}
+		holds_3 = holds_2
+	}
+	if holds_3 {
 		known_3 = known_2
 	} else {
-		known_3 = arithmetic_Between(known_2, term, left, right)
+		above := facts_Gap(known_2, left, right)
+		below := facts_Gap(known_2, right, left)
+		value_6 := bounds_Anything()
+		value_7 := rt.Number(0.0) - below.amount
+		value_8 := above.amount
+		set_3 := value_6.isWhole
+		set_4 := value_6.mayBeNan
+		set_5 := value_6.mayBeMinusZero
+		set_6 := bounds_Bounds{value_7, value_8, set_3, set_4, set_5}
+		a_4 := above.basis
+		b_4 := below.basis
+		known_3 = facts_Narrow(known_2, term, set_6, rt.Choose(a_4 > b_4, a_4, b_4))
 	}
-	value := b.set
-	value_2 := rt.Number(0.0) - b.set.high
-	value_3 := rt.Number(0.0) - b.set.low
-	shift := bounds_Bounds{value_2, value_3, value.isWhole, value.mayBeNan, value.mayBeMinusZero}
-	known_4 := arithmetic_Moved(known_3, term, left, shift, b.basis)
+	value_9 := b.set
+	value_10 := rt.Number(0.0) - b.set.high
+	value_11 := rt.Number(0.0) - b.set.low
+	shift := value_9.isWhole
+	shift_2 := value_9.mayBeNan
+	shift_3 := value_9.mayBeMinusZero
+	shift_4 := bounds_Bounds{value_10, value_11, shift, shift_2, shift_3}
+	known_4 := arithmetic_Moved(known_3, term, left, shift_4, b.basis)
 	subject := b.recipe
-	var chosen facts_Facts
-	holds := rt.Is[*facts_Recipe_Remainder](subject)
-	if holds {
+	var known_5 facts_Facts
+	holds_4 := rt.Is[*facts_Recipe_Remainder](subject)
+	if holds_4 {
 		dividend := subject.(*facts_Recipe_Remainder).left
-		holds = rt.NumberSame(dividend, left)
+		holds_4 = rt.NumberSame(dividend, left)
 	}
-	if holds {
+	if holds_4 {
 		divisor_2 := subject.(*facts_Recipe_Remainder).right
 		var low float64
 		if a.set.low >= 0.0 {
@@ -122,65 +174,113 @@ func arithmetic_Difference(known facts_Facts, term float64, left float64, right 
 		} else {
 			low = bounds_MinusInfinity()
 		}
-		isWhole := facts_SetOf(known_4, divisor_2).isWhole
-		value_4 := bounds_Anything()
-		chosen = facts_Narrow(known_4, term, bounds_Bounds{low, value_4.high, isWhole, value_4.mayBeNan, value_4.mayBeMinusZero}, a.basis)
+		isWhole := facts_EntryOf(known_4, divisor_2).set.isWhole
+		value_12 := bounds_Anything()
+		known_5 = facts_Narrow(known_4, term, bounds_Bounds{low, value_12.high, isWhole, value_12.mayBeNan, value_12.mayBeMinusZero}, a.basis)
 	} else {
-		chosen = known_4
+		known_5 = known_4
 	}
 	var ceilings rt.List[float64]
 	if b.set.low >= 0.0 {
-		ceilings = sequence_TakeNumber(numberMap_KeysBoolean(a.under), 6.0)
+		items := numberMap_KeysBoolean(a.under)
+		ceilings = sequence_TakeOntoNumber(items, 6.0, rt.List[float64]{})
 	} else {
 		ceilings = rt.List[float64]{}
 	}
-	soFar := chosen
-	for _, ceiling := range ceilings.Items() {
-		soFar = compare_AssumeOrder(soFar, term, ceiling, false, facts_ByCondition())
+	soFar := known_5
+	for _, ceiling := range rt.Items(ceilings) {
+		soFar = compare_AssumeOrder(soFar, term, ceiling, false, 3.0)
 	}
-	return facts_WithRecipe(soFar, term, facts_Recipe(&facts_Recipe_Difference{left, right}))
+	recipe := facts_Recipe(&facts_Recipe_Difference{left, right})
+	value_13 := facts_EntryOf(soFar, term)
+	entry := value_13.set
+	entry_2 := value_13.basis
+	entry_3 := value_13.upward
+	entry_4 := value_13.downward
+	entry_5 := value_13.under
+	entry_6 := &facts_Entry{entry, entry_2, recipe, entry_3, entry_4, entry_5}
+	table := soFar.entries
+	value_14 := map_InsertNumberEntry(table, term, entry_6, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	return facts_Facts{value_14, soFar.truths, soFar.contradiction}
 }
 
 // arithmetic_HasRipened is «Has ripened», from arithmetic.flang:37.
 func arithmetic_HasRipened(known facts_Facts, set bounds_Bounds, left float64, right float64) bool {
-	if !bounds_IsExact(set) && bounds_IsExact(facts_SetOf(known, left)) {
-		return bounds_IsExact(facts_SetOf(known, right))
+	holds := set.isWhole && !set.mayBeNan
+	if holds {
+		value := set.low
+		holds = (value <= 9007199254740991.0) && (value >= -9007199254740991.0)
+	}
+	holds_2 := holds
+	if holds_2 {
+		value_2 := set.high
+		holds_2 = (value_2 <= 9007199254740991.0) && (value_2 >= -9007199254740991.0)
+	}
+	holds_5 := !holds_2
+	if holds_5 {
+		set_2 := facts_EntryOf(known, left).set
+		holds_3 := set_2.isWhole && !set_2.mayBeNan
+		if holds_3 {
+			value_3 := set_2.low
+			holds_3 = (value_3 <= 9007199254740991.0) && (value_3 >= -9007199254740991.0)
+		}
+		holds_4 := holds_3
+		if holds_4 {
+			value_4 := set_2.high
+			holds_4 = (value_4 <= 9007199254740991.0) && (value_4 >= -9007199254740991.0)
+		}
+		holds_5 = holds_4
+	}
+	if holds_5 {
+		set_3 := facts_EntryOf(known, right).set
+		holds_6 := set_3.isWhole && !set_3.mayBeNan
+		if holds_6 {
+			value_5 := set_3.low
+			holds_6 = (value_5 <= 9007199254740991.0) && (value_5 >= -9007199254740991.0)
+		}
+		if holds_6 {
+			value_6 := set_3.high
+			if value_6 <= 9007199254740991.0 {
+				return value_6 >= -9007199254740991.0
+			}
+			return false
+		}
+		return false
 	}
 	return false
 }
 
-// arithmetic_Midpoint is «Midpoint», from arithmetic.flang:166.
-func arithmetic_Midpoint(known facts_Facts, term float64, low float64, high float64) facts_Facts {
-	whole := facts_Gap(known, low, high)
-	amount := whole.amount
-	basis := whole.basis
-	if amount > 0.0 {
-		return known
-	}
-	known_2 := facts_Relate(known, low, term, 0.0, basis)
-	var chosen float64
-	if amount < 0.0 {
-		chosen = -1.0
-	} else {
-		chosen = 0.0
-	}
-	return facts_Relate(known_2, term, high, chosen, basis)
-}
-
 // arithmetic_Moved is «Moved», from arithmetic.flang:81.
 func arithmetic_Moved(known facts_Facts, term float64, origin float64, shift bounds_Bounds, basis float64) facts_Facts {
-	if !bounds_IsExact(shift) {
+	holds := shift.isWhole && !shift.mayBeNan
+	if holds {
+		value := shift.low
+		holds = (value <= 9007199254740991.0) && (value >= -9007199254740991.0)
+	}
+	holds_2 := holds
+	if holds_2 {
+		value_2 := shift.high
+		holds_2 = (value_2 <= 9007199254740991.0) && (value_2 >= -9007199254740991.0)
+	}
+	if !holds_2 {
 		return known
 	}
 	known_2 := facts_Relate(known, term, origin, shift.high, basis)
-	return facts_Relate(known_2, origin, term, rt.Number(0.0)-shift.low, basis)
+	return facts_Relate(known_2, origin, term, rt.Number(0.0) - shift.low, basis)
 }
 
 // arithmetic_PartWay is «Part way», from arithmetic.flang:64.
 func arithmetic_PartWay(known facts_Facts, term float64, start float64, stride float64) facts_Facts {
-	paths := numberMap_ValuesEdge_2(facts_SearchFrom(known, stride, true).paths)
+	table := facts_SearchFrom(known, stride, true).paths
+	items := map_EntriesOntoNumberEdge_2(table, rt.List[map_EntryOfNumberAndEdge_2]{})
+	mapped := rt.Room[facts_Edge](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, entry := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, entry.value, float64(rt.Len(items)))
+	}
+	paths := rt.Close(mapped_2, mapped)
 	soFar := known
-	for _, path := range paths.Items() {
+	for _, path := range rt.Items(paths) {
 		subject := facts_EntryOf(known, path.other).recipe
 		holds := rt.Is[*facts_Recipe_Difference](subject)
 		if holds {
@@ -192,13 +292,28 @@ func arithmetic_PartWay(known facts_Facts, term float64, start float64, stride f
 			whole := facts_EntryOf(known, goal_2)
 			set := whole.set
 			basis := whole.basis
-			basis_2 := bounds_Greater(basis, path.basis)
-			if !bounds_IsExact(set) {
+			b := path.basis
+			basis_2 := rt.Choose(basis > b, basis, b)
+			holds_2 := set.isWhole && !set.mayBeNan
+			if holds_2 {
+				value := set.low
+				holds_2 = (value <= 9007199254740991.0) && (value >= -9007199254740991.0)
+			}
+			holds_3 := holds_2
+			if holds_3 {
+				value_2 := set.high
+				holds_3 = (value_2 <= 9007199254740991.0) && (value_2 >= -9007199254740991.0)
+			}
+			if !holds_3 {
 			} else {
-				value := bounds_Anything()
-				value_2 := set.high + path.amount
-				below := bounds_Bounds{value.low, value_2, value.isWhole, value.mayBeNan, value.mayBeMinusZero}
-				soFar_2 := facts_Narrow(soFar, term, below, basis_2)
+				value_3 := bounds_Anything()
+				value_4 := set.high + path.amount
+				below := value_3.low
+				below_2 := value_3.isWhole
+				below_3 := value_3.mayBeNan
+				below_4 := value_3.mayBeMinusZero
+				below_5 := bounds_Bounds{below, value_4, below_2, below_3, below_4}
+				soFar_2 := facts_Narrow(soFar, term, below_5, basis_2)
 				soFar = facts_Relate(soFar_2, term, goal_2, path.amount, basis_2)
 			}
 		}
@@ -210,15 +325,54 @@ func arithmetic_PartWay(known facts_Facts, term float64, start float64, stride f
 func arithmetic_Quotient(known facts_Facts, term float64, left float64, right float64) facts_Facts {
 	a := facts_Tight(known, left)
 	b := facts_Tight(known, right)
-	known_2 := arithmetic_Result(known, term, bounds_Quotient(a.set, b.set), a, b)
+	a_2 := a.set
+	b_2 := b.set
+	value := bounds_Anything()
+	unknown := value.low
+	unknown_2 := value.high
+	unknown_3 := value.isWhole
+	unknown_4 := value.mayBeNan
+	unknown_5 := bounds_Bounds{unknown, unknown_2, unknown_3, unknown_4, false}
+	mayBeNan := a_2.mayBeNan || b_2.mayBeNan
+	var set bounds_Bounds
+	if (b_2.low > 0.0) && (b_2.low > bounds_MinusInfinity()) && (b_2.high < bounds_Infinity()) {
+		corners := rt.ListOf(rt.Divide(a_2.low, b_2.low), rt.Divide(a_2.low, b_2.high), rt.Divide(a_2.high, b_2.low), rt.Divide(a_2.high, b_2.high))
+		set = bounds_Around(corners, bounds_Bounds{unknown, unknown_2, unknown_3, mayBeNan, false})
+	} else if (a_2.low > 0.0) && (a_2.low > bounds_MinusInfinity()) && (a_2.high < bounds_Infinity()) && (b_2.low >= 0.0) {
+		if b_2.mayBeMinusZero {
+			set = unknown_5
+		} else {
+			set = bounds_Bounds{0.0, unknown_2, unknown_3, mayBeNan, false}
+		}
+	} else {
+		set = unknown_5
+	}
+	a_3 := a.basis
+	b_3 := b.basis
+	known_2 := facts_Narrow(known, term, set, rt.Choose(a_3 > b_3, a_3, b_3))
 	subject := a.recipe
 	if rt.Is[*facts_Recipe_Difference](subject) {
 		dividend := subject.(*facts_Recipe_Difference).left
 		excess := subject.(*facts_Recipe_Difference).right
 		leftover := facts_EntryOf(known_2, excess).recipe
-		isEven := flang_EqualRecipe_2(leftover, facts_Recipe(&facts_Recipe_Remainder{dividend, right}))
-		isConstant := bounds_IsPoint(b.set) && bounds_IsExact(b.set)
-		if isEven && isConstant && (b.set.low >= 2.0) {
+		isEven := flang_EqualRecipe(leftover, facts_Recipe(&facts_Recipe_Remainder{dividend, right}))
+		set_2 := b.set
+		holds_3 := (set_2.low >= set_2.high) && !set_2.mayBeNan
+		if holds_3 {
+			set_3 := b.set
+			holds := set_3.isWhole && !set_3.mayBeNan
+			if holds {
+				value_2 := set_3.low
+				holds = (value_2 <= 9007199254740991.0) && (value_2 >= -9007199254740991.0)
+			}
+			holds_2 := holds
+			if holds_2 {
+				value_3 := set_3.high
+				holds_2 = (value_3 <= 9007199254740991.0) && (value_3 >= -9007199254740991.0)
+			}
+			holds_3 = holds_2
+		}
+		if isEven && holds_3 && (b.set.low >= 2.0) {
 			return arithmetic_WholeQuotient(known_2, term, dividend, b.set.low)
 		}
 		return known_2
@@ -226,41 +380,35 @@ func arithmetic_Quotient(known facts_Facts, term float64, left float64, right fl
 	return known_2
 }
 
-// arithmetic_Refresh is «Refresh», from arithmetic.flang:28.
-func arithmetic_Refresh(known facts_Facts, term float64) facts_Facts {
-	whole := facts_EntryOf(known, term)
-	set := whole.set
-	recipe := whole.recipe
-	holds := rt.Is[*facts_Recipe_Sum](recipe)
-	if holds {
-		left := recipe.(*facts_Recipe_Sum).left
-		right := recipe.(*facts_Recipe_Sum).right
-		holds = arithmetic_HasRipened(known, set, left, right)
-	}
-	if holds {
-		left_2 := recipe.(*facts_Recipe_Sum).left
-		right_2 := recipe.(*facts_Recipe_Sum).right
-		return arithmetic_Sum_2(known, term, left_2, right_2)
-	}
-	holds_2 := rt.Is[*facts_Recipe_Difference](recipe)
-	if holds_2 {
-		left_3 := recipe.(*facts_Recipe_Difference).left
-		right_3 := recipe.(*facts_Recipe_Difference).right
-		holds_2 = arithmetic_HasRipened(known, set, left_3, right_3)
-	}
-	if holds_2 {
-		left_4 := recipe.(*facts_Recipe_Difference).left
-		right_4 := recipe.(*facts_Recipe_Difference).right
-		return arithmetic_Difference(known, term, left_4, right_4)
-	}
-	return known
-}
-
 // arithmetic_Remainder is «Remainder», from arithmetic.flang:119.
 func arithmetic_Remainder(known facts_Facts, term float64, left float64, right float64) facts_Facts {
 	a := facts_Tight(known, left)
 	b := facts_Tight(known, right)
-	known_2 := arithmetic_Result(known, term, bounds_Remainder(a.set, b.set), a, b)
+	a_2 := a.set
+	b_2 := b.set
+	a_3 := b_2.high
+	b_3 := rt.Number(0.0) - b_2.low
+	value := rt.Choose(a_3 > b_3, a_3, b_3)
+	var a_4 float64
+	if rt.NumberSame(value, bounds_Infinity()) {
+		a_4 = 1.7976931348623157e+308
+	} else if value > 0.0 {
+		a_4 = value - rt.Times(value, 1.1102230246251568e-16)
+	} else if value < 0.0 {
+		a_4 = value + rt.Times(value, 1.1102230246251568e-16)
+	} else {
+		a_4 = -5e-324
+	}
+	size := rt.Choose(a_4 > 0.0, a_4, 0.0)
+	a_5 := a_2.low
+	a_6 := rt.Choose(a_5 < 0.0, a_5, 0.0)
+	b_4 := rt.Number(0.0) - size
+	a_7 := a_2.high
+	a_8 := rt.Choose(a_7 > 0.0, a_7, 0.0)
+	set := bounds_Trimmed(bounds_Bounds{rt.Choose(a_6 > b_4, a_6, b_4), rt.Choose(a_8 < size, a_8, size), a_2.isWhole && b_2.isWhole, a_2.mayBeNan || b_2.mayBeNan || ((b_2.low <= 0.0) && (b_2.high >= 0.0)) || !((a_2.low > bounds_MinusInfinity()) && (a_2.high < bounds_Infinity())), false})
+	a_9 := a.basis
+	b_5 := b.basis
+	known_2 := facts_Narrow(known, term, set, rt.Choose(a_9 > b_5, a_9, b_5))
 	var known_3 facts_Facts
 	if a.set.low >= 0.0 {
 		known_3 = facts_Relate(known_2, term, left, 0.0, a.basis)
@@ -273,41 +421,104 @@ func arithmetic_Remainder(known facts_Facts, term float64, left float64, right f
 	} else {
 		known_4 = known_3
 	}
-	return facts_WithRecipe(known_4, term, facts_Recipe(&facts_Recipe_Remainder{left, right}))
-}
-
-// arithmetic_Result is «Result», from arithmetic.flang:43.
-func arithmetic_Result(known facts_Facts, term float64, set bounds_Bounds, a *facts_Entry, b *facts_Entry) facts_Facts {
-	return facts_Narrow(known, term, set, bounds_Greater(a.basis, b.basis))
+	recipe := facts_Recipe(&facts_Recipe_Remainder{left, right})
+	value_2 := facts_EntryOf(known_4, term)
+	entry := value_2.set
+	entry_2 := value_2.basis
+	entry_3 := value_2.upward
+	entry_4 := value_2.downward
+	entry_5 := value_2.under
+	entry_6 := &facts_Entry{entry, entry_2, recipe, entry_3, entry_4, entry_5}
+	table := known_4.entries
+	value_3 := map_InsertNumberEntry(table, term, entry_6, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	return facts_Facts{value_3, known_4.truths, known_4.contradiction}
 }
 
 // arithmetic_Sum_2 is «Sum», from arithmetic.flang:48.
 func arithmetic_Sum_2(known facts_Facts, term float64, left float64, right float64) facts_Facts {
 	a := facts_EntryOf(known, left)
 	b := facts_EntryOf(known, right)
-	isPlain := bounds_IsPoint(b.set) && bounds_IsExact(bounds_Sum(a.set, b.set))
+	set := b.set
+	holds_3 := (set.low >= set.high) && !set.mayBeNan
+	if holds_3 {
+		set_2 := bounds_Sum(a.set, b.set)
+		holds := set_2.isWhole && !set_2.mayBeNan
+		if holds {
+			value := set_2.low
+			holds = (value <= 9007199254740991.0) && (value >= -9007199254740991.0)
+		}
+		holds_2 := holds
+		if holds_2 {
+			value_2 := set_2.high
+			holds_2 = (value_2 <= 9007199254740991.0) && (value_2 >= -9007199254740991.0)
+		}
+		holds_3 = holds_2
+	}
 	var a_2 *facts_Entry
-	if isPlain {
+	if holds_3 {
 		a_2 = a
 	} else {
 		a_2 = facts_Tight(known, left)
 	}
 	var b_2 *facts_Entry
-	if isPlain {
+	if holds_3 {
 		b_2 = b
 	} else {
 		b_2 = facts_Tight(known, right)
 	}
-	known_2 := arithmetic_Result(known, term, bounds_Sum(a_2.set, b_2.set), a_2, b_2)
+	set_3 := bounds_Sum(a_2.set, b_2.set)
+	a_3 := a_2.basis
+	b_3 := b_2.basis
+	known_2 := facts_Narrow(known, term, set_3, rt.Choose(a_3 > b_3, a_3, b_3))
 	known_3 := arithmetic_Moved(known_2, term, left, b_2.set, b_2.basis)
 	known_4 := arithmetic_Moved(known_3, term, right, a_2.set, a_2.basis)
 	var known_5 facts_Facts
-	if isPlain || !bounds_IsExact(a_2.set) || !bounds_IsExact(b_2.set) {
+	holds_6 := holds_3
+	if !holds_6 {
+		set_4 := a_2.set
+		holds_4 := set_4.isWhole && !set_4.mayBeNan
+		if holds_4 {
+			value_3 := set_4.low
+			holds_4 = (value_3 <= 9007199254740991.0) && (value_3 >= -9007199254740991.0)
+		}
+		holds_5 := holds_4
+		if holds_5 {
+			value_4 := set_4.high
+			holds_5 = (value_4 <= 9007199254740991.0) && (value_4 >= -9007199254740991.0)
+		}
+		holds_6 = !holds_5
+	}
+	holds_9 := holds_6
+	if !holds_9 {
+		set_5 := b_2.set
+		holds_7 := set_5.isWhole && !set_5.mayBeNan
+		if holds_7 {
+			value_5 := set_5.low
+			holds_7 = (value_5 <= 9007199254740991.0) && (value_5 >= -9007199254740991.0)
+		}
+		holds_8 := holds_7
+		if holds_8 {
+			value_6 := set_5.high
+			holds_8 = (value_6 <= 9007199254740991.0) && (value_6 >= -9007199254740991.0)
+		}
+		holds_9 = !holds_8
+	}
+	if holds_9 {
 		known_5 = known_4
 	} else {
 		known_5 = arithmetic_PartWay(arithmetic_PartWay(known_4, term, left, right), term, right, left)
 	}
-	return facts_WithRecipe(known_5, term, facts_Recipe(&facts_Recipe_Sum{left, right}))
+	recipe := facts_Recipe(&facts_Recipe_Sum{left, right})
+	value_7 := facts_EntryOf(known_5, term)
+	entry := value_7.set
+	entry_2 := value_7.basis
+	entry_3 := value_7.upward
+	entry_4 := value_7.downward
+	entry_5 := value_7.under
+	entry_6 := &facts_Entry{entry, entry_2, recipe, entry_3, entry_4, entry_5}
+	table := known_5.entries
+	value_8 := map_InsertNumberEntry(table, term, entry_6, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	return facts_Facts{value_8, known_5.truths, known_5.contradiction}
 }
 
 // arithmetic_WholeQuotient is «Whole quotient», from arithmetic.flang:150.
@@ -316,27 +527,49 @@ func arithmetic_WholeQuotient(known facts_Facts, term float64, dividend float64,
 	set := whole.set
 	basis := whole.basis
 	recipe := whole.recipe
-	if !bounds_IsExact(set) || (set.low < 0.0) {
+	holds := set.isWhole && !set.mayBeNan
+	if holds {
+		value := set.low
+		holds = (value <= 9007199254740991.0) && (value >= -9007199254740991.0)
+	}
+	holds_2 := holds
+	if holds_2 {
+		value_2 := set.high
+		holds_2 = (value_2 <= 9007199254740991.0) && (value_2 >= -9007199254740991.0)
+	}
+	if !holds_2 || (set.low < 0.0) {
 		return known
 	}
-	low := rt.Divide(set.low-rt.Modulo(set.low, divisor), divisor)
-	high := rt.Divide(set.high-rt.Modulo(set.high, divisor), divisor)
-	known_2 := facts_Narrow(known, term, bounds_WholeBetween(low, high), basis)
-	var amount float64
-	if set.low >= 1.0 {
-		amount = -1.0
-	} else {
-		amount = 0.0
-	}
+	low := rt.Divide(set.low - rt.Modulo(set.low, divisor), divisor)
+	high := rt.Divide(set.high - rt.Modulo(set.high, divisor), divisor)
+	known_2 := facts_Narrow(known, term, bounds_Bounds{low, high, true, false, false}, basis)
+	amount := rt.Choose(set.low >= 1.0, -1.0, 0.0)
 	known_3 := facts_Relate(known_2, term, dividend, amount, basis)
-	holds := rt.Is[*facts_Recipe_Sum](recipe)
-	if holds {
-		holds = rt.NumberSame(divisor, 2.0)
+	holds_3 := rt.Is[*facts_Recipe_Sum](recipe)
+	if holds_3 {
+		holds_3 = rt.NumberSame(divisor, 2.0)
 	}
-	if holds {
+	if holds_3 {
 		left_2 := recipe.(*facts_Recipe_Sum).left
 		right_2 := recipe.(*facts_Recipe_Sum).right
-		return arithmetic_Midpoint(arithmetic_Midpoint(known_3, term, left_2, right_2), term, right_2, left_2)
+		whole_2 := facts_Gap(known_3, left_2, right_2)
+		amount_2 := whole_2.amount
+		basis_2 := whole_2.basis
+		var known_4 facts_Facts
+		if amount_2 > 0.0 {
+			known_4 = known_3
+		} else {
+			known_5 := facts_Relate(known_3, left_2, term, 0.0, basis_2)
+			known_4 = facts_Relate(known_5, term, right_2, rt.Choose(amount_2 < 0.0, -1.0, 0.0), basis_2)
+		}
+		whole_3 := facts_Gap(known_4, right_2, left_2)
+		amount_3 := whole_3.amount
+		basis_3 := whole_3.basis
+		if amount_3 > 0.0 {
+			return known_4
+		}
+		known_6 := facts_Relate(known_4, right_2, term, 0.0, basis_3)
+		return facts_Relate(known_6, term, left_2, rt.Choose(amount_3 < 0.0, -1.0, 0.0), basis_3)
 	}
 	return known_3
 }

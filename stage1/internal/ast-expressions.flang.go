@@ -6,112 +6,187 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// aSTExpressions_Branches is «Branches», from expression.flang:131.
+// aSTExpressions_Binding is «Binding», from expression.flang:140.
+func aSTExpressions_Binding(name *syntaxTree_Name, value *syntaxTree_Expression, scope linked_Scope) jSON_JSON {
+	value_2 := name.text
+	value_3 := jSON_JSON(&jSON_JSON_JSONText{value_2})
+	members := rt.ListOf(jSON_Member{rt.ASCII("name"), value_3}, aSTExpressions_One(rt.ASCII("value"), value, scope))
+	return jSON_JSON(&jSON_JSON_JSONObject{members})
+}
+
+// aSTExpressions_Bindings is «Bindings», from expression.flang:145.
+func aSTExpressions_Bindings(bindings rt.List[syntaxTree_Binding], value *syntaxTree_Expression, scope linked_Scope) jSON_JSON {
+	mapped := rt.Room[jSON_JSON](float64(rt.Len(bindings)))
+	mapped_2 := rt.Open(mapped)
+	for _, one := range rt.Items(bindings) {
+		value_2 := one.field.text
+		value_3 := jSON_JSON(&jSON_JSON_JSONText{value_2})
+		value_4 := one.local.text
+		value_5 := jSON_JSON(&jSON_JSON_JSONText{value_4})
+		members := rt.ListOf(jSON_Member{rt.ASCII("field"), value_3}, jSON_Member{rt.ASCII("name"), value_5})
+		mapped_2 = rt.Push(mapped_2, jSON_JSON(&jSON_JSON_JSONObject{members}), float64(rt.Len(bindings)))
+	}
+	taken := rt.Close(mapped_2, mapped)
+	value_6 := jSON_JSON(&jSON_JSON_JSONArray{taken})
+	members_2 := rt.ListOf(jSON_Member{rt.ASCII("fields"), value_6}, aSTExpressions_One(rt.ASCII("value"), value, scope))
+	return jSON_JSON(&jSON_JSON_JSONObject{members_2})
+}
+
+// aSTExpressions_Branch is «Branch», from expression.flang:161.
+func aSTExpressions_Branch(condition *syntaxTree_Expression, consequent *syntaxTree_Expression, scope linked_Scope) jSON_JSON {
+	value := aSTExpressions_One(rt.ASCII("condition"), condition, scope)
+	members := rt.ListOf(value, aSTExpressions_One(rt.ASCII("then"), consequent, scope))
+	return jSON_JSON(&jSON_JSON_JSONObject{members})
+}
+
+// aSTExpressions_Branches is «Branches», from expression.flang:152.
 func aSTExpressions_Branches(expression *syntaxTree_Expression, scope linked_Scope, earlier rt.List[jSON_JSON]) rt.List[jSON_Member] {
+	return aSTExpressions_BranchesGrowing(expression, scope, rt.Open(earlier), earlier)
+}
+
+// aSTExpressions_BranchesGrowing is «Branches growing», from expression.flang:152.
+func aSTExpressions_BranchesGrowing(expression *syntaxTree_Expression, scope linked_Scope, earlier rt.Builder[jSON_JSON], origin rt.List[jSON_JSON]) rt.List[jSON_Member] {
 	for {
 		subject := expression.form
 		if rt.Is[*syntaxTree_Form_If](subject) {
 			condition := subject.(*syntaxTree_Form_If).condition
 			consequent := subject.(*syntaxTree_Form_If).consequent
 			alternative := subject.(*syntaxTree_Form_If).alternative
-			value := aSTExpressions_One(rt.ASCII("condition"), condition, scope)
-			branch := rt.ListOf(value, aSTExpressions_One(rt.ASCII("then"), consequent, scope))
-			expression, earlier = alternative, earlier.Add(jSON_ObjectOf(branch))
+			expression, earlier = alternative, rt.Push(earlier, aSTExpressions_Branch(condition, consequent, scope), 0.0)
 			continue
 		}
-		value_2 := aSTNodes_Parts(rt.ASCII("branches"), earlier)
-		return aSTExpressions_Kind(rt.ASCII("if"), rt.ListOf(value_2, aSTExpressions_One(rt.ASCII("else"), expression, scope)))
+		earlier_2 := rt.Close(earlier, origin)
+		value := jSON_JSON(&jSON_JSON_JSONArray{earlier_2})
+		members := rt.ListOf(jSON_Member{rt.ASCII("branches"), value}, aSTExpressions_One(rt.ASCII("else"), expression, scope))
+		value_2 := jSON_JSON(&jSON_JSON_JSONText{rt.ASCII("if")})
+		return rt.Prepend(members, jSON_Member{rt.ASCII("kind"), value_2})
 	}
 }
 
-// aSTExpressions_Callee is «Callee», from expression.flang:92.
-func aSTExpressions_Callee(name *syntaxTree_Reference, scope linked_Scope) rt.List[jSON_Member] {
-	return aSTNodes_Reference(name, linked_FindFunction(scope, name))
-}
-
-// aSTExpressions_Case is «Case», from expression.flang:141.
+// aSTExpressions_Case is «Case», from expression.flang:166.
 func aSTExpressions_Case(arm syntaxTree_Case, scope linked_Scope) jSON_JSON {
 	items := arm.alternatives
-	mapped := rt.Room[jSON_JSON](float64(items.Len()))
-	for _, pattern := range items.Items() {
-		mapped = mapped.Push(aSTExpressions_Pattern(pattern, scope))
+	mapped := rt.Room[jSON_JSON](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, pattern := range rt.Items(items) {
+		value := aSTExpressions_Pattern(pattern, scope)
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items)))
 	}
-	value := aSTNodes_Parts(rt.ASCII("patterns"), mapped)
-	value_2 := aSTExpressions_Optional(rt.ASCII("guard"), arm.guard, scope)
-	return jSON_ObjectOf(rt.ListOf(value, value_2, aSTExpressions_One(rt.ASCII("body"), arm.body, scope)))
+	values := rt.Close(mapped_2, mapped)
+	value_2 := jSON_JSON(&jSON_JSON_JSONArray{values})
+	value_3 := aSTExpressions_Optional(rt.ASCII("guard"), arm.guard, scope)
+	members := rt.ListOf(jSON_Member{rt.ASCII("patterns"), value_2}, value_3, aSTExpressions_One(rt.ASCII("body"), arm.body, scope))
+	return jSON_JSON(&jSON_JSON_JSONObject{members})
 }
 
-// aSTExpressions_Entries is «Entries», from expression.flang:87.
+// aSTExpressions_Connective is «Connective», from expression.flang:113.
+func aSTExpressions_Connective(name rt.Text, left *syntaxTree_Expression, right *syntaxTree_Expression, scope linked_Scope) rt.List[jSON_Member] {
+	value := aSTExpressions_Expression(left, scope)
+	operands := rt.ListOf(value, aSTExpressions_Expression(right, scope))
+	value_2 := jSON_JSON(&jSON_JSON_JSONArray{operands})
+	operands_2 := jSON_Member{rt.ASCII("args"), value_2}
+	kind := rt.ASCII("operation")
+	value_3 := jSON_JSON(&jSON_JSON_JSONText{name})
+	members := rt.ListOf(jSON_Member{rt.ASCII("operator"), value_3}, operands_2)
+	value_4 := jSON_JSON(&jSON_JSON_JSONText{kind})
+	return rt.Prepend(members, jSON_Member{rt.ASCII("kind"), value_4})
+}
+
+// aSTExpressions_Entries is «Entries», from expression.flang:94.
 func aSTExpressions_Entries(key rt.Text, entries rt.List[syntaxTree_Entry], scope linked_Scope) jSON_Member {
-	mapped := rt.Room[jSON_JSON](float64(entries.Len()))
-	for _, entry := range entries.Items() {
-		value := aSTNodes_Text(rt.ASCII("name"), entry.name.text)
-		mapped = mapped.Push(jSON_ObjectOf(rt.ListOf(value, aSTExpressions_One(rt.ASCII("value"), entry.value, scope))))
+	mapped := rt.Room[jSON_JSON](float64(rt.Len(entries)))
+	mapped_2 := rt.Open(mapped)
+	for _, entry := range rt.Items(entries) {
+		value := entry.name.text
+		value_2 := jSON_JSON(&jSON_JSON_JSONText{value})
+		members := rt.ListOf(jSON_Member{rt.ASCII("name"), value_2}, aSTExpressions_One(rt.ASCII("value"), entry.value, scope))
+		mapped_2 = rt.Push(mapped_2, jSON_JSON(&jSON_JSON_JSONObject{members}), float64(rt.Len(entries)))
 	}
-	return aSTNodes_Parts(key, mapped)
+	pairs := rt.Close(mapped_2, mapped)
+	value_3 := jSON_JSON(&jSON_JSON_JSONArray{pairs})
+	return jSON_Member{key, value_3}
 }
 
 // aSTExpressions_Expression is «Expression», from expression.flang:14.
 func aSTExpressions_Expression(expression *syntaxTree_Expression, scope linked_Scope) jSON_JSON {
 	value := aSTNodes_Place(expression.span)
 	value_2 := aSTExpressions_Members(expression, scope)
-	return jSON_ObjectOf(value_2.Add(value))
+	members := rt.Add(value_2, value)
+	return jSON_JSON(&jSON_JSON_JSONObject{members})
 }
 
-// aSTExpressions_Kind is «Kind», from expression.flang:71.
-func aSTExpressions_Kind(kind rt.Text, members rt.List[jSON_Member]) rt.List[jSON_Member] {
-	return members.Prepend(aSTNodes_Text(rt.ASCII("kind"), kind))
-}
-
-// aSTExpressions_Lets is «Lets», from expression.flang:116.
+// aSTExpressions_Lets is «Lets», from expression.flang:129.
 func aSTExpressions_Lets(expression *syntaxTree_Expression, scope linked_Scope, earlier rt.List[jSON_JSON]) rt.List[jSON_Member] {
+	return aSTExpressions_LetsGrowing(expression, scope, rt.Open(earlier), earlier)
+}
+
+// aSTExpressions_LetsGrowing is «Lets growing», from expression.flang:129.
+func aSTExpressions_LetsGrowing(expression *syntaxTree_Expression, scope linked_Scope, earlier rt.Builder[jSON_JSON], origin rt.List[jSON_JSON]) rt.List[jSON_Member] {
 	for {
 		subject := expression.form
 		if rt.Is[*syntaxTree_Form_Let](subject) {
 			name := subject.(*syntaxTree_Form_Let).name
 			value := subject.(*syntaxTree_Form_Let).value
 			body := subject.(*syntaxTree_Form_Let).body
-			value_2 := aSTNodes_Text(rt.ASCII("name"), name.text)
-			binding := rt.ListOf(value_2, aSTExpressions_One(rt.ASCII("value"), value, scope))
-			expression, earlier = body, earlier.Add(jSON_ObjectOf(binding))
+			expression, earlier = body, rt.Push(earlier, aSTExpressions_Binding(name, value, scope), 0.0)
 			continue
 		}
 		if rt.Is[*syntaxTree_Form_LetFields](subject) {
 			bindings := subject.(*syntaxTree_Form_LetFields).bindings
-			value_3 := subject.(*syntaxTree_Form_LetFields).value
+			value_2 := subject.(*syntaxTree_Form_LetFields).value
 			body_2 := subject.(*syntaxTree_Form_LetFields).body
-			mapped := rt.Room[jSON_JSON](float64(bindings.Len()))
-			for _, one := range bindings.Items() {
-				value_4 := aSTNodes_Text(rt.ASCII("field"), one.field.text)
-				mapped = mapped.Push(jSON_ObjectOf(rt.ListOf(value_4, aSTNodes_Text(rt.ASCII("name"), one.local.text))))
-			}
-			value_5 := aSTNodes_Parts(rt.ASCII("fields"), mapped)
-			binding_2 := rt.ListOf(value_5, aSTExpressions_One(rt.ASCII("value"), value_3, scope))
-			expression, earlier = body_2, earlier.Add(jSON_ObjectOf(binding_2))
+			expression, earlier = body_2, rt.Push(earlier, aSTExpressions_Bindings(bindings, value_2, scope), 0.0)
 			continue
 		}
-		value_6 := aSTNodes_Parts(rt.ASCII("bindings"), earlier)
-		return aSTExpressions_Kind(rt.ASCII("let"), rt.ListOf(value_6, aSTExpressions_One(rt.ASCII("body"), expression, scope)))
+		earlier_2 := rt.Close(earlier, origin)
+		value_3 := jSON_JSON(&jSON_JSON_JSONArray{earlier_2})
+		members := rt.ListOf(jSON_Member{rt.ASCII("bindings"), value_3}, aSTExpressions_One(rt.ASCII("body"), expression, scope))
+		value_4 := jSON_JSON(&jSON_JSON_JSONText{rt.ASCII("let")})
+		return rt.Prepend(members, jSON_Member{rt.ASCII("kind"), value_4})
 	}
 }
 
-// aSTExpressions_Literal is «Literal», from expression.flang:163.
+// aSTExpressions_Literal is «Literal», from expression.flang:188.
 func aSTExpressions_Literal(literal syntaxTree_Literal) rt.List[jSON_Member] {
-	value := aSTNodes_Part(rt.ASCII("value"), aSTExpressions_Scalar(literal))
+	var value jSON_JSON
+	switch literal.(type) {
+	case *syntaxTree_Literal_NumberLiteral:
+		value_2 := literal.(*syntaxTree_Literal_NumberLiteral).value
+		if rt.NumberSame(value_2 - value_2, 0.0) {
+			value = jSON_JSON(&jSON_JSON_JSONNumber{value_2})
+		} else {
+			value_3 := rt.NumberToText(value_2)
+			value = jSON_JSON(&jSON_JSON_JSONText{value_3})
+		}
+	case *syntaxTree_Literal_TextLiteral:
+		value_4 := literal.(*syntaxTree_Literal_TextLiteral).value
+		value = jSON_JSON(&jSON_JSON_JSONText{value_4})
+	case *syntaxTree_Literal_BooleanLiteral:
+		value_5 := literal.(*syntaxTree_Literal_BooleanLiteral).value
+		value = jSON_JSON(&jSON_JSON_JSONBoolean{value_5})
+	default:
+		value = jSON_JSON(&jSON_JSON_JSONNull{})
+	}
+	value_6 := jSON_Member{rt.ASCII("value"), value}
 	if rt.Is[*syntaxTree_Literal_NumberLiteral](literal) {
 		digits := literal.(*syntaxTree_Literal_NumberLiteral).digits
-		return rt.ListOf(value, aSTNodes_Text(rt.ASCII("digits"), digits))
+		value_7 := jSON_JSON(&jSON_JSON_JSONText{digits})
+		return rt.ListOf(value_6, jSON_Member{rt.ASCII("digits"), value_7})
 	}
-	return rt.ListOf(value)
+	return rt.ListOf(value_6)
 }
 
-// aSTExpressions_Many is «Many», from expression.flang:77.
+// aSTExpressions_Many is «Many», from expression.flang:82.
 func aSTExpressions_Many(key rt.Text, values rt.List[*syntaxTree_Expression], scope linked_Scope) jSON_Member {
-	mapped := rt.Room[jSON_JSON](float64(values.Len()))
-	for _, value := range values.Items() {
-		mapped = mapped.Push(aSTExpressions_Expression(value, scope))
+	mapped := rt.Room[jSON_JSON](float64(rt.Len(values)))
+	mapped_2 := rt.Open(mapped)
+	for _, value := range rt.Items(values) {
+		value_2 := aSTExpressions_Expression(value, scope)
+		mapped_2 = rt.Push(mapped_2, value_2, float64(rt.Len(values)))
 	}
-	return aSTNodes_Parts(key, mapped)
+	values_2 := rt.Close(mapped_2, mapped)
+	value_3 := jSON_JSON(&jSON_JSON_JSONArray{values_2})
+	return jSON_Member{key, value_3}
 }
 
 // aSTExpressions_Members is «Members», from expression.flang:19.
@@ -120,220 +195,363 @@ func aSTExpressions_Members(expression *syntaxTree_Expression, scope linked_Scop
 	switch subject.(type) {
 	case *syntaxTree_Form_Literal:
 		value := subject.(*syntaxTree_Form_Literal).value
-		return aSTExpressions_Kind(rt.ASCII("literal"), aSTExpressions_Literal(value))
+		members := aSTExpressions_Literal(value)
+		value_2 := jSON_JSON(&jSON_JSON_JSONText{rt.ASCII("literal")})
+		return rt.Prepend(members, jSON_Member{rt.ASCII("kind"), value_2})
 	case *syntaxTree_Form_Template:
 		pieces := subject.(*syntaxTree_Form_Template).pieces
-		return aSTExpressions_Kind(rt.ASCII("template"), rt.ListOf(aSTExpressions_Many(rt.ASCII("pieces"), pieces, scope)))
+		members_2 := rt.ListOf(aSTExpressions_Many(rt.ASCII("pieces"), pieces, scope))
+		value_3 := jSON_JSON(&jSON_JSON_JSONText{rt.ASCII("template")})
+		return rt.Prepend(members_2, jSON_Member{rt.ASCII("kind"), value_3})
 	case *syntaxTree_Form_Local:
 		name := subject.(*syntaxTree_Form_Local).name
-		return aSTExpressions_Kind(rt.ASCII("local"), rt.ListOf(aSTNodes_Text(rt.ASCII("name"), name)))
+		value_4 := jSON_JSON(&jSON_JSON_JSONText{name})
+		members_3 := rt.ListOf(jSON_Member{rt.ASCII("name"), value_4})
+		value_5 := jSON_JSON(&jSON_JSON_JSONText{rt.ASCII("local")})
+		return rt.Prepend(members_3, jSON_Member{rt.ASCII("kind"), value_5})
 	case *syntaxTree_Form_Global:
 		name_2 := subject.(*syntaxTree_Form_Global).name
-		return aSTExpressions_Kind(rt.ASCII("global"), aSTExpressions_Callee(name_2, scope))
+		members_4 := aSTNodes_Reference(name_2, linked_FindFunction(scope, name_2))
+		value_6 := jSON_JSON(&jSON_JSON_JSONText{rt.ASCII("global")})
+		return rt.Prepend(members_4, jSON_Member{rt.ASCII("kind"), value_6})
 	case *syntaxTree_Form_Call:
 		callee := subject.(*syntaxTree_Form_Call).callee
 		arguments := subject.(*syntaxTree_Form_Call).arguments
-		value_2 := aSTExpressions_Many(rt.ASCII("args"), arguments, scope)
-		value_3 := aSTExpressions_Callee(callee, scope)
-		return aSTExpressions_Kind(rt.ASCII("call"), value_3.Add(value_2))
+		value_7 := aSTExpressions_Many(rt.ASCII("args"), arguments, scope)
+		value_8 := aSTNodes_Reference(callee, linked_FindFunction(scope, callee))
+		members_5 := rt.Add(value_8, value_7)
+		value_9 := jSON_JSON(&jSON_JSON_JSONText{rt.ASCII("call")})
+		return rt.Prepend(members_5, jSON_Member{rt.ASCII("kind"), value_9})
 	case *syntaxTree_Form_Apply:
 		target := subject.(*syntaxTree_Form_Apply).target
 		arguments_2 := subject.(*syntaxTree_Form_Apply).arguments
-		value_4 := aSTExpressions_One(rt.ASCII("target"), target, scope)
-		return aSTExpressions_Kind(rt.ASCII("apply"), rt.ListOf(value_4, aSTExpressions_Many(rt.ASCII("args"), arguments_2, scope)))
+		value_10 := aSTExpressions_One(rt.ASCII("target"), target, scope)
+		members_6 := rt.ListOf(value_10, aSTExpressions_Many(rt.ASCII("args"), arguments_2, scope))
+		value_11 := jSON_JSON(&jSON_JSON_JSONText{rt.ASCII("apply")})
+		return rt.Prepend(members_6, jSON_Member{rt.ASCII("kind"), value_11})
 	case *syntaxTree_Form_FunctionValue:
 		callee_2 := subject.(*syntaxTree_Form_FunctionValue).callee
 		captures := subject.(*syntaxTree_Form_FunctionValue).captures
-		value_5 := aSTExpressions_Entries(rt.ASCII("captures"), captures, scope)
-		value_6 := aSTExpressions_Callee(callee_2, scope)
-		return aSTExpressions_Kind(rt.ASCII("function"), value_6.Add(value_5))
+		value_12 := aSTExpressions_Entries(rt.ASCII("captures"), captures, scope)
+		value_13 := aSTNodes_Reference(callee_2, linked_FindFunction(scope, callee_2))
+		members_7 := rt.Add(value_13, value_12)
+		value_14 := jSON_JSON(&jSON_JSON_JSONText{rt.ASCII("function")})
+		return rt.Prepend(members_7, jSON_Member{rt.ASCII("kind"), value_14})
 	case *syntaxTree_Form_List:
 		items := subject.(*syntaxTree_Form_List).items
-		return aSTExpressions_Kind(rt.ASCII("list"), rt.ListOf(aSTExpressions_Many(rt.ASCII("items"), items, scope)))
+		members_8 := rt.ListOf(aSTExpressions_Many(rt.ASCII("items"), items, scope))
+		value_15 := jSON_JSON(&jSON_JSON_JSONText{rt.ASCII("list")})
+		return rt.Prepend(members_8, jSON_Member{rt.ASCII("kind"), value_15})
 	case *syntaxTree_Form_NewRecord:
 		name_3 := subject.(*syntaxTree_Form_NewRecord).name
 		entries := subject.(*syntaxTree_Form_NewRecord).entries
 		named := aSTNodes_Reference(name_3, linked_FindType(scope, name_3))
-		return aSTExpressions_Kind(rt.ASCII("record"), named.Add(aSTExpressions_Entries(rt.ASCII("fields"), entries, scope)))
+		members_9 := rt.Add(named, aSTExpressions_Entries(rt.ASCII("fields"), entries, scope))
+		value_16 := jSON_JSON(&jSON_JSON_JSONText{rt.ASCII("record")})
+		return rt.Prepend(members_9, jSON_Member{rt.ASCII("kind"), value_16})
 	case *syntaxTree_Form_NewVariant:
 		name_4 := subject.(*syntaxTree_Form_NewVariant).name
 		entries_2 := subject.(*syntaxTree_Form_NewVariant).entries
-		value_7 := aSTExpressions_Entries(rt.ASCII("fields"), entries_2, scope)
-		value_8 := aSTExpressions_Variant(name_4, scope)
-		return aSTExpressions_Kind(rt.ASCII("variant"), value_8.Add(value_7))
+		value_17 := aSTExpressions_Entries(rt.ASCII("fields"), entries_2, scope)
+		subject_2 := linked_FindVariant(scope, name_4)
+		var value_18 rt.List[jSON_Member]
+		if subject_2.tag == maybe_MaybeOfVariant_Some {
+			value_19 := subject_2.value
+			value_18 = aSTNodes_Reference(name_4, maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: value_19.owner})
+		} else {
+			value_18 = aSTNodes_Reference(name_4, maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_None})
+		}
+		members_10 := rt.Add(value_18, value_17)
+		value_20 := jSON_JSON(&jSON_JSON_JSONText{rt.ASCII("variant")})
+		return rt.Prepend(members_10, jSON_Member{rt.ASCII("kind"), value_20})
 	case *syntaxTree_Form_Update:
-		subject_2 := subject.(*syntaxTree_Form_Update).subject
+		subject_3 := subject.(*syntaxTree_Form_Update).subject
 		entries_3 := subject.(*syntaxTree_Form_Update).entries
-		value_9 := aSTExpressions_One(rt.ASCII("subject"), subject_2, scope)
-		return aSTExpressions_Kind(rt.ASCII("update"), rt.ListOf(value_9, aSTExpressions_Entries(rt.ASCII("fields"), entries_3, scope)))
+		value_21 := aSTExpressions_One(rt.ASCII("subject"), subject_3, scope)
+		members_11 := rt.ListOf(value_21, aSTExpressions_Entries(rt.ASCII("fields"), entries_3, scope))
+		value_22 := jSON_JSON(&jSON_JSON_JSONText{rt.ASCII("update")})
+		return rt.Prepend(members_11, jSON_Member{rt.ASCII("kind"), value_22})
 	case *syntaxTree_Form_Select:
-		subject_3 := subject.(*syntaxTree_Form_Select).subject
+		subject_4 := subject.(*syntaxTree_Form_Select).subject
 		name_5 := subject.(*syntaxTree_Form_Select).name
-		value_10 := aSTExpressions_One(rt.ASCII("subject"), subject_3, scope)
-		return aSTExpressions_Kind(rt.ASCII("field"), rt.ListOf(value_10, aSTNodes_Text(rt.ASCII("name"), name_5.text)))
+		value_23 := aSTExpressions_One(rt.ASCII("subject"), subject_4, scope)
+		value_24 := name_5.text
+		value_25 := jSON_JSON(&jSON_JSON_JSONText{value_24})
+		members_12 := rt.ListOf(value_23, jSON_Member{rt.ASCII("name"), value_25})
+		value_26 := jSON_JSON(&jSON_JSON_JSONText{rt.ASCII("field")})
+		return rt.Prepend(members_12, jSON_Member{rt.ASCII("kind"), value_26})
 	case *syntaxTree_Form_IsVariant:
-		subject_4 := subject.(*syntaxTree_Form_IsVariant).subject
+		subject_5 := subject.(*syntaxTree_Form_IsVariant).subject
 		name_6 := subject.(*syntaxTree_Form_IsVariant).name
-		value_11 := aSTExpressions_One(rt.ASCII("subject"), subject_4, scope)
-		value_12 := aSTExpressions_Variant(name_6, scope)
-		return aSTExpressions_Kind(rt.ASCII("is variant"), value_12.Add(value_11))
+		kind := rt.ASCII("is variant")
+		value_27 := aSTExpressions_One(rt.ASCII("subject"), subject_5, scope)
+		subject_6 := linked_FindVariant(scope, name_6)
+		var value_28 rt.List[jSON_Member]
+		if subject_6.tag == maybe_MaybeOfVariant_Some {
+			value_29 := subject_6.value
+			value_28 = aSTNodes_Reference(name_6, maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: value_29.owner})
+		} else {
+			value_28 = aSTNodes_Reference(name_6, maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_None})
+		}
+		members_13 := rt.Add(value_28, value_27)
+		value_30 := jSON_JSON(&jSON_JSON_JSONText{kind})
+		return rt.Prepend(members_13, jSON_Member{rt.ASCII("kind"), value_30})
 	case *syntaxTree_Form_Operate:
 		operator := subject.(*syntaxTree_Form_Operate).operator
 		operands := subject.(*syntaxTree_Form_Operate).operands
-		return aSTExpressions_Operation(aSTOperators_OperatorName(operator), operands, scope)
+		name_7 := aSTOperators_OperatorName(operator)
+		operands_2 := aSTExpressions_Many(rt.ASCII("args"), operands, scope)
+		kind_2 := rt.ASCII("operation")
+		value_31 := jSON_JSON(&jSON_JSON_JSONText{name_7})
+		members_14 := rt.ListOf(jSON_Member{rt.ASCII("operator"), value_31}, operands_2)
+		value_32 := jSON_JSON(&jSON_JSON_JSONText{kind_2})
+		return rt.Prepend(members_14, jSON_Member{rt.ASCII("kind"), value_32})
 	case *syntaxTree_Form_Both:
 		left := subject.(*syntaxTree_Form_Both).left
 		right := subject.(*syntaxTree_Form_Both).right
-		return aSTExpressions_Operation(rt.ASCII("and also"), rt.ListOf(left, right), scope)
+		return aSTExpressions_Connective(rt.ASCII("and also"), left, right, scope)
 	case *syntaxTree_Form_Either:
 		left_2 := subject.(*syntaxTree_Form_Either).left
 		right_2 := subject.(*syntaxTree_Form_Either).right
-		return aSTExpressions_Operation(rt.ASCII("or"), rt.ListOf(left_2, right_2), scope)
-	case *syntaxTree_Form_Let, *syntaxTree_Form_LetFields:
-		return aSTExpressions_Lets(expression, scope, rt.List[jSON_JSON]{})
+		return aSTExpressions_Connective(rt.ASCII("or"), left_2, right_2, scope)
+	case *syntaxTree_Form_Let:
+		name_8 := subject.(*syntaxTree_Form_Let).name
+		value_33 := subject.(*syntaxTree_Form_Let).value
+		body := subject.(*syntaxTree_Form_Let).body
+		return aSTExpressions_Lets(body, scope, rt.ListOf(aSTExpressions_Binding(name_8, value_33, scope)))
+	case *syntaxTree_Form_LetFields:
+		bindings := subject.(*syntaxTree_Form_LetFields).bindings
+		value_34 := subject.(*syntaxTree_Form_LetFields).value
+		body_2 := subject.(*syntaxTree_Form_LetFields).body
+		return aSTExpressions_Lets(body_2, scope, rt.ListOf(aSTExpressions_Bindings(bindings, value_34, scope)))
 	case *syntaxTree_Form_If:
-		return aSTExpressions_Branches(expression, scope, rt.List[jSON_JSON]{})
+		condition := subject.(*syntaxTree_Form_If).condition
+		consequent := subject.(*syntaxTree_Form_If).consequent
+		alternative := subject.(*syntaxTree_Form_If).alternative
+		return aSTExpressions_Branches(alternative, scope, rt.ListOf(aSTExpressions_Branch(condition, consequent, scope)))
 	case *syntaxTree_Form_Match:
-		subject_5 := subject.(*syntaxTree_Form_Match).subject
+		subject_7 := subject.(*syntaxTree_Form_Match).subject
 		cases := subject.(*syntaxTree_Form_Match).cases
-		mapped := rt.Room[jSON_JSON](float64(cases.Len()))
-		for _, arm := range cases.Items() {
-			mapped = mapped.Push(aSTExpressions_Case(arm, scope))
+		mapped := rt.Room[jSON_JSON](float64(rt.Len(cases)))
+		mapped_2 := rt.Open(mapped)
+		for _, arm := range rt.Items(cases) {
+			value_35 := aSTExpressions_Case(arm, scope)
+			mapped_2 = rt.Push(mapped_2, value_35, float64(rt.Len(cases)))
 		}
-		arms := aSTNodes_Parts(rt.ASCII("cases"), mapped)
-		return aSTExpressions_Kind(rt.ASCII("match"), rt.ListOf(aSTExpressions_One(rt.ASCII("subject"), subject_5, scope), arms))
+		values := rt.Close(mapped_2, mapped)
+		value_36 := jSON_JSON(&jSON_JSON_JSONArray{values})
+		arms := jSON_Member{rt.ASCII("cases"), value_36}
+		members_15 := rt.ListOf(aSTExpressions_One(rt.ASCII("subject"), subject_7, scope), arms)
+		value_37 := jSON_JSON(&jSON_JSON_JSONText{rt.ASCII("match")})
+		return rt.Prepend(members_15, jSON_Member{rt.ASCII("kind"), value_37})
 	case *syntaxTree_Form_Map:
 		source := subject.(*syntaxTree_Form_Map).source
 		binder := subject.(*syntaxTree_Form_Map).binder
-		body := subject.(*syntaxTree_Form_Map).body
-		return aSTExpressions_Walk(rt.ASCII("map"), source, binder, body, scope)
+		body_3 := subject.(*syntaxTree_Form_Map).body
+		return aSTExpressions_Walk(rt.ASCII("map"), source, binder, body_3, scope)
 	case *syntaxTree_Form_Filter:
 		source_2 := subject.(*syntaxTree_Form_Filter).source
 		binder_2 := subject.(*syntaxTree_Form_Filter).binder
-		body_2 := subject.(*syntaxTree_Form_Filter).body
-		return aSTExpressions_Walk(rt.ASCII("filter"), source_2, binder_2, body_2, scope)
+		body_4 := subject.(*syntaxTree_Form_Filter).body
+		return aSTExpressions_Walk(rt.ASCII("filter"), source_2, binder_2, body_4, scope)
 	case *syntaxTree_Form_ForAll:
 		source_3 := subject.(*syntaxTree_Form_ForAll).source
 		binder_3 := subject.(*syntaxTree_Form_ForAll).binder
-		body_3 := subject.(*syntaxTree_Form_ForAll).body
-		return aSTExpressions_Walk(rt.ASCII("for all"), source_3, binder_3, body_3, scope)
+		body_5 := subject.(*syntaxTree_Form_ForAll).body
+		return aSTExpressions_Walk(rt.ASCII("for all"), source_3, binder_3, body_5, scope)
 	case *syntaxTree_Form_Fold:
 		source_4 := subject.(*syntaxTree_Form_Fold).source
 		start := subject.(*syntaxTree_Form_Fold).start
 		sum := subject.(*syntaxTree_Form_Fold).sum
 		binder_4 := subject.(*syntaxTree_Form_Fold).binder
-		body_4 := subject.(*syntaxTree_Form_Fold).body
-		value_13 := aSTExpressions_One(rt.ASCII("start"), start, scope)
-		own := rt.ListOf(value_13, aSTNodes_Text(rt.ASCII("accumulator"), sum.text))
-		return sequence_ConcatMember(aSTExpressions_Walk(rt.ASCII("fold"), source_4, binder_4, body_4, scope), own)
+		body_6 := subject.(*syntaxTree_Form_Fold).body
+		value_38 := aSTExpressions_One(rt.ASCII("start"), start, scope)
+		key := rt.ASCII("accumulator")
+		value_39 := sum.text
+		value_40 := jSON_JSON(&jSON_JSON_JSONText{value_39})
+		own := rt.ListOf(value_38, jSON_Member{key, value_40})
+		return sequence_ConcatMember(aSTExpressions_Walk(rt.ASCII("fold"), source_4, binder_4, body_6, scope), own)
 	case *syntaxTree_Form_ThereIs:
 		binder_5 := subject.(*syntaxTree_Form_ThereIs).binder
 		witness := subject.(*syntaxTree_Form_ThereIs).witness
-		body_5 := subject.(*syntaxTree_Form_ThereIs).body
-		value_14 := aSTNodes_Text(rt.ASCII("binder"), binder_5.text)
-		value_15 := aSTExpressions_Optional(rt.ASCII("witness"), witness, scope)
-		return aSTExpressions_Kind(rt.ASCII("there is"), rt.ListOf(value_14, value_15, aSTExpressions_One(rt.ASCII("body"), body_5, scope)))
+		body_7 := subject.(*syntaxTree_Form_ThereIs).body
+		value_41 := binder_5.text
+		value_42 := jSON_JSON(&jSON_JSON_JSONText{value_41})
+		value_43 := aSTExpressions_Optional(rt.ASCII("witness"), witness, scope)
+		members_16 := rt.ListOf(jSON_Member{rt.ASCII("binder"), value_42}, value_43, aSTExpressions_One(rt.ASCII("body"), body_7, scope))
+		value_44 := jSON_JSON(&jSON_JSON_JSONText{rt.ASCII("there is")})
+		return rt.Prepend(members_16, jSON_Member{rt.ASCII("kind"), value_44})
 	default:
-		name_7 := subject.(*syntaxTree_Form_InMonad).monad
+		name_9 := subject.(*syntaxTree_Form_InMonad).monad
 		steps := subject.(*syntaxTree_Form_InMonad).steps
 		outcome := subject.(*syntaxTree_Form_InMonad).outcome
-		named_2 := aSTNodes_Reference(name_7, linked_FindType(scope, name_7))
-		value_16 := aSTExpressions_Entries(rt.ASCII("steps"), steps, scope)
-		own_2 := rt.ListOf(value_16, aSTExpressions_One(rt.ASCII("body"), outcome, scope))
-		return aSTExpressions_Kind(rt.ASCII("in monad"), sequence_ConcatMember(named_2, own_2))
+		named_2 := aSTNodes_Reference(name_9, linked_FindType(scope, name_9))
+		value_45 := aSTExpressions_Entries(rt.ASCII("steps"), steps, scope)
+		own_2 := rt.ListOf(value_45, aSTExpressions_One(rt.ASCII("body"), outcome, scope))
+		members_17 := sequence_ConcatMember(named_2, own_2)
+		value_46 := jSON_JSON(&jSON_JSON_JSONText{rt.ASCII("in monad")})
+		return rt.Prepend(members_17, jSON_Member{rt.ASCII("kind"), value_46})
 	}
 }
 
-// aSTExpressions_One is «One», from expression.flang:74.
+// aSTExpressions_One is «One», from expression.flang:77.
 func aSTExpressions_One(key rt.Text, value *syntaxTree_Expression, scope linked_Scope) jSON_Member {
-	return aSTNodes_Part(key, aSTExpressions_Expression(value, scope))
+	value_2 := aSTExpressions_Expression(value, scope)
+	return jSON_Member{key, value_2}
 }
 
-// aSTExpressions_Operation is «Operation», from expression.flang:101.
-func aSTExpressions_Operation(name rt.Text, operands rt.List[*syntaxTree_Expression], scope linked_Scope) rt.List[jSON_Member] {
-	value := aSTNodes_Text(rt.ASCII("operator"), name)
-	return aSTExpressions_Kind(rt.ASCII("operation"), rt.ListOf(value, aSTExpressions_Many(rt.ASCII("args"), operands, scope)))
-}
-
-// aSTExpressions_Optional is «Optional», from expression.flang:80.
+// aSTExpressions_Optional is «Optional», from expression.flang:87.
 func aSTExpressions_Optional(key rt.Text, expression *maybe_MaybeOfExpression, scope linked_Scope) jSON_Member {
 	if expression != nil {
 		value := expression.value
 		return aSTExpressions_One(key, value, scope)
 	}
-	return aSTNodes_Part(key, aSTNodes_Null())
+	value_2 := jSON_JSON(&jSON_JSON_JSONNull{})
+	return jSON_Member{key, value_2}
 }
 
-// aSTExpressions_Pattern is «Pattern», from expression.flang:148.
+// aSTExpressions_Pattern is «Pattern», from expression.flang:173.
 func aSTExpressions_Pattern(pattern *syntaxTree_Pattern, scope linked_Scope) jSON_JSON {
 	subject := pattern.test
 	switch subject.(type) {
 	case *syntaxTree_Test_Anything:
 		binder := subject.(*syntaxTree_Test_Anything).binder
-		return aSTNodes_Node(rt.ASCII("any"), rt.ListOf(aSTNodes_Part(rt.ASCII("binder"), aSTNodes_NameOrNull(binder))))
+		var value jSON_JSON
+		if binder.tag == maybe_MaybeOfName_Some {
+			value_2 := binder.value
+			value_3 := value_2.text
+			value = jSON_JSON(&jSON_JSON_JSONText{value_3})
+		} else {
+			value = jSON_JSON(&jSON_JSON_JSONNull{})
+		}
+		members := rt.ListOf(jSON_Member{rt.ASCII("binder"), value})
+		value_4 := jSON_JSON(&jSON_JSON_JSONText{rt.ASCII("any")})
+		members_2 := rt.Prepend(members, jSON_Member{rt.ASCII("kind"), value_4})
+		return jSON_JSON(&jSON_JSON_JSONObject{members_2})
 	case *syntaxTree_Test_Exactly:
-		value := subject.(*syntaxTree_Test_Exactly).value
-		return aSTNodes_Node(rt.ASCII("literal"), aSTExpressions_Literal(value))
+		value_5 := subject.(*syntaxTree_Test_Exactly).value
+		members_3 := aSTExpressions_Literal(value_5)
+		value_6 := jSON_JSON(&jSON_JSON_JSONText{rt.ASCII("literal")})
+		members_4 := rt.Prepend(members_3, jSON_Member{rt.ASCII("kind"), value_6})
+		return jSON_JSON(&jSON_JSON_JSONObject{members_4})
 	case *syntaxTree_Test_Empty:
-		return aSTNodes_Node(rt.ASCII("empty"), rt.List[jSON_Member]{})
+		members_5 := rt.List[jSON_Member]{}
+		value_7 := jSON_JSON(&jSON_JSON_JSONText{rt.ASCII("empty")})
+		members_6 := rt.Prepend(members_5, jSON_Member{rt.ASCII("kind"), value_7})
+		return jSON_JSON(&jSON_JSON_JSONObject{members_6})
 	case *syntaxTree_Test_HeadAndTail:
 		first := subject.(*syntaxTree_Test_HeadAndTail).first
 		rest := subject.(*syntaxTree_Test_HeadAndTail).rest
-		value_2 := aSTNodes_Text(rt.ASCII("head"), first.text)
-		binders := rt.ListOf(value_2, aSTNodes_Text(rt.ASCII("tail"), rest.text))
-		return aSTNodes_Node(rt.ASCII("head and tail"), binders)
+		value_8 := first.text
+		value_9 := jSON_JSON(&jSON_JSON_JSONText{value_8})
+		value_10 := rest.text
+		value_11 := jSON_JSON(&jSON_JSON_JSONText{value_10})
+		binders := rt.ListOf(jSON_Member{rt.ASCII("head"), value_9}, jSON_Member{rt.ASCII("tail"), value_11})
+		kind := rt.ASCII("head and tail")
+		value_12 := jSON_JSON(&jSON_JSON_JSONText{kind})
+		members_7 := rt.Prepend(binders, jSON_Member{rt.ASCII("kind"), value_12})
+		return jSON_JSON(&jSON_JSON_JSONObject{members_7})
 	default:
 		name := subject.(*syntaxTree_Test_OfVariant).name
 		fields := subject.(*syntaxTree_Test_OfVariant).fields
-		mapped := rt.Room[jSON_JSON](float64(fields.Len()))
-		for _, one := range fields.Items() {
-			test := aSTNodes_Part(rt.ASCII("pattern"), aSTExpressions_Pattern(one.pattern, scope))
-			mapped = mapped.Push(jSON_ObjectOf(rt.ListOf(aSTNodes_Text(rt.ASCII("name"), one.name.text), test)))
+		mapped := rt.Room[jSON_JSON](float64(rt.Len(fields)))
+		mapped_2 := rt.Open(mapped)
+		for _, one := range rt.Items(fields) {
+			value_13 := aSTExpressions_Pattern(one.pattern, scope)
+			test := jSON_Member{rt.ASCII("pattern"), value_13}
+			value_14 := one.name.text
+			value_15 := jSON_JSON(&jSON_JSON_JSONText{value_14})
+			members_8 := rt.ListOf(jSON_Member{rt.ASCII("name"), value_15}, test)
+			mapped_2 = rt.Push(mapped_2, jSON_JSON(&jSON_JSON_JSONObject{members_8}), float64(rt.Len(fields)))
 		}
-		value_3 := aSTNodes_Parts(rt.ASCII("fields"), mapped)
-		value_4 := aSTExpressions_Variant(name, scope)
-		return aSTNodes_Node(rt.ASCII("variant"), value_4.Add(value_3))
+		inner := rt.Close(mapped_2, mapped)
+		value_16 := jSON_JSON(&jSON_JSON_JSONArray{inner})
+		value_17 := jSON_Member{rt.ASCII("fields"), value_16}
+		subject_2 := linked_FindVariant(scope, name)
+		var value_18 rt.List[jSON_Member]
+		if subject_2.tag == maybe_MaybeOfVariant_Some {
+			value_19 := subject_2.value
+			value_18 = aSTNodes_Reference(name, maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: value_19.owner})
+		} else {
+			value_18 = aSTNodes_Reference(name, maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_None})
+		}
+		members_9 := rt.Add(value_18, value_17)
+		value_20 := jSON_JSON(&jSON_JSON_JSONText{rt.ASCII("variant")})
+		members_10 := rt.Prepend(members_9, jSON_Member{rt.ASCII("kind"), value_20})
+		return jSON_JSON(&jSON_JSON_JSONObject{members_10})
 	}
 }
 
-// aSTExpressions_PlainMembers is «Plain members», from expression.flang:190.
+// aSTExpressions_PlainMembers is «Plain members», from expression.flang:215.
 func aSTExpressions_PlainMembers(entries rt.List[syntaxTree_Entry]) rt.List[jSON_Member] {
 	members := rt.List[jSON_Member]{}
-	for _, entry := range entries.Items() {
+	members_2 := rt.Open(members)
+	for _, entry := range rt.Items(entries) {
 		subject := aSTExpressions_PlainValue(entry.value)
 		if subject.tag == maybe_MaybeOfJSON_Some {
 			value := subject.value
-			members = members.Add(aSTNodes_Part(entry.name.text, value))
+			key := entry.name.text
+			members_2 = rt.Push(members_2, jSON_Member{key, value}, float64(rt.Len(entries)))
 		}
 	}
-	return members
+	return rt.Close(members_2, members)
 }
 
-// aSTExpressions_PlainObject is «Plain object», from expression.flang:196.
+// aSTExpressions_PlainObject is «Plain object», from expression.flang:221.
 func aSTExpressions_PlainObject(entries rt.List[syntaxTree_Entry]) maybe_MaybeOfJSON {
 	plain := aSTExpressions_PlainMembers(entries)
-	if rt.NumberSame(float64(plain.Len()), float64(entries.Len())) {
-		return maybe_MaybeOfJSON{tag: maybe_MaybeOfJSON_Some, value: jSON_ObjectOf(plain)}
+	if rt.Same(int64(rt.Len(plain)), int64(rt.Len(entries))) {
+		return maybe_MaybeOfJSON{tag: maybe_MaybeOfJSON_Some, value: jSON_JSON(&jSON_JSON_JSONObject{plain})}
 	}
 	return maybe_MaybeOfJSON{tag: maybe_MaybeOfJSON_None}
 }
 
-// aSTExpressions_PlainValue is «Plain value», from expression.flang:177.
+// aSTExpressions_PlainValue is «Plain value», from expression.flang:202.
 func aSTExpressions_PlainValue(expression *syntaxTree_Expression) maybe_MaybeOfJSON {
 	subject := expression.form
 	switch subject.(type) {
 	case *syntaxTree_Form_Literal:
 		value := subject.(*syntaxTree_Form_Literal).value
-		return maybe_MaybeOfJSON{tag: maybe_MaybeOfJSON_Some, value: aSTExpressions_Scalar(value)}
+		var chosen jSON_JSON
+		switch value.(type) {
+		case *syntaxTree_Literal_NumberLiteral:
+			value_2 := value.(*syntaxTree_Literal_NumberLiteral).value
+			if rt.NumberSame(value_2 - value_2, 0.0) {
+				chosen = jSON_JSON(&jSON_JSON_JSONNumber{value_2})
+			} else {
+				value_3 := rt.NumberToText(value_2)
+				chosen = jSON_JSON(&jSON_JSON_JSONText{value_3})
+			}
+		case *syntaxTree_Literal_TextLiteral:
+			value_4 := value.(*syntaxTree_Literal_TextLiteral).value
+			chosen = jSON_JSON(&jSON_JSON_JSONText{value_4})
+		case *syntaxTree_Literal_BooleanLiteral:
+			value_5 := value.(*syntaxTree_Literal_BooleanLiteral).value
+			chosen = jSON_JSON(&jSON_JSON_JSONBoolean{value_5})
+		default:
+			chosen = jSON_JSON(&jSON_JSON_JSONNull{})
+		}
+		return maybe_MaybeOfJSON{tag: maybe_MaybeOfJSON_Some, value: chosen}
 	case *syntaxTree_Form_List:
 		items := subject.(*syntaxTree_Form_List).items
-		mapped := rt.Room[maybe_MaybeOfJSON](float64(items.Len()))
-		for _, one := range items.Items() {
-			mapped = mapped.Push(aSTExpressions_PlainValue(one))
+		mapped := rt.Room[maybe_MaybeOfJSON](float64(rt.Len(items)))
+		mapped_2 := rt.Open(mapped)
+		for _, one := range rt.Items(items) {
+			value_6 := aSTExpressions_PlainValue(one)
+			mapped_2 = rt.Push(mapped_2, value_6, float64(rt.Len(items)))
 		}
-		plain := sequence_PresentJSON(mapped)
-		if rt.NumberSame(float64(plain.Len()), float64(items.Len())) {
-			return maybe_MaybeOfJSON{tag: maybe_MaybeOfJSON_Some, value: jSON_ArrayOf(plain)}
+		maybes := rt.Close(mapped_2, mapped)
+		values := rt.List[jSON_JSON]{}
+		values_2 := rt.Open(values)
+		for _, maybe := range rt.Items(maybes) {
+			if maybe.tag == maybe_MaybeOfJSON_Some {
+				value_7 := maybe.value
+				values_2 = rt.Push(values_2, value_7, float64(rt.Len(maybes)))
+			}
+		}
+		plain := rt.Close(values_2, values)
+		if rt.Same(int64(rt.Len(plain)), int64(rt.Len(items))) {
+			return maybe_MaybeOfJSON{tag: maybe_MaybeOfJSON_Some, value: jSON_JSON(&jSON_JSON_JSONArray{plain})}
 		}
 		return maybe_MaybeOfJSON{tag: maybe_MaybeOfJSON_None}
 	case *syntaxTree_Form_NewRecord:
@@ -352,48 +570,25 @@ func aSTExpressions_PlainValue(expression *syntaxTree_Expression) maybe_MaybeOfJ
 	}
 }
 
-// aSTExpressions_PlainVariant is «Plain variant», from expression.flang:200.
+// aSTExpressions_PlainVariant is «Plain variant», from expression.flang:225.
 func aSTExpressions_PlainVariant(name *syntaxTree_Reference, entries rt.List[syntaxTree_Entry]) maybe_MaybeOfJSON {
 	subject := aSTExpressions_PlainObject(entries)
 	if subject.tag == maybe_MaybeOfJSON_Some {
 		fields := subject.value
-		value := aSTNodes_Text(rt.ASCII("variant"), name.text)
-		members := rt.ListOf(value, aSTNodes_Part(rt.ASCII("fields"), fields))
-		return maybe_MaybeOfJSON{tag: maybe_MaybeOfJSON_Some, value: jSON_ObjectOf(members)}
+		value := name.text
+		value_2 := jSON_JSON(&jSON_JSON_JSONText{value})
+		members := rt.ListOf(jSON_Member{rt.ASCII("variant"), value_2}, jSON_Member{rt.ASCII("fields"), fields})
+		return maybe_MaybeOfJSON{tag: maybe_MaybeOfJSON_Some, value: jSON_JSON(&jSON_JSON_JSONObject{members})}
 	}
 	return maybe_MaybeOfJSON{tag: maybe_MaybeOfJSON_None}
 }
 
-// aSTExpressions_Scalar is «Scalar», from expression.flang:169.
-func aSTExpressions_Scalar(literal syntaxTree_Literal) jSON_JSON {
-	switch literal.(type) {
-	case *syntaxTree_Literal_NumberLiteral:
-		value := literal.(*syntaxTree_Literal_NumberLiteral).value
-		return aSTNodes_PlainNumber(value)
-	case *syntaxTree_Literal_TextLiteral:
-		value_2 := literal.(*syntaxTree_Literal_TextLiteral).value
-		return jSON_TextOf(value_2)
-	case *syntaxTree_Literal_BooleanLiteral:
-		value_3 := literal.(*syntaxTree_Literal_BooleanLiteral).value
-		return jSON_JSON(&jSON_JSON_JSONBoolean{value_3})
-	default:
-		return aSTNodes_Null()
-	}
-}
-
-// aSTExpressions_Variant is «Variant», from expression.flang:96.
-func aSTExpressions_Variant(name *syntaxTree_Reference, scope linked_Scope) rt.List[jSON_Member] {
-	subject := linked_FindVariant(scope, name)
-	if subject.tag == maybe_MaybeOfVariant_Some {
-		value := subject.value
-		return aSTNodes_Reference(name, maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: value.owner})
-	}
-	return aSTNodes_Reference(name, maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_None})
-}
-
-// aSTExpressions_Walk is «Walk», from expression.flang:106.
+// aSTExpressions_Walk is «Walk», from expression.flang:119.
 func aSTExpressions_Walk(kind rt.Text, source *syntaxTree_Expression, binder *syntaxTree_Name, body *syntaxTree_Expression, scope linked_Scope) rt.List[jSON_Member] {
 	value := aSTExpressions_One(rt.ASCII("source"), source, scope)
-	value_2 := aSTNodes_Text(rt.ASCII("binder"), binder.text)
-	return aSTExpressions_Kind(kind, rt.ListOf(value, value_2, aSTExpressions_One(rt.ASCII("body"), body, scope)))
+	value_2 := binder.text
+	value_3 := jSON_JSON(&jSON_JSON_JSONText{value_2})
+	members := rt.ListOf(value, jSON_Member{rt.ASCII("binder"), value_3}, aSTExpressions_One(rt.ASCII("body"), body, scope))
+	value_4 := jSON_JSON(&jSON_JSON_JSONText{kind})
+	return rt.Prepend(members, jSON_Member{rt.ASCII("kind"), value_4})
 }

@@ -6,87 +6,67 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// aSTNodes_Flag is «Flag», from node.flang:24.
-func aSTNodes_Flag(key rt.Text, value bool) jSON_Member {
-	return aSTNodes_Part(key, jSON_JSON(&jSON_JSON_JSONBoolean{value}))
-}
-
-// aSTNodes_NameOrNull is «Name or null», from node.flang:40.
-func aSTNodes_NameOrNull(name maybe_MaybeOfName) jSON_JSON {
-	if name.tag == maybe_MaybeOfName_Some {
-		value := name.value
-		return jSON_TextOf(value.text)
-	}
-	return aSTNodes_Null()
-}
-
 // aSTNodes_Names is «Names», from node.flang:37.
 func aSTNodes_Names(names rt.List[*syntaxTree_Name]) jSON_JSON {
-	mapped := rt.Room[jSON_JSON](float64(names.Len()))
-	for _, name := range names.Items() {
-		mapped = mapped.Push(jSON_TextOf(name.text))
+	mapped := rt.Room[jSON_JSON](float64(rt.Len(names)))
+	mapped_2 := rt.Open(mapped)
+	for _, name := range rt.Items(names) {
+		value := name.text
+		mapped_2 = rt.Push(mapped_2, jSON_JSON(&jSON_JSON_JSONText{value}), float64(rt.Len(names)))
 	}
-	return jSON_ArrayOf(mapped)
-}
-
-// aSTNodes_Node is «Node», from node.flang:48.
-func aSTNodes_Node(kind rt.Text, members rt.List[jSON_Member]) jSON_JSON {
-	return jSON_ObjectOf(members.Prepend(aSTNodes_Text(rt.ASCII("kind"), kind)))
-}
-
-// aSTNodes_Null is «Null», from node.flang:34.
-func aSTNodes_Null() jSON_JSON {
-	return jSON_JSON(&jSON_JSON_JSONNull{})
-}
-
-// aSTNodes_Number is «Number», from node.flang:28.
-func aSTNodes_Number(key rt.Text, value float64) jSON_Member {
-	return aSTNodes_Part(key, aSTNodes_PlainNumber(value))
-}
-
-// aSTNodes_Part is «Part», from node.flang:15.
-func aSTNodes_Part(key rt.Text, value jSON_JSON) jSON_Member {
-	return jSON_MemberOf(key, value)
-}
-
-// aSTNodes_Parts is «Parts», from node.flang:18.
-func aSTNodes_Parts(key rt.Text, values rt.List[jSON_JSON]) jSON_Member {
-	return aSTNodes_Part(key, jSON_ArrayOf(values))
+	items := rt.Close(mapped_2, mapped)
+	return jSON_JSON(&jSON_JSON_JSONArray{items})
 }
 
 // aSTNodes_Place is «Place», from node.flang:45.
 func aSTNodes_Place(span span_Span) jSON_Member {
-	value := aSTNodes_Number(rt.ASCII("line"), span.line)
-	return aSTNodes_Part(rt.ASCII("span"), jSON_ObjectOf(rt.ListOf(value, aSTNodes_Number(rt.ASCII("column"), span.column))))
-}
-
-// aSTNodes_PlainNumber is «Plain number», from node.flang:31.
-func aSTNodes_PlainNumber(value float64) jSON_JSON {
-	if rt.NumberSame(value-value, 0.0) {
-		return jSON_NumberOf(value)
+	value := span.line
+	var value_2 jSON_JSON
+	if rt.NumberSame(value - value, 0.0) {
+		value_2 = jSON_JSON(&jSON_JSON_JSONNumber{value})
+	} else {
+		value_3 := rt.NumberToText(value)
+		value_2 = jSON_JSON(&jSON_JSON_JSONText{value_3})
 	}
-	return jSON_TextOf(rt.NumberToText(value))
+	value_4 := span.column
+	var value_5 jSON_JSON
+	if rt.NumberSame(value_4 - value_4, 0.0) {
+		value_5 = jSON_JSON(&jSON_JSON_JSONNumber{value_4})
+	} else {
+		value_6 := rt.NumberToText(value_4)
+		value_5 = jSON_JSON(&jSON_JSON_JSONText{value_6})
+	}
+	members := rt.ListOf(jSON_Member{rt.ASCII("line"), value_2}, jSON_Member{rt.ASCII("column"), value_5})
+	value_7 := jSON_JSON(&jSON_JSON_JSONObject{members})
+	return jSON_Member{rt.ASCII("span"), value_7}
 }
 
 // aSTNodes_Reference is «Reference», from node.flang:51.
 func aSTNodes_Reference(name *syntaxTree_Reference, id maybe_MaybeOfNumber) rt.List[jSON_Member] {
-	bare := rt.ListOf(aSTNodes_Text(rt.ASCII("name"), name.text))
+	value := name.text
+	value_2 := jSON_JSON(&jSON_JSON_JSONText{value})
+	bare := rt.ListOf(jSON_Member{rt.ASCII("name"), value_2})
 	var written rt.List[jSON_Member]
 	if name.qualifier.IsEmpty() {
 		written = bare
 	} else {
-		written = bare.Add(aSTNodes_Text(rt.ASCII("qualifier"), name.qualifier))
+		key := rt.ASCII("qualifier")
+		value_3 := name.qualifier
+		value_4 := jSON_JSON(&jSON_JSON_JSONText{value_3})
+		written = rt.Add(bare, jSON_Member{key, value_4})
 	}
 	if id.tag == maybe_MaybeOfNumber_Some {
-		value := id.value
-		return written.Add(aSTNodes_Number(rt.ASCII("id"), value))
+		value_5 := id.value
+		var value_6 jSON_JSON
+		if rt.NumberSame(value_5 - value_5, 0.0) {
+			value_6 = jSON_JSON(&jSON_JSON_JSONNumber{value_5})
+		} else {
+			value_7 := rt.NumberToText(value_5)
+			value_6 = jSON_JSON(&jSON_JSON_JSONText{value_7})
+		}
+		return rt.Add(written, jSON_Member{rt.ASCII("id"), value_6})
 	}
 	return written
-}
-
-// aSTNodes_Text is «Text», from node.flang:21.
-func aSTNodes_Text(key rt.Text, value rt.Text) jSON_Member {
-	return aSTNodes_Part(key, jSON_TextOf(value))
 }
 
 // aSTNodes_Type is «Type», from node.flang:64.
@@ -95,64 +75,111 @@ func aSTNodes_Type(written syntaxTree_Type, scope linked_Scope, generic rt.List[
 	case *syntaxTree_Type_NamedType:
 		name := written.(*syntaxTree_Type_NamedType).name
 		arguments := written.(*syntaxTree_Type_NamedType).arguments
-		mapped := rt.Room[jSON_JSON](float64(arguments.Len()))
-		for _, one := range arguments.Items() {
-			mapped = mapped.Push(aSTNodes_Type(one, scope, generic))
+		key := rt.ASCII("arguments")
+		mapped := rt.Room[jSON_JSON](float64(rt.Len(arguments)))
+		mapped_2 := rt.Open(mapped)
+		for _, one := range rt.Items(arguments) {
+			value := aSTNodes_Type(one, scope, generic)
+			mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(arguments)))
 		}
-		applied := aSTNodes_Parts(rt.ASCII("arguments"), mapped)
-		named := rt.ListOf(aSTNodes_Text(rt.ASCII("name"), name.text))
-		isBare := name.qualifier.IsEmpty() && arguments.IsEmpty()
-		subject := textMap_FindType(builtInTypes_Predefined(), name.text)
+		values := rt.Close(mapped_2, mapped)
+		value_2 := jSON_JSON(&jSON_JSON_JSONArray{values})
+		applied := jSON_Member{key, value_2}
+		value_3 := name.text
+		value_4 := jSON_JSON(&jSON_JSON_JSONText{value_3})
+		named := rt.ListOf(jSON_Member{rt.ASCII("name"), value_4})
+		isBare := name.qualifier.IsEmpty() && rt.IsEmpty(arguments)
+		table := builtInTypes_Predefined()
+		key_2 := name.text
+		subject := map_FindStringType_2(table, key_2, flang_FunctionFromStringAndStringToNumber_Compare)
 		if isBare && flang_MemberListString(generic, name.text) {
-			return aSTNodes_Node(rt.ASCII("parameter"), named)
+			kind := rt.ASCII("parameter")
+			value_5 := jSON_JSON(&jSON_JSON_JSONText{kind})
+			members := rt.Prepend(named, jSON_Member{rt.ASCII("kind"), value_5})
+			return jSON_JSON(&jSON_JSON_JSONObject{members})
 		}
 		if (subject.tag == maybe_MaybeOfType_2_Some) && (rt.Is[*types_Type_Number](subject.value)) && isBare {
-			return aSTNodes_Node(rt.ASCII("number"), named)
+			value_6 := jSON_JSON(&jSON_JSON_JSONText{rt.ASCII("number")})
+			members_2 := rt.Prepend(named, jSON_Member{rt.ASCII("kind"), value_6})
+			return jSON_JSON(&jSON_JSON_JSONObject{members_2})
 		}
 		if (subject.tag == maybe_MaybeOfType_2_Some) && (rt.Is[*types_Type_Text](subject.value)) && isBare {
-			return aSTNodes_Node(rt.ASCII("string"), named)
+			value_7 := jSON_JSON(&jSON_JSON_JSONText{rt.ASCII("string")})
+			members_3 := rt.Prepend(named, jSON_Member{rt.ASCII("kind"), value_7})
+			return jSON_JSON(&jSON_JSON_JSONObject{members_3})
 		}
 		if (subject.tag == maybe_MaybeOfType_2_Some) && (rt.Is[*types_Type_Boolean](subject.value)) && isBare {
-			return aSTNodes_Node(rt.ASCII("boolean"), named)
+			value_8 := jSON_JSON(&jSON_JSON_JSONText{rt.ASCII("boolean")})
+			members_4 := rt.Prepend(named, jSON_Member{rt.ASCII("kind"), value_8})
+			return jSON_JSON(&jSON_JSON_JSONObject{members_4})
 		}
-		return aSTNodes_Node(rt.ASCII("named"), aSTNodes_Reference(name, linked_FindType(scope, name)).Add(applied))
+		members_5 := rt.Add(aSTNodes_Reference(name, linked_FindType(scope, name)), applied)
+		value_9 := jSON_JSON(&jSON_JSON_JSONText{rt.ASCII("named")})
+		members_6 := rt.Prepend(members_5, jSON_Member{rt.ASCII("kind"), value_9})
+		return jSON_JSON(&jSON_JSON_JSONObject{members_6})
 	case *syntaxTree_Type_StateType:
 		name_2 := written.(*syntaxTree_Type_StateType).name
-		return aSTNodes_Node(rt.ASCII("state"), aSTNodes_Reference(name_2, linked_FindType(scope, name_2)))
+		members_7 := aSTNodes_Reference(name_2, linked_FindType(scope, name_2))
+		value_10 := jSON_JSON(&jSON_JSON_JSONText{rt.ASCII("state")})
+		members_8 := rt.Prepend(members_7, jSON_Member{rt.ASCII("kind"), value_10})
+		return jSON_JSON(&jSON_JSON_JSONObject{members_8})
 	case *syntaxTree_Type_NumberType:
-		return aSTNodes_Node(rt.ASCII("number"), rt.List[jSON_Member]{})
+		members_9 := rt.List[jSON_Member]{}
+		value_11 := jSON_JSON(&jSON_JSON_JSONText{rt.ASCII("number")})
+		members_10 := rt.Prepend(members_9, jSON_Member{rt.ASCII("kind"), value_11})
+		return jSON_JSON(&jSON_JSON_JSONObject{members_10})
 	case *syntaxTree_Type_TextType:
-		return aSTNodes_Node(rt.ASCII("string"), rt.List[jSON_Member]{})
+		members_11 := rt.List[jSON_Member]{}
+		value_12 := jSON_JSON(&jSON_JSON_JSONText{rt.ASCII("string")})
+		members_12 := rt.Prepend(members_11, jSON_Member{rt.ASCII("kind"), value_12})
+		return jSON_JSON(&jSON_JSON_JSONObject{members_12})
 	case *syntaxTree_Type_BooleanType:
-		return aSTNodes_Node(rt.ASCII("boolean"), rt.List[jSON_Member]{})
+		members_13 := rt.List[jSON_Member]{}
+		value_13 := jSON_JSON(&jSON_JSON_JSONText{rt.ASCII("boolean")})
+		members_14 := rt.Prepend(members_13, jSON_Member{rt.ASCII("kind"), value_13})
+		return jSON_JSON(&jSON_JSON_JSONObject{members_14})
 	case *syntaxTree_Type_NullType:
-		return aSTNodes_Node(rt.ASCII("null"), rt.List[jSON_Member]{})
+		members_15 := rt.List[jSON_Member]{}
+		value_14 := jSON_JSON(&jSON_JSON_JSONText{rt.ASCII("null")})
+		members_16 := rt.Prepend(members_15, jSON_Member{rt.ASCII("kind"), value_14})
+		return jSON_JSON(&jSON_JSON_JSONObject{members_16})
 	case *syntaxTree_Type_WordType:
 		word := written.(*syntaxTree_Type_WordType).word
-		return aSTNodes_Node(rt.ASCII("word"), rt.ListOf(aSTNodes_Text(rt.ASCII("name"), aSTNodes_WordName(word))))
+		var chosen rt.Text
+		if word.signed {
+			chosen = rt.ASCII("i")
+		} else {
+			chosen = rt.ASCII("u")
+		}
+		value_15 := word.bits
+		value_16 := rt.Concat(chosen, rt.NumberToText(value_15))
+		value_17 := jSON_JSON(&jSON_JSON_JSONText{value_16})
+		members_17 := rt.ListOf(jSON_Member{rt.ASCII("name"), value_17})
+		value_18 := jSON_JSON(&jSON_JSON_JSONText{rt.ASCII("word")})
+		members_18 := rt.Prepend(members_17, jSON_Member{rt.ASCII("kind"), value_18})
+		return jSON_JSON(&jSON_JSON_JSONObject{members_18})
 	case *syntaxTree_Type_ListType:
 		element := written.(*syntaxTree_Type_ListType).element
-		return aSTNodes_Node(rt.ASCII("list"), rt.ListOf(aSTNodes_Part(rt.ASCII("of"), aSTNodes_Type(element, scope, generic))))
+		value_19 := aSTNodes_Type(element, scope, generic)
+		members_19 := rt.ListOf(jSON_Member{rt.ASCII("of"), value_19})
+		value_20 := jSON_JSON(&jSON_JSON_JSONText{rt.ASCII("list")})
+		members_20 := rt.Prepend(members_19, jSON_Member{rt.ASCII("kind"), value_20})
+		return jSON_JSON(&jSON_JSON_JSONObject{members_20})
 	default:
 		parameters := written.(*syntaxTree_Type_FunctionType).parameters
 		givenBack := written.(*syntaxTree_Type_FunctionType).result
-		mapped_2 := rt.Room[jSON_JSON](float64(parameters.Len()))
-		for _, one_2 := range parameters.Items() {
-			mapped_2 = mapped_2.Push(aSTNodes_Type(one_2, scope, generic))
+		mapped_3 := rt.Room[jSON_JSON](float64(rt.Len(parameters)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, one_2 := range rt.Items(parameters) {
+			value_21 := aSTNodes_Type(one_2, scope, generic)
+			mapped_4 = rt.Push(mapped_4, value_21, float64(rt.Len(parameters)))
 		}
-		value := aSTNodes_Parts(rt.ASCII("params"), mapped_2)
-		return aSTNodes_Node(rt.ASCII("function"), rt.ListOf(value, aSTNodes_Part(rt.ASCII("returns"), aSTNodes_Type(givenBack, scope, generic))))
+		values_2 := rt.Close(mapped_4, mapped_3)
+		value_22 := jSON_JSON(&jSON_JSON_JSONArray{values_2})
+		value_23 := aSTNodes_Type(givenBack, scope, generic)
+		members_21 := rt.ListOf(jSON_Member{rt.ASCII("params"), value_22}, jSON_Member{rt.ASCII("returns"), value_23})
+		value_24 := jSON_JSON(&jSON_JSON_JSONText{rt.ASCII("function")})
+		members_22 := rt.Prepend(members_21, jSON_Member{rt.ASCII("kind"), value_24})
+		return jSON_JSON(&jSON_JSON_JSONObject{members_22})
 	}
-}
-
-// aSTNodes_WordName is «Word name», from node.flang:60.
-func aSTNodes_WordName(word operator_Word) rt.Text {
-	var chosen rt.Text
-	if word.signed {
-		chosen = rt.ASCII("i")
-	} else {
-		chosen = rt.ASCII("u")
-	}
-	value := word.bits
-	return rt.Concat(chosen, rt.NumberToText(value))
 }

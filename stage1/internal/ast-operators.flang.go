@@ -6,59 +6,75 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// aSTOperators_Arithmetic is «Arithmetic», from operator.flang:47.
-func aSTOperators_Arithmetic(operator operator_Arithmetic) rt.Text {
-	switch operator {
-	case operator_Arithmetic_Plus:
-		return rt.ASCII("plus")
-	case operator_Arithmetic_Minus:
-		return rt.ASCII("minus")
-	case operator_Arithmetic_Times:
-		return rt.ASCII("times")
-	case operator_Arithmetic_Divide:
-		return rt.ASCII("divided by")
-	default:
-		return rt.ASCII("modulo")
-	}
-}
-
-// aSTOperators_Bitwise is «Bitwise», from operator.flang:55.
-func aSTOperators_Bitwise(operator operator_Bitwise) rt.Text {
-	if operator == operator_Bitwise_BitAnd {
-		return rt.ASCII("bit and")
-	}
-	if operator == operator_Bitwise_BitOr {
-		return rt.ASCII("bit or")
-	}
-	return rt.ASCII("bit xor")
-}
-
 // aSTOperators_OperatorName is «Operator name», from operator.flang:9.
 func aSTOperators_OperatorName(written syntaxTree_Operator) rt.Text {
 	switch written.tag {
 	case syntaxTree_Operator_Arithmetic:
 		operator := written.operator
 		wraps := written.wraps
-		value := aSTOperators_Arithmetic(operator)
 		var chosen rt.Text
-		if wraps {
-			chosen = rt.ASCII(" with overflow")
-		} else {
-			chosen = rt.ASCII("")
+		switch operator {
+		case operator_Arithmetic_Plus:
+			chosen = rt.ASCII("plus")
+		case operator_Arithmetic_Minus:
+			chosen = rt.ASCII("minus")
+		case operator_Arithmetic_Times:
+			chosen = rt.ASCII("times")
+		case operator_Arithmetic_Divide:
+			chosen = rt.ASCII("divided by")
+		default:
+			chosen = rt.ASCII("modulo")
 		}
-		return rt.Concat(value, chosen)
+		var chosen_2 rt.Text
+		if wraps {
+			chosen_2 = rt.ASCII(" with overflow")
+		} else {
+			chosen_2 = rt.ASCII("")
+		}
+		return rt.Concat(chosen, chosen_2)
 	case syntaxTree_Operator_Bitwise:
 		operator_2 := written.operator_2
-		return aSTOperators_Bitwise(operator_2)
+		if operator_2 == operator_Bitwise_BitAnd {
+			return rt.ASCII("bit and")
+		}
+		if operator_2 == operator_Bitwise_BitOr {
+			return rt.ASCII("bit or")
+		}
+		return rt.ASCII("bit xor")
 	case syntaxTree_Operator_Shift:
 		operator_3 := written.operator_3
-		return aSTOperators_Shift(operator_3)
+		switch operator_3 {
+		case operator_Shift_ShiftLeft:
+			return rt.ASCII("shifted left")
+		case operator_Shift_ShiftRight:
+			return rt.ASCII("shifted right")
+		case operator_Shift_RotateLeft:
+			return rt.ASCII("rotated left")
+		default:
+			return rt.ASCII("rotated right")
+		}
 	case syntaxTree_Operator_Order:
 		operator_4 := written.operator_4
-		return aSTOperators_Order(operator_4)
+		switch operator_4 {
+		case operator_Order_Less:
+			return rt.ASCII("is less than")
+		case operator_Order_AtMost:
+			return rt.ASCII("is at most")
+		case operator_Order_Greater:
+			return rt.ASCII("is greater than")
+		default:
+			return rt.ASCII("is at least")
+		}
 	case syntaxTree_Operator_ToWord:
 		word := written.word
-		return rt.Concat(rt.ASCII("to "), aSTNodes_WordName(word))
+		var chosen_3 rt.Text
+		if word.signed {
+			chosen_3 = rt.ASCII("i")
+		} else {
+			chosen_3 = rt.ASCII("u")
+		}
+		value := word.bits
+		return rt.Concat(rt.ASCII("to "), rt.Concat(chosen_3, rt.NumberToText(value)))
 	case syntaxTree_Operator_WideTimes:
 		return rt.ASCII("times with double width")
 	case syntaxTree_Operator_Percent:
@@ -115,33 +131,5 @@ func aSTOperators_OperatorName(written syntaxTree_Operator) rt.Text {
 		return rt.ASCII("to text")
 	default:
 		return rt.ASCII("hash")
-	}
-}
-
-// aSTOperators_Order is «Order», from operator.flang:68.
-func aSTOperators_Order(operator operator_Order) rt.Text {
-	switch operator {
-	case operator_Order_Less:
-		return rt.ASCII("is less than")
-	case operator_Order_AtMost:
-		return rt.ASCII("is at most")
-	case operator_Order_Greater:
-		return rt.ASCII("is greater than")
-	default:
-		return rt.ASCII("is at least")
-	}
-}
-
-// aSTOperators_Shift is «Shift», from operator.flang:61.
-func aSTOperators_Shift(operator operator_Shift) rt.Text {
-	switch operator {
-	case operator_Shift_ShiftLeft:
-		return rt.ASCII("shifted left")
-	case operator_Shift_ShiftRight:
-		return rt.ASCII("shifted right")
-	case operator_Shift_RotateLeft:
-		return rt.ASCII("rotated left")
-	default:
-		return rt.ASCII("rotated right")
 	}
 }

@@ -6,145 +6,295 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// aSTSystem_Expectation is «Expectation», from system.flang:85.
-func aSTSystem_Expectation(source syntaxTree_Expectation, scope linked_Scope) jSON_JSON {
-	subject := aSTNodes_Text(rt.ASCII("process"), source.subject.text)
-	subject_2 := source.claim
-	if rt.Is[*syntaxTree_Claim_OfState](subject_2) {
-		values := subject_2.(*syntaxTree_Claim_OfState).values
-		return aSTNodes_Node(rt.ASCII("state"), rt.ListOf(subject, aSTSystem_Values(values, scope)))
-	}
-	if rt.Is[*syntaxTree_Claim_OfRun](subject_2) {
-		values_2 := subject_2.(*syntaxTree_Claim_OfRun).values
-		return aSTNodes_Node(rt.ASCII("run"), rt.ListOf(aSTSystem_Values(values_2, scope)))
-	}
-	word := subject_2.(*syntaxTree_Claim_OfStrategy).strategy
-	count := subject_2.(*syntaxTree_Claim_OfStrategy).count
-	counted := aSTNodes_Number(rt.ASCII("count"), count.value)
-	members := rt.ListOf(subject, aSTNodes_Text(rt.ASCII("strategy"), word.text), counted)
-	return aSTNodes_Node(rt.ASCII("strategy"), members)
-}
-
 // aSTSystem_Members is «Members», from system.flang:14.
 func aSTSystem_Members(modules rt.List[*linked_Module]) rt.List[jSON_Member] {
-	value := float64(modules.Len())
-	modules.NeedItem(value, 1.0, "system.flang:17:20 item")
-	entry := modules.Item(value, 1.0)
-	numbered := sequence_NumberModule_2(modules)
-	mapped := rt.Room[rt.List[jSON_JSON]](float64(numbered.Len()))
-	for _, unit := range numbered.Items() {
+	value := int64(rt.Len(modules))
+	rt.NeedWholePosition(rt.Len(modules), value, 1.0, "system.flang:17:20 item")
+	entry := rt.At(modules, rt.Offset[int64](value, 1.0))
+	numbered := rt.List[sequence_NumberedOfModule_2]{}
+	numbered_2 := rt.Open(numbered)
+	for _, value_2 := range rt.Items(modules) {
+		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfModule_2{float64(len(numbered_2)) + 1.0, value_2}, float64(rt.Len(modules)))
+	}
+	numbered_3 := rt.Close(numbered_2, numbered)
+	mapped := rt.Room[rt.List[jSON_JSON]](float64(rt.Len(numbered_3)))
+	mapped_2 := rt.Open(mapped)
+	for _, unit := range rt.Items(numbered_3) {
 		items := unit.value.source.processes
-		mapped_2 := rt.Room[jSON_JSON](float64(items.Len()))
-		for _, one := range items.Items() {
-			mapped_2 = mapped_2.Push(aSTSystem_Process(one, unit.position, unit.value.scope))
+		mapped_3 := rt.Room[jSON_JSON](float64(rt.Len(items)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, one := range rt.Items(items) {
+			value_3 := aSTSystem_Process(one, unit.position, unit.value.scope)
+			mapped_4 = rt.Push(mapped_4, value_3, float64(rt.Len(items)))
 		}
-		mapped = mapped.Push(mapped_2)
+		mapped_2 = rt.Push(mapped_2, rt.Close(mapped_4, mapped_3), float64(rt.Len(numbered_3)))
 	}
-	mapped_3 := rt.Room[rt.List[jSON_JSON]](float64(numbered.Len()))
-	for _, unit_2 := range numbered.Items() {
+	processes := rt.Close(mapped_2, mapped)
+	mapped_5 := rt.Room[rt.List[jSON_JSON]](float64(rt.Len(numbered_3)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, unit_2 := range rt.Items(numbered_3) {
 		items_2 := unit_2.value.source.supervisors
-		mapped_4 := rt.Room[jSON_JSON](float64(items_2.Len()))
-		for _, one_2 := range items_2.Items() {
-			mapped_4 = mapped_4.Push(aSTSystem_Supervisor(one_2, unit_2.position))
+		mapped_7 := rt.Room[jSON_JSON](float64(rt.Len(items_2)))
+		mapped_8 := rt.Open(mapped_7)
+		for _, one_2 := range rt.Items(items_2) {
+			value_4 := aSTSystem_Supervisor(one_2, unit_2.position)
+			mapped_8 = rt.Push(mapped_8, value_4, float64(rt.Len(items_2)))
 		}
-		mapped_3 = mapped_3.Push(mapped_4)
+		mapped_6 = rt.Push(mapped_6, rt.Close(mapped_8, mapped_7), float64(rt.Len(numbered_3)))
 	}
-	value_2 := aSTSystem_UnlessEmpty(rt.ASCII("processes"), sequence_FlattenJSON(mapped))
-	value_3 := aSTSystem_UnlessEmpty(rt.ASCII("supervisors"), sequence_FlattenJSON(mapped_3))
+	supervisors := rt.Close(mapped_6, mapped_5)
+	key := rt.ASCII("processes")
+	values := sequence_FlattenJSON(processes)
+	var chosen rt.List[jSON_Member]
+	if rt.IsEmpty(values) {
+		chosen = rt.List[jSON_Member]{}
+	} else {
+		value_5 := jSON_JSON(&jSON_JSON_JSONArray{values})
+		chosen = rt.ListOf(jSON_Member{key, value_5})
+	}
+	key_2 := rt.ASCII("supervisors")
+	values_2 := sequence_FlattenJSON(supervisors)
+	var chosen_2 rt.List[jSON_Member]
+	if rt.IsEmpty(values_2) {
+		chosen_2 = rt.List[jSON_Member]{}
+	} else {
+		value_6 := jSON_JSON(&jSON_JSON_JSONArray{values_2})
+		chosen_2 = rt.ListOf(jSON_Member{key_2, value_6})
+	}
 	items_3 := entry.source.runs
-	mapped_5 := rt.Room[jSON_JSON](float64(items_3.Len()))
-	for _, one_3 := range items_3.Items() {
-		mapped_5 = mapped_5.Push(aSTSystem_Run(one_3, entry.scope))
+	mapped_9 := rt.Room[jSON_JSON](float64(rt.Len(items_3)))
+	mapped_10 := rt.Open(mapped_9)
+	for _, one_3 := range rt.Items(items_3) {
+		value_7 := aSTSystem_Run(one_3, entry.scope)
+		mapped_10 = rt.Push(mapped_10, value_7, float64(rt.Len(items_3)))
 	}
-	return sequence_FlattenMember(rt.ListOf(value_2, value_3, aSTSystem_UnlessEmpty(rt.ASCII("runs"), mapped_5)))
-}
-
-// aSTSystem_Named is «Named», from system.flang:45.
-func aSTSystem_Named(key rt.Text, name *syntaxTree_Reference, id maybe_MaybeOfNumber) jSON_Member {
-	return aSTNodes_Part(key, jSON_ObjectOf(aSTNodes_Reference(name, id)))
+	values_3 := rt.Close(mapped_10, mapped_9)
+	var chosen_3 rt.List[jSON_Member]
+	if rt.IsEmpty(values_3) {
+		chosen_3 = rt.List[jSON_Member]{}
+	} else {
+		value_8 := jSON_JSON(&jSON_JSON_JSONArray{values_3})
+		chosen_3 = rt.ListOf(jSON_Member{rt.ASCII("runs"), value_8})
+	}
+	parts := rt.ListOf(chosen, chosen_2, chosen_3)
+	whole := rt.List[jSON_Member]{}
+	for _, part := range rt.Items(parts) {
+		whole = sequence_ConcatMember(whole, part)
+	}
+	return whole
 }
 
 // aSTSystem_Process is «Process», from system.flang:32.
 func aSTSystem_Process(source syntaxTree_Process, owner float64, scope linked_Scope) jSON_JSON {
-	value := aSTNodes_Text(rt.ASCII("name"), source.name.text)
-	value_2 := aSTNodes_Number(rt.ASCII("module"), owner)
-	value_3 := aSTNodes_Place(source.name.span)
-	value_4 := aSTSystem_Named(rt.ASCII("state"), source.state, linked_FindType(scope, source.state))
-	value_5 := aSTSystem_Named(rt.ASCII("start"), source.start, linked_FindFunction(scope, source.start))
-	value_6 := aSTSystem_Named(rt.ASCII("accepts"), source.message, linked_FindType(scope, source.message))
-	value_7 := aSTSystem_Named(rt.ASCII("handler"), source.handler, linked_FindFunction(scope, source.handler))
-	value_8 := aSTSystem_Setting(rt.ASCII("mailbox"), source.capacity)
-	return jSON_ObjectOf(rt.ListOf(value, value_2, value_3, value_4, value_5, value_6, value_7, value_8, aSTSystem_Setting(rt.ASCII("budget"), source.budget)))
+	value := source.name.text
+	value_2 := jSON_JSON(&jSON_JSON_JSONText{value})
+	var value_3 jSON_JSON
+	if rt.NumberSame(owner - owner, 0.0) {
+		value_3 = jSON_JSON(&jSON_JSON_JSONNumber{owner})
+	} else {
+		value_4 := rt.NumberToText(owner)
+		value_3 = jSON_JSON(&jSON_JSON_JSONText{value_4})
+	}
+	value_5 := aSTNodes_Place(source.name.span)
+	name := source.state
+	id := linked_FindType(scope, source.state)
+	members := aSTNodes_Reference(name, id)
+	value_6 := jSON_JSON(&jSON_JSON_JSONObject{members})
+	name_2 := source.start
+	id_2 := linked_FindFunction(scope, source.start)
+	members_2 := aSTNodes_Reference(name_2, id_2)
+	value_7 := jSON_JSON(&jSON_JSON_JSONObject{members_2})
+	name_3 := source.message
+	id_3 := linked_FindType(scope, source.message)
+	members_3 := aSTNodes_Reference(name_3, id_3)
+	value_8 := jSON_JSON(&jSON_JSON_JSONObject{members_3})
+	name_4 := source.handler
+	id_4 := linked_FindFunction(scope, source.handler)
+	members_4 := aSTNodes_Reference(name_4, id_4)
+	value_9 := jSON_JSON(&jSON_JSON_JSONObject{members_4})
+	amount := source.capacity
+	var chosen jSON_Member
+	if amount != nil {
+		value_10 := amount.value
+		value_11 := value_10.value
+		var value_12 jSON_JSON
+		if rt.NumberSame(value_11 - value_11, 0.0) {
+			value_12 = jSON_JSON(&jSON_JSON_JSONNumber{value_11})
+		} else {
+			value_13 := rt.NumberToText(value_11)
+			value_12 = jSON_JSON(&jSON_JSON_JSONText{value_13})
+		}
+		chosen = jSON_Member{rt.ASCII("mailbox"), value_12}
+	} else {
+		value_14 := jSON_JSON(&jSON_JSON_JSONNull{})
+		chosen = jSON_Member{rt.ASCII("mailbox"), value_14}
+	}
+	amount_2 := source.budget
+	var chosen_2 jSON_Member
+	if amount_2 != nil {
+		value_15 := amount_2.value
+		value_16 := value_15.value
+		var value_17 jSON_JSON
+		if rt.NumberSame(value_16 - value_16, 0.0) {
+			value_17 = jSON_JSON(&jSON_JSON_JSONNumber{value_16})
+		} else {
+			value_18 := rt.NumberToText(value_16)
+			value_17 = jSON_JSON(&jSON_JSON_JSONText{value_18})
+		}
+		chosen_2 = jSON_Member{rt.ASCII("budget"), value_17}
+	} else {
+		value_19 := jSON_JSON(&jSON_JSON_JSONNull{})
+		chosen_2 = jSON_Member{rt.ASCII("budget"), value_19}
+	}
+	members_5 := rt.ListOf(jSON_Member{rt.ASCII("name"), value_2}, jSON_Member{rt.ASCII("module"), value_3}, value_5, jSON_Member{rt.ASCII("state"), value_6}, jSON_Member{rt.ASCII("start"), value_7}, jSON_Member{rt.ASCII("accepts"), value_8}, jSON_Member{rt.ASCII("handler"), value_9}, chosen, chosen_2)
+	return jSON_JSON(&jSON_JSON_JSONObject{members_5})
 }
 
 // aSTSystem_Run is «Run», from system.flang:75.
 func aSTSystem_Run(source *syntaxTree_Run, scope linked_Scope) jSON_JSON {
-	value := aSTNodes_Text(rt.ASCII("name"), source.title.text)
-	value_2 := aSTNodes_Place(source.title.span)
-	value_3 := aSTNodes_Number(rt.ASCII("firstSeed"), source.firstSeed.value)
-	value_4 := aSTNodes_Number(rt.ASCII("lastSeed"), source.lastSeed.value)
-	value_5 := aSTExpressions_Entries(rt.ASCII("given"), source.posts, scope)
+	value := source.title.text
+	value_2 := jSON_JSON(&jSON_JSON_JSONText{value})
+	value_3 := aSTNodes_Place(source.title.span)
+	key := rt.ASCII("firstSeed")
+	value_4 := source.firstSeed.value
+	var value_5 jSON_JSON
+	if rt.NumberSame(value_4 - value_4, 0.0) {
+		value_5 = jSON_JSON(&jSON_JSON_JSONNumber{value_4})
+	} else {
+		value_6 := rt.NumberToText(value_4)
+		value_5 = jSON_JSON(&jSON_JSON_JSONText{value_6})
+	}
+	value_7 := source.lastSeed.value
+	var value_8 jSON_JSON
+	if rt.NumberSame(value_7 - value_7, 0.0) {
+		value_8 = jSON_JSON(&jSON_JSON_JSONNumber{value_7})
+	} else {
+		value_9 := rt.NumberToText(value_7)
+		value_8 = jSON_JSON(&jSON_JSON_JSONText{value_9})
+	}
+	value_10 := aSTExpressions_Entries(rt.ASCII("given"), source.posts, scope)
 	items := source.expectations
-	mapped := rt.Room[jSON_JSON](float64(items.Len()))
-	for _, one := range items.Items() {
-		mapped = mapped.Push(aSTSystem_Expectation(one, scope))
+	mapped := rt.Room[jSON_JSON](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, one := range rt.Items(items) {
+		value_11 := one.subject.text
+		value_12 := jSON_JSON(&jSON_JSON_JSONText{value_11})
+		subject := jSON_Member{rt.ASCII("process"), value_12}
+		subject_2 := one.claim
+		var chosen jSON_JSON
+		if rt.Is[*syntaxTree_Claim_OfState](subject_2) {
+			values := subject_2.(*syntaxTree_Claim_OfState).values
+			members := rt.ListOf(subject, aSTSystem_Values(values, scope))
+			value_13 := jSON_JSON(&jSON_JSON_JSONText{rt.ASCII("state")})
+			members_2 := rt.Prepend(members, jSON_Member{rt.ASCII("kind"), value_13})
+			chosen = jSON_JSON(&jSON_JSON_JSONObject{members_2})
+		} else if rt.Is[*syntaxTree_Claim_OfRun](subject_2) {
+			values_2 := subject_2.(*syntaxTree_Claim_OfRun).values
+			members_3 := rt.ListOf(aSTSystem_Values(values_2, scope))
+			value_14 := jSON_JSON(&jSON_JSON_JSONText{rt.ASCII("run")})
+			members_4 := rt.Prepend(members_3, jSON_Member{rt.ASCII("kind"), value_14})
+			chosen = jSON_JSON(&jSON_JSON_JSONObject{members_4})
+		} else {
+			word := subject_2.(*syntaxTree_Claim_OfStrategy).strategy
+			count := subject_2.(*syntaxTree_Claim_OfStrategy).count
+			value_15 := count.value
+			var value_16 jSON_JSON
+			if rt.NumberSame(value_15 - value_15, 0.0) {
+				value_16 = jSON_JSON(&jSON_JSON_JSONNumber{value_15})
+			} else {
+				value_17 := rt.NumberToText(value_15)
+				value_16 = jSON_JSON(&jSON_JSON_JSONText{value_17})
+			}
+			counted := jSON_Member{rt.ASCII("count"), value_16}
+			value_18 := word.text
+			value_19 := jSON_JSON(&jSON_JSON_JSONText{value_18})
+			members_5 := rt.ListOf(subject, jSON_Member{rt.ASCII("strategy"), value_19}, counted)
+			value_20 := jSON_JSON(&jSON_JSON_JSONText{rt.ASCII("strategy")})
+			members_6 := rt.Prepend(members_5, jSON_Member{rt.ASCII("kind"), value_20})
+			chosen = jSON_JSON(&jSON_JSON_JSONObject{members_6})
+		}
+		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(items)))
 	}
-	return jSON_ObjectOf(rt.ListOf(value, value_2, value_3, value_4, value_5, aSTNodes_Parts(rt.ASCII("expected"), mapped)))
-}
-
-// aSTSystem_Setting is «Setting», from system.flang:48.
-func aSTSystem_Setting(key rt.Text, amount *maybe_MaybeOfAmount) jSON_Member {
-	if amount != nil {
-		value := amount.value
-		return aSTNodes_Number(key, value.value)
-	}
-	return aSTNodes_Part(key, aSTNodes_Null())
+	values_3 := rt.Close(mapped_2, mapped)
+	value_21 := jSON_JSON(&jSON_JSON_JSONArray{values_3})
+	members_7 := rt.ListOf(jSON_Member{rt.ASCII("name"), value_2}, value_3, jSON_Member{key, value_5}, jSON_Member{rt.ASCII("lastSeed"), value_8}, value_10, jSON_Member{rt.ASCII("expected"), value_21})
+	return jSON_JSON(&jSON_JSON_JSONObject{members_7})
 }
 
 // aSTSystem_Supervisor is «Supervisor», from system.flang:53.
 func aSTSystem_Supervisor(source syntaxTree_Supervisor, owner float64) jSON_JSON {
 	items := source.children
-	mapped := rt.Room[jSON_JSON](float64(items.Len()))
-	for _, child := range items.Items() {
-		var chosen rt.Text
+	mapped := rt.Room[jSON_JSON](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, child := range rt.Items(items) {
+		var kind rt.Text
 		if child.isProcess {
-			chosen = rt.ASCII("process")
+			kind = rt.ASCII("process")
 		} else {
-			chosen = rt.ASCII("supervisor")
+			kind = rt.ASCII("supervisor")
 		}
-		value := aSTNodes_Text(rt.ASCII("name"), child.name.text)
-		mapped = mapped.Push(aSTNodes_Node(chosen, rt.ListOf(value, aSTNodes_Text(rt.ASCII("strategy"), child.strategy.text))))
+		value := child.name.text
+		value_2 := jSON_JSON(&jSON_JSON_JSONText{value})
+		value_3 := child.strategy.text
+		value_4 := jSON_JSON(&jSON_JSON_JSONText{value_3})
+		members := rt.ListOf(jSON_Member{rt.ASCII("name"), value_2}, jSON_Member{rt.ASCII("strategy"), value_4})
+		value_5 := jSON_JSON(&jSON_JSON_JSONText{kind})
+		members_2 := rt.Prepend(members, jSON_Member{rt.ASCII("kind"), value_5})
+		mapped_2 = rt.Push(mapped_2, jSON_JSON(&jSON_JSON_JSONObject{members_2}), float64(rt.Len(items)))
 	}
+	children := rt.Close(mapped_2, mapped)
 	subject := source.threshold
-	var chosen_2 jSON_JSON
+	var threshold jSON_JSON
 	if subject.tag == maybe_MaybeOfThreshold_2_None {
-		chosen_2 = aSTNodes_Null()
+		threshold = jSON_JSON(&jSON_JSON_JSONNull{})
 	} else {
-		value_2 := subject.value
-		value_3 := aSTNodes_Number(rt.ASCII("failures"), value_2.failures.value)
-		value_4 := aSTNodes_Number(rt.ASCII("window"), value_2.window.value)
-		chosen_2 = jSON_ObjectOf(rt.ListOf(value_3, value_4, aSTNodes_Text(rt.ASCII("else"), value_2.fallback.text)))
+		value_6 := subject.value
+		value_7 := value_6.failures.value
+		var value_8 jSON_JSON
+		if rt.NumberSame(value_7 - value_7, 0.0) {
+			value_8 = jSON_JSON(&jSON_JSON_JSONNumber{value_7})
+		} else {
+			value_9 := rt.NumberToText(value_7)
+			value_8 = jSON_JSON(&jSON_JSON_JSONText{value_9})
+		}
+		value_10 := value_6.window.value
+		var value_11 jSON_JSON
+		if rt.NumberSame(value_10 - value_10, 0.0) {
+			value_11 = jSON_JSON(&jSON_JSON_JSONNumber{value_10})
+		} else {
+			value_12 := rt.NumberToText(value_10)
+			value_11 = jSON_JSON(&jSON_JSON_JSONText{value_12})
+		}
+		value_13 := value_6.fallback.text
+		value_14 := jSON_JSON(&jSON_JSON_JSONText{value_13})
+		members_3 := rt.ListOf(jSON_Member{rt.ASCII("failures"), value_8}, jSON_Member{rt.ASCII("window"), value_11}, jSON_Member{rt.ASCII("else"), value_14})
+		threshold = jSON_JSON(&jSON_JSON_JSONObject{members_3})
 	}
-	value_5 := aSTNodes_Text(rt.ASCII("name"), source.name.text)
-	value_6 := aSTNodes_Number(rt.ASCII("module"), owner)
-	value_7 := aSTNodes_Place(source.name.span)
-	value_8 := aSTNodes_Parts(rt.ASCII("children"), mapped)
-	return jSON_ObjectOf(rt.ListOf(value_5, value_6, value_7, value_8, aSTNodes_Part(rt.ASCII("threshold"), chosen_2)))
-}
-
-// aSTSystem_UnlessEmpty is «Unless empty», from system.flang:29.
-func aSTSystem_UnlessEmpty(key rt.Text, values rt.List[jSON_JSON]) rt.List[jSON_Member] {
-	if values.IsEmpty() {
-		return rt.List[jSON_Member]{}
+	value_15 := source.name.text
+	value_16 := jSON_JSON(&jSON_JSON_JSONText{value_15})
+	var value_17 jSON_JSON
+	if rt.NumberSame(owner - owner, 0.0) {
+		value_17 = jSON_JSON(&jSON_JSON_JSONNumber{owner})
+	} else {
+		value_18 := rt.NumberToText(owner)
+		value_17 = jSON_JSON(&jSON_JSON_JSONText{value_18})
 	}
-	return rt.ListOf(aSTNodes_Parts(key, values))
+	value_19 := aSTNodes_Place(source.name.span)
+	value_20 := jSON_JSON(&jSON_JSON_JSONArray{children})
+	key := rt.ASCII("threshold")
+	members_4 := rt.ListOf(jSON_Member{rt.ASCII("name"), value_16}, jSON_Member{rt.ASCII("module"), value_17}, value_19, jSON_Member{rt.ASCII("children"), value_20}, jSON_Member{key, threshold})
+	return jSON_JSON(&jSON_JSON_JSONObject{members_4})
 }
 
 // aSTSystem_Values is «Values», from system.flang:95.
 func aSTSystem_Values(values rt.List[*syntaxTree_Expression], scope linked_Scope) jSON_Member {
-	mapped := rt.Room[jSON_JSON](float64(values.Len()))
-	for _, one := range values.Items() {
-		mapped = mapped.Push(aSTExpressions_Expression(one, scope))
+	mapped := rt.Room[jSON_JSON](float64(rt.Len(values)))
+	mapped_2 := rt.Open(mapped)
+	for _, one := range rt.Items(values) {
+		value := aSTExpressions_Expression(one, scope)
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(values)))
 	}
-	return aSTNodes_Parts(rt.ASCII("values"), mapped)
+	values_2 := rt.Close(mapped_2, mapped)
+	value_2 := jSON_JSON(&jSON_JSON_JSONArray{values_2})
+	return jSON_Member{rt.ASCII("values"), value_2}
 }

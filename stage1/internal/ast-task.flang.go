@@ -6,234 +6,328 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// aSTTask_Clause is «Clause», from program.flang:158.
-func aSTTask_Clause(clause syntaxTree_Clause, scope linked_Scope) jSON_JSON {
-	value := aSTNodes_Text(rt.ASCII("name"), clause.title.text)
-	value_2 := aSTExpressions_Optional(rt.ASCII("premise"), clause.premise, scope)
-	return jSON_ObjectOf(rt.ListOf(value, value_2, aSTNodes_Part(rt.ASCII("condition"), aSTExpressions_Expression(clause.condition, scope))))
-}
-
 // aSTTask_Declaration is «Declaration», from program.flang:52.
 func aSTTask_Declaration(name *syntaxTree_Name, owner float64, isPrivate bool, own rt.List[jSON_Member]) jSON_JSON {
-	value := aSTNodes_Text(rt.ASCII("name"), name.text)
-	value_2 := aSTNodes_Number(rt.ASCII("module"), owner)
-	value_3 := aSTNodes_Flag(rt.ASCII("private"), isPrivate)
-	shared := rt.ListOf(value, value_2, value_3, aSTNodes_Place(name.span))
-	return jSON_ObjectOf(sequence_ConcatMember(shared, own))
-}
-
-// aSTTask_Example is «Example», from program.flang:167.
-func aSTTask_Example(one syntaxTree_Example, scope linked_Scope) jSON_JSON {
-	value := aSTNodes_Text(rt.ASCII("name"), one.title.text)
-	value_2 := aSTExpressions_Entries(rt.ASCII("given"), one.arguments, scope)
-	value_3 := aSTNodes_Part(rt.ASCII("outcome"), aSTExpressions_Expression(one.outcome, scope))
-	members := rt.ListOf(value, value_2, value_3, aSTNodes_Part(rt.ASCII("args"), jSON_ObjectOf(aSTExpressions_PlainMembers(one.arguments))))
-	subject := aSTExpressions_PlainValue(one.outcome)
-	if subject.tag == maybe_MaybeOfJSON_Some {
-		value_4 := subject.value
-		return jSON_ObjectOf(members.Add(aSTNodes_Part(rt.ASCII("expected"), value_4)))
+	value := name.text
+	value_2 := jSON_JSON(&jSON_JSON_JSONText{value})
+	var value_3 jSON_JSON
+	if rt.NumberSame(owner - owner, 0.0) {
+		value_3 = jSON_JSON(&jSON_JSON_JSONNumber{owner})
+	} else {
+		value_4 := rt.NumberToText(owner)
+		value_3 = jSON_JSON(&jSON_JSON_JSONText{value_4})
 	}
-	return jSON_ObjectOf(members)
+	value_5 := jSON_JSON(&jSON_JSON_JSONBoolean{isPrivate})
+	shared := rt.ListOf(jSON_Member{rt.ASCII("name"), value_2}, jSON_Member{rt.ASCII("module"), value_3}, jSON_Member{rt.ASCII("private"), value_5}, aSTNodes_Place(name.span))
+	members := sequence_ConcatMember(shared, own)
+	return jSON_JSON(&jSON_JSON_JSONObject{members})
 }
 
 // aSTTask_Fields is «Fields», from program.flang:128.
 func aSTTask_Fields(fields rt.List[syntaxTree_Field], scope linked_Scope, generic rt.List[rt.Text]) jSON_Member {
-	mapped := rt.Room[jSON_JSON](float64(fields.Len()))
-	for _, one := range fields.Items() {
-		value := aSTNodes_Text(rt.ASCII("name"), one.name.text)
-		value_2 := aSTNodes_Part(rt.ASCII("type"), aSTNodes_Type(one.type_, scope, generic))
-		mapped = mapped.Push(jSON_ObjectOf(rt.ListOf(value, value_2, aSTNodes_Flag(rt.ASCII("optional"), one.optional))))
+	mapped := rt.Room[jSON_JSON](float64(rt.Len(fields)))
+	mapped_2 := rt.Open(mapped)
+	for _, one := range rt.Items(fields) {
+		value := one.name.text
+		value_2 := jSON_JSON(&jSON_JSON_JSONText{value})
+		value_3 := aSTNodes_Type(one.type_, scope, generic)
+		value_4 := one.optional
+		value_5 := jSON_JSON(&jSON_JSON_JSONBoolean{value_4})
+		members := rt.ListOf(jSON_Member{rt.ASCII("name"), value_2}, jSON_Member{rt.ASCII("type"), value_3}, jSON_Member{rt.ASCII("optional"), value_5})
+		mapped_2 = rt.Push(mapped_2, jSON_JSON(&jSON_JSON_JSONObject{members}), float64(rt.Len(fields)))
 	}
-	return aSTNodes_Parts(rt.ASCII("fields"), mapped)
+	shown := rt.Close(mapped_2, mapped)
+	value_6 := jSON_JSON(&jSON_JSON_JSONArray{shown})
+	return jSON_Member{rt.ASCII("fields"), value_6}
 }
 
 // aSTTask_Function is «Function», from program.flang:139.
 func aSTTask_Function(declared *syntaxTree_Function, scope linked_Scope) rt.List[jSON_Member] {
 	items := declared.typeParameters
-	mapped := rt.Room[rt.Text](float64(items.Len()))
-	for _, name := range items.Items() {
-		mapped = mapped.Push(name.text)
+	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, name := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, name.text, float64(rt.Len(items)))
 	}
+	generic := rt.Close(mapped_2, mapped)
 	items_2 := declared.parameters
-	mapped_2 := rt.Room[jSON_JSON](float64(items_2.Len()))
-	for _, one := range items_2.Items() {
-		written := aSTNodes_Part(rt.ASCII("type"), aSTNodes_Type(one.type_, scope, mapped))
-		mapped_2 = mapped_2.Push(jSON_ObjectOf(rt.ListOf(aSTNodes_Text(rt.ASCII("name"), one.name.text), written)))
+	mapped_3 := rt.Room[jSON_JSON](float64(rt.Len(items_2)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, one := range rt.Items(items_2) {
+		value := aSTNodes_Type(one.type_, scope, generic)
+		written := jSON_Member{rt.ASCII("type"), value}
+		value_2 := one.name.text
+		value_3 := jSON_JSON(&jSON_JSON_JSONText{value_2})
+		members := rt.ListOf(jSON_Member{rt.ASCII("name"), value_3}, written)
+		mapped_4 = rt.Push(mapped_4, jSON_JSON(&jSON_JSON_JSONObject{members}), float64(rt.Len(items_2)))
 	}
-	value := aSTNodes_Flag(rt.ASCII("total"), declared.isTotal)
-	value_2 := aSTNodes_Part(rt.ASCII("typeParams"), aSTNodes_Names(declared.typeParameters))
-	value_3 := aSTNodes_Parts(rt.ASCII("params"), mapped_2)
-	value_4 := aSTNodes_Part(rt.ASCII("returns"), aSTNodes_Type(declared.result, scope, mapped))
-	value_5 := aSTExpressions_Optional(rt.ASCII("decreases"), declared.measure, scope)
+	parameters := rt.Close(mapped_4, mapped_3)
+	value_4 := declared.isTotal
+	value_5 := jSON_JSON(&jSON_JSON_JSONBoolean{value_4})
+	key := rt.ASCII("typeParams")
+	value_6 := aSTNodes_Names(declared.typeParameters)
+	value_7 := jSON_JSON(&jSON_JSON_JSONArray{parameters})
+	value_8 := aSTNodes_Type(declared.result, scope, generic)
+	value_9 := aSTExpressions_Optional(rt.ASCII("decreases"), declared.measure, scope)
 	items_3 := declared.requirements
-	mapped_3 := rt.Room[jSON_JSON](float64(items_3.Len()))
-	for _, clause := range items_3.Items() {
-		mapped_3 = mapped_3.Push(aSTTask_Clause(clause, scope))
+	mapped_5 := rt.Room[jSON_JSON](float64(rt.Len(items_3)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, clause := range rt.Items(items_3) {
+		value_10 := clause.title.text
+		value_11 := jSON_JSON(&jSON_JSON_JSONText{value_10})
+		value_12 := aSTExpressions_Optional(rt.ASCII("premise"), clause.premise, scope)
+		key_2 := rt.ASCII("condition")
+		value_13 := aSTExpressions_Expression(clause.condition, scope)
+		members_2 := rt.ListOf(jSON_Member{rt.ASCII("name"), value_11}, value_12, jSON_Member{key_2, value_13})
+		mapped_6 = rt.Push(mapped_6, jSON_JSON(&jSON_JSON_JSONObject{members_2}), float64(rt.Len(items_3)))
 	}
-	value_6 := aSTNodes_Parts(rt.ASCII("requires"), mapped_3)
+	values := rt.Close(mapped_6, mapped_5)
+	value_14 := jSON_JSON(&jSON_JSON_JSONArray{values})
 	items_4 := declared.promises
-	mapped_4 := rt.Room[jSON_JSON](float64(items_4.Len()))
-	for _, clause_2 := range items_4.Items() {
-		mapped_4 = mapped_4.Push(aSTTask_Clause(clause_2, scope))
+	mapped_7 := rt.Room[jSON_JSON](float64(rt.Len(items_4)))
+	mapped_8 := rt.Open(mapped_7)
+	for _, clause_2 := range rt.Items(items_4) {
+		value_15 := clause_2.title.text
+		value_16 := jSON_JSON(&jSON_JSON_JSONText{value_15})
+		value_17 := aSTExpressions_Optional(rt.ASCII("premise"), clause_2.premise, scope)
+		key_3 := rt.ASCII("condition")
+		value_18 := aSTExpressions_Expression(clause_2.condition, scope)
+		members_3 := rt.ListOf(jSON_Member{rt.ASCII("name"), value_16}, value_17, jSON_Member{key_3, value_18})
+		mapped_8 = rt.Push(mapped_8, jSON_JSON(&jSON_JSON_JSONObject{members_3}), float64(rt.Len(items_4)))
 	}
-	value_7 := aSTNodes_Parts(rt.ASCII("ensures"), mapped_4)
+	values_2 := rt.Close(mapped_8, mapped_7)
+	value_19 := jSON_JSON(&jSON_JSON_JSONArray{values_2})
 	items_5 := declared.examples
-	mapped_5 := rt.Room[jSON_JSON](float64(items_5.Len()))
-	for _, one_2 := range items_5.Items() {
-		mapped_5 = mapped_5.Push(aSTTask_Example(one_2, scope))
+	mapped_9 := rt.Room[jSON_JSON](float64(rt.Len(items_5)))
+	mapped_10 := rt.Open(mapped_9)
+	for _, one_2 := range rt.Items(items_5) {
+		value_20 := one_2.title.text
+		value_21 := jSON_JSON(&jSON_JSON_JSONText{value_20})
+		value_22 := aSTExpressions_Entries(rt.ASCII("given"), one_2.arguments, scope)
+		value_23 := aSTExpressions_Expression(one_2.outcome, scope)
+		members_4 := aSTExpressions_PlainMembers(one_2.arguments)
+		value_24 := jSON_JSON(&jSON_JSON_JSONObject{members_4})
+		members_5 := rt.ListOf(jSON_Member{rt.ASCII("name"), value_21}, value_22, jSON_Member{rt.ASCII("outcome"), value_23}, jSON_Member{rt.ASCII("args"), value_24})
+		subject := aSTExpressions_PlainValue(one_2.outcome)
+		var chosen jSON_JSON
+		if subject.tag == maybe_MaybeOfJSON_Some {
+			value_25 := subject.value
+			members_6 := rt.Add(members_5, jSON_Member{rt.ASCII("expected"), value_25})
+			chosen = jSON_JSON(&jSON_JSON_JSONObject{members_6})
+		} else {
+			chosen = jSON_JSON(&jSON_JSON_JSONObject{members_5})
+		}
+		mapped_10 = rt.Push(mapped_10, chosen, float64(rt.Len(items_5)))
 	}
-	value_8 := aSTNodes_Parts(rt.ASCII("examples"), mapped_5)
-	return rt.ListOf(value, value_2, value_3, value_4, value_5, value_6, value_7, value_8, aSTNodes_Part(rt.ASCII("body"), aSTExpressions_Expression(declared.body, scope)))
-}
-
-// aSTTask_Import is «Import», from program.flang:80.
-func aSTTask_Import(import_ syntaxTree_Import) jSON_JSON {
-	value := aSTNodes_Text(rt.ASCII("name"), import_.name.text)
-	value_2 := aSTNodes_Part(rt.ASCII("from"), aSTNodes_NameOrNull(import_.path))
-	value_3 := aSTNodes_Part(rt.ASCII("only"), aSTTask_Selection(import_.selected))
-	return jSON_ObjectOf(rt.ListOf(value, value_2, value_3, aSTNodes_Part(rt.ASCII("as"), aSTNodes_NameOrNull(import_.qualifier))))
+	values_3 := rt.Close(mapped_10, mapped_9)
+	value_26 := jSON_JSON(&jSON_JSON_JSONArray{values_3})
+	value_27 := aSTExpressions_Expression(declared.body, scope)
+	return rt.ListOf(jSON_Member{rt.ASCII("total"), value_5}, jSON_Member{key, value_6}, jSON_Member{rt.ASCII("params"), value_7}, jSON_Member{rt.ASCII("returns"), value_8}, value_9, jSON_Member{rt.ASCII("requires"), value_14}, jSON_Member{rt.ASCII("ensures"), value_19}, jSON_Member{rt.ASCII("examples"), value_26}, jSON_Member{rt.ASCII("body"), value_27})
 }
 
 // aSTTask_Module is «Module», from program.flang:63.
 func aSTTask_Module(one *linked_Module) jSON_JSON {
-	value := aSTNodes_Text(rt.ASCII("name"), one.name)
-	value_2 := aSTNodes_Text(rt.ASCII("file"), one.source.file)
-	value_3 := aSTNodes_Number(rt.ASCII("indexBase"), one.base)
-	value_4 := aSTNodes_Part(rt.ASCII("exports"), aSTTask_Selection(one.source.offered))
+	value := one.name
+	value_2 := jSON_JSON(&jSON_JSON_JSONText{value})
+	value_3 := one.source.file
+	value_4 := jSON_JSON(&jSON_JSON_JSONText{value_3})
+	key := rt.ASCII("indexBase")
+	value_5 := one.base
+	var value_6 jSON_JSON
+	if rt.NumberSame(value_5 - value_5, 0.0) {
+		value_6 = jSON_JSON(&jSON_JSON_JSONNumber{value_5})
+	} else {
+		value_7 := rt.NumberToText(value_5)
+		value_6 = jSON_JSON(&jSON_JSON_JSONText{value_7})
+	}
+	names := one.source.offered
+	var value_8 jSON_JSON
+	if names.tag == maybe_MaybeOfListName_Some {
+		value_9 := names.value
+		value_8 = aSTNodes_Names(value_9)
+	} else {
+		value_8 = jSON_JSON(&jSON_JSON_JSONNull{})
+	}
 	items := one.source.imports
-	mapped := rt.Room[jSON_JSON](float64(items.Len()))
-	for _, import_ := range items.Items() {
-		mapped = mapped.Push(aSTTask_Import(import_))
+	mapped := rt.Room[jSON_JSON](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, import_ := range rt.Items(items) {
+		value_10 := import_.name.text
+		value_11 := jSON_JSON(&jSON_JSON_JSONText{value_10})
+		name := import_.path
+		var value_12 jSON_JSON
+		if name.tag == maybe_MaybeOfName_Some {
+			value_13 := name.value
+			value_14 := value_13.text
+			value_12 = jSON_JSON(&jSON_JSON_JSONText{value_14})
+		} else {
+			value_12 = jSON_JSON(&jSON_JSON_JSONNull{})
+		}
+		names_2 := import_.selected
+		var value_15 jSON_JSON
+		if names_2.tag == maybe_MaybeOfListName_Some {
+			value_16 := names_2.value
+			value_15 = aSTNodes_Names(value_16)
+		} else {
+			value_15 = jSON_JSON(&jSON_JSON_JSONNull{})
+		}
+		name_2 := import_.qualifier
+		var value_17 jSON_JSON
+		if name_2.tag == maybe_MaybeOfName_Some {
+			value_18 := name_2.value
+			value_19 := value_18.text
+			value_17 = jSON_JSON(&jSON_JSON_JSONText{value_19})
+		} else {
+			value_17 = jSON_JSON(&jSON_JSON_JSONNull{})
+		}
+		members := rt.ListOf(jSON_Member{rt.ASCII("name"), value_11}, jSON_Member{rt.ASCII("from"), value_12}, jSON_Member{rt.ASCII("only"), value_15}, jSON_Member{rt.ASCII("as"), value_17})
+		mapped_2 = rt.Push(mapped_2, jSON_JSON(&jSON_JSON_JSONObject{members}), float64(rt.Len(items)))
 	}
-	value_5 := aSTNodes_Parts(rt.ASCII("imports"), mapped)
+	values := rt.Close(mapped_2, mapped)
+	value_20 := jSON_JSON(&jSON_JSON_JSONArray{values})
 	items_2 := one.source.monads
-	mapped_2 := rt.Room[jSON_JSON](float64(items_2.Len()))
-	for _, declared := range items_2.Items() {
-		mapped_2 = mapped_2.Push(aSTTask_Monad(declared, one.scope))
+	mapped_3 := rt.Room[jSON_JSON](float64(rt.Len(items_2)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, declared := range rt.Items(items_2) {
+		scope := one.scope
+		carrier := aSTNodes_Reference(declared.type_, linked_FindType(scope, declared.type_))
+		value_21 := jSON_JSON(&jSON_JSON_JSONObject{carrier})
+		key_2 := rt.ASCII("typeParam")
+		value_22 := declared.parameter.text
+		value_23 := jSON_JSON(&jSON_JSON_JSONText{value_22})
+		name_3 := declared.wrap
+		members_2 := aSTNodes_Reference(name_3, linked_FindFunction(scope, name_3))
+		value_24 := jSON_JSON(&jSON_JSON_JSONObject{members_2})
+		name_4 := declared.flatten
+		members_3 := aSTNodes_Reference(name_4, linked_FindFunction(scope, name_4))
+		value_25 := jSON_JSON(&jSON_JSON_JSONObject{members_3})
+		members_4 := rt.ListOf(jSON_Member{rt.ASCII("type"), value_21}, jSON_Member{key_2, value_23}, jSON_Member{rt.ASCII("return"), value_24}, jSON_Member{rt.ASCII("flatten"), value_25})
+		mapped_4 = rt.Push(mapped_4, jSON_JSON(&jSON_JSON_JSONObject{members_4}), float64(rt.Len(items_2)))
 	}
-	value_6 := aSTNodes_Parts(rt.ASCII("monads"), mapped_2)
+	values_2 := rt.Close(mapped_4, mapped_3)
+	value_26 := jSON_JSON(&jSON_JSON_JSONArray{values_2})
 	items_3 := one.source.notes
-	mapped_3 := rt.Room[jSON_JSON](float64(items_3.Len()))
-	for _, text := range items_3.Items() {
-		mapped_3 = mapped_3.Push(jSON_TextOf(text))
+	mapped_5 := rt.Room[jSON_JSON](float64(rt.Len(items_3)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, text := range rt.Items(items_3) {
+		mapped_6 = rt.Push(mapped_6, jSON_JSON(&jSON_JSON_JSONText{text}), float64(rt.Len(items_3)))
 	}
-	return jSON_ObjectOf(rt.ListOf(value, value_2, value_3, value_4, value_5, value_6, aSTNodes_Parts(rt.ASCII("notes"), mapped_3)))
-}
-
-// aSTTask_Monad is «Monad», from program.flang:88.
-func aSTTask_Monad(declared syntaxTree_Monad, scope linked_Scope) jSON_JSON {
-	carrier := aSTNodes_Reference(declared.type_, linked_FindType(scope, declared.type_))
-	value := aSTNodes_Part(rt.ASCII("type"), jSON_ObjectOf(carrier))
-	value_2 := aSTNodes_Text(rt.ASCII("typeParam"), declared.parameter.text)
-	value_3 := aSTTask_NamedFunction(rt.ASCII("return"), declared.wrap, scope)
-	return jSON_ObjectOf(rt.ListOf(value, value_2, value_3, aSTTask_NamedFunction(rt.ASCII("flatten"), declared.flatten, scope)))
-}
-
-// aSTTask_NamedFunction is «Named function», from program.flang:107.
-func aSTTask_NamedFunction(key rt.Text, name *syntaxTree_Reference, scope linked_Scope) jSON_Member {
-	members := aSTNodes_Reference(name, linked_FindFunction(scope, name))
-	return aSTNodes_Part(key, jSON_ObjectOf(members))
-}
-
-// aSTTask_Plan is «Plan», from program.flang:97.
-func aSTTask_Plan(declared syntaxTree_Plan, scope linked_Scope) jSON_JSON {
-	kept := aSTNodes_Reference(declared.state, linked_FindType(scope, declared.state))
-	value := aSTNodes_Text(rt.ASCII("name"), declared.name.text)
-	value_2 := aSTNodes_Place(declared.name.span)
-	value_3 := aSTNodes_Part(rt.ASCII("state"), jSON_ObjectOf(kept))
-	value_4 := aSTTask_NamedFunction(rt.ASCII("start"), declared.start, scope)
-	return jSON_ObjectOf(rt.ListOf(value, value_2, value_3, value_4, aSTTask_NamedFunction(rt.ASCII("handler"), declared.handler, scope)))
+	values_3 := rt.Close(mapped_6, mapped_5)
+	value_27 := jSON_JSON(&jSON_JSON_JSONArray{values_3})
+	members_5 := rt.ListOf(jSON_Member{rt.ASCII("name"), value_2}, jSON_Member{rt.ASCII("file"), value_4}, jSON_Member{key, value_6}, jSON_Member{rt.ASCII("exports"), value_8}, jSON_Member{rt.ASCII("imports"), value_20}, jSON_Member{rt.ASCII("monads"), value_26}, jSON_Member{rt.ASCII("notes"), value_27})
+	return jSON_JSON(&jSON_JSON_JSONObject{members_5})
 }
 
 // aSTTask_Program is «Program», from program.flang:31.
 func aSTTask_Program(program *linked_Linked) jSON_JSON {
 	modules := program.modules
-	value := float64(modules.Len())
-	modules.NeedItem(value, 1.0, "program.flang:35:20 item")
-	entry := modules.Item(value, 1.0)
+	value := int64(rt.Len(modules))
+	rt.NeedWholePosition(rt.Len(modules), value, 1.0, "program.flang:35:20 item")
+	entry := rt.At(modules, rt.Offset[int64](value, 1.0))
 	items := program.types
-	mapped := rt.Room[jSON_JSON](float64(items.Len()))
-	for _, owned := range items.Items() {
+	mapped := rt.Room[jSON_JSON](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, owned := range rt.Items(items) {
 		value_2 := owned.module
-		modules.NeedItem(value_2, 1.0, "program.flang:37:65 item")
-		own := aSTTask_TypeDeclaration(owned.declaration, modules.Item(value_2, 1.0).scope)
-		mapped = mapped.Push(aSTTask_Declaration(owned.declaration.name, owned.module, owned.isPrivate, own))
+		rt.NeedPosition(rt.Len(modules), value_2, 1.0, "program.flang:37:65 item")
+		own := aSTTask_TypeDeclaration(owned.declaration, rt.At(modules, rt.Offset(value_2, 1.0)).scope)
+		value_3 := aSTTask_Declaration(owned.declaration.name, owned.module, owned.isPrivate, own)
+		mapped_2 = rt.Push(mapped_2, value_3, float64(rt.Len(items)))
 	}
+	types := rt.Close(mapped_2, mapped)
 	items_2 := program.functions
-	mapped_2 := rt.Room[jSON_JSON](float64(items_2.Len()))
-	for _, owned_2 := range items_2.Items() {
-		value_3 := owned_2.module
-		modules.NeedItem(value_3, 1.0, "program.flang:40:57 item")
-		own_2 := aSTTask_Function(owned_2.declaration, modules.Item(value_3, 1.0).scope)
-		mapped_2 = mapped_2.Push(aSTTask_Declaration(owned_2.declaration.name, owned_2.module, owned_2.isPrivate, own_2))
+	mapped_3 := rt.Room[jSON_JSON](float64(rt.Len(items_2)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, owned_2 := range rt.Items(items_2) {
+		value_4 := owned_2.module
+		rt.NeedPosition(rt.Len(modules), value_4, 1.0, "program.flang:40:57 item")
+		own_2 := aSTTask_Function(owned_2.declaration, rt.At(modules, rt.Offset(value_4, 1.0)).scope)
+		value_5 := aSTTask_Declaration(owned_2.declaration.name, owned_2.module, owned_2.isPrivate, own_2)
+		mapped_4 = rt.Push(mapped_4, value_5, float64(rt.Len(items_2)))
 	}
-	value_4 := aSTNodes_Number(rt.ASCII("flang"), 1.0)
-	value_5 := aSTNodes_Text(rt.ASCII("module"), entry.name)
-	mapped_3 := rt.Room[jSON_JSON](float64(modules.Len()))
-	for _, one := range modules.Items() {
-		mapped_3 = mapped_3.Push(aSTTask_Module(one))
+	functions := rt.Close(mapped_4, mapped_3)
+	var value_6 jSON_JSON
+	if rt.Same(rt.WordMinus(int64(1), int64(1)), int64(0)) {
+		value_6 = jSON_JSON(&jSON_JSON_JSONNumber{1.0})
+	} else {
+		value_7 := rt.NumberToText(1.0)
+		value_6 = jSON_JSON(&jSON_JSON_JSONText{value_7})
 	}
-	value_6 := aSTNodes_Parts(rt.ASCII("modules"), mapped_3)
-	value_7 := aSTNodes_Parts(rt.ASCII("types"), mapped)
-	value_8 := aSTNodes_Parts(rt.ASCII("functions"), mapped_2)
+	value_8 := entry.name
+	value_9 := jSON_JSON(&jSON_JSON_JSONText{value_8})
+	mapped_5 := rt.Room[jSON_JSON](float64(rt.Len(modules)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, one := range rt.Items(modules) {
+		value_10 := aSTTask_Module(one)
+		mapped_6 = rt.Push(mapped_6, value_10, float64(rt.Len(modules)))
+	}
+	values := rt.Close(mapped_6, mapped_5)
+	value_11 := jSON_JSON(&jSON_JSON_JSONArray{values})
+	value_12 := jSON_JSON(&jSON_JSON_JSONArray{types})
+	key := rt.ASCII("functions")
+	value_13 := jSON_JSON(&jSON_JSON_JSONArray{functions})
 	items_3 := entry.source.plans
-	mapped_4 := rt.Room[jSON_JSON](float64(items_3.Len()))
-	for _, one_2 := range items_3.Items() {
-		mapped_4 = mapped_4.Push(aSTTask_Plan(one_2, entry.scope))
+	mapped_7 := rt.Room[jSON_JSON](float64(rt.Len(items_3)))
+	mapped_8 := rt.Open(mapped_7)
+	for _, one_2 := range rt.Items(items_3) {
+		scope := entry.scope
+		kept := aSTNodes_Reference(one_2.state, linked_FindType(scope, one_2.state))
+		value_14 := one_2.name.text
+		value_15 := jSON_JSON(&jSON_JSON_JSONText{value_14})
+		value_16 := aSTNodes_Place(one_2.name.span)
+		value_17 := jSON_JSON(&jSON_JSON_JSONObject{kept})
+		name := one_2.start
+		members := aSTNodes_Reference(name, linked_FindFunction(scope, name))
+		value_18 := jSON_JSON(&jSON_JSON_JSONObject{members})
+		name_2 := one_2.handler
+		members_2 := aSTNodes_Reference(name_2, linked_FindFunction(scope, name_2))
+		value_19 := jSON_JSON(&jSON_JSON_JSONObject{members_2})
+		members_3 := rt.ListOf(jSON_Member{rt.ASCII("name"), value_15}, value_16, jSON_Member{rt.ASCII("state"), value_17}, jSON_Member{rt.ASCII("start"), value_18}, jSON_Member{rt.ASCII("handler"), value_19})
+		mapped_8 = rt.Push(mapped_8, jSON_JSON(&jSON_JSON_JSONObject{members_3}), float64(rt.Len(items_3)))
 	}
-	members := rt.ListOf(value_4, value_5, value_6, value_7, value_8, aSTNodes_Parts(rt.ASCII("plans"), mapped_4))
-	return jSON_ObjectOf(sequence_ConcatMember(members, aSTSystem_Members(modules)))
-}
-
-// aSTTask_Selection is «Selection», from program.flang:75.
-func aSTTask_Selection(names maybe_MaybeOfListName) jSON_JSON {
-	if names.tag == maybe_MaybeOfListName_Some {
-		value := names.value
-		return aSTNodes_Names(value)
-	}
-	return aSTNodes_Null()
-}
-
-// aSTTask_ShowTree is «Show tree», from program.flang:19.
-func aSTTask_ShowTree(job *jobs_Job) request_Outcome {
-	if job.loaded.units.IsEmpty() {
-		return request_WithoutProduct(job.loaded.diagnostics)
-	}
-	linking := link_Link(job.loaded.units, job.base)
-	diagnostics := sequence_ConcatDiagnostic(job.loaded.diagnostics, linking.diagnostics)
-	if span_HasErrors(diagnostics) {
-		return request_WithoutProduct(diagnostics)
-	}
-	text := jSON_Print(aSTTask_Program(linking.program))
-	return request_Outcome{diagnostics, request_Product(&request_Product_TextProduct{text})}
+	values_2 := rt.Close(mapped_8, mapped_7)
+	value_20 := jSON_JSON(&jSON_JSON_JSONArray{values_2})
+	members_4 := rt.ListOf(jSON_Member{rt.ASCII("flang"), value_6}, jSON_Member{rt.ASCII("module"), value_9}, jSON_Member{rt.ASCII("modules"), value_11}, jSON_Member{rt.ASCII("types"), value_12}, jSON_Member{key, value_13}, jSON_Member{rt.ASCII("plans"), value_20})
+	members_5 := sequence_ConcatMember(members_4, aSTSystem_Members(modules))
+	return jSON_JSON(&jSON_JSON_JSONObject{members_5})
 }
 
 // aSTTask_TypeDeclaration is «Type declaration», from program.flang:113.
 func aSTTask_TypeDeclaration(declared *syntaxTree_TypeDeclaration, scope linked_Scope) rt.List[jSON_Member] {
 	items := declared.parameters
-	mapped := rt.Room[rt.Text](float64(items.Len()))
-	for _, name := range items.Items() {
-		mapped = mapped.Push(name.text)
+	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, name := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, name.text, float64(rt.Len(items)))
 	}
+	generic := rt.Close(mapped_2, mapped)
 	subject := declared.body
-	var chosen rt.List[jSON_Member]
+	var own rt.List[jSON_Member]
 	if subject.tag == syntaxTree_TypeBody_RecordBody {
 		fields := subject.fields
-		value := aSTNodes_Text(rt.ASCII("kind"), rt.ASCII("record"))
-		chosen = rt.ListOf(value, aSTTask_Fields(fields, scope, mapped))
+		value := jSON_JSON(&jSON_JSON_JSONText{rt.ASCII("record")})
+		own = rt.ListOf(jSON_Member{rt.ASCII("kind"), value}, aSTTask_Fields(fields, scope, generic))
 	} else if subject.tag == syntaxTree_TypeBody_SumBody {
 		variants := subject.variants
-		mapped_2 := rt.Room[jSON_JSON](float64(variants.Len()))
-		for _, one := range variants.Items() {
-			value_2 := aSTNodes_Text(rt.ASCII("name"), one.name.text)
-			mapped_2 = mapped_2.Push(jSON_ObjectOf(rt.ListOf(value_2, aSTTask_Fields(one.fields, scope, mapped))))
+		mapped_3 := rt.Room[jSON_JSON](float64(rt.Len(variants)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, one := range rt.Items(variants) {
+			value_2 := one.name.text
+			value_3 := jSON_JSON(&jSON_JSON_JSONText{value_2})
+			members := rt.ListOf(jSON_Member{rt.ASCII("name"), value_3}, aSTTask_Fields(one.fields, scope, generic))
+			mapped_4 = rt.Push(mapped_4, jSON_JSON(&jSON_JSON_JSONObject{members}), float64(rt.Len(variants)))
 		}
-		value_3 := aSTNodes_Text(rt.ASCII("kind"), rt.ASCII("sum"))
-		chosen = rt.ListOf(value_3, aSTNodes_Parts(rt.ASCII("variants"), mapped_2))
+		shapes := rt.Close(mapped_4, mapped_3)
+		value_4 := jSON_JSON(&jSON_JSON_JSONText{rt.ASCII("sum")})
+		value_5 := jSON_JSON(&jSON_JSON_JSONArray{shapes})
+		own = rt.ListOf(jSON_Member{rt.ASCII("kind"), value_4}, jSON_Member{rt.ASCII("variants"), value_5})
 	} else {
 		target := subject.target
-		value_4 := aSTNodes_Text(rt.ASCII("kind"), rt.ASCII("alias"))
-		chosen = rt.ListOf(value_4, aSTNodes_Part(rt.ASCII("of"), aSTNodes_Type(target, scope, mapped)))
+		value_6 := jSON_JSON(&jSON_JSON_JSONText{rt.ASCII("alias")})
+		value_7 := aSTNodes_Type(target, scope, generic)
+		own = rt.ListOf(jSON_Member{rt.ASCII("kind"), value_6}, jSON_Member{rt.ASCII("of"), value_7})
 	}
-	return chosen.Prepend(aSTNodes_Part(rt.ASCII("typeParams"), aSTNodes_Names(declared.parameters)))
+	key := rt.ASCII("typeParams")
+	value_8 := aSTNodes_Names(declared.parameters)
+	return rt.Prepend(own, jSON_Member{key, value_8})
 }

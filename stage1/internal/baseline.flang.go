@@ -7,126 +7,144 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type baseline_Comparison struct {
-	tag    int32
+	tag int32
 	losses rt.List[rt.Text]
-	reason rt.Text
+	reason *rt.Text
 }
-
 const (
 	baseline_Comparison_Compared = iota
 	baseline_Comparison_Unreadable
 )
 
 type baseline_Lookups struct {
-	name    maybe_MaybeOfJSON
+	name maybe_MaybeOfJSON
 	isTotal maybe_MaybeOfJSON
-	counts  maybe_MaybeOfListPairOfStringAndNumber
+	counts maybe_MaybeOfListPairOfStringAndNumber
 }
 
 type baseline_Saved struct {
-	key     rt.Text
+	key rt.Text
 	isTotal bool
 	guarded rt.List[sequence_PairOfStringAndNumber]
 }
 
-// baseline_AllPresentPairOfStringAndNumber is «All present Pair of string and number», from baseline.flang:119.
-func baseline_AllPresentPairOfStringAndNumber(maybes rt.List[maybe_MaybeOfPairOfStringAndNumber]) maybe_MaybeOfListPairOfStringAndNumber {
-	value := sequence_PresentPairOfStringAndNumber(maybes)
-	if rt.NumberSame(float64(value.Len()), float64(maybes.Len())) {
-		return maybe_MaybeOfListPairOfStringAndNumber{tag: maybe_MaybeOfListPairOfStringAndNumber_Some, value: value}
-	}
-	return maybe_MaybeOfListPairOfStringAndNumber{tag: maybe_MaybeOfListPairOfStringAndNumber_None}
-}
-
-// baseline_AllPresentSaved is «All present Saved», from baseline.flang:119.
-func baseline_AllPresentSaved(maybes rt.List[maybe_MaybeOfSaved]) maybe_MaybeOfListSaved {
-	value := sequence_PresentSaved(maybes)
-	if rt.NumberSame(float64(value.Len()), float64(maybes.Len())) {
-		return maybe_MaybeOfListSaved{tag: maybe_MaybeOfListSaved_Some, value: value}
-	}
-	return maybe_MaybeOfListSaved{tag: maybe_MaybeOfListSaved_None}
-}
-
 // baseline_Compare is «Compare», from baseline.flang:27.
 func baseline_Compare(ledger rows_Ledger, baseline jSON_JSON) baseline_Comparison {
-	wanted := maybe_MaybeOfJSON{tag: maybe_MaybeOfJSON_Some, value: jSON_TextOf(ledgerJSON_Format())}
-	isLedger := flang_EqualMaybeOfJSON(jSON_Get(baseline, rt.ASCII("format")), wanted)
-	value := jSON_Get(baseline, rt.ASCII("version"))
-	version := maybe_OrElseJSON(value, jSON_JSON(&jSON_JSON_JSONNull{}))
+	value := rt.ASCII("flang-ledger")
+	wanted := jSON_JSON(&jSON_JSON_JSONText{value})
+	wanted_2 := maybe_MaybeOfJSON{tag: maybe_MaybeOfJSON_Some, value: wanted}
+	value_2 := jSON_Get(baseline, rt.ASCII("format"))
+	isLedger := rt.NeverSame(value_2, wanted_2) || ((value_2.tag == maybe_MaybeOfJSON_Some) && flang_EqualJSON(value_2.value, wanted))
+	maybe := jSON_Get(baseline, rt.ASCII("version"))
+	fallback := jSON_JSON(&jSON_JSON_JSONNull{})
+	var version jSON_JSON
+	if maybe.tag == maybe_MaybeOfJSON_Some {
+		value_3 := maybe.value
+		version = value_3
+	} else {
+		version = fallback
+	}
 	subject := baseline_SavedFunctions(baseline)
 	if !isLedger {
-		return baseline_Comparison{tag: baseline_Comparison_Unreadable, reason: rt.ASCII("it is not a ledger saved with --json")}
+		return baseline_Comparison{tag: baseline_Comparison_Unreadable, reason: rt.Box(rt.ASCII("it is not a ledger saved with --json"))}
 	}
-	if !flang_EqualJSON(version, jSON_NumberOf(ledgerJSON_Version())) {
-		value_2 := jSON_Print(version)
-		value_3 := ledgerJSON_Version()
-		reason := rt.Concat(rt.ASCII("its version is "), value_2, rt.ASCII(", and this flang reads version "), rt.NumberToText(value_3))
-		return baseline_Comparison{tag: baseline_Comparison_Unreadable, reason: reason}
+	if !flang_EqualJSON(version, jSON_JSON(&jSON_JSON_JSONNumber{1.0})) {
+		value_4 := jSON_Print(version)
+		reason := rt.Concat(rt.ASCII("its version is "), value_4, rt.ASCII(", and this flang reads version "), rt.NumberToText(1.0))
+		return baseline_Comparison{tag: baseline_Comparison_Unreadable, reason: rt.Box(reason)}
 	}
 	if subject.tag == maybe_MaybeOfListSaved_None {
-		return baseline_Comparison{tag: baseline_Comparison_Unreadable, reason: rt.ASCII("a module or function in it lacks a field that every ledger has")}
+		return baseline_Comparison{tag: baseline_Comparison_Unreadable, reason: rt.Box(rt.ASCII("a module or function in it lacks a field that every ledger has"))}
 	}
 	all := subject.value
-	table := textMap_EmptySaved()
-	for _, one := range all.Items() {
-		table = textMap_InsertSaved(table, one.key, one)
+	table := (*map_MapOfStringAndSaved)(nil)
+	for _, one := range rt.Items(all) {
+		key := one.key
+		table = map_InsertStringSaved(table, key, one, flang_FunctionFromStringAndStringToNumber_Compare)
 	}
 	items := ledger.sheets
-	mapped := rt.Room[rt.List[rt.Text]](float64(items.Len()))
-	for _, sheet := range items.Items() {
+	mapped := rt.Room[rt.List[rt.Text]](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, sheet := range rt.Items(items) {
 		items_2 := sheet.rows
-		mapped_2 := rt.Room[rt.List[rt.Text]](float64(items_2.Len()))
-		for _, row := range items_2.Items() {
-			mapped_2 = mapped_2.Push(baseline_Losses(table, sheet, row))
+		mapped_3 := rt.Room[rt.List[rt.Text]](float64(rt.Len(items_2)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, row := range rt.Items(items_2) {
+			value_5 := baseline_Losses(table, sheet, row)
+			mapped_4 = rt.Push(mapped_4, value_5, float64(rt.Len(items_2)))
 		}
-		mapped = mapped.Push(sequence_FlattenString(mapped_2))
+		value_6 := sequence_FlattenString(rt.Close(mapped_4, mapped_3))
+		mapped_2 = rt.Push(mapped_2, value_6, float64(rt.Len(items)))
 	}
-	return baseline_Comparison{tag: baseline_Comparison_Compared, losses: sequence_FlattenString(mapped)}
-}
-
-// baseline_Key is «Key», from baseline.flang:126.
-func baseline_Key(file rt.Text, name rt.Text) rt.Text {
-	return rt.Concat(file, rt.ASCII("\u0000"), name)
+	losses := rt.Close(mapped_2, mapped)
+	return baseline_Comparison{tag: baseline_Comparison_Compared, losses: sequence_FlattenString(losses)}
 }
 
 // baseline_Losses is «Losses», from baseline.flang:46.
 func baseline_Losses(saved *map_MapOfStringAndSaved, sheet *rows_Sheet, row *rows_Row) rt.List[rt.Text] {
-	key := baseline_Key(sheet.file, row.name)
-	absent := baseline_Saved{key, false, rt.List[sequence_PairOfStringAndNumber]{}}
-	before := maybe_OrElseSaved(textMap_FindSaved(saved, key), absent)
-	value := row.span.line
-	subject := rt.Concat(sheet.file, rt.ASCII(":"), rt.NumberToText(value), rt.Counted(": «", 3), row.name, rt.Counted("»", 1))
-	isDemoted := before.isTotal && !maybe_IsSomeString(row.carrier)
+	file := sheet.file
+	name := row.name
+	key := rt.Concat(file, rt.ASCII("\u0000"), name)
+	absent := rt.List[sequence_PairOfStringAndNumber]{}
+	absent_2 := baseline_Saved{key, false, absent}
+	maybe := map_FindStringSaved(saved, key, flang_FunctionFromStringAndStringToNumber_Compare)
+	var before baseline_Saved
+	if maybe.tag == maybe_MaybeOfSaved_Some {
+		value := maybe.value
+		before = value
+	} else {
+		before = absent_2
+	}
+	value_2 := row.span.line
+	subject := rt.Concat(sheet.file, rt.ASCII(":"), rt.NumberToText(value_2), rt.Counted(": «", 3), row.name, rt.Counted("»", 1))
+	holds := before.isTotal
+	if holds {
+		maybe_2 := row.carrier
+		holds = !(maybe_2.tag == maybe_MaybeOfString_Some)
+	}
 	var demoted rt.List[rt.Text]
-	if isDemoted {
+	if holds {
 		demoted = rt.ListOf(rt.Concat(subject, rt.ASCII(" is no longer total")))
 	} else {
 		demoted = rt.List[rt.Text]{}
 	}
-	value_2 := totals_CountsOf(row.sites)
+	value_3 := totals_CountsOf(row.sites)
 	lines := demoted
-	for _, count := range value_2.Items() {
+	for _, count := range rt.Items(value_3) {
 		sum := 0.0
-		for _, pair := range before.guarded.Items() {
-			if pair.left.String() == count.kind.String() {
+		for _, pair := range rt.Items(before.guarded) {
+			if rt.TextSame(pair.left, count.kind) {
 				sum = pair.right
 			}
 		}
 		if count.guarded <= sum {
 		} else {
+			items := row.sites
 			kept := rt.List[*sites_Site]{}
-			for _, site := range row.sites.Items() {
-				if site.guarded && (sites_KindName(site.hazard).String() == count.kind.String()) {
-					kept = kept.Push(site)
+			kept_2 := rt.Open(kept)
+			for _, site := range rt.Items(items) {
+				if site.guarded && rt.TextSame(sites_KindName(site.hazard), count.kind) {
+					kept_2 = rt.Push(kept_2, site, float64(rt.Len(items)))
 				}
 			}
-			value_3 := count.guarded
-			heading := rt.Concat(subject, rt.ASCII(": guarded "), count.kind, rt.ASCII(" sites grew from "), rt.NumberToText(sum), rt.ASCII(" to "), rt.NumberToText(value_3))
-			mapped := rt.Room[rt.Text](float64(kept.Len()))
-			for _, site_2 := range kept.Items() {
-				mapped = mapped.Push(rt.Concat(rt.ASCII("  "), ledgerText_SiteLine(site_2)))
+			guards := rt.Close(kept_2, kept)
+			value_4 := count.guarded
+			heading := rt.Concat(subject, rt.ASCII(": guarded "), count.kind, rt.ASCII(" sites grew from "), rt.NumberToText(sum), rt.ASCII(" to "), rt.NumberToText(value_4))
+			mapped := rt.Room[rt.Text](float64(rt.Len(guards)))
+			mapped_2 := rt.Open(mapped)
+			for _, site_2 := range rt.Items(guards) {
+				var status rt.Text
+				if site_2.guarded {
+					status = rt.ASCII("guarded")
+				} else {
+					status = rt.ASCII("proved")
+				}
+				value_5 := site_2.span.line
+				value_6 := site_2.span.column
+				value_7 := rt.Concat(rt.ASCII("  "), rt.Concat(rt.NumberToText(value_5), rt.ASCII(":"), rt.NumberToText(value_6), rt.ASCII(" "), sites_KindName(site_2.hazard), rt.ASCII(" "), status, rt.ASCII(": "), site_2.detail))
+				mapped_2 = rt.Push(mapped_2, value_7, float64(rt.Len(guards)))
 			}
-			lines = sequence_ConcatString(lines.Add(heading), mapped)
+			lines = sequence_ConcatString(rt.Add(lines, heading), rt.Close(mapped_2, mapped))
 		}
 	}
 	return lines
@@ -137,8 +155,9 @@ func baseline_SavedCounts(saved jSON_JSON) maybe_MaybeOfListPairOfStringAndNumbe
 	subject := jSON_Get(saved, rt.ASCII("counts"))
 	if (subject.tag == maybe_MaybeOfJSON_Some) && (rt.Is[*jSON_JSON_JSONObject](subject.value)) {
 		members := subject.value.(*jSON_JSON_JSONObject).members
-		mapped := rt.Room[maybe_MaybeOfPairOfStringAndNumber](float64(members.Len()))
-		for _, member := range members.Items() {
+		mapped := rt.Room[maybe_MaybeOfPairOfStringAndNumber](float64(rt.Len(members)))
+		mapped_2 := rt.Open(mapped)
+		for _, member := range rt.Items(members) {
 			subject_2 := jSON_Get(member.value, rt.ASCII("guarded"))
 			var chosen maybe_MaybeOfPairOfStringAndNumber
 			if (subject_2.tag == maybe_MaybeOfJSON_Some) && (rt.Is[*jSON_JSON_JSONNumber](subject_2.value)) {
@@ -147,39 +166,72 @@ func baseline_SavedCounts(saved jSON_JSON) maybe_MaybeOfListPairOfStringAndNumbe
 			} else {
 				chosen = maybe_MaybeOfPairOfStringAndNumber{tag: maybe_MaybeOfPairOfStringAndNumber_None}
 			}
-			mapped = mapped.Push(chosen)
+			mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(members)))
 		}
-		return baseline_AllPresentPairOfStringAndNumber(mapped)
+		counts := rt.Close(mapped_2, mapped)
+		values := rt.List[sequence_PairOfStringAndNumber]{}
+		values_2 := rt.Open(values)
+		for _, maybe := range rt.Items(counts) {
+			if maybe.tag == maybe_MaybeOfPairOfStringAndNumber_Some {
+				value_2 := maybe.value
+				values_2 = rt.Push(values_2, value_2, float64(rt.Len(counts)))
+			}
+		}
+		value_3 := rt.Close(values_2, values)
+		if rt.Same(int64(rt.Len(value_3)), int64(rt.Len(counts))) {
+			return maybe_MaybeOfListPairOfStringAndNumber{tag: maybe_MaybeOfListPairOfStringAndNumber_Some, value: value_3}
+		}
+		return maybe_MaybeOfListPairOfStringAndNumber{tag: maybe_MaybeOfListPairOfStringAndNumber_None}
 	}
 	return maybe_MaybeOfListPairOfStringAndNumber{tag: maybe_MaybeOfListPairOfStringAndNumber_None}
 }
 
-// baseline_SavedFunction is «Saved function», from baseline.flang:83.
-func baseline_SavedFunction(file rt.Text, saved jSON_JSON) maybe_MaybeOfSaved {
-	value := jSON_Get(saved, rt.ASCII("name"))
-	value_2 := jSON_Get(saved, rt.ASCII("total"))
-	fields := &baseline_Lookups{value, value_2, baseline_SavedCounts(saved)}
-	if (fields.name.tag == maybe_MaybeOfJSON_Some) && (rt.Is[*jSON_JSON_JSONText](fields.name.value)) && (fields.isTotal.tag == maybe_MaybeOfJSON_Some) && (rt.Is[*jSON_JSON_JSONBoolean](fields.isTotal.value)) && (fields.counts.tag == maybe_MaybeOfListPairOfStringAndNumber_Some) {
-		name := fields.name.value.(*jSON_JSON_JSONText).value
-		isTotal := fields.isTotal.value.(*jSON_JSON_JSONBoolean).value
-		guarded := fields.counts.value
-		return maybe_MaybeOfSaved{tag: maybe_MaybeOfSaved_Some, value: baseline_Saved{baseline_Key(file, name), isTotal, guarded}}
-	}
-	return maybe_MaybeOfSaved{tag: maybe_MaybeOfSaved_None}
-}
-
 // baseline_SavedFunctions is «Saved functions», from baseline.flang:65.
 func baseline_SavedFunctions(baseline jSON_JSON) maybe_MaybeOfListSaved {
-	subject := jSON_Items(baseline, rt.ASCII("modules"))
-	if subject.tag == maybe_MaybeOfListJSON_None {
+	subject := jSON_Get(baseline, rt.ASCII("modules"))
+	var subject_2 maybe_MaybeOfListJSON
+	if (subject.tag == maybe_MaybeOfJSON_Some) && (rt.Is[*jSON_JSON_JSONArray](subject.value)) {
+		items := subject.value.(*jSON_JSON_JSONArray).items
+		subject_2 = maybe_MaybeOfListJSON{tag: maybe_MaybeOfListJSON_Some, value: items}
+	} else {
+		subject_2 = maybe_MaybeOfListJSON{tag: maybe_MaybeOfListJSON_None}
+	}
+	if subject_2.tag == maybe_MaybeOfListJSON_None {
 		return maybe_MaybeOfListSaved{tag: maybe_MaybeOfListSaved_None}
 	}
-	modules := subject.value
-	mapped := rt.Room[rt.List[maybe_MaybeOfSaved]](float64(modules.Len()))
-	for _, saved := range modules.Items() {
-		mapped = mapped.Push(baseline_SavedModule(saved))
+	modules := subject_2.value
+	mapped := rt.Room[rt.List[maybe_MaybeOfSaved]](float64(rt.Len(modules)))
+	mapped_2 := rt.Open(mapped)
+	for _, saved := range rt.Items(modules) {
+		value := baseline_SavedModule(saved)
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(modules)))
 	}
-	return baseline_AllPresentSaved(sequence_FlattenMaybeOfSaved(mapped))
+	parts := rt.Close(mapped_2, mapped)
+	whole := rt.List[maybe_MaybeOfSaved]{}
+	for _, part := range rt.Items(parts) {
+		if rt.IsEmpty(whole) {
+			whole = part
+		} else {
+			whole_2 := rt.Open(whole)
+			for _, x := range rt.Items(part) {
+				whole_2 = rt.Push(whole_2, x, float64(rt.Len(part)))
+			}
+			whole = rt.Close(whole_2, whole)
+		}
+	}
+	values := rt.List[baseline_Saved]{}
+	values_2 := rt.Open(values)
+	for _, maybe := range rt.Items(whole) {
+		if maybe.tag == maybe_MaybeOfSaved_Some {
+			value_2 := maybe.value
+			values_2 = rt.Push(values_2, value_2, float64(rt.Len(whole)))
+		}
+	}
+	value_3 := rt.Close(values_2, values)
+	if rt.Same(int64(rt.Len(value_3)), int64(rt.Len(whole))) {
+		return maybe_MaybeOfListSaved{tag: maybe_MaybeOfListSaved_Some, value: value_3}
+	}
+	return maybe_MaybeOfListSaved{tag: maybe_MaybeOfListSaved_None}
 }
 
 // baseline_SavedModule is «Saved module», from baseline.flang:73.
@@ -187,14 +239,35 @@ func baseline_SavedModule(saved jSON_JSON) rt.List[maybe_MaybeOfSaved] {
 	subject := jSON_Get(saved, rt.ASCII("file"))
 	if (subject.tag == maybe_MaybeOfJSON_Some) && (rt.Is[*jSON_JSON_JSONText](subject.value)) {
 		file := subject.value.(*jSON_JSON_JSONText).value
-		subject_2 := jSON_Items(saved, rt.ASCII("functions"))
-		if subject_2.tag == maybe_MaybeOfListJSON_Some {
-			functions := subject_2.value
-			mapped := rt.Room[maybe_MaybeOfSaved](float64(functions.Len()))
-			for _, one := range functions.Items() {
-				mapped = mapped.Push(baseline_SavedFunction(file, one))
+		key := rt.ASCII("functions")
+		subject_2 := jSON_Get(saved, key)
+		var subject_3 maybe_MaybeOfListJSON
+		if (subject_2.tag == maybe_MaybeOfJSON_Some) && (rt.Is[*jSON_JSON_JSONArray](subject_2.value)) {
+			items := subject_2.value.(*jSON_JSON_JSONArray).items
+			subject_3 = maybe_MaybeOfListJSON{tag: maybe_MaybeOfListJSON_Some, value: items}
+		} else {
+			subject_3 = maybe_MaybeOfListJSON{tag: maybe_MaybeOfListJSON_None}
+		}
+		if subject_3.tag == maybe_MaybeOfListJSON_Some {
+			functions := subject_3.value
+			mapped := rt.Room[maybe_MaybeOfSaved](float64(rt.Len(functions)))
+			mapped_2 := rt.Open(mapped)
+			for _, one := range rt.Items(functions) {
+				fields := jSON_Get(one, rt.ASCII("name"))
+				fields_2 := jSON_Get(one, rt.ASCII("total"))
+				fields_3 := baseline_SavedCounts(one)
+				var chosen maybe_MaybeOfSaved
+				if (fields.tag == maybe_MaybeOfJSON_Some) && (rt.Is[*jSON_JSON_JSONText](fields.value)) && (fields_2.tag == maybe_MaybeOfJSON_Some) && (rt.Is[*jSON_JSON_JSONBoolean](fields_2.value)) && (fields_3.tag == maybe_MaybeOfListPairOfStringAndNumber_Some) {
+					name := fields.value.(*jSON_JSON_JSONText).value
+					isTotal := fields_2.value.(*jSON_JSON_JSONBoolean).value
+					guarded := fields_3.value
+					chosen = maybe_MaybeOfSaved{tag: maybe_MaybeOfSaved_Some, value: baseline_Saved{rt.Concat(file, rt.ASCII("\u0000"), name), isTotal, guarded}}
+				} else {
+					chosen = maybe_MaybeOfSaved{tag: maybe_MaybeOfSaved_None}
+				}
+				mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(functions)))
 			}
-			return mapped
+			return rt.Close(mapped_2, mapped)
 		}
 		return rt.ListOf(maybe_MaybeOfSaved{tag: maybe_MaybeOfSaved_None})
 	}

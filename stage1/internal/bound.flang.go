@@ -7,100 +7,91 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type bound_Bound struct {
-	tag        int32
+	tag int32
 	polynomial rt.List[polynomials_Term]
-	reason     rt.Text
+	reason *rt.Text
 }
-
 const (
 	bound_Bound_AtMost = iota
 	bound_Bound_Unbounded
 )
 
-// bound_Checked is «Checked», from bound.flang:71.
+// bound_Checked is «Checked», from bound.flang:87.
 func bound_Checked(polynomial rt.List[polynomials_Term]) bound_Bound {
-	if polynomials_IsModest(polynomial) {
+	kept := rt.List[polynomials_Term]{}
+	kept_2 := rt.Open(kept)
+	for _, term := range rt.Items(polynomial) {
+		if (term.coefficient > 9007199254740991.0) || (int64(rt.Len(term.factors)) > int64(8)) {
+			kept_2 = rt.Push(kept_2, term, float64(rt.Len(polynomial)))
+		}
+	}
+	excessive := rt.Close(kept_2, kept)
+	if rt.IsEmpty(excessive) && (int64(rt.Len(polynomial)) <= int64(32)) {
 		return bound_Bound{tag: bound_Bound_AtMost, polynomial: polynomial}
 	}
-	return bound_Missing(rt.ASCII("growing"))
+	return bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("growing"))}
 }
 
-// bound_Combine is «Combine», from bound.flang:37.
-func bound_Combine(left bound_Bound, right bound_Bound, operation flang_FunctionFromListTermAndListTermToListTerm) bound_Bound {
-	if left.tag == bound_Bound_Unbounded {
-		return left
-	}
-	first := left.polynomial
-	if right.tag == bound_Bound_Unbounded {
-		return right
-	}
-	second := right.polynomial
-	return bound_Checked(flang_ApplyFunctionFromListTermAndListTermToListTerm(operation, first, second))
-}
-
-// bound_ConstantValue is «Constant value», from bound.flang:66.
+// bound_ConstantValue is «Constant value», from bound.flang:82.
 func bound_ConstantValue(bound bound_Bound) maybe_MaybeOfNumber {
 	if bound.tag == bound_Bound_AtMost {
 		polynomial := bound.polynomial
-		return polynomials_ConstantValue(polynomial)
+		kept := rt.List[polynomials_Term]{}
+		kept_2 := rt.Open(kept)
+		for _, term := range rt.Items(polynomial) {
+			if !rt.IsEmpty(term.factors) {
+				kept_2 = rt.Push(kept_2, term, float64(rt.Len(polynomial)))
+			}
+		}
+		if rt.IsEmpty(rt.Close(kept_2, kept)) {
+			return maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: polynomials_Coefficient(polynomial, rt.List[rt.Text]{})}
+		}
+		return maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_None}
 	}
 	return maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_None}
 }
 
-// bound_Exactly is «Exactly», from bound.flang:19.
-func bound_Exactly(count float64) bound_Bound {
-	return bound_Bound{tag: bound_Bound_AtMost, polynomial: polynomials_Constant(count)}
-}
-
-// bound_Excess is «Excess», from bound.flang:59.
+// bound_Excess is «Excess», from bound.flang:75.
 func bound_Excess(bound bound_Bound, name rt.Text) bound_Bound {
 	if bound.tag == bound_Bound_Unbounded {
 		return bound
 	}
 	polynomial := bound.polynomial
-	rest := polynomials_Without(polynomial, name)
+	kept := rt.List[polynomials_Term]{}
+	kept_2 := rt.Open(kept)
+	for _, term := range rt.Items(polynomial) {
+		if !(flang_EqualListString(term.factors, rt.ListOf(name)) && rt.NumberSame(term.coefficient, 1.0)) {
+			kept_2 = rt.Push(kept_2, term, float64(rt.Len(polynomial)))
+		}
+	}
+	rest := rt.Close(kept_2, kept)
 	if polynomials_Mentions(rest, name) {
-		return bound_Missing(rt.ASCII("size"))
+		return bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("size"))}
 	}
 	return bound_Bound{tag: bound_Bound_AtMost, polynomial: rest}
 }
 
-// bound_Greater is «Greater», from bound.flang:34.
-func bound_Greater(left bound_Bound, right bound_Bound) bound_Bound {
-	return bound_Combine(left, right, flang_FunctionFromListTermAndListTermToListTerm_Greater)
-}
-
-// bound_Input is «Input», from bound.flang:16.
-func bound_Input() rt.Text {
-	return rt.ASCII("N")
-}
-
-// bound_Missing is «Missing», from bound.flang:25.
-func bound_Missing(reason rt.Text) bound_Bound {
-	return bound_Bound{tag: bound_Bound_Unbounded, reason: reason}
-}
-
-// bound_Named is «Named», from bound.flang:22.
-func bound_Named(name rt.Text) bound_Bound {
-	return bound_Bound{tag: bound_Bound_AtMost, polynomial: polynomials_Variable(name)}
-}
-
-// bound_Print is «Print», from bound.flang:75.
+// bound_Print is «Print», from bound.flang:91.
 func bound_Print(bound bound_Bound) rt.Text {
 	if bound.tag == bound_Bound_AtMost {
 		polynomial := bound.polynomial
-		return polynomials_Print(polynomial)
+		terms := sequence_SortTerm(polynomial, flang_FunctionFromTermAndTermToNumber_CompareDegrees)
+		if rt.IsEmpty(terms) {
+			return rt.ASCII("0")
+		}
+		mapped := rt.Room[rt.Text](float64(rt.Len(terms)))
+		mapped_2 := rt.Open(mapped)
+		for _, term := range rt.Items(terms) {
+			value := polynomials_PrintTerm(term)
+			mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(terms)))
+		}
+		return rt.Join(rt.Close(mapped_2, mapped), rt.ASCII("+"))
 	}
-	reason := bound.reason
+	reason := (*bound.reason)
 	return rt.Concat(rt.ASCII("("), reason, rt.ASCII(")"))
 }
 
-// bound_Product is «Product», from bound.flang:31.
-func bound_Product(left bound_Bound, right bound_Bound) bound_Bound {
-	return bound_Combine(left, right, flang_FunctionFromListTermAndListTermToListTerm_Product)
-}
-
-// bound_Substitute is «Substitute», from bound.flang:49.
+// bound_Substitute is «Substitute», from bound.flang:60.
 func bound_Substitute(bound bound_Bound, name rt.Text, value bound_Bound) bound_Bound {
 	holds := bound.tag == bound_Bound_AtMost
 	if holds {
@@ -113,12 +104,28 @@ func bound_Substitute(bound bound_Bound, name rt.Text, value bound_Bound) bound_
 			return value
 		}
 		inner := value.polynomial
-		return bound_Checked(polynomials_Substitute(polynomial_2, name, inner))
+		terms := rt.List[polynomials_Term]{}
+		for _, term := range rt.Items(polynomial_2) {
+			value_2 := term.coefficient
+			var chosen rt.List[polynomials_Term]
+			if rt.NumberSame(value_2, 0.0) {
+				chosen = rt.List[polynomials_Term]{}
+			} else {
+				chosen = rt.ListOf(polynomials_Term{value_2, rt.List[rt.Text]{}})
+			}
+			soFar := chosen
+			for _, factor := range rt.Items(term.factors) {
+				var chosen_2 rt.List[polynomials_Term]
+				if rt.TextSame(factor, name) {
+					chosen_2 = inner
+				} else {
+					chosen_2 = rt.ListOf(polynomials_Term{1.0, rt.ListOf(factor)})
+				}
+				soFar = polynomials_Product(soFar, chosen_2)
+			}
+			terms = polynomials_Sum(terms, soFar)
+		}
+		return bound_Checked(terms)
 	}
 	return bound
-}
-
-// bound_Sum is «Sum», from bound.flang:28.
-func bound_Sum(left bound_Bound, right bound_Bound) bound_Bound {
-	return bound_Combine(left, right, flang_FunctionFromListTermAndListTermToListTerm_Sum)
 }

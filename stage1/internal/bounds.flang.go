@@ -7,10 +7,10 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type bounds_Bounds struct {
-	low            float64
-	high           float64
-	isWhole        bool
-	mayBeNan       bool
+	low float64
+	high float64
+	isWhole bool
+	mayBeNan bool
 	mayBeMinusZero bool
 }
 
@@ -19,7 +19,7 @@ var kept_bounds_AnyLength rt.Constant[bounds_Bounds]
 // bounds_AnyLength is «Any length», from bounds.flang:35.
 func bounds_AnyLength() bounds_Bounds {
 	return kept_bounds_AnyLength.Get(func() bounds_Bounds {
-		return bounds_WholeBetween(0.0, 281474976710656.0)
+		return bounds_Bounds{0.0, 281474976710656.0, true, false, false}
 	})
 }
 
@@ -38,10 +38,12 @@ func bounds_Around(corners rt.List[float64], flags bounds_Bounds) bounds_Bounds 
 	value := bounds_Infinity()
 	value_2 := bounds_MinusInfinity()
 	set := bounds_Bounds{value, value_2, flags.isWhole, flags.mayBeNan, flags.mayBeMinusZero}
-	for _, corner := range corners.Items() {
+	for _, corner := range rt.Items(corners) {
 		if corner <= corner {
-			value_3 := bounds_Lesser(corner, set.low)
-			value_4 := bounds_Greater(corner, set.high)
+			b := set.low
+			value_3 := rt.Choose(corner < b, corner, b)
+			b_2 := set.high
+			value_4 := rt.Choose(corner > b_2, corner, b_2)
 			set = bounds_Bounds{value_3, value_4, set.isWhole, set.mayBeNan, set.mayBeMinusZero}
 		} else {
 			value_5 := bounds_MinusInfinity()
@@ -63,53 +65,14 @@ func bounds_Declared(declared types_Type) maybe_MaybeOfBounds {
 		if (rt.Is[*types_Type_Number](declared)) && (declared.(*types_Type_Number).range_.tag == types_Range_Interval) {
 			low := declared.(*types_Type_Number).range_.low
 			high := declared.(*types_Type_Number).range_.high
-			value := bounds_WholeBetween(low, high)
-			value_2 := true
-			return maybe_MaybeOfBounds{tag: maybe_MaybeOfBounds_Some, value: bounds_Trimmed(bounds_Bounds{value.low, value.high, value.isWhole, value.mayBeNan, value_2})}
+			return maybe_MaybeOfBounds{tag: maybe_MaybeOfBounds_Some, value: bounds_Trimmed(bounds_Bounds{low, high, true, false, true})}
 		}
 		if ((rt.Is[*types_Type_Number](declared)) && (declared.(*types_Type_Number).range_.tag == types_Range_Weight)) || ((rt.Is[*types_Type_Number](declared)) && (declared.(*types_Type_Number).range_.tag == types_Range_Big)) {
-			value_3 := bounds_Anything()
-			value_4 := 0.0
-			value_5 := false
-			return maybe_MaybeOfBounds{tag: maybe_MaybeOfBounds_Some, value: bounds_Bounds{value_4, value_3.high, value_3.isWhole, value_5, value_3.mayBeMinusZero}}
+			value_2 := bounds_Anything()
+			return maybe_MaybeOfBounds{tag: maybe_MaybeOfBounds_Some, value: bounds_Bounds{0.0, value_2.high, value_2.isWhole, false, value_2.mayBeMinusZero}}
 		}
 		return maybe_MaybeOfBounds{tag: maybe_MaybeOfBounds_None}
 	}
-}
-
-// bounds_Difference is «Difference», from bounds.flang:120.
-func bounds_Difference(a bounds_Bounds, b bounds_Bounds) bounds_Bounds {
-	value := rt.Number(0.0) - b.high
-	value_2 := rt.Number(0.0) - b.low
-	value_3 := bounds_SpansZero(b)
-	return bounds_Sum(a, bounds_Bounds{value, value_2, b.isWhole, b.mayBeNan, value_3})
-}
-
-// bounds_Floor is «Floor», from bounds.flang:181.
-func bounds_Floor(value float64) float64 {
-	if !bounds_IsInReach(value) {
-		return value
-	}
-	fraction := rt.Modulo(value, 1.0)
-	if fraction < 0.0 {
-		return (value - fraction) - 1.0
-	}
-	return value - fraction
-}
-
-// bounds_Greater is «Greater», from bounds.flang:196.
-func bounds_Greater(a float64, b float64) float64 {
-	if a > b {
-		return a
-	}
-	return b
-}
-
-// bounds_Hull is «Hull», from bounds.flang:88.
-func bounds_Hull(a bounds_Bounds, b bounds_Bounds) bounds_Bounds {
-	value := bounds_Lesser(a.low, b.low)
-	value_2 := bounds_Greater(a.high, b.high)
-	return bounds_Bounds{value, value_2, a.isWhole && b.isWhole, a.mayBeNan || b.mayBeNan, a.mayBeMinusZero || b.mayBeMinusZero}
 }
 
 var kept_bounds_Infinity rt.Constant[float64]
@@ -119,91 +82,6 @@ func bounds_Infinity() float64 {
 	return kept_bounds_Infinity.Get(func() float64 {
 		return rt.Divide(1.0, 0.0)
 	})
-}
-
-// bounds_IsExact is «Is exact», from bounds.flang:55.
-func bounds_IsExact(set bounds_Bounds) bool {
-	if set.isWhole && !set.mayBeNan && bounds_IsInReach(set.low) {
-		return bounds_IsInReach(set.high)
-	}
-	return false
-}
-
-// bounds_IsFinite is «Is finite», from bounds.flang:67.
-func bounds_IsFinite(set bounds_Bounds) bool {
-	if set.low > bounds_MinusInfinity() {
-		return set.high < bounds_Infinity()
-	}
-	return false
-}
-
-// bounds_IsInReach is «Is in reach», from bounds.flang:58.
-func bounds_IsInReach(value float64) bool {
-	if value <= 9007199254740991.0 {
-		return value >= -9007199254740991.0
-	}
-	return false
-}
-
-// bounds_IsPoint is «Is point», from bounds.flang:61.
-func bounds_IsPoint(set bounds_Bounds) bool {
-	if set.low >= set.high {
-		return !set.mayBeNan
-	}
-	return false
-}
-
-// bounds_IsVoid is «Is void», from bounds.flang:64.
-func bounds_IsVoid(set bounds_Bounds) bool {
-	if set.low > set.high {
-		return !set.mayBeNan
-	}
-	return false
-}
-
-// bounds_IsWithin is «Is within», from bounds.flang:73.
-func bounds_IsWithin(inner bounds_Bounds, outer bounds_Bounds) bool {
-	if !((inner.low >= outer.low) && (inner.high <= outer.high) && (inner.isWhole || !outer.isWhole) && (outer.mayBeNan || !inner.mayBeNan)) {
-		return false
-	}
-	if outer.mayBeMinusZero {
-		return true
-	}
-	return !inner.mayBeMinusZero
-}
-
-// bounds_JustAbove is «Just above», from bounds.flang:178.
-func bounds_JustAbove(value float64) float64 {
-	return rt.Number(0.0) - bounds_JustBelow(rt.Number(0.0)-value)
-}
-
-// bounds_JustBelow is «Just below», from bounds.flang:167.
-func bounds_JustBelow(value float64) float64 {
-	if rt.NumberSame(value, bounds_Infinity()) {
-		return 1.7976931348623157e+308
-	}
-	if value > 0.0 {
-		return value - rt.Times(value, 1.1102230246251568e-16)
-	}
-	if value < 0.0 {
-		return value + rt.Times(value, 1.1102230246251568e-16)
-	}
-	return -5e-324
-}
-
-// bounds_Lesser is «Lesser», from bounds.flang:193.
-func bounds_Lesser(a float64, b float64) float64 {
-	if a < b {
-		return a
-	}
-	return b
-}
-
-// bounds_Meet is «Meet», from bounds.flang:79.
-func bounds_Meet(a bounds_Bounds, b bounds_Bounds) bounds_Bounds {
-	value := bounds_Greater(a.low, b.low)
-	value_2 := bounds_Lesser(a.high, b.high)
-	return bounds_Trimmed(bounds_Bounds{value, value_2, a.isWhole || b.isWhole, a.mayBeNan && b.mayBeNan, a.mayBeMinusZero && b.mayBeMinusZero})
 }
 
 var kept_bounds_MinusInfinity rt.Constant[float64]
@@ -220,102 +98,77 @@ var kept_bounds_Nothing rt.Constant[bounds_Bounds]
 // bounds_Nothing is «Nothing», from bounds.flang:28.
 func bounds_Nothing() bounds_Bounds {
 	return kept_bounds_Nothing.Get(func() bounds_Bounds {
-		value := bounds_Infinity()
-		return bounds_WholeBetween(value, bounds_MinusInfinity())
+		low := bounds_Infinity()
+		high := bounds_MinusInfinity()
+		return bounds_Bounds{low, high, true, false, false}
 	})
-}
-
-// bounds_Point is «Point», from bounds.flang:38.
-func bounds_Point(value float64) bounds_Bounds {
-	if !(value <= value) {
-		return bounds_Anything()
-	}
-	isWhole := rt.NumberSame(rt.Modulo(value, 1.0), 0.0)
-	return bounds_Bounds{value, value, isWhole, false, rt.NumberSame(value, rt.NegativeZero())}
 }
 
 // bounds_Product is «Product», from bounds.flang:123.
 func bounds_Product(a bounds_Bounds, b bounds_Bounds) bounds_Bounds {
 	value := bounds_Anything()
 	value_2 := a.isWhole && b.isWhole
-	value_3 := false
-	unknown := bounds_Bounds{value.low, value.high, value_2, value.mayBeNan, value_3}
-	if bounds_IsFinite(a) && bounds_IsFinite(b) {
+	unknown := value.low
+	unknown_2 := value.high
+	unknown_3 := value.mayBeNan
+	unknown_4 := bounds_Bounds{unknown, unknown_2, value_2, unknown_3, false}
+	if (a.low > bounds_MinusInfinity()) && (a.high < bounds_Infinity()) && (b.low > bounds_MinusInfinity()) && (b.high < bounds_Infinity()) {
 		corners := rt.ListOf(rt.Times(a.low, b.low), rt.Times(a.low, b.high), rt.Times(a.high, b.low), rt.Times(a.high, b.high))
-		value_4 := a.mayBeNan || b.mayBeNan
-		return bounds_Around(corners, bounds_Bounds{unknown.low, unknown.high, unknown.isWhole, value_4, unknown.mayBeMinusZero})
+		value_3 := a.mayBeNan || b.mayBeNan
+		return bounds_Around(corners, bounds_Bounds{unknown, unknown_2, value_2, value_3, false})
 	}
 	if (a.low >= 0.0) && (b.low >= 0.0) {
-		value_5 := 0.0
-		return bounds_Bounds{value_5, unknown.high, unknown.isWhole, unknown.mayBeNan, unknown.mayBeMinusZero}
+		return bounds_Bounds{0.0, unknown_2, value_2, unknown_3, false}
 	}
-	return unknown
-}
-
-// bounds_Quotient is «Quotient», from bounds.flang:131.
-func bounds_Quotient(a bounds_Bounds, b bounds_Bounds) bounds_Bounds {
-	value := bounds_Anything()
-	value_2 := false
-	unknown := bounds_Bounds{value.low, value.high, value.isWhole, value.mayBeNan, value_2}
-	mayBeNan := a.mayBeNan || b.mayBeNan
-	if (b.low > 0.0) && bounds_IsFinite(b) {
-		corners := rt.ListOf(rt.Divide(a.low, b.low), rt.Divide(a.low, b.high), rt.Divide(a.high, b.low), rt.Divide(a.high, b.high))
-		return bounds_Around(corners, bounds_Bounds{unknown.low, unknown.high, unknown.isWhole, mayBeNan, unknown.mayBeMinusZero})
-	}
-	if (a.low > 0.0) && bounds_IsFinite(a) && (b.low >= 0.0) {
-		if b.mayBeMinusZero {
-			return unknown
-		}
-		value_3 := 0.0
-		return bounds_Bounds{value_3, unknown.high, unknown.isWhole, mayBeNan, unknown.mayBeMinusZero}
-	}
-	return unknown
-}
-
-// bounds_Remainder is «Remainder», from bounds.flang:143.
-func bounds_Remainder(a bounds_Bounds, b bounds_Bounds) bounds_Bounds {
-	size := bounds_Greater(bounds_JustBelow(bounds_Greater(b.high, rt.Number(0.0)-b.low)), 0.0)
-	value := bounds_Lesser(a.low, 0.0)
-	value_2 := bounds_Greater(value, rt.Number(0.0)-size)
-	value_3 := bounds_Lesser(bounds_Greater(a.high, 0.0), size)
-	return bounds_Trimmed(bounds_Bounds{value_2, value_3, a.isWhole && b.isWhole, a.mayBeNan || b.mayBeNan || bounds_SpansZero(b) || !bounds_IsFinite(a), false})
-}
-
-// bounds_SpansZero is «Spans zero», from bounds.flang:70.
-func bounds_SpansZero(set bounds_Bounds) bool {
-	if set.low <= 0.0 {
-		return set.high >= 0.0
-	}
-	return false
+	return unknown_4
 }
 
 // bounds_Sum is «Sum», from bounds.flang:103.
 func bounds_Sum(a bounds_Bounds, b bounds_Bounds) bounds_Bounds {
 	clashes := (rt.NumberSame(a.high, bounds_Infinity()) && rt.NumberSame(b.low, bounds_MinusInfinity())) || (rt.NumberSame(b.high, bounds_Infinity()) && rt.NumberSame(a.low, bounds_MinusInfinity()))
-	value := bounds_Greater(a.low+b.low, bounds_MinusInfinity())
-	value_2 := bounds_Lesser(a.high+b.high, bounds_Infinity())
-	return bounds_Bounds{value, value_2, a.isWhole && b.isWhole, a.mayBeNan || b.mayBeNan || clashes, a.mayBeMinusZero && b.mayBeMinusZero}
+	a_2 := a.low + b.low
+	b_2 := bounds_MinusInfinity()
+	a_3 := a.high + b.high
+	b_3 := bounds_Infinity()
+	return bounds_Bounds{rt.Choose(a_2 > b_2, a_2, b_2), rt.Choose(a_3 < b_3, a_3, b_3), a.isWhole && b.isWhole, a.mayBeNan || b.mayBeNan || clashes, a.mayBeMinusZero && b.mayBeMinusZero}
 }
 
 // bounds_Trimmed is «Trimmed», from bounds.flang:97.
 func bounds_Trimmed(set bounds_Bounds) bounds_Bounds {
 	var low float64
 	if set.isWhole {
-		low = rt.Number(0.0) - bounds_Floor(rt.Number(0.0)-set.low)
+		value := rt.Number(0.0) - set.low
+		var chosen float64
+		if !((value <= 9007199254740991.0) && (value >= -9007199254740991.0)) {
+			chosen = value
+		} else {
+			fraction := rt.Modulo(value, 1.0)
+			if fraction < 0.0 {
+				chosen = (value - fraction) - 1.0
+			} else {
+				chosen = value - fraction
+			}
+		}
+		low = rt.Number(0.0) - chosen
 	} else {
 		low = set.low
 	}
 	var high float64
 	if set.isWhole {
-		high = bounds_Floor(set.high)
+		value_2 := set.high
+		if !((value_2 <= 9007199254740991.0) && (value_2 >= -9007199254740991.0)) {
+			high = value_2
+		} else {
+			fraction_2 := rt.Modulo(value_2, 1.0)
+			if fraction_2 < 0.0 {
+				high = (value_2 - fraction_2) - 1.0
+			} else {
+				high = value_2 - fraction_2
+			}
+		}
 	} else {
 		high = set.high
 	}
 	mayBeMinusZero := set.mayBeMinusZero && (low <= 0.0) && (high >= 0.0)
 	return bounds_Bounds{low, high, set.isWhole, set.mayBeNan, mayBeMinusZero}
-}
-
-// bounds_WholeBetween is «Whole between», from bounds.flang:31.
-func bounds_WholeBetween(low float64, high float64) bounds_Bounds {
-	return bounds_Bounds{low, high, true, false, false}
 }

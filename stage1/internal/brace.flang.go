@@ -6,39 +6,103 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// brace_Close is «Close», from brace.flang:34.
-func brace_Close(parser parser_Parser, scope *scope_Scope) parser_Parser {
-	return expect_Expect(parser, scope, tokenKind_Kind_CloseBrace)
-}
-
 // brace_EndEntry is «End entry», from brace.flang:22.
 func brace_EndEntry(parser parser_Parser, scope *scope_Scope) parser_Parser {
-	subject := parser_Kind(parser)
-	switch subject {
+	subject := parser.stream
+	var subject_2 tokenKind_Kind
+	if subject != nil {
+		token := subject.token
+		subject_2 = token.kind
+	} else {
+		subject_2 = tokenKind_Kind_Invalid
+	}
+	switch subject_2 {
 	case tokenKind_Kind_Comma:
-		return parser_EndLine(parser_Advance(parser))
+		stream := parser.stream
+		var value *token_Stream
+		if stream != nil {
+			rest := stream.rest
+			value = rest
+		} else {
+			value = stream
+		}
+		parser_2 := parser.remarks
+		parser_3 := parser_Parser{value, parser_2}
+		var subject_3 tokenKind_Kind
+		if value != nil {
+			token_2 := value.token
+			subject_3 = token_2.kind
+		} else {
+			subject_3 = tokenKind_Kind_Invalid
+		}
+		if subject_3 == tokenKind_Kind_Newline {
+			var value_2 *token_Stream
+			if value != nil {
+				rest_2 := value.rest
+				value_2 = rest_2
+			} else {
+				value_2 = value
+			}
+			return parser_Parser{value_2, parser_2}
+		}
+		return parser_3
 	case tokenKind_Kind_Newline:
-		return parser_Advance(parser)
+		stream_2 := parser.stream
+		var value_3 *token_Stream
+		if stream_2 != nil {
+			rest_3 := stream_2.rest
+			value_3 = rest_3
+		} else {
+			value_3 = stream_2
+		}
+		return parser_Parser{value_3, parser.remarks}
 	case tokenKind_Kind_CloseBrace:
 		return parser
 	case tokenKind_Kind_Colon, tokenKind_Kind_Equals:
-		message := rt.Concat(rt.ASCII("expected `=`, found "), expect_Describe(parser_Token(parser)))
-		return expect_Complain(parser, parser_Here(parser, scope), message, rt.ASCII("write `{name = value}`"))
+		stream_3 := parser.stream
+		var chosen token_Token
+		if stream_3 != nil {
+			token_3 := stream_3.token
+			chosen = token_3
+		} else {
+			chosen = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+		}
+		message := rt.Concat(rt.ASCII("expected `=`, found "), expect_Describe(chosen))
+		stream_4 := parser.stream
+		var token_4 token_Token
+		if stream_4 != nil {
+			token_5 := stream_4.token
+			token_4 = token_5
+		} else {
+			token_4 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+		}
+		file := scope.file
+		span := token_4.line
+		span_2 := token_4.column
+		span_3 := token_4.width
+		span_4 := span_Span{file, span, span_2, span_3}
+		hint := rt.ASCII("write `{name = value}`")
+		code := rt.ASCII("FLANG_PARSE")
+		diagnostic := span_Severity_Fatal
+		diagnostic_3 := &span_Diagnostic{code, diagnostic, span_4, message, hint}
+		var remarks *stack_StackOfRemark
+		subject_4 := parser.stream
+		var subject_5 tokenKind_Kind
+		if subject_4 != nil {
+			token_6 := subject_4.token
+			subject_5 = token_6.kind
+		} else {
+			subject_5 = tokenKind_Kind_Invalid
+		}
+		if subject_5 == tokenKind_Kind_Invalid {
+			remarks = parser.remarks
+		} else {
+			below := parser.remarks
+			top := parser_Remark(&parser_Remark_Complaint{diagnostic_3})
+			remarks = &stack_StackOfRemark{top, below}
+		}
+		return parser_Parser{(*token_Stream)(nil), remarks}
 	default:
 		return expect_Unexpected(parser, scope, rt.ASCII("`,` or `}`"))
 	}
-}
-
-// brace_IsOver is «Is over», from brace.flang:16.
-func brace_IsOver(parser parser_Parser) bool {
-	subject := parser_Kind(parser)
-	if subject == tokenKind_Kind_CloseBrace {
-		return true
-	}
-	return parser_IsStopped(parser)
-}
-
-// brace_Open is «Open», from brace.flang:11.
-func brace_Open(parser parser_Parser) parser_Parser {
-	return parser_EndLine(parser_Advance(parser))
 }

@@ -13,305 +13,285 @@ type build_Binding struct {
 
 type build_Rung struct {
 	condition *core_Term
-	outcome   *core_Term
+	outcome *core_Term
 }
 
 // build_After is «After», from build.flang:113.
 func build_After(effects rt.List[*core_Term], body *core_Term) *core_Term {
-	if effects.IsEmpty() {
+	if rt.IsEmpty(effects) {
 		return body
 	}
-	effect := effects.Head()
-	rest := effects.Tail()
-	return build_Term(core_Form(&core_Form_Do{effect, build_After(rest, body)}), body.type_)
+	effect := rt.Head(effects)
+	rest := rt.Tail(effects)
+	form := build_After(rest, body)
+	form_2 := core_Form(&core_Form_Do{effect, form})
+	sort := body.type_
+	return &core_Term{form_2, sort}
 }
 
 // build_All is «All», from build.flang:181.
 func build_All(conditions rt.List[*core_Term]) *core_Term {
-	if conditions.IsEmpty() {
-		return build_Boolean(true)
+	if rt.IsEmpty(conditions) {
+		value := core_Literal(&core_Literal_BooleanLiteral{true})
+		sort := coreTypes_Type(&coreTypes_Type_Boolean{})
+		form := core_Form(&core_Form_Literal{value})
+		return &core_Term{form, sort}
 	}
-	condition := conditions.Head()
-	rest := conditions.Tail()
+	condition := rt.Head(conditions)
+	rest := rt.Tail(conditions)
 	return build_Both(condition, build_All(rest))
-}
-
-// build_Blank is «Blank», from build.flang:36.
-func build_Blank(sort coreTypes_Type) *core_Term {
-	return build_Literal(core_Literal(&core_Literal_Blank{}), sort)
-}
-
-// build_Boolean is «Boolean», from build.flang:30.
-func build_Boolean(value bool) *core_Term {
-	return build_Literal(core_Literal(&core_Literal_BooleanLiteral{value}), coreTypes_Type(&coreTypes_Type_Boolean{}))
 }
 
 // build_Both is «Both», from build.flang:170.
 func build_Both(left *core_Term, right *core_Term) *core_Term {
-	if build_IsAlways(left, true) {
+	subject := left.form
+	holds := (rt.Is[*core_Form_Literal](subject)) && (rt.Is[*core_Literal_BooleanLiteral](subject.(*core_Form_Literal).value))
+	if holds {
+		value := subject.(*core_Form_Literal).value.(*core_Literal_BooleanLiteral).value
+		holds = rt.Same(value, true)
+	}
+	if holds {
 		return right
 	}
-	if build_IsAlways(right, true) {
+	subject_2 := right.form
+	holds_2 := (rt.Is[*core_Form_Literal](subject_2)) && (rt.Is[*core_Literal_BooleanLiteral](subject_2.(*core_Form_Literal).value))
+	if holds_2 {
+		value_2 := subject_2.(*core_Form_Literal).value.(*core_Literal_BooleanLiteral).value
+		holds_2 = rt.Same(value_2, true)
+	}
+	if holds_2 {
 		return left
 	}
-	return build_If(left, right, build_Boolean(false))
-}
-
-// build_Call is «Call», from build.flang:51.
-func build_Call(callee recipes_Callee, arguments rt.List[*core_Term], sort coreTypes_Type) *core_Term {
-	return build_Term(core_Form(&core_Form_Call{callee, arguments}), sort)
-}
-
-// build_Construct is «Construct», from build.flang:66.
-func build_Construct(shape rt.Text, fields rt.List[*core_Term], sort coreTypes_Type) *core_Term {
-	return build_Term(core_Form(&core_Form_Construct{shape, fields}), sort)
-}
-
-// build_Effect is «Effect», from build.flang:121.
-func build_Effect(primitive primitives_Primitive, operands rt.List[*core_Term]) *core_Term {
-	return build_Primitive(primitive, operands, coreTypes_Type(&coreTypes_Type_Null{}))
+	value_3 := core_Literal(&core_Literal_BooleanLiteral{false})
+	sort := coreTypes_Type(&coreTypes_Type_Boolean{})
+	form := core_Form(&core_Form_Literal{value_3})
+	return build_If(left, right, &core_Term{form, sort})
 }
 
 // build_Either is «Either», from build.flang:175.
 func build_Either(left *core_Term, right *core_Term) *core_Term {
-	if build_IsAlways(left, false) {
+	subject := left.form
+	holds := (rt.Is[*core_Form_Literal](subject)) && (rt.Is[*core_Literal_BooleanLiteral](subject.(*core_Form_Literal).value))
+	if holds {
+		value := subject.(*core_Form_Literal).value.(*core_Literal_BooleanLiteral).value
+		holds = rt.Same(value, false)
+	}
+	if holds {
 		return right
 	}
-	if build_IsAlways(right, false) {
+	subject_2 := right.form
+	holds_2 := (rt.Is[*core_Form_Literal](subject_2)) && (rt.Is[*core_Literal_BooleanLiteral](subject_2.(*core_Form_Literal).value))
+	if holds_2 {
+		value_2 := subject_2.(*core_Form_Literal).value.(*core_Literal_BooleanLiteral).value
+		holds_2 = rt.Same(value_2, false)
+	}
+	if holds_2 {
 		return left
 	}
-	return build_If(left, build_Boolean(true), right)
+	value_3 := core_Literal(&core_Literal_BooleanLiteral{true})
+	sort := coreTypes_Type(&coreTypes_Type_Boolean{})
+	form := core_Form(&core_Form_Literal{value_3})
+	return build_If(left, &core_Term{form, sort}, right)
 }
 
 // build_Failure is «Failure», from build.flang:131.
 func build_Failure(code rt.Text, message rt.Text, label rt.Text, sort coreTypes_Type) *core_Term {
-	value := rt.ListOf(build_Need(build_Boolean(false), code, message, label))
-	return build_After(value, build_Blank(sort))
-}
-
-// build_Field is «Field», from build.flang:71.
-func build_Field(subject *core_Term, shape rt.Text, position float64, sort coreTypes_Type) *core_Term {
-	return build_Term(core_Form(&core_Form_Field{subject, shape, position}), sort)
-}
-
-// build_Filter is «Filter», from build.flang:201.
-func build_Filter(source *core_Term, binder core_Local, condition *core_Term) *core_Term {
-	sum := build_Temporary(2.0, rt.ASCII("kept"), source.type_)
-	start := build_Term(core_Form(&core_Form_List{rt.List[*core_Term]{}}), sum.type_)
-	value := build_Push(sum, build_Read(binder))
-	turn := build_If(condition, value, build_Read(sum))
-	return build_Fold(source, start, sum, binder, turn)
-}
-
-// build_Fold is «Fold», from build.flang:186.
-func build_Fold(source *core_Term, start *core_Term, sum core_Local, binder core_Local, body *core_Term) *core_Term {
-	return build_Term(core_Form(&core_Form_Fold{source, start, sum, binder, body}), sum.type_)
-}
-
-// build_ForAll is «For all», from build.flang:209.
-func build_ForAll(source *core_Term, binder core_Local, condition *core_Term) *core_Term {
-	sum := build_Temporary(2.0, rt.ASCII("holds"), coreTypes_Type(&coreTypes_Type_Boolean{}))
-	value := build_Boolean(true)
-	return build_Fold(source, value, sum, binder, build_Both(build_Read(sum), condition))
+	value := core_Literal(&core_Literal_BooleanLiteral{false})
+	sort_2 := coreTypes_Type(&coreTypes_Type_Boolean{})
+	form := core_Form(&core_Form_Literal{value})
+	condition := &core_Term{form, sort_2}
+	primitive := primitives_Primitive{tag: primitives_Primitive_Need}
+	value_2 := core_Literal(&core_Literal_LabelLiteral{code})
+	sort_3 := coreTypes_Type(&coreTypes_Type_Label{})
+	form_2 := core_Form(&core_Form_Literal{value_2})
+	value_3 := core_Literal(&core_Literal_LabelLiteral{message})
+	sort_4 := coreTypes_Type(&coreTypes_Type_Label{})
+	form_3 := core_Form(&core_Form_Literal{value_3})
+	value_4 := core_Literal(&core_Literal_LabelLiteral{label})
+	sort_5 := coreTypes_Type(&coreTypes_Type_Label{})
+	form_4 := core_Form(&core_Form_Literal{value_4})
+	operands := rt.ListOf(condition, &core_Term{form_2, sort_3}, &core_Term{form_3, sort_4}, &core_Term{form_4, sort_5})
+	sort_6 := coreTypes_Type(&coreTypes_Type_Null{})
+	form_5 := core_Form(&core_Form_Primitive{primitive, operands})
+	value_5 := core_Literal(&core_Literal_Blank{})
+	form_6 := core_Form(&core_Form_Literal{value_5})
+	return build_After(rt.ListOf(&core_Term{form_5, sort_6}), &core_Term{form_6, sort})
 }
 
 // build_FullLadder is «Full ladder», from build.flang:152.
 func build_FullLadder(rungs rt.List[build_Rung], sort coreTypes_Type) *core_Term {
-	if rungs.IsEmpty() {
-		return build_Blank(sort)
+	if rt.IsEmpty(rungs) {
+		value := core_Literal(&core_Literal_Blank{})
+		form := core_Form(&core_Form_Literal{value})
+		return &core_Term{form, sort}
 	}
-	holds := !rungs.IsEmpty()
+	holds := !rt.IsEmpty(rungs)
 	if holds {
-		rest := rungs.Tail()
-		holds = rest.IsEmpty()
+		rest := rt.Tail(rungs)
+		holds = rt.IsEmpty(rest)
 	}
 	if holds {
-		rung_2 := rungs.Head()
+		rung_2 := rt.Head(rungs)
 		return rung_2.outcome
 	}
-	rung_3 := rungs.Head()
-	rest_3 := rungs.Tail()
+	rung_3 := rt.Head(rungs)
+	rest_3 := rt.Tail(rungs)
 	return build_If(rung_3.condition, rung_3.outcome, build_FullLadder(rest_3, sort))
-}
-
-// build_Head is «Head», from build.flang:82.
-func build_Head(subject *core_Term) *core_Term {
-	return build_Primitive(primitives_Primitive{tag: primitives_Primitive_Head}, rt.ListOf(subject), coreTypes_Element(subject.type_))
 }
 
 // build_If is «If», from build.flang:136.
 func build_If(condition *core_Term, consequent *core_Term, alternative *core_Term) *core_Term {
-	if build_IsAlways(consequent, true) && build_IsAlways(alternative, false) {
+	subject := consequent.form
+	holds := (rt.Is[*core_Form_Literal](subject)) && (rt.Is[*core_Literal_BooleanLiteral](subject.(*core_Form_Literal).value))
+	if holds {
+		value := subject.(*core_Form_Literal).value.(*core_Literal_BooleanLiteral).value
+		holds = rt.Same(value, true)
+	}
+	holds_3 := holds
+	if holds_3 {
+		subject_2 := alternative.form
+		holds_2 := (rt.Is[*core_Form_Literal](subject_2)) && (rt.Is[*core_Literal_BooleanLiteral](subject_2.(*core_Form_Literal).value))
+		if holds_2 {
+			value_2 := subject_2.(*core_Form_Literal).value.(*core_Literal_BooleanLiteral).value
+			holds_2 = rt.Same(value_2, false)
+		}
+		holds_3 = holds_2
+	}
+	if holds_3 {
 		return condition
 	}
-	if build_IsAlways(consequent, false) && build_IsAlways(alternative, true) {
-		return build_Not(condition)
+	subject_3 := consequent.form
+	holds_4 := (rt.Is[*core_Form_Literal](subject_3)) && (rt.Is[*core_Literal_BooleanLiteral](subject_3.(*core_Form_Literal).value))
+	if holds_4 {
+		value_3 := subject_3.(*core_Form_Literal).value.(*core_Literal_BooleanLiteral).value
+		holds_4 = rt.Same(value_3, false)
 	}
-	return build_Term(core_Form(&core_Form_If{condition, consequent, alternative}), consequent.type_)
-}
-
-// build_Is is «Is», from build.flang:76.
-func build_Is(subject *core_Term, shape rt.Text) *core_Term {
-	return build_Term(core_Form(&core_Form_Is{subject, rt.ListOf(shape)}), coreTypes_Type(&coreTypes_Type_Boolean{}))
-}
-
-// build_IsAlways is «Is always», from build.flang:165.
-func build_IsAlways(condition *core_Term, wanted bool) bool {
-	subject := condition.form
-	if (rt.Is[*core_Form_Literal](subject)) && (rt.Is[*core_Literal_BooleanLiteral](subject.(*core_Form_Literal).value)) {
-		value := subject.(*core_Form_Literal).value.(*core_Literal_BooleanLiteral).value
-		return rt.Same(value, wanted)
+	holds_6 := holds_4
+	if holds_6 {
+		subject_4 := alternative.form
+		holds_5 := (rt.Is[*core_Form_Literal](subject_4)) && (rt.Is[*core_Literal_BooleanLiteral](subject_4.(*core_Form_Literal).value))
+		if holds_5 {
+			value_4 := subject_4.(*core_Form_Literal).value.(*core_Literal_BooleanLiteral).value
+			holds_5 = rt.Same(value_4, true)
+		}
+		holds_6 = holds_5
 	}
-	return false
-}
-
-// build_IsEmpty is «Is empty», from build.flang:79.
-func build_IsEmpty(subject *core_Term) *core_Term {
-	return build_Test(primitives_Primitive{tag: primitives_Primitive_IsEmpty}, rt.ListOf(subject))
-}
-
-// build_Label is «Label», from build.flang:33.
-func build_Label(value rt.Text) *core_Term {
-	return build_Literal(core_Literal(&core_Literal_LabelLiteral{value}), coreTypes_Type(&coreTypes_Type_Label{}))
+	if holds_6 {
+		subject_5 := condition.form
+		holds_7 := (rt.Is[*core_Form_Primitive](subject_5)) && (subject_5.(*core_Form_Primitive).primitive.tag == primitives_Primitive_Not)
+		if holds_7 {
+			operands := subject_5.(*core_Form_Primitive).operands
+			holds_7 = !rt.IsEmpty(operands)
+		}
+		if holds_7 {
+			operands_2 := subject_5.(*core_Form_Primitive).operands
+			return rt.Head(operands_2)
+		}
+		primitive := primitives_Primitive{tag: primitives_Primitive_Not}
+		operands_3 := rt.ListOf(condition)
+		sort := coreTypes_Type(&coreTypes_Type_Boolean{})
+		form := core_Form(&core_Form_Primitive{primitive, operands_3})
+		return &core_Term{form, sort}
+	}
+	form_2 := core_Form(&core_Form_If{condition, consequent, alternative})
+	sort_2 := consequent.type_
+	return &core_Term{form_2, sort_2}
 }
 
 // build_Ladder is «Ladder», from build.flang:144.
 func build_Ladder(rungs rt.List[build_Rung], otherwise *core_Term) *core_Term {
-	if rungs.IsEmpty() {
+	if rt.IsEmpty(rungs) {
 		return otherwise
 	}
-	rung := rungs.Head()
-	rest := rungs.Tail()
+	rung := rt.Head(rungs)
+	rest := rt.Tail(rungs)
 	return build_If(rung.condition, rung.outcome, build_Ladder(rest, otherwise))
-}
-
-// build_Let is «Let», from build.flang:92.
-func build_Let(local core_Local, value *core_Term, body *core_Term) *core_Term {
-	return build_Term(core_Form(&core_Form_Let{local, value, body}), body.type_)
 }
 
 // build_Lets is «Lets», from build.flang:95.
 func build_Lets(bindings rt.List[build_Binding], body *core_Term) *core_Term {
-	if bindings.IsEmpty() {
+	if rt.IsEmpty(bindings) {
 		return body
 	}
-	binding := bindings.Head()
-	rest := bindings.Tail()
-	return build_Let(binding.local, binding.value, build_Lets(rest, body))
-}
-
-// build_Literal is «Literal», from build.flang:21.
-func build_Literal(value core_Literal, sort coreTypes_Type) *core_Term {
-	return build_Term(core_Form(&core_Form_Literal{value}), sort)
+	binding := (*rt.HeadSlot(bindings))
+	rest := rt.Tail(bindings)
+	local := binding.local
+	value := binding.value
+	body_2 := build_Lets(rest, body)
+	form := core_Form(&core_Form_Let{local, value, body_2})
+	sort := body_2.type_
+	return &core_Term{form, sort}
 }
 
 // build_Map is «Map», from build.flang:192.
 func build_Map(source *core_Term, binder core_Local, body *core_Term) *core_Term {
-	items := build_Temporary(1.0, rt.ASCII("items"), source.type_)
-	sum := build_Temporary(2.0, rt.ASCII("mapped"), coreTypes_Type(&coreTypes_Type_List{body.type_}))
-	value := rt.ListOf(build_Read(items))
-	size := build_Primitive(primitives_Primitive{tag: primitives_Primitive_Length}, value, coreTypes_Type(&coreTypes_Type_Number{}))
-	start := build_Primitive(primitives_Primitive{tag: primitives_Primitive_Room}, rt.ListOf(size), sum.type_)
-	value_2 := build_Read(items)
-	return build_Let(items, source, build_Fold(value_2, start, sum, binder, build_Push(sum, body)))
+	sort := source.type_
+	items := rt.WordMinus(int64(0), int64(1))
+	items_2 := core_Local{rt.Convert[float64](items), rt.ASCII("items"), sort}
+	sort_2 := body.type_
+	sort_3 := coreTypes_Type(&coreTypes_Type_List{sort_2})
+	sum := rt.WordMinus(int64(0), int64(2))
+	sum_2 := core_Local{rt.Convert[float64](sum), rt.ASCII("mapped"), sort_3}
+	primitive := primitives_Primitive{tag: primitives_Primitive_Length}
+	form := core_Form(&core_Form_Read{rt.Convert[float64](items)})
+	operands := rt.ListOf(&core_Term{form, sort})
+	sort_4 := coreTypes_Type(&coreTypes_Type_Number{})
+	form_2 := core_Form(&core_Form_Primitive{primitive, operands})
+	size := &core_Term{form_2, sort_4}
+	primitive_2 := primitives_Primitive{tag: primitives_Primitive_Room}
+	operands_2 := rt.ListOf(size)
+	form_3 := core_Form(&core_Form_Primitive{primitive_2, operands_2})
+	start := &core_Term{form_3, sort_3}
+	form_4 := core_Form(&core_Form_Read{rt.Convert[float64](items)})
+	source_2 := &core_Term{form_4, sort}
+	primitive_3 := primitives_Primitive{tag: primitives_Primitive_Add}
+	form_5 := core_Form(&core_Form_Read{rt.Convert[float64](sum)})
+	operands_3 := rt.ListOf(&core_Term{form_5, sort_3}, body)
+	form_6 := core_Form(&core_Form_Primitive{primitive_3, operands_3})
+	body_2 := &core_Term{form_6, sort_3}
+	form_7 := core_Form(&core_Form_Fold{source_2, start, sum_2, binder, body_2})
+	body_3 := &core_Term{form_7, sort_3}
+	form_8 := core_Form(&core_Form_Let{items_2, source, body_3})
+	return &core_Term{form_8, sort_3}
 }
 
 // build_NameEach is «Name each», from build.flang:103.
 func build_NameEach(values rt.List[*core_Term]) rt.List[build_Binding] {
 	bindings := rt.List[build_Binding]{}
-	for _, value := range values.Items() {
-		local := build_Temporary(float64(bindings.Len())+1.0, rt.ASCII("value"), value.type_)
-		bindings = bindings.Add(build_Binding{local, value})
+	bindings_2 := rt.Open(bindings)
+	for _, value := range rt.Items(values) {
+		position := rt.WordPlus(int64(len(bindings_2)), int64(1))
+		sort := value.type_
+		local := rt.WordMinus(int64(0), position)
+		local_2 := core_Local{rt.Convert[float64](local), rt.ASCII("value"), sort}
+		bindings_2 = rt.Push(bindings_2, build_Binding{local_2, value}, float64(rt.Len(values)))
 	}
-	return bindings
+	return rt.Close(bindings_2, bindings)
 }
 
 // build_Named is «Named», from build.flang:110.
 func build_Named(bindings rt.List[build_Binding]) rt.List[*core_Term] {
-	mapped := rt.Room[*core_Term](float64(bindings.Len()))
-	for _, binding := range bindings.Items() {
-		mapped = mapped.Push(build_Read(binding.local))
+	mapped := rt.Room[*core_Term](float64(rt.Len(bindings)))
+	mapped_2 := rt.Open(mapped)
+	for _, binding := range rt.Items(bindings) {
+		local := binding.local
+		form := local.id
+		form_2 := core_Form(&core_Form_Read{form})
+		sort := local.type_
+		mapped_2 = rt.Push(mapped_2, &core_Term{form_2, sort}, float64(rt.Len(bindings)))
 	}
-	return mapped
-}
-
-// build_Need is «Need», from build.flang:126.
-func build_Need(condition *core_Term, code rt.Text, message rt.Text, label rt.Text) *core_Term {
-	value := build_Label(code)
-	value_2 := build_Label(message)
-	return build_Effect(primitives_Primitive{tag: primitives_Primitive_Need}, rt.ListOf(condition, value, value_2, build_Label(label)))
-}
-
-// build_Not is «Not», from build.flang:160.
-func build_Not(condition *core_Term) *core_Term {
-	subject := condition.form
-	holds := (rt.Is[*core_Form_Primitive](subject)) && (subject.(*core_Form_Primitive).primitive.tag == primitives_Primitive_Not)
-	if holds {
-		operands := subject.(*core_Form_Primitive).operands
-		holds = !operands.IsEmpty()
-	}
-	if holds {
-		operands_2 := subject.(*core_Form_Primitive).operands
-		return operands_2.Head()
-	}
-	return build_Test(primitives_Primitive{tag: primitives_Primitive_Not}, rt.ListOf(condition))
-}
-
-// build_Number is «Number», from build.flang:24.
-func build_Number(value float64) *core_Term {
-	return build_Literal(core_Literal(&core_Literal_NumberLiteral{value}), coreTypes_Type(&coreTypes_Type_Number{}))
-}
-
-// build_Primitive is «Primitive», from build.flang:56.
-func build_Primitive(primitive primitives_Primitive, operands rt.List[*core_Term], sort coreTypes_Type) *core_Term {
-	return build_Term(core_Form(&core_Form_Primitive{primitive, operands}), sort)
-}
-
-// build_Push is «Push», from build.flang:215.
-func build_Push(sum core_Local, value *core_Term) *core_Term {
-	return build_Primitive(primitives_Primitive{tag: primitives_Primitive_Push}, rt.ListOf(build_Read(sum), value), sum.type_)
-}
-
-// build_Read is «Read», from build.flang:45.
-func build_Read(local core_Local) *core_Term {
-	return build_Term(core_Form(&core_Form_Read{local.id}), local.type_)
+	return rt.Close(mapped_2, mapped)
 }
 
 // build_Reads is «Reads», from build.flang:48.
 func build_Reads(locals rt.List[core_Local]) rt.List[*core_Term] {
-	mapped := rt.Room[*core_Term](float64(locals.Len()))
-	for _, local := range locals.Items() {
-		mapped = mapped.Push(build_Read(local))
+	mapped := rt.Room[*core_Term](float64(rt.Len(locals)))
+	mapped_2 := rt.Open(mapped)
+	for _, local := range rt.Items(locals) {
+		form := local.id
+		form_2 := core_Form(&core_Form_Read{form})
+		sort := local.type_
+		mapped_2 = rt.Push(mapped_2, &core_Term{form_2, sort}, float64(rt.Len(locals)))
 	}
-	return mapped
-}
-
-// build_Tail is «Tail», from build.flang:85.
-func build_Tail(subject *core_Term) *core_Term {
-	return build_Primitive(primitives_Primitive{tag: primitives_Primitive_Tail}, rt.ListOf(subject), subject.type_)
-}
-
-// build_Temporary is «Temporary», from build.flang:40.
-func build_Temporary(position float64, name rt.Text, sort coreTypes_Type) core_Local {
-	return core_Local{rt.Number(0.0) - position, name, sort}
-}
-
-// build_Term is «Term», from build.flang:18.
-func build_Term(form core_Form, sort coreTypes_Type) *core_Term {
-	return &core_Term{form, sort}
-}
-
-// build_Test is «Test», from build.flang:61.
-func build_Test(primitive primitives_Primitive, operands rt.List[*core_Term]) *core_Term {
-	return build_Primitive(primitive, operands, coreTypes_Type(&coreTypes_Type_Boolean{}))
-}
-
-// build_Text is «Text», from build.flang:27.
-func build_Text(value rt.Text) *core_Term {
-	return build_Literal(core_Literal(&core_Literal_TextLiteral{value}), coreTypes_Type(&coreTypes_Type_Text{}))
-}
-
-// build_Unwrap is «Unwrap», from build.flang:89.
-func build_Unwrap(subject *core_Term) *core_Term {
-	return build_Field(subject, rt.ASCII("present"), 1.0, coreTypes_Held(subject.type_))
+	return rt.Close(mapped_2, mapped)
 }

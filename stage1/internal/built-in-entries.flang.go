@@ -7,41 +7,21 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type builtInEntries_BuiltIn struct {
-	name       rt.Text
-	alias      rt.Text
+	name rt.Text
+	alias rt.Text
 	parameters rt.List[rt.Text]
-	isRecord   bool
-	forms      rt.List[*builtInEntries_Form]
+	isRecord bool
+	forms rt.List[*builtInEntries_Form]
 }
 
 type builtInEntries_Form struct {
-	name  rt.Text
+	name rt.Text
 	alias rt.Text
 	slots rt.List[*builtInEntries_Slot]
 }
 
 type builtInEntries_Slot struct {
-	name  rt.Text
+	name rt.Text
 	alias rt.Text
 	type_ types_Type
-}
-
-// builtInEntries_Form_2 is «Form», from entry.flang:33.
-func builtInEntries_Form_2(name rt.Text, alias rt.Text, slots rt.List[*builtInEntries_Slot]) *builtInEntries_Form {
-	return &builtInEntries_Form{name, alias, slots}
-}
-
-// builtInEntries_Record is «Record», from entry.flang:28.
-func builtInEntries_Record(name rt.Text, alias rt.Text, parameters rt.List[rt.Text], slots rt.List[*builtInEntries_Slot]) *builtInEntries_BuiltIn {
-	return &builtInEntries_BuiltIn{name, alias, parameters, true, rt.ListOf(builtInEntries_Form_2(name, alias, slots))}
-}
-
-// builtInEntries_Slot_2 is «Slot», from entry.flang:38.
-func builtInEntries_Slot_2(name rt.Text, alias rt.Text, held types_Type) *builtInEntries_Slot {
-	return &builtInEntries_Slot{name, alias, held}
-}
-
-// builtInEntries_Sum is «Sum», from entry.flang:23.
-func builtInEntries_Sum(name rt.Text, alias rt.Text, forms rt.List[*builtInEntries_Form]) *builtInEntries_BuiltIn {
-	return &builtInEntries_BuiltIn{name, alias, rt.List[rt.Text]{}, false, forms}
 }

@@ -8,27 +8,79 @@ var _ rt.Null
 
 // builtInForm_BuiltInForm is «Built-in form», from builtin.flang:17.
 func builtInForm_BuiltInForm(parser parser_Parser, scope *scope_Scope, operand flang_FunctionFromParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
-	token := parser_Token(parser)
-	hasOperand := variable_StartsOperand(parser_Advance(parser), scope)
+	stream := parser.stream
+	var token token_Token
+	if stream != nil {
+		token_2 := stream.token
+		token = token_2
+	} else {
+		token = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+	}
+	stream_2 := parser.stream
+	var value *token_Stream
+	if stream_2 != nil {
+		rest := stream_2.rest
+		value = rest
+	} else {
+		value = stream_2
+	}
+	hasOperand := variable_StartsOperand(parser_Parser{value, parser.remarks}, scope)
 	subject := token.kind
 	if (subject == tokenKind_Kind_Empty) && hasOperand {
 		return builtInForm_Unary(parser, scope, operand, syntaxTree_Operator{tag: syntaxTree_Operator_IsEmpty})
 	}
 	if (subject == tokenKind_Kind_Empty) || (subject == tokenKind_Kind_EmptyList) {
-		span := parser_Here(parser, scope)
-		return node_Node(syntaxTree_Form(&syntaxTree_Form_List{rt.List[*syntaxTree_Expression]{}}), span, variable_PastLiteral(parser, scope))
+		stream_3 := parser.stream
+		var token_3 token_Token
+		if stream_3 != nil {
+			token_4 := stream_3.token
+			token_3 = token_4
+		} else {
+			token_3 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+		}
+		file := scope.file
+		span := token_3.line
+		span_2 := token_3.column
+		span_3 := token_3.width
+		span_4 := span_Span{file, span, span_2, span_3}
+		form := rt.List[*syntaxTree_Expression]{}
+		form_2 := syntaxTree_Form(&syntaxTree_Form_List{form})
+		parser_2 := variable_PastLiteral(parser, scope)
+		value_2 := &syntaxTree_Expression{form_2, span_4}
+		return parser_ParsedOfExpression{value_2, parser_2}
 	}
 	if ((subject == tokenKind_Kind_Length) || (subject == tokenKind_Kind_Head) || (subject == tokenKind_Kind_Tail) || (subject == tokenKind_Kind_Item) || (subject == tokenKind_Kind_Hash)) && !hasOperand {
-		return variable_Variable(parser, scope)
+		whole := name_Reference(parser, scope)
+		name := whole.value
+		parser_3 := whole.parser
+		return variable_Resolved(name, parser_3, scope)
 	}
 	if ((subject == tokenKind_Kind_ToNumber) || (subject == tokenKind_Kind_ToText) || (subject == tokenKind_Kind_IntegerPart)) && !hasOperand {
-		return variable_Variable(parser, scope)
+		whole_2 := name_Reference(parser, scope)
+		name_2 := whole_2.value
+		parser_4 := whole_2.parser
+		return variable_Resolved(name_2, parser_4, scope)
 	}
 	if ((subject == tokenKind_Kind_BitNot) || (subject == tokenKind_Kind_MachineWord)) && !hasOperand {
-		return variable_Variable(parser, scope)
+		whole_3 := name_Reference(parser, scope)
+		name_3 := whole_3.value
+		parser_5 := whole_3.parser
+		return variable_Resolved(name_3, parser_5, scope)
 	}
-	if ((subject == tokenKind_Kind_Prepend) || (subject == tokenKind_Kind_Decompose)) && !hasOperand && scope_Has(scope, token.text) {
-		return variable_Variable(parser, scope)
+	holds_2 := (subject == tokenKind_Kind_Prepend) || (subject == tokenKind_Kind_Decompose)
+	if holds_2 {
+		holds := !hasOperand
+		if holds {
+			name_4 := token.text
+			holds = flang_MemberListString(scope_Resolve(scope, name_4), name_4)
+		}
+		holds_2 = holds
+	}
+	if holds_2 {
+		whole_4 := name_Reference(parser, scope)
+		name_5 := whole_4.value
+		parser_6 := whole_4.parser
+		return variable_Resolved(name_5, parser_6, scope)
 	}
 	switch subject {
 	case tokenKind_Kind_Length:
@@ -46,7 +98,17 @@ func builtInForm_BuiltInForm(parser parser_Parser, scope *scope_Scope, operand f
 	case tokenKind_Kind_BitNot:
 		return builtInForm_Unary(parser, scope, operand, syntaxTree_Operator{tag: syntaxTree_Operator_BitNot})
 	case tokenKind_Kind_MachineWord:
-		return builtInForm_Unary(parser, scope, operand, syntaxTree_Operator{tag: syntaxTree_Operator_ToWord, word: type_Word(token.text)})
+		keyword := token.text
+		subject_2 := int64(keyword.Len())
+		var bits float64
+		if rt.Same(subject_2, int64(2)) {
+			bits = 8.0
+		} else if rt.Contains(keyword, rt.ASCII("16")) {
+			bits = 16.0
+		} else {
+			bits = rt.Choose(rt.Contains(keyword, rt.ASCII("32")), 32.0, 64.0)
+		}
+		return builtInForm_Unary(parser, scope, operand, syntaxTree_Operator{tag: syntaxTree_Operator_ToWord, word: operator_Word{rt.BeginsWith(keyword, rt.ASCII("i")) || rt.BeginsWith(keyword, rt.ASCII("I")), bits}})
 	case tokenKind_Kind_CharacterCode:
 		return builtInForm_Unary(parser, scope, operand, syntaxTree_Operator{tag: syntaxTree_Operator_CharacterCode})
 	case tokenKind_Kind_CharacterByCode:
@@ -54,10 +116,11 @@ func builtInForm_BuiltInForm(parser parser_Parser, scope *scope_Scope, operand f
 	case tokenKind_Kind_ToNumberOrFailure:
 		return builtInForm_Unary(parser, scope, operand, syntaxTree_Operator{tag: syntaxTree_Operator_ToNumberOrFailure})
 	case tokenKind_Kind_Decompose:
-		whole := builtInForm_Unary(parser, scope, operand, syntaxTree_Operator{tag: syntaxTree_Operator_Decompose})
-		value := whole.value
-		parser_2 := whole.parser
-		return parser_YieldExpression(value, expect_Expect(parser_2, scope, tokenKind_Kind_IntoCharacters))
+		whole_5 := builtInForm_Unary(parser, scope, operand, syntaxTree_Operator{tag: syntaxTree_Operator_Decompose})
+		value_3 := whole_5.value
+		parser_7 := whole_5.parser
+		parser_8 := expect_Expect(parser_7, scope, tokenKind_Kind_IntoCharacters)
+		return parser_ParsedOfExpression{value_3, parser_8}
 	case tokenKind_Kind_Item:
 		return builtInForm_Directed(parser, scope, operand, syntaxTree_Operator{tag: syntaxTree_Operator_Item})
 	case tokenKind_Kind_Char:
@@ -75,122 +138,386 @@ func builtInForm_BuiltInForm(parser parser_Parser, scope *scope_Scope, operand f
 	case tokenKind_Kind_Field:
 		return builtInForm_Field(parser, scope, operand)
 	case tokenKind_Kind_IntegerPart:
-		subject_2 := rt.Concat(rt.ASCII("`"), token.text, rt.ASCII("`, which works on exact numbers,"))
-		return parser_Unreadable(expect_Refuse(parser, scope, subject_2, rt.ASCII("")), scope)
+		subject_3 := rt.Concat(rt.ASCII("`"), token.text, rt.ASCII("`, which works on exact numbers,"))
+		stream_4 := parser.stream
+		var token_5 token_Token
+		if stream_4 != nil {
+			token_6 := stream_4.token
+			token_5 = token_6
+		} else {
+			token_5 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+		}
+		file_2 := scope.file
+		span_5 := token_5.line
+		span_6 := token_5.column
+		span_7 := token_5.width
+		span_8 := span_Span{file_2, span_5, span_6, span_7}
+		code := rt.ASCII("FLANG_UNSUPPORTED")
+		message := rt.Concat(subject_3, rt.ASCII(" is not supported"))
+		error_ := span_Severity_Fatal
+		diagnostic := &span_Diagnostic{code, error_, span_8, message, rt.ASCII("")}
+		var remarks *stack_StackOfRemark
+		subject_4 := parser.stream
+		var subject_5 tokenKind_Kind
+		if subject_4 != nil {
+			token_7 := subject_4.token
+			subject_5 = token_7.kind
+		} else {
+			subject_5 = tokenKind_Kind_Invalid
+		}
+		if subject_5 == tokenKind_Kind_Invalid {
+			remarks = parser.remarks
+		} else {
+			below := parser.remarks
+			top := parser_Remark(&parser_Remark_Complaint{diagnostic})
+			remarks = &stack_StackOfRemark{top, below}
+		}
+		parser_9 := (*token_Stream)(nil)
+		parser_10 := parser_Parser{parser_9, remarks}
+		form_3 := syntaxTree_Literal(&syntaxTree_Literal_NullLiteral{})
+		form_4 := syntaxTree_Form(&syntaxTree_Form_Literal{form_3})
+		file_3 := scope.file
+		value_4 := span_Span{file_3, 1.0, 1.0, 0.0}
+		value_5 := &syntaxTree_Expression{form_4, value_4}
+		return parser_ParsedOfExpression{value_5, parser_10}
+	case tokenKind_Kind_NumberType, tokenKind_Kind_TextType, tokenKind_Kind_BooleanType, tokenKind_Kind_Total:
+		whole_6 := name_Reference(parser, scope)
+		name_6 := whole_6.value
+		parser_11 := whole_6.parser
+		return variable_Resolved(name_6, parser_11, scope)
 	default:
-		if tokenKind_IsSoft(subject) {
-			return variable_Variable(parser, scope)
+		if ((subject == tokenKind_Kind_Note) || (subject == tokenKind_Kind_State) || (subject == tokenKind_Kind_Category) || (subject == tokenKind_Kind_Gives) || (subject == tokenKind_Kind_Monad) || (subject == tokenKind_Kind_Return) || (subject == tokenKind_Kind_Flatten) || (subject == tokenKind_Kind_Process) || (subject == tokenKind_Kind_Supervision) || (subject == tokenKind_Kind_Strategy) || (subject == tokenKind_Kind_Threshold) || (subject == tokenKind_Kind_Run) || (subject == tokenKind_Kind_Seed) || (subject == tokenKind_Kind_Plan) || (subject == tokenKind_Kind_StartsWith) || (subject == tokenKind_Kind_Handles) || (subject == tokenKind_Kind_Unsupported) || (subject == tokenKind_Kind_Unjudged) || (subject == tokenKind_Kind_Reserved)) && variable_StartsOperand(parser, scope) {
+			whole_7 := name_Reference(parser, scope)
+			name_7 := whole_7.value
+			parser_12 := whole_7.parser
+			return variable_Resolved(name_7, parser_12, scope)
 		}
-		if tokenKind_IsWeak(subject) && variable_StartsOperand(parser, scope) {
-			return variable_Variable(parser, scope)
+		parser_13 := expect_Unexpected(parser, scope, rt.ASCII("an expression"))
+		form_5 := syntaxTree_Literal(&syntaxTree_Literal_NullLiteral{})
+		form_6 := syntaxTree_Form(&syntaxTree_Form_Literal{form_5})
+		stream_5 := parser_13.stream
+		var token_10 token_Token
+		if stream_5 != nil {
+			token_11 := stream_5.token
+			token_10 = token_11
+		} else {
+			token_10 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
 		}
-		return parser_Unreadable(expect_Unexpected(parser, scope, rt.ASCII("an expression")), scope)
+		file_4 := scope.file
+		value_6 := span_Span{file_4, token_10.line, token_10.column, token_10.width}
+		value_7 := &syntaxTree_Expression{form_6, value_6}
+		return parser_ParsedOfExpression{value_7, parser_13}
 	}
 }
 
 // builtInForm_Directed is «Directed», from builtin.flang:75.
 func builtInForm_Directed(parser parser_Parser, scope *scope_Scope, operand flang_FunctionFromParserAndScopeToParsedOfExpression, operator syntaxTree_Operator) parser_ParsedOfExpression {
-	span := parser_Here(parser, scope)
-	whole := flang_ApplyFunctionFromParserAndScopeToParsedOfExpression(operand, parser_Advance(parser), scope)
+	stream := parser.stream
+	var token token_Token
+	if stream != nil {
+		token_2 := stream.token
+		token = token_2
+	} else {
+		token = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+	}
+	file := scope.file
+	span := token.line
+	span_2 := token.column
+	span_3 := token.width
+	span_4 := span_Span{file, span, span_2, span_3}
+	stream_2 := parser.stream
+	var value *token_Stream
+	if stream_2 != nil {
+		rest := stream_2.rest
+		value = rest
+	} else {
+		value = stream_2
+	}
+	argument := parser.remarks
+	argument_2 := parser_Parser{value, argument}
+	whole := grammar_Operand(argument_2, scope, operand.grammar_3)
 	left := whole.value
 	parser_2 := whole.parser
-	whole_2 := flang_ApplyFunctionFromParserAndScopeToParsedOfExpression(operand, expect_ExpectTo(parser_2, scope), scope)
+	argument_3 := expect_ExpectTo(parser_2, scope)
+	whole_2 := grammar_Operand(argument_3, scope, operand.grammar_3)
 	right := whole_2.value
 	parser_3 := whole_2.parser
-	return node_Operate(operator, rt.ListOf(left, right), span, parser_3)
+	operands := rt.ListOf(left, right)
+	value_2 := syntaxTree_Form(&syntaxTree_Form_Operate{operator, operands})
+	value_3 := &syntaxTree_Expression{value_2, span_4}
+	return parser_ParsedOfExpression{value_3, parser_3}
 }
 
 // builtInForm_Field is «Field», from builtin.flang:121.
 func builtInForm_Field(parser parser_Parser, scope *scope_Scope, operand flang_FunctionFromParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
-	inside := parser_Advance(parser)
-	subject := parser_Second(inside)
-	if (subject == tokenKind_Kind_At) || (subject == tokenKind_Kind_From) {
-		whole := name_Name(inside, scope)
-		name := whole.value
-		parser_2 := whole.parser
-		whole_2 := flang_ApplyFunctionFromParserAndScopeToParsedOfExpression(operand, parser_Advance(parser_2), scope)
-		subject_2 := whole_2.value
-		parser_3 := whole_2.parser
-		return node_Node(syntaxTree_Form(&syntaxTree_Form_Select{subject_2, name}), name.span, parser_3)
+	stream := parser.stream
+	var value *token_Stream
+	if stream != nil {
+		rest := stream.rest
+		value = rest
+	} else {
+		value = stream
 	}
-	return variable_Variable(inside, scope)
+	inside := parser.remarks
+	inside_2 := parser_Parser{value, inside}
+	var value_2 *token_Stream
+	if value != nil {
+		rest_2 := value.rest
+		value_2 = rest_2
+	} else {
+		value_2 = value
+	}
+	var subject tokenKind_Kind
+	if value_2 != nil {
+		token := value_2.token
+		subject = token.kind
+	} else {
+		subject = tokenKind_Kind_Invalid
+	}
+	if (subject == tokenKind_Kind_At) || (subject == tokenKind_Kind_From) {
+		whole := name_Name(inside_2, scope)
+		name := whole.value
+		parser_3 := whole.parser
+		stream_2 := parser_3.stream
+		var value_3 *token_Stream
+		if stream_2 != nil {
+			rest_3 := stream_2.rest
+			value_3 = rest_3
+		} else {
+			value_3 = stream_2
+		}
+		argument := parser_3.remarks
+		argument_2 := parser_Parser{value_3, argument}
+		whole_2 := grammar_Operand(argument_2, scope, operand.grammar_3)
+		subject_2 := whole_2.value
+		parser_4 := whole_2.parser
+		form := syntaxTree_Form(&syntaxTree_Form_Select{subject_2, name})
+		span := name.span
+		value_4 := &syntaxTree_Expression{form, span}
+		return parser_ParsedOfExpression{value_4, parser_4}
+	}
+	whole_3 := name_Reference(inside_2, scope)
+	name_2 := whole_3.value
+	parser_5 := whole_3.parser
+	return variable_Resolved(name_2, parser_5, scope)
 }
 
 // builtInForm_Join is «Join», from builtin.flang:97.
 func builtInForm_Join(parser parser_Parser, scope *scope_Scope, operand flang_FunctionFromParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
-	span := parser_Here(parser, scope)
-	whole := flang_ApplyFunctionFromParserAndScopeToParsedOfExpression(operand, parser_Advance(parser), scope)
+	stream := parser.stream
+	var token token_Token
+	if stream != nil {
+		token_2 := stream.token
+		token = token_2
+	} else {
+		token = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+	}
+	file := scope.file
+	span := token.line
+	span_2 := token.column
+	span_3 := token.width
+	span_4 := span_Span{file, span, span_2, span_3}
+	stream_2 := parser.stream
+	var value *token_Stream
+	if stream_2 != nil {
+		rest := stream_2.rest
+		value = rest
+	} else {
+		value = stream_2
+	}
+	argument := parser.remarks
+	argument_2 := parser_Parser{value, argument}
+	whole := grammar_Operand(argument_2, scope, operand.grammar_3)
 	left := whole.value
 	parser_2 := whole.parser
-	link := parser_Kind(parser_2)
-	var chosen parser_Parser
-	if (link == tokenKind_Kind_To) || (link == tokenKind_Kind_ToNumber) || (link == tokenKind_Kind_ToText) || (link == tokenKind_Kind_InData) {
-		chosen = expect_ExpectTo(parser_2, scope)
+	subject := parser_2.stream
+	var link tokenKind_Kind
+	if subject != nil {
+		token_3 := subject.token
+		link = token_3.kind
 	} else {
-		chosen = builtInForm_WithOr(parser_2, scope, tokenKind_Kind_By)
+		link = tokenKind_Kind_Invalid
 	}
-	whole_2 := flang_ApplyFunctionFromParserAndScopeToParsedOfExpression(operand, chosen, scope)
+	var parser_3 parser_Parser
+	if (link == tokenKind_Kind_To) || (link == tokenKind_Kind_ToNumber) || (link == tokenKind_Kind_ToText) || (link == tokenKind_Kind_InData) {
+		parser_3 = expect_ExpectTo(parser_2, scope)
+	} else {
+		parser_3 = builtInForm_WithOr(parser_2, scope, tokenKind_Kind_By)
+	}
+	whole_2 := grammar_Operand(parser_3, scope, operand.grammar_3)
 	right := whole_2.value
-	parser_3 := whole_2.parser
+	parser_4 := whole_2.parser
 	var operator syntaxTree_Operator
 	if link == tokenKind_Kind_By {
 		operator = syntaxTree_Operator{tag: syntaxTree_Operator_JoinBy}
 	} else {
 		operator = syntaxTree_Operator{tag: syntaxTree_Operator_Concat}
 	}
-	return node_Operate(operator, rt.ListOf(left, right), span, parser_3)
+	operands := rt.ListOf(left, right)
+	value_2 := syntaxTree_Form(&syntaxTree_Form_Operate{operator, operands})
+	value_3 := &syntaxTree_Expression{value_2, span_4}
+	return parser_ParsedOfExpression{value_3, parser_4}
 }
 
 // builtInForm_Split is «Split», from builtin.flang:112.
 func builtInForm_Split(parser parser_Parser, scope *scope_Scope, operand flang_FunctionFromParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
-	span := parser_Here(parser, scope)
-	whole := flang_ApplyFunctionFromParserAndScopeToParsedOfExpression(operand, parser_Advance(parser), scope)
+	stream := parser.stream
+	var token token_Token
+	if stream != nil {
+		token_2 := stream.token
+		token = token_2
+	} else {
+		token = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+	}
+	file := scope.file
+	span := token.line
+	span_2 := token.column
+	span_3 := token.width
+	span_4 := span_Span{file, span, span_2, span_3}
+	stream_2 := parser.stream
+	var value *token_Stream
+	if stream_2 != nil {
+		rest := stream_2.rest
+		value = rest
+	} else {
+		value = stream_2
+	}
+	argument := parser.remarks
+	argument_2 := parser_Parser{value, argument}
+	whole := grammar_Operand(argument_2, scope, operand.grammar_3)
 	whole_2 := whole.value
 	parser_2 := whole.parser
-	whole_3 := flang_ApplyFunctionFromParserAndScopeToParsedOfExpression(operand, builtInForm_WithOr(parser_2, scope, tokenKind_Kind_By), scope)
+	argument_3 := builtInForm_WithOr(parser_2, scope, tokenKind_Kind_By)
+	whole_3 := grammar_Operand(argument_3, scope, operand.grammar_3)
 	separator := whole_3.value
 	parser_3 := whole_3.parser
-	return node_Operate(syntaxTree_Operator{tag: syntaxTree_Operator_Split}, rt.ListOf(whole_2, separator), span, parser_3)
+	operator := syntaxTree_Operator{tag: syntaxTree_Operator_Split}
+	operands := rt.ListOf(whole_2, separator)
+	value_2 := syntaxTree_Form(&syntaxTree_Form_Operate{operator, operands})
+	value_3 := &syntaxTree_Expression{value_2, span_4}
+	return parser_ParsedOfExpression{value_3, parser_3}
 }
 
 // builtInForm_Substring is «Substring», from builtin.flang:84.
 func builtInForm_Substring(parser parser_Parser, scope *scope_Scope, operand flang_FunctionFromParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
-	span := parser_Here(parser, scope)
-	whole := flang_ApplyFunctionFromParserAndScopeToParsedOfExpression(operand, parser_Advance(parser), scope)
+	stream := parser.stream
+	var token token_Token
+	if stream != nil {
+		token_2 := stream.token
+		token = token_2
+	} else {
+		token = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+	}
+	file := scope.file
+	span := token.line
+	span_2 := token.column
+	span_3 := token.width
+	span_4 := span_Span{file, span, span_2, span_3}
+	stream_2 := parser.stream
+	var value *token_Stream
+	if stream_2 != nil {
+		rest := stream_2.rest
+		value = rest
+	} else {
+		value = stream_2
+	}
+	argument := parser.remarks
+	argument_2 := parser_Parser{value, argument}
+	whole := grammar_Operand(argument_2, scope, operand.grammar_3)
 	whole_2 := whole.value
 	parser_2 := whole.parser
-	whole_3 := flang_ApplyFunctionFromParserAndScopeToParsedOfExpression(operand, builtInForm_WithOr(parser_2, scope, tokenKind_Kind_From), scope)
+	argument_3 := builtInForm_WithOr(parser_2, scope, tokenKind_Kind_From)
+	whole_3 := grammar_Operand(argument_3, scope, operand.grammar_3)
 	start := whole_3.value
 	parser_3 := whole_3.parser
 	var parser_4 parser_Parser
-	subject := parser_Kind(parser_3)
-	if subject == tokenKind_Kind_By {
-		parser_4 = parser_Advance(parser_3)
+	subject := parser_3.stream
+	var subject_2 tokenKind_Kind
+	if subject != nil {
+		token_3 := subject.token
+		subject_2 = token_3.kind
+	} else {
+		subject_2 = tokenKind_Kind_Invalid
+	}
+	if subject_2 == tokenKind_Kind_By {
+		stream_3 := parser_3.stream
+		var value_2 *token_Stream
+		if stream_3 != nil {
+			rest_2 := stream_3.rest
+			value_2 = rest_2
+		} else {
+			value_2 = stream_3
+		}
+		parser_4 = parser_Parser{value_2, parser_3.remarks}
 	} else {
 		parser_4 = expect_ExpectTo(parser_3, scope)
 	}
-	whole_4 := flang_ApplyFunctionFromParserAndScopeToParsedOfExpression(operand, parser_4, scope)
+	whole_4 := grammar_Operand(parser_4, scope, operand.grammar_3)
 	end := whole_4.value
 	parser_5 := whole_4.parser
-	return node_Operate(syntaxTree_Operator{tag: syntaxTree_Operator_Substring}, rt.ListOf(whole_2, start, end), span, parser_5)
+	operator := syntaxTree_Operator{tag: syntaxTree_Operator_Substring}
+	operands := rt.ListOf(whole_2, start, end)
+	value_3 := syntaxTree_Form(&syntaxTree_Form_Operate{operator, operands})
+	value_4 := &syntaxTree_Expression{value_3, span_4}
+	return parser_ParsedOfExpression{value_4, parser_5}
 }
 
 // builtInForm_Unary is «Unary», from builtin.flang:67.
 func builtInForm_Unary(parser parser_Parser, scope *scope_Scope, operand flang_FunctionFromParserAndScopeToParsedOfExpression, operator syntaxTree_Operator) parser_ParsedOfExpression {
-	span := parser_Here(parser, scope)
-	whole := flang_ApplyFunctionFromParserAndScopeToParsedOfExpression(operand, parser_Advance(parser), scope)
-	value := whole.value
+	stream := parser.stream
+	var token token_Token
+	if stream != nil {
+		token_2 := stream.token
+		token = token_2
+	} else {
+		token = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+	}
+	file := scope.file
+	span := token.line
+	span_2 := token.column
+	span_3 := token.width
+	span_4 := span_Span{file, span, span_2, span_3}
+	stream_2 := parser.stream
+	var value *token_Stream
+	if stream_2 != nil {
+		rest := stream_2.rest
+		value = rest
+	} else {
+		value = stream_2
+	}
+	argument := parser.remarks
+	argument_2 := parser_Parser{value, argument}
+	whole := grammar_Operand(argument_2, scope, operand.grammar_3)
+	value_2 := whole.value
 	parser_2 := whole.parser
-	return node_Operate(operator, rt.ListOf(value), span, parser_2)
+	operands := rt.ListOf(value_2)
+	value_3 := syntaxTree_Form(&syntaxTree_Form_Operate{operator, operands})
+	value_4 := &syntaxTree_Expression{value_3, span_4}
+	return parser_ParsedOfExpression{value_4, parser_2}
 }
 
 // builtInForm_WithOr is «With or», from builtin.flang:132.
 func builtInForm_WithOr(parser parser_Parser, scope *scope_Scope, kind tokenKind_Kind) parser_Parser {
-	found := parser_Kind(parser)
-	if flang_EqualKind(found, kind) || (found == tokenKind_Kind_With) {
-		return parser_Advance(parser)
+	subject := parser.stream
+	var found tokenKind_Kind
+	if subject != nil {
+		token := subject.token
+		found = token.kind
+	} else {
+		found = tokenKind_Kind_Invalid
 	}
-	value := expect_Spell(scope, kind)
-	wanted := rt.Concat(value, rt.ASCII(" or "), expect_Spell(scope, tokenKind_Kind_With))
+	if rt.Same(found, kind) || (found == tokenKind_Kind_With) {
+		stream := parser.stream
+		var value *token_Stream
+		if stream != nil {
+			rest := stream.rest
+			value = rest
+		} else {
+			value = stream
+		}
+		return parser_Parser{value, parser.remarks}
+	}
+	value_2 := expect_Spell(scope, kind)
+	wanted := rt.Concat(value_2, rt.ASCII(" or "), expect_Spell(scope, tokenKind_Kind_With))
 	return expect_Unexpected(parser, scope, wanted)
 }

@@ -11,11 +11,6 @@ type builtInTypes_Spellings struct {
 	type_ types_Type
 }
 
-// builtInTypes_Action is «Action», from built-in.flang:77.
-func builtInTypes_Action() float64 {
-	return 8.0
-}
-
 var kept_builtInTypes_AnyNumber rt.Constant[types_Type]
 
 // builtInTypes_AnyNumber is «Any number», from built-in.flang:108.
@@ -25,63 +20,42 @@ func builtInTypes_AnyNumber() types_Type {
 	})
 }
 
-// builtInTypes_Continuation is «Continuation», from built-in.flang:65.
-func builtInTypes_Continuation() float64 {
-	return 5.0
-}
-
-// builtInTypes_DoubleWord is «Double word», from built-in.flang:52.
-func builtInTypes_DoubleWord() float64 {
-	return 2.0
-}
-
-// builtInTypes_EntryAt is «Entry at», from built-in.flang:42.
-func builtInTypes_EntryAt(before float64, position float64) types_Type {
-	return types_Type(&types_Type_Declared{before + position, rt.List[types_Type]{}})
-}
-
-// builtInTypes_NumberOutcome is «Number outcome», from built-in.flang:48.
-func builtInTypes_NumberOutcome() float64 {
-	return 1.0
-}
-
-// builtInTypes_Order is «Order», from built-in.flang:57.
-func builtInTypes_Order() float64 {
-	return 3.0
-}
-
-// builtInTypes_PageNode is «Page node», from built-in.flang:69.
-func builtInTypes_PageNode() float64 {
-	return 6.0
-}
-
-// builtInTypes_PageProperty is «Page property», from built-in.flang:73.
-func builtInTypes_PageProperty() float64 {
-	return 7.0
-}
-
 var kept_builtInTypes_Predefined rt.Constant[*map_MapOfStringAndType]
 
 // builtInTypes_Predefined is «Predefined», from built-in.flang:82.
 func builtInTypes_Predefined() *map_MapOfStringAndType {
 	return kept_builtInTypes_Predefined.Get(func() *map_MapOfStringAndType {
-		largest := types_LargestExact()
 		naturals := rt.ListOf(rt.ASCII("nat"), rt.Counted("нат", 3), rt.Counted("натуральное", 11), rt.Counted("натуральным", 11), rt.Counted("неотрицательное", 15), rt.Counted("неотрицательным", 15), rt.ASCII("naturo"), rt.Counted("自然数", 3))
 		weights := rt.ListOf(rt.ASCII("weight"), rt.Counted("вес", 3), rt.Counted("весом", 5), rt.Counted("стоимость", 9), rt.Counted("стоимостью", 10), rt.ASCII("pezo"), rt.Counted("权重", 2))
-		value := builtInTypes_Spelled(rt.ListOf(rt.ASCII("number"), rt.Counted("число", 5), rt.Counted("Число", 5), rt.Counted("Деньги", 6), rt.Counted("деньги", 6), rt.ASCII("money")), builtInTypes_AnyNumber())
-		value_2 := builtInTypes_Spelled(naturals, builtInTypes_WholeFrom(0.0, 0.0))
-		value_3 := builtInTypes_Spelled(rt.ListOf(rt.ASCII("integer"), rt.Counted("целое", 5), rt.Counted("целым", 5), rt.ASCII("entjero"), rt.Counted("整数", 2)), builtInTypes_WholeFrom(rt.Number(0.0)-largest, 0.0))
-		value_4 := builtInTypes_Spelled(weights, types_Type(&types_Type_Number{types_Range{tag: types_Range_Weight}}))
-		value_5 := builtInTypes_Spelled(rt.ListOf(rt.ASCII("hundredths"), rt.Counted("сотых", 5), rt.ASCII("centonoj"), rt.Counted("分", 1)), builtInTypes_WholeFrom(0.0, 2.0))
-		value_6 := builtInTypes_Spelled(rt.ListOf(rt.ASCII("thousandths"), rt.Counted("тысячных", 8), rt.ASCII("milonoj")), builtInTypes_WholeFrom(0.0, 3.0))
-		value_7 := builtInTypes_Spelled(rt.ListOf(rt.ASCII("string"), rt.Counted("строка", 6), rt.Counted("Строка", 6), rt.Counted("Дата", 4), rt.Counted("дата", 4), rt.ASCII("date")), types_Type(&types_Type_Text{}))
-		value_8 := builtInTypes_Spelled(rt.ListOf(rt.ASCII("boolean"), rt.Counted("признак", 7), rt.Counted("Признак", 7), rt.ASCII("bool"), rt.ASCII("flag")), types_Type(&types_Type_Boolean{}))
-		rows := rt.ListOf(value, value_2, value_3, value_4, value_5, value_6, value_7, value_8, builtInTypes_Spelled(rt.ListOf(rt.ASCII("null"), rt.Counted("ничто", 5), rt.ASCII("nothing"), rt.ASCII("unit")), types_Type(&types_Type_Null{})))
-		table := textMap_EmptyType()
-		for _, row := range rows.Items() {
+		names := rt.ListOf(rt.ASCII("number"), rt.Counted("число", 5), rt.Counted("Число", 5), rt.Counted("Деньги", 6), rt.Counted("деньги", 6), rt.ASCII("money"))
+		meaning := builtInTypes_AnyNumber()
+		meaning_2 := types_Range{tag: types_Range_Interval, low: 0.0, high: 9007199254740991.0, scale: 0.0}
+		meaning_3 := types_Type(&types_Type_Number{meaning_2})
+		names_2 := rt.ListOf(rt.ASCII("integer"), rt.Counted("целое", 5), rt.Counted("целым", 5), rt.ASCII("entjero"), rt.Counted("整数", 2))
+		low := rt.WordMinus(int64(0), int64(9007199254740991))
+		meaning_4 := types_Range{tag: types_Range_Interval, low: rt.Convert[float64](low), high: 9007199254740991.0, scale: 0.0}
+		meaning_5 := types_Type(&types_Type_Number{meaning_4})
+		meaning_6 := types_Range{tag: types_Range_Weight}
+		meaning_7 := types_Type(&types_Type_Number{meaning_6})
+		names_3 := rt.ListOf(rt.ASCII("hundredths"), rt.Counted("сотых", 5), rt.ASCII("centonoj"), rt.Counted("分", 1))
+		meaning_8 := types_Range{tag: types_Range_Interval, low: 0.0, high: 9007199254740991.0, scale: 2.0}
+		meaning_9 := types_Type(&types_Type_Number{meaning_8})
+		names_4 := rt.ListOf(rt.ASCII("thousandths"), rt.Counted("тысячных", 8), rt.ASCII("milonoj"))
+		meaning_10 := types_Range{tag: types_Range_Interval, low: 0.0, high: 9007199254740991.0, scale: 3.0}
+		meaning_11 := types_Type(&types_Type_Number{meaning_10})
+		names_5 := rt.ListOf(rt.ASCII("string"), rt.Counted("строка", 6), rt.Counted("Строка", 6), rt.Counted("Дата", 4), rt.Counted("дата", 4), rt.ASCII("date"))
+		meaning_12 := types_Type(&types_Type_Text{})
+		names_6 := rt.ListOf(rt.ASCII("boolean"), rt.Counted("признак", 7), rt.Counted("Признак", 7), rt.ASCII("bool"), rt.ASCII("flag"))
+		meaning_13 := types_Type(&types_Type_Boolean{})
+		names_7 := rt.ListOf(rt.ASCII("null"), rt.Counted("ничто", 5), rt.ASCII("nothing"), rt.ASCII("unit"))
+		meaning_14 := types_Type(&types_Type_Null{})
+		rows := rt.ListOf(builtInTypes_Spellings{names, meaning}, builtInTypes_Spellings{naturals, meaning_3}, builtInTypes_Spellings{names_2, meaning_5}, builtInTypes_Spellings{weights, meaning_7}, builtInTypes_Spellings{names_3, meaning_9}, builtInTypes_Spellings{names_4, meaning_11}, builtInTypes_Spellings{names_5, meaning_12}, builtInTypes_Spellings{names_6, meaning_13}, builtInTypes_Spellings{names_7, meaning_14})
+		table := (*map_MapOfStringAndType)(nil)
+		for _, row := range rt.Items(rows) {
 			grown := table
-			for _, name := range row.names.Items() {
-				grown = textMap_InsertType(grown, name, row.type_)
+			for _, name := range rt.Items(row.names) {
+				value := row.type_
+				grown = map_InsertStringType_2(grown, name, value, flang_FunctionFromStringAndStringToNumber_Compare)
 			}
 			table = grown
 		}
@@ -89,35 +63,84 @@ func builtInTypes_Predefined() *map_MapOfStringAndType {
 	})
 }
 
-// builtInTypes_Response is «Response», from built-in.flang:61.
-func builtInTypes_Response() float64 {
-	return 4.0
-}
-
-// builtInTypes_Spelled is «Spelled», from built-in.flang:103.
-func builtInTypes_Spelled(names rt.List[rt.Text], meaning types_Type) builtInTypes_Spellings {
-	return builtInTypes_Spellings{names, meaning}
-}
-
 // builtInTypes_Table is «Table», from built-in.flang:17.
 func builtInTypes_Table(before float64) rt.List[*builtInEntries_BuiltIn] {
 	text := types_Type(&types_Type_Text{})
 	word := types_Type(&types_Type_Parameter{1.0})
-	value := builtInEntries_Form_2(rt.Counted("Разобрано", 9), rt.ASCII("Parsed"), rt.ListOf(builtInEntries_Slot_2(rt.Counted("значение", 8), rt.ASCII("value"), builtInTypes_AnyNumber())))
-	value_2 := builtInEntries_Slot_2(rt.Counted("код", 3), rt.ASCII("code"), text)
-	value_3 := builtInEntries_Sum(rt.Counted("Исход числа", 11), rt.ASCII("Number outcome"), rt.ListOf(value, builtInEntries_Form_2(rt.Counted("Не разобрано", 12), rt.ASCII("Not parsed"), rt.ListOf(value_2, builtInEntries_Slot_2(rt.Counted("сообщение", 9), rt.ASCII("message"), text)))))
-	value_4 := builtInEntries_Slot_2(rt.Counted("старшая", 7), rt.ASCII("high"), word)
-	value_5 := builtInEntries_Record(rt.Counted("Двойное слово", 13), rt.ASCII("Double word"), rt.ListOf(rt.Counted("Слово", 5)), rt.ListOf(value_4, builtInEntries_Slot_2(rt.Counted("младшая", 7), rt.ASCII("low"), word)))
-	value_6 := inputAndOutput_Orders(builtInTypes_EntryAt(before, builtInTypes_PageNode()))
-	value_7 := inputAndOutput_Responses()
-	value_8 := inputAndOutput_Continuations(builtInTypes_EntryAt(before, builtInTypes_Order()))
-	value_9 := builtInTypes_EntryAt(before, builtInTypes_PageNode())
-	value_10 := inputAndOutput_PageNodes(value_9, builtInTypes_EntryAt(before, builtInTypes_PageProperty()))
-	value_11 := inputAndOutput_PageProperties()
-	return rt.ListOf(value_3, value_5, value_6, value_7, value_8, value_10, value_11, actions_Actions(builtInTypes_EntryAt(before, builtInTypes_Order())))
-}
-
-// builtInTypes_WholeFrom is «Whole from», from built-in.flang:112.
-func builtInTypes_WholeFrom(low float64, scale float64) types_Type {
-	return types_Type(&types_Type_Number{types_Range{tag: types_Range_Interval, low: low, high: types_LargestExact(), scale: scale}})
+	name := rt.Counted("Исход числа", 11)
+	alias := rt.ASCII("Number outcome")
+	name_2 := rt.Counted("Разобрано", 9)
+	held := builtInTypes_AnyNumber()
+	slots := rt.ListOf(&builtInEntries_Slot{rt.Counted("значение", 8), rt.ASCII("value"), held})
+	name_3 := rt.Counted("Не разобрано", 12)
+	alias_2 := rt.ASCII("Not parsed")
+	name_4 := rt.Counted("сообщение", 9)
+	slots_2 := rt.ListOf(&builtInEntries_Slot{rt.Counted("код", 3), rt.ASCII("code"), text}, &builtInEntries_Slot{name_4, rt.ASCII("message"), text})
+	forms := rt.ListOf(&builtInEntries_Form{name_2, rt.ASCII("Parsed"), slots}, &builtInEntries_Form{name_3, alias_2, slots_2})
+	name_5 := rt.Counted("Двойное слово", 13)
+	alias_3 := rt.ASCII("Double word")
+	parameters := rt.ListOf(rt.Counted("Слово", 5))
+	slots_3 := rt.ListOf(&builtInEntries_Slot{rt.Counted("старшая", 7), rt.ASCII("high"), word}, &builtInEntries_Slot{rt.Counted("младшая", 7), rt.ASCII("low"), word})
+	value := inputAndOutput_Orders(types_Type(&types_Type_Declared{before + 6.0, rt.List[types_Type]{}}))
+	value_2 := inputAndOutput_Responses()
+	order := before + 3.0
+	order_2 := rt.List[types_Type]{}
+	order_3 := types_Type(&types_Type_Declared{order, order_2})
+	wildcard := types_Type(&types_Type_Any{})
+	name_6 := rt.Counted("Продолжение", 11)
+	alias_4 := rt.ASCII("Continuation")
+	name_7 := rt.Counted("поручение", 9)
+	slots_4 := rt.ListOf(&builtInEntries_Slot{name_7, rt.ASCII("order"), order_3}, &builtInEntries_Slot{rt.Counted("потом", 5), rt.ASCII("next"), wildcard})
+	name_8 := rt.Counted("Конец работы", 12)
+	slots_5 := rt.ListOf(&builtInEntries_Slot{rt.Counted("значение", 8), rt.ASCII("value"), wildcard})
+	slots_6 := inputAndOutput_Reasons()
+	name_9 := rt.Counted("Не проверено", 12)
+	alias_5 := rt.ASCII("Not checked")
+	slots_7 := inputAndOutput_Reasons()
+	forms_2 := rt.ListOf(&builtInEntries_Form{rt.Counted("Сделать", 7), rt.ASCII("Do"), slots_4}, &builtInEntries_Form{name_8, rt.ASCII("Done"), slots_5}, &builtInEntries_Form{rt.Counted("Провал", 6), rt.ASCII("Failed"), slots_6}, &builtInEntries_Form{name_9, alias_5, slots_7})
+	node := before + 6.0
+	node_2 := rt.List[types_Type]{}
+	node_3 := types_Type(&types_Type_Declared{node, node_2})
+	property := before + 7.0
+	property_2 := rt.List[types_Type]{}
+	property_3 := types_Type(&types_Type_Declared{property, property_2})
+	name_10 := rt.Counted("Узел страницы", 13)
+	alias_6 := rt.ASCII("Page node")
+	name_11 := rt.Counted("Текст страницы", 14)
+	alias_7 := rt.ASCII("Page text")
+	held_2 := types_Type(&types_Type_Text{})
+	slots_8 := rt.ListOf(&builtInEntries_Slot{rt.Counted("текст", 5), rt.ASCII("text"), held_2})
+	name_12 := rt.Counted("Элемент страницы", 16)
+	alias_8 := rt.ASCII("Page element")
+	held_3 := types_Type(&types_Type_Text{})
+	alias_9 := rt.ASCII("properties")
+	held_4 := types_Type(&types_Type_List{property_3})
+	held_5 := types_Type(&types_Type_List{node_3})
+	slots_9 := rt.ListOf(&builtInEntries_Slot{rt.Counted("имя", 3), rt.ASCII("name"), held_3}, &builtInEntries_Slot{rt.Counted("свойства", 8), alias_9, held_4}, &builtInEntries_Slot{rt.Counted("дети", 4), rt.ASCII("children"), held_5})
+	forms_3 := rt.ListOf(&builtInEntries_Form{name_11, alias_7, slots_8}, &builtInEntries_Form{name_12, alias_8, slots_9})
+	value_3 := inputAndOutput_PageProperties()
+	order_4 := before + 3.0
+	order_5 := rt.List[types_Type]{}
+	order_6 := types_Type(&types_Type_Declared{order_4, order_5})
+	text_2 := types_Type(&types_Type_Text{})
+	addressee := &builtInEntries_Slot{rt.Counted("кому", 4), rt.ASCII("to"), text_2}
+	held_6 := types_Type(&types_Type_Any{})
+	message := &builtInEntries_Slot{rt.Counted("что", 3), rt.ASCII("message"), held_6}
+	held_7 := types_Range{tag: types_Range_AnyNumber}
+	held_8 := types_Type(&types_Type_Number{held_7})
+	delay := &builtInEntries_Slot{rt.Counted("задержка", 8), rt.ASCII("delay"), held_8}
+	birth := rt.ListOf(&builtInEntries_Slot{rt.Counted("вид", 3), rt.ASCII("kind"), text_2}, &builtInEntries_Slot{rt.Counted("имя", 3), rt.ASCII("name"), text_2}, message)
+	name_13 := rt.Counted("отправить", 9)
+	slots_10 := rt.ListOf(addressee, message)
+	slots_11 := rt.ListOf(delay, addressee, message)
+	name_14 := rt.Counted("остановить", 10)
+	slots_12 := rt.ListOf(&builtInEntries_Slot{rt.Counted("почему", 6), rt.ASCII("reason"), text_2})
+	slots_13 := rt.List[*builtInEntries_Slot]{}
+	name_15 := rt.Counted("продолжить", 10)
+	slots_14 := rt.List[*builtInEntries_Slot]{}
+	name_16 := rt.Counted("поручение", 9)
+	slots_15 := rt.ListOf(addressee, &builtInEntries_Slot{name_16, rt.ASCII("order"), order_6})
+	name_17 := rt.Counted("доставить", 9)
+	forms_4 := rt.ListOf(&builtInEntries_Form{name_13, rt.ASCII("send"), slots_10}, &builtInEntries_Form{rt.Counted("через", 5), rt.ASCII("after"), slots_11}, &builtInEntries_Form{name_14, rt.ASCII("stop"), slots_12}, &builtInEntries_Form{rt.Counted("отложить", 8), rt.ASCII("postpone"), slots_13}, &builtInEntries_Form{name_15, rt.ASCII("continue"), slots_14}, &builtInEntries_Form{rt.Counted("породить", 8), rt.ASCII("spawn"), birth}, &builtInEntries_Form{rt.Counted("поручить", 8), rt.ASCII("request"), slots_15}, &builtInEntries_Form{name_17, rt.ASCII("deliver"), birth})
+	return rt.ListOf(&builtInEntries_BuiltIn{name, alias, rt.List[rt.Text]{}, false, forms}, &builtInEntries_BuiltIn{name_5, alias_3, parameters, true, rt.ListOf(&builtInEntries_Form{name_5, alias_3, slots_3})}, value, value_2, &builtInEntries_BuiltIn{name_6, alias_4, rt.List[rt.Text]{}, false, forms_2}, &builtInEntries_BuiltIn{name_10, alias_6, rt.List[rt.Text]{}, false, forms_3}, value_3, &builtInEntries_BuiltIn{rt.Counted("Действие", 8), rt.ASCII("Action"), rt.List[rt.Text]{}, false, forms_4})
 }

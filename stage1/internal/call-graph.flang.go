@@ -7,133 +7,169 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type callGraph_Cycle struct {
-	members          rt.List[float64]
-	calls            rt.List[*parts_Call]
+	members rt.List[float64]
+	calls rt.List[*parts_Call]
 	circularMeasures rt.List[span_Span]
 }
 
 type callGraph_Cycles struct {
-	cycles      rt.List[callGraph_Cycle]
+	cycles rt.List[callGraph_Cycle]
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 type callGraph_Link struct {
-	target    float64
-	span      span_Span
+	target float64
+	span span_Span
 	isApplied bool
 }
 
 type callGraph_Node struct {
-	body    rt.List[*callGraph_Link]
+	body rt.List[*callGraph_Link]
 	measure rt.List[*callGraph_Link]
 }
 
 // callGraph_AreTogether is «Are together», from calls.flang:97.
 func callGraph_AreTogether(places *map_MapOfNumberAndNumber, one float64, other float64) bool {
-	value := numberMap_FindNumber(places, one)
-	return flang_EqualMaybeOfNumber(value, numberMap_FindNumber(places, other))
+	value := map_FindNumberNumber(places, one, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	other_2 := map_FindNumberNumber(places, other, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	if rt.NeverSame(value, other_2) {
+		return true
+	}
+	if value.tag == maybe_MaybeOfNumber_Some {
+		if other_2.tag == maybe_MaybeOfNumber_Some {
+			return rt.NumberSame(value.value, other_2.value)
+		}
+		return false
+	}
+	return other_2.tag == maybe_MaybeOfNumber_None
 }
 
 // callGraph_FindCycles is «Find cycles», from calls.flang:39.
 func callGraph_FindCycles(program *program_Program, bodies rt.List[rt.List[*expressions_Expression]]) callGraph_Cycles {
 	items := program.functions
-	mapped := rt.Room[rt.List[*expressions_Expression]](float64(items.Len()))
-	for _, declared := range items.Items() {
+	mapped := rt.Room[rt.List[*expressions_Expression]](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, declared := range rt.Items(items) {
 		value := sequence_PresentExpression(rt.ListOf(declared.measure))
 		found := rt.List[*expressions_Expression]{}
-		for _, measure := range value.Items() {
+		for _, measure := range rt.Items(value) {
 			found = survey_Nodes(measure, found)
 		}
-		mapped = mapped.Push(found)
+		mapped_2 = rt.Push(mapped_2, found, float64(rt.Len(items)))
 	}
-	items_2 := sequence_ZipListExpressionListExpression(bodies, mapped)
-	mapped_2 := rt.Room[rt.List[*expressions_Expression]](float64(items_2.Len()))
-	for _, pair := range items_2.Items() {
-		mapped_2 = mapped_2.Push(sequence_ConcatExpression_2(pair.right, pair.left))
+	measures := rt.Close(mapped_2, mapped)
+	items_2 := sequence_ZipOntoListExpressionListExpression(bodies, measures, rt.List[sequence_PairOfListExpressionAndListExpression]{})
+	mapped_3 := rt.Room[rt.List[*expressions_Expression]](float64(rt.Len(items_2)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, pair := range rt.Items(items_2) {
+		value_2 := sequence_ConcatExpression(pair.right, pair.left)
+		mapped_4 = rt.Push(mapped_4, value_2, float64(rt.Len(items_2)))
 	}
-	summaries := functionValues_Summarise(program, mapped_2)
+	wholes := rt.Close(mapped_4, mapped_3)
+	summaries := functionValues_Summarise(program, wholes)
 	items_3 := program.functions
-	mapped_3 := rt.Room[rt.List[*expressions_Expression]](float64(items_3.Len()))
-	for _, declared_2 := range items_3.Items() {
-		value_2 := sequence_ConcatClause(declared_2.requirements, declared_2.promises)
+	mapped_5 := rt.Room[rt.List[*expressions_Expression]](float64(rt.Len(items_3)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, declared_2 := range rt.Items(items_3) {
+		value_3 := sequence_ConcatClause(declared_2.requirements, declared_2.promises)
 		found_2 := rt.List[*expressions_Expression]{}
-		for _, clause := range value_2.Items() {
+		for _, clause := range rt.Items(value_3) {
 			found_2 = survey_Nodes(clause.condition, found_2)
 		}
-		mapped_3 = mapped_3.Push(found_2)
+		mapped_6 = rt.Push(mapped_6, found_2, float64(rt.Len(items_3)))
 	}
-	pools := callGraph_Pools(program, summaries, sequence_ConcatListExpression(mapped_2, mapped_3))
-	items_4 := sequence_ZipFunctionPairOfListExpressionAndListExpression(program.functions, sequence_ZipListExpressionListExpression(bodies, mapped))
-	mapped_4 := rt.Room[callGraph_Node](float64(items_4.Len()))
-	for _, pair_2 := range items_4.Items() {
-		value_3 := callGraph_Links(program, summaries, float64(pools.Len()), pair_2.left, pair_2.right.left)
-		mapped_4 = mapped_4.Push(callGraph_Node{value_3, callGraph_Links(program, summaries, float64(pools.Len()), pair_2.left, pair_2.right.right)})
+	contracts := rt.Close(mapped_6, mapped_5)
+	var chosen rt.List[rt.List[*expressions_Expression]]
+	if rt.IsEmpty(wholes) {
+		chosen = contracts
+	} else {
+		whole := rt.Open(wholes)
+		for _, x := range rt.Items(contracts) {
+			whole = rt.Push(whole, x, float64(rt.Len(contracts)))
+		}
+		chosen = rt.Close(whole, wholes)
 	}
-	mapped_5 := rt.Room[rt.List[float64]](float64(mapped_4.Len()))
-	for _, node := range mapped_4.Items() {
-		mapped_5 = mapped_5.Push(callGraph_Targets(node.body))
+	pools := callGraph_Pools(program, summaries, chosen)
+	lefts := program.functions
+	rights := sequence_ZipOntoListExpressionListExpression(bodies, measures, rt.List[sequence_PairOfListExpressionAndListExpression]{})
+	items_4 := sequence_ZipOntoFunctionPairOfListExpressionAndListExpression(lefts, rights, rt.List[sequence_PairOfFunctionAndPairOfListExpressionAndListExpression]{})
+	mapped_7 := rt.Room[callGraph_Node](float64(rt.Len(items_4)))
+	mapped_8 := rt.Open(mapped_7)
+	for _, pair_2 := range rt.Items(items_4) {
+		value_4 := callGraph_Links(program, summaries, float64(rt.Len(pools)), pair_2.left, pair_2.right.left)
+		value_5 := callGraph_Node{value_4, callGraph_Links(program, summaries, float64(rt.Len(pools)), pair_2.left, pair_2.right.right)}
+		mapped_8 = rt.Push(mapped_8, value_5, float64(rt.Len(items_4)))
 	}
-	graph := sequence_ConcatListNumber(mapped_5, pools)
+	nodes := rt.Close(mapped_8, mapped_7)
+	mapped_9 := rt.Room[rt.List[float64]](float64(rt.Len(nodes)))
+	mapped_10 := rt.Open(mapped_9)
+	for _, node := range rt.Items(nodes) {
+		value_6 := callGraph_Targets(node.body)
+		mapped_10 = rt.Push(mapped_10, value_6, float64(rt.Len(nodes)))
+	}
+	graph := sequence_ConcatListNumber(rt.Close(mapped_10, mapped_9), pools)
 	components := graph_Components(graph)
 	places := callGraph_Places(components)
 	var wider *map_MapOfNumberAndNumber
 	kept := rt.List[callGraph_Node]{}
-	for _, node_2 := range mapped_4.Items() {
-		if !node_2.measure.IsEmpty() {
-			kept = kept.Push(node_2)
+	kept_2 := rt.Open(kept)
+	for _, node_2 := range rt.Items(nodes) {
+		if !rt.IsEmpty(node_2.measure) {
+			kept_2 = rt.Push(kept_2, node_2, float64(rt.Len(nodes)))
 		}
 	}
-	if kept.IsEmpty() {
+	if rt.IsEmpty(rt.Close(kept_2, kept)) {
 		wider = places
 	} else {
-		mapped_6 := rt.Room[rt.List[float64]](float64(mapped_4.Len()))
-		for _, node_3 := range mapped_4.Items() {
-			mapped_6 = mapped_6.Push(callGraph_Targets(sequence_ConcatLink(node_3.measure, node_3.body)))
+		mapped_11 := rt.Room[rt.List[float64]](float64(rt.Len(nodes)))
+		mapped_12 := rt.Open(mapped_11)
+		for _, node_3 := range rt.Items(nodes) {
+			value_7 := callGraph_Targets(sequence_ConcatLink(node_3.measure, node_3.body))
+			mapped_12 = rt.Push(mapped_12, value_7, float64(rt.Len(nodes)))
 		}
-		wider = callGraph_Places(graph_Components(sequence_ConcatListNumber(mapped_6, pools)))
+		own := rt.Close(mapped_12, mapped_11)
+		wider = callGraph_Places(graph_Components(sequence_ConcatListNumber(own, pools)))
 	}
-	start := callGraph_Cycles{rt.List[callGraph_Cycle]{}, callGraph_OrdinaryTargets(program, mapped_4, pools)}
-	found_3 := start
-	for _, component := range components.Items() {
-		kept_2 := rt.List[float64]{}
-		for _, id := range component.Items() {
-			if id <= float64(mapped_4.Len()) {
-				kept_2 = kept_2.Push(id)
+	start := rt.List[callGraph_Cycle]{}
+	start_2 := callGraph_OrdinaryTargets(program, nodes, pools)
+	start_3 := callGraph_Cycles{start, start_2}
+	found_3 := start_3
+	for _, component := range rt.Items(components) {
+		kept_3 := rt.List[float64]{}
+		kept_4 := rt.Open(kept_3)
+		for _, id := range rt.Items(component) {
+			if id <= float64(rt.Len(nodes)) {
+				kept_4 = rt.Push(kept_4, id, float64(rt.Len(component)))
 			}
 		}
-		found_3 = callGraph_WithComponent(found_3, program, mapped_4, places, wider, kept_2)
+		members := rt.Close(kept_4, kept_3)
+		found_3 = callGraph_WithComponent(found_3, program, nodes, places, wider, members)
 	}
 	return found_3
 }
 
-// callGraph_IsOrdinary is «Is ordinary», from calls.flang:165.
-func callGraph_IsOrdinary(program *program_Program, id float64) bool {
-	if id <= float64(program.functions.Len()) {
-		return !program_FunctionAt(program, id).isTotal
-	}
-	return false
-}
-
 // callGraph_Links is «Links», from calls.flang:107.
 func callGraph_Links(program *program_Program, summaries *map_MapOfNumberAndSummary, pools float64, declared *program_Function, nodes rt.List[*expressions_Expression]) rt.List[*callGraph_Link] {
-	if !declared.isTotal || nodes.IsEmpty() {
+	if !declared.isTotal || rt.IsEmpty(nodes) {
 		return rt.List[*callGraph_Link]{}
 	}
 	links := rt.List[*callGraph_Link]{}
-	for _, node := range nodes.Items() {
+	links_2 := rt.Open(links)
+	for _, node := range rt.Items(nodes) {
 		subject := node.form
 		if rt.Is[*expressions_Form_Call](subject) {
 			callee := subject.(*expressions_Form_Call).callee
-			links = links.Add(&callGraph_Link{callee, node.span, false})
+			links_2 = rt.Push(links_2, &callGraph_Link{callee, node.span, false}, float64(rt.Len(nodes)))
 		}
 	}
-	value := functionValues_FlowOf(declared, nodes, summaries).applications
-	links_2 := links
-	for _, use := range value.Items() {
+	direct := rt.Close(links_2, links)
+	items := functionValues_FlowOf(declared, nodes, summaries).applications
+	links_3 := rt.Open(direct)
+	for _, use := range rt.Items(items) {
 		subject_2 := use.source
 		if subject_2.tag == functionValues_Source_Named {
 			id := subject_2.id
-			links_2 = links_2.Add(&callGraph_Link{id, use.span, true})
+			links_3 = rt.Push(links_3, &callGraph_Link{id, use.span, true}, float64(rt.Len(items)))
 		} else {
 			holds := subject_2.tag == functionValues_Source_Pooled
 			if holds {
@@ -142,232 +178,324 @@ func callGraph_Links(program *program_Program, summaries *map_MapOfNumberAndSumm
 			}
 			if holds {
 				arity_2 := subject_2.arity
-				links_2 = links_2.Add(&callGraph_Link{callGraph_Pool(program, arity_2), use.span, true})
+				links_3 = rt.Push(links_3, &callGraph_Link{(float64(rt.Len(program.functions)) + 1.0) + arity_2, use.span, true}, float64(rt.Len(items)))
 			}
 		}
 	}
-	return links_2
-}
-
-// callGraph_NotTotal is «Not total», from calls.flang:168.
-func callGraph_NotTotal(program *program_Program, caller *program_Function, link *callGraph_Link, culprit float64) *span_Diagnostic {
-	name := program_FunctionAt(program, culprit).name
-	var deed rt.Text
-	if link.isApplied {
-		deed = rt.ASCII("may apply")
-	} else {
-		deed = rt.ASCII("calls")
-	}
-	message := rt.Concat(rt.Counted("«", 1), caller.name, rt.Counted("» is total, but ", 16), deed, rt.Counted(" «", 2), name, rt.Counted("», which is not", 15))
-	error_ := span_Error(rt.ASCII("FLANG_NOT_TOTAL"), link.span, message)
-	var why rt.Text
-	if rt.NumberSame(link.target, culprit) {
-		why = rt.ASCII("")
-	} else {
-		why = rt.ASCII("a stored function value may be any that the program takes with this many parameters; ")
-	}
-	return span_WithHint(error_, rt.Concat(why, rt.Counted("declare «", 9), name, rt.Counted("» total, or make «", 18), caller.name, rt.Counted("» an ordinary function", 22)))
+	return rt.Close(links_3, direct)
 }
 
 // callGraph_OrdinaryTargets is «Ordinary targets», from calls.flang:151.
 func callGraph_OrdinaryTargets(program *program_Program, nodes rt.List[callGraph_Node], pools rt.List[rt.List[float64]]) rt.List[*span_Diagnostic] {
-	mapped := rt.Room[rt.List[float64]](float64(nodes.Len()))
-	for range nodes.Items() {
-		mapped = mapped.Push(rt.List[float64]{})
+	mapped := rt.Room[rt.List[float64]](float64(rt.Len(nodes)))
+	mapped_2 := rt.Open(mapped)
+	for range rt.Items(nodes) {
+		mapped_2 = rt.Push(mapped_2, rt.List[float64]{}, float64(rt.Len(nodes)))
 	}
-	poolGraph := sequence_ConcatListNumber(mapped, pools)
+	poolGraph := sequence_ConcatListNumber(rt.Close(mapped_2, mapped), pools)
 	items := sequence_NumberListNumber(pools)
-	mapped_2 := rt.Room[rt.List[float64]](float64(items.Len()))
-	for _, pool := range items.Items() {
-		value := graph_Reachable(poolGraph, rt.ListOf(float64(nodes.Len())+pool.position))
+	mapped_3 := rt.Room[rt.List[float64]](float64(rt.Len(items)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, pool := range rt.Items(items) {
+		items_2 := graph_Reachable(poolGraph, rt.ListOf(float64(rt.Len(nodes)) + pool.position))
 		kept := rt.List[float64]{}
-		for _, id := range value.Items() {
-			if callGraph_IsOrdinary(program, id) {
-				kept = kept.Push(id)
+		kept_2 := rt.Open(kept)
+		for _, id := range rt.Items(items_2) {
+			holds := id <= float64(rt.Len(program.functions))
+			if holds {
+				value := program.functions
+				rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
+				holds = !rt.At(value, rt.Offset(id, 1.0)).isTotal
+			}
+			if holds {
+				kept_2 = rt.Push(kept_2, id, float64(rt.Len(items_2)))
 			}
 		}
-		mapped_2 = mapped_2.Push(kept)
+		mapped_4 = rt.Push(mapped_4, rt.Close(kept_2, kept), float64(rt.Len(items)))
 	}
-	value_2 := sequence_ZipFunctionNode(program.functions, nodes)
+	culprits := rt.Close(mapped_4, mapped_3)
+	lefts := program.functions
+	items_3 := sequence_ZipOntoFunctionNode(lefts, nodes, rt.List[sequence_PairOfFunctionAndNode]{})
 	errors := rt.List[*span_Diagnostic]{}
-	for _, pair := range value_2.Items() {
-		value_3 := sequence_ConcatLink(pair.right.measure, pair.right.body)
-		found := errors
-		for _, link := range value_3.Items() {
-			value_4 := sequence_AtListNumber(mapped_2, link.target-float64(nodes.Len()))
-			reached := maybe_OrElseListNumber(value_4, rt.ListOf(link.target))
-			if !reached.IsEmpty() && callGraph_IsOrdinary(program, reached.Head()) {
-				found = found.Add(callGraph_NotTotal(program, pair.left, link, reached.Head()))
+	errors_2 := rt.Open(errors)
+	for _, pair := range rt.Items(items_3) {
+		value_2 := sequence_ConcatLink(pair.right.measure, pair.right.body)
+		found := errors_2
+		for _, link := range rt.Items(value_2) {
+			position := link.target - float64(rt.Len(nodes))
+			var maybe maybe_MaybeOfListNumber
+			if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(rt.Len(culprits))) {
+				maybe = maybe_MaybeOfListNumber{tag: maybe_MaybeOfListNumber_Some, value: rt.At(culprits, rt.Offset(position, 1.0))}
+			} else {
+				maybe = maybe_MaybeOfListNumber{tag: maybe_MaybeOfListNumber_None}
+			}
+			fallback := rt.ListOf(link.target)
+			var reached rt.List[float64]
+			if maybe.tag == maybe_MaybeOfListNumber_Some {
+				value_3 := maybe.value
+				reached = value_3
+			} else {
+				reached = fallback
+			}
+			holds_3 := !rt.IsEmpty(reached)
+			if holds_3 {
+				id_2 := rt.Head(reached)
+				holds_2 := id_2 <= float64(rt.Len(program.functions))
+				if holds_2 {
+					value_4 := program.functions
+					rt.NeedPosition(rt.Len(value_4), id_2, 1.0, "program.flang:83:3 item")
+					holds_2 = !rt.At(value_4, rt.Offset(id_2, 1.0)).isTotal
+				}
+				holds_3 = holds_2
+			}
+			if holds_3 {
+				caller := pair.left
+				culprit := rt.Head(reached)
+				value_5 := program.functions
+				rt.NeedPosition(rt.Len(value_5), culprit, 1.0, "program.flang:83:3 item")
+				name := rt.At(value_5, rt.Offset(culprit, 1.0)).name
+				var deed rt.Text
+				if link.isApplied {
+					deed = rt.ASCII("may apply")
+				} else {
+					deed = rt.ASCII("calls")
+				}
+				message := rt.Concat(rt.Counted("«", 1), caller.name, rt.Counted("» is total, but ", 16), deed, rt.Counted(" «", 2), name, rt.Counted("», which is not", 15))
+				code := rt.ASCII("FLANG_NOT_TOTAL")
+				span := link.span
+				error_ := span_Severity_Fatal
+				var why rt.Text
+				if rt.NumberSame(link.target, culprit) {
+					why = rt.ASCII("")
+				} else {
+					why = rt.ASCII("a stored function value may be any that the program takes with this many parameters; ")
+				}
+				hint := rt.Concat(why, rt.Counted("declare «", 9), name, rt.Counted("» total, or make «", 18), caller.name, rt.Counted("» an ordinary function", 22))
+				found = rt.Push(found, &span_Diagnostic{code, error_, span, message, hint}, float64(rt.Len(items_3)))
 			}
 		}
-		errors = found
+		errors_2 = found
 	}
-	return errors
+	return rt.Close(errors_2, errors)
 }
 
 // callGraph_Places is «Places», from calls.flang:92.
 func callGraph_Places(components rt.List[rt.List[float64]]) *map_MapOfNumberAndNumber {
 	value := sequence_NumberListNumber(components)
-	table := numberMap_EmptyNumber()
-	for _, component := range value.Items() {
+	table := (*map_MapOfNumberAndNumber)(nil)
+	for _, component := range rt.Items(value) {
 		grown := table
-		for _, id := range component.value.Items() {
-			grown = numberMap_InsertNumber(grown, id, component.position)
+		for _, id := range rt.Items(component.value) {
+			value_2 := component.position
+			grown = map_InsertNumberNumber(grown, id, value_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		}
 		table = grown
 	}
 	return table
 }
 
-// callGraph_Pool is «Pool», from calls.flang:125.
-func callGraph_Pool(program *program_Program, arity float64) float64 {
-	return (float64(program.functions.Len()) + 1.0) + arity
-}
-
 // callGraph_Pools is «Pools», from calls.flang:129.
 func callGraph_Pools(program *program_Program, summaries *map_MapOfNumberAndSummary, wholes rt.List[rt.List[*expressions_Expression]]) rt.List[rt.List[float64]] {
 	most := rt.List[expressions_Local]{}
-	for _, declared := range program.functions.Items() {
-		if float64(declared.parameters.Len()) > float64(most.Len()) {
+	for _, declared := range rt.Items(program.functions) {
+		if int64(rt.Len(declared.parameters)) > int64(rt.Len(most)) {
 			most = declared.parameters
 		}
 	}
 	items := sequence_NumberLocal(most)
-	mapped := rt.Room[float64](float64(items.Len()))
-	for _, parameter := range items.Items() {
-		mapped = mapped.Push(parameter.position)
+	mapped := rt.Room[float64](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, parameter := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, parameter.position, float64(rt.Len(items)))
 	}
-	arities := mapped.Prepend(0.0)
-	outer := numberMap_EmptyListNumber()
-	for _, nodes := range wholes.Items() {
+	arities := rt.Prepend(rt.Close(mapped_2, mapped), 0.0)
+	outer := (*map_MapOfNumberAndListNumber)(nil)
+	for _, nodes := range rt.Items(wholes) {
 		table := outer
-		for _, node := range nodes.Items() {
+		for _, node := range rt.Items(nodes) {
 			subject := node.form
 			if rt.Is[*expressions_Form_Closure](subject) {
 				callee := subject.(*expressions_Form_Closure).callee
 				instance := subject.(*expressions_Form_Closure).instance
 				captures := subject.(*expressions_Form_Closure).captures
-				arity := functionValues_Arity(program, callee, captures)
-				value := numberMap_FindListNumber(table, arity)
-				earlier := maybe_OrElseListNumber(value, rt.List[float64]{})
+				value := program.functions
+				rt.NeedPosition(rt.Len(value), callee, 1.0, "program.flang:83:3 item")
+				arity := rt.WordMinus(int64(rt.Len(rt.At(value, rt.Offset(callee, 1.0)).parameters)), int64(rt.Len(captures)))
+				maybe := map_FindNumberListNumber(table, rt.Convert[float64](arity), flang_FunctionFromNumberAndNumberToNumber_Compare)
+				fallback := rt.List[float64]{}
+				var earlier rt.List[float64]
+				if maybe.tag == maybe_MaybeOfListNumber_Some {
+					value_2 := maybe.value
+					earlier = value_2
+				} else {
+					earlier = fallback
+				}
 				items_2 := functionValues_AppliedByValue(program, summaries, callee, instance)
-				mapped_2 := rt.Room[rt.List[float64]](float64(items_2.Len()))
-				for _, source := range items_2.Items() {
+				mapped_3 := rt.Room[rt.List[float64]](float64(rt.Len(items_2)))
+				mapped_4 := rt.Open(mapped_3)
+				for _, source := range rt.Items(items_2) {
 					var chosen rt.List[float64]
 					if source.tag == functionValues_Source_Pooled {
 						wanted := source.arity
 						kept := rt.List[float64]{}
-						for _, other := range arities.Items() {
+						kept_2 := rt.Open(kept)
+						for _, other := range rt.Items(arities) {
 							if rt.NumberSame(other, wanted) {
-								kept = kept.Push(other)
+								kept_2 = rt.Push(kept_2, other, float64(rt.Len(arities)))
 							}
 						}
-						chosen = kept
+						chosen = rt.Close(kept_2, kept)
 					} else {
 						chosen = arities
 					}
-					mapped_2 = mapped_2.Push(chosen)
+					mapped_4 = rt.Push(mapped_4, chosen, float64(rt.Len(items_2)))
 				}
-				value_2 := sequence_FlattenNumber(mapped_2)
-				all := earlier.Add(callee)
-				for _, other_2 := range value_2.Items() {
-					all = all.Add(callGraph_Pool(program, other_2))
+				further := rt.Close(mapped_4, mapped_3)
+				items_3 := sequence_FlattenNumber(further)
+				all := rt.Add(earlier, callee)
+				all_2 := rt.Open(all)
+				for _, other_2 := range rt.Items(items_3) {
+					all_2 = rt.Push(all_2, (float64(rt.Len(program.functions)) + 1.0) + other_2, float64(rt.Len(items_3)))
 				}
-				table = numberMap_InsertListNumber(table, arity, all)
+				targets := rt.Close(all_2, all)
+				table = map_InsertNumberListNumber(table, rt.Convert[float64](arity), targets, flang_FunctionFromNumberAndNumberToNumber_Compare)
 			}
 		}
 		outer = table
 	}
-	mapped_3 := rt.Room[rt.List[float64]](float64(arities.Len()))
-	for _, arity_2 := range arities.Items() {
-		value_3 := numberMap_FindListNumber(outer, arity_2)
-		mapped_3 = mapped_3.Push(maybe_OrElseListNumber(value_3, rt.List[float64]{}))
+	mapped_5 := rt.Room[rt.List[float64]](float64(rt.Len(arities)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, arity_2 := range rt.Items(arities) {
+		maybe_2 := map_FindNumberListNumber(outer, arity_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		fallback_2 := rt.List[float64]{}
+		var chosen_2 rt.List[float64]
+		if maybe_2.tag == maybe_MaybeOfListNumber_Some {
+			value_3 := maybe_2.value
+			chosen_2 = value_3
+		} else {
+			chosen_2 = fallback_2
+		}
+		mapped_6 = rt.Push(mapped_6, chosen_2, float64(rt.Len(arities)))
 	}
-	return mapped_3
+	return rt.Close(mapped_6, mapped_5)
 }
 
 // callGraph_Targets is «Targets», from calls.flang:103.
 func callGraph_Targets(links rt.List[*callGraph_Link]) rt.List[float64] {
-	mapped := rt.Room[float64](float64(links.Len()))
-	for _, link := range links.Items() {
-		mapped = mapped.Push(link.target)
+	mapped := rt.Room[float64](float64(rt.Len(links)))
+	mapped_2 := rt.Open(mapped)
+	for _, link := range rt.Items(links) {
+		mapped_2 = rt.Push(mapped_2, link.target, float64(rt.Len(links)))
 	}
-	return mapped
-}
-
-// callGraph_ThroughAValue is «Through a value», from calls.flang:180.
-func callGraph_ThroughAValue(program *program_Program, link *callGraph_Link) *span_Diagnostic {
-	subject := sequence_AtFunction(program.functions, link.target)
-	var chosen rt.Text
-	if subject.tag == maybe_MaybeOfFunction_Some {
-		value := subject.value
-		chosen = rt.Concat(rt.Counted("«", 1), value.name, rt.Counted("» is applied here as a value, and", 33))
-	} else {
-		chosen = rt.ASCII("a stored function value is applied here, and one that the program takes")
-	}
-	message := rt.Concat(chosen, rt.ASCII(" leads back to this place, so it may never finish"))
-	error_ := span_Error(rt.ASCII("FLANG_NOT_TOTAL"), link.span, message)
-	return span_WithHint(error_, rt.ASCII("make the recursive call directly, or make the function ordinary; a measure does not help"))
+	return rt.Close(mapped_2, mapped)
 }
 
 // callGraph_WithComponent is «With component», from calls.flang:69.
 func callGraph_WithComponent(found callGraph_Cycles, program *program_Program, nodes rt.List[callGraph_Node], places *map_MapOfNumberAndNumber, wider *map_MapOfNumberAndNumber, members rt.List[float64]) callGraph_Cycles {
-	mapped := rt.Room[rt.List[*callGraph_Link]](float64(members.Len()))
-	for _, id := range members.Items() {
-		nodes.NeedItem(id, 1.0, "calls.flang:73:92 item")
-		mapped = mapped.Push(callGraph_Within(places, id, nodes.Item(id, 1.0).body))
+	mapped := rt.Room[rt.List[*callGraph_Link]](float64(rt.Len(members)))
+	mapped_2 := rt.Open(mapped)
+	for _, id := range rt.Items(members) {
+		rt.NeedPosition(rt.Len(nodes), id, 1.0, "calls.flang:73:92 item")
+		value := callGraph_Within(places, id, rt.At(nodes, rt.Offset(id, 1.0)).body)
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(members)))
 	}
-	inner := sequence_FlattenLink(mapped)
+	inner := sequence_FlattenLink(rt.Close(mapped_2, mapped))
 	kept := rt.List[*callGraph_Link]{}
-	for _, link := range inner.Items() {
+	kept_2 := rt.Open(kept)
+	for _, link := range rt.Items(inner) {
 		if link.isApplied {
-			kept = kept.Push(link)
+			kept_2 = rt.Push(kept_2, link, float64(rt.Len(inner)))
 		}
 	}
-	if inner.IsEmpty() {
+	applied := rt.Close(kept_2, kept)
+	if rt.IsEmpty(inner) {
 		return found
 	}
-	if !kept.IsEmpty() {
-		value := callGraph_ThroughAValue(program, kept.Head())
-		value_2 := found.diagnostics
-		value_3 := value_2.Add(value)
-		return callGraph_Cycles{found.cycles, value_3}
+	if !rt.IsEmpty(applied) {
+		link_2 := rt.Head(applied)
+		items := program.functions
+		position := link_2.target
+		var subject maybe_MaybeOfFunction
+		if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(rt.Len(items))) {
+			subject = maybe_MaybeOfFunction{tag: maybe_MaybeOfFunction_Some, value: rt.At(items, rt.Offset(position, 1.0))}
+		} else {
+			subject = maybe_MaybeOfFunction{tag: maybe_MaybeOfFunction_None}
+		}
+		var subject_2 rt.Text
+		if subject.tag == maybe_MaybeOfFunction_Some {
+			value_2 := subject.value
+			subject_2 = rt.Concat(rt.Counted("«", 1), value_2.name, rt.Counted("» is applied here as a value, and", 33))
+		} else {
+			subject_2 = rt.ASCII("a stored function value is applied here, and one that the program takes")
+		}
+		message := rt.Concat(subject_2, rt.ASCII(" leads back to this place, so it may never finish"))
+		code := rt.ASCII("FLANG_NOT_TOTAL")
+		span := link_2.span
+		error_ := span_Severity_Fatal
+		hint := rt.ASCII("make the recursive call directly, or make the function ordinary; a measure does not help")
+		value_3 := &span_Diagnostic{code, error_, span, message, hint}
+		value_4 := found.diagnostics
+		value_5 := rt.Add(value_4, value_3)
+		return callGraph_Cycles{found.cycles, value_5}
 	}
 	members_2 := sequence_SortNumber(members, flang_FunctionFromNumberAndNumberToNumber_Compare)
-	mapped_2 := rt.Room[rt.List[*parts_Call]](float64(members_2.Len()))
-	for _, id_2 := range members_2.Items() {
-		value_4 := parts_CallsIn(program_FunctionAt(program, id_2), id_2)
-		kept_2 := rt.List[*parts_Call]{}
-		for _, call := range value_4.Items() {
+	mapped_3 := rt.Room[rt.List[*parts_Call]](float64(rt.Len(members_2)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, id_2 := range rt.Items(members_2) {
+		value_6 := program.functions
+		rt.NeedPosition(rt.Len(value_6), id_2, 1.0, "program.flang:83:3 item")
+		declared := rt.At(value_6, rt.Offset(id_2, 1.0))
+		items_2 := parts_FindCalls(declared, id_2, false)
+		kept_3 := rt.List[*parts_Call]{}
+		kept_4 := rt.Open(kept_3)
+		for _, call := range rt.Items(items_2) {
 			if callGraph_AreTogether(places, id_2, call.callee) {
-				kept_2 = kept_2.Push(call)
+				kept_4 = rt.Push(kept_4, call, float64(rt.Len(items_2)))
 			}
 		}
-		mapped_2 = mapped_2.Push(kept_2)
+		mapped_4 = rt.Push(mapped_4, rt.Close(kept_4, kept_3), float64(rt.Len(members_2)))
 	}
-	mapped_3 := rt.Room[rt.List[*callGraph_Link]](float64(members_2.Len()))
-	for _, id_3 := range members_2.Items() {
-		nodes.NeedItem(id_3, 1.0, "calls.flang:83:75 item")
-		mapped_3 = mapped_3.Push(callGraph_Within(wider, id_3, nodes.Item(id_3, 1.0).measure))
+	calls := rt.Close(mapped_4, mapped_3)
+	mapped_5 := rt.Room[rt.List[*callGraph_Link]](float64(rt.Len(members_2)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, id_3 := range rt.Items(members_2) {
+		rt.NeedPosition(rt.Len(nodes), id_3, 1.0, "calls.flang:83:75 item")
+		value_7 := callGraph_Within(wider, id_3, rt.At(nodes, rt.Offset(id_3, 1.0)).measure)
+		mapped_6 = rt.Push(mapped_6, value_7, float64(rt.Len(members_2)))
 	}
-	circular := sequence_FlattenLink(mapped_3)
-	value_5 := sequence_FlattenCall(mapped_2)
-	mapped_4 := rt.Room[span_Span](float64(circular.Len()))
-	for _, link_2 := range circular.Items() {
-		mapped_4 = mapped_4.Push(link_2.span)
+	measures := rt.Close(mapped_6, mapped_5)
+	circular := sequence_FlattenLink(measures)
+	whole := rt.List[*parts_Call]{}
+	for _, part := range rt.Items(calls) {
+		if rt.IsEmpty(whole) {
+			whole = part
+		} else {
+			whole_2 := rt.Open(whole)
+			for _, x := range rt.Items(part) {
+				whole_2 = rt.Push(whole_2, x, float64(rt.Len(part)))
+			}
+			whole = rt.Close(whole_2, whole)
+		}
 	}
-	cycle := callGraph_Cycle{members_2, value_5, mapped_4}
-	value_6 := found.cycles.Add(cycle)
-	return callGraph_Cycles{value_6, found.diagnostics}
+	mapped_7 := rt.Room[span_Span](float64(rt.Len(circular)))
+	mapped_8 := rt.Open(mapped_7)
+	for _, link_3 := range rt.Items(circular) {
+		mapped_8 = rt.Push(mapped_8, link_3.span, float64(rt.Len(circular)))
+	}
+	cycle := rt.Close(mapped_8, mapped_7)
+	cycle_2 := callGraph_Cycle{members_2, whole, cycle}
+	value_8 := rt.Add(found.cycles, cycle_2)
+	return callGraph_Cycles{value_8, found.diagnostics}
 }
 
 // callGraph_Within is «Within», from calls.flang:100.
 func callGraph_Within(places *map_MapOfNumberAndNumber, id float64, links rt.List[*callGraph_Link]) rt.List[*callGraph_Link] {
 	kept := rt.List[*callGraph_Link]{}
-	for _, link := range links.Items() {
+	kept_2 := rt.Open(kept)
+	for _, link := range rt.Items(links) {
 		if callGraph_AreTogether(places, id, link.target) {
-			kept = kept.Push(link)
+			kept_2 = rt.Push(kept_2, link, float64(rt.Len(links)))
 		}
 	}
-	return kept
+	return rt.Close(kept_2, kept)
 }

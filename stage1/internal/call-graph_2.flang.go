@@ -9,42 +9,31 @@ var _ rt.Null
 // callGraph_Callees is «Callees», from graph.flang:34.
 func callGraph_Callees(terms rt.List[*core_Term], positions *map_MapOfStringAndNumber) rt.List[float64] {
 	found := rt.List[float64]{}
-	for _, term := range terms.Items() {
+	found_2 := rt.Open(found)
+	for _, term := range rt.Items(terms) {
 		subject := term.form
 		if rt.Is[*core_Form_Call](subject) {
 			callee := subject.(*core_Form_Call).callee
-			subject_2 := textMap_FindNumber(positions, callee.key)
+			key := callee.key
+			subject_2 := map_FindStringNumber(positions, key, flang_FunctionFromStringAndStringToNumber_Compare)
 			if subject_2.tag == maybe_MaybeOfNumber_Some {
 				value := subject_2.value
-				found = found.Add(value)
+				found_2 = rt.Push(found_2, value, float64(rt.Len(terms)))
 			}
 		}
 	}
-	return found
+	return rt.Close(found_2, found)
 }
 
 // callGraph_Calls is «Calls», from graph.flang:16.
 func callGraph_Calls(functions rt.List[*core_Function], positions *map_MapOfStringAndNumber) rt.List[rt.List[float64]] {
-	mapped := rt.Room[rt.List[float64]](float64(functions.Len()))
-	for _, caller := range functions.Items() {
-		mapped = mapped.Push(callGraph_Callees(core_Subterms(caller.body, rt.List[*core_Term]{}), positions))
+	mapped := rt.Room[rt.List[float64]](float64(rt.Len(functions)))
+	mapped_2 := rt.Open(mapped)
+	for _, caller := range rt.Items(functions) {
+		value := callGraph_Callees(core_Subterms(caller.body, rt.List[*core_Term]{}), positions)
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(functions)))
 	}
-	return mapped
-}
-
-// callGraph_IsCycle is «Is cycle», from graph.flang:27.
-func callGraph_IsCycle(graph rt.List[rt.List[float64]], component rt.List[float64]) bool {
-	holds := !component.IsEmpty()
-	if holds {
-		rest := component.Tail()
-		holds = rest.IsEmpty()
-	}
-	if holds {
-		node_2 := component.Head()
-		graph.NeedItem(node_2, 1.0, "graph.flang:31:47 item")
-		return flang_MemberListNumber(graph.Item(node_2, 1.0), node_2)
-	}
-	return true
+	return rt.Close(mapped_2, mapped)
 }
 
 // callGraph_Outcomes is «Outcomes», from graph.flang:46.
@@ -67,25 +56,18 @@ func callGraph_Outcomes(term *core_Term, found rt.List[*core_Term]) rt.List[*cor
 			term, found = alternative, callGraph_Outcomes(consequent, found)
 			continue
 		}
-		return found.Add(term)
+		return rt.Add(found, term)
 	}
 }
 
 // callGraph_Positions is «Positions», from graph.flang:10.
 func callGraph_Positions(functions rt.List[*core_Function]) *map_MapOfStringAndNumber {
-	value := sequence_NumberFunction_3(functions)
-	table := textMap_EmptyNumber()
-	for _, one := range value.Items() {
-		table = textMap_InsertNumber(table, one.value.key, one.position)
+	value := sequence_NumberFunction_2(functions)
+	table := (*map_MapOfStringAndNumber)(nil)
+	for _, one := range rt.Items(value) {
+		key := one.value.key
+		value_2 := one.position
+		table = map_InsertStringNumber(table, key, value_2, flang_FunctionFromStringAndStringToNumber_Compare)
 	}
 	return table
-}
-
-// callGraph_TailCalls is «Tail calls», from graph.flang:21.
-func callGraph_TailCalls(functions rt.List[*core_Function], positions *map_MapOfStringAndNumber) rt.List[rt.List[float64]] {
-	mapped := rt.Room[rt.List[float64]](float64(functions.Len()))
-	for _, caller := range functions.Items() {
-		mapped = mapped.Push(callGraph_Callees(callGraph_Outcomes(caller.body, rt.List[*core_Term]{}), positions))
-	}
-	return mapped
 }

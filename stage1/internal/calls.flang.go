@@ -8,103 +8,310 @@ var _ rt.Null
 
 // calls_Apply is «Apply», from call.flang:74.
 func calls_Apply(place work_Place, typed work_Typed, sources rt.List[*syntaxTree_Expression], span span_Span) plans_Plan {
-	whole := coerce_Plain(typed)
-	target := whole.value
-	work := whole.work
-	subject := work_Head(work, target.type_)
-	holds := rt.Is[*types_Type_Function](subject)
-	if holds {
-		parameters := subject.(*types_Type_Function).parameters
-		holds = rt.NumberSame(float64(parameters.Len()), float64(sources.Len()))
-	}
-	if holds {
-		parameters_2 := subject.(*types_Type_Function).parameters
-		made_2 := subject.(*types_Type_Function).result
-		role := role_Role(&role_Role_Part{rt.ASCII("this argument")})
-		items := sequence_NumberExpression(sources)
-		mapped := rt.Room[plans_Demand](float64(items.Len()))
-		for _, source := range items.Items() {
-			value := source.position
-			parameters_2.NeedItem(value, 1.0, "call.flang:82:27 item")
-			wanted := parameters_2.Item(value, 1.0)
-			mapped = mapped.Push(plans_Demand{source.value, source.position, wanted, role})
+	value := typed.value
+	subject := value.type_
+	var whole work_Typed
+	if rt.Is[*types_Type_Nullable](subject) {
+		inner := subject.(*types_Type_Nullable).inner
+		subject_2 := value.form
+		if (rt.Is[*expressions_Form_Operate](subject_2)) && (rt.Is[*expressions_Operation_ReadOptional](subject_2.(*expressions_Form_Operate).operation)) {
+			value_2 := value.form
+			value_3 := value.span
+			value_4 := &expressions_Expression{value_2, inner, value_3}
+			whole = work_Typed{value_4, typed.work}
+		} else {
+			work := typed.work
+			operation := expressions_Operation(&expressions_Operation_Unwrap{})
+			operands := rt.ListOf(value)
+			span_2 := value.span
+			point := work.ids + 1.0
+			work_2 := work.variables
+			work_3 := work.solutions
+			work_4 := work.diagnostics
+			work_5 := work.stuck
+			work_6 := work.isSpoiled
+			work_7 := work.isSetAside
+			work_8 := work.choices
+			work_9 := work.blanks
+			work_10 := &work_Work{point, work_2, work_3, work_4, work_5, work_6, work_7, work_8, work_9}
+			form := expressions_Form(&expressions_Form_Operate{point, operation, operands})
+			whole = work_Typed{&expressions_Expression{form, inner, span_2}, work_10}
 		}
-		return plans_Plan{mapped, plans_Goal(&plans_Goal_Apply{target}), made_2, work}
+	} else {
+		whole = typed
 	}
-	if rt.Is[*types_Type_Function](subject) {
-		parameters_3 := subject.(*types_Type_Function).parameters
-		wanted_2 := show_Count(float64(parameters_3.Len()), rt.ASCII("argument"))
-		value_2 := float64(sources.Len())
-		message := rt.Concat(rt.ASCII("this function takes "), wanted_2, rt.ASCII(", but is given "), rt.NumberToText(value_2))
-		return plans_Abandon(work, rt.ListOf(span_Error(rt.ASCII("FLANG_APPLY"), span, message)), sources)
+	target := whole.value
+	work_11 := whole.work
+	subject_3 := target.type_
+	solutions := work_11.solutions
+	subject_4 := unify_HeadWithin(solutions, subject_3, solutions.count)
+	holds := rt.Is[*types_Type_Function](subject_4)
+	if holds {
+		parameters := subject_4.(*types_Type_Function).parameters
+		holds = rt.Same(int64(rt.Len(parameters)), int64(rt.Len(sources)))
 	}
-	if rt.Is[*types_Type_Variable](subject) {
-		value_3 := work_Undecided(place, work, target)
-		return plans_Abandon(value_3, rt.List[*span_Diagnostic]{}, sources)
+	if holds {
+		parameters_2 := subject_4.(*types_Type_Function).parameters
+		made_2 := subject_4.(*types_Type_Function).result
+		role := rt.ASCII("this argument")
+		role_2 := role_Role(&role_Role_Part{role})
+		numbered := rt.List[sequence_NumberedOfExpression]{}
+		numbered_2 := rt.Open(numbered)
+		for _, value_5 := range rt.Items(sources) {
+			numbered_2 = rt.Push(numbered_2, sequence_NumberedOfExpression{float64(len(numbered_2)) + 1.0, value_5}, float64(rt.Len(sources)))
+		}
+		items := rt.Close(numbered_2, numbered)
+		mapped := rt.Room[plans_Demand](float64(rt.Len(items)))
+		mapped_2 := rt.Open(mapped)
+		for _, source := range rt.Items(items) {
+			value_6 := source.position
+			rt.NeedPosition(rt.Len(parameters_2), value_6, 1.0, "call.flang:82:27 item")
+			wanted := rt.At(parameters_2, rt.Offset(value_6, 1.0))
+			mapped_2 = rt.Push(mapped_2, plans_Demand{source.value, source.position, wanted, role_2}, float64(rt.Len(items)))
+		}
+		demands := rt.Close(mapped_2, mapped)
+		return plans_Plan{demands, plans_Goal(&plans_Goal_Apply{target}), made_2, work_11}
 	}
-	message_2 := rt.Concat(rt.ASCII("only a function takes arguments, and this is "), work_Show(place, work, subject))
-	return plans_Abandon(work, rt.ListOf(span_Error(rt.ASCII("FLANG_APPLY"), target.span, message_2)), sources)
-}
-
-// calls_AtInstance is «At instance», from call.flang:132.
-func calls_AtInstance(declared types_Type, instance rt.List[types_Type]) types_Type {
-	if instance.IsEmpty() {
-		return declared
+	if rt.Is[*types_Type_Function](subject_4) {
+		parameters_3 := subject_4.(*types_Type_Function).parameters
+		count := int64(rt.Len(parameters_3))
+		var wanted_2 rt.Text
+		if rt.Same(count, int64(0)) {
+			wanted_2 = rt.Concat(rt.ASCII("no "), rt.ASCII("argument"), rt.ASCII("s"))
+		} else if rt.Same(count, int64(1)) {
+			wanted_2 = rt.Concat(rt.ASCII("1 "), rt.ASCII("argument"))
+		} else {
+			wanted_2 = rt.Concat(rt.NumberToText(rt.Convert[float64](count)), rt.ASCII(" "), rt.ASCII("argument"), rt.ASCII("s"))
+		}
+		value_7 := int64(rt.Len(sources))
+		message := rt.Concat(rt.ASCII("this function takes "), wanted_2, rt.ASCII(", but is given "), rt.NumberToText(rt.Convert[float64](value_7)))
+		code := rt.ASCII("FLANG_APPLY")
+		return plans_Abandon(work_11, rt.ListOf(&span_Diagnostic{code, span_Severity_Fatal, span, message, rt.ASCII("")}), sources)
 	}
-	return types_Substitute(declared, instance)
+	if rt.Is[*types_Type_Variable](subject_4) {
+		value_8 := work_Undecided(place, work_11, target)
+		return plans_Abandon(value_8, rt.List[*span_Diagnostic]{}, sources)
+	}
+	site := place.site
+	solutions_2 := work_11.solutions
+	subject_5 := unify_ResolveWithin(solutions_2, subject_4, solutions_2.count)
+	message_2 := rt.Concat(rt.ASCII("only a function takes arguments, and this is "), show_Nested(site, subject_5, false))
+	code_2 := rt.ASCII("FLANG_APPLY")
+	span_3 := target.span
+	return plans_Abandon(work_11, rt.ListOf(&span_Diagnostic{code_2, span_Severity_Fatal, span_3, message_2, rt.ASCII("")}), sources)
 }
 
 // calls_Call is «Call», from call.flang:22.
 func calls_Call(place work_Place, work *work_Work, name *syntaxTree_Reference, sources rt.List[*syntaxTree_Expression], hint types_Type) plans_Plan {
 	subject := linked_FindFunction(place.site.module.scope, name)
 	if subject.tag == maybe_MaybeOfNumber_None {
-		return plans_Abandon(work, calls_NoFunction(place, name, sources.IsEmpty()), sources)
+		isBare := rt.IsEmpty(sources)
+		var noun rt.Text
+		if isBare {
+			noun = rt.ASCII("variable or function")
+		} else {
+			noun = rt.ASCII("function")
+		}
+		table := place.locals
+		written := name.text
+		var locals rt.List[rt.Text]
+		holds := table != nil
+		if holds {
+			height := table.height
+			holds = height > 10.0
+		}
+		if holds {
+			locals = suggest_NeighboursBinding(table, written)
+		} else {
+			locals = map_KeysStringBinding(table)
+		}
+		return plans_Abandon(work, catalogue_UnknownName(place.site, name, catalogue_NameSpace_Functions, noun, locals), sources)
 	}
 	callee := subject.value
 	value := place.site.catalogue.signatures
-	value.NeedItem(callee, 1.0, "call.flang:29:28 item")
-	signature := value.Item(callee, 1.0)
-	if !rt.NumberSame(float64(sources.Len()), float64(signature.parameters.Len())) {
-		return plans_Abandon(work, rt.ListOf(calls_Miscounted(name, signature, float64(sources.Len()))), sources)
+	rt.NeedPosition(rt.Len(value), callee, 1.0, "call.flang:29:28 item")
+	signature := rt.At(value, rt.Offset(callee, 1.0))
+	if !rt.Same(int64(rt.Len(sources)), int64(rt.Len(signature.parameters))) {
+		count := int64(rt.Len(sources))
+		count_2 := int64(rt.Len(signature.parameters))
+		var wanted rt.Text
+		if rt.Same(count_2, int64(0)) {
+			wanted = rt.Concat(rt.ASCII("no "), rt.ASCII("argument"), rt.ASCII("s"))
+		} else if rt.Same(count_2, int64(1)) {
+			wanted = rt.Concat(rt.ASCII("1 "), rt.ASCII("argument"))
+		} else {
+			wanted = rt.Concat(rt.NumberToText(rt.Convert[float64](count_2)), rt.ASCII(" "), rt.ASCII("argument"), rt.ASCII("s"))
+		}
+		code := rt.ASCII("FLANG_TYPE")
+		span := name.span
+		message := rt.Concat(rt.Counted("«", 1), name.text, rt.Counted("» takes ", 8), wanted, rt.ASCII(", but is given "), rt.NumberToText(rt.Convert[float64](count)))
+		error_ := span_Severity_Fatal
+		error__2 := &span_Diagnostic{code, error_, span, message, rt.ASCII("")}
+		var chosen *span_Diagnostic
+		if rt.Same(count, int64(0)) {
+			hint_2 := rt.Concat(rt.Counted("to pass the function itself, write: function «", 46), name.text, rt.Counted("»", 1))
+			chosen = &span_Diagnostic{code, error_, span, message, hint_2}
+		} else if rt.IsEmpty(signature.parameters) {
+			chosen = error__2
+		} else {
+			items := signature.parameters
+			mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+			mapped_2 := rt.Open(mapped)
+			for _, parameter := range rt.Items(items) {
+				mapped_2 = rt.Push(mapped_2, parameter.name, float64(rt.Len(items)))
+			}
+			names := rt.Close(mapped_2, mapped)
+			hint_3 := rt.Concat(rt.ASCII("it accepts "), show_Quoted(names))
+			chosen = &span_Diagnostic{code, error_, span, message, hint_3}
+		}
+		return plans_Abandon(work, rt.ListOf(chosen), sources)
 	}
 	generics := signature.typeParameters
-	whole := work_Instantiate(place, work, name.text, generics, name.span)
+	owner := name.text
+	span_2 := name.span
+	fresh := work_Fresh(work, generics)
+	var whole work_Variables
+	holds_2 := rt.IsEmpty(generics)
+	if !holds_2 {
+		subject_2 := place.mode
+		holds_2 = subject_2 == work_Mode_InExample
+	}
+	if holds_2 {
+		whole = fresh
+	} else {
+		choice := fresh.instance
+		choice_2 := &work_Choice{owner, generics, choice, span_2}
+		value_2 := fresh.work
+		value_3 := rt.Add(work.choices, choice_2)
+		value_4 := value_2.ids
+		value_5 := value_2.variables
+		value_6 := value_2.solutions
+		value_7 := value_2.diagnostics
+		value_8 := value_2.stuck
+		value_9 := value_2.isSpoiled
+		value_10 := value_2.isSetAside
+		value_11 := value_2.blanks
+		value_12 := &work_Work{value_4, value_5, value_6, value_7, value_8, value_9, value_10, value_3, value_11}
+		whole = work_Variables{fresh.instance, value_12}
+	}
 	instance := whole.instance
 	work_2 := whole.work
-	made := calls_AtInstance(signature.result, instance)
-	soFar := rt.List[plans_Demand]{}
-	for _, source := range sources.Items() {
-		position := float64(soFar.Len()) + 1.0
-		parameter := signature.parameters.Item(position, 1.0)
-		role := role_Role(&role_Role_Argument{name.text, parameter.name})
-		wanted := calls_AtInstance(parameter.type_, instance)
-		soFar = soFar.Add(plans_Demand{source, position, wanted, role})
-	}
-	var chosen *work_Work
-	if instance.IsEmpty() {
-		chosen = work_2
+	declared := signature.result
+	var made types_Type
+	if rt.IsEmpty(instance) {
+		made = declared
 	} else {
-		chosen = coerce_Adopt(work_2, made, hint)
+		made = types_Substitute(declared, instance)
 	}
-	return plans_Plan{soFar, plans_Goal(&plans_Goal_Call{callee, instance}), made, chosen}
+	soFar := rt.List[plans_Demand]{}
+	soFar_2 := rt.Open(soFar)
+	for _, source := range rt.Items(sources) {
+		position := rt.WordPlus(int64(len(soFar_2)), int64(1))
+		parameter_2 := (*rt.AtSlot(signature.parameters, rt.Offset[int64](position, 1.0)))
+		role := name.text
+		role_2 := parameter_2.name
+		role_3 := role_Role(&role_Role_Argument{role, role_2})
+		declared_2 := parameter_2.type_
+		var wanted_2 types_Type
+		if rt.IsEmpty(instance) {
+			wanted_2 = declared_2
+		} else {
+			wanted_2 = types_Substitute(declared_2, instance)
+		}
+		soFar_2 = rt.Push(soFar_2, plans_Demand{source, rt.Convert[float64](position), wanted_2, role_3}, float64(rt.Len(sources)))
+	}
+	demands := rt.Close(soFar_2, soFar)
+	var chosen_2 *work_Work
+	if rt.IsEmpty(instance) {
+		chosen_2 = work_2
+	} else {
+		solutions := work_2.solutions
+		var right types_Type
+		if rt.Is[*types_Type_Nullable](hint) {
+			inner := hint.(*types_Type_Nullable).inner
+			right = inner
+		} else {
+			right = hint
+		}
+		subject_3 := unify_UnifyWithin(solutions, made, right, 1000000.0)
+		holds_3 := subject_3.tag == maybe_MaybeOfSolutions_Some
+		if holds_3 {
+			var subject_4 types_Type
+			if rt.Is[*types_Type_Nullable](hint) {
+				inner_2 := hint.(*types_Type_Nullable).inner
+				subject_4 = inner_2
+			} else {
+				subject_4 = hint
+			}
+			holds_3 = !(rt.Is[*types_Type_Any](subject_4))
+		}
+		if holds_3 {
+			solutions_3 := subject_3.value
+			chosen_2 = &work_Work{work_2.ids, work_2.variables, solutions_3, work_2.diagnostics, work_2.stuck, work_2.isSpoiled, work_2.isSetAside, work_2.choices, work_2.blanks}
+		} else {
+			chosen_2 = work_2
+		}
+	}
+	return plans_Plan{demands, plans_Goal(&plans_Goal_Call{callee, instance}), made, chosen_2}
 }
 
 // calls_Closure is «Closure», from call.flang:49.
 func calls_Closure(place work_Place, work *work_Work, name *syntaxTree_Reference, captures rt.List[syntaxTree_Entry], hint types_Type) plans_Plan {
-	mapped := rt.Room[*syntaxTree_Expression](float64(captures.Len()))
-	for _, capture := range captures.Items() {
-		mapped = mapped.Push(capture.value)
+	mapped := rt.Room[*syntaxTree_Expression](float64(rt.Len(captures)))
+	mapped_2 := rt.Open(mapped)
+	for _, capture := range rt.Items(captures) {
+		mapped_2 = rt.Push(mapped_2, capture.value, float64(rt.Len(captures)))
 	}
+	sources := rt.Close(mapped_2, mapped)
 	subject := linked_FindFunction(place.site.module.scope, name)
 	if subject.tag == maybe_MaybeOfNumber_None {
-		return plans_Abandon(work, calls_NoFunction(place, name, false), mapped)
+		table := place.locals
+		written := name.text
+		var locals rt.List[rt.Text]
+		holds := table != nil
+		if holds {
+			height := table.height
+			holds = height > 10.0
+		}
+		if holds {
+			locals = suggest_NeighboursBinding(table, written)
+		} else {
+			locals = map_KeysStringBinding(table)
+		}
+		return plans_Abandon(work, catalogue_UnknownName(place.site, name, catalogue_NameSpace_Functions, rt.ASCII("function"), locals), sources)
 	}
 	callee := subject.value
 	value := place.site.catalogue.signatures
-	value.NeedItem(callee, 1.0, "call.flang:57:28 item")
-	signature := value.Item(callee, 1.0)
+	rt.NeedPosition(rt.Len(value), callee, 1.0, "call.flang:57:28 item")
+	signature := rt.At(value, rt.Offset(callee, 1.0))
 	generics := signature.typeParameters
-	whole := work_Instantiate(place, work, name.text, generics, name.span)
+	owner := name.text
+	span := name.span
+	fresh := work_Fresh(work, generics)
+	var whole work_Variables
+	holds_2 := rt.IsEmpty(generics)
+	if !holds_2 {
+		subject_2 := place.mode
+		holds_2 = subject_2 == work_Mode_InExample
+	}
+	if holds_2 {
+		whole = fresh
+	} else {
+		choice := fresh.instance
+		choice_2 := &work_Choice{owner, generics, choice, span}
+		value_2 := fresh.work
+		value_3 := rt.Add(work.choices, choice_2)
+		value_4 := value_2.ids
+		value_5 := value_2.variables
+		value_6 := value_2.solutions
+		value_7 := value_2.diagnostics
+		value_8 := value_2.stuck
+		value_9 := value_2.isSpoiled
+		value_10 := value_2.isSetAside
+		value_11 := value_2.blanks
+		value_12 := &work_Work{value_4, value_5, value_6, value_7, value_8, value_9, value_10, value_3, value_11}
+		whole = work_Variables{fresh.instance, value_12}
+	}
 	instance := whole.instance
 	work_2 := whole.work
 	roster := calls_Parameters(signature, instance, rt.ASCII("FLANG_APPLY"), false)
@@ -113,91 +320,124 @@ func calls_Closure(place work_Place, work *work_Work, name *syntaxTree_Reference
 	taken := whole_2.taken
 	diagnostics := whole_2.diagnostics
 	var faults rt.List[*span_Diagnostic]
-	if diagnostics.IsEmpty() {
+	if rt.IsEmpty(diagnostics) {
 		faults = calls_Disorder(captures, demands)
 	} else {
 		faults = diagnostics
 	}
-	if !faults.IsEmpty() {
-		return plans_Abandon(work_2, faults, mapped)
+	if !rt.IsEmpty(faults) {
+		return plans_Abandon(work_2, faults, sources)
 	}
-	value_2 := sequence_NumberSlot_2(roster.slots)
+	items := sequence_NumberSlot(roster.slots)
 	kept := rt.List[sequence_NumberedOfSlot_2]{}
-	for _, slot := range value_2.Items() {
-		if !numberMap_HasBoolean(taken, slot.position) {
-			kept = kept.Push(slot)
+	kept_2 := rt.Open(kept)
+	for _, slot := range rt.Items(items) {
+		key := slot.position
+		maybe := map_FindNumberBoolean(taken, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		if !(maybe.tag == maybe_MaybeOfBoolean_Some) {
+			kept_2 = rt.Push(kept_2, slot, float64(rt.Len(items)))
 		}
 	}
-	mapped_2 := rt.Room[types_Type](float64(kept.Len()))
-	for _, slot_2 := range kept.Items() {
-		mapped_2 = mapped_2.Push(slot_2.value.type_)
+	left := rt.Close(kept_2, kept)
+	mapped_3 := rt.Room[types_Type](float64(rt.Len(left)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, slot_2 := range rt.Items(left) {
+		mapped_4 = rt.Push(mapped_4, slot_2.value.type_, float64(rt.Len(left)))
 	}
-	made := types_Type(&types_Type_Function{mapped_2, calls_AtInstance(signature.result, instance)})
+	made := rt.Close(mapped_4, mapped_3)
+	declared := signature.result
+	var chosen types_Type
+	if rt.IsEmpty(instance) {
+		chosen = declared
+	} else {
+		chosen = types_Substitute(declared, instance)
+	}
+	made_2 := types_Type(&types_Type_Function{made, chosen})
 	goal := plans_Goal(&plans_Goal_Closure{callee, instance})
-	return plans_Plan{demands, goal, made, coerce_Adopt(work_2, made, hint)}
+	solutions := work_2.solutions
+	var right types_Type
+	if rt.Is[*types_Type_Nullable](hint) {
+		inner := hint.(*types_Type_Nullable).inner
+		right = inner
+	} else {
+		right = hint
+	}
+	subject_3 := unify_UnifyWithin(solutions, made_2, right, 1000000.0)
+	var chosen_2 *work_Work
+	holds_3 := subject_3.tag == maybe_MaybeOfSolutions_Some
+	if holds_3 {
+		var subject_4 types_Type
+		if rt.Is[*types_Type_Nullable](hint) {
+			inner_2 := hint.(*types_Type_Nullable).inner
+			subject_4 = inner_2
+		} else {
+			subject_4 = hint
+		}
+		holds_3 = !(rt.Is[*types_Type_Any](subject_4))
+	}
+	if holds_3 {
+		solutions_3 := subject_3.value
+		chosen_2 = &work_Work{work_2.ids, work_2.variables, solutions_3, work_2.diagnostics, work_2.stuck, work_2.isSpoiled, work_2.isSetAside, work_2.choices, work_2.blanks}
+	} else {
+		chosen_2 = work_2
+	}
+	return plans_Plan{demands, goal, made_2, chosen_2}
 }
 
 // calls_Disorder is «Disorder», from call.flang:103.
 func calls_Disorder(captures rt.List[syntaxTree_Entry], demands rt.List[plans_Demand]) rt.List[*span_Diagnostic] {
-	value := sequence_NumberPairOfDemandAndDemand(sequence_ZipDemandDemand(demands, sequence_DropDemand(demands, 1.0)))
+	rights := sequence_DropDemand(demands, 1.0)
+	items := sequence_ZipOntoDemandDemand(demands, rights, rt.List[*sequence_PairOfDemandAndDemand]{})
+	numbered := rt.List[sequence_NumberedOfPairOfDemandAndDemand]{}
+	numbered_2 := rt.Open(numbered)
+	for _, value := range rt.Items(items) {
+		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfPairOfDemandAndDemand{float64(len(numbered_2)) + 1.0, value}, float64(rt.Len(items)))
+	}
+	items_2 := rt.Close(numbered_2, numbered)
 	kept := rt.List[sequence_NumberedOfPairOfDemandAndDemand]{}
-	for _, pair := range value.Items() {
+	kept_2 := rt.Open(kept)
+	for _, pair := range rt.Items(items_2) {
 		if pair.value.left.position > pair.value.right.position {
-			kept = kept.Push(pair)
+			kept_2 = rt.Push(kept_2, pair, float64(rt.Len(items_2)))
 		}
 	}
-	items := sequence_TakeNumberedOfPairOfDemandAndDemand(kept, 1.0)
-	mapped := rt.Room[*span_Diagnostic](float64(items.Len()))
-	for _, pair_2 := range items.Items() {
+	late := rt.Close(kept_2, kept)
+	items_3 := sequence_TakeOntoNumberedOfPairOfDemandAndDemand(late, 1.0, rt.List[sequence_NumberedOfPairOfDemandAndDemand]{})
+	mapped := rt.Room[*span_Diagnostic](float64(rt.Len(items_3)))
+	mapped_2 := rt.Open(mapped)
+	for _, pair_2 := range rt.Items(items_3) {
 		value_2 := pair_2.position
-		captures.NeedItem(value_2, 1.0, "call.flang:109:25 item")
-		earlier := captures.Item(value_2, 1.0).name
+		rt.NeedPosition(rt.Len(captures), value_2, 1.0, "call.flang:109:25 item")
+		earlier := rt.At(captures, rt.Offset(value_2, 1.0)).name
 		value_3 := pair_2.position + 1.0
-		captures.NeedItem(value_3, 1.0, "call.flang:110:23 item")
-		later := captures.Item(value_3, 1.0).name
+		rt.NeedPosition(rt.Len(captures), value_3, 1.0, "call.flang:110:23 item")
+		later := rt.At(captures, rt.Offset(value_3, 1.0)).name
 		message := rt.Concat(rt.Counted("captures keep the order of the parameters, and «", 48), later.text, rt.Counted("» comes before «", 16), earlier.text, rt.Counted("»", 1))
-		mapped = mapped.Push(span_Error(rt.ASCII("FLANG_APPLY"), later.span, message))
+		code := rt.ASCII("FLANG_APPLY")
+		span := later.span
+		mapped_2 = rt.Push(mapped_2, &span_Diagnostic{code, span_Severity_Fatal, span, message, rt.ASCII("")}, float64(rt.Len(items_3)))
 	}
-	return mapped
-}
-
-// calls_Miscounted is «Miscounted», from call.flang:114.
-func calls_Miscounted(name *syntaxTree_Reference, signature *catalogue_Signature, count float64) *span_Diagnostic {
-	wanted := show_Count(float64(signature.parameters.Len()), rt.ASCII("argument"))
-	error_ := span_Error(rt.ASCII("FLANG_TYPE"), name.span, rt.Concat(rt.Counted("«", 1), name.text, rt.Counted("» takes ", 8), wanted, rt.ASCII(", but is given "), rt.NumberToText(count)))
-	if rt.NumberSame(count, 0.0) {
-		return span_WithHint(error_, rt.Concat(rt.Counted("to pass the function itself, write: function «", 46), name.text, rt.Counted("»", 1)))
-	}
-	if signature.parameters.IsEmpty() {
-		return error_
-	}
-	items := signature.parameters
-	mapped := rt.Room[rt.Text](float64(items.Len()))
-	for _, parameter := range items.Items() {
-		mapped = mapped.Push(parameter.name)
-	}
-	return span_WithHint(error_, rt.Concat(rt.ASCII("it accepts "), show_Quoted(mapped)))
-}
-
-// calls_NoFunction is «No function», from call.flang:125.
-func calls_NoFunction(place work_Place, name *syntaxTree_Reference, isBare bool) rt.List[*span_Diagnostic] {
-	var noun rt.Text
-	if isBare {
-		noun = rt.ASCII("variable or function")
-	} else {
-		noun = rt.ASCII("function")
-	}
-	locals := suggest_CandidatesBinding(place.locals, name.text)
-	return catalogue_UnknownName(place.site, name, catalogue_NameSpace_Functions, noun, locals)
+	return rt.Close(mapped_2, mapped)
 }
 
 // calls_Parameters is «Parameters», from call.flang:95.
 func calls_Parameters(signature *catalogue_Signature, instance rt.List[types_Type], code rt.Text, isRequired bool) *plans_Roster {
 	items := signature.parameters
-	mapped := rt.Room[*plans_Slot](float64(items.Len()))
-	for _, parameter := range items.Items() {
-		role := role_Role(&role_Role_Argument{signature.name, parameter.name})
-		mapped = mapped.Push(&plans_Slot{parameter.name, calls_AtInstance(parameter.type_, instance), role, isRequired})
+	mapped := rt.Room[*plans_Slot](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, parameter := range rt.Items(items) {
+		role := signature.name
+		role_2 := parameter.name
+		role_3 := role_Role(&role_Role_Argument{role, role_2})
+		declared := parameter.type_
+		var chosen types_Type
+		if rt.IsEmpty(instance) {
+			chosen = declared
+		} else {
+			chosen = types_Substitute(declared, instance)
+		}
+		mapped_2 = rt.Push(mapped_2, &plans_Slot{parameter.name, chosen, role_3, isRequired}, float64(rt.Len(items)))
 	}
-	return &plans_Roster{signature.name, rt.ASCII("parameter"), code, mapped, signature.positions}
+	slots := rt.Close(mapped_2, mapped)
+	return &plans_Roster{signature.name, rt.ASCII("parameter"), code, slots, signature.positions}
 }

@@ -9,16 +9,15 @@ var _ rt.Null
 type carrier_Descent struct {
 	caller float64
 	callee float64
-	site   *sites_Site
+	site *sites_Site
 }
 
 type carrier_Outcome struct {
-	tag        int32
-	carrier    sites_Carrier
-	descents   rt.List[carrier_Descent]
+	tag int32
+	carrier sites_Carrier
+	descents rt.List[carrier_Descent]
 	diagnostic *span_Diagnostic
 }
-
 const (
 	carrier_Outcome_Carried = iota
 	carrier_Outcome_Refused
@@ -26,242 +25,358 @@ const (
 
 // carrier_ByNumbers is «By numbers», from carrier.flang:40.
 func carrier_ByNumbers(program *program_Program, cycle callGraph_Cycle, steps rt.List[refusal_Step]) carrier_Outcome {
-	mapped := rt.Room[ranks_Trend](float64(steps.Len()))
-	for _, step := range steps.Items() {
-		mapped = mapped.Push(step.recursion.trend)
+	mapped := rt.Room[ranks_Trend](float64(rt.Len(steps)))
+	mapped_2 := rt.Open(mapped)
+	for _, step := range rt.Items(steps) {
+		mapped_2 = rt.Push(mapped_2, step.recursion.trend, float64(rt.Len(steps)))
 	}
-	isMeasured := cycle.circularMeasures.IsEmpty() && !flang_MemberListTrend(mapped, ranks_Trend{tag: ranks_Trend_Undeclared})
+	trends := rt.Close(mapped_2, mapped)
+	isMeasured := rt.IsEmpty(cycle.circularMeasures) && !flang_MemberListTrend(trends, ranks_Trend{tag: ranks_Trend_Undeclared})
 	subject := carrier_Position(steps, true)
 	if subject.tag == maybe_MaybeOfNumber_Some {
 		position := subject.value
-		mapped_2 := rt.Room[carrier_Descent](float64(steps.Len()))
-		for _, step_2 := range steps.Items() {
-			detail := rt.Concat(carrier_Parameter(program, step_2.call, position), rt.ASCII(" is a nat and falls by at least 1"))
-			mapped_2 = mapped_2.Push(carrier_DescentAt(step_2.call, sites_Rank{tag: sites_Rank_Falls, position: position}, false, rt.ASCII("exact"), detail))
+		mapped_3 := rt.Room[carrier_Descent](float64(rt.Len(steps)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, step_2 := range rt.Items(steps) {
+			call := step_2.call
+			id := call.caller
+			value := program.functions
+			rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
+			value_2 := rt.At(value, rt.Offset(id, 1.0)).parameters
+			rt.NeedPosition(rt.Len(value_2), position, 1.0, "carrier.flang:155:4 item")
+			detail := rt.Concat((*rt.AtSlot(value_2, rt.Offset(position, 1.0))).name, rt.ASCII(" is a nat and falls by at least 1"))
+			call_2 := step_2.call
+			rank := sites_Rank{tag: sites_Rank_Falls, position: position}
+			hazard := call_2.point
+			hazard_2 := sites_Hazard(&sites_Hazard_Descent{hazard, rank})
+			site := call_2.span
+			site_2 := sites_Place_InBody
+			site_3 := &sites_Site{hazard_2, site, site_2, false, rt.ASCII("exact"), detail}
+			mapped_4 = rt.Push(mapped_4, carrier_Descent{call_2.caller, call_2.callee, site_3}, float64(rt.Len(steps)))
 		}
-		return carrier_Outcome{tag: carrier_Outcome_Carried, carrier: sites_Carrier_ByExactStep, descents: mapped_2}
+		descents := rt.Close(mapped_4, mapped_3)
+		return carrier_Outcome{tag: carrier_Outcome_Carried, carrier: sites_Carrier_ByExactStep, descents: descents}
 	}
 	holds := subject.tag == maybe_MaybeOfNumber_None
 	if holds {
 		kept := rt.List[ranks_Trend]{}
-		for _, trend := range mapped.Items() {
+		kept_2 := rt.Open(kept)
+		for _, trend := range rt.Items(trends) {
 			if !(trend.tag == ranks_Trend_Proved) {
-				kept = kept.Push(trend)
+				kept_2 = rt.Push(kept_2, trend, float64(rt.Len(trends)))
 			}
 		}
-		holds = kept.IsEmpty()
+		holds = rt.IsEmpty(rt.Close(kept_2, kept))
 	}
 	if holds {
-		mapped_3 := rt.Room[carrier_Descent](float64(steps.Len()))
-		for _, step_3 := range steps.Items() {
-			mapped_3 = mapped_3.Push(carrier_Measured(step_3))
+		mapped_5 := rt.Room[carrier_Descent](float64(rt.Len(steps)))
+		mapped_6 := rt.Open(mapped_5)
+		for _, step_3 := range rt.Items(steps) {
+			rank_2 := sites_Rank{tag: sites_Rank_Measure}
+			subject_2 := step_3.recursion.trend
+			var chosen carrier_Descent
+			if subject_2.tag == ranks_Trend_Proved {
+				detail_2 := rt.ASCII("the measure falls, and is whole and not negative")
+				call_3 := step_3.call
+				reason := rt.ASCII("measure-proved")
+				hazard_3 := call_3.point
+				hazard_4 := sites_Hazard(&sites_Hazard_Descent{hazard_3, rank_2})
+				site_4 := call_3.span
+				site_5 := sites_Place_InBody
+				site_6 := &sites_Site{hazard_4, site_4, site_5, false, reason, detail_2}
+				chosen = carrier_Descent{call_3.caller, call_3.callee, site_6}
+			} else if subject_2.tag == ranks_Trend_Unproved {
+				reason_2 := subject_2.reason
+				call_4 := step_3.call
+				detail_3 := rt.ASCII("need the next measure smaller, not negative and whole")
+				hazard_5 := call_4.point
+				hazard_6 := sites_Hazard(&sites_Hazard_Descent{hazard_5, rank_2})
+				site_7 := call_4.span
+				site_8 := sites_Place_InBody
+				site_9 := &sites_Site{hazard_6, site_7, site_8, true, reason_2, detail_3}
+				chosen = carrier_Descent{call_4.caller, call_4.callee, site_9}
+			} else {
+				call_5 := step_3.call
+				detail_4 := rt.ASCII("need a measure that falls")
+				hazard_7 := call_5.point
+				hazard_8 := sites_Hazard(&sites_Hazard_Descent{hazard_7, rank_2})
+				site_10 := call_5.span
+				site_11 := sites_Place_InBody
+				site_12 := &sites_Site{hazard_8, site_10, site_11, true, rt.ASCII("decrease"), detail_4}
+				chosen = carrier_Descent{call_5.caller, call_5.callee, site_12}
+			}
+			mapped_6 = rt.Push(mapped_6, chosen, float64(rt.Len(steps)))
 		}
-		return carrier_Outcome{tag: carrier_Outcome_Carried, carrier: sites_Carrier_ByProvedMeasure, descents: mapped_3}
+		return carrier_Outcome{tag: carrier_Outcome_Carried, carrier: sites_Carrier_ByProvedMeasure, descents: rt.Close(mapped_6, mapped_5)}
 	}
-	subject_2 := sizeChangeGraphs_Judge(program, cycle, steps)
-	if subject_2.tag == sizeChange_Verdict_Ends {
-		mapped_4 := rt.Room[carrier_Descent](float64(steps.Len()))
-		for _, step_4 := range steps.Items() {
-			detail_2 := rt.ASCII("every way round the cycle lowers a size or a bounded number")
-			mapped_4 = mapped_4.Push(carrier_DescentAt(step_4.call, sites_Rank{tag: sites_Rank_Shrinks}, false, rt.ASCII("size-change"), detail_2))
+	subject_3 := sizeChangeGraphs_Judge(program, cycle, steps)
+	if subject_3.tag == sizeChange_Verdict_Ends {
+		mapped_7 := rt.Room[carrier_Descent](float64(rt.Len(steps)))
+		mapped_8 := rt.Open(mapped_7)
+		for _, step_4 := range rt.Items(steps) {
+			detail_5 := rt.ASCII("every way round the cycle lowers a size or a bounded number")
+			call_6 := step_4.call
+			rank_3 := sites_Rank{tag: sites_Rank_Shrinks}
+			reason_3 := rt.ASCII("size-change")
+			hazard_9 := call_6.point
+			hazard_10 := sites_Hazard(&sites_Hazard_Descent{hazard_9, rank_3})
+			site_13 := call_6.span
+			site_14 := sites_Place_InBody
+			site_15 := &sites_Site{hazard_10, site_13, site_14, false, reason_3, detail_5}
+			mapped_8 = rt.Push(mapped_8, carrier_Descent{call_6.caller, call_6.callee, site_15}, float64(rt.Len(steps)))
 		}
-		return carrier_Outcome{tag: carrier_Outcome_Carried, carrier: sites_Carrier_BySizeChange, descents: mapped_4}
+		descents_2 := rt.Close(mapped_8, mapped_7)
+		return carrier_Outcome{tag: carrier_Outcome_Carried, carrier: sites_Carrier_BySizeChange, descents: descents_2}
 	}
-	if subject_2.tag == sizeChange_Verdict_MayLoop {
-		places := subject_2.calls
+	if subject_3.tag == sizeChange_Verdict_MayLoop {
+		places := subject_3.calls
 		return carrier_WithGuards(program, cycle, steps, isMeasured, places)
 	}
 	return carrier_WithGuards(program, cycle, steps, isMeasured, rt.List[span_Span]{})
 }
 
-// carrier_ByStructure is «By structure», from carrier.flang:28.
-func carrier_ByStructure(program *program_Program, cycle callGraph_Cycle) maybe_MaybeOfOutcome {
-	subject := structure_ShrinkingParameters(cycle.members, cycle.calls)
-	if subject.tag == maybe_MaybeOfMapOfNumberAndNumber_None {
-		return maybe_MaybeOfOutcome{tag: maybe_MaybeOfOutcome_None}
-	}
-	choice := subject.value
-	items := cycle.calls
-	mapped := rt.Room[carrier_Descent](float64(items.Len()))
-	for _, call := range items.Items() {
-		position := maybe_OrElseNumber(numberMap_FindNumber(choice, call.caller), 0.0)
-		name := carrier_Parameter(program, call, position)
-		detail := rt.Concat(name, rt.ASCII(" shrinks on every round trip"))
-		mapped = mapped.Push(carrier_DescentAt(call, sites_Rank{tag: sites_Rank_Shrinks}, false, rt.ASCII("structure"), detail))
-	}
-	return maybe_MaybeOfOutcome{tag: maybe_MaybeOfOutcome_Some, value: carrier_Outcome{tag: carrier_Outcome_Carried, carrier: sites_Carrier_ByStructure, descents: mapped}}
-}
-
-// carrier_Counts is «Counts», from carrier.flang:107.
-func carrier_Counts(fall maybe_MaybeOfFall, isExact bool) bool {
-	if (fall.tag == maybe_MaybeOfFall_Some) && (fall.value.tag == ranks_Fall_Exact) {
-		return true
-	}
-	if ((fall.tag == maybe_MaybeOfFall_Some) && (fall.value.tag == ranks_Fall_Floored)) || ((fall.tag == maybe_MaybeOfFall_Some) && (fall.value.tag == ranks_Fall_Counted)) {
-		return !isExact
-	}
-	return false
-}
-
-// carrier_DescentAt is «Descent at», from carrier.flang:140.
-func carrier_DescentAt(call *parts_Call, rank sites_Rank, guarded bool, reason rt.Text, detail rt.Text) carrier_Descent {
-	hazard := sites_Hazard(&sites_Hazard_Descent{call.point, rank})
-	site := &sites_Site{hazard, call.span, sites_Place_InBody, guarded, reason, detail}
-	return carrier_Descent{call.caller, call.callee, site}
-}
-
-// carrier_Measured is «Measured», from carrier.flang:129.
-func carrier_Measured(step refusal_Step) carrier_Descent {
-	rank := sites_Rank{tag: sites_Rank_Measure}
-	subject := step.recursion.trend
-	if subject.tag == ranks_Trend_Proved {
-		detail := rt.ASCII("the measure falls, and is whole and not negative")
-		return carrier_DescentAt(step.call, rank, false, rt.ASCII("measure-proved"), detail)
-	}
-	if subject.tag == ranks_Trend_Unproved {
-		reason := subject.reason
-		return carrier_DescentAt(step.call, rank, true, reason, rt.ASCII("need the next measure smaller, not negative and whole"))
-	}
-	return carrier_DescentAt(step.call, rank, true, rt.ASCII("decrease"), rt.ASCII("need a measure that falls"))
-}
-
-// carrier_Parameter is «Parameter», from carrier.flang:154.
-func carrier_Parameter(program *program_Program, call *parts_Call, position float64) rt.Text {
-	value := program_FunctionAt(program, call.caller).parameters
-	value.NeedItem(position, 1.0, "carrier.flang:155:4 item")
-	return value.Item(position, 1.0).name
-}
-
 // carrier_Position is «Position», from carrier.flang:100.
 func carrier_Position(steps rt.List[refusal_Step], isExact bool) maybe_MaybeOfNumber {
 	var candidates rt.List[sequence_NumberedOfFall]
-	if steps.IsEmpty() {
+	if rt.IsEmpty(steps) {
 		candidates = rt.List[sequence_NumberedOfFall]{}
 	} else {
-		candidates = sequence_NumberFall(steps.Head().recursion.falls)
+		candidates = sequence_NumberFall(rt.Head(steps).recursion.falls)
 	}
 	kept := rt.List[sequence_NumberedOfFall]{}
-	for _, candidate := range candidates.Items() {
-		mapped := rt.Room[maybe_MaybeOfFall](float64(steps.Len()))
-		for _, step := range steps.Items() {
-			mapped = mapped.Push(sequence_AtFall(step.recursion.falls, candidate.position))
+	kept_2 := rt.Open(kept)
+	for _, candidate := range rt.Items(candidates) {
+		mapped := rt.Room[maybe_MaybeOfFall](float64(rt.Len(steps)))
+		mapped_2 := rt.Open(mapped)
+		for _, step := range rt.Items(steps) {
+			items := step.recursion.falls
+			position := candidate.position
+			var chosen maybe_MaybeOfFall
+			if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(rt.Len(items))) {
+				chosen = maybe_MaybeOfFall{tag: maybe_MaybeOfFall_Some, value: rt.At(items, rt.Offset(position, 1.0))}
+			} else {
+				chosen = maybe_MaybeOfFall{tag: maybe_MaybeOfFall_None}
+			}
+			mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(steps)))
 		}
-		kept_2 := rt.List[maybe_MaybeOfFall]{}
-		for _, fall := range mapped.Items() {
-			if !carrier_Counts(fall, isExact) {
-				kept_2 = kept_2.Push(fall)
+		falls := rt.Close(mapped_2, mapped)
+		kept_3 := rt.List[maybe_MaybeOfFall]{}
+		kept_4 := rt.Open(kept_3)
+		for _, fall := range rt.Items(falls) {
+			if !(((fall.tag == maybe_MaybeOfFall_Some) && (fall.value.tag == ranks_Fall_Exact)) || ((((fall.tag == maybe_MaybeOfFall_Some) && (fall.value.tag == ranks_Fall_Floored)) || ((fall.tag == maybe_MaybeOfFall_Some) && (fall.value.tag == ranks_Fall_Counted))) && !isExact)) {
+				kept_4 = rt.Push(kept_4, fall, float64(rt.Len(falls)))
 			}
 		}
-		if kept_2.IsEmpty() {
-			kept = kept.Push(candidate)
+		if rt.IsEmpty(rt.Close(kept_4, kept_3)) {
+			kept_2 = rt.Push(kept_2, candidate, float64(rt.Len(candidates)))
 		}
 	}
-	mapped_2 := rt.Room[float64](float64(kept.Len()))
-	for _, candidate_2 := range kept.Items() {
-		mapped_2 = mapped_2.Push(candidate_2.position)
+	good := rt.Close(kept_2, kept)
+	mapped_3 := rt.Room[float64](float64(rt.Len(good)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, candidate_2 := range rt.Items(good) {
+		mapped_4 = rt.Push(mapped_4, candidate_2.position, float64(rt.Len(good)))
 	}
-	return sequence_FirstNumber(mapped_2)
+	items_2 := rt.Close(mapped_4, mapped_3)
+	if rt.IsEmpty(items_2) {
+		return maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_None}
+	}
+	return maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: rt.Head(items_2)}
 }
 
 // carrier_Rising is «Rising», from carrier.flang:91.
 func carrier_Rising(steps rt.List[refusal_Step]) rt.List[float64] {
 	var candidates rt.List[sequence_NumberedOfFall]
-	if steps.IsEmpty() {
+	if rt.IsEmpty(steps) {
 		candidates = rt.List[sequence_NumberedOfFall]{}
 	} else {
-		candidates = sequence_NumberFall(steps.Head().recursion.falls)
+		candidates = sequence_NumberFall(rt.Head(steps).recursion.falls)
 	}
 	kept := rt.List[sequence_NumberedOfFall]{}
-	for _, candidate := range candidates.Items() {
-		kept_2 := rt.List[refusal_Step]{}
-		for _, step := range steps.Items() {
-			value := sequence_AtFall(step.recursion.falls, candidate.position)
-			if flang_EqualMaybeOfFall(value, maybe_MaybeOfFall{tag: maybe_MaybeOfFall_Some, value: candidate.value}) {
-				kept_2 = kept_2.Push(step)
+	kept_2 := rt.Open(kept)
+	for _, candidate := range rt.Items(candidates) {
+		kept_3 := rt.List[refusal_Step]{}
+		kept_4 := rt.Open(kept_3)
+		for _, step := range rt.Items(steps) {
+			items := step.recursion.falls
+			position := candidate.position
+			var value maybe_MaybeOfFall
+			if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(rt.Len(items))) {
+				value = maybe_MaybeOfFall{tag: maybe_MaybeOfFall_Some, value: rt.At(items, rt.Offset(position, 1.0))}
+			} else {
+				value = maybe_MaybeOfFall{tag: maybe_MaybeOfFall_None}
+			}
+			other := candidate.value
+			other_2 := maybe_MaybeOfFall{tag: maybe_MaybeOfFall_Some, value: other}
+			if rt.NeverSame(value, other_2) || ((value.tag == maybe_MaybeOfFall_Some) && flang_EqualFall(value.value, other)) {
+				kept_4 = rt.Push(kept_4, step, float64(rt.Len(steps)))
 			}
 		}
+		same := rt.Close(kept_4, kept_3)
 		subject := candidate.value
-		if (subject.tag == ranks_Fall_Capped) && rt.NumberSame(float64(kept_2.Len()), float64(steps.Len())) {
-			kept = kept.Push(candidate)
+		if (subject.tag == ranks_Fall_Capped) && rt.Same(int64(rt.Len(same)), int64(rt.Len(steps))) {
+			kept_2 = rt.Push(kept_2, candidate, float64(rt.Len(candidates)))
 		}
 	}
-	mapped := rt.Room[float64](float64(kept.Len()))
-	for _, candidate_2 := range kept.Items() {
-		mapped = mapped.Push(candidate_2.position)
+	good := rt.Close(kept_2, kept)
+	mapped := rt.Room[float64](float64(rt.Len(good)))
+	mapped_2 := rt.Open(mapped)
+	for _, candidate_2 := range rt.Items(good) {
+		mapped_2 = rt.Push(mapped_2, candidate_2.position, float64(rt.Len(good)))
 	}
-	return mapped
+	return rt.Close(mapped_2, mapped)
 }
 
 // carrier_Stepped is «Stepped», from carrier.flang:113.
 func carrier_Stepped(program *program_Program, step refusal_Step, position float64) carrier_Descent {
-	name := carrier_Parameter(program, step.call, position)
+	call := step.call
+	id := call.caller
+	value := program.functions
+	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
+	value_2 := rt.At(value, rt.Offset(id, 1.0)).parameters
+	rt.NeedPosition(rt.Len(value_2), position, 1.0, "carrier.flang:155:4 item")
+	name := (*rt.AtSlot(value_2, rt.Offset(position, 1.0))).name
 	falls := sites_Rank{tag: sites_Rank_Falls, position: position}
-	subject := sequence_AtFall(step.recursion.falls, position)
+	items := step.recursion.falls
+	var subject maybe_MaybeOfFall
+	if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(rt.Len(items))) {
+		subject = maybe_MaybeOfFall{tag: maybe_MaybeOfFall_Some, value: rt.At(items, rt.Offset(position, 1.0))}
+	} else {
+		subject = maybe_MaybeOfFall{tag: maybe_MaybeOfFall_None}
+	}
 	if (subject.tag == maybe_MaybeOfFall_Some) && (subject.value.tag == ranks_Fall_Exact) {
-		return carrier_DescentAt(step.call, falls, false, rt.ASCII("exact"), rt.Concat(name, rt.ASCII(" is a nat and falls by at least 1")))
+		call_2 := step.call
+		detail := rt.Concat(name, rt.ASCII(" is a nat and falls by at least 1"))
+		hazard := call_2.point
+		hazard_2 := sites_Hazard(&sites_Hazard_Descent{hazard, falls})
+		site := call_2.span
+		site_2 := sites_Place_InBody
+		site_3 := &sites_Site{hazard_2, site, site_2, false, rt.ASCII("exact"), detail}
+		return carrier_Descent{call_2.caller, call_2.callee, site_3}
 	}
 	if (subject.tag == maybe_MaybeOfFall_Some) && (subject.value.tag == ranks_Fall_Capped) {
 		ceiling := subject.value.ceiling
-		detail := rt.Concat(rt.ASCII("need "), name, rt.ASCII(", its step and its ceiling whole and at most 2^53-1; declare them nat"))
-		return carrier_DescentAt(step.call, sites_Rank{tag: sites_Rank_Rises, position_3: position, ceiling: ceiling}, true, rt.ASCII("whole"), detail)
+		detail_2 := rt.Concat(rt.ASCII("need "), name, rt.ASCII(", its step and its ceiling whole and at most 2^53-1; declare them nat"))
+		call_3 := step.call
+		rank := sites_Rank{tag: sites_Rank_Rises, position_3: position, ceiling: ceiling}
+		hazard_3 := call_3.point
+		hazard_4 := sites_Hazard(&sites_Hazard_Descent{hazard_3, rank})
+		site_4 := call_3.span
+		site_5 := sites_Place_InBody
+		site_6 := &sites_Site{hazard_4, site_4, site_5, true, rt.ASCII("whole"), detail_2}
+		return carrier_Descent{call_3.caller, call_3.callee, site_6}
 	}
 	if (subject.tag == maybe_MaybeOfFall_Some) && (subject.value.tag == ranks_Fall_Counted) {
-		detail_2 := rt.Concat(rt.ASCII("need "), name, rt.ASCII(" above 0: a nat may be -0, which does not equal 0; stop at \""), name, rt.ASCII(" is at most 0\""))
-		return carrier_DescentAt(step.call, sites_Rank{tag: sites_Rank_CountsDown, position_2: position}, true, rt.ASCII("lower"), detail_2)
+		detail_3 := rt.Concat(rt.ASCII("need "), name, rt.ASCII(" above 0: a nat may be -0, which does not equal 0; stop at \""), name, rt.ASCII(" is at most 0\""))
+		call_4 := step.call
+		rank_2 := sites_Rank{tag: sites_Rank_CountsDown, position_2: position}
+		hazard_5 := call_4.point
+		hazard_6 := sites_Hazard(&sites_Hazard_Descent{hazard_5, rank_2})
+		site_7 := call_4.span
+		site_8 := sites_Place_InBody
+		site_9 := &sites_Site{hazard_6, site_7, site_8, true, rt.ASCII("lower"), detail_3}
+		return carrier_Descent{call_4.caller, call_4.callee, site_9}
 	}
-	detail_3 := rt.Concat(rt.ASCII("need "), name, rt.ASCII(" and its step whole and at most 2^53-1; declare it nat"))
-	return carrier_DescentAt(step.call, falls, true, rt.ASCII("whole"), detail_3)
+	detail_4 := rt.Concat(rt.ASCII("need "), name, rt.ASCII(" and its step whole and at most 2^53-1; declare it nat"))
+	call_5 := step.call
+	hazard_7 := call_5.point
+	hazard_8 := sites_Hazard(&sites_Hazard_Descent{hazard_7, falls})
+	site_10 := call_5.span
+	site_11 := sites_Place_InBody
+	site_12 := &sites_Site{hazard_8, site_10, site_11, true, rt.ASCII("whole"), detail_4}
+	return carrier_Descent{call_5.caller, call_5.callee, site_12}
 }
 
 // carrier_WithGuards is «With guards», from carrier.flang:67.
 func carrier_WithGuards(program *program_Program, cycle callGraph_Cycle, steps rt.List[refusal_Step], isMeasured bool, loop rt.List[span_Span]) carrier_Outcome {
 	kept := rt.List[refusal_Step]{}
-	for _, step := range steps.Items() {
+	kept_2 := rt.Open(kept)
+	for _, step := range rt.Items(steps) {
 		subject := step.recursion.trend
 		if subject.tag == ranks_Trend_Hopeless {
-			kept = kept.Push(step)
+			kept_2 = rt.Push(kept_2, step, float64(rt.Len(steps)))
 		}
 	}
-	isHopeless := !kept.IsEmpty()
+	isHopeless := !rt.IsEmpty(rt.Close(kept_2, kept))
 	subject_2 := sequence_PresentNumber(rt.ListOf(carrier_Position(steps, false)))
-	if !subject_2.IsEmpty() {
-		position := subject_2.Head()
-		mapped := rt.Room[carrier_Descent](float64(steps.Len()))
-		for _, step_2 := range steps.Items() {
-			mapped = mapped.Push(carrier_Stepped(program, step_2, position))
+	if !rt.IsEmpty(subject_2) {
+		position := rt.Head(subject_2)
+		mapped := rt.Room[carrier_Descent](float64(rt.Len(steps)))
+		mapped_2 := rt.Open(mapped)
+		for _, step_2 := range rt.Items(steps) {
+			value := carrier_Stepped(program, step_2, position)
+			mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(steps)))
 		}
-		return carrier_Outcome{tag: carrier_Outcome_Carried, carrier: sites_Carrier_ByGuardedStep, descents: mapped}
+		descents := rt.Close(mapped_2, mapped)
+		return carrier_Outcome{tag: carrier_Outcome_Carried, carrier: sites_Carrier_ByGuardedStep, descents: descents}
 	}
-	if subject_2.IsEmpty() && isMeasured && !isHopeless {
-		mapped_2 := rt.Room[carrier_Descent](float64(steps.Len()))
-		for _, step_3 := range steps.Items() {
-			mapped_2 = mapped_2.Push(carrier_Measured(step_3))
+	if rt.IsEmpty(subject_2) && isMeasured && !isHopeless {
+		mapped_3 := rt.Room[carrier_Descent](float64(rt.Len(steps)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, step_3 := range rt.Items(steps) {
+			rank := sites_Rank{tag: sites_Rank_Measure}
+			subject_3 := step_3.recursion.trend
+			var chosen carrier_Descent
+			if subject_3.tag == ranks_Trend_Proved {
+				detail := rt.ASCII("the measure falls, and is whole and not negative")
+				call := step_3.call
+				reason := rt.ASCII("measure-proved")
+				hazard := call.point
+				hazard_2 := sites_Hazard(&sites_Hazard_Descent{hazard, rank})
+				site := call.span
+				site_2 := sites_Place_InBody
+				site_3 := &sites_Site{hazard_2, site, site_2, false, reason, detail}
+				chosen = carrier_Descent{call.caller, call.callee, site_3}
+			} else if subject_3.tag == ranks_Trend_Unproved {
+				reason_2 := subject_3.reason
+				call_2 := step_3.call
+				detail_2 := rt.ASCII("need the next measure smaller, not negative and whole")
+				hazard_3 := call_2.point
+				hazard_4 := sites_Hazard(&sites_Hazard_Descent{hazard_3, rank})
+				site_4 := call_2.span
+				site_5 := sites_Place_InBody
+				site_6 := &sites_Site{hazard_4, site_4, site_5, true, reason_2, detail_2}
+				chosen = carrier_Descent{call_2.caller, call_2.callee, site_6}
+			} else {
+				call_3 := step_3.call
+				detail_3 := rt.ASCII("need a measure that falls")
+				hazard_5 := call_3.point
+				hazard_6 := sites_Hazard(&sites_Hazard_Descent{hazard_5, rank})
+				site_7 := call_3.span
+				site_8 := sites_Place_InBody
+				site_9 := &sites_Site{hazard_6, site_7, site_8, true, rt.ASCII("decrease"), detail_3}
+				chosen = carrier_Descent{call_3.caller, call_3.callee, site_9}
+			}
+			mapped_4 = rt.Push(mapped_4, chosen, float64(rt.Len(steps)))
 		}
-		return carrier_Outcome{tag: carrier_Outcome_Carried, carrier: sites_Carrier_ByGuardedMeasure, descents: mapped_2}
+		return carrier_Outcome{tag: carrier_Outcome_Carried, carrier: sites_Carrier_ByGuardedMeasure, descents: rt.Close(mapped_4, mapped_3)}
 	}
-	subject_3 := carrier_Rising(steps)
-	if !subject_3.IsEmpty() {
-		position_2 := subject_3.Head()
-		mapped_3 := rt.Room[carrier_Descent](float64(steps.Len()))
-		for _, step_4 := range steps.Items() {
-			mapped_3 = mapped_3.Push(carrier_Stepped(program, step_4, position_2))
+	subject_4 := carrier_Rising(steps)
+	if !rt.IsEmpty(subject_4) {
+		position_2 := rt.Head(subject_4)
+		mapped_5 := rt.Room[carrier_Descent](float64(rt.Len(steps)))
+		mapped_6 := rt.Open(mapped_5)
+		for _, step_4 := range rt.Items(steps) {
+			value_2 := carrier_Stepped(program, step_4, position_2)
+			mapped_6 = rt.Push(mapped_6, value_2, float64(rt.Len(steps)))
 		}
-		return carrier_Outcome{tag: carrier_Outcome_Carried, carrier: sites_Carrier_ByGuardedStep, descents: mapped_3}
+		descents_2 := rt.Close(mapped_6, mapped_5)
+		return carrier_Outcome{tag: carrier_Outcome_Carried, carrier: sites_Carrier_ByGuardedStep, descents: descents_2}
 	}
-	return carrier_Outcome{tag: carrier_Outcome_Refused, diagnostic: carrier_WithLoop(refusal_Refuse(program, cycle, steps), loop)}
-}
-
-// carrier_WithLoop is «With loop», from carrier.flang:85.
-func carrier_WithLoop(refusal *span_Diagnostic, loop rt.List[span_Span]) *span_Diagnostic {
-	mapped := rt.Room[rt.Text](float64(loop.Len()))
-	for _, span := range loop.Items() {
-		value := span.line
-		mapped = mapped.Push(rt.NumberToText(value))
+	refusal := refusal_Refuse(program, cycle, steps)
+	mapped_7 := rt.Room[rt.Text](float64(rt.Len(loop)))
+	mapped_8 := rt.Open(mapped_7)
+	for _, span := range rt.Items(loop) {
+		value_3 := span.line
+		mapped_8 = rt.Push(mapped_8, rt.NumberToText(value_3), float64(rt.Len(loop)))
 	}
-	lines := rt.Join(mapped, rt.ASCII(", "))
-	if float64(loop.Len()) <= 1.0 {
-		return refusal
+	lines := rt.Join(rt.Close(mapped_8, mapped_7), rt.ASCII(", "))
+	var chosen_2 *span_Diagnostic
+	if int64(rt.Len(loop)) <= int64(1) {
+		chosen_2 = refusal
+	} else {
+		value_4 := rt.Concat(refusal.message, rt.ASCII("; taking the calls on lines "), lines, rt.ASCII(" in turn lowers nothing"))
+		chosen_2 = &span_Diagnostic{refusal.code, refusal.severity, refusal.span, value_4, refusal.hint}
 	}
-	value_2 := rt.Concat(refusal.message, rt.ASCII("; taking the calls on lines "), lines, rt.ASCII(" in turn lowers nothing"))
-	return &span_Diagnostic{refusal.code, refusal.severity, refusal.span, value_2, refusal.hint}
+	return carrier_Outcome{tag: carrier_Outcome_Refused, diagnostic: chosen_2}
 }

@@ -8,27 +8,26 @@ var _ rt.Null
 
 type catalogue_Catalogue struct {
 	declarations rt.List[*types_Declaration]
-	fields       rt.List[rt.List[*map_MapOfStringAndNumber]]
-	aliases      *map_MapOfNumberAndType
-	signatures   rt.List[*catalogue_Signature]
-	monads       *map_MapOfNumberAndMaybeOfMonad
-	predefined   *map_MapOfStringAndType
-	builtIns     linked_Names
-	ownTypes     float64
-	isDamaged    bool
-	processes    *map_MapOfStringAndType
-	spawned      *map_MapOfStringAndType
+	fields rt.List[rt.List[*map_MapOfStringAndNumber]]
+	aliases *map_MapOfNumberAndType
+	signatures rt.List[*catalogue_Signature]
+	monads *map_MapOfNumberAndMaybeOfMonad
+	predefined *map_MapOfStringAndType
+	builtIns linked_Names
+	ownTypes float64
+	isDamaged bool
+	processes *map_MapOfStringAndType
+	spawned *map_MapOfStringAndType
 	hasProcesses bool
 }
 
 type catalogue_Monad struct {
 	position float64
-	wrap     float64
-	flatten  float64
+	wrap float64
+	flatten float64
 }
 
 type catalogue_NameSpace int32
-
 const (
 	catalogue_NameSpace_Types catalogue_NameSpace = iota
 	catalogue_NameSpace_Variants
@@ -36,21 +35,21 @@ const (
 )
 
 type catalogue_Parameter struct {
-	name  rt.Text
+	name rt.Text
 	type_ types_Type
 }
 
 type catalogue_Signature struct {
-	name           rt.Text
+	name rt.Text
 	typeParameters rt.List[rt.Text]
-	parameters     rt.List[catalogue_Parameter]
-	positions      *map_MapOfStringAndNumber
-	result         types_Type
+	parameters rt.List[catalogue_Parameter]
+	positions *map_MapOfStringAndNumber
+	result types_Type
 }
 
 type catalogue_Site struct {
-	catalogue      *catalogue_Catalogue
-	module         *linked_Module
+	catalogue *catalogue_Catalogue
+	module *linked_Module
 	typeParameters rt.List[rt.Text]
 }
 
@@ -58,147 +57,212 @@ type catalogue_Site struct {
 func catalogue_BuiltInId(site catalogue_Site, position float64) float64 {
 	id := site.catalogue.ownTypes + position
 	value := site.catalogue.declarations
-	value.NeedItem(id, 1.0, "catalogue.flang:104:23 item")
-	original := value.Item(id, 1.0)
-	name := &syntaxTree_Reference{rt.ASCII(""), original.name, original.span}
-	copyId := maybe_OrElseNumber(linked_FindType(site.module.scope, name), id)
-	value_2 := site.catalogue.declarations
-	value_2.NeedItem(copyId, 1.0, "catalogue.flang:107:19 item")
-	copy := value_2.Item(copyId, 1.0)
-	if flang_EqualListShape(copy.shapes, original.shapes) && rt.NumberSame(float64(copy.parameters.Len()), float64(original.parameters.Len())) {
-		return copyId
+	rt.NeedPosition(rt.Len(value), id, 1.0, "catalogue.flang:104:23 item")
+	original := rt.At(value, rt.Offset(id, 1.0))
+	name := original.name
+	name_2 := original.span
+	name_3 := &syntaxTree_Reference{rt.ASCII(""), name, name_2}
+	maybe := linked_FindType(site.module.scope, name_3)
+	var copyId float64
+	if maybe.tag == maybe_MaybeOfNumber_Some {
+		value_2 := maybe.value
+		copyId = value_2
+	} else {
+		copyId = id
 	}
-	return id
-}
-
-// catalogue_FindField is «Find field», from catalogue.flang:81.
-func catalogue_FindField(catalogue *catalogue_Catalogue, id float64, shape float64, name rt.Text) maybe_MaybeOfNumber {
-	value := catalogue.fields
-	value.NeedItem(id, 1.0, "catalogue.flang:84:40 item")
-	value_2 := value.Item(id, 1.0)
-	value_2.NeedItem(shape, 1.0, "catalogue.flang:84:25 item")
-	return textMap_FindNumber(value_2.Item(shape, 1.0), name)
-}
-
-// catalogue_FindType is «Find type», from catalogue.flang:67.
-func catalogue_FindType(site catalogue_Site, name *syntaxTree_Reference) maybe_MaybeOfNumber {
-	declared := linked_FindType(site.module.scope, name)
-	if maybe_IsSomeNumber(declared) || !name.qualifier.IsEmpty() {
-		return declared
-	}
-	return textMap_FindNumber(site.catalogue.builtIns.types, name.text)
-}
-
-// catalogue_FindVariant is «Find variant», from catalogue.flang:74.
-func catalogue_FindVariant(site catalogue_Site, name *syntaxTree_Reference) maybe_MaybeOfVariant {
-	declared := linked_FindVariant(site.module.scope, name)
-	if maybe_IsSomeVariant(declared) || !name.qualifier.IsEmpty() {
-		return declared
-	}
-	return textMap_FindVariant(site.catalogue.builtIns.variants, name.text)
-}
-
-// catalogue_InstanceOf is «Instance of», from catalogue.flang:92.
-func catalogue_InstanceOf(catalogue *catalogue_Catalogue, id float64, arguments rt.List[types_Type]) types_Type {
-	subject := numberMap_FindType(catalogue.aliases, id)
-	if subject.tag == maybe_MaybeOfType_2_Some {
-		value := subject.value
-		return types_Substitute(value, arguments)
-	}
-	return types_Type(&types_Type_Declared{id, arguments})
-}
-
-// catalogue_IsOpenSum is «Is open sum», from catalogue.flang:113.
-func catalogue_IsOpenSum(catalogue *catalogue_Catalogue, id float64) bool {
-	return id >= (catalogue.ownTypes + builtInTypes_Order())
+	value_3 := site.catalogue.declarations
+	rt.NeedPosition(rt.Len(value_3), copyId, 1.0, "catalogue.flang:107:19 item")
+	copy := rt.At(value_3, rt.Offset(copyId, 1.0))
+	return rt.Choose(flang_EqualListShape(copy.shapes, original.shapes) && rt.Same(int64(rt.Len(copy.parameters)), int64(rt.Len(original.parameters))), copyId, id)
 }
 
 // catalogue_NamesIn is «Names in», from catalogue.flang:140.
 func catalogue_NamesIn(names linked_Names, space catalogue_NameSpace, written rt.Text) rt.List[rt.Text] {
 	if space == catalogue_NameSpace_Types {
-		return suggest_CandidatesNumber(names.types, written)
+		table := names.types
+		holds := table != nil
+		if holds {
+			height := table.height
+			holds = height > 10.0
+		}
+		if holds {
+			return suggest_NeighboursNumber(table, written)
+		}
+		return map_KeysStringNumber(table)
 	}
 	if space == catalogue_NameSpace_Variants {
-		return suggest_CandidatesVariant(names.variants, written)
+		table_2 := names.variants
+		holds_2 := table_2 != nil
+		if holds_2 {
+			height_3 := table_2.height
+			holds_2 = height_3 > 10.0
+		}
+		if holds_2 {
+			return suggest_NeighboursVariant(table_2, written)
+		}
+		return map_KeysStringVariant(table_2)
 	}
-	return suggest_CandidatesNumber(names.functions, written)
+	table_3 := names.functions
+	holds_3 := table_3 != nil
+	if holds_3 {
+		height_5 := table_3.height
+		holds_3 = height_5 > 10.0
+	}
+	if holds_3 {
+		return suggest_NeighboursNumber(table_3, written)
+	}
+	return map_KeysStringNumber(table_3)
 }
 
 // catalogue_OtherUse is «Other use», from catalogue.flang:149.
 func catalogue_OtherUse(site catalogue_Site, name *syntaxTree_Reference, space catalogue_NameSpace) rt.Text {
-	value := textMap_EntriesNames(site.module.scope.qualified)
+	table := site.module.scope.qualified
+	items := map_EntriesOntoStringNames(table, rt.List[map_EntryOfStringAndNames]{})
 	kept := rt.List[map_EntryOfStringAndNames]{}
-	for _, import_ := range value.Items() {
+	kept_2 := rt.Open(kept)
+	for _, import_ := range rt.Items(items) {
 		if flang_MemberListString(catalogue_NamesIn(import_.value, space, name.text), name.text) {
-			kept = kept.Push(import_)
+			kept_2 = rt.Push(kept_2, import_, float64(rt.Len(items)))
 		}
 	}
-	if !kept.IsEmpty() {
-		return rt.Concat(rt.ASCII("did you mean "), kept.Head().key, rt.Counted("::«", 3), name.text, rt.Counted("»?", 2))
+	behind := rt.Close(kept_2, kept)
+	if !rt.IsEmpty(behind) {
+		return rt.Concat(rt.ASCII("did you mean "), (*rt.HeadSlot(behind)).key, rt.Counted("::«", 3), name.text, rt.Counted("»?", 2))
 	}
-	if maybe_IsSomeVariant(catalogue_FindVariant(site, name)) {
+	declared := linked_FindVariant(site.module.scope, name)
+	var maybe maybe_MaybeOfVariant
+	if (declared.tag == maybe_MaybeOfVariant_Some) || !name.qualifier.IsEmpty() {
+		maybe = declared
+	} else {
+		table_2 := site.catalogue.builtIns.variants
+		key := name.text
+		maybe = map_FindStringVariant(table_2, key, flang_FunctionFromStringAndStringToNumber_Compare)
+	}
+	if maybe.tag == maybe_MaybeOfVariant_Some {
 		return rt.Concat(rt.Counted("«", 1), name.text, rt.Counted("» is a variant", 14))
 	}
-	if maybe_IsSomeNumber(catalogue_FindType(site, name)) {
+	declared_2 := linked_FindType(site.module.scope, name)
+	var maybe_2 maybe_MaybeOfNumber
+	if (declared_2.tag == maybe_MaybeOfNumber_Some) || !name.qualifier.IsEmpty() {
+		maybe_2 = declared_2
+	} else {
+		table_3 := site.catalogue.builtIns.types
+		key_2 := name.text
+		maybe_2 = map_FindStringNumber(table_3, key_2, flang_FunctionFromStringAndStringToNumber_Compare)
+	}
+	if maybe_2.tag == maybe_MaybeOfNumber_Some {
 		return rt.Concat(rt.Counted("«", 1), name.text, rt.Counted("» is a type", 11))
 	}
 	return rt.ASCII("")
-}
-
-// catalogue_ShapeAt is «Shape at», from catalogue.flang:86.
-func catalogue_ShapeAt(catalogue *catalogue_Catalogue, id float64, shape float64) types_Shape {
-	value := catalogue.declarations
-	value.NeedItem(id, 1.0, "catalogue.flang:89:18 item")
-	value_2 := value.Item(id, 1.0).shapes
-	value_2.NeedItem(shape, 1.0, "catalogue.flang:89:3 item")
-	return value_2.Item(shape, 1.0)
 }
 
 // catalogue_UnknownName is «Unknown name», from catalogue.flang:120.
 func catalogue_UnknownName(site catalogue_Site, name *syntaxTree_Reference, space catalogue_NameSpace, noun rt.Text, nearby rt.List[rt.Text]) rt.List[*span_Diagnostic] {
 	scope := site.module.scope
 	layers := linked_LayersFor(scope, name)
-	if linked_IsExcused(scope, name) {
+	holds := scope.isIncomplete
+	if !holds {
+		table := scope.broken
+		key := name.text
+		maybe := map_FindStringBoolean(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
+		holds = maybe.tag == maybe_MaybeOfBoolean_Some
+	}
+	if holds {
 		return rt.List[*span_Diagnostic]{}
 	}
-	if layers.IsEmpty() {
-		error_ := span_Error(rt.ASCII("FLANG_UNKNOWN_NAME"), name.span, rt.Concat(rt.ASCII("no import is called "), name.qualifier))
-		return rt.ListOf(span_WithHint(error_, suggest_Hint(name.qualifier, textMap_KeysNames(scope.qualified))))
+	if rt.IsEmpty(layers) {
+		code := rt.ASCII("FLANG_UNKNOWN_NAME")
+		span := name.span
+		message := rt.Concat(rt.ASCII("no import is called "), name.qualifier)
+		error_ := span_Severity_Fatal
+		written := name.qualifier
+		table_2 := scope.qualified
+		items := map_EntriesOntoStringNames(table_2, rt.List[map_EntryOfStringAndNames]{})
+		mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+		mapped_2 := rt.Open(mapped)
+		for _, entry := range rt.Items(items) {
+			mapped_2 = rt.Push(mapped_2, entry.key, float64(rt.Len(items)))
+		}
+		known := rt.Close(mapped_2, mapped)
+		name_2 := nearest_Nearest(written, known)
+		var hint rt.Text
+		if name_2.IsEmpty() {
+			hint = rt.ASCII("")
+		} else {
+			hint = rt.Concat(rt.Counted("did you mean «", 14), name_2, rt.Counted("»?", 2))
+		}
+		return rt.ListOf(&span_Diagnostic{code, error_, span, message, hint})
 	}
 	isBare := name.qualifier.IsEmpty()
 	var tables rt.List[linked_Names]
 	if isBare {
-		tables = layers.Add(site.catalogue.builtIns)
+		tables = rt.Add(layers, site.catalogue.builtIns)
 	} else {
 		tables = layers
 	}
-	mapped := rt.Room[rt.List[rt.Text]](float64(tables.Len()))
-	for _, names := range tables.Items() {
-		mapped = mapped.Push(catalogue_NamesIn(names, space, name.text))
+	mapped_3 := rt.Room[rt.List[rt.Text]](float64(rt.Len(tables)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, names := range rt.Items(tables) {
+		value := catalogue_NamesIn(names, space, name.text)
+		mapped_4 = rt.Push(mapped_4, value, float64(rt.Len(tables)))
 	}
-	known := sequence_FlattenString(mapped)
+	known_2 := sequence_FlattenString(rt.Close(mapped_4, mapped_3))
 	var chosen rt.Text
 	if isBare {
 		chosen = rt.ASCII("")
 	} else {
 		chosen = rt.Concat(rt.ASCII(" in "), name.qualifier)
 	}
-	message := rt.Concat(rt.ASCII("there is no "), noun, rt.Counted(" «", 2), name.text, rt.Counted("»", 1), chosen)
+	message_2 := rt.Concat(rt.ASCII("there is no "), noun, rt.Counted(" «", 2), name.text, rt.Counted("»", 1), chosen)
 	elsewhere := catalogue_OtherUse(site, name, space)
-	habit := suggest_Habit(name.text, nearby, site.module.source.surface)
-	var hint rt.Text
-	if !elsewhere.IsEmpty() {
-		hint = elsewhere
-	} else if !habit.IsEmpty() {
-		hint = habit
-	} else {
-		var chosen_2 rt.List[rt.Text]
-		if isBare {
-			chosen_2 = sequence_ConcatString(nearby, known)
-		} else {
-			chosen_2 = known
+	written_2 := name.text
+	surface := site.module.source.surface
+	parts := rt.Split(written_2, rt.ASCII("-"))
+	items_2 := suggest_BuiltInType(written_2, surface)
+	kept := rt.List[rt.Text]{}
+	kept_2 := rt.Open(kept)
+	for _, name_3 := range rt.Items(items_2) {
+		if flang_MemberListString(nearby, name_3) {
+			kept_2 = rt.Push(kept_2, name_3, float64(rt.Len(items_2)))
 		}
-		hint = suggest_Hint(name.text, chosen_2)
 	}
-	return rt.ListOf(span_WithHint(span_Error(rt.ASCII("FLANG_UNKNOWN_NAME"), name.span, message), hint))
+	meant := rt.Close(kept_2, kept)
+	var habit rt.Text
+	if !rt.IsEmpty(meant) {
+		habit = rt.Concat(rt.ASCII("did you mean `"), rt.Head(meant), rt.ASCII("`?"))
+	} else if (int64(rt.Len(parts)) > int64(1)) && flang_MemberListString(nearby, rt.Head(parts)) {
+		if flang_MemberListString(parts, rt.ASCII("")) {
+			habit = rt.ASCII("a hyphen is part of a name, so `->` needs a blank before it")
+		} else {
+			operator := keyword_Spelling(tokenKind_Kind_Minus, surface)
+			difference := rt.Join(parts, rt.Concat(rt.ASCII(" "), operator, rt.ASCII(" ")))
+			habit = rt.Concat(rt.ASCII("a hyphen is part of a name; to subtract, write `"), difference, rt.ASCII("`"))
+		}
+	} else {
+		habit = rt.ASCII("")
+	}
+	var hint_2 rt.Text
+	if !elsewhere.IsEmpty() {
+		hint_2 = elsewhere
+	} else if !habit.IsEmpty() {
+		hint_2 = habit
+	} else {
+		written_3 := name.text
+		var known_3 rt.List[rt.Text]
+		if isBare {
+			known_3 = sequence_ConcatString(nearby, known_2)
+		} else {
+			known_3 = known_2
+		}
+		name_4 := nearest_Nearest(written_3, known_3)
+		if name_4.IsEmpty() {
+			hint_2 = rt.ASCII("")
+		} else {
+			hint_2 = rt.Concat(rt.Counted("did you mean «", 14), name_4, rt.Counted("»?", 2))
+		}
+	}
+	code_2 := rt.ASCII("FLANG_UNKNOWN_NAME")
+	span_2 := name.span
+	diagnostic := span_Severity_Fatal
+	return rt.ListOf(&span_Diagnostic{code_2, diagnostic, span_2, message_2, hint_2})
 }

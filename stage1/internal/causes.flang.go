@@ -7,127 +7,176 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type causes_Action struct {
-	name  rt.Text
-	span  span_Span
+	name rt.Text
+	span span_Span
 	texts rt.List[maybe_MaybeOfString]
 }
 
 type causes_Cause struct {
-	code   rt.Text
-	span   span_Span
+	code rt.Text
+	span span_Span
 	isMild bool
 }
 
 type causes_Mailboxes struct {
 	declared rt.List[rt.Text]
-	bounded  rt.List[rt.Text]
-	born     rt.List[maybe_MaybeOfString]
+	bounded rt.List[rt.Text]
+	born rt.List[maybe_MaybeOfString]
 }
 
 // causes_ActionsIn is «Actions in», from cause.flang:64.
 func causes_ActionsIn(program *program_Program, declared *program_Function) rt.List[*causes_Action] {
-	value := survey_Nodes(declared.body, rt.List[*expressions_Expression]{})
+	items := survey_Nodes(declared.body, rt.List[*expressions_Expression]{})
 	found := rt.List[*causes_Action]{}
-	for _, node := range value.Items() {
+	found_2 := rt.Open(found)
+	for _, node := range rt.Items(items) {
 		subject := node.form
-		holds := rt.Is[*expressions_Form_Construct](subject)
-		if holds {
-			holds = causes_IsAction(program, node.type_)
+		holds_2 := rt.Is[*expressions_Form_Construct](subject)
+		if holds_2 {
+			sort := node.type_
+			holds := rt.Is[*types_Type_Declared](sort)
+			if holds {
+				id := sort.(*types_Type_Declared).id
+				value := program.declarations
+				rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:88:3 item")
+				declaration := rt.At(value, rt.Offset(id, 1.0))
+				holds = rt.NumberSame(declaration.module, 0.0) && (declaration.name.String() == "Действие")
+			}
+			holds_2 = holds
 		}
-		if holds {
+		if holds_2 {
 			shape_2 := subject.(*expressions_Form_Construct).shape
 			entries_2 := subject.(*expressions_Form_Construct).entries
-			value_2 := causes_Shapes(program, node.type_)
-			value_2.NeedItem(shape_2, 1.0, "cause.flang:68:25 item")
-			made := value_2.Item(shape_2, 1.0)
-			items := sequence_NumberField(made.fields)
-			mapped := rt.Room[maybe_MaybeOfString](float64(items.Len()))
-			for _, slot := range items.Items() {
+			sort_2 := node.type_
+			var value_2 rt.List[types_Shape]
+			if rt.Is[*types_Type_Declared](sort_2) {
+				id_2 := sort_2.(*types_Type_Declared).id
+				value_3 := program.declarations
+				rt.NeedPosition(rt.Len(value_3), id_2, 1.0, "program.flang:88:3 item")
+				value_2 = rt.At(value_3, rt.Offset(id_2, 1.0)).shapes
+			} else {
+				value_2 = rt.List[types_Shape]{}
+			}
+			rt.NeedPosition(rt.Len(value_2), shape_2, 1.0, "cause.flang:68:25 item")
+			made := (*rt.AtSlot(value_2, rt.Offset(shape_2, 1.0)))
+			items_2 := sequence_NumberField(made.fields)
+			mapped := rt.Room[maybe_MaybeOfString](float64(rt.Len(items_2)))
+			mapped_2 := rt.Open(mapped)
+			for _, slot := range rt.Items(items_2) {
 				kept := rt.List[expressions_Entry]{}
-				for _, entry := range entries_2.Items() {
+				kept_2 := rt.Open(kept)
+				for _, entry := range rt.Items(entries_2) {
 					if rt.NumberSame(entry.position, slot.position) {
-						kept = kept.Push(entry)
+						kept_2 = rt.Push(kept_2, entry, float64(rt.Len(entries_2)))
 					}
 				}
-				mapped_2 := rt.Room[maybe_MaybeOfString](float64(kept.Len()))
-				for _, entry_2 := range kept.Items() {
-					mapped_2 = mapped_2.Push(causes_LiteralText(entry_2.value))
+				givenHere := rt.Close(kept_2, kept)
+				mapped_3 := rt.Room[maybe_MaybeOfString](float64(rt.Len(givenHere)))
+				mapped_4 := rt.Open(mapped_3)
+				for _, entry_2 := range rt.Items(givenHere) {
+					node_2 := entry_2.value
+					subject_2 := node_2.form
+					var chosen maybe_MaybeOfString
+					if (rt.Is[*expressions_Form_Literal](subject_2)) && (rt.Is[*expressions_Literal_TextLiteral](subject_2.(*expressions_Form_Literal).value)) {
+						value_4 := subject_2.(*expressions_Form_Literal).value.(*expressions_Literal_TextLiteral).value
+						chosen = maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: value_4}
+					} else {
+						chosen = maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
+					}
+					mapped_4 = rt.Push(mapped_4, chosen, float64(rt.Len(givenHere)))
 				}
-				mapped = mapped.Push(sequence_FirstString(sequence_PresentString(mapped_2)))
+				items_3 := sequence_PresentString(rt.Close(mapped_4, mapped_3))
+				var chosen_2 maybe_MaybeOfString
+				if rt.IsEmpty(items_3) {
+					chosen_2 = maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
+				} else {
+					chosen_2 = maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: rt.Head(items_3)}
+				}
+				mapped_2 = rt.Push(mapped_2, chosen_2, float64(rt.Len(items_2)))
 			}
-			found = found.Add(&causes_Action{made.name, node.span, mapped})
+			texts := rt.Close(mapped_2, mapped)
+			found_2 = rt.Push(found_2, &causes_Action{made.name, node.span, texts}, float64(rt.Len(items)))
 		}
 	}
-	return found
-}
-
-// causes_CompareSites is «Compare sites», from cause.flang:45.
-func causes_CompareSites(left *sites_Site, right *sites_Site) float64 {
-	return span_CompareSpans(left.span, right.span)
-}
-
-// causes_Grave is «Grave», from cause.flang:35.
-func causes_Grave(code rt.Text, span span_Span) *causes_Cause {
-	return &causes_Cause{code, span, false}
-}
-
-// causes_IsAction is «Is action», from cause.flang:75.
-func causes_IsAction(program *program_Program, sort types_Type) bool {
-	if rt.Is[*types_Type_Declared](sort) {
-		id := sort.(*types_Type_Declared).id
-		declaration := program_DeclarationAt(program, id)
-		if rt.NumberSame(declaration.module, 0.0) {
-			return declaration.name.String() == "Действие"
-		}
-		return false
-	}
-	return false
-}
-
-// causes_LiteralText is «Literal text», from cause.flang:87.
-func causes_LiteralText(node *expressions_Expression) maybe_MaybeOfString {
-	subject := node.form
-	if (rt.Is[*expressions_Form_Literal](subject)) && (rt.Is[*expressions_Literal_TextLiteral](subject.(*expressions_Form_Literal).value)) {
-		value := subject.(*expressions_Form_Literal).value.(*expressions_Literal_TextLiteral).value
-		return maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: value}
-	}
-	return maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
+	return rt.Close(found_2, found)
 }
 
 // causes_MailboxesOf is «Mailboxes of», from cause.flang:93.
 func causes_MailboxesOf(system processes_System, actions rt.List[*causes_Action]) causes_Mailboxes {
-	kept := rt.List[*processes_Process]{}
-	for _, one := range system.processes.Items() {
-		if one.capacity > 0.0 {
-			kept = kept.Push(one)
-		}
-	}
-	mapped := rt.Room[rt.Text](float64(kept.Len()))
-	for _, one_2 := range kept.Items() {
-		mapped = mapped.Push(one_2.name)
-	}
-	kept_2 := rt.List[*causes_Action]{}
-	for _, action := range actions.Items() {
-		kind := maybe_OrElseString(causes_TextAt(action, 1.0), rt.ASCII(""))
-		if flang_MemberListString(rt.ListOf(rt.Counted("породить", 8), rt.Counted("доставить", 9)), action.name) && flang_MemberListString(mapped, kind) {
-			kept_2 = kept_2.Push(action)
-		}
-	}
 	items := system.processes
-	mapped_2 := rt.Room[rt.Text](float64(items.Len()))
-	for _, one_3 := range items.Items() {
-		mapped_2 = mapped_2.Push(one_3.name)
+	kept := rt.List[*processes_Process]{}
+	kept_2 := rt.Open(kept)
+	for _, one := range rt.Items(items) {
+		if one.capacity > 0.0 {
+			kept_2 = rt.Push(kept_2, one, float64(rt.Len(items)))
+		}
 	}
-	mapped_3 := rt.Room[maybe_MaybeOfString](float64(kept_2.Len()))
-	for _, action_2 := range kept_2.Items() {
-		mapped_3 = mapped_3.Push(causes_TextAt(action_2, 2.0))
+	items_2 := rt.Close(kept_2, kept)
+	mapped := rt.Room[rt.Text](float64(rt.Len(items_2)))
+	mapped_2 := rt.Open(mapped)
+	for _, one_2 := range rt.Items(items_2) {
+		mapped_2 = rt.Push(mapped_2, one_2.name, float64(rt.Len(items_2)))
 	}
-	return causes_Mailboxes{mapped_2, mapped, mapped_3}
-}
-
-// causes_Mild is «Mild», from cause.flang:38.
-func causes_Mild(code rt.Text, span span_Span) *causes_Cause {
-	return &causes_Cause{code, span, true}
+	bounded := rt.Close(mapped_2, mapped)
+	kept_3 := rt.List[*causes_Action]{}
+	kept_4 := rt.Open(kept_3)
+	for _, action := range rt.Items(actions) {
+		items_3 := action.texts
+		var maybe maybe_MaybeOfMaybeOfString
+		if rt.NumberSame(rt.Modulo(1.0, 1.0), 0.0) && (int64(1) >= int64(1)) && (int64(1) <= int64(rt.Len(items_3))) {
+			maybe = maybe_MaybeOfMaybeOfString{tag: maybe_MaybeOfMaybeOfString_Some, value: (*rt.AtSlot(items_3, rt.Offset[int64](int64(1), 1.0)))}
+		} else {
+			maybe = maybe_MaybeOfMaybeOfString{tag: maybe_MaybeOfMaybeOfString_None}
+		}
+		fallback := maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
+		var maybe_2 maybe_MaybeOfString
+		if maybe.tag == maybe_MaybeOfMaybeOfString_Some {
+			value := maybe.value
+			maybe_2 = value
+		} else {
+			maybe_2 = fallback
+		}
+		var kind rt.Text
+		if maybe_2.tag == maybe_MaybeOfString_Some {
+			value_2 := maybe_2.value
+			kind = value_2
+		} else {
+			kind = rt.ASCII("")
+		}
+		wanted := action.name
+		if ((wanted.String() == "породить") || (wanted.String() == "доставить")) && flang_MemberListString(bounded, kind) {
+			kept_4 = rt.Push(kept_4, action, float64(rt.Len(actions)))
+		}
+	}
+	births := rt.Close(kept_4, kept_3)
+	items_4 := system.processes
+	mapped_3 := rt.Room[rt.Text](float64(rt.Len(items_4)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, one_3 := range rt.Items(items_4) {
+		mapped_4 = rt.Push(mapped_4, one_3.name, float64(rt.Len(items_4)))
+	}
+	declared := rt.Close(mapped_4, mapped_3)
+	mapped_5 := rt.Room[maybe_MaybeOfString](float64(rt.Len(births)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, action_2 := range rt.Items(births) {
+		items_5 := action_2.texts
+		var maybe_3 maybe_MaybeOfMaybeOfString
+		if rt.NumberSame(rt.Modulo(2.0, 1.0), 0.0) && (int64(2) >= int64(1)) && (int64(2) <= int64(rt.Len(items_5))) {
+			maybe_3 = maybe_MaybeOfMaybeOfString{tag: maybe_MaybeOfMaybeOfString_Some, value: (*rt.AtSlot(items_5, rt.Offset[int64](int64(2), 1.0)))}
+		} else {
+			maybe_3 = maybe_MaybeOfMaybeOfString{tag: maybe_MaybeOfMaybeOfString_None}
+		}
+		fallback_2 := maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
+		var chosen maybe_MaybeOfString
+		if maybe_3.tag == maybe_MaybeOfMaybeOfString_Some {
+			value_3 := maybe_3.value
+			chosen = value_3
+		} else {
+			chosen = fallback_2
+		}
+		mapped_6 = rt.Push(mapped_6, chosen, float64(rt.Len(births)))
+	}
+	return causes_Mailboxes{declared, bounded, rt.Close(mapped_6, mapped_5)}
 }
 
 // causes_OfAction is «Of action», from cause.flang:101.
@@ -137,112 +186,170 @@ func causes_OfAction(action *causes_Action, mailboxes causes_Mailboxes) rt.List[
 	declared := mailboxes.declared
 	bounded := mailboxes.bounded
 	born := mailboxes.born
-	full := rt.ListOf(causes_Grave(rt.ASCII("FLANG_MAILBOX_FULL"), span))
+	code := rt.ASCII("FLANG_MAILBOX_FULL")
+	full := rt.ListOf(&causes_Cause{code, span, false})
 	items := rt.ListOf(rt.ASCII("FLANG_NAME_TAKEN"), rt.ASCII("FLANG_PROCESS_LIMIT"), rt.ASCII("FLANG_BAD_NAME"))
-	mapped := rt.Room[*causes_Cause](float64(items.Len()))
-	for _, code := range items.Items() {
-		mapped = mapped.Push(causes_Grave(code, span))
+	mapped := rt.Room[*causes_Cause](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, code_2 := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, &causes_Cause{code_2, span, false}, float64(rt.Len(items)))
 	}
+	birth := rt.Close(mapped_2, mapped)
 	if (name.String() == "отправить") || (name.String() == "через") || (name.String() == "поручить") {
-		var chosen float64
-		if name.String() == "через" {
-			chosen = 2.0
+		position := rt.Choose(name.String() == "через", 2.0, 1.0)
+		items_2 := action.texts
+		var maybe maybe_MaybeOfMaybeOfString
+		if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(rt.Len(items_2))) {
+			maybe = maybe_MaybeOfMaybeOfString{tag: maybe_MaybeOfMaybeOfString_Some, value: (*rt.AtSlot(items_2, rt.Offset(position, 1.0)))}
 		} else {
-			chosen = 1.0
+			maybe = maybe_MaybeOfMaybeOfString{tag: maybe_MaybeOfMaybeOfString_None}
 		}
-		subject := causes_TextAt(action, chosen)
+		fallback := maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
+		var subject maybe_MaybeOfString
+		if maybe.tag == maybe_MaybeOfMaybeOfString_Some {
+			value := maybe.value
+			subject = value
+		} else {
+			subject = fallback
+		}
 		if subject.tag == maybe_MaybeOfString_None {
-			value := causes_Mild(rt.ASCII("FLANG_PROCESS_ACCEPTS"), span)
-			var value_2 rt.List[*causes_Cause]
-			if bounded.IsEmpty() {
-				value_2 = rt.List[*causes_Cause]{}
+			code_3 := rt.ASCII("FLANG_PROCESS_ACCEPTS")
+			value_2 := &causes_Cause{code_3, span, true}
+			var value_3 rt.List[*causes_Cause]
+			if rt.IsEmpty(bounded) {
+				value_3 = rt.List[*causes_Cause]{}
 			} else {
-				value_2 = full
+				value_3 = full
 			}
-			return value_2.Prepend(value)
+			return rt.Prepend(value_3, value_2)
 		}
-		value_3 := subject.value
-		mayBeBorn := flang_MemberListMaybeOfString(born, maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: value_3}) || flang_MemberListMaybeOfString(born, maybe_MaybeOfString{tag: maybe_MaybeOfString_None})
-		if flang_MemberListString(bounded, value_3) || (mayBeBorn && !flang_MemberListString(declared, value_3)) {
+		value_4 := subject.value
+		mayBeBorn := flang_MemberListMaybeOfString(born, maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: value_4}) || flang_MemberListMaybeOfString(born, maybe_MaybeOfString{tag: maybe_MaybeOfString_None})
+		if flang_MemberListString(bounded, value_4) || (mayBeBorn && !flang_MemberListString(declared, value_4)) {
 			return full
 		}
 		return rt.List[*causes_Cause]{}
 	}
 	if name.String() == "остановить" {
-		isNormal := flang_MemberListString(rt.ListOf(rt.Counted("норма", 5), rt.ASCII("normal")), maybe_OrElseString(causes_TextAt(action, 1.0), rt.ASCII("")))
+		items_3 := action.texts
+		var maybe_2 maybe_MaybeOfMaybeOfString
+		if rt.NumberSame(rt.Modulo(1.0, 1.0), 0.0) && (int64(1) >= int64(1)) && (int64(1) <= int64(rt.Len(items_3))) {
+			maybe_2 = maybe_MaybeOfMaybeOfString{tag: maybe_MaybeOfMaybeOfString_Some, value: (*rt.AtSlot(items_3, rt.Offset[int64](int64(1), 1.0)))}
+		} else {
+			maybe_2 = maybe_MaybeOfMaybeOfString{tag: maybe_MaybeOfMaybeOfString_None}
+		}
+		fallback_2 := maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
+		var maybe_3 maybe_MaybeOfString
+		if maybe_2.tag == maybe_MaybeOfMaybeOfString_Some {
+			value_5 := maybe_2.value
+			maybe_3 = value_5
+		} else {
+			maybe_3 = fallback_2
+		}
+		var wanted rt.Text
+		if maybe_3.tag == maybe_MaybeOfString_Some {
+			value_6 := maybe_3.value
+			wanted = value_6
+		} else {
+			wanted = rt.ASCII("")
+		}
+		isNormal := (wanted.String() == "норма") || (wanted.String() == "normal")
 		if isNormal {
 			return rt.List[*causes_Cause]{}
 		}
-		return rt.ListOf(causes_Grave(rt.ASCII("FLANG_STOPPED"), span))
+		code_4 := rt.ASCII("FLANG_STOPPED")
+		return rt.ListOf(&causes_Cause{code_4, span, false})
 	}
 	if name.String() == "породить" {
-		return mapped
+		return birth
 	}
-	if (name.String() == "доставить") && flang_MemberListString(bounded, maybe_OrElseString(causes_TextAt(action, 1.0), rt.ASCII(""))) {
-		return sequence_ConcatCause(mapped, full)
+	holds := name.String() == "доставить"
+	if holds {
+		items_4 := action.texts
+		var maybe_4 maybe_MaybeOfMaybeOfString
+		if rt.NumberSame(rt.Modulo(1.0, 1.0), 0.0) && (int64(1) >= int64(1)) && (int64(1) <= int64(rt.Len(items_4))) {
+			maybe_4 = maybe_MaybeOfMaybeOfString{tag: maybe_MaybeOfMaybeOfString_Some, value: (*rt.AtSlot(items_4, rt.Offset[int64](int64(1), 1.0)))}
+		} else {
+			maybe_4 = maybe_MaybeOfMaybeOfString{tag: maybe_MaybeOfMaybeOfString_None}
+		}
+		fallback_3 := maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
+		var maybe_5 maybe_MaybeOfString
+		if maybe_4.tag == maybe_MaybeOfMaybeOfString_Some {
+			value_7 := maybe_4.value
+			maybe_5 = value_7
+		} else {
+			maybe_5 = fallback_3
+		}
+		var chosen rt.Text
+		if maybe_5.tag == maybe_MaybeOfString_Some {
+			value_8 := maybe_5.value
+			chosen = value_8
+		} else {
+			chosen = rt.ASCII("")
+		}
+		holds = flang_MemberListString(bounded, chosen)
+	}
+	if holds {
+		return sequence_ConcatCause(birth, full)
 	}
 	if name.String() == "доставить" {
-		return mapped
+		return birth
 	}
 	return rt.List[*causes_Cause]{}
 }
 
-// causes_OfSite is «Of site», from cause.flang:48.
-func causes_OfSite(hazard sites_Hazard, span span_Span) rt.List[*causes_Cause] {
-	switch hazard.(type) {
-	case *sites_Hazard_Descent:
-		return rt.ListOf(causes_Grave(rt.ASCII("FLANG_MEASURE"), span))
-	case *sites_Hazard_Requirement:
-		return rt.ListOf(causes_Mild(rt.ASCII("FLANG_PRECONDITION"), span))
-	case *sites_Hazard_Promise:
-		return rt.ListOf(causes_Mild(rt.ASCII("FLANG_PROPERTY"), span))
-	default:
-		kind := hazard.(*sites_Hazard_Partial).kind
-		switch kind {
-		case sites_PartialKind_Overflow:
-			return rt.ListOf(causes_Mild(rt.ASCII("FLANG_OVERFLOW"), span))
-		case sites_PartialKind_Optional:
-			value := causes_Mild(rt.ASCII("FLANG_TYPE"), span)
-			return rt.ListOf(value, causes_Mild(rt.ASCII("FLANG_UNKNOWN_NAME"), span))
-		case sites_PartialKind_Wildcard:
-			return rt.ListOf(causes_Mild(rt.ASCII("FLANG_TYPE"), span))
-		case sites_PartialKind_MissingCase:
-			return rt.ListOf(causes_Mild(rt.ASCII("FLANG_MATCH_NOT_EXHAUSTIVE"), span))
-		case sites_PartialKind_Head, sites_PartialKind_Tail, sites_PartialKind_CharCode, sites_PartialKind_Split, sites_PartialKind_Item, sites_PartialKind_Char:
-			return rt.ListOf(causes_Grave(rt.ASCII("FLANG_BUILTIN_ARGS"), span))
-		default:
-			return rt.ListOf(causes_Grave(rt.ASCII("FLANG_BUILTIN_ARGS"), span))
-		}
-	}
-}
-
 // causes_OfSites is «Of sites», from cause.flang:41.
 func causes_OfSites(declared *program_Function) rt.List[*causes_Cause] {
+	items := declared.sites
 	kept := rt.List[*sites_Site]{}
-	for _, site := range declared.sites.Items() {
+	kept_2 := rt.Open(kept)
+	for _, site := range rt.Items(items) {
 		if site.guarded {
-			kept = kept.Push(site)
+			kept_2 = rt.Push(kept_2, site, float64(rt.Len(items)))
 		}
 	}
-	guarded := sequence_SortSite(kept, flang_FunctionFromSiteAndSiteToNumber_CompareSites)
-	mapped := rt.Room[rt.List[*causes_Cause]](float64(guarded.Len()))
-	for _, site_2 := range guarded.Items() {
-		mapped = mapped.Push(causes_OfSite(site_2.hazard, site_2.span))
+	guarded := sequence_SortSite(rt.Close(kept_2, kept), flang_FunctionFromSiteAndSiteToNumber_CompareSites)
+	mapped := rt.Room[rt.List[*causes_Cause]](float64(rt.Len(guarded)))
+	mapped_2 := rt.Open(mapped)
+	for _, site_2 := range rt.Items(guarded) {
+		hazard := site_2.hazard
+		span := site_2.span
+		var chosen rt.List[*causes_Cause]
+		switch hazard.(type) {
+		case *sites_Hazard_Descent:
+			code := rt.ASCII("FLANG_MEASURE")
+			chosen = rt.ListOf(&causes_Cause{code, span, false})
+		case *sites_Hazard_Requirement:
+			code_2 := rt.ASCII("FLANG_PRECONDITION")
+			chosen = rt.ListOf(&causes_Cause{code_2, span, true})
+		case *sites_Hazard_Promise:
+			code_3 := rt.ASCII("FLANG_PROPERTY")
+			chosen = rt.ListOf(&causes_Cause{code_3, span, true})
+		default:
+			kind := hazard.(*sites_Hazard_Partial).kind
+			switch kind {
+			case sites_PartialKind_Overflow:
+				code_4 := rt.ASCII("FLANG_OVERFLOW")
+				chosen = rt.ListOf(&causes_Cause{code_4, span, true})
+			case sites_PartialKind_Optional:
+				code_5 := rt.ASCII("FLANG_TYPE")
+				code_6 := rt.ASCII("FLANG_UNKNOWN_NAME")
+				chosen = rt.ListOf(&causes_Cause{code_5, span, true}, &causes_Cause{code_6, span, true})
+			case sites_PartialKind_Wildcard:
+				code_7 := rt.ASCII("FLANG_TYPE")
+				chosen = rt.ListOf(&causes_Cause{code_7, span, true})
+			case sites_PartialKind_MissingCase:
+				code_8 := rt.ASCII("FLANG_MATCH_NOT_EXHAUSTIVE")
+				chosen = rt.ListOf(&causes_Cause{code_8, span, true})
+			case sites_PartialKind_Head, sites_PartialKind_Tail, sites_PartialKind_CharCode, sites_PartialKind_Split, sites_PartialKind_Item, sites_PartialKind_Char:
+				code_9 := rt.ASCII("FLANG_BUILTIN_ARGS")
+				chosen = rt.ListOf(&causes_Cause{code_9, span, false})
+			default:
+				code_10 := rt.ASCII("FLANG_BUILTIN_ARGS")
+				chosen = rt.ListOf(&causes_Cause{code_10, span, false})
+			}
+		}
+		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(guarded)))
 	}
-	return sequence_FlattenCause(mapped)
-}
-
-// causes_Shapes is «Shapes», from cause.flang:82.
-func causes_Shapes(program *program_Program, sort types_Type) rt.List[types_Shape] {
-	if rt.Is[*types_Type_Declared](sort) {
-		id := sort.(*types_Type_Declared).id
-		return program_DeclarationAt(program, id).shapes
-	}
-	return rt.List[types_Shape]{}
-}
-
-// causes_TextAt is «Text at», from cause.flang:124.
-func causes_TextAt(action *causes_Action, position float64) maybe_MaybeOfString {
-	value := sequence_AtMaybeOfString(action.texts, position)
-	return maybe_OrElseMaybeOfString(value, maybe_MaybeOfString{tag: maybe_MaybeOfString_None})
+	return sequence_FlattenCause(rt.Close(mapped_2, mapped))
 }

@@ -7,166 +7,285 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type checkProcess_Reply struct {
-	stateField   float64
+	stateField float64
 	actionsField float64
-	fields       rt.List[types_Field]
-}
-
-// checkProcess_ArePlain is «Are plain», from process.flang:128.
-func checkProcess_ArePlain(arguments rt.List[*expressions_Expression]) bool {
-	kept := rt.List[*expressions_Expression]{}
-	for _, one := range arguments.Items() {
-		subject := one.form
-		if rt.Is[*expressions_Form_Operate](subject) {
-			kept = kept.Push(one)
-		}
-	}
-	return kept.IsEmpty()
-}
-
-// checkProcess_At is «At», from process.flang:150.
-func checkProcess_At(name *syntaxTree_Reference, form syntaxTree_Form) *syntaxTree_Expression {
-	return &syntaxTree_Expression{form, name.span}
+	fields rt.List[types_Field]
 }
 
 // checkProcess_FieldAmong is «Field among», from process.flang:77.
 func checkProcess_FieldAmong(fields rt.List[types_Field], spellings rt.List[rt.Text]) float64 {
-	mapped := rt.Room[rt.Text](float64(fields.Len()))
-	for _, member := range fields.Items() {
+	mapped := rt.Room[rt.Text](float64(rt.Len(fields)))
+	mapped_2 := rt.Open(mapped)
+	for _, member := range rt.Items(fields) {
 		var chosen rt.Text
 		if member.optional {
 			chosen = rt.ASCII("")
 		} else {
 			chosen = member.name
 		}
-		mapped = mapped.Push(chosen)
+		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(fields)))
 	}
-	mapped_2 := rt.Room[maybe_MaybeOfNumber](float64(spellings.Len()))
-	for _, one := range spellings.Items() {
-		mapped_2 = mapped_2.Push(sequence_PositionString(mapped, one))
+	names := rt.Close(mapped_2, mapped)
+	mapped_3 := rt.Room[maybe_MaybeOfNumber](float64(rt.Len(spellings)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, one := range rt.Items(spellings) {
+		value := sequence_PositionFromString(names, one, 1.0)
+		mapped_4 = rt.Push(mapped_4, value, float64(rt.Len(spellings)))
 	}
-	return maybe_OrElseNumber(sequence_FirstNumber(sequence_PresentNumber(mapped_2)), 0.0)
+	found := rt.Close(mapped_4, mapped_3)
+	items := sequence_PresentNumber(found)
+	var maybe maybe_MaybeOfNumber
+	if rt.IsEmpty(items) {
+		maybe = maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_None}
+	} else {
+		maybe = maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: rt.Head(items)}
+	}
+	if maybe.tag == maybe_MaybeOfNumber_Some {
+		value_2 := maybe.value
+		return value_2
+	}
+	return 0.0
 }
 
 // checkProcess_Handler is «Handler», from process.flang:84.
 func checkProcess_Handler(site catalogue_Site, name *syntaxTree_Reference, kept types_Type, taken types_Type, reply checkProcess_Reply) declare_DeclaredOfUse {
-	value := site.catalogue.ownTypes + builtInTypes_Action()
-	action := types_Type(&types_Type_Declared{value, rt.List[types_Type]{}})
-	actions := types_Type(&types_Type_List{action})
+	action := site.catalogue.ownTypes + 8.0
+	action_2 := rt.List[types_Type]{}
+	action_3 := types_Type(&types_Type_Declared{action, action_2})
+	actions := types_Type(&types_Type_List{action_3})
 	subject := checkProcess_SignatureOf(site, name)
 	if subject.tag == maybe_MaybeOfSignature_None {
 		space := catalogue_NameSpace_Functions
-		return checkProcess_Refused(catalogue_UnknownName(site, name, space, rt.ASCII("function"), rt.List[rt.Text]{}))
+		diagnostics := catalogue_UnknownName(site, name, space, rt.ASCII("function"), rt.List[rt.Text]{})
+		span := span_Span{rt.ASCII(""), 0.0, 0.0, 0.0}
+		return declare_DeclaredOfUse{&processes_Use{span, 0.0, rt.List[types_Type]{}}, diagnostics}
 	}
 	holds := subject.tag == maybe_MaybeOfSignature_Some
 	if holds {
-		value_2 := subject.value
-		holds = !rt.NumberSame(float64(value_2.parameters.Len()), 2.0)
+		value := subject.value
+		holds = !rt.Same(int64(rt.Len(value.parameters)), int64(2))
 	}
 	if holds {
-		return checkProcess_Mistyped(name, rt.ASCII("must take two parameters: the state and a message"))
+		complaint := rt.ASCII("must take two parameters: the state and a message")
+		code := rt.ASCII("FLANG_TYPE")
+		span_2 := name.span
+		message := rt.Concat(rt.Counted("«", 1), name.text, rt.Counted("» ", 2), complaint)
+		diagnostics_2 := rt.ListOf(&span_Diagnostic{code, span_Severity_Fatal, span_2, message, rt.ASCII("")})
+		span_3 := span_Span{rt.ASCII(""), 0.0, 0.0, 0.0}
+		return declare_DeclaredOfUse{&processes_Use{span_3, 0.0, rt.List[types_Type]{}}, diagnostics_2}
 	}
-	holds_2 := subject.tag == maybe_MaybeOfSignature_Some
-	if holds_2 {
-		value_4 := subject.value
-		holds_2 = unify_IsUnknown(value_4.result)
+	holds_3 := subject.tag == maybe_MaybeOfSignature_Some
+	if holds_3 {
+		value_3 := subject.value
+		subject_2 := value_3.result
+		holds_2 := rt.Is[*types_Type_Variable](subject_2)
+		if holds_2 {
+			id := subject_2.(*types_Type_Variable).id
+			holds_2 = rt.NumberSame(id, 0.0)
+		}
+		holds_3 = holds_2
 	}
-	if holds_2 {
-		return checkProcess_Refused(rt.List[*span_Diagnostic]{})
+	if holds_3 {
+		diagnostics_3 := rt.List[*span_Diagnostic]{}
+		span_4 := span_Span{rt.ASCII(""), 0.0, 0.0, 0.0}
+		return declare_DeclaredOfUse{&processes_Use{span_4, 0.0, rt.List[types_Type]{}}, diagnostics_3}
 	}
 	if rt.NumberSame(reply.stateField, 0.0) || rt.NumberSame(reply.actionsField, 0.0) {
-		return checkProcess_Mistyped(name, rt.Counted("must return a record with the fields «state» and «actions» («состояние» and «действия»)", 87))
+		complaint_2 := rt.Counted("must return a record with the fields «state» and «actions» («состояние» and «действия»)", 87)
+		code_2 := rt.ASCII("FLANG_TYPE")
+		span_5 := name.span
+		message_2 := rt.Concat(rt.Counted("«", 1), name.text, rt.Counted("» ", 2), complaint_2)
+		diagnostics_4 := rt.ListOf(&span_Diagnostic{code_2, span_Severity_Fatal, span_5, message_2, rt.ASCII("")})
+		span_6 := span_Span{rt.ASCII(""), 0.0, 0.0, 0.0}
+		return declare_DeclaredOfUse{&processes_Use{span_6, 0.0, rt.List[types_Type]{}}, diagnostics_4}
 	}
-	value_6 := reply.actionsField
-	value_7 := reply.fields
-	value_7.NeedItem(value_6, 1.0, "process.flang:98:21 item")
-	if !flang_EqualType_2(value_7.Item(value_6, 1.0).type_, actions) {
-		return checkProcess_Mistyped(name, rt.Counted("must return its actions as a list of the built-in «Action» («Действие»)", 71))
+	value_5 := reply.actionsField
+	value_6 := reply.fields
+	rt.NeedPosition(rt.Len(value_6), value_5, 1.0, "process.flang:98:21 item")
+	if !flang_EqualType((*rt.AtSlot(value_6, rt.Offset(value_5, 1.0))).type_, actions) {
+		complaint_3 := rt.Counted("must return its actions as a list of the built-in «Action» («Действие»)", 71)
+		code_3 := rt.ASCII("FLANG_TYPE")
+		span_7 := name.span
+		message_3 := rt.Concat(rt.Counted("«", 1), name.text, rt.Counted("» ", 2), complaint_3)
+		diagnostics_5 := rt.ListOf(&span_Diagnostic{code_3, span_Severity_Fatal, span_7, message_3, rt.ASCII("")})
+		span_8 := span_Span{rt.ASCII(""), 0.0, 0.0, 0.0}
+		return declare_DeclaredOfUse{&processes_Use{span_8, 0.0, rt.List[types_Type]{}}, diagnostics_5}
 	}
 	locals := rt.ListOf(expressions_Local{1.0, rt.ASCII("state"), kept}, expressions_Local{2.0, rt.ASCII("message"), taken})
-	mapped := rt.Room[*syntaxTree_Expression](float64(locals.Len()))
-	for _, local := range locals.Items() {
-		mapped = mapped.Push(checkProcess_At(name, syntaxTree_Form(&syntaxTree_Form_Local{local.name})))
+	mapped := rt.Room[*syntaxTree_Expression](float64(rt.Len(locals)))
+	mapped_2 := rt.Open(mapped)
+	for _, local := range rt.Items(locals) {
+		form := local.name
+		form_2 := syntaxTree_Form(&syntaxTree_Form_Local{form})
+		mapped_2 = rt.Push(mapped_2, &syntaxTree_Expression{form_2, name.span}, float64(rt.Len(locals)))
 	}
-	subject_2 := checkProcess_At(name, syntaxTree_Form(&syntaxTree_Form_Call{name, mapped}))
-	value_8 := reply.stateField
-	value_9 := reply.fields
-	value_9.NeedItem(value_8, 1.0, "process.flang:107:54 item")
-	member := &syntaxTree_Name{value_9.Item(value_8, 1.0).name, name.span}
-	source := checkProcess_At(name, syntaxTree_Form(&syntaxTree_Form_Select{subject_2, member}))
-	return checkProcess_UseIn(name, systemParts_Expression(site, locals, source, kept, rt.ASCII("the state in the reply")))
-}
-
-// checkProcess_Mistyped is «Mistyped», from process.flang:155.
-func checkProcess_Mistyped(name *syntaxTree_Reference, complaint rt.Text) declare_DeclaredOfUse {
-	return checkProcess_Refused(rt.ListOf(span_Error(rt.ASCII("FLANG_TYPE"), name.span, rt.Concat(rt.Counted("«", 1), name.text, rt.Counted("» ", 2), complaint))))
-}
-
-// checkProcess_OrZero is «Or zero», from process.flang:173.
-func checkProcess_OrZero(amount *maybe_MaybeOfAmount) float64 {
-	if amount != nil {
-		value := amount.value
-		return value.value
-	}
-	return 0.0
+	arguments := rt.Close(mapped_2, mapped)
+	form_3 := syntaxTree_Form(&syntaxTree_Form_Call{name, arguments})
+	subject_3 := name.span
+	subject_4 := &syntaxTree_Expression{form_3, subject_3}
+	value_7 := reply.stateField
+	value_8 := reply.fields
+	rt.NeedPosition(rt.Len(value_8), value_7, 1.0, "process.flang:107:54 item")
+	member := (*rt.AtSlot(value_8, rt.Offset(value_7, 1.0))).name
+	member_2 := name.span
+	member_3 := &syntaxTree_Name{member, member_2}
+	form_4 := syntaxTree_Form(&syntaxTree_Form_Select{subject_4, member_3})
+	source := name.span
+	source_2 := &syntaxTree_Expression{form_4, source}
+	checked := systemParts_Expression(site, locals, source_2, kept, rt.ASCII("the state in the reply"))
+	return checkProcess_UseUnder(name, checked.value, checked.diagnostics)
 }
 
 // checkProcess_Positive is «Positive», from process.flang:166.
 func checkProcess_Positive(amount *maybe_MaybeOfAmount, what rt.Text) rt.List[*span_Diagnostic] {
 	if amount != nil {
 		value := amount.value
-		return systemParts_Whole(value, 1.0, what)
+		value_2 := value.value
+		span := value.span
+		isWhole := rt.NumberSame(rt.Modulo(value_2, 1.0), 0.0)
+		isFit := (value_2 >= 1.0) && (value_2 <= 9007199254740991.0) && isWhole
+		isWrong := !isFit
+		message := rt.Concat(what, rt.ASCII(" must be a whole number from "), rt.NumberToText(1.0), rt.ASCII(" to "), rt.NumberToText(9007199254740991.0))
+		if isWrong {
+			code := rt.ASCII("FLANG_PROCESS")
+			return rt.ListOf(&span_Diagnostic{code, span_Severity_Fatal, span, message, rt.ASCII("")})
+		}
+		return rt.List[*span_Diagnostic]{}
 	}
 	return rt.List[*span_Diagnostic]{}
 }
 
 // checkProcess_Process is «Process», from process.flang:22.
 func checkProcess_Process(program *linked_Linked, site catalogue_Site, source syntaxTree_Process) declare_DeclaredOfProcess {
-	kept := writtenTypes_Read(site, addressees_NamedType(source.state))
-	taken := writtenTypes_Read(site, addressees_NamedType(source.message))
-	start := checkProcess_Start(site, source.start, kept.type_)
+	name := source.state
+	kept := writtenTypes_Read(site, syntaxTree_Type(&syntaxTree_Type_NamedType{name, rt.List[syntaxTree_Type]{}}))
+	name_2 := source.message
+	taken := writtenTypes_Read(site, syntaxTree_Type(&syntaxTree_Type_NamedType{name_2, rt.List[syntaxTree_Type]{}}))
+	name_3 := source.start
+	kept_2 := kept.type_
+	subject := checkProcess_SignatureOf(site, name_3)
+	var start declare_DeclaredOfUse
+	holds := subject.tag == maybe_MaybeOfSignature_Some
+	if holds {
+		value := subject.value
+		holds = !rt.IsEmpty(value.parameters)
+	}
+	if holds {
+		message := rt.Concat(rt.Counted("«", 1), name_3.text, rt.Counted("» gives a first state, so it can have no parameters", 51))
+		span := name_3.span
+		code := rt.ASCII("FLANG_PROCESS")
+		diagnostics := rt.ListOf(&span_Diagnostic{code, span_Severity_Fatal, span, message, rt.ASCII("")})
+		span_2 := span_Span{rt.ASCII(""), 0.0, 0.0, 0.0}
+		start = declare_DeclaredOfUse{&processes_Use{span_2, 0.0, rt.List[types_Type]{}}, diagnostics}
+	} else {
+		form := rt.List[*syntaxTree_Expression]{}
+		form_2 := syntaxTree_Form(&syntaxTree_Form_Call{name_3, form})
+		call := name_3.span
+		call_2 := &syntaxTree_Expression{form_2, call}
+		checked := systemParts_Expression(site, rt.List[expressions_Local]{}, call_2, kept_2, rt.ASCII("the first state"))
+		start = checkProcess_UseUnder(name_3, checked.value, checked.diagnostics)
+	}
 	reply := checkProcess_Reply_2(site, source.handler)
 	handler := checkProcess_Handler(site, source.handler, kept.type_, taken.type_, reply)
-	value := checkProcess_OrZero(source.capacity)
-	value_2 := checkProcess_OrZero(source.budget)
-	value_3 := &processes_Process{source.name.text, source.name.span, kept.type_, taken.type_, start.value, handler.value, reply.stateField, reply.actionsField, value, value_2, rt.List[rt.Text]{}}
-	value_4 := checkProcess_Positive(source.capacity, rt.ASCII("the size of a mailbox"))
-	value_5 := checkProcess_Positive(source.budget, rt.ASCII("a budget"))
-	diagnostics := sequence_FlattenDiagnostic(rt.ListOf(kept.diagnostics, taken.diagnostics, start.diagnostics, handler.diagnostics, value_4, value_5, checkProcess_Unbounded(program, site, source)))
-	return declare_DeclaredOfProcess{value_3, diagnostics}
-}
-
-// checkProcess_Refused is «Refused», from process.flang:160.
-func checkProcess_Refused(diagnostics rt.List[*span_Diagnostic]) declare_DeclaredOfUse {
-	span := span_Span{rt.ASCII(""), 0.0, 0.0, 0.0}
-	return declare_DeclaredOfUse{&processes_Use{span, 0.0, rt.List[types_Type]{}}, diagnostics}
+	value_3 := source.name.text
+	value_4 := source.name.span
+	value_5 := kept.type_
+	value_6 := taken.type_
+	value_7 := start.value
+	value_8 := handler.value
+	value_9 := reply.stateField
+	value_10 := reply.actionsField
+	amount := source.capacity
+	var chosen float64
+	if amount != nil {
+		value_11 := amount.value
+		chosen = value_11.value
+	} else {
+		chosen = 0.0
+	}
+	amount_2 := source.budget
+	var chosen_2 float64
+	if amount_2 != nil {
+		value_12 := amount_2.value
+		chosen_2 = value_12.value
+	} else {
+		chosen_2 = 0.0
+	}
+	value_13 := rt.List[rt.Text]{}
+	value_14 := &processes_Process{value_3, value_4, value_5, value_6, value_7, value_8, value_9, value_10, chosen, chosen_2, value_13}
+	value_15 := checkProcess_Positive(source.capacity, rt.ASCII("the size of a mailbox"))
+	value_16 := checkProcess_Positive(source.budget, rt.ASCII("a budget"))
+	whole := source.handler
+	text := whole.text
+	span_3 := whole.span
+	subject_2 := linked_FindFunction(site.module.scope, source.handler)
+	var chosen_3 rt.List[*span_Diagnostic]
+	holds_3 := subject_2.tag == maybe_MaybeOfNumber_Some
+	if holds_3 {
+		value_17 := subject_2.value
+		value_18 := program.functions
+		rt.NeedPosition(rt.Len(value_18), value_17, 1.0, "process.flang:138:37 item")
+		holds_2 := rt.At(value_18, rt.Offset(value_17, 1.0)).declaration.isTotal
+		if !holds_2 {
+			maybe := source.budget
+			holds_2 = maybe != nil
+		}
+		holds_3 = !holds_2
+	}
+	if holds_3 {
+		message_2 := rt.Concat(rt.Counted("the handler «", 13), text, rt.Counted("» may never finish its turn", 27))
+		code_2 := rt.ASCII("FLANG_HANDLER_NOT_TOTAL")
+		error_ := span_Severity_Fatal
+		hint := rt.ASCII("declare it `total`, or add `with budget 1000 steps` to this line")
+		chosen_3 = rt.ListOf(&span_Diagnostic{code_2, error_, span_3, message_2, hint})
+	} else {
+		chosen_3 = rt.List[*span_Diagnostic]{}
+	}
+	diagnostics_2 := sequence_FlattenDiagnostic(rt.ListOf(kept.diagnostics, taken.diagnostics, start.diagnostics, handler.diagnostics, value_15, value_16, chosen_3))
+	return declare_DeclaredOfProcess{value_14, diagnostics_2}
 }
 
 // checkProcess_Reply_2 is «Reply», from process.flang:61.
 func checkProcess_Reply_2(site catalogue_Site, name *syntaxTree_Reference) checkProcess_Reply {
-	none := checkProcess_Reply{0.0, 0.0, rt.List[types_Field]{}}
-	value := sequence_PresentSignature(rt.ListOf(checkProcess_SignatureOf(site, name)))
-	other := none
-	for _, signature := range value.Items() {
+	none := rt.List[types_Field]{}
+	none_2 := checkProcess_Reply{0.0, 0.0, none}
+	maybes := rt.ListOf(checkProcess_SignatureOf(site, name))
+	values := rt.List[*catalogue_Signature]{}
+	values_2 := rt.Open(values)
+	for _, maybe := range rt.Items(maybes) {
+		if maybe.tag == maybe_MaybeOfSignature_Some {
+			value := maybe.value
+			values_2 = rt.Push(values_2, value, float64(rt.Len(maybes)))
+		}
+	}
+	other := none_2
+	for _, signature := range rt.Items(rt.Close(values_2, values)) {
 		subject := signature.result
 		holds := rt.Is[*types_Type_Declared](subject)
 		if holds {
 			id := subject.(*types_Type_Declared).id
 			value_2 := site.catalogue.declarations
-			value_2.NeedItem(id, 1.0, "process.flang:67:53 item")
-			holds = value_2.Item(id, 1.0).isRecord
+			rt.NeedPosition(rt.Len(value_2), id, 1.0, "process.flang:67:53 item")
+			holds = rt.At(value_2, rt.Offset(id, 1.0)).isRecord
 		}
 		if holds {
 			id_2 := subject.(*types_Type_Declared).id
 			arguments_2 := subject.(*types_Type_Declared).arguments
-			items := catalogue_ShapeAt(site.catalogue, id_2, 1.0).fields
-			mapped := rt.Room[types_Field](float64(items.Len()))
-			for _, member := range items.Items() {
-				value_3 := types_Substitute(member.type_, arguments_2)
-				mapped = mapped.Push(types_Field{member.name, value_3, member.optional})
+			catalogue := site.catalogue
+			value_3 := catalogue.declarations
+			rt.NeedPosition(rt.Len(value_3), id_2, 1.0, "catalogue.flang:89:18 item")
+			value_4 := rt.At(value_3, rt.Offset(id_2, 1.0)).shapes
+			rt.NeedWholePosition(rt.Len(value_4), int64(1), 1.0, "catalogue.flang:89:3 item")
+			items := (*rt.AtSlot(value_4, rt.Offset[int64](int64(1), 1.0))).fields
+			mapped := rt.Room[types_Field](float64(rt.Len(items)))
+			mapped_2 := rt.Open(mapped)
+			for _, member := range rt.Items(items) {
+				value_5 := types_Substitute(member.type_, arguments_2)
+				mapped_2 = rt.Push(mapped_2, types_Field{member.name, value_5, member.optional}, float64(rt.Len(items)))
 			}
-			value_4 := checkProcess_FieldAmong(mapped, rt.ListOf(rt.Counted("состояние", 9), rt.ASCII("state")))
-			other = checkProcess_Reply{value_4, checkProcess_FieldAmong(mapped, rt.ListOf(rt.Counted("действия", 8), rt.ASCII("actions"))), mapped}
+			fields := rt.Close(mapped_2, mapped)
+			value_6 := checkProcess_FieldAmong(fields, rt.ListOf(rt.Counted("состояние", 9), rt.ASCII("state")))
+			other = checkProcess_Reply{value_6, checkProcess_FieldAmong(fields, rt.ListOf(rt.Counted("действия", 8), rt.ASCII("actions"))), fields}
 		}
 	}
 	return other
@@ -174,58 +293,38 @@ func checkProcess_Reply_2(site catalogue_Site, name *syntaxTree_Reference) check
 
 // checkProcess_SignatureOf is «Signature of», from process.flang:144.
 func checkProcess_SignatureOf(site catalogue_Site, name *syntaxTree_Reference) maybe_MaybeOfSignature {
-	id := maybe_OrElseNumber(linked_FindFunction(site.module.scope, name), 0.0)
-	return sequence_AtSignature(site.catalogue.signatures, id)
-}
-
-// checkProcess_Start is «Start», from process.flang:44.
-func checkProcess_Start(site catalogue_Site, name *syntaxTree_Reference, kept types_Type) declare_DeclaredOfUse {
-	subject := checkProcess_SignatureOf(site, name)
-	holds := subject.tag == maybe_MaybeOfSignature_Some
-	if holds {
-		value := subject.value
-		holds = !value.parameters.IsEmpty()
+	maybe := linked_FindFunction(site.module.scope, name)
+	var id float64
+	if maybe.tag == maybe_MaybeOfNumber_Some {
+		value := maybe.value
+		id = value
+	} else {
+		id = 0.0
 	}
-	if holds {
-		message := rt.Concat(rt.Counted("«", 1), name.text, rt.Counted("» gives a first state, so it can have no parameters", 51))
-		return checkProcess_Refused(systemParts_Fault(true, name.span, message))
+	items := site.catalogue.signatures
+	if rt.NumberSame(rt.Modulo(id, 1.0), 0.0) && (id >= 1.0) && (id <= float64(rt.Len(items))) {
+		return maybe_MaybeOfSignature{tag: maybe_MaybeOfSignature_Some, value: rt.At(items, rt.Offset(id, 1.0))}
 	}
-	call := checkProcess_At(name, syntaxTree_Form(&syntaxTree_Form_Call{name, rt.List[*syntaxTree_Expression]{}}))
-	return checkProcess_UseIn(name, systemParts_Expression(site, rt.List[expressions_Local]{}, call, kept, rt.ASCII("the first state")))
-}
-
-// checkProcess_Unbounded is «Unbounded», from process.flang:133.
-func checkProcess_Unbounded(program *linked_Linked, site catalogue_Site, source syntaxTree_Process) rt.List[*span_Diagnostic] {
-	whole := source.handler
-	text := whole.text
-	span := whole.span
-	subject := linked_FindFunction(site.module.scope, source.handler)
-	holds := subject.tag == maybe_MaybeOfNumber_Some
-	if holds {
-		value := subject.value
-		value_2 := program.functions
-		value_2.NeedItem(value, 1.0, "process.flang:138:37 item")
-		holds = !(value_2.Item(value, 1.0).declaration.isTotal || maybe_IsSomeAmount(source.budget))
-	}
-	if holds {
-		message := rt.Concat(rt.Counted("the handler «", 13), text, rt.Counted("» may never finish its turn", 27))
-		error_ := span_Error(rt.ASCII("FLANG_HANDLER_NOT_TOTAL"), span, message)
-		return rt.ListOf(span_WithHint(error_, rt.ASCII("declare it `total`, or add `with budget 1000 steps` to this line")))
-	}
-	return rt.List[*span_Diagnostic]{}
-}
-
-// checkProcess_UseIn is «Use in», from process.flang:112.
-func checkProcess_UseIn(name *syntaxTree_Reference, checked declare_DeclaredOfExpression) declare_DeclaredOfUse {
-	return checkProcess_UseUnder(name, checked.value, checked.diagnostics)
+	return maybe_MaybeOfSignature{tag: maybe_MaybeOfSignature_None}
 }
 
 // checkProcess_UseUnder is «Use under», from process.flang:117.
 func checkProcess_UseUnder(name *syntaxTree_Reference, value *expressions_Expression, diagnostics rt.List[*span_Diagnostic]) declare_DeclaredOfUse {
 	for {
 		subject := value.form
-		if span_HasErrors(diagnostics) || unify_IsUnknown(value.type_) {
-			return checkProcess_Refused(diagnostics)
+		holds_2 := span_HasErrors(diagnostics)
+		if !holds_2 {
+			subject_2 := value.type_
+			holds := rt.Is[*types_Type_Variable](subject_2)
+			if holds {
+				id := subject_2.(*types_Type_Variable).id
+				holds = rt.NumberSame(id, 0.0)
+			}
+			holds_2 = holds
+		}
+		if holds_2 {
+			span := span_Span{rt.ASCII(""), 0.0, 0.0, 0.0}
+			return declare_DeclaredOfUse{&processes_Use{span, 0.0, rt.List[types_Type]{}}, diagnostics}
 		}
 		if (rt.Is[*expressions_Form_Select](subject)) || (rt.Is[*expressions_Form_Loose](subject)) {
 			var inner *expressions_Expression
@@ -237,16 +336,30 @@ func checkProcess_UseUnder(name *syntaxTree_Reference, value *expressions_Expres
 			value = inner
 			continue
 		}
-		holds := rt.Is[*expressions_Form_Call](subject)
-		if holds {
+		holds_3 := rt.Is[*expressions_Form_Call](subject)
+		if holds_3 {
 			arguments := subject.(*expressions_Form_Call).arguments
-			holds = checkProcess_ArePlain(arguments)
+			kept := rt.List[*expressions_Expression]{}
+			kept_2 := rt.Open(kept)
+			for _, one := range rt.Items(arguments) {
+				subject_3 := one.form
+				if rt.Is[*expressions_Form_Operate](subject_3) {
+					kept_2 = rt.Push(kept_2, one, float64(rt.Len(arguments)))
+				}
+			}
+			holds_3 = rt.IsEmpty(rt.Close(kept_2, kept))
 		}
-		if holds {
+		if holds_3 {
 			callee_2 := subject.(*expressions_Form_Call).callee
 			instance_2 := subject.(*expressions_Form_Call).instance
 			return declare_DeclaredOfUse{&processes_Use{name.span, callee_2, instance_2}, diagnostics}
 		}
-		return checkProcess_Mistyped(name, rt.ASCII("must have the very types that its process declares"))
+		complaint := rt.ASCII("must have the very types that its process declares")
+		code := rt.ASCII("FLANG_TYPE")
+		span_2 := name.span
+		message := rt.Concat(rt.Counted("«", 1), name.text, rt.Counted("» ", 2), complaint)
+		diagnostics_2 := rt.ListOf(&span_Diagnostic{code, span_Severity_Fatal, span_2, message, rt.ASCII("")})
+		span_3 := span_Span{rt.ASCII(""), 0.0, 0.0, 0.0}
+		return declare_DeclaredOfUse{&processes_Use{span_3, 0.0, rt.List[types_Type]{}}, diagnostics_2}
 	}
 }

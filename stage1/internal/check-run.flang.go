@@ -7,44 +7,66 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type checkRun_Cast struct {
-	site       catalogue_Site
-	processes  rt.List[*processes_Process]
-	positions  *map_MapOfStringAndNumber
+	site catalogue_Site
+	processes rt.List[*processes_Process]
+	positions *map_MapOfStringAndNumber
 	supervised *map_MapOfStringAndBoolean
 }
 
 // checkRun_ChoiceFaults is «Choice faults», from run.flang:130.
 func checkRun_ChoiceFaults(span span_Span, values rt.List[*syntaxTree_Expression], isChoice bool, hasOneSeed bool) rt.List[*span_Diagnostic] {
-	mapped := rt.Room[*syntaxTree_Name](float64(values.Len()))
-	for _, one := range values.Items() {
-		mapped = mapped.Push(&syntaxTree_Name{checkRun_Key(one), one.span})
+	mapped := rt.Room[*syntaxTree_Name](float64(rt.Len(values)))
+	mapped_2 := rt.Open(mapped)
+	for _, one := range rt.Items(values) {
+		value := &syntaxTree_Name{checkRun_Key(one), one.span}
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(values)))
 	}
-	repeats := declare_Repeats(mapped, rt.ASCII("FLANG_PROCESS"), rt.ASCII("value"))
-	value := systemParts_Fault(isChoice && hasOneSeed, span, rt.ASCII("a choice of results needs more than one seed"))
-	value_2 := systemParts_Fault(values.IsEmpty(), span, rt.ASCII("no run can give one of no values"))
-	mapped_2 := rt.Room[*span_Diagnostic](float64(repeats.Len()))
-	for _, one_2 := range repeats.Items() {
-		value_3 := rt.ASCII("this value is listed twice")
-		mapped_2 = mapped_2.Push(&span_Diagnostic{one_2.code, one_2.severity, one_2.span, value_3, one_2.hint})
+	keys := rt.Close(mapped_2, mapped)
+	repeats := declare_Repeats(keys, rt.ASCII("FLANG_PROCESS"), rt.ASCII("value"))
+	isWrong := isChoice && hasOneSeed
+	message := rt.ASCII("a choice of results needs more than one seed")
+	var chosen rt.List[*span_Diagnostic]
+	if isWrong {
+		code := rt.ASCII("FLANG_PROCESS")
+		chosen = rt.ListOf(&span_Diagnostic{code, span_Severity_Fatal, span, message, rt.ASCII("")})
+	} else {
+		chosen = rt.List[*span_Diagnostic]{}
 	}
-	return sequence_FlattenDiagnostic(rt.ListOf(value, value_2, mapped_2))
-}
-
-// checkRun_Claimed is «Claimed», from run.flang:87.
-func checkRun_Claimed(span span_Span, made processes_Claim, faults rt.List[rt.List[*span_Diagnostic]]) declare_DeclaredOfListExpectation {
-	return declare_DeclaredOfListExpectation{rt.ListOf(&processes_Expectation{span, made}), sequence_FlattenDiagnostic(faults)}
+	isWrong_2 := rt.IsEmpty(values)
+	message_2 := rt.ASCII("no run can give one of no values")
+	var chosen_2 rt.List[*span_Diagnostic]
+	if isWrong_2 {
+		code_2 := rt.ASCII("FLANG_PROCESS")
+		chosen_2 = rt.ListOf(&span_Diagnostic{code_2, span_Severity_Fatal, span, message_2, rt.ASCII("")})
+	} else {
+		chosen_2 = rt.List[*span_Diagnostic]{}
+	}
+	mapped_3 := rt.Room[*span_Diagnostic](float64(rt.Len(repeats)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, one_2 := range rt.Items(repeats) {
+		value_2 := rt.ASCII("this value is listed twice")
+		mapped_4 = rt.Push(mapped_4, &span_Diagnostic{one_2.code, one_2.severity, one_2.span, value_2, one_2.hint}, float64(rt.Len(repeats)))
+	}
+	return sequence_FlattenDiagnostic(rt.ListOf(chosen, chosen_2, rt.Close(mapped_4, mapped_3)))
 }
 
 // checkRun_Ending is «Ending», from run.flang:114.
 func checkRun_Ending(source *syntaxTree_Expression) rt.Text {
-	subject := checkRun_TextIn(source)
-	if (subject.String() == "quiescent") || (subject.String() == "покой") {
+	subject := source.form
+	var subject_2 rt.Text
+	if (rt.Is[*syntaxTree_Form_Literal](subject)) && (rt.Is[*syntaxTree_Literal_TextLiteral](subject.(*syntaxTree_Form_Literal).value)) {
+		value := subject.(*syntaxTree_Form_Literal).value.(*syntaxTree_Literal_TextLiteral).value
+		subject_2 = value
+	} else {
+		subject_2 = rt.ASCII("")
+	}
+	if (subject_2.String() == "quiescent") || (subject_2.String() == "покой") {
 		return rt.Counted("покой", 5)
 	}
-	if (subject.String() == "turn limit") || (subject.String() == "предел пробегов") {
+	if (subject_2.String() == "turn limit") || (subject_2.String() == "предел пробегов") {
 		return rt.Counted("предел пробегов", 15)
 	}
-	if (subject.String() == "escalated") || (subject.String() == "отказ дошёл доверху") {
+	if (subject_2.String() == "escalated") || (subject_2.String() == "отказ дошёл доверху") {
 		return rt.Counted("отказ дошёл доверху", 19)
 	}
 	return rt.ASCII("")
@@ -55,15 +77,24 @@ func checkRun_Expectation(cast checkRun_Cast, source syntaxTree_Expectation, has
 	whole := source.subject
 	name := whole.text
 	span := whole.span
-	position := maybe_OrElseNumber(textMap_FindNumber(cast.positions, name), 0.0)
+	table := cast.positions
+	maybe := map_FindStringNumber(table, name, flang_FunctionFromStringAndStringToNumber_Compare)
+	var position float64
+	if maybe.tag == maybe_MaybeOfNumber_Some {
+		value := maybe.value
+		position = value
+	} else {
+		position = 0.0
+	}
 	subject := source.claim
 	if rt.Is[*syntaxTree_Claim_OfRun](subject) {
 		values := subject.(*syntaxTree_Claim_OfRun).values
 		isChoice := subject.(*syntaxTree_Claim_OfRun).isChoice
 		whole_2 := checkRun_WholeRun(values)
-		value := whole_2.value
+		value_2 := whole_2.value
 		diagnostics := whole_2.diagnostics
-		return checkRun_Claimed(span, value, rt.ListOf(diagnostics, checkRun_ChoiceFaults(span, values, isChoice, hasOneSeed)))
+		faults := rt.ListOf(diagnostics, checkRun_ChoiceFaults(span, values, isChoice, hasOneSeed))
+		return declare_DeclaredOfListExpectation{rt.ListOf(&processes_Expectation{span, value_2}), sequence_FlattenDiagnostic(faults)}
 	}
 	if rt.NumberSame(position, 0.0) {
 		return declare_DeclaredOfListExpectation{rt.List[*processes_Expectation]{}, addressees_NoProcess(cast.site, source.subject)}
@@ -71,40 +102,83 @@ func checkRun_Expectation(cast checkRun_Cast, source syntaxTree_Expectation, has
 	if rt.Is[*syntaxTree_Claim_OfState](subject) {
 		values_2 := subject.(*syntaxTree_Claim_OfState).values
 		isChoice_2 := subject.(*syntaxTree_Claim_OfState).isChoice
-		value_2 := cast.processes
-		value_2.NeedItem(position, 1.0, "run.flang:70:24 item")
-		kept := value_2.Item(position, 1.0).state
-		mapped := rt.Room[declare_DeclaredOfExpression](float64(values_2.Len()))
-		for _, one := range values_2.Items() {
-			mapped = mapped.Push(systemParts_Expression(cast.site, rt.List[expressions_Local]{}, one, kept, rt.Concat(rt.Counted("the state of «", 14), name, rt.Counted("»", 1))))
+		value_3 := cast.processes
+		rt.NeedPosition(rt.Len(value_3), position, 1.0, "run.flang:70:24 item")
+		kept := rt.At(value_3, rt.Offset(position, 1.0)).state
+		mapped := rt.Room[declare_DeclaredOfExpression](float64(rt.Len(values_2)))
+		mapped_2 := rt.Open(mapped)
+		for _, one := range rt.Items(values_2) {
+			value_4 := systemParts_Expression(cast.site, rt.List[expressions_Local]{}, one, kept, rt.Concat(rt.Counted("the state of «", 14), name, rt.Counted("»", 1)))
+			mapped_2 = rt.Push(mapped_2, value_4, float64(rt.Len(values_2)))
 		}
-		mapped_2 := rt.Room[*expressions_Expression](float64(mapped.Len()))
-		for _, one_2 := range mapped.Items() {
-			mapped_2 = mapped_2.Push(one_2.value)
+		checked := rt.Close(mapped_2, mapped)
+		mapped_3 := rt.Room[*expressions_Expression](float64(rt.Len(checked)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, one_2 := range rt.Items(checked) {
+			mapped_4 = rt.Push(mapped_4, one_2.value, float64(rt.Len(checked)))
 		}
-		made := processes_Claim(&processes_Claim_StateAmong{position, mapped_2})
+		made := rt.Close(mapped_4, mapped_3)
+		made_2 := processes_Claim(&processes_Claim_StateAmong{position, made})
 		ofChoice := checkRun_ChoiceFaults(span, values_2, isChoice_2, hasOneSeed)
-		return checkRun_Claimed(span, made, rt.ListOf(systemParts_FaultsExpression(mapped), ofChoice))
+		mapped_5 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(checked)))
+		mapped_6 := rt.Open(mapped_5)
+		for _, one_3 := range rt.Items(checked) {
+			mapped_6 = rt.Push(mapped_6, one_3.diagnostics, float64(rt.Len(checked)))
+		}
+		faults_2 := rt.ListOf(sequence_FlattenDiagnostic(rt.Close(mapped_6, mapped_5)), ofChoice)
+		return declare_DeclaredOfListExpectation{rt.ListOf(&processes_Expectation{span, made_2}), sequence_FlattenDiagnostic(faults_2)}
 	}
 	word := subject.(*syntaxTree_Claim_OfStrategy).strategy
 	count := subject.(*syntaxTree_Claim_OfStrategy).count
 	whole_3 := systemParts_Strategy(word)
-	value_3 := whole_3.value
+	value_5 := whole_3.value
 	diagnostics_2 := whole_3.diagnostics
-	isComplete := cast.site.module.source.broken.IsEmpty()
-	isAlone := !textMap_HasBoolean(cast.supervised, name) && isComplete
-	made_2 := processes_Claim(&processes_Claim_StrategyCount{position, value_3, count.value})
-	value_4 := systemParts_Whole(count, 0.0, rt.ASCII("a count"))
-	return checkRun_Claimed(span, made_2, rt.ListOf(diagnostics_2, value_4, systemParts_Fault(isAlone, span, rt.Concat(rt.Counted("«", 1), name, rt.Counted("» has no supervisor, so no strategy is ever applied to it", 57)))))
+	isComplete := rt.IsEmpty(cast.site.module.source.broken)
+	table_2 := cast.supervised
+	maybe_2 := map_FindStringBoolean(table_2, name, flang_FunctionFromStringAndStringToNumber_Compare)
+	isAlone := !(maybe_2.tag == maybe_MaybeOfBoolean_Some) && isComplete
+	made_3 := count.value
+	made_4 := processes_Claim(&processes_Claim_StrategyCount{position, value_5, made_3})
+	value_6 := count.value
+	span_2 := count.span
+	isWhole := rt.NumberSame(rt.Modulo(value_6, 1.0), 0.0)
+	isFit := (value_6 >= 0.0) && (value_6 <= 9007199254740991.0) && isWhole
+	isWrong := !isFit
+	message := rt.Concat(rt.ASCII("a count"), rt.ASCII(" must be a whole number from "), rt.NumberToText(0.0), rt.ASCII(" to "), rt.NumberToText(9007199254740991.0))
+	var chosen rt.List[*span_Diagnostic]
+	if isWrong {
+		code := rt.ASCII("FLANG_PROCESS")
+		chosen = rt.ListOf(&span_Diagnostic{code, span_Severity_Fatal, span_2, message, rt.ASCII("")})
+	} else {
+		chosen = rt.List[*span_Diagnostic]{}
+	}
+	message_2 := rt.Concat(rt.Counted("«", 1), name, rt.Counted("» has no supervisor, so no strategy is ever applied to it", 57))
+	var chosen_2 rt.List[*span_Diagnostic]
+	if isAlone {
+		code_2 := rt.ASCII("FLANG_PROCESS")
+		chosen_2 = rt.ListOf(&span_Diagnostic{code_2, span_Severity_Fatal, span, message_2, rt.ASCII("")})
+	} else {
+		chosen_2 = rt.List[*span_Diagnostic]{}
+	}
+	faults_3 := rt.ListOf(diagnostics_2, chosen, chosen_2)
+	return declare_DeclaredOfListExpectation{rt.ListOf(&processes_Expectation{span, made_4}), sequence_FlattenDiagnostic(faults_3)}
 }
 
 // checkRun_FieldsKey is «Fields key», from run.flang:161.
 func checkRun_FieldsKey(entries rt.List[syntaxTree_Entry]) rt.Text {
-	table := textMap_EmptyString()
-	for _, entry := range entries.Items() {
-		table = textMap_InsertString(table, entry.name.text, rt.Concat(rt.Counted("«", 1), entry.name.text, rt.Counted("»", 1), checkRun_Key(entry.value)))
+	table := (*map_MapOfStringAndString)(nil)
+	for _, entry := range rt.Items(entries) {
+		key := entry.name.text
+		value := rt.Concat(rt.Counted("«", 1), entry.name.text, rt.Counted("»", 1), checkRun_Key(entry.value))
+		table = map_InsertStringString(table, key, value, flang_FunctionFromStringAndStringToNumber_Compare)
 	}
-	return rt.Concat(rt.ASCII("("), rt.Join(textMap_ValuesString(table), rt.ASCII(",")), rt.ASCII(")"))
+	items := map_EntriesOntoStringString(table, rt.List[map_EntryOfStringAndString]{})
+	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, entry_2 := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, entry_2.value, float64(rt.Len(items)))
+	}
+	return rt.Concat(rt.ASCII("("), rt.Join(rt.Close(mapped_2, mapped), rt.ASCII(",")), rt.ASCII(")"))
 }
 
 // checkRun_Key is «Key», from run.flang:142.
@@ -116,8 +190,8 @@ func checkRun_Key(source *syntaxTree_Expression) rt.Text {
 	}
 	if (rt.Is[*syntaxTree_Form_Literal](subject)) && (rt.Is[*syntaxTree_Literal_TextLiteral](subject.(*syntaxTree_Form_Literal).value)) {
 		value_2 := subject.(*syntaxTree_Form_Literal).value.(*syntaxTree_Literal_TextLiteral).value
-		value_3 := float64(value_2.Len())
-		return rt.Concat(rt.ASCII("\""), rt.NumberToText(value_3), rt.ASCII(":"), value_2)
+		value_3 := int64(value_2.Len())
+		return rt.Concat(rt.ASCII("\""), rt.NumberToText(rt.Convert[float64](value_3)), rt.ASCII(":"), value_2)
 	}
 	if (rt.Is[*syntaxTree_Form_Literal](subject)) && (rt.Is[*syntaxTree_Literal_BooleanLiteral](subject.(*syntaxTree_Form_Literal).value)) {
 		value_4 := subject.(*syntaxTree_Form_Literal).value.(*syntaxTree_Literal_BooleanLiteral).value
@@ -141,78 +215,94 @@ func checkRun_Key(source *syntaxTree_Expression) rt.Text {
 		return rt.Concat(rt.Counted("«", 1), name.text, rt.Counted("»", 1), checkRun_FieldsKey(entries_2))
 	case *syntaxTree_Form_Operate:
 		operands := subject.(*syntaxTree_Form_Operate).operands
-		rt.Need(!operands.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "run.flang:154:14 head")
-		subject_2 := operands.Head().form
+		rt.Need(!rt.IsEmpty(operands), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "run.flang:154:14 head")
+		subject_2 := rt.Head(operands).form
 		if (rt.Is[*syntaxTree_Form_Literal](subject_2)) && (rt.Is[*syntaxTree_Literal_NumberLiteral](subject_2.(*syntaxTree_Form_Literal).value)) {
 			digits := subject_2.(*syntaxTree_Form_Literal).value.(*syntaxTree_Literal_NumberLiteral).digits
 			return digits
 		}
-		return checkRun_TextIn(operands.Head())
+		source_2 := rt.Head(operands)
+		subject_3 := source_2.form
+		if (rt.Is[*syntaxTree_Form_Literal](subject_3)) && (rt.Is[*syntaxTree_Literal_TextLiteral](subject_3.(*syntaxTree_Form_Literal).value)) {
+			value_5 := subject_3.(*syntaxTree_Form_Literal).value.(*syntaxTree_Literal_TextLiteral).value
+			return value_5
+		}
+		return rt.ASCII("")
 	case *syntaxTree_Form_List:
 		items := subject.(*syntaxTree_Form_List).items
-		mapped := rt.Room[rt.Text](float64(items.Len()))
-		for _, one := range items.Items() {
-			mapped = mapped.Push(checkRun_Key(one))
+		mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+		mapped_2 := rt.Open(mapped)
+		for _, one := range rt.Items(items) {
+			value_6 := checkRun_Key(one)
+			mapped_2 = rt.Push(mapped_2, value_6, float64(rt.Len(items)))
 		}
-		return rt.Concat(rt.ASCII("["), rt.Join(mapped, rt.ASCII(",")), rt.ASCII("]"))
+		return rt.Concat(rt.ASCII("["), rt.Join(rt.Close(mapped_2, mapped), rt.ASCII(",")), rt.ASCII("]"))
 	default:
-		value_5 := source.span.line
-		value_6 := source.span.column
-		return rt.Concat(rt.ASCII("@"), rt.NumberToText(value_5), rt.ASCII(":"), rt.NumberToText(value_6))
+		value_7 := source.span.line
+		value_8 := source.span.column
+		return rt.Concat(rt.ASCII("@"), rt.NumberToText(value_7), rt.ASCII(":"), rt.NumberToText(value_8))
 	}
 }
 
 // checkRun_Overflows is «Overflows», from run.flang:169.
 func checkRun_Overflows(cast checkRun_Cast, posts rt.List[syntaxTree_Entry]) rt.List[*span_Diagnostic] {
-	table := numberMap_EmptyListName()
-	for _, post := range posts.Items() {
-		subject := textMap_FindNumber(cast.positions, post.name.text)
+	table := (*map_MapOfNumberAndListName)(nil)
+	for _, post := range rt.Items(posts) {
+		table_2 := cast.positions
+		key := post.name.text
+		subject := map_FindStringNumber(table_2, key, flang_FunctionFromStringAndStringToNumber_Compare)
 		if subject.tag == maybe_MaybeOfNumber_Some {
 			value := subject.value
-			value_2 := numberMap_FindListName(table, value)
-			earlier := maybe_OrElseListName(value_2, rt.List[*syntaxTree_Name]{})
-			table = numberMap_InsertListName(table, value, earlier.Add(post.name))
+			maybe := map_FindNumberListName(table, value, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			fallback := rt.List[*syntaxTree_Name]{}
+			var earlier rt.List[*syntaxTree_Name]
+			if maybe.tag == maybe_MaybeOfListName_Some {
+				value_2 := maybe.value
+				earlier = value_2
+			} else {
+				earlier = fallback
+			}
+			value_3 := rt.Add(earlier, post.name)
+			table = map_InsertNumberListName(table, value, value_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		}
 	}
-	items := numberMap_EntriesListName(table)
-	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(items.Len()))
-	for _, mail := range items.Items() {
-		value_3 := mail.key
-		value_4 := cast.processes
-		value_4.NeedItem(value_3, 1.0, "run.flang:179:33 item")
-		whole := value_4.Item(value_3, 1.0)
+	items := map_EntriesOntoNumberListName(table, rt.List[map_EntryOfNumberAndListName]{})
+	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, mail := range rt.Items(items) {
+		value_4 := mail.key
+		value_5 := cast.processes
+		rt.NeedPosition(rt.Len(value_5), value_4, 1.0, "run.flang:179:33 item")
+		whole := rt.At(value_5, rt.Offset(value_4, 1.0))
 		name := whole.name
 		capacity := whole.capacity
-		subject_2 := sequence_AtName(mail.value, capacity+1.0)
+		items_2 := mail.value
+		position := capacity + 1.0
+		var subject_2 maybe_MaybeOfName
+		if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(rt.Len(items_2))) {
+			subject_2 = maybe_MaybeOfName{tag: maybe_MaybeOfName_Some, value: rt.At(items_2, rt.Offset(position, 1.0))}
+		} else {
+			subject_2 = maybe_MaybeOfName{tag: maybe_MaybeOfName_None}
+		}
 		var chosen rt.List[*span_Diagnostic]
 		if subject_2.tag == maybe_MaybeOfName_Some {
-			value_5 := subject_2.value
-			chosen = systemParts_Fault(capacity >= 1.0, value_5.span, rt.Concat(rt.Counted("the mailbox of «", 16), name, rt.Counted("» holds only ", 13), rt.NumberToText(capacity)))
+			value_6 := subject_2.value
+			isWrong := capacity >= 1.0
+			span := value_6.span
+			message := rt.Concat(rt.Counted("the mailbox of «", 16), name, rt.Counted("» holds only ", 13), rt.NumberToText(capacity))
+			if isWrong {
+				code := rt.ASCII("FLANG_PROCESS")
+				chosen = rt.ListOf(&span_Diagnostic{code, span_Severity_Fatal, span, message, rt.ASCII("")})
+			} else {
+				chosen = rt.List[*span_Diagnostic]{}
+			}
 		} else {
 			chosen = rt.List[*span_Diagnostic]{}
 		}
-		mapped = mapped.Push(chosen)
+		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(items)))
 	}
-	return sequence_FlattenDiagnostic(mapped)
-}
-
-// checkRun_Post is «Post», from run.flang:46.
-func checkRun_Post(cast checkRun_Cast, source syntaxTree_Entry) declare_DeclaredOfListPost {
-	subject := textMap_FindNumber(cast.positions, source.name.text)
-	if subject.tag == maybe_MaybeOfNumber_None {
-		return declare_DeclaredOfListPost{rt.List[processes_Post]{}, addressees_NoProcess(cast.site, source.name)}
-	}
-	position := subject.value
-	value := cast.processes
-	value.NeedItem(position, 1.0, "run.flang:53:34 item")
-	whole := value.Item(position, 1.0)
-	name := whole.name
-	message := whole.message
-	what := rt.Concat(rt.Counted("a message to «", 14), name, rt.Counted("»", 1))
-	whole_2 := systemParts_Expression(cast.site, rt.List[expressions_Local]{}, source.value, message, what)
-	value_2 := whole_2.value
-	diagnostics := whole_2.diagnostics
-	return declare_DeclaredOfListPost{rt.ListOf(processes_Post{position, value_2}), diagnostics}
+	faults := rt.Close(mapped_2, mapped)
+	return sequence_FlattenDiagnostic(faults)
 }
 
 // checkRun_Run is «Run», from run.flang:24.
@@ -221,98 +311,241 @@ func checkRun_Run(cast checkRun_Cast, source *syntaxTree_Run) declare_DeclaredOf
 	low := source.firstSeed
 	high := source.lastSeed
 	items := source.posts
-	mapped := rt.Room[declare_DeclaredOfListPost](float64(items.Len()))
-	for _, post := range items.Items() {
-		mapped = mapped.Push(checkRun_Post(cast, post))
+	mapped := rt.Room[declare_DeclaredOfListPost](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, post := range rt.Items(items) {
+		table := cast.positions
+		key := post.name.text
+		subject := map_FindStringNumber(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
+		var chosen declare_DeclaredOfListPost
+		if subject.tag == maybe_MaybeOfNumber_None {
+			chosen = declare_DeclaredOfListPost{rt.List[processes_Post]{}, addressees_NoProcess(cast.site, post.name)}
+		} else {
+			position := subject.value
+			value := cast.processes
+			rt.NeedPosition(rt.Len(value), position, 1.0, "run.flang:53:34 item")
+			whole := rt.At(value, rt.Offset(position, 1.0))
+			name := whole.name
+			message := whole.message
+			what := rt.Concat(rt.Counted("a message to «", 14), name, rt.Counted("»", 1))
+			whole_2 := systemParts_Expression(cast.site, rt.List[expressions_Local]{}, post.value, message, what)
+			value_2 := whole_2.value
+			diagnostics := whole_2.diagnostics
+			chosen = declare_DeclaredOfListPost{rt.ListOf(processes_Post{position, value_2}), diagnostics}
+		}
+		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(items)))
 	}
+	posts := rt.Close(mapped_2, mapped)
 	items_2 := source.expectations
-	mapped_2 := rt.Room[declare_DeclaredOfListExpectation](float64(items_2.Len()))
-	for _, one := range items_2.Items() {
-		mapped_2 = mapped_2.Push(checkRun_Expectation(cast, one, rt.NumberSame(low.value, high.value)))
+	mapped_3 := rt.Room[declare_DeclaredOfListExpectation](float64(rt.Len(items_2)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, one := range rt.Items(items_2) {
+		value_3 := checkRun_Expectation(cast, one, rt.NumberSame(low.value, high.value))
+		mapped_4 = rt.Push(mapped_4, value_3, float64(rt.Len(items_2)))
 	}
-	mapped_3 := rt.Room[rt.List[processes_Post]](float64(mapped.Len()))
-	for _, one_2 := range mapped.Items() {
-		mapped_3 = mapped_3.Push(one_2.value)
+	claims := rt.Close(mapped_4, mapped_3)
+	value_4 := title.text
+	value_5 := title.span
+	value_6 := low.value
+	value_7 := high.value
+	mapped_5 := rt.Room[rt.List[processes_Post]](float64(rt.Len(posts)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, one_2 := range rt.Items(posts) {
+		mapped_6 = rt.Push(mapped_6, one_2.value, float64(rt.Len(posts)))
 	}
-	value := sequence_FlattenPost(mapped_3)
-	mapped_4 := rt.Room[rt.List[*processes_Expectation]](float64(mapped_2.Len()))
-	for _, one_3 := range mapped_2.Items() {
-		mapped_4 = mapped_4.Push(one_3.value)
+	parts := rt.Close(mapped_6, mapped_5)
+	whole_3 := rt.List[processes_Post]{}
+	for _, part := range rt.Items(parts) {
+		if rt.IsEmpty(whole_3) {
+			whole_3 = part
+		} else {
+			whole_4 := rt.Open(whole_3)
+			for _, x := range rt.Items(part) {
+				whole_4 = rt.Push(whole_4, x, float64(rt.Len(part)))
+			}
+			whole_3 = rt.Close(whole_4, whole_3)
+		}
 	}
-	value_2 := &processes_Run{title.text, title.span, low.value, high.value, value, sequence_FlattenExpectation(mapped_4)}
-	value_3 := systemParts_Whole(low, 0.0, rt.ASCII("a seed"))
-	var chosen rt.List[*span_Diagnostic]
-	if flang_EqualAmount(low, high) {
-		chosen = rt.List[*span_Diagnostic]{}
+	mapped_7 := rt.Room[rt.List[*processes_Expectation]](float64(rt.Len(claims)))
+	mapped_8 := rt.Open(mapped_7)
+	for _, one_3 := range rt.Items(claims) {
+		mapped_8 = rt.Push(mapped_8, one_3.value, float64(rt.Len(claims)))
+	}
+	parts_2 := rt.Close(mapped_8, mapped_7)
+	whole_5 := rt.List[*processes_Expectation]{}
+	for _, part_2 := range rt.Items(parts_2) {
+		if rt.IsEmpty(whole_5) {
+			whole_5 = part_2
+		} else {
+			whole_6 := rt.Open(whole_5)
+			for _, x_2 := range rt.Items(part_2) {
+				whole_6 = rt.Push(whole_6, x_2, float64(rt.Len(part_2)))
+			}
+			whole_5 = rt.Close(whole_6, whole_5)
+		}
+	}
+	value_8 := &processes_Run{value_4, value_5, value_6, value_7, whole_3, whole_5}
+	value_9 := low.value
+	span := low.span
+	isWhole := rt.NumberSame(rt.Modulo(value_9, 1.0), 0.0)
+	isFit := (value_9 >= 0.0) && (value_9 <= 9007199254740991.0) && isWhole
+	isWrong := !isFit
+	message_2 := rt.Concat(rt.ASCII("a seed"), rt.ASCII(" must be a whole number from "), rt.NumberToText(0.0), rt.ASCII(" to "), rt.NumberToText(9007199254740991.0))
+	var chosen_2 rt.List[*span_Diagnostic]
+	if isWrong {
+		code := rt.ASCII("FLANG_PROCESS")
+		chosen_2 = rt.ListOf(&span_Diagnostic{code, span_Severity_Fatal, span, message_2, rt.ASCII("")})
 	} else {
-		chosen = systemParts_Whole(high, 0.0, rt.ASCII("a seed"))
+		chosen_2 = rt.List[*span_Diagnostic]{}
 	}
-	value_4 := systemParts_Fault(high.value < low.value, high.span, rt.ASCII("the last seed is below the first"))
-	value_5 := systemParts_FaultsListPost(mapped)
-	value_6 := systemParts_FaultsListExpectation(mapped_2)
-	diagnostics := sequence_FlattenDiagnostic(rt.ListOf(value_3, chosen, value_4, value_5, value_6, checkRun_Overflows(cast, source.posts)))
-	return declare_DeclaredOfRun{value_2, diagnostics}
-}
-
-// checkRun_TextIn is «Text in», from run.flang:123.
-func checkRun_TextIn(source *syntaxTree_Expression) rt.Text {
-	subject := source.form
-	if (rt.Is[*syntaxTree_Form_Literal](subject)) && (rt.Is[*syntaxTree_Literal_TextLiteral](subject.(*syntaxTree_Form_Literal).value)) {
-		value := subject.(*syntaxTree_Form_Literal).value.(*syntaxTree_Literal_TextLiteral).value
-		return value
+	var chosen_3 rt.List[*span_Diagnostic]
+	holds_2 := rt.NeverSame(low, high)
+	if !holds_2 {
+		holds := rt.NumberSame(low.value, high.value)
+		if holds {
+			value_10 := low.span
+			other := high.span
+			holds = rt.NeverSame(value_10, other) || (rt.TextSame(value_10.file, other.file) && rt.NumberSame(value_10.line, other.line) && rt.NumberSame(value_10.column, other.column) && rt.NumberSame(value_10.width, other.width))
+		}
+		holds_2 = holds
 	}
-	return rt.ASCII("")
+	if holds_2 {
+		chosen_3 = rt.List[*span_Diagnostic]{}
+	} else {
+		value_11 := high.value
+		span_2 := high.span
+		isWhole_2 := rt.NumberSame(rt.Modulo(value_11, 1.0), 0.0)
+		isFit_2 := (value_11 >= 0.0) && (value_11 <= 9007199254740991.0) && isWhole_2
+		isWrong_2 := !isFit_2
+		message_3 := rt.Concat(rt.ASCII("a seed"), rt.ASCII(" must be a whole number from "), rt.NumberToText(0.0), rt.ASCII(" to "), rt.NumberToText(9007199254740991.0))
+		if isWrong_2 {
+			code_2 := rt.ASCII("FLANG_PROCESS")
+			chosen_3 = rt.ListOf(&span_Diagnostic{code_2, span_Severity_Fatal, span_2, message_3, rt.ASCII("")})
+		} else {
+			chosen_3 = rt.List[*span_Diagnostic]{}
+		}
+	}
+	isWrong_3 := high.value < low.value
+	span_3 := high.span
+	message_4 := rt.ASCII("the last seed is below the first")
+	var chosen_4 rt.List[*span_Diagnostic]
+	if isWrong_3 {
+		code_3 := rt.ASCII("FLANG_PROCESS")
+		chosen_4 = rt.ListOf(&span_Diagnostic{code_3, span_Severity_Fatal, span_3, message_4, rt.ASCII("")})
+	} else {
+		chosen_4 = rt.List[*span_Diagnostic]{}
+	}
+	mapped_9 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(posts)))
+	mapped_10 := rt.Open(mapped_9)
+	for _, one_4 := range rt.Items(posts) {
+		mapped_10 = rt.Push(mapped_10, one_4.diagnostics, float64(rt.Len(posts)))
+	}
+	value_12 := sequence_FlattenDiagnostic(rt.Close(mapped_10, mapped_9))
+	mapped_11 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(claims)))
+	mapped_12 := rt.Open(mapped_11)
+	for _, one_5 := range rt.Items(claims) {
+		mapped_12 = rt.Push(mapped_12, one_5.diagnostics, float64(rt.Len(claims)))
+	}
+	value_13 := sequence_FlattenDiagnostic(rt.Close(mapped_12, mapped_11))
+	diagnostics_2 := sequence_FlattenDiagnostic(rt.ListOf(chosen_2, chosen_3, chosen_4, value_12, value_13, checkRun_Overflows(cast, source.posts)))
+	return declare_DeclaredOfRun{value_8, diagnostics_2}
 }
 
 // checkRun_WholeRun is «Whole run», from run.flang:95.
 func checkRun_WholeRun(values rt.List[*syntaxTree_Expression]) declare_DeclaredOfClaim {
 	kept := rt.List[*syntaxTree_Expression]{}
-	for _, one := range values.Items() {
+	kept_2 := rt.Open(kept)
+	for _, one := range rt.Items(values) {
 		subject := one.form
 		if !(rt.Is[*syntaxTree_Form_List](subject)) {
-			kept = kept.Push(one)
+			kept_2 = rt.Push(kept_2, one, float64(rt.Len(values)))
 		}
 	}
-	if kept.IsEmpty() {
-		mapped := rt.Room[rt.List[*syntaxTree_Expression]](float64(values.Len()))
-		for _, one_2 := range values.Items() {
-			mapped = mapped.Push(syntaxTree_Children(one_2))
+	if rt.IsEmpty(rt.Close(kept_2, kept)) {
+		mapped := rt.Room[rt.List[*syntaxTree_Expression]](float64(rt.Len(values)))
+		mapped_2 := rt.Open(mapped)
+		for _, one_2 := range rt.Items(values) {
+			value := syntaxTree_Children(one_2)
+			mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(values)))
 		}
-		value := sequence_FlattenExpression(mapped)
-		kept_2 := rt.List[*syntaxTree_Expression]{}
-		for _, one_3 := range value.Items() {
-			if checkRun_TextIn(one_3).IsEmpty() {
-				kept_2 = kept_2.Push(one_3)
+		orders := rt.Close(mapped_2, mapped)
+		whole := rt.List[*syntaxTree_Expression]{}
+		for _, part := range rt.Items(orders) {
+			if rt.IsEmpty(whole) {
+				whole = part
+			} else {
+				whole_2 := rt.Open(whole)
+				for _, x := range rt.Items(part) {
+					whole_2 = rt.Push(whole_2, x, float64(rt.Len(part)))
+				}
+				whole = rt.Close(whole_2, whole)
 			}
 		}
-		mapped_2 := rt.Room[rt.List[rt.Text]](float64(mapped.Len()))
-		for _, order := range mapped.Items() {
-			mapped_3 := rt.Room[rt.Text](float64(order.Len()))
-			for _, one_4 := range order.Items() {
-				mapped_3 = mapped_3.Push(checkRun_TextIn(one_4))
+		kept_3 := rt.List[*syntaxTree_Expression]{}
+		kept_4 := rt.Open(kept_3)
+		for _, one_3 := range rt.Items(whole) {
+			subject_2 := one_3.form
+			var chosen rt.Text
+			if (rt.Is[*syntaxTree_Form_Literal](subject_2)) && (rt.Is[*syntaxTree_Literal_TextLiteral](subject_2.(*syntaxTree_Form_Literal).value)) {
+				value_2 := subject_2.(*syntaxTree_Form_Literal).value.(*syntaxTree_Literal_TextLiteral).value
+				chosen = value_2
+			} else {
+				chosen = rt.ASCII("")
 			}
-			mapped_2 = mapped_2.Push(mapped_3)
+			if chosen.IsEmpty() {
+				kept_4 = rt.Push(kept_4, one_3, float64(rt.Len(whole)))
+			}
 		}
-		mapped_4 := rt.Room[*span_Diagnostic](float64(kept_2.Len()))
-		for _, one_5 := range kept_2.Items() {
-			mapped_4 = mapped_4.Push(span_Error(rt.ASCII("FLANG_TYPE"), one_5.span, rt.ASCII("expected the name of a process")))
+		strays := rt.Close(kept_4, kept_3)
+		mapped_3 := rt.Room[rt.List[rt.Text]](float64(rt.Len(orders)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, order := range rt.Items(orders) {
+			mapped_5 := rt.Room[rt.Text](float64(rt.Len(order)))
+			mapped_6 := rt.Open(mapped_5)
+			for _, one_4 := range rt.Items(order) {
+				subject_3 := one_4.form
+				var chosen_2 rt.Text
+				if (rt.Is[*syntaxTree_Form_Literal](subject_3)) && (rt.Is[*syntaxTree_Literal_TextLiteral](subject_3.(*syntaxTree_Form_Literal).value)) {
+					value_3 := subject_3.(*syntaxTree_Form_Literal).value.(*syntaxTree_Literal_TextLiteral).value
+					chosen_2 = value_3
+				} else {
+					chosen_2 = rt.ASCII("")
+				}
+				mapped_6 = rt.Push(mapped_6, chosen_2, float64(rt.Len(order)))
+			}
+			mapped_4 = rt.Push(mapped_4, rt.Close(mapped_6, mapped_5), float64(rt.Len(orders)))
 		}
-		return declare_DeclaredOfClaim{processes_Claim(&processes_Claim_OrderAmong{mapped_2}), mapped_4}
+		mapped_7 := rt.Room[*span_Diagnostic](float64(rt.Len(strays)))
+		mapped_8 := rt.Open(mapped_7)
+		for _, one_5 := range rt.Items(strays) {
+			code := rt.ASCII("FLANG_TYPE")
+			span := one_5.span
+			message := rt.ASCII("expected the name of a process")
+			mapped_8 = rt.Push(mapped_8, &span_Diagnostic{code, span_Severity_Fatal, span, message, rt.ASCII("")}, float64(rt.Len(strays)))
+		}
+		return declare_DeclaredOfClaim{processes_Claim(&processes_Claim_OrderAmong{rt.Close(mapped_4, mapped_3)}), rt.Close(mapped_8, mapped_7)}
 	}
-	message := rt.ASCII("a run ends as \"quiescent\", \"turn limit\" or \"escalated\"")
-	kept_3 := rt.List[*syntaxTree_Expression]{}
-	for _, one_6 := range values.Items() {
+	message_2 := rt.ASCII("a run ends as \"quiescent\", \"turn limit\" or \"escalated\"")
+	kept_5 := rt.List[*syntaxTree_Expression]{}
+	kept_6 := rt.Open(kept_5)
+	for _, one_6 := range rt.Items(values) {
 		if checkRun_Ending(one_6).IsEmpty() {
-			kept_3 = kept_3.Push(one_6)
+			kept_6 = rt.Push(kept_6, one_6, float64(rt.Len(values)))
 		}
 	}
-	mapped_5 := rt.Room[rt.Text](float64(values.Len()))
-	for _, one_7 := range values.Items() {
-		mapped_5 = mapped_5.Push(checkRun_Ending(one_7))
+	strays_2 := rt.Close(kept_6, kept_5)
+	mapped_9 := rt.Room[rt.Text](float64(rt.Len(values)))
+	mapped_10 := rt.Open(mapped_9)
+	for _, one_7 := range rt.Items(values) {
+		value_4 := checkRun_Ending(one_7)
+		mapped_10 = rt.Push(mapped_10, value_4, float64(rt.Len(values)))
 	}
-	mapped_6 := rt.Room[*span_Diagnostic](float64(kept_3.Len()))
-	for _, one_8 := range kept_3.Items() {
-		mapped_6 = mapped_6.Push(span_Error(rt.ASCII("FLANG_PROCESS"), one_8.span, message))
+	mapped_11 := rt.Room[*span_Diagnostic](float64(rt.Len(strays_2)))
+	mapped_12 := rt.Open(mapped_11)
+	for _, one_8 := range rt.Items(strays_2) {
+		code_2 := rt.ASCII("FLANG_PROCESS")
+		span_2 := one_8.span
+		mapped_12 = rt.Push(mapped_12, &span_Diagnostic{code_2, span_Severity_Fatal, span_2, message_2, rt.ASCII("")}, float64(rt.Len(strays_2)))
 	}
-	return declare_DeclaredOfClaim{processes_Claim(&processes_Claim_EndingAmong{mapped_5}), mapped_6}
+	return declare_DeclaredOfClaim{processes_Claim(&processes_Claim_EndingAmong{rt.Close(mapped_10, mapped_9)}), rt.Close(mapped_12, mapped_11)}
 }

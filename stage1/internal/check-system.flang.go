@@ -6,243 +6,420 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// checkSystem_Child is «Child», from system.flang:96.
-func checkSystem_Child(site catalogue_Site, positions *map_MapOfStringAndNumber, source syntaxTree_Child) declare_DeclaredOfChild {
-	position := maybe_OrElseNumber(textMap_FindNumber(positions, source.name.text), 0.0)
-	whole := systemParts_Strategy(source.strategy)
-	value := whole.value
-	diagnostics := whole.diagnostics
-	var items rt.List[*span_Diagnostic]
-	if rt.NumberSame(position, 0.0) {
-		items = addressees_NoProcess(site, source.name)
-	} else {
-		items = rt.List[*span_Diagnostic]{}
-	}
-	mapped := rt.Room[*span_Diagnostic](float64(items.Len()))
-	for _, error_ := range items.Items() {
-		var chosen *span_Diagnostic
-		if source.isProcess {
-			chosen = error_
-		} else {
-			chosen = span_Error(error_.code, error_.span, rt.Concat(rt.Counted("there is no supervisor «", 24), source.name.text, rt.Counted("»", 1)))
-		}
-		mapped = mapped.Push(chosen)
-	}
-	return declare_DeclaredOfChild{processes_Child{source.isProcess, position, value}, sequence_ConcatDiagnostic(mapped, diagnostics)}
-}
-
 // checkSystem_Children is «Children», from system.flang:89.
 func checkSystem_Children(sources rt.List[syntaxTree_Supervisor], isProcess bool) rt.List[*syntaxTree_Name] {
-	mapped := rt.Room[rt.List[syntaxTree_Child]](float64(sources.Len()))
-	for _, one := range sources.Items() {
-		mapped = mapped.Push(one.children)
+	mapped := rt.Room[rt.List[syntaxTree_Child]](float64(rt.Len(sources)))
+	mapped_2 := rt.Open(mapped)
+	for _, one := range rt.Items(sources) {
+		mapped_2 = rt.Push(mapped_2, one.children, float64(rt.Len(sources)))
 	}
-	all := sequence_FlattenChild(mapped)
-	kept := rt.List[syntaxTree_Child]{}
-	for _, child := range all.Items() {
-		if rt.Same(child.isProcess, isProcess) {
-			kept = kept.Push(child)
+	parts := rt.Close(mapped_2, mapped)
+	whole := rt.List[syntaxTree_Child]{}
+	for _, part := range rt.Items(parts) {
+		if rt.IsEmpty(whole) {
+			whole = part
+		} else {
+			whole_2 := rt.Open(whole)
+			for _, x := range rt.Items(part) {
+				whole_2 = rt.Push(whole_2, x, float64(rt.Len(part)))
+			}
+			whole = rt.Close(whole_2, whole)
 		}
 	}
-	mapped_2 := rt.Room[*syntaxTree_Name](float64(kept.Len()))
-	for _, child_2 := range kept.Items() {
-		mapped_2 = mapped_2.Push(child_2.name)
+	kept := rt.List[syntaxTree_Child]{}
+	kept_2 := rt.Open(kept)
+	for _, child := range rt.Items(whole) {
+		if rt.Same(child.isProcess, isProcess) {
+			kept_2 = rt.Push(kept_2, child, float64(rt.Len(whole)))
+		}
 	}
-	return mapped_2
+	items := rt.Close(kept_2, kept)
+	mapped_3 := rt.Room[*syntaxTree_Name](float64(rt.Len(items)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, child_2 := range rt.Items(items) {
+		mapped_4 = rt.Push(mapped_4, child_2.name, float64(rt.Len(items)))
+	}
+	return rt.Close(mapped_4, mapped_3)
 }
 
 // checkSystem_Cycles is «Cycles», from system.flang:122.
 func checkSystem_Cycles(supervisors rt.List[*processes_Supervisor]) rt.List[*span_Diagnostic] {
-	mapped := rt.Room[rt.List[float64]](float64(supervisors.Len()))
-	for _, one := range supervisors.Items() {
+	mapped := rt.Room[rt.List[float64]](float64(rt.Len(supervisors)))
+	mapped_2 := rt.Open(mapped)
+	for _, one := range rt.Items(supervisors) {
+		items := one.children
 		kept := rt.List[processes_Child]{}
-		for _, child := range one.children.Items() {
+		kept_2 := rt.Open(kept)
+		for _, child := range rt.Items(items) {
 			if !child.isProcess && (child.position > 0.0) {
-				kept = kept.Push(child)
+				kept_2 = rt.Push(kept_2, child, float64(rt.Len(items)))
 			}
 		}
-		mapped_2 := rt.Room[float64](float64(kept.Len()))
-		for _, child_2 := range kept.Items() {
-			mapped_2 = mapped_2.Push(child_2.position)
+		nested := rt.Close(kept_2, kept)
+		mapped_3 := rt.Room[float64](float64(rt.Len(nested)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, child_2 := range rt.Items(nested) {
+			mapped_4 = rt.Push(mapped_4, child_2.position, float64(rt.Len(nested)))
 		}
-		mapped = mapped.Push(mapped_2)
+		mapped_2 = rt.Push(mapped_2, rt.Close(mapped_4, mapped_3), float64(rt.Len(supervisors)))
 	}
-	items := graph_Components(mapped)
-	mapped_3 := rt.Room[rt.List[*span_Diagnostic]](float64(items.Len()))
-	for _, component := range items.Items() {
-		rt.Need(!component.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "system.flang:129:49 head")
-		least := component.Head()
-		for _, one_2 := range component.Items() {
-			if one_2 < least {
-				least = one_2
-			}
+	graph := rt.Close(mapped_2, mapped)
+	items_2 := graph_Components(graph)
+	mapped_5 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(items_2)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, component := range rt.Items(items_2) {
+		rt.Need(!rt.IsEmpty(component), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "system.flang:129:49 head")
+		least := rt.Head(component)
+		for _, one_2 := range rt.Items(component) {
+			least = rt.Choose(one_2 < least, one_2, least)
 		}
-		supervisors.NeedItem(least, 1.0, "system.flang:131:29 item")
-		whole := supervisors.Item(least, 1.0)
+		rt.NeedPosition(rt.Len(supervisors), least, 1.0, "system.flang:131:29 item")
+		whole := rt.At(supervisors, rt.Offset(least, 1.0))
 		name := whole.name
 		span := whole.span
-		isCycle := (float64(component.Len()) > 1.0) || flang_MemberListNumber(mapped.Item(least, 1.0), least)
-		mapped_3 = mapped_3.Push(systemParts_Fault(isCycle, span, rt.Concat(rt.Counted("«", 1), name, rt.Counted("» supervises itself, directly or through others", 47))))
-	}
-	return sequence_FlattenDiagnostic(mapped_3)
-}
-
-// checkSystem_OwnActions is «Own actions», from system.flang:57.
-func checkSystem_OwnActions(source *syntaxTree_Module) rt.List[*span_Diagnostic] {
-	kept := rt.List[*syntaxTree_TypeDeclaration]{}
-	for _, one := range source.types.Items() {
-		if !source.processes.IsEmpty() && (one.name.text.String() == "Действие") {
-			kept = kept.Push(one)
+		isCycle := (int64(rt.Len(component)) > int64(1)) || flang_MemberListNumber(rt.At(graph, rt.Offset(least, 1.0)), least)
+		message := rt.Concat(rt.Counted("«", 1), name, rt.Counted("» supervises itself, directly or through others", 47))
+		var chosen rt.List[*span_Diagnostic]
+		if isCycle {
+			code := rt.ASCII("FLANG_PROCESS")
+			chosen = rt.ListOf(&span_Diagnostic{code, span_Severity_Fatal, span, message, rt.ASCII("")})
+		} else {
+			chosen = rt.List[*span_Diagnostic]{}
 		}
+		mapped_6 = rt.Push(mapped_6, chosen, float64(rt.Len(items_2)))
 	}
-	mapped := rt.Room[*span_Diagnostic](float64(kept.Len()))
-	for _, one_2 := range kept.Items() {
-		message := rt.Counted("a file with a process cannot declare «Действие», which is built in", 66)
-		mapped = mapped.Push(span_Error(rt.ASCII("FLANG_PROCESS"), one_2.name.span, message))
-	}
-	return mapped
-}
-
-// checkSystem_Processes is «Processes», from system.flang:52.
-func checkSystem_Processes(program *linked_Linked, site catalogue_Site) rt.List[declare_DeclaredOfProcess] {
-	items := site.module.source.processes
-	mapped := rt.Room[declare_DeclaredOfProcess](float64(items.Len()))
-	for _, source := range items.Items() {
-		mapped = mapped.Push(checkProcess_Process(program, site, source))
-	}
-	return mapped
+	faults := rt.Close(mapped_6, mapped_5)
+	return sequence_FlattenDiagnostic(faults)
 }
 
 // checkSystem_Supervisors is «Supervisors», from system.flang:64.
 func checkSystem_Supervisors(site catalogue_Site, positions *map_MapOfStringAndNumber, sources rt.List[syntaxTree_Supervisor]) declare_DeclaredOfListSupervisor {
-	mapped := rt.Room[*syntaxTree_Name](float64(sources.Len()))
-	for _, one := range sources.Items() {
-		mapped = mapped.Push(one.name)
+	mapped := rt.Room[*syntaxTree_Name](float64(rt.Len(sources)))
+	mapped_2 := rt.Open(mapped)
+	for _, one := range rt.Items(sources) {
+		mapped_2 = rt.Push(mapped_2, one.name, float64(rt.Len(sources)))
 	}
-	own := systemParts_Positions(mapped)
-	mapped_2 := rt.Room[declare_DeclaredOfSupervisor](float64(sources.Len()))
-	for _, source := range sources.Items() {
+	names := rt.Close(mapped_2, mapped)
+	own := systemParts_Positions(names)
+	mapped_3 := rt.Room[declare_DeclaredOfSupervisor](float64(rt.Len(sources)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, source := range rt.Items(sources) {
 		items := source.children
-		mapped_3 := rt.Room[declare_DeclaredOfChild](float64(items.Len()))
-		for _, child := range items.Items() {
-			var chosen *map_MapOfStringAndNumber
+		mapped_5 := rt.Room[declare_DeclaredOfChild](float64(rt.Len(items)))
+		mapped_6 := rt.Open(mapped_5)
+		for _, child := range rt.Items(items) {
+			var positions_2 *map_MapOfStringAndNumber
 			if child.isProcess {
-				chosen = positions
+				positions_2 = positions
 			} else {
-				chosen = own
+				positions_2 = own
 			}
-			mapped_3 = mapped_3.Push(checkSystem_Child(site, chosen, child))
+			key := child.name.text
+			maybe := map_FindStringNumber(positions_2, key, flang_FunctionFromStringAndStringToNumber_Compare)
+			var position float64
+			if maybe.tag == maybe_MaybeOfNumber_Some {
+				value := maybe.value
+				position = value
+			} else {
+				position = 0.0
+			}
+			whole := systemParts_Strategy(child.strategy)
+			value_2 := whole.value
+			diagnostics := whole.diagnostics
+			var items_2 rt.List[*span_Diagnostic]
+			if rt.NumberSame(position, 0.0) {
+				items_2 = addressees_NoProcess(site, child.name)
+			} else {
+				items_2 = rt.List[*span_Diagnostic]{}
+			}
+			mapped_7 := rt.Room[*span_Diagnostic](float64(rt.Len(items_2)))
+			mapped_8 := rt.Open(mapped_7)
+			for _, error_ := range rt.Items(items_2) {
+				var chosen *span_Diagnostic
+				if child.isProcess {
+					chosen = error_
+				} else {
+					code := error_.code
+					span := error_.span
+					message := rt.Concat(rt.Counted("there is no supervisor «", 24), child.name.text, rt.Counted("»", 1))
+					chosen = &span_Diagnostic{code, span_Severity_Fatal, span, message, rt.ASCII("")}
+				}
+				mapped_8 = rt.Push(mapped_8, chosen, float64(rt.Len(items_2)))
+			}
+			unknown := rt.Close(mapped_8, mapped_7)
+			value_3 := declare_DeclaredOfChild{processes_Child{child.isProcess, position, value_2}, sequence_ConcatDiagnostic(unknown, diagnostics)}
+			mapped_6 = rt.Push(mapped_6, value_3, float64(rt.Len(items)))
 		}
-		items_2 := sequence_PresentThreshold(rt.ListOf(source.threshold))
-		mapped_4 := rt.Room[declare_DeclaredOfThreshold](float64(items_2.Len()))
-		for _, one_2 := range items_2.Items() {
-			mapped_4 = mapped_4.Push(checkSystem_Threshold(one_2))
+		children := rt.Close(mapped_6, mapped_5)
+		maybes := rt.ListOf(source.threshold)
+		values := rt.List[*syntaxTree_Threshold]{}
+		values_2 := rt.Open(values)
+		for _, maybe_2 := range rt.Items(maybes) {
+			if maybe_2.tag == maybe_MaybeOfThreshold_2_Some {
+				value_4 := maybe_2.value
+				values_2 = rt.Push(values_2, value_4, float64(rt.Len(maybes)))
+			}
 		}
-		mapped_5 := rt.Room[processes_Child](float64(mapped_3.Len()))
-		for _, one_3 := range mapped_3.Items() {
-			mapped_5 = mapped_5.Push(one_3.value)
+		items_3 := rt.Close(values_2, values)
+		mapped_9 := rt.Room[declare_DeclaredOfThreshold](float64(rt.Len(items_3)))
+		mapped_10 := rt.Open(mapped_9)
+		for _, one_2 := range rt.Items(items_3) {
+			whole_2 := systemParts_Strategy(one_2.fallback)
+			fallback := whole_2.value
+			diagnostics_2 := whole_2.diagnostics
+			amount := one_2.failures
+			what := rt.ASCII("the number of failures")
+			value_5 := amount.value
+			span_2 := amount.span
+			isWhole := rt.NumberSame(rt.Modulo(value_5, 1.0), 0.0)
+			isFit := (value_5 >= 1.0) && (value_5 <= 9007199254740991.0) && isWhole
+			isWrong := !isFit
+			message_2 := rt.Concat(what, rt.ASCII(" must be a whole number from "), rt.NumberToText(1.0), rt.ASCII(" to "), rt.NumberToText(9007199254740991.0))
+			var chosen_2 rt.List[*span_Diagnostic]
+			if isWrong {
+				code_2 := rt.ASCII("FLANG_PROCESS")
+				chosen_2 = rt.ListOf(&span_Diagnostic{code_2, span_Severity_Fatal, span_2, message_2, rt.ASCII("")})
+			} else {
+				chosen_2 = rt.List[*span_Diagnostic]{}
+			}
+			amount_2 := one_2.window
+			what_2 := rt.ASCII("the window of a threshold")
+			value_6 := amount_2.value
+			span_3 := amount_2.span
+			isWhole_2 := rt.NumberSame(rt.Modulo(value_6, 1.0), 0.0)
+			isFit_2 := (value_6 >= 1.0) && (value_6 <= 9007199254740991.0) && isWhole_2
+			isWrong_2 := !isFit_2
+			message_3 := rt.Concat(what_2, rt.ASCII(" must be a whole number from "), rt.NumberToText(1.0), rt.ASCII(" to "), rt.NumberToText(9007199254740991.0))
+			var chosen_3 rt.List[*span_Diagnostic]
+			if isWrong_2 {
+				code_3 := rt.ASCII("FLANG_PROCESS")
+				chosen_3 = rt.ListOf(&span_Diagnostic{code_3, span_Severity_Fatal, span_3, message_3, rt.ASCII("")})
+			} else {
+				chosen_3 = rt.List[*span_Diagnostic]{}
+			}
+			value_7 := declare_DeclaredOfThreshold{processes_Threshold{one_2.failures.value, one_2.window.value, fallback}, sequence_FlattenDiagnostic(rt.ListOf(chosen_2, chosen_3, diagnostics_2))}
+			mapped_10 = rt.Push(mapped_10, value_7, float64(rt.Len(items_3)))
 		}
-		mapped_6 := rt.Room[processes_Threshold](float64(mapped_4.Len()))
-		for _, one_4 := range mapped_4.Items() {
-			mapped_6 = mapped_6.Push(one_4.value)
+		limits := rt.Close(mapped_10, mapped_9)
+		value_8 := source.name.text
+		value_9 := source.name.span
+		mapped_11 := rt.Room[processes_Child](float64(rt.Len(children)))
+		mapped_12 := rt.Open(mapped_11)
+		for _, one_3 := range rt.Items(children) {
+			mapped_12 = rt.Push(mapped_12, one_3.value, float64(rt.Len(children)))
 		}
-		value := &processes_Supervisor{source.name.text, source.name.span, mapped_5, sequence_FirstThreshold(mapped_6)}
-		value_2 := systemParts_FaultsChild(mapped_3)
-		faults := sequence_ConcatDiagnostic(value_2, systemParts_FaultsThreshold(mapped_4))
-		mapped_2 = mapped_2.Push(declare_DeclaredOfSupervisor{value, faults})
+		value_10 := rt.Close(mapped_12, mapped_11)
+		mapped_13 := rt.Room[processes_Threshold](float64(rt.Len(limits)))
+		mapped_14 := rt.Open(mapped_13)
+		for _, one_4 := range rt.Items(limits) {
+			mapped_14 = rt.Push(mapped_14, one_4.value, float64(rt.Len(limits)))
+		}
+		items_4 := rt.Close(mapped_14, mapped_13)
+		var chosen_4 maybe_MaybeOfThreshold
+		if rt.IsEmpty(items_4) {
+			chosen_4 = maybe_MaybeOfThreshold{tag: maybe_MaybeOfThreshold_None}
+		} else {
+			chosen_4 = maybe_MaybeOfThreshold{tag: maybe_MaybeOfThreshold_Some, value: rt.Head(items_4)}
+		}
+		value_11 := &processes_Supervisor{value_8, value_9, value_10, chosen_4}
+		mapped_15 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(children)))
+		mapped_16 := rt.Open(mapped_15)
+		for _, one_5 := range rt.Items(children) {
+			mapped_16 = rt.Push(mapped_16, one_5.diagnostics, float64(rt.Len(children)))
+		}
+		value_12 := sequence_FlattenDiagnostic(rt.Close(mapped_16, mapped_15))
+		mapped_17 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(limits)))
+		mapped_18 := rt.Open(mapped_17)
+		for _, one_6 := range rt.Items(limits) {
+			mapped_18 = rt.Push(mapped_18, one_6.diagnostics, float64(rt.Len(limits)))
+		}
+		faults := sequence_ConcatDiagnostic(value_12, sequence_FlattenDiagnostic(rt.Close(mapped_18, mapped_17)))
+		mapped_4 = rt.Push(mapped_4, declare_DeclaredOfSupervisor{value_11, faults}, float64(rt.Len(sources)))
 	}
-	mapped_7 := rt.Room[*processes_Supervisor](float64(mapped_2.Len()))
-	for _, one_5 := range mapped_2.Items() {
-		mapped_7 = mapped_7.Push(one_5.value)
+	checked := rt.Close(mapped_4, mapped_3)
+	mapped_19 := rt.Room[*processes_Supervisor](float64(rt.Len(checked)))
+	mapped_20 := rt.Open(mapped_19)
+	for _, one_7 := range rt.Items(checked) {
+		mapped_20 = rt.Push(mapped_20, one_7.value, float64(rt.Len(checked)))
 	}
-	value_3 := declare_Repeats(mapped, rt.ASCII("FLANG_PROCESS"), rt.ASCII("supervisor"))
-	value_4 := systemParts_FaultsSupervisor(mapped_2)
-	value_5 := declare_Repeats(checkSystem_Children(sources, true), rt.ASCII("FLANG_PROCESS"), rt.ASCII("strategy for the process"))
-	value_6 := declare_Repeats(checkSystem_Children(sources, false), rt.ASCII("FLANG_PROCESS"), rt.ASCII("strategy for the supervisor"))
-	diagnostics := sequence_FlattenDiagnostic(rt.ListOf(value_3, value_4, value_5, value_6, checkSystem_Cycles(mapped_7)))
-	return declare_DeclaredOfListSupervisor{mapped_7, diagnostics}
+	value_13 := rt.Close(mapped_20, mapped_19)
+	value_14 := declare_Repeats(names, rt.ASCII("FLANG_PROCESS"), rt.ASCII("supervisor"))
+	mapped_21 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(checked)))
+	mapped_22 := rt.Open(mapped_21)
+	for _, one_8 := range rt.Items(checked) {
+		mapped_22 = rt.Push(mapped_22, one_8.diagnostics, float64(rt.Len(checked)))
+	}
+	value_15 := sequence_FlattenDiagnostic(rt.Close(mapped_22, mapped_21))
+	value_16 := declare_Repeats(checkSystem_Children(sources, true), rt.ASCII("FLANG_PROCESS"), rt.ASCII("strategy for the process"))
+	value_17 := declare_Repeats(checkSystem_Children(sources, false), rt.ASCII("FLANG_PROCESS"), rt.ASCII("strategy for the supervisor"))
+	diagnostics_3 := sequence_FlattenDiagnostic(rt.ListOf(value_14, value_15, value_16, value_17, checkSystem_Cycles(value_13)))
+	return declare_DeclaredOfListSupervisor{value_13, diagnostics_3}
 }
 
 // checkSystem_System is «System», from system.flang:21.
 func checkSystem_System(program *linked_Linked, catalogue *catalogue_Catalogue) declare_DeclaredOfSystem {
 	items := program.modules
-	mapped := rt.Room[catalogue_Site](float64(items.Len()))
-	for _, unit := range items.Items() {
-		mapped = mapped.Push(catalogue_Site{catalogue, unit, rt.List[rt.Text]{}})
+	mapped := rt.Room[catalogue_Site](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, unit := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, catalogue_Site{catalogue, unit, rt.List[rt.Text]{}}, float64(rt.Len(items)))
 	}
-	value := float64(mapped.Len())
-	mapped.NeedItem(value, 1.0, "system.flang:26:19 item")
-	site := mapped.Item(value, 1.0)
-	mapped_2 := rt.Room[rt.List[declare_DeclaredOfProcess]](float64(mapped.Len()))
-	for _, own := range mapped.Items() {
-		mapped_2 = mapped_2.Push(checkSystem_Processes(program, own))
-	}
-	checked := sequence_FlattenDeclaredOfProcess(mapped_2)
-	items_2 := program.modules
-	mapped_3 := rt.Room[rt.List[*syntaxTree_Name]](float64(items_2.Len()))
-	for _, unit_2 := range items_2.Items() {
-		items_3 := unit_2.source.processes
-		mapped_4 := rt.Room[*syntaxTree_Name](float64(items_3.Len()))
-		for _, one := range items_3.Items() {
-			mapped_4 = mapped_4.Push(one.name)
+	sites := rt.Close(mapped_2, mapped)
+	value := int64(rt.Len(sites))
+	rt.NeedWholePosition(rt.Len(sites), value, 1.0, "system.flang:26:19 item")
+	site := rt.At(sites, rt.Offset[int64](value, 1.0))
+	mapped_3 := rt.Room[rt.List[declare_DeclaredOfProcess]](float64(rt.Len(sites)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, own := range rt.Items(sites) {
+		items_2 := own.module.source.processes
+		mapped_5 := rt.Room[declare_DeclaredOfProcess](float64(rt.Len(items_2)))
+		mapped_6 := rt.Open(mapped_5)
+		for _, source := range rt.Items(items_2) {
+			value_2 := checkProcess_Process(program, own, source)
+			mapped_6 = rt.Push(mapped_6, value_2, float64(rt.Len(items_2)))
 		}
-		mapped_3 = mapped_3.Push(mapped_4)
+		mapped_4 = rt.Push(mapped_4, rt.Close(mapped_6, mapped_5), float64(rt.Len(sites)))
 	}
-	names := sequence_FlattenName(mapped_3)
-	positions := systemParts_Positions(names)
-	items_4 := program.modules
-	mapped_5 := rt.Room[rt.List[syntaxTree_Supervisor]](float64(items_4.Len()))
-	for _, unit_3 := range items_4.Items() {
-		mapped_5 = mapped_5.Push(unit_3.source.supervisors)
+	parts := rt.Close(mapped_4, mapped_3)
+	whole := rt.List[declare_DeclaredOfProcess]{}
+	for _, part := range rt.Items(parts) {
+		if rt.IsEmpty(whole) {
+			whole = part
+		} else {
+			whole_2 := rt.Open(whole)
+			for _, x := range rt.Items(part) {
+				whole_2 = rt.Push(whole_2, x, float64(rt.Len(part)))
+			}
+			whole = rt.Close(whole_2, whole)
+		}
 	}
-	sources := sequence_FlattenSupervisor(mapped_5)
+	items_3 := program.modules
+	mapped_7 := rt.Room[rt.List[*syntaxTree_Name]](float64(rt.Len(items_3)))
+	mapped_8 := rt.Open(mapped_7)
+	for _, unit_2 := range rt.Items(items_3) {
+		items_4 := unit_2.source.processes
+		mapped_9 := rt.Room[*syntaxTree_Name](float64(rt.Len(items_4)))
+		mapped_10 := rt.Open(mapped_9)
+		for _, one := range rt.Items(items_4) {
+			mapped_10 = rt.Push(mapped_10, one.name, float64(rt.Len(items_4)))
+		}
+		mapped_8 = rt.Push(mapped_8, rt.Close(mapped_10, mapped_9), float64(rt.Len(items_3)))
+	}
+	parts_2 := rt.Close(mapped_8, mapped_7)
+	whole_3 := rt.List[*syntaxTree_Name]{}
+	for _, part_2 := range rt.Items(parts_2) {
+		if rt.IsEmpty(whole_3) {
+			whole_3 = part_2
+		} else {
+			whole_4 := rt.Open(whole_3)
+			for _, x_2 := range rt.Items(part_2) {
+				whole_4 = rt.Push(whole_4, x_2, float64(rt.Len(part_2)))
+			}
+			whole_3 = rt.Close(whole_4, whole_3)
+		}
+	}
+	positions := systemParts_Positions(whole_3)
+	items_5 := program.modules
+	mapped_11 := rt.Room[rt.List[syntaxTree_Supervisor]](float64(rt.Len(items_5)))
+	mapped_12 := rt.Open(mapped_11)
+	for _, unit_3 := range rt.Items(items_5) {
+		mapped_12 = rt.Push(mapped_12, unit_3.source.supervisors, float64(rt.Len(items_5)))
+	}
+	sources := sequence_FlattenSupervisor(rt.Close(mapped_12, mapped_11))
 	supervisors := checkSystem_Supervisors(site, positions, sources)
-	value_2 := checkSystem_Children(sources, true)
-	table := textMap_EmptyBoolean()
-	for _, name := range value_2.Items() {
-		table = textMap_InsertBoolean(table, name.text, true)
+	value_3 := checkSystem_Children(sources, true)
+	table := (*map_MapOfStringAndBoolean)(nil)
+	for _, name := range rt.Items(value_3) {
+		key := name.text
+		table = map_InsertStringBoolean(table, key, true, flang_FunctionFromStringAndStringToNumber_Compare)
 	}
-	mapped_6 := rt.Room[*processes_Process](float64(checked.Len()))
-	for _, one_2 := range checked.Items() {
-		mapped_6 = mapped_6.Push(one_2.value)
+	mapped_13 := rt.Room[*processes_Process](float64(rt.Len(whole)))
+	mapped_14 := rt.Open(mapped_13)
+	for _, one_2 := range rt.Items(whole) {
+		mapped_14 = rt.Push(mapped_14, one_2.value, float64(rt.Len(whole)))
 	}
-	cast := checkRun_Cast{site, mapped_6, positions, table}
-	items_5 := site.module.source.runs
-	mapped_7 := rt.Room[declare_DeclaredOfRun](float64(items_5.Len()))
-	for _, source := range items_5.Items() {
-		one_3 := checkRun_Run(cast, source)
-		isExcused := site.module.scope.isIncomplete || !textMap_KeysBoolean(site.module.scope.broken).IsEmpty()
+	cast := rt.Close(mapped_14, mapped_13)
+	cast_2 := checkRun_Cast{site, cast, positions, table}
+	items_6 := site.module.source.runs
+	mapped_15 := rt.Room[declare_DeclaredOfRun](float64(rt.Len(items_6)))
+	mapped_16 := rt.Open(mapped_15)
+	for _, source_2 := range rt.Items(items_6) {
+		one_3 := checkRun_Run(cast_2, source_2)
+		holds := site.module.scope.isIncomplete
+		if !holds {
+			table_2 := site.module.scope.broken
+			items_7 := map_EntriesOntoStringBoolean(table_2, rt.List[map_EntryOfStringAndBoolean]{})
+			mapped_17 := rt.Room[rt.Text](float64(rt.Len(items_7)))
+			mapped_18 := rt.Open(mapped_17)
+			for _, entry := range rt.Items(items_7) {
+				mapped_18 = rt.Push(mapped_18, entry.key, float64(rt.Len(items_7)))
+			}
+			holds = !rt.IsEmpty(rt.Close(mapped_18, mapped_17))
+		}
 		var chosen declare_DeclaredOfRun
-		if !names.IsEmpty() {
+		if !rt.IsEmpty(whole_3) {
 			chosen = one_3
 		} else {
-			value_3 := systemParts_Fault(!isExcused, source.title.span, rt.ASCII("there is no process to run"))
-			chosen = declare_DeclaredOfRun{one_3.value, value_3}
+			isWrong := !holds
+			span := source_2.title.span
+			message := rt.ASCII("there is no process to run")
+			var value_4 rt.List[*span_Diagnostic]
+			if isWrong {
+				code := rt.ASCII("FLANG_PROCESS")
+				value_4 = rt.ListOf(&span_Diagnostic{code, span_Severity_Fatal, span, message, rt.ASCII("")})
+			} else {
+				value_4 = rt.List[*span_Diagnostic]{}
+			}
+			chosen = declare_DeclaredOfRun{one_3.value, value_4}
 		}
-		mapped_7 = mapped_7.Push(chosen)
+		mapped_16 = rt.Push(mapped_16, chosen, float64(rt.Len(items_6)))
 	}
-	value_4 := declare_Repeats(names, rt.ASCII("FLANG_PROCESS"), rt.ASCII("process"))
-	value_5 := systemParts_FaultsProcess(checked)
-	value_6 := systemParts_FaultsRun(mapped_7)
-	items_6 := program.modules
-	mapped_8 := rt.Room[rt.List[*span_Diagnostic]](float64(items_6.Len()))
-	for _, unit_4 := range items_6.Items() {
-		mapped_8 = mapped_8.Push(checkSystem_OwnActions(unit_4.source))
+	runs := rt.Close(mapped_16, mapped_15)
+	value_5 := declare_Repeats(whole_3, rt.ASCII("FLANG_PROCESS"), rt.ASCII("process"))
+	mapped_19 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(whole)))
+	mapped_20 := rt.Open(mapped_19)
+	for _, one_4 := range rt.Items(whole) {
+		mapped_20 = rt.Push(mapped_20, one_4.diagnostics, float64(rt.Len(whole)))
 	}
-	diagnostics := sequence_FlattenDiagnostic(rt.ListOf(value_4, value_5, supervisors.diagnostics, value_6, sequence_FlattenDiagnostic(mapped_8)))
-	mapped_9 := rt.Room[*processes_Run](float64(mapped_7.Len()))
-	for _, one_4 := range mapped_7.Items() {
-		mapped_9 = mapped_9.Push(one_4.value)
+	value_6 := sequence_FlattenDiagnostic(rt.Close(mapped_20, mapped_19))
+	mapped_21 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(runs)))
+	mapped_22 := rt.Open(mapped_21)
+	for _, one_5 := range rt.Items(runs) {
+		mapped_22 = rt.Push(mapped_22, one_5.diagnostics, float64(rt.Len(runs)))
 	}
-	value_7 := processes_System{cast.processes, supervisors.value, mapped_9}
-	return declare_DeclaredOfSystem{value_7, diagnostics}
-}
-
-// checkSystem_Threshold is «Threshold», from system.flang:109.
-func checkSystem_Threshold(source *syntaxTree_Threshold) declare_DeclaredOfThreshold {
-	whole := systemParts_Strategy(source.fallback)
-	fallback := whole.value
-	diagnostics := whole.diagnostics
-	value := systemParts_Whole(source.failures, 1.0, rt.ASCII("the number of failures"))
-	return declare_DeclaredOfThreshold{processes_Threshold{source.failures.value, source.window.value, fallback}, sequence_FlattenDiagnostic(rt.ListOf(value, systemParts_Whole(source.window, 1.0, rt.ASCII("the window of a threshold")), diagnostics))}
+	value_7 := sequence_FlattenDiagnostic(rt.Close(mapped_22, mapped_21))
+	items_8 := program.modules
+	mapped_23 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(items_8)))
+	mapped_24 := rt.Open(mapped_23)
+	for _, unit_4 := range rt.Items(items_8) {
+		source_3 := unit_4.source
+		items_9 := source_3.types
+		kept := rt.List[*syntaxTree_TypeDeclaration]{}
+		kept_2 := rt.Open(kept)
+		for _, one_6 := range rt.Items(items_9) {
+			if !rt.IsEmpty(source_3.processes) && (one_6.name.text.String() == "Действие") {
+				kept_2 = rt.Push(kept_2, one_6, float64(rt.Len(items_9)))
+			}
+		}
+		items_10 := rt.Close(kept_2, kept)
+		mapped_25 := rt.Room[*span_Diagnostic](float64(rt.Len(items_10)))
+		mapped_26 := rt.Open(mapped_25)
+		for _, one_7 := range rt.Items(items_10) {
+			message_2 := rt.Counted("a file with a process cannot declare «Действие», which is built in", 66)
+			code_2 := rt.ASCII("FLANG_PROCESS")
+			span_2 := one_7.name.span
+			mapped_26 = rt.Push(mapped_26, &span_Diagnostic{code_2, span_Severity_Fatal, span_2, message_2, rt.ASCII("")}, float64(rt.Len(items_10)))
+		}
+		mapped_24 = rt.Push(mapped_24, rt.Close(mapped_26, mapped_25), float64(rt.Len(items_8)))
+	}
+	diagnostics := sequence_FlattenDiagnostic(rt.ListOf(value_5, value_6, supervisors.diagnostics, value_7, sequence_FlattenDiagnostic(rt.Close(mapped_24, mapped_23))))
+	value_8 := supervisors.value
+	mapped_27 := rt.Room[*processes_Run](float64(rt.Len(runs)))
+	mapped_28 := rt.Open(mapped_27)
+	for _, one_8 := range rt.Items(runs) {
+		mapped_28 = rt.Push(mapped_28, one_8.value, float64(rt.Len(runs)))
+	}
+	value_9 := rt.Close(mapped_28, mapped_27)
+	value_10 := processes_System{cast, value_8, value_9}
+	return declare_DeclaredOfSystem{value_10, diagnostics}
 }

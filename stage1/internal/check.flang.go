@@ -7,7 +7,7 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type check_Checked struct {
-	program     *program_Program
+	program *program_Program
 	diagnostics rt.List[*span_Diagnostic]
 }
 
@@ -18,80 +18,114 @@ func check_Check(source *linked_Linked) check_Checked {
 	catalogue := whole.value
 	ofMonads := whole.diagnostics
 	catalogue_2 := addressees_Register(source, catalogue)
-	items := sequence_ZipOwnedOfFunctionSignature(source.functions, catalogue_2.signatures)
-	mapped := rt.Room[finish_FinishedOfFunction](float64(items.Len()))
-	for _, pair := range items.Items() {
+	lefts := source.functions
+	rights := catalogue_2.signatures
+	items := sequence_ZipOntoOwnedOfFunctionSignature(lefts, rights, rt.List[sequence_PairOfOwnedOfFunctionAndSignature]{})
+	mapped := rt.Room[finish_FinishedOfFunction](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, pair := range rt.Items(items) {
 		value := pair.left.module
 		value_2 := source.modules
-		value_2.NeedItem(value, 1.0, "check.flang:37:21 item")
-		unit := value_2.Item(value, 1.0)
-		site := catalogue_Site{catalogue_2, unit, pair.right.typeParameters}
-		mapped = mapped.Push(check_CheckFunction(site, pair.left, pair.right))
+		rt.NeedPosition(rt.Len(value_2), value, 1.0, "check.flang:37:21 item")
+		unit := rt.At(value_2, rt.Offset(value, 1.0))
+		site := pair.right.typeParameters
+		site_2 := catalogue_Site{catalogue_2, unit, site}
+		owned := pair.left
+		signature := pair.right
+		task := functions_Task{site_2, owned, signature}
+		draft := functions_UntilSettled(task, functions_Round(task, unify_NoSolutions(), false), 8.0)
+		work := draft.work
+		var whole_2 functions_Draft
+		if work.isSpoiled || catalogue_2.isDamaged {
+			whole_2 = draft
+		} else {
+			value_3 := sequence_ConcatDiagnostic(work.diagnostics, functions_Unsolved(work))
+			value_4 := work.ids
+			value_5 := work.variables
+			value_6 := work.solutions
+			value_7 := work.stuck
+			value_8 := work.isSpoiled
+			value_9 := work.isSetAside
+			value_10 := work.choices
+			value_11 := work.blanks
+			value_12 := &work_Work{value_4, value_5, value_6, value_3, value_7, value_8, value_9, value_10, value_11}
+			whole_2 = functions_Draft{draft.checked, value_12}
+		}
+		checked := whole_2.checked
+		work_2 := whole_2.work
+		var chosen finish_FinishedOfFunction
+		if work_2.isSpoiled {
+			chosen = finish_FinishedOfFunction{checked, work_2.diagnostics}
+		} else {
+			finished := finish_Finish(site_2, work_2.solutions, checked)
+			value_13 := sequence_ConcatDiagnostic(work_2.diagnostics, finished.faults)
+			chosen = finish_FinishedOfFunction{finished.value, value_13}
+		}
+		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(items)))
 	}
-	whole_2 := hosted_Plans(source, catalogue_2)
-	plans := whole_2.value
-	ofPlans := whole_2.diagnostics
-	whole_3 := checkSystem_System(source, catalogue_2)
-	system := whole_3.value
-	ofSystem := whole_3.diagnostics
-	mapped_2 := rt.Room[rt.List[float64]](float64(plans.Len()))
-	for _, one := range plans.Items() {
-		mapped_2 = mapped_2.Push(rt.ListOf(one.start, one.handler))
+	finished_2 := rt.Close(mapped_2, mapped)
+	whole_3 := hosted_Plans(source, catalogue_2)
+	plans := whole_3.value
+	ofPlans := whole_3.diagnostics
+	whole_4 := checkSystem_System(source, catalogue_2)
+	system := whole_4.value
+	ofSystem := whole_4.diagnostics
+	mapped_3 := rt.Room[rt.List[float64]](float64(rt.Len(plans)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, one := range rt.Items(plans) {
+		mapped_4 = rt.Push(mapped_4, rt.ListOf(one.start, one.handler), float64(rt.Len(plans)))
 	}
 	items_2 := system.processes
-	mapped_3 := rt.Room[rt.List[float64]](float64(items_2.Len()))
-	for _, one_2 := range items_2.Items() {
-		mapped_3 = mapped_3.Push(rt.ListOf(one_2.start.id, one_2.handler.id))
+	mapped_5 := rt.Room[rt.List[float64]](float64(rt.Len(items_2)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, one_2 := range rt.Items(items_2) {
+		mapped_6 = rt.Push(mapped_6, rt.ListOf(one_2.start.id, one_2.handler.id), float64(rt.Len(items_2)))
 	}
-	ofHosts := sequence_ConcatListNumber(mapped_2, mapped_3)
-	value_3 := sequence_FlattenNumber(ofHosts)
-	ids := numberMap_EmptyBoolean()
-	for _, id := range value_3.Items() {
-		ids = numberMap_InsertBoolean(ids, id, true)
+	ofHosts := sequence_ConcatListNumber(rt.Close(mapped_4, mapped_3), rt.Close(mapped_6, mapped_5))
+	value_14 := sequence_FlattenNumber(ofHosts)
+	ids := (*map_MapOfNumberAndBoolean)(nil)
+	for _, id := range rt.Items(value_14) {
+		ids = map_InsertNumberBoolean(ids, id, true, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	}
-	items_3 := sequence_NumberFinishedOfFunction(mapped)
-	mapped_4 := rt.Room[*program_Function](float64(items_3.Len()))
-	for _, each := range items_3.Items() {
-		checked := each.value.value
-		var chosen *program_Function
-		if numberMap_HasBoolean(ids, each.position) {
-			value_4 := false
-			chosen = &program_Function{checked.name, checked.module, checked.span, checked.isTotal, value_4, checked.typeParameters, checked.parameters, checked.result, checked.measure, checked.requirements, checked.promises, checked.examples, checked.body, checked.carrier, checked.sites, checked.directSites}
+	numbered := rt.List[sequence_NumberedOfFinishedOfFunction]{}
+	numbered_2 := rt.Open(numbered)
+	for _, value_15 := range rt.Items(finished_2) {
+		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfFinishedOfFunction{float64(len(numbered_2)) + 1.0, value_15}, float64(rt.Len(finished_2)))
+	}
+	items_3 := rt.Close(numbered_2, numbered)
+	mapped_7 := rt.Room[*program_Function](float64(rt.Len(items_3)))
+	mapped_8 := rt.Open(mapped_7)
+	for _, each := range rt.Items(items_3) {
+		checked_2 := each.value.value
+		var chosen_2 *program_Function
+		key := each.position
+		maybe := map_FindNumberBoolean(ids, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		if maybe.tag == maybe_MaybeOfBoolean_Some {
+			chosen_2 = &program_Function{checked_2.name, checked_2.module, checked_2.span, checked_2.isTotal, false, checked_2.typeParameters, checked_2.parameters, checked_2.result, checked_2.measure, checked_2.requirements, checked_2.promises, checked_2.examples, checked_2.body, checked_2.assertions, checked_2.carrier, checked_2.sites, checked_2.directSites, checked_2.counts}
 		} else {
-			chosen = checked
+			chosen_2 = checked_2
 		}
-		mapped_4 = mapped_4.Push(chosen)
+		mapped_8 = rt.Push(mapped_8, chosen_2, float64(rt.Len(items_3)))
 	}
+	all := rt.Close(mapped_8, mapped_7)
 	items_4 := source.modules
-	mapped_5 := rt.Room[*program_Module](float64(items_4.Len()))
-	for _, unit_2 := range items_4.Items() {
-		mapped_5 = mapped_5.Push(check_Module(unit_2))
+	mapped_9 := rt.Room[*program_Module](float64(rt.Len(items_4)))
+	mapped_10 := rt.Open(mapped_9)
+	for _, unit_2 := range rt.Items(items_4) {
+		mapped_10 = rt.Push(mapped_10, &program_Module{unit_2.name, unit_2.source.file, unit_2.isBundled}, float64(rt.Len(items_4)))
 	}
-	program := &program_Program{mapped_5, catalogue_2.declarations, mapped_4, source.offered, source.runnable, plans, system}
-	value_5 := growth_EndlessTypes(program.declarations)
-	mapped_6 := rt.Room[rt.List[*span_Diagnostic]](float64(mapped.Len()))
-	for _, each_2 := range mapped.Items() {
-		mapped_6 = mapped_6.Push(each_2.faults)
+	program := rt.Close(mapped_10, mapped_9)
+	program_2 := catalogue_2.declarations
+	program_3 := source.offered
+	program_4 := source.runnable
+	program_5 := &program_Program{program, program_2, all, program_3, program_4, plans, system}
+	value_16 := growth_EndlessTypes(program_2)
+	mapped_11 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(finished_2)))
+	mapped_12 := rt.Open(mapped_11)
+	for _, each_2 := range rt.Items(finished_2) {
+		mapped_12 = rt.Push(mapped_12, each_2.faults, float64(rt.Len(finished_2)))
 	}
-	value_6 := sequence_FlattenDiagnostic(mapped_6)
-	diagnostics := sequence_FlattenDiagnostic(rt.ListOf(declared.diagnostics, value_5, ofMonads, ofPlans, ofSystem, value_6, growth_EndlessFunctions(program.functions)))
-	return check_Checked{program, diagnostics}
-}
-
-// check_CheckFunction is «Check function», from check.flang:70.
-func check_CheckFunction(site catalogue_Site, owned linked_OwnedOfFunction, signature *catalogue_Signature) finish_FinishedOfFunction {
-	whole := functions_InferFunction(site, owned, signature)
-	checked := whole.checked
-	work := whole.work
-	if work.isSpoiled {
-		return finish_FinishedOfFunction{checked, work.diagnostics}
-	}
-	finished := finish_Finish(site, work.solutions, checked)
-	value := sequence_ConcatDiagnostic(work.diagnostics, finished.faults)
-	return finish_FinishedOfFunction{finished.value, value}
-}
-
-// check_Module is «Module», from check.flang:79.
-func check_Module(unit *linked_Module) *program_Module {
-	return &program_Module{unit.name, unit.source.file, unit.isBundled}
+	value_17 := sequence_FlattenDiagnostic(rt.Close(mapped_12, mapped_11))
+	diagnostics := sequence_FlattenDiagnostic(rt.ListOf(declared.diagnostics, value_16, ofMonads, ofPlans, ofSystem, value_17, growth_EndlessFunctions(all)))
+	return check_Checked{program_5, diagnostics}
 }

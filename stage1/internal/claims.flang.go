@@ -6,207 +6,345 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-type claims_Candidate struct {
-	belief float64
-	claim  claims_Claim
-}
-
-type claims_Claim interface{ is_claims_Claim() }
-
-type claims_Claim_Within struct {
-	term float64
-	set  bounds_Bounds
-}
-
-func (*claims_Claim_Within) is_claims_Claim() {}
-
-type claims_Claim_Apart struct {
-	left   float64
-	right  float64
-	amount float64
-}
-
-func (*claims_Claim_Apart) is_claims_Claim() {}
-
 type claims_Claims struct {
-	base     float64
+	belief float64
 	subjects rt.List[terms_Quantity]
-	context  rt.List[terms_Quantity]
+	context rt.List[terms_Quantity]
 }
 
-// claims_Assume is «Assume», from claim.flang:28.
+// claims_Assume is «Assume», from claim.flang:27.
 func claims_Assume(scope state_Scope, state *state_State, claims claims_Claims) *state_State {
-	standing := claims_Standing(scope, claims)
-	soFar := state.known
-	for _, group := range standing.Items() {
-		more := soFar
-		for _, candidate := range group.Items() {
-			subject := candidate.claim
-			if rt.Is[*claims_Claim_Within](subject) {
-				term := subject.(*claims_Claim_Within).term
-				set := subject.(*claims_Claim_Within).set
-				more = facts_Narrow(more, term, set, facts_ByInference())
-			} else {
-				holds := rt.Is[*claims_Claim_Apart](subject)
-				if holds {
-					holds = rt.NumberSame(candidate.belief, group.Head().belief)
-				}
-				if holds {
-					left_2 := subject.(*claims_Claim_Apart).left
-					right_2 := subject.(*claims_Claim_Apart).right
-					amount_2 := subject.(*claims_Claim_Apart).amount
-					more = facts_Relate(more, left_2, right_2, amount_2, facts_ByInference())
-				}
-			}
-		}
-		soFar = more
-	}
-	findings := state.trail.findings
-	value := claims.base
-	value_2 := findings.relied
-	value_3 := value_2.Add(value)
-	return state_WithFindings(&state_State{soFar, state.trail}, &state_Findings{findings.sites, findings.diagnostics, findings.recursions, value_3, findings.broken, findings.isHampered, findings.risks})
-}
-
-// claims_Check is «Check», from claim.flang:43.
-func claims_Check(scope state_Scope, state *state_State, claims claims_Claims) *state_State {
-	subject := scope.mode
-	if (subject.tag == state_Mode_Quiet) || facts_IsDead(state.known) {
+	if !scope.world.isTrusting {
 		return state
 	}
-	value := scope.world
-	value_2 := true
-	value_3 := &state_World{value.program, value.helpers, value.cycles, value.doubted, value_2, value.inferred}
-	standing := claims_Standing(state_Scope{value_3, scope.owner, scope.locals, scope.mode, scope.basis}, claims)
-	soFar := state
-	for _, group := range standing.Items() {
-		value_4 := claims_Failing(state.known, group)
-		more := soFar
-		for _, candidate := range value_4.Items() {
-			more = state_Break(more, candidate.belief)
-		}
-		soFar = more
-	}
-	return soFar
-}
-
-// claims_Failing is «Failing», from claim.flang:55.
-func claims_Failing(known facts_Facts, group rt.List[claims_Candidate]) rt.List[claims_Candidate] {
-	items := sequence_TakeCandidate(group, 1.0)
-	mapped := rt.Room[claims_Claim](float64(items.Len()))
-	for _, candidate := range items.Items() {
-		mapped = mapped.Push(candidate.claim)
-	}
-	if mapped.IsEmpty() {
-		return rt.List[claims_Candidate]{}
-	}
-	claim := mapped.Head()
-	if rt.Is[*claims_Claim_Within](claim) {
-		term := claim.(*claims_Claim_Within).term
-		found := facts_Tight(known, term).set
-		kept := rt.List[claims_Candidate]{}
-		for _, candidate_2 := range group.Items() {
-			subject := candidate_2.claim
-			var chosen bool
-			if rt.Is[*claims_Claim_Within](subject) {
-				set := subject.(*claims_Claim_Within).set
-				chosen = !bounds_IsWithin(found, set)
-			} else {
-				chosen = true
-			}
-			if chosen {
-				kept = kept.Push(candidate_2)
-			}
-		}
-		return kept
-	}
-	left := claim.(*claims_Claim_Apart).left
-	right := claim.(*claims_Claim_Apart).right
-	gap := facts_Gap(known, left, right).amount
-	kept_2 := rt.List[claims_Candidate]{}
-	for _, candidate_3 := range group.Items() {
-		subject_2 := candidate_3.claim
-		var chosen_2 bool
-		if rt.Is[*claims_Claim_Apart](subject_2) {
-			amount := subject_2.(*claims_Claim_Apart).amount
-			chosen_2 = !(gap <= amount)
+	all := sequence_ConcatQuantity(claims.subjects, claims.context)
+	value := claims_Standing(scope, state, claims)
+	soFar := state.known
+	for _, claim := range rt.Items(value) {
+		position := claim.position
+		var subject maybe_MaybeOfQuantity_2
+		if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(rt.Len(all))) {
+			subject = maybe_MaybeOfQuantity_2{tag: maybe_MaybeOfQuantity_2_Some, value: rt.At(all, rt.Offset(position, 1.0))}
 		} else {
-			chosen_2 = true
+			subject = maybe_MaybeOfQuantity_2{tag: maybe_MaybeOfQuantity_2_None}
 		}
-		if chosen_2 {
-			kept_2 = kept_2.Push(candidate_3)
+		if subject.tag == maybe_MaybeOfQuantity_2_Some {
+			value_2 := subject.value
+			term := value_2.term
+			soFar_2 := soFar
+			for _, set := range rt.Items(claim.sets) {
+				soFar_2 = facts_Narrow(soFar_2, term, set, 6.0)
+			}
+			soFar_3 := soFar_2
+			for _, gap := range rt.Items(claim.gaps) {
+				position_2 := gap.position
+				var subject_2 maybe_MaybeOfQuantity_2
+				if rt.NumberSame(rt.Modulo(position_2, 1.0), 0.0) && (position_2 >= 1.0) && (position_2 <= float64(rt.Len(all))) {
+					subject_2 = maybe_MaybeOfQuantity_2{tag: maybe_MaybeOfQuantity_2_Some, value: rt.At(all, rt.Offset(position_2, 1.0))}
+				} else {
+					subject_2 = maybe_MaybeOfQuantity_2{tag: maybe_MaybeOfQuantity_2_None}
+				}
+				if subject_2.tag == maybe_MaybeOfQuantity_2_Some {
+					value_3 := subject_2.value
+					soFar_3 = facts_Relate(soFar_3, term, value_3.term, gap.value, 6.0)
+				}
+			}
+			soFar = soFar_3
 		}
 	}
-	return kept_2
+	findings := state.trail.findings
+	state_2 := state.trail
+	value_4 := claims.belief
+	value_5 := findings.relied
+	value_6 := rt.Add(value_5, value_4)
+	findings_2 := findings.sites
+	findings_3 := findings.diagnostics
+	findings_4 := findings.recursions
+	findings_5 := findings.counts
+	findings_6 := findings.misfits
+	findings_7 := findings.broken
+	findings_8 := findings.weakened
+	findings_9 := findings.isOutdated
+	findings_10 := findings.isHampered
+	findings_11 := findings.risks
+	findings_12 := &state_Findings{findings_2, findings_3, findings_4, findings_5, findings_6, value_6, findings_7, findings_8, findings_9, findings_10, findings_11}
+	value_7 := state_2.table
+	value_8 := state_Trail{value_7, findings_12}
+	return &state_State{soFar, value_8}
 }
 
-// claims_SetsFor is «Sets for», from claim.flang:100.
+// claims_Candidates is «Candidates», from claim.flang:119.
+func claims_Candidates(claims claims_Claims) rt.List[state_Claim] {
+	all := sequence_NumberQuantity(sequence_ConcatQuantity(claims.subjects, claims.context))
+	mapped := rt.Room[state_Claim](float64(rt.Len(all)))
+	mapped_2 := rt.Open(mapped)
+	for _, one := range rt.Items(all) {
+		isSubject := one.position <= float64(rt.Len(claims.subjects))
+		kept := rt.List[sequence_NumberedOfQuantity]{}
+		kept_2 := rt.Open(kept)
+		for _, other := range rt.Items(all) {
+			if !rt.NumberSame(other.position, one.position) && (isSubject || (other.position <= float64(rt.Len(claims.subjects)))) {
+				kept_2 = rt.Push(kept_2, other, float64(rt.Len(all)))
+			}
+		}
+		others := rt.Close(kept_2, kept)
+		var chosen rt.List[bounds_Bounds]
+		if isSubject {
+			chosen = claims_SetsFor(one.value)
+		} else {
+			chosen = rt.List[bounds_Bounds]{}
+		}
+		mapped_3 := rt.Room[sequence_NumberedOfNumber](float64(rt.Len(others)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, other_2 := range rt.Items(others) {
+			mapped_4 = rt.Push(mapped_4, sequence_NumberedOfNumber{other_2.position, -1.0}, float64(rt.Len(others)))
+		}
+		mapped_2 = rt.Push(mapped_2, state_Claim{one.position, chosen, rt.Close(mapped_4, mapped_3)}, float64(rt.Len(all)))
+	}
+	return rt.Close(mapped_2, mapped)
+}
+
+// claims_Check is «Check», from claim.flang:51.
+func claims_Check(scope state_Scope, state *state_State, claims claims_Claims) *state_State {
+	subject := scope.mode
+	holds := subject.tag == state_Mode_Quiet
+	if !holds {
+		known := state.known
+		subject_2 := known.contradiction
+		holds = subject_2.tag == maybe_MaybeOfNumber_Some
+	}
+	if holds {
+		return state
+	}
+	all := sequence_ConcatQuantity(claims.subjects, claims.context)
+	standing := claims_Standing(scope, state, claims)
+	mapped := rt.Room[state_Claim](float64(rt.Len(standing)))
+	mapped_2 := rt.Open(mapped)
+	for _, claim := range rt.Items(standing) {
+		value := claims_ProvedPart(state.known, all, claim)
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(standing)))
+	}
+	items := rt.Close(mapped_2, mapped)
+	kept := rt.List[state_Claim]{}
+	kept_2 := rt.Open(kept)
+	for _, claim_2 := range rt.Items(items) {
+		if !rt.IsEmpty(claim_2.sets) || !rt.IsEmpty(claim_2.gaps) {
+			kept_2 = rt.Push(kept_2, claim_2, float64(rt.Len(items)))
+		}
+	}
+	proved := rt.Close(kept_2, kept)
+	findings := state.trail.findings
+	if flang_EqualListClaim(proved, standing) {
+		return state
+	}
+	table := findings.weakened
+	key := claims.belief
+	value_2 := map_InsertNumberListClaim(table, key, proved, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	value_3 := findings.isOutdated || flang_MemberListNumber(findings.relied, claims.belief)
+	findings_2 := findings.sites
+	findings_3 := findings.diagnostics
+	findings_4 := findings.recursions
+	findings_5 := findings.counts
+	findings_6 := findings.misfits
+	findings_7 := findings.relied
+	findings_8 := findings.broken
+	findings_9 := findings.isHampered
+	findings_10 := findings.risks
+	findings_11 := &state_Findings{findings_2, findings_3, findings_4, findings_5, findings_6, findings_7, findings_8, value_2, value_3, findings_9, findings_10}
+	value_4 := state.trail
+	value_5 := value_4.table
+	value_6 := state_Trail{value_5, findings_11}
+	return &state_State{state.known, value_6}
+}
+
+// claims_ProvedGap is «Proved gap», from claim.flang:88.
+func claims_ProvedGap(known facts_Facts, all rt.List[terms_Quantity], above facts_Search, gap sequence_NumberedOfNumber) float64 {
+	position := gap.position
+	var subject maybe_MaybeOfQuantity_2
+	if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(rt.Len(all))) {
+		subject = maybe_MaybeOfQuantity_2{tag: maybe_MaybeOfQuantity_2_Some, value: rt.At(all, rt.Offset(position, 1.0))}
+	} else {
+		subject = maybe_MaybeOfQuantity_2{tag: maybe_MaybeOfQuantity_2_None}
+	}
+	holds_3 := subject.tag == maybe_MaybeOfQuantity_2_Some
+	if holds_3 {
+		value := subject.value
+		term := value.term
+		set := facts_EntryOf(known, term).set
+		holds := set.isWhole && !set.mayBeNan
+		if holds {
+			value_2 := set.low
+			holds = (value_2 <= 9007199254740991.0) && (value_2 >= -9007199254740991.0)
+		}
+		holds_2 := holds
+		if holds_2 {
+			value_3 := set.high
+			holds_2 = (value_3 <= 9007199254740991.0) && (value_3 >= -9007199254740991.0)
+		}
+		holds_3 = holds_2
+	}
+	if holds_3 {
+		value_4 := subject.value
+		term_2 := value_4.term
+		table := above.paths
+		subject_2 := map_FindNumberEdge_2(table, term_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		var direct float64
+		if subject_2.tag == maybe_MaybeOfEdge_2_Some {
+			path := subject_2.value
+			direct = path.amount
+		} else {
+			direct = bounds_Infinity()
+		}
+		if direct <= gap.value {
+			return gap.value
+		}
+		if above.limit.amount >= 1099511627776.0 {
+			return direct
+		}
+		a := above.limit
+		b := facts_SearchFrom(known, term_2, false).limit
+		sum := a.amount + b.amount
+		var amount float64
+		if sum <= 9007199254740991.0 {
+			amount = rt.Choose(sum > -9007199254740991.0, sum, -9007199254740991.0)
+		} else {
+			amount = bounds_Infinity()
+		}
+		a_3 := gap.value
+		b_3 := rt.Choose(direct < amount, direct, amount)
+		return rt.Choose(a_3 > b_3, a_3, b_3)
+	}
+	return bounds_Infinity()
+}
+
+// claims_ProvedPart is «Proved part», from claim.flang:69.
+func claims_ProvedPart(known facts_Facts, all rt.List[terms_Quantity], claim state_Claim) state_Claim {
+	position := claim.position
+	var subject maybe_MaybeOfQuantity_2
+	if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(rt.Len(all))) {
+		subject = maybe_MaybeOfQuantity_2{tag: maybe_MaybeOfQuantity_2_Some, value: rt.At(all, rt.Offset(position, 1.0))}
+	} else {
+		subject = maybe_MaybeOfQuantity_2{tag: maybe_MaybeOfQuantity_2_None}
+	}
+	if subject.tag == maybe_MaybeOfQuantity_2_None {
+		value := rt.List[bounds_Bounds]{}
+		value_2 := rt.List[sequence_NumberedOfNumber]{}
+		return state_Claim{claim.position, value, value_2}
+	}
+	value_3 := subject.value
+	term := value_3.term
+	plain := facts_EntryOf(known, term).set
+	items := claim.sets
+	kept := rt.List[bounds_Bounds]{}
+	kept_2 := rt.Open(kept)
+	for _, set := range rt.Items(items) {
+		if !((plain.low >= set.low) && (plain.high <= set.high) && (plain.isWhole || !set.isWhole) && (set.mayBeNan || !plain.mayBeNan) && (set.mayBeMinusZero || !plain.mayBeMinusZero)) {
+			kept_2 = rt.Push(kept_2, set, float64(rt.Len(items)))
+		}
+	}
+	unmet := rt.Close(kept_2, kept)
+	var found bounds_Bounds
+	if rt.IsEmpty(unmet) {
+		found = plain
+	} else {
+		found = facts_Tight(known, term).set
+	}
+	items_2 := claim.sets
+	kept_3 := rt.List[bounds_Bounds]{}
+	kept_4 := rt.Open(kept_3)
+	for _, set_2 := range rt.Items(items_2) {
+		if (found.low >= set_2.low) && (found.high <= set_2.high) && (found.isWhole || !set_2.isWhole) && (set_2.mayBeNan || !found.mayBeNan) && (set_2.mayBeMinusZero || !found.mayBeMinusZero) {
+			kept_4 = rt.Push(kept_4, set_2, float64(rt.Len(items_2)))
+		}
+	}
+	sets := rt.Close(kept_4, kept_3)
+	holds_3 := rt.IsEmpty(claim.gaps)
+	if !holds_3 {
+		holds := plain.isWhole && !plain.mayBeNan
+		if holds {
+			value_4 := plain.low
+			holds = (value_4 <= 9007199254740991.0) && (value_4 >= -9007199254740991.0)
+		}
+		holds_2 := holds
+		if holds_2 {
+			value_5 := plain.high
+			holds_2 = (value_5 <= 9007199254740991.0) && (value_5 >= -9007199254740991.0)
+		}
+		holds_3 = !holds_2
+	}
+	if holds_3 {
+		value_6 := rt.List[sequence_NumberedOfNumber]{}
+		return state_Claim{claim.position, sets, value_6}
+	}
+	above := facts_SearchFrom(known, term, true)
+	items_3 := claim.gaps
+	mapped := rt.Room[sequence_NumberedOfNumber](float64(rt.Len(items_3)))
+	mapped_2 := rt.Open(mapped)
+	for _, gap := range rt.Items(items_3) {
+		value_7 := claims_ProvedGap(known, all, above, gap)
+		mapped_2 = rt.Push(mapped_2, sequence_NumberedOfNumber{gap.position, value_7}, float64(rt.Len(items_3)))
+	}
+	gaps := rt.Close(mapped_2, mapped)
+	kept_5 := rt.List[sequence_NumberedOfNumber]{}
+	kept_6 := rt.Open(kept_5)
+	for _, gap_2 := range rt.Items(gaps) {
+		if gap_2.value <= 1.0 {
+			kept_6 = rt.Push(kept_6, gap_2, float64(rt.Len(gaps)))
+		}
+	}
+	value_8 := rt.Close(kept_6, kept_5)
+	return state_Claim{claim.position, sets, value_8}
+}
+
+// claims_SetsFor is «Sets for», from claim.flang:133.
 func claims_SetsFor(quantity terms_Quantity) rt.List[bounds_Bounds] {
 	value := bounds_Anything()
-	value_2 := 1.0
-	value_3 := false
-	value_4 := false
-	positive := bounds_Bounds{value_2, value.high, value.isWhole, value_3, value_4}
+	positive := value.high
+	positive_2 := value.isWhole
+	positive_3 := bounds_Bounds{1.0, positive, positive_2, false, false}
 	if !quantity.isNumber {
-		return rt.ListOf(positive)
+		return rt.ListOf(positive_3)
 	}
 	items := rt.ListOf(9007199254740991.0, 1125899906842624.0)
-	mapped := rt.Room[bounds_Bounds](float64(items.Len()))
-	for _, size := range items.Items() {
-		value_5 := bounds_WholeBetween(rt.Number(0.0)-size, size)
-		value_6 := true
-		mapped = mapped.Push(bounds_Bounds{value_5.low, value_5.high, value_5.isWhole, value_5.mayBeNan, value_6})
+	mapped := rt.Room[bounds_Bounds](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, size := range rt.Items(items) {
+		low := rt.Number(0.0) - size
+		mapped_2 = rt.Push(mapped_2, bounds_Bounds{low, size, true, false, true}, float64(rt.Len(items)))
 	}
-	value_7 := bounds_Anything()
-	value_8 := 0.0
-	value_9 := false
-	return mapped.Add(bounds_Bounds{value_8, value_7.high, value_7.isWhole, value_9, value_7.mayBeMinusZero}).Add(positive)
+	wholes := rt.Close(mapped_2, mapped)
+	value_3 := bounds_Anything()
+	notNegative := value_3.high
+	notNegative_2 := value_3.isWhole
+	notNegative_3 := value_3.mayBeMinusZero
+	notNegative_4 := bounds_Bounds{0.0, notNegative, notNegative_2, false, notNegative_3}
+	value_4 := bounds_Anything()
+	back := rt.ListOf(notNegative_4, positive_3, bounds_Bounds{value_4.low, value_4.high, value_4.isWhole, value_4.mayBeNan, false})
+	if rt.IsEmpty(wholes) {
+		return back
+	}
+	whole := rt.Open(wholes)
+	for _, x := range rt.Items(back) {
+		whole = rt.Push(whole, x, float64(rt.Len(back)))
+	}
+	return rt.Close(whole, wholes)
 }
 
-// claims_Standing is «Standing», from claim.flang:76.
-func claims_Standing(scope state_Scope, claims claims_Claims) rt.List[rt.List[claims_Candidate]] {
-	all := sequence_NumberQuantity(sequence_ConcatQuantity(claims.subjects, claims.context))
-	count := float64(claims.subjects.Len())
-	items := sequence_NumberQuantity(claims.subjects)
-	mapped := rt.Room[rt.List[claims_Candidate]](float64(items.Len()))
-	for _, one := range items.Items() {
-		items_2 := sequence_NumberBounds(claims_SetsFor(one.value))
-		mapped_2 := rt.Room[claims_Candidate](float64(items_2.Len()))
-		for _, set := range items_2.Items() {
-			claim := claims_Claim(&claims_Claim_Within{one.value.term, set.value})
-			mapped_2 = mapped_2.Push(claims_Candidate{state_LaterBelief(claims.base, rt.Times(one.position, 4.0)+set.position), claim})
-		}
-		mapped = mapped.Push(mapped_2)
+// claims_Standing is «Standing», from claim.flang:112.
+func claims_Standing(scope state_Scope, state *state_State, claims claims_Claims) rt.List[state_Claim] {
+	belief := claims.belief
+	table := state.trail.findings.weakened
+	own := map_FindNumberListClaim(table, belief, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	var subject maybe_MaybeOfListClaim
+	if own.tag == maybe_MaybeOfListClaim_Some {
+		subject = own
+	} else {
+		table_2 := scope.world.weakened
+		subject = map_FindNumberListClaim(table_2, belief, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	}
-	found := mapped
-	for _, left := range all.Items() {
-		more := found
-		for _, right := range all.Items() {
-			offset := rt.Number(80.0) + rt.Times(rt.Times(left.position, 16.0)+right.position, 3.0)
-			isClaimed := (left.position <= count) || (right.position <= count)
-			isAlive := state_IsTrusted(scope, state_LaterBelief(claims.base, offset+1.0))
-			if rt.NumberSame(left.position, right.position) || !isClaimed || !isAlive {
-			} else {
-				items_3 := rt.ListOf(-1.0, 0.0, 1.0)
-				mapped_3 := rt.Room[claims_Candidate](float64(items_3.Len()))
-				for _, amount := range items_3.Items() {
-					claim_2 := claims_Claim(&claims_Claim_Apart{left.value.term, right.value.term, amount})
-					mapped_3 = mapped_3.Push(claims_Candidate{state_LaterBelief(claims.base, offset+amount), claim_2})
-				}
-				more = more.Add(mapped_3)
-			}
-		}
-		found = more
+	if subject.tag == maybe_MaybeOfListClaim_Some {
+		value := subject.value
+		return value
 	}
-	mapped_4 := rt.Room[rt.List[claims_Candidate]](float64(found.Len()))
-	for _, group := range found.Items() {
-		kept := rt.List[claims_Candidate]{}
-		for _, candidate := range group.Items() {
-			if state_IsTrusted(scope, candidate.belief) {
-				kept = kept.Push(candidate)
-			}
-		}
-		mapped_4 = mapped_4.Push(kept)
-	}
-	return mapped_4
+	return claims_Candidates(claims)
 }

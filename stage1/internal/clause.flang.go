@@ -8,178 +8,418 @@ var _ rt.Null
 
 type clause_ExampleLines struct {
 	arguments rt.List[syntaxTree_Entry]
-	outcome   *maybe_MaybeOfExpression
+	outcome *maybe_MaybeOfExpression
 }
 
-// clause_Clause is «Clause», from clause.flang:68.
-func clause_Clause(parser parser_Parser, scope *scope_Scope, premise *maybe_MaybeOfExpression) parser_ParsedOfClause {
+// clause_Clause is «Clause», from clause.flang:70.
+func clause_Clause(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, premise *maybe_MaybeOfExpression) parser_ParsedOfClause {
 	whole := name_Name(parser, scope)
 	title := whole.value
 	beyond := whole.parser
-	whole_2 := expression_Expression(beyond, scope)
+	whole_2 := expression_Expression(beyond, scope, grammar)
 	condition := whole_2.value
 	ended := whole_2.parser
-	subject := parser_Kind(parser)
-	isUntitled := !(subject == tokenKind_Kind_Quoted) && clause_IsOperator(beyond)
+	subject := parser.stream
+	var subject_2 tokenKind_Kind
+	if subject != nil {
+		token := subject.token
+		subject_2 = token.kind
+	} else {
+		subject_2 = tokenKind_Kind_Invalid
+	}
+	holds_2 := !(subject_2 == tokenKind_Kind_Quoted)
+	if holds_2 {
+		subject_3 := beyond.stream
+		var kind tokenKind_Kind
+		if subject_3 != nil {
+			token_2 := subject_3.token
+			kind = token_2.kind
+		} else {
+			kind = tokenKind_Kind_Invalid
+		}
+		holds := kind == tokenKind_Kind_Dot
+		if !holds {
+			maybe := expression_Comparator(kind)
+			holds = maybe != nil
+		}
+		holds_2 = holds
+	}
 	var parser_2 parser_Parser
-	if isUntitled {
+	if holds_2 {
 		parser_2 = expect_Unexpected(parser, scope, rt.ASCII("a title in guillemets before the condition"))
 	} else {
 		parser_2 = ended
 	}
-	return parser_YieldClause(syntaxTree_Clause{title, premise, condition}, parser_2)
+	value := syntaxTree_Clause{title, premise, condition}
+	return parser_ParsedOfClause{value, parser_2}
 }
 
-// clause_Example is «Example», from clause.flang:86.
-func clause_Example(parser parser_Parser, scope *scope_Scope) parser_ParsedOfExample {
-	whole := name_Name(parser_Advance(parser), scope)
+// clause_Example is «Example», from clause.flang:89.
+func clause_Example(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExample {
+	stream := parser.stream
+	var value *token_Stream
+	if stream != nil {
+		rest := stream.rest
+		value = rest
+	} else {
+		value = stream
+	}
+	whole := name_Name(parser_Parser{value, parser.remarks}, scope)
 	title := whole.value
 	parser_2 := whole.parser
 	parser_3 := expect_OpenBlock(parser_2, scope, rt.ASCII("the example's values"))
-	nothing := clause_ExampleLines{rt.List[syntaxTree_Entry]{}, (*maybe_MaybeOfExpression)(nil)}
-	whole_2 := clause_Lines(parser_3, scope, nothing)
+	nothing := rt.List[syntaxTree_Entry]{}
+	nothing_2 := (*maybe_MaybeOfExpression)(nil)
+	nothing_3 := clause_ExampleLines{nothing, nothing_2}
+	whole_2 := clause_Lines(parser_3, scope, grammar, nothing_3)
 	lines := whole_2.value
 	parser_4 := whole_2.parser
 	items := lines.arguments
-	mapped := rt.Room[rt.Text](float64(items.Len()))
-	for _, entry := range items.Items() {
-		mapped = mapped.Push(entry.name.text)
+	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, entry := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, entry.name.text, float64(rt.Len(items)))
 	}
-	arguments := name_KeepLastEntry(lines.arguments, mapped)
+	arguments := name_KeepLastEntry(lines.arguments, rt.Close(mapped_2, mapped))
 	subject := lines.outcome
-	var chosen parser_ParsedOfExpression
+	var whole_3 parser_ParsedOfExpression
 	if subject != nil {
-		value := subject.value
-		chosen = parser_YieldExpression(value, expect_CloseBlock(parser_4, scope))
+		value_2 := subject.value
+		parser_5 := expect_CloseBlock(parser_4, scope)
+		whole_3 = parser_ParsedOfExpression{value_2, parser_5}
 	} else {
 		keyword := expect_Spell(scope, tokenKind_Kind_Expected)
 		message := rt.Concat(rt.Counted("the example «", 13), title.text, rt.Counted("» has no ", 9), keyword, rt.ASCII(" line"))
-		chosen = parser_Unreadable(expect_Complain(parser_4, title.span, message, rt.ASCII("")), scope)
+		span := title.span
+		code := rt.ASCII("FLANG_PARSE")
+		diagnostic := span_Severity_Fatal
+		diagnostic_3 := &span_Diagnostic{code, diagnostic, span, message, rt.ASCII("")}
+		var remarks *stack_StackOfRemark
+		subject_2 := parser_4.stream
+		var subject_3 tokenKind_Kind
+		if subject_2 != nil {
+			token := subject_2.token
+			subject_3 = token.kind
+		} else {
+			subject_3 = tokenKind_Kind_Invalid
+		}
+		if subject_3 == tokenKind_Kind_Invalid {
+			remarks = parser_4.remarks
+		} else {
+			below := parser_4.remarks
+			top := parser_Remark(&parser_Remark_Complaint{diagnostic_3})
+			remarks = &stack_StackOfRemark{top, below}
+		}
+		parser_6 := (*token_Stream)(nil)
+		parser_7 := parser_Parser{parser_6, remarks}
+		form := syntaxTree_Literal(&syntaxTree_Literal_NullLiteral{})
+		form_2 := syntaxTree_Form(&syntaxTree_Form_Literal{form})
+		file := scope.file
+		value_3 := span_Span{file, 1.0, 1.0, 0.0}
+		value_4 := &syntaxTree_Expression{form_2, value_3}
+		whole_3 = parser_ParsedOfExpression{value_4, parser_7}
 	}
-	outcome := chosen.value
-	parser_5 := chosen.parser
-	return parser_YieldExample(syntaxTree_Example{title, arguments, outcome}, parser_5)
+	outcome := whole_3.value
+	parser_8 := whole_3.parser
+	value_5 := syntaxTree_Example{title, arguments, outcome}
+	return parser_ParsedOfExample{value_5, parser_8}
 }
 
-// clause_IsOperator is «Is operator», from clause.flang:79.
-func clause_IsOperator(parser parser_Parser) bool {
-	kind := parser_Kind(parser)
-	if kind == tokenKind_Kind_Dot {
-		return true
-	}
-	return maybe_IsSomeOperator(expression_Comparator(kind))
-}
-
-// clause_Lines is «Lines», from clause.flang:103.
-func clause_Lines(parser parser_Parser, scope *scope_Scope, lines clause_ExampleLines) parser_ParsedOfExampleLines {
+// clause_Lines is «Lines», from clause.flang:106.
+func clause_Lines(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, lines clause_ExampleLines) parser_ParsedOfExampleLines {
 	for {
-		parser_2 := parser_EndLine(parser)
-		subject := parser_Kind(parser_2)
-		switch subject {
+		var parser_2 parser_Parser
+		subject := parser.stream
+		var subject_2 tokenKind_Kind
+		if subject != nil {
+			token := subject.token
+			subject_2 = token.kind
+		} else {
+			subject_2 = tokenKind_Kind_Invalid
+		}
+		if subject_2 == tokenKind_Kind_Newline {
+			stream := parser.stream
+			var value *token_Stream
+			if stream != nil {
+				rest := stream.rest
+				value = rest
+			} else {
+				value = stream
+			}
+			parser_2 = parser_Parser{value, parser.remarks}
+		} else {
+			parser_2 = parser
+		}
+		subject_3 := parser_2.stream
+		var subject_4 tokenKind_Kind
+		if subject_3 != nil {
+			token_2 := subject_3.token
+			subject_4 = token_2.kind
+		} else {
+			subject_4 = tokenKind_Kind_Invalid
+		}
+		switch subject_4 {
 		case tokenKind_Kind_Dedent:
-			return parser_YieldExampleLines(lines, parser_2)
+			return parser_ParsedOfExampleLines{lines, parser_2}
 		case tokenKind_Kind_Given:
-			whole := name_Name(parser_Advance(parser_2), scope)
+			stream_2 := parser_2.stream
+			var value_2 *token_Stream
+			if stream_2 != nil {
+				rest_2 := stream_2.rest
+				value_2 = rest_2
+			} else {
+				value_2 = stream_2
+			}
+			whole := name_Name(parser_Parser{value_2, parser_2.remarks}, scope)
 			name := whole.value
 			parser_3 := whole.parser
 			parser_4 := expect_Expect(parser_3, scope, tokenKind_Kind_Equals)
-			whole_2 := expression_Expression(parser_4, scope)
-			value := whole_2.value
+			whole_2 := expression_Expression(parser_4, scope, grammar)
+			value_3 := whole_2.value
 			parser_5 := whole_2.parser
-			value_2 := syntaxTree_Entry{name, value}
-			value_3 := lines.arguments
-			value_4 := value_3.Add(value_2)
-			parser, lines = parser_5, clause_ExampleLines{value_4, lines.outcome}
+			value_4 := syntaxTree_Entry{name, value_3}
+			value_5 := lines.arguments
+			arguments := rt.Add(value_5, value_4)
+			value_6 := lines.outcome
+			value_7 := clause_ExampleLines{arguments, value_6}
+			stream_3 := parser.stream
+			var chosen float64
+			if stream_3 != nil {
+				size := stream_3.size
+				chosen = size
+			} else {
+				chosen = 0.0
+			}
+			stream_4 := parser_5.stream
+			var chosen_2 float64
+			if stream_4 != nil {
+				size_2 := stream_4.size
+				chosen_2 = size_2
+			} else {
+				chosen_2 = 0.0
+			}
+			rt.NeedCountdown(chosen, chosen_2, "«Lines» calls «Lines», but the measure", "clause.flang:118:7 descent")
+			parser, lines = parser_5, value_7
 			continue
 		case tokenKind_Kind_Expected:
-			value_5 := parser_Advance(parser_2)
-			parser_6 := parser_Skip(value_5, tokenKind_Kind_Result)
-			isCompared := maybe_IsSomeOperator(expression_Comparator(parser_Kind(parser_6)))
-			var parser_7 parser_Parser
-			if isCompared {
-				parser_7 = parser_Advance(parser_6)
+			stream_5 := parser_2.stream
+			var value_8 *token_Stream
+			if stream_5 != nil {
+				rest_3 := stream_5.rest
+				value_8 = rest_3
 			} else {
-				parser_7 = parser_6
+				value_8 = stream_5
 			}
-			whole_3 := expression_Expression(parser_7, scope)
-			value_6 := whole_3.value
-			parser_8 := whole_3.parser
-			value_7 := &maybe_MaybeOfExpression{value_6}
-			parser, lines = parser_8, clause_ExampleLines{lines.arguments, value_7}
+			parser_6 := parser_2.remarks
+			parser_7 := parser_Parser{value_8, parser_6}
+			kind := tokenKind_Kind_Result
+			var parser_8 parser_Parser
+			var value_9 tokenKind_Kind
+			if value_8 != nil {
+				token_3 := value_8.token
+				value_9 = token_3.kind
+			} else {
+				value_9 = tokenKind_Kind_Invalid
+			}
+			if rt.Same(value_9, kind) {
+				var value_10 *token_Stream
+				if value_8 != nil {
+					rest_4 := value_8.rest
+					value_10 = rest_4
+				} else {
+					value_10 = value_8
+				}
+				parser_8 = parser_Parser{value_10, parser_6}
+			} else {
+				parser_8 = parser_7
+			}
+			subject_5 := parser_8.stream
+			var chosen_3 tokenKind_Kind
+			if subject_5 != nil {
+				token_4 := subject_5.token
+				chosen_3 = token_4.kind
+			} else {
+				chosen_3 = tokenKind_Kind_Invalid
+			}
+			maybe := expression_Comparator(chosen_3)
+			isCompared := maybe != nil
+			var parser_9 parser_Parser
+			if isCompared {
+				stream_6 := parser_8.stream
+				var value_11 *token_Stream
+				if stream_6 != nil {
+					rest_5 := stream_6.rest
+					value_11 = rest_5
+				} else {
+					value_11 = stream_6
+				}
+				parser_9 = parser_Parser{value_11, parser_8.remarks}
+			} else {
+				parser_9 = parser_8
+			}
+			whole_3 := expression_Expression(parser_9, scope, grammar)
+			value_12 := whole_3.value
+			parser_10 := whole_3.parser
+			value_13 := &maybe_MaybeOfExpression{value_12}
+			value_14 := lines.arguments
+			value_15 := clause_ExampleLines{value_14, value_13}
+			stream_7 := parser.stream
+			var chosen_4 float64
+			if stream_7 != nil {
+				size_3 := stream_7.size
+				chosen_4 = size_3
+			} else {
+				chosen_4 = 0.0
+			}
+			stream_8 := parser_10.stream
+			var chosen_5 float64
+			if stream_8 != nil {
+				size_4 := stream_8.size
+				chosen_5 = size_4
+			} else {
+				chosen_5 = 0.0
+			}
+			rt.NeedCountdown(chosen_4, chosen_5, "«Lines» calls «Lines», but the measure", "clause.flang:124:7 descent")
+			parser, lines = parser_10, value_15
 			continue
 		default:
 			one := expect_Spell(scope, tokenKind_Kind_Given)
 			two := expect_Spell(scope, tokenKind_Kind_Expected)
-			return parser_YieldExampleLines(lines, expect_Unexpected(parser_2, scope, rt.Concat(one, rt.ASCII(" or "), two)))
+			parser_11 := expect_Unexpected(parser_2, scope, rt.Concat(one, rt.ASCII(" or "), two))
+			return parser_ParsedOfExampleLines{lines, parser_11}
 		}
 	}
 }
 
-// clause_Over is «Over», from clause.flang:38.
+// clause_Over is «Over», from clause.flang:39.
 func clause_Over(parser parser_Parser, scope *scope_Scope, seen *map_MapOfStringAndBoolean) parser_Parser {
 	for {
-		whole := name_Name(parser_Advance(parser), scope)
+		stream := parser.stream
+		var value *token_Stream
+		if stream != nil {
+			rest := stream.rest
+			value = rest
+		} else {
+			value = stream
+		}
+		whole := name_Name(parser_Parser{value, parser.remarks}, scope)
 		name := whole.value
 		parser_2 := whole.parser
-		kind := parser_Kind(parser_2)
+		subject := parser_2.stream
+		var kind tokenKind_Kind
+		if subject != nil {
+			token := subject.token
+			kind = token.kind
+		} else {
+			kind = tokenKind_Kind_Invalid
+		}
 		opener := keyword_Spelling(tokenKind_Kind_ForAll, scope.surface)
 		joiner := keyword_Spelling(tokenKind_Kind_From, scope.surface)
 		sample := rt.Concat(rt.ASCII("("), opener, rt.ASCII(" "), name.text, rt.ASCII(" "), joiner, rt.Counted(" …: …)", 6))
-		var chosen rt.Text
+		var hint rt.Text
 		if (kind == tokenKind_Kind_Ensures) || (kind == tokenKind_Kind_SuchThat) || (kind == tokenKind_Kind_And) || (kind == tokenKind_Kind_ForAll) {
-			chosen = rt.ASCII("")
+			hint = rt.ASCII("")
 		} else {
-			chosen = rt.Concat(rt.ASCII("to start a body with a quantifier, put it in parentheses: `"), sample, rt.ASCII("`"))
+			hint = rt.Concat(rt.ASCII("to start a body with a quantifier, put it in parentheses: `"), sample, rt.ASCII("`"))
 		}
-		if !scope_Has(scope, name.text) {
-			return expect_Complain(parser_2, name.span, rt.Concat(rt.ASCII("`"), name.text, rt.ASCII("` is not a parameter declared above")), chosen)
+		name_2 := name.text
+		if !flang_MemberListString(scope_Resolve(scope, name_2), name_2) {
+			span := name.span
+			message := rt.Concat(rt.ASCII("`"), name.text, rt.ASCII("` is not a parameter declared above"))
+			code := rt.ASCII("FLANG_PARSE")
+			diagnostic := span_Severity_Fatal
+			diagnostic_3 := &span_Diagnostic{code, diagnostic, span, message, hint}
+			var remarks *stack_StackOfRemark
+			subject_2 := parser_2.stream
+			var subject_3 tokenKind_Kind
+			if subject_2 != nil {
+				token_2 := subject_2.token
+				subject_3 = token_2.kind
+			} else {
+				subject_3 = tokenKind_Kind_Invalid
+			}
+			if subject_3 == tokenKind_Kind_Invalid {
+				remarks = parser_2.remarks
+			} else {
+				below := parser_2.remarks
+				top := parser_Remark(&parser_Remark_Complaint{diagnostic_3})
+				remarks = &stack_StackOfRemark{top, below}
+			}
+			return parser_Parser{(*token_Stream)(nil), remarks}
 		}
 		if kind == tokenKind_Kind_From {
-			return expect_Complain(parser_2, name.span, rt.Concat(rt.ASCII("at the start of a line, `"), opener, rt.ASCII("` opens a promise")), chosen)
+			span_2 := name.span
+			message_2 := rt.Concat(rt.ASCII("at the start of a line, `"), opener, rt.ASCII("` opens a promise"))
+			code_2 := rt.ASCII("FLANG_PARSE")
+			diagnostic_4 := span_Severity_Fatal
+			diagnostic_6 := &span_Diagnostic{code_2, diagnostic_4, span_2, message_2, hint}
+			var remarks_2 *stack_StackOfRemark
+			subject_4 := parser_2.stream
+			var subject_5 tokenKind_Kind
+			if subject_4 != nil {
+				token_3 := subject_4.token
+				subject_5 = token_3.kind
+			} else {
+				subject_5 = tokenKind_Kind_Invalid
+			}
+			if subject_5 == tokenKind_Kind_Invalid {
+				remarks_2 = parser_2.remarks
+			} else {
+				below_2 := parser_2.remarks
+				top_2 := parser_Remark(&parser_Remark_Complaint{diagnostic_6})
+				remarks_2 = &stack_StackOfRemark{top_2, below_2}
+			}
+			return parser_Parser{(*token_Stream)(nil), remarks_2}
 		}
-		if textMap_HasBoolean(seen, name.text) {
-			return expect_Complain(parser_2, name.span, rt.Concat(rt.ASCII("`"), name.text, rt.ASCII("` is listed twice")), rt.ASCII(""))
+		key := name.text
+		maybe := map_FindStringBoolean(seen, key, flang_FunctionFromStringAndStringToNumber_Compare)
+		if maybe.tag == maybe_MaybeOfBoolean_Some {
+			span_3 := name.span
+			message_3 := rt.Concat(rt.ASCII("`"), name.text, rt.ASCII("` is listed twice"))
+			code_3 := rt.ASCII("FLANG_PARSE")
+			diagnostic_7 := span_Severity_Fatal
+			diagnostic_9 := &span_Diagnostic{code_3, diagnostic_7, span_3, message_3, rt.ASCII("")}
+			var remarks_3 *stack_StackOfRemark
+			subject_6 := parser_2.stream
+			var subject_7 tokenKind_Kind
+			if subject_6 != nil {
+				token_4 := subject_6.token
+				subject_7 = token_4.kind
+			} else {
+				subject_7 = tokenKind_Kind_Invalid
+			}
+			if subject_7 == tokenKind_Kind_Invalid {
+				remarks_3 = parser_2.remarks
+			} else {
+				below_3 := parser_2.remarks
+				top_3 := parser_Remark(&parser_Remark_Complaint{diagnostic_9})
+				remarks_3 = &stack_StackOfRemark{top_3, below_3}
+			}
+			return parser_Parser{(*token_Stream)(nil), remarks_3}
 		}
 		if (kind == tokenKind_Kind_And) || (kind == tokenKind_Kind_ForAll) {
-			parser, seen = parser_2, textMap_InsertBoolean(seen, name.text, true)
+			key_2 := name.text
+			value_2 := map_InsertStringBoolean(seen, key_2, true, flang_FunctionFromStringAndStringToNumber_Compare)
+			stream_2 := parser.stream
+			var chosen float64
+			if stream_2 != nil {
+				size := stream_2.size
+				chosen = size
+			} else {
+				chosen = 0.0
+			}
+			stream_3 := parser_2.stream
+			var chosen_2 float64
+			if stream_3 != nil {
+				size_2 := stream_3.size
+				chosen_2 = size_2
+			} else {
+				chosen_2 = 0.0
+			}
+			rt.NeedCountdown(chosen, chosen_2, "«Over» calls «Over», but the measure", "clause.flang:58:5 descent")
+			parser, seen = parser_2, value_2
 			continue
 		}
 		return parser_2
 	}
-}
-
-// clause_Premise is «Premise», from clause.flang:59.
-func clause_Premise(parser parser_Parser, scope *scope_Scope) parser_ParsedOfMaybeOfExpression {
-	subject := parser_Kind(parser)
-	if subject == tokenKind_Kind_SuchThat {
-		value := true
-		inner := &scope_Scope{scope.file, scope.known, scope.surface, scope.locals, scope.hasCapitalLocal, value, scope.enclosure, scope.depth}
-		whole := expression_Expression(parser_Advance(parser), inner)
-		value_2 := whole.value
-		parser_2 := whole.parser
-		return parser_YieldMaybeOfExpression(&maybe_MaybeOfExpression{value_2}, parser_2)
-	}
-	return parser_YieldMaybeOfExpression((*maybe_MaybeOfExpression)(nil), parser)
-}
-
-// clause_Promise is «Promise», from clause.flang:27.
-func clause_Promise(parser parser_Parser, scope *scope_Scope) parser_ParsedOfClause {
-	var parser_2 parser_Parser
-	subject := parser_Kind(parser)
-	if subject == tokenKind_Kind_ForAll {
-		parser_2 = clause_Over(parser, scope, textMap_EmptyBoolean())
-	} else {
-		parser_2 = parser
-	}
-	whole := clause_Premise(parser_2, scope)
-	premise := whole.value
-	parser_3 := whole.parser
-	parser_4 := expect_Expect(parser_3, scope, tokenKind_Kind_Ensures)
-	return clause_Clause(parser_4, scope_Bind(scope, syntaxTree_ResultName()), premise)
-}
-
-// clause_Requirement is «Requirement», from clause.flang:21.
-func clause_Requirement(parser parser_Parser, scope *scope_Scope) parser_ParsedOfClause {
-	value := parser_Advance(parser)
-	return clause_Clause(value, scope, (*maybe_MaybeOfExpression)(nil))
 }

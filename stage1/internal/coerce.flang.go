@@ -8,35 +8,8 @@ var _ rt.Null
 
 type coerce_Joined struct {
 	values rt.List[*expressions_Expression]
-	type_  types_Type
-	work   *work_Work
-}
-
-// coerce_Adopt is «Adopt», from coerce.flang:99.
-func coerce_Adopt(work *work_Work, made types_Type, hint types_Type) *work_Work {
-	subject := unify_Unify(work.solutions, made, coerce_Bare(hint))
-	holds := subject.tag == maybe_MaybeOfSolutions_Some
-	if holds {
-		subject_2 := coerce_Bare(hint)
-		holds = !(rt.Is[*types_Type_Any](subject_2))
-	}
-	if holds {
-		solutions_2 := subject.value
-		return &work_Work{work.ids, work.variables, solutions_2, work.diagnostics, work.stuck, work.isSpoiled, work.isSetAside, work.choices, work.blanks}
-	}
-	return work
-}
-
-// coerce_Agree is «Agree», from coerce.flang:71.
-func coerce_Agree(typed work_Typed, wanted types_Type) maybe_MaybeOfTyped {
-	subject := unify_Unify(typed.work.solutions, typed.value.type_, wanted)
-	if subject.tag == maybe_MaybeOfSolutions_Some {
-		solutions := subject.value
-		value := typed.work
-		value_2 := &work_Work{value.ids, value.variables, solutions, value.diagnostics, value.stuck, value.isSpoiled, value.isSetAside, value.choices, value.blanks}
-		return maybe_MaybeOfTyped{tag: maybe_MaybeOfTyped_Some, value: work_Typed{typed.value, value_2}}
-	}
-	return maybe_MaybeOfTyped{tag: maybe_MaybeOfTyped_None}
+	type_ types_Type
+	work *work_Work
 }
 
 // coerce_Attempt is «Attempt», from coerce.flang:38.
@@ -48,33 +21,90 @@ func coerce_Attempt(typed work_Typed, wanted types_Type) maybe_MaybeOfTyped {
 		holds = rt.Is[*types_Type_Nullable](subject)
 	}
 	if holds {
-		return coerce_Agree(typed, wanted)
-	}
-	if (rt.Is[*types_Type_Nullable](wanted)) && flang_EqualForm_2(value.form, expressions_Form(&expressions_Form_Literal{expressions_Literal(&expressions_Literal_NullLiteral{})})) {
-		value_2 := &expressions_Expression{value.form, wanted, value.span}
-		return maybe_MaybeOfTyped{tag: maybe_MaybeOfTyped_Some, value: work_Typed{value_2, typed.work}}
-	}
-	if rt.Is[*types_Type_Nullable](wanted) {
-		inner := wanted.(*types_Type_Nullable).inner
-		subject_2 := coerce_Convert(typed, inner)
-		if subject_2.tag == maybe_MaybeOfTyped_Some {
-			agreed := subject_2.value
-			wrap := expressions_Operation(&expressions_Operation_Wrap{})
-			wrapped := work_Operate(agreed.work, wrap, rt.ListOf(agreed.value), wanted, value.span)
-			return maybe_MaybeOfTyped{tag: maybe_MaybeOfTyped_Some, value: wrapped}
+		solutions := typed.work.solutions
+		left := typed.value.type_
+		subject_2 := unify_UnifyWithin(solutions, left, wanted, 1000000.0)
+		if subject_2.tag == maybe_MaybeOfSolutions_Some {
+			solutions_2 := subject_2.value
+			value_2 := typed.work
+			value_3 := value_2.ids
+			value_4 := value_2.variables
+			value_5 := value_2.diagnostics
+			value_6 := value_2.stuck
+			value_7 := value_2.isSpoiled
+			value_8 := value_2.isSetAside
+			value_9 := value_2.choices
+			value_10 := value_2.blanks
+			value_11 := &work_Work{value_3, value_4, solutions_2, value_5, value_6, value_7, value_8, value_9, value_10}
+			return maybe_MaybeOfTyped{tag: maybe_MaybeOfTyped_Some, value: work_Typed{typed.value, value_11}}
 		}
 		return maybe_MaybeOfTyped{tag: maybe_MaybeOfTyped_None}
 	}
-	return coerce_Convert(coerce_Plain(typed), wanted)
-}
-
-// coerce_Bare is «Bare», from coerce.flang:90.
-func coerce_Bare(subject types_Type) types_Type {
-	if rt.Is[*types_Type_Nullable](subject) {
-		inner := subject.(*types_Type_Nullable).inner
-		return inner
+	if (rt.Is[*types_Type_Nullable](wanted)) && flang_EqualForm(value.form, expressions_Form(&expressions_Form_Literal{expressions_Literal(&expressions_Literal_NullLiteral{})})) {
+		value_12 := value.form
+		value_13 := value.span
+		value_14 := &expressions_Expression{value_12, wanted, value_13}
+		return maybe_MaybeOfTyped{tag: maybe_MaybeOfTyped_Some, value: work_Typed{value_14, typed.work}}
 	}
-	return subject
+	if rt.Is[*types_Type_Nullable](wanted) {
+		inner := wanted.(*types_Type_Nullable).inner
+		subject_3 := coerce_Convert(typed, inner)
+		if subject_3.tag == maybe_MaybeOfTyped_Some {
+			agreed := subject_3.value
+			wrap := expressions_Operation(&expressions_Operation_Wrap{})
+			work := agreed.work
+			operands := rt.ListOf(agreed.value)
+			span := value.span
+			point := work.ids + 1.0
+			work_2 := work.variables
+			work_3 := work.solutions
+			work_4 := work.diagnostics
+			work_5 := work.stuck
+			work_6 := work.isSpoiled
+			work_7 := work.isSetAside
+			work_8 := work.choices
+			work_9 := work.blanks
+			work_10 := &work_Work{point, work_2, work_3, work_4, work_5, work_6, work_7, work_8, work_9}
+			form := expressions_Form(&expressions_Form_Operate{point, wrap, operands})
+			wrapped := &expressions_Expression{form, wanted, span}
+			wrapped_2 := work_Typed{wrapped, work_10}
+			return maybe_MaybeOfTyped{tag: maybe_MaybeOfTyped_Some, value: wrapped_2}
+		}
+		return maybe_MaybeOfTyped{tag: maybe_MaybeOfTyped_None}
+	}
+	value_15 := typed.value
+	subject_4 := value_15.type_
+	var chosen work_Typed
+	if rt.Is[*types_Type_Nullable](subject_4) {
+		inner_2 := subject_4.(*types_Type_Nullable).inner
+		subject_5 := value_15.form
+		if (rt.Is[*expressions_Form_Operate](subject_5)) && (rt.Is[*expressions_Operation_ReadOptional](subject_5.(*expressions_Form_Operate).operation)) {
+			value_16 := value_15.form
+			value_17 := value_15.span
+			value_18 := &expressions_Expression{value_16, inner_2, value_17}
+			chosen = work_Typed{value_18, typed.work}
+		} else {
+			work_11 := typed.work
+			operation := expressions_Operation(&expressions_Operation_Unwrap{})
+			operands_2 := rt.ListOf(value_15)
+			span_2 := value_15.span
+			point_2 := work_11.ids + 1.0
+			work_12 := work_11.variables
+			work_13 := work_11.solutions
+			work_14 := work_11.diagnostics
+			work_15 := work_11.stuck
+			work_16 := work_11.isSpoiled
+			work_17 := work_11.isSetAside
+			work_18 := work_11.choices
+			work_19 := work_11.blanks
+			work_20 := &work_Work{point_2, work_12, work_13, work_14, work_15, work_16, work_17, work_18, work_19}
+			form_2 := expressions_Form(&expressions_Form_Operate{point_2, operation, operands_2})
+			chosen = work_Typed{&expressions_Expression{form_2, inner_2, span_2}, work_20}
+		}
+	} else {
+		chosen = typed
+	}
+	return coerce_Convert(chosen, wanted)
 }
 
 // coerce_Blamed is «Blamed», from coerce.flang:157.
@@ -92,7 +122,7 @@ func coerce_Blamed(value *expressions_Expression) span_Span {
 
 // coerce_Coerce is «Coerce», from coerce.flang:21.
 func coerce_Coerce(place work_Place, typed work_Typed, wanted types_Type, role role_Role) work_Typed {
-	if flang_EqualType_2(typed.value.type_, wanted) {
+	if flang_EqualType(typed.value.type_, wanted) {
 		return typed
 	}
 	subject := coerce_Attempt(typed, wanted)
@@ -100,42 +130,122 @@ func coerce_Coerce(place work_Place, typed work_Typed, wanted types_Type, role r
 		value := subject.value
 		return value
 	}
-	return coerce_Refuse(place, typed, work_Show(place, typed.work, coerce_Bare(wanted)), role)
+	work := typed.work
+	var subject_2 types_Type
+	if rt.Is[*types_Type_Nullable](wanted) {
+		inner := wanted.(*types_Type_Nullable).inner
+		subject_2 = inner
+	} else {
+		subject_2 = wanted
+	}
+	site := place.site
+	solutions := work.solutions
+	subject_3 := unify_ResolveWithin(solutions, subject_2, solutions.count)
+	return coerce_Refuse(place, typed, show_Nested(site, subject_3, false), role)
 }
 
 // coerce_Convert is «Convert», from coerce.flang:55.
 func coerce_Convert(typed work_Typed, wanted types_Type) maybe_MaybeOfTyped {
 	value := typed.value
 	work := typed.work
-	goal := work_Head(work, wanted)
-	subject := work_Head(work, value.type_)
-	isBoxed := rt.Is[*types_Type_Any](subject)
+	solutions := work.solutions
+	goal := unify_HeadWithin(solutions, wanted, solutions.count)
+	subject := value.type_
+	solutions_2 := work.solutions
+	subject_2 := unify_HeadWithin(solutions_2, subject, solutions_2.count)
+	isBoxed := rt.Is[*types_Type_Any](subject_2)
 	if (rt.Is[*types_Type_Any](goal)) && !isBoxed {
 		value_2 := value.type_
 		value_3 := work.blanks
-		value_4 := value_3.Add(value_2)
-		excused := &work_Work{work.ids, work.variables, work.solutions, work.diagnostics, work.stuck, work.isSpoiled, work.isSetAside, work.choices, value_4}
-		return maybe_MaybeOfTyped{tag: maybe_MaybeOfTyped_Some, value: work_Operate(excused, expressions_Operation(&expressions_Operation_Box{}), rt.ListOf(value), goal, value.span)}
+		value_4 := rt.Add(value_3, value_2)
+		excused := work.ids
+		excused_2 := work.variables
+		excused_3 := work.solutions
+		excused_4 := work.diagnostics
+		excused_5 := work.stuck
+		excused_6 := work.isSpoiled
+		excused_7 := work.isSetAside
+		excused_8 := work.choices
+		operation := expressions_Operation(&expressions_Operation_Box{})
+		operands := rt.ListOf(value)
+		span := value.span
+		point := excused + 1.0
+		work_2 := &work_Work{point, excused_2, excused_3, excused_4, excused_5, excused_6, excused_7, excused_8, value_4}
+		form := expressions_Form(&expressions_Form_Operate{point, operation, operands})
+		return maybe_MaybeOfTyped{tag: maybe_MaybeOfTyped_Some, value: work_Typed{&expressions_Expression{form, goal, span}, work_2}}
 	}
 	if (rt.Is[*types_Type_Any](goal)) || (rt.Is[*types_Type_Variable](goal)) {
-		return coerce_Agree(typed, wanted)
+		solutions_3 := typed.work.solutions
+		left := typed.value.type_
+		subject_3 := unify_UnifyWithin(solutions_3, left, wanted, 1000000.0)
+		if subject_3.tag == maybe_MaybeOfSolutions_Some {
+			solutions_4 := subject_3.value
+			value_5 := typed.work
+			value_6 := value_5.ids
+			value_7 := value_5.variables
+			value_8 := value_5.diagnostics
+			value_9 := value_5.stuck
+			value_10 := value_5.isSpoiled
+			value_11 := value_5.isSetAside
+			value_12 := value_5.choices
+			value_13 := value_5.blanks
+			value_14 := &work_Work{value_6, value_7, solutions_4, value_8, value_9, value_10, value_11, value_12, value_13}
+			return maybe_MaybeOfTyped{tag: maybe_MaybeOfTyped_Some, value: work_Typed{typed.value, value_14}}
+		}
+		return maybe_MaybeOfTyped{tag: maybe_MaybeOfTyped_None}
 	}
 	if isBoxed {
-		return maybe_MaybeOfTyped{tag: maybe_MaybeOfTyped_Some, value: work_Operate(work, expressions_Operation(&expressions_Operation_Unbox{}), rt.ListOf(value), goal, value.span)}
+		operation_2 := expressions_Operation(&expressions_Operation_Unbox{})
+		operands_2 := rt.ListOf(value)
+		span_2 := value.span
+		point_2 := work.ids + 1.0
+		work_3 := work.variables
+		work_4 := work.solutions
+		work_5 := work.diagnostics
+		work_6 := work.stuck
+		work_7 := work.isSpoiled
+		work_8 := work.isSetAside
+		work_9 := work.choices
+		work_10 := work.blanks
+		work_11 := &work_Work{point_2, work_3, work_4, work_5, work_6, work_7, work_8, work_9, work_10}
+		form_2 := expressions_Form(&expressions_Form_Operate{point_2, operation_2, operands_2})
+		return maybe_MaybeOfTyped{tag: maybe_MaybeOfTyped_Some, value: work_Typed{&expressions_Expression{form_2, goal, span_2}, work_11}}
 	}
-	return coerce_Agree(typed, wanted)
+	solutions_5 := typed.work.solutions
+	left_2 := typed.value.type_
+	subject_4 := unify_UnifyWithin(solutions_5, left_2, wanted, 1000000.0)
+	if subject_4.tag == maybe_MaybeOfSolutions_Some {
+		solutions_6 := subject_4.value
+		value_15 := typed.work
+		value_16 := value_15.ids
+		value_17 := value_15.variables
+		value_18 := value_15.diagnostics
+		value_19 := value_15.stuck
+		value_20 := value_15.isSpoiled
+		value_21 := value_15.isSetAside
+		value_22 := value_15.choices
+		value_23 := value_15.blanks
+		value_24 := &work_Work{value_16, value_17, solutions_6, value_18, value_19, value_20, value_21, value_22, value_23}
+		return maybe_MaybeOfTyped{tag: maybe_MaybeOfTyped_Some, value: work_Typed{typed.value, value_24}}
+	}
+	return maybe_MaybeOfTyped{tag: maybe_MaybeOfTyped_None}
 }
 
 // coerce_IsAnyFit is «Is any fit», from coerce.flang:118.
 func coerce_IsAnyFit(work *work_Work, values rt.List[*expressions_Expression], wanted types_Type) bool {
 	for {
-		if values.IsEmpty() {
+		if rt.IsEmpty(values) {
 			return false
 		}
-		value := values.Head()
-		rest := values.Tail()
+		value := rt.Head(values)
+		rest := rt.Tail(values)
 		typed := work_Typed{value, work}
-		if flang_EqualType_2(value.type_, wanted) || maybe_IsSomeTyped(coerce_Attempt(typed, wanted)) {
+		holds := flang_EqualType(value.type_, wanted)
+		if !holds {
+			maybe := coerce_Attempt(typed, wanted)
+			holds = maybe.tag == maybe_MaybeOfTyped_Some
+		}
+		if holds {
 			return true
 		}
 		values = rest
@@ -145,95 +255,163 @@ func coerce_IsAnyFit(work *work_Work, values rt.List[*expressions_Expression], w
 
 // coerce_Items is «Items», from coerce.flang:140.
 func coerce_Items(place work_Place, typed work_Typed, what rt.Text) coerce_Joined {
-	whole := coerce_Plain(typed)
-	value := whole.value
-	work := whole.work
-	whole_2 := work_Fresh(work, rt.ListOf(rt.ASCII("item")))
-	instance := whole_2.instance
-	work_2 := whole_2.work
-	subject := work_Head(work_2, value.type_)
-	if rt.Is[*types_Type_List](subject) {
-		element := subject.(*types_Type_List).element
-		return coerce_Joined{rt.ListOf(value), element, work_2}
+	value := typed.value
+	subject := value.type_
+	var whole work_Typed
+	if rt.Is[*types_Type_Nullable](subject) {
+		inner := subject.(*types_Type_Nullable).inner
+		subject_2 := value.form
+		if (rt.Is[*expressions_Form_Operate](subject_2)) && (rt.Is[*expressions_Operation_ReadOptional](subject_2.(*expressions_Form_Operate).operation)) {
+			value_2 := value.form
+			value_3 := value.span
+			value_4 := &expressions_Expression{value_2, inner, value_3}
+			whole = work_Typed{value_4, typed.work}
+		} else {
+			work := typed.work
+			operation := expressions_Operation(&expressions_Operation_Unwrap{})
+			operands := rt.ListOf(value)
+			span := value.span
+			point := work.ids + 1.0
+			work_2 := work.variables
+			work_3 := work.solutions
+			work_4 := work.diagnostics
+			work_5 := work.stuck
+			work_6 := work.isSpoiled
+			work_7 := work.isSetAside
+			work_8 := work.choices
+			work_9 := work.blanks
+			work_10 := &work_Work{point, work_2, work_3, work_4, work_5, work_6, work_7, work_8, work_9}
+			form := expressions_Form(&expressions_Form_Operate{point, operation, operands})
+			whole = work_Typed{&expressions_Expression{form, inner, span}, work_10}
+		}
+	} else {
+		whole = typed
 	}
-	if rt.Is[*types_Type_Variable](subject) {
-		id := subject.(*types_Type_Variable).id
+	value_5 := whole.value
+	work_11 := whole.work
+	whole_2 := work_Fresh(work_11, rt.ListOf(rt.ASCII("item")))
+	instance := whole_2.instance
+	work_12 := whole_2.work
+	subject_3 := value_5.type_
+	solutions := work_12.solutions
+	subject_4 := unify_HeadWithin(solutions, subject_3, solutions.count)
+	if rt.Is[*types_Type_List](subject_4) {
+		element := subject_4.(*types_Type_List).element
+		return coerce_Joined{rt.ListOf(value_5), element, work_12}
+	}
+	if rt.Is[*types_Type_Variable](subject_4) {
+		id := subject_4.(*types_Type_Variable).id
 		var element_2 types_Type
 		if rt.NumberSame(id, 0.0) {
 			element_2 = unify_Unknown()
 		} else {
-			rt.Need(!instance.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "coerce.flang:148:68 head")
-			element_2 = instance.Head()
+			rt.Need(!rt.IsEmpty(instance), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "coerce.flang:148:68 head")
+			element_2 = rt.Head(instance)
 		}
-		work_3 := coerce_Adopt(work_2, value.type_, types_Type(&types_Type_List{element_2}))
-		return coerce_Joined{rt.ListOf(value), element_2, work_3}
+		made := value_5.type_
+		hint := types_Type(&types_Type_List{element_2})
+		solutions_2 := work_12.solutions
+		subject_5 := unify_UnifyWithin(solutions_2, made, hint, 1000000.0)
+		var work_13 *work_Work
+		holds := subject_5.tag == maybe_MaybeOfSolutions_Some
+		if holds {
+			holds = true
+		}
+		if holds {
+			solutions_4 := subject_5.value
+			work_13 = &work_Work{work_12.ids, work_12.variables, solutions_4, work_12.diagnostics, work_12.stuck, work_12.isSpoiled, work_12.isSetAside, work_12.choices, work_12.blanks}
+		} else {
+			work_13 = work_12
+		}
+		return coerce_Joined{rt.ListOf(value_5), element_2, work_13}
 	}
 	role := role_Role(&role_Role_Operand{what})
-	refused := coerce_Refuse(place, work_Typed{value, work_2}, rt.ASCII("a list"), role)
+	refused := coerce_Refuse(place, work_Typed{value_5, work_12}, rt.ASCII("a list"), role)
 	return coerce_Joined{rt.ListOf(refused.value), unify_Unknown(), refused.work}
 }
 
 // coerce_Join is «Join», from coerce.flang:108.
 func coerce_Join(place work_Place, work *work_Work, values rt.List[*expressions_Expression], hint types_Type, what rt.Text) coerce_Joined {
-	isExpected := !unify_IsUnknown(hint) && coerce_IsAnyFit(work, values, hint)
+	holds := rt.Is[*types_Type_Variable](hint)
+	if holds {
+		id := hint.(*types_Type_Variable).id
+		holds = rt.NumberSame(id, 0.0)
+	}
+	isExpected := !holds && coerce_IsAnyFit(work, values, hint)
 	var shared types_Type
 	if isExpected {
 		shared = hint
 	} else {
-		shared = coerce_LeadingType(values)
+		leading := unify_Unknown()
+		for _, value := range rt.Items(values) {
+			subject := value.type_
+			widens := (rt.Is[*types_Type_Nullable](subject)) && !(rt.Is[*types_Type_Nullable](leading))
+			if rt.Is[*types_Type_Any](leading) {
+			} else {
+				holds_2 := widens
+				if !holds_2 {
+					subject_2 := value.type_
+					holds_2 = rt.Is[*types_Type_Any](subject_2)
+				}
+				holds_4 := holds_2
+				if !holds_4 {
+					holds_3 := rt.Is[*types_Type_Variable](leading)
+					if holds_3 {
+						id_2 := leading.(*types_Type_Variable).id
+						holds_3 = rt.NumberSame(id_2, 0.0)
+					}
+					holds_4 = holds_3
+				}
+				if holds_4 {
+					leading = value.type_
+				}
+			}
+		}
+		shared = leading
 	}
 	role := role_Role(&role_Role_Part{what})
 	joined := coerce_Joined{rt.List[*expressions_Expression]{}, shared, work}
-	for _, value := range values.Items() {
-		typed := coerce_Coerce(place, work_Typed{value, joined.work}, shared, role)
-		value_2 := typed.value
-		value_3 := joined.values
-		value_4 := value_3.Add(value_2)
-		value_5 := typed.work
-		joined = coerce_Joined{value_4, joined.type_, value_5}
+	for _, value_2 := range rt.Items(values) {
+		typed := coerce_Coerce(place, work_Typed{value_2, joined.work}, shared, role)
+		value_3 := typed.value
+		value_4 := joined.values
+		value_5 := rt.Add(value_4, value_3)
+		value_6 := typed.work
+		joined = coerce_Joined{value_5, joined.type_, value_6}
 	}
 	return joined
 }
 
-// coerce_LeadingType is «Leading type», from coerce.flang:130.
-func coerce_LeadingType(values rt.List[*expressions_Expression]) types_Type {
-	leading := unify_Unknown()
-	for _, value := range values.Items() {
-		subject := value.type_
-		widens := (rt.Is[*types_Type_Nullable](subject)) && !(rt.Is[*types_Type_Nullable](leading))
-		if rt.Is[*types_Type_Any](leading) {
-		} else {
-			holds := widens
-			if !holds {
-				subject_2 := value.type_
-				holds = rt.Is[*types_Type_Any](subject_2)
-			}
-			if holds || unify_IsUnknown(leading) {
-				leading = value.type_
-			}
-		}
-	}
-	return leading
-}
-
-// coerce_Plain is «Plain», from coerce.flang:79.
-func coerce_Plain(typed work_Typed) work_Typed {
-	value := typed.value
-	subject := value.type_
-	if rt.Is[*types_Type_Nullable](subject) {
-		inner := subject.(*types_Type_Nullable).inner
-		subject_2 := value.form
-		if (rt.Is[*expressions_Form_Operate](subject_2)) && (rt.Is[*expressions_Operation_ReadOptional](subject_2.(*expressions_Form_Operate).operation)) {
-			value_2 := &expressions_Expression{value.form, inner, value.span}
-			return work_Typed{value_2, typed.work}
-		}
-		return work_Operate(typed.work, expressions_Operation(&expressions_Operation_Unwrap{}), rt.ListOf(value), inner, value.span)
-	}
-	return typed
-}
-
 // coerce_Refuse is «Refuse», from coerce.flang:32.
 func coerce_Refuse(place work_Place, typed work_Typed, wanted rt.Text, role role_Role) work_Typed {
-	found := work_Show(place, typed.work, coerce_Bare(typed.value.type_))
-	return work_Fail(typed.work, role_Mismatch(role, coerce_Blamed(typed.value), wanted, found))
+	work := typed.work
+	subject := typed.value.type_
+	var subject_2 types_Type
+	if rt.Is[*types_Type_Nullable](subject) {
+		inner := subject.(*types_Type_Nullable).inner
+		subject_2 = inner
+	} else {
+		subject_2 = subject
+	}
+	site := place.site
+	solutions := work.solutions
+	subject_3 := unify_ResolveWithin(solutions, subject_2, solutions.count)
+	found := show_Nested(site, subject_3, false)
+	work_2 := typed.work
+	diagnostic := role_Mismatch(role, coerce_Blamed(typed.value), wanted, found)
+	diagnostics := rt.ListOf(diagnostic)
+	value := sequence_ConcatDiagnostic(work_2.diagnostics, diagnostics)
+	work_3 := work_2.ids
+	work_4 := work_2.variables
+	work_5 := work_2.solutions
+	work_6 := work_2.stuck
+	work_7 := work_2.isSetAside
+	work_8 := work_2.choices
+	work_9 := work_2.blanks
+	span := diagnostic.span
+	form := expressions_Literal(&expressions_Literal_NullLiteral{})
+	form_2 := expressions_Form(&expressions_Form_Literal{form})
+	work_11 := &work_Work{work_3, work_4, work_5, value, work_6, true, work_7, work_8, work_9}
+	made := unify_Unknown()
+	return work_Typed{&expressions_Expression{form_2, made, span}, work_11}
 }

@@ -11,25 +11,11 @@ type compare_Fork struct {
 	failed facts_Facts
 }
 
-// compare_Apart is «Apart», from compare.flang:126.
-func compare_Apart(known facts_Facts, a float64, b float64, basis float64) facts_Facts {
-	gap := facts_Gap(known, a, b)
-	if rt.NumberSame(gap.amount, 0.0) || rt.NumberSame(gap.amount, rt.NegativeZero()) {
-		return compare_AssumeOrder(known, a, b, true, bounds_Greater(basis, gap.basis))
-	}
-	return known
-}
-
 // compare_AssumeOrder is «Assume order», from compare.flang:49.
 func compare_AssumeOrder(known facts_Facts, a float64, b float64, isStrict bool, basis float64) facts_Facts {
 	lower := facts_EntryOf(known, a)
 	upper := facts_EntryOf(known, b)
-	var amount float64
-	if isStrict {
-		amount = -1.0
-	} else {
-		amount = 0.0
-	}
+	amount := rt.Choose(isStrict, -1.0, 0.0)
 	known_2 := compare_CheckOrder(known, a, b, isStrict)
 	var known_3 facts_Facts
 	if upper.set.mayBeNan {
@@ -37,12 +23,22 @@ func compare_AssumeOrder(known facts_Facts, a float64, b float64, isStrict bool,
 	} else {
 		var high float64
 		if isStrict {
-			high = bounds_JustBelow(upper.set.high)
+			value := upper.set.high
+			if rt.NumberSame(value, bounds_Infinity()) {
+				high = 1.7976931348623157e+308
+			} else if value > 0.0 {
+				high = value - rt.Times(value, 1.1102230246251568e-16)
+			} else if value < 0.0 {
+				high = value + rt.Times(value, 1.1102230246251568e-16)
+			} else {
+				high = -5e-324
+			}
 		} else {
 			high = upper.set.high
 		}
-		value := bounds_Anything()
-		known_3 = compare_Bound(known_2, a, bounds_Bounds{value.low, high, value.isWhole, value.mayBeNan, value.mayBeMinusZero}, bounds_Greater(basis, upper.basis))
+		value_2 := bounds_Anything()
+		b_2 := upper.basis
+		known_3 = compare_Bound(known_2, a, bounds_Bounds{value_2.low, high, value_2.isWhole, value_2.mayBeNan, value_2.mayBeMinusZero}, rt.Choose(basis > b_2, basis, b_2))
 	}
 	var known_4 facts_Facts
 	if lower.set.mayBeNan {
@@ -50,43 +46,113 @@ func compare_AssumeOrder(known facts_Facts, a float64, b float64, isStrict bool,
 	} else {
 		var low float64
 		if isStrict {
-			low = bounds_JustAbove(lower.set.low)
+			value_3 := lower.set.low
+			value_4 := rt.Number(0.0) - value_3
+			var chosen float64
+			if rt.NumberSame(value_4, bounds_Infinity()) {
+				chosen = 1.7976931348623157e+308
+			} else if value_4 > 0.0 {
+				chosen = value_4 - rt.Times(value_4, 1.1102230246251568e-16)
+			} else if value_4 < 0.0 {
+				chosen = value_4 + rt.Times(value_4, 1.1102230246251568e-16)
+			} else {
+				chosen = -5e-324
+			}
+			low = rt.Number(0.0) - chosen
 		} else {
 			low = lower.set.low
 		}
-		value_2 := bounds_Anything()
-		known_4 = compare_Bound(known_3, b, bounds_Bounds{low, value_2.high, value_2.isWhole, value_2.mayBeNan, value_2.mayBeMinusZero}, bounds_Greater(basis, lower.basis))
+		value_5 := bounds_Anything()
+		b_3 := lower.basis
+		known_4 = compare_Bound(known_3, b, bounds_Bounds{low, value_5.high, value_5.isWhole, value_5.mayBeNan, value_5.mayBeMinusZero}, rt.Choose(basis > b_3, basis, b_3))
 	}
 	known_5 := facts_Relate(known_4, a, b, amount, basis)
-	if bounds_IsPoint(lower.set) || bounds_IsPoint(upper.set) {
+	set := lower.set
+	holds := (set.low >= set.high) && !set.mayBeNan
+	if !holds {
+		set_2 := upper.set
+		holds = (set_2.low >= set_2.high) && !set_2.mayBeNan
+	}
+	if holds {
 		return known_5
 	}
-	if bounds_IsExact(lower.set) && bounds_IsExact(upper.set) {
+	set_3 := lower.set
+	holds_2 := set_3.isWhole && !set_3.mayBeNan
+	if holds_2 {
+		value_6 := set_3.low
+		holds_2 = (value_6 <= 9007199254740991.0) && (value_6 >= -9007199254740991.0)
+	}
+	holds_3 := holds_2
+	if holds_3 {
+		value_7 := set_3.high
+		holds_3 = (value_7 <= 9007199254740991.0) && (value_7 >= -9007199254740991.0)
+	}
+	holds_6 := holds_3
+	if holds_6 {
+		set_4 := upper.set
+		holds_4 := set_4.isWhole && !set_4.mayBeNan
+		if holds_4 {
+			value_8 := set_4.low
+			holds_4 = (value_8 <= 9007199254740991.0) && (value_8 >= -9007199254740991.0)
+		}
+		holds_5 := holds_4
+		if holds_5 {
+			value_9 := set_4.high
+			holds_5 = (value_9 <= 9007199254740991.0) && (value_9 >= -9007199254740991.0)
+		}
+		holds_6 = holds_5
+	}
+	if holds_6 {
 		return known_5
 	}
 	entry := facts_EntryOf(known_5, a)
-	wasStrict := maybe_OrElseBoolean(numberMap_FindBoolean(entry.under, b), false)
-	value_3 := numberMap_InsertBoolean(entry.under, b, isStrict || wasStrict)
-	return facts_Store(known_5, a, &facts_Entry{entry.set, entry.basis, entry.recipe, entry.upward, entry.downward, value_3})
+	table := entry.under
+	maybe := map_FindNumberBoolean(table, b, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	holds_7 := maybe.tag == maybe_MaybeOfBoolean_Some
+	if holds_7 {
+		value_10 := maybe.value
+		holds_7 = value_10
+	}
+	table_2 := entry.under
+	value_11 := isStrict || holds_7
+	value_12 := map_InsertNumberBoolean(table_2, b, value_11, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	entry_2 := entry.set
+	entry_3 := entry.basis
+	entry_4 := entry.recipe
+	entry_5 := entry.upward
+	entry_6 := entry.downward
+	entry_7 := &facts_Entry{entry_2, entry_3, entry_4, entry_5, entry_6, value_12}
+	table_3 := known_5.entries
+	value_13 := map_InsertNumberEntry(table_3, a, entry_7, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	return facts_Facts{value_13, known_5.truths, known_5.contradiction}
 }
 
 // compare_AssumeTruth is «Assume truth», from compare.flang:31.
 func compare_AssumeTruth(known facts_Facts, term float64, truth facts_Truth) facts_Facts {
-	subject := numberMap_FindTruth(known.truths, term)
+	table := known.truths
+	subject := map_FindNumberTruth(table, term, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	if subject.tag == maybe_MaybeOfTruth_None {
-		value := numberMap_InsertTruth(known.truths, term, truth)
+		table_2 := known.truths
+		value := map_InsertNumberTruth(table_2, term, truth, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		return facts_Facts{known.entries, value, known.contradiction}
 	}
 	value_2 := subject.value
 	if rt.Same(value_2.holds, truth.holds) {
 		return known
 	}
-	return facts_Contradict(known, value_2.basis)
+	basis := value_2.basis
+	subject_2 := known.contradiction
+	if subject_2.tag == maybe_MaybeOfNumber_Some {
+		return known
+	}
+	value_3 := maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: basis}
+	return facts_Facts{known.entries, known.truths, value_3}
 }
 
 // compare_Bound is «Bound», from compare.flang:97.
 func compare_Bound(known facts_Facts, term float64, set bounds_Bounds, basis float64) facts_Facts {
-	if bounds_IsWithin(facts_SetOf(known, term), set) {
+	inner := facts_EntryOf(known, term).set
+	if (inner.low >= set.low) && (inner.high <= set.high) && (inner.isWhole || !set.isWhole) && (set.mayBeNan || !inner.mayBeNan) && (set.mayBeMinusZero || !inner.mayBeMinusZero) {
 		return known
 	}
 	known_2 := facts_Narrow(known, term, set, basis)
@@ -94,29 +160,42 @@ func compare_Bound(known facts_Facts, term float64, set bounds_Bounds, basis flo
 	set_2 := whole.set
 	basis_2 := whole.basis
 	recipe := whole.recipe
-	if bounds_IsVoid(set_2) {
-		return facts_Contradict(known_2, basis_2)
+	if (set_2.low > set_2.high) && !set_2.mayBeNan {
+		subject := known_2.contradiction
+		if subject.tag == maybe_MaybeOfNumber_Some {
+			return known_2
+		}
+		value := maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: basis_2}
+		return facts_Facts{known_2.entries, known_2.truths, value}
 	}
-	if !bounds_IsExact(set_2) {
+	holds := set_2.isWhole && !set_2.mayBeNan
+	if holds {
+		value_2 := set_2.low
+		holds = (value_2 <= 9007199254740991.0) && (value_2 >= -9007199254740991.0)
+	}
+	holds_2 := holds
+	if holds_2 {
+		value_3 := set_2.high
+		holds_2 = (value_3 <= 9007199254740991.0) && (value_3 >= -9007199254740991.0)
+	}
+	if !holds_2 {
 		return known_2
 	}
 	if rt.Is[*facts_Recipe_Difference](recipe) {
 		left := recipe.(*facts_Recipe_Difference).left
 		right := recipe.(*facts_Recipe_Difference).right
 		known_3 := facts_Relate(known_2, left, right, set_2.high, basis_2)
-		return facts_Relate(known_3, right, left, rt.Number(0.0)-set_2.low, basis_2)
+		return facts_Relate(known_3, right, left, rt.Number(0.0) - set_2.low, basis_2)
 	}
-	holds := rt.Is[*facts_Recipe_Remainder](recipe)
-	if holds {
+	holds_3 := rt.Is[*facts_Recipe_Remainder](recipe)
+	if holds_3 {
 		right_2 := recipe.(*facts_Recipe_Remainder).right
-		holds = facts_SetOf(known_2, right_2).isWhole
+		holds_3 = facts_EntryOf(known_2, right_2).set.isWhole
 	}
-	if holds {
+	if holds_3 {
 		left_3 := recipe.(*facts_Recipe_Remainder).left
-		value := bounds_Anything()
-		value_2 := true
-		value_3 := false
-		return facts_Narrow(known_2, left_3, bounds_Bounds{value.low, value.high, value_2, value_3, value.mayBeMinusZero}, basis_2)
+		value_4 := bounds_Anything()
+		return facts_Narrow(known_2, left_3, bounds_Bounds{value_4.low, value_4.high, true, false, value_4.mayBeMinusZero}, basis_2)
 	}
 	return known_2
 }
@@ -125,107 +204,117 @@ func compare_Bound(known facts_Facts, term float64, set bounds_Bounds, basis flo
 func compare_CheckOrder(known facts_Facts, a float64, b float64, isStrict bool) facts_Facts {
 	lower := facts_EntryOf(known, a)
 	upper := facts_EntryOf(known, b)
-	if lower.set.mayBeNan || upper.set.mayBeNan || facts_IsDead(known) {
+	holds := lower.set.mayBeNan || upper.set.mayBeNan
+	if !holds {
+		subject := known.contradiction
+		holds = subject.tag == maybe_MaybeOfNumber_Some
+	}
+	if holds {
 		return known
 	}
 	if rt.NumberSame(a, b) {
 		if isStrict {
-			return facts_Contradict(known, lower.basis)
+			basis := lower.basis
+			subject_2 := known.contradiction
+			if subject_2.tag == maybe_MaybeOfNumber_Some {
+				return known
+			}
+			value := maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: basis}
+			return facts_Facts{known.entries, known.truths, value}
 		}
 		return known
 	}
 	if (upper.set.high < lower.set.low) || (isStrict && (upper.set.high <= lower.set.low)) {
-		return facts_Contradict(known, bounds_Greater(lower.basis, upper.basis))
+		a_2 := lower.basis
+		b_2 := upper.basis
+		basis_2 := rt.Choose(a_2 > b_2, a_2, b_2)
+		subject_3 := known.contradiction
+		if subject_3.tag == maybe_MaybeOfNumber_Some {
+			return known
+		}
+		value_2 := maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: basis_2}
+		return facts_Facts{known.entries, known.truths, value_2}
 	}
-	subject := numberMap_FindBoolean(upper.under, a)
-	holds := subject.tag == maybe_MaybeOfBoolean_Some
-	if holds {
-		wasStrict := subject.value
-		holds = wasStrict || isStrict
+	table := upper.under
+	subject_4 := map_FindNumberBoolean(table, a, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	holds_2 := subject_4.tag == maybe_MaybeOfBoolean_Some
+	if holds_2 {
+		wasStrict := subject_4.value
+		holds_2 = wasStrict || isStrict
 	}
-	if holds {
-		return facts_Contradict(known, facts_ByCondition())
+	if holds_2 {
+		subject_5 := known.contradiction
+		if subject_5.tag == maybe_MaybeOfNumber_Some {
+			return known
+		}
+		value_3 := maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: 3.0}
+		return facts_Facts{known.entries, known.truths, value_3}
 	}
 	gap := facts_Gap(known, b, a)
-	var chosen float64
-	if isStrict {
-		chosen = 0.0
-	} else {
-		chosen = -1.0
-	}
-	if gap.amount <= chosen {
-		return facts_Contradict(known, gap.basis)
+	if gap.amount <= rt.Choose(isStrict, 0.0, -1.0) {
+		basis_3 := gap.basis
+		subject_6 := known.contradiction
+		if subject_6.tag == maybe_MaybeOfNumber_Some {
+			return known
+		}
+		value_4 := maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: basis_3}
+		return facts_Facts{known.entries, known.truths, value_4}
 	}
 	return known
 }
 
-// compare_Decide is «Decide», from compare.flang:25.
-func compare_Decide(fork compare_Fork, term float64, basis float64) compare_Fork {
-	value := compare_AssumeTruth(fork.passed, term, facts_Truth{true, basis})
-	return compare_Fork{value, compare_AssumeTruth(fork.failed, term, facts_Truth{false, basis})}
-}
-
 // compare_Emptiness is «Emptiness», from compare.flang:148.
 func compare_Emptiness(known facts_Facts, sequence float64, basis float64) compare_Fork {
-	size := terms_LengthOf(sequence)
+	size := sequence + 1.0
 	tight := facts_Tight(known, size)
 	var passed facts_Facts
 	if tight.set.low >= 1.0 {
-		passed = facts_Contradict(known, tight.basis)
+		basis_2 := tight.basis
+		subject := known.contradiction
+		if subject.tag == maybe_MaybeOfNumber_Some {
+			passed = known
+		} else {
+			value := maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: basis_2}
+			passed = facts_Facts{known.entries, known.truths, value}
+		}
 	} else {
-		passed = facts_Narrow(known, size, bounds_Point(0.0), basis)
+		var chosen bounds_Bounds
+		if !(int64(0) <= int64(0)) {
+			chosen = bounds_Anything()
+		} else {
+			isWhole := rt.NumberSame(rt.Modulo(0.0, 1.0), 0.0)
+			chosen = bounds_Bounds{0.0, 0.0, isWhole, false, rt.NumberSame(0.0, rt.NegativeZero())}
+		}
+		passed = facts_Narrow(known, size, chosen, basis)
 	}
 	var failed facts_Facts
 	if tight.set.high <= 0.0 {
-		failed = facts_Contradict(known, tight.basis)
+		basis_3 := tight.basis
+		subject_2 := known.contradiction
+		if subject_2.tag == maybe_MaybeOfNumber_Some {
+			failed = known
+		} else {
+			value_2 := maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: basis_3}
+			failed = facts_Facts{known.entries, known.truths, value_2}
+		}
 	} else {
-		value := bounds_AnyLength()
-		value_2 := 1.0
-		failed = facts_Narrow(known, size, bounds_Bounds{value_2, value.high, value.isWhole, value.mayBeNan, value.mayBeMinusZero}, basis)
+		value_3 := bounds_AnyLength()
+		failed = facts_Narrow(known, size, bounds_Bounds{1.0, value_3.high, value_3.isWhole, value_3.mayBeNan, value_3.mayBeMinusZero}, basis)
 	}
 	return compare_Fork{passed, failed}
-}
-
-// compare_EqualNumbers is «Equal numbers», from compare.flang:116.
-func compare_EqualNumbers(known facts_Facts, a float64, b float64, basis float64) compare_Fork {
-	left := facts_SetOf(known, a)
-	right := facts_SetOf(known, b)
-	mayBeZeros := (left.mayBeMinusZero && bounds_SpansZero(right)) || (right.mayBeMinusZero && bounds_SpansZero(left))
-	var failed facts_Facts
-	if mayBeZeros {
-		failed = known
-	} else {
-		failed = compare_Apart(compare_Apart(known, a, b, basis), b, a, basis)
-	}
-	return compare_Fork{compare_SameNumber(known, a, b, basis), failed}
-}
-
-// compare_EqualSequences is «Equal sequences», from compare.flang:140.
-func compare_EqualSequences(known facts_Facts, a float64, b float64, basis float64) compare_Fork {
-	left := terms_LengthOf(a)
-	right := terms_LengthOf(b)
-	if facts_SetOf(known, right).high <= 0.0 {
-		return compare_Emptiness(known, a, basis)
-	}
-	if facts_SetOf(known, left).high <= 0.0 {
-		return compare_Emptiness(known, b, basis)
-	}
-	return compare_Fork{compare_SameNumber(known, left, right, basis), known}
-}
-
-// compare_Flipped is «Flipped», from compare.flang:20.
-func compare_Flipped(fork compare_Fork) compare_Fork {
-	return compare_Fork{fork.failed, fork.passed}
 }
 
 // compare_Order is «Order», from compare.flang:38.
 func compare_Order(known facts_Facts, a float64, b float64, isStrict bool, basis float64) compare_Fork {
 	value := bounds_Anything()
-	value_2 := false
-	ordered := bounds_Bounds{value.low, value.high, value.isWhole, value_2, value.mayBeMinusZero}
-	sure := facts_Narrow(facts_Narrow(known, a, ordered, basis), b, ordered, basis)
-	value_3 := compare_AssumeOrder(sure, a, b, isStrict, basis)
-	return compare_Fork{value_3, compare_AssumeOrder(known, b, a, !isStrict, basis)}
+	ordered := value.low
+	ordered_2 := value.high
+	ordered_3 := value.isWhole
+	ordered_4 := value.mayBeMinusZero
+	ordered_5 := bounds_Bounds{ordered, ordered_2, ordered_3, false, ordered_4}
+	sure := facts_Narrow(facts_Narrow(known, a, ordered_5, basis), b, ordered_5, basis)
+	value_2 := compare_AssumeOrder(sure, a, b, isStrict, basis)
+	return compare_Fork{value_2, compare_AssumeOrder(known, b, a, !isStrict, basis)}
 }
 
 // compare_SameNumber is «Same number», from compare.flang:132.
@@ -233,12 +322,9 @@ func compare_SameNumber(known facts_Facts, a float64, b float64, basis float64) 
 	left := facts_EntryOf(known, a)
 	right := facts_EntryOf(known, b)
 	known_2 := compare_CheckOrder(compare_CheckOrder(known, a, b, false), b, a, false)
-	known_3 := compare_Bound(known_2, a, right.set, bounds_Greater(basis, right.basis))
-	known_4 := compare_Bound(known_3, b, left.set, bounds_Greater(basis, left.basis))
+	b_2 := right.basis
+	known_3 := compare_Bound(known_2, a, right.set, rt.Choose(basis > b_2, basis, b_2))
+	b_3 := left.basis
+	known_4 := compare_Bound(known_3, b, left.set, rt.Choose(basis > b_3, basis, b_3))
 	return facts_Relate(facts_Relate(known_4, a, b, 0.0, basis), b, a, 0.0, basis)
-}
-
-// compare_Undecided is «Undecided», from compare.flang:17.
-func compare_Undecided(known facts_Facts) compare_Fork {
-	return compare_Fork{known, known}
 }

@@ -7,45 +7,98 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type compiler_Session struct {
-	request   *request_Request
+	request *request_Request
 	workspace workspace_Workspace
-	ready     rt.List[*jobs_Job]
-	waiting   rt.List[rt.Text]
-	needs     rt.List[workspace_Need]
+	ready rt.List[*jobs_Job]
+	waiting rt.List[rt.Text]
+	needs rt.List[workspace_Need]
 }
 
 // compiler_Advance is «Advance», from compiler.flang:50.
 func compiler_Advance(before *compiler_Session, answers rt.List[workspace_Answer]) request_Response {
 	known := before.workspace
-	for _, answer := range answers.Items() {
+	for _, answer := range rt.Items(answers) {
 		known = workspace_Learn(known, answer)
 	}
 	value := rt.List[rt.Text]{}
 	value_2 := rt.List[workspace_Need]{}
-	start := &compiler_Session{before.request, known, before.ready, value, value_2}
-	soFar := start
-	for _, entry := range before.waiting.Items() {
-		soFar = compiler_Gather(soFar, entry)
+	start := before.request
+	start_2 := before.ready
+	start_3 := &compiler_Session{start, known, start_2, value, value_2}
+	soFar := start_3
+	for _, entry := range rt.Items(before.waiting) {
+		task := soFar.request.task
+		var chosen rt.List[rt.Text]
+		if rt.Is[*request_Task_TreeTask](task) {
+			chosen = rt.List[rt.Text]{}
+		} else if (rt.Is[*request_Task_SimTask](task)) || (rt.Is[*request_Task_SwapTask](task)) {
+			var tools rt.List[rt.Text]
+			if rt.Is[*request_Task_SimTask](task) {
+				tools = task.(*request_Task_SimTask).tools
+			} else {
+				tools = task.(*request_Task_SwapTask).tools
+			}
+			chosen = tools
+		} else {
+			chosen = rt.ListOf(rt.ASCII("serve"))
+		}
+		loaded := load_Load(soFar.workspace, entry, chosen)
+		workspace := loaded.workspace
+		needs := loaded.needs
+		if rt.IsEmpty(needs) && rt.IsEmpty(soFar.waiting) {
+			whole := soFar.request
+			base := whole.base
+			fast := whole.fast
+			audits := whole.audits
+			policy := whole.policy
+			job := &jobs_Job{entry, loaded, base, fast, audits, policy}
+			value_3 := rt.Add(soFar.ready, job)
+			soFar = &compiler_Session{soFar.request, workspace, value_3, soFar.waiting, soFar.needs}
+		} else {
+			value_4 := rt.Add(soFar.waiting, entry)
+			value_5 := sequence_ConcatNeed(soFar.needs, needs)
+			soFar = &compiler_Session{soFar.request, workspace, soFar.ready, value_4, value_5}
+		}
 	}
-	if soFar.waiting.IsEmpty() {
-		whole := compiler_Perform(soFar.request.task, soFar.ready)
-		diagnostics := whole.diagnostics
-		product := whole.product
+	if rt.IsEmpty(soFar.waiting) {
+		whole_2 := compiler_Perform(soFar.request.task, soFar.ready)
+		diagnostics := whole_2.diagnostics
+		product := whole_2.product
 		return request_Response(&request_Response_Done{messages_InOrder(diagnostics), product})
 	}
-	return request_Response(&request_Response_Needs{soFar.needs, flang_FunctionFromListAnswerToResponse(&flang_FunctionFromListAnswerToResponse_Advance{soFar})})
+	return request_Response(&request_Response_Needs{soFar.needs, flang_FunctionFromListAnswerToResponse{tag: flang_FunctionFromListAnswerToResponse_Advance, before: soFar}})
 }
 
 // compiler_Compile is «Compile», from compiler.flang:29.
 func compiler_Compile(request *request_Request) request_Response {
-	workspace := workspace_New(request.library)
-	session := &compiler_Session{request, workspace, rt.List[*jobs_Job]{}, request.entries, rt.List[workspace_Need]{}}
+	bundled := request.library
+	mapped := rt.Room[span_File](float64(rt.Len(bundled)))
+	mapped_2 := rt.Open(mapped)
+	for _, file := range rt.Items(bundled) {
+		value := rt.Concat(rt.ASCII("<std>"), rt.ASCII("/"), file.path)
+		mapped_2 = rt.Push(mapped_2, span_File{value, file.text}, float64(rt.Len(bundled)))
+	}
+	library := rt.Close(mapped_2, mapped)
+	known := (*map_MapOfStringAndLookup)(nil)
+	for _, file_2 := range rt.Items(library) {
+		key := file_2.path
+		value_2 := workspace_Lookup{tag: workspace_Lookup_Found, file: rt.Box(file_2)}
+		known = map_InsertStringLookup(known, key, value_2, flang_FunctionFromStringAndStringToNumber_Compare)
+	}
+	value_3 := (*map_MapOfStringAndListListFile)(nil)
+	value_4 := unicode_NothingKnown()
+	value_5 := (*map_MapOfStringAndParsedFile)(nil)
+	workspace := workspace_Workspace{known, value_3, library, value_4, value_5}
+	session := rt.List[*jobs_Job]{}
+	session_2 := request.entries
+	session_3 := rt.List[workspace_Need]{}
+	session_4 := &compiler_Session{request, workspace, session, session_2, session_3}
 	subject := request.task
 	if rt.Is[*request_Task_TokensTask](subject) {
 		query := subject.(*request_Task_TokensTask).query
 		return tokensTask_ListTokens(query, workspace, request.answers)
 	}
-	return compiler_Advance(session, request.answers)
+	return compiler_Advance(session_4, request.answers)
 }
 
 // compiler_CompileEntry is «Compile entry», from compiler.flang:29.
@@ -53,62 +106,63 @@ func compiler_CompileEntry(request *request_Request) request_Response {
 	return compiler_Compile(request)
 }
 
-// compiler_Gather is «Gather», from compiler.flang:65.
-func compiler_Gather(session *compiler_Session, entry rt.Text) *compiler_Session {
-	loaded := load_Load(session.workspace, entry, compiler_SchedulerStems(session.request.task))
-	workspace := loaded.workspace
-	needs := loaded.needs
-	if needs.IsEmpty() && session.waiting.IsEmpty() {
-		whole := session.request
-		base := whole.base
-		fast := whole.fast
-		audits := whole.audits
-		policy := whole.policy
-		job := &jobs_Job{entry, loaded, base, fast, audits, policy}
-		value := session.ready.Add(job)
-		return &compiler_Session{session.request, workspace, value, session.waiting, session.needs}
-	}
-	value_2 := session.waiting.Add(entry)
-	value_3 := sequence_ConcatNeed(session.needs, needs)
-	return &compiler_Session{session.request, workspace, session.ready, value_2, value_3}
-}
-
-// compiler_IsKeyword is «Is keyword», from compiler.flang:39.
-func compiler_IsKeyword(phrase rt.Text) bool {
-	return tokensTask_IsKeyword(phrase)
-}
-
 // compiler_IsKeywordEntry is «Is keyword entry», from compiler.flang:39.
 func compiler_IsKeywordEntry(phrase rt.Text) bool {
-	return compiler_IsKeyword(phrase)
+	value := keyword_Bucket(phrase, 0.0)
+	value_2 := keyword_Table()
+	rt.NeedPosition(rt.Len(value_2), value, 1.0, "keyword.flang:25:3 item")
+	items := rt.At(value_2, rt.Offset(value, 1.0))
+	kept := rt.List[keyword_Phrase]{}
+	kept_2 := rt.Open(kept)
+	for _, one := range rt.Items(items) {
+		if rt.TextSame(one.spelling, phrase) {
+			kept_2 = rt.Push(kept_2, one, float64(rt.Len(items)))
+		}
+	}
+	return !rt.IsEmpty(rt.Close(kept_2, kept))
 }
 
 // compiler_Perform is «Perform», from compiler.flang:86.
 func compiler_Perform(task request_Task, all rt.List[*jobs_Job]) request_Outcome {
 	switch task.(type) {
 	case *request_Task_CheckTask:
-		mapped := rt.Room[rt.List[*span_Diagnostic]](float64(all.Len()))
-		for _, job := range all.Items() {
-			mapped = mapped.Push(jobs_AnalysisOf(job).diagnostics)
+		mapped := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(all)))
+		mapped_2 := rt.Open(mapped)
+		for _, job := range rt.Items(all) {
+			value := jobs_AnalysisOf(job).diagnostics
+			mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(all)))
 		}
-		return request_WithoutProduct(sequence_FlattenDiagnostic(mapped))
+		found := rt.Close(mapped_2, mapped)
+		diagnostics := sequence_FlattenDiagnostic(found)
+		return request_Outcome{diagnostics, request_Product(&request_Product_NoProduct{})}
 	case *request_Task_LedgerTask:
 		options := task.(*request_Task_LedgerTask).options
 		broken := task.(*request_Task_LedgerTask).broken
-		return ledgerTask_Count(all, options, broken)
+		refuting := task.(*request_Task_LedgerTask).refuting
+		return ledgerTask_Count(all, options, broken, refuting)
 	case *request_Task_TestTask:
 		settings := task.(*request_Task_TestTask).settings
 		withRuns := task.(*request_Task_TestTask).withRuns
-		return testTask_PrepareTests(all, settings, withRuns)
+		none := rt.List[request_Suite]{}
+		none_2 := (*map_MapOfStringAndBoolean)(nil)
+		none_3 := rt.List[*span_Diagnostic]{}
+		none_4 := testTask_Preparation{none, none_2, none_3}
+		soFar := none_4
+		for _, job_2 := range rt.Items(all) {
+			soFar = testTask_PrepareEntry(soFar, job_2, settings, withRuns)
+		}
+		suites := soFar.suites
+		diagnostics_2 := soFar.diagnostics
+		return request_Outcome{diagnostics_2, request_Product(&request_Product_TestProduct{suites})}
 	default:
 		holds := rt.Is[*request_Task_SimTask](task)
 		if holds {
-			holds = rt.NumberSame(float64(all.Len()), 1.0)
+			holds = rt.Same(int64(rt.Len(all)), int64(1))
 		}
 		if holds {
 			settings_3 := task.(*request_Task_SimTask).settings
 			tools_2 := task.(*request_Task_SimTask).tools
-			return simTask_PrepareSimulator(all.Head(), settings_3, tools_2)
+			return simTask_PrepareSimulator(rt.Head(all), settings_3, tools_2)
 		}
 		if rt.Is[*request_Task_SwapTask](task) {
 			settings_4 := task.(*request_Task_SwapTask).settings
@@ -118,61 +172,118 @@ func compiler_Perform(task request_Task, all rt.List[*jobs_Job]) request_Outcome
 		}
 		holds_2 := rt.Is[*request_Task_EmitTask](task)
 		if holds_2 {
-			holds_2 = rt.NumberSame(float64(all.Len()), 1.0)
+			holds_2 = rt.Same(int64(rt.Len(all)), int64(1))
 		}
 		if holds_2 {
 			emission_2 := task.(*request_Task_EmitTask).emission
-			return emitTask_EmitEntry(all.Head(), emission_2)
+			job_3 := rt.Head(all)
+			analysis := jobs_AnalysisOf(job_3)
+			subject := analysis.program
+			if subject.tag == maybe_MaybeOfProgram_None {
+				diagnostics_3 := analysis.diagnostics
+				return request_Outcome{diagnostics_3, request_Product(&request_Product_NoProduct{})}
+			}
+			program := subject.value
+			settings_5 := emission_2.settings
+			metering := emission_2.metering
+			keepAll := emission_2.keepAll
+			optimises := emission_2.optimises
+			postconditions := emission_2.postconditions
+			withApi := emission_2.withApi
+			withRunner := emission_2.withRunner
+			value_2 := job_3.audits
+			value_3 := rt.ListOf(rt.ASCII("serve"))
+			value_4 := jobs_LibraryFiles(job_3)
+			options_2 := &loweringOptions_Options{metering, keepAll, postconditions, value_2, false, optimises, withApi, withRunner, false, value_3, value_4}
+			items := program.runnable
+			kept := rt.List[float64]{}
+			kept_2 := rt.Open(kept)
+			for _, id := range rt.Items(items) {
+				value_5 := program.functions
+				rt.NeedPosition(rt.Len(value_5), id, 1.0, "program.flang:83:3 item")
+				if !rt.At(value_5, rt.Offset(id, 1.0)).isPrivate {
+					kept_2 = rt.Push(kept_2, id, float64(rt.Len(items)))
+				}
+			}
+			runnable := rt.Close(kept_2, kept)
+			emitted := emit_Emit(&program_Program{program.modules, program.declarations, program.functions, program.offered, runnable, program.plans, program.system}, options_2, settings_5)
+			diagnostics_4 := sequence_ConcatDiagnostic(analysis.diagnostics, emitted.diagnostics)
+			if span_HasErrors(diagnostics_4) {
+				return request_Outcome{diagnostics_4, request_Product(&request_Product_NoProduct{})}
+			}
+			return request_Outcome{diagnostics_4, request_Product(&request_Product_EmitProduct{emitted.files})}
 		}
 		holds_3 := rt.Is[*request_Task_RunTask](task)
 		if holds_3 {
-			holds_3 = rt.NumberSame(float64(all.Len()), 1.0)
+			holds_3 = rt.Same(int64(rt.Len(all)), int64(1))
 		}
 		if holds_3 {
-			settings_6 := task.(*request_Task_RunTask).settings
+			settings_7 := task.(*request_Task_RunTask).settings
 			callee_2 := task.(*request_Task_RunTask).callee
 			arguments_2 := task.(*request_Task_RunTask).arguments
-			return runTask_PrepareCall(all.Head(), settings_6, callee_2, arguments_2)
+			job_4 := rt.Head(all)
+			analysis_2 := jobs_AnalysisOf(job_4)
+			subject_2 := analysis_2.program
+			if subject_2.tag == maybe_MaybeOfProgram_None {
+				diagnostics_5 := analysis_2.diagnostics
+				return request_Outcome{diagnostics_5, request_Product(&request_Product_NoProduct{})}
+			}
+			program_2 := subject_2.value
+			subject_3 := runTask_TagCall(program_2, callee_2, arguments_2)
+			if rt.Is[*arguments_Tagging_Rejected](subject_3) {
+				code := subject_3.(*arguments_Tagging_Rejected).code
+				message := subject_3.(*arguments_Tagging_Rejected).message
+				product := request_Product(&request_Product_Refusal{code, message})
+				return request_Outcome{analysis_2.diagnostics, product}
+			}
+			tagged := subject_3.(*arguments_Tagging_Tagged).arguments
+			mapped_3 := rt.Room[rt.Text](float64(rt.Len(tagged)))
+			mapped_4 := rt.Open(mapped_3)
+			for _, argument := range rt.Items(tagged) {
+				value_6 := jSON_Print(argument)
+				mapped_4 = rt.Push(mapped_4, value_6, float64(rt.Len(tagged)))
+			}
+			arguments_3 := rt.Close(mapped_4, mapped_3)
+			return runTask_Ready(job_4, program_2, settings_7, analysis_2.diagnostics, arguments_3)
 		}
-		if (rt.Is[*request_Task_TreeTask](task)) && rt.NumberSame(float64(all.Len()), 1.0) {
-			return aSTTask_ShowTree(all.Head())
+		if (rt.Is[*request_Task_TreeTask](task)) && rt.Same(int64(rt.Len(all)), int64(1)) {
+			job_5 := rt.Head(all)
+			if rt.IsEmpty(job_5.loaded.units) {
+				diagnostics_6 := job_5.loaded.diagnostics
+				return request_Outcome{diagnostics_6, request_Product(&request_Product_NoProduct{})}
+			}
+			linking := link_Link(job_5.loaded.units, job_5.base)
+			diagnostics_7 := sequence_ConcatDiagnostic(job_5.loaded.diagnostics, linking.diagnostics)
+			if span_HasErrors(diagnostics_7) {
+				return request_Outcome{diagnostics_7, request_Product(&request_Product_NoProduct{})}
+			}
+			text := jSON_Print(aSTTask_Program(linking.program))
+			return request_Outcome{diagnostics_7, request_Product(&request_Product_TextProduct{text})}
 		}
 		holds_4 := rt.Is[*request_Task_HostTask](task)
 		if holds_4 {
-			holds_4 = rt.NumberSame(float64(all.Len()), 1.0)
+			holds_4 = rt.Same(int64(rt.Len(all)), int64(1))
 		}
 		if holds_4 {
-			settings_8 := task.(*request_Task_HostTask).settings
-			return runTask_PrepareHosted(all.Head(), settings_8)
+			settings_9 := task.(*request_Task_HostTask).settings
+			job_6 := rt.Head(all)
+			analysis_3 := jobs_AnalysisOf(job_6)
+			subject_4 := analysis_3.program
+			if subject_4.tag == maybe_MaybeOfProgram_None {
+				diagnostics_8 := analysis_3.diagnostics
+				return request_Outcome{diagnostics_8, request_Product(&request_Product_NoProduct{})}
+			}
+			program_3 := subject_4.value
+			return runTask_Ready(job_6, program_3, settings_9, analysis_3.diagnostics, rt.List[rt.Text]{})
 		}
-		product := request_Product(&request_Product_Refusal{rt.ASCII("FLANG_CLI"), rt.ASCII("name exactly one entry file")})
-		return request_Outcome{rt.List[*span_Diagnostic]{}, product}
+		product_2 := rt.ASCII("FLANG_CLI")
+		product_3 := rt.ASCII("name exactly one entry file")
+		product_4 := request_Product(&request_Product_Refusal{product_2, product_3})
+		return request_Outcome{rt.List[*span_Diagnostic]{}, product_4}
 	}
-}
-
-// compiler_Resume is «Resume», from compiler.flang:45.
-func compiler_Resume(resume flang_FunctionFromListAnswerToResponse, answers rt.List[workspace_Answer]) request_Response {
-	return flang_ApplyFunctionFromListAnswerToResponse(resume, answers)
 }
 
 // compiler_ResumeEntry is «Resume entry», from compiler.flang:45.
 func compiler_ResumeEntry(resume flang_FunctionFromListAnswerToResponse, answers rt.List[workspace_Answer]) request_Response {
-	return compiler_Resume(resume, answers)
-}
-
-// compiler_SchedulerStems is «Scheduler stems», from compiler.flang:78.
-func compiler_SchedulerStems(task request_Task) rt.List[rt.Text] {
-	if rt.Is[*request_Task_TreeTask](task) {
-		return rt.List[rt.Text]{}
-	}
-	if (rt.Is[*request_Task_SimTask](task)) || (rt.Is[*request_Task_SwapTask](task)) {
-		var tools rt.List[rt.Text]
-		if rt.Is[*request_Task_SimTask](task) {
-			tools = task.(*request_Task_SimTask).tools
-		} else {
-			tools = task.(*request_Task_SwapTask).tools
-		}
-		return tools
-	}
-	return rt.ListOf(rt.ASCII("serve"))
+	return flang_ApplyFunctionFromListAnswerToResponse(resume, answers)
 }

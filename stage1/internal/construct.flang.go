@@ -6,167 +6,525 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// construct_Assignments is «Assignments», from construct.flang:73.
-func construct_Assignments(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar, earlier rt.List[syntaxTree_Entry]) parser_ParsedOfListEntry {
+// construct_Assignments is «Assignments», from construct.flang:74.
+func construct_Assignments(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, earlier rt.List[syntaxTree_Entry]) parser_ParsedOfListEntry {
 	for {
 		whole := name_Name(parser, scope)
 		name := whole.value
 		parser_2 := whole.parser
 		parser_3 := expect_Expect(parser_2, scope, tokenKind_Kind_Equals)
-		whole_2 := flang_ApplyFunctionFromParserAndScopeToParsedOfExpression(grammar.sum, parser_3, scope)
+		whole_2 := grammar_Sum(parser_3, scope, grammar)
 		value := whole_2.value
 		parser_4 := whole_2.parser
-		entries := earlier.Add(syntaxTree_Entry{name, value})
-		kind := parser_Kind(parser_4)
-		subject := scope.enclosure
-		takesComma := subject == scope_Enclosure_Free
+		entries := rt.Add(earlier, syntaxTree_Entry{name, value})
+		subject := parser_4.stream
+		var kind tokenKind_Kind
+		if subject != nil {
+			token := subject.token
+			kind = token.kind
+		} else {
+			kind = tokenKind_Kind_Invalid
+		}
+		subject_2 := scope.enclosure
+		takesComma := subject_2 == scope_Enclosure_Free
 		isSeparator := (kind == tokenKind_Kind_And) || ((kind == tokenKind_Kind_Comma) && takesComma)
 		holds := isSeparator
 		if holds {
-			subject_2 := parser_Third(parser_4)
-			holds = subject_2 == tokenKind_Kind_Equals
+			stream := parser_4.stream
+			var value_2 *token_Stream
+			if stream != nil {
+				rest := stream.rest
+				value_2 = rest
+			} else {
+				value_2 = stream
+			}
+			var value_3 *token_Stream
+			if value_2 != nil {
+				rest_2 := value_2.rest
+				value_3 = rest_2
+			} else {
+				value_3 = value_2
+			}
+			var subject_3 tokenKind_Kind
+			if value_3 != nil {
+				token_2 := value_3.token
+				subject_3 = token_2.kind
+			} else {
+				subject_3 = tokenKind_Kind_Invalid
+			}
+			holds = subject_3 == tokenKind_Kind_Equals
 		}
 		if holds {
-			parser, earlier = parser_Advance(parser_4), entries
+			stream_2 := parser_4.stream
+			var value_4 *token_Stream
+			if stream_2 != nil {
+				rest_3 := stream_2.rest
+				value_4 = rest_3
+			} else {
+				value_4 = stream_2
+			}
+			value_5 := parser_4.remarks
+			value_6 := parser_Parser{value_4, value_5}
+			stream_3 := parser.stream
+			var chosen float64
+			if stream_3 != nil {
+				size := stream_3.size
+				chosen = size
+			} else {
+				chosen = 0.0
+			}
+			var chosen_2 float64
+			if value_4 != nil {
+				size_2 := value_4.size
+				chosen_2 = size_2
+			} else {
+				chosen_2 = 0.0
+			}
+			rt.NeedCountdown(chosen, chosen_2, "«Assignments» calls «Assignments», but the measure", "construct.flang:86:10 descent")
+			parser, earlier = value_6, entries
 			continue
 		}
-		mapped := rt.Room[rt.Text](float64(entries.Len()))
-		for _, entry := range entries.Items() {
-			mapped = mapped.Push(entry.name.text)
+		mapped := rt.Room[rt.Text](float64(rt.Len(entries)))
+		mapped_2 := rt.Open(mapped)
+		for _, entry := range rt.Items(entries) {
+			mapped_2 = rt.Push(mapped_2, entry.name.text, float64(rt.Len(entries)))
 		}
-		return parser_YieldListEntry(name_KeepLastEntry(entries, mapped), parser_4)
+		value_7 := name_KeepLastEntry(entries, rt.Close(mapped_2, mapped))
+		return parser_ParsedOfListEntry{value_7, parser_4}
 	}
 }
 
-// construct_BareVariant is «Bare variant», from construct.flang:54.
-func construct_BareVariant(name *syntaxTree_Reference, parser parser_Parser, scope *scope_Scope, grammar parser_Grammar) parser_ParsedOfExpression {
+// construct_BareVariant is «Bare variant», from construct.flang:55.
+func construct_BareVariant(name *syntaxTree_Reference, parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	whole := construct_Fields(parser, scope, grammar)
 	entries := whole.value
 	parser_2 := whole.parser
-	return node_Node(syntaxTree_Form(&syntaxTree_Form_NewVariant{name, entries}), name.span, parser_2)
+	form := syntaxTree_Form(&syntaxTree_Form_NewVariant{name, entries})
+	span := name.span
+	value := &syntaxTree_Expression{form, span}
+	return parser_ParsedOfExpression{value, parser_2}
 }
 
-// construct_Constructor is «Constructor», from construct.flang:17.
-func construct_Constructor(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar) parser_ParsedOfExpression {
-	kind := parser_Kind(parser)
-	whole := name_Reference(parser_Advance(parser), scope)
+// construct_Constructor is «Constructor», from construct.flang:18.
+func construct_Constructor(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
+	subject := parser.stream
+	var kind tokenKind_Kind
+	if subject != nil {
+		token := subject.token
+		kind = token.kind
+	} else {
+		kind = tokenKind_Kind_Invalid
+	}
+	stream := parser.stream
+	var value *token_Stream
+	if stream != nil {
+		rest := stream.rest
+		value = rest
+	} else {
+		value = stream
+	}
+	whole := name_Reference(parser_Parser{value, parser.remarks}, scope)
 	name := whole.value
 	parser_2 := whole.parser
-	subject := parser_Kind(parser_2)
-	isBraced := subject == tokenKind_Kind_OpenBrace
-	value := scope_Enclosure_InBraces
-	braced := &scope_Scope{scope.file, scope.known, scope.surface, scope.locals, scope.hasCapitalLocal, scope.inPremise, value, scope.depth}
+	subject_2 := parser_2.stream
+	var subject_3 tokenKind_Kind
+	if subject_2 != nil {
+		token_2 := subject_2.token
+		subject_3 = token_2.kind
+	} else {
+		subject_3 = tokenKind_Kind_Invalid
+	}
+	isBraced := subject_3 == tokenKind_Kind_OpenBrace
+	value_2 := scope_Enclosure_InBraces
+	braced := scope.file
+	braced_2 := scope.known
+	braced_3 := scope.surface
+	braced_4 := scope.locals
+	braced_5 := scope.hasCapitalLocal
+	braced_6 := scope.inPremise
+	braced_7 := scope.depth
+	braced_8 := &scope_Scope{braced, braced_2, braced_3, braced_4, braced_5, braced_6, value_2, braced_7}
 	var whole_2 parser_ParsedOfListEntry
 	if isBraced && !(kind == tokenKind_Kind_Function) {
-		value_2 := brace_Open(parser_2)
-		whole_2 = construct_Entries(value_2, braced, grammar, rt.List[syntaxTree_Entry]{})
+		stream_2 := parser_2.stream
+		var value_3 *token_Stream
+		if stream_2 != nil {
+			rest_2 := stream_2.rest
+			value_3 = rest_2
+		} else {
+			value_3 = stream_2
+		}
+		parser_3 := parser_2.remarks
+		parser_4 := parser_Parser{value_3, parser_3}
+		var chosen parser_Parser
+		var subject_4 tokenKind_Kind
+		if value_3 != nil {
+			token_3 := value_3.token
+			subject_4 = token_3.kind
+		} else {
+			subject_4 = tokenKind_Kind_Invalid
+		}
+		if subject_4 == tokenKind_Kind_Newline {
+			var value_4 *token_Stream
+			if value_3 != nil {
+				rest_3 := value_3.rest
+				value_4 = rest_3
+			} else {
+				value_4 = value_3
+			}
+			chosen = parser_Parser{value_4, parser_3}
+		} else {
+			chosen = parser_4
+		}
+		whole_2 = construct_Entries(chosen, braced_8, grammar, rt.List[syntaxTree_Entry]{})
 	} else {
 		whole_2 = construct_Fields(parser_2, scope, grammar)
 	}
 	entries := whole_2.value
-	parser_3 := whole_2.parser
-	var chosen syntaxTree_Form
+	parser_5 := whole_2.parser
+	var form syntaxTree_Form
 	if kind == tokenKind_Kind_Record {
-		chosen = syntaxTree_Form(&syntaxTree_Form_NewRecord{name, entries})
+		form = syntaxTree_Form(&syntaxTree_Form_NewRecord{name, entries})
 	} else if kind == tokenKind_Kind_Function {
-		chosen = syntaxTree_Form(&syntaxTree_Form_FunctionValue{name, entries})
+		form = syntaxTree_Form(&syntaxTree_Form_FunctionValue{name, entries})
 	} else {
-		chosen = syntaxTree_Form(&syntaxTree_Form_NewVariant{name, entries})
+		form = syntaxTree_Form(&syntaxTree_Form_NewVariant{name, entries})
 	}
-	return node_Node(chosen, name.span, parser_3)
+	span := name.span
+	value_5 := &syntaxTree_Expression{form, span}
+	return parser_ParsedOfExpression{value_5, parser_5}
 }
 
-// construct_Entries is «Entries», from construct.flang:106.
-func construct_Entries(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar, earlier rt.List[syntaxTree_Entry]) parser_ParsedOfListEntry {
+// construct_Entries is «Entries», from construct.flang:108.
+func construct_Entries(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, earlier rt.List[syntaxTree_Entry]) parser_ParsedOfListEntry {
 	for {
-		if brace_IsOver(parser) {
-			return parser_YieldListEntry(earlier, brace_Close(parser, scope))
+		subject := parser.stream
+		var subject_2 tokenKind_Kind
+		if subject != nil {
+			token := subject.token
+			subject_2 = token.kind
+		} else {
+			subject_2 = tokenKind_Kind_Invalid
+		}
+		holds := subject_2 == tokenKind_Kind_CloseBrace
+		if !holds {
+			subject_3 := parser.stream
+			holds = subject_3 == nil
+		}
+		if holds {
+			parser_2 := expect_Expect(parser, scope, tokenKind_Kind_CloseBrace)
+			return parser_ParsedOfListEntry{earlier, parser_2}
 		}
 		whole := name_Name(parser, scope)
 		name := whole.value
-		parser_2 := whole.parser
-		subject := parser_Kind(parser_2)
-		if subject == tokenKind_Kind_Assign {
-			whole_2 := flang_ApplyFunctionFromParserAndScopeToParsedOfExpression(grammar.expression, parser_Advance(parser_2), scope)
-			value := whole_2.value
-			parser_3 := whole_2.parser
-			entries := earlier.Add(syntaxTree_Entry{name, value})
-			parser, earlier = brace_EndEntry(parser_3, scope), entries
+		parser_3 := whole.parser
+		subject_4 := parser_3.stream
+		var subject_5 tokenKind_Kind
+		if subject_4 != nil {
+			token_2 := subject_4.token
+			subject_5 = token_2.kind
+		} else {
+			subject_5 = tokenKind_Kind_Invalid
+		}
+		if subject_5 == tokenKind_Kind_Assign {
+			stream := parser_3.stream
+			var value *token_Stream
+			if stream != nil {
+				rest := stream.rest
+				value = rest
+			} else {
+				value = stream
+			}
+			whole_2 := grammar_Expression(parser_Parser{value, parser_3.remarks}, scope, grammar)
+			value_2 := whole_2.value
+			parser_4 := whole_2.parser
+			entries := rt.Add(earlier, syntaxTree_Entry{name, value_2})
+			value_3 := brace_EndEntry(parser_4, scope)
+			stream_2 := parser.stream
+			var chosen float64
+			if stream_2 != nil {
+				size := stream_2.size
+				chosen = size
+			} else {
+				chosen = 0.0
+			}
+			stream_3 := value_3.stream
+			var chosen_2 float64
+			if stream_3 != nil {
+				size_2 := stream_3.size
+				chosen_2 = size_2
+			} else {
+				chosen_2 = 0.0
+			}
+			rt.NeedCountdown(chosen, chosen_2, "«Entries» calls «Entries», but the measure", "construct.flang:118:7 descent")
+			parser, earlier = value_3, entries
 			continue
 		}
-		whole_3 := construct_Namesake(name, brace_EndEntry(parser_2, scope), scope)
-		value_2 := whole_3.value
-		parser_4 := whole_3.parser
-		parser, earlier = parser_4, earlier.Add(syntaxTree_Entry{name, value_2})
+		parser_5 := brace_EndEntry(parser_3, scope)
+		var whole_3 parser_ParsedOfExpression
+		name_2 := name.text
+		if flang_MemberListString(scope_Resolve(scope, name_2), name_2) {
+			form := name.text
+			form_2 := syntaxTree_Form(&syntaxTree_Form_Local{form})
+			span := name.span
+			value_4 := &syntaxTree_Expression{form_2, span}
+			whole_3 = parser_ParsedOfExpression{value_4, parser_5}
+		} else {
+			code := rt.ASCII("FLANG_UNKNOWN_NAME")
+			span_2 := name.span
+			message := rt.Concat(rt.ASCII("there is no local named `"), name.text, rt.ASCII("`"))
+			error_ := span_Severity_Fatal
+			hint := rt.Concat(rt.ASCII("give the field a value: `"), name.text, rt.Counted(" = …`", 5))
+			diagnostic := &span_Diagnostic{code, error_, span_2, message, hint}
+			var remarks *stack_StackOfRemark
+			subject_6 := parser_5.stream
+			var subject_7 tokenKind_Kind
+			if subject_6 != nil {
+				token_3 := subject_6.token
+				subject_7 = token_3.kind
+			} else {
+				subject_7 = tokenKind_Kind_Invalid
+			}
+			if subject_7 == tokenKind_Kind_Invalid {
+				remarks = parser_5.remarks
+			} else {
+				below := parser_5.remarks
+				top := parser_Remark(&parser_Remark_Complaint{diagnostic})
+				remarks = &stack_StackOfRemark{top, below}
+			}
+			parser_6 := (*token_Stream)(nil)
+			parser_7 := parser_Parser{parser_6, remarks}
+			form_3 := syntaxTree_Literal(&syntaxTree_Literal_NullLiteral{})
+			form_4 := syntaxTree_Form(&syntaxTree_Form_Literal{form_3})
+			file := scope.file
+			value_5 := span_Span{file, 1.0, 1.0, 0.0}
+			value_6 := &syntaxTree_Expression{form_4, value_5}
+			whole_3 = parser_ParsedOfExpression{value_6, parser_7}
+		}
+		value_7 := whole_3.value
+		parser_8 := whole_3.parser
+		value_8 := rt.Add(earlier, syntaxTree_Entry{name, value_7})
+		stream_4 := parser.stream
+		var chosen_3 float64
+		if stream_4 != nil {
+			size_3 := stream_4.size
+			chosen_3 = size_3
+		} else {
+			chosen_3 = 0.0
+		}
+		stream_5 := parser_8.stream
+		var chosen_4 float64
+		if stream_5 != nil {
+			size_4 := stream_5.size
+			chosen_4 = size_4
+		} else {
+			chosen_4 = 0.0
+		}
+		rt.NeedCountdown(chosen_3, chosen_4, "«Entries» calls «Entries», but the measure", "construct.flang:121:7 descent")
+		parser, earlier = parser_8, value_8
 		continue
 	}
 }
 
-// construct_Fields is «Fields», from construct.flang:61.
-func construct_Fields(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar) parser_ParsedOfListEntry {
+// construct_Fields is «Fields», from construct.flang:62.
+func construct_Fields(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfListEntry {
 	var parser_2 parser_Parser
-	if construct_IsFusedField(parser) {
+	subject := parser.stream
+	var subject_2 tokenKind_Kind
+	if subject != nil {
+		token := subject.token
+		subject_2 = token.kind
+	} else {
+		subject_2 = tokenKind_Kind_Invalid
+	}
+	holds := (subject_2 == tokenKind_Kind_WithBudget) || (subject_2 == tokenKind_Kind_WithMailbox) || (subject_2 == tokenKind_Kind_WithOverflow)
+	if holds {
+		stream := parser.stream
+		var value *token_Stream
+		if stream != nil {
+			rest := stream.rest
+			value = rest
+		} else {
+			value = stream
+		}
+		var subject_3 tokenKind_Kind
+		if value != nil {
+			token_2 := value.token
+			subject_3 = token_2.kind
+		} else {
+			subject_3 = tokenKind_Kind_Invalid
+		}
+		holds = subject_3 == tokenKind_Kind_Equals
+	}
+	if holds {
 		parser_2 = parser_Unglue(parser, rt.ListOf(tokenKind_Kind_With, tokenKind_Kind_Word))
 	} else {
 		parser_2 = parser
 	}
-	subject := parser_Kind(parser_2)
-	if (subject == tokenKind_Kind_With) || (subject == tokenKind_Kind_Contains) {
-		value := parser_Advance(parser_2)
-		return construct_Assignments(value, scope, grammar, rt.List[syntaxTree_Entry]{})
+	subject_4 := parser_2.stream
+	var subject_5 tokenKind_Kind
+	if subject_4 != nil {
+		token_3 := subject_4.token
+		subject_5 = token_3.kind
+	} else {
+		subject_5 = tokenKind_Kind_Invalid
 	}
-	return parser_YieldListEntry(rt.List[syntaxTree_Entry]{}, parser_2)
-}
-
-// construct_IsFusedField is «Is fused field», from construct.flang:45.
-func construct_IsFusedField(parser parser_Parser) bool {
-	subject := parser_Kind(parser)
-	if (subject == tokenKind_Kind_WithBudget) || (subject == tokenKind_Kind_WithMailbox) || (subject == tokenKind_Kind_WithOverflow) {
-		subject_2 := parser_Second(parser)
-		return subject_2 == tokenKind_Kind_Equals
-	}
-	return false
-}
-
-// construct_Items is «Items», from construct.flang:140.
-func construct_Items(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar, earlier rt.List[*syntaxTree_Expression]) parser_ParsedOfListExpression {
-	for {
-		parser_2 := parser_EndLine(parser)
-		subject := parser_Kind(parser_2)
-		if (subject == tokenKind_Kind_CloseBracket) || (subject == tokenKind_Kind_CloseParen) || (subject == tokenKind_Kind_CloseBrace) || (subject == tokenKind_Kind_Invalid) {
-			return parser_YieldListExpression(earlier, expect_Expect(parser_2, scope, tokenKind_Kind_CloseBracket))
-		}
-		whole := flang_ApplyFunctionFromParserAndScopeToParsedOfExpression(grammar.expression, parser_2, scope)
-		value := whole.value
-		parser_3 := whole.parser
-		kind := parser_Kind(parser_3)
-		isSeparator := (kind == tokenKind_Kind_Comma) || (kind == tokenKind_Kind_And)
-		var parser_4 parser_Parser
-		if isSeparator {
-			parser_4 = parser_Advance(parser_3)
+	if (subject_5 == tokenKind_Kind_With) || (subject_5 == tokenKind_Kind_Contains) {
+		stream_2 := parser_2.stream
+		var value_2 *token_Stream
+		if stream_2 != nil {
+			rest_2 := stream_2.rest
+			value_2 = rest_2
 		} else {
-			parser_4 = parser_3
+			value_2 = stream_2
 		}
-		parser, earlier = parser_4, earlier.Add(value)
+		return construct_Assignments(parser_Parser{value_2, parser_2.remarks}, scope, grammar, rt.List[syntaxTree_Entry]{})
+	}
+	value_3 := rt.List[syntaxTree_Entry]{}
+	return parser_ParsedOfListEntry{value_3, parser_2}
+}
+
+// construct_Items is «Items», from construct.flang:143.
+func construct_Items(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, earlier rt.List[*syntaxTree_Expression]) parser_ParsedOfListExpression {
+	for {
+		var parser_2 parser_Parser
+		subject := parser.stream
+		var subject_2 tokenKind_Kind
+		if subject != nil {
+			token := subject.token
+			subject_2 = token.kind
+		} else {
+			subject_2 = tokenKind_Kind_Invalid
+		}
+		if subject_2 == tokenKind_Kind_Newline {
+			stream := parser.stream
+			var value *token_Stream
+			if stream != nil {
+				rest := stream.rest
+				value = rest
+			} else {
+				value = stream
+			}
+			parser_2 = parser_Parser{value, parser.remarks}
+		} else {
+			parser_2 = parser
+		}
+		subject_3 := parser_2.stream
+		var subject_4 tokenKind_Kind
+		if subject_3 != nil {
+			token_2 := subject_3.token
+			subject_4 = token_2.kind
+		} else {
+			subject_4 = tokenKind_Kind_Invalid
+		}
+		if (subject_4 == tokenKind_Kind_CloseBracket) || (subject_4 == tokenKind_Kind_CloseParen) || (subject_4 == tokenKind_Kind_CloseBrace) || (subject_4 == tokenKind_Kind_Invalid) {
+			parser_3 := expect_Expect(parser_2, scope, tokenKind_Kind_CloseBracket)
+			return parser_ParsedOfListExpression{earlier, parser_3}
+		}
+		whole := grammar_Expression(parser_2, scope, grammar)
+		value_2 := whole.value
+		parser_4 := whole.parser
+		subject_5 := parser_4.stream
+		var kind tokenKind_Kind
+		if subject_5 != nil {
+			token_3 := subject_5.token
+			kind = token_3.kind
+		} else {
+			kind = tokenKind_Kind_Invalid
+		}
+		isSeparator := (kind == tokenKind_Kind_Comma) || (kind == tokenKind_Kind_And)
+		var parser_5 parser_Parser
+		if isSeparator {
+			stream_2 := parser_4.stream
+			var value_3 *token_Stream
+			if stream_2 != nil {
+				rest_2 := stream_2.rest
+				value_3 = rest_2
+			} else {
+				value_3 = stream_2
+			}
+			parser_5 = parser_Parser{value_3, parser_4.remarks}
+		} else {
+			parser_5 = parser_4
+		}
+		value_4 := rt.Add(earlier, value_2)
+		stream_3 := parser.stream
+		var chosen float64
+		if stream_3 != nil {
+			size := stream_3.size
+			chosen = size
+		} else {
+			chosen = 0.0
+		}
+		stream_4 := parser_5.stream
+		var chosen_2 float64
+		if stream_4 != nil {
+			size_2 := stream_4.size
+			chosen_2 = size_2
+		} else {
+			chosen_2 = 0.0
+		}
+		rt.NeedCountdown(chosen, chosen_2, "«Items» calls «Items», but the measure", "construct.flang:157:7 descent")
+		parser, earlier = parser_5, value_4
 		continue
 	}
 }
 
-// construct_List is «List», from construct.flang:132.
-func construct_List(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar) parser_ParsedOfExpression {
-	span := parser_Here(parser, scope)
+// construct_List is «List», from construct.flang:135.
+func construct_List(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
+	stream := parser.stream
+	var token token_Token
+	if stream != nil {
+		token_2 := stream.token
+		token = token_2
+	} else {
+		token = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+	}
+	file := scope.file
+	span := token.line
+	span_2 := token.column
+	span_3 := token.width
+	span_4 := span_Span{file, span, span_2, span_3}
 	value := scope_Enclosure_InList
-	inner := &scope_Scope{scope.file, scope.known, scope.surface, scope.locals, scope.hasCapitalLocal, scope.inPremise, value, scope.depth}
-	value_2 := parser_Advance(parser)
-	whole := construct_Items(value_2, inner, grammar, rt.List[*syntaxTree_Expression]{})
+	inner := scope.file
+	inner_2 := scope.known
+	inner_3 := scope.surface
+	inner_4 := scope.locals
+	inner_5 := scope.hasCapitalLocal
+	inner_6 := scope.inPremise
+	inner_7 := scope.depth
+	inner_8 := &scope_Scope{inner, inner_2, inner_3, inner_4, inner_5, inner_6, value, inner_7}
+	stream_2 := parser.stream
+	var value_2 *token_Stream
+	if stream_2 != nil {
+		rest := stream_2.rest
+		value_2 = rest
+	} else {
+		value_2 = stream_2
+	}
+	whole := construct_Items(parser_Parser{value_2, parser.remarks}, inner_8, grammar, rt.List[*syntaxTree_Expression]{})
 	items := whole.value
 	parser_2 := whole.parser
-	return node_Node(syntaxTree_Form(&syntaxTree_Form_List{items}), span, parser_2)
+	form := syntaxTree_Form(&syntaxTree_Form_List{items})
+	value_3 := &syntaxTree_Expression{form, span_4}
+	return parser_ParsedOfExpression{value_3, parser_2}
 }
 
-// construct_ListOf is «List of», from construct.flang:156.
-func construct_ListOf(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar) parser_ParsedOfExpression {
-	span := parser_Here(parser, scope)
+// construct_ListOf is «List of», from construct.flang:160.
+func construct_ListOf(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
+	stream := parser.stream
+	var token token_Token
+	if stream != nil {
+		token_2 := stream.token
+		token = token_2
+	} else {
+		token = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+	}
+	file := scope.file
+	span := token.line
+	span_2 := token.column
+	span_3 := token.width
+	span_4 := span_Span{file, span, span_2, span_3}
 	var inner *scope_Scope
 	subject := scope.enclosure
 	if subject == scope_Enclosure_Free {
@@ -178,115 +536,345 @@ func construct_ListOf(parser parser_Parser, scope *scope_Scope, grammar parser_G
 	whole := construct_Listed(parser, inner, grammar, rt.List[*syntaxTree_Expression]{})
 	items := whole.value
 	parser_2 := whole.parser
-	return node_Node(syntaxTree_Form(&syntaxTree_Form_List{items}), span, parser_2)
+	form := syntaxTree_Form(&syntaxTree_Form_List{items})
+	value_2 := &syntaxTree_Expression{form, span_4}
+	return parser_ParsedOfExpression{value_2, parser_2}
 }
 
-// construct_Listed is «Listed», from construct.flang:167.
-func construct_Listed(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar, earlier rt.List[*syntaxTree_Expression]) parser_ParsedOfListExpression {
+// construct_Listed is «Listed», from construct.flang:171.
+func construct_Listed(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, earlier rt.List[*syntaxTree_Expression]) parser_ParsedOfListExpression {
 	for {
-		whole := flang_ApplyFunctionFromParserAndScopeToParsedOfExpression(grammar.sum, parser_Advance(parser), scope)
-		value := whole.value
+		stream := parser.stream
+		var value *token_Stream
+		if stream != nil {
+			rest := stream.rest
+			value = rest
+		} else {
+			value = stream
+		}
+		whole := grammar_Sum(parser_Parser{value, parser.remarks}, scope, grammar)
+		value_2 := whole.value
 		parser_2 := whole.parser
-		kind := parser_Kind(parser_2)
-		subject := scope.enclosure
-		takesComma := !(subject == scope_Enclosure_InBraces)
+		subject := parser_2.stream
+		var kind tokenKind_Kind
+		if subject != nil {
+			token := subject.token
+			kind = token.kind
+		} else {
+			kind = tokenKind_Kind_Invalid
+		}
+		subject_2 := scope.enclosure
+		takesComma := !(subject_2 == scope_Enclosure_InBraces)
 		if (kind == tokenKind_Kind_And) || ((kind == tokenKind_Kind_Comma) && takesComma) {
-			parser, earlier = parser_2, earlier.Add(value)
+			value_3 := rt.Add(earlier, value_2)
+			stream_2 := parser.stream
+			var chosen float64
+			if stream_2 != nil {
+				size := stream_2.size
+				chosen = size
+			} else {
+				chosen = 0.0
+			}
+			stream_3 := parser_2.stream
+			var chosen_2 float64
+			if stream_3 != nil {
+				size_2 := stream_3.size
+				chosen_2 = size_2
+			} else {
+				chosen_2 = 0.0
+			}
+			rt.NeedCountdown(chosen, chosen_2, "«Listed» calls «Listed», but the measure", "construct.flang:180:10 descent")
+			parser, earlier = parser_2, value_3
 			continue
 		}
-		return parser_YieldListExpression(earlier.Add(value), parser_2)
+		value_4 := rt.Add(earlier, value_2)
+		return parser_ParsedOfListExpression{value_4, parser_2}
 	}
 }
 
-// construct_Namesake is «Namesake», from construct.flang:121.
-func construct_Namesake(name *syntaxTree_Name, parser parser_Parser, scope *scope_Scope) parser_ParsedOfExpression {
-	if scope_Has(scope, name.text) {
-		return node_Node(syntaxTree_Form(&syntaxTree_Form_Local{name.text}), name.span, parser)
-	}
-	error_ := span_Error(rt.ASCII("FLANG_UNKNOWN_NAME"), name.span, rt.Concat(rt.ASCII("there is no local named `"), name.text, rt.ASCII("`")))
-	hint := rt.Concat(rt.ASCII("give the field a value: `"), name.text, rt.Counted(" = …`", 5))
-	return parser_Unreadable(parser_Fail(parser, span_WithHint(error_, hint)), scope)
-}
-
-// construct_Pieces is «Pieces», from construct.flang:187.
-func construct_Pieces(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar, earlier rt.List[*syntaxTree_Expression]) parser_ParsedOfListExpression {
+// construct_Pieces is «Pieces», from construct.flang:192.
+func construct_Pieces(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, earlier rt.List[*syntaxTree_Expression]) parser_ParsedOfListExpression {
 	for {
-		token := parser_Token(parser)
-		beyond := parser_Advance(parser)
+		stream := parser.stream
+		var token token_Token
+		if stream != nil {
+			token_2 := stream.token
+			token = token_2
+		} else {
+			token = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+		}
+		stream_2 := parser.stream
+		var value *token_Stream
+		if stream_2 != nil {
+			rest := stream_2.rest
+			value = rest
+		} else {
+			value = stream_2
+		}
+		beyond := parser.remarks
+		beyond_2 := parser_Parser{value, beyond}
 		subject := token.kind
 		switch subject {
 		case tokenKind_Kind_TemplateEnd:
-			return parser_YieldListExpression(earlier, beyond)
+			return parser_ParsedOfListExpression{earlier, beyond_2}
 		case tokenKind_Kind_Text:
-			form := syntaxTree_Form(&syntaxTree_Form_Literal{syntaxTree_Literal(&syntaxTree_Literal_TextLiteral{token.text})})
-			piece := &syntaxTree_Expression{form, parser_Here(parser, scope)}
-			parser, earlier = beyond, earlier.Add(piece)
+			form := syntaxTree_Literal(&syntaxTree_Literal_TextLiteral{token.text})
+			form_2 := syntaxTree_Form(&syntaxTree_Form_Literal{form})
+			stream_3 := parser.stream
+			var token_3 token_Token
+			if stream_3 != nil {
+				token_4 := stream_3.token
+				token_3 = token_4
+			} else {
+				token_3 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+			}
+			file := scope.file
+			piece := span_Span{file, token_3.line, token_3.column, token_3.width}
+			piece_2 := &syntaxTree_Expression{form_2, piece}
+			value_2 := rt.Add(earlier, piece_2)
+			stream_4 := parser.stream
+			var chosen float64
+			if stream_4 != nil {
+				size := stream_4.size
+				chosen = size
+			} else {
+				chosen = 0.0
+			}
+			var chosen_2 float64
+			if value != nil {
+				size_2 := value.size
+				chosen_2 = size_2
+			} else {
+				chosen_2 = 0.0
+			}
+			rt.NeedCountdown(chosen, chosen_2, "«Pieces» calls «Pieces», but the measure", "construct.flang:204:7 descent")
+			parser, earlier = beyond_2, value_2
 			continue
 		case tokenKind_Kind_OpenBrace:
-			whole := flang_ApplyFunctionFromParserAndScopeToParsedOfExpression(grammar.expression, beyond, scope)
-			value := whole.value
+			whole := grammar_Expression(beyond_2, scope, grammar)
+			value_3 := whole.value
 			parser_2 := whole.parser
-			value_2 := brace_Close(parser_2, scope)
-			parser, earlier = value_2, earlier.Add(value)
+			value_4 := expect_Expect(parser_2, scope, tokenKind_Kind_CloseBrace)
+			value_5 := rt.Add(earlier, value_3)
+			stream_5 := parser.stream
+			var chosen_3 float64
+			if stream_5 != nil {
+				size_3 := stream_5.size
+				chosen_3 = size_3
+			} else {
+				chosen_3 = 0.0
+			}
+			stream_6 := value_4.stream
+			var chosen_4 float64
+			if stream_6 != nil {
+				size_4 := stream_6.size
+				chosen_4 = size_4
+			} else {
+				chosen_4 = 0.0
+			}
+			rt.NeedCountdown(chosen_3, chosen_4, "«Pieces» calls «Pieces», but the measure", "construct.flang:207:7 descent")
+			parser, earlier = value_4, value_5
 			continue
 		default:
-			return parser_YieldListExpression(earlier, expect_Unexpected(parser, scope, rt.ASCII("the end of the template")))
+			parser_3 := expect_Unexpected(parser, scope, rt.ASCII("the end of the template"))
+			return parser_ParsedOfListExpression{earlier, parser_3}
 		}
 	}
 }
 
-// construct_StartsFields is «Starts fields», from construct.flang:34.
-func construct_StartsFields(parser parser_Parser) bool {
-	subject := parser_Kind(parser)
-	holds := subject == tokenKind_Kind_With
-	if holds {
-		subject_2 := parser_Third(parser)
-		holds = subject_2 == tokenKind_Kind_Equals
+// construct_Template is «Template», from construct.flang:184.
+func construct_Template(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
+	stream := parser.stream
+	var token token_Token
+	if stream != nil {
+		token_2 := stream.token
+		token = token_2
+	} else {
+		token = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
 	}
-	if holds {
-		subject_3 := parser_Second(parser)
-		return (subject_3 == tokenKind_Kind_Word) || (subject_3 == tokenKind_Kind_Quoted) || (subject_3 == tokenKind_Kind_Text)
-	}
-	return construct_IsFusedField(parser)
-}
-
-// construct_Template is «Template», from construct.flang:179.
-func construct_Template(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar) parser_ParsedOfExpression {
-	span := parser_Here(parser, scope)
+	file := scope.file
+	span := token.line
+	span_2 := token.column
+	span_3 := token.width
+	span_4 := span_Span{file, span, span_2, span_3}
 	value := scope_Enclosure_Free
-	inner := &scope_Scope{scope.file, scope.known, scope.surface, scope.locals, scope.hasCapitalLocal, scope.inPremise, value, scope.depth}
-	value_2 := parser_Advance(parser)
-	whole := construct_Pieces(value_2, inner, grammar, rt.List[*syntaxTree_Expression]{})
+	inner := scope.file
+	inner_2 := scope.known
+	inner_3 := scope.surface
+	inner_4 := scope.locals
+	inner_5 := scope.hasCapitalLocal
+	inner_6 := scope.inPremise
+	inner_7 := scope.depth
+	inner_8 := &scope_Scope{inner, inner_2, inner_3, inner_4, inner_5, inner_6, value, inner_7}
+	stream_2 := parser.stream
+	var value_2 *token_Stream
+	if stream_2 != nil {
+		rest := stream_2.rest
+		value_2 = rest
+	} else {
+		value_2 = stream_2
+	}
+	whole := construct_Pieces(parser_Parser{value_2, parser.remarks}, inner_8, grammar, rt.List[*syntaxTree_Expression]{})
 	pieces := whole.value
 	parser_2 := whole.parser
-	return node_Node(syntaxTree_Form(&syntaxTree_Form_Template{pieces}), span, parser_2)
+	form := syntaxTree_Form(&syntaxTree_Form_Template{pieces})
+	value_3 := &syntaxTree_Expression{form, span_4}
+	return parser_ParsedOfExpression{value_3, parser_2}
 }
 
-// construct_Update is «Update», from construct.flang:88.
-func construct_Update(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar) parser_ParsedOfExpression {
-	span := parser_Here(parser, scope)
+// construct_Update is «Update», from construct.flang:90.
+func construct_Update(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
+	stream := parser.stream
+	var token token_Token
+	if stream != nil {
+		token_2 := stream.token
+		token = token_2
+	} else {
+		token = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+	}
+	file := scope.file
+	span := token.line
+	span_2 := token.column
+	span_3 := token.width
+	span_4 := span_Span{file, span, span_2, span_3}
 	value := scope_Enclosure_InBraces
-	scope_2 := &scope_Scope{scope.file, scope.known, scope.surface, scope.locals, scope.hasCapitalLocal, scope.inPremise, value, scope.depth}
-	whole := flang_ApplyFunctionFromParserAndScopeToParsedOfExpression(grammar.expression, brace_Open(parser), scope_2)
-	subject := whole.value
-	parser_2 := whole.parser
-	var parser_3 parser_Parser
-	subject_2 := parser_Kind(parser_2)
-	if subject_2 == tokenKind_Kind_Bar {
-		parser_3 = parser_EndLine(parser_Advance(parser_2))
+	scope_2 := scope.file
+	scope_3 := scope.known
+	scope_4 := scope.surface
+	scope_5 := scope.locals
+	scope_6 := scope.hasCapitalLocal
+	scope_7 := scope.inPremise
+	scope_8 := scope.depth
+	scope_9 := &scope_Scope{scope_2, scope_3, scope_4, scope_5, scope_6, scope_7, value, scope_8}
+	stream_2 := parser.stream
+	var value_2 *token_Stream
+	if stream_2 != nil {
+		rest := stream_2.rest
+		value_2 = rest
+	} else {
+		value_2 = stream_2
+	}
+	parser_2 := parser.remarks
+	parser_3 := parser_Parser{value_2, parser_2}
+	var chosen parser_Parser
+	var subject tokenKind_Kind
+	if value_2 != nil {
+		token_3 := value_2.token
+		subject = token_3.kind
+	} else {
+		subject = tokenKind_Kind_Invalid
+	}
+	if subject == tokenKind_Kind_Newline {
+		var value_3 *token_Stream
+		if value_2 != nil {
+			rest_2 := value_2.rest
+			value_3 = rest_2
+		} else {
+			value_3 = value_2
+		}
+		chosen = parser_Parser{value_3, parser_2}
+	} else {
+		chosen = parser_3
+	}
+	whole := grammar_Expression(chosen, scope_9, grammar)
+	subject_2 := whole.value
+	parser_4 := whole.parser
+	var parser_5 parser_Parser
+	subject_3 := parser_4.stream
+	var subject_4 tokenKind_Kind
+	if subject_3 != nil {
+		token_4 := subject_3.token
+		subject_4 = token_4.kind
+	} else {
+		subject_4 = tokenKind_Kind_Invalid
+	}
+	if subject_4 == tokenKind_Kind_Bar {
+		stream_3 := parser_4.stream
+		var value_4 *token_Stream
+		if stream_3 != nil {
+			rest_3 := stream_3.rest
+			value_4 = rest_3
+		} else {
+			value_4 = stream_3
+		}
+		parser_6 := parser_4.remarks
+		parser_7 := parser_Parser{value_4, parser_6}
+		var subject_5 tokenKind_Kind
+		if value_4 != nil {
+			token_5 := value_4.token
+			subject_5 = token_5.kind
+		} else {
+			subject_5 = tokenKind_Kind_Invalid
+		}
+		if subject_5 == tokenKind_Kind_Newline {
+			var value_5 *token_Stream
+			if value_4 != nil {
+				rest_4 := value_4.rest
+				value_5 = rest_4
+			} else {
+				value_5 = value_4
+			}
+			parser_5 = parser_Parser{value_5, parser_6}
+		} else {
+			parser_5 = parser_7
+		}
 	} else {
 		hint := rt.ASCII("bare braces copy a record, as in `{point | x = 1}`; a new one needs its keyword and its name")
-		value_2 := expect_Blame(parser_Token(parser_2), scope_2, rt.ASCII("`|`"))
-		parser_3 = parser_Fail(parser_2, &span_Diagnostic{value_2.code, value_2.severity, value_2.span, value_2.message, hint})
+		stream_4 := parser_4.stream
+		var chosen_2 token_Token
+		if stream_4 != nil {
+			token_6 := stream_4.token
+			chosen_2 = token_6
+		} else {
+			chosen_2 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+		}
+		value_6 := expect_Blame(chosen_2, scope_9, rt.ASCII("`|`"))
+		diagnostic := value_6.code
+		diagnostic_2 := value_6.severity
+		diagnostic_3 := value_6.span
+		diagnostic_4 := value_6.message
+		diagnostic_5 := &span_Diagnostic{diagnostic, diagnostic_2, diagnostic_3, diagnostic_4, hint}
+		var remarks *stack_StackOfRemark
+		subject_6 := parser_4.stream
+		var subject_7 tokenKind_Kind
+		if subject_6 != nil {
+			token_7 := subject_6.token
+			subject_7 = token_7.kind
+		} else {
+			subject_7 = tokenKind_Kind_Invalid
+		}
+		if subject_7 == tokenKind_Kind_Invalid {
+			remarks = parser_4.remarks
+		} else {
+			below := parser_4.remarks
+			top := parser_Remark(&parser_Remark_Complaint{diagnostic_5})
+			remarks = &stack_StackOfRemark{top, below}
+		}
+		parser_5 = parser_Parser{(*token_Stream)(nil), remarks}
 	}
-	var parser_4 parser_Parser
-	if brace_IsOver(parser_3) {
-		parser_4 = expect_Unexpected(parser_3, scope_2, rt.ASCII("a field to replace"))
+	var parser_8 parser_Parser
+	subject_8 := parser_5.stream
+	var subject_9 tokenKind_Kind
+	if subject_8 != nil {
+		token_8 := subject_8.token
+		subject_9 = token_8.kind
 	} else {
-		parser_4 = parser_3
+		subject_9 = tokenKind_Kind_Invalid
 	}
-	whole_2 := construct_Entries(parser_4, scope_2, grammar, rt.List[syntaxTree_Entry]{})
+	holds := subject_9 == tokenKind_Kind_CloseBrace
+	if !holds {
+		subject_10 := parser_5.stream
+		holds = subject_10 == nil
+	}
+	if holds {
+		parser_8 = expect_Unexpected(parser_5, scope_9, rt.ASCII("a field to replace"))
+	} else {
+		parser_8 = parser_5
+	}
+	whole_2 := construct_Entries(parser_8, scope_9, grammar, rt.List[syntaxTree_Entry]{})
 	entries := whole_2.value
-	parser_5 := whole_2.parser
-	return node_Node(syntaxTree_Form(&syntaxTree_Form_Update{subject, entries}), span, parser_5)
+	parser_9 := whole_2.parser
+	form := syntaxTree_Form(&syntaxTree_Form_Update{subject_2, entries})
+	value_7 := &syntaxTree_Expression{form, span_4}
+	return parser_ParsedOfExpression{value_7, parser_9}
 }

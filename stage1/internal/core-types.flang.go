@@ -7,23 +7,23 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type coreTypes_Declaration struct {
-	key      rt.Text
-	origin   coreTypes_Origin
-	module   float64
+	key rt.Text
+	origin coreTypes_Origin
+	module float64
 	isRecord bool
-	shapes   rt.List[*coreTypes_Shape]
+	shapes rt.List[*coreTypes_Shape]
 }
 
 type coreTypes_Field struct {
-	name  rt.Text
+	name rt.Text
 	type_ coreTypes_Type
 }
 
 type coreTypes_Origin interface{ is_coreTypes_Origin() }
 
 type coreTypes_Origin_Declared struct {
-	id        float64
-	name      rt.Text
+	id float64
+	name rt.Text
 	arguments rt.List[coreTypes_Type]
 }
 
@@ -31,7 +31,7 @@ func (*coreTypes_Origin_Declared) is_coreTypes_Origin() {}
 
 type coreTypes_Origin_Closures struct {
 	parameters rt.List[coreTypes_Type]
-	result     coreTypes_Type
+	result coreTypes_Type
 }
 
 func (*coreTypes_Origin_Closures) is_coreTypes_Origin() {}
@@ -48,8 +48,8 @@ type coreTypes_Origin_Boxes struct {
 func (*coreTypes_Origin_Boxes) is_coreTypes_Origin() {}
 
 type coreTypes_Shape struct {
-	key    rt.Text
-	name   rt.Text
+	key rt.Text
+	name rt.Text
 	fields rt.List[coreTypes_Field]
 }
 
@@ -87,8 +87,19 @@ type coreTypes_Type_List struct {
 
 func (*coreTypes_Type_List) is_coreTypes_Type() {}
 
+type coreTypes_Type_Whole struct {
+}
+
+func (*coreTypes_Type_Whole) is_coreTypes_Type() {}
+
+type coreTypes_Type_Builder struct {
+	element coreTypes_Type
+}
+
+func (*coreTypes_Type_Builder) is_coreTypes_Type() {}
+
 type coreTypes_Type_Data struct {
-	key    rt.Text
+	key rt.Text
 	origin coreTypes_Origin
 }
 
@@ -114,43 +125,7 @@ type coreTypes_Type_Meter struct {
 
 func (*coreTypes_Type_Meter) is_coreTypes_Type() {}
 
-// coreTypes_DeclaredType is «Declared type», from type.flang:52.
-func coreTypes_DeclaredType(id float64, name rt.Text, arguments rt.List[coreTypes_Type]) coreTypes_Type {
-	var key rt.Text
-	if arguments.IsEmpty() {
-		key = rt.NumberToText(id)
-	} else {
-		key = rt.Concat(rt.NumberToText(id), rt.ASCII("<"), coreTypes_Keys(arguments), rt.ASCII(">"))
-	}
-	return coreTypes_Type(&coreTypes_Type_Data{key, coreTypes_Origin(&coreTypes_Origin_Declared{id, name, arguments})})
-}
-
-// coreTypes_Element is «Element», from type.flang:119.
-func coreTypes_Element(subject coreTypes_Type) coreTypes_Type {
-	if rt.Is[*coreTypes_Type_List](subject) {
-		element := subject.(*coreTypes_Type_List).element
-		return element
-	}
-	return subject
-}
-
-// coreTypes_FunctionType is «Function type», from type.flang:58.
-func coreTypes_FunctionType(parameters rt.List[coreTypes_Type], result coreTypes_Type) coreTypes_Type {
-	value := coreTypes_Keys(parameters)
-	value_2 := rt.Concat(rt.ASCII("("), value, rt.ASCII(")"), coreTypes_Key(result))
-	return coreTypes_Type(&coreTypes_Type_Data{value_2, coreTypes_Origin(&coreTypes_Origin_Closures{parameters, result})})
-}
-
-// coreTypes_Held is «Held», from type.flang:142.
-func coreTypes_Held(subject coreTypes_Type) coreTypes_Type {
-	if (rt.Is[*coreTypes_Type_Data](subject)) && (rt.Is[*coreTypes_Origin_Optional](subject.(*coreTypes_Type_Data).origin)) {
-		inner := subject.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Optional).inner
-		return inner
-	}
-	return subject
-}
-
-// coreTypes_Innermost is «Innermost», from type.flang:127.
+// coreTypes_Innermost is «Innermost», from type.flang:133.
 func coreTypes_Innermost(subject coreTypes_Type) coreTypes_Type {
 	for {
 		if rt.Is[*coreTypes_Type_List](subject) {
@@ -162,15 +137,7 @@ func coreTypes_Innermost(subject coreTypes_Type) coreTypes_Type {
 	}
 }
 
-// coreTypes_IsOptional is «Is optional», from type.flang:134.
-func coreTypes_IsOptional(subject coreTypes_Type) bool {
-	if rt.Is[*coreTypes_Type_Data](subject) {
-		return rt.Is[*coreTypes_Origin_Optional](subject.(*coreTypes_Type_Data).origin)
-	}
-	return false
-}
-
-// coreTypes_Key is «Key», from type.flang:77.
+// coreTypes_Key is «Key», from type.flang:81.
 func coreTypes_Key(subject coreTypes_Type) rt.Text {
 	switch subject.(type) {
 	case *coreTypes_Type_Number:
@@ -194,6 +161,11 @@ func coreTypes_Key(subject coreTypes_Type) rt.Text {
 	case *coreTypes_Type_List:
 		element := subject.(*coreTypes_Type_List).element
 		return rt.Concat(rt.ASCII("["), coreTypes_Key(element), rt.ASCII("]"))
+	case *coreTypes_Type_Whole:
+		return rt.ASCII("whole")
+	case *coreTypes_Type_Builder:
+		element_2 := subject.(*coreTypes_Type_Builder).element
+		return rt.Concat(rt.ASCII("["), coreTypes_Key(element_2), rt.Counted("…]", 2))
 	case *coreTypes_Type_Data:
 		key := subject.(*coreTypes_Type_Data).key
 		return key
@@ -208,22 +180,18 @@ func coreTypes_Key(subject coreTypes_Type) rt.Text {
 	}
 }
 
-// coreTypes_Keys is «Keys», from type.flang:96.
+// coreTypes_Keys is «Keys», from type.flang:102.
 func coreTypes_Keys(subjects rt.List[coreTypes_Type]) rt.Text {
-	mapped := rt.Room[rt.Text](float64(subjects.Len()))
-	for _, subject := range subjects.Items() {
-		mapped = mapped.Push(coreTypes_Key(subject))
+	mapped := rt.Room[rt.Text](float64(rt.Len(subjects)))
+	mapped_2 := rt.Open(mapped)
+	for _, subject := range rt.Items(subjects) {
+		value := coreTypes_Key(subject)
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(subjects)))
 	}
-	return rt.Join(mapped, rt.ASCII(","))
+	return rt.Join(rt.Close(mapped_2, mapped), rt.ASCII(","))
 }
 
-// coreTypes_OptionalType is «Optional type», from type.flang:63.
-func coreTypes_OptionalType(inner coreTypes_Type) coreTypes_Type {
-	value := rt.Concat(rt.ASCII("?"), coreTypes_Key(inner))
-	return coreTypes_Type(&coreTypes_Type_Data{value, coreTypes_Origin(&coreTypes_Origin_Optional{inner})})
-}
-
-// coreTypes_Title is «Title», from type.flang:102.
+// coreTypes_Title is «Title», from type.flang:108.
 func coreTypes_Title(subject coreTypes_Type) rt.Text {
 	if rt.Is[*coreTypes_Type_List](subject) {
 		element := subject.(*coreTypes_Type_List).element
@@ -232,23 +200,27 @@ func coreTypes_Title(subject coreTypes_Type) rt.Text {
 	if (rt.Is[*coreTypes_Type_Data](subject)) && (rt.Is[*coreTypes_Origin_Declared](subject.(*coreTypes_Type_Data).origin)) {
 		name := subject.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Declared).name
 		arguments := subject.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Declared).arguments
-		if arguments.IsEmpty() {
+		if rt.IsEmpty(arguments) {
 			return name
 		}
-		mapped := rt.Room[rt.Text](float64(arguments.Len()))
-		for _, one := range arguments.Items() {
-			mapped = mapped.Push(coreTypes_Title(one))
+		mapped := rt.Room[rt.Text](float64(rt.Len(arguments)))
+		mapped_2 := rt.Open(mapped)
+		for _, one := range rt.Items(arguments) {
+			value := coreTypes_Title(one)
+			mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(arguments)))
 		}
-		return rt.Concat(name, rt.ASCII(" of "), rt.Join(mapped, rt.ASCII(" and ")))
+		return rt.Concat(name, rt.ASCII(" of "), rt.Join(rt.Close(mapped_2, mapped), rt.ASCII(" and ")))
 	}
 	if (rt.Is[*coreTypes_Type_Data](subject)) && (rt.Is[*coreTypes_Origin_Closures](subject.(*coreTypes_Type_Data).origin)) {
 		parameters := subject.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Closures).parameters
 		result := subject.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Closures).result
-		mapped_2 := rt.Room[rt.Text](float64(parameters.Len()))
-		for _, one_2 := range parameters.Items() {
-			mapped_2 = mapped_2.Push(coreTypes_Title(one_2))
+		mapped_3 := rt.Room[rt.Text](float64(rt.Len(parameters)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, one_2 := range rt.Items(parameters) {
+			value_2 := coreTypes_Title(one_2)
+			mapped_4 = rt.Push(mapped_4, value_2, float64(rt.Len(parameters)))
 		}
-		taken := rt.Join(mapped_2, rt.ASCII(" and "))
+		taken := rt.Join(rt.Close(mapped_4, mapped_3), rt.ASCII(" and "))
 		var chosen rt.Text
 		if taken.IsEmpty() {
 			chosen = rt.ASCII("")
@@ -264,14 +236,9 @@ func coreTypes_Title(subject coreTypes_Type) rt.Text {
 	return coreTypes_Key(subject)
 }
 
-// coreTypes_TypeOf is «Type of», from type.flang:72.
-func coreTypes_TypeOf(declaration *coreTypes_Declaration) coreTypes_Type {
-	return coreTypes_Type(&coreTypes_Type_Data{declaration.key, declaration.origin})
-}
-
 var kept_coreTypes_Wildcard rt.Constant[coreTypes_Type]
 
-// coreTypes_Wildcard is «Wildcard», from type.flang:68.
+// coreTypes_Wildcard is «Wildcard», from type.flang:72.
 func coreTypes_Wildcard() coreTypes_Type {
 	return kept_coreTypes_Wildcard.Get(func() coreTypes_Type {
 		return coreTypes_Type(&coreTypes_Type_Data{rt.ASCII("wildcard"), coreTypes_Origin(&coreTypes_Origin_Boxes{})})

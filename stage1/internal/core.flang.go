@@ -7,8 +7,8 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type core_Export struct {
-	name    rt.Text
-	key     rt.Text
+	name rt.Text
+	key rt.Text
 	remarks rt.List[rt.Text]
 }
 
@@ -27,7 +27,7 @@ type core_Form_Read struct {
 func (*core_Form_Read) is_core_Form() {}
 
 type core_Form_Call struct {
-	callee    recipes_Callee
+	callee recipes_Callee
 	arguments rt.List[*core_Term]
 }
 
@@ -35,7 +35,7 @@ func (*core_Form_Call) is_core_Form() {}
 
 type core_Form_Primitive struct {
 	primitive primitives_Primitive
-	operands  rt.List[*core_Term]
+	operands rt.List[*core_Term]
 }
 
 func (*core_Form_Primitive) is_core_Form() {}
@@ -47,22 +47,22 @@ type core_Form_List struct {
 func (*core_Form_List) is_core_Form() {}
 
 type core_Form_Construct struct {
-	shape  rt.Text
+	shape rt.Text
 	fields rt.List[*core_Term]
 }
 
 func (*core_Form_Construct) is_core_Form() {}
 
 type core_Form_Closure struct {
-	target   *recipes_Target
+	target *recipes_Target
 	captures rt.List[*core_Term]
 }
 
 func (*core_Form_Closure) is_core_Form() {}
 
 type core_Form_Field struct {
-	subject  *core_Term
-	shape    rt.Text
+	subject *core_Term
+	shape rt.Text
 	position float64
 }
 
@@ -70,7 +70,7 @@ func (*core_Form_Field) is_core_Form() {}
 
 type core_Form_Is struct {
 	subject *core_Term
-	shapes  rt.List[rt.Text]
+	shapes rt.List[rt.Text]
 }
 
 func (*core_Form_Is) is_core_Form() {}
@@ -78,21 +78,21 @@ func (*core_Form_Is) is_core_Form() {}
 type core_Form_Let struct {
 	local core_Local
 	value *core_Term
-	body  *core_Term
+	body *core_Term
 }
 
 func (*core_Form_Let) is_core_Form() {}
 
 type core_Form_Do struct {
 	effect *core_Term
-	body   *core_Term
+	body *core_Term
 }
 
 func (*core_Form_Do) is_core_Form() {}
 
 type core_Form_If struct {
-	condition   *core_Term
-	consequent  *core_Term
+	condition *core_Term
+	consequent *core_Term
 	alternative *core_Term
 }
 
@@ -100,22 +100,22 @@ func (*core_Form_If) is_core_Form() {}
 
 type core_Form_Fold struct {
 	source *core_Term
-	start  *core_Term
-	sum    core_Local
+	start *core_Term
+	sum core_Local
 	binder core_Local
-	body   *core_Term
+	body *core_Term
 }
 
 func (*core_Form_Fold) is_core_Form() {}
 
 type core_Function struct {
-	key        rt.Text
-	title      rt.Text
-	module     float64
-	source     rt.Text
-	role       core_Role
+	key rt.Text
+	title rt.Text
+	module float64
+	source rt.Text
+	role core_Role
 	parameters rt.List[core_Local]
-	body       *core_Term
+	body *core_Term
 }
 
 type core_Literal interface{ is_core_Literal() }
@@ -156,27 +156,26 @@ type core_Literal_Blank struct {
 func (*core_Literal_Blank) is_core_Literal() {}
 
 type core_Local struct {
-	id    float64
-	name  rt.Text
+	id float64
+	name rt.Text
 	type_ coreTypes_Type
 }
 
 type core_Program struct {
-	modules      rt.List[rt.Text]
+	modules rt.List[rt.Text]
 	declarations rt.List[*coreTypes_Declaration]
-	functions    rt.List[*core_Function]
-	offered      rt.List[*core_Export]
-	runnable     rt.List[*core_Export]
-	examples     rt.List[rt.Text]
-	services     rt.List[*core_Export]
+	functions rt.List[*core_Function]
+	offered rt.List[*core_Export]
+	runnable rt.List[*core_Export]
+	examples rt.List[rt.Text]
+	services rt.List[*core_Export]
 }
 
 type core_Role struct {
-	tag     int32
+	tag int32
 	isTotal bool
-	shape   rt.Text
+	shape *rt.Text
 }
-
 const (
 	core_Role_Written = iota
 	core_Role_Clause
@@ -186,11 +185,92 @@ const (
 )
 
 type core_Term struct {
-	form  core_Form
+	form core_Form
 	type_ coreTypes_Type
 }
 
-// core_Parts is «Parts», from term.flang:108.
+// core_Calls is «Calls», from term.flang:108.
+func core_Calls(term *core_Term, found rt.List[recipes_Callee]) rt.List[recipes_Callee] {
+	for {
+		subject := term.form
+		switch subject.(type) {
+		case *core_Form_Literal, *core_Form_Read:
+			return found
+		case *core_Form_Call:
+			callee := subject.(*core_Form_Call).callee
+			arguments := subject.(*core_Form_Call).arguments
+			all := rt.Add(found, callee)
+			for _, part := range rt.Items(arguments) {
+				all = core_Calls(part, all)
+			}
+			return all
+		case *core_Form_Primitive, *core_Form_List, *core_Form_Construct, *core_Form_Closure:
+			var parts rt.List[*core_Term]
+			switch subject.(type) {
+			case *core_Form_Primitive:
+				parts = subject.(*core_Form_Primitive).operands
+			case *core_Form_List:
+				parts = subject.(*core_Form_List).items
+			case *core_Form_Construct:
+				parts = subject.(*core_Form_Construct).fields
+			default:
+				parts = subject.(*core_Form_Closure).captures
+			}
+			all_2 := found
+			for _, part_2 := range rt.Items(parts) {
+				all_2 = core_Calls(part_2, all_2)
+			}
+			return all_2
+		case *core_Form_Field, *core_Form_Is:
+			var subject_2 *core_Term
+			if rt.Is[*core_Form_Field](subject) {
+				subject_2 = subject.(*core_Form_Field).subject
+			} else {
+				subject_2 = subject.(*core_Form_Is).subject
+			}
+			term = subject_2
+			continue
+		case *core_Form_Let, *core_Form_Do:
+			var a *core_Term
+			if rt.Is[*core_Form_Let](subject) {
+				a = subject.(*core_Form_Let).value
+			} else {
+				a = subject.(*core_Form_Do).effect
+			}
+			var b *core_Term
+			if rt.Is[*core_Form_Let](subject) {
+				b = subject.(*core_Form_Let).body
+			} else {
+				b = subject.(*core_Form_Do).body
+			}
+			term, found = b, core_Calls(a, found)
+			continue
+		default:
+			var a_2 *core_Term
+			if rt.Is[*core_Form_If](subject) {
+				a_2 = subject.(*core_Form_If).condition
+			} else {
+				a_2 = subject.(*core_Form_Fold).source
+			}
+			var b_2 *core_Term
+			if rt.Is[*core_Form_If](subject) {
+				b_2 = subject.(*core_Form_If).consequent
+			} else {
+				b_2 = subject.(*core_Form_Fold).start
+			}
+			var c *core_Term
+			if rt.Is[*core_Form_If](subject) {
+				c = subject.(*core_Form_If).alternative
+			} else {
+				c = subject.(*core_Form_Fold).body
+			}
+			term, found = c, core_Calls(b_2, core_Calls(a_2, found))
+			continue
+		}
+	}
+}
+
+// core_Parts is «Parts», from term.flang:123.
 func core_Parts(term *core_Term) rt.List[*core_Term] {
 	subject := term.form
 	switch subject.(type) {
@@ -262,7 +342,7 @@ func core_Parts(term *core_Term) rt.List[*core_Term] {
 // core_Subterms is «Subterms», from term.flang:91.
 func core_Subterms(term *core_Term, found rt.List[*core_Term]) rt.List[*core_Term] {
 	for {
-		more := found.Add(term)
+		more := rt.Add(found, term)
 		subject := term.form
 		switch subject.(type) {
 		case *core_Form_Literal, *core_Form_Read:
@@ -277,7 +357,7 @@ func core_Subterms(term *core_Term, found rt.List[*core_Term]) rt.List[*core_Ter
 				parts = subject.(*core_Form_List).items
 			}
 			all := more
-			for _, part := range parts.Items() {
+			for _, part := range rt.Items(parts) {
 				all = core_Subterms(part, all)
 			}
 			return all
@@ -289,7 +369,7 @@ func core_Subterms(term *core_Term, found rt.List[*core_Term]) rt.List[*core_Ter
 				parts_2 = subject.(*core_Form_Closure).captures
 			}
 			all_2 := more
-			for _, part_2 := range parts_2.Items() {
+			for _, part_2 := range rt.Items(parts_2) {
 				all_2 = core_Subterms(part_2, all_2)
 			}
 			return all_2
@@ -342,69 +422,57 @@ func core_Subterms(term *core_Term, found rt.List[*core_Term]) rt.List[*core_Ter
 	}
 }
 
-// core_WithParts is «With parts», from term.flang:120.
+// core_WithParts is «With parts», from term.flang:135.
 func core_WithParts(term *core_Term, parts rt.List[*core_Term]) *core_Term {
 	subject := term.form
-	var chosen core_Form
+	var form core_Form
 	switch subject.(type) {
 	case *core_Form_Literal, *core_Form_Read:
-		chosen = term.form
+		form = term.form
 	case *core_Form_Call:
 		callee := subject.(*core_Form_Call).callee
-		chosen = core_Form(&core_Form_Call{callee, parts})
+		form = core_Form(&core_Form_Call{callee, parts})
 	case *core_Form_Primitive:
 		primitive := subject.(*core_Form_Primitive).primitive
-		chosen = core_Form(&core_Form_Primitive{primitive, parts})
+		form = core_Form(&core_Form_Primitive{primitive, parts})
 	case *core_Form_List:
-		chosen = core_Form(&core_Form_List{parts})
+		form = core_Form(&core_Form_List{parts})
 	case *core_Form_Construct:
 		shape := subject.(*core_Form_Construct).shape
-		chosen = core_Form(&core_Form_Construct{shape, parts})
+		form = core_Form(&core_Form_Construct{shape, parts})
 	case *core_Form_Closure:
 		target := subject.(*core_Form_Closure).target
-		chosen = core_Form(&core_Form_Closure{target, parts})
+		form = core_Form(&core_Form_Closure{target, parts})
 	case *core_Form_Field:
 		shape_2 := subject.(*core_Form_Field).shape
 		position := subject.(*core_Form_Field).position
-		value := 1.0
-		parts.NeedItem(value, 1.0, "term.flang:130:68 item")
-		chosen = core_Form(&core_Form_Field{parts.Item(value, 1.0), shape_2, position})
+		rt.NeedWholePosition(rt.Len(parts), int64(1), 1.0, "term.flang:145:68 item")
+		form = core_Form(&core_Form_Field{rt.At(parts, rt.Offset[int64](int64(1), 1.0)), shape_2, position})
 	case *core_Form_Is:
 		shapes := subject.(*core_Form_Is).shapes
-		value_2 := 1.0
-		parts.NeedItem(value_2, 1.0, "term.flang:131:53 item")
-		chosen = core_Form(&core_Form_Is{parts.Item(value_2, 1.0), shapes})
+		rt.NeedWholePosition(rt.Len(parts), int64(1), 1.0, "term.flang:146:53 item")
+		form = core_Form(&core_Form_Is{rt.At(parts, rt.Offset[int64](int64(1), 1.0)), shapes})
 	case *core_Form_Let:
 		local := subject.(*core_Form_Let).local
-		value_3 := 1.0
-		parts.NeedItem(value_3, 1.0, "term.flang:132:59 item")
-		value_4 := 2.0
-		parts.NeedItem(value_4, 1.0, "term.flang:132:83 item")
-		chosen = core_Form(&core_Form_Let{local, parts.Item(value_3, 1.0), parts.Item(value_4, 1.0)})
+		rt.NeedWholePosition(rt.Len(parts), int64(1), 1.0, "term.flang:147:59 item")
+		rt.NeedWholePosition(rt.Len(parts), int64(2), 1.0, "term.flang:147:83 item")
+		form = core_Form(&core_Form_Let{local, rt.At(parts, rt.Offset[int64](int64(1), 1.0)), rt.At(parts, rt.Offset[int64](int64(2), 1.0))})
 	case *core_Form_Do:
-		value_5 := 1.0
-		parts.NeedItem(value_5, 1.0, "term.flang:133:43 item")
-		value_6 := 2.0
-		parts.NeedItem(value_6, 1.0, "term.flang:133:67 item")
-		chosen = core_Form(&core_Form_Do{parts.Item(value_5, 1.0), parts.Item(value_6, 1.0)})
+		rt.NeedWholePosition(rt.Len(parts), int64(1), 1.0, "term.flang:148:43 item")
+		rt.NeedWholePosition(rt.Len(parts), int64(2), 1.0, "term.flang:148:67 item")
+		form = core_Form(&core_Form_Do{rt.At(parts, rt.Offset[int64](int64(1), 1.0)), rt.At(parts, rt.Offset[int64](int64(2), 1.0))})
 	case *core_Form_If:
-		value_7 := 1.0
-		parts.NeedItem(value_7, 1.0, "term.flang:134:46 item")
-		value_8 := 2.0
-		parts.NeedItem(value_8, 1.0, "term.flang:134:76 item")
-		value_9 := 3.0
-		parts.NeedItem(value_9, 1.0, "term.flang:134:107 item")
-		chosen = core_Form(&core_Form_If{parts.Item(value_7, 1.0), parts.Item(value_8, 1.0), parts.Item(value_9, 1.0)})
+		rt.NeedWholePosition(rt.Len(parts), int64(1), 1.0, "term.flang:149:46 item")
+		rt.NeedWholePosition(rt.Len(parts), int64(2), 1.0, "term.flang:149:76 item")
+		rt.NeedWholePosition(rt.Len(parts), int64(3), 1.0, "term.flang:149:107 item")
+		form = core_Form(&core_Form_If{rt.At(parts, rt.Offset[int64](int64(1), 1.0)), rt.At(parts, rt.Offset[int64](int64(2), 1.0)), rt.At(parts, rt.Offset[int64](int64(3), 1.0))})
 	default:
 		sum := subject.(*core_Form_Fold).sum
 		binder := subject.(*core_Form_Fold).binder
-		value_10 := 1.0
-		parts.NeedItem(value_10, 1.0, "term.flang:136:32 item")
-		value_11 := 2.0
-		parts.NeedItem(value_11, 1.0, "term.flang:136:57 item")
-		value_12 := 3.0
-		parts.NeedItem(value_12, 1.0, "term.flang:136:94 item")
-		chosen = core_Form(&core_Form_Fold{parts.Item(value_10, 1.0), parts.Item(value_11, 1.0), sum, binder, parts.Item(value_12, 1.0)})
+		rt.NeedWholePosition(rt.Len(parts), int64(1), 1.0, "term.flang:151:32 item")
+		rt.NeedWholePosition(rt.Len(parts), int64(2), 1.0, "term.flang:151:57 item")
+		rt.NeedWholePosition(rt.Len(parts), int64(3), 1.0, "term.flang:151:94 item")
+		form = core_Form(&core_Form_Fold{rt.At(parts, rt.Offset[int64](int64(1), 1.0)), rt.At(parts, rt.Offset[int64](int64(2), 1.0)), sum, binder, rt.At(parts, rt.Offset[int64](int64(3), 1.0))})
 	}
-	return &core_Term{chosen, term.type_}
+	return &core_Term{form, term.type_}
 }

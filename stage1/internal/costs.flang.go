@@ -7,17 +7,28 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type costs_Cost struct {
-	steps      bound_Bound
-	value      *extents_Extent
-	recursions rt.List[rt.List[*extents_Extent]]
-	width      float64
-	inLoop     bool
+	steps bound_Bound
+	value *extents_Extent
+	recursions rt.List[*costs_Recursion]
+	sequels rt.List[sequence_PairOfListRecursionAndListRecursion]
+}
+
+type costs_Recursion struct {
+	caller float64
+	callee float64
+	point float64
+	arguments rt.List[*extents_Extent]
+	counts rt.List[sites_Count]
+	loops rt.List[float64]
 }
 
 type costs_Scope struct {
-	own       float64
+	own float64
+	parameters rt.List[expressions_Local]
+	cycle *map_MapOfNumberAndBoolean
+	counts *map_MapOfNumberAndListCount
 	summaries *map_MapOfNumberAndSummary_2
-	locals    *map_MapOfNumberAndExtent
+	locals *map_MapOfNumberAndExtent
 }
 
 type costs_Summary struct {
@@ -25,34 +36,126 @@ type costs_Summary struct {
 	value *extents_Extent
 }
 
-// costs_Bind is «Bind», from cost.flang:168.
-func costs_Bind(scope costs_Scope, local expressions_Local, extent *extents_Extent) costs_Scope {
-	value := numberMap_InsertExtent(scope.locals, local.id, extent)
-	return costs_Scope{scope.own, scope.summaries, value}
-}
-
-// costs_BindItem is «Bind item», from cost.flang:171.
+// costs_BindItem is «Bind item», from cost.flang:212.
 func costs_BindItem(scope costs_Scope, binder expressions_Local, items *costs_Cost, sort types_Type) costs_Scope {
-	return costs_Bind(scope, binder, extents_Element(items.value, sort))
+	step := binder.id
+	step_2 := extents_Step{tag: extents_Step_ToItem, binder: step}
+	whole := items.value
+	var extent *extents_Extent
+	if rt.Is[*types_Type_List](sort) {
+		size := whole.size
+		value_2 := bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("size"))}
+		value_4 := whole.origin
+		value_5 := rt.Add(whole.path, step_2)
+		extent = &extents_Extent{size, size, value_4, true, value_5, value_2}
+	} else {
+		size_2 := whole.size
+		extent = &extents_Extent{size_2, size_2, 0.0, false, rt.List[extents_Step]{}, bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("size"))}}
+	}
+	table := scope.locals
+	key := binder.id
+	value_6 := map_InsertNumberExtent(table, key, extent, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	return costs_Scope{scope.own, scope.parameters, scope.cycle, scope.counts, scope.summaries, value_6}
 }
 
-// costs_BindPatterns is «Bind patterns», from cost.flang:177.
+// costs_BindPattern is «Bind pattern», from cost.flang:218.
+func costs_BindPattern(scope costs_Scope, pattern expressions_Pattern, subject *extents_Extent) costs_Scope {
+	switch pattern.(type) {
+	case *expressions_Pattern_Anything, *expressions_Pattern_Exactly, *expressions_Pattern_Empty:
+		return scope
+	case *expressions_Pattern_Bind:
+		local := pattern.(*expressions_Pattern_Bind).local
+		table := scope.locals
+		key := local.id
+		value := map_InsertNumberExtent(table, key, subject, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		return costs_Scope{scope.own, scope.parameters, scope.cycle, scope.counts, scope.summaries, value}
+	case *expressions_Pattern_HeadAndTail:
+		first := pattern.(*expressions_Pattern_HeadAndTail).first
+		rest := pattern.(*expressions_Pattern_HeadAndTail).rest
+		var front *extents_Extent
+		subject_2 := rest.type_
+		if rt.Is[*types_Type_List](subject_2) {
+			step := extents_Step{tag: extents_Step_ToHead}
+			size := subject.size
+			value_3 := bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("size"))}
+			value_5 := subject.origin
+			value_6 := rt.Add(subject.path, step)
+			front = &extents_Extent{size, size, value_5, true, value_6, value_3}
+		} else {
+			value_7 := extents_Step{tag: extents_Step_Somewhere}
+			value_8 := subject.path
+			value_9 := rt.Add(value_8, value_7)
+			front = &extents_Extent{subject.size, subject.count, subject.origin, subject.isSmaller, value_9, subject.most}
+		}
+		table_2 := scope.locals
+		key_2 := first.id
+		value_10 := map_InsertNumberExtent(table_2, key_2, front, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		scope_2 := scope.own
+		scope_3 := scope.parameters
+		scope_4 := scope.cycle
+		scope_5 := scope.counts
+		scope_6 := scope.summaries
+		step_2 := extents_Step{tag: extents_Step_ToTail}
+		size_2 := subject.size
+		value_12 := bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("size"))}
+		value_14 := subject.origin
+		value_15 := rt.Add(subject.path, step_2)
+		extent := &extents_Extent{size_2, size_2, value_14, true, value_15, value_12}
+		key_3 := rest.id
+		value_16 := map_InsertNumberExtent(value_10, key_3, extent, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		return costs_Scope{scope_2, scope_3, scope_4, scope_5, scope_6, value_16}
+	default:
+		fields := pattern.(*expressions_Pattern_OfShape).fields
+		inner := scope
+		for _, part := range rt.Items(fields) {
+			step_3 := part.field
+			step_4 := extents_Step{tag: extents_Step_ToField, position: step_3}
+			size_3 := subject.size
+			value_18 := bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("size"))}
+			value_20 := subject.origin
+			value_21 := rt.Add(subject.path, step_4)
+			inner = costs_BindPattern(inner, part.pattern, &extents_Extent{size_3, size_3, value_20, true, value_21, value_18})
+		}
+		return inner
+	}
+}
+
+// costs_BindPatterns is «Bind patterns», from cost.flang:236.
 func costs_BindPatterns(scope costs_Scope, patterns rt.List[expressions_Pattern], subject *extents_Extent, sort types_Type) costs_Scope {
 	found := rt.List[expressions_Local]{}
-	for _, pattern := range patterns.Items() {
+	for _, pattern := range rt.Items(patterns) {
 		found = survey_BoundBy(pattern, found)
 	}
 	inner := scope
-	for _, local := range found.Items() {
-		inner = costs_Bind(inner, local, extents_Part(subject))
+	for _, local := range rt.Items(found) {
+		step := extents_Step{tag: extents_Step_Somewhere}
+		size := subject.size
+		value_2 := bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("size"))}
+		value_4 := subject.origin
+		value_5 := rt.Add(subject.path, step)
+		extent := &extents_Extent{size, size, value_4, true, value_5, value_2}
+		table := inner.locals
+		key := local.id
+		value_6 := map_InsertNumberExtent(table, key, extent, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		inner = costs_Scope{inner.own, inner.parameters, inner.cycle, inner.counts, inner.summaries, value_6}
 	}
-	value := subject.size
-	whole := &extents_Extent{subject.size, value, subject.origin, subject.isSmaller}
+	value_7 := subject.size
+	value_8 := extents_Step{tag: extents_Step_Somewhere}
+	value_9 := subject.path
+	value_10 := rt.Add(value_9, value_8)
+	whole := subject.size
+	whole_2 := subject.origin
+	whole_3 := subject.isSmaller
+	whole_4 := subject.most
+	whole_5 := &extents_Extent{whole, value_7, whole_2, whole_3, value_10, whole_4}
 	inner_2 := inner
-	for _, pattern_2 := range patterns.Items() {
+	for _, pattern_2 := range rt.Items(patterns) {
 		if rt.Is[*expressions_Pattern_Bind](pattern_2) {
 			local_2 := pattern_2.(*expressions_Pattern_Bind).local
-			inner_2 = costs_Bind(inner_2, local_2, whole)
+			table_2 := inner_2.locals
+			key_2 := local_2.id
+			value_11 := map_InsertNumberExtent(table_2, key_2, whole_5, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			inner_2 = costs_Scope{inner_2.own, inner_2.parameters, inner_2.cycle, inner_2.counts, inner_2.summaries, value_11}
 		} else {
 			holds := rt.Is[*expressions_Pattern_HeadAndTail](pattern_2)
 			if holds {
@@ -60,40 +163,92 @@ func costs_BindPatterns(scope costs_Scope, patterns rt.List[expressions_Pattern]
 			}
 			if holds {
 				first_2 := pattern_2.(*expressions_Pattern_HeadAndTail).first
-				inner_2 = costs_Bind(inner_2, first_2, whole)
+				table_3 := inner_2.locals
+				key_3 := first_2.id
+				value_12 := map_InsertNumberExtent(table_3, key_3, whole_5, flang_FunctionFromNumberAndNumberToNumber_Compare)
+				inner_2 = costs_Scope{inner_2.own, inner_2.parameters, inner_2.cycle, inner_2.counts, inner_2.summaries, value_12}
 			}
 		}
 	}
 	return inner_2
 }
 
-// costs_BuiltFrom is «Built from», from cost.flang:165.
+// costs_BuiltFrom is «Built from», from cost.flang:206.
 func costs_BuiltFrom(parts rt.List[*costs_Cost]) *costs_Cost {
-	mapped := rt.Room[*extents_Extent](float64(parts.Len()))
-	for _, part := range parts.Items() {
-		mapped = mapped.Push(part.value)
+	mapped := rt.Room[*extents_Extent](float64(rt.Len(parts)))
+	mapped_2 := rt.Open(mapped)
+	for _, part := range rt.Items(parts) {
+		mapped_2 = rt.Push(mapped_2, part.value, float64(rt.Len(parts)))
 	}
-	return costs_InOrder(parts, extents_Holding(mapped))
+	return costs_InOrder(parts, extents_Holding(rt.Close(mapped_2, mapped)))
 }
 
-// costs_Call is «Call», from cost.flang:98.
-func costs_Call(scope costs_Scope, callee float64, parts rt.List[*costs_Cost]) *costs_Cost {
-	mapped := rt.Room[*extents_Extent](float64(parts.Len()))
-	for _, part := range parts.Items() {
-		mapped = mapped.Push(part.value)
+// costs_Call is «Call», from cost.flang:113.
+func costs_Call(scope costs_Scope, point float64, callee float64, parts rt.List[*costs_Cost]) *costs_Cost {
+	mapped := rt.Room[*extents_Extent](float64(rt.Len(parts)))
+	mapped_2 := rt.Open(mapped)
+	for _, part := range rt.Items(parts) {
+		mapped_2 = rt.Push(mapped_2, part.value, float64(rt.Len(parts)))
+	}
+	arguments := rt.Close(mapped_2, mapped)
+	table := scope.counts
+	maybe := map_FindNumberListCount(table, point, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	fallback := rt.List[sites_Count]{}
+	var counts rt.List[sites_Count]
+	if maybe.tag == maybe_MaybeOfListCount_Some {
+		value := maybe.value
+		counts = value
+	} else {
+		counts = fallback
 	}
 	before := costs_InOrder(parts, extents_Unknown())
-	if rt.NumberSame(callee, scope.own) {
-		value := before.recursions.Add(mapped)
-		value_2 := before.width + 1.0
-		return &costs_Cost{before.steps, before.value, value, value_2, before.inLoop}
+	table_2 := scope.cycle
+	maybe_2 := map_FindNumberBoolean(table_2, callee, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	if maybe_2.tag == maybe_MaybeOfBoolean_Some {
+		call := scope.own
+		call_2 := rt.List[float64]{}
+		call_3 := &costs_Recursion{call, callee, point, arguments, counts, call_2}
+		value_2 := extents_Unknown()
+		var chosen rt.List[polynomials_Term]
+		if rt.Same(int64(0), int64(0)) {
+			chosen = rt.List[polynomials_Term]{}
+		} else {
+			chosen = rt.ListOf(polynomials_Term{0.0, rt.List[rt.Text]{}})
+		}
+		value_3 := bound_Bound{tag: bound_Bound_AtMost, polynomial: chosen}
+		value_5 := rt.List[sequence_PairOfListRecursionAndListRecursion]{}
+		value_7 := rt.ListOf(call_3)
+		return costs_Then(before, &costs_Cost{value_3, value_2, value_7, value_5})
 	}
-	size := bound_Exactly(0.0)
-	for _, argument := range mapped.Items() {
-		size = bound_Greater(size, argument.size)
+	var chosen_2 rt.List[polynomials_Term]
+	if rt.Same(int64(0), int64(0)) {
+		chosen_2 = rt.List[polynomials_Term]{}
+	} else {
+		chosen_2 = rt.ListOf(polynomials_Term{0.0, rt.List[rt.Text]{}})
 	}
-	subject := numberMap_FindSummary_2(scope.summaries, callee)
-	holds := subject != nil
+	size := bound_Bound{tag: bound_Bound_AtMost, polynomial: chosen_2}
+	for _, argument := range rt.Items(arguments) {
+		right := argument.size
+		if size.tag == bound_Bound_Unbounded {
+		} else {
+			first := size.polynomial
+			if right.tag == bound_Bound_Unbounded {
+				size = right
+			} else {
+				second := right.polynomial
+				terms := first
+				for _, term := range rt.Items(second) {
+					if term.coefficient > polynomials_Coefficient(terms, term.factors) {
+						terms = polynomials_Put(terms, term)
+					}
+				}
+				size = bound_Checked(terms)
+			}
+		}
+	}
+	table_3 := scope.summaries
+	subject := map_FindNumberSummary_2(table_3, callee, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	holds := subject.tag == maybe_MaybeOfSummary_2_Some
 	if holds {
 		summary := subject.value
 		subject_2 := summary.steps
@@ -101,60 +256,135 @@ func costs_Call(scope costs_Scope, callee float64, parts rt.List[*costs_Cost]) *
 	}
 	if holds {
 		summary_2 := subject.value
-		size_2 := bound_Substitute(summary_2.value.size, bound_Input(), size)
-		count := bound_Substitute(summary_2.value.count, bound_Input(), size)
-		steps := bound_Substitute(summary_2.steps, bound_Input(), size)
-		value_3 := bound_Sum(before.steps, steps)
-		value_4 := extents_Sized(size_2)
-		value_5 := &extents_Extent{value_4.size, count, value_4.origin, value_4.isSmaller}
-		return &costs_Cost{value_3, value_5, before.recursions, before.width, before.inLoop}
+		size_2 := bound_Substitute(summary_2.value.size, rt.ASCII("N"), size)
+		count := bound_Substitute(summary_2.value.count, rt.ASCII("N"), size)
+		sized := bound_Substitute(summary_2.steps, rt.ASCII("N"), size)
+		value_8 := sequence_NumberExtent(arguments)
+		soFar := sized
+		for _, argument_2 := range rt.Items(value_8) {
+			position := argument_2.position
+			name := rt.Concat(rt.ASCII("#"), rt.NumberToText(callee), rt.ASCII("."), rt.NumberToText(position))
+			holds_2 := soFar.tag == bound_Bound_AtMost
+			if holds_2 {
+				polynomial := soFar.polynomial
+				holds_2 = polynomials_Mentions(polynomial, name)
+			}
+			if !holds_2 {
+			} else {
+				kept := rt.List[sites_Count]{}
+				kept_2 := rt.Open(kept)
+				for _, one := range rt.Items(counts) {
+					if rt.NumberSame(one.position, argument_2.position) {
+						kept_2 = rt.Push(kept_2, one, float64(rt.Len(counts)))
+					}
+				}
+				own := rt.Close(kept_2, kept)
+				soFar = bound_Substitute(soFar, name, costs_Most(scope, argument_2.value, own))
+			}
+		}
+		left := before.steps
+		var value_9 bound_Bound
+		if left.tag == bound_Bound_Unbounded {
+			value_9 = left
+		} else {
+			first_2 := left.polynomial
+			if soFar.tag == bound_Bound_Unbounded {
+				value_9 = soFar
+			} else {
+				second_2 := soFar.polynomial
+				value_9 = bound_Checked(polynomials_Sum(first_2, second_2))
+			}
+		}
+		value_10 := rt.List[extents_Step]{}
+		value_11 := bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("size"))}
+		value_13 := &extents_Extent{size_2, count, 0.0, false, value_10, value_11}
+		return &costs_Cost{value_9, value_13, before.recursions, before.sequels}
 	}
-	value_6 := bound_Sum(before.steps, bound_Missing(rt.ASCII("callee")))
-	return &costs_Cost{value_6, before.value, before.recursions, before.width, before.inLoop}
+	left_2 := before.steps
+	right_2 := bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("callee"))}
+	var value_14 bound_Bound
+	if left_2.tag == bound_Bound_Unbounded {
+		value_14 = left_2
+	} else {
+		value_14 = right_2
+	}
+	return &costs_Cost{value_14, before.value, before.recursions, before.sequels}
 }
 
-// costs_Cases is «Cases», from cost.flang:117.
-func costs_Cases(tested *costs_Cost, arms rt.List[sequence_PairOfCostAndCost]) *costs_Cost {
-	soFar := tested
-	for _, arm := range arms.Items() {
-		soFar = costs_Then(soFar, arm.left)
-	}
-	if arms.IsEmpty() {
-		value := extents_Unknown()
-		return &costs_Cost{soFar.steps, value, soFar.recursions, soFar.width, soFar.inLoop}
-	}
-	first := arms.Head()
-	rest := arms.Tail()
-	soFar_2 := first.right
-	for _, arm_2 := range rest.Items() {
-		soFar_2 = costs_OneOf(soFar_2, arm_2.right)
-	}
-	return costs_Then(soFar, soFar_2)
-}
-
-// costs_CostOf is «Cost of», from cost.flang:33.
+// costs_CostOf is «Cost of», from cost.flang:46.
 func costs_CostOf(node *expressions_Expression, scope costs_Scope) *costs_Cost {
 	subject := node.form
-	var chosen *costs_Cost
+	var cost *costs_Cost
 	if (rt.Is[*expressions_Form_Literal](subject)) && (rt.Is[*expressions_Literal_TextLiteral](subject.(*expressions_Form_Literal).value)) {
 		value := subject.(*expressions_Form_Literal).value.(*expressions_Literal_TextLiteral).value
-		chosen = costs_Free(extents_Fixed(rt.Number(1.0) + float64(value.Len())))
+		size := rt.WordPlus(int64(1), int64(value.Len()))
+		var size_2 rt.List[polynomials_Term]
+		if rt.Same(size, int64(0)) {
+			size_2 = rt.List[polynomials_Term]{}
+		} else {
+			size_2 = rt.ListOf(polynomials_Term{rt.Convert[float64](size), rt.List[rt.Text]{}})
+		}
+		size_3 := bound_Bound{tag: bound_Bound_AtMost, polynomial: size_2}
+		value_2 := rt.List[extents_Step]{}
+		value_3 := bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("size"))}
+		value_4 := &extents_Extent{size_3, size_3, 0.0, false, value_2, value_3}
+		var chosen rt.List[polynomials_Term]
+		if rt.Same(int64(0), int64(0)) {
+			chosen = rt.List[polynomials_Term]{}
+		} else {
+			chosen = rt.ListOf(polynomials_Term{0.0, rt.List[rt.Text]{}})
+		}
+		cost = &costs_Cost{bound_Bound{tag: bound_Bound_AtMost, polynomial: chosen}, value_4, rt.List[*costs_Recursion]{}, rt.List[sequence_PairOfListRecursionAndListRecursion]{}}
 	} else {
 		switch subject.(type) {
 		case *expressions_Form_Literal:
-			chosen = costs_Free(extents_Fixed(1.0))
+			var size_4 rt.List[polynomials_Term]
+			if rt.Same(int64(1), int64(0)) {
+				size_4 = rt.List[polynomials_Term]{}
+			} else {
+				size_4 = rt.ListOf(polynomials_Term{1.0, rt.List[rt.Text]{}})
+			}
+			size_5 := bound_Bound{tag: bound_Bound_AtMost, polynomial: size_4}
+			value_5 := rt.List[extents_Step]{}
+			value_6 := bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("size"))}
+			value_7 := &extents_Extent{size_5, size_5, 0.0, false, value_5, value_6}
+			var chosen_2 rt.List[polynomials_Term]
+			if rt.Same(int64(0), int64(0)) {
+				chosen_2 = rt.List[polynomials_Term]{}
+			} else {
+				chosen_2 = rt.ListOf(polynomials_Term{0.0, rt.List[rt.Text]{}})
+			}
+			cost = &costs_Cost{bound_Bound{tag: bound_Bound_AtMost, polynomial: chosen_2}, value_7, rt.List[*costs_Recursion]{}, rt.List[sequence_PairOfListRecursionAndListRecursion]{}}
 		case *expressions_Form_Read:
 			id := subject.(*expressions_Form_Read).id
-			value_2 := numberMap_FindExtent(scope.locals, id)
-			chosen = costs_Free(maybe_OrElseExtent(value_2, extents_Unknown()))
+			table := scope.locals
+			maybe := map_FindNumberExtent(table, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			fallback := extents_Unknown()
+			var value_8 *extents_Extent
+			if maybe.tag == maybe_MaybeOfExtent_Some {
+				value_9 := maybe.value
+				value_8 = value_9
+			} else {
+				value_8 = fallback
+			}
+			var chosen_3 rt.List[polynomials_Term]
+			if rt.Same(int64(0), int64(0)) {
+				chosen_3 = rt.List[polynomials_Term]{}
+			} else {
+				chosen_3 = rt.ListOf(polynomials_Term{0.0, rt.List[rt.Text]{}})
+			}
+			cost = &costs_Cost{bound_Bound{tag: bound_Bound_AtMost, polynomial: chosen_3}, value_8, rt.List[*costs_Recursion]{}, rt.List[sequence_PairOfListRecursionAndListRecursion]{}}
 		case *expressions_Form_Call:
+			point := subject.(*expressions_Form_Call).point
 			callee := subject.(*expressions_Form_Call).callee
 			arguments := subject.(*expressions_Form_Call).arguments
-			mapped := rt.Room[*costs_Cost](float64(arguments.Len()))
-			for _, part := range arguments.Items() {
-				mapped = mapped.Push(costs_CostOf(part, scope))
+			mapped := rt.Room[*costs_Cost](float64(rt.Len(arguments)))
+			mapped_2 := rt.Open(mapped)
+			for _, part := range rt.Items(arguments) {
+				value_10 := costs_CostOf(part, scope)
+				mapped_2 = rt.Push(mapped_2, value_10, float64(rt.Len(arguments)))
 			}
-			chosen = costs_Call(scope, callee, mapped)
+			cost = costs_Call(scope, point, callee, rt.Close(mapped_2, mapped))
 		case *expressions_Form_Closure, *expressions_Form_Construct:
 			var entries rt.List[expressions_Entry]
 			if rt.Is[*expressions_Form_Closure](subject) {
@@ -162,63 +392,98 @@ func costs_CostOf(node *expressions_Expression, scope costs_Scope) *costs_Cost {
 			} else {
 				entries = subject.(*expressions_Form_Construct).entries
 			}
-			mapped_2 := rt.Room[*costs_Cost](float64(entries.Len()))
-			for _, entry := range entries.Items() {
-				mapped_2 = mapped_2.Push(costs_CostOf(entry.value, scope))
+			mapped_3 := rt.Room[*costs_Cost](float64(rt.Len(entries)))
+			mapped_4 := rt.Open(mapped_3)
+			for _, entry := range rt.Items(entries) {
+				value_11 := costs_CostOf(entry.value, scope)
+				mapped_4 = rt.Push(mapped_4, value_11, float64(rt.Len(entries)))
 			}
-			chosen = costs_BuiltFrom(mapped_2)
+			cost = costs_BuiltFrom(rt.Close(mapped_4, mapped_3))
 		case *expressions_Form_Update:
 			subject_2 := subject.(*expressions_Form_Update).subject
 			entries_2 := subject.(*expressions_Form_Update).entries
-			mapped_3 := rt.Room[*costs_Cost](float64(entries_2.Len()))
-			for _, entry_2 := range entries_2.Items() {
-				mapped_3 = mapped_3.Push(costs_CostOf(entry_2.value, scope))
+			mapped_5 := rt.Room[*costs_Cost](float64(rt.Len(entries_2)))
+			mapped_6 := rt.Open(mapped_5)
+			for _, entry_2 := range rt.Items(entries_2) {
+				value_12 := costs_CostOf(entry_2.value, scope)
+				mapped_6 = rt.Push(mapped_6, value_12, float64(rt.Len(entries_2)))
 			}
-			chosen = costs_BuiltFrom(mapped_3.Prepend(costs_CostOf(subject_2, scope)))
+			changes := rt.Close(mapped_6, mapped_5)
+			cost = costs_BuiltFrom(rt.Prepend(changes, costs_CostOf(subject_2, scope)))
 		case *expressions_Form_List:
 			items := subject.(*expressions_Form_List).items
-			mapped_4 := rt.Room[*costs_Cost](float64(items.Len()))
-			for _, part_2 := range items.Items() {
-				mapped_4 = mapped_4.Push(costs_CostOf(part_2, scope))
+			mapped_7 := rt.Room[*costs_Cost](float64(rt.Len(items)))
+			mapped_8 := rt.Open(mapped_7)
+			for _, part_2 := range rt.Items(items) {
+				value_13 := costs_CostOf(part_2, scope)
+				mapped_8 = rt.Push(mapped_8, value_13, float64(rt.Len(items)))
 			}
-			built := costs_BuiltFrom(mapped_4)
-			value_3 := built.value
-			value_4 := bound_Exactly(float64(items.Len()))
-			value_5 := &extents_Extent{value_3.size, value_4, value_3.origin, value_3.isSmaller}
-			chosen = &costs_Cost{built.steps, value_5, built.recursions, built.width, built.inLoop}
+			built := costs_BuiltFrom(rt.Close(mapped_8, mapped_7))
+			value_14 := built.value
+			count := int64(rt.Len(items))
+			var value_15 rt.List[polynomials_Term]
+			if rt.Same(count, int64(0)) {
+				value_15 = rt.List[polynomials_Term]{}
+			} else {
+				value_15 = rt.ListOf(polynomials_Term{rt.Convert[float64](count), rt.List[rt.Text]{}})
+			}
+			value_16 := bound_Bound{tag: bound_Bound_AtMost, polynomial: value_15}
+			value_17 := value_14.size
+			value_18 := value_14.origin
+			value_19 := value_14.isSmaller
+			value_20 := value_14.path
+			value_21 := value_14.most
+			value_22 := &extents_Extent{value_17, value_16, value_18, value_19, value_20, value_21}
+			cost = &costs_Cost{built.steps, value_22, built.recursions, built.sequels}
 		case *expressions_Form_Apply:
 			target := subject.(*expressions_Form_Apply).target
 			arguments_2 := subject.(*expressions_Form_Apply).arguments
-			value_6 := costs_CostOf(target, scope)
-			mapped_5 := rt.Room[*costs_Cost](float64(arguments_2.Len()))
-			for _, part_3 := range arguments_2.Items() {
-				mapped_5 = mapped_5.Push(costs_CostOf(part_3, scope))
+			value_23 := costs_CostOf(target, scope)
+			mapped_9 := rt.Room[*costs_Cost](float64(rt.Len(arguments_2)))
+			mapped_10 := rt.Open(mapped_9)
+			for _, part_3 := range rt.Items(arguments_2) {
+				value_24 := costs_CostOf(part_3, scope)
+				mapped_10 = rt.Push(mapped_10, value_24, float64(rt.Len(arguments_2)))
 			}
-			parts := mapped_5.Prepend(value_6)
-			value_7 := costs_InOrder(parts, extents_Unknown())
-			value_8 := bound_Missing(rt.ASCII("apply"))
-			chosen = &costs_Cost{value_8, value_7.value, value_7.recursions, value_7.width, value_7.inLoop}
+			value_25 := rt.Close(mapped_10, mapped_9)
+			parts := rt.Prepend(value_25, value_23)
+			value_26 := costs_InOrder(parts, extents_Unknown())
+			value_27 := bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("apply"))}
+			cost = &costs_Cost{value_27, value_26.value, value_26.recursions, value_26.sequels}
 		case *expressions_Form_Select:
 			subject_3 := subject.(*expressions_Form_Select).subject
+			position := subject.(*expressions_Form_Select).field
 			whole := costs_CostOf(subject_3, scope)
-			value_9 := extents_Part(whole.value)
-			chosen = &costs_Cost{whole.steps, value_9, whole.recursions, whole.width, whole.inLoop}
+			whole_2 := whole.value
+			step := extents_Step{tag: extents_Step_ToField, position: position}
+			size_6 := whole_2.size
+			value_29 := bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("size"))}
+			value_31 := whole_2.origin
+			value_32 := rt.Add(whole_2.path, step)
+			value_33 := &extents_Extent{size_6, size_6, value_31, true, value_32, value_29}
+			cost = &costs_Cost{whole.steps, value_33, whole.recursions, whole.sequels}
 		case *expressions_Form_Operate:
 			operation := subject.(*expressions_Form_Operate).operation
 			operands := subject.(*expressions_Form_Operate).operands
-			mapped_6 := rt.Room[*costs_Cost](float64(operands.Len()))
-			for _, part_4 := range operands.Items() {
-				mapped_6 = mapped_6.Push(costs_CostOf(part_4, scope))
+			mapped_11 := rt.Room[*costs_Cost](float64(rt.Len(operands)))
+			mapped_12 := rt.Open(mapped_11)
+			for _, part_4 := range rt.Items(operands) {
+				value_34 := costs_CostOf(part_4, scope)
+				mapped_12 = rt.Push(mapped_12, value_34, float64(rt.Len(operands)))
 			}
-			mapped_7 := rt.Room[types_Type](float64(operands.Len()))
-			for _, part_5 := range operands.Items() {
-				mapped_7 = mapped_7.Push(part_5.type_)
+			parts_2 := rt.Close(mapped_12, mapped_11)
+			mapped_13 := rt.Room[types_Type](float64(rt.Len(operands)))
+			mapped_14 := rt.Open(mapped_13)
+			for _, part_5 := range rt.Items(operands) {
+				mapped_14 = rt.Push(mapped_14, part_5.type_, float64(rt.Len(operands)))
 			}
-			mapped_8 := rt.Room[*extents_Extent](float64(mapped_6.Len()))
-			for _, part_6 := range mapped_6.Items() {
-				mapped_8 = mapped_8.Push(part_6.value)
+			sorts := rt.Close(mapped_14, mapped_13)
+			mapped_15 := rt.Room[*extents_Extent](float64(rt.Len(parts_2)))
+			mapped_16 := rt.Open(mapped_15)
+			for _, part_6 := range rt.Items(parts_2) {
+				mapped_16 = rt.Push(mapped_16, part_6.value, float64(rt.Len(parts_2)))
 			}
-			chosen = costs_InOrder(mapped_6, extents_ResultOf(operation, mapped_8, mapped_7))
+			cost = costs_InOrder(parts_2, extents_ResultOf(operation, rt.Close(mapped_16, mapped_15), sorts))
 		case *expressions_Form_Both, *expressions_Form_Either:
 			var left *expressions_Expression
 			if rt.Is[*expressions_Form_Both](subject) {
@@ -232,50 +497,110 @@ func costs_CostOf(node *expressions_Expression, scope costs_Scope) *costs_Cost {
 			} else {
 				right = subject.(*expressions_Form_Either).right
 			}
-			value_10 := costs_CostOf(left, scope)
-			chosen = costs_Then(value_10, costs_CostOf(right, scope))
+			value_35 := costs_CostOf(left, scope)
+			cost = costs_Then(value_35, costs_CostOf(right, scope))
 		case *expressions_Form_Let:
 			local := subject.(*expressions_Form_Let).local
-			value_11 := subject.(*expressions_Form_Let).value
+			value_36 := subject.(*expressions_Form_Let).value
 			body := subject.(*expressions_Form_Let).body
-			bound := costs_CostOf(value_11, scope)
-			chosen = costs_Then(bound, costs_CostOf(body, costs_Bind(scope, local, bound.value)))
+			bound := costs_CostOf(value_36, scope)
+			extent := bound.value
+			table_2 := scope.locals
+			key := local.id
+			value_37 := map_InsertNumberExtent(table_2, key, extent, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			cost = costs_Then(bound, costs_CostOf(body, costs_Scope{scope.own, scope.parameters, scope.cycle, scope.counts, scope.summaries, value_37}))
 		case *expressions_Form_If:
 			condition := subject.(*expressions_Form_If).condition
 			consequent := subject.(*expressions_Form_If).consequent
 			alternative := subject.(*expressions_Form_If).alternative
-			value_12 := costs_CostOf(consequent, scope)
-			branches := costs_OneOf(value_12, costs_CostOf(alternative, scope))
-			chosen = costs_Then(costs_CostOf(condition, scope), branches)
+			value_38 := costs_CostOf(consequent, scope)
+			branches := costs_OneOf(value_38, costs_CostOf(alternative, scope))
+			cost = costs_Then(costs_CostOf(condition, scope), branches)
 		case *expressions_Form_Match:
 			subject_4 := subject.(*expressions_Form_Match).subject
 			cases := subject.(*expressions_Form_Match).cases
 			tested := costs_CostOf(subject_4, scope)
-			mapped_9 := rt.Room[sequence_PairOfCostAndCost](float64(cases.Len()))
-			for _, arm := range cases.Items() {
-				inner := costs_BindPatterns(scope, arm.alternatives, tested.value, subject_4.type_)
-				subject_5 := arm.guard
-				var chosen_2 *costs_Cost
-				if subject_5.tag == maybe_MaybeOfExpression_2_Some {
-					value_13 := subject_5.value
-					chosen_2 = costs_CostOf(value_13, inner)
+			mapped_17 := rt.Room[sequence_PairOfCostAndCost](float64(rt.Len(cases)))
+			mapped_18 := rt.Open(mapped_17)
+			for _, arm := range rt.Items(cases) {
+				var inner costs_Scope
+				if rt.Same(int64(rt.Len(arm.alternatives)), int64(1)) {
+					inner = costs_BindPattern(scope, rt.Head(arm.alternatives), tested.value)
 				} else {
-					chosen_2 = costs_Free(tested.value)
+					inner = costs_BindPatterns(scope, arm.alternatives, tested.value, subject_4.type_)
 				}
-				mapped_9 = mapped_9.Push(sequence_PairOfCostAndCost{chosen_2, costs_CostOf(arm.body, inner)})
+				subject_5 := arm.guard
+				var guard *costs_Cost
+				if subject_5.tag == maybe_MaybeOfExpression_2_Some {
+					value_39 := subject_5.value
+					guard = costs_CostOf(value_39, inner)
+				} else {
+					value_40 := tested.value
+					var chosen_4 rt.List[polynomials_Term]
+					if rt.Same(int64(0), int64(0)) {
+						chosen_4 = rt.List[polynomials_Term]{}
+					} else {
+						chosen_4 = rt.ListOf(polynomials_Term{0.0, rt.List[rt.Text]{}})
+					}
+					guard = &costs_Cost{bound_Bound{tag: bound_Bound_AtMost, polynomial: chosen_4}, value_40, rt.List[*costs_Recursion]{}, rt.List[sequence_PairOfListRecursionAndListRecursion]{}}
+				}
+				value_41 := sequence_PairOfCostAndCost{guard, costs_CostOf(arm.body, inner)}
+				mapped_18 = rt.Push(mapped_18, value_41, float64(rt.Len(cases)))
 			}
-			chosen = costs_Cases(tested, mapped_9)
+			arms := rt.Close(mapped_18, mapped_17)
+			soFar := tested
+			for _, arm_2 := range rt.Items(arms) {
+				soFar = costs_Then(soFar, arm_2.left)
+			}
+			if rt.IsEmpty(arms) {
+				value_42 := extents_Unknown()
+				cost = &costs_Cost{soFar.steps, value_42, soFar.recursions, soFar.sequels}
+			} else {
+				first := rt.Head(arms)
+				rest := rt.Tail(arms)
+				soFar_2 := first.right
+				for _, arm_3 := range rt.Items(rest) {
+					soFar_2 = costs_OneOf(soFar_2, arm_3.right)
+				}
+				cost = costs_Then(soFar, soFar_2)
+			}
 		case *expressions_Form_Map:
 			source := subject.(*expressions_Form_Map).source
 			binder := subject.(*expressions_Form_Map).binder
 			body_2 := subject.(*expressions_Form_Map).body
 			items_2 := costs_CostOf(source, scope)
 			turn := costs_CostOf(body_2, costs_BindItem(scope, binder, items_2, source.type_))
-			contents := bound_Product(items_2.value.count, turn.value.size)
-			size := bound_Sum(bound_Exactly(1.0), contents)
-			value_14 := extents_Sized(size)
-			value_15 := items_2.value.count
-			chosen = costs_Loop(items_2, turn, &extents_Extent{value_14.size, value_15, value_14.origin, value_14.isSmaller})
+			left_2 := items_2.value.count
+			right_2 := turn.value.size
+			var contents bound_Bound
+			if left_2.tag == bound_Bound_Unbounded {
+				contents = left_2
+			} else {
+				first_2 := left_2.polynomial
+				if right_2.tag == bound_Bound_Unbounded {
+					contents = right_2
+				} else {
+					second := right_2.polynomial
+					contents = bound_Checked(polynomials_Product(first_2, second))
+				}
+			}
+			var left_3 rt.List[polynomials_Term]
+			if rt.Same(int64(1), int64(0)) {
+				left_3 = rt.List[polynomials_Term]{}
+			} else {
+				left_3 = rt.ListOf(polynomials_Term{1.0, rt.List[rt.Text]{}})
+			}
+			var size_7 bound_Bound
+			if contents.tag == bound_Bound_Unbounded {
+				size_7 = contents
+			} else {
+				second_2 := contents.polynomial
+				size_7 = bound_Checked(polynomials_Sum(left_3, second_2))
+			}
+			value_43 := rt.List[extents_Step]{}
+			value_44 := bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("size"))}
+			value_46 := items_2.value.count
+			cost = costs_Loop(items_2, binder, turn, &extents_Extent{size_7, value_46, 0.0, false, value_43, value_44})
 		case *expressions_Form_Filter, *expressions_Form_ForAll:
 			var source_2 *expressions_Expression
 			if rt.Is[*expressions_Form_Filter](subject) {
@@ -297,9 +622,8 @@ func costs_CostOf(node *expressions_Expression, scope costs_Scope) *costs_Cost {
 			}
 			items_3 := costs_CostOf(source_2, scope)
 			turn_2 := costs_CostOf(body_3, costs_BindItem(scope, binder_2, items_3, source_2.type_))
-			value_16 := items_3.value
-			value_17 := 0.0
-			chosen = costs_Loop(items_3, turn_2, &extents_Extent{value_16.size, value_16.count, value_17, value_16.isSmaller})
+			value_47 := items_3.value
+			cost = costs_Loop(items_3, binder_2, turn_2, &extents_Extent{value_47.size, value_47.count, 0.0, value_47.isSmaller, value_47.path, value_47.most})
 		case *expressions_Form_Fold:
 			source_3 := subject.(*expressions_Form_Fold).source
 			start := subject.(*expressions_Form_Fold).start
@@ -307,68 +631,339 @@ func costs_CostOf(node *expressions_Expression, scope costs_Scope) *costs_Cost {
 			binder_3 := subject.(*expressions_Form_Fold).binder
 			body_4 := subject.(*expressions_Form_Fold).body
 			items_4 := costs_CostOf(source_3, scope)
-			value_18 := sum.id
-			name := rt.Concat(rt.ASCII("sum "), rt.NumberToText(value_18))
-			outer := costs_Bind(scope, sum, extents_Sized(bound_Named(name)))
-			turn_3 := costs_CostOf(body_4, costs_BindItem(outer, binder_3, items_4, source_3.type_))
-			chosen = costs_Fold(items_4, costs_CostOf(start, scope), turn_3, name)
+			value_48 := sum.id
+			name := rt.Concat(rt.ASCII("sum "), rt.NumberToText(value_48))
+			size_8 := rt.ListOf(polynomials_Term{1.0, rt.ListOf(name)})
+			size_9 := bound_Bound{tag: bound_Bound_AtMost, polynomial: size_8}
+			extent_2 := rt.List[extents_Step]{}
+			extent_3 := bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("size"))}
+			extent_4 := &extents_Extent{size_9, size_9, 0.0, false, extent_2, extent_3}
+			table_3 := scope.locals
+			key_2 := sum.id
+			value_49 := map_InsertNumberExtent(table_3, key_2, extent_4, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			outer := scope.own
+			outer_2 := scope.parameters
+			outer_3 := scope.cycle
+			outer_4 := scope.counts
+			outer_5 := scope.summaries
+			outer_6 := costs_Scope{outer, outer_2, outer_3, outer_4, outer_5, value_49}
+			turn_3 := costs_CostOf(body_4, costs_BindItem(outer_6, binder_3, items_4, source_3.type_))
+			start_2 := costs_CostOf(start, scope)
+			left_5 := bound_Excess(turn_3.value.size, name)
+			right_3 := items_4.value.count
+			var growth bound_Bound
+			if left_5.tag == bound_Bound_Unbounded {
+				growth = left_5
+			} else {
+				first_3 := left_5.polynomial
+				if right_3.tag == bound_Bound_Unbounded {
+					growth = right_3
+				} else {
+					second_3 := right_3.polynomial
+					growth = bound_Checked(polynomials_Product(first_3, second_3))
+				}
+			}
+			left_6 := start_2.value.size
+			var size_10 bound_Bound
+			if left_6.tag == bound_Bound_Unbounded {
+				size_10 = left_6
+			} else {
+				first_4 := left_6.polynomial
+				if growth.tag == bound_Bound_Unbounded {
+					size_10 = growth
+				} else {
+					second_4 := growth.polynomial
+					size_10 = bound_Checked(polynomials_Sum(first_4, second_4))
+				}
+			}
+			value_50 := bound_Substitute(turn_3.steps, name, size_10)
+			priced := turn_3.value
+			priced_2 := turn_3.recursions
+			priced_3 := turn_3.sequels
+			priced_4 := &costs_Cost{value_50, priced, priced_2, priced_3}
+			cost = costs_Then(start_2, costs_Loop(items_4, binder_3, priced_4, &extents_Extent{size_10, size_10, 0.0, false, rt.List[extents_Step]{}, bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("size"))}}))
 		default:
-			value_19 := subject.(*expressions_Form_Loose).value
-			chosen = costs_CostOf(value_19, scope)
+			value_51 := subject.(*expressions_Form_Loose).value
+			cost = costs_CostOf(value_51, scope)
 		}
 	}
-	value_20 := extents_AtType(chosen.value, node.type_)
-	return &costs_Cost{chosen.steps, value_20, chosen.recursions, chosen.width, chosen.inLoop}
+	extent_5 := cost.value
+	sort := node.type_
+	var value_52 *extents_Extent
+	if (rt.Is[*types_Type_Number](sort)) || (rt.Is[*types_Type_Boolean](sort)) || (rt.Is[*types_Type_Null](sort)) || (rt.Is[*types_Type_Word](sort)) {
+		var value_53 rt.List[polynomials_Term]
+		if rt.Same(int64(1), int64(0)) {
+			value_53 = rt.List[polynomials_Term]{}
+		} else {
+			value_53 = rt.ListOf(polynomials_Term{1.0, rt.List[rt.Text]{}})
+		}
+		value_54 := bound_Bound{tag: bound_Bound_AtMost, polynomial: value_53}
+		var value_55 rt.List[polynomials_Term]
+		if rt.Same(int64(1), int64(0)) {
+			value_55 = rt.List[polynomials_Term]{}
+		} else {
+			value_55 = rt.ListOf(polynomials_Term{1.0, rt.List[rt.Text]{}})
+		}
+		value_56 := bound_Bound{tag: bound_Bound_AtMost, polynomial: value_55}
+		value_52 = &extents_Extent{value_54, value_56, extent_5.origin, extent_5.isSmaller, extent_5.path, extent_5.most}
+	} else {
+		value_52 = extent_5
+	}
+	return &costs_Cost{cost.steps, value_52, cost.recursions, cost.sequels}
 }
 
-// costs_Fold is «Fold», from cost.flang:133.
-func costs_Fold(items *costs_Cost, start *costs_Cost, turn *costs_Cost, name rt.Text) *costs_Cost {
-	growth := bound_Product(bound_Excess(turn.value.size, name), items.value.count)
-	size := bound_Sum(start.value.size, growth)
-	value := bound_Substitute(turn.steps, name, size)
-	priced := &costs_Cost{value, turn.value, turn.recursions, turn.width, turn.inLoop}
-	return costs_Then(start, costs_Loop(items, priced, extents_Sized(size)))
-}
-
-// costs_Free is «Free», from cost.flang:141.
-func costs_Free(value *extents_Extent) *costs_Cost {
-	value_2 := bound_Exactly(0.0)
-	return &costs_Cost{value_2, value, rt.List[rt.List[*extents_Extent]]{}, 0.0, false}
-}
-
-// costs_InOrder is «In order», from cost.flang:162.
+// costs_InOrder is «In order», from cost.flang:203.
 func costs_InOrder(parts rt.List[*costs_Cost], value *extents_Extent) *costs_Cost {
-	soFar := costs_Free(value)
-	for _, part := range parts.Items() {
+	var chosen rt.List[polynomials_Term]
+	if rt.Same(int64(0), int64(0)) {
+		chosen = rt.List[polynomials_Term]{}
+	} else {
+		chosen = rt.ListOf(polynomials_Term{0.0, rt.List[rt.Text]{}})
+	}
+	soFar := &costs_Cost{bound_Bound{tag: bound_Bound_AtMost, polynomial: chosen}, value, rt.List[*costs_Recursion]{}, rt.List[sequence_PairOfListRecursionAndListRecursion]{}}
+	for _, part := range rt.Items(parts) {
 		soFar = costs_Then(soFar, part)
 	}
-	return &costs_Cost{soFar.steps, value, soFar.recursions, soFar.width, soFar.inLoop}
+	return &costs_Cost{soFar.steps, value, soFar.recursions, soFar.sequels}
 }
 
-// costs_Loop is «Loop», from cost.flang:126.
-func costs_Loop(items *costs_Cost, turn *costs_Cost, value *extents_Extent) *costs_Cost {
-	steps := bound_Product(bound_Sum(turn.steps, bound_Exactly(1.0)), items.value.count)
-	value_2 := turn.width > 0.0
-	return costs_Then(items, &costs_Cost{steps, value, turn.recursions, turn.width, value_2})
-}
-
-// costs_OneOf is «One of», from cost.flang:153.
-func costs_OneOf(left *costs_Cost, right *costs_Cost) *costs_Cost {
-	value := bound_Greater(left.steps, right.steps)
-	value_2 := extents_Either(left.value, right.value)
-	value_3 := sequence_ConcatListExtent(left.recursions, right.recursions)
-	var chosen float64
-	if left.width > right.width {
-		chosen = left.width
+// costs_Loop is «Loop», from cost.flang:166.
+func costs_Loop(items *costs_Cost, binder expressions_Local, turn *costs_Cost, value *extents_Extent) *costs_Cost {
+	left := turn.steps
+	var right rt.List[polynomials_Term]
+	if rt.Same(int64(1), int64(0)) {
+		right = rt.List[polynomials_Term]{}
 	} else {
-		chosen = right.width
+		right = rt.ListOf(polynomials_Term{1.0, rt.List[rt.Text]{}})
 	}
-	return &costs_Cost{value, value_2, value_3, chosen, left.inLoop || right.inLoop}
+	var left_2 bound_Bound
+	if left.tag == bound_Bound_Unbounded {
+		left_2 = left
+	} else {
+		first := left.polynomial
+		left_2 = bound_Checked(polynomials_Sum(first, right))
+	}
+	right_3 := items.value.count
+	var steps bound_Bound
+	if left_2.tag == bound_Bound_Unbounded {
+		steps = left_2
+	} else {
+		first_2 := left_2.polynomial
+		if right_3.tag == bound_Bound_Unbounded {
+			steps = right_3
+		} else {
+			second := right_3.polynomial
+			steps = bound_Checked(polynomials_Product(first_2, second))
+		}
+	}
+	items_2 := turn.recursions
+	mapped := rt.Room[*costs_Recursion](float64(rt.Len(items_2)))
+	mapped_2 := rt.Open(mapped)
+	for _, call := range rt.Items(items_2) {
+		value_2 := binder.id
+		value_3 := call.loops
+		value_4 := rt.Add(value_3, value_2)
+		mapped_2 = rt.Push(mapped_2, &costs_Recursion{call.caller, call.callee, call.point, call.arguments, call.counts, value_4}, float64(rt.Len(items_2)))
+	}
+	recursions := rt.Close(mapped_2, mapped)
+	return costs_Then(items, &costs_Cost{steps, value, recursions, turn.sequels})
 }
 
-// costs_Then is «Then», from cost.flang:144.
+// costs_Most is «Most», from cost.flang:141.
+func costs_Most(scope costs_Scope, argument *extents_Extent, counts rt.List[sites_Count]) bound_Bound {
+	holds := !rt.IsEmpty(counts)
+	if holds {
+		count := (*rt.HeadSlot(counts))
+		holds = count.high <= 1000000.0
+	}
+	if holds {
+		count_2 := (*rt.HeadSlot(counts))
+		count_3 := count_2.high
+		count_4 := rt.Choose(count_3 > 0.0, count_3, 0.0)
+		var chosen rt.List[polynomials_Term]
+		if rt.NumberSame(count_4, 0.0) {
+			chosen = rt.List[polynomials_Term]{}
+		} else {
+			chosen = rt.ListOf(polynomials_Term{count_4, rt.List[rt.Text]{}})
+		}
+		return bound_Bound{tag: bound_Bound_AtMost, polynomial: chosen}
+	}
+	holds_2 := !rt.IsEmpty(counts)
+	if holds_2 {
+		subject := argument.most
+		holds_2 = subject.tag == bound_Bound_Unbounded
+	}
+	if holds_2 {
+		count_6 := (*rt.HeadSlot(counts))
+		items := count_6.gaps
+		kept := rt.List[sites_Gap]{}
+		kept_2 := rt.Open(kept)
+		for _, gap := range rt.Items(items) {
+			if gap.above <= 1000000.0 {
+				kept_2 = rt.Push(kept_2, gap, float64(rt.Len(items)))
+			}
+		}
+		near := rt.Close(kept_2, kept)
+		if rt.IsEmpty(near) {
+			return argument.most
+		}
+		whole := rt.Head(near)
+		position := whole.position
+		above := whole.above
+		value := scope.parameters
+		rt.NeedPosition(rt.Len(value), position, 1.0, "cost.flang:151:51 item")
+		subject_2 := (*rt.AtSlot(value, rt.Offset(position, 1.0))).type_
+		holds_3 := (rt.Is[*types_Type_Number](subject_2)) && (subject_2.(*types_Type_Number).range_.tag == types_Range_Interval)
+		if holds_3 {
+			low := subject_2.(*types_Type_Number).range_.low
+			holds_3 = low >= 0.0
+		}
+		var name rt.Text
+		if holds_3 {
+			id := scope.own
+			name = rt.Concat(rt.ASCII("#"), rt.NumberToText(id), rt.ASCII("."), rt.NumberToText(position))
+		} else {
+			name = rt.ASCII("N")
+		}
+		left := rt.ListOf(polynomials_Term{1.0, rt.ListOf(name)})
+		count_7 := rt.Choose(above > 0.0, above, 0.0)
+		var right rt.List[polynomials_Term]
+		if rt.NumberSame(count_7, 0.0) {
+			right = rt.List[polynomials_Term]{}
+		} else {
+			right = rt.ListOf(polynomials_Term{count_7, rt.List[rt.Text]{}})
+		}
+		return bound_Checked(polynomials_Sum(left, right))
+	}
+	return argument.most
+}
+
+// costs_OneOf is «One of», from cost.flang:195.
+func costs_OneOf(left *costs_Cost, right *costs_Cost) *costs_Cost {
+	left_2 := left.steps
+	right_2 := right.steps
+	var chosen bound_Bound
+	if left_2.tag == bound_Bound_Unbounded {
+		chosen = left_2
+	} else {
+		first := left_2.polynomial
+		if right_2.tag == bound_Bound_Unbounded {
+			chosen = right_2
+		} else {
+			second := right_2.polynomial
+			terms := first
+			for _, term := range rt.Items(second) {
+				if term.coefficient > polynomials_Coefficient(terms, term.factors) {
+					terms = polynomials_Put(terms, term)
+				}
+			}
+			chosen = bound_Checked(terms)
+		}
+	}
+	left_3 := left.value
+	right_3 := right.value
+	left_4 := left_3.size
+	right_4 := right_3.size
+	var chosen_2 bound_Bound
+	if left_4.tag == bound_Bound_Unbounded {
+		chosen_2 = left_4
+	} else {
+		first_2 := left_4.polynomial
+		if right_4.tag == bound_Bound_Unbounded {
+			chosen_2 = right_4
+		} else {
+			second_2 := right_4.polynomial
+			terms_2 := first_2
+			for _, term_2 := range rt.Items(second_2) {
+				if term_2.coefficient > polynomials_Coefficient(terms_2, term_2.factors) {
+					terms_2 = polynomials_Put(terms_2, term_2)
+				}
+			}
+			chosen_2 = bound_Checked(terms_2)
+		}
+	}
+	left_5 := left_3.count
+	right_5 := right_3.count
+	var chosen_3 bound_Bound
+	if left_5.tag == bound_Bound_Unbounded {
+		chosen_3 = left_5
+	} else {
+		first_3 := left_5.polynomial
+		if right_5.tag == bound_Bound_Unbounded {
+			chosen_3 = right_5
+		} else {
+			second_3 := right_5.polynomial
+			terms_3 := first_3
+			for _, term_3 := range rt.Items(second_3) {
+				if term_3.coefficient > polynomials_Coefficient(terms_3, term_3.factors) {
+					terms_3 = polynomials_Put(terms_3, term_3)
+				}
+			}
+			chosen_3 = bound_Checked(terms_3)
+		}
+	}
+	var chosen_4 float64
+	if rt.NumberSame(left_3.origin, right_3.origin) {
+		chosen_4 = left_3.origin
+	} else {
+		chosen_4 = 0.0
+	}
+	var chosen_5 rt.List[extents_Step]
+	if flang_EqualListStep(left_3.path, right_3.path) {
+		chosen_5 = left_3.path
+	} else {
+		chosen_5 = rt.ListOf(extents_Step{tag: extents_Step_Somewhere})
+	}
+	left_6 := left_3.most
+	right_6 := right_3.most
+	var chosen_6 bound_Bound
+	if left_6.tag == bound_Bound_Unbounded {
+		chosen_6 = left_6
+	} else {
+		first_4 := left_6.polynomial
+		if right_6.tag == bound_Bound_Unbounded {
+			chosen_6 = right_6
+		} else {
+			second_4 := right_6.polynomial
+			terms_4 := first_4
+			for _, term_4 := range rt.Items(second_4) {
+				if term_4.coefficient > polynomials_Coefficient(terms_4, term_4.factors) {
+					terms_4 = polynomials_Put(terms_4, term_4)
+				}
+			}
+			chosen_6 = bound_Checked(terms_4)
+		}
+	}
+	value := sequence_ConcatRecursion(left.recursions, right.recursions)
+	return &costs_Cost{chosen, &extents_Extent{chosen_2, chosen_3, chosen_4, left_3.isSmaller && right_3.isSmaller, chosen_5, chosen_6}, value, sequence_ConcatPairOfListRecursionAndListRecursion(left.sequels, right.sequels)}
+}
+
+// costs_Then is «Then», from cost.flang:185.
 func costs_Then(first *costs_Cost, second *costs_Cost) *costs_Cost {
-	value := bound_Sum(first.steps, second.steps)
-	value_2 := sequence_ConcatListExtent(first.recursions, second.recursions)
-	return &costs_Cost{value, second.value, value_2, first.width + second.width, first.inLoop || second.inLoop}
+	sequels := sequence_ConcatPairOfListRecursionAndListRecursion(first.sequels, second.sequels)
+	pair := first.recursions
+	pair_2 := second.recursions
+	pair_3 := sequence_PairOfListRecursionAndListRecursion{pair, pair_2}
+	left := first.steps
+	right := second.steps
+	var chosen bound_Bound
+	if left.tag == bound_Bound_Unbounded {
+		chosen = left
+	} else {
+		first_2 := left.polynomial
+		if right.tag == bound_Bound_Unbounded {
+			chosen = right
+		} else {
+			second_2 := right.polynomial
+			chosen = bound_Checked(polynomials_Sum(first_2, second_2))
+		}
+	}
+	value := sequence_ConcatRecursion(first.recursions, second.recursions)
+	var chosen_2 rt.List[sequence_PairOfListRecursionAndListRecursion]
+	if rt.IsEmpty(pair) || rt.IsEmpty(pair_2) {
+		chosen_2 = sequels
+	} else {
+		chosen_2 = rt.Add(sequels, pair_3)
+	}
+	return &costs_Cost{chosen, second.value, value, chosen_2}
 }

@@ -7,11 +7,10 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type cover_Family struct {
-	tag    int32
+	tag int32
 	shapes rt.List[types_Shape]
 	isOpen bool
 }
-
 const (
 	cover_Family_Variants = iota
 	cover_Family_Booleans
@@ -22,8 +21,8 @@ const (
 )
 
 type cover_Findings struct {
-	reached   *map_MapOfNumberAndBoolean
-	missing   maybe_MaybeOfListTest
+	reached *map_MapOfNumberAndBoolean
+	missing maybe_MaybeOfListTest
 	allowance float64
 }
 
@@ -33,10 +32,10 @@ type cover_Group struct {
 }
 
 type cover_Row struct {
-	id        float64
-	tests     rt.List[*cover_Test]
+	id float64
+	tests rt.List[*cover_Test]
 	isGuarded bool
-	span      span_Span
+	span span_Span
 }
 
 type cover_Split struct {
@@ -47,15 +46,15 @@ type cover_Split struct {
 }
 
 type cover_Spot struct {
-	path   rt.Text
+	path rt.Text
 	parent rt.Text
-	name   rt.Text
+	name rt.Text
 }
 
 type cover_Test struct {
-	spot   *cover_Spot
+	spot *cover_Spot
 	family cover_Family
-	label  rt.Text
+	label rt.Text
 }
 
 // cover_Branch is «Branch», from cover.flang:137.
@@ -67,82 +66,121 @@ func cover_Branch(rows rt.List[*cover_Row], asked *cover_Test, outcomes rt.List[
 func cover_BranchCycle(running float64, rows rt.List[*cover_Row], asked *cover_Test, outcomes rt.List[*cover_Test], found cover_Findings, depth float64) cover_Findings {
 	for {
 		if running < 2.0 {
-			value := textMap_EmptyGroup()
-			start := &cover_Split{value, rt.List[*cover_Row]{}, rt.List[*cover_Row]{}, asked.family}
-			soFar := start
-			for _, each := range rows.Items() {
+			start := (*map_MapOfStringAndGroup)(nil)
+			start_2 := rt.List[*cover_Row]{}
+			start_3 := rt.List[*cover_Row]{}
+			start_4 := asked.family
+			start_5 := &cover_Split{start, start_2, start_3, start_4}
+			soFar := start_5
+			for _, each := range rt.Items(rows) {
 				soFar = cover_SortRow(soFar, each, asked.spot.path)
 			}
 			groups := textMap_ValuesGroup(soFar.groups)
-			value_2 := found.allowance - float64(rows.Len())
-			charged := cover_Findings{found.reached, found.missing, value_2}
-			soFar_2 := charged
-			for _, group := range groups.Items() {
-				deeper := cover_Explore(group.rows, outcomes.Add(group.test), soFar_2, depth)
-				if cover_IsLiteral(group.test.family) {
-					value_3 := soFar_2.missing
-					soFar_2 = cover_Findings{deeper.reached, value_3, deeper.allowance}
+			value := found.allowance - float64(rt.Len(rows))
+			charged := found.reached
+			charged_2 := found.missing
+			charged_3 := cover_Findings{charged, charged_2, value}
+			soFar_2 := charged_3
+			for _, group := range rt.Items(groups) {
+				deeper := cover_Explore(group.rows, rt.Add(outcomes, group.test), soFar_2, depth)
+				family := group.test.family
+				var chosen float64
+				if family.tag == cover_Family_Variants {
+					shapes := family.shapes
+					chosen = float64(rt.Len(shapes))
+				} else {
+					chosen = rt.Choose((family.tag == cover_Family_Booleans) || (family.tag == cover_Family_Sequences), 2.0, 0.0)
+				}
+				if rt.NumberSame(chosen, 0.0) {
+					value_2 := soFar_2.missing
+					soFar_2 = cover_Findings{deeper.reached, value_2, deeper.allowance}
 				} else {
 					soFar_2 = deeper
 				}
 			}
 			kept := rt.List[cover_Group]{}
-			for _, group_2 := range groups.Items() {
-				if !cover_IsLiteral(group_2.test.family) {
-					kept = kept.Push(group_2)
+			kept_2 := rt.Open(kept)
+			for _, group_2 := range rt.Items(groups) {
+				family_2 := group_2.test.family
+				var chosen_2 float64
+				if family_2.tag == cover_Family_Variants {
+					shapes_2 := family_2.shapes
+					chosen_2 = float64(rt.Len(shapes_2))
+				} else {
+					chosen_2 = rt.Choose((family_2.tag == cover_Family_Booleans) || (family_2.tag == cover_Family_Sequences), 2.0, 0.0)
+				}
+				if !rt.NumberSame(chosen_2, 0.0) {
+					kept_2 = rt.Push(kept_2, group_2, float64(rt.Len(groups)))
 				}
 			}
-			told := float64(kept.Len())
-			if (told > 0.0) && rt.NumberSame(told, cover_Size(soFar.family)) {
+			told := int64(rt.Len(rt.Close(kept_2, kept)))
+			holds := told > int64(0)
+			if holds {
+				family_3 := soFar.family
+				var chosen_3 float64
+				if family_3.tag == cover_Family_Variants {
+					shapes_3 := family_3.shapes
+					chosen_3 = float64(rt.Len(shapes_3))
+				} else {
+					chosen_3 = rt.Choose((family_3.tag == cover_Family_Booleans) || (family_3.tag == cover_Family_Sequences), 2.0, 0.0)
+				}
+				holds = rt.NumberSame(rt.Convert[float64](told), chosen_3)
+			}
+			if holds {
 				return soFar_2
 			}
-			value_4 := cover_OtherLabel(soFar, float64(groups.Len()))
-			other := &cover_Test{asked.spot, asked.family, value_4}
-			value_5 := soFar.others
-			value_6 := outcomes.Add(other)
-			running, rows, outcomes, found = 2.0, value_5, value_6, soFar_2
+			value_3 := cover_OtherLabel(soFar, float64(rt.Len(groups)))
+			other := asked.spot
+			other_2 := asked.family
+			other_3 := &cover_Test{other, other_2, value_3}
+			value_4 := soFar.others
+			value_5 := rt.Add(outcomes, other_3)
+			running, rows, outcomes, found = 2.0, value_4, value_5, soFar_2
 			continue
 		}
 		if found.allowance < 0.0 {
 			return found
 		}
-		if rows.IsEmpty() {
+		if rt.IsEmpty(rows) {
 			subject := found.missing
-			holds := subject.tag == maybe_MaybeOfListTest_Some
-			if holds {
-				value_7 := subject.value
-				holds = cover_IsPardoned(outcomes) || !cover_IsPardoned(value_7)
+			holds_2 := subject.tag == maybe_MaybeOfListTest_Some
+			if holds_2 {
+				value_6 := subject.value
+				holds_2 = cover_IsPardoned(outcomes) || !cover_IsPardoned(value_6)
 			}
-			if holds {
+			if holds_2 {
 				return found
 			}
-			value_9 := maybe_MaybeOfListTest{tag: maybe_MaybeOfListTest_Some, value: outcomes}
-			return cover_Findings{found.reached, value_9, found.allowance}
+			value_8 := maybe_MaybeOfListTest{tag: maybe_MaybeOfListTest_Some, value: outcomes}
+			return cover_Findings{found.reached, value_8, found.allowance}
 		}
-		holds_2 := !rows.IsEmpty()
-		if holds_2 {
-			row := rows.Head()
-			holds_2 = row.tests.IsEmpty()
+		holds_3 := !rt.IsEmpty(rows)
+		if holds_3 {
+			row := rt.Head(rows)
+			holds_3 = rt.IsEmpty(row.tests)
 		}
-		if holds_2 {
-			row_2 := rows.Head()
-			rest_2 := rows.Tail()
-			value_10 := numberMap_InsertBoolean(found.reached, row_2.id, true)
-			marked := cover_Findings{value_10, found.missing, found.allowance}
+		if holds_3 {
+			row_2 := rt.Head(rows)
+			rest_2 := rt.Tail(rows)
+			table := found.reached
+			key := row_2.id
+			value_9 := map_InsertNumberBoolean(table, key, true, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			marked := found.missing
+			marked_2 := found.allowance
+			marked_3 := cover_Findings{value_9, marked, marked_2}
 			if row_2.isGuarded {
-				running, rows, found = 2.0, rest_2, marked
+				running, rows, found = 2.0, rest_2, marked_3
 				continue
 			}
-			return marked
+			return marked_3
 		}
-		row_3 := rows.Head()
+		row_3 := rt.Head(rows)
 		if depth <= 0.0 {
-			value_11 := -1.0
-			return cover_Findings{found.reached, found.missing, value_11}
+			return cover_Findings{found.reached, found.missing, -1.0}
 		}
-		value_12 := row_3.tests.Head()
-		value_13 := depth - 1.0
-		running, asked, depth = 1.0, value_12, value_13
+		value_10 := rt.Head(row_3.tests)
+		value_11 := depth - 1.0
+		running, asked, depth = 1.0, value_10, value_11
 		continue
 	}
 }
@@ -152,19 +190,15 @@ func cover_Explore(rows rt.List[*cover_Row], outcomes rt.List[*cover_Test], foun
 	return cover_BranchCycle(2.0, rows, rt.Blank[*cover_Test](), outcomes, found, depth)
 }
 
-// cover_Inside is «Inside», from cover.flang:66.
-func cover_Inside(spot *cover_Spot, position float64, name rt.Text) *cover_Spot {
-	return &cover_Spot{rt.Concat(spot.path, rt.NumberToText(position), rt.ASCII("/")), spot.path, name}
-}
-
-// cover_IsLiteral is «Is literal», from cover.flang:222.
-func cover_IsLiteral(family cover_Family) bool {
-	return rt.NumberSame(cover_Size(family), 0.0)
-}
-
 // cover_IsPardoned is «Is pardoned», from cover.flang:109.
 func cover_IsPardoned(outcomes rt.List[*cover_Test]) bool {
-	subject := sequence_LastTest(outcomes)
+	position := int64(rt.Len(outcomes))
+	var subject maybe_MaybeOfTest
+	if rt.NumberSame(rt.Modulo(rt.Convert[float64](position), 1.0), 0.0) && (position >= int64(1)) && (position <= int64(rt.Len(outcomes))) {
+		subject = maybe_MaybeOfTest{tag: maybe_MaybeOfTest_Some, value: rt.At(outcomes, rt.Offset[int64](position, 1.0))}
+	} else {
+		subject = maybe_MaybeOfTest{tag: maybe_MaybeOfTest_None}
+	}
 	if subject.tag == maybe_MaybeOfTest_Some {
 		value := subject.value
 		subject_2 := value.family
@@ -177,63 +211,64 @@ func cover_IsPardoned(outcomes rt.List[*cover_Test]) bool {
 	return false
 }
 
-// cover_Judge is «Judge», from cover.flang:72.
-func cover_Judge(rows rt.List[*cover_Row], span span_Span) rt.List[*span_Diagnostic] {
-	sum := 500000.0
-	for _, row := range rows.Items() {
-		sum = sum + rt.Times(20.0, float64(row.tests.Len()))
-	}
-	value := numberMap_EmptyBoolean()
-	start := cover_Findings{value, maybe_MaybeOfListTest{tag: maybe_MaybeOfListTest_None}, sum}
-	found := cover_Explore(rows, rt.List[*cover_Test]{}, start, 500000.0)
-	if found.allowance >= 0.0 {
-		return cover_Report(rows, found, span)
-	}
-	error_ := span_Error(rt.ASCII("FLANG_TYPE"), span, rt.ASCII("this match combines its tests in too many ways to check"))
-	return rt.ListOf(span_WithHint(error_, rt.ASCII("match on one field first, and on the others inside its cases")))
-}
-
 // cover_Numerals is «Numerals», from cover.flang:193.
 func cover_Numerals(last float64, quote rt.Text) rt.List[rt.Text] {
 	if last < 0.0 {
 		return rt.List[rt.Text]{}
 	}
 	value := rt.Concat(quote, rt.NumberToText(last), quote)
-	value_2 := cover_Numerals(last-1.0, quote)
-	return value_2.Add(value)
+	value_2 := cover_Numerals(last - 1.0, quote)
+	return rt.Add(value_2, value)
 }
 
 // cover_OtherLabel is «Other label», from cover.flang:179.
 func cover_OtherLabel(parted *cover_Split, count float64) rt.Text {
 	subject := parted.family
-	var chosen rt.List[rt.Text]
+	var labels rt.List[rt.Text]
 	switch subject.tag {
 	case cover_Family_Variants:
 		shapes := subject.shapes
-		items := sequence_TakeShape(shapes, count+1.0)
-		mapped := rt.Room[rt.Text](float64(items.Len()))
-		for _, shape := range items.Items() {
-			mapped = mapped.Push(rt.Concat(rt.Counted("«", 1), shape.name, rt.Counted("»", 1)))
+		count_2 := count + 1.0
+		items := sequence_TakeOntoShape(shapes, count_2, rt.List[types_Shape]{})
+		mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+		mapped_2 := rt.Open(mapped)
+		for _, shape := range rt.Items(items) {
+			mapped_2 = rt.Push(mapped_2, rt.Concat(rt.Counted("«", 1), shape.name, rt.Counted("»", 1)), float64(rt.Len(items)))
 		}
-		chosen = mapped
+		labels = rt.Close(mapped_2, mapped)
 	case cover_Family_Booleans:
-		chosen = rt.ListOf(rt.ASCII("true"), rt.ASCII("false"))
+		labels = rt.ListOf(rt.ASCII("true"), rt.ASCII("false"))
 	case cover_Family_Sequences:
-		chosen = rt.ListOf(rt.ASCII("empty"), rt.ASCII("head and tail"))
+		labels = rt.ListOf(rt.ASCII("empty"), rt.ASCII("head and tail"))
 	case cover_Family_Numbers:
-		chosen = cover_Numerals(count, rt.ASCII(""))
+		labels = cover_Numerals(count, rt.ASCII(""))
 	case cover_Family_Strings:
-		chosen = cover_Numerals(count, rt.ASCII("\""))
+		labels = cover_Numerals(count, rt.ASCII("\""))
 	default:
-		chosen = rt.List[rt.Text]{}
+		labels = rt.List[rt.Text]{}
 	}
 	kept := rt.List[rt.Text]{}
-	for _, label := range chosen.Items() {
-		if !textMap_HasGroup(parted.groups, label) {
-			kept = kept.Push(label)
+	kept_2 := rt.Open(kept)
+	for _, label := range rt.Items(labels) {
+		table := parted.groups
+		maybe := map_FindStringGroup(table, label, flang_FunctionFromStringAndStringToNumber_Compare)
+		if !(maybe.tag == maybe_MaybeOfGroup_Some) {
+			kept_2 = rt.Push(kept_2, label, float64(rt.Len(labels)))
 		}
 	}
-	return maybe_OrElseString(sequence_FirstString(kept), rt.ASCII("any other value"))
+	unused := rt.Close(kept_2, kept)
+	var maybe_2 maybe_MaybeOfString
+	if rt.IsEmpty(unused) {
+		maybe_2 = maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
+	} else {
+		maybe_2 = maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: rt.Head(unused)}
+	}
+	fallback := rt.ASCII("any other value")
+	if maybe_2.tag == maybe_MaybeOfString_Some {
+		value := maybe_2.value
+		return value
+	}
+	return fallback
 }
 
 // cover_Report is «Report», from cover.flang:83.
@@ -241,129 +276,167 @@ func cover_Report(rows rt.List[*cover_Row], found cover_Findings, span span_Span
 	reached := found.reached
 	missing := found.missing
 	kept := rt.List[*cover_Row]{}
-	for _, row := range rows.Items() {
-		if row.tests.IsEmpty() && !row.isGuarded {
-			kept = kept.Push(row)
+	kept_2 := rt.Open(kept)
+	for _, row := range rt.Items(rows) {
+		if rt.IsEmpty(row.tests) && !row.isGuarded {
+			kept_2 = rt.Push(kept_2, row, float64(rt.Len(rows)))
 		}
 	}
-	kept_2 := rt.List[*cover_Row]{}
-	for _, row_2 := range rows.Items() {
-		isExcused := row_2.tests.IsEmpty() && (kept.IsEmpty() || (row_2.id <= kept.Head().id))
-		if !(isExcused || numberMap_HasBoolean(reached, row_2.id)) {
-			kept_2 = kept_2.Push(row_2)
+	catchAlls := rt.Close(kept_2, kept)
+	kept_3 := rt.List[*cover_Row]{}
+	kept_4 := rt.Open(kept_3)
+	for _, row_2 := range rt.Items(rows) {
+		isExcused := rt.IsEmpty(row_2.tests) && (rt.IsEmpty(catchAlls) || (row_2.id <= rt.Head(catchAlls).id))
+		holds := isExcused
+		if !holds {
+			key := row_2.id
+			maybe := map_FindNumberBoolean(reached, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			holds = maybe.tag == maybe_MaybeOfBoolean_Some
+		}
+		if !holds {
+			kept_4 = rt.Push(kept_4, row_2, float64(rt.Len(rows)))
 		}
 	}
-	mapped := rt.Room[*span_Diagnostic](float64(kept_2.Len()))
-	for _, row_3 := range kept_2.Items() {
-		mapped = mapped.Push(span_Error(rt.ASCII("FLANG_MATCH_UNREACHABLE"), row_3.span, rt.ASCII("the cases before this one take every value that it would")))
+	dead := rt.Close(kept_4, kept_3)
+	mapped := rt.Room[*span_Diagnostic](float64(rt.Len(dead)))
+	mapped_2 := rt.Open(mapped)
+	for _, row_3 := range rt.Items(dead) {
+		code := rt.ASCII("FLANG_MATCH_UNREACHABLE")
+		span_2 := row_3.span
+		message := rt.ASCII("the cases before this one take every value that it would")
+		mapped_2 = rt.Push(mapped_2, &span_Diagnostic{code, span_Severity_Fatal, span_2, message, rt.ASCII("")}, float64(rt.Len(dead)))
 	}
+	unreachable := rt.Close(mapped_2, mapped)
 	if missing.tag == maybe_MaybeOfListTest_None {
-		return mapped
+		return unreachable
 	}
 	outcomes := missing.value
-	var message rt.Text
-	if outcomes.IsEmpty() {
-		message = rt.ASCII("every case of this match may refuse a value")
+	var message_2 rt.Text
+	if rt.IsEmpty(outcomes) {
+		message_2 = rt.ASCII("every case of this match may refuse a value")
 	} else {
-		message = rt.Concat(rt.ASCII("no case takes "), cover_Spell(outcomes.Head(), outcomes.Tail()))
+		message_2 = rt.Concat(rt.ASCII("no case takes "), cover_Spell(rt.Head(outcomes), rt.Tail(outcomes)))
 	}
-	kept_3 := rt.List[*cover_Row]{}
-	for _, row_4 := range rows.Items() {
+	kept_5 := rt.List[*cover_Row]{}
+	kept_6 := rt.Open(kept_5)
+	for _, row_4 := range rt.Items(rows) {
 		if row_4.isGuarded {
-			kept_3 = kept_3.Push(row_4)
+			kept_6 = rt.Push(kept_6, row_4, float64(rt.Len(rows)))
 		}
 	}
-	hasGuards := !kept_3.IsEmpty()
+	hasGuards := !rt.IsEmpty(rt.Close(kept_6, kept_5))
 	var hint rt.Text
 	if hasGuards {
 		hint = rt.ASCII("a case with `where` covers nothing")
 	} else {
 		hint = rt.ASCII("add a case for it, or end with `case any`")
 	}
-	code := rt.ASCII("FLANG_MATCH_NOT_EXHAUSTIVE")
+	code_2 := rt.ASCII("FLANG_MATCH_NOT_EXHAUSTIVE")
 	var report *span_Diagnostic
 	if cover_IsPardoned(outcomes) {
-		report = span_Warning(code, span, message)
+		report = &span_Diagnostic{code_2, span_Severity_Advisory, span, message_2, rt.ASCII("")}
 	} else {
-		report = span_Error(code, span, message)
+		report = &span_Diagnostic{code_2, span_Severity_Fatal, span, message_2, rt.ASCII("")}
 	}
-	return mapped.Prepend(span_WithHint(report, hint))
-}
-
-// cover_Size is «Size», from cover.flang:214.
-func cover_Size(family cover_Family) float64 {
-	if family.tag == cover_Family_Variants {
-		shapes := family.shapes
-		return float64(shapes.Len())
-	}
-	if (family.tag == cover_Family_Booleans) || (family.tag == cover_Family_Sequences) {
-		return 2.0
-	}
-	return 0.0
+	return rt.Prepend(unreachable, &span_Diagnostic{report.code, report.severity, report.span, report.message, hint})
 }
 
 // cover_SortRow is «Sort row», from cover.flang:155.
 func cover_SortRow(parted *cover_Split, row *cover_Row, path rt.Text) *cover_Split {
+	items := row.tests
 	kept := rt.List[*cover_Test]{}
-	for _, test := range row.tests.Items() {
-		if test.spot.path.String() == path.String() {
-			kept = kept.Push(test)
+	kept_2 := rt.Open(kept)
+	for _, test := range rt.Items(items) {
+		if rt.TextSame(test.spot.path, path) {
+			kept_2 = rt.Push(kept_2, test, float64(rt.Len(items)))
 		}
 	}
-	if !kept.IsEmpty() {
-		test_2 := kept.Head()
-		kept_2 := rt.List[*cover_Test]{}
-		for _, other := range row.tests.Items() {
-			if !(other.spot.path.String() == path.String()) {
-				kept_2 = kept_2.Push(other)
+	subject := rt.Close(kept_2, kept)
+	if !rt.IsEmpty(subject) {
+		test_2 := rt.Head(subject)
+		items_2 := row.tests
+		kept_3 := rt.List[*cover_Test]{}
+		kept_4 := rt.Open(kept_3)
+		for _, other := range rt.Items(items_2) {
+			if !rt.TextSame(other.spot.path, path) {
+				kept_4 = rt.Push(kept_4, other, float64(rt.Len(items_2)))
 			}
 		}
-		left := &cover_Row{row.id, kept_2, row.isGuarded, row.span}
-		value := textMap_FindGroup(parted.groups, test_2.label)
-		group := maybe_OrElseGroup(value, cover_Group{test_2, parted.shared})
-		value_2 := group.rows.Add(left)
-		value_3 := textMap_InsertGroup(parted.groups, test_2.label, cover_Group{group.test, value_2})
-		var value_4 cover_Family
-		if cover_IsLiteral(test_2.family) {
-			value_4 = parted.family
+		value := rt.Close(kept_4, kept_3)
+		left := row.id
+		left_2 := row.isGuarded
+		left_3 := row.span
+		left_4 := &cover_Row{left, value, left_2, left_3}
+		table := parted.groups
+		key := test_2.label
+		maybe := map_FindStringGroup(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
+		fallback := parted.shared
+		fallback_2 := cover_Group{test_2, fallback}
+		var group cover_Group
+		if maybe.tag == maybe_MaybeOfGroup_Some {
+			value_2 := maybe.value
+			group = value_2
 		} else {
-			value_4 = test_2.family
+			group = fallback_2
 		}
-		return &cover_Split{value_3, parted.others, parted.shared, value_4}
+		table_2 := parted.groups
+		key_2 := test_2.label
+		value_3 := rt.Add(group.rows, left_4)
+		value_4 := group.test
+		value_5 := cover_Group{value_4, value_3}
+		value_6 := map_InsertStringGroup(table_2, key_2, value_5, flang_FunctionFromStringAndStringToNumber_Compare)
+		var value_7 cover_Family
+		family := test_2.family
+		var chosen float64
+		if family.tag == cover_Family_Variants {
+			shapes := family.shapes
+			chosen = float64(rt.Len(shapes))
+		} else {
+			chosen = rt.Choose((family.tag == cover_Family_Booleans) || (family.tag == cover_Family_Sequences), 2.0, 0.0)
+		}
+		if rt.NumberSame(chosen, 0.0) {
+			value_7 = parted.family
+		} else {
+			value_7 = test_2.family
+		}
+		return &cover_Split{value_6, parted.others, parted.shared, value_7}
 	}
-	holds_3 := kept.IsEmpty()
+	holds_3 := rt.IsEmpty(subject)
 	if holds_3 {
 		holds_2 := row.isGuarded
 		if holds_2 {
-			subject := parted.family
-			holds := subject.tag == cover_Family_Numbers
+			subject_2 := parted.family
+			holds := subject_2.tag == cover_Family_Numbers
 			if !holds {
-				subject_2 := parted.family
-				holds = subject_2.tag == cover_Family_Strings
+				subject_3 := parted.family
+				holds = subject_3.tag == cover_Family_Strings
 			}
 			holds_2 = holds
 		}
 		holds_3 = holds_2
 	}
 	if holds_3 {
-		value_5 := parted.others.Add(row)
-		return &cover_Split{parted.groups, value_5, parted.shared, parted.family}
+		value_8 := rt.Add(parted.others, row)
+		return &cover_Split{parted.groups, value_8, parted.shared, parted.family}
 	}
-	value_6 := textMap_ValuesGroup(parted.groups)
-	table := parted.groups
-	for _, group_2 := range value_6.Items() {
-		value_7 := group_2.rows.Add(row)
-		table = textMap_InsertGroup(table, group_2.test.label, cover_Group{group_2.test, value_7})
+	value_9 := textMap_ValuesGroup(parted.groups)
+	table_3 := parted.groups
+	for _, group_2 := range rt.Items(value_9) {
+		key_3 := group_2.test.label
+		value_10 := rt.Add(group_2.rows, row)
+		value_11 := group_2.test
+		value_12 := cover_Group{value_11, value_10}
+		table_3 = map_InsertStringGroup(table_3, key_3, value_12, flang_FunctionFromStringAndStringToNumber_Compare)
 	}
-	value_8 := parted.others.Add(row)
-	value_9 := parted.shared.Add(row)
-	return &cover_Split{table, value_8, value_9, parted.family}
+	value_13 := rt.Add(parted.others, row)
+	value_14 := rt.Add(parted.shared, row)
+	return &cover_Split{table_3, value_13, value_14, parted.family}
 }
 
 // cover_Spell is «Spell», from cover.flang:199.
 func cover_Spell(outcome *cover_Test, later rt.List[*cover_Test]) rt.Text {
 	fields := cover_SpellFields(outcome.spot.path, later, rt.List[rt.Text]{})
-	if fields.IsEmpty() {
+	if rt.IsEmpty(fields) {
 		return outcome.label
 	}
 	return rt.Concat(outcome.label, rt.ASCII(" {"), rt.Join(fields, rt.ASCII(", ")), rt.ASCII("}"))
@@ -371,22 +444,29 @@ func cover_Spell(outcome *cover_Test, later rt.List[*cover_Test]) rt.Text {
 
 // cover_SpellFields is «Spell fields», from cover.flang:205.
 func cover_SpellFields(path rt.Text, outcomes rt.List[*cover_Test], fields rt.List[rt.Text]) rt.List[rt.Text] {
+	return cover_SpellFieldsGrowing(path, outcomes, rt.Open(fields), fields)
+}
+
+// cover_SpellFieldsGrowing is «Spell fields growing», from cover.flang:205.
+func cover_SpellFieldsGrowing(path rt.Text, outcomes rt.List[*cover_Test], fields rt.Builder[rt.Text], origin rt.List[rt.Text]) rt.List[rt.Text] {
 	for {
-		if outcomes.IsEmpty() {
-			return fields
+		if rt.IsEmpty(outcomes) {
+			fields_2 := rt.Close(fields, origin)
+			return fields_2
 		}
-		holds := !outcomes.IsEmpty()
+		holds := !rt.IsEmpty(outcomes)
 		if holds {
-			outcome := outcomes.Head()
-			holds = outcome.spot.parent.String() == path.String()
+			outcome := rt.Head(outcomes)
+			holds = rt.TextSame(outcome.spot.parent, path)
 		}
 		if holds {
-			outcome_2 := outcomes.Head()
-			later_2 := outcomes.Tail()
-			outcomes, fields = later_2, fields.Add(rt.Concat(outcome_2.spot.name, rt.ASCII(" = "), cover_Spell(outcome_2, later_2)))
+			outcome_2 := rt.Head(outcomes)
+			later_2 := rt.Tail(outcomes)
+			value := rt.Concat(outcome_2.spot.name, rt.ASCII(" = "), cover_Spell(outcome_2, later_2))
+			outcomes, fields = later_2, rt.Push(fields, value, float64(rt.Len(outcomes)))
 			continue
 		}
-		later_3 := outcomes.Tail()
+		later_3 := rt.Tail(outcomes)
 		outcomes = later_3
 		continue
 	}

@@ -8,7 +8,7 @@ var _ rt.Null
 
 type coverage_Guardian struct {
 	supervisor rt.Text
-	strategy   processes_Strategy
+	strategy processes_Strategy
 }
 
 type coverage_Policy struct {
@@ -18,13 +18,12 @@ type coverage_Policy struct {
 
 type coverage_Study struct {
 	program *program_Program
-	graph   rt.List[rt.List[float64]]
-	table   *map_MapOfNumberAndSummary_2
-	own     *map_MapOfNumberAndListCause
+	graph rt.List[rt.List[float64]]
+	table *map_MapOfNumberAndBound
+	own *map_MapOfNumberAndListCause
 }
 
 type coverage_Uncovered int32
-
 const (
 	coverage_Uncovered_UncoveredByKind coverage_Uncovered = iota
 	coverage_Uncovered_UncoveredWarns
@@ -34,10 +33,10 @@ const (
 // coverage_Codes is «Codes», from cover.flang:172.
 func coverage_Codes(found rt.List[*causes_Cause]) rt.List[rt.Text] {
 	codes := rt.List[rt.Text]{}
-	for _, cause := range found.Items() {
+	for _, cause := range rt.Items(found) {
 		if flang_MemberListString(codes, cause.code) {
 		} else {
-			codes = codes.Add(cause.code)
+			codes = rt.Add(codes, cause.code)
 		}
 	}
 	return codes
@@ -46,138 +45,240 @@ func coverage_Codes(found rt.List[*causes_Cause]) rt.List[rt.Text] {
 // coverage_Complaint is «Complaint», from cover.flang:157.
 func coverage_Complaint(code rt.Text, found rt.List[*causes_Cause], message rt.Text, advice rt.Text, policy coverage_Policy) rt.List[*span_Diagnostic] {
 	kept := rt.List[*causes_Cause]{}
-	for _, cause := range found.Items() {
+	kept_2 := rt.Open(kept)
+	for _, cause := range rt.Items(found) {
 		if !cause.isMild {
-			kept = kept.Push(cause)
+			kept_2 = rt.Push(kept_2, cause, float64(rt.Len(found)))
 		}
 	}
+	grave := rt.Close(kept_2, kept)
 	subject := policy.uncovered
 	var chosen bool
 	if subject == coverage_Uncovered_UncoveredByKind {
-		chosen = !kept.IsEmpty()
+		chosen = !rt.IsEmpty(grave)
 	} else {
 		chosen = !(subject == coverage_Uncovered_UncoveredWarns)
 	}
-	if found.IsEmpty() {
+	if rt.IsEmpty(found) {
 		return rt.List[*span_Diagnostic]{}
 	}
-	holds := !found.IsEmpty()
+	holds := !rt.IsEmpty(found)
 	if holds {
 		holds = chosen
 	}
 	if holds {
-		first_2 := found.Head()
+		first_2 := rt.Head(found)
 		hint := rt.Concat(advice, rt.ASCII("; --uncovered=warn makes this a warning"))
-		return rt.ListOf(span_WithHint(span_Error(code, first_2.span, message), hint))
+		span := first_2.span
+		diagnostic := span_Severity_Fatal
+		return rt.ListOf(&span_Diagnostic{code, diagnostic, span, message, hint})
 	}
-	first_3 := found.Head()
-	return rt.ListOf(span_WithHint(span_Warning(code, first_3.span, message), advice))
+	first_3 := rt.Head(found)
+	span_2 := first_3.span
+	diagnostic_3 := span_Severity_Advisory
+	return rt.ListOf(&span_Diagnostic{code, diagnostic_3, span_2, message, advice})
 }
 
 // coverage_Cover is «Cover», from cover.flang:44.
 func coverage_Cover(program *program_Program, policy coverage_Policy) prove_Proved {
 	system := program.system
 	subject := policy.placement
-	var chosen rt.List[*span_Diagnostic]
+	var faults rt.List[*span_Diagnostic]
 	if subject.tag == maybe_MaybeOfPlacement_Some {
 		value := subject.value
 		items := system.processes
-		mapped := rt.Room[rt.Text](float64(items.Len()))
-		for _, one := range items.Items() {
-			mapped = mapped.Push(one.name)
+		mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+		mapped_2 := rt.Open(mapped)
+		for _, one := range rt.Items(items) {
+			mapped_2 = rt.Push(mapped_2, one.name, float64(rt.Len(items)))
 		}
-		chosen = placements_Faults(value, mapped)
+		faults = placements_Faults(value, rt.Close(mapped_2, mapped))
 	} else {
-		chosen = rt.List[*span_Diagnostic]{}
+		faults = rt.List[*span_Diagnostic]{}
 	}
-	if system.processes.IsEmpty() || !chosen.IsEmpty() {
-		return prove_Proved{program, chosen}
+	if rt.IsEmpty(system.processes) || !rt.IsEmpty(faults) {
+		return prove_Proved{program, faults}
 	}
 	study := coverage_StudyOf(program)
 	subject_2 := policy.placement
 	holds := subject_2.tag == maybe_MaybeOfPlacement_Some
 	if holds {
 		value_2 := subject_2.value
-		holds = placements_IsDistributed(value_2)
+		value_3 := placements_EitherKey(value_2.content, rt.Counted("узлы", 4), rt.ASCII("nodes"))
+		var chosen rt.List[jSON_Member]
+		if rt.Is[*jSON_JSON_JSONObject](value_3) {
+			members := value_3.(*jSON_JSON_JSONObject).members
+			chosen = members
+		} else {
+			chosen = rt.List[jSON_Member]{}
+		}
+		holds = int64(rt.Len(chosen)) > int64(1)
 	}
 	items_2 := sequence_NumberProcess(system.processes)
-	mapped_2 := rt.Room[sequence_PairOfProcessAndListDiagnostic](float64(items_2.Len()))
-	for _, numbered := range items_2.Items() {
+	mapped_3 := rt.Room[sequence_PairOfProcessAndListDiagnostic](float64(rt.Len(items_2)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, numbered := range rt.Items(items_2) {
 		one_2 := numbered.value
 		var link rt.List[*causes_Cause]
 		if holds {
-			link = rt.ListOf(causes_Grave(rt.ASCII("FLANG_LINK_DOWN"), one_2.span))
+			code := rt.ASCII("FLANG_LINK_DOWN")
+			span := one_2.span
+			link = rt.ListOf(&causes_Cause{code, span, false})
 		} else {
 			link = rt.List[*causes_Cause]{}
 		}
-		found := sequence_ConcatCause(coverage_OfHandler(study, one_2), link)
+		var entry rt.List[*causes_Cause]
+		if coverage_HasRange(one_2.message) {
+			code_2 := rt.ASCII("FLANG_TYPE")
+			span_2 := one_2.span
+			entry = rt.ListOf(&causes_Cause{code_2, span_2, true})
+		} else {
+			entry = rt.List[*causes_Cause]{}
+		}
+		found := sequence_ConcatCause(sequence_ConcatCause(coverage_OfEntry(study, one_2.handler), entry), link)
 		var exposed rt.List[*causes_Cause]
-		if maybe_IsSomeGuardian(coverage_GuardianOf(system, numbered.position)) {
+		maybe := coverage_GuardianOf(system, numbered.position)
+		if maybe.tag == maybe_MaybeOfGuardian_Some {
 			exposed = rt.List[*causes_Cause]{}
 		} else {
 			exposed = found
 		}
-		uncovered := coverage_UncoveredFailure(one_2, exposed, policy)
-		reports := rt.ListOf(uncovered, coverage_InitialFailure(study, one_2, policy))
-		value_3 := coverage_Codes(found)
-		mapped_2 = mapped_2.Push(sequence_PairOfProcessAndListDiagnostic{&processes_Process{one_2.name, one_2.span, one_2.state, one_2.message, one_2.start, one_2.handler, one_2.stateField, one_2.actionsField, one_2.capacity, one_2.budget, value_3}, sequence_FlattenDiagnostic(reports)})
+		codes := rt.Join(coverage_Codes(exposed), rt.ASCII(", "))
+		message := rt.Concat(rt.Counted("the process «", 13), one_2.name, rt.Counted("» can fail with ", 16), codes, rt.ASCII(", and no supervisor covers it"))
+		advice := rt.Concat(rt.Counted("list «", 6), one_2.name, rt.Counted("» in a supervision, with a strategy", 35))
+		uncovered := coverage_Complaint(rt.ASCII("FLANG_UNCOVERED_FAILURE"), exposed, message, advice, policy)
+		program_2 := study.program
+		id := one_2.start.id
+		value_4 := program_2.functions
+		rt.NeedPosition(rt.Len(value_4), id, 1.0, "program.flang:83:3 item")
+		declared := rt.At(value_4, rt.Offset(id, 1.0))
+		found_2 := coverage_OfEntry(study, one_2.start)
+		var fault rt.Text
+		if declared.isTotal {
+			fault = rt.Concat(rt.ASCII("can fail with "), rt.Join(coverage_Codes(found_2), rt.ASCII(", ")))
+		} else {
+			fault = rt.ASCII("is not total")
+		}
+		message_2 := rt.Concat(rt.Counted("«", 1), declared.name, rt.Counted("», which starts the process «", 29), one_2.name, rt.Counted("», ", 3), fault)
+		advice_2 := rt.ASCII("no supervisor can help here: make it a total function that cannot fail")
+		reports := rt.ListOf(uncovered, coverage_Complaint(rt.ASCII("FLANG_INITIAL_FAILURE"), found_2, message_2, advice_2, policy))
+		value_5 := coverage_Codes(found)
+		value_6 := sequence_PairOfProcessAndListDiagnostic{&processes_Process{one_2.name, one_2.span, one_2.state, one_2.message, one_2.start, one_2.handler, one_2.stateField, one_2.actionsField, one_2.capacity, one_2.budget, value_5}, sequence_FlattenDiagnostic(reports)}
+		mapped_4 = rt.Push(mapped_4, value_6, float64(rt.Len(items_2)))
 	}
-	mapped_3 := rt.Room[*processes_Process](float64(mapped_2.Len()))
-	for _, pair := range mapped_2.Items() {
-		mapped_3 = mapped_3.Push(pair.left)
+	judged := rt.Close(mapped_4, mapped_3)
+	mapped_5 := rt.Room[*processes_Process](float64(rt.Len(judged)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, pair := range rt.Items(judged) {
+		mapped_6 = rt.Push(mapped_6, pair.left, float64(rt.Len(judged)))
 	}
-	value_4 := processes_System{mapped_3, system.supervisors, system.runs}
-	mapped_4 := rt.Room[rt.List[*span_Diagnostic]](float64(mapped_2.Len()))
-	for _, pair_2 := range mapped_2.Items() {
-		mapped_4 = mapped_4.Push(pair_2.right)
+	value_7 := rt.Close(mapped_6, mapped_5)
+	value_8 := system.supervisors
+	value_9 := system.runs
+	value_10 := processes_System{value_7, value_8, value_9}
+	mapped_7 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(judged)))
+	mapped_8 := rt.Open(mapped_7)
+	for _, pair_2 := range rt.Items(judged) {
+		mapped_8 = rt.Push(mapped_8, pair_2.right, float64(rt.Len(judged)))
 	}
-	return prove_Proved{&program_Program{program.modules, program.declarations, program.functions, program.offered, program.runnable, program.plans, value_4}, sequence_FlattenDiagnostic(mapped_4)}
+	return prove_Proved{&program_Program{program.modules, program.declarations, program.functions, program.offered, program.runnable, program.plans, value_10}, sequence_FlattenDiagnostic(rt.Close(mapped_8, mapped_7))}
 }
 
 // coverage_FirstCost is «First cost», from cover.flang:118.
-func coverage_FirstCost(table *map_MapOfNumberAndSummary_2, declared *program_Function) span_Span {
-	value := survey_Nodes(declared.body, rt.List[*expressions_Expression]{})
+func coverage_FirstCost(table *map_MapOfNumberAndBound, declared *program_Function) span_Span {
+	items := survey_Nodes(declared.body, rt.List[*expressions_Expression]{})
 	kept := rt.List[*expressions_Expression]{}
-	for _, node := range value.Items() {
+	kept_2 := rt.Open(kept)
+	for _, node := range rt.Items(items) {
 		subject := node.form
 		var chosen bool
 		if rt.Is[*expressions_Form_Call](subject) {
 			callee := subject.(*expressions_Form_Call).callee
-			chosen = !coverage_IsBrief(table, callee)
+			maybe := map_FindNumberBound(table, callee, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			fallback := bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("callee"))}
+			var chosen_2 bound_Bound
+			if maybe.tag == maybe_MaybeOfBound_Some {
+				value := maybe.value
+				chosen_2 = value
+			} else {
+				chosen_2 = fallback
+			}
+			subject_2 := bound_ConstantValue(chosen_2)
+			holds := subject_2.tag == maybe_MaybeOfNumber_Some
+			if holds {
+				value_2 := subject_2.value
+				holds = value_2 < 10000.0
+			}
+			chosen = !holds
 		} else if (rt.Is[*expressions_Form_Map](subject)) || (rt.Is[*expressions_Form_Filter](subject)) || (rt.Is[*expressions_Form_ForAll](subject)) || (rt.Is[*expressions_Form_Fold](subject)) {
 			chosen = true
 		} else {
 			chosen = rt.Is[*expressions_Form_Apply](subject)
 		}
 		if chosen {
-			kept = kept.Push(node)
+			kept_2 = rt.Push(kept_2, node, float64(rt.Len(items)))
 		}
 	}
-	mapped := rt.Room[span_Span](float64(kept.Len()))
-	for _, node_2 := range kept.Items() {
-		mapped = mapped.Push(node_2.span)
+	costly := rt.Close(kept_2, kept)
+	mapped := rt.Room[span_Span](float64(rt.Len(costly)))
+	mapped_2 := rt.Open(mapped)
+	for _, node_2 := range rt.Items(costly) {
+		mapped_2 = rt.Push(mapped_2, node_2.span, float64(rt.Len(costly)))
 	}
-	return maybe_OrElseSpan(sequence_FirstSpan(mapped), declared.span)
+	items_2 := rt.Close(mapped_2, mapped)
+	var maybe_2 maybe_MaybeOfSpan
+	if rt.IsEmpty(items_2) {
+		maybe_2 = maybe_MaybeOfSpan{tag: maybe_MaybeOfSpan_None}
+	} else {
+		maybe_2 = maybe_MaybeOfSpan{tag: maybe_MaybeOfSpan_Some, value: (*rt.HeadSlot(items_2))}
+	}
+	fallback_2 := declared.span
+	if maybe_2.tag == maybe_MaybeOfSpan_Some {
+		value_3 := maybe_2.value
+		return value_3
+	}
+	return fallback_2
 }
 
 // coverage_GuardianOf is «Guardian of», from cover.flang:70.
 func coverage_GuardianOf(system processes_System, position float64) maybe_MaybeOfGuardian {
 	items := system.supervisors
-	mapped := rt.Room[rt.List[coverage_Guardian]](float64(items.Len()))
-	for _, supervisor := range items.Items() {
+	mapped := rt.Room[rt.List[coverage_Guardian]](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, supervisor := range rt.Items(items) {
+		items_2 := supervisor.children
 		kept := rt.List[processes_Child]{}
-		for _, child := range supervisor.children.Items() {
+		kept_2 := rt.Open(kept)
+		for _, child := range rt.Items(items_2) {
 			if child.isProcess && rt.NumberSame(child.position, position) {
-				kept = kept.Push(child)
+				kept_2 = rt.Push(kept_2, child, float64(rt.Len(items_2)))
 			}
 		}
-		mapped_2 := rt.Room[coverage_Guardian](float64(kept.Len()))
-		for _, child_2 := range kept.Items() {
-			mapped_2 = mapped_2.Push(coverage_Guardian{supervisor.name, child_2.strategy})
+		own := rt.Close(kept_2, kept)
+		mapped_3 := rt.Room[coverage_Guardian](float64(rt.Len(own)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, child_2 := range rt.Items(own) {
+			mapped_4 = rt.Push(mapped_4, coverage_Guardian{supervisor.name, child_2.strategy}, float64(rt.Len(own)))
 		}
-		mapped = mapped.Push(mapped_2)
+		mapped_2 = rt.Push(mapped_2, rt.Close(mapped_4, mapped_3), float64(rt.Len(items)))
 	}
-	return sequence_FirstGuardian(sequence_FlattenGuardian(mapped))
+	found := rt.Close(mapped_2, mapped)
+	whole := rt.List[coverage_Guardian]{}
+	for _, part := range rt.Items(found) {
+		if rt.IsEmpty(whole) {
+			whole = part
+		} else {
+			whole_2 := rt.Open(whole)
+			for _, x := range rt.Items(part) {
+				whole_2 = rt.Push(whole_2, x, float64(rt.Len(part)))
+			}
+			whole = rt.Close(whole_2, whole)
+		}
+	}
+	if rt.IsEmpty(whole) {
+		return maybe_MaybeOfGuardian{tag: maybe_MaybeOfGuardian_None}
+	}
+	return maybe_MaybeOfGuardian{tag: maybe_MaybeOfGuardian_Some, value: (*rt.HeadSlot(whole))}
 }
 
 // coverage_HasRange is «Has range», from cover.flang:132.
@@ -194,156 +295,205 @@ func coverage_HasRange(sort types_Type) bool {
 		case *types_Type_Declared:
 			arguments := sort.(*types_Type_Declared).arguments
 			kept := rt.List[types_Type]{}
-			for _, argument := range arguments.Items() {
+			kept_2 := rt.Open(kept)
+			for _, argument := range rt.Items(arguments) {
 				if coverage_HasRange(argument) {
-					kept = kept.Push(argument)
+					kept_2 = rt.Push(kept_2, argument, float64(rt.Len(arguments)))
 				}
 			}
-			return !kept.IsEmpty()
+			return !rt.IsEmpty(rt.Close(kept_2, kept))
 		default:
 			return false
 		}
 	}
 }
 
-// coverage_InitialFailure is «Initial failure», from cover.flang:147.
-func coverage_InitialFailure(study coverage_Study, one *processes_Process, policy coverage_Policy) rt.List[*span_Diagnostic] {
-	declared := program_FunctionAt(study.program, one.start.id)
-	found := coverage_OfEntry(study, one.start)
-	var fault rt.Text
-	if declared.isTotal {
-		fault = rt.Concat(rt.ASCII("can fail with "), rt.Join(coverage_Codes(found), rt.ASCII(", ")))
-	} else {
-		fault = rt.ASCII("is not total")
-	}
-	message := rt.Concat(rt.Counted("«", 1), declared.name, rt.Counted("», which starts the process «", 29), one.name, rt.Counted("», ", 3), fault)
-	advice := rt.ASCII("no supervisor can help here: make it a total function that cannot fail")
-	return coverage_Complaint(rt.ASCII("FLANG_INITIAL_FAILURE"), found, message, advice, policy)
-}
-
-// coverage_IsBrief is «Is brief», from cover.flang:97.
-func coverage_IsBrief(table *map_MapOfNumberAndSummary_2, id float64) bool {
-	subject := bound_ConstantValue(stepBounds_BoundAt(table, id))
-	if subject.tag == maybe_MaybeOfNumber_Some {
-		value := subject.value
-		return value < 10000.0
-	}
-	return false
-}
-
 // coverage_OfClauses is «Of clauses», from cover.flang:91.
-func coverage_OfClauses(declared *program_Function, table *map_MapOfNumberAndSummary_2) rt.List[*causes_Cause] {
-	value := runningCode_Clauses(declared)
+func coverage_OfClauses(declared *program_Function, table *map_MapOfNumberAndBound) rt.List[*causes_Cause] {
+	items := runningCode_Clauses(declared)
 	kept := rt.List[*expressions_Expression]{}
-	for _, clause := range value.Items() {
-		value_2 := expressions_Mentions(clause, rt.List[float64]{})
-		kept_2 := rt.List[float64]{}
-		for _, id := range value_2.Items() {
-			if !coverage_IsBrief(table, id) {
-				kept_2 = kept_2.Push(id)
+	kept_2 := rt.Open(kept)
+	for _, clause := range rt.Items(items) {
+		items_2 := expressions_Mentions(clause, rt.List[float64]{})
+		kept_3 := rt.List[float64]{}
+		kept_4 := rt.Open(kept_3)
+		for _, id := range rt.Items(items_2) {
+			maybe := map_FindNumberBound(table, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			fallback := bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("callee"))}
+			var chosen bound_Bound
+			if maybe.tag == maybe_MaybeOfBound_Some {
+				value := maybe.value
+				chosen = value
+			} else {
+				chosen = fallback
+			}
+			subject := bound_ConstantValue(chosen)
+			holds := subject.tag == maybe_MaybeOfNumber_Some
+			if holds {
+				value_2 := subject.value
+				holds = value_2 < 10000.0
+			}
+			if !holds {
+				kept_4 = rt.Push(kept_4, id, float64(rt.Len(items_2)))
 			}
 		}
-		if !kept_2.IsEmpty() {
-			kept = kept.Push(clause)
+		if !rt.IsEmpty(rt.Close(kept_4, kept_3)) {
+			kept_2 = rt.Push(kept_2, clause, float64(rt.Len(items)))
 		}
 	}
-	mapped := rt.Room[*causes_Cause](float64(kept.Len()))
-	for _, clause_2 := range kept.Items() {
-		mapped = mapped.Push(causes_Mild(rt.ASCII("FLANG_RECURSION_LIMIT"), clause_2.span))
+	costly := rt.Close(kept_2, kept)
+	mapped := rt.Room[*causes_Cause](float64(rt.Len(costly)))
+	mapped_2 := rt.Open(mapped)
+	for _, clause_2 := range rt.Items(costly) {
+		code := rt.ASCII("FLANG_RECURSION_LIMIT")
+		span := clause_2.span
+		mapped_2 = rt.Push(mapped_2, &causes_Cause{code, span, true}, float64(rt.Len(costly)))
 	}
-	return mapped
+	return rt.Close(mapped_2, mapped)
 }
 
 // coverage_OfEntry is «Of entry», from cover.flang:103.
 func coverage_OfEntry(study coverage_Study, used *processes_Use) rt.List[*causes_Cause] {
 	id := used.id
-	declared := program_FunctionAt(study.program, id)
+	program := study.program
+	value := program.functions
+	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
+	declared := rt.At(value, rt.Offset(id, 1.0))
 	reached := sequence_ReverseNumber(graph_Reachable(study.graph, rt.ListOf(id)))
-	mapped := rt.Room[maybe_MaybeOfListCause](float64(reached.Len()))
-	for _, one := range reached.Items() {
-		mapped = mapped.Push(numberMap_FindListCause(study.own, one))
+	mapped := rt.Room[maybe_MaybeOfListCause](float64(rt.Len(reached)))
+	mapped_2 := rt.Open(mapped)
+	for _, one := range rt.Items(reached) {
+		table := study.own
+		value_2 := map_FindNumberListCause(table, one, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		mapped_2 = rt.Push(mapped_2, value_2, float64(rt.Len(reached)))
 	}
-	inner := sequence_FlattenCause(sequence_PresentListCause(mapped))
-	items := declared.requirements
-	mapped_2 := rt.Room[*causes_Cause](float64(items.Len()))
-	for _, clause := range items.Items() {
-		mapped_2 = mapped_2.Push(causes_Mild(rt.ASCII("FLANG_PRECONDITION"), clause.span))
-	}
-	var limit rt.List[*causes_Cause]
-	if !declared.isTotal {
-		limit = rt.ListOf(causes_Grave(rt.ASCII("FLANG_BUDGET_EXHAUSTED"), used.span))
-	} else if coverage_IsBrief(study.table, id) {
-		limit = rt.List[*causes_Cause]{}
-	} else {
-		limit = rt.ListOf(causes_Grave(rt.ASCII("FLANG_RECURSION_LIMIT"), coverage_FirstCost(study.table, declared)))
-	}
-	kept := rt.List[*causes_Cause]{}
-	for _, cause := range inner.Items() {
-		if declared.isTotal || !(cause.code.String() == "FLANG_RECURSION_LIMIT") {
-			kept = kept.Push(cause)
+	each := rt.Close(mapped_2, mapped)
+	values := rt.List[rt.List[*causes_Cause]]{}
+	values_2 := rt.Open(values)
+	for _, maybe := range rt.Items(each) {
+		if maybe.tag == maybe_MaybeOfListCause_Some {
+			value_3 := maybe.value
+			values_2 = rt.Push(values_2, value_3, float64(rt.Len(each)))
 		}
 	}
-	var chosen rt.List[rt.List[*causes_Cause]]
+	inner := sequence_FlattenCause(rt.Close(values_2, values))
+	items := declared.requirements
+	mapped_3 := rt.Room[*causes_Cause](float64(rt.Len(items)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, clause := range rt.Items(items) {
+		code := rt.ASCII("FLANG_PRECONDITION")
+		span := clause.span
+		mapped_4 = rt.Push(mapped_4, &causes_Cause{code, span, true}, float64(rt.Len(items)))
+	}
+	entry := rt.Close(mapped_4, mapped_3)
+	var limit rt.List[*causes_Cause]
+	if !declared.isTotal {
+		code_2 := rt.ASCII("FLANG_BUDGET_EXHAUSTED")
+		span_2 := used.span
+		limit = rt.ListOf(&causes_Cause{code_2, span_2, false})
+	} else {
+		table_2 := study.table
+		maybe_2 := map_FindNumberBound(table_2, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		fallback := bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("callee"))}
+		var chosen bound_Bound
+		if maybe_2.tag == maybe_MaybeOfBound_Some {
+			value_4 := maybe_2.value
+			chosen = value_4
+		} else {
+			chosen = fallback
+		}
+		subject := bound_ConstantValue(chosen)
+		holds := subject.tag == maybe_MaybeOfNumber_Some
+		if holds {
+			value_5 := subject.value
+			holds = value_5 < 10000.0
+		}
+		if holds {
+			limit = rt.List[*causes_Cause]{}
+		} else {
+			code_3 := rt.ASCII("FLANG_RECURSION_LIMIT")
+			span_3 := coverage_FirstCost(study.table, declared)
+			limit = rt.ListOf(&causes_Cause{code_3, span_3, false})
+		}
+	}
+	kept := rt.List[*causes_Cause]{}
+	kept_2 := rt.Open(kept)
+	for _, cause := range rt.Items(inner) {
+		if declared.isTotal || !(cause.code.String() == "FLANG_RECURSION_LIMIT") {
+			kept_2 = rt.Push(kept_2, cause, float64(rt.Len(inner)))
+		}
+	}
+	kept_3 := rt.Close(kept_2, kept)
+	var chosen_2 rt.List[rt.List[*causes_Cause]]
 	if declared.isTotal {
-		chosen = rt.ListOf(kept, mapped_2, limit)
+		chosen_2 = rt.ListOf(kept_3, entry, limit)
 	} else {
-		chosen = rt.ListOf(limit, kept, mapped_2)
+		chosen_2 = rt.ListOf(limit, kept_3, entry)
 	}
-	return sequence_FlattenCause(chosen)
-}
-
-// coverage_OfHandler is «Of handler», from cover.flang:128.
-func coverage_OfHandler(study coverage_Study, one *processes_Process) rt.List[*causes_Cause] {
-	var entry rt.List[*causes_Cause]
-	if coverage_HasRange(one.message) {
-		entry = rt.ListOf(causes_Mild(rt.ASCII("FLANG_TYPE"), one.span))
-	} else {
-		entry = rt.List[*causes_Cause]{}
-	}
-	return sequence_ConcatCause(coverage_OfEntry(study, one.handler), entry)
+	return sequence_FlattenCause(chosen_2)
 }
 
 // coverage_StudyOf is «Study of», from cover.flang:76.
 func coverage_StudyOf(program *program_Program) coverage_Study {
 	items := program.functions
-	mapped := rt.Room[rt.List[float64]](float64(items.Len()))
-	for _, declared := range items.Items() {
-		mapped = mapped.Push(runningCode_Callees(declared))
+	mapped := rt.Room[rt.List[float64]](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, declared := range rt.Items(items) {
+		value := runningCode_Callees(declared)
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items)))
 	}
+	graph := rt.Close(mapped_2, mapped)
 	items_2 := program.system.processes
-	mapped_2 := rt.Room[rt.List[float64]](float64(items_2.Len()))
-	for _, one := range items_2.Items() {
-		mapped_2 = mapped_2.Push(rt.ListOf(one.start.id, one.handler.id))
+	mapped_3 := rt.Room[rt.List[float64]](float64(rt.Len(items_2)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, one := range rt.Items(items_2) {
+		mapped_4 = rt.Push(mapped_4, rt.ListOf(one.start.id, one.handler.id), float64(rt.Len(items_2)))
 	}
-	roots := sequence_FlattenNumber(mapped_2)
-	reached := graph_Reachable(mapped, roots)
+	roots := sequence_FlattenNumber(rt.Close(mapped_4, mapped_3))
+	reached := graph_Reachable(graph, roots)
 	table := stepBounds_BoundsOf(program, reached)
-	mapped_3 := rt.Room[rt.List[*causes_Action]](float64(reached.Len()))
-	for _, id := range reached.Items() {
-		mapped_3 = mapped_3.Push(causes_ActionsIn(program, program_FunctionAt(program, id)))
+	mapped_5 := rt.Room[rt.List[*causes_Action]](float64(rt.Len(reached)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, id := range rt.Items(reached) {
+		value_2 := program.functions
+		rt.NeedPosition(rt.Len(value_2), id, 1.0, "program.flang:83:3 item")
+		value_3 := causes_ActionsIn(program, rt.At(value_2, rt.Offset(id, 1.0)))
+		mapped_6 = rt.Push(mapped_6, value_3, float64(rt.Len(reached)))
 	}
-	mailboxes := causes_MailboxesOf(program.system, sequence_FlattenAction(mapped_3))
-	value := sequence_ZipNumberListAction(reached, mapped_3)
-	found := numberMap_EmptyListCause()
-	for _, pair := range value.Items() {
-		declared_2 := program_FunctionAt(program, pair.left)
-		items_3 := pair.right
-		mapped_4 := rt.Room[rt.List[*causes_Cause]](float64(items_3.Len()))
-		for _, action := range items_3.Items() {
-			mapped_4 = mapped_4.Push(causes_OfAction(action, mailboxes))
+	actions := rt.Close(mapped_6, mapped_5)
+	whole := rt.List[*causes_Action]{}
+	for _, part := range rt.Items(actions) {
+		if rt.IsEmpty(whole) {
+			whole = part
+		} else {
+			whole_2 := rt.Open(whole)
+			for _, x := range rt.Items(part) {
+				whole_2 = rt.Push(whole_2, x, float64(rt.Len(part)))
+			}
+			whole = rt.Close(whole_2, whole)
 		}
-		acted := sequence_FlattenCause(mapped_4)
-		value_2 := causes_OfSites(declared_2)
-		all := rt.ListOf(value_2, acted, coverage_OfClauses(declared_2, table))
-		found = numberMap_InsertListCause(found, pair.left, sequence_FlattenCause(all))
 	}
-	return coverage_Study{program, mapped, table, found}
-}
-
-// coverage_UncoveredFailure is «Uncovered failure», from cover.flang:139.
-func coverage_UncoveredFailure(one *processes_Process, found rt.List[*causes_Cause], policy coverage_Policy) rt.List[*span_Diagnostic] {
-	codes := rt.Join(coverage_Codes(found), rt.ASCII(", "))
-	message := rt.Concat(rt.Counted("the process «", 13), one.name, rt.Counted("» can fail with ", 16), codes, rt.ASCII(", and no supervisor covers it"))
-	advice := rt.Concat(rt.Counted("list «", 6), one.name, rt.Counted("» in a supervision, with a strategy", 35))
-	return coverage_Complaint(rt.ASCII("FLANG_UNCOVERED_FAILURE"), found, message, advice, policy)
+	mailboxes := causes_MailboxesOf(program.system, whole)
+	value_4 := sequence_ZipOntoNumberListAction(reached, actions, rt.List[sequence_PairOfNumberAndListAction]{})
+	found := (*map_MapOfNumberAndListCause)(nil)
+	for _, pair := range rt.Items(value_4) {
+		id_2 := pair.left
+		value_5 := program.functions
+		rt.NeedPosition(rt.Len(value_5), id_2, 1.0, "program.flang:83:3 item")
+		declared_2 := rt.At(value_5, rt.Offset(id_2, 1.0))
+		items_3 := pair.right
+		mapped_7 := rt.Room[rt.List[*causes_Cause]](float64(rt.Len(items_3)))
+		mapped_8 := rt.Open(mapped_7)
+		for _, action := range rt.Items(items_3) {
+			value_6 := causes_OfAction(action, mailboxes)
+			mapped_8 = rt.Push(mapped_8, value_6, float64(rt.Len(items_3)))
+		}
+		acted := sequence_FlattenCause(rt.Close(mapped_8, mapped_7))
+		value_7 := causes_OfSites(declared_2)
+		all := rt.ListOf(value_7, acted, coverage_OfClauses(declared_2, table))
+		key := pair.left
+		value_8 := sequence_FlattenCause(all)
+		found = map_InsertNumberListCause(found, key, value_8, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	}
+	return coverage_Study{program, graph, table, found}
 }

@@ -6,188 +6,259 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// data_Field is «Field», from data.flang:43.
-func data_Field(parser parser_Parser, scope *scope_Scope) parser_ParsedOfField {
-	subject := parser_Kind(parser)
-	isNested := subject == tokenKind_Kind_NestedObject
-	var start parser_Parser
-	if isNested {
-		start = parser_Advance(parser)
-	} else {
-		start = parser
-	}
-	whole := name_Name(start, scope)
-	name := whole.value
-	parser_2 := whole.parser
-	link := parser_Kind(parser_2)
-	var chosen parser_ParsedOfType
-	if isNested {
-		chosen = type_TypeNamed(start, scope)
-	} else if (link == tokenKind_Kind_Is) || (link == tokenKind_Kind_MayBe) {
-		chosen = type_Type(parser_Advance(parser_2), scope)
-	} else {
-		chosen = type_Type(expect_Expect(parser_2, scope, tokenKind_Kind_Colon), scope)
-	}
-	value := chosen.value
-	parser_3 := chosen.parser
-	return parser_YieldField(syntaxTree_Field{name, value, link == tokenKind_Kind_MayBe}, parser_3)
-}
-
 // data_Fields is «Fields», from data.flang:33.
 func data_Fields(parser parser_Parser, scope *scope_Scope, earlier rt.List[syntaxTree_Field]) parser_ParsedOfListField {
 	for {
-		whole := data_Field(parser, scope)
-		value := whole.value
-		parser_2 := whole.parser
-		parser_3 := parser_EndLine(parser_2)
-		subject := parser_Kind(parser_3)
-		if (subject == tokenKind_Kind_Dedent) || parser_IsStopped(parser_3) {
-			return parser_YieldListField(earlier.Add(value), expect_CloseBlock(parser_3, scope))
+		subject := parser.stream
+		var subject_2 tokenKind_Kind
+		if subject != nil {
+			token := subject.token
+			subject_2 = token.kind
+		} else {
+			subject_2 = tokenKind_Kind_Invalid
 		}
-		parser, earlier = parser_3, earlier.Add(value)
+		isNested := subject_2 == tokenKind_Kind_NestedObject
+		var start parser_Parser
+		if isNested {
+			stream := parser.stream
+			var value *token_Stream
+			if stream != nil {
+				rest := stream.rest
+				value = rest
+			} else {
+				value = stream
+			}
+			start = parser_Parser{value, parser.remarks}
+		} else {
+			start = parser
+		}
+		whole := name_Name(start, scope)
+		name := whole.value
+		parser_2 := whole.parser
+		subject_3 := parser_2.stream
+		var link tokenKind_Kind
+		if subject_3 != nil {
+			token_2 := subject_3.token
+			link = token_2.kind
+		} else {
+			link = tokenKind_Kind_Invalid
+		}
+		var whole_2 parser_ParsedOfType
+		if isNested {
+			whole_2 = type_TypeNamed(start, scope)
+		} else if (link == tokenKind_Kind_Is) || (link == tokenKind_Kind_MayBe) {
+			stream_2 := parser_2.stream
+			var value_2 *token_Stream
+			if stream_2 != nil {
+				rest_2 := stream_2.rest
+				value_2 = rest_2
+			} else {
+				value_2 = stream_2
+			}
+			whole_2 = type_Type(parser_Parser{value_2, parser_2.remarks}, scope)
+		} else {
+			whole_2 = type_Type(expect_Expect(parser_2, scope, tokenKind_Kind_Colon), scope)
+		}
+		value_3 := whole_2.value
+		parser_3 := whole_2.parser
+		value_4 := link == tokenKind_Kind_MayBe
+		value_5 := syntaxTree_Field{name, value_3, value_4}
+		var parser_4 parser_Parser
+		subject_4 := parser_3.stream
+		var subject_5 tokenKind_Kind
+		if subject_4 != nil {
+			token_3 := subject_4.token
+			subject_5 = token_3.kind
+		} else {
+			subject_5 = tokenKind_Kind_Invalid
+		}
+		if subject_5 == tokenKind_Kind_Newline {
+			stream_3 := parser_3.stream
+			var value_6 *token_Stream
+			if stream_3 != nil {
+				rest_3 := stream_3.rest
+				value_6 = rest_3
+			} else {
+				value_6 = stream_3
+			}
+			parser_4 = parser_Parser{value_6, parser_3.remarks}
+		} else {
+			parser_4 = parser_3
+		}
+		subject_6 := parser_4.stream
+		var subject_7 tokenKind_Kind
+		if subject_6 != nil {
+			token_4 := subject_6.token
+			subject_7 = token_4.kind
+		} else {
+			subject_7 = tokenKind_Kind_Invalid
+		}
+		holds := subject_7 == tokenKind_Kind_Dedent
+		if !holds {
+			subject_8 := parser_4.stream
+			holds = subject_8 == nil
+		}
+		if holds {
+			value_7 := rt.Add(earlier, value_5)
+			parser_5 := expect_CloseBlock(parser_4, scope)
+			return parser_ParsedOfListField{value_7, parser_5}
+		}
+		value_8 := rt.Add(earlier, value_5)
+		stream_4 := parser.stream
+		var chosen float64
+		if stream_4 != nil {
+			size := stream_4.size
+			chosen = size
+		} else {
+			chosen = 0.0
+		}
+		stream_5 := parser_4.stream
+		var chosen_2 float64
+		if stream_5 != nil {
+			size_2 := stream_5.size
+			chosen_2 = size_2
+		} else {
+			chosen_2 = 0.0
+		}
+		rt.NeedCountdown(chosen, chosen_2, "«Fields» calls «Fields», but the measure", "data.flang:41:10 descent")
+		parser, earlier = parser_4, value_8
 		continue
 	}
 }
 
-// data_Monad is «Monad», from data.flang:100.
-func data_Monad(parser parser_Parser, scope *scope_Scope) parser_ParsedOfMonad {
-	whole := name_Reference(parser_Advance(parser), scope)
-	carrier := whole.value
-	parser_2 := whole.parser
-	parser_3 := expect_Expect(parser_2, scope, tokenKind_Kind_Of)
-	whole_2 := name_Name(parser_3, scope)
-	parameter := whole_2.value
-	parser_4 := whole_2.parser
-	parser_5 := expect_OpenBlock(parser_4, scope, rt.ASCII("the monad's two functions"))
-	subject := parser_Kind(parser_5)
-	isSwapped := subject == tokenKind_Kind_Flatten
-	whole_3 := data_MonadLine(parser_5, scope, isSwapped)
-	one := whole_3.value
-	parser_6 := whole_3.parser
-	value := parser_EndLine(parser_6)
-	whole_4 := data_MonadLine(value, scope, !isSwapped)
-	two := whole_4.value
-	parser_7 := whole_4.parser
-	var monad syntaxTree_Monad
-	if isSwapped {
-		monad = syntaxTree_Monad{carrier, parameter, two, one}
-	} else {
-		monad = syntaxTree_Monad{carrier, parameter, one, two}
-	}
-	return parser_YieldMonad(monad, expect_CloseBlock(parser_7, scope))
-}
-
-// data_MonadLine is «Monad line», from data.flang:115.
-func data_MonadLine(parser parser_Parser, scope *scope_Scope, flattens bool) parser_ParsedOfReference {
-	var opener tokenKind_Kind
-	if flattens {
-		opener = tokenKind_Kind_Flatten
-	} else {
-		opener = tokenKind_Kind_Return
-	}
-	return name_Reference(expect_Expect(parser, scope, opener), scope)
-}
-
-// data_Record is «Record», from data.flang:22.
-func data_Record(parser parser_Parser, scope *scope_Scope) parser_ParsedOfTypeDeclaration {
-	whole := name_Name(parser_Advance(parser), scope)
-	name := whole.value
-	parser_2 := whole.parser
-	whole_2 := data_TypeParameters(parser_2, scope)
-	parameters := whole_2.value
-	parser_3 := whole_2.parser
-	var whole_3 parser_ParsedOfListField
-	if parser_OpensBlock(parser_3) {
-		value := expect_OpenBlock(parser_3, scope, rt.ASCII("the fields"))
-		whole_3 = data_Fields(value, scope, rt.List[syntaxTree_Field]{})
-	} else {
-		whole_3 = parser_YieldListField(rt.List[syntaxTree_Field]{}, parser_3)
-	}
-	fields := whole_3.value
-	parser_4 := whole_3.parser
-	body := syntaxTree_TypeBody{tag: syntaxTree_TypeBody_RecordBody, fields: fields}
-	return parser_YieldTypeDeclaration(&syntaxTree_TypeDeclaration{name, parameters, body}, parser_4)
-}
-
-// data_SumOrAlias is «Sum or alias», from data.flang:57.
-func data_SumOrAlias(parser parser_Parser, scope *scope_Scope) parser_ParsedOfTypeDeclaration {
-	whole := name_Name(parser_Advance(parser), scope)
-	name := whole.value
-	parser_2 := whole.parser
-	whole_2 := data_TypeParameters(parser_2, scope)
-	parameters := whole_2.value
-	parser_3 := whole_2.parser
-	subject := parser_Kind(parser_3)
-	var chosen *parser_ParsedOfTypeBody
-	if (subject == tokenKind_Kind_Alias) || (subject == tokenKind_Kind_Is) || (subject == tokenKind_Kind_Assign) {
-		whole_3 := type_Type(parser_Advance(parser_3), scope)
-		target := whole_3.value
-		parser_4 := whole_3.parser
-		chosen = parser_YieldTypeBody(syntaxTree_TypeBody{tag: syntaxTree_TypeBody_AliasBody, target: target}, parser_4)
-	} else {
-		parser_5 := expect_OpenBlock(parser_3, scope, rt.Concat(rt.Counted("the variants of «", 17), name.text, rt.Counted("»", 1)))
-		whole_4 := data_Variants(parser_5, scope, rt.List[syntaxTree_Variant]{})
-		variants := whole_4.value
-		parser_6 := whole_4.parser
-		chosen = parser_YieldTypeBody(syntaxTree_TypeBody{tag: syntaxTree_TypeBody_SumBody, variants: variants}, parser_6)
-	}
-	body := chosen.value
-	parser_7 := chosen.parser
-	return parser_YieldTypeDeclaration(&syntaxTree_TypeDeclaration{name, parameters, body}, parser_7)
-}
-
-// data_TypeParameters is «Type parameters», from data.flang:14.
-func data_TypeParameters(parser parser_Parser, scope *scope_Scope) parser_ParsedOfListName {
-	subject := parser_Kind(parser)
-	if subject == tokenKind_Kind_Of {
-		value := parser_Advance(parser)
-		return name_Names(value, scope, tokenKind_Kind_And, rt.List[*syntaxTree_Name]{})
-	}
-	return parser_YieldListName(rt.List[*syntaxTree_Name]{}, parser)
-}
-
-// data_VariantFields is «Variant fields», from data.flang:88.
+// data_VariantFields is «Variant fields», from data.flang:90.
 func data_VariantFields(parser parser_Parser, scope *scope_Scope, earlier rt.List[syntaxTree_Field]) parser_ParsedOfListField {
 	for {
-		whole := name_Name(parser_Advance(parser), scope)
+		stream := parser.stream
+		var value *token_Stream
+		if stream != nil {
+			rest := stream.rest
+			value = rest
+		} else {
+			value = stream
+		}
+		whole := name_Name(parser_Parser{value, parser.remarks}, scope)
 		name := whole.value
 		parser_2 := whole.parser
 		parser_3 := expect_Expect(parser_2, scope, tokenKind_Kind_Colon)
 		whole_2 := type_Type(parser_3, scope)
-		value := whole_2.value
+		value_2 := whole_2.value
 		parser_4 := whole_2.parser
-		fields := earlier.Add(syntaxTree_Field{name, value, false})
-		subject := parser_Kind(parser_4)
-		if (subject == tokenKind_Kind_Comma) || (subject == tokenKind_Kind_And) {
+		fields := rt.Add(earlier, syntaxTree_Field{name, value_2, false})
+		subject := parser_4.stream
+		var subject_2 tokenKind_Kind
+		if subject != nil {
+			token := subject.token
+			subject_2 = token.kind
+		} else {
+			subject_2 = tokenKind_Kind_Invalid
+		}
+		if (subject_2 == tokenKind_Kind_Comma) || (subject_2 == tokenKind_Kind_And) {
+			stream_2 := parser.stream
+			var chosen float64
+			if stream_2 != nil {
+				size := stream_2.size
+				chosen = size
+			} else {
+				chosen = 0.0
+			}
+			stream_3 := parser_4.stream
+			var chosen_2 float64
+			if stream_3 != nil {
+				size_2 := stream_3.size
+				chosen_2 = size_2
+			} else {
+				chosen_2 = 0.0
+			}
+			rt.NeedCountdown(chosen, chosen_2, "«Variant fields» calls «Variant fields», but the measure", "data.flang:99:46 descent")
 			parser, earlier = parser_4, fields
 			continue
 		}
-		return parser_YieldListField(fields, parser_4)
+		return parser_ParsedOfListField{fields, parser_4}
 	}
 }
 
-// data_Variants is «Variants», from data.flang:73.
+// data_Variants is «Variants», from data.flang:74.
 func data_Variants(parser parser_Parser, scope *scope_Scope, earlier rt.List[syntaxTree_Variant]) parser_ParsedOfListVariant {
 	for {
 		parser_2 := expect_Expect(parser, scope, tokenKind_Kind_Variant)
 		whole := name_Name(parser_2, scope)
 		name := whole.value
 		parser_3 := whole.parser
-		subject := parser_Kind(parser_3)
-		var chosen parser_ParsedOfListField
-		if (subject == tokenKind_Kind_Contains) || (subject == tokenKind_Kind_With) {
-			chosen = data_VariantFields(parser_3, scope, rt.List[syntaxTree_Field]{})
+		subject := parser_3.stream
+		var subject_2 tokenKind_Kind
+		if subject != nil {
+			token := subject.token
+			subject_2 = token.kind
 		} else {
-			chosen = parser_YieldListField(rt.List[syntaxTree_Field]{}, parser_3)
+			subject_2 = tokenKind_Kind_Invalid
 		}
-		fields := chosen.value
-		parser_4 := chosen.parser
-		variants := earlier.Add(syntaxTree_Variant{name, fields})
-		parser_5 := parser_EndLine(parser_4)
-		subject_2 := parser_Kind(parser_5)
-		if (subject_2 == tokenKind_Kind_Dedent) || parser_IsStopped(parser_5) {
-			return parser_YieldListVariant(variants, expect_CloseBlock(parser_5, scope))
+		var whole_2 parser_ParsedOfListField
+		if (subject_2 == tokenKind_Kind_Contains) || (subject_2 == tokenKind_Kind_With) {
+			whole_2 = data_VariantFields(parser_3, scope, rt.List[syntaxTree_Field]{})
+		} else {
+			value := rt.List[syntaxTree_Field]{}
+			whole_2 = parser_ParsedOfListField{value, parser_3}
 		}
+		fields := whole_2.value
+		parser_4 := whole_2.parser
+		variants := rt.Add(earlier, syntaxTree_Variant{name, fields})
+		var parser_5 parser_Parser
+		subject_3 := parser_4.stream
+		var subject_4 tokenKind_Kind
+		if subject_3 != nil {
+			token_2 := subject_3.token
+			subject_4 = token_2.kind
+		} else {
+			subject_4 = tokenKind_Kind_Invalid
+		}
+		if subject_4 == tokenKind_Kind_Newline {
+			stream := parser_4.stream
+			var value_2 *token_Stream
+			if stream != nil {
+				rest := stream.rest
+				value_2 = rest
+			} else {
+				value_2 = stream
+			}
+			parser_5 = parser_Parser{value_2, parser_4.remarks}
+		} else {
+			parser_5 = parser_4
+		}
+		subject_5 := parser_5.stream
+		var subject_6 tokenKind_Kind
+		if subject_5 != nil {
+			token_3 := subject_5.token
+			subject_6 = token_3.kind
+		} else {
+			subject_6 = tokenKind_Kind_Invalid
+		}
+		holds := subject_6 == tokenKind_Kind_Dedent
+		if !holds {
+			subject_7 := parser_5.stream
+			holds = subject_7 == nil
+		}
+		if holds {
+			parser_6 := expect_CloseBlock(parser_5, scope)
+			return parser_ParsedOfListVariant{variants, parser_6}
+		}
+		stream_2 := parser.stream
+		var chosen float64
+		if stream_2 != nil {
+			size := stream_2.size
+			chosen = size
+		} else {
+			chosen = 0.0
+		}
+		stream_3 := parser_5.stream
+		var chosen_2 float64
+		if stream_3 != nil {
+			size_2 := stream_3.size
+			chosen_2 = size_2
+		} else {
+			chosen_2 = 0.0
+		}
+		rt.NeedCountdown(chosen, chosen_2, "«Variants» calls «Variants», but the measure", "data.flang:87:10 descent")
 		parser, earlier = parser_5, variants
 		continue
 	}

@@ -7,8 +7,8 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type data_Matched struct {
-	scope  state_Scope
-	state  *state_State
+	scope state_Scope
+	state *state_State
 	failed facts_Facts
 }
 
@@ -16,189 +16,312 @@ type data_Matched struct {
 func data_Build(scope state_Scope, state *state_State, kind types_Type, shape float64, entries rt.List[expressions_Entry], parts rt.List[float64]) state_Value {
 	holds := rt.Is[*types_Type_Declared](kind)
 	if holds {
-		holds = !entries.IsEmpty()
+		holds = !rt.IsEmpty(entries)
 	}
 	if holds {
 		id_2 := kind.(*types_Type_Declared).id
-		built := state_Unknown(state)
-		value := sequence_ZipEntryNumber(entries, parts)
-		filled := built.state
-		for _, pair := range value.Items() {
+		table := state.trail.table
+		named := table.next
+		value := table.next + 2.0
+		named_2 := terms_Table{value, table.numbers, table.texts, table.compounds}
+		value_2 := state.trail
+		value_3 := value_2.findings
+		value_4 := state_Trail{named_2, value_3}
+		built := &state_State{state.known, value_4}
+		value_5 := sequence_ZipOntoEntryNumber(entries, parts, rt.List[sequence_PairOfEntryAndNumber]{})
+		filled := built
+		for _, pair := range rt.Items(value_5) {
 			position := pair.left.position
-			subject := data_FieldAt(scope.world.program, id_2, shape, position)
+			program := scope.world.program
+			value_6 := program.declarations
+			rt.NeedPosition(rt.Len(value_6), id_2, 1.0, "program.flang:88:3 item")
+			value_7 := rt.At(value_6, rt.Offset(id_2, 1.0)).shapes
+			rt.NeedPosition(rt.Len(value_7), shape, 1.0, "data.flang:96:41 item")
+			value_8 := (*rt.AtSlot(value_7, rt.Offset(shape, 1.0))).fields
+			rt.NeedPosition(rt.Len(value_8), position, 1.0, "data.flang:96:23 item")
+			declared := (*rt.AtSlot(value_8, rt.Offset(position, 1.0)))
+			var subject maybe_MaybeOfField
+			if declared.optional {
+				subject = maybe_MaybeOfField{tag: maybe_MaybeOfField_None}
+			} else {
+				subject = maybe_MaybeOfField{tag: maybe_MaybeOfField_Some, value: declared}
+			}
 			if subject.tag == maybe_MaybeOfField_None {
 			} else {
-				declared := subject.value
-				table := filled.trail.table
-				table_2 := terms_WithField(table, built.term, shape, position, pair.right)
-				belief := state_FieldBelief(id_2, shape, position)
-				value_2 := filled.trail
-				value_3 := state_Trail{table_2, value_2.findings}
-				filled_2 := &state_State{filled.known, value_3}
-				filled = state_Feed(scope, filled_2, pair.right, declared.type_, belief)
+				declared_2 := subject.value
+				table_2 := filled.trail.table
+				table_3 := terms_WithField(table_2, named, shape, position, pair.right)
+				belief := rt.RawTimes(rt.RawTimes(rt.RawTimes(id_2, 4096.0) + shape, 1024.0) + position, 8.0) + 2.0
+				value_9 := filled.trail
+				value_10 := value_9.findings
+				value_11 := state_Trail{table_3, value_10}
+				filled_2 := filled.known
+				filled_3 := &state_State{filled_2, value_11}
+				term := pair.right
+				declared_3 := declared_2.type_
+				if state_Holds(scope, filled_3, term, declared_3) {
+					filled = filled_3
+				} else {
+					value_12 := rt.Add(value_10.broken, belief)
+					findings := value_10.sites
+					findings_2 := value_10.diagnostics
+					findings_3 := value_10.recursions
+					findings_4 := value_10.counts
+					findings_5 := value_10.misfits
+					findings_6 := value_10.relied
+					findings_7 := value_10.weakened
+					findings_8 := value_10.isOutdated
+					findings_9 := value_10.isHampered
+					findings_10 := value_10.risks
+					findings_11 := &state_Findings{findings, findings_2, findings_3, findings_4, findings_5, findings_6, value_12, findings_7, findings_8, findings_9, findings_10}
+					value_13 := state_Trail{table_3, findings_11}
+					filled = &state_State{filled_2, value_13}
+				}
 			}
 		}
-		return state_Value{built.term, filled}
+		return state_Value{named, filled}
 	}
-	return state_Named(state, terms_OfShape(state.trail.table, shape))
+	table_4 := state.trail.table
+	named_4 := terms_OfPair(table_4, 5.0, shape, 0.0)
+	value_14 := state.trail
+	value_15 := named_4.table
+	value_16 := value_14.findings
+	value_17 := state_Trail{value_15, value_16}
+	return state_Value{named_4.term, &state_State{state.known, value_17}}
 }
 
 // data_Called is «Called», from data.flang:148.
 func data_Called(scope state_Scope, value state_Value) state_Value {
 	known := value.state.known
-	if program_FunctionAt(scope.world.program, scope.owner).promises.IsEmpty() {
+	program := scope.world.program
+	id := scope.owner
+	value_2 := program.functions
+	rt.NeedPosition(rt.Len(value_2), id, 1.0, "program.flang:83:3 item")
+	if rt.IsEmpty(rt.At(value_2, rt.Offset(id, 1.0)).promises) {
 		return value
 	}
 	subject := scope.mode
 	if subject.tag == state_Mode_Body {
-		return state_Knowing(value, facts_WithRecipe(known, value.term, facts_Recipe(&facts_Recipe_Returned{})))
+		term := value.term
+		recipe := facts_Recipe(&facts_Recipe_Returned{})
+		value_3 := facts_EntryOf(known, term)
+		entry := value_3.set
+		entry_2 := value_3.basis
+		entry_3 := value_3.upward
+		entry_4 := value_3.downward
+		entry_5 := value_3.under
+		entry_6 := &facts_Entry{entry, entry_2, recipe, entry_3, entry_4, entry_5}
+		table := known.entries
+		value_4 := map_InsertNumberEntry(table, term, entry_6, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		known_2 := known.truths
+		known_3 := known.contradiction
+		known_4 := facts_Facts{value_4, known_2, known_3}
+		value_5 := value.state
+		value_6 := value_5.trail
+		value_7 := &state_State{known_4, value_6}
+		return state_Value{value.term, value_7}
 	}
 	subject_2 := facts_EntryOf(known, value.term).recipe
 	if rt.Is[*facts_Recipe_Returned](subject_2) {
 		return value
 	}
-	if numberMap_HasTruth(known.truths, value.term) {
+	table_2 := known.truths
+	key := value.term
+	maybe := map_FindNumberTruth(table_2, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	if maybe.tag == maybe_MaybeOfTruth_Some {
 		return value
 	}
-	value_2 := state_NoteRisk(value.state)
-	return state_Value{value.term, value_2}
-}
-
-// data_Coded is «Coded», from data.flang:49.
-func data_Coded(text state_Value, code float64) state_Value {
-	operation := expressions_Operation(&expressions_Operation_CharacterCode{})
-	named := terms_OfOperation(text.state.trail.table, operation, rt.ListOf(text.term))
-	whole := state_Named(text.state, named)
-	term := whole.term
-	state := whole.state
-	value := bounds_Point(code)
-	known := facts_Narrow(state.known, term, value, facts_ByConstruction())
-	value_2 := &state_State{known, state.trail}
-	return state_Value{text.term, value_2}
+	state := value.state
+	var value_8 *state_State
+	known_5 := state.known
+	subject_3 := known_5.contradiction
+	if subject_3.tag == maybe_MaybeOfNumber_Some {
+		value_8 = state
+	} else {
+		value_9 := state.trail.findings
+		value_10 := state.trail.findings.risks + 1.0
+		findings := value_9.sites
+		findings_2 := value_9.diagnostics
+		findings_3 := value_9.recursions
+		findings_4 := value_9.counts
+		findings_5 := value_9.misfits
+		findings_6 := value_9.relied
+		findings_7 := value_9.broken
+		findings_8 := value_9.weakened
+		findings_9 := value_9.isOutdated
+		findings_10 := value_9.isHampered
+		findings_11 := &state_Findings{findings, findings_2, findings_3, findings_4, findings_5, findings_6, findings_7, findings_8, findings_9, findings_10, value_10}
+		value_11 := state.trail
+		value_12 := value_11.table
+		value_13 := state_Trail{value_12, findings_11}
+		value_8 = &state_State{state.known, value_13}
+	}
+	return state_Value{value.term, value_8}
 }
 
 // data_Constant is «Constant», from data.flang:42.
 func data_Constant(state *state_State, amount float64) state_Value {
-	value := state_Named(state, terms_OfNumber(state.trail.table, amount))
-	value_2 := bounds_Point(amount)
-	known := facts_Narrow(state.known, value.term, value_2, facts_ByConstruction())
-	return state_Knowing(value, known)
-}
-
-// data_FieldAt is «Field at», from data.flang:93.
-func data_FieldAt(program *program_Program, id float64, shape float64, position float64) maybe_MaybeOfField {
-	value := program_DeclarationAt(program, id).shapes
-	value.NeedItem(shape, 1.0, "data.flang:96:41 item")
-	value_2 := value.Item(shape, 1.0).fields
-	value_2.NeedItem(position, 1.0, "data.flang:96:23 item")
-	declared := value_2.Item(position, 1.0)
-	if declared.optional {
-		return maybe_MaybeOfField{tag: maybe_MaybeOfField_None}
+	table := state.trail.table
+	var named terms_Named
+	if rt.NumberSame(amount, rt.NegativeZero()) {
+		value := table.next + 2.0
+		named = terms_Named{table.next, terms_Table{value, table.numbers, table.texts, table.compounds}}
+	} else {
+		table_2 := table.numbers
+		subject := map_FindNumberNumber(table_2, amount, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		if subject.tag == maybe_MaybeOfNumber_Some {
+			term := subject.value
+			named = terms_Named{term, table}
+		} else {
+			table_3 := table.numbers
+			value_2 := table.next
+			value_3 := map_InsertNumberNumber(table_3, amount, value_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			table_4 := table.next
+			table_5 := table.texts
+			table_6 := table.compounds
+			value_4 := table_4 + 2.0
+			named = terms_Named{table_4, terms_Table{value_4, value_3, table_5, table_6}}
+		}
 	}
-	return maybe_MaybeOfField{tag: maybe_MaybeOfField_Some, value: declared}
+	value_5 := named.term
+	value_6 := state.trail
+	value_7 := named.table
+	value_8 := value_6.findings
+	value_9 := state_Trail{value_7, value_8}
+	value_10 := &state_State{state.known, value_9}
+	var chosen bounds_Bounds
+	if !(amount <= amount) {
+		chosen = bounds_Anything()
+	} else {
+		isWhole := rt.NumberSame(rt.Modulo(amount, 1.0), 0.0)
+		chosen = bounds_Bounds{amount, amount, isWhole, false, rt.NumberSame(amount, rt.NegativeZero())}
+	}
+	known := facts_Narrow(state.known, value_5, chosen, 1.0)
+	value_12 := value_10.trail
+	value_13 := &state_State{known, value_12}
+	return state_Value{value_5, value_13}
 }
 
-// data_FieldType is «Field type», from data.flang:241.
+// data_FieldType is «Field type», from data.flang:243.
 func data_FieldType(program *program_Program, kind types_Type, shape float64, position float64) types_Type {
 	if rt.Is[*types_Type_Declared](kind) {
 		id := kind.(*types_Type_Declared).id
 		arguments := kind.(*types_Type_Declared).arguments
-		subject := data_FieldAt(program, id, shape, position)
+		value := program.declarations
+		rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:88:3 item")
+		value_2 := rt.At(value, rt.Offset(id, 1.0)).shapes
+		rt.NeedPosition(rt.Len(value_2), shape, 1.0, "data.flang:96:41 item")
+		value_3 := (*rt.AtSlot(value_2, rt.Offset(shape, 1.0))).fields
+		rt.NeedPosition(rt.Len(value_3), position, 1.0, "data.flang:96:23 item")
+		declared := (*rt.AtSlot(value_3, rt.Offset(position, 1.0)))
+		var subject maybe_MaybeOfField
+		if declared.optional {
+			subject = maybe_MaybeOfField{tag: maybe_MaybeOfField_None}
+		} else {
+			subject = maybe_MaybeOfField{tag: maybe_MaybeOfField_Some, value: declared}
+		}
+		holds := subject.tag == maybe_MaybeOfField_Some
+		if holds {
+			holds = rt.IsEmpty(arguments)
+		}
+		if holds {
+			value_5 := subject.value
+			return value_5.type_
+		}
 		if subject.tag == maybe_MaybeOfField_Some {
-			value := subject.value
-			return types_Substitute(value.type_, arguments)
+			value_6 := subject.value
+			return types_Substitute(value_6.type_, arguments)
 		}
 		return types_Type(&types_Type_Null{})
 	}
 	return types_Type(&types_Type_Null{})
 }
 
-// data_Forked is «Forked», from data.flang:230.
-func data_Forked(scope state_Scope, state *state_State, fork compare_Fork) *data_Matched {
-	value := fork.passed
-	return &data_Matched{scope, &state_State{value, state.trail}, fork.failed}
-}
-
-// data_HasHeight is «Has height», from data.flang:269.
+// data_HasHeight is «Has height», from data.flang:273.
 func data_HasHeight(program *program_Program, kind types_Type) bool {
 	if rt.Is[*types_Type_Declared](kind) {
 		id := kind.(*types_Type_Declared).id
-		value := program_DeclarationAt(program, id).shapes
+		value := program.declarations
+		rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:88:3 item")
+		items := rt.At(value, rt.Offset(id, 1.0)).shapes
 		kept := rt.List[types_Shape]{}
-		for _, shape := range value.Items() {
-			kept_2 := rt.List[types_Field]{}
-			for _, declared := range shape.fields.Items() {
-				if data_IsOwnType(id, declared.type_) {
-					kept_2 = kept_2.Push(declared)
+		kept_2 := rt.Open(kept)
+		for _, shape := range rt.Items(items) {
+			items_2 := shape.fields
+			kept_3 := rt.List[types_Field]{}
+			kept_4 := rt.Open(kept_3)
+			for _, declared := range rt.Items(items_2) {
+				kind_2 := declared.type_
+				holds := rt.Is[*types_Type_Declared](kind_2)
+				if holds {
+					id_2 := kind_2.(*types_Type_Declared).id
+					holds = rt.NumberSame(id_2, id)
+				}
+				if holds {
+					kept_4 = rt.Push(kept_4, declared, float64(rt.Len(items_2)))
 				}
 			}
-			if !kept_2.IsEmpty() {
-				kept = kept.Push(shape)
+			if !rt.IsEmpty(rt.Close(kept_4, kept_3)) {
+				kept_2 = rt.Push(kept_2, shape, float64(rt.Len(items)))
 			}
 		}
-		return !kept.IsEmpty()
+		recursive := rt.Close(kept_2, kept)
+		return !rt.IsEmpty(recursive)
 	}
 	return false
 }
 
-// data_IsOwnType is «Is own type», from data.flang:279.
-func data_IsOwnType(owner float64, kind types_Type) bool {
-	if rt.Is[*types_Type_Declared](kind) {
-		id := kind.(*types_Type_Declared).id
-		return rt.NumberSame(id, owner)
-	}
-	return false
-}
-
-// data_KeepFields is «Keep fields», from data.flang:252.
+// data_KeepFields is «Keep fields», from data.flang:255.
 func data_KeepFields(scope state_Scope, built state_Value, old float64, kind types_Type, entries rt.List[expressions_Entry]) state_Value {
 	if rt.Is[*types_Type_Declared](kind) {
 		id := kind.(*types_Type_Declared).id
-		mapped := rt.Room[float64](float64(entries.Len()))
-		for _, entry := range entries.Items() {
-			mapped = mapped.Push(entry.position)
+		mapped := rt.Room[float64](float64(rt.Len(entries)))
+		mapped_2 := rt.Open(mapped)
+		for _, entry := range rt.Items(entries) {
+			mapped_2 = rt.Push(mapped_2, entry.position, float64(rt.Len(entries)))
 		}
-		items := program_DeclarationAt(scope.world.program, id).shapes
-		mapped_2 := rt.Room[rt.List[types_Field]](float64(items.Len()))
-		for _, shape := range items.Items() {
-			mapped_2 = mapped_2.Push(shape.fields)
+		changed := rt.Close(mapped_2, mapped)
+		program := scope.world.program
+		value := program.declarations
+		rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:88:3 item")
+		whole := rt.At(value, rt.Offset(id, 1.0))
+		shapes := whole.shapes
+		mapped_3 := rt.Room[rt.List[types_Field]](float64(rt.Len(shapes)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, shape := range rt.Items(shapes) {
+			mapped_4 = rt.Push(mapped_4, shape.fields, float64(rt.Len(shapes)))
 		}
-		fields := sequence_FlattenField(mapped_2)
-		value := sequence_NumberField(sequence_TakeField(fields, 16.0))
+		items := sequence_FlattenField(rt.Close(mapped_4, mapped_3))
+		fields := sequence_TakeOntoField(items, 16.0, rt.List[types_Field]{})
+		value_2 := sequence_NumberField(fields)
 		soFar := built.state.trail.table
-		for _, each := range value.Items() {
-			if flang_MemberListNumber(mapped, each.position) {
+		for _, each := range rt.Items(value_2) {
+			if flang_MemberListNumber(changed, each.position) {
 			} else {
-				whole := terms_OfField(soFar, old, 1.0, each.position)
-				term := whole.term
-				table := whole.table
-				soFar = terms_WithField(table, built.term, 1.0, each.position, term)
+				position := each.position
+				var whole_2 terms_Named
+				if rt.Same(int64(1), int64(1)) {
+					whole_2 = terms_Named{old, soFar}
+				} else {
+					whole_2 = terms_OfPair(soFar, 6.0, old, 1.0)
+				}
+				term := whole_2.term
+				table := whole_2.table
+				whole_3 := terms_OfPair(table, 7.0, term, position)
+				term_2 := whole_3.term
+				table_2 := whole_3.table
+				soFar = terms_WithField(table_2, built.term, 1.0, each.position, term_2)
 			}
 		}
-		value_2 := built.state
-		value_3 := built.state.trail
-		value_4 := state_Trail{soFar, value_3.findings}
-		value_5 := &state_State{value_2.known, value_4}
-		return state_Value{built.term, value_5}
+		value_3 := built.state
+		value_4 := built.state.trail
+		value_5 := value_4.findings
+		value_6 := state_Trail{soFar, value_5}
+		value_7 := value_3.known
+		value_8 := &state_State{value_7, value_6}
+		return state_Value{built.term, value_8}
 	}
 	return built
-}
-
-// data_List is «List», from data.flang:63.
-func data_List(state *state_State, items rt.List[float64]) state_Value {
-	value := state_Unknown(state)
-	value_2 := data_Sized(value, float64(items.Len()))
-	value_3 := bounds_Nothing()
-	start := sequence_PairOfBoundsAndNumber{value_3, facts_ByConstruction()}
-	soFar := start
-	for _, term := range items.Items() {
-		entry := facts_Tight(state.known, term)
-		value_4 := bounds_Hull(soFar.left, entry.set)
-		soFar = sequence_PairOfBoundsAndNumber{value_4, bounds_Greater(soFar.right, entry.basis)}
-	}
-	set := soFar.left
-	basis := soFar.right
-	return state_Knowing(value_2, facts_Narrow(value_2.state.known, value_2.term, set, basis))
 }
 
 // data_Literal is «Literal», from data.flang:26.
@@ -209,17 +332,70 @@ func data_Literal(state *state_State, literal expressions_Literal) state_Value {
 	}
 	if rt.Is[*expressions_Literal_TextLiteral](literal) {
 		value_2 := literal.(*expressions_Literal_TextLiteral).value
-		text := state_Named(state, terms_OfText(state.trail.table, value_2))
-		text_2 := data_Sized(text, float64(value_2.Len()))
-		if rt.NumberSame(float64(value_2.Len()), 1.0) {
-			return data_Coded(text_2, rt.Code(value_2))
+		table := state.trail.table
+		table_2 := table.texts
+		subject := map_FindStringNumber(table_2, value_2, flang_FunctionFromStringAndStringToNumber_Compare)
+		var named terms_Named
+		if subject.tag == maybe_MaybeOfNumber_Some {
+			term := subject.value
+			named = terms_Named{term, table}
+		} else {
+			table_3 := table.texts
+			value_3 := table.next
+			value_4 := map_InsertStringNumber(table_3, value_2, value_3, flang_FunctionFromStringAndStringToNumber_Compare)
+			table_4 := table.next
+			table_5 := table.numbers
+			table_6 := table.compounds
+			value_5 := table_4 + 2.0
+			named = terms_Named{table_4, terms_Table{value_5, table_5, value_4, table_6}}
 		}
-		return text_2
+		text := named.term
+		value_6 := state.trail
+		value_7 := named.table
+		value_8 := value_6.findings
+		value_9 := state_Trail{value_7, value_8}
+		text_2 := &state_State{state.known, value_9}
+		text_3 := state_Value{text, text_2}
+		text_4 := data_Sized(text_3, float64(value_2.Len()))
+		if rt.Same(int64(value_2.Len()), int64(1)) {
+			code := int64(rt.Rune(value_2))
+			operation := expressions_Operation(&expressions_Operation_CharacterCode{})
+			table_8 := text_4.state.trail.table
+			operands := rt.ListOf(text_4.term)
+			subject_2 := terms_CodeOf(operation)
+			var named_2 terms_Named
+			if subject_2.tag == maybe_MaybeOfNumber_Some {
+				code_2 := subject_2.value
+				named_2 = terms_OfParts(table_8, code_2, operands)
+			} else {
+				value_10 := table_8.next + 2.0
+				named_2 = terms_Named{table_8.next, terms_Table{value_10, table_8.numbers, table_8.texts, table_8.compounds}}
+			}
+			state_2 := text_4.state
+			whole := named_2.term
+			value_11 := state_2.trail
+			value_12 := named_2.table
+			value_13 := value_11.findings
+			value_14 := state_Trail{value_12, value_13}
+			whole_2 := &state_State{state_2.known, value_14}
+			var chosen bounds_Bounds
+			if !(code <= code) {
+				chosen = bounds_Anything()
+			} else {
+				isWhole := rt.NumberSame(rt.Modulo(rt.Convert[float64](code), 1.0), 0.0)
+				chosen = bounds_Bounds{rt.Convert[float64](code), rt.Convert[float64](code), isWhole, false, rt.NumberSame(rt.Convert[float64](code), rt.NegativeZero())}
+			}
+			known := facts_Narrow(whole_2.known, whole, chosen, 1.0)
+			value_15 := whole_2.trail
+			value_16 := &state_State{known, value_15}
+			return state_Value{text_4.term, value_16}
+		}
+		return text_4
 	}
 	holds := rt.Is[*expressions_Literal_WordLiteral](literal)
 	if holds {
 		digits := literal.(*expressions_Literal_WordLiteral).digits
-		holds = float64(digits.Len()) <= 15.0
+		holds = int64(digits.Len()) <= int64(15)
 	}
 	if holds {
 		digits_2 := literal.(*expressions_Literal_WordLiteral).digits
@@ -228,176 +404,283 @@ func data_Literal(state *state_State, literal expressions_Literal) state_Value {
 	}
 	if rt.Is[*expressions_Literal_BooleanLiteral](literal) {
 		holds_2 := literal.(*expressions_Literal_BooleanLiteral).value
-		value_3 := state_Named(state, terms_OfTruth(state.trail.table, holds_2))
-		open := compare_Undecided(state.known)
-		fork := compare_Decide(open, value_3.term, facts_ByConstruction())
-		var chosen facts_Facts
+		table_9 := state.trail.table
+		named_3 := terms_OfPair(table_9, 5.0, 0.0, rt.Choose(holds_2, 1.0, 0.0))
+		value_17 := named_3.term
+		value_18 := state.trail
+		value_19 := named_3.table
+		value_20 := value_18.findings
+		value_21 := state_Trail{value_19, value_20}
+		value_22 := &state_State{state.known, value_21}
+		known_2 := state.known
+		fork := compare_AssumeTruth(known_2, value_17, facts_Truth{true, 1.0})
+		fork_2 := compare_AssumeTruth(known_2, value_17, facts_Truth{false, 1.0})
+		var known_3 facts_Facts
 		if holds_2 {
-			chosen = fork.passed
+			known_3 = fork
 		} else {
-			chosen = fork.failed
+			known_3 = fork_2
 		}
-		return state_Knowing(value_3, chosen)
+		value_24 := value_22.trail
+		value_25 := &state_State{known_3, value_24}
+		return state_Value{value_17, value_25}
 	}
-	return state_Unknown(state)
+	table_10 := state.trail.table
+	named_4 := table_10.next
+	value_26 := table_10.next + 2.0
+	named_5 := terms_Table{value_26, table_10.numbers, table_10.texts, table_10.compounds}
+	value_27 := state.trail
+	value_28 := value_27.findings
+	value_29 := state_Trail{named_5, value_28}
+	return state_Value{named_4, &state_State{state.known, value_29}}
 }
 
-// data_LoopResult is «Loop result», from data.flang:75.
-func data_LoopResult(node *expressions_Expression, items state_Value, turn state_Value) state_Value {
-	value := items.state
-	value_2 := turn.state.trail
-	value_3 := state_Unknown(&state_State{value.known, value_2})
-	size := terms_LengthOf(value_3.term)
-	sourceSize := terms_LengthOf(items.term)
-	subject := node.form
-	if rt.Is[*expressions_Form_Map](subject) {
-		whole := facts_Tight(turn.state.known, turn.term)
-		set := whole.set
-		basis := whole.basis
-		known := facts_Narrow(value_3.state.known, value_3.term, set, basis)
-		return state_Knowing(value_3, facts_Offset(known, size, sourceSize, 0.0))
-	}
-	if rt.Is[*expressions_Form_Filter](subject) {
-		known_2 := operations_SameItems(value_3.state.known, value_3.term, items.term)
-		known_3 := compare_AssumeOrder(known_2, size, sourceSize, false, facts_ByConstruction())
-		return state_Knowing(value_3, known_3)
-	}
-	return value_3
-}
-
-// data_Match is «Match», from data.flang:188.
+// data_Match is «Match», from data.flang:190.
 func data_Match(scope state_Scope, subject state_Value, kind types_Type, pattern expressions_Pattern) *data_Matched {
 	term := subject.term
 	state := subject.state
 	known := state.known
 	switch pattern.(type) {
 	case *expressions_Pattern_Anything:
-		return &data_Matched{scope, state, facts_Contradict(known, facts_ByConstruction())}
+		var chosen facts_Facts
+		subject_2 := known.contradiction
+		if subject_2.tag == maybe_MaybeOfNumber_Some {
+			chosen = known
+		} else {
+			value := maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: 1.0}
+			chosen = facts_Facts{known.entries, known.truths, value}
+		}
+		return &data_Matched{scope, state, chosen}
 	case *expressions_Pattern_Bind:
 		local := pattern.(*expressions_Pattern_Bind).local
-		failed := facts_Contradict(known, facts_ByConstruction())
-		return &data_Matched{state_Bind(scope, local, term), state, failed}
+		var failed facts_Facts
+		subject_3 := known.contradiction
+		if subject_3.tag == maybe_MaybeOfNumber_Some {
+			failed = known
+		} else {
+			value_2 := maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: 1.0}
+			failed = facts_Facts{known.entries, known.truths, value_2}
+		}
+		binding := local.name
+		binding_2 := maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_None}
+		binding_3 := state_Binding{term, binding, binding_2}
+		table := scope.locals
+		key := local.id
+		value_3 := map_InsertNumberBinding(table, key, binding_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		return &data_Matched{state_Scope{scope.world, scope.owner, value_3, scope.mode, scope.basis}, state, failed}
 	case *expressions_Pattern_Exactly:
-		value := pattern.(*expressions_Pattern_Exactly).value
-		return data_MatchLiteral(scope, subject, kind, value)
+		value_4 := pattern.(*expressions_Pattern_Exactly).value
+		whole := data_Literal(subject.state, value_4)
+		term_2 := whole.term
+		state_2 := whole.state
+		holds := rt.Is[*expressions_Literal_BooleanLiteral](value_4)
+		if holds {
+			holds = rt.Is[*types_Type_Boolean](kind)
+		}
+		if holds {
+			value_6 := value_4.(*expressions_Literal_BooleanLiteral).value
+			known_2 := state_2.known
+			term_3 := subject.term
+			basis := scope.basis
+			fork_2 := compare_AssumeTruth(known_2, term_3, facts_Truth{true, basis})
+			fork_3 := compare_AssumeTruth(known_2, term_3, facts_Truth{false, basis})
+			fork_4 := compare_Fork{fork_2, fork_3}
+			var fork_5 compare_Fork
+			if value_6 {
+				fork_5 = fork_4
+			} else {
+				fork_5 = compare_Fork{fork_3, fork_2}
+			}
+			value_7 := fork_5.passed
+			return &data_Matched{scope, &state_State{value_7, state_2.trail}, fork_5.failed}
+		}
+		items := rt.ListOf(subject.term, term_2)
+		mapped := rt.Room[operations_Operand](float64(rt.Len(items)))
+		mapped_2 := rt.Open(mapped)
+		for _, side := range rt.Items(items) {
+			mapped_2 = rt.Push(mapped_2, operations_Operand{side, kind}, float64(rt.Len(items)))
+		}
+		operands := rt.Close(mapped_2, mapped)
+		fork_6 := operations_TestFacts(state_2.known, expressions_Operation(&expressions_Operation_Equal{}), operands, scope.basis)
+		value_8 := fork_6.passed
+		return &data_Matched{scope, &state_State{value_8, state_2.trail}, fork_6.failed}
 	case *expressions_Pattern_Empty:
-		return data_Forked(scope, state, compare_Emptiness(known, term, scope.basis))
+		fork_7 := compare_Emptiness(known, term, scope.basis)
+		value_9 := fork_7.passed
+		return &data_Matched{scope, &state_State{value_9, state.trail}, fork_7.failed}
 	case *expressions_Pattern_HeadAndTail:
 		first := pattern.(*expressions_Pattern_HeadAndTail).first
 		rest := pattern.(*expressions_Pattern_HeadAndTail).rest
-		whole := compare_Emptiness(known, term, scope.basis)
-		passed := whole.passed
-		failed_2 := whole.failed
-		whole_2 := operations_Operand{term, rest.type_}
-		front := data_Piece(&state_State{failed_2, state.trail}, expressions_Operation(&expressions_Operation_Head{}), whole_2)
-		back := data_Piece(front.state, expressions_Operation(&expressions_Operation_Tail{}), whole_2)
-		scope_2 := state_Bind(state_Bind(scope, first, front.term), rest, back.term)
-		return &data_Matched{scope_2, back.state, passed}
+		whole_2 := compare_Emptiness(known, term, scope.basis)
+		passed := whole_2.passed
+		failed_2 := whole_2.failed
+		whole_3 := rest.type_
+		whole_4 := operations_Operand{term, whole_3}
+		front := data_Piece(&state_State{failed_2, state.trail}, expressions_Operation(&expressions_Operation_Head{}), whole_4)
+		back := data_Piece(front.state, expressions_Operation(&expressions_Operation_Tail{}), whole_4)
+		term_4 := front.term
+		binding_4 := first.name
+		binding_5 := maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_None}
+		binding_6 := state_Binding{term_4, binding_4, binding_5}
+		table_2 := scope.locals
+		key_2 := first.id
+		value_10 := map_InsertNumberBinding(table_2, key_2, binding_6, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		scope_2 := scope.world
+		scope_3 := scope.owner
+		scope_4 := scope.mode
+		scope_5 := scope.basis
+		term_5 := back.term
+		binding_7 := rest.name
+		binding_8 := maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_None}
+		binding_9 := state_Binding{term_5, binding_7, binding_8}
+		key_3 := rest.id
+		value_11 := map_InsertNumberBinding(value_10, key_3, binding_9, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		scope_7 := state_Scope{scope_2, scope_3, value_11, scope_4, scope_5}
+		return &data_Matched{scope_7, back.state, passed}
 	default:
 		shape := pattern.(*expressions_Pattern_OfShape).shape
 		fields := pattern.(*expressions_Pattern_OfShape).fields
 		matched := &data_Matched{scope, state, known}
-		for _, part := range fields.Items() {
-			value_2 := matched.state
-			inner := data_Select(scope, state_Value{subject.term, value_2}, kind, shape, part.field)
+		for _, part := range rt.Items(fields) {
+			value_12 := matched.state
+			inner := data_Select(scope, state_Value{subject.term, value_12}, kind, shape, part.field)
 			innerKind := data_FieldType(scope.world.program, kind, shape, part.field)
-			value_3 := data_Match(matched.scope, inner, innerKind, part.pattern)
-			matched = &data_Matched{value_3.scope, value_3.state, known}
+			value_13 := data_Match(matched.scope, inner, innerKind, part.pattern)
+			matched = &data_Matched{value_13.scope, value_13.state, known}
 		}
 		return matched
 	}
 }
 
-// data_MatchCase is «Match case», from data.flang:176.
+// data_MatchCase is «Match case», from data.flang:178.
 func data_MatchCase(scope state_Scope, subject state_Value, kind types_Type, alternatives rt.List[expressions_Pattern]) *data_Matched {
-	if rt.NumberSame(float64(alternatives.Len()), 1.0) {
-		return data_Match(scope, subject, kind, alternatives.Head())
+	if rt.Same(int64(rt.Len(alternatives)), int64(1)) {
+		return data_Match(scope, subject, kind, rt.Head(alternatives))
 	}
-	start := &data_Matched{scope, subject.state, subject.state.known}
+	start := subject.state
+	start_2 := subject.state.known
+	start_3 := &data_Matched{scope, start, start_2}
 	found := rt.List[expressions_Local]{}
-	for _, pattern := range alternatives.Items() {
+	for _, pattern := range rt.Items(alternatives) {
 		found = survey_BoundBy(pattern, found)
 	}
-	matched := start
-	for _, local := range found.Items() {
-		whole := state_Unknown(matched.state)
-		term := whole.term
-		state := whole.state
-		value := state_Bind(matched.scope, local, term)
-		matched = &data_Matched{value, state, matched.failed}
+	matched := start_3
+	for _, local := range rt.Items(found) {
+		state := matched.state
+		table := state.trail.table
+		named := table.next
+		value := table.next + 2.0
+		named_2 := terms_Table{value, table.numbers, table.texts, table.compounds}
+		value_2 := state.trail
+		value_3 := value_2.findings
+		value_4 := state_Trail{named_2, value_3}
+		whole := &state_State{state.known, value_4}
+		scope_2 := matched.scope
+		binding := local.name
+		binding_2 := maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_None}
+		binding_3 := state_Binding{named, binding, binding_2}
+		table_2 := scope_2.locals
+		key := local.id
+		value_5 := map_InsertNumberBinding(table_2, key, binding_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		value_6 := scope_2.world
+		value_7 := scope_2.owner
+		value_8 := scope_2.mode
+		value_9 := scope_2.basis
+		value_10 := state_Scope{value_6, value_7, value_5, value_8, value_9}
+		matched = &data_Matched{value_10, whole, matched.failed}
 	}
 	return matched
 }
 
-// data_MatchLiteral is «Match literal», from data.flang:215.
-func data_MatchLiteral(scope state_Scope, subject state_Value, kind types_Type, literal expressions_Literal) *data_Matched {
-	whole := data_Literal(subject.state, literal)
-	term := whole.term
-	state := whole.state
-	holds := rt.Is[*expressions_Literal_BooleanLiteral](literal)
-	if holds {
-		holds = rt.Is[*types_Type_Boolean](kind)
-	}
-	if holds {
-		value_2 := literal.(*expressions_Literal_BooleanLiteral).value
-		fork := compare_Decide(compare_Undecided(state.known), subject.term, scope.basis)
-		var chosen compare_Fork
-		if value_2 {
-			chosen = fork
-		} else {
-			chosen = compare_Flipped(fork)
-		}
-		return data_Forked(scope, state, chosen)
-	}
-	items := rt.ListOf(subject.term, term)
-	mapped := rt.Room[operations_Operand](float64(items.Len()))
-	for _, side := range items.Items() {
-		mapped = mapped.Push(operations_Operand{side, kind})
-	}
-	fork_2 := operations_TestFacts(state.known, expressions_Operation(&expressions_Operation_Equal{}), mapped, scope.basis)
-	return data_Forked(scope, state, fork_2)
-}
-
-// data_MeasurableFields is «Measurable fields», from data.flang:132.
-func data_MeasurableFields(scope state_Scope, kind types_Type) rt.List[sequence_NumberedOfField] {
-	if rt.Is[*types_Type_Declared](kind) {
-		id := kind.(*types_Type_Declared).id
-		shapes := program_DeclarationAt(scope.world.program, id).shapes
-		if !rt.NumberSame(float64(shapes.Len()), 1.0) {
-			return rt.List[sequence_NumberedOfField]{}
-		}
-		value := sequence_NumberField(shapes.Head().fields)
-		kept := rt.List[sequence_NumberedOfField]{}
-		for _, part := range value.Items() {
-			subject := part.value.type_
-			if ((rt.Is[*types_Type_Number](subject)) || (rt.Is[*types_Type_Text](subject)) || (rt.Is[*types_Type_List](subject))) && !part.value.optional {
-				kept = kept.Push(part)
-			}
-		}
-		return kept
-	}
-	return rt.List[sequence_NumberedOfField]{}
-}
-
-// data_Piece is «Piece», from data.flang:233.
+// data_Piece is «Piece», from data.flang:235.
 func data_Piece(state *state_State, operation expressions_Operation, whole operations_Operand) state_Value {
-	named := terms_OfOperation(state.trail.table, operation, rt.ListOf(whole.term))
-	value := state_Named(state, named)
-	return state_Knowing(value, operations_ResultFacts(state.known, value.term, operation, rt.ListOf(whole)))
+	table := state.trail.table
+	operands := rt.ListOf(whole.term)
+	subject := terms_CodeOf(operation)
+	var named terms_Named
+	if subject.tag == maybe_MaybeOfNumber_Some {
+		code := subject.value
+		named = terms_OfParts(table, code, operands)
+	} else {
+		value := table.next + 2.0
+		named = terms_Named{table.next, terms_Table{value, table.numbers, table.texts, table.compounds}}
+	}
+	value_2 := named.term
+	value_3 := state.trail
+	value_4 := named.table
+	value_5 := value_3.findings
+	value_6 := state_Trail{value_4, value_5}
+	value_7 := &state_State{state.known, value_6}
+	known := operations_ResultFacts(state.known, value_2, operation, rt.ListOf(whole))
+	value_9 := value_7.trail
+	value_10 := &state_State{known, value_9}
+	return state_Value{value_2, value_10}
 }
 
 // data_SameFields is «Same fields», from data.flang:121.
 func data_SameFields(scope state_Scope, value state_Value, source float64, kind types_Type) state_Value {
-	value_2 := data_MeasurableFields(scope, kind)
+	var chosen rt.List[sequence_NumberedOfField]
+	if rt.Is[*types_Type_Declared](kind) {
+		id := kind.(*types_Type_Declared).id
+		program := scope.world.program
+		value_2 := program.declarations
+		rt.NeedPosition(rt.Len(value_2), id, 1.0, "program.flang:88:3 item")
+		shapes := rt.At(value_2, rt.Offset(id, 1.0)).shapes
+		if !rt.Same(int64(rt.Len(shapes)), int64(1)) {
+			chosen = rt.List[sequence_NumberedOfField]{}
+		} else {
+			items := sequence_NumberField((*rt.HeadSlot(shapes)).fields)
+			kept := rt.List[sequence_NumberedOfField]{}
+			kept_2 := rt.Open(kept)
+			for _, part := range rt.Items(items) {
+				subject := part.value.type_
+				if ((rt.Is[*types_Type_Number](subject)) || (rt.Is[*types_Type_Text](subject)) || (rt.Is[*types_Type_List](subject))) && !part.value.optional {
+					kept_2 = rt.Push(kept_2, part, float64(rt.Len(items)))
+				}
+			}
+			chosen = rt.Close(kept_2, kept)
+		}
+	} else {
+		chosen = rt.List[sequence_NumberedOfField]{}
+	}
 	soFar := value
-	for _, part := range value_2.Items() {
-		own := terms_OfField(soFar.state.trail.table, value.term, 1.0, part.position)
-		other := terms_OfField(own.table, source, 1.0, part.position)
-		operand := operations_Operand{other.term, part.value.type_}
-		known := operations_SameValue(soFar.state.known, own.term, operand)
-		value_3 := state_Named(soFar.state, other).state
-		value_4 := &state_State{known, value_3.trail}
-		soFar = state_Value{value.term, value_4}
+	for _, part_2 := range rt.Items(chosen) {
+		table := soFar.state.trail.table
+		subject_2 := value.term
+		position := part_2.position
+		var whole terms_Named
+		if rt.Same(int64(1), int64(1)) {
+			whole = terms_Named{subject_2, table}
+		} else {
+			whole = terms_OfPair(table, 6.0, subject_2, 1.0)
+		}
+		term := whole.term
+		table_2 := whole.table
+		own := terms_OfPair(table_2, 7.0, term, position)
+		table_3 := own.table
+		position_2 := part_2.position
+		var whole_2 terms_Named
+		if rt.Same(int64(1), int64(1)) {
+			whole_2 = terms_Named{source, table_3}
+		} else {
+			whole_2 = terms_OfPair(table_3, 6.0, source, 1.0)
+		}
+		term_2 := whole_2.term
+		table_4 := whole_2.table
+		other := terms_OfPair(table_4, 7.0, term_2, position_2)
+		operand := other.term
+		operand_2 := part_2.value.type_
+		operand_3 := operations_Operand{operand, operand_2}
+		known := operations_SameValue(soFar.state.known, own.term, operand_3)
+		state := soFar.state
+		value_3 := state.trail
+		value_4 := other.table
+		value_5 := value_3.findings
+		value_6 := state_Trail{value_4, value_5}
+		whole_4 := &state_State{state.known, value_6}
+		value_7 := whole_4.trail
+		value_8 := &state_State{known, value_7}
+		soFar = state_Value{value.term, value_8}
 	}
 	return soFar
 }
@@ -408,30 +691,91 @@ func data_Select(scope state_Scope, subject state_Value, kind types_Type, shape 
 	state := subject.state
 	if rt.Is[*types_Type_Declared](kind) {
 		id := kind.(*types_Type_Declared).id
-		subject_2 := data_FieldAt(scope.world.program, id, shape, position)
-		if subject_2.tag == maybe_MaybeOfField_None {
-			return state_Unknown(state)
-		}
-		declared := subject_2.value
-		named := terms_OfField(state.trail.table, term, shape, position)
-		found := state_Named(state, named)
-		var value state_Value
-		if !data_IsOwnType(id, declared.type_) {
-			value = found
+		program := scope.world.program
+		value := program.declarations
+		rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:88:3 item")
+		value_2 := rt.At(value, rt.Offset(id, 1.0)).shapes
+		rt.NeedPosition(rt.Len(value_2), shape, 1.0, "data.flang:96:41 item")
+		value_3 := (*rt.AtSlot(value_2, rt.Offset(shape, 1.0))).fields
+		rt.NeedPosition(rt.Len(value_3), position, 1.0, "data.flang:96:23 item")
+		declared := (*rt.AtSlot(value_3, rt.Offset(position, 1.0)))
+		var subject_2 maybe_MaybeOfField
+		if declared.optional {
+			subject_2 = maybe_MaybeOfField{tag: maybe_MaybeOfField_None}
 		} else {
-			below := terms_LengthOf(found.term)
-			value_2 := terms_LengthOf(term)
-			value = state_Knowing(found, facts_Relate(state.known, below, value_2, -1.0, facts_ByConstruction()))
+			subject_2 = maybe_MaybeOfField{tag: maybe_MaybeOfField_Some, value: declared}
 		}
-		return state_Draw(scope, value, declared.type_, state_FieldBelief(id, shape, position))
+		if subject_2.tag == maybe_MaybeOfField_None {
+			table := state.trail.table
+			named := table.next
+			value_4 := table.next + 2.0
+			named_2 := terms_Table{value_4, table.numbers, table.texts, table.compounds}
+			value_5 := state.trail
+			value_6 := value_5.findings
+			value_7 := state_Trail{named_2, value_6}
+			return state_Value{named, &state_State{state.known, value_7}}
+		}
+		declared_2 := subject_2.value
+		table_2 := state.trail.table
+		var whole terms_Named
+		if rt.NumberSame(shape, 1.0) {
+			whole = terms_Named{term, table_2}
+		} else {
+			whole = terms_OfPair(table_2, 6.0, term, shape)
+		}
+		term_2 := whole.term
+		table_3 := whole.table
+		named_4 := terms_OfPair(table_3, 7.0, term_2, position)
+		found := named_4.term
+		value_8 := state.trail
+		value_9 := named_4.table
+		value_10 := value_8.findings
+		value_11 := state_Trail{value_9, value_10}
+		found_2 := &state_State{state.known, value_11}
+		found_3 := state_Value{found, found_2}
+		var value_12 state_Value
+		kind_2 := declared_2.type_
+		holds := rt.Is[*types_Type_Declared](kind_2)
+		if holds {
+			id_2 := kind_2.(*types_Type_Declared).id
+			holds = rt.NumberSame(id_2, id)
+		}
+		if !holds {
+			value_12 = found_3
+		} else {
+			below := found + 1.0
+			above := term + 1.0
+			known := facts_Relate(state.known, below, above, -1.0, 1.0)
+			value_13 := found_2.trail
+			value_14 := &state_State{known, value_13}
+			value_12 = state_Value{found, value_14}
+		}
+		return state_Draw(scope, value_12, declared_2.type_, rt.RawTimes(rt.RawTimes(rt.RawTimes(id, 4096.0) + shape, 1024.0) + position, 8.0) + 2.0)
 	}
-	return state_Unknown(state)
+	table_4 := state.trail.table
+	named_5 := table_4.next
+	value_15 := table_4.next + 2.0
+	named_6 := terms_Table{value_15, table_4.numbers, table_4.texts, table_4.compounds}
+	value_16 := state.trail
+	value_17 := value_16.findings
+	value_18 := state_Trail{named_6, value_17}
+	return state_Value{named_5, &state_State{state.known, value_18}}
 }
 
 // data_Sized is «Sized», from data.flang:56.
 func data_Sized(value state_Value, size float64) state_Value {
-	term := terms_LengthOf(value.term)
-	value_2 := bounds_Point(size)
-	known := facts_Narrow(value.state.known, term, value_2, facts_ByConstruction())
-	return state_Knowing(value, known)
+	term := value.term
+	term_2 := term + 1.0
+	var chosen bounds_Bounds
+	if !(size <= size) {
+		chosen = bounds_Anything()
+	} else {
+		isWhole := rt.NumberSame(rt.Modulo(size, 1.0), 0.0)
+		chosen = bounds_Bounds{size, size, isWhole, false, rt.NumberSame(size, rt.NegativeZero())}
+	}
+	known := facts_Narrow(value.state.known, term_2, chosen, 1.0)
+	value_2 := value.state
+	value_3 := value_2.trail
+	value_4 := &state_State{known, value_3}
+	return state_Value{value.term, value_4}
 }

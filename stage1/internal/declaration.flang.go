@@ -7,61 +7,117 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type declaration_Draft struct {
-	unit      *syntaxTree_Module
+	unit *syntaxTree_Module
 	hasHeader bool
-	category  maybe_MaybeOfName
+	category maybe_MaybeOfName
 }
 
 type declaration_Place int32
-
 const (
 	declaration_Place_AtTop declaration_Place = iota
 	declaration_Place_InHeader
 	declaration_Place_InCategory
 )
 
-// declaration_Base is «Base», from declaration.flang:215.
-func declaration_Base(parser parser_Parser, scope *scope_Scope, draft declaration_Draft) parser_ParsedOfDraft_2 {
-	span := parser_Here(parser, scope)
-	value := parser_Advance(parser)
-	parser_2 := expect_Expect(value, scope, tokenKind_Kind_StartingWith)
-	subject := name_Literal(parser_Token(parser_2))
-	if maybe_IsSomeNumber(draft.unit.base) {
-		message := rt.ASCII("the position of a list's first item is declared twice")
-		return parser_YieldDraft(draft, expect_Complain(parser_2, span, message, rt.ASCII("")))
+// declaration_Block is «Block», from declaration.flang:149.
+func declaration_Block(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, place declaration_Place, draft declaration_Draft) parser_ParsedOfDraft_2 {
+	var parser_2 parser_Parser
+	subject := parser.stream
+	var subject_2 tokenKind_Kind
+	if subject != nil {
+		token := subject.token
+		subject_2 = token.kind
+	} else {
+		subject_2 = tokenKind_Kind_Invalid
 	}
-	holds := (subject.tag == maybe_MaybeOfLiteral_Some) && (rt.Is[*syntaxTree_Literal_NumberLiteral](subject.value))
-	if holds {
-		value_2 := subject.value.(*syntaxTree_Literal_NumberLiteral).value
-		holds = rt.NumberSame(value_2, 0.0) || rt.NumberSame(value_2, 1.0)
+	if subject_2 == tokenKind_Kind_Newline {
+		stream := parser.stream
+		var value *token_Stream
+		if stream != nil {
+			rest := stream.rest
+			value = rest
+		} else {
+			value = stream
+		}
+		parser_2 = parser_Parser{value, parser.remarks}
+	} else {
+		parser_2 = parser
 	}
-	if holds {
-		value_3 := subject.value.(*syntaxTree_Literal_NumberLiteral).value
-		value_4 := draft.unit
-		value_5 := maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: value_3}
-		unit := &syntaxTree_Module{value_4.file, value_4.name, value_4.surface, value_4.offered, value_4.imports, value_5, value_4.types, value_4.functions, value_4.monads, value_4.plans, value_4.processes, value_4.supervisors, value_4.runs, value_4.notes, value_4.broken}
-		return parser_YieldDraft(declaration_Draft{unit, draft.hasHeader, draft.category}, parser_Advance(parser_2))
+	subject_3 := parser_2.stream
+	var subject_4 tokenKind_Kind
+	if subject_3 != nil {
+		token_2 := subject_3.token
+		subject_4 = token_2.kind
+	} else {
+		subject_4 = tokenKind_Kind_Invalid
 	}
-	return parser_YieldDraft(draft, expect_Unexpected(parser_2, scope, rt.ASCII("0 or 1")))
+	if subject_4 == tokenKind_Kind_Indent {
+		value_2 := scope.depth + 1.0
+		inner := scope.file
+		inner_2 := scope.known
+		inner_3 := scope.surface
+		inner_4 := scope.locals
+		inner_5 := scope.hasCapitalLocal
+		inner_6 := scope.inPremise
+		inner_7 := scope.enclosure
+		inner_8 := &scope_Scope{inner, inner_2, inner_3, inner_4, inner_5, inner_6, inner_7, value_2}
+		parser_3 := expect_OpenBlock(parser, scope, rt.ASCII("declarations"))
+		var inside parser_Parser
+		if value_2 <= 1000.0 {
+			inside = parser_3
+		} else {
+			inside = expect_TooDeep(parser_3, inner_8)
+		}
+		stream_2 := parser.stream
+		var chosen float64
+		if stream_2 != nil {
+			size := stream_2.size
+			chosen = size
+		} else {
+			chosen = 0.0
+		}
+		stream_3 := inside.stream
+		var chosen_2 float64
+		if stream_3 != nil {
+			size_2 := stream_3.size
+			chosen_2 = size_2
+		} else {
+			chosen_2 = 0.0
+		}
+		rt.NeedCountdown(rt.Times(chosen, 4.0), rt.RawTimes(chosen_2, 4.0) + 2.0, "«Block» calls «Declarations», but the measure", "declaration.flang:157:32 descent")
+		whole := declaration_Declarations(inside, inner_8, grammar, place, draft)
+		value_3 := whole.value
+		parser_4 := whole.parser
+		parser_5 := expect_CloseBlock(parser_4, scope)
+		return parser_ParsedOfDraft_2{value_3, parser_5}
+	}
+	return parser_ParsedOfDraft_2{draft, parser}
 }
 
-// declaration_Block is «Block», from declaration.flang:142.
-func declaration_Block(parser parser_Parser, scope *scope_Scope, place declaration_Place, draft declaration_Draft) parser_ParsedOfDraft_2 {
-	if parser_OpensBlock(parser) {
-		value := scope.depth + 1.0
-		inner := &scope_Scope{scope.file, scope.known, scope.surface, scope.locals, scope.hasCapitalLocal, scope.inPremise, scope.enclosure, value}
-		inside := expect_LimitDepth(expect_OpenBlock(parser, scope, rt.ASCII("declarations")), inner)
-		whole := declaration_Declarations(inside, inner, place, draft)
-		value_2 := whole.value
-		parser_2 := whole.parser
-		return parser_YieldDraft(value_2, expect_CloseBlock(parser_2, scope))
+// declaration_Category is «Category», from declaration.flang:247.
+func declaration_Category(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, draft declaration_Draft) parser_ParsedOfDraft_2 {
+	stream := parser.stream
+	var value *token_Stream
+	if stream != nil {
+		rest := stream.rest
+		value = rest
+	} else {
+		value = stream
 	}
-	return parser_YieldDraft(draft, parser)
-}
-
-// declaration_Category is «Category», from declaration.flang:230.
-func declaration_Category(parser parser_Parser, scope *scope_Scope, draft declaration_Draft) parser_ParsedOfDraft_2 {
-	subject := parser_Third(parser)
+	var value_2 *token_Stream
+	if value != nil {
+		rest_2 := value.rest
+		value_2 = rest_2
+	} else {
+		value_2 = value
+	}
+	var subject tokenKind_Kind
+	if value_2 != nil {
+		token := value_2.token
+		subject = token.kind
+	} else {
+		subject = tokenKind_Kind_Invalid
+	}
 	isBraced := subject == tokenKind_Kind_OpenBrace
 	var hint rt.Text
 	if isBraced {
@@ -69,373 +125,1442 @@ func declaration_Category(parser parser_Parser, scope *scope_Scope, draft declar
 	} else {
 		hint = rt.ASCII("the types and functions in it are checked as usual")
 	}
-	parser_2 := declaration_NotJudged(parser, scope, hint)
-	whole := name_Name(parser_Advance(parser_2), scope)
-	value := whole.value
-	parser_3 := whole.parser
-	isNamed := maybe_IsSomeName(draft.category) || parser_IsStopped(parser_3)
+	parser_5 := declaration_NotJudged(parser, scope, hint)
+	stream_2 := parser_5.stream
+	var value_3 *token_Stream
+	if stream_2 != nil {
+		rest_3 := stream_2.rest
+		value_3 = rest_3
+	} else {
+		value_3 = stream_2
+	}
+	whole := name_Name(parser_Parser{value_3, parser_5.remarks}, scope)
+	value_4 := whole.value
+	parser_6 := whole.parser
+	maybe := draft.category
+	holds := maybe.tag == maybe_MaybeOfName_Some
+	if !holds {
+		subject_2 := parser_6.stream
+		holds = subject_2 == nil
+	}
 	var draft_2 declaration_Draft
-	if isNamed {
+	if holds {
 		draft_2 = draft
 	} else {
-		value_2 := maybe_MaybeOfName{tag: maybe_MaybeOfName_Some, value: value}
-		draft_2 = declaration_Draft{draft.unit, draft.hasHeader, value_2}
+		value_5 := maybe_MaybeOfName{tag: maybe_MaybeOfName_Some, value: value_4}
+		draft_2 = declaration_Draft{draft.unit, draft.hasHeader, value_5}
 	}
 	if isBraced {
-		value_3 := recover_PastBraces(parser_3.stream, 0.0)
-		return parser_YieldDraft(draft_2, parser_Parser{value_3, parser_3.remarks})
+		value_6 := recover_PastBraces(parser_6.stream, 0.0)
+		parser_7 := parser_6.remarks
+		parser_8 := parser_Parser{value_6, parser_7}
+		return parser_ParsedOfDraft_2{draft_2, parser_8}
 	}
-	return declaration_Block(parser_3, scope, declaration_Place_InCategory, draft_2)
+	value_7 := declaration_Place_InCategory
+	stream_3 := parser.stream
+	var chosen float64
+	if stream_3 != nil {
+		size := stream_3.size
+		chosen = size
+	} else {
+		chosen = 0.0
+	}
+	stream_4 := parser_6.stream
+	var chosen_2 float64
+	if stream_4 != nil {
+		size_2 := stream_4.size
+		chosen_2 = size_2
+	} else {
+		chosen_2 = 0.0
+	}
+	rt.NeedCountdown(rt.Times(chosen, 4.0), rt.Times(chosen_2, 4.0), "«Category» calls «Block», but the measure", "declaration.flang:258:8 descent")
+	return declaration_Block(parser_6, scope, grammar, value_7, draft_2)
 }
 
-// declaration_Declaration is «Declaration», from declaration.flang:67.
-func declaration_Declaration(parser parser_Parser, scope *scope_Scope, place declaration_Place, draft declaration_Draft) parser_ParsedOfDraft_2 {
-	token := parser_Token(parser)
+// declaration_Declaration is «Declaration», from declaration.flang:72.
+func declaration_Declaration(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, place declaration_Place, draft declaration_Draft) parser_ParsedOfDraft_2 {
+	stream := parser.stream
+	var token token_Token
+	if stream != nil {
+		token_2 := stream.token
+		token = token_2
+	} else {
+		token = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+	}
 	inCategory := place == declaration_Place_InCategory
 	subject := token.kind
 	if ((subject == tokenKind_Kind_Exports) || (subject == tokenKind_Kind_Uses)) && !draft.hasHeader {
 		keyword := expect_Spell(scope, tokenKind_Kind_Module)
 		message := rt.Concat(rt.ASCII("`"), token.text, rt.ASCII("` needs a "), keyword, rt.ASCII(" line before it"))
-		failed := expect_Complain(parser, parser_Here(parser, scope), message, rt.ASCII(""))
-		value := true
-		value_2 := parser.stream
-		return parser_YieldDraft(declaration_Draft{draft.unit, value, draft.category}, parser_Parser{value_2, failed.remarks})
+		stream_2 := parser.stream
+		var token_3 token_Token
+		if stream_2 != nil {
+			token_4 := stream_2.token
+			token_3 = token_4
+		} else {
+			token_3 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+		}
+		file := scope.file
+		span := token_3.line
+		span_2 := token_3.column
+		span_3 := token_3.width
+		span_4 := span_Span{file, span, span_2, span_3}
+		code := rt.ASCII("FLANG_PARSE")
+		diagnostic := span_Severity_Fatal
+		diagnostic_3 := &span_Diagnostic{code, diagnostic, span_4, message, rt.ASCII("")}
+		var remarks *stack_StackOfRemark
+		subject_2 := parser.stream
+		var subject_3 tokenKind_Kind
+		if subject_2 != nil {
+			token_5 := subject_2.token
+			subject_3 = token_5.kind
+		} else {
+			subject_3 = tokenKind_Kind_Invalid
+		}
+		if subject_3 == tokenKind_Kind_Invalid {
+			remarks = parser.remarks
+		} else {
+			below := parser.remarks
+			top := parser_Remark(&parser_Remark_Complaint{diagnostic_3})
+			remarks = &stack_StackOfRemark{top, below}
+		}
+		value := parser.stream
+		return declaration_HeaderLine(parser_Parser{value, remarks}, scope, declaration_Draft{draft.unit, true, draft.category})
 	}
-	if subject == tokenKind_Kind_Exports {
-		return declaration_Exports(parser, scope, draft)
-	}
-	if subject == tokenKind_Kind_Uses {
-		return declaration_Import(parser, scope, draft)
+	if (subject == tokenKind_Kind_Exports) || (subject == tokenKind_Kind_Uses) {
+		return declaration_HeaderLine(parser, scope, draft)
 	}
 	if place == declaration_Place_InHeader {
 		one := expect_Spell(scope, tokenKind_Kind_Exports)
 		two := expect_Spell(scope, tokenKind_Kind_Uses)
-		return parser_YieldDraft(draft, expect_Unexpected(parser, scope, rt.Concat(one, rt.ASCII(" or "), two)))
+		parser_2 := expect_Unexpected(parser, scope, rt.Concat(one, rt.ASCII(" or "), two))
+		return parser_ParsedOfDraft_2{draft, parser_2}
 	}
 	if (subject == tokenKind_Kind_Total) || (subject == tokenKind_Kind_Function) {
-		whole := function_Function(parser, scope)
-		value_3 := whole.value
-		parser_2 := whole.parser
-		holds := value_3.tag == maybe_MaybeOfFunction_2_Some
+		whole := function_Function(parser, scope, grammar)
+		value_2 := whole.value
+		parser_3 := whole.parser
+		holds := value_2.tag == maybe_MaybeOfFunction_2_Some
 		if holds {
-			holds = !parser_IsStopped(parser_2)
+			subject_4 := parser_3.stream
+			holds = !(subject_4 == nil)
 		}
 		if holds {
-			declared_2 := value_3.value
-			value_4 := draft.unit
-			value_5 := draft.unit.functions.Add(declared_2)
-			unit := &syntaxTree_Module{value_4.file, value_4.name, value_4.surface, value_4.offered, value_4.imports, value_4.base, value_4.types, value_5, value_4.monads, value_4.plans, value_4.processes, value_4.supervisors, value_4.runs, value_4.notes, value_4.broken}
-			return parser_YieldDraft(declaration_Draft{unit, draft.hasHeader, draft.category}, parser_2)
+			declared_2 := value_2.value
+			value_3 := draft.unit
+			value_4 := rt.Add(draft.unit.functions, declared_2)
+			unit := value_3.file
+			unit_2 := value_3.name
+			unit_3 := value_3.surface
+			unit_4 := value_3.offered
+			unit_5 := value_3.imports
+			unit_6 := value_3.base
+			unit_7 := value_3.types
+			unit_8 := value_3.monads
+			unit_9 := value_3.plans
+			unit_10 := value_3.processes
+			unit_11 := value_3.supervisors
+			unit_12 := value_3.runs
+			unit_13 := value_3.notes
+			unit_14 := value_3.broken
+			unit_15 := &syntaxTree_Module{unit, unit_2, unit_3, unit_4, unit_5, unit_6, unit_7, value_4, unit_8, unit_9, unit_10, unit_11, unit_12, unit_13, unit_14}
+			value_5 := draft.hasHeader
+			value_6 := draft.category
+			value_7 := declaration_Draft{unit_15, value_5, value_6}
+			return parser_ParsedOfDraft_2{value_7, parser_3}
 		}
-		return parser_YieldDraft(draft, parser_2)
+		return parser_ParsedOfDraft_2{draft, parser_3}
 	}
 	holds_3 := subject == tokenKind_Kind_Object
 	if holds_3 {
 		holds_2 := inCategory
 		if holds_2 {
-			subject_2 := parser_Third(parser)
-			holds_2 = subject_2 == tokenKind_Kind_Gives
+			stream_3 := parser.stream
+			var value_8 *token_Stream
+			if stream_3 != nil {
+				rest := stream_3.rest
+				value_8 = rest
+			} else {
+				value_8 = stream_3
+			}
+			var value_9 *token_Stream
+			if value_8 != nil {
+				rest_2 := value_8.rest
+				value_9 = rest_2
+			} else {
+				value_9 = value_8
+			}
+			var subject_5 tokenKind_Kind
+			if value_9 != nil {
+				token_6 := value_9.token
+				subject_5 = token_6.kind
+			} else {
+				subject_5 = tokenKind_Kind_Invalid
+			}
+			holds_2 = subject_5 == tokenKind_Kind_Gives
 		}
 		holds_3 = holds_2
 	}
 	if holds_3 {
-		value_6 := recover_PastDeclaration(parser.stream, 0.0)
-		return parser_YieldDraft(draft, parser_Parser{value_6, parser.remarks})
+		stream_4 := parser.stream
+		value_10 := recover_PastLines(stream_4, 0.0, false)
+		parser_7 := parser.remarks
+		parser_8 := parser_Parser{value_10, parser_7}
+		return parser_ParsedOfDraft_2{draft, parser_8}
 	}
 	switch subject {
 	case tokenKind_Kind_Object, tokenKind_Kind_Record:
-		return declaration_WithType(data_Record(parser, scope), draft)
+		stream_5 := parser.stream
+		var value_11 *token_Stream
+		if stream_5 != nil {
+			rest_3 := stream_5.rest
+			value_11 = rest_3
+		} else {
+			value_11 = stream_5
+		}
+		whole_2 := name_Name(parser_Parser{value_11, parser.remarks}, scope)
+		name := whole_2.value
+		parser_9 := whole_2.parser
+		var whole_3 parser_ParsedOfListName
+		subject_6 := parser_9.stream
+		var subject_7 tokenKind_Kind
+		if subject_6 != nil {
+			token_7 := subject_6.token
+			subject_7 = token_7.kind
+		} else {
+			subject_7 = tokenKind_Kind_Invalid
+		}
+		if subject_7 == tokenKind_Kind_Of {
+			stream_6 := parser_9.stream
+			var value_12 *token_Stream
+			if stream_6 != nil {
+				rest_4 := stream_6.rest
+				value_12 = rest_4
+			} else {
+				value_12 = stream_6
+			}
+			parser_10 := parser_9.remarks
+			parser_11 := parser_Parser{value_12, parser_10}
+			separator := tokenKind_Kind_And
+			earlier := rt.List[*syntaxTree_Name]{}
+			whole_3 = name_NamesIn(value_12, parser_11, scope, separator, earlier)
+		} else {
+			value_13 := rt.List[*syntaxTree_Name]{}
+			whole_3 = parser_ParsedOfListName{value_13, parser_9}
+		}
+		parameters := whole_3.value
+		parser_12 := whole_3.parser
+		var whole_4 parser_ParsedOfListField
+		var parser_13 parser_Parser
+		subject_8 := parser_12.stream
+		var subject_9 tokenKind_Kind
+		if subject_8 != nil {
+			token_8 := subject_8.token
+			subject_9 = token_8.kind
+		} else {
+			subject_9 = tokenKind_Kind_Invalid
+		}
+		if subject_9 == tokenKind_Kind_Newline {
+			stream_7 := parser_12.stream
+			var value_14 *token_Stream
+			if stream_7 != nil {
+				rest_5 := stream_7.rest
+				value_14 = rest_5
+			} else {
+				value_14 = stream_7
+			}
+			parser_13 = parser_Parser{value_14, parser_12.remarks}
+		} else {
+			parser_13 = parser_12
+		}
+		subject_10 := parser_13.stream
+		var subject_11 tokenKind_Kind
+		if subject_10 != nil {
+			token_9 := subject_10.token
+			subject_11 = token_9.kind
+		} else {
+			subject_11 = tokenKind_Kind_Invalid
+		}
+		if subject_11 == tokenKind_Kind_Indent {
+			value_15 := expect_OpenBlock(parser_12, scope, rt.ASCII("the fields"))
+			whole_4 = data_Fields(value_15, scope, rt.List[syntaxTree_Field]{})
+		} else {
+			value_16 := rt.List[syntaxTree_Field]{}
+			whole_4 = parser_ParsedOfListField{value_16, parser_12}
+		}
+		fields := whole_4.value
+		parser_14 := whole_4.parser
+		body := syntaxTree_TypeBody{tag: syntaxTree_TypeBody_RecordBody, fields: fields}
+		value_17 := &syntaxTree_TypeDeclaration{name, parameters, body}
+		subject_12 := parser_14.stream
+		if subject_12 == nil {
+			return parser_ParsedOfDraft_2{draft, parser_14}
+		}
+		value_18 := draft.unit
+		value_19 := rt.Add(draft.unit.types, value_17)
+		value_20 := value_18.file
+		value_21 := value_18.name
+		value_22 := value_18.surface
+		value_23 := value_18.offered
+		value_24 := value_18.imports
+		value_25 := value_18.base
+		value_26 := value_18.functions
+		value_27 := value_18.monads
+		value_28 := value_18.plans
+		value_29 := value_18.processes
+		value_30 := value_18.supervisors
+		value_31 := value_18.runs
+		value_32 := value_18.notes
+		value_33 := value_18.broken
+		value_34 := &syntaxTree_Module{value_20, value_21, value_22, value_23, value_24, value_25, value_19, value_26, value_27, value_28, value_29, value_30, value_31, value_32, value_33}
+		value_35 := draft.hasHeader
+		value_36 := draft.category
+		value_37 := declaration_Draft{value_34, value_35, value_36}
+		return parser_ParsedOfDraft_2{value_37, parser_14}
 	case tokenKind_Kind_Type:
-		return declaration_WithType(data_SumOrAlias(parser, scope), draft)
+		stream_8 := parser.stream
+		var value_38 *token_Stream
+		if stream_8 != nil {
+			rest_6 := stream_8.rest
+			value_38 = rest_6
+		} else {
+			value_38 = stream_8
+		}
+		whole_5 := name_Name(parser_Parser{value_38, parser.remarks}, scope)
+		name_2 := whole_5.value
+		parser_15 := whole_5.parser
+		var whole_6 parser_ParsedOfListName
+		subject_13 := parser_15.stream
+		var subject_14 tokenKind_Kind
+		if subject_13 != nil {
+			token_10 := subject_13.token
+			subject_14 = token_10.kind
+		} else {
+			subject_14 = tokenKind_Kind_Invalid
+		}
+		if subject_14 == tokenKind_Kind_Of {
+			stream_9 := parser_15.stream
+			var value_39 *token_Stream
+			if stream_9 != nil {
+				rest_7 := stream_9.rest
+				value_39 = rest_7
+			} else {
+				value_39 = stream_9
+			}
+			parser_16 := parser_15.remarks
+			parser_17 := parser_Parser{value_39, parser_16}
+			separator_2 := tokenKind_Kind_And
+			earlier_2 := rt.List[*syntaxTree_Name]{}
+			whole_6 = name_NamesIn(value_39, parser_17, scope, separator_2, earlier_2)
+		} else {
+			value_40 := rt.List[*syntaxTree_Name]{}
+			whole_6 = parser_ParsedOfListName{value_40, parser_15}
+		}
+		parameters_2 := whole_6.value
+		parser_18 := whole_6.parser
+		subject_15 := parser_18.stream
+		var subject_16 tokenKind_Kind
+		if subject_15 != nil {
+			token_11 := subject_15.token
+			subject_16 = token_11.kind
+		} else {
+			subject_16 = tokenKind_Kind_Invalid
+		}
+		var whole_7 *parser_ParsedOfTypeBody
+		if (subject_16 == tokenKind_Kind_Alias) || (subject_16 == tokenKind_Kind_Is) || (subject_16 == tokenKind_Kind_Assign) {
+			stream_10 := parser_18.stream
+			var value_41 *token_Stream
+			if stream_10 != nil {
+				rest_8 := stream_10.rest
+				value_41 = rest_8
+			} else {
+				value_41 = stream_10
+			}
+			whole_8 := type_Type(parser_Parser{value_41, parser_18.remarks}, scope)
+			target := whole_8.value
+			parser_19 := whole_8.parser
+			value_42 := syntaxTree_TypeBody{tag: syntaxTree_TypeBody_AliasBody, target: target}
+			whole_7 = &parser_ParsedOfTypeBody{value_42, parser_19}
+		} else {
+			parser_20 := expect_OpenBlock(parser_18, scope, rt.Concat(rt.Counted("the variants of «", 17), name_2.text, rt.Counted("»", 1)))
+			whole_9 := data_Variants(parser_20, scope, rt.List[syntaxTree_Variant]{})
+			variants := whole_9.value
+			parser_21 := whole_9.parser
+			value_43 := syntaxTree_TypeBody{tag: syntaxTree_TypeBody_SumBody, variants: variants}
+			whole_7 = &parser_ParsedOfTypeBody{value_43, parser_21}
+		}
+		body_2 := whole_7.value
+		parser_22 := whole_7.parser
+		value_44 := &syntaxTree_TypeDeclaration{name_2, parameters_2, body_2}
+		subject_17 := parser_22.stream
+		if subject_17 == nil {
+			return parser_ParsedOfDraft_2{draft, parser_22}
+		}
+		value_45 := draft.unit
+		value_46 := rt.Add(draft.unit.types, value_44)
+		value_47 := value_45.file
+		value_48 := value_45.name
+		value_49 := value_45.surface
+		value_50 := value_45.offered
+		value_51 := value_45.imports
+		value_52 := value_45.base
+		value_53 := value_45.functions
+		value_54 := value_45.monads
+		value_55 := value_45.plans
+		value_56 := value_45.processes
+		value_57 := value_45.supervisors
+		value_58 := value_45.runs
+		value_59 := value_45.notes
+		value_60 := value_45.broken
+		value_61 := &syntaxTree_Module{value_47, value_48, value_49, value_50, value_51, value_52, value_46, value_53, value_54, value_55, value_56, value_57, value_58, value_59, value_60}
+		value_62 := draft.hasHeader
+		value_63 := draft.category
+		value_64 := declaration_Draft{value_61, value_62, value_63}
+		return parser_ParsedOfDraft_2{value_64, parser_22}
 	case tokenKind_Kind_Monad:
-		whole_2 := data_Monad(parser, scope)
-		value_7 := whole_2.value
-		parser_3 := whole_2.parser
-		if parser_IsStopped(parser_3) {
-			return parser_YieldDraft(draft, parser_3)
+		stream_11 := parser.stream
+		var value_65 *token_Stream
+		if stream_11 != nil {
+			rest_9 := stream_11.rest
+			value_65 = rest_9
+		} else {
+			value_65 = stream_11
 		}
-		value_8 := draft.unit
-		value_9 := draft.unit.monads.Add(value_7)
-		value_10 := &syntaxTree_Module{value_8.file, value_8.name, value_8.surface, value_8.offered, value_8.imports, value_8.base, value_8.types, value_8.functions, value_9, value_8.plans, value_8.processes, value_8.supervisors, value_8.runs, value_8.notes, value_8.broken}
-		return parser_YieldDraft(declaration_Draft{value_10, draft.hasHeader, draft.category}, parser_3)
+		whole_10 := name_Reference(parser_Parser{value_65, parser.remarks}, scope)
+		carrier := whole_10.value
+		parser_23 := whole_10.parser
+		parser_24 := expect_Expect(parser_23, scope, tokenKind_Kind_Of)
+		whole_11 := name_Name(parser_24, scope)
+		parameter := whole_11.value
+		parser_25 := whole_11.parser
+		parser_26 := expect_OpenBlock(parser_25, scope, rt.ASCII("the monad's two functions"))
+		subject_18 := parser_26.stream
+		var subject_19 tokenKind_Kind
+		if subject_18 != nil {
+			token_12 := subject_18.token
+			subject_19 = token_12.kind
+		} else {
+			subject_19 = tokenKind_Kind_Invalid
+		}
+		isSwapped := subject_19 == tokenKind_Kind_Flatten
+		var opener tokenKind_Kind
+		if isSwapped {
+			opener = tokenKind_Kind_Flatten
+		} else {
+			opener = tokenKind_Kind_Return
+		}
+		whole_12 := name_Reference(expect_Expect(parser_26, scope, opener), scope)
+		one_2 := whole_12.value
+		parser_27 := whole_12.parser
+		var parser_28 parser_Parser
+		subject_20 := parser_27.stream
+		var subject_21 tokenKind_Kind
+		if subject_20 != nil {
+			token_13 := subject_20.token
+			subject_21 = token_13.kind
+		} else {
+			subject_21 = tokenKind_Kind_Invalid
+		}
+		if subject_21 == tokenKind_Kind_Newline {
+			stream_12 := parser_27.stream
+			var value_66 *token_Stream
+			if stream_12 != nil {
+				rest_10 := stream_12.rest
+				value_66 = rest_10
+			} else {
+				value_66 = stream_12
+			}
+			parser_28 = parser_Parser{value_66, parser_27.remarks}
+		} else {
+			parser_28 = parser_27
+		}
+		flattens := !isSwapped
+		var opener_2 tokenKind_Kind
+		if flattens {
+			opener_2 = tokenKind_Kind_Flatten
+		} else {
+			opener_2 = tokenKind_Kind_Return
+		}
+		whole_13 := name_Reference(expect_Expect(parser_28, scope, opener_2), scope)
+		two_2 := whole_13.value
+		parser_29 := whole_13.parser
+		var monad syntaxTree_Monad
+		if isSwapped {
+			monad = syntaxTree_Monad{carrier, parameter, two_2, one_2}
+		} else {
+			monad = syntaxTree_Monad{carrier, parameter, one_2, two_2}
+		}
+		parser_30 := expect_CloseBlock(parser_29, scope)
+		subject_22 := parser_30.stream
+		if subject_22 == nil {
+			return parser_ParsedOfDraft_2{draft, parser_30}
+		}
+		value_67 := draft.unit
+		value_68 := rt.Add(draft.unit.monads, monad)
+		value_69 := value_67.file
+		value_70 := value_67.name
+		value_71 := value_67.surface
+		value_72 := value_67.offered
+		value_73 := value_67.imports
+		value_74 := value_67.base
+		value_75 := value_67.types
+		value_76 := value_67.functions
+		value_77 := value_67.plans
+		value_78 := value_67.processes
+		value_79 := value_67.supervisors
+		value_80 := value_67.runs
+		value_81 := value_67.notes
+		value_82 := value_67.broken
+		value_83 := &syntaxTree_Module{value_69, value_70, value_71, value_72, value_73, value_74, value_75, value_76, value_68, value_77, value_78, value_79, value_80, value_81, value_82}
+		value_84 := draft.hasHeader
+		value_85 := draft.category
+		value_86 := declaration_Draft{value_83, value_84, value_85}
+		return parser_ParsedOfDraft_2{value_86, parser_30}
 	case tokenKind_Kind_Plan:
-		whole_3 := parsePlans_Plan(parser, scope)
-		value_11 := whole_3.value
-		parser_4 := whole_3.parser
-		if parser_IsStopped(parser_4) {
-			return parser_YieldDraft(draft, parser_4)
+		stream_13 := parser.stream
+		var value_87 *token_Stream
+		if stream_13 != nil {
+			rest_11 := stream_13.rest
+			value_87 = rest_11
+		} else {
+			value_87 = stream_13
 		}
-		value_12 := draft.unit
-		value_13 := draft.unit.plans.Add(value_11)
-		value_14 := &syntaxTree_Module{value_12.file, value_12.name, value_12.surface, value_12.offered, value_12.imports, value_12.base, value_12.types, value_12.functions, value_12.monads, value_13, value_12.processes, value_12.supervisors, value_12.runs, value_12.notes, value_12.broken}
-		return parser_YieldDraft(declaration_Draft{value_14, draft.hasHeader, draft.category}, parser_4)
+		whole_15 := name_Name(parser_Parser{value_87, parser.remarks}, scope)
+		name_3 := whole_15.value
+		parser_31 := whole_15.parser
+		unset := name_3.span
+		unset_2 := &syntaxTree_Reference{rt.ASCII(""), rt.ASCII(""), unset}
+		draft_2 := syntaxTree_Plan{name_3, unset_2, unset_2, unset_2}
+		parser_32 := expect_OpenBlock(parser_31, scope, rt.ASCII("the plan's three lines"))
+		whole_16 := parsePlans_Lines(parser_32, scope, rt.ListOf(tokenKind_Kind_State, tokenKind_Kind_StartsWith, tokenKind_Kind_Handles), draft_2)
+		value_88 := whole_16.value
+		parser_33 := whole_16.parser
+		subject_23 := parser_33.stream
+		if subject_23 == nil {
+			return parser_ParsedOfDraft_2{draft, parser_33}
+		}
+		value_89 := draft.unit
+		value_90 := rt.Add(draft.unit.plans, value_88)
+		value_91 := value_89.file
+		value_92 := value_89.name
+		value_93 := value_89.surface
+		value_94 := value_89.offered
+		value_95 := value_89.imports
+		value_96 := value_89.base
+		value_97 := value_89.types
+		value_98 := value_89.functions
+		value_99 := value_89.monads
+		value_100 := value_89.processes
+		value_101 := value_89.supervisors
+		value_102 := value_89.runs
+		value_103 := value_89.notes
+		value_104 := value_89.broken
+		value_105 := &syntaxTree_Module{value_91, value_92, value_93, value_94, value_95, value_96, value_97, value_98, value_99, value_90, value_100, value_101, value_102, value_103, value_104}
+		value_106 := draft.hasHeader
+		value_107 := draft.category
+		value_108 := declaration_Draft{value_105, value_106, value_107}
+		return parser_ParsedOfDraft_2{value_108, parser_33}
 	case tokenKind_Kind_Process:
-		whole_4 := parseProcesses_Process(parser, scope)
-		value_15 := whole_4.value
-		parser_5 := whole_4.parser
-		value_16 := draft.unit
-		value_17 := draft.unit.processes.Add(value_15)
-		unit_2 := &syntaxTree_Module{value_16.file, value_16.name, value_16.surface, value_16.offered, value_16.imports, value_16.base, value_16.types, value_16.functions, value_16.monads, value_16.plans, value_17, value_16.supervisors, value_16.runs, value_16.notes, value_16.broken}
-		var chosen declaration_Draft
-		if parser_IsStopped(parser_5) {
-			chosen = draft
+		stream_14 := parser.stream
+		var value_109 *token_Stream
+		if stream_14 != nil {
+			rest_12 := stream_14.rest
+			value_109 = rest_12
 		} else {
-			chosen = declaration_Draft{unit_2, draft.hasHeader, draft.category}
+			value_109 = stream_14
 		}
-		return parser_YieldDraft(chosen, parser_5)
+		whole_17 := name_Name(parser_Parser{value_109, parser.remarks}, scope)
+		name_4 := whole_17.value
+		parser_34 := whole_17.parser
+		unset_3 := name_4.span
+		unset_4 := &syntaxTree_Reference{rt.ASCII(""), rt.ASCII(""), unset_3}
+		draft_3 := (*maybe_MaybeOfAmount)(nil)
+		draft_4 := (*maybe_MaybeOfAmount)(nil)
+		draft_5 := syntaxTree_Process{name_4, unset_4, unset_4, unset_4, unset_4, draft_3, draft_4}
+		parser_35 := expect_OpenBlock(parser_34, scope, rt.ASCII("the four lines of the process"))
+		whole_18 := parseProcesses_ProcessLines(parser_35, scope, parseProcesses_ProcessKeywords(), draft_5)
+		value_110 := whole_18.value
+		parser_36 := whole_18.parser
+		value_111 := draft.unit
+		value_112 := rt.Add(draft.unit.processes, value_110)
+		unit_16 := value_111.file
+		unit_17 := value_111.name
+		unit_18 := value_111.surface
+		unit_19 := value_111.offered
+		unit_20 := value_111.imports
+		unit_21 := value_111.base
+		unit_22 := value_111.types
+		unit_23 := value_111.functions
+		unit_24 := value_111.monads
+		unit_25 := value_111.plans
+		unit_26 := value_111.supervisors
+		unit_27 := value_111.runs
+		unit_28 := value_111.notes
+		unit_29 := value_111.broken
+		unit_30 := &syntaxTree_Module{unit_16, unit_17, unit_18, unit_19, unit_20, unit_21, unit_22, unit_23, unit_24, unit_25, value_112, unit_26, unit_27, unit_28, unit_29}
+		var value_113 declaration_Draft
+		subject_24 := parser_36.stream
+		if subject_24 == nil {
+			value_113 = draft
+		} else {
+			value_113 = declaration_Draft{unit_30, draft.hasHeader, draft.category}
+		}
+		return parser_ParsedOfDraft_2{value_113, parser_36}
 	case tokenKind_Kind_Supervision:
-		whole_5 := parseProcesses_Supervisor(parser, scope)
-		value_18 := whole_5.value
-		parser_6 := whole_5.parser
-		value_19 := draft.unit
-		value_20 := draft.unit.supervisors.Add(value_18)
-		unit_3 := &syntaxTree_Module{value_19.file, value_19.name, value_19.surface, value_19.offered, value_19.imports, value_19.base, value_19.types, value_19.functions, value_19.monads, value_19.plans, value_19.processes, value_20, value_19.runs, value_19.notes, value_19.broken}
-		var chosen_2 declaration_Draft
-		if parser_IsStopped(parser_6) {
-			chosen_2 = draft
+		stream_15 := parser.stream
+		var value_114 *token_Stream
+		if stream_15 != nil {
+			rest_13 := stream_15.rest
+			value_114 = rest_13
 		} else {
-			chosen_2 = declaration_Draft{unit_3, draft.hasHeader, draft.category}
+			value_114 = stream_15
 		}
-		return parser_YieldDraft(chosen_2, parser_6)
+		whole_19 := name_Name(parser_Parser{value_114, parser.remarks}, scope)
+		name_5 := whole_19.value
+		parser_37 := whole_19.parser
+		parser_38 := expect_OpenBlock(parser_37, scope, rt.ASCII("what it supervises"))
+		draft_6 := rt.List[syntaxTree_Child]{}
+		draft_7 := maybe_MaybeOfThreshold_2{tag: maybe_MaybeOfThreshold_2_None}
+		draft_8 := syntaxTree_Supervisor{name_5, draft_6, draft_7}
+		whole_20 := parseProcesses_SupervisorLines(parser_38, scope, draft_8)
+		value_115 := whole_20.value
+		parser_39 := whole_20.parser
+		value_116 := draft.unit
+		value_117 := rt.Add(draft.unit.supervisors, value_115)
+		unit_31 := value_116.file
+		unit_32 := value_116.name
+		unit_33 := value_116.surface
+		unit_34 := value_116.offered
+		unit_35 := value_116.imports
+		unit_36 := value_116.base
+		unit_37 := value_116.types
+		unit_38 := value_116.functions
+		unit_39 := value_116.monads
+		unit_40 := value_116.plans
+		unit_41 := value_116.processes
+		unit_42 := value_116.runs
+		unit_43 := value_116.notes
+		unit_44 := value_116.broken
+		unit_45 := &syntaxTree_Module{unit_31, unit_32, unit_33, unit_34, unit_35, unit_36, unit_37, unit_38, unit_39, unit_40, unit_41, value_117, unit_42, unit_43, unit_44}
+		var value_118 declaration_Draft
+		subject_25 := parser_39.stream
+		if subject_25 == nil {
+			value_118 = draft
+		} else {
+			value_118 = declaration_Draft{unit_45, draft.hasHeader, draft.category}
+		}
+		return parser_ParsedOfDraft_2{value_118, parser_39}
 	case tokenKind_Kind_Run:
-		whole_6 := parseRuns_Run(parser, scope)
-		value_21 := whole_6.value
-		parser_7 := whole_6.parser
-		value_22 := draft.unit
-		value_23 := draft.unit.runs.Add(value_21)
-		unit_4 := &syntaxTree_Module{value_22.file, value_22.name, value_22.surface, value_22.offered, value_22.imports, value_22.base, value_22.types, value_22.functions, value_22.monads, value_22.plans, value_22.processes, value_22.supervisors, value_23, value_22.notes, value_22.broken}
-		var chosen_3 declaration_Draft
-		if parser_IsStopped(parser_7) {
-			chosen_3 = draft
+		stream_16 := parser.stream
+		var value_119 *token_Stream
+		if stream_16 != nil {
+			rest_14 := stream_16.rest
+			value_119 = rest_14
 		} else {
-			chosen_3 = declaration_Draft{unit_4, draft.hasHeader, draft.category}
+			value_119 = stream_16
 		}
-		return parser_YieldDraft(chosen_3, parser_7)
+		whole_21 := name_Name(parser_Parser{value_119, parser.remarks}, scope)
+		title := whole_21.value
+		parser_40 := whole_21.parser
+		unset_5 := title.span
+		unset_6 := syntaxTree_Amount{0.0, unset_5}
+		draft_9 := rt.List[syntaxTree_Entry]{}
+		draft_10 := rt.List[syntaxTree_Expectation]{}
+		draft_11 := &syntaxTree_Run{title, unset_6, unset_6, draft_9, draft_10}
+		inside := expect_OpenBlock(parser_40, scope, rt.ASCII("the seed and what is expected"))
+		whole_22 := parseRuns_Lines(inside, scope, grammar, false, draft_11)
+		value_120 := whole_22.value
+		parser_41 := whole_22.parser
+		value_121 := draft.unit
+		value_122 := rt.Add(draft.unit.runs, value_120)
+		unit_46 := value_121.file
+		unit_47 := value_121.name
+		unit_48 := value_121.surface
+		unit_49 := value_121.offered
+		unit_50 := value_121.imports
+		unit_51 := value_121.base
+		unit_52 := value_121.types
+		unit_53 := value_121.functions
+		unit_54 := value_121.monads
+		unit_55 := value_121.plans
+		unit_56 := value_121.processes
+		unit_57 := value_121.supervisors
+		unit_58 := value_121.notes
+		unit_59 := value_121.broken
+		unit_60 := &syntaxTree_Module{unit_46, unit_47, unit_48, unit_49, unit_50, unit_51, unit_52, unit_53, unit_54, unit_55, unit_56, unit_57, value_122, unit_58, unit_59}
+		var value_123 declaration_Draft
+		subject_26 := parser_41.stream
+		if subject_26 == nil {
+			value_123 = draft
+		} else {
+			value_123 = declaration_Draft{unit_60, draft.hasHeader, draft.category}
+		}
+		return parser_ParsedOfDraft_2{value_123, parser_41}
 	case tokenKind_Kind_Module:
-		return declaration_Header(parser, scope, draft)
-	case tokenKind_Kind_Note:
-		return declaration_Note(parser_Advance(parser), scope, draft)
-	case tokenKind_Kind_Item:
-		return declaration_Base(parser, scope, draft)
-	case tokenKind_Kind_Category:
-		return declaration_Category(parser, scope, draft)
-	case tokenKind_Kind_Unjudged:
-		parser_8 := declaration_NotJudged(parser, scope, rt.ASCII(""))
-		value_24 := recover_PastDeclaration(parser_8.stream, 0.0)
-		return parser_YieldDraft(draft, parser_Parser{value_24, parser_8.remarks})
-	default:
-		if (subject == tokenKind_Kind_Unsupported) || recover_IsClass(token) {
-			return parser_YieldDraft(draft, expect_Refuse(parser, scope, declaration_Subject(parser), rt.ASCII("")))
+		stream_17 := parser.stream
+		var chosen float64
+		if stream_17 != nil {
+			size := stream_17.size
+			chosen = size
+		} else {
+			chosen = 0.0
 		}
-		return parser_YieldDraft(draft, expect_Unexpected(parser, scope, rt.ASCII("a declaration")))
+		stream_18 := parser.stream
+		var chosen_2 float64
+		if stream_18 != nil {
+			size_2 := stream_18.size
+			chosen_2 = size_2
+		} else {
+			chosen_2 = 0.0
+		}
+		rt.NeedCountdown(rt.RawTimes(chosen, 4.0) + 1.0, rt.Times(chosen_2, 4.0), "«Declaration» calls «Header», but the measure", "declaration.flang:121:31 descent")
+		return declaration_Header(parser, scope, grammar, draft)
+	case tokenKind_Kind_Note:
+		stream_19 := parser.stream
+		var value_124 *token_Stream
+		if stream_19 != nil {
+			rest_15 := stream_19.rest
+			value_124 = rest_15
+		} else {
+			value_124 = stream_19
+		}
+		parser_42 := parser.remarks
+		parser_43 := parser_Parser{value_124, parser_42}
+		var token_14 token_Token
+		if value_124 != nil {
+			token_15 := value_124.token
+			token_14 = token_15
+		} else {
+			token_14 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+		}
+		subject_27 := token_14.kind
+		if subject_27 == tokenKind_Kind_Text {
+			value_125 := draft.unit
+			value_126 := token_14.text
+			value_127 := draft.unit.notes
+			value_128 := rt.Add(value_127, value_126)
+			unit_61 := value_125.file
+			unit_62 := value_125.name
+			unit_63 := value_125.surface
+			unit_64 := value_125.offered
+			unit_65 := value_125.imports
+			unit_66 := value_125.base
+			unit_67 := value_125.types
+			unit_68 := value_125.functions
+			unit_69 := value_125.monads
+			unit_70 := value_125.plans
+			unit_71 := value_125.processes
+			unit_72 := value_125.supervisors
+			unit_73 := value_125.runs
+			unit_74 := value_125.broken
+			unit_75 := &syntaxTree_Module{unit_61, unit_62, unit_63, unit_64, unit_65, unit_66, unit_67, unit_68, unit_69, unit_70, unit_71, unit_72, unit_73, value_128, unit_74}
+			value_129 := draft.hasHeader
+			value_130 := draft.category
+			value_131 := declaration_Draft{unit_75, value_129, value_130}
+			var value_132 *token_Stream
+			if value_124 != nil {
+				rest_16 := value_124.rest
+				value_132 = rest_16
+			} else {
+				value_132 = value_124
+			}
+			parser_44 := parser_Parser{value_132, parser_42}
+			return parser_ParsedOfDraft_2{value_131, parser_44}
+		}
+		parser_45 := expect_Unexpected(parser_43, scope, rt.ASCII("a string"))
+		return parser_ParsedOfDraft_2{draft, parser_45}
+	case tokenKind_Kind_Item:
+		stream_20 := parser.stream
+		var token_16 token_Token
+		if stream_20 != nil {
+			token_17 := stream_20.token
+			token_16 = token_17
+		} else {
+			token_16 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+		}
+		file_2 := scope.file
+		span_5 := token_16.line
+		span_6 := token_16.column
+		span_7 := token_16.width
+		span_8 := span_Span{file_2, span_5, span_6, span_7}
+		stream_21 := parser.stream
+		var value_133 *token_Stream
+		if stream_21 != nil {
+			rest_17 := stream_21.rest
+			value_133 = rest_17
+		} else {
+			value_133 = stream_21
+		}
+		parser_46 := expect_Expect(parser_Parser{value_133, parser.remarks}, scope, tokenKind_Kind_StartingWith)
+		stream_22 := parser_46.stream
+		var chosen_3 token_Token
+		if stream_22 != nil {
+			token_18 := stream_22.token
+			chosen_3 = token_18
+		} else {
+			chosen_3 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+		}
+		subject_28 := name_Literal(chosen_3)
+		maybe := draft.unit.base
+		if maybe.tag == maybe_MaybeOfNumber_Some {
+			message_2 := rt.ASCII("the position of a list's first item is declared twice")
+			code_2 := rt.ASCII("FLANG_PARSE")
+			diagnostic_4 := span_Severity_Fatal
+			diagnostic_6 := &span_Diagnostic{code_2, diagnostic_4, span_8, message_2, rt.ASCII("")}
+			var remarks_2 *stack_StackOfRemark
+			subject_29 := parser_46.stream
+			var subject_30 tokenKind_Kind
+			if subject_29 != nil {
+				token_19 := subject_29.token
+				subject_30 = token_19.kind
+			} else {
+				subject_30 = tokenKind_Kind_Invalid
+			}
+			if subject_30 == tokenKind_Kind_Invalid {
+				remarks_2 = parser_46.remarks
+			} else {
+				below_2 := parser_46.remarks
+				top_2 := parser_Remark(&parser_Remark_Complaint{diagnostic_6})
+				remarks_2 = &stack_StackOfRemark{top_2, below_2}
+			}
+			parser_47 := (*token_Stream)(nil)
+			parser_48 := parser_Parser{parser_47, remarks_2}
+			return parser_ParsedOfDraft_2{draft, parser_48}
+		}
+		holds_4 := (subject_28.tag == maybe_MaybeOfLiteral_Some) && (rt.Is[*syntaxTree_Literal_NumberLiteral](subject_28.value))
+		if holds_4 {
+			value_134 := subject_28.value.(*syntaxTree_Literal_NumberLiteral).value
+			holds_4 = rt.NumberSame(value_134, 0.0) || rt.NumberSame(value_134, 1.0)
+		}
+		if holds_4 {
+			value_135 := subject_28.value.(*syntaxTree_Literal_NumberLiteral).value
+			value_136 := draft.unit
+			value_137 := maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: value_135}
+			unit_76 := value_136.file
+			unit_77 := value_136.name
+			unit_78 := value_136.surface
+			unit_79 := value_136.offered
+			unit_80 := value_136.imports
+			unit_81 := value_136.types
+			unit_82 := value_136.functions
+			unit_83 := value_136.monads
+			unit_84 := value_136.plans
+			unit_85 := value_136.processes
+			unit_86 := value_136.supervisors
+			unit_87 := value_136.runs
+			unit_88 := value_136.notes
+			unit_89 := value_136.broken
+			unit_90 := &syntaxTree_Module{unit_76, unit_77, unit_78, unit_79, unit_80, value_137, unit_81, unit_82, unit_83, unit_84, unit_85, unit_86, unit_87, unit_88, unit_89}
+			value_138 := draft.hasHeader
+			value_139 := draft.category
+			value_140 := declaration_Draft{unit_90, value_138, value_139}
+			stream_23 := parser_46.stream
+			var value_141 *token_Stream
+			if stream_23 != nil {
+				rest_18 := stream_23.rest
+				value_141 = rest_18
+			} else {
+				value_141 = stream_23
+			}
+			parser_49 := parser_46.remarks
+			parser_50 := parser_Parser{value_141, parser_49}
+			return parser_ParsedOfDraft_2{value_140, parser_50}
+		}
+		parser_51 := expect_Unexpected(parser_46, scope, rt.ASCII("0 or 1"))
+		return parser_ParsedOfDraft_2{draft, parser_51}
+	case tokenKind_Kind_Category:
+		stream_24 := parser.stream
+		var chosen_4 float64
+		if stream_24 != nil {
+			size_3 := stream_24.size
+			chosen_4 = size_3
+		} else {
+			chosen_4 = 0.0
+		}
+		stream_25 := parser.stream
+		var chosen_5 float64
+		if stream_25 != nil {
+			size_4 := stream_25.size
+			chosen_5 = size_4
+		} else {
+			chosen_5 = 0.0
+		}
+		rt.NeedCountdown(rt.RawTimes(chosen_4, 4.0) + 1.0, rt.Times(chosen_5, 4.0), "«Declaration» calls «Category», but the measure", "declaration.flang:124:33 descent")
+		return declaration_Category(parser, scope, grammar, draft)
+	case tokenKind_Kind_Unjudged:
+		parser_52 := declaration_NotJudged(parser, scope, rt.ASCII(""))
+		stream_26 := parser_52.stream
+		value_142 := recover_PastLines(stream_26, 0.0, false)
+		parser_53 := parser_52.remarks
+		parser_54 := parser_Parser{value_142, parser_53}
+		return parser_ParsedOfDraft_2{draft, parser_54}
+	default:
+		holds_6 := subject == tokenKind_Kind_Unsupported
+		if !holds_6 {
+			subject_31 := token.kind
+			holds_5 := subject_31 == tokenKind_Kind_Word
+			if holds_5 {
+				wanted := token.text
+				holds_5 = (wanted.String() == "class") || (wanted.String() == "класс") || (wanted.String() == "interface") || (wanted.String() == "интерфейс")
+			}
+			holds_6 = holds_5
+		}
+		if holds_6 {
+			title_2 := recover_Title(parser.stream)
+			stream_27 := parser.stream
+			var chosen_6 token_Token
+			if stream_27 != nil {
+				token_20 := stream_27.token
+				chosen_6 = token_20
+			} else {
+				chosen_6 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+			}
+			opener_3 := chosen_6.text
+			var subject_32 rt.Text
+			if title_2.IsEmpty() {
+				subject_32 = rt.Concat(rt.ASCII("`"), opener_3, rt.ASCII("`"))
+			} else {
+				subject_32 = rt.Concat(opener_3, rt.Counted(" «", 2), title_2, rt.Counted("»", 1))
+			}
+			stream_28 := parser.stream
+			var token_21 token_Token
+			if stream_28 != nil {
+				token_22 := stream_28.token
+				token_21 = token_22
+			} else {
+				token_21 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+			}
+			file_3 := scope.file
+			span_9 := token_21.line
+			span_10 := token_21.column
+			span_11 := token_21.width
+			span_12 := span_Span{file_3, span_9, span_10, span_11}
+			code_3 := rt.ASCII("FLANG_UNSUPPORTED")
+			message_3 := rt.Concat(subject_32, rt.ASCII(" is not supported"))
+			error_ := span_Severity_Fatal
+			diagnostic_7 := &span_Diagnostic{code_3, error_, span_12, message_3, rt.ASCII("")}
+			var remarks_3 *stack_StackOfRemark
+			subject_33 := parser.stream
+			var subject_34 tokenKind_Kind
+			if subject_33 != nil {
+				token_23 := subject_33.token
+				subject_34 = token_23.kind
+			} else {
+				subject_34 = tokenKind_Kind_Invalid
+			}
+			if subject_34 == tokenKind_Kind_Invalid {
+				remarks_3 = parser.remarks
+			} else {
+				below_3 := parser.remarks
+				top_3 := parser_Remark(&parser_Remark_Complaint{diagnostic_7})
+				remarks_3 = &stack_StackOfRemark{top_3, below_3}
+			}
+			parser_55 := (*token_Stream)(nil)
+			parser_56 := parser_Parser{parser_55, remarks_3}
+			return parser_ParsedOfDraft_2{draft, parser_56}
+		}
+		parser_57 := expect_Unexpected(parser, scope, rt.ASCII("a declaration"))
+		return parser_ParsedOfDraft_2{draft, parser_57}
 	}
 }
 
-// declaration_Declarations is «Declarations», from declaration.flang:52.
-func declaration_Declarations(parser parser_Parser, scope *scope_Scope, place declaration_Place, draft declaration_Draft) parser_ParsedOfDraft_2 {
+// declaration_Declarations is «Declarations», from declaration.flang:55.
+func declaration_Declarations(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, place declaration_Place, draft declaration_Draft) parser_ParsedOfDraft_2 {
 	for {
-		start := parser_EndLine(parser)
-		subject := parser_Kind(start)
-		if (subject == tokenKind_Kind_Dedent) || (subject == tokenKind_Kind_End) {
-			return parser_YieldDraft(draft, start)
+		var start parser_Parser
+		subject := parser.stream
+		var subject_2 tokenKind_Kind
+		if subject != nil {
+			token := subject.token
+			subject_2 = token.kind
+		} else {
+			subject_2 = tokenKind_Kind_Invalid
 		}
-		if parser_IsStopped(start) {
-			return parser_YieldDraft(draft, start)
+		if subject_2 == tokenKind_Kind_Newline {
+			stream := parser.stream
+			var value *token_Stream
+			if stream != nil {
+				rest := stream.rest
+				value = rest
+			} else {
+				value = stream
+			}
+			start = parser_Parser{value, parser.remarks}
+		} else {
+			start = parser
 		}
-		whole := declaration_Declaration(start, scope, place, draft)
+		subject_3 := start.stream
+		var subject_4 tokenKind_Kind
+		if subject_3 != nil {
+			token_2 := subject_3.token
+			subject_4 = token_2.kind
+		} else {
+			subject_4 = tokenKind_Kind_Invalid
+		}
+		if (subject_4 == tokenKind_Kind_Dedent) || (subject_4 == tokenKind_Kind_End) {
+			return parser_ParsedOfDraft_2{draft, start}
+		}
+		subject_5 := start.stream
+		if subject_5 == nil {
+			return parser_ParsedOfDraft_2{draft, start}
+		}
+		stream_2 := parser.stream
+		var chosen float64
+		if stream_2 != nil {
+			size := stream_2.size
+			chosen = size
+		} else {
+			chosen = 0.0
+		}
+		stream_3 := start.stream
+		var chosen_2 float64
+		if stream_3 != nil {
+			size_2 := stream_3.size
+			chosen_2 = size_2
+		} else {
+			chosen_2 = 0.0
+		}
+		rt.NeedCountdown(rt.RawTimes(chosen, 4.0) + 2.0, rt.RawTimes(chosen_2, 4.0) + 1.0, "«Declarations» calls «Declaration», but the measure", "declaration.flang:65:42 descent")
+		whole := declaration_Declaration(start, scope, grammar, place, draft)
 		draft_2 := whole.value
 		parser_2 := whole.parser
 		var parser_3 parser_Parser
-		if parser_IsStopped(parser_2) {
+		subject_6 := parser_2.stream
+		if subject_6 == nil {
 			parser_3 = recover_Abandon(start.stream, parser_2)
 		} else {
 			parser_3 = parser_2
 		}
+		stream_4 := parser.stream
+		var chosen_3 float64
+		if stream_4 != nil {
+			size_3 := stream_4.size
+			chosen_3 = size_3
+		} else {
+			chosen_3 = 0.0
+		}
+		stream_5 := parser_3.stream
+		var chosen_4 float64
+		if stream_5 != nil {
+			size_4 := stream_5.size
+			chosen_4 = size_4
+		} else {
+			chosen_4 = 0.0
+		}
+		rt.NeedCountdown(rt.RawTimes(chosen_3, 4.0) + 2.0, rt.RawTimes(chosen_4, 4.0) + 2.0, "«Declarations» calls «Declarations», but the measure", "declaration.flang:69:7 descent")
 		parser, draft = parser_3, draft_2
 		continue
 	}
 }
 
-// declaration_Exports is «Exports», from declaration.flang:153.
-func declaration_Exports(parser parser_Parser, scope *scope_Scope, draft declaration_Draft) parser_ParsedOfDraft_2 {
-	inside := parser_Advance(parser)
-	whole := name_Names(inside, scope, tokenKind_Kind_Comma, rt.List[*syntaxTree_Name]{})
-	listed := whole.value
-	parser_2 := whole.parser
-	var listed_2 rt.List[*syntaxTree_Name]
-	if parser_IsStopped(parser_2) {
-		listed_2 = sequence_TakeName(listed, float64(listed.Len())-1.0)
+// declaration_Header is «Header», from declaration.flang:140.
+func declaration_Header(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, draft declaration_Draft) parser_ParsedOfDraft_2 {
+	stream := parser.stream
+	var value *token_Stream
+	if stream != nil {
+		rest := stream.rest
+		value = rest
 	} else {
-		listed_2 = listed
+		value = stream
 	}
-	offered := maybe_OrElseListName(draft.unit.offered, rt.List[*syntaxTree_Name]{})
-	for _, name := range listed_2.Items() {
-		offered = offered.Add(name)
-	}
-	value := draft.unit
-	value_2 := maybe_MaybeOfListName{tag: maybe_MaybeOfListName_Some, value: offered}
-	value_3 := &syntaxTree_Module{value.file, value.name, value.surface, value_2, value.imports, value.base, value.types, value.functions, value.monads, value.plans, value.processes, value.supervisors, value.runs, value.notes, value.broken}
-	return parser_YieldDraft(declaration_Draft{value_3, draft.hasHeader, draft.category}, parser_2)
-}
-
-// declaration_Header is «Header», from declaration.flang:134.
-func declaration_Header(parser parser_Parser, scope *scope_Scope, draft declaration_Draft) parser_ParsedOfDraft_2 {
-	whole := name_Name(parser_Advance(parser), scope)
-	value := whole.value
+	whole := name_Name(parser_Parser{value, parser.remarks}, scope)
+	value_2 := whole.value
 	parser_2 := whole.parser
-	isNamed := maybe_IsSomeName(draft.unit.name) || parser_IsStopped(parser_2)
+	maybe := draft.unit.name
+	holds := maybe.tag == maybe_MaybeOfName_Some
+	if !holds {
+		subject := parser_2.stream
+		holds = subject == nil
+	}
 	var unit *syntaxTree_Module
-	if isNamed {
+	if holds {
 		unit = draft.unit
 	} else {
-		value_2 := draft.unit
-		value_3 := maybe_MaybeOfName{tag: maybe_MaybeOfName_Some, value: value}
-		unit = &syntaxTree_Module{value_2.file, value_3, value_2.surface, value_2.offered, value_2.imports, value_2.base, value_2.types, value_2.functions, value_2.monads, value_2.plans, value_2.processes, value_2.supervisors, value_2.runs, value_2.notes, value_2.broken}
+		value_3 := draft.unit
+		value_4 := maybe_MaybeOfName{tag: maybe_MaybeOfName_Some, value: value_2}
+		unit = &syntaxTree_Module{value_3.file, value_4, value_3.surface, value_3.offered, value_3.imports, value_3.base, value_3.types, value_3.functions, value_3.monads, value_3.plans, value_3.processes, value_3.supervisors, value_3.runs, value_3.notes, value_3.broken}
 	}
-	value_4 := true
-	return declaration_Block(parser_2, scope, declaration_Place_InHeader, declaration_Draft{unit, value_4, draft.category})
+	value_5 := declaration_Place_InHeader
+	value_6 := draft.category
+	value_7 := declaration_Draft{unit, true, value_6}
+	stream_2 := parser.stream
+	var chosen float64
+	if stream_2 != nil {
+		size := stream_2.size
+		chosen = size
+	} else {
+		chosen = 0.0
+	}
+	stream_3 := parser_2.stream
+	var chosen_2 float64
+	if stream_3 != nil {
+		size_2 := stream_3.size
+		chosen_2 = size_2
+	} else {
+		chosen_2 = 0.0
+	}
+	rt.NeedCountdown(rt.Times(chosen, 4.0), rt.Times(chosen_2, 4.0), "«Header» calls «Block», but the measure", "declaration.flang:147:3 descent")
+	return declaration_Block(parser_2, scope, grammar, value_5, value_7)
 }
 
-// declaration_Import is «Import», from declaration.flang:166.
+// declaration_HeaderLine is «Header line», from declaration.flang:162.
+func declaration_HeaderLine(parser parser_Parser, scope *scope_Scope, draft declaration_Draft) parser_ParsedOfDraft_2 {
+	subject := parser.stream
+	var subject_2 tokenKind_Kind
+	if subject != nil {
+		token := subject.token
+		subject_2 = token.kind
+	} else {
+		subject_2 = tokenKind_Kind_Invalid
+	}
+	if subject_2 == tokenKind_Kind_Exports {
+		stream := parser.stream
+		var value *token_Stream
+		if stream != nil {
+			rest := stream.rest
+			value = rest
+		} else {
+			value = stream
+		}
+		inside := parser.remarks
+		inside_2 := parser_Parser{value, inside}
+		separator := tokenKind_Kind_Comma
+		earlier := rt.List[*syntaxTree_Name]{}
+		whole := name_NamesIn(value, inside_2, scope, separator, earlier)
+		listed := whole.value
+		parser_2 := whole.parser
+		var listed_2 rt.List[*syntaxTree_Name]
+		subject_3 := parser_2.stream
+		if subject_3 == nil {
+			count := rt.WordMinus(int64(rt.Len(listed)), int64(1))
+			listed_2 = sequence_TakeOntoName(listed, rt.Convert[float64](count), rt.List[*syntaxTree_Name]{})
+		} else {
+			listed_2 = listed
+		}
+		maybe := draft.unit.offered
+		fallback := rt.List[*syntaxTree_Name]{}
+		var chosen rt.List[*syntaxTree_Name]
+		if maybe.tag == maybe_MaybeOfListName_Some {
+			value_2 := maybe.value
+			chosen = value_2
+		} else {
+			chosen = fallback
+		}
+		offered := rt.Open(chosen)
+		for _, name := range rt.Items(listed_2) {
+			offered = rt.Push(offered, name, float64(rt.Len(listed_2)))
+		}
+		value_3 := rt.Close(offered, chosen)
+		value_4 := draft.unit
+		value_5 := maybe_MaybeOfListName{tag: maybe_MaybeOfListName_Some, value: value_3}
+		value_6 := value_4.file
+		value_7 := value_4.name
+		value_8 := value_4.surface
+		value_9 := value_4.imports
+		value_10 := value_4.base
+		value_11 := value_4.types
+		value_12 := value_4.functions
+		value_13 := value_4.monads
+		value_14 := value_4.plans
+		value_15 := value_4.processes
+		value_16 := value_4.supervisors
+		value_17 := value_4.runs
+		value_18 := value_4.notes
+		value_19 := value_4.broken
+		value_20 := &syntaxTree_Module{value_6, value_7, value_8, value_5, value_9, value_10, value_11, value_12, value_13, value_14, value_15, value_16, value_17, value_18, value_19}
+		value_21 := draft.hasHeader
+		value_22 := draft.category
+		value_23 := declaration_Draft{value_20, value_21, value_22}
+		return parser_ParsedOfDraft_2{value_23, parser_2}
+	}
+	return declaration_Import(parser, scope, draft)
+}
+
+// declaration_Import is «Import», from declaration.flang:183.
 func declaration_Import(parser parser_Parser, scope *scope_Scope, draft declaration_Draft) parser_ParsedOfDraft_2 {
-	whole := name_Name(parser_Advance(parser), scope)
+	stream := parser.stream
+	var value *token_Stream
+	if stream != nil {
+		rest := stream.rest
+		value = rest
+	} else {
+		value = stream
+	}
+	whole := name_Name(parser_Parser{value, parser.remarks}, scope)
 	name := whole.value
 	parser_2 := whole.parser
-	whole_2 := declaration_Path(parser_2, scope)
-	path := whole_2.value
-	parser_3 := whole_2.parser
-	whole_3 := syntaxTree_Import{name, path, maybe_MaybeOfListName{tag: maybe_MaybeOfListName_None}, maybe_MaybeOfName{tag: maybe_MaybeOfName_None}}
-	inside := parser_Advance(parser_3)
-	subject := parser_Kind(parser_3)
-	var chosen *parser_ParsedOfImport
-	if subject == tokenKind_Kind_Only {
-		whole_4 := name_Names(inside, scope, tokenKind_Kind_Comma, rt.List[*syntaxTree_Name]{})
-		value := whole_4.value
-		parser_4 := whole_4.parser
-		value_2 := maybe_MaybeOfListName{tag: maybe_MaybeOfListName_Some, value: value}
-		chosen = parser_YieldImport(syntaxTree_Import{whole_3.name, whole_3.path, value_2, whole_3.qualifier}, parser_4)
-	} else if (subject == tokenKind_Kind_As) && name_IsPlain(parser_Kind(inside)) {
-		whole_5 := name_Name(inside, scope)
-		value_3 := whole_5.value
-		parser_5 := whole_5.parser
-		value_4 := maybe_MaybeOfName{tag: maybe_MaybeOfName_Some, value: value_3}
-		chosen = parser_YieldImport(syntaxTree_Import{whole_3.name, whole_3.path, whole_3.selected, value_4}, parser_5)
-	} else if subject == tokenKind_Kind_As {
-		chosen = parser_YieldImport(whole_3, expect_Unexpected(inside, scope, rt.ASCII("a name")))
+	stream_2 := parser_2.stream
+	var value_2 *token_Stream
+	if stream_2 != nil {
+		rest_2 := stream_2.rest
+		value_2 = rest_2
 	} else {
-		chosen = parser_YieldImport(whole_3, parser_3)
+		value_2 = stream_2
 	}
-	import_ := chosen.value
-	parser_6 := chosen.parser
-	if parser_IsStopped(parser_6) {
-		return parser_YieldDraft(draft, parser_6)
+	inside := parser_2.remarks
+	inside_2 := parser_Parser{value_2, inside}
+	var whole_2 parser_ParsedOfMaybeOfName
+	subject := parser_2.stream
+	var subject_2 tokenKind_Kind
+	if subject != nil {
+		token := subject.token
+		subject_2 = token.kind
+	} else {
+		subject_2 = tokenKind_Kind_Invalid
 	}
-	if flang_MemberListKind(rt.ListOf(tokenKind_Kind_Only, tokenKind_Kind_As), parser_Kind(parser_6)) {
+	if !(subject_2 == tokenKind_Kind_From) {
+		value_3 := maybe_MaybeOfName{tag: maybe_MaybeOfName_None}
+		whole_2 = parser_ParsedOfMaybeOfName{value_3, parser_2}
+	} else {
+		var kind tokenKind_Kind
+		if value_2 != nil {
+			token_2 := value_2.token
+			kind = token_2.kind
+		} else {
+			kind = tokenKind_Kind_Invalid
+		}
+		if (kind == tokenKind_Kind_Word) || (kind == tokenKind_Kind_Quoted) || (kind == tokenKind_Kind_Text) || (tokenKind_Label(kind).String() == "keyword") {
+			var token_3 token_Token
+			if value_2 != nil {
+				token_4 := value_2.token
+				token_3 = token_4
+			} else {
+				token_3 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+			}
+			file := scope.file
+			span := token_3.line
+			span_2 := token_3.column
+			span_3 := token_3.width
+			span_4 := span_Span{file, span, span_2, span_3}
+			var chosen token_Token
+			if value_2 != nil {
+				token_5 := value_2.token
+				chosen = token_5
+			} else {
+				chosen = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+			}
+			value_4 := chosen.text
+			value_5 := &syntaxTree_Name{value_4, span_4}
+			value_6 := maybe_MaybeOfName{tag: maybe_MaybeOfName_Some, value: value_5}
+			var value_7 *token_Stream
+			if value_2 != nil {
+				rest_3 := value_2.rest
+				value_7 = rest_3
+			} else {
+				value_7 = value_2
+			}
+			parser_3 := parser_Parser{value_7, inside}
+			whole_2 = parser_ParsedOfMaybeOfName{value_6, parser_3}
+		} else {
+			value_8 := maybe_MaybeOfName{tag: maybe_MaybeOfName_None}
+			parser_4 := expect_Unexpected(inside_2, scope, rt.ASCII("a path in quotes"))
+			whole_2 = parser_ParsedOfMaybeOfName{value_8, parser_4}
+		}
+	}
+	path := whole_2.value
+	parser_5 := whole_2.parser
+	whole_3 := maybe_MaybeOfListName{tag: maybe_MaybeOfListName_None}
+	whole_4 := maybe_MaybeOfName{tag: maybe_MaybeOfName_None}
+	whole_5 := syntaxTree_Import{name, path, whole_3, whole_4}
+	stream_3 := parser_5.stream
+	var value_9 *token_Stream
+	if stream_3 != nil {
+		rest_4 := stream_3.rest
+		value_9 = rest_4
+	} else {
+		value_9 = stream_3
+	}
+	inside_3 := parser_5.remarks
+	inside_4 := parser_Parser{value_9, inside_3}
+	subject_3 := parser_5.stream
+	var subject_4 tokenKind_Kind
+	if subject_3 != nil {
+		token_6 := subject_3.token
+		subject_4 = token_6.kind
+	} else {
+		subject_4 = tokenKind_Kind_Invalid
+	}
+	var whole_6 *parser_ParsedOfImport
+	if subject_4 == tokenKind_Kind_Only {
+		separator := tokenKind_Kind_Comma
+		earlier := rt.List[*syntaxTree_Name]{}
+		whole_7 := name_NamesIn(value_9, inside_4, scope, separator, earlier)
+		value_10 := whole_7.value
+		parser_6 := whole_7.parser
+		value_11 := maybe_MaybeOfListName{tag: maybe_MaybeOfListName_Some, value: value_10}
+		value_12 := syntaxTree_Import{name, path, value_11, whole_4}
+		whole_6 = &parser_ParsedOfImport{value_12, parser_6}
+	} else {
+		holds := subject_4 == tokenKind_Kind_As
+		if holds {
+			var kind_2 tokenKind_Kind
+			if value_9 != nil {
+				token_7 := value_9.token
+				kind_2 = token_7.kind
+			} else {
+				kind_2 = tokenKind_Kind_Invalid
+			}
+			holds = (kind_2 == tokenKind_Kind_Word) || (kind_2 == tokenKind_Kind_Quoted) || (kind_2 == tokenKind_Kind_Result) || (kind_2 == tokenKind_Kind_Note) || (kind_2 == tokenKind_Kind_State) || (kind_2 == tokenKind_Kind_Category) || (kind_2 == tokenKind_Kind_Gives) || (kind_2 == tokenKind_Kind_Monad) || (kind_2 == tokenKind_Kind_Return) || (kind_2 == tokenKind_Kind_Flatten) || (kind_2 == tokenKind_Kind_Process) || (kind_2 == tokenKind_Kind_Supervision) || (kind_2 == tokenKind_Kind_Strategy) || (kind_2 == tokenKind_Kind_Threshold) || (kind_2 == tokenKind_Kind_Run) || (kind_2 == tokenKind_Kind_Seed) || (kind_2 == tokenKind_Kind_Plan) || (kind_2 == tokenKind_Kind_StartsWith) || (kind_2 == tokenKind_Kind_Handles) || (kind_2 == tokenKind_Kind_Unsupported) || (kind_2 == tokenKind_Kind_Unjudged) || (kind_2 == tokenKind_Kind_Reserved)
+		}
+		if holds {
+			whole_8 := name_Name(inside_4, scope)
+			value_13 := whole_8.value
+			parser_7 := whole_8.parser
+			value_14 := maybe_MaybeOfName{tag: maybe_MaybeOfName_Some, value: value_13}
+			value_15 := syntaxTree_Import{name, path, whole_3, value_14}
+			whole_6 = &parser_ParsedOfImport{value_15, parser_7}
+		} else if subject_4 == tokenKind_Kind_As {
+			parser_8 := expect_Unexpected(inside_4, scope, rt.ASCII("a name"))
+			whole_6 = &parser_ParsedOfImport{whole_5, parser_8}
+		} else {
+			whole_6 = &parser_ParsedOfImport{whole_5, parser_5}
+		}
+	}
+	import_ := whole_6.value
+	parser_9 := whole_6.parser
+	subject_5 := parser_9.stream
+	if subject_5 == nil {
+		return parser_ParsedOfDraft_2{draft, parser_9}
+	}
+	subject_6 := parser_9.stream
+	var chosen_2 tokenKind_Kind
+	if subject_6 != nil {
+		token_8 := subject_6.token
+		chosen_2 = token_8.kind
+	} else {
+		chosen_2 = tokenKind_Kind_Invalid
+	}
+	if flang_MemberListKind(rt.ListOf(tokenKind_Kind_Only, tokenKind_Kind_As), chosen_2) {
 		selecting := expect_Spell(scope, tokenKind_Kind_Only)
 		prefixing := expect_Spell(scope, tokenKind_Kind_As)
 		message := rt.Concat(rt.ASCII("an import takes one "), selecting, rt.ASCII(" or one "), prefixing, rt.ASCII(", never both"))
 		hint := rt.Concat(rt.ASCII("names behind a prefix cannot clash, so "), prefixing, rt.ASCII(" is enough"))
-		span := parser_Here(parser_6, scope)
-		return parser_YieldDraft(draft, expect_Complain(parser_6, span, message, hint))
+		stream_4 := parser_9.stream
+		var token_9 token_Token
+		if stream_4 != nil {
+			token_10 := stream_4.token
+			token_9 = token_10
+		} else {
+			token_9 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+		}
+		file_2 := scope.file
+		span_5 := token_9.line
+		span_6 := token_9.column
+		span_7 := token_9.width
+		span_8 := span_Span{file_2, span_5, span_6, span_7}
+		code := rt.ASCII("FLANG_PARSE")
+		diagnostic := span_Severity_Fatal
+		diagnostic_3 := &span_Diagnostic{code, diagnostic, span_8, message, hint}
+		var remarks *stack_StackOfRemark
+		subject_7 := parser_9.stream
+		var subject_8 tokenKind_Kind
+		if subject_7 != nil {
+			token_11 := subject_7.token
+			subject_8 = token_11.kind
+		} else {
+			subject_8 = tokenKind_Kind_Invalid
+		}
+		if subject_8 == tokenKind_Kind_Invalid {
+			remarks = parser_9.remarks
+		} else {
+			below := parser_9.remarks
+			top := parser_Remark(&parser_Remark_Complaint{diagnostic_3})
+			remarks = &stack_StackOfRemark{top, below}
+		}
+		parser_10 := (*token_Stream)(nil)
+		parser_11 := parser_Parser{parser_10, remarks}
+		return parser_ParsedOfDraft_2{draft, parser_11}
 	}
-	value_5 := draft.unit
-	value_6 := draft.unit.imports.Add(import_)
-	value_7 := &syntaxTree_Module{value_5.file, value_5.name, value_5.surface, value_5.offered, value_6, value_5.base, value_5.types, value_5.functions, value_5.monads, value_5.plans, value_5.processes, value_5.supervisors, value_5.runs, value_5.notes, value_5.broken}
-	return parser_YieldDraft(declaration_Draft{value_7, draft.hasHeader, draft.category}, parser_6)
+	value_16 := draft.unit
+	value_17 := rt.Add(draft.unit.imports, import_)
+	value_18 := value_16.file
+	value_19 := value_16.name
+	value_20 := value_16.surface
+	value_21 := value_16.offered
+	value_22 := value_16.base
+	value_23 := value_16.types
+	value_24 := value_16.functions
+	value_25 := value_16.monads
+	value_26 := value_16.plans
+	value_27 := value_16.processes
+	value_28 := value_16.supervisors
+	value_29 := value_16.runs
+	value_30 := value_16.notes
+	value_31 := value_16.broken
+	value_32 := &syntaxTree_Module{value_18, value_19, value_20, value_21, value_17, value_22, value_23, value_24, value_25, value_26, value_27, value_28, value_29, value_30, value_31}
+	value_33 := draft.hasHeader
+	value_34 := draft.category
+	value_35 := declaration_Draft{value_32, value_33, value_34}
+	return parser_ParsedOfDraft_2{value_35, parser_9}
 }
 
-// declaration_Module is «Module», from declaration.flang:34.
-func declaration_Module(parser parser_Parser, scope *scope_Scope) parser_ParsedOfModule {
-	value := scope.file
-	value_2 := maybe_MaybeOfName{tag: maybe_MaybeOfName_None}
-	value_3 := scope.surface
-	value_4 := maybe_MaybeOfListName{tag: maybe_MaybeOfListName_None}
-	value_5 := maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_None}
-	value_6 := rt.List[syntaxTree_Import]{}
-	value_7 := rt.List[*syntaxTree_TypeDeclaration]{}
-	value_8 := rt.List[*syntaxTree_Function]{}
-	value_9 := rt.List[syntaxTree_Monad]{}
-	value_10 := rt.List[syntaxTree_Plan]{}
-	value_11 := rt.List[rt.Text]{}
-	value_12 := rt.List[rt.Text]{}
-	value_13 := rt.List[syntaxTree_Process]{}
-	value_14 := rt.List[syntaxTree_Supervisor]{}
-	value_15 := rt.List[*syntaxTree_Run]{}
-	unit := &syntaxTree_Module{value, value_2, value_3, value_4, value_6, value_5, value_7, value_8, value_9, value_10, value_13, value_14, value_15, value_11, value_12}
-	draft := declaration_Draft{unit, false, maybe_MaybeOfName{tag: maybe_MaybeOfName_None}}
-	whole := declaration_Declarations(parser, scope, declaration_Place_AtTop, draft)
-	draft_2 := whole.value
-	parser_2 := whole.parser
-	var unit_2 *syntaxTree_Module
-	if maybe_IsSomeName(draft_2.unit.name) {
-		unit_2 = draft_2.unit
-	} else {
-		value_16 := draft_2.unit
-		value_17 := draft_2.category
-		unit_2 = &syntaxTree_Module{value_16.file, value_17, value_16.surface, value_16.offered, value_16.imports, value_16.base, value_16.types, value_16.functions, value_16.monads, value_16.plans, value_16.processes, value_16.supervisors, value_16.runs, value_16.notes, value_16.broken}
-	}
-	return parser_YieldModule(unit_2, parser_2)
-}
-
-// declaration_NotJudged is «Not judged», from declaration.flang:242.
+// declaration_NotJudged is «Not judged», from declaration.flang:260.
 func declaration_NotJudged(parser parser_Parser, scope *scope_Scope, hint rt.Text) parser_Parser {
-	if tokenKind_IsName(parser_Second(parser)) {
-		message := rt.Concat(declaration_Subject(parser), rt.ASCII(" is not judged: nothing it claims is checked"))
-		warning := span_Warning(rt.ASCII("FLANG_NOT_JUDGED"), parser_Here(parser, scope), message)
-		return parser_RemarkOn(parser, parser_Remark(&parser_Remark_Complaint{span_WithHint(warning, hint)}))
+	stream := parser.stream
+	var value *token_Stream
+	if stream != nil {
+		rest := stream.rest
+		value = rest
+	} else {
+		value = stream
 	}
-	return expect_Unexpected(parser_Advance(parser), scope, rt.ASCII("a name"))
-}
-
-// declaration_Note is «Note», from declaration.flang:205.
-func declaration_Note(parser parser_Parser, scope *scope_Scope, draft declaration_Draft) parser_ParsedOfDraft_2 {
-	token := parser_Token(parser)
-	subject := token.kind
-	if subject == tokenKind_Kind_Text {
-		value := draft.unit
-		value_2 := token.text
-		value_3 := draft.unit.notes
-		value_4 := value_3.Add(value_2)
-		unit := &syntaxTree_Module{value.file, value.name, value.surface, value.offered, value.imports, value.base, value.types, value.functions, value.monads, value.plans, value.processes, value.supervisors, value.runs, value_4, value.broken}
-		return parser_YieldDraft(declaration_Draft{unit, draft.hasHeader, draft.category}, parser_Advance(parser))
+	var kind tokenKind_Kind
+	if value != nil {
+		token := value.token
+		kind = token.kind
+	} else {
+		kind = tokenKind_Kind_Invalid
 	}
-	return parser_YieldDraft(draft, expect_Unexpected(parser, scope, rt.ASCII("a string")))
-}
-
-// declaration_Path is «Path», from declaration.flang:193.
-func declaration_Path(parser parser_Parser, scope *scope_Scope) parser_ParsedOfMaybeOfName {
-	inside := parser_Advance(parser)
-	subject := parser_Kind(parser)
-	if !(subject == tokenKind_Kind_From) {
-		return parser_YieldMaybeOfName(maybe_MaybeOfName{tag: maybe_MaybeOfName_None}, parser)
+	if (kind == tokenKind_Kind_Word) || (kind == tokenKind_Kind_Quoted) || (kind == tokenKind_Kind_Text) || (tokenKind_Label(kind).String() == "keyword") {
+		title := recover_Title(parser.stream)
+		stream_2 := parser.stream
+		var chosen token_Token
+		if stream_2 != nil {
+			token_2 := stream_2.token
+			chosen = token_2
+		} else {
+			chosen = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+		}
+		opener := chosen.text
+		var chosen_2 rt.Text
+		if title.IsEmpty() {
+			chosen_2 = rt.Concat(rt.ASCII("`"), opener, rt.ASCII("`"))
+		} else {
+			chosen_2 = rt.Concat(opener, rt.Counted(" «", 2), title, rt.Counted("»", 1))
+		}
+		message := rt.Concat(chosen_2, rt.ASCII(" is not judged: nothing it claims is checked"))
+		code := rt.ASCII("FLANG_NOT_JUDGED")
+		stream_3 := parser.stream
+		var token_3 token_Token
+		if stream_3 != nil {
+			token_4 := stream_3.token
+			token_3 = token_4
+		} else {
+			token_3 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+		}
+		file := scope.file
+		span := token_3.line
+		span_2 := token_3.column
+		span_3 := token_3.width
+		span_4 := span_Span{file, span, span_2, span_3}
+		warning := span_Severity_Advisory
+		remark := &span_Diagnostic{code, warning, span_4, message, hint}
+		remark_2 := parser_Remark(&parser_Remark_Complaint{remark})
+		subject := parser.stream
+		if subject == nil {
+			return parser
+		}
+		below := parser.remarks
+		value_2 := &stack_StackOfRemark{remark_2, below}
+		return parser_Parser{parser.stream, value_2}
 	}
-	if tokenKind_IsName(parser_Kind(inside)) {
-		span := parser_Here(inside, scope)
-		value := &syntaxTree_Name{parser_Token(inside).text, span}
-		return parser_YieldMaybeOfName(maybe_MaybeOfName{tag: maybe_MaybeOfName_Some, value: value}, parser_Advance(inside))
+	stream_4 := parser.stream
+	var value_3 *token_Stream
+	if stream_4 != nil {
+		rest_2 := stream_4.rest
+		value_3 = rest_2
+	} else {
+		value_3 = stream_4
 	}
-	return parser_YieldMaybeOfName(maybe_MaybeOfName{tag: maybe_MaybeOfName_None}, expect_Unexpected(inside, scope, rt.ASCII("a path in quotes")))
-}
-
-// declaration_Subject is «Subject», from declaration.flang:252.
-func declaration_Subject(parser parser_Parser) rt.Text {
-	title := recover_Title(parser.stream)
-	opener := parser_Token(parser).text
-	if title.IsEmpty() {
-		return rt.Concat(rt.ASCII("`"), opener, rt.ASCII("`"))
-	}
-	return rt.Concat(opener, rt.Counted(" «", 2), title, rt.Counted("»", 1))
-}
-
-// declaration_WithType is «With type», from declaration.flang:126.
-func declaration_WithType(parsed parser_ParsedOfTypeDeclaration, draft declaration_Draft) parser_ParsedOfDraft_2 {
-	value := parsed.value
-	parser := parsed.parser
-	if parser_IsStopped(parser) {
-		return parser_YieldDraft(draft, parser)
-	}
-	value_2 := draft.unit
-	value_3 := draft.unit.types.Add(value)
-	value_4 := &syntaxTree_Module{value_2.file, value_2.name, value_2.surface, value_2.offered, value_2.imports, value_2.base, value_3, value_2.functions, value_2.monads, value_2.plans, value_2.processes, value_2.supervisors, value_2.runs, value_2.notes, value_2.broken}
-	return parser_YieldDraft(declaration_Draft{value_4, draft.hasHeader, draft.category}, parser)
+	return expect_Unexpected(parser_Parser{value_3, parser.remarks}, scope, rt.ASCII("a name"))
 }

@@ -7,155 +7,157 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type declare_DeclaredOfCatalogue struct {
-	value       *catalogue_Catalogue
+	value *catalogue_Catalogue
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 type declare_DeclaredOfChild struct {
-	value       processes_Child
+	value processes_Child
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 type declare_DeclaredOfClaim struct {
-	value       processes_Claim
+	value processes_Claim
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 type declare_DeclaredOfDeclaration struct {
-	value       *types_Declaration
+	value *types_Declaration
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 type declare_DeclaredOfExpression struct {
-	value       *expressions_Expression
+	value *expressions_Expression
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 type declare_DeclaredOfListExpectation struct {
-	value       rt.List[*processes_Expectation]
+	value rt.List[*processes_Expectation]
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 type declare_DeclaredOfListPlan struct {
-	value       rt.List[*program_Plan]
+	value rt.List[*program_Plan]
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 type declare_DeclaredOfListPost struct {
-	value       rt.List[processes_Post]
+	value rt.List[processes_Post]
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 type declare_DeclaredOfListSupervisor struct {
-	value       rt.List[*processes_Supervisor]
+	value rt.List[*processes_Supervisor]
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 type declare_DeclaredOfMaybeOfMonad struct {
-	value       maybe_MaybeOfMonad
+	value maybe_MaybeOfMonad
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 type declare_DeclaredOfNumber struct {
-	value       float64
+	value float64
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 type declare_DeclaredOfPlan struct {
-	value       *program_Plan
+	value *program_Plan
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 type declare_DeclaredOfProcess struct {
-	value       *processes_Process
+	value *processes_Process
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 type declare_DeclaredOfRun struct {
-	value       *processes_Run
+	value *processes_Run
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 type declare_DeclaredOfShape struct {
-	value       types_Shape
+	value types_Shape
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 type declare_DeclaredOfSignature struct {
-	value       *catalogue_Signature
+	value *catalogue_Signature
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 type declare_DeclaredOfStrategy struct {
-	value       processes_Strategy
+	value processes_Strategy
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 type declare_DeclaredOfSupervisor struct {
-	value       *processes_Supervisor
+	value *processes_Supervisor
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 type declare_DeclaredOfSystem struct {
-	value       processes_System
+	value processes_System
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 type declare_DeclaredOfThreshold struct {
-	value       processes_Threshold
+	value processes_Threshold
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 type declare_DeclaredOfUse struct {
-	value       *processes_Use
+	value *processes_Use
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 type declare_Tally struct {
-	seen    *map_MapOfStringAndBoolean
+	seen *map_MapOfStringAndBoolean
 	repeats rt.List[*syntaxTree_Name]
-}
-
-// declare_BuiltInDeclaration is «Built-in declaration», from declare.flang:90.
-func declare_BuiltInDeclaration(entry *builtInEntries_BuiltIn) *types_Declaration {
-	items := entry.forms
-	mapped := rt.Room[types_Shape](float64(items.Len()))
-	for _, form := range items.Items() {
-		items_2 := form.slots
-		mapped_2 := rt.Room[types_Field](float64(items_2.Len()))
-		for _, slot := range items_2.Items() {
-			mapped_2 = mapped_2.Push(types_Field{slot.name, slot.type_, false})
-		}
-		mapped = mapped.Push(types_Shape{form.name, mapped_2})
-	}
-	span := span_Span{rt.ASCII(""), 1.0, 1.0, 0.0}
-	return &types_Declaration{entry.name, 0.0, span, entry.parameters, entry.isRecord, mapped}
 }
 
 // declare_BuiltInNames is «Built-in names», from declare.flang:102.
 func declare_BuiltInNames(before float64) linked_Names {
-	value := textMap_EmptyNumber()
-	value_2 := textMap_EmptyVariant()
-	none := linked_Names{value, value_2, textMap_EmptyNumber()}
-	value_3 := sequence_NumberBuiltIn(builtInTypes_Table(before))
-	names := none
-	for _, numbered := range value_3.Items() {
-		entry := numbered.value
-		owner := before + numbered.position
+	none := (*map_MapOfStringAndNumber)(nil)
+	none_2 := (*map_MapOfStringAndVariant)(nil)
+	none_3 := (*map_MapOfStringAndNumber)(nil)
+	none_4 := linked_Names{none, none_2, none_3}
+	items := builtInTypes_Table(before)
+	numbered := rt.List[sequence_NumberedOfBuiltIn]{}
+	numbered_2 := rt.Open(numbered)
+	for _, value := range rt.Items(items) {
+		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfBuiltIn{float64(len(numbered_2)) + 1.0, value}, float64(rt.Len(items)))
+	}
+	names := none_4
+	for _, numbered_3 := range rt.Items(rt.Close(numbered_2, numbered)) {
+		entry := numbered_3.value
+		owner := before + numbered_3.position
 		var forms rt.List[*builtInEntries_Form]
 		if entry.isRecord {
 			forms = rt.List[*builtInEntries_Form]{}
 		} else {
 			forms = entry.forms
 		}
-		value_4 := sequence_NumberForm(forms)
-		table := names.variants
-		for _, form := range value_4.Items() {
-			meaning := linked_Variant{owner, form.position}
-			table = declare_InsertBothVariant(table, form.value.name, form.value.alias, meaning)
+		numbered_4 := rt.List[sequence_NumberedOfForm]{}
+		numbered_5 := rt.Open(numbered_4)
+		for _, value_2 := range rt.Items(forms) {
+			numbered_5 = rt.Push(numbered_5, sequence_NumberedOfForm{float64(len(numbered_5)) + 1.0, value_2}, float64(rt.Len(forms)))
 		}
-		value_5 := declare_InsertBothNumber(names.types, entry.name, entry.alias, owner)
-		names = linked_Names{value_5, table, names.functions}
+		table := names.variants
+		for _, form := range rt.Items(rt.Close(numbered_5, numbered_4)) {
+			meaning := form.position
+			meaning_2 := linked_Variant{owner, meaning}
+			name := form.value.name
+			alias := form.value.alias
+			table_2 := map_InsertStringVariant(table, name, meaning_2, flang_FunctionFromStringAndStringToNumber_Compare)
+			table = map_InsertStringVariant(table_2, alias, meaning_2, flang_FunctionFromStringAndStringToNumber_Compare)
+		}
+		table_3 := names.types
+		name_2 := entry.name
+		alias_2 := entry.alias
+		table_4 := map_InsertStringNumber(table_3, name_2, owner, flang_FunctionFromStringAndStringToNumber_Compare)
+		value_3 := map_InsertStringNumber(table_4, alias_2, owner, flang_FunctionFromStringAndStringToNumber_Compare)
+		names = linked_Names{value_3, table, names.functions}
 	}
 	return names
 }
@@ -165,66 +167,140 @@ func declare_Declare(program *linked_Linked) declare_DeclaredOfCatalogue {
 	aliased := declare_ResolveAliases(program, declare_Outline(program))
 	outline := aliased.value
 	items := program.types
-	mapped := rt.Room[declare_DeclaredOfDeclaration](float64(items.Len()))
-	for _, owned := range items.Items() {
-		mapped = mapped.Push(declare_DeclareType(program, outline, owned))
+	mapped := rt.Room[declare_DeclaredOfDeclaration](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, owned := range rt.Items(items) {
+		value := declare_DeclareType(program, outline, owned)
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items)))
 	}
+	own := rt.Close(mapped_2, mapped)
 	items_2 := program.functions
-	mapped_2 := rt.Room[declare_DeclaredOfSignature](float64(items_2.Len()))
-	for _, owned_2 := range items_2.Items() {
-		mapped_2 = mapped_2.Push(declare_DeclareFunction(program, outline, owned_2))
+	mapped_3 := rt.Room[declare_DeclaredOfSignature](float64(rt.Len(items_2)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, owned_2 := range rt.Items(items_2) {
+		value_2 := declare_DeclareFunction(program, outline, owned_2)
+		mapped_4 = rt.Push(mapped_4, value_2, float64(rt.Len(items_2)))
 	}
-	mapped_3 := rt.Room[*types_Declaration](float64(mapped.Len()))
-	for _, declared := range mapped.Items() {
-		mapped_3 = mapped_3.Push(declared.value)
+	signatures := rt.Close(mapped_4, mapped_3)
+	mapped_5 := rt.Room[*types_Declaration](float64(rt.Len(own)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, declared := range rt.Items(own) {
+		mapped_6 = rt.Push(mapped_6, declared.value, float64(rt.Len(own)))
 	}
-	items_3 := sequence_ZipDeclarationOwnedOfTypeDeclaration(mapped_3, program.types)
-	mapped_4 := rt.Room[rt.List[*map_MapOfStringAndNumber]](float64(items_3.Len()))
-	for _, pair := range items_3.Items() {
+	declarations := rt.Close(mapped_6, mapped_5)
+	rights := program.types
+	items_3 := sequence_ZipOntoDeclarationOwnedOfTypeDeclaration(declarations, rights, rt.List[sequence_PairOfDeclarationAndOwnedOfTypeDeclaration]{})
+	mapped_7 := rt.Room[rt.List[*map_MapOfStringAndNumber]](float64(rt.Len(items_3)))
+	mapped_8 := rt.Open(mapped_7)
+	for _, pair := range rt.Items(items_3) {
 		items_4 := pair.left.shapes
-		mapped_5 := rt.Room[*map_MapOfStringAndNumber](float64(items_4.Len()))
-		for _, shape := range items_4.Items() {
+		mapped_9 := rt.Room[*map_MapOfStringAndNumber](float64(rt.Len(items_4)))
+		mapped_10 := rt.Open(mapped_9)
+		for _, shape := range rt.Items(items_4) {
 			items_5 := shape.fields
-			mapped_6 := rt.Room[rt.Text](float64(items_5.Len()))
-			for _, member := range items_5.Items() {
-				mapped_6 = mapped_6.Push(member.name)
+			mapped_11 := rt.Room[rt.Text](float64(rt.Len(items_5)))
+			mapped_12 := rt.Open(mapped_11)
+			for _, member := range rt.Items(items_5) {
+				mapped_12 = rt.Push(mapped_12, member.name, float64(rt.Len(items_5)))
 			}
-			positions := declare_Positions(mapped_6)
-			value := pair.right.module
-			value_2 := program.modules
-			value_2.NeedItem(value, 1.0, "declare.flang:43:59 item")
-			mapped_5 = mapped_5.Push(aliases_WithSecondNamesNumber(positions, value_2.Item(value, 1.0).source))
+			positions := declare_Positions(rt.Close(mapped_12, mapped_11))
+			value_3 := pair.right.module
+			value_4 := program.modules
+			rt.NeedPosition(rt.Len(value_4), value_3, 1.0, "declare.flang:43:59 item")
+			source := rt.At(value_4, rt.Offset(value_3, 1.0)).source
+			table := aliases_SecondNames(source)
+			value_5 := map_EntriesOntoStringString(table, rt.List[map_EntryOfStringAndString]{})
+			grown := positions
+			for _, names := range rt.Items(value_5) {
+				key := names.key
+				subject := map_FindStringNumber(positions, key, flang_FunctionFromStringAndStringToNumber_Compare)
+				if subject.tag == maybe_MaybeOfNumber_Some {
+					value_6 := subject.value
+					key_2 := names.value
+					grown = map_InsertStringNumber(grown, key_2, value_6, flang_FunctionFromStringAndStringToNumber_Compare)
+				}
+			}
+			mapped_10 = rt.Push(mapped_10, grown, float64(rt.Len(items_4)))
 		}
-		mapped_4 = mapped_4.Push(mapped_5)
+		mapped_8 = rt.Push(mapped_8, rt.Close(mapped_10, mapped_9), float64(rt.Len(items_3)))
 	}
-	value_3 := declare_FaultsDeclaration(mapped)
-	diagnostics := sequence_FlattenDiagnostic(rt.ListOf(aliased.diagnostics, value_3, declare_FaultsSignature(mapped_2)))
+	fields := rt.Close(mapped_8, mapped_7)
+	mapped_13 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(own)))
+	mapped_14 := rt.Open(mapped_13)
+	for _, declared_2 := range rt.Items(own) {
+		mapped_14 = rt.Push(mapped_14, declared_2.diagnostics, float64(rt.Len(own)))
+	}
+	value_7 := sequence_FlattenDiagnostic(rt.Close(mapped_14, mapped_13))
+	mapped_15 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(signatures)))
+	mapped_16 := rt.Open(mapped_15)
+	for _, declared_3 := range rt.Items(signatures) {
+		mapped_16 = rt.Push(mapped_16, declared_3.diagnostics, float64(rt.Len(signatures)))
+	}
+	diagnostics := sequence_FlattenDiagnostic(rt.ListOf(aliased.diagnostics, value_7, sequence_FlattenDiagnostic(rt.Close(mapped_16, mapped_15))))
+	items_6 := program.modules
 	kept := rt.List[*linked_Module]{}
-	for _, unit := range program.modules.Items() {
-		if unit.scope.isIncomplete || !unit.source.broken.IsEmpty() {
-			kept = kept.Push(unit)
+	kept_2 := rt.Open(kept)
+	for _, unit := range rt.Items(items_6) {
+		if unit.scope.isIncomplete || !rt.IsEmpty(unit.source.broken) {
+			kept_2 = rt.Push(kept_2, unit, float64(rt.Len(items_6)))
 		}
 	}
-	isExcusing := !kept.IsEmpty()
-	value_4 := sequence_ConcatDeclaration(mapped_3, sequence_DropDeclaration(outline.declarations, float64(mapped.Len())))
-	items_6 := builtInTypes_Table(float64(mapped.Len()))
-	mapped_7 := rt.Room[rt.List[*map_MapOfStringAndNumber]](float64(items_6.Len()))
-	for _, entry := range items_6.Items() {
-		items_7 := entry.forms
-		mapped_8 := rt.Room[*map_MapOfStringAndNumber](float64(items_7.Len()))
-		for _, form := range items_7.Items() {
-			mapped_8 = mapped_8.Push(declare_SlotPositions(form))
+	isExcusing := !rt.IsEmpty(rt.Close(kept_2, kept))
+	value_8 := sequence_ConcatDeclaration(declarations, sequence_DropDeclaration(outline.declarations, float64(rt.Len(own))))
+	items_7 := builtInTypes_Table(float64(rt.Len(own)))
+	mapped_17 := rt.Room[rt.List[*map_MapOfStringAndNumber]](float64(rt.Len(items_7)))
+	mapped_18 := rt.Open(mapped_17)
+	for _, entry := range rt.Items(items_7) {
+		items_8 := entry.forms
+		mapped_19 := rt.Room[*map_MapOfStringAndNumber](float64(rt.Len(items_8)))
+		mapped_20 := rt.Open(mapped_19)
+		for _, form := range rt.Items(items_8) {
+			items_9 := form.slots
+			numbered := rt.List[sequence_NumberedOfSlot]{}
+			numbered_2 := rt.Open(numbered)
+			for _, value_9 := range rt.Items(items_9) {
+				numbered_2 = rt.Push(numbered_2, sequence_NumberedOfSlot{float64(len(numbered_2)) + 1.0, value_9}, float64(rt.Len(items_9)))
+			}
+			table_2 := (*map_MapOfStringAndNumber)(nil)
+			for _, slot := range rt.Items(rt.Close(numbered_2, numbered)) {
+				name := slot.value.name
+				alias := slot.value.alias
+				value_10 := slot.position
+				table_3 := map_InsertStringNumber(table_2, name, value_10, flang_FunctionFromStringAndStringToNumber_Compare)
+				table_2 = map_InsertStringNumber(table_3, alias, value_10, flang_FunctionFromStringAndStringToNumber_Compare)
+			}
+			mapped_20 = rt.Push(mapped_20, table_2, float64(rt.Len(items_8)))
 		}
-		mapped_7 = mapped_7.Push(mapped_8)
+		mapped_18 = rt.Push(mapped_18, rt.Close(mapped_20, mapped_19), float64(rt.Len(items_7)))
 	}
-	value_5 := sequence_ConcatListMapOfStringAndNumber(mapped_4, mapped_7)
-	mapped_9 := rt.Room[*catalogue_Signature](float64(mapped_2.Len()))
-	for _, declared_2 := range mapped_2.Items() {
-		mapped_9 = mapped_9.Push(declared_2.value)
+	back := rt.Close(mapped_18, mapped_17)
+	var value_11 rt.List[rt.List[*map_MapOfStringAndNumber]]
+	if rt.IsEmpty(fields) {
+		value_11 = back
+	} else {
+		whole := rt.Open(fields)
+		for _, x := range rt.Items(back) {
+			whole = rt.Push(whole, x, float64(rt.Len(back)))
+		}
+		value_11 = rt.Close(whole, fields)
 	}
-	value_6 := isExcusing || !diagnostics.IsEmpty()
-	value_7 := &catalogue_Catalogue{value_4, value_5, outline.aliases, mapped_9, outline.monads, outline.predefined, outline.builtIns, outline.ownTypes, value_6, outline.processes, outline.spawned, outline.hasProcesses}
-	return declare_DeclaredOfCatalogue{value_7, diagnostics}
+	mapped_21 := rt.Room[*catalogue_Signature](float64(rt.Len(signatures)))
+	mapped_22 := rt.Open(mapped_21)
+	for _, declared_4 := range rt.Items(signatures) {
+		mapped_22 = rt.Push(mapped_22, declared_4.value, float64(rt.Len(signatures)))
+	}
+	value_12 := rt.Close(mapped_22, mapped_21)
+	value_13 := isExcusing || !rt.IsEmpty(diagnostics)
+	value_14 := outline.aliases
+	value_15 := outline.monads
+	value_16 := outline.predefined
+	value_17 := outline.builtIns
+	value_18 := outline.ownTypes
+	value_19 := outline.processes
+	value_20 := outline.spawned
+	value_21 := outline.hasProcesses
+	value_22 := &catalogue_Catalogue{value_8, value_11, value_14, value_12, value_15, value_16, value_17, value_18, value_13, value_19, value_20, value_21}
+	return declare_DeclaredOfCatalogue{value_22, diagnostics}
 }
 
 // declare_DeclareFunction is «Declare function», from declare.flang:194.
@@ -232,49 +308,67 @@ func declare_DeclareFunction(program *linked_Linked, outline *catalogue_Catalogu
 	source := owned.declaration
 	site := declare_SiteOf(program, outline, owned.module, source.typeParameters)
 	items := source.parameters
-	mapped := rt.Room[writtenTypes_Reading](float64(items.Len()))
-	for _, parameter := range items.Items() {
-		mapped = mapped.Push(writtenTypes_Read(site, parameter.type_))
+	mapped := rt.Room[writtenTypes_Reading](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, parameter := range rt.Items(items) {
+		value := writtenTypes_Read(site, parameter.type_)
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items)))
 	}
+	inputs := rt.Close(mapped_2, mapped)
 	output := writtenTypes_Read(site, source.result)
 	items_2 := source.parameters
-	mapped_2 := rt.Room[*syntaxTree_Name](float64(items_2.Len()))
-	for _, parameter_2 := range items_2.Items() {
-		mapped_2 = mapped_2.Push(parameter_2.name)
+	mapped_3 := rt.Room[*syntaxTree_Name](float64(rt.Len(items_2)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, parameter_2 := range rt.Items(items_2) {
+		mapped_4 = rt.Push(mapped_4, parameter_2.name, float64(rt.Len(items_2)))
 	}
-	items_3 := sequence_ZipNameReading(mapped_2, mapped)
-	mapped_3 := rt.Room[catalogue_Parameter](float64(items_3.Len()))
-	for _, pair := range items_3.Items() {
-		mapped_3 = mapped_3.Push(catalogue_Parameter{pair.left.text, pair.right.type_})
+	names := rt.Close(mapped_4, mapped_3)
+	items_3 := sequence_ZipOntoNameReading(names, inputs, rt.List[sequence_PairOfNameAndReading]{})
+	mapped_5 := rt.Room[catalogue_Parameter](float64(rt.Len(items_3)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, pair := range rt.Items(items_3) {
+		mapped_6 = rt.Push(mapped_6, catalogue_Parameter{pair.left.text, pair.right.type_}, float64(rt.Len(items_3)))
 	}
-	mapped_4 := rt.Room[rt.Text](float64(mapped_2.Len()))
-	for _, name := range mapped_2.Items() {
-		mapped_4 = mapped_4.Push(name.text)
+	parameters := rt.Close(mapped_6, mapped_5)
+	value_2 := source.name.text
+	value_3 := site.typeParameters
+	mapped_7 := rt.Room[rt.Text](float64(rt.Len(names)))
+	mapped_8 := rt.Open(mapped_7)
+	for _, name := range rt.Items(names) {
+		mapped_8 = rt.Push(mapped_8, name.text, float64(rt.Len(names)))
 	}
-	value := &catalogue_Signature{source.name.text, site.typeParameters, mapped_3, declare_Positions(mapped_4), output.type_}
-	value_2 := declare_TypeParameterFaults(site, source.typeParameters, rt.NumberSame(owned.module, float64(program.modules.Len())))
-	value_3 := declare_Repeats(mapped_2, rt.ASCII("FLANG_TYPE"), rt.ASCII("parameter"))
-	diagnostics := sequence_FlattenDiagnostic(rt.ListOf(value_2, value_3, writtenTypes_Faults(mapped), output.diagnostics))
-	return declare_DeclaredOfSignature{value, diagnostics}
+	value_4 := declare_Positions(rt.Close(mapped_8, mapped_7))
+	value_5 := output.type_
+	value_6 := &catalogue_Signature{value_2, value_3, parameters, value_4, value_5}
+	value_7 := declare_TypeParameterFaults(site, source.typeParameters, rt.NumberSame(owned.module, float64(rt.Len(program.modules))))
+	value_8 := declare_Repeats(names, rt.ASCII("FLANG_TYPE"), rt.ASCII("parameter"))
+	diagnostics := sequence_FlattenDiagnostic(rt.ListOf(value_7, value_8, writtenTypes_Faults(inputs), output.diagnostics))
+	return declare_DeclaredOfSignature{value_6, diagnostics}
 }
 
 // declare_DeclareShape is «Declare shape», from declare.flang:182.
 func declare_DeclareShape(site catalogue_Site, name *syntaxTree_Name, members rt.List[syntaxTree_Field]) declare_DeclaredOfShape {
-	mapped := rt.Room[writtenTypes_Reading](float64(members.Len()))
-	for _, member := range members.Items() {
-		mapped = mapped.Push(writtenTypes_Read(site, member.type_))
+	mapped := rt.Room[writtenTypes_Reading](float64(rt.Len(members)))
+	mapped_2 := rt.Open(mapped)
+	for _, member := range rt.Items(members) {
+		value := writtenTypes_Read(site, member.type_)
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(members)))
 	}
-	items := sequence_ZipFieldReading(members, mapped)
-	mapped_2 := rt.Room[types_Field](float64(items.Len()))
-	for _, pair := range items.Items() {
-		mapped_2 = mapped_2.Push(types_Field{pair.left.name.text, pair.right.type_, pair.left.optional})
+	readings := rt.Close(mapped_2, mapped)
+	items := sequence_ZipOntoFieldReading(members, readings, rt.List[sequence_PairOfFieldAndReading]{})
+	mapped_3 := rt.Room[types_Field](float64(rt.Len(items)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, pair := range rt.Items(items) {
+		mapped_4 = rt.Push(mapped_4, types_Field{pair.left.name.text, pair.right.type_, pair.left.optional}, float64(rt.Len(items)))
 	}
-	mapped_3 := rt.Room[*syntaxTree_Name](float64(members.Len()))
-	for _, member_2 := range members.Items() {
-		mapped_3 = mapped_3.Push(member_2.name)
+	fields := rt.Close(mapped_4, mapped_3)
+	mapped_5 := rt.Room[*syntaxTree_Name](float64(rt.Len(members)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, member_2 := range rt.Items(members) {
+		mapped_6 = rt.Push(mapped_6, member_2.name, float64(rt.Len(members)))
 	}
-	repeats := declare_Repeats(mapped_3, rt.ASCII("FLANG_TYPE"), rt.ASCII("field"))
-	return declare_DeclaredOfShape{types_Shape{name.text, mapped_2}, sequence_ConcatDiagnostic(repeats, writtenTypes_Faults(mapped))}
+	repeats := declare_Repeats(rt.Close(mapped_6, mapped_5), rt.ASCII("FLANG_TYPE"), rt.ASCII("field"))
+	return declare_DeclaredOfShape{types_Shape{name.text, fields}, sequence_ConcatDiagnostic(repeats, writtenTypes_Faults(readings))}
 }
 
 // declare_DeclareType is «Declare type», from declare.flang:164.
@@ -284,169 +378,173 @@ func declare_DeclareType(program *linked_Linked, outline *catalogue_Catalogue, o
 	parameters := whole.parameters
 	body := whole.body
 	site := declare_SiteOf(program, outline, owned.module, parameters)
-	var chosen rt.List[declare_DeclaredOfShape]
+	var shapes rt.List[declare_DeclaredOfShape]
 	if body.tag == syntaxTree_TypeBody_RecordBody {
 		fields := body.fields
-		chosen = rt.ListOf(declare_DeclareShape(site, name, fields))
+		shapes = rt.ListOf(declare_DeclareShape(site, name, fields))
 	} else if body.tag == syntaxTree_TypeBody_SumBody {
 		variants := body.variants
-		mapped := rt.Room[declare_DeclaredOfShape](float64(variants.Len()))
-		for _, form := range variants.Items() {
-			mapped = mapped.Push(declare_DeclareShape(site, form.name, form.fields))
+		mapped := rt.Room[declare_DeclaredOfShape](float64(rt.Len(variants)))
+		mapped_2 := rt.Open(mapped)
+		for _, form := range rt.Items(variants) {
+			value := declare_DeclareShape(site, form.name, form.fields)
+			mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(variants)))
 		}
-		chosen = mapped
+		shapes = rt.Close(mapped_2, mapped)
 	} else {
-		chosen = rt.List[declare_DeclaredOfShape]{}
+		shapes = rt.List[declare_DeclaredOfShape]{}
 	}
-	ofParameters := declare_TypeParameterFaults(site, parameters, rt.NumberSame(owned.module, float64(program.modules.Len())))
-	value := declare_Shapeless(owned)
-	mapped_2 := rt.Room[types_Shape](float64(chosen.Len()))
-	for _, shape := range chosen.Items() {
-		mapped_2 = mapped_2.Push(shape.value)
+	ofParameters := declare_TypeParameterFaults(site, parameters, rt.NumberSame(owned.module, float64(rt.Len(program.modules))))
+	value_2 := declare_Shapeless(owned)
+	mapped_3 := rt.Room[types_Shape](float64(rt.Len(shapes)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, shape := range rt.Items(shapes) {
+		mapped_4 = rt.Push(mapped_4, shape.value, float64(rt.Len(shapes)))
 	}
-	return declare_DeclaredOfDeclaration{&types_Declaration{value.name, value.module, value.span, value.parameters, value.isRecord, mapped_2}, sequence_ConcatDiagnostic(ofParameters, declare_FaultsShape(chosen))}
+	value_3 := rt.Close(mapped_4, mapped_3)
+	mapped_5 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(shapes)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, declared := range rt.Items(shapes) {
+		mapped_6 = rt.Push(mapped_6, declared.diagnostics, float64(rt.Len(shapes)))
+	}
+	return declare_DeclaredOfDeclaration{&types_Declaration{value_2.name, value_2.module, value_2.span, value_2.parameters, value_2.isRecord, value_3}, sequence_ConcatDiagnostic(ofParameters, sequence_FlattenDiagnostic(rt.Close(mapped_6, mapped_5)))}
 }
 
 // declare_Define is «Define», from declare.flang:154.
 func declare_Define(soFar declare_DeclaredOfCatalogue, ids rt.List[float64], meaning types_Type, diagnostics rt.List[*span_Diagnostic]) declare_DeclaredOfCatalogue {
 	table := soFar.value.aliases
-	for _, id := range ids.Items() {
-		table = numberMap_InsertType(table, id, meaning)
+	for _, id := range rt.Items(ids) {
+		table = map_InsertNumberType(table, id, meaning, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	}
 	value := soFar.value
 	return declare_DeclaredOfCatalogue{&catalogue_Catalogue{value.declarations, value.fields, table, value.signatures, value.monads, value.predefined, value.builtIns, value.ownTypes, value.isDamaged, value.processes, value.spawned, value.hasProcesses}, sequence_ConcatDiagnostic(soFar.diagnostics, diagnostics)}
 }
 
-// declare_FaultsDeclaration is «Faults Declaration», from declare.flang:257.
-func declare_FaultsDeclaration(all rt.List[declare_DeclaredOfDeclaration]) rt.List[*span_Diagnostic] {
-	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(all.Len()))
-	for _, declared := range all.Items() {
-		mapped = mapped.Push(declared.diagnostics)
-	}
-	return sequence_FlattenDiagnostic(mapped)
-}
-
-// declare_FaultsShape is «Faults Shape», from declare.flang:257.
-func declare_FaultsShape(all rt.List[declare_DeclaredOfShape]) rt.List[*span_Diagnostic] {
-	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(all.Len()))
-	for _, declared := range all.Items() {
-		mapped = mapped.Push(declared.diagnostics)
-	}
-	return sequence_FlattenDiagnostic(mapped)
-}
-
-// declare_FaultsSignature is «Faults Signature», from declare.flang:257.
-func declare_FaultsSignature(all rt.List[declare_DeclaredOfSignature]) rt.List[*span_Diagnostic] {
-	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(all.Len()))
-	for _, declared := range all.Items() {
-		mapped = mapped.Push(declared.diagnostics)
-	}
-	return sequence_FlattenDiagnostic(mapped)
-}
-
-// declare_InsertBothNumber is «Insert both number», from declare.flang:123.
-func declare_InsertBothNumber(table *map_MapOfStringAndNumber, name rt.Text, alias rt.Text, value float64) *map_MapOfStringAndNumber {
-	return textMap_InsertNumber(textMap_InsertNumber(table, name, value), alias, value)
-}
-
-// declare_InsertBothVariant is «Insert both Variant», from declare.flang:123.
-func declare_InsertBothVariant(table *map_MapOfStringAndVariant, name rt.Text, alias rt.Text, value linked_Variant) *map_MapOfStringAndVariant {
-	return textMap_InsertVariant(textMap_InsertVariant(table, name, value), alias, value)
-}
-
 // declare_Outline is «Outline», from declare.flang:59.
 func declare_Outline(program *linked_Linked) *catalogue_Catalogue {
 	items := program.types
-	mapped := rt.Room[*types_Declaration](float64(items.Len()))
-	for _, owned := range items.Items() {
-		mapped = mapped.Push(declare_Shapeless(owned))
+	mapped := rt.Room[*types_Declaration](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, owned := range rt.Items(items) {
+		value := declare_Shapeless(owned)
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items)))
 	}
-	table := builtInTypes_Table(float64(mapped.Len()))
-	mapped_2 := rt.Room[*types_Declaration](float64(table.Len()))
-	for _, entry := range table.Items() {
-		mapped_2 = mapped_2.Push(declare_BuiltInDeclaration(entry))
+	own := rt.Close(mapped_2, mapped)
+	table := builtInTypes_Table(float64(rt.Len(own)))
+	mapped_3 := rt.Room[*types_Declaration](float64(rt.Len(table)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, entry := range rt.Items(table) {
+		items_2 := entry.forms
+		mapped_5 := rt.Room[types_Shape](float64(rt.Len(items_2)))
+		mapped_6 := rt.Open(mapped_5)
+		for _, form := range rt.Items(items_2) {
+			items_3 := form.slots
+			mapped_7 := rt.Room[types_Field](float64(rt.Len(items_3)))
+			mapped_8 := rt.Open(mapped_7)
+			for _, slot := range rt.Items(items_3) {
+				mapped_8 = rt.Push(mapped_8, types_Field{slot.name, slot.type_, false}, float64(rt.Len(items_3)))
+			}
+			fields := rt.Close(mapped_8, mapped_7)
+			mapped_6 = rt.Push(mapped_6, types_Shape{form.name, fields}, float64(rt.Len(items_2)))
+		}
+		shapes := rt.Close(mapped_6, mapped_5)
+		span := span_Span{rt.ASCII(""), 1.0, 1.0, 0.0}
+		mapped_4 = rt.Push(mapped_4, &types_Declaration{entry.name, 0.0, span, entry.parameters, entry.isRecord, shapes}, float64(rt.Len(table)))
 	}
-	value := sequence_ConcatDeclaration(mapped, mapped_2)
-	value_2 := numberMap_EmptyType()
-	value_3 := numberMap_EmptyMaybeOfMonad()
-	value_4 := builtInTypes_Predefined()
-	value_5 := declare_BuiltInNames(float64(mapped.Len()))
-	value_6 := textMap_EmptyType()
-	return &catalogue_Catalogue{value, rt.List[rt.List[*map_MapOfStringAndNumber]]{}, value_2, rt.List[*catalogue_Signature]{}, value_3, value_4, value_5, float64(mapped.Len()), false, value_6, textMap_EmptyType(), false}
+	value_2 := sequence_ConcatDeclaration(own, rt.Close(mapped_4, mapped_3))
+	value_3 := builtInTypes_Predefined()
+	value_4 := declare_BuiltInNames(float64(rt.Len(own)))
+	return &catalogue_Catalogue{value_2, rt.List[rt.List[*map_MapOfStringAndNumber]]{}, (*map_MapOfNumberAndType)(nil), rt.List[*catalogue_Signature]{}, (*map_MapOfNumberAndMaybeOfMonad)(nil), value_3, value_4, float64(rt.Len(own)), false, (*map_MapOfStringAndType)(nil), (*map_MapOfStringAndType)(nil), false}
 }
 
 // declare_Positions is «Positions», from declare.flang:242.
 func declare_Positions(names rt.List[rt.Text]) *map_MapOfStringAndNumber {
 	value := sequence_NumberString(names)
-	table := textMap_EmptyNumber()
-	for _, name := range value.Items() {
-		table = textMap_InsertNumber(table, name.value, name.position)
+	table := (*map_MapOfStringAndNumber)(nil)
+	for _, name := range rt.Items(value) {
+		key := name.value
+		value_2 := name.position
+		table = map_InsertStringNumber(table, key, value_2, flang_FunctionFromStringAndStringToNumber_Compare)
 	}
 	return table
 }
 
 // declare_Repeats is «Repeats», from declare.flang:234.
 func declare_Repeats(names rt.List[*syntaxTree_Name], code rt.Text, noun rt.Text) rt.List[*span_Diagnostic] {
-	value := textMap_EmptyBoolean()
-	tally := declare_Tally{value, rt.List[*syntaxTree_Name]{}}
-	for _, name := range names.Items() {
-		if textMap_HasBoolean(tally.seen, name.text) {
-			value_2 := tally.repeats.Add(name)
-			tally = declare_Tally{tally.seen, value_2}
+	tally := declare_Tally{(*map_MapOfStringAndBoolean)(nil), rt.List[*syntaxTree_Name]{}}
+	for _, name := range rt.Items(names) {
+		table := tally.seen
+		key := name.text
+		maybe := map_FindStringBoolean(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
+		if maybe.tag == maybe_MaybeOfBoolean_Some {
+			value := rt.Add(tally.repeats, name)
+			tally = declare_Tally{tally.seen, value}
 		} else {
-			value_3 := textMap_InsertBoolean(tally.seen, name.text, true)
-			tally = declare_Tally{value_3, tally.repeats}
+			table_2 := tally.seen
+			key_2 := name.text
+			value_2 := map_InsertStringBoolean(table_2, key_2, true, flang_FunctionFromStringAndStringToNumber_Compare)
+			tally = declare_Tally{value_2, tally.repeats}
 		}
 	}
 	items := tally.repeats
-	mapped := rt.Room[*span_Diagnostic](float64(items.Len()))
-	for _, name_2 := range items.Items() {
-		mapped = mapped.Push(span_Error(code, name_2.span, rt.Concat(rt.ASCII("there is already a "), noun, rt.Counted(" «", 2), name_2.text, rt.Counted("»", 1))))
+	mapped := rt.Room[*span_Diagnostic](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, name_2 := range rt.Items(items) {
+		span := name_2.span
+		message := rt.Concat(rt.ASCII("there is already a "), noun, rt.Counted(" «", 2), name_2.text, rt.Counted("»", 1))
+		mapped_2 = rt.Push(mapped_2, &span_Diagnostic{code, span_Severity_Fatal, span, message, rt.ASCII("")}, float64(rt.Len(items)))
 	}
-	return mapped
+	return rt.Close(mapped_2, mapped)
 }
 
 // declare_ResolveAliases is «Resolve aliases», from declare.flang:128.
 func declare_ResolveAliases(program *linked_Linked, outline *catalogue_Catalogue) declare_DeclaredOfCatalogue {
 	items := program.types
-	mapped := rt.Room[rt.List[float64]](float64(items.Len()))
-	for _, owned := range items.Items() {
+	mapped := rt.Room[rt.List[float64]](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, owned := range rt.Items(items) {
 		subject := owned.declaration.body
 		var chosen rt.List[float64]
 		if subject.tag == syntaxTree_TypeBody_AliasBody {
 			target := subject.target
 			site := declare_SiteOf(program, outline, owned.module, owned.declaration.parameters)
-			value := writtenTypes_NamedIn(site, target, rt.List[float64]{})
+			items_2 := writtenTypes_NamedIn(site, target, rt.List[float64]{})
 			kept := rt.List[float64]{}
-			for _, id := range value.Items() {
+			kept_2 := rt.Open(kept)
+			for _, id := range rt.Items(items_2) {
 				if id <= outline.ownTypes {
-					kept = kept.Push(id)
+					kept_2 = rt.Push(kept_2, id, float64(rt.Len(items_2)))
 				}
 			}
-			chosen = kept
+			chosen = rt.Close(kept_2, kept)
 		} else {
 			chosen = rt.List[float64]{}
 		}
-		mapped = mapped.Push(chosen)
+		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(items)))
 	}
-	start := declare_DeclaredOfCatalogue{outline, rt.List[*span_Diagnostic]{}}
-	value_2 := graph_Components(mapped)
-	soFar := start
-	for _, component := range value_2.Items() {
-		rt.Need(!component.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "declare.flang:139:19 head")
-		id_2 := component.Head()
-		value_3 := program.types
-		value_3.NeedItem(id_2, 1.0, "declare.flang:140:46 item")
-		whole := value_3.Item(id_2, 1.0)
+	graph := rt.Close(mapped_2, mapped)
+	start := rt.List[*span_Diagnostic]{}
+	start_2 := declare_DeclaredOfCatalogue{outline, start}
+	value := graph_Components(graph)
+	soFar := start_2
+	for _, component := range rt.Items(value) {
+		rt.Need(!rt.IsEmpty(component), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "declare.flang:139:19 head")
+		id_2 := rt.Head(component)
+		value_2 := program.types
+		rt.NeedPosition(rt.Len(value_2), id_2, 1.0, "declare.flang:140:46 item")
+		whole := rt.At(value_2, rt.Offset(id_2, 1.0))
 		owner := whole.module
 		declaration := whole.declaration
 		subject_2 := declaration.body
-		if (subject_2.tag == syntaxTree_TypeBody_AliasBody) && ((float64(component.Len()) > 1.0) || flang_MemberListNumber(mapped.Item(id_2, 1.0), id_2)) {
+		if (subject_2.tag == syntaxTree_TypeBody_AliasBody) && ((int64(rt.Len(component)) > int64(1)) || flang_MemberListNumber(rt.At(graph, rt.Offset(id_2, 1.0)), id_2)) {
 			message := rt.Concat(rt.Counted("the alias «", 11), declaration.name.text, rt.Counted("» stands for a type that contains itself", 40))
-			error_ := span_Error(rt.ASCII("FLANG_TYPE"), declaration.name.span, message)
-			error__2 := span_WithHint(error_, rt.ASCII("only a record or a sum may be recursive"))
-			value_4 := unify_Unknown()
-			soFar = declare_Define(soFar, component, value_4, rt.ListOf(error__2))
+			code := rt.ASCII("FLANG_TYPE")
+			span := declaration.name.span
+			error_ := span_Severity_Fatal
+			hint := rt.ASCII("only a record or a sum may be recursive")
+			error__3 := &span_Diagnostic{code, error_, span, message, hint}
+			value_3 := unify_Unknown()
+			soFar = declare_Define(soFar, component, value_3, rt.ListOf(error__3))
 		} else if subject_2.tag == syntaxTree_TypeBody_AliasBody {
 			target_2 := subject_2.target
 			reading := writtenTypes_Read(declare_SiteOf(program, soFar.value, owner, declaration.parameters), target_2)
@@ -462,32 +560,24 @@ func declare_Shapeless(owned linked_OwnedOfTypeDeclaration) *types_Declaration {
 	name := whole.name
 	parameters := whole.parameters
 	body := whole.body
-	mapped := rt.Room[rt.Text](float64(parameters.Len()))
-	for _, parameter := range parameters.Items() {
-		mapped = mapped.Push(parameter.text)
+	mapped := rt.Room[rt.Text](float64(rt.Len(parameters)))
+	mapped_2 := rt.Open(mapped)
+	for _, parameter := range rt.Items(parameters) {
+		mapped_2 = rt.Push(mapped_2, parameter.text, float64(rt.Len(parameters)))
 	}
-	return &types_Declaration{name.text, owned.module, name.span, mapped, body.tag == syntaxTree_TypeBody_RecordBody, rt.List[types_Shape]{}}
+	return &types_Declaration{name.text, owned.module, name.span, rt.Close(mapped_2, mapped), body.tag == syntaxTree_TypeBody_RecordBody, rt.List[types_Shape]{}}
 }
 
 // declare_SiteOf is «Site of», from declare.flang:248.
 func declare_SiteOf(program *linked_Linked, catalogue *catalogue_Catalogue, owner float64, parameters rt.List[*syntaxTree_Name]) catalogue_Site {
 	value := program.modules
-	value.NeedItem(owner, 1.0, "declare.flang:253:14 item")
-	mapped := rt.Room[rt.Text](float64(parameters.Len()))
-	for _, parameter := range parameters.Items() {
-		mapped = mapped.Push(parameter.text)
+	rt.NeedPosition(rt.Len(value), owner, 1.0, "declare.flang:253:14 item")
+	mapped := rt.Room[rt.Text](float64(rt.Len(parameters)))
+	mapped_2 := rt.Open(mapped)
+	for _, parameter := range rt.Items(parameters) {
+		mapped_2 = rt.Push(mapped_2, parameter.text, float64(rt.Len(parameters)))
 	}
-	return catalogue_Site{catalogue, value.Item(owner, 1.0), mapped}
-}
-
-// declare_SlotPositions is «Slot positions», from declare.flang:117.
-func declare_SlotPositions(form *builtInEntries_Form) *map_MapOfStringAndNumber {
-	value := sequence_NumberSlot(form.slots)
-	table := textMap_EmptyNumber()
-	for _, slot := range value.Items() {
-		table = declare_InsertBothNumber(table, slot.value.name, slot.value.alias, slot.position)
-	}
-	return table
+	return catalogue_Site{catalogue, rt.At(value, rt.Offset(owner, 1.0)), rt.Close(mapped_2, mapped)}
 }
 
 // declare_TypeParameterFaults is «Type parameter faults», from declare.flang:220.
@@ -496,30 +586,52 @@ func declare_TypeParameterFaults(site catalogue_Site, parameters rt.List[*syntax
 	if isEntry {
 		layers = site.module.scope.layers
 	} else {
-		layers = sequence_TakeNames(site.module.scope.layers, 1.0)
+		items := site.module.scope.layers
+		layers = sequence_TakeOntoNames(items, 1.0, rt.List[linked_Names]{})
 	}
 	kept := rt.List[*syntaxTree_Name]{}
-	for _, name := range parameters.Items() {
-		mapped := rt.Room[maybe_MaybeOfNumber](float64(layers.Len()))
-		for _, layer := range layers.Items() {
-			mapped = mapped.Push(textMap_FindNumber(layer.types, name.text))
+	kept_2 := rt.Open(kept)
+	for _, name := range rt.Items(parameters) {
+		mapped := rt.Room[maybe_MaybeOfNumber](float64(rt.Len(layers)))
+		mapped_2 := rt.Open(mapped)
+		for _, layer := range rt.Items(layers) {
+			table := layer.types
+			key := name.text
+			value := map_FindStringNumber(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
+			mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(layers)))
 		}
-		namesakes := sequence_PresentNumber(mapped)
-		kept_2 := rt.List[float64]{}
-		for _, id := range namesakes.Items() {
-			value := site.catalogue.declarations
-			value.NeedItem(id, 1.0, "declare.flang:228:36 item")
-			if !path_IsBundled(value.Item(id, 1.0).span.file) {
-				kept_2 = kept_2.Push(id)
+		namesakes := sequence_PresentNumber(rt.Close(mapped_2, mapped))
+		kept_3 := rt.List[float64]{}
+		kept_4 := rt.Open(kept_3)
+		for _, id := range rt.Items(namesakes) {
+			value_2 := site.catalogue.declarations
+			rt.NeedPosition(rt.Len(value_2), id, 1.0, "declare.flang:228:36 item")
+			path := rt.At(value_2, rt.Offset(id, 1.0)).span.file
+			if !rt.BeginsWith(path, rt.Concat(rt.ASCII("<std>"), rt.ASCII("/"))) {
+				kept_4 = rt.Push(kept_4, id, float64(rt.Len(namesakes)))
 			}
 		}
-		if !kept_2.IsEmpty() || textMap_HasType(site.catalogue.predefined, name.text) {
-			kept = kept.Push(name)
+		declaring := rt.Close(kept_4, kept_3)
+		holds := !rt.IsEmpty(declaring)
+		if !holds {
+			table_2 := site.catalogue.predefined
+			key_2 := name.text
+			maybe := map_FindStringType_2(table_2, key_2, flang_FunctionFromStringAndStringToNumber_Compare)
+			holds = maybe.tag == maybe_MaybeOfType_2_Some
+		}
+		if holds {
+			kept_2 = rt.Push(kept_2, name, float64(rt.Len(parameters)))
 		}
 	}
-	mapped_2 := rt.Room[*span_Diagnostic](float64(kept.Len()))
-	for _, name_2 := range kept.Items() {
-		mapped_2 = mapped_2.Push(span_Error(rt.ASCII("FLANG_TYPE_PARAM"), name_2.span, rt.Concat(rt.Counted("the type parameter «", 20), name_2.text, rt.Counted("» is named like a type", 22))))
+	taken := rt.Close(kept_2, kept)
+	mapped_3 := rt.Room[*span_Diagnostic](float64(rt.Len(taken)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, name_2 := range rt.Items(taken) {
+		code := rt.ASCII("FLANG_TYPE_PARAM")
+		span := name_2.span
+		message := rt.Concat(rt.Counted("the type parameter «", 20), name_2.text, rt.Counted("» is named like a type", 22))
+		mapped_4 = rt.Push(mapped_4, &span_Diagnostic{code, span_Severity_Fatal, span, message, rt.ASCII("")}, float64(rt.Len(taken)))
 	}
-	return sequence_ConcatDiagnostic(mapped_2, declare_Repeats(parameters, rt.ASCII("FLANG_TYPE_PARAM"), rt.ASCII("type parameter")))
+	clashes := rt.Close(mapped_4, mapped_3)
+	return sequence_ConcatDiagnostic(clashes, declare_Repeats(parameters, rt.ASCII("FLANG_TYPE_PARAM"), rt.ASCII("type parameter")))
 }

@@ -8,42 +8,49 @@ var _ rt.Null
 
 type describeProcesses_Line struct {
 	supervisor float64
-	strategy   processes_Strategy
-}
-
-// describeProcesses_All is «All», from describe.flang:53.
-func describeProcesses_All(shapes *map_MapOfStringAndType_2, shape rt.Text, items rt.List[*core_Term]) *core_Term {
-	return schedulerShapes_ListOf(schedulerShapes_TypeOf(shapes, shape), items)
+	strategy processes_Strategy
 }
 
 // describeProcesses_Boxed is «Boxed», from describe.flang:170.
 func describeProcesses_Boxed(setting loweringContext_Setting, owner float64, literal *expressions_Expression) *core_Term {
+	program := setting.program
 	value := setting.program.system.processes
-	value.NeedItem(owner, 1.0, "describe.flang:173:65 item")
-	instance := lowerTurns_Instance(setting.program, value.Item(owner, 1.0).start)
-	context := loweringContext_WithoutSites(loweringContext_ContextFor(setting, instance))
-	return lowerWildcards_Box(lowerBody_Lower(context, literal))
+	rt.NeedPosition(rt.Len(value), owner, 1.0, "describe.flang:173:65 item")
+	used := rt.At(value, rt.Offset(owner, 1.0)).start
+	arguments := erase_EraseAll(program, rt.List[coreTypes_Type]{}, used.instance)
+	instance := used.id
+	instance_2 := recipes_Instance{instance, arguments, false, false}
+	context := loweringContext_ContextFor(setting, instance_2)
+	value_2 := (*map_MapOfNumberAndListSite)(nil)
+	context_2 := context.setting
+	context_3 := context.declared
+	context_4 := context.instance
+	context_5 := &loweringContext_Context{context_2, context_3, context_4, value_2}
+	return lowerWildcards_Box(lowerBody_Lower(context_5, literal))
 }
 
 // describeProcesses_Chain is «Chain», from describe.flang:98.
 func describeProcesses_Chain(shapes *map_MapOfStringAndType_2, lines *map_MapOfStringAndLine, isProcess bool, position float64) rt.List[*core_Term] {
-	subject := textMap_FindLine(lines, describeProcesses_ChildKey(isProcess, position))
+	var key rt.Text
+	if isProcess {
+		key = rt.Concat(rt.ASCII("process "), rt.NumberToText(position))
+	} else {
+		key = rt.Concat(rt.ASCII("supervisor "), rt.NumberToText(position))
+	}
+	subject := map_FindStringLine(lines, key, flang_FunctionFromStringAndStringToNumber_Compare)
 	if subject.tag == maybe_MaybeOfLine_None {
 		return rt.List[*core_Term]{}
 	}
 	line := subject.value
-	value := build_Number(line.supervisor)
-	fields := rt.ListOf(value, describeProcesses_Strategy(shapes, line.strategy))
+	value := line.supervisor
+	value_2 := core_Literal(&core_Literal_NumberLiteral{value})
+	sort := coreTypes_Type(&coreTypes_Type_Number{})
+	form := core_Form(&core_Form_Literal{value_2})
+	fields := rt.ListOf(&core_Term{form, sort}, describeProcesses_Strategy(shapes, line.strategy))
 	above := describeProcesses_Chain(shapes, lines, false, line.supervisor)
-	return above.Prepend(schedulerShapes_Make(shapes, rt.ASCII("Link"), fields))
-}
-
-// describeProcesses_ChildKey is «Child key», from describe.flang:86.
-func describeProcesses_ChildKey(isProcess bool, position float64) rt.Text {
-	if isProcess {
-		return rt.Concat(rt.ASCII("process "), rt.NumberToText(position))
-	}
-	return rt.Concat(rt.ASCII("supervisor "), rt.NumberToText(position))
+	sort_2 := schedulerShapes_TypeOf(shapes, rt.ASCII("Link"))
+	form_2 := core_Form(&core_Form_Construct{rt.ASCII("Link"), fields})
+	return rt.Prepend(above, &core_Term{form_2, sort_2})
 }
 
 // describeProcesses_Claim is «Claim», from describe.flang:150.
@@ -52,31 +59,72 @@ func describeProcesses_Claim(setting loweringContext_Setting, shapes *map_MapOfS
 	case *processes_Claim_StateAmong:
 		owner := claim.(*processes_Claim_StateAmong).process
 		values := claim.(*processes_Claim_StateAmong).values
-		mapped := rt.Room[*core_Term](float64(values.Len()))
-		for _, value := range values.Items() {
-			mapped = mapped.Push(describeProcesses_Boxed(setting, owner, value))
+		mapped := rt.Room[*core_Term](float64(rt.Len(values)))
+		mapped_2 := rt.Open(mapped)
+		for _, value := range rt.Items(values) {
+			value_2 := describeProcesses_Boxed(setting, owner, value)
+			mapped_2 = rt.Push(mapped_2, value_2, float64(rt.Len(values)))
 		}
-		boxes := schedulerShapes_ListOf(coreTypes_Wildcard(), mapped)
-		return schedulerShapes_Make(shapes, rt.ASCII("State among"), rt.ListOf(describeProcesses_NameOf(setting, owner), boxes))
+		boxed := rt.Close(mapped_2, mapped)
+		element := coreTypes_Wildcard()
+		form := core_Form(&core_Form_List{boxed})
+		sort := coreTypes_Type(&coreTypes_Type_List{element})
+		boxes := &core_Term{form, sort}
+		shape := rt.ASCII("State among")
+		value_3 := setting.program.system.processes
+		rt.NeedPosition(rt.Len(value_3), owner, 1.0, "describe.flang:167:21 item")
+		value_4 := rt.At(value_3, rt.Offset(owner, 1.0)).name
+		value_5 := core_Literal(&core_Literal_TextLiteral{value_4})
+		sort_2 := coreTypes_Type(&coreTypes_Type_Text{})
+		form_2 := core_Form(&core_Form_Literal{value_5})
+		fields := rt.ListOf(&core_Term{form_2, sort_2}, boxes)
+		sort_3 := schedulerShapes_TypeOf(shapes, shape)
+		form_3 := core_Form(&core_Form_Construct{shape, fields})
+		return &core_Term{form_3, sort_3}
 	case *processes_Claim_StrategyCount:
 		owner_2 := claim.(*processes_Claim_StrategyCount).process
 		strategy := claim.(*processes_Claim_StrategyCount).strategy
 		count := claim.(*processes_Claim_StrategyCount).count
-		value_2 := describeProcesses_NameOf(setting, owner_2)
-		value_3 := describeProcesses_Strategy(shapes, strategy)
-		fields := rt.ListOf(value_2, value_3, build_Number(count))
-		return schedulerShapes_Make(shapes, rt.ASCII("Strategy count"), fields)
+		value_6 := setting.program.system.processes
+		rt.NeedPosition(rt.Len(value_6), owner_2, 1.0, "describe.flang:167:21 item")
+		value_7 := rt.At(value_6, rt.Offset(owner_2, 1.0)).name
+		value_8 := core_Literal(&core_Literal_TextLiteral{value_7})
+		sort_4 := coreTypes_Type(&coreTypes_Type_Text{})
+		form_4 := core_Form(&core_Form_Literal{value_8})
+		value_9 := describeProcesses_Strategy(shapes, strategy)
+		value_10 := core_Literal(&core_Literal_NumberLiteral{count})
+		sort_5 := coreTypes_Type(&coreTypes_Type_Number{})
+		form_5 := core_Form(&core_Form_Literal{value_10})
+		fields_2 := rt.ListOf(&core_Term{form_4, sort_4}, value_9, &core_Term{form_5, sort_5})
+		shape_2 := rt.ASCII("Strategy count")
+		sort_6 := schedulerShapes_TypeOf(shapes, shape_2)
+		form_6 := core_Form(&core_Form_Construct{shape_2, fields_2})
+		return &core_Term{form_6, sort_6}
 	case *processes_Claim_EndingAmong:
 		endings := claim.(*processes_Claim_EndingAmong).endings
-		return schedulerShapes_Make(shapes, rt.ASCII("Ending among"), rt.ListOf(describeProcesses_Texts(endings)))
+		shape_3 := rt.ASCII("Ending among")
+		fields_3 := rt.ListOf(describeProcesses_Texts(endings))
+		sort_7 := schedulerShapes_TypeOf(shapes, shape_3)
+		form_7 := core_Form(&core_Form_Construct{shape_3, fields_3})
+		return &core_Term{form_7, sort_7}
 	default:
 		orders := claim.(*processes_Claim_OrderAmong).orders
-		element := coreTypes_Type(&coreTypes_Type_List{coreTypes_Type(&coreTypes_Type_Text{})})
-		mapped_2 := rt.Room[*core_Term](float64(orders.Len()))
-		for _, one := range orders.Items() {
-			mapped_2 = mapped_2.Push(describeProcesses_Texts(one))
+		element_2 := coreTypes_Type(&coreTypes_Type_Text{})
+		element_3 := coreTypes_Type(&coreTypes_Type_List{element_2})
+		shape_4 := rt.ASCII("Order among")
+		mapped_3 := rt.Room[*core_Term](float64(rt.Len(orders)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, one := range rt.Items(orders) {
+			value_11 := describeProcesses_Texts(one)
+			mapped_4 = rt.Push(mapped_4, value_11, float64(rt.Len(orders)))
 		}
-		return schedulerShapes_Make(shapes, rt.ASCII("Order among"), rt.ListOf(schedulerShapes_ListOf(element, mapped_2)))
+		items := rt.Close(mapped_4, mapped_3)
+		form_8 := core_Form(&core_Form_List{items})
+		sort_8 := coreTypes_Type(&coreTypes_Type_List{element_3})
+		fields_4 := rt.ListOf(&core_Term{form_8, sort_8})
+		sort_9 := schedulerShapes_TypeOf(shapes, shape_4)
+		form_9 := core_Form(&core_Form_Construct{shape_4, fields_4})
+		return &core_Term{form_9, sort_9}
 	}
 }
 
@@ -88,156 +136,270 @@ func describeProcesses_Describe(setting loweringContext_Setting) *core_Term {
 	supervisors := whole.supervisors
 	runs := whole.runs
 	shapes := schedulerShapes_FindShapes(program)
-	lines := describeProcesses_FindLines(supervisors)
-	items := sequence_NumberProcess(processes)
-	mapped := rt.Room[*core_Term](float64(items.Len()))
-	for _, one := range items.Items() {
-		mapped = mapped.Push(describeProcesses_Kind(program, shapes, lines, one))
-	}
-	items_2 := sequence_NumberSupervisor(supervisors)
-	mapped_2 := rt.Room[*core_Term](float64(items_2.Len()))
-	for _, one_2 := range items_2.Items() {
-		mapped_2 = mapped_2.Push(describeProcesses_Supervisor(shapes, supervisors, one_2))
-	}
-	wildcard := coreTypes_Wildcard()
-	taken := rt.ListOf(wildcard, wildcard, coreTypes_Type(&coreTypes_Type_Number{}))
-	attempt := schedulerShapes_TypeOf(shapes, rt.ASCII("Spent"))
-	items_3 := sequence_NumberProcess(processes)
-	mapped_3 := rt.Room[*core_Term](float64(items_3.Len()))
-	for _, one_3 := range items_3.Items() {
-		callee := recipes_ProcessPiece(recipes_Piece{tag: recipes_Piece_Attempt, position: one_3.position})
-		mapped_3 = mapped_3.Push(describeProcesses_FunctionValue(callee, taken, attempt))
-	}
-	value := describeProcesses_All(shapes, rt.ASCII("Kind"), mapped)
-	parts := rt.ListOf(value, describeProcesses_All(shapes, rt.ASCII("Supervisor"), mapped_2))
-	value_2 := schedulerShapes_Make(shapes, rt.ASCII("System"), parts)
-	value_3 := schedulerShapes_ListOf(coreTypes_FunctionType(taken, attempt), mapped_3)
-	mapped_4 := rt.Room[*core_Term](float64(runs.Len()))
-	for _, one_4 := range runs.Items() {
-		mapped_4 = mapped_4.Push(describeProcesses_Run(setting, shapes, one_4))
-	}
-	value_4 := describeProcesses_All(shapes, rt.ASCII("Run"), mapped_4)
-	value_5 := describeProcesses_ToText(recipes_TypeService(wildcard, recipes_Service{tag: recipes_Service_Shower}))
-	return schedulerShapes_Make(shapes, rt.ASCII("Description"), rt.ListOf(value_2, value_3, value_4, value_5, describeProcesses_ToText(recipes_TypeService(wildcard, recipes_Service{tag: recipes_Service_TypeNamer}))))
-}
-
-// describeProcesses_FindLines is «Find lines», from describe.flang:89.
-func describeProcesses_FindLines(supervisors rt.List[*processes_Supervisor]) *map_MapOfStringAndLine {
 	value := sequence_NumberSupervisor(supervisors)
-	found := textMap_EmptyLine()
-	for _, boss := range value.Items() {
+	found := (*map_MapOfStringAndLine)(nil)
+	for _, boss := range rt.Items(value) {
 		more := found
-		for _, child := range boss.value.children.Items() {
-			line := describeProcesses_Line{boss.position, child.strategy}
-			more = textMap_InsertLine(more, describeProcesses_ChildKey(child.isProcess, child.position), line)
+		for _, child := range rt.Items(boss.value.children) {
+			line := boss.position
+			line_2 := child.strategy
+			line_3 := describeProcesses_Line{line, line_2}
+			isProcess := child.isProcess
+			position := child.position
+			var key rt.Text
+			if isProcess {
+				key = rt.Concat(rt.ASCII("process "), rt.NumberToText(position))
+			} else {
+				key = rt.Concat(rt.ASCII("supervisor "), rt.NumberToText(position))
+			}
+			more = map_InsertStringLine(more, key, line_3, flang_FunctionFromStringAndStringToNumber_Compare)
 		}
 		found = more
 	}
-	return found
+	items := sequence_NumberProcess(processes)
+	mapped := rt.Room[*core_Term](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, one := range rt.Items(items) {
+		whole_2 := one.value
+		name := whole_2.name
+		start := whole_2.start
+		handler := whole_2.handler
+		message := whole_2.message
+		capacity := whole_2.capacity
+		budget := whole_2.budget
+		id := handler.id
+		value_2 := program.functions
+		rt.NeedPosition(rt.Len(value_2), id, 1.0, "program.flang:83:3 item")
+		whole_3 := rt.At(value_2, rt.Offset(id, 1.0))
+		isTotal := whole_3.isTotal
+		value_3 := core_Literal(&core_Literal_TextLiteral{name})
+		sort := coreTypes_Type(&coreTypes_Type_Text{})
+		form := core_Form(&core_Form_Literal{value_3})
+		value_4 := lowerWildcards_Box(lowerTurns_Enter(program, start, rt.List[*core_Term]{}))
+		value_5 := coreTypes_Key(erase_Erase(program, rt.List[coreTypes_Type]{}, message))
+		value_6 := core_Literal(&core_Literal_TextLiteral{value_5})
+		sort_2 := coreTypes_Type(&coreTypes_Type_Text{})
+		form_2 := core_Form(&core_Form_Literal{value_6})
+		value_7 := core_Literal(&core_Literal_NumberLiteral{capacity})
+		sort_3 := coreTypes_Type(&coreTypes_Type_Number{})
+		form_3 := core_Form(&core_Form_Literal{value_7})
+		value_8 := core_Literal(&core_Literal_BooleanLiteral{isTotal})
+		sort_4 := coreTypes_Type(&coreTypes_Type_Boolean{})
+		form_4 := core_Form(&core_Form_Literal{value_8})
+		value_9 := rt.Choose(isTotal, 1000000.0, budget)
+		value_10 := core_Literal(&core_Literal_NumberLiteral{value_9})
+		sort_5 := coreTypes_Type(&coreTypes_Type_Number{})
+		form_5 := core_Form(&core_Form_Literal{value_10})
+		items_2 := describeProcesses_Chain(shapes, found, true, one.position)
+		element := schedulerShapes_TypeOf(shapes, rt.ASCII("Link"))
+		form_6 := core_Form(&core_Form_List{items_2})
+		sort_6 := coreTypes_Type(&coreTypes_Type_List{element})
+		fields := rt.ListOf(&core_Term{form, sort}, value_4, &core_Term{form_2, sort_2}, &core_Term{form_3, sort_3}, &core_Term{form_4, sort_4}, &core_Term{form_5, sort_5}, &core_Term{form_6, sort_6})
+		sort_7 := schedulerShapes_TypeOf(shapes, rt.ASCII("Kind"))
+		form_7 := core_Form(&core_Form_Construct{rt.ASCII("Kind"), fields})
+		mapped_2 = rt.Push(mapped_2, &core_Term{form_7, sort_7}, float64(rt.Len(items)))
+	}
+	kinds := rt.Close(mapped_2, mapped)
+	items_3 := sequence_NumberSupervisor(supervisors)
+	mapped_3 := rt.Room[*core_Term](float64(rt.Len(items_3)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, one_2 := range rt.Items(items_3) {
+		value_11 := describeProcesses_Supervisor(shapes, supervisors, one_2)
+		mapped_4 = rt.Push(mapped_4, value_11, float64(rt.Len(items_3)))
+	}
+	bosses := rt.Close(mapped_4, mapped_3)
+	wildcard := coreTypes_Wildcard()
+	taken := rt.ListOf(wildcard, wildcard, coreTypes_Type(&coreTypes_Type_Number{}))
+	attempt := schedulerShapes_TypeOf(shapes, rt.ASCII("Spent"))
+	items_4 := sequence_NumberProcess(processes)
+	mapped_5 := rt.Room[*core_Term](float64(rt.Len(items_4)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, one_3 := range rt.Items(items_4) {
+		piece := one_3.position
+		piece_2 := recipes_Piece{tag: recipes_Piece_Attempt, position: piece}
+		key_2 := rt.Concat(rt.ASCII("attempt "), rt.NumberToText(piece))
+		callee := recipes_Recipe(&recipes_Recipe_OfProcesses{piece_2})
+		callee_2 := recipes_Callee{key_2, callee}
+		value_12 := describeProcesses_FunctionValue(callee_2, taken, attempt)
+		mapped_6 = rt.Push(mapped_6, value_12, float64(rt.Len(items_4)))
+	}
+	handlers := rt.Close(mapped_6, mapped_5)
+	element_2 := schedulerShapes_TypeOf(shapes, rt.ASCII("Kind"))
+	form_8 := core_Form(&core_Form_List{kinds})
+	sort_8 := coreTypes_Type(&coreTypes_Type_List{element_2})
+	shape := rt.ASCII("Supervisor")
+	element_3 := schedulerShapes_TypeOf(shapes, shape)
+	form_9 := core_Form(&core_Form_List{bosses})
+	sort_9 := coreTypes_Type(&coreTypes_Type_List{element_3})
+	parts := rt.ListOf(&core_Term{form_8, sort_8}, &core_Term{form_9, sort_9})
+	shape_2 := rt.ASCII("Description")
+	sort_10 := schedulerShapes_TypeOf(shapes, rt.ASCII("System"))
+	form_10 := core_Form(&core_Form_Construct{rt.ASCII("System"), parts})
+	value_13 := coreTypes_Keys(taken)
+	element_4 := rt.Concat(rt.ASCII("("), value_13, rt.ASCII(")"), coreTypes_Key(attempt))
+	element_5 := coreTypes_Origin(&coreTypes_Origin_Closures{taken, attempt})
+	element_6 := coreTypes_Type(&coreTypes_Type_Data{element_4, element_5})
+	form_11 := core_Form(&core_Form_List{handlers})
+	sort_11 := coreTypes_Type(&coreTypes_Type_List{element_6})
+	mapped_7 := rt.Room[*core_Term](float64(rt.Len(runs)))
+	mapped_8 := rt.Open(mapped_7)
+	for _, one_4 := range rt.Items(runs) {
+		value_14 := describeProcesses_Run(setting, shapes, one_4)
+		mapped_8 = rt.Push(mapped_8, value_14, float64(rt.Len(runs)))
+	}
+	items_5 := rt.Close(mapped_8, mapped_7)
+	element_7 := schedulerShapes_TypeOf(shapes, rt.ASCII("Run"))
+	form_12 := core_Form(&core_Form_List{items_5})
+	sort_12 := coreTypes_Type(&coreTypes_Type_List{element_7})
+	service := recipes_Service{tag: recipes_Service_Shower}
+	value_15 := recipes_ServiceTitle(service)
+	callee_3 := rt.Concat(value_15, rt.ASCII(" "), coreTypes_Key(wildcard))
+	callee_4 := recipes_Recipe(&recipes_Recipe_OfType{wildcard, service})
+	callee_5 := recipes_Callee{callee_3, callee_4}
+	value_16 := rt.ListOf(coreTypes_Wildcard())
+	value_17 := describeProcesses_FunctionValue(callee_5, value_16, coreTypes_Type(&coreTypes_Type_Text{}))
+	service_2 := recipes_Service{tag: recipes_Service_TypeNamer}
+	value_18 := recipes_ServiceTitle(service_2)
+	callee_6 := rt.Concat(value_18, rt.ASCII(" "), coreTypes_Key(wildcard))
+	callee_7 := recipes_Recipe(&recipes_Recipe_OfType{wildcard, service_2})
+	callee_8 := recipes_Callee{callee_6, callee_7}
+	value_19 := rt.ListOf(coreTypes_Wildcard())
+	fields_2 := rt.ListOf(&core_Term{form_10, sort_10}, &core_Term{form_11, sort_11}, &core_Term{form_12, sort_12}, value_17, describeProcesses_FunctionValue(callee_8, value_19, coreTypes_Type(&coreTypes_Type_Text{})))
+	sort_13 := schedulerShapes_TypeOf(shapes, shape_2)
+	form_13 := core_Form(&core_Form_Construct{shape_2, fields_2})
+	return &core_Term{form_13, sort_13}
 }
 
 // describeProcesses_FunctionValue is «Function value», from describe.flang:56.
 func describeProcesses_FunctionValue(callee recipes_Callee, taken rt.List[coreTypes_Type], returned coreTypes_Type) *core_Term {
-	mapped := rt.Room[coreTypes_Field](float64(taken.Len()))
-	for _, sort := range taken.Items() {
-		mapped = mapped.Push(coreTypes_Field{rt.ASCII("argument"), sort})
+	mapped := rt.Room[coreTypes_Field](float64(rt.Len(taken)))
+	mapped_2 := rt.Open(mapped)
+	for _, sort := range rt.Items(taken) {
+		mapped_2 = rt.Push(mapped_2, coreTypes_Field{rt.ASCII("argument"), sort}, float64(rt.Len(taken)))
 	}
-	target := &recipes_Target{callee.key, callee.key, callee, mapped, rt.List[float64]{}}
-	return build_Term(core_Form(&core_Form_Closure{target, rt.List[*core_Term]{}}), coreTypes_FunctionType(taken, returned))
-}
-
-// describeProcesses_Kind is «Kind», from describe.flang:63.
-func describeProcesses_Kind(program *program_Program, shapes *map_MapOfStringAndType_2, lines *map_MapOfStringAndLine, numbered sequence_NumberedOfProcess) *core_Term {
-	whole := numbered.value
-	name := whole.name
-	start := whole.start
-	handler := whole.handler
-	message := whole.message
-	capacity := whole.capacity
-	budget := whole.budget
-	whole_2 := program_FunctionAt(program, handler.id)
-	isTotal := whole_2.isTotal
-	value := build_Text(name)
-	value_2 := lowerWildcards_Box(lowerTurns_Enter(program, start, rt.List[*core_Term]{}))
-	value_3 := build_Text(coreTypes_Key(erase_Erase(program, rt.List[coreTypes_Type]{}, message)))
-	value_4 := build_Number(capacity)
-	value_5 := build_Boolean(isTotal)
-	var chosen float64
-	if isTotal {
-		chosen = describeProcesses_StepsOfATotalTurn()
-	} else {
-		chosen = budget
-	}
-	value_6 := build_Number(chosen)
-	return schedulerShapes_Make(shapes, rt.ASCII("Kind"), rt.ListOf(value, value_2, value_3, value_4, value_5, value_6, describeProcesses_All(shapes, rt.ASCII("Link"), describeProcesses_Chain(shapes, lines, true, numbered.position))))
-}
-
-// describeProcesses_NameOf is «Name of», from describe.flang:166.
-func describeProcesses_NameOf(setting loweringContext_Setting, owner float64) *core_Term {
-	value := setting.program.system.processes
-	value.NeedItem(owner, 1.0, "describe.flang:167:21 item")
-	return build_Text(value.Item(owner, 1.0).name)
+	parameters := rt.Close(mapped_2, mapped)
+	target := callee.key
+	target_2 := callee.key
+	target_3 := rt.List[float64]{}
+	target_4 := &recipes_Target{target, target_2, callee, parameters, target_3}
+	form := rt.List[*core_Term]{}
+	form_2 := core_Form(&core_Form_Closure{target_4, form})
+	value := coreTypes_Keys(taken)
+	sort_2 := rt.Concat(rt.ASCII("("), value, rt.ASCII(")"), coreTypes_Key(returned))
+	sort_3 := coreTypes_Origin(&coreTypes_Origin_Closures{taken, returned})
+	sort_4 := coreTypes_Type(&coreTypes_Type_Data{sort_2, sort_3})
+	return &core_Term{form_2, sort_4}
 }
 
 // describeProcesses_Numbers is «Numbers», from describe.flang:177.
 func describeProcesses_Numbers(values rt.List[float64]) *core_Term {
-	mapped := rt.Room[*core_Term](float64(values.Len()))
-	for _, value := range values.Items() {
-		mapped = mapped.Push(build_Number(value))
+	element := coreTypes_Type(&coreTypes_Type_Number{})
+	mapped := rt.Room[*core_Term](float64(rt.Len(values)))
+	mapped_2 := rt.Open(mapped)
+	for _, value := range rt.Items(values) {
+		value_2 := core_Literal(&core_Literal_NumberLiteral{value})
+		sort := coreTypes_Type(&coreTypes_Type_Number{})
+		form := core_Form(&core_Form_Literal{value_2})
+		mapped_2 = rt.Push(mapped_2, &core_Term{form, sort}, float64(rt.Len(values)))
 	}
-	return schedulerShapes_ListOf(coreTypes_Type(&coreTypes_Type_Number{}), mapped)
+	items := rt.Close(mapped_2, mapped)
+	form_2 := core_Form(&core_Form_List{items})
+	sort_2 := coreTypes_Type(&coreTypes_Type_List{element})
+	return &core_Term{form_2, sort_2}
 }
 
 // describeProcesses_Run is «Run», from describe.flang:137.
 func describeProcesses_Run(setting loweringContext_Setting, shapes *map_MapOfStringAndType_2, written *processes_Run) *core_Term {
 	items := written.posts
-	mapped := rt.Room[*core_Term](float64(items.Len()))
-	for _, post := range items.Items() {
+	mapped := rt.Room[*core_Term](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, post := range rt.Items(items) {
 		message := describeProcesses_Boxed(setting, post.process, post.message)
-		mapped = mapped.Push(schedulerShapes_Make(shapes, rt.ASCII("Post"), rt.ListOf(describeProcesses_NameOf(setting, post.process), message)))
+		owner := post.process
+		value := setting.program.system.processes
+		rt.NeedPosition(rt.Len(value), owner, 1.0, "describe.flang:167:21 item")
+		value_2 := rt.At(value, rt.Offset(owner, 1.0)).name
+		value_3 := core_Literal(&core_Literal_TextLiteral{value_2})
+		sort := coreTypes_Type(&coreTypes_Type_Text{})
+		form := core_Form(&core_Form_Literal{value_3})
+		fields := rt.ListOf(&core_Term{form, sort}, message)
+		sort_2 := schedulerShapes_TypeOf(shapes, rt.ASCII("Post"))
+		form_2 := core_Form(&core_Form_Construct{rt.ASCII("Post"), fields})
+		mapped_2 = rt.Push(mapped_2, &core_Term{form_2, sort_2}, float64(rt.Len(items)))
 	}
+	posts := rt.Close(mapped_2, mapped)
 	items_2 := written.expectations
-	mapped_2 := rt.Room[*core_Term](float64(items_2.Len()))
-	for _, one := range items_2.Items() {
-		mapped_2 = mapped_2.Push(describeProcesses_Claim(setting, shapes, one.claim))
+	mapped_3 := rt.Room[*core_Term](float64(rt.Len(items_2)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, one := range rt.Items(items_2) {
+		value_4 := describeProcesses_Claim(setting, shapes, one.claim)
+		mapped_4 = rt.Push(mapped_4, value_4, float64(rt.Len(items_2)))
 	}
-	value := build_Text(written.title)
-	value_2 := build_Number(written.firstSeed)
-	value_3 := build_Number(written.lastSeed)
-	value_4 := describeProcesses_All(shapes, rt.ASCII("Post"), mapped)
-	return schedulerShapes_Make(shapes, rt.ASCII("Run"), rt.ListOf(value, value_2, value_3, value_4, describeProcesses_All(shapes, rt.ASCII("State among"), mapped_2)))
-}
-
-// describeProcesses_StepsOfATotalTurn is «Steps of a total turn», from describe.flang:23.
-func describeProcesses_StepsOfATotalTurn() float64 {
-	return 1000000.0
+	claims := rt.Close(mapped_4, mapped_3)
+	value_5 := written.title
+	value_6 := core_Literal(&core_Literal_TextLiteral{value_5})
+	sort_3 := coreTypes_Type(&coreTypes_Type_Text{})
+	form_3 := core_Form(&core_Form_Literal{value_6})
+	value_7 := written.firstSeed
+	value_8 := core_Literal(&core_Literal_NumberLiteral{value_7})
+	sort_4 := coreTypes_Type(&coreTypes_Type_Number{})
+	form_4 := core_Form(&core_Form_Literal{value_8})
+	value_9 := written.lastSeed
+	value_10 := core_Literal(&core_Literal_NumberLiteral{value_9})
+	sort_5 := coreTypes_Type(&coreTypes_Type_Number{})
+	form_5 := core_Form(&core_Form_Literal{value_10})
+	element := schedulerShapes_TypeOf(shapes, rt.ASCII("Post"))
+	form_6 := core_Form(&core_Form_List{posts})
+	sort_6 := coreTypes_Type(&coreTypes_Type_List{element})
+	shape := rt.ASCII("State among")
+	element_2 := schedulerShapes_TypeOf(shapes, shape)
+	form_7 := core_Form(&core_Form_List{claims})
+	sort_7 := coreTypes_Type(&coreTypes_Type_List{element_2})
+	fields_2 := rt.ListOf(&core_Term{form_3, sort_3}, &core_Term{form_4, sort_4}, &core_Term{form_5, sort_5}, &core_Term{form_6, sort_6}, &core_Term{form_7, sort_7})
+	sort_8 := schedulerShapes_TypeOf(shapes, rt.ASCII("Run"))
+	form_8 := core_Form(&core_Form_Construct{rt.ASCII("Run"), fields_2})
+	return &core_Term{form_8, sort_8}
 }
 
 // describeProcesses_Strategy is «Strategy», from describe.flang:129.
 func describeProcesses_Strategy(shapes *map_MapOfStringAndType_2, strategy processes_Strategy) *core_Term {
 	if strategy == processes_Strategy_Restart {
-		return schedulerShapes_Make(shapes, rt.ASCII("Restart"), rt.List[*core_Term]{})
+		fields := rt.List[*core_Term]{}
+		sort := schedulerShapes_TypeOf(shapes, rt.ASCII("Restart"))
+		form := core_Form(&core_Form_Construct{rt.ASCII("Restart"), fields})
+		return &core_Term{form, sort}
 	}
 	if strategy == processes_Strategy_Stop {
-		return schedulerShapes_Make(shapes, rt.ASCII("Stop"), rt.List[*core_Term]{})
+		fields_2 := rt.List[*core_Term]{}
+		sort_2 := schedulerShapes_TypeOf(shapes, rt.ASCII("Stop"))
+		form_2 := core_Form(&core_Form_Construct{rt.ASCII("Stop"), fields_2})
+		return &core_Term{form_2, sort_2}
 	}
-	return schedulerShapes_Make(shapes, rt.ASCII("Escalate"), rt.List[*core_Term]{})
+	fields_3 := rt.List[*core_Term]{}
+	sort_3 := schedulerShapes_TypeOf(shapes, rt.ASCII("Escalate"))
+	form_3 := core_Form(&core_Form_Construct{rt.ASCII("Escalate"), fields_3})
+	return &core_Term{form_3, sort_3}
 }
 
 // describeProcesses_Subtree is «Subtree», from describe.flang:123.
 func describeProcesses_Subtree(all rt.List[*processes_Supervisor], position float64) rt.List[float64] {
-	all.NeedItem(position, 1.0, "describe.flang:126:29 item")
+	rt.NeedPosition(rt.Len(all), position, 1.0, "describe.flang:126:29 item")
+	items := rt.At(all, rt.Offset(position, 1.0)).children
 	kept := rt.List[processes_Child]{}
-	for _, child := range all.Item(position, 1.0).children.Items() {
+	kept_2 := rt.Open(kept)
+	for _, child := range rt.Items(items) {
 		if !child.isProcess {
-			kept = kept.Push(child)
+			kept_2 = rt.Push(kept_2, child, float64(rt.Len(items)))
 		}
 	}
-	mapped := rt.Room[rt.List[float64]](float64(kept.Len()))
-	for _, child_2 := range kept.Items() {
-		mapped = mapped.Push(describeProcesses_Subtree(all, child_2.position))
+	nested := rt.Close(kept_2, kept)
+	mapped := rt.Room[rt.List[float64]](float64(rt.Len(nested)))
+	mapped_2 := rt.Open(mapped)
+	for _, child_2 := range rt.Items(nested) {
+		value := describeProcesses_Subtree(all, child_2.position)
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(nested)))
 	}
-	return sequence_FlattenNumber(mapped).Prepend(position)
+	return rt.Prepend(sequence_FlattenNumber(rt.Close(mapped_2, mapped)), position)
 }
 
 // describeProcesses_Supervisor is «Supervisor», from describe.flang:108.
@@ -246,41 +408,68 @@ func describeProcesses_Supervisor(shapes *map_MapOfStringAndType_2, all rt.List[
 	name := whole.name
 	children := whole.children
 	threshold := whole.threshold
-	var chosen *core_Term
+	var limit *core_Term
 	if threshold.tag == maybe_MaybeOfThreshold_None {
-		chosen = schedulerShapes_Make(shapes, rt.ASCII("No threshold"), rt.List[*core_Term]{})
+		shape := rt.ASCII("No threshold")
+		fields := rt.List[*core_Term]{}
+		sort := schedulerShapes_TypeOf(shapes, shape)
+		form := core_Form(&core_Form_Construct{shape, fields})
+		limit = &core_Term{form, sort}
 	} else {
 		value := threshold.value
-		value_2 := build_Number(value.failures)
-		counts := rt.ListOf(value_2, build_Number(value.window))
-		chosen = schedulerShapes_Make(shapes, rt.ASCII("Threshold"), counts.Add(describeProcesses_Strategy(shapes, value.fallback)))
+		value_2 := value.failures
+		value_3 := core_Literal(&core_Literal_NumberLiteral{value_2})
+		sort_2 := coreTypes_Type(&coreTypes_Type_Number{})
+		form_2 := core_Form(&core_Form_Literal{value_3})
+		value_4 := value.window
+		value_5 := core_Literal(&core_Literal_NumberLiteral{value_4})
+		sort_3 := coreTypes_Type(&coreTypes_Type_Number{})
+		form_3 := core_Form(&core_Form_Literal{value_5})
+		counts := rt.ListOf(&core_Term{form_2, sort_2}, &core_Term{form_3, sort_3})
+		shape_2 := rt.ASCII("Threshold")
+		fields_2 := rt.Add(counts, describeProcesses_Strategy(shapes, value.fallback))
+		sort_4 := schedulerShapes_TypeOf(shapes, shape_2)
+		form_4 := core_Form(&core_Form_Construct{shape_2, fields_2})
+		limit = &core_Term{form_4, sort_4}
 	}
 	kept := rt.List[processes_Child]{}
-	for _, child := range children.Items() {
+	kept_2 := rt.Open(kept)
+	for _, child := range rt.Items(children) {
 		if child.isProcess {
-			kept = kept.Push(child)
+			kept_2 = rt.Push(kept_2, child, float64(rt.Len(children)))
 		}
 	}
-	mapped := rt.Room[float64](float64(kept.Len()))
-	for _, child_2 := range kept.Items() {
-		mapped = mapped.Push(child_2.position)
+	items := rt.Close(kept_2, kept)
+	mapped := rt.Room[float64](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, child_2 := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, child_2.position, float64(rt.Len(items)))
 	}
-	value_3 := build_Text(name)
-	value_4 := describeProcesses_Numbers(mapped)
-	return schedulerShapes_Make(shapes, rt.ASCII("Supervisor"), rt.ListOf(value_3, value_4, describeProcesses_Numbers(describeProcesses_Subtree(all, numbered.position)), chosen))
+	kinds := rt.Close(mapped_2, mapped)
+	shape_3 := rt.ASCII("Supervisor")
+	value_6 := core_Literal(&core_Literal_TextLiteral{name})
+	sort_5 := coreTypes_Type(&coreTypes_Type_Text{})
+	form_5 := core_Form(&core_Form_Literal{value_6})
+	value_7 := describeProcesses_Numbers(kinds)
+	fields_3 := rt.ListOf(&core_Term{form_5, sort_5}, value_7, describeProcesses_Numbers(describeProcesses_Subtree(all, numbered.position)), limit)
+	sort_6 := schedulerShapes_TypeOf(shapes, shape_3)
+	form_6 := core_Form(&core_Form_Construct{shape_3, fields_3})
+	return &core_Term{form_6, sort_6}
 }
 
 // describeProcesses_Texts is «Texts», from describe.flang:180.
 func describeProcesses_Texts(values rt.List[rt.Text]) *core_Term {
-	mapped := rt.Room[*core_Term](float64(values.Len()))
-	for _, value := range values.Items() {
-		mapped = mapped.Push(build_Text(value))
+	element := coreTypes_Type(&coreTypes_Type_Text{})
+	mapped := rt.Room[*core_Term](float64(rt.Len(values)))
+	mapped_2 := rt.Open(mapped)
+	for _, value := range rt.Items(values) {
+		value_2 := core_Literal(&core_Literal_TextLiteral{value})
+		sort := coreTypes_Type(&coreTypes_Type_Text{})
+		form := core_Form(&core_Form_Literal{value_2})
+		mapped_2 = rt.Push(mapped_2, &core_Term{form, sort}, float64(rt.Len(values)))
 	}
-	return schedulerShapes_ListOf(coreTypes_Type(&coreTypes_Type_Text{}), mapped)
-}
-
-// describeProcesses_ToText is «To text», from describe.flang:50.
-func describeProcesses_ToText(callee recipes_Callee) *core_Term {
-	value := rt.ListOf(coreTypes_Wildcard())
-	return describeProcesses_FunctionValue(callee, value, coreTypes_Type(&coreTypes_Type_Text{}))
+	items := rt.Close(mapped_2, mapped)
+	form_2 := core_Form(&core_Form_List{items})
+	sort_2 := coreTypes_Type(&coreTypes_Type_List{element})
+	return &core_Term{form_2, sort_2}
 }

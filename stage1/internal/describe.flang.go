@@ -21,7 +21,21 @@ func describe_Describe(scope state_Scope, node *expressions_Expression, depth fl
 		holds := (rt.Is[*expressions_Form_Literal](subject)) && (rt.Is[*expressions_Literal_TextLiteral](subject.(*expressions_Form_Literal).value))
 		if holds {
 			value_2 := subject.(*expressions_Form_Literal).value.(*expressions_Literal_TextLiteral).value
-			holds = describe_IsTidy(value_2)
+			var chosen bool
+			if (int64(value_2.Len()) > int64(20)) || rt.Contains(value_2, rt.ASCII("\"")) {
+				chosen = false
+			} else {
+				items := rt.Decompose(value_2)
+				kept := rt.List[rt.Text]{}
+				kept_2 := rt.Open(kept)
+				for _, c := range rt.Items(items) {
+					if int64(rt.Rune(c)) < int64(32) {
+						kept_2 = rt.Push(kept_2, c, float64(rt.Len(items)))
+					}
+				}
+				chosen = rt.IsEmpty(rt.Close(kept_2, kept))
+			}
+			holds = chosen
 		}
 		if holds {
 			value_3 := subject.(*expressions_Form_Literal).value.(*expressions_Literal_TextLiteral).value
@@ -35,25 +49,33 @@ func describe_Describe(scope state_Scope, node *expressions_Expression, depth fl
 		holds_2 := rt.Is[*expressions_Form_Read](subject)
 		if holds_2 {
 			id := subject.(*expressions_Form_Read).id
-			holds_2 = rt.NumberSame(id, program_FunctionAt(scope.world.program, scope.owner).result.id)
+			program := scope.world.program
+			id_2 := scope.owner
+			value_5 := program.functions
+			rt.NeedPosition(rt.Len(value_5), id_2, 1.0, "program.flang:83:3 item")
+			holds_2 = rt.NumberSame(id, rt.At(value_5, rt.Offset(id_2, 1.0)).result.id)
 		}
 		if holds_2 {
 			return rt.ASCII("result")
 		}
 		if rt.Is[*expressions_Form_Read](subject) {
-			id_3 := subject.(*expressions_Form_Read).id
-			subject_2 := numberMap_FindBinding(scope.locals, id_3)
+			id_4 := subject.(*expressions_Form_Read).id
+			table := scope.locals
+			subject_2 := map_FindNumberBinding(table, id_4, flang_FunctionFromNumberAndNumberToNumber_Compare)
 			if subject_2.tag == maybe_MaybeOfBinding_2_Some {
-				value_5 := subject_2.value
-				return value_5.name
+				value_6 := subject_2.value
+				return value_6.name
 			}
 			return rt.ASCII("...")
 		}
 		if rt.Is[*expressions_Form_Call](subject) {
 			callee := subject.(*expressions_Form_Call).callee
 			arguments := subject.(*expressions_Form_Call).arguments
-			name := program_FunctionAt(scope.world.program, callee).name
-			if arguments.IsEmpty() {
+			program_2 := scope.world.program
+			value_7 := program_2.functions
+			rt.NeedPosition(rt.Len(value_7), callee, 1.0, "program.flang:83:3 item")
+			name := rt.At(value_7, rt.Offset(callee, 1.0)).name
+			if rt.IsEmpty(arguments) {
 				return rt.Concat(rt.Counted("«", 1), name, rt.Counted("»", 1))
 			}
 			return rt.Concat(rt.Counted("(«", 2), name, rt.Counted("» of ...)", 9))
@@ -65,31 +87,37 @@ func describe_Describe(scope state_Scope, node *expressions_Expression, depth fl
 		if holds_3 {
 			subject_4 := subject.(*expressions_Form_Select).subject
 			position_2 := subject.(*expressions_Form_Select).field
-			owner := describe_Describe(scope, subject_4, depth-1.0)
+			owner := describe_Describe(scope, subject_4, depth - 1.0)
 			subject_5 := subject_4.type_
 			if rt.Is[*types_Type_Declared](subject_5) {
-				id_4 := subject_5.(*types_Type_Declared).id
-				value_6 := program_DeclarationAt(scope.world.program, id_4).shapes
-				rt.Need(!value_6.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "describe.flang:33:28 head")
-				shape := value_6.Head()
-				value_7 := shape.fields
-				value_7.NeedItem(position_2, 1.0, "describe.flang:34:22 item")
-				return rt.Concat(owner, rt.ASCII("."), value_7.Item(position_2, 1.0).name)
+				id_5 := subject_5.(*types_Type_Declared).id
+				program_3 := scope.world.program
+				value_8 := program_3.declarations
+				rt.NeedPosition(rt.Len(value_8), id_5, 1.0, "program.flang:88:3 item")
+				value_9 := rt.At(value_8, rt.Offset(id_5, 1.0)).shapes
+				rt.Need(!rt.IsEmpty(value_9), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "describe.flang:33:28 head")
+				shape := (*rt.HeadSlot(value_9))
+				value_10 := shape.fields
+				rt.NeedPosition(rt.Len(value_10), position_2, 1.0, "describe.flang:34:22 item")
+				return rt.Concat(owner, rt.ASCII("."), (*rt.AtSlot(value_10, rt.Offset(position_2, 1.0))).name)
 			}
 			return owner
 		}
 		holds_4 := rt.Is[*expressions_Form_Operate](subject)
 		if holds_4 {
 			operands := subject.(*expressions_Form_Operate).operands
-			holds_4 = (depth >= 1.0) && (float64(operands.Len()) <= 2.0)
+			holds_4 = (depth >= 1.0) && (int64(rt.Len(operands)) <= int64(2))
 		}
 		if holds_4 {
 			operation_2 := subject.(*expressions_Form_Operate).operation
 			operands_2 := subject.(*expressions_Form_Operate).operands
-			mapped := rt.Room[rt.Text](float64(operands_2.Len()))
-			for _, operand := range operands_2.Items() {
-				mapped = mapped.Push(describe_Describe(scope, operand, depth-1.0))
+			mapped := rt.Room[rt.Text](float64(rt.Len(operands_2)))
+			mapped_2 := rt.Open(mapped)
+			for _, operand := range rt.Items(operands_2) {
+				value_11 := describe_Describe(scope, operand, depth - 1.0)
+				mapped_2 = rt.Push(mapped_2, value_11, float64(rt.Len(operands_2)))
 			}
+			parts := rt.Close(mapped_2, mapped)
 			switch operation_2.(type) {
 			case *expressions_Operation_Arithmetic, *expressions_Operation_WordArithmetic:
 				var operator operator_Arithmetic
@@ -98,23 +126,36 @@ func describe_Describe(scope state_Scope, node *expressions_Expression, depth fl
 				} else {
 					operator = operation_2.(*expressions_Operation_WordArithmetic).operator
 				}
-				return rt.Concat(rt.ASCII("("), rt.Join(mapped, describe_Spelling(operator)), rt.ASCII(")"))
+				var chosen_2 rt.Text
+				switch operator {
+				case operator_Arithmetic_Plus:
+					chosen_2 = rt.ASCII(" plus ")
+				case operator_Arithmetic_Minus:
+					chosen_2 = rt.ASCII(" minus ")
+				case operator_Arithmetic_Times:
+					chosen_2 = rt.ASCII(" times ")
+				case operator_Arithmetic_Divide:
+					chosen_2 = rt.ASCII(" divided by ")
+				default:
+					chosen_2 = rt.ASCII(" modulo ")
+				}
+				return rt.Concat(rt.ASCII("("), rt.Join(parts, chosen_2), rt.ASCII(")"))
 			case *expressions_Operation_Length:
-				return rt.Concat(rt.ASCII("(length "), rt.Join(mapped, rt.ASCII("")), rt.ASCII(")"))
+				return rt.Concat(rt.ASCII("(length "), rt.Join(parts, rt.ASCII("")), rt.ASCII(")"))
 			case *expressions_Operation_CharacterCode:
-				return rt.Concat(rt.ASCII("(character code "), rt.Join(mapped, rt.ASCII("")), rt.ASCII(")"))
+				return rt.Concat(rt.ASCII("(character code "), rt.Join(parts, rt.ASCII("")), rt.ASCII(")"))
 			case *expressions_Operation_WordToNumber:
-				return rt.Concat(rt.ASCII("(to number "), rt.Join(mapped, rt.ASCII("")), rt.ASCII(")"))
+				return rt.Concat(rt.ASCII("(to number "), rt.Join(parts, rt.ASCII("")), rt.ASCII(")"))
 			case *expressions_Operation_Head:
-				return rt.Concat(rt.ASCII("(head "), rt.Join(mapped, rt.ASCII("")), rt.ASCII(")"))
+				return rt.Concat(rt.ASCII("(head "), rt.Join(parts, rt.ASCII("")), rt.ASCII(")"))
 			case *expressions_Operation_Tail:
-				return rt.Concat(rt.ASCII("(tail "), rt.Join(mapped, rt.ASCII("")), rt.ASCII(")"))
+				return rt.Concat(rt.ASCII("(tail "), rt.Join(parts, rt.ASCII("")), rt.ASCII(")"))
 			case *expressions_Operation_Item:
-				return rt.Concat(rt.ASCII("(item "), rt.Join(mapped, rt.ASCII(" in ")), rt.ASCII(")"))
+				return rt.Concat(rt.ASCII("(item "), rt.Join(parts, rt.ASCII(" in ")), rt.ASCII(")"))
 			case *expressions_Operation_Char:
-				return rt.Concat(rt.ASCII("(char "), rt.Join(mapped, rt.ASCII(" in ")), rt.ASCII(")"))
+				return rt.Concat(rt.ASCII("(char "), rt.Join(parts, rt.ASCII(" in ")), rt.ASCII(")"))
 			case *expressions_Operation_Split:
-				return rt.Concat(rt.ASCII("(split "), rt.Join(mapped, rt.ASCII(" by ")), rt.ASCII(")"))
+				return rt.Concat(rt.ASCII("(split "), rt.Join(parts, rt.ASCII(" by ")), rt.ASCII(")"))
 			default:
 				return rt.ASCII("(...)")
 			}
@@ -123,35 +164,5 @@ func describe_Describe(scope state_Scope, node *expressions_Expression, depth fl
 			return rt.ASCII("[...]")
 		}
 		return rt.ASCII("(...)")
-	}
-}
-
-// describe_IsTidy is «Is tidy», from describe.flang:53.
-func describe_IsTidy(text rt.Text) bool {
-	if (float64(text.Len()) > 20.0) || rt.Contains(text, rt.ASCII("\"")) {
-		return false
-	}
-	kept := rt.List[rt.Text]{}
-	for _, c := range rt.Decompose(text).Items() {
-		if rt.Code(c) < 32.0 {
-			kept = kept.Push(c)
-		}
-	}
-	return kept.IsEmpty()
-}
-
-// describe_Spelling is «Spelling», from describe.flang:57.
-func describe_Spelling(operator operator_Arithmetic) rt.Text {
-	switch operator {
-	case operator_Arithmetic_Plus:
-		return rt.ASCII(" plus ")
-	case operator_Arithmetic_Minus:
-		return rt.ASCII(" minus ")
-	case operator_Arithmetic_Times:
-		return rt.ASCII(" times ")
-	case operator_Arithmetic_Divide:
-		return rt.ASCII(" divided by ")
-	default:
-		return rt.ASCII(" modulo ")
 	}
 }

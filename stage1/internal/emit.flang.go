@@ -6,19 +6,28 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// emit_Emit is «Emit», from emit.flang:13.
+// emit_Emit is «Emit», from emit.flang:14.
 func emit_Emit(source *program_Program, chosen *loweringOptions_Options, settings *project_Settings) project_Project {
-	whole := lower_Lower(source, chosen)
+	subject := settings.target
+	var level optimise_Level
+	if chosen.keepAll || !chosen.optimises {
+		level = optimise_Level_AsWritten
+	} else if subject == project_Target_ForVM {
+		level = optimise_Level_Portable
+	} else {
+		level = optimise_Level_Native
+	}
+	whole := lower_Lower(source, chosen, level)
 	program := whole.program
 	diagnostics := whole.diagnostics
-	subject := settings.target
-	var chosen_2 rt.List[span_File]
+	subject_2 := settings.target
+	var files rt.List[span_File]
 	if span_HasErrors(diagnostics) {
-		chosen_2 = rt.List[span_File]{}
-	} else if subject == project_Target_ForVM {
-		chosen_2 = rt.ListOf(vMImage_Image(program))
+		files = rt.List[span_File]{}
+	} else if subject_2 == project_Target_ForVM {
+		files = rt.ListOf(vMImage_Image(program))
 	} else {
-		chosen_2 = goProject_Files(program, chosen, settings)
+		files = goProject_Files(program, chosen, settings)
 	}
-	return project_Project{chosen_2, diagnostics}
+	return project_Project{files, diagnostics}
 }

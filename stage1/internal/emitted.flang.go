@@ -10,16 +10,21 @@ var _ rt.Null
 func emitted_SitesOf(declared *program_Function, id float64, found rt.List[*sites_Site], doubted *map_MapOfNumberAndBoolean, isMeasured bool) rt.List[*sites_Site] {
 	promises := sequence_NumberClause(declared.promises)
 	kept := rt.List[sequence_NumberedOfClause]{}
-	for _, clause := range promises.Items() {
-		if numberMap_HasBoolean(doubted, state_PromiseBelief(id, clause.position)) {
-			kept = kept.Push(clause)
+	kept_2 := rt.Open(kept)
+	for _, clause := range rt.Items(promises) {
+		clause_2 := clause.position
+		key := rt.RawTimes(rt.RawTimes(rt.RawTimes(id, 4096.0) + clause_2, 1024.0) + 0.0, 8.0) + 3.0
+		maybe := map_FindNumberBoolean(doubted, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		if maybe.tag == maybe_MaybeOfBoolean_Some {
+			kept_2 = rt.Push(kept_2, clause, float64(rt.Len(promises)))
 		}
 	}
-	table := numberMap_EmptyBoolean()
-	for _, clause_2 := range kept.Items() {
-		value := survey_Nodes(clause_2.value.condition, rt.List[*expressions_Expression]{})
+	guarded := rt.Close(kept_2, kept)
+	table := (*map_MapOfNumberAndBoolean)(nil)
+	for _, clause_3 := range rt.Items(guarded) {
+		value := survey_Nodes(clause_3.value.condition, rt.List[*expressions_Expression]{})
 		points := table
-		for _, node := range value.Items() {
+		for _, node := range rt.Items(value) {
 			subject := node.form
 			if (rt.Is[*expressions_Form_Call](subject)) || (rt.Is[*expressions_Form_Closure](subject)) || (rt.Is[*expressions_Form_Operate](subject)) {
 				var point float64
@@ -30,13 +35,14 @@ func emitted_SitesOf(declared *program_Function, id float64, found rt.List[*site
 				} else {
 					point = subject.(*expressions_Form_Operate).point
 				}
-				points = numberMap_InsertBoolean(points, point, true)
+				points = map_InsertNumberBoolean(points, point, true, flang_FunctionFromNumberAndNumberToNumber_Compare)
 			}
 		}
 		table = points
 	}
-	kept_2 := rt.List[*sites_Site]{}
-	for _, site := range found.Items() {
+	kept_3 := rt.List[*sites_Site]{}
+	kept_4 := rt.Open(kept_3)
+	for _, site := range rt.Items(found) {
 		subject_2 := site.hazard
 		var chosen bool
 		if rt.Is[*sites_Hazard_Promise](subject_2) {
@@ -56,55 +62,88 @@ func emitted_SitesOf(declared *program_Function, id float64, found rt.List[*site
 			} else if subject_3 == sites_Place_InMeasure {
 				chosen = isMeasured
 			} else {
-				chosen = numberMap_HasBoolean(table, point_2)
+				maybe_2 := map_FindNumberBoolean(table, point_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
+				chosen = maybe_2.tag == maybe_MaybeOfBoolean_Some
 			}
 		}
 		if chosen {
-			kept_2 = kept_2.Push(site)
+			kept_4 = rt.Push(kept_4, site, float64(rt.Len(found)))
 		}
 	}
-	table_2 := numberMap_EmptyString()
-	for _, site_2 := range found.Items() {
-		table_2 = emitted_WithReason(table_2, site_2)
+	kept_5 := rt.Close(kept_4, kept_3)
+	table_2 := (*map_MapOfNumberAndString)(nil)
+	for _, site_2 := range rt.Items(found) {
+		subject_4 := site_2.hazard
+		if rt.Is[*sites_Hazard_Promise](subject_4) {
+			clause_4 := subject_4.(*sites_Hazard_Promise).clause
+			maybe_3 := map_FindNumberString(table_2, clause_4, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			fallback := rt.ASCII("unreachable")
+			var earlier rt.Text
+			if maybe_3.tag == maybe_MaybeOfString_Some {
+				value_2 := maybe_3.value
+				earlier = value_2
+			} else {
+				earlier = fallback
+			}
+			reason := site_2.reason
+			items := rt.ListOf(rt.ASCII("construction"), rt.ASCII("type"), rt.ASCII("condition"), rt.ASCII("requires"), rt.ASCII("ensures"))
+			maybe_4 := sequence_PositionFromString(items, reason, 1.0)
+			var chosen_2 float64
+			if maybe_4.tag == maybe_MaybeOfNumber_Some {
+				value_3 := maybe_4.value
+				chosen_2 = value_3
+			} else {
+				chosen_2 = 0.0
+			}
+			items_2 := rt.ListOf(rt.ASCII("construction"), rt.ASCII("type"), rt.ASCII("condition"), rt.ASCII("requires"), rt.ASCII("ensures"))
+			maybe_5 := sequence_PositionFromString(items_2, earlier, 1.0)
+			var chosen_3 float64
+			if maybe_5.tag == maybe_MaybeOfNumber_Some {
+				value_4 := maybe_5.value
+				chosen_3 = value_4
+			} else {
+				chosen_3 = 0.0
+			}
+			if chosen_2 > chosen_3 {
+				value_5 := site_2.reason
+				table_2 = map_InsertNumberString(table_2, clause_4, value_5, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			}
+		}
 	}
-	all := kept_2
-	for _, clause_3 := range promises.Items() {
-		isGuarded := numberMap_HasBoolean(doubted, state_PromiseBelief(id, clause_3.position))
-		reason := maybe_OrElseString(numberMap_FindString(table_2, clause_3.position), rt.ASCII("unreachable"))
-		var chosen_2 rt.Text
-		if isGuarded {
-			chosen_2 = rt.ASCII("unsupported")
+	all := rt.Open(kept_5)
+	for _, clause_5 := range rt.Items(promises) {
+		clause_6 := clause_5.position
+		key_2 := rt.RawTimes(rt.RawTimes(rt.RawTimes(id, 4096.0) + clause_6, 1024.0) + 0.0, 8.0) + 3.0
+		maybe_6 := map_FindNumberBoolean(doubted, key_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		isGuarded := maybe_6.tag == maybe_MaybeOfBoolean_Some
+		key_3 := clause_5.position
+		maybe_7 := map_FindNumberString(table_2, key_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		fallback_2 := rt.ASCII("unreachable")
+		var reason_2 rt.Text
+		if maybe_7.tag == maybe_MaybeOfString_Some {
+			value_6 := maybe_7.value
+			reason_2 = value_6
 		} else {
-			chosen_2 = reason
+			reason_2 = fallback_2
 		}
-		var chosen_3 rt.Text
+		site_3 := sites_Hazard(&sites_Hazard_Promise{clause_5.position})
+		site_4 := clause_5.value.span
+		site_5 := sites_Place_InEnsures
+		var site_6 rt.Text
 		if isGuarded {
-			chosen_3 = rt.ASCII("need ")
+			site_6 = rt.ASCII("unsupported")
 		} else {
-			chosen_3 = rt.ASCII("")
+			site_6 = reason_2
 		}
-		site_3 := &sites_Site{sites_Hazard(&sites_Hazard_Promise{clause_3.position}), clause_3.value.span, sites_Place_InEnsures, isGuarded, chosen_2, rt.Concat(chosen_3, rt.Counted("«", 1), clause_3.value.title, rt.Counted("» at every return", 17))}
-		all = all.Add(site_3)
-	}
-	return all
-}
-
-// emitted_Weight is «Weight», from emitted.flang:62.
-func emitted_Weight(reason rt.Text) float64 {
-	return maybe_OrElseNumber(sequence_PositionString(rt.ListOf(rt.ASCII("construction"), rt.ASCII("type"), rt.ASCII("condition"), rt.ASCII("requires"), rt.ASCII("ensures")), reason), 0.0)
-}
-
-// emitted_WithReason is «With reason», from emitted.flang:51.
-func emitted_WithReason(reasons *map_MapOfNumberAndString, site *sites_Site) *map_MapOfNumberAndString {
-	subject := site.hazard
-	if rt.Is[*sites_Hazard_Promise](subject) {
-		clause := subject.(*sites_Hazard_Promise).clause
-		earlier := maybe_OrElseString(numberMap_FindString(reasons, clause), rt.ASCII("unreachable"))
-		value := emitted_Weight(site.reason)
-		if value > emitted_Weight(earlier) {
-			return numberMap_InsertString(reasons, clause, site.reason)
+		var chosen_4 rt.Text
+		if isGuarded {
+			chosen_4 = rt.ASCII("need ")
+		} else {
+			chosen_4 = rt.ASCII("")
 		}
-		return reasons
+		site_7 := rt.Concat(chosen_4, rt.Counted("«", 1), clause_5.value.title, rt.Counted("» at every return", 17))
+		site_8 := &sites_Site{site_3, site_4, site_5, isGuarded, site_6, site_7}
+		all = rt.Push(all, site_8, float64(rt.Len(promises)))
 	}
-	return reasons
+	return rt.Close(all, kept_5)
 }

@@ -7,7 +7,7 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type erase_FoundShape struct {
-	shape   *coreTypes_Shape
+	shape *coreTypes_Shape
 	isAlone bool
 }
 
@@ -16,41 +16,52 @@ func erase_Declare(program *program_Program, key rt.Text, origin coreTypes_Origi
 	if rt.Is[*coreTypes_Origin_Declared](origin) {
 		id := origin.(*coreTypes_Origin_Declared).id
 		arguments := origin.(*coreTypes_Origin_Declared).arguments
-		declared := program_DeclarationAt(program, id)
+		value := program.declarations
+		rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:88:3 item")
+		declared := rt.At(value, rt.Offset(id, 1.0))
 		items := declared.shapes
-		mapped := rt.Room[*coreTypes_Shape](float64(items.Len()))
-		for _, shape := range items.Items() {
-			mapped = mapped.Push(erase_EraseShape(program, arguments, shape))
+		mapped := rt.Room[*coreTypes_Shape](float64(rt.Len(items)))
+		mapped_2 := rt.Open(mapped)
+		for _, shape := range rt.Items(items) {
+			value_2 := erase_EraseShape(program, arguments, shape)
+			mapped_2 = rt.Push(mapped_2, value_2, float64(rt.Len(items)))
 		}
-		return &coreTypes_Declaration{key, origin, declared.module, declared.isRecord, mapped}
+		shapes := rt.Close(mapped_2, mapped)
+		return &coreTypes_Declaration{key, origin, declared.module, declared.isRecord, shapes}
 	}
 	if (rt.Is[*coreTypes_Origin_Closures](origin)) || (rt.Is[*coreTypes_Origin_Boxes](origin)) {
-		mapped_2 := rt.Room[*coreTypes_Shape](float64(targets.Len()))
-		for _, target := range targets.Items() {
+		mapped_3 := rt.Room[*coreTypes_Shape](float64(rt.Len(targets)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, target := range rt.Items(targets) {
 			items_2 := target.captured
-			mapped_3 := rt.Room[coreTypes_Field](float64(items_2.Len()))
-			for _, position := range items_2.Items() {
-				value := target.parameters
-				value.NeedItem(position, 1.0, "erase.flang:48:61 item")
-				mapped_3 = mapped_3.Push(value.Item(position, 1.0))
+			mapped_5 := rt.Room[coreTypes_Field](float64(rt.Len(items_2)))
+			mapped_6 := rt.Open(mapped_5)
+			for _, position := range rt.Items(items_2) {
+				value_3 := target.parameters
+				rt.NeedPosition(rt.Len(value_3), position, 1.0, "erase.flang:48:61 item")
+				mapped_6 = rt.Push(mapped_6, (*rt.AtSlot(value_3, rt.Offset(position, 1.0))), float64(rt.Len(items_2)))
 			}
-			mapped_2 = mapped_2.Push(&coreTypes_Shape{target.key, target.name, mapped_3})
+			fields := rt.Close(mapped_6, mapped_5)
+			mapped_4 = rt.Push(mapped_4, &coreTypes_Shape{target.key, target.name, fields}, float64(rt.Len(targets)))
 		}
-		return &coreTypes_Declaration{key, origin, 0.0, false, mapped_2}
+		shapes_2 := rt.Close(mapped_4, mapped_3)
+		return &coreTypes_Declaration{key, origin, 0.0, false, shapes_2}
 	}
 	inner := origin.(*coreTypes_Origin_Optional).inner
 	items_3 := rt.ListOf(rt.ASCII("absent"), rt.ASCII("null"), rt.ASCII("present"))
-	mapped_4 := rt.Room[*coreTypes_Shape](float64(items_3.Len()))
-	for _, name := range items_3.Items() {
-		var fields rt.List[coreTypes_Field]
+	mapped_7 := rt.Room[*coreTypes_Shape](float64(rt.Len(items_3)))
+	mapped_8 := rt.Open(mapped_7)
+	for _, name := range rt.Items(items_3) {
+		var fields_2 rt.List[coreTypes_Field]
 		if name.String() == "present" {
-			fields = rt.ListOf(coreTypes_Field{rt.ASCII("value"), inner})
+			fields_2 = rt.ListOf(coreTypes_Field{rt.ASCII("value"), inner})
 		} else {
-			fields = rt.List[coreTypes_Field]{}
+			fields_2 = rt.List[coreTypes_Field]{}
 		}
-		mapped_4 = mapped_4.Push(&coreTypes_Shape{name, name, fields})
+		mapped_8 = rt.Push(mapped_8, &coreTypes_Shape{name, name, fields_2}, float64(rt.Len(items_3)))
 	}
-	return &coreTypes_Declaration{key, origin, 0.0, false, mapped_4}
+	shapes_3 := rt.Close(mapped_8, mapped_7)
+	return &coreTypes_Declaration{key, origin, 0.0, false, shapes_3}
 }
 
 // erase_Erase is «Erase», from erase.flang:11.
@@ -71,51 +82,70 @@ func erase_Erase(program *program_Program, arguments rt.List[coreTypes_Type], so
 		return coreTypes_Type(&coreTypes_Type_Word{word})
 	case *types_Type_Parameter:
 		position := source.(*types_Type_Parameter).position
-		arguments.NeedItem(position, 1.0, "erase.flang:21:45 item")
-		return arguments.Item(position, 1.0)
+		rt.NeedPosition(rt.Len(arguments), position, 1.0, "erase.flang:21:45 item")
+		return rt.At(arguments, rt.Offset(position, 1.0))
 	case *types_Type_List:
 		element := source.(*types_Type_List).element
 		return coreTypes_Type(&coreTypes_Type_List{erase_Erase(program, arguments, element)})
 	case *types_Type_Nullable:
 		inner := source.(*types_Type_Nullable).inner
-		return coreTypes_OptionalType(erase_Erase(program, arguments, inner))
+		inner_2 := erase_Erase(program, arguments, inner)
+		value := rt.Concat(rt.ASCII("?"), coreTypes_Key(inner_2))
+		return coreTypes_Type(&coreTypes_Type_Data{value, coreTypes_Origin(&coreTypes_Origin_Optional{inner_2})})
 	case *types_Type_Declared:
 		id := source.(*types_Type_Declared).id
 		own := source.(*types_Type_Declared).arguments
-		name := program_DeclarationAt(program, id).name
-		return coreTypes_DeclaredType(id, name, erase_EraseAll(program, arguments, own))
+		value_2 := program.declarations
+		rt.NeedPosition(rt.Len(value_2), id, 1.0, "program.flang:88:3 item")
+		name := rt.At(value_2, rt.Offset(id, 1.0)).name
+		arguments_2 := erase_EraseAll(program, arguments, own)
+		var key rt.Text
+		if rt.IsEmpty(arguments_2) {
+			key = rt.NumberToText(id)
+		} else {
+			key = rt.Concat(rt.NumberToText(id), rt.ASCII("<"), coreTypes_Keys(arguments_2), rt.ASCII(">"))
+		}
+		return coreTypes_Type(&coreTypes_Type_Data{key, coreTypes_Origin(&coreTypes_Origin_Declared{id, name, arguments_2})})
 	default:
 		parameters := source.(*types_Type_Function).parameters
 		result := source.(*types_Type_Function).result
 		taken := erase_EraseAll(program, arguments, parameters)
-		return coreTypes_FunctionType(taken, erase_Erase(program, arguments, result))
+		result_2 := erase_Erase(program, arguments, result)
+		value_3 := coreTypes_Keys(taken)
+		value_4 := rt.Concat(rt.ASCII("("), value_3, rt.ASCII(")"), coreTypes_Key(result_2))
+		return coreTypes_Type(&coreTypes_Type_Data{value_4, coreTypes_Origin(&coreTypes_Origin_Closures{taken, result_2})})
 	}
 }
 
 // erase_EraseAll is «Erase all», from erase.flang:31.
 func erase_EraseAll(program *program_Program, arguments rt.List[coreTypes_Type], sources rt.List[types_Type]) rt.List[coreTypes_Type] {
-	mapped := rt.Room[coreTypes_Type](float64(sources.Len()))
-	for _, source := range sources.Items() {
-		mapped = mapped.Push(erase_Erase(program, arguments, source))
+	mapped := rt.Room[coreTypes_Type](float64(rt.Len(sources)))
+	mapped_2 := rt.Open(mapped)
+	for _, source := range rt.Items(sources) {
+		value := erase_Erase(program, arguments, source)
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(sources)))
 	}
-	return mapped
+	return rt.Close(mapped_2, mapped)
 }
 
 // erase_EraseShape is «Erase shape», from erase.flang:57.
 func erase_EraseShape(program *program_Program, arguments rt.List[coreTypes_Type], shape types_Shape) *coreTypes_Shape {
 	items := shape.fields
-	mapped := rt.Room[coreTypes_Field](float64(items.Len()))
-	for _, declared := range items.Items() {
+	mapped := rt.Room[coreTypes_Field](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, declared := range rt.Items(items) {
 		held := erase_Erase(program, arguments, declared.type_)
 		var stored coreTypes_Type
 		if declared.optional {
-			stored = coreTypes_OptionalType(held)
+			value := rt.Concat(rt.ASCII("?"), coreTypes_Key(held))
+			stored = coreTypes_Type(&coreTypes_Type_Data{value, coreTypes_Origin(&coreTypes_Origin_Optional{held})})
 		} else {
 			stored = held
 		}
-		mapped = mapped.Push(coreTypes_Field{declared.name, stored})
+		mapped_2 = rt.Push(mapped_2, coreTypes_Field{declared.name, stored}, float64(rt.Len(items)))
 	}
-	return &coreTypes_Shape{shape.name, shape.name, mapped}
+	fields := rt.Close(mapped_2, mapped)
+	return &coreTypes_Shape{shape.name, shape.name, fields}
 }
 
 // erase_ShapeAt is «Shape at», from erase.flang:72.
@@ -123,21 +153,12 @@ func erase_ShapeAt(program *program_Program, subject coreTypes_Type, position fl
 	if (rt.Is[*coreTypes_Type_Data](subject)) && (rt.Is[*coreTypes_Origin_Declared](subject.(*coreTypes_Type_Data).origin)) {
 		id := subject.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Declared).id
 		arguments := subject.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Declared).arguments
-		shapes := program_DeclarationAt(program, id).shapes
-		shapes.NeedItem(position, 1.0, "erase.flang:78:68 item")
-		shape := erase_EraseShape(program, arguments, shapes.Item(position, 1.0))
-		return erase_FoundShape{shape, rt.NumberSame(float64(shapes.Len()), 1.0)}
+		value := program.declarations
+		rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:88:3 item")
+		shapes := rt.At(value, rt.Offset(id, 1.0)).shapes
+		rt.NeedPosition(rt.Len(shapes), position, 1.0, "erase.flang:78:68 item")
+		shape := erase_EraseShape(program, arguments, (*rt.AtSlot(shapes, rt.Offset(position, 1.0))))
+		return erase_FoundShape{shape, rt.Same(int64(rt.Len(shapes)), int64(1))}
 	}
 	return erase_FoundShape{&coreTypes_Shape{rt.ASCII(""), rt.ASCII(""), rt.List[coreTypes_Field]{}}, true}
-}
-
-// erase_ShapeKey is «Shape key», from erase.flang:83.
-func erase_ShapeKey(program *program_Program, subject coreTypes_Type, position float64) rt.Text {
-	if (rt.Is[*coreTypes_Type_Data](subject)) && (rt.Is[*coreTypes_Origin_Declared](subject.(*coreTypes_Type_Data).origin)) {
-		id := subject.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Declared).id
-		value := program_DeclarationAt(program, id).shapes
-		value.NeedItem(position, 1.0, "erase.flang:88:8 item")
-		return value.Item(position, 1.0).name
-	}
-	return rt.ASCII("")
 }

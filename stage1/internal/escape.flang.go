@@ -22,10 +22,20 @@ func (*escape_Decoding_Malformed) is_escape_Decoding() {}
 
 // escape_CodeUnit is «Code unit», from escape.flang:64.
 func escape_CodeUnit(text rt.Text) float64 {
-	if rt.BeginsWith(text, rt.ASCII("\\u")) && (float64(text.Len()) >= 6.0) {
+	if rt.BeginsWith(text, rt.ASCII("\\u")) && (int64(text.Len()) >= int64(6)) {
 		unit := 0.0
-		for _, c := range rt.Decompose(text.Substring(3.0, 6.0, 1.0)).Items() {
-			digit := escape_HexDigit(rt.Code(c))
+		for _, c := range rt.Items(rt.Decompose(text.Substring(3.0, 6.0, 1.0))) {
+			code := int64(rt.Rune(c))
+			var digit float64
+			if (code >= int64(48)) && (code <= int64(57)) {
+				digit = rt.Convert[float64](code) - 48.0
+			} else if (code >= int64(65)) && (code <= int64(70)) {
+				digit = rt.Convert[float64](code) - 55.0
+			} else if (code >= int64(97)) && (code <= int64(102)) {
+				digit = rt.Convert[float64](code) - 87.0
+			} else {
+				digit = -1.0
+			}
 			if (unit < 0.0) || (digit < 0.0) {
 				unit = -1.0
 			} else {
@@ -37,99 +47,16 @@ func escape_CodeUnit(text rt.Text) float64 {
 	return -1.0
 }
 
-// escape_Composed is «Composed», from escape.flang:84.
-func escape_Composed(code float64) rt.Text {
-	if rt.NumberSame(code, 832.0) {
-		return rt.Counted("̀", 1)
-	}
-	if rt.NumberSame(code, 833.0) {
-		return rt.Counted("́", 1)
-	}
-	if rt.NumberSame(code, 835.0) {
-		return rt.Counted("̓", 1)
-	}
-	if rt.NumberSame(code, 836.0) {
-		return rt.Counted("̈́", 2)
-	}
-	if rt.NumberSame(code, 884.0) {
-		return rt.Counted("ʹ", 1)
-	}
-	if rt.NumberSame(code, 894.0) {
-		return rt.ASCII(";")
-	}
-	if rt.NumberSame(code, 903.0) {
-		return rt.Counted("·", 1)
-	}
-	if rt.NumberSame(code, 8192.0) {
-		return rt.Counted(" ", 1)
-	}
-	if rt.NumberSame(code, 8193.0) {
-		return rt.Counted(" ", 1)
-	}
-	if rt.NumberSame(code, 8486.0) {
-		return rt.Counted("Ω", 1)
-	}
-	if rt.NumberSame(code, 8490.0) {
-		return rt.ASCII("K")
-	}
-	if rt.NumberSame(code, 8491.0) {
-		return rt.Counted("Å", 1)
-	}
-	rt.NeedCode(code, "escape.flang:100:19 from-code")
-	return rt.FromCode(code)
-}
-
-// escape_Escaped is «Escaped», from escape.flang:54.
-func escape_Escaped(character rt.Text) rt.Text {
-	if character.String() == "n" {
-		return rt.ASCII("\n")
-	}
-	if character.String() == "r" {
-		return rt.ASCII("\u000d")
-	}
-	if character.String() == "t" {
-		return rt.ASCII("\t")
-	}
-	return character
-}
-
-// escape_HexDigit is «Hex digit», from escape.flang:74.
-func escape_HexDigit(code float64) float64 {
-	if (code >= 48.0) && (code <= 57.0) {
-		return code - 48.0
-	}
-	if (code >= 65.0) && (code <= 70.0) {
-		return code - 55.0
-	}
-	if (code >= 97.0) && (code <= 102.0) {
-		return code - 87.0
-	}
-	return -1.0
-}
-
-// escape_Margin is «Margin», from escape.flang:117.
-func escape_Margin(line rt.Text) float64 {
-	return float64(line.Len()) - float64(skip_Blanks(line).Len())
-}
-
-// escape_Unescape is «Unescape», from escape.flang:12.
-func escape_Unescape(written rt.Text) escape_Decoding {
-	if rt.Contains(written, rt.ASCII("\\")) {
-		return escape_UnescapeOnto(written, written, rt.List[rt.Text]{})
-	}
-	return escape_Decoding(&escape_Decoding_Decoded{written})
-}
-
 // escape_UnescapeOnto is «Unescape onto», from escape.flang:29.
 func escape_UnescapeOnto(text rt.Text, pending rt.Text, pieces rt.List[rt.Text]) escape_Decoding {
 	for {
 		if text.IsEmpty() {
-			return escape_Decoding(&escape_Decoding_Decoded{rt.Join(pieces.Add(pending), rt.ASCII(""))})
+			return escape_Decoding(&escape_Decoding_Decoded{rt.Join(rt.Add(pieces, pending), rt.ASCII(""))})
 		}
 		holds := !text.IsEmpty()
 		if holds {
 			c := text.Head()
-			holds = !(c.String() == "\\") || (float64(text.Len()) > float64(pending.Len()))
+			holds = !(c.String() == "\\") || (int64(text.Len()) > int64(pending.Len()))
 		}
 		if holds {
 			rest_2 := text.Tail()
@@ -137,55 +64,117 @@ func escape_UnescapeOnto(text rt.Text, pending rt.Text, pieces rt.List[rt.Text])
 			continue
 		}
 		rest_3 := text.Tail()
-		pieces_2 := pieces.Add(skip_Before(pending, text))
+		value := rt.WordMinus(int64(pending.Len()), int64(text.Len()))
+		rt.NeedSubstring(pending, 1.0, rt.Convert[float64](value), 1.0, "skip.flang:12:3 substring")
+		pieces_2 := rt.Add(pieces, pending.Substring(1.0, rt.Convert[float64](value), 1.0))
 		unit := escape_CodeUnit(text)
 		beyond := text_Drop(text, 6.0)
 		if !rt.BeginsWith(rest_3, rt.ASCII("u")) {
-			meant := escape_Escaped(text_Take(rest_3, 1.0))
-			value := skip_One(rest_3)
-			text, pending, pieces = rest_3, value, pieces_2.Add(meant)
+			var character rt.Text
+			if int64(1) >= int64(rest_3.Len()) {
+				character = rest_3
+			} else if int64(1) >= int64(1) {
+				character = rest_3.Substring(1.0, rt.Number(1.0) - rt.Modulo(1.0, 1.0), 1.0)
+			} else {
+				character = rt.ASCII("")
+			}
+			var meant rt.Text
+			if character.String() == "n" {
+				meant = rt.ASCII("\n")
+			} else if character.String() == "r" {
+				meant = rt.ASCII("\u000d")
+			} else if character.String() == "t" {
+				meant = rt.ASCII("\t")
+			} else {
+				meant = character
+			}
+			var chosen rt.Text
+			if rest_3.IsEmpty() {
+				chosen = rest_3
+			} else {
+				rest_4 := rest_3.Tail()
+				chosen = rest_4
+			}
+			text, pending, pieces = rest_3, chosen, rt.Add(pieces_2, meant)
 			continue
 		}
 		if unit < 0.0 {
 			return escape_Decoding(&escape_Decoding_Malformed{rt.ASCII("`\\u` needs exactly four hex digits after it")})
 		}
 		if (unit < 55296.0) || (unit > 57343.0) {
-			text, pending, pieces = rest_3, beyond, pieces_2.Add(escape_Composed(unit))
+			var chosen_2 rt.Text
+			if rt.NumberSame(unit, 832.0) {
+				chosen_2 = rt.Counted("̀", 1)
+			} else if rt.NumberSame(unit, 833.0) {
+				chosen_2 = rt.Counted("́", 1)
+			} else if rt.NumberSame(unit, 835.0) {
+				chosen_2 = rt.Counted("̓", 1)
+			} else if rt.NumberSame(unit, 836.0) {
+				chosen_2 = rt.Counted("̈́", 2)
+			} else if rt.NumberSame(unit, 884.0) {
+				chosen_2 = rt.Counted("ʹ", 1)
+			} else if rt.NumberSame(unit, 894.0) {
+				chosen_2 = rt.ASCII(";")
+			} else if rt.NumberSame(unit, 903.0) {
+				chosen_2 = rt.Counted("·", 1)
+			} else if rt.NumberSame(unit, 8192.0) {
+				chosen_2 = rt.Counted(" ", 1)
+			} else if rt.NumberSame(unit, 8193.0) {
+				chosen_2 = rt.Counted(" ", 1)
+			} else if rt.NumberSame(unit, 8486.0) {
+				chosen_2 = rt.Counted("Ω", 1)
+			} else if rt.NumberSame(unit, 8490.0) {
+				chosen_2 = rt.ASCII("K")
+			} else if rt.NumberSame(unit, 8491.0) {
+				chosen_2 = rt.Counted("Å", 1)
+			} else {
+				rt.NeedCode(unit, "escape.flang:100:19 from-code")
+				chosen_2 = rt.FromCode(unit)
+			}
+			text, pending, pieces = rest_3, beyond, rt.Add(pieces_2, chosen_2)
 			continue
 		}
 		low := escape_CodeUnit(beyond) - 56320.0
 		if (unit < 56320.0) && (low >= 0.0) && (low < 1024.0) {
-			value_2 := (rt.Number(65536.0) + rt.Times(unit-55296.0, 1024.0)) + low
+			value_2 := (rt.Number(65536.0) + rt.Times(unit - 55296.0, 1024.0)) + low
 			rt.NeedCode(value_2, "escape.flang:49:27 from-code")
 			pair := rt.FromCode(value_2)
 			value_3 := text_Drop(beyond, 6.0)
-			text, pending, pieces = rest_3, value_3, pieces_2.Add(pair)
+			text, pending, pieces = rest_3, value_3, rt.Add(pieces_2, pair)
 			continue
 		}
-		return escape_Decoding(&escape_Decoding_Malformed{rt.Concat(rt.ASCII("`"), text_Take(text, 6.0), rt.ASCII("` is only half of a surrogate pair"))})
+		var chosen_3 rt.Text
+		if int64(6) >= int64(text.Len()) {
+			chosen_3 = text
+		} else if int64(6) >= int64(1) {
+			chosen_3 = text.Substring(1.0, rt.Number(6.0) - rt.Modulo(6.0, 1.0), 1.0)
+		} else {
+			chosen_3 = rt.ASCII("")
+		}
+		return escape_Decoding(&escape_Decoding_Malformed{rt.Concat(rt.ASCII("`"), chosen_3, rt.ASCII("` is only half of a surrogate pair"))})
 	}
 }
 
 // escape_Unindent is «Unindent», from escape.flang:104.
 func escape_Unindent(written rt.Text) rt.Text {
 	lines := rt.Split(written, rt.ASCII("\n"))
-	closing := escape_Margin(lines.Item(float64(lines.Len()), 1.0))
-	least := closing
-	for _, line := range lines.Items() {
-		own := escape_Margin(line)
-		if (own < least) && (own < float64(line.Len())) {
-			least = own
-		}
+	line := rt.At(lines, rt.Offset[int64](int64(rt.Len(lines)), 1.0))
+	closing := rt.WordMinus(int64(line.Len()), int64(skip_Blanks(line).Len()))
+	least := rt.Convert[float64](closing)
+	for _, line_2 := range rt.Items(lines) {
+		own := rt.WordMinus(int64(line_2.Len()), int64(skip_Blanks(line_2).Len()))
+		least = rt.Choose((rt.Convert[float64](own) < least) && (own < int64(line_2.Len())), rt.Convert[float64](own), least)
 	}
-	mapped := rt.Room[rt.Text](float64(lines.Len()))
-	for _, line_2 := range lines.Items() {
+	mapped := rt.Room[rt.Text](float64(rt.Len(lines)))
+	mapped_2 := rt.Open(mapped)
+	for _, line_3 := range rt.Items(lines) {
 		var chosen rt.Text
-		if skip_Blanks(line_2).IsEmpty() {
+		if skip_Blanks(line_3).IsEmpty() {
 			chosen = rt.ASCII("")
 		} else {
-			chosen = text_Drop(line_2, least)
+			chosen = text_Drop(line_3, least)
 		}
-		mapped = mapped.Push(chosen)
+		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(lines)))
 	}
-	return rt.Join(mapped, rt.ASCII("\n"))
+	return rt.Join(rt.Close(mapped_2, mapped), rt.ASCII("\n"))
 }

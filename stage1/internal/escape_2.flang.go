@@ -12,11 +12,13 @@ func escape_Escape(text rt.Text) rt.Text {
 		return text
 	}
 	items := rt.Decompose(text)
-	mapped := rt.Room[rt.Text](float64(items.Len()))
-	for _, c := range items.Items() {
-		mapped = mapped.Push(escape_EscapeCharacter(c))
+	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, c := range rt.Items(items) {
+		value := escape_EscapeCharacter(c)
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items)))
 	}
-	return rt.Join(mapped, rt.ASCII(""))
+	return rt.Join(rt.Close(mapped_2, mapped), rt.ASCII(""))
 }
 
 // escape_EscapeCharacter is «Escape character», from escape.flang:43.
@@ -38,21 +40,19 @@ func escape_EscapeCharacter(c rt.Text) rt.Text {
 	if holds {
 		first_2 := c.Head()
 		items := rt.ListOf(4096.0, 256.0, 16.0, 1.0)
-		mapped := rt.Room[rt.Text](float64(items.Len()))
-		for _, unit := range items.Items() {
-			mapped = mapped.Push(escape_HexDigit_2(rt.Code(first_2), unit))
+		mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+		mapped_2 := rt.Open(mapped)
+		for _, unit := range rt.Items(items) {
+			code := int64(rt.Rune(first_2))
+			value := rt.Modulo(rt.RawDivide(rt.Convert[float64](code) - rt.Modulo(rt.Convert[float64](code), unit), unit), 16.0) + 1.0
+			value_2 := rt.ASCII("0123456789abcdef")
+			rt.NeedPosition(value_2.Len(), value, 1.0, "escape.flang:56:3 char")
+			mapped_2 = rt.Push(mapped_2, value_2.At(rt.Offset(value, 1.0)), float64(rt.Len(items)))
 		}
-		return rt.Concat(rt.ASCII("\\u"), rt.Join(mapped, rt.ASCII("")))
+		digits := rt.Close(mapped_2, mapped)
+		return rt.Concat(rt.ASCII("\\u"), rt.Join(digits, rt.ASCII("")))
 	}
 	return c
-}
-
-// escape_HexDigit_2 is «Hex digit», from escape.flang:55.
-func escape_HexDigit_2(code float64, unit float64) rt.Text {
-	value := rt.Modulo(rt.Divide(code-rt.Modulo(code, unit), unit), 16.0) + 1.0
-	value_2 := rt.ASCII("0123456789abcdef")
-	value_2.NeedItem(value, 1.0, "escape.flang:56:3 char")
-	return value_2.Item(value, 1.0)
 }
 
 // escape_IsASCII is «Is ASCII», from escape.flang:18.
@@ -63,7 +63,7 @@ func escape_IsASCII(text rt.Text) bool {
 		}
 		c := text.Head()
 		rest := text.Tail()
-		if rt.Code(c) < 128.0 {
+		if int64(rt.Rune(c)) < int64(128) {
 			text = rest
 			continue
 		}
@@ -100,9 +100,4 @@ func escape_IsTame(text rt.Text) bool {
 		}
 		return false
 	}
-}
-
-// escape_Quote is «Quote», from escape.flang:15.
-func escape_Quote(text rt.Text) rt.Text {
-	return rt.Concat(rt.ASCII("\""), escape_Escape(text), rt.ASCII("\""))
 }

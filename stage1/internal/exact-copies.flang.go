@@ -8,75 +8,81 @@ var _ rt.Null
 
 type exactCopies_Parted struct {
 	outside rt.List[*core_Function]
-	inside  rt.List[*core_Function]
-}
-
-// exactCopies_CopyKey is «Copy key», from exact.flang:33.
-func exactCopies_CopyKey(key rt.Text) rt.Text {
-	return rt.Concat(key, rt.ASCII(" in turn"))
+	inside rt.List[*core_Function]
 }
 
 // exactCopies_Redirect is «Redirect», from exact.flang:36.
 func exactCopies_Redirect(term *core_Term) *core_Term {
 	items := core_Parts(term)
-	mapped := rt.Room[*core_Term](float64(items.Len()))
-	for _, part := range items.Items() {
-		mapped = mapped.Push(exactCopies_Redirect(part))
+	mapped := rt.Room[*core_Term](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, part := range rt.Items(items) {
+		value := exactCopies_Redirect(part)
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items)))
 	}
-	inner := core_WithParts(term, mapped)
+	inner := core_WithParts(term, rt.Close(mapped_2, mapped))
 	subject := inner.form
 	if rt.Is[*core_Form_Call](subject) {
 		callee := subject.(*core_Form_Call).callee
 		arguments := subject.(*core_Form_Call).arguments
-		value := exactCopies_CopyKey(callee.key)
-		value_2 := core_Form(&core_Form_Call{recipes_Callee{value, callee.recipe}, arguments})
-		return &core_Term{value_2, inner.type_}
+		key := callee.key
+		value_2 := rt.Concat(key, rt.ASCII(" in turn"))
+		value_3 := recipes_Callee{value_2, callee.recipe}
+		value_4 := core_Form(&core_Form_Call{value_3, arguments})
+		return &core_Term{value_4, inner.type_}
 	}
 	return inner
 }
 
 // exactCopies_Split is «Split», from exact.flang:17.
 func exactCopies_Split(functions rt.List[*core_Function]) exactCopies_Parted {
-	value := sequence_NumberFunction_3(functions)
+	items := sequence_NumberFunction_2(functions)
 	kept := rt.List[sequence_NumberedOfFunction_3]{}
-	for _, one := range value.Items() {
+	kept_2 := rt.Open(kept)
+	for _, one := range rt.Items(items) {
 		subject := one.value.role
 		if subject.tag == core_Role_Catcher {
-			kept = kept.Push(one)
+			kept_2 = rt.Push(kept_2, one, float64(rt.Len(items)))
 		}
 	}
-	if kept.IsEmpty() {
+	catchers := rt.Close(kept_2, kept)
+	if rt.IsEmpty(catchers) {
 		return exactCopies_Parted{functions, rt.List[*core_Function]{}}
 	}
 	graph := callGraph_Calls(functions, callGraph_Positions(functions))
-	mapped := rt.Room[float64](float64(kept.Len()))
-	for _, one_2 := range kept.Items() {
-		mapped = mapped.Push(one_2.position)
+	mapped := rt.Room[float64](float64(rt.Len(catchers)))
+	mapped_2 := rt.Open(mapped)
+	for _, one_2 := range rt.Items(catchers) {
+		mapped_2 = rt.Push(mapped_2, one_2.position, float64(rt.Len(catchers)))
 	}
-	items := graph_Reachable(graph, mapped)
-	mapped_2 := rt.Room[*core_Function](float64(items.Len()))
-	for _, position := range items.Items() {
-		functions.NeedItem(position, 1.0, "exact.flang:25:22 item")
-		one_3 := functions.Item(position, 1.0)
+	items_2 := graph_Reachable(graph, rt.Close(mapped_2, mapped))
+	mapped_3 := rt.Room[*core_Function](float64(rt.Len(items_2)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, position := range rt.Items(items_2) {
+		rt.NeedPosition(rt.Len(functions), position, 1.0, "exact.flang:25:22 item")
+		one_3 := rt.At(functions, rt.Offset(position, 1.0))
 		var chosen *core_Function
 		subject_2 := one_3.role
 		if subject_2.tag == core_Role_Catcher {
-			value_2 := exactCopies_Redirect(one_3.body)
-			chosen = &core_Function{one_3.key, one_3.title, one_3.module, one_3.source, one_3.role, one_3.parameters, value_2}
+			value := exactCopies_Redirect(one_3.body)
+			chosen = &core_Function{one_3.key, one_3.title, one_3.module, one_3.source, one_3.role, one_3.parameters, value}
 		} else {
-			value_3 := exactCopies_CopyKey(one_3.key)
-			value_4 := rt.Concat(one_3.title, rt.ASCII(" in turn"))
-			value_5 := exactCopies_Redirect(one_3.body)
-			chosen = &core_Function{value_3, value_4, one_3.module, one_3.source, one_3.role, one_3.parameters, value_5}
+			key := one_3.key
+			value_2 := rt.Concat(key, rt.ASCII(" in turn"))
+			value_3 := rt.Concat(one_3.title, rt.ASCII(" in turn"))
+			value_4 := exactCopies_Redirect(one_3.body)
+			chosen = &core_Function{value_2, value_3, one_3.module, one_3.source, one_3.role, one_3.parameters, value_4}
 		}
-		mapped_2 = mapped_2.Push(chosen)
+		mapped_4 = rt.Push(mapped_4, chosen, float64(rt.Len(items_2)))
 	}
-	kept_2 := rt.List[*core_Function]{}
-	for _, one_4 := range functions.Items() {
+	copies := rt.Close(mapped_4, mapped_3)
+	kept_3 := rt.List[*core_Function]{}
+	kept_4 := rt.Open(kept_3)
+	for _, one_4 := range rt.Items(functions) {
 		subject_3 := one_4.role
 		if !(subject_3.tag == core_Role_Catcher) {
-			kept_2 = kept_2.Push(one_4)
+			kept_4 = rt.Push(kept_4, one_4, float64(rt.Len(functions)))
 		}
 	}
-	return exactCopies_Parted{kept_2, meter_Meter(mapped_2, true)}
+	return exactCopies_Parted{rt.Close(kept_4, kept_3), meter_Meter(copies, true)}
 }

@@ -6,38 +6,85 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// expect_Blame is «Blame», from expect.flang:81.
+// expect_Blame is «Blame», from expect.flang:84.
 func expect_Blame(token token_Token, scope *scope_Scope, wanted rt.Text) *span_Diagnostic {
 	message := rt.Concat(rt.ASCII("expected "), wanted, rt.ASCII(", found "), expect_Describe(token))
-	error_ := span_Error(rt.ASCII("FLANG_PARSE"), token_Place(token, scope.file), message)
-	return span_WithHint(error_, advice_Advice(token_Push((*token_Stream)(nil), token), scope))
+	code := rt.ASCII("FLANG_PARSE")
+	file := scope.file
+	span := token.line
+	span_2 := token.column
+	span_3 := token.width
+	span_4 := span_Span{file, span, span_2, span_3}
+	error_ := span_Severity_Fatal
+	rest := (*token_Stream)(nil)
+	var chosen float64
+	if token.width >= 1.0 {
+		chosen = token.width
+	} else {
+		chosen = 1.0
+	}
+	hint := advice_Advice(&token_Stream{token, rest, rt.Number(0.0) + chosen}, scope)
+	return &span_Diagnostic{code, error_, span_4, message, hint}
 }
 
 // expect_CloseBlock is «Close block», from expect.flang:45.
 func expect_CloseBlock(parser parser_Parser, scope *scope_Scope) parser_Parser {
-	ended := parser_EndLine(parser)
-	subject := parser_Kind(ended)
-	if subject == tokenKind_Kind_Dedent {
-		return parser_Advance(ended)
+	var ended parser_Parser
+	subject := parser.stream
+	var subject_2 tokenKind_Kind
+	if subject != nil {
+		token := subject.token
+		subject_2 = token.kind
+	} else {
+		subject_2 = tokenKind_Kind_Invalid
 	}
-	subject_2 := parser_Kind(parser)
 	if subject_2 == tokenKind_Kind_Newline {
+		stream := parser.stream
+		var value *token_Stream
+		if stream != nil {
+			rest := stream.rest
+			value = rest
+		} else {
+			value = stream
+		}
+		ended = parser_Parser{value, parser.remarks}
+	} else {
+		ended = parser
+	}
+	subject_3 := ended.stream
+	var subject_4 tokenKind_Kind
+	if subject_3 != nil {
+		token_2 := subject_3.token
+		subject_4 = token_2.kind
+	} else {
+		subject_4 = tokenKind_Kind_Invalid
+	}
+	if subject_4 == tokenKind_Kind_Dedent {
+		stream_2 := ended.stream
+		var value_2 *token_Stream
+		if stream_2 != nil {
+			rest_2 := stream_2.rest
+			value_2 = rest_2
+		} else {
+			value_2 = stream_2
+		}
+		return parser_Parser{value_2, ended.remarks}
+	}
+	subject_5 := parser.stream
+	var subject_6 tokenKind_Kind
+	if subject_5 != nil {
+		token_3 := subject_5.token
+		subject_6 = token_3.kind
+	} else {
+		subject_6 = tokenKind_Kind_Invalid
+	}
+	if subject_6 == tokenKind_Kind_Newline {
 		return expect_Unexpected(ended, scope, rt.ASCII("the end of the block"))
 	}
 	return expect_Unexpected(parser, scope, rt.ASCII("the end of the line"))
 }
 
-// expect_Complain is «Complain», from expect.flang:68.
-func expect_Complain(parser parser_Parser, span span_Span, message rt.Text, hint rt.Text) parser_Parser {
-	return parser_Fail(parser, span_WithHint(span_Error(rt.ASCII("FLANG_PARSE"), span, message), hint))
-}
-
-// expect_Deepest is «Deepest», from expect.flang:55.
-func expect_Deepest() float64 {
-	return 1000.0
-}
-
-// expect_Describe is «Describe», from expect.flang:116.
+// expect_Describe is «Describe», from expect.flang:119.
 func expect_Describe(token token_Token) rt.Text {
 	subject := token.kind
 	switch subject {
@@ -56,7 +103,7 @@ func expect_Describe(token token_Token) rt.Text {
 	case tokenKind_Kind_End:
 		return rt.ASCII("the end of the file")
 	default:
-		if tokenKind_IsKeyword(subject) {
+		if tokenKind_Label(subject).String() == "keyword" {
 			return rt.Concat(rt.ASCII("the keyword `"), token.text, rt.ASCII("`"))
 		}
 		return rt.Concat(rt.ASCII("`"), token.text, rt.ASCII("`"))
@@ -65,10 +112,27 @@ func expect_Describe(token token_Token) rt.Text {
 
 // expect_Expect is «Expect», from expect.flang:16.
 func expect_Expect(parser parser_Parser, scope *scope_Scope, kind tokenKind_Kind) parser_Parser {
-	if flang_EqualKind(parser_Kind(parser), kind) {
-		return parser_Advance(parser)
+	subject := parser.stream
+	var value tokenKind_Kind
+	if subject != nil {
+		token := subject.token
+		value = token.kind
+	} else {
+		value = tokenKind_Kind_Invalid
 	}
-	if parser_IsStopped(parser) {
+	if rt.Same(value, kind) {
+		stream := parser.stream
+		var value_2 *token_Stream
+		if stream != nil {
+			rest := stream.rest
+			value_2 = rest
+		} else {
+			value_2 = stream
+		}
+		return parser_Parser{value_2, parser.remarks}
+	}
+	subject_2 := parser.stream
+	if subject_2 == nil {
 		return parser
 	}
 	return expect_Unexpected(parser, scope, expect_Spell(scope, kind))
@@ -76,81 +140,201 @@ func expect_Expect(parser parser_Parser, scope *scope_Scope, kind tokenKind_Kind
 
 // expect_ExpectTo is «Expect to», from expect.flang:24.
 func expect_ExpectTo(parser parser_Parser, scope *scope_Scope) parser_Parser {
-	written := parser_Token(parser).text
-	subject := parser_Kind(parser)
-	var chosen parser_Parser
-	if subject == tokenKind_Kind_ToNumber {
-		chosen = parser_Unglue(parser, rt.ListOf(tokenKind_Kind_To, tokenKind_Kind_NumberType))
-	} else if (subject == tokenKind_Kind_ToText) && (alphabet_Lower(written, scope.known).String() == "al teksto") {
-		chosen = parser_Unglue(parser, rt.ListOf(tokenKind_Kind_To, tokenKind_Kind_TextType))
-	} else if (subject == tokenKind_Kind_ToText) || (subject == tokenKind_Kind_InData) {
-		chosen = parser_Unglue(parser, rt.ListOf(tokenKind_Kind_To, tokenKind_Kind_Word))
+	stream := parser.stream
+	var chosen token_Token
+	if stream != nil {
+		token := stream.token
+		chosen = token
 	} else {
-		chosen = parser
+		chosen = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
 	}
-	return expect_Expect(chosen, scope, tokenKind_Kind_To)
-}
-
-// expect_KeywordAsName is «Keyword as name», from expect.flang:96.
-func expect_KeywordAsName(token token_Token, scope *scope_Scope) *span_Diagnostic {
-	message := rt.Concat(rt.ASCII("`"), token.text, rt.ASCII("` is a keyword, so it cannot be used as a name here"))
-	error_ := span_Error(rt.ASCII("FLANG_PARSE"), token_Place(token, scope.file), message)
-	return span_WithHint(error_, rt.Concat(rt.Counted("choose another name, or write it in guillemets: «", 49), token.text, rt.Counted("»", 1)))
-}
-
-// expect_LimitDepth is «Limit depth», from expect.flang:59.
-func expect_LimitDepth(parser parser_Parser, scope *scope_Scope) parser_Parser {
-	if scope.depth <= expect_Deepest() {
-		return parser
+	written := chosen.text
+	subject := parser.stream
+	var subject_2 tokenKind_Kind
+	if subject != nil {
+		token_2 := subject.token
+		subject_2 = token_2.kind
+	} else {
+		subject_2 = tokenKind_Kind_Invalid
 	}
-	hint := rt.ASCII("give the inner parts names, or move them into functions of their own")
-	value := expect_Deepest()
-	message := rt.Concat(rt.ASCII("this is nested more than "), rt.NumberToText(value), rt.ASCII(" levels deep"))
-	return expect_Complain(parser, parser_Here(parser, scope), message, hint)
+	var apart parser_Parser
+	if subject_2 == tokenKind_Kind_ToNumber {
+		apart = parser_Unglue(parser, rt.ListOf(tokenKind_Kind_To, tokenKind_Kind_NumberType))
+	} else if (subject_2 == tokenKind_Kind_ToText) && (alphabet_Lower(written, scope.known).String() == "al teksto") {
+		apart = parser_Unglue(parser, rt.ListOf(tokenKind_Kind_To, tokenKind_Kind_TextType))
+	} else if (subject_2 == tokenKind_Kind_ToText) || (subject_2 == tokenKind_Kind_InData) {
+		apart = parser_Unglue(parser, rt.ListOf(tokenKind_Kind_To, tokenKind_Kind_Word))
+	} else {
+		apart = parser
+	}
+	return expect_Expect(apart, scope, tokenKind_Kind_To)
 }
 
 // expect_OpenBlock is «Open block», from expect.flang:39.
 func expect_OpenBlock(parser parser_Parser, scope *scope_Scope, contents rt.Text) parser_Parser {
-	if parser_OpensBlock(parser) {
-		return parser_Advance(parser_EndLine(parser))
+	var parser_2 parser_Parser
+	subject := parser.stream
+	var subject_2 tokenKind_Kind
+	if subject != nil {
+		token := subject.token
+		subject_2 = token.kind
+	} else {
+		subject_2 = tokenKind_Kind_Invalid
+	}
+	if subject_2 == tokenKind_Kind_Newline {
+		stream := parser.stream
+		var value *token_Stream
+		if stream != nil {
+			rest := stream.rest
+			value = rest
+		} else {
+			value = stream
+		}
+		parser_2 = parser_Parser{value, parser.remarks}
+	} else {
+		parser_2 = parser
+	}
+	subject_3 := parser_2.stream
+	var subject_4 tokenKind_Kind
+	if subject_3 != nil {
+		token_2 := subject_3.token
+		subject_4 = token_2.kind
+	} else {
+		subject_4 = tokenKind_Kind_Invalid
+	}
+	if subject_4 == tokenKind_Kind_Indent {
+		var parser_3 parser_Parser
+		subject_5 := parser.stream
+		var subject_6 tokenKind_Kind
+		if subject_5 != nil {
+			token_3 := subject_5.token
+			subject_6 = token_3.kind
+		} else {
+			subject_6 = tokenKind_Kind_Invalid
+		}
+		if subject_6 == tokenKind_Kind_Newline {
+			stream_2 := parser.stream
+			var value_2 *token_Stream
+			if stream_2 != nil {
+				rest_2 := stream_2.rest
+				value_2 = rest_2
+			} else {
+				value_2 = stream_2
+			}
+			parser_3 = parser_Parser{value_2, parser.remarks}
+		} else {
+			parser_3 = parser
+		}
+		stream_3 := parser_3.stream
+		var value_3 *token_Stream
+		if stream_3 != nil {
+			rest_3 := stream_3.rest
+			value_3 = rest_3
+		} else {
+			value_3 = stream_3
+		}
+		return parser_Parser{value_3, parser_3.remarks}
 	}
 	return expect_Unexpected(parser, scope, rt.Concat(rt.ASCII("an indented block with "), contents))
 }
 
-// expect_Refuse is «Refuse», from expect.flang:89.
-func expect_Refuse(parser parser_Parser, scope *scope_Scope, subject rt.Text, hint rt.Text) parser_Parser {
-	span := parser_Here(parser, scope)
-	error_ := span_Error(rt.ASCII("FLANG_UNSUPPORTED"), span, rt.Concat(subject, rt.ASCII(" is not supported")))
-	return parser_Fail(parser, span_WithHint(error_, hint))
-}
-
-// expect_Spell is «Spell», from expect.flang:103.
+// expect_Spell is «Spell», from expect.flang:106.
 func expect_Spell(scope *scope_Scope, kind tokenKind_Kind) rt.Text {
-	var chosen rt.Text
+	var spelling rt.Text
 	switch kind {
 	case tokenKind_Kind_CloseParen:
-		chosen = rt.ASCII(")")
+		spelling = rt.ASCII(")")
 	case tokenKind_Kind_CloseBracket:
-		chosen = rt.ASCII("]")
+		spelling = rt.ASCII("]")
 	case tokenKind_Kind_CloseBrace:
-		chosen = rt.ASCII("}")
+		spelling = rt.ASCII("}")
 	case tokenKind_Kind_Colon:
-		chosen = rt.ASCII(":")
+		spelling = rt.ASCII(":")
 	case tokenKind_Kind_Comma:
-		chosen = rt.ASCII(",")
+		spelling = rt.ASCII(",")
 	case tokenKind_Kind_Bar:
-		chosen = rt.ASCII("|")
+		spelling = rt.ASCII("|")
 	default:
-		chosen = keyword_Spelling(kind, scope.surface)
+		spelling = keyword_Spelling(kind, scope.surface)
 	}
-	return rt.Concat(rt.ASCII("`"), chosen, rt.ASCII("`"))
+	return rt.Concat(rt.ASCII("`"), spelling, rt.ASCII("`"))
 }
 
-// expect_Unexpected is «Unexpected», from expect.flang:73.
+// expect_TooDeep is «Too deep», from expect.flang:64.
+func expect_TooDeep(parser parser_Parser, scope *scope_Scope) parser_Parser {
+	hint := rt.ASCII("give the inner parts names, or move them into functions of their own")
+	message := rt.Concat(rt.ASCII("this is nested more than "), rt.NumberToText(1000.0), rt.ASCII(" levels deep"))
+	stream := parser.stream
+	var token token_Token
+	if stream != nil {
+		token_2 := stream.token
+		token = token_2
+	} else {
+		token = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+	}
+	file := scope.file
+	span := token.line
+	span_2 := token.column
+	span_3 := token.width
+	span_4 := span_Span{file, span, span_2, span_3}
+	code := rt.ASCII("FLANG_PARSE")
+	diagnostic := span_Severity_Fatal
+	diagnostic_3 := &span_Diagnostic{code, diagnostic, span_4, message, hint}
+	var remarks *stack_StackOfRemark
+	subject := parser.stream
+	var subject_2 tokenKind_Kind
+	if subject != nil {
+		token_3 := subject.token
+		subject_2 = token_3.kind
+	} else {
+		subject_2 = tokenKind_Kind_Invalid
+	}
+	if subject_2 == tokenKind_Kind_Invalid {
+		remarks = parser.remarks
+	} else {
+		below := parser.remarks
+		top := parser_Remark(&parser_Remark_Complaint{diagnostic_3})
+		remarks = &stack_StackOfRemark{top, below}
+	}
+	return parser_Parser{(*token_Stream)(nil), remarks}
+}
+
+// expect_Unexpected is «Unexpected», from expect.flang:76.
 func expect_Unexpected(parser parser_Parser, scope *scope_Scope, wanted rt.Text) parser_Parser {
-	if parser_IsStopped(parser) {
+	subject := parser.stream
+	if subject == nil {
 		return parser
 	}
-	error_ := expect_Blame(parser_Token(parser), scope, wanted)
-	return parser_Fail(parser, span_WithHint(error_, advice_Advice(parser.stream, scope)))
+	stream := parser.stream
+	var chosen token_Token
+	if stream != nil {
+		token := stream.token
+		chosen = token
+	} else {
+		chosen = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+	}
+	error_ := expect_Blame(chosen, scope, wanted)
+	hint := advice_Advice(parser.stream, scope)
+	diagnostic := error_.code
+	diagnostic_2 := error_.severity
+	diagnostic_3 := error_.span
+	diagnostic_4 := error_.message
+	diagnostic_5 := &span_Diagnostic{diagnostic, diagnostic_2, diagnostic_3, diagnostic_4, hint}
+	var remarks *stack_StackOfRemark
+	subject_2 := parser.stream
+	var subject_3 tokenKind_Kind
+	if subject_2 != nil {
+		token_2 := subject_2.token
+		subject_3 = token_2.kind
+	} else {
+		subject_3 = tokenKind_Kind_Invalid
+	}
+	if subject_3 == tokenKind_Kind_Invalid {
+		remarks = parser.remarks
+	} else {
+		below := parser.remarks
+		top := parser_Remark(&parser_Remark_Complaint{diagnostic_5})
+		remarks = &stack_StackOfRemark{top, below}
+	}
+	return parser_Parser{(*token_Stream)(nil), remarks}
 }

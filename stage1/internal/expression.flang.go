@@ -6,67 +6,108 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// expression_Arguments is «Arguments», from expression.flang:163.
-func expression_Arguments(parser parser_Parser, scope *scope_Scope, earlier rt.List[*syntaxTree_Expression]) parser_ParsedOfListExpression {
+// expression_Arguments is «Arguments», from expression.flang:187.
+func expression_Arguments(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, earlier rt.List[*syntaxTree_Expression]) parser_ParsedOfListExpression {
 	for {
-		whole := expression_Operand(parser_Advance(parser), scope)
-		value := whole.value
+		stream := parser.stream
+		var value *token_Stream
+		if stream != nil {
+			rest := stream.rest
+			value = rest
+		} else {
+			value = stream
+		}
+		whole := grammar_Operand(parser_Parser{value, parser.remarks}, scope, grammar)
+		value_2 := whole.value
 		parser_2 := whole.parser
-		subject := parser_Kind(parser_2)
-		if subject == tokenKind_Kind_And {
-			parser, earlier = parser_2, earlier.Add(value)
+		subject := parser_2.stream
+		var subject_2 tokenKind_Kind
+		if subject != nil {
+			token := subject.token
+			subject_2 = token.kind
+		} else {
+			subject_2 = tokenKind_Kind_Invalid
+		}
+		if subject_2 == tokenKind_Kind_And {
+			value_3 := rt.Add(earlier, value_2)
+			stream_2 := parser.stream
+			var chosen float64
+			if stream_2 != nil {
+				size := stream_2.size
+				chosen = size
+			} else {
+				chosen = 0.0
+			}
+			stream_3 := parser_2.stream
+			var chosen_2 float64
+			if stream_3 != nil {
+				size_2 := stream_3.size
+				chosen_2 = size_2
+			} else {
+				chosen_2 = 0.0
+			}
+			rt.NeedCountdown(chosen, chosen_2, "«Arguments» calls «Arguments», but the measure", "expression.flang:194:10 descent")
+			parser, earlier = parser_2, value_3
 			continue
 		}
-		return parser_YieldListExpression(earlier.Add(value), parser_2)
+		value_4 := rt.Add(earlier, value_2)
+		return parser_ParsedOfListExpression{value_4, parser_2}
 	}
 }
 
-// expression_BlameKeyword is «Blame keyword», from expression.flang:181.
-func expression_BlameKeyword(parser parser_Parser, failed parser_Parser, scope *scope_Scope) parser_Parser {
-	value := parser_Here(parser, scope)
-	places := rt.ListOf(value, parser_Here(parser_Advance(parser), scope))
-	subject := failed.remarks
-	holds := (subject != nil) && (rt.Is[*parser_Remark_Complaint](subject.top))
-	if holds {
-		diagnostic := subject.top.(*parser_Remark_Complaint).diagnostic
-		holds = flang_MemberListSpan(places, diagnostic.span)
-	}
-	if holds {
-		return parser_Fail(parser, expect_KeywordAsName(parser_Token(parser), scope))
-	}
-	return failed
-}
-
-// expression_Call is «Call», from expression.flang:149.
-func expression_Call(start parser_ParsedOfExpression, scope *scope_Scope, isGrouped bool) parser_ParsedOfExpression {
+// expression_Call is «Call», from expression.flang:172.
+func expression_Call(start parser_ParsedOfExpression, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, isGrouped bool) parser_ParsedOfExpression {
 	target := start.value
 	parser := start.parser
 	var parser_2 parser_Parser
 	subject := target.form
 	if rt.Is[*syntaxTree_Form_Literal](subject) {
-		parser_2 = expect_Complain(parser, target.span, rt.ASCII("this value is no function, so it cannot be called"), rt.ASCII(""))
+		span := target.span
+		message := rt.ASCII("this value is no function, so it cannot be called")
+		code := rt.ASCII("FLANG_PARSE")
+		diagnostic := span_Severity_Fatal
+		diagnostic_3 := &span_Diagnostic{code, diagnostic, span, message, rt.ASCII("")}
+		var remarks *stack_StackOfRemark
+		subject_2 := parser.stream
+		var subject_3 tokenKind_Kind
+		if subject_2 != nil {
+			token := subject_2.token
+			subject_3 = token.kind
+		} else {
+			subject_3 = tokenKind_Kind_Invalid
+		}
+		if subject_3 == tokenKind_Kind_Invalid {
+			remarks = parser.remarks
+		} else {
+			below := parser.remarks
+			top := parser_Remark(&parser_Remark_Complaint{diagnostic_3})
+			remarks = &stack_StackOfRemark{top, below}
+		}
+		parser_2 = parser_Parser{(*token_Stream)(nil), remarks}
 	} else {
 		parser_2 = parser
 	}
-	whole := expression_Arguments(parser_2, scope, rt.List[*syntaxTree_Expression]{})
+	whole := expression_Arguments(parser_2, scope, grammar, rt.List[*syntaxTree_Expression]{})
 	arguments := whole.value
 	parser_3 := whole.parser
-	subject_2 := target.form
-	var chosen syntaxTree_Form
-	holds := rt.Is[*syntaxTree_Form_Global](subject_2)
+	subject_4 := target.form
+	var form syntaxTree_Form
+	holds := rt.Is[*syntaxTree_Form_Global](subject_4)
 	if holds {
 		holds = !isGrouped
 	}
 	if holds {
-		name_2 := subject_2.(*syntaxTree_Form_Global).name
-		chosen = syntaxTree_Form(&syntaxTree_Form_Call{name_2, arguments})
+		name_2 := subject_4.(*syntaxTree_Form_Global).name
+		form = syntaxTree_Form(&syntaxTree_Form_Call{name_2, arguments})
 	} else {
-		chosen = syntaxTree_Form(&syntaxTree_Form_Apply{target, arguments})
+		form = syntaxTree_Form(&syntaxTree_Form_Apply{target, arguments})
 	}
-	return node_Node(chosen, target.span, parser_3)
+	span_2 := target.span
+	value := &syntaxTree_Expression{form, span_2}
+	return parser_ParsedOfExpression{value, parser_3}
 }
 
-// expression_Comparator is «Comparator», from expression.flang:107.
+// expression_Comparator is «Comparator», from expression.flang:127.
 func expression_Comparator(kind tokenKind_Kind) *maybe_MaybeOfOperator {
 	switch kind {
 	case tokenKind_Kind_Equals:
@@ -74,276 +115,1005 @@ func expression_Comparator(kind tokenKind_Kind) *maybe_MaybeOfOperator {
 	case tokenKind_Kind_NotEqual:
 		return &maybe_MaybeOfOperator{syntaxTree_Operator{tag: syntaxTree_Operator_NotEqual}}
 	case tokenKind_Kind_Less:
-		return expression_Order(operator_Order_Less)
+		operator := operator_Order_Less
+		return &maybe_MaybeOfOperator{syntaxTree_Operator{tag: syntaxTree_Operator_Order, operator_4: operator}}
 	case tokenKind_Kind_AtMost:
-		return expression_Order(operator_Order_AtMost)
+		operator_2 := operator_Order_AtMost
+		return &maybe_MaybeOfOperator{syntaxTree_Operator{tag: syntaxTree_Operator_Order, operator_4: operator_2}}
 	case tokenKind_Kind_Greater:
-		return expression_Order(operator_Order_Greater)
+		operator_3 := operator_Order_Greater
+		return &maybe_MaybeOfOperator{syntaxTree_Operator{tag: syntaxTree_Operator_Order, operator_4: operator_3}}
 	case tokenKind_Kind_AtLeast:
-		return expression_Order(operator_Order_AtLeast)
+		operator_4 := operator_Order_AtLeast
+		return &maybe_MaybeOfOperator{syntaxTree_Operator{tag: syntaxTree_Operator_Order, operator_4: operator_4}}
 	default:
 		return (*maybe_MaybeOfOperator)(nil)
 	}
 }
 
-// expression_Compared is «Compared», from expression.flang:100.
-func expression_Compared(start parser_ParsedOfExpression, scope *scope_Scope, operator syntaxTree_Operator) parser_ParsedOfExpression {
-	span := parser_Here(start.parser, scope)
-	whole := expression_Sum(parser_Advance(start.parser), scope)
+// expression_Compared is «Compared», from expression.flang:119.
+func expression_Compared(start parser_ParsedOfExpression, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, operator syntaxTree_Operator) parser_ParsedOfExpression {
+	parser := start.parser
+	stream := parser.stream
+	var token token_Token
+	if stream != nil {
+		token_2 := stream.token
+		token = token_2
+	} else {
+		token = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+	}
+	file := scope.file
+	span := token.line
+	span_2 := token.column
+	span_3 := token.width
+	span_4 := span_Span{file, span, span_2, span_3}
+	parser_2 := start.parser
+	stream_2 := parser_2.stream
+	var value *token_Stream
+	if stream_2 != nil {
+		rest := stream_2.rest
+		value = rest
+	} else {
+		value = stream_2
+	}
+	whole := expression_Sum(parser_Parser{value, parser_2.remarks}, scope, grammar)
 	right := whole.value
-	parser := whole.parser
-	return node_Operate(operator, rt.ListOf(start.value, right), span, parser)
+	parser_3 := whole.parser
+	operands := rt.ListOf(start.value, right)
+	value_2 := syntaxTree_Form(&syntaxTree_Form_Operate{operator, operands})
+	value_3 := &syntaxTree_Expression{value_2, span_4}
+	return parser_ParsedOfExpression{value_3, parser_3}
 }
 
-// expression_Comparison is «Comparison», from expression.flang:79.
-func expression_Comparison(parser parser_Parser, scope *scope_Scope) parser_ParsedOfExpression {
-	start := expression_Sum(parser, scope)
+// expression_Comparison is «Comparison», from expression.flang:98.
+func expression_Comparison(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
+	start := expression_Sum(parser, scope, grammar)
 	left := start.value
 	parser_2 := start.parser
-	beyond := parser_Advance(parser_2)
-	subject := parser_Kind(parser_2)
-	holds := (subject == tokenKind_Kind_Is) || (subject == tokenKind_Kind_Alias)
+	stream := parser_2.stream
+	var value *token_Stream
+	if stream != nil {
+		rest := stream.rest
+		value = rest
+	} else {
+		value = stream
+	}
+	beyond := parser_2.remarks
+	subject := parser_2.stream
+	var subject_2 tokenKind_Kind
+	if subject != nil {
+		token := subject.token
+		subject_2 = token.kind
+	} else {
+		subject_2 = tokenKind_Kind_Invalid
+	}
+	holds := (subject_2 == tokenKind_Kind_Is) || (subject_2 == tokenKind_Kind_Alias)
 	if holds {
-		subject_2 := parser_Kind(beyond)
-		holds = subject_2 == tokenKind_Kind_Variant
+		var subject_3 tokenKind_Kind
+		if value != nil {
+			token_2 := value.token
+			subject_3 = token_2.kind
+		} else {
+			subject_3 = tokenKind_Kind_Invalid
+		}
+		holds = subject_3 == tokenKind_Kind_Variant
 	}
 	if holds {
-		span := parser_Here(parser_2, scope)
-		whole := name_Reference(parser_Advance(beyond), scope)
+		stream_2 := parser_2.stream
+		var token_3 token_Token
+		if stream_2 != nil {
+			token_4 := stream_2.token
+			token_3 = token_4
+		} else {
+			token_3 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+		}
+		file := scope.file
+		span := token_3.line
+		span_2 := token_3.column
+		span_3 := token_3.width
+		span_4 := span_Span{file, span, span_2, span_3}
+		var value_2 *token_Stream
+		if value != nil {
+			rest_2 := value.rest
+			value_2 = rest_2
+		} else {
+			value_2 = value
+		}
+		whole := name_Reference(parser_Parser{value_2, beyond}, scope)
 		name := whole.value
 		parser_3 := whole.parser
-		return node_Node(syntaxTree_Form(&syntaxTree_Form_IsVariant{left, name}), span, parser_3)
+		form := syntaxTree_Form(&syntaxTree_Form_IsVariant{left, name})
+		value_3 := &syntaxTree_Expression{form, span_4}
+		return parser_ParsedOfExpression{value_3, parser_3}
 	}
-	holds_2 := subject == tokenKind_Kind_Not
+	holds_2 := subject_2 == tokenKind_Kind_Not
 	if holds_2 {
-		subject_3 := parser_Kind(beyond)
-		holds_2 = subject_3 == tokenKind_Kind_Decreases
+		var subject_4 tokenKind_Kind
+		if value != nil {
+			token_5 := value.token
+			subject_4 = token_5.kind
+		} else {
+			subject_4 = tokenKind_Kind_Invalid
+		}
+		holds_2 = subject_4 == tokenKind_Kind_Decreases
 	}
 	if holds_2 {
-		span_2 := parser_Here(parser_2, scope)
-		return node_Operate(syntaxTree_Operator{tag: syntaxTree_Operator_IsSorted}, rt.ListOf(left), span_2, parser_Advance(beyond))
+		stream_3 := parser_2.stream
+		var token_6 token_Token
+		if stream_3 != nil {
+			token_7 := stream_3.token
+			token_6 = token_7
+		} else {
+			token_6 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+		}
+		file_2 := scope.file
+		span_5 := token_6.line
+		span_6 := token_6.column
+		span_7 := token_6.width
+		span_8 := span_Span{file_2, span_5, span_6, span_7}
+		operator := syntaxTree_Operator{tag: syntaxTree_Operator_IsSorted}
+		operands := rt.ListOf(left)
+		var value_4 *token_Stream
+		if value != nil {
+			rest_3 := value.rest
+			value_4 = rest_3
+		} else {
+			value_4 = value
+		}
+		parser_4 := parser_Parser{value_4, beyond}
+		value_5 := syntaxTree_Form(&syntaxTree_Form_Operate{operator, operands})
+		value_6 := &syntaxTree_Expression{value_5, span_8}
+		return parser_ParsedOfExpression{value_6, parser_4}
 	}
-	if subject == tokenKind_Kind_Contains {
-		return expression_Compared(start, scope, syntaxTree_Operator{tag: syntaxTree_Operator_Contains})
+	if subject_2 == tokenKind_Kind_Contains {
+		return expression_Compared(start, scope, grammar, syntaxTree_Operator{tag: syntaxTree_Operator_Contains})
 	}
-	if subject == tokenKind_Kind_BeginsWith {
-		return expression_Compared(start, scope, syntaxTree_Operator{tag: syntaxTree_Operator_BeginsWith})
+	if subject_2 == tokenKind_Kind_BeginsWith {
+		return expression_Compared(start, scope, grammar, syntaxTree_Operator{tag: syntaxTree_Operator_BeginsWith})
 	}
-	subject_4 := expression_Comparator(subject)
-	if subject_4 != nil {
-		operator := subject_4.value
-		return expression_Compared(start, scope, operator)
+	subject_5 := expression_Comparator(subject_2)
+	if subject_5 != nil {
+		operator_2 := subject_5.value
+		return expression_Compared(start, scope, grammar, operator_2)
 	}
 	return start
 }
 
-// expression_Conjuncts is «Conjuncts», from expression.flang:57.
-func expression_Conjuncts(start parser_ParsedOfExpression, scope *scope_Scope) parser_ParsedOfExpression {
+// expression_Conjuncts is «Conjuncts», from expression.flang:73.
+func expression_Conjuncts(start parser_ParsedOfExpression, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	for {
-		subject := parser_Kind(start.parser)
-		if subject == tokenKind_Kind_AndAlso {
-			span := parser_Here(start.parser, scope)
-			whole := expression_Negation(parser_Advance(start.parser), scope)
+		parser := start.parser
+		subject := parser.stream
+		var subject_2 tokenKind_Kind
+		if subject != nil {
+			token := subject.token
+			subject_2 = token.kind
+		} else {
+			subject_2 = tokenKind_Kind_Invalid
+		}
+		if subject_2 == tokenKind_Kind_AndAlso {
+			parser_2 := start.parser
+			stream := parser_2.stream
+			var token_2 token_Token
+			if stream != nil {
+				token_3 := stream.token
+				token_2 = token_3
+			} else {
+				token_2 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+			}
+			file := scope.file
+			span := token_2.line
+			span_2 := token_2.column
+			span_3 := token_2.width
+			span_4 := span_Span{file, span, span_2, span_3}
+			parser_3 := start.parser
+			stream_2 := parser_3.stream
+			var value *token_Stream
+			if stream_2 != nil {
+				rest := stream_2.rest
+				value = rest
+			} else {
+				value = stream_2
+			}
+			whole := expression_Negation(parser_Parser{value, parser_3.remarks}, scope, grammar)
 			right := whole.value
-			parser := whole.parser
-			start = node_Node(syntaxTree_Form(&syntaxTree_Form_Both{start.value, right}), span, parser)
+			parser_4 := whole.parser
+			form := start.value
+			form_2 := syntaxTree_Form(&syntaxTree_Form_Both{form, right})
+			value_2 := &syntaxTree_Expression{form_2, span_4}
+			both := parser_ParsedOfExpression{value_2, parser_4}
+			parser_5 := start.parser
+			stream_3 := parser_5.stream
+			var chosen float64
+			if stream_3 != nil {
+				size := stream_3.size
+				chosen = size
+			} else {
+				chosen = 0.0
+			}
+			stream_4 := parser_4.stream
+			var chosen_2 float64
+			if stream_4 != nil {
+				size_2 := stream_4.size
+				chosen_2 = size_2
+			} else {
+				chosen_2 = 0.0
+			}
+			rt.NeedCountdown(chosen, chosen_2, "«Conjuncts» calls «Conjuncts», but the measure", "expression.flang:81:5 descent")
+			start = both
 			continue
 		}
 		return start
 	}
 }
 
-// expression_Disjunction is «Disjunction», from expression.flang:41.
-func expression_Disjunction(parser parser_Parser, scope *scope_Scope) parser_ParsedOfExpression {
-	return expression_Disjuncts(expression_Conjuncts(expression_Negation(parser, scope), scope), scope)
+// expression_Disjunction is «Disjunction», from expression.flang:54.
+func expression_Disjunction(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
+	opening := expression_Negation(parser, scope, grammar)
+	return expression_Disjuncts(expression_Conjuncts(opening, scope, grammar), scope, grammar)
 }
 
-// expression_Disjuncts is «Disjuncts», from expression.flang:46.
-func expression_Disjuncts(start parser_ParsedOfExpression, scope *scope_Scope) parser_ParsedOfExpression {
+// expression_Disjuncts is «Disjuncts», from expression.flang:60.
+func expression_Disjuncts(start parser_ParsedOfExpression, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	for {
-		subject := parser_Kind(start.parser)
-		if subject == tokenKind_Kind_Or {
-			span := parser_Here(start.parser, scope)
-			opening := expression_Negation(parser_Advance(start.parser), scope)
-			whole := expression_Conjuncts(opening, scope)
+		parser := start.parser
+		subject := parser.stream
+		var subject_2 tokenKind_Kind
+		if subject != nil {
+			token := subject.token
+			subject_2 = token.kind
+		} else {
+			subject_2 = tokenKind_Kind_Invalid
+		}
+		if subject_2 == tokenKind_Kind_Or {
+			parser_2 := start.parser
+			stream := parser_2.stream
+			var token_2 token_Token
+			if stream != nil {
+				token_3 := stream.token
+				token_2 = token_3
+			} else {
+				token_2 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+			}
+			file := scope.file
+			span := token_2.line
+			span_2 := token_2.column
+			span_3 := token_2.width
+			span_4 := span_Span{file, span, span_2, span_3}
+			parser_3 := start.parser
+			stream_2 := parser_3.stream
+			var value *token_Stream
+			if stream_2 != nil {
+				rest := stream_2.rest
+				value = rest
+			} else {
+				value = stream_2
+			}
+			opening := expression_Negation(parser_Parser{value, parser_3.remarks}, scope, grammar)
+			whole := expression_Conjuncts(opening, scope, grammar)
 			right := whole.value
-			parser := whole.parser
-			start = node_Node(syntaxTree_Form(&syntaxTree_Form_Either{start.value, right}), span, parser)
+			parser_4 := whole.parser
+			form := start.value
+			form_2 := syntaxTree_Form(&syntaxTree_Form_Either{form, right})
+			value_2 := &syntaxTree_Expression{form_2, span_4}
+			either := parser_ParsedOfExpression{value_2, parser_4}
+			parser_5 := start.parser
+			stream_3 := parser_5.stream
+			var chosen float64
+			if stream_3 != nil {
+				size := stream_3.size
+				chosen = size
+			} else {
+				chosen = 0.0
+			}
+			stream_4 := parser_4.stream
+			var chosen_2 float64
+			if stream_4 != nil {
+				size_2 := stream_4.size
+				chosen_2 = size_2
+			} else {
+				chosen_2 = 0.0
+			}
+			rt.NeedCountdown(chosen, chosen_2, "«Disjuncts» calls «Disjuncts», but the measure", "expression.flang:69:5 descent")
+			start = either
 			continue
 		}
 		return start
 	}
 }
 
-// expression_Expression is «Expression», from expression.flang:23.
-func expression_Expression(parser parser_Parser, scope *scope_Scope) parser_ParsedOfExpression {
-	if form_OpensForm(parser_Kind(parser)) {
+// expression_Expression is «Expression», from expression.flang:46.
+func expression_Expression(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
+	subject := parser.stream
+	var kind tokenKind_Kind
+	if subject != nil {
+		token := subject.token
+		kind = token.kind
+	} else {
+		kind = tokenKind_Kind_Invalid
+	}
+	if (kind == tokenKind_Kind_Let) || (kind == tokenKind_Kind_If) || (kind == tokenKind_Kind_Match) || (kind == tokenKind_Kind_InMonad) || (kind == tokenKind_Kind_Map) || (kind == tokenKind_Kind_Filter) || (kind == tokenKind_Kind_Fold) {
 		value := scope.depth + 1.0
-		return expression_Nested(parser, &scope_Scope{scope.file, scope.known, scope.surface, scope.locals, scope.hasCapitalLocal, scope.inPremise, scope.enclosure, value})
+		return expression_Nested(parser, &scope_Scope{scope.file, scope.known, scope.surface, scope.locals, scope.hasCapitalLocal, scope.inPremise, scope.enclosure, value}, grammar)
 	}
-	return expression_Disjunction(parser, scope)
+	return expression_Disjunction(parser, scope, grammar)
 }
 
-var kept_expression_Grammar rt.Constant[parser_Grammar]
-
-// expression_Grammar is «Grammar», from expression.flang:30.
-func expression_Grammar() parser_Grammar {
-	return kept_expression_Grammar.Get(func() parser_Grammar {
-		return parser_Grammar{flang_FunctionFromParserAndScopeToParsedOfExpression_Expression, flang_FunctionFromParserAndScopeToParsedOfExpression_Disjunction, flang_FunctionFromParserAndScopeToParsedOfExpression_Comparison, flang_FunctionFromParserAndScopeToParsedOfExpression_Sum, flang_FunctionFromParserAndScopeToParsedOfExpression_Operand}
-	})
+// expression_Grammar is «Grammar», from expression.flang:24.
+func expression_Grammar(levels float64) *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression {
+	if levels <= 0.0 {
+		return (*flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression)(nil)
+	}
+	return &flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression{expression_Grammar(levels - 1.0)}
 }
 
-// expression_Named is «Named», from expression.flang:223.
-func expression_Named(parser parser_Parser, scope *scope_Scope) parser_ParsedOfExpression {
+// expression_Named is «Named», from expression.flang:251.
+func expression_Named(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	whole := name_Reference(parser, scope)
 	name := whole.value
 	beyond := whole.parser
-	if construct_StartsFields(beyond) {
-		return construct_BareVariant(name, beyond, scope, expression_Grammar())
+	subject := beyond.stream
+	var subject_2 tokenKind_Kind
+	if subject != nil {
+		token := subject.token
+		subject_2 = token.kind
+	} else {
+		subject_2 = tokenKind_Kind_Invalid
 	}
-	if expression_OpensLoop(parser) {
-		title := parser_Token(beyond).text
-		parser_2 := parser_RemarkOn(parser, parser_Remark(&parser_Remark_Lost{title}))
+	var chosen bool
+	holds := subject_2 == tokenKind_Kind_With
+	if holds {
+		stream := beyond.stream
+		var value *token_Stream
+		if stream != nil {
+			rest := stream.rest
+			value = rest
+		} else {
+			value = stream
+		}
+		var value_2 *token_Stream
+		if value != nil {
+			rest_2 := value.rest
+			value_2 = rest_2
+		} else {
+			value_2 = value
+		}
+		var subject_3 tokenKind_Kind
+		if value_2 != nil {
+			token_2 := value_2.token
+			subject_3 = token_2.kind
+		} else {
+			subject_3 = tokenKind_Kind_Invalid
+		}
+		holds = subject_3 == tokenKind_Kind_Equals
+	}
+	if holds {
+		stream_2 := beyond.stream
+		var value_3 *token_Stream
+		if stream_2 != nil {
+			rest_3 := stream_2.rest
+			value_3 = rest_3
+		} else {
+			value_3 = stream_2
+		}
+		var subject_4 tokenKind_Kind
+		if value_3 != nil {
+			token_3 := value_3.token
+			subject_4 = token_3.kind
+		} else {
+			subject_4 = tokenKind_Kind_Invalid
+		}
+		chosen = (subject_4 == tokenKind_Kind_Word) || (subject_4 == tokenKind_Kind_Quoted) || (subject_4 == tokenKind_Kind_Text)
+	} else {
+		subject_5 := beyond.stream
+		var subject_6 tokenKind_Kind
+		if subject_5 != nil {
+			token_4 := subject_5.token
+			subject_6 = token_4.kind
+		} else {
+			subject_6 = tokenKind_Kind_Invalid
+		}
+		if (subject_6 == tokenKind_Kind_WithBudget) || (subject_6 == tokenKind_Kind_WithMailbox) || (subject_6 == tokenKind_Kind_WithOverflow) {
+			stream_3 := beyond.stream
+			var value_4 *token_Stream
+			if stream_3 != nil {
+				rest_4 := stream_3.rest
+				value_4 = rest_4
+			} else {
+				value_4 = stream_3
+			}
+			var subject_7 tokenKind_Kind
+			if value_4 != nil {
+				token_5 := value_4.token
+				subject_7 = token_5.kind
+			} else {
+				subject_7 = tokenKind_Kind_Invalid
+			}
+			chosen = subject_7 == tokenKind_Kind_Equals
+		} else {
+			chosen = false
+		}
+	}
+	if chosen {
+		return construct_BareVariant(name, beyond, scope, grammar)
+	}
+	stream_4 := parser.stream
+	var value_5 *token_Stream
+	if stream_4 != nil {
+		rest_5 := stream_4.rest
+		value_5 = rest_5
+	} else {
+		value_5 = stream_4
+	}
+	var subject_8 tokenKind_Kind
+	if value_5 != nil {
+		token_6 := value_5.token
+		subject_8 = token_6.kind
+	} else {
+		subject_8 = tokenKind_Kind_Invalid
+	}
+	holds_3 := subject_8 == tokenKind_Kind_Quoted
+	if holds_3 {
+		stream_5 := parser.stream
+		var value_6 *token_Stream
+		if stream_5 != nil {
+			rest_6 := stream_5.rest
+			value_6 = rest_6
+		} else {
+			value_6 = stream_5
+		}
+		parser_11 := parser.remarks
+		var value_7 *token_Stream
+		if value_6 != nil {
+			rest_7 := value_6.rest
+			value_7 = rest_7
+		} else {
+			value_7 = value_6
+		}
+		parser_13 := parser_Parser{value_7, parser_11}
+		var parser_14 parser_Parser
+		var subject_9 tokenKind_Kind
+		if value_7 != nil {
+			token_7 := value_7.token
+			subject_9 = token_7.kind
+		} else {
+			subject_9 = tokenKind_Kind_Invalid
+		}
+		if subject_9 == tokenKind_Kind_Newline {
+			var value_8 *token_Stream
+			if value_7 != nil {
+				rest_8 := value_7.rest
+				value_8 = rest_8
+			} else {
+				value_8 = value_7
+			}
+			parser_14 = parser_Parser{value_8, parser_11}
+		} else {
+			parser_14 = parser_13
+		}
+		subject_10 := parser_14.stream
+		var subject_11 tokenKind_Kind
+		if subject_10 != nil {
+			token_8 := subject_10.token
+			subject_11 = token_8.kind
+		} else {
+			subject_11 = tokenKind_Kind_Invalid
+		}
+		hasBlock := subject_11 == tokenKind_Kind_Indent
+		holds_2 := hasBlock
+		if holds_2 {
+			stream_6 := parser.stream
+			var chosen_2 token_Token
+			if stream_6 != nil {
+				token_9 := stream_6.token
+				chosen_2 = token_9
+			} else {
+				chosen_2 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+			}
+			wanted := chosen_2.text
+			holds_2 = (wanted.String() == "loop") || (wanted.String() == "цикл")
+		}
+		holds_3 = holds_2
+	}
+	if holds_3 {
+		stream_7 := beyond.stream
+		var chosen_3 token_Token
+		if stream_7 != nil {
+			token_10 := stream_7.token
+			chosen_3 = token_10
+		} else {
+			chosen_3 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+		}
+		title := chosen_3.text
+		remark := parser_Remark(&parser_Remark_Lost{title})
+		var parser_15 parser_Parser
+		subject_12 := parser.stream
+		if subject_12 == nil {
+			parser_15 = parser
+		} else {
+			below := parser.remarks
+			value_9 := &stack_StackOfRemark{remark, below}
+			parser_15 = parser_Parser{parser.stream, value_9}
+		}
 		hint := rt.Concat(rt.ASCII("write it as a "), expect_Spell(scope, tokenKind_Kind_Fold), rt.ASCII(" or as a recursive function"))
-		return parser_Unreadable(expect_Refuse(parser_2, scope, rt.Concat(name.text, rt.Counted(" «", 2), title, rt.Counted("»", 1)), hint), scope)
+		subject_13 := rt.Concat(name.text, rt.Counted(" «", 2), title, rt.Counted("»", 1))
+		stream_8 := parser_15.stream
+		var token_11 token_Token
+		if stream_8 != nil {
+			token_12 := stream_8.token
+			token_11 = token_12
+		} else {
+			token_11 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+		}
+		file := scope.file
+		span := token_11.line
+		span_2 := token_11.column
+		span_3 := token_11.width
+		span_4 := span_Span{file, span, span_2, span_3}
+		code := rt.ASCII("FLANG_UNSUPPORTED")
+		message := rt.Concat(subject_13, rt.ASCII(" is not supported"))
+		error_ := span_Severity_Fatal
+		diagnostic := &span_Diagnostic{code, error_, span_4, message, hint}
+		var remarks *stack_StackOfRemark
+		subject_14 := parser_15.stream
+		var subject_15 tokenKind_Kind
+		if subject_14 != nil {
+			token_13 := subject_14.token
+			subject_15 = token_13.kind
+		} else {
+			subject_15 = tokenKind_Kind_Invalid
+		}
+		if subject_15 == tokenKind_Kind_Invalid {
+			remarks = parser_15.remarks
+		} else {
+			below_2 := parser_15.remarks
+			top := parser_Remark(&parser_Remark_Complaint{diagnostic})
+			remarks = &stack_StackOfRemark{top, below_2}
+		}
+		parser_16 := (*token_Stream)(nil)
+		parser_17 := parser_Parser{parser_16, remarks}
+		form := syntaxTree_Literal(&syntaxTree_Literal_NullLiteral{})
+		form_2 := syntaxTree_Form(&syntaxTree_Form_Literal{form})
+		file_2 := scope.file
+		value_10 := span_Span{file_2, 1.0, 1.0, 0.0}
+		value_11 := &syntaxTree_Expression{form_2, value_10}
+		return parser_ParsedOfExpression{value_11, parser_17}
 	}
 	return variable_Resolved(name, beyond, scope)
 }
 
-// expression_Negation is «Negation», from expression.flang:67.
-func expression_Negation(parser parser_Parser, scope *scope_Scope) parser_ParsedOfExpression {
-	subject := parser_Kind(parser)
-	if subject == tokenKind_Kind_Not {
-		span := parser_Here(parser, scope)
-		value := scope.depth + 1.0
-		scope_2 := &scope_Scope{scope.file, scope.known, scope.surface, scope.locals, scope.hasCapitalLocal, scope.inPremise, scope.enclosure, value}
-		parser_2 := expect_LimitDepth(parser, scope_2)
-		whole := expression_Negation(parser_Advance(parser_2), scope_2)
-		value_2 := whole.value
-		parser_3 := whole.parser
-		return node_Operate(syntaxTree_Operator{tag: syntaxTree_Operator_Not}, rt.ListOf(value_2), span, parser_3)
+// expression_Negation is «Negation», from expression.flang:85.
+func expression_Negation(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
+	subject := parser.stream
+	var subject_2 tokenKind_Kind
+	if subject != nil {
+		token := subject.token
+		subject_2 = token.kind
+	} else {
+		subject_2 = tokenKind_Kind_Invalid
 	}
-	return expression_Comparison(parser, scope)
+	if subject_2 == tokenKind_Kind_Not {
+		stream := parser.stream
+		var token_2 token_Token
+		if stream != nil {
+			token_3 := stream.token
+			token_2 = token_3
+		} else {
+			token_2 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+		}
+		file := scope.file
+		span := token_2.line
+		span_2 := token_2.column
+		span_3 := token_2.width
+		span_4 := span_Span{file, span, span_2, span_3}
+		value := scope.depth + 1.0
+		scope_2 := scope.file
+		scope_3 := scope.known
+		scope_4 := scope.surface
+		scope_5 := scope.locals
+		scope_6 := scope.hasCapitalLocal
+		scope_7 := scope.inPremise
+		scope_8 := scope.enclosure
+		scope_9 := &scope_Scope{scope_2, scope_3, scope_4, scope_5, scope_6, scope_7, scope_8, value}
+		var parser_2 parser_Parser
+		if value <= 1000.0 {
+			parser_2 = parser
+		} else {
+			parser_2 = expect_TooDeep(parser, scope_9)
+		}
+		stream_2 := parser_2.stream
+		var value_2 *token_Stream
+		if stream_2 != nil {
+			rest := stream_2.rest
+			value_2 = rest
+		} else {
+			value_2 = stream_2
+		}
+		value_3 := parser_2.remarks
+		value_4 := parser_Parser{value_2, value_3}
+		stream_3 := parser.stream
+		var chosen float64
+		if stream_3 != nil {
+			size := stream_3.size
+			chosen = size
+		} else {
+			chosen = 0.0
+		}
+		var chosen_2 float64
+		if value_2 != nil {
+			size_2 := value_2.size
+			chosen_2 = size_2
+		} else {
+			chosen_2 = 0.0
+		}
+		rt.NeedCountdown(chosen, chosen_2, "«Negation» calls «Negation», but the measure", "expression.flang:93:32 descent")
+		whole := expression_Negation(value_4, scope_9, grammar)
+		value_5 := whole.value
+		parser_3 := whole.parser
+		operator := syntaxTree_Operator{tag: syntaxTree_Operator_Not}
+		operands := rt.ListOf(value_5)
+		value_6 := syntaxTree_Form(&syntaxTree_Form_Operate{operator, operands})
+		value_7 := &syntaxTree_Expression{value_6, span_4}
+		return parser_ParsedOfExpression{value_7, parser_3}
+	}
+	return expression_Comparison(parser, scope, grammar)
 }
 
-// expression_Nested is «Nested», from expression.flang:172.
-func expression_Nested(parser parser_Parser, scope *scope_Scope) parser_ParsedOfExpression {
-	parsed := expression_Primary(expect_LimitDepth(parser, scope), scope)
-	if parser_IsStopped(parsed.parser) && variable_IsLocalKeyword(parser, scope) {
-		value := expression_BlameKeyword(parser, parsed.parser, scope)
-		return parser_ParsedOfExpression{parsed.value, value}
+// expression_Nested is «Nested», from expression.flang:198.
+func expression_Nested(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
+	var chosen parser_Parser
+	if scope.depth <= 1000.0 {
+		chosen = parser
+	} else {
+		chosen = expect_TooDeep(parser, scope)
+	}
+	parsed := expression_Primary(chosen, scope, grammar)
+	parser_2 := parsed.parser
+	subject := parser_2.stream
+	holds_2 := subject == nil
+	if holds_2 {
+		stream := parser.stream
+		var token token_Token
+		if stream != nil {
+			token_2 := stream.token
+			token = token_2
+		} else {
+			token = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+		}
+		kind := token.kind
+		holds := tokenKind_Label(kind).String() == "keyword"
+		if holds {
+			name := token.text
+			holds = flang_MemberListString(scope_Resolve(scope, name), name)
+		}
+		holds_2 = holds
+	}
+	if holds_2 {
+		failed := parsed.parser
+		stream_2 := parser.stream
+		var token_3 token_Token
+		if stream_2 != nil {
+			token_4 := stream_2.token
+			token_3 = token_4
+		} else {
+			token_3 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+		}
+		file := scope.file
+		stream_3 := parser.stream
+		var value *token_Stream
+		if stream_3 != nil {
+			rest := stream_3.rest
+			value = rest
+		} else {
+			value = stream_3
+		}
+		var token_5 token_Token
+		if value != nil {
+			token_6 := value.token
+			token_5 = token_6
+		} else {
+			token_5 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+		}
+		file_2 := scope.file
+		places := rt.ListOf(span_Span{file, token_3.line, token_3.column, token_3.width}, span_Span{file_2, token_5.line, token_5.column, token_5.width})
+		subject_2 := failed.remarks
+		var value_2 parser_Parser
+		holds_3 := (subject_2 != nil) && (rt.Is[*parser_Remark_Complaint](subject_2.top))
+		if holds_3 {
+			diagnostic := subject_2.top.(*parser_Remark_Complaint).diagnostic
+			holds_3 = flang_MemberListSpan(places, diagnostic.span)
+		}
+		if holds_3 {
+			stream_4 := parser.stream
+			var token_7 token_Token
+			if stream_4 != nil {
+				token_8 := stream_4.token
+				token_7 = token_8
+			} else {
+				token_7 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+			}
+			message := rt.Concat(rt.ASCII("`"), token_7.text, rt.ASCII("` is a keyword, so it cannot be used as a name here"))
+			code := rt.ASCII("FLANG_PARSE")
+			file_3 := scope.file
+			span := token_7.line
+			span_2 := token_7.column
+			span_3 := token_7.width
+			span_4 := span_Span{file_3, span, span_2, span_3}
+			error_ := span_Severity_Fatal
+			hint := rt.Concat(rt.Counted("choose another name, or write it in guillemets: «", 49), token_7.text, rt.Counted("»", 1))
+			diagnostic_3 := &span_Diagnostic{code, error_, span_4, message, hint}
+			var remarks *stack_StackOfRemark
+			subject_3 := parser.stream
+			var subject_4 tokenKind_Kind
+			if subject_3 != nil {
+				token_9 := subject_3.token
+				subject_4 = token_9.kind
+			} else {
+				subject_4 = tokenKind_Kind_Invalid
+			}
+			if subject_4 == tokenKind_Kind_Invalid {
+				remarks = parser.remarks
+			} else {
+				below := parser.remarks
+				top := parser_Remark(&parser_Remark_Complaint{diagnostic_3})
+				remarks = &stack_StackOfRemark{top, below}
+			}
+			value_2 = parser_Parser{(*token_Stream)(nil), remarks}
+		} else {
+			value_2 = failed
+		}
+		return parser_ParsedOfExpression{parsed.value, value_2}
 	}
 	return parsed
 }
 
-// expression_OpensLoop is «Opens loop», from expression.flang:235.
-func expression_OpensLoop(parser parser_Parser) bool {
-	subject := parser_Second(parser)
-	if subject == tokenKind_Kind_Quoted {
-		hasBlock := parser_OpensBlock(parser_Advance(parser_Advance(parser)))
-		if hasBlock {
-			return flang_MemberListString(rt.ListOf(rt.ASCII("loop"), rt.Counted("цикл", 4)), parser_Token(parser).text)
-		}
-		return false
-	}
-	return false
-}
-
-// expression_Operand is «Operand», from expression.flang:130.
-func expression_Operand(parser parser_Parser, scope *scope_Scope) parser_ParsedOfExpression {
+// expression_Operand is «Operand», from expression.flang:150.
+func expression_Operand(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	value := scope.depth + 1.0
-	scope_2 := &scope_Scope{scope.file, scope.known, scope.surface, scope.locals, scope.hasCapitalLocal, scope.inPremise, scope.enclosure, value}
-	subject := parser_Kind(parser)
-	isGrouped := subject == tokenKind_Kind_OpenParen
-	return expression_Suffixes(expression_Nested(parser, scope_2), scope_2, isGrouped)
+	scope_2 := scope.file
+	scope_3 := scope.known
+	scope_4 := scope.surface
+	scope_5 := scope.locals
+	scope_6 := scope.hasCapitalLocal
+	scope_7 := scope.inPremise
+	scope_8 := scope.enclosure
+	scope_9 := &scope_Scope{scope_2, scope_3, scope_4, scope_5, scope_6, scope_7, scope_8, value}
+	subject := parser.stream
+	var subject_2 tokenKind_Kind
+	if subject != nil {
+		token := subject.token
+		subject_2 = token.kind
+	} else {
+		subject_2 = tokenKind_Kind_Invalid
+	}
+	isGrouped := subject_2 == tokenKind_Kind_OpenParen
+	return expression_Suffixes(expression_Nested(parser, scope_9, grammar), scope_9, grammar, isGrouped)
 }
 
-// expression_Order is «Order», from expression.flang:119.
-func expression_Order(operator operator_Order) *maybe_MaybeOfOperator {
-	return &maybe_MaybeOfOperator{syntaxTree_Operator{tag: syntaxTree_Operator_Order, operator_4: operator}}
-}
-
-// expression_Primary is «Primary», from expression.flang:190.
-func expression_Primary(parser parser_Parser, scope *scope_Scope) parser_ParsedOfExpression {
-	subject := parser_Kind(parser)
-	if (subject == tokenKind_Kind_Word) || (subject == tokenKind_Kind_Quoted) {
-		return expression_Named(parser, scope)
+// expression_Primary is «Primary», from expression.flang:216.
+func expression_Primary(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
+	subject := parser.stream
+	var subject_2 tokenKind_Kind
+	if subject != nil {
+		token := subject.token
+		subject_2 = token.kind
+	} else {
+		subject_2 = tokenKind_Kind_Invalid
+	}
+	if (subject_2 == tokenKind_Kind_Word) || (subject_2 == tokenKind_Kind_Quoted) {
+		return expression_Named(parser, scope, grammar)
 	}
 	if name_IsQualified(parser) {
-		return expression_Named(parser, scope)
+		return expression_Named(parser, scope, grammar)
 	}
-	if subject == tokenKind_Kind_OpenParen {
+	if subject_2 == tokenKind_Kind_OpenParen {
 		value := scope_Enclosure_Free
-		inner := &scope_Scope{scope.file, scope.known, scope.surface, scope.locals, scope.hasCapitalLocal, scope.inPremise, value, scope.depth}
-		whole := expression_Expression(parser_Advance(parser), inner)
-		value_2 := whole.value
+		inner := scope.file
+		inner_2 := scope.known
+		inner_3 := scope.surface
+		inner_4 := scope.locals
+		inner_5 := scope.hasCapitalLocal
+		inner_6 := scope.inPremise
+		inner_7 := scope.depth
+		inner_8 := &scope_Scope{inner, inner_2, inner_3, inner_4, inner_5, inner_6, value, inner_7}
+		stream := parser.stream
+		var value_2 *token_Stream
+		if stream != nil {
+			rest := stream.rest
+			value_2 = rest
+		} else {
+			value_2 = stream
+		}
+		whole := grammar_Expression(parser_Parser{value_2, parser.remarks}, inner_8, grammar)
+		value_3 := whole.value
 		parser_2 := whole.parser
-		return parser_YieldExpression(value_2, expect_Expect(parser_2, scope, tokenKind_Kind_CloseParen))
+		parser_3 := expect_Expect(parser_2, scope, tokenKind_Kind_CloseParen)
+		return parser_ParsedOfExpression{value_3, parser_3}
 	}
-	holds := subject == tokenKind_Kind_Text
+	holds := subject_2 == tokenKind_Kind_Text
 	if holds {
-		subject_2 := parser_Second(parser)
-		holds = subject_2 == tokenKind_Kind_Of
+		stream_2 := parser.stream
+		var value_4 *token_Stream
+		if stream_2 != nil {
+			rest_2 := stream_2.rest
+			value_4 = rest_2
+		} else {
+			value_4 = stream_2
+		}
+		var subject_3 tokenKind_Kind
+		if value_4 != nil {
+			token_2 := value_4.token
+			subject_3 = token_2.kind
+		} else {
+			subject_3 = tokenKind_Kind_Invalid
+		}
+		holds = subject_3 == tokenKind_Kind_Of
 	}
 	if holds {
 		whole_2 := name_Reference(parser, scope)
 		name := whole_2.value
-		parser_3 := whole_2.parser
-		return node_Node(syntaxTree_Form(&syntaxTree_Form_Global{name}), name.span, parser_3)
+		parser_6 := whole_2.parser
+		form := syntaxTree_Form(&syntaxTree_Form_Global{name})
+		span := name.span
+		value_5 := &syntaxTree_Expression{form, span}
+		return parser_ParsedOfExpression{value_5, parser_6}
 	}
-	switch subject {
+	switch subject_2 {
 	case tokenKind_Kind_Variant, tokenKind_Kind_Record, tokenKind_Kind_Function:
-		return construct_Constructor(parser, scope, expression_Grammar())
+		return construct_Constructor(parser, scope, grammar)
 	case tokenKind_Kind_OpenBrace:
-		return construct_Update(parser, scope, expression_Grammar())
+		return construct_Update(parser, scope, grammar)
 	case tokenKind_Kind_OpenBracket:
-		return construct_List(parser, scope, expression_Grammar())
+		return construct_List(parser, scope, grammar)
 	case tokenKind_Kind_ListOf:
-		return construct_ListOf(parser, scope, expression_Grammar())
+		return construct_ListOf(parser, scope, grammar)
 	case tokenKind_Kind_TemplateStart:
-		return construct_Template(parser, scope, expression_Grammar())
+		return construct_Template(parser, scope, grammar)
 	case tokenKind_Kind_ForAll, tokenKind_Kind_ThereIs:
-		return form_Quantifier(parser, scope, expression_Grammar())
+		return form_Quantifier(parser, scope, grammar)
 	case tokenKind_Kind_Result:
 		return variable_Result(parser, scope)
 	case tokenKind_Kind_HeadAndTail:
 		parts := rt.ListOf(tokenKind_Kind_Word, tokenKind_Kind_And, tokenKind_Kind_Tail)
-		return variable_Variable(parser_Unglue(parser, parts), scope)
+		parser_7 := parser_Unglue(parser, parts)
+		whole_3 := name_Reference(parser_7, scope)
+		name_2 := whole_3.value
+		parser_8 := whole_3.parser
+		return variable_Resolved(name_2, parser_8, scope)
 	default:
-		if form_OpensForm(subject) {
-			return form_Form(parser, scope, expression_Grammar())
+		if (subject_2 == tokenKind_Kind_Let) || (subject_2 == tokenKind_Kind_If) || (subject_2 == tokenKind_Kind_Match) || (subject_2 == tokenKind_Kind_InMonad) || (subject_2 == tokenKind_Kind_Map) || (subject_2 == tokenKind_Kind_Filter) || (subject_2 == tokenKind_Kind_Fold) {
+			return form_Form(parser, scope, grammar)
 		}
-		subject_3 := name_Literal(parser_Token(parser))
-		if subject_3.tag == maybe_MaybeOfLiteral_Some {
-			value_3 := subject_3.value
-			span := parser_Here(parser, scope)
-			return node_Node(syntaxTree_Form(&syntaxTree_Form_Literal{value_3}), span, variable_PastLiteral(parser, scope))
+		stream_3 := parser.stream
+		var chosen token_Token
+		if stream_3 != nil {
+			token_3 := stream_3.token
+			chosen = token_3
+		} else {
+			chosen = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
 		}
-		return builtInForm_BuiltInForm(parser, scope, flang_FunctionFromParserAndScopeToParsedOfExpression_Operand)
+		subject_4 := name_Literal(chosen)
+		if subject_4.tag == maybe_MaybeOfLiteral_Some {
+			value_6 := subject_4.value
+			stream_4 := parser.stream
+			var token_4 token_Token
+			if stream_4 != nil {
+				token_5 := stream_4.token
+				token_4 = token_5
+			} else {
+				token_4 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+			}
+			file := scope.file
+			span_2 := token_4.line
+			span_3 := token_4.column
+			span_4 := token_4.width
+			span_5 := span_Span{file, span_2, span_3, span_4}
+			form_2 := syntaxTree_Form(&syntaxTree_Form_Literal{value_6})
+			parser_9 := variable_PastLiteral(parser, scope)
+			value_7 := &syntaxTree_Expression{form_2, span_5}
+			return parser_ParsedOfExpression{value_7, parser_9}
+		}
+		operand := flang_FunctionFromParserAndScopeToParsedOfExpression{tag: flang_FunctionFromParserAndScopeToParsedOfExpression_Operand, grammar_3: grammar}
+		return builtInForm_BuiltInForm(parser, scope, operand)
 	}
 }
 
-// expression_Suffixes is «Suffixes», from expression.flang:137.
-func expression_Suffixes(start parser_ParsedOfExpression, scope *scope_Scope, isGrouped bool) parser_ParsedOfExpression {
+// expression_Read is «Read», from expression.flang:35.
+func expression_Read(level grammar_Level, parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
+	switch level {
+	case grammar_Level_ExpressionLevel:
+		return expression_Expression(parser, scope, grammar)
+	case grammar_Level_DisjunctionLevel:
+		return expression_Disjunction(parser, scope, grammar)
+	case grammar_Level_ComparisonLevel:
+		return expression_Comparison(parser, scope, grammar)
+	case grammar_Level_SumLevel:
+		return expression_Sum(parser, scope, grammar)
+	default:
+		return expression_Operand(parser, scope, grammar)
+	}
+}
+
+// expression_Suffixes is «Suffixes», from expression.flang:157.
+func expression_Suffixes(start parser_ParsedOfExpression, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, isGrouped bool) parser_ParsedOfExpression {
 	for {
-		subject := parser_Kind(start.parser)
-		if subject == tokenKind_Kind_Dot {
-			whole := name_Name(parser_Advance(start.parser), scope)
+		parser := start.parser
+		subject := parser.stream
+		var subject_2 tokenKind_Kind
+		if subject != nil {
+			token := subject.token
+			subject_2 = token.kind
+		} else {
+			subject_2 = tokenKind_Kind_Invalid
+		}
+		if subject_2 == tokenKind_Kind_Dot {
+			parser_2 := start.parser
+			stream := parser_2.stream
+			var value *token_Stream
+			if stream != nil {
+				rest := stream.rest
+				value = rest
+			} else {
+				value = stream
+			}
+			whole := name_Name(parser_Parser{value, parser_2.remarks}, scope)
 			name := whole.value
-			parser := whole.parser
-			form := syntaxTree_Form(&syntaxTree_Form_Select{start.value, name})
-			start, isGrouped = node_Node(form, name.span, parser), false
+			parser_3 := whole.parser
+			form := start.value
+			form_2 := syntaxTree_Form(&syntaxTree_Form_Select{form, name})
+			span := name.span
+			value_2 := &syntaxTree_Expression{form_2, span}
+			value_3 := parser_ParsedOfExpression{value_2, parser_3}
+			parser_4 := start.parser
+			stream_2 := parser_4.stream
+			var chosen float64
+			if stream_2 != nil {
+				size := stream_2.size
+				chosen = size
+			} else {
+				chosen = 0.0
+			}
+			stream_3 := parser_3.stream
+			var chosen_2 float64
+			if stream_3 != nil {
+				size_2 := stream_3.size
+				chosen_2 = size_2
+			} else {
+				chosen_2 = 0.0
+			}
+			rt.NeedCountdown(chosen, chosen_2, "«Suffixes» calls «Suffixes», but the measure", "expression.flang:166:7 descent")
+			start, isGrouped = value_3, false
 			continue
 		}
-		if subject == tokenKind_Kind_Of {
-			start, isGrouped = expression_Call(start, scope, isGrouped), false
+		if subject_2 == tokenKind_Kind_Of {
+			value_4 := expression_Call(start, scope, grammar, isGrouped)
+			parser_5 := start.parser
+			stream_4 := parser_5.stream
+			var chosen_3 float64
+			if stream_4 != nil {
+				size_3 := stream_4.size
+				chosen_3 = size_3
+			} else {
+				chosen_3 = 0.0
+			}
+			parser_6 := value_4.parser
+			stream_5 := parser_6.stream
+			var chosen_4 float64
+			if stream_5 != nil {
+				size_4 := stream_5.size
+				chosen_4 = size_4
+			} else {
+				chosen_4 = 0.0
+			}
+			rt.NeedCountdown(chosen_3, chosen_4, "«Suffixes» calls «Suffixes», but the measure", "expression.flang:168:7 descent")
+			start, isGrouped = value_4, false
 			continue
 		}
 		return start
 	}
 }
 
-// expression_Sum is «Sum», from expression.flang:124.
-func expression_Sum(parser parser_Parser, scope *scope_Scope) parser_ParsedOfExpression {
-	return arithmetic_Sum(parser, scope, flang_FunctionFromParserAndScopeToParsedOfExpression_Operand)
+// expression_Sum is «Sum», from expression.flang:144.
+func expression_Sum(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
+	return arithmetic_Sum(parser, scope, flang_FunctionFromParserAndScopeToParsedOfExpression{tag: flang_FunctionFromParserAndScopeToParsedOfExpression_Operand_2, grammar_4: grammar})
 }

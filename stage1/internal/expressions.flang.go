@@ -8,23 +8,23 @@ var _ rt.Null
 
 type expressions_Case struct {
 	alternatives rt.List[expressions_Pattern]
-	guard        maybe_MaybeOfExpression_2
-	body         *expressions_Expression
+	guard maybe_MaybeOfExpression_2
+	body *expressions_Expression
 }
 
 type expressions_Entry struct {
 	position float64
-	value    *expressions_Expression
+	value *expressions_Expression
 }
 
 type expressions_Expression struct {
-	form  expressions_Form
+	form expressions_Form
 	type_ types_Type
-	span  span_Span
+	span span_Span
 }
 
 type expressions_FieldPattern struct {
-	field   float64
+	field float64
 	pattern expressions_Pattern
 }
 
@@ -43,17 +43,17 @@ type expressions_Form_Read struct {
 func (*expressions_Form_Read) is_expressions_Form() {}
 
 type expressions_Form_Call struct {
-	point     float64
-	callee    float64
-	instance  rt.List[types_Type]
+	point float64
+	callee float64
+	instance rt.List[types_Type]
 	arguments rt.List[*expressions_Expression]
 }
 
 func (*expressions_Form_Call) is_expressions_Form() {}
 
 type expressions_Form_Closure struct {
-	point    float64
-	callee   float64
+	point float64
+	callee float64
 	instance rt.List[types_Type]
 	captures rt.List[expressions_Entry]
 }
@@ -61,7 +61,7 @@ type expressions_Form_Closure struct {
 func (*expressions_Form_Closure) is_expressions_Form() {}
 
 type expressions_Form_Apply struct {
-	target    *expressions_Expression
+	target *expressions_Expression
 	arguments rt.List[*expressions_Expression]
 }
 
@@ -74,7 +74,7 @@ type expressions_Form_List struct {
 func (*expressions_Form_List) is_expressions_Form() {}
 
 type expressions_Form_Construct struct {
-	shape   float64
+	shape float64
 	entries rt.List[expressions_Entry]
 }
 
@@ -89,28 +89,28 @@ func (*expressions_Form_Update) is_expressions_Form() {}
 
 type expressions_Form_Select struct {
 	subject *expressions_Expression
-	field   float64
+	field float64
 }
 
 func (*expressions_Form_Select) is_expressions_Form() {}
 
 type expressions_Form_Operate struct {
-	point     float64
+	point float64
 	operation expressions_Operation
-	operands  rt.List[*expressions_Expression]
+	operands rt.List[*expressions_Expression]
 }
 
 func (*expressions_Form_Operate) is_expressions_Form() {}
 
 type expressions_Form_Both struct {
-	left  *expressions_Expression
+	left *expressions_Expression
 	right *expressions_Expression
 }
 
 func (*expressions_Form_Both) is_expressions_Form() {}
 
 type expressions_Form_Either struct {
-	left  *expressions_Expression
+	left *expressions_Expression
 	right *expressions_Expression
 }
 
@@ -119,14 +119,14 @@ func (*expressions_Form_Either) is_expressions_Form() {}
 type expressions_Form_Let struct {
 	local expressions_Local
 	value *expressions_Expression
-	body  *expressions_Expression
+	body *expressions_Expression
 }
 
 func (*expressions_Form_Let) is_expressions_Form() {}
 
 type expressions_Form_If struct {
-	condition   *expressions_Expression
-	consequent  *expressions_Expression
+	condition *expressions_Expression
+	consequent *expressions_Expression
 	alternative *expressions_Expression
 }
 
@@ -134,7 +134,7 @@ func (*expressions_Form_If) is_expressions_Form() {}
 
 type expressions_Form_Match struct {
 	subject *expressions_Expression
-	cases   rt.List[expressions_Case]
+	cases rt.List[expressions_Case]
 }
 
 func (*expressions_Form_Match) is_expressions_Form() {}
@@ -142,7 +142,7 @@ func (*expressions_Form_Match) is_expressions_Form() {}
 type expressions_Form_Map struct {
 	source *expressions_Expression
 	binder expressions_Local
-	body   *expressions_Expression
+	body *expressions_Expression
 }
 
 func (*expressions_Form_Map) is_expressions_Form() {}
@@ -150,7 +150,7 @@ func (*expressions_Form_Map) is_expressions_Form() {}
 type expressions_Form_Filter struct {
 	source *expressions_Expression
 	binder expressions_Local
-	body   *expressions_Expression
+	body *expressions_Expression
 }
 
 func (*expressions_Form_Filter) is_expressions_Form() {}
@@ -158,23 +158,24 @@ func (*expressions_Form_Filter) is_expressions_Form() {}
 type expressions_Form_ForAll struct {
 	source *expressions_Expression
 	binder expressions_Local
-	body   *expressions_Expression
+	body *expressions_Expression
 }
 
 func (*expressions_Form_ForAll) is_expressions_Form() {}
 
 type expressions_Form_Fold struct {
 	source *expressions_Expression
-	start  *expressions_Expression
-	sum    expressions_Local
+	start *expressions_Expression
+	sum expressions_Local
 	binder expressions_Local
-	body   *expressions_Expression
+	body *expressions_Expression
 }
 
 func (*expressions_Form_Fold) is_expressions_Form() {}
 
 type expressions_Form_Loose struct {
 	value *expressions_Expression
+	misfit maybe_MaybeOfDiagnostic
 }
 
 func (*expressions_Form_Loose) is_expressions_Form() {}
@@ -211,8 +212,8 @@ type expressions_Literal_WordLiteral struct {
 func (*expressions_Literal_WordLiteral) is_expressions_Literal() {}
 
 type expressions_Local struct {
-	id    float64
-	name  rt.Text
+	id float64
+	name rt.Text
 	type_ types_Type
 }
 
@@ -247,7 +248,7 @@ func (*expressions_Operation_Not) is_expressions_Operation() {}
 
 type expressions_Operation_WordArithmetic struct {
 	operator operator_Arithmetic
-	wraps    bool
+	wraps bool
 }
 
 func (*expressions_Operation_WordArithmetic) is_expressions_Operation() {}
@@ -454,19 +455,19 @@ func (*expressions_Pattern_Empty) is_expressions_Pattern() {}
 
 type expressions_Pattern_HeadAndTail struct {
 	first expressions_Local
-	rest  expressions_Local
+	rest expressions_Local
 }
 
 func (*expressions_Pattern_HeadAndTail) is_expressions_Pattern() {}
 
 type expressions_Pattern_OfShape struct {
-	shape  float64
+	shape float64
 	fields rt.List[expressions_FieldPattern]
 }
 
 func (*expressions_Pattern_OfShape) is_expressions_Pattern() {}
 
-// expressions_Children is «Children», from expression.flang:144.
+// expressions_Children is «Children», from expression.flang:145.
 func expressions_Children(expression *expressions_Expression) rt.List[*expressions_Expression] {
 	subject := expression.form
 	switch subject.(type) {
@@ -489,23 +490,25 @@ func expressions_Children(expression *expressions_Expression) rt.List[*expressio
 		} else {
 			entries = subject.(*expressions_Form_Construct).entries
 		}
-		mapped := rt.Room[*expressions_Expression](float64(entries.Len()))
-		for _, entry := range entries.Items() {
-			mapped = mapped.Push(entry.value)
+		mapped := rt.Room[*expressions_Expression](float64(rt.Len(entries)))
+		mapped_2 := rt.Open(mapped)
+		for _, entry := range rt.Items(entries) {
+			mapped_2 = rt.Push(mapped_2, entry.value, float64(rt.Len(entries)))
 		}
-		return mapped
+		return rt.Close(mapped_2, mapped)
 	case *expressions_Form_Apply:
 		target := subject.(*expressions_Form_Apply).target
 		arguments := subject.(*expressions_Form_Apply).arguments
-		return arguments.Prepend(target)
+		return rt.Prepend(arguments, target)
 	case *expressions_Form_Update:
 		subject_2 := subject.(*expressions_Form_Update).subject
 		entries_2 := subject.(*expressions_Form_Update).entries
-		mapped_2 := rt.Room[*expressions_Expression](float64(entries_2.Len()))
-		for _, entry_2 := range entries_2.Items() {
-			mapped_2 = mapped_2.Push(entry_2.value)
+		mapped_3 := rt.Room[*expressions_Expression](float64(rt.Len(entries_2)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, entry_2 := range rt.Items(entries_2) {
+			mapped_4 = rt.Push(mapped_4, entry_2.value, float64(rt.Len(entries_2)))
 		}
-		return mapped_2.Prepend(subject_2)
+		return rt.Prepend(rt.Close(mapped_4, mapped_3), subject_2)
 	case *expressions_Form_Select, *expressions_Form_Loose:
 		var part *expressions_Expression
 		if rt.Is[*expressions_Form_Select](subject) {
@@ -564,22 +567,22 @@ func expressions_Children(expression *expressions_Expression) rt.List[*expressio
 		subject_3 := subject.(*expressions_Form_Match).subject
 		cases := subject.(*expressions_Form_Match).cases
 		parts_2 := rt.ListOf(subject_3)
-		for _, arm := range cases.Items() {
+		for _, arm := range rt.Items(cases) {
 			subject_4 := arm.guard
 			if subject_4.tag == maybe_MaybeOfExpression_2_Some {
 				value_2 := subject_4.value
 				value_3 := arm.body
-				value_4 := parts_2.Add(value_2)
-				parts_2 = value_4.Add(value_3)
+				value_4 := rt.Add(parts_2, value_2)
+				parts_2 = rt.Add(value_4, value_3)
 			} else {
-				parts_2 = parts_2.Add(arm.body)
+				parts_2 = rt.Add(parts_2, arm.body)
 			}
 		}
 		return parts_2
 	}
 }
 
-// expressions_Mentions is «Mentions», from expression.flang:196.
+// expressions_Mentions is «Mentions», from expression.flang:197.
 func expressions_Mentions(expression *expressions_Expression, found rt.List[float64]) rt.List[float64] {
 	for {
 		subject := expression.form
@@ -589,16 +592,16 @@ func expressions_Mentions(expression *expressions_Expression, found rt.List[floa
 		case *expressions_Form_Call:
 			callee := subject.(*expressions_Form_Call).callee
 			arguments := subject.(*expressions_Form_Call).arguments
-			ids := found.Add(callee)
-			for _, part := range arguments.Items() {
+			ids := rt.Add(found, callee)
+			for _, part := range rt.Items(arguments) {
 				ids = expressions_Mentions(part, ids)
 			}
 			return ids
 		case *expressions_Form_Closure:
 			callee_2 := subject.(*expressions_Form_Closure).callee
 			captures := subject.(*expressions_Form_Closure).captures
-			ids_2 := found.Add(callee_2)
-			for _, entry := range captures.Items() {
+			ids_2 := rt.Add(found, callee_2)
+			for _, entry := range rt.Items(captures) {
 				ids_2 = expressions_Mentions(entry.value, ids_2)
 			}
 			return ids_2
@@ -610,7 +613,7 @@ func expressions_Mentions(expression *expressions_Expression, found rt.List[floa
 				parts = subject.(*expressions_Form_Operate).operands
 			}
 			ids_3 := found
-			for _, part_2 := range parts.Items() {
+			for _, part_2 := range rt.Items(parts) {
 				ids_3 = expressions_Mentions(part_2, ids_3)
 			}
 			return ids_3
@@ -618,14 +621,14 @@ func expressions_Mentions(expression *expressions_Expression, found rt.List[floa
 			target := subject.(*expressions_Form_Apply).target
 			arguments_2 := subject.(*expressions_Form_Apply).arguments
 			ids_4 := expressions_Mentions(target, found)
-			for _, part_3 := range arguments_2.Items() {
+			for _, part_3 := range rt.Items(arguments_2) {
 				ids_4 = expressions_Mentions(part_3, ids_4)
 			}
 			return ids_4
 		case *expressions_Form_Construct:
 			entries := subject.(*expressions_Form_Construct).entries
 			ids_5 := found
-			for _, entry_2 := range entries.Items() {
+			for _, entry_2 := range rt.Items(entries) {
 				ids_5 = expressions_Mentions(entry_2.value, ids_5)
 			}
 			return ids_5
@@ -633,7 +636,7 @@ func expressions_Mentions(expression *expressions_Expression, found rt.List[floa
 			subject_2 := subject.(*expressions_Form_Update).subject
 			entries_2 := subject.(*expressions_Form_Update).entries
 			ids_6 := expressions_Mentions(subject_2, found)
-			for _, entry_3 := range entries_2.Items() {
+			for _, entry_3 := range rt.Items(entries_2) {
 				ids_6 = expressions_Mentions(entry_3.value, ids_6)
 			}
 			return ids_6
@@ -709,7 +712,7 @@ func expressions_Mentions(expression *expressions_Expression, found rt.List[floa
 			subject_3 := subject.(*expressions_Form_Match).subject
 			cases := subject.(*expressions_Form_Match).cases
 			ids_7 := expressions_Mentions(subject_3, found)
-			for _, arm := range cases.Items() {
+			for _, arm := range rt.Items(cases) {
 				subject_4 := arm.guard
 				if subject_4.tag == maybe_MaybeOfExpression_2_Some {
 					value := subject_4.value
@@ -723,10 +726,10 @@ func expressions_Mentions(expression *expressions_Expression, found rt.List[floa
 	}
 }
 
-// expressions_Subexpressions is «Subexpressions», from expression.flang:166.
+// expressions_Subexpressions is «Subexpressions», from expression.flang:167.
 func expressions_Subexpressions(expression *expressions_Expression, found rt.List[*expressions_Expression]) rt.List[*expressions_Expression] {
 	for {
-		own := found.Add(expression)
+		own := rt.Add(found, expression)
 		subject := expression.form
 		switch subject.(type) {
 		case *expressions_Form_Literal, *expressions_Form_Read:
@@ -741,7 +744,7 @@ func expressions_Subexpressions(expression *expressions_Expression, found rt.Lis
 				parts = subject.(*expressions_Form_Operate).operands
 			}
 			all := own
-			for _, part := range parts.Items() {
+			for _, part := range rt.Items(parts) {
 				all = expressions_Subexpressions(part, all)
 			}
 			return all
@@ -753,7 +756,7 @@ func expressions_Subexpressions(expression *expressions_Expression, found rt.Lis
 				entries = subject.(*expressions_Form_Construct).entries
 			}
 			all_2 := own
-			for _, entry := range entries.Items() {
+			for _, entry := range rt.Items(entries) {
 				all_2 = expressions_Subexpressions(entry.value, all_2)
 			}
 			return all_2
@@ -761,7 +764,7 @@ func expressions_Subexpressions(expression *expressions_Expression, found rt.Lis
 			target := subject.(*expressions_Form_Apply).target
 			arguments := subject.(*expressions_Form_Apply).arguments
 			all_3 := expressions_Subexpressions(target, own)
-			for _, part_2 := range arguments.Items() {
+			for _, part_2 := range rt.Items(arguments) {
 				all_3 = expressions_Subexpressions(part_2, all_3)
 			}
 			return all_3
@@ -769,7 +772,7 @@ func expressions_Subexpressions(expression *expressions_Expression, found rt.Lis
 			subject_2 := subject.(*expressions_Form_Update).subject
 			entries_2 := subject.(*expressions_Form_Update).entries
 			all_4 := expressions_Subexpressions(subject_2, own)
-			for _, entry_2 := range entries_2.Items() {
+			for _, entry_2 := range rt.Items(entries_2) {
 				all_4 = expressions_Subexpressions(entry_2.value, all_4)
 			}
 			return all_4
@@ -845,7 +848,7 @@ func expressions_Subexpressions(expression *expressions_Expression, found rt.Lis
 			subject_3 := subject.(*expressions_Form_Match).subject
 			cases := subject.(*expressions_Form_Match).cases
 			all_5 := expressions_Subexpressions(subject_3, own)
-			for _, arm := range cases.Items() {
+			for _, arm := range rt.Items(cases) {
 				subject_4 := arm.guard
 				if subject_4.tag == maybe_MaybeOfExpression_2_Some {
 					value := subject_4.value

@@ -7,124 +7,298 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type extents_Extent struct {
-	size      bound_Bound
-	count     bound_Bound
-	origin    float64
+	size bound_Bound
+	count bound_Bound
+	origin float64
 	isSmaller bool
+	path rt.List[extents_Step]
+	most bound_Bound
 }
 
-// extents_AtType is «At type», from extent.flang:46.
-func extents_AtType(extent *extents_Extent, sort types_Type) *extents_Extent {
-	if (rt.Is[*types_Type_Number](sort)) || (rt.Is[*types_Type_Boolean](sort)) || (rt.Is[*types_Type_Null](sort)) || (rt.Is[*types_Type_Word](sort)) {
-		value := bound_Exactly(1.0)
-		value_2 := bound_Exactly(1.0)
-		return &extents_Extent{value, value_2, extent.origin, extent.isSmaller}
+type extents_Step struct {
+	tag int32
+	position float64
+	binder float64
+}
+const (
+	extents_Step_ToField = iota
+	extents_Step_ToHead
+	extents_Step_ToTail
+	extents_Step_ToItem
+	extents_Step_Somewhere
+)
+
+// extents_AreApart is «Are apart», from extent.flang:47.
+func extents_AreApart(left rt.List[extents_Step], right rt.List[extents_Step]) bool {
+	for {
+		if rt.IsEmpty(left) || rt.IsEmpty(right) {
+			return false
+		}
+		other := rt.Head(right)
+		subject := rt.Head(left)
+		if subject.tag == extents_Step_Somewhere {
+			return false
+		}
+		if flang_EqualStep(subject, other) {
+			left, right = rt.Tail(left), rt.Tail(right)
+			continue
+		}
+		switch subject.tag {
+		case extents_Step_ToField:
+			return other.tag == extents_Step_ToField
+		case extents_Step_ToHead:
+			return other.tag == extents_Step_ToTail
+		case extents_Step_ToTail:
+			return other.tag == extents_Step_ToHead
+		default:
+			return false
+		}
 	}
-	return extent
 }
 
-// extents_Either is «Either», from extent.flang:34.
-func extents_Either(left *extents_Extent, right *extents_Extent) *extents_Extent {
-	value := bound_Greater(left.size, right.size)
-	value_2 := bound_Greater(left.count, right.count)
-	var chosen float64
-	if rt.NumberSame(left.origin, right.origin) {
-		chosen = left.origin
-	} else {
-		chosen = 0.0
-	}
-	return &extents_Extent{value, value_2, chosen, left.isSmaller && right.isSmaller}
-}
-
-// extents_Element is «Element», from extent.flang:31.
-func extents_Element(whole *extents_Extent, sort types_Type) *extents_Extent {
-	if rt.Is[*types_Type_List](sort) {
-		return extents_Part(whole)
-	}
-	return extents_Sized(whole.size)
-}
-
-// extents_Fixed is «Fixed», from extent.flang:21.
-func extents_Fixed(size float64) *extents_Extent {
-	return extents_Sized(bound_Exactly(size))
-}
-
-// extents_Holding is «Holding», from extent.flang:42.
+// extents_Holding is «Holding», from extent.flang:75.
 func extents_Holding(parts rt.List[*extents_Extent]) *extents_Extent {
-	size := bound_Exactly(1.0)
-	for _, part := range parts.Items() {
-		size = bound_Sum(size, part.size)
+	var chosen rt.List[polynomials_Term]
+	if rt.Same(int64(1), int64(0)) {
+		chosen = rt.List[polynomials_Term]{}
+	} else {
+		chosen = rt.ListOf(polynomials_Term{1.0, rt.List[rt.Text]{}})
 	}
-	return extents_Sized(size)
+	size := bound_Bound{tag: bound_Bound_AtMost, polynomial: chosen}
+	for _, part := range rt.Items(parts) {
+		right := part.size
+		if size.tag == bound_Bound_Unbounded {
+		} else {
+			first := size.polynomial
+			if right.tag == bound_Bound_Unbounded {
+				size = right
+			} else {
+				second := right.polynomial
+				size = bound_Checked(polynomials_Sum(first, second))
+			}
+		}
+	}
+	return &extents_Extent{size, size, 0.0, false, rt.List[extents_Step]{}, bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("size"))}}
 }
 
-// extents_Part is «Part», from extent.flang:27.
-func extents_Part(whole *extents_Extent) *extents_Extent {
-	value := whole.size
-	value_2 := true
-	return &extents_Extent{whole.size, value, whole.origin, value_2}
-}
-
-// extents_ResultOf is «Result of», from extent.flang:53.
+// extents_ResultOf is «Result of», from extent.flang:86.
 func extents_ResultOf(operation expressions_Operation, operands rt.List[*extents_Extent], sorts rt.List[types_Type]) *extents_Extent {
-	if operands.IsEmpty() || sorts.IsEmpty() {
-		return extents_Fixed(1.0)
+	if rt.IsEmpty(operands) || rt.IsEmpty(sorts) {
+		var size rt.List[polynomials_Term]
+		if rt.Same(int64(1), int64(0)) {
+			size = rt.List[polynomials_Term]{}
+		} else {
+			size = rt.ListOf(polynomials_Term{1.0, rt.List[rt.Text]{}})
+		}
+		size_2 := bound_Bound{tag: bound_Bound_AtMost, polynomial: size}
+		return &extents_Extent{size_2, size_2, 0.0, false, rt.List[extents_Step]{}, bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("size"))}}
 	}
-	first := operands.Head()
-	last := operands.Item(float64(operands.Len()), 1.0)
+	first := rt.Head(operands)
+	last := rt.At(operands, rt.Offset[int64](int64(rt.Len(operands)), 1.0))
 	switch operation.(type) {
+	case *expressions_Operation_Length:
+		var size_3 rt.List[polynomials_Term]
+		if rt.Same(int64(1), int64(0)) {
+			size_3 = rt.List[polynomials_Term]{}
+		} else {
+			size_3 = rt.ListOf(polynomials_Term{1.0, rt.List[rt.Text]{}})
+		}
+		size_4 := bound_Bound{tag: bound_Bound_AtMost, polynomial: size_3}
+		value := rt.List[extents_Step]{}
+		value_4 := first.count
+		return &extents_Extent{size_4, size_4, 0.0, false, value, value_4}
 	case *expressions_Operation_Head:
-		return extents_Element(first, sorts.Head())
+		sort := rt.Head(sorts)
+		step := extents_Step{tag: extents_Step_ToHead}
+		if rt.Is[*types_Type_List](sort) {
+			size_5 := first.size
+			value_6 := bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("size"))}
+			value_8 := first.origin
+			value_9 := rt.Add(first.path, step)
+			return &extents_Extent{size_5, size_5, value_8, true, value_9, value_6}
+		}
+		size_6 := first.size
+		return &extents_Extent{size_6, size_6, 0.0, false, rt.List[extents_Step]{}, bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("size"))}}
 	case *expressions_Operation_Item:
-		return extents_Element(last, sorts.Item(float64(sorts.Len()), 1.0))
+		sort_2 := rt.At(sorts, rt.Offset[int64](int64(rt.Len(sorts)), 1.0))
+		step_2 := extents_Step{tag: extents_Step_Somewhere}
+		if rt.Is[*types_Type_List](sort_2) {
+			size_7 := last.size
+			value_11 := bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("size"))}
+			value_13 := last.origin
+			value_14 := rt.Add(last.path, step_2)
+			return &extents_Extent{size_7, size_7, value_13, true, value_14, value_11}
+		}
+		size_8 := last.size
+		return &extents_Extent{size_8, size_8, 0.0, false, rt.List[extents_Step]{}, bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("size"))}}
 	case *expressions_Operation_Tail:
-		value := true
-		return &extents_Extent{first.size, first.count, first.origin, value}
+		step_3 := extents_Step{tag: extents_Step_ToTail}
+		size_9 := first.size
+		value_16 := bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("size"))}
+		value_18 := first.origin
+		value_19 := rt.Add(first.path, step_3)
+		value_21 := first.count
+		return &extents_Extent{size_9, value_21, value_18, true, value_19, value_16}
 	case *expressions_Operation_ReadOptional:
-		return extents_Part(first)
+		position := operation.(*expressions_Operation_ReadOptional).field
+		step_4 := extents_Step{tag: extents_Step_ToField, position: position}
+		size_10 := first.size
+		value_23 := bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("size"))}
+		value_25 := first.origin
+		value_26 := rt.Add(first.path, step_4)
+		return &extents_Extent{size_10, size_10, value_25, true, value_26, value_23}
 	case *expressions_Operation_Wrap, *expressions_Operation_Unwrap, *expressions_Operation_Box, *expressions_Operation_Unbox:
 		return first
 	case *expressions_Operation_Add, *expressions_Operation_Prepend:
-		grown := extents_Sized(bound_Sum(first.size, last.size))
-		subject := sorts.Item(float64(sorts.Len()), 1.0)
-		if rt.Is[*types_Type_List](subject) {
-			value_2 := bound_Sum(last.count, bound_Exactly(1.0))
-			return &extents_Extent{grown.size, value_2, grown.origin, grown.isSmaller}
+		left := first.size
+		right := last.size
+		var size_11 bound_Bound
+		if left.tag == bound_Bound_Unbounded {
+			size_11 = left
+		} else {
+			first_2 := left.polynomial
+			if right.tag == bound_Bound_Unbounded {
+				size_11 = right
+			} else {
+				second := right.polynomial
+				size_11 = bound_Checked(polynomials_Sum(first_2, second))
+			}
 		}
-		return grown
+		grown := rt.List[extents_Step]{}
+		grown_2 := bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("size"))}
+		grown_3 := &extents_Extent{size_11, size_11, 0.0, false, grown, grown_2}
+		subject := rt.At(sorts, rt.Offset[int64](int64(rt.Len(sorts)), 1.0))
+		if rt.Is[*types_Type_List](subject) {
+			left_2 := last.count
+			var right_2 rt.List[polynomials_Term]
+			if rt.Same(int64(1), int64(0)) {
+				right_2 = rt.List[polynomials_Term]{}
+			} else {
+				right_2 = rt.ListOf(polynomials_Term{1.0, rt.List[rt.Text]{}})
+			}
+			var value_27 bound_Bound
+			if left_2.tag == bound_Bound_Unbounded {
+				value_27 = left_2
+			} else {
+				first_3 := left_2.polynomial
+				value_27 = bound_Checked(polynomials_Sum(first_3, right_2))
+			}
+			return &extents_Extent{size_11, value_27, 0.0, false, grown, grown_2}
+		}
+		return grown_3
 	case *expressions_Operation_Concat:
 		return extents_Holding(operands)
 	case *expressions_Operation_Join:
-		return extents_Sized(bound_Sum(first.size, bound_Product(first.count, last.size)))
+		left_3 := first.size
+		left_4 := first.count
+		right_4 := last.size
+		var right_5 bound_Bound
+		if left_4.tag == bound_Bound_Unbounded {
+			right_5 = left_4
+		} else {
+			first_4 := left_4.polynomial
+			if right_4.tag == bound_Bound_Unbounded {
+				right_5 = right_4
+			} else {
+				second_2 := right_4.polynomial
+				right_5 = bound_Checked(polynomials_Product(first_4, second_2))
+			}
+		}
+		var size_12 bound_Bound
+		if left_3.tag == bound_Bound_Unbounded {
+			size_12 = left_3
+		} else {
+			first_5 := left_3.polynomial
+			if right_5.tag == bound_Bound_Unbounded {
+				size_12 = right_5
+			} else {
+				second_3 := right_5.polynomial
+				size_12 = bound_Checked(polynomials_Sum(first_5, second_3))
+			}
+		}
+		return &extents_Extent{size_12, size_12, 0.0, false, rt.List[extents_Step]{}, bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("size"))}}
 	case *expressions_Operation_Substring:
-		return extents_Sized(first.size)
+		size_13 := first.size
+		return &extents_Extent{size_13, size_13, 0.0, false, rt.List[extents_Step]{}, bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("size"))}}
 	case *expressions_Operation_Split, *expressions_Operation_Decompose:
-		value_3 := extents_Sized(bound_Sum(first.size, first.size))
-		value_4 := first.size
-		return &extents_Extent{value_3.size, value_4, value_3.origin, value_3.isSmaller}
+		left_5 := first.size
+		right_6 := first.size
+		var size_14 bound_Bound
+		if left_5.tag == bound_Bound_Unbounded {
+			size_14 = left_5
+		} else {
+			first_6 := left_5.polynomial
+			if right_6.tag == bound_Bound_Unbounded {
+				size_14 = right_6
+			} else {
+				second_4 := right_6.polynomial
+				size_14 = bound_Checked(polynomials_Sum(first_6, second_4))
+			}
+		}
+		value_28 := rt.List[extents_Step]{}
+		value_29 := bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("size"))}
+		value_31 := first.size
+		return &extents_Extent{size_14, value_31, 0.0, false, value_28, value_29}
 	case *expressions_Operation_Char, *expressions_Operation_CharacterByCode:
-		return extents_Fixed(2.0)
+		var size_15 rt.List[polynomials_Term]
+		if rt.Same(int64(2), int64(0)) {
+			size_15 = rt.List[polynomials_Term]{}
+		} else {
+			size_15 = rt.ListOf(polynomials_Term{2.0, rt.List[rt.Text]{}})
+		}
+		size_16 := bound_Bound{tag: bound_Bound_AtMost, polynomial: size_15}
+		return &extents_Extent{size_16, size_16, 0.0, false, rt.List[extents_Step]{}, bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("size"))}}
 	case *expressions_Operation_ToText:
-		return extents_Sized(bound_Greater(first.size, bound_Exactly(33.0)))
+		left_6 := first.size
+		var right_7 rt.List[polynomials_Term]
+		if rt.Same(int64(33), int64(0)) {
+			right_7 = rt.List[polynomials_Term]{}
+		} else {
+			right_7 = rt.ListOf(polynomials_Term{33.0, rt.List[rt.Text]{}})
+		}
+		var size_17 bound_Bound
+		if left_6.tag == bound_Bound_Unbounded {
+			size_17 = left_6
+		} else {
+			first_7 := left_6.polynomial
+			terms := first_7
+			for _, term := range rt.Items(right_7) {
+				if term.coefficient > polynomials_Coefficient(terms, term.factors) {
+					terms = polynomials_Put(terms, term)
+				}
+			}
+			size_17 = bound_Checked(terms)
+		}
+		return &extents_Extent{size_17, size_17, 0.0, false, rt.List[extents_Step]{}, bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("size"))}}
 	case *expressions_Operation_Hash:
-		return extents_Fixed(65.0)
+		var size_18 rt.List[polynomials_Term]
+		if rt.Same(int64(65), int64(0)) {
+			size_18 = rt.List[polynomials_Term]{}
+		} else {
+			size_18 = rt.ListOf(polynomials_Term{65.0, rt.List[rt.Text]{}})
+		}
+		size_19 := bound_Bound{tag: bound_Bound_AtMost, polynomial: size_18}
+		return &extents_Extent{size_19, size_19, 0.0, false, rt.List[extents_Step]{}, bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("size"))}}
 	case *expressions_Operation_WideTimes:
-		return extents_Fixed(3.0)
+		var size_20 rt.List[polynomials_Term]
+		if rt.Same(int64(3), int64(0)) {
+			size_20 = rt.List[polynomials_Term]{}
+		} else {
+			size_20 = rt.ListOf(polynomials_Term{3.0, rt.List[rt.Text]{}})
+		}
+		size_21 := bound_Bound{tag: bound_Bound_AtMost, polynomial: size_20}
+		return &extents_Extent{size_21, size_21, 0.0, false, rt.List[extents_Step]{}, bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("size"))}}
 	default:
 		return extents_Unknown()
 	}
 }
 
-// extents_Sized is «Sized», from extent.flang:18.
-func extents_Sized(size bound_Bound) *extents_Extent {
-	return &extents_Extent{size, size, 0.0, false}
-}
-
 var kept_extents_Unknown rt.Constant[*extents_Extent]
 
-// extents_Unknown is «Unknown», from extent.flang:24.
+// extents_Unknown is «Unknown», from extent.flang:36.
 func extents_Unknown() *extents_Extent {
 	return kept_extents_Unknown.Get(func() *extents_Extent {
-		return extents_Sized(bound_Missing(rt.ASCII("size")))
+		size := bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("size"))}
+		return &extents_Extent{size, size, 0.0, false, rt.List[extents_Step]{}, bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("size"))}}
 	})
 }

@@ -7,30 +7,30 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type facts_Edge struct {
-	other  float64
+	other float64
 	amount float64
-	basis  float64
+	basis float64
 }
 
 type facts_Entry struct {
-	set      bounds_Bounds
-	basis    float64
-	recipe   facts_Recipe
-	upward   *stack_StackOfEdge
+	set bounds_Bounds
+	basis float64
+	recipe facts_Recipe
+	upward *stack_StackOfEdge
 	downward *stack_StackOfEdge
-	under    *map_MapOfNumberAndBoolean
+	under *map_MapOfNumberAndBoolean
 }
 
 type facts_Facts struct {
-	entries       *map_MapOfNumberAndEntry
-	truths        *map_MapOfNumberAndTruth
+	entries *map_MapOfNumberAndEntry
+	truths *map_MapOfNumberAndTruth
 	contradiction maybe_MaybeOfNumber
 }
 
 type facts_Limit struct {
 	amount float64
-	basis  float64
-	isCut  bool
+	basis float64
+	isCut bool
 }
 
 type facts_Recipe interface{ is_facts_Recipe() }
@@ -41,28 +41,28 @@ type facts_Recipe_Plain struct {
 func (*facts_Recipe_Plain) is_facts_Recipe() {}
 
 type facts_Recipe_Sum struct {
-	left  float64
+	left float64
 	right float64
 }
 
 func (*facts_Recipe_Sum) is_facts_Recipe() {}
 
 type facts_Recipe_Difference struct {
-	left  float64
+	left float64
 	right float64
 }
 
 func (*facts_Recipe_Difference) is_facts_Recipe() {}
 
 type facts_Recipe_Product struct {
-	left  float64
+	left float64
 	right float64
 }
 
 func (*facts_Recipe_Product) is_facts_Recipe() {}
 
 type facts_Recipe_Remainder struct {
-	left  float64
+	left float64
 	right float64
 }
 
@@ -79,9 +79,9 @@ type facts_Recipe_Returned struct {
 func (*facts_Recipe_Returned) is_facts_Recipe() {}
 
 type facts_Search struct {
-	paths  *map_MapOfNumberAndEdge_2
-	limit  facts_Limit
-	queue  rt.List[facts_Edge]
+	paths *map_MapOfNumberAndEdge_2
+	limit facts_Limit
+	queue rt.List[facts_Edge]
 	budget float64
 }
 
@@ -90,187 +90,111 @@ type facts_Truth struct {
 	basis float64
 }
 
-// facts_AddLimits is «Add limits», from facts.flang:193.
-func facts_AddLimits(a facts_Limit, b facts_Limit) facts_Limit {
-	sum := a.amount + b.amount
-	var amount float64
-	if sum <= 9007199254740991.0 {
-		amount = bounds_Greater(sum, -9007199254740991.0)
-	} else {
-		amount = bounds_Infinity()
-	}
-	value := bounds_Greater(a.basis, b.basis)
-	return facts_Limit{amount, value, a.isCut || b.isCut}
-}
-
-// facts_BasisName is «Basis name», from facts.flang:82.
-func facts_BasisName(basis float64) rt.Text {
-	if basis <= facts_ByConstruction() {
-		return rt.ASCII("construction")
-	}
-	if basis <= facts_ByType() {
-		return rt.ASCII("type")
-	}
-	if basis <= facts_ByCondition() {
-		return rt.ASCII("condition")
-	}
-	if basis <= facts_ByRequirement() {
-		return rt.ASCII("requires")
-	}
-	if basis <= facts_ByPromise() {
-		return rt.ASCII("ensures")
-	}
-	return rt.ASCII("inferred")
-}
-
-// facts_ByCondition is «By condition», from facts.flang:70.
-func facts_ByCondition() float64 {
-	return 3.0
-}
-
-// facts_ByConstruction is «By construction», from facts.flang:64.
-func facts_ByConstruction() float64 {
-	return 1.0
-}
-
-// facts_ByInference is «By inference», from facts.flang:79.
-func facts_ByInference() float64 {
-	return 6.0
-}
-
-// facts_ByPromise is «By promise», from facts.flang:76.
-func facts_ByPromise() float64 {
-	return 5.0
-}
-
-// facts_ByRequirement is «By requirement», from facts.flang:73.
-func facts_ByRequirement() float64 {
-	return 4.0
-}
-
-// facts_ByType is «By type», from facts.flang:67.
-func facts_ByType() float64 {
-	return 2.0
-}
-
-// facts_Contradict is «Contradict», from facts.flang:96.
-func facts_Contradict(known facts_Facts, basis float64) facts_Facts {
-	if facts_IsDead(known) {
-		return known
-	}
-	value := maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: basis}
-	return facts_Facts{known.entries, known.truths, value}
-}
-
-// facts_EdgesOf is «Edges of», from facts.flang:263.
-func facts_EdgesOf(entry *facts_Entry, isUpward bool) *stack_StackOfEdge {
-	if isUpward {
-		return entry.upward
-	}
-	return entry.downward
-}
-
-// facts_EndOf is «End of», from facts.flang:260.
-func facts_EndOf(entry *facts_Entry, isUpward bool) float64 {
-	if isUpward {
-		return entry.set.high
-	}
-	return rt.Number(0.0) - entry.set.low
-}
-
 // facts_EntryOf is «Entry of», from facts.flang:108.
 func facts_EntryOf(known facts_Facts, term float64) *facts_Entry {
-	subject := numberMap_FindEntry(known.entries, term)
+	table := known.entries
+	subject := map_FindNumberEntry(table, term, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	if subject.tag == maybe_MaybeOfEntry_Some {
 		value := subject.value
 		return value
 	}
 	var chosen bounds_Bounds
-	if terms_IsLength(term) {
+	if rt.NumberSame(rt.Modulo(term, 2.0), 1.0) {
 		chosen = bounds_AnyLength()
 	} else {
 		chosen = bounds_Anything()
 	}
-	value_2 := facts_ByConstruction()
-	return &facts_Entry{chosen, value_2, facts_Recipe(&facts_Recipe_Plain{}), (*stack_StackOfEdge)(nil), (*stack_StackOfEdge)(nil), numberMap_EmptyBoolean()}
+	return &facts_Entry{chosen, 1.0, facts_Recipe(&facts_Recipe_Plain{}), (*stack_StackOfEdge)(nil), (*stack_StackOfEdge)(nil), (*map_MapOfNumberAndBoolean)(nil)}
 }
 
 // facts_Gap is «Gap», from facts.flang:173.
 func facts_Gap(known facts_Facts, x float64, y float64) facts_Limit {
-	if !bounds_IsExact(facts_SetOf(known, x)) || !bounds_IsExact(facts_SetOf(known, y)) {
-		value := bounds_Infinity()
-		return facts_Limit{value, facts_ByConstruction(), false}
+	set := facts_EntryOf(known, x).set
+	holds := set.isWhole && !set.mayBeNan
+	if holds {
+		value := set.low
+		holds = (value <= 9007199254740991.0) && (value >= -9007199254740991.0)
+	}
+	holds_2 := holds
+	if holds_2 {
+		value_2 := set.high
+		holds_2 = (value_2 <= 9007199254740991.0) && (value_2 >= -9007199254740991.0)
+	}
+	holds_5 := !holds_2
+	if !holds_5 {
+		set_2 := facts_EntryOf(known, y).set
+		holds_3 := set_2.isWhole && !set_2.mayBeNan
+		if holds_3 {
+			value_3 := set_2.low
+			holds_3 = (value_3 <= 9007199254740991.0) && (value_3 >= -9007199254740991.0)
+		}
+		holds_4 := holds_3
+		if holds_4 {
+			value_4 := set_2.high
+			holds_4 = (value_4 <= 9007199254740991.0) && (value_4 >= -9007199254740991.0)
+		}
+		holds_5 = !holds_4
+	}
+	if holds_5 {
+		return facts_Limit{bounds_Infinity(), 1.0, false}
 	}
 	if rt.NumberSame(x, y) {
-		return facts_Limit{0.0, facts_ByConstruction(), false}
+		return facts_Limit{0.0, 1.0, false}
 	}
 	above := facts_SearchFrom(known, x, true)
-	apart := facts_AddLimits(above.limit, facts_SearchFrom(known, y, false).limit)
-	subject := numberMap_FindEdge_2(above.paths, y)
-	holds := subject.tag == maybe_MaybeOfEdge_2_Some
-	if holds {
+	a := above.limit
+	b := facts_SearchFrom(known, y, false).limit
+	sum := a.amount + b.amount
+	var amount float64
+	if sum <= 9007199254740991.0 {
+		amount = rt.Choose(sum > -9007199254740991.0, sum, -9007199254740991.0)
+	} else {
+		amount = bounds_Infinity()
+	}
+	a_2 := a.basis
+	b_2 := b.basis
+	apart := rt.Choose(a_2 > b_2, a_2, b_2)
+	apart_2 := a.isCut || b.isCut
+	apart_3 := facts_Limit{amount, apart, apart_2}
+	table := above.paths
+	subject := map_FindNumberEdge_2(table, y, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	holds_6 := subject.tag == maybe_MaybeOfEdge_2_Some
+	if holds_6 {
 		path := subject.value
-		holds = path.amount <= apart.amount
+		holds_6 = path.amount <= amount
 	}
-	if holds {
+	if holds_6 {
 		path_2 := subject.value
-		value_2 := path_2.amount
-		value_3 := path_2.basis
-		return facts_Limit{value_2, value_3, apart.isCut}
+		value_5 := path_2.amount
+		value_6 := path_2.basis
+		return facts_Limit{value_5, value_6, apart_2}
 	}
-	return apart
-}
-
-// facts_IsDead is «Is dead», from facts.flang:93.
-func facts_IsDead(known facts_Facts) bool {
-	subject := known.contradiction
-	return subject.tag == maybe_MaybeOfNumber_Some
-}
-
-// facts_IsShorter is «Is shorter», from facts.flang:241.
-func facts_IsShorter(path facts_Edge, search facts_Search) bool {
-	subject := numberMap_FindEdge_2(search.paths, path.other)
-	holds := subject.tag == maybe_MaybeOfEdge_2_Some
-	if holds {
-		earlier := subject.value
-		holds = earlier.amount <= path.amount
-	}
-	if holds {
-		return false
-	}
-	return bounds_IsInReach(path.amount)
-}
-
-// facts_Merge is «Merge», from facts.flang:100.
-func facts_Merge(before facts_Facts, one facts_Facts, other facts_Facts) facts_Facts {
-	subject := one.contradiction
-	if subject.tag == maybe_MaybeOfNumber_None {
-		if facts_IsDead(other) {
-			return one
-		}
-		return before
-	}
-	basis := subject.value
-	subject_2 := other.contradiction
-	if subject_2.tag == maybe_MaybeOfNumber_None {
-		return other
-	}
-	value := subject_2.value
-	if basis > value {
-		return one
-	}
-	return other
+	return apart_3
 }
 
 // facts_Narrow is «Narrow», from facts.flang:130.
 func facts_Narrow(known facts_Facts, term float64, set bounds_Bounds, basis float64) facts_Facts {
 	entry := facts_EntryOf(known, term)
-	if bounds_IsWithin(entry.set, set) {
+	inner := entry.set
+	if (inner.low >= set.low) && (inner.high <= set.high) && (inner.isWhole || !set.isWhole) && (set.mayBeNan || !inner.mayBeNan) && (set.mayBeMinusZero || !inner.mayBeMinusZero) {
 		return known
 	}
-	basis_2 := bounds_Greater(entry.basis, basis)
-	value := bounds_Meet(entry.set, set)
-	return facts_Store(known, term, &facts_Entry{value, basis_2, entry.recipe, entry.upward, entry.downward, entry.under})
+	a := entry.basis
+	basis_2 := rt.Choose(a > basis, a, basis)
+	a_2 := entry.set
+	a_3 := a_2.low
+	b := set.low
+	a_4 := a_2.high
+	b_2 := set.high
+	value := bounds_Trimmed(bounds_Bounds{rt.Choose(a_3 > b, a_3, b), rt.Choose(a_4 < b_2, a_4, b_2), a_2.isWhole || set.isWhole, a_2.mayBeNan && set.mayBeNan, a_2.mayBeMinusZero && set.mayBeMinusZero})
+	entry_2 := entry.recipe
+	entry_3 := entry.upward
+	entry_4 := entry.downward
+	entry_5 := entry.under
+	entry_6 := &facts_Entry{value, basis_2, entry_2, entry_3, entry_4, entry_5}
+	table := known.entries
+	value_2 := map_InsertNumberEntry(table, term, entry_6, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	return facts_Facts{value_2, known.truths, known.contradiction}
 }
 
 var kept_facts_NoFacts rt.Constant[facts_Facts]
@@ -278,9 +202,7 @@ var kept_facts_NoFacts rt.Constant[facts_Facts]
 // facts_NoFacts is «No facts», from facts.flang:90.
 func facts_NoFacts() facts_Facts {
 	return kept_facts_NoFacts.Get(func() facts_Facts {
-		value := numberMap_EmptyEntry()
-		value_2 := numberMap_EmptyTruth()
-		return facts_Facts{value, value_2, maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_None}}
+		return facts_Facts{(*map_MapOfNumberAndEntry)(nil), (*map_MapOfNumberAndTruth)(nil), maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_None}}
 	})
 }
 
@@ -289,45 +211,58 @@ func facts_Offset(known facts_Facts, x float64, y float64, amount float64) facts
 	whole := facts_EntryOf(known, y)
 	set := whole.set
 	basis := whole.basis
-	known_2 := facts_Narrow(known, x, bounds_Sum(set, bounds_Point(amount)), basis)
-	known_3 := facts_Relate(known_2, x, y, amount, facts_ByConstruction())
-	return facts_Relate(known_3, y, x, rt.Number(0.0)-amount, facts_ByConstruction())
-}
-
-// facts_Reach is «Reach», from facts.flang:246.
-func facts_Reach(known facts_Facts, isUpward bool, path facts_Edge, search facts_Search) facts_Search {
-	entry := facts_EntryOf(known, path.other)
-	if !bounds_IsExact(entry.set) {
-		return search
-	}
-	amount := path.amount + facts_EndOf(entry, isUpward)
-	var limit facts_Limit
-	if (amount < search.limit.amount) && bounds_IsInReach(amount) {
-		value := search.limit
-		value_2 := bounds_Greater(path.basis, entry.basis)
-		limit = facts_Limit{amount, value_2, value.isCut}
+	var chosen bounds_Bounds
+	if !(amount <= amount) {
+		chosen = bounds_Anything()
 	} else {
-		limit = search.limit
+		isWhole := rt.NumberSame(rt.Modulo(amount, 1.0), 0.0)
+		chosen = bounds_Bounds{amount, amount, isWhole, false, rt.NumberSame(amount, rt.NegativeZero())}
 	}
-	value_3 := numberMap_InsertEdge_2(search.paths, path.other, path)
-	value_4 := search.queue.Add(path)
-	return facts_Search{value_3, limit, value_4, search.budget}
+	known_2 := facts_Narrow(known, x, bounds_Sum(set, chosen), basis)
+	known_3 := facts_Relate(known_2, x, y, amount, 1.0)
+	return facts_Relate(known_3, y, x, rt.Number(0.0) - amount, 1.0)
 }
 
 // facts_Relate is «Relate», from facts.flang:141.
 func facts_Relate(known facts_Facts, x float64, y float64, amount float64, basis float64) facts_Facts {
-	if rt.NumberSame(x, y) || !(amount < 1099511627776.0) || !bounds_IsInReach(amount) {
+	if rt.NumberSame(x, y) || !(amount < 1099511627776.0) || !((amount <= 9007199254740991.0) && (amount >= -9007199254740991.0)) {
 		return known
 	}
 	lower := facts_EntryOf(known, x)
 	upper := facts_EntryOf(known, y)
-	if bounds_IsPoint(lower.set) || bounds_IsPoint(upper.set) {
+	set := lower.set
+	holds := (set.low >= set.high) && !set.mayBeNan
+	if !holds {
+		set_2 := upper.set
+		holds = (set_2.low >= set_2.high) && !set_2.mayBeNan
+	}
+	if holds {
 		return known
 	}
-	upward := stack_PushEdge(lower.upward, facts_Edge{y, amount, basis})
-	downward := stack_PushEdge(upper.downward, facts_Edge{x, amount, basis})
-	value := facts_Store(known, x, &facts_Entry{lower.set, lower.basis, lower.recipe, upward, lower.downward, lower.under})
-	return facts_Store(value, y, &facts_Entry{upper.set, upper.basis, upper.recipe, upper.upward, downward, upper.under})
+	below := lower.upward
+	top := facts_Edge{y, amount, basis}
+	upward := &stack_StackOfEdge{top, below}
+	below_2 := upper.downward
+	top_2 := facts_Edge{x, amount, basis}
+	downward := &stack_StackOfEdge{top_2, below_2}
+	entry := lower.set
+	entry_2 := lower.basis
+	entry_3 := lower.recipe
+	entry_4 := lower.downward
+	entry_5 := lower.under
+	entry_6 := &facts_Entry{entry, entry_2, entry_3, upward, entry_4, entry_5}
+	table := known.entries
+	value := map_InsertNumberEntry(table, x, entry_6, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	known_2 := known.truths
+	known_3 := known.contradiction
+	entry_7 := upper.set
+	entry_8 := upper.basis
+	entry_9 := upper.recipe
+	entry_10 := upper.upward
+	entry_11 := upper.under
+	entry_12 := &facts_Entry{entry_7, entry_8, entry_9, entry_10, downward, entry_11}
+	value_2 := map_InsertNumberEntry(value, y, entry_12, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	return facts_Facts{value_2, known_2, known_3}
 }
 
 // facts_Relax is «Relax», from facts.flang:223.
@@ -341,20 +276,75 @@ func facts_Relax(known facts_Facts, isUpward bool, path facts_Edge, edges *stack
 		if search.budget <= 0.0 {
 			value := rt.List[facts_Edge]{}
 			value_2 := search.limit
-			value_3 := true
-			value_4 := facts_Limit{value_2.amount, value_2.basis, value_3}
-			return facts_Search{search.paths, value_4, value, search.budget}
+			value_3 := value_2.amount
+			value_4 := value_2.basis
+			value_5 := facts_Limit{value_3, value_4, true}
+			return facts_Search{search.paths, value_5, value, search.budget}
 		}
-		value_5 := path.amount + top.amount
-		value_6 := bounds_Greater(path.basis, top.basis)
-		longer := facts_Edge{top.other, value_5, value_6}
-		value_7 := search.budget - 1.0
-		spent := facts_Search{search.paths, search.limit, search.queue, value_7}
+		value_6 := path.amount + top.amount
+		a := path.basis
+		b := top.basis
+		value_7 := rt.Choose(a > b, a, b)
+		longer := top.other
+		longer_2 := facts_Edge{longer, value_6, value_7}
+		value_8 := search.budget - 1.0
+		spent := search.paths
+		spent_2 := search.limit
+		spent_3 := search.queue
+		spent_4 := facts_Search{spent, spent_2, spent_3, value_8}
 		var search_2 facts_Search
-		if facts_IsShorter(longer, search) {
-			search_2 = facts_Reach(known, isUpward, longer, spent)
+		table := search.paths
+		subject := map_FindNumberEdge_2(table, longer, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		var chosen bool
+		holds := subject.tag == maybe_MaybeOfEdge_2_Some
+		if holds {
+			earlier := subject.value
+			holds = earlier.amount <= value_6
+		}
+		if holds {
+			chosen = false
+		} else if value_6 <= 9007199254740991.0 {
+			chosen = value_6 >= -9007199254740991.0
 		} else {
-			search_2 = spent
+			chosen = false
+		}
+		if chosen {
+			entry := facts_EntryOf(known, longer)
+			set := entry.set
+			holds_2 := set.isWhole && !set.mayBeNan
+			if holds_2 {
+				value_9 := set.low
+				holds_2 = (value_9 <= 9007199254740991.0) && (value_9 >= -9007199254740991.0)
+			}
+			holds_3 := holds_2
+			if holds_3 {
+				value_10 := set.high
+				holds_3 = (value_10 <= 9007199254740991.0) && (value_10 >= -9007199254740991.0)
+			}
+			if !holds_3 {
+				search_2 = spent_4
+			} else {
+				var chosen_2 float64
+				if isUpward {
+					chosen_2 = entry.set.high
+				} else {
+					chosen_2 = rt.Number(0.0) - entry.set.low
+				}
+				amount := value_6 + chosen_2
+				var limit facts_Limit
+				if (amount < spent_2.amount) && (amount <= 9007199254740991.0) && (amount >= -9007199254740991.0) {
+					b_2 := entry.basis
+					value_11 := rt.Choose(value_7 > b_2, value_7, b_2)
+					limit = facts_Limit{amount, value_11, spent_2.isCut}
+				} else {
+					limit = spent_2
+				}
+				value_12 := map_InsertNumberEdge_2(spent, longer, longer_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
+				value_13 := rt.Add(spent_3, longer_2)
+				search_2 = facts_Search{value_12, limit, value_13, value_8}
+			}
+		} else {
+			search_2 = spent_4
 		}
 		edges, search = below, search_2
 		continue
@@ -364,47 +354,56 @@ func facts_Relax(known facts_Facts, isUpward bool, path facts_Edge, edges *stack
 // facts_SearchFrom is «Search from», from facts.flang:201.
 func facts_SearchFrom(known facts_Facts, term float64, isUpward bool) facts_Search {
 	entry := facts_EntryOf(known, term)
-	start := facts_Edge{term, 0.0, facts_ByConstruction()}
-	value := numberMap_InsertEdge_2(numberMap_EmptyEdge_2(), term, start)
-	value_2 := facts_Limit{facts_EndOf(entry, isUpward), entry.basis, false}
-	search := facts_Search{value, value_2, rt.List[facts_Edge]{}, 192.0}
-	edges := facts_EdgesOf(entry, isUpward)
-	return facts_Spread(known, isUpward, facts_Relax(known, isUpward, start, edges, search), 64.0)
-}
-
-// facts_SetOf is «Set of», from facts.flang:121.
-func facts_SetOf(known facts_Facts, term float64) bounds_Bounds {
-	return facts_EntryOf(known, term).set
+	start := facts_Edge{term, 0.0, 1.0}
+	table := (*map_MapOfNumberAndEdge_2)(nil)
+	search := map_InsertNumberEdge_2(table, term, start, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	var chosen float64
+	if isUpward {
+		chosen = entry.set.high
+	} else {
+		chosen = rt.Number(0.0) - entry.set.low
+	}
+	search_2 := facts_Limit{chosen, entry.basis, false}
+	search_3 := rt.List[facts_Edge]{}
+	search_4 := facts_Search{search, search_2, search_3, 192.0}
+	var edges *stack_StackOfEdge
+	if isUpward {
+		edges = entry.upward
+	} else {
+		edges = entry.downward
+	}
+	return facts_Spread(known, isUpward, facts_Relax(known, isUpward, start, edges, search_4), 64.0)
 }
 
 // facts_Spread is «Spread», from facts.flang:213.
 func facts_Spread(known facts_Facts, isUpward bool, search facts_Search, turns float64) facts_Search {
 	for {
 		subject := search.queue
-		if subject.IsEmpty() {
+		if rt.IsEmpty(subject) {
 			return search
 		}
-		path := subject.Head()
-		queue := subject.Tail()
+		path := rt.Head(subject)
+		queue := rt.Tail(subject)
 		if turns <= 0.0 {
 			value := search.limit
-			value_2 := true
-			value_3 := facts_Limit{value.amount, value.basis, value_2}
-			return facts_Search{search.paths, value_3, search.queue, search.budget}
+			value_2 := value.amount
+			value_3 := value.basis
+			value_4 := facts_Limit{value_2, value_3, true}
+			return facts_Search{search.paths, value_4, search.queue, search.budget}
 		}
-		edges := facts_EdgesOf(facts_EntryOf(known, path.other), isUpward)
+		entry := facts_EntryOf(known, path.other)
+		var edges *stack_StackOfEdge
+		if isUpward {
+			edges = entry.upward
+		} else {
+			edges = entry.downward
+		}
 		search_2 := facts_Relax(known, isUpward, path, edges, facts_Search{search.paths, search.limit, queue, search.budget})
-		value_4 := turns - 1.0
-		rt.NeedFall(turns, value_4, "«Spread» calls «Spread», but turns", "facts.flang:221:9 descent")
-		search, turns = search_2, value_4
+		value_5 := turns - 1.0
+		rt.NeedFall(turns, value_5, "«Spread» calls «Spread», but turns", "facts.flang:221:9 descent")
+		search, turns = search_2, value_5
 		continue
 	}
-}
-
-// facts_Store is «Store», from facts.flang:124.
-func facts_Store(known facts_Facts, term float64, entry *facts_Entry) facts_Facts {
-	value := numberMap_InsertEntry(known.entries, term, entry)
-	return facts_Facts{value, known.truths, known.contradiction}
 }
 
 // facts_Tight is «Tight», from facts.flang:162.
@@ -416,21 +415,32 @@ func facts_Tight(known facts_Facts, term float64) *facts_Entry {
 		subject_2 := entry.downward
 		holds = subject_2 == nil
 	}
-	if holds || !bounds_IsExact(entry.set) {
+	holds_4 := holds
+	if !holds_4 {
+		set := entry.set
+		holds_2 := set.isWhole && !set.mayBeNan
+		if holds_2 {
+			value := set.low
+			holds_2 = (value <= 9007199254740991.0) && (value >= -9007199254740991.0)
+		}
+		holds_3 := holds_2
+		if holds_3 {
+			value_2 := set.high
+			holds_3 = (value_2 <= 9007199254740991.0) && (value_2 >= -9007199254740991.0)
+		}
+		holds_4 = !holds_3
+	}
+	if holds_4 {
 		return entry
 	}
 	above := facts_SearchFrom(known, term, true).limit
 	below := facts_SearchFrom(known, term, false).limit
-	value := entry.set
-	value_2 := rt.Number(0.0) - below.amount
-	value_3 := above.amount
-	set := bounds_Trimmed(bounds_Bounds{value_2, value_3, value.isWhole, value.mayBeNan, value.mayBeMinusZero})
-	value_4 := bounds_Greater(above.basis, below.basis)
-	return &facts_Entry{set, value_4, entry.recipe, entry.upward, entry.downward, entry.under}
-}
-
-// facts_WithRecipe is «With recipe», from facts.flang:127.
-func facts_WithRecipe(known facts_Facts, term float64, recipe facts_Recipe) facts_Facts {
-	value := facts_EntryOf(known, term)
-	return facts_Store(known, term, &facts_Entry{value.set, value.basis, recipe, value.upward, value.downward, value.under})
+	value_3 := entry.set
+	value_4 := rt.Number(0.0) - below.amount
+	value_5 := above.amount
+	set_2 := bounds_Trimmed(bounds_Bounds{value_4, value_5, value_3.isWhole, value_3.mayBeNan, value_3.mayBeMinusZero})
+	a := above.basis
+	b := below.basis
+	value_6 := rt.Choose(a > b, a, b)
+	return &facts_Entry{set_2, value_6, entry.recipe, entry.upward, entry.downward, entry.under}
 }

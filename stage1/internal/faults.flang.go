@@ -9,74 +9,130 @@ var _ rt.Null
 // faults_FaultsOf is «Faults of», from fault.flang:12.
 func faults_FaultsOf(all rt.List[groups_Member], member groups_Member) rt.List[*span_Diagnostic] {
 	items := symbols_Clashes(member.own)
-	mapped := rt.Room[*span_Diagnostic](float64(items.Len()))
-	for _, clash := range items.Items() {
-		mapped = mapped.Push(faults_Repeat(clash.left, clash.right))
+	mapped := rt.Room[*span_Diagnostic](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, clash := range rt.Items(items) {
+		later := clash.left
+		earlier := clash.right
+		subject := later.meaning
+		var chosen rt.Text
+		if subject.tag == symbols_Meaning_AType {
+			chosen = rt.Concat(rt.Counted("type «", 6), later.name.text, rt.Counted("»", 1))
+		} else if subject.tag == symbols_Meaning_AVariant {
+			chosen = rt.Concat(rt.Counted("variant «", 9), later.name.text, rt.Counted("»", 1))
+		} else {
+			chosen = rt.Concat(rt.Counted("function «", 10), later.name.text, rt.Counted("»", 1))
+		}
+		value := earlier.name.span.line
+		message := rt.Concat(rt.ASCII("the "), chosen, rt.ASCII(" is already declared on line "), rt.NumberToText(value))
+		code := rt.ASCII("FLANG_TYPE")
+		span := later.name.span
+		error_ := span_Severity_Fatal
+		error__2 := &span_Diagnostic{code, error_, span, message, rt.ASCII("")}
+		var chosen_2 *span_Diagnostic
+		if rt.TextSame(later.chosenBy, earlier.chosenBy) {
+			chosen_2 = error__2
+		} else {
+			hint := rt.ASCII("variants share one name space, even across sums")
+			chosen_2 = &span_Diagnostic{code, error_, span, message, hint}
+		}
+		mapped_2 = rt.Push(mapped_2, chosen_2, float64(rt.Len(items)))
 	}
+	repeats := rt.Close(mapped_2, mapped)
 	unexported := faults_Strays(member, member.own, member.unit.source.offered, rt.ASCII("this module declares"))
 	items_2 := member.unit.edges
-	mapped_2 := rt.Room[rt.List[*span_Diagnostic]](float64(items_2.Len()))
-	for _, edge := range items_2.Items() {
-		value := edge.target
-		all.NeedItem(value, 1.0, "fault.flang:18:23 item")
-		target := all.Item(value, 1.0)
-		mapped_2 = mapped_2.Push(faults_Strays(target, target.offered, edge.import_.selected, rt.Concat(rt.Counted("«", 1), edge.import_.name.text, rt.Counted("» offers", 8))))
+	mapped_3 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(items_2)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, edge := range rt.Items(items_2) {
+		value_2 := edge.target
+		rt.NeedPosition(rt.Len(all), value_2, 1.0, "fault.flang:18:23 item")
+		target := (*rt.AtSlot(all, rt.Offset(value_2, 1.0)))
+		value_3 := faults_Strays(target, target.offered, edge.import_.selected, rt.Concat(rt.Counted("«", 1), edge.import_.name.text, rt.Counted("» offers", 8)))
+		mapped_4 = rt.Push(mapped_4, value_3, float64(rt.Len(items_2)))
 	}
-	value_2 := sequence_FlattenDiagnostic(mapped_2)
-	return sequence_FlattenDiagnostic(rt.ListOf(mapped, unexported, value_2, faults_RepeatedQualifiers(member)))
-}
-
-// faults_Repeat is «Repeat», from fault.flang:22.
-func faults_Repeat(later *symbols_Symbol, earlier *symbols_Symbol) *span_Diagnostic {
-	value := symbols_Key(later)
-	value_2 := earlier.name.span.line
-	message := rt.Concat(rt.ASCII("the "), value, rt.ASCII(" is already declared on line "), rt.NumberToText(value_2))
-	error_ := span_Error(rt.ASCII("FLANG_TYPE"), later.name.span, message)
-	if later.chosenBy.String() == earlier.chosenBy.String() {
-		return error_
-	}
-	return span_WithHint(error_, rt.ASCII("variants share one name space, even across sums"))
+	unselected := rt.Close(mapped_4, mapped_3)
+	value_4 := sequence_FlattenDiagnostic(unselected)
+	return sequence_FlattenDiagnostic(rt.ListOf(repeats, unexported, value_4, faults_RepeatedQualifiers(member)))
 }
 
 // faults_RepeatedQualifiers is «Repeated qualifiers», from fault.flang:39.
 func faults_RepeatedQualifiers(member groups_Member) rt.List[*span_Diagnostic] {
 	items := member.unit.edges
-	mapped := rt.Room[maybe_MaybeOfName](float64(items.Len()))
-	for _, edge := range items.Items() {
-		mapped = mapped.Push(edge.import_.qualifier)
+	mapped := rt.Room[maybe_MaybeOfName](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, edge := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, edge.import_.qualifier, float64(rt.Len(items)))
 	}
-	qualifiers := sequence_PresentName(mapped)
-	mapped_2 := rt.Room[rt.Text](float64(qualifiers.Len()))
-	for _, name := range qualifiers.Items() {
-		mapped_2 = mapped_2.Push(name.text)
+	qualifiers := sequence_PresentName(rt.Close(mapped_2, mapped))
+	mapped_3 := rt.Room[rt.Text](float64(rt.Len(qualifiers)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, name := range rt.Items(qualifiers) {
+		mapped_4 = rt.Push(mapped_4, name.text, float64(rt.Len(qualifiers)))
 	}
-	value := sequence_NumberName(qualifiers)
+	texts := rt.Close(mapped_4, mapped_3)
+	items_2 := sequence_NumberName(qualifiers)
 	kept := rt.List[sequence_NumberedOfName]{}
-	for _, name_2 := range value.Items() {
-		value_2 := sequence_PositionString(mapped_2, name_2.value.text)
-		if !flang_EqualMaybeOfNumber(value_2, maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: name_2.position}) {
-			kept = kept.Push(name_2)
+	kept_2 := rt.Open(kept)
+	for _, name_2 := range rt.Items(items_2) {
+		wanted := name_2.value.text
+		value := sequence_PositionFromString(texts, wanted, 1.0)
+		other := name_2.position
+		other_2 := maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: other}
+		if !(rt.NeverSame(value, other_2) || ((value.tag == maybe_MaybeOfNumber_Some) && rt.NumberSame(value.value, other))) {
+			kept_2 = rt.Push(kept_2, name_2, float64(rt.Len(items_2)))
 		}
 	}
-	mapped_3 := rt.Room[*span_Diagnostic](float64(kept.Len()))
-	for _, name_3 := range kept.Items() {
-		mapped_3 = mapped_3.Push(span_Error(rt.ASCII("FLANG_DUPLICATE_NAME"), name_3.value.span, rt.Concat(rt.ASCII("another import is already called "), name_3.value.text)))
+	repeated := rt.Close(kept_2, kept)
+	mapped_5 := rt.Room[*span_Diagnostic](float64(rt.Len(repeated)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, name_3 := range rt.Items(repeated) {
+		code := rt.ASCII("FLANG_DUPLICATE_NAME")
+		span := name_3.value.span
+		message := rt.Concat(rt.ASCII("another import is already called "), name_3.value.text)
+		mapped_6 = rt.Push(mapped_6, &span_Diagnostic{code, span_Severity_Fatal, span, message, rt.ASCII("")}, float64(rt.Len(repeated)))
 	}
-	return mapped_3
+	return rt.Close(mapped_6, mapped_5)
 }
 
 // faults_Strays is «Strays», from fault.flang:31.
 func faults_Strays(owner groups_Member, available rt.List[*symbols_Symbol], names maybe_MaybeOfListName, subject rt.Text) rt.List[*span_Diagnostic] {
-	value := symbols_Undeclared(available, names)
-	kept := rt.List[*syntaxTree_Name]{}
-	for _, name := range value.Items() {
-		if !flang_MemberListString(owner.unit.source.broken, name.text) {
-			kept = kept.Push(name)
+	var items rt.List[*syntaxTree_Name]
+	if names.tag == maybe_MaybeOfListName_None {
+		items = rt.List[*syntaxTree_Name]{}
+	} else {
+		value := names.value
+		mapped := rt.Room[rt.Text](float64(rt.Len(available)))
+		mapped_2 := rt.Open(mapped)
+		for _, symbol := range rt.Items(available) {
+			mapped_2 = rt.Push(mapped_2, symbol.name.text, float64(rt.Len(available)))
+		}
+		declared := symbols_SetOf(rt.Close(mapped_2, mapped))
+		kept := rt.List[*syntaxTree_Name]{}
+		kept_2 := rt.Open(kept)
+		for _, name := range rt.Items(value) {
+			key := name.text
+			maybe := map_FindStringBoolean(declared, key, flang_FunctionFromStringAndStringToNumber_Compare)
+			if !(maybe.tag == maybe_MaybeOfBoolean_Some) {
+				kept_2 = rt.Push(kept_2, name, float64(rt.Len(value)))
+			}
+		}
+		items = rt.Close(kept_2, kept)
+	}
+	kept_3 := rt.List[*syntaxTree_Name]{}
+	kept_4 := rt.Open(kept_3)
+	for _, name_2 := range rt.Items(items) {
+		if !flang_MemberListString(owner.unit.source.broken, name_2.text) {
+			kept_4 = rt.Push(kept_4, name_2, float64(rt.Len(items)))
 		}
 	}
-	mapped := rt.Room[*span_Diagnostic](float64(kept.Len()))
-	for _, name_2 := range kept.Items() {
-		mapped = mapped.Push(span_Warning(rt.ASCII("FLANG_IMPORT_NAME"), name_2.span, rt.Concat(subject, rt.Counted(" nothing named «", 16), name_2.text, rt.Counted("»", 1))))
+	strays := rt.Close(kept_4, kept_3)
+	mapped_3 := rt.Room[*span_Diagnostic](float64(rt.Len(strays)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, name_3 := range rt.Items(strays) {
+		code := rt.ASCII("FLANG_IMPORT_NAME")
+		span := name_3.span
+		message := rt.Concat(subject, rt.Counted(" nothing named «", 16), name_3.text, rt.Counted("»", 1))
+		mapped_4 = rt.Push(mapped_4, &span_Diagnostic{code, span_Severity_Advisory, span, message, rt.ASCII("")}, float64(rt.Len(strays)))
 	}
-	return mapped
+	return rt.Close(mapped_4, mapped_3)
 }

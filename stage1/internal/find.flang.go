@@ -8,8 +8,8 @@ var _ rt.Null
 
 type find_Candidates struct {
 	workspace workspace_Workspace
-	files     rt.List[span_File]
-	needs     rt.List[workspace_Need]
+	files rt.List[span_File]
+	needs rt.List[workspace_Need]
 }
 
 type find_Outcome interface{ is_find_Outcome() }
@@ -34,36 +34,92 @@ func (*find_Outcome_Failed) is_find_Outcome() {}
 
 type find_Search struct {
 	workspace workspace_Workspace
-	outcome   find_Outcome
+	outcome find_Outcome
 }
 
 // find_BundledTwin is «Bundled twin», from find.flang:71.
 func find_BundledTwin(workspace workspace_Workspace, path rt.Text) *maybe_MaybeOfFile {
-	folder := path_Folder(path)
-	isLibrary := (path_FileName(folder).String() == "stdlib") || (folder.String() == rt.Concat(path_LibraryFolder(), rt.ASCII("/std")).String())
-	name := path_FileName(path)
+	parts := rt.Split(path, rt.ASCII("/"))
+	count := rt.WordMinus(int64(rt.Len(parts)), int64(1))
+	folder := rt.Join(sequence_TakeOntoString(parts, rt.Convert[float64](count), rt.List[rt.Text]{}), rt.ASCII("/"))
+	var folder_2 rt.Text
+	if !folder.IsEmpty() {
+		folder_2 = folder
+	} else if rt.BeginsWith(path, rt.ASCII("/")) {
+		folder_2 = rt.ASCII("/")
+	} else {
+		folder_2 = rt.ASCII(".")
+	}
+	items := rt.Split(folder_2, rt.ASCII("/"))
+	position := int64(rt.Len(items))
+	var maybe maybe_MaybeOfString
+	if rt.NumberSame(rt.Modulo(rt.Convert[float64](position), 1.0), 0.0) && (position >= int64(1)) && (position <= int64(rt.Len(items))) {
+		maybe = maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: rt.At(items, rt.Offset[int64](position, 1.0))}
+	} else {
+		maybe = maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
+	}
+	var chosen rt.Text
+	if maybe.tag == maybe_MaybeOfString_Some {
+		value := maybe.value
+		chosen = value
+	} else {
+		chosen = folder_2
+	}
+	isLibrary := (chosen.String() == "stdlib") || rt.TextSame(folder_2, rt.Concat(rt.ASCII("<std>"), rt.ASCII("/std")))
+	items_2 := rt.Split(path, rt.ASCII("/"))
+	position_2 := int64(rt.Len(items_2))
+	var maybe_2 maybe_MaybeOfString
+	if rt.NumberSame(rt.Modulo(rt.Convert[float64](position_2), 1.0), 0.0) && (position_2 >= int64(1)) && (position_2 <= int64(rt.Len(items_2))) {
+		maybe_2 = maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: rt.At(items_2, rt.Offset[int64](position_2, 1.0))}
+	} else {
+		maybe_2 = maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
+	}
+	var name rt.Text
+	if maybe_2.tag == maybe_MaybeOfString_Some {
+		value_2 := maybe_2.value
+		name = value_2
+	} else {
+		name = path
+	}
+	items_3 := workspace.library
 	kept := rt.List[span_File]{}
-	for _, file := range workspace.library.Items() {
-		if file.path.String() == rt.Concat(path_LibraryFolder(), rt.ASCII("/"), name).String() {
-			kept = kept.Push(file)
+	kept_2 := rt.Open(kept)
+	for _, file := range rt.Items(items_3) {
+		if rt.TextSame(file.path, rt.Concat(rt.ASCII("<std>"), rt.ASCII("/"), name)) {
+			kept_2 = rt.Push(kept_2, file, float64(rt.Len(items_3)))
 		}
 	}
+	twins := rt.Close(kept_2, kept)
 	if isLibrary {
-		return sequence_FirstFile(kept)
+		if rt.IsEmpty(twins) {
+			return (*maybe_MaybeOfFile)(nil)
+		}
+		return &maybe_MaybeOfFile{(*rt.HeadSlot(twins))}
 	}
 	return (*maybe_MaybeOfFile)(nil)
 }
 
-// find_CandidatesIn is «Candidates in», from find.flang:100.
+// find_CandidatesIn is «Candidates in», from find.flang:101.
 func find_CandidatesIn(workspace workspace_Workspace, place rt.List[span_File], name rt.Text) *find_Candidates {
 	kept := rt.List[span_File]{}
-	for _, file := range place.Items() {
-		if find_MayDeclare(file.text, name) {
-			kept = kept.Push(file)
+	kept_2 := rt.Open(kept)
+	for _, file := range rt.Items(place) {
+		text := file.text
+		signs := rt.ListOf(name, rt.ASCII("\\u"), rt.Counted("̀", 1), rt.Counted("́", 1), rt.Counted("̂", 1), rt.Counted("̃", 1), rt.Counted("̆", 1), rt.Counted("̈", 1), rt.Counted("̊", 1), rt.Counted("̧", 1))
+		kept_3 := rt.List[rt.Text]{}
+		kept_4 := rt.Open(kept_3)
+		for _, sign := range rt.Items(signs) {
+			if rt.Contains(text, sign) {
+				kept_4 = rt.Push(kept_4, sign, float64(rt.Len(signs)))
+			}
+		}
+		if !rt.IsEmpty(rt.Close(kept_4, kept_3)) {
+			kept_2 = rt.Push(kept_2, file, float64(rt.Len(place)))
 		}
 	}
+	likely := rt.Close(kept_2, kept)
 	found := &find_Candidates{workspace, rt.List[span_File]{}, rt.List[workspace_Need]{}}
-	for _, file_2 := range kept.Items() {
+	for _, file_2 := range rt.Items(likely) {
 		whole := workspace_ParseOnce(found.workspace, file_2)
 		workspace_2 := whole.workspace
 		parsed := whole.parsed
@@ -72,10 +128,10 @@ func find_CandidatesIn(workspace workspace_Workspace, place rt.List[span_File], 
 		holds := subject.tag == maybe_MaybeOfName_Some
 		if holds {
 			value := subject.value
-			holds = (value.text.String() == name.String()) && needs.IsEmpty()
+			holds = rt.TextSame(value.text, name) && rt.IsEmpty(needs)
 		}
 		if holds {
-			value_3 := found.files.Add(file_2)
+			value_3 := rt.Add(found.files, file_2)
 			found = &find_Candidates{workspace_2, value_3, found.needs}
 		} else {
 			value_4 := sequence_ConcatNeed(found.needs, needs)
@@ -88,58 +144,95 @@ func find_CandidatesIn(workspace workspace_Workspace, place rt.List[span_File], 
 // find_FindByName is «Find by name», from find.flang:81.
 func find_FindByName(workspace workspace_Workspace, places rt.List[rt.List[span_File]], name *syntaxTree_Name) *find_Search {
 	for {
-		if places.IsEmpty() {
+		if rt.IsEmpty(places) {
+			items := workspace.library
 			kept := rt.List[span_File]{}
-			for _, file := range workspace.library.Items() {
-				value := path_Folder(file.path)
-				if (value.String() == path_LibraryFolder().String()) && aliases_IsLibraryModule(file.text, name.text) {
-					kept = kept.Push(file)
+			kept_2 := rt.Open(kept)
+			for _, file := range rt.Items(items) {
+				path := file.path
+				parts := rt.Split(path, rt.ASCII("/"))
+				count := rt.WordMinus(int64(rt.Len(parts)), int64(1))
+				folder := rt.Join(sequence_TakeOntoString(parts, rt.Convert[float64](count), rt.List[rt.Text]{}), rt.ASCII("/"))
+				var chosen rt.Text
+				if !folder.IsEmpty() {
+					chosen = folder
+				} else if rt.BeginsWith(path, rt.ASCII("/")) {
+					chosen = rt.ASCII("/")
+				} else {
+					chosen = rt.ASCII(".")
+				}
+				isAtTop := chosen.String() == "<std>"
+				holds := isAtTop
+				if holds {
+					text := file.text
+					name_2 := name.text
+					holds = rt.Contains(text, rt.Concat(rt.Counted("\nmodule «", 9), name_2, rt.Counted("»", 1))) || rt.Contains(text, rt.Concat(rt.ASCII("\nnote \"module = "), name_2, rt.ASCII("\"")))
+				}
+				if holds {
+					kept_2 = rt.Push(kept_2, file, float64(rt.Len(items)))
 				}
 			}
-			if !kept.IsEmpty() {
-				file_2 := kept.Head()
+			bundled := rt.Close(kept_2, kept)
+			if !rt.IsEmpty(bundled) {
+				file_2 := (*rt.HeadSlot(bundled))
 				return &find_Search{workspace, find_Outcome(&find_Outcome_Located{file_2})}
 			}
-			return &find_Search{workspace, find_Outcome(&find_Outcome_Failed{find_NoSuchModule(name)})}
+			message := rt.Concat(rt.Counted("no file nearby, and none in the library, is the module «", 56), name.text, rt.Counted("»", 1))
+			hint := rt.ASCII("give its path with `from`, or name its folder in FLANG_MODULE_DIR")
+			code := rt.ASCII("FLANG_IMPORT_NOT_FOUND")
+			span := name.span
+			diagnostic := span_Severity_Fatal
+			return &find_Search{workspace, find_Outcome(&find_Outcome_Failed{&span_Diagnostic{code, diagnostic, span, message, hint}})}
 		}
-		place := places.Head()
-		farther := places.Tail()
+		place := rt.Head(places)
+		farther := rt.Tail(places)
 		whole := find_CandidatesIn(workspace, place, name.text)
 		workspace_2 := whole.workspace
 		files := whole.files
 		needs := whole.needs
-		if !needs.IsEmpty() {
+		if !rt.IsEmpty(needs) {
 			return &find_Search{workspace_2, find_Outcome(&find_Outcome_Pending{needs})}
 		}
-		if files.IsEmpty() {
+		if rt.IsEmpty(files) {
 			workspace, places = workspace_2, farther
 			continue
 		}
-		holds := !files.IsEmpty()
-		if holds {
-			others_2 := files.Tail()
-			holds = others_2.IsEmpty()
+		holds_2 := !rt.IsEmpty(files)
+		if holds_2 {
+			others_2 := rt.Tail(files)
+			holds_2 = rt.IsEmpty(others_2)
 		}
-		if holds {
-			file_4 := files.Head()
+		if holds_2 {
+			file_4 := (*rt.HeadSlot(files))
 			return &find_Search{workspace_2, find_Outcome(&find_Outcome_Located{file_4})}
 		}
-		return &find_Search{workspace_2, find_Outcome(&find_Outcome_Failed{find_SeveralModules(name, files)})}
+		mapped := rt.Room[rt.Text](float64(rt.Len(files)))
+		mapped_2 := rt.Open(mapped)
+		for _, file_5 := range rt.Items(files) {
+			mapped_2 = rt.Push(mapped_2, file_5.path, float64(rt.Len(files)))
+		}
+		message_2 := rt.Concat(rt.Counted("several files are the module «", 30), name.text, rt.Counted("»: ", 3), rt.Join(rt.Close(mapped_2, mapped), rt.ASCII(", ")))
+		code_2 := rt.ASCII("FLANG_IMPORT_AMBIGUOUS")
+		span_2 := name.span
+		diagnostic_3 := span_Severity_Fatal
+		hint_2 := rt.ASCII("choose one with `from`")
+		return &find_Search{workspace_2, find_Outcome(&find_Outcome_Failed{&span_Diagnostic{code_2, diagnostic_3, span_2, message_2, hint_2}})}
 	}
 }
 
 // find_FindFile is «Find file», from find.flang:55.
 func find_FindFile(workspace workspace_Workspace, path rt.Text, span span_Span) find_Outcome {
-	subject := textMap_FindLookup(workspace.files, path)
-	if (subject.tag == maybe_MaybeOfLookup_Some) && (rt.Is[*workspace_Lookup_Found](subject.value)) {
-		file := subject.value.(*workspace_Lookup_Found).file
+	table := workspace.files
+	subject := map_FindStringLookup(table, path, flang_FunctionFromStringAndStringToNumber_Compare)
+	if (subject.tag == maybe_MaybeOfLookup_Some) && (subject.value.tag == workspace_Lookup_Found) {
+		file := (*subject.value.file)
 		return find_Outcome(&find_Outcome_Located{file})
 	}
-	if (subject.tag == maybe_MaybeOfLookup_Some) && (rt.Is[*workspace_Lookup_Refused](subject.value)) {
-		diagnostic := subject.value.(*workspace_Lookup_Refused).diagnostic
+	if (subject.tag == maybe_MaybeOfLookup_Some) && (subject.value.tag == workspace_Lookup_Refused) {
+		diagnostic := subject.value.diagnostic
 		return find_Outcome(&find_Outcome_Failed{diagnostic})
 	}
-	if (subject.tag == maybe_MaybeOfLookup_None) && !path_IsBundled(path) {
+	if (subject.tag == maybe_MaybeOfLookup_None) && !rt.BeginsWith(path, rt.Concat(rt.ASCII("<std>"), rt.ASCII("/"))) {
 		return find_Outcome(&find_Outcome_Pending{rt.ListOf(workspace_Need(&workspace_Need_NeedFile{path}))})
 	}
 	subject_2 := find_BundledTwin(workspace, path)
@@ -147,7 +240,9 @@ func find_FindFile(workspace workspace_Workspace, path rt.Text, span span_Span) 
 		file_2 := subject_2.value
 		return find_Outcome(&find_Outcome_Located{file_2})
 	}
-	return find_Outcome(&find_Outcome_Failed{span_Error(rt.ASCII("FLANG_IMPORT_NOT_FOUND"), span, rt.Concat(rt.ASCII("there is no file "), path))})
+	code := rt.ASCII("FLANG_IMPORT_NOT_FOUND")
+	message := rt.Concat(rt.ASCII("there is no file "), path)
+	return find_Outcome(&find_Outcome_Failed{&span_Diagnostic{code, span_Severity_Fatal, span, message, rt.ASCII("")}})
 }
 
 // find_FindImport is «Find import», from find.flang:30.
@@ -158,11 +253,22 @@ func find_FindImport(workspace workspace_Workspace, importer rt.Text, import_ sy
 		path := path_Beside(importer, written.text)
 		return &find_Search{workspace, find_FindFile(workspace, path, written.span)}
 	}
-	if (subject.tag == maybe_MaybeOfName_None) && path_IsBundled(importer) {
+	if (subject.tag == maybe_MaybeOfName_None) && rt.BeginsWith(importer, rt.Concat(rt.ASCII("<std>"), rt.ASCII("/"))) {
 		return find_FindByName(workspace, rt.List[rt.List[span_File]]{}, import_.name)
 	}
-	folder := path_Folder(importer)
-	subject_2 := textMap_FindListListFile(workspace.places, folder)
+	parts := rt.Split(importer, rt.ASCII("/"))
+	count := rt.WordMinus(int64(rt.Len(parts)), int64(1))
+	folder := rt.Join(sequence_TakeOntoString(parts, rt.Convert[float64](count), rt.List[rt.Text]{}), rt.ASCII("/"))
+	var folder_2 rt.Text
+	if !folder.IsEmpty() {
+		folder_2 = folder
+	} else if rt.BeginsWith(importer, rt.ASCII("/")) {
+		folder_2 = rt.ASCII("/")
+	} else {
+		folder_2 = rt.ASCII(".")
+	}
+	table := workspace.places
+	subject_2 := map_FindStringListListFile(table, folder_2, flang_FunctionFromStringAndStringToNumber_Compare)
 	if subject_2.tag == maybe_MaybeOfListListFile_Some {
 		places := subject_2.value
 		search := find_FindByName(workspace, places, import_.name)
@@ -174,42 +280,13 @@ func find_FindImport(workspace workspace_Workspace, importer rt.Text, import_ sy
 		}
 		if holds {
 			diagnostic_2 := subject_3.(*find_Outcome_Failed).diagnostic
-			places_2 := places.Add(workspace.library)
+			places_2 := rt.Add(places, workspace.library)
 			diagnostic_3 := similar_SuggestModule(diagnostic_2, import_.name.text, places_2)
 			value := find_Outcome(&find_Outcome_Failed{diagnostic_3})
 			return &find_Search{search.workspace, value}
 		}
 		return search
 	}
-	needs := rt.ListOf(workspace_Need(&workspace_Need_NeedPlaces{folder}))
+	needs := rt.ListOf(workspace_Need(&workspace_Need_NeedPlaces{folder_2}))
 	return &find_Search{workspace, find_Outcome(&find_Outcome_Pending{needs})}
-}
-
-// find_MayDeclare is «May declare», from find.flang:113.
-func find_MayDeclare(text rt.Text, name rt.Text) bool {
-	signs := rt.ListOf(name, rt.ASCII("\\u"), rt.Counted("̀", 1), rt.Counted("́", 1), rt.Counted("̂", 1), rt.Counted("̃", 1), rt.Counted("̆", 1), rt.Counted("̈", 1), rt.Counted("̊", 1), rt.Counted("̧", 1))
-	kept := rt.List[rt.Text]{}
-	for _, sign := range signs.Items() {
-		if rt.Contains(text, sign) {
-			kept = kept.Push(sign)
-		}
-	}
-	return !kept.IsEmpty()
-}
-
-// find_NoSuchModule is «No such module», from find.flang:123.
-func find_NoSuchModule(name *syntaxTree_Name) *span_Diagnostic {
-	message := rt.Concat(rt.Counted("no file nearby, and none in the library, is the module «", 56), name.text, rt.Counted("»", 1))
-	hint := rt.ASCII("give its path with `from`, or name its folder in FLANG_MODULE_DIR")
-	return span_WithHint(span_Error(rt.ASCII("FLANG_IMPORT_NOT_FOUND"), name.span, message), hint)
-}
-
-// find_SeveralModules is «Several modules», from find.flang:130.
-func find_SeveralModules(name *syntaxTree_Name, files rt.List[span_File]) *span_Diagnostic {
-	mapped := rt.Room[rt.Text](float64(files.Len()))
-	for _, file := range files.Items() {
-		mapped = mapped.Push(file.path)
-	}
-	message := rt.Concat(rt.Counted("several files are the module «", 30), name.text, rt.Counted("»: ", 3), rt.Join(mapped, rt.ASCII(", ")))
-	return span_WithHint(span_Error(rt.ASCII("FLANG_IMPORT_AMBIGUOUS"), name.span, message), rt.ASCII("choose one with `from`"))
 }

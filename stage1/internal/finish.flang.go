@@ -7,124 +7,179 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type finish_FinishedOfExample struct {
-	value  *program_Example
+	value *program_Example
 	faults rt.List[*span_Diagnostic]
 }
 
 type finish_FinishedOfFunction struct {
-	value  *program_Function
+	value *program_Function
 	faults rt.List[*span_Diagnostic]
 }
 
 type finish_Required struct {
 	values rt.List[*known_Value]
-	ground refine_Ground
+	ground *refine_Ground
 }
 
-// finish_Clauses is «Clauses», from finish.flang:72.
+// finish_Clauses is «Clauses», from finish.flang:75.
 func finish_Clauses(clauses rt.List[*program_Clause], values rt.List[*known_Value]) rt.List[*program_Clause] {
-	items := sequence_ZipClauseValue(clauses, values)
-	mapped := rt.Room[*program_Clause](float64(items.Len()))
-	for _, pair := range items.Items() {
+	items := sequence_ZipOntoClauseValue(clauses, values, rt.List[sequence_PairOfClauseAndValue]{})
+	mapped := rt.Room[*program_Clause](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, pair := range rt.Items(items) {
 		value := pair.left
 		value_2 := pair.right.expression
-		mapped = mapped.Push(&program_Clause{value.title, value.span, value_2})
+		mapped_2 = rt.Push(mapped_2, &program_Clause{value.title, value.span, value_2}, float64(rt.Len(items)))
 	}
-	return mapped
+	return rt.Close(mapped_2, mapped)
 }
 
-// finish_Example is «Example», from finish.flang:51.
-func finish_Example(ground refine_Ground, draft *program_Function, sample *program_Example) finish_FinishedOfExample {
+// finish_Example is «Example», from finish.flang:54.
+func finish_Example(ground *refine_Ground, draft *program_Function, sample *program_Example) finish_FinishedOfExample {
 	items := sample.instance
-	mapped := rt.Room[types_Type](float64(items.Len()))
-	for _, argument := range items.Items() {
-		mapped = mapped.Push(unify_Resolve(ground.solutions, argument))
+	mapped := rt.Room[types_Type](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, argument := range rt.Items(items) {
+		solutions := ground.solutions
+		value := unify_ResolveWithin(solutions, argument, solutions.count)
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items)))
 	}
-	items_2 := sequence_ZipExpressionLocal(sample.arguments, draft.parameters)
-	mapped_2 := rt.Room[*known_Value](float64(items_2.Len()))
-	for _, pair := range items_2.Items() {
-		role := role_Role(&role_Role_Argument{draft.name, pair.right.name})
-		wanted := types_Substitute(pair.right.type_, mapped)
-		mapped_2 = mapped_2.Push(refine_Refine(ground, pair.left, known_Want{tag: known_Want_Into, type_: wanted, role: role}))
+	instance := rt.Close(mapped_2, mapped)
+	lefts := sample.arguments
+	rights := draft.parameters
+	items_2 := sequence_ZipOntoExpressionLocal(lefts, rights, rt.List[sequence_PairOfExpressionAndLocal]{})
+	mapped_3 := rt.Room[*known_Value](float64(rt.Len(items_2)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, pair := range rt.Items(items_2) {
+		role := draft.name
+		role_2 := pair.right.name
+		role_3 := role_Role(&role_Role_Argument{role, role_2})
+		wanted := types_Substitute(pair.right.type_, instance)
+		value_2 := refine_Refine(ground, pair.left, known_Want{tag: known_Want_Into, type_: wanted, role: role_3})
+		mapped_4 = rt.Push(mapped_4, value_2, float64(rt.Len(items_2)))
 	}
-	want := finish_ResultWant(draft, types_Substitute(draft.result.type_, mapped))
-	outcome := refine_Refine(ground, sample.outcome, want)
-	mapped_3 := rt.Room[*expressions_Expression](float64(mapped_2.Len()))
-	for _, argument_2 := range mapped_2.Items() {
-		mapped_3 = mapped_3.Push(argument_2.expression)
+	arguments := rt.Close(mapped_4, mapped_3)
+	wanted_2 := types_Substitute(draft.result.type_, instance)
+	want := role_Role(&role_Role_Result{draft.name})
+	want_2 := known_Want{tag: known_Want_Into, type_: wanted_2, role: want}
+	outcome := refine_Refine(ground, sample.outcome, want_2)
+	mapped_5 := rt.Room[*expressions_Expression](float64(rt.Len(arguments)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, argument_2 := range rt.Items(arguments) {
+		mapped_6 = rt.Push(mapped_6, argument_2.expression, float64(rt.Len(arguments)))
 	}
-	value := outcome.expression
-	return finish_FinishedOfExample{&program_Example{sample.title, sample.span, mapped, mapped_3, value}, finish_Faults(mapped_2.Add(outcome))}
+	givenValues := rt.Close(mapped_6, mapped_5)
+	value_3 := outcome.expression
+	return finish_FinishedOfExample{&program_Example{sample.title, sample.span, instance, givenValues, value_3}, finish_Faults(rt.Add(arguments, outcome))}
 }
 
-// finish_Faults is «Faults», from finish.flang:77.
+// finish_Faults is «Faults», from finish.flang:80.
 func finish_Faults(values rt.List[*known_Value]) rt.List[*span_Diagnostic] {
-	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(values.Len()))
-	for _, value := range values.Items() {
-		mapped = mapped.Push(value.faults)
+	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(values)))
+	mapped_2 := rt.Open(mapped)
+	for _, value := range rt.Items(values) {
+		mapped_2 = rt.Push(mapped_2, value.faults, float64(rt.Len(values)))
 	}
-	return sequence_FlattenDiagnostic(mapped)
+	return sequence_FlattenDiagnostic(rt.Close(mapped_2, mapped))
 }
 
 // finish_Finish is «Finish», from finish.flang:24.
 func finish_Finish(site catalogue_Site, solutions unify_Solutions, draft *program_Function) finish_FinishedOfFunction {
-	outside := refine_Ground{site, solutions, numberMap_EmptyKnown(), false}
+	outside := (*map_MapOfNumberAndKnown)(nil)
+	outside_2 := &refine_Ground{site, solutions, outside, false, true}
 	value := draft.result
 	value_2 := draft.parameters
-	ground := outside
-	for _, local := range value_2.Add(value).Items() {
-		ground = refine_Bind(ground, local, known_Exactly(local.type_))
+	ground := outside_2
+	for _, local := range rt.Items(rt.Add(value_2, value)) {
+		sound := local.type_
+		known := known_Known{sound, sound, 0.0, false, false, false}
+		table := ground.locals
+		key := local.id
+		value_3 := map_InsertNumberKnown(table, key, known, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		ground = &refine_Ground{ground.site, ground.solutions, value_3, ground.isExample, ground.hasProver}
 	}
-	start := &finish_Required{rt.List[*known_Value]{}, ground}
-	soFar := start
-	for _, clause := range draft.requirements.Items() {
+	start := rt.List[*known_Value]{}
+	start_2 := finish_Required{start, ground}
+	soFar := start_2
+	for _, clause := range rt.Items(draft.requirements) {
 		whole := refine_Test(soFar.ground, clause.condition)
-		value_3 := whole.value
+		value_4 := whole.value
 		held := whole.held
-		soFar = &finish_Required{soFar.values.Add(value_3), held}
+		soFar = finish_Required{rt.Add(soFar.values, value_4), held}
 	}
 	required := soFar.values
 	ground_2 := soFar.ground
 	free := known_Want{tag: known_Want_Free}
 	items := sequence_PresentExpression(rt.ListOf(draft.measure))
-	mapped := rt.Room[*known_Value](float64(items.Len()))
-	for _, measure := range items.Items() {
-		mapped = mapped.Push(refine_Refine(ground_2, measure, free))
+	mapped := rt.Room[*known_Value](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, measure := range rt.Items(items) {
+		value_5 := refine_Refine(ground_2, measure, free)
+		mapped_2 = rt.Push(mapped_2, value_5, float64(rt.Len(items)))
 	}
+	measures := rt.Close(mapped_2, mapped)
 	items_2 := draft.promises
-	mapped_2 := rt.Room[*known_Value](float64(items_2.Len()))
-	for _, clause_2 := range items_2.Items() {
-		mapped_2 = mapped_2.Push(refine_Refine(ground_2, clause_2.condition, free))
+	mapped_3 := rt.Room[*known_Value](float64(rt.Len(items_2)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, clause_2 := range rt.Items(items_2) {
+		value_6 := refine_Refine(ground_2, clause_2.condition, free)
+		mapped_4 = rt.Push(mapped_4, value_6, float64(rt.Len(items_2)))
 	}
-	body := refine_Refine(ground_2, draft.body, finish_ResultWant(draft, draft.result.type_))
+	promised := rt.Close(mapped_4, mapped_3)
+	wanted := draft.result.type_
+	body := refine_Refine(ground_2, draft.body, known_Want{tag: known_Want_Into, type_: wanted, role: role_Role(&role_Role_Result{draft.name})})
 	items_3 := draft.examples
-	mapped_3 := rt.Room[finish_FinishedOfExample](float64(items_3.Len()))
-	for _, sample := range items_3.Items() {
-		value_4 := true
-		mapped_3 = mapped_3.Push(finish_Example(refine_Ground{outside.site, outside.solutions, outside.locals, value_4}, draft, sample))
+	mapped_5 := rt.Room[finish_FinishedOfExample](float64(rt.Len(items_3)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, sample := range rt.Items(items_3) {
+		value_7 := finish_Example(&refine_Ground{site, solutions, outside, true, false}, draft, sample)
+		mapped_6 = rt.Push(mapped_6, value_7, float64(rt.Len(items_3)))
 	}
-	value_5 := finish_Clauses(draft.requirements, required)
-	mapped_4 := rt.Room[*expressions_Expression](float64(mapped.Len()))
-	for _, measure_2 := range mapped.Items() {
-		mapped_4 = mapped_4.Push(measure_2.expression)
+	examples := rt.Close(mapped_6, mapped_5)
+	value_8 := finish_Clauses(draft.requirements, required)
+	mapped_7 := rt.Room[*expressions_Expression](float64(rt.Len(measures)))
+	mapped_8 := rt.Open(mapped_7)
+	for _, measure_2 := range rt.Items(measures) {
+		mapped_8 = rt.Push(mapped_8, measure_2.expression, float64(rt.Len(measures)))
 	}
-	value_6 := sequence_FirstExpression(mapped_4)
-	value_7 := finish_Clauses(draft.promises, mapped_2)
-	value_8 := body.expression
-	mapped_5 := rt.Room[*program_Example](float64(mapped_3.Len()))
-	for _, sample_2 := range mapped_3.Items() {
-		mapped_5 = mapped_5.Push(sample_2.value)
+	items_4 := rt.Close(mapped_8, mapped_7)
+	var value_9 maybe_MaybeOfExpression_2
+	if rt.IsEmpty(items_4) {
+		value_9 = maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_None}
+	} else {
+		value_9 = maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_Some, value: rt.Head(items_4)}
 	}
-	value_9 := &program_Function{draft.name, draft.module, draft.span, draft.isTotal, draft.isPrivate, draft.typeParameters, draft.parameters, draft.result, value_6, value_5, value_7, mapped_5, value_8, draft.carrier, draft.sites, draft.directSites}
-	own := finish_Faults(sequence_FlattenValue(rt.ListOf(required, mapped, mapped_2, rt.ListOf(body))))
+	value_10 := finish_Clauses(draft.promises, promised)
+	value_11 := body.expression
+	mapped_9 := rt.Room[*program_Example](float64(rt.Len(examples)))
+	mapped_10 := rt.Open(mapped_9)
+	for _, sample_2 := range rt.Items(examples) {
+		mapped_10 = rt.Push(mapped_10, sample_2.value, float64(rt.Len(examples)))
+	}
+	value_12 := rt.Close(mapped_10, mapped_9)
+	value_13 := draft.name
+	value_14 := draft.module
+	value_15 := draft.span
+	value_16 := draft.isTotal
+	value_17 := draft.isPrivate
+	value_18 := draft.typeParameters
+	value_19 := draft.parameters
+	value_20 := draft.result
+	value_21 := draft.assertions
+	value_22 := draft.carrier
+	value_23 := draft.sites
+	value_24 := draft.directSites
+	value_25 := draft.counts
+	value_26 := &program_Function{value_13, value_14, value_15, value_16, value_17, value_18, value_19, value_20, value_9, value_8, value_10, value_12, value_11, value_21, value_22, value_23, value_24, value_25}
+	parts := rt.ListOf(required, measures, promised, rt.ListOf(body))
+	whole_2 := rt.List[*known_Value]{}
+	for _, part := range rt.Items(parts) {
+		whole_2 = sequence_ConcatValue(whole_2, part)
+	}
+	own := finish_Faults(whole_2)
 	all := own
-	for _, sample_3 := range mapped_3.Items() {
+	for _, sample_3 := range rt.Items(examples) {
 		all = sequence_ConcatDiagnostic(all, sample_3.faults)
 	}
-	return finish_FinishedOfFunction{value_9, all}
-}
-
-// finish_ResultWant is «Result want», from finish.flang:67.
-func finish_ResultWant(draft *program_Function, wanted types_Type) known_Want {
-	return known_Want{tag: known_Want_Into, type_: wanted, role: role_Role(&role_Role_Result{draft.name})}
+	return finish_FinishedOfFunction{value_26, all}
 }

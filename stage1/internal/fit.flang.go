@@ -7,7 +7,6 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type fit_Change int32
-
 const (
 	fit_Change_ToNothing fit_Change = iota
 	fit_Change_ToAny
@@ -42,17 +41,17 @@ func fit_Accumulator(start types_Type) types_Type {
 		element := start.(*types_Type_List).element
 		return types_Type(&types_Type_List{fit_Accumulator(element)})
 	}
-	return fit_Widened(start)
+	return fit_WithRanges(start, fit_Change_ToAny)
 }
 
 // fit_AreWithin is «Are within», from fit.flang:35.
 func fit_AreWithin(inners rt.List[types_Type], outers rt.List[types_Type]) bool {
 	for {
-		if inners.IsEmpty() || outers.IsEmpty() {
+		if rt.IsEmpty(inners) || rt.IsEmpty(outers) {
 			return true
 		}
-		if fit_IsWithin(inners.Head(), outers.Head()) {
-			inners, outers = inners.Tail(), outers.Tail()
+		if fit_IsWithin(rt.Head(inners), rt.Head(outers)) {
+			inners, outers = rt.Tail(inners), rt.Tail(outers)
 			continue
 		}
 		return false
@@ -61,12 +60,22 @@ func fit_AreWithin(inners rt.List[types_Type], outers rt.List[types_Type]) bool 
 
 // fit_ClaimedAccumulator is «Claimed accumulator», from fit.flang:162.
 func fit_ClaimedAccumulator(start types_Type) types_Type {
-	holds := rt.Is[*types_Type_Number](start)
-	if holds {
+	holds_3 := rt.Is[*types_Type_Number](start)
+	if holds_3 {
 		range_ := start.(*types_Type_Number).range_
-		holds = (range_.tag == types_Range_Interval) && !ranges_IsNothing(range_)
+		holds_2 := range_.tag == types_Range_Interval
+		if holds_2 {
+			holds := range_.tag == types_Range_Interval
+			if holds {
+				low := range_.low
+				high := range_.high
+				holds = low > high
+			}
+			holds_2 = !holds
+		}
+		holds_3 = holds_2
 	}
-	if holds {
+	if holds_3 {
 		return unify_Number()
 	}
 	if rt.Is[*types_Type_List](start) {
@@ -76,19 +85,26 @@ func fit_ClaimedAccumulator(start types_Type) types_Type {
 	return start
 }
 
-// fit_Emptied is «Emptied», from fit.flang:172.
-func fit_Emptied(subject types_Type) types_Type {
-	return fit_WithRanges(subject, fit_Change_ToNothing)
-}
-
 // fit_Fits is «Fits», from fit.flang:43.
 func fit_Fits(own types_Type, wanted types_Type, isResult bool) bool {
 	for {
 		if rt.Is[*types_Type_Number](own) {
 			range_ := own.(*types_Type_Number).range_
-			goal := fit_RangeOf(wanted)
+			var goal types_Range
+			if rt.Is[*types_Type_Number](wanted) {
+				range__2 := wanted.(*types_Type_Number).range_
+				goal = range__2
+			} else {
+				goal = types_Range{tag: types_Range_AnyNumber}
+			}
 			isScaled := ranges_HasScale(range_, goal, isResult)
-			if ranges_IsNothing(goal) {
+			holds := goal.tag == types_Range_Interval
+			if holds {
+				low := goal.low
+				high := goal.high
+				holds = low > high
+			}
+			if holds {
 				return true
 			}
 			if ranges_IsWithin(range_, goal) {
@@ -103,7 +119,19 @@ func fit_Fits(own types_Type, wanted types_Type, isResult bool) bool {
 			} else {
 				part = own.(*types_Type_Nullable).inner
 			}
-			own, wanted = part, fit_Inner(wanted)
+			var chosen types_Type
+			if (rt.Is[*types_Type_List](wanted)) || (rt.Is[*types_Type_Nullable](wanted)) {
+				var part_2 types_Type
+				if rt.Is[*types_Type_List](wanted) {
+					part_2 = wanted.(*types_Type_List).element
+				} else {
+					part_2 = wanted.(*types_Type_Nullable).inner
+				}
+				chosen = part_2
+			} else {
+				chosen = wanted
+			}
+			own, wanted = part, chosen
 			continue
 		}
 		return true
@@ -116,8 +144,8 @@ func fit_Gather(instance rt.List[types_Type], declared types_Type, actual types_
 		switch declared.(type) {
 		case *types_Type_Parameter:
 			position := declared.(*types_Type_Parameter).position
-			instance.NeedItem(position, 1.0, "fit.flang:111:65 item")
-			return sequence_ReplaceType(instance, position, fit_Join(instance.Item(position, 1.0), actual))
+			rt.NeedPosition(rt.Len(instance), position, 1.0, "fit.flang:111:65 item")
+			return sequence_ReplaceType(instance, position, fit_Join(rt.At(instance, rt.Offset(position, 1.0)), actual))
 		case *types_Type_Function:
 			outcome := declared.(*types_Type_Function).result
 			if rt.Is[*types_Type_Function](actual) {
@@ -133,15 +161,59 @@ func fit_Gather(instance rt.List[types_Type], declared types_Type, actual types_
 			} else {
 				part = declared.(*types_Type_Nullable).inner
 			}
-			value := sequence_TakeType(unify_Parts(actual), 1.0)
+			var items rt.List[types_Type]
+			switch actual.(type) {
+			case *types_Type_List, *types_Type_Nullable:
+				var part_2 types_Type
+				if rt.Is[*types_Type_List](actual) {
+					part_2 = actual.(*types_Type_List).element
+				} else {
+					part_2 = actual.(*types_Type_Nullable).inner
+				}
+				items = rt.ListOf(part_2)
+			case *types_Type_Declared:
+				arguments := actual.(*types_Type_Declared).arguments
+				items = arguments
+			case *types_Type_Function:
+				parameters := actual.(*types_Type_Function).parameters
+				outcome_2 := actual.(*types_Type_Function).result
+				items = rt.Prepend(parameters, outcome_2)
+			case *types_Type_Number, *types_Type_Text, *types_Type_Boolean, *types_Type_Null, *types_Type_Word:
+				items = rt.List[types_Type]{}
+			default:
+				items = rt.List[types_Type]{}
+			}
+			value := sequence_TakeOntoType(items, 1.0, rt.List[types_Type]{})
 			soFar := instance
-			for _, brought_2 := range value.Items() {
+			for _, brought_2 := range rt.Items(value) {
 				soFar = fit_Gather(soFar, part, brought_2)
 			}
 			return soFar
 		case *types_Type_Declared:
-			arguments := declared.(*types_Type_Declared).arguments
-			return fit_GatherEach(instance, arguments, unify_Parts(actual))
+			arguments_2 := declared.(*types_Type_Declared).arguments
+			var chosen rt.List[types_Type]
+			switch actual.(type) {
+			case *types_Type_List, *types_Type_Nullable:
+				var part_3 types_Type
+				if rt.Is[*types_Type_List](actual) {
+					part_3 = actual.(*types_Type_List).element
+				} else {
+					part_3 = actual.(*types_Type_Nullable).inner
+				}
+				chosen = rt.ListOf(part_3)
+			case *types_Type_Declared:
+				arguments_3 := actual.(*types_Type_Declared).arguments
+				chosen = arguments_3
+			case *types_Type_Function:
+				parameters_2 := actual.(*types_Type_Function).parameters
+				outcome_3 := actual.(*types_Type_Function).result
+				chosen = rt.Prepend(parameters_2, outcome_3)
+			case *types_Type_Number, *types_Type_Text, *types_Type_Boolean, *types_Type_Null, *types_Type_Word:
+				chosen = rt.List[types_Type]{}
+			default:
+				chosen = rt.List[types_Type]{}
+			}
+			return fit_GatherEach(instance, arguments_2, chosen)
 		default:
 			return instance
 		}
@@ -151,18 +223,13 @@ func fit_Gather(instance rt.List[types_Type], declared types_Type, actual types_
 // fit_GatherEach is «Gather each», from fit.flang:122.
 func fit_GatherEach(instance rt.List[types_Type], declared rt.List[types_Type], actual rt.List[types_Type]) rt.List[types_Type] {
 	for {
-		if declared.IsEmpty() || actual.IsEmpty() {
+		if rt.IsEmpty(declared) || rt.IsEmpty(actual) {
 			return instance
 		}
-		widened := fit_Gather(instance, declared.Head(), actual.Head())
-		instance, declared, actual = widened, declared.Tail(), actual.Tail()
+		widened := fit_Gather(instance, rt.Head(declared), rt.Head(actual))
+		instance, declared, actual = widened, rt.Tail(declared), rt.Tail(actual)
 		continue
 	}
-}
-
-// fit_HasNumbers is «Has numbers», from fit.flang:188.
-func fit_HasNumbers(subject types_Type) bool {
-	return fit_HasRange(subject, false)
 }
 
 // fit_HasRange is «Has range», from fit.flang:234.
@@ -174,7 +241,12 @@ func fit_HasRange(subject types_Type, onlyNothing bool) bool {
 			if !onlyNothing {
 				return true
 			}
-			return ranges_IsNothing(range_)
+			if range_.tag == types_Range_Interval {
+				low := range_.low
+				high := range_.high
+				return low > high
+			}
+			return false
 		case *types_Type_List, *types_Type_Nullable:
 			var part types_Type
 			if rt.Is[*types_Type_List](subject) {
@@ -187,7 +259,7 @@ func fit_HasRange(subject types_Type, onlyNothing bool) bool {
 		case *types_Type_Declared:
 			arguments := subject.(*types_Type_Declared).arguments
 			found := false
-			for _, part_2 := range arguments.Items() {
+			for _, part_2 := range rt.Items(arguments) {
 				if found {
 					found = true
 				} else {
@@ -199,7 +271,7 @@ func fit_HasRange(subject types_Type, onlyNothing bool) bool {
 			parameters := subject.(*types_Type_Function).parameters
 			outcome := subject.(*types_Type_Function).result
 			found_2 := fit_HasRange(outcome, onlyNothing)
-			for _, part_3 := range parameters.Items() {
+			for _, part_3 := range rt.Items(parameters) {
 				if found_2 {
 					found_2 = true
 				} else {
@@ -213,30 +285,23 @@ func fit_HasRange(subject types_Type, onlyNothing bool) bool {
 	}
 }
 
-// fit_Inner is «Inner», from fit.flang:201.
-func fit_Inner(subject types_Type) types_Type {
-	if (rt.Is[*types_Type_List](subject)) || (rt.Is[*types_Type_Nullable](subject)) {
-		var part types_Type
-		if rt.Is[*types_Type_List](subject) {
-			part = subject.(*types_Type_List).element
-		} else {
-			part = subject.(*types_Type_Nullable).inner
-		}
-		return part
-	}
-	return subject
-}
-
 // fit_IsWithin is «Is within», from fit.flang:14.
 func fit_IsWithin(inner types_Type, outer types_Type) bool {
 	for {
-		if flang_EqualType_2(inner, outer) {
+		if flang_EqualType(inner, outer) {
 			return true
 		}
 		switch inner.(type) {
 		case *types_Type_Number:
 			range_ := inner.(*types_Type_Number).range_
-			return ranges_IsWithin(range_, fit_RangeOf(outer))
+			var chosen types_Range
+			if rt.Is[*types_Type_Number](outer) {
+				range__2 := outer.(*types_Type_Number).range_
+				chosen = range__2
+			} else {
+				chosen = types_Range{tag: types_Range_AnyNumber}
+			}
+			return ranges_IsWithin(range_, chosen)
 		case *types_Type_Function:
 			parameters := inner.(*types_Type_Function).parameters
 			outcome := inner.(*types_Type_Function).result
@@ -282,42 +347,168 @@ func fit_IsWithin(inner types_Type, outer types_Type) bool {
 
 // fit_Join is «Join», from fit.flang:55.
 func fit_Join(left types_Type, right types_Type) types_Type {
-	if flang_EqualType_2(left, right) {
+	if flang_EqualType(left, right) {
 		return left
 	}
 	switch left.(type) {
 	case *types_Type_Number:
 		range_ := left.(*types_Type_Number).range_
-		return types_Type(&types_Type_Number{ranges_Join(range_, fit_RangeOf(right))})
+		var right_2 types_Range
+		if rt.Is[*types_Type_Number](right) {
+			range__2 := right.(*types_Type_Number).range_
+			right_2 = range__2
+		} else {
+			right_2 = types_Range{tag: types_Range_AnyNumber}
+		}
+		var chosen types_Range
+		holds := range_.tag == types_Range_Interval
+		if holds {
+			low := range_.low
+			high := range_.high
+			holds = low > high
+		}
+		if holds {
+			chosen = right_2
+		} else {
+			holds_2 := right_2.tag == types_Range_Interval
+			if holds_2 {
+				low_2 := right_2.low
+				high_2 := right_2.high
+				holds_2 = low_2 > high_2
+			}
+			if holds_2 {
+				chosen = range_
+			} else if (range_.tag == types_Range_Interval) && (right_2.tag == types_Range_Interval) {
+				var chosen_2 float64
+				if range_.tag == types_Range_Interval {
+					low_3 := range_.low
+					chosen_2 = low_3
+				} else if (range_.tag == types_Range_Weight) || (range_.tag == types_Range_Big) {
+					chosen_2 = 0.0
+				} else {
+					chosen_2 = rt.Divide(-1.0, 0.0)
+				}
+				var chosen_3 float64
+				if right_2.tag == types_Range_Interval {
+					low_4 := right_2.low
+					chosen_3 = low_4
+				} else if (right_2.tag == types_Range_Weight) || (right_2.tag == types_Range_Big) {
+					chosen_3 = 0.0
+				} else {
+					chosen_3 = rt.Divide(-1.0, 0.0)
+				}
+				value := ranges_Least(rt.ListOf(chosen_2, chosen_3))
+				var chosen_4 float64
+				if range_.tag == types_Range_Interval {
+					high_3 := range_.high
+					chosen_4 = high_3
+				} else {
+					chosen_4 = rt.Divide(1.0, 0.0)
+				}
+				var chosen_5 float64
+				if right_2.tag == types_Range_Interval {
+					high_4 := right_2.high
+					chosen_5 = high_4
+				} else {
+					chosen_5 = rt.Divide(1.0, 0.0)
+				}
+				value_2 := ranges_Greatest(rt.ListOf(chosen_4, chosen_5))
+				chosen = types_Range{tag: types_Range_Interval, low: value, high: value_2, scale: ranges_SharedScale(range_, right_2)}
+			} else if ranges_IsWithin(range_, right_2) {
+				chosen = right_2
+			} else if ranges_IsWithin(right_2, range_) {
+				chosen = range_
+			} else {
+				chosen = types_Range{tag: types_Range_AnyNumber}
+			}
+		}
+		return types_Type(&types_Type_Number{chosen})
 	case *types_Type_List:
 		element := left.(*types_Type_List).element
-		return types_Type(&types_Type_List{fit_Join(element, fit_Inner(right))})
+		var chosen_6 types_Type
+		if (rt.Is[*types_Type_List](right)) || (rt.Is[*types_Type_Nullable](right)) {
+			var part types_Type
+			if rt.Is[*types_Type_List](right) {
+				part = right.(*types_Type_List).element
+			} else {
+				part = right.(*types_Type_Nullable).inner
+			}
+			chosen_6 = part
+		} else {
+			chosen_6 = right
+		}
+		return types_Type(&types_Type_List{fit_Join(element, chosen_6)})
 	case *types_Type_Nullable:
 		inner := left.(*types_Type_Nullable).inner
-		return types_Type(&types_Type_Nullable{fit_Join(inner, fit_Inner(right))})
-	default:
-		holds := rt.Is[*types_Type_Declared](left)
-		if holds {
-			holds = rt.Is[*types_Type_Declared](right)
+		var chosen_7 types_Type
+		if (rt.Is[*types_Type_List](right)) || (rt.Is[*types_Type_Nullable](right)) {
+			var part_2 types_Type
+			if rt.Is[*types_Type_List](right) {
+				part_2 = right.(*types_Type_List).element
+			} else {
+				part_2 = right.(*types_Type_Nullable).inner
+			}
+			chosen_7 = part_2
+		} else {
+			chosen_7 = right
 		}
-		if holds {
+		return types_Type(&types_Type_Nullable{fit_Join(inner, chosen_7)})
+	default:
+		holds_3 := rt.Is[*types_Type_Declared](left)
+		if holds_3 {
+			holds_3 = rt.Is[*types_Type_Declared](right)
+		}
+		if holds_3 {
 			id_2 := left.(*types_Type_Declared).id
 			arguments_2 := left.(*types_Type_Declared).arguments
-			value := unify_Parts(right)
-			return types_Type(&types_Type_Declared{id_2, fit_JoinEach(arguments_2, value, rt.List[types_Type]{})})
+			var chosen_8 rt.List[types_Type]
+			switch right.(type) {
+			case *types_Type_List, *types_Type_Nullable:
+				var part_3 types_Type
+				if rt.Is[*types_Type_List](right) {
+					part_3 = right.(*types_Type_List).element
+				} else {
+					part_3 = right.(*types_Type_Nullable).inner
+				}
+				chosen_8 = rt.ListOf(part_3)
+			case *types_Type_Declared:
+				arguments_3 := right.(*types_Type_Declared).arguments
+				chosen_8 = arguments_3
+			case *types_Type_Function:
+				parameters := right.(*types_Type_Function).parameters
+				outcome := right.(*types_Type_Function).result
+				chosen_8 = rt.Prepend(parameters, outcome)
+			case *types_Type_Number, *types_Type_Text, *types_Type_Boolean, *types_Type_Null, *types_Type_Word:
+				chosen_8 = rt.List[types_Type]{}
+			default:
+				chosen_8 = rt.List[types_Type]{}
+			}
+			return types_Type(&types_Type_Declared{id_2, fit_JoinEach(arguments_2, chosen_8, rt.List[types_Type]{})})
 		}
 		if rt.Is[*types_Type_Function](left) {
-			parameters := left.(*types_Type_Function).parameters
-			outcome := left.(*types_Type_Function).result
+			parameters_2 := left.(*types_Type_Function).parameters
+			outcome_2 := left.(*types_Type_Function).result
 			if rt.Is[*types_Type_Function](right) {
 				others := right.(*types_Type_Function).parameters
 				other := right.(*types_Type_Function).result
-				items := sequence_ZipTypeType(parameters, others)
-				mapped := rt.Room[types_Type](float64(items.Len()))
-				for _, pair := range items.Items() {
-					mapped = mapped.Push(fit_Meet(pair.left, pair.right))
+				items := sequence_ZipOntoTypeType(parameters_2, others, rt.List[sequence_PairOfTypeAndType]{})
+				mapped := rt.Room[types_Type](float64(rt.Len(items)))
+				mapped_2 := rt.Open(mapped)
+				for _, pair := range rt.Items(items) {
+					left_2 := pair.left
+					right_3 := pair.right
+					var chosen_9 types_Type
+					if fit_IsWithin(left_2, right_3) {
+						chosen_9 = left_2
+					} else if fit_IsWithin(right_3, left_2) {
+						chosen_9 = right_3
+					} else {
+						chosen_9 = fit_WithRanges(left_2, fit_Change_ToNothing)
+					}
+					mapped_2 = rt.Push(mapped_2, chosen_9, float64(rt.Len(items)))
 				}
-				return types_Type(&types_Type_Function{mapped, fit_Join(outcome, other)})
+				shared := rt.Close(mapped_2, mapped)
+				return types_Type(&types_Type_Function{shared, fit_Join(outcome_2, other)})
 			}
 			return left
 		}
@@ -327,11 +518,18 @@ func fit_Join(left types_Type, right types_Type) types_Type {
 
 // fit_JoinEach is «Join each», from fit.flang:74.
 func fit_JoinEach(lefts rt.List[types_Type], rights rt.List[types_Type], joined rt.List[types_Type]) rt.List[types_Type] {
+	return fit_JoinEachGrowing(lefts, rights, rt.Open(joined), joined)
+}
+
+// fit_JoinEachGrowing is «Join each growing», from fit.flang:74.
+func fit_JoinEachGrowing(lefts rt.List[types_Type], rights rt.List[types_Type], joined rt.Builder[types_Type], origin rt.List[types_Type]) rt.List[types_Type] {
 	for {
-		if lefts.IsEmpty() || rights.IsEmpty() {
-			return joined
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			joined_2 := rt.Close(joined, origin)
+			return joined_2
 		}
-		lefts, rights, joined = lefts.Tail(), rights.Tail(), joined.Add(fit_Join(lefts.Head(), rights.Head()))
+		value := fit_Join(rt.Head(lefts), rt.Head(rights))
+		lefts, rights, joined = rt.Tail(lefts), rt.Tail(rights), rt.Push(joined, value, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
@@ -343,7 +541,19 @@ func fit_JoinLeniently(left types_Type, right types_Type) types_Type {
 	}
 	if rt.Is[*types_Type_List](left) {
 		element := left.(*types_Type_List).element
-		return types_Type(&types_Type_List{fit_JoinLeniently(element, fit_Inner(right))})
+		var chosen types_Type
+		if (rt.Is[*types_Type_List](right)) || (rt.Is[*types_Type_Nullable](right)) {
+			var part types_Type
+			if rt.Is[*types_Type_List](right) {
+				part = right.(*types_Type_List).element
+			} else {
+				part = right.(*types_Type_Nullable).inner
+			}
+			chosen = part
+		} else {
+			chosen = right
+		}
+		return types_Type(&types_Type_List{fit_JoinLeniently(element, chosen)})
 	}
 	if rt.Is[*types_Type_Function](left) {
 		return left
@@ -351,44 +561,16 @@ func fit_JoinLeniently(left types_Type, right types_Type) types_Type {
 	return fit_Join(left, right)
 }
 
-// fit_Meet is «Meet», from fit.flang:80.
-func fit_Meet(left types_Type, right types_Type) types_Type {
-	if fit_IsWithin(left, right) {
-		return left
-	}
-	if fit_IsWithin(right, left) {
-		return right
-	}
-	return fit_Emptied(left)
-}
-
-// fit_Published is «Published», from fit.flang:183.
-func fit_Published(subject types_Type) types_Type {
-	if fit_HasRange(subject, true) {
-		return fit_WithRanges(subject, fit_Change_NothingToAny)
-	}
-	return subject
-}
-
-// fit_RangeOf is «Range of», from fit.flang:193.
-func fit_RangeOf(subject types_Type) types_Range {
-	if rt.Is[*types_Type_Number](subject) {
-		range_ := subject.(*types_Type_Number).range_
-		return range_
-	}
-	return types_Range{tag: types_Range_AnyNumber}
-}
-
 // fit_Specialise is «Specialise», from fit.flang:132.
 func fit_Specialise(declared types_Type, instance rt.List[types_Type], isClaim bool) types_Type {
-	if instance.IsEmpty() {
+	if rt.IsEmpty(instance) {
 		return declared
 	}
 	switch declared.(type) {
 	case *types_Type_Parameter:
 		position := declared.(*types_Type_Parameter).position
-		instance.NeedItem(position, 1.0, "fit.flang:137:45 item")
-		return instance.Item(position, 1.0)
+		rt.NeedPosition(rt.Len(instance), position, 1.0, "fit.flang:137:45 item")
+		return rt.At(instance, rt.Offset(position, 1.0))
 	case *types_Type_List:
 		element := declared.(*types_Type_List).element
 		return types_Type(&types_Type_List{fit_Specialise(element, instance, isClaim)})
@@ -398,37 +580,39 @@ func fit_Specialise(declared types_Type, instance rt.List[types_Type], isClaim b
 	case *types_Type_Declared:
 		id := declared.(*types_Type_Declared).id
 		arguments := declared.(*types_Type_Declared).arguments
-		mapped := rt.Room[types_Type](float64(arguments.Len()))
-		for _, part := range arguments.Items() {
-			mapped = mapped.Push(fit_Specialise(part, instance, isClaim))
+		mapped := rt.Room[types_Type](float64(rt.Len(arguments)))
+		mapped_2 := rt.Open(mapped)
+		for _, part := range rt.Items(arguments) {
+			value := fit_Specialise(part, instance, isClaim)
+			mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(arguments)))
 		}
-		return types_Type(&types_Type_Declared{id, mapped})
+		return types_Type(&types_Type_Declared{id, rt.Close(mapped_2, mapped)})
 	case *types_Type_Function:
 		parameters := declared.(*types_Type_Function).parameters
 		outcome := declared.(*types_Type_Function).result
-		mapped_2 := rt.Room[types_Type](float64(instance.Len()))
-		for _, argument := range instance.Items() {
-			mapped_2 = mapped_2.Push(fit_Widened(argument))
+		mapped_3 := rt.Room[types_Type](float64(rt.Len(instance)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, argument := range rt.Items(instance) {
+			value_2 := fit_WithRanges(argument, fit_Change_ToAny)
+			mapped_4 = rt.Push(mapped_4, value_2, float64(rt.Len(instance)))
 		}
-		mapped_3 := rt.Room[types_Type](float64(parameters.Len()))
-		for _, part_2 := range parameters.Items() {
-			mapped_3 = mapped_3.Push(types_Substitute(part_2, mapped_2))
+		wide := rt.Close(mapped_4, mapped_3)
+		mapped_5 := rt.Room[types_Type](float64(rt.Len(parameters)))
+		mapped_6 := rt.Open(mapped_5)
+		for _, part_2 := range rt.Items(parameters) {
+			value_3 := types_Substitute(part_2, wide)
+			mapped_6 = rt.Push(mapped_6, value_3, float64(rt.Len(parameters)))
 		}
 		var chosen rt.List[types_Type]
 		if isClaim {
 			chosen = instance
 		} else {
-			chosen = mapped_2
+			chosen = wide
 		}
-		return types_Type(&types_Type_Function{mapped_3, fit_Specialise(outcome, chosen, isClaim)})
+		return types_Type(&types_Type_Function{rt.Close(mapped_6, mapped_5), fit_Specialise(outcome, chosen, isClaim)})
 	default:
 		return declared
 	}
-}
-
-// fit_Widened is «Widened», from fit.flang:177.
-func fit_Widened(subject types_Type) types_Type {
-	return fit_WithRanges(subject, fit_Change_ToAny)
 }
 
 // fit_WithRanges is «With ranges», from fit.flang:214.
@@ -442,7 +626,13 @@ func fit_WithRanges(subject types_Type, change fit_Change) types_Type {
 		if change == fit_Change_ToAny {
 			return unify_Number()
 		}
-		if ranges_IsNothing(range_) {
+		holds := range_.tag == types_Range_Interval
+		if holds {
+			low := range_.low
+			high := range_.high
+			holds = low > high
+		}
+		if holds {
 			return unify_Number()
 		}
 		return subject
@@ -453,28 +643,32 @@ func fit_WithRanges(subject types_Type, change fit_Change) types_Type {
 		inner := subject.(*types_Type_Nullable).inner
 		return types_Type(&types_Type_Nullable{fit_WithRanges(inner, change)})
 	default:
-		holds := rt.Is[*types_Type_Declared](subject)
-		if holds {
+		holds_2 := rt.Is[*types_Type_Declared](subject)
+		if holds_2 {
 			arguments := subject.(*types_Type_Declared).arguments
-			holds = !arguments.IsEmpty()
+			holds_2 = !rt.IsEmpty(arguments)
 		}
-		if holds {
+		if holds_2 {
 			id_2 := subject.(*types_Type_Declared).id
 			arguments_2 := subject.(*types_Type_Declared).arguments
-			mapped := rt.Room[types_Type](float64(arguments_2.Len()))
-			for _, part := range arguments_2.Items() {
-				mapped = mapped.Push(fit_WithRanges(part, change))
+			mapped := rt.Room[types_Type](float64(rt.Len(arguments_2)))
+			mapped_2 := rt.Open(mapped)
+			for _, part := range rt.Items(arguments_2) {
+				value := fit_WithRanges(part, change)
+				mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(arguments_2)))
 			}
-			return types_Type(&types_Type_Declared{id_2, mapped})
+			return types_Type(&types_Type_Declared{id_2, rt.Close(mapped_2, mapped)})
 		}
 		if rt.Is[*types_Type_Function](subject) {
 			parameters := subject.(*types_Type_Function).parameters
 			outcome := subject.(*types_Type_Function).result
-			mapped_2 := rt.Room[types_Type](float64(parameters.Len()))
-			for _, part_2 := range parameters.Items() {
-				mapped_2 = mapped_2.Push(fit_WithRanges(part_2, fit_Change_NothingToAny))
+			mapped_3 := rt.Room[types_Type](float64(rt.Len(parameters)))
+			mapped_4 := rt.Open(mapped_3)
+			for _, part_2 := range rt.Items(parameters) {
+				value_2 := fit_WithRanges(part_2, fit_Change_NothingToAny)
+				mapped_4 = rt.Push(mapped_4, value_2, float64(rt.Len(parameters)))
 			}
-			return types_Type(&types_Type_Function{mapped_2, fit_WithRanges(outcome, change)})
+			return types_Type(&types_Type_Function{rt.Close(mapped_4, mapped_3), fit_WithRanges(outcome, change)})
 		}
 		return subject
 	}

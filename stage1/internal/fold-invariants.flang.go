@@ -7,56 +7,13 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type foldInvariants_Entered struct {
-	before  *state_State
-	done    float64
+	before *state_State
+	done float64
 	carried state_Value
 }
 
 type foldInvariants_Fold struct {
-	sum   expressions_Local
+	sum expressions_Local
 	items float64
 	start float64
-}
-
-// foldInvariants_At is «At», from fold.flang:51.
-func foldInvariants_At(scope state_Scope, value state_Value, side inferencePlaces_Side, loop *foldInvariants_Fold, done float64) *state_State {
-	return inferencePlaces_AtFold(scope, value, side, loop.sum, done, loop.start)
-}
-
-// foldInvariants_Enter is «Enter», from fold.flang:25.
-func foldInvariants_Enter(scope state_Scope, state *state_State, loop *foldInvariants_Fold) foldInvariants_Entered {
-	whole := state_Unknown(state)
-	none := whole.term
-	state_2 := whole.state
-	value := terms_LengthOf(none)
-	value_2 := bounds_Point(0.0)
-	known := facts_Narrow(state_2.known, value, value_2, facts_ByConstruction())
-	first := state_Value{loop.start, &state_State{known, state_2.trail}}
-	before := foldInvariants_At(scope, first, inferencePlaces_Side_Supplies, loop, none)
-	whole_2 := state_Unknown(before)
-	done := whole_2.term
-	state_3 := whole_2.state
-	value_3 := terms_LengthOf(done)
-	value_4 := terms_LengthOf(loop.items)
-	known_2 := facts_Relate(state_3.known, value_3, value_4, -1.0, facts_ByConstruction())
-	value_5 := state_Unknown(&state_State{known_2, state_3.trail})
-	value_6 := foldInvariants_At(scope, value_5, inferencePlaces_Side_Receives, loop, done)
-	carried := state_Value{value_5.term, value_6}
-	return foldInvariants_Entered{before, done, carried}
-}
-
-// foldInvariants_Leave is «Leave», from fold.flang:41.
-func foldInvariants_Leave(scope state_Scope, before *state_State, loop *foldInvariants_Fold, done float64, next state_Value) state_Value {
-	whole := state_Unknown(next.state)
-	more := whole.term
-	state := whole.state
-	value := terms_LengthOf(more)
-	known := facts_Offset(state.known, value, terms_LengthOf(done), 1.0)
-	value_2 := &state_State{known, state.trail}
-	turned := state_Value{next.term, value_2}
-	whole_2 := foldInvariants_At(scope, turned, inferencePlaces_Side_Supplies, loop, more)
-	trail := whole_2.trail
-	last := state_Unknown(&state_State{before.known, trail})
-	value_3 := foldInvariants_At(scope, last, inferencePlaces_Side_Receives, loop, loop.items)
-	return state_Value{last.term, value_3}
 }

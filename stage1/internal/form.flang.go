@@ -9,134 +9,420 @@ var _ rt.Null
 type form_Opening interface{ is_form_Opening() }
 
 type form_Opening_OpenLet struct {
-	span  span_Span
-	name  *syntaxTree_Name
+	span span_Span
+	name *syntaxTree_Name
 	value *syntaxTree_Expression
 }
 
 func (*form_Opening_OpenLet) is_form_Opening() {}
 
 type form_Opening_OpenFields struct {
-	span     span_Span
+	span span_Span
 	bindings rt.List[syntaxTree_Binding]
-	value    *syntaxTree_Expression
+	value *syntaxTree_Expression
 }
 
 func (*form_Opening_OpenFields) is_form_Opening() {}
 
 type form_Opening_OpenIf struct {
-	span       span_Span
-	condition  *syntaxTree_Expression
+	span span_Span
+	condition *syntaxTree_Expression
 	consequent *syntaxTree_Expression
 }
 
 func (*form_Opening_OpenIf) is_form_Opening() {}
 
-// form_Bindings is «Bindings», from form.flang:90.
+// form_Bindings is «Bindings», from form.flang:92.
 func form_Bindings(parser parser_Parser, scope *scope_Scope, earlier rt.List[syntaxTree_Binding]) parser_ParsedOfListBinding {
 	for {
-		if brace_IsOver(parser) {
-			return parser_YieldListBinding(earlier, brace_Close(parser, scope))
+		subject := parser.stream
+		var subject_2 tokenKind_Kind
+		if subject != nil {
+			token := subject.token
+			subject_2 = token.kind
+		} else {
+			subject_2 = tokenKind_Kind_Invalid
+		}
+		holds := subject_2 == tokenKind_Kind_CloseBrace
+		if !holds {
+			subject_3 := parser.stream
+			holds = subject_3 == nil
+		}
+		if holds {
+			parser_2 := expect_Expect(parser, scope, tokenKind_Kind_CloseBrace)
+			return parser_ParsedOfListBinding{earlier, parser_2}
 		}
 		whole := name_Name(parser, scope)
 		name := whole.value
-		parser_2 := whole.parser
+		parser_3 := whole.parser
 		var whole_2 parser_ParsedOfName
-		subject := parser_Kind(parser_2)
-		if subject == tokenKind_Kind_Assign {
-			whole_2 = name_Name(parser_Advance(parser_2), scope)
+		subject_4 := parser_3.stream
+		var subject_5 tokenKind_Kind
+		if subject_4 != nil {
+			token_2 := subject_4.token
+			subject_5 = token_2.kind
 		} else {
-			whole_2 = parser_YieldName(name, parser_2)
+			subject_5 = tokenKind_Kind_Invalid
+		}
+		if subject_5 == tokenKind_Kind_Assign {
+			stream := parser_3.stream
+			var value *token_Stream
+			if stream != nil {
+				rest := stream.rest
+				value = rest
+			} else {
+				value = stream
+			}
+			whole_2 = name_Name(parser_Parser{value, parser_3.remarks}, scope)
+		} else {
+			whole_2 = parser_ParsedOfName{name, parser_3}
 		}
 		local := whole_2.value
-		parser_3 := whole_2.parser
-		bindings := earlier.Add(syntaxTree_Binding{name, local})
-		parser, earlier = brace_EndEntry(parser_3, scope), bindings
+		parser_4 := whole_2.parser
+		bindings := rt.Add(earlier, syntaxTree_Binding{name, local})
+		value_2 := brace_EndEntry(parser_4, scope)
+		stream_2 := parser.stream
+		var chosen float64
+		if stream_2 != nil {
+			size := stream_2.size
+			chosen = size
+		} else {
+			chosen = 0.0
+		}
+		stream_3 := value_2.stream
+		var chosen_2 float64
+		if stream_3 != nil {
+			size_2 := stream_3.size
+			chosen_2 = size_2
+		} else {
+			chosen_2 = 0.0
+		}
+		rt.NeedCountdown(chosen, chosen_2, "«Bindings» calls «Bindings», but the measure", "form.flang:103:5 descent")
+		parser, earlier = value_2, bindings
 		continue
 	}
 }
 
-// form_Body is «Body», from form.flang:245.
-func form_Body(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar) parser_ParsedOfExpression {
-	subject := parser_Kind(parser)
-	var chosen parser_Parser
-	if (subject == tokenKind_Kind_Arrow) || (subject == tokenKind_Kind_Colon) {
-		chosen = parser_Advance(parser)
-	} else if parser_OpensBlock(parser) {
-		chosen = parser
+// form_Body is «Body», from form.flang:252.
+func form_Body(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
+	subject := parser.stream
+	var subject_2 tokenKind_Kind
+	if subject != nil {
+		token := subject.token
+		subject_2 = token.kind
 	} else {
-		chosen = expect_Unexpected(parser, scope, rt.Counted("`→` or an indented block", 24))
+		subject_2 = tokenKind_Kind_Invalid
 	}
-	return form_Branch(chosen, scope, grammar)
-}
-
-// form_BoundValue is «Bound value», from form.flang:103.
-func form_BoundValue(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar) parser_ParsedOfExpression {
-	subject := parser_Kind(parser)
-	var chosen parser_Parser
-	if (subject == tokenKind_Kind_Is) || (subject == tokenKind_Kind_Assign) {
-		chosen = parser_Advance(parser)
+	var parser_2 parser_Parser
+	if (subject_2 == tokenKind_Kind_Arrow) || (subject_2 == tokenKind_Kind_Colon) {
+		stream := parser.stream
+		var value *token_Stream
+		if stream != nil {
+			rest := stream.rest
+			value = rest
+		} else {
+			value = stream
+		}
+		parser_2 = parser_Parser{value, parser.remarks}
 	} else {
-		chosen = expect_Expect(parser, scope, tokenKind_Kind_Equals)
+		var parser_3 parser_Parser
+		subject_3 := parser.stream
+		var subject_4 tokenKind_Kind
+		if subject_3 != nil {
+			token_2 := subject_3.token
+			subject_4 = token_2.kind
+		} else {
+			subject_4 = tokenKind_Kind_Invalid
+		}
+		if subject_4 == tokenKind_Kind_Newline {
+			stream_2 := parser.stream
+			var value_2 *token_Stream
+			if stream_2 != nil {
+				rest_2 := stream_2.rest
+				value_2 = rest_2
+			} else {
+				value_2 = stream_2
+			}
+			parser_3 = parser_Parser{value_2, parser.remarks}
+		} else {
+			parser_3 = parser
+		}
+		subject_5 := parser_3.stream
+		var subject_6 tokenKind_Kind
+		if subject_5 != nil {
+			token_3 := subject_5.token
+			subject_6 = token_3.kind
+		} else {
+			subject_6 = tokenKind_Kind_Invalid
+		}
+		if subject_6 == tokenKind_Kind_Indent {
+			parser_2 = parser
+		} else {
+			parser_2 = expect_Unexpected(parser, scope, rt.Counted("`→` or an indented block", 24))
+		}
 	}
-	whole := flang_ApplyFunctionFromParserAndScopeToParsedOfExpression(grammar.expression, chosen, scope)
-	value := whole.value
-	parser_2 := whole.parser
-	return parser_YieldExpression(value, parser_EndLine(parser_2))
+	return form_Branch(parser_2, scope, grammar)
 }
 
-// form_Branch is «Branch», from form.flang:155.
-func form_Branch(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar) parser_ParsedOfExpression {
-	if parser_OpensBlock(parser) {
-		whole := flang_ApplyFunctionFromParserAndScopeToParsedOfExpression(grammar.expression, expect_OpenBlock(parser, scope, rt.ASCII("a value")), scope)
-		value := whole.value
-		parser_2 := whole.parser
-		return parser_YieldExpression(value, expect_CloseBlock(parser_2, scope))
+// form_BoundValue is «Bound value», from form.flang:106.
+func form_BoundValue(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
+	subject := parser.stream
+	var subject_2 tokenKind_Kind
+	if subject != nil {
+		token := subject.token
+		subject_2 = token.kind
+	} else {
+		subject_2 = tokenKind_Kind_Invalid
 	}
-	return flang_ApplyFunctionFromParserAndScopeToParsedOfExpression(grammar.expression, parser, scope)
+	var parser_2 parser_Parser
+	if (subject_2 == tokenKind_Kind_Is) || (subject_2 == tokenKind_Kind_Assign) {
+		stream := parser.stream
+		var value *token_Stream
+		if stream != nil {
+			rest := stream.rest
+			value = rest
+		} else {
+			value = stream
+		}
+		parser_2 = parser_Parser{value, parser.remarks}
+	} else {
+		parser_2 = expect_Expect(parser, scope, tokenKind_Kind_Equals)
+	}
+	whole := grammar_Expression(parser_2, scope, grammar)
+	value_2 := whole.value
+	parser_3 := whole.parser
+	var parser_4 parser_Parser
+	subject_3 := parser_3.stream
+	var subject_4 tokenKind_Kind
+	if subject_3 != nil {
+		token_2 := subject_3.token
+		subject_4 = token_2.kind
+	} else {
+		subject_4 = tokenKind_Kind_Invalid
+	}
+	if subject_4 == tokenKind_Kind_Newline {
+		stream_2 := parser_3.stream
+		var value_3 *token_Stream
+		if stream_2 != nil {
+			rest_2 := stream_2.rest
+			value_3 = rest_2
+		} else {
+			value_3 = stream_2
+		}
+		parser_4 = parser_Parser{value_3, parser_3.remarks}
+	} else {
+		parser_4 = parser_3
+	}
+	return parser_ParsedOfExpression{value_2, parser_4}
 }
 
-// form_CaseBody is «Case body», from form.flang:204.
-func form_CaseBody(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar) parser_ParsedOfExpression {
-	if parser_OpensBlock(parser) {
+// form_Branch is «Branch», from form.flang:159.
+func form_Branch(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
+	var parser_2 parser_Parser
+	subject := parser.stream
+	var subject_2 tokenKind_Kind
+	if subject != nil {
+		token := subject.token
+		subject_2 = token.kind
+	} else {
+		subject_2 = tokenKind_Kind_Invalid
+	}
+	if subject_2 == tokenKind_Kind_Newline {
+		stream := parser.stream
+		var value *token_Stream
+		if stream != nil {
+			rest := stream.rest
+			value = rest
+		} else {
+			value = stream
+		}
+		parser_2 = parser_Parser{value, parser.remarks}
+	} else {
+		parser_2 = parser
+	}
+	subject_3 := parser_2.stream
+	var subject_4 tokenKind_Kind
+	if subject_3 != nil {
+		token_2 := subject_3.token
+		subject_4 = token_2.kind
+	} else {
+		subject_4 = tokenKind_Kind_Invalid
+	}
+	if subject_4 == tokenKind_Kind_Indent {
+		inside := expect_OpenBlock(parser, scope, rt.ASCII("a value"))
+		whole := grammar_Expression(inside, scope, grammar)
+		value_2 := whole.value
+		parser_3 := whole.parser
+		parser_4 := expect_CloseBlock(parser_3, scope)
+		return parser_ParsedOfExpression{value_2, parser_4}
+	}
+	return grammar_Expression(parser, scope, grammar)
+}
+
+// form_CaseBody is «Case body», from form.flang:211.
+func form_CaseBody(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
+	var parser_2 parser_Parser
+	subject := parser.stream
+	var subject_2 tokenKind_Kind
+	if subject != nil {
+		token := subject.token
+		subject_2 = token.kind
+	} else {
+		subject_2 = tokenKind_Kind_Invalid
+	}
+	if subject_2 == tokenKind_Kind_Newline {
+		stream := parser.stream
+		var value *token_Stream
+		if stream != nil {
+			rest := stream.rest
+			value = rest
+		} else {
+			value = stream
+		}
+		parser_2 = parser_Parser{value, parser.remarks}
+	} else {
+		parser_2 = parser
+	}
+	subject_3 := parser_2.stream
+	var subject_4 tokenKind_Kind
+	if subject_3 != nil {
+		token_2 := subject_3.token
+		subject_4 = token_2.kind
+	} else {
+		subject_4 = tokenKind_Kind_Invalid
+	}
+	if subject_4 == tokenKind_Kind_Indent {
 		opened := expect_OpenBlock(parser, scope, rt.ASCII("a value"))
-		inside := parser_Skip(opened, tokenKind_Kind_Then)
+		kind := tokenKind_Kind_Then
+		var inside parser_Parser
+		subject_5 := opened.stream
+		var value_2 tokenKind_Kind
+		if subject_5 != nil {
+			token_3 := subject_5.token
+			value_2 = token_3.kind
+		} else {
+			value_2 = tokenKind_Kind_Invalid
+		}
+		if rt.Same(value_2, kind) {
+			stream_2 := opened.stream
+			var value_3 *token_Stream
+			if stream_2 != nil {
+				rest_2 := stream_2.rest
+				value_3 = rest_2
+			} else {
+				value_3 = stream_2
+			}
+			inside = parser_Parser{value_3, opened.remarks}
+		} else {
+			inside = opened
+		}
 		whole := form_Branch(inside, scope, grammar)
-		value := whole.value
-		parser_2 := whole.parser
-		return parser_YieldExpression(value, expect_CloseBlock(parser_2, scope))
+		value_4 := whole.value
+		parser_3 := whole.parser
+		parser_4 := expect_CloseBlock(parser_3, scope)
+		return parser_ParsedOfExpression{value_4, parser_4}
 	}
 	return form_Branch(expect_Expect(parser, scope, tokenKind_Kind_Then), scope, grammar)
 }
 
-// form_Cases is «Cases», from form.flang:181.
-func form_Cases(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar, earlier rt.List[syntaxTree_Case]) parser_ParsedOfListCase {
+// form_Cases is «Cases», from form.flang:186.
+func form_Cases(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, earlier rt.List[syntaxTree_Case]) parser_ParsedOfListCase {
 	for {
 		parser_2 := expect_Expect(parser, scope, tokenKind_Kind_Case)
 		whole := pattern_Alternatives(parser_2, scope, rt.List[*syntaxTree_Pattern]{})
 		alternatives := whole.value
 		parser_3 := whole.parser
 		outer := scope
-		for _, pattern := range alternatives.Items() {
+		for _, pattern := range rt.Items(alternatives) {
 			outer = pattern_Bind(outer, pattern)
 		}
-		whole_2 := form_Optional(parser_3, outer, tokenKind_Kind_Where, grammar.disjunction)
+		condition := flang_FunctionFromParserAndScopeToParsedOfExpression{tag: flang_FunctionFromParserAndScopeToParsedOfExpression_Disjunction, grammar_2: grammar}
+		whole_2 := form_Optional_2(parser_3, outer, tokenKind_Kind_Where, condition)
 		guard := whole_2.value
 		parser_4 := whole_2.parser
 		whole_3 := form_CaseBody(parser_4, outer, grammar)
 		body := whole_3.value
 		parser_5 := whole_3.parser
-		cases := earlier.Add(syntaxTree_Case{alternatives, guard, body})
-		subject := parser_Kind(parser_EndLine(parser_5))
-		if subject == tokenKind_Kind_Case {
-			parser, earlier = parser_EndLine(parser_5), cases
+		cases := rt.Add(earlier, syntaxTree_Case{alternatives, guard, body})
+		var parser_6 parser_Parser
+		subject := parser_5.stream
+		var subject_2 tokenKind_Kind
+		if subject != nil {
+			token := subject.token
+			subject_2 = token.kind
+		} else {
+			subject_2 = tokenKind_Kind_Invalid
+		}
+		if subject_2 == tokenKind_Kind_Newline {
+			stream := parser_5.stream
+			var value *token_Stream
+			if stream != nil {
+				rest := stream.rest
+				value = rest
+			} else {
+				value = stream
+			}
+			parser_6 = parser_Parser{value, parser_5.remarks}
+		} else {
+			parser_6 = parser_5
+		}
+		subject_3 := parser_6.stream
+		var subject_4 tokenKind_Kind
+		if subject_3 != nil {
+			token_2 := subject_3.token
+			subject_4 = token_2.kind
+		} else {
+			subject_4 = tokenKind_Kind_Invalid
+		}
+		if subject_4 == tokenKind_Kind_Case {
+			var value_2 parser_Parser
+			subject_5 := parser_5.stream
+			var subject_6 tokenKind_Kind
+			if subject_5 != nil {
+				token_3 := subject_5.token
+				subject_6 = token_3.kind
+			} else {
+				subject_6 = tokenKind_Kind_Invalid
+			}
+			if subject_6 == tokenKind_Kind_Newline {
+				stream_2 := parser_5.stream
+				var value_3 *token_Stream
+				if stream_2 != nil {
+					rest_2 := stream_2.rest
+					value_3 = rest_2
+				} else {
+					value_3 = stream_2
+				}
+				value_2 = parser_Parser{value_3, parser_5.remarks}
+			} else {
+				value_2 = parser_5
+			}
+			stream_3 := parser.stream
+			var chosen float64
+			if stream_3 != nil {
+				size := stream_3.size
+				chosen = size
+			} else {
+				chosen = 0.0
+			}
+			stream_4 := value_2.stream
+			var chosen_2 float64
+			if stream_4 != nil {
+				size_2 := stream_4.size
+				chosen_2 = size_2
+			} else {
+				chosen_2 = 0.0
+			}
+			rt.NeedCountdown(chosen, chosen_2, "«Cases» calls «Cases», but the measure", "form.flang:198:10 descent")
+			parser, earlier = value_2, cases
 			continue
 		}
-		return parser_YieldListCase(cases, expect_CloseBlock(parser_5, scope))
+		parser_7 := expect_CloseBlock(parser_5, scope)
+		return parser_ParsedOfListCase{cases, parser_7}
 	}
 }
 
-// form_Complete is «Complete», from form.flang:46.
+// form_Complete is «Complete», from form.flang:47.
 func form_Complete(openings *stack_StackOfOpening, last *syntaxTree_Expression) *syntaxTree_Expression {
 	for {
 		if openings == nil {
@@ -144,76 +430,220 @@ func form_Complete(openings *stack_StackOfOpening, last *syntaxTree_Expression) 
 		}
 		top := openings.top
 		below := openings.below
-		var chosen *syntaxTree_Expression
+		var whole *syntaxTree_Expression
 		if rt.Is[*form_Opening_OpenLet](top) {
 			span := top.(*form_Opening_OpenLet).span
 			name := top.(*form_Opening_OpenLet).name
 			value := top.(*form_Opening_OpenLet).value
-			chosen = &syntaxTree_Expression{syntaxTree_Form(&syntaxTree_Form_Let{name, value, last}), span}
+			whole = &syntaxTree_Expression{syntaxTree_Form(&syntaxTree_Form_Let{name, value, last}), span}
 		} else if rt.Is[*form_Opening_OpenFields](top) {
 			span_2 := top.(*form_Opening_OpenFields).span
 			bindings := top.(*form_Opening_OpenFields).bindings
 			value_2 := top.(*form_Opening_OpenFields).value
-			chosen = &syntaxTree_Expression{syntaxTree_Form(&syntaxTree_Form_LetFields{bindings, value_2, last}), span_2}
+			whole = &syntaxTree_Expression{syntaxTree_Form(&syntaxTree_Form_LetFields{bindings, value_2, last}), span_2}
 		} else {
 			span_3 := top.(*form_Opening_OpenIf).span
 			condition := top.(*form_Opening_OpenIf).condition
 			consequent := top.(*form_Opening_OpenIf).consequent
-			chosen = &syntaxTree_Expression{syntaxTree_Form(&syntaxTree_Form_If{condition, consequent, last}), span_3}
+			whole = &syntaxTree_Expression{syntaxTree_Form(&syntaxTree_Form_If{condition, consequent, last}), span_3}
 		}
-		openings, last = below, chosen
+		openings, last = below, whole
 		continue
 	}
 }
 
-// form_Else is «Else», from form.flang:133.
+// form_Else is «Else», from form.flang:137.
 func form_Else(parser parser_Parser, scope *scope_Scope, span span_Span) parser_Parser {
-	ended := parser_EndLine(parser)
-	kind := parser_Kind(ended)
+	var ended parser_Parser
+	subject := parser.stream
+	var subject_2 tokenKind_Kind
+	if subject != nil {
+		token := subject.token
+		subject_2 = token.kind
+	} else {
+		subject_2 = tokenKind_Kind_Invalid
+	}
+	if subject_2 == tokenKind_Kind_Newline {
+		stream := parser.stream
+		var value *token_Stream
+		if stream != nil {
+			rest := stream.rest
+			value = rest
+		} else {
+			value = stream
+		}
+		ended = parser_Parser{value, parser.remarks}
+	} else {
+		ended = parser
+	}
+	subject_3 := ended.stream
+	var kind tokenKind_Kind
+	if subject_3 != nil {
+		token_2 := subject_3.token
+		kind = token_2.kind
+	} else {
+		kind = tokenKind_Kind_Invalid
+	}
 	if kind == tokenKind_Kind_Else {
-		return parser_Advance(ended)
+		stream_2 := ended.stream
+		var value_2 *token_Stream
+		if stream_2 != nil {
+			rest_2 := stream_2.rest
+			value_2 = rest_2
+		} else {
+			value_2 = stream_2
+		}
+		return parser_Parser{value_2, ended.remarks}
 	}
 	opener := expect_Spell(scope, tokenKind_Kind_If)
 	wanted := expect_Spell(scope, tokenKind_Kind_Else)
 	holds := kind == tokenKind_Kind_Indent
 	if holds {
-		subject := parser_Second(ended)
-		holds = subject == tokenKind_Kind_Else
+		stream_3 := ended.stream
+		var value_3 *token_Stream
+		if stream_3 != nil {
+			rest_3 := stream_3.rest
+			value_3 = rest_3
+		} else {
+			value_3 = stream_3
+		}
+		var subject_4 tokenKind_Kind
+		if value_3 != nil {
+			token_3 := value_3.token
+			subject_4 = token_3.kind
+		} else {
+			subject_4 = tokenKind_Kind_Invalid
+		}
+		holds = subject_4 == tokenKind_Kind_Else
 	}
 	if holds {
-		place := parser_Here(parser_Advance(ended), scope)
+		stream_4 := ended.stream
+		var value_4 *token_Stream
+		if stream_4 != nil {
+			rest_4 := stream_4.rest
+			value_4 = rest_4
+		} else {
+			value_4 = stream_4
+		}
+		var token_4 token_Token
+		if value_4 != nil {
+			token_5 := value_4.token
+			token_4 = token_5
+		} else {
+			token_4 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+		}
+		file := scope.file
+		place := token_4.line
+		place_2 := token_4.column
+		place_3 := token_4.width
+		place_4 := span_Span{file, place, place_2, place_3}
 		partner := expect_Spell(scope, tokenKind_Kind_Then)
 		message := rt.Concat(rt.ASCII("this "), wanted, rt.ASCII(" is indented more than the line with "), partner)
-		return expect_Complain(ended, place, message, rt.ASCII("give both lines the same indentation"))
+		hint := rt.ASCII("give both lines the same indentation")
+		code := rt.ASCII("FLANG_PARSE")
+		diagnostic := span_Severity_Fatal
+		diagnostic_3 := &span_Diagnostic{code, diagnostic, place_4, message, hint}
+		var remarks *stack_StackOfRemark
+		subject_5 := ended.stream
+		var subject_6 tokenKind_Kind
+		if subject_5 != nil {
+			token_6 := subject_5.token
+			subject_6 = token_6.kind
+		} else {
+			subject_6 = tokenKind_Kind_Invalid
+		}
+		if subject_6 == tokenKind_Kind_Invalid {
+			remarks = ended.remarks
+		} else {
+			below := ended.remarks
+			top := parser_Remark(&parser_Remark_Complaint{diagnostic_3})
+			remarks = &stack_StackOfRemark{top, below}
+		}
+		return parser_Parser{(*token_Stream)(nil), remarks}
 	}
-	subject_2 := parser_Kind(parser)
-	if (subject_2 == tokenKind_Kind_Newline) || (kind == tokenKind_Kind_Dedent) {
-		written := parser_Token(ended).text
+	subject_7 := parser.stream
+	var subject_8 tokenKind_Kind
+	if subject_7 != nil {
+		token_7 := subject_7.token
+		subject_8 = token_7.kind
+	} else {
+		subject_8 = tokenKind_Kind_Invalid
+	}
+	if (subject_8 == tokenKind_Kind_Newline) || (kind == tokenKind_Kind_Dedent) {
+		stream_5 := ended.stream
+		var chosen token_Token
+		if stream_5 != nil {
+			token_8 := stream_5.token
+			chosen = token_8
+		} else {
+			chosen = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+		}
+		written := chosen.text
 		var meant rt.Text
 		if kind == tokenKind_Kind_Word {
 			meant = advice_KeywordMeant(written, scope)
 		} else {
 			meant = rt.ASCII("")
 		}
-		var hint rt.Text
+		var hint_2 rt.Text
 		if meant.IsEmpty() {
-			hint = rt.ASCII("both branches must give a value")
+			hint_2 = rt.ASCII("both branches must give a value")
 		} else {
-			hint = rt.Concat(rt.ASCII("for `"), written, rt.ASCII("`, "), meant)
+			hint_2 = rt.Concat(rt.ASCII("for `"), written, rt.ASCII("`, "), meant)
 		}
-		return expect_Complain(ended, span, rt.Concat(rt.ASCII("this "), opener, rt.ASCII(" has no "), wanted), hint)
+		message_2 := rt.Concat(rt.ASCII("this "), opener, rt.ASCII(" has no "), wanted)
+		code_2 := rt.ASCII("FLANG_PARSE")
+		diagnostic_4 := span_Severity_Fatal
+		diagnostic_6 := &span_Diagnostic{code_2, diagnostic_4, span, message_2, hint_2}
+		var remarks_2 *stack_StackOfRemark
+		subject_9 := ended.stream
+		var subject_10 tokenKind_Kind
+		if subject_9 != nil {
+			token_9 := subject_9.token
+			subject_10 = token_9.kind
+		} else {
+			subject_10 = tokenKind_Kind_Invalid
+		}
+		if subject_10 == tokenKind_Kind_Invalid {
+			remarks_2 = ended.remarks
+		} else {
+			below_2 := ended.remarks
+			top_2 := parser_Remark(&parser_Remark_Complaint{diagnostic_6})
+			remarks_2 = &stack_StackOfRemark{top_2, below_2}
+		}
+		return parser_Parser{(*token_Stream)(nil), remarks_2}
 	}
 	return expect_Unexpected(parser, scope, wanted)
 }
 
-// form_Fold is «Fold», from form.flang:230.
-func form_Fold(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar) parser_ParsedOfExpression {
-	span := parser_Here(parser, scope)
-	whole := flang_ApplyFunctionFromParserAndScopeToParsedOfExpression(grammar.comparison, parser_Advance(parser), scope)
+// form_Fold is «Fold», from form.flang:237.
+func form_Fold(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
+	stream := parser.stream
+	var token token_Token
+	if stream != nil {
+		token_2 := stream.token
+		token = token_2
+	} else {
+		token = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+	}
+	file := scope.file
+	span := token.line
+	span_2 := token.column
+	span_3 := token.width
+	span_4 := span_Span{file, span, span_2, span_3}
+	stream_2 := parser.stream
+	var value *token_Stream
+	if stream_2 != nil {
+		rest := stream_2.rest
+		value = rest
+	} else {
+		value = stream_2
+	}
+	whole := grammar_Comparison(parser_Parser{value, parser.remarks}, scope, grammar)
 	source := whole.value
 	parser_2 := whole.parser
 	parser_3 := expect_Expect(parser_2, scope, tokenKind_Kind_StartingWith)
-	whole_2 := flang_ApplyFunctionFromParserAndScopeToParsedOfExpression(grammar.comparison, parser_3, scope)
+	whole_2 := grammar_Comparison(parser_3, scope, grammar)
 	start := whole_2.value
 	parser_4 := whole_2.parser
 	parser_5 := expect_Expect(parser_4, scope, tokenKind_Kind_As)
@@ -227,13 +657,22 @@ func form_Fold(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar)
 	whole_5 := form_Body(parser_8, scope_BindAll(scope, rt.ListOf(sum, binder)), grammar)
 	body := whole_5.value
 	parser_9 := whole_5.parser
-	return node_Node(syntaxTree_Form(&syntaxTree_Form_Fold{source, start, sum, binder, body}), span, parser_9)
+	form := syntaxTree_Form(&syntaxTree_Form_Fold{source, start, sum, binder, body})
+	value_2 := &syntaxTree_Expression{form, span_4}
+	return parser_ParsedOfExpression{value_2, parser_9}
 }
 
-// form_Form is «Form», from form.flang:35.
-func form_Form(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar) parser_ParsedOfExpression {
-	subject := parser_Kind(parser)
-	switch subject {
+// form_Form is «Form», from form.flang:36.
+func form_Form(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
+	subject := parser.stream
+	var subject_2 tokenKind_Kind
+	if subject != nil {
+		token := subject.token
+		subject_2 = token.kind
+	} else {
+		subject_2 = tokenKind_Kind_Invalid
+	}
+	switch subject_2 {
 	case tokenKind_Kind_If:
 		return form_Ladder(parser, scope, grammar, (*stack_StackOfOpening)(nil))
 	case tokenKind_Kind_Match:
@@ -249,242 +688,683 @@ func form_Form(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar)
 	}
 }
 
-// form_InMonad is «In monad», from form.flang:255.
-func form_InMonad(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar) parser_ParsedOfExpression {
-	span := parser_Here(parser, scope)
-	whole := name_Reference(parser_Advance(parser), scope)
+// form_InMonad is «In monad», from form.flang:262.
+func form_InMonad(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
+	stream := parser.stream
+	var token token_Token
+	if stream != nil {
+		token_2 := stream.token
+		token = token_2
+	} else {
+		token = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+	}
+	file := scope.file
+	span := token.line
+	span_2 := token.column
+	span_3 := token.width
+	span_4 := span_Span{file, span, span_2, span_3}
+	stream_2 := parser.stream
+	var value *token_Stream
+	if stream_2 != nil {
+		rest := stream_2.rest
+		value = rest
+	} else {
+		value = stream_2
+	}
+	whole := name_Reference(parser_Parser{value, parser.remarks}, scope)
 	monad := whole.value
 	parser_2 := whole.parser
 	parser_3 := expect_OpenBlock(parser_2, scope, rt.ASCII("the steps"))
 	whole_2 := form_Steps(parser_3, scope, grammar, monad, rt.List[syntaxTree_Entry]{})
 	form := whole_2.value
 	parser_4 := whole_2.parser
-	return node_Node(form, span, expect_CloseBlock(parser_4, scope))
+	parser_5 := expect_CloseBlock(parser_4, scope)
+	value_2 := &syntaxTree_Expression{form, span_4}
+	return parser_ParsedOfExpression{value_2, parser_5}
 }
 
-// form_Ladder is «Ladder», from form.flang:113.
-func form_Ladder(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar, openings *stack_StackOfOpening) parser_ParsedOfExpression {
+// form_Ladder is «Ladder», from form.flang:116.
+func form_Ladder(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, openings *stack_StackOfOpening) parser_ParsedOfExpression {
 	for {
-		span := parser_Here(parser, scope)
-		whole := flang_ApplyFunctionFromParserAndScopeToParsedOfExpression(grammar.disjunction, parser_Advance(parser), scope)
+		stream := parser.stream
+		var token token_Token
+		if stream != nil {
+			token_2 := stream.token
+			token = token_2
+		} else {
+			token = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+		}
+		file := scope.file
+		span := token.line
+		span_2 := token.column
+		span_3 := token.width
+		span_4 := span_Span{file, span, span_2, span_3}
+		stream_2 := parser.stream
+		var value *token_Stream
+		if stream_2 != nil {
+			rest := stream_2.rest
+			value = rest
+		} else {
+			value = stream_2
+		}
+		whole := grammar_Disjunction(parser_Parser{value, parser.remarks}, scope, grammar)
 		condition := whole.value
 		parser_2 := whole.parser
-		isBlock := parser_OpensBlock(parser_2)
 		var parser_3 parser_Parser
-		if isBlock {
-			parser_3 = expect_OpenBlock(parser_2, scope, rt.ASCII("the branches"))
+		subject := parser_2.stream
+		var subject_2 tokenKind_Kind
+		if subject != nil {
+			token_3 := subject.token
+			subject_2 = token_3.kind
+		} else {
+			subject_2 = tokenKind_Kind_Invalid
+		}
+		if subject_2 == tokenKind_Kind_Newline {
+			stream_3 := parser_2.stream
+			var value_2 *token_Stream
+			if stream_3 != nil {
+				rest_2 := stream_3.rest
+				value_2 = rest_2
+			} else {
+				value_2 = stream_3
+			}
+			parser_3 = parser_Parser{value_2, parser_2.remarks}
 		} else {
 			parser_3 = parser_2
 		}
-		parser_4 := expect_Expect(parser_3, scope, tokenKind_Kind_Then)
-		whole_2 := form_Branch(parser_4, scope, grammar)
+		subject_3 := parser_3.stream
+		var subject_4 tokenKind_Kind
+		if subject_3 != nil {
+			token_4 := subject_3.token
+			subject_4 = token_4.kind
+		} else {
+			subject_4 = tokenKind_Kind_Invalid
+		}
+		isBlock := subject_4 == tokenKind_Kind_Indent
+		var parser_4 parser_Parser
+		if isBlock {
+			parser_4 = expect_OpenBlock(parser_2, scope, rt.ASCII("the branches"))
+		} else {
+			parser_4 = parser_2
+		}
+		parser_5 := expect_Expect(parser_4, scope, tokenKind_Kind_Then)
+		whole_2 := form_Branch(parser_5, scope, grammar)
 		consequent := whole_2.value
-		parser_5 := whole_2.parser
-		parser_6 := form_Else(parser_5, scope, span)
-		openings_2 := stack_PushOpening(openings, form_Opening(&form_Opening_OpenIf{span, condition, consequent}))
+		parser_6 := whole_2.parser
+		parser_7 := form_Else(parser_6, scope, span_4)
+		top := form_Opening(&form_Opening_OpenIf{span_4, condition, consequent})
+		openings_2 := &stack_StackOfOpening{top, openings}
 		holds := !isBlock
 		if holds {
-			subject := parser_Kind(parser_6)
-			holds = subject == tokenKind_Kind_If
+			subject_5 := parser_7.stream
+			var subject_6 tokenKind_Kind
+			if subject_5 != nil {
+				token_5 := subject_5.token
+				subject_6 = token_5.kind
+			} else {
+				subject_6 = tokenKind_Kind_Invalid
+			}
+			holds = subject_6 == tokenKind_Kind_If
 		}
 		if holds {
-			parser, openings = parser_6, openings_2
+			stream_4 := parser.stream
+			var chosen float64
+			if stream_4 != nil {
+				size := stream_4.size
+				chosen = size
+			} else {
+				chosen = 0.0
+			}
+			stream_5 := parser_7.stream
+			var chosen_2 float64
+			if stream_5 != nil {
+				size_2 := stream_5.size
+				chosen_2 = size_2
+			} else {
+				chosen_2 = 0.0
+			}
+			rt.NeedCountdown(chosen, chosen_2, "«Ladder» calls «Ladder», but the measure", "form.flang:130:5 descent")
+			parser, openings = parser_7, openings_2
 			continue
 		}
-		whole_3 := form_Branch(parser_6, scope, grammar)
-		value := whole_3.value
-		parser_7 := whole_3.parser
-		var parser_8 parser_Parser
+		whole_3 := form_Branch(parser_7, scope, grammar)
+		value_3 := whole_3.value
+		parser_8 := whole_3.parser
+		var parser_9 parser_Parser
 		if isBlock {
-			parser_8 = expect_CloseBlock(parser_7, scope)
+			parser_9 = expect_CloseBlock(parser_8, scope)
 		} else {
-			parser_8 = parser_7
+			parser_9 = parser_8
 		}
-		return parser_YieldExpression(form_Complete(openings_2, value), parser_8)
+		value_4 := form_Complete(openings_2, value_3)
+		return parser_ParsedOfExpression{value_4, parser_9}
 	}
 }
 
-// form_Match is «Match», from form.flang:164.
-func form_Match(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar) parser_ParsedOfExpression {
-	span := parser_Here(parser, scope)
-	keyword := parser_Token(parser).text
-	whole := flang_ApplyFunctionFromParserAndScopeToParsedOfExpression(grammar.comparison, parser_Advance(parser), scope)
+// form_Match is «Match», from form.flang:169.
+func form_Match(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
+	stream := parser.stream
+	var token token_Token
+	if stream != nil {
+		token_2 := stream.token
+		token = token_2
+	} else {
+		token = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+	}
+	file := scope.file
+	span := token.line
+	span_2 := token.column
+	span_3 := token.width
+	span_4 := span_Span{file, span, span_2, span_3}
+	stream_2 := parser.stream
+	var chosen token_Token
+	if stream_2 != nil {
+		token_3 := stream_2.token
+		chosen = token_3
+	} else {
+		chosen = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+	}
+	keyword := chosen.text
+	stream_3 := parser.stream
+	var value *token_Stream
+	if stream_3 != nil {
+		rest := stream_3.rest
+		value = rest
+	} else {
+		value = stream_3
+	}
+	whole := grammar_Comparison(parser_Parser{value, parser.remarks}, scope, grammar)
 	subject := whole.value
 	parser_2 := whole.parser
 	var parser_3 parser_Parser
-	subject_2 := parser_Kind(parser_EndLine(parser_2))
-	if subject_2 == tokenKind_Kind_Case {
+	var parser_4 parser_Parser
+	subject_2 := parser_2.stream
+	var subject_3 tokenKind_Kind
+	if subject_2 != nil {
+		token_4 := subject_2.token
+		subject_3 = token_4.kind
+	} else {
+		subject_3 = tokenKind_Kind_Invalid
+	}
+	if subject_3 == tokenKind_Kind_Newline {
+		stream_4 := parser_2.stream
+		var value_2 *token_Stream
+		if stream_4 != nil {
+			rest_2 := stream_4.rest
+			value_2 = rest_2
+		} else {
+			value_2 = stream_4
+		}
+		parser_4 = parser_Parser{value_2, parser_2.remarks}
+	} else {
+		parser_4 = parser_2
+	}
+	subject_4 := parser_4.stream
+	var subject_5 tokenKind_Kind
+	if subject_4 != nil {
+		token_5 := subject_4.token
+		subject_5 = token_5.kind
+	} else {
+		subject_5 = tokenKind_Kind_Invalid
+	}
+	if subject_5 == tokenKind_Kind_Case {
 		message := rt.Concat(rt.ASCII("the cases of `"), keyword, rt.ASCII("` must be indented under it, and cannot stand inside brackets"))
 		binder := expect_Spell(scope, tokenKind_Kind_Let)
 		hint := rt.Concat(rt.ASCII("inside brackets, use a name bound with "), binder, rt.ASCII(" beforehand"))
-		parser_3 = expect_Complain(parser_2, span, message, hint)
+		code := rt.ASCII("FLANG_PARSE")
+		diagnostic := span_Severity_Fatal
+		diagnostic_3 := &span_Diagnostic{code, diagnostic, span_4, message, hint}
+		var remarks *stack_StackOfRemark
+		subject_6 := parser_2.stream
+		var subject_7 tokenKind_Kind
+		if subject_6 != nil {
+			token_6 := subject_6.token
+			subject_7 = token_6.kind
+		} else {
+			subject_7 = tokenKind_Kind_Invalid
+		}
+		if subject_7 == tokenKind_Kind_Invalid {
+			remarks = parser_2.remarks
+		} else {
+			below := parser_2.remarks
+			top := parser_Remark(&parser_Remark_Complaint{diagnostic_3})
+			remarks = &stack_StackOfRemark{top, below}
+		}
+		parser_3 = parser_Parser{(*token_Stream)(nil), remarks}
 	} else {
 		parser_3 = expect_OpenBlock(parser_2, scope, rt.ASCII("the cases"))
 	}
 	whole_2 := form_Cases(parser_3, scope, grammar, rt.List[syntaxTree_Case]{})
 	cases := whole_2.value
-	parser_4 := whole_2.parser
-	return node_Node(syntaxTree_Form(&syntaxTree_Form_Match{subject, cases}), span, parser_4)
+	parser_5 := whole_2.parser
+	form := syntaxTree_Form(&syntaxTree_Form_Match{subject, cases})
+	value_3 := &syntaxTree_Expression{form, span_4}
+	return parser_ParsedOfExpression{value_3, parser_5}
 }
 
-// form_OpensForm is «Opens form», from form.flang:27.
-func form_OpensForm(kind tokenKind_Kind) bool {
-	if (kind == tokenKind_Kind_Let) || (kind == tokenKind_Kind_If) || (kind == tokenKind_Kind_Match) || (kind == tokenKind_Kind_InMonad) {
-		return true
-	}
-	return (kind == tokenKind_Kind_Map) || (kind == tokenKind_Kind_Filter) || (kind == tokenKind_Kind_Fold)
-}
-
-// form_Optional is «Optional», from form.flang:195.
+// form_Optional is «Optional», from form.flang:202.
 func form_Optional(parser parser_Parser, scope *scope_Scope, opener tokenKind_Kind, read flang_FunctionFromParserAndScopeToParsedOfExpression) parser_ParsedOfMaybeOfExpression {
-	if flang_EqualKind(parser_Kind(parser), opener) {
-		whole := flang_ApplyFunctionFromParserAndScopeToParsedOfExpression(read, parser_Advance(parser), scope)
-		value := whole.value
-		parser_2 := whole.parser
-		return parser_YieldMaybeOfExpression(&maybe_MaybeOfExpression{value}, parser_2)
+	subject := parser.stream
+	var value tokenKind_Kind
+	if subject != nil {
+		token := subject.token
+		value = token.kind
+	} else {
+		value = tokenKind_Kind_Invalid
 	}
-	return parser_YieldMaybeOfExpression((*maybe_MaybeOfExpression)(nil), parser)
+	if rt.Same(value, opener) {
+		stream := parser.stream
+		var value_2 *token_Stream
+		if stream != nil {
+			rest := stream.rest
+			value_2 = rest
+		} else {
+			value_2 = stream
+		}
+		argument := parser.remarks
+		argument_2 := parser_Parser{value_2, argument}
+		whole := grammar_Expression(argument_2, scope, read.grammar)
+		value_3 := whole.value
+		parser_2 := whole.parser
+		value_4 := &maybe_MaybeOfExpression{value_3}
+		return parser_ParsedOfMaybeOfExpression{value_4, parser_2}
+	}
+	value_5 := (*maybe_MaybeOfExpression)(nil)
+	return parser_ParsedOfMaybeOfExpression{value_5, parser}
 }
 
-// form_Quantifier is «Quantifier», from form.flang:279.
-func form_Quantifier(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar) parser_ParsedOfExpression {
-	span := parser_Here(parser, scope)
-	subject := parser_Kind(parser)
-	isUniversal := subject == tokenKind_Kind_ForAll
-	whole := name_Name(parser_Advance(parser), scope)
+// form_Optional_2 is «Optional», from form.flang:202.
+func form_Optional_2(parser parser_Parser, scope *scope_Scope, opener tokenKind_Kind, read flang_FunctionFromParserAndScopeToParsedOfExpression) parser_ParsedOfMaybeOfExpression {
+	subject := parser.stream
+	var value tokenKind_Kind
+	if subject != nil {
+		token := subject.token
+		value = token.kind
+	} else {
+		value = tokenKind_Kind_Invalid
+	}
+	if rt.Same(value, opener) {
+		stream := parser.stream
+		var value_2 *token_Stream
+		if stream != nil {
+			rest := stream.rest
+			value_2 = rest
+		} else {
+			value_2 = stream
+		}
+		argument := parser.remarks
+		argument_2 := parser_Parser{value_2, argument}
+		whole := grammar_Disjunction(argument_2, scope, read.grammar_2)
+		value_3 := whole.value
+		parser_2 := whole.parser
+		value_4 := &maybe_MaybeOfExpression{value_3}
+		return parser_ParsedOfMaybeOfExpression{value_4, parser_2}
+	}
+	value_5 := (*maybe_MaybeOfExpression)(nil)
+	return parser_ParsedOfMaybeOfExpression{value_5, parser}
+}
+
+// form_Quantifier is «Quantifier», from form.flang:287.
+func form_Quantifier(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
+	stream := parser.stream
+	var token token_Token
+	if stream != nil {
+		token_2 := stream.token
+		token = token_2
+	} else {
+		token = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+	}
+	file := scope.file
+	span := token.line
+	span_2 := token.column
+	span_3 := token.width
+	span_4 := span_Span{file, span, span_2, span_3}
+	subject := parser.stream
+	var subject_2 tokenKind_Kind
+	if subject != nil {
+		token_3 := subject.token
+		subject_2 = token_3.kind
+	} else {
+		subject_2 = tokenKind_Kind_Invalid
+	}
+	isUniversal := subject_2 == tokenKind_Kind_ForAll
+	stream_2 := parser.stream
+	var value *token_Stream
+	if stream_2 != nil {
+		rest := stream_2.rest
+		value = rest
+	} else {
+		value = stream_2
+	}
+	whole := name_Name(parser_Parser{value, parser.remarks}, scope)
 	binder := whole.value
 	parser_2 := whole.parser
 	inner := scope_Bind(scope, binder.text)
 	if isUniversal {
 		parser_3 := expect_Expect(parser_2, scope, tokenKind_Kind_From)
-		whole_2 := flang_ApplyFunctionFromParserAndScopeToParsedOfExpression(grammar.comparison, parser_3, scope)
+		whole_2 := grammar_Comparison(parser_3, scope, grammar)
 		source := whole_2.value
 		parser_4 := whole_2.parser
 		parser_5 := expect_Expect(parser_4, scope, tokenKind_Kind_Colon)
-		whole_3 := flang_ApplyFunctionFromParserAndScopeToParsedOfExpression(grammar.expression, parser_5, inner)
+		whole_3 := grammar_Expression(parser_5, inner, grammar)
 		body := whole_3.value
 		parser_6 := whole_3.parser
-		return node_Node(syntaxTree_Form(&syntaxTree_Form_ForAll{source, binder, body}), span, parser_6)
+		form := syntaxTree_Form(&syntaxTree_Form_ForAll{source, binder, body})
+		value_2 := &syntaxTree_Expression{form, span_4}
+		return parser_ParsedOfExpression{value_2, parser_6}
 	}
 	parser_7 := expect_Expect(parser_2, scope, tokenKind_Kind_Comma)
-	opener := tokenKind_Kind_Namely
-	whole_4 := form_Optional(parser_7, scope, opener, grammar.expression)
+	read := flang_FunctionFromParserAndScopeToParsedOfExpression{tag: flang_FunctionFromParserAndScopeToParsedOfExpression_Expression, grammar: grammar}
+	whole_4 := form_Optional(parser_7, scope, tokenKind_Kind_Namely, read)
 	witness := whole_4.value
 	parser_8 := whole_4.parser
 	var parser_9 parser_Parser
-	if maybe_IsSomeExpression(witness) {
+	if witness != nil {
 		parser_9 = expect_Expect(parser_8, scope, tokenKind_Kind_Comma)
 	} else {
 		parser_9 = parser_8
 	}
-	whole_5 := flang_ApplyFunctionFromParserAndScopeToParsedOfExpression(grammar.expression, form_That(parser_9, scope), inner)
+	stream_3 := parser_9.stream
+	var token_4 token_Token
+	if stream_3 != nil {
+		token_5 := stream_3.token
+		token_4 = token_5
+	} else {
+		token_4 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+	}
+	var chosen parser_Parser
+	subject_3 := token_4.kind
+	holds := subject_3 == tokenKind_Kind_Word
+	if holds {
+		wanted := token_4.text
+		holds = (wanted.String() == "that") || (wanted.String() == "что")
+	}
+	if holds {
+		stream_4 := parser_9.stream
+		var value_3 *token_Stream
+		if stream_4 != nil {
+			rest_2 := stream_4.rest
+			value_3 = rest_2
+		} else {
+			value_3 = stream_4
+		}
+		chosen = parser_Parser{value_3, parser_9.remarks}
+	} else {
+		var wanted_2 rt.Text
+		subject_4 := scope.surface
+		if subject_4 == syntaxTree_Surface_Russian {
+			wanted_2 = rt.Counted("`что`", 5)
+		} else {
+			wanted_2 = rt.ASCII("`that`")
+		}
+		chosen = expect_Unexpected(parser_9, scope, wanted_2)
+	}
+	whole_5 := grammar_Expression(chosen, inner, grammar)
 	body_2 := whole_5.value
 	parser_10 := whole_5.parser
-	return node_Node(syntaxTree_Form(&syntaxTree_Form_ThereIs{binder, witness, body_2}), span, parser_10)
+	form_2 := syntaxTree_Form(&syntaxTree_Form_ThereIs{binder, witness, body_2})
+	value_4 := &syntaxTree_Expression{form_2, span_4}
+	return parser_ParsedOfExpression{value_4, parser_10}
 }
 
-// form_Statements is «Statements», from form.flang:62.
-func form_Statements(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar, openings *stack_StackOfOpening) parser_ParsedOfExpression {
+// form_Statements is «Statements», from form.flang:63.
+func form_Statements(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, openings *stack_StackOfOpening) parser_ParsedOfExpression {
 	for {
-		span := parser_Here(parser, scope)
-		inside := parser_Advance(parser)
-		subject := parser_Kind(parser)
-		holds := subject == tokenKind_Kind_Let
+		stream := parser.stream
+		var token token_Token
+		if stream != nil {
+			token_2 := stream.token
+			token = token_2
+		} else {
+			token = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+		}
+		file := scope.file
+		span := token.line
+		span_2 := token.column
+		span_3 := token.width
+		span_4 := span_Span{file, span, span_2, span_3}
+		stream_2 := parser.stream
+		var value *token_Stream
+		if stream_2 != nil {
+			rest := stream_2.rest
+			value = rest
+		} else {
+			value = stream_2
+		}
+		inside := parser.remarks
+		inside_2 := parser_Parser{value, inside}
+		subject := parser.stream
+		var subject_2 tokenKind_Kind
+		if subject != nil {
+			token_3 := subject.token
+			subject_2 = token_3.kind
+		} else {
+			subject_2 = tokenKind_Kind_Invalid
+		}
+		holds := subject_2 == tokenKind_Kind_Let
 		if holds {
-			subject_2 := parser_Kind(inside)
-			holds = subject_2 == tokenKind_Kind_OpenBrace
+			var subject_3 tokenKind_Kind
+			if value != nil {
+				token_4 := value.token
+				subject_3 = token_4.kind
+			} else {
+				subject_3 = tokenKind_Kind_Invalid
+			}
+			holds = subject_3 == tokenKind_Kind_OpenBrace
 		}
 		if holds {
-			value := brace_Open(inside)
-			whole := form_Bindings(value, scope, rt.List[syntaxTree_Binding]{})
+			var value_2 *token_Stream
+			if value != nil {
+				rest_2 := value.rest
+				value_2 = rest_2
+			} else {
+				value_2 = value
+			}
+			parser_2 := parser_Parser{value_2, inside}
+			var chosen parser_Parser
+			var subject_4 tokenKind_Kind
+			if value_2 != nil {
+				token_5 := value_2.token
+				subject_4 = token_5.kind
+			} else {
+				subject_4 = tokenKind_Kind_Invalid
+			}
+			if subject_4 == tokenKind_Kind_Newline {
+				var value_3 *token_Stream
+				if value_2 != nil {
+					rest_3 := value_2.rest
+					value_3 = rest_3
+				} else {
+					value_3 = value_2
+				}
+				chosen = parser_Parser{value_3, inside}
+			} else {
+				chosen = parser_2
+			}
+			whole := form_Bindings(chosen, scope, rt.List[syntaxTree_Binding]{})
 			bindings := whole.value
+			parser_3 := whole.parser
+			whole_2 := form_BoundValue(parser_3, scope, grammar)
+			value_4 := whole_2.value
+			parser_4 := whole_2.parser
+			outer := scope
+			for _, binding := range rt.Items(bindings) {
+				outer = scope_Bind(outer, binding.local.text)
+			}
+			opening := form_Opening(&form_Opening_OpenFields{span_4, bindings, value_4})
+			value_5 := &stack_StackOfOpening{opening, openings}
+			stream_3 := parser.stream
+			var chosen_2 float64
+			if stream_3 != nil {
+				size := stream_3.size
+				chosen_2 = size
+			} else {
+				chosen_2 = 0.0
+			}
+			stream_4 := parser_4.stream
+			var chosen_3 float64
+			if stream_4 != nil {
+				size_2 := stream_4.size
+				chosen_3 = size_2
+			} else {
+				chosen_3 = 0.0
+			}
+			rt.NeedCountdown(chosen_2, chosen_3, "«Statements» calls «Statements», but the measure", "form.flang:77:7 descent")
+			parser, scope, openings = parser_4, outer, value_5
+			continue
+		}
+		if subject_2 == tokenKind_Kind_Let {
+			whole_3 := name_Name(inside_2, scope)
+			name := whole_3.value
+			parser_5 := whole_3.parser
+			whole_4 := form_BoundValue(parser_5, scope, grammar)
+			value_6 := whole_4.value
+			parser_6 := whole_4.parser
+			opening_2 := form_Opening(&form_Opening_OpenLet{span_4, name, value_6})
+			inner := scope_Bind(scope, name.text)
+			value_7 := &stack_StackOfOpening{opening_2, openings}
+			stream_5 := parser.stream
+			var chosen_4 float64
+			if stream_5 != nil {
+				size_3 := stream_5.size
+				chosen_4 = size_3
+			} else {
+				chosen_4 = 0.0
+			}
+			stream_6 := parser_6.stream
+			var chosen_5 float64
+			if stream_6 != nil {
+				size_4 := stream_6.size
+				chosen_5 = size_4
+			} else {
+				chosen_5 = 0.0
+			}
+			rt.NeedCountdown(chosen_4, chosen_5, "«Statements» calls «Statements», but the measure", "form.flang:83:7 descent")
+			parser, scope, openings = parser_6, inner, value_7
+			continue
+		}
+		if (subject_2 == tokenKind_Kind_Dedent) || (subject_2 == tokenKind_Kind_CloseParen) || (subject_2 == tokenKind_Kind_Invalid) {
+			wanted := rt.Concat(rt.ASCII("a value to follow "), expect_Spell(scope, tokenKind_Kind_Let))
+			parser_7 := expect_Unexpected(parser, scope, wanted)
+			form := syntaxTree_Literal(&syntaxTree_Literal_NullLiteral{})
+			form_2 := syntaxTree_Form(&syntaxTree_Form_Literal{form})
+			stream_7 := parser_7.stream
+			var token_6 token_Token
+			if stream_7 != nil {
+				token_7 := stream_7.token
+				token_6 = token_7
+			} else {
+				token_6 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+			}
+			file_2 := scope.file
+			value_8 := span_Span{file_2, token_6.line, token_6.column, token_6.width}
+			value_9 := &syntaxTree_Expression{form_2, value_8}
+			return parser_ParsedOfExpression{value_9, parser_7}
+		}
+		whole_5 := grammar_Expression(parser, scope, grammar)
+		value_10 := whole_5.value
+		parser_8 := whole_5.parser
+		value_11 := form_Complete(openings, value_10)
+		return parser_ParsedOfExpression{value_11, parser_8}
+	}
+}
+
+// form_Steps is «Steps», from form.flang:271.
+func form_Steps(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, monad *syntaxTree_Reference, steps rt.List[syntaxTree_Entry]) parser_ParsedOfForm {
+	for {
+		subject := parser.stream
+		var subject_2 tokenKind_Kind
+		if subject != nil {
+			token := subject.token
+			subject_2 = token.kind
+		} else {
+			subject_2 = tokenKind_Kind_Invalid
+		}
+		if subject_2 == tokenKind_Kind_Let {
+			stream := parser.stream
+			var value *token_Stream
+			if stream != nil {
+				rest := stream.rest
+				value = rest
+			} else {
+				value = stream
+			}
+			whole := name_Name(parser_Parser{value, parser.remarks}, scope)
+			name := whole.value
 			parser_2 := whole.parser
 			whole_2 := form_BoundValue(parser_2, scope, grammar)
 			value_2 := whole_2.value
 			parser_3 := whole_2.parser
-			outer := scope
-			for _, binding := range bindings.Items() {
-				outer = scope_Bind(outer, binding.local.text)
+			steps_2 := rt.Add(steps, syntaxTree_Entry{name, value_2})
+			value_3 := scope_Bind(scope, name.text)
+			stream_2 := parser.stream
+			var chosen float64
+			if stream_2 != nil {
+				size := stream_2.size
+				chosen = size
+			} else {
+				chosen = 0.0
 			}
-			opening := form_Opening(&form_Opening_OpenFields{span, bindings, value_2})
-			parser, scope, openings = parser_3, outer, stack_PushOpening(openings, opening)
-			continue
-		}
-		if subject == tokenKind_Kind_Let {
-			whole_3 := name_Name(inside, scope)
-			name := whole_3.value
-			parser_4 := whole_3.parser
-			whole_4 := form_BoundValue(parser_4, scope, grammar)
-			value_3 := whole_4.value
-			parser_5 := whole_4.parser
-			opening_2 := form_Opening(&form_Opening_OpenLet{span, name, value_3})
-			inner := scope_Bind(scope, name.text)
-			parser, scope, openings = parser_5, inner, stack_PushOpening(openings, opening_2)
-			continue
-		}
-		if (subject == tokenKind_Kind_Dedent) || (subject == tokenKind_Kind_CloseParen) || (subject == tokenKind_Kind_Invalid) {
-			wanted := rt.Concat(rt.ASCII("a value to follow "), expect_Spell(scope, tokenKind_Kind_Let))
-			return parser_Unreadable(expect_Unexpected(parser, scope, wanted), scope)
-		}
-		whole_5 := flang_ApplyFunctionFromParserAndScopeToParsedOfExpression(grammar.expression, parser, scope)
-		value_4 := whole_5.value
-		parser_6 := whole_5.parser
-		return parser_YieldExpression(form_Complete(openings, value_4), parser_6)
-	}
-}
-
-// form_Steps is «Steps», from form.flang:264.
-func form_Steps(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar, monad *syntaxTree_Reference, steps rt.List[syntaxTree_Entry]) parser_ParsedOfForm {
-	for {
-		subject := parser_Kind(parser)
-		if subject == tokenKind_Kind_Let {
-			whole := name_Name(parser_Advance(parser), scope)
-			name := whole.value
-			parser_2 := whole.parser
-			whole_2 := form_BoundValue(parser_2, scope, grammar)
-			value := whole_2.value
-			parser_3 := whole_2.parser
-			steps_2 := steps.Add(syntaxTree_Entry{name, value})
-			parser, scope, steps = parser_3, scope_Bind(scope, name.text), steps_2
+			stream_3 := parser_3.stream
+			var chosen_2 float64
+			if stream_3 != nil {
+				size_2 := stream_3.size
+				chosen_2 = size_2
+			} else {
+				chosen_2 = 0.0
+			}
+			rt.NeedCountdown(chosen, chosen_2, "«Steps» calls «Steps», but the measure", "form.flang:280:5 descent")
+			parser, scope, steps = parser_3, value_3, steps_2
 			continue
 		}
 		parser_4 := expect_Expect(parser, scope, tokenKind_Kind_Return)
-		whole_3 := flang_ApplyFunctionFromParserAndScopeToParsedOfExpression(grammar.expression, parser_4, scope)
+		whole_3 := grammar_Expression(parser_4, scope, grammar)
 		outcome := whole_3.value
 		parser_5 := whole_3.parser
-		return parser_YieldForm(syntaxTree_Form(&syntaxTree_Form_InMonad{monad, steps, outcome}), parser_5)
+		value_4 := syntaxTree_Form(&syntaxTree_Form_InMonad{monad, steps, outcome})
+		return parser_ParsedOfForm{value_4, parser_5}
 	}
 }
 
-// form_That is «That», from form.flang:303.
-func form_That(parser parser_Parser, scope *scope_Scope) parser_Parser {
-	token := parser_Token(parser)
-	subject := token.kind
-	if (subject == tokenKind_Kind_Word) && flang_MemberListString(rt.ListOf(rt.ASCII("that"), rt.Counted("что", 3)), token.text) {
-		return parser_Advance(parser)
-	}
-	var wanted rt.Text
-	subject_2 := scope.surface
-	if subject_2 == syntaxTree_Surface_Russian {
-		wanted = rt.Counted("`что`", 5)
+// form_Traversal is «Traversal», from form.flang:222.
+func form_Traversal(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
+	stream := parser.stream
+	var token token_Token
+	if stream != nil {
+		token_2 := stream.token
+		token = token_2
 	} else {
-		wanted = rt.ASCII("`that`")
+		token = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
 	}
-	return expect_Unexpected(parser, scope, wanted)
-}
-
-// form_Traversal is «Traversal», from form.flang:215.
-func form_Traversal(parser parser_Parser, scope *scope_Scope, grammar parser_Grammar) parser_ParsedOfExpression {
-	span := parser_Here(parser, scope)
-	subject := parser_Kind(parser)
-	isMap := subject == tokenKind_Kind_Map
+	file := scope.file
+	span := token.line
+	span_2 := token.column
+	span_3 := token.width
+	span_4 := span_Span{file, span, span_2, span_3}
+	subject := parser.stream
+	var subject_2 tokenKind_Kind
+	if subject != nil {
+		token_3 := subject.token
+		subject_2 = token_3.kind
+	} else {
+		subject_2 = tokenKind_Kind_Invalid
+	}
+	isMap := subject_2 == tokenKind_Kind_Map
 	var link tokenKind_Kind
 	if isMap {
 		link = tokenKind_Kind_As
 	} else {
 		link = tokenKind_Kind_Where
 	}
-	whole := flang_ApplyFunctionFromParserAndScopeToParsedOfExpression(grammar.comparison, parser_Advance(parser), scope)
+	stream_2 := parser.stream
+	var value *token_Stream
+	if stream_2 != nil {
+		rest := stream_2.rest
+		value = rest
+	} else {
+		value = stream_2
+	}
+	whole := grammar_Comparison(parser_Parser{value, parser.remarks}, scope, grammar)
 	source := whole.value
 	parser_2 := whole.parser
 	whole_2 := name_Name(expect_Expect(parser_2, scope, link), scope)
@@ -499,5 +1379,6 @@ func form_Traversal(parser parser_Parser, scope *scope_Scope, grammar parser_Gra
 	} else {
 		form = syntaxTree_Form(&syntaxTree_Form_Filter{source, binder, body})
 	}
-	return node_Node(form, span, parser_4)
+	value_2 := &syntaxTree_Expression{form, span_4}
+	return parser_ParsedOfExpression{value_2, parser_4}
 }

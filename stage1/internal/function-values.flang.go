@@ -7,24 +7,23 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type functionValues_Flow struct {
-	summaries    *map_MapOfNumberAndSummary
-	locals       *map_MapOfNumberAndMapOfNumberAndSource
+	summaries *map_MapOfNumberAndSummary
+	locals *map_MapOfNumberAndMapOfNumberAndSource
 	applications rt.List[*functionValues_Use]
 }
 
 type functionValues_Progress struct {
 	summaries *map_MapOfNumberAndSummary
-	stale     *map_MapOfNumberAndBoolean
+	stale *map_MapOfNumberAndBoolean
 }
 
 type functionValues_Source struct {
-	tag        int32
-	id         float64
-	position   float64
-	arity      float64
+	tag int32
+	id float64
+	position float64
+	arity float64
 	position_2 float64
 }
-
 const (
 	functionValues_Source_Named = iota
 	functionValues_Source_Argument
@@ -33,53 +32,55 @@ const (
 )
 
 type functionValues_Summary struct {
-	applied  *map_MapOfNumberAndSource
+	applied *map_MapOfNumberAndSource
 	returned *map_MapOfNumberAndSource
 }
 
 type functionValues_Use struct {
 	source functionValues_Source
-	span   span_Span
-}
-
-// functionValues_AnyOf is «Any of», from values.flang:189.
-func functionValues_AnyOf(kind types_Type, found *map_MapOfNumberAndSource) *map_MapOfNumberAndSource {
-	if rt.Is[*types_Type_Function](kind) {
-		parameters := kind.(*types_Type_Function).parameters
-		return functionValues_With(found, functionValues_Source{tag: functionValues_Source_Pooled, arity: float64(parameters.Len())})
-	}
-	if rt.Is[*types_Type_Parameter](kind) {
-		position := kind.(*types_Type_Parameter).position
-		return functionValues_With(found, functionValues_Source{tag: functionValues_Source_Generic, position_2: position})
-	}
-	return found
+	span span_Span
 }
 
 // functionValues_AppliedByValue is «Applied by value», from values.flang:177.
 func functionValues_AppliedByValue(program *program_Program, summaries *map_MapOfNumberAndSummary, id float64, instance rt.List[types_Type]) rt.List[functionValues_Source] {
-	applied := functionValues_SummaryOf(summaries, id).applied
-	parameters := sequence_NumberLocal(program_FunctionAt(program, id).parameters)
-	start := functionValues_Instantiated(applied, instance, numberMap_EmptySource())
+	maybe := map_FindNumberSummary(summaries, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	fallback := (*map_MapOfNumberAndSource)(nil)
+	fallback_2 := (*map_MapOfNumberAndSource)(nil)
+	fallback_3 := functionValues_Summary{fallback, fallback_2}
+	var chosen functionValues_Summary
+	if maybe.tag == maybe_MaybeOfSummary_Some {
+		value := maybe.value
+		chosen = value
+	} else {
+		chosen = fallback_3
+	}
+	applied := chosen.applied
+	value_2 := program.functions
+	rt.NeedPosition(rt.Len(value_2), id, 1.0, "program.flang:83:3 item")
+	parameters := sequence_NumberLocal(rt.At(value_2, rt.Offset(id, 1.0)).parameters)
+	start := functionValues_Instantiated(applied, instance, (*map_MapOfNumberAndSource)(nil))
 	all := start
-	for _, parameter := range parameters.Items() {
+	for _, parameter := range rt.Items(parameters) {
 		if functionValues_HasArgument(applied, parameter.position) {
-			all = functionValues_AnyOf(types_Substitute(parameter.value.type_, instance), all)
+			kind := types_Substitute(parameter.value.type_, instance)
+			if rt.Is[*types_Type_Function](kind) {
+				parameters_2 := kind.(*types_Type_Function).parameters
+				all = functionValues_With(all, functionValues_Source{tag: functionValues_Source_Pooled, arity: float64(rt.Len(parameters_2))})
+			} else if rt.Is[*types_Type_Parameter](kind) {
+				position := kind.(*types_Type_Parameter).position
+				all = functionValues_With(all, functionValues_Source{tag: functionValues_Source_Generic, position_2: position})
+			}
 		}
 	}
 	return numberMap_ValuesSource(all)
 }
 
-// functionValues_Arity is «Arity», from values.flang:195.
-func functionValues_Arity(program *program_Program, id float64, captures rt.List[expressions_Entry]) float64 {
-	value := float64(program_FunctionAt(program, id).parameters.Len())
-	return value - float64(captures.Len())
-}
-
 // functionValues_AtCall is «At call», from values.flang:154.
 func functionValues_AtCall(arguments rt.List[*expressions_Expression], instance rt.List[types_Type], sources *map_MapOfNumberAndSource, flow functionValues_Flow, found *map_MapOfNumberAndSource) *map_MapOfNumberAndSource {
-	start := sequence_NumberedOfMapOfNumberAndSource{1.0, functionValues_Instantiated(sources, instance, found)}
-	soFar := start
-	for _, argument := range arguments.Items() {
+	start := functionValues_Instantiated(sources, instance, found)
+	start_2 := sequence_NumberedOfMapOfNumberAndSource{1.0, start}
+	soFar := start_2
+	for _, argument := range rt.Items(arguments) {
 		var value *map_MapOfNumberAndSource
 		if functionValues_HasArgument(sources, soFar.position) {
 			value = functionValues_SourcesOf(argument, flow, soFar.value)
@@ -93,39 +94,45 @@ func functionValues_AtCall(arguments rt.List[*expressions_Expression], instance 
 
 // functionValues_FlowOf is «Flow of», from values.flang:99.
 func functionValues_FlowOf(declared *program_Function, nodes rt.List[*expressions_Expression], summaries *map_MapOfNumberAndSummary) functionValues_Flow {
-	value := sequence_NumberLocal(declared.parameters)
+	items := sequence_NumberLocal(declared.parameters)
 	kept := rt.List[sequence_NumberedOfLocal]{}
-	for _, parameter := range value.Items() {
-		if functionValues_MayBeFunction(parameter.value.type_) {
-			kept = kept.Push(parameter)
+	kept_2 := rt.Open(kept)
+	for _, parameter := range rt.Items(items) {
+		kind := parameter.value.type_
+		if (rt.Is[*types_Type_Function](kind)) || (rt.Is[*types_Type_Parameter](kind)) {
+			kept_2 = rt.Push(kept_2, parameter, float64(rt.Len(items)))
 		}
 	}
-	table := numberMap_EmptyMapOfNumberAndSource()
-	for _, parameter_2 := range kept.Items() {
-		value_2 := numberMap_EmptySource()
-		sources := functionValues_With(value_2, functionValues_Source{tag: functionValues_Source_Argument, position: parameter_2.position})
-		table = numberMap_InsertMapOfNumberAndSource(table, parameter_2.value.id, sources)
+	callable := rt.Close(kept_2, kept)
+	table := (*map_MapOfNumberAndMapOfNumberAndSource)(nil)
+	for _, parameter_2 := range rt.Items(callable) {
+		sources := functionValues_With((*map_MapOfNumberAndSource)(nil), functionValues_Source{tag: functionValues_Source_Argument, position: parameter_2.position})
+		key := parameter_2.value.id
+		table = map_InsertNumberMapOfNumberAndSource(table, key, sources, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	}
 	flow := functionValues_Flow{summaries, table, rt.List[*functionValues_Use]{}}
-	for _, node := range nodes.Items() {
+	for _, node := range rt.Items(nodes) {
 		subject := node.form
 		holds := rt.Is[*expressions_Form_Let](subject)
 		if holds {
-			value_3 := subject.(*expressions_Form_Let).value
-			holds = functionValues_MayBeFunction(value_3.type_)
+			value := subject.(*expressions_Form_Let).value
+			kind_2 := value.type_
+			holds = (rt.Is[*types_Type_Function](kind_2)) || (rt.Is[*types_Type_Parameter](kind_2))
 		}
 		if holds {
 			local_2 := subject.(*expressions_Form_Let).local
-			value_4 := subject.(*expressions_Form_Let).value
-			sources_2 := functionValues_SourcesOf(value_4, flow, numberMap_EmptySource())
-			value_5 := numberMap_InsertMapOfNumberAndSource(flow.locals, local_2.id, sources_2)
-			flow = functionValues_Flow{flow.summaries, value_5, flow.applications}
+			value_2 := subject.(*expressions_Form_Let).value
+			sources_2 := functionValues_SourcesOf(value_2, flow, (*map_MapOfNumberAndSource)(nil))
+			table_2 := flow.locals
+			key_2 := local_2.id
+			value_3 := map_InsertNumberMapOfNumberAndSource(table_2, key_2, sources_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			flow = functionValues_Flow{flow.summaries, value_3, flow.applications}
 		} else if rt.Is[*expressions_Form_Apply](subject) {
 			target := subject.(*expressions_Form_Apply).target
 			arguments := subject.(*expressions_Form_Apply).arguments
-			own := functionValues_SourcesOf(target, flow, numberMap_EmptySource())
+			own := functionValues_SourcesOf(target, flow, (*map_MapOfNumberAndSource)(nil))
 			found := own
-			for _, argument := range arguments.Items() {
+			for _, argument := range rt.Items(arguments) {
 				found = functionValues_SourcesOf(argument, flow, found)
 			}
 			flow = functionValues_Used(flow, found, node.span)
@@ -133,14 +140,26 @@ func functionValues_FlowOf(declared *program_Function, nodes rt.List[*expression
 			holds_2 := rt.Is[*expressions_Form_Call](subject)
 			if holds_2 {
 				callee := subject.(*expressions_Form_Call).callee
-				holds_2 = numberMap_HasSummary(summaries, callee)
+				maybe := map_FindNumberSummary(summaries, callee, flang_FunctionFromNumberAndNumberToNumber_Compare)
+				holds_2 = maybe.tag == maybe_MaybeOfSummary_Some
 			}
 			if holds_2 {
 				callee_2 := subject.(*expressions_Form_Call).callee
 				instance_2 := subject.(*expressions_Form_Call).instance
 				arguments_3 := subject.(*expressions_Form_Call).arguments
-				applied := functionValues_SummaryOf(summaries, callee_2).applied
-				sources_3 := functionValues_AtCall(arguments_3, instance_2, applied, flow, numberMap_EmptySource())
+				maybe_2 := map_FindNumberSummary(summaries, callee_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
+				fallback := (*map_MapOfNumberAndSource)(nil)
+				fallback_2 := (*map_MapOfNumberAndSource)(nil)
+				fallback_3 := functionValues_Summary{fallback, fallback_2}
+				var chosen functionValues_Summary
+				if maybe_2.tag == maybe_MaybeOfSummary_Some {
+					value_4 := maybe_2.value
+					chosen = value_4
+				} else {
+					chosen = fallback_3
+				}
+				applied := chosen.applied
+				sources_3 := functionValues_AtCall(arguments_3, instance_2, applied, flow, (*map_MapOfNumberAndSource)(nil))
 				flow = functionValues_Used(flow, sources_3, node.span)
 			}
 		}
@@ -148,46 +167,30 @@ func functionValues_FlowOf(declared *program_Function, nodes rt.List[*expression
 	return flow
 }
 
-// functionValues_Grown is «Grown», from values.flang:76.
-func functionValues_Grown(old functionValues_Summary, declared *program_Function, nodes rt.List[*expressions_Expression], summaries *map_MapOfNumberAndSummary) functionValues_Summary {
-	if !declared.isTotal {
-		return old
-	}
-	flow := functionValues_FlowOf(declared, nodes, summaries)
-	kept := rt.List[*functionValues_Use]{}
-	for _, use := range flow.applications.Items() {
-		subject := use.source
-		holds := subject.tag == functionValues_Source_Argument
-		if !holds {
-			subject_2 := use.source
-			holds = subject_2.tag == functionValues_Source_Generic
-		}
-		if holds {
-			kept = kept.Push(use)
-		}
-	}
-	sources := old.applied
-	for _, use_2 := range kept.Items() {
-		sources = functionValues_With(sources, use_2.source)
-	}
-	return functionValues_Summary{sources, functionValues_SourcesOf(declared.body, flow, old.returned)}
-}
-
 // functionValues_HasArgument is «Has argument», from values.flang:201.
 func functionValues_HasArgument(sources *map_MapOfNumberAndSource, position float64) bool {
-	return numberMap_HasSource(sources, functionValues_Key(functionValues_Source{tag: functionValues_Source_Argument, position: position}))
+	key := rt.RawTimes(position, 4.0) + 1.0
+	maybe := map_FindNumberSource(sources, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	return maybe.tag == maybe_MaybeOfSource_Some
 }
 
 // functionValues_Instantiated is «Instantiated», from values.flang:167.
 func functionValues_Instantiated(sources *map_MapOfNumberAndSource, instance rt.List[types_Type], found *map_MapOfNumberAndSource) *map_MapOfNumberAndSource {
 	value := numberMap_ValuesSource(sources)
 	all := found
-	for _, source := range value.Items() {
+	for _, source := range rt.Items(value) {
 		if source.tag == functionValues_Source_Argument {
 		} else if source.tag == functionValues_Source_Generic {
 			position := source.position_2
-			instance.NeedItem(position, 1.0, "values.flang:173:51 item")
-			all = functionValues_AnyOf(instance.Item(position, 1.0), all)
+			rt.NeedPosition(rt.Len(instance), position, 1.0, "values.flang:173:51 item")
+			kind := rt.At(instance, rt.Offset(position, 1.0))
+			if rt.Is[*types_Type_Function](kind) {
+				parameters := kind.(*types_Type_Function).parameters
+				all = functionValues_With(all, functionValues_Source{tag: functionValues_Source_Pooled, arity: float64(rt.Len(parameters))})
+			} else if rt.Is[*types_Type_Parameter](kind) {
+				position_2 := kind.(*types_Type_Parameter).position
+				all = functionValues_With(all, functionValues_Source{tag: functionValues_Source_Generic, position_2: position_2})
+			}
 		} else {
 			all = functionValues_With(all, source)
 		}
@@ -195,54 +198,72 @@ func functionValues_Instantiated(sources *map_MapOfNumberAndSource, instance rt.
 	return all
 }
 
-// functionValues_Key is «Key», from values.flang:207.
-func functionValues_Key(source functionValues_Source) float64 {
-	switch source.tag {
-	case functionValues_Source_Named:
-		id := source.id
-		return rt.Times(id, 4.0)
-	case functionValues_Source_Argument:
-		position := source.position
-		return rt.Times(position, 4.0) + 1.0
-	case functionValues_Source_Pooled:
-		arity := source.arity
-		return rt.Times(arity, 4.0) + 2.0
-	default:
-		position_2 := source.position_2
-		return rt.Times(position_2, 4.0) + 3.0
-	}
-}
-
-// functionValues_MayBeFunction is «May be function», from values.flang:198.
-func functionValues_MayBeFunction(kind types_Type) bool {
-	if rt.Is[*types_Type_Function](kind) {
-		return true
-	}
-	return rt.Is[*types_Type_Parameter](kind)
-}
-
 // functionValues_Rounds is «Rounds», from values.flang:58.
 func functionValues_Rounds(program *program_Program, nodes rt.List[rt.List[*expressions_Expression]], callers rt.List[rt.List[float64]], progress functionValues_Progress, pending rt.List[float64]) *map_MapOfNumberAndSummary {
 	for {
-		if pending.IsEmpty() {
+		if rt.IsEmpty(pending) {
 			return progress.summaries
 		}
 		soFar := progress
-		for _, id := range pending.Items() {
-			stale := numberMap_RemoveBoolean(soFar.stale, id)
-			old := functionValues_SummaryOf(soFar.summaries, id)
-			declared := program_FunctionAt(program, id)
-			nodes.NeedItem(id, 1.0, "values.flang:68:55 item")
-			new_ := functionValues_Grown(old, declared, nodes.Item(id, 1.0), soFar.summaries)
-			value := functionValues_Size(new_)
-			if rt.NumberSame(value, functionValues_Size(old)) {
+		for _, id := range rt.Items(pending) {
+			table := soFar.stale
+			stale := map_RemoveNumberBoolean(table, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			summaries := soFar.summaries
+			maybe := map_FindNumberSummary(summaries, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			fallback := (*map_MapOfNumberAndSource)(nil)
+			fallback_2 := (*map_MapOfNumberAndSource)(nil)
+			fallback_3 := functionValues_Summary{fallback, fallback_2}
+			var old functionValues_Summary
+			if maybe.tag == maybe_MaybeOfSummary_Some {
+				value := maybe.value
+				old = value
+			} else {
+				old = fallback_3
+			}
+			value_2 := program.functions
+			rt.NeedPosition(rt.Len(value_2), id, 1.0, "program.flang:83:3 item")
+			declared := rt.At(value_2, rt.Offset(id, 1.0))
+			rt.NeedPosition(rt.Len(nodes), id, 1.0, "values.flang:68:55 item")
+			nodes_2 := rt.At(nodes, rt.Offset(id, 1.0))
+			summaries_2 := soFar.summaries
+			var new_ functionValues_Summary
+			if !declared.isTotal {
+				new_ = old
+			} else {
+				flow := functionValues_FlowOf(declared, nodes_2, summaries_2)
+				items := flow.applications
+				kept := rt.List[*functionValues_Use]{}
+				kept_2 := rt.Open(kept)
+				for _, use := range rt.Items(items) {
+					subject := use.source
+					holds := subject.tag == functionValues_Source_Argument
+					if !holds {
+						subject_2 := use.source
+						holds = subject_2.tag == functionValues_Source_Generic
+					}
+					if holds {
+						kept_2 = rt.Push(kept_2, use, float64(rt.Len(items)))
+					}
+				}
+				passed := rt.Close(kept_2, kept)
+				sources := old.applied
+				for _, use_2 := range rt.Items(passed) {
+					sources = functionValues_With(sources, use_2.source)
+				}
+				new_ = functionValues_Summary{sources, functionValues_SourcesOf(declared.body, flow, old.returned)}
+			}
+			value_3 := int64(rt.Len(numberMap_KeysSource(new_.applied)))
+			value_4 := rt.WordPlus(value_3, int64(rt.Len(numberMap_KeysSource(new_.returned))))
+			value_5 := int64(rt.Len(numberMap_KeysSource(old.applied)))
+			if rt.Same(value_4, rt.WordPlus(value_5, int64(rt.Len(numberMap_KeysSource(old.returned))))) {
 				soFar = functionValues_Progress{soFar.summaries, stale}
 			} else {
 				marked := stale
-				for _, caller := range callers.Item(id, 1.0).Items() {
-					marked = numberMap_InsertBoolean(marked, caller, true)
+				for _, caller := range rt.Items(rt.At(callers, rt.Offset(id, 1.0))) {
+					marked = map_InsertNumberBoolean(marked, caller, true, flang_FunctionFromNumberAndNumberToNumber_Compare)
 				}
-				soFar = functionValues_Progress{numberMap_InsertSummary(soFar.summaries, id, new_), marked}
+				table_2 := soFar.summaries
+				soFar = functionValues_Progress{map_InsertNumberSummary(table_2, id, new_, flang_FunctionFromNumberAndNumberToNumber_Compare), marked}
 			}
 		}
 		progress, pending = soFar, numberMap_KeysBoolean(soFar.stale)
@@ -250,42 +271,59 @@ func functionValues_Rounds(program *program_Program, nodes rt.List[rt.List[*expr
 	}
 }
 
-// functionValues_Size is «Size», from values.flang:89.
-func functionValues_Size(summary functionValues_Summary) float64 {
-	value := float64(numberMap_KeysSource(summary.applied).Len())
-	return value + float64(numberMap_KeysSource(summary.returned).Len())
-}
-
 // functionValues_SourcesOf is «Sources of», from values.flang:129.
 func functionValues_SourcesOf(node *expressions_Expression, flow functionValues_Flow, found *map_MapOfNumberAndSource) *map_MapOfNumberAndSource {
 	for {
-		if !functionValues_MayBeFunction(node.type_) {
+		kind := node.type_
+		if !((rt.Is[*types_Type_Function](kind)) || (rt.Is[*types_Type_Parameter](kind))) {
 			return found
 		}
 		subject := node.form
 		switch subject.(type) {
 		case *expressions_Form_Read:
 			id := subject.(*expressions_Form_Read).id
-			subject_2 := numberMap_FindMapOfNumberAndSource(flow.locals, id)
+			table := flow.locals
+			subject_2 := map_FindNumberMapOfNumberAndSource(table, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
 			if subject_2.tag == maybe_MaybeOfMapOfNumberAndSource_Some {
 				value := subject_2.value
 				value_2 := numberMap_ValuesSource(value)
 				all := found
-				for _, source := range value_2.Items() {
+				for _, source := range rt.Items(value_2) {
 					all = functionValues_With(all, source)
 				}
 				return all
 			}
-			return functionValues_AnyOf(node.type_, found)
+			kind_2 := node.type_
+			if rt.Is[*types_Type_Function](kind_2) {
+				parameters := kind_2.(*types_Type_Function).parameters
+				return functionValues_With(found, functionValues_Source{tag: functionValues_Source_Pooled, arity: float64(rt.Len(parameters))})
+			}
+			if rt.Is[*types_Type_Parameter](kind_2) {
+				position := kind_2.(*types_Type_Parameter).position
+				return functionValues_With(found, functionValues_Source{tag: functionValues_Source_Generic, position_2: position})
+			}
+			return found
 		case *expressions_Form_Closure:
 			callee := subject.(*expressions_Form_Closure).callee
 			instance := subject.(*expressions_Form_Closure).instance
 			captures := subject.(*expressions_Form_Closure).captures
-			applied := functionValues_SummaryOf(flow.summaries, callee).applied
-			value_3 := functionValues_Instantiated(applied, instance, found)
-			own := functionValues_With(value_3, functionValues_Source{tag: functionValues_Source_Named, id: callee})
+			summaries := flow.summaries
+			maybe := map_FindNumberSummary(summaries, callee, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			fallback := (*map_MapOfNumberAndSource)(nil)
+			fallback_2 := (*map_MapOfNumberAndSource)(nil)
+			fallback_3 := functionValues_Summary{fallback, fallback_2}
+			var chosen functionValues_Summary
+			if maybe.tag == maybe_MaybeOfSummary_Some {
+				value_3 := maybe.value
+				chosen = value_3
+			} else {
+				chosen = fallback_3
+			}
+			applied := chosen.applied
+			value_4 := functionValues_Instantiated(applied, instance, found)
+			own := functionValues_With(value_4, functionValues_Source{tag: functionValues_Source_Named, id: callee})
 			all_2 := own
-			for _, entry := range captures.Items() {
+			for _, entry := range rt.Items(captures) {
 				if functionValues_HasArgument(applied, entry.position) {
 					all_2 = functionValues_SourcesOf(entry.value, flow, all_2)
 				}
@@ -295,7 +333,19 @@ func functionValues_SourcesOf(node *expressions_Expression, flow functionValues_
 			callee_2 := subject.(*expressions_Form_Call).callee
 			instance_2 := subject.(*expressions_Form_Call).instance
 			arguments := subject.(*expressions_Form_Call).arguments
-			return functionValues_AtCall(arguments, instance_2, functionValues_SummaryOf(flow.summaries, callee_2).returned, flow, found)
+			summaries_2 := flow.summaries
+			maybe_2 := map_FindNumberSummary(summaries_2, callee_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			fallback_4 := (*map_MapOfNumberAndSource)(nil)
+			fallback_5 := (*map_MapOfNumberAndSource)(nil)
+			fallback_6 := functionValues_Summary{fallback_4, fallback_5}
+			var chosen_2 functionValues_Summary
+			if maybe_2.tag == maybe_MaybeOfSummary_Some {
+				value_5 := maybe_2.value
+				chosen_2 = value_5
+			} else {
+				chosen_2 = fallback_6
+			}
+			return functionValues_AtCall(arguments, instance_2, chosen_2.returned, flow, found)
 		case *expressions_Form_Let, *expressions_Form_Loose:
 			var part *expressions_Expression
 			if rt.Is[*expressions_Form_Let](subject) {
@@ -313,70 +363,88 @@ func functionValues_SourcesOf(node *expressions_Expression, flow functionValues_
 		case *expressions_Form_Match:
 			cases := subject.(*expressions_Form_Match).cases
 			all_3 := found
-			for _, arm := range cases.Items() {
+			for _, arm := range rt.Items(cases) {
 				all_3 = functionValues_SourcesOf(arm.body, flow, all_3)
 			}
 			return all_3
 		default:
-			return functionValues_AnyOf(node.type_, found)
+			kind_3 := node.type_
+			if rt.Is[*types_Type_Function](kind_3) {
+				parameters_2 := kind_3.(*types_Type_Function).parameters
+				return functionValues_With(found, functionValues_Source{tag: functionValues_Source_Pooled, arity: float64(rt.Len(parameters_2))})
+			}
+			if rt.Is[*types_Type_Parameter](kind_3) {
+				position_2 := kind_3.(*types_Type_Parameter).position
+				return functionValues_With(found, functionValues_Source{tag: functionValues_Source_Generic, position_2: position_2})
+			}
+			return found
 		}
 	}
 }
 
 // functionValues_Summarise is «Summarise», from values.flang:47.
 func functionValues_Summarise(program *program_Program, nodes rt.List[rt.List[*expressions_Expression]]) *map_MapOfNumberAndSummary {
-	mapped := rt.Room[rt.List[float64]](float64(nodes.Len()))
-	for _, own := range nodes.Items() {
+	mapped := rt.Room[rt.List[float64]](float64(rt.Len(nodes)))
+	mapped_2 := rt.Open(mapped)
+	for _, own := range rt.Items(nodes) {
 		ids := rt.List[float64]{}
-		for _, node := range own.Items() {
-			ids = functionValues_WithMention(ids, node)
+		ids_2 := rt.Open(ids)
+		for _, node := range rt.Items(own) {
+			subject := node.form
+			if (rt.Is[*expressions_Form_Call](subject)) || (rt.Is[*expressions_Form_Closure](subject)) {
+				var callee float64
+				if rt.Is[*expressions_Form_Call](subject) {
+					callee = subject.(*expressions_Form_Call).callee
+				} else {
+					callee = subject.(*expressions_Form_Closure).callee
+				}
+				ids_2 = rt.Push(ids_2, callee, float64(rt.Len(own)))
+			}
 		}
-		mapped = mapped.Push(ids)
+		mapped_2 = rt.Push(mapped_2, rt.Close(ids_2, ids), float64(rt.Len(nodes)))
 	}
-	items := sequence_NumberListNumber(mapped)
-	mapped_2 := rt.Room[float64](float64(items.Len()))
-	for _, node_2 := range items.Items() {
-		mapped_2 = mapped_2.Push(node_2.position)
+	graph := rt.Close(mapped_2, mapped)
+	items := sequence_NumberListNumber(graph)
+	mapped_3 := rt.Room[float64](float64(rt.Len(items)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, node_2 := range rt.Items(items) {
+		mapped_4 = rt.Push(mapped_4, node_2.position, float64(rt.Len(items)))
 	}
-	order := graph_Reachable(mapped, mapped_2)
-	value := numberMap_EmptySummary()
-	start := functionValues_Progress{value, numberMap_EmptyBoolean()}
-	return functionValues_Rounds(program, nodes, graph_Reversed(mapped), start, order)
-}
-
-// functionValues_SummaryOf is «Summary of», from values.flang:92.
-func functionValues_SummaryOf(summaries *map_MapOfNumberAndSummary, id float64) functionValues_Summary {
-	value := numberMap_FindSummary(summaries, id)
-	value_2 := numberMap_EmptySource()
-	return maybe_OrElseSummary(value, functionValues_Summary{value_2, numberMap_EmptySource()})
+	order := graph_Reachable(graph, rt.Close(mapped_4, mapped_3))
+	start := (*map_MapOfNumberAndSummary)(nil)
+	start_2 := (*map_MapOfNumberAndBoolean)(nil)
+	start_3 := functionValues_Progress{start, start_2}
+	return functionValues_Rounds(program, nodes, graph_Reversed(graph), start_3, order)
 }
 
 // functionValues_Used is «Used», from values.flang:123.
 func functionValues_Used(flow functionValues_Flow, sources *map_MapOfNumberAndSource, span span_Span) functionValues_Flow {
-	value := numberMap_ValuesSource(sources)
+	items := numberMap_ValuesSource(sources)
 	found := flow.applications
-	for _, source := range value.Items() {
-		found = found.Add(&functionValues_Use{source, span})
+	found_2 := rt.Open(found)
+	for _, source := range rt.Items(items) {
+		found_2 = rt.Push(found_2, &functionValues_Use{source, span}, float64(rt.Len(items)))
 	}
-	return functionValues_Flow{flow.summaries, flow.locals, found}
+	applications := rt.Close(found_2, found)
+	return functionValues_Flow{flow.summaries, flow.locals, applications}
 }
 
 // functionValues_With is «With», from values.flang:204.
 func functionValues_With(sources *map_MapOfNumberAndSource, source functionValues_Source) *map_MapOfNumberAndSource {
-	return numberMap_InsertSource(sources, functionValues_Key(source), source)
-}
-
-// functionValues_WithMention is «With mention», from values.flang:53.
-func functionValues_WithMention(ids rt.List[float64], node *expressions_Expression) rt.List[float64] {
-	subject := node.form
-	if (rt.Is[*expressions_Form_Call](subject)) || (rt.Is[*expressions_Form_Closure](subject)) {
-		var callee float64
-		if rt.Is[*expressions_Form_Call](subject) {
-			callee = subject.(*expressions_Form_Call).callee
-		} else {
-			callee = subject.(*expressions_Form_Closure).callee
-		}
-		return ids.Add(callee)
+	var key float64
+	switch source.tag {
+	case functionValues_Source_Named:
+		id := source.id
+		key = rt.Times(id, 4.0)
+	case functionValues_Source_Argument:
+		position := source.position
+		key = rt.RawTimes(position, 4.0) + 1.0
+	case functionValues_Source_Pooled:
+		arity := source.arity
+		key = rt.RawTimes(arity, 4.0) + 2.0
+	default:
+		position_2 := source.position_2
+		key = rt.RawTimes(position_2, 4.0) + 3.0
 	}
-	return ids
+	return map_InsertNumberSource(sources, key, source, flang_FunctionFromNumberAndNumberToNumber_Compare)
 }

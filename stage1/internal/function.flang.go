@@ -7,253 +7,847 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type function_Draft struct {
-	scope        *scope_Scope
-	parameters   rt.List[syntaxTree_Parameter]
-	outcome      maybe_MaybeOfType
-	measure      *maybe_MaybeOfExpression
+	scope *scope_Scope
+	parameters rt.List[syntaxTree_Parameter]
+	outcome maybe_MaybeOfType
+	measure *maybe_MaybeOfExpression
 	requirements rt.List[syntaxTree_Clause]
-	promises     rt.List[syntaxTree_Clause]
-	examples     rt.List[syntaxTree_Example]
-	body         *maybe_MaybeOfExpression
+	promises rt.List[syntaxTree_Clause]
+	examples rt.List[syntaxTree_Example]
+	body *maybe_MaybeOfExpression
 }
 
-// function_AfterBody is «After body», from function.flang:147.
-func function_AfterBody(parser parser_Parser, scope *scope_Scope, body *syntaxTree_Expression) parser_Parser {
-	token := parser_Token(parser)
-	subject := body.form
-	holds := rt.Is[*syntaxTree_Form_Global](subject)
-	if holds {
-		name := subject.(*syntaxTree_Form_Global).name
-		holds = rt.NumberSame(name.span.line, token.line) && tokenKind_IsName(token.kind)
+// function_Function is «Function», from function.flang:32.
+func function_Function(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfMaybeOfFunction {
+	subject := parser.stream
+	var subject_2 tokenKind_Kind
+	if subject != nil {
+		token := subject.token
+		subject_2 = token.kind
+	} else {
+		subject_2 = tokenKind_Kind_Invalid
 	}
-	if holds {
-		name_2 := subject.(*syntaxTree_Form_Global).name
-		hint := advice_KeywordMeant(name_2.text, scope)
-		if hint.IsEmpty() {
-			return function_SecondBody(parser, scope, true)
+	isTotal := subject_2 == tokenKind_Kind_Total
+	kind := tokenKind_Kind_Total
+	var parser_2 parser_Parser
+	subject_3 := parser.stream
+	var value tokenKind_Kind
+	if subject_3 != nil {
+		token_2 := subject_3.token
+		value = token_2.kind
+	} else {
+		value = tokenKind_Kind_Invalid
+	}
+	if rt.Same(value, kind) {
+		stream := parser.stream
+		var value_2 *token_Stream
+		if stream != nil {
+			rest := stream.rest
+			value_2 = rest
+		} else {
+			value_2 = stream
 		}
-		return expect_Complain(parser, name_2.span, rt.Concat(rt.ASCII("`"), name_2.text, rt.ASCII("` is not a keyword")), hint)
+		parser_2 = parser_Parser{value_2, parser.remarks}
+	} else {
+		parser_2 = parser
 	}
-	return function_SecondBody(parser, scope, rt.NumberSame(body.span.line, token.line))
-}
-
-// function_BadHeader is «Bad header», from function.flang:99.
-func function_BadHeader(parser parser_Parser, scope *scope_Scope, message rt.Text) parser_Parser {
-	return parser_Fail(parser, span_Error(rt.ASCII("FLANG_SUGAR_HEADER"), parser_Here(parser, scope), message))
-}
-
-// function_Blank is «Blank», from function.flang:58.
-func function_Blank(scope *scope_Scope) *function_Draft {
-	return &function_Draft{scope, rt.List[syntaxTree_Parameter]{}, maybe_MaybeOfType{tag: maybe_MaybeOfType_None}, (*maybe_MaybeOfExpression)(nil), rt.List[syntaxTree_Clause]{}, rt.List[syntaxTree_Clause]{}, rt.List[syntaxTree_Example]{}, (*maybe_MaybeOfExpression)(nil)}
-}
-
-// function_Function is «Function», from function.flang:31.
-func function_Function(parser parser_Parser, scope *scope_Scope) parser_ParsedOfMaybeOfFunction {
-	subject := parser_Kind(parser)
-	isTotal := subject == tokenKind_Kind_Total
-	parser_2 := parser_Skip(parser, tokenKind_Kind_Total)
 	parser_3 := expect_Expect(parser_2, scope, tokenKind_Kind_Function)
 	whole := name_Name(parser_3, scope)
 	name := whole.value
 	parser_4 := whole.parser
-	whole_2 := data_TypeParameters(parser_4, scope)
+	var whole_2 parser_ParsedOfListName
+	subject_4 := parser_4.stream
+	var subject_5 tokenKind_Kind
+	if subject_4 != nil {
+		token_3 := subject_4.token
+		subject_5 = token_3.kind
+	} else {
+		subject_5 = tokenKind_Kind_Invalid
+	}
+	if subject_5 == tokenKind_Kind_Of {
+		stream_2 := parser_4.stream
+		var value_3 *token_Stream
+		if stream_2 != nil {
+			rest_2 := stream_2.rest
+			value_3 = rest_2
+		} else {
+			value_3 = stream_2
+		}
+		parser_5 := parser_4.remarks
+		parser_6 := parser_Parser{value_3, parser_5}
+		separator := tokenKind_Kind_And
+		earlier := rt.List[*syntaxTree_Name]{}
+		whole_2 = name_NamesIn(value_3, parser_6, scope, separator, earlier)
+	} else {
+		value_4 := rt.List[*syntaxTree_Name]{}
+		whole_2 = parser_ParsedOfListName{value_4, parser_4}
+	}
 	typeParameters := whole_2.value
-	parser_5 := whole_2.parser
-	whole_3 := function_Header(parser_5, function_Blank(scope))
+	parser_7 := whole_2.parser
+	whole_3 := function_Header(parser_7, &function_Draft{scope, rt.List[syntaxTree_Parameter]{}, maybe_MaybeOfType{tag: maybe_MaybeOfType_None}, (*maybe_MaybeOfExpression)(nil), rt.List[syntaxTree_Clause]{}, rt.List[syntaxTree_Clause]{}, rt.List[syntaxTree_Example]{}, (*maybe_MaybeOfExpression)(nil)})
 	draft := whole_3.value
-	parser_6 := whole_3.parser
-	parser_7 := expect_OpenBlock(parser_6, scope, rt.Concat(rt.Counted("the body of «", 13), name.text, rt.Counted("»", 1)))
-	whole_4 := function_Lines(parser_7, scope, draft)
+	parser_8 := whole_3.parser
+	parser_9 := expect_OpenBlock(parser_8, scope, rt.Concat(rt.Counted("the body of «", 13), name.text, rt.Counted("»", 1)))
+	whole_4 := function_Lines(parser_9, scope, grammar, draft)
 	draft_2 := whole_4.value
-	parser_8 := whole_4.parser
+	parser_10 := whole_4.parser
 	parameters := draft_2.parameters
 	measure := draft_2.measure
 	requirements := draft_2.requirements
 	promises := draft_2.promises
 	examples := draft_2.examples
-	subject_2 := draft_2.outcome
-	if subject_2.tag == maybe_MaybeOfType_None {
+	subject_6 := draft_2.outcome
+	if subject_6.tag == maybe_MaybeOfType_None {
 		message := rt.Concat(rt.Counted("«", 1), name.text, rt.Counted("» has no ", 9), expect_Spell(scope, tokenKind_Kind_Returns), rt.ASCII(" line"))
-		return parser_YieldMaybeOfFunction(maybe_MaybeOfFunction_2{tag: maybe_MaybeOfFunction_2_None}, expect_Complain(parser_8, name.span, message, rt.ASCII("")))
+		value_5 := maybe_MaybeOfFunction_2{tag: maybe_MaybeOfFunction_2_None}
+		span := name.span
+		code := rt.ASCII("FLANG_PARSE")
+		diagnostic := span_Severity_Fatal
+		diagnostic_3 := &span_Diagnostic{code, diagnostic, span, message, rt.ASCII("")}
+		var remarks *stack_StackOfRemark
+		subject_7 := parser_10.stream
+		var subject_8 tokenKind_Kind
+		if subject_7 != nil {
+			token_4 := subject_7.token
+			subject_8 = token_4.kind
+		} else {
+			subject_8 = tokenKind_Kind_Invalid
+		}
+		if subject_8 == tokenKind_Kind_Invalid {
+			remarks = parser_10.remarks
+		} else {
+			below := parser_10.remarks
+			top := parser_Remark(&parser_Remark_Complaint{diagnostic_3})
+			remarks = &stack_StackOfRemark{top, below}
+		}
+		parser_11 := (*token_Stream)(nil)
+		parser_12 := parser_Parser{parser_11, remarks}
+		return parser_ParsedOfMaybeOfFunction{value_5, parser_12}
 	}
-	result := subject_2.value
-	subject_3 := draft_2.body
-	if subject_3 == nil {
+	result := subject_6.value
+	subject_9 := draft_2.body
+	if subject_9 == nil {
 		message_2 := rt.Concat(rt.Counted("«", 1), name.text, rt.Counted("» has no body", 13))
-		return parser_YieldMaybeOfFunction(maybe_MaybeOfFunction_2{tag: maybe_MaybeOfFunction_2_None}, expect_Complain(parser_8, name.span, message_2, rt.ASCII("")))
+		value_6 := maybe_MaybeOfFunction_2{tag: maybe_MaybeOfFunction_2_None}
+		span_2 := name.span
+		code_2 := rt.ASCII("FLANG_PARSE")
+		diagnostic_4 := span_Severity_Fatal
+		diagnostic_6 := &span_Diagnostic{code_2, diagnostic_4, span_2, message_2, rt.ASCII("")}
+		var remarks_2 *stack_StackOfRemark
+		subject_10 := parser_10.stream
+		var subject_11 tokenKind_Kind
+		if subject_10 != nil {
+			token_5 := subject_10.token
+			subject_11 = token_5.kind
+		} else {
+			subject_11 = tokenKind_Kind_Invalid
+		}
+		if subject_11 == tokenKind_Kind_Invalid {
+			remarks_2 = parser_10.remarks
+		} else {
+			below_2 := parser_10.remarks
+			top_2 := parser_Remark(&parser_Remark_Complaint{diagnostic_6})
+			remarks_2 = &stack_StackOfRemark{top_2, below_2}
+		}
+		parser_13 := (*token_Stream)(nil)
+		parser_14 := parser_Parser{parser_13, remarks_2}
+		return parser_ParsedOfMaybeOfFunction{value_6, parser_14}
 	}
-	body := subject_3.value
-	value := &syntaxTree_Function{name, isTotal, typeParameters, parameters, result, measure, requirements, promises, examples, body}
-	return parser_YieldMaybeOfFunction(maybe_MaybeOfFunction_2{tag: maybe_MaybeOfFunction_2_Some, value: value}, expect_CloseBlock(parser_8, scope))
+	body := subject_9.value
+	value_7 := &syntaxTree_Function{name, isTotal, typeParameters, parameters, result, measure, requirements, promises, examples, body}
+	value_8 := maybe_MaybeOfFunction_2{tag: maybe_MaybeOfFunction_2_Some, value: value_7}
+	parser_15 := expect_CloseBlock(parser_10, scope)
+	return parser_ParsedOfMaybeOfFunction{value_8, parser_15}
 }
 
-// function_Header is «Header», from function.flang:73.
+// function_Header is «Header», from function.flang:74.
 func function_Header(parser parser_Parser, draft *function_Draft) parser_ParsedOfDraft {
 	var whole parser_ParsedOfDraft
-	subject := parser_Kind(parser)
-	if subject == tokenKind_Kind_Accepts {
+	subject := parser.stream
+	var subject_2 tokenKind_Kind
+	if subject != nil {
+		token := subject.token
+		subject_2 = token.kind
+	} else {
+		subject_2 = tokenKind_Kind_Invalid
+	}
+	if subject_2 == tokenKind_Kind_Accepts {
 		whole = function_Parameters(function_HeaderWord(parser, draft.scope), draft)
 	} else {
-		whole = parser_YieldDraft_2(draft, parser)
+		whole = parser_ParsedOfDraft{draft, parser}
 	}
 	draft_2 := whole.value
 	parser_2 := whole.parser
 	var whole_2 parser_ParsedOfDraft
-	subject_2 := parser_Kind(parser_2)
-	if subject_2 == tokenKind_Kind_Returns {
-		whole_2 = function_Outcome(function_HeaderWord(parser_2, draft_2.scope), draft_2)
+	subject_3 := parser_2.stream
+	var subject_4 tokenKind_Kind
+	if subject_3 != nil {
+		token_2 := subject_3.token
+		subject_4 = token_2.kind
 	} else {
-		whole_2 = parser_YieldDraft_2(draft_2, parser_2)
+		subject_4 = tokenKind_Kind_Invalid
+	}
+	if subject_4 == tokenKind_Kind_Returns {
+		parser_3 := function_HeaderWord(parser_2, draft_2.scope)
+		whole_3 := type_Type(parser_3, draft_2.scope)
+		value := whole_3.value
+		parser_4 := whole_3.parser
+		value_2 := maybe_MaybeOfType{tag: maybe_MaybeOfType_Some, value: value}
+		value_3 := draft_2.scope
+		value_4 := draft_2.parameters
+		value_5 := draft_2.measure
+		value_6 := draft_2.requirements
+		value_7 := draft_2.promises
+		value_8 := draft_2.examples
+		value_9 := draft_2.body
+		value_10 := &function_Draft{value_3, value_4, value_2, value_5, value_6, value_7, value_8, value_9}
+		whole_2 = parser_ParsedOfDraft{value_10, parser_4}
+	} else {
+		whole_2 = parser_ParsedOfDraft{draft_2, parser_2}
 	}
 	draft_3 := whole_2.value
-	parser_3 := whole_2.parser
-	subject_3 := parser_Kind(parser_3)
-	if (subject_3 == tokenKind_Kind_Accepts) || (subject_3 == tokenKind_Kind_Returns) {
+	parser_5 := whole_2.parser
+	subject_5 := parser_5.stream
+	var subject_6 tokenKind_Kind
+	if subject_5 != nil {
+		token_3 := subject_5.token
+		subject_6 = token_3.kind
+	} else {
+		subject_6 = tokenKind_Kind_Invalid
+	}
+	if (subject_6 == tokenKind_Kind_Accepts) || (subject_6 == tokenKind_Kind_Returns) {
 		one := expect_Spell(draft_3.scope, tokenKind_Kind_Accepts)
 		two := expect_Spell(draft_3.scope, tokenKind_Kind_Returns)
 		message := rt.Concat(rt.ASCII("a function's first line takes "), one, rt.ASCII(" and then "), two, rt.ASCII(", each at most once"))
-		return parser_YieldDraft_2(draft_3, function_BadHeader(parser_3, draft_3.scope, message))
+		scope := draft_3.scope
+		code := rt.ASCII("FLANG_SUGAR_HEADER")
+		stream := parser_5.stream
+		var token_4 token_Token
+		if stream != nil {
+			token_5 := stream.token
+			token_4 = token_5
+		} else {
+			token_4 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+		}
+		file := scope.file
+		span := token_4.line
+		span_2 := token_4.column
+		span_3 := token_4.width
+		span_4 := span_Span{file, span, span_2, span_3}
+		diagnostic := span_Severity_Fatal
+		diagnostic_2 := &span_Diagnostic{code, diagnostic, span_4, message, rt.ASCII("")}
+		var remarks *stack_StackOfRemark
+		subject_7 := parser_5.stream
+		var subject_8 tokenKind_Kind
+		if subject_7 != nil {
+			token_6 := subject_7.token
+			subject_8 = token_6.kind
+		} else {
+			subject_8 = tokenKind_Kind_Invalid
+		}
+		if subject_8 == tokenKind_Kind_Invalid {
+			remarks = parser_5.remarks
+		} else {
+			below := parser_5.remarks
+			top := parser_Remark(&parser_Remark_Complaint{diagnostic_2})
+			remarks = &stack_StackOfRemark{top, below}
+		}
+		parser_6 := (*token_Stream)(nil)
+		parser_7 := parser_Parser{parser_6, remarks}
+		return parser_ParsedOfDraft{draft_3, parser_7}
 	}
-	return parser_YieldDraft_2(draft_3, parser_3)
+	return parser_ParsedOfDraft{draft_3, parser_5}
 }
 
-// function_HeaderWord is «Header word», from function.flang:90.
+// function_HeaderWord is «Header word», from function.flang:91.
 func function_HeaderWord(parser parser_Parser, scope *scope_Scope) parser_Parser {
-	subject := parser_Third(parser)
+	stream := parser.stream
+	var value *token_Stream
+	if stream != nil {
+		rest := stream.rest
+		value = rest
+	} else {
+		value = stream
+	}
+	var value_2 *token_Stream
+	if value != nil {
+		rest_2 := value.rest
+		value_2 = rest_2
+	} else {
+		value_2 = value
+	}
+	var subject tokenKind_Kind
+	if value_2 != nil {
+		token := value_2.token
+		subject = token.kind
+	} else {
+		subject = tokenKind_Kind_Invalid
+	}
 	isNamedSo := subject == tokenKind_Kind_Colon
-	subject_2 := parser_Second(parser)
+	stream_2 := parser.stream
+	var value_3 *token_Stream
+	if stream_2 != nil {
+		rest_3 := stream_2.rest
+		value_3 = rest_3
+	} else {
+		value_3 = stream_2
+	}
+	var subject_2 tokenKind_Kind
+	if value_3 != nil {
+		token_2 := value_3.token
+		subject_2 = token_2.kind
+	} else {
+		subject_2 = tokenKind_Kind_Invalid
+	}
 	if ((subject_2 == tokenKind_Kind_Newline) || (subject_2 == tokenKind_Kind_Accepts) || (subject_2 == tokenKind_Kind_Returns)) && !isNamedSo {
-		return function_BadHeader(parser, scope, rt.Concat(rt.ASCII("nothing follows `"), parser_Token(parser).text, rt.ASCII("`")))
+		stream_3 := parser.stream
+		var chosen token_Token
+		if stream_3 != nil {
+			token_3 := stream_3.token
+			chosen = token_3
+		} else {
+			chosen = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+		}
+		message := rt.Concat(rt.ASCII("nothing follows `"), chosen.text, rt.ASCII("`"))
+		code := rt.ASCII("FLANG_SUGAR_HEADER")
+		stream_4 := parser.stream
+		var token_4 token_Token
+		if stream_4 != nil {
+			token_5 := stream_4.token
+			token_4 = token_5
+		} else {
+			token_4 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+		}
+		file := scope.file
+		span := token_4.line
+		span_2 := token_4.column
+		span_3 := token_4.width
+		span_4 := span_Span{file, span, span_2, span_3}
+		diagnostic := span_Severity_Fatal
+		diagnostic_2 := &span_Diagnostic{code, diagnostic, span_4, message, rt.ASCII("")}
+		var remarks *stack_StackOfRemark
+		subject_3 := parser.stream
+		var subject_4 tokenKind_Kind
+		if subject_3 != nil {
+			token_6 := subject_3.token
+			subject_4 = token_6.kind
+		} else {
+			subject_4 = tokenKind_Kind_Invalid
+		}
+		if subject_4 == tokenKind_Kind_Invalid {
+			remarks = parser.remarks
+		} else {
+			below := parser.remarks
+			top := parser_Remark(&parser_Remark_Complaint{diagnostic_2})
+			remarks = &stack_StackOfRemark{top, below}
+		}
+		return parser_Parser{(*token_Stream)(nil), remarks}
 	}
-	return parser_Advance(parser)
+	stream_5 := parser.stream
+	var value_4 *token_Stream
+	if stream_5 != nil {
+		rest_4 := stream_5.rest
+		value_4 = rest_4
+	} else {
+		value_4 = stream_5
+	}
+	return parser_Parser{value_4, parser.remarks}
 }
 
-// function_Line is «Line», from function.flang:117.
-func function_Line(parser parser_Parser, outer *scope_Scope, draft *function_Draft) parser_ParsedOfDraft {
+// function_Line is «Line», from function.flang:119.
+func function_Line(parser parser_Parser, outer *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, draft *function_Draft) parser_ParsedOfDraft {
 	scope := draft.scope
-	inside := parser_Advance(parser)
-	subject := parser_Kind(parser)
-	if subject == tokenKind_Kind_Accepts {
-		return function_Parameters(inside, draft)
+	stream := parser.stream
+	var value *token_Stream
+	if stream != nil {
+		rest := stream.rest
+		value = rest
+	} else {
+		value = stream
 	}
-	if (subject == tokenKind_Kind_Returns) && maybe_IsSomeType(draft.outcome) {
+	inside := parser.remarks
+	inside_2 := parser_Parser{value, inside}
+	subject := parser.stream
+	var subject_2 tokenKind_Kind
+	if subject != nil {
+		token := subject.token
+		subject_2 = token.kind
+	} else {
+		subject_2 = tokenKind_Kind_Invalid
+	}
+	if subject_2 == tokenKind_Kind_Accepts {
+		return function_Parameters(inside_2, draft)
+	}
+	holds := subject_2 == tokenKind_Kind_Returns
+	if holds {
+		maybe := draft.outcome
+		holds = maybe.tag == maybe_MaybeOfType_Some
+	}
+	if holds {
 		return function_Repeated(parser, draft)
 	}
-	if subject == tokenKind_Kind_Returns {
-		return function_Outcome(inside, draft)
-	}
-	if (subject == tokenKind_Kind_Decreases) && maybe_IsSomeExpression(draft.measure) {
-		return function_Repeated(parser, draft)
-	}
-	switch subject {
-	case tokenKind_Kind_Decreases:
-		whole := expression_Expression(inside, scope)
-		value := whole.value
+	if subject_2 == tokenKind_Kind_Returns {
+		whole := type_Type(inside_2, draft.scope)
+		value_2 := whole.value
 		parser_2 := whole.parser
-		value_2 := &maybe_MaybeOfExpression{value}
-		return parser_YieldDraft_2(&function_Draft{draft.scope, draft.parameters, draft.outcome, value_2, draft.requirements, draft.promises, draft.examples, draft.body}, parser_2)
-	case tokenKind_Kind_Requires:
-		whole_2 := clause_Requirement(parser, scope)
-		value_3 := whole_2.value
+		value_3 := maybe_MaybeOfType{tag: maybe_MaybeOfType_Some, value: value_2}
+		value_4 := draft.scope
+		value_5 := draft.parameters
+		value_6 := draft.measure
+		value_7 := draft.requirements
+		value_8 := draft.promises
+		value_9 := draft.examples
+		value_10 := draft.body
+		value_11 := &function_Draft{value_4, value_5, value_3, value_6, value_7, value_8, value_9, value_10}
+		return parser_ParsedOfDraft{value_11, parser_2}
+	}
+	holds_2 := subject_2 == tokenKind_Kind_Decreases
+	if holds_2 {
+		maybe_2 := draft.measure
+		holds_2 = maybe_2 != nil
+	}
+	if holds_2 {
+		return function_Repeated(parser, draft)
+	}
+	switch subject_2 {
+	case tokenKind_Kind_Decreases:
+		whole_2 := expression_Expression(inside_2, scope, grammar)
+		value_12 := whole_2.value
 		parser_3 := whole_2.parser
-		value_4 := draft.requirements.Add(value_3)
-		return parser_YieldDraft_2(&function_Draft{draft.scope, draft.parameters, draft.outcome, draft.measure, value_4, draft.promises, draft.examples, draft.body}, parser_3)
-	case tokenKind_Kind_Ensures, tokenKind_Kind_ForAll:
-		whole_3 := clause_Promise(parser, scope)
-		value_5 := whole_3.value
-		parser_4 := whole_3.parser
-		value_6 := draft.promises.Add(value_5)
-		return parser_YieldDraft_2(&function_Draft{draft.scope, draft.parameters, draft.outcome, draft.measure, draft.requirements, value_6, draft.examples, draft.body}, parser_4)
-	case tokenKind_Kind_Example:
-		whole_4 := clause_Example(parser, outer)
-		value_7 := whole_4.value
-		parser_5 := whole_4.parser
-		value_8 := draft.examples.Add(value_7)
-		return parser_YieldDraft_2(&function_Draft{draft.scope, draft.parameters, draft.outcome, draft.measure, draft.requirements, draft.promises, value_8, draft.body}, parser_5)
-	default:
-		subject_2 := draft.body
-		if subject_2 != nil {
-			body := subject_2.value
-			return parser_YieldDraft_2(draft, function_AfterBody(parser, scope, body))
+		value_13 := &maybe_MaybeOfExpression{value_12}
+		value_14 := draft.scope
+		value_15 := draft.parameters
+		value_16 := draft.outcome
+		value_17 := draft.requirements
+		value_18 := draft.promises
+		value_19 := draft.examples
+		value_20 := draft.body
+		value_21 := &function_Draft{value_14, value_15, value_16, value_13, value_17, value_18, value_19, value_20}
+		return parser_ParsedOfDraft{value_21, parser_3}
+	case tokenKind_Kind_Requires:
+		stream_2 := parser.stream
+		var value_22 *token_Stream
+		if stream_2 != nil {
+			rest_2 := stream_2.rest
+			value_22 = rest_2
+		} else {
+			value_22 = stream_2
 		}
-		whole_5 := expression_Expression(parser, scope)
-		value_9 := whole_5.value
-		parser_6 := whole_5.parser
-		value_10 := &maybe_MaybeOfExpression{value_9}
-		return parser_YieldDraft_2(&function_Draft{draft.scope, draft.parameters, draft.outcome, draft.measure, draft.requirements, draft.promises, draft.examples, value_10}, parser_6)
+		whole_3 := clause_Clause(parser_Parser{value_22, parser.remarks}, scope, grammar, (*maybe_MaybeOfExpression)(nil))
+		value_23 := whole_3.value
+		parser_4 := whole_3.parser
+		value_24 := rt.Add(draft.requirements, value_23)
+		value_25 := draft.scope
+		value_26 := draft.parameters
+		value_27 := draft.outcome
+		value_28 := draft.measure
+		value_29 := draft.promises
+		value_30 := draft.examples
+		value_31 := draft.body
+		value_32 := &function_Draft{value_25, value_26, value_27, value_28, value_24, value_29, value_30, value_31}
+		return parser_ParsedOfDraft{value_32, parser_4}
+	case tokenKind_Kind_Ensures, tokenKind_Kind_ForAll:
+		var parser_5 parser_Parser
+		subject_3 := parser.stream
+		var subject_4 tokenKind_Kind
+		if subject_3 != nil {
+			token_2 := subject_3.token
+			subject_4 = token_2.kind
+		} else {
+			subject_4 = tokenKind_Kind_Invalid
+		}
+		if subject_4 == tokenKind_Kind_ForAll {
+			parser_5 = clause_Over(parser, scope, (*map_MapOfStringAndBoolean)(nil))
+		} else {
+			parser_5 = parser
+		}
+		var whole_4 parser_ParsedOfMaybeOfExpression
+		subject_5 := parser_5.stream
+		var subject_6 tokenKind_Kind
+		if subject_5 != nil {
+			token_3 := subject_5.token
+			subject_6 = token_3.kind
+		} else {
+			subject_6 = tokenKind_Kind_Invalid
+		}
+		if subject_6 == tokenKind_Kind_SuchThat {
+			inner := scope.file
+			inner_2 := scope.known
+			inner_3 := scope.surface
+			inner_4 := scope.locals
+			inner_5 := scope.hasCapitalLocal
+			inner_6 := scope.enclosure
+			inner_7 := scope.depth
+			inner_8 := &scope_Scope{inner, inner_2, inner_3, inner_4, inner_5, true, inner_6, inner_7}
+			stream_3 := parser_5.stream
+			var value_33 *token_Stream
+			if stream_3 != nil {
+				rest_3 := stream_3.rest
+				value_33 = rest_3
+			} else {
+				value_33 = stream_3
+			}
+			whole_5 := expression_Expression(parser_Parser{value_33, parser_5.remarks}, inner_8, grammar)
+			value_34 := whole_5.value
+			parser_6 := whole_5.parser
+			value_35 := &maybe_MaybeOfExpression{value_34}
+			whole_4 = parser_ParsedOfMaybeOfExpression{value_35, parser_6}
+		} else {
+			value_36 := (*maybe_MaybeOfExpression)(nil)
+			whole_4 = parser_ParsedOfMaybeOfExpression{value_36, parser_5}
+		}
+		premise := whole_4.value
+		parser_7 := whole_4.parser
+		parser_8 := expect_Expect(parser_7, scope, tokenKind_Kind_Ensures)
+		whole_6 := clause_Clause(parser_8, scope_Bind(scope, rt.Counted("результат", 9)), grammar, premise)
+		value_37 := whole_6.value
+		parser_9 := whole_6.parser
+		value_38 := rt.Add(draft.promises, value_37)
+		value_39 := draft.scope
+		value_40 := draft.parameters
+		value_41 := draft.outcome
+		value_42 := draft.measure
+		value_43 := draft.requirements
+		value_44 := draft.examples
+		value_45 := draft.body
+		value_46 := &function_Draft{value_39, value_40, value_41, value_42, value_43, value_38, value_44, value_45}
+		return parser_ParsedOfDraft{value_46, parser_9}
+	case tokenKind_Kind_Example:
+		whole_7 := clause_Example(parser, outer, grammar)
+		value_47 := whole_7.value
+		parser_10 := whole_7.parser
+		value_48 := rt.Add(draft.examples, value_47)
+		value_49 := draft.scope
+		value_50 := draft.parameters
+		value_51 := draft.outcome
+		value_52 := draft.measure
+		value_53 := draft.requirements
+		value_54 := draft.promises
+		value_55 := draft.body
+		value_56 := &function_Draft{value_49, value_50, value_51, value_52, value_53, value_54, value_48, value_55}
+		return parser_ParsedOfDraft{value_56, parser_10}
+	default:
+		subject_7 := draft.body
+		if subject_7 != nil {
+			body := subject_7.value
+			stream_4 := parser.stream
+			var token_4 token_Token
+			if stream_4 != nil {
+				token_5 := stream_4.token
+				token_4 = token_5
+			} else {
+				token_4 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+			}
+			subject_8 := body.form
+			var parser_11 parser_Parser
+			holds_4 := rt.Is[*syntaxTree_Form_Global](subject_8)
+			if holds_4 {
+				name := subject_8.(*syntaxTree_Form_Global).name
+				holds_3 := rt.NumberSame(name.span.line, token_4.line)
+				if holds_3 {
+					kind := token_4.kind
+					holds_3 = (kind == tokenKind_Kind_Word) || (kind == tokenKind_Kind_Quoted) || (kind == tokenKind_Kind_Text) || (tokenKind_Label(kind).String() == "keyword")
+				}
+				holds_4 = holds_3
+			}
+			if holds_4 {
+				name_2 := subject_8.(*syntaxTree_Form_Global).name
+				hint := advice_KeywordMeant(name_2.text, scope)
+				if hint.IsEmpty() {
+					parser_11 = function_SecondBody(parser, scope, grammar, true)
+				} else {
+					span := name_2.span
+					message := rt.Concat(rt.ASCII("`"), name_2.text, rt.ASCII("` is not a keyword"))
+					code := rt.ASCII("FLANG_PARSE")
+					diagnostic := span_Severity_Fatal
+					diagnostic_3 := &span_Diagnostic{code, diagnostic, span, message, hint}
+					var remarks *stack_StackOfRemark
+					subject_9 := parser.stream
+					var subject_10 tokenKind_Kind
+					if subject_9 != nil {
+						token_6 := subject_9.token
+						subject_10 = token_6.kind
+					} else {
+						subject_10 = tokenKind_Kind_Invalid
+					}
+					if subject_10 == tokenKind_Kind_Invalid {
+						remarks = parser.remarks
+					} else {
+						below := parser.remarks
+						top := parser_Remark(&parser_Remark_Complaint{diagnostic_3})
+						remarks = &stack_StackOfRemark{top, below}
+					}
+					parser_11 = parser_Parser{(*token_Stream)(nil), remarks}
+				}
+			} else {
+				parser_11 = function_SecondBody(parser, scope, grammar, rt.NumberSame(body.span.line, token_4.line))
+			}
+			return parser_ParsedOfDraft{draft, parser_11}
+		}
+		whole_8 := expression_Expression(parser, scope, grammar)
+		value_57 := whole_8.value
+		parser_12 := whole_8.parser
+		value_58 := &maybe_MaybeOfExpression{value_57}
+		value_59 := draft.scope
+		value_60 := draft.parameters
+		value_61 := draft.outcome
+		value_62 := draft.measure
+		value_63 := draft.requirements
+		value_64 := draft.promises
+		value_65 := draft.examples
+		value_66 := &function_Draft{value_59, value_60, value_61, value_62, value_63, value_64, value_65, value_58}
+		return parser_ParsedOfDraft{value_66, parser_12}
 	}
 }
 
-// function_Lines is «Lines», from function.flang:105.
-func function_Lines(parser parser_Parser, outer *scope_Scope, draft *function_Draft) parser_ParsedOfDraft {
+// function_Lines is «Lines», from function.flang:106.
+func function_Lines(parser parser_Parser, outer *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, draft *function_Draft) parser_ParsedOfDraft {
 	for {
-		ended := parser_EndLine(parser)
-		subject := parser_Kind(ended)
-		if (subject == tokenKind_Kind_Dedent) || parser_IsStopped(ended) {
-			return parser_YieldDraft_2(draft, ended)
+		var ended parser_Parser
+		subject := parser.stream
+		var subject_2 tokenKind_Kind
+		if subject != nil {
+			token := subject.token
+			subject_2 = token.kind
+		} else {
+			subject_2 = tokenKind_Kind_Invalid
 		}
-		whole := function_Line(ended, outer, draft)
+		if subject_2 == tokenKind_Kind_Newline {
+			stream := parser.stream
+			var value *token_Stream
+			if stream != nil {
+				rest := stream.rest
+				value = rest
+			} else {
+				value = stream
+			}
+			ended = parser_Parser{value, parser.remarks}
+		} else {
+			ended = parser
+		}
+		subject_3 := ended.stream
+		var subject_4 tokenKind_Kind
+		if subject_3 != nil {
+			token_2 := subject_3.token
+			subject_4 = token_2.kind
+		} else {
+			subject_4 = tokenKind_Kind_Invalid
+		}
+		holds := subject_4 == tokenKind_Kind_Dedent
+		if !holds {
+			subject_5 := ended.stream
+			holds = subject_5 == nil
+		}
+		if holds {
+			return parser_ParsedOfDraft{draft, ended}
+		}
+		whole := function_Line(ended, outer, grammar, draft)
 		draft_2 := whole.value
 		parser_2 := whole.parser
+		stream_2 := parser.stream
+		var chosen float64
+		if stream_2 != nil {
+			size := stream_2.size
+			chosen = size
+		} else {
+			chosen = 0.0
+		}
+		stream_3 := parser_2.stream
+		var chosen_2 float64
+		if stream_3 != nil {
+			size_2 := stream_3.size
+			chosen_2 = size_2
+		} else {
+			chosen_2 = 0.0
+		}
+		rt.NeedCountdown(chosen, chosen_2, "«Lines» calls «Lines», but the measure", "function.flang:115:5 descent")
 		parser, draft = parser_2, draft_2
 		continue
 	}
 }
 
-// function_Outcome is «Outcome», from function.flang:179.
-func function_Outcome(parser parser_Parser, draft *function_Draft) parser_ParsedOfDraft {
-	whole := type_Type(parser, draft.scope)
-	value := whole.value
-	parser_2 := whole.parser
-	value_2 := maybe_MaybeOfType{tag: maybe_MaybeOfType_Some, value: value}
-	return parser_YieldDraft_2(&function_Draft{draft.scope, draft.parameters, value_2, draft.measure, draft.requirements, draft.promises, draft.examples, draft.body}, parser_2)
-}
-
-// function_Parameters is «Parameters», from function.flang:186.
+// function_Parameters is «Parameters», from function.flang:189.
 func function_Parameters(parser parser_Parser, draft *function_Draft) parser_ParsedOfDraft {
 	for {
 		whole := name_Name(parser, draft.scope)
 		name := whole.value
 		beyond := whole.parser
-		subject := parser_Kind(beyond)
-		var chosen parser_ParsedOfType
-		if (subject == tokenKind_Kind_Colon) || (subject == tokenKind_Kind_Is) {
-			chosen = type_Type(parser_Advance(beyond), draft.scope)
+		subject := beyond.stream
+		var subject_2 tokenKind_Kind
+		if subject != nil {
+			token := subject.token
+			subject_2 = token.kind
 		} else {
-			chosen = type_TypeNamed(parser, draft.scope)
+			subject_2 = tokenKind_Kind_Invalid
 		}
-		value := chosen.value
-		parser_2 := chosen.parser
-		value_2 := syntaxTree_Parameter{name, value}
-		value_3 := draft.parameters
-		parameters := value_3.Add(value_2)
-		value_4 := scope_Bind(draft.scope, name.text)
-		draft_2 := &function_Draft{value_4, parameters, draft.outcome, draft.measure, draft.requirements, draft.promises, draft.examples, draft.body}
-		subject_2 := parser_Kind(parser_2)
-		if subject_2 == tokenKind_Kind_Comma {
-			parser, draft = parser_Advance(parser_2), draft_2
+		var whole_2 parser_ParsedOfType
+		if (subject_2 == tokenKind_Kind_Colon) || (subject_2 == tokenKind_Kind_Is) {
+			stream := beyond.stream
+			var value *token_Stream
+			if stream != nil {
+				rest := stream.rest
+				value = rest
+			} else {
+				value = stream
+			}
+			whole_2 = type_Type(parser_Parser{value, beyond.remarks}, draft.scope)
+		} else {
+			whole_2 = type_TypeNamed(parser, draft.scope)
+		}
+		value_2 := whole_2.value
+		parser_2 := whole_2.parser
+		value_3 := syntaxTree_Parameter{name, value_2}
+		value_4 := draft.parameters
+		parameters := rt.Add(value_4, value_3)
+		value_5 := scope_Bind(draft.scope, name.text)
+		draft_2 := draft.outcome
+		draft_3 := draft.measure
+		draft_4 := draft.requirements
+		draft_5 := draft.promises
+		draft_6 := draft.examples
+		draft_7 := draft.body
+		draft_8 := &function_Draft{value_5, parameters, draft_2, draft_3, draft_4, draft_5, draft_6, draft_7}
+		subject_3 := parser_2.stream
+		var subject_4 tokenKind_Kind
+		if subject_3 != nil {
+			token_2 := subject_3.token
+			subject_4 = token_2.kind
+		} else {
+			subject_4 = tokenKind_Kind_Invalid
+		}
+		if subject_4 == tokenKind_Kind_Comma {
+			stream_2 := parser_2.stream
+			var value_6 *token_Stream
+			if stream_2 != nil {
+				rest_2 := stream_2.rest
+				value_6 = rest_2
+			} else {
+				value_6 = stream_2
+			}
+			value_7 := parser_2.remarks
+			value_8 := parser_Parser{value_6, value_7}
+			stream_3 := parser.stream
+			var chosen float64
+			if stream_3 != nil {
+				size := stream_3.size
+				chosen = size
+			} else {
+				chosen = 0.0
+			}
+			var chosen_2 float64
+			if value_6 != nil {
+				size_2 := value_6.size
+				chosen_2 = size_2
+			} else {
+				chosen_2 = 0.0
+			}
+			rt.NeedCountdown(chosen, chosen_2, "«Parameters» calls «Parameters», but the measure", "function.flang:200:10 descent")
+			parser, draft = value_8, draft_8
 			continue
 		}
-		return parser_YieldDraft_2(draft_2, parser_2)
+		return parser_ParsedOfDraft{draft_8, parser_2}
 	}
 }
 
-// function_Repeated is «Repeated», from function.flang:172.
+// function_Repeated is «Repeated», from function.flang:175.
 func function_Repeated(parser parser_Parser, draft *function_Draft) parser_ParsedOfDraft {
-	message := rt.Concat(rt.ASCII("a function has only one `"), parser_Token(parser).text, rt.ASCII("` line"))
-	span := parser_Here(parser, draft.scope)
-	return parser_YieldDraft_2(draft, expect_Complain(parser, span, message, rt.ASCII("")))
+	stream := parser.stream
+	var chosen token_Token
+	if stream != nil {
+		token := stream.token
+		chosen = token
+	} else {
+		chosen = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+	}
+	message := rt.Concat(rt.ASCII("a function has only one `"), chosen.text, rt.ASCII("` line"))
+	scope := draft.scope
+	stream_2 := parser.stream
+	var token_2 token_Token
+	if stream_2 != nil {
+		token_3 := stream_2.token
+		token_2 = token_3
+	} else {
+		token_2 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+	}
+	file := scope.file
+	span := token_2.line
+	span_2 := token_2.column
+	span_3 := token_2.width
+	span_4 := span_Span{file, span, span_2, span_3}
+	code := rt.ASCII("FLANG_PARSE")
+	diagnostic := span_Severity_Fatal
+	diagnostic_3 := &span_Diagnostic{code, diagnostic, span_4, message, rt.ASCII("")}
+	var remarks *stack_StackOfRemark
+	subject := parser.stream
+	var subject_2 tokenKind_Kind
+	if subject != nil {
+		token_4 := subject.token
+		subject_2 = token_4.kind
+	} else {
+		subject_2 = tokenKind_Kind_Invalid
+	}
+	if subject_2 == tokenKind_Kind_Invalid {
+		remarks = parser.remarks
+	} else {
+		below := parser.remarks
+		top := parser_Remark(&parser_Remark_Complaint{diagnostic_3})
+		remarks = &stack_StackOfRemark{top, below}
+	}
+	parser_2 := (*token_Stream)(nil)
+	parser_3 := parser_Parser{parser_2, remarks}
+	return parser_ParsedOfDraft{draft, parser_3}
 }
 
-// function_SecondBody is «Second body», from function.flang:159.
-func function_SecondBody(parser parser_Parser, scope *scope_Scope, continuesLine bool) parser_Parser {
-	token := parser_Token(parser)
-	attempt := expression_Expression(parser, scope)
-	if parser_IsStopped(attempt.parser) || continuesLine {
+// function_SecondBody is «Second body», from function.flang:162.
+func function_SecondBody(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, continuesLine bool) parser_Parser {
+	stream := parser.stream
+	var token token_Token
+	if stream != nil {
+		token_2 := stream.token
+		token = token_2
+	} else {
+		token = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+	}
+	attempt := expression_Expression(parser, scope, grammar)
+	parser_2 := attempt.parser
+	subject := parser_2.stream
+	if (subject == nil) || continuesLine {
 		return expect_Unexpected(parser, scope, rt.ASCII("the end of the expression"))
 	}
 	message := rt.Concat(rt.ASCII("the function's body is already complete before "), expect_Describe(token))
 	keyword := expect_Spell(scope, tokenKind_Kind_Let)
 	hint := rt.Concat(rt.ASCII("a body is one expression; name its steps with "), keyword)
-	return expect_Complain(parser, parser_Here(parser, scope), message, hint)
+	stream_2 := parser.stream
+	var token_3 token_Token
+	if stream_2 != nil {
+		token_4 := stream_2.token
+		token_3 = token_4
+	} else {
+		token_3 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+	}
+	file := scope.file
+	span := token_3.line
+	span_2 := token_3.column
+	span_3 := token_3.width
+	span_4 := span_Span{file, span, span_2, span_3}
+	code := rt.ASCII("FLANG_PARSE")
+	diagnostic := span_Severity_Fatal
+	diagnostic_3 := &span_Diagnostic{code, diagnostic, span_4, message, hint}
+	var remarks *stack_StackOfRemark
+	subject_2 := parser.stream
+	var subject_3 tokenKind_Kind
+	if subject_2 != nil {
+		token_5 := subject_2.token
+		subject_3 = token_5.kind
+	} else {
+		subject_3 = tokenKind_Kind_Invalid
+	}
+	if subject_3 == tokenKind_Kind_Invalid {
+		remarks = parser.remarks
+	} else {
+		below := parser.remarks
+		top := parser_Remark(&parser_Remark_Complaint{diagnostic_3})
+		remarks = &stack_StackOfRemark{top, below}
+	}
+	return parser_Parser{(*token_Stream)(nil), remarks}
 }

@@ -8,86 +8,99 @@ var _ rt.Null
 
 type functions_Draft struct {
 	checked *program_Function
-	work    *work_Work
+	work *work_Work
 }
 
 type functions_GatheredOfClause struct {
 	items rt.List[*program_Clause]
-	work  *work_Work
+	work *work_Work
 }
 
 type functions_GatheredOfExample struct {
 	items rt.List[*program_Example]
-	work  *work_Work
+	work *work_Work
 }
 
 type functions_GatheredOfExpression struct {
 	items rt.List[*expressions_Expression]
-	work  *work_Work
+	work *work_Work
 }
 
 type functions_GatheredOfLocal struct {
 	items rt.List[expressions_Local]
-	work  *work_Work
+	work *work_Work
 }
 
 type functions_Tally struct {
-	excused     *map_MapOfNumberAndBoolean
+	excused *map_MapOfNumberAndBoolean
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 type functions_Task struct {
-	site      catalogue_Site
-	owned     linked_OwnedOfFunction
+	site catalogue_Site
+	owned linked_OwnedOfFunction
 	signature *catalogue_Signature
 }
 
-// functions_Clauses is «Clauses», from function.flang:113.
+// functions_Clauses is «Clauses», from function.flang:114.
 func functions_Clauses(place work_Place, work *work_Work, sources rt.List[syntaxTree_Clause]) functions_GatheredOfClause {
 	soFar := functions_GatheredOfClause{rt.List[*program_Clause]{}, work}
-	for _, source := range sources.Items() {
+	for _, source := range rt.Items(sources) {
 		whole := source.title
 		title := whole.text
 		span := whole.span
-		whole_2 := functions_Condition(place, soFar.work, source)
-		condition := whole_2.value
-		work_2 := whole_2.work
-		if work_2.isSetAside {
-			warning := span_Warning(rt.ASCII("FLANG_NOT_JUDGED"), span, rt.Concat(rt.Counted("«", 1), title, rt.Counted("» is not judged: its `there is` has no `namely`", 47)))
-			diagnostics := work_2.diagnostics.Add(warning)
-			value := false
-			value_2 := soFar.work.isSpoiled
-			value_3 := &work_Work{work_2.ids, work_2.variables, work_2.solutions, diagnostics, work_2.stuck, value_2, value, work_2.choices, work_2.blanks}
-			soFar = functions_GatheredOfClause{soFar.items, value_3}
+		work_2 := soFar.work
+		truth := types_Type(&types_Type_Boolean{})
+		role := rt.ASCII("a contract")
+		role_2 := role_Role(&role_Role_Part{role})
+		subject := source.premise
+		var whole_2 work_Typed
+		if subject == nil {
+			whole_2 = infer_Check(place, work_2, source.condition, truth, role_2)
 		} else {
-			value_4 := &program_Clause{title, span, condition}
-			value_5 := soFar.items
-			soFar = functions_GatheredOfClause{value_5.Add(value_4), work_2}
+			premise := subject.value
+			whole_3 := infer_Check(place, work_2, premise, truth, role_2)
+			condition := whole_3.value
+			work_3 := whole_3.work
+			whole_4 := infer_Check(place, work_3, source.condition, truth, role_2)
+			consequent := whole_4.value
+			work_4 := whole_4.work
+			span_2 := premise.span
+			form := expressions_Literal(&expressions_Literal_BooleanLiteral{true})
+			form_2 := expressions_Form(&expressions_Form_Literal{form})
+			alternative := types_Type(&types_Type_Boolean{})
+			alternative_2 := &expressions_Expression{form_2, alternative, span_2}
+			form_3 := expressions_Form(&expressions_Form_If{condition, consequent, alternative_2})
+			span_3 := consequent.span
+			whole_2 = work_Typed{&expressions_Expression{form_3, truth, span_3}, work_4}
+		}
+		condition_2 := whole_2.value
+		work_5 := whole_2.work
+		if work_5.isSetAside {
+			code := rt.ASCII("FLANG_NOT_JUDGED")
+			message := rt.Concat(rt.Counted("«", 1), title, rt.Counted("» is not judged: its `there is` has no `namely`", 47))
+			warning := span_Severity_Advisory
+			warning_2 := &span_Diagnostic{code, warning, span, message, rt.ASCII("")}
+			diagnostics := rt.Add(work_5.diagnostics, warning_2)
+			value := soFar.work.isSpoiled
+			value_2 := work_5.ids
+			value_3 := work_5.variables
+			value_4 := work_5.solutions
+			value_5 := work_5.stuck
+			value_6 := work_5.choices
+			value_7 := work_5.blanks
+			value_8 := &work_Work{value_2, value_3, value_4, diagnostics, value_5, value, false, value_6, value_7}
+			soFar = functions_GatheredOfClause{soFar.items, value_8}
+		} else {
+			value_9 := &program_Clause{title, span, condition_2}
+			value_10 := soFar.items
+			soFar = functions_GatheredOfClause{rt.Add(value_10, value_9), work_5}
 		}
 	}
 	return soFar
 }
 
-// functions_Condition is «Condition», from function.flang:128.
-func functions_Condition(place work_Place, work *work_Work, source syntaxTree_Clause) work_Typed {
-	truth := types_Type(&types_Type_Boolean{})
-	role := role_Role(&role_Role_Part{rt.ASCII("a contract")})
-	subject := source.premise
-	if subject == nil {
-		return infer_Check(place, work, source.condition, truth, role)
-	}
-	premise := subject.value
-	whole := infer_Check(place, work, premise, truth, role)
-	condition := whole.value
-	work_2 := whole.work
-	whole_2 := infer_Check(place, work_2, source.condition, truth, role)
-	consequent := whole_2.value
-	work_3 := whole_2.work
-	alternative := work_Constant(true, premise.span)
-	return work_Make(work_3, expressions_Form(&expressions_Form_If{condition, consequent, alternative}), truth, consequent.span)
-}
-
-// functions_Example is «Example», from function.flang:141.
+// functions_Example is «Example», from function.flang:142.
 func functions_Example(place work_Place, soFar functions_GatheredOfExample, signature *catalogue_Signature, source syntaxTree_Example) functions_GatheredOfExample {
 	whole := source.title
 	title := whole.text
@@ -100,63 +113,36 @@ func functions_Example(place work_Place, soFar functions_GatheredOfExample, sign
 	demands := whole_3.demands
 	diagnostics := whole_3.diagnostics
 	var work_2 *work_Work
-	if diagnostics.IsEmpty() {
+	if rt.IsEmpty(diagnostics) {
 		work_2 = work
 	} else {
-		work_2 = work_Report(work, diagnostics)
+		value := sequence_ConcatDiagnostic(work.diagnostics, diagnostics)
+		work_2 = &work_Work{work.ids, work.variables, work.solutions, value, work.stuck, true, work.isSetAside, work.choices, work.blanks}
 	}
 	whole_4 := infer_Meet(place, work_2, source.arguments, demands)
 	entries := whole_4.entries
 	work_3 := whole_4.work
 	wanted := types_Substitute(signature.result, instance)
-	role := role_Role(&role_Role_Result{signature.name})
-	whole_5 := infer_Check(place, work_3, source.outcome, wanted, role)
+	role := signature.name
+	role_2 := role_Role(&role_Role_Result{role})
+	whole_5 := infer_Check(place, work_3, source.outcome, wanted, role_2)
 	outcome := whole_5.value
 	work_4 := whole_5.work
-	table := numberMap_EmptyExpression()
-	for _, entry := range entries.Items() {
-		table = numberMap_InsertExpression(table, entry.position, entry.value)
+	table := (*map_MapOfNumberAndExpression)(nil)
+	for _, entry := range rt.Items(entries) {
+		key := entry.position
+		value_2 := entry.value
+		table = map_InsertNumberExpression(table, key, value_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	}
-	sample := &program_Example{title, span, instance, numberMap_ValuesExpression(table), outcome}
-	return functions_GatheredOfExample{soFar.items.Add(sample), work_4}
-}
-
-// functions_InferFunction is «Infer function», from function.flang:42.
-func functions_InferFunction(site catalogue_Site, owned linked_OwnedOfFunction, signature *catalogue_Signature) functions_Draft {
-	task := functions_Task{site, owned, signature}
-	value := functions_Round(task, unify_NoSolutions(), false)
-	draft := functions_UntilSettled(task, value, functions_MostRounds())
-	work := draft.work
-	if work.isSpoiled || site.catalogue.isDamaged {
-		return draft
+	items := map_EntriesOntoNumberExpression(table, rt.List[map_EntryOfNumberAndExpression]{})
+	mapped := rt.Room[*expressions_Expression](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, entry_2 := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, entry_2.value, float64(rt.Len(items)))
 	}
-	value_2 := sequence_ConcatDiagnostic(work.diagnostics, functions_Unsolved(work))
-	value_3 := &work_Work{work.ids, work.variables, work.solutions, value_2, work.stuck, work.isSpoiled, work.isSetAside, work.choices, work.blanks}
-	return functions_Draft{draft.checked, value_3}
-}
-
-// functions_IsOpen is «Is open», from function.flang:183.
-func functions_IsOpen(work *work_Work, argument types_Type) bool {
-	subject := work_Head(work, argument)
-	return rt.Is[*types_Type_Variable](subject)
-}
-
-// functions_Measure is «Measure», from function.flang:99.
-func functions_Measure(place work_Place, work *work_Work, measure *maybe_MaybeOfExpression) functions_GatheredOfExpression {
-	if measure == nil {
-		return functions_GatheredOfExpression{rt.List[*expressions_Expression]{}, work}
-	}
-	source := measure.value
-	value := unify_Number()
-	whole := infer_Check(place, work, source, value, role_Role(&role_Role_Part{rt.ASCII("the measure")}))
-	value_2 := whole.value
-	work_2 := whole.work
-	return functions_GatheredOfExpression{rt.ListOf(value_2), work_2}
-}
-
-// functions_MostRounds is «Most rounds», from function.flang:53.
-func functions_MostRounds() float64 {
-	return 8.0
+	sample := rt.Close(mapped_2, mapped)
+	sample_2 := &program_Example{title, span, instance, sample, outcome}
+	return functions_GatheredOfExample{rt.Add(soFar.items, sample_2), work_4}
 }
 
 // functions_Round is «Round», from function.flang:67.
@@ -165,98 +151,163 @@ func functions_Round(task functions_Task, solutions unify_Solutions, isLast bool
 	owned := task.owned
 	signature := task.signature
 	source := owned.declaration
-	start := functions_GatheredOfLocal{rt.List[expressions_Local]{}, work_Start(solutions)}
-	soFar := start
-	for _, parameter := range signature.parameters.Items() {
-		whole := work_NewLocal(soFar.work, parameter.name, parameter.type_)
-		local := whole.local
-		work := whole.work
-		soFar = functions_GatheredOfLocal{soFar.items.Add(local), work}
+	start := rt.List[expressions_Local]{}
+	start_2 := &work_Work{0.0, 0.0, solutions, rt.List[*span_Diagnostic]{}, 0.0, false, false, rt.List[*work_Choice]{}, rt.List[types_Type]{}}
+	start_3 := functions_GatheredOfLocal{start, start_2}
+	soFar := start_3
+	for _, parameter := range rt.Items(signature.parameters) {
+		work := soFar.work
+		name := parameter.name
+		held := parameter.type_
+		id := work.ids + 1.0
+		whole := expressions_Local{id, name, held}
+		whole_2 := &work_Work{id, work.variables, work.solutions, work.diagnostics, work.stuck, work.isSpoiled, work.isSetAside, work.choices, work.blanks}
+		soFar = functions_GatheredOfLocal{rt.Add(soFar.items, whole), whole_2}
 	}
 	parameters := soFar.items
 	work_2 := soFar.work
-	whole_2 := work_NewLocal(work_2, syntaxTree_ResultName(), signature.result)
-	returned := whole_2.local
-	work_3 := whole_2.work
-	value := textMap_EmptyBinding()
-	outside := work_Place{site, value, work_Mode_InBody, isLast, 0.0}
-	place := outside
-	for _, local_2 := range parameters.Items() {
-		place = work_Bind(place, local_2)
+	name_2 := rt.Counted("результат", 9)
+	held_2 := signature.result
+	id_2 := work_2.ids + 1.0
+	whole_4 := expressions_Local{id_2, name_2, held_2}
+	whole_5 := &work_Work{id_2, work_2.variables, work_2.solutions, work_2.diagnostics, work_2.stuck, work_2.isSpoiled, work_2.isSetAside, work_2.choices, work_2.blanks}
+	outside := (*map_MapOfStringAndBinding)(nil)
+	outside_2 := work_Mode_InBody
+	outside_3 := work_Place{site, outside, outside_2, isLast, 0.0}
+	place := outside_3
+	for _, local := range rt.Items(parameters) {
+		table := place.locals
+		key := local.name
+		value := work_Binding{tag: work_Binding_Held, local: local}
+		value_2 := map_InsertStringBinding(table, key, value, flang_FunctionFromStringAndStringToNumber_Compare)
+		place = work_Place{place.site, value_2, place.mode, place.isLast, place.depth}
 	}
-	value_2 := work_Mode_InContract
-	contract := work_Place{place.site, place.locals, value_2, place.isLast, place.depth}
-	whole_3 := functions_Clauses(contract, work_3, source.requirements)
-	requirements := whole_3.items
-	work_4 := whole_3.work
-	whole_4 := functions_Measure(place, work_4, source.measure)
-	measures := whole_4.items
-	work_5 := whole_4.work
-	whole_5 := functions_Clauses(work_Bind(contract, returned), work_5, source.promises)
-	promises := whole_5.items
-	work_6 := whole_5.work
-	role := role_Role(&role_Role_Result{signature.name})
-	whole_6 := infer_Check(place, work_6, source.body, signature.result, role)
-	body := whole_6.value
-	work_7 := whole_6.work
-	start_2 := functions_GatheredOfExample{rt.List[*program_Example]{}, work_7}
-	soFar_2 := start_2
-	for _, sample := range source.examples.Items() {
-		value_3 := work_Mode_InExample
-		soFar_2 = functions_Example(work_Place{outside.site, outside.locals, value_3, outside.isLast, outside.depth}, soFar_2, signature, sample)
+	value_3 := work_Mode_InContract
+	contract := place.site
+	contract_2 := place.locals
+	contract_3 := place.isLast
+	contract_4 := place.depth
+	contract_5 := work_Place{contract, contract_2, value_3, contract_3, contract_4}
+	whole_7 := functions_Clauses(contract_5, whole_5, source.requirements)
+	requirements := whole_7.items
+	work_3 := whole_7.work
+	measure := source.measure
+	var whole_8 functions_GatheredOfExpression
+	if measure == nil {
+		whole_8 = functions_GatheredOfExpression{rt.List[*expressions_Expression]{}, work_3}
+	} else {
+		source_2 := measure.value
+		value_4 := unify_Number()
+		whole_9 := infer_Check(place, work_3, source_2, value_4, role_Role(&role_Role_Part{rt.ASCII("the measure")}))
+		value_5 := whole_9.value
+		work_4 := whole_9.work
+		whole_8 = functions_GatheredOfExpression{rt.ListOf(value_5), work_4}
+	}
+	measures := whole_8.items
+	work_5 := whole_8.work
+	value_6 := work_Binding{tag: work_Binding_Held, local: whole_4}
+	value_7 := map_InsertStringBinding(contract_2, name_2, value_6, flang_FunctionFromStringAndStringToNumber_Compare)
+	whole_10 := functions_Clauses(work_Place{contract, value_7, value_3, contract_3, contract_4}, work_5, source.promises)
+	promises := whole_10.items
+	work_6 := whole_10.work
+	role := signature.name
+	role_2 := role_Role(&role_Role_Result{role})
+	whole_11 := infer_Check(place, work_6, source.body, signature.result, role_2)
+	body := whole_11.value
+	work_7 := whole_11.work
+	start_4 := rt.List[*program_Example]{}
+	start_5 := functions_GatheredOfExample{start_4, work_7}
+	soFar_2 := start_5
+	for _, sample := range rt.Items(source.examples) {
+		value_8 := work_Mode_InExample
+		soFar_2 = functions_Example(work_Place{site, outside, value_8, isLast, 0.0}, soFar_2, signature, sample)
 	}
 	examples := soFar_2.items
 	work_8 := soFar_2.work
-	value_4 := sequence_FirstExpression(measures)
-	checked := &program_Function{signature.name, owned.module, source.name.span, source.isTotal, owned.isPrivate, signature.typeParameters, parameters, returned, value_4, requirements, promises, examples, body, maybe_MaybeOfCarrier{tag: maybe_MaybeOfCarrier_None}, rt.List[*sites_Site]{}, maybe_MaybeOfListSite{tag: maybe_MaybeOfListSite_None}}
-	return functions_Draft{checked, work_8}
+	checked := signature.name
+	checked_2 := owned.module
+	checked_3 := source.name.span
+	checked_4 := source.isTotal
+	checked_5 := owned.isPrivate
+	checked_6 := signature.typeParameters
+	var checked_7 maybe_MaybeOfExpression_2
+	if rt.IsEmpty(measures) {
+		checked_7 = maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_None}
+	} else {
+		checked_7 = maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_Some, value: rt.Head(measures)}
+	}
+	checked_8 := rt.List[assertions_Assertion]{}
+	checked_9 := maybe_MaybeOfCarrier{tag: maybe_MaybeOfCarrier_None}
+	checked_10 := rt.List[*sites_Site]{}
+	checked_11 := maybe_MaybeOfListSite{tag: maybe_MaybeOfListSite_None}
+	checked_12 := rt.List[sites_Count]{}
+	checked_13 := &program_Function{checked, checked_2, checked_3, checked_4, checked_5, checked_6, parameters, whole_4, checked_7, requirements, promises, examples, body, checked_8, checked_9, checked_10, checked_11, checked_12}
+	return functions_Draft{checked_13, work_8}
 }
 
-// functions_Unsolved is «Unsolved», from function.flang:163.
+// functions_Unsolved is «Unsolved», from function.flang:164.
 func functions_Unsolved(work *work_Work) rt.List[*span_Diagnostic] {
+	items := work.choices
 	kept := rt.List[*work_Choice]{}
-	for _, choice := range work.choices.Items() {
-		kept_2 := rt.List[types_Type]{}
-		for _, argument := range choice.instance.Items() {
-			if functions_IsOpen(work, argument) {
-				kept_2 = kept_2.Push(argument)
+	kept_2 := rt.Open(kept)
+	for _, choice := range rt.Items(items) {
+		items_2 := choice.instance
+		kept_3 := rt.List[types_Type]{}
+		kept_4 := rt.Open(kept_3)
+		for _, argument := range rt.Items(items_2) {
+			solutions := work.solutions
+			subject := unify_HeadWithin(solutions, argument, solutions.count)
+			if rt.Is[*types_Type_Variable](subject) {
+				kept_4 = rt.Push(kept_4, argument, float64(rt.Len(items_2)))
 			}
 		}
-		if !kept_2.IsEmpty() {
-			kept = kept.Push(choice)
+		if !rt.IsEmpty(rt.Close(kept_4, kept_3)) {
+			kept_2 = rt.Push(kept_2, choice, float64(rt.Len(items)))
 		}
 	}
+	open := rt.Close(kept_2, kept)
 	var blanks rt.List[types_Type]
-	if kept.IsEmpty() {
+	if rt.IsEmpty(open) {
 		blanks = rt.List[types_Type]{}
 	} else {
 		blanks = work.blanks
 	}
 	ids := rt.List[float64]{}
-	for _, blank := range blanks.Items() {
-		ids = unify_Variables(work.solutions, blank, ids)
+	for _, blank := range rt.Items(blanks) {
+		solutions_2 := work.solutions
+		ids = unify_VariablesWithin(solutions_2, blank, ids, solutions_2.count)
 	}
-	table := numberMap_EmptyBoolean()
-	for _, id := range ids.Items() {
-		table = numberMap_InsertBoolean(table, id, true)
+	table := (*map_MapOfNumberAndBoolean)(nil)
+	for _, id := range rt.Items(ids) {
+		table = map_InsertNumberBoolean(table, id, true, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	}
 	all := functions_Tally{table, rt.List[*span_Diagnostic]{}}
-	for _, choice_2 := range kept.Items() {
-		value := sequence_ZipStringType(choice_2.parameters, choice_2.instance)
+	for _, choice_2 := range rt.Items(open) {
+		lefts := choice_2.parameters
+		rights := choice_2.instance
+		value := sequence_ZipOntoStringType(lefts, rights, rt.List[sequence_PairOfStringAndType]{})
 		tally := all
-		for _, pair := range value.Items() {
-			subject := work_Head(work, pair.right)
-			holds := rt.Is[*types_Type_Variable](subject)
+		for _, pair := range rt.Items(value) {
+			subject_2 := pair.right
+			solutions_3 := work.solutions
+			subject_3 := unify_HeadWithin(solutions_3, subject_2, solutions_3.count)
+			holds := rt.Is[*types_Type_Variable](subject_3)
 			if holds {
-				id_2 := subject.(*types_Type_Variable).id
-				holds = !numberMap_HasBoolean(tally.excused, id_2)
+				id_2 := subject_3.(*types_Type_Variable).id
+				table_2 := tally.excused
+				maybe := map_FindNumberBoolean(table_2, id_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
+				holds = !(maybe.tag == maybe_MaybeOfBoolean_Some)
 			}
 			if holds {
-				id_3 := subject.(*types_Type_Variable).id
+				id_3 := subject_3.(*types_Type_Variable).id
 				message := rt.Concat(rt.Counted("nothing here fixes the type parameter «", 39), pair.left, rt.Counted("» of «", 6), choice_2.owner, rt.Counted("»", 1))
-				error_ := span_Error(rt.ASCII("FLANG_TYPE_PARAM"), choice_2.span, message)
-				diagnostics := tally.diagnostics.Add(error_)
-				tally = functions_Tally{numberMap_InsertBoolean(tally.excused, id_3, true), diagnostics}
+				code := rt.ASCII("FLANG_TYPE_PARAM")
+				span := choice_2.span
+				error_ := span_Severity_Fatal
+				error__2 := &span_Diagnostic{code, error_, span, message, rt.ASCII("")}
+				diagnostics := rt.Add(tally.diagnostics, error__2)
+				table_3 := tally.excused
+				tally = functions_Tally{map_InsertNumberBoolean(table_3, id_3, true, flang_FunctionFromNumberAndNumberToNumber_Compare), diagnostics}
 			}
 		}
 		all = tally
@@ -274,11 +325,13 @@ func functions_UntilSettled(task functions_Task, draft functions_Draft, rounds f
 			return functions_Round(task, draft.work.solutions, true)
 		}
 		again := functions_Round(task, draft.work.solutions, false)
-		if flang_EqualSolutions(again.work.solutions, draft.work.solutions) {
+		value := again.work.solutions
+		other := draft.work.solutions
+		if rt.NeverSame(value, other) || (flang_EqualMapOfNumberAndType(value.table, other.table) && rt.NumberSame(value.count, other.count)) {
 			draft, rounds = again, 0.0
 			continue
 		}
-		draft, rounds = again, rounds-1.0
+		draft, rounds = again, rounds - 1.0
 		continue
 	}
 }

@@ -7,10 +7,10 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type glue_Run struct {
-	lower     rt.Text
-	token     token_Token
+	lower rt.Text
+	token token_Token
 	following *token_Stream
-	more      *glue_Run
+	more *glue_Run
 }
 
 // glue_Fuse is «Fuse», from glue.flang:61.
@@ -29,16 +29,24 @@ func glue_Fuse(words *glue_Run, count float64, keyword token_Token) *token_Strea
 			token_2 := more.token
 			width := (token_2.column + token_2.width) - keyword.column
 			value := rt.Concat(keyword.text, rt.ASCII(" "), token_2.text)
-			words, count, keyword = more, count-1.0, token_Token{keyword.kind, value, keyword.line, keyword.column, width}
+			words, count, keyword = more, count - 1.0, token_Token{keyword.kind, value, keyword.line, keyword.column, width}
 			continue
 		}
-		return token_Push(following, keyword)
+		var chosen float64
+		if following != nil {
+			size := following.size
+			chosen = size
+		} else {
+			chosen = 0.0
+		}
+		var chosen_2 float64
+		if keyword.width >= 1.0 {
+			chosen_2 = keyword.width
+		} else {
+			chosen_2 = 1.0
+		}
+		return &token_Stream{keyword, following, chosen + chosen_2}
 	}
-}
-
-// glue_Glue is «Glue», from glue.flang:19.
-func glue_Glue(scanned *token_Stream, surface syntaxTree_Surface, known unicode_Unicode) *token_Stream {
-	return glue_GlueOnto(scanned, (*glue_Run)(nil), (*token_Stream)(nil), surface, known)
 }
 
 // glue_GlueOnto is «Glue onto», from glue.flang:24.
@@ -58,13 +66,29 @@ func glue_GlueOnto(scanned *token_Stream, more *glue_Run, following *token_Strea
 			rest_2 := scanned.rest
 			lower := alphabet_Lower(token_2.text, known)
 			words := &glue_Run{lower, token_2, following, more}
-			glued := glue_Longest(keyword_Candidates(lower), words, token_2, following, surface)
+			value := keyword_Bucket(lower, 0.0)
+			value_2 := keyword_Table()
+			rt.NeedPosition(rt.Len(value_2), value, 1.0, "keyword.flang:25:3 item")
+			glued := glue_Longest(rt.At(value_2, rt.Offset(value, 1.0)), words, token_2, following, surface)
 			scanned, more, following = rest_2, words, glued
 			continue
 		}
 		token_3 := scanned.token
 		rest_3 := scanned.rest
-		scanned, more, following = rest_3, (*glue_Run)(nil), token_Push(following, token_3)
+		var chosen float64
+		if following != nil {
+			size := following.size
+			chosen = size
+		} else {
+			chosen = 0.0
+		}
+		var chosen_2 float64
+		if token_3.width >= 1.0 {
+			chosen_2 = token_3.width
+		} else {
+			chosen_2 = 1.0
+		}
+		scanned, more, following = rest_3, (*glue_Run)(nil), &token_Stream{token_3, following, chosen + chosen_2}
 		continue
 	}
 }
@@ -72,14 +96,37 @@ func glue_GlueOnto(scanned *token_Stream, more *glue_Run, following *token_Strea
 // glue_Longest is «Longest», from glue.flang:38.
 func glue_Longest(phrases rt.List[keyword_Phrase], words *glue_Run, token token_Token, following *token_Stream, surface syntaxTree_Surface) *token_Stream {
 	for {
-		if phrases.IsEmpty() {
-			return token_Push(following, token)
+		if rt.IsEmpty(phrases) {
+			var chosen float64
+			if following != nil {
+				size := following.size
+				chosen = size
+			} else {
+				chosen = 0.0
+			}
+			var chosen_2 float64
+			if token.width >= 1.0 {
+				chosen_2 = token.width
+			} else {
+				chosen_2 = 1.0
+			}
+			return &token_Stream{token, following, chosen + chosen_2}
 		}
-		phrase := phrases.Head()
-		others := phrases.Tail()
-		if glue_Spells(words, phrase.words, token.line) && keyword_Belongs(phrase, surface) {
-			value := phrase.kind
-			return glue_Fuse(words, float64(phrase.words.Len()), token_Token{value, token.text, token.line, token.column, token.width})
+		phrase := (*rt.HeadSlot(phrases))
+		others := rt.Tail(phrases)
+		holds_2 := glue_Spells(words, phrase.words, token.line)
+		if holds_2 {
+			value := phrase.surface
+			holds := rt.Same(value, surface) || (surface == syntaxTree_Surface_Mixed)
+			if !holds {
+				subject := phrase.surface
+				holds = subject == syntaxTree_Surface_Mixed
+			}
+			holds_2 = holds
+		}
+		if holds_2 {
+			value_2 := phrase.kind
+			return glue_Fuse(words, float64(rt.Len(phrase.words)), token_Token{value_2, token.text, token.line, token.column, token.width})
 		}
 		phrases = others
 		continue
@@ -89,16 +136,16 @@ func glue_Longest(phrases rt.List[keyword_Phrase], words *glue_Run, token token_
 // glue_Spells is «Spells», from glue.flang:49.
 func glue_Spells(words *glue_Run, wanted rt.List[rt.Text], line float64) bool {
 	for {
-		if wanted.IsEmpty() {
+		if rt.IsEmpty(wanted) {
 			return true
 		}
-		word := wanted.Head()
-		others := wanted.Tail()
+		word := rt.Head(wanted)
+		others := rt.Tail(wanted)
 		holds := words != nil
 		if holds {
 			lower := words.lower
 			token := words.token
-			holds = (lower.String() == word.String()) && rt.NumberSame(token.line, line)
+			holds = rt.TextSame(lower, word) && rt.NumberSame(token.line, line)
 		}
 		if holds {
 			more_2 := words.more
@@ -111,36 +158,29 @@ func glue_Spells(words *glue_Run, wanted rt.List[rt.Text], line float64) bool {
 
 // glue_Spread is «Spread», from glue.flang:85.
 func glue_Spread(words rt.List[rt.Text], parts rt.List[tokenKind_Kind], place token_Token, gap float64, following *token_Stream) *token_Stream {
-	if words.IsEmpty() {
+	if rt.IsEmpty(words) {
 		return following
 	}
-	text := words.Head()
-	others := words.Tail()
+	text := rt.Head(words)
+	others := rt.Tail(words)
 	value := (place.column + float64(text.Len())) + gap
-	moved := token_Token{place.kind, place.text, place.line, value, place.width}
-	rest := glue_Spread(others, parts.Tail(), moved, gap, following)
-	value_2 := parts.Head()
-	value_3 := float64(text.Len())
-	return token_Push(rest, token_Token{value_2, text, place.line, place.column, value_3})
-}
-
-// glue_Unglue is «Unglue», from glue.flang:75.
-func glue_Unglue(stream *token_Stream, parts rt.List[tokenKind_Kind]) *token_Stream {
-	phrase := token_First(stream)
-	var words rt.List[rt.Text]
-	if phrase.text.String() == "头和尾" {
-		words = rt.ListOf(rt.Counted("头", 1), rt.Counted("和", 1), rt.Counted("尾", 1))
+	moved := place.kind
+	moved_2 := place.text
+	moved_3 := place.line
+	moved_4 := place.width
+	moved_5 := token_Token{moved, moved_2, moved_3, value, moved_4}
+	rest := glue_Spread(others, rt.Tail(parts), moved_5, gap, following)
+	value_2 := rt.Head(parts)
+	value_3 := int64(text.Len())
+	token := place.line
+	token_2 := place.column
+	token_3 := token_Token{value_2, text, token, token_2, rt.Convert[float64](value_3)}
+	var chosen float64
+	if rest != nil {
+		size := rest.size
+		chosen = size
 	} else {
-		words = rt.Split(phrase.text, rt.ASCII(" "))
+		chosen = 0.0
 	}
-	var gap float64
-	if rt.Contains(phrase.text, rt.ASCII(" ")) {
-		gap = 1.0
-	} else {
-		gap = 0.0
-	}
-	if rt.NumberSame(float64(words.Len()), float64(parts.Len())) {
-		return glue_Spread(words, parts, phrase, gap, token_Rest(stream))
-	}
-	return stream
+	return &token_Stream{token_3, rest, chosen + rt.Choose(value_3 >= int64(1), rt.Convert[float64](value_3), 1.0)}
 }

@@ -14,191 +14,275 @@ type goAPI_Limits struct {
 // goAPI_API is «API», from api.flang:23.
 func goAPI_API(program *core_Program, names goNames_Names, limits goAPI_Limits) rt.List[layout_Document] {
 	items := program.offered
-	mapped := rt.Room[rt.Text](float64(items.Len()))
-	for _, one := range items.Items() {
-		mapped = mapped.Push(one.key)
+	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, one := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, one.key, float64(rt.Len(items)))
 	}
-	entries := goAPI_Functions(program, mapped)
+	entries := goAPI_Functions(program, rt.Close(mapped_2, mapped))
 	own := naming_Reserve(rt.ListOf(rt.ASCII("Failure"), rt.ASCII("Limits"), rt.ASCII("Optional"), rt.ASCII("Program"), rt.ASCII("Serve")))
 	items_2 := program.offered
-	mapped_2 := rt.Room[rt.Text](float64(items_2.Len()))
-	for _, one_2 := range items_2.Items() {
-		mapped_2 = mapped_2.Push(naming_Pascal(one_2.name))
+	mapped_3 := rt.Room[rt.Text](float64(rt.Len(items_2)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, one_2 := range rt.Items(items_2) {
+		value := naming_Pascal(one_2.name)
+		mapped_4 = rt.Push(mapped_4, value, float64(rt.Len(items_2)))
 	}
-	claimed := naming_Distinct(own, mapped_2)
-	mapped_3 := rt.Room[rt.List[coreTypes_Type]](float64(entries.Len()))
-	for _, entry := range entries.Items() {
-		value := entry.body.type_
+	claimed := naming_Distinct(own, rt.Close(mapped_4, mapped_3))
+	mapped_5 := rt.Room[rt.List[coreTypes_Type]](float64(rt.Len(entries)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, entry := range rt.Items(entries) {
+		value_2 := entry.body.type_
 		items_3 := entry.parameters
-		mapped_4 := rt.Room[coreTypes_Type](float64(items_3.Len()))
-		for _, parameter := range items_3.Items() {
-			mapped_4 = mapped_4.Push(parameter.type_)
+		mapped_7 := rt.Room[coreTypes_Type](float64(rt.Len(items_3)))
+		mapped_8 := rt.Open(mapped_7)
+		for _, parameter := range rt.Items(items_3) {
+			mapped_8 = rt.Push(mapped_8, parameter.type_, float64(rt.Len(items_3)))
 		}
-		mapped_3 = mapped_3.Push(mapped_4.Add(value))
+		value_3 := rt.Close(mapped_8, mapped_7)
+		mapped_6 = rt.Push(mapped_6, rt.Add(value_3, value_2), float64(rt.Len(entries)))
 	}
-	reached := sequence_FlattenType(mapped_3)
+	roots := rt.Close(mapped_6, mapped_5)
+	reached := sequence_FlattenType(roots)
 	public := goPublicTypes_NamePublic(names, program.declarations, reached, claimed.taken)
-	items_4 := sequence_ZipPairOfExportAndFunctionString(sequence_ZipExportFunction(program.offered, entries), claimed.name)
-	mapped_5 := rt.Room[rt.List[layout_Document]](float64(items_4.Len()))
-	for _, pair := range items_4.Items() {
-		mapped_5 = mapped_5.Push(goAPI_Function(public, pair.left.left, pair.left.right, pair.right))
+	lefts := program.offered
+	lefts_2 := sequence_ZipOntoExportFunction(lefts, entries, rt.List[sequence_PairOfExportAndFunction]{})
+	rights := claimed.name
+	items_4 := sequence_ZipOntoPairOfExportAndFunctionString(lefts_2, rights, rt.List[sequence_PairOfPairOfExportAndFunctionAndString]{})
+	mapped_9 := rt.Room[rt.List[layout_Document]](float64(rt.Len(items_4)))
+	mapped_10 := rt.Open(mapped_9)
+	for _, pair := range rt.Items(items_4) {
+		value_4 := goAPI_Function(public, pair.left.left, pair.left.right, pair.right)
+		mapped_10 = rt.Push(mapped_10, value_4, float64(rt.Len(items_4)))
 	}
+	functions := rt.Close(mapped_10, mapped_9)
 	items_5 := public.declarations
-	mapped_6 := rt.Room[rt.List[layout_Document]](float64(items_5.Len()))
-	for _, declaration := range items_5.Items() {
-		mapped_6 = mapped_6.Push(goPublicTypes_Declare(public, declaration))
+	mapped_11 := rt.Room[rt.List[layout_Document]](float64(rt.Len(items_5)))
+	mapped_12 := rt.Open(mapped_11)
+	for _, declaration := range rt.Items(items_5) {
+		value_5 := goPublicTypes_Declare(public, declaration)
+		mapped_12 = rt.Push(mapped_12, value_5, float64(rt.Len(items_5)))
 	}
-	value_2 := goAPI_Preamble(limits)
-	value_3 := sequence_FlattenDocument(sequence_ConcatListDocument(mapped_5, mapped_6))
-	return value_3.Prepend(value_2)
+	declared := rt.Close(mapped_12, mapped_11)
+	value_6 := limits.steps
+	value_7 := limits.depth
+	value_8 := limits.steps
+	value_9 := limits.depth
+	value_10 := layout_Lines(rt.ListOf(rt.ASCII("// Failure is the error that every function returns. Its Code is stable; its Message is for people."), rt.ASCII("type Failure = rt.Failure"), rt.ASCII(""), rt.Concat(rt.ASCII("// Limits bound one call. A field left at zero has its default: "), rt.NumberToText(value_6), rt.ASCII(" steps, "), rt.NumberToText(value_7), rt.ASCII(" nested calls.")), rt.ASCII("type Limits = rt.Limits"), rt.ASCII(""), rt.ASCII("// Optional is a field that may be absent (the zero value), null, or present with a value."), rt.ASCII("type Optional[T any] struct {"), rt.ASCII("\tPresent, Null bool"), rt.ASCII("\tValue         T"), rt.ASCII("}"), rt.ASCII(""), rt.Concat(rt.ASCII("func default_limits() Limits { return Limits{Steps: "), rt.NumberToText(value_8), rt.ASCII(", Depth: "), rt.NumberToText(value_9), rt.ASCII("} }")), rt.ASCII("")))
+	var chosen rt.List[rt.List[layout_Document]]
+	if rt.IsEmpty(functions) {
+		chosen = declared
+	} else {
+		whole := rt.Open(functions)
+		for _, x := range rt.Items(declared) {
+			whole = rt.Push(whole, x, float64(rt.Len(declared)))
+		}
+		chosen = rt.Close(whole, functions)
+	}
+	value_11 := sequence_FlattenDocument(chosen)
+	return rt.Prepend(value_11, value_10)
 }
 
 // goAPI_Entry is «Entry», from api.flang:121.
 func goAPI_Entry(names goNames_Names, entry *core_Function, arguments rt.List[rt.Text]) rt.Text {
 	passed := rt.Join(sequence_ConcatString(arguments, goAPI_LimitArguments(entry)), rt.ASCII(", "))
-	callee := goNames_FunctionName(names, entry.key)
+	key := entry.key
+	table := names.functions
+	found := map_FindStringString(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
+	var callee rt.Text
+	if found.tag == maybe_MaybeOfString_Some {
+		value := found.value
+		callee = value
+	} else {
+		value_2 := rt.List[rt.Text]{}
+		rt.Need(!rt.IsEmpty(value_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "names.flang:106:22 head")
+		callee = rt.Head(value_2)
+	}
 	return rt.Concat(rt.ASCII("func(arguments rt.List[*rt.Wire], meter *rt.Meter) *rt.Wire { return "), callee, rt.ASCII("("), passed, rt.ASCII(") }"))
 }
 
 // goAPI_Function is «Function», from api.flang:57.
 func goAPI_Function(public goPublicTypes_Public, offered *core_Export, entry *core_Function, name rt.Text) rt.List[layout_Document] {
+	items := entry.parameters
 	kept := rt.List[core_Local]{}
-	for _, parameter := range entry.parameters.Items() {
-		if !goAPI_IsLimit(parameter) {
-			kept = kept.Push(parameter)
+	kept_2 := rt.Open(kept)
+	for _, parameter := range rt.Items(items) {
+		subject := parameter.type_
+		holds := rt.Is[*coreTypes_Type_Depth](subject)
+		if !holds {
+			subject_2 := parameter.type_
+			holds = rt.Is[*coreTypes_Type_Meter](subject_2)
+		}
+		if !holds {
+			kept_2 = rt.Push(kept_2, parameter, float64(rt.Len(items)))
 		}
 	}
+	givenOnes := rt.Close(kept_2, kept)
 	own := naming_Reserve(rt.ListOf(rt.ASCII("limits"), rt.ASCII("result"), rt.ASCII("err"), rt.ASCII("meter")))
-	mapped := rt.Room[rt.Text](float64(kept.Len()))
-	for _, parameter_2 := range kept.Items() {
-		mapped = mapped.Push(goNames_LocalName(parameter_2.name))
+	mapped := rt.Room[rt.Text](float64(rt.Len(givenOnes)))
+	mapped_2 := rt.Open(mapped)
+	for _, parameter_2 := range rt.Items(givenOnes) {
+		value := goNames_LocalName(parameter_2.name)
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(givenOnes)))
 	}
-	spelled := naming_Distinct(own, mapped).name
-	pairs := sequence_ZipStringLocal(spelled, kept)
-	mapped_2 := rt.Room[rt.Text](float64(pairs.Len()))
-	for _, pair := range pairs.Items() {
-		mapped_2 = mapped_2.Push(rt.Concat(pair.left, rt.ASCII(" "), goPublicTypes_TypeName(public, pair.right.type_)))
+	wanted := rt.Close(mapped_2, mapped)
+	spelled := naming_Distinct(own, wanted).name
+	pairs := sequence_ZipOntoStringLocal(spelled, givenOnes, rt.List[*sequence_PairOfStringAndLocal]{})
+	mapped_3 := rt.Room[rt.Text](float64(rt.Len(pairs)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, pair := range rt.Items(pairs) {
+		value_2 := rt.Concat(pair.left, rt.ASCII(" "), goPublicTypes_TypeName(public, pair.right.type_))
+		mapped_4 = rt.Push(mapped_4, value_2, float64(rt.Len(pairs)))
 	}
-	parameters := mapped_2.Add(rt.ASCII("limits ...Limits"))
+	typed := rt.Close(mapped_4, mapped_3)
+	parameters := rt.Add(typed, rt.ASCII("limits ...Limits"))
 	passed := goAPI_LimitArguments(entry)
-	mapped_3 := rt.Room[rt.Text](float64(pairs.Len()))
-	for _, pair_2 := range pairs.Items() {
-		mapped_3 = mapped_3.Push(goPublicTypes_Inward(public, pair_2.right.type_, pair_2.left, rt.ASCII("0")))
+	mapped_5 := rt.Room[rt.Text](float64(rt.Len(pairs)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, pair_2 := range rt.Items(pairs) {
+		value_3 := goPublicTypes_Inward(public, pair_2.right.type_, pair_2.left, rt.ASCII("0"))
+		mapped_6 = rt.Push(mapped_6, value_3, float64(rt.Len(pairs)))
 	}
-	arguments := sequence_ConcatString(mapped_3, passed)
-	value := goNames_FunctionName(public.names, entry.key)
-	call := rt.Concat(value, rt.ASCII("("), rt.Join(arguments, rt.ASCII(", ")), rt.ASCII(")"))
+	converted := rt.Close(mapped_6, mapped_5)
+	arguments := sequence_ConcatString(converted, passed)
+	names := public.names
+	key := entry.key
+	table := names.functions
+	found := map_FindStringString(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
+	var chosen rt.Text
+	if found.tag == maybe_MaybeOfString_Some {
+		value_4 := found.value
+		chosen = value_4
+	} else {
+		value_5 := rt.List[rt.Text]{}
+		rt.Need(!rt.IsEmpty(value_5), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "names.flang:106:22 head")
+		chosen = rt.Head(value_5)
+	}
+	call := rt.Concat(chosen, rt.ASCII("("), rt.Join(arguments, rt.ASCII(", ")), rt.ASCII(")"))
 	var metering rt.List[rt.Text]
-	if passed.IsEmpty() {
+	if rt.IsEmpty(passed) {
 		metering = rt.List[rt.Text]{}
 	} else {
 		metering = rt.ListOf(rt.ASCII("meter := rt.NewMeter(default_limits(), limits...)"))
 	}
-	setup := metering.Prepend(rt.ASCII("defer rt.Recover(&err)"))
-	body := setup.Add(rt.Concat(rt.ASCII("return "), goPublicTypes_Outward(public, entry.body.type_, call, rt.ASCII("0")), rt.ASCII(", nil")))
-	value_2 := rt.Concat(name, rt.Counted(" calls «", 8), offered.name, rt.Counted("», after checking its arguments.", 32))
-	value_3 := offered.remarks
-	remarks := value_3.Prepend(value_2)
+	setup := rt.Prepend(metering, rt.ASCII("defer rt.Recover(&err)"))
+	body := rt.Add(setup, rt.Concat(rt.ASCII("return "), goPublicTypes_Outward(public, entry.body.type_, call, rt.ASCII("0")), rt.ASCII(", nil")))
+	value_6 := rt.Concat(name, rt.Counted(" calls «", 8), offered.name, rt.Counted("», after checking its arguments.", 32))
+	value_7 := offered.remarks
+	remarks := rt.Prepend(value_7, value_6)
 	returned := goPublicTypes_TypeName(public, entry.body.type_)
 	opening := rt.Concat(rt.ASCII("func "), name, rt.ASCII("("), rt.Join(parameters, rt.ASCII(", ")), rt.ASCII(") (result "), returned, rt.ASCII(", err error) {"))
-	mapped_4 := rt.Room[rt.Text](float64(remarks.Len()))
-	for _, remark := range remarks.Items() {
-		mapped_4 = mapped_4.Push(rt.Concat(rt.ASCII("// "), escape_Escape(remark)))
+	mapped_7 := rt.Room[rt.Text](float64(rt.Len(remarks)))
+	mapped_8 := rt.Open(mapped_7)
+	for _, remark := range rt.Items(remarks) {
+		value_8 := rt.Concat(rt.ASCII("// "), escape_Escape(remark))
+		mapped_8 = rt.Push(mapped_8, value_8, float64(rt.Len(remarks)))
 	}
-	value_4 := layout_Lines(mapped_4)
-	value_5 := layout_Block(opening, rt.ListOf(layout_Lines(body)), rt.ASCII("}"))
-	return rt.ListOf(value_4, value_5, layout_Line(rt.ASCII("")))
+	value_9 := layout_Lines(rt.Close(mapped_8, mapped_7))
+	parts := rt.ListOf(layout_Lines(body))
+	return rt.ListOf(value_9, layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening}), layout_Document(&layout_Document_Indented{parts}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}), layout_Document(&layout_Document_OneLine{rt.ASCII("")}))
 }
 
 // goAPI_Functions is «Functions», from api.flang:37.
 func goAPI_Functions(program *core_Program, keys rt.List[rt.Text]) rt.List[*core_Function] {
 	positions := callGraph_Positions(program.functions)
-	mapped := rt.Room[maybe_MaybeOfNumber](float64(keys.Len()))
-	for _, key := range keys.Items() {
-		mapped = mapped.Push(textMap_FindNumber(positions, key))
+	mapped := rt.Room[maybe_MaybeOfNumber](float64(rt.Len(keys)))
+	mapped_2 := rt.Open(mapped)
+	for _, key := range rt.Items(keys) {
+		value := map_FindStringNumber(positions, key, flang_FunctionFromStringAndStringToNumber_Compare)
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(keys)))
 	}
-	found := sequence_PresentNumber(mapped)
-	mapped_2 := rt.Room[*core_Function](float64(found.Len()))
-	for _, position := range found.Items() {
-		value := program.functions
-		value.NeedItem(position, 1.0, "api.flang:42:27 item")
-		mapped_2 = mapped_2.Push(value.Item(position, 1.0))
+	found := sequence_PresentNumber(rt.Close(mapped_2, mapped))
+	mapped_3 := rt.Room[*core_Function](float64(rt.Len(found)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, position := range rt.Items(found) {
+		value_2 := program.functions
+		rt.NeedPosition(rt.Len(value_2), position, 1.0, "api.flang:42:27 item")
+		mapped_4 = rt.Push(mapped_4, rt.At(value_2, rt.Offset(position, 1.0)), float64(rt.Len(found)))
 	}
-	return mapped_2
-}
-
-// goAPI_IsLimit is «Is limit», from api.flang:83.
-func goAPI_IsLimit(parameter core_Local) bool {
-	subject := parameter.type_
-	if rt.Is[*coreTypes_Type_Depth](subject) {
-		return true
-	}
-	subject_2 := parameter.type_
-	return rt.Is[*coreTypes_Type_Meter](subject_2)
+	return rt.Close(mapped_4, mapped_3)
 }
 
 // goAPI_LimitArguments is «Limit arguments», from api.flang:86.
 func goAPI_LimitArguments(entry *core_Function) rt.List[rt.Text] {
+	items := entry.parameters
 	kept := rt.List[core_Local]{}
-	for _, parameter := range entry.parameters.Items() {
-		if goAPI_IsLimit(parameter) {
-			kept = kept.Push(parameter)
+	kept_2 := rt.Open(kept)
+	for _, parameter := range rt.Items(items) {
+		subject := parameter.type_
+		holds := rt.Is[*coreTypes_Type_Depth](subject)
+		if !holds {
+			subject_2 := parameter.type_
+			holds = rt.Is[*coreTypes_Type_Meter](subject_2)
+		}
+		if holds {
+			kept_2 = rt.Push(kept_2, parameter, float64(rt.Len(items)))
 		}
 	}
-	mapped := rt.Room[rt.Text](float64(kept.Len()))
-	for _, parameter_2 := range kept.Items() {
+	items_2 := rt.Close(kept_2, kept)
+	mapped := rt.Room[rt.Text](float64(rt.Len(items_2)))
+	mapped_2 := rt.Open(mapped)
+	for _, parameter_2 := range rt.Items(items_2) {
 		var chosen rt.Text
-		subject := parameter_2.type_
-		if rt.Is[*coreTypes_Type_Depth](subject) {
+		subject_3 := parameter_2.type_
+		if rt.Is[*coreTypes_Type_Depth](subject_3) {
 			chosen = rt.ASCII("rt.FullDepth(meter)")
 		} else {
 			chosen = rt.ASCII("meter")
 		}
-		mapped = mapped.Push(chosen)
+		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(items_2)))
 	}
-	return mapped
-}
-
-// goAPI_Preamble is «Preamble», from api.flang:44.
-func goAPI_Preamble(limits goAPI_Limits) layout_Document {
-	value := limits.steps
-	value_2 := limits.depth
-	value_3 := limits.steps
-	value_4 := limits.depth
-	return layout_Lines(rt.ListOf(rt.ASCII("// Failure is the error that every function returns. Its Code is stable; its Message is for people."), rt.ASCII("type Failure = rt.Failure"), rt.ASCII(""), rt.Concat(rt.ASCII("// Limits bound one call. A field left at zero has its default: "), rt.NumberToText(value), rt.ASCII(" steps, "), rt.NumberToText(value_2), rt.ASCII(" nested calls.")), rt.ASCII("type Limits = rt.Limits"), rt.ASCII(""), rt.ASCII("// Optional is a field that may be absent (the zero value), null, or present with a value."), rt.ASCII("type Optional[T any] struct {"), rt.ASCII("\tPresent, Null bool"), rt.ASCII("\tValue         T"), rt.ASCII("}"), rt.ASCII(""), rt.Concat(rt.ASCII("func default_limits() Limits { return Limits{Steps: "), rt.NumberToText(value_3), rt.ASCII(", Depth: "), rt.NumberToText(value_4), rt.ASCII("} }")), rt.ASCII("")))
+	return rt.Close(mapped_2, mapped)
 }
 
 // goAPI_Runner is «Runner», from api.flang:92.
 func goAPI_Runner(program *core_Program, names goNames_Names, limits goAPI_Limits) rt.List[layout_Document] {
 	items := goAPI_Functions(program, program.examples)
-	mapped := rt.Room[rt.Text](float64(items.Len()))
-	for _, entry := range items.Items() {
-		mapped = mapped.Push(rt.Concat(goAPI_Entry(names, entry, rt.List[rt.Text]{}), rt.ASCII(",")))
+	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, entry := range rt.Items(items) {
+		value := rt.Concat(goAPI_Entry(names, entry, rt.List[rt.Text]{}), rt.ASCII(","))
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items)))
 	}
-	value := limits.steps
-	value_2 := limits.depth
-	value_3 := layout_Line(rt.Concat(rt.ASCII("Limits: rt.Limits{Steps: "), rt.NumberToText(value), rt.ASCII(", Depth: "), rt.NumberToText(value_2), rt.ASCII("},")))
+	samples := rt.Close(mapped_2, mapped)
+	value_2 := limits.steps
+	value_3 := limits.depth
+	text := rt.Concat(rt.ASCII("Limits: rt.Limits{Steps: "), rt.NumberToText(value_2), rt.ASCII(", Depth: "), rt.NumberToText(value_3), rt.ASCII("},"))
 	value_4 := goAPI_Table(program, names, rt.ASCII("Functions"), program.runnable)
 	value_5 := goAPI_Table(program, names, rt.ASCII("Services"), program.services)
-	fields := rt.ListOf(value_3, value_4, value_5, layout_Block(rt.ASCII("Examples: []rt.Entry{"), rt.ListOf(layout_Lines(mapped)), rt.ASCII("},")))
-	value_6 := layout_Line(rt.ASCII("// Serve answers requests of the runner protocol, one on each line, until the input ends."))
-	value_7 := layout_Block(rt.ASCII("func Serve(in io.Reader, out io.Writer) error {"), rt.ListOf(layout_Line(rt.ASCII("return rt.Serve(in, out, Program())"))), rt.ASCII("}"))
-	value_8 := layout_Lines(rt.ListOf(rt.ASCII(""), rt.ASCII("// Program is all that a runner or a host can call.")))
-	return rt.ListOf(value_6, value_7, value_8, layout_Block(rt.ASCII("func Program() rt.Program {"), rt.ListOf(layout_Block(rt.ASCII("return rt.Program{"), fields, rt.ASCII("}"))), rt.ASCII("}")))
+	opening := rt.ASCII("Examples: []rt.Entry{")
+	parts := rt.ListOf(layout_Lines(samples))
+	fields := rt.ListOf(layout_Document(&layout_Document_OneLine{text}), value_4, value_5, layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening}), layout_Document(&layout_Document_Indented{parts}), layout_Document(&layout_Document_OneLine{rt.ASCII("},")}))}))
+	text_2 := rt.ASCII("// Serve answers requests of the runner protocol, one on each line, until the input ends.")
+	opening_2 := rt.ASCII("func Serve(in io.Reader, out io.Writer) error {")
+	text_3 := rt.ASCII("return rt.Serve(in, out, Program())")
+	parts_2 := rt.ListOf(layout_Document(&layout_Document_OneLine{text_3}))
+	value_6 := layout_Lines(rt.ListOf(rt.ASCII(""), rt.ASCII("// Program is all that a runner or a host can call.")))
+	opening_3 := rt.ASCII("func Program() rt.Program {")
+	opening_4 := rt.ASCII("return rt.Program{")
+	parts_3 := rt.ListOf(layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening_4}), layout_Document(&layout_Document_Indented{fields}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}))
+	return rt.ListOf(layout_Document(&layout_Document_OneLine{text_2}), layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening_2}), layout_Document(&layout_Document_Indented{parts_2}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}), value_6, layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening_3}), layout_Document(&layout_Document_Indented{parts_3}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}))
 }
 
 // goAPI_Table is «Table», from api.flang:113.
 func goAPI_Table(program *core_Program, names goNames_Names, title rt.Text, ways rt.List[*core_Export]) layout_Document {
-	mapped := rt.Room[rt.Text](float64(ways.Len()))
-	for _, one := range ways.Items() {
-		mapped = mapped.Push(one.key)
+	mapped := rt.Room[rt.Text](float64(rt.Len(ways)))
+	mapped_2 := rt.Open(mapped)
+	for _, one := range rt.Items(ways) {
+		mapped_2 = rt.Push(mapped_2, one.key, float64(rt.Len(ways)))
 	}
-	entries := goAPI_Functions(program, mapped)
-	items := sequence_ZipExportFunction(ways, entries)
-	mapped_2 := rt.Room[rt.Text](float64(items.Len()))
-	for _, pair := range items.Items() {
-		value := escape_Quote(pair.left.name)
-		mapped_2 = mapped_2.Push(rt.Concat(value, rt.ASCII(": "), goAPI_Entry(names, pair.right, rt.ListOf(rt.ASCII("arguments"))), rt.ASCII(",")))
+	entries := goAPI_Functions(program, rt.Close(mapped_2, mapped))
+	items := sequence_ZipOntoExportFunction(ways, entries, rt.List[sequence_PairOfExportAndFunction]{})
+	mapped_3 := rt.Room[rt.Text](float64(rt.Len(items)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, pair := range rt.Items(items) {
+		text := pair.left.name
+		value := rt.Concat(rt.ASCII("\""), escape_Escape(text), rt.ASCII("\""))
+		value_2 := rt.Concat(value, rt.ASCII(": "), goAPI_Entry(names, pair.right, rt.ListOf(rt.ASCII("arguments"))), rt.ASCII(","))
+		mapped_4 = rt.Push(mapped_4, value_2, float64(rt.Len(items)))
 	}
-	return layout_Block(rt.Concat(title, rt.ASCII(": map[string]rt.Entry{")), rt.ListOf(layout_Lines(mapped_2)), rt.ASCII("},"))
+	rows := rt.Close(mapped_4, mapped_3)
+	opening := rt.Concat(title, rt.ASCII(": map[string]rt.Entry{"))
+	parts := rt.ListOf(layout_Lines(rows))
+	return layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening}), layout_Document(&layout_Document_Indented{parts}), layout_Document(&layout_Document_OneLine{rt.ASCII("},")}))})
 }

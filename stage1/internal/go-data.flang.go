@@ -6,38 +6,49 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// goData_CaseLabel is «Case label», from data.flang:88.
-func goData_CaseLabel(data goNames_Data, key rt.Text) rt.Text {
-	var chosen rt.Text
-	subject := data.layout
-	if subject.tag == goLayout_Layout_Interface {
-		chosen = rt.ASCII("*")
+// goData_Construct is «Construct», from data.flang:59.
+func goData_Construct(data *goNames_Data, key rt.Text, values rt.List[rt.Text]) rt.Text {
+	table := data.shapes
+	found := map_FindStringShape(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
+	var shape goNames_Shape
+	if found.tag == maybe_MaybeOfShape_Some {
+		value := found.value
+		shape = value
 	} else {
-		chosen = rt.ASCII("")
+		value_2 := rt.List[goNames_Shape]{}
+		rt.Need(!rt.IsEmpty(value_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "names.flang:106:22 head")
+		shape = (*rt.HeadSlot(value_2))
 	}
-	return rt.Concat(chosen, goNames_ShapeOf(data, key).name)
-}
-
-// goData_Construct is «Construct», from data.flang:49.
-func goData_Construct(data goNames_Data, key rt.Text, values rt.List[rt.Text]) rt.Text {
-	shape := goNames_ShapeOf(data, key)
 	subject := data.layout
 	if subject.tag == goLayout_Layout_Enumeration {
 		return shape.name
 	}
-	if (subject.tag == goLayout_Layout_Flat) && (float64(data.declaration.shapes.Len()) > 1.0) {
-		items := sequence_ZipStringString(shape.fields, values)
-		mapped := rt.Room[rt.Text](float64(items.Len()))
-		for _, pair := range items.Items() {
-			mapped = mapped.Push(rt.Concat(rt.ASCII(", "), pair.left, rt.ASCII(": "), pair.right))
+	if (subject.tag == goLayout_Layout_Flat) && (int64(rt.Len(data.declaration.shapes)) > int64(1)) {
+		lefts := shape.fields
+		rights := sequence_NumberString(values)
+		items := sequence_ZipOntoStringNumberedOfString(lefts, rights, rt.List[*sequence_PairOfStringAndNumberedOfString]{})
+		mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+		mapped_2 := rt.Open(mapped)
+		for _, pair := range rt.Items(items) {
+			whole := pair.right
+			position := whole.position
+			value_3 := whole.value
+			var stored rt.Text
+			if goData_IsBoxed(data, key, position) {
+				stored = rt.Concat(rt.ASCII("rt.Box("), value_3, rt.ASCII(")"))
+			} else {
+				stored = value_3
+			}
+			mapped_2 = rt.Push(mapped_2, rt.Concat(rt.ASCII(", "), pair.left, rt.ASCII(": "), stored), float64(rt.Len(items)))
 		}
-		return rt.Concat(data.name, rt.ASCII("{tag: "), shape.name, rt.Join(mapped, rt.ASCII("")), rt.ASCII("}"))
+		entries := rt.Close(mapped_2, mapped)
+		return rt.Concat(data.name, rt.ASCII("{tag: "), shape.name, rt.Join(entries, rt.ASCII("")), rt.ASCII("}"))
 	}
 	if subject.tag == goLayout_Layout_Flat {
 		return rt.Concat(data.name, rt.ASCII("{"), rt.Join(values, rt.ASCII(", ")), rt.ASCII("}"))
 	}
 	if subject.tag == goLayout_Layout_Pointer {
-		if values.IsEmpty() {
+		if rt.IsEmpty(values) {
 			return rt.Concat(rt.ASCII("(*"), data.name, rt.ASCII(")(nil)"))
 		}
 		return rt.Concat(rt.ASCII("&"), data.name, rt.ASCII("{"), rt.Join(values, rt.ASCII(", ")), rt.ASCII("}"))
@@ -46,67 +57,178 @@ func goData_Construct(data goNames_Data, key rt.Text, values rt.List[rt.Text]) r
 }
 
 // goData_Declare is «Declare», from data.flang:12.
-func goData_Declare(names goNames_Names, data goNames_Data) rt.List[layout_Document] {
+func goData_Declare(names goNames_Names, data *goNames_Data) rt.List[layout_Document] {
 	shapes := data.declaration.shapes
-	mapped := rt.Room[layout_Document](float64(shapes.Len()))
-	for _, shape := range shapes.Items() {
-		mapped = mapped.Push(goData_FieldLines(names, data, shape))
+	mapped := rt.Room[layout_Document](float64(rt.Len(shapes)))
+	mapped_2 := rt.Open(mapped)
+	for _, shape := range rt.Items(shapes) {
+		value := goData_FieldLines(names, data, shape)
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(shapes)))
 	}
+	fields := rt.Close(mapped_2, mapped)
 	var tags rt.List[layout_Document]
-	if shapes.IsEmpty() {
+	if rt.IsEmpty(shapes) {
 		tags = rt.List[layout_Document]{}
 	} else {
-		tags = rt.ListOf(layout_Block(rt.ASCII("const ("), rt.ListOf(layout_Lines(goData_Tags(data))), rt.ASCII(")")))
+		var typed rt.Text
+		subject := data.layout
+		if subject.tag == goLayout_Layout_Enumeration {
+			typed = rt.Concat(rt.ASCII(" "), data.name)
+		} else {
+			typed = rt.ASCII("")
+		}
+		items := sequence_NumberShape(data.declaration.shapes)
+		mapped_3 := rt.Room[rt.Text](float64(rt.Len(items)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, shape_2 := range rt.Items(items) {
+			var ending rt.Text
+			if rt.NumberSame(shape_2.position, 1.0) {
+				ending = rt.Concat(typed, rt.ASCII(" = iota"))
+			} else {
+				ending = rt.ASCII("")
+			}
+			key := shape_2.value.key
+			table := data.shapes
+			found := map_FindStringShape(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
+			var chosen goNames_Shape
+			if found.tag == maybe_MaybeOfShape_Some {
+				value_2 := found.value
+				chosen = value_2
+			} else {
+				value_3 := rt.List[goNames_Shape]{}
+				rt.Need(!rt.IsEmpty(value_3), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "names.flang:106:22 head")
+				chosen = (*rt.HeadSlot(value_3))
+			}
+			mapped_4 = rt.Push(mapped_4, rt.Concat(chosen.name, ending), float64(rt.Len(items)))
+		}
+		parts := rt.ListOf(layout_Lines(rt.Close(mapped_4, mapped_3)))
+		tags = rt.ListOf(layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{rt.ASCII("const (")}), layout_Document(&layout_Document_Indented{parts}), layout_Document(&layout_Document_OneLine{rt.ASCII(")")}))}))
 	}
-	subject := data.layout
-	if subject.tag == goLayout_Layout_Enumeration {
-		return tags.Prepend(layout_Line(rt.Concat(rt.ASCII("type "), data.name, rt.ASCII(" int32"))))
+	subject_2 := data.layout
+	if subject_2.tag == goLayout_Layout_Enumeration {
+		text := rt.Concat(rt.ASCII("type "), data.name, rt.ASCII(" int32"))
+		return rt.Prepend(tags, layout_Document(&layout_Document_OneLine{text}))
 	}
-	if (subject.tag == goLayout_Layout_Flat) && (float64(shapes.Len()) > 1.0) {
-		return tags.Prepend(goData_Struct(data.name, mapped.Prepend(layout_Line(rt.ASCII("tag int32")))))
+	if (subject_2.tag == goLayout_Layout_Flat) && (int64(rt.Len(shapes)) > int64(1)) {
+		name := data.name
+		text_2 := rt.ASCII("tag int32")
+		fields_2 := rt.Prepend(fields, layout_Document(&layout_Document_OneLine{text_2}))
+		opening := rt.Concat(rt.ASCII("type "), name, rt.ASCII(" struct {"))
+		return rt.Prepend(tags, layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening}), layout_Document(&layout_Document_Indented{fields_2}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}))
 	}
-	if (subject.tag == goLayout_Layout_Flat) || (subject.tag == goLayout_Layout_Pointer) {
-		return rt.ListOf(goData_Struct(data.name, mapped))
+	if (subject_2.tag == goLayout_Layout_Flat) || (subject_2.tag == goLayout_Layout_Pointer) {
+		name_2 := data.name
+		opening_2 := rt.Concat(rt.ASCII("type "), name_2, rt.ASCII(" struct {"))
+		return rt.ListOf(layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening_2}), layout_Document(&layout_Document_Indented{fields}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}))
 	}
-	items := sequence_ZipShapeDocument(shapes, mapped)
-	mapped_2 := rt.Room[rt.List[layout_Document]](float64(items.Len()))
-	for _, pair := range items.Items() {
-		name := goNames_ShapeOf(data, pair.left.key).name
-		marker := layout_Lines(rt.ListOf(rt.ASCII(""), rt.Concat(rt.ASCII("func (*"), name, rt.ASCII(") is_"), data.name, rt.ASCII("() {}"))))
-		value := layout_Line(rt.ASCII(""))
-		mapped_2 = mapped_2.Push(rt.ListOf(value, goData_Struct(name, rt.ListOf(pair.right)), marker))
+	items_2 := sequence_ZipOntoShapeDocument(shapes, fields, rt.List[sequence_PairOfShapeAndDocument]{})
+	mapped_5 := rt.Room[rt.List[layout_Document]](float64(rt.Len(items_2)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, pair := range rt.Items(items_2) {
+		key_2 := pair.left.key
+		table_2 := data.shapes
+		found_2 := map_FindStringShape(table_2, key_2, flang_FunctionFromStringAndStringToNumber_Compare)
+		var chosen_2 goNames_Shape
+		if found_2.tag == maybe_MaybeOfShape_Some {
+			value_4 := found_2.value
+			chosen_2 = value_4
+		} else {
+			value_5 := rt.List[goNames_Shape]{}
+			rt.Need(!rt.IsEmpty(value_5), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "names.flang:106:22 head")
+			chosen_2 = (*rt.HeadSlot(value_5))
+		}
+		name_3 := chosen_2.name
+		marker := layout_Lines(rt.ListOf(rt.ASCII(""), rt.Concat(rt.ASCII("func (*"), name_3, rt.ASCII(") is_"), data.name, rt.ASCII("() {}"))))
+		fields_3 := rt.ListOf(pair.right)
+		opening_3 := rt.Concat(rt.ASCII("type "), name_3, rt.ASCII(" struct {"))
+		mapped_6 = rt.Push(mapped_6, rt.ListOf(layout_Document(&layout_Document_OneLine{rt.ASCII("")}), layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening_3}), layout_Document(&layout_Document_Indented{fields_3}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}), marker), float64(rt.Len(items_2)))
 	}
-	value_2 := layout_Line(rt.Concat(rt.ASCII("type "), data.name, rt.ASCII(" interface{ is_"), data.name, rt.ASCII("() }")))
-	value_3 := sequence_FlattenDocument(mapped_2)
-	return value_3.Prepend(value_2)
+	parts_2 := rt.Close(mapped_6, mapped_5)
+	text_3 := rt.Concat(rt.ASCII("type "), data.name, rt.ASCII(" interface{ is_"), data.name, rt.ASCII("() }"))
+	value_6 := layout_Document(&layout_Document_OneLine{text_3})
+	value_7 := sequence_FlattenDocument(parts_2)
+	return rt.Prepend(value_7, value_6)
 }
 
-// goData_Field is «Field», from data.flang:72.
-func goData_Field(data goNames_Data, subject rt.Text, key rt.Text, position float64) rt.Text {
-	shape := goNames_ShapeOf(data, key)
-	value := shape.fields
-	value.NeedItem(position, 1.0, "data.flang:76:19 item")
-	name := value.Item(position, 1.0)
+// goData_Field is «Field», from data.flang:85.
+func goData_Field(data *goNames_Data, subject rt.Text, key rt.Text, position float64) rt.Text {
+	table := data.shapes
+	found := map_FindStringShape(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
+	var shape goNames_Shape
+	if found.tag == maybe_MaybeOfShape_Some {
+		value := found.value
+		shape = value
+	} else {
+		value_2 := rt.List[goNames_Shape]{}
+		rt.Need(!rt.IsEmpty(value_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "names.flang:106:22 head")
+		shape = (*rt.HeadSlot(value_2))
+	}
+	value_3 := shape.fields
+	rt.NeedPosition(rt.Len(value_3), position, 1.0, "data.flang:89:19 item")
+	name := rt.At(value_3, rt.Offset(position, 1.0))
 	subject_2 := data.layout
 	if subject_2.tag == goLayout_Layout_Interface {
 		return rt.Concat(subject, rt.ASCII(".(*"), shape.name, rt.ASCII(")."), name)
+	}
+	if goData_IsBoxed(data, key, position) {
+		return rt.Concat(rt.ASCII("(*"), subject, rt.ASCII("."), name, rt.ASCII(")"))
 	}
 	return rt.Concat(subject, rt.ASCII("."), name)
 }
 
 // goData_FieldLines is «Field lines», from data.flang:35.
-func goData_FieldLines(names goNames_Names, data goNames_Data, shape *coreTypes_Shape) layout_Document {
-	pairs := sequence_ZipStringField(goNames_ShapeOf(data, shape.key).fields, shape.fields)
-	mapped := rt.Room[rt.Text](float64(pairs.Len()))
-	for _, pair := range pairs.Items() {
-		mapped = mapped.Push(rt.Concat(pair.left, rt.ASCII(" "), goNames_TypeName(names, pair.right.type_)))
+func goData_FieldLines(names goNames_Names, data *goNames_Data, shape *coreTypes_Shape) layout_Document {
+	key := shape.key
+	table := data.shapes
+	found := map_FindStringShape(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
+	var chosen goNames_Shape
+	if found.tag == maybe_MaybeOfShape_Some {
+		value := found.value
+		chosen = value
+	} else {
+		value_2 := rt.List[goNames_Shape]{}
+		rt.Need(!rt.IsEmpty(value_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "names.flang:106:22 head")
+		chosen = (*rt.HeadSlot(value_2))
 	}
-	return layout_Lines(mapped)
+	lefts := chosen.fields
+	rights := shape.fields
+	pairs := sequence_ZipOntoStringField(lefts, rights, rt.List[*sequence_PairOfStringAndField]{})
+	mapped := rt.Room[rt.Text](float64(rt.Len(pairs)))
+	mapped_2 := rt.Open(mapped)
+	for _, pair := range rt.Items(pairs) {
+		var star rt.Text
+		layout := data.layout
+		sort := pair.right.type_
+		holds := layout.tag == goLayout_Layout_Flat
+		if holds {
+			boxed := layout.boxed
+			holds = !rt.IsEmpty(boxed) && flang_MemberListString(boxed, coreTypes_Key(sort))
+		}
+		if holds {
+			star = rt.ASCII("*")
+		} else {
+			star = rt.ASCII("")
+		}
+		value_3 := rt.Concat(pair.left, rt.ASCII(" "), star, goNames_TypeName(names, pair.right.type_))
+		mapped_2 = rt.Push(mapped_2, value_3, float64(rt.Len(pairs)))
+	}
+	lines := rt.Close(mapped_2, mapped)
+	return layout_Lines(lines)
 }
 
-// goData_Is is «Is», from data.flang:62.
-func goData_Is(data goNames_Data, subject rt.Text, key rt.Text) rt.Text {
-	shape := goNames_ShapeOf(data, key)
+// goData_Is is «Is», from data.flang:75.
+func goData_Is(data *goNames_Data, subject rt.Text, key rt.Text) rt.Text {
+	table := data.shapes
+	found := map_FindStringShape(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
+	var shape goNames_Shape
+	if found.tag == maybe_MaybeOfShape_Some {
+		value := found.value
+		shape = value
+	} else {
+		value_2 := rt.List[goNames_Shape]{}
+		rt.Need(!rt.IsEmpty(value_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "names.flang:106:22 head")
+		shape = (*rt.HeadSlot(value_2))
+	}
 	subject_2 := data.layout
 	switch subject_2.tag {
 	case goLayout_Layout_Enumeration:
@@ -115,7 +237,7 @@ func goData_Is(data goNames_Data, subject rt.Text, key rt.Text) rt.Text {
 		return rt.Concat(subject, rt.ASCII(".tag == "), shape.name)
 	case goLayout_Layout_Pointer:
 		var chosen rt.Text
-		if shape.fields.IsEmpty() {
+		if rt.IsEmpty(shape.fields) {
 			chosen = rt.ASCII("==")
 		} else {
 			chosen = rt.ASCII("!=")
@@ -126,42 +248,38 @@ func goData_Is(data goNames_Data, subject rt.Text, key rt.Text) rt.Text {
 	}
 }
 
-// goData_Struct is «Struct», from data.flang:32.
-func goData_Struct(name rt.Text, fields rt.List[layout_Document]) layout_Document {
-	return layout_Block(rt.Concat(rt.ASCII("type "), name, rt.ASCII(" struct {")), fields, rt.ASCII("}"))
-}
-
-// goData_SwitchSubject is «Switch subject», from data.flang:80.
-func goData_SwitchSubject(data goNames_Data, subject rt.Text) rt.Text {
-	subject_2 := data.layout
-	if (subject_2.tag == goLayout_Layout_Enumeration) || (subject_2.tag == goLayout_Layout_Pointer) {
-		return subject
-	}
-	if subject_2.tag == goLayout_Layout_Flat {
-		return rt.Concat(subject, rt.ASCII(".tag"))
-	}
-	return rt.Concat(subject, rt.ASCII(".(type)"))
-}
-
-// goData_Tags is «Tags», from data.flang:41.
-func goData_Tags(data goNames_Data) rt.List[rt.Text] {
-	var typed rt.Text
+// goData_IsBoxed is «Is boxed», from data.flang:52.
+func goData_IsBoxed(data *goNames_Data, key rt.Text, position float64) bool {
 	subject := data.layout
-	if subject.tag == goLayout_Layout_Enumeration {
-		typed = rt.Concat(rt.ASCII(" "), data.name)
-	} else {
-		typed = rt.ASCII("")
+	holds := subject.tag == goLayout_Layout_Flat
+	if holds {
+		boxed := subject.boxed
+		holds = !rt.IsEmpty(boxed)
 	}
-	items := sequence_NumberShape(data.declaration.shapes)
-	mapped := rt.Room[rt.Text](float64(items.Len()))
-	for _, shape := range items.Items() {
-		var ending rt.Text
-		if rt.NumberSame(shape.position, 1.0) {
-			ending = rt.Concat(typed, rt.ASCII(" = iota"))
-		} else {
-			ending = rt.ASCII("")
+	if holds {
+		items := data.declaration.shapes
+		kept := rt.List[*coreTypes_Shape]{}
+		kept_2 := rt.Open(kept)
+		for _, one := range rt.Items(items) {
+			if rt.TextSame(one.key, key) {
+				kept_2 = rt.Push(kept_2, one, float64(rt.Len(items)))
+			}
 		}
-		mapped = mapped.Push(rt.Concat(goNames_ShapeOf(data, shape.value.key).name, ending))
+		value := rt.Close(kept_2, kept)
+		rt.Need(!rt.IsEmpty(value), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "data.flang:55:24 head")
+		shape := rt.Head(value)
+		layout := data.layout
+		value_2 := shape.fields
+		rt.NeedPosition(rt.Len(value_2), position, 1.0, "data.flang:56:47 item")
+		sort := (*rt.AtSlot(value_2, rt.Offset(position, 1.0))).type_
+		if layout.tag == goLayout_Layout_Flat {
+			boxed_3 := layout.boxed
+			if !rt.IsEmpty(boxed_3) {
+				return flang_MemberListString(boxed_3, coreTypes_Key(sort))
+			}
+			return false
+		}
+		return false
 	}
-	return mapped
+	return false
 }

@@ -6,26 +6,34 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// goFunction_Case is «Case», from function.flang:94.
-func goFunction_Case(label rt.Text, parts rt.List[layout_Document]) layout_Document {
-	value := layout_Line(label)
-	return layout_Document(&layout_Document_Sequence{rt.ListOf(value, layout_Document(&layout_Document_Indented{parts}))})
-}
-
 // goFunction_Function is «Function», from function.flang:14.
 func goFunction_Function(names goNames_Names, source *core_Function) rt.List[layout_Document] {
-	procedure := flatten_Flatten(source, flang_FunctionFromStringToString_LocalName)
-	name := goNames_FunctionName(names, source.key)
+	procedure := flatten_Flatten_2(source, flang_FunctionFromStringToString_LocalName)
+	key := source.key
+	table := names.functions
+	found := map_FindStringString(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
+	var name rt.Text
+	if found.tag == maybe_MaybeOfString_Some {
+		value := found.value
+		name = value
+	} else {
+		value_2 := rt.List[rt.Text]{}
+		rt.Need(!rt.IsEmpty(value_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "names.flang:106:22 head")
+		name = rt.Head(value_2)
+	}
 	returned := goNames_TypeName(names, source.body.type_)
 	items := procedure.parameters
-	mapped := rt.Room[rt.Text](float64(items.Len()))
-	for _, one := range items.Items() {
-		mapped = mapped.Push(rt.Concat(one.name, rt.ASCII(" "), goNames_TypeName(names, one.type_)))
+	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, one := range rt.Items(items) {
+		value_3 := rt.Concat(one.name, rt.ASCII(" "), goNames_TypeName(names, one.type_))
+		mapped_2 = rt.Push(mapped_2, value_3, float64(rt.Len(items)))
 	}
+	parameters := rt.Close(mapped_2, mapped)
 	statements := goFunction_Statements(names, procedure.body)
 	var body rt.List[layout_Document]
 	if procedure.loops {
-		body = rt.ListOf(layout_Block(rt.ASCII("for {"), statements, rt.ASCII("}")))
+		body = rt.ListOf(layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{rt.ASCII("for {")}), layout_Document(&layout_Document_Indented{statements}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}))
 	} else {
 		body = statements
 	}
@@ -35,54 +43,77 @@ func goFunction_Function(names goNames_Names, source *core_Function) rt.List[lay
 	} else {
 		origin = rt.Concat(rt.ASCII(", from "), escape_Escape(source.source))
 	}
-	comment := layout_Line(rt.Concat(rt.ASCII("// "), name, rt.Counted(" is «", 5), escape_Escape(source.title), rt.Counted("»", 1), origin, rt.ASCII(".")))
-	opening := rt.Concat(rt.ASCII("func "), name, rt.ASCII("("), rt.Join(mapped, rt.ASCII(", ")), rt.ASCII(") "), returned, rt.ASCII(" {"))
-	if goFunction_IsWorthKeeping(source) {
-		kept := layout_Block(rt.Concat(rt.ASCII("return kept_"), name, rt.ASCII(".Get(func() "), returned, rt.ASCII(" {")), body, rt.ASCII("})"))
-		store := layout_Lines(rt.ListOf(rt.Concat(rt.ASCII("var kept_"), name, rt.ASCII(" rt.Constant["), returned, rt.ASCII("]")), rt.ASCII("")))
-		return rt.ListOf(store, comment, layout_Block(opening, rt.ListOf(kept), rt.ASCII("}")))
-	}
-	subject := source.role
-	if subject.tag == core_Role_Catcher {
-		shape := subject.shape
-		value := goNames_DataOf(names, source.body.type_)
-		raised := goData_Construct(value, shape, rt.ListOf(rt.ASCII("rt.Caught(cause)")))
-		catch := layout_Block(rt.ASCII("if cause := recover(); cause != nil {"), rt.ListOf(layout_Line(rt.Concat(rt.ASCII("caught_0 = "), raised))), rt.ASCII("}"))
-		named := rt.Concat(rt.ASCII("func "), name, rt.ASCII("("), rt.Join(mapped, rt.ASCII(", ")), rt.ASCII(") (caught_0 "), returned, rt.ASCII(") {"))
-		return rt.ListOf(comment, layout_Block(named, body.Prepend(layout_Block(rt.ASCII("defer func() {"), rt.ListOf(catch), rt.ASCII("}()"))), rt.ASCII("}")))
-	}
-	return rt.ListOf(comment, layout_Block(opening, body, rt.ASCII("}")))
-}
-
-// goFunction_IsWorthKeeping is «Is worth keeping», from function.flang:40.
-func goFunction_IsWorthKeeping(source *core_Function) bool {
+	text := rt.Concat(rt.ASCII("// "), name, rt.Counted(" is «", 5), escape_Escape(source.title), rt.Counted("»", 1), origin, rt.ASCII("."))
+	comment := layout_Document(&layout_Document_OneLine{text})
+	opening := rt.Concat(rt.ASCII("func "), name, rt.ASCII("("), rt.Join(parameters, rt.ASCII(", ")), rt.ASCII(") "), returned, rt.ASCII(" {"))
 	subject := source.body.form
-	holds := !source.parameters.IsEmpty()
+	var chosen bool
+	holds := !rt.IsEmpty(source.parameters)
 	if !holds {
 		subject_2 := source.role
 		holds = subject_2.tag == core_Role_Helper
 	}
 	if holds {
-		return false
-	}
-	if rt.Is[*core_Form_Literal](subject) {
-		return false
-	}
-	if (rt.Is[*core_Form_Construct](subject)) || (rt.Is[*core_Form_List](subject)) {
+		chosen = false
+	} else if rt.Is[*core_Form_Literal](subject) {
+		chosen = false
+	} else if (rt.Is[*core_Form_Construct](subject)) || (rt.Is[*core_Form_List](subject)) {
 		var parts rt.List[*core_Term]
 		if rt.Is[*core_Form_Construct](subject) {
 			parts = subject.(*core_Form_Construct).fields
 		} else {
 			parts = subject.(*core_Form_List).items
 		}
-		return !parts.IsEmpty()
+		chosen = !rt.IsEmpty(parts)
+	} else {
+		chosen = true
 	}
-	return true
+	if chosen {
+		opening_2 := rt.Concat(rt.ASCII("return kept_"), name, rt.ASCII(".Get(func() "), returned, rt.ASCII(" {"))
+		kept := rt.ListOf(layout_Document(&layout_Document_OneLine{opening_2}), layout_Document(&layout_Document_Indented{body}), layout_Document(&layout_Document_OneLine{rt.ASCII("})")}))
+		kept_2 := layout_Document(&layout_Document_Sequence{kept})
+		store := layout_Lines(rt.ListOf(rt.Concat(rt.ASCII("var kept_"), name, rt.ASCII(" rt.Constant["), returned, rt.ASCII("]")), rt.ASCII("")))
+		parts_2 := rt.ListOf(kept_2)
+		return rt.ListOf(store, comment, layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening}), layout_Document(&layout_Document_Indented{parts_2}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}))
+	}
+	subject_3 := source.role
+	if subject_3.tag == core_Role_Catcher {
+		shape := (*subject_3.shape)
+		sort := source.body.type_
+		table_2 := names.data
+		key_2 := coreTypes_Key(sort)
+		found_2 := map_FindStringData(table_2, key_2, flang_FunctionFromStringAndStringToNumber_Compare)
+		var chosen_2 *goNames_Data
+		if found_2.tag == maybe_MaybeOfData_Some {
+			value_4 := found_2.value
+			chosen_2 = value_4
+		} else {
+			value_5 := rt.List[*goNames_Data]{}
+			rt.Need(!rt.IsEmpty(value_5), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "names.flang:106:22 head")
+			chosen_2 = rt.Head(value_5)
+		}
+		raised := goData_Construct(chosen_2, shape, rt.ListOf(rt.ASCII("rt.Caught(cause)")))
+		opening_3 := rt.ASCII("if cause := recover(); cause != nil {")
+		text_2 := rt.Concat(rt.ASCII("caught_0 = "), raised)
+		parts_3 := rt.ListOf(layout_Document(&layout_Document_OneLine{text_2}))
+		catch := rt.ListOf(layout_Document(&layout_Document_OneLine{opening_3}), layout_Document(&layout_Document_Indented{parts_3}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))
+		catch_2 := layout_Document(&layout_Document_Sequence{catch})
+		named := rt.Concat(rt.ASCII("func "), name, rt.ASCII("("), rt.Join(parameters, rt.ASCII(", ")), rt.ASCII(") (caught_0 "), returned, rt.ASCII(") {"))
+		opening_4 := rt.ASCII("defer func() {")
+		parts_4 := rt.ListOf(catch_2)
+		parts_5 := rt.Prepend(body, layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening_4}), layout_Document(&layout_Document_Indented{parts_4}), layout_Document(&layout_Document_OneLine{rt.ASCII("}()")}))}))
+		return rt.ListOf(comment, layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{named}), layout_Document(&layout_Document_Indented{parts_5}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}))
+	}
+	return rt.ListOf(comment, layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening}), layout_Document(&layout_Document_Indented{body}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}))
 }
 
 // goFunction_Operand is «Operand», from function.flang:100.
 func goFunction_Operand(names goNames_Names, value *statements_Value) rt.Text {
-	return goPrimitives_Operand(goFunction_Value(names, value))
+	code := goFunction_Value(names, value)
+	if code.isTight {
+		return code.text
+	}
+	return rt.Concat(rt.ASCII("("), code.text, rt.ASCII(")"))
 }
 
 // goFunction_Statement is «Statement», from function.flang:55.
@@ -91,88 +122,147 @@ func goFunction_Statement(names goNames_Names, statement statements_Statement, l
 	case *statements_Statement_Define:
 		variable := statement.(*statements_Statement_Define).variable
 		value := statement.(*statements_Statement_Define).value
-		return layout_Line(rt.Concat(variable.name, rt.ASCII(" := "), goFunction_Text(names, value)))
+		text := rt.Concat(variable.name, rt.ASCII(" := "), goFunction_Text(names, value))
+		return layout_Document(&layout_Document_OneLine{text})
 	case *statements_Statement_Declare:
 		variable_2 := statement.(*statements_Statement_Declare).variable
-		return layout_Line(rt.Concat(rt.ASCII("var "), variable_2.name, rt.ASCII(" "), goNames_TypeName(names, variable_2.type_)))
+		text_2 := rt.Concat(rt.ASCII("var "), variable_2.name, rt.ASCII(" "), goNames_TypeName(names, variable_2.type_))
+		return layout_Document(&layout_Document_OneLine{text_2})
 	case *statements_Statement_Assign:
 		name := statement.(*statements_Statement_Assign).name
 		value_2 := statement.(*statements_Statement_Assign).value
-		return layout_Line(rt.Concat(name, rt.ASCII(" = "), goFunction_Text(names, value_2)))
+		text_3 := rt.Concat(name, rt.ASCII(" = "), goFunction_Text(names, value_2))
+		return layout_Document(&layout_Document_OneLine{text_3})
 	case *statements_Statement_Perform:
 		effect := statement.(*statements_Statement_Perform).effect
-		return layout_Line(goFunction_Text(names, effect))
+		text_4 := goFunction_Text(names, effect)
+		return layout_Document(&layout_Document_OneLine{text_4})
 	case *statements_Statement_Discard:
 		value_3 := statement.(*statements_Statement_Discard).value
-		return layout_Line(rt.Concat(rt.ASCII("_ = "), goFunction_Text(names, value_3)))
+		text_5 := rt.Concat(rt.ASCII("_ = "), goFunction_Text(names, value_3))
+		return layout_Document(&layout_Document_OneLine{text_5})
 	case *statements_Statement_Return:
 		value_4 := statement.(*statements_Statement_Return).value
-		return layout_Line(rt.Concat(rt.ASCII("return "), goFunction_Text(names, value_4)))
+		text_6 := rt.Concat(rt.ASCII("return "), goFunction_Text(names, value_4))
+		return layout_Document(&layout_Document_OneLine{text_6})
 	default:
 		holds := rt.Is[*statements_Statement_Repeat](statement)
 		if holds {
 			updates := statement.(*statements_Statement_Repeat).updates
-			holds = updates.IsEmpty()
+			holds = rt.IsEmpty(updates)
 		}
 		if holds {
-			return layout_Line(rt.ASCII("continue"))
+			return layout_Document(&layout_Document_OneLine{rt.ASCII("continue")})
 		}
 		switch statement.(type) {
 		case *statements_Statement_Repeat:
 			updates_3 := statement.(*statements_Statement_Repeat).updates
-			mapped := rt.Room[rt.Text](float64(updates_3.Len()))
-			for _, update := range updates_3.Items() {
-				mapped = mapped.Push(goFunction_Text(names, update.value))
+			mapped := rt.Room[rt.Text](float64(rt.Len(updates_3)))
+			mapped_2 := rt.Open(mapped)
+			for _, update := range rt.Items(updates_3) {
+				value_5 := goFunction_Text(names, update.value)
+				mapped_2 = rt.Push(mapped_2, value_5, float64(rt.Len(updates_3)))
 			}
-			mapped_2 := rt.Room[rt.Text](float64(updates_3.Len()))
-			for _, update_2 := range updates_3.Items() {
-				mapped_2 = mapped_2.Push(update_2.name)
+			values := rt.Close(mapped_2, mapped)
+			mapped_3 := rt.Room[rt.Text](float64(rt.Len(updates_3)))
+			mapped_4 := rt.Open(mapped_3)
+			for _, update_2 := range rt.Items(updates_3) {
+				mapped_4 = rt.Push(mapped_4, update_2.name, float64(rt.Len(updates_3)))
 			}
-			return layout_Lines(rt.ListOf(rt.Concat(rt.Join(mapped_2, rt.ASCII(", ")), rt.ASCII(" = "), rt.Join(mapped, rt.ASCII(", "))), rt.ASCII("continue")))
+			return layout_Lines(rt.ListOf(rt.Concat(rt.Join(rt.Close(mapped_4, mapped_3), rt.ASCII(", ")), rt.ASCII(" = "), rt.Join(values, rt.ASCII(", "))), rt.ASCII("continue")))
 		case *statements_Statement_If:
 			condition := statement.(*statements_Statement_If).condition
 			consequent := statement.(*statements_Statement_If).consequent
 			alternative := statement.(*statements_Statement_If).alternative
-			var chosen layout_Document
-			if alternative.IsEmpty() {
-				chosen = layout_Line(rt.ASCII("}"))
+			var rest layout_Document
+			if rt.IsEmpty(alternative) {
+				rest = layout_Document(&layout_Document_OneLine{rt.ASCII("}")})
 			} else {
-				holds_2 := !alternative.IsEmpty()
+				holds_2 := !rt.IsEmpty(alternative)
 				if holds_2 {
-					next := alternative.Head()
-					others := alternative.Tail()
-					holds_2 = others.IsEmpty() && (rt.Is[*statements_Statement_If](next))
+					next := rt.Head(alternative)
+					others := rt.Tail(alternative)
+					holds_2 = rt.IsEmpty(others) && (rt.Is[*statements_Statement_If](next))
 				}
 				if holds_2 {
-					next_2 := alternative.Head()
-					chosen = goFunction_Statement(names, next_2, rt.ASCII("} else "))
+					next_2 := rt.Head(alternative)
+					rest = goFunction_Statement(names, next_2, rt.ASCII("} else "))
 				} else {
-					chosen = layout_Block(rt.ASCII("} else {"), goFunction_Statements(names, alternative), rt.ASCII("}"))
+					parts := goFunction_Statements(names, alternative)
+					rest = layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{rt.ASCII("} else {")}), layout_Document(&layout_Document_Indented{parts}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))})
 				}
 			}
-			opening := layout_Line(rt.Concat(lead, rt.ASCII("if "), goFunction_Text(names, condition), rt.ASCII(" {")))
-			taken := layout_Document(&layout_Document_Indented{goFunction_Statements(names, consequent)})
-			return layout_Document(&layout_Document_Sequence{rt.ListOf(opening, taken, chosen)})
+			text_7 := rt.Concat(lead, rt.ASCII("if "), goFunction_Text(names, condition), rt.ASCII(" {"))
+			opening := layout_Document(&layout_Document_OneLine{text_7})
+			taken := goFunction_Statements(names, consequent)
+			taken_2 := layout_Document(&layout_Document_Indented{taken})
+			return layout_Document(&layout_Document_Sequence{rt.ListOf(opening, taken_2, rest)})
 		case *statements_Statement_Switch:
 			subject := statement.(*statements_Statement_Switch).subject
 			arms := statement.(*statements_Statement_Switch).arms
 			otherwise := statement.(*statements_Statement_Switch).otherwise
-			held := goNames_DataOf(names, subject.type_)
-			mapped_3 := rt.Room[layout_Document](float64(arms.Len()))
-			for _, arm := range arms.Items() {
-				items := arm.shapes
-				mapped_4 := rt.Room[rt.Text](float64(items.Len()))
-				for _, shape := range items.Items() {
-					mapped_4 = mapped_4.Push(goData_CaseLabel(held, shape))
-				}
-				labels := rt.Join(mapped_4, rt.ASCII(", "))
-				mapped_3 = mapped_3.Push(goFunction_Case(rt.Concat(rt.ASCII("case "), labels, rt.ASCII(":")), goFunction_Statements(names, arm.body)))
+			sort := subject.type_
+			table := names.data
+			key := coreTypes_Key(sort)
+			found := map_FindStringData(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
+			var held *goNames_Data
+			if found.tag == maybe_MaybeOfData_Some {
+				value_6 := found.value
+				held = value_6
+			} else {
+				value_7 := rt.List[*goNames_Data]{}
+				rt.Need(!rt.IsEmpty(value_7), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "names.flang:106:22 head")
+				held = rt.Head(value_7)
 			}
-			tested := goData_SwitchSubject(held, goFunction_Text(names, subject))
-			opening_2 := layout_Line(rt.Concat(rt.ASCII("switch "), tested, rt.ASCII(" {")))
-			all := mapped_3.Add(goFunction_Case(rt.ASCII("default:"), goFunction_Statements(names, otherwise)))
-			parts := rt.ListOf(opening_2, layout_Document(&layout_Document_Sequence{all}), layout_Line(rt.ASCII("}")))
-			return layout_Document(&layout_Document_Sequence{parts})
+			mapped_5 := rt.Room[layout_Document](float64(rt.Len(arms)))
+			mapped_6 := rt.Open(mapped_5)
+			for _, arm := range rt.Items(arms) {
+				items := arm.shapes
+				mapped_7 := rt.Room[rt.Text](float64(rt.Len(items)))
+				mapped_8 := rt.Open(mapped_7)
+				for _, shape := range rt.Items(items) {
+					var chosen rt.Text
+					subject_2 := held.layout
+					if subject_2.tag == goLayout_Layout_Interface {
+						chosen = rt.ASCII("*")
+					} else {
+						chosen = rt.ASCII("")
+					}
+					table_2 := held.shapes
+					found_2 := map_FindStringShape(table_2, shape, flang_FunctionFromStringAndStringToNumber_Compare)
+					var chosen_2 goNames_Shape
+					if found_2.tag == maybe_MaybeOfShape_Some {
+						value_8 := found_2.value
+						chosen_2 = value_8
+					} else {
+						value_9 := rt.List[goNames_Shape]{}
+						rt.Need(!rt.IsEmpty(value_9), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "names.flang:106:22 head")
+						chosen_2 = (*rt.HeadSlot(value_9))
+					}
+					mapped_8 = rt.Push(mapped_8, rt.Concat(chosen, chosen_2.name), float64(rt.Len(items)))
+				}
+				labels := rt.Join(rt.Close(mapped_8, mapped_7), rt.ASCII(", "))
+				label := rt.Concat(rt.ASCII("case "), labels, rt.ASCII(":"))
+				parts_2 := goFunction_Statements(names, arm.body)
+				mapped_6 = rt.Push(mapped_6, layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{label}), layout_Document(&layout_Document_Indented{parts_2}))}), float64(rt.Len(arms)))
+			}
+			cases := rt.Close(mapped_6, mapped_5)
+			subject_3 := goFunction_Text(names, subject)
+			subject_4 := held.layout
+			var tested rt.Text
+			if (subject_4.tag == goLayout_Layout_Enumeration) || (subject_4.tag == goLayout_Layout_Pointer) {
+				tested = subject_3
+			} else if subject_4.tag == goLayout_Layout_Flat {
+				tested = rt.Concat(subject_3, rt.ASCII(".tag"))
+			} else {
+				tested = rt.Concat(subject_3, rt.ASCII(".(type)"))
+			}
+			text_8 := rt.Concat(rt.ASCII("switch "), tested, rt.ASCII(" {"))
+			opening_2 := layout_Document(&layout_Document_OneLine{text_8})
+			parts_3 := goFunction_Statements(names, otherwise)
+			all := rt.Add(cases, layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{rt.ASCII("default:")}), layout_Document(&layout_Document_Indented{parts_3}))}))
+			parts_4 := rt.ListOf(opening_2, layout_Document(&layout_Document_Sequence{all}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))
+			return layout_Document(&layout_Document_Sequence{parts_4})
 		default:
 			binder := statement.(*statements_Statement_Each).binder
 			source := statement.(*statements_Statement_Each).source
@@ -184,18 +274,22 @@ func goFunction_Statement(names goNames_Names, statement statements_Statement, l
 				variables = rt.Concat(rt.ASCII("_, "), binder.name, rt.ASCII(" := "))
 			}
 			items_2 := goFunction_Operand(names, source)
-			return layout_Block(rt.Concat(rt.ASCII("for "), variables, rt.ASCII("range "), items_2, rt.ASCII(".Items() {")), goFunction_Statements(names, body), rt.ASCII("}"))
+			opening_3 := rt.Concat(rt.ASCII("for "), variables, rt.ASCII("range rt.Items("), items_2, rt.ASCII(") {"))
+			parts_5 := goFunction_Statements(names, body)
+			return layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening_3}), layout_Document(&layout_Document_Indented{parts_5}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))})
 		}
 	}
 }
 
 // goFunction_Statements is «Statements», from function.flang:49.
 func goFunction_Statements(names goNames_Names, statements rt.List[statements_Statement]) rt.List[layout_Document] {
-	mapped := rt.Room[layout_Document](float64(statements.Len()))
-	for _, statement := range statements.Items() {
-		mapped = mapped.Push(goFunction_Statement(names, statement, rt.ASCII("")))
+	mapped := rt.Room[layout_Document](float64(rt.Len(statements)))
+	mapped_2 := rt.Open(mapped)
+	for _, statement := range rt.Items(statements) {
+		value := goFunction_Statement(names, statement, rt.ASCII(""))
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(statements)))
 	}
-	return mapped
+	return rt.Close(mapped_2, mapped)
 }
 
 // goFunction_Text is «Text», from function.flang:97.
@@ -205,11 +299,13 @@ func goFunction_Text(names goNames_Names, value *statements_Value) rt.Text {
 
 // goFunction_Texts is «Texts», from function.flang:103.
 func goFunction_Texts(names goNames_Names, values rt.List[*statements_Value]) rt.List[rt.Text] {
-	mapped := rt.Room[rt.Text](float64(values.Len()))
-	for _, value := range values.Items() {
-		mapped = mapped.Push(goFunction_Text(names, value))
+	mapped := rt.Room[rt.Text](float64(rt.Len(values)))
+	mapped_2 := rt.Open(mapped)
+	for _, value := range rt.Items(values) {
+		value_2 := goFunction_Text(names, value)
+		mapped_2 = rt.Push(mapped_2, value_2, float64(rt.Len(values)))
 	}
-	return mapped
+	return rt.Close(mapped_2, mapped)
 }
 
 // goFunction_Value is «Value», from function.flang:107.
@@ -218,67 +314,124 @@ func goFunction_Value(names goNames_Names, value *statements_Value) *goPrimitive
 	switch subject.(type) {
 	case *statements_Form_Literal:
 		literal := subject.(*statements_Form_Literal).value
-		return goPrimitives_Tight(goPrimitives_Literal(names, literal, value.type_))
+		text := goPrimitives_Literal(names, literal, value.type_)
+		return &goPrimitives_Code{text, true, rt.ASCII(""), rt.List[rt.Text]{}}
 	case *statements_Form_Read:
 		name := subject.(*statements_Form_Read).name
-		return goPrimitives_Tight(name)
+		return &goPrimitives_Code{name, true, rt.ASCII(""), rt.List[rt.Text]{}}
 	case *statements_Form_Call:
 		key := subject.(*statements_Form_Call).key
 		arguments := subject.(*statements_Form_Call).arguments
-		value_2 := goNames_FunctionName(names, key)
-		return goPrimitives_Tight(rt.Concat(value_2, rt.ASCII("("), rt.Join(goFunction_Texts(names, arguments), rt.ASCII(", ")), rt.ASCII(")")))
+		table := names.functions
+		found := map_FindStringString(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
+		var chosen rt.Text
+		if found.tag == maybe_MaybeOfString_Some {
+			value_2 := found.value
+			chosen = value_2
+		} else {
+			value_3 := rt.List[rt.Text]{}
+			rt.Need(!rt.IsEmpty(value_3), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "names.flang:106:22 head")
+			chosen = rt.Head(value_3)
+		}
+		text_2 := rt.Concat(chosen, rt.ASCII("("), rt.Join(goFunction_Texts(names, arguments), rt.ASCII(", ")), rt.ASCII(")"))
+		return &goPrimitives_Code{text_2, true, rt.ASCII(""), rt.List[rt.Text]{}}
 	case *statements_Form_Primitive:
 		primitive := subject.(*statements_Form_Primitive).primitive
 		operands := subject.(*statements_Form_Primitive).operands
-		mapped := rt.Room[*goPrimitives_Code](float64(operands.Len()))
-		for _, operand := range operands.Items() {
-			mapped = mapped.Push(goFunction_Value(names, operand))
+		mapped := rt.Room[*goPrimitives_Code](float64(rt.Len(operands)))
+		mapped_2 := rt.Open(mapped)
+		for _, operand := range rt.Items(operands) {
+			value_4 := goFunction_Value(names, operand)
+			mapped_2 = rt.Push(mapped_2, value_4, float64(rt.Len(operands)))
 		}
-		return goPrimitives_Primitive(names, primitive, operands, mapped, value.type_)
+		codes := rt.Close(mapped_2, mapped)
+		return goPrimitives_Primitive(names, primitive, operands, codes, value.type_)
 	default:
 		holds := rt.Is[*statements_Form_List](subject)
 		if holds {
 			items := subject.(*statements_Form_List).items
-			holds = items.IsEmpty()
+			holds = rt.IsEmpty(items)
 		}
 		if holds {
-			return goPrimitives_Loose(rt.Concat(goNames_TypeName(names, value.type_), rt.ASCII("{}")))
+			text_3 := rt.Concat(goNames_TypeName(names, value.type_), rt.ASCII("{}"))
+			return &goPrimitives_Code{text_3, false, rt.ASCII(""), rt.List[rt.Text]{}}
 		}
 		switch subject.(type) {
 		case *statements_Form_List:
 			items_3 := subject.(*statements_Form_List).items
-			return goPrimitives_Tight(rt.Concat(rt.ASCII("rt.ListOf("), rt.Join(goFunction_Texts(names, items_3), rt.ASCII(", ")), rt.ASCII(")")))
+			text_4 := rt.Concat(rt.ASCII("rt.ListOf("), rt.Join(goFunction_Texts(names, items_3), rt.ASCII(", ")), rt.ASCII(")"))
+			return &goPrimitives_Code{text_4, true, rt.ASCII(""), rt.List[rt.Text]{}}
 		case *statements_Form_Construct:
 			shape := subject.(*statements_Form_Construct).shape
 			fields := subject.(*statements_Form_Construct).fields
-			held := goNames_DataOf(names, value.type_)
-			return goPrimitives_Loose(goData_Construct(held, shape, goFunction_Texts(names, fields)))
+			sort := value.type_
+			table_2 := names.data
+			key_2 := coreTypes_Key(sort)
+			found_2 := map_FindStringData(table_2, key_2, flang_FunctionFromStringAndStringToNumber_Compare)
+			var held *goNames_Data
+			if found_2.tag == maybe_MaybeOfData_Some {
+				value_5 := found_2.value
+				held = value_5
+			} else {
+				value_6 := rt.List[*goNames_Data]{}
+				rt.Need(!rt.IsEmpty(value_6), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "names.flang:106:22 head")
+				held = rt.Head(value_6)
+			}
+			text_5 := goData_Construct(held, shape, goFunction_Texts(names, fields))
+			return &goPrimitives_Code{text_5, false, rt.ASCII(""), rt.List[rt.Text]{}}
 		case *statements_Form_Field:
 			subject_2 := subject.(*statements_Form_Field).subject
 			shape_2 := subject.(*statements_Form_Field).shape
 			position := subject.(*statements_Form_Field).position
-			held_2 := goNames_DataOf(names, subject_2.type_)
-			return goPrimitives_Tight(goData_Field(held_2, goFunction_Operand(names, subject_2), shape_2, position))
+			sort_2 := subject_2.type_
+			table_3 := names.data
+			key_3 := coreTypes_Key(sort_2)
+			found_3 := map_FindStringData(table_3, key_3, flang_FunctionFromStringAndStringToNumber_Compare)
+			var held_2 *goNames_Data
+			if found_3.tag == maybe_MaybeOfData_Some {
+				value_7 := found_3.value
+				held_2 = value_7
+			} else {
+				value_8 := rt.List[*goNames_Data]{}
+				rt.Need(!rt.IsEmpty(value_8), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "names.flang:106:22 head")
+				held_2 = rt.Head(value_8)
+			}
+			text_6 := goData_Field(held_2, goFunction_Operand(names, subject_2), shape_2, position)
+			return &goPrimitives_Code{text_6, true, rt.ASCII(""), rt.List[rt.Text]{}}
 		case *statements_Form_Is:
 			subject_3 := subject.(*statements_Form_Is).subject
 			shapes := subject.(*statements_Form_Is).shapes
-			held_3 := goNames_DataOf(names, subject_3.type_)
-			operand_2 := goFunction_Operand(names, subject_3)
-			mapped_2 := rt.Room[*goPrimitives_Code](float64(shapes.Len()))
-			for _, shape_3 := range shapes.Items() {
-				mapped_2 = mapped_2.Push(goPrimitives_Loose(goData_Is(held_3, operand_2, shape_3)))
+			sort_3 := subject_3.type_
+			table_4 := names.data
+			key_4 := coreTypes_Key(sort_3)
+			found_4 := map_FindStringData(table_4, key_4, flang_FunctionFromStringAndStringToNumber_Compare)
+			var held_3 *goNames_Data
+			if found_4.tag == maybe_MaybeOfData_Some {
+				value_9 := found_4.value
+				held_3 = value_9
+			} else {
+				value_10 := rt.List[*goNames_Data]{}
+				rt.Need(!rt.IsEmpty(value_10), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "names.flang:106:22 head")
+				held_3 = rt.Head(value_10)
 			}
-			return goPrimitives_Connect(mapped_2, rt.ASCII("||"))
+			operand_2 := goFunction_Operand(names, subject_3)
+			mapped_3 := rt.Room[*goPrimitives_Code](float64(rt.Len(shapes)))
+			mapped_4 := rt.Open(mapped_3)
+			for _, shape_3 := range rt.Items(shapes) {
+				text_7 := goData_Is(held_3, operand_2, shape_3)
+				mapped_4 = rt.Push(mapped_4, &goPrimitives_Code{text_7, false, rt.ASCII(""), rt.List[rt.Text]{}}, float64(rt.Len(shapes)))
+			}
+			return goPrimitives_Connect(rt.Close(mapped_4, mapped_3), rt.ASCII("||"))
 		case *statements_Form_Both:
 			left := subject.(*statements_Form_Both).left
 			right := subject.(*statements_Form_Both).right
-			value_3 := goFunction_Value(names, left)
-			return goPrimitives_Connect(rt.ListOf(value_3, goFunction_Value(names, right)), rt.ASCII("&&"))
+			value_11 := goFunction_Value(names, left)
+			return goPrimitives_Connect(rt.ListOf(value_11, goFunction_Value(names, right)), rt.ASCII("&&"))
 		default:
 			left_2 := subject.(*statements_Form_Either).left
 			right_2 := subject.(*statements_Form_Either).right
-			value_4 := goFunction_Value(names, left_2)
-			return goPrimitives_Connect(rt.ListOf(value_4, goFunction_Value(names, right_2)), rt.ASCII("||"))
+			value_12 := goFunction_Value(names, left_2)
+			return goPrimitives_Connect(rt.ListOf(value_12, goFunction_Value(names, right_2)), rt.ASCII("||"))
 		}
 	}
 }

@@ -12,10 +12,10 @@ type goLayout_Component struct {
 }
 
 type goLayout_Layout struct {
-	tag   int32
+	tag int32
 	words float64
+	boxed rt.List[rt.Text]
 }
-
 const (
 	goLayout_Layout_Enumeration = iota
 	goLayout_Layout_Flat
@@ -23,103 +23,138 @@ const (
 	goLayout_Layout_Interface
 )
 
-// goLayout_Choose is «Choose», from layout.flang:53.
+// goLayout_Choose is «Choose», from layout.flang:68.
 func goLayout_Choose(declaration *coreTypes_Declaration, isCycle bool, known *map_MapOfStringAndLayout) goLayout_Layout {
-	shapes := float64(declaration.shapes.Len())
+	shapes := int64(rt.Len(declaration.shapes))
+	items := declaration.shapes
 	kept := rt.List[*coreTypes_Shape]{}
-	for _, shape := range declaration.shapes.Items() {
-		if !shape.fields.IsEmpty() {
-			kept = kept.Push(shape)
+	kept_2 := rt.Open(kept)
+	for _, shape := range rt.Items(items) {
+		if !rt.IsEmpty(shape.fields) {
+			kept_2 = rt.Push(kept_2, shape, float64(rt.Len(items)))
 		}
 	}
-	filled := float64(kept.Len())
-	value := goLayout_FieldTypes(declaration)
-	var chosen float64
-	if rt.NumberSame(shapes, 1.0) {
-		chosen = 0.0
-	} else {
-		chosen = 1.0
+	filled := int64(rt.Len(rt.Close(kept_2, kept)))
+	held := goLayout_FieldTypes(declaration)
+	words := goLayout_Size(held, rt.Choose(rt.Same(shapes, int64(1)), 0.0, 1.0), known)
+	kept_3 := rt.List[coreTypes_Type]{}
+	kept_4 := rt.Open(kept_3)
+	for _, sort := range rt.Items(held) {
+		if goLayout_Words(sort, known) <= 2.0 {
+			kept_4 = rt.Push(kept_4, sort, float64(rt.Len(held)))
+		}
 	}
-	sum := chosen
-	for _, sort := range value.Items() {
-		sum = sum + goLayout_Words(sort, known)
+	narrow := rt.Close(kept_4, kept_3)
+	kept_5 := rt.List[coreTypes_Type]{}
+	kept_6 := rt.Open(kept_5)
+	for _, sort_2 := range rt.Items(held) {
+		if goLayout_Words(sort_2, known) > 2.0 {
+			kept_6 = rt.Push(kept_6, sort_2, float64(rt.Len(held)))
+		}
 	}
-	if rt.NumberSame(filled, 0.0) {
+	wide := rt.Close(kept_6, kept_5)
+	lean := goLayout_Size(narrow, rt.Number(1.0) + float64(rt.Len(wide)), known)
+	boxes := (filled >= int64(2)) && !rt.IsEmpty(narrow) && (lean <= 4.0)
+	if rt.Same(filled, int64(0)) {
 		return goLayout_Layout{tag: goLayout_Layout_Enumeration}
 	}
-	if !isCycle && (sum <= goLayout_LargestValue()) {
-		return goLayout_Layout{tag: goLayout_Layout_Flat, words: sum}
+	if !isCycle && boxes {
+		mapped := rt.Room[rt.Text](float64(rt.Len(wide)))
+		mapped_2 := rt.Open(mapped)
+		for _, sort_3 := range rt.Items(wide) {
+			value := coreTypes_Key(sort_3)
+			mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(wide)))
+		}
+		return goLayout_Layout{tag: goLayout_Layout_Flat, words: lean, boxed: rt.Close(mapped_2, mapped)}
 	}
-	if rt.NumberSame(filled, 1.0) && (shapes <= 2.0) {
+	if !isCycle && (words <= 8.0) {
+		return goLayout_Layout{tag: goLayout_Layout_Flat, words: words, boxed: rt.List[rt.Text]{}}
+	}
+	if rt.Same(filled, int64(1)) && (shapes <= int64(2)) {
 		return goLayout_Layout{tag: goLayout_Layout_Pointer}
 	}
 	return goLayout_Layout{tag: goLayout_Layout_Interface}
 }
 
-// goLayout_Components is «Components», from layout.flang:39.
+// goLayout_Components is «Components», from layout.flang:54.
 func goLayout_Components(declarations rt.List[*coreTypes_Declaration]) rt.List[goLayout_Component] {
-	value := sequence_NumberDeclaration_2(declarations)
-	table := textMap_EmptyNumber()
-	for _, one := range value.Items() {
-		table = textMap_InsertNumber(table, one.value.key, one.position)
+	value := sequence_NumberDeclaration(declarations)
+	table := (*map_MapOfStringAndNumber)(nil)
+	for _, one := range rt.Items(value) {
+		key := one.value.key
+		value_2 := one.position
+		table = map_InsertStringNumber(table, key, value_2, flang_FunctionFromStringAndStringToNumber_Compare)
 	}
-	mapped := rt.Room[rt.List[float64]](float64(declarations.Len()))
-	for _, declaration := range declarations.Items() {
+	mapped := rt.Room[rt.List[float64]](float64(rt.Len(declarations)))
+	mapped_2 := rt.Open(mapped)
+	for _, declaration := range rt.Items(declarations) {
 		held := goLayout_FieldTypes(declaration)
-		mapped_2 := rt.Room[maybe_MaybeOfNumber](float64(held.Len()))
-		for _, sort := range held.Items() {
-			mapped_2 = mapped_2.Push(textMap_FindNumber(table, coreTypes_Key(sort)))
+		mapped_3 := rt.Room[maybe_MaybeOfNumber](float64(rt.Len(held)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, sort := range rt.Items(held) {
+			key_2 := coreTypes_Key(sort)
+			value_3 := map_FindStringNumber(table, key_2, flang_FunctionFromStringAndStringToNumber_Compare)
+			mapped_4 = rt.Push(mapped_4, value_3, float64(rt.Len(held)))
 		}
-		mapped = mapped.Push(sequence_PresentNumber(mapped_2))
+		value_4 := sequence_PresentNumber(rt.Close(mapped_4, mapped_3))
+		mapped_2 = rt.Push(mapped_2, value_4, float64(rt.Len(declarations)))
 	}
-	items := graph_Components(mapped)
-	mapped_3 := rt.Room[goLayout_Component](float64(items.Len()))
-	for _, component := range items.Items() {
-		mapped_4 := rt.Room[*coreTypes_Declaration](float64(component.Len()))
-		for _, position := range component.Items() {
-			declarations.NeedItem(position, 1.0, "layout.flang:49:45 item")
-			mapped_4 = mapped_4.Push(declarations.Item(position, 1.0))
+	graph := rt.Close(mapped_2, mapped)
+	items := graph_Components(graph)
+	mapped_5 := rt.Room[goLayout_Component](float64(rt.Len(items)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, component := range rt.Items(items) {
+		mapped_7 := rt.Room[*coreTypes_Declaration](float64(rt.Len(component)))
+		mapped_8 := rt.Open(mapped_7)
+		for _, position := range rt.Items(component) {
+			rt.NeedPosition(rt.Len(declarations), position, 1.0, "layout.flang:64:45 item")
+			mapped_8 = rt.Push(mapped_8, rt.At(declarations, rt.Offset(position, 1.0)), float64(rt.Len(component)))
 		}
-		mapped_3 = mapped_3.Push(goLayout_Component{mapped_4, callGraph_IsCycle(mapped, component)})
+		var chosen bool
+		holds := !rt.IsEmpty(component)
+		if holds {
+			rest := rt.Tail(component)
+			holds = rt.IsEmpty(rest)
+		}
+		if holds {
+			node_2 := rt.Head(component)
+			rt.NeedPosition(rt.Len(graph), node_2, 1.0, "graph.flang:31:47 item")
+			chosen = flang_MemberListNumber(rt.At(graph, rt.Offset(node_2, 1.0)), node_2)
+		} else {
+			chosen = true
+		}
+		mapped_6 = rt.Push(mapped_6, goLayout_Component{rt.Close(mapped_8, mapped_7), chosen}, float64(rt.Len(items)))
 	}
-	return mapped_3
+	return rt.Close(mapped_6, mapped_5)
 }
 
-// goLayout_FieldTypes is «Field types», from layout.flang:65.
+// goLayout_FieldTypes is «Field types», from layout.flang:86.
 func goLayout_FieldTypes(declaration *coreTypes_Declaration) rt.List[coreTypes_Type] {
 	items := declaration.shapes
-	mapped := rt.Room[rt.List[coreTypes_Type]](float64(items.Len()))
-	for _, shape := range items.Items() {
+	mapped := rt.Room[rt.List[coreTypes_Type]](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, shape := range rt.Items(items) {
 		items_2 := shape.fields
-		mapped_2 := rt.Room[coreTypes_Type](float64(items_2.Len()))
-		for _, declared := range items_2.Items() {
-			mapped_2 = mapped_2.Push(declared.type_)
+		mapped_3 := rt.Room[coreTypes_Type](float64(rt.Len(items_2)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, declared := range rt.Items(items_2) {
+			mapped_4 = rt.Push(mapped_4, declared.type_, float64(rt.Len(items_2)))
 		}
-		mapped = mapped.Push(mapped_2)
+		mapped_2 = rt.Push(mapped_2, rt.Close(mapped_4, mapped_3), float64(rt.Len(items)))
 	}
-	return sequence_FlattenType(mapped)
+	return sequence_FlattenType(rt.Close(mapped_2, mapped))
 }
 
-// goLayout_LargestValue is «Largest value», from layout.flang:28.
-func goLayout_LargestValue() float64 {
-	return 8.0
-}
-
-// goLayout_Layouts is «Layouts», from layout.flang:31.
-func goLayout_Layouts(declarations rt.List[*coreTypes_Declaration]) *map_MapOfStringAndLayout {
-	value := goLayout_Components(declarations)
-	known := textMap_EmptyLayout()
-	for _, component := range value.Items() {
-		table := known
-		for _, declaration := range component.members.Items() {
-			table = textMap_InsertLayout(table, declaration.key, goLayout_Choose(declaration, component.isCycle, known))
-		}
-		known = table
+// goLayout_Size is «Size», from layout.flang:91.
+func goLayout_Size(held rt.List[coreTypes_Type], start float64, known *map_MapOfStringAndLayout) float64 {
+	sum := start
+	for _, sort := range rt.Items(held) {
+		sum = sum + goLayout_Words(sort, known)
 	}
-	return known
+	return sum
 }
 
-// goLayout_Words is «Words», from layout.flang:70.
+// goLayout_Words is «Words», from layout.flang:96.
 func goLayout_Words(sort coreTypes_Type, known *map_MapOfStringAndLayout) float64 {
 	switch sort.(type) {
 	case *coreTypes_Type_Text:
@@ -128,15 +163,12 @@ func goLayout_Words(sort coreTypes_Type, known *map_MapOfStringAndLayout) float6
 		return 2.0
 	case *coreTypes_Type_Data:
 		key := sort.(*coreTypes_Type_Data).key
-		subject := textMap_FindLayout(known, key)
+		subject := map_FindStringLayout(known, key, flang_FunctionFromStringAndStringToNumber_Compare)
 		if (subject.tag == maybe_MaybeOfLayout_Some) && (subject.value.tag == goLayout_Layout_Flat) {
 			words := subject.value.words
 			return words
 		}
-		if (subject.tag == maybe_MaybeOfLayout_Some) && (subject.value.tag == goLayout_Layout_Interface) {
-			return 2.0
-		}
-		return 1.0
+		return rt.Choose((subject.tag == maybe_MaybeOfLayout_Some) && (subject.value.tag == goLayout_Layout_Interface), 2.0, 1.0)
 	default:
 		return 1.0
 	}

@@ -8,34 +8,19 @@ var _ rt.Null
 
 type goNames_Data struct {
 	declaration *coreTypes_Declaration
-	layout      goLayout_Layout
-	name        rt.Text
-	shapes      *map_MapOfStringAndShape
+	layout goLayout_Layout
+	name rt.Text
+	shapes *map_MapOfStringAndShape
 }
 
 type goNames_Names struct {
-	data      *map_MapOfStringAndData
+	data *map_MapOfStringAndData
 	functions *map_MapOfStringAndString
 }
 
 type goNames_Shape struct {
-	name   rt.Text
+	name rt.Text
 	fields rt.List[rt.Text]
-}
-
-// goNames_DataOf is «Data of», from names.flang:92.
-func goNames_DataOf(names goNames_Names, sort coreTypes_Type) goNames_Data {
-	return goNames_KnownData(textMap_FindData(names.data, coreTypes_Key(sort)))
-}
-
-// goNames_FunctionName is «Function name», from names.flang:98.
-func goNames_FunctionName(names goNames_Names, key rt.Text) rt.Text {
-	return goNames_KnownString(textMap_FindString(names.functions, key))
-}
-
-// goNames_IsKeyword is «Is keyword», from names.flang:79.
-func goNames_IsKeyword(name rt.Text) bool {
-	return textMap_HasNumber(goNames_Keywords(), name)
 }
 
 var kept_goNames_Keywords rt.Constant[*map_MapOfStringAndNumber]
@@ -47,43 +32,12 @@ func goNames_Keywords() *map_MapOfStringAndNumber {
 	})
 }
 
-// goNames_KnownData is «Known Data», from names.flang:101.
-func goNames_KnownData(found *maybe_MaybeOfData) goNames_Data {
-	if found != nil {
-		value := found.value
-		return value
-	}
-	value_2 := rt.List[goNames_Data]{}
-	rt.Need(!value_2.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "names.flang:106:22 head")
-	return value_2.Head()
-}
-
-// goNames_KnownShape is «Known Shape», from names.flang:101.
-func goNames_KnownShape(found maybe_MaybeOfShape) goNames_Shape {
-	if found.tag == maybe_MaybeOfShape_Some {
-		value := found.value
-		return value
-	}
-	value_2 := rt.List[goNames_Shape]{}
-	rt.Need(!value_2.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "names.flang:106:22 head")
-	return value_2.Head()
-}
-
-// goNames_KnownString is «Known string», from names.flang:101.
-func goNames_KnownString(found maybe_MaybeOfString) rt.Text {
-	if found.tag == maybe_MaybeOfString_Some {
-		value := found.value
-		return value
-	}
-	value_2 := rt.List[rt.Text]{}
-	rt.Need(!value_2.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "names.flang:106:22 head")
-	return value_2.Head()
-}
-
 // goNames_LocalName is «Local name», from names.flang:69.
 func goNames_LocalName(name rt.Text) rt.Text {
-	spelled := naming_Camel(name)
-	if goNames_IsKeyword(spelled) {
+	spelled := naming_Uncapitalise(naming_Pascal(name))
+	table := goNames_Keywords()
+	maybe := map_FindStringNumber(table, spelled, flang_FunctionFromStringAndStringToNumber_Compare)
+	if maybe.tag == maybe_MaybeOfNumber_Some {
 		return rt.Concat(spelled, rt.ASCII("_"))
 	}
 	return spelled
@@ -92,79 +46,145 @@ func goNames_LocalName(name rt.Text) rt.Text {
 // goNames_NameAll is «Name all», from names.flang:30.
 func goNames_NameAll(program *core_Program) goNames_Names {
 	items := program.modules
-	mapped := rt.Room[rt.Text](float64(items.Len()))
-	for _, name := range items.Items() {
-		mapped = mapped.Push(naming_Camel(name))
+	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, name := range rt.Items(items) {
+		value := naming_Uncapitalise(naming_Pascal(name))
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items)))
 	}
-	chosen := goLayout_Layouts(program.declarations)
+	prefixes := rt.Close(mapped_2, mapped)
+	declarations := program.declarations
+	value_2 := goLayout_Components(declarations)
+	known := (*map_MapOfStringAndLayout)(nil)
+	for _, component := range rt.Items(value_2) {
+		table := known
+		for _, declaration := range rt.Items(component.members) {
+			key := declaration.key
+			value_3 := goLayout_Choose(declaration, component.isCycle, known)
+			table = map_InsertStringLayout(table, key, value_3, flang_FunctionFromStringAndStringToNumber_Compare)
+		}
+		known = table
+	}
 	items_2 := program.declarations
-	mapped_2 := rt.Room[rt.Text](float64(items_2.Len()))
-	for _, one := range items_2.Items() {
-		value := goNames_Prefix(mapped, one.module)
-		mapped_2 = mapped_2.Push(rt.Concat(value, rt.ASCII("_"), naming_Pascal(coreTypes_Title(coreTypes_TypeOf(one)))))
+	mapped_3 := rt.Room[rt.Text](float64(rt.Len(items_2)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, one := range rt.Items(items_2) {
+		owner := one.module
+		var maybe maybe_MaybeOfString
+		if rt.NumberSame(rt.Modulo(owner, 1.0), 0.0) && (owner >= 1.0) && (owner <= float64(rt.Len(prefixes))) {
+			maybe = maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: rt.At(prefixes, rt.Offset(owner, 1.0))}
+		} else {
+			maybe = maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
+		}
+		var chosen rt.Text
+		if maybe.tag == maybe_MaybeOfString_Some {
+			value_4 := maybe.value
+			chosen = value_4
+		} else {
+			chosen = rt.ASCII("flang")
+		}
+		value_5 := rt.Concat(chosen, rt.ASCII("_"), naming_Pascal(coreTypes_Title(coreTypes_Type(&coreTypes_Type_Data{one.key, one.origin}))))
+		mapped_4 = rt.Push(mapped_4, value_5, float64(rt.Len(items_2)))
 	}
+	forTypes := rt.Close(mapped_4, mapped_3)
 	items_3 := program.functions
-	mapped_3 := rt.Room[rt.Text](float64(items_3.Len()))
-	for _, one_2 := range items_3.Items() {
-		value_2 := goNames_Prefix(mapped, one_2.module)
-		mapped_3 = mapped_3.Push(rt.Concat(value_2, rt.ASCII("_"), naming_Pascal(one_2.title)))
+	mapped_5 := rt.Room[rt.Text](float64(rt.Len(items_3)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, one_2 := range rt.Items(items_3) {
+		owner_2 := one_2.module
+		var maybe_2 maybe_MaybeOfString
+		if rt.NumberSame(rt.Modulo(owner_2, 1.0), 0.0) && (owner_2 >= 1.0) && (owner_2 <= float64(rt.Len(prefixes))) {
+			maybe_2 = maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: rt.At(prefixes, rt.Offset(owner_2, 1.0))}
+		} else {
+			maybe_2 = maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
+		}
+		var chosen_2 rt.Text
+		if maybe_2.tag == maybe_MaybeOfString_Some {
+			value_6 := maybe_2.value
+			chosen_2 = value_6
+		} else {
+			chosen_2 = rt.ASCII("flang")
+		}
+		value_7 := rt.Concat(chosen_2, rt.ASCII("_"), naming_Pascal(one_2.title))
+		mapped_6 = rt.Push(mapped_6, value_7, float64(rt.Len(items_3)))
 	}
-	ofTypes := naming_Distinct(textMap_EmptyNumber(), mapped_2)
-	ofFunctions := naming_Distinct(ofTypes.taken, mapped_3)
-	namedTypes := sequence_ZipDeclarationString(program.declarations, ofTypes.name)
-	table := textMap_EmptyData()
-	for _, pair := range namedTypes.Items() {
-		value_3 := textMap_FindLayout(chosen, pair.left.key)
-		layout := maybe_OrElseLayout(value_3, goLayout_Layout{tag: goLayout_Layout_Interface})
-		table = textMap_InsertData(table, pair.left.key, goNames_NameData(pair.left, layout, pair.right))
+	forFunctions := rt.Close(mapped_6, mapped_5)
+	ofTypes := naming_Distinct((*map_MapOfStringAndNumber)(nil), forTypes)
+	ofFunctions := naming_Distinct(ofTypes.taken, forFunctions)
+	lefts := program.declarations
+	rights := ofTypes.name
+	namedTypes := sequence_ZipOntoDeclarationString(lefts, rights, rt.List[sequence_PairOfDeclarationAndString]{})
+	table_2 := (*map_MapOfStringAndData)(nil)
+	for _, pair := range rt.Items(namedTypes) {
+		key_2 := pair.left.key
+		maybe_3 := map_FindStringLayout(known, key_2, flang_FunctionFromStringAndStringToNumber_Compare)
+		fallback := goLayout_Layout{tag: goLayout_Layout_Interface}
+		var layout goLayout_Layout
+		if maybe_3.tag == maybe_MaybeOfLayout_Some {
+			value_8 := maybe_3.value
+			layout = value_8
+		} else {
+			layout = fallback
+		}
+		key_3 := pair.left.key
+		value_9 := goNames_NameData(pair.left, layout, pair.right)
+		table_2 = map_InsertStringData(table_2, key_3, value_9, flang_FunctionFromStringAndStringToNumber_Compare)
 	}
-	namedFunctions := sequence_ZipFunctionString(program.functions, ofFunctions.name)
-	table_2 := textMap_EmptyString()
-	for _, pair_2 := range namedFunctions.Items() {
-		table_2 = textMap_InsertString(table_2, pair_2.left.key, pair_2.right)
+	lefts_2 := program.functions
+	rights_2 := ofFunctions.name
+	namedFunctions := sequence_ZipOntoFunctionString(lefts_2, rights_2, rt.List[sequence_PairOfFunctionAndString]{})
+	table_3 := (*map_MapOfStringAndString)(nil)
+	for _, pair_2 := range rt.Items(namedFunctions) {
+		key_4 := pair_2.left.key
+		value_10 := pair_2.right
+		table_3 = map_InsertStringString(table_3, key_4, value_10, flang_FunctionFromStringAndStringToNumber_Compare)
 	}
-	return goNames_Names{table, table_2}
+	return goNames_Names{table_2, table_3}
 }
 
 // goNames_NameData is «Name data», from names.flang:53.
-func goNames_NameData(declaration *coreTypes_Declaration, layout goLayout_Layout, name rt.Text) goNames_Data {
+func goNames_NameData(declaration *coreTypes_Declaration, layout goLayout_Layout, name rt.Text) *goNames_Data {
 	items := declaration.shapes
-	mapped := rt.Room[rt.Text](float64(items.Len()))
-	for _, shape := range items.Items() {
-		mapped = mapped.Push(rt.Concat(name, rt.ASCII("_"), naming_Pascal(shape.name)))
+	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, shape := range rt.Items(items) {
+		value := rt.Concat(name, rt.ASCII("_"), naming_Pascal(shape.name))
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items)))
 	}
-	named := naming_Distinct(textMap_EmptyNumber(), mapped)
-	value := textMap_EmptyShape()
-	start := naming_ClaimedOfMapOfStringAndShape{value, naming_Reserve(rt.ListOf(rt.ASCII("tag")))}
-	value_2 := sequence_ZipShapeString(declaration.shapes, named.name)
-	soFar := start
-	for _, pair := range value_2.Items() {
+	wanted := rt.Close(mapped_2, mapped)
+	named := naming_Distinct((*map_MapOfStringAndNumber)(nil), wanted)
+	start := (*map_MapOfStringAndShape)(nil)
+	start_2 := naming_Reserve(rt.ListOf(rt.ASCII("tag")))
+	start_3 := naming_ClaimedOfMapOfStringAndShape{start, start_2}
+	lefts := declaration.shapes
+	rights := named.name
+	value_2 := sequence_ZipOntoShapeString(lefts, rights, rt.List[sequence_PairOfShapeAndString]{})
+	soFar := start_3
+	for _, pair := range rt.Items(value_2) {
 		items_2 := pair.left.fields
-		mapped_2 := rt.Room[rt.Text](float64(items_2.Len()))
-		for _, declared := range items_2.Items() {
-			mapped_2 = mapped_2.Push(goNames_LocalName(declared.name))
+		mapped_3 := rt.Room[rt.Text](float64(rt.Len(items_2)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, declared := range rt.Items(items_2) {
+			value_3 := goNames_LocalName(declared.name)
+			mapped_4 = rt.Push(mapped_4, value_3, float64(rt.Len(items_2)))
 		}
-		fields := naming_Distinct(soFar.taken, mapped_2)
-		value_3 := textMap_InsertShape(soFar.name, pair.left.key, goNames_Shape{pair.right, fields.name})
+		spelled := rt.Close(mapped_4, mapped_3)
+		fields := naming_Distinct(soFar.taken, spelled)
+		table := soFar.name
+		key := pair.left.key
+		value_4 := pair.right
+		value_5 := fields.name
+		value_6 := goNames_Shape{value_4, value_5}
+		value_7 := map_InsertStringShape(table, key, value_6, flang_FunctionFromStringAndStringToNumber_Compare)
 		var chosen *map_MapOfStringAndNumber
 		if layout.tag == goLayout_Layout_Flat {
 			chosen = fields.taken
 		} else {
 			chosen = soFar.taken
 		}
-		soFar = naming_ClaimedOfMapOfStringAndShape{value_3, chosen}
+		soFar = naming_ClaimedOfMapOfStringAndShape{value_7, chosen}
 	}
-	return goNames_Data{declaration, layout, name, soFar.name}
-}
-
-// goNames_Prefix is «Prefix», from names.flang:50.
-func goNames_Prefix(prefixes rt.List[rt.Text], owner float64) rt.Text {
-	return maybe_OrElseString(sequence_AtString(prefixes, owner), rt.ASCII("flang"))
-}
-
-// goNames_ShapeOf is «Shape of», from names.flang:95.
-func goNames_ShapeOf(data goNames_Data, key rt.Text) goNames_Shape {
-	return goNames_KnownShape(textMap_FindShape(data.shapes, key))
+	return &goNames_Data{declaration, layout, name, soFar.name}
 }
 
 // goNames_TypeName is «Type name», from names.flang:108.
@@ -191,6 +211,11 @@ func goNames_TypeName(names goNames_Names, sort coreTypes_Type) rt.Text {
 	case *coreTypes_Type_List:
 		element := sort.(*coreTypes_Type_List).element
 		return rt.Concat(rt.ASCII("rt.List["), goNames_TypeName(names, element), rt.ASCII("]"))
+	case *coreTypes_Type_Whole:
+		return rt.ASCII("int64")
+	case *coreTypes_Type_Builder:
+		element_2 := sort.(*coreTypes_Type_Builder).element
+		return rt.Concat(rt.ASCII("rt.Builder["), goNames_TypeName(names, element_2), rt.ASCII("]"))
 	case *coreTypes_Type_Wire:
 		return rt.ASCII("*rt.Wire")
 	case *coreTypes_Type_Label:
@@ -200,7 +225,18 @@ func goNames_TypeName(names goNames_Names, sort coreTypes_Type) rt.Text {
 	case *coreTypes_Type_Meter:
 		return rt.ASCII("*rt.Meter")
 	default:
-		data := goNames_DataOf(names, sort)
+		table := names.data
+		key := coreTypes_Key(sort)
+		found := map_FindStringData(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
+		var data *goNames_Data
+		if found.tag == maybe_MaybeOfData_Some {
+			value_2 := found.value
+			data = value_2
+		} else {
+			value_3 := rt.List[*goNames_Data]{}
+			rt.Need(!rt.IsEmpty(value_3), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "names.flang:106:22 head")
+			data = rt.Head(value_3)
+		}
 		subject := data.layout
 		if subject.tag == goLayout_Layout_Pointer {
 			return rt.Concat(rt.ASCII("*"), data.name)

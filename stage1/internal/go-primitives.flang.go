@@ -7,41 +7,45 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type goPrimitives_Chain struct {
-	texts  rt.List[rt.Text]
+	texts rt.List[rt.Text]
 	topics rt.List[rt.Text]
-	seen   *map_MapOfStringAndBoolean
+	seen *map_MapOfStringAndBoolean
 }
 
 type goPrimitives_Code struct {
-	text    rt.Text
+	text rt.Text
 	isTight bool
-	sign    rt.Text
-	topics  rt.List[rt.Text]
+	sign rt.Text
+	topics rt.List[rt.Text]
 }
 
-// goPrimitives_Arguments is «Arguments», from primitive.flang:113.
+// goPrimitives_Arguments is «Arguments», from primitive.flang:163.
 func goPrimitives_Arguments(codes rt.List[*goPrimitives_Code]) rt.Text {
-	mapped := rt.Room[rt.Text](float64(codes.Len()))
-	for _, code := range codes.Items() {
-		mapped = mapped.Push(code.text)
+	mapped := rt.Room[rt.Text](float64(rt.Len(codes)))
+	mapped_2 := rt.Open(mapped)
+	for _, code := range rt.Items(codes) {
+		mapped_2 = rt.Push(mapped_2, code.text, float64(rt.Len(codes)))
 	}
-	return rt.Join(mapped, rt.ASCII(", "))
+	return rt.Join(rt.Close(mapped_2, mapped), rt.ASCII(", "))
 }
 
 // goPrimitives_Connect is «Connect», from primitive.flang:36.
 func goPrimitives_Connect(parts rt.List[*goPrimitives_Code], sign rt.Text) *goPrimitives_Code {
-	holds := !parts.IsEmpty()
+	holds := !rt.IsEmpty(parts)
 	if holds {
-		rest := parts.Tail()
-		holds = rest.IsEmpty()
+		rest := rt.Tail(parts)
+		holds = rt.IsEmpty(rest)
 	}
 	if holds {
-		part_2 := parts.Head()
+		part_2 := rt.Head(parts)
 		return part_2
 	}
-	start := goPrimitives_Chain{rt.List[rt.Text]{}, rt.List[rt.Text]{}, textMap_EmptyBoolean()}
-	chain := start
-	for _, part_3 := range parts.Items() {
+	start := rt.List[rt.Text]{}
+	start_2 := rt.List[rt.Text]{}
+	start_3 := (*map_MapOfStringAndBoolean)(nil)
+	start_4 := goPrimitives_Chain{start, start_2, start_3}
+	chain := start_4
+	for _, part_3 := range rt.Items(parts) {
 		chain = goPrimitives_Link(chain, part_3, sign)
 	}
 	texts := chain.texts
@@ -49,105 +53,130 @@ func goPrimitives_Connect(parts rt.List[*goPrimitives_Code], sign rt.Text) *goPr
 	return &goPrimitives_Code{rt.Join(texts, rt.Concat(rt.ASCII(" "), sign, rt.ASCII(" "))), false, sign, topics}
 }
 
-// goPrimitives_GoString is «Go string», from primitive.flang:120.
-func goPrimitives_GoString(subject *statements_Value, code *goPrimitives_Code) rt.Text {
-	subject_2 := subject.form
-	if (rt.Is[*statements_Form_Literal](subject_2)) && (rt.Is[*core_Literal_TextLiteral](subject_2.(*statements_Form_Literal).value)) {
-		value := subject_2.(*statements_Form_Literal).value.(*core_Literal_TextLiteral).value
-		return escape_Quote(value)
+// goPrimitives_HasWideItems is «Has wide items», from primitive.flang:142.
+func goPrimitives_HasWideItems(names goNames_Names, sort coreTypes_Type) bool {
+	holds := rt.Is[*coreTypes_Type_List](sort)
+	if holds {
+		element := sort.(*coreTypes_Type_List).element
+		holds = rt.Is[*coreTypes_Type_Data](element)
 	}
-	return rt.Concat(goPrimitives_Operand(code), rt.ASCII(".String()"))
-}
-
-// goPrimitives_IsFlat is «Is flat», from primitive.flang:127.
-func goPrimitives_IsFlat(names goNames_Names, sort coreTypes_Type) bool {
-	if rt.Is[*coreTypes_Type_Data](sort) {
-		subject := goNames_DataOf(names, sort).layout
-		return subject.tag == goLayout_Layout_Flat
+	if holds {
+		element_2 := sort.(*coreTypes_Type_List).element
+		table := names.data
+		key := coreTypes_Key(element_2)
+		found := map_FindStringData(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
+		var chosen *goNames_Data
+		if found.tag == maybe_MaybeOfData_Some {
+			value := found.value
+			chosen = value
+		} else {
+			value_2 := rt.List[*goNames_Data]{}
+			rt.Need(!rt.IsEmpty(value_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "names.flang:106:22 head")
+			chosen = rt.Head(value_2)
+		}
+		layout := chosen.layout
+		if layout.tag == goLayout_Layout_Flat {
+			words := layout.words
+			return words > 4.0
+		}
+		return false
 	}
 	return false
 }
 
-// goPrimitives_Kind is «Kind», from primitive.flang:140.
-func goPrimitives_Kind(sort coreTypes_Type) rt.Text {
-	switch sort.(type) {
-	case *coreTypes_Type_Number:
-		return rt.ASCII("Number")
-	case *coreTypes_Type_Text:
-		return rt.ASCII("Text")
-	case *coreTypes_Type_Boolean:
-		return rt.ASCII("Boolean")
-	case *coreTypes_Type_Null:
-		return rt.ASCII("Null")
-	case *coreTypes_Type_Word:
-		return rt.ASCII("Word")
-	case *coreTypes_Type_List:
-		return rt.ASCII("List")
-	case *coreTypes_Type_Wire:
-		return rt.ASCII("Wire")
-	default:
-		return rt.ASCII("")
-	}
-}
-
 // goPrimitives_Link is «Link», from primitive.flang:51.
 func goPrimitives_Link(chain goPrimitives_Chain, part *goPrimitives_Code, sign rt.Text) goPrimitives_Chain {
-	isChain := part.sign.String() == sign.String()
+	isChain := rt.TextSame(part.sign, sign)
 	var own rt.List[rt.Text]
 	if isChain {
 		own = part.topics
 	} else {
-		own = rt.ListOf(goPrimitives_Topic(part, sign))
+		var chosen rt.Text
+		if sign.String() == "&&" {
+			chosen = rt.Head(rt.Split(part.text, rt.ASCII(" == ")))
+		} else {
+			chosen = part.text
+		}
+		own = rt.ListOf(chosen)
 	}
 	var text rt.Text
 	if isChain {
 		text = part.text
+	} else if part.isTight {
+		text = part.text
 	} else {
-		text = goPrimitives_Operand(part)
+		text = rt.Concat(rt.ASCII("("), part.text, rt.ASCII(")"))
 	}
 	kept := rt.List[rt.Text]{}
-	for _, topic := range own.Items() {
-		if textMap_HasBoolean(chain.seen, topic) {
-			kept = kept.Push(topic)
+	kept_2 := rt.Open(kept)
+	for _, topic := range rt.Items(own) {
+		table := chain.seen
+		maybe := map_FindStringBoolean(table, topic, flang_FunctionFromStringAndStringToNumber_Compare)
+		if maybe.tag == maybe_MaybeOfBoolean_Some {
+			kept_2 = rt.Push(kept_2, topic, float64(rt.Len(own)))
 		}
 	}
-	if kept.IsEmpty() {
+	if rt.IsEmpty(rt.Close(kept_2, kept)) {
 		all := chain.seen
-		for _, topic_2 := range own.Items() {
-			all = textMap_InsertBoolean(all, topic_2, true)
+		for _, topic_2 := range rt.Items(own) {
+			all = map_InsertStringBoolean(all, topic_2, true, flang_FunctionFromStringAndStringToNumber_Compare)
 		}
-		return goPrimitives_Chain{chain.texts.Add(text), sequence_ConcatString(chain.topics, own), all}
+		return goPrimitives_Chain{rt.Add(chain.texts, text), sequence_ConcatString(chain.topics, own), all}
 	}
 	value := rt.Concat(rt.ASCII("rt.Holds("), part.text, rt.ASCII(")"))
 	value_2 := chain.texts
-	value_3 := value_2.Add(value)
+	value_3 := rt.Add(value_2, value)
 	return goPrimitives_Chain{value_3, chain.topics, chain.seen}
 }
 
-// goPrimitives_Literal is «Literal», from primitive.flang:153.
+// goPrimitives_Literal is «Literal», from primitive.flang:203.
 func goPrimitives_Literal(names goNames_Names, literal core_Literal, sort coreTypes_Type) rt.Text {
+	holds := rt.Is[*core_Literal_NumberLiteral](literal)
+	if holds {
+		holds = rt.Is[*coreTypes_Type_Whole](sort)
+	}
+	if holds {
+		value_2 := literal.(*core_Literal_NumberLiteral).value
+		return rt.Concat(rt.ASCII("int64("), rt.NumberToText(value_2), rt.ASCII(")"))
+	}
 	if rt.Is[*core_Literal_NumberLiteral](literal) {
-		value := literal.(*core_Literal_NumberLiteral).value
-		return goPrimitives_Numeral(value)
+		value_3 := literal.(*core_Literal_NumberLiteral).value
+		subject := rt.NumberToText(value_3)
+		if (subject.String() == "0") && !rt.NumberSame(value_3, 0.0) {
+			return rt.ASCII("rt.NegativeZero()")
+		}
+		if subject.String() == "Infinity" {
+			return rt.ASCII("rt.Infinity(1)")
+		}
+		if subject.String() == "-Infinity" {
+			return rt.ASCII("rt.Infinity(-1)")
+		}
+		if subject.String() == "NaN" {
+			return rt.ASCII("rt.NaN()")
+		}
+		if rt.Contains(subject, rt.ASCII(".")) || rt.Contains(subject, rt.ASCII("e")) {
+			return subject
+		}
+		return rt.Concat(subject, rt.ASCII(".0"))
 	}
-	holds := rt.Is[*core_Literal_TextLiteral](literal)
-	if holds {
-		value_2 := literal.(*core_Literal_TextLiteral).value
-		holds = escape_IsASCII(value_2)
+	holds_2 := rt.Is[*core_Literal_TextLiteral](literal)
+	if holds_2 {
+		value_4 := literal.(*core_Literal_TextLiteral).value
+		holds_2 = escape_IsASCII(value_4)
 	}
-	if holds {
-		value_3 := literal.(*core_Literal_TextLiteral).value
-		return rt.Concat(rt.ASCII("rt.ASCII("), escape_Quote(value_3), rt.ASCII(")"))
+	if holds_2 {
+		value_5 := literal.(*core_Literal_TextLiteral).value
+		return rt.Concat(rt.ASCII("rt.ASCII("), rt.Concat(rt.ASCII("\""), escape_Escape(value_5), rt.ASCII("\"")), rt.ASCII(")"))
 	}
 	switch literal.(type) {
 	case *core_Literal_TextLiteral:
-		value_4 := literal.(*core_Literal_TextLiteral).value
-		value_5 := escape_Quote(value_4)
-		value_6 := float64(value_4.Len())
-		return rt.Concat(rt.ASCII("rt.Counted("), value_5, rt.ASCII(", "), rt.NumberToText(value_6), rt.ASCII(")"))
+		value_6 := literal.(*core_Literal_TextLiteral).value
+		value_7 := rt.Concat(rt.ASCII("\""), escape_Escape(value_6), rt.ASCII("\""))
+		value_8 := int64(value_6.Len())
+		return rt.Concat(rt.ASCII("rt.Counted("), value_7, rt.ASCII(", "), rt.NumberToText(rt.Convert[float64](value_8)), rt.ASCII(")"))
 	case *core_Literal_BooleanLiteral:
-		value_7 := literal.(*core_Literal_BooleanLiteral).value
-		if value_7 {
+		value_9 := literal.(*core_Literal_BooleanLiteral).value
+		if value_9 {
 			return rt.ASCII("true")
 		}
 		return rt.ASCII("false")
@@ -155,155 +184,364 @@ func goPrimitives_Literal(names goNames_Names, literal core_Literal, sort coreTy
 		digits := literal.(*core_Literal_WordLiteral).digits
 		return rt.Concat(goNames_TypeName(names, sort), rt.ASCII("("), digits, rt.ASCII(")"))
 	case *core_Literal_LabelLiteral:
-		value_8 := literal.(*core_Literal_LabelLiteral).value
-		return escape_Quote(value_8)
+		value_10 := literal.(*core_Literal_LabelLiteral).value
+		return rt.Concat(rt.ASCII("\""), escape_Escape(value_10), rt.ASCII("\""))
 	default:
 		return rt.Concat(rt.ASCII("rt.Blank["), goNames_TypeName(names, sort), rt.ASCII("]()"))
 	}
 }
 
-// goPrimitives_Loose is «Loose», from primitive.flang:28.
-func goPrimitives_Loose(text rt.Text) *goPrimitives_Code {
-	return &goPrimitives_Code{text, false, rt.ASCII(""), rt.List[rt.Text]{}}
-}
-
-// goPrimitives_Numeral is «Numeral», from primitive.flang:165.
-func goPrimitives_Numeral(value float64) rt.Text {
-	subject := rt.NumberToText(value)
-	if (subject.String() == "0") && !rt.NumberSame(value, 0.0) {
-		return rt.ASCII("rt.NegativeZero()")
+// goPrimitives_Mask is «Mask», from primitive.flang:149.
+func goPrimitives_Mask(text rt.Text, first float64) rt.Text {
+	items := rt.Decompose(text)
+	mapped := rt.Room[float64](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, one := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, rt.Code(one) - first, float64(rt.Len(items)))
 	}
-	if subject.String() == "Infinity" {
-		return rt.ASCII("rt.Infinity(1)")
+	bits := rt.Close(mapped_2, mapped)
+	mask := rt.ASCII("0")
+	for _, bit := range rt.Items(bits) {
+		if (bit >= 0.0) && (bit < 64.0) {
+			mask = rt.Concat(mask, rt.ASCII("|1<<"), rt.NumberToText(bit))
+		}
 	}
-	if subject.String() == "-Infinity" {
-		return rt.ASCII("rt.Infinity(-1)")
-	}
-	if subject.String() == "NaN" {
-		return rt.ASCII("rt.NaN()")
-	}
-	if rt.Contains(subject, rt.ASCII(".")) || rt.Contains(subject, rt.ASCII("e")) {
-		return subject
-	}
-	return rt.Concat(subject, rt.ASCII(".0"))
-}
-
-// goPrimitives_Operand is «Operand», from primitive.flang:31.
-func goPrimitives_Operand(code *goPrimitives_Code) rt.Text {
-	if code.isTight {
-		return code.text
-	}
-	return rt.Concat(rt.ASCII("("), code.text, rt.ASCII(")"))
+	return mask
 }
 
 // goPrimitives_Primitive is «Primitive», from primitive.flang:67.
 func goPrimitives_Primitive(names goNames_Names, primitive primitives_Primitive, operands rt.List[*statements_Value], codes rt.List[*goPrimitives_Code], sort coreTypes_Type) *goPrimitives_Code {
 	routine := primitives_Routine(primitive)
-	if operands.IsEmpty() || codes.IsEmpty() {
-		return goPrimitives_Runtime(routine, codes)
+	if rt.IsEmpty(operands) || rt.IsEmpty(codes) {
+		text := rt.Concat(rt.ASCII("rt."), routine, rt.ASCII("("), goPrimitives_Arguments(codes), rt.ASCII(")"))
+		return &goPrimitives_Code{text, true, rt.ASCII(""), rt.List[rt.Text]{}}
 	}
-	subject := operands.Head()
-	left := goPrimitives_Operand(codes.Head())
-	right := goPrimitives_Operand(codes.Item(float64(codes.Len()), 1.0))
-	kind := goPrimitives_Kind(subject.type_)
+	subject := rt.Head(operands)
+	code := rt.Head(codes)
+	var left rt.Text
+	if code.isTight {
+		left = code.text
+	} else {
+		left = rt.Concat(rt.ASCII("("), code.text, rt.ASCII(")"))
+	}
+	code_2 := rt.At(codes, rt.Offset[int64](int64(rt.Len(codes)), 1.0))
+	var right rt.Text
+	if code_2.isTight {
+		right = code_2.text
+	} else {
+		right = rt.Concat(rt.ASCII("("), code_2.text, rt.ASCII(")"))
+	}
+	sort_2 := subject.type_
+	var kind rt.Text
+	switch sort_2.(type) {
+	case *coreTypes_Type_Number:
+		kind = rt.ASCII("Number")
+	case *coreTypes_Type_Text:
+		kind = rt.ASCII("Text")
+	case *coreTypes_Type_Boolean:
+		kind = rt.ASCII("Boolean")
+	case *coreTypes_Type_Null:
+		kind = rt.ASCII("Null")
+	case *coreTypes_Type_Word, *coreTypes_Type_Whole:
+		kind = rt.ASCII("Word")
+	case *coreTypes_Type_List, *coreTypes_Type_Builder:
+		kind = rt.ASCII("List")
+	case *coreTypes_Type_Wire:
+		kind = rt.ASCII("Wire")
+	default:
+		kind = rt.ASCII("")
+	}
 	if (primitive.tag == primitives_Primitive_Arithmetic) && (kind.String() == "Word") {
-		return goPrimitives_Runtime(rt.Concat(rt.ASCII("Word"), routine), codes)
+		routine_2 := rt.Concat(rt.ASCII("Word"), routine)
+		text_2 := rt.Concat(rt.ASCII("rt."), routine_2, rt.ASCII("("), goPrimitives_Arguments(codes), rt.ASCII(")"))
+		return &goPrimitives_Code{text_2, true, rt.ASCII(""), rt.List[rt.Text]{}}
 	}
 	if (primitive.tag == primitives_Primitive_Arithmetic) && (primitive.operator == operator_Arithmetic_Plus) {
-		return goPrimitives_Loose(rt.Concat(goPrimitives_Variable(subject, left), rt.ASCII(" + "), right))
+		var chosen rt.Text
+		subject_2 := subject.form
+		if rt.Is[*statements_Form_Literal](subject_2) {
+			chosen = rt.Concat(rt.ASCII("rt.Number("), left, rt.ASCII(")"))
+		} else {
+			chosen = left
+		}
+		text_3 := rt.Concat(chosen, rt.ASCII(" + "), right)
+		return &goPrimitives_Code{text_3, false, rt.ASCII(""), rt.List[rt.Text]{}}
 	}
 	if (primitive.tag == primitives_Primitive_Arithmetic) && (primitive.operator == operator_Arithmetic_Minus) {
-		return goPrimitives_Loose(rt.Concat(goPrimitives_Variable(subject, left), rt.ASCII(" - "), right))
+		var chosen_2 rt.Text
+		subject_3 := subject.form
+		if rt.Is[*statements_Form_Literal](subject_3) {
+			chosen_2 = rt.Concat(rt.ASCII("rt.Number("), left, rt.ASCII(")"))
+		} else {
+			chosen_2 = left
+		}
+		text_4 := rt.Concat(chosen_2, rt.ASCII(" - "), right)
+		return &goPrimitives_Code{text_4, false, rt.ASCII(""), rt.List[rt.Text]{}}
 	}
 	if primitive.tag == primitives_Primitive_Order {
-		operator := primitive.operator_2
-		return goPrimitives_Loose(rt.Concat(left, rt.ASCII(" "), goPrimitives_Sign(operator), rt.ASCII(" "), right))
+		operator := primitive.operator_3
+		var chosen_3 rt.Text
+		switch operator {
+		case operator_Order_Less:
+			chosen_3 = rt.ASCII("<")
+		case operator_Order_AtMost:
+			chosen_3 = rt.ASCII("<=")
+		case operator_Order_Greater:
+			chosen_3 = rt.ASCII(">")
+		default:
+			chosen_3 = rt.ASCII(">=")
+		}
+		text_5 := rt.Concat(left, rt.ASCII(" "), chosen_3, rt.ASCII(" "), right)
+		return &goPrimitives_Code{text_5, false, rt.ASCII(""), rt.List[rt.Text]{}}
 	}
 	if (primitive.tag == primitives_Primitive_Same) && (kind.String() == "Text") {
-		items := sequence_ZipValueCode(operands, codes)
-		mapped := rt.Room[rt.Text](float64(items.Len()))
-		for _, pair := range items.Items() {
-			mapped = mapped.Push(goPrimitives_GoString(pair.left, pair.right))
+		items := sequence_ZipOntoValueCode(operands, codes, rt.List[sequence_PairOfValueAndCode]{})
+		mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+		mapped_2 := rt.Open(mapped)
+		for _, pair := range rt.Items(items) {
+			subject_4 := pair.left
+			code_3 := pair.right
+			subject_5 := subject_4.form
+			var chosen_4 rt.Text
+			if (rt.Is[*statements_Form_Literal](subject_5)) && (rt.Is[*core_Literal_TextLiteral](subject_5.(*statements_Form_Literal).value)) {
+				value := subject_5.(*statements_Form_Literal).value.(*core_Literal_TextLiteral).value
+				chosen_4 = rt.Concat(rt.ASCII("\""), escape_Escape(value), rt.ASCII("\""))
+			} else {
+				var chosen_5 rt.Text
+				if code_3.isTight {
+					chosen_5 = code_3.text
+				} else {
+					chosen_5 = rt.Concat(rt.ASCII("("), code_3.text, rt.ASCII(")"))
+				}
+				chosen_4 = rt.Concat(chosen_5, rt.ASCII(".String()"))
+			}
+			mapped_2 = rt.Push(mapped_2, chosen_4, float64(rt.Len(items)))
 		}
-		return goPrimitives_Loose(rt.Join(mapped, rt.ASCII(" == ")))
+		sides := rt.Close(mapped_2, mapped)
+		kept := rt.List[*statements_Value]{}
+		kept_2 := rt.Open(kept)
+		for _, one := range rt.Items(operands) {
+			subject_6 := one.form
+			if rt.Is[*statements_Form_Literal](subject_6) {
+				kept_2 = rt.Push(kept_2, one, float64(rt.Len(operands)))
+			}
+		}
+		if rt.IsEmpty(rt.Close(kept_2, kept)) {
+			text_6 := rt.Concat(rt.ASCII("rt."), rt.ASCII("TextSame"), rt.ASCII("("), goPrimitives_Arguments(codes), rt.ASCII(")"))
+			return &goPrimitives_Code{text_6, true, rt.ASCII(""), rt.List[rt.Text]{}}
+		}
+		text_7 := rt.Join(sides, rt.ASCII(" == "))
+		return &goPrimitives_Code{text_7, false, rt.ASCII(""), rt.List[rt.Text]{}}
 	}
 	if (primitive.tag == primitives_Primitive_Same) && ((kind.String() == "Number") || (kind.String() == "Wire")) {
-		return goPrimitives_Runtime(rt.Concat(kind, rt.ASCII("Same")), codes)
+		routine_3 := rt.Concat(kind, rt.ASCII("Same"))
+		text_8 := rt.Concat(rt.ASCII("rt."), routine_3, rt.ASCII("("), goPrimitives_Arguments(codes), rt.ASCII(")"))
+		return &goPrimitives_Code{text_8, true, rt.ASCII(""), rt.List[rt.Text]{}}
 	}
 	switch primitive.tag {
 	case primitives_Primitive_SameReference:
-		if goPrimitives_IsFlat(names, subject.type_) {
-			return goPrimitives_Tight(rt.ASCII("false"))
+		sort_3 := subject.type_
+		holds := rt.Is[*coreTypes_Type_Data](sort_3)
+		if holds {
+			table := names.data
+			key := coreTypes_Key(sort_3)
+			found := map_FindStringData(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
+			var chosen_6 *goNames_Data
+			if found.tag == maybe_MaybeOfData_Some {
+				value_2 := found.value
+				chosen_6 = value_2
+			} else {
+				value_3 := rt.List[*goNames_Data]{}
+				rt.Need(!rt.IsEmpty(value_3), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "names.flang:106:22 head")
+				chosen_6 = rt.Head(value_3)
+			}
+			subject_7 := chosen_6.layout
+			holds = subject_7.tag == goLayout_Layout_Flat
 		}
-		return goPrimitives_Loose(rt.Concat(left, rt.ASCII(" == "), right))
+		if holds {
+			routine_4 := rt.ASCII("NeverSame")
+			text_9 := rt.Concat(rt.ASCII("rt."), routine_4, rt.ASCII("("), goPrimitives_Arguments(codes), rt.ASCII(")"))
+			return &goPrimitives_Code{text_9, true, rt.ASCII(""), rt.List[rt.Text]{}}
+		}
+		text_10 := rt.Concat(left, rt.ASCII(" == "), right)
+		return &goPrimitives_Code{text_10, false, rt.ASCII(""), rt.List[rt.Text]{}}
 	case primitives_Primitive_Not:
-		return goPrimitives_Tight(rt.Concat(rt.ASCII("!"), left))
+		text_11 := rt.Concat(rt.ASCII("!"), left)
+		return &goPrimitives_Code{text_11, true, rt.ASCII(""), rt.List[rt.Text]{}}
 	case primitives_Primitive_Length:
-		return goPrimitives_Tight(rt.Concat(rt.ASCII("float64("), left, rt.ASCII(".Len())")))
-	case primitives_Primitive_IsEmpty, primitives_Primitive_Head, primitives_Primitive_Tail:
-		return goPrimitives_Tight(rt.Concat(left, rt.ASCII("."), routine, rt.ASCII("("), goPrimitives_Arguments(codes.Tail()), rt.ASCII(")")))
-	case primitives_Primitive_Add, primitives_Primitive_Prepend:
-		return goPrimitives_Tight(rt.Concat(left, rt.ASCII("."), routine, rt.ASCII("("), goPrimitives_Arguments(codes.Tail()), rt.ASCII(")")))
-	case primitives_Primitive_Push, primitives_Primitive_Item, primitives_Primitive_NeedItem, primitives_Primitive_Substring:
-		return goPrimitives_Tight(rt.Concat(left, rt.ASCII("."), routine, rt.ASCII("("), goPrimitives_Arguments(codes.Tail()), rt.ASCII(")")))
-	case primitives_Primitive_Convert:
-		return goPrimitives_Runtime(rt.Concat(rt.ASCII("Convert["), goNames_TypeName(names, sort), rt.ASCII("]")), codes)
-	case primitives_Primitive_ToHandle:
-		return goPrimitives_Runtime(rt.Concat(rt.ASCII("ToHandle["), goNames_TypeName(names, subject.type_), rt.ASCII("]")), codes)
-	case primitives_Primitive_FromHandle:
-		return goPrimitives_Runtime(rt.Concat(rt.ASCII("FromHandle["), goNames_TypeName(names, sort), rt.ASCII("]")), codes)
-	case primitives_Primitive_Room:
-		return goPrimitives_Runtime(rt.Concat(rt.ASCII("Room["), goNames_TypeName(names, coreTypes_Element(sort)), rt.ASCII("]")), codes)
-	case primitives_Primitive_ToText, primitives_Primitive_ToWire:
-		return goPrimitives_Runtime(rt.Concat(kind, routine), codes)
-	default:
-		if (primitive.tag == primitives_Primitive_FromWire) && (rt.Is[*coreTypes_Type_Word](sort)) {
-			return goPrimitives_Runtime(rt.Concat(rt.ASCII("WordFromWire["), goNames_TypeName(names, sort), rt.ASCII("]")), codes)
+		value_4 := goNames_TypeName(names, sort)
+		sort_4 := subject.type_
+		var chosen_7 rt.Text
+		if rt.Is[*coreTypes_Type_Text](sort_4) {
+			chosen_7 = rt.Concat(left, rt.ASCII(".Len()"))
+		} else if rt.Is[*coreTypes_Type_Builder](sort_4) {
+			chosen_7 = rt.Concat(rt.ASCII("len("), left, rt.ASCII(")"))
+		} else {
+			chosen_7 = rt.Concat(rt.ASCII("rt.Len("), left, rt.ASCII(")"))
 		}
-		if primitive.tag == primitives_Primitive_FromWire {
-			return goPrimitives_Runtime(rt.Concat(goPrimitives_Kind(sort), routine), codes)
-		}
-		return goPrimitives_Runtime(routine, codes)
-	}
-}
-
-// goPrimitives_Runtime is «Runtime», from primitive.flang:110.
-func goPrimitives_Runtime(routine rt.Text, codes rt.List[*goPrimitives_Code]) *goPrimitives_Code {
-	return goPrimitives_Tight(rt.Concat(rt.ASCII("rt."), routine, rt.ASCII("("), goPrimitives_Arguments(codes), rt.ASCII(")")))
-}
-
-// goPrimitives_Sign is «Sign», from primitive.flang:130.
-func goPrimitives_Sign(operator operator_Order) rt.Text {
-	switch operator {
-	case operator_Order_Less:
-		return rt.ASCII("<")
-	case operator_Order_AtMost:
-		return rt.ASCII("<=")
-	case operator_Order_Greater:
-		return rt.ASCII(">")
+		text_12 := rt.Concat(value_4, rt.ASCII("("), chosen_7, rt.ASCII(")"))
+		return &goPrimitives_Code{text_12, true, rt.ASCII(""), rt.List[rt.Text]{}}
 	default:
-		return rt.ASCII(">=")
+		if (primitive.tag == primitives_Primitive_Code) && (rt.Is[*coreTypes_Type_Whole](sort)) {
+			text_13 := rt.Concat(rt.ASCII("int64(rt.Rune("), left, rt.ASCII("))"))
+			return &goPrimitives_Code{text_13, true, rt.ASCII(""), rt.List[rt.Text]{}}
+		}
+		if (primitive.tag == primitives_Primitive_Head) && goPrimitives_HasWideItems(names, subject.type_) {
+			text_14 := rt.Concat(rt.ASCII("(*rt.HeadSlot("), left, rt.ASCII("))"))
+			return &goPrimitives_Code{text_14, true, rt.ASCII(""), rt.List[rt.Text]{}}
+		}
+		if ((primitive.tag == primitives_Primitive_Item) || (primitive.tag == primitives_Primitive_NeedItem)) && (int64(rt.Len(codes)) >= int64(3)) {
+			sort_5 := subject.type_
+			rt.NeedWholePosition(rt.Len(operands), int64(2), 1.0, "primitive.flang:97:67 item")
+			position := rt.At(operands, rt.Offset[int64](int64(2), 1.0)).type_
+			code_4 := rt.Head(codes)
+			var subject_8 rt.Text
+			if code_4.isTight {
+				subject_8 = code_4.text
+			} else {
+				subject_8 = rt.Concat(rt.ASCII("("), code_4.text, rt.ASCII(")"))
+			}
+			isWhole := rt.Is[*coreTypes_Type_Whole](position)
+			rest := goPrimitives_Arguments(rt.Tail(codes))
+			var chosen_8 rt.Text
+			if isWhole {
+				chosen_8 = rt.ASCII("[int64]")
+			} else {
+				chosen_8 = rt.ASCII("")
+			}
+			offset := rt.Concat(rt.ASCII("rt.Offset"), chosen_8, rt.ASCII("("), rest, rt.ASCII(")"))
+			var text_15 rt.Text
+			if primitive.tag == primitives_Primitive_NeedItem {
+				var chosen_9 rt.Text
+				if isWhole {
+					chosen_9 = rt.ASCII("Whole")
+				} else {
+					chosen_9 = rt.ASCII("")
+				}
+				var chosen_10 rt.Text
+				if rt.Is[*coreTypes_Type_Text](sort_5) {
+					chosen_10 = rt.Concat(subject_8, rt.ASCII(".Len()"))
+				} else if rt.Is[*coreTypes_Type_Builder](sort_5) {
+					chosen_10 = rt.Concat(rt.ASCII("len("), subject_8, rt.ASCII(")"))
+				} else {
+					chosen_10 = rt.Concat(rt.ASCII("rt.Len("), subject_8, rt.ASCII(")"))
+				}
+				text_15 = rt.Concat(rt.ASCII("rt.Need"), chosen_9, rt.ASCII("Position("), chosen_10, rt.ASCII(", "), rest, rt.ASCII(")"))
+			} else if rt.Is[*coreTypes_Type_Text](sort_5) {
+				text_15 = rt.Concat(subject_8, rt.ASCII(".At("), offset, rt.ASCII(")"))
+			} else if rt.Is[*coreTypes_Type_Builder](sort_5) {
+				text_15 = rt.Concat(subject_8, rt.ASCII("["), offset, rt.ASCII("]"))
+			} else if goPrimitives_HasWideItems(names, sort_5) {
+				text_15 = rt.Concat(rt.ASCII("(*rt.AtSlot("), subject_8, rt.ASCII(", "), offset, rt.ASCII("))"))
+			} else {
+				text_15 = rt.Concat(rt.ASCII("rt.At("), subject_8, rt.ASCII(", "), offset, rt.ASCII(")"))
+			}
+			return &goPrimitives_Code{text_15, true, rt.ASCII(""), rt.List[rt.Text]{}}
+		}
+		if primitive.tag == primitives_Primitive_Contains {
+			subject_9 := subject.form
+			holds_2 := (rt.Is[*statements_Form_Literal](subject_9)) && (rt.Is[*core_Literal_TextLiteral](subject_9.(*statements_Form_Literal).value))
+			if holds_2 {
+				value_5 := subject_9.(*statements_Form_Literal).value.(*core_Literal_TextLiteral).value
+				holds_2 = escape_IsASCII(value_5)
+			}
+			if holds_2 {
+				value_6 := subject_9.(*statements_Form_Literal).value.(*core_Literal_TextLiteral).value
+				value_7 := rt.Concat(rt.ASCII("\""), escape_Escape(value_6), rt.ASCII("\""))
+				value_8 := goPrimitives_Mask(value_6, 0.0)
+				text_16 := rt.Concat(rt.ASCII("rt.Among("), value_7, rt.ASCII(", "), value_8, rt.ASCII(", "), goPrimitives_Mask(value_6, 64.0), rt.ASCII(", "), right, rt.ASCII(")"))
+				return &goPrimitives_Code{text_16, true, rt.ASCII(""), rt.List[rt.Text]{}}
+			}
+			text_17 := rt.Concat(rt.ASCII("rt."), routine, rt.ASCII("("), goPrimitives_Arguments(codes), rt.ASCII(")"))
+			return &goPrimitives_Code{text_17, true, rt.ASCII(""), rt.List[rt.Text]{}}
+		}
+		holds_3 := primitive.tag == primitives_Primitive_IsEmpty
+		if holds_3 {
+			subject_10 := subject.type_
+			holds_3 = rt.Is[*coreTypes_Type_Builder](subject_10)
+		}
+		if holds_3 {
+			text_18 := rt.Concat(rt.ASCII("len("), left, rt.ASCII(") == 0"))
+			return &goPrimitives_Code{text_18, false, rt.ASCII(""), rt.List[rt.Text]{}}
+		}
+		holds_4 := primitive.tag == primitives_Primitive_Head
+		if holds_4 {
+			subject_11 := subject.type_
+			holds_4 = rt.Is[*coreTypes_Type_Builder](subject_11)
+		}
+		if holds_4 {
+			text_19 := rt.Concat(left, rt.ASCII("[0]"))
+			return &goPrimitives_Code{text_19, true, rt.ASCII(""), rt.List[rt.Text]{}}
+		}
+		if ((primitive.tag == primitives_Primitive_IsEmpty) || (primitive.tag == primitives_Primitive_Head) || (primitive.tag == primitives_Primitive_Tail) || (primitive.tag == primitives_Primitive_Substring)) && (kind.String() == "Text") {
+			text_20 := rt.Concat(left, rt.ASCII("."), routine, rt.ASCII("("), goPrimitives_Arguments(rt.Tail(codes)), rt.ASCII(")"))
+			return &goPrimitives_Code{text_20, true, rt.ASCII(""), rt.List[rt.Text]{}}
+		}
+		switch primitive.tag {
+		case primitives_Primitive_Convert:
+			routine_5 := rt.Concat(rt.ASCII("Convert["), goNames_TypeName(names, sort), rt.ASCII("]"))
+			text_21 := rt.Concat(rt.ASCII("rt."), routine_5, rt.ASCII("("), goPrimitives_Arguments(codes), rt.ASCII(")"))
+			return &goPrimitives_Code{text_21, true, rt.ASCII(""), rt.List[rt.Text]{}}
+		case primitives_Primitive_ToHandle:
+			routine_6 := rt.Concat(rt.ASCII("ToHandle["), goNames_TypeName(names, subject.type_), rt.ASCII("]"))
+			text_22 := rt.Concat(rt.ASCII("rt."), routine_6, rt.ASCII("("), goPrimitives_Arguments(codes), rt.ASCII(")"))
+			return &goPrimitives_Code{text_22, true, rt.ASCII(""), rt.List[rt.Text]{}}
+		case primitives_Primitive_FromHandle:
+			routine_7 := rt.Concat(rt.ASCII("FromHandle["), goNames_TypeName(names, sort), rt.ASCII("]"))
+			text_23 := rt.Concat(rt.ASCII("rt."), routine_7, rt.ASCII("("), goPrimitives_Arguments(codes), rt.ASCII(")"))
+			return &goPrimitives_Code{text_23, true, rt.ASCII(""), rt.List[rt.Text]{}}
+		case primitives_Primitive_Room:
+			var chosen_11 coreTypes_Type
+			if (rt.Is[*coreTypes_Type_List](sort)) || (rt.Is[*coreTypes_Type_Builder](sort)) {
+				var element coreTypes_Type
+				if rt.Is[*coreTypes_Type_List](sort) {
+					element = sort.(*coreTypes_Type_List).element
+				} else {
+					element = sort.(*coreTypes_Type_Builder).element
+				}
+				chosen_11 = element
+			} else {
+				chosen_11 = sort
+			}
+			routine_8 := rt.Concat(rt.ASCII("Room["), goNames_TypeName(names, chosen_11), rt.ASCII("]"))
+			text_24 := rt.Concat(rt.ASCII("rt."), routine_8, rt.ASCII("("), goPrimitives_Arguments(codes), rt.ASCII(")"))
+			return &goPrimitives_Code{text_24, true, rt.ASCII(""), rt.List[rt.Text]{}}
+		case primitives_Primitive_ToText, primitives_Primitive_ToWire:
+			routine_9 := rt.Concat(kind, routine)
+			text_25 := rt.Concat(rt.ASCII("rt."), routine_9, rt.ASCII("("), goPrimitives_Arguments(codes), rt.ASCII(")"))
+			return &goPrimitives_Code{text_25, true, rt.ASCII(""), rt.List[rt.Text]{}}
+		default:
+			if (primitive.tag == primitives_Primitive_FromWire) && (rt.Is[*coreTypes_Type_Word](sort)) {
+				routine_10 := rt.Concat(rt.ASCII("WordFromWire["), goNames_TypeName(names, sort), rt.ASCII("]"))
+				text_26 := rt.Concat(rt.ASCII("rt."), routine_10, rt.ASCII("("), goPrimitives_Arguments(codes), rt.ASCII(")"))
+				return &goPrimitives_Code{text_26, true, rt.ASCII(""), rt.List[rt.Text]{}}
+			}
+			if primitive.tag == primitives_Primitive_FromWire {
+				var chosen_12 rt.Text
+				switch sort.(type) {
+				case *coreTypes_Type_Number:
+					chosen_12 = rt.ASCII("Number")
+				case *coreTypes_Type_Text:
+					chosen_12 = rt.ASCII("Text")
+				case *coreTypes_Type_Boolean:
+					chosen_12 = rt.ASCII("Boolean")
+				case *coreTypes_Type_Null:
+					chosen_12 = rt.ASCII("Null")
+				case *coreTypes_Type_Word, *coreTypes_Type_Whole:
+					chosen_12 = rt.ASCII("Word")
+				case *coreTypes_Type_List, *coreTypes_Type_Builder:
+					chosen_12 = rt.ASCII("List")
+				case *coreTypes_Type_Wire:
+					chosen_12 = rt.ASCII("Wire")
+				default:
+					chosen_12 = rt.ASCII("")
+				}
+				routine_11 := rt.Concat(chosen_12, routine)
+				text_27 := rt.Concat(rt.ASCII("rt."), routine_11, rt.ASCII("("), goPrimitives_Arguments(codes), rt.ASCII(")"))
+				return &goPrimitives_Code{text_27, true, rt.ASCII(""), rt.List[rt.Text]{}}
+			}
+			text_28 := rt.Concat(rt.ASCII("rt."), routine, rt.ASCII("("), goPrimitives_Arguments(codes), rt.ASCII(")"))
+			return &goPrimitives_Code{text_28, true, rt.ASCII(""), rt.List[rt.Text]{}}
+		}
 	}
-}
-
-// goPrimitives_Tight is «Tight», from primitive.flang:25.
-func goPrimitives_Tight(text rt.Text) *goPrimitives_Code {
-	return &goPrimitives_Code{text, true, rt.ASCII(""), rt.List[rt.Text]{}}
-}
-
-// goPrimitives_Topic is «Topic», from primitive.flang:63.
-func goPrimitives_Topic(part *goPrimitives_Code, sign rt.Text) rt.Text {
-	if sign.String() == "&&" {
-		return rt.Split(part.text, rt.ASCII(" == ")).Head()
-	}
-	return part.text
-}
-
-// goPrimitives_Variable is «Variable», from primitive.flang:117.
-func goPrimitives_Variable(value *statements_Value, text rt.Text) rt.Text {
-	subject := value.form
-	if rt.Is[*statements_Form_Literal](subject) {
-		return rt.Concat(rt.ASCII("rt.Number("), text, rt.ASCII(")"))
-	}
-	return text
 }

@@ -7,99 +7,161 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type goPublicTypes_Exported struct {
-	name      rt.Text
+	name rt.Text
 	isPointer bool
-	shapes    rt.List[rt.Text]
+	shapes rt.List[rt.Text]
 }
 
 type goPublicTypes_Parts struct {
 	declared rt.List[layout_Document]
-	inward   rt.List[layout_Document]
-	outward  rt.List[layout_Document]
+	inward rt.List[layout_Document]
+	outward rt.List[layout_Document]
 }
 
 type goPublicTypes_Public struct {
-	names        goNames_Names
+	names goNames_Names
 	declarations rt.List[*coreTypes_Declaration]
-	exported     *map_MapOfStringAndExported
-}
-
-// goPublicTypes_Bare is «Bare», from public.flang:287.
-func goPublicTypes_Bare(held goNames_Data, shape *coreTypes_Shape) rt.Text {
-	return goData_Construct(held, shape.key, rt.List[rt.Text]{})
+	exported *map_MapOfStringAndExported
 }
 
 // goPublicTypes_Declare is «Declare», from public.flang:129.
 func goPublicTypes_Declare(public goPublicTypes_Public, declaration *coreTypes_Declaration) rt.List[layout_Document] {
-	sort := coreTypes_TypeOf(declaration)
-	held := goNames_DataOf(public.names, sort)
+	sort := declaration.key
+	sort_2 := declaration.origin
+	sort_3 := coreTypes_Type(&coreTypes_Type_Data{sort, sort_2})
+	names := public.names
+	table := names.data
+	key := coreTypes_Key(sort_3)
+	found := map_FindStringData(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
+	var held *goNames_Data
+	if found.tag == maybe_MaybeOfData_Some {
+		value := found.value
+		held = value
+	} else {
+		value_2 := rt.List[*goNames_Data]{}
+		rt.Need(!rt.IsEmpty(value_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "names.flang:106:22 head")
+		held = rt.Head(value_2)
+	}
 	own := goPublicTypes_ExportedAs(public, declaration.key)
 	subject := declaration.origin
-	var chosen goPublicTypes_Parts
+	var parts goPublicTypes_Parts
 	switch subject.(type) {
 	case *coreTypes_Origin_Optional:
 		inner := subject.(*coreTypes_Origin_Optional).inner
-		chosen = goPublicTypes_Optional(public, held, inner)
+		parts = goPublicTypes_Optional(public, held, inner)
 	case *coreTypes_Origin_Closures:
-		chosen = goPublicTypes_Handle(public, held, own)
+		parts = goPublicTypes_Handle(public, held, own)
 	case *coreTypes_Origin_Boxes:
-		chosen = goPublicTypes_Wildcard(public, held, own)
+		inner_2 := goNames_TypeName(public.names, coreTypes_Wildcard())
+		key_2 := coreTypes_Key(coreTypes_Type(&coreTypes_Type_Wire{}))
+		boxed := goData_Construct(held, key_2, rt.ListOf(rt.ASCII("rt.WireFromGo(value, 0)")))
+		value_3 := own.shapes
+		rt.Need(!rt.IsEmpty(value_3), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "public.flang:205:20 head")
+		maker := rt.Head(value_3)
+		value_4 := rt.ListOf(layout_Lines(rt.ListOf(rt.Concat(rt.ASCII("// "), own.name, rt.ASCII(" holds a value of any type.")), rt.Concat(rt.ASCII("type "), own.name, rt.ASCII(" struct {")), rt.Concat(rt.ASCII("\tvalue "), inner_2), rt.ASCII("\tvalid bool"), rt.ASCII("}"), rt.ASCII(""), rt.Concat(rt.ASCII("// "), maker, rt.ASCII(" wraps a value such as encoding/json decodes to.")), rt.Concat(rt.ASCII("func "), maker, rt.ASCII("(value any) (result "), own.name, rt.ASCII(", err error) {")), rt.ASCII("\tdefer rt.Recover(&err)"), rt.Concat(rt.ASCII("\treturn "), own.name, rt.ASCII("{"), boxed, rt.ASCII(", true}, nil")), rt.ASCII("}"), rt.ASCII(""))))
+		value_5 := rt.ListOf(layout_Lines(rt.ListOf(rt.Concat(rt.ASCII("rt.Need(value.valid, \"FLANG_TYPE\", \"a "), own.name, rt.ASCII(" is not set\", \"\")")), rt.ASCII("return value.value"))))
+		text := rt.Concat(rt.ASCII("return "), own.name, rt.ASCII("{value, true}"))
+		parts = goPublicTypes_Parts{value_4, value_5, rt.ListOf(layout_Document(&layout_Document_OneLine{text}))}
 	default:
 		if declaration.isRecord {
-			chosen = goPublicTypes_Record(public, held, own)
+			value_6 := held.declaration.shapes
+			rt.Need(!rt.IsEmpty(value_6), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "public.flang:222:20 head")
+			shape := rt.Head(value_6)
+			var need rt.List[rt.Text]
+			if own.isPointer {
+				need = rt.ListOf(rt.Concat(rt.ASCII("rt.Need(value != nil, \"FLANG_TYPE\", \"a "), own.name, rt.ASCII(" is nil\", \"\")")))
+			} else {
+				need = rt.List[rt.Text]{}
+			}
+			value_7 := goPublicTypes_Struct(public, own.name, rt.Concat(rt.Counted("the record «", 12), escape_Escape(shape.name), rt.Counted("»", 1)), shape)
+			value_8 := rt.ListOf(layout_Lines(rt.Add(need, rt.Concat(rt.ASCII("return "), goPublicTypes_ShapeInward(public, held, shape, rt.ASCII("value"))))))
+			var chosen rt.Text
+			if own.isPointer {
+				chosen = rt.ASCII("&")
+			} else {
+				chosen = rt.ASCII("")
+			}
+			text_2 := rt.Concat(rt.ASCII("return "), chosen, goPublicTypes_ShapeOutward(public, held, shape, own.name))
+			parts = goPublicTypes_Parts{value_7, value_8, rt.ListOf(layout_Document(&layout_Document_OneLine{text_2}))}
 		} else {
-			chosen = goPublicTypes_Sum(public, held, own)
+			parts = goPublicTypes_Sum(public, held, own)
 		}
 	}
-	outer := goPublicTypes_TypeName(public, sort)
-	inner_2 := goNames_TypeName(public.names, sort)
-	nest := layout_Line(rt.ASCII("rt.Nest(depth)"))
-	value := layout_Block(rt.Concat(rt.ASCII("func in_"), held.name, rt.ASCII("(value "), outer, rt.ASCII(", depth int) "), inner_2, rt.ASCII(" {")), chosen.inward.Prepend(nest), rt.ASCII("}"))
-	value_2 := layout_Line(rt.ASCII(""))
-	value_3 := layout_Block(rt.Concat(rt.ASCII("func out_"), held.name, rt.ASCII("(value "), inner_2, rt.ASCII(", depth int) "), outer, rt.ASCII(" {")), chosen.outward.Prepend(nest), rt.ASCII("}"))
-	return sequence_ConcatDocument(chosen.declared, rt.ListOf(value, value_2, value_3, layout_Line(rt.ASCII(""))))
+	outer := goPublicTypes_TypeName(public, sort_3)
+	inner_3 := goNames_TypeName(public.names, sort_3)
+	text_3 := rt.ASCII("rt.Nest(depth)")
+	nest := layout_Document(&layout_Document_OneLine{text_3})
+	opening := rt.Concat(rt.ASCII("func in_"), held.name, rt.ASCII("(value "), outer, rt.ASCII(", depth int) "), inner_3, rt.ASCII(" {"))
+	parts_2 := rt.Prepend(parts.inward, nest)
+	opening_2 := rt.Concat(rt.ASCII("func out_"), held.name, rt.ASCII("(value "), inner_3, rt.ASCII(", depth int) "), outer, rt.ASCII(" {"))
+	parts_3 := rt.Prepend(parts.outward, nest)
+	return sequence_ConcatDocument(parts.declared, rt.ListOf(layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening}), layout_Document(&layout_Document_Indented{parts_2}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}), layout_Document(&layout_Document_OneLine{rt.ASCII("")}), layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening_2}), layout_Document(&layout_Document_Indented{parts_3}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}), layout_Document(&layout_Document_OneLine{rt.ASCII("")})))
 }
 
 // goPublicTypes_ExportedAs is «Exported as», from public.flang:79.
 func goPublicTypes_ExportedAs(public goPublicTypes_Public, key rt.Text) goPublicTypes_Exported {
-	value := sequence_PresentExported(rt.ListOf(textMap_FindExported(public.exported, key)))
-	rt.Need(!value.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "public.flang:80:3 head")
-	return value.Head()
+	table := public.exported
+	maybes := rt.ListOf(map_FindStringExported(table, key, flang_FunctionFromStringAndStringToNumber_Compare))
+	values := rt.List[goPublicTypes_Exported]{}
+	values_2 := rt.Open(values)
+	for _, maybe := range rt.Items(maybes) {
+		if maybe.tag == maybe_MaybeOfExported_Some {
+			value := maybe.value
+			values_2 = rt.Push(values_2, value, float64(rt.Len(maybes)))
+		}
+	}
+	value_2 := rt.Close(values_2, values)
+	rt.Need(!rt.IsEmpty(value_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "public.flang:80:3 head")
+	return (*rt.HeadSlot(value_2))
 }
 
 // goPublicTypes_FieldNames is «Field names», from public.flang:254.
 func goPublicTypes_FieldNames(shape *coreTypes_Shape) rt.List[rt.Text] {
-	value := textMap_EmptyNumber()
 	items := shape.fields
-	mapped := rt.Room[rt.Text](float64(items.Len()))
-	for _, declared := range items.Items() {
-		mapped = mapped.Push(naming_Pascal(declared.name))
+	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, declared := range rt.Items(items) {
+		value := naming_Pascal(declared.name)
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items)))
 	}
-	return naming_Distinct(value, mapped).name
+	return naming_Distinct((*map_MapOfStringAndNumber)(nil), rt.Close(mapped_2, mapped)).name
 }
 
 // goPublicTypes_Handle is «Handle», from public.flang:174.
-func goPublicTypes_Handle(public goPublicTypes_Public, held goNames_Data, own goPublicTypes_Exported) goPublicTypes_Parts {
-	sort := coreTypes_TypeOf(held.declaration)
-	fields := layout_Lines(rt.ListOf(rt.Concat(rt.ASCII("value "), goNames_TypeName(public.names, sort)), rt.ASCII("valid bool")))
-	value := sequence_ZipShapeString(held.declaration.shapes, own.shapes)
+func goPublicTypes_Handle(public goPublicTypes_Public, held *goNames_Data, own goPublicTypes_Exported) goPublicTypes_Parts {
+	declaration := held.declaration
+	sort := declaration.key
+	sort_2 := declaration.origin
+	sort_3 := coreTypes_Type(&coreTypes_Type_Data{sort, sort_2})
+	fields := layout_Lines(rt.ListOf(rt.Concat(rt.ASCII("value "), goNames_TypeName(public.names, sort_3)), rt.ASCII("valid bool")))
+	lefts := held.declaration.shapes
+	rights := own.shapes
+	items := sequence_ZipOntoShapeString(lefts, rights, rt.List[sequence_PairOfShapeAndString]{})
 	kept := rt.List[sequence_PairOfShapeAndString]{}
-	for _, pair := range value.Items() {
-		if pair.left.fields.IsEmpty() {
-			kept = kept.Push(pair)
+	kept_2 := rt.Open(kept)
+	for _, pair := range rt.Items(items) {
+		if rt.IsEmpty(pair.left.fields) {
+			kept_2 = rt.Push(kept_2, pair, float64(rt.Len(items)))
 		}
 	}
-	mapped := rt.Room[layout_Document](float64(kept.Len()))
-	for _, pair_2 := range kept.Items() {
-		value_2 := rt.Concat(rt.ASCII("// "), pair_2.right, rt.Counted(" is the function «", 18), escape_Escape(pair_2.left.name), rt.Counted("» as a value.", 13))
-		mapped = mapped.Push(layout_Lines(rt.ListOf(value_2, rt.Concat(rt.ASCII("func "), pair_2.right, rt.ASCII("() "), own.name, rt.ASCII(" { return out_"), held.name, rt.ASCII("("), goPublicTypes_Bare(held, pair_2.left), rt.ASCII(", 0) }")), rt.ASCII(""))))
+	bare := rt.Close(kept_2, kept)
+	mapped := rt.Room[layout_Document](float64(rt.Len(bare)))
+	mapped_2 := rt.Open(mapped)
+	for _, pair_2 := range rt.Items(bare) {
+		value := rt.Concat(rt.ASCII("// "), pair_2.right, rt.Counted(" is the function «", 18), escape_Escape(pair_2.left.name), rt.Counted("» as a value.", 13))
+		shape := pair_2.left
+		value_2 := layout_Lines(rt.ListOf(value, rt.Concat(rt.ASCII("func "), pair_2.right, rt.ASCII("() "), own.name, rt.ASCII(" { return out_"), held.name, rt.ASCII("("), goData_Construct(held, shape.key, rt.List[rt.Text]{}), rt.ASCII(", 0) }")), rt.ASCII("")))
+		mapped_2 = rt.Push(mapped_2, value_2, float64(rt.Len(bare)))
 	}
-	value_3 := layout_Line(rt.Concat(rt.ASCII("// "), own.name, rt.ASCII(" is a "), escape_Escape(coreTypes_Title(sort)), rt.ASCII(". Only this package makes one.")))
-	value_4 := layout_Block(rt.Concat(rt.ASCII("type "), own.name, rt.ASCII(" struct {")), rt.ListOf(fields), rt.ASCII("}"))
-	declared := rt.ListOf(value_3, value_4, layout_Line(rt.ASCII("")))
-	value_5 := sequence_ConcatDocument(declared, mapped)
-	value_6 := rt.ListOf(layout_Lines(rt.ListOf(rt.Concat(rt.ASCII("rt.Need(value.valid, \"FLANG_APPLY\", \"a "), own.name, rt.ASCII(" is not set\", \"\")")), rt.ASCII("return value.value"))))
-	return goPublicTypes_Parts{value_5, value_6, rt.ListOf(layout_Line(rt.Concat(rt.ASCII("return "), own.name, rt.ASCII("{value, true}"))))}
+	makers := rt.Close(mapped_2, mapped)
+	text := rt.Concat(rt.ASCII("// "), own.name, rt.ASCII(" is a "), escape_Escape(coreTypes_Title(sort_3)), rt.ASCII(". Only this package makes one."))
+	opening := rt.Concat(rt.ASCII("type "), own.name, rt.ASCII(" struct {"))
+	parts := rt.ListOf(fields)
+	declared := rt.ListOf(layout_Document(&layout_Document_OneLine{text}), layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening}), layout_Document(&layout_Document_Indented{parts}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}), layout_Document(&layout_Document_OneLine{rt.ASCII("")}))
+	value_3 := sequence_ConcatDocument(declared, makers)
+	value_4 := rt.ListOf(layout_Lines(rt.ListOf(rt.Concat(rt.ASCII("rt.Need(value.valid, \"FLANG_APPLY\", \"a "), own.name, rt.ASCII(" is not set\", \"\")")), rt.ASCII("return value.value"))))
+	text_2 := rt.Concat(rt.ASCII("return "), own.name, rt.ASCII("{value, true}"))
+	return goPublicTypes_Parts{value_3, value_4, rt.ListOf(layout_Document(&layout_Document_OneLine{text_2}))}
 }
 
 // goPublicTypes_Inward is «Inward», from public.flang:97.
@@ -115,7 +177,20 @@ func goPublicTypes_Inward(public goPublicTypes_Public, sort coreTypes_Type, code
 		signature := rt.Concat(rt.ASCII("func(value "), goPublicTypes_TypeName(public, element), rt.ASCII(") "), innerName)
 		return rt.Concat(rt.ASCII("rt.ListFrom("), code, rt.ASCII(", "), signature, rt.ASCII(" { return "), goPublicTypes_Inward(public, element, rt.ASCII("value"), depth), rt.ASCII(" })"))
 	case *coreTypes_Type_Data:
-		return rt.Concat(rt.ASCII("in_"), goNames_DataOf(public.names, sort).name, rt.ASCII("("), code, rt.ASCII(", "), depth, rt.ASCII(")"))
+		names := public.names
+		table := names.data
+		key := coreTypes_Key(sort)
+		found := map_FindStringData(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
+		var chosen *goNames_Data
+		if found.tag == maybe_MaybeOfData_Some {
+			value := found.value
+			chosen = value
+		} else {
+			value_2 := rt.List[*goNames_Data]{}
+			rt.Need(!rt.IsEmpty(value_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "names.flang:106:22 head")
+			chosen = rt.Head(value_2)
+		}
+		return rt.Concat(rt.ASCII("in_"), chosen.name, rt.ASCII("("), code, rt.ASCII(", "), depth, rt.ASCII(")"))
 	default:
 		return code
 	}
@@ -125,63 +200,90 @@ func goPublicTypes_Inward(public goPublicTypes_Public, sort coreTypes_Type, code
 func goPublicTypes_NamePublic(names goNames_Names, all rt.List[*coreTypes_Declaration], roots rt.List[coreTypes_Type], taken *map_MapOfStringAndNumber) goPublicTypes_Public {
 	declarations := goPublicTypes_Reached(all, roots)
 	kept := rt.List[*coreTypes_Declaration]{}
-	for _, one := range declarations.Items() {
+	kept_2 := rt.Open(kept)
+	for _, one := range rt.Items(declarations) {
 		holds := one.isRecord
 		if !holds {
 			subject := one.origin
 			holds = rt.Is[*coreTypes_Origin_Optional](subject)
 		}
 		if holds {
-			kept = kept.Push(one)
+			kept_2 = rt.Push(kept_2, one, float64(rt.Len(declarations)))
 		}
 	}
-	value := goLayout_Components(kept)
-	kept_2 := rt.List[goLayout_Component]{}
-	for _, component := range value.Items() {
+	byValue := rt.Close(kept_2, kept)
+	items := goLayout_Components(byValue)
+	kept_3 := rt.List[goLayout_Component]{}
+	kept_4 := rt.Open(kept_3)
+	for _, component := range rt.Items(items) {
 		if component.isCycle {
-			kept_2 = kept_2.Push(component)
+			kept_4 = rt.Push(kept_4, component, float64(rt.Len(items)))
 		}
 	}
-	mapped := rt.Room[rt.List[rt.Text]](float64(kept_2.Len()))
-	for _, component_2 := range kept_2.Items() {
-		items := component_2.members
-		mapped_2 := rt.Room[rt.Text](float64(items.Len()))
-		for _, one_2 := range items.Items() {
-			mapped_2 = mapped_2.Push(one_2.key)
+	cycles := rt.Close(kept_4, kept_3)
+	mapped := rt.Room[rt.List[rt.Text]](float64(rt.Len(cycles)))
+	mapped_2 := rt.Open(mapped)
+	for _, component_2 := range rt.Items(cycles) {
+		items_2 := component_2.members
+		mapped_3 := rt.Room[rt.Text](float64(rt.Len(items_2)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, one_2 := range rt.Items(items_2) {
+			mapped_4 = rt.Push(mapped_4, one_2.key, float64(rt.Len(items_2)))
 		}
-		mapped = mapped.Push(mapped_2)
+		mapped_2 = rt.Push(mapped_2, rt.Close(mapped_4, mapped_3), float64(rt.Len(cycles)))
 	}
-	pointers := sequence_FlattenString(mapped)
-	mapped_3 := rt.Room[rt.Text](float64(declarations.Len()))
-	for _, one_3 := range declarations.Items() {
-		mapped_3 = mapped_3.Push(naming_Pascal(coreTypes_Title(coreTypes_TypeOf(one_3))))
+	pointers := sequence_FlattenString(rt.Close(mapped_2, mapped))
+	mapped_5 := rt.Room[rt.Text](float64(rt.Len(declarations)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, one_3 := range rt.Items(declarations) {
+		value := naming_Pascal(coreTypes_Title(coreTypes_Type(&coreTypes_Type_Data{one_3.key, one_3.origin})))
+		mapped_6 = rt.Push(mapped_6, value, float64(rt.Len(declarations)))
 	}
-	ofTypes := naming_Distinct(taken, mapped_3)
-	start := naming_ClaimedOfMapOfStringAndExported{textMap_EmptyExported(), ofTypes.taken}
-	value_2 := sequence_ZipDeclarationString(declarations, ofTypes.name)
-	soFar := start
-	for _, pair := range value_2.Items() {
+	titles := rt.Close(mapped_6, mapped_5)
+	ofTypes := naming_Distinct(taken, titles)
+	start := (*map_MapOfStringAndExported)(nil)
+	start_2 := ofTypes.taken
+	start_3 := naming_ClaimedOfMapOfStringAndExported{start, start_2}
+	rights := ofTypes.name
+	value_2 := sequence_ZipOntoDeclarationString(declarations, rights, rt.List[sequence_PairOfDeclarationAndString]{})
+	soFar := start_3
+	for _, pair := range rt.Items(value_2) {
 		shapes := naming_Distinct(soFar.taken, goPublicTypes_ShapeNames(pair.left))
 		isPointer := flang_MemberListString(pointers, pair.left.key)
-		own := goPublicTypes_Exported{pair.right, isPointer, shapes.name}
-		soFar = naming_ClaimedOfMapOfStringAndExported{textMap_InsertExported(soFar.name, pair.left.key, own), shapes.taken}
+		own := pair.right
+		own_2 := shapes.name
+		own_3 := goPublicTypes_Exported{own, isPointer, own_2}
+		table := soFar.name
+		key := pair.left.key
+		soFar = naming_ClaimedOfMapOfStringAndExported{map_InsertStringExported(table, key, own_3, flang_FunctionFromStringAndStringToNumber_Compare), shapes.taken}
 	}
 	return goPublicTypes_Public{names, declarations, soFar.name}
 }
 
 // goPublicTypes_Optional is «Optional», from public.flang:153.
-func goPublicTypes_Optional(public goPublicTypes_Public, held goNames_Data, inner coreTypes_Type) goPublicTypes_Parts {
+func goPublicTypes_Optional(public goPublicTypes_Public, held *goNames_Data, inner coreTypes_Type) goPublicTypes_Parts {
 	outer := rt.Concat(rt.ASCII("Optional["), goPublicTypes_TypeName(public, inner), rt.ASCII("]"))
 	converted := goPublicTypes_Inward(public, inner, rt.ASCII("value.Value"), rt.ASCII("depth+1"))
 	present := goData_Construct(held, rt.ASCII("present"), rt.ListOf(converted))
 	stored := goData_Field(held, rt.ASCII("value"), rt.ASCII("present"), 1.0)
 	value := goPublicTypes_Outward(public, inner, stored, rt.ASCII("depth+1"))
-	value_2 := goPublicTypes_ReturnIf(rt.ASCII("value.Null"), goData_Construct(held, rt.ASCII("null"), rt.List[rt.Text]{}))
-	value_3 := goPublicTypes_ReturnIf(rt.ASCII("value.Present"), present)
-	value_4 := rt.ListOf(value_2, value_3, layout_Line(rt.Concat(rt.ASCII("return "), goData_Construct(held, rt.ASCII("absent"), rt.List[rt.Text]{}))))
-	value_5 := goData_Is(held, rt.ASCII("value"), rt.ASCII("present"))
-	value_6 := goPublicTypes_ReturnIf(value_5, rt.Concat(outer, rt.ASCII("{Present: true, Value: "), value, rt.ASCII("}")))
-	return goPublicTypes_Parts{rt.List[layout_Document]{}, value_4, rt.ListOf(value_6, layout_Line(rt.Concat(rt.ASCII("return "), outer, rt.ASCII("{Null: "), goData_Is(held, rt.ASCII("value"), rt.ASCII("null")), rt.ASCII("}"))))}
+	condition := rt.ASCII("value.Null")
+	value_2 := goData_Construct(held, rt.ASCII("null"), rt.List[rt.Text]{})
+	opening := rt.Concat(rt.ASCII("if "), condition, rt.ASCII(" {"))
+	text := rt.Concat(rt.ASCII("return "), value_2)
+	parts := rt.ListOf(layout_Document(&layout_Document_OneLine{text}))
+	condition_2 := rt.ASCII("value.Present")
+	opening_2 := rt.Concat(rt.ASCII("if "), condition_2, rt.ASCII(" {"))
+	text_2 := rt.Concat(rt.ASCII("return "), present)
+	parts_2 := rt.ListOf(layout_Document(&layout_Document_OneLine{text_2}))
+	text_3 := rt.Concat(rt.ASCII("return "), goData_Construct(held, rt.ASCII("absent"), rt.List[rt.Text]{}))
+	condition_3 := goData_Is(held, rt.ASCII("value"), rt.ASCII("present"))
+	value_3 := rt.Concat(outer, rt.ASCII("{Present: true, Value: "), value, rt.ASCII("}"))
+	opening_3 := rt.Concat(rt.ASCII("if "), condition_3, rt.ASCII(" {"))
+	text_4 := rt.Concat(rt.ASCII("return "), value_3)
+	parts_3 := rt.ListOf(layout_Document(&layout_Document_OneLine{text_4}))
+	text_5 := rt.Concat(rt.ASCII("return "), outer, rt.ASCII("{Null: "), goData_Is(held, rt.ASCII("value"), rt.ASCII("null")), rt.ASCII("}"))
+	return goPublicTypes_Parts{rt.List[layout_Document]{}, rt.ListOf(layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening}), layout_Document(&layout_Document_Indented{parts}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}), layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening_2}), layout_Document(&layout_Document_Indented{parts_2}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}), layout_Document(&layout_Document_OneLine{text_3})), rt.ListOf(layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening_3}), layout_Document(&layout_Document_Indented{parts_3}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}), layout_Document(&layout_Document_OneLine{text_5}))}
 }
 
 // goPublicTypes_Outward is «Outward», from public.flang:110.
@@ -197,7 +299,20 @@ func goPublicTypes_Outward(public goPublicTypes_Public, sort coreTypes_Type, cod
 		signature := rt.Concat(rt.ASCII("func(value "), innerName, rt.ASCII(") "), goPublicTypes_TypeName(public, element))
 		return rt.Concat(rt.ASCII("rt.SliceFrom("), code, rt.ASCII(", "), signature, rt.ASCII(" { return "), goPublicTypes_Outward(public, element, rt.ASCII("value"), depth), rt.ASCII(" })"))
 	case *coreTypes_Type_Data:
-		return rt.Concat(rt.ASCII("out_"), goNames_DataOf(public.names, sort).name, rt.ASCII("("), code, rt.ASCII(", "), depth, rt.ASCII(")"))
+		names := public.names
+		table := names.data
+		key := coreTypes_Key(sort)
+		found := map_FindStringData(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
+		var chosen *goNames_Data
+		if found.tag == maybe_MaybeOfData_Some {
+			value := found.value
+			chosen = value
+		} else {
+			value_2 := rt.List[*goNames_Data]{}
+			rt.Need(!rt.IsEmpty(value_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "names.flang:106:22 head")
+			chosen = rt.Head(value_2)
+		}
+		return rt.Concat(rt.ASCII("out_"), chosen.name, rt.ASCII("("), code, rt.ASCII(", "), depth, rt.ASCII(")"))
 	default:
 		return code
 	}
@@ -205,22 +320,29 @@ func goPublicTypes_Outward(public goPublicTypes_Public, sort coreTypes_Type, cod
 
 // goPublicTypes_Positions is «Positions», from public.flang:61.
 func goPublicTypes_Positions(positions *map_MapOfStringAndNumber, subjects rt.List[coreTypes_Type]) rt.List[float64] {
-	mapped := rt.Room[maybe_MaybeOfNumber](float64(subjects.Len()))
-	for _, sort := range subjects.Items() {
-		mapped = mapped.Push(textMap_FindNumber(positions, coreTypes_Key(coreTypes_Innermost(sort))))
+	mapped := rt.Room[maybe_MaybeOfNumber](float64(rt.Len(subjects)))
+	mapped_2 := rt.Open(mapped)
+	for _, sort := range rt.Items(subjects) {
+		key := coreTypes_Key(coreTypes_Innermost(sort))
+		value := map_FindStringNumber(positions, key, flang_FunctionFromStringAndStringToNumber_Compare)
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(subjects)))
 	}
-	return sequence_PresentNumber(mapped)
+	found := rt.Close(mapped_2, mapped)
+	return sequence_PresentNumber(found)
 }
 
 // goPublicTypes_Reached is «Reached», from public.flang:49.
 func goPublicTypes_Reached(all rt.List[*coreTypes_Declaration], roots rt.List[coreTypes_Type]) rt.List[*coreTypes_Declaration] {
-	value := sequence_NumberDeclaration_2(all)
-	table := textMap_EmptyNumber()
-	for _, one := range value.Items() {
-		table = textMap_InsertNumber(table, one.value.key, one.position)
+	value := sequence_NumberDeclaration(all)
+	table := (*map_MapOfStringAndNumber)(nil)
+	for _, one := range rt.Items(value) {
+		key := one.value.key
+		value_2 := one.position
+		table = map_InsertStringNumber(table, key, value_2, flang_FunctionFromStringAndStringToNumber_Compare)
 	}
-	mapped := rt.Room[rt.List[float64]](float64(all.Len()))
-	for _, one_2 := range all.Items() {
+	mapped := rt.Room[rt.List[float64]](float64(rt.Len(all)))
+	mapped_2 := rt.Open(mapped)
+	for _, one_2 := range rt.Items(all) {
 		subject := one_2.origin
 		holds := rt.Is[*coreTypes_Origin_Closures](subject)
 		if !holds {
@@ -233,62 +355,45 @@ func goPublicTypes_Reached(all rt.List[*coreTypes_Declaration], roots rt.List[co
 		} else {
 			shapes = one_2.shapes
 		}
-		mapped_2 := rt.Room[rt.List[coreTypes_Type]](float64(shapes.Len()))
-		for _, shape := range shapes.Items() {
+		mapped_3 := rt.Room[rt.List[coreTypes_Type]](float64(rt.Len(shapes)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, shape := range rt.Items(shapes) {
 			items := shape.fields
-			mapped_3 := rt.Room[coreTypes_Type](float64(items.Len()))
-			for _, declared := range items.Items() {
-				mapped_3 = mapped_3.Push(declared.type_)
+			mapped_5 := rt.Room[coreTypes_Type](float64(rt.Len(items)))
+			mapped_6 := rt.Open(mapped_5)
+			for _, declared := range rt.Items(items) {
+				mapped_6 = rt.Push(mapped_6, declared.type_, float64(rt.Len(items)))
 			}
-			mapped_2 = mapped_2.Push(mapped_3)
+			mapped_4 = rt.Push(mapped_4, rt.Close(mapped_6, mapped_5), float64(rt.Len(shapes)))
 		}
-		held := sequence_FlattenType(mapped_2)
-		mapped = mapped.Push(goPublicTypes_Positions(table, held))
+		held := sequence_FlattenType(rt.Close(mapped_4, mapped_3))
+		value_3 := goPublicTypes_Positions(table, held)
+		mapped_2 = rt.Push(mapped_2, value_3, float64(rt.Len(all)))
 	}
-	items_2 := graph_Reachable(mapped, goPublicTypes_Positions(table, roots))
-	mapped_4 := rt.Room[*coreTypes_Declaration](float64(items_2.Len()))
-	for _, position := range items_2.Items() {
-		all.NeedItem(position, 1.0, "public.flang:59:93 item")
-		mapped_4 = mapped_4.Push(all.Item(position, 1.0))
+	graph := rt.Close(mapped_2, mapped)
+	items_2 := graph_Reachable(graph, goPublicTypes_Positions(table, roots))
+	mapped_7 := rt.Room[*coreTypes_Declaration](float64(rt.Len(items_2)))
+	mapped_8 := rt.Open(mapped_7)
+	for _, position := range rt.Items(items_2) {
+		rt.NeedPosition(rt.Len(all), position, 1.0, "public.flang:59:93 item")
+		mapped_8 = rt.Push(mapped_8, rt.At(all, rt.Offset(position, 1.0)), float64(rt.Len(items_2)))
 	}
-	return mapped_4
-}
-
-// goPublicTypes_Record is «Record», from public.flang:219.
-func goPublicTypes_Record(public goPublicTypes_Public, held goNames_Data, own goPublicTypes_Exported) goPublicTypes_Parts {
-	value := held.declaration.shapes
-	rt.Need(!value.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "public.flang:222:20 head")
-	shape := value.Head()
-	var need rt.List[rt.Text]
-	if own.isPointer {
-		need = rt.ListOf(rt.Concat(rt.ASCII("rt.Need(value != nil, \"FLANG_TYPE\", \"a "), own.name, rt.ASCII(" is nil\", \"\")")))
-	} else {
-		need = rt.List[rt.Text]{}
-	}
-	value_2 := goPublicTypes_Struct(public, own.name, rt.Concat(rt.Counted("the record «", 12), escape_Escape(shape.name), rt.Counted("»", 1)), shape)
-	value_3 := rt.ListOf(layout_Lines(need.Add(rt.Concat(rt.ASCII("return "), goPublicTypes_ShapeInward(public, held, shape, rt.ASCII("value"))))))
-	var chosen rt.Text
-	if own.isPointer {
-		chosen = rt.ASCII("&")
-	} else {
-		chosen = rt.ASCII("")
-	}
-	return goPublicTypes_Parts{value_2, value_3, rt.ListOf(layout_Line(rt.Concat(rt.ASCII("return "), chosen, goPublicTypes_ShapeOutward(public, held, shape, own.name))))}
-}
-
-// goPublicTypes_ReturnIf is «Return if», from public.flang:283.
-func goPublicTypes_ReturnIf(condition rt.Text, value rt.Text) layout_Document {
-	return layout_Block(rt.Concat(rt.ASCII("if "), condition, rt.ASCII(" {")), rt.ListOf(layout_Line(rt.Concat(rt.ASCII("return "), value))), rt.ASCII("}"))
+	return rt.Close(mapped_8, mapped_7)
 }
 
 // goPublicTypes_ShapeInward is «Shape inward», from public.flang:268.
-func goPublicTypes_ShapeInward(public goPublicTypes_Public, held goNames_Data, shape *coreTypes_Shape, subject rt.Text) rt.Text {
-	items := sequence_ZipStringField(goPublicTypes_FieldNames(shape), shape.fields)
-	mapped := rt.Room[rt.Text](float64(items.Len()))
-	for _, pair := range items.Items() {
-		mapped = mapped.Push(goPublicTypes_Inward(public, pair.right.type_, rt.Concat(subject, rt.ASCII("."), pair.left), rt.ASCII("depth+1")))
+func goPublicTypes_ShapeInward(public goPublicTypes_Public, held *goNames_Data, shape *coreTypes_Shape, subject rt.Text) rt.Text {
+	lefts := goPublicTypes_FieldNames(shape)
+	rights := shape.fields
+	items := sequence_ZipOntoStringField(lefts, rights, rt.List[*sequence_PairOfStringAndField]{})
+	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, pair := range rt.Items(items) {
+		value := goPublicTypes_Inward(public, pair.right.type_, rt.Concat(subject, rt.ASCII("."), pair.left), rt.ASCII("depth+1"))
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items)))
 	}
-	return goData_Construct(held, shape.key, mapped)
+	values := rt.Close(mapped_2, mapped)
+	return goData_Construct(held, shape.key, values)
 }
 
 // goPublicTypes_ShapeNames is «Shape names», from public.flang:68.
@@ -301,19 +406,30 @@ func goPublicTypes_ShapeNames(declaration *coreTypes_Declaration) rt.List[rt.Tex
 	if holds {
 		arguments_2 := subject.(*coreTypes_Origin_Declared).arguments
 		items := declaration.shapes
-		mapped := rt.Room[rt.Text](float64(items.Len()))
-		for _, shape := range items.Items() {
-			mapped = mapped.Push(naming_Pascal(coreTypes_Title(coreTypes_DeclaredType(0.0, shape.name, arguments_2))))
+		mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+		mapped_2 := rt.Open(mapped)
+		for _, shape := range rt.Items(items) {
+			name := shape.name
+			var key rt.Text
+			if rt.IsEmpty(arguments_2) {
+				key = rt.NumberToText(0.0)
+			} else {
+				key = rt.Concat(rt.NumberToText(0.0), rt.ASCII("<"), coreTypes_Keys(arguments_2), rt.ASCII(">"))
+			}
+			value := naming_Pascal(coreTypes_Title(coreTypes_Type(&coreTypes_Type_Data{key, coreTypes_Origin(&coreTypes_Origin_Declared{0.0, name, arguments_2})})))
+			mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items)))
 		}
-		return mapped
+		return rt.Close(mapped_2, mapped)
 	}
 	if rt.Is[*coreTypes_Origin_Closures](subject) {
 		items_2 := declaration.shapes
-		mapped_2 := rt.Room[rt.Text](float64(items_2.Len()))
-		for _, shape_2 := range items_2.Items() {
-			mapped_2 = mapped_2.Push(naming_Pascal(rt.Concat(shape_2.name, rt.ASCII(" value"))))
+		mapped_3 := rt.Room[rt.Text](float64(rt.Len(items_2)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, shape_2 := range rt.Items(items_2) {
+			value_2 := naming_Pascal(rt.Concat(shape_2.name, rt.ASCII(" value")))
+			mapped_4 = rt.Push(mapped_4, value_2, float64(rt.Len(items_2)))
 		}
-		return mapped_2
+		return rt.Close(mapped_4, mapped_3)
 	}
 	if rt.Is[*coreTypes_Origin_Boxes](subject) {
 		return rt.ListOf(rt.ASCII("WildcardOf"))
@@ -322,61 +438,93 @@ func goPublicTypes_ShapeNames(declaration *coreTypes_Declaration) rt.List[rt.Tex
 }
 
 // goPublicTypes_ShapeOutward is «Shape outward», from public.flang:275.
-func goPublicTypes_ShapeOutward(public goPublicTypes_Public, held goNames_Data, shape *coreTypes_Shape, name rt.Text) rt.Text {
+func goPublicTypes_ShapeOutward(public goPublicTypes_Public, held *goNames_Data, shape *coreTypes_Shape, name rt.Text) rt.Text {
 	items := sequence_NumberField_2(shape.fields)
-	mapped := rt.Room[rt.Text](float64(items.Len()))
-	for _, declared := range items.Items() {
+	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, declared := range rt.Items(items) {
 		part := goData_Field(held, rt.ASCII("value"), shape.key, declared.position)
-		mapped = mapped.Push(goPublicTypes_Outward(public, declared.value.type_, part, rt.ASCII("depth+1")))
+		value := goPublicTypes_Outward(public, declared.value.type_, part, rt.ASCII("depth+1"))
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items)))
 	}
-	return rt.Concat(name, rt.ASCII("{"), rt.Join(mapped, rt.ASCII(", ")), rt.ASCII("}"))
+	values := rt.Close(mapped_2, mapped)
+	return rt.Concat(name, rt.ASCII("{"), rt.Join(values, rt.ASCII(", ")), rt.ASCII("}"))
 }
 
 // goPublicTypes_Struct is «Struct», from public.flang:257.
 func goPublicTypes_Struct(public goPublicTypes_Public, name rt.Text, meaning rt.Text, shape *coreTypes_Shape) rt.List[layout_Document] {
-	items := sequence_ZipStringField(goPublicTypes_FieldNames(shape), shape.fields)
-	mapped := rt.Room[rt.Text](float64(items.Len()))
-	for _, pair := range items.Items() {
-		mapped = mapped.Push(rt.Concat(pair.left, rt.ASCII(" "), goPublicTypes_TypeName(public, pair.right.type_)))
+	lefts := goPublicTypes_FieldNames(shape)
+	rights := shape.fields
+	items := sequence_ZipOntoStringField(lefts, rights, rt.List[*sequence_PairOfStringAndField]{})
+	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, pair := range rt.Items(items) {
+		value := rt.Concat(pair.left, rt.ASCII(" "), goPublicTypes_TypeName(public, pair.right.type_))
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items)))
 	}
-	value := layout_Line(rt.Concat(rt.ASCII("// "), name, rt.ASCII(" is "), meaning, rt.ASCII(".")))
-	value_2 := layout_Block(rt.Concat(rt.ASCII("type "), name, rt.ASCII(" struct {")), rt.ListOf(layout_Lines(mapped)), rt.ASCII("}"))
-	return rt.ListOf(value, value_2, layout_Line(rt.ASCII("")))
+	fields := rt.Close(mapped_2, mapped)
+	text := rt.Concat(rt.ASCII("// "), name, rt.ASCII(" is "), meaning, rt.ASCII("."))
+	opening := rt.Concat(rt.ASCII("type "), name, rt.ASCII(" struct {"))
+	parts := rt.ListOf(layout_Lines(fields))
+	return rt.ListOf(layout_Document(&layout_Document_OneLine{text}), layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening}), layout_Document(&layout_Document_Indented{parts}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}), layout_Document(&layout_Document_OneLine{rt.ASCII("")}))
 }
 
 // goPublicTypes_Sum is «Sum», from public.flang:231.
-func goPublicTypes_Sum(public goPublicTypes_Public, held goNames_Data, own goPublicTypes_Exported) goPublicTypes_Parts {
-	shapes := sequence_ZipShapeString(held.declaration.shapes, own.shapes)
-	mapped := rt.Room[rt.List[layout_Document]](float64(shapes.Len()))
-	for _, pair := range shapes.Items() {
+func goPublicTypes_Sum(public goPublicTypes_Public, held *goNames_Data, own goPublicTypes_Exported) goPublicTypes_Parts {
+	lefts := held.declaration.shapes
+	rights := own.shapes
+	shapes := sequence_ZipOntoShapeString(lefts, rights, rt.List[sequence_PairOfShapeAndString]{})
+	mapped := rt.Room[rt.List[layout_Document]](float64(rt.Len(shapes)))
+	mapped_2 := rt.Open(mapped)
+	for _, pair := range rt.Items(shapes) {
 		about := rt.Concat(rt.Counted("the variant «", 13), escape_Escape(pair.left.name), rt.Counted("» of ", 5), own.name)
 		declared := goPublicTypes_Struct(public, pair.right, about, pair.left)
-		mapped = mapped.Push(declared.Add(layout_Lines(rt.ListOf(rt.Concat(rt.ASCII("func ("), pair.right, rt.ASCII(") is"), own.name, rt.ASCII("() {}")), rt.ASCII("")))))
+		value := rt.Add(declared, layout_Lines(rt.ListOf(rt.Concat(rt.ASCII("func ("), pair.right, rt.ASCII(") is"), own.name, rt.ASCII("() {}")), rt.ASCII(""))))
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(shapes)))
 	}
+	variants := rt.Close(mapped_2, mapped)
 	header := layout_Lines(rt.ListOf(rt.Concat(rt.ASCII("// "), own.name, rt.ASCII(" is one of "), rt.Join(own.shapes, rt.ASCII(", ")), rt.ASCII(".")), rt.Concat(rt.ASCII("type "), own.name, rt.ASCII(" interface{ is"), own.name, rt.ASCII("() }")), rt.ASCII("")))
-	mapped_2 := rt.Room[layout_Document](float64(shapes.Len()))
-	for _, pair_2 := range shapes.Items() {
+	mapped_3 := rt.Room[layout_Document](float64(rt.Len(shapes)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, pair_2 := range rt.Items(shapes) {
 		converted := goPublicTypes_ShapeInward(public, held, pair_2.left, rt.Concat(rt.ASCII("value.("), pair_2.right, rt.ASCII(")")))
-		mapped_2 = mapped_2.Push(goPublicTypes_ReturnIf(rt.Concat(rt.ASCII("rt.Is["), pair_2.right, rt.ASCII("](value)")), converted))
+		condition := rt.Concat(rt.ASCII("rt.Is["), pair_2.right, rt.ASCII("](value)"))
+		opening := rt.Concat(rt.ASCII("if "), condition, rt.ASCII(" {"))
+		text := rt.Concat(rt.ASCII("return "), converted)
+		parts := rt.ListOf(layout_Document(&layout_Document_OneLine{text}))
+		mapped_4 = rt.Push(mapped_4, layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening}), layout_Document(&layout_Document_Indented{parts}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}), float64(rt.Len(shapes)))
 	}
-	items := sequence_NumberPairOfShapeAndString(shapes)
-	mapped_3 := rt.Room[layout_Document](float64(items.Len()))
-	for _, numbered := range items.Items() {
-		whole := numbered.value
+	inward := rt.Close(mapped_4, mapped_3)
+	numbered := rt.List[sequence_NumberedOfPairOfShapeAndString]{}
+	numbered_2 := rt.Open(numbered)
+	for _, value_2 := range rt.Items(shapes) {
+		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfPairOfShapeAndString{float64(len(numbered_2)) + 1.0, value_2}, float64(rt.Len(shapes)))
+	}
+	items := rt.Close(numbered_2, numbered)
+	mapped_5 := rt.Room[layout_Document](float64(rt.Len(items)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, numbered_3 := range rt.Items(items) {
+		whole := numbered_3.value
 		shape := whole.left
 		name := whole.right
 		made := goPublicTypes_ShapeOutward(public, held, shape, name)
 		var chosen layout_Document
-		if rt.NumberSame(numbered.position, float64(shapes.Len())) {
-			chosen = layout_Line(rt.Concat(rt.ASCII("return "), made))
+		if rt.NumberSame(numbered_3.position, float64(rt.Len(shapes))) {
+			text_2 := rt.Concat(rt.ASCII("return "), made)
+			chosen = layout_Document(&layout_Document_OneLine{text_2})
 		} else {
-			chosen = goPublicTypes_ReturnIf(goData_Is(held, rt.ASCII("value"), shape.key), made)
+			condition_2 := goData_Is(held, rt.ASCII("value"), shape.key)
+			opening_2 := rt.Concat(rt.ASCII("if "), condition_2, rt.ASCII(" {"))
+			text_3 := rt.Concat(rt.ASCII("return "), made)
+			parts_2 := rt.ListOf(layout_Document(&layout_Document_OneLine{text_3}))
+			chosen = layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening_2}), layout_Document(&layout_Document_Indented{parts_2}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))})
 		}
-		mapped_3 = mapped_3.Push(chosen)
+		mapped_6 = rt.Push(mapped_6, chosen, float64(rt.Len(items)))
 	}
+	outward := rt.Close(mapped_6, mapped_5)
 	refusal := rt.Concat(rt.ASCII("panic(&Failure{Code: \"FLANG_TYPE\", Message: \"a "), own.name, rt.ASCII(" is nil, or a pointer to a variant\"})"))
-	all := sequence_FlattenDocument(mapped).Prepend(header)
-	return goPublicTypes_Parts{all, mapped_2.Add(layout_Line(refusal)), mapped_3}
+	all := rt.Prepend(sequence_FlattenDocument(variants), header)
+	return goPublicTypes_Parts{all, rt.Add(inward, layout_Document(&layout_Document_OneLine{refusal})), outward}
 }
 
 // goPublicTypes_TypeName is «Type name», from public.flang:82.
@@ -406,17 +554,4 @@ func goPublicTypes_TypeName(public goPublicTypes_Public, sort coreTypes_Type) rt
 		}
 		return goNames_TypeName(public.names, sort)
 	}
-}
-
-// goPublicTypes_Wildcard is «Wildcard», from public.flang:199.
-func goPublicTypes_Wildcard(public goPublicTypes_Public, held goNames_Data, own goPublicTypes_Exported) goPublicTypes_Parts {
-	inner := goNames_TypeName(public.names, coreTypes_Wildcard())
-	key := coreTypes_Key(coreTypes_Type(&coreTypes_Type_Wire{}))
-	boxed := goData_Construct(held, key, rt.ListOf(rt.ASCII("rt.WireFromGo(value, 0)")))
-	value := own.shapes
-	rt.Need(!value.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "public.flang:205:20 head")
-	maker := value.Head()
-	value_2 := rt.ListOf(layout_Lines(rt.ListOf(rt.Concat(rt.ASCII("// "), own.name, rt.ASCII(" holds a value of any type.")), rt.Concat(rt.ASCII("type "), own.name, rt.ASCII(" struct {")), rt.Concat(rt.ASCII("\tvalue "), inner), rt.ASCII("\tvalid bool"), rt.ASCII("}"), rt.ASCII(""), rt.Concat(rt.ASCII("// "), maker, rt.ASCII(" wraps a value such as encoding/json decodes to.")), rt.Concat(rt.ASCII("func "), maker, rt.ASCII("(value any) (result "), own.name, rt.ASCII(", err error) {")), rt.ASCII("\tdefer rt.Recover(&err)"), rt.Concat(rt.ASCII("\treturn "), own.name, rt.ASCII("{"), boxed, rt.ASCII(", true}, nil")), rt.ASCII("}"), rt.ASCII(""))))
-	value_3 := rt.ListOf(layout_Lines(rt.ListOf(rt.Concat(rt.ASCII("rt.Need(value.valid, \"FLANG_TYPE\", \"a "), own.name, rt.ASCII(" is not set\", \"\")")), rt.ASCII("return value.value"))))
-	return goPublicTypes_Parts{value_2, value_3, rt.ListOf(layout_Line(rt.Concat(rt.ASCII("return "), own.name, rt.ASCII("{value, true}"))))}
 }

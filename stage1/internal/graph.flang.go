@@ -7,46 +7,43 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type graph_Search struct {
-	seen     *map_MapOfNumberAndBoolean
-	unseen   float64
+	seen *map_MapOfNumberAndBoolean
+	unseen float64
 	finished rt.List[float64]
 }
 
 // graph_Components is «Components», from graph.flang:16.
 func graph_Components(graph rt.List[rt.List[float64]]) rt.List[rt.List[float64]] {
 	items := sequence_NumberListNumber(graph)
-	mapped := rt.Room[float64](float64(items.Len()))
-	for _, node := range items.Items() {
-		mapped = mapped.Push(node.position)
+	mapped := rt.Room[float64](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, node := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, node.position, float64(rt.Len(items)))
 	}
-	order := sequence_ReverseNumber(graph_Reachable(graph_Reversed(graph), mapped))
-	value := graph_NewSearch(graph)
-	start := sequence_PairOfSearchAndListListNumber{value, rt.List[rt.List[float64]]{}}
-	soFar := start
-	for _, node_2 := range order.Items() {
-		value_2 := soFar.left
-		value_3 := rt.List[float64]{}
-		search := graph_Visit(graph, graph_Search{value_2.seen, value_2.unseen, value_3}, node_2)
-		if search.finished.IsEmpty() {
+	nodes := rt.Close(mapped_2, mapped)
+	order := sequence_ReverseNumber(graph_Reachable(graph_Reversed(graph), nodes))
+	start := graph_Search{(*map_MapOfNumberAndBoolean)(nil), float64(rt.Len(graph)), rt.List[float64]{}}
+	start_2 := rt.List[rt.List[float64]]{}
+	start_3 := sequence_PairOfSearchAndListListNumber{start, start_2}
+	soFar := start_3
+	for _, node_2 := range rt.Items(order) {
+		value := soFar.left
+		value_2 := rt.List[float64]{}
+		search := graph_Visit(graph, graph_Search{value.seen, value.unseen, value_2}, node_2)
+		if rt.IsEmpty(search.finished) {
 		} else {
-			value_4 := search.finished
-			value_5 := soFar.right
-			soFar = sequence_PairOfSearchAndListListNumber{search, value_5.Add(value_4)}
+			value_3 := search.finished
+			value_4 := soFar.right
+			soFar = sequence_PairOfSearchAndListListNumber{search, rt.Add(value_4, value_3)}
 		}
 	}
 	return soFar.right
 }
 
-// graph_NewSearch is «New search», from graph.flang:54.
-func graph_NewSearch(graph rt.List[rt.List[float64]]) graph_Search {
-	value := numberMap_EmptyBoolean()
-	return graph_Search{value, float64(graph.Len()), rt.List[float64]{}}
-}
-
 // graph_Reachable is «Reachable», from graph.flang:32.
 func graph_Reachable(graph rt.List[rt.List[float64]], roots rt.List[float64]) rt.List[float64] {
-	search := graph_NewSearch(graph)
-	for _, root := range roots.Items() {
+	search := graph_Search{(*map_MapOfNumberAndBoolean)(nil), float64(rt.Len(graph)), rt.List[float64]{}}
+	for _, root := range rt.Items(roots) {
 		search = graph_Visit(graph, search, root)
 	}
 	return search.finished
@@ -55,44 +52,60 @@ func graph_Reachable(graph rt.List[rt.List[float64]], roots rt.List[float64]) rt
 // graph_Reversed is «Reversed», from graph.flang:41.
 func graph_Reversed(graph rt.List[rt.List[float64]]) rt.List[rt.List[float64]] {
 	nodes := sequence_NumberListNumber(graph)
-	table := numberMap_EmptyListNumber()
-	for _, node := range nodes.Items() {
+	table := (*map_MapOfNumberAndListNumber)(nil)
+	for _, node := range rt.Items(nodes) {
 		grown := table
-		for _, target := range node.value.Items() {
-			value := numberMap_FindListNumber(grown, target)
-			earlier := maybe_OrElseListNumber(value, rt.List[float64]{})
-			grown = numberMap_InsertListNumber(grown, target, earlier.Add(node.position))
+		for _, target := range rt.Items(node.value) {
+			maybe := map_FindNumberListNumber(grown, target, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			fallback := rt.List[float64]{}
+			var earlier rt.List[float64]
+			if maybe.tag == maybe_MaybeOfListNumber_Some {
+				value := maybe.value
+				earlier = value
+			} else {
+				earlier = fallback
+			}
+			value_2 := rt.Add(earlier, node.position)
+			grown = map_InsertNumberListNumber(grown, target, value_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		}
 		table = grown
 	}
-	mapped := rt.Room[rt.List[float64]](float64(nodes.Len()))
-	for _, node_2 := range nodes.Items() {
-		value_2 := numberMap_FindListNumber(table, node_2.position)
-		mapped = mapped.Push(maybe_OrElseListNumber(value_2, rt.List[float64]{}))
+	mapped := rt.Room[rt.List[float64]](float64(rt.Len(nodes)))
+	mapped_2 := rt.Open(mapped)
+	for _, node_2 := range rt.Items(nodes) {
+		key := node_2.position
+		maybe_2 := map_FindNumberListNumber(table, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		fallback_2 := rt.List[float64]{}
+		var chosen rt.List[float64]
+		if maybe_2.tag == maybe_MaybeOfListNumber_Some {
+			value_3 := maybe_2.value
+			chosen = value_3
+		} else {
+			chosen = fallback_2
+		}
+		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(nodes)))
 	}
-	return mapped
+	return rt.Close(mapped_2, mapped)
 }
 
 // graph_Visit is «Visit», from graph.flang:59.
 func graph_Visit(graph rt.List[rt.List[float64]], search graph_Search, node float64) graph_Search {
-	if numberMap_HasBoolean(search.seen, node) {
+	table := search.seen
+	maybe := map_FindNumberBoolean(table, node, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	if maybe.tag == maybe_MaybeOfBoolean_Some {
 		return search
 	}
-	value := numberMap_InsertBoolean(search.seen, node, true)
+	table_2 := search.seen
+	value := map_InsertNumberBoolean(table_2, node, true, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	value_2 := search.unseen - 1.0
-	entered := graph_Search{value, value_2, search.finished}
-	graph.NeedItem(node, 1.0, "graph.flang:69:27 item")
-	deeper := entered
-	for _, successor := range graph.Item(node, 1.0).Items() {
-		value_3 := graph_VisitMeasure(graph, search, node)
-		rt.NeedCountdown(value_3, graph_VisitMeasure(graph, deeper, successor), "«Visit» calls «Visit», but the measure", "graph.flang:70:7 descent")
+	entered := search.finished
+	entered_2 := graph_Search{value, value_2, entered}
+	rt.NeedPosition(rt.Len(graph), node, 1.0, "graph.flang:69:27 item")
+	deeper := entered_2
+	for _, successor := range rt.Items(rt.At(graph, rt.Offset(node, 1.0))) {
+		rt.NeedCountdown(search.unseen, deeper.unseen, "«Visit» calls «Visit», but the measure", "graph.flang:70:7 descent")
 		deeper = graph_Visit(graph, deeper, successor)
 	}
-	value_4 := deeper.finished.Add(node)
-	return graph_Search{deeper.seen, deeper.unseen, value_4}
-}
-
-// graph_VisitMeasure is «Visit measure», from graph.flang:59.
-func graph_VisitMeasure(graph rt.List[rt.List[float64]], search graph_Search, node float64) float64 {
-	return search.unseen
+	value_3 := rt.Add(deeper.finished, node)
+	return graph_Search{deeper.seen, deeper.unseen, value_3}
 }

@@ -7,138 +7,169 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type groups_Group struct {
-	root        float64
-	members     rt.List[float64]
-	names       linked_Names
-	written     linked_Names
+	root float64
+	members rt.List[float64]
+	names linked_Names
+	written linked_Names
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 type groups_Member struct {
-	unit    load_Unit
-	own     rt.List[*symbols_Symbol]
+	unit load_Unit
+	own rt.List[*symbols_Symbol]
 	offered rt.List[*symbols_Symbol]
-}
-
-// groups_Duplicate is «Duplicate», from group.flang:79.
-func groups_Duplicate(later *symbols_Symbol, earlier *symbols_Symbol) *span_Diagnostic {
-	whole := earlier.name.span
-	file := whole.file
-	line := whole.line
-	value := symbols_Key(later)
-	message := rt.Concat(rt.ASCII("the "), value, rt.ASCII(" is also imported from "), file, rt.ASCII(", line "), rt.NumberToText(line))
-	hint := rt.ASCII("rename one, leave one out with `only`, or import its module with `as`")
-	return span_WithHint(span_Error(rt.ASCII("FLANG_DUPLICATE_NAME"), later.name.span, message), hint)
 }
 
 // groups_GroupFrom is «Group from», from group.flang:43.
 func groups_GroupFrom(all rt.List[groups_Member], imports rt.List[rt.List[float64]], root float64) *groups_Group {
 	members := graph_Reachable(imports, rt.ListOf(root))
-	mapped := rt.Room[rt.List[*load_Edge]](float64(members.Len()))
-	for _, id := range members.Items() {
-		all.NeedItem(id, 1.0, "group.flang:47:79 item")
-		mapped = mapped.Push(groups_PlainEdges(all.Item(id, 1.0)))
+	mapped := rt.Room[rt.List[*load_Edge]](float64(rt.Len(members)))
+	mapped_2 := rt.Open(mapped)
+	for _, id := range rt.Items(members) {
+		rt.NeedPosition(rt.Len(all), id, 1.0, "group.flang:47:79 item")
+		value := groups_PlainEdges((*rt.AtSlot(all, rt.Offset(id, 1.0))))
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(members)))
 	}
-	edges := sequence_FlattenEdge_3(mapped)
-	mapped_2 := rt.Room[rt.List[*symbols_Symbol]](float64(edges.Len()))
-	for _, edge := range edges.Items() {
-		value := edge.target
-		all.NeedItem(value, 1.0, "group.flang:49:27 item")
-		mapped_2 = mapped_2.Push(symbols_Select(all.Item(value, 1.0).offered, edge.import_.selected))
+	edges := sequence_FlattenEdge(rt.Close(mapped_2, mapped))
+	mapped_3 := rt.Room[rt.List[*symbols_Symbol]](float64(rt.Len(edges)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, edge := range rt.Items(edges) {
+		value_2 := edge.target
+		rt.NeedPosition(rt.Len(all), value_2, 1.0, "group.flang:49:27 item")
+		value_3 := symbols_Select((*rt.AtSlot(all, rt.Offset(value_2, 1.0))).offered, edge.import_.selected)
+		mapped_4 = rt.Push(mapped_4, value_3, float64(rt.Len(edges)))
 	}
-	selected := sequence_FlattenSymbol(mapped_2)
-	all.NeedItem(root, 1.0, "group.flang:51:23 item")
-	ofRoot := all.Item(root, 1.0).offered
-	value_2 := sequence_ConcatSymbol(ofRoot, selected)
+	selections := rt.Close(mapped_4, mapped_3)
+	selected := sequence_FlattenSymbol(selections)
+	rt.NeedPosition(rt.Len(all), root, 1.0, "group.flang:51:23 item")
+	ofRoot := (*rt.AtSlot(all, rt.Offset(root, 1.0))).offered
+	items := sequence_ConcatSymbol(ofRoot, selected)
 	kept := rt.List[*symbols_Symbol]{}
-	for _, symbol := range value_2.Items() {
-		if groups_IsBundled(symbol) {
-			kept = kept.Push(symbol)
+	kept_2 := rt.Open(kept)
+	for _, symbol := range rt.Items(items) {
+		path := symbol.name.span.file
+		if rt.BeginsWith(path, rt.Concat(rt.ASCII("<std>"), rt.ASCII("/"))) {
+			kept_2 = rt.Push(kept_2, symbol, float64(rt.Len(items)))
 		}
 	}
-	kept_2 := rt.List[*symbols_Symbol]{}
-	for _, symbol_2 := range selected.Items() {
-		if !groups_IsBundled(symbol_2) {
-			kept_2 = kept_2.Push(symbol_2)
-		}
-	}
+	bundled := rt.Close(kept_2, kept)
 	kept_3 := rt.List[*symbols_Symbol]{}
-	for _, symbol_3 := range ofRoot.Items() {
-		if !groups_IsBundled(symbol_3) {
-			kept_3 = kept_3.Push(symbol_3)
+	kept_4 := rt.Open(kept_3)
+	for _, symbol_2 := range rt.Items(selected) {
+		path_2 := symbol_2.name.span.file
+		if !rt.BeginsWith(path_2, rt.Concat(rt.ASCII("<std>"), rt.ASCII("/"))) {
+			kept_4 = rt.Push(kept_4, symbol_2, float64(rt.Len(selected)))
 		}
 	}
-	declared := sequence_ConcatSymbol(kept_3, kept_2)
+	imported := rt.Close(kept_4, kept_3)
+	kept_5 := rt.List[*symbols_Symbol]{}
+	kept_6 := rt.Open(kept_5)
+	for _, symbol_3 := range rt.Items(ofRoot) {
+		path_3 := symbol_3.name.span.file
+		if !rt.BeginsWith(path_3, rt.Concat(rt.ASCII("<std>"), rt.ASCII("/"))) {
+			kept_6 = rt.Push(kept_6, symbol_3, float64(rt.Len(ofRoot)))
+		}
+	}
+	offered := rt.Close(kept_6, kept_5)
+	declared := sequence_ConcatSymbol(offered, imported)
 	written := symbols_Table(declared)
 	var rivals rt.List[*symbols_Symbol]
-	if rt.NumberSame(root, float64(all.Len())) {
-		rivals = sequence_ConcatSymbol(kept_2, kept_3)
+	if rt.NumberSame(root, float64(rt.Len(all))) {
+		rivals = sequence_ConcatSymbol(imported, offered)
 	} else {
-		rivals = kept_2
+		rivals = imported
 	}
-	value_3 := symbols_Clashes(rivals)
-	kept_4 := rt.List[sequence_PairOfSymbolAndSymbol]{}
-	for _, clash := range value_3.Items() {
-		if !(clash.left.name.span.file.String() == clash.right.name.span.file.String()) {
-			kept_4 = kept_4.Push(clash)
+	items_2 := symbols_Clashes(rivals)
+	kept_7 := rt.List[sequence_PairOfSymbolAndSymbol]{}
+	kept_8 := rt.Open(kept_7)
+	for _, clash := range rt.Items(items_2) {
+		if !rt.TextSame(clash.left.name.span.file, clash.right.name.span.file) {
+			kept_8 = rt.Push(kept_8, clash, float64(rt.Len(items_2)))
 		}
 	}
+	clashes := rt.Close(kept_8, kept_7)
 	var chosen linked_Names
-	if kept.IsEmpty() {
+	if rt.IsEmpty(bundled) {
 		chosen = written
 	} else {
-		chosen = symbols_Table(sequence_ConcatSymbol(kept, declared))
+		chosen = symbols_Table(sequence_ConcatSymbol(bundled, declared))
 	}
-	mapped_3 := rt.Room[*span_Diagnostic](float64(kept_4.Len()))
-	for _, clash_2 := range kept_4.Items() {
-		mapped_3 = mapped_3.Push(groups_Duplicate(clash_2.left, clash_2.right))
+	mapped_5 := rt.Room[*span_Diagnostic](float64(rt.Len(clashes)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, clash_2 := range rt.Items(clashes) {
+		later := clash_2.left
+		earlier := clash_2.right
+		whole := earlier.name.span
+		file := whole.file
+		line := whole.line
+		subject := later.meaning
+		var chosen_2 rt.Text
+		if subject.tag == symbols_Meaning_AType {
+			chosen_2 = rt.Concat(rt.Counted("type «", 6), later.name.text, rt.Counted("»", 1))
+		} else if subject.tag == symbols_Meaning_AVariant {
+			chosen_2 = rt.Concat(rt.Counted("variant «", 9), later.name.text, rt.Counted("»", 1))
+		} else {
+			chosen_2 = rt.Concat(rt.Counted("function «", 10), later.name.text, rt.Counted("»", 1))
+		}
+		message := rt.Concat(rt.ASCII("the "), chosen_2, rt.ASCII(" is also imported from "), file, rt.ASCII(", line "), rt.NumberToText(line))
+		hint := rt.ASCII("rename one, leave one out with `only`, or import its module with `as`")
+		code := rt.ASCII("FLANG_DUPLICATE_NAME")
+		span := later.name.span
+		diagnostic := span_Severity_Fatal
+		mapped_6 = rt.Push(mapped_6, &span_Diagnostic{code, diagnostic, span, message, hint}, float64(rt.Len(clashes)))
 	}
-	return &groups_Group{root, members, chosen, written, mapped_3}
+	return &groups_Group{root, members, chosen, written, rt.Close(mapped_6, mapped_5)}
 }
 
 // groups_Groups is «Groups», from group.flang:33.
 func groups_Groups(members rt.List[groups_Member]) rt.List[*groups_Group] {
-	mapped := rt.Room[rt.List[float64]](float64(members.Len()))
-	for _, member := range members.Items() {
+	mapped := rt.Room[rt.List[float64]](float64(rt.Len(members)))
+	mapped_2 := rt.Open(mapped)
+	for _, member := range rt.Items(members) {
 		items := groups_PlainEdges(member)
-		mapped_2 := rt.Room[float64](float64(items.Len()))
-		for _, edge := range items.Items() {
-			mapped_2 = mapped_2.Push(edge.target)
+		mapped_3 := rt.Room[float64](float64(rt.Len(items)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, edge := range rt.Items(items) {
+			mapped_4 = rt.Push(mapped_4, edge.target, float64(rt.Len(items)))
 		}
-		mapped = mapped.Push(mapped_2)
+		mapped_2 = rt.Push(mapped_2, rt.Close(mapped_4, mapped_3), float64(rt.Len(members)))
 	}
-	value := numberMap_EmptyBoolean()
-	entry := numberMap_InsertBoolean(value, float64(members.Len()), true)
+	imports := rt.Close(mapped_2, mapped)
+	table := (*map_MapOfNumberAndBoolean)(nil)
+	key := int64(rt.Len(members))
+	entry := map_InsertNumberBoolean(table, rt.Convert[float64](key), true, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	found := entry
-	for _, member_2 := range members.Items() {
+	for _, member_2 := range rt.Items(members) {
 		more := found
-		for _, edge_2 := range member_2.unit.edges.Items() {
-			if maybe_IsSomeName(edge_2.import_.qualifier) {
-				more = numberMap_InsertBoolean(more, edge_2.target, true)
+		for _, edge_2 := range rt.Items(member_2.unit.edges) {
+			maybe := edge_2.import_.qualifier
+			if maybe.tag == maybe_MaybeOfName_Some {
+				key_2 := edge_2.target
+				more = map_InsertNumberBoolean(more, key_2, true, flang_FunctionFromNumberAndNumberToNumber_Compare)
 			}
 		}
 		found = more
 	}
 	items_2 := numberMap_KeysBoolean(found)
-	mapped_3 := rt.Room[*groups_Group](float64(items_2.Len()))
-	for _, root := range items_2.Items() {
-		mapped_3 = mapped_3.Push(groups_GroupFrom(members, mapped, root))
+	mapped_5 := rt.Room[*groups_Group](float64(rt.Len(items_2)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, root := range rt.Items(items_2) {
+		value := groups_GroupFrom(members, imports, root)
+		mapped_6 = rt.Push(mapped_6, value, float64(rt.Len(items_2)))
 	}
-	return mapped_3
-}
-
-// groups_IsBundled is «Is bundled», from group.flang:69.
-func groups_IsBundled(symbol *symbols_Symbol) bool {
-	return path_IsBundled(symbol.name.span.file)
+	return rt.Close(mapped_6, mapped_5)
 }
 
 // groups_PlainEdges is «Plain edges», from group.flang:74.
 func groups_PlainEdges(member groups_Member) rt.List[*load_Edge] {
+	items := member.unit.edges
 	kept := rt.List[*load_Edge]{}
-	for _, edge := range member.unit.edges.Items() {
-		if !maybe_IsSomeName(edge.import_.qualifier) {
-			kept = kept.Push(edge)
+	kept_2 := rt.Open(kept)
+	for _, edge := range rt.Items(items) {
+		maybe := edge.import_.qualifier
+		if !(maybe.tag == maybe_MaybeOfName_Some) {
+			kept_2 = rt.Push(kept_2, edge, float64(rt.Len(items)))
 		}
 	}
-	return kept
+	return rt.Close(kept_2, kept)
 }

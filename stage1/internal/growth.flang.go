@@ -7,188 +7,228 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type growth_Edge struct {
-	target    float64
+	target float64
 	isGrowing bool
-	mention   *growth_Mention
+	mention *growth_Mention
 }
 
 type growth_Generic struct {
-	name       rt.Text
+	name rt.Text
 	parameters rt.List[rt.Text]
-	mentions   rt.List[*growth_Mention]
+	mentions rt.List[*growth_Mention]
 }
 
 type growth_Mention struct {
-	target   float64
+	target float64
 	instance rt.List[types_Type]
-	span     span_Span
-}
-
-// growth_Calls is «Calls», from growth.flang:87.
-func growth_Calls(expression *expressions_Expression, found rt.List[*growth_Mention]) rt.List[*growth_Mention] {
-	value := expressions_Subexpressions(expression, rt.List[*expressions_Expression]{})
-	soFar := found
-	for _, part := range value.Items() {
-		subject := part.form
-		holds := (rt.Is[*expressions_Form_Call](subject)) || (rt.Is[*expressions_Form_Closure](subject))
-		if holds {
-			var callee float64
-			_ = callee
-			if rt.Is[*expressions_Form_Call](subject) {
-				callee = subject.(*expressions_Form_Call).callee
-			} else {
-				callee = subject.(*expressions_Form_Closure).callee
-			}
-			var instance rt.List[types_Type]
-			if rt.Is[*expressions_Form_Call](subject) {
-				instance = subject.(*expressions_Form_Call).instance
-			} else {
-				instance = subject.(*expressions_Form_Closure).instance
-			}
-			holds = !instance.IsEmpty()
-		}
-		if holds {
-			var callee_2 float64
-			if rt.Is[*expressions_Form_Call](subject) {
-				callee_2 = subject.(*expressions_Form_Call).callee
-			} else {
-				callee_2 = subject.(*expressions_Form_Closure).callee
-			}
-			var instance_2 rt.List[types_Type]
-			if rt.Is[*expressions_Form_Call](subject) {
-				instance_2 = subject.(*expressions_Form_Call).instance
-			} else {
-				instance_2 = subject.(*expressions_Form_Closure).instance
-			}
-			soFar = soFar.Add(&growth_Mention{callee_2, instance_2, part.span})
-		}
-	}
-	return soFar
+	span span_Span
 }
 
 // growth_Edges is «Edges», from growth.flang:77.
 func growth_Edges(generic growth_Generic, parameter types_Type, offsets rt.List[float64]) rt.List[growth_Edge] {
+	items := generic.mentions
 	all := rt.List[growth_Edge]{}
-	for _, mention := range generic.mentions.Items() {
-		value := sequence_NumberType(mention.instance)
+	all_2 := rt.Open(all)
+	for _, mention := range rt.Items(items) {
+		items_2 := sequence_NumberType(mention.instance)
 		kept := rt.List[sequence_NumberedOfType]{}
-		for _, argument := range value.Items() {
+		kept_2 := rt.Open(kept)
+		for _, argument := range rt.Items(items_2) {
 			if unify_Mentions(argument.value, parameter) {
-				kept = kept.Push(argument)
+				kept_2 = rt.Push(kept_2, argument, float64(rt.Len(items_2)))
 			}
 		}
-		edges := all
-		for _, argument_2 := range kept.Items() {
-			value_2 := mention.target
-			offsets.NeedItem(value_2, 1.0, "growth.flang:84:26 item")
-			target := offsets.Item(value_2, 1.0) + argument_2.position
-			edges = edges.Add(growth_Edge{target, !flang_EqualType_2(argument_2.value, parameter), mention})
+		holders := rt.Close(kept_2, kept)
+		edges := all_2
+		for _, argument_2 := range rt.Items(holders) {
+			value := mention.target
+			rt.NeedPosition(rt.Len(offsets), value, 1.0, "growth.flang:84:26 item")
+			target := rt.At(offsets, rt.Offset(value, 1.0)) + argument_2.position
+			value_2 := growth_Edge{target, !flang_EqualType(argument_2.value, parameter), mention}
+			edges = rt.Push(edges, value_2, float64(rt.Len(items)))
 		}
-		all = edges
+		all_2 = edges
 	}
-	return all
+	return rt.Close(all_2, all)
 }
 
 // growth_Endless is «Endless», from growth.flang:57.
 func growth_Endless(generics rt.List[growth_Generic]) rt.List[*span_Diagnostic] {
 	sums := rt.ListOf(0.0)
-	for _, generic := range generics.Items() {
-		sums = sums.Add(sums.Item(float64(sums.Len()), 1.0) + float64(generic.parameters.Len()))
+	sums_2 := rt.Open(sums)
+	for _, generic := range rt.Items(generics) {
+		sums_2 = rt.Push(sums_2, sums_2[rt.Offset[int64](int64(len(sums_2)), 1.0)] + float64(rt.Len(generic.parameters)), float64(rt.Len(generics)))
 	}
+	offsets := rt.Close(sums_2, sums)
 	all := rt.List[rt.List[growth_Edge]]{}
-	for _, generic_2 := range generics.Items() {
+	all_2 := rt.Open(all)
+	for _, generic_2 := range rt.Items(generics) {
 		value := sequence_NumberString(generic_2.parameters)
-		soFar := all
-		for _, parameter := range value.Items() {
-			soFar = soFar.Add(growth_Edges(generic_2, types_Type(&types_Type_Parameter{parameter.position}), sums))
+		soFar := all_2
+		for _, parameter := range rt.Items(value) {
+			value_2 := growth_Edges(generic_2, types_Type(&types_Type_Parameter{parameter.position}), offsets)
+			soFar = rt.Push(soFar, value_2, float64(rt.Len(generics)))
 		}
-		all = soFar
+		all_2 = soFar
 	}
-	mapped := rt.Room[rt.List[float64]](float64(all.Len()))
-	for _, outgoing := range all.Items() {
-		mapped_2 := rt.Room[float64](float64(outgoing.Len()))
-		for _, edge := range outgoing.Items() {
-			mapped_2 = mapped_2.Push(edge.target)
+	edges := rt.Close(all_2, all)
+	mapped := rt.Room[rt.List[float64]](float64(rt.Len(edges)))
+	mapped_2 := rt.Open(mapped)
+	for _, outgoing := range rt.Items(edges) {
+		mapped_3 := rt.Room[float64](float64(rt.Len(outgoing)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, edge := range rt.Items(outgoing) {
+			mapped_4 = rt.Push(mapped_4, edge.target, float64(rt.Len(outgoing)))
 		}
-		mapped = mapped.Push(mapped_2)
+		mapped_2 = rt.Push(mapped_2, rt.Close(mapped_4, mapped_3), float64(rt.Len(edges)))
 	}
-	value_2 := graph_Components(mapped)
+	graph := rt.Close(mapped_2, mapped)
+	items := graph_Components(graph)
 	diagnostics := rt.List[*span_Diagnostic]{}
-	for _, component := range value_2.Items() {
-		table := numberMap_EmptyBoolean()
-		for _, node := range component.Items() {
-			table = numberMap_InsertBoolean(table, node, true)
+	diagnostics_2 := rt.Open(diagnostics)
+	for _, component := range rt.Items(items) {
+		table := (*map_MapOfNumberAndBoolean)(nil)
+		for _, node := range rt.Items(component) {
+			table = map_InsertNumberBoolean(table, node, true, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		}
-		mapped_3 := rt.Room[rt.List[growth_Edge]](float64(component.Len()))
-		for _, node_2 := range component.Items() {
-			all.NeedItem(node_2, 1.0, "growth.flang:69:70 item")
-			mapped_3 = mapped_3.Push(all.Item(node_2, 1.0))
+		mapped_5 := rt.Room[rt.List[growth_Edge]](float64(rt.Len(component)))
+		mapped_6 := rt.Open(mapped_5)
+		for _, node_2 := range rt.Items(component) {
+			rt.NeedPosition(rt.Len(edges), node_2, 1.0, "growth.flang:69:70 item")
+			mapped_6 = rt.Push(mapped_6, rt.At(edges, rt.Offset(node_2, 1.0)), float64(rt.Len(component)))
 		}
-		outgoing_2 := sequence_FlattenEdge(mapped_3)
-		kept := rt.List[growth_Edge]{}
-		for _, edge_2 := range outgoing_2.Items() {
-			if edge_2.isGrowing && numberMap_HasBoolean(table, edge_2.target) {
-				kept = kept.Push(edge_2)
+		parts := rt.Close(mapped_6, mapped_5)
+		whole := rt.List[growth_Edge]{}
+		for _, part := range rt.Items(parts) {
+			if rt.IsEmpty(whole) {
+				whole = part
+			} else {
+				whole_2 := rt.Open(whole)
+				for _, x := range rt.Items(part) {
+					whole_2 = rt.Push(whole_2, x, float64(rt.Len(part)))
+				}
+				whole = rt.Close(whole_2, whole)
 			}
 		}
-		if kept.IsEmpty() {
+		kept := rt.List[growth_Edge]{}
+		kept_2 := rt.Open(kept)
+		for _, edge_2 := range rt.Items(whole) {
+			holds := edge_2.isGrowing
+			if holds {
+				key := edge_2.target
+				maybe := map_FindNumberBoolean(table, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
+				holds = maybe.tag == maybe_MaybeOfBoolean_Some
+			}
+			if holds {
+				kept_2 = rt.Push(kept_2, edge_2, float64(rt.Len(whole)))
+			}
+		}
+		subject := rt.Close(kept_2, kept)
+		if rt.IsEmpty(subject) {
 		} else {
-			edge_3 := kept.Head()
+			edge_3 := rt.Head(subject)
 			value_3 := edge_3.mention.target
-			generics.NeedItem(value_3, 1.0, "growth.flang:73:26 item")
-			name := generics.Item(value_3, 1.0).name
+			rt.NeedPosition(rt.Len(generics), value_3, 1.0, "growth.flang:73:26 item")
+			name := (*rt.AtSlot(generics, rt.Offset(value_3, 1.0))).name
 			message := rt.Concat(rt.Counted("polymorphic recursion: «", 24), name, rt.Counted("» is used at an ever larger type, so its instances never end", 60))
-			diagnostics = diagnostics.Add(span_Error(rt.ASCII("FLANG_TYPE"), edge_3.mention.span, message))
+			code := rt.ASCII("FLANG_TYPE")
+			span := edge_3.mention.span
+			diagnostics_2 = rt.Push(diagnostics_2, &span_Diagnostic{code, span_Severity_Fatal, span, message, rt.ASCII("")}, float64(rt.Len(items)))
 		}
 	}
-	return diagnostics
+	return rt.Close(diagnostics_2, diagnostics)
 }
 
 // growth_EndlessFunctions is «Endless functions», from growth.flang:33.
 func growth_EndlessFunctions(functions rt.List[*program_Function]) rt.List[*span_Diagnostic] {
-	mapped := rt.Room[growth_Generic](float64(functions.Len()))
-	for _, each := range functions.Items() {
+	mapped := rt.Room[growth_Generic](float64(rt.Len(functions)))
+	mapped_2 := rt.Open(mapped)
+	for _, each := range rt.Items(functions) {
 		items := sequence_ConcatClause(each.requirements, each.promises)
-		mapped_2 := rt.Room[*expressions_Expression](float64(items.Len()))
-		for _, clause := range items.Items() {
-			mapped_2 = mapped_2.Push(clause.condition)
+		mapped_3 := rt.Room[*expressions_Expression](float64(rt.Len(items)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, clause := range rt.Items(items) {
+			mapped_4 = rt.Push(mapped_4, clause.condition, float64(rt.Len(items)))
 		}
+		clauses := rt.Close(mapped_4, mapped_3)
 		var parts rt.List[*expressions_Expression]
-		if each.typeParameters.IsEmpty() {
+		if rt.IsEmpty(each.typeParameters) {
 			parts = rt.List[*expressions_Expression]{}
 		} else {
-			parts = sequence_FlattenExpression_2(rt.ListOf(rt.ListOf(each.body), mapped_2, sequence_PresentExpression(rt.ListOf(each.measure))))
+			parts = sequence_FlattenExpression(rt.ListOf(rt.ListOf(each.body), clauses, sequence_PresentExpression(rt.ListOf(each.measure))))
 		}
 		found := rt.List[*growth_Mention]{}
-		for _, part := range parts.Items() {
-			found = growth_Calls(part, found)
+		found_2 := rt.Open(found)
+		for _, part := range rt.Items(parts) {
+			value := expressions_Subexpressions(part, rt.List[*expressions_Expression]{})
+			soFar := found_2
+			for _, part_2 := range rt.Items(value) {
+				subject := part_2.form
+				holds := (rt.Is[*expressions_Form_Call](subject)) || (rt.Is[*expressions_Form_Closure](subject))
+				if holds {
+					var callee float64
+					_ = callee
+					if rt.Is[*expressions_Form_Call](subject) {
+						callee = subject.(*expressions_Form_Call).callee
+					} else {
+						callee = subject.(*expressions_Form_Closure).callee
+					}
+					var instance rt.List[types_Type]
+					if rt.Is[*expressions_Form_Call](subject) {
+						instance = subject.(*expressions_Form_Call).instance
+					} else {
+						instance = subject.(*expressions_Form_Closure).instance
+					}
+					holds = !rt.IsEmpty(instance)
+				}
+				if holds {
+					var callee_2 float64
+					if rt.Is[*expressions_Form_Call](subject) {
+						callee_2 = subject.(*expressions_Form_Call).callee
+					} else {
+						callee_2 = subject.(*expressions_Form_Closure).callee
+					}
+					var instance_2 rt.List[types_Type]
+					if rt.Is[*expressions_Form_Call](subject) {
+						instance_2 = subject.(*expressions_Form_Call).instance
+					} else {
+						instance_2 = subject.(*expressions_Form_Closure).instance
+					}
+					soFar = rt.Push(soFar, &growth_Mention{callee_2, instance_2, part_2.span}, float64(rt.Len(parts)))
+				}
+			}
+			found_2 = soFar
 		}
-		mapped = mapped.Push(growth_Generic{each.name, each.typeParameters, found})
+		mentions := rt.Close(found_2, found)
+		mapped_2 = rt.Push(mapped_2, growth_Generic{each.name, each.typeParameters, mentions}, float64(rt.Len(functions)))
 	}
-	return growth_Endless(mapped)
+	generics := rt.Close(mapped_2, mapped)
+	return growth_Endless(generics)
 }
 
 // growth_EndlessTypes is «Endless types», from growth.flang:46.
 func growth_EndlessTypes(declarations rt.List[*types_Declaration]) rt.List[*span_Diagnostic] {
-	mapped := rt.Room[growth_Generic](float64(declarations.Len()))
-	for _, each := range declarations.Items() {
+	mapped := rt.Room[growth_Generic](float64(rt.Len(declarations)))
+	mapped_2 := rt.Open(mapped)
+	for _, each := range rt.Items(declarations) {
 		var shapes rt.List[types_Shape]
-		if each.parameters.IsEmpty() {
+		if rt.IsEmpty(each.parameters) {
 			shapes = rt.List[types_Shape]{}
 		} else {
 			shapes = each.shapes
 		}
 		all := rt.List[*growth_Mention]{}
-		for _, shape := range shapes.Items() {
+		for _, shape := range rt.Items(shapes) {
 			found := all
-			for _, member := range shape.fields.Items() {
+			for _, member := range rt.Items(shape.fields) {
 				found = growth_Instances(member.type_, each.span, found)
 			}
 			all = found
 		}
-		mapped = mapped.Push(growth_Generic{each.name, each.parameters, all})
+		mapped_2 = rt.Push(mapped_2, growth_Generic{each.name, each.parameters, all}, float64(rt.Len(declarations)))
 	}
-	return growth_Endless(mapped)
+	generics := rt.Close(mapped_2, mapped)
+	return growth_Endless(generics)
 }
 
 // growth_Instances is «Instances», from growth.flang:96.
@@ -207,9 +247,9 @@ func growth_Instances(subject types_Type, span span_Span, found rt.List[*growth_
 		case *types_Type_Declared:
 			id := subject.(*types_Type_Declared).id
 			arguments := subject.(*types_Type_Declared).arguments
-			own := found.Add(&growth_Mention{id, arguments, span})
+			own := rt.Add(found, &growth_Mention{id, arguments, span})
 			soFar := own
-			for _, part_2 := range arguments.Items() {
+			for _, part_2 := range rt.Items(arguments) {
 				soFar = growth_Instances(part_2, span, soFar)
 			}
 			return soFar
@@ -217,7 +257,7 @@ func growth_Instances(subject types_Type, span span_Span, found rt.List[*growth_
 			parameters := subject.(*types_Type_Function).parameters
 			outcome := subject.(*types_Type_Function).result
 			soFar_2 := growth_Instances(outcome, span, found)
-			for _, part_3 := range parameters.Items() {
+			for _, part_3 := range rt.Items(parameters) {
 				soFar_2 = growth_Instances(part_3, span, soFar_2)
 			}
 			return soFar_2

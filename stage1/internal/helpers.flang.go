@@ -7,34 +7,31 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type flang_FunctionFromDiagnosticAndDiagnosticToNumber int32
-
 const (
 	flang_FunctionFromDiagnosticAndDiagnosticToNumber_ComparePlaces flang_FunctionFromDiagnosticAndDiagnosticToNumber = iota
 	flang_FunctionFromDiagnosticAndDiagnosticToNumber_Compare
 )
 
 type flang_FunctionFromFailureAndFailureToNumber int32
-
 const (
 	flang_FunctionFromFailureAndFailureToNumber_CompareFailures flang_FunctionFromFailureAndFailureToNumber = iota
 )
 
-type flang_FunctionFromListAnswerToResponse interface{ is_flang_FunctionFromListAnswerToResponse() }
-
-type flang_FunctionFromListAnswerToResponse_CarryOn struct {
-	paused tokensTask_Paused
+type flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression struct {
+	grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression
 }
 
-func (*flang_FunctionFromListAnswerToResponse_CarryOn) is_flang_FunctionFromListAnswerToResponse() {}
-
-type flang_FunctionFromListAnswerToResponse_Advance struct {
+type flang_FunctionFromListAnswerToResponse struct {
+	tag int32
+	paused *tokensTask_Paused
 	before *compiler_Session
 }
-
-func (*flang_FunctionFromListAnswerToResponse_Advance) is_flang_FunctionFromListAnswerToResponse() {}
+const (
+	flang_FunctionFromListAnswerToResponse_CarryOn = iota
+	flang_FunctionFromListAnswerToResponse_Advance
+)
 
 type flang_FunctionFromListTermAndListTermToListTerm int32
-
 const (
 	flang_FunctionFromListTermAndListTermToListTerm_Sum flang_FunctionFromListTermAndListTermToListTerm = iota
 	flang_FunctionFromListTermAndListTermToListTerm_Greater
@@ -42,23 +39,25 @@ const (
 )
 
 type flang_FunctionFromNumberAndNumberToNumber int32
-
 const (
 	flang_FunctionFromNumberAndNumberToNumber_Compare flang_FunctionFromNumberAndNumberToNumber = iota
 )
 
-type flang_FunctionFromParserAndScopeToParsedOfExpression int32
-
+type flang_FunctionFromParserAndScopeToParsedOfExpression struct {
+	tag int32
+	grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression
+	grammar_2 *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression
+	grammar_3 *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression
+	grammar_4 *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression
+}
 const (
-	flang_FunctionFromParserAndScopeToParsedOfExpression_Expression flang_FunctionFromParserAndScopeToParsedOfExpression = iota
+	flang_FunctionFromParserAndScopeToParsedOfExpression_Expression = iota
 	flang_FunctionFromParserAndScopeToParsedOfExpression_Disjunction
-	flang_FunctionFromParserAndScopeToParsedOfExpression_Comparison
-	flang_FunctionFromParserAndScopeToParsedOfExpression_Sum
 	flang_FunctionFromParserAndScopeToParsedOfExpression_Operand
+	flang_FunctionFromParserAndScopeToParsedOfExpression_Operand_2
 )
 
 type flang_FunctionFromPieceAndPieceToNumber int32
-
 const (
 	flang_FunctionFromPieceAndPieceToNumber_ComparePieces flang_FunctionFromPieceAndPieceToNumber = iota
 )
@@ -67,189 +66,73 @@ type flang_FunctionFromPrimitiveToTerm struct {
 	call lowerOperations_Call
 }
 
-type flang_FunctionFromSheetAndSheetToNumber int32
+type flang_FunctionFromSampleAndSampleToNumber int32
+const (
+	flang_FunctionFromSampleAndSampleToNumber_Simpler flang_FunctionFromSampleAndSampleToNumber = iota
+)
 
+type flang_FunctionFromSheetAndSheetToNumber int32
 const (
 	flang_FunctionFromSheetAndSheetToNumber_CompareSheets flang_FunctionFromSheetAndSheetToNumber = iota
 )
 
 type flang_FunctionFromSiteAndSiteToNumber int32
-
 const (
 	flang_FunctionFromSiteAndSiteToNumber_CompareSites flang_FunctionFromSiteAndSiteToNumber = iota
 	flang_FunctionFromSiteAndSiteToNumber_ComparePositions
+	flang_FunctionFromSiteAndSiteToNumber_CompareSites_2
 )
 
 type flang_FunctionFromStringAndStringToNumber int32
-
 const (
 	flang_FunctionFromStringAndStringToNumber_Compare flang_FunctionFromStringAndStringToNumber = iota
 )
 
 type flang_FunctionFromStringToString int32
-
 const (
 	flang_FunctionFromStringToString_LocalName flang_FunctionFromStringToString = iota
 	flang_FunctionFromStringToString_Spell
 )
 
 type flang_FunctionFromTermAndTermToNumber int32
-
 const (
 	flang_FunctionFromTermAndTermToNumber_CompareDegrees flang_FunctionFromTermAndTermToNumber = iota
 )
 
-// flang_ApplyFunctionFromDiagnosticAndDiagnosticToNumber is «apply function from Diagnostic and Diagnostic to number».
-func flang_ApplyFunctionFromDiagnosticAndDiagnosticToNumber(value flang_FunctionFromDiagnosticAndDiagnosticToNumber, argument *span_Diagnostic, argument_2 *span_Diagnostic) float64 {
-	if value == flang_FunctionFromDiagnosticAndDiagnosticToNumber_ComparePlaces {
-		return messages_ComparePlaces(argument, argument_2)
+// flang_ApplyFunctionFromLevelAndParserAndScopeToParsedOfExpression is «apply function from Level and Parser and Scope to Parsed of Expression».
+func flang_ApplyFunctionFromLevelAndParserAndScopeToParsedOfExpression(value *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, argument grammar_Level, argument_2 parser_Parser, argument_3 *scope_Scope) parser_ParsedOfExpression {
+	if value == nil {
+		parser := expect_TooDeep(argument_2, argument_3)
+		form := syntaxTree_Literal(&syntaxTree_Literal_NullLiteral{})
+		form_2 := syntaxTree_Form(&syntaxTree_Form_Literal{form})
+		stream := parser.stream
+		var token token_Token
+		if stream != nil {
+			token_2 := stream.token
+			token = token_2
+		} else {
+			token = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+		}
+		file := argument_3.file
+		value_2 := span_Span{file, token.line, token.column, token.width}
+		value_3 := &syntaxTree_Expression{form_2, value_2}
+		return parser_ParsedOfExpression{value_3, parser}
 	}
-	return parse_Compare(argument, argument_2)
-}
-
-// flang_ApplyFunctionFromFailureAndFailureToNumber is «apply function from Failure and Failure to number».
-func flang_ApplyFunctionFromFailureAndFailureToNumber(value flang_FunctionFromFailureAndFailureToNumber, argument *rows_Failure, argument_2 *rows_Failure) float64 {
-	return rows_CompareFailures(argument, argument_2)
+	return expression_Read(argument, argument_2, argument_3, value.grammar)
 }
 
 // flang_ApplyFunctionFromListAnswerToResponse is «apply function from list Answer to Response».
 func flang_ApplyFunctionFromListAnswerToResponse(value flang_FunctionFromListAnswerToResponse, argument rt.List[workspace_Answer]) request_Response {
-	if rt.Is[*flang_FunctionFromListAnswerToResponse_CarryOn](value) {
-		return tokensTask_CarryOn(value.(*flang_FunctionFromListAnswerToResponse_CarryOn).paused, argument)
+	if value.tag == flang_FunctionFromListAnswerToResponse_CarryOn {
+		paused := (*value.paused)
+		return tokensTask_ListTokens(paused.query, paused.workspace, argument)
 	}
-	return compiler_Advance(value.(*flang_FunctionFromListAnswerToResponse_Advance).before, argument)
-}
-
-// flang_ApplyFunctionFromListTermAndListTermToListTerm is «apply function from list Term and list Term to list Term».
-func flang_ApplyFunctionFromListTermAndListTermToListTerm(value flang_FunctionFromListTermAndListTermToListTerm, argument rt.List[polynomials_Term], argument_2 rt.List[polynomials_Term]) rt.List[polynomials_Term] {
-	if value == flang_FunctionFromListTermAndListTermToListTerm_Sum {
-		return polynomials_Sum(argument, argument_2)
-	}
-	if value == flang_FunctionFromListTermAndListTermToListTerm_Greater {
-		return polynomials_Greater(argument, argument_2)
-	}
-	return polynomials_Product(argument, argument_2)
-}
-
-// flang_ApplyFunctionFromNumberAndNumberToNumber is «apply function from number and number to number».
-func flang_ApplyFunctionFromNumberAndNumberToNumber(value flang_FunctionFromNumberAndNumberToNumber, argument float64, argument_2 float64) float64 {
-	return numberMap_Compare(argument, argument_2)
-}
-
-// flang_ApplyFunctionFromParserAndScopeToParsedOfExpression is «apply function from Parser and Scope to Parsed of Expression».
-func flang_ApplyFunctionFromParserAndScopeToParsedOfExpression(value flang_FunctionFromParserAndScopeToParsedOfExpression, argument parser_Parser, argument_2 *scope_Scope) parser_ParsedOfExpression {
-	switch value {
-	case flang_FunctionFromParserAndScopeToParsedOfExpression_Expression:
-		return expression_Expression(argument, argument_2)
-	case flang_FunctionFromParserAndScopeToParsedOfExpression_Disjunction:
-		return expression_Disjunction(argument, argument_2)
-	case flang_FunctionFromParserAndScopeToParsedOfExpression_Comparison:
-		return expression_Comparison(argument, argument_2)
-	case flang_FunctionFromParserAndScopeToParsedOfExpression_Sum:
-		return expression_Sum(argument, argument_2)
-	default:
-		return expression_Operand(argument, argument_2)
-	}
-}
-
-// flang_ApplyFunctionFromPieceAndPieceToNumber is «apply function from Piece and Piece to number».
-func flang_ApplyFunctionFromPieceAndPieceToNumber(value flang_FunctionFromPieceAndPieceToNumber, argument goProject_Piece, argument_2 goProject_Piece) float64 {
-	return goProject_ComparePieces(argument, argument_2)
-}
-
-// flang_ApplyFunctionFromPrimitiveToTerm is «apply function from Primitive to Term».
-func flang_ApplyFunctionFromPrimitiveToTerm(value flang_FunctionFromPrimitiveToTerm, argument primitives_Primitive) *core_Term {
-	return lowerOperations_Direct(value.call, argument)
-}
-
-// flang_ApplyFunctionFromSheetAndSheetToNumber is «apply function from Sheet and Sheet to number».
-func flang_ApplyFunctionFromSheetAndSheetToNumber(value flang_FunctionFromSheetAndSheetToNumber, argument *rows_Sheet, argument_2 *rows_Sheet) float64 {
-	return rows_CompareSheets(argument, argument_2)
-}
-
-// flang_ApplyFunctionFromSiteAndSiteToNumber is «apply function from Site and Site to number».
-func flang_ApplyFunctionFromSiteAndSiteToNumber(value flang_FunctionFromSiteAndSiteToNumber, argument *sites_Site, argument_2 *sites_Site) float64 {
-	if value == flang_FunctionFromSiteAndSiteToNumber_CompareSites {
-		return causes_CompareSites(argument, argument_2)
-	}
-	return rows_ComparePositions(argument, argument_2)
-}
-
-// flang_ApplyFunctionFromStringAndStringToNumber is «apply function from string and string to number».
-func flang_ApplyFunctionFromStringAndStringToNumber(value flang_FunctionFromStringAndStringToNumber, argument rt.Text, argument_2 rt.Text) float64 {
-	return text_Compare(argument, argument_2)
-}
-
-// flang_ApplyFunctionFromStringToString is «apply function from string to string».
-func flang_ApplyFunctionFromStringToString(value flang_FunctionFromStringToString, argument rt.Text) rt.Text {
-	if value == flang_FunctionFromStringToString_LocalName {
-		return goNames_LocalName(argument)
-	}
-	return vMImage_Spell(argument)
-}
-
-// flang_ApplyFunctionFromTermAndTermToNumber is «apply function from Term and Term to number».
-func flang_ApplyFunctionFromTermAndTermToNumber(value flang_FunctionFromTermAndTermToNumber, argument polynomials_Term, argument_2 polynomials_Term) float64 {
-	return polynomials_CompareDegrees(argument, argument_2)
-}
-
-// flang_EqualAmount is «equal Amount».
-func flang_EqualAmount(value syntaxTree_Amount, other syntaxTree_Amount) bool {
-	if false {
-		return true
-	}
-	if rt.NumberSame(value.value, other.value) {
-		return flang_EqualSpan(value.span, other.span)
-	}
-	return false
-}
-
-// flang_EqualArithmetic is «equal Arithmetic».
-func flang_EqualArithmetic(value operator_Arithmetic, other operator_Arithmetic) bool {
-	return rt.Same(value, other)
-}
-
-// flang_EqualBitwise is «equal Bitwise».
-func flang_EqualBitwise(value operator_Bitwise, other operator_Bitwise) bool {
-	return rt.Same(value, other)
-}
-
-// flang_EqualBound is «equal Bound».
-func flang_EqualBound(value bound_Bound, other bound_Bound) bool {
-	if false {
-		return true
-	}
-	if value.tag == bound_Bound_AtMost {
-		if other.tag == bound_Bound_AtMost {
-			return flang_EqualListTerm_2(value.polynomial, other.polynomial)
-		}
-		return false
-	}
-	if other.tag == bound_Bound_Unbounded {
-		return value.reason.String() == other.reason.String()
-	}
-	return false
-}
-
-// flang_EqualCallee is «equal Callee».
-func flang_EqualCallee(value recipes_Callee, other recipes_Callee) bool {
-	if false {
-		return true
-	}
-	if value.key.String() == other.key.String() {
-		return flang_EqualRecipe(value.recipe, other.recipe)
-	}
-	return false
-}
-
-// flang_EqualCarrier is «equal Carrier».
-func flang_EqualCarrier(value sites_Carrier, other sites_Carrier) bool {
-	return rt.Same(value, other)
+	return compiler_Advance(value.before, argument)
 }
 
 // flang_EqualCase is «equal Case».
 func flang_EqualCase(value expressions_Case, other expressions_Case) bool {
-	if false {
+	if rt.NeverSame(value, other) {
 		return true
 	}
 	if !flang_EqualListPattern(value.alternatives, other.alternatives) {
@@ -266,38 +149,28 @@ func flang_EqualDiagnostic(value *span_Diagnostic, other *span_Diagnostic) bool 
 	if value == other {
 		return true
 	}
-	if !(value.code.String() == other.code.String()) {
+	if !rt.TextSame(value.code, other.code) {
 		return false
 	}
-	if !flang_EqualSeverity(value.severity, other.severity) {
+	value_2 := value.severity
+	other_2 := other.severity
+	if !rt.Same(value_2, other_2) {
 		return false
 	}
-	if !flang_EqualSpan(value.span, other.span) {
+	value_3 := value.span
+	other_3 := other.span
+	if !(rt.NeverSame(value_3, other_3) || (rt.TextSame(value_3.file, other_3.file) && rt.NumberSame(value_3.line, other_3.line) && rt.NumberSame(value_3.column, other_3.column) && rt.NumberSame(value_3.width, other_3.width))) {
 		return false
 	}
-	if value.message.String() == other.message.String() {
-		return value.hint.String() == other.hint.String()
-	}
-	return false
-}
-
-// flang_EqualEdge is «equal Edge».
-func flang_EqualEdge(value sizeChange_Edge, other sizeChange_Edge) bool {
-	if false {
-		return true
-	}
-	if !rt.NumberSame(value.source, other.source) {
-		return false
-	}
-	if rt.NumberSame(value.target, other.target) {
-		return rt.Same(value.isStrict, other.isStrict)
+	if rt.TextSame(value.message, other.message) {
+		return rt.TextSame(value.hint, other.hint)
 	}
 	return false
 }
 
 // flang_EqualEntry is «equal Entry».
 func flang_EqualEntry(value expressions_Entry, other expressions_Entry) bool {
-	if false {
+	if rt.NeverSame(value, other) {
 		return true
 	}
 	if rt.NumberSame(value.position, other.position) {
@@ -311,18 +184,32 @@ func flang_EqualExpression(value *expressions_Expression, other *expressions_Exp
 	if value == other {
 		return true
 	}
-	if !flang_EqualForm_2(value.form, other.form) {
+	if !flang_EqualForm(value.form, other.form) {
 		return false
 	}
-	if flang_EqualType_2(value.type_, other.type_) {
-		return flang_EqualSpan(value.span, other.span)
+	if flang_EqualType(value.type_, other.type_) {
+		value_2 := value.span
+		other_2 := other.span
+		if rt.NeverSame(value_2, other_2) {
+			return true
+		}
+		if !rt.TextSame(value_2.file, other_2.file) {
+			return false
+		}
+		if !rt.NumberSame(value_2.line, other_2.line) {
+			return false
+		}
+		if rt.NumberSame(value_2.column, other_2.column) {
+			return rt.NumberSame(value_2.width, other_2.width)
+		}
+		return false
 	}
 	return false
 }
 
 // flang_EqualFall is «equal Fall».
 func flang_EqualFall(value ranks_Fall, other ranks_Fall) bool {
-	if false {
+	if rt.NeverSame(value, other) {
 		return true
 	}
 	switch value.tag {
@@ -346,184 +233,49 @@ func flang_EqualFall(value ranks_Fall, other ranks_Fall) bool {
 	}
 }
 
-// flang_EqualField is «equal Field».
-func flang_EqualField(value coreTypes_Field, other coreTypes_Field) bool {
-	if false {
-		return true
-	}
-	if value.name.String() == other.name.String() {
-		return flang_EqualType(value.type_, other.type_)
-	}
-	return false
-}
-
 // flang_EqualFieldPattern is «equal Field pattern».
-func flang_EqualFieldPattern(value expressions_FieldPattern, other expressions_FieldPattern) bool {
-	if false {
+func flang_EqualFieldPattern(value syntaxTree_FieldPattern, other syntaxTree_FieldPattern) bool {
+	if rt.NeverSame(value, other) {
 		return true
 	}
-	if rt.NumberSame(value.field, other.field) {
+	value_2 := value.name
+	other_2 := other.name
+	holds_2 := value_2 == other_2
+	if !holds_2 {
+		holds := rt.TextSame(value_2.text, other_2.text)
+		if holds {
+			value_3 := value_2.span
+			other_3 := other_2.span
+			holds = rt.NeverSame(value_3, other_3) || (rt.TextSame(value_3.file, other_3.file) && rt.NumberSame(value_3.line, other_3.line) && rt.NumberSame(value_3.column, other_3.column) && rt.NumberSame(value_3.width, other_3.width))
+		}
+		holds_2 = holds
+	}
+	if holds_2 {
 		return flang_EqualPattern(value.pattern, other.pattern)
 	}
 	return false
 }
 
 // flang_EqualFieldPattern_2 is «equal Field pattern».
-func flang_EqualFieldPattern_2(value syntaxTree_FieldPattern, other syntaxTree_FieldPattern) bool {
-	if false {
+func flang_EqualFieldPattern_2(value expressions_FieldPattern, other expressions_FieldPattern) bool {
+	if rt.NeverSame(value, other) {
 		return true
 	}
-	if flang_EqualName(value.name, other.name) {
+	if rt.NumberSame(value.field, other.field) {
 		return flang_EqualPattern_2(value.pattern, other.pattern)
 	}
 	return false
 }
 
-// flang_EqualField_2 is «equal Field».
-func flang_EqualField_2(value types_Field, other types_Field) bool {
-	if false {
-		return true
-	}
-	if !(value.name.String() == other.name.String()) {
-		return false
-	}
-	if flang_EqualType_2(value.type_, other.type_) {
-		return rt.Same(value.optional, other.optional)
-	}
-	return false
-}
-
 // flang_EqualForm is «equal Form».
-func flang_EqualForm(value core_Form, other core_Form) bool {
-	if value == other {
-		return true
-	}
-	switch value.(type) {
-	case *core_Form_Literal:
-		if rt.Is[*core_Form_Literal](other) {
-			return flang_EqualLiteral(value.(*core_Form_Literal).value, other.(*core_Form_Literal).value)
-		}
-		return false
-	case *core_Form_Read:
-		if rt.Is[*core_Form_Read](other) {
-			return rt.NumberSame(value.(*core_Form_Read).id, other.(*core_Form_Read).id)
-		}
-		return false
-	case *core_Form_Call:
-		if !(rt.Is[*core_Form_Call](other)) {
-			return false
-		}
-		if flang_EqualCallee(value.(*core_Form_Call).callee, other.(*core_Form_Call).callee) {
-			return flang_EqualListTerm(value.(*core_Form_Call).arguments, other.(*core_Form_Call).arguments)
-		}
-		return false
-	case *core_Form_Primitive:
-		if !(rt.Is[*core_Form_Primitive](other)) {
-			return false
-		}
-		if flang_EqualPrimitive(value.(*core_Form_Primitive).primitive, other.(*core_Form_Primitive).primitive) {
-			return flang_EqualListTerm(value.(*core_Form_Primitive).operands, other.(*core_Form_Primitive).operands)
-		}
-		return false
-	case *core_Form_List:
-		if rt.Is[*core_Form_List](other) {
-			return flang_EqualListTerm(value.(*core_Form_List).items, other.(*core_Form_List).items)
-		}
-		return false
-	case *core_Form_Construct:
-		if !(rt.Is[*core_Form_Construct](other)) {
-			return false
-		}
-		if value.(*core_Form_Construct).shape.String() == other.(*core_Form_Construct).shape.String() {
-			return flang_EqualListTerm(value.(*core_Form_Construct).fields, other.(*core_Form_Construct).fields)
-		}
-		return false
-	case *core_Form_Closure:
-		if !(rt.Is[*core_Form_Closure](other)) {
-			return false
-		}
-		if flang_EqualTarget(value.(*core_Form_Closure).target, other.(*core_Form_Closure).target) {
-			return flang_EqualListTerm(value.(*core_Form_Closure).captures, other.(*core_Form_Closure).captures)
-		}
-		return false
-	case *core_Form_Field:
-		if !(rt.Is[*core_Form_Field](other)) {
-			return false
-		}
-		if !flang_EqualTerm_2(value.(*core_Form_Field).subject, other.(*core_Form_Field).subject) {
-			return false
-		}
-		if value.(*core_Form_Field).shape.String() == other.(*core_Form_Field).shape.String() {
-			return rt.NumberSame(value.(*core_Form_Field).position, other.(*core_Form_Field).position)
-		}
-		return false
-	case *core_Form_Is:
-		if !(rt.Is[*core_Form_Is](other)) {
-			return false
-		}
-		if flang_EqualTerm_2(value.(*core_Form_Is).subject, other.(*core_Form_Is).subject) {
-			return flang_EqualListString(value.(*core_Form_Is).shapes, other.(*core_Form_Is).shapes)
-		}
-		return false
-	case *core_Form_Let:
-		if !(rt.Is[*core_Form_Let](other)) {
-			return false
-		}
-		if !flang_EqualLocal(value.(*core_Form_Let).local, other.(*core_Form_Let).local) {
-			return false
-		}
-		if flang_EqualTerm_2(value.(*core_Form_Let).value, other.(*core_Form_Let).value) {
-			return flang_EqualTerm_2(value.(*core_Form_Let).body, other.(*core_Form_Let).body)
-		}
-		return false
-	case *core_Form_Do:
-		if !(rt.Is[*core_Form_Do](other)) {
-			return false
-		}
-		if flang_EqualTerm_2(value.(*core_Form_Do).effect, other.(*core_Form_Do).effect) {
-			return flang_EqualTerm_2(value.(*core_Form_Do).body, other.(*core_Form_Do).body)
-		}
-		return false
-	case *core_Form_If:
-		if !(rt.Is[*core_Form_If](other)) {
-			return false
-		}
-		if !flang_EqualTerm_2(value.(*core_Form_If).condition, other.(*core_Form_If).condition) {
-			return false
-		}
-		if flang_EqualTerm_2(value.(*core_Form_If).consequent, other.(*core_Form_If).consequent) {
-			return flang_EqualTerm_2(value.(*core_Form_If).alternative, other.(*core_Form_If).alternative)
-		}
-		return false
-	default:
-		if !(rt.Is[*core_Form_Fold](other)) {
-			return false
-		}
-		if !flang_EqualTerm_2(value.(*core_Form_Fold).source, other.(*core_Form_Fold).source) {
-			return false
-		}
-		if !flang_EqualTerm_2(value.(*core_Form_Fold).start, other.(*core_Form_Fold).start) {
-			return false
-		}
-		if !flang_EqualLocal(value.(*core_Form_Fold).sum, other.(*core_Form_Fold).sum) {
-			return false
-		}
-		if flang_EqualLocal(value.(*core_Form_Fold).binder, other.(*core_Form_Fold).binder) {
-			return flang_EqualTerm_2(value.(*core_Form_Fold).body, other.(*core_Form_Fold).body)
-		}
-		return false
-	}
-}
-
-// flang_EqualForm_2 is «equal Form».
-func flang_EqualForm_2(value expressions_Form, other expressions_Form) bool {
+func flang_EqualForm(value expressions_Form, other expressions_Form) bool {
 	if value == other {
 		return true
 	}
 	switch value.(type) {
 	case *expressions_Form_Literal:
 		if rt.Is[*expressions_Form_Literal](other) {
-			return flang_EqualLiteral_2(value.(*expressions_Form_Literal).value, other.(*expressions_Form_Literal).value)
+			return flang_EqualLiteral(value.(*expressions_Form_Literal).value, other.(*expressions_Form_Literal).value)
 		}
 		return false
 	case *expressions_Form_Read:
@@ -541,7 +293,7 @@ func flang_EqualForm_2(value expressions_Form, other expressions_Form) bool {
 		if !rt.NumberSame(value.(*expressions_Form_Call).callee, other.(*expressions_Form_Call).callee) {
 			return false
 		}
-		if flang_EqualListType_2(value.(*expressions_Form_Call).instance, other.(*expressions_Form_Call).instance) {
+		if flang_EqualListType(value.(*expressions_Form_Call).instance, other.(*expressions_Form_Call).instance) {
 			return flang_EqualListExpression(value.(*expressions_Form_Call).arguments, other.(*expressions_Form_Call).arguments)
 		}
 		return false
@@ -555,7 +307,7 @@ func flang_EqualForm_2(value expressions_Form, other expressions_Form) bool {
 		if !rt.NumberSame(value.(*expressions_Form_Closure).callee, other.(*expressions_Form_Closure).callee) {
 			return false
 		}
-		if flang_EqualListType_2(value.(*expressions_Form_Closure).instance, other.(*expressions_Form_Closure).instance) {
+		if flang_EqualListType(value.(*expressions_Form_Closure).instance, other.(*expressions_Form_Closure).instance) {
 			return flang_EqualListEntry(value.(*expressions_Form_Closure).captures, other.(*expressions_Form_Closure).captures)
 		}
 		return false
@@ -627,7 +379,9 @@ func flang_EqualForm_2(value expressions_Form, other expressions_Form) bool {
 		if !(rt.Is[*expressions_Form_Let](other)) {
 			return false
 		}
-		if !flang_EqualLocal_2(value.(*expressions_Form_Let).local, other.(*expressions_Form_Let).local) {
+		value_2 := value.(*expressions_Form_Let).local
+		other_2 := other.(*expressions_Form_Let).local
+		if !(rt.NeverSame(value_2, other_2) || (rt.NumberSame(value_2.id, other_2.id) && rt.TextSame(value_2.name, other_2.name) && flang_EqualType(value_2.type_, other_2.type_))) {
 			return false
 		}
 		if flang_EqualExpression(value.(*expressions_Form_Let).value, other.(*expressions_Form_Let).value) {
@@ -660,7 +414,9 @@ func flang_EqualForm_2(value expressions_Form, other expressions_Form) bool {
 		if !flang_EqualExpression(value.(*expressions_Form_Map).source, other.(*expressions_Form_Map).source) {
 			return false
 		}
-		if flang_EqualLocal_2(value.(*expressions_Form_Map).binder, other.(*expressions_Form_Map).binder) {
+		value_3 := value.(*expressions_Form_Map).binder
+		other_3 := other.(*expressions_Form_Map).binder
+		if rt.NeverSame(value_3, other_3) || (rt.NumberSame(value_3.id, other_3.id) && rt.TextSame(value_3.name, other_3.name) && flang_EqualType(value_3.type_, other_3.type_)) {
 			return flang_EqualExpression(value.(*expressions_Form_Map).body, other.(*expressions_Form_Map).body)
 		}
 		return false
@@ -671,7 +427,9 @@ func flang_EqualForm_2(value expressions_Form, other expressions_Form) bool {
 		if !flang_EqualExpression(value.(*expressions_Form_Filter).source, other.(*expressions_Form_Filter).source) {
 			return false
 		}
-		if flang_EqualLocal_2(value.(*expressions_Form_Filter).binder, other.(*expressions_Form_Filter).binder) {
+		value_4 := value.(*expressions_Form_Filter).binder
+		other_4 := other.(*expressions_Form_Filter).binder
+		if rt.NeverSame(value_4, other_4) || (rt.NumberSame(value_4.id, other_4.id) && rt.TextSame(value_4.name, other_4.name) && flang_EqualType(value_4.type_, other_4.type_)) {
 			return flang_EqualExpression(value.(*expressions_Form_Filter).body, other.(*expressions_Form_Filter).body)
 		}
 		return false
@@ -682,7 +440,9 @@ func flang_EqualForm_2(value expressions_Form, other expressions_Form) bool {
 		if !flang_EqualExpression(value.(*expressions_Form_ForAll).source, other.(*expressions_Form_ForAll).source) {
 			return false
 		}
-		if flang_EqualLocal_2(value.(*expressions_Form_ForAll).binder, other.(*expressions_Form_ForAll).binder) {
+		value_5 := value.(*expressions_Form_ForAll).binder
+		other_5 := other.(*expressions_Form_ForAll).binder
+		if rt.NeverSame(value_5, other_5) || (rt.NumberSame(value_5.id, other_5.id) && rt.TextSame(value_5.name, other_5.name) && flang_EqualType(value_5.type_, other_5.type_)) {
 			return flang_EqualExpression(value.(*expressions_Form_ForAll).body, other.(*expressions_Form_ForAll).body)
 		}
 		return false
@@ -696,30 +456,216 @@ func flang_EqualForm_2(value expressions_Form, other expressions_Form) bool {
 		if !flang_EqualExpression(value.(*expressions_Form_Fold).start, other.(*expressions_Form_Fold).start) {
 			return false
 		}
-		if !flang_EqualLocal_2(value.(*expressions_Form_Fold).sum, other.(*expressions_Form_Fold).sum) {
+		value_6 := value.(*expressions_Form_Fold).sum
+		other_6 := other.(*expressions_Form_Fold).sum
+		if !(rt.NeverSame(value_6, other_6) || (rt.NumberSame(value_6.id, other_6.id) && rt.TextSame(value_6.name, other_6.name) && flang_EqualType(value_6.type_, other_6.type_))) {
 			return false
 		}
-		if flang_EqualLocal_2(value.(*expressions_Form_Fold).binder, other.(*expressions_Form_Fold).binder) {
+		value_7 := value.(*expressions_Form_Fold).binder
+		other_7 := other.(*expressions_Form_Fold).binder
+		if rt.NeverSame(value_7, other_7) || (rt.NumberSame(value_7.id, other_7.id) && rt.TextSame(value_7.name, other_7.name) && flang_EqualType(value_7.type_, other_7.type_)) {
 			return flang_EqualExpression(value.(*expressions_Form_Fold).body, other.(*expressions_Form_Fold).body)
 		}
 		return false
 	default:
-		if rt.Is[*expressions_Form_Loose](other) {
-			return flang_EqualExpression(value.(*expressions_Form_Loose).value, other.(*expressions_Form_Loose).value)
+		if !(rt.Is[*expressions_Form_Loose](other)) {
+			return false
+		}
+		if flang_EqualExpression(value.(*expressions_Form_Loose).value, other.(*expressions_Form_Loose).value) {
+			value_8 := value.(*expressions_Form_Loose).misfit
+			other_8 := other.(*expressions_Form_Loose).misfit
+			if rt.NeverSame(value_8, other_8) {
+				return true
+			}
+			if value_8.tag == maybe_MaybeOfDiagnostic_Some {
+				if other_8.tag == maybe_MaybeOfDiagnostic_Some {
+					return flang_EqualDiagnostic(value_8.value, other_8.value)
+				}
+				return false
+			}
+			return other_8.tag == maybe_MaybeOfDiagnostic_None
 		}
 		return false
 	}
 }
 
-// flang_EqualGuard is «equal Guard».
-func flang_EqualGuard(value recipes_Guard, other recipes_Guard) bool {
-	if false {
+// flang_EqualForm_2 is «equal Form».
+func flang_EqualForm_2(value core_Form, other core_Form) bool {
+	if value == other {
 		return true
 	}
-	if rt.NumberSame(value.clause, other.clause) {
-		return value.label.String() == other.label.String()
+	switch value.(type) {
+	case *core_Form_Literal:
+		if rt.Is[*core_Form_Literal](other) {
+			value_2 := value.(*core_Form_Literal).value
+			other_2 := other.(*core_Form_Literal).value
+			if value_2 == other_2 {
+				return true
+			}
+			switch value_2.(type) {
+			case *core_Literal_NumberLiteral:
+				if rt.Is[*core_Literal_NumberLiteral](other_2) {
+					return rt.NumberSame(value_2.(*core_Literal_NumberLiteral).value, other_2.(*core_Literal_NumberLiteral).value)
+				}
+				return false
+			case *core_Literal_TextLiteral:
+				if rt.Is[*core_Literal_TextLiteral](other_2) {
+					return rt.TextSame(value_2.(*core_Literal_TextLiteral).value, other_2.(*core_Literal_TextLiteral).value)
+				}
+				return false
+			case *core_Literal_BooleanLiteral:
+				if rt.Is[*core_Literal_BooleanLiteral](other_2) {
+					return rt.Same(value_2.(*core_Literal_BooleanLiteral).value, other_2.(*core_Literal_BooleanLiteral).value)
+				}
+				return false
+			case *core_Literal_WordLiteral:
+				if rt.Is[*core_Literal_WordLiteral](other_2) {
+					return rt.TextSame(value_2.(*core_Literal_WordLiteral).digits, other_2.(*core_Literal_WordLiteral).digits)
+				}
+				return false
+			case *core_Literal_LabelLiteral:
+				if rt.Is[*core_Literal_LabelLiteral](other_2) {
+					return rt.TextSame(value_2.(*core_Literal_LabelLiteral).value, other_2.(*core_Literal_LabelLiteral).value)
+				}
+				return false
+			default:
+				return rt.Is[*core_Literal_Blank](other_2)
+			}
+		}
+		return false
+	case *core_Form_Read:
+		if rt.Is[*core_Form_Read](other) {
+			return rt.NumberSame(value.(*core_Form_Read).id, other.(*core_Form_Read).id)
+		}
+		return false
+	case *core_Form_Call:
+		if !(rt.Is[*core_Form_Call](other)) {
+			return false
+		}
+		value_3 := value.(*core_Form_Call).callee
+		other_3 := other.(*core_Form_Call).callee
+		if rt.NeverSame(value_3, other_3) || (rt.TextSame(value_3.key, other_3.key) && flang_EqualRecipe_2(value_3.recipe, other_3.recipe)) {
+			return flang_EqualListTerm(value.(*core_Form_Call).arguments, other.(*core_Form_Call).arguments)
+		}
+		return false
+	case *core_Form_Primitive:
+		if !(rt.Is[*core_Form_Primitive](other)) {
+			return false
+		}
+		if flang_EqualPrimitive(value.(*core_Form_Primitive).primitive, other.(*core_Form_Primitive).primitive) {
+			return flang_EqualListTerm(value.(*core_Form_Primitive).operands, other.(*core_Form_Primitive).operands)
+		}
+		return false
+	case *core_Form_List:
+		if rt.Is[*core_Form_List](other) {
+			return flang_EqualListTerm(value.(*core_Form_List).items, other.(*core_Form_List).items)
+		}
+		return false
+	case *core_Form_Construct:
+		if !(rt.Is[*core_Form_Construct](other)) {
+			return false
+		}
+		if rt.TextSame(value.(*core_Form_Construct).shape, other.(*core_Form_Construct).shape) {
+			return flang_EqualListTerm(value.(*core_Form_Construct).fields, other.(*core_Form_Construct).fields)
+		}
+		return false
+	case *core_Form_Closure:
+		if !(rt.Is[*core_Form_Closure](other)) {
+			return false
+		}
+		value_4 := value.(*core_Form_Closure).target
+		other_4 := other.(*core_Form_Closure).target
+		holds_3 := value_4 == other_4
+		if !holds_3 {
+			holds_2 := rt.TextSame(value_4.key, other_4.key)
+			if holds_2 {
+				holds := rt.TextSame(value_4.name, other_4.name)
+				if holds {
+					value_5 := value_4.callee
+					other_5 := other_4.callee
+					holds = (rt.NeverSame(value_5, other_5) || (rt.TextSame(value_5.key, other_5.key) && flang_EqualRecipe_2(value_5.recipe, other_5.recipe))) && flang_EqualListField_2(value_4.parameters, other_4.parameters) && flang_EqualListNumber(value_4.captured, other_4.captured)
+				}
+				holds_2 = holds
+			}
+			holds_3 = holds_2
+		}
+		if holds_3 {
+			return flang_EqualListTerm(value.(*core_Form_Closure).captures, other.(*core_Form_Closure).captures)
+		}
+		return false
+	case *core_Form_Field:
+		if !(rt.Is[*core_Form_Field](other)) {
+			return false
+		}
+		if !flang_EqualTerm(value.(*core_Form_Field).subject, other.(*core_Form_Field).subject) {
+			return false
+		}
+		if rt.TextSame(value.(*core_Form_Field).shape, other.(*core_Form_Field).shape) {
+			return rt.NumberSame(value.(*core_Form_Field).position, other.(*core_Form_Field).position)
+		}
+		return false
+	case *core_Form_Is:
+		if !(rt.Is[*core_Form_Is](other)) {
+			return false
+		}
+		if flang_EqualTerm(value.(*core_Form_Is).subject, other.(*core_Form_Is).subject) {
+			return flang_EqualListString(value.(*core_Form_Is).shapes, other.(*core_Form_Is).shapes)
+		}
+		return false
+	case *core_Form_Let:
+		if !(rt.Is[*core_Form_Let](other)) {
+			return false
+		}
+		value_6 := value.(*core_Form_Let).local
+		other_6 := other.(*core_Form_Let).local
+		if !(rt.NeverSame(value_6, other_6) || (rt.NumberSame(value_6.id, other_6.id) && rt.TextSame(value_6.name, other_6.name) && flang_EqualType_2(value_6.type_, other_6.type_))) {
+			return false
+		}
+		if flang_EqualTerm(value.(*core_Form_Let).value, other.(*core_Form_Let).value) {
+			return flang_EqualTerm(value.(*core_Form_Let).body, other.(*core_Form_Let).body)
+		}
+		return false
+	case *core_Form_Do:
+		if !(rt.Is[*core_Form_Do](other)) {
+			return false
+		}
+		if flang_EqualTerm(value.(*core_Form_Do).effect, other.(*core_Form_Do).effect) {
+			return flang_EqualTerm(value.(*core_Form_Do).body, other.(*core_Form_Do).body)
+		}
+		return false
+	case *core_Form_If:
+		if !(rt.Is[*core_Form_If](other)) {
+			return false
+		}
+		if !flang_EqualTerm(value.(*core_Form_If).condition, other.(*core_Form_If).condition) {
+			return false
+		}
+		if flang_EqualTerm(value.(*core_Form_If).consequent, other.(*core_Form_If).consequent) {
+			return flang_EqualTerm(value.(*core_Form_If).alternative, other.(*core_Form_If).alternative)
+		}
+		return false
+	default:
+		if !(rt.Is[*core_Form_Fold](other)) {
+			return false
+		}
+		if !flang_EqualTerm(value.(*core_Form_Fold).source, other.(*core_Form_Fold).source) {
+			return false
+		}
+		if !flang_EqualTerm(value.(*core_Form_Fold).start, other.(*core_Form_Fold).start) {
+			return false
+		}
+		value_7 := value.(*core_Form_Fold).sum
+		other_7 := other.(*core_Form_Fold).sum
+		if !(rt.NeverSame(value_7, other_7) || (rt.NumberSame(value_7.id, other_7.id) && rt.TextSame(value_7.name, other_7.name) && flang_EqualType_2(value_7.type_, other_7.type_))) {
+			return false
+		}
+		value_8 := value.(*core_Form_Fold).binder
+		other_8 := other.(*core_Form_Fold).binder
+		if rt.NeverSame(value_8, other_8) || (rt.NumberSame(value_8.id, other_8.id) && rt.TextSame(value_8.name, other_8.name) && flang_EqualType_2(value_8.type_, other_8.type_)) {
+			return flang_EqualTerm(value.(*core_Form_Fold).body, other.(*core_Form_Fold).body)
+		}
+		return false
 	}
-	return false
 }
 
 // flang_EqualHazard is «equal Hazard».
@@ -733,7 +679,35 @@ func flang_EqualHazard(value sites_Hazard, other sites_Hazard) bool {
 			return false
 		}
 		if rt.NumberSame(value.(*sites_Hazard_Descent).point, other.(*sites_Hazard_Descent).point) {
-			return flang_EqualRank(value.(*sites_Hazard_Descent).rank, other.(*sites_Hazard_Descent).rank)
+			value_2 := value.(*sites_Hazard_Descent).rank
+			other_2 := other.(*sites_Hazard_Descent).rank
+			if rt.NeverSame(value_2, other_2) {
+				return true
+			}
+			switch value_2.tag {
+			case sites_Rank_Falls:
+				if other_2.tag == sites_Rank_Falls {
+					return rt.NumberSame(value_2.position, other_2.position)
+				}
+				return false
+			case sites_Rank_CountsDown:
+				if other_2.tag == sites_Rank_CountsDown {
+					return rt.NumberSame(value_2.position_2, other_2.position_2)
+				}
+				return false
+			case sites_Rank_Rises:
+				if !(other_2.tag == sites_Rank_Rises) {
+					return false
+				}
+				if rt.NumberSame(value_2.position_3, other_2.position_3) {
+					return rt.NumberSame(value_2.ceiling, other_2.ceiling)
+				}
+				return false
+			case sites_Rank_Measure:
+				return other_2.tag == sites_Rank_Measure
+			default:
+				return other_2.tag == sites_Rank_Shrinks
+			}
 		}
 		return false
 	case *sites_Hazard_Partial:
@@ -741,7 +715,9 @@ func flang_EqualHazard(value sites_Hazard, other sites_Hazard) bool {
 			return false
 		}
 		if rt.NumberSame(value.(*sites_Hazard_Partial).point, other.(*sites_Hazard_Partial).point) {
-			return flang_EqualPartialKind(value.(*sites_Hazard_Partial).kind, other.(*sites_Hazard_Partial).kind)
+			value_3 := value.(*sites_Hazard_Partial).kind
+			other_3 := other.(*sites_Hazard_Partial).kind
+			return rt.Same(value_3, other_3)
 		}
 		return false
 	case *sites_Hazard_Requirement:
@@ -758,23 +734,6 @@ func flang_EqualHazard(value sites_Hazard, other sites_Hazard) bool {
 		}
 		return false
 	}
-}
-
-// flang_EqualInstance is «equal Instance».
-func flang_EqualInstance(value recipes_Instance, other recipes_Instance) bool {
-	if false {
-		return true
-	}
-	if !rt.NumberSame(value.id, other.id) {
-		return false
-	}
-	if !flang_EqualListType(value.arguments, other.arguments) {
-		return false
-	}
-	if rt.Same(value.inContract, other.inContract) {
-		return rt.Same(value.isDirect, other.isDirect)
-	}
-	return false
 }
 
 // flang_EqualJSON is «equal JSON».
@@ -797,7 +756,7 @@ func flang_EqualJSON(value jSON_JSON, other jSON_JSON) bool {
 		return false
 	case *jSON_JSON_JSONText:
 		if rt.Is[*jSON_JSON_JSONText](other) {
-			return value.(*jSON_JSON_JSONText).value.String() == other.(*jSON_JSON_JSONText).value.String()
+			return rt.TextSame(value.(*jSON_JSON_JSONText).value, other.(*jSON_JSON_JSONText).value)
 		}
 		return false
 	case *jSON_JSON_JSONArray:
@@ -813,45 +772,55 @@ func flang_EqualJSON(value jSON_JSON, other jSON_JSON) bool {
 	}
 }
 
-// flang_EqualKind is «equal Kind».
-func flang_EqualKind(value tokenKind_Kind, other tokenKind_Kind) bool {
-	return rt.Same(value, other)
-}
-
-// flang_EqualKnown is «equal Known».
-func flang_EqualKnown(value known_Known, other known_Known) bool {
-	if false {
-		return true
-	}
-	if !flang_EqualType_2(value.sound, other.sound) {
+// flang_EqualListBounds is «equal list Bounds».
+func flang_EqualListBounds(value rt.List[bounds_Bounds], other rt.List[bounds_Bounds]) bool {
+	for {
+		if !rt.Same(int64(rt.Len(value)), int64(rt.Len(other))) {
+			return false
+		}
+		if rt.IsEmpty(value) || (value == other) {
+			return true
+		}
+		value_2 := (*rt.HeadSlot(value))
+		other_2 := (*rt.HeadSlot(other))
+		if rt.NeverSame(value_2, other_2) || (rt.NumberSame(value_2.low, other_2.low) && rt.NumberSame(value_2.high, other_2.high) && rt.Same(value_2.isWhole, other_2.isWhole) && rt.Same(value_2.mayBeNan, other_2.mayBeNan) && rt.Same(value_2.mayBeMinusZero, other_2.mayBeMinusZero)) {
+			value, other = rt.Tail(value), rt.Tail(other)
+			continue
+		}
 		return false
 	}
-	if !flang_EqualType_2(value.claim, other.claim) {
-		return false
-	}
-	if !rt.NumberSame(value.least, other.least) {
-		return false
-	}
-	if !rt.Same(value.isLength, other.isLength) {
-		return false
-	}
-	if rt.Same(value.isWhole, other.isWhole) {
-		return rt.Same(value.isBounded, other.isBounded)
-	}
-	return false
 }
 
 // flang_EqualListCase is «equal list Case».
 func flang_EqualListCase(value rt.List[expressions_Case], other rt.List[expressions_Case]) bool {
 	for {
-		if !rt.NumberSame(float64(value.Len()), float64(other.Len())) {
+		if !rt.Same(int64(rt.Len(value)), int64(rt.Len(other))) {
 			return false
 		}
-		if value.IsEmpty() || (value == other) {
+		if rt.IsEmpty(value) || (value == other) {
 			return true
 		}
-		if flang_EqualCase(value.Head(), other.Head()) {
-			value, other = value.Tail(), other.Tail()
+		if flang_EqualCase((*rt.HeadSlot(value)), (*rt.HeadSlot(other))) {
+			value, other = rt.Tail(value), rt.Tail(other)
+			continue
+		}
+		return false
+	}
+}
+
+// flang_EqualListClaim is «equal list Claim».
+func flang_EqualListClaim(value rt.List[state_Claim], other rt.List[state_Claim]) bool {
+	for {
+		if !rt.Same(int64(rt.Len(value)), int64(rt.Len(other))) {
+			return false
+		}
+		if rt.IsEmpty(value) || (value == other) {
+			return true
+		}
+		value_2 := (*rt.HeadSlot(value))
+		other_2 := (*rt.HeadSlot(other))
+		if rt.NeverSame(value_2, other_2) || (rt.NumberSame(value_2.position, other_2.position) && flang_EqualListBounds(value_2.sets, other_2.sets) && flang_EqualListNumberedOfNumber(value_2.gaps, other_2.gaps)) {
+			value, other = rt.Tail(value), rt.Tail(other)
 			continue
 		}
 		return false
@@ -861,14 +830,16 @@ func flang_EqualListCase(value rt.List[expressions_Case], other rt.List[expressi
 // flang_EqualListEdge is «equal list Edge».
 func flang_EqualListEdge(value rt.List[sizeChange_Edge], other rt.List[sizeChange_Edge]) bool {
 	for {
-		if !rt.NumberSame(float64(value.Len()), float64(other.Len())) {
+		if !rt.Same(int64(rt.Len(value)), int64(rt.Len(other))) {
 			return false
 		}
-		if value.IsEmpty() || (value == other) {
+		if rt.IsEmpty(value) || (value == other) {
 			return true
 		}
-		if flang_EqualEdge(value.Head(), other.Head()) {
-			value, other = value.Tail(), other.Tail()
+		value_2 := rt.Head(value)
+		other_2 := rt.Head(other)
+		if rt.NeverSame(value_2, other_2) || (rt.NumberSame(value_2.source, other_2.source) && rt.NumberSame(value_2.target, other_2.target) && rt.Same(value_2.isStrict, other_2.isStrict)) {
+			value, other = rt.Tail(value), rt.Tail(other)
 			continue
 		}
 		return false
@@ -878,14 +849,14 @@ func flang_EqualListEdge(value rt.List[sizeChange_Edge], other rt.List[sizeChang
 // flang_EqualListEntry is «equal list Entry».
 func flang_EqualListEntry(value rt.List[expressions_Entry], other rt.List[expressions_Entry]) bool {
 	for {
-		if !rt.NumberSame(float64(value.Len()), float64(other.Len())) {
+		if !rt.Same(int64(rt.Len(value)), int64(rt.Len(other))) {
 			return false
 		}
-		if value.IsEmpty() || (value == other) {
+		if rt.IsEmpty(value) || (value == other) {
 			return true
 		}
-		if flang_EqualEntry(value.Head(), other.Head()) {
-			value, other = value.Tail(), other.Tail()
+		if flang_EqualEntry(rt.Head(value), rt.Head(other)) {
+			value, other = rt.Tail(value), rt.Tail(other)
 			continue
 		}
 		return false
@@ -895,14 +866,14 @@ func flang_EqualListEntry(value rt.List[expressions_Entry], other rt.List[expres
 // flang_EqualListExpression is «equal list Expression».
 func flang_EqualListExpression(value rt.List[*expressions_Expression], other rt.List[*expressions_Expression]) bool {
 	for {
-		if !rt.NumberSame(float64(value.Len()), float64(other.Len())) {
+		if !rt.Same(int64(rt.Len(value)), int64(rt.Len(other))) {
 			return false
 		}
-		if value.IsEmpty() || (value == other) {
+		if rt.IsEmpty(value) || (value == other) {
 			return true
 		}
-		if flang_EqualExpression(value.Head(), other.Head()) {
-			value, other = value.Tail(), other.Tail()
+		if flang_EqualExpression(rt.Head(value), rt.Head(other)) {
+			value, other = rt.Tail(value), rt.Tail(other)
 			continue
 		}
 		return false
@@ -910,16 +881,18 @@ func flang_EqualListExpression(value rt.List[*expressions_Expression], other rt.
 }
 
 // flang_EqualListField is «equal list Field».
-func flang_EqualListField(value rt.List[coreTypes_Field], other rt.List[coreTypes_Field]) bool {
+func flang_EqualListField(value rt.List[types_Field], other rt.List[types_Field]) bool {
 	for {
-		if !rt.NumberSame(float64(value.Len()), float64(other.Len())) {
+		if !rt.Same(int64(rt.Len(value)), int64(rt.Len(other))) {
 			return false
 		}
-		if value.IsEmpty() || (value == other) {
+		if rt.IsEmpty(value) || (value == other) {
 			return true
 		}
-		if flang_EqualField(value.Head(), other.Head()) {
-			value, other = value.Tail(), other.Tail()
+		value_2 := (*rt.HeadSlot(value))
+		other_2 := (*rt.HeadSlot(other))
+		if rt.NeverSame(value_2, other_2) || (rt.TextSame(value_2.name, other_2.name) && flang_EqualType(value_2.type_, other_2.type_) && rt.Same(value_2.optional, other_2.optional)) {
+			value, other = rt.Tail(value), rt.Tail(other)
 			continue
 		}
 		return false
@@ -927,16 +900,16 @@ func flang_EqualListField(value rt.List[coreTypes_Field], other rt.List[coreType
 }
 
 // flang_EqualListFieldPattern is «equal list Field pattern».
-func flang_EqualListFieldPattern(value rt.List[expressions_FieldPattern], other rt.List[expressions_FieldPattern]) bool {
+func flang_EqualListFieldPattern(value rt.List[syntaxTree_FieldPattern], other rt.List[syntaxTree_FieldPattern]) bool {
 	for {
-		if !rt.NumberSame(float64(value.Len()), float64(other.Len())) {
+		if !rt.Same(int64(rt.Len(value)), int64(rt.Len(other))) {
 			return false
 		}
-		if value.IsEmpty() || (value == other) {
+		if rt.IsEmpty(value) || (value == other) {
 			return true
 		}
-		if flang_EqualFieldPattern(value.Head(), other.Head()) {
-			value, other = value.Tail(), other.Tail()
+		if flang_EqualFieldPattern(rt.Head(value), rt.Head(other)) {
+			value, other = rt.Tail(value), rt.Tail(other)
 			continue
 		}
 		return false
@@ -944,16 +917,16 @@ func flang_EqualListFieldPattern(value rt.List[expressions_FieldPattern], other 
 }
 
 // flang_EqualListFieldPattern_2 is «equal list Field pattern».
-func flang_EqualListFieldPattern_2(value rt.List[syntaxTree_FieldPattern], other rt.List[syntaxTree_FieldPattern]) bool {
+func flang_EqualListFieldPattern_2(value rt.List[expressions_FieldPattern], other rt.List[expressions_FieldPattern]) bool {
 	for {
-		if !rt.NumberSame(float64(value.Len()), float64(other.Len())) {
+		if !rt.Same(int64(rt.Len(value)), int64(rt.Len(other))) {
 			return false
 		}
-		if value.IsEmpty() || (value == other) {
+		if rt.IsEmpty(value) || (value == other) {
 			return true
 		}
-		if flang_EqualFieldPattern_2(value.Head(), other.Head()) {
-			value, other = value.Tail(), other.Tail()
+		if flang_EqualFieldPattern_2(rt.Head(value), rt.Head(other)) {
+			value, other = rt.Tail(value), rt.Tail(other)
 			continue
 		}
 		return false
@@ -961,16 +934,18 @@ func flang_EqualListFieldPattern_2(value rt.List[syntaxTree_FieldPattern], other
 }
 
 // flang_EqualListField_2 is «equal list Field».
-func flang_EqualListField_2(value rt.List[types_Field], other rt.List[types_Field]) bool {
+func flang_EqualListField_2(value rt.List[coreTypes_Field], other rt.List[coreTypes_Field]) bool {
 	for {
-		if !rt.NumberSame(float64(value.Len()), float64(other.Len())) {
+		if !rt.Same(int64(rt.Len(value)), int64(rt.Len(other))) {
 			return false
 		}
-		if value.IsEmpty() || (value == other) {
+		if rt.IsEmpty(value) || (value == other) {
 			return true
 		}
-		if flang_EqualField_2(value.Head(), other.Head()) {
-			value, other = value.Tail(), other.Tail()
+		value_2 := (*rt.HeadSlot(value))
+		other_2 := (*rt.HeadSlot(other))
+		if rt.NeverSame(value_2, other_2) || (rt.TextSame(value_2.name, other_2.name) && flang_EqualType_2(value_2.type_, other_2.type_)) {
+			value, other = rt.Tail(value), rt.Tail(other)
 			continue
 		}
 		return false
@@ -980,14 +955,16 @@ func flang_EqualListField_2(value rt.List[types_Field], other rt.List[types_Fiel
 // flang_EqualListGuard is «equal list Guard».
 func flang_EqualListGuard(value rt.List[recipes_Guard], other rt.List[recipes_Guard]) bool {
 	for {
-		if !rt.NumberSame(float64(value.Len()), float64(other.Len())) {
+		if !rt.Same(int64(rt.Len(value)), int64(rt.Len(other))) {
 			return false
 		}
-		if value.IsEmpty() || (value == other) {
+		if rt.IsEmpty(value) || (value == other) {
 			return true
 		}
-		if flang_EqualGuard(value.Head(), other.Head()) {
-			value, other = value.Tail(), other.Tail()
+		value_2 := (*rt.HeadSlot(value))
+		other_2 := (*rt.HeadSlot(other))
+		if rt.NeverSame(value_2, other_2) || (rt.NumberSame(value_2.clause, other_2.clause) && rt.TextSame(value_2.label, other_2.label)) {
+			value, other = rt.Tail(value), rt.Tail(other)
 			continue
 		}
 		return false
@@ -997,14 +974,14 @@ func flang_EqualListGuard(value rt.List[recipes_Guard], other rt.List[recipes_Gu
 // flang_EqualListJSON is «equal list JSON».
 func flang_EqualListJSON(value rt.List[jSON_JSON], other rt.List[jSON_JSON]) bool {
 	for {
-		if !rt.NumberSame(float64(value.Len()), float64(other.Len())) {
+		if !rt.Same(int64(rt.Len(value)), int64(rt.Len(other))) {
 			return false
 		}
-		if value.IsEmpty() || (value == other) {
+		if rt.IsEmpty(value) || (value == other) {
 			return true
 		}
-		if flang_EqualJSON(value.Head(), other.Head()) {
-			value, other = value.Tail(), other.Tail()
+		if flang_EqualJSON(rt.Head(value), rt.Head(other)) {
+			value, other = rt.Tail(value), rt.Tail(other)
 			continue
 		}
 		return false
@@ -1014,14 +991,14 @@ func flang_EqualListJSON(value rt.List[jSON_JSON], other rt.List[jSON_JSON]) boo
 // flang_EqualListMember is «equal list Member».
 func flang_EqualListMember(value rt.List[jSON_Member], other rt.List[jSON_Member]) bool {
 	for {
-		if !rt.NumberSame(float64(value.Len()), float64(other.Len())) {
+		if !rt.Same(int64(rt.Len(value)), int64(rt.Len(other))) {
 			return false
 		}
-		if value.IsEmpty() || (value == other) {
+		if rt.IsEmpty(value) || (value == other) {
 			return true
 		}
-		if flang_EqualMember(value.Head(), other.Head()) {
-			value, other = value.Tail(), other.Tail()
+		if flang_EqualMember((*rt.HeadSlot(value)), (*rt.HeadSlot(other))) {
+			value, other = rt.Tail(value), rt.Tail(other)
 			continue
 		}
 		return false
@@ -1031,14 +1008,33 @@ func flang_EqualListMember(value rt.List[jSON_Member], other rt.List[jSON_Member
 // flang_EqualListNumber is «equal list number».
 func flang_EqualListNumber(value rt.List[float64], other rt.List[float64]) bool {
 	for {
-		if !rt.NumberSame(float64(value.Len()), float64(other.Len())) {
+		if !rt.Same(int64(rt.Len(value)), int64(rt.Len(other))) {
 			return false
 		}
-		if value.IsEmpty() || (value == other) {
+		if rt.IsEmpty(value) || (value == other) {
 			return true
 		}
-		if rt.NumberSame(value.Head(), other.Head()) {
-			value, other = value.Tail(), other.Tail()
+		if rt.NumberSame(rt.Head(value), rt.Head(other)) {
+			value, other = rt.Tail(value), rt.Tail(other)
+			continue
+		}
+		return false
+	}
+}
+
+// flang_EqualListNumberedOfNumber is «equal list Numbered of number».
+func flang_EqualListNumberedOfNumber(value rt.List[sequence_NumberedOfNumber], other rt.List[sequence_NumberedOfNumber]) bool {
+	for {
+		if !rt.Same(int64(rt.Len(value)), int64(rt.Len(other))) {
+			return false
+		}
+		if rt.IsEmpty(value) || (value == other) {
+			return true
+		}
+		value_2 := rt.Head(value)
+		other_2 := rt.Head(other)
+		if rt.NeverSame(value_2, other_2) || (rt.NumberSame(value_2.position, other_2.position) && rt.NumberSame(value_2.value, other_2.value)) {
+			value, other = rt.Tail(value), rt.Tail(other)
 			continue
 		}
 		return false
@@ -1048,14 +1044,33 @@ func flang_EqualListNumber(value rt.List[float64], other rt.List[float64]) bool 
 // flang_EqualListPattern is «equal list Pattern».
 func flang_EqualListPattern(value rt.List[expressions_Pattern], other rt.List[expressions_Pattern]) bool {
 	for {
-		if !rt.NumberSame(float64(value.Len()), float64(other.Len())) {
+		if !rt.Same(int64(rt.Len(value)), int64(rt.Len(other))) {
 			return false
 		}
-		if value.IsEmpty() || (value == other) {
+		if rt.IsEmpty(value) || (value == other) {
 			return true
 		}
-		if flang_EqualPattern(value.Head(), other.Head()) {
-			value, other = value.Tail(), other.Tail()
+		if flang_EqualPattern_2(rt.Head(value), rt.Head(other)) {
+			value, other = rt.Tail(value), rt.Tail(other)
+			continue
+		}
+		return false
+	}
+}
+
+// flang_EqualListPin is «equal list Pin».
+func flang_EqualListPin(value rt.List[recipes_Pin], other rt.List[recipes_Pin]) bool {
+	for {
+		if !rt.Same(int64(rt.Len(value)), int64(rt.Len(other))) {
+			return false
+		}
+		if rt.IsEmpty(value) || (value == other) {
+			return true
+		}
+		value_2 := (*rt.HeadSlot(value))
+		other_2 := (*rt.HeadSlot(other))
+		if rt.NeverSame(value_2, other_2) || (rt.NumberSame(value_2.position, other_2.position) && rt.TextSame(value_2.shape, other_2.shape)) {
+			value, other = rt.Tail(value), rt.Tail(other)
 			continue
 		}
 		return false
@@ -1065,14 +1080,33 @@ func flang_EqualListPattern(value rt.List[expressions_Pattern], other rt.List[ex
 // flang_EqualListShape is «equal list Shape».
 func flang_EqualListShape(value rt.List[types_Shape], other rt.List[types_Shape]) bool {
 	for {
-		if !rt.NumberSame(float64(value.Len()), float64(other.Len())) {
+		if !rt.Same(int64(rt.Len(value)), int64(rt.Len(other))) {
 			return false
 		}
-		if value.IsEmpty() || (value == other) {
+		if rt.IsEmpty(value) || (value == other) {
 			return true
 		}
-		if flang_EqualShape(value.Head(), other.Head()) {
-			value, other = value.Tail(), other.Tail()
+		value_2 := (*rt.HeadSlot(value))
+		other_2 := (*rt.HeadSlot(other))
+		if rt.NeverSame(value_2, other_2) || (rt.TextSame(value_2.name, other_2.name) && flang_EqualListField(value_2.fields, other_2.fields)) {
+			value, other = rt.Tail(value), rt.Tail(other)
+			continue
+		}
+		return false
+	}
+}
+
+// flang_EqualListStep is «equal list Step».
+func flang_EqualListStep(value rt.List[extents_Step], other rt.List[extents_Step]) bool {
+	for {
+		if !rt.Same(int64(rt.Len(value)), int64(rt.Len(other))) {
+			return false
+		}
+		if rt.IsEmpty(value) || (value == other) {
+			return true
+		}
+		if flang_EqualStep(rt.Head(value), rt.Head(other)) {
+			value, other = rt.Tail(value), rt.Tail(other)
 			continue
 		}
 		return false
@@ -1082,14 +1116,14 @@ func flang_EqualListShape(value rt.List[types_Shape], other rt.List[types_Shape]
 // flang_EqualListString is «equal list string».
 func flang_EqualListString(value rt.List[rt.Text], other rt.List[rt.Text]) bool {
 	for {
-		if !rt.NumberSame(float64(value.Len()), float64(other.Len())) {
+		if !rt.Same(int64(rt.Len(value)), int64(rt.Len(other))) {
 			return false
 		}
-		if value.IsEmpty() || (value == other) {
+		if rt.IsEmpty(value) || (value == other) {
 			return true
 		}
-		if value.Head().String() == other.Head().String() {
-			value, other = value.Tail(), other.Tail()
+		if rt.TextSame(rt.Head(value), rt.Head(other)) {
+			value, other = rt.Tail(value), rt.Tail(other)
 			continue
 		}
 		return false
@@ -1099,31 +1133,14 @@ func flang_EqualListString(value rt.List[rt.Text], other rt.List[rt.Text]) bool 
 // flang_EqualListTerm is «equal list Term».
 func flang_EqualListTerm(value rt.List[*core_Term], other rt.List[*core_Term]) bool {
 	for {
-		if !rt.NumberSame(float64(value.Len()), float64(other.Len())) {
+		if !rt.Same(int64(rt.Len(value)), int64(rt.Len(other))) {
 			return false
 		}
-		if value.IsEmpty() || (value == other) {
+		if rt.IsEmpty(value) || (value == other) {
 			return true
 		}
-		if flang_EqualTerm_2(value.Head(), other.Head()) {
-			value, other = value.Tail(), other.Tail()
-			continue
-		}
-		return false
-	}
-}
-
-// flang_EqualListTerm_2 is «equal list Term».
-func flang_EqualListTerm_2(value rt.List[polynomials_Term], other rt.List[polynomials_Term]) bool {
-	for {
-		if !rt.NumberSame(float64(value.Len()), float64(other.Len())) {
-			return false
-		}
-		if value.IsEmpty() || (value == other) {
-			return true
-		}
-		if flang_EqualTerm(value.Head(), other.Head()) {
-			value, other = value.Tail(), other.Tail()
+		if flang_EqualTerm(rt.Head(value), rt.Head(other)) {
+			value, other = rt.Tail(value), rt.Tail(other)
 			continue
 		}
 		return false
@@ -1131,16 +1148,16 @@ func flang_EqualListTerm_2(value rt.List[polynomials_Term], other rt.List[polyno
 }
 
 // flang_EqualListType is «equal list Type».
-func flang_EqualListType(value rt.List[coreTypes_Type], other rt.List[coreTypes_Type]) bool {
+func flang_EqualListType(value rt.List[types_Type], other rt.List[types_Type]) bool {
 	for {
-		if !rt.NumberSame(float64(value.Len()), float64(other.Len())) {
+		if !rt.Same(int64(rt.Len(value)), int64(rt.Len(other))) {
 			return false
 		}
-		if value.IsEmpty() || (value == other) {
+		if rt.IsEmpty(value) || (value == other) {
 			return true
 		}
-		if flang_EqualType(value.Head(), other.Head()) {
-			value, other = value.Tail(), other.Tail()
+		if flang_EqualType(rt.Head(value), rt.Head(other)) {
+			value, other = rt.Tail(value), rt.Tail(other)
 			continue
 		}
 		return false
@@ -1148,16 +1165,16 @@ func flang_EqualListType(value rt.List[coreTypes_Type], other rt.List[coreTypes_
 }
 
 // flang_EqualListType_2 is «equal list Type».
-func flang_EqualListType_2(value rt.List[types_Type], other rt.List[types_Type]) bool {
+func flang_EqualListType_2(value rt.List[coreTypes_Type], other rt.List[coreTypes_Type]) bool {
 	for {
-		if !rt.NumberSame(float64(value.Len()), float64(other.Len())) {
+		if !rt.Same(int64(rt.Len(value)), int64(rt.Len(other))) {
 			return false
 		}
-		if value.IsEmpty() || (value == other) {
+		if rt.IsEmpty(value) || (value == other) {
 			return true
 		}
-		if flang_EqualType_2(value.Head(), other.Head()) {
-			value, other = value.Tail(), other.Tail()
+		if flang_EqualType_2(rt.Head(value), rt.Head(other)) {
+			value, other = rt.Tail(value), rt.Tail(other)
 			continue
 		}
 		return false
@@ -1165,43 +1182,7 @@ func flang_EqualListType_2(value rt.List[types_Type], other rt.List[types_Type])
 }
 
 // flang_EqualLiteral is «equal Literal».
-func flang_EqualLiteral(value core_Literal, other core_Literal) bool {
-	if value == other {
-		return true
-	}
-	switch value.(type) {
-	case *core_Literal_NumberLiteral:
-		if rt.Is[*core_Literal_NumberLiteral](other) {
-			return rt.NumberSame(value.(*core_Literal_NumberLiteral).value, other.(*core_Literal_NumberLiteral).value)
-		}
-		return false
-	case *core_Literal_TextLiteral:
-		if rt.Is[*core_Literal_TextLiteral](other) {
-			return value.(*core_Literal_TextLiteral).value.String() == other.(*core_Literal_TextLiteral).value.String()
-		}
-		return false
-	case *core_Literal_BooleanLiteral:
-		if rt.Is[*core_Literal_BooleanLiteral](other) {
-			return rt.Same(value.(*core_Literal_BooleanLiteral).value, other.(*core_Literal_BooleanLiteral).value)
-		}
-		return false
-	case *core_Literal_WordLiteral:
-		if rt.Is[*core_Literal_WordLiteral](other) {
-			return value.(*core_Literal_WordLiteral).digits.String() == other.(*core_Literal_WordLiteral).digits.String()
-		}
-		return false
-	case *core_Literal_LabelLiteral:
-		if rt.Is[*core_Literal_LabelLiteral](other) {
-			return value.(*core_Literal_LabelLiteral).value.String() == other.(*core_Literal_LabelLiteral).value.String()
-		}
-		return false
-	default:
-		return rt.Is[*core_Literal_Blank](other)
-	}
-}
-
-// flang_EqualLiteral_2 is «equal Literal».
-func flang_EqualLiteral_2(value expressions_Literal, other expressions_Literal) bool {
+func flang_EqualLiteral(value expressions_Literal, other expressions_Literal) bool {
 	if value == other {
 		return true
 	}
@@ -1213,7 +1194,7 @@ func flang_EqualLiteral_2(value expressions_Literal, other expressions_Literal) 
 		return false
 	case *expressions_Literal_TextLiteral:
 		if rt.Is[*expressions_Literal_TextLiteral](other) {
-			return value.(*expressions_Literal_TextLiteral).value.String() == other.(*expressions_Literal_TextLiteral).value.String()
+			return rt.TextSame(value.(*expressions_Literal_TextLiteral).value, other.(*expressions_Literal_TextLiteral).value)
 		}
 		return false
 	case *expressions_Literal_BooleanLiteral:
@@ -1225,65 +1206,34 @@ func flang_EqualLiteral_2(value expressions_Literal, other expressions_Literal) 
 		return rt.Is[*expressions_Literal_NullLiteral](other)
 	default:
 		if rt.Is[*expressions_Literal_WordLiteral](other) {
-			return value.(*expressions_Literal_WordLiteral).digits.String() == other.(*expressions_Literal_WordLiteral).digits.String()
+			return rt.TextSame(value.(*expressions_Literal_WordLiteral).digits, other.(*expressions_Literal_WordLiteral).digits)
 		}
 		return false
 	}
 }
 
-// flang_EqualLiteral_3 is «equal Literal».
-func flang_EqualLiteral_3(value syntaxTree_Literal, other syntaxTree_Literal) bool {
+// flang_EqualMapOfNumberAndBoolean is «equal Map of number and boolean».
+func flang_EqualMapOfNumberAndBoolean(value *map_MapOfNumberAndBoolean, other *map_MapOfNumberAndBoolean) bool {
 	if value == other {
 		return true
 	}
-	switch value.(type) {
-	case *syntaxTree_Literal_NumberLiteral:
-		if !(rt.Is[*syntaxTree_Literal_NumberLiteral](other)) {
-			return false
-		}
-		if rt.NumberSame(value.(*syntaxTree_Literal_NumberLiteral).value, other.(*syntaxTree_Literal_NumberLiteral).value) {
-			return value.(*syntaxTree_Literal_NumberLiteral).digits.String() == other.(*syntaxTree_Literal_NumberLiteral).digits.String()
-		}
-		return false
-	case *syntaxTree_Literal_TextLiteral:
-		if rt.Is[*syntaxTree_Literal_TextLiteral](other) {
-			return value.(*syntaxTree_Literal_TextLiteral).value.String() == other.(*syntaxTree_Literal_TextLiteral).value.String()
-		}
-		return false
-	case *syntaxTree_Literal_BooleanLiteral:
-		if rt.Is[*syntaxTree_Literal_BooleanLiteral](other) {
-			return rt.Same(value.(*syntaxTree_Literal_BooleanLiteral).value, other.(*syntaxTree_Literal_BooleanLiteral).value)
-		}
-		return false
-	default:
-		return rt.Is[*syntaxTree_Literal_NullLiteral](other)
+	if value == nil {
+		return other == nil
 	}
-}
-
-// flang_EqualLocal is «equal Local».
-func flang_EqualLocal(value core_Local, other core_Local) bool {
-	if false {
-		return true
-	}
-	if !rt.NumberSame(value.id, other.id) {
+	if !(other != nil) {
 		return false
 	}
-	if value.name.String() == other.name.String() {
-		return flang_EqualType(value.type_, other.type_)
-	}
-	return false
-}
-
-// flang_EqualLocal_2 is «equal Local».
-func flang_EqualLocal_2(value expressions_Local, other expressions_Local) bool {
-	if false {
-		return true
-	}
-	if !rt.NumberSame(value.id, other.id) {
+	if !flang_EqualMapOfNumberAndBoolean(value.left, other.left) {
 		return false
 	}
-	if value.name.String() == other.name.String() {
-		return flang_EqualType_2(value.type_, other.type_)
+	if !rt.NumberSame(value.key, other.key) {
+		return false
+	}
+	if !rt.Same(value.value, other.value) {
+		return false
+	}
+	if flang_EqualMapOfNumberAndBoolean(value.right, other.right) {
+		return rt.NumberSame(value.height, other.height)
 	}
 	return false
 }
@@ -1305,7 +1255,7 @@ func flang_EqualMapOfNumberAndType(value *map_MapOfNumberAndType, other *map_Map
 	if !rt.NumberSame(value.key, other.key) {
 		return false
 	}
-	if !flang_EqualType_2(value.value, other.value) {
+	if !flang_EqualType(value.value, other.value) {
 		return false
 	}
 	if flang_EqualMapOfNumberAndType(value.right, other.right) {
@@ -1314,23 +1264,9 @@ func flang_EqualMapOfNumberAndType(value *map_MapOfNumberAndType, other *map_Map
 	return false
 }
 
-// flang_EqualMaybeOfCarrier is «equal Maybe of Carrier».
-func flang_EqualMaybeOfCarrier(value maybe_MaybeOfCarrier, other maybe_MaybeOfCarrier) bool {
-	if false {
-		return true
-	}
-	if value.tag == maybe_MaybeOfCarrier_Some {
-		if other.tag == maybe_MaybeOfCarrier_Some {
-			return flang_EqualCarrier(value.value, other.value)
-		}
-		return false
-	}
-	return other.tag == maybe_MaybeOfCarrier_None
-}
-
 // flang_EqualMaybeOfExpression is «equal Maybe of Expression».
 func flang_EqualMaybeOfExpression(value maybe_MaybeOfExpression_2, other maybe_MaybeOfExpression_2) bool {
-	if false {
+	if rt.NeverSame(value, other) {
 		return true
 	}
 	if value.tag == maybe_MaybeOfExpression_2_Some {
@@ -1342,117 +1278,13 @@ func flang_EqualMaybeOfExpression(value maybe_MaybeOfExpression_2, other maybe_M
 	return other.tag == maybe_MaybeOfExpression_2_None
 }
 
-// flang_EqualMaybeOfFall is «equal Maybe of Fall».
-func flang_EqualMaybeOfFall(value maybe_MaybeOfFall, other maybe_MaybeOfFall) bool {
-	if false {
-		return true
-	}
-	if value.tag == maybe_MaybeOfFall_Some {
-		if other.tag == maybe_MaybeOfFall_Some {
-			return flang_EqualFall(value.value, other.value)
-		}
-		return false
-	}
-	return other.tag == maybe_MaybeOfFall_None
-}
-
-// flang_EqualMaybeOfJSON is «equal Maybe of JSON».
-func flang_EqualMaybeOfJSON(value maybe_MaybeOfJSON, other maybe_MaybeOfJSON) bool {
-	if false {
-		return true
-	}
-	if value.tag == maybe_MaybeOfJSON_Some {
-		if other.tag == maybe_MaybeOfJSON_Some {
-			return flang_EqualJSON(value.value, other.value)
-		}
-		return false
-	}
-	return other.tag == maybe_MaybeOfJSON_None
-}
-
-// flang_EqualMaybeOfName is «equal Maybe of Name».
-func flang_EqualMaybeOfName(value maybe_MaybeOfName, other maybe_MaybeOfName) bool {
-	if false {
-		return true
-	}
-	if value.tag == maybe_MaybeOfName_Some {
-		if other.tag == maybe_MaybeOfName_Some {
-			return flang_EqualName(value.value, other.value)
-		}
-		return false
-	}
-	return other.tag == maybe_MaybeOfName_None
-}
-
-// flang_EqualMaybeOfNumber is «equal Maybe of number».
-func flang_EqualMaybeOfNumber(value maybe_MaybeOfNumber, other maybe_MaybeOfNumber) bool {
-	if false {
-		return true
-	}
-	if value.tag == maybe_MaybeOfNumber_Some {
-		if other.tag == maybe_MaybeOfNumber_Some {
-			return rt.NumberSame(value.value, other.value)
-		}
-		return false
-	}
-	return other.tag == maybe_MaybeOfNumber_None
-}
-
-// flang_EqualMaybeOfString is «equal Maybe of string».
-func flang_EqualMaybeOfString(value maybe_MaybeOfString, other maybe_MaybeOfString) bool {
-	if false {
-		return true
-	}
-	if value.tag == maybe_MaybeOfString_Some {
-		if other.tag == maybe_MaybeOfString_Some {
-			return value.value.String() == other.value.String()
-		}
-		return false
-	}
-	return other.tag == maybe_MaybeOfString_None
-}
-
-// flang_EqualMeaning is «equal Meaning».
-func flang_EqualMeaning(value symbols_Meaning, other symbols_Meaning) bool {
-	if false {
-		return true
-	}
-	if value.tag == symbols_Meaning_AType {
-		if other.tag == symbols_Meaning_AType {
-			return rt.NumberSame(value.id, other.id)
-		}
-		return false
-	}
-	if value.tag == symbols_Meaning_AVariant {
-		if other.tag == symbols_Meaning_AVariant {
-			return flang_EqualVariant(value.place, other.place)
-		}
-		return false
-	}
-	if other.tag == symbols_Meaning_AFunction {
-		return rt.NumberSame(value.id_2, other.id_2)
-	}
-	return false
-}
-
 // flang_EqualMember is «equal Member».
 func flang_EqualMember(value jSON_Member, other jSON_Member) bool {
-	if false {
+	if rt.NeverSame(value, other) {
 		return true
 	}
-	if value.key.String() == other.key.String() {
+	if rt.TextSame(value.key, other.key) {
 		return flang_EqualJSON(value.value, other.value)
-	}
-	return false
-}
-
-// flang_EqualName is «equal Name».
-func flang_EqualName(value *syntaxTree_Name, other *syntaxTree_Name) bool {
-	if value == other {
-		return true
-	}
-	if value.text.String() == other.text.String() {
-		return flang_EqualSpan(value.span, other.span)
 	}
 	return false
 }
@@ -1465,14 +1297,18 @@ func flang_EqualOperation(value expressions_Operation, other expressions_Operati
 	switch value.(type) {
 	case *expressions_Operation_Arithmetic:
 		if rt.Is[*expressions_Operation_Arithmetic](other) {
-			return flang_EqualArithmetic(value.(*expressions_Operation_Arithmetic).operator, other.(*expressions_Operation_Arithmetic).operator)
+			value_2 := value.(*expressions_Operation_Arithmetic).operator
+			other_2 := other.(*expressions_Operation_Arithmetic).operator
+			return rt.Same(value_2, other_2)
 		}
 		return false
 	case *expressions_Operation_Percent:
 		return rt.Is[*expressions_Operation_Percent](other)
 	case *expressions_Operation_Order:
 		if rt.Is[*expressions_Operation_Order](other) {
-			return flang_EqualOrder(value.(*expressions_Operation_Order).operator, other.(*expressions_Operation_Order).operator)
+			value_3 := value.(*expressions_Operation_Order).operator
+			other_3 := other.(*expressions_Operation_Order).operator
+			return rt.Same(value_3, other_3)
 		}
 		return false
 	case *expressions_Operation_Equal:
@@ -1483,7 +1319,9 @@ func flang_EqualOperation(value expressions_Operation, other expressions_Operati
 		if !(rt.Is[*expressions_Operation_WordArithmetic](other)) {
 			return false
 		}
-		if flang_EqualArithmetic(value.(*expressions_Operation_WordArithmetic).operator, other.(*expressions_Operation_WordArithmetic).operator) {
+		value_4 := value.(*expressions_Operation_WordArithmetic).operator
+		other_4 := other.(*expressions_Operation_WordArithmetic).operator
+		if rt.Same(value_4, other_4) {
 			return rt.Same(value.(*expressions_Operation_WordArithmetic).wraps, other.(*expressions_Operation_WordArithmetic).wraps)
 		}
 		return false
@@ -1491,14 +1329,18 @@ func flang_EqualOperation(value expressions_Operation, other expressions_Operati
 		return rt.Is[*expressions_Operation_WideTimes](other)
 	case *expressions_Operation_Bitwise:
 		if rt.Is[*expressions_Operation_Bitwise](other) {
-			return flang_EqualBitwise(value.(*expressions_Operation_Bitwise).operator, other.(*expressions_Operation_Bitwise).operator)
+			value_5 := value.(*expressions_Operation_Bitwise).operator
+			other_5 := other.(*expressions_Operation_Bitwise).operator
+			return rt.Same(value_5, other_5)
 		}
 		return false
 	case *expressions_Operation_BitNot:
 		return rt.Is[*expressions_Operation_BitNot](other)
 	case *expressions_Operation_Shift:
 		if rt.Is[*expressions_Operation_Shift](other) {
-			return flang_EqualShift(value.(*expressions_Operation_Shift).operator, other.(*expressions_Operation_Shift).operator)
+			value_6 := value.(*expressions_Operation_Shift).operator
+			other_6 := other.(*expressions_Operation_Shift).operator
+			return rt.Same(value_6, other_6)
 		}
 		return false
 	case *expressions_Operation_ToWord:
@@ -1576,11 +1418,6 @@ func flang_EqualOperation(value expressions_Operation, other expressions_Operati
 	}
 }
 
-// flang_EqualOrder is «equal Order».
-func flang_EqualOrder(value operator_Order, other operator_Order) bool {
-	return rt.Same(value, other)
-}
-
 // flang_EqualOrigin is «equal Origin».
 func flang_EqualOrigin(value coreTypes_Origin, other coreTypes_Origin) bool {
 	return flang_EqualOriginCycle(1.0, value, other, rt.Blank[coreTypes_Type](), rt.Blank[coreTypes_Type]())
@@ -1601,15 +1438,15 @@ func flang_EqualOriginCycle(running float64, value coreTypes_Origin, other coreT
 				if !rt.NumberSame(value.(*coreTypes_Origin_Declared).id, other.(*coreTypes_Origin_Declared).id) {
 					return false
 				}
-				if value.(*coreTypes_Origin_Declared).name.String() == other.(*coreTypes_Origin_Declared).name.String() {
-					return flang_EqualListType(value.(*coreTypes_Origin_Declared).arguments, other.(*coreTypes_Origin_Declared).arguments)
+				if rt.TextSame(value.(*coreTypes_Origin_Declared).name, other.(*coreTypes_Origin_Declared).name) {
+					return flang_EqualListType_2(value.(*coreTypes_Origin_Declared).arguments, other.(*coreTypes_Origin_Declared).arguments)
 				}
 				return false
 			case *coreTypes_Origin_Closures:
 				if !(rt.Is[*coreTypes_Origin_Closures](other)) {
 					return false
 				}
-				if flang_EqualListType(value.(*coreTypes_Origin_Closures).parameters, other.(*coreTypes_Origin_Closures).parameters) {
+				if flang_EqualListType_2(value.(*coreTypes_Origin_Closures).parameters, other.(*coreTypes_Origin_Closures).parameters) {
 					value_3 := value.(*coreTypes_Origin_Closures).result
 					value_4 := other.(*coreTypes_Origin_Closures).result
 					running, value_2, other_2 = 2.0, value_3, value_4
@@ -1642,14 +1479,32 @@ func flang_EqualOriginCycle(running float64, value coreTypes_Origin, other coreT
 			return rt.Is[*coreTypes_Type_Null](other_2)
 		case *coreTypes_Type_Word:
 			if rt.Is[*coreTypes_Type_Word](other_2) {
-				return flang_EqualWord(value_2.(*coreTypes_Type_Word).word, other_2.(*coreTypes_Type_Word).word)
+				value_7 := value_2.(*coreTypes_Type_Word).word
+				other_3 := other_2.(*coreTypes_Type_Word).word
+				if rt.NeverSame(value_7, other_3) {
+					return true
+				}
+				if rt.Same(value_7.signed, other_3.signed) {
+					return rt.NumberSame(value_7.bits, other_3.bits)
+				}
+				return false
 			}
 			return false
 		case *coreTypes_Type_List:
 			if rt.Is[*coreTypes_Type_List](other_2) {
-				value_7 := value_2.(*coreTypes_Type_List).element
-				value_8 := other_2.(*coreTypes_Type_List).element
-				running, value_2, other_2 = 2.0, value_7, value_8
+				value_8 := value_2.(*coreTypes_Type_List).element
+				value_9 := other_2.(*coreTypes_Type_List).element
+				running, value_2, other_2 = 2.0, value_8, value_9
+				continue
+			}
+			return false
+		case *coreTypes_Type_Whole:
+			return rt.Is[*coreTypes_Type_Whole](other_2)
+		case *coreTypes_Type_Builder:
+			if rt.Is[*coreTypes_Type_Builder](other_2) {
+				value_10 := value_2.(*coreTypes_Type_Builder).element
+				value_11 := other_2.(*coreTypes_Type_Builder).element
+				running, value_2, other_2 = 2.0, value_10, value_11
 				continue
 			}
 			return false
@@ -1657,10 +1512,10 @@ func flang_EqualOriginCycle(running float64, value coreTypes_Origin, other coreT
 			if !(rt.Is[*coreTypes_Type_Data](other_2)) {
 				return false
 			}
-			if value_2.(*coreTypes_Type_Data).key.String() == other_2.(*coreTypes_Type_Data).key.String() {
-				value_9 := value_2.(*coreTypes_Type_Data).origin
-				value_10 := other_2.(*coreTypes_Type_Data).origin
-				running, value, other = 1.0, value_9, value_10
+			if rt.TextSame(value_2.(*coreTypes_Type_Data).key, other_2.(*coreTypes_Type_Data).key) {
+				value_12 := value_2.(*coreTypes_Type_Data).origin
+				value_13 := other_2.(*coreTypes_Type_Data).origin
+				running, value, other = 1.0, value_12, value_13
 				continue
 			}
 			return false
@@ -1678,7 +1533,7 @@ func flang_EqualOriginCycle(running float64, value coreTypes_Origin, other coreT
 
 // flang_EqualPart is «equal Part».
 func flang_EqualPart(value recipes_Part, other recipes_Part) bool {
-	if false {
+	if rt.NeverSame(value, other) {
 		return true
 	}
 	switch value.tag {
@@ -1696,6 +1551,8 @@ func flang_EqualPart(value recipes_Part, other recipes_Part) bool {
 		return false
 	case recipes_Part_Measure:
 		return other.tag == recipes_Part_Measure
+	case recipes_Part_AuditedResult:
+		return other.tag == recipes_Part_AuditedResult
 	case recipes_Part_Guarded:
 		if other.tag == recipes_Part_Guarded {
 			return flang_EqualListGuard(value.guards, other.guards)
@@ -1721,13 +1578,33 @@ func flang_EqualPart(value recipes_Part, other recipes_Part) bool {
 	}
 }
 
-// flang_EqualPartialKind is «equal Partial kind».
-func flang_EqualPartialKind(value sites_PartialKind, other sites_PartialKind) bool {
-	return rt.Same(value, other)
+// flang_EqualPattern is «equal Pattern».
+func flang_EqualPattern(value *syntaxTree_Pattern, other *syntaxTree_Pattern) bool {
+	if value == other {
+		return true
+	}
+	if flang_EqualTest(value.test, other.test) {
+		value_2 := value.span
+		other_2 := other.span
+		if rt.NeverSame(value_2, other_2) {
+			return true
+		}
+		if !rt.TextSame(value_2.file, other_2.file) {
+			return false
+		}
+		if !rt.NumberSame(value_2.line, other_2.line) {
+			return false
+		}
+		if rt.NumberSame(value_2.column, other_2.column) {
+			return rt.NumberSame(value_2.width, other_2.width)
+		}
+		return false
+	}
+	return false
 }
 
-// flang_EqualPattern is «equal Pattern».
-func flang_EqualPattern(value expressions_Pattern, other expressions_Pattern) bool {
+// flang_EqualPattern_2 is «equal Pattern».
+func flang_EqualPattern_2(value expressions_Pattern, other expressions_Pattern) bool {
 	if value == other {
 		return true
 	}
@@ -1736,12 +1613,23 @@ func flang_EqualPattern(value expressions_Pattern, other expressions_Pattern) bo
 		return rt.Is[*expressions_Pattern_Anything](other)
 	case *expressions_Pattern_Bind:
 		if rt.Is[*expressions_Pattern_Bind](other) {
-			return flang_EqualLocal_2(value.(*expressions_Pattern_Bind).local, other.(*expressions_Pattern_Bind).local)
+			value_2 := value.(*expressions_Pattern_Bind).local
+			other_2 := other.(*expressions_Pattern_Bind).local
+			if rt.NeverSame(value_2, other_2) {
+				return true
+			}
+			if !rt.NumberSame(value_2.id, other_2.id) {
+				return false
+			}
+			if rt.TextSame(value_2.name, other_2.name) {
+				return flang_EqualType(value_2.type_, other_2.type_)
+			}
+			return false
 		}
 		return false
 	case *expressions_Pattern_Exactly:
 		if rt.Is[*expressions_Pattern_Exactly](other) {
-			return flang_EqualLiteral_2(value.(*expressions_Pattern_Exactly).value, other.(*expressions_Pattern_Exactly).value)
+			return flang_EqualLiteral(value.(*expressions_Pattern_Exactly).value, other.(*expressions_Pattern_Exactly).value)
 		}
 		return false
 	case *expressions_Pattern_Empty:
@@ -1750,8 +1638,21 @@ func flang_EqualPattern(value expressions_Pattern, other expressions_Pattern) bo
 		if !(rt.Is[*expressions_Pattern_HeadAndTail](other)) {
 			return false
 		}
-		if flang_EqualLocal_2(value.(*expressions_Pattern_HeadAndTail).first, other.(*expressions_Pattern_HeadAndTail).first) {
-			return flang_EqualLocal_2(value.(*expressions_Pattern_HeadAndTail).rest, other.(*expressions_Pattern_HeadAndTail).rest)
+		value_3 := value.(*expressions_Pattern_HeadAndTail).first
+		other_3 := other.(*expressions_Pattern_HeadAndTail).first
+		if rt.NeverSame(value_3, other_3) || (rt.NumberSame(value_3.id, other_3.id) && rt.TextSame(value_3.name, other_3.name) && flang_EqualType(value_3.type_, other_3.type_)) {
+			value_4 := value.(*expressions_Pattern_HeadAndTail).rest
+			other_4 := other.(*expressions_Pattern_HeadAndTail).rest
+			if rt.NeverSame(value_4, other_4) {
+				return true
+			}
+			if !rt.NumberSame(value_4.id, other_4.id) {
+				return false
+			}
+			if rt.TextSame(value_4.name, other_4.name) {
+				return flang_EqualType(value_4.type_, other_4.type_)
+			}
+			return false
 		}
 		return false
 	default:
@@ -1759,59 +1660,41 @@ func flang_EqualPattern(value expressions_Pattern, other expressions_Pattern) bo
 			return false
 		}
 		if rt.NumberSame(value.(*expressions_Pattern_OfShape).shape, other.(*expressions_Pattern_OfShape).shape) {
-			return flang_EqualListFieldPattern(value.(*expressions_Pattern_OfShape).fields, other.(*expressions_Pattern_OfShape).fields)
+			return flang_EqualListFieldPattern_2(value.(*expressions_Pattern_OfShape).fields, other.(*expressions_Pattern_OfShape).fields)
 		}
 		return false
 	}
-}
-
-// flang_EqualPattern_2 is «equal Pattern».
-func flang_EqualPattern_2(value *syntaxTree_Pattern, other *syntaxTree_Pattern) bool {
-	if value == other {
-		return true
-	}
-	if flang_EqualTest(value.test, other.test) {
-		return flang_EqualSpan(value.span, other.span)
-	}
-	return false
-}
-
-// flang_EqualPiece is «equal Piece».
-func flang_EqualPiece(value recipes_Piece, other recipes_Piece) bool {
-	if false {
-		return true
-	}
-	if value.tag == recipes_Piece_Description {
-		return other.tag == recipes_Piece_Description
-	}
-	if value.tag == recipes_Piece_Attempt {
-		if other.tag == recipes_Piece_Attempt {
-			return rt.NumberSame(value.position, other.position)
-		}
-		return false
-	}
-	if other.tag == recipes_Piece_Catcher {
-		return rt.NumberSame(value.position_2, other.position_2)
-	}
-	return false
 }
 
 // flang_EqualPrimitive is «equal Primitive».
 func flang_EqualPrimitive(value primitives_Primitive, other primitives_Primitive) bool {
-	if false {
+	if rt.NeverSame(value, other) {
 		return true
 	}
 	switch value.tag {
 	case primitives_Primitive_Arithmetic:
 		if other.tag == primitives_Primitive_Arithmetic {
-			return flang_EqualArithmetic(value.operator, other.operator)
+			value_2 := value.operator
+			other_2 := other.operator
+			return rt.Same(value_2, other_2)
 		}
 		return false
 	case primitives_Primitive_Percent:
 		return other.tag == primitives_Primitive_Percent
+	case primitives_Primitive_RawArithmetic:
+		if other.tag == primitives_Primitive_RawArithmetic {
+			value_3 := value.operator_2
+			other_3 := other.operator_2
+			return rt.Same(value_3, other_3)
+		}
+		return false
+	case primitives_Primitive_Choose:
+		return other.tag == primitives_Primitive_Choose
 	case primitives_Primitive_Order:
 		if other.tag == primitives_Primitive_Order {
-			return flang_EqualOrder(value.operator_2, other.operator_2)
+			value_4 := value.operator_3
+			other_4 := other.operator_3
+			return rt.Same(value_4, other_4)
 		}
 		return false
 	case primitives_Primitive_Same:
@@ -1824,14 +1707,18 @@ func flang_EqualPrimitive(value primitives_Primitive, other primitives_Primitive
 		return other.tag == primitives_Primitive_HighProduct
 	case primitives_Primitive_Bitwise:
 		if other.tag == primitives_Primitive_Bitwise {
-			return flang_EqualBitwise(value.operator_3, other.operator_3)
+			value_5 := value.operator_4
+			other_5 := other.operator_4
+			return rt.Same(value_5, other_5)
 		}
 		return false
 	case primitives_Primitive_BitNot:
 		return other.tag == primitives_Primitive_BitNot
 	case primitives_Primitive_Shift:
 		if other.tag == primitives_Primitive_Shift {
-			return flang_EqualShift(value.operator_4, other.operator_4)
+			value_6 := value.operator_5
+			other_6 := other.operator_5
+			return rt.Same(value_6, other_6)
 		}
 		return false
 	case primitives_Primitive_Convert:
@@ -1852,8 +1739,12 @@ func flang_EqualPrimitive(value primitives_Primitive, other primitives_Primitive
 		return other.tag == primitives_Primitive_Prepend
 	case primitives_Primitive_Room:
 		return other.tag == primitives_Primitive_Room
+	case primitives_Primitive_Open:
+		return other.tag == primitives_Primitive_Open
 	case primitives_Primitive_Push:
 		return other.tag == primitives_Primitive_Push
+	case primitives_Primitive_Close:
+		return other.tag == primitives_Primitive_Close
 	case primitives_Primitive_IsSorted:
 		return other.tag == primitives_Primitive_IsSorted
 	case primitives_Primitive_Substring:
@@ -1900,7 +1791,9 @@ func flang_EqualPrimitive(value primitives_Primitive, other primitives_Primitive
 		return other.tag == primitives_Primitive_NeedCode
 	case primitives_Primitive_NeedWord:
 		if other.tag == primitives_Primitive_NeedWord {
-			return flang_EqualArithmetic(value.operator_5, other.operator_5)
+			value_7 := value.operator_6
+			other_7 := other.operator_6
+			return rt.Same(value_7, other_7)
 		}
 		return false
 	case primitives_Primitive_NeedConversion:
@@ -1954,105 +1847,8 @@ func flang_EqualPrimitive(value primitives_Primitive, other primitives_Primitive
 	}
 }
 
-// flang_EqualRange is «equal Range».
-func flang_EqualRange(value types_Range, other types_Range) bool {
-	if false {
-		return true
-	}
-	switch value.tag {
-	case types_Range_AnyNumber:
-		return other.tag == types_Range_AnyNumber
-	case types_Range_Interval:
-		if !(other.tag == types_Range_Interval) {
-			return false
-		}
-		if !rt.NumberSame(value.low, other.low) {
-			return false
-		}
-		if rt.NumberSame(value.high, other.high) {
-			return rt.NumberSame(value.scale, other.scale)
-		}
-		return false
-	case types_Range_Weight:
-		return other.tag == types_Range_Weight
-	default:
-		return other.tag == types_Range_Big
-	}
-}
-
-// flang_EqualRank is «equal Rank».
-func flang_EqualRank(value sites_Rank, other sites_Rank) bool {
-	if false {
-		return true
-	}
-	switch value.tag {
-	case sites_Rank_Falls:
-		if other.tag == sites_Rank_Falls {
-			return rt.NumberSame(value.position, other.position)
-		}
-		return false
-	case sites_Rank_CountsDown:
-		if other.tag == sites_Rank_CountsDown {
-			return rt.NumberSame(value.position_2, other.position_2)
-		}
-		return false
-	case sites_Rank_Rises:
-		if !(other.tag == sites_Rank_Rises) {
-			return false
-		}
-		if rt.NumberSame(value.position_3, other.position_3) {
-			return rt.NumberSame(value.ceiling, other.ceiling)
-		}
-		return false
-	case sites_Rank_Measure:
-		return other.tag == sites_Rank_Measure
-	default:
-		return other.tag == sites_Rank_Shrinks
-	}
-}
-
 // flang_EqualRecipe is «equal Recipe».
-func flang_EqualRecipe(value recipes_Recipe, other recipes_Recipe) bool {
-	if value == other {
-		return true
-	}
-	switch value.(type) {
-	case *recipes_Recipe_OfFunction:
-		if !(rt.Is[*recipes_Recipe_OfFunction](other)) {
-			return false
-		}
-		if flang_EqualInstance(value.(*recipes_Recipe_OfFunction).instance, other.(*recipes_Recipe_OfFunction).instance) {
-			return flang_EqualPart(value.(*recipes_Recipe_OfFunction).part, other.(*recipes_Recipe_OfFunction).part)
-		}
-		return false
-	case *recipes_Recipe_OfType:
-		if !(rt.Is[*recipes_Recipe_OfType](other)) {
-			return false
-		}
-		if flang_EqualType(value.(*recipes_Recipe_OfType).subject, other.(*recipes_Recipe_OfType).subject) {
-			return flang_EqualService(value.(*recipes_Recipe_OfType).service, other.(*recipes_Recipe_OfType).service)
-		}
-		return false
-	case *recipes_Recipe_RangeTest:
-		if !(rt.Is[*recipes_Recipe_RangeTest](other)) {
-			return false
-		}
-		if flang_EqualType_2(value.(*recipes_Recipe_RangeTest).ranged, other.(*recipes_Recipe_RangeTest).ranged) {
-			return flang_EqualListType(value.(*recipes_Recipe_RangeTest).arguments, other.(*recipes_Recipe_RangeTest).arguments)
-		}
-		return false
-	case *recipes_Recipe_Derived:
-		return rt.Is[*recipes_Recipe_Derived](other)
-	default:
-		if rt.Is[*recipes_Recipe_OfProcesses](other) {
-			return flang_EqualPiece(value.(*recipes_Recipe_OfProcesses).piece, other.(*recipes_Recipe_OfProcesses).piece)
-		}
-		return false
-	}
-}
-
-// flang_EqualRecipe_2 is «equal Recipe».
-func flang_EqualRecipe_2(value facts_Recipe, other facts_Recipe) bool {
+func flang_EqualRecipe(value facts_Recipe, other facts_Recipe) bool {
 	if value == other {
 		return true
 	}
@@ -2098,140 +1894,157 @@ func flang_EqualRecipe_2(value facts_Recipe, other facts_Recipe) bool {
 	}
 }
 
-// flang_EqualReference is «equal Reference».
-func flang_EqualReference(value *syntaxTree_Reference, other *syntaxTree_Reference) bool {
+// flang_EqualRecipe_2 is «equal Recipe».
+func flang_EqualRecipe_2(value recipes_Recipe, other recipes_Recipe) bool {
 	if value == other {
 		return true
 	}
-	if !(value.qualifier.String() == other.qualifier.String()) {
+	switch value.(type) {
+	case *recipes_Recipe_OfFunction:
+		if !(rt.Is[*recipes_Recipe_OfFunction](other)) {
+			return false
+		}
+		value_2 := value.(*recipes_Recipe_OfFunction).instance
+		other_2 := other.(*recipes_Recipe_OfFunction).instance
+		if rt.NeverSame(value_2, other_2) || (rt.NumberSame(value_2.id, other_2.id) && flang_EqualListType_2(value_2.arguments, other_2.arguments) && rt.Same(value_2.inContract, other_2.inContract) && rt.Same(value_2.isDirect, other_2.isDirect)) {
+			return flang_EqualPart(value.(*recipes_Recipe_OfFunction).part, other.(*recipes_Recipe_OfFunction).part)
+		}
 		return false
-	}
-	if value.text.String() == other.text.String() {
-		return flang_EqualSpan(value.span, other.span)
-	}
-	return false
-}
-
-// flang_EqualService is «equal Service».
-func flang_EqualService(value recipes_Service, other recipes_Service) bool {
-	if false {
-		return true
-	}
-	switch value.tag {
-	case recipes_Service_Apply:
-		return other.tag == recipes_Service_Apply
-	case recipes_Service_Equality:
-		return other.tag == recipes_Service_Equality
-	case recipes_Service_Membership:
-		return other.tag == recipes_Service_Membership
-	case recipes_Service_Decoder:
-		return other.tag == recipes_Service_Decoder
-	case recipes_Service_Encoder:
-		return other.tag == recipes_Service_Encoder
-	case recipes_Service_Shower:
-		return other.tag == recipes_Service_Shower
-	case recipes_Service_TypeNamer:
-		return other.tag == recipes_Service_TypeNamer
+	case *recipes_Recipe_OfType:
+		if !(rt.Is[*recipes_Recipe_OfType](other)) {
+			return false
+		}
+		if flang_EqualType_2(value.(*recipes_Recipe_OfType).subject, other.(*recipes_Recipe_OfType).subject) {
+			value_3 := value.(*recipes_Recipe_OfType).service
+			other_3 := other.(*recipes_Recipe_OfType).service
+			if rt.NeverSame(value_3, other_3) {
+				return true
+			}
+			switch value_3.tag {
+			case recipes_Service_Apply:
+				return other_3.tag == recipes_Service_Apply
+			case recipes_Service_Equality:
+				return other_3.tag == recipes_Service_Equality
+			case recipes_Service_Membership:
+				return other_3.tag == recipes_Service_Membership
+			case recipes_Service_Decoder:
+				return other_3.tag == recipes_Service_Decoder
+			case recipes_Service_Encoder:
+				return other_3.tag == recipes_Service_Encoder
+			case recipes_Service_Shower:
+				return other_3.tag == recipes_Service_Shower
+			case recipes_Service_TypeNamer:
+				return other_3.tag == recipes_Service_TypeNamer
+			default:
+				if other_3.tag == recipes_Service_Unboxer {
+					return flang_EqualType_2(value_3.wanted, other_3.wanted)
+				}
+				return false
+			}
+		}
+		return false
+	case *recipes_Recipe_RangeTest:
+		if !(rt.Is[*recipes_Recipe_RangeTest](other)) {
+			return false
+		}
+		if flang_EqualType(value.(*recipes_Recipe_RangeTest).ranged, other.(*recipes_Recipe_RangeTest).ranged) {
+			return flang_EqualListType_2(value.(*recipes_Recipe_RangeTest).arguments, other.(*recipes_Recipe_RangeTest).arguments)
+		}
+		return false
+	case *recipes_Recipe_Derived:
+		return rt.Is[*recipes_Recipe_Derived](other)
+	case *recipes_Recipe_Copy:
+		if rt.Is[*recipes_Recipe_Copy](other) {
+			value_4 := value.(*recipes_Recipe_Copy).pinning
+			other_4 := other.(*recipes_Recipe_Copy).pinning
+			if rt.NeverSame(value_4, other_4) {
+				return true
+			}
+			if rt.TextSame(value_4.original, other_4.original) {
+				return flang_EqualListPin(value_4.pins, other_4.pins)
+			}
+			return false
+		}
+		return false
 	default:
-		if other.tag == recipes_Service_Unboxer {
-			return flang_EqualType(value.wanted, other.wanted)
+		if rt.Is[*recipes_Recipe_OfProcesses](other) {
+			value_5 := value.(*recipes_Recipe_OfProcesses).piece
+			other_5 := other.(*recipes_Recipe_OfProcesses).piece
+			if rt.NeverSame(value_5, other_5) {
+				return true
+			}
+			if value_5.tag == recipes_Piece_Description {
+				return other_5.tag == recipes_Piece_Description
+			}
+			if value_5.tag == recipes_Piece_Attempt {
+				if other_5.tag == recipes_Piece_Attempt {
+					return rt.NumberSame(value_5.position, other_5.position)
+				}
+				return false
+			}
+			if other_5.tag == recipes_Piece_Catcher {
+				return rt.NumberSame(value_5.position_2, other_5.position_2)
+			}
+			return false
 		}
 		return false
 	}
 }
 
-// flang_EqualSeverity is «equal Severity».
-func flang_EqualSeverity(value span_Severity, other span_Severity) bool {
-	return rt.Same(value, other)
+// flang_EqualStackOfEdge is «equal Stack of Edge».
+func flang_EqualStackOfEdge(value *stack_StackOfEdge, other *stack_StackOfEdge) bool {
+	for {
+		if value == other {
+			return true
+		}
+		if value == nil {
+			return other == nil
+		}
+		if !(other != nil) {
+			return false
+		}
+		value_2 := value.top
+		other_2 := other.top
+		if rt.NeverSame(value_2, other_2) || (rt.NumberSame(value_2.other, other_2.other) && rt.NumberSame(value_2.amount, other_2.amount) && rt.NumberSame(value_2.basis, other_2.basis)) {
+			value, other = value.below, other.below
+			continue
+		}
+		return false
+	}
 }
 
-// flang_EqualShape is «equal Shape».
-func flang_EqualShape(value types_Shape, other types_Shape) bool {
-	if false {
+// flang_EqualStep is «equal Step».
+func flang_EqualStep(value extents_Step, other extents_Step) bool {
+	if rt.NeverSame(value, other) {
 		return true
 	}
-	if value.name.String() == other.name.String() {
-		return flang_EqualListField_2(value.fields, other.fields)
-	}
-	return false
-}
-
-// flang_EqualShift is «equal Shift».
-func flang_EqualShift(value operator_Shift, other operator_Shift) bool {
-	return rt.Same(value, other)
-}
-
-// flang_EqualSolutions is «equal Solutions».
-func flang_EqualSolutions(value unify_Solutions, other unify_Solutions) bool {
-	if false {
-		return true
-	}
-	if flang_EqualMapOfNumberAndType(value.table, other.table) {
-		return rt.NumberSame(value.count, other.count)
-	}
-	return false
-}
-
-// flang_EqualSpan is «equal Span».
-func flang_EqualSpan(value span_Span, other span_Span) bool {
-	if false {
-		return true
-	}
-	if !(value.file.String() == other.file.String()) {
+	switch value.tag {
+	case extents_Step_ToField:
+		if other.tag == extents_Step_ToField {
+			return rt.NumberSame(value.position, other.position)
+		}
 		return false
-	}
-	if !rt.NumberSame(value.line, other.line) {
+	case extents_Step_ToHead:
+		return other.tag == extents_Step_ToHead
+	case extents_Step_ToTail:
+		return other.tag == extents_Step_ToTail
+	case extents_Step_ToItem:
+		if other.tag == extents_Step_ToItem {
+			return rt.NumberSame(value.binder, other.binder)
+		}
 		return false
+	default:
+		return other.tag == extents_Step_Somewhere
 	}
-	if rt.NumberSame(value.column, other.column) {
-		return rt.NumberSame(value.width, other.width)
-	}
-	return false
-}
-
-// flang_EqualSurface is «equal Surface».
-func flang_EqualSurface(value syntaxTree_Surface, other syntaxTree_Surface) bool {
-	return rt.Same(value, other)
-}
-
-// flang_EqualTarget is «equal Target».
-func flang_EqualTarget(value *recipes_Target, other *recipes_Target) bool {
-	if value == other {
-		return true
-	}
-	if !(value.key.String() == other.key.String()) {
-		return false
-	}
-	if !(value.name.String() == other.name.String()) {
-		return false
-	}
-	if !flang_EqualCallee(value.callee, other.callee) {
-		return false
-	}
-	if flang_EqualListField(value.parameters, other.parameters) {
-		return flang_EqualListNumber(value.captured, other.captured)
-	}
-	return false
 }
 
 // flang_EqualTerm is «equal Term».
-func flang_EqualTerm(value polynomials_Term, other polynomials_Term) bool {
-	if false {
-		return true
-	}
-	if rt.NumberSame(value.coefficient, other.coefficient) {
-		return flang_EqualListString(value.factors, other.factors)
-	}
-	return false
-}
-
-// flang_EqualTerm_2 is «equal Term».
-func flang_EqualTerm_2(value *core_Term, other *core_Term) bool {
+func flang_EqualTerm(value *core_Term, other *core_Term) bool {
 	if value == other {
 		return true
 	}
-	if flang_EqualForm(value.form, other.form) {
-		return flang_EqualType(value.type_, other.type_)
+	if flang_EqualForm_2(value.form, other.form) {
+		return flang_EqualType_2(value.type_, other.type_)
 	}
 	return false
 }
@@ -2244,12 +2057,71 @@ func flang_EqualTest(value syntaxTree_Test, other syntaxTree_Test) bool {
 	switch value.(type) {
 	case *syntaxTree_Test_Anything:
 		if rt.Is[*syntaxTree_Test_Anything](other) {
-			return flang_EqualMaybeOfName(value.(*syntaxTree_Test_Anything).binder, other.(*syntaxTree_Test_Anything).binder)
+			value_2 := value.(*syntaxTree_Test_Anything).binder
+			other_2 := other.(*syntaxTree_Test_Anything).binder
+			if rt.NeverSame(value_2, other_2) {
+				return true
+			}
+			if value_2.tag == maybe_MaybeOfName_Some {
+				if other_2.tag == maybe_MaybeOfName_Some {
+					value_3 := value_2.value
+					other_3 := other_2.value
+					if value_3 == other_3 {
+						return true
+					}
+					if rt.TextSame(value_3.text, other_3.text) {
+						value_4 := value_3.span
+						other_4 := other_3.span
+						if rt.NeverSame(value_4, other_4) {
+							return true
+						}
+						if !rt.TextSame(value_4.file, other_4.file) {
+							return false
+						}
+						if !rt.NumberSame(value_4.line, other_4.line) {
+							return false
+						}
+						if rt.NumberSame(value_4.column, other_4.column) {
+							return rt.NumberSame(value_4.width, other_4.width)
+						}
+						return false
+					}
+					return false
+				}
+				return false
+			}
+			return other_2.tag == maybe_MaybeOfName_None
 		}
 		return false
 	case *syntaxTree_Test_Exactly:
 		if rt.Is[*syntaxTree_Test_Exactly](other) {
-			return flang_EqualLiteral_3(value.(*syntaxTree_Test_Exactly).value, other.(*syntaxTree_Test_Exactly).value)
+			value_5 := value.(*syntaxTree_Test_Exactly).value
+			other_5 := other.(*syntaxTree_Test_Exactly).value
+			if value_5 == other_5 {
+				return true
+			}
+			switch value_5.(type) {
+			case *syntaxTree_Literal_NumberLiteral:
+				if !(rt.Is[*syntaxTree_Literal_NumberLiteral](other_5)) {
+					return false
+				}
+				if rt.NumberSame(value_5.(*syntaxTree_Literal_NumberLiteral).value, other_5.(*syntaxTree_Literal_NumberLiteral).value) {
+					return rt.TextSame(value_5.(*syntaxTree_Literal_NumberLiteral).digits, other_5.(*syntaxTree_Literal_NumberLiteral).digits)
+				}
+				return false
+			case *syntaxTree_Literal_TextLiteral:
+				if rt.Is[*syntaxTree_Literal_TextLiteral](other_5) {
+					return rt.TextSame(value_5.(*syntaxTree_Literal_TextLiteral).value, other_5.(*syntaxTree_Literal_TextLiteral).value)
+				}
+				return false
+			case *syntaxTree_Literal_BooleanLiteral:
+				if rt.Is[*syntaxTree_Literal_BooleanLiteral](other_5) {
+					return rt.Same(value_5.(*syntaxTree_Literal_BooleanLiteral).value, other_5.(*syntaxTree_Literal_BooleanLiteral).value)
+				}
+				return false
+			default:
+				return rt.Is[*syntaxTree_Literal_NullLiteral](other_5)
+			}
 		}
 		return false
 	case *syntaxTree_Test_Empty:
@@ -2258,68 +2130,73 @@ func flang_EqualTest(value syntaxTree_Test, other syntaxTree_Test) bool {
 		if !(rt.Is[*syntaxTree_Test_HeadAndTail](other)) {
 			return false
 		}
-		if flang_EqualName(value.(*syntaxTree_Test_HeadAndTail).first, other.(*syntaxTree_Test_HeadAndTail).first) {
-			return flang_EqualName(value.(*syntaxTree_Test_HeadAndTail).rest, other.(*syntaxTree_Test_HeadAndTail).rest)
+		value_6 := value.(*syntaxTree_Test_HeadAndTail).first
+		other_6 := other.(*syntaxTree_Test_HeadAndTail).first
+		holds_2 := value_6 == other_6
+		if !holds_2 {
+			holds := rt.TextSame(value_6.text, other_6.text)
+			if holds {
+				value_7 := value_6.span
+				other_7 := other_6.span
+				holds = rt.NeverSame(value_7, other_7) || (rt.TextSame(value_7.file, other_7.file) && rt.NumberSame(value_7.line, other_7.line) && rt.NumberSame(value_7.column, other_7.column) && rt.NumberSame(value_7.width, other_7.width))
+			}
+			holds_2 = holds
+		}
+		if holds_2 {
+			value_8 := value.(*syntaxTree_Test_HeadAndTail).rest
+			other_8 := other.(*syntaxTree_Test_HeadAndTail).rest
+			if value_8 == other_8 {
+				return true
+			}
+			if rt.TextSame(value_8.text, other_8.text) {
+				value_9 := value_8.span
+				other_9 := other_8.span
+				if rt.NeverSame(value_9, other_9) {
+					return true
+				}
+				if !rt.TextSame(value_9.file, other_9.file) {
+					return false
+				}
+				if !rt.NumberSame(value_9.line, other_9.line) {
+					return false
+				}
+				if rt.NumberSame(value_9.column, other_9.column) {
+					return rt.NumberSame(value_9.width, other_9.width)
+				}
+				return false
+			}
+			return false
 		}
 		return false
 	default:
 		if !(rt.Is[*syntaxTree_Test_OfVariant](other)) {
 			return false
 		}
-		if flang_EqualReference(value.(*syntaxTree_Test_OfVariant).name, other.(*syntaxTree_Test_OfVariant).name) {
-			return flang_EqualListFieldPattern_2(value.(*syntaxTree_Test_OfVariant).fields, other.(*syntaxTree_Test_OfVariant).fields)
+		value_10 := value.(*syntaxTree_Test_OfVariant).name
+		other_10 := other.(*syntaxTree_Test_OfVariant).name
+		holds_5 := value_10 == other_10
+		if !holds_5 {
+			holds_4 := rt.TextSame(value_10.qualifier, other_10.qualifier)
+			if holds_4 {
+				holds_3 := rt.TextSame(value_10.text, other_10.text)
+				if holds_3 {
+					value_11 := value_10.span
+					other_11 := other_10.span
+					holds_3 = rt.NeverSame(value_11, other_11) || (rt.TextSame(value_11.file, other_11.file) && rt.NumberSame(value_11.line, other_11.line) && rt.NumberSame(value_11.column, other_11.column) && rt.NumberSame(value_11.width, other_11.width))
+				}
+				holds_4 = holds_3
+			}
+			holds_5 = holds_4
+		}
+		if holds_5 {
+			return flang_EqualListFieldPattern(value.(*syntaxTree_Test_OfVariant).fields, other.(*syntaxTree_Test_OfVariant).fields)
 		}
 		return false
-	}
-}
-
-// flang_EqualToken is «equal Token».
-func flang_EqualToken(value token_Token, other token_Token) bool {
-	if false {
-		return true
-	}
-	if !flang_EqualKind(value.kind, other.kind) {
-		return false
-	}
-	if !(value.text.String() == other.text.String()) {
-		return false
-	}
-	if !rt.NumberSame(value.line, other.line) {
-		return false
-	}
-	if rt.NumberSame(value.column, other.column) {
-		return rt.NumberSame(value.width, other.width)
-	}
-	return false
-}
-
-// flang_EqualTrend is «equal Trend».
-func flang_EqualTrend(value ranks_Trend, other ranks_Trend) bool {
-	if false {
-		return true
-	}
-	switch value.tag {
-	case ranks_Trend_Undeclared:
-		return other.tag == ranks_Trend_Undeclared
-	case ranks_Trend_Proved:
-		return other.tag == ranks_Trend_Proved
-	case ranks_Trend_Unproved:
-		if other.tag == ranks_Trend_Unproved {
-			return value.reason.String() == other.reason.String()
-		}
-		return false
-	default:
-		return other.tag == ranks_Trend_Hopeless
 	}
 }
 
 // flang_EqualType is «equal Type».
-func flang_EqualType(value coreTypes_Type, other coreTypes_Type) bool {
-	return flang_EqualOriginCycle(2.0, rt.Blank[coreTypes_Origin](), rt.Blank[coreTypes_Origin](), value, other)
-}
-
-// flang_EqualType_2 is «equal Type».
-func flang_EqualType_2(value types_Type, other types_Type) bool {
+func flang_EqualType(value types_Type, other types_Type) bool {
 	for {
 		if value == other {
 			return true
@@ -2327,7 +2204,30 @@ func flang_EqualType_2(value types_Type, other types_Type) bool {
 		switch value.(type) {
 		case *types_Type_Number:
 			if rt.Is[*types_Type_Number](other) {
-				return flang_EqualRange(value.(*types_Type_Number).range_, other.(*types_Type_Number).range_)
+				value_2 := value.(*types_Type_Number).range_
+				other_2 := other.(*types_Type_Number).range_
+				if rt.NeverSame(value_2, other_2) {
+					return true
+				}
+				switch value_2.tag {
+				case types_Range_AnyNumber:
+					return other_2.tag == types_Range_AnyNumber
+				case types_Range_Interval:
+					if !(other_2.tag == types_Range_Interval) {
+						return false
+					}
+					if !rt.NumberSame(value_2.low, other_2.low) {
+						return false
+					}
+					if rt.NumberSame(value_2.high, other_2.high) {
+						return rt.NumberSame(value_2.scale, other_2.scale)
+					}
+					return false
+				case types_Range_Weight:
+					return other_2.tag == types_Range_Weight
+				default:
+					return other_2.tag == types_Range_Big
+				}
 			}
 			return false
 		case *types_Type_Text:
@@ -2338,7 +2238,15 @@ func flang_EqualType_2(value types_Type, other types_Type) bool {
 			return rt.Is[*types_Type_Null](other)
 		case *types_Type_Word:
 			if rt.Is[*types_Type_Word](other) {
-				return flang_EqualWord(value.(*types_Type_Word).word, other.(*types_Type_Word).word)
+				value_3 := value.(*types_Type_Word).word
+				other_3 := other.(*types_Type_Word).word
+				if rt.NeverSame(value_3, other_3) {
+					return true
+				}
+				if rt.Same(value_3.signed, other_3.signed) {
+					return rt.NumberSame(value_3.bits, other_3.bits)
+				}
+				return false
 			}
 			return false
 		case *types_Type_List:
@@ -2352,14 +2260,14 @@ func flang_EqualType_2(value types_Type, other types_Type) bool {
 				return false
 			}
 			if rt.NumberSame(value.(*types_Type_Declared).id, other.(*types_Type_Declared).id) {
-				return flang_EqualListType_2(value.(*types_Type_Declared).arguments, other.(*types_Type_Declared).arguments)
+				return flang_EqualListType(value.(*types_Type_Declared).arguments, other.(*types_Type_Declared).arguments)
 			}
 			return false
 		case *types_Type_Function:
 			if !(rt.Is[*types_Type_Function](other)) {
 				return false
 			}
-			if flang_EqualListType_2(value.(*types_Type_Function).parameters, other.(*types_Type_Function).parameters) {
+			if flang_EqualListType(value.(*types_Type_Function).parameters, other.(*types_Type_Function).parameters) {
 				value, other = value.(*types_Type_Function).result, other.(*types_Type_Function).result
 				continue
 			}
@@ -2386,38 +2294,21 @@ func flang_EqualType_2(value types_Type, other types_Type) bool {
 	}
 }
 
-// flang_EqualVariant is «equal Variant».
-func flang_EqualVariant(value linked_Variant, other linked_Variant) bool {
-	if false {
-		return true
-	}
-	if rt.NumberSame(value.owner, other.owner) {
-		return rt.NumberSame(value.position, other.position)
-	}
-	return false
-}
-
-// flang_EqualWord is «equal Word».
-func flang_EqualWord(value operator_Word, other operator_Word) bool {
-	if false {
-		return true
-	}
-	if rt.Same(value.signed, other.signed) {
-		return rt.NumberSame(value.bits, other.bits)
-	}
-	return false
+// flang_EqualType_2 is «equal Type».
+func flang_EqualType_2(value coreTypes_Type, other coreTypes_Type) bool {
+	return flang_EqualOriginCycle(2.0, rt.Blank[coreTypes_Origin](), rt.Blank[coreTypes_Origin](), value, other)
 }
 
 // flang_MemberListDiagnostic is «member list Diagnostic».
 func flang_MemberListDiagnostic(value rt.List[*span_Diagnostic], wanted *span_Diagnostic) bool {
 	for {
-		if value.IsEmpty() {
+		if rt.IsEmpty(value) {
 			return false
 		}
-		if flang_EqualDiagnostic(value.Head(), wanted) {
+		if flang_EqualDiagnostic(rt.Head(value), wanted) {
 			return true
 		}
-		value = value.Tail()
+		value = rt.Tail(value)
 		continue
 	}
 }
@@ -2425,13 +2316,13 @@ func flang_MemberListDiagnostic(value rt.List[*span_Diagnostic], wanted *span_Di
 // flang_MemberListFall is «member list Fall».
 func flang_MemberListFall(value rt.List[ranks_Fall], wanted ranks_Fall) bool {
 	for {
-		if value.IsEmpty() {
+		if rt.IsEmpty(value) {
 			return false
 		}
-		if flang_EqualFall(value.Head(), wanted) {
+		if flang_EqualFall(rt.Head(value), wanted) {
 			return true
 		}
-		value = value.Tail()
+		value = rt.Tail(value)
 		continue
 	}
 }
@@ -2439,13 +2330,13 @@ func flang_MemberListFall(value rt.List[ranks_Fall], wanted ranks_Fall) bool {
 // flang_MemberListHazard is «member list Hazard».
 func flang_MemberListHazard(value rt.List[sites_Hazard], wanted sites_Hazard) bool {
 	for {
-		if value.IsEmpty() {
+		if rt.IsEmpty(value) {
 			return false
 		}
-		if flang_EqualHazard(value.Head(), wanted) {
+		if flang_EqualHazard(rt.Head(value), wanted) {
 			return true
 		}
-		value = value.Tail()
+		value = rt.Tail(value)
 		continue
 	}
 }
@@ -2453,13 +2344,14 @@ func flang_MemberListHazard(value rt.List[sites_Hazard], wanted sites_Hazard) bo
 // flang_MemberListKind is «member list Kind».
 func flang_MemberListKind(value rt.List[tokenKind_Kind], wanted tokenKind_Kind) bool {
 	for {
-		if value.IsEmpty() {
+		if rt.IsEmpty(value) {
 			return false
 		}
-		if flang_EqualKind(value.Head(), wanted) {
+		value_2 := rt.Head(value)
+		if rt.Same(value_2, wanted) {
 			return true
 		}
-		value = value.Tail()
+		value = rt.Tail(value)
 		continue
 	}
 }
@@ -2467,13 +2359,28 @@ func flang_MemberListKind(value rt.List[tokenKind_Kind], wanted tokenKind_Kind) 
 // flang_MemberListMaybeOfString is «member list Maybe of string».
 func flang_MemberListMaybeOfString(value rt.List[maybe_MaybeOfString], wanted maybe_MaybeOfString) bool {
 	for {
-		if value.IsEmpty() {
+		if rt.IsEmpty(value) {
 			return false
 		}
-		if flang_EqualMaybeOfString(value.Head(), wanted) {
+		value_2 := (*rt.HeadSlot(value))
+		holds := rt.NeverSame(value_2, wanted)
+		if !holds {
+			var chosen bool
+			if value_2.tag == maybe_MaybeOfString_Some {
+				if wanted.tag == maybe_MaybeOfString_Some {
+					chosen = rt.TextSame(value_2.value, wanted.value)
+				} else {
+					chosen = false
+				}
+			} else {
+				chosen = wanted.tag == maybe_MaybeOfString_None
+			}
+			holds = chosen
+		}
+		if holds {
 			return true
 		}
-		value = value.Tail()
+		value = rt.Tail(value)
 		continue
 	}
 }
@@ -2481,13 +2388,46 @@ func flang_MemberListMaybeOfString(value rt.List[maybe_MaybeOfString], wanted ma
 // flang_MemberListNumber is «member list number».
 func flang_MemberListNumber(value rt.List[float64], wanted float64) bool {
 	for {
-		if value.IsEmpty() {
+		if rt.IsEmpty(value) {
 			return false
 		}
-		if rt.NumberSame(value.Head(), wanted) {
+		if rt.NumberSame(rt.Head(value), wanted) {
 			return true
 		}
-		value = value.Tail()
+		value = rt.Tail(value)
+		continue
+	}
+}
+
+// flang_MemberListOrigin is «member list Origin».
+func flang_MemberListOrigin(value rt.List[parts_Origin], wanted parts_Origin) bool {
+	for {
+		if rt.IsEmpty(value) {
+			return false
+		}
+		value_2 := rt.Head(value)
+		holds := rt.NeverSame(value_2, wanted)
+		if !holds {
+			var chosen bool
+			if value_2.tag == parts_Origin_Part {
+				if wanted.tag == parts_Origin_Part {
+					if rt.NumberSame(value_2.position, wanted.position) {
+						chosen = rt.Same(value_2.isStrict, wanted.isStrict)
+					} else {
+						chosen = false
+					}
+				} else {
+					chosen = false
+				}
+			} else {
+				chosen = wanted.tag == parts_Origin_Foreign
+			}
+			holds = chosen
+		}
+		if holds {
+			return true
+		}
+		value = rt.Tail(value)
 		continue
 	}
 }
@@ -2495,13 +2435,28 @@ func flang_MemberListNumber(value rt.List[float64], wanted float64) bool {
 // flang_MemberListSpan is «member list Span».
 func flang_MemberListSpan(value rt.List[span_Span], wanted span_Span) bool {
 	for {
-		if value.IsEmpty() {
+		if rt.IsEmpty(value) {
 			return false
 		}
-		if flang_EqualSpan(value.Head(), wanted) {
+		value_2 := (*rt.HeadSlot(value))
+		if rt.NeverSame(value_2, wanted) || (rt.TextSame(value_2.file, wanted.file) && rt.NumberSame(value_2.line, wanted.line) && rt.NumberSame(value_2.column, wanted.column) && rt.NumberSame(value_2.width, wanted.width)) {
 			return true
 		}
-		value = value.Tail()
+		value = rt.Tail(value)
+		continue
+	}
+}
+
+// flang_MemberListStep is «member list Step».
+func flang_MemberListStep(value rt.List[extents_Step], wanted extents_Step) bool {
+	for {
+		if rt.IsEmpty(value) {
+			return false
+		}
+		if flang_EqualStep(rt.Head(value), wanted) {
+			return true
+		}
+		value = rt.Tail(value)
 		continue
 	}
 }
@@ -2509,13 +2464,13 @@ func flang_MemberListSpan(value rt.List[span_Span], wanted span_Span) bool {
 // flang_MemberListString is «member list string».
 func flang_MemberListString(value rt.List[rt.Text], wanted rt.Text) bool {
 	for {
-		if value.IsEmpty() {
+		if rt.IsEmpty(value) {
 			return false
 		}
-		if value.Head().String() == wanted.String() {
+		if rt.TextSame(rt.Head(value), wanted) {
 			return true
 		}
-		value = value.Tail()
+		value = rt.Tail(value)
 		continue
 	}
 }
@@ -2523,13 +2478,13 @@ func flang_MemberListString(value rt.List[rt.Text], wanted rt.Text) bool {
 // flang_MemberListTest is «member list Test».
 func flang_MemberListTest(value rt.List[syntaxTree_Test], wanted syntaxTree_Test) bool {
 	for {
-		if value.IsEmpty() {
+		if rt.IsEmpty(value) {
 			return false
 		}
-		if flang_EqualTest(value.Head(), wanted) {
+		if flang_EqualTest(rt.Head(value), wanted) {
 			return true
 		}
-		value = value.Tail()
+		value = rt.Tail(value)
 		continue
 	}
 }
@@ -2537,13 +2492,33 @@ func flang_MemberListTest(value rt.List[syntaxTree_Test], wanted syntaxTree_Test
 // flang_MemberListTrend is «member list Trend».
 func flang_MemberListTrend(value rt.List[ranks_Trend], wanted ranks_Trend) bool {
 	for {
-		if value.IsEmpty() {
+		if rt.IsEmpty(value) {
 			return false
 		}
-		if flang_EqualTrend(value.Head(), wanted) {
+		value_2 := (*rt.HeadSlot(value))
+		holds := rt.NeverSame(value_2, wanted)
+		if !holds {
+			var chosen bool
+			switch value_2.tag {
+			case ranks_Trend_Undeclared:
+				chosen = wanted.tag == ranks_Trend_Undeclared
+			case ranks_Trend_Proved:
+				chosen = wanted.tag == ranks_Trend_Proved
+			case ranks_Trend_Unproved:
+				if wanted.tag == ranks_Trend_Unproved {
+					chosen = rt.TextSame(value_2.reason, wanted.reason)
+				} else {
+					chosen = false
+				}
+			default:
+				chosen = wanted.tag == ranks_Trend_Hopeless
+			}
+			holds = chosen
+		}
+		if holds {
 			return true
 		}
-		value = value.Tail()
+		value = rt.Tail(value)
 		continue
 	}
 }

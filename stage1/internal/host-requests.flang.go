@@ -9,8 +9,33 @@ var _ rt.Null
 // hostRequests_HasRequest is «Has request», from requests.flang:18.
 func hostRequests_HasRequest(program *program_Program, all rt.List[*expressions_Expression]) bool {
 	found := false
-	for _, one := range all.Items() {
-		if found || hostRequests_IsRequest(program, one) {
+	for _, one := range rt.Items(all) {
+		holds_4 := found
+		if !holds_4 {
+			subject := one.form
+			holds_3 := rt.Is[*expressions_Form_Construct](subject)
+			if holds_3 {
+				shape := subject.(*expressions_Form_Construct).shape
+				subject_2 := one.type_
+				holds_2 := rt.Is[*types_Type_Declared](subject_2)
+				if holds_2 {
+					id := subject_2.(*types_Type_Declared).id
+					value := program.declarations
+					rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:88:3 item")
+					declaration := rt.At(value, rt.Offset(id, 1.0))
+					holds := rt.NumberSame(declaration.module, 0.0)
+					if holds {
+						value_2 := declaration.shapes
+						rt.NeedPosition(rt.Len(value_2), shape, 1.0, "requests.flang:32:49 item")
+						holds = (*rt.AtSlot(value_2, rt.Offset(shape, 1.0))).name.String() == "поручить"
+					}
+					holds_2 = holds
+				}
+				holds_3 = holds_2
+			}
+			holds_4 = holds_3
+		}
+		if holds_4 {
 			found = true
 		} else {
 			found = hostRequests_HasRequest(program, expressions_Children(one))
@@ -19,49 +44,32 @@ func hostRequests_HasRequest(program *program_Program, all rt.List[*expressions_
 	return found
 }
 
-// hostRequests_IsRequest is «Is request», from requests.flang:24.
-func hostRequests_IsRequest(program *program_Program, expression *expressions_Expression) bool {
-	subject := expression.form
-	if rt.Is[*expressions_Form_Construct](subject) {
-		shape := subject.(*expressions_Form_Construct).shape
-		subject_2 := expression.type_
-		if rt.Is[*types_Type_Declared](subject_2) {
-			id := subject_2.(*types_Type_Declared).id
-			declaration := program_DeclarationAt(program, id)
-			if rt.NumberSame(declaration.module, 0.0) {
-				value := declaration.shapes
-				value.NeedItem(shape, 1.0, "requests.flang:32:49 item")
-				return value.Item(shape, 1.0).name.String() == "поручить"
-			}
-			return false
-		}
-		return false
-	}
-	return false
-}
-
 // hostRequests_MakesRequests is «Makes requests», from requests.flang:11.
 func hostRequests_MakesRequests(program *program_Program) bool {
 	items := program.system.runs
-	mapped := rt.Room[rt.List[*expressions_Expression]](float64(items.Len()))
-	for _, one := range items.Items() {
+	mapped := rt.Room[rt.List[*expressions_Expression]](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, one := range rt.Items(items) {
 		items_2 := one.posts
-		mapped_2 := rt.Room[*expressions_Expression](float64(items_2.Len()))
-		for _, post := range items_2.Items() {
-			mapped_2 = mapped_2.Push(post.message)
+		mapped_3 := rt.Room[*expressions_Expression](float64(rt.Len(items_2)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, post := range rt.Items(items_2) {
+			mapped_4 = rt.Push(mapped_4, post.message, float64(rt.Len(items_2)))
 		}
-		mapped = mapped.Push(mapped_2)
+		mapped_2 = rt.Push(mapped_2, rt.Close(mapped_4, mapped_3), float64(rt.Len(items)))
 	}
+	givenMessages := rt.Close(mapped_2, mapped)
 	var bodies rt.List[*expressions_Expression]
-	if program.system.processes.IsEmpty() {
+	if rt.IsEmpty(program.system.processes) {
 		bodies = rt.List[*expressions_Expression]{}
 	} else {
 		items_3 := program.functions
-		mapped_3 := rt.Room[*expressions_Expression](float64(items_3.Len()))
-		for _, one_2 := range items_3.Items() {
-			mapped_3 = mapped_3.Push(one_2.body)
+		mapped_5 := rt.Room[*expressions_Expression](float64(rt.Len(items_3)))
+		mapped_6 := rt.Open(mapped_5)
+		for _, one_2 := range rt.Items(items_3) {
+			mapped_6 = rt.Push(mapped_6, one_2.body, float64(rt.Len(items_3)))
 		}
-		bodies = mapped_3
+		bodies = rt.Close(mapped_6, mapped_5)
 	}
-	return hostRequests_HasRequest(program, sequence_FlattenExpression_2(mapped.Add(bodies)))
+	return hostRequests_HasRequest(program, sequence_FlattenExpression(rt.Add(givenMessages, bodies)))
 }

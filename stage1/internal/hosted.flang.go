@@ -16,82 +16,96 @@ func hosted_Function(site catalogue_Site, name *syntaxTree_Reference, parameters
 	}
 	value := subject.value
 	value_2 := site.catalogue.signatures
-	value_2.NeedItem(value, 1.0, "hosted.flang:59:28 item")
-	signature := value_2.Item(value, 1.0)
+	rt.NeedPosition(rt.Len(value_2), value, 1.0, "hosted.flang:59:28 item")
+	signature := rt.At(value_2, rt.Offset(value, 1.0))
 	items := signature.parameters
-	mapped := rt.Room[types_Type](float64(items.Len()))
-	for _, parameter := range items.Items() {
-		mapped = mapped.Push(parameter.type_)
+	mapped := rt.Room[types_Type](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, parameter := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, parameter.type_, float64(rt.Len(items)))
 	}
-	own := types_Type(&types_Type_Function{mapped, signature.result})
+	taken := rt.Close(mapped_2, mapped)
+	own := signature.result
+	own_2 := types_Type(&types_Type_Function{taken, own})
 	wanted := types_Type(&types_Type_Function{parameters, outcome})
-	agrees := maybe_IsSomeSolutions(unify_Unify(unify_NoSolutions(), own, wanted))
+	solutions := unify_NoSolutions()
+	maybe := unify_UnifyWithin(solutions, own_2, wanted, 1000000.0)
+	agrees := maybe.tag == maybe_MaybeOfSolutions_Some
 	value_3 := signature.typeParameters
-	found := show_Type(catalogue_Site{site.catalogue, site.module, value_3}, own)
+	site_2 := site.catalogue
+	site_3 := site.module
+	site_4 := catalogue_Site{site_2, site_3, value_3}
+	found := show_Nested(site_4, own_2, false)
 	var message rt.Text
-	if !signature.typeParameters.IsEmpty() {
+	if !rt.IsEmpty(signature.typeParameters) {
 		message = rt.Concat(rt.Counted("a plan cannot use the generic «", 31), name.text, rt.Counted("»", 1))
 	} else {
-		message = rt.Concat(rt.ASCII("the plan needs a "), show_Type(site, wanted), rt.Counted(", but «", 7), name.text, rt.Counted("» is a ", 7), found)
+		message = rt.Concat(rt.ASCII("the plan needs a "), show_Nested(site, wanted, false), rt.Counted(", but «", 7), name.text, rt.Counted("» is a ", 7), found)
 	}
-	isFit := agrees && signature.typeParameters.IsEmpty()
+	isFit := agrees && rt.IsEmpty(signature.typeParameters)
 	var diagnostics_2 rt.List[*span_Diagnostic]
 	if isFit {
 		diagnostics_2 = rt.List[*span_Diagnostic]{}
 	} else {
-		diagnostics_2 = rt.ListOf(span_Error(rt.ASCII("FLANG_PLAN"), name.span, message))
+		code := rt.ASCII("FLANG_PLAN")
+		span := name.span
+		diagnostics_2 = rt.ListOf(&span_Diagnostic{code, span_Severity_Fatal, span, message, rt.ASCII("")})
 	}
 	return declare_DeclaredOfNumber{value, diagnostics_2}
-}
-
-// hosted_Plan is «Plan», from hosted.flang:33.
-func hosted_Plan(site catalogue_Site, source syntaxTree_Plan) declare_DeclaredOfPlan {
-	reading := writtenTypes_Read(site, syntaxTree_Type(&syntaxTree_Type_NamedType{source.state, rt.List[syntaxTree_Type]{}}))
-	before := site.catalogue.ownTypes
-	value := before + builtInTypes_Response()
-	response := types_Type(&types_Type_Declared{value, rt.List[types_Type]{}})
-	value_2 := before + builtInTypes_Continuation()
-	continuation := types_Type(&types_Type_Declared{value_2, rt.List[types_Type]{}})
-	start := hosted_Function(site, source.start, rt.List[types_Type]{}, reading.type_)
-	handler := hosted_Function(site, source.handler, rt.ListOf(reading.type_, response), continuation)
-	faults := sequence_FlattenDiagnostic(rt.ListOf(reading.diagnostics, start.diagnostics, handler.diagnostics))
-	whole := source.name
-	name := whole.text
-	span := whole.span
-	mapped := rt.Room[*span_Diagnostic](float64(faults.Len()))
-	for _, fault := range faults.Items() {
-		value_3 := rt.ASCII("FLANG_PLAN")
-		mapped = mapped.Push(&span_Diagnostic{value_3, fault.severity, fault.span, fault.message, fault.hint})
-	}
-	return declare_DeclaredOfPlan{&program_Plan{name, span, start.value, handler.value}, mapped}
 }
 
 // hosted_Plans is «Plans», from hosted.flang:20.
 func hosted_Plans(program *linked_Linked, catalogue *catalogue_Catalogue) declare_DeclaredOfListPlan {
 	earlier := declare_DeclaredOfListPlan{rt.List[*program_Plan]{}, rt.List[*span_Diagnostic]{}}
-	for _, unit := range program.modules.Items() {
-		site := catalogue_Site{catalogue, unit, rt.List[rt.Text]{}}
+	for _, unit := range rt.Items(program.modules) {
+		site := rt.List[rt.Text]{}
+		site_2 := catalogue_Site{catalogue, unit, site}
 		items := unit.source.plans
-		mapped := rt.Room[declare_DeclaredOfPlan](float64(items.Len()))
-		for _, source := range items.Items() {
-			mapped = mapped.Push(hosted_Plan(site, source))
+		mapped := rt.Room[declare_DeclaredOfPlan](float64(rt.Len(items)))
+		mapped_2 := rt.Open(mapped)
+		for _, source := range rt.Items(items) {
+			reading := writtenTypes_Read(site_2, syntaxTree_Type(&syntaxTree_Type_NamedType{source.state, rt.List[syntaxTree_Type]{}}))
+			before := catalogue.ownTypes
+			response := before + 4.0
+			response_2 := rt.List[types_Type]{}
+			response_3 := types_Type(&types_Type_Declared{response, response_2})
+			continuation := before + 5.0
+			continuation_2 := rt.List[types_Type]{}
+			continuation_3 := types_Type(&types_Type_Declared{continuation, continuation_2})
+			start := hosted_Function(site_2, source.start, rt.List[types_Type]{}, reading.type_)
+			handler := hosted_Function(site_2, source.handler, rt.ListOf(reading.type_, response_3), continuation_3)
+			faults := sequence_FlattenDiagnostic(rt.ListOf(reading.diagnostics, start.diagnostics, handler.diagnostics))
+			whole := source.name
+			name := whole.text
+			span := whole.span
+			mapped_3 := rt.Room[*span_Diagnostic](float64(rt.Len(faults)))
+			mapped_4 := rt.Open(mapped_3)
+			for _, fault := range rt.Items(faults) {
+				value := rt.ASCII("FLANG_PLAN")
+				mapped_4 = rt.Push(mapped_4, &span_Diagnostic{value, fault.severity, fault.span, fault.message, fault.hint}, float64(rt.Len(faults)))
+			}
+			mapped_2 = rt.Push(mapped_2, declare_DeclaredOfPlan{&program_Plan{name, span, start.value, handler.value}, rt.Close(mapped_4, mapped_3)}, float64(rt.Len(items)))
 		}
+		checked := rt.Close(mapped_2, mapped)
 		items_2 := unit.source.plans
-		mapped_2 := rt.Room[*syntaxTree_Name](float64(items_2.Len()))
-		for _, source_2 := range items_2.Items() {
-			mapped_2 = mapped_2.Push(source_2.name)
+		mapped_5 := rt.Room[*syntaxTree_Name](float64(rt.Len(items_2)))
+		mapped_6 := rt.Open(mapped_5)
+		for _, source_2 := range rt.Items(items_2) {
+			mapped_6 = rt.Push(mapped_6, source_2.name, float64(rt.Len(items_2)))
 		}
-		repeats := declare_Repeats(mapped_2, rt.ASCII("FLANG_PLAN"), rt.ASCII("plan"))
-		mapped_3 := rt.Room[rt.List[*span_Diagnostic]](float64(mapped.Len()))
-		for _, one := range mapped.Items() {
-			mapped_3 = mapped_3.Push(one.diagnostics)
+		repeats := declare_Repeats(rt.Close(mapped_6, mapped_5), rt.ASCII("FLANG_PLAN"), rt.ASCII("plan"))
+		mapped_7 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(checked)))
+		mapped_8 := rt.Open(mapped_7)
+		for _, one := range rt.Items(checked) {
+			mapped_8 = rt.Push(mapped_8, one.diagnostics, float64(rt.Len(checked)))
 		}
-		faults := sequence_FlattenDiagnostic(mapped_3)
-		mapped_4 := rt.Room[*program_Plan](float64(mapped.Len()))
-		for _, one_2 := range mapped.Items() {
-			mapped_4 = mapped_4.Push(one_2.value)
+		faults_2 := sequence_FlattenDiagnostic(rt.Close(mapped_8, mapped_7))
+		mapped_9 := rt.Room[*program_Plan](float64(rt.Len(checked)))
+		mapped_10 := rt.Open(mapped_9)
+		for _, one_2 := range rt.Items(checked) {
+			mapped_10 = rt.Push(mapped_10, one_2.value, float64(rt.Len(checked)))
 		}
-		earlier = declare_DeclaredOfListPlan{mapped_4, sequence_FlattenDiagnostic(rt.ListOf(earlier.diagnostics, repeats, faults))}
+		earlier = declare_DeclaredOfListPlan{rt.Close(mapped_10, mapped_9), sequence_FlattenDiagnostic(rt.ListOf(earlier.diagnostics, repeats, faults_2))}
 	}
 	return earlier
 }

@@ -7,51 +7,55 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type infer_Cases struct {
-	cases   rt.List[expressions_Case]
-	rows    rt.List[*cover_Row]
+	cases rt.List[expressions_Case]
+	rows rt.List[*cover_Row]
 	isSound bool
-	work    *work_Work
+	work *work_Work
 }
 
 type infer_Entries struct {
 	entries rt.List[expressions_Entry]
-	work    *work_Work
+	work *work_Work
 }
 
 type infer_Loop struct {
 	source *expressions_Expression
 	binder expressions_Local
-	place  work_Place
-	work   *work_Work
+	place work_Place
+	work *work_Work
 }
 
 type infer_Values struct {
 	values rt.List[*expressions_Expression]
-	work   *work_Work
-}
-
-// infer_Around is «Around», from infer.flang:296.
-func infer_Around(local expressions_Local, value *expressions_Expression, body work_Typed, span span_Span) work_Typed {
-	return work_Make(body.work, expressions_Form(&expressions_Form_Let{local, value, body.value}), body.value.type_, span)
+	work *work_Work
 }
 
 // infer_BindFields is «Bind fields», from infer.flang:282.
 func infer_BindFields(place work_Place, work *work_Work, whole *expressions_Expression, bindings rt.List[syntaxTree_Binding], body *syntaxTree_Expression, hint types_Type) work_Typed {
-	if bindings.IsEmpty() {
+	if rt.IsEmpty(bindings) {
 		return infer_Infer(place, work, body, hint)
 	}
-	binding := bindings.Head()
-	rest := bindings.Tail()
+	binding := rt.Head(bindings)
+	rest := rt.Tail(bindings)
 	span := binding.field.span
 	owner := work_Typed{whole, work}
 	whole_2 := members_Select(place, owner, binding.field, span)
 	value := whole_2.value
 	work_2 := whole_2.work
-	whole_3 := work_NewLocal(work_2, binding.local.text, value.type_)
-	local := whole_3.local
-	work_3 := whole_3.work
-	inner := infer_BindFields(work_Bind(place, local), work_3, whole, rest, body, hint)
-	return infer_Around(local, value, inner, span)
+	name := binding.local.text
+	held := value.type_
+	id := work_2.ids + 1.0
+	whole_3 := expressions_Local{id, name, held}
+	whole_4 := &work_Work{id, work_2.variables, work_2.solutions, work_2.diagnostics, work_2.stuck, work_2.isSpoiled, work_2.isSetAside, work_2.choices, work_2.blanks}
+	table := place.locals
+	value_2 := work_Binding{tag: work_Binding_Held, local: whole_3}
+	value_3 := map_InsertStringBinding(table, name, value_2, flang_FunctionFromStringAndStringToNumber_Compare)
+	inner := infer_BindFields(work_Place{place.site, value_3, place.mode, place.isLast, place.depth}, whole_4, whole, rest, body, hint)
+	work_3 := inner.work
+	form := inner.value
+	form_2 := expressions_Form(&expressions_Form_Let{whole_3, value, form})
+	made := inner.value.type_
+	return work_Typed{&expressions_Expression{form_2, made, span}, work_3}
 }
 
 // infer_Case is «Case», from infer.flang:320.
@@ -61,33 +65,49 @@ func infer_Case(place work_Place, soFar infer_Cases, source syntaxTree_Case, sub
 	checked := patterns_CheckAlternatives(place, work, source.alternatives, subject, isSound)
 	value := textMap_ValuesLocal(checked.locals)
 	inner := place
-	for _, local := range value.Items() {
-		inner = work_Bind(inner, local)
+	for _, local := range rt.Items(value) {
+		table := inner.locals
+		key := local.name
+		value_2 := work_Binding{tag: work_Binding_Held, local: local}
+		value_3 := map_InsertStringBinding(table, key, value_2, flang_FunctionFromStringAndStringToNumber_Compare)
+		inner = work_Place{inner.site, value_3, inner.mode, inner.isLast, inner.depth}
 	}
-	isGuarded := maybe_IsSomeExpression(source.guard)
+	maybe := source.guard
+	isGuarded := maybe != nil
 	subject_2 := source.guard
-	var chosen infer_Values
+	var whole infer_Values
 	if subject_2 == nil {
-		chosen = infer_Values{rt.List[*expressions_Expression]{}, checked.work}
+		whole = infer_Values{rt.List[*expressions_Expression]{}, checked.work}
 	} else {
 		guard := subject_2.value
-		whole := infer_Truth(inner, checked.work, guard, rt.ASCII("the condition after `where`"))
-		value_2 := whole.value
-		work_2 := whole.work
-		chosen = infer_Values{rt.ListOf(value_2), work_2}
+		whole_2 := infer_Truth(inner, checked.work, guard, rt.ASCII("the condition after `where`"))
+		value_4 := whole_2.value
+		work_2 := whole_2.work
+		whole = infer_Values{rt.ListOf(value_4), work_2}
 	}
-	guards := chosen.values
-	work_3 := chosen.work
-	whole_2 := infer_Infer(inner, work_3, source.body, hint)
-	body := whole_2.value
-	work_4 := whole_2.work
-	value_3 := sequence_ZipPatternListTest(source.alternatives, checked.tests)
+	guards := whole.values
+	work_3 := whole.work
+	whole_3 := infer_Infer(inner, work_3, source.body, hint)
+	body := whole_3.value
+	work_4 := whole_3.work
+	lefts := source.alternatives
+	rights := checked.tests
+	items := sequence_ZipOntoPatternListTest(lefts, rights, rt.List[sequence_PairOfPatternAndListTest]{})
 	all := soFar.rows
-	for _, pair := range value_3.Items() {
-		all = all.Add(&cover_Row{float64(all.Len()), pair.right, isGuarded, pair.left.span})
+	all_2 := rt.Open(all)
+	for _, pair := range rt.Items(items) {
+		all_2 = rt.Push(all_2, &cover_Row{float64(len(all_2)), pair.right, isGuarded, pair.left.span}, float64(rt.Len(items)))
 	}
-	arm := expressions_Case{checked.patterns, sequence_FirstExpression(guards), body}
-	return infer_Cases{soFar.cases.Add(arm), all, checked.isSound, work_4}
+	rows := rt.Close(all_2, all)
+	arm := checked.patterns
+	var arm_2 maybe_MaybeOfExpression_2
+	if rt.IsEmpty(guards) {
+		arm_2 = maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_None}
+	} else {
+		arm_2 = maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_Some, value: rt.Head(guards)}
+	}
+	arm_3 := expressions_Case{arm, arm_2, body}
+	return infer_Cases{rt.Add(soFar.cases, arm_3), rows, checked.isSound, work_4}
 }
 
 // infer_Check is «Check», from infer.flang:49.
@@ -100,13 +120,50 @@ func infer_EmptyList(work *work_Work, hint types_Type, span span_Span) work_Type
 	whole := work_Fresh(work, rt.ListOf(rt.ASCII("item")))
 	instance := whole.instance
 	work_2 := whole.work
-	rt.Need(!instance.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "infer.flang:245:52 head")
-	made := types_Type(&types_Type_List{instance.Head()})
-	value := instance.Head()
+	rt.Need(!rt.IsEmpty(instance), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "infer.flang:245:52 head")
+	made := rt.Head(instance)
+	made_2 := types_Type(&types_Type_List{made})
+	value := rt.Head(instance)
 	value_2 := work_2.blanks
-	value_3 := value_2.Add(value)
-	work_3 := coerce_Adopt(&work_Work{work_2.ids, work_2.variables, work_2.solutions, work_2.diagnostics, work_2.stuck, work_2.isSpoiled, work_2.isSetAside, work_2.choices, value_3}, made, hint)
-	return work_Make(work_3, expressions_Form(&expressions_Form_List{rt.List[*expressions_Expression]{}}), made, span)
+	value_3 := rt.Add(value_2, value)
+	work_3 := work_2.ids
+	work_4 := work_2.variables
+	work_5 := work_2.solutions
+	work_6 := work_2.diagnostics
+	work_7 := work_2.stuck
+	work_8 := work_2.isSpoiled
+	work_9 := work_2.isSetAside
+	work_10 := work_2.choices
+	work_11 := &work_Work{work_3, work_4, work_5, work_6, work_7, work_8, work_9, work_10, value_3}
+	var right types_Type
+	if rt.Is[*types_Type_Nullable](hint) {
+		inner := hint.(*types_Type_Nullable).inner
+		right = inner
+	} else {
+		right = hint
+	}
+	subject := unify_UnifyWithin(work_5, made_2, right, 1000000.0)
+	var work_12 *work_Work
+	holds := subject.tag == maybe_MaybeOfSolutions_Some
+	if holds {
+		var subject_2 types_Type
+		if rt.Is[*types_Type_Nullable](hint) {
+			inner_2 := hint.(*types_Type_Nullable).inner
+			subject_2 = inner_2
+		} else {
+			subject_2 = hint
+		}
+		holds = !(rt.Is[*types_Type_Any](subject_2))
+	}
+	if holds {
+		solutions_2 := subject.value
+		work_12 = &work_Work{work_3, work_4, solutions_2, work_6, work_7, work_8, work_9, work_10, value_3}
+	} else {
+		work_12 = work_11
+	}
+	form := rt.List[*expressions_Expression]{}
+	form_2 := expressions_Form(&expressions_Form_List{form})
+	return work_Typed{&expressions_Expression{form_2, made_2, span}, work_12}
 }
 
 // infer_Fill is «Fill», from infer.flang:211.
@@ -122,18 +179,71 @@ func infer_Fold(place work_Place, loop *infer_Loop, start *syntaxTree_Expression
 	source := loop.source
 	binder := loop.binder
 	work := loop.work
-	whole := coerce_Plain(infer_Infer(place, work, start, coerce_Bare(hint)))
+	var chosen types_Type
+	if rt.Is[*types_Type_Nullable](hint) {
+		inner := hint.(*types_Type_Nullable).inner
+		chosen = inner
+	} else {
+		chosen = hint
+	}
+	typed := infer_Infer(place, work, start, chosen)
+	value := typed.value
+	subject := value.type_
+	var whole work_Typed
+	if rt.Is[*types_Type_Nullable](subject) {
+		inner_2 := subject.(*types_Type_Nullable).inner
+		subject_2 := value.form
+		if (rt.Is[*expressions_Form_Operate](subject_2)) && (rt.Is[*expressions_Operation_ReadOptional](subject_2.(*expressions_Form_Operate).operation)) {
+			value_2 := value.form
+			value_3 := value.span
+			value_4 := &expressions_Expression{value_2, inner_2, value_3}
+			whole = work_Typed{value_4, typed.work}
+		} else {
+			work_2 := typed.work
+			operation := expressions_Operation(&expressions_Operation_Unwrap{})
+			operands := rt.ListOf(value)
+			span_2 := value.span
+			point := work_2.ids + 1.0
+			work_3 := work_2.variables
+			work_4 := work_2.solutions
+			work_5 := work_2.diagnostics
+			work_6 := work_2.stuck
+			work_7 := work_2.isSpoiled
+			work_8 := work_2.isSetAside
+			work_9 := work_2.choices
+			work_10 := work_2.blanks
+			work_11 := &work_Work{point, work_3, work_4, work_5, work_6, work_7, work_8, work_9, work_10}
+			form := expressions_Form(&expressions_Form_Operate{point, operation, operands})
+			whole = work_Typed{&expressions_Expression{form, inner_2, span_2}, work_11}
+		}
+	} else {
+		whole = typed
+	}
 	start_2 := whole.value
-	work_2 := whole.work
-	whole_2 := work_NewLocal(work_2, name.text, start_2.type_)
-	sum := whole_2.local
-	work_3 := whole_2.work
-	inner := work_Bind(work_Bind(place, sum), binder)
-	role := role_Role(&role_Role_Operand{rt.ASCII("the body of `fold`")})
-	whole_3 := infer_Check(inner, work_3, body, sum.type_, role)
-	body_2 := whole_3.value
-	work_4 := whole_3.work
-	return work_Make(work_4, expressions_Form(&expressions_Form_Fold{source, start_2, sum, binder, body_2}), sum.type_, span)
+	work_12 := whole.work
+	name_2 := name.text
+	held := start_2.type_
+	id := work_12.ids + 1.0
+	whole_2 := expressions_Local{id, name_2, held}
+	whole_3 := &work_Work{id, work_12.variables, work_12.solutions, work_12.diagnostics, work_12.stuck, work_12.isSpoiled, work_12.isSetAside, work_12.choices, work_12.blanks}
+	table := place.locals
+	value_5 := work_Binding{tag: work_Binding_Held, local: whole_2}
+	value_6 := map_InsertStringBinding(table, name_2, value_5, flang_FunctionFromStringAndStringToNumber_Compare)
+	place_2 := place.site
+	place_3 := place.mode
+	place_4 := place.isLast
+	place_5 := place.depth
+	key := binder.name
+	value_7 := work_Binding{tag: work_Binding_Held, local: binder}
+	value_8 := map_InsertStringBinding(value_6, key, value_7, flang_FunctionFromStringAndStringToNumber_Compare)
+	inner_3 := work_Place{place_2, value_8, place_3, place_4, place_5}
+	role := rt.ASCII("the body of `fold`")
+	role_2 := role_Role(&role_Role_Operand{role})
+	whole_5 := infer_Check(inner_3, whole_3, body, held, role_2)
+	body_2 := whole_5.value
+	work_13 := whole_5.work
+	form_2 := expressions_Form(&expressions_Form_Fold{source, start_2, whole_2, binder, body_2})
+	return work_Typed{&expressions_Expression{form_2, held, span}, work_13}
 }
 
 // infer_Freely is «Freely», from infer.flang:184.
@@ -144,26 +254,35 @@ func infer_Freely(place work_Place, work *work_Work, source *syntaxTree_Expressi
 // infer_Infer is «Infer», from infer.flang:74.
 func infer_Infer(place work_Place, work *work_Work, source *syntaxTree_Expression, hint types_Type) work_Typed {
 	subject := source.form
-	var chosen float64
+	var links float64
 	if rt.Is[*syntaxTree_Form_Match](subject) {
 		parts := subject.(*syntaxTree_Form_Match).cases
-		chosen = float64(parts.Len())
+		links = float64(rt.Len(parts))
 	} else if rt.Is[*syntaxTree_Form_Template](subject) {
 		parts_2 := subject.(*syntaxTree_Form_Template).pieces
-		chosen = float64(parts_2.Len())
+		links = float64(rt.Len(parts_2))
 	} else {
-		chosen = 1.0
+		links = 1.0
 	}
-	depth := place.depth + chosen
-	if depth > infer_LongestChain() {
-		value := infer_LongestChain()
-		message := rt.Concat(rt.ASCII("this is in a chain of more than "), rt.NumberToText(value), rt.ASCII(" lets, branches or operators"))
-		error_ := span_Error(rt.ASCII("FLANG_PARSE"), source.span, message)
-		return work_Refuse(work, span_WithHint(error_, rt.ASCII("split the function, or put the data in a list")))
+	depth := place.depth + links
+	if depth > 50000.0 {
+		message := rt.Concat(rt.ASCII("this is in a chain of more than "), rt.NumberToText(50000.0), rt.ASCII(" lets, branches or operators"))
+		code := rt.ASCII("FLANG_PARSE")
+		span := source.span
+		error_ := span_Severity_Fatal
+		hint_2 := rt.ASCII("split the function, or put the data in a list")
+		return work_Refuse(work, &span_Diagnostic{code, error_, span, message, hint_2})
 	}
 	typed := infer_InferForm(work_Place{place.site, place.locals, place.mode, place.isLast, depth}, work, source, hint)
-	if unify_IsTooLarge(typed.work.solutions, typed.value.type_) {
-		return work_Refuse(typed.work, unify_TooLarge(source.span))
+	solutions := typed.work.solutions
+	subject_2 := typed.value.type_
+	if rt.NumberSame(unify_RoomAfter(solutions, subject_2, rt.Number(2000.0) + 1.0), 0.0) {
+		span_2 := source.span
+		code_2 := rt.ASCII("FLANG_TYPE")
+		message_2 := rt.Concat(rt.ASCII("this type, written out, has more than "), rt.NumberToText(2000.0), rt.ASCII(" parts"))
+		error__3 := span_Severity_Fatal
+		hint_3 := rt.ASCII("declare a record for an inner part: its name counts as one")
+		return work_Refuse(typed.work, &span_Diagnostic{code_2, error__3, span_2, message_2, hint_3})
 	}
 	return typed
 }
@@ -171,11 +290,11 @@ func infer_Infer(place work_Place, work *work_Work, source *syntaxTree_Expressio
 // infer_InferAll is «Infer all», from infer.flang:189.
 func infer_InferAll(place work_Place, work *work_Work, sources rt.List[*syntaxTree_Expression]) infer_Values {
 	soFar := infer_Values{rt.List[*expressions_Expression]{}, work}
-	for _, source := range sources.Items() {
+	for _, source := range rt.Items(sources) {
 		whole := infer_Freely(place, soFar.work, source)
 		value := whole.value
 		work_2 := whole.work
-		soFar = infer_Values{soFar.values.Add(value), work_2}
+		soFar = infer_Values{rt.Add(soFar.values, value), work_2}
 	}
 	return soFar
 }
@@ -189,10 +308,17 @@ func infer_InferForm(place work_Place, work *work_Work, source *syntaxTree_Expre
 		value := subject.(*syntaxTree_Form_Literal).value
 		subject_2 := place.mode
 		isExample := subject_2 == work_Mode_InExample
-		bare := coerce_Bare(hint)
+		var bare types_Type
+		if rt.Is[*types_Type_Nullable](hint) {
+			inner := hint.(*types_Type_Nullable).inner
+			bare = inner
+		} else {
+			bare = hint
+		}
 		var context types_Type
 		if isExample {
-			context = work_Head(work, bare)
+			solutions := work.solutions
+			context = unify_HeadWithin(solutions, bare, solutions.count)
 		} else {
 			context = unify_Unknown()
 		}
@@ -202,10 +328,82 @@ func infer_InferForm(place work_Place, work *work_Work, source *syntaxTree_Expre
 		whole := infer_InferAll(place, work, pieces)
 		values := whole.values
 		work_2 := whole.work
-		return operators_Template(work_2, values, span)
+		text := types_Type(&types_Type_Text{})
+		start := rt.List[*expressions_Expression]{}
+		start_2 := coerce_Joined{start, text, work_2}
+		soFar := start_2
+		for _, piece := range rt.Items(values) {
+			subject_3 := piece.type_
+			solutions_2 := work_2.solutions
+			if flang_EqualType(unify_HeadWithin(solutions_2, subject_3, solutions_2.count), text) {
+				value_2 := rt.Add(soFar.values, piece)
+				soFar = coerce_Joined{value_2, soFar.type_, soFar.work}
+			} else {
+				work_3 := soFar.work
+				operation := expressions_Operation(&expressions_Operation_ToText{})
+				operands := rt.ListOf(piece)
+				span_2 := piece.span
+				point := work_3.ids + 1.0
+				work_4 := work_3.variables
+				work_5 := work_3.solutions
+				work_6 := work_3.diagnostics
+				work_7 := work_3.stuck
+				work_8 := work_3.isSpoiled
+				work_9 := work_3.isSetAside
+				work_10 := work_3.choices
+				work_11 := work_3.blanks
+				work_12 := &work_Work{point, work_4, work_5, work_6, work_7, work_8, work_9, work_10, work_11}
+				form := expressions_Form(&expressions_Form_Operate{point, operation, operands})
+				shown := &expressions_Expression{form, text, span_2}
+				value_3 := soFar.values
+				value_4 := rt.Add(value_3, shown)
+				soFar = coerce_Joined{value_4, soFar.type_, work_12}
+			}
+		}
+		work_13 := soFar.work
+		operation_2 := expressions_Operation(&expressions_Operation_Concat{})
+		operands_2 := soFar.values
+		point_2 := work_13.ids + 1.0
+		work_14 := work_13.variables
+		work_15 := work_13.solutions
+		work_16 := work_13.diagnostics
+		work_17 := work_13.stuck
+		work_18 := work_13.isSpoiled
+		work_19 := work_13.isSetAside
+		work_20 := work_13.choices
+		work_21 := work_13.blanks
+		work_22 := &work_Work{point_2, work_14, work_15, work_16, work_17, work_18, work_19, work_20, work_21}
+		form_2 := expressions_Form(&expressions_Form_Operate{point_2, operation_2, operands_2})
+		return work_Typed{&expressions_Expression{form_2, text, span}, work_22}
 	case *syntaxTree_Form_Local:
 		name := subject.(*syntaxTree_Form_Local).name
-		return infer_Local(place, work, name, hint, span)
+		table := place.locals
+		subject_4 := map_FindStringBinding(table, name, flang_FunctionFromStringAndStringToNumber_Compare)
+		if (subject_4 != nil) && (subject_4.value.tag == work_Binding_Held) {
+			local := subject_4.value.local
+			return work_Typed{&expressions_Expression{expressions_Form(&expressions_Form_Read{local.id}), local.type_, span}, work}
+		}
+		if (subject_4 != nil) && (subject_4.value.tag == work_Binding_Blank) {
+			return infer_EmptyList(work, hint, span)
+		}
+		code := rt.ASCII("FLANG_UNKNOWN_NAME")
+		message := rt.Concat(rt.Counted("there is no variable «", 22), name, rt.Counted("» here", 6))
+		diagnostic := span_Severity_Fatal
+		diagnostic_2 := &span_Diagnostic{code, diagnostic, span, message, rt.ASCII("")}
+		diagnostics := rt.ListOf(diagnostic_2)
+		value_5 := sequence_ConcatDiagnostic(work.diagnostics, diagnostics)
+		work_23 := work.ids
+		work_24 := work.variables
+		work_25 := work.solutions
+		work_26 := work.stuck
+		work_27 := work.isSetAside
+		work_28 := work.choices
+		work_29 := work.blanks
+		form_3 := expressions_Literal(&expressions_Literal_NullLiteral{})
+		form_4 := expressions_Form(&expressions_Form_Literal{form_3})
+		work_31 := &work_Work{work_23, work_24, work_25, value_5, work_26, true, work_27, work_28, work_29}
+		made := unify_Unknown()
+		return work_Typed{&expressions_Expression{form_4, made, span}, work_31}
 	case *syntaxTree_Form_Global:
 		name_2 := subject.(*syntaxTree_Form_Global).name
 		plan := calls_Call(place, work, name_2, rt.List[*syntaxTree_Expression]{}, hint)
@@ -235,141 +433,263 @@ func infer_InferForm(place work_Place, work *work_Work, source *syntaxTree_Expre
 		entries_2 := subject.(*syntaxTree_Form_NewVariant).entries
 		return infer_Fill(place, members_NewVariant(place, work, name_4, entries_2, hint), entries_2, span)
 	case *syntaxTree_Form_Update:
-		subject_3 := subject.(*syntaxTree_Form_Update).subject
+		subject_5 := subject.(*syntaxTree_Form_Update).subject
 		entries_3 := subject.(*syntaxTree_Form_Update).entries
-		whole_2 := infer_Infer(place, work, subject_3, hint)
-		return infer_Fill(place, members_Update(place, whole_2, entries_3, span), entries_3, span)
+		whole_2 := infer_Infer(place, work, subject_5, hint)
+		whole_3 := members_Owner(place, whole_2)
+		subject_6 := whole_3.value
+		work_32 := whole_3.work
+		return infer_Fill(place, members_Fill(place, work_32, subject_6.type_, 1.0, entries_3, plans_Goal(&plans_Goal_Update{subject_6}), span), entries_3, span)
 	case *syntaxTree_Form_Select:
-		subject_4 := subject.(*syntaxTree_Form_Select).subject
+		subject_7 := subject.(*syntaxTree_Form_Select).subject
 		name_5 := subject.(*syntaxTree_Form_Select).name
-		owner := members_Owner(place, infer_Freely(place, work, subject_4))
+		owner := members_Owner(place, infer_Freely(place, work, subject_7))
 		return members_Select(place, owner, name_5, span)
 	case *syntaxTree_Form_IsVariant:
-		subject_5 := subject.(*syntaxTree_Form_IsVariant).subject
+		subject_8 := subject.(*syntaxTree_Form_IsVariant).subject
 		name_6 := subject.(*syntaxTree_Form_IsVariant).name
-		return infer_IsVariant(place, infer_Freely(place, work, subject_5), name_6, span)
+		typed := infer_Freely(place, work, subject_8)
+		source_2 := syntaxTree_Test(&syntaxTree_Test_OfVariant{name_6, rt.List[syntaxTree_FieldPattern]{}})
+		source_3 := &syntaxTree_Pattern{source_2, span}
+		value_6 := typed.value
+		subject_9 := value_6.type_
+		var chosen work_Typed
+		if rt.Is[*types_Type_Nullable](subject_9) {
+			inner_2 := subject_9.(*types_Type_Nullable).inner
+			subject_10 := value_6.form
+			if (rt.Is[*expressions_Form_Operate](subject_10)) && (rt.Is[*expressions_Operation_ReadOptional](subject_10.(*expressions_Form_Operate).operation)) {
+				value_7 := value_6.form
+				value_8 := value_6.span
+				value_9 := &expressions_Expression{value_7, inner_2, value_8}
+				chosen = work_Typed{value_9, typed.work}
+			} else {
+				work_33 := typed.work
+				operation_3 := expressions_Operation(&expressions_Operation_Unwrap{})
+				operands_3 := rt.ListOf(value_6)
+				span_3 := value_6.span
+				point_3 := work_33.ids + 1.0
+				work_34 := work_33.variables
+				work_35 := work_33.solutions
+				work_36 := work_33.diagnostics
+				work_37 := work_33.stuck
+				work_38 := work_33.isSpoiled
+				work_39 := work_33.isSetAside
+				work_40 := work_33.choices
+				work_41 := work_33.blanks
+				work_42 := &work_Work{point_3, work_34, work_35, work_36, work_37, work_38, work_39, work_40, work_41}
+				form_5 := expressions_Form(&expressions_Form_Operate{point_3, operation_3, operands_3})
+				chosen = work_Typed{&expressions_Expression{form_5, inner_2, span_3}, work_42}
+			}
+		} else {
+			chosen = typed
+		}
+		whole_4 := patterns_Unboxed(place, chosen, rt.ListOf(source_3))
+		subject_11 := whole_4.value
+		work_43 := whole_4.work
+		checked := patterns_CheckAlternatives(place, work_43, rt.ListOf(source_3), subject_11.type_, true)
+		form_6 := expressions_Literal(&expressions_Literal_BooleanLiteral{true})
+		form_7 := expressions_Form(&expressions_Form_Literal{form_6})
+		form_8 := expressions_Literal(&expressions_Literal_BooleanLiteral{false})
+		form_9 := expressions_Form(&expressions_Form_Literal{form_8})
+		cases := rt.ListOf(expressions_Case{checked.patterns, maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_None}, &expressions_Expression{form_7, types_Type(&types_Type_Boolean{}), span}}, expressions_Case{rt.ListOf(expressions_Pattern(&expressions_Pattern_Anything{})), maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_None}, &expressions_Expression{form_9, types_Type(&types_Type_Boolean{}), span}})
+		work_44 := checked.work
+		form_10 := expressions_Form(&expressions_Form_Match{subject_11, cases})
+		made_2 := types_Type(&types_Type_Boolean{})
+		return work_Typed{&expressions_Expression{form_10, made_2, span}, work_44}
 	case *syntaxTree_Form_Operate:
 		operator := subject.(*syntaxTree_Form_Operate).operator
 		sources := subject.(*syntaxTree_Form_Operate).operands
-		whole_3 := infer_InferAll(place, work, sources)
-		operands := whole_3.values
-		work_3 := whole_3.work
-		return operators_Operate(&numericOperators_Use{place, work_3, sources, operands, span}, operator)
+		whole_5 := infer_InferAll(place, work, sources)
+		operands_4 := whole_5.values
+		work_45 := whole_5.work
+		return operators_Operate(&numericOperators_Use{place, work_45, sources, operands_4, span}, operator)
 	case *syntaxTree_Form_Both:
 		left := subject.(*syntaxTree_Form_Both).left
 		right := subject.(*syntaxTree_Form_Both).right
-		whole_4 := infer_Truth(place, work, left, rt.ASCII("a side of `and also`"))
-		left_2 := whole_4.value
-		work_4 := whole_4.work
-		whole_5 := infer_Truth(place, work_4, right, rt.ASCII("a side of `and also`"))
-		right_2 := whole_5.value
-		work_5 := whole_5.work
-		return work_Make(work_5, expressions_Form(&expressions_Form_Both{left_2, right_2}), types_Type(&types_Type_Boolean{}), span)
+		whole_6 := infer_Truth(place, work, left, rt.ASCII("a side of `and also`"))
+		left_2 := whole_6.value
+		work_46 := whole_6.work
+		whole_7 := infer_Truth(place, work_46, right, rt.ASCII("a side of `and also`"))
+		right_2 := whole_7.value
+		work_47 := whole_7.work
+		form_11 := expressions_Form(&expressions_Form_Both{left_2, right_2})
+		made_3 := types_Type(&types_Type_Boolean{})
+		return work_Typed{&expressions_Expression{form_11, made_3, span}, work_47}
 	case *syntaxTree_Form_Either:
 		left_3 := subject.(*syntaxTree_Form_Either).left
 		right_3 := subject.(*syntaxTree_Form_Either).right
-		whole_6 := infer_Truth(place, work, left_3, rt.ASCII("a side of `or`"))
-		left_4 := whole_6.value
-		work_6 := whole_6.work
-		whole_7 := infer_Truth(place, work_6, right_3, rt.ASCII("a side of `or`"))
-		right_4 := whole_7.value
-		work_7 := whole_7.work
-		return work_Make(work_7, expressions_Form(&expressions_Form_Either{left_4, right_4}), types_Type(&types_Type_Boolean{}), span)
+		whole_8 := infer_Truth(place, work, left_3, rt.ASCII("a side of `or`"))
+		left_4 := whole_8.value
+		work_48 := whole_8.work
+		whole_9 := infer_Truth(place, work_48, right_3, rt.ASCII("a side of `or`"))
+		right_4 := whole_9.value
+		work_49 := whole_9.work
+		form_12 := expressions_Form(&expressions_Form_Either{left_4, right_4})
+		made_4 := types_Type(&types_Type_Boolean{})
+		return work_Typed{&expressions_Expression{form_12, made_4, span}, work_49}
 	case *syntaxTree_Form_Let:
 		name_7 := subject.(*syntaxTree_Form_Let).name
-		value_2 := subject.(*syntaxTree_Form_Let).value
+		value_10 := subject.(*syntaxTree_Form_Let).value
 		body := subject.(*syntaxTree_Form_Let).body
-		return infer_Let(place, infer_Freely(place, work, value_2), name_7, body, hint, span)
+		return infer_Let(place, infer_Freely(place, work, value_10), name_7, body, hint, span)
 	case *syntaxTree_Form_LetFields:
 		bindings := subject.(*syntaxTree_Form_LetFields).bindings
-		value_3 := subject.(*syntaxTree_Form_LetFields).value
+		value_11 := subject.(*syntaxTree_Form_LetFields).value
 		body_2 := subject.(*syntaxTree_Form_LetFields).body
-		return infer_LetFields(place, infer_Freely(place, work, value_3), bindings, body_2, hint, span)
+		return infer_LetFields(place, infer_Freely(place, work, value_11), bindings, body_2, hint, span)
 	case *syntaxTree_Form_If:
 		condition := subject.(*syntaxTree_Form_If).condition
 		consequent := subject.(*syntaxTree_Form_If).consequent
 		alternative := subject.(*syntaxTree_Form_If).alternative
-		whole_8 := infer_Truth(place, work, condition, rt.ASCII("a condition"))
-		condition_2 := whole_8.value
-		work_8 := whole_8.work
-		whole_9 := infer_Infer(place, work_8, consequent, hint)
-		consequent_2 := whole_9.value
-		work_9 := whole_9.work
-		whole_10 := infer_Infer(place, work_9, alternative, hint)
-		alternative_2 := whole_10.value
-		work_10 := whole_10.work
+		whole_10 := infer_Truth(place, work, condition, rt.ASCII("a condition"))
+		condition_2 := whole_10.value
+		work_50 := whole_10.work
+		whole_11 := infer_Infer(place, work_50, consequent, hint)
+		consequent_2 := whole_11.value
+		work_51 := whole_11.work
+		whole_12 := infer_Infer(place, work_51, alternative, hint)
+		alternative_2 := whole_12.value
+		work_52 := whole_12.work
 		branches := rt.ListOf(consequent_2, alternative_2)
-		whole_11 := coerce_Join(place, work_10, branches, hint, rt.ASCII("this branch"))
-		values_2 := whole_11.values
-		made := whole_11.type_
-		work_11 := whole_11.work
-		rt.Need(!values_2.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "infer.flang:150:65 head")
-		value_4 := 2.0
-		values_2.NeedItem(value_4, 1.0, "infer.flang:150:92 item")
-		form := expressions_Form(&expressions_Form_If{condition_2, values_2.Head(), values_2.Item(value_4, 1.0)})
-		return work_Make(work_11, form, made, span)
+		whole_13 := coerce_Join(place, work_52, branches, hint, rt.ASCII("this branch"))
+		values_2 := whole_13.values
+		made_5 := whole_13.type_
+		work_53 := whole_13.work
+		rt.Need(!rt.IsEmpty(values_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "infer.flang:150:65 head")
+		form_13 := rt.Head(values_2)
+		rt.NeedWholePosition(rt.Len(values_2), int64(2), 1.0, "infer.flang:150:92 item")
+		form_14 := rt.At(values_2, rt.Offset[int64](int64(2), 1.0))
+		form_15 := expressions_Form(&expressions_Form_If{condition_2, form_13, form_14})
+		return work_Typed{&expressions_Expression{form_15, made_5, span}, work_53}
 	case *syntaxTree_Form_Match:
-		subject_6 := subject.(*syntaxTree_Form_Match).subject
-		cases := subject.(*syntaxTree_Form_Match).cases
-		tested := patterns_Subject(infer_Freely(place, work, subject_6), cases)
-		mapped := rt.Room[rt.List[*syntaxTree_Pattern]](float64(cases.Len()))
-		for _, arm := range cases.Items() {
-			mapped = mapped.Push(arm.alternatives)
+		subject_12 := subject.(*syntaxTree_Form_Match).subject
+		cases_2 := subject.(*syntaxTree_Form_Match).cases
+		tested := patterns_Subject(infer_Freely(place, work, subject_12), cases_2)
+		mapped := rt.Room[rt.List[*syntaxTree_Pattern]](float64(rt.Len(cases_2)))
+		mapped_2 := rt.Open(mapped)
+		for _, arm := range rt.Items(cases_2) {
+			mapped_2 = rt.Push(mapped_2, arm.alternatives, float64(rt.Len(cases_2)))
 		}
-		sources_2 := sequence_FlattenPattern(mapped)
-		return infer_Match(place, patterns_Unboxed(place, tested, sources_2), cases, hint, span)
+		parts := rt.Close(mapped_2, mapped)
+		whole_14 := rt.List[*syntaxTree_Pattern]{}
+		for _, part := range rt.Items(parts) {
+			if rt.IsEmpty(whole_14) {
+				whole_14 = part
+			} else {
+				whole_15 := rt.Open(whole_14)
+				for _, x := range rt.Items(part) {
+					whole_15 = rt.Push(whole_15, x, float64(rt.Len(part)))
+				}
+				whole_14 = rt.Close(whole_15, whole_14)
+			}
+		}
+		return infer_Match(place, patterns_Unboxed(place, tested, whole_14), cases_2, hint, span)
 	case *syntaxTree_Form_Map:
 		items_2 := subject.(*syntaxTree_Form_Map).source
 		binder := subject.(*syntaxTree_Form_Map).binder
 		body_3 := subject.(*syntaxTree_Form_Map).body
-		whole_12 := infer_Loop_2(place, work, items_2, binder, rt.ASCII("the operand of `map`"))
-		source_2 := whole_12.source
-		binder_2 := whole_12.binder
-		place_2 := whole_12.place
-		work_12 := whole_12.work
-		wanted := infer_ItemHint(work_12, hint)
-		whole_13 := coerce_Plain(infer_Infer(place_2, work_12, body_3, wanted))
-		body_4 := whole_13.value
-		work_13 := whole_13.work
-		made_2 := types_Type(&types_Type_List{body_4.type_})
-		return work_Make(work_13, expressions_Form(&expressions_Form_Map{source_2, binder_2, body_4}), made_2, span)
+		whole_16 := infer_Loop_2(place, work, items_2, binder, rt.ASCII("the operand of `map`"))
+		source_4 := whole_16.source
+		binder_2 := whole_16.binder
+		place_2 := whole_16.place
+		work_54 := whole_16.work
+		var subject_13 types_Type
+		if rt.Is[*types_Type_Nullable](hint) {
+			inner_3 := hint.(*types_Type_Nullable).inner
+			subject_13 = inner_3
+		} else {
+			subject_13 = hint
+		}
+		solutions_3 := work_54.solutions
+		subject_14 := unify_HeadWithin(solutions_3, subject_13, solutions_3.count)
+		var wanted types_Type
+		if rt.Is[*types_Type_List](subject_14) {
+			element := subject_14.(*types_Type_List).element
+			wanted = element
+		} else {
+			wanted = unify_Unknown()
+		}
+		typed_2 := infer_Infer(place_2, work_54, body_3, wanted)
+		value_12 := typed_2.value
+		subject_15 := value_12.type_
+		var whole_17 work_Typed
+		if rt.Is[*types_Type_Nullable](subject_15) {
+			inner_4 := subject_15.(*types_Type_Nullable).inner
+			subject_16 := value_12.form
+			if (rt.Is[*expressions_Form_Operate](subject_16)) && (rt.Is[*expressions_Operation_ReadOptional](subject_16.(*expressions_Form_Operate).operation)) {
+				value_13 := value_12.form
+				value_14 := value_12.span
+				value_15 := &expressions_Expression{value_13, inner_4, value_14}
+				whole_17 = work_Typed{value_15, typed_2.work}
+			} else {
+				work_55 := typed_2.work
+				operation_4 := expressions_Operation(&expressions_Operation_Unwrap{})
+				operands_5 := rt.ListOf(value_12)
+				span_4 := value_12.span
+				point_4 := work_55.ids + 1.0
+				work_56 := work_55.variables
+				work_57 := work_55.solutions
+				work_58 := work_55.diagnostics
+				work_59 := work_55.stuck
+				work_60 := work_55.isSpoiled
+				work_61 := work_55.isSetAside
+				work_62 := work_55.choices
+				work_63 := work_55.blanks
+				work_64 := &work_Work{point_4, work_56, work_57, work_58, work_59, work_60, work_61, work_62, work_63}
+				form_16 := expressions_Form(&expressions_Form_Operate{point_4, operation_4, operands_5})
+				whole_17 = work_Typed{&expressions_Expression{form_16, inner_4, span_4}, work_64}
+			}
+		} else {
+			whole_17 = typed_2
+		}
+		body_4 := whole_17.value
+		work_65 := whole_17.work
+		made_6 := body_4.type_
+		made_7 := types_Type(&types_Type_List{made_6})
+		form_17 := expressions_Form(&expressions_Form_Map{source_4, binder_2, body_4})
+		return work_Typed{&expressions_Expression{form_17, made_7, span}, work_65}
 	case *syntaxTree_Form_Filter:
 		items_3 := subject.(*syntaxTree_Form_Filter).source
 		binder_3 := subject.(*syntaxTree_Form_Filter).binder
 		body_5 := subject.(*syntaxTree_Form_Filter).body
 		what := rt.ASCII("the operand of `filter`")
-		whole_14 := infer_Loop_2(place, work, items_3, binder_3, what)
-		source_3 := whole_14.source
-		binder_4 := whole_14.binder
-		place_3 := whole_14.place
-		work_14 := whole_14.work
-		role := role_Role(&role_Role_Operand{rt.ASCII("the condition of `filter`")})
-		whole_15 := infer_Check(place_3, work_14, body_5, types_Type(&types_Type_Boolean{}), role)
-		body_6 := whole_15.value
-		work_15 := whole_15.work
-		return work_Make(work_15, expressions_Form(&expressions_Form_Filter{source_3, binder_4, body_6}), source_3.type_, span)
+		whole_18 := infer_Loop_2(place, work, items_3, binder_3, what)
+		source_5 := whole_18.source
+		binder_4 := whole_18.binder
+		place_3 := whole_18.place
+		work_66 := whole_18.work
+		role := rt.ASCII("the condition of `filter`")
+		role_2 := role_Role(&role_Role_Operand{role})
+		whole_19 := infer_Check(place_3, work_66, body_5, types_Type(&types_Type_Boolean{}), role_2)
+		body_6 := whole_19.value
+		work_67 := whole_19.work
+		form_18 := expressions_Form(&expressions_Form_Filter{source_5, binder_4, body_6})
+		made_8 := source_5.type_
+		return work_Typed{&expressions_Expression{form_18, made_8, span}, work_67}
 	case *syntaxTree_Form_ForAll:
 		items_4 := subject.(*syntaxTree_Form_ForAll).source
 		binder_5 := subject.(*syntaxTree_Form_ForAll).binder
 		body_7 := subject.(*syntaxTree_Form_ForAll).body
 		what_2 := rt.ASCII("the operand of `for all`")
-		whole_16 := infer_Loop_2(place, work, items_4, binder_5, what_2)
-		source_4 := whole_16.source
-		binder_6 := whole_16.binder
-		place_4 := whole_16.place
-		work_16 := whole_16.work
-		whole_17 := infer_Truth(place_4, work_16, body_7, rt.ASCII("the claim of `for all`"))
-		body_8 := whole_17.value
-		work_17 := whole_17.work
-		return work_Make(work_17, expressions_Form(&expressions_Form_ForAll{source_4, binder_6, body_8}), types_Type(&types_Type_Boolean{}), span)
+		whole_20 := infer_Loop_2(place, work, items_4, binder_5, what_2)
+		source_6 := whole_20.source
+		binder_6 := whole_20.binder
+		place_4 := whole_20.place
+		work_68 := whole_20.work
+		whole_21 := infer_Truth(place_4, work_68, body_7, rt.ASCII("the claim of `for all`"))
+		body_8 := whole_21.value
+		work_69 := whole_21.work
+		form_19 := expressions_Form(&expressions_Form_ForAll{source_6, binder_6, body_8})
+		made_9 := types_Type(&types_Type_Boolean{})
+		return work_Typed{&expressions_Expression{form_19, made_9, span}, work_69}
 	case *syntaxTree_Form_Fold:
 		items_5 := subject.(*syntaxTree_Form_Fold).source
-		start := subject.(*syntaxTree_Form_Fold).start
+		start_3 := subject.(*syntaxTree_Form_Fold).start
 		sum := subject.(*syntaxTree_Form_Fold).sum
 		binder_7 := subject.(*syntaxTree_Form_Fold).binder
 		body_9 := subject.(*syntaxTree_Form_Fold).body
 		loop := infer_Loop_2(place, work, items_5, binder_7, rt.ASCII("the operand of `fold`"))
-		return infer_Fold(place, loop, start, sum, body_9, hint, span)
+		return infer_Fold(place, loop, start_3, sum, body_9, hint, span)
 	case *syntaxTree_Form_ThereIs:
 		binder_8 := subject.(*syntaxTree_Form_ThereIs).binder
 		witness := subject.(*syntaxTree_Form_ThereIs).witness
@@ -379,38 +699,27 @@ func infer_InferForm(place work_Place, work *work_Work, source *syntaxTree_Expre
 		monad := subject.(*syntaxTree_Form_InMonad).monad
 		steps := subject.(*syntaxTree_Form_InMonad).steps
 		outcome := subject.(*syntaxTree_Form_InMonad).outcome
-		whole_18 := monads_Open(place, work, monad, hint)
-		block := whole_18.block
-		work_18 := whole_18.work
+		whole_22 := monads_Open(place, work, monad, hint)
+		block := whole_22.block
+		work_70 := whole_22.work
 		if block.tag == maybe_MaybeOfBlock_Some {
-			value_5 := block.value
-			return infer_Steps(place, work_18, value_5, steps, outcome)
+			value_16 := block.value
+			return infer_Steps(place, work_70, value_16, steps, outcome)
 		}
-		return work_GiveUp(work_18, span)
+		form_20 := expressions_Literal(&expressions_Literal_NullLiteral{})
+		form_21 := expressions_Form(&expressions_Form_Literal{form_20})
+		work_71 := work_70.ids
+		work_72 := work_70.variables
+		work_73 := work_70.solutions
+		work_74 := work_70.diagnostics
+		work_75 := work_70.stuck
+		work_76 := work_70.isSetAside
+		work_77 := work_70.choices
+		work_78 := work_70.blanks
+		work_79 := &work_Work{work_71, work_72, work_73, work_74, work_75, true, work_76, work_77, work_78}
+		made_10 := unify_Unknown()
+		return work_Typed{&expressions_Expression{form_21, made_10, span}, work_79}
 	}
-}
-
-// infer_IsVariant is «Is variant», from infer.flang:339.
-func infer_IsVariant(place work_Place, typed work_Typed, name *syntaxTree_Reference, span span_Span) work_Typed {
-	source := &syntaxTree_Pattern{syntaxTree_Test(&syntaxTree_Test_OfVariant{name, rt.List[syntaxTree_FieldPattern]{}}), span}
-	value := coerce_Plain(typed)
-	whole := patterns_Unboxed(place, value, rt.ListOf(source))
-	subject := whole.value
-	work := whole.work
-	checked := patterns_CheckAlternatives(place, work, rt.ListOf(source), subject.type_, true)
-	value_2 := expressions_Case{checked.patterns, maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_None}, work_Constant(true, span)}
-	cases := rt.ListOf(value_2, expressions_Case{rt.ListOf(expressions_Pattern(&expressions_Pattern_Anything{})), maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_None}, work_Constant(false, span)})
-	return work_Make(checked.work, expressions_Form(&expressions_Form_Match{subject, cases}), types_Type(&types_Type_Boolean{}), span)
-}
-
-// infer_ItemHint is «Item hint», from infer.flang:249.
-func infer_ItemHint(work *work_Work, hint types_Type) types_Type {
-	subject := work_Head(work, coerce_Bare(hint))
-	if rt.Is[*types_Type_List](subject) {
-		element := subject.(*types_Type_List).element
-		return element
-	}
-	return unify_Unknown()
 }
 
 // infer_Let is «Let», from infer.flang:256.
@@ -421,17 +730,29 @@ func infer_Let(place work_Place, typed work_Typed, name *syntaxTree_Name, body *
 	holds := rt.Is[*expressions_Form_List](subject)
 	if holds {
 		items := subject.(*expressions_Form_List).items
-		holds = items.IsEmpty()
+		holds = rt.IsEmpty(items)
 	}
 	if holds {
-		locals := textMap_InsertBinding(place.locals, name.text, work_Binding{tag: work_Binding_Blank})
+		table := place.locals
+		key := name.text
+		value_2 := work_Binding{tag: work_Binding_Blank}
+		locals := map_InsertStringBinding(table, key, value_2, flang_FunctionFromStringAndStringToNumber_Compare)
 		return infer_Infer(work_Place{place.site, locals, place.mode, place.isLast, place.depth}, work, body, hint)
 	}
-	whole := work_NewLocal(work, name.text, value.type_)
-	local := whole.local
-	work_2 := whole.work
-	inner := infer_Infer(work_Bind(place, local), work_2, body, hint)
-	return infer_Around(local, value, inner, span)
+	name_2 := name.text
+	held := value.type_
+	id := work.ids + 1.0
+	whole := expressions_Local{id, name_2, held}
+	whole_2 := &work_Work{id, work.variables, work.solutions, work.diagnostics, work.stuck, work.isSpoiled, work.isSetAside, work.choices, work.blanks}
+	table_2 := place.locals
+	value_3 := work_Binding{tag: work_Binding_Held, local: whole}
+	value_4 := map_InsertStringBinding(table_2, name_2, value_3, flang_FunctionFromStringAndStringToNumber_Compare)
+	inner := infer_Infer(work_Place{place.site, value_4, place.mode, place.isLast, place.depth}, whole_2, body, hint)
+	work_2 := inner.work
+	form := inner.value
+	form_2 := expressions_Form(&expressions_Form_Let{whole, value, form})
+	made := inner.value.type_
+	return work_Typed{&expressions_Expression{form_2, made, span}, work_2}
 }
 
 // infer_LetFields is «Let fields», from infer.flang:270.
@@ -443,53 +764,90 @@ func infer_LetFields(place work_Place, typed work_Typed, bindings rt.List[syntax
 	if rt.Is[*expressions_Form_Read](subject) {
 		return infer_BindFields(place, work, value, bindings, body, hint)
 	}
-	whole_2 := work_NewLocal(work, rt.ASCII("whole"), value.type_)
-	local := whole_2.local
-	work_2 := whole_2.work
-	whole_3 := work_Read(local, span)
-	inner := infer_BindFields(place, work_2, whole_3, bindings, body, hint)
-	return infer_Around(local, value, inner, span)
+	held := value.type_
+	id := work.ids + 1.0
+	whole_2 := expressions_Local{id, rt.ASCII("whole"), held}
+	whole_3 := &work_Work{id, work.variables, work.solutions, work.diagnostics, work.stuck, work.isSpoiled, work.isSetAside, work.choices, work.blanks}
+	whole_5 := expressions_Form(&expressions_Form_Read{id})
+	whole_6 := &expressions_Expression{whole_5, held, span}
+	inner := infer_BindFields(place, whole_3, whole_6, bindings, body, hint)
+	work_2 := inner.work
+	form := inner.value
+	form_2 := expressions_Form(&expressions_Form_Let{whole_2, value, form})
+	made := inner.value.type_
+	return work_Typed{&expressions_Expression{form_2, made, span}, work_2}
 }
 
 // infer_List is «List», from infer.flang:227.
 func infer_List(place work_Place, work *work_Work, sources rt.List[*syntaxTree_Expression], hint types_Type, span span_Span) work_Typed {
-	if sources.IsEmpty() {
+	if rt.IsEmpty(sources) {
 		return infer_EmptyList(work, hint, span)
 	}
-	wanted := infer_ItemHint(work, hint)
+	var subject types_Type
+	if rt.Is[*types_Type_Nullable](hint) {
+		inner := hint.(*types_Type_Nullable).inner
+		subject = inner
+	} else {
+		subject = hint
+	}
+	solutions := work.solutions
+	subject_2 := unify_HeadWithin(solutions, subject, solutions.count)
+	var wanted types_Type
+	if rt.Is[*types_Type_List](subject_2) {
+		element := subject_2.(*types_Type_List).element
+		wanted = element
+	} else {
+		wanted = unify_Unknown()
+	}
 	soFar := infer_Values{rt.List[*expressions_Expression]{}, work}
-	for _, source := range sources.Items() {
-		whole := coerce_Plain(infer_Infer(place, soFar.work, source, wanted))
-		value := whole.value
-		work_2 := whole.work
-		soFar = infer_Values{soFar.values.Add(value), work_2}
+	for _, source := range rt.Items(sources) {
+		typed := infer_Infer(place, soFar.work, source, wanted)
+		value := typed.value
+		subject_3 := value.type_
+		var whole work_Typed
+		if rt.Is[*types_Type_Nullable](subject_3) {
+			inner_2 := subject_3.(*types_Type_Nullable).inner
+			subject_4 := value.form
+			if (rt.Is[*expressions_Form_Operate](subject_4)) && (rt.Is[*expressions_Operation_ReadOptional](subject_4.(*expressions_Form_Operate).operation)) {
+				value_2 := value.form
+				value_3 := value.span
+				value_4 := &expressions_Expression{value_2, inner_2, value_3}
+				whole = work_Typed{value_4, typed.work}
+			} else {
+				work_2 := typed.work
+				operation := expressions_Operation(&expressions_Operation_Unwrap{})
+				operands := rt.ListOf(value)
+				span_2 := value.span
+				point := work_2.ids + 1.0
+				work_3 := work_2.variables
+				work_4 := work_2.solutions
+				work_5 := work_2.diagnostics
+				work_6 := work_2.stuck
+				work_7 := work_2.isSpoiled
+				work_8 := work_2.isSetAside
+				work_9 := work_2.choices
+				work_10 := work_2.blanks
+				work_11 := &work_Work{point, work_3, work_4, work_5, work_6, work_7, work_8, work_9, work_10}
+				form := expressions_Form(&expressions_Form_Operate{point, operation, operands})
+				whole = work_Typed{&expressions_Expression{form, inner_2, span_2}, work_11}
+			}
+		} else {
+			whole = typed
+		}
+		value_5 := whole.value
+		work_12 := whole.work
+		soFar = infer_Values{rt.Add(soFar.values, value_5), work_12}
 	}
 	values := soFar.values
-	work_3 := soFar.work
+	work_13 := soFar.work
 	what := rt.ASCII("this item")
-	whole_2 := coerce_Join(place, work_3, values, wanted, what)
+	whole_2 := coerce_Join(place, work_13, values, wanted, what)
 	items := whole_2.values
-	element := whole_2.type_
-	work_4 := whole_2.work
-	return work_Make(work_4, expressions_Form(&expressions_Form_List{items}), types_Type(&types_Type_List{element}), span)
-}
-
-// infer_Local is «Local», from infer.flang:217.
-func infer_Local(place work_Place, work *work_Work, name rt.Text, hint types_Type, span span_Span) work_Typed {
-	subject := textMap_FindBinding(place.locals, name)
-	if (subject != nil) && (subject.value.tag == work_Binding_Held) {
-		local := subject.value.local
-		return work_Typed{work_Read(local, span), work}
-	}
-	if (subject != nil) && (subject.value.tag == work_Binding_Blank) {
-		return infer_EmptyList(work, hint, span)
-	}
-	return work_Fail(work, span_Error(rt.ASCII("FLANG_UNKNOWN_NAME"), span, rt.Concat(rt.Counted("there is no variable «", 22), name, rt.Counted("» here", 6))))
-}
-
-// infer_LongestChain is «Longest chain», from infer.flang:70.
-func infer_LongestChain() float64 {
-	return 50000.0
+	element_2 := whole_2.type_
+	work_14 := whole_2.work
+	form_2 := expressions_Form(&expressions_Form_List{items})
+	made := types_Type(&types_Type_List{element_2})
+	return work_Typed{&expressions_Expression{form_2, made, span}, work_14}
 }
 
 // infer_Loop_2 is «Loop», from infer.flang:359.
@@ -498,19 +856,26 @@ func infer_Loop_2(place work_Place, work *work_Work, items *syntaxTree_Expressio
 	values := whole.values
 	element := whole.type_
 	work_2 := whole.work
-	whole_2 := work_NewLocal(work_2, name.text, element)
-	binder := whole_2.local
-	work_3 := whole_2.work
-	rt.Need(!values.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "infer.flang:364:27 head")
-	return &infer_Loop{values.Head(), binder, work_Bind(place, binder), work_3}
+	name_2 := name.text
+	id := work_2.ids + 1.0
+	whole_2 := expressions_Local{id, name_2, element}
+	whole_3 := &work_Work{id, work_2.variables, work_2.solutions, work_2.diagnostics, work_2.stuck, work_2.isSpoiled, work_2.isSetAside, work_2.choices, work_2.blanks}
+	rt.Need(!rt.IsEmpty(values), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "infer.flang:364:27 head")
+	table := place.locals
+	value := work_Binding{tag: work_Binding_Held, local: whole_2}
+	value_2 := map_InsertStringBinding(table, name_2, value, flang_FunctionFromStringAndStringToNumber_Compare)
+	return &infer_Loop{rt.Head(values), whole_2, work_Place{place.site, value_2, place.mode, place.isLast, place.depth}, whole_3}
 }
 
 // infer_Match is «Match», from infer.flang:301.
 func infer_Match(place work_Place, typed work_Typed, sources rt.List[syntaxTree_Case], hint types_Type, span span_Span) work_Typed {
 	subject := typed.value
-	start := infer_Cases{rt.List[expressions_Case]{}, rt.List[*cover_Row]{}, true, typed.work}
-	soFar := start
-	for _, source := range sources.Items() {
+	start := rt.List[expressions_Case]{}
+	start_2 := rt.List[*cover_Row]{}
+	start_3 := typed.work
+	start_4 := infer_Cases{start, start_2, true, start_3}
+	soFar := start_4
+	for _, source := range rt.Items(sources) {
 		soFar = infer_Case(place, soFar, source, subject.type_, hint)
 	}
 	cases := soFar.cases
@@ -519,48 +884,93 @@ func infer_Match(place work_Place, typed work_Typed, sources rt.List[syntaxTree_
 	work := soFar.work
 	var faults rt.List[*span_Diagnostic]
 	if isSound {
-		faults = cover_Judge(rows, span)
+		sum := 500000.0
+		for _, row := range rt.Items(rows) {
+			sum = sum + rt.Times(20.0, float64(rt.Len(row.tests)))
+		}
+		start_5 := (*map_MapOfNumberAndBoolean)(nil)
+		start_6 := maybe_MaybeOfListTest{tag: maybe_MaybeOfListTest_None}
+		start_7 := cover_Findings{start_5, start_6, sum}
+		found := cover_Explore(rows, rt.List[*cover_Test]{}, start_7, 500000.0)
+		if found.allowance >= 0.0 {
+			faults = cover_Report(rows, found, span)
+		} else {
+			code := rt.ASCII("FLANG_TYPE")
+			message := rt.ASCII("this match combines its tests in too many ways to check")
+			error_ := span_Severity_Fatal
+			hint_2 := rt.ASCII("match on one field first, and on the others inside its cases")
+			faults = rt.ListOf(&span_Diagnostic{code, error_, span, message, hint_2})
+		}
 	} else {
 		faults = rt.List[*span_Diagnostic]{}
 	}
 	value := sequence_ConcatDiagnostic(work.diagnostics, faults)
-	work_2 := &work_Work{work.ids, work.variables, work.solutions, value, work.stuck, work.isSpoiled, work.isSetAside, work.choices, work.blanks}
-	mapped := rt.Room[*expressions_Expression](float64(cases.Len()))
-	for _, arm := range cases.Items() {
-		mapped = mapped.Push(arm.body)
+	work_2 := work.ids
+	work_3 := work.variables
+	work_4 := work.solutions
+	work_5 := work.stuck
+	work_6 := work.isSpoiled
+	work_7 := work.isSetAside
+	work_8 := work.choices
+	work_9 := work.blanks
+	work_10 := &work_Work{work_2, work_3, work_4, value, work_5, work_6, work_7, work_8, work_9}
+	mapped := rt.Room[*expressions_Expression](float64(rt.Len(cases)))
+	mapped_2 := rt.Open(mapped)
+	for _, arm := range rt.Items(cases) {
+		mapped_2 = rt.Push(mapped_2, arm.body, float64(rt.Len(cases)))
 	}
-	whole := coerce_Join(place, work_2, mapped, hint, rt.ASCII("this case"))
+	bodies := rt.Close(mapped_2, mapped)
+	whole := coerce_Join(place, work_10, bodies, hint, rt.ASCII("this case"))
 	values := whole.values
 	made := whole.type_
-	work_3 := whole.work
-	items := sequence_ZipCaseExpression(cases, values)
-	mapped_2 := rt.Room[expressions_Case](float64(items.Len()))
-	for _, pair := range items.Items() {
+	work_11 := whole.work
+	items := sequence_ZipOntoCaseExpression(cases, values, rt.List[sequence_PairOfCaseAndExpression]{})
+	mapped_3 := rt.Room[expressions_Case](float64(rt.Len(items)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, pair := range rt.Items(items) {
 		value_2 := pair.left
 		value_3 := pair.right
-		mapped_2 = mapped_2.Push(expressions_Case{value_2.alternatives, value_2.guard, value_3})
+		mapped_4 = rt.Push(mapped_4, expressions_Case{value_2.alternatives, value_2.guard, value_3}, float64(rt.Len(items)))
 	}
+	cases_2 := rt.Close(mapped_4, mapped_3)
 	kept := rt.List[*span_Diagnostic]{}
-	for _, fault := range faults.Items() {
+	kept_2 := rt.Open(kept)
+	for _, fault := range rt.Items(faults) {
 		if fault.code.String() == "FLANG_MATCH_NOT_EXHAUSTIVE" {
-			kept = kept.Push(fault)
+			kept_2 = rt.Push(kept_2, fault, float64(rt.Len(faults)))
 		}
 	}
-	isPartial := !kept.IsEmpty()
+	isPartial := !rt.IsEmpty(rt.Close(kept_2, kept))
 	if !isPartial {
-		return work_Make(work_3, expressions_Form(&expressions_Form_Match{subject, mapped_2}), made, span)
+		form := expressions_Form(&expressions_Form_Match{subject, cases_2})
+		return work_Typed{&expressions_Expression{form, made, span}, work_11}
 	}
-	whole_2 := work_Operate(work_3, expressions_Operation(&expressions_Operation_NoCase{}), rt.List[*expressions_Expression]{}, made, span)
-	body := whole_2.value
-	work_4 := whole_2.work
-	last := expressions_Case{rt.ListOf(expressions_Pattern(&expressions_Pattern_Anything{})), maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_None}, body}
-	return work_Make(work_4, expressions_Form(&expressions_Form_Match{subject, mapped_2.Add(last)}), made, span)
+	operation := expressions_Operation(&expressions_Operation_NoCase{})
+	operands := rt.List[*expressions_Expression]{}
+	point := work_11.ids + 1.0
+	work_12 := work_11.variables
+	work_13 := work_11.solutions
+	work_14 := work_11.diagnostics
+	work_15 := work_11.stuck
+	work_16 := work_11.isSpoiled
+	work_17 := work_11.isSetAside
+	work_18 := work_11.choices
+	work_19 := work_11.blanks
+	work_20 := &work_Work{point, work_12, work_13, work_14, work_15, work_16, work_17, work_18, work_19}
+	form_2 := expressions_Form(&expressions_Form_Operate{point, operation, operands})
+	whole_2 := &expressions_Expression{form_2, made, span}
+	last := rt.ListOf(expressions_Pattern(&expressions_Pattern_Anything{}))
+	last_2 := maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_None}
+	last_3 := expressions_Case{last, last_2, whole_2}
+	form_3 := rt.Add(cases_2, last_3)
+	form_4 := expressions_Form(&expressions_Form_Match{subject, form_3})
+	return work_Typed{&expressions_Expression{form_4, made, span}, work_20}
 }
 
 // infer_Meet is «Meet», from infer.flang:55.
 func infer_Meet(place work_Place, work *work_Work, sources rt.List[syntaxTree_Entry], demands rt.List[plans_Demand]) infer_Entries {
 	soFar := infer_Entries{rt.List[expressions_Entry]{}, work}
-	for _, source := range sources.Items() {
+	for _, source := range rt.Items(sources) {
 		soFar = infer_MeetNext(place, soFar, source.value, demands)
 	}
 	return soFar
@@ -568,22 +978,25 @@ func infer_Meet(place work_Place, work *work_Work, sources rt.List[syntaxTree_En
 
 // infer_MeetNext is «Meet next», from infer.flang:61.
 func infer_MeetNext(place work_Place, soFar infer_Entries, source *syntaxTree_Expression, demands rt.List[plans_Demand]) infer_Entries {
-	value := float64(soFar.entries.Len()) + 1.0
-	demands.NeedItem(value, 1.0, "infer.flang:64:21 item")
-	demand := demands.Item(value, 1.0)
+	value := rt.WordPlus(int64(rt.Len(soFar.entries)), int64(1))
+	rt.NeedWholePosition(rt.Len(demands), value, 1.0, "infer.flang:64:21 item")
+	demand := (*rt.AtSlot(demands, rt.Offset[int64](value, 1.0)))
 	whole := infer_Check(place, soFar.work, source, demand.type_, demand.role)
 	value_2 := whole.value
 	work := whole.work
-	value_3 := expressions_Entry{demand.position, value_2}
-	value_4 := soFar.entries
-	return infer_Entries{value_4.Add(value_3), work}
+	value_3 := demand.position
+	value_4 := expressions_Entry{value_3, value_2}
+	value_5 := soFar.entries
+	return infer_Entries{rt.Add(value_5, value_4), work}
 }
 
 // infer_Pass is «Pass», from infer.flang:202.
 func infer_Pass(place work_Place, plan plans_Plan, sources rt.List[*syntaxTree_Expression], span span_Span) work_Typed {
-	start := infer_Entries{rt.List[expressions_Entry]{}, plan.work}
-	soFar := start
-	for _, source := range sources.Items() {
+	start := rt.List[expressions_Entry]{}
+	start_2 := plan.work
+	start_3 := infer_Entries{start, start_2}
+	soFar := start_3
+	for _, source := range rt.Items(sources) {
 		soFar = infer_MeetNext(place, soFar, source, plan.demands)
 	}
 	entries := soFar.entries
@@ -593,30 +1006,41 @@ func infer_Pass(place work_Place, plan plans_Plan, sources rt.List[*syntaxTree_E
 
 // infer_Steps is «Steps», from infer.flang:394.
 func infer_Steps(place work_Place, work *work_Work, block monads_Block, steps rt.List[syntaxTree_Entry], outcome *syntaxTree_Expression) work_Typed {
-	if steps.IsEmpty() {
-		role := role_Role(&role_Role_Part{rt.ASCII("the value that the block returns")})
+	if rt.IsEmpty(steps) {
+		role := rt.ASCII("the value that the block returns")
+		role_2 := role_Role(&role_Role_Part{role})
 		value := block.monad.position
 		value_2 := block.arguments
-		value_2.NeedItem(value, 1.0, "infer.flang:401:25 item")
-		wanted := value_2.Item(value, 1.0)
-		return monads_Return(place, block, infer_Check(place, work, outcome, wanted, role))
+		rt.NeedPosition(rt.Len(value_2), value, 1.0, "infer.flang:401:25 item")
+		wanted := rt.At(value_2, rt.Offset(value, 1.0))
+		typed := infer_Check(place, work, outcome, wanted, role_2)
+		return monads_Invoke(place, block, block.monad.wrap, typed)
 	}
-	step := steps.Head()
-	rest := steps.Tail()
+	step := rt.Head(steps)
+	rest := rt.Tail(steps)
 	whole := work_Fresh(work, rt.ListOf(rt.ASCII("content")))
 	instance := whole.instance
 	work_2 := whole.work
-	rt.Need(!instance.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "infer.flang:405:57 head")
-	wanted_2 := monads_Carrier(block, instance.Head())
-	role_2 := role_Role(&role_Role_Part{rt.ASCII("a step of this block")})
-	whole_2 := infer_Check(place, work_2, step.value, wanted_2, role_2)
+	rt.Need(!rt.IsEmpty(instance), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "infer.flang:405:57 head")
+	content := rt.Head(instance)
+	wanted_2 := block.id
+	wanted_3 := sequence_ReplaceType(block.arguments, block.monad.position, content)
+	wanted_4 := types_Type(&types_Type_Declared{wanted_2, wanted_3})
+	role_3 := rt.ASCII("a step of this block")
+	role_4 := role_Role(&role_Role_Part{role_3})
+	whole_2 := infer_Check(place, work_2, step.value, wanted_4, role_4)
 	value_3 := whole_2.value
 	work_3 := whole_2.work
-	whole_3 := work_NewLocal(work_3, step.name.text, instance.Head())
-	local := whole_3.local
-	work_4 := whole_3.work
-	inner := infer_Steps(work_Bind(place, local), work_4, block, rest, outcome)
-	return monads_Step(place, block, value_3, local, inner)
+	name := step.name.text
+	held := rt.Head(instance)
+	id := work_3.ids + 1.0
+	whole_3 := expressions_Local{id, name, held}
+	whole_4 := &work_Work{id, work_3.variables, work_3.solutions, work_3.diagnostics, work_3.stuck, work_3.isSpoiled, work_3.isSetAside, work_3.choices, work_3.blanks}
+	table := place.locals
+	value_4 := work_Binding{tag: work_Binding_Held, local: whole_3}
+	value_5 := map_InsertStringBinding(table, name, value_4, flang_FunctionFromStringAndStringToNumber_Compare)
+	inner := infer_Steps(work_Place{place.site, value_5, place.mode, place.isLast, place.depth}, whole_4, block, rest, outcome)
+	return monads_Step(place, block, value_3, whole_3, inner)
 }
 
 // infer_ThereIs is «There is», from infer.flang:378.
@@ -633,12 +1057,38 @@ func infer_ThereIs(place work_Place, work *work_Work, name *syntaxTree_Name, wit
 		holds = subject == work_Mode_InContract
 	}
 	if holds {
-		value_2 := true
-		return work_GiveUp(&work_Work{work.ids, work.variables, work.solutions, work.diagnostics, work.stuck, work.isSpoiled, value_2, work.choices, work.blanks}, span)
+		work_2 := work.ids
+		work_3 := work.variables
+		work_4 := work.solutions
+		work_5 := work.diagnostics
+		work_6 := work.stuck
+		work_8 := work.choices
+		work_9 := work.blanks
+		form := expressions_Literal(&expressions_Literal_NullLiteral{})
+		form_2 := expressions_Form(&expressions_Form_Literal{form})
+		work_11 := &work_Work{work_2, work_3, work_4, work_5, work_6, true, true, work_8, work_9}
+		made := unify_Unknown()
+		return work_Typed{&expressions_Expression{form_2, made, span}, work_11}
 	}
 	message := rt.Concat(rt.Counted("nothing says which «", 20), name.text, rt.Counted("» this is, so it cannot be evaluated", 36))
-	error_ := span_Error(rt.ASCII("FLANG_TYPE"), span, message)
-	return work_Fail(work, span_WithHint(error_, rt.ASCII("give its value with `namely`")))
+	code := rt.ASCII("FLANG_TYPE")
+	error_ := span_Severity_Fatal
+	hint := rt.ASCII("give its value with `namely`")
+	diagnostic := &span_Diagnostic{code, error_, span, message, hint}
+	diagnostics := rt.ListOf(diagnostic)
+	value_2 := sequence_ConcatDiagnostic(work.diagnostics, diagnostics)
+	work_12 := work.ids
+	work_13 := work.variables
+	work_14 := work.solutions
+	work_15 := work.stuck
+	work_16 := work.isSetAside
+	work_17 := work.choices
+	work_18 := work.blanks
+	form_3 := expressions_Literal(&expressions_Literal_NullLiteral{})
+	form_4 := expressions_Form(&expressions_Form_Literal{form_3})
+	work_20 := &work_Work{work_12, work_13, work_14, value_2, work_15, true, work_16, work_17, work_18}
+	made_2 := unify_Unknown()
+	return work_Typed{&expressions_Expression{form_4, made_2, span}, work_20}
 }
 
 // infer_Truth is «Truth», from infer.flang:196.

@@ -7,7 +7,6 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type inferencePlaces_Side int32
-
 const (
 	inferencePlaces_Side_Supplies inferencePlaces_Side = iota
 	inferencePlaces_Side_Receives
@@ -15,19 +14,52 @@ const (
 
 // inferencePlaces_AtEntry is «At entry», from places.flang:20.
 func inferencePlaces_AtEntry(scope state_Scope, state *state_State, side inferencePlaces_Side, id float64, arguments rt.List[float64]) *state_State {
-	if !numberMap_HasBoolean(scope.world.inferred.entries, id) {
+	belief := rt.RawTimes(rt.RawTimes(rt.RawTimes(id, 4096.0) + 0.0, 1024.0) + 0.0, 8.0) + 4.0
+	table := scope.world.inferred.entries
+	maybe := map_FindNumberBoolean(table, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	if !(maybe.tag == maybe_MaybeOfBoolean_Some) {
+		return state
+	}
+	table_2 := state.trail.findings.weakened
+	own := map_FindNumberListClaim(table_2, belief, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	var subject maybe_MaybeOfListClaim
+	if own.tag == maybe_MaybeOfListClaim_Some {
+		subject = own
+	} else {
+		table_3 := scope.world.weakened
+		subject = map_FindNumberListClaim(table_3, belief, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	}
+	holds := subject.tag == maybe_MaybeOfListClaim_Some
+	if holds {
+		value := subject.value
+		holds = rt.IsEmpty(value)
+	}
+	if holds {
 		return state
 	}
 	whole := quantities_OfParameters(scope, state, id, arguments)
 	subjects := whole.quantities
 	state_2 := whole.state
-	value := state_EntryBelief(id)
-	return inferencePlaces_Meet(scope, state_2, side, claims_Claims{value, subjects, rt.List[terms_Quantity]{}})
+	made := rt.List[terms_Quantity]{}
+	made_2 := claims_Claims{belief, subjects, made}
+	if rt.IsEmpty(subjects) {
+		return state_2
+	}
+	if side == inferencePlaces_Side_Supplies {
+		return claims_Check(scope, state_2, made_2)
+	}
+	return claims_Assume(scope, state_2, made_2)
 }
 
-// inferencePlaces_AtFold is «At fold», from places.flang:39.
+// inferencePlaces_AtFold is «At fold», from places.flang:44.
 func inferencePlaces_AtFold(scope state_Scope, value state_Value, side inferencePlaces_Side, sum expressions_Local, done float64, start float64) *state_State {
-	isInferred := numberMap_HasBoolean(scope.world.inferred.folds, scope.owner)
+	table := scope.world.inferred.folds
+	key := scope.owner
+	maybe := map_FindNumberBoolean(table, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	isInferred := maybe.tag == maybe_MaybeOfBoolean_Some
+	owner := scope.owner
+	local := sum.id
+	belief := rt.RawTimes(rt.RawTimes(rt.RawTimes(owner, 4096.0) + local, 1024.0) + 0.0, 8.0) + 6.0
 	holds := !isInferred
 	if !holds {
 		subject := scope.mode
@@ -36,41 +68,94 @@ func inferencePlaces_AtFold(scope state_Scope, value state_Value, side inference
 	if holds || (sum.id >= 4096.0) {
 		return value.state
 	}
-	whole := quantities_OfValues(scope, value.state, rt.ListOf(sum.type_), rt.ListOf(value.term), 4.0)
-	subjects := whole.quantities
-	state := whole.state
-	whole_2 := quantities_OfValues(scope, state, rt.ListOf(sum.type_), rt.ListOf(start), 4.0)
-	initial := whole_2.quantities
-	state_2 := whole_2.state
-	arguments := state_OwnArguments(scope)
-	whole_3 := quantities_OfParameters(scope, state_2, scope.owner, arguments)
-	outer := whole_3.quantities
-	state_3 := whole_3.state
-	size := terms_Quantity{terms_LengthOf(done), false}
-	context := sequence_ConcatQuantity(initial, sequence_TakeQuantity(outer, 7.0)).Prepend(size)
-	base := state_FoldBelief(scope.owner, sum.id)
-	return inferencePlaces_Meet(scope, state_3, side, claims_Claims{base, subjects, context})
-}
-
-// inferencePlaces_AtResult is «At result», from places.flang:28.
-func inferencePlaces_AtResult(scope state_Scope, value state_Value, side inferencePlaces_Side, id float64, arguments rt.List[float64]) *state_State {
-	if !numberMap_HasBoolean(scope.world.inferred.results, id) {
+	state := value.state
+	table_2 := state.trail.findings.weakened
+	own := map_FindNumberListClaim(table_2, belief, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	var subject_2 maybe_MaybeOfListClaim
+	if own.tag == maybe_MaybeOfListClaim_Some {
+		subject_2 = own
+	} else {
+		table_3 := scope.world.weakened
+		subject_2 = map_FindNumberListClaim(table_3, belief, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	}
+	holds_2 := subject_2.tag == maybe_MaybeOfListClaim_Some
+	if holds_2 {
+		value_2 := subject_2.value
+		holds_2 = rt.IsEmpty(value_2)
+	}
+	if holds_2 {
 		return value.state
 	}
-	kind := program_FunctionAt(scope.world.program, id).result.type_
-	whole := quantities_OfValues(scope, value.state, rt.ListOf(kind), rt.ListOf(value.term), 6.0)
+	term := value.term
+	state_2 := value.state
+	kinds := rt.ListOf(sum.type_)
+	whole := quantities_OfValues(scope, state_2, kinds, rt.ListOf(term), 4.0)
 	subjects := whole.quantities
-	state := whole.state
-	whole_2 := quantities_OfParameters(scope, state, id, arguments)
-	context := whole_2.quantities
-	state_2 := whole_2.state
-	return inferencePlaces_Meet(scope, state_2, side, claims_Claims{state_OutcomeBelief(id), subjects, context})
+	state_3 := whole.state
+	whole_2 := quantities_OfValues(scope, state_3, kinds, rt.ListOf(start), 4.0)
+	initial := whole_2.quantities
+	state_4 := whole_2.state
+	arguments := state_OwnArguments(scope)
+	whole_3 := quantities_OfParameters(scope, state_4, scope.owner, arguments)
+	outer := whole_3.quantities
+	state_5 := whole_3.state
+	size := done + 1.0
+	size_2 := terms_Quantity{size, false}
+	context := rt.Prepend(sequence_ConcatQuantity(initial, sequence_TakeOntoQuantity(outer, 7.0, rt.List[terms_Quantity]{})), size_2)
+	made := claims_Claims{belief, subjects, context}
+	if rt.IsEmpty(subjects) {
+		return state_5
+	}
+	if side == inferencePlaces_Side_Supplies {
+		return claims_Check(scope, state_5, made)
+	}
+	return claims_Assume(scope, state_5, made)
 }
 
-// inferencePlaces_Meet is «Meet», from places.flang:56.
-func inferencePlaces_Meet(scope state_Scope, state *state_State, side inferencePlaces_Side, made claims_Claims) *state_State {
-	if side == inferencePlaces_Side_Supplies {
-		return claims_Check(scope, state, made)
+// inferencePlaces_AtResult is «At result», from places.flang:30.
+func inferencePlaces_AtResult(scope state_Scope, value state_Value, side inferencePlaces_Side, id float64, arguments rt.List[float64]) *state_State {
+	belief := rt.RawTimes(rt.RawTimes(rt.RawTimes(id, 4096.0) + 0.0, 1024.0) + 0.0, 8.0) + 5.0
+	table := scope.world.inferred.results
+	maybe := map_FindNumberBoolean(table, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	if !(maybe.tag == maybe_MaybeOfBoolean_Some) {
+		return value.state
 	}
-	return claims_Assume(scope, state, made)
+	state := value.state
+	table_2 := state.trail.findings.weakened
+	own := map_FindNumberListClaim(table_2, belief, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	var subject maybe_MaybeOfListClaim
+	if own.tag == maybe_MaybeOfListClaim_Some {
+		subject = own
+	} else {
+		table_3 := scope.world.weakened
+		subject = map_FindNumberListClaim(table_3, belief, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	}
+	holds := subject.tag == maybe_MaybeOfListClaim_Some
+	if holds {
+		value_2 := subject.value
+		holds = rt.IsEmpty(value_2)
+	}
+	if holds {
+		return value.state
+	}
+	program := scope.world.program
+	value_3 := program.functions
+	rt.NeedPosition(rt.Len(value_3), id, 1.0, "program.flang:83:3 item")
+	kind := rt.At(value_3, rt.Offset(id, 1.0)).result.type_
+	term := value.term
+	state_2 := value.state
+	whole := quantities_OfValues(scope, state_2, rt.ListOf(kind), rt.ListOf(term), 6.0)
+	subjects := whole.quantities
+	state_3 := whole.state
+	whole_2 := quantities_OfParameters(scope, state_3, id, arguments)
+	context := whole_2.quantities
+	state_4 := whole_2.state
+	made := claims_Claims{belief, subjects, context}
+	if rt.IsEmpty(subjects) {
+		return state_4
+	}
+	if side == inferencePlaces_Side_Supplies {
+		return claims_Check(scope, state_4, made)
+	}
+	return claims_Assume(scope, state_4, made)
 }

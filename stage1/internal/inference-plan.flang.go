@@ -8,22 +8,40 @@ var _ rt.Null
 
 type inferencePlan_Plan struct {
 	inferred state_Inferred
-	judged   rt.List[float64]
+	groups rt.List[rt.List[float64]]
 }
 
-// inferencePlan_Beyond is «Beyond», from plan.flang:48.
+// inferencePlan_Beyond is «Beyond», from plan.flang:72.
 func inferencePlan_Beyond(calls rt.List[rt.List[float64]], ids rt.List[float64]) rt.List[float64] {
-	mapped := rt.Room[maybe_MaybeOfListNumber](float64(ids.Len()))
-	for _, id := range ids.Items() {
-		mapped = mapped.Push(sequence_AtListNumber(calls, id))
+	mapped := rt.Room[maybe_MaybeOfListNumber](float64(rt.Len(ids)))
+	mapped_2 := rt.Open(mapped)
+	for _, id := range rt.Items(ids) {
+		var chosen maybe_MaybeOfListNumber
+		if rt.NumberSame(rt.Modulo(id, 1.0), 0.0) && (id >= 1.0) && (id <= float64(rt.Len(calls))) {
+			chosen = maybe_MaybeOfListNumber{tag: maybe_MaybeOfListNumber_Some, value: rt.At(calls, rt.Offset(id, 1.0))}
+		} else {
+			chosen = maybe_MaybeOfListNumber{tag: maybe_MaybeOfListNumber_None}
+		}
+		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(ids)))
 	}
-	return numberMap_KeysBoolean(inferencePlan_SetOf(sequence_FlattenNumber(sequence_PresentListNumber(mapped))))
+	maybes := rt.Close(mapped_2, mapped)
+	values := rt.List[rt.List[float64]]{}
+	values_2 := rt.Open(values)
+	for _, maybe := range rt.Items(maybes) {
+		if maybe.tag == maybe_MaybeOfListNumber_Some {
+			value := maybe.value
+			values_2 = rt.Push(values_2, value, float64(rt.Len(maybes)))
+		}
+	}
+	callees := rt.Close(values_2, values)
+	return numberMap_KeysBoolean(inferencePlan_SetOf(sequence_FlattenNumber(callees)))
 }
 
-// inferencePlan_Callees is «Callees», from plan.flang:66.
+// inferencePlan_Callees is «Callees», from plan.flang:91.
 func inferencePlan_Callees(nodes rt.List[*expressions_Expression], asValues bool) rt.List[float64] {
 	found := rt.List[float64]{}
-	for _, node := range nodes.Items() {
+	found_2 := rt.Open(found)
+	for _, node := range rt.Items(nodes) {
 		subject := node.form
 		holds := rt.Is[*expressions_Form_Call](subject)
 		if holds {
@@ -31,7 +49,7 @@ func inferencePlan_Callees(nodes rt.List[*expressions_Expression], asValues bool
 		}
 		if holds {
 			callee_2 := subject.(*expressions_Form_Call).callee
-			found = found.Add(callee_2)
+			found_2 = rt.Push(found_2, callee_2, float64(rt.Len(nodes)))
 		} else {
 			holds_2 := rt.Is[*expressions_Form_Closure](subject)
 			if holds_2 {
@@ -39,138 +57,285 @@ func inferencePlan_Callees(nodes rt.List[*expressions_Expression], asValues bool
 			}
 			if holds_2 {
 				callee_4 := subject.(*expressions_Form_Closure).callee
-				found = found.Add(callee_4)
+				found_2 = rt.Push(found_2, callee_4, float64(rt.Len(nodes)))
 			}
 		}
 	}
-	return found
+	return rt.Close(found_2, found)
 }
 
-// inferencePlan_Choose is «Choose», from plan.flang:21.
+// inferencePlan_Choose is «Choose», from plan.flang:24.
 func inferencePlan_Choose(program *program_Program, bodies rt.List[rt.List[*expressions_Expression]], guarded rt.List[float64], cyclic rt.List[float64]) inferencePlan_Plan {
-	items := sequence_ZipFunctionListExpression(program.functions, bodies)
-	mapped := rt.Room[rt.List[*expressions_Expression]](float64(items.Len()))
-	for _, pair := range items.Items() {
-		mapped = mapped.Push(inferencePlan_WithClauses(pair.left, pair.right))
+	lefts := program.functions
+	items := sequence_ZipOntoFunctionListExpression(lefts, bodies, rt.List[sequence_PairOfFunctionAndListExpression]{})
+	mapped := rt.Room[rt.List[*expressions_Expression]](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, pair := range rt.Items(items) {
+		value := inferencePlan_WithClauses(pair.left, pair.right)
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items)))
 	}
-	mapped_2 := rt.Room[rt.List[float64]](float64(mapped.Len()))
-	for _, own := range mapped.Items() {
-		mapped_2 = mapped_2.Push(inferencePlan_Callees(own, false))
+	nodes := rt.Close(mapped_2, mapped)
+	mapped_3 := rt.Room[rt.List[float64]](float64(rt.Len(nodes)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, own := range rt.Items(nodes) {
+		value_2 := inferencePlan_Callees(own, false)
+		mapped_4 = rt.Push(mapped_4, value_2, float64(rt.Len(nodes)))
 	}
-	mapped_3 := rt.Room[rt.List[float64]](float64(mapped.Len()))
-	for _, own_2 := range mapped.Items() {
-		mapped_3 = mapped_3.Push(inferencePlan_Callees(own_2, true))
+	calls := rt.Close(mapped_4, mapped_3)
+	mapped_5 := rt.Room[rt.List[float64]](float64(rt.Len(nodes)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, own_2 := range rt.Items(nodes) {
+		value_3 := inferencePlan_Callees(own_2, true)
+		mapped_6 = rt.Push(mapped_6, value_3, float64(rt.Len(nodes)))
 	}
-	taken := inferencePlan_SetOf(sequence_FlattenNumber(mapped_3))
-	value := sequence_NumberFunction_2(program.functions)
+	taken := inferencePlan_SetOf(sequence_FlattenNumber(rt.Close(mapped_6, mapped_5)))
+	items_2 := sequence_NumberFunction(program.functions)
 	kept := rt.List[sequence_NumberedOfFunction_2]{}
-	for _, one := range value.Items() {
-		if !one.value.isPrivate || numberMap_HasBoolean(taken, one.position) {
-			kept = kept.Push(one)
+	kept_2 := rt.Open(kept)
+	for _, one := range rt.Items(items_2) {
+		holds := !one.value.isPrivate
+		if !holds {
+			key := one.position
+			maybe := map_FindNumberBoolean(taken, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			holds = maybe.tag == maybe_MaybeOfBoolean_Some
+		}
+		if holds {
+			kept_2 = rt.Push(kept_2, one, float64(rt.Len(items_2)))
 		}
 	}
-	mapped_4 := rt.Room[float64](float64(kept.Len()))
-	for _, one_2 := range kept.Items() {
-		mapped_4 = mapped_4.Push(one_2.position)
+	public := rt.Close(kept_2, kept)
+	mapped_7 := rt.Room[float64](float64(rt.Len(public)))
+	mapped_8 := rt.Open(mapped_7)
+	for _, one_2 := range rt.Items(public) {
+		mapped_8 = rt.Push(mapped_8, one_2.position, float64(rt.Len(public)))
 	}
-	open := inferencePlan_SetOf(mapped_4)
-	mapped_5 := rt.Room[rt.List[float64]](float64(bodies.Len()))
-	for _, own_3 := range bodies.Items() {
-		mapped_5 = mapped_5.Push(inferencePlan_Callees(own_3, false))
+	open := inferencePlan_SetOf(rt.Close(mapped_8, mapped_7))
+	mapped_9 := rt.Room[rt.List[float64]](float64(rt.Len(bodies)))
+	mapped_10 := rt.Open(mapped_9)
+	for _, own_3 := range rt.Items(bodies) {
+		value_4 := inferencePlan_Callees(own_3, false)
+		mapped_10 = rt.Push(mapped_10, value_4, float64(rt.Len(bodies)))
 	}
-	live := inferencePlan_SetOf(graph_Reachable(mapped_5, numberMap_KeysBoolean(open)))
-	callers := graph_Reversed(mapped_2)
-	wanting := sequence_ConcatNumber(guarded, cyclic)
-	items_2 := sequence_NumberListNumber(callers)
-	mapped_6 := rt.Room[rt.List[float64]](float64(items_2.Len()))
-	for _, one_3 := range items_2.Items() {
+	bodyCalls := rt.Close(mapped_10, mapped_9)
+	live := inferencePlan_SetOf(graph_Reachable(bodyCalls, numberMap_KeysBoolean(open)))
+	callers := graph_Reversed(calls)
+	kept_3 := rt.List[float64]{}
+	kept_4 := rt.Open(kept_3)
+	for _, id := range rt.Items(cyclic) {
+		value_5 := program.functions
+		rt.NeedPosition(rt.Len(value_5), id, 1.0, "program.flang:83:3 item")
+		declared := rt.At(value_5, rt.Offset(id, 1.0))
+		subject := declared.measure
+		holds_2 := subject.tag == maybe_MaybeOfExpression_2_Some
+		if holds_2 {
+			value_6 := subject.value
+			holds_2 = !rt.IsEmpty(inferencePlan_Callees(survey_Nodes(value_6, rt.List[*expressions_Expression]{}), false))
+		}
+		if !holds_2 {
+			kept_4 = rt.Push(kept_4, id, float64(rt.Len(cyclic)))
+		}
+	}
+	cyclic_2 := rt.Close(kept_4, kept_3)
+	wanting := sequence_ConcatNumber(guarded, cyclic_2)
+	items_3 := sequence_NumberListNumber(callers)
+	mapped_11 := rt.Room[rt.List[float64]](float64(rt.Len(items_3)))
+	mapped_12 := rt.Open(mapped_11)
+	for _, one_3 := range rt.Items(items_3) {
 		var chosen rt.List[float64]
-		if numberMap_HasBoolean(open, one_3.position) {
+		key_2 := one_3.position
+		maybe_2 := map_FindNumberBoolean(open, key_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		if maybe_2.tag == maybe_MaybeOfBoolean_Some {
 			chosen = rt.List[float64]{}
 		} else {
 			chosen = one_3.value
 		}
-		mapped_6 = mapped_6.Push(chosen)
+		mapped_12 = rt.Push(mapped_12, chosen, float64(rt.Len(items_3)))
 	}
-	chain := graph_Reachable(mapped_6, wanting)
-	kept_2 := rt.List[float64]{}
-	for _, id := range chain.Items() {
-		if numberMap_HasBoolean(live, id) && !numberMap_HasBoolean(open, id) {
-			kept_2 = kept_2.Push(id)
-		}
-	}
-	value_2 := inferencePlan_Beyond(mapped_2, chain)
-	kept_3 := rt.List[float64]{}
-	for _, id_2 := range value_2.Items() {
-		if inferencePlan_Gives(program, id_2, true) {
-			kept_3 = kept_3.Push(id_2)
-		}
-	}
-	value_3 := inferencePlan_Beyond(mapped_2, kept_3)
-	kept_4 := rt.List[float64]{}
-	for _, id_3 := range value_3.Items() {
-		if inferencePlan_Gives(program, id_3, false) {
-			kept_4 = kept_4.Push(id_3)
-		}
-	}
-	near := sequence_ConcatNumber(kept_3, kept_4)
-	results := sequence_ConcatNumber(near, graph_Reachable(mapped_2, cyclic))
-	judged := inferencePlan_SetOf(sequence_ConcatNumber(chain, results))
-	value_4 := inferencePlan_SetOf(kept_2)
-	value_5 := state_Inferred{value_4, inferencePlan_SetOf(results), judged}
-	value_6 := sequence_ReverseNumber(sequence_FlattenNumber(graph_Components(mapped_2)))
+	upward := rt.Close(mapped_12, mapped_11)
+	chain := graph_Reachable(upward, wanting)
 	kept_5 := rt.List[float64]{}
-	for _, id_4 := range value_6.Items() {
-		if numberMap_HasBoolean(judged, id_4) {
-			kept_5 = kept_5.Push(id_4)
+	kept_6 := rt.Open(kept_5)
+	for _, id_2 := range rt.Items(chain) {
+		maybe_3 := map_FindNumberBoolean(live, id_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		holds_3 := maybe_3.tag == maybe_MaybeOfBoolean_Some
+		if holds_3 {
+			maybe_4 := map_FindNumberBoolean(open, id_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			holds_3 = !(maybe_4.tag == maybe_MaybeOfBoolean_Some)
+		}
+		if holds_3 {
+			kept_6 = rt.Push(kept_6, id_2, float64(rt.Len(chain)))
 		}
 	}
-	return inferencePlan_Plan{value_5, kept_5}
+	entries := rt.Close(kept_6, kept_5)
+	items_4 := inferencePlan_Beyond(calls, chain)
+	kept_7 := rt.List[float64]{}
+	kept_8 := rt.Open(kept_7)
+	for _, id_3 := range rt.Items(items_4) {
+		value_7 := program.functions
+		rt.NeedPosition(rt.Len(value_7), id_3, 1.0, "program.flang:83:3 item")
+		declared_2 := rt.At(value_7, rt.Offset(id_3, 1.0))
+		subject_2 := declared_2.result.type_
+		holds_4 := rt.Is[*types_Type_Number](subject_2)
+		if !holds_4 {
+			subject_3 := declared_2.result.type_
+			holds_4 = rt.Is[*types_Type_List](subject_3)
+		}
+		if holds_4 {
+			kept_8 = rt.Push(kept_8, id_3, float64(rt.Len(items_4)))
+		}
+	}
+	close := rt.Close(kept_8, kept_7)
+	items_5 := inferencePlan_Beyond(calls, close)
+	kept_9 := rt.List[float64]{}
+	kept_10 := rt.Open(kept_9)
+	for _, id_4 := range rt.Items(items_5) {
+		value_8 := program.functions
+		rt.NeedPosition(rt.Len(value_8), id_4, 1.0, "program.flang:83:3 item")
+		declared_3 := rt.At(value_8, rt.Offset(id_4, 1.0))
+		subject_4 := declared_3.result.type_
+		if rt.Is[*types_Type_Number](subject_4) {
+			kept_10 = rt.Push(kept_10, id_4, float64(rt.Len(items_5)))
+		}
+	}
+	further := rt.Close(kept_10, kept_9)
+	near := sequence_ConcatNumber(close, further)
+	items_6 := program.functions
+	mapped_13 := rt.Room[bool](float64(rt.Len(items_6)))
+	mapped_14 := rt.Open(mapped_13)
+	for _, declared_4 := range rt.Items(items_6) {
+		kind := declared_4.result.type_
+		holds_6 := (rt.Is[*types_Type_Number](kind)) || (rt.Is[*types_Type_Text](kind)) || (rt.Is[*types_Type_List](kind))
+		if !holds_6 {
+			holds_5 := rt.Is[*types_Type_Declared](kind)
+			if holds_5 {
+				id_5 := kind.(*types_Type_Declared).id
+				value_9 := program.declarations
+				rt.NeedPosition(rt.Len(value_9), id_5, 1.0, "program.flang:88:3 item")
+				isRecord := rt.Same(int64(rt.Len(rt.At(value_9, rt.Offset(id_5, 1.0)).shapes)), int64(1))
+				holds_5 = isRecord || data_HasHeight(program, kind)
+			}
+			holds_6 = holds_5
+		}
+		mapped_14 = rt.Push(mapped_14, holds_6, float64(rt.Len(items_6)))
+	}
+	measurable := rt.Close(mapped_14, mapped_13)
+	mapped_15 := rt.Room[rt.List[float64]](float64(rt.Len(calls)))
+	mapped_16 := rt.Open(mapped_15)
+	for _, callees := range rt.Items(calls) {
+		kept_11 := rt.List[float64]{}
+		kept_12 := rt.Open(kept_11)
+		for _, id_6 := range rt.Items(callees) {
+			var maybe_5 maybe_MaybeOfBoolean
+			if rt.NumberSame(rt.Modulo(id_6, 1.0), 0.0) && (id_6 >= 1.0) && (id_6 <= float64(rt.Len(measurable))) {
+				maybe_5 = maybe_MaybeOfBoolean{tag: maybe_MaybeOfBoolean_Some, value: rt.At(measurable, rt.Offset(id_6, 1.0))}
+			} else {
+				maybe_5 = maybe_MaybeOfBoolean{tag: maybe_MaybeOfBoolean_None}
+			}
+			var chosen_2 bool
+			if maybe_5.tag == maybe_MaybeOfBoolean_Some {
+				value_10 := maybe_5.value
+				chosen_2 = value_10
+			} else {
+				chosen_2 = true
+			}
+			if chosen_2 {
+				kept_12 = rt.Push(kept_12, id_6, float64(rt.Len(callees)))
+			}
+		}
+		mapped_16 = rt.Push(mapped_16, rt.Close(kept_12, kept_11), float64(rt.Len(calls)))
+	}
+	onward := rt.Close(mapped_16, mapped_15)
+	results := inferencePlan_SetOf(sequence_ConcatNumber(near, graph_Reachable(onward, cyclic_2)))
+	judged := inferencePlan_SetOf(sequence_ConcatNumber(chain, numberMap_KeysBoolean(results)))
+	inferred := inferencePlan_SetOf(entries)
+	inferred_2 := state_Inferred{inferred, results, judged}
+	items_7 := sequence_ZipOntoListNumberListNumber(calls, callers, rt.List[sequence_PairOfListNumberAndListNumber]{})
+	numbered := rt.List[sequence_NumberedOfPairOfListNumberAndListNumber]{}
+	numbered_2 := rt.Open(numbered)
+	for _, value_11 := range rt.Items(items_7) {
+		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfPairOfListNumberAndListNumber{float64(len(numbered_2)) + 1.0, value_11}, float64(rt.Len(items_7)))
+	}
+	items_8 := rt.Close(numbered_2, numbered)
+	mapped_17 := rt.Room[rt.List[float64]](float64(rt.Len(items_8)))
+	mapped_18 := rt.Open(mapped_17)
+	for _, one_4 := range rt.Items(items_8) {
+		var chosen_3 rt.List[float64]
+		key_3 := one_4.position
+		maybe_6 := map_FindNumberBoolean(judged, key_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		if !(maybe_6.tag == maybe_MaybeOfBoolean_Some) {
+			chosen_3 = rt.List[float64]{}
+		} else {
+			var above rt.List[float64]
+			key_4 := one_4.position
+			maybe_7 := map_FindNumberBoolean(inferred, key_4, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			if maybe_7.tag == maybe_MaybeOfBoolean_Some {
+				above = one_4.value.right
+			} else {
+				above = rt.List[float64]{}
+			}
+			items_9 := one_4.value.left
+			kept_13 := rt.List[float64]{}
+			kept_14 := rt.Open(kept_13)
+			for _, id_7 := range rt.Items(items_9) {
+				maybe_8 := map_FindNumberBoolean(results, id_7, flang_FunctionFromNumberAndNumberToNumber_Compare)
+				if maybe_8.tag == maybe_MaybeOfBoolean_Some {
+					kept_14 = rt.Push(kept_14, id_7, float64(rt.Len(items_9)))
+				}
+			}
+			chosen_3 = sequence_ConcatNumber(above, rt.Close(kept_14, kept_13))
+		}
+		mapped_18 = rt.Push(mapped_18, chosen_3, float64(rt.Len(items_8)))
+	}
+	suppliers := rt.Close(mapped_18, mapped_17)
+	items_10 := graph_Components(suppliers)
+	mapped_19 := rt.Room[rt.List[float64]](float64(rt.Len(items_10)))
+	mapped_20 := rt.Open(mapped_19)
+	for _, group := range rt.Items(items_10) {
+		kept_15 := rt.List[float64]{}
+		kept_16 := rt.Open(kept_15)
+		for _, id_8 := range rt.Items(group) {
+			maybe_9 := map_FindNumberBoolean(judged, id_8, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			if maybe_9.tag == maybe_MaybeOfBoolean_Some {
+				kept_16 = rt.Push(kept_16, id_8, float64(rt.Len(group)))
+			}
+		}
+		mapped_20 = rt.Push(mapped_20, rt.Close(kept_16, kept_15), float64(rt.Len(items_10)))
+	}
+	groups := rt.Close(mapped_20, mapped_19)
+	return inferencePlan_Plan{inferred_2, groups}
 }
 
-// inferencePlan_Gives is «Gives», from plan.flang:52.
-func inferencePlan_Gives(program *program_Program, id float64, orList bool) bool {
-	declared := program_FunctionAt(program, id)
-	subject := declared.result.type_
-	if rt.Is[*types_Type_Number](subject) {
-		return true
-	}
-	if orList {
-		subject_2 := declared.result.type_
-		return rt.Is[*types_Type_List](subject_2)
-	}
-	return false
-}
-
-// inferencePlan_SetOf is «Set of», from plan.flang:75.
+// inferencePlan_SetOf is «Set of», from plan.flang:100.
 func inferencePlan_SetOf(ids rt.List[float64]) *map_MapOfNumberAndBoolean {
-	table := numberMap_EmptyBoolean()
-	for _, id := range ids.Items() {
-		table = numberMap_InsertBoolean(table, id, true)
+	table := (*map_MapOfNumberAndBoolean)(nil)
+	for _, id := range rt.Items(ids) {
+		table = map_InsertNumberBoolean(table, id, true, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	}
 	return table
 }
 
-// inferencePlan_WithClauses is «With clauses», from plan.flang:56.
+// inferencePlan_WithClauses is «With clauses», from plan.flang:81.
 func inferencePlan_WithClauses(declared *program_Function, body rt.List[*expressions_Expression]) rt.List[*expressions_Expression] {
 	items := sequence_ConcatClause(declared.requirements, declared.promises)
-	mapped := rt.Room[*expressions_Expression](float64(items.Len()))
-	for _, clause := range items.Items() {
-		mapped = mapped.Push(clause.condition)
+	mapped := rt.Room[*expressions_Expression](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, clause := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, clause.condition, float64(rt.Len(items)))
 	}
-	found := mapped
-	for _, sample := range declared.examples.Items() {
+	contracts := rt.Close(mapped_2, mapped)
+	found := contracts
+	for _, sample := range rt.Items(declared.examples) {
 		value := sample.outcome
-		value_2 := sequence_ConcatExpression_2(found, sample.arguments)
-		found = value_2.Add(value)
+		value_2 := sequence_ConcatExpression(found, sample.arguments)
+		found = rt.Add(value_2, value)
 	}
-	all := sequence_ConcatExpression_2(found, sequence_PresentExpression(rt.ListOf(declared.measure)))
-	if all.IsEmpty() {
+	all := sequence_ConcatExpression(found, sequence_PresentExpression(rt.ListOf(declared.measure)))
+	if rt.IsEmpty(all) {
 		return body
 	}
 	found_2 := rt.List[*expressions_Expression]{}
-	for _, node := range all.Items() {
+	for _, node := range rt.Items(all) {
 		found_2 = survey_Nodes(node, found_2)
 	}
-	return sequence_ConcatExpression_2(found_2, body)
+	return sequence_ConcatExpression(found_2, body)
 }

@@ -11,82 +11,149 @@ var kept_inputAndOutput_Bytes rt.Constant[*builtInEntries_Slot]
 // inputAndOutput_Bytes is «Bytes», from io.flang:136.
 func inputAndOutput_Bytes() *builtInEntries_Slot {
 	return kept_inputAndOutput_Bytes.Get(func() *builtInEntries_Slot {
-		return inputAndOutput_List(rt.Counted("октеты", 6), rt.ASCII("bytes"), types_Type(&types_Type_Number{types_Range{tag: types_Range_AnyNumber}}))
+		element := types_Range{tag: types_Range_AnyNumber}
+		element_2 := types_Type(&types_Type_Number{element})
+		held := types_Type(&types_Type_List{element_2})
+		return &builtInEntries_Slot{rt.Counted("октеты", 6), rt.ASCII("bytes"), held}
 	})
-}
-
-// inputAndOutput_Continuations is «Continuations», from io.flang:99.
-func inputAndOutput_Continuations(order types_Type) *builtInEntries_BuiltIn {
-	wildcard := types_Type(&types_Type_Any{})
-	value := builtInEntries_Slot_2(rt.Counted("поручение", 9), rt.ASCII("order"), order)
-	value_2 := builtInEntries_Form_2(rt.Counted("Сделать", 7), rt.ASCII("Do"), rt.ListOf(value, builtInEntries_Slot_2(rt.Counted("потом", 5), rt.ASCII("next"), wildcard)))
-	value_3 := builtInEntries_Form_2(rt.Counted("Конец работы", 12), rt.ASCII("Done"), rt.ListOf(builtInEntries_Slot_2(rt.Counted("значение", 8), rt.ASCII("value"), wildcard)))
-	value_4 := builtInEntries_Form_2(rt.Counted("Провал", 6), rt.ASCII("Failed"), inputAndOutput_Reasons())
-	return builtInEntries_Sum(rt.Counted("Продолжение", 11), rt.ASCII("Continuation"), rt.ListOf(value_2, value_3, value_4, builtInEntries_Form_2(rt.Counted("Не проверено", 12), rt.ASCII("Not checked"), inputAndOutput_Reasons())))
-}
-
-// inputAndOutput_List is «List», from io.flang:145.
-func inputAndOutput_List(name rt.Text, alias rt.Text, element types_Type) *builtInEntries_Slot {
-	return builtInEntries_Slot_2(name, alias, types_Type(&types_Type_List{element}))
-}
-
-// inputAndOutput_Number is «Number», from io.flang:142.
-func inputAndOutput_Number(name rt.Text, alias rt.Text) *builtInEntries_Slot {
-	return builtInEntries_Slot_2(name, alias, types_Type(&types_Type_Number{types_Range{tag: types_Range_AnyNumber}}))
 }
 
 // inputAndOutput_Orders is «Orders», from io.flang:9.
 func inputAndOutput_Orders(node types_Type) *builtInEntries_BuiltIn {
-	path := inputAndOutput_Text(rt.Counted("путь", 4), rt.ASCII("path"))
-	content := inputAndOutput_Text(rt.Counted("содержимое", 10), rt.ASCII("content"))
-	address := inputAndOutput_Text(rt.Counted("адрес", 5), rt.ASCII("address"))
-	port := inputAndOutput_Number(rt.Counted("порт", 4), rt.ASCII("port"))
-	link := inputAndOutput_Number(rt.Counted("соединение", 10), rt.ASCII("connection"))
-	timeout := inputAndOutput_Number(rt.Counted("срок", 4), rt.ASCII("timeout"))
-	place := inputAndOutput_Text(rt.Counted("место", 5), rt.ASCII("place"))
-	program := inputAndOutput_Text(rt.Counted("программа", 9), rt.ASCII("program"))
-	arguments := inputAndOutput_List(rt.Counted("аргументы", 9), rt.ASCII("arguments"), types_Type(&types_Type_Text{}))
-	value := builtInEntries_Form_2(rt.Counted("Прочитать файл", 14), rt.ASCII("Read file"), rt.ListOf(path))
-	value_2 := builtInEntries_Form_2(rt.Counted("Прочитать октеты из файла", 25), rt.ASCII("Read bytes from file"), rt.ListOf(path))
-	value_3 := builtInEntries_Form_2(rt.Counted("Перечислить каталог", 19), rt.ASCII("List directory"), rt.ListOf(path))
-	value_4 := builtInEntries_Form_2(rt.Counted("Записать файл", 13), rt.ASCII("Write file"), rt.ListOf(path, content))
-	value_5 := builtInEntries_Form_2(rt.Counted("Записать октеты в файл", 22), rt.ASCII("Write bytes to file"), rt.ListOf(path, inputAndOutput_Bytes()))
-	value_6 := builtInEntries_Form_2(rt.Counted("Удалить файл", 12), rt.ASCII("Remove file"), rt.ListOf(path))
-	value_7 := builtInEntries_Form_2(rt.Counted("Завести временный каталог", 25), rt.ASCII("Make temporary directory"), rt.ListOf(inputAndOutput_Text(rt.Counted("образец", 7), rt.ASCII("prefix"))))
-	value_8 := inputAndOutput_Text(rt.Counted("способ", 6), rt.ASCII("method"))
-	value_9 := builtInEntries_Form_2(rt.Counted("Запросить", 9), rt.ASCII("Request"), rt.ListOf(value_8, address, inputAndOutput_Text(rt.Counted("тело", 4), rt.ASCII("body"))))
-	value_10 := builtInEntries_Form_2(rt.Counted("Открыть соединение", 18), rt.ASCII("Open connection"), rt.ListOf(address, port))
-	value_11 := builtInEntries_Form_2(rt.Counted("Принять соединение", 18), rt.ASCII("Accept connection"), rt.ListOf(port))
-	value_12 := builtInEntries_Form_2(rt.Counted("Прочитать из соединения", 23), rt.ASCII("Read from connection"), rt.ListOf(link))
-	value_13 := builtInEntries_Form_2(rt.Counted("Прочитать октеты из соединения", 30), rt.ASCII("Read bytes from connection"), rt.ListOf(link))
-	value_14 := builtInEntries_Form_2(rt.Counted("Ответить в соединение", 21), rt.ASCII("Write to connection"), rt.ListOf(link, content))
-	value_15 := builtInEntries_Form_2(rt.Counted("Ответить октетами в соединение", 30), rt.ASCII("Write bytes to connection"), rt.ListOf(link, inputAndOutput_Bytes()))
-	value_16 := inputAndOutput_Number(rt.Counted("откуда", 6), rt.ASCII("source"))
-	value_17 := builtInEntries_Form_2(rt.Counted("Отправить датаграмму", 20), rt.ASCII("Send datagram"), rt.ListOf(address, port, value_16, inputAndOutput_Bytes()))
-	value_18 := builtInEntries_Form_2(rt.Counted("Принять датаграмму", 18), rt.ASCII("Receive datagram"), rt.ListOf(port, timeout))
-	value_19 := builtInEntries_Form_2(rt.Counted("Запустить процесс", 17), rt.ASCII("Run process"), rt.ListOf(program, arguments))
-	value_20 := builtInEntries_Form_2(rt.Counted("Запустить процесс с вводом", 26), rt.ASCII("Run process with input"), rt.ListOf(program, arguments, inputAndOutput_Text(rt.Counted("ввод", 4), rt.ASCII("input"))))
-	value_21 := builtInEntries_Form_2(rt.Counted("Запустить процесс с пределом", 28), rt.ASCII("Run process with limit"), rt.ListOf(program, arguments, inputAndOutput_Number(rt.Counted("память", 6), rt.ASCII("memory")), timeout))
-	value_22 := builtInEntries_Form_2(rt.Counted("Текущее время", 13), rt.ASCII("Current time"), rt.List[*builtInEntries_Slot]{})
-	value_23 := builtInEntries_Form_2(rt.Counted("Случайное число", 15), rt.ASCII("Random number"), rt.List[*builtInEntries_Slot]{})
-	value_24 := builtInEntries_Form_2(rt.Counted("Случайные октеты", 16), rt.ASCII("Random bytes"), rt.ListOf(inputAndOutput_Number(rt.Counted("сколько", 7), rt.ASCII("count"))))
-	value_25 := builtInEntries_Form_2(rt.Counted("Прочитать переменную среды", 26), rt.ASCII("Read environment variable"), rt.ListOf(inputAndOutput_Text(rt.Counted("имя", 3), rt.ASCII("name"))))
-	value_26 := builtInEntries_Form_2(rt.Counted("Прочитать доводы", 16), rt.ASCII("Read arguments"), rt.List[*builtInEntries_Slot]{})
-	value_27 := builtInEntries_Form_2(rt.Counted("Показать", 8), rt.ASCII("Show"), rt.ListOf(place, inputAndOutput_Text(rt.Counted("текст", 5), rt.ASCII("text"))))
-	value_28 := builtInEntries_Form_2(rt.Counted("Показать страницу", 17), rt.ASCII("Show page"), rt.ListOf(place, inputAndOutput_List(rt.Counted("узлы", 4), rt.ASCII("nodes"), node)))
-	value_29 := builtInEntries_Form_2(rt.Counted("Ждать событие", 13), rt.ASCII("Wait for event"), rt.ListOf(timeout))
-	value_30 := builtInEntries_Form_2(rt.Counted("Размер экрана", 13), rt.ASCII("Screen size"), rt.List[*builtInEntries_Slot]{})
-	value_31 := builtInEntries_Form_2(rt.Counted("Прочитать ввод", 14), rt.ASCII("Read input"), rt.List[*builtInEntries_Slot]{})
-	value_32 := builtInEntries_Form_2(rt.Counted("Записать вывод", 14), rt.ASCII("Write output"), rt.ListOf(content))
-	return builtInEntries_Sum(rt.Counted("Поручение", 9), rt.ASCII("Order"), rt.ListOf(value, value_2, value_3, value_4, value_5, value_6, value_7, value_9, value_10, value_11, value_12, value_13, value_14, value_15, value_17, value_18, value_19, value_20, value_21, value_22, value_23, value_24, value_25, value_26, value_27, value_28, value_29, value_30, value_31, value_32, builtInEntries_Form_2(rt.Counted("Записать ошибку", 15), rt.ASCII("Write error"), rt.ListOf(content))))
-}
-
-// inputAndOutput_PageNodes is «Page nodes», from io.flang:113.
-func inputAndOutput_PageNodes(node types_Type, property types_Type) *builtInEntries_BuiltIn {
-	value := builtInEntries_Form_2(rt.Counted("Текст страницы", 14), rt.ASCII("Page text"), rt.ListOf(inputAndOutput_Text(rt.Counted("текст", 5), rt.ASCII("text"))))
-	value_2 := inputAndOutput_Text(rt.Counted("имя", 3), rt.ASCII("name"))
-	value_3 := inputAndOutput_List(rt.Counted("свойства", 8), rt.ASCII("properties"), property)
-	return builtInEntries_Sum(rt.Counted("Узел страницы", 13), rt.ASCII("Page node"), rt.ListOf(value, builtInEntries_Form_2(rt.Counted("Элемент страницы", 16), rt.ASCII("Page element"), rt.ListOf(value_2, value_3, inputAndOutput_List(rt.Counted("дети", 4), rt.ASCII("children"), node)))))
+	held := types_Type(&types_Type_Text{})
+	path := &builtInEntries_Slot{rt.Counted("путь", 4), rt.ASCII("path"), held}
+	name := rt.Counted("содержимое", 10)
+	held_2 := types_Type(&types_Type_Text{})
+	content := &builtInEntries_Slot{name, rt.ASCII("content"), held_2}
+	held_3 := types_Type(&types_Type_Text{})
+	address := &builtInEntries_Slot{rt.Counted("адрес", 5), rt.ASCII("address"), held_3}
+	held_4 := types_Range{tag: types_Range_AnyNumber}
+	held_5 := types_Type(&types_Type_Number{held_4})
+	port := &builtInEntries_Slot{rt.Counted("порт", 4), rt.ASCII("port"), held_5}
+	name_2 := rt.Counted("соединение", 10)
+	alias := rt.ASCII("connection")
+	held_6 := types_Range{tag: types_Range_AnyNumber}
+	held_7 := types_Type(&types_Type_Number{held_6})
+	link := &builtInEntries_Slot{name_2, alias, held_7}
+	held_8 := types_Range{tag: types_Range_AnyNumber}
+	held_9 := types_Type(&types_Type_Number{held_8})
+	timeout := &builtInEntries_Slot{rt.Counted("срок", 4), rt.ASCII("timeout"), held_9}
+	held_10 := types_Type(&types_Type_Text{})
+	place := &builtInEntries_Slot{rt.Counted("место", 5), rt.ASCII("place"), held_10}
+	name_3 := rt.Counted("программа", 9)
+	held_11 := types_Type(&types_Type_Text{})
+	program := &builtInEntries_Slot{name_3, rt.ASCII("program"), held_11}
+	name_4 := rt.Counted("аргументы", 9)
+	alias_2 := rt.ASCII("arguments")
+	element := types_Type(&types_Type_Text{})
+	held_12 := types_Type(&types_Type_List{element})
+	arguments := &builtInEntries_Slot{name_4, alias_2, held_12}
+	name_5 := rt.Counted("Поручение", 9)
+	name_6 := rt.Counted("Прочитать файл", 14)
+	alias_3 := rt.ASCII("Read file")
+	slots := rt.ListOf(path)
+	name_7 := rt.Counted("Прочитать октеты из файла", 25)
+	alias_4 := rt.ASCII("Read bytes from file")
+	slots_2 := rt.ListOf(path)
+	name_8 := rt.Counted("Перечислить каталог", 19)
+	alias_5 := rt.ASCII("List directory")
+	slots_3 := rt.ListOf(path)
+	name_9 := rt.Counted("Записать файл", 13)
+	alias_6 := rt.ASCII("Write file")
+	slots_4 := rt.ListOf(path, content)
+	name_10 := rt.Counted("Записать октеты в файл", 22)
+	alias_7 := rt.ASCII("Write bytes to file")
+	slots_5 := rt.ListOf(path, inputAndOutput_Bytes())
+	name_11 := rt.Counted("Удалить файл", 12)
+	alias_8 := rt.ASCII("Remove file")
+	slots_6 := rt.ListOf(path)
+	name_12 := rt.Counted("Завести временный каталог", 25)
+	alias_9 := rt.ASCII("Make temporary directory")
+	held_13 := types_Type(&types_Type_Text{})
+	slots_7 := rt.ListOf(&builtInEntries_Slot{rt.Counted("образец", 7), rt.ASCII("prefix"), held_13})
+	name_13 := rt.Counted("Запросить", 9)
+	held_14 := types_Type(&types_Type_Text{})
+	held_15 := types_Type(&types_Type_Text{})
+	slots_8 := rt.ListOf(&builtInEntries_Slot{rt.Counted("способ", 6), rt.ASCII("method"), held_14}, address, &builtInEntries_Slot{rt.Counted("тело", 4), rt.ASCII("body"), held_15})
+	name_14 := rt.Counted("Открыть соединение", 18)
+	alias_10 := rt.ASCII("Open connection")
+	slots_9 := rt.ListOf(address, port)
+	name_15 := rt.Counted("Принять соединение", 18)
+	alias_11 := rt.ASCII("Accept connection")
+	slots_10 := rt.ListOf(port)
+	name_16 := rt.Counted("Прочитать из соединения", 23)
+	alias_12 := rt.ASCII("Read from connection")
+	slots_11 := rt.ListOf(link)
+	name_17 := rt.Counted("Прочитать октеты из соединения", 30)
+	alias_13 := rt.ASCII("Read bytes from connection")
+	slots_12 := rt.ListOf(link)
+	name_18 := rt.Counted("Ответить в соединение", 21)
+	alias_14 := rt.ASCII("Write to connection")
+	slots_13 := rt.ListOf(link, content)
+	name_19 := rt.Counted("Ответить октетами в соединение", 30)
+	alias_15 := rt.ASCII("Write bytes to connection")
+	slots_14 := rt.ListOf(link, inputAndOutput_Bytes())
+	name_20 := rt.Counted("Отправить датаграмму", 20)
+	alias_16 := rt.ASCII("Send datagram")
+	held_16 := types_Range{tag: types_Range_AnyNumber}
+	held_17 := types_Type(&types_Type_Number{held_16})
+	slots_15 := rt.ListOf(address, port, &builtInEntries_Slot{rt.Counted("откуда", 6), rt.ASCII("source"), held_17}, inputAndOutput_Bytes())
+	name_21 := rt.Counted("Принять датаграмму", 18)
+	alias_17 := rt.ASCII("Receive datagram")
+	slots_16 := rt.ListOf(port, timeout)
+	name_22 := rt.Counted("Запустить процесс", 17)
+	alias_18 := rt.ASCII("Run process")
+	slots_17 := rt.ListOf(program, arguments)
+	name_23 := rt.Counted("Запустить процесс с вводом", 26)
+	alias_19 := rt.ASCII("Run process with input")
+	held_18 := types_Type(&types_Type_Text{})
+	slots_18 := rt.ListOf(program, arguments, &builtInEntries_Slot{rt.Counted("ввод", 4), rt.ASCII("input"), held_18})
+	name_24 := rt.Counted("Запустить процесс с пределом", 28)
+	alias_20 := rt.ASCII("Run process with limit")
+	held_19 := types_Range{tag: types_Range_AnyNumber}
+	held_20 := types_Type(&types_Type_Number{held_19})
+	slots_19 := rt.ListOf(program, arguments, &builtInEntries_Slot{rt.Counted("память", 6), rt.ASCII("memory"), held_20}, timeout)
+	name_25 := rt.Counted("Текущее время", 13)
+	alias_21 := rt.ASCII("Current time")
+	slots_20 := rt.List[*builtInEntries_Slot]{}
+	name_26 := rt.Counted("Случайное число", 15)
+	alias_22 := rt.ASCII("Random number")
+	slots_21 := rt.List[*builtInEntries_Slot]{}
+	name_27 := rt.Counted("Случайные октеты", 16)
+	alias_23 := rt.ASCII("Random bytes")
+	held_21 := types_Range{tag: types_Range_AnyNumber}
+	held_22 := types_Type(&types_Type_Number{held_21})
+	slots_22 := rt.ListOf(&builtInEntries_Slot{rt.Counted("сколько", 7), rt.ASCII("count"), held_22})
+	name_28 := rt.Counted("Прочитать переменную среды", 26)
+	alias_24 := rt.ASCII("Read environment variable")
+	held_23 := types_Type(&types_Type_Text{})
+	slots_23 := rt.ListOf(&builtInEntries_Slot{rt.Counted("имя", 3), rt.ASCII("name"), held_23})
+	name_29 := rt.Counted("Прочитать доводы", 16)
+	alias_25 := rt.ASCII("Read arguments")
+	slots_24 := rt.List[*builtInEntries_Slot]{}
+	held_24 := types_Type(&types_Type_Text{})
+	slots_25 := rt.ListOf(place, &builtInEntries_Slot{rt.Counted("текст", 5), rt.ASCII("text"), held_24})
+	name_30 := rt.Counted("Показать страницу", 17)
+	alias_26 := rt.ASCII("Show page")
+	held_25 := types_Type(&types_Type_List{node})
+	slots_26 := rt.ListOf(place, &builtInEntries_Slot{rt.Counted("узлы", 4), rt.ASCII("nodes"), held_25})
+	name_31 := rt.Counted("Ждать событие", 13)
+	alias_27 := rt.ASCII("Wait for event")
+	slots_27 := rt.ListOf(timeout)
+	name_32 := rt.Counted("Размер экрана", 13)
+	alias_28 := rt.ASCII("Screen size")
+	slots_28 := rt.List[*builtInEntries_Slot]{}
+	name_33 := rt.Counted("Прочитать ввод", 14)
+	alias_29 := rt.ASCII("Read input")
+	slots_29 := rt.List[*builtInEntries_Slot]{}
+	name_34 := rt.Counted("Записать вывод", 14)
+	alias_30 := rt.ASCII("Write output")
+	slots_30 := rt.ListOf(content)
+	name_35 := rt.Counted("Записать ошибку", 15)
+	alias_31 := rt.ASCII("Write error")
+	slots_31 := rt.ListOf(content)
+	forms := rt.ListOf(&builtInEntries_Form{name_6, alias_3, slots}, &builtInEntries_Form{name_7, alias_4, slots_2}, &builtInEntries_Form{name_8, alias_5, slots_3}, &builtInEntries_Form{name_9, alias_6, slots_4}, &builtInEntries_Form{name_10, alias_7, slots_5}, &builtInEntries_Form{name_11, alias_8, slots_6}, &builtInEntries_Form{name_12, alias_9, slots_7}, &builtInEntries_Form{name_13, rt.ASCII("Request"), slots_8}, &builtInEntries_Form{name_14, alias_10, slots_9}, &builtInEntries_Form{name_15, alias_11, slots_10}, &builtInEntries_Form{name_16, alias_12, slots_11}, &builtInEntries_Form{name_17, alias_13, slots_12}, &builtInEntries_Form{name_18, alias_14, slots_13}, &builtInEntries_Form{name_19, alias_15, slots_14}, &builtInEntries_Form{name_20, alias_16, slots_15}, &builtInEntries_Form{name_21, alias_17, slots_16}, &builtInEntries_Form{name_22, alias_18, slots_17}, &builtInEntries_Form{name_23, alias_19, slots_18}, &builtInEntries_Form{name_24, alias_20, slots_19}, &builtInEntries_Form{name_25, alias_21, slots_20}, &builtInEntries_Form{name_26, alias_22, slots_21}, &builtInEntries_Form{name_27, alias_23, slots_22}, &builtInEntries_Form{name_28, alias_24, slots_23}, &builtInEntries_Form{name_29, alias_25, slots_24}, &builtInEntries_Form{rt.Counted("Показать", 8), rt.ASCII("Show"), slots_25}, &builtInEntries_Form{name_30, alias_26, slots_26}, &builtInEntries_Form{name_31, alias_27, slots_27}, &builtInEntries_Form{name_32, alias_28, slots_28}, &builtInEntries_Form{name_33, alias_29, slots_29}, &builtInEntries_Form{name_34, alias_30, slots_30}, &builtInEntries_Form{name_35, alias_31, slots_31})
+	return &builtInEntries_BuiltIn{name_5, rt.ASCII("Order"), rt.List[rt.Text]{}, false, forms}
 }
 
 var kept_inputAndOutput_PageProperties rt.Constant[*builtInEntries_BuiltIn]
@@ -94,8 +161,15 @@ var kept_inputAndOutput_PageProperties rt.Constant[*builtInEntries_BuiltIn]
 // inputAndOutput_PageProperties is «Page properties», from io.flang:125.
 func inputAndOutput_PageProperties() *builtInEntries_BuiltIn {
 	return kept_inputAndOutput_PageProperties.Get(func() *builtInEntries_BuiltIn {
-		value := inputAndOutput_Text(rt.Counted("имя", 3), rt.ASCII("name"))
-		return builtInEntries_Sum(rt.Counted("Свойство страницы", 17), rt.ASCII("Page property"), rt.ListOf(builtInEntries_Form_2(rt.Counted("Свойство узла", 13), rt.ASCII("Node property"), rt.ListOf(value, inputAndOutput_Text(rt.Counted("значение", 8), rt.ASCII("value"))))))
+		name := rt.Counted("Свойство страницы", 17)
+		alias := rt.ASCII("Page property")
+		name_2 := rt.Counted("Свойство узла", 13)
+		alias_2 := rt.ASCII("Node property")
+		held := types_Type(&types_Type_Text{})
+		held_2 := types_Type(&types_Type_Text{})
+		slots := rt.ListOf(&builtInEntries_Slot{rt.Counted("имя", 3), rt.ASCII("name"), held}, &builtInEntries_Slot{rt.Counted("значение", 8), rt.ASCII("value"), held_2})
+		forms := rt.ListOf(&builtInEntries_Form{name_2, alias_2, slots})
+		return &builtInEntries_BuiltIn{name, alias, rt.List[rt.Text]{}, false, forms}
 	})
 }
 
@@ -104,8 +178,10 @@ var kept_inputAndOutput_Reasons rt.Constant[rt.List[*builtInEntries_Slot]]
 // inputAndOutput_Reasons is «Reasons», from io.flang:133.
 func inputAndOutput_Reasons() rt.List[*builtInEntries_Slot] {
 	return kept_inputAndOutput_Reasons.Get(func() rt.List[*builtInEntries_Slot] {
-		value := inputAndOutput_Text(rt.Counted("код", 3), rt.ASCII("code"))
-		return rt.ListOf(value, inputAndOutput_Text(rt.Counted("сообщение", 9), rt.ASCII("message")))
+		held := types_Type(&types_Type_Text{})
+		name := rt.Counted("сообщение", 9)
+		held_2 := types_Type(&types_Type_Text{})
+		return rt.ListOf(&builtInEntries_Slot{rt.Counted("код", 3), rt.ASCII("code"), held}, &builtInEntries_Slot{name, rt.ASCII("message"), held_2})
 	})
 }
 
@@ -115,40 +191,95 @@ var kept_inputAndOutput_Responses rt.Constant[*builtInEntries_BuiltIn]
 func inputAndOutput_Responses() *builtInEntries_BuiltIn {
 	return kept_inputAndOutput_Responses.Get(func() *builtInEntries_BuiltIn {
 		text := types_Type(&types_Type_Text{})
-		status := inputAndOutput_Number(rt.Counted("код", 3), rt.ASCII("code"))
-		output := inputAndOutput_Text(rt.Counted("вывод", 5), rt.ASCII("output"))
-		errors := inputAndOutput_Text(rt.Counted("ошибки", 6), rt.ASCII("errors"))
-		value := inputAndOutput_Text(rt.Counted("значение", 8), rt.ASCII("value"))
-		value_2 := builtInEntries_Form_2(rt.Counted("Пока ничего", 11), rt.ASCII("Nothing yet"), rt.List[*builtInEntries_Slot]{})
-		value_3 := builtInEntries_Form_2(rt.Counted("Сбой", 4), rt.ASCII("Failure"), inputAndOutput_Reasons())
-		value_4 := builtInEntries_Form_2(rt.Counted("Прочитано", 9), rt.ASCII("Read"), rt.ListOf(inputAndOutput_Text(rt.Counted("содержимое", 10), rt.ASCII("content"))))
-		value_5 := builtInEntries_Form_2(rt.Counted("Октеты", 6), rt.ASCII("Bytes"), rt.ListOf(inputAndOutput_Bytes()))
-		value_6 := builtInEntries_Form_2(rt.Counted("Перечислено", 11), rt.ASCII("Listed"), rt.ListOf(inputAndOutput_List(rt.Counted("имена", 5), rt.ASCII("names"), text)))
-		value_7 := builtInEntries_Form_2(rt.Counted("Записано", 8), rt.ASCII("Written"), rt.ListOf(inputAndOutput_Number(rt.Counted("сколько", 7), rt.ASCII("count"))))
-		value_8 := builtInEntries_Form_2(rt.Counted("Убрано", 6), rt.ASCII("Removed"), rt.List[*builtInEntries_Slot]{})
-		value_9 := builtInEntries_Form_2(rt.Counted("Заведено", 8), rt.ASCII("Made"), rt.ListOf(inputAndOutput_Text(rt.Counted("путь", 4), rt.ASCII("path"))))
-		value_10 := builtInEntries_Form_2(rt.Counted("Ответ сети", 10), rt.ASCII("Network reply"), rt.ListOf(status, inputAndOutput_Text(rt.Counted("тело", 4), rt.ASCII("body"))))
-		value_11 := builtInEntries_Form_2(rt.Counted("Соединение открыто", 18), rt.ASCII("Connection opened"), rt.ListOf(inputAndOutput_Number(rt.Counted("соединение", 10), rt.ASCII("connection"))))
-		value_12 := inputAndOutput_Bytes()
-		value_13 := inputAndOutput_Text(rt.Counted("адрес", 5), rt.ASCII("address"))
-		value_14 := builtInEntries_Form_2(rt.Counted("Датаграмма", 10), rt.ASCII("Datagram"), rt.ListOf(value_12, value_13, inputAndOutput_Number(rt.Counted("порт", 4), rt.ASCII("port"))))
-		value_15 := builtInEntries_Form_2(rt.Counted("Срок вышел", 10), rt.ASCII("Timed out"), rt.List[*builtInEntries_Slot]{})
-		value_16 := builtInEntries_Form_2(rt.Counted("Процесс завершён", 16), rt.ASCII("Process exited"), rt.ListOf(status, output, errors))
-		value_17 := builtInEntries_Form_2(rt.Counted("Процесс убит", 12), rt.ASCII("Process killed"), rt.ListOf(inputAndOutput_Text(rt.Counted("сигнал", 6), rt.ASCII("signal")), output, errors))
-		value_18 := builtInEntries_Form_2(rt.Counted("Процесс оборван", 15), rt.ASCII("Process cut off"), rt.ListOf(inputAndOutput_Number(rt.Counted("предел", 6), rt.ASCII("limit")), output, errors))
-		value_19 := builtInEntries_Form_2(rt.Counted("Отметка времени", 15), rt.ASCII("Timestamp"), rt.ListOf(inputAndOutput_Number(rt.Counted("миллисекунды", 12), rt.ASCII("milliseconds"))))
-		value_20 := builtInEntries_Form_2(rt.Counted("Выпало", 6), rt.ASCII("Drawn"), rt.ListOf(inputAndOutput_Number(rt.Counted("значение", 8), rt.ASCII("value"))))
-		value_21 := builtInEntries_Form_2(rt.Counted("Значение среды", 14), rt.ASCII("Environment value"), rt.ListOf(value))
-		value_22 := builtInEntries_Form_2(rt.Counted("Переменной среды нет", 20), rt.ASCII("No environment variable"), rt.List[*builtInEntries_Slot]{})
-		value_23 := builtInEntries_Form_2(rt.Counted("Доводы", 6), rt.ASCII("Arguments"), rt.ListOf(inputAndOutput_List(rt.Counted("доводы", 6), rt.ASCII("arguments"), text)))
-		value_24 := builtInEntries_Form_2(rt.Counted("Показано", 8), rt.ASCII("Shown"), rt.List[*builtInEntries_Slot]{})
-		value_25 := builtInEntries_Form_2(rt.Counted("Случилось", 9), rt.ASCII("Happened"), rt.ListOf(inputAndOutput_Text(rt.Counted("откуда", 6), rt.ASCII("source")), value))
-		value_26 := inputAndOutput_Number(rt.Counted("ширина", 6), rt.ASCII("width"))
-		return builtInEntries_Sum(rt.Counted("Отклик", 6), rt.ASCII("Response"), rt.ListOf(value_2, value_3, value_4, value_5, value_6, value_7, value_8, value_9, value_10, value_11, value_14, value_15, value_16, value_17, value_18, value_19, value_20, value_21, value_22, value_23, value_24, value_25, builtInEntries_Form_2(rt.Counted("Экран", 5), rt.ASCII("Screen"), rt.ListOf(value_26, inputAndOutput_Number(rt.Counted("высота", 6), rt.ASCII("height"))))))
+		held := types_Range{tag: types_Range_AnyNumber}
+		held_2 := types_Type(&types_Type_Number{held})
+		status := &builtInEntries_Slot{rt.Counted("код", 3), rt.ASCII("code"), held_2}
+		held_3 := types_Type(&types_Type_Text{})
+		output := &builtInEntries_Slot{rt.Counted("вывод", 5), rt.ASCII("output"), held_3}
+		held_4 := types_Type(&types_Type_Text{})
+		errors := &builtInEntries_Slot{rt.Counted("ошибки", 6), rt.ASCII("errors"), held_4}
+		held_5 := types_Type(&types_Type_Text{})
+		value := &builtInEntries_Slot{rt.Counted("значение", 8), rt.ASCII("value"), held_5}
+		name := rt.Counted("Пока ничего", 11)
+		alias := rt.ASCII("Nothing yet")
+		slots := rt.List[*builtInEntries_Slot]{}
+		slots_2 := inputAndOutput_Reasons()
+		name_2 := rt.Counted("Прочитано", 9)
+		name_3 := rt.Counted("содержимое", 10)
+		held_6 := types_Type(&types_Type_Text{})
+		slots_3 := rt.ListOf(&builtInEntries_Slot{name_3, rt.ASCII("content"), held_6})
+		slots_4 := rt.ListOf(inputAndOutput_Bytes())
+		name_4 := rt.Counted("Перечислено", 11)
+		held_7 := types_Type(&types_Type_List{text})
+		slots_5 := rt.ListOf(&builtInEntries_Slot{rt.Counted("имена", 5), rt.ASCII("names"), held_7})
+		held_8 := types_Range{tag: types_Range_AnyNumber}
+		held_9 := types_Type(&types_Type_Number{held_8})
+		slots_6 := rt.ListOf(&builtInEntries_Slot{rt.Counted("сколько", 7), rt.ASCII("count"), held_9})
+		slots_7 := rt.List[*builtInEntries_Slot]{}
+		held_10 := types_Type(&types_Type_Text{})
+		slots_8 := rt.ListOf(&builtInEntries_Slot{rt.Counted("путь", 4), rt.ASCII("path"), held_10})
+		name_5 := rt.Counted("Ответ сети", 10)
+		alias_2 := rt.ASCII("Network reply")
+		held_11 := types_Type(&types_Type_Text{})
+		slots_9 := rt.ListOf(status, &builtInEntries_Slot{rt.Counted("тело", 4), rt.ASCII("body"), held_11})
+		name_6 := rt.Counted("Соединение открыто", 18)
+		alias_3 := rt.ASCII("Connection opened")
+		name_7 := rt.Counted("соединение", 10)
+		alias_4 := rt.ASCII("connection")
+		held_12 := types_Range{tag: types_Range_AnyNumber}
+		held_13 := types_Type(&types_Type_Number{held_12})
+		slots_10 := rt.ListOf(&builtInEntries_Slot{name_7, alias_4, held_13})
+		name_8 := rt.Counted("Датаграмма", 10)
+		value_2 := inputAndOutput_Bytes()
+		held_14 := types_Type(&types_Type_Text{})
+		held_15 := types_Range{tag: types_Range_AnyNumber}
+		held_16 := types_Type(&types_Type_Number{held_15})
+		slots_11 := rt.ListOf(value_2, &builtInEntries_Slot{rt.Counted("адрес", 5), rt.ASCII("address"), held_14}, &builtInEntries_Slot{rt.Counted("порт", 4), rt.ASCII("port"), held_16})
+		name_9 := rt.Counted("Срок вышел", 10)
+		alias_5 := rt.ASCII("Timed out")
+		slots_12 := rt.List[*builtInEntries_Slot]{}
+		name_10 := rt.Counted("Процесс завершён", 16)
+		alias_6 := rt.ASCII("Process exited")
+		slots_13 := rt.ListOf(status, output, errors)
+		name_11 := rt.Counted("Процесс убит", 12)
+		alias_7 := rt.ASCII("Process killed")
+		held_17 := types_Type(&types_Type_Text{})
+		slots_14 := rt.ListOf(&builtInEntries_Slot{rt.Counted("сигнал", 6), rt.ASCII("signal"), held_17}, output, errors)
+		name_12 := rt.Counted("Процесс оборван", 15)
+		alias_8 := rt.ASCII("Process cut off")
+		held_18 := types_Range{tag: types_Range_AnyNumber}
+		held_19 := types_Type(&types_Type_Number{held_18})
+		slots_15 := rt.ListOf(&builtInEntries_Slot{rt.Counted("предел", 6), rt.ASCII("limit"), held_19}, output, errors)
+		name_13 := rt.Counted("Отметка времени", 15)
+		alias_9 := rt.ASCII("Timestamp")
+		name_14 := rt.Counted("миллисекунды", 12)
+		alias_10 := rt.ASCII("milliseconds")
+		held_20 := types_Range{tag: types_Range_AnyNumber}
+		held_21 := types_Type(&types_Type_Number{held_20})
+		slots_16 := rt.ListOf(&builtInEntries_Slot{name_14, alias_10, held_21})
+		held_22 := types_Range{tag: types_Range_AnyNumber}
+		held_23 := types_Type(&types_Type_Number{held_22})
+		slots_17 := rt.ListOf(&builtInEntries_Slot{rt.Counted("значение", 8), rt.ASCII("value"), held_23})
+		name_15 := rt.Counted("Значение среды", 14)
+		alias_11 := rt.ASCII("Environment value")
+		slots_18 := rt.ListOf(value)
+		name_16 := rt.Counted("Переменной среды нет", 20)
+		alias_12 := rt.ASCII("No environment variable")
+		slots_19 := rt.List[*builtInEntries_Slot]{}
+		alias_13 := rt.ASCII("Arguments")
+		alias_14 := rt.ASCII("arguments")
+		held_24 := types_Type(&types_Type_List{text})
+		slots_20 := rt.ListOf(&builtInEntries_Slot{rt.Counted("доводы", 6), alias_14, held_24})
+		slots_21 := rt.List[*builtInEntries_Slot]{}
+		name_17 := rt.Counted("Случилось", 9)
+		held_25 := types_Type(&types_Type_Text{})
+		slots_22 := rt.ListOf(&builtInEntries_Slot{rt.Counted("откуда", 6), rt.ASCII("source"), held_25}, value)
+		held_26 := types_Range{tag: types_Range_AnyNumber}
+		held_27 := types_Type(&types_Type_Number{held_26})
+		held_28 := types_Range{tag: types_Range_AnyNumber}
+		held_29 := types_Type(&types_Type_Number{held_28})
+		slots_23 := rt.ListOf(&builtInEntries_Slot{rt.Counted("ширина", 6), rt.ASCII("width"), held_27}, &builtInEntries_Slot{rt.Counted("высота", 6), rt.ASCII("height"), held_29})
+		forms := rt.ListOf(&builtInEntries_Form{name, alias, slots}, &builtInEntries_Form{rt.Counted("Сбой", 4), rt.ASCII("Failure"), slots_2}, &builtInEntries_Form{name_2, rt.ASCII("Read"), slots_3}, &builtInEntries_Form{rt.Counted("Октеты", 6), rt.ASCII("Bytes"), slots_4}, &builtInEntries_Form{name_4, rt.ASCII("Listed"), slots_5}, &builtInEntries_Form{rt.Counted("Записано", 8), rt.ASCII("Written"), slots_6}, &builtInEntries_Form{rt.Counted("Убрано", 6), rt.ASCII("Removed"), slots_7}, &builtInEntries_Form{rt.Counted("Заведено", 8), rt.ASCII("Made"), slots_8}, &builtInEntries_Form{name_5, alias_2, slots_9}, &builtInEntries_Form{name_6, alias_3, slots_10}, &builtInEntries_Form{name_8, rt.ASCII("Datagram"), slots_11}, &builtInEntries_Form{name_9, alias_5, slots_12}, &builtInEntries_Form{name_10, alias_6, slots_13}, &builtInEntries_Form{name_11, alias_7, slots_14}, &builtInEntries_Form{name_12, alias_8, slots_15}, &builtInEntries_Form{name_13, alias_9, slots_16}, &builtInEntries_Form{rt.Counted("Выпало", 6), rt.ASCII("Drawn"), slots_17}, &builtInEntries_Form{name_15, alias_11, slots_18}, &builtInEntries_Form{name_16, alias_12, slots_19}, &builtInEntries_Form{rt.Counted("Доводы", 6), alias_13, slots_20}, &builtInEntries_Form{rt.Counted("Показано", 8), rt.ASCII("Shown"), slots_21}, &builtInEntries_Form{name_17, rt.ASCII("Happened"), slots_22}, &builtInEntries_Form{rt.Counted("Экран", 5), rt.ASCII("Screen"), slots_23})
+		return &builtInEntries_BuiltIn{rt.Counted("Отклик", 6), rt.ASCII("Response"), rt.List[rt.Text]{}, false, forms}
 	})
-}
-
-// inputAndOutput_Text is «Text», from io.flang:139.
-func inputAndOutput_Text(name rt.Text, alias rt.Text) *builtInEntries_Slot {
-	return builtInEntries_Slot_2(name, alias, types_Type(&types_Type_Text{}))
 }

@@ -7,17 +7,55 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type jobs_Job struct {
-	entry  rt.Text
+	entry rt.Text
 	loaded *load_Loaded
-	base   maybe_MaybeOfNumber
-	fast   bool
+	base maybe_MaybeOfNumber
+	fast bool
 	audits bool
 	policy coverage_Policy
 }
 
 // jobs_AnalysisOf is «Analysis of», from job.flang:24.
 func jobs_AnalysisOf(job *jobs_Job) analyse_Analysis {
-	return analyse_Analyse(job.entry, job.loaded, job.base, job.fast, job.policy)
+	entry := job.entry
+	loaded := job.loaded
+	base := job.base
+	fast := job.fast
+	policy := job.policy
+	audits := job.audits
+	units := loaded.units
+	if rt.IsEmpty(units) {
+		return analyse_Analysis{entry, maybe_MaybeOfProgram{tag: maybe_MaybeOfProgram_None}, loaded.diagnostics}
+	}
+	file := rt.At(units, rt.Offset[int64](int64(rt.Len(units)), 1.0)).source.file
+	linking := link_Link(units, base)
+	checked := check_Check(linking.program)
+	soFar := sequence_FlattenDiagnostic(rt.ListOf(loaded.diagnostics, linking.diagnostics, checked.diagnostics))
+	if span_HasErrors(soFar) {
+		return analyse_Analysis{file, maybe_MaybeOfProgram{tag: maybe_MaybeOfProgram_None}, soFar}
+	}
+	var proved prove_Proved
+	if fast {
+		program := checked.program
+		proved = prove_Analyse(program, false, false)
+	} else {
+		program_2 := checked.program
+		proved_2 := prove_Analyse(program_2, true, audits)
+		if span_HasErrors(proved_2.diagnostics) {
+			proved = proved_2
+		} else {
+			covered := coverage_Cover(proved_2.program, policy)
+			value := sequence_ConcatDiagnostic(proved_2.diagnostics, covered.diagnostics)
+			proved = prove_Proved{covered.program, value}
+		}
+	}
+	var program_3 maybe_MaybeOfProgram
+	if span_HasErrors(proved.diagnostics) {
+		program_3 = maybe_MaybeOfProgram{tag: maybe_MaybeOfProgram_None}
+	} else {
+		program_3 = maybe_MaybeOfProgram{tag: maybe_MaybeOfProgram_Some, value: proved.program}
+	}
+	return analyse_Analysis{file, program_3, sequence_ConcatDiagnostic(soFar, proved.diagnostics)}
 }
 
 // jobs_Files is «Files», from job.flang:44.
@@ -25,56 +63,79 @@ func jobs_Files(job *jobs_Job) rt.List[span_File] {
 	whole := job.loaded
 	workspace := whole.workspace
 	progress := whole.progress
-	value := textMap_ValuesLookup(workspace.files)
+	table := workspace.files
+	items := map_EntriesOntoStringLookup(table, rt.List[map_EntryOfStringAndLookup]{})
+	mapped := rt.Room[workspace_Lookup](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, entry := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, entry.value, float64(rt.Len(items)))
+	}
+	items_2 := rt.Close(mapped_2, mapped)
 	files := rt.List[span_File]{}
-	for _, lookup := range value.Items() {
-		if rt.Is[*workspace_Lookup_Found](lookup) {
-			file := lookup.(*workspace_Lookup_Found).file
-			files = files.Add(file)
+	files_2 := rt.Open(files)
+	for _, lookup := range rt.Items(items_2) {
+		if lookup.tag == workspace_Lookup_Found {
+			file := (*lookup.file)
+			files_2 = rt.Push(files_2, file, float64(rt.Len(items_2)))
 		}
 	}
-	nearby := sequence_FlattenFile(sequence_FlattenListFile(textMap_ValuesListListFile(workspace.places)))
-	value_2 := sequence_ConcatFile(files, nearby)
+	named := rt.Close(files_2, files)
+	table_2 := workspace.places
+	items_3 := map_EntriesOntoStringListListFile(table_2, rt.List[map_EntryOfStringAndListListFile]{})
+	mapped_3 := rt.Room[rt.List[rt.List[span_File]]](float64(rt.Len(items_3)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, entry_2 := range rt.Items(items_3) {
+		mapped_4 = rt.Push(mapped_4, entry_2.value, float64(rt.Len(items_3)))
+	}
+	parts := rt.Close(mapped_4, mapped_3)
+	whole_2 := rt.List[rt.List[span_File]]{}
+	for _, part := range rt.Items(parts) {
+		if rt.IsEmpty(whole_2) {
+			whole_2 = part
+		} else {
+			whole_3 := rt.Open(whole_2)
+			for _, x := range rt.Items(part) {
+				whole_3 = rt.Push(whole_3, x, float64(rt.Len(part)))
+			}
+			whole_2 = rt.Close(whole_3, whole_2)
+		}
+	}
+	nearby := sequence_FlattenFile(whole_2)
+	items_4 := sequence_ConcatFile(named, nearby)
 	kept := rt.List[span_File]{}
-	for _, file_2 := range value_2.Items() {
-		if textMap_HasProgress(progress, file_2.path) {
-			kept = kept.Push(file_2)
+	kept_2 := rt.Open(kept)
+	for _, file_2 := range rt.Items(items_4) {
+		key := file_2.path
+		maybe := map_FindStringProgress(progress, key, flang_FunctionFromStringAndStringToNumber_Compare)
+		if maybe.tag == maybe_MaybeOfProgress_Some {
+			kept_2 = rt.Push(kept_2, file_2, float64(rt.Len(items_4)))
 		}
 	}
-	return kept
+	return rt.Close(kept_2, kept)
 }
 
 // jobs_LibraryFiles is «Library files», from job.flang:30.
 func jobs_LibraryFiles(job *jobs_Job) rt.List[rt.Text] {
 	items := job.loaded.workspace.library
-	mapped := rt.Room[rt.Text](float64(items.Len()))
-	for _, file := range items.Items() {
-		mapped = mapped.Push(file.text)
+	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, file := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, file.text, float64(rt.Len(items)))
 	}
-	value := jobs_Files(job)
+	bundled := rt.Close(mapped_2, mapped)
+	items_2 := jobs_Files(job)
 	kept := rt.List[span_File]{}
-	for _, file_2 := range value.Items() {
-		if flang_MemberListString(mapped, file_2.text) {
-			kept = kept.Push(file_2)
+	kept_2 := rt.Open(kept)
+	for _, file_2 := range rt.Items(items_2) {
+		if flang_MemberListString(bundled, file_2.text) {
+			kept_2 = rt.Push(kept_2, file_2, float64(rt.Len(items_2)))
 		}
 	}
-	mapped_2 := rt.Room[rt.Text](float64(kept.Len()))
-	for _, file_3 := range kept.Items() {
-		mapped_2 = mapped_2.Push(file_3.path)
+	items_3 := rt.Close(kept_2, kept)
+	mapped_3 := rt.Room[rt.Text](float64(rt.Len(items_3)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, file_3 := range rt.Items(items_3) {
+		mapped_4 = rt.Push(mapped_4, file_3.path, float64(rt.Len(items_3)))
 	}
-	return mapped_2
-}
-
-// jobs_Texts is «Texts», from job.flang:37.
-func jobs_Texts(job *jobs_Job, paths rt.List[rt.Text]) rt.List[rt.Text] {
-	value := jobs_Files(job)
-	known := textMap_EmptyString()
-	for _, file := range value.Items() {
-		known = textMap_InsertString(known, file.path, file.text)
-	}
-	mapped := rt.Room[maybe_MaybeOfString](float64(paths.Len()))
-	for _, path := range paths.Items() {
-		mapped = mapped.Push(textMap_FindString(known, path))
-	}
-	return sequence_PresentString(mapped)
+	return rt.Close(mapped_4, mapped_3)
 }

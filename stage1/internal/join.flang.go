@@ -7,7 +7,7 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type join_Branch struct {
-	term  float64
+	term float64
 	known facts_Facts
 }
 
@@ -15,59 +15,77 @@ type join_Branch struct {
 func join_Distance(branch join_Branch, search facts_Search, neighbour float64, isUpward bool) facts_Limit {
 	entry := facts_EntryOf(branch.known, neighbour)
 	value := search.limit
-	value_2 := facts_EndOf(entry, !isUpward)
+	isUpward_2 := !isUpward
+	var value_2 float64
+	if isUpward_2 {
+		value_2 = entry.set.high
+	} else {
+		value_2 = rt.Number(0.0) - entry.set.low
+	}
 	value_3 := entry.basis
-	farEnd := facts_Limit{value_2, value_3, value.isCut}
-	apart := facts_AddLimits(search.limit, farEnd)
-	subject := numberMap_FindEdge_2(search.paths, neighbour)
+	farEnd := value.isCut
+	a := search.limit
+	sum := a.amount + value_2
+	var amount float64
+	if sum <= 9007199254740991.0 {
+		amount = rt.Choose(sum > -9007199254740991.0, sum, -9007199254740991.0)
+	} else {
+		amount = bounds_Infinity()
+	}
+	a_2 := a.basis
+	apart := rt.Choose(a_2 > value_3, a_2, value_3)
+	apart_2 := a.isCut || farEnd
+	apart_3 := facts_Limit{amount, apart, apart_2}
+	table := search.paths
+	subject := map_FindNumberEdge_2(table, neighbour, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	holds := subject.tag == maybe_MaybeOfEdge_2_Some
 	if holds {
 		path := subject.value
-		holds = path.amount <= apart.amount
+		holds = path.amount <= amount
 	}
 	if holds {
 		path_2 := subject.value
 		value_4 := path_2.amount
 		value_5 := path_2.basis
-		return facts_Limit{value_4, value_5, apart.isCut}
+		return facts_Limit{value_4, value_5, apart_2}
 	}
-	return apart
-}
-
-// join_IsExactIn is «Is exact in», from join.flang:81.
-func join_IsExactIn(branch join_Branch, term float64) bool {
-	return bounds_IsExact(facts_SetOf(branch.known, term))
-}
-
-// join_Join is «Join», from join.flang:18.
-func join_Join(before facts_Facts, term float64, kind types_Type, one join_Branch, other join_Branch) facts_Facts {
-	switch kind.(type) {
-	case *types_Type_Number:
-		return join_JoinNumbers(before, term, one, other)
-	case *types_Type_Word:
-		return join_JoinSets(before, term, one, other)
-	case *types_Type_Text, *types_Type_Declared:
-		return join_JoinLengths(before, term, one, other)
-	case *types_Type_List:
-		return join_JoinLengths(join_JoinSets(before, term, one, other), term, one, other)
-	default:
-		return before
-	}
-}
-
-// join_JoinLengths is «Join lengths», from join.flang:29.
-func join_JoinLengths(before facts_Facts, term float64, one join_Branch, other join_Branch) facts_Facts {
-	value := terms_LengthOf(one.term)
-	one_2 := join_Branch{value, one.known}
-	value_2 := terms_LengthOf(other.term)
-	other_2 := join_Branch{value_2, other.known}
-	return join_JoinNumbers(before, terms_LengthOf(term), one_2, other_2)
+	return apart_3
 }
 
 // join_JoinNumbers is «Join numbers», from join.flang:44.
 func join_JoinNumbers(before facts_Facts, term float64, one join_Branch, other join_Branch) facts_Facts {
 	known := join_JoinSets(before, term, one, other)
-	if !join_IsExactIn(one, one.term) || !join_IsExactIn(other, other.term) {
+	term_2 := one.term
+	known_2 := one.known
+	set := facts_EntryOf(known_2, term_2).set
+	holds := set.isWhole && !set.mayBeNan
+	if holds {
+		value := set.low
+		holds = (value <= 9007199254740991.0) && (value >= -9007199254740991.0)
+	}
+	holds_2 := holds
+	if holds_2 {
+		value_2 := set.high
+		holds_2 = (value_2 <= 9007199254740991.0) && (value_2 >= -9007199254740991.0)
+	}
+	holds_5 := !holds_2
+	if !holds_5 {
+		term_3 := other.term
+		known_3 := other.known
+		set_2 := facts_EntryOf(known_3, term_3).set
+		holds_3 := set_2.isWhole && !set_2.mayBeNan
+		if holds_3 {
+			value_3 := set_2.low
+			holds_3 = (value_3 <= 9007199254740991.0) && (value_3 >= -9007199254740991.0)
+		}
+		holds_4 := holds_3
+		if holds_4 {
+			value_4 := set_2.high
+			holds_4 = (value_4 <= 9007199254740991.0) && (value_4 >= -9007199254740991.0)
+		}
+		holds_5 = !holds_4
+	}
+	if holds_5 {
 		return known
 	}
 	return join_JoinPaths(join_JoinPaths(known, term, one, other, true), term, one, other, false)
@@ -77,40 +95,86 @@ func join_JoinNumbers(before facts_Facts, term float64, one join_Branch, other j
 func join_JoinPaths(before facts_Facts, term float64, one join_Branch, other join_Branch, isUpward bool) facts_Facts {
 	first := facts_SearchFrom(one.known, one.term, isUpward)
 	second := facts_SearchFrom(other.known, other.term, isUpward)
-	near := sequence_TakeNumber(numberMap_KeysEdge(first.paths), 6.0)
-	value := sequence_TakeNumber(numberMap_KeysEdge(second.paths), 6.0)
+	items := numberMap_KeysEdge(first.paths)
+	near := sequence_TakeOntoNumber(items, 6.0, rt.List[float64]{})
+	items_2 := numberMap_KeysEdge(second.paths)
+	items_3 := sequence_TakeOntoNumber(items_2, 6.0, rt.List[float64]{})
 	kept := rt.List[float64]{}
-	for _, n := range value.Items() {
+	kept_2 := rt.Open(kept)
+	for _, n := range rt.Items(items_3) {
 		if !flang_MemberListNumber(near, n) {
-			kept = kept.Push(n)
+			kept_2 = rt.Push(kept_2, n, float64(rt.Len(items_3)))
 		}
 	}
-	value_2 := sequence_ConcatNumber(near, kept)
-	kept_2 := rt.List[float64]{}
-	for _, n_2 := range value_2.Items() {
-		if join_IsExactIn(one, n_2) && join_IsExactIn(other, n_2) {
-			kept_2 = kept_2.Push(n_2)
+	further := rt.Close(kept_2, kept)
+	items_4 := sequence_ConcatNumber(near, further)
+	kept_3 := rt.List[float64]{}
+	kept_4 := rt.Open(kept_3)
+	for _, n_2 := range rt.Items(items_4) {
+		known := one.known
+		set := facts_EntryOf(known, n_2).set
+		holds := set.isWhole && !set.mayBeNan
+		if holds {
+			value := set.low
+			holds = (value <= 9007199254740991.0) && (value >= -9007199254740991.0)
+		}
+		holds_2 := holds
+		if holds_2 {
+			value_2 := set.high
+			holds_2 = (value_2 <= 9007199254740991.0) && (value_2 >= -9007199254740991.0)
+		}
+		holds_5 := holds_2
+		if holds_5 {
+			known_2 := other.known
+			set_2 := facts_EntryOf(known_2, n_2).set
+			holds_3 := set_2.isWhole && !set_2.mayBeNan
+			if holds_3 {
+				value_3 := set_2.low
+				holds_3 = (value_3 <= 9007199254740991.0) && (value_3 >= -9007199254740991.0)
+			}
+			holds_4 := holds_3
+			if holds_4 {
+				value_4 := set_2.high
+				holds_4 = (value_4 <= 9007199254740991.0) && (value_4 >= -9007199254740991.0)
+			}
+			holds_5 = holds_4
+		}
+		if holds_5 {
+			kept_4 = rt.Push(kept_4, n_2, float64(rt.Len(items_4)))
 		}
 	}
-	known := before
-	for _, neighbour := range kept_2.Items() {
+	shared := rt.Close(kept_4, kept_3)
+	known_3 := before
+	for _, neighbour := range rt.Items(shared) {
 		a := join_Distance(one, first, neighbour, isUpward)
 		b := join_Distance(other, second, neighbour, isUpward)
-		amount := bounds_Greater(a.amount, b.amount)
-		basis := bounds_Greater(a.basis, b.basis)
+		a_2 := a.amount
+		b_2 := b.amount
+		amount := rt.Choose(a_2 > b_2, a_2, b_2)
+		a_3 := a.basis
+		b_3 := b.basis
+		basis := rt.Choose(a_3 > b_3, a_3, b_3)
 		if isUpward {
-			known = facts_Relate(known, term, neighbour, amount, basis)
+			known_3 = facts_Relate(known_3, term, neighbour, amount, basis)
 		} else {
-			known = facts_Relate(known, neighbour, term, amount, basis)
+			known_3 = facts_Relate(known_3, neighbour, term, amount, basis)
 		}
 	}
-	return known
+	return known_3
 }
 
 // join_JoinSets is «Join sets», from join.flang:36.
 func join_JoinSets(before facts_Facts, term float64, one join_Branch, other join_Branch) facts_Facts {
 	a := facts_Tight(one.known, one.term)
 	b := facts_Tight(other.known, other.term)
-	basis := bounds_Greater(a.basis, b.basis)
-	return facts_Narrow(before, term, bounds_Hull(a.set, b.set), basis)
+	a_2 := a.basis
+	b_2 := b.basis
+	basis := rt.Choose(a_2 > b_2, a_2, b_2)
+	a_3 := a.set
+	b_3 := b.set
+	a_4 := a_3.low
+	b_4 := b_3.low
+	a_5 := a_3.high
+	b_5 := b_3.high
+	return facts_Narrow(before, term, bounds_Bounds{rt.Choose(a_4 < b_4, a_4, b_4), rt.Choose(a_5 > b_5, a_5, b_5), a_3.isWhole && b_3.isWhole, a_3.mayBeNan || b_3.mayBeNan, a_3.mayBeMinusZero || b_3.mayBeMinusZero}, basis)
 }

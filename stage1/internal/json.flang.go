@@ -44,13 +44,8 @@ type jSON_JSON_JSONObject struct {
 func (*jSON_JSON_JSONObject) is_jSON_JSON() {}
 
 type jSON_Member struct {
-	key   rt.Text
+	key rt.Text
 	value jSON_JSON
-}
-
-// jSON_ArrayOf is «Array of», from json.flang:79.
-func jSON_ArrayOf(items rt.List[jSON_JSON]) jSON_JSON {
-	return jSON_JSON(&jSON_JSON_JSONArray{items})
 }
 
 // jSON_Get is «Get», from json.flang:54.
@@ -58,43 +53,26 @@ func jSON_Get(json jSON_JSON, key rt.Text) maybe_MaybeOfJSON {
 	if rt.Is[*jSON_JSON_JSONObject](json) {
 		members := json.(*jSON_JSON_JSONObject).members
 		kept := rt.List[jSON_Member]{}
-		for _, member := range members.Items() {
-			if member.key.String() == key.String() {
-				kept = kept.Push(member)
+		kept_2 := rt.Open(kept)
+		for _, member := range rt.Items(members) {
+			if rt.TextSame(member.key, key) {
+				kept_2 = rt.Push(kept_2, member, float64(rt.Len(members)))
 			}
 		}
-		mapped := rt.Room[jSON_JSON](float64(kept.Len()))
-		for _, member_2 := range kept.Items() {
-			mapped = mapped.Push(member_2.value)
+		items := rt.Close(kept_2, kept)
+		mapped := rt.Room[jSON_JSON](float64(rt.Len(items)))
+		mapped_2 := rt.Open(mapped)
+		for _, member_2 := range rt.Items(items) {
+			mapped_2 = rt.Push(mapped_2, member_2.value, float64(rt.Len(items)))
 		}
-		return sequence_LastJSON(mapped)
+		items_2 := rt.Close(mapped_2, mapped)
+		position := int64(rt.Len(items_2))
+		if rt.NumberSame(rt.Modulo(rt.Convert[float64](position), 1.0), 0.0) && (position >= int64(1)) && (position <= int64(rt.Len(items_2))) {
+			return maybe_MaybeOfJSON{tag: maybe_MaybeOfJSON_Some, value: rt.At(items_2, rt.Offset[int64](position, 1.0))}
+		}
+		return maybe_MaybeOfJSON{tag: maybe_MaybeOfJSON_None}
 	}
 	return maybe_MaybeOfJSON{tag: maybe_MaybeOfJSON_None}
-}
-
-// jSON_Items is «Items», from json.flang:63.
-func jSON_Items(json jSON_JSON, key rt.Text) maybe_MaybeOfListJSON {
-	subject := jSON_Get(json, key)
-	if (subject.tag == maybe_MaybeOfJSON_Some) && (rt.Is[*jSON_JSON_JSONArray](subject.value)) {
-		items := subject.value.(*jSON_JSON_JSONArray).items
-		return maybe_MaybeOfListJSON{tag: maybe_MaybeOfListJSON_Some, value: items}
-	}
-	return maybe_MaybeOfListJSON{tag: maybe_MaybeOfListJSON_None}
-}
-
-// jSON_MemberOf is «Member of», from json.flang:70.
-func jSON_MemberOf(key rt.Text, value jSON_JSON) jSON_Member {
-	return jSON_Member{key, value}
-}
-
-// jSON_NumberOf is «Number of», from json.flang:76.
-func jSON_NumberOf(value float64) jSON_JSON {
-	return jSON_JSON(&jSON_JSON_JSONNumber{value})
-}
-
-// jSON_ObjectOf is «Object of», from json.flang:82.
-func jSON_ObjectOf(members rt.List[jSON_Member]) jSON_JSON {
-	return jSON_JSON(&jSON_JSON_JSONObject{members})
 }
 
 // jSON_Print is «Print», from json.flang:21.
@@ -116,48 +94,45 @@ func jSON_Print(json jSON_JSON) rt.Text {
 		return jSON_Quote(value_3)
 	case *jSON_JSON_JSONArray:
 		items := json.(*jSON_JSON_JSONArray).items
-		mapped := rt.Room[rt.Text](float64(items.Len()))
-		for _, element := range items.Items() {
-			mapped = mapped.Push(jSON_Print(element))
+		mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+		mapped_2 := rt.Open(mapped)
+		for _, element := range rt.Items(items) {
+			value_4 := jSON_Print(element)
+			mapped_2 = rt.Push(mapped_2, value_4, float64(rt.Len(items)))
 		}
-		return rt.Concat(rt.ASCII("["), rt.Join(mapped, rt.ASCII(",")), rt.ASCII("]"))
+		return rt.Concat(rt.ASCII("["), rt.Join(rt.Close(mapped_2, mapped), rt.ASCII(",")), rt.ASCII("]"))
 	default:
 		members := json.(*jSON_JSON_JSONObject).members
-		mapped_2 := rt.Room[rt.Text](float64(members.Len()))
-		for _, member := range members.Items() {
-			value_4 := jSON_Quote(member.key)
-			mapped_2 = mapped_2.Push(rt.Concat(value_4, rt.ASCII(":"), jSON_Print(member.value)))
+		mapped_3 := rt.Room[rt.Text](float64(rt.Len(members)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, member := range rt.Items(members) {
+			value_5 := jSON_Quote(member.key)
+			value_6 := rt.Concat(value_5, rt.ASCII(":"), jSON_Print(member.value))
+			mapped_4 = rt.Push(mapped_4, value_6, float64(rt.Len(members)))
 		}
-		return rt.Concat(rt.ASCII("{"), rt.Join(mapped_2, rt.ASCII(",")), rt.ASCII("}"))
+		pairs := rt.Close(mapped_4, mapped_3)
+		return rt.Concat(rt.ASCII("{"), rt.Join(pairs, rt.ASCII(",")), rt.ASCII("}"))
 	}
 }
 
 // jSON_Quote is «Quote», from json.flang:40.
 func jSON_Quote(text rt.Text) rt.Text {
 	items := rt.Decompose(text)
-	mapped := rt.Room[rt.Text](float64(items.Len()))
-	for _, c := range items.Items() {
-		code := rt.Code(c)
+	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, c := range rt.Items(items) {
+		code := int64(rt.Rune(c))
 		var chosen rt.Text
 		if (c.String() == "\"") || (c.String() == "\\") {
 			chosen = rt.Concat(rt.ASCII("\\"), c)
-		} else if code >= 32.0 {
+		} else if code >= int64(32) {
 			chosen = c
 		} else {
-			var value float64
-			if code >= 16.0 {
-				value = 1.0
-			} else {
-				value = 0.0
-			}
-			chosen = rt.Concat(rt.ASCII("\\u00"), rt.NumberToText(value), rt.ASCII("0123456789abcdef").Item(rt.Modulo(code, 16.0)+1.0, 1.0))
+			value := rt.Choose(code >= int64(16), 1.0, 0.0)
+			chosen = rt.Concat(rt.ASCII("\\u00"), rt.NumberToText(value), rt.ASCII("0123456789abcdef").At(rt.Offset(rt.Modulo(rt.Convert[float64](code), 16.0) + 1.0, 1.0)))
 		}
-		mapped = mapped.Push(chosen)
+		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(items)))
 	}
-	return rt.Concat(rt.ASCII("\""), rt.Join(mapped, rt.ASCII("")), rt.ASCII("\""))
-}
-
-// jSON_TextOf is «Text of», from json.flang:73.
-func jSON_TextOf(value rt.Text) jSON_JSON {
-	return jSON_JSON(&jSON_JSON_JSONText{value})
+	pieces := rt.Close(mapped_2, mapped)
+	return rt.Concat(rt.ASCII("\""), rt.Join(pieces, rt.ASCII("")), rt.ASCII("\""))
 }

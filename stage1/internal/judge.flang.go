@@ -9,85 +9,159 @@ var _ rt.Null
 // judge_Aside is «Aside», from judge.flang:70.
 func judge_Aside(scope state_Scope, state *state_State, nodes rt.List[*expressions_Expression]) *state_State {
 	soFar := state
-	for _, node := range nodes.Items() {
-		value := walk_Walk(scope, soFar, node).state.trail
+	for _, node := range rt.Items(nodes) {
+		value := walk_Walk(scope, 3.0, soFar, node).state.trail
 		soFar = &state_State{soFar.known, value}
 	}
 	return soFar
 }
 
-// judge_In is «In», from judge.flang:66.
-func judge_In(scope state_Scope, place sites_Place) state_Scope {
-	value := state_Mode{tag: state_Mode_Clause, place: place}
-	return state_Scope{scope.world, scope.owner, scope.locals, value, scope.basis}
-}
-
 // judge_Judge is «Judge», from judge.flang:19.
 func judge_Judge(world *state_World, owner float64) *state_Findings {
-	declared := program_FunctionAt(world.program, owner)
-	value := numberMap_EmptyBinding()
-	outside := state_Scope{world, owner, value, state_Mode{tag: state_Mode_Body}, facts_ByCondition()}
-	start := sequence_PairOfScopeAndState{outside, state_NewState()}
+	program := world.program
+	value := program.functions
+	rt.NeedPosition(rt.Len(value), owner, 1.0, "program.flang:83:3 item")
+	declared := rt.At(value, rt.Offset(owner, 1.0))
+	outside := (*map_MapOfNumberAndBinding)(nil)
+	outside_2 := state_Mode{tag: state_Mode_Body}
+	outside_3 := state_Scope{world, owner, outside, outside_2, 3.0}
+	start := state_NewState()
+	start_2 := sequence_PairOfScopeAndState{outside_3, start}
 	parameters := sequence_NumberLocal(declared.parameters)
-	soFar := start
-	for _, parameter := range parameters.Items() {
-		belief := state_ParameterBelief(owner, parameter.position)
-		unknown := state_Unknown(soFar.right)
-		value_2 := state_Draw(outside, unknown, parameter.value.type_, belief)
-		soFar = sequence_PairOfScopeAndState{state_Bind(soFar.left, parameter.value, value_2.term), value_2.state}
+	soFar := start_2
+	for _, parameter := range rt.Items(parameters) {
+		position := parameter.position
+		belief := rt.RawTimes(rt.RawTimes(rt.RawTimes(owner, 4096.0) + position, 1024.0) + 0.0, 8.0) + 0.0
+		state := soFar.right
+		table := state.trail.table
+		named := table.next
+		value_2 := table.next + 2.0
+		named_2 := terms_Table{value_2, table.numbers, table.texts, table.compounds}
+		value_3 := state.trail
+		value_4 := value_3.findings
+		value_5 := state_Trail{named_2, value_4}
+		unknown := &state_State{state.known, value_5}
+		unknown_2 := state_Value{named, unknown}
+		value_6 := state_Draw(outside_3, unknown_2, parameter.value.type_, belief)
+		scope := soFar.left
+		local := parameter.value
+		term := value_6.term
+		binding := local.name
+		binding_2 := maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_None}
+		binding_3 := state_Binding{term, binding, binding_2}
+		table_2 := scope.locals
+		key := local.id
+		value_7 := map_InsertNumberBinding(table_2, key, binding_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		soFar = sequence_PairOfScopeAndState{state_Scope{scope.world, scope.owner, value_7, scope.mode, scope.basis}, value_6.state}
 	}
-	scope := soFar.left
-	state := soFar.right
-	state_2 := inferencePlaces_AtEntry(scope, state, inferencePlaces_Side_Receives, owner, state_OwnArguments(scope))
+	scope_2 := soFar.left
+	state_2 := soFar.right
+	state_3 := inferencePlaces_AtEntry(scope_2, state_2, inferencePlaces_Side_Receives, owner, state_OwnArguments(scope_2))
 	measures := sequence_PresentExpression(rt.ListOf(declared.measure))
-	state_3 := judge_Aside(judge_In(scope, sites_Place_InMeasure), state_2, measures)
-	value_3 := judge_In(scope, sites_Place_InRequires)
-	value_4 := facts_ByRequirement()
-	requiring := state_Scope{value_3.world, value_3.owner, value_3.locals, value_3.mode, value_4}
-	soFar_2 := state_3
-	for _, clause := range declared.requirements.Items() {
-		whole := walk_Test(requiring, soFar_2, clause.condition)
+	place := sites_Place_InMeasure
+	value_8 := state_Mode{tag: state_Mode_Clause, place: place}
+	state_4 := judge_Aside(state_Scope{scope_2.world, scope_2.owner, scope_2.locals, value_8, scope_2.basis}, state_3, measures)
+	place_2 := sites_Place_InRequires
+	value_9 := state_Mode{tag: state_Mode_Clause, place: place_2}
+	value_10 := scope_2.world
+	value_11 := scope_2.owner
+	value_12 := scope_2.locals
+	requiring := state_Scope{value_10, value_11, value_12, value_9, 4.0}
+	soFar_2 := state_4
+	for _, clause := range rt.Items(declared.requirements) {
+		whole := walk_Test(requiring, 3.0, soFar_2, clause.condition)
 		fork := whole.fork
 		trail := whole.trail
 		soFar_2 = &state_State{fork.passed, trail}
 	}
-	value_5 := walk_Finish(scope, soFar_2, declared.body)
-	state_4 := &state_State{soFar_2.known, value_5}
-	state_5 := judge_JudgePromises(scope, state_4, declared)
-	findings := judge_JudgeExamples(outside, state_5, declared).trail.findings
-	value_6 := advice_UnlessRecursive(declared, owner, findings.sites)
-	return &state_Findings{value_6, findings.diagnostics, findings.recursions, findings.relied, findings.broken, findings.isHampered, findings.risks}
-}
-
-// judge_JudgeExamples is «Judge examples», from judge.flang:57.
-func judge_JudgeExamples(scope state_Scope, state *state_State, declared *program_Function) *state_State {
+	value_15 := walk_Finish(scope_2, soFar_2, declared.body)
+	state_5 := soFar_2.known
+	state_6 := &state_State{state_5, value_15}
+	var state_7 *state_State
+	if rt.IsEmpty(declared.promises) {
+		state_7 = state_6
+	} else {
+		owner_2 := scope_2.owner
+		belief_2 := rt.RawTimes(rt.RawTimes(rt.RawTimes(owner_2, 4096.0) + 0.0, 1024.0) + 0.0, 8.0) + 1.0
+		table_3 := value_15.table
+		named_4 := table_3.next
+		value_16 := table_3.next + 2.0
+		named_5 := terms_Table{value_16, table_3.numbers, table_3.texts, table_3.compounds}
+		value_17 := value_15.findings
+		value_18 := state_Trail{named_5, value_17}
+		value_19 := state_Draw(scope_2, state_Value{named_4, &state_State{state_5, value_18}}, declared.result.type_, belief_2)
+		local_2 := declared.result
+		term_2 := value_19.term
+		binding_4 := local_2.name
+		binding_5 := maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_None}
+		binding_6 := state_Binding{term_2, binding_4, binding_5}
+		table_4 := scope_2.locals
+		key_2 := local_2.id
+		value_20 := map_InsertNumberBinding(table_4, key_2, binding_6, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		scope_3 := scope_2.world
+		scope_4 := scope_2.owner
+		scope_6 := scope_2.basis
+		place_3 := sites_Place_InEnsures
+		value_21 := state_Mode{tag: state_Mode_Clause, place: place_3}
+		inner := state_Scope{scope_3, scope_4, value_20, value_21, scope_6}
+		items := declared.promises
+		mapped := rt.Room[*expressions_Expression](float64(rt.Len(items)))
+		mapped_2 := rt.Open(mapped)
+		for _, clause_2 := range rt.Items(items) {
+			mapped_2 = rt.Push(mapped_2, clause_2.condition, float64(rt.Len(items)))
+		}
+		state_7 = judge_Aside(inner, value_19.state, rt.Close(mapped_2, mapped))
+	}
 	found := rt.List[*expressions_Expression]{}
-	for _, sample := range declared.examples.Items() {
-		value := sample.outcome
-		value_2 := sequence_ConcatExpression_2(found, sample.arguments)
-		found = value_2.Add(value)
+	for _, sample := range rt.Items(declared.examples) {
+		value_22 := sample.outcome
+		value_23 := sequence_ConcatExpression(found, sample.arguments)
+		found = rt.Add(value_23, value_22)
 	}
-	value_3 := facts_NoFacts()
-	blank := &state_State{value_3, state.trail}
-	after := judge_Aside(judge_In(scope, sites_Place_InBody), blank, found)
-	value_4 := after.trail.findings
-	value_5 := state.trail.findings.sites
-	return state_WithFindings(after, &state_Findings{value_5, value_4.diagnostics, value_4.recursions, value_4.relied, value_4.broken, value_4.isHampered, value_4.risks})
-}
-
-// judge_JudgePromises is «Judge promises», from judge.flang:45.
-func judge_JudgePromises(scope state_Scope, state *state_State, declared *program_Function) *state_State {
-	if declared.promises.IsEmpty() {
-		return state
+	value_24 := facts_NoFacts()
+	blank := state_7.trail
+	blank_2 := &state_State{value_24, blank}
+	place_4 := sites_Place_InBody
+	value_25 := state_Mode{tag: state_Mode_Clause, place: place_4}
+	after := judge_Aside(state_Scope{world, owner, outside, value_25, 3.0}, blank_2, found)
+	value_26 := after.trail.findings
+	value_27 := state_7.trail.findings.sites
+	findings := value_26.diagnostics
+	findings_2 := value_26.recursions
+	findings_3 := value_26.counts
+	findings_4 := value_26.misfits
+	findings_5 := value_26.relied
+	findings_6 := value_26.broken
+	findings_7 := value_26.weakened
+	findings_8 := value_26.isOutdated
+	findings_9 := value_26.isHampered
+	findings_10 := value_26.risks
+	findings_11 := &state_Findings{value_27, findings, findings_2, findings_3, findings_4, findings_5, findings_6, findings_7, findings_8, findings_9, findings_10}
+	value_28 := after.trail
+	value_29 := value_28.table
+	value_30 := state_Trail{value_29, findings_11}
+	findings_12 := value_30.findings
+	found_2 := findings_12.sites
+	var value_31 rt.List[*sites_Site]
+	kept := rt.List[*sites_Site]{}
+	kept_2 := rt.Open(kept)
+	for _, site := range rt.Items(found_2) {
+		if site.guarded {
+			kept_2 = rt.Push(kept_2, site, float64(rt.Len(found_2)))
+		}
 	}
-	belief := state_ResultBelief(scope.owner)
-	value := state_Draw(scope, state_Unknown(state), declared.result.type_, belief)
-	scope_2 := state_Bind(scope, declared.result, value.term)
-	inner := judge_In(scope_2, sites_Place_InEnsures)
-	items := declared.promises
-	mapped := rt.Room[*expressions_Expression](float64(items.Len()))
-	for _, clause := range items.Items() {
-		mapped = mapped.Push(clause.condition)
+	if rt.IsEmpty(rt.Close(kept_2, kept)) {
+		value_31 = found_2
+	} else if !flang_MemberListNumber(expressions_Mentions(declared.body, rt.List[float64]{}), owner) {
+		value_31 = found_2
+	} else {
+		mapped_3 := rt.Room[*sites_Site](float64(rt.Len(found_2)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, site_2 := range rt.Items(found_2) {
+			value_32 := rt.Head(rt.Split(site_2.detail, rt.ASCII("; write: ")))
+			mapped_4 = rt.Push(mapped_4, &sites_Site{site_2.hazard, site_2.span, site_2.place, site_2.guarded, site_2.reason, value_32}, float64(rt.Len(found_2)))
+		}
+		value_31 = rt.Close(mapped_4, mapped_3)
 	}
-	return judge_Aside(inner, value.state, mapped)
+	return &state_Findings{value_31, findings_12.diagnostics, findings_12.recursions, findings_12.counts, findings_12.misfits, findings_12.relied, findings_12.broken, findings_12.weakened, findings_12.isOutdated, findings_12.isHampered, findings_12.risks}
 }

@@ -7,19 +7,10 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type keyword_Phrase struct {
-	kind     tokenKind_Kind
+	kind tokenKind_Kind
 	spelling rt.Text
-	words    rt.List[rt.Text]
-	surface  syntaxTree_Surface
-}
-
-// keyword_Belongs is «Belongs», from keyword.flang:27.
-func keyword_Belongs(phrase keyword_Phrase, surface syntaxTree_Surface) bool {
-	if flang_EqualSurface(phrase.surface, surface) || (surface == syntaxTree_Surface_Mixed) {
-		return true
-	}
-	subject := phrase.surface
-	return subject == syntaxTree_Surface_Mixed
+	words rt.List[rt.Text]
+	surface syntaxTree_Surface
 }
 
 // keyword_Bucket is «Bucket», from keyword.flang:53.
@@ -28,42 +19,36 @@ func keyword_Bucket(text rt.Text, hash float64) float64 {
 		holds := !text.IsEmpty()
 		if holds {
 			c := text.Head()
-			holds = (hash < 1000000000.0) && !rt.NumberSame(rt.Code(c), 32.0)
+			holds = (hash < 1000000000.0) && !rt.Same(int64(rt.Rune(c)), int64(32))
 		}
 		if holds {
 			c_2 := text.Head()
 			rest_2 := text.Tail()
-			text, hash = rest_2, rt.Times(hash, 7.0)+rt.Code(c_2)
+			text, hash = rest_2, rt.Times(hash, 7.0) + rt.Code(c_2)
 			continue
 		}
-		return rt.Modulo(hash, keyword_BucketCount()) + 1.0
+		return rt.Modulo(hash, 2039.0) + 1.0
 	}
-}
-
-// keyword_BucketCount is «Bucket count», from keyword.flang:48.
-func keyword_BucketCount() float64 {
-	return 2039.0
 }
 
 // keyword_Buckets is «Buckets», from keyword.flang:71.
 func keyword_Buckets(filled *map_MapOfNumberAndListPhrase, count float64, later rt.List[rt.List[keyword_Phrase]]) rt.List[rt.List[keyword_Phrase]] {
 	for {
 		if count >= 1.0 {
-			value := numberMap_FindListPhrase(filled, count)
-			bucket := maybe_OrElseListPhrase(value, rt.List[keyword_Phrase]{})
-			count, later = count-1.0, later.Prepend(bucket)
+			maybe := map_FindNumberListPhrase(filled, count, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			fallback := rt.List[keyword_Phrase]{}
+			var bucket rt.List[keyword_Phrase]
+			if maybe.tag == maybe_MaybeOfListPhrase_Some {
+				value := maybe.value
+				bucket = value
+			} else {
+				bucket = fallback
+			}
+			count, later = count - 1.0, rt.Prepend(later, bucket)
 			continue
 		}
 		return later
 	}
-}
-
-// keyword_Candidates is «Candidates», from keyword.flang:22.
-func keyword_Candidates(text rt.Text) rt.List[keyword_Phrase] {
-	value := keyword_Bucket(text, 0.0)
-	value_2 := keyword_Table()
-	value_2.NeedItem(value, 1.0, "keyword.flang:25:3 item")
-	return value_2.Item(value, 1.0)
 }
 
 var kept_keyword_Phrases rt.Constant[rt.List[keyword_Phrase]]
@@ -72,38 +57,58 @@ var kept_keyword_Phrases rt.Constant[rt.List[keyword_Phrase]]
 func keyword_Phrases() rt.List[keyword_Phrase] {
 	return kept_keyword_Phrases.Get(func() rt.List[keyword_Phrase] {
 		items := vocabulary_Rows()
-		mapped := rt.Room[rt.List[keyword_Phrase]](float64(items.Len()))
-		for _, row := range items.Items() {
-			mapped = mapped.Push(keyword_PhrasesOfRow(row))
+		mapped := rt.Room[rt.List[keyword_Phrase]](float64(rt.Len(items)))
+		mapped_2 := rt.Open(mapped)
+		for _, row := range rt.Items(items) {
+			value := keyword_PhrasesOfRow(row)
+			mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items)))
 		}
+		own := rt.Close(mapped_2, mapped)
 		items_2 := vocabulary_SharedRows()
-		mapped_2 := rt.Room[rt.List[keyword_Phrase]](float64(items_2.Len()))
-		for _, row_2 := range items_2.Items() {
+		mapped_3 := rt.Room[rt.List[keyword_Phrase]](float64(rt.Len(items_2)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, row_2 := range rt.Items(items_2) {
 			items_3 := keyword_PhrasesOfRow(row_2)
-			mapped_3 := rt.Room[keyword_Phrase](float64(items_3.Len()))
-			for _, phrase := range items_3.Items() {
-				value := syntaxTree_Surface_Mixed
-				mapped_3 = mapped_3.Push(keyword_Phrase{phrase.kind, phrase.spelling, phrase.words, value})
+			mapped_5 := rt.Room[keyword_Phrase](float64(rt.Len(items_3)))
+			mapped_6 := rt.Open(mapped_5)
+			for _, phrase := range rt.Items(items_3) {
+				value_2 := syntaxTree_Surface_Mixed
+				mapped_6 = rt.Push(mapped_6, keyword_Phrase{phrase.kind, phrase.spelling, phrase.words, value_2}, float64(rt.Len(items_3)))
 			}
-			mapped_2 = mapped_2.Push(mapped_3)
+			mapped_4 = rt.Push(mapped_4, rt.Close(mapped_6, mapped_5), float64(rt.Len(items_2)))
 		}
-		return sequence_FlattenPhrase(sequence_ConcatListPhrase(mapped, mapped_2))
+		shared := rt.Close(mapped_4, mapped_3)
+		var chosen rt.List[rt.List[keyword_Phrase]]
+		if rt.IsEmpty(own) {
+			chosen = shared
+		} else {
+			whole := rt.Open(own)
+			for _, x := range rt.Items(shared) {
+				whole = rt.Push(whole, x, float64(rt.Len(shared)))
+			}
+			chosen = rt.Close(whole, own)
+		}
+		return sequence_FlattenPhrase(chosen)
 	})
 }
 
 // keyword_PhrasesOfCell is «Phrases of cell», from keyword.flang:97.
 func keyword_PhrasesOfCell(kind tokenKind_Kind, cell rt.Text, surface syntaxTree_Surface) rt.List[keyword_Phrase] {
+	items := rt.Split(cell, rt.ASCII("|"))
 	kept := rt.List[rt.Text]{}
-	for _, spelling := range rt.Split(cell, rt.ASCII("|")).Items() {
+	kept_2 := rt.Open(kept)
+	for _, spelling := range rt.Items(items) {
 		if !spelling.IsEmpty() {
-			kept = kept.Push(spelling)
+			kept_2 = rt.Push(kept_2, spelling, float64(rt.Len(items)))
 		}
 	}
-	mapped := rt.Room[keyword_Phrase](float64(kept.Len()))
-	for _, spelling_2 := range kept.Items() {
-		mapped = mapped.Push(keyword_Phrase{kind, spelling_2, rt.Split(spelling_2, rt.ASCII(" ")), surface})
+	items_2 := rt.Close(kept_2, kept)
+	mapped := rt.Room[keyword_Phrase](float64(rt.Len(items_2)))
+	mapped_2 := rt.Open(mapped)
+	for _, spelling_2 := range rt.Items(items_2) {
+		mapped_2 = rt.Push(mapped_2, keyword_Phrase{kind, spelling_2, rt.Split(spelling_2, rt.ASCII(" ")), surface}, float64(rt.Len(items_2)))
 	}
-	return mapped
+	return rt.Close(mapped_2, mapped)
 }
 
 // keyword_PhrasesOfRow is «Phrases of row», from keyword.flang:87.
@@ -116,34 +121,42 @@ func keyword_PhrasesOfRow(row *vocabulary_Row) rt.List[keyword_Phrase] {
 
 // keyword_Spelling is «Spelling», from keyword.flang:33.
 func keyword_Spelling(kind tokenKind_Kind, surface syntaxTree_Surface) rt.Text {
-	value := keyword_Phrases()
+	items := keyword_Phrases()
 	kept := rt.List[keyword_Phrase]{}
-	for _, phrase := range value.Items() {
-		if flang_EqualKind(phrase.kind, kind) {
-			kept = kept.Push(phrase)
+	kept_2 := rt.Open(kept)
+	for _, phrase := range rt.Items(items) {
+		value := phrase.kind
+		if rt.Same(value, kind) {
+			kept_2 = rt.Push(kept_2, phrase, float64(rt.Len(items)))
 		}
 	}
-	kept_2 := rt.List[keyword_Phrase]{}
-	for _, phrase_2 := range kept.Items() {
-		if flang_EqualSurface(phrase_2.surface, surface) {
-			kept_2 = kept_2.Push(phrase_2)
-		}
-	}
+	all := rt.Close(kept_2, kept)
 	kept_3 := rt.List[keyword_Phrase]{}
-	for _, phrase_3 := range kept.Items() {
+	kept_4 := rt.Open(kept_3)
+	for _, phrase_2 := range rt.Items(all) {
+		value_2 := phrase_2.surface
+		if rt.Same(value_2, surface) {
+			kept_4 = rt.Push(kept_4, phrase_2, float64(rt.Len(all)))
+		}
+	}
+	own := rt.Close(kept_4, kept_3)
+	kept_5 := rt.List[keyword_Phrase]{}
+	kept_6 := rt.Open(kept_5)
+	for _, phrase_3 := range rt.Items(all) {
 		subject := phrase_3.surface
 		if subject == syntaxTree_Surface_English {
-			kept_3 = kept_3.Push(phrase_3)
+			kept_6 = rt.Push(kept_6, phrase_3, float64(rt.Len(all)))
 		}
 	}
+	english := rt.Close(kept_6, kept_5)
 	var subject_2 rt.List[keyword_Phrase]
-	if kept_2.IsEmpty() {
-		subject_2 = kept_3
+	if rt.IsEmpty(own) {
+		subject_2 = english
 	} else {
-		subject_2 = kept_2
+		subject_2 = own
 	}
-	if !subject_2.IsEmpty() {
-		phrase_4 := subject_2.Head()
+	if !rt.IsEmpty(subject_2) {
+		phrase_4 := (*rt.HeadSlot(subject_2))
 		return phrase_4.spelling
 	}
 	return tokenKind_Label(kind)
@@ -155,26 +168,36 @@ var kept_keyword_Table rt.Constant[rt.List[rt.List[keyword_Phrase]]]
 func keyword_Table() rt.List[rt.List[keyword_Phrase]] {
 	return kept_keyword_Table.Get(func() rt.List[rt.List[keyword_Phrase]] {
 		items := rt.ListOf(4.0, 3.0, 2.0, 1.0)
-		mapped := rt.Room[rt.List[keyword_Phrase]](float64(items.Len()))
-		for _, size := range items.Items() {
-			value := keyword_Phrases()
+		mapped := rt.Room[rt.List[keyword_Phrase]](float64(rt.Len(items)))
+		mapped_2 := rt.Open(mapped)
+		for _, size := range rt.Items(items) {
+			items_2 := keyword_Phrases()
 			kept := rt.List[keyword_Phrase]{}
-			for _, phrase := range value.Items() {
-				if rt.NumberSame(float64(phrase.words.Len()), size) {
-					kept = kept.Push(phrase)
+			kept_2 := rt.Open(kept)
+			for _, phrase := range rt.Items(items_2) {
+				if rt.NumberSame(float64(rt.Len(phrase.words)), size) {
+					kept_2 = rt.Push(kept_2, phrase, float64(rt.Len(items_2)))
 				}
 			}
-			mapped = mapped.Push(kept)
+			mapped_2 = rt.Push(mapped_2, rt.Close(kept_2, kept), float64(rt.Len(items)))
 		}
-		value_2 := sequence_FlattenPhrase(mapped)
-		table := numberMap_EmptyListPhrase()
-		for _, phrase_2 := range value_2.Items() {
+		longestFirst := rt.Close(mapped_2, mapped)
+		value := sequence_FlattenPhrase(longestFirst)
+		table := (*map_MapOfNumberAndListPhrase)(nil)
+		for _, phrase_2 := range rt.Items(value) {
 			bucket := keyword_Bucket(phrase_2.spelling, 0.0)
-			value_3 := numberMap_FindListPhrase(table, bucket)
-			earlier := maybe_OrElseListPhrase(value_3, rt.List[keyword_Phrase]{})
-			table = numberMap_InsertListPhrase(table, bucket, earlier.Add(phrase_2))
+			maybe := map_FindNumberListPhrase(table, bucket, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			fallback := rt.List[keyword_Phrase]{}
+			var earlier rt.List[keyword_Phrase]
+			if maybe.tag == maybe_MaybeOfListPhrase_Some {
+				value_2 := maybe.value
+				earlier = value_2
+			} else {
+				earlier = fallback
+			}
+			value_3 := rt.Add(earlier, phrase_2)
+			table = map_InsertNumberListPhrase(table, bucket, value_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		}
-		value_4 := keyword_BucketCount()
-		return keyword_Buckets(table, value_4, rt.List[rt.List[keyword_Phrase]]{})
+		return keyword_Buckets(table, 2039.0, rt.List[rt.List[keyword_Phrase]]{})
 	})
 }

@@ -7,66 +7,84 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type known_Known struct {
-	sound     types_Type
-	claim     types_Type
-	least     float64
-	isLength  bool
-	isWhole   bool
+	sound types_Type
+	claim types_Type
+	least float64
+	isLength bool
+	isWhole bool
 	isBounded bool
 }
 
 type known_Value struct {
 	expression *expressions_Expression
-	known      known_Known
-	faults     rt.List[*span_Diagnostic]
+	known known_Known
+	faults rt.List[*span_Diagnostic]
 }
 
 type known_Want struct {
-	tag     int32
-	type_   types_Type
-	role    role_Role
+	tag int32
+	type_ types_Type
+	role role_Role
 	type__2 types_Type
 }
-
 const (
 	known_Want_Free = iota
 	known_Want_Into
 	known_Want_Loosely
 )
 
-// known_Claimed is «Claimed», from known.flang:49.
-func known_Claimed(sound types_Type, claim types_Type) known_Known {
-	return known_Known{sound, claim, 0.0, false, false, false}
-}
-
-// known_Exactly is «Exactly», from known.flang:44.
-func known_Exactly(sound types_Type) known_Known {
-	return known_Claimed(sound, sound)
-}
-
-// known_FieldOf is «Field of», from known.flang:68.
+// known_FieldOf is «Field of», from known.flang:70.
 func known_FieldOf(catalogue *catalogue_Catalogue, whole known_Known, shape float64, position float64) known_Known {
 	subject := whole.sound
 	if rt.Is[*types_Type_Declared](subject) {
 		id := subject.(*types_Type_Declared).id
 		arguments := subject.(*types_Type_Declared).arguments
-		value := catalogue_ShapeAt(catalogue, id, shape).fields
-		value.NeedItem(position, 1.0, "known.flang:73:28 item")
-		declared := value.Item(position, 1.0).type_
+		value := catalogue.declarations
+		rt.NeedPosition(rt.Len(value), id, 1.0, "catalogue.flang:89:18 item")
+		value_2 := rt.At(value, rt.Offset(id, 1.0)).shapes
+		rt.NeedPosition(rt.Len(value_2), shape, 1.0, "catalogue.flang:89:3 item")
+		value_3 := (*rt.AtSlot(value_2, rt.Offset(shape, 1.0))).fields
+		rt.NeedPosition(rt.Len(value_3), position, 1.0, "known.flang:75:28 item")
+		declared := (*rt.AtSlot(value_3, rt.Offset(position, 1.0))).type_
 		sound := fit_Specialise(declared, arguments, false)
-		return known_Claimed(sound, fit_Specialise(declared, unify_Parts(whole.claim), true))
+		subject_2 := whole.claim
+		var chosen rt.List[types_Type]
+		switch subject_2.(type) {
+		case *types_Type_List, *types_Type_Nullable:
+			var part types_Type
+			if rt.Is[*types_Type_List](subject_2) {
+				part = subject_2.(*types_Type_List).element
+			} else {
+				part = subject_2.(*types_Type_Nullable).inner
+			}
+			chosen = rt.ListOf(part)
+		case *types_Type_Declared:
+			arguments_2 := subject_2.(*types_Type_Declared).arguments
+			chosen = arguments_2
+		case *types_Type_Function:
+			parameters := subject_2.(*types_Type_Function).parameters
+			outcome := subject_2.(*types_Type_Function).result
+			chosen = rt.Prepend(parameters, outcome)
+		case *types_Type_Number, *types_Type_Text, *types_Type_Boolean, *types_Type_Null, *types_Type_Word:
+			chosen = rt.List[types_Type]{}
+		default:
+			chosen = rt.List[types_Type]{}
+		}
+		claim := fit_Specialise(declared, chosen, true)
+		return known_Known{sound, claim, 0.0, false, false, false}
 	}
-	return known_Exactly(unify_Unknown())
+	sound_2 := unify_Unknown()
+	return known_Known{sound_2, sound_2, 0.0, false, false, false}
 }
 
-// known_Flow is «Flow», from known.flang:86.
-func known_Flow(site catalogue_Site, value *known_Value, want known_Want) *known_Value {
+// known_Flow is «Flow», from known.flang:89.
+func known_Flow(site catalogue_Site, value *known_Value, want known_Want, hasProver bool) *known_Value {
 	expression := value.expression
 	known := value.known
 	holds := want.tag == known_Want_Into
 	if holds {
 		wanted := want.type_
-		holds = !flang_EqualType_2(known.sound, wanted)
+		holds = !flang_EqualType(known.sound, wanted)
 	}
 	if holds {
 		wanted_2 := want.type_
@@ -74,232 +92,325 @@ func known_Flow(site catalogue_Site, value *known_Value, want known_Want) *known
 		isResult := rt.Is[*role_Role_Result](role_2)
 		isClaimed := fit_Fits(known.claim, wanted_2, isResult)
 		if !(isClaimed || fit_Fits(known.sound, wanted_2, isResult)) {
-			found := show_Type(site, known.claim)
-			error_ := role_Mismatch(role_2, expression.span, show_Type(site, wanted_2), found)
-			value_2 := known_Exactly(wanted_2)
-			value_3 := value.faults.Add(error_)
+			subject := known.claim
+			found := show_Nested(site, subject, false)
+			error_ := role_Mismatch(role_2, expression.span, show_Nested(site, wanted_2, false), found)
+			holds_3 := hasProver
+			if holds_3 {
+				var goal types_Range
+				if rt.Is[*types_Type_Number](wanted_2) {
+					range_ := wanted_2.(*types_Type_Number).range_
+					goal = range_
+				} else {
+					goal = types_Range{tag: types_Range_AnyNumber}
+				}
+				subject_2 := value.known.sound
+				var own types_Range
+				if rt.Is[*types_Type_Number](subject_2) {
+					range__2 := subject_2.(*types_Type_Number).range_
+					own = range__2
+				} else {
+					own = types_Range{tag: types_Range_AnyNumber}
+				}
+				holds_2 := goal.tag == types_Range_Interval
+				if holds_2 {
+					subject_3 := value.expression.form
+					holds_2 = !(rt.Is[*expressions_Form_Literal](subject_3))
+				}
+				holds_3 = holds_2 && ranges_HasScale(own, goal, isResult)
+			}
+			if holds_3 {
+				form := maybe_MaybeOfDiagnostic{tag: maybe_MaybeOfDiagnostic_Some, value: error_}
+				form_2 := expressions_Form(&expressions_Form_Loose{expression, form})
+				return known_Make(form_2, known_Known{wanted_2, wanted_2, 0.0, false, false, false}, expression.span, rt.ListOf(value))
+			}
+			value_2 := known_Known{wanted_2, wanted_2, 0.0, false, false, false}
+			value_3 := rt.Add(value.faults, error_)
 			return &known_Value{value.expression, value_2, value_3}
 		}
-		return known_Loosen(value, wanted_2)
+		expression_2 := value.expression
+		known_2 := value.known
+		form_3 := maybe_MaybeOfDiagnostic{tag: maybe_MaybeOfDiagnostic_None}
+		form_4 := expressions_Form(&expressions_Form_Loose{expression_2, form_3})
+		if fit_IsWithin(known_2.sound, wanted_2) {
+			return value
+		}
+		return known_Make(form_4, known_Known{wanted_2, known_2.claim, known_2.least, known_2.isLength, known_2.isWhole, known_2.isBounded}, expression_2.span, rt.ListOf(value))
 	}
 	if want.tag == known_Want_Loosely {
 		wanted_3 := want.type__2
-		return known_Loosen(value, wanted_3)
+		expression_3 := value.expression
+		known_3 := value.known
+		form_5 := maybe_MaybeOfDiagnostic{tag: maybe_MaybeOfDiagnostic_None}
+		form_6 := expressions_Form(&expressions_Form_Loose{expression_3, form_5})
+		if fit_IsWithin(known_3.sound, wanted_3) {
+			return value
+		}
+		return known_Make(form_6, known_Known{wanted_3, known_3.claim, known_3.least, known_3.isLength, known_3.isWhole, known_3.isBounded}, expression_3.span, rt.ListOf(value))
 	}
 	return value
 }
 
-// known_Inner is «Inner», from known.flang:63.
-func known_Inner(whole known_Known) known_Known {
-	value := fit_Inner(whole.sound)
-	return known_Claimed(value, fit_Inner(whole.claim))
-}
-
-// known_Join is «Join», from known.flang:54.
+// known_Join is «Join», from known.flang:56.
 func known_Join(left known_Known, right known_Known) known_Known {
-	if flang_EqualKnown(left, right) {
+	if rt.NeverSame(left, right) || (flang_EqualType(left.sound, right.sound) && flang_EqualType(left.claim, right.claim) && rt.NumberSame(left.least, right.least) && rt.Same(left.isLength, right.isLength) && rt.Same(left.isWhole, right.isWhole) && rt.Same(left.isBounded, right.isBounded)) {
 		return left
 	}
 	sound := fit_Join(left.sound, right.sound)
-	joined := known_Claimed(sound, fit_JoinLeniently(left.claim, right.claim))
+	claim := fit_JoinLeniently(left.claim, right.claim)
 	var value float64
 	if left.least < right.least {
 		value = left.least
 	} else {
 		value = right.least
 	}
-	return known_Known{joined.sound, joined.claim, value, joined.isLength, joined.isWhole, joined.isBounded}
+	return known_Known{sound, claim, value, false, false, false}
 }
 
-// known_Loosen is «Loosen», from known.flang:102.
-func known_Loosen(value *known_Value, wanted types_Type) *known_Value {
-	expression := value.expression
-	known := value.known
-	form := expressions_Form(&expressions_Form_Loose{expression})
-	if fit_IsWithin(known.sound, wanted) {
-		return value
-	}
-	return known_Make(form, known_Known{wanted, known.claim, known.least, known.isLength, known.isWhole, known.isBounded}, expression.span, rt.ListOf(value))
-}
-
-// known_Make is «Make», from known.flang:79.
+// known_Make is «Make», from known.flang:81.
 func known_Make(form expressions_Form, known known_Known, span span_Span, parts rt.List[*known_Value]) *known_Value {
 	all := rt.List[*span_Diagnostic]{}
-	for _, part := range parts.Items() {
+	for _, part := range rt.Items(parts) {
 		all = sequence_ConcatDiagnostic(all, part.faults)
 	}
-	expression := &expressions_Expression{form, fit_Published(known.sound), span}
+	subject := known.sound
+	var chosen types_Type
+	if fit_HasRange(subject, true) {
+		chosen = fit_WithRanges(subject, fit_Change_NothingToAny)
+	} else {
+		chosen = subject
+	}
+	expression := &expressions_Expression{form, chosen, span}
 	return &known_Value{expression, known, all}
 }
 
-// known_Misfit is «Misfit», from known.flang:119.
-func known_Misfit(site catalogue_Site, subject *known_Value, pattern expressions_Pattern) rt.List[*span_Diagnostic] {
-	whole := subject.known
-	claim := whole.claim
-	range_ := fit_RangeOf(claim)
-	holds := (rt.Is[*expressions_Pattern_Exactly](pattern)) && (rt.Is[*expressions_Literal_NumberLiteral](pattern.(*expressions_Pattern_Exactly).value))
-	if holds {
-		holds = !ranges_IsNothing(range_)
-	}
-	if holds {
-		value_2 := pattern.(*expressions_Pattern_Exactly).value.(*expressions_Literal_NumberLiteral).value
-		isFraction := (range_.tag == types_Range_Interval) && !rt.NumberSame(rt.Modulo(value_2, 1.0), 0.0)
-		if isFraction || ((value_2 < 0.0) && (ranges_Low(range_) >= 0.0)) {
-			message := rt.Concat(rt.ASCII("a case tests for "), rt.NumberToText(value_2), rt.ASCII(", but this is "), show_Type(site, claim))
-			return rt.ListOf(span_Error(rt.ASCII("FLANG_TYPE"), subject.expression.span, message))
-		}
-		return rt.List[*span_Diagnostic]{}
-	}
-	return rt.List[*span_Diagnostic]{}
-}
-
-// known_Nullable is «Nullable», from known.flang:202.
-func known_Nullable(held known_Known) known_Known {
-	return known_Claimed(types_Type(&types_Type_Nullable{held.sound}), types_Type(&types_Type_Nullable{held.claim}))
-}
-
-// known_OfCall is «Of call», from known.flang:147.
+// known_OfCall is «Of call», from known.flang:162.
 func known_OfCall(made types_Type, instance rt.List[types_Type], declared rt.List[types_Type], values rt.List[*known_Value]) known_Known {
-	if instance.IsEmpty() {
-		return known_Exactly(made)
+	if rt.IsEmpty(instance) {
+		return known_Known{made, made, 0.0, false, false, false}
 	}
 	kept := rt.List[types_Type]{}
-	for _, argument := range instance.Items() {
-		if fit_HasNumbers(argument) {
-			kept = kept.Push(argument)
+	kept_2 := rt.Open(kept)
+	for _, argument := range rt.Items(instance) {
+		if fit_HasRange(argument, false) {
+			kept_2 = rt.Push(kept_2, argument, float64(rt.Len(instance)))
 		}
 	}
-	if kept.IsEmpty() {
-		return known_Exactly(types_Substitute(made, instance))
+	if rt.IsEmpty(rt.Close(kept_2, kept)) {
+		sound := types_Substitute(made, instance)
+		return known_Known{sound, sound, 0.0, false, false, false}
 	}
-	pairs := sequence_ZipTypeValue(declared, values)
-	mapped := rt.Room[types_Type](float64(instance.Len()))
-	for _, argument_2 := range instance.Items() {
-		mapped = mapped.Push(fit_Emptied(argument_2))
+	pairs := sequence_ZipOntoTypeValue(declared, values, rt.List[sequence_PairOfTypeAndValue]{})
+	mapped := rt.Room[types_Type](float64(rt.Len(instance)))
+	mapped_2 := rt.Open(mapped)
+	for _, argument_2 := range rt.Items(instance) {
+		value := fit_WithRanges(argument_2, fit_Change_ToNothing)
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(instance)))
 	}
-	soFar := mapped
-	for _, pair := range pairs.Items() {
+	start := rt.Close(mapped_2, mapped)
+	soFar := start
+	for _, pair := range rt.Items(pairs) {
 		soFar = fit_Gather(soFar, pair.left, pair.right.known.sound)
 	}
-	soFar_2 := mapped
-	for _, pair_2 := range pairs.Items() {
+	soFar_2 := start
+	for _, pair_2 := range rt.Items(pairs) {
 		soFar_2 = fit_Gather(soFar_2, pair_2.left, pair_2.right.known.claim)
 	}
-	value := fit_Specialise(made, soFar, false)
-	return known_Claimed(value, fit_Specialise(made, soFar_2, true))
+	sound_2 := fit_Specialise(made, soFar, false)
+	claim := fit_Specialise(made, soFar_2, true)
+	return known_Known{sound_2, claim, 0.0, false, false, false}
 }
 
-// known_OfLiteral is «Of literal», from known.flang:134.
-func known_OfLiteral(literal expressions_Literal, own types_Type, isExample bool) known_Known {
-	if rt.Is[*expressions_Literal_NumberLiteral](literal) {
-		value := literal.(*expressions_Literal_NumberLiteral).value
-		range_ := ranges_OfLiteral(value)
-		isWeight := isExample && (range_.tag == types_Range_AnyNumber) && (value >= 0.0)
-		var chosen types_Range
-		if isWeight {
-			chosen = types_Range{tag: types_Range_Weight}
-		} else {
-			chosen = range_
-		}
-		return known_OfRange(chosen)
-	}
-	if rt.Is[*expressions_Literal_TextLiteral](literal) {
-		value_2 := literal.(*expressions_Literal_TextLiteral).value
-		value_3 := known_Exactly(own)
-		value_4 := float64(value_2.Len())
-		return known_Known{value_3.sound, value_3.claim, value_4, value_3.isLength, value_3.isWhole, value_3.isBounded}
-	}
-	return known_Exactly(fit_Emptied(own))
-}
-
-// known_OfOperation is «Of operation», from known.flang:163.
+// known_OfOperation is «Of operation», from known.flang:178.
 func known_OfOperation(catalogue *catalogue_Catalogue, operation expressions_Operation, operands rt.List[*known_Value], own types_Type) known_Known {
 	switch operation.(type) {
 	case *expressions_Operation_Arithmetic:
 		operator := operation.(*expressions_Operation_Arithmetic).operator
-		rt.Need(!operands.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:168:24 head")
-		left := operands.Head().known
-		value := 2.0
-		operands.NeedItem(value, 1.0, "known.flang:169:26 item")
-		divisor := operands.Item(value, 1.0)
+		rt.Need(!rt.IsEmpty(operands), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:183:24 head")
+		left := rt.Head(operands).known
+		rt.NeedWholePosition(rt.Len(operands), int64(2), 1.0, "known.flang:184:26 item")
+		divisor := rt.At(operands, rt.Offset[int64](int64(2), 1.0))
 		right := divisor.known
-		zero := expressions_Form(&expressions_Form_Literal{expressions_Literal(&expressions_Literal_NumberLiteral{0.0})})
-		isUnsigned := right.isLength || flang_EqualForm_2(divisor.expression.form, zero)
-		rights := fit_RangeOf(right.sound)
-		lefts := fit_RangeOf(left.sound)
+		zero := expressions_Literal(&expressions_Literal_NumberLiteral{0.0})
+		zero_2 := expressions_Form(&expressions_Form_Literal{zero})
+		isUnsigned := right.isLength || flang_EqualForm(divisor.expression.form, zero_2)
+		subject := right.sound
+		var rights types_Range
+		if rt.Is[*types_Type_Number](subject) {
+			range_ := subject.(*types_Type_Number).range_
+			rights = range_
+		} else {
+			rights = types_Range{tag: types_Range_AnyNumber}
+		}
+		subject_2 := left.sound
+		var lefts types_Range
+		if rt.Is[*types_Type_Number](subject_2) {
+			range__2 := subject_2.(*types_Type_Number).range_
+			lefts = range__2
+		} else {
+			lefts = types_Range{tag: types_Range_AnyNumber}
+		}
 		sound := ranges_Arithmetic(operator, lefts, rights, isUnsigned)
-		rights_2 := fit_RangeOf(right.claim)
-		lefts_2 := fit_RangeOf(left.claim)
+		subject_3 := right.claim
+		var rights_2 types_Range
+		if rt.Is[*types_Type_Number](subject_3) {
+			range__3 := subject_3.(*types_Type_Number).range_
+			rights_2 = range__3
+		} else {
+			rights_2 = types_Range{tag: types_Range_AnyNumber}
+		}
+		subject_4 := left.claim
+		var lefts_2 types_Range
+		if rt.Is[*types_Type_Number](subject_4) {
+			range__4 := subject_4.(*types_Type_Number).range_
+			lefts_2 = range__4
+		} else {
+			lefts_2 = types_Range{tag: types_Range_AnyNumber}
+		}
 		claim := ranges_Arithmetic(operator, lefts_2, rights_2, true)
-		return known_Claimed(types_Type(&types_Type_Number{sound}), types_Type(&types_Type_Number{claim}))
+		sound_2 := types_Type(&types_Type_Number{sound})
+		claim_2 := types_Type(&types_Type_Number{claim})
+		return known_Known{sound_2, claim_2, 0.0, false, false, false}
 	case *expressions_Operation_Length:
-		rt.Need(!operands.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:181:45 head")
-		value_2 := known_OfRange(ranges_Between(operands.Head().known.least, ranges_Longest()))
-		value_3 := true
-		return known_Known{value_2.sound, value_2.claim, value_2.least, value_3, value_2.isWhole, value_2.isBounded}
+		rt.Need(!rt.IsEmpty(operands), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:196:45 head")
+		low := rt.Head(operands).known.least
+		range__5 := types_Range{tag: types_Range_Interval, low: low, high: 281474976710656.0, scale: 0.0}
+		sound_3 := types_Type(&types_Type_Number{range__5})
+		return known_Known{sound_3, sound_3, 0.0, true, false, false}
 	case *expressions_Operation_CharacterCode:
-		return known_OfRange(ranges_Between(0.0, 1114111.0))
+		range__6 := types_Range{tag: types_Range_Interval, low: 0.0, high: 1114111.0, scale: 0.0}
+		sound_4 := types_Type(&types_Type_Number{range__6})
+		return known_Known{sound_4, sound_4, 0.0, false, false, false}
 	case *expressions_Operation_Head, *expressions_Operation_Unwrap:
-		rt.Need(!operands.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:183:54 head")
-		return known_Inner(operands.Head().known)
+		rt.Need(!rt.IsEmpty(operands), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:198:54 head")
+		whole := rt.Head(operands).known
+		subject_5 := whole.sound
+		var sound_5 types_Type
+		if (rt.Is[*types_Type_List](subject_5)) || (rt.Is[*types_Type_Nullable](subject_5)) {
+			var part types_Type
+			if rt.Is[*types_Type_List](subject_5) {
+				part = subject_5.(*types_Type_List).element
+			} else {
+				part = subject_5.(*types_Type_Nullable).inner
+			}
+			sound_5 = part
+		} else {
+			sound_5 = subject_5
+		}
+		subject_6 := whole.claim
+		var claim_3 types_Type
+		if (rt.Is[*types_Type_List](subject_6)) || (rt.Is[*types_Type_Nullable](subject_6)) {
+			var part_2 types_Type
+			if rt.Is[*types_Type_List](subject_6) {
+				part_2 = subject_6.(*types_Type_List).element
+			} else {
+				part_2 = subject_6.(*types_Type_Nullable).inner
+			}
+			claim_3 = part_2
+		} else {
+			claim_3 = subject_6
+		}
+		return known_Known{sound_5, claim_3, 0.0, false, false, false}
 	case *expressions_Operation_Item:
-		value_4 := 2.0
-		operands.NeedItem(value_4, 1.0, "known.flang:184:38 item")
-		return known_Inner(operands.Item(value_4, 1.0).known)
+		rt.NeedWholePosition(rt.Len(operands), int64(2), 1.0, "known.flang:199:38 item")
+		whole_2 := rt.At(operands, rt.Offset[int64](int64(2), 1.0)).known
+		subject_7 := whole_2.sound
+		var sound_6 types_Type
+		if (rt.Is[*types_Type_List](subject_7)) || (rt.Is[*types_Type_Nullable](subject_7)) {
+			var part_3 types_Type
+			if rt.Is[*types_Type_List](subject_7) {
+				part_3 = subject_7.(*types_Type_List).element
+			} else {
+				part_3 = subject_7.(*types_Type_Nullable).inner
+			}
+			sound_6 = part_3
+		} else {
+			sound_6 = subject_7
+		}
+		subject_8 := whole_2.claim
+		var claim_4 types_Type
+		if (rt.Is[*types_Type_List](subject_8)) || (rt.Is[*types_Type_Nullable](subject_8)) {
+			var part_4 types_Type
+			if rt.Is[*types_Type_List](subject_8) {
+				part_4 = subject_8.(*types_Type_List).element
+			} else {
+				part_4 = subject_8.(*types_Type_Nullable).inner
+			}
+			claim_4 = part_4
+		} else {
+			claim_4 = subject_8
+		}
+		return known_Known{sound_6, claim_4, 0.0, false, false, false}
 	case *expressions_Operation_Tail:
-		rt.Need(!operands.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:185:28 head")
-		value_5 := operands.Head().known
-		value_6 := 0.0
-		return known_Known{value_5.sound, value_5.claim, value_6, value_5.isLength, value_5.isWhole, value_5.isBounded}
+		rt.Need(!rt.IsEmpty(operands), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:200:28 head")
+		value_2 := rt.Head(operands).known
+		return known_Known{value_2.sound, value_2.claim, 0.0, value_2.isLength, value_2.isWhole, value_2.isBounded}
 	case *expressions_Operation_Split:
-		value_7 := known_Exactly(own)
-		value_8 := 1.0
-		return known_Known{value_7.sound, value_7.claim, value_8, value_7.isLength, value_7.isWhole, value_7.isBounded}
+		return known_Known{own, own, 1.0, false, false, false}
 	case *expressions_Operation_Unbox:
-		return known_Claimed(own, fit_Emptied(own))
+		claim_5 := fit_WithRanges(own, fit_Change_ToNothing)
+		return known_Known{own, claim_5, 0.0, false, false, false}
 	case *expressions_Operation_NoCase:
-		return known_Exactly(fit_Emptied(own))
+		sound_7 := fit_WithRanges(own, fit_Change_ToNothing)
+		return known_Known{sound_7, sound_7, 0.0, false, false, false}
 	case *expressions_Operation_Wrap:
-		rt.Need(!operands.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:190:41 head")
-		return known_Nullable(operands.Head().known)
+		rt.Need(!rt.IsEmpty(operands), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:205:41 head")
+		held := rt.Head(operands).known
+		sound_8 := held.sound
+		sound_9 := types_Type(&types_Type_Nullable{sound_8})
+		claim_6 := held.claim
+		claim_7 := types_Type(&types_Type_Nullable{claim_6})
+		return known_Known{sound_9, claim_7, 0.0, false, false, false}
 	case *expressions_Operation_ReadOptional:
 		position := operation.(*expressions_Operation_ReadOptional).field
-		rt.Need(!operands.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:192:52 head")
-		held := known_FieldOf(catalogue, operands.Head().known, 1.0, position)
+		rt.Need(!rt.IsEmpty(operands), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:207:52 head")
+		held_2 := known_FieldOf(catalogue, rt.Head(operands).known, 1.0, position)
 		if rt.Is[*types_Type_Nullable](own) {
-			return known_Nullable(held)
+			sound_10 := held_2.sound
+			sound_11 := types_Type(&types_Type_Nullable{sound_10})
+			claim_8 := held_2.claim
+			claim_9 := types_Type(&types_Type_Nullable{claim_8})
+			return known_Known{sound_11, claim_9, 0.0, false, false, false}
 		}
-		return held
+		return held_2
 	case *expressions_Operation_Add, *expressions_Operation_Prepend:
-		rt.Need(!operands.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:195:25 head")
-		added := operands.Head().known
-		value_9 := 2.0
-		operands.NeedItem(value_9, 1.0, "known.flang:196:27 item")
-		earlier := operands.Item(value_9, 1.0).known
-		sound_2 := types_Type(&types_Type_List{fit_Join(fit_Inner(earlier.sound), added.sound)})
-		claim_2 := types_Type(&types_Type_List{fit_Join(fit_Inner(earlier.claim), added.claim)})
-		value_10 := known_Claimed(sound_2, claim_2)
-		value_11 := earlier.least + 1.0
-		return known_Known{value_10.sound, value_10.claim, value_11, value_10.isLength, value_10.isWhole, value_10.isBounded}
+		rt.Need(!rt.IsEmpty(operands), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:210:25 head")
+		added := rt.Head(operands).known
+		rt.NeedWholePosition(rt.Len(operands), int64(2), 1.0, "known.flang:211:27 item")
+		earlier := rt.At(operands, rt.Offset[int64](int64(2), 1.0)).known
+		subject_9 := earlier.sound
+		var chosen types_Type
+		if (rt.Is[*types_Type_List](subject_9)) || (rt.Is[*types_Type_Nullable](subject_9)) {
+			var part_5 types_Type
+			if rt.Is[*types_Type_List](subject_9) {
+				part_5 = subject_9.(*types_Type_List).element
+			} else {
+				part_5 = subject_9.(*types_Type_Nullable).inner
+			}
+			chosen = part_5
+		} else {
+			chosen = subject_9
+		}
+		sound_12 := fit_Join(chosen, added.sound)
+		sound_13 := types_Type(&types_Type_List{sound_12})
+		subject_10 := earlier.claim
+		var chosen_2 types_Type
+		if (rt.Is[*types_Type_List](subject_10)) || (rt.Is[*types_Type_Nullable](subject_10)) {
+			var part_6 types_Type
+			if rt.Is[*types_Type_List](subject_10) {
+				part_6 = subject_10.(*types_Type_List).element
+			} else {
+				part_6 = subject_10.(*types_Type_Nullable).inner
+			}
+			chosen_2 = part_6
+		} else {
+			chosen_2 = subject_10
+		}
+		claim_10 := fit_Join(chosen_2, added.claim)
+		claim_11 := types_Type(&types_Type_List{claim_10})
+		value_5 := earlier.least + 1.0
+		return known_Known{sound_13, claim_11, value_5, false, false, false}
 	default:
-		return known_Exactly(own)
+		return known_Known{own, own, 0.0, false, false, false}
 	}
-}
-
-// known_OfRange is «Of range», from known.flang:207.
-func known_OfRange(range_ types_Range) known_Known {
-	return known_Exactly(types_Type(&types_Type_Number{range_}))
-}
-
-// known_WantAfter is «Want after», from known.flang:111.
-func known_WantAfter(want known_Want, earlier known_Known) known_Want {
-	holds := want.tag == known_Want_Into
-	if holds {
-		holds = fit_Absorbs(earlier.claim)
-	}
-	if holds {
-		wanted_2 := want.type_
-		return known_Want{tag: known_Want_Loosely, type__2: wanted_2}
-	}
-	return want
 }

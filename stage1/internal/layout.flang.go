@@ -25,7 +25,29 @@ func layout_Break(scanner *scanner_Scanner) *scanner_Scanner {
 		holds = !(subject_2 == tokenKind_Kind_Newline)
 	}
 	if holds {
-		return layout_Mark(scanner, tokenKind_Kind_Newline)
+		kind := tokenKind_Kind_Newline
+		stream := scanner.scanned
+		var last token_Token
+		if stream != nil {
+			token_3 := stream.token
+			last = token_3
+		} else {
+			last = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+		}
+		value := last.column + last.width
+		token_4 := last.line
+		token_5 := token_Token{kind, rt.ASCII(""), token_4, value, 0.0}
+		rest := scanner.scanned
+		var chosen float64
+		if rest != nil {
+			size := rest.size
+			chosen = size
+		} else {
+			chosen = 0.0
+		}
+		value_2 := chosen + rt.Choose(int64(0) >= int64(1), 0.0, 1.0)
+		value_3 := &token_Stream{token_5, rest, value_2}
+		return &scanner_Scanner{scanner.rest, scanner.line, scanner.lineStart, value_3, scanner.levels, scanner.brackets, scanner.findings, scanner.ranAway}
 	}
 	return scanner
 }
@@ -40,59 +62,81 @@ func layout_Dedent(scanner *scanner_Scanner, levels *stack_StackOfNumber, width 
 		}
 		if holds {
 			below_2 := levels.below
-			if layout_Innermost(below_2) < width {
-				value := stack_PushNumber(below_2, width)
+			var chosen float64
+			if below_2 != nil {
+				top_3 := below_2.top
+				chosen = top_3
+			} else {
+				chosen = 0.0
+			}
+			if chosen < width {
+				value := &stack_StackOfNumber{width, below_2}
 				return &scanner_Scanner{scanner.rest, scanner.line, scanner.lineStart, scanner.scanned, value, scanner.brackets, scanner.findings, scanner.ranAway}
 			}
-			scanner, levels = layout_Mark(scanner, tokenKind_Kind_Dedent), below_2
+			kind := tokenKind_Kind_Dedent
+			stream := scanner.scanned
+			var last token_Token
+			if stream != nil {
+				token := stream.token
+				last = token
+			} else {
+				last = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+			}
+			value_2 := last.column + last.width
+			token_2 := last.line
+			token_3 := token_Token{kind, rt.ASCII(""), token_2, value_2, 0.0}
+			rest := scanner.scanned
+			var chosen_2 float64
+			if rest != nil {
+				size := rest.size
+				chosen_2 = size
+			} else {
+				chosen_2 = 0.0
+			}
+			value_3 := chosen_2 + rt.Choose(int64(0) >= int64(1), 0.0, 1.0)
+			value_4 := &token_Stream{token_3, rest, value_3}
+			scanner, levels = &scanner_Scanner{scanner.rest, scanner.line, scanner.lineStart, value_4, scanner.levels, scanner.brackets, scanner.findings, scanner.ranAway}, below_2
 			continue
 		}
 		return &scanner_Scanner{scanner.rest, scanner.line, scanner.lineStart, scanner.scanned, levels, scanner.brackets, scanner.findings, scanner.ranAway}
 	}
 }
 
-// layout_EndLine is «End line», from layout.flang:38.
-func layout_EndLine(scanner *scanner_Scanner, setting scanner_Setting, rest rt.Text) *scanner_Scanner {
-	subject := scanner.brackets
-	var chosen *scanner_Scanner
-	holds := subject != nil
-	if holds {
-		top := subject.top
-		holds = top.inHole
-	}
-	if holds {
-		value := scanner_LeaveHole(scanner.brackets)
-		outside := &scanner_Scanner{scanner.rest, scanner.line, scanner.lineStart, scanner.scanned, scanner.levels, value, scanner.findings, scanner.ranAway}
-		message := rt.ASCII("a template must end on the line where it starts")
-		chosen = layout_Break(scanner_Reject(outside, setting, scanner.rest, message, rt.ASCII("close its hole with `}`")))
-	} else {
-		holds_2 := subject != nil
-		if holds_2 {
-			top_3 := subject.top
-			subject_2 := top_3.closer
-			holds_2 = subject_2 == tokenKind_Kind_CloseParen
-		}
-		if holds_2 {
-			chosen = scanner
-		} else {
-			chosen = layout_Break(scanner)
-		}
-	}
-	return layout_StartLine(layout_NextLine(chosen, rest), setting, 0.0)
-}
-
-// layout_Finish is «Finish», from layout.flang:66.
-func layout_Finish(scanner *scanner_Scanner) *scanner_Scanner {
-	value := layout_Dedent(layout_Break(scanner), scanner.levels, 0.0)
-	return layout_Mark(value, tokenKind_Kind_End)
-}
-
 // layout_Indent is «Indent», from layout.flang:99.
 func layout_Indent(scanner *scanner_Scanner, setting scanner_Setting, width float64) *scanner_Scanner {
-	if width > layout_Innermost(scanner.levels) {
-		value := stack_PushNumber(scanner.levels, width)
-		deeper := &scanner_Scanner{scanner.rest, scanner.line, scanner.lineStart, scanner.scanned, value, scanner.brackets, scanner.findings, scanner.ranAway}
-		return scanner_Emit(deeper, tokenKind_Kind_Indent, rt.ASCII(""), scanner.rest)
+	levels := scanner.levels
+	var chosen float64
+	if levels != nil {
+		top := levels.top
+		chosen = top
+	} else {
+		chosen = 0.0
+	}
+	if width > chosen {
+		below := scanner.levels
+		value := &stack_StackOfNumber{width, below}
+		deeper := scanner.rest
+		deeper_2 := scanner.line
+		deeper_3 := scanner.lineStart
+		deeper_4 := scanner.scanned
+		deeper_5 := scanner.brackets
+		deeper_6 := scanner.findings
+		deeper_7 := scanner.ranAway
+		kind := tokenKind_Kind_Indent
+		rest := scanner.rest
+		width_2 := rt.WordMinus(int64(deeper.Len()), int64(rest.Len()))
+		token := (deeper_3 - float64(deeper.Len())) + 1.0
+		token_2 := token_Token{kind, rt.ASCII(""), deeper_2, token, rt.Convert[float64](width_2)}
+		var chosen_2 float64
+		if deeper_4 != nil {
+			size := deeper_4.size
+			chosen_2 = size
+		} else {
+			chosen_2 = 0.0
+		}
+		value_2 := chosen_2 + rt.Choose(width_2 >= int64(1), rt.Convert[float64](width_2), 1.0)
+		value_3 := &token_Stream{token_2, deeper_4, value_2}
+		return &scanner_Scanner{rest, deeper_2, deeper_3, value_3, value, deeper_5, deeper_6, deeper_7}
 	}
 	if layout_IsOpen(scanner.levels, width) {
 		return layout_Dedent(scanner, scanner.levels, width)
@@ -109,34 +153,25 @@ func layout_Indentation(text rt.Text, width float64) float64 {
 		holds := !text.IsEmpty()
 		if holds {
 			c := text.Head()
-			holds = rt.NumberSame(rt.Code(c), 32.0)
+			holds = rt.Same(int64(rt.Rune(c)), int64(32))
 		}
 		if holds {
 			rest_2 := text.Tail()
-			text, width = rest_2, width+1.0
+			text, width = rest_2, width + 1.0
 			continue
 		}
 		holds_2 := !text.IsEmpty()
 		if holds_2 {
 			c_3 := text.Head()
-			holds_2 = rt.NumberSame(rt.Code(c_3), 9.0)
+			holds_2 = rt.Same(int64(rt.Rune(c_3)), int64(9))
 		}
 		if holds_2 {
 			rest_4 := text.Tail()
-			text, width = rest_4, width+2.0
+			text, width = rest_4, width + 2.0
 			continue
 		}
 		return width
 	}
-}
-
-// layout_Innermost is «Innermost», from layout.flang:122.
-func layout_Innermost(levels *stack_StackOfNumber) float64 {
-	if levels != nil {
-		top := levels.top
-		return top
-	}
-	return 0.0
 }
 
 // layout_IsOpen is «Is open», from layout.flang:129.
@@ -152,52 +187,47 @@ func layout_IsOpen(levels *stack_StackOfNumber, width float64) bool {
 			levels = below_2
 			continue
 		}
-		return rt.NumberSame(layout_Innermost(levels), width)
+		var chosen float64
+		if levels != nil {
+			top_3 := levels.top
+			chosen = top_3
+		} else {
+			chosen = 0.0
+		}
+		return rt.NumberSame(chosen, width)
 	}
-}
-
-// layout_LayOut is «Lay out», from layout.flang:90.
-func layout_LayOut(scanner *scanner_Scanner, setting scanner_Setting, width float64) *scanner_Scanner {
-	subject := scanner.brackets
-	if subject == nil {
-		return layout_Indent(scanner, setting, width)
-	}
-	holds := subject != nil
-	if holds {
-		top := subject.top
-		holds = rt.NumberSame(width, 0.0) && numberMap_HasBoolean(setting.unclosed, top.position)
-	}
-	if holds {
-		value := (*stack_StackOfBracket)(nil)
-		return layout_Indent(layout_Break(&scanner_Scanner{scanner.rest, scanner.line, scanner.lineStart, scanner.scanned, scanner.levels, value, scanner.findings, scanner.ranAway}), setting, width)
-	}
-	return scanner
-}
-
-// layout_Mark is «Mark», from layout.flang:146.
-func layout_Mark(scanner *scanner_Scanner, kind tokenKind_Kind) *scanner_Scanner {
-	last := token_First(scanner.scanned)
-	value := rt.ASCII("")
-	value_2 := last.column + last.width
-	value_3 := 0.0
-	token := token_Token{kind, value, last.line, value_2, value_3}
-	value_4 := token_Push(scanner.scanned, token)
-	return &scanner_Scanner{scanner.rest, scanner.line, scanner.lineStart, value_4, scanner.levels, scanner.brackets, scanner.findings, scanner.ranAway}
-}
-
-// layout_NextLine is «Next line», from layout.flang:83.
-func layout_NextLine(scanner *scanner_Scanner, rest rt.Text) *scanner_Scanner {
-	value := scanner.line + 1.0
-	value_2 := float64(rest.Len())
-	return &scanner_Scanner{rest, value, value_2, scanner.scanned, scanner.levels, scanner.brackets, scanner.findings, scanner.ranAway}
 }
 
 // layout_OddBlank is «Odd blank», from layout.flang:59.
 func layout_OddBlank(scanner *scanner_Scanner, setting scanner_Setting, code float64) *scanner_Scanner {
-	span := scanner_Here(scanner, setting, 1.0)
+	span := setting.file
+	span_2 := scanner.line
+	span_3 := (scanner.lineStart - float64(scanner.rest.Len())) + 1.0
+	span_4 := span_Span{span, span_2, span_3, 1.0}
 	value := text_Drop(scanner.rest, 1.0)
-	moved := &scanner_Scanner{value, scanner.line, scanner.lineStart, scanner.scanned, scanner.levels, scanner.brackets, scanner.findings, scanner.ranAway}
-	return scanner_Report(moved, span, stray_AboutBlank(code), rt.ASCII("type an ordinary space in its place"))
+	moved := scanner.line
+	moved_2 := scanner.lineStart
+	moved_3 := scanner.scanned
+	moved_4 := scanner.levels
+	moved_5 := scanner.brackets
+	moved_6 := scanner.findings
+	moved_7 := scanner.ranAway
+	var name rt.Text
+	if rt.NumberSame(code, 160.0) || rt.NumberSame(code, 8199.0) || rt.NumberSame(code, 8239.0) {
+		name = rt.ASCII("a no-break space")
+	} else if rt.NumberSame(code, 8203.0) || rt.NumberSame(code, 65279.0) {
+		name = rt.ASCII("a zero-width space")
+	} else {
+		name = rt.ASCII("a typographic space")
+	}
+	message := rt.Concat(rt.ASCII("this is "), name, rt.ASCII(" ("), stray_CodePoint(code), rt.ASCII("); only a space or a tab can separate words"))
+	hint := rt.ASCII("type an ordinary space in its place")
+	code_2 := rt.ASCII("FLANG_LEX")
+	diagnostic := span_Severity_Fatal
+	diagnostic_3 := &span_Diagnostic{code_2, diagnostic, span_4, message, hint}
+	top := scanner_Finding{tag: scanner_Finding_Mistake, diagnostic: diagnostic_3}
+	value_2 := &stack_StackOfFinding{top, moved_6}
+	return &scanner_Scanner{value, moved, moved_2, moved_3, moved_4, moved_5, value_2, moved_7}
 }
 
 // layout_StartLine is «Start line», from layout.flang:17.
@@ -205,49 +235,72 @@ func layout_StartLine(scanner *scanner_Scanner, setting scanner_Setting, counted
 	for {
 		width := layout_Indentation(scanner.rest, counted)
 		value := skip_Blanks(scanner.rest)
-		scanner_2 := &scanner_Scanner{value, scanner.line, scanner.lineStart, scanner.scanned, scanner.levels, scanner.brackets, scanner.findings, scanner.ranAway}
-		subject := scanner_2.rest
-		if subject.IsEmpty() {
-			return scanner_2
+		scanner_2 := scanner.line
+		scanner_3 := scanner.lineStart
+		scanner_4 := scanner.scanned
+		scanner_5 := scanner.levels
+		scanner_6 := scanner.brackets
+		scanner_7 := scanner.findings
+		scanner_8 := scanner.ranAway
+		scanner_9 := &scanner_Scanner{value, scanner_2, scanner_3, scanner_4, scanner_5, scanner_6, scanner_7, scanner_8}
+		if value.IsEmpty() {
+			return scanner_9
 		}
-		c := subject.Head()
-		rest := subject.Tail()
-		code := rt.Code(c)
-		if rt.NumberSame(code, 10.0) {
-			scanner, counted = layout_NextLine(scanner_2, rest), 0.0
+		c := value.Head()
+		rest := value.Tail()
+		code := int64(rt.Rune(c))
+		if rt.Same(code, int64(10)) {
+			value_2 := scanner_2 + 1.0
+			value_3 := int64(rest.Len())
+			scanner, counted = &scanner_Scanner{rest, value_2, rt.Convert[float64](value_3), scanner_4, scanner_5, scanner_6, scanner_7, scanner_8}, 0.0
 			continue
 		}
-		if rt.NumberSame(code, 47.0) && rt.BeginsWith(rest, rt.ASCII("/")) {
-			value_2 := skip_Line(rest)
-			scanner, counted = &scanner_Scanner{value_2, scanner_2.line, scanner_2.lineStart, scanner_2.scanned, scanner_2.levels, scanner_2.brackets, scanner_2.findings, scanner_2.ranAway}, 0.0
+		if rt.Same(code, int64(47)) && rt.BeginsWith(rest, rt.ASCII("/")) {
+			value_4 := skip_Line(rest)
+			scanner, counted = &scanner_Scanner{value_4, scanner_2, scanner_3, scanner_4, scanner_5, scanner_6, scanner_7, scanner_8}, 0.0
 			continue
 		}
-		if rt.NumberSame(code, 47.0) && rt.BeginsWith(rest, rt.ASCII("*")) {
-			moved := layout_BlockComment(scanner_2, setting)
-			var value_3 float64
-			if rt.NumberSame(moved.line, scanner_2.line) {
-				value_3 = width
-			} else {
-				value_3 = 0.0
+		if rt.Same(code, int64(47)) && rt.BeginsWith(rest, rt.ASCII("*")) {
+			moved := layout_BlockComment(scanner_9, setting)
+			value_5 := rt.Choose(rt.NumberSame(moved.line, scanner_2), width, 0.0)
+			rt.NeedCountdown(float64(scanner.rest.Len()), float64(moved.rest.Len()), "«Start line» calls «Start line», but the measure", "layout.flang:32:9 descent")
+			scanner, counted = moved, value_5
+			continue
+		}
+		var chosen bool
+		if code < int64(8192) {
+			chosen = rt.Same(code, int64(160))
+		} else if (code <= int64(8203)) || rt.Same(code, int64(8239)) || rt.Same(code, int64(12288)) {
+			chosen = true
+		} else {
+			chosen = rt.Same(code, int64(65279))
+		}
+		if chosen {
+			value_6 := layout_OddBlank(scanner_9, setting, rt.Convert[float64](code))
+			value_7 := width + 1.0
+			rt.NeedCountdown(float64(scanner.rest.Len()), float64(value_6.rest.Len()), "«Start line» calls «Start line», but the measure", "layout.flang:34:9 descent")
+			scanner, counted = value_6, value_7
+			continue
+		}
+		if scanner_6 == nil {
+			return layout_Indent(scanner_9, setting, width)
+		}
+		holds_2 := scanner_6 != nil
+		if holds_2 {
+			top := scanner_6.top
+			holds := rt.NumberSame(width, 0.0)
+			if holds {
+				table := setting.unclosed
+				key := top.position
+				maybe := map_FindNumberBoolean(table, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
+				holds = maybe.tag == maybe_MaybeOfBoolean_Some
 			}
-			value_4 := layout_StartLineMeasure(scanner, setting, counted)
-			rt.NeedCountdown(value_4, layout_StartLineMeasure(moved, setting, value_3), "«Start line» calls «Start line», but the measure", "layout.flang:32:9 descent")
-			scanner, counted = moved, value_3
-			continue
+			holds_2 = holds
 		}
-		if alphabet_IsOddBlank(code) {
-			value_5 := layout_OddBlank(scanner_2, setting, code)
-			value_6 := width + 1.0
-			value_7 := layout_StartLineMeasure(scanner, setting, counted)
-			rt.NeedCountdown(value_7, layout_StartLineMeasure(value_5, setting, value_6), "«Start line» calls «Start line», but the measure", "layout.flang:34:9 descent")
-			scanner, counted = value_5, value_6
-			continue
+		if holds_2 {
+			value_8 := (*stack_StackOfBracket)(nil)
+			return layout_Indent(layout_Break(&scanner_Scanner{value, scanner_2, scanner_3, scanner_4, scanner_5, value_8, scanner_7, scanner_8}), setting, width)
 		}
-		return layout_LayOut(scanner_2, setting, width)
+		return scanner_9
 	}
-}
-
-// layout_StartLineMeasure is «Start line measure», from layout.flang:17.
-func layout_StartLineMeasure(scanner *scanner_Scanner, setting scanner_Setting, counted float64) float64 {
-	return float64(scanner.rest.Len())
 }

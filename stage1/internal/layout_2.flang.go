@@ -26,35 +26,20 @@ type layout_Document_Sequence struct {
 
 func (*layout_Document_Sequence) is_layout_Document() {}
 
-// layout_Block is «Block», from layout.flang:17.
-func layout_Block(opening rt.Text, parts rt.List[layout_Document], closing rt.Text) layout_Document {
-	value := layout_Line(opening)
-	return layout_Document(&layout_Document_Sequence{rt.ListOf(value, layout_Document(&layout_Document_Indented{parts}), layout_Line(closing))})
-}
-
-// layout_Line is «Line», from layout.flang:11.
-func layout_Line(text rt.Text) layout_Document {
-	return layout_Document(&layout_Document_OneLine{text})
-}
-
 // layout_Lines is «Lines», from layout.flang:14.
 func layout_Lines(texts rt.List[rt.Text]) layout_Document {
-	mapped := rt.Room[layout_Document](float64(texts.Len()))
-	for _, text := range texts.Items() {
-		mapped = mapped.Push(layout_Line(text))
+	mapped := rt.Room[layout_Document](float64(rt.Len(texts)))
+	mapped_2 := rt.Open(mapped)
+	for _, text := range rt.Items(texts) {
+		mapped_2 = rt.Push(mapped_2, layout_Document(&layout_Document_OneLine{text}), float64(rt.Len(texts)))
 	}
-	return layout_Document(&layout_Document_Sequence{mapped})
-}
-
-// layout_Print is «Print», from layout.flang:23.
-func layout_Print(parts rt.List[layout_Document], unit rt.Text) rt.Text {
-	return layout_PrintOnto(rt.ASCII(""), parts, rt.ASCII(""), unit)
+	return layout_Document(&layout_Document_Sequence{rt.Close(mapped_2, mapped)})
 }
 
 // layout_PrintOnto is «Print onto», from layout.flang:32.
 func layout_PrintOnto(printed rt.Text, parts rt.List[layout_Document], margin rt.Text, unit rt.Text) rt.Text {
 	soFar := printed
-	for _, part := range parts.Items() {
+	for _, part := range rt.Items(parts) {
 		if rt.Is[*layout_Document_OneLine](part) {
 			text := part.(*layout_Document_OneLine).text
 			var chosen rt.Text

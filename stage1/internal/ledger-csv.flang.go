@@ -14,35 +14,46 @@ func ledgerCSV_Cells(sheet *rows_Sheet, row *rows_Row) rt.List[rt.Text] {
 	value_4 := row.span.line
 	value_5 := row.span.column
 	var chosen rt.Text
-	if maybe_IsSomeString(row.carrier) {
+	maybe := row.carrier
+	if maybe.tag == maybe_MaybeOfString_Some {
 		chosen = rt.ASCII("true")
 	} else {
 		chosen = rt.ASCII("false")
 	}
-	value_6 := maybe_OrElseString(row.carrier, rt.ASCII(""))
+	maybe_2 := row.carrier
 	var chosen_2 rt.Text
-	subject := row.bound
-	if subject.tag == bound_Bound_AtMost {
-		chosen_2 = bound_Print(row.bound)
+	if maybe_2.tag == maybe_MaybeOfString_Some {
+		value_6 := maybe_2.value
+		chosen_2 = value_6
 	} else {
 		chosen_2 = rt.ASCII("")
 	}
-	facts := rt.ListOf(value, value_2, value_3, rt.NumberToText(value_4), rt.NumberToText(value_5), chosen, value_6, rt.Join(row.own, rt.ASCII("+")), rt.Join(row.reach, rt.ASCII("+")), chosen_2)
+	var chosen_3 rt.Text
+	subject := row.bound
+	if subject.tag == bound_Bound_AtMost {
+		chosen_3 = bound_Print(row.bound)
+	} else {
+		chosen_3 = rt.ASCII("")
+	}
+	facts := rt.ListOf(value, value_2, value_3, rt.NumberToText(value_4), rt.NumberToText(value_5), chosen, chosen_2, rt.Join(row.own, rt.ASCII("+")), rt.Join(row.reach, rt.ASCII("+")), chosen_3)
 	value_7 := rows_Kinds()
 	cells := facts
-	for _, kind := range value_7.Items() {
+	for _, kind := range rt.Items(value_7) {
+		items := row.sites
 		kept := rt.List[*sites_Site]{}
-		for _, site := range row.sites.Items() {
-			if sites_KindName(site.hazard).String() == kind.String() {
-				kept = kept.Push(site)
+		kept_2 := rt.Open(kept)
+		for _, site := range rt.Items(items) {
+			if rt.TextSame(sites_KindName(site.hazard), kind) {
+				kept_2 = rt.Push(kept_2, site, float64(rt.Len(items)))
 			}
 		}
-		count := totals_CountOf(kind, kept)
+		own := rt.Close(kept_2, kept)
+		count := totals_CountOf(kind, own)
 		value_8 := count.guarded
 		value_9 := rt.NumberToText(value_8)
 		value_10 := count.proved
-		value_11 := cells.Add(rt.NumberToText(value_10))
-		cells = value_11.Add(value_9)
+		value_11 := rt.Add(cells, rt.NumberToText(value_10))
+		cells = rt.Add(value_11, value_9)
 	}
 	return cells
 }
@@ -51,54 +62,73 @@ func ledgerCSV_Cells(sheet *rows_Sheet, row *rows_Row) rt.List[rt.Text] {
 func ledgerCSV_Print(ledger rows_Ledger) rt.Text {
 	titles := rt.ListOf(rt.ASCII("file"), rt.ASCII("module"), rt.ASCII("function"), rt.ASCII("line"), rt.ASCII("column"), rt.ASCII("total"), rt.ASCII("carrier"), rt.ASCII("own"), rt.ASCII("reach"), rt.ASCII("bound"))
 	items := rows_Kinds()
-	mapped := rt.Room[rt.List[rt.Text]](float64(items.Len()))
-	for _, kind := range items.Items() {
-		mapped = mapped.Push(rt.ListOf(rt.Concat(kind, rt.ASCII("_proved")), rt.Concat(kind, rt.ASCII("_guarded"))))
+	mapped := rt.Room[rt.List[rt.Text]](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, kind := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, rt.ListOf(rt.Concat(kind, rt.ASCII("_proved")), rt.Concat(kind, rt.ASCII("_guarded"))), float64(rt.Len(items)))
 	}
-	kinds := sequence_FlattenString(mapped)
+	kinds := sequence_FlattenString(rt.Close(mapped_2, mapped))
 	items_2 := ledger.sheets
-	mapped_2 := rt.Room[rt.List[rt.List[rt.Text]]](float64(items_2.Len()))
-	for _, sheet := range items_2.Items() {
+	mapped_3 := rt.Room[rt.List[rt.List[rt.Text]]](float64(rt.Len(items_2)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, sheet := range rt.Items(items_2) {
 		items_3 := sheet.rows
-		mapped_3 := rt.Room[rt.List[rt.Text]](float64(items_3.Len()))
-		for _, row := range items_3.Items() {
-			mapped_3 = mapped_3.Push(ledgerCSV_Cells(sheet, row))
+		mapped_5 := rt.Room[rt.List[rt.Text]](float64(rt.Len(items_3)))
+		mapped_6 := rt.Open(mapped_5)
+		for _, row := range rt.Items(items_3) {
+			value := ledgerCSV_Cells(sheet, row)
+			mapped_6 = rt.Push(mapped_6, value, float64(rt.Len(items_3)))
 		}
-		mapped_2 = mapped_2.Push(mapped_3)
+		mapped_4 = rt.Push(mapped_4, rt.Close(mapped_6, mapped_5), float64(rt.Len(items_2)))
 	}
-	body := sequence_FlattenListString(mapped_2)
-	items_4 := body.Prepend(sequence_ConcatString(titles, kinds))
-	mapped_4 := rt.Room[rt.Text](float64(items_4.Len()))
-	for _, cells := range items_4.Items() {
-		mapped_4 = mapped_4.Push(rt.Concat(rt.Join(cells, rt.ASCII(",")), rt.ASCII("\u000d\n")))
+	parts := rt.Close(mapped_4, mapped_3)
+	whole := rt.List[rt.List[rt.Text]]{}
+	for _, part := range rt.Items(parts) {
+		whole = sequence_ConcatListString(whole, part)
 	}
-	return rt.Join(mapped_4, rt.ASCII(""))
+	items_4 := rt.Prepend(whole, sequence_ConcatString(titles, kinds))
+	mapped_7 := rt.Room[rt.Text](float64(rt.Len(items_4)))
+	mapped_8 := rt.Open(mapped_7)
+	for _, cells := range rt.Items(items_4) {
+		mapped_8 = rt.Push(mapped_8, rt.Concat(rt.Join(cells, rt.ASCII(",")), rt.ASCII("\u000d\n")), float64(rt.Len(items_4)))
+	}
+	return rt.Join(rt.Close(mapped_8, mapped_7), rt.ASCII(""))
 }
 
 // ledgerCSV_Quoted is «Quoted», from csv.flang:42.
 func ledgerCSV_Quoted(text rt.Text) rt.Text {
+	items := rt.ListOf(rt.ASCII("="), rt.ASCII("+"), rt.ASCII("-"), rt.ASCII("@"), rt.ASCII("\t"), rt.ASCII("\u000d"))
 	kept := rt.List[rt.Text]{}
-	for _, sign := range rt.ListOf(rt.ASCII("="), rt.ASCII("+"), rt.ASCII("-"), rt.ASCII("@"), rt.ASCII("\t"), rt.ASCII("\u000d")).Items() {
+	kept_2 := rt.Open(kept)
+	for _, sign := range rt.Items(items) {
 		if rt.BeginsWith(text, sign) {
-			kept = kept.Push(sign)
+			kept_2 = rt.Push(kept_2, sign, float64(rt.Len(items)))
 		}
 	}
-	isFormula := !kept.IsEmpty()
+	isFormula := !rt.IsEmpty(rt.Close(kept_2, kept))
 	var safe rt.Text
 	if isFormula {
 		safe = rt.Concat(rt.ASCII("'"), text)
 	} else {
 		safe = text
 	}
-	kept_2 := rt.List[rt.Text]{}
-	for _, sign_2 := range rt.ListOf(rt.ASCII(","), rt.ASCII("\""), rt.ASCII("\n"), rt.ASCII("\u000d")).Items() {
+	items_2 := rt.ListOf(rt.ASCII(","), rt.ASCII("\""), rt.ASCII("\n"), rt.ASCII("\u000d"))
+	kept_3 := rt.List[rt.Text]{}
+	kept_4 := rt.Open(kept_3)
+	for _, sign_2 := range rt.Items(items_2) {
 		if rt.Contains(text, sign_2) {
-			kept_2 = kept_2.Push(sign_2)
+			kept_4 = rt.Push(kept_4, sign_2, float64(rt.Len(items_2)))
 		}
 	}
-	isPlain := kept_2.IsEmpty()
+	isPlain := rt.IsEmpty(rt.Close(kept_4, kept_3))
 	if isPlain {
 		return safe
 	}
-	return rt.Concat(rt.ASCII("\""), text_Replace(safe, rt.ASCII("\""), rt.ASCII("\"\"")), rt.ASCII("\""))
+	var chosen rt.Text
+	if rt.ASCII("\"").IsEmpty() {
+		chosen = safe
+	} else {
+		chosen = rt.Join(rt.Split(safe, rt.ASCII("\"")), rt.ASCII("\"\""))
+	}
+	return rt.Concat(rt.ASCII("\""), chosen, rt.ASCII("\""))
 }

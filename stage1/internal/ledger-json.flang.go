@@ -6,231 +6,341 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// ledgerJSON_Array is «Array», from json.flang:149.
-func ledgerJSON_Array(key rt.Text, items rt.List[jSON_JSON]) jSON_Member {
-	return jSON_MemberOf(key, jSON_ArrayOf(items))
-}
-
-// ledgerJSON_Bound is «Bound», from json.flang:66.
-func ledgerJSON_Bound(bound bound_Bound) jSON_Member {
-	if bound.tag == bound_Bound_AtMost {
-		return ledgerJSON_Text(rt.ASCII("bound"), bound_Print(bound))
-	}
-	return ledgerJSON_Null(rt.ASCII("bound"))
-}
-
-// ledgerJSON_Counts is «Counts», from json.flang:130.
+// ledgerJSON_Counts is «Counts», from json.flang:138.
 func ledgerJSON_Counts(counts rt.List[totals_Count]) jSON_Member {
-	mapped := rt.Room[jSON_Member](float64(counts.Len()))
-	for _, count := range counts.Items() {
-		value := ledgerJSON_Number(rt.ASCII("proved"), count.proved)
-		mapped = mapped.Push(ledgerJSON_Object(count.kind, rt.ListOf(value, ledgerJSON_Number(rt.ASCII("guarded"), count.guarded))))
+	mapped := rt.Room[jSON_Member](float64(rt.Len(counts)))
+	mapped_2 := rt.Open(mapped)
+	for _, count := range rt.Items(counts) {
+		key := count.kind
+		value := count.proved
+		value_2 := jSON_JSON(&jSON_JSON_JSONNumber{value})
+		value_3 := count.guarded
+		value_4 := jSON_JSON(&jSON_JSON_JSONNumber{value_3})
+		members := rt.ListOf(jSON_Member{rt.ASCII("proved"), value_2}, jSON_Member{rt.ASCII("guarded"), value_4})
+		value_5 := jSON_JSON(&jSON_JSON_JSONObject{members})
+		mapped_2 = rt.Push(mapped_2, jSON_Member{key, value_5}, float64(rt.Len(counts)))
 	}
-	return ledgerJSON_Object(rt.ASCII("counts"), mapped)
-}
-
-// ledgerJSON_Format is «Format», from json.flang:14.
-func ledgerJSON_Format() rt.Text {
-	return rt.ASCII("flang-ledger")
-}
-
-// ledgerJSON_Freedom is «Freedom», from json.flang:137.
-func ledgerJSON_Freedom(key rt.Text, freedom totals_Freedom) jSON_Member {
-	value := ledgerJSON_Number(rt.ASCII("own"), freedom.own)
-	return ledgerJSON_Object(key, rt.ListOf(value, ledgerJSON_Number(rt.ASCII("reach"), freedom.reach)))
+	members_2 := rt.Close(mapped_2, mapped)
+	value_6 := jSON_JSON(&jSON_JSON_JSONObject{members_2})
+	return jSON_Member{rt.ASCII("counts"), value_6}
 }
 
 // ledgerJSON_Function is «Function», from json.flang:74.
 func ledgerJSON_Function(row *rows_Row) jSON_JSON {
 	subject := row.carrier
-	var chosen jSON_Member
+	var carrier jSON_Member
 	if subject.tag == maybe_MaybeOfString_Some {
 		value := subject.value
-		chosen = ledgerJSON_Text(rt.ASCII("carrier"), value)
+		value_2 := jSON_JSON(&jSON_JSON_JSONText{value})
+		carrier = jSON_Member{rt.ASCII("carrier"), value_2}
 	} else {
-		chosen = ledgerJSON_Null(rt.ASCII("carrier"))
+		value_3 := jSON_JSON(&jSON_JSON_JSONNull{})
+		carrier = jSON_Member{rt.ASCII("carrier"), value_3}
 	}
-	value_2 := ledgerJSON_Text(rt.ASCII("name"), row.name)
-	value_3 := ledgerJSON_Number(rt.ASCII("line"), row.span.line)
-	value_4 := ledgerJSON_Number(rt.ASCII("column"), row.span.column)
-	value_5 := jSON_MemberOf(rt.ASCII("total"), jSON_JSON(&jSON_JSON_JSONBoolean{maybe_IsSomeString(row.carrier)}))
+	value_4 := row.name
+	value_5 := jSON_JSON(&jSON_JSON_JSONText{value_4})
+	value_6 := row.span.line
+	value_7 := jSON_JSON(&jSON_JSON_JSONNumber{value_6})
+	value_8 := row.span.column
+	value_9 := jSON_JSON(&jSON_JSON_JSONNumber{value_8})
+	maybe := row.carrier
+	value_10 := maybe.tag == maybe_MaybeOfString_Some
+	value_11 := jSON_JSON(&jSON_JSON_JSONBoolean{value_10})
 	items := row.own
-	mapped := rt.Room[jSON_JSON](float64(items.Len()))
-	for _, class := range items.Items() {
-		mapped = mapped.Push(jSON_TextOf(class))
+	mapped := rt.Room[jSON_JSON](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, class := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, jSON_JSON(&jSON_JSON_JSONText{class}), float64(rt.Len(items)))
 	}
-	value_6 := ledgerJSON_Array(rt.ASCII("own"), mapped)
-	items_2 := row.reach
-	mapped_2 := rt.Room[jSON_JSON](float64(items_2.Len()))
-	for _, class_2 := range items_2.Items() {
-		mapped_2 = mapped_2.Push(jSON_TextOf(class_2))
+	items_2 := rt.Close(mapped_2, mapped)
+	value_12 := jSON_JSON(&jSON_JSON_JSONArray{items_2})
+	items_3 := row.reach
+	mapped_3 := rt.Room[jSON_JSON](float64(rt.Len(items_3)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, class_2 := range rt.Items(items_3) {
+		mapped_4 = rt.Push(mapped_4, jSON_JSON(&jSON_JSON_JSONText{class_2}), float64(rt.Len(items_3)))
 	}
-	value_7 := ledgerJSON_Array(rt.ASCII("reach"), mapped_2)
-	value_8 := ledgerJSON_Bound(row.bound)
-	value_9 := ledgerJSON_NoBound(row.bound)
-	value_10 := ledgerJSON_Counts(totals_CountsOf(row.sites))
-	items_3 := row.sites
-	mapped_3 := rt.Room[jSON_JSON](float64(items_3.Len()))
-	for _, site := range items_3.Items() {
-		mapped_3 = mapped_3.Push(ledgerJSON_Site(site, row.examples))
+	items_4 := rt.Close(mapped_4, mapped_3)
+	value_13 := jSON_JSON(&jSON_JSON_JSONArray{items_4})
+	bound := row.bound
+	var chosen jSON_Member
+	if bound.tag == bound_Bound_AtMost {
+		value_14 := bound_Print(bound)
+		value_15 := jSON_JSON(&jSON_JSON_JSONText{value_14})
+		chosen = jSON_Member{rt.ASCII("bound"), value_15}
+	} else {
+		value_16 := jSON_JSON(&jSON_JSON_JSONNull{})
+		chosen = jSON_Member{rt.ASCII("bound"), value_16}
 	}
-	return jSON_ObjectOf(rt.ListOf(value_2, value_3, value_4, value_5, chosen, value_6, value_7, value_8, value_9, value_10, ledgerJSON_Array(rt.ASCII("sites"), mapped_3)))
+	bound_2 := row.bound
+	var chosen_2 jSON_Member
+	if bound_2.tag == bound_Bound_AtMost {
+		value_17 := jSON_JSON(&jSON_JSON_JSONNull{})
+		chosen_2 = jSON_Member{rt.ASCII("noBound"), value_17}
+	} else {
+		reason := (*bound_2.reason)
+		value_18 := jSON_JSON(&jSON_JSON_JSONText{reason})
+		chosen_2 = jSON_Member{rt.ASCII("noBound"), value_18}
+	}
+	value_19 := ledgerJSON_Counts(totals_CountsOf(row.sites))
+	items_5 := row.sites
+	mapped_5 := rt.Room[jSON_JSON](float64(rt.Len(items_5)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, site := range rt.Items(items_5) {
+		subject_2 := site.place
+		var place rt.Text
+		switch subject_2 {
+		case sites_Place_InBody:
+			place = rt.ASCII("body")
+		case sites_Place_InMeasure:
+			place = rt.ASCII("measure")
+		case sites_Place_InRequires:
+			place = rt.ASCII("requires")
+		default:
+			place = rt.ASCII("ensures")
+		}
+		subject_3 := site.hazard
+		isPromise := rt.Is[*sites_Hazard_Promise](subject_3)
+		counterexample := rows_CounterexampleTo(row, site)
+		var verdict rt.Text
+		if counterexample.tag == maybe_MaybeOfString_Some {
+			verdict = rt.ASCII("false")
+		} else if site.guarded {
+			verdict = rt.ASCII("not-proved")
+		} else {
+			verdict = rt.ASCII("proved")
+		}
+		var arguments jSON_Member
+		if counterexample.tag == maybe_MaybeOfString_Some {
+			value_20 := counterexample.value
+			key := rt.ASCII("counterexample")
+			value_21 := jSON_JSON(&jSON_JSON_JSONText{value_20})
+			arguments = jSON_Member{key, value_21}
+		} else {
+			key_2 := rt.ASCII("counterexample")
+			value_22 := jSON_JSON(&jSON_JSON_JSONNull{})
+			arguments = jSON_Member{key_2, value_22}
+		}
+		value_23 := sites_KindName(site.hazard)
+		value_24 := jSON_JSON(&jSON_JSON_JSONText{value_23})
+		value_25 := site.span.line
+		value_26 := jSON_JSON(&jSON_JSON_JSONNumber{value_25})
+		value_27 := site.span.column
+		value_28 := jSON_JSON(&jSON_JSON_JSONNumber{value_27})
+		value_29 := jSON_JSON(&jSON_JSON_JSONText{place})
+		var value_30 rt.Text
+		if site.guarded {
+			value_30 = rt.ASCII("guarded")
+		} else {
+			value_30 = rt.ASCII("proved")
+		}
+		value_31 := jSON_JSON(&jSON_JSON_JSONText{value_30})
+		value_32 := site.reason
+		value_33 := jSON_JSON(&jSON_JSON_JSONText{value_32})
+		value_34 := site.detail
+		value_35 := jSON_JSON(&jSON_JSON_JSONText{value_34})
+		var chosen_3 jSON_Member
+		if isPromise {
+			value_36 := row.examples
+			value_37 := jSON_JSON(&jSON_JSON_JSONNumber{value_36})
+			chosen_3 = jSON_Member{rt.ASCII("examples"), value_37}
+		} else {
+			value_38 := jSON_JSON(&jSON_JSON_JSONNull{})
+			chosen_3 = jSON_Member{rt.ASCII("examples"), value_38}
+		}
+		var chosen_4 jSON_Member
+		if isPromise {
+			value_39 := jSON_JSON(&jSON_JSON_JSONText{verdict})
+			chosen_4 = jSON_Member{rt.ASCII("verdict"), value_39}
+		} else {
+			value_40 := jSON_JSON(&jSON_JSON_JSONNull{})
+			chosen_4 = jSON_Member{rt.ASCII("verdict"), value_40}
+		}
+		members := rt.ListOf(jSON_Member{rt.ASCII("kind"), value_24}, jSON_Member{rt.ASCII("line"), value_26}, jSON_Member{rt.ASCII("column"), value_28}, jSON_Member{rt.ASCII("in"), value_29}, jSON_Member{rt.ASCII("status"), value_31}, jSON_Member{rt.ASCII("reason"), value_33}, jSON_Member{rt.ASCII("detail"), value_35}, chosen_3, chosen_4, arguments)
+		mapped_6 = rt.Push(mapped_6, jSON_JSON(&jSON_JSON_JSONObject{members}), float64(rt.Len(items_5)))
+	}
+	items_6 := rt.Close(mapped_6, mapped_5)
+	value_41 := jSON_JSON(&jSON_JSON_JSONArray{items_6})
+	members_2 := rt.ListOf(jSON_Member{rt.ASCII("name"), value_5}, jSON_Member{rt.ASCII("line"), value_7}, jSON_Member{rt.ASCII("column"), value_9}, jSON_Member{rt.ASCII("total"), value_11}, carrier, jSON_Member{rt.ASCII("own"), value_12}, jSON_Member{rt.ASCII("reach"), value_13}, chosen, chosen_2, value_19, jSON_Member{rt.ASCII("sites"), value_41})
+	return jSON_JSON(&jSON_JSON_JSONObject{members_2})
 }
 
 // ledgerJSON_Module is «Module», from json.flang:37.
 func ledgerJSON_Module(sheet *rows_Sheet) jSON_JSON {
-	value := ledgerJSON_Text(rt.ASCII("name"), sheet.name)
-	value_2 := ledgerJSON_Text(rt.ASCII("file"), sheet.file)
+	value := sheet.name
+	value_2 := jSON_JSON(&jSON_JSON_JSONText{value})
+	value_3 := sheet.file
+	value_4 := jSON_JSON(&jSON_JSON_JSONText{value_3})
+	key := rt.ASCII("functions")
 	items := sheet.rows
-	mapped := rt.Room[jSON_JSON](float64(items.Len()))
-	for _, row := range items.Items() {
-		mapped = mapped.Push(ledgerJSON_Function(row))
+	mapped := rt.Room[jSON_JSON](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, row := range rt.Items(items) {
+		value_5 := ledgerJSON_Function(row)
+		mapped_2 = rt.Push(mapped_2, value_5, float64(rt.Len(items)))
 	}
-	value_3 := ledgerJSON_Array(rt.ASCII("functions"), mapped)
-	value_4 := ledgerJSON_Totals(sheet.rows)
-	items_2 := sheet.processRows
-	mapped_2 := rt.Room[jSON_JSON](float64(items_2.Len()))
-	for _, row_2 := range items_2.Items() {
-		mapped_2 = mapped_2.Push(ledgerJSON_Process(row_2))
+	items_2 := rt.Close(mapped_2, mapped)
+	value_6 := jSON_JSON(&jSON_JSON_JSONArray{items_2})
+	value_7 := ledgerJSON_Totals(sheet.rows)
+	key_2 := rt.ASCII("processes")
+	items_3 := sheet.processRows
+	mapped_3 := rt.Room[jSON_JSON](float64(rt.Len(items_3)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, row_2 := range rt.Items(items_3) {
+		value_8 := ledgerJSON_Process(row_2)
+		mapped_4 = rt.Push(mapped_4, value_8, float64(rt.Len(items_3)))
 	}
-	return jSON_ObjectOf(rt.ListOf(value, value_2, value_3, value_4, ledgerJSON_Array(rt.ASCII("processes"), mapped_2)))
-}
-
-// ledgerJSON_NoBound is «No bound», from json.flang:69.
-func ledgerJSON_NoBound(bound bound_Bound) jSON_Member {
-	if bound.tag == bound_Bound_AtMost {
-		return ledgerJSON_Null(rt.ASCII("noBound"))
-	}
-	reason := bound.reason
-	return ledgerJSON_Text(rt.ASCII("noBound"), reason)
-}
-
-// ledgerJSON_Null is «Null», from json.flang:146.
-func ledgerJSON_Null(key rt.Text) jSON_Member {
-	return jSON_MemberOf(key, jSON_JSON(&jSON_JSON_JSONNull{}))
-}
-
-// ledgerJSON_Number is «Number», from json.flang:143.
-func ledgerJSON_Number(key rt.Text, value float64) jSON_Member {
-	return jSON_MemberOf(key, jSON_NumberOf(value))
-}
-
-// ledgerJSON_Object is «Object», from json.flang:152.
-func ledgerJSON_Object(key rt.Text, members rt.List[jSON_Member]) jSON_Member {
-	return jSON_MemberOf(key, jSON_ObjectOf(members))
+	items_4 := rt.Close(mapped_4, mapped_3)
+	value_9 := jSON_JSON(&jSON_JSON_JSONArray{items_4})
+	members := rt.ListOf(jSON_Member{rt.ASCII("name"), value_2}, jSON_Member{rt.ASCII("file"), value_4}, jSON_Member{key, value_6}, value_7, jSON_Member{key_2, value_9})
+	return jSON_JSON(&jSON_JSON_JSONObject{members})
 }
 
 // ledgerJSON_Print is «Print», from json.flang:20.
 func ledgerJSON_Print(ledger rows_Ledger) rt.Text {
 	items := ledger.failed
-	mapped := rt.Room[jSON_JSON](float64(items.Len()))
-	for _, failure := range items.Items() {
-		value := ledgerJSON_Text(rt.ASCII("file"), failure.file)
-		value_2 := ledgerJSON_Text(rt.ASCII("code"), failure.code)
-		mapped = mapped.Push(jSON_ObjectOf(rt.ListOf(value, value_2, ledgerJSON_Text(rt.ASCII("message"), failure.message))))
+	mapped := rt.Room[jSON_JSON](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, failure := range rt.Items(items) {
+		value := failure.file
+		value_2 := jSON_JSON(&jSON_JSON_JSONText{value})
+		value_3 := failure.code
+		value_4 := jSON_JSON(&jSON_JSON_JSONText{value_3})
+		value_5 := failure.message
+		value_6 := jSON_JSON(&jSON_JSON_JSONText{value_5})
+		members := rt.ListOf(jSON_Member{rt.ASCII("file"), value_2}, jSON_Member{rt.ASCII("code"), value_4}, jSON_Member{rt.ASCII("message"), value_6})
+		mapped_2 = rt.Push(mapped_2, jSON_JSON(&jSON_JSON_JSONObject{members}), float64(rt.Len(items)))
 	}
-	value_3 := ledgerJSON_Text(rt.ASCII("format"), ledgerJSON_Format())
-	value_4 := ledgerJSON_Number(rt.ASCII("version"), ledgerJSON_Version())
+	failed := rt.Close(mapped_2, mapped)
+	value_7 := rt.ASCII("flang-ledger")
+	value_8 := jSON_JSON(&jSON_JSON_JSONText{value_7})
+	value_9 := jSON_JSON(&jSON_JSON_JSONNumber{1.0})
 	items_2 := ledger.sheets
-	mapped_2 := rt.Room[jSON_JSON](float64(items_2.Len()))
-	for _, sheet := range items_2.Items() {
-		mapped_2 = mapped_2.Push(ledgerJSON_Module(sheet))
+	mapped_3 := rt.Room[jSON_JSON](float64(rt.Len(items_2)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, sheet := range rt.Items(items_2) {
+		value_10 := ledgerJSON_Module(sheet)
+		mapped_4 = rt.Push(mapped_4, value_10, float64(rt.Len(items_2)))
 	}
-	value_5 := ledgerJSON_Array(rt.ASCII("modules"), mapped_2)
-	value_6 := ledgerJSON_Array(rt.ASCII("failed"), mapped)
-	return jSON_Print(jSON_ObjectOf(rt.ListOf(value_3, value_4, value_5, value_6, ledgerJSON_Totals(totals_AllRows(ledger)))))
+	items_3 := rt.Close(mapped_4, mapped_3)
+	value_11 := jSON_JSON(&jSON_JSON_JSONArray{items_3})
+	value_12 := jSON_JSON(&jSON_JSON_JSONArray{failed})
+	members_2 := rt.ListOf(jSON_Member{rt.ASCII("format"), value_8}, jSON_Member{rt.ASCII("version"), value_9}, jSON_Member{rt.ASCII("modules"), value_11}, jSON_Member{rt.ASCII("failed"), value_12}, ledgerJSON_Totals(totals_AllRows(ledger)))
+	return jSON_Print(jSON_JSON(&jSON_JSON_JSONObject{members_2}))
 }
 
 // ledgerJSON_Process is «Process», from json.flang:48.
 func ledgerJSON_Process(row *rows_ProcessRow) jSON_JSON {
 	subject := row.guardian
-	var chosen rt.List[jSON_Member]
+	var cover rt.List[jSON_Member]
 	if subject.tag == maybe_MaybeOfGuardian_Some {
 		value := subject.value
-		value_2 := ledgerJSON_Text(rt.ASCII("supervisor"), value.supervisor)
-		chosen = rt.ListOf(value_2, ledgerJSON_Text(rt.ASCII("strategy"), rows_StrategyName(value.strategy)))
+		key := rt.ASCII("supervisor")
+		value_2 := value.supervisor
+		value_3 := jSON_JSON(&jSON_JSON_JSONText{value_2})
+		strategy := value.strategy
+		var value_4 rt.Text
+		if strategy == processes_Strategy_Restart {
+			value_4 = rt.ASCII("restart")
+		} else if strategy == processes_Strategy_Stop {
+			value_4 = rt.ASCII("stop")
+		} else {
+			value_4 = rt.ASCII("escalate")
+		}
+		value_5 := jSON_JSON(&jSON_JSON_JSONText{value_4})
+		cover = rt.ListOf(jSON_Member{key, value_3}, jSON_Member{rt.ASCII("strategy"), value_5})
 	} else {
-		value_3 := ledgerJSON_Null(rt.ASCII("supervisor"))
-		chosen = rt.ListOf(value_3, ledgerJSON_Null(rt.ASCII("strategy")))
+		key_2 := rt.ASCII("supervisor")
+		value_6 := jSON_JSON(&jSON_JSON_JSONNull{})
+		value_7 := jSON_JSON(&jSON_JSON_JSONNull{})
+		cover = rt.ListOf(jSON_Member{key_2, value_6}, jSON_Member{rt.ASCII("strategy"), value_7})
 	}
-	value_4 := ledgerJSON_Text(rt.ASCII("name"), row.name)
-	value_5 := ledgerJSON_Text(rt.ASCII("file"), row.span.file)
-	value_6 := ledgerJSON_Number(rt.ASCII("line"), row.span.line)
-	value_7 := ledgerJSON_Number(rt.ASCII("column"), row.span.column)
-	value_8 := ledgerJSON_Bound(row.bound)
-	value_9 := ledgerJSON_NoBound(row.bound)
+	value_8 := row.name
+	value_9 := jSON_JSON(&jSON_JSON_JSONText{value_8})
+	value_10 := row.span.file
+	value_11 := jSON_JSON(&jSON_JSON_JSONText{value_10})
+	value_12 := row.span.line
+	value_13 := jSON_JSON(&jSON_JSON_JSONNumber{value_12})
+	value_14 := row.span.column
+	value_15 := jSON_JSON(&jSON_JSON_JSONNumber{value_14})
+	bound := row.bound
+	var chosen jSON_Member
+	if bound.tag == bound_Bound_AtMost {
+		value_16 := bound_Print(bound)
+		value_17 := jSON_JSON(&jSON_JSON_JSONText{value_16})
+		chosen = jSON_Member{rt.ASCII("bound"), value_17}
+	} else {
+		value_18 := jSON_JSON(&jSON_JSON_JSONNull{})
+		chosen = jSON_Member{rt.ASCII("bound"), value_18}
+	}
+	bound_2 := row.bound
+	var chosen_2 jSON_Member
+	if bound_2.tag == bound_Bound_AtMost {
+		value_19 := jSON_JSON(&jSON_JSON_JSONNull{})
+		chosen_2 = jSON_Member{rt.ASCII("noBound"), value_19}
+	} else {
+		reason := (*bound_2.reason)
+		value_20 := jSON_JSON(&jSON_JSON_JSONText{reason})
+		chosen_2 = jSON_Member{rt.ASCII("noBound"), value_20}
+	}
 	items := row.failures
-	mapped := rt.Room[jSON_JSON](float64(items.Len()))
-	for _, code := range items.Items() {
-		mapped = mapped.Push(jSON_TextOf(code))
+	mapped := rt.Room[jSON_JSON](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, code := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, jSON_JSON(&jSON_JSON_JSONText{code}), float64(rt.Len(items)))
 	}
-	facts := rt.ListOf(value_4, value_5, value_6, value_7, value_8, value_9, ledgerJSON_Array(rt.ASCII("failures"), mapped))
-	return jSON_ObjectOf(sequence_ConcatMember(facts, chosen))
+	items_2 := rt.Close(mapped_2, mapped)
+	value_21 := jSON_JSON(&jSON_JSON_JSONArray{items_2})
+	facts := rt.ListOf(jSON_Member{rt.ASCII("name"), value_9}, jSON_Member{rt.ASCII("file"), value_11}, jSON_Member{rt.ASCII("line"), value_13}, jSON_Member{rt.ASCII("column"), value_15}, chosen, chosen_2, jSON_Member{rt.ASCII("failures"), value_21})
+	members := sequence_ConcatMember(facts, cover)
+	return jSON_JSON(&jSON_JSON_JSONObject{members})
 }
 
-// ledgerJSON_Site is «Site», from json.flang:94.
-func ledgerJSON_Site(site *sites_Site, examples float64) jSON_JSON {
-	subject := site.place
-	var chosen rt.Text
-	switch subject {
-	case sites_Place_InBody:
-		chosen = rt.ASCII("body")
-	case sites_Place_InMeasure:
-		chosen = rt.ASCII("measure")
-	case sites_Place_InRequires:
-		chosen = rt.ASCII("requires")
-	default:
-		chosen = rt.ASCII("ensures")
-	}
-	value := ledgerJSON_Text(rt.ASCII("kind"), sites_KindName(site.hazard))
-	value_2 := ledgerJSON_Number(rt.ASCII("line"), site.span.line)
-	value_3 := ledgerJSON_Number(rt.ASCII("column"), site.span.column)
-	value_4 := ledgerJSON_Text(rt.ASCII("in"), chosen)
-	var chosen_2 rt.Text
-	if site.guarded {
-		chosen_2 = rt.ASCII("guarded")
-	} else {
-		chosen_2 = rt.ASCII("proved")
-	}
-	value_5 := ledgerJSON_Text(rt.ASCII("status"), chosen_2)
-	value_6 := ledgerJSON_Text(rt.ASCII("reason"), site.reason)
-	value_7 := ledgerJSON_Text(rt.ASCII("detail"), site.detail)
-	var chosen_3 jSON_Member
-	subject_2 := site.hazard
-	if rt.Is[*sites_Hazard_Promise](subject_2) {
-		chosen_3 = ledgerJSON_Number(rt.ASCII("examples"), examples)
-	} else {
-		chosen_3 = ledgerJSON_Null(rt.ASCII("examples"))
-	}
-	return jSON_ObjectOf(rt.ListOf(value, value_2, value_3, value_4, value_5, value_6, value_7, chosen_3))
-}
-
-// ledgerJSON_Text is «Text», from json.flang:140.
-func ledgerJSON_Text(key rt.Text, value rt.Text) jSON_Member {
-	return jSON_MemberOf(key, jSON_TextOf(value))
-}
-
-// ledgerJSON_Totals is «Totals», from json.flang:113.
+// ledgerJSON_Totals is «Totals», from json.flang:121.
 func ledgerJSON_Totals(all rt.List[*rows_Row]) jSON_Member {
 	sums := totals_TotalsOf(all)
-	value := ledgerJSON_Number(rt.ASCII("functions"), sums.functions)
-	value_2 := ledgerJSON_Number(rt.ASCII("total"), sums.totalFunctions)
-	value_3 := ledgerJSON_Number(rt.ASCII("ordinary"), sums.functions-sums.totalFunctions)
+	key := rt.ASCII("functions")
+	value := sums.functions
+	value_2 := jSON_JSON(&jSON_JSON_JSONNumber{value})
+	value_3 := sums.totalFunctions
+	value_4 := jSON_JSON(&jSON_JSON_JSONNumber{value_3})
+	value_5 := sums.functions - sums.totalFunctions
+	value_6 := jSON_JSON(&jSON_JSON_JSONNumber{value_5})
 	items := sums.carriers
-	mapped := rt.Room[jSON_Member](float64(items.Len()))
-	for _, tally := range items.Items() {
-		mapped = mapped.Push(ledgerJSON_Number(tally.carrier, tally.functions))
+	mapped := rt.Room[jSON_Member](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, tally := range rt.Items(items) {
+		key_2 := tally.carrier
+		value_7 := tally.functions
+		value_8 := jSON_JSON(&jSON_JSON_JSONNumber{value_7})
+		mapped_2 = rt.Push(mapped_2, jSON_Member{key_2, value_8}, float64(rt.Len(items)))
 	}
-	value_4 := ledgerJSON_Object(rt.ASCII("carriers"), mapped)
-	value_5 := ledgerJSON_Counts(sums.counts)
-	value_6 := ledgerJSON_Number(rt.ASCII("sites"), sums.all.proved+sums.all.guarded)
-	value_7 := ledgerJSON_Number(rt.ASCII("proved"), sums.all.proved)
-	value_8 := ledgerJSON_Number(rt.ASCII("guarded"), sums.all.guarded)
-	value_9 := ledgerJSON_Freedom(rt.ASCII("guardFree"), sums.guardFree)
-	return ledgerJSON_Object(rt.ASCII("totals"), rt.ListOf(value, value_2, value_3, value_4, value_5, value_6, value_7, value_8, value_9, ledgerJSON_Freedom(rt.ASCII("checkFree"), sums.checkFree)))
-}
-
-// ledgerJSON_Version is «Version», from json.flang:17.
-func ledgerJSON_Version() float64 {
-	return 1.0
+	members := rt.Close(mapped_2, mapped)
+	value_9 := jSON_JSON(&jSON_JSON_JSONObject{members})
+	value_10 := ledgerJSON_Counts(sums.counts)
+	value_11 := sums.all.proved + sums.all.guarded
+	value_12 := jSON_JSON(&jSON_JSON_JSONNumber{value_11})
+	value_13 := sums.all.proved
+	value_14 := jSON_JSON(&jSON_JSON_JSONNumber{value_13})
+	value_15 := sums.all.guarded
+	value_16 := jSON_JSON(&jSON_JSON_JSONNumber{value_15})
+	key_3 := rt.ASCII("guardFree")
+	freedom := sums.guardFree
+	value_17 := freedom.own
+	value_18 := jSON_JSON(&jSON_JSON_JSONNumber{value_17})
+	value_19 := freedom.reach
+	value_20 := jSON_JSON(&jSON_JSON_JSONNumber{value_19})
+	members_2 := rt.ListOf(jSON_Member{rt.ASCII("own"), value_18}, jSON_Member{rt.ASCII("reach"), value_20})
+	value_21 := jSON_JSON(&jSON_JSON_JSONObject{members_2})
+	key_4 := rt.ASCII("checkFree")
+	freedom_2 := sums.checkFree
+	value_22 := freedom_2.own
+	value_23 := jSON_JSON(&jSON_JSON_JSONNumber{value_22})
+	value_24 := freedom_2.reach
+	value_25 := jSON_JSON(&jSON_JSON_JSONNumber{value_24})
+	members_3 := rt.ListOf(jSON_Member{rt.ASCII("own"), value_23}, jSON_Member{rt.ASCII("reach"), value_25})
+	value_26 := jSON_JSON(&jSON_JSON_JSONObject{members_3})
+	members_4 := rt.ListOf(jSON_Member{key, value_2}, jSON_Member{rt.ASCII("total"), value_4}, jSON_Member{rt.ASCII("ordinary"), value_6}, jSON_Member{rt.ASCII("carriers"), value_9}, value_10, jSON_Member{rt.ASCII("sites"), value_12}, jSON_Member{rt.ASCII("proved"), value_14}, jSON_Member{rt.ASCII("guarded"), value_16}, jSON_Member{key_3, value_21}, jSON_Member{key_4, value_26})
+	value_27 := jSON_JSON(&jSON_JSON_JSONObject{members_4})
+	return jSON_Member{rt.ASCII("totals"), value_27}
 }

@@ -7,91 +7,184 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type ledgerTask_Tally struct {
-	sheets      *map_MapOfStringAndSheet
-	failed      *map_MapOfStringAndFailure
+	sheets *map_MapOfStringAndSheet
+	failed *map_MapOfStringAndFailure
 	diagnostics rt.List[*span_Diagnostic]
+	searches rt.List[request_Search]
 }
 
-// ledgerTask_Count is «Count», from ledger.flang:22.
-func ledgerTask_Count(all rt.List[*jobs_Job], options report_ReportOptions, broken rt.List[*span_Diagnostic]) request_Outcome {
-	value := textMap_EmptySheet()
-	value_2 := textMap_EmptyFailure()
-	none := ledgerTask_Tally{value, value_2, rt.List[*span_Diagnostic]{}}
-	tally := none
-	for _, job := range all.Items() {
-		tally = ledgerTask_CountEntry(tally, ledgerTask_WithExamples(jobs_AnalysisOf(job), broken), options.imports)
+// ledgerTask_Count is «Count», from ledger.flang:24.
+func ledgerTask_Count(all rt.List[*jobs_Job], options report_ReportOptions, broken rt.List[*span_Diagnostic], refuting request_Refuting) request_Outcome {
+	none := (*map_MapOfStringAndSheet)(nil)
+	none_2 := (*map_MapOfStringAndFailure)(nil)
+	none_3 := rt.List[*span_Diagnostic]{}
+	none_4 := rt.List[request_Search]{}
+	none_5 := ledgerTask_Tally{none, none_2, none_3, none_4}
+	tally := none_5
+	for _, job := range rt.Items(all) {
+		analysis := jobs_AnalysisOf(job)
+		subject := analysis.program
+		var analysis_2 analyse_Analysis
+		if subject.tag == maybe_MaybeOfProgram_None {
+			analysis_2 = analysis
+		} else {
+			program := subject.value
+			items := program.modules
+			mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+			mapped_2 := rt.Open(mapped)
+			for _, one := range rt.Items(items) {
+				mapped_2 = rt.Push(mapped_2, one.file, float64(rt.Len(items)))
+			}
+			files := rt.Close(mapped_2, mapped)
+			kept := rt.List[*span_Diagnostic]{}
+			kept_2 := rt.Open(kept)
+			for _, diagnostic := range rt.Items(broken) {
+				if flang_MemberListString(files, diagnostic.span.file) {
+					kept_2 = rt.Push(kept_2, diagnostic, float64(rt.Len(broken)))
+				}
+			}
+			own := rt.Close(kept_2, kept)
+			if rt.IsEmpty(own) {
+				analysis_2 = analysis
+			} else {
+				value := maybe_MaybeOfProgram{tag: maybe_MaybeOfProgram_None}
+				value_2 := sequence_ConcatDiagnostic(analysis.diagnostics, own)
+				analysis_2 = analyse_Analysis{analysis.file, value, value_2}
+			}
+		}
+		tally = ledgerTask_CountEntry(tally, analysis_2, options.imports, refuting)
 	}
 	sheets := tally.sheets
 	failed := tally.failed
 	diagnostics := tally.diagnostics
-	value_3 := textMap_ValuesSheet(sheets)
-	kept := rt.List[*rows_Sheet]{}
-	for _, sheet := range value_3.Items() {
-		if !textMap_HasFailure(failed, sheet.file) {
-			kept = kept.Push(sheet)
+	searches := tally.searches
+	items_2 := map_EntriesOntoStringSheet(sheets, rt.List[map_EntryOfStringAndSheet]{})
+	mapped_3 := rt.Room[*rows_Sheet](float64(rt.Len(items_2)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, entry := range rt.Items(items_2) {
+		mapped_4 = rt.Push(mapped_4, entry.value, float64(rt.Len(items_2)))
+	}
+	items_3 := rt.Close(mapped_4, mapped_3)
+	kept_3 := rt.List[*rows_Sheet]{}
+	kept_4 := rt.Open(kept_3)
+	for _, sheet := range rt.Items(items_3) {
+		key := sheet.file
+		maybe := map_FindStringFailure(failed, key, flang_FunctionFromStringAndStringToNumber_Compare)
+		if !(maybe.tag == maybe_MaybeOfFailure_Some) {
+			kept_4 = rt.Push(kept_4, sheet, float64(rt.Len(items_3)))
 		}
 	}
-	ledger := rows_Ledger{kept, textMap_ValuesFailure(failed)}
-	report := report_ReportOn(ledger, options)
-	return request_Outcome{diagnostics, request_Product(&request_Product_LedgerProduct{report})}
+	ledger := rt.Close(kept_4, kept_3)
+	items_4 := map_EntriesOntoStringFailure(failed, rt.List[map_EntryOfStringAndFailure]{})
+	mapped_5 := rt.Room[*rows_Failure](float64(rt.Len(items_4)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, entry_2 := range rt.Items(items_4) {
+		mapped_6 = rt.Push(mapped_6, entry_2.value, float64(rt.Len(items_4)))
+	}
+	ledger_2 := rt.Close(mapped_6, mapped_5)
+	ledger_3 := rows_Ledger{ledger, ledger_2}
+	mapped_7 := rt.Room[rt.List[span_File]](float64(rt.Len(all)))
+	mapped_8 := rt.Open(mapped_7)
+	for _, job_2 := range rt.Items(all) {
+		value_3 := jobs_Files(job_2)
+		mapped_8 = rt.Push(mapped_8, value_3, float64(rt.Len(all)))
+	}
+	report := report_ReportOn(ledger_3, options, rt.Close(mapped_8, mapped_7))
+	return request_Outcome{diagnostics, request_Product(&request_Product_LedgerProduct{report, searches})}
 }
 
-// ledgerTask_CountEntry is «Count entry», from ledger.flang:47.
-func ledgerTask_CountEntry(before ledgerTask_Tally, analysis analyse_Analysis, imports bool) ledgerTask_Tally {
+// ledgerTask_CountEntry is «Count entry», from ledger.flang:53.
+func ledgerTask_CountEntry(before ledgerTask_Tally, analysis analyse_Analysis, imports bool, refuting request_Refuting) ledgerTask_Tally {
 	file := analysis.file
 	program := analysis.program
 	diagnostics := analysis.diagnostics
 	value := sequence_ConcatDiagnostic(before.diagnostics, diagnostics)
-	tally := ledgerTask_Tally{before.sheets, before.failed, value}
+	tally := before.sheets
+	tally_2 := before.failed
+	tally_3 := before.searches
 	if program.tag == maybe_MaybeOfProgram_Some {
 		value_2 := program.value
-		value_3 := rows_Sheets(value_2)
-		table := tally.sheets
-		for _, sheet := range value_3.Items() {
-			isWanted := (sheet.file.String() == file.String()) || (imports && !textMap_HasSheet(table, sheet.file))
-			if isWanted {
-				table = textMap_InsertSheet(table, sheet.file, sheet)
+		items := value_2.modules
+		mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+		mapped_2 := rt.Open(mapped)
+		for _, one := range rt.Items(items) {
+			mapped_2 = rt.Push(mapped_2, one.file, float64(rt.Len(items)))
+		}
+		items_2 := rt.Close(mapped_2, mapped)
+		kept := rt.List[rt.Text]{}
+		kept_2 := rt.Open(kept)
+		for _, path := range rt.Items(items_2) {
+			holds_2 := rt.TextSame(path, file)
+			if !holds_2 {
+				holds := imports
+				if holds {
+					maybe := map_FindStringSheet(tally, path, flang_FunctionFromStringAndStringToNumber_Compare)
+					holds = !(maybe.tag == maybe_MaybeOfSheet_Some)
+				}
+				holds_2 = holds
+			}
+			if holds_2 {
+				kept_2 = rt.Push(kept_2, path, float64(rt.Len(items_2)))
 			}
 		}
-		return ledgerTask_Tally{table, tally.failed, tally.diagnostics}
+		wanted := rt.Close(kept_2, kept)
+		var refuted rt.List[*rows_Counterexample]
+		if refuting.tag == request_Refuting_ToSearch {
+			refuted = rt.List[*rows_Counterexample]{}
+		} else {
+			refuted_2 := refuting.refuted
+			refuted = refuted_2
+		}
+		value_3 := rows_Sheets(value_2, refuted)
+		table := tally
+		for _, sheet := range rt.Items(value_3) {
+			if flang_MemberListString(wanted, sheet.file) {
+				key := sheet.file
+				table = map_InsertStringSheet(table, key, sheet, flang_FunctionFromStringAndStringToNumber_Compare)
+			}
+		}
+		var searches rt.List[request_Search]
+		if refuting.tag == request_Refuting_ToSearch {
+			settings := refuting.settings
+			maybes := rt.ListOf(refute_SearchFor(value_2, wanted, settings))
+			values := rt.List[request_Search]{}
+			values_2 := rt.Open(values)
+			for _, maybe_2 := range rt.Items(maybes) {
+				if maybe_2.tag == maybe_MaybeOfSearch_Some {
+					value_4 := maybe_2.value
+					values_2 = rt.Push(values_2, value_4, float64(rt.Len(maybes)))
+				}
+			}
+			searches = rt.Close(values_2, values)
+		} else {
+			searches = rt.List[request_Search]{}
+		}
+		var value_5 rt.List[request_Search]
+		if rt.IsEmpty(tally_3) {
+			value_5 = searches
+		} else {
+			whole := rt.Open(tally_3)
+			for _, x := range rt.Items(searches) {
+				whole = rt.Push(whole, x, float64(rt.Len(searches)))
+			}
+			value_5 = rt.Close(whole, tally_3)
+		}
+		return ledgerTask_Tally{table, tally_2, value, value_5}
 	}
-	kept := rt.List[*span_Diagnostic]{}
-	for _, one := range diagnostics.Items() {
-		subject := one.severity
+	kept_3 := rt.List[*span_Diagnostic]{}
+	kept_4 := rt.Open(kept_3)
+	for _, one_2 := range rt.Items(diagnostics) {
+		subject := one_2.severity
 		if subject == span_Severity_Fatal {
-			kept = kept.Push(one)
+			kept_4 = rt.Push(kept_4, one_2, float64(rt.Len(diagnostics)))
 		}
 	}
-	rt.Need(!kept.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "ledger.flang:59:34 head")
-	whole := kept.Head()
-	code := whole.code
-	message := whole.message
-	value_4 := textMap_InsertFailure(tally.failed, file, &rows_Failure{file, code, message})
-	return ledgerTask_Tally{tally.sheets, value_4, tally.diagnostics}
-}
-
-// ledgerTask_WithExamples is «With examples», from ledger.flang:36.
-func ledgerTask_WithExamples(analysis analyse_Analysis, broken rt.List[*span_Diagnostic]) analyse_Analysis {
-	subject := analysis.program
-	if subject.tag == maybe_MaybeOfProgram_None {
-		return analysis
-	}
-	program := subject.value
-	items := program.modules
-	mapped := rt.Room[rt.Text](float64(items.Len()))
-	for _, one := range items.Items() {
-		mapped = mapped.Push(one.file)
-	}
-	kept := rt.List[*span_Diagnostic]{}
-	for _, diagnostic := range broken.Items() {
-		if flang_MemberListString(mapped, diagnostic.span.file) {
-			kept = kept.Push(diagnostic)
-		}
-	}
-	if kept.IsEmpty() {
-		return analysis
-	}
-	value := maybe_MaybeOfProgram{tag: maybe_MaybeOfProgram_None}
-	value_2 := sequence_ConcatDiagnostic(analysis.diagnostics, kept)
-	return analyse_Analysis{analysis.file, value, value_2}
+	value_6 := rt.Close(kept_4, kept_3)
+	rt.Need(!rt.IsEmpty(value_6), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "ledger.flang:73:34 head")
+	whole_2 := rt.Head(value_6)
+	code := whole_2.code
+	message := whole_2.message
+	value_7 := &rows_Failure{file, code, message}
+	value_8 := map_InsertStringFailure(tally_2, file, value_7, flang_FunctionFromStringAndStringToNumber_Compare)
+	return ledgerTask_Tally{tally, value_8, value, tally_3}
 }

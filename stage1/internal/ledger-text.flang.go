@@ -6,125 +6,120 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// ledgerText_Cells is «Cells», from text.flang:38.
-func ledgerText_Cells(row *rows_Row) rt.List[rt.Text] {
-	value := row.span.line
-	var chosen rt.Text
-	if maybe_IsSomeString(row.carrier) {
-		chosen = rt.ASCII("yes")
-	} else {
-		chosen = rt.ASCII("no")
-	}
-	value_2 := maybe_OrElseString(row.carrier, rt.ASCII("-"))
-	value_3 := ledgerText_ClassCell(row, rt.ASCII("descent"))
-	value_4 := ledgerText_ClassCell(row, rt.ASCII("partial"))
-	value_5 := ledgerText_ClassCell(row, rt.ASCII("contract"))
-	value_6 := ledgerText_SetCell(row.own)
-	value_7 := ledgerText_SetCell(row.reach)
-	return rt.ListOf(rt.NumberToText(value), row.name, chosen, value_2, value_3, value_4, value_5, value_6, value_7, bound_Print(row.bound))
-}
-
-// ledgerText_ClassCell is «Class cell», from text.flang:63.
+// ledgerText_ClassCell is «Class cell», from text.flang:65.
 func ledgerText_ClassCell(row *rows_Row, class rt.Text) rt.Text {
+	items := row.sites
 	kept := rt.List[*sites_Site]{}
-	for _, site := range row.sites.Items() {
-		if rows_ClassOf(site).String() == class.String() {
-			kept = kept.Push(site)
+	kept_2 := rt.Open(kept)
+	for _, site := range rt.Items(items) {
+		subject := site.hazard
+		var chosen rt.Text
+		if rt.Is[*sites_Hazard_Descent](subject) {
+			chosen = rt.ASCII("descent")
+		} else if rt.Is[*sites_Hazard_Partial](subject) {
+			chosen = rt.ASCII("partial")
+		} else {
+			chosen = rt.ASCII("contract")
+		}
+		if rt.TextSame(chosen, class) {
+			kept_2 = rt.Push(kept_2, site, float64(rt.Len(items)))
 		}
 	}
-	count := totals_CountOf(class, kept)
+	own := rt.Close(kept_2, kept)
+	count := totals_CountOf(class, own)
 	value := count.proved
 	value_2 := count.guarded
 	return rt.Concat(rt.NumberToText(value), rt.ASCII("/"), rt.NumberToText(value_2))
 }
 
-// ledgerText_Counted is «Counted», from text.flang:117.
-func ledgerText_Counted(count float64, noun rt.Text) rt.Text {
-	var chosen rt.Text
-	if rt.NumberSame(count, 1.0) {
-		chosen = rt.ASCII("")
-	} else {
-		chosen = rt.ASCII("s")
-	}
-	return rt.Concat(rt.NumberToText(count), rt.ASCII(" "), noun, chosen)
-}
-
-// ledgerText_FreedomLine is «Freedom line», from text.flang:112.
-func ledgerText_FreedomLine(title rt.Text, freedom totals_Freedom, sums *totals_Totals) rt.Text {
-	value := freedom.own
-	value_2 := sums.totalFunctions
-	value_3 := freedom.reach
-	return rt.Concat(title, rt.ASCII(" total functions: "), rt.NumberToText(value), rt.ASCII(" of "), rt.NumberToText(value_2), rt.ASCII("; through calls "), rt.NumberToText(value_3))
-}
-
-// ledgerText_Functions is «Functions», from text.flang:106.
-func ledgerText_Functions(sums *totals_Totals) rt.Text {
-	functions := sums.functions
-	totalFunctions := sums.totalFunctions
-	value := ledgerText_Counted(functions, rt.ASCII("function"))
-	value_2 := functions - totalFunctions
-	return rt.Concat(value, rt.ASCII(": "), rt.NumberToText(totalFunctions), rt.ASCII(" total, "), rt.NumberToText(value_2), rt.ASCII(" ordinary"))
-}
-
 // ledgerText_Print is «Print», from text.flang:14.
 func ledgerText_Print(ledger rows_Ledger, explain bool) rt.Text {
 	items := ledger.sheets
-	mapped := rt.Room[rt.List[rt.Text]](float64(items.Len()))
-	for _, sheet := range items.Items() {
+	mapped := rt.Room[rt.List[rt.Text]](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, sheet := range rt.Items(items) {
 		lines := ledgerText_SheetLines(sheet, explain)
 		var chosen rt.List[rt.Text]
-		if float64(ledger.sheets.Len()) > 1.0 {
-			chosen = lines.Add(ledgerText_Subtotal(sheet))
+		if int64(rt.Len(ledger.sheets)) > int64(1) {
+			sums := totals_TotalsOf(sheet.rows)
+			whole := sums.all
+			proved := whole.proved
+			guarded := whole.guarded
+			functions := sums.functions
+			totalFunctions := sums.totalFunctions
+			var chosen_2 rt.Text
+			if rt.NumberSame(functions, 1.0) {
+				chosen_2 = rt.ASCII("")
+			} else {
+				chosen_2 = rt.ASCII("s")
+			}
+			value := functions - totalFunctions
+			count := proved + guarded
+			var chosen_3 rt.Text
+			if rt.NumberSame(count, 1.0) {
+				chosen_3 = rt.ASCII("")
+			} else {
+				chosen_3 = rt.ASCII("s")
+			}
+			chosen = rt.Add(lines, rt.Concat(rt.ASCII("subtotal: "), rt.Concat(rt.Concat(rt.NumberToText(functions), rt.ASCII(" "), rt.ASCII("function"), chosen_2), rt.ASCII(": "), rt.NumberToText(totalFunctions), rt.ASCII(" total, "), rt.NumberToText(value), rt.ASCII(" ordinary")), rt.ASCII("; "), rt.Concat(rt.NumberToText(count), rt.ASCII(" "), rt.ASCII("site"), chosen_3), rt.ASCII(": "), rt.NumberToText(proved), rt.ASCII(" proved, "), rt.NumberToText(guarded), rt.ASCII(" guarded")))
 		} else {
 			chosen = lines
 		}
-		mapped = mapped.Push(chosen)
+		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(items)))
 	}
+	sheets := rt.Close(mapped_2, mapped)
 	items_2 := ledger.failed
-	mapped_2 := rt.Room[rt.Text](float64(items_2.Len()))
-	for _, failure := range items_2.Items() {
-		mapped_2 = mapped_2.Push(rt.Concat(rt.ASCII("failed: "), failure.file, rt.ASCII(": "), failure.code, rt.ASCII(": "), failure.message))
+	mapped_3 := rt.Room[rt.Text](float64(rt.Len(items_2)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, failure := range rt.Items(items_2) {
+		mapped_4 = rt.Push(mapped_4, rt.Concat(rt.ASCII("failed: "), failure.file, rt.ASCII(": "), failure.code, rt.ASCII(": "), failure.message), float64(rt.Len(items_2)))
 	}
-	value := ledgerText_Summary(ledger)
-	value_2 := mapped.Add(mapped_2)
+	failures := rt.Close(mapped_4, mapped_3)
+	value_2 := ledgerText_Summary(ledger)
+	value_3 := rt.Add(sheets, failures)
+	items_3 := rt.Add(value_3, value_2)
 	kept := rt.List[rt.List[rt.Text]]{}
-	for _, block := range value_2.Add(value).Items() {
-		if !block.IsEmpty() {
-			kept = kept.Push(block)
+	kept_2 := rt.Open(kept)
+	for _, block := range rt.Items(items_3) {
+		if !rt.IsEmpty(block) {
+			kept_2 = rt.Push(kept_2, block, float64(rt.Len(items_3)))
 		}
 	}
-	mapped_3 := rt.Room[rt.Text](float64(kept.Len()))
-	for _, block_2 := range kept.Items() {
-		mapped_3 = mapped_3.Push(rt.Join(block_2, rt.ASCII("\n")))
+	blocks := rt.Close(kept_2, kept)
+	mapped_5 := rt.Room[rt.Text](float64(rt.Len(blocks)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, block_2 := range rt.Items(blocks) {
+		mapped_6 = rt.Push(mapped_6, rt.Join(block_2, rt.ASCII("\n")), float64(rt.Len(blocks)))
 	}
-	return rt.Concat(rt.Join(mapped_3, rt.ASCII("\n\n")), rt.ASCII("\n"))
+	return rt.Concat(rt.Join(rt.Close(mapped_6, mapped_5), rt.ASCII("\n\n")), rt.ASCII("\n"))
 }
 
-// ledgerText_ProcessLine is «Process line», from text.flang:54.
+// ledgerText_ProcessLine is «Process line», from text.flang:56.
 func ledgerText_ProcessLine(row *rows_ProcessRow) rt.Text {
 	var failures rt.Text
-	if row.failures.IsEmpty() {
+	if rt.IsEmpty(row.failures) {
 		failures = rt.ASCII("cannot fail")
 	} else {
 		failures = rt.Concat(rt.ASCII("can fail with "), rt.Join(row.failures, rt.ASCII(", ")))
 	}
 	subject := row.guardian
-	var chosen rt.Text
+	var cover rt.Text
 	if subject.tag == maybe_MaybeOfGuardian_Some {
 		value := subject.value
-		chosen = rt.Concat(rt.Counted("covered by «", 12), value.supervisor, rt.Counted("» (", 3), rows_StrategyName(value.strategy), rt.ASCII(")"))
+		strategy := value.strategy
+		var chosen rt.Text
+		if strategy == processes_Strategy_Restart {
+			chosen = rt.ASCII("restart")
+		} else if strategy == processes_Strategy_Stop {
+			chosen = rt.ASCII("stop")
+		} else {
+			chosen = rt.ASCII("escalate")
+		}
+		cover = rt.Concat(rt.Counted("covered by «", 12), value.supervisor, rt.Counted("» (", 3), chosen, rt.ASCII(")"))
 	} else {
-		chosen = rt.ASCII("no supervisor")
+		cover = rt.ASCII("no supervisor")
 	}
-	return rt.Concat(rt.Counted("process «", 9), row.name, rt.Counted("»: steps ", 9), bound_Print(row.bound), rt.ASCII("; "), failures, rt.ASCII("; "), chosen)
-}
-
-// ledgerText_SetCell is «Set cell», from text.flang:70.
-func ledgerText_SetCell(classes rt.List[rt.Text]) rt.Text {
-	if classes.IsEmpty() {
-		return rt.ASCII("-")
-	}
-	return rt.Join(classes, rt.ASCII(","))
+	return rt.Concat(rt.Counted("process «", 9), row.name, rt.Counted("»: steps ", 9), bound_Print(row.bound), rt.ASCII("; "), failures, rt.ASCII("; "), cover)
 }
 
 // ledgerText_SheetLines is «Sheet lines», from text.flang:24.
@@ -134,98 +129,186 @@ func ledgerText_SheetLines(sheet *rows_Sheet, explain bool) rt.List[rt.Text] {
 	sides := rt.ListOf(right, left, left, left, right, right, right, left, left, left)
 	titles := rt.ListOf(rt.ASCII("line"), rt.ASCII("function"), rt.ASCII("total"), rt.ASCII("carrier"), rt.ASCII("descent"), rt.ASCII("partial"), rt.ASCII("contract"), rt.ASCII("own"), rt.ASCII("reach"), rt.ASCII("steps"))
 	items := sheet.rows
-	mapped := rt.Room[rt.List[rt.Text]](float64(items.Len()))
-	for _, row := range items.Items() {
-		mapped = mapped.Push(ledgerText_Cells(row))
+	mapped := rt.Room[rt.List[rt.Text]](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, row := range rt.Items(items) {
+		value := row.span.line
+		var chosen rt.Text
+		maybe := row.carrier
+		if maybe.tag == maybe_MaybeOfString_Some {
+			chosen = rt.ASCII("yes")
+		} else {
+			chosen = rt.ASCII("no")
+		}
+		maybe_2 := row.carrier
+		var chosen_2 rt.Text
+		if maybe_2.tag == maybe_MaybeOfString_Some {
+			value_2 := maybe_2.value
+			chosen_2 = value_2
+		} else {
+			chosen_2 = rt.ASCII("-")
+		}
+		value_3 := ledgerText_ClassCell(row, rt.ASCII("descent"))
+		value_4 := ledgerText_ClassCell(row, rt.ASCII("partial"))
+		value_5 := ledgerText_ClassCell(row, rt.ASCII("contract"))
+		classes := row.own
+		var chosen_3 rt.Text
+		if rt.IsEmpty(classes) {
+			chosen_3 = rt.ASCII("-")
+		} else {
+			chosen_3 = rt.Join(classes, rt.ASCII(","))
+		}
+		classes_2 := row.reach
+		var chosen_4 rt.Text
+		if rt.IsEmpty(classes_2) {
+			chosen_4 = rt.ASCII("-")
+		} else {
+			chosen_4 = rt.Join(classes_2, rt.ASCII(","))
+		}
+		value_6 := rt.ListOf(rt.NumberToText(value), row.name, chosen, chosen_2, value_3, value_4, value_5, chosen_3, chosen_4, bound_Print(row.bound))
+		mapped_2 = rt.Push(mapped_2, value_6, float64(rt.Len(items)))
 	}
-	table := table_Align(sides, mapped.Prepend(titles))
+	table := table_Align(sides, rt.Prepend(rt.Close(mapped_2, mapped), titles))
 	items_2 := sheet.rows
-	mapped_2 := rt.Room[rt.List[*sites_Site]](float64(items_2.Len()))
-	for _, row_2 := range items_2.Items() {
+	mapped_3 := rt.Room[rt.List[rt.Text]](float64(rt.Len(items_2)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, row_2 := range rt.Items(items_2) {
+		items_3 := row_2.sites
 		kept := rt.List[*sites_Site]{}
-		for _, site := range row_2.sites.Items() {
+		kept_2 := rt.Open(kept)
+		for _, site := range rt.Items(items_3) {
 			if explain || site.guarded {
-				kept = kept.Push(site)
+				kept_2 = rt.Push(kept_2, site, float64(rt.Len(items_3)))
 			}
 		}
-		mapped_2 = mapped_2.Push(kept)
-	}
-	items_3 := sequence_ZipStringListSite(table, mapped_2.Prepend(rt.List[*sites_Site]{}))
-	mapped_3 := rt.Room[rt.List[rt.Text]](float64(items_3.Len()))
-	for _, line := range items_3.Items() {
-		value := line.left
-		items_4 := line.right
-		mapped_4 := rt.Room[rt.Text](float64(items_4.Len()))
-		for _, site_2 := range items_4.Items() {
-			mapped_4 = mapped_4.Push(rt.Concat(rt.ASCII("       "), ledgerText_SiteLine(site_2)))
+		shown := rt.Close(kept_2, kept)
+		mapped_5 := rt.Room[rt.List[rt.Text]](float64(rt.Len(shown)))
+		mapped_6 := rt.Open(mapped_5)
+		for _, site_2 := range rt.Items(shown) {
+			var status rt.Text
+			if site_2.guarded {
+				status = rt.ASCII("guarded")
+			} else {
+				status = rt.ASCII("proved")
+			}
+			value_7 := site_2.span.line
+			value_8 := site_2.span.column
+			value_9 := rt.Concat(rt.NumberToText(value_7), rt.ASCII(":"), rt.NumberToText(value_8), rt.ASCII(" "), sites_KindName(site_2.hazard), rt.ASCII(" "), status, rt.ASCII(": "), site_2.detail)
+			subject := rows_CounterexampleTo(row_2, site_2)
+			var value_10 rt.List[rt.Text]
+			if subject.tag == maybe_MaybeOfString_Some {
+				value_11 := subject.value
+				value_10 = rt.ListOf(rt.Concat(rt.ASCII("  false for "), value_11))
+			} else {
+				holds_2 := subject.tag == maybe_MaybeOfString_None
+				if holds_2 {
+					holds := site_2.guarded
+					if holds {
+						subject_2 := site_2.hazard
+						holds = rt.Is[*sites_Hazard_Promise](subject_2)
+					}
+					holds_2 = holds
+				}
+				if holds_2 {
+					value_10 = rt.ListOf(rt.ASCII("  not proved, and no counterexample found"))
+				} else {
+					value_10 = rt.List[rt.Text]{}
+				}
+			}
+			mapped_6 = rt.Push(mapped_6, rt.Prepend(value_10, value_9), float64(rt.Len(shown)))
 		}
-		mapped_3 = mapped_3.Push(mapped_4.Prepend(value))
+		value_12 := sequence_FlattenString(rt.Close(mapped_6, mapped_5))
+		mapped_4 = rt.Push(mapped_4, value_12, float64(rt.Len(items_2)))
 	}
-	items_5 := sheet.processRows
-	mapped_5 := rt.Room[rt.Text](float64(items_5.Len()))
-	for _, row_3 := range items_5.Items() {
-		mapped_5 = mapped_5.Push(ledgerText_ProcessLine(row_3))
+	listed := rt.Close(mapped_4, mapped_3)
+	rights := rt.Prepend(listed, rt.List[rt.Text]{})
+	items_4 := sequence_ZipOntoStringListString(table, rights, rt.List[sequence_PairOfStringAndListString]{})
+	mapped_7 := rt.Room[rt.List[rt.Text]](float64(rt.Len(items_4)))
+	mapped_8 := rt.Open(mapped_7)
+	for _, line := range rt.Items(items_4) {
+		value_13 := line.left
+		items_5 := line.right
+		mapped_9 := rt.Room[rt.Text](float64(rt.Len(items_5)))
+		mapped_10 := rt.Open(mapped_9)
+		for _, text := range rt.Items(items_5) {
+			mapped_10 = rt.Push(mapped_10, rt.Concat(rt.ASCII("       "), text), float64(rt.Len(items_5)))
+		}
+		value_14 := rt.Close(mapped_10, mapped_9)
+		mapped_8 = rt.Push(mapped_8, rt.Prepend(value_14, value_13), float64(rt.Len(items_4)))
 	}
-	value_2 := rt.Concat(rt.Counted("«", 1), sheet.name, rt.Counted("»  ", 3), sheet.file)
-	value_3 := sequence_FlattenString(mapped_3.Add(mapped_5))
-	return value_3.Prepend(value_2)
+	body := rt.Close(mapped_8, mapped_7)
+	items_6 := sheet.processRows
+	mapped_11 := rt.Room[rt.Text](float64(rt.Len(items_6)))
+	mapped_12 := rt.Open(mapped_11)
+	for _, row_3 := range rt.Items(items_6) {
+		value_15 := ledgerText_ProcessLine(row_3)
+		mapped_12 = rt.Push(mapped_12, value_15, float64(rt.Len(items_6)))
+	}
+	processes := rt.Close(mapped_12, mapped_11)
+	value_16 := rt.Concat(rt.Counted("«", 1), sheet.name, rt.Counted("»  ", 3), sheet.file)
+	value_17 := sequence_FlattenString(rt.Add(body, processes))
+	return rt.Prepend(value_17, value_16)
 }
 
-// ledgerText_SiteLine is «Site line», from text.flang:75.
-func ledgerText_SiteLine(site *sites_Site) rt.Text {
-	var status rt.Text
-	if site.guarded {
-		status = rt.ASCII("guarded")
-	} else {
-		status = rt.ASCII("proved")
-	}
-	value := site.span.line
-	value_2 := site.span.column
-	return rt.Concat(rt.NumberToText(value), rt.ASCII(":"), rt.NumberToText(value_2), rt.ASCII(" "), sites_KindName(site.hazard), rt.ASCII(" "), status, rt.ASCII(": "), site.detail)
-}
-
-// ledgerText_Subtotal is «Subtotal», from text.flang:81.
-func ledgerText_Subtotal(sheet *rows_Sheet) rt.Text {
-	sums := totals_TotalsOf(sheet.rows)
-	whole := sums.all
-	proved := whole.proved
-	guarded := whole.guarded
-	value := ledgerText_Functions(sums)
-	value_2 := ledgerText_Counted(proved+guarded, rt.ASCII("site"))
-	return rt.Concat(rt.ASCII("subtotal: "), value, rt.ASCII("; "), value_2, rt.ASCII(": "), rt.NumberToText(proved), rt.ASCII(" proved, "), rt.NumberToText(guarded), rt.ASCII(" guarded"))
-}
-
-// ledgerText_Summary is «Summary», from text.flang:88.
+// ledgerText_Summary is «Summary», from text.flang:99.
 func ledgerText_Summary(ledger rows_Ledger) rt.List[rt.Text] {
 	sums := totals_TotalsOf(totals_AllRows(ledger))
 	items := sums.carriers
-	mapped := rt.Room[rt.Text](float64(items.Len()))
-	for _, tally := range items.Items() {
+	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, tally := range rt.Items(items) {
 		value := tally.functions
-		mapped = mapped.Push(rt.Concat(tally.carrier, rt.ASCII(" "), rt.NumberToText(value)))
+		mapped_2 = rt.Push(mapped_2, rt.Concat(tally.carrier, rt.ASCII(" "), rt.NumberToText(value)), float64(rt.Len(items)))
 	}
+	carriers := rt.Close(mapped_2, mapped)
 	value_2 := sums.all
 	value_3 := sums.counts
-	items_2 := value_3.Add(value_2)
-	mapped_2 := rt.Room[rt.List[rt.Text]](float64(items_2.Len()))
-	for _, count := range items_2.Items() {
+	items_2 := rt.Add(value_3, value_2)
+	mapped_3 := rt.Room[rt.List[rt.Text]](float64(rt.Len(items_2)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, count := range rt.Items(items_2) {
 		value_4 := count.proved + count.guarded
 		value_5 := count.proved
 		value_6 := count.guarded
-		mapped_2 = mapped_2.Push(rt.ListOf(count.kind, rt.NumberToText(value_4), rt.NumberToText(value_5), rt.NumberToText(value_6)))
+		mapped_4 = rt.Push(mapped_4, rt.ListOf(count.kind, rt.NumberToText(value_4), rt.NumberToText(value_5), rt.NumberToText(value_6)), float64(rt.Len(items_2)))
 	}
+	counts := rt.Close(mapped_4, mapped_3)
 	right := table_Side_Right
 	sides := rt.ListOf(table_Side_Left, right, right, right)
-	modules := ledgerText_Counted(float64(ledger.sheets.Len()), rt.ASCII("module"))
-	value_7 := float64(ledger.failed.Len())
-	value_8 := rt.ListOf(rt.Concat(modules, rt.ASCII(", "), rt.NumberToText(value_7), rt.ASCII(" failed; "), ledgerText_Functions(sums)))
+	count_2 := int64(rt.Len(ledger.sheets))
 	var chosen rt.Text
-	if mapped.IsEmpty() {
-		chosen = rt.ASCII("none")
+	if rt.Same(count_2, int64(1)) {
+		chosen = rt.ASCII("")
 	} else {
-		chosen = rt.Join(mapped, rt.ASCII(", "))
+		chosen = rt.ASCII("s")
 	}
-	value_9 := table_Align(sides, mapped_2.Prepend(rt.ListOf(rt.ASCII("kind"), rt.ASCII("sites"), rt.ASCII("proved"), rt.ASCII("guarded"))))
-	value_10 := rt.ListOf(ledgerText_FreedomLine(rt.ASCII("guard-free"), sums.guardFree, sums))
-	return sequence_FlattenString(rt.ListOf(value_8, rt.ListOf(rt.Concat(rt.ASCII("carriers: "), chosen)), value_9, value_10, rt.ListOf(ledgerText_FreedomLine(rt.ASCII("check-free"), sums.checkFree, sums))))
+	modules := rt.Concat(rt.NumberToText(rt.Convert[float64](count_2)), rt.ASCII(" "), rt.ASCII("module"), chosen)
+	value_7 := int64(rt.Len(ledger.failed))
+	functions := sums.functions
+	totalFunctions := sums.totalFunctions
+	var chosen_2 rt.Text
+	if rt.NumberSame(functions, 1.0) {
+		chosen_2 = rt.ASCII("")
+	} else {
+		chosen_2 = rt.ASCII("s")
+	}
+	value_8 := functions - totalFunctions
+	var chosen_3 rt.Text
+	if rt.IsEmpty(carriers) {
+		chosen_3 = rt.ASCII("none")
+	} else {
+		chosen_3 = rt.Join(carriers, rt.ASCII(", "))
+	}
+	value_9 := table_Align(sides, rt.Prepend(counts, rt.ListOf(rt.ASCII("kind"), rt.ASCII("sites"), rt.ASCII("proved"), rt.ASCII("guarded"))))
+	title := rt.ASCII("guard-free")
+	freedom := sums.guardFree
+	value_10 := freedom.own
+	value_11 := sums.totalFunctions
+	value_12 := freedom.reach
+	title_2 := rt.ASCII("check-free")
+	freedom_2 := sums.checkFree
+	value_13 := freedom_2.own
+	value_14 := sums.totalFunctions
+	value_15 := freedom_2.reach
+	return sequence_FlattenString(rt.ListOf(rt.ListOf(rt.Concat(modules, rt.ASCII(", "), rt.NumberToText(rt.Convert[float64](value_7)), rt.ASCII(" failed; "), rt.Concat(rt.Concat(rt.NumberToText(functions), rt.ASCII(" "), rt.ASCII("function"), chosen_2), rt.ASCII(": "), rt.NumberToText(totalFunctions), rt.ASCII(" total, "), rt.NumberToText(value_8), rt.ASCII(" ordinary")))), rt.ListOf(rt.Concat(rt.ASCII("carriers: "), chosen_3)), value_9, rt.ListOf(rt.Concat(title, rt.ASCII(" total functions: "), rt.NumberToText(value_10), rt.ASCII(" of "), rt.NumberToText(value_11), rt.ASCII("; through calls "), rt.NumberToText(value_12))), rt.ListOf(rt.Concat(title_2, rt.ASCII(" total functions: "), rt.NumberToText(value_13), rt.ASCII(" of "), rt.NumberToText(value_14), rt.ASCII("; through calls "), rt.NumberToText(value_15)))))
 }

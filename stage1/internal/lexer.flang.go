@@ -7,21 +7,21 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type lexer_Lexed struct {
-	stream      *token_Stream
-	surface     syntaxTree_Surface
-	mixed       *token_Stream
+	stream *token_Stream
+	surface syntaxTree_Surface
+	mixed *token_Stream
 	diagnostics rt.List[*span_Diagnostic]
-	questions   rt.List[unicode_Question]
+	questions rt.List[unicode_Question]
 }
 
 type lexer_Listing struct {
-	tokens      rt.List[token_Token]
-	surface     syntaxTree_Surface
+	tokens rt.List[token_Token]
+	surface syntaxTree_Surface
 	diagnostics rt.List[*span_Diagnostic]
-	questions   rt.List[unicode_Question]
+	questions rt.List[unicode_Question]
 }
 
-// lexer_Clean is «Clean», from lexer.flang:63.
+// lexer_Clean is «Clean», from lexer.flang:64.
 func lexer_Clean(text rt.Text) rt.Text {
 	var text_2 rt.Text
 	if rt.BeginsWith(text, rt.Counted("\ufeff", 1)) {
@@ -30,128 +30,210 @@ func lexer_Clean(text rt.Text) rt.Text {
 		text_2 = text
 	}
 	if rt.Contains(text_2, rt.ASCII("\u000d")) {
-		return rt.Concat(text_Replace(text_Replace(text_2, rt.ASCII("\u000d\n"), rt.ASCII("\n")), rt.ASCII("\u000d"), rt.ASCII("\n")), rt.ASCII("\n"))
+		var text_3 rt.Text
+		if rt.ASCII("\u000d\n").IsEmpty() {
+			text_3 = text_2
+		} else {
+			text_3 = rt.Join(rt.Split(text_2, rt.ASCII("\u000d\n")), rt.ASCII("\n"))
+		}
+		var chosen rt.Text
+		if rt.ASCII("\u000d").IsEmpty() {
+			chosen = text_3
+		} else {
+			chosen = rt.Join(rt.Split(text_3, rt.ASCII("\u000d")), rt.ASCII("\n"))
+		}
+		return rt.Concat(chosen, rt.ASCII("\n"))
 	}
 	return rt.Concat(text_2, rt.ASCII("\n"))
 }
 
-// lexer_DiagnosticsIn is «Diagnostics in», from lexer.flang:101.
-func lexer_DiagnosticsIn(finding scanner_Finding) rt.List[*span_Diagnostic] {
-	if finding.tag == scanner_Finding_Mistake {
-		diagnostic := finding.diagnostic
-		return rt.ListOf(diagnostic)
-	}
-	return rt.List[*span_Diagnostic]{}
-}
-
-// lexer_DistinctQuestions is «Distinct questions», from lexer.flang:123.
+// lexer_DistinctQuestions is «Distinct questions», from lexer.flang:124.
 func lexer_DistinctQuestions(questions rt.List[unicode_Question]) rt.List[unicode_Question] {
-	asked := textMap_EmptyQuestion()
-	for _, question := range questions.Items() {
+	asked := (*map_MapOfStringAndQuestion)(nil)
+	for _, question := range rt.Items(questions) {
 		if rt.Is[*unicode_Question_AboutCharacter](question) {
 			character := question.(*unicode_Question_AboutCharacter).character
-			asked = textMap_InsertQuestion(asked, rt.Concat(rt.ASCII("c"), character), question)
+			key := rt.Concat(rt.ASCII("c"), character)
+			asked = map_InsertStringQuestion(asked, key, question, flang_FunctionFromStringAndStringToNumber_Compare)
 		} else {
 			text := question.(*unicode_Question_NormalFormOf).text
-			asked = textMap_InsertQuestion(asked, rt.Concat(rt.ASCII("n"), text), question)
+			key_2 := rt.Concat(rt.ASCII("n"), text)
+			asked = map_InsertStringQuestion(asked, key_2, question, flang_FunctionFromStringAndStringToNumber_Compare)
 		}
 	}
-	return textMap_ValuesQuestion(asked)
+	items := map_EntriesOntoStringQuestion(asked, rt.List[map_EntryOfStringAndQuestion]{})
+	mapped := rt.Room[unicode_Question](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, entry := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, entry.value, float64(rt.Len(items)))
+	}
+	return rt.Close(mapped_2, mapped)
 }
 
-// lexer_Elect is «Elect», from lexer.flang:91.
+// lexer_Elect is «Elect», from lexer.flang:92.
 func lexer_Elect(scanned *token_Stream, known unicode_Unicode, diagnostics rt.List[*span_Diagnostic], questions rt.List[unicode_Question]) lexer_Lexed {
-	mixed := glue_Glue(scanned, syntaxTree_Surface_Mixed, known)
-	surface := surface_Vote(mixed, known)
-	if surface == syntaxTree_Surface_Mixed {
-		return lexer_Lexed{mixed, surface, (*token_Stream)(nil), diagnostics, questions}
+	surface := syntaxTree_Surface_Mixed
+	mixed := glue_GlueOnto(scanned, (*glue_Run)(nil), (*token_Stream)(nil), surface, known)
+	nobody := surface_Tally{0.0, 0.0, 0.0, 0.0}
+	whole := surface_Count(mixed, known, nobody)
+	russian := whole.russian
+	english := whole.english
+	esperanto := whole.esperanto
+	chinese := whole.chinese
+	var surface_2 syntaxTree_Surface
+	if surface_Beats(russian, rt.ListOf(english, esperanto, chinese)) {
+		surface_2 = syntaxTree_Surface_Russian
+	} else if surface_Beats(english, rt.ListOf(russian, esperanto, chinese)) {
+		surface_2 = syntaxTree_Surface_English
+	} else if surface_Beats(esperanto, rt.ListOf(russian, english, chinese)) {
+		surface_2 = syntaxTree_Surface_Esperanto
+	} else if surface_Beats(chinese, rt.ListOf(russian, english, esperanto)) {
+		surface_2 = syntaxTree_Surface_Chinese
+	} else {
+		surface_2 = syntaxTree_Surface_Mixed
 	}
-	return lexer_Lexed{glue_Glue(scanned, surface, known), surface, mixed, diagnostics, questions}
+	if surface_2 == syntaxTree_Surface_Mixed {
+		return lexer_Lexed{mixed, surface_2, (*token_Stream)(nil), diagnostics, questions}
+	}
+	return lexer_Lexed{glue_GlueOnto(scanned, (*glue_Run)(nil), (*token_Stream)(nil), surface_2, known), surface_2, mixed, diagnostics, questions}
 }
 
-// lexer_FirstOnEachLine is «First on each line», from lexer.flang:116.
+// lexer_FirstOnEachLine is «First on each line», from lexer.flang:117.
 func lexer_FirstOnEachLine(diagnostics rt.List[*span_Diagnostic]) rt.List[*span_Diagnostic] {
-	value := sequence_ReverseDiagnostic(diagnostics)
-	lines := numberMap_EmptyDiagnostic()
-	for _, diagnostic := range value.Items() {
-		lines = numberMap_InsertDiagnostic(lines, diagnostic.span.line, diagnostic)
+	reversed := rt.List[*span_Diagnostic]{}
+	for _, x := range rt.Items(diagnostics) {
+		reversed = rt.Prepend(reversed, x)
 	}
-	return numberMap_ValuesDiagnostic(lines)
+	lines := (*map_MapOfNumberAndDiagnostic)(nil)
+	for _, diagnostic := range rt.Items(reversed) {
+		key := diagnostic.span.line
+		lines = map_InsertNumberDiagnostic(lines, key, diagnostic, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	}
+	items := map_EntriesOntoNumberDiagnostic(lines, rt.List[map_EntryOfNumberAndDiagnostic]{})
+	mapped := rt.Room[*span_Diagnostic](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, entry := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, entry.value, float64(rt.Len(items)))
+	}
+	return rt.Close(mapped_2, mapped)
 }
 
 // lexer_Lex is «Lex», from lexer.flang:34.
 func lexer_Lex(file span_File, known unicode_Unicode) lexer_Lexed {
 	source := lexer_Clean(file.text)
-	setting := scanner_Setting{file.path, known, false, numberMap_EmptyBoolean()}
-	scanner := lexer_ScanWithCare(source, setting)
-	findings := stack_ToListFinding(scanner.findings)
-	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(findings.Len()))
-	for _, f := range findings.Items() {
-		mapped = mapped.Push(lexer_DiagnosticsIn(f))
+	setting := file.path
+	setting_2 := (*map_MapOfNumberAndBoolean)(nil)
+	setting_3 := scanner_Setting{setting, known, false, setting_2}
+	scanner := lexer_ScanWithCare(source, setting_3)
+	stack := scanner.findings
+	findings := stack_PrependAllFinding(stack, rt.List[scanner_Finding]{})
+	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(findings)))
+	mapped_2 := rt.Open(mapped)
+	for _, f := range rt.Items(findings) {
+		var chosen rt.List[*span_Diagnostic]
+		if f.tag == scanner_Finding_Mistake {
+			diagnostic := f.diagnostic
+			chosen = rt.ListOf(diagnostic)
+		} else {
+			chosen = rt.List[*span_Diagnostic]{}
+		}
+		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(findings)))
 	}
-	diagnostics := lexer_FirstOnEachLine(sequence_FlattenDiagnostic(mapped))
-	mapped_2 := rt.Room[rt.List[unicode_Question]](float64(findings.Len()))
-	for _, f_2 := range findings.Items() {
-		mapped_2 = mapped_2.Push(lexer_QuestionsIn(f_2))
+	diagnostics := lexer_FirstOnEachLine(sequence_FlattenDiagnostic(rt.Close(mapped_2, mapped)))
+	mapped_3 := rt.Room[rt.List[unicode_Question]](float64(rt.Len(findings)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, f_2 := range rt.Items(findings) {
+		var chosen_2 rt.List[unicode_Question]
+		if f_2.tag == scanner_Finding_Mistake {
+			chosen_2 = rt.List[unicode_Question]{}
+		} else {
+			question := f_2.question
+			chosen_2 = rt.ListOf(question)
+		}
+		mapped_4 = rt.Push(mapped_4, chosen_2, float64(rt.Len(findings)))
 	}
-	questions := lexer_DistinctQuestions(sequence_FlattenQuestion(mapped_2))
+	parts := rt.Close(mapped_4, mapped_3)
+	whole := rt.List[unicode_Question]{}
+	for _, part := range rt.Items(parts) {
+		whole = sequence_ConcatQuestion(whole, part)
+	}
+	questions := lexer_DistinctQuestions(whole)
 	subject := surface_FindMark(source, file.path, 1.0)
 	if subject.tag == surface_Mark_Marked {
 		surface := subject.surface
-		stream := glue_Glue(scanner.scanned, surface, known)
+		scanned := scanner.scanned
+		stream := glue_GlueOnto(scanned, (*glue_Run)(nil), (*token_Stream)(nil), surface, known)
 		return lexer_Lexed{stream, surface, (*token_Stream)(nil), diagnostics, questions}
 	}
 	if subject.tag == surface_Mark_Mismarked {
-		diagnostic := subject.diagnostic
-		return lexer_Elect(scanner.scanned, known, diagnostics.Prepend(diagnostic), questions)
+		diagnostic_2 := subject.diagnostic
+		return lexer_Elect(scanner.scanned, known, rt.Prepend(diagnostics, diagnostic_2), questions)
 	}
 	return lexer_Elect(scanner.scanned, known, diagnostics, questions)
 }
 
-// lexer_QuestionsIn is «Questions in», from lexer.flang:108.
-func lexer_QuestionsIn(finding scanner_Finding) rt.List[unicode_Question] {
-	if finding.tag == scanner_Finding_Mistake {
-		return rt.List[unicode_Question]{}
-	}
-	question := finding.question
-	return rt.ListOf(question)
-}
-
-// lexer_ScanWithCare is «Scan with care», from lexer.flang:75.
+// lexer_ScanWithCare is «Scan with care», from lexer.flang:76.
 func lexer_ScanWithCare(source rt.Text, setting scanner_Setting) *scanner_Scanner {
-	first := scan_Scan(source, setting)
+	scanner := int64(source.Len())
+	scanner_2 := (*token_Stream)(nil)
+	scanner_3 := (*stack_StackOfNumber)(nil)
+	scanner_4 := (*stack_StackOfBracket)(nil)
+	scanner_5 := (*stack_StackOfFinding)(nil)
+	scanner_6 := &scanner_Scanner{source, 1.0, rt.Convert[float64](scanner), scanner_2, scanner_3, scanner_4, scanner_5, false}
+	first := scan_ScanRest(layout_StartLine(scanner_6, setting, 0.0), setting)
 	value := first.ranAway
-	setting_2 := scanner_Setting{setting.file, setting.known, value, setting.unclosed}
-	var scanner *scanner_Scanner
+	setting_2 := setting.file
+	setting_3 := setting.known
+	setting_4 := setting.unclosed
+	setting_5 := scanner_Setting{setting_2, setting_3, value, setting_4}
+	var scanner_7 *scanner_Scanner
 	if first.ranAway {
-		scanner = scan_Scan(source, setting_2)
+		scanner_8 := int64(source.Len())
+		scanner_9 := (*token_Stream)(nil)
+		scanner_10 := (*stack_StackOfNumber)(nil)
+		scanner_11 := (*stack_StackOfBracket)(nil)
+		scanner_12 := (*stack_StackOfFinding)(nil)
+		scanner_13 := &scanner_Scanner{source, 1.0, rt.Convert[float64](scanner_8), scanner_9, scanner_10, scanner_11, scanner_12, false}
+		scanner_7 = scan_ScanRest(layout_StartLine(scanner_13, setting_5, 0.0), setting_5)
 	} else {
-		scanner = first
+		scanner_7 = first
 	}
-	brackets := sequence_ReverseBracket(stack_ToListBracket(scanner.brackets))
-	if brackets.IsEmpty() {
-		return scanner
+	stack := scanner_7.brackets
+	items := stack_PrependAllBracket(stack, rt.List[*scanner_Bracket]{})
+	reversed := rt.List[*scanner_Bracket]{}
+	for _, x := range rt.Items(items) {
+		reversed = rt.Prepend(reversed, x)
 	}
-	positions := setting_2.unclosed
-	for _, bracket := range brackets.Items() {
-		positions = numberMap_InsertBoolean(positions, bracket.position, true)
+	if rt.IsEmpty(reversed) {
+		return scanner_7
 	}
-	again := scan_Scan(source, scanner_Setting{setting_2.file, setting_2.known, setting_2.quotesEndOnLine, positions})
-	for _, bracket_2 := range brackets.Items() {
-		span := token_Place(bracket_2.opener, setting_2.file)
-		diagnostic := span_Error(rt.ASCII("FLANG_PARSE"), span, rt.Concat(rt.ASCII("this `"), bracket_2.opener.text, rt.ASCII("` is never closed")))
-		value_2 := stack_PushFinding(again.findings, scanner_Finding{tag: scanner_Finding_Mistake, diagnostic: diagnostic})
+	positions := setting_4
+	for _, bracket := range rt.Items(reversed) {
+		key := bracket.position
+		positions = map_InsertNumberBoolean(positions, key, true, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	}
+	setting_6 := scanner_Setting{setting_2, setting_3, value, positions}
+	scanner_14 := int64(source.Len())
+	scanner_15 := (*token_Stream)(nil)
+	scanner_16 := (*stack_StackOfNumber)(nil)
+	scanner_17 := (*stack_StackOfBracket)(nil)
+	scanner_18 := (*stack_StackOfFinding)(nil)
+	scanner_19 := &scanner_Scanner{source, 1.0, rt.Convert[float64](scanner_14), scanner_15, scanner_16, scanner_17, scanner_18, false}
+	again := scan_ScanRest(layout_StartLine(scanner_19, setting_6, 0.0), setting_6)
+	for _, bracket_2 := range rt.Items(reversed) {
+		token := bracket_2.opener
+		span := token.line
+		span_2 := token.column
+		span_3 := token.width
+		span_4 := span_Span{setting_2, span, span_2, span_3}
+		code := rt.ASCII("FLANG_PARSE")
+		message := rt.Concat(rt.ASCII("this `"), bracket_2.opener.text, rt.ASCII("` is never closed"))
+		diagnostic := span_Severity_Fatal
+		diagnostic_2 := &span_Diagnostic{code, diagnostic, span_4, message, rt.ASCII("")}
+		below := again.findings
+		top := scanner_Finding{tag: scanner_Finding_Mistake, diagnostic: diagnostic_2}
+		value_2 := &stack_StackOfFinding{top, below}
 		again = &scanner_Scanner{again.rest, again.line, again.lineStart, again.scanned, again.levels, again.brackets, value_2, again.ranAway}
 	}
 	return again
-}
-
-// lexer_Tokens is «Tokens», from lexer.flang:57.
-func lexer_Tokens(file span_File, known unicode_Unicode) lexer_Listing {
-	whole := lexer_Lex(file, known)
-	stream := whole.stream
-	surface := whole.surface
-	diagnostics := whole.diagnostics
-	questions := whole.questions
-	return lexer_Listing{token_ToList(stream, rt.List[token_Token]{}), surface, diagnostics, questions}
 }

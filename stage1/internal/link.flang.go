@@ -7,74 +7,34 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type link_Linking struct {
-	program     *linked_Linked
+	program *linked_Linked
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 type link_Numbering struct {
-	members   rt.List[groups_Member]
-	types     rt.List[linked_OwnedOfTypeDeclaration]
+	members rt.List[groups_Member]
+	types rt.List[linked_OwnedOfTypeDeclaration]
 	functions rt.List[linked_OwnedOfFunction]
 }
 
 type link_Surroundings struct {
-	members      rt.List[groups_Member]
-	offered      rt.List[linked_Names]
-	groups       *map_MapOfNumberAndListGroup
-	global       linked_Names
-	written      linked_Names
-	broken       *map_MapOfStringAndBoolean
+	members rt.List[groups_Member]
+	offered rt.List[linked_Names]
+	groups *map_MapOfNumberAndListGroup
+	global linked_Names
+	written linked_Names
+	broken *map_MapOfStringAndBoolean
 	isIncomplete bool
-}
-
-// link_Behind is «Behind», from link.flang:156.
-func link_Behind(surroundings *link_Surroundings, edge *load_Edge) linked_Names {
-	if maybe_IsSomeListName(edge.import_.selected) {
-		value := edge.target
-		value_2 := surroundings.members
-		value_2.NeedItem(value, 1.0, "link.flang:161:25 item")
-		target := value_2.Item(value, 1.0)
-		return symbols_Table(symbols_Select(target.offered, edge.import_.selected))
-	}
-	value_3 := edge.target
-	value_4 := surroundings.offered
-	value_4.NeedItem(value_3, 1.0, "link.flang:163:10 item")
-	return value_4.Item(value_3, 1.0)
-}
-
-// link_FunctionIds is «Function ids», from link.flang:165.
-func link_FunctionIds(all rt.List[*symbols_Symbol]) rt.List[float64] {
-	ids := rt.List[float64]{}
-	for _, symbol := range all.Items() {
-		subject := symbol.meaning
-		if subject.tag == symbols_Meaning_AFunction {
-			id := subject.id_2
-			ids = ids.Add(id)
-		}
-	}
-	return ids
-}
-
-// link_HasNamesake is «Has namesake», from link.flang:146.
-func link_HasNamesake(global linked_Names, symbol *symbols_Symbol) bool {
-	visible := textMap_FindNumber(global.types, symbol.chosenBy)
-	subject := symbol.meaning
-	if subject.tag == symbols_Meaning_AFunction {
-		return false
-	}
-	if subject.tag == symbols_Meaning_AType {
-		id := subject.id
-		return !rt.NumberSame(maybe_OrElseNumber(visible, id), id)
-	}
-	place := subject.place
-	return !rt.NumberSame(maybe_OrElseNumber(visible, place.owner), place.owner)
 }
 
 // link_Link is «Link», from link.flang:43.
 func link_Link(units rt.List[load_Unit], base maybe_MaybeOfNumber) link_Linking {
-	none := link_Numbering{rt.List[groups_Member]{}, rt.List[linked_OwnedOfTypeDeclaration]{}, rt.List[linked_OwnedOfFunction]{}}
-	numbering := none
-	for _, unit := range units.Items() {
+	none := rt.List[groups_Member]{}
+	none_2 := rt.List[linked_OwnedOfTypeDeclaration]{}
+	none_3 := rt.List[linked_OwnedOfFunction]{}
+	none_4 := link_Numbering{none, none_2, none_3}
+	numbering := none_4
+	for _, unit := range rt.Items(units) {
 		numbering = link_NumberUnit(numbering, unit)
 	}
 	members := numbering.members
@@ -82,104 +42,197 @@ func link_Link(units rt.List[load_Unit], base maybe_MaybeOfNumber) link_Linking 
 	functions := numbering.functions
 	allGroups := groups_Groups(members)
 	surroundings := link_Survey(members, allGroups)
-	value := float64(members.Len())
-	members.NeedItem(value, 1.0, "link.flang:52:20 item")
-	entry := members.Item(value, 1.0)
-	programBase := maybe_OrElseNumber(base, maybe_OrElseNumber(entry.unit.source.base, 1.0))
-	items := sequence_NumberMember(members)
-	mapped := rt.Room[*linked_Module](float64(items.Len()))
-	for _, member := range items.Items() {
-		mapped = mapped.Push(link_ModuleOf(member.value.unit.source, programBase, link_ScopeOf(surroundings, member)))
+	value := int64(rt.Len(members))
+	rt.NeedWholePosition(rt.Len(members), value, 1.0, "link.flang:52:20 item")
+	entry := (*rt.AtSlot(members, rt.Offset[int64](value, 1.0)))
+	maybe := entry.unit.source.base
+	var fallback float64
+	if maybe.tag == maybe_MaybeOfNumber_Some {
+		value_2 := maybe.value
+		fallback = value_2
+	} else {
+		fallback = 1.0
 	}
+	var programBase float64
+	if base.tag == maybe_MaybeOfNumber_Some {
+		value_3 := base.value
+		programBase = value_3
+	} else {
+		programBase = fallback
+	}
+	numbered := rt.List[*sequence_NumberedOfMember]{}
+	numbered_2 := rt.Open(numbered)
+	for _, value_4 := range rt.Items(members) {
+		numbered_2 = rt.Push(numbered_2, &sequence_NumberedOfMember{float64(len(numbered_2)) + 1.0, value_4}, float64(rt.Len(members)))
+	}
+	items := rt.Close(numbered_2, numbered)
+	mapped := rt.Room[*linked_Module](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, member := range rt.Items(items) {
+		source := member.value.unit.source
+		scope := link_ScopeOf(surroundings, member)
+		path := source.file
+		isBundled := rt.BeginsWith(path, rt.Concat(rt.ASCII("<std>"), rt.ASCII("/")))
+		subject := source.name
+		var name rt.Text
+		if subject.tag == maybe_MaybeOfName_Some {
+			value_5 := subject.value
+			name = value_5.text
+		} else {
+			path_2 := source.file
+			items_2 := rt.Split(path_2, rt.ASCII("/"))
+			position := int64(rt.Len(items_2))
+			var maybe_2 maybe_MaybeOfString
+			if rt.NumberSame(rt.Modulo(rt.Convert[float64](position), 1.0), 0.0) && (position >= int64(1)) && (position <= int64(rt.Len(items_2))) {
+				maybe_2 = maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: rt.At(items_2, rt.Offset[int64](position, 1.0))}
+			} else {
+				maybe_2 = maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
+			}
+			var chosen rt.Text
+			if maybe_2.tag == maybe_MaybeOfString_Some {
+				value_6 := maybe_2.value
+				chosen = value_6
+			} else {
+				chosen = path_2
+			}
+			name = rt.Head(rt.Split(chosen, rt.ASCII(".")))
+		}
+		var base_2 float64
+		if isBundled {
+			base_2 = 1.0
+		} else {
+			maybe_3 := source.base
+			if maybe_3.tag == maybe_MaybeOfNumber_Some {
+				value_7 := maybe_3.value
+				base_2 = value_7
+			} else {
+				base_2 = programBase
+			}
+		}
+		mapped_2 = rt.Push(mapped_2, &linked_Module{name, source, isBundled, base_2, scope}, float64(rt.Len(items)))
+	}
+	modules := rt.Close(mapped_2, mapped)
 	visible := surroundings.global.functions
-	for _, symbol := range entry.own.Items() {
-		subject := symbol.meaning
-		if subject.tag == symbols_Meaning_AFunction {
-			id := subject.id_2
-			visible = textMap_InsertNumber(visible, symbol.name.text, id)
+	for _, symbol := range rt.Items(entry.own) {
+		subject_2 := symbol.meaning
+		if subject_2.tag == symbols_Meaning_AFunction {
+			id := subject_2.id_2
+			key := symbol.name.text
+			visible = map_InsertStringNumber(visible, key, id, flang_FunctionFromStringAndStringToNumber_Compare)
 		}
 	}
-	value_2 := textMap_EntriesNumber(visible)
+	items_3 := map_EntriesOntoStringNumber(visible, rt.List[map_EntryOfStringAndNumber]{})
 	kept := rt.List[map_EntryOfStringAndNumber]{}
-	for _, named := range value_2.Items() {
-		value_3 := named.value
-		functions.NeedItem(value_3, 1.0, "link.flang:61:6 item")
-		if functions.Item(value_3, 1.0).declaration.name.text.String() == named.key.String() {
-			kept = kept.Push(named)
+	kept_2 := rt.Open(kept)
+	for _, named := range rt.Items(items_3) {
+		value_8 := named.value
+		rt.NeedPosition(rt.Len(functions), value_8, 1.0, "link.flang:61:6 item")
+		if rt.TextSame(rt.At(functions, rt.Offset(value_8, 1.0)).declaration.name.text, named.key) {
+			kept_2 = rt.Push(kept_2, named, float64(rt.Len(items_3)))
 		}
 	}
-	value_4 := link_FunctionIds(entry.offered)
-	mapped_2 := rt.Room[float64](float64(kept.Len()))
-	for _, named_2 := range kept.Items() {
-		mapped_2 = mapped_2.Push(named_2.value)
+	byDeclaredName := rt.Close(kept_2, kept)
+	all := entry.offered
+	ids := rt.List[float64]{}
+	ids_2 := rt.Open(ids)
+	for _, symbol_2 := range rt.Items(all) {
+		subject_3 := symbol_2.meaning
+		if subject_3.tag == symbols_Meaning_AFunction {
+			id_2 := subject_3.id_2
+			ids_2 = rt.Push(ids_2, id_2, float64(rt.Len(all)))
+		}
 	}
-	program := &linked_Linked{mapped, types, functions, value_4, mapped_2}
-	mapped_3 := rt.Room[rt.List[*span_Diagnostic]](float64(members.Len()))
-	for _, member_2 := range members.Items() {
-		mapped_3 = mapped_3.Push(faults_FaultsOf(members, member_2))
+	program := rt.Close(ids_2, ids)
+	mapped_3 := rt.Room[float64](float64(rt.Len(byDeclaredName)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, named_2 := range rt.Items(byDeclaredName) {
+		mapped_4 = rt.Push(mapped_4, named_2.value, float64(rt.Len(byDeclaredName)))
 	}
-	mapped_4 := rt.Room[rt.List[*span_Diagnostic]](float64(allGroups.Len()))
-	for _, group := range allGroups.Items() {
-		mapped_4 = mapped_4.Push(group.diagnostics)
+	program_2 := rt.Close(mapped_4, mapped_3)
+	program_3 := &linked_Linked{modules, types, functions, program, program_2}
+	mapped_5 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(members)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, member_2 := range rt.Items(members) {
+		value_9 := faults_FaultsOf(members, member_2)
+		mapped_6 = rt.Push(mapped_6, value_9, float64(rt.Len(members)))
 	}
-	return link_Linking{program, sequence_FlattenDiagnostic(sequence_ConcatListDiagnostic(mapped_3, mapped_4))}
-}
-
-// link_ModuleOf is «Module of», from link.flang:111.
-func link_ModuleOf(source *syntaxTree_Module, programBase float64, scope linked_Scope) *linked_Module {
-	isBundled := path_IsBundled(source.file)
-	subject := source.name
-	var chosen rt.Text
-	if subject.tag == maybe_MaybeOfName_Some {
-		value := subject.value
-		chosen = value.text
+	ofMembers := rt.Close(mapped_6, mapped_5)
+	mapped_7 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(allGroups)))
+	mapped_8 := rt.Open(mapped_7)
+	for _, group := range rt.Items(allGroups) {
+		mapped_8 = rt.Push(mapped_8, group.diagnostics, float64(rt.Len(allGroups)))
+	}
+	ofGroups := rt.Close(mapped_8, mapped_7)
+	var chosen_2 rt.List[rt.List[*span_Diagnostic]]
+	if rt.IsEmpty(ofMembers) {
+		chosen_2 = ofGroups
 	} else {
-		chosen = path_Stem(source.file)
+		whole := rt.Open(ofMembers)
+		for _, x := range rt.Items(ofGroups) {
+			whole = rt.Push(whole, x, float64(rt.Len(ofGroups)))
+		}
+		chosen_2 = rt.Close(whole, ofMembers)
 	}
-	var base float64
-	if isBundled {
-		base = 1.0
-	} else {
-		base = maybe_OrElseNumber(source.base, programBase)
-	}
-	return &linked_Module{chosen, source, isBundled, base, scope}
+	return link_Linking{program_3, sequence_FlattenDiagnostic(chosen_2)}
 }
 
 // link_NumberUnit is «Number unit», from link.flang:73.
 func link_NumberUnit(numbering link_Numbering, unit load_Unit) link_Numbering {
 	source := unit.source
-	own := symbols_Declare(source, float64(numbering.types.Len()), float64(numbering.functions.Len()))
+	own := symbols_Declare(source, float64(rt.Len(numbering.types)), float64(rt.Len(numbering.functions)))
 	offered := symbols_Select(own, source.offered)
-	mapped := rt.Room[rt.Text](float64(offered.Len()))
-	for _, symbol := range offered.Items() {
-		mapped = mapped.Push(symbol.name.text)
+	mapped := rt.Room[rt.Text](float64(rt.Len(offered)))
+	mapped_2 := rt.Open(mapped)
+	for _, symbol := range rt.Items(offered) {
+		mapped_2 = rt.Push(mapped_2, symbol.name.text, float64(rt.Len(offered)))
 	}
-	public := symbols_SetOf(mapped)
-	id := float64(numbering.members.Len()) + 1.0
+	public := symbols_SetOf(rt.Close(mapped_2, mapped))
+	id := rt.WordPlus(int64(rt.Len(numbering.members)), int64(1))
 	items := source.types
-	mapped_2 := rt.Room[linked_OwnedOfTypeDeclaration](float64(items.Len()))
-	for _, declaration := range items.Items() {
-		mapped_2 = mapped_2.Push(link_OwnTypeDeclaration(declaration, declaration.name, id, public))
+	mapped_3 := rt.Room[linked_OwnedOfTypeDeclaration](float64(rt.Len(items)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, declaration := range rt.Items(items) {
+		name := declaration.name
+		key := name.text
+		maybe := map_FindStringBoolean(public, key, flang_FunctionFromStringAndStringToNumber_Compare)
+		mapped_4 = rt.Push(mapped_4, linked_OwnedOfTypeDeclaration{rt.Convert[float64](id), !(maybe.tag == maybe_MaybeOfBoolean_Some), declaration}, float64(rt.Len(items)))
 	}
+	types := rt.Close(mapped_4, mapped_3)
 	items_2 := source.functions
-	mapped_3 := rt.Room[linked_OwnedOfFunction](float64(items_2.Len()))
-	for _, declaration_2 := range items_2.Items() {
-		mapped_3 = mapped_3.Push(link_OwnFunction(declaration_2, declaration_2.name, id, public))
+	mapped_5 := rt.Room[linked_OwnedOfFunction](float64(rt.Len(items_2)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, declaration_2 := range rt.Items(items_2) {
+		name_2 := declaration_2.name
+		key_2 := name_2.text
+		maybe_2 := map_FindStringBoolean(public, key_2, flang_FunctionFromStringAndStringToNumber_Compare)
+		mapped_6 = rt.Push(mapped_6, linked_OwnedOfFunction{rt.Convert[float64](id), !(maybe_2.tag == maybe_MaybeOfBoolean_Some), declaration_2}, float64(rt.Len(items_2)))
 	}
+	functions := rt.Close(mapped_6, mapped_5)
 	value := groups_Member{unit, own, offered}
 	value_2 := numbering.members
-	value_3 := sequence_ConcatOwnedOfTypeDeclaration(numbering.types, mapped_2)
-	return link_Numbering{value_2.Add(value), value_3, sequence_ConcatOwnedOfFunction(numbering.functions, mapped_3)}
-}
-
-// link_OwnFunction is «Own Function», from link.flang:89.
-func link_OwnFunction(declaration *syntaxTree_Function, name *syntaxTree_Name, owner float64, public *map_MapOfStringAndBoolean) linked_OwnedOfFunction {
-	return linked_OwnedOfFunction{owner, !textMap_HasBoolean(public, name.text), declaration}
-}
-
-// link_OwnTypeDeclaration is «Own Type declaration», from link.flang:89.
-func link_OwnTypeDeclaration(declaration *syntaxTree_TypeDeclaration, name *syntaxTree_Name, owner float64, public *map_MapOfStringAndBoolean) linked_OwnedOfTypeDeclaration {
-	return linked_OwnedOfTypeDeclaration{owner, !textMap_HasBoolean(public, name.text), declaration}
+	front := numbering.types
+	var chosen rt.List[linked_OwnedOfTypeDeclaration]
+	if rt.IsEmpty(front) {
+		chosen = types
+	} else {
+		whole := rt.Open(front)
+		for _, x := range rt.Items(types) {
+			whole = rt.Push(whole, x, float64(rt.Len(types)))
+		}
+		chosen = rt.Close(whole, front)
+	}
+	front_2 := numbering.functions
+	var chosen_2 rt.List[linked_OwnedOfFunction]
+	if rt.IsEmpty(front_2) {
+		chosen_2 = functions
+	} else {
+		whole_2 := rt.Open(front_2)
+		for _, x_2 := range rt.Items(functions) {
+			whole_2 = rt.Push(whole_2, x_2, float64(rt.Len(functions)))
+		}
+		chosen_2 = rt.Close(whole_2, front_2)
+	}
+	return link_Numbering{rt.Add(value_2, value), chosen, chosen_2}
 }
 
 // link_ScopeOf is «Scope of», from link.flang:121.
@@ -188,85 +241,171 @@ func link_ScopeOf(surroundings *link_Surroundings, member *sequence_NumberedOfMe
 	whole := member.value
 	unit := whole.unit
 	own := whole.own
-	entry := float64(surroundings.members.Len())
-	value := numberMap_FindListGroup(surroundings.groups, position)
-	within := maybe_OrElseListGroup(value, rt.List[*groups_Group]{})
+	entry := int64(rt.Len(surroundings.members))
+	table := surroundings.groups
+	maybe := map_FindNumberListGroup(table, position, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	fallback := rt.List[*groups_Group]{}
+	var within rt.List[*groups_Group]
+	if maybe.tag == maybe_MaybeOfListGroup_Some {
+		value := maybe.value
+		within = value
+	} else {
+		within = fallback
+	}
 	kept := rt.List[*groups_Group]{}
-	for _, group := range within.Items() {
-		if !rt.NumberSame(group.root, entry) {
-			kept = kept.Push(group)
+	kept_2 := rt.Open(kept)
+	for _, group := range rt.Items(within) {
+		if !rt.NumberSame(group.root, rt.Convert[float64](entry)) {
+			kept_2 = rt.Push(kept_2, group, float64(rt.Len(within)))
 		}
 	}
-	isFlat := (float64(kept.Len()) < float64(within.Len())) && !rt.NumberSame(position, entry)
-	isBundled := path_IsBundled(unit.source.file)
-	var kept_2 rt.List[*symbols_Symbol]
+	inner := rt.Close(kept_2, kept)
+	isFlat := (int64(rt.Len(inner)) < int64(rt.Len(within))) && !rt.NumberSame(position, rt.Convert[float64](entry))
+	path := unit.source.file
+	isBundled := rt.BeginsWith(path, rt.Concat(rt.ASCII("<std>"), rt.ASCII("/")))
+	var kept_3 rt.List[*symbols_Symbol]
 	if isFlat && !isBundled {
-		kept_3 := rt.List[*symbols_Symbol]{}
-		for _, symbol := range own.Items() {
-			if !link_HasNamesake(surroundings.written, symbol) {
-				kept_3 = kept_3.Push(symbol)
+		kept_4 := rt.List[*symbols_Symbol]{}
+		kept_5 := rt.Open(kept_4)
+		for _, symbol := range rt.Items(own) {
+			global := surroundings.written
+			table_2 := global.types
+			key := symbol.chosenBy
+			visible := map_FindStringNumber(table_2, key, flang_FunctionFromStringAndStringToNumber_Compare)
+			subject := symbol.meaning
+			var chosen bool
+			if subject.tag == symbols_Meaning_AFunction {
+				chosen = false
+			} else if subject.tag == symbols_Meaning_AType {
+				id := subject.id
+				var chosen_2 float64
+				if visible.tag == maybe_MaybeOfNumber_Some {
+					value_2 := visible.value
+					chosen_2 = value_2
+				} else {
+					chosen_2 = id
+				}
+				chosen = !rt.NumberSame(chosen_2, id)
+			} else {
+				place := subject.place
+				fallback_2 := place.owner
+				var chosen_3 float64
+				if visible.tag == maybe_MaybeOfNumber_Some {
+					value_3 := visible.value
+					chosen_3 = value_3
+				} else {
+					chosen_3 = fallback_2
+				}
+				chosen = !rt.NumberSame(chosen_3, place.owner)
+			}
+			if !chosen {
+				kept_5 = rt.Push(kept_5, symbol, float64(rt.Len(own)))
 			}
 		}
-		kept_2 = kept_3
+		kept_3 = rt.Close(kept_5, kept_4)
 	} else {
-		kept_2 = own
+		kept_3 = own
 	}
 	var imported rt.List[linked_Names]
 	if isBundled {
 		items := groups_PlainEdges(member.value)
-		mapped := rt.Room[linked_Names](float64(items.Len()))
-		for _, edge := range items.Items() {
-			mapped = mapped.Push(link_Behind(surroundings, edge))
+		mapped := rt.Room[linked_Names](float64(rt.Len(items)))
+		mapped_2 := rt.Open(mapped)
+		for _, edge := range rt.Items(items) {
+			var chosen_4 linked_Names
+			maybe_2 := edge.import_.selected
+			if maybe_2.tag == maybe_MaybeOfListName_Some {
+				value_4 := edge.target
+				value_5 := surroundings.members
+				rt.NeedPosition(rt.Len(value_5), value_4, 1.0, "link.flang:161:25 item")
+				target := (*rt.AtSlot(value_5, rt.Offset(value_4, 1.0)))
+				chosen_4 = symbols_Table(symbols_Select(target.offered, edge.import_.selected))
+			} else {
+				value_6 := edge.target
+				value_7 := surroundings.offered
+				rt.NeedPosition(rt.Len(value_7), value_6, 1.0, "link.flang:163:10 item")
+				chosen_4 = rt.At(value_7, rt.Offset(value_6, 1.0))
+			}
+			mapped_2 = rt.Push(mapped_2, chosen_4, float64(rt.Len(items)))
 		}
-		imported = mapped
+		imported = rt.Close(mapped_2, mapped)
 	} else {
-		value_2 := surroundings.global
-		mapped_2 := rt.Room[linked_Names](float64(kept.Len()))
-		for _, group_2 := range kept.Items() {
-			mapped_2 = mapped_2.Push(group_2.names)
+		value_8 := surroundings.global
+		mapped_3 := rt.Room[linked_Names](float64(rt.Len(inner)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, group_2 := range rt.Items(inner) {
+			mapped_4 = rt.Push(mapped_4, group_2.names, float64(rt.Len(inner)))
 		}
-		imported = mapped_2.Add(value_2)
+		value_9 := rt.Close(mapped_4, mapped_3)
+		imported = rt.Add(value_9, value_8)
 	}
-	layers := imported.Prepend(symbols_Table(kept_2))
-	table := textMap_EmptyNames()
-	for _, edge_2 := range unit.edges.Items() {
-		subject := edge_2.import_.qualifier
-		if subject.tag == maybe_MaybeOfName_Some {
-			value_3 := subject.value
-			table = textMap_InsertNames(table, value_3.text, link_Behind(surroundings, edge_2))
+	layers := rt.Prepend(imported, symbols_Table(kept_3))
+	table_3 := (*map_MapOfStringAndNames)(nil)
+	for _, edge_2 := range rt.Items(unit.edges) {
+		subject_2 := edge_2.import_.qualifier
+		if subject_2.tag == maybe_MaybeOfName_Some {
+			value_10 := subject_2.value
+			key_2 := value_10.text
+			var value_11 linked_Names
+			maybe_3 := edge_2.import_.selected
+			if maybe_3.tag == maybe_MaybeOfListName_Some {
+				value_12 := edge_2.target
+				value_13 := surroundings.members
+				rt.NeedPosition(rt.Len(value_13), value_12, 1.0, "link.flang:161:25 item")
+				target_2 := (*rt.AtSlot(value_13, rt.Offset(value_12, 1.0)))
+				value_11 = symbols_Table(symbols_Select(target_2.offered, edge_2.import_.selected))
+			} else {
+				value_14 := edge_2.target
+				value_15 := surroundings.offered
+				rt.NeedPosition(rt.Len(value_15), value_14, 1.0, "link.flang:163:10 item")
+				value_11 = rt.At(value_15, rt.Offset(value_14, 1.0))
+			}
+			table_3 = map_InsertStringNames(table_3, key_2, value_11, flang_FunctionFromStringAndStringToNumber_Compare)
 		}
 	}
-	return linked_Scope{layers, table, surroundings.broken, surroundings.isIncomplete}
+	return linked_Scope{layers, table_3, surroundings.broken, surroundings.isIncomplete}
 }
 
 // link_Survey is «Survey», from link.flang:94.
 func link_Survey(members rt.List[groups_Member], allGroups rt.List[*groups_Group]) *link_Surroundings {
-	table := numberMap_EmptyListGroup()
-	for _, group := range allGroups.Items() {
+	table := (*map_MapOfNumberAndListGroup)(nil)
+	for _, group := range rt.Items(allGroups) {
 		grown := table
-		for _, id := range group.members.Items() {
-			value := numberMap_FindListGroup(grown, id)
-			earlier := maybe_OrElseListGroup(value, rt.List[*groups_Group]{})
-			grown = numberMap_InsertListGroup(grown, id, earlier.Add(group))
+		for _, id := range rt.Items(group.members) {
+			maybe := map_FindNumberListGroup(grown, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			fallback := rt.List[*groups_Group]{}
+			var earlier rt.List[*groups_Group]
+			if maybe.tag == maybe_MaybeOfListGroup_Some {
+				value := maybe.value
+				earlier = value
+			} else {
+				earlier = fallback
+			}
+			value_2 := rt.Add(earlier, group)
+			grown = map_InsertNumberListGroup(grown, id, value_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		}
 		table = grown
 	}
-	mapped := rt.Room[linked_Names](float64(members.Len()))
-	for _, member := range members.Items() {
-		mapped = mapped.Push(symbols_Table(member.offered))
+	mapped := rt.Room[linked_Names](float64(rt.Len(members)))
+	mapped_2 := rt.Open(mapped)
+	for _, member := range rt.Items(members) {
+		value_3 := symbols_Table(member.offered)
+		mapped_2 = rt.Push(mapped_2, value_3, float64(rt.Len(members)))
 	}
-	value_2 := float64(allGroups.Len())
-	allGroups.NeedItem(value_2, 1.0, "link.flang:105:15 item")
-	mapped_2 := rt.Room[rt.List[rt.Text]](float64(members.Len()))
-	for _, member_2 := range members.Items() {
-		mapped_2 = mapped_2.Push(member_2.unit.source.broken)
+	value_4 := int64(rt.Len(allGroups))
+	rt.NeedWholePosition(rt.Len(allGroups), value_4, 1.0, "link.flang:105:15 item")
+	mapped_3 := rt.Room[rt.List[rt.Text]](float64(rt.Len(members)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, member_2 := range rt.Items(members) {
+		mapped_4 = rt.Push(mapped_4, member_2.unit.source.broken, float64(rt.Len(members)))
 	}
-	value_3 := symbols_SetOf(sequence_FlattenString(mapped_2))
+	value_5 := symbols_SetOf(sequence_FlattenString(rt.Close(mapped_4, mapped_3)))
 	kept := rt.List[groups_Member]{}
-	for _, member_3 := range members.Items() {
+	kept_2 := rt.Open(kept)
+	for _, member_3 := range rt.Items(members) {
 		if member_3.unit.isIncomplete {
-			kept = kept.Push(member_3)
+			kept_2 = rt.Push(kept_2, member_3, float64(rt.Len(members)))
 		}
 	}
-	return &link_Surroundings{members, mapped, table, allGroups.Item(value_2, 1.0).names, allGroups.Item(float64(allGroups.Len()), 1.0).written, value_3, !kept.IsEmpty()}
+	return &link_Surroundings{members, rt.Close(mapped_2, mapped), table, rt.At(allGroups, rt.Offset[int64](value_4, 1.0)).names, rt.At(allGroups, rt.Offset[int64](int64(rt.Len(allGroups)), 1.0)).written, value_5, !rt.IsEmpty(rt.Close(kept_2, kept))}
 }

@@ -7,91 +7,94 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type linked_Linked struct {
-	modules   rt.List[*linked_Module]
-	types     rt.List[linked_OwnedOfTypeDeclaration]
+	modules rt.List[*linked_Module]
+	types rt.List[linked_OwnedOfTypeDeclaration]
 	functions rt.List[linked_OwnedOfFunction]
-	offered   rt.List[float64]
-	runnable  rt.List[float64]
+	offered rt.List[float64]
+	runnable rt.List[float64]
 }
 
 type linked_Module struct {
-	name      rt.Text
-	source    *syntaxTree_Module
+	name rt.Text
+	source *syntaxTree_Module
 	isBundled bool
-	base      float64
-	scope     linked_Scope
+	base float64
+	scope linked_Scope
 }
 
 type linked_Names struct {
-	types     *map_MapOfStringAndNumber
-	variants  *map_MapOfStringAndVariant
+	types *map_MapOfStringAndNumber
+	variants *map_MapOfStringAndVariant
 	functions *map_MapOfStringAndNumber
 }
 
 type linked_OwnedOfFunction struct {
-	module      float64
-	isPrivate   bool
+	module float64
+	isPrivate bool
 	declaration *syntaxTree_Function
 }
 
 type linked_OwnedOfTypeDeclaration struct {
-	module      float64
-	isPrivate   bool
+	module float64
+	isPrivate bool
 	declaration *syntaxTree_TypeDeclaration
 }
 
 type linked_Scope struct {
-	layers       rt.List[linked_Names]
-	qualified    *map_MapOfStringAndNames
-	broken       *map_MapOfStringAndBoolean
+	layers rt.List[linked_Names]
+	qualified *map_MapOfStringAndNames
+	broken *map_MapOfStringAndBoolean
 	isIncomplete bool
 }
 
 type linked_Variant struct {
-	owner    float64
+	owner float64
 	position float64
 }
 
 // linked_FindFunction is «Find function», from linked.flang:51.
 func linked_FindFunction(scope linked_Scope, name *syntaxTree_Reference) maybe_MaybeOfNumber {
 	items := linked_LayersFor(scope, name)
-	mapped := rt.Room[*map_MapOfStringAndNumber](float64(items.Len()))
-	for _, layer := range items.Items() {
-		mapped = mapped.Push(layer.functions)
+	mapped := rt.Room[*map_MapOfStringAndNumber](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, layer := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, layer.functions, float64(rt.Len(items)))
 	}
-	return linked_FirstFoundNumber(mapped, name.text)
+	return linked_FirstFoundNumber(rt.Close(mapped_2, mapped), name.text)
 }
 
 // linked_FindType is «Find type», from linked.flang:56.
 func linked_FindType(scope linked_Scope, name *syntaxTree_Reference) maybe_MaybeOfNumber {
 	items := linked_LayersFor(scope, name)
-	mapped := rt.Room[*map_MapOfStringAndNumber](float64(items.Len()))
-	for _, layer := range items.Items() {
-		mapped = mapped.Push(layer.types)
+	mapped := rt.Room[*map_MapOfStringAndNumber](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, layer := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, layer.types, float64(rt.Len(items)))
 	}
-	return linked_FirstFoundNumber(mapped, name.text)
+	return linked_FirstFoundNumber(rt.Close(mapped_2, mapped), name.text)
 }
 
 // linked_FindVariant is «Find variant», from linked.flang:61.
 func linked_FindVariant(scope linked_Scope, name *syntaxTree_Reference) maybe_MaybeOfVariant {
 	items := linked_LayersFor(scope, name)
-	mapped := rt.Room[*map_MapOfStringAndVariant](float64(items.Len()))
-	for _, layer := range items.Items() {
-		mapped = mapped.Push(layer.variants)
+	mapped := rt.Room[*map_MapOfStringAndVariant](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, layer := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, layer.variants, float64(rt.Len(items)))
 	}
-	return linked_FirstFoundVariant(mapped, name.text)
+	return linked_FirstFoundVariant(rt.Close(mapped_2, mapped), name.text)
 }
 
 // linked_FirstFoundNumber is «First found number», from linked.flang:79.
 func linked_FirstFoundNumber(tables rt.List[*map_MapOfStringAndNumber], name rt.Text) maybe_MaybeOfNumber {
 	for {
-		if tables.IsEmpty() {
+		if rt.IsEmpty(tables) {
 			return maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_None}
 		}
-		table := tables.Head()
-		rest := tables.Tail()
-		found := textMap_FindNumber(table, name)
-		if maybe_IsSomeNumber(found) {
+		table := rt.Head(tables)
+		rest := rt.Tail(tables)
+		found := map_FindStringNumber(table, name, flang_FunctionFromStringAndStringToNumber_Compare)
+		if found.tag == maybe_MaybeOfNumber_Some {
 			return found
 		}
 		tables = rest
@@ -102,13 +105,13 @@ func linked_FirstFoundNumber(tables rt.List[*map_MapOfStringAndNumber], name rt.
 // linked_FirstFoundVariant is «First found Variant», from linked.flang:79.
 func linked_FirstFoundVariant(tables rt.List[*map_MapOfStringAndVariant], name rt.Text) maybe_MaybeOfVariant {
 	for {
-		if tables.IsEmpty() {
+		if rt.IsEmpty(tables) {
 			return maybe_MaybeOfVariant{tag: maybe_MaybeOfVariant_None}
 		}
-		table := tables.Head()
-		rest := tables.Tail()
-		found := textMap_FindVariant(table, name)
-		if maybe_IsSomeVariant(found) {
+		table := rt.Head(tables)
+		rest := rt.Tail(tables)
+		found := map_FindStringVariant(table, name, flang_FunctionFromStringAndStringToNumber_Compare)
+		if found.tag == maybe_MaybeOfVariant_Some {
 			return found
 		}
 		tables = rest
@@ -116,18 +119,21 @@ func linked_FirstFoundVariant(tables rt.List[*map_MapOfStringAndVariant], name r
 	}
 }
 
-// linked_IsExcused is «Is excused», from linked.flang:67.
-func linked_IsExcused(scope linked_Scope, name *syntaxTree_Reference) bool {
-	if scope.isIncomplete {
-		return true
-	}
-	return textMap_HasBoolean(scope.broken, name.text)
-}
-
 // linked_LayersFor is «Layers for», from linked.flang:73.
 func linked_LayersFor(scope linked_Scope, name *syntaxTree_Reference) rt.List[linked_Names] {
 	if name.qualifier.IsEmpty() {
 		return scope.layers
 	}
-	return sequence_PresentNames(rt.ListOf(textMap_FindNames(scope.qualified, name.qualifier)))
+	table := scope.qualified
+	key := name.qualifier
+	maybes := rt.ListOf(map_FindStringNames(table, key, flang_FunctionFromStringAndStringToNumber_Compare))
+	values := rt.List[linked_Names]{}
+	values_2 := rt.Open(values)
+	for _, maybe := range rt.Items(maybes) {
+		if maybe.tag == maybe_MaybeOfNames_Some {
+			value := maybe.value
+			values_2 = rt.Push(values_2, value, float64(rt.Len(maybes)))
+		}
+	}
+	return rt.Close(values_2, values)
 }

@@ -6,55 +6,6 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// literals_Half is «Half», from literal.flang:79.
-func literals_Half(bits float64) rt.Text {
-	if rt.NumberSame(bits, 8.0) {
-		return rt.ASCII("128")
-	}
-	if rt.NumberSame(bits, 16.0) {
-		return rt.ASCII("32768")
-	}
-	if rt.NumberSame(bits, 32.0) {
-		return rt.ASCII("2147483648")
-	}
-	return rt.ASCII("9223372036854775808")
-}
-
-// literals_Highest is «Highest», from literal.flang:69.
-func literals_Highest(word operator_Word) rt.Text {
-	subject := word.bits
-	if rt.NumberSame(subject, 8.0) {
-		if word.signed {
-			return rt.ASCII("127")
-		}
-		return rt.ASCII("255")
-	}
-	if rt.NumberSame(subject, 16.0) {
-		if word.signed {
-			return rt.ASCII("32767")
-		}
-		return rt.ASCII("65535")
-	}
-	if rt.NumberSame(subject, 32.0) {
-		if word.signed {
-			return rt.ASCII("2147483647")
-		}
-		return rt.ASCII("4294967295")
-	}
-	if word.signed {
-		return rt.ASCII("9223372036854775807")
-	}
-	return rt.ASCII("18446744073709551615")
-}
-
-// literals_IsAbove is «Is above», from literal.flang:59.
-func literals_IsAbove(digits rt.Text, limit rt.Text) bool {
-	if rt.NumberSame(float64(digits.Len()), float64(limit.Len())) {
-		return text_Compare(digits, limit) > 0.0
-	}
-	return float64(digits.Len()) > float64(limit.Len())
-}
-
 // literals_Literal is «Literal», from literal.flang:17.
 func literals_Literal(work *work_Work, written syntaxTree_Literal, context types_Type, span span_Span) work_Typed {
 	switch written.(type) {
@@ -63,7 +14,7 @@ func literals_Literal(work *work_Work, written syntaxTree_Literal, context types
 		digits := written.(*syntaxTree_Literal_NumberLiteral).digits
 		if rt.Is[*types_Type_Word](context) {
 			word := context.(*types_Type_Word).word
-			isExact := rt.Times(value, value) < 1e+30
+			isExact := rt.RawTimes(value, value) < 1e+30
 			var chosen rt.Text
 			if isExact {
 				chosen = rt.NumberToText(value)
@@ -72,36 +23,27 @@ func literals_Literal(work *work_Work, written syntaxTree_Literal, context types
 			}
 			return literals_WordLiteral(work, word, chosen, span)
 		}
-		return literals_Make(work, expressions_Literal(&expressions_Literal_NumberLiteral{value}), unify_Number(), span)
+		value_2 := expressions_Literal(&expressions_Literal_NumberLiteral{value})
+		made := unify_Number()
+		form := expressions_Form(&expressions_Form_Literal{value_2})
+		return work_Typed{&expressions_Expression{form, made, span}, work}
 	case *syntaxTree_Literal_TextLiteral:
-		value_2 := written.(*syntaxTree_Literal_TextLiteral).value
-		return literals_Make(work, expressions_Literal(&expressions_Literal_TextLiteral{value_2}), types_Type(&types_Type_Text{}), span)
+		value_3 := written.(*syntaxTree_Literal_TextLiteral).value
+		value_4 := expressions_Literal(&expressions_Literal_TextLiteral{value_3})
+		made_2 := types_Type(&types_Type_Text{})
+		form_2 := expressions_Form(&expressions_Form_Literal{value_4})
+		return work_Typed{&expressions_Expression{form_2, made_2, span}, work}
 	case *syntaxTree_Literal_BooleanLiteral:
-		value_3 := written.(*syntaxTree_Literal_BooleanLiteral).value
-		return work_Typed{work_Constant(value_3, span), work}
+		value_5 := written.(*syntaxTree_Literal_BooleanLiteral).value
+		form_3 := expressions_Literal(&expressions_Literal_BooleanLiteral{value_5})
+		form_4 := expressions_Form(&expressions_Form_Literal{form_3})
+		return work_Typed{&expressions_Expression{form_4, types_Type(&types_Type_Boolean{}), span}, work}
 	default:
-		return literals_Make(work, expressions_Literal(&expressions_Literal_NullLiteral{}), types_Type(&types_Type_Null{}), span)
+		value_6 := expressions_Literal(&expressions_Literal_NullLiteral{})
+		made_3 := types_Type(&types_Type_Null{})
+		form_5 := expressions_Form(&expressions_Form_Literal{value_6})
+		return work_Typed{&expressions_Expression{form_5, made_3, span}, work}
 	}
-}
-
-// literals_Make is «Make», from literal.flang:88.
-func literals_Make(work *work_Work, value expressions_Literal, made types_Type, span span_Span) work_Typed {
-	return work_Make(work, expressions_Form(&expressions_Form_Literal{value}), made, span)
-}
-
-// literals_WithoutZeros is «Without zeros», from literal.flang:49.
-func literals_WithoutZeros(digits rt.Text) rt.Text {
-	soFar := rt.ASCII("")
-	for _, digit := range rt.Decompose(digits).Items() {
-		if soFar.IsEmpty() && (digit.String() == "0") {
-		} else {
-			soFar = rt.Concat(soFar, digit)
-		}
-	}
-	if soFar.IsEmpty() {
-		return rt.ASCII("0")
-	}
-	return soFar
 }
 
 // literals_WordLiteral is «Word literal», from literal.flang:32.
@@ -113,29 +55,83 @@ func literals_WordLiteral(work *work_Work, word operator_Word, written rt.Text, 
 	} else {
 		unsigned = written
 	}
-	magnitude := literals_WithoutZeros(unsigned)
-	kept := rt.List[rt.Text]{}
-	for _, sign := range rt.Decompose(unsigned).Items() {
-		if !rt.Contains(rt.ASCII("0123456789"), sign) {
-			kept = kept.Push(sign)
+	soFar := rt.ASCII("")
+	for _, digit := range rt.Items(rt.Decompose(unsigned)) {
+		if soFar.IsEmpty() && (digit.String() == "0") {
+		} else {
+			soFar = rt.Concat(soFar, digit)
 		}
 	}
+	var magnitude rt.Text
+	if soFar.IsEmpty() {
+		magnitude = rt.ASCII("0")
+	} else {
+		magnitude = soFar
+	}
+	items := rt.Decompose(unsigned)
+	kept := rt.List[rt.Text]{}
+	kept_2 := rt.Open(kept)
+	for _, sign := range rt.Items(items) {
+		if !rt.Among("0123456789", 0|1<<48|1<<49|1<<50|1<<51|1<<52|1<<53|1<<54|1<<55|1<<56|1<<57, 0, sign) {
+			kept_2 = rt.Push(kept_2, sign, float64(rt.Len(items)))
+		}
+	}
+	strays := rt.Close(kept_2, kept)
 	var lowest rt.Text
 	if word.signed {
-		lowest = literals_Half(word.bits)
+		bits := word.bits
+		if rt.NumberSame(bits, 8.0) {
+			lowest = rt.ASCII("128")
+		} else if rt.NumberSame(bits, 16.0) {
+			lowest = rt.ASCII("32768")
+		} else if rt.NumberSame(bits, 32.0) {
+			lowest = rt.ASCII("2147483648")
+		} else {
+			lowest = rt.ASCII("9223372036854775808")
+		}
 	} else {
 		lowest = rt.ASCII("0")
 	}
-	highest := literals_Highest(word)
-	holds := unsigned.IsEmpty() || !kept.IsEmpty()
-	if !holds {
-		var chosen rt.Text
-		if isNegative {
-			chosen = lowest
+	subject := word.bits
+	var highest rt.Text
+	if rt.NumberSame(subject, 8.0) {
+		if word.signed {
+			highest = rt.ASCII("127")
 		} else {
-			chosen = highest
+			highest = rt.ASCII("255")
 		}
-		holds = literals_IsAbove(magnitude, chosen)
+	} else if rt.NumberSame(subject, 16.0) {
+		if word.signed {
+			highest = rt.ASCII("32767")
+		} else {
+			highest = rt.ASCII("65535")
+		}
+	} else if rt.NumberSame(subject, 32.0) {
+		if word.signed {
+			highest = rt.ASCII("2147483647")
+		} else {
+			highest = rt.ASCII("4294967295")
+		}
+	} else if word.signed {
+		highest = rt.ASCII("9223372036854775807")
+	} else {
+		highest = rt.ASCII("18446744073709551615")
+	}
+	holds := unsigned.IsEmpty() || !rt.IsEmpty(strays)
+	if !holds {
+		var limit rt.Text
+		if isNegative {
+			limit = lowest
+		} else {
+			limit = highest
+		}
+		var chosen bool
+		if rt.Same(int64(magnitude.Len()), int64(limit.Len())) {
+			chosen = rt.Compare(magnitude, limit) > 0.0
+		} else {
+			chosen = int64(magnitude.Len()) > int64(limit.Len())
+		}
+		holds = chosen
 	}
 	if holds {
 		var chosen_2 rt.Text
@@ -145,8 +141,31 @@ func literals_WordLiteral(work *work_Work, word operator_Word, written rt.Text, 
 			chosen_2 = rt.ASCII("")
 		}
 		bounds := rt.Concat(chosen_2, lowest, rt.ASCII(" to "), highest)
-		message := rt.Concat(written, rt.ASCII(" is no "), show_Word(word), rt.ASCII(", which holds the whole numbers from "), bounds)
-		return work_Fail(work, span_Error(rt.ASCII("FLANG_OVERFLOW"), span, message))
+		var chosen_3 rt.Text
+		if word.signed {
+			chosen_3 = rt.ASCII("i")
+		} else {
+			chosen_3 = rt.ASCII("u")
+		}
+		value := word.bits
+		message := rt.Concat(written, rt.ASCII(" is no "), rt.Concat(chosen_3, rt.NumberToText(value)), rt.ASCII(", which holds the whole numbers from "), bounds)
+		code := rt.ASCII("FLANG_OVERFLOW")
+		diagnostic := span_Severity_Fatal
+		diagnostic_2 := &span_Diagnostic{code, diagnostic, span, message, rt.ASCII("")}
+		diagnostics := rt.ListOf(diagnostic_2)
+		value_2 := sequence_ConcatDiagnostic(work.diagnostics, diagnostics)
+		work_2 := work.ids
+		work_3 := work.variables
+		work_4 := work.solutions
+		work_5 := work.stuck
+		work_6 := work.isSetAside
+		work_7 := work.choices
+		work_8 := work.blanks
+		form := expressions_Literal(&expressions_Literal_NullLiteral{})
+		form_2 := expressions_Form(&expressions_Form_Literal{form})
+		work_10 := &work_Work{work_2, work_3, work_4, value_2, work_5, true, work_6, work_7, work_8}
+		made := unify_Unknown()
+		return work_Typed{&expressions_Expression{form_2, made, span}, work_10}
 	}
 	var digits rt.Text
 	if isNegative && !(magnitude.String() == "0") {
@@ -154,5 +173,8 @@ func literals_WordLiteral(work *work_Work, word operator_Word, written rt.Text, 
 	} else {
 		digits = magnitude
 	}
-	return literals_Make(work, expressions_Literal(&expressions_Literal_WordLiteral{digits}), types_Type(&types_Type_Word{word}), span)
+	value_3 := expressions_Literal(&expressions_Literal_WordLiteral{digits})
+	made_2 := types_Type(&types_Type_Word{word})
+	form_3 := expressions_Form(&expressions_Form_Literal{value_3})
+	return work_Typed{&expressions_Expression{form_3, made_2, span}, work}
 }

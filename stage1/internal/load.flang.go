@@ -8,23 +8,22 @@ var _ rt.Null
 
 type load_Edge struct {
 	import_ syntaxTree_Import
-	target  float64
+	target float64
 }
 
 type load_Loaded struct {
-	workspace   workspace_Workspace
-	units       rt.List[load_Unit]
+	workspace workspace_Workspace
+	units rt.List[load_Unit]
 	diagnostics rt.List[*span_Diagnostic]
-	needs       rt.List[workspace_Need]
-	progress    *map_MapOfStringAndProgress
+	needs rt.List[workspace_Need]
+	progress *map_MapOfStringAndProgress
 }
 
 type load_Progress struct {
-	tag      int32
+	tag int32
 	position float64
-	name     maybe_MaybeOfName
+	name maybe_MaybeOfName
 }
-
 const (
 	load_Progress_Open = iota
 	load_Progress_Waiting
@@ -32,53 +31,14 @@ const (
 )
 
 type load_Unit struct {
-	source       *syntaxTree_Module
-	edges        rt.List[*load_Edge]
+	source *syntaxTree_Module
+	edges rt.List[*load_Edge]
 	isIncomplete bool
 }
 
 type load_Visiting struct {
 	loaded *load_Loaded
-	unit   load_Unit
-}
-
-// load_Connect is «Connect», from load.flang:103.
-func load_Connect(visiting load_Visiting, import_ syntaxTree_Import, path rt.Text) load_Visiting {
-	whole := import_.name
-	span := whole.span
-	wanted := whole.text
-	subject := textMap_FindProgress(visiting.loaded.progress, path)
-	if (subject.tag == maybe_MaybeOfProgress_Some) && (subject.value.tag == load_Progress_Open) {
-		message := rt.Concat(rt.Counted("«", 1), wanted, rt.Counted("» cannot be imported here: it already imports this file, directly or through others", 83))
-		return load_GiveUp(visiting, span_Error(rt.ASCII("FLANG_IMPORT_CYCLE"), span, message))
-	}
-	holds_2 := (subject.tag == maybe_MaybeOfProgress_Some) && (subject.value.tag == load_Progress_Closed) && (subject.value.name.tag == maybe_MaybeOfName_Some)
-	if holds_2 {
-		position := subject.value.position
-		header := subject.value.name.value
-		holds := !(header.text.String() == wanted.String())
-		if holds {
-			value := visiting.loaded.units
-			value.NeedItem(position, 1.0, "load.flang:112:49 item")
-			holds = !aliases_AnswersTo(value.Item(position, 1.0).source, wanted)
-		}
-		holds_2 = holds
-	}
-	if holds_2 {
-		header_2 := subject.value.name.value
-		message_2 := rt.Concat(path, rt.Counted(" is the module «", 16), header_2.text, rt.Counted("», not «", 8), wanted, rt.Counted("»", 1))
-		return load_GiveUp(visiting, span_Error(rt.ASCII("FLANG_IMPORT_NAME"), span, message_2))
-	}
-	if (subject.tag == maybe_MaybeOfProgress_Some) && (subject.value.tag == load_Progress_Closed) {
-		position_3 := subject.value.position
-		value_2 := &load_Edge{import_, position_3}
-		value_3 := visiting.unit.edges
-		edges := value_3.Add(value_2)
-		value_4 := visiting.unit
-		value_5 := load_Unit{value_4.source, edges, value_4.isIncomplete}
-		return load_Visiting{visiting.loaded, value_5}
-	}
-	return visiting
+	unit load_Unit
 }
 
 // load_Follow is «Follow», from load.flang:88.
@@ -88,70 +48,124 @@ func load_Follow(visiting load_Visiting, import_ syntaxTree_Import) load_Visitin
 	workspace := whole.workspace
 	outcome := whole.outcome
 	value := visiting.loaded
-	loaded := &load_Loaded{workspace, value.units, value.diagnostics, value.needs, value.progress}
+	loaded := value.units
+	loaded_2 := value.diagnostics
+	loaded_3 := value.needs
+	loaded_4 := value.progress
+	loaded_5 := &load_Loaded{workspace, loaded, loaded_2, loaded_3, loaded_4}
 	if rt.Is[*find_Outcome_Pending](outcome) {
 		needs := outcome.(*find_Outcome_Pending).needs
-		value_2 := sequence_ConcatNeed(loaded.needs, needs)
-		value_3 := &load_Loaded{loaded.workspace, loaded.units, loaded.diagnostics, value_2, loaded.progress}
+		value_2 := sequence_ConcatNeed(loaded_3, needs)
+		value_3 := &load_Loaded{workspace, loaded, loaded_2, value_2, loaded_4}
 		return load_Visiting{value_3, visiting.unit}
 	}
 	if rt.Is[*find_Outcome_Failed](outcome) {
 		diagnostic := outcome.(*find_Outcome_Failed).diagnostic
-		return load_GiveUp(load_Visiting{loaded, visiting.unit}, diagnostic)
+		visiting_2 := visiting.unit
+		value_4 := rt.Add(loaded_2, diagnostic)
+		return load_Visiting{&load_Loaded{workspace, loaded, value_4, loaded_3, loaded_4}, load_Unit{visiting_2.source, visiting_2.edges, true}}
 	}
 	file := outcome.(*find_Outcome_Located).file
 	var visited *load_Loaded
-	if textMap_HasProgress(loaded.progress, file.path) {
-		visited = loaded
+	key := file.path
+	maybe := map_FindStringProgress(loaded_4, key, flang_FunctionFromStringAndStringToNumber_Compare)
+	if maybe.tag == maybe_MaybeOfProgress_Some {
+		visited = loaded_5
 	} else {
-		visited = load_Visit(loaded, file)
+		visited = load_Visit(loaded_5, file)
 	}
-	return load_Connect(load_Visiting{visited, visiting.unit}, import_, file.path)
-}
-
-// load_GiveUp is «Give up», from load.flang:120.
-func load_GiveUp(visiting load_Visiting, diagnostic *span_Diagnostic) load_Visiting {
-	value := visiting.loaded
-	value_2 := visiting.loaded.diagnostics.Add(diagnostic)
-	value_3 := visiting.unit
-	value_4 := true
-	return load_Visiting{&load_Loaded{value.workspace, value.units, value_2, value.needs, value.progress}, load_Unit{value_3.source, value_3.edges, value_4}}
+	visiting_4 := visiting.unit
+	visiting_5 := load_Visiting{visited, visiting_4}
+	path := file.path
+	whole_2 := import_.name
+	span := whole_2.span
+	wanted := whole_2.text
+	table := visited.progress
+	subject := map_FindStringProgress(table, path, flang_FunctionFromStringAndStringToNumber_Compare)
+	if (subject.tag == maybe_MaybeOfProgress_Some) && (subject.value.tag == load_Progress_Open) {
+		message := rt.Concat(rt.Counted("«", 1), wanted, rt.Counted("» cannot be imported here: it already imports this file, directly or through others", 83))
+		code := rt.ASCII("FLANG_IMPORT_CYCLE")
+		diagnostic_2 := span_Severity_Fatal
+		diagnostic_3 := &span_Diagnostic{code, diagnostic_2, span, message, rt.ASCII("")}
+		value_5 := rt.Add(visited.diagnostics, diagnostic_3)
+		return load_Visiting{&load_Loaded{visited.workspace, visited.units, value_5, visited.needs, visited.progress}, load_Unit{visiting_4.source, visiting_4.edges, true}}
+	}
+	holds_2 := (subject.tag == maybe_MaybeOfProgress_Some) && (subject.value.tag == load_Progress_Closed) && (subject.value.name.tag == maybe_MaybeOfName_Some)
+	if holds_2 {
+		position := subject.value.position
+		header := subject.value.name.value
+		holds := !rt.TextSame(header.text, wanted)
+		if holds {
+			value_6 := visited.units
+			rt.NeedPosition(rt.Len(value_6), position, 1.0, "load.flang:112:49 item")
+			source := rt.At(value_6, rt.Offset(position, 1.0)).source
+			path_2 := source.file
+			holds = !(rt.BeginsWith(path_2, rt.Concat(rt.ASCII("<std>"), rt.ASCII("/"))) && flang_MemberListString(source.notes, rt.Concat(rt.ASCII("module = "), wanted)))
+		}
+		holds_2 = holds
+	}
+	if holds_2 {
+		header_2 := subject.value.name.value
+		message_2 := rt.Concat(path, rt.Counted(" is the module «", 16), header_2.text, rt.Counted("», not «", 8), wanted, rt.Counted("»", 1))
+		code_2 := rt.ASCII("FLANG_IMPORT_NAME")
+		diagnostic_4 := span_Severity_Fatal
+		diagnostic_5 := &span_Diagnostic{code_2, diagnostic_4, span, message_2, rt.ASCII("")}
+		value_7 := rt.Add(visited.diagnostics, diagnostic_5)
+		return load_Visiting{&load_Loaded{visited.workspace, visited.units, value_7, visited.needs, visited.progress}, load_Unit{visiting_4.source, visiting_4.edges, true}}
+	}
+	if (subject.tag == maybe_MaybeOfProgress_Some) && (subject.value.tag == load_Progress_Closed) {
+		position_3 := subject.value.position
+		value_8 := &load_Edge{import_, position_3}
+		value_9 := visiting_4.edges
+		edges := rt.Add(value_9, value_8)
+		value_10 := visiting_4.source
+		value_11 := visiting_4.isIncomplete
+		value_12 := load_Unit{value_10, edges, value_11}
+		return load_Visiting{visited, value_12}
+	}
+	return visiting_5
 }
 
 // load_Load is «Load», from load.flang:47.
 func load_Load(workspace workspace_Workspace, entry rt.Text, stems rt.List[rt.Text]) *load_Loaded {
-	loaded := &load_Loaded{workspace, rt.List[load_Unit]{}, rt.List[*span_Diagnostic]{}, rt.List[workspace_Need]{}, textMap_EmptyProgress()}
-	own := load_Root(loaded, entry)
-	count := float64(own.units.Len())
-	holds := !own.needs.IsEmpty()
+	loaded := rt.List[load_Unit]{}
+	loaded_2 := rt.List[*span_Diagnostic]{}
+	loaded_3 := rt.List[workspace_Need]{}
+	loaded_4 := (*map_MapOfStringAndProgress)(nil)
+	loaded_5 := &load_Loaded{workspace, loaded, loaded_2, loaded_3, loaded_4}
+	own := load_Root(loaded_5, entry)
+	count := int64(rt.Len(own.units))
+	holds := !rt.IsEmpty(own.needs)
 	if !holds {
+		items := own.units
 		kept := rt.List[load_Unit]{}
-		for _, unit := range own.units.Items() {
-			if !unit.source.processes.IsEmpty() {
-				kept = kept.Push(unit)
+		kept_2 := rt.Open(kept)
+		for _, unit := range rt.Items(items) {
+			if !rt.IsEmpty(unit.source.processes) {
+				kept_2 = rt.Push(kept_2, unit, float64(rt.Len(items)))
 			}
 		}
-		holds = kept.IsEmpty()
+		holds = rt.IsEmpty(rt.Close(kept_2, kept))
 	}
 	if holds {
 		return own
 	}
-	value := sequence_TakeUnit(own.units, count-1.0)
-	imported := &load_Loaded{own.workspace, value, own.diagnostics, own.needs, own.progress}
-	soFar := imported
-	for _, stem := range stems.Items() {
-		soFar = load_Root(soFar, path_SchedulerFile(stem))
+	items_2 := own.units
+	count_2 := rt.WordMinus(count, int64(1))
+	value := sequence_TakeOntoUnit(items_2, rt.Convert[float64](count_2), rt.List[load_Unit]{})
+	imported := own.workspace
+	imported_2 := own.diagnostics
+	imported_3 := own.needs
+	imported_4 := own.progress
+	imported_5 := &load_Loaded{imported, value, imported_2, imported_3, imported_4}
+	soFar := imported_5
+	for _, stem := range rt.Items(stems) {
+		soFar = load_Root(soFar, rt.Concat(rt.ASCII("<std>"), rt.ASCII("/self/scheduler/"), stem, rt.ASCII(".flang")))
 	}
-	value_2 := own.units.Item(count, 1.0)
+	value_2 := rt.At(own.units, rt.Offset[int64](count, 1.0))
 	value_3 := soFar.units
-	value_4 := value_3.Add(value_2)
+	value_4 := rt.Add(value_3, value_2)
 	return &load_Loaded{soFar.workspace, value_4, soFar.diagnostics, soFar.needs, soFar.progress}
-}
-
-// load_Mark is «Mark», from load.flang:128.
-func load_Mark(loaded *load_Loaded, file span_File, progress load_Progress) *load_Loaded {
-	value := textMap_InsertProgress(loaded.progress, file.path, progress)
-	return &load_Loaded{loaded.workspace, loaded.units, loaded.diagnostics, loaded.needs, value}
 }
 
 // load_Root is «Root», from load.flang:61.
@@ -160,7 +174,10 @@ func load_Root(loaded *load_Loaded, path rt.Text) *load_Loaded {
 	subject := find_FindFile(loaded.workspace, path, span)
 	if rt.Is[*find_Outcome_Located](subject) {
 		file := subject.(*find_Outcome_Located).file
-		if textMap_HasProgress(loaded.progress, file.path) {
+		table := loaded.progress
+		key := file.path
+		maybe := map_FindStringProgress(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
+		if maybe.tag == maybe_MaybeOfProgress_Some {
 			return loaded
 		}
 		return load_Visit(loaded, file)
@@ -171,7 +188,7 @@ func load_Root(loaded *load_Loaded, path rt.Text) *load_Loaded {
 		return &load_Loaded{loaded.workspace, loaded.units, loaded.diagnostics, value, loaded.progress}
 	}
 	diagnostic := subject.(*find_Outcome_Failed).diagnostic
-	value_2 := loaded.diagnostics.Add(diagnostic)
+	value_2 := rt.Add(loaded.diagnostics, diagnostic)
 	return &load_Loaded{loaded.workspace, loaded.units, value_2, loaded.needs, loaded.progress}
 }
 
@@ -181,19 +198,41 @@ func load_Visit(loaded *load_Loaded, file span_File) *load_Loaded {
 	workspace := whole.workspace
 	parsed := whole.parsed
 	needs := whole.needs
-	if !needs.IsEmpty() {
+	if !rt.IsEmpty(needs) {
 		value := sequence_ConcatNeed(loaded.needs, needs)
-		return load_Mark(&load_Loaded{workspace, loaded.units, loaded.diagnostics, value, loaded.progress}, file, load_Progress{tag: load_Progress_Waiting})
+		loaded_2 := loaded.units
+		loaded_3 := loaded.diagnostics
+		loaded_4 := loaded.progress
+		progress := load_Progress{tag: load_Progress_Waiting}
+		key := file.path
+		value_2 := map_InsertStringProgress(loaded_4, key, progress, flang_FunctionFromStringAndStringToNumber_Compare)
+		return &load_Loaded{workspace, loaded_2, loaded_3, value, value_2}
 	}
 	diagnostics := sequence_ConcatDiagnostic(loaded.diagnostics, parsed.diagnostics)
-	value_2 := load_Mark(&load_Loaded{workspace, loaded.units, diagnostics, loaded.needs, loaded.progress}, file, load_Progress{tag: load_Progress_Open})
-	start := load_Visiting{value_2, load_Unit{parsed.tree, rt.List[*load_Edge]{}, false}}
-	visiting := start
-	for _, import_ := range parsed.tree.imports.Items() {
+	loaded_6 := loaded.units
+	loaded_7 := loaded.needs
+	loaded_8 := loaded.progress
+	progress_2 := load_Progress{tag: load_Progress_Open}
+	key_2 := file.path
+	value_3 := map_InsertStringProgress(loaded_8, key_2, progress_2, flang_FunctionFromStringAndStringToNumber_Compare)
+	start := &load_Loaded{workspace, loaded_6, diagnostics, loaded_7, value_3}
+	start_2 := load_Unit{parsed.tree, rt.List[*load_Edge]{}, false}
+	start_3 := load_Visiting{start, start_2}
+	visiting := start_3
+	for _, import_ := range rt.Items(parsed.tree.imports) {
 		visiting = load_Follow(visiting, import_)
 	}
-	loaded_2 := visiting.loaded
+	loaded_10 := visiting.loaded
 	unit := visiting.unit
-	units := loaded_2.units.Add(unit)
-	return load_Mark(&load_Loaded{loaded_2.workspace, units, loaded_2.diagnostics, loaded_2.needs, loaded_2.progress}, file, load_Progress{tag: load_Progress_Closed, position: float64(units.Len()), name: unit.source.name})
+	units := rt.Add(loaded_10.units, unit)
+	loaded_11 := loaded_10.workspace
+	loaded_12 := loaded_10.diagnostics
+	loaded_13 := loaded_10.needs
+	loaded_14 := loaded_10.progress
+	progress_3 := int64(rt.Len(units))
+	progress_4 := unit.source.name
+	progress_5 := load_Progress{tag: load_Progress_Closed, position: rt.Convert[float64](progress_3), name: progress_4}
+	key_3 := file.path
+	value_4 := map_InsertStringProgress(loaded_14, key_3, progress_5, flang_FunctionFromStringAndStringToNumber_Compare)
+	return &load_Loaded{loaded_11, units, loaded_12, loaded_13, value_4}
 }

@@ -6,30 +6,41 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// lowerBody_Construct is «Construct», from body.flang:118.
+// lowerBody_Construct is «Construct», from body.flang:131.
 func lowerBody_Construct(shape *coreTypes_Shape, positions rt.List[float64], values rt.List[*core_Term], sort coreTypes_Type) *core_Term {
 	items := sequence_NumberField_2(shape.fields)
-	mapped := rt.Room[float64](float64(items.Len()))
-	for _, declared := range items.Items() {
-		mapped = mapped.Push(declared.position)
+	mapped := rt.Room[float64](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, declared := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, declared.position, float64(rt.Len(items)))
 	}
-	if flang_EqualListNumber(positions, mapped) {
-		return build_Construct(shape.key, values, sort)
+	if flang_EqualListNumber(positions, rt.Close(mapped_2, mapped)) {
+		shape_2 := shape.key
+		form := core_Form(&core_Form_Construct{shape_2, values})
+		return &core_Term{form, sort}
 	}
 	bindings := build_NameEach(values)
 	items_2 := shape.fields
-	mapped_2 := rt.Room[*core_Term](float64(items_2.Len()))
-	for _, declared_2 := range items_2.Items() {
-		mapped_2 = mapped_2.Push(build_Construct(rt.ASCII("absent"), rt.List[*core_Term]{}, declared_2.type_))
+	mapped_3 := rt.Room[*core_Term](float64(rt.Len(items_2)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, declared_2 := range rt.Items(items_2) {
+		fields := rt.List[*core_Term]{}
+		sort_2 := declared_2.type_
+		form_2 := core_Form(&core_Form_Construct{rt.ASCII("absent"), fields})
+		mapped_4 = rt.Push(mapped_4, &core_Term{form_2, sort_2}, float64(rt.Len(items_2)))
 	}
-	fields := lowerBody_Overlay(mapped_2, positions, build_Named(bindings))
-	return build_Lets(bindings, build_Construct(shape.key, fields, sort))
+	absent := rt.Close(mapped_4, mapped_3)
+	fields_2 := lowerBody_Overlay(absent, positions, build_Named(bindings))
+	shape_3 := shape.key
+	form_3 := core_Form(&core_Form_Construct{shape_3, fields_2})
+	return build_Lets(bindings, &core_Term{form_3, sort})
 }
 
-// lowerBody_Lower is «Lower», from body.flang:22.
+// lowerBody_Lower is «Lower», from body.flang:24.
 func lowerBody_Lower(context *loweringContext_Context, expression *expressions_Expression) *core_Term {
 	for {
-		sort := loweringContext_Erase(context, expression.type_)
+		source := expression.type_
+		sort := erase_Erase(context.setting.program, context.instance.arguments, source)
 		program := context.setting.program
 		subject := expression.form
 		switch subject.(type) {
@@ -38,7 +49,8 @@ func lowerBody_Lower(context *loweringContext_Context, expression *expressions_E
 			return lowerPatterns_Literal(value, sort)
 		case *expressions_Form_Read:
 			id := subject.(*expressions_Form_Read).id
-			return build_Term(core_Form(&core_Form_Read{id}), sort)
+			form := core_Form(&core_Form_Read{id})
+			return &core_Term{form, sort}
 		case *expressions_Form_Call:
 			point := subject.(*expressions_Form_Call).point
 			callee := subject.(*expressions_Form_Call).callee
@@ -58,180 +70,323 @@ func lowerBody_Lower(context *loweringContext_Context, expression *expressions_E
 			target := subject.(*expressions_Form_Apply).target
 			arguments_2 := subject.(*expressions_Form_Apply).arguments
 			applied := lowerBody_Lower(context, target)
-			callee_3 := recipes_TypeService(applied.type_, recipes_Service{tag: recipes_Service_Apply})
-			return build_Call(callee_3, lowerBody_LowerAll(context, arguments_2).Prepend(applied), sort)
+			subject_2 := applied.type_
+			service := recipes_Service{tag: recipes_Service_Apply}
+			value_2 := recipes_ServiceTitle(service)
+			callee_3 := rt.Concat(value_2, rt.ASCII(" "), coreTypes_Key(subject_2))
+			callee_4 := recipes_Recipe(&recipes_Recipe_OfType{subject_2, service})
+			callee_5 := recipes_Callee{callee_3, callee_4}
+			arguments_3 := rt.Prepend(lowerBody_LowerAll(context, arguments_2), applied)
+			form_2 := core_Form(&core_Form_Call{callee_5, arguments_3})
+			return &core_Term{form_2, sort}
 		case *expressions_Form_List:
 			items := subject.(*expressions_Form_List).items
-			return build_Term(core_Form(&core_Form_List{lowerBody_LowerAll(context, items)}), sort)
+			form_3 := lowerBody_LowerAll(context, items)
+			form_4 := core_Form(&core_Form_List{form_3})
+			return &core_Term{form_4, sort}
 		case *expressions_Form_Construct:
 			shape := subject.(*expressions_Form_Construct).shape
 			entries := subject.(*expressions_Form_Construct).entries
 			made := erase_ShapeAt(program, sort, shape).shape
-			value_2 := lowerBody_Positions(entries)
-			return lowerBody_Construct(made, value_2, lowerBody_LowerEntries(context, entries), sort)
+			value_3 := lowerBody_Positions(entries)
+			return lowerBody_Construct(made, value_3, lowerBody_LowerEntries(context, entries), sort)
 		case *expressions_Form_Update:
-			subject_2 := subject.(*expressions_Form_Update).subject
+			subject_3 := subject.(*expressions_Form_Update).subject
 			entries_2 := subject.(*expressions_Form_Update).entries
-			value_3 := lowerBody_Lower(context, subject_2)
-			value_4 := lowerBody_LowerEntries(context, entries_2)
-			values_2 := value_4.Prepend(value_3)
-			value_5 := erase_ShapeAt(program, sort, 1.0).shape
-			return lowerBody_Update(value_5, lowerBody_Positions(entries_2), values_2, sort)
+			value_4 := lowerBody_Lower(context, subject_3)
+			value_5 := lowerBody_LowerEntries(context, entries_2)
+			values_2 := rt.Prepend(value_5, value_4)
+			shape_2 := erase_ShapeAt(program, sort, 1.0).shape
+			positions := lowerBody_Positions(entries_2)
+			bindings := build_NameEach(values_2)
+			local := rt.WordMinus(int64(0), int64(1))
+			form_5 := core_Form(&core_Form_Read{rt.Convert[float64](local)})
+			old := lowerEquality_FieldsOf(&core_Term{form_5, sort}, shape_2)
+			fields := lowerBody_Overlay(old, positions, sequence_DropTerm_2(build_Named(bindings), 1.0))
+			shape_3 := shape_2.key
+			form_6 := core_Form(&core_Form_Construct{shape_3, fields})
+			return build_Lets(bindings, &core_Term{form_6, sort})
 		case *expressions_Form_Select:
-			subject_3 := subject.(*expressions_Form_Select).subject
+			subject_4 := subject.(*expressions_Form_Select).subject
 			position := subject.(*expressions_Form_Select).field
-			whole := lowerBody_Lower(context, subject_3)
-			return build_Field(whole, erase_ShapeKey(program, whole.type_, 1.0), position, sort)
+			whole := lowerBody_Lower(context, subject_4)
+			subject_5 := whole.type_
+			var shape_4 rt.Text
+			if (rt.Is[*coreTypes_Type_Data](subject_5)) && (rt.Is[*coreTypes_Origin_Declared](subject_5.(*coreTypes_Type_Data).origin)) {
+				id_2 := subject_5.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Declared).id
+				value_6 := program.declarations
+				rt.NeedPosition(rt.Len(value_6), id_2, 1.0, "program.flang:88:3 item")
+				value_7 := rt.At(value_6, rt.Offset(id_2, 1.0)).shapes
+				rt.NeedWholePosition(rt.Len(value_7), int64(1), 1.0, "erase.flang:88:8 item")
+				shape_4 = (*rt.AtSlot(value_7, rt.Offset[int64](int64(1), 1.0))).name
+			} else {
+				shape_4 = rt.ASCII("")
+			}
+			form_7 := core_Form(&core_Form_Field{whole, shape_4, position})
+			return &core_Term{form_7, sort}
 		case *expressions_Form_Operate:
 			point_3 := subject.(*expressions_Form_Operate).point
 			operation := subject.(*expressions_Form_Operate).operation
 			operands := subject.(*expressions_Form_Operate).operands
-			subject_4 := sites_PartialKindOf(operation, operands)
-			var chosen maybe_MaybeOfString
-			if subject_4.tag == maybe_MaybeOfPartialKind_Some {
-				kind := subject_4.value
-				chosen = loweringContext_GuardFor(context, point_3, sites_Hazard(&sites_Hazard_Partial{point_3, kind}))
+			subject_6 := sites_PartialKindOf(operation, operands)
+			var guard maybe_MaybeOfString
+			if subject_6.tag == maybe_MaybeOfPartialKind_Some {
+				kind := subject_6.value
+				guard = loweringContext_GuardFor(context, point_3, sites_Hazard(&sites_Hazard_Partial{point_3, kind}))
 			} else {
-				chosen = maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
+				guard = maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
 			}
-			return lowerOperations_Operate(program, operation, lowerBody_LowerAll(context, operands), chosen, sort)
+			values_3 := lowerBody_LowerAll(context, operands)
+			value_8 := lowerOperations_Operate(program, operation, values_3, guard, sort)
+			if context.setting.options.capsTexts && (rt.Is[*coreTypes_Type_Text](sort)) {
+				sort_2 := value_8.type_
+				local_3 := rt.WordMinus(int64(0), int64(1))
+				local_4 := core_Local{rt.Convert[float64](local_3), rt.ASCII("text"), sort_2}
+				primitive := primitives_Primitive{tag: primitives_Primitive_Length}
+				form_8 := core_Form(&core_Form_Read{rt.Convert[float64](local_3)})
+				operands_2 := rt.ListOf(&core_Term{form_8, sort_2})
+				sort_3 := coreTypes_Type(&coreTypes_Type_Number{})
+				form_9 := core_Form(&core_Form_Primitive{primitive, operands_2})
+				size := &core_Term{form_9, sort_3}
+				value_9 := core_Literal(&core_Literal_NumberLiteral{0.0})
+				sort_4 := coreTypes_Type(&coreTypes_Type_Number{})
+				form_10 := core_Form(&core_Form_Literal{value_9})
+				value_10 := core_Literal(&core_Literal_NumberLiteral{4096.0})
+				sort_5 := coreTypes_Type(&coreTypes_Type_Number{})
+				form_11 := core_Form(&core_Form_Literal{value_10})
+				operands_3 := rt.ListOf(size, &core_Term{form_10, sort_4}, &core_Term{form_11, sort_5})
+				primitive_2 := primitives_Primitive{tag: primitives_Primitive_InRange}
+				sort_6 := coreTypes_Type(&coreTypes_Type_Boolean{})
+				form_12 := core_Form(&core_Form_Primitive{primitive_2, operands_3})
+				fits := &core_Term{form_12, sort_6}
+				code := rt.ASCII("FLANG_MEMORY")
+				message := rt.ASCII("a string is too long")
+				primitive_3 := primitives_Primitive{tag: primitives_Primitive_Need}
+				value_11 := core_Literal(&core_Literal_LabelLiteral{code})
+				sort_7 := coreTypes_Type(&coreTypes_Type_Label{})
+				form_13 := core_Form(&core_Form_Literal{value_11})
+				value_12 := core_Literal(&core_Literal_LabelLiteral{message})
+				sort_8 := coreTypes_Type(&coreTypes_Type_Label{})
+				form_14 := core_Form(&core_Form_Literal{value_12})
+				value_13 := core_Literal(&core_Literal_LabelLiteral{rt.ASCII("")})
+				sort_9 := coreTypes_Type(&coreTypes_Type_Label{})
+				form_15 := core_Form(&core_Form_Literal{value_13})
+				operands_4 := rt.ListOf(fits, &core_Term{form_13, sort_7}, &core_Term{form_14, sort_8}, &core_Term{form_15, sort_9})
+				sort_10 := coreTypes_Type(&coreTypes_Type_Null{})
+				form_16 := core_Form(&core_Form_Primitive{primitive_3, operands_4})
+				guard_2 := &core_Term{form_16, sort_10}
+				form_17 := core_Form(&core_Form_Read{rt.Convert[float64](local_3)})
+				body := build_After(rt.ListOf(guard_2), &core_Term{form_17, sort_2})
+				form_18 := core_Form(&core_Form_Let{local_4, value_8, body})
+				sort_11 := body.type_
+				return &core_Term{form_18, sort_11}
+			}
+			return value_8
 		case *expressions_Form_Both:
 			left := subject.(*expressions_Form_Both).left
 			right := subject.(*expressions_Form_Both).right
-			value_6 := lowerBody_Lower(context, left)
-			return build_Both(value_6, lowerBody_Lower(context, right))
+			value_14 := lowerBody_Lower(context, left)
+			return build_Both(value_14, lowerBody_Lower(context, right))
 		case *expressions_Form_Either:
 			left_2 := subject.(*expressions_Form_Either).left
 			right_2 := subject.(*expressions_Form_Either).right
-			value_7 := lowerBody_Lower(context, left_2)
-			return build_Either(value_7, lowerBody_Lower(context, right_2))
+			value_15 := lowerBody_Lower(context, left_2)
+			return build_Either(value_15, lowerBody_Lower(context, right_2))
 		case *expressions_Form_Let:
-			local := subject.(*expressions_Form_Let).local
-			value_8 := subject.(*expressions_Form_Let).value
-			body := subject.(*expressions_Form_Let).body
-			bound := loweringContext_Local(context, local)
-			value_9 := lowerBody_Lower(context, value_8)
-			return build_Let(bound, value_9, lowerBody_Lower(context, body))
+			local_5 := subject.(*expressions_Form_Let).local
+			value_16 := subject.(*expressions_Form_Let).value
+			body_2 := subject.(*expressions_Form_Let).body
+			bound := local_5.id
+			bound_2 := local_5.name
+			source_2 := local_5.type_
+			bound_3 := erase_Erase(context.setting.program, context.instance.arguments, source_2)
+			bound_4 := core_Local{bound, bound_2, bound_3}
+			value_17 := lowerBody_Lower(context, value_16)
+			body_3 := lowerBody_Lower(context, body_2)
+			form_19 := core_Form(&core_Form_Let{bound_4, value_17, body_3})
+			sort_12 := body_3.type_
+			return &core_Term{form_19, sort_12}
 		case *expressions_Form_If:
 			condition := subject.(*expressions_Form_If).condition
 			consequent := subject.(*expressions_Form_If).consequent
 			alternative := subject.(*expressions_Form_If).alternative
 			test := lowerBody_Lower(context, condition)
-			value_10 := lowerBody_Lower(context, consequent)
-			return build_If(test, value_10, lowerBody_Lower(context, alternative))
+			value_18 := lowerBody_Lower(context, consequent)
+			return build_If(test, value_18, lowerBody_Lower(context, alternative))
 		case *expressions_Form_Match:
-			subject_5 := subject.(*expressions_Form_Match).subject
+			subject_7 := subject.(*expressions_Form_Match).subject
 			cases := subject.(*expressions_Form_Match).cases
-			value_11 := lowerBody_Lower(context, subject_5)
-			local_2 := build_Temporary(1.0, rt.ASCII("subject"), value_11.type_)
-			mapped := rt.Room[build_Rung](float64(cases.Len()))
-			for _, arm := range cases.Items() {
-				mapped = mapped.Push(lowerBody_LowerCase(context, build_Read(local_2), arm))
+			value_19 := lowerBody_Lower(context, subject_7)
+			sort_13 := value_19.type_
+			local_6 := rt.WordMinus(int64(0), int64(1))
+			local_7 := core_Local{rt.Convert[float64](local_6), rt.ASCII("subject"), sort_13}
+			mapped := rt.Room[build_Rung](float64(rt.Len(cases)))
+			mapped_2 := rt.Open(mapped)
+			for _, arm := range rt.Items(cases) {
+				form_20 := core_Form(&core_Form_Read{rt.Convert[float64](local_6)})
+				value_20 := lowerBody_LowerCase(context, &core_Term{form_20, sort_13}, arm)
+				mapped_2 = rt.Push(mapped_2, value_20, float64(rt.Len(cases)))
 			}
-			return build_Let(local_2, value_11, build_FullLadder(mapped, sort))
+			rungs := rt.Close(mapped_2, mapped)
+			body_4 := build_FullLadder(rungs, sort)
+			form_21 := core_Form(&core_Form_Let{local_7, value_19, body_4})
+			sort_14 := body_4.type_
+			return &core_Term{form_21, sort_14}
 		case *expressions_Form_Map:
-			source := subject.(*expressions_Form_Map).source
+			source_3 := subject.(*expressions_Form_Map).source
 			binder := subject.(*expressions_Form_Map).binder
-			body_2 := subject.(*expressions_Form_Map).body
-			each := loweringContext_Local(context, binder)
-			value_12 := lowerBody_Lower(context, source)
-			return build_Map(value_12, each, lowerBody_Lower(context, body_2))
+			body_5 := subject.(*expressions_Form_Map).body
+			each := binder.id
+			each_2 := binder.name
+			source_4 := binder.type_
+			each_3 := erase_Erase(context.setting.program, context.instance.arguments, source_4)
+			each_4 := core_Local{each, each_2, each_3}
+			value_21 := lowerBody_Lower(context, source_3)
+			return build_Map(value_21, each_4, lowerBody_Lower(context, body_5))
 		case *expressions_Form_Filter:
-			source_2 := subject.(*expressions_Form_Filter).source
+			source_5 := subject.(*expressions_Form_Filter).source
 			binder_2 := subject.(*expressions_Form_Filter).binder
-			body_3 := subject.(*expressions_Form_Filter).body
-			each_2 := loweringContext_Local(context, binder_2)
-			value_13 := lowerBody_Lower(context, source_2)
-			return build_Filter(value_13, each_2, lowerBody_Lower(context, body_3))
+			body_6 := subject.(*expressions_Form_Filter).body
+			each_5 := binder_2.id
+			each_6 := binder_2.name
+			source_6 := binder_2.type_
+			each_7 := erase_Erase(context.setting.program, context.instance.arguments, source_6)
+			each_8 := core_Local{each_5, each_6, each_7}
+			source_7 := lowerBody_Lower(context, source_5)
+			condition_2 := lowerBody_Lower(context, body_6)
+			sort_15 := source_7.type_
+			sum := rt.WordMinus(int64(0), int64(2))
+			sum_2 := core_Local{rt.Convert[float64](sum), rt.ASCII("kept"), sort_15}
+			form_22 := rt.List[*core_Term]{}
+			form_23 := core_Form(&core_Form_List{form_22})
+			start := &core_Term{form_23, sort_15}
+			form_24 := core_Form(&core_Form_Read{each_5})
+			value_22 := &core_Term{form_24, each_7}
+			primitive_4 := primitives_Primitive{tag: primitives_Primitive_Add}
+			form_25 := core_Form(&core_Form_Read{rt.Convert[float64](sum)})
+			operands_5 := rt.ListOf(&core_Term{form_25, sort_15}, value_22)
+			form_26 := core_Form(&core_Form_Primitive{primitive_4, operands_5})
+			form_27 := core_Form(&core_Form_Read{rt.Convert[float64](sum)})
+			turn := build_If(condition_2, &core_Term{form_26, sort_15}, &core_Term{form_27, sort_15})
+			form_28 := core_Form(&core_Form_Fold{source_7, start, sum_2, each_8, turn})
+			return &core_Term{form_28, sort_15}
 		case *expressions_Form_ForAll:
-			source_3 := subject.(*expressions_Form_ForAll).source
+			source_8 := subject.(*expressions_Form_ForAll).source
 			binder_3 := subject.(*expressions_Form_ForAll).binder
-			body_4 := subject.(*expressions_Form_ForAll).body
-			each_3 := loweringContext_Local(context, binder_3)
-			value_14 := lowerBody_Lower(context, source_3)
-			return build_ForAll(value_14, each_3, lowerBody_Lower(context, body_4))
+			body_7 := subject.(*expressions_Form_ForAll).body
+			each_9 := binder_3.id
+			each_10 := binder_3.name
+			source_9 := binder_3.type_
+			each_11 := erase_Erase(context.setting.program, context.instance.arguments, source_9)
+			each_12 := core_Local{each_9, each_10, each_11}
+			source_10 := lowerBody_Lower(context, source_8)
+			condition_3 := lowerBody_Lower(context, body_7)
+			sort_16 := coreTypes_Type(&coreTypes_Type_Boolean{})
+			sum_3 := rt.WordMinus(int64(0), int64(2))
+			sum_4 := core_Local{rt.Convert[float64](sum_3), rt.ASCII("holds"), sort_16}
+			value_23 := core_Literal(&core_Literal_BooleanLiteral{true})
+			sort_17 := coreTypes_Type(&coreTypes_Type_Boolean{})
+			form_29 := core_Form(&core_Form_Literal{value_23})
+			start_2 := &core_Term{form_29, sort_17}
+			form_30 := core_Form(&core_Form_Read{rt.Convert[float64](sum_3)})
+			body_8 := build_Both(&core_Term{form_30, sort_16}, condition_3)
+			form_31 := core_Form(&core_Form_Fold{source_10, start_2, sum_4, each_12, body_8})
+			return &core_Term{form_31, sort_16}
 		case *expressions_Form_Fold:
-			source_4 := subject.(*expressions_Form_Fold).source
-			start := subject.(*expressions_Form_Fold).start
-			sum := subject.(*expressions_Form_Fold).sum
+			source_11 := subject.(*expressions_Form_Fold).source
+			start_3 := subject.(*expressions_Form_Fold).start
+			sum_5 := subject.(*expressions_Form_Fold).sum
 			binder_4 := subject.(*expressions_Form_Fold).binder
-			body_5 := subject.(*expressions_Form_Fold).body
-			value_15 := lowerBody_Lower(context, source_4)
-			value_16 := lowerBody_Lower(context, start)
-			value_17 := loweringContext_Local(context, sum)
-			value_18 := loweringContext_Local(context, binder_4)
-			form := core_Form(&core_Form_Fold{value_15, value_16, value_17, value_18, lowerBody_Lower(context, body_5)})
-			return build_Term(form, sort)
+			body_9 := subject.(*expressions_Form_Fold).body
+			form_32 := lowerBody_Lower(context, source_11)
+			form_33 := lowerBody_Lower(context, start_3)
+			source_12 := sum_5.type_
+			form_34 := core_Local{sum_5.id, sum_5.name, erase_Erase(context.setting.program, context.instance.arguments, source_12)}
+			source_13 := binder_4.type_
+			form_35 := core_Local{binder_4.id, binder_4.name, erase_Erase(context.setting.program, context.instance.arguments, source_13)}
+			form_36 := lowerBody_Lower(context, body_9)
+			form_37 := core_Form(&core_Form_Fold{form_32, form_33, form_34, form_35, form_36})
+			return lowerAssertions_Fold(context, &core_Term{form_37, sort})
 		default:
-			value_19 := subject.(*expressions_Form_Loose).value
-			expression = value_19
+			value_24 := subject.(*expressions_Form_Loose).value
+			expression = value_24
 			continue
 		}
 	}
 }
 
-// lowerBody_LowerAll is «Lower all», from body.flang:93.
+// lowerBody_LowerAll is «Lower all», from body.flang:106.
 func lowerBody_LowerAll(context *loweringContext_Context, parts rt.List[*expressions_Expression]) rt.List[*core_Term] {
-	mapped := rt.Room[*core_Term](float64(parts.Len()))
-	for _, part := range parts.Items() {
-		mapped = mapped.Push(lowerBody_Lower(context, part))
+	mapped := rt.Room[*core_Term](float64(rt.Len(parts)))
+	mapped_2 := rt.Open(mapped)
+	for _, part := range rt.Items(parts) {
+		value := lowerBody_Lower(context, part)
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(parts)))
 	}
-	return mapped
+	return rt.Close(mapped_2, mapped)
 }
 
-// lowerBody_LowerCase is «Lower case», from body.flang:103.
+// lowerBody_LowerCase is «Lower case», from body.flang:116.
 func lowerBody_LowerCase(context *loweringContext_Context, subject *core_Term, arm expressions_Case) build_Rung {
 	whole := lowerPatterns_MatcherFor(context, subject, arm.alternatives)
 	test := whole.test
 	bindings := whole.bindings
 	subject_2 := arm.guard
-	var chosen *core_Term
+	var condition *core_Term
 	if subject_2.tag == maybe_MaybeOfExpression_2_Some {
 		value := subject_2.value
-		chosen = build_Both(test, build_Lets(bindings, lowerBody_Lower(context, value)))
+		condition = build_Both(test, build_Lets(bindings, lowerBody_Lower(context, value)))
 	} else {
-		chosen = test
+		condition = test
 	}
-	return build_Rung{chosen, build_Lets(bindings, lowerBody_Lower(context, arm.body))}
+	return build_Rung{condition, build_Lets(bindings, lowerBody_Lower(context, arm.body))}
 }
 
-// lowerBody_LowerEntries is «Lower entries», from body.flang:98.
+// lowerBody_LowerEntries is «Lower entries», from body.flang:111.
 func lowerBody_LowerEntries(context *loweringContext_Context, entries rt.List[expressions_Entry]) rt.List[*core_Term] {
-	mapped := rt.Room[*core_Term](float64(entries.Len()))
-	for _, entry := range entries.Items() {
-		mapped = mapped.Push(lowerBody_Lower(context, entry.value))
+	mapped := rt.Room[*core_Term](float64(rt.Len(entries)))
+	mapped_2 := rt.Open(mapped)
+	for _, entry := range rt.Items(entries) {
+		value := lowerBody_Lower(context, entry.value)
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(entries)))
 	}
-	return mapped
+	return rt.Close(mapped_2, mapped)
 }
 
-// lowerBody_Overlay is «Overlay», from body.flang:138.
+// lowerBody_Overlay is «Overlay», from body.flang:151.
 func lowerBody_Overlay(defaults rt.List[*core_Term], positions rt.List[float64], values rt.List[*core_Term]) rt.List[*core_Term] {
-	value := sequence_ZipNumberTerm(positions, values)
-	table := numberMap_EmptyTerm()
-	for _, pair := range value.Items() {
-		table = numberMap_InsertTerm(table, pair.left, pair.right)
+	value := sequence_ZipOntoNumberTerm(positions, values, rt.List[sequence_PairOfNumberAndTerm]{})
+	table := (*map_MapOfNumberAndTerm)(nil)
+	for _, pair := range rt.Items(value) {
+		key := pair.left
+		value_2 := pair.right
+		table = map_InsertNumberTerm(table, key, value_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	}
 	items := sequence_NumberTerm(defaults)
-	mapped := rt.Room[*core_Term](float64(items.Len()))
-	for _, default_ := range items.Items() {
-		mapped = mapped.Push(maybe_OrElseTerm(numberMap_FindTerm(table, default_.position), default_.value))
+	mapped := rt.Room[*core_Term](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, default_ := range rt.Items(items) {
+		key_2 := default_.position
+		maybe := map_FindNumberTerm(table, key_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		fallback := default_.value
+		var chosen *core_Term
+		if maybe.tag == maybe_MaybeOfTerm_Some {
+			value_3 := maybe.value
+			chosen = value_3
+		} else {
+			chosen = fallback
+		}
+		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(items)))
 	}
-	return mapped
+	return rt.Close(mapped_2, mapped)
 }
 
-// lowerBody_Positions is «Positions», from body.flang:112.
+// lowerBody_Positions is «Positions», from body.flang:125.
 func lowerBody_Positions(entries rt.List[expressions_Entry]) rt.List[float64] {
-	mapped := rt.Room[float64](float64(entries.Len()))
-	for _, entry := range entries.Items() {
-		mapped = mapped.Push(entry.position)
+	mapped := rt.Room[float64](float64(rt.Len(entries)))
+	mapped_2 := rt.Open(mapped)
+	for _, entry := range rt.Items(entries) {
+		mapped_2 = rt.Push(mapped_2, entry.position, float64(rt.Len(entries)))
 	}
-	return mapped
-}
-
-// lowerBody_Update is «Update», from body.flang:130.
-func lowerBody_Update(shape *coreTypes_Shape, positions rt.List[float64], values rt.List[*core_Term], sort coreTypes_Type) *core_Term {
-	bindings := build_NameEach(values)
-	old := lowerEquality_FieldsOf(build_Read(build_Temporary(1.0, rt.ASCII("value"), sort)), shape)
-	fields := lowerBody_Overlay(old, positions, sequence_DropTerm_2(build_Named(bindings), 1.0))
-	return build_Lets(bindings, build_Construct(shape.key, fields, sort))
+	return rt.Close(mapped_2, mapped)
 }

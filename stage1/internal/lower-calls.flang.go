@@ -6,152 +6,269 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// lowerCalls_Call is «Call», from call.flang:19.
+// lowerCalls_Call is «Call», from call.flang:21.
 func lowerCalls_Call(context *loweringContext_Context, point float64, instance recipes_Instance, arguments rt.List[*core_Term], sort coreTypes_Type) *core_Term {
-	declared := program_FunctionAt(context.setting.program, instance.id)
+	program := context.setting.program
+	id := instance.id
+	value := program.functions
+	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
+	declared := rt.At(value, rt.Offset(id, 1.0))
 	callee := recipes_FunctionPart(instance, recipes_Part{tag: recipes_Part_Body})
 	guards := lowerCalls_UnprovedRequirements(context, point, declared)
-	value := loweringContext_SitesAt(context, point)
+	table := context.sites
+	maybe := map_FindNumberListSite(table, point, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	fallback := rt.List[*sites_Site]{}
+	var chosen rt.List[*sites_Site]
+	if maybe.tag == maybe_MaybeOfListSite_Some {
+		value_2 := maybe.value
+		chosen = value_2
+	} else {
+		chosen = fallback
+	}
 	kept := rt.List[*sites_Site]{}
-	for _, site := range value.Items() {
+	kept_2 := rt.Open(kept)
+	for _, site := range rt.Items(chosen) {
 		holds := site.guarded
 		if holds {
 			subject := site.hazard
 			holds = rt.Is[*sites_Hazard_Descent](subject)
 		}
 		if holds {
-			kept = kept.Push(site)
+			kept_2 = rt.Push(kept_2, site, float64(rt.Len(chosen)))
 		}
 	}
-	if guards.IsEmpty() && kept.IsEmpty() {
-		return build_Call(callee, arguments, sort)
+	descents := rt.Close(kept_2, kept)
+	if rt.IsEmpty(guards) && rt.IsEmpty(descents) {
+		form := core_Form(&core_Form_Call{callee, arguments})
+		return &core_Term{form, sort}
 	}
 	bindings := build_NameEach(arguments)
 	named := build_Named(bindings)
 	required := lowerCalls_RequirementGuards(declared, instance, guards, named)
 	all := required
-	for _, site_2 := range kept.Items() {
+	for _, site_2 := range rt.Items(descents) {
 		all = sequence_ConcatTerm_2(all, lowerCalls_DescentGuard(context, site_2, instance, named))
 	}
-	return build_Lets(bindings, build_After(all, build_Call(callee, named, sort)))
+	form_2 := core_Form(&core_Form_Call{callee, named})
+	return build_Lets(bindings, build_After(all, &core_Term{form_2, sort}))
 }
 
-// lowerCalls_Closure is «Closure», from call.flang:38.
+// lowerCalls_Closure is «Closure», from call.flang:40.
 func lowerCalls_Closure(context *loweringContext_Context, point float64, instance recipes_Instance, captured rt.List[float64], captures rt.List[*core_Term], sort coreTypes_Type) *core_Term {
 	program := context.setting.program
-	declared := program_FunctionAt(program, instance.id)
+	id := instance.id
+	value := program.functions
+	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
+	declared := rt.At(value, rt.Offset(id, 1.0))
 	guards := lowerCalls_UnprovedRequirements(context, point, declared)
 	var part recipes_Part
-	if guards.IsEmpty() {
+	if rt.IsEmpty(guards) {
 		part = recipes_Part{tag: recipes_Part_Body}
 	} else {
 		part = recipes_Part{tag: recipes_Part_Guarded, guards: guards}
 	}
 	callee := recipes_FunctionPart(instance, part)
 	items := declared.parameters
-	mapped := rt.Room[coreTypes_Field](float64(items.Len()))
-	for _, parameter := range items.Items() {
+	mapped := rt.Room[coreTypes_Field](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, parameter := range rt.Items(items) {
 		sort_2 := erase_Erase(program, instance.arguments, parameter.type_)
-		mapped = mapped.Push(coreTypes_Field{parameter.name, sort_2})
+		mapped_2 = rt.Push(mapped_2, coreTypes_Field{parameter.name, sort_2}, float64(rt.Len(items)))
 	}
-	mapped_2 := rt.Room[rt.Text](float64(captured.Len()))
-	for _, position := range captured.Items() {
-		mapped_2 = mapped_2.Push(rt.NumberToText(position))
+	parameters := rt.Close(mapped_2, mapped)
+	mapped_3 := rt.Room[rt.Text](float64(rt.Len(captured)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, position := range rt.Items(captured) {
+		mapped_4 = rt.Push(mapped_4, rt.NumberToText(position), float64(rt.Len(captured)))
 	}
-	key := rt.Concat(callee.key, rt.ASCII(" with "), rt.Join(mapped_2, rt.ASCII(",")))
-	target := &recipes_Target{key, declared.name, callee, mapped, captured}
-	return build_Term(core_Form(&core_Form_Closure{target, captures}), sort)
+	key := rt.Concat(callee.key, rt.ASCII(" with "), rt.Join(rt.Close(mapped_4, mapped_3), rt.ASCII(",")))
+	target := declared.name
+	target_2 := &recipes_Target{key, target, callee, parameters, captured}
+	form := core_Form(&core_Form_Closure{target_2, captures})
+	return &core_Term{form, sort}
 }
 
-// lowerCalls_Countdown is «Countdown», from call.flang:103.
-func lowerCalls_Countdown(current *core_Term, following *core_Term, words *core_Term, label *core_Term) *core_Term {
-	return build_Effect(primitives_Primitive{tag: primitives_Primitive_NeedCountdown}, rt.ListOf(current, following, words, label))
-}
-
-// lowerCalls_DescentGuard is «Descent guard», from call.flang:74.
+// lowerCalls_DescentGuard is «Descent guard», from call.flang:76.
 func lowerCalls_DescentGuard(context *loweringContext_Context, site *sites_Site, instance recipes_Instance, arguments rt.List[*core_Term]) rt.List[*core_Term] {
 	own := build_Reads(loweringContext_Parameters(context))
-	callee := program_FunctionAt(context.setting.program, instance.id)
+	program := context.setting.program
+	id := instance.id
+	value := program.functions
+	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
+	callee := rt.At(value, rt.Offset(id, 1.0))
 	call := rt.Concat(rt.Counted("«", 1), context.declared.name, rt.Counted("» calls «", 9), callee.name, rt.Counted("», but", 6))
-	label := build_Label(loweringContext_Label(site))
+	value_2 := loweringContext_Label(site)
+	value_3 := core_Literal(&core_Literal_LabelLiteral{value_2})
+	sort := coreTypes_Type(&coreTypes_Type_Label{})
+	form := core_Form(&core_Form_Literal{value_3})
+	label := &core_Term{form, sort}
 	subject := site.hazard
 	if (rt.Is[*sites_Hazard_Descent](subject)) && (subject.(*sites_Hazard_Descent).rank.tag == sites_Rank_Falls) {
 		position := subject.(*sites_Hazard_Descent).rank.position
-		value := callee.parameters
-		value.NeedItem(position, 1.0, "call.flang:83:52 item")
-		words := build_Label(rt.Concat(call, rt.ASCII(" "), value.Item(position, 1.0).name))
-		own.NeedItem(position, 1.0, "call.flang:84:28 item")
-		arguments.NeedItem(position, 1.0, "call.flang:84:50 item")
-		operands := rt.ListOf(own.Item(position, 1.0), arguments.Item(position, 1.0), words, label)
-		return rt.ListOf(build_Effect(primitives_Primitive{tag: primitives_Primitive_NeedFall}, operands))
+		value_4 := callee.parameters
+		rt.NeedPosition(rt.Len(value_4), position, 1.0, "call.flang:85:52 item")
+		value_5 := rt.Concat(call, rt.ASCII(" "), (*rt.AtSlot(value_4, rt.Offset(position, 1.0))).name)
+		value_6 := core_Literal(&core_Literal_LabelLiteral{value_5})
+		sort_2 := coreTypes_Type(&coreTypes_Type_Label{})
+		form_2 := core_Form(&core_Form_Literal{value_6})
+		words := &core_Term{form_2, sort_2}
+		rt.NeedPosition(rt.Len(own), position, 1.0, "call.flang:86:28 item")
+		rt.NeedPosition(rt.Len(arguments), position, 1.0, "call.flang:86:50 item")
+		operands := rt.ListOf(rt.At(own, rt.Offset(position, 1.0)), rt.At(arguments, rt.Offset(position, 1.0)), words, label)
+		primitive := primitives_Primitive{tag: primitives_Primitive_NeedFall}
+		sort_3 := coreTypes_Type(&coreTypes_Type_Null{})
+		form_3 := core_Form(&core_Form_Primitive{primitive, operands})
+		return rt.ListOf(&core_Term{form_3, sort_3})
 	}
 	if (rt.Is[*sites_Hazard_Descent](subject)) && (subject.(*sites_Hazard_Descent).rank.tag == sites_Rank_Rises) {
 		position_2 := subject.(*sites_Hazard_Descent).rank.position_3
 		ceiling := subject.(*sites_Hazard_Descent).rank.ceiling
-		less := primitives_Primitive{tag: primitives_Primitive_Order, operator_2: operator_Order_Less}
-		own.NeedItem(position_2, 1.0, "call.flang:88:51 item")
-		arguments.NeedItem(position_2, 1.0, "call.flang:88:73 item")
-		grows := build_Test(less, rt.ListOf(own.Item(position_2, 1.0), arguments.Item(position_2, 1.0)))
-		items := sequence_PresentTerm(rt.ListOf(sequence_AtTerm(own, ceiling)))
-		mapped := rt.Room[*core_Term](float64(items.Len()))
-		for _, top := range items.Items() {
-			mapped = mapped.Push(build_Test(less, rt.ListOf(top, build_Number(rt.Divide(1.0, 0.0)))))
+		less := operator_Order_Less
+		less_2 := primitives_Primitive{tag: primitives_Primitive_Order, operator_3: less}
+		rt.NeedPosition(rt.Len(own), position_2, 1.0, "call.flang:90:51 item")
+		rt.NeedPosition(rt.Len(arguments), position_2, 1.0, "call.flang:90:73 item")
+		operands_2 := rt.ListOf(rt.At(own, rt.Offset(position_2, 1.0)), rt.At(arguments, rt.Offset(position_2, 1.0)))
+		sort_4 := coreTypes_Type(&coreTypes_Type_Boolean{})
+		form_4 := core_Form(&core_Form_Primitive{less_2, operands_2})
+		grows := &core_Term{form_4, sort_4}
+		var chosen maybe_MaybeOfTerm
+		if rt.NumberSame(rt.Modulo(ceiling, 1.0), 0.0) && (ceiling >= 1.0) && (ceiling <= float64(rt.Len(own))) {
+			chosen = maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_Some, value: rt.At(own, rt.Offset(ceiling, 1.0))}
+		} else {
+			chosen = maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_None}
 		}
-		value_2 := callee.parameters
-		value_2.NeedItem(position_2, 1.0, "call.flang:91:36 item")
-		message := rt.Concat(call, rt.ASCII(" "), value_2.Item(position_2, 1.0).name, rt.ASCII(" does not rise towards a finite ceiling"))
-		value_3 := build_All(mapped.Prepend(grows))
-		return rt.ListOf(build_Need(value_3, rt.ASCII("FLANG_MEASURE"), message, loweringContext_Label(site)))
+		items := sequence_PresentTerm(rt.ListOf(chosen))
+		mapped := rt.Room[*core_Term](float64(rt.Len(items)))
+		mapped_2 := rt.Open(mapped)
+		for _, top := range rt.Items(items) {
+			value_7 := rt.Divide(1.0, 0.0)
+			value_8 := core_Literal(&core_Literal_NumberLiteral{value_7})
+			sort_5 := coreTypes_Type(&coreTypes_Type_Number{})
+			form_5 := core_Form(&core_Form_Literal{value_8})
+			operands_3 := rt.ListOf(top, &core_Term{form_5, sort_5})
+			sort_6 := coreTypes_Type(&coreTypes_Type_Boolean{})
+			form_6 := core_Form(&core_Form_Primitive{less_2, operands_3})
+			mapped_2 = rt.Push(mapped_2, &core_Term{form_6, sort_6}, float64(rt.Len(items)))
+		}
+		capped := rt.Close(mapped_2, mapped)
+		value_9 := callee.parameters
+		rt.NeedPosition(rt.Len(value_9), position_2, 1.0, "call.flang:93:36 item")
+		message := rt.Concat(call, rt.ASCII(" "), (*rt.AtSlot(value_9, rt.Offset(position_2, 1.0))).name, rt.ASCII(" does not rise towards a finite ceiling"))
+		condition := build_All(rt.Prepend(capped, grows))
+		code := rt.ASCII("FLANG_MEASURE")
+		label_2 := loweringContext_Label(site)
+		primitive_2 := primitives_Primitive{tag: primitives_Primitive_Need}
+		value_10 := core_Literal(&core_Literal_LabelLiteral{code})
+		sort_7 := coreTypes_Type(&coreTypes_Type_Label{})
+		form_7 := core_Form(&core_Form_Literal{value_10})
+		value_11 := core_Literal(&core_Literal_LabelLiteral{message})
+		sort_8 := coreTypes_Type(&coreTypes_Type_Label{})
+		form_8 := core_Form(&core_Form_Literal{value_11})
+		value_12 := core_Literal(&core_Literal_LabelLiteral{label_2})
+		sort_9 := coreTypes_Type(&coreTypes_Type_Label{})
+		form_9 := core_Form(&core_Form_Literal{value_12})
+		operands_4 := rt.ListOf(condition, &core_Term{form_7, sort_7}, &core_Term{form_8, sort_8}, &core_Term{form_9, sort_9})
+		sort_10 := coreTypes_Type(&coreTypes_Type_Null{})
+		form_10 := core_Form(&core_Form_Primitive{primitive_2, operands_4})
+		return rt.ListOf(&core_Term{form_10, sort_10})
 	}
 	if (rt.Is[*sites_Hazard_Descent](subject)) && (subject.(*sites_Hazard_Descent).rank.tag == sites_Rank_CountsDown) {
 		position_3 := subject.(*sites_Hazard_Descent).rank.position_2
-		value_4 := callee.parameters
-		value_4.NeedItem(position_3, 1.0, "call.flang:94:52 item")
-		words_2 := build_Label(rt.Concat(call, rt.ASCII(" "), value_4.Item(position_3, 1.0).name))
-		own.NeedItem(position_3, 1.0, "call.flang:95:24 item")
-		arguments.NeedItem(position_3, 1.0, "call.flang:95:51 item")
-		return rt.ListOf(lowerCalls_Countdown(own.Item(position_3, 1.0), arguments.Item(position_3, 1.0), words_2, label))
+		value_13 := callee.parameters
+		rt.NeedPosition(rt.Len(value_13), position_3, 1.0, "call.flang:96:52 item")
+		value_14 := rt.Concat(call, rt.ASCII(" "), (*rt.AtSlot(value_13, rt.Offset(position_3, 1.0))).name)
+		value_15 := core_Literal(&core_Literal_LabelLiteral{value_14})
+		sort_11 := coreTypes_Type(&coreTypes_Type_Label{})
+		form_11 := core_Form(&core_Form_Literal{value_15})
+		words_2 := &core_Term{form_11, sort_11}
+		rt.NeedPosition(rt.Len(own), position_3, 1.0, "call.flang:97:24 item")
+		current := rt.At(own, rt.Offset(position_3, 1.0))
+		rt.NeedPosition(rt.Len(arguments), position_3, 1.0, "call.flang:97:51 item")
+		following := rt.At(arguments, rt.Offset(position_3, 1.0))
+		primitive_3 := primitives_Primitive{tag: primitives_Primitive_NeedCountdown}
+		operands_5 := rt.ListOf(current, following, words_2, label)
+		sort_12 := coreTypes_Type(&coreTypes_Type_Null{})
+		form_12 := core_Form(&core_Form_Primitive{primitive_3, operands_5})
+		return rt.ListOf(&core_Term{form_12, sort_12})
 	}
 	if (rt.Is[*sites_Hazard_Descent](subject)) && (subject.(*sites_Hazard_Descent).rank.tag == sites_Rank_Measure) {
-		words_3 := build_Label(rt.Concat(call, rt.ASCII(" the measure")))
-		current := lowerCalls_Measure(context.instance, own)
-		return rt.ListOf(lowerCalls_Countdown(current, lowerCalls_Measure(instance, arguments), words_3, label))
+		value_16 := rt.Concat(call, rt.ASCII(" the measure"))
+		value_17 := core_Literal(&core_Literal_LabelLiteral{value_16})
+		sort_13 := coreTypes_Type(&coreTypes_Type_Label{})
+		form_13 := core_Form(&core_Form_Literal{value_17})
+		words_3 := &core_Term{form_13, sort_13}
+		instance_2 := context.instance
+		part := recipes_Part{tag: recipes_Part_Measure}
+		callee_2 := recipes_FunctionPart(recipes_Instance{instance_2.id, instance_2.arguments, true, instance_2.isDirect}, part)
+		sort_14 := coreTypes_Type(&coreTypes_Type_Number{})
+		form_14 := core_Form(&core_Form_Call{callee_2, own})
+		current_2 := &core_Term{form_14, sort_14}
+		part_2 := recipes_Part{tag: recipes_Part_Measure}
+		callee_3 := recipes_FunctionPart(recipes_Instance{instance.id, instance.arguments, true, instance.isDirect}, part_2)
+		sort_15 := coreTypes_Type(&coreTypes_Type_Number{})
+		form_15 := core_Form(&core_Form_Call{callee_3, arguments})
+		following_2 := &core_Term{form_15, sort_15}
+		primitive_4 := primitives_Primitive{tag: primitives_Primitive_NeedCountdown}
+		operands_6 := rt.ListOf(current_2, following_2, words_3, label)
+		sort_16 := coreTypes_Type(&coreTypes_Type_Null{})
+		form_16 := core_Form(&core_Form_Primitive{primitive_4, operands_6})
+		return rt.ListOf(&core_Term{form_16, sort_16})
+	}
+	if (rt.Is[*sites_Hazard_Descent](subject)) && (subject.(*sites_Hazard_Descent).rank.tag == sites_Rank_Shrinks) {
+		point := subject.(*sites_Hazard_Descent).point
+		moment := assertions_Moment{tag: assertions_Moment_AtCall, point: point}
+		return lowerAssertions_Tests(context, moment, arguments, loweringContext_Label(site))
 	}
 	return rt.List[*core_Term]{}
 }
 
-// lowerCalls_Measure is «Measure», from call.flang:108.
-func lowerCalls_Measure(instance recipes_Instance, arguments rt.List[*core_Term]) *core_Term {
-	callee := loweringContext_ClauseCallee(instance, recipes_Part{tag: recipes_Part_Measure})
-	return build_Call(callee, arguments, coreTypes_Type(&coreTypes_Type_Number{}))
-}
-
-// lowerCalls_RequirementGuards is «Requirement guards», from call.flang:64.
+// lowerCalls_RequirementGuards is «Requirement guards», from call.flang:66.
 func lowerCalls_RequirementGuards(declared *program_Function, instance recipes_Instance, guards rt.List[recipes_Guard], arguments rt.List[*core_Term]) rt.List[*core_Term] {
-	mapped := rt.Room[*core_Term](float64(guards.Len()))
-	for _, guard := range guards.Items() {
-		callee := loweringContext_ClauseCallee(instance, recipes_Part{tag: recipes_Part_Requirement, clause: guard.clause})
+	mapped := rt.Room[*core_Term](float64(rt.Len(guards)))
+	mapped_2 := rt.Open(mapped)
+	for _, guard := range rt.Items(guards) {
+		part := guard.clause
+		part_2 := recipes_Part{tag: recipes_Part_Requirement, clause: part}
+		callee := recipes_FunctionPart(recipes_Instance{instance.id, instance.arguments, true, instance.isDirect}, part_2)
 		value := guard.clause
 		value_2 := declared.requirements
-		value_2.NeedItem(value, 1.0, "call.flang:70:55 item")
-		message := rt.Concat(rt.Counted("«", 1), declared.name, rt.Counted("» requires «", 12), value_2.Item(value, 1.0).title, rt.Counted("»", 1))
-		holds := build_Call(callee, arguments, coreTypes_Type(&coreTypes_Type_Boolean{}))
-		mapped = mapped.Push(build_Need(holds, rt.ASCII("FLANG_PRECONDITION"), message, guard.label))
+		rt.NeedPosition(rt.Len(value_2), value, 1.0, "call.flang:72:55 item")
+		message := rt.Concat(rt.Counted("«", 1), declared.name, rt.Counted("» requires «", 12), rt.At(value_2, rt.Offset(value, 1.0)).title, rt.Counted("»", 1))
+		sort := coreTypes_Type(&coreTypes_Type_Boolean{})
+		form := core_Form(&core_Form_Call{callee, arguments})
+		holds := &core_Term{form, sort}
+		code := rt.ASCII("FLANG_PRECONDITION")
+		label := guard.label
+		primitive := primitives_Primitive{tag: primitives_Primitive_Need}
+		value_3 := core_Literal(&core_Literal_LabelLiteral{code})
+		sort_2 := coreTypes_Type(&coreTypes_Type_Label{})
+		form_2 := core_Form(&core_Form_Literal{value_3})
+		value_4 := core_Literal(&core_Literal_LabelLiteral{message})
+		sort_3 := coreTypes_Type(&coreTypes_Type_Label{})
+		form_3 := core_Form(&core_Form_Literal{value_4})
+		value_5 := core_Literal(&core_Literal_LabelLiteral{label})
+		sort_4 := coreTypes_Type(&coreTypes_Type_Label{})
+		form_4 := core_Form(&core_Form_Literal{value_5})
+		operands := rt.ListOf(holds, &core_Term{form_2, sort_2}, &core_Term{form_3, sort_3}, &core_Term{form_4, sort_4})
+		sort_5 := coreTypes_Type(&coreTypes_Type_Null{})
+		form_5 := core_Form(&core_Form_Primitive{primitive, operands})
+		mapped_2 = rt.Push(mapped_2, &core_Term{form_5, sort_5}, float64(rt.Len(guards)))
 	}
-	return mapped
+	return rt.Close(mapped_2, mapped)
 }
 
-// lowerCalls_UnprovedRequirements is «Unproved requirements», from call.flang:54.
+// lowerCalls_UnprovedRequirements is «Unproved requirements», from call.flang:56.
 func lowerCalls_UnprovedRequirements(context *loweringContext_Context, point float64, declared *program_Function) rt.List[recipes_Guard] {
-	value := sequence_NumberClause(declared.requirements)
+	items := sequence_NumberClause(declared.requirements)
 	guards := rt.List[recipes_Guard]{}
-	for _, requirement := range value.Items() {
+	guards_2 := rt.Open(guards)
+	for _, requirement := range rt.Items(items) {
 		clause := requirement.position
 		subject := loweringContext_GuardFor(context, point, sites_Hazard(&sites_Hazard_Requirement{point, clause}))
 		if subject.tag == maybe_MaybeOfString_Some {
 			label := subject.value
-			guards = guards.Add(recipes_Guard{clause, label})
+			guards_2 = rt.Push(guards_2, recipes_Guard{clause, label}, float64(rt.Len(items)))
 		}
 	}
-	return guards
+	return rt.Close(guards_2, guards)
 }

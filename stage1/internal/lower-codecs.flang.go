@@ -12,107 +12,149 @@ func lowerCodecs_Decode(wire *core_Term, place *core_Term, sort coreTypes_Type) 
 		return wire
 	}
 	if (rt.Is[*coreTypes_Type_List](sort)) || (rt.Is[*coreTypes_Type_Data](sort)) {
-		value := recipes_TypeService(sort, recipes_Service{tag: recipes_Service_Decoder})
-		return build_Call(value, rt.ListOf(wire, place), sort)
+		service := recipes_Service{tag: recipes_Service_Decoder}
+		value := recipes_ServiceTitle(service)
+		callee := rt.Concat(value, rt.ASCII(" "), coreTypes_Key(sort))
+		callee_2 := recipes_Recipe(&recipes_Recipe_OfType{sort, service})
+		callee_3 := recipes_Callee{callee, callee_2}
+		arguments := rt.ListOf(wire, place)
+		form := core_Form(&core_Form_Call{callee_3, arguments})
+		return &core_Term{form, sort}
 	}
-	return build_Primitive(primitives_Primitive{tag: primitives_Primitive_FromWire}, rt.ListOf(wire, place), sort)
-}
-
-// lowerCodecs_DecodeData is «Decode data», from codec.flang:48.
-func lowerCodecs_DecodeData(wire *core_Term, place *core_Term, declaration *coreTypes_Declaration) *core_Term {
-	sort := coreTypes_TypeOf(declaration)
-	subject := declaration.origin
-	if rt.Is[*coreTypes_Origin_Optional](subject) {
-		inner := subject.(*coreTypes_Origin_Optional).inner
-		present := build_Construct(rt.ASCII("present"), rt.ListOf(lowerCodecs_Decode(wire, place, inner)), sort)
-		isNull := build_Test(primitives_Primitive{tag: primitives_Primitive_WireIsNull}, rt.ListOf(wire))
-		return build_If(isNull, build_Construct(rt.ASCII("null"), rt.List[*core_Term]{}, sort), present)
-	}
-	if (rt.Is[*coreTypes_Origin_Declared](subject)) && declaration.isRecord && !declaration.shapes.IsEmpty() {
-		shape := declaration.shapes.Head()
-		return lowerCodecs_DecodeExactly(primitives_Primitive{tag: primitives_Primitive_NeedRecord}, wire, place, shape, sort)
-	}
-	if rt.Is[*coreTypes_Origin_Boxes](subject) {
-		value := coreTypes_Key(wire.type_)
-		return build_Construct(value, rt.ListOf(wire), sort)
-	}
-	return lowerCodecs_DecodeVariant(wire, place, declaration)
+	primitive := primitives_Primitive{tag: primitives_Primitive_FromWire}
+	operands := rt.ListOf(wire, place)
+	form_2 := core_Form(&core_Form_Primitive{primitive, operands})
+	return &core_Term{form_2, sort}
 }
 
 // lowerCodecs_DecodeExactly is «Decode exactly», from codec.flang:85.
 func lowerCodecs_DecodeExactly(guard primitives_Primitive, wire *core_Term, place *core_Term, shape *coreTypes_Shape, sort coreTypes_Type) *core_Term {
 	items := shape.fields
-	mapped := rt.Room[*core_Term](float64(items.Len()))
-	for _, declared := range items.Items() {
-		mapped = mapped.Push(build_Label(declared.name))
+	mapped := rt.Room[*core_Term](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, declared := range rt.Items(items) {
+		value := declared.name
+		value_2 := core_Literal(&core_Literal_LabelLiteral{value})
+		sort_2 := coreTypes_Type(&coreTypes_Type_Label{})
+		form := core_Form(&core_Form_Literal{value_2})
+		mapped_2 = rt.Push(mapped_2, &core_Term{form, sort_2}, float64(rt.Len(items)))
 	}
-	check := build_Effect(guard, sequence_ConcatTerm_2(rt.ListOf(wire, place), mapped))
+	names := rt.Close(mapped_2, mapped)
+	operands := sequence_ConcatTerm_2(rt.ListOf(wire, place), names)
+	sort_3 := coreTypes_Type(&coreTypes_Type_Null{})
+	form_2 := core_Form(&core_Form_Primitive{guard, operands})
+	check := &core_Term{form_2, sort_3}
 	return build_After(rt.ListOf(check), lowerCodecs_DecodeShape(wire, shape, sort))
-}
-
-// lowerCodecs_DecodeList is «Decode list», from codec.flang:33.
-func lowerCodecs_DecodeList(wire *core_Term, place *core_Term, element coreTypes_Type) *core_Term {
-	wires := coreTypes_Type(&coreTypes_Type_List{coreTypes_Type(&coreTypes_Type_Wire{})})
-	binder := build_Temporary(3.0, rt.ASCII("element"), coreTypes_Type(&coreTypes_Type_Wire{}))
-	items := build_Primitive(primitives_Primitive{tag: primitives_Primitive_FromWire}, rt.ListOf(wire, place), wires)
-	return build_Map(items, binder, lowerCodecs_Decode(build_Read(binder), place, element))
 }
 
 // lowerCodecs_DecodeShape is «Decode shape», from codec.flang:93.
 func lowerCodecs_DecodeShape(wire *core_Term, shape *coreTypes_Shape, sort coreTypes_Type) *core_Term {
 	items := shape.fields
-	mapped := rt.Room[*core_Term](float64(items.Len()))
-	for _, declared := range items.Items() {
-		place := build_Label(rt.Concat(rt.ASCII("the field "), declared.name, rt.Counted(" of «", 5), shape.name, rt.Counted("»", 1)))
-		part := lowerCodecs_Wire(primitives_Primitive{tag: primitives_Primitive_WireField}, rt.ListOf(wire, build_Label(declared.name), place))
-		value := lowerCodecs_Decode(part, place, declared.type_)
+	mapped := rt.Room[*core_Term](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, declared := range rt.Items(items) {
+		value := rt.Concat(rt.ASCII("the field "), declared.name, rt.Counted(" of «", 5), shape.name, rt.Counted("»", 1))
+		value_2 := core_Literal(&core_Literal_LabelLiteral{value})
+		sort_2 := coreTypes_Type(&coreTypes_Type_Label{})
+		form := core_Form(&core_Form_Literal{value_2})
+		place := &core_Term{form, sort_2}
+		primitive := primitives_Primitive{tag: primitives_Primitive_WireField}
+		value_3 := declared.name
+		value_4 := core_Literal(&core_Literal_LabelLiteral{value_3})
+		sort_3 := coreTypes_Type(&coreTypes_Type_Label{})
+		form_2 := core_Form(&core_Form_Literal{value_4})
+		operands := rt.ListOf(wire, &core_Term{form_2, sort_3}, place)
+		sort_4 := coreTypes_Type(&coreTypes_Type_Wire{})
+		form_3 := core_Form(&core_Form_Primitive{primitive, operands})
+		part := &core_Term{form_3, sort_4}
+		value_5 := lowerCodecs_Decode(part, place, declared.type_)
 		var chosen *core_Term
-		if !coreTypes_IsOptional(declared.type_) {
-			chosen = value
+		subject := declared.type_
+		if !((rt.Is[*coreTypes_Type_Data](subject)) && (rt.Is[*coreTypes_Origin_Optional](subject.(*coreTypes_Type_Data).origin))) {
+			chosen = value_5
 		} else {
-			absent := build_Construct(rt.ASCII("absent"), rt.List[*core_Term]{}, declared.type_)
-			chosen = build_If(lowerCodecs_Has(wire, declared.name), value, absent)
+			fields := rt.List[*core_Term]{}
+			sort_5 := declared.type_
+			form_4 := core_Form(&core_Form_Construct{rt.ASCII("absent"), fields})
+			absent := &core_Term{form_4, sort_5}
+			name := declared.name
+			primitive_2 := primitives_Primitive{tag: primitives_Primitive_WireHas}
+			value_6 := core_Literal(&core_Literal_LabelLiteral{name})
+			sort_6 := coreTypes_Type(&coreTypes_Type_Label{})
+			form_5 := core_Form(&core_Form_Literal{value_6})
+			operands_2 := rt.ListOf(wire, &core_Term{form_5, sort_6})
+			sort_7 := coreTypes_Type(&coreTypes_Type_Boolean{})
+			form_6 := core_Form(&core_Form_Primitive{primitive_2, operands_2})
+			chosen = build_If(&core_Term{form_6, sort_7}, value_5, absent)
 		}
-		mapped = mapped.Push(chosen)
+		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(items)))
 	}
-	return build_Construct(shape.key, mapped, sort)
+	fields_2 := rt.Close(mapped_2, mapped)
+	shape_2 := shape.key
+	form_7 := core_Form(&core_Form_Construct{shape_2, fields_2})
+	return &core_Term{form_7, sort}
 }
 
 // lowerCodecs_DecodeVariant is «Decode variant», from codec.flang:64.
 func lowerCodecs_DecodeVariant(wire *core_Term, place *core_Term, declaration *coreTypes_Declaration) *core_Term {
-	sort := coreTypes_TypeOf(declaration)
+	sort := declaration.key
+	sort_2 := declaration.origin
+	sort_3 := coreTypes_Type(&coreTypes_Type_Data{sort, sort_2})
 	subject := declaration.origin
 	isFunction := rt.Is[*coreTypes_Origin_Closures](subject)
-	name := build_Temporary(1.0, rt.ASCII("name"), coreTypes_Type(&coreTypes_Type_Text{}))
+	sort_4 := coreTypes_Type(&coreTypes_Type_Text{})
+	name := rt.WordMinus(int64(0), int64(1))
+	name_2 := core_Local{rt.Convert[float64](name), rt.ASCII("name"), sort_4}
 	items := declaration.shapes
-	mapped := rt.Room[build_Rung](float64(items.Len()))
-	for _, shape := range items.Items() {
+	mapped := rt.Room[build_Rung](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, shape := range rt.Items(items) {
 		var captures rt.List[*core_Term]
 		if isFunction {
 			items_2 := shape.fields
-			mapped_2 := rt.Room[*core_Term](float64(items_2.Len()))
-			for _, declared := range items_2.Items() {
-				mapped_2 = mapped_2.Push(lowerCodecs_Has(wire, declared.name))
+			mapped_3 := rt.Room[*core_Term](float64(rt.Len(items_2)))
+			mapped_4 := rt.Open(mapped_3)
+			for _, declared := range rt.Items(items_2) {
+				name_3 := declared.name
+				primitive := primitives_Primitive{tag: primitives_Primitive_WireHas}
+				value := core_Literal(&core_Literal_LabelLiteral{name_3})
+				sort_5 := coreTypes_Type(&coreTypes_Type_Label{})
+				form := core_Form(&core_Form_Literal{value})
+				operands := rt.ListOf(wire, &core_Term{form, sort_5})
+				sort_6 := coreTypes_Type(&coreTypes_Type_Boolean{})
+				form_2 := core_Form(&core_Form_Primitive{primitive, operands})
+				mapped_4 = rt.Push(mapped_4, &core_Term{form_2, sort_6}, float64(rt.Len(items_2)))
 			}
-			captures = mapped_2
+			captures = rt.Close(mapped_4, mapped_3)
 		} else {
 			captures = rt.List[*core_Term]{}
 		}
-		value := build_Read(name)
-		isNamed := lowerEquality_Equal(value, build_Text(shape.name))
-		condition := build_All(captures.Prepend(isNamed))
-		outcome := lowerCodecs_DecodeExactly(primitives_Primitive{tag: primitives_Primitive_NeedFields}, wire, place, shape, sort)
-		mapped = mapped.Push(build_Rung{condition, outcome})
+		form_3 := core_Form(&core_Form_Read{rt.Convert[float64](name)})
+		value_2 := shape.name
+		value_3 := core_Literal(&core_Literal_TextLiteral{value_2})
+		sort_7 := coreTypes_Type(&coreTypes_Type_Text{})
+		form_4 := core_Form(&core_Form_Literal{value_3})
+		isNamed := lowerEquality_Equal(&core_Term{form_3, sort_4}, &core_Term{form_4, sort_7})
+		condition := build_All(rt.Prepend(captures, isNamed))
+		outcome := lowerCodecs_DecodeExactly(primitives_Primitive{tag: primitives_Primitive_NeedFields}, wire, place, shape, sort_3)
+		mapped_2 = rt.Push(mapped_2, build_Rung{condition, outcome}, float64(rt.Len(items)))
 	}
-	title := coreTypes_Title(sort)
+	rungs := rt.Close(mapped_2, mapped)
+	title := coreTypes_Title(sort_3)
 	var otherwise *core_Term
 	if isFunction {
-		otherwise = build_Failure(rt.ASCII("FLANG_APPLY"), rt.Concat(rt.ASCII("the program never takes that function as a "), title), rt.ASCII(""), sort)
+		otherwise = build_Failure(rt.ASCII("FLANG_APPLY"), rt.Concat(rt.ASCII("the program never takes that function as a "), title), rt.ASCII(""), sort_3)
 	} else {
-		otherwise = build_Failure(rt.ASCII("FLANG_TYPE"), rt.Concat(rt.Counted("«", 1), title, rt.Counted("» has no variant of that name", 29)), rt.ASCII(""), sort)
+		otherwise = build_Failure(rt.ASCII("FLANG_TYPE"), rt.Concat(rt.Counted("«", 1), title, rt.Counted("» has no variant of that name", 29)), rt.ASCII(""), sort_3)
 	}
-	read := build_Primitive(primitives_Primitive{tag: primitives_Primitive_WireVariant}, rt.ListOf(wire, place), name.type_)
-	return build_Let(name, read, build_Ladder(mapped, otherwise))
+	primitive_2 := primitives_Primitive{tag: primitives_Primitive_WireVariant}
+	operands_2 := rt.ListOf(wire, place)
+	form_5 := core_Form(&core_Form_Primitive{primitive_2, operands_2})
+	read := &core_Term{form_5, sort_4}
+	body := build_Ladder(rungs, otherwise)
+	form_6 := core_Form(&core_Form_Let{name_2, read, body})
+	sort_8 := body.type_
+	return &core_Term{form_6, sort_8}
 }
 
 // lowerCodecs_Encode is «Encode», from codec.flang:23.
@@ -122,96 +164,143 @@ func lowerCodecs_Encode(value *core_Term) *core_Term {
 		return value
 	}
 	if (rt.Is[*coreTypes_Type_List](subject)) || (rt.Is[*coreTypes_Type_Data](subject)) {
-		encoder := recipes_TypeService(value.type_, recipes_Service{tag: recipes_Service_Encoder})
-		return build_Call(encoder, rt.ListOf(value), coreTypes_Type(&coreTypes_Type_Wire{}))
+		subject_2 := value.type_
+		service := recipes_Service{tag: recipes_Service_Encoder}
+		value_2 := recipes_ServiceTitle(service)
+		encoder := rt.Concat(value_2, rt.ASCII(" "), coreTypes_Key(subject_2))
+		encoder_2 := recipes_Recipe(&recipes_Recipe_OfType{subject_2, service})
+		encoder_3 := recipes_Callee{encoder, encoder_2}
+		arguments := rt.ListOf(value)
+		sort := coreTypes_Type(&coreTypes_Type_Wire{})
+		form := core_Form(&core_Form_Call{encoder_3, arguments})
+		return &core_Term{form, sort}
 	}
-	return lowerCodecs_Wire(primitives_Primitive{tag: primitives_Primitive_ToWire}, rt.ListOf(value))
+	primitive := primitives_Primitive{tag: primitives_Primitive_ToWire}
+	operands := rt.ListOf(value)
+	sort_2 := coreTypes_Type(&coreTypes_Type_Wire{})
+	form_2 := core_Form(&core_Form_Primitive{primitive, operands})
+	return &core_Term{form_2, sort_2}
 }
 
 // lowerCodecs_EncodeData is «Encode data», from codec.flang:106.
 func lowerCodecs_EncodeData(value *core_Term, declaration *coreTypes_Declaration) *core_Term {
 	subject := declaration.origin
 	if rt.Is[*coreTypes_Origin_Optional](subject) {
-		nothing := lowerCodecs_Encode(build_Blank(coreTypes_Type(&coreTypes_Type_Null{})))
-		value_2 := build_Is(value, rt.ASCII("present"))
-		return build_If(value_2, lowerCodecs_Encode(build_Unwrap(value)), nothing)
-	}
-	subject_2 := declaration.origin
-	if rt.Is[*coreTypes_Origin_Boxes](subject_2) {
-		items := declaration.shapes
-		mapped := rt.Room[build_Rung](float64(items.Len()))
-		for _, shape := range items.Items() {
-			value_3 := lowerEquality_FieldsOf(value, shape)
-			rt.Need(!value_3.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "codec.flang:114:39 head")
-			outcome := lowerCodecs_Encode(value_3.Head())
-			mapped = mapped.Push(build_Rung{build_Is(value, shape.key), outcome})
+		sort := coreTypes_Type(&coreTypes_Type_Null{})
+		value_2 := core_Literal(&core_Literal_Blank{})
+		form := core_Form(&core_Form_Literal{value_2})
+		nothing := lowerCodecs_Encode(&core_Term{form, sort})
+		form_2 := rt.ListOf(rt.ASCII("present"))
+		form_3 := core_Form(&core_Form_Is{value, form_2})
+		sort_2 := coreTypes_Type(&coreTypes_Type_Boolean{})
+		subject_2 := value.type_
+		var sort_3 coreTypes_Type
+		if (rt.Is[*coreTypes_Type_Data](subject_2)) && (rt.Is[*coreTypes_Origin_Optional](subject_2.(*coreTypes_Type_Data).origin)) {
+			inner := subject_2.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Optional).inner
+			sort_3 = inner
+		} else {
+			sort_3 = subject_2
 		}
-		return build_FullLadder(mapped, coreTypes_Type(&coreTypes_Type_Wire{}))
+		form_4 := core_Form(&core_Form_Field{value, rt.ASCII("present"), 1.0})
+		return build_If(&core_Term{form_3, sort_2}, lowerCodecs_Encode(&core_Term{form_4, sort_3}), nothing)
+	}
+	subject_3 := declaration.origin
+	if rt.Is[*coreTypes_Origin_Boxes](subject_3) {
+		items := declaration.shapes
+		mapped := rt.Room[build_Rung](float64(rt.Len(items)))
+		mapped_2 := rt.Open(mapped)
+		for _, shape := range rt.Items(items) {
+			value_3 := lowerEquality_FieldsOf(value, shape)
+			rt.Need(!rt.IsEmpty(value_3), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "codec.flang:114:39 head")
+			outcome := lowerCodecs_Encode(rt.Head(value_3))
+			shape_2 := shape.key
+			form_5 := rt.ListOf(shape_2)
+			form_6 := core_Form(&core_Form_Is{value, form_5})
+			sort_4 := coreTypes_Type(&coreTypes_Type_Boolean{})
+			mapped_2 = rt.Push(mapped_2, build_Rung{&core_Term{form_6, sort_4}, outcome}, float64(rt.Len(items)))
+		}
+		rungs := rt.Close(mapped_2, mapped)
+		return build_FullLadder(rungs, coreTypes_Type(&coreTypes_Type_Wire{}))
 	}
 	items_2 := declaration.shapes
-	mapped_2 := rt.Room[build_Rung](float64(items_2.Len()))
-	for _, shape_2 := range items_2.Items() {
+	mapped_3 := rt.Room[build_Rung](float64(rt.Len(items_2)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, shape_3 := range rt.Items(items_2) {
 		var start *core_Term
 		if declaration.isRecord {
-			start = lowerCodecs_Wire(primitives_Primitive{tag: primitives_Primitive_NewWireRecord}, rt.List[*core_Term]{})
+			primitive := primitives_Primitive{tag: primitives_Primitive_NewWireRecord}
+			operands := rt.List[*core_Term]{}
+			sort_5 := coreTypes_Type(&coreTypes_Type_Wire{})
+			form_7 := core_Form(&core_Form_Primitive{primitive, operands})
+			start = &core_Term{form_7, sort_5}
 		} else {
-			start = lowerCodecs_Wire(primitives_Primitive{tag: primitives_Primitive_NewWireVariant}, rt.ListOf(build_Label(shape_2.name)))
+			primitive_2 := primitives_Primitive{tag: primitives_Primitive_NewWireVariant}
+			value_4 := shape_3.name
+			value_5 := core_Literal(&core_Literal_LabelLiteral{value_4})
+			sort_6 := coreTypes_Type(&coreTypes_Type_Label{})
+			form_8 := core_Form(&core_Form_Literal{value_5})
+			operands_2 := rt.ListOf(&core_Term{form_8, sort_6})
+			sort_7 := coreTypes_Type(&coreTypes_Type_Wire{})
+			form_9 := core_Form(&core_Form_Primitive{primitive_2, operands_2})
+			start = &core_Term{form_9, sort_7}
 		}
-		items_3 := shape_2.fields
-		mapped_3 := rt.Room[rt.Text](float64(items_3.Len()))
-		for _, declared := range items_3.Items() {
-			mapped_3 = mapped_3.Push(declared.name)
+		items_3 := shape_3.fields
+		mapped_5 := rt.Room[rt.Text](float64(rt.Len(items_3)))
+		mapped_6 := rt.Open(mapped_5)
+		for _, declared := range rt.Items(items_3) {
+			mapped_6 = rt.Push(mapped_6, declared.name, float64(rt.Len(items_3)))
 		}
-		outcome_2 := lowerCodecs_WithFields(start, mapped_3, lowerEquality_FieldsOf(value, shape_2))
-		mapped_2 = mapped_2.Push(build_Rung{build_Is(value, shape_2.key), outcome_2})
+		names := rt.Close(mapped_6, mapped_5)
+		outcome_2 := lowerCodecs_WithFields(start, names, lowerEquality_FieldsOf(value, shape_3))
+		shape_4 := shape_3.key
+		form_10 := rt.ListOf(shape_4)
+		form_11 := core_Form(&core_Form_Is{value, form_10})
+		sort_8 := coreTypes_Type(&coreTypes_Type_Boolean{})
+		mapped_4 = rt.Push(mapped_4, build_Rung{&core_Term{form_11, sort_8}, outcome_2}, float64(rt.Len(items_2)))
 	}
-	return build_FullLadder(mapped_2, coreTypes_Type(&coreTypes_Type_Wire{}))
-}
-
-// lowerCodecs_EncodeList is «Encode list», from codec.flang:41.
-func lowerCodecs_EncodeList(items *core_Term) *core_Term {
-	binder := build_Temporary(3.0, rt.ASCII("element"), coreTypes_Element(items.type_))
-	encoded := lowerCodecs_Encode(build_Read(binder))
-	return lowerCodecs_Wire(primitives_Primitive{tag: primitives_Primitive_ToWire}, rt.ListOf(build_Map(items, binder, encoded)))
-}
-
-// lowerCodecs_Has is «Has», from codec.flang:145.
-func lowerCodecs_Has(wire *core_Term, name rt.Text) *core_Term {
-	return build_Test(primitives_Primitive{tag: primitives_Primitive_WireHas}, rt.ListOf(wire, build_Label(name)))
-}
-
-// lowerCodecs_Wire is «Wire», from codec.flang:148.
-func lowerCodecs_Wire(primitive primitives_Primitive, operands rt.List[*core_Term]) *core_Term {
-	return build_Primitive(primitive, operands, coreTypes_Type(&coreTypes_Type_Wire{}))
-}
-
-// lowerCodecs_WireRecord is «Wire record», from codec.flang:126.
-func lowerCodecs_WireRecord(names rt.List[rt.Text], values rt.List[*core_Term]) *core_Term {
-	return lowerCodecs_WithFields(lowerCodecs_Wire(primitives_Primitive{tag: primitives_Primitive_NewWireRecord}, rt.List[*core_Term]{}), names, values)
+	rungs_2 := rt.Close(mapped_4, mapped_3)
+	return build_FullLadder(rungs_2, coreTypes_Type(&coreTypes_Type_Wire{}))
 }
 
 // lowerCodecs_WithFields is «With fields», from codec.flang:132.
 func lowerCodecs_WithFields(start *core_Term, names rt.List[rt.Text], values rt.List[*core_Term]) *core_Term {
-	local := build_Temporary(1.0, rt.ASCII("wire"), coreTypes_Type(&coreTypes_Type_Wire{}))
-	wire := build_Read(local)
-	items := sequence_ZipStringTerm(names, values)
-	mapped := rt.Room[*core_Term](float64(items.Len()))
-	for _, pair := range items.Items() {
-		value := build_Label(pair.left)
-		operands := rt.ListOf(wire, value, lowerCodecs_Encode(pair.right))
-		grown := lowerCodecs_Wire(primitives_Primitive{tag: primitives_Primitive_WireWith}, operands)
+	sort := coreTypes_Type(&coreTypes_Type_Wire{})
+	local := rt.WordMinus(int64(0), int64(1))
+	local_2 := core_Local{rt.Convert[float64](local), rt.ASCII("wire"), sort}
+	form := core_Form(&core_Form_Read{rt.Convert[float64](local)})
+	wire := &core_Term{form, sort}
+	items := sequence_ZipOntoStringTerm(names, values, rt.List[sequence_PairOfStringAndTerm]{})
+	mapped := rt.Room[*core_Term](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, pair := range rt.Items(items) {
+		value := pair.left
+		value_2 := core_Literal(&core_Literal_LabelLiteral{value})
+		sort_2 := coreTypes_Type(&coreTypes_Type_Label{})
+		form_2 := core_Form(&core_Form_Literal{value_2})
+		operands := rt.ListOf(wire, &core_Term{form_2, sort_2}, lowerCodecs_Encode(pair.right))
+		primitive := primitives_Primitive{tag: primitives_Primitive_WireWith}
+		sort_3 := coreTypes_Type(&coreTypes_Type_Wire{})
+		form_3 := core_Form(&core_Form_Primitive{primitive, operands})
+		grown := &core_Term{form_3, sort_3}
 		var chosen *core_Term
-		if coreTypes_IsOptional(pair.right.type_) {
-			chosen = build_If(build_Is(pair.right, rt.ASCII("absent")), wire, grown)
+		subject := pair.right.type_
+		if (rt.Is[*coreTypes_Type_Data](subject)) && (rt.Is[*coreTypes_Origin_Optional](subject.(*coreTypes_Type_Data).origin)) {
+			subject_2 := pair.right
+			form_4 := rt.ListOf(rt.ASCII("absent"))
+			form_5 := core_Form(&core_Form_Is{subject_2, form_4})
+			sort_4 := coreTypes_Type(&coreTypes_Type_Boolean{})
+			chosen = build_If(&core_Term{form_5, sort_4}, wire, grown)
 		} else {
 			chosen = grown
 		}
-		mapped = mapped.Push(chosen)
+		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(items)))
 	}
-	items_2 := mapped.Prepend(start)
-	mapped_2 := rt.Room[build_Binding](float64(items_2.Len()))
-	for _, value_2 := range items_2.Items() {
-		mapped_2 = mapped_2.Push(build_Binding{local, value_2})
+	steps := rt.Close(mapped_2, mapped)
+	items_2 := rt.Prepend(steps, start)
+	mapped_3 := rt.Room[build_Binding](float64(rt.Len(items_2)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, value_3 := range rt.Items(items_2) {
+		mapped_4 = rt.Push(mapped_4, build_Binding{local_2, value_3}, float64(rt.Len(items_2)))
 	}
-	return build_Lets(mapped_2, wire)
+	return build_Lets(rt.Close(mapped_4, mapped_3), wire)
 }

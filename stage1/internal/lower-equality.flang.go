@@ -9,87 +9,217 @@ var _ rt.Null
 // lowerEquality_DataEqual is «Data equal», from equality.flang:33.
 func lowerEquality_DataEqual(left *core_Term, right *core_Term, shapes rt.List[*coreTypes_Shape]) *core_Term {
 	kept := rt.List[*coreTypes_Shape]{}
-	for _, shape := range shapes.Items() {
-		if !shape.fields.IsEmpty() {
-			kept = kept.Push(shape)
+	kept_2 := rt.Open(kept)
+	for _, shape := range rt.Items(shapes) {
+		if !rt.IsEmpty(shape.fields) {
+			kept_2 = rt.Push(kept_2, shape, float64(rt.Len(shapes)))
 		}
 	}
-	if kept.IsEmpty() {
-		return build_Test(primitives_Primitive{tag: primitives_Primitive_Same}, rt.ListOf(left, right))
+	if rt.IsEmpty(rt.Close(kept_2, kept)) {
+		primitive := primitives_Primitive{tag: primitives_Primitive_Same}
+		operands := rt.ListOf(left, right)
+		sort := coreTypes_Type(&coreTypes_Type_Boolean{})
+		form := core_Form(&core_Form_Primitive{primitive, operands})
+		return &core_Term{form, sort}
 	}
-	mapped := rt.Room[build_Rung](float64(shapes.Len()))
-	for _, shape_2 := range shapes.Items() {
-		value := lowerEquality_FieldsOf(left, shape_2)
-		pairs := sequence_ZipTermTerm(value, lowerEquality_FieldsOf(right, shape_2))
-		mapped_2 := rt.Room[*core_Term](float64(pairs.Len()))
-		for _, pair := range pairs.Items() {
-			mapped_2 = mapped_2.Push(lowerEquality_Equal(pair.left, pair.right))
+	mapped := rt.Room[build_Rung](float64(rt.Len(shapes)))
+	mapped_2 := rt.Open(mapped)
+	for _, shape_2 := range rt.Items(shapes) {
+		lefts := lowerEquality_FieldsOf(left, shape_2)
+		rights := lowerEquality_FieldsOf(right, shape_2)
+		pairs := sequence_ZipOntoTermTerm(lefts, rights, rt.List[sequence_PairOfTermAndTerm]{})
+		mapped_3 := rt.Room[*core_Term](float64(rt.Len(pairs)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, pair := range rt.Items(pairs) {
+			value := lowerEquality_Equal(pair.left, pair.right)
+			mapped_4 = rt.Push(mapped_4, value, float64(rt.Len(pairs)))
 		}
-		fields := build_All(mapped_2)
+		fields := build_All(rt.Close(mapped_4, mapped_3))
 		var outcome *core_Term
-		if rt.NumberSame(float64(shapes.Len()), 1.0) {
+		if rt.Same(int64(rt.Len(shapes)), int64(1)) {
 			outcome = fields
 		} else {
-			outcome = build_Both(build_Is(right, shape_2.key), fields)
+			shape_3 := shape_2.key
+			form_2 := rt.ListOf(shape_3)
+			form_3 := core_Form(&core_Form_Is{right, form_2})
+			sort_2 := coreTypes_Type(&coreTypes_Type_Boolean{})
+			outcome = build_Both(&core_Term{form_3, sort_2}, fields)
 		}
-		mapped = mapped.Push(build_Rung{build_Is(left, shape_2.key), outcome})
+		shape_4 := shape_2.key
+		form_4 := rt.ListOf(shape_4)
+		form_5 := core_Form(&core_Form_Is{left, form_4})
+		sort_3 := coreTypes_Type(&coreTypes_Type_Boolean{})
+		mapped_2 = rt.Push(mapped_2, build_Rung{&core_Term{form_5, sort_3}, outcome}, float64(rt.Len(shapes)))
 	}
-	byShape := build_FullLadder(mapped, coreTypes_Type(&coreTypes_Type_Boolean{}))
-	return build_Either(lowerEquality_SameReference(left, right), byShape)
+	rungs := rt.Close(mapped_2, mapped)
+	byShape := build_FullLadder(rungs, coreTypes_Type(&coreTypes_Type_Boolean{}))
+	primitive_2 := primitives_Primitive{tag: primitives_Primitive_SameReference}
+	operands_2 := rt.ListOf(left, right)
+	sort_4 := coreTypes_Type(&coreTypes_Type_Boolean{})
+	form_6 := core_Form(&core_Form_Primitive{primitive_2, operands_2})
+	return build_Either(&core_Term{form_6, sort_4}, byShape)
 }
 
 // lowerEquality_Equal is «Equal», from equality.flang:13.
 func lowerEquality_Equal(left *core_Term, right *core_Term) *core_Term {
 	subject := left.type_
 	if (rt.Is[*coreTypes_Type_List](subject)) || (rt.Is[*coreTypes_Type_Data](subject)) {
-		callee := recipes_TypeService(left.type_, recipes_Service{tag: recipes_Service_Equality})
-		return build_Call(callee, rt.ListOf(left, right), coreTypes_Type(&coreTypes_Type_Boolean{}))
+		subject_2 := left.type_
+		service := recipes_Service{tag: recipes_Service_Equality}
+		value := recipes_ServiceTitle(service)
+		callee := rt.Concat(value, rt.ASCII(" "), coreTypes_Key(subject_2))
+		callee_2 := recipes_Recipe(&recipes_Recipe_OfType{subject_2, service})
+		callee_3 := recipes_Callee{callee, callee_2}
+		arguments := rt.ListOf(left, right)
+		sort := coreTypes_Type(&coreTypes_Type_Boolean{})
+		form := core_Form(&core_Form_Call{callee_3, arguments})
+		return &core_Term{form, sort}
 	}
-	return build_Test(primitives_Primitive{tag: primitives_Primitive_Same}, rt.ListOf(left, right))
+	primitive := primitives_Primitive{tag: primitives_Primitive_Same}
+	operands := rt.ListOf(left, right)
+	sort_2 := coreTypes_Type(&coreTypes_Type_Boolean{})
+	form_2 := core_Form(&core_Form_Primitive{primitive, operands})
+	return &core_Term{form_2, sort_2}
 }
 
-// lowerEquality_FieldsOf is «Fields of», from equality.flang:64.
+// lowerEquality_FieldsOf is «Fields of», from equality.flang:73.
 func lowerEquality_FieldsOf(subject *core_Term, shape *coreTypes_Shape) rt.List[*core_Term] {
 	items := sequence_NumberField_2(shape.fields)
-	mapped := rt.Room[*core_Term](float64(items.Len()))
-	for _, declared := range items.Items() {
-		mapped = mapped.Push(build_Field(subject, shape.key, declared.position, declared.value.type_))
+	mapped := rt.Room[*core_Term](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, declared := range rt.Items(items) {
+		shape_2 := shape.key
+		position := declared.position
+		sort := declared.value.type_
+		form := core_Form(&core_Form_Field{subject, shape_2, position})
+		mapped_2 = rt.Push(mapped_2, &core_Term{form, sort}, float64(rt.Len(items)))
 	}
-	return mapped
+	return rt.Close(mapped_2, mapped)
 }
 
 // lowerEquality_ListsEqual is «Lists equal», from equality.flang:22.
 func lowerEquality_ListsEqual(left *core_Term, right *core_Term) *core_Term {
 	items := rt.ListOf(left, right)
-	mapped := rt.Room[*core_Term](float64(items.Len()))
-	for _, side := range items.Items() {
-		mapped = mapped.Push(build_Primitive(primitives_Primitive{tag: primitives_Primitive_Length}, rt.ListOf(side), coreTypes_Type(&coreTypes_Type_Number{})))
+	mapped := rt.Room[*core_Term](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, side := range rt.Items(items) {
+		primitive := primitives_Primitive{tag: primitives_Primitive_Length}
+		operands := rt.ListOf(side)
+		sort := coreTypes_Type(&coreTypes_Type_Number{})
+		form := core_Form(&core_Form_Primitive{primitive, operands})
+		mapped_2 = rt.Push(mapped_2, &core_Term{form, sort}, float64(rt.Len(items)))
 	}
-	value := build_Head(left)
-	value_2 := lowerEquality_Equal(value, build_Head(right))
-	value_3 := build_Tail(left)
-	parts := build_Both(value_2, lowerEquality_Equal(value_3, build_Tail(right)))
-	value_4 := build_IsEmpty(left)
-	isSettled := build_Either(value_4, lowerEquality_SameReference(left, right))
-	sameLength := build_Test(primitives_Primitive{tag: primitives_Primitive_Same}, mapped)
+	lengths := rt.Close(mapped_2, mapped)
+	primitive_2 := primitives_Primitive{tag: primitives_Primitive_Head}
+	operands_2 := rt.ListOf(left)
+	subject := left.type_
+	var sort_2 coreTypes_Type
+	if (rt.Is[*coreTypes_Type_List](subject)) || (rt.Is[*coreTypes_Type_Builder](subject)) {
+		var element coreTypes_Type
+		if rt.Is[*coreTypes_Type_List](subject) {
+			element = subject.(*coreTypes_Type_List).element
+		} else {
+			element = subject.(*coreTypes_Type_Builder).element
+		}
+		sort_2 = element
+	} else {
+		sort_2 = subject
+	}
+	form_2 := core_Form(&core_Form_Primitive{primitive_2, operands_2})
+	primitive_3 := primitives_Primitive{tag: primitives_Primitive_Head}
+	operands_3 := rt.ListOf(right)
+	subject_2 := right.type_
+	var sort_3 coreTypes_Type
+	if (rt.Is[*coreTypes_Type_List](subject_2)) || (rt.Is[*coreTypes_Type_Builder](subject_2)) {
+		var element_2 coreTypes_Type
+		if rt.Is[*coreTypes_Type_List](subject_2) {
+			element_2 = subject_2.(*coreTypes_Type_List).element
+		} else {
+			element_2 = subject_2.(*coreTypes_Type_Builder).element
+		}
+		sort_3 = element_2
+	} else {
+		sort_3 = subject_2
+	}
+	form_3 := core_Form(&core_Form_Primitive{primitive_3, operands_3})
+	value := lowerEquality_Equal(&core_Term{form_2, sort_2}, &core_Term{form_3, sort_3})
+	primitive_4 := primitives_Primitive{tag: primitives_Primitive_Tail}
+	operands_4 := rt.ListOf(left)
+	sort_4 := left.type_
+	form_4 := core_Form(&core_Form_Primitive{primitive_4, operands_4})
+	primitive_5 := primitives_Primitive{tag: primitives_Primitive_Tail}
+	operands_5 := rt.ListOf(right)
+	sort_5 := right.type_
+	form_5 := core_Form(&core_Form_Primitive{primitive_5, operands_5})
+	parts := build_Both(value, lowerEquality_Equal(&core_Term{form_4, sort_4}, &core_Term{form_5, sort_5}))
+	primitive_6 := primitives_Primitive{tag: primitives_Primitive_IsEmpty}
+	operands_6 := rt.ListOf(left)
+	sort_6 := coreTypes_Type(&coreTypes_Type_Boolean{})
+	form_6 := core_Form(&core_Form_Primitive{primitive_6, operands_6})
+	primitive_7 := primitives_Primitive{tag: primitives_Primitive_SameReference}
+	operands_7 := rt.ListOf(left, right)
+	sort_7 := coreTypes_Type(&coreTypes_Type_Boolean{})
+	form_7 := core_Form(&core_Form_Primitive{primitive_7, operands_7})
+	isSettled := build_Either(&core_Term{form_6, sort_6}, &core_Term{form_7, sort_7})
+	primitive_8 := primitives_Primitive{tag: primitives_Primitive_Same}
+	sort_8 := coreTypes_Type(&coreTypes_Type_Boolean{})
+	form_8 := core_Form(&core_Form_Primitive{primitive_8, lengths})
+	sameLength := &core_Term{form_8, sort_8}
 	return build_Both(sameLength, build_Either(isSettled, parts))
 }
 
 // lowerEquality_Member is «Member», from equality.flang:49.
 func lowerEquality_Member(items *core_Term, wanted *core_Term) *core_Term {
-	callee := recipes_TypeService(items.type_, recipes_Service{tag: recipes_Service_Membership})
-	return build_Call(callee, rt.ListOf(items, wanted), coreTypes_Type(&coreTypes_Type_Boolean{}))
-}
-
-// lowerEquality_Membership is «Membership», from equality.flang:56.
-func lowerEquality_Membership(items *core_Term, wanted *core_Term) *core_Term {
-	here := lowerEquality_Equal(build_Head(items), wanted)
-	later := lowerEquality_Member(build_Tail(items), wanted)
-	value := build_Not(build_IsEmpty(items))
-	return build_Both(value, build_Either(here, later))
-}
-
-// lowerEquality_SameReference is «Same reference», from equality.flang:70.
-func lowerEquality_SameReference(left *core_Term, right *core_Term) *core_Term {
-	return build_Test(primitives_Primitive{tag: primitives_Primitive_SameReference}, rt.ListOf(left, right))
+	subject := items.type_
+	service := recipes_Service{tag: recipes_Service_Membership}
+	value := recipes_ServiceTitle(service)
+	callee := rt.Concat(value, rt.ASCII(" "), coreTypes_Key(subject))
+	callee_2 := recipes_Recipe(&recipes_Recipe_OfType{subject, service})
+	callee_3 := recipes_Callee{callee, callee_2}
+	subject_2 := items.form
+	holds_2 := rt.Is[*core_Form_List](subject_2)
+	if holds_2 {
+		few := subject_2.(*core_Form_List).items
+		holds := int64(rt.Len(few)) <= int64(16)
+		if holds {
+			kept := rt.List[*core_Term]{}
+			kept_2 := rt.Open(kept)
+			for _, term := range rt.Items(few) {
+				subject_3 := term.form
+				if !(rt.Is[*core_Form_Literal](subject_3)) {
+					kept_2 = rt.Push(kept_2, term, float64(rt.Len(few)))
+				}
+			}
+			holds = rt.IsEmpty(rt.Close(kept_2, kept))
+		}
+		holds_2 = holds
+	}
+	if holds_2 {
+		few_2 := subject_2.(*core_Form_List).items
+		sort := wanted.type_
+		local := rt.WordMinus(int64(0), int64(1))
+		local_2 := core_Local{rt.Convert[float64](local), rt.ASCII("wanted"), sort}
+		mapped := rt.Room[*core_Term](float64(rt.Len(few_2)))
+		mapped_2 := rt.Open(mapped)
+		for _, one := range rt.Items(few_2) {
+			form := core_Form(&core_Form_Read{rt.Convert[float64](local)})
+			value_2 := lowerEquality_Equal(&core_Term{form, sort}, one)
+			mapped_2 = rt.Push(mapped_2, value_2, float64(rt.Len(few_2)))
+		}
+		tests := rt.Close(mapped_2, mapped)
+		value_3 := core_Literal(&core_Literal_BooleanLiteral{false})
+		sort_2 := coreTypes_Type(&coreTypes_Type_Boolean{})
+		form_2 := core_Form(&core_Form_Literal{value_3})
+		found := &core_Term{form_2, sort_2}
+		for _, test := range rt.Items(tests) {
+			found = build_Either(found, test)
+		}
+		form_3 := core_Form(&core_Form_Let{local_2, wanted, found})
+		sort_3 := found.type_
+		return &core_Term{form_3, sort_3}
+	}
+	arguments := rt.ListOf(items, wanted)
+	sort_4 := coreTypes_Type(&coreTypes_Type_Boolean{})
+	form_4 := core_Form(&core_Form_Call{callee_3, arguments})
+	return &core_Term{form_4, sort_4}
 }

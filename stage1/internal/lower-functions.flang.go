@@ -6,232 +6,428 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// lowerFunctions_Body is «Body», from function.flang:72.
+// lowerFunctions_Body is «Body», from function.flang:80.
 func lowerFunctions_Body(context *loweringContext_Context) *core_Term {
 	declared := context.declared
 	instance := context.instance
 	setting := context.setting
-	value := lowerFunctions_NativeTwin(context)
-	value_2 := maybe_OrElseTerm(value, lowerBody_Lower(context, declared.body))
+	declared_2 := context.declared
+	setting_2 := context.setting
+	program := setting_2.program
+	id := declared_2.module
+	value := program.modules
+	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:93:3 item")
+	owner := rt.At(value, rt.Offset(id, 1.0))
+	isTwin := (declared_2.name.String() == "Compare") && (owner.name.String() == "Text")
+	var maybe maybe_MaybeOfTerm
+	if isTwin && flang_MemberListString(setting_2.options.libraryFiles, owner.file) && !setting_2.options.keepAll {
+		operands := build_Reads(loweringContext_Parameters(context))
+		primitive := primitives_Primitive{tag: primitives_Primitive_Compare}
+		sort := coreTypes_Type(&coreTypes_Type_Number{})
+		form := core_Form(&core_Form_Primitive{primitive, operands})
+		value_2 := &core_Term{form, sort}
+		maybe = maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_Some, value: value_2}
+	} else {
+		maybe = maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_None}
+	}
+	fallback := lowerBody_Lower(context, declared.body)
+	var plain *core_Term
+	if maybe.tag == maybe_MaybeOfTerm_Some {
+		value_3 := maybe.value
+		plain = value_3
+	} else {
+		plain = fallback
+	}
+	span := context.declared.span
+	label := rt.Concat(rt.ASCII("/"), loweringContext_Place(span, rt.ASCII("entry")), rt.ASCII(", proved by "), rt.ASCII("inferred"))
+	isClaimed := !rt.IsEmpty(lowerAssertions_FactsAt(context, assertions_Moment{tag: assertions_Moment_OnReturn}))
+	var tested *core_Term
+	if isClaimed {
+		tested = lowerAssertions_AtReturns(context, plain)
+	} else {
+		tested = plain
+	}
+	value_4 := build_After(lowerAssertions_Tests(context, assertions_Moment{tag: assertions_Moment_OnEntry}, rt.List[*core_Term]{}, label), tested)
 	var promises rt.List[*program_Clause]
 	if setting.options.postconditions && !instance.inContract {
 		promises = declared.promises
 	} else {
 		promises = rt.List[*program_Clause]{}
 	}
-	returned := loweringContext_Local(context, declared.result)
-	value_3 := sequence_NumberClause(promises)
+	local := declared.result
+	returned := local.id
+	returned_2 := local.name
+	source := local.type_
+	returned_3 := erase_Erase(context.setting.program, context.instance.arguments, source)
+	returned_4 := core_Local{returned, returned_2, returned_3}
+	items := sequence_NumberClause(promises)
 	all := rt.List[*core_Term]{}
-	for _, promise := range value_3.Items() {
-		subject := loweringContext_PromiseGuard(context, promise.position)
+	all_2 := rt.Open(all)
+	for _, promise := range rt.Items(items) {
+		clause := promise.position
+		subject := loweringContext_GuardFor(context, -1.0, sites_Hazard(&sites_Hazard_Promise{clause}))
 		if subject.tag == maybe_MaybeOfString_None {
 		} else {
-			label := subject.value
-			part := recipes_Part{tag: recipes_Part_Promise, clause_2: promise.position}
-			callee := loweringContext_ClauseCallee(instance, part)
-			arguments := build_Reads(loweringContext_Parameters(context).Add(returned))
-			holds := build_Call(callee, arguments, coreTypes_Type(&coreTypes_Type_Boolean{}))
+			label_2 := subject.value
+			part := promise.position
+			part_2 := recipes_Part{tag: recipes_Part_Promise, clause_2: part}
+			callee := recipes_FunctionPart(recipes_Instance{instance.id, instance.arguments, true, instance.isDirect}, part_2)
+			arguments := build_Reads(rt.Add(loweringContext_Parameters(context), returned_4))
+			sort_2 := coreTypes_Type(&coreTypes_Type_Boolean{})
+			form_2 := core_Form(&core_Form_Call{callee, arguments})
+			holds := &core_Term{form_2, sort_2}
 			message := rt.Concat(rt.Counted("«", 1), declared.name, rt.Counted("» breaks «", 10), promise.value.title, rt.Counted("»", 1))
-			all = all.Add(build_Need(holds, rt.ASCII("FLANG_PROPERTY"), message, label))
+			code := rt.ASCII("FLANG_PROPERTY")
+			primitive_2 := primitives_Primitive{tag: primitives_Primitive_Need}
+			value_5 := core_Literal(&core_Literal_LabelLiteral{code})
+			sort_3 := coreTypes_Type(&coreTypes_Type_Label{})
+			form_3 := core_Form(&core_Form_Literal{value_5})
+			value_6 := core_Literal(&core_Literal_LabelLiteral{message})
+			sort_4 := coreTypes_Type(&coreTypes_Type_Label{})
+			form_4 := core_Form(&core_Form_Literal{value_6})
+			value_7 := core_Literal(&core_Literal_LabelLiteral{label_2})
+			sort_5 := coreTypes_Type(&coreTypes_Type_Label{})
+			form_5 := core_Form(&core_Form_Literal{value_7})
+			operands_2 := rt.ListOf(holds, &core_Term{form_3, sort_3}, &core_Term{form_4, sort_4}, &core_Term{form_5, sort_5})
+			sort_6 := coreTypes_Type(&coreTypes_Type_Null{})
+			form_6 := core_Form(&core_Form_Primitive{primitive_2, operands_2})
+			all_2 = rt.Push(all_2, &core_Term{form_6, sort_6}, float64(rt.Len(items)))
 		}
 	}
-	if all.IsEmpty() {
-		return value_2
+	effects := rt.Close(all_2, all)
+	if rt.IsEmpty(effects) {
+		return value_4
 	}
-	return build_Let(returned, value_2, build_After(all, build_Read(returned)))
+	form_7 := core_Form(&core_Form_Read{returned})
+	body := build_After(effects, &core_Term{form_7, returned_3})
+	form_8 := core_Form(&core_Form_Let{returned_4, value_4, body})
+	sort_7 := body.type_
+	return &core_Term{form_8, sort_7}
 }
 
-// lowerFunctions_Build is «Build», from function.flang:26.
+// lowerFunctions_Build is «Build», from function.flang:28.
 func lowerFunctions_Build(setting loweringContext_Setting, key rt.Text, instance recipes_Instance, part recipes_Part) *core_Function {
 	context := loweringContext_ContextFor(setting, instance)
 	declared := context.declared
 	parameters := loweringContext_Parameters(context)
 	items := instance.arguments
-	mapped := rt.Room[rt.Text](float64(items.Len()))
-	for _, argument := range items.Items() {
-		mapped = mapped.Push(rt.Concat(rt.ASCII(" "), coreTypes_Title(argument)))
+	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, argument := range rt.Items(items) {
+		value := rt.Concat(rt.ASCII(" "), coreTypes_Title(argument))
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items)))
 	}
-	atTypes := rt.Join(mapped, rt.ASCII(""))
-	value := rt.Concat(declared.name, atTypes, recipes_PartTitle(part))
-	value_2 := path_FileName(declared.span.file)
+	atTypes := rt.Join(rt.Close(mapped_2, mapped), rt.ASCII(""))
+	helper := rt.Concat(declared.name, atTypes, recipes_PartTitle(part))
+	helper_2 := declared.module
+	path := declared.span.file
+	items_2 := rt.Split(path, rt.ASCII("/"))
+	position := int64(rt.Len(items_2))
+	var maybe maybe_MaybeOfString
+	if rt.NumberSame(rt.Modulo(rt.Convert[float64](position), 1.0), 0.0) && (position >= int64(1)) && (position <= int64(rt.Len(items_2))) {
+		maybe = maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: rt.At(items_2, rt.Offset[int64](position, 1.0))}
+	} else {
+		maybe = maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
+	}
+	var chosen rt.Text
+	if maybe.tag == maybe_MaybeOfString_Some {
+		value_2 := maybe.value
+		chosen = value_2
+	} else {
+		chosen = path
+	}
 	value_3 := declared.span.line
-	helper := &core_Function{key, value, declared.module, rt.Concat(value_2, rt.ASCII(":"), rt.NumberToText(value_3)), core_Role{tag: core_Role_Helper}, parameters, build_Blank(coreTypes_Type(&coreTypes_Type_Number{}))}
-	value_4 := core_Role{tag: core_Role_Clause}
-	asClause := &core_Function{helper.key, helper.title, helper.module, helper.source, value_4, helper.parameters, helper.body}
-	wires := build_Temporary(1.0, rt.ASCII("arguments"), coreTypes_Type(&coreTypes_Type_List{coreTypes_Type(&coreTypes_Type_Wire{})}))
+	helper_3 := rt.Concat(chosen, rt.ASCII(":"), rt.NumberToText(value_3))
+	helper_4 := core_Role{tag: core_Role_Helper}
+	sort := coreTypes_Type(&coreTypes_Type_Number{})
+	value_4 := core_Literal(&core_Literal_Blank{})
+	form := core_Form(&core_Form_Literal{value_4})
+	helper_5 := &core_Term{form, sort}
+	value_5 := core_Role{tag: core_Role_Clause}
+	asClause := &core_Function{key, helper, helper_2, helper_3, value_5, parameters, helper_5}
+	name := rt.ASCII("arguments")
+	sort_2 := coreTypes_Type(&coreTypes_Type_Wire{})
+	sort_3 := coreTypes_Type(&coreTypes_Type_List{sort_2})
+	wires := rt.WordMinus(int64(0), int64(1))
+	wires_2 := core_Local{rt.Convert[float64](wires), name, sort_3}
 	switch part.tag {
 	case recipes_Part_Body:
-		value_5 := core_Role{tag: core_Role_Written, isTotal: declared.isTotal && !instance.isDirect}
-		value_6 := lowerFunctions_Body(context)
-		return &core_Function{helper.key, helper.title, helper.module, helper.source, value_5, helper.parameters, value_6}
+		value_6 := declared.isTotal && !instance.isDirect
+		value_7 := core_Role{tag: core_Role_Written, isTotal: value_6}
+		value_8 := lowerFunctions_Body(context)
+		return &core_Function{key, helper, helper_2, helper_3, value_7, parameters, value_8}
 	case recipes_Part_Requirement:
 		clause := part.clause
-		value_7 := declared.requirements
-		value_7.NeedItem(clause, 1.0, "function.flang:48:59 item")
-		value_8 := lowerBody_Lower(context, value_7.Item(clause, 1.0).condition)
-		return &core_Function{asClause.key, asClause.title, asClause.module, asClause.source, asClause.role, asClause.parameters, value_8}
+		value_9 := declared.requirements
+		rt.NeedPosition(rt.Len(value_9), clause, 1.0, "function.flang:50:59 item")
+		value_10 := lowerBody_Lower(context, rt.At(value_9, rt.Offset(clause, 1.0)).condition)
+		return &core_Function{key, helper, helper_2, helper_3, value_5, parameters, value_10}
 	case recipes_Part_Promise:
 		clause_2 := part.clause_2
-		value_9 := parameters.Add(loweringContext_Local(context, declared.result))
-		value_10 := declared.promises
-		value_10.NeedItem(clause_2, 1.0, "function.flang:52:48 item")
-		value_11 := lowerBody_Lower(context, value_10.Item(clause_2, 1.0).condition)
-		return &core_Function{asClause.key, asClause.title, asClause.module, asClause.source, asClause.role, value_9, value_11}
+		local := declared.result
+		source := local.type_
+		value_11 := rt.Add(parameters, core_Local{local.id, local.name, erase_Erase(context.setting.program, context.instance.arguments, source)})
+		value_12 := declared.promises
+		rt.NeedPosition(rt.Len(value_12), clause_2, 1.0, "function.flang:54:48 item")
+		value_13 := lowerBody_Lower(context, rt.At(value_12, rt.Offset(clause_2, 1.0)).condition)
+		return &core_Function{key, helper, helper_2, helper_3, value_5, value_11, value_13}
 	case recipes_Part_Measure:
-		value_12 := sequence_PresentExpression(rt.ListOf(declared.measure))
+		value_14 := sequence_PresentExpression(rt.ListOf(declared.measure))
 		measured := asClause
-		for _, measure := range value_12.Items() {
-			value_13 := lowerBody_Lower(context, measure)
-			measured = &core_Function{measured.key, measured.title, measured.module, measured.source, measured.role, measured.parameters, value_13}
+		for _, measure := range rt.Items(value_14) {
+			value_15 := lowerBody_Lower(context, measure)
+			measured = &core_Function{measured.key, measured.title, measured.module, measured.source, measured.role, measured.parameters, value_15}
 		}
 		return measured
+	case recipes_Part_AuditedResult:
+		local_2 := declared.result
+		returned := local_2.id
+		returned_2 := local_2.name
+		source_2 := local_2.type_
+		returned_3 := erase_Erase(context.setting.program, context.instance.arguments, source_2)
+		returned_4 := core_Local{returned, returned_2, returned_3}
+		form_2 := core_Form(&core_Form_Read{returned})
+		value_16 := &core_Term{form_2, returned_3}
+		span := declared.span
+		label := rt.Concat(rt.ASCII("/"), loweringContext_Place(span, rt.ASCII("result")), rt.ASCII(", proved by "), rt.ASCII("inferred"))
+		tests := lowerAssertions_Tests(context, assertions_Moment{tag: assertions_Moment_OnReturn}, rt.ListOf(value_16), label)
+		value_17 := rt.Add(parameters, returned_4)
+		value_18 := build_After(tests, value_16)
+		return &core_Function{key, helper, helper_2, helper_3, helper_4, value_17, value_18}
 	case recipes_Part_Guarded:
 		guards := part.guards
-		value_14 := lowerFunctions_Guarded(context, guards)
-		return &core_Function{helper.key, helper.title, helper.module, helper.source, helper.role, helper.parameters, value_14}
+		value_19 := lowerFunctions_Guarded(context, guards)
+		return &core_Function{key, helper, helper_2, helper_3, helper_4, parameters, value_19}
 	case recipes_Part_Entry:
-		value_15 := lowerFunctions_Entry(context, declared.parameters)
-		return &core_Function{helper.key, helper.title, helper.module, helper.source, helper.role, helper.parameters, value_15}
+		value_20 := lowerFunctions_Entry(context, declared.parameters)
+		return &core_Function{key, helper, helper_2, helper_3, helper_4, parameters, value_20}
 	case recipes_Part_TurnEntry:
+		items_3 := declared.parameters
 		kept := rt.List[expressions_Local]{}
-		for _, parameter := range declared.parameters.Items() {
-			if !lowerFunctions_IsPlainlyDeclared(parameter.type_) {
-				kept = kept.Push(parameter)
+		kept_2 := rt.Open(kept)
+		for _, parameter := range rt.Items(items_3) {
+			subject := parameter.type_
+			holds := rt.Is[*types_Type_Declared](subject)
+			if holds {
+				arguments := subject.(*types_Type_Declared).arguments
+				holds = rt.IsEmpty(arguments)
+			}
+			if !holds {
+				kept_2 = rt.Push(kept_2, parameter, float64(rt.Len(items_3)))
 			}
 		}
-		value_16 := lowerFunctions_Entry(context, kept)
-		return &core_Function{helper.key, helper.title, helper.module, helper.source, helper.role, helper.parameters, value_16}
+		tested := rt.Close(kept_2, kept)
+		value_21 := lowerFunctions_Entry(context, tested)
+		return &core_Function{key, helper, helper_2, helper_3, helper_4, parameters, value_21}
 	case recipes_Part_SchedulerService:
-		value_17 := rt.ListOf(wires)
-		value_18 := processPieces_ServiceBody(context, build_Read(wires))
-		return &core_Function{helper.key, helper.title, helper.module, helper.source, helper.role, value_17, value_18}
+		value_22 := rt.ListOf(wires_2)
+		form_3 := core_Form(&core_Form_Read{rt.Convert[float64](wires)})
+		value_23 := processPieces_ServiceBody(context, &core_Term{form_3, sort_3})
+		return &core_Function{key, helper, helper_2, helper_3, helper_4, value_22, value_23}
 	case recipes_Part_PlanStart:
-		value_19 := rt.ListOf(wires)
-		value_20 := lowerPlans_Start(context)
-		return &core_Function{helper.key, helper.title, helper.module, helper.source, helper.role, value_19, value_20}
+		value_24 := rt.ListOf(wires_2)
+		primitive := primitives_Primitive{tag: primitives_Primitive_ToHandle}
+		arguments_2 := rt.List[*core_Term]{}
+		callee := recipes_FunctionPart(context.instance, recipes_Part{tag: recipes_Part_Entry})
+		source_3 := context.declared.result.type_
+		sort_4 := erase_Erase(context.setting.program, context.instance.arguments, source_3)
+		form_4 := core_Form(&core_Form_Call{callee, arguments_2})
+		operands := rt.ListOf(&core_Term{form_4, sort_4})
+		sort_5 := coreTypes_Type(&coreTypes_Type_Wire{})
+		form_5 := core_Form(&core_Form_Primitive{primitive, operands})
+		value_25 := &core_Term{form_5, sort_5}
+		return &core_Function{key, helper, helper_2, helper_3, helper_4, value_24, value_25}
 	case recipes_Part_PlanStep:
-		value_21 := rt.ListOf(wires)
-		value_22 := lowerPlans_Step(context, build_Read(wires))
-		return &core_Function{helper.key, helper.title, helper.module, helper.source, helper.role, value_21, value_22}
+		value_26 := rt.ListOf(wires_2)
+		form_6 := core_Form(&core_Form_Read{rt.Convert[float64](wires)})
+		value_27 := lowerPlans_Step(context, &core_Term{form_6, sort_3})
+		return &core_Function{key, helper, helper_2, helper_3, helper_4, value_26, value_27}
 	case recipes_Part_WireEntry:
-		value_23 := rt.ListOf(wires)
-		value_24 := lowerFunctions_WireEntry(context, build_Read(wires))
-		return &core_Function{helper.key, helper.title, helper.module, helper.source, helper.role, value_23, value_24}
+		value_28 := rt.ListOf(wires_2)
+		form_7 := core_Form(&core_Form_Read{rt.Convert[float64](wires)})
+		value_29 := lowerFunctions_WireEntry(context, &core_Term{form_7, sort_3})
+		return &core_Function{key, helper, helper_2, helper_3, helper_4, value_28, value_29}
 	default:
-		position := part.position
-		value_25 := rt.List[core_Local]{}
-		value_26 := declared.examples
-		value_26.NeedItem(position, 1.0, "function.flang:70:67 item")
-		value_27 := lowerFunctions_Example(context, value_26.Item(position, 1.0))
-		return &core_Function{helper.key, helper.title, helper.module, helper.source, helper.role, value_25, value_27}
+		position_2 := part.position
+		value_30 := rt.List[core_Local]{}
+		value_31 := declared.examples
+		rt.NeedPosition(rt.Len(value_31), position_2, 1.0, "function.flang:78:67 item")
+		value_32 := lowerFunctions_Example(context, rt.At(value_31, rt.Offset(position_2, 1.0)))
+		return &core_Function{key, helper, helper_2, helper_3, helper_4, value_30, value_32}
 	}
 }
 
-// lowerFunctions_CallPart is «Call part», from function.flang:105.
-func lowerFunctions_CallPart(context *loweringContext_Context, part recipes_Part, arguments rt.List[*core_Term]) *core_Term {
-	sort := loweringContext_Erase(context, context.declared.result.type_)
-	return build_Call(recipes_FunctionPart(context.instance, part), arguments, sort)
-}
-
-// lowerFunctions_Entry is «Entry», from function.flang:118.
+// lowerFunctions_Entry is «Entry», from function.flang:127.
 func lowerFunctions_Entry(context *loweringContext_Context, tested rt.List[expressions_Local]) *core_Term {
 	declared := context.declared
 	instance := context.instance
 	setting := context.setting
 	all := rt.List[*core_Term]{}
-	for _, parameter := range tested.Items() {
-		value := build_Read(loweringContext_Local(context, parameter))
+	all_2 := rt.Open(all)
+	for _, parameter := range rt.Items(tested) {
+		local := parameter.id
+		source := parameter.type_
+		local_3 := erase_Erase(context.setting.program, context.instance.arguments, source)
+		form := core_Form(&core_Form_Read{local})
+		value := &core_Term{form, local_3}
 		fits := lowerRanges_Fits(setting, value, parameter.type_, instance.arguments)
 		wanted := lowerRanges_Spell(setting.program, parameter.type_)
-		message := rt.Concat(lowerFunctions_Place(declared, parameter.name), rt.ASCII(" is no "), wanted)
-		if build_IsAlways(fits, true) {
+		name := parameter.name
+		message := rt.Concat(rt.Concat(rt.ASCII("the argument "), name, rt.Counted(" of «", 5), declared.name, rt.Counted("»", 1)), rt.ASCII(" is no "), wanted)
+		subject := fits.form
+		holds := (rt.Is[*core_Form_Literal](subject)) && (rt.Is[*core_Literal_BooleanLiteral](subject.(*core_Form_Literal).value))
+		if holds {
+			value_2 := subject.(*core_Form_Literal).value.(*core_Literal_BooleanLiteral).value
+			holds = rt.Same(value_2, true)
+		}
+		if holds {
 		} else {
-			all = all.Add(build_Need(fits, rt.ASCII("FLANG_TYPE"), message, rt.ASCII("")))
+			code := rt.ASCII("FLANG_TYPE")
+			primitive := primitives_Primitive{tag: primitives_Primitive_Need}
+			value_3 := core_Literal(&core_Literal_LabelLiteral{code})
+			sort := coreTypes_Type(&coreTypes_Type_Label{})
+			form_2 := core_Form(&core_Form_Literal{value_3})
+			value_4 := core_Literal(&core_Literal_LabelLiteral{message})
+			sort_2 := coreTypes_Type(&coreTypes_Type_Label{})
+			form_3 := core_Form(&core_Form_Literal{value_4})
+			value_5 := core_Literal(&core_Literal_LabelLiteral{rt.ASCII("")})
+			sort_3 := coreTypes_Type(&coreTypes_Type_Label{})
+			form_4 := core_Form(&core_Form_Literal{value_5})
+			operands := rt.ListOf(fits, &core_Term{form_2, sort}, &core_Term{form_3, sort_2}, &core_Term{form_4, sort_3})
+			sort_4 := coreTypes_Type(&coreTypes_Type_Null{})
+			form_5 := core_Form(&core_Form_Primitive{primitive, operands})
+			all_2 = rt.Push(all_2, &core_Term{form_5, sort_4}, float64(rt.Len(tested)))
 		}
 	}
+	effects := rt.Close(all_2, all)
 	items := sequence_NumberClause(declared.requirements)
-	mapped := rt.Room[recipes_Guard](float64(items.Len()))
-	for _, requirement := range items.Items() {
-		mapped = mapped.Push(recipes_Guard{requirement.position, rt.ASCII("")})
+	mapped := rt.Room[recipes_Guard](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, requirement := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, recipes_Guard{requirement.position, rt.ASCII("")}, float64(rt.Len(items)))
 	}
-	return build_After(all, lowerFunctions_Guarded(context, mapped))
+	guards := rt.Close(mapped_2, mapped)
+	return build_After(effects, lowerFunctions_Guarded(context, guards))
 }
 
-// lowerFunctions_Example is «Example», from function.flang:162.
+// lowerFunctions_Example is «Example», from function.flang:171.
 func lowerFunctions_Example(context *loweringContext_Context, sample *program_Example) *core_Term {
 	items := sample.arguments
-	mapped := rt.Room[*core_Term](float64(items.Len()))
-	for _, argument := range items.Items() {
-		mapped = mapped.Push(lowerBody_Lower(context, argument))
+	mapped := rt.Room[*core_Term](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, argument := range rt.Items(items) {
+		value := lowerBody_Lower(context, argument)
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items)))
 	}
-	call := lowerFunctions_CallPart(context, recipes_Part{tag: recipes_Part_Entry}, mapped)
-	actual := build_Temporary(2.0, rt.ASCII("actual"), call.type_)
-	wanted := build_Temporary(3.0, rt.ASCII("expected"), call.type_)
-	sides := build_Reads(rt.ListOf(actual, wanted))
-	value := build_Read(actual)
-	passed := lowerEquality_Equal(value, build_Read(wanted))
-	verdict := lowerCodecs_WireRecord(rt.ListOf(rt.ASCII("passed"), rt.ASCII("actual"), rt.ASCII("expected")), sides.Prepend(passed))
+	arguments := rt.Close(mapped_2, mapped)
+	part := recipes_Part{tag: recipes_Part_Entry}
+	source := context.declared.result.type_
+	sort := erase_Erase(context.setting.program, context.instance.arguments, source)
+	callee := recipes_FunctionPart(context.instance, part)
+	form := core_Form(&core_Form_Call{callee, arguments})
+	call := &core_Term{form, sort}
+	actual := rt.WordMinus(int64(0), int64(2))
+	actual_2 := core_Local{rt.Convert[float64](actual), rt.ASCII("actual"), sort}
+	wanted := rt.WordMinus(int64(0), int64(3))
+	wanted_2 := core_Local{rt.Convert[float64](wanted), rt.ASCII("expected"), sort}
+	sides := build_Reads(rt.ListOf(actual_2, wanted_2))
+	form_2 := core_Form(&core_Form_Read{rt.Convert[float64](actual)})
+	form_3 := core_Form(&core_Form_Read{rt.Convert[float64](wanted)})
+	passed := lowerEquality_Equal(&core_Term{form_2, sort}, &core_Term{form_3, sort})
+	names := rt.ListOf(rt.ASCII("passed"), rt.ASCII("actual"), rt.ASCII("expected"))
+	values := rt.Prepend(sides, passed)
+	primitive := primitives_Primitive{tag: primitives_Primitive_NewWireRecord}
+	operands := rt.List[*core_Term]{}
+	sort_2 := coreTypes_Type(&coreTypes_Type_Wire{})
+	form_4 := core_Form(&core_Form_Primitive{primitive, operands})
+	verdict := lowerCodecs_WithFields(&core_Term{form_4, sort_2}, names, values)
 	outcome := lowerBody_Lower(context, sample.outcome)
-	return build_Let(actual, call, build_Let(wanted, outcome, verdict))
+	form_5 := core_Form(&core_Form_Let{wanted_2, outcome, verdict})
+	sort_3 := verdict.type_
+	body := &core_Term{form_5, sort_3}
+	form_6 := core_Form(&core_Form_Let{actual_2, call, body})
+	return &core_Term{form_6, sort_3}
 }
 
-// lowerFunctions_Guarded is «Guarded», from function.flang:111.
+// lowerFunctions_Guarded is «Guarded», from function.flang:120.
 func lowerFunctions_Guarded(context *loweringContext_Context, guards rt.List[recipes_Guard]) *core_Term {
 	arguments := build_Reads(loweringContext_Parameters(context))
 	effects := lowerCalls_RequirementGuards(context.declared, context.instance, guards, arguments)
-	return build_After(effects, lowerFunctions_CallPart(context, recipes_Part{tag: recipes_Part_Body}, arguments))
+	part := recipes_Part{tag: recipes_Part_Body}
+	source := context.declared.result.type_
+	sort := erase_Erase(context.setting.program, context.instance.arguments, source)
+	callee := recipes_FunctionPart(context.instance, part)
+	form := core_Form(&core_Form_Call{callee, arguments})
+	return build_After(effects, &core_Term{form, sort})
 }
 
-// lowerFunctions_IsPlainlyDeclared is «Is plainly declared», from function.flang:135.
-func lowerFunctions_IsPlainlyDeclared(subject types_Type) bool {
-	if rt.Is[*types_Type_Declared](subject) {
-		arguments := subject.(*types_Type_Declared).arguments
-		return arguments.IsEmpty()
-	}
-	return false
-}
-
-// lowerFunctions_NativeTwin is «Native twin», from function.flang:93.
-func lowerFunctions_NativeTwin(context *loweringContext_Context) maybe_MaybeOfTerm {
-	declared := context.declared
-	setting := context.setting
-	owner := program_ModuleAt(setting.program, declared.module)
-	isTwin := (declared.name.String() == "Compare") && (owner.name.String() == "Text")
-	if isTwin && flang_MemberListString(setting.options.libraryFiles, owner.file) && !setting.options.keepAll {
-		operands := build_Reads(loweringContext_Parameters(context))
-		value := build_Primitive(primitives_Primitive{tag: primitives_Primitive_Compare}, operands, coreTypes_Type(&coreTypes_Type_Number{}))
-		return maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_Some, value: value}
-	}
-	return maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_None}
-}
-
-// lowerFunctions_Place is «Place», from function.flang:142.
-func lowerFunctions_Place(declared *program_Function, name rt.Text) rt.Text {
-	return rt.Concat(rt.ASCII("the argument "), name, rt.Counted(" of «", 5), declared.name, rt.Counted("»", 1))
-}
-
-// lowerFunctions_WireEntry is «Wire entry», from function.flang:145.
+// lowerFunctions_WireEntry is «Wire entry», from function.flang:154.
 func lowerFunctions_WireEntry(context *loweringContext_Context, wires *core_Term) *core_Term {
 	parameters := loweringContext_Parameters(context)
-	count := build_Primitive(primitives_Primitive{tag: primitives_Primitive_Length}, rt.ListOf(wires), coreTypes_Type(&coreTypes_Type_Number{}))
-	isComplete := lowerEquality_Equal(count, build_Number(float64(parameters.Len())))
+	primitive := primitives_Primitive{tag: primitives_Primitive_Length}
+	operands := rt.ListOf(wires)
+	sort := coreTypes_Type(&coreTypes_Type_Number{})
+	form := core_Form(&core_Form_Primitive{primitive, operands})
+	count := &core_Term{form, sort}
+	value := int64(rt.Len(parameters))
+	value_2 := core_Literal(&core_Literal_NumberLiteral{rt.Convert[float64](value)})
+	sort_2 := coreTypes_Type(&coreTypes_Type_Number{})
+	form_2 := core_Form(&core_Form_Literal{value_2})
+	isComplete := lowerEquality_Equal(count, &core_Term{form_2, sort_2})
 	var ending rt.Text
-	if rt.NumberSame(float64(parameters.Len()), 1.0) {
+	if rt.Same(int64(rt.Len(parameters)), int64(1)) {
 		ending = rt.ASCII("")
 	} else {
 		ending = rt.ASCII("s")
 	}
-	value := float64(parameters.Len())
-	message := rt.Concat(rt.Counted("«", 1), context.declared.name, rt.Counted("» takes ", 8), rt.NumberToText(value), rt.ASCII(" argument"), ending)
+	value_3 := int64(rt.Len(parameters))
+	message := rt.Concat(rt.Counted("«", 1), context.declared.name, rt.Counted("» takes ", 8), rt.NumberToText(rt.Convert[float64](value_3)), rt.ASCII(" argument"), ending)
 	items := sequence_NumberLocal_2(parameters)
-	mapped := rt.Room[*core_Term](float64(items.Len()))
-	for _, parameter := range items.Items() {
-		value_2 := build_Number(parameter.position)
-		operands := rt.ListOf(wires, value_2, build_Number(1.0))
-		wire := build_Primitive(primitives_Primitive{tag: primitives_Primitive_Item}, operands, coreTypes_Type(&coreTypes_Type_Wire{}))
-		place := build_Label(lowerFunctions_Place(context.declared, parameter.value.name))
-		mapped = mapped.Push(lowerCodecs_Decode(wire, place, parameter.value.type_))
+	mapped := rt.Room[*core_Term](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, parameter := range rt.Items(items) {
+		value_4 := parameter.position
+		value_5 := core_Literal(&core_Literal_NumberLiteral{value_4})
+		sort_3 := coreTypes_Type(&coreTypes_Type_Number{})
+		form_3 := core_Form(&core_Form_Literal{value_5})
+		value_6 := core_Literal(&core_Literal_NumberLiteral{1.0})
+		sort_4 := coreTypes_Type(&coreTypes_Type_Number{})
+		form_4 := core_Form(&core_Form_Literal{value_6})
+		operands_2 := rt.ListOf(wires, &core_Term{form_3, sort_3}, &core_Term{form_4, sort_4})
+		primitive_2 := primitives_Primitive{tag: primitives_Primitive_Item}
+		sort_5 := coreTypes_Type(&coreTypes_Type_Wire{})
+		form_5 := core_Form(&core_Form_Primitive{primitive_2, operands_2})
+		wire := &core_Term{form_5, sort_5}
+		declared := context.declared
+		name := parameter.value.name
+		value_7 := rt.Concat(rt.ASCII("the argument "), name, rt.Counted(" of «", 5), declared.name, rt.Counted("»", 1))
+		value_8 := core_Literal(&core_Literal_LabelLiteral{value_7})
+		sort_6 := coreTypes_Type(&coreTypes_Type_Label{})
+		form_6 := core_Form(&core_Form_Literal{value_8})
+		place := &core_Term{form_6, sort_6}
+		value_9 := lowerCodecs_Decode(wire, place, parameter.value.type_)
+		mapped_2 = rt.Push(mapped_2, value_9, float64(rt.Len(items)))
 	}
-	reply := lowerCodecs_Encode(lowerFunctions_CallPart(context, recipes_Part{tag: recipes_Part_Entry}, mapped))
-	return build_After(rt.ListOf(build_Need(isComplete, rt.ASCII("FLANG_TYPE"), message, rt.ASCII(""))), reply)
+	arguments := rt.Close(mapped_2, mapped)
+	part := recipes_Part{tag: recipes_Part_Entry}
+	source := context.declared.result.type_
+	sort_7 := erase_Erase(context.setting.program, context.instance.arguments, source)
+	callee := recipes_FunctionPart(context.instance, part)
+	form_7 := core_Form(&core_Form_Call{callee, arguments})
+	reply := lowerCodecs_Encode(&core_Term{form_7, sort_7})
+	code := rt.ASCII("FLANG_TYPE")
+	primitive_3 := primitives_Primitive{tag: primitives_Primitive_Need}
+	value_10 := core_Literal(&core_Literal_LabelLiteral{code})
+	sort_8 := coreTypes_Type(&coreTypes_Type_Label{})
+	form_8 := core_Form(&core_Form_Literal{value_10})
+	value_11 := core_Literal(&core_Literal_LabelLiteral{message})
+	sort_9 := coreTypes_Type(&coreTypes_Type_Label{})
+	form_9 := core_Form(&core_Form_Literal{value_11})
+	value_12 := core_Literal(&core_Literal_LabelLiteral{rt.ASCII("")})
+	sort_10 := coreTypes_Type(&coreTypes_Type_Label{})
+	form_10 := core_Form(&core_Form_Literal{value_12})
+	operands_3 := rt.ListOf(isComplete, &core_Term{form_8, sort_8}, &core_Term{form_9, sort_9}, &core_Term{form_10, sort_10})
+	sort_11 := coreTypes_Type(&coreTypes_Type_Null{})
+	form_11 := core_Form(&core_Form_Primitive{primitive_3, operands_3})
+	return build_After(rt.ListOf(&core_Term{form_11, sort_11}), reply)
 }

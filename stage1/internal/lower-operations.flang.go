@@ -8,15 +8,42 @@ var _ rt.Null
 
 type lowerOperations_Call struct {
 	operands rt.List[*core_Term]
-	sort     coreTypes_Type
+	sort coreTypes_Type
 }
 
 // lowerOperations_Compute is «Compute», from operation.flang:55.
 func lowerOperations_Compute(program *program_Program, operation expressions_Operation, operands rt.List[*core_Term], sort coreTypes_Type) *core_Term {
-	direct := flang_FunctionFromPrimitiveToTerm{lowerOperations_Call{operands, sort}}
-	value := sequence_FirstTerm(operands)
-	left := maybe_OrElseTerm(value, build_Text(rt.ASCII("")))
-	right := maybe_OrElseTerm(sequence_LastTerm(operands), left)
+	var maybe maybe_MaybeOfTerm
+	if rt.IsEmpty(operands) {
+		maybe = maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_None}
+	} else {
+		maybe = maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_Some, value: rt.Head(operands)}
+	}
+	value := core_Literal(&core_Literal_TextLiteral{rt.ASCII("")})
+	sort_2 := coreTypes_Type(&coreTypes_Type_Text{})
+	form := core_Form(&core_Form_Literal{value})
+	fallback := &core_Term{form, sort_2}
+	var left *core_Term
+	if maybe.tag == maybe_MaybeOfTerm_Some {
+		value_2 := maybe.value
+		left = value_2
+	} else {
+		left = fallback
+	}
+	position := int64(rt.Len(operands))
+	var maybe_2 maybe_MaybeOfTerm
+	if rt.NumberSame(rt.Modulo(rt.Convert[float64](position), 1.0), 0.0) && (position >= int64(1)) && (position <= int64(rt.Len(operands))) {
+		maybe_2 = maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_Some, value: rt.At(operands, rt.Offset[int64](position, 1.0))}
+	} else {
+		maybe_2 = maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_None}
+	}
+	var right *core_Term
+	if maybe_2.tag == maybe_MaybeOfTerm_Some {
+		value_3 := maybe_2.value
+		right = value_3
+	} else {
+		right = left
+	}
 	switch operation.(type) {
 	case *expressions_Operation_Arithmetic, *expressions_Operation_WordArithmetic:
 		var operator operator_Arithmetic
@@ -25,42 +52,113 @@ func lowerOperations_Compute(program *program_Program, operation expressions_Ope
 		} else {
 			operator = operation.(*expressions_Operation_WordArithmetic).operator
 		}
-		return flang_ApplyFunctionFromPrimitiveToTerm(direct, primitives_Primitive{tag: primitives_Primitive_Arithmetic, operator: operator})
+		argument := primitives_Primitive{tag: primitives_Primitive_Arithmetic, operator: operator}
+		form_2 := core_Form(&core_Form_Primitive{argument, operands})
+		return &core_Term{form_2, sort}
 	case *expressions_Operation_Percent:
-		return flang_ApplyFunctionFromPrimitiveToTerm(direct, primitives_Primitive{tag: primitives_Primitive_Percent})
+		argument_2 := primitives_Primitive{tag: primitives_Primitive_Percent}
+		form_3 := core_Form(&core_Form_Primitive{argument_2, operands})
+		return &core_Term{form_3, sort}
 	case *expressions_Operation_Order:
 		operator_2 := operation.(*expressions_Operation_Order).operator
-		return flang_ApplyFunctionFromPrimitiveToTerm(direct, primitives_Primitive{tag: primitives_Primitive_Order, operator_2: operator_2})
+		argument_3 := primitives_Primitive{tag: primitives_Primitive_Order, operator_3: operator_2}
+		form_4 := core_Form(&core_Form_Primitive{argument_3, operands})
+		return &core_Term{form_4, sort}
 	case *expressions_Operation_Equal:
 		return lowerEquality_Equal(left, right)
 	case *expressions_Operation_Not:
-		return build_Not(left)
-	case *expressions_Operation_WideTimes:
-		product := primitives_Primitive{tag: primitives_Primitive_Arithmetic, operator: operator_Arithmetic_Times}
-		items := rt.ListOf(primitives_Primitive{tag: primitives_Primitive_HighProduct}, product)
-		mapped := rt.Room[*core_Term](float64(items.Len()))
-		for _, half := range items.Items() {
-			mapped = mapped.Push(build_Primitive(half, operands, left.type_))
+		subject := left.form
+		holds := (rt.Is[*core_Form_Primitive](subject)) && (subject.(*core_Form_Primitive).primitive.tag == primitives_Primitive_Not)
+		if holds {
+			operands_2 := subject.(*core_Form_Primitive).operands
+			holds = !rt.IsEmpty(operands_2)
 		}
-		return build_Construct(erase_ShapeKey(program, sort, 1.0), mapped, sort)
+		if holds {
+			operands_3 := subject.(*core_Form_Primitive).operands
+			return rt.Head(operands_3)
+		}
+		primitive := primitives_Primitive{tag: primitives_Primitive_Not}
+		operands_4 := rt.ListOf(left)
+		sort_3 := coreTypes_Type(&coreTypes_Type_Boolean{})
+		form_5 := core_Form(&core_Form_Primitive{primitive, operands_4})
+		return &core_Term{form_5, sort_3}
+	case *expressions_Operation_WideTimes:
+		product := operator_Arithmetic_Times
+		product_2 := primitives_Primitive{tag: primitives_Primitive_Arithmetic, operator: product}
+		items := rt.ListOf(primitives_Primitive{tag: primitives_Primitive_HighProduct}, product_2)
+		mapped := rt.Room[*core_Term](float64(rt.Len(items)))
+		mapped_2 := rt.Open(mapped)
+		for _, half := range rt.Items(items) {
+			sort_4 := left.type_
+			form_6 := core_Form(&core_Form_Primitive{half, operands})
+			mapped_2 = rt.Push(mapped_2, &core_Term{form_6, sort_4}, float64(rt.Len(items)))
+		}
+		halves := rt.Close(mapped_2, mapped)
+		var shape rt.Text
+		if (rt.Is[*coreTypes_Type_Data](sort)) && (rt.Is[*coreTypes_Origin_Declared](sort.(*coreTypes_Type_Data).origin)) {
+			id := sort.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Declared).id
+			value_4 := program.declarations
+			rt.NeedPosition(rt.Len(value_4), id, 1.0, "program.flang:88:3 item")
+			value_5 := rt.At(value_4, rt.Offset(id, 1.0)).shapes
+			rt.NeedWholePosition(rt.Len(value_5), int64(1), 1.0, "erase.flang:88:8 item")
+			shape = (*rt.AtSlot(value_5, rt.Offset[int64](int64(1), 1.0))).name
+		} else {
+			shape = rt.ASCII("")
+		}
+		form_7 := core_Form(&core_Form_Construct{shape, halves})
+		return &core_Term{form_7, sort}
 	case *expressions_Operation_Bitwise:
 		operator_3 := operation.(*expressions_Operation_Bitwise).operator
-		return flang_ApplyFunctionFromPrimitiveToTerm(direct, primitives_Primitive{tag: primitives_Primitive_Bitwise, operator_3: operator_3})
+		argument_4 := primitives_Primitive{tag: primitives_Primitive_Bitwise, operator_4: operator_3}
+		form_8 := core_Form(&core_Form_Primitive{argument_4, operands})
+		return &core_Term{form_8, sort}
 	case *expressions_Operation_BitNot:
-		return flang_ApplyFunctionFromPrimitiveToTerm(direct, primitives_Primitive{tag: primitives_Primitive_BitNot})
+		argument_5 := primitives_Primitive{tag: primitives_Primitive_BitNot}
+		form_9 := core_Form(&core_Form_Primitive{argument_5, operands})
+		return &core_Term{form_9, sort}
 	case *expressions_Operation_Shift:
 		operator_4 := operation.(*expressions_Operation_Shift).operator
-		return flang_ApplyFunctionFromPrimitiveToTerm(direct, primitives_Primitive{tag: primitives_Primitive_Shift, operator_4: operator_4})
+		argument_6 := primitives_Primitive{tag: primitives_Primitive_Shift, operator_5: operator_4}
+		form_10 := core_Form(&core_Form_Primitive{argument_6, operands})
+		return &core_Term{form_10, sort}
 	case *expressions_Operation_ToWord, *expressions_Operation_WordToNumber:
-		return flang_ApplyFunctionFromPrimitiveToTerm(direct, primitives_Primitive{tag: primitives_Primitive_Convert})
+		argument_7 := primitives_Primitive{tag: primitives_Primitive_Convert}
+		form_11 := core_Form(&core_Form_Primitive{argument_7, operands})
+		return &core_Term{form_11, sort}
 	case *expressions_Operation_Length:
-		return flang_ApplyFunctionFromPrimitiveToTerm(direct, primitives_Primitive{tag: primitives_Primitive_Length})
+		argument_8 := primitives_Primitive{tag: primitives_Primitive_Length}
+		form_12 := core_Form(&core_Form_Primitive{argument_8, operands})
+		return &core_Term{form_12, sort}
 	case *expressions_Operation_IsEmpty:
-		return build_IsEmpty(left)
+		primitive_2 := primitives_Primitive{tag: primitives_Primitive_IsEmpty}
+		operands_5 := rt.ListOf(left)
+		sort_5 := coreTypes_Type(&coreTypes_Type_Boolean{})
+		form_13 := core_Form(&core_Form_Primitive{primitive_2, operands_5})
+		return &core_Term{form_13, sort_5}
 	case *expressions_Operation_Head:
-		return build_Head(left)
+		primitive_3 := primitives_Primitive{tag: primitives_Primitive_Head}
+		operands_6 := rt.ListOf(left)
+		subject_2 := left.type_
+		var sort_6 coreTypes_Type
+		if (rt.Is[*coreTypes_Type_List](subject_2)) || (rt.Is[*coreTypes_Type_Builder](subject_2)) {
+			var element coreTypes_Type
+			if rt.Is[*coreTypes_Type_List](subject_2) {
+				element = subject_2.(*coreTypes_Type_List).element
+			} else {
+				element = subject_2.(*coreTypes_Type_Builder).element
+			}
+			sort_6 = element
+		} else {
+			sort_6 = subject_2
+		}
+		form_14 := core_Form(&core_Form_Primitive{primitive_3, operands_6})
+		return &core_Term{form_14, sort_6}
 	case *expressions_Operation_Tail:
-		return build_Tail(left)
+		primitive_4 := primitives_Primitive{tag: primitives_Primitive_Tail}
+		operands_7 := rt.ListOf(left)
+		sort_7 := left.type_
+		form_15 := core_Form(&core_Form_Primitive{primitive_4, operands_7})
+		return &core_Term{form_15, sort_7}
 	case *expressions_Operation_Item, *expressions_Operation_Char:
 		var base float64
 		if rt.Is[*expressions_Operation_Item](operation) {
@@ -68,101 +166,280 @@ func lowerOperations_Compute(program *program_Program, operation expressions_Ope
 		} else {
 			base = operation.(*expressions_Operation_Char).base
 		}
-		return build_Primitive(primitives_Primitive{tag: primitives_Primitive_Item}, rt.ListOf(right, left, build_Number(base)), sort)
+		primitive_5 := primitives_Primitive{tag: primitives_Primitive_Item}
+		value_6 := core_Literal(&core_Literal_NumberLiteral{base})
+		sort_8 := coreTypes_Type(&coreTypes_Type_Number{})
+		form_16 := core_Form(&core_Form_Literal{value_6})
+		operands_8 := rt.ListOf(right, left, &core_Term{form_16, sort_8})
+		form_17 := core_Form(&core_Form_Primitive{primitive_5, operands_8})
+		return &core_Term{form_17, sort}
 	case *expressions_Operation_Add:
-		return build_Primitive(primitives_Primitive{tag: primitives_Primitive_Add}, rt.ListOf(right, left), sort)
+		primitive_6 := primitives_Primitive{tag: primitives_Primitive_Add}
+		operands_9 := rt.ListOf(right, left)
+		form_18 := core_Form(&core_Form_Primitive{primitive_6, operands_9})
+		return &core_Term{form_18, sort}
 	case *expressions_Operation_Prepend:
-		return build_Primitive(primitives_Primitive{tag: primitives_Primitive_Prepend}, rt.ListOf(right, left), sort)
+		primitive_7 := primitives_Primitive{tag: primitives_Primitive_Prepend}
+		operands_10 := rt.ListOf(right, left)
+		form_19 := core_Form(&core_Form_Primitive{primitive_7, operands_10})
+		return &core_Term{form_19, sort}
 	default:
-		holds := rt.Is[*expressions_Operation_Contains](operation)
-		if holds {
-			subject := left.type_
-			holds = rt.Is[*coreTypes_Type_List](subject)
+		holds_2 := rt.Is[*expressions_Operation_Contains](operation)
+		if holds_2 {
+			subject_3 := left.type_
+			holds_2 = rt.Is[*coreTypes_Type_List](subject_3)
 		}
-		if holds {
+		if holds_2 {
 			return lowerEquality_Member(left, right)
 		}
 		switch operation.(type) {
 		case *expressions_Operation_Contains:
-			return flang_ApplyFunctionFromPrimitiveToTerm(direct, primitives_Primitive{tag: primitives_Primitive_Contains})
+			argument_9 := primitives_Primitive{tag: primitives_Primitive_Contains}
+			form_20 := core_Form(&core_Form_Primitive{argument_9, operands})
+			return &core_Term{form_20, sort}
 		case *expressions_Operation_IsSorted:
-			return flang_ApplyFunctionFromPrimitiveToTerm(direct, primitives_Primitive{tag: primitives_Primitive_IsSorted})
+			argument_10 := primitives_Primitive{tag: primitives_Primitive_IsSorted}
+			form_21 := core_Form(&core_Form_Primitive{argument_10, operands})
+			return &core_Term{form_21, sort}
 		case *expressions_Operation_Substring:
 			base_2 := operation.(*expressions_Operation_Substring).base
-			return build_Primitive(primitives_Primitive{tag: primitives_Primitive_Substring}, operands.Add(build_Number(base_2)), sort)
+			primitive_8 := primitives_Primitive{tag: primitives_Primitive_Substring}
+			value_7 := core_Literal(&core_Literal_NumberLiteral{base_2})
+			sort_9 := coreTypes_Type(&coreTypes_Type_Number{})
+			form_22 := core_Form(&core_Form_Literal{value_7})
+			operands_11 := rt.Add(operands, &core_Term{form_22, sort_9})
+			form_23 := core_Form(&core_Form_Primitive{primitive_8, operands_11})
+			return &core_Term{form_23, sort}
 		case *expressions_Operation_BeginsWith:
-			return flang_ApplyFunctionFromPrimitiveToTerm(direct, primitives_Primitive{tag: primitives_Primitive_BeginsWith})
+			argument_11 := primitives_Primitive{tag: primitives_Primitive_BeginsWith}
+			form_24 := core_Form(&core_Form_Primitive{argument_11, operands})
+			return &core_Term{form_24, sort}
 		case *expressions_Operation_Concat:
-			if float64(operands.Len()) <= 1.0 {
+			if int64(rt.Len(operands)) <= int64(1) {
 				return left
 			}
-			return flang_ApplyFunctionFromPrimitiveToTerm(direct, primitives_Primitive{tag: primitives_Primitive_Concat})
+			argument_12 := primitives_Primitive{tag: primitives_Primitive_Concat}
+			form_25 := core_Form(&core_Form_Primitive{argument_12, operands})
+			return &core_Term{form_25, sort}
 		case *expressions_Operation_Join:
-			return flang_ApplyFunctionFromPrimitiveToTerm(direct, primitives_Primitive{tag: primitives_Primitive_Join})
+			argument_13 := primitives_Primitive{tag: primitives_Primitive_Join}
+			form_26 := core_Form(&core_Form_Primitive{argument_13, operands})
+			return &core_Term{form_26, sort}
 		case *expressions_Operation_Split:
-			return flang_ApplyFunctionFromPrimitiveToTerm(direct, primitives_Primitive{tag: primitives_Primitive_Split})
+			argument_14 := primitives_Primitive{tag: primitives_Primitive_Split}
+			form_27 := core_Form(&core_Form_Primitive{argument_14, operands})
+			return &core_Term{form_27, sort}
 		case *expressions_Operation_Decompose:
-			return flang_ApplyFunctionFromPrimitiveToTerm(direct, primitives_Primitive{tag: primitives_Primitive_Decompose})
+			argument_15 := primitives_Primitive{tag: primitives_Primitive_Decompose}
+			form_28 := core_Form(&core_Form_Primitive{argument_15, operands})
+			return &core_Term{form_28, sort}
 		case *expressions_Operation_CharacterCode:
-			return flang_ApplyFunctionFromPrimitiveToTerm(direct, primitives_Primitive{tag: primitives_Primitive_Code})
+			argument_16 := primitives_Primitive{tag: primitives_Primitive_Code}
+			form_29 := core_Form(&core_Form_Primitive{argument_16, operands})
+			return &core_Term{form_29, sort}
 		case *expressions_Operation_CharacterByCode:
-			return flang_ApplyFunctionFromPrimitiveToTerm(direct, primitives_Primitive{tag: primitives_Primitive_FromCode})
+			argument_17 := primitives_Primitive{tag: primitives_Primitive_FromCode}
+			form_30 := core_Form(&core_Form_Primitive{argument_17, operands})
+			return &core_Term{form_30, sort}
 		case *expressions_Operation_ToNumber:
-			return flang_ApplyFunctionFromPrimitiveToTerm(direct, primitives_Primitive{tag: primitives_Primitive_ToNumber})
+			argument_18 := primitives_Primitive{tag: primitives_Primitive_ToNumber}
+			form_31 := core_Form(&core_Form_Primitive{argument_18, operands})
+			return &core_Term{form_31, sort}
 		case *expressions_Operation_ToNumberOrFailure:
-			return lowerOperations_NumberOutcome(program, left, sort)
+			sort_10 := coreTypes_Type(&coreTypes_Type_Text{})
+			fault := rt.WordMinus(int64(0), int64(2))
+			fault_2 := core_Local{rt.Convert[float64](fault), rt.ASCII("fault"), sort_10}
+			primitive_9 := primitives_Primitive{tag: primitives_Primitive_ToNumber}
+			operands_12 := rt.ListOf(left)
+			sort_11 := coreTypes_Type(&coreTypes_Type_Number{})
+			form_32 := core_Form(&core_Form_Primitive{primitive_9, operands_12})
+			value_8 := &core_Term{form_32, sort_11}
+			var shape_2 rt.Text
+			if (rt.Is[*coreTypes_Type_Data](sort)) && (rt.Is[*coreTypes_Origin_Declared](sort.(*coreTypes_Type_Data).origin)) {
+				id_2 := sort.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Declared).id
+				value_9 := program.declarations
+				rt.NeedPosition(rt.Len(value_9), id_2, 1.0, "program.flang:88:3 item")
+				value_10 := rt.At(value_9, rt.Offset(id_2, 1.0)).shapes
+				rt.NeedWholePosition(rt.Len(value_10), int64(1), 1.0, "erase.flang:88:8 item")
+				shape_2 = (*rt.AtSlot(value_10, rt.Offset[int64](int64(1), 1.0))).name
+			} else {
+				shape_2 = rt.ASCII("")
+			}
+			fields := rt.ListOf(value_8)
+			form_33 := core_Form(&core_Form_Construct{shape_2, fields})
+			parsed := &core_Term{form_33, sort}
+			value_11 := rt.ASCII("FLANG_BUILTIN_ARGS")
+			value_12 := core_Literal(&core_Literal_TextLiteral{value_11})
+			sort_12 := coreTypes_Type(&coreTypes_Type_Text{})
+			form_34 := core_Form(&core_Form_Literal{value_12})
+			form_35 := core_Form(&core_Form_Read{rt.Convert[float64](fault)})
+			reasons := rt.ListOf(&core_Term{form_34, sort_12}, &core_Term{form_35, sort_10})
+			var shape_3 rt.Text
+			if (rt.Is[*coreTypes_Type_Data](sort)) && (rt.Is[*coreTypes_Origin_Declared](sort.(*coreTypes_Type_Data).origin)) {
+				id_3 := sort.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Declared).id
+				value_13 := program.declarations
+				rt.NeedPosition(rt.Len(value_13), id_3, 1.0, "program.flang:88:3 item")
+				value_14 := rt.At(value_13, rt.Offset(id_3, 1.0)).shapes
+				rt.NeedWholePosition(rt.Len(value_14), int64(2), 1.0, "erase.flang:88:8 item")
+				shape_3 = (*rt.AtSlot(value_14, rt.Offset[int64](int64(2), 1.0))).name
+			} else {
+				shape_3 = rt.ASCII("")
+			}
+			form_36 := core_Form(&core_Form_Construct{shape_3, reasons})
+			refused := &core_Term{form_36, sort}
+			form_37 := core_Form(&core_Form_Read{rt.Convert[float64](fault)})
+			subject_4 := &core_Term{form_37, sort_10}
+			primitive_10 := primitives_Primitive{tag: primitives_Primitive_IsEmpty}
+			operands_13 := rt.ListOf(subject_4)
+			sort_13 := coreTypes_Type(&coreTypes_Type_Boolean{})
+			form_38 := core_Form(&core_Form_Primitive{primitive_10, operands_13})
+			outcome := build_If(&core_Term{form_38, sort_13}, parsed, refused)
+			primitive_11 := primitives_Primitive{tag: primitives_Primitive_NumeralFault}
+			operands_14 := rt.ListOf(left)
+			form_39 := core_Form(&core_Form_Primitive{primitive_11, operands_14})
+			found := &core_Term{form_39, sort_10}
+			form_40 := core_Form(&core_Form_Let{fault_2, found, outcome})
+			sort_14 := outcome.type_
+			return &core_Term{form_40, sort_14}
 		case *expressions_Operation_ToText:
-			return lowerOperations_TextOf(left)
+			subject_5 := left.type_
+			if (rt.Is[*coreTypes_Type_Data](subject_5)) && (rt.Is[*coreTypes_Origin_Optional](subject_5.(*coreTypes_Type_Data).origin)) {
+				sort_15 := coreTypes_Type(&coreTypes_Type_Null{})
+				value_15 := core_Literal(&core_Literal_Blank{})
+				form_41 := core_Form(&core_Form_Literal{value_15})
+				subject_6 := &core_Term{form_41, sort_15}
+				primitive_12 := primitives_Primitive{tag: primitives_Primitive_ToText}
+				operands_15 := rt.ListOf(subject_6)
+				sort_16 := coreTypes_Type(&coreTypes_Type_Text{})
+				form_42 := core_Form(&core_Form_Primitive{primitive_12, operands_15})
+				nullText := &core_Term{form_42, sort_16}
+				subject_7 := left.type_
+				var sort_17 coreTypes_Type
+				if (rt.Is[*coreTypes_Type_Data](subject_7)) && (rt.Is[*coreTypes_Origin_Optional](subject_7.(*coreTypes_Type_Data).origin)) {
+					inner := subject_7.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Optional).inner
+					sort_17 = inner
+				} else {
+					sort_17 = subject_7
+				}
+				form_43 := core_Form(&core_Form_Field{left, rt.ASCII("present"), 1.0})
+				subject_8 := &core_Term{form_43, sort_17}
+				var presentText *core_Term
+				if rt.Is[*coreTypes_Type_Text](sort_17) {
+					presentText = subject_8
+				} else if (rt.Is[*coreTypes_Type_List](sort_17)) || (rt.Is[*coreTypes_Type_Data](sort_17)) {
+					sort_18 := coreTypes_Type(&coreTypes_Type_Text{})
+					value_16 := core_Literal(&core_Literal_Blank{})
+					form_44 := core_Form(&core_Form_Literal{value_16})
+					presentText = &core_Term{form_44, sort_18}
+				} else {
+					primitive_13 := primitives_Primitive{tag: primitives_Primitive_ToText}
+					operands_16 := rt.ListOf(subject_8)
+					sort_19 := coreTypes_Type(&coreTypes_Type_Text{})
+					form_45 := core_Form(&core_Form_Primitive{primitive_13, operands_16})
+					presentText = &core_Term{form_45, sort_19}
+				}
+				form_46 := rt.ListOf(rt.ASCII("present"))
+				form_47 := core_Form(&core_Form_Is{left, form_46})
+				sort_20 := coreTypes_Type(&coreTypes_Type_Boolean{})
+				return build_If(&core_Term{form_47, sort_20}, presentText, nullText)
+			}
+			subject_9 := left.type_
+			if rt.Is[*coreTypes_Type_Text](subject_9) {
+				return left
+			}
+			if (rt.Is[*coreTypes_Type_List](subject_9)) || (rt.Is[*coreTypes_Type_Data](subject_9)) {
+				sort_21 := coreTypes_Type(&coreTypes_Type_Text{})
+				value_17 := core_Literal(&core_Literal_Blank{})
+				form_48 := core_Form(&core_Form_Literal{value_17})
+				return &core_Term{form_48, sort_21}
+			}
+			primitive_14 := primitives_Primitive{tag: primitives_Primitive_ToText}
+			operands_17 := rt.ListOf(left)
+			sort_22 := coreTypes_Type(&coreTypes_Type_Text{})
+			form_49 := core_Form(&core_Form_Primitive{primitive_14, operands_17})
+			return &core_Term{form_49, sort_22}
 		case *expressions_Operation_Hash:
-			return flang_ApplyFunctionFromPrimitiveToTerm(direct, primitives_Primitive{tag: primitives_Primitive_Hash})
+			argument_19 := primitives_Primitive{tag: primitives_Primitive_Hash}
+			form_50 := core_Form(&core_Form_Primitive{argument_19, operands})
+			return &core_Term{form_50, sort}
 		case *expressions_Operation_ReadOptional:
-			position := operation.(*expressions_Operation_ReadOptional).field
-			stored := lowerOperations_StoredField(program, left, position)
-			if flang_EqualType(stored.type_, sort) {
+			position_2 := operation.(*expressions_Operation_ReadOptional).field
+			shape_4 := erase_ShapeAt(program, left.type_, 1.0).shape
+			shape_5 := shape_4.key
+			value_18 := shape_4.fields
+			rt.NeedPosition(rt.Len(value_18), position_2, 1.0, "operation.flang:124:61 item")
+			sort_23 := (*rt.AtSlot(value_18, rt.Offset(position_2, 1.0))).type_
+			form_51 := core_Form(&core_Form_Field{left, shape_5, position_2})
+			stored := &core_Term{form_51, sort_23}
+			if flang_EqualType_2(sort_23, sort) {
 				return stored
 			}
-			return build_Unwrap(stored)
+			var sort_24 coreTypes_Type
+			if (rt.Is[*coreTypes_Type_Data](sort_23)) && (rt.Is[*coreTypes_Origin_Optional](sort_23.(*coreTypes_Type_Data).origin)) {
+				inner_2 := sort_23.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Optional).inner
+				sort_24 = inner_2
+			} else {
+				sort_24 = sort_23
+			}
+			form_52 := core_Form(&core_Form_Field{stored, rt.ASCII("present"), 1.0})
+			return &core_Term{form_52, sort_24}
 		case *expressions_Operation_Unwrap:
-			return build_Unwrap(left)
+			subject_10 := left.type_
+			var sort_25 coreTypes_Type
+			if (rt.Is[*coreTypes_Type_Data](subject_10)) && (rt.Is[*coreTypes_Origin_Optional](subject_10.(*coreTypes_Type_Data).origin)) {
+				inner_3 := subject_10.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Optional).inner
+				sort_25 = inner_3
+			} else {
+				sort_25 = subject_10
+			}
+			form_53 := core_Form(&core_Form_Field{left, rt.ASCII("present"), 1.0})
+			return &core_Term{form_53, sort_25}
 		case *expressions_Operation_Box:
 			return lowerWildcards_Box(left)
 		case *expressions_Operation_Unbox, *expressions_Operation_NoCase:
-			return build_Blank(sort)
+			value_19 := core_Literal(&core_Literal_Blank{})
+			form_54 := core_Form(&core_Form_Literal{value_19})
+			return &core_Term{form_54, sort}
 		default:
-			return build_Construct(rt.ASCII("present"), operands, sort)
+			form_55 := core_Form(&core_Form_Construct{rt.ASCII("present"), operands})
+			return &core_Term{form_55, sort}
 		}
 	}
 }
 
-// lowerOperations_Direct is «Direct», from operation.flang:115.
-func lowerOperations_Direct(call lowerOperations_Call, primitive primitives_Primitive) *core_Term {
-	return build_Primitive(primitive, call.operands, call.sort)
-}
-
-// lowerOperations_GreatestCount is «Greatest count», from operation.flang:218.
-func lowerOperations_GreatestCount(operator operator_Shift, sort coreTypes_Type) float64 {
-	isShift := (operator == operator_Shift_ShiftLeft) || (operator == operator_Shift_ShiftRight)
-	holds := rt.Is[*coreTypes_Type_Word](sort)
-	if holds {
-		holds = isShift
-	}
-	if holds {
-		word_2 := sort.(*coreTypes_Type_Word).word
-		return word_2.bits - 1.0
-	}
-	return rt.Divide(1.0, 0.0)
-}
-
-// lowerOperations_Guard is «Guard», from operation.flang:202.
-func lowerOperations_Guard(primitive primitives_Primitive, operands rt.List[*core_Term], label rt.Text) rt.List[*core_Term] {
-	return rt.ListOf(build_Effect(primitive, operands.Add(build_Label(label))))
-}
-
 // lowerOperations_Guards is «Guards», from operation.flang:164.
 func lowerOperations_Guards(program *program_Program, operation expressions_Operation, operands rt.List[*core_Term], label rt.Text, sort coreTypes_Type) rt.List[*core_Term] {
-	value := sequence_FirstTerm(operands)
-	left := maybe_OrElseTerm(value, build_Text(rt.ASCII("")))
-	right := maybe_OrElseTerm(sequence_LastTerm(operands), left)
+	var maybe maybe_MaybeOfTerm
+	if rt.IsEmpty(operands) {
+		maybe = maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_None}
+	} else {
+		maybe = maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_Some, value: rt.Head(operands)}
+	}
+	value := core_Literal(&core_Literal_TextLiteral{rt.ASCII("")})
+	sort_2 := coreTypes_Type(&coreTypes_Type_Text{})
+	form := core_Form(&core_Form_Literal{value})
+	fallback := &core_Term{form, sort_2}
+	var left *core_Term
+	if maybe.tag == maybe_MaybeOfTerm_Some {
+		value_2 := maybe.value
+		left = value_2
+	} else {
+		left = fallback
+	}
+	position := int64(rt.Len(operands))
+	var maybe_2 maybe_MaybeOfTerm
+	if rt.NumberSame(rt.Modulo(rt.Convert[float64](position), 1.0), 0.0) && (position >= int64(1)) && (position <= int64(rt.Len(operands))) {
+		maybe_2 = maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_Some, value: rt.At(operands, rt.Offset[int64](position, 1.0))}
+	} else {
+		maybe_2 = maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_None}
+	}
+	var right *core_Term
+	if maybe_2.tag == maybe_MaybeOfTerm_Some {
+		value_3 := maybe_2.value
+		right = value_3
+	} else {
+		right = left
+	}
 	switch operation.(type) {
 	case *expressions_Operation_Head:
 		return lowerOperations_NotEmpty(left, rt.ASCII("there is no head of an empty list"), label)
@@ -179,177 +456,340 @@ func lowerOperations_Guards(program *program_Program, operation expressions_Oper
 		} else {
 			base = operation.(*expressions_Operation_Char).base
 		}
-		return lowerOperations_Guard(primitives_Primitive{tag: primitives_Primitive_NeedItem}, rt.ListOf(right, left, build_Number(base)), label)
+		primitive := primitives_Primitive{tag: primitives_Primitive_NeedItem}
+		value_4 := core_Literal(&core_Literal_NumberLiteral{base})
+		sort_3 := coreTypes_Type(&coreTypes_Type_Number{})
+		form_2 := core_Form(&core_Form_Literal{value_4})
+		operands_2 := rt.ListOf(right, left, &core_Term{form_2, sort_3})
+		value_5 := core_Literal(&core_Literal_LabelLiteral{label})
+		sort_4 := coreTypes_Type(&coreTypes_Type_Label{})
+		form_3 := core_Form(&core_Form_Literal{value_5})
+		operands_3 := rt.Add(operands_2, &core_Term{form_3, sort_4})
+		sort_5 := coreTypes_Type(&coreTypes_Type_Null{})
+		form_4 := core_Form(&core_Form_Primitive{primitive, operands_3})
+		return rt.ListOf(&core_Term{form_4, sort_5})
 	case *expressions_Operation_Substring:
 		base_2 := operation.(*expressions_Operation_Substring).base
-		return lowerOperations_Guard(primitives_Primitive{tag: primitives_Primitive_NeedSubstring}, operands.Add(build_Number(base_2)), label)
+		primitive_2 := primitives_Primitive{tag: primitives_Primitive_NeedSubstring}
+		value_6 := core_Literal(&core_Literal_NumberLiteral{base_2})
+		sort_6 := coreTypes_Type(&coreTypes_Type_Number{})
+		form_5 := core_Form(&core_Form_Literal{value_6})
+		operands_4 := rt.Add(operands, &core_Term{form_5, sort_6})
+		value_7 := core_Literal(&core_Literal_LabelLiteral{label})
+		sort_7 := coreTypes_Type(&coreTypes_Type_Label{})
+		form_6 := core_Form(&core_Form_Literal{value_7})
+		operands_5 := rt.Add(operands_4, &core_Term{form_6, sort_7})
+		sort_8 := coreTypes_Type(&coreTypes_Type_Null{})
+		form_7 := core_Form(&core_Form_Primitive{primitive_2, operands_5})
+		return rt.ListOf(&core_Term{form_7, sort_8})
 	case *expressions_Operation_ToNumber:
-		return lowerOperations_Guard(primitives_Primitive{tag: primitives_Primitive_NeedNumeral}, operands, label)
+		primitive_3 := primitives_Primitive{tag: primitives_Primitive_NeedNumeral}
+		value_8 := core_Literal(&core_Literal_LabelLiteral{label})
+		sort_9 := coreTypes_Type(&coreTypes_Type_Label{})
+		form_8 := core_Form(&core_Form_Literal{value_8})
+		operands_6 := rt.Add(operands, &core_Term{form_8, sort_9})
+		sort_10 := coreTypes_Type(&coreTypes_Type_Null{})
+		form_9 := core_Form(&core_Form_Primitive{primitive_3, operands_6})
+		return rt.ListOf(&core_Term{form_9, sort_10})
 	case *expressions_Operation_CharacterByCode:
-		return lowerOperations_Guard(primitives_Primitive{tag: primitives_Primitive_NeedCode}, operands, label)
+		primitive_4 := primitives_Primitive{tag: primitives_Primitive_NeedCode}
+		value_9 := core_Literal(&core_Literal_LabelLiteral{label})
+		sort_11 := coreTypes_Type(&coreTypes_Type_Label{})
+		form_10 := core_Form(&core_Form_Literal{value_9})
+		operands_7 := rt.Add(operands, &core_Term{form_10, sort_11})
+		sort_12 := coreTypes_Type(&coreTypes_Type_Null{})
+		form_11 := core_Form(&core_Form_Primitive{primitive_4, operands_7})
+		return rt.ListOf(&core_Term{form_11, sort_12})
 	case *expressions_Operation_WordArithmetic:
 		operator := operation.(*expressions_Operation_WordArithmetic).operator
-		return lowerOperations_Guard(primitives_Primitive{tag: primitives_Primitive_NeedWord, operator_5: operator}, operands, label)
+		primitive_5 := primitives_Primitive{tag: primitives_Primitive_NeedWord, operator_6: operator}
+		value_10 := core_Literal(&core_Literal_LabelLiteral{label})
+		sort_13 := coreTypes_Type(&coreTypes_Type_Label{})
+		form_12 := core_Form(&core_Form_Literal{value_10})
+		operands_8 := rt.Add(operands, &core_Term{form_12, sort_13})
+		sort_14 := coreTypes_Type(&coreTypes_Type_Null{})
+		form_13 := core_Form(&core_Form_Primitive{primitive_5, operands_8})
+		return rt.ListOf(&core_Term{form_13, sort_14})
 	case *expressions_Operation_ToWord, *expressions_Operation_WordToNumber:
-		return lowerOperations_Guard(primitives_Primitive{tag: primitives_Primitive_NeedConversion}, rt.ListOf(left, build_Blank(sort)), label)
+		primitive_6 := primitives_Primitive{tag: primitives_Primitive_NeedConversion}
+		value_11 := core_Literal(&core_Literal_Blank{})
+		form_14 := core_Form(&core_Form_Literal{value_11})
+		operands_9 := rt.ListOf(left, &core_Term{form_14, sort})
+		value_12 := core_Literal(&core_Literal_LabelLiteral{label})
+		sort_15 := coreTypes_Type(&coreTypes_Type_Label{})
+		form_15 := core_Form(&core_Form_Literal{value_12})
+		operands_10 := rt.Add(operands_9, &core_Term{form_15, sort_15})
+		sort_16 := coreTypes_Type(&coreTypes_Type_Null{})
+		form_16 := core_Form(&core_Form_Primitive{primitive_6, operands_10})
+		return rt.ListOf(&core_Term{form_16, sort_16})
 	case *expressions_Operation_Shift:
 		operator_2 := operation.(*expressions_Operation_Shift).operator
-		greatest := lowerOperations_GreatestCount(operator_2, sort)
-		return lowerOperations_Guard(primitives_Primitive{tag: primitives_Primitive_NeedCount}, rt.ListOf(right, build_Number(greatest)), label)
+		isShift := (operator_2 == operator_Shift_ShiftLeft) || (operator_2 == operator_Shift_ShiftRight)
+		var greatest float64
+		holds := rt.Is[*coreTypes_Type_Word](sort)
+		if holds {
+			holds = isShift
+		}
+		if holds {
+			word_2 := sort.(*coreTypes_Type_Word).word
+			greatest = word_2.bits - 1.0
+		} else {
+			greatest = rt.Divide(1.0, 0.0)
+		}
+		primitive_7 := primitives_Primitive{tag: primitives_Primitive_NeedCount}
+		value_13 := core_Literal(&core_Literal_NumberLiteral{greatest})
+		sort_17 := coreTypes_Type(&coreTypes_Type_Number{})
+		form_17 := core_Form(&core_Form_Literal{value_13})
+		operands_11 := rt.ListOf(right, &core_Term{form_17, sort_17})
+		value_14 := core_Literal(&core_Literal_LabelLiteral{label})
+		sort_18 := coreTypes_Type(&coreTypes_Type_Label{})
+		form_18 := core_Form(&core_Form_Literal{value_14})
+		operands_12 := rt.Add(operands_11, &core_Term{form_18, sort_18})
+		sort_19 := coreTypes_Type(&coreTypes_Type_Null{})
+		form_19 := core_Form(&core_Form_Primitive{primitive_7, operands_12})
+		return rt.ListOf(&core_Term{form_19, sort_19})
 	case *expressions_Operation_ReadOptional:
-		position := operation.(*expressions_Operation_ReadOptional).field
-		stored := lowerOperations_StoredField(program, left, position)
-		value_2 := erase_ShapeAt(program, left.type_, 1.0).shape.fields
-		value_2.NeedItem(position, 1.0, "operation.flang:190:24 item")
-		name := value_2.Item(position, 1.0).name
-		isThere := build_Not(build_Is(stored, rt.ASCII("absent")))
-		there := build_Need(isThere, rt.ASCII("FLANG_UNKNOWN_NAME"), rt.Concat(rt.ASCII("the field "), name, rt.ASCII(" is absent")), label)
-		if flang_EqualType(stored.type_, sort) {
+		position_2 := operation.(*expressions_Operation_ReadOptional).field
+		shape := erase_ShapeAt(program, left.type_, 1.0).shape
+		shape_2 := shape.key
+		value_15 := shape.fields
+		rt.NeedPosition(rt.Len(value_15), position_2, 1.0, "operation.flang:124:61 item")
+		sort_20 := (*rt.AtSlot(value_15, rt.Offset(position_2, 1.0))).type_
+		form_20 := core_Form(&core_Form_Field{left, shape_2, position_2})
+		stored := &core_Term{form_20, sort_20}
+		value_16 := erase_ShapeAt(program, left.type_, 1.0).shape.fields
+		rt.NeedPosition(rt.Len(value_16), position_2, 1.0, "operation.flang:190:24 item")
+		name := (*rt.AtSlot(value_16, rt.Offset(position_2, 1.0))).name
+		form_21 := rt.ListOf(rt.ASCII("absent"))
+		form_22 := core_Form(&core_Form_Is{stored, form_21})
+		sort_21 := coreTypes_Type(&coreTypes_Type_Boolean{})
+		condition := &core_Term{form_22, sort_21}
+		primitive_8 := primitives_Primitive{tag: primitives_Primitive_Not}
+		operands_13 := rt.ListOf(condition)
+		sort_22 := coreTypes_Type(&coreTypes_Type_Boolean{})
+		form_23 := core_Form(&core_Form_Primitive{primitive_8, operands_13})
+		isThere := &core_Term{form_23, sort_22}
+		code := rt.ASCII("FLANG_UNKNOWN_NAME")
+		message := rt.Concat(rt.ASCII("the field "), name, rt.ASCII(" is absent"))
+		primitive_9 := primitives_Primitive{tag: primitives_Primitive_Need}
+		value_17 := core_Literal(&core_Literal_LabelLiteral{code})
+		sort_23 := coreTypes_Type(&coreTypes_Type_Label{})
+		form_24 := core_Form(&core_Form_Literal{value_17})
+		value_18 := core_Literal(&core_Literal_LabelLiteral{message})
+		sort_24 := coreTypes_Type(&coreTypes_Type_Label{})
+		form_25 := core_Form(&core_Form_Literal{value_18})
+		value_19 := core_Literal(&core_Literal_LabelLiteral{label})
+		sort_25 := coreTypes_Type(&coreTypes_Type_Label{})
+		form_26 := core_Form(&core_Form_Literal{value_19})
+		operands_14 := rt.ListOf(isThere, &core_Term{form_24, sort_23}, &core_Term{form_25, sort_24}, &core_Term{form_26, sort_25})
+		sort_26 := coreTypes_Type(&coreTypes_Type_Null{})
+		form_27 := core_Form(&core_Form_Primitive{primitive_9, operands_14})
+		there := &core_Term{form_27, sort_26}
+		if flang_EqualType_2(sort_20, sort) {
 			return rt.ListOf(there)
 		}
 		return rt.ListOf(there, lowerOperations_NotNull(stored, rt.Concat(rt.ASCII("the field "), name), label))
 	case *expressions_Operation_Unwrap:
 		return rt.ListOf(lowerOperations_NotNull(left, rt.ASCII("the value"), label))
 	case *expressions_Operation_ToText:
-		var holds *core_Term
-		if !coreTypes_IsOptional(left.type_) {
-			holds = lowerOperations_IsScalar(left)
+		var holds_2 *core_Term
+		subject := left.type_
+		if !((rt.Is[*coreTypes_Type_Data](subject)) && (rt.Is[*coreTypes_Origin_Optional](subject.(*coreTypes_Type_Data).origin))) {
+			subject_2 := left.type_
+			if rt.Is[*coreTypes_Type_Wire](subject_2) {
+				primitive_10 := primitives_Primitive{tag: primitives_Primitive_WireIsScalar}
+				operands_15 := rt.ListOf(left)
+				sort_27 := coreTypes_Type(&coreTypes_Type_Boolean{})
+				form_28 := core_Form(&core_Form_Primitive{primitive_10, operands_15})
+				holds_2 = &core_Term{form_28, sort_27}
+			} else if (rt.Is[*coreTypes_Type_List](subject_2)) || (rt.Is[*coreTypes_Type_Data](subject_2)) {
+				value_20 := core_Literal(&core_Literal_BooleanLiteral{false})
+				sort_28 := coreTypes_Type(&coreTypes_Type_Boolean{})
+				form_29 := core_Form(&core_Form_Literal{value_20})
+				holds_2 = &core_Term{form_29, sort_28}
+			} else {
+				value_21 := core_Literal(&core_Literal_BooleanLiteral{true})
+				sort_29 := coreTypes_Type(&coreTypes_Type_Boolean{})
+				form_30 := core_Form(&core_Form_Literal{value_21})
+				holds_2 = &core_Term{form_30, sort_29}
+			}
 		} else {
-			value_3 := build_Is(left, rt.ASCII("null"))
-			holds = build_Either(value_3, lowerOperations_IsScalar(build_Unwrap(left)))
+			form_31 := rt.ListOf(rt.ASCII("null"))
+			form_32 := core_Form(&core_Form_Is{left, form_31})
+			sort_30 := coreTypes_Type(&coreTypes_Type_Boolean{})
+			subject_3 := left.type_
+			var sort_31 coreTypes_Type
+			if (rt.Is[*coreTypes_Type_Data](subject_3)) && (rt.Is[*coreTypes_Origin_Optional](subject_3.(*coreTypes_Type_Data).origin)) {
+				inner := subject_3.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Optional).inner
+				sort_31 = inner
+			} else {
+				sort_31 = subject_3
+			}
+			form_33 := core_Form(&core_Form_Field{left, rt.ASCII("present"), 1.0})
+			subject_4 := &core_Term{form_33, sort_31}
+			var chosen *core_Term
+			if rt.Is[*coreTypes_Type_Wire](sort_31) {
+				primitive_11 := primitives_Primitive{tag: primitives_Primitive_WireIsScalar}
+				operands_16 := rt.ListOf(subject_4)
+				sort_32 := coreTypes_Type(&coreTypes_Type_Boolean{})
+				form_34 := core_Form(&core_Form_Primitive{primitive_11, operands_16})
+				chosen = &core_Term{form_34, sort_32}
+			} else if (rt.Is[*coreTypes_Type_List](sort_31)) || (rt.Is[*coreTypes_Type_Data](sort_31)) {
+				value_22 := core_Literal(&core_Literal_BooleanLiteral{false})
+				sort_33 := coreTypes_Type(&coreTypes_Type_Boolean{})
+				form_35 := core_Form(&core_Form_Literal{value_22})
+				chosen = &core_Term{form_35, sort_33}
+			} else {
+				value_23 := core_Literal(&core_Literal_BooleanLiteral{true})
+				sort_34 := coreTypes_Type(&coreTypes_Type_Boolean{})
+				form_36 := core_Form(&core_Form_Literal{value_23})
+				chosen = &core_Term{form_36, sort_34}
+			}
+			holds_2 = build_Either(&core_Term{form_32, sort_30}, chosen)
 		}
-		message := rt.ASCII("only a number, string, boolean or null has a text")
-		return rt.ListOf(build_Need(holds, rt.ASCII("FLANG_BUILTIN_ARGS"), message, label))
+		message_2 := rt.ASCII("only a number, string, boolean or null has a text")
+		code_2 := rt.ASCII("FLANG_BUILTIN_ARGS")
+		primitive_12 := primitives_Primitive{tag: primitives_Primitive_Need}
+		value_24 := core_Literal(&core_Literal_LabelLiteral{code_2})
+		sort_35 := coreTypes_Type(&coreTypes_Type_Label{})
+		form_37 := core_Form(&core_Form_Literal{value_24})
+		value_25 := core_Literal(&core_Literal_LabelLiteral{message_2})
+		sort_36 := coreTypes_Type(&coreTypes_Type_Label{})
+		form_38 := core_Form(&core_Form_Literal{value_25})
+		value_26 := core_Literal(&core_Literal_LabelLiteral{label})
+		sort_37 := coreTypes_Type(&coreTypes_Type_Label{})
+		form_39 := core_Form(&core_Form_Literal{value_26})
+		operands_17 := rt.ListOf(holds_2, &core_Term{form_37, sort_35}, &core_Term{form_38, sort_36}, &core_Term{form_39, sort_37})
+		sort_38 := coreTypes_Type(&coreTypes_Type_Null{})
+		form_40 := core_Form(&core_Form_Primitive{primitive_12, operands_17})
+		return rt.ListOf(&core_Term{form_40, sort_38})
 	default:
 		return rt.List[*core_Term]{}
 	}
 }
 
-// lowerOperations_IsScalar is «Is scalar», from operation.flang:156.
-func lowerOperations_IsScalar(subject *core_Term) *core_Term {
-	subject_2 := subject.type_
-	if rt.Is[*coreTypes_Type_Wire](subject_2) {
-		return build_Test(primitives_Primitive{tag: primitives_Primitive_WireIsScalar}, rt.ListOf(subject))
-	}
-	if (rt.Is[*coreTypes_Type_List](subject_2)) || (rt.Is[*coreTypes_Type_Data](subject_2)) {
-		return build_Boolean(false)
-	}
-	return build_Boolean(true)
-}
-
-// lowerOperations_NeedsNames is «Needs names», from operation.flang:44.
-func lowerOperations_NeedsNames(operation expressions_Operation, operands rt.List[*core_Term]) bool {
-	if (rt.Is[*expressions_Operation_Item](operation)) || (rt.Is[*expressions_Operation_Char](operation)) || (rt.Is[*expressions_Operation_Add](operation)) || (rt.Is[*expressions_Operation_Prepend](operation)) {
-		kept := rt.List[*core_Term]{}
-		for _, operand := range operands.Items() {
-			subject := operand.form
-			holds := rt.Is[*core_Form_Read](subject)
-			if !holds {
-				subject_2 := operand.form
-				holds = rt.Is[*core_Form_Literal](subject_2)
-			}
-			if holds {
-				kept = kept.Push(operand)
-			}
-		}
-		return kept.IsEmpty()
-	}
-	return (rt.Is[*expressions_Operation_WideTimes](operation)) || (rt.Is[*expressions_Operation_ToNumberOrFailure](operation)) || (rt.Is[*expressions_Operation_ToText](operation))
-}
-
 // lowerOperations_NotEmpty is «Not empty», from operation.flang:207.
 func lowerOperations_NotEmpty(subject *core_Term, message rt.Text, label rt.Text) rt.List[*core_Term] {
-	return rt.ListOf(build_Need(build_Not(build_IsEmpty(subject)), rt.ASCII("FLANG_BUILTIN_ARGS"), message, label))
+	primitive := primitives_Primitive{tag: primitives_Primitive_IsEmpty}
+	operands := rt.ListOf(subject)
+	sort := coreTypes_Type(&coreTypes_Type_Boolean{})
+	form := core_Form(&core_Form_Primitive{primitive, operands})
+	condition := &core_Term{form, sort}
+	primitive_2 := primitives_Primitive{tag: primitives_Primitive_Not}
+	operands_2 := rt.ListOf(condition)
+	sort_2 := coreTypes_Type(&coreTypes_Type_Boolean{})
+	form_2 := core_Form(&core_Form_Primitive{primitive_2, operands_2})
+	condition_2 := &core_Term{form_2, sort_2}
+	code := rt.ASCII("FLANG_BUILTIN_ARGS")
+	primitive_3 := primitives_Primitive{tag: primitives_Primitive_Need}
+	value := core_Literal(&core_Literal_LabelLiteral{code})
+	sort_3 := coreTypes_Type(&coreTypes_Type_Label{})
+	form_3 := core_Form(&core_Form_Literal{value})
+	value_2 := core_Literal(&core_Literal_LabelLiteral{message})
+	sort_4 := coreTypes_Type(&coreTypes_Type_Label{})
+	form_4 := core_Form(&core_Form_Literal{value_2})
+	value_3 := core_Literal(&core_Literal_LabelLiteral{label})
+	sort_5 := coreTypes_Type(&coreTypes_Type_Label{})
+	form_5 := core_Form(&core_Form_Literal{value_3})
+	operands_3 := rt.ListOf(condition_2, &core_Term{form_3, sort_3}, &core_Term{form_4, sort_4}, &core_Term{form_5, sort_5})
+	sort_6 := coreTypes_Type(&coreTypes_Type_Null{})
+	form_6 := core_Form(&core_Form_Primitive{primitive_3, operands_3})
+	return rt.ListOf(&core_Term{form_6, sort_6})
 }
 
 // lowerOperations_NotNull is «Not null», from operation.flang:212.
 func lowerOperations_NotNull(subject *core_Term, what rt.Text, label rt.Text) *core_Term {
-	value := build_Is(subject, rt.ASCII("present"))
-	return build_Need(value, rt.ASCII("FLANG_TYPE"), rt.Concat(what, rt.ASCII(" is null")), label)
-}
-
-// lowerOperations_NumberOutcome is «Number outcome», from operation.flang:126.
-func lowerOperations_NumberOutcome(program *program_Program, numeral *core_Term, sort coreTypes_Type) *core_Term {
-	fault := build_Temporary(2.0, rt.ASCII("fault"), coreTypes_Type(&coreTypes_Type_Text{}))
-	value := build_Primitive(primitives_Primitive{tag: primitives_Primitive_ToNumber}, rt.ListOf(numeral), coreTypes_Type(&coreTypes_Type_Number{}))
-	value_2 := erase_ShapeKey(program, sort, 1.0)
-	parsed := build_Construct(value_2, rt.ListOf(value), sort)
-	value_3 := build_Text(rt.ASCII("FLANG_BUILTIN_ARGS"))
-	reasons := rt.ListOf(value_3, build_Read(fault))
-	refused := build_Construct(erase_ShapeKey(program, sort, 2.0), reasons, sort)
-	outcome := build_If(build_IsEmpty(build_Read(fault)), parsed, refused)
-	found := build_Primitive(primitives_Primitive{tag: primitives_Primitive_NumeralFault}, rt.ListOf(numeral), fault.type_)
-	return build_Let(fault, found, outcome)
+	form := rt.ListOf(rt.ASCII("present"))
+	form_2 := core_Form(&core_Form_Is{subject, form})
+	sort := coreTypes_Type(&coreTypes_Type_Boolean{})
+	condition := &core_Term{form_2, sort}
+	code := rt.ASCII("FLANG_TYPE")
+	message := rt.Concat(what, rt.ASCII(" is null"))
+	primitive := primitives_Primitive{tag: primitives_Primitive_Need}
+	value := core_Literal(&core_Literal_LabelLiteral{code})
+	sort_2 := coreTypes_Type(&coreTypes_Type_Label{})
+	form_3 := core_Form(&core_Form_Literal{value})
+	value_2 := core_Literal(&core_Literal_LabelLiteral{message})
+	sort_3 := coreTypes_Type(&coreTypes_Type_Label{})
+	form_4 := core_Form(&core_Form_Literal{value_2})
+	value_3 := core_Literal(&core_Literal_LabelLiteral{label})
+	sort_4 := coreTypes_Type(&coreTypes_Type_Label{})
+	form_5 := core_Form(&core_Form_Literal{value_3})
+	operands := rt.ListOf(condition, &core_Term{form_3, sort_2}, &core_Term{form_4, sort_3}, &core_Term{form_5, sort_4})
+	sort_5 := coreTypes_Type(&coreTypes_Type_Null{})
+	form_6 := core_Form(&core_Form_Primitive{primitive, operands})
+	return &core_Term{form_6, sort_5}
 }
 
 // lowerOperations_Operate is «Operate», from operation.flang:20.
 func lowerOperations_Operate(program *program_Program, operation expressions_Operation, operands rt.List[*core_Term], guard maybe_MaybeOfString, sort coreTypes_Type) *core_Term {
-	label := maybe_OrElseString(guard, rt.ASCII(""))
+	var label rt.Text
+	if guard.tag == maybe_MaybeOfString_Some {
+		value := guard.value
+		label = value
+	} else {
+		label = rt.ASCII("")
+	}
 	var operands_2 rt.List[*core_Term]
 	if !(rt.Is[*expressions_Operation_ToText](operation)) {
 		operands_2 = operands
 	} else {
-		mapped := rt.Room[*core_Term](float64(operands.Len()))
-		for _, operand := range operands.Items() {
+		mapped := rt.Room[*core_Term](float64(rt.Len(operands)))
+		mapped_2 := rt.Open(mapped)
+		for _, operand := range rt.Items(operands) {
 			var chosen *core_Term
-			if flang_EqualType(operand.type_, coreTypes_Wildcard()) {
+			if flang_EqualType_2(operand.type_, coreTypes_Wildcard()) {
 				chosen = lowerCodecs_Encode(operand)
 			} else {
 				chosen = operand
 			}
-			mapped = mapped.Push(chosen)
+			mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(operands)))
 		}
-		operands_2 = mapped
+		operands_2 = rt.Close(mapped_2, mapped)
 	}
 	if rt.Is[*expressions_Operation_Unbox](operation) {
-		rt.Need(!operands_2.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "operation.flang:29:28 head")
-		return lowerWildcards_Unbox(operands_2.Head(), sort, rt.ASCII("the value of a wildcard"), label)
+		rt.Need(!rt.IsEmpty(operands_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "operation.flang:29:28 head")
+		return lowerWildcards_Unbox(rt.Head(operands_2), sort, rt.ASCII("the value of a wildcard"), label)
 	}
 	if rt.Is[*expressions_Operation_NoCase](operation) {
 		return build_Failure(rt.ASCII("FLANG_MATCH_NOT_EXHAUSTIVE"), rt.ASCII("no case takes this value"), label, sort)
 	}
-	if !(maybe_IsSomeString(guard) || lowerOperations_NeedsNames(operation, operands_2)) {
+	holds_2 := guard.tag == maybe_MaybeOfString_Some
+	if !holds_2 {
+		var chosen_2 bool
+		if (rt.Is[*expressions_Operation_Item](operation)) || (rt.Is[*expressions_Operation_Char](operation)) || (rt.Is[*expressions_Operation_Add](operation)) || (rt.Is[*expressions_Operation_Prepend](operation)) {
+			kept := rt.List[*core_Term]{}
+			kept_2 := rt.Open(kept)
+			for _, operand_2 := range rt.Items(operands_2) {
+				subject := operand_2.form
+				holds := rt.Is[*core_Form_Read](subject)
+				if !holds {
+					subject_2 := operand_2.form
+					holds = rt.Is[*core_Form_Literal](subject_2)
+				}
+				if holds {
+					kept_2 = rt.Push(kept_2, operand_2, float64(rt.Len(operands_2)))
+				}
+			}
+			simple := rt.Close(kept_2, kept)
+			chosen_2 = rt.IsEmpty(simple)
+		} else {
+			chosen_2 = (rt.Is[*expressions_Operation_WideTimes](operation)) || (rt.Is[*expressions_Operation_ToNumberOrFailure](operation)) || (rt.Is[*expressions_Operation_ToText](operation))
+		}
+		holds_2 = chosen_2
+	}
+	if !holds_2 {
 		return lowerOperations_Compute(program, operation, operands_2, sort)
 	}
 	bindings := build_NameEach(operands_2)
 	named := build_Named(bindings)
-	var chosen_2 rt.List[*core_Term]
+	var effects rt.List[*core_Term]
 	if guard.tag == maybe_MaybeOfString_Some {
 		label_2 := guard.value
-		chosen_2 = lowerOperations_Guards(program, operation, named, label_2, sort)
+		effects = lowerOperations_Guards(program, operation, named, label_2, sort)
 	} else {
-		chosen_2 = rt.List[*core_Term]{}
+		effects = rt.List[*core_Term]{}
 	}
 	computed := lowerOperations_Compute(program, operation, named, sort)
-	return build_Lets(bindings, build_After(chosen_2, computed))
-}
-
-// lowerOperations_ScalarText is «Scalar text», from operation.flang:147.
-func lowerOperations_ScalarText(subject *core_Term) *core_Term {
-	subject_2 := subject.type_
-	if rt.Is[*coreTypes_Type_Text](subject_2) {
-		return subject
-	}
-	if (rt.Is[*coreTypes_Type_List](subject_2)) || (rt.Is[*coreTypes_Type_Data](subject_2)) {
-		return build_Blank(coreTypes_Type(&coreTypes_Type_Text{}))
-	}
-	return build_Primitive(primitives_Primitive{tag: primitives_Primitive_ToText}, rt.ListOf(subject), coreTypes_Type(&coreTypes_Type_Text{}))
-}
-
-// lowerOperations_StoredField is «Stored field», from operation.flang:120.
-func lowerOperations_StoredField(program *program_Program, subject *core_Term, position float64) *core_Term {
-	shape := erase_ShapeAt(program, subject.type_, 1.0).shape
-	value := shape.fields
-	value.NeedItem(position, 1.0, "operation.flang:124:61 item")
-	return build_Field(subject, shape.key, position, value.Item(position, 1.0).type_)
-}
-
-// lowerOperations_TextOf is «Text of», from operation.flang:138.
-func lowerOperations_TextOf(subject *core_Term) *core_Term {
-	if coreTypes_IsOptional(subject.type_) {
-		nullText := lowerOperations_ScalarText(build_Blank(coreTypes_Type(&coreTypes_Type_Null{})))
-		presentText := lowerOperations_ScalarText(build_Unwrap(subject))
-		return build_If(build_Is(subject, rt.ASCII("present")), presentText, nullText)
-	}
-	return lowerOperations_ScalarText(subject)
+	return build_Lets(bindings, build_After(effects, computed))
 }

@@ -7,95 +7,126 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type lowerPatterns_Matcher struct {
-	test     *core_Term
+	test *core_Term
 	bindings rt.List[build_Binding]
-}
-
-// lowerPatterns_Bind is «Bind», from pattern.flang:63.
-func lowerPatterns_Bind(context *loweringContext_Context, local expressions_Local, value *core_Term) build_Binding {
-	return build_Binding{loweringContext_Local(context, local), value}
-}
-
-// lowerPatterns_EitherTest is «Either test», from pattern.flang:69.
-func lowerPatterns_EitherTest(left *core_Term, right *core_Term) *core_Term {
-	either := build_Either(left, right)
-	subject := left.form
-	if rt.Is[*core_Form_Is](subject) {
-		subject_2 := subject.(*core_Form_Is).subject
-		shapes := subject.(*core_Form_Is).shapes
-		subject_3 := right.form
-		holds := rt.Is[*core_Form_Is](subject_3)
-		if holds {
-			other := subject_3.(*core_Form_Is).subject
-			holds = flang_EqualTerm_2(other, subject_2)
-		}
-		if holds {
-			more_2 := subject_3.(*core_Form_Is).shapes
-			value := sequence_ReverseString(shapes)
-			later := more_2
-			for _, shape := range value.Items() {
-				later = later.Prepend(shape)
-			}
-			value_2 := core_Form(&core_Form_Is{subject_2, later})
-			return &core_Term{value_2, left.type_}
-		}
-		return either
-	}
-	return either
 }
 
 // lowerPatterns_Literal is «Literal», from pattern.flang:83.
 func lowerPatterns_Literal(literal expressions_Literal, sort coreTypes_Type) *core_Term {
-	held := coreTypes_Held(sort)
-	var chosen *core_Term
+	var held coreTypes_Type
+	if (rt.Is[*coreTypes_Type_Data](sort)) && (rt.Is[*coreTypes_Origin_Optional](sort.(*coreTypes_Type_Data).origin)) {
+		inner := sort.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Optional).inner
+		held = inner
+	} else {
+		held = sort
+	}
+	var plain *core_Term
 	switch literal.(type) {
 	case *expressions_Literal_NumberLiteral:
 		value := literal.(*expressions_Literal_NumberLiteral).value
-		chosen = build_Number(value)
+		value_2 := core_Literal(&core_Literal_NumberLiteral{value})
+		sort_2 := coreTypes_Type(&coreTypes_Type_Number{})
+		form := core_Form(&core_Form_Literal{value_2})
+		plain = &core_Term{form, sort_2}
 	case *expressions_Literal_TextLiteral:
-		value_2 := literal.(*expressions_Literal_TextLiteral).value
-		chosen = build_Text(value_2)
+		value_3 := literal.(*expressions_Literal_TextLiteral).value
+		value_4 := core_Literal(&core_Literal_TextLiteral{value_3})
+		sort_3 := coreTypes_Type(&coreTypes_Type_Text{})
+		form_2 := core_Form(&core_Form_Literal{value_4})
+		plain = &core_Term{form_2, sort_3}
 	case *expressions_Literal_BooleanLiteral:
-		value_3 := literal.(*expressions_Literal_BooleanLiteral).value
-		chosen = build_Boolean(value_3)
+		value_5 := literal.(*expressions_Literal_BooleanLiteral).value
+		value_6 := core_Literal(&core_Literal_BooleanLiteral{value_5})
+		sort_4 := coreTypes_Type(&coreTypes_Type_Boolean{})
+		form_3 := core_Form(&core_Form_Literal{value_6})
+		plain = &core_Term{form_3, sort_4}
 	case *expressions_Literal_WordLiteral:
 		digits := literal.(*expressions_Literal_WordLiteral).digits
-		chosen = build_Literal(core_Literal(&core_Literal_WordLiteral{digits}), held)
+		value_7 := core_Literal(&core_Literal_WordLiteral{digits})
+		form_4 := core_Form(&core_Form_Literal{value_7})
+		plain = &core_Term{form_4, held}
 	default:
-		chosen = build_Blank(held)
+		value_8 := core_Literal(&core_Literal_Blank{})
+		form_5 := core_Form(&core_Form_Literal{value_8})
+		plain = &core_Term{form_5, held}
 	}
-	if !coreTypes_IsOptional(sort) {
-		return chosen
+	if !((rt.Is[*coreTypes_Type_Data](sort)) && (rt.Is[*coreTypes_Origin_Optional](sort.(*coreTypes_Type_Data).origin))) {
+		return plain
 	}
 	if rt.Is[*expressions_Literal_NullLiteral](literal) {
-		return build_Construct(rt.ASCII("null"), rt.List[*core_Term]{}, sort)
+		fields := rt.List[*core_Term]{}
+		form_6 := core_Form(&core_Form_Construct{rt.ASCII("null"), fields})
+		return &core_Term{form_6, sort}
 	}
-	return build_Construct(rt.ASCII("present"), rt.ListOf(chosen), sort)
+	fields_2 := rt.ListOf(plain)
+	form_7 := core_Form(&core_Form_Construct{rt.ASCII("present"), fields_2})
+	return &core_Term{form_7, sort}
 }
 
 // lowerPatterns_Match is «Match», from pattern.flang:35.
 func lowerPatterns_Match(context *loweringContext_Context, subject *core_Term, pattern expressions_Pattern) lowerPatterns_Matcher {
 	switch pattern.(type) {
 	case *expressions_Pattern_Anything:
-		value := build_Boolean(true)
-		return lowerPatterns_Matcher{value, rt.List[build_Binding]{}}
+		value := core_Literal(&core_Literal_BooleanLiteral{true})
+		sort := coreTypes_Type(&coreTypes_Type_Boolean{})
+		form := core_Form(&core_Form_Literal{value})
+		return lowerPatterns_Matcher{&core_Term{form, sort}, rt.List[build_Binding]{}}
 	case *expressions_Pattern_Bind:
 		local := pattern.(*expressions_Pattern_Bind).local
-		value_2 := build_Boolean(true)
-		return lowerPatterns_Matcher{value_2, rt.ListOf(lowerPatterns_Bind(context, local, subject))}
+		value_2 := core_Literal(&core_Literal_BooleanLiteral{true})
+		sort_2 := coreTypes_Type(&coreTypes_Type_Boolean{})
+		form_2 := core_Form(&core_Form_Literal{value_2})
+		source := local.type_
+		return lowerPatterns_Matcher{&core_Term{form_2, sort_2}, rt.ListOf(build_Binding{core_Local{local.id, local.name, erase_Erase(context.setting.program, context.instance.arguments, source)}, subject})}
 	case *expressions_Pattern_Exactly:
 		value_3 := pattern.(*expressions_Pattern_Exactly).value
 		value_4 := lowerEquality_Equal(subject, lowerPatterns_Literal(value_3, subject.type_))
 		return lowerPatterns_Matcher{value_4, rt.List[build_Binding]{}}
 	case *expressions_Pattern_Empty:
-		value_5 := build_IsEmpty(subject)
-		return lowerPatterns_Matcher{value_5, rt.List[build_Binding]{}}
+		primitive := primitives_Primitive{tag: primitives_Primitive_IsEmpty}
+		operands := rt.ListOf(subject)
+		sort_3 := coreTypes_Type(&coreTypes_Type_Boolean{})
+		form_3 := core_Form(&core_Form_Primitive{primitive, operands})
+		return lowerPatterns_Matcher{&core_Term{form_3, sort_3}, rt.List[build_Binding]{}}
 	case *expressions_Pattern_HeadAndTail:
 		first := pattern.(*expressions_Pattern_HeadAndTail).first
 		rest := pattern.(*expressions_Pattern_HeadAndTail).rest
-		value_6 := lowerPatterns_Bind(context, first, build_Head(subject))
-		bindings := rt.ListOf(value_6, lowerPatterns_Bind(context, rest, build_Tail(subject)))
-		return lowerPatterns_Matcher{build_Not(build_IsEmpty(subject)), bindings}
+		primitive_2 := primitives_Primitive{tag: primitives_Primitive_Head}
+		operands_2 := rt.ListOf(subject)
+		subject_2 := subject.type_
+		var sort_4 coreTypes_Type
+		if (rt.Is[*coreTypes_Type_List](subject_2)) || (rt.Is[*coreTypes_Type_Builder](subject_2)) {
+			var element coreTypes_Type
+			if rt.Is[*coreTypes_Type_List](subject_2) {
+				element = subject_2.(*coreTypes_Type_List).element
+			} else {
+				element = subject_2.(*coreTypes_Type_Builder).element
+			}
+			sort_4 = element
+		} else {
+			sort_4 = subject_2
+		}
+		form_4 := core_Form(&core_Form_Primitive{primitive_2, operands_2})
+		value_5 := &core_Term{form_4, sort_4}
+		source_2 := first.type_
+		value_6 := build_Binding{core_Local{first.id, first.name, erase_Erase(context.setting.program, context.instance.arguments, source_2)}, value_5}
+		primitive_3 := primitives_Primitive{tag: primitives_Primitive_Tail}
+		operands_3 := rt.ListOf(subject)
+		sort_5 := subject.type_
+		form_5 := core_Form(&core_Form_Primitive{primitive_3, operands_3})
+		value_7 := &core_Term{form_5, sort_5}
+		source_3 := rest.type_
+		bindings := rt.ListOf(value_6, build_Binding{core_Local{rest.id, rest.name, erase_Erase(context.setting.program, context.instance.arguments, source_3)}, value_7})
+		primitive_4 := primitives_Primitive{tag: primitives_Primitive_IsEmpty}
+		operands_4 := rt.ListOf(subject)
+		sort_6 := coreTypes_Type(&coreTypes_Type_Boolean{})
+		form_6 := core_Form(&core_Form_Primitive{primitive_4, operands_4})
+		condition := &core_Term{form_6, sort_6}
+		primitive_5 := primitives_Primitive{tag: primitives_Primitive_Not}
+		operands_5 := rt.ListOf(condition)
+		sort_7 := coreTypes_Type(&coreTypes_Type_Boolean{})
+		form_7 := core_Form(&core_Form_Primitive{primitive_5, operands_5})
+		return lowerPatterns_Matcher{&core_Term{form_7, sort_7}, bindings}
 	default:
 		position := pattern.(*expressions_Pattern_OfShape).shape
 		fields := pattern.(*expressions_Pattern_OfShape).fields
@@ -104,20 +135,43 @@ func lowerPatterns_Match(context *loweringContext_Context, subject *core_Term, p
 		isAlone := whole.isAlone
 		var test *core_Term
 		if isAlone {
-			test = build_Boolean(true)
+			value_8 := core_Literal(&core_Literal_BooleanLiteral{true})
+			sort_8 := coreTypes_Type(&coreTypes_Type_Boolean{})
+			form_8 := core_Form(&core_Form_Literal{value_8})
+			test = &core_Term{form_8, sort_8}
 		} else {
-			test = build_Is(subject, shape.key)
+			shape_2 := shape.key
+			form_9 := rt.ListOf(shape_2)
+			form_10 := core_Form(&core_Form_Is{subject, form_9})
+			sort_9 := coreTypes_Type(&coreTypes_Type_Boolean{})
+			test = &core_Term{form_10, sort_9}
 		}
 		whole_2 := lowerPatterns_Matcher{test, rt.List[build_Binding]{}}
-		for _, inner := range fields.Items() {
-			value_7 := inner.field
-			value_8 := shape.fields
-			value_8.NeedItem(value_7, 1.0, "pattern.flang:55:25 item")
-			sort := value_8.Item(value_7, 1.0)
-			part := build_Field(subject, shape.key, inner.field, sort.type_)
+		for _, inner := range rt.Items(fields) {
+			value_9 := inner.field
+			value_10 := shape.fields
+			rt.NeedPosition(rt.Len(value_10), value_9, 1.0, "pattern.flang:55:25 item")
+			sort_10 := (*rt.AtSlot(value_10, rt.Offset(value_9, 1.0)))
+			shape_3 := shape.key
+			position_2 := inner.field
+			sort_11 := sort_10.type_
+			form_11 := core_Form(&core_Form_Field{subject, shape_3, position_2})
+			part := &core_Term{form_11, sort_11}
 			nested := lowerPatterns_Match(context, part, inner.pattern)
-			value_9 := build_Both(whole_2.test, nested.test)
-			whole_2 = lowerPatterns_Matcher{value_9, sequence_ConcatBinding(whole_2.bindings, nested.bindings)}
+			value_11 := build_Both(whole_2.test, nested.test)
+			front := whole_2.bindings
+			back := nested.bindings
+			var chosen rt.List[build_Binding]
+			if rt.IsEmpty(front) {
+				chosen = back
+			} else {
+				whole_3 := rt.Open(front)
+				for _, x := range rt.Items(back) {
+					whole_3 = rt.Push(whole_3, x, float64(rt.Len(back)))
+				}
+				chosen = rt.Close(whole_3, front)
+			}
+			whole_2 = lowerPatterns_Matcher{value_11, chosen}
 		}
 		return whole_2
 	}
@@ -125,35 +179,71 @@ func lowerPatterns_Match(context *loweringContext_Context, subject *core_Term, p
 
 // lowerPatterns_MatcherFor is «Matcher for», from pattern.flang:20.
 func lowerPatterns_MatcherFor(context *loweringContext_Context, subject *core_Term, alternatives rt.List[expressions_Pattern]) lowerPatterns_Matcher {
-	if alternatives.IsEmpty() {
-		value := build_Boolean(false)
-		return lowerPatterns_Matcher{value, rt.List[build_Binding]{}}
+	if rt.IsEmpty(alternatives) {
+		value := core_Literal(&core_Literal_BooleanLiteral{false})
+		sort := coreTypes_Type(&coreTypes_Type_Boolean{})
+		form := core_Form(&core_Form_Literal{value})
+		return lowerPatterns_Matcher{&core_Term{form, sort}, rt.List[build_Binding]{}}
 	}
-	holds := !alternatives.IsEmpty()
+	holds := !rt.IsEmpty(alternatives)
 	if holds {
-		rest := alternatives.Tail()
-		holds = rest.IsEmpty()
+		rest := rt.Tail(alternatives)
+		holds = rt.IsEmpty(rest)
 	}
 	if holds {
-		pattern_2 := alternatives.Head()
+		pattern_2 := rt.Head(alternatives)
 		return lowerPatterns_Match(context, subject, pattern_2)
 	}
-	pattern_3 := alternatives.Head()
-	rest_3 := alternatives.Tail()
+	pattern_3 := rt.Head(alternatives)
+	rest_3 := rt.Tail(alternatives)
 	own := lowerPatterns_Match(context, subject, pattern_3)
 	others := lowerPatterns_MatcherFor(context, subject, rest_3)
 	items := own.bindings
-	mapped := rt.Room[build_Binding](float64(items.Len()))
-	for _, binding := range items.Items() {
+	mapped := rt.Room[build_Binding](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, binding := range rt.Items(items) {
 		chosen := binding
-		for _, other := range others.bindings.Items() {
+		for _, other := range rt.Items(others.bindings) {
 			if !rt.NumberSame(other.local.id, binding.local.id) {
 			} else {
 				value_2 := build_If(own.test, binding.value, other.value)
 				chosen = build_Binding{binding.local, value_2}
 			}
 		}
-		mapped = mapped.Push(chosen)
+		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(items)))
 	}
-	return lowerPatterns_Matcher{lowerPatterns_EitherTest(own.test, others.test), mapped}
+	bindings := rt.Close(mapped_2, mapped)
+	left := own.test
+	right := others.test
+	either := build_Either(left, right)
+	subject_2 := left.form
+	var chosen_2 *core_Term
+	if rt.Is[*core_Form_Is](subject_2) {
+		subject_3 := subject_2.(*core_Form_Is).subject
+		shapes := subject_2.(*core_Form_Is).shapes
+		subject_4 := right.form
+		holds_2 := rt.Is[*core_Form_Is](subject_4)
+		if holds_2 {
+			other_2 := subject_4.(*core_Form_Is).subject
+			holds_2 = flang_EqualTerm(other_2, subject_3)
+		}
+		if holds_2 {
+			more_2 := subject_4.(*core_Form_Is).shapes
+			reversed := rt.List[rt.Text]{}
+			for _, x := range rt.Items(shapes) {
+				reversed = rt.Prepend(reversed, x)
+			}
+			later := more_2
+			for _, shape := range rt.Items(reversed) {
+				later = rt.Prepend(later, shape)
+			}
+			value_3 := core_Form(&core_Form_Is{subject_3, later})
+			chosen_2 = &core_Term{value_3, left.type_}
+		} else {
+			chosen_2 = either
+		}
+	} else {
+		chosen_2 = either
+	}
+	return lowerPatterns_Matcher{chosen_2, bindings}
 }

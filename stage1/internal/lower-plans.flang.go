@@ -6,66 +6,126 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// lowerPlans_Argument is «Argument», from plan.flang:59.
-func lowerPlans_Argument(wires *core_Term, position float64) *core_Term {
-	value := build_Number(position)
-	return lowerPlans_Wire(primitives_Primitive{tag: primitives_Primitive_Item}, rt.ListOf(wires, value, build_Number(1.0)))
-}
-
-// lowerPlans_Enter is «Enter», from plan.flang:53.
-func lowerPlans_Enter(context *loweringContext_Context, arguments rt.List[*core_Term]) *core_Term {
-	callee := recipes_FunctionPart(context.instance, recipes_Part{tag: recipes_Part_Entry})
-	return build_Call(callee, arguments, loweringContext_Erase(context, context.declared.result.type_))
-}
-
-// lowerPlans_Reply is «Reply», from plan.flang:40.
-func lowerPlans_Reply(context *loweringContext_Context, continuation *core_Term, held coreTypes_Type) *core_Term {
-	doing := erase_ShapeAt(context.setting.program, continuation.type_, 1.0).shape
-	start := lowerPlans_Wire(primitives_Primitive{tag: primitives_Primitive_NewWireVariant}, rt.ListOf(build_Label(doing.name)))
-	parts := lowerEquality_FieldsOf(continuation, doing)
-	value := 2.0
-	value_2 := doing.fields
-	value_2.NeedItem(value, 1.0, "plan.flang:46:24 item")
-	following := value_2.Item(value, 1.0)
-	unboxed := lowerWildcards_Unbox(parts.Item(2.0, 1.0), held, rt.Concat(rt.ASCII("the field "), following.name), rt.ASCII(""))
-	ordered := lowerPlans_With(start, doing.fields.Head().name, lowerCodecs_Encode(parts.Head()))
-	whole := lowerPlans_With(ordered, following.name, lowerPlans_Wire(primitives_Primitive{tag: primitives_Primitive_ToHandle}, rt.ListOf(unboxed)))
-	value_3 := build_Is(continuation, doing.key)
-	return build_If(value_3, whole, lowerCodecs_Encode(continuation))
-}
-
-// lowerPlans_Start is «Start», from plan.flang:18.
-func lowerPlans_Start(context *loweringContext_Context) *core_Term {
-	return lowerPlans_Wire(primitives_Primitive{tag: primitives_Primitive_ToHandle}, rt.ListOf(lowerPlans_Enter(context, rt.List[*core_Term]{})))
-}
-
 // lowerPlans_Step is «Step», from plan.flang:24.
 func lowerPlans_Step(context *loweringContext_Context, wires *core_Term) *core_Term {
 	parameters := loweringContext_Parameters(context)
-	rt.Need(!parameters.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "plan.flang:28:20 head")
-	held := parameters.Head().type_
-	value := lowerPlans_Argument(wires, 1.0)
-	operands := rt.ListOf(value, build_Label(rt.ASCII("the plan's state")))
-	current := build_Primitive(primitives_Primitive{tag: primitives_Primitive_FromHandle}, operands, held)
-	place := build_Label(rt.ASCII("the response"))
-	value_2 := lowerPlans_Argument(wires, 2.0)
-	value_3 := 2.0
-	parameters.NeedItem(value_3, 1.0, "plan.flang:32:86 item")
-	response := lowerCodecs_Decode(value_2, place, parameters.Item(value_3, 1.0).type_)
-	call := lowerPlans_Enter(context, rt.ListOf(current, response))
-	local := build_Temporary(2.0, rt.ASCII("continuation"), call.type_)
-	count := build_Primitive(primitives_Primitive{tag: primitives_Primitive_Length}, rt.ListOf(wires), coreTypes_Type(&coreTypes_Type_Number{}))
-	isComplete := lowerEquality_Equal(count, build_Number(2.0))
-	value_4 := rt.ListOf(build_Need(isComplete, rt.ASCII("FLANG_TYPE"), rt.ASCII("a step takes 2 arguments"), rt.ASCII("")))
-	return build_After(value_4, build_Let(local, call, lowerPlans_Reply(context, build_Read(local), held)))
-}
-
-// lowerPlans_Wire is «Wire», from plan.flang:65.
-func lowerPlans_Wire(primitive primitives_Primitive, operands rt.List[*core_Term]) *core_Term {
-	return build_Primitive(primitive, operands, coreTypes_Type(&coreTypes_Type_Wire{}))
-}
-
-// lowerPlans_With is «With», from plan.flang:62.
-func lowerPlans_With(wire *core_Term, name rt.Text, value *core_Term) *core_Term {
-	return lowerPlans_Wire(primitives_Primitive{tag: primitives_Primitive_WireWith}, rt.ListOf(wire, build_Label(name), value))
+	rt.Need(!rt.IsEmpty(parameters), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "plan.flang:28:20 head")
+	held := (*rt.HeadSlot(parameters)).type_
+	primitive := primitives_Primitive{tag: primitives_Primitive_Item}
+	value := core_Literal(&core_Literal_NumberLiteral{1.0})
+	sort := coreTypes_Type(&coreTypes_Type_Number{})
+	form := core_Form(&core_Form_Literal{value})
+	value_2 := core_Literal(&core_Literal_NumberLiteral{1.0})
+	sort_2 := coreTypes_Type(&coreTypes_Type_Number{})
+	form_2 := core_Form(&core_Form_Literal{value_2})
+	operands := rt.ListOf(wires, &core_Term{form, sort}, &core_Term{form_2, sort_2})
+	sort_3 := coreTypes_Type(&coreTypes_Type_Wire{})
+	form_3 := core_Form(&core_Form_Primitive{primitive, operands})
+	value_3 := rt.ASCII("the plan's state")
+	value_4 := core_Literal(&core_Literal_LabelLiteral{value_3})
+	sort_4 := coreTypes_Type(&coreTypes_Type_Label{})
+	form_4 := core_Form(&core_Form_Literal{value_4})
+	operands_2 := rt.ListOf(&core_Term{form_3, sort_3}, &core_Term{form_4, sort_4})
+	primitive_2 := primitives_Primitive{tag: primitives_Primitive_FromHandle}
+	form_5 := core_Form(&core_Form_Primitive{primitive_2, operands_2})
+	current := &core_Term{form_5, held}
+	value_5 := rt.ASCII("the response")
+	value_6 := core_Literal(&core_Literal_LabelLiteral{value_5})
+	sort_5 := coreTypes_Type(&coreTypes_Type_Label{})
+	form_6 := core_Form(&core_Form_Literal{value_6})
+	place := &core_Term{form_6, sort_5}
+	primitive_3 := primitives_Primitive{tag: primitives_Primitive_Item}
+	value_7 := core_Literal(&core_Literal_NumberLiteral{2.0})
+	sort_6 := coreTypes_Type(&coreTypes_Type_Number{})
+	form_7 := core_Form(&core_Form_Literal{value_7})
+	value_8 := core_Literal(&core_Literal_NumberLiteral{1.0})
+	sort_7 := coreTypes_Type(&coreTypes_Type_Number{})
+	form_8 := core_Form(&core_Form_Literal{value_8})
+	operands_3 := rt.ListOf(wires, &core_Term{form_7, sort_6}, &core_Term{form_8, sort_7})
+	sort_8 := coreTypes_Type(&coreTypes_Type_Wire{})
+	form_9 := core_Form(&core_Form_Primitive{primitive_3, operands_3})
+	rt.NeedWholePosition(rt.Len(parameters), int64(2), 1.0, "plan.flang:32:86 item")
+	response := lowerCodecs_Decode(&core_Term{form_9, sort_8}, place, (*rt.AtSlot(parameters, rt.Offset[int64](int64(2), 1.0))).type_)
+	arguments := rt.ListOf(current, response)
+	callee := recipes_FunctionPart(context.instance, recipes_Part{tag: recipes_Part_Entry})
+	source := context.declared.result.type_
+	sort_9 := erase_Erase(context.setting.program, context.instance.arguments, source)
+	form_10 := core_Form(&core_Form_Call{callee, arguments})
+	call := &core_Term{form_10, sort_9}
+	name := rt.ASCII("continuation")
+	local := rt.WordMinus(int64(0), int64(2))
+	local_2 := core_Local{rt.Convert[float64](local), name, sort_9}
+	primitive_4 := primitives_Primitive{tag: primitives_Primitive_Length}
+	operands_4 := rt.ListOf(wires)
+	sort_10 := coreTypes_Type(&coreTypes_Type_Number{})
+	form_11 := core_Form(&core_Form_Primitive{primitive_4, operands_4})
+	count := &core_Term{form_11, sort_10}
+	value_9 := core_Literal(&core_Literal_NumberLiteral{2.0})
+	sort_11 := coreTypes_Type(&coreTypes_Type_Number{})
+	form_12 := core_Form(&core_Form_Literal{value_9})
+	isComplete := lowerEquality_Equal(count, &core_Term{form_12, sort_11})
+	code := rt.ASCII("FLANG_TYPE")
+	message := rt.ASCII("a step takes 2 arguments")
+	primitive_5 := primitives_Primitive{tag: primitives_Primitive_Need}
+	value_10 := core_Literal(&core_Literal_LabelLiteral{code})
+	sort_12 := coreTypes_Type(&coreTypes_Type_Label{})
+	form_13 := core_Form(&core_Form_Literal{value_10})
+	value_11 := core_Literal(&core_Literal_LabelLiteral{message})
+	sort_13 := coreTypes_Type(&coreTypes_Type_Label{})
+	form_14 := core_Form(&core_Form_Literal{value_11})
+	value_12 := core_Literal(&core_Literal_LabelLiteral{rt.ASCII("")})
+	sort_14 := coreTypes_Type(&coreTypes_Type_Label{})
+	form_15 := core_Form(&core_Form_Literal{value_12})
+	operands_5 := rt.ListOf(isComplete, &core_Term{form_13, sort_12}, &core_Term{form_14, sort_13}, &core_Term{form_15, sort_14})
+	sort_15 := coreTypes_Type(&coreTypes_Type_Null{})
+	form_16 := core_Form(&core_Form_Primitive{primitive_5, operands_5})
+	form_17 := core_Form(&core_Form_Read{rt.Convert[float64](local)})
+	continuation := &core_Term{form_17, sort_9}
+	doing := erase_ShapeAt(context.setting.program, sort_9, 1.0).shape
+	primitive_6 := primitives_Primitive{tag: primitives_Primitive_NewWireVariant}
+	value_13 := doing.name
+	value_14 := core_Literal(&core_Literal_LabelLiteral{value_13})
+	sort_16 := coreTypes_Type(&coreTypes_Type_Label{})
+	form_18 := core_Form(&core_Form_Literal{value_14})
+	operands_6 := rt.ListOf(&core_Term{form_18, sort_16})
+	sort_17 := coreTypes_Type(&coreTypes_Type_Wire{})
+	form_19 := core_Form(&core_Form_Primitive{primitive_6, operands_6})
+	start := &core_Term{form_19, sort_17}
+	parts := lowerEquality_FieldsOf(continuation, doing)
+	value_15 := doing.fields
+	rt.NeedWholePosition(rt.Len(value_15), int64(2), 1.0, "plan.flang:46:24 item")
+	following := (*rt.AtSlot(value_15, rt.Offset[int64](int64(2), 1.0)))
+	unboxed := lowerWildcards_Unbox(rt.At(parts, rt.Offset[int64](int64(2), 1.0)), held, rt.Concat(rt.ASCII("the field "), following.name), rt.ASCII(""))
+	name_2 := (*rt.HeadSlot(doing.fields)).name
+	value_16 := lowerCodecs_Encode(rt.Head(parts))
+	primitive_7 := primitives_Primitive{tag: primitives_Primitive_WireWith}
+	value_17 := core_Literal(&core_Literal_LabelLiteral{name_2})
+	sort_18 := coreTypes_Type(&coreTypes_Type_Label{})
+	form_20 := core_Form(&core_Form_Literal{value_17})
+	operands_7 := rt.ListOf(start, &core_Term{form_20, sort_18}, value_16)
+	sort_19 := coreTypes_Type(&coreTypes_Type_Wire{})
+	form_21 := core_Form(&core_Form_Primitive{primitive_7, operands_7})
+	ordered := &core_Term{form_21, sort_19}
+	name_3 := following.name
+	primitive_8 := primitives_Primitive{tag: primitives_Primitive_ToHandle}
+	operands_8 := rt.ListOf(unboxed)
+	sort_20 := coreTypes_Type(&coreTypes_Type_Wire{})
+	form_22 := core_Form(&core_Form_Primitive{primitive_8, operands_8})
+	value_18 := &core_Term{form_22, sort_20}
+	primitive_9 := primitives_Primitive{tag: primitives_Primitive_WireWith}
+	value_19 := core_Literal(&core_Literal_LabelLiteral{name_3})
+	sort_21 := coreTypes_Type(&coreTypes_Type_Label{})
+	form_23 := core_Form(&core_Form_Literal{value_19})
+	operands_9 := rt.ListOf(ordered, &core_Term{form_23, sort_21}, value_18)
+	sort_22 := coreTypes_Type(&coreTypes_Type_Wire{})
+	form_24 := core_Form(&core_Form_Primitive{primitive_9, operands_9})
+	whole := &core_Term{form_24, sort_22}
+	shape := doing.key
+	form_25 := rt.ListOf(shape)
+	form_26 := core_Form(&core_Form_Is{continuation, form_25})
+	sort_23 := coreTypes_Type(&coreTypes_Type_Boolean{})
+	body := build_If(&core_Term{form_26, sort_23}, whole, lowerCodecs_Encode(continuation))
+	form_27 := core_Form(&core_Form_Let{local_2, call, body})
+	sort_24 := body.type_
+	return build_After(rt.ListOf(&core_Term{form_16, sort_15}), &core_Term{form_27, sort_24})
 }

@@ -11,61 +11,168 @@ func lowerRanges_CaptureGuards(setting loweringContext_Setting, closure *core_Te
 	subject := target.callee.recipe
 	if rt.Is[*recipes_Recipe_OfFunction](subject) {
 		instance := subject.(*recipes_Recipe_OfFunction).instance
-		declared := program_FunctionAt(setting.program, instance.id)
-		value := sequence_NumberNumber(target.captured)
+		program := setting.program
+		id := instance.id
+		value := program.functions
+		rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
+		declared := rt.At(value, rt.Offset(id, 1.0))
+		items := sequence_NumberNumber(target.captured)
 		guards := rt.List[*core_Term]{}
-		for _, capture := range value.Items() {
+		guards_2 := rt.Open(guards)
+		for _, capture := range rt.Items(items) {
 			value_2 := capture.value
 			value_3 := declared.parameters
-			value_3.NeedItem(value_2, 1.0, "range.flang:80:30 item")
-			parameter := value_3.Item(value_2, 1.0)
+			rt.NeedPosition(rt.Len(value_3), value_2, 1.0, "range.flang:80:30 item")
+			parameter := (*rt.AtSlot(value_3, rt.Offset(value_2, 1.0)))
 			value_4 := capture.value
 			value_5 := target.parameters
-			value_5.NeedItem(value_4, 1.0, "range.flang:81:26 item")
-			sort := value_5.Item(value_4, 1.0).type_
-			value_6 := build_Field(closure, target.key, capture.position, sort)
+			rt.NeedPosition(rt.Len(value_5), value_4, 1.0, "range.flang:81:26 item")
+			sort := (*rt.AtSlot(value_5, rt.Offset(value_4, 1.0))).type_
+			shape := target.key
+			position := capture.position
+			form := core_Form(&core_Form_Field{closure, shape, position})
+			value_6 := &core_Term{form, sort}
 			fits := lowerRanges_Fits(setting, value_6, parameter.type_, instance.arguments)
 			wanted := lowerRanges_Spell(setting.program, parameter.type_)
 			message := rt.Concat(rt.ASCII("the capture "), parameter.name, rt.Counted(" of «", 5), target.name, rt.Counted("» is no ", 8), wanted)
-			if build_IsAlways(fits, true) {
+			subject_2 := fits.form
+			holds := (rt.Is[*core_Form_Literal](subject_2)) && (rt.Is[*core_Literal_BooleanLiteral](subject_2.(*core_Form_Literal).value))
+			if holds {
+				value_7 := subject_2.(*core_Form_Literal).value.(*core_Literal_BooleanLiteral).value
+				holds = rt.Same(value_7, true)
+			}
+			if holds {
 			} else {
-				guards = guards.Add(build_Need(fits, rt.ASCII("FLANG_TYPE"), message, rt.ASCII("")))
+				code := rt.ASCII("FLANG_TYPE")
+				primitive := primitives_Primitive{tag: primitives_Primitive_Need}
+				value_8 := core_Literal(&core_Literal_LabelLiteral{code})
+				sort_2 := coreTypes_Type(&coreTypes_Type_Label{})
+				form_2 := core_Form(&core_Form_Literal{value_8})
+				value_9 := core_Literal(&core_Literal_LabelLiteral{message})
+				sort_3 := coreTypes_Type(&coreTypes_Type_Label{})
+				form_3 := core_Form(&core_Form_Literal{value_9})
+				value_10 := core_Literal(&core_Literal_LabelLiteral{rt.ASCII("")})
+				sort_4 := coreTypes_Type(&coreTypes_Type_Label{})
+				form_4 := core_Form(&core_Form_Literal{value_10})
+				operands := rt.ListOf(fits, &core_Term{form_2, sort_2}, &core_Term{form_3, sort_3}, &core_Term{form_4, sort_4})
+				sort_5 := coreTypes_Type(&coreTypes_Type_Null{})
+				form_5 := core_Form(&core_Form_Primitive{primitive, operands})
+				guards_2 = rt.Push(guards_2, &core_Term{form_5, sort_5}, float64(rt.Len(items)))
 			}
 		}
-		return guards
+		return rt.Close(guards_2, guards)
 	}
 	return rt.List[*core_Term]{}
 }
 
 // lowerRanges_Fits is «Fits», from range.flang:19.
 func lowerRanges_Fits(setting loweringContext_Setting, value *core_Term, ranged types_Type, arguments rt.List[coreTypes_Type]) *core_Term {
-	if !loweringContext_HasRanges(setting, ranged) {
-		return build_Boolean(true)
+	items := loweringContext_Leaves(ranged, rt.List[float64]{})
+	kept := rt.List[float64]{}
+	kept_2 := rt.Open(kept)
+	for _, id := range rt.Items(items) {
+		holds := rt.NumberSame(id, 0.0)
+		if !holds {
+			table := setting.ranged
+			maybe := map_FindNumberBoolean(table, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			holds = maybe.tag == maybe_MaybeOfBoolean_Some
+		}
+		if holds {
+			kept_2 = rt.Push(kept_2, id, float64(rt.Len(items)))
+		}
+	}
+	if !!rt.IsEmpty(rt.Close(kept_2, kept)) {
+		value_2 := core_Literal(&core_Literal_BooleanLiteral{true})
+		sort := coreTypes_Type(&coreTypes_Type_Boolean{})
+		form := core_Form(&core_Form_Literal{value_2})
+		return &core_Term{form, sort}
 	}
 	if (rt.Is[*types_Type_Number](ranged)) && (ranged.(*types_Type_Number).range_.tag == types_Range_Interval) {
 		low := ranged.(*types_Type_Number).range_.low
 		high := ranged.(*types_Type_Number).range_.high
-		value_2 := build_Number(low)
-		return build_Test(primitives_Primitive{tag: primitives_Primitive_InRange}, rt.ListOf(value, value_2, build_Number(high)))
+		primitive := primitives_Primitive{tag: primitives_Primitive_InRange}
+		value_3 := core_Literal(&core_Literal_NumberLiteral{low})
+		sort_2 := coreTypes_Type(&coreTypes_Type_Number{})
+		form_2 := core_Form(&core_Form_Literal{value_3})
+		value_4 := core_Literal(&core_Literal_NumberLiteral{high})
+		sort_3 := coreTypes_Type(&coreTypes_Type_Number{})
+		form_3 := core_Form(&core_Form_Literal{value_4})
+		operands := rt.ListOf(value, &core_Term{form_2, sort_2}, &core_Term{form_3, sort_3})
+		sort_4 := coreTypes_Type(&coreTypes_Type_Boolean{})
+		form_4 := core_Form(&core_Form_Primitive{primitive, operands})
+		return &core_Term{form_4, sort_4}
 	}
 	switch ranged.(type) {
 	case *types_Type_Number:
-		atLeast := primitives_Primitive{tag: primitives_Primitive_Order, operator_2: operator_Order_AtLeast}
-		return build_Test(atLeast, rt.ListOf(value, build_Number(0.0)))
+		atLeast := operator_Order_AtLeast
+		atLeast_2 := primitives_Primitive{tag: primitives_Primitive_Order, operator_3: atLeast}
+		value_5 := core_Literal(&core_Literal_NumberLiteral{0.0})
+		sort_5 := coreTypes_Type(&coreTypes_Type_Number{})
+		form_5 := core_Form(&core_Form_Literal{value_5})
+		operands_2 := rt.ListOf(value, &core_Term{form_5, sort_5})
+		sort_6 := coreTypes_Type(&coreTypes_Type_Boolean{})
+		form_6 := core_Form(&core_Form_Primitive{atLeast_2, operands_2})
+		return &core_Term{form_6, sort_6}
 	case *types_Type_List:
 		element := ranged.(*types_Type_List).element
-		binder := build_Temporary(3.0, rt.ASCII("element"), coreTypes_Element(value.type_))
-		test := lowerRanges_Fits(setting, build_Read(binder), element, arguments)
-		return build_ForAll(value, binder, test)
+		subject := value.type_
+		var sort_7 coreTypes_Type
+		if (rt.Is[*coreTypes_Type_List](subject)) || (rt.Is[*coreTypes_Type_Builder](subject)) {
+			var element_2 coreTypes_Type
+			if rt.Is[*coreTypes_Type_List](subject) {
+				element_2 = subject.(*coreTypes_Type_List).element
+			} else {
+				element_2 = subject.(*coreTypes_Type_Builder).element
+			}
+			sort_7 = element_2
+		} else {
+			sort_7 = subject
+		}
+		binder := rt.WordMinus(int64(0), int64(3))
+		binder_2 := core_Local{rt.Convert[float64](binder), rt.ASCII("element"), sort_7}
+		form_7 := core_Form(&core_Form_Read{rt.Convert[float64](binder)})
+		test := lowerRanges_Fits(setting, &core_Term{form_7, sort_7}, element, arguments)
+		sort_8 := coreTypes_Type(&coreTypes_Type_Boolean{})
+		sum := rt.WordMinus(int64(0), int64(2))
+		sum_2 := core_Local{rt.Convert[float64](sum), rt.ASCII("holds"), sort_8}
+		value_6 := core_Literal(&core_Literal_BooleanLiteral{true})
+		sort_9 := coreTypes_Type(&coreTypes_Type_Boolean{})
+		form_8 := core_Form(&core_Form_Literal{value_6})
+		start := &core_Term{form_8, sort_9}
+		form_9 := core_Form(&core_Form_Read{rt.Convert[float64](sum)})
+		body := build_Both(&core_Term{form_9, sort_8}, test)
+		form_10 := core_Form(&core_Form_Fold{value, start, sum_2, binder_2, body})
+		return &core_Term{form_10, sort_8}
 	case *types_Type_Nullable:
 		inner := ranged.(*types_Type_Nullable).inner
-		isMissing := build_Not(build_Is(value, rt.ASCII("present")))
-		return build_Either(isMissing, lowerRanges_Fits(setting, build_Unwrap(value), inner, arguments))
+		form_11 := rt.ListOf(rt.ASCII("present"))
+		form_12 := core_Form(&core_Form_Is{value, form_11})
+		sort_10 := coreTypes_Type(&coreTypes_Type_Boolean{})
+		condition := &core_Term{form_12, sort_10}
+		primitive_2 := primitives_Primitive{tag: primitives_Primitive_Not}
+		operands_3 := rt.ListOf(condition)
+		sort_11 := coreTypes_Type(&coreTypes_Type_Boolean{})
+		form_13 := core_Form(&core_Form_Primitive{primitive_2, operands_3})
+		isMissing := &core_Term{form_13, sort_11}
+		subject_2 := value.type_
+		var sort_12 coreTypes_Type
+		if (rt.Is[*coreTypes_Type_Data](subject_2)) && (rt.Is[*coreTypes_Origin_Optional](subject_2.(*coreTypes_Type_Data).origin)) {
+			inner_2 := subject_2.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Optional).inner
+			sort_12 = inner_2
+		} else {
+			sort_12 = subject_2
+		}
+		form_14 := core_Form(&core_Form_Field{value, rt.ASCII("present"), 1.0})
+		return build_Either(isMissing, lowerRanges_Fits(setting, &core_Term{form_14, sort_12}, inner, arguments))
 	default:
-		value_3 := lowerRanges_Spell(setting.program, ranged)
-		value_4 := rt.Concat(rt.ASCII("fits "), value_3, rt.ASCII(" "), coreTypes_Key(value.type_))
-		callee := recipes_Callee{value_4, recipes_Recipe(&recipes_Recipe_RangeTest{ranged, arguments})}
-		return build_Call(callee, rt.ListOf(value), coreTypes_Type(&coreTypes_Type_Boolean{}))
+		value_7 := lowerRanges_Spell(setting.program, ranged)
+		callee := rt.Concat(rt.ASCII("fits "), value_7, rt.ASCII(" "), coreTypes_Key(value.type_))
+		callee_2 := recipes_Recipe(&recipes_Recipe_RangeTest{ranged, arguments})
+		callee_3 := recipes_Callee{callee, callee_2}
+		arguments_2 := rt.ListOf(value)
+		sort_13 := coreTypes_Type(&coreTypes_Type_Boolean{})
+		form_15 := core_Form(&core_Form_Call{callee_3, arguments_2})
+		return &core_Term{form_15, sort_13}
 	}
 }
 
@@ -74,13 +181,20 @@ func lowerRanges_FitsData(setting loweringContext_Setting, value *core_Term, ran
 	if rt.Is[*types_Type_Declared](ranged) {
 		id := ranged.(*types_Type_Declared).id
 		own := ranged.(*types_Type_Declared).arguments
-		items := sequence_ZipShapeShape(program_DeclarationAt(setting.program, id).shapes, shapes)
-		mapped := rt.Room[build_Rung](float64(items.Len()))
-		for _, shape := range items.Items() {
+		program := setting.program
+		value_2 := program.declarations
+		rt.NeedPosition(rt.Len(value_2), id, 1.0, "program.flang:88:3 item")
+		lefts := rt.At(value_2, rt.Offset(id, 1.0)).shapes
+		items := sequence_ZipOntoShapeShape(lefts, shapes, rt.List[sequence_PairOfShapeAndShape]{})
+		mapped := rt.Room[build_Rung](float64(rt.Len(items)))
+		mapped_2 := rt.Open(mapped)
+		for _, shape := range rt.Items(items) {
 			parts := lowerEquality_FieldsOf(value, shape.right)
-			items_2 := sequence_ZipFieldTerm(shape.left.fields, parts)
-			mapped_2 := rt.Room[*core_Term](float64(items_2.Len()))
-			for _, pair := range items_2.Items() {
+			lefts_2 := shape.left.fields
+			items_2 := sequence_ZipOntoFieldTerm(lefts_2, parts, rt.List[sequence_PairOfFieldAndTerm]{})
+			mapped_3 := rt.Room[*core_Term](float64(rt.Len(items_2)))
+			mapped_4 := rt.Open(mapped_3)
+			for _, pair := range rt.Items(items_2) {
 				inner := types_Substitute(pair.left.type_, own)
 				var declared types_Type
 				if pair.left.optional {
@@ -88,12 +202,19 @@ func lowerRanges_FitsData(setting loweringContext_Setting, value *core_Term, ran
 				} else {
 					declared = inner
 				}
-				mapped_2 = mapped_2.Push(lowerRanges_Fits(setting, pair.right, declared, arguments))
+				value_3 := lowerRanges_Fits(setting, pair.right, declared, arguments)
+				mapped_4 = rt.Push(mapped_4, value_3, float64(rt.Len(items_2)))
 			}
-			value_2 := build_Is(value, shape.right.key)
-			mapped = mapped.Push(build_Rung{value_2, build_All(mapped_2)})
+			tests := rt.Close(mapped_4, mapped_3)
+			shape_2 := shape.right.key
+			form := rt.ListOf(shape_2)
+			form_2 := core_Form(&core_Form_Is{value, form})
+			sort := coreTypes_Type(&coreTypes_Type_Boolean{})
+			value_4 := build_Rung{&core_Term{form_2, sort}, build_All(tests)}
+			mapped_2 = rt.Push(mapped_2, value_4, float64(rt.Len(items)))
 		}
-		return build_FullLadder(mapped, coreTypes_Type(&coreTypes_Type_Boolean{}))
+		rungs := rt.Close(mapped_2, mapped)
+		return build_FullLadder(rungs, coreTypes_Type(&coreTypes_Type_Boolean{}))
 	}
 	return lowerRanges_Fits(setting, value, ranged, arguments)
 }
@@ -107,7 +228,7 @@ func lowerRanges_Spell(program *program_Program, ranged types_Type) rt.Text {
 		holds := (rt.Is[*types_Type_Number](ranged)) && (ranged.(*types_Type_Number).range_.tag == types_Range_Interval)
 		if holds {
 			high := ranged.(*types_Type_Number).range_.high
-			holds = rt.NumberSame(high, types_LargestExact())
+			holds = rt.NumberSame(high, 9007199254740991.0)
 		}
 		if holds {
 			low_2 := ranged.(*types_Type_Number).range_.low
@@ -115,7 +236,7 @@ func lowerRanges_Spell(program *program_Program, ranged types_Type) rt.Text {
 			if rt.NumberSame(low_2, 0.0) {
 				return rt.ASCII("nat")
 			}
-			if rt.NumberSame(low_2, rt.Number(0.0)-high_2) {
+			if rt.NumberSame(low_2, rt.Number(0.0) - high_2) {
 				return rt.ASCII("integer")
 			}
 			return rt.Concat(rt.NumberToText(low_2), rt.ASCII(".."), rt.NumberToText(high_2))
@@ -153,36 +274,53 @@ func lowerRanges_Spell(program *program_Program, ranged types_Type) rt.Text {
 		default:
 			id := ranged.(*types_Type_Declared).id
 			arguments := ranged.(*types_Type_Declared).arguments
-			name := rt.Concat(rt.Counted("«", 1), program_DeclarationAt(program, id).name, rt.Counted("»", 1))
-			if arguments.IsEmpty() {
+			value := program.declarations
+			rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:88:3 item")
+			name := rt.Concat(rt.Counted("«", 1), rt.At(value, rt.Offset(id, 1.0)).name, rt.Counted("»", 1))
+			if rt.IsEmpty(arguments) {
 				return name
 			}
-			mapped := rt.Room[rt.Text](float64(arguments.Len()))
-			for _, one := range arguments.Items() {
-				mapped = mapped.Push(lowerRanges_Spell(program, one))
+			mapped := rt.Room[rt.Text](float64(rt.Len(arguments)))
+			mapped_2 := rt.Open(mapped)
+			for _, one := range rt.Items(arguments) {
+				value_2 := lowerRanges_Spell(program, one)
+				mapped_2 = rt.Push(mapped_2, value_2, float64(rt.Len(arguments)))
 			}
-			return rt.Concat(rt.ASCII("("), name, rt.ASCII(" of "), rt.Join(mapped, rt.ASCII(" and ")), rt.ASCII(")"))
+			return rt.Concat(rt.ASCII("("), name, rt.ASCII(" of "), rt.Join(rt.Close(mapped_2, mapped), rt.ASCII(" and ")), rt.ASCII(")"))
 		}
 	}
 }
 
 // lowerRanges_WithFittingCaptures is «With fitting captures», from range.flang:62.
 func lowerRanges_WithFittingCaptures(setting loweringContext_Setting, decoded *core_Term, targets rt.List[*recipes_Target]) *core_Term {
-	local := build_Temporary(2.0, rt.ASCII("closure"), decoded.type_)
-	closure := build_Read(local)
-	mapped := rt.Room[build_Rung](float64(targets.Len()))
-	for _, target := range targets.Items() {
+	sort := decoded.type_
+	local := rt.WordMinus(int64(0), int64(2))
+	local_2 := core_Local{rt.Convert[float64](local), rt.ASCII("closure"), sort}
+	form := core_Form(&core_Form_Read{rt.Convert[float64](local)})
+	closure := &core_Term{form, sort}
+	mapped := rt.Room[build_Rung](float64(rt.Len(targets)))
+	mapped_2 := rt.Open(mapped)
+	for _, target := range rt.Items(targets) {
 		outcome := build_After(lowerRanges_CaptureGuards(setting, closure, target), closure)
-		mapped = mapped.Push(build_Rung{build_Is(closure, target.key), outcome})
+		shape := target.key
+		form_2 := rt.ListOf(shape)
+		form_3 := core_Form(&core_Form_Is{closure, form_2})
+		sort_2 := coreTypes_Type(&coreTypes_Type_Boolean{})
+		mapped_2 = rt.Push(mapped_2, build_Rung{&core_Term{form_3, sort_2}, outcome}, float64(rt.Len(targets)))
 	}
+	rungs := rt.Close(mapped_2, mapped)
 	kept := rt.List[build_Rung]{}
-	for _, rung := range mapped.Items() {
-		if !flang_EqualTerm_2(rung.outcome, closure) {
-			kept = kept.Push(rung)
+	kept_2 := rt.Open(kept)
+	for _, rung := range rt.Items(rungs) {
+		if !flang_EqualTerm(rung.outcome, closure) {
+			kept_2 = rt.Push(kept_2, rung, float64(rt.Len(rungs)))
 		}
 	}
-	if kept.IsEmpty() {
+	if rt.IsEmpty(rt.Close(kept_2, kept)) {
 		return decoded
 	}
-	return build_Let(local, decoded, build_FullLadder(mapped, decoded.type_))
+	body := build_FullLadder(rungs, decoded.type_)
+	form_4 := core_Form(&core_Form_Let{local_2, decoded, body})
+	sort_3 := body.type_
+	return &core_Term{form_4, sort_3}
 }

@@ -8,93 +8,270 @@ var _ rt.Null
 
 // lowerServices_Apply is «Apply», from service.flang:125.
 func lowerServices_Apply(closure *core_Term, arguments rt.List[*core_Term], targets rt.List[*recipes_Target]) *core_Term {
-	sort := lowerServices_Signature(closure.type_).right
-	mapped := rt.Room[build_Rung](float64(targets.Len()))
-	for _, target := range targets.Items() {
+	subject := closure.type_
+	var chosen sequence_PairOfListTypeAndType
+	if (rt.Is[*coreTypes_Type_Data](subject)) && (rt.Is[*coreTypes_Origin_Closures](subject.(*coreTypes_Type_Data).origin)) {
+		parameters := subject.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Closures).parameters
+		result := subject.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Closures).result
+		chosen = sequence_PairOfListTypeAndType{parameters, result}
+	} else {
+		chosen = sequence_PairOfListTypeAndType{rt.List[coreTypes_Type]{}, subject}
+	}
+	sort := chosen.right
+	mapped := rt.Room[build_Rung](float64(rt.Len(targets)))
+	mapped_2 := rt.Open(mapped)
+	for _, target := range rt.Items(targets) {
 		items := sequence_NumberField_2(target.parameters)
-		mapped_2 := rt.Room[*core_Term](float64(items.Len()))
-		for _, parameter := range items.Items() {
+		mapped_3 := rt.Room[*core_Term](float64(rt.Len(items)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, parameter := range rt.Items(items) {
+			items_2 := target.captured
 			kept := rt.List[float64]{}
-			for _, position := range target.captured.Items() {
+			kept_2 := rt.Open(kept)
+			for _, position := range rt.Items(items_2) {
 				if position <= parameter.position {
-					kept = kept.Push(position)
+					kept_2 = rt.Push(kept_2, position, float64(rt.Len(items_2)))
 				}
 			}
-			earlier := float64(kept.Len())
-			var chosen *core_Term
+			earlier := int64(rt.Len(rt.Close(kept_2, kept)))
+			var chosen_2 *core_Term
 			if flang_MemberListNumber(target.captured, parameter.position) {
-				chosen = build_Field(closure, target.key, earlier, parameter.value.type_)
+				shape := target.key
+				sort_2 := parameter.value.type_
+				form := core_Form(&core_Form_Field{closure, shape, rt.Convert[float64](earlier)})
+				chosen_2 = &core_Term{form, sort_2}
 			} else {
-				value := parameter.position - earlier
-				arguments.NeedItem(value, 1.0, "service.flang:134:14 item")
-				chosen = arguments.Item(value, 1.0)
+				value := parameter.position - rt.Convert[float64](earlier)
+				rt.NeedPosition(rt.Len(arguments), value, 1.0, "service.flang:134:14 item")
+				chosen_2 = rt.At(arguments, rt.Offset(value, 1.0))
 			}
-			mapped_2 = mapped_2.Push(chosen)
+			mapped_4 = rt.Push(mapped_4, chosen_2, float64(rt.Len(items)))
 		}
-		outcome := build_Call(target.callee, mapped_2, sort)
-		mapped = mapped.Push(build_Rung{build_Is(closure, target.key), outcome})
+		merged := rt.Close(mapped_4, mapped_3)
+		callee := target.callee
+		form_2 := core_Form(&core_Form_Call{callee, merged})
+		outcome := &core_Term{form_2, sort}
+		shape_2 := target.key
+		form_3 := rt.ListOf(shape_2)
+		form_4 := core_Form(&core_Form_Is{closure, form_3})
+		sort_3 := coreTypes_Type(&coreTypes_Type_Boolean{})
+		mapped_2 = rt.Push(mapped_2, build_Rung{&core_Term{form_4, sort_3}, outcome}, float64(rt.Len(targets)))
 	}
-	return build_FullLadder(mapped, sort)
+	rungs := rt.Close(mapped_2, mapped)
+	return build_FullLadder(rungs, sort)
 }
 
 // lowerServices_Build is «Build», from service.flang:24.
 func lowerServices_Build(setting loweringContext_Setting, key rt.Text, subject coreTypes_Type, service recipes_Service, targets rt.List[*recipes_Target]) *core_Function {
-	var chosen maybe_MaybeOfDeclaration
+	var declaration maybe_MaybeOfDeclaration
 	if rt.Is[*coreTypes_Type_Data](subject) {
 		own := subject.(*coreTypes_Type_Data).key
 		origin := subject.(*coreTypes_Type_Data).origin
-		chosen = maybe_MaybeOfDeclaration{tag: maybe_MaybeOfDeclaration_Some, value: erase_Declare(setting.program, own, origin, targets)}
+		declaration = maybe_MaybeOfDeclaration{tag: maybe_MaybeOfDeclaration_Some, value: erase_Declare(setting.program, own, origin, targets)}
 	} else {
-		chosen = maybe_MaybeOfDeclaration{tag: maybe_MaybeOfDeclaration_None}
+		declaration = maybe_MaybeOfDeclaration{tag: maybe_MaybeOfDeclaration_None}
 	}
 	parameters := lowerServices_Parameters(subject, service)
-	left := build_Read(parameters.Head())
-	right := build_Read(parameters.Item(float64(parameters.Len()), 1.0))
-	var chosen_2 *core_Term
+	local := (*rt.HeadSlot(parameters))
+	form := local.id
+	form_2 := core_Form(&core_Form_Read{form})
+	sort := local.type_
+	left := &core_Term{form_2, sort}
+	local_2 := (*rt.AtSlot(parameters, rt.Offset[int64](int64(rt.Len(parameters)), 1.0)))
+	form_3 := local_2.id
+	form_4 := core_Form(&core_Form_Read{form_3})
+	sort_2 := local_2.type_
+	right := &core_Term{form_4, sort_2}
+	var body *core_Term
 	switch service.tag {
 	case recipes_Service_Apply:
-		chosen_2 = lowerServices_Apply(left, build_Reads(parameters.Tail()), targets)
+		body = lowerServices_Apply(left, build_Reads(rt.Tail(parameters)), targets)
 	case recipes_Service_Membership:
-		chosen_2 = lowerEquality_Membership(left, right)
-	case recipes_Service_Shower:
-		value := rt.ListOf(lowerCodecs_Encode(left))
-		chosen_2 = build_Primitive(primitives_Primitive{tag: primitives_Primitive_ToTagged}, value, coreTypes_Type(&coreTypes_Type_Text{}))
-	case recipes_Service_TypeNamer:
-		mapped := rt.Room[build_Rung](float64(targets.Len()))
-		for _, target := range targets.Items() {
-			value_2 := build_Is(left, target.key)
-			mapped = mapped.Push(build_Rung{value_2, build_Text(target.key)})
-		}
-		chosen_2 = build_FullLadder(mapped, coreTypes_Type(&coreTypes_Type_Text{}))
-	default:
-		if (service.tag == recipes_Service_Encoder) && lowerServices_IsHeld(setting, subject) {
-			chosen_2 = build_Primitive(primitives_Primitive{tag: primitives_Primitive_ToHandle}, rt.ListOf(left), coreTypes_Type(&coreTypes_Type_Wire{}))
-		} else if (service.tag == recipes_Service_Decoder) && lowerServices_IsHeld(setting, subject) {
-			chosen_2 = build_Primitive(primitives_Primitive{tag: primitives_Primitive_FromHandle}, rt.ListOf(left, right), subject)
-		} else if service.tag == recipes_Service_Unboxer {
-			wanted := service.wanted
-			chosen_2 = lowerWildcards_Unboxer(setting, build_Reads(parameters), wanted, targets)
-		} else if (service.tag == recipes_Service_Equality) && flang_EqualType(subject, coreTypes_Wildcard()) {
-			chosen_2 = lowerWildcards_BoxesEqual(left, right, targets)
-		} else if service.tag == recipes_Service_Equality {
-			if chosen.tag == maybe_MaybeOfDeclaration_Some {
-				value_3 := chosen.value
-				chosen_2 = lowerEquality_DataEqual(left, right, value_3.shapes)
+		primitive := primitives_Primitive{tag: primitives_Primitive_Head}
+		operands := rt.ListOf(left)
+		var sort_3 coreTypes_Type
+		if (rt.Is[*coreTypes_Type_List](sort)) || (rt.Is[*coreTypes_Type_Builder](sort)) {
+			var element coreTypes_Type
+			if rt.Is[*coreTypes_Type_List](sort) {
+				element = sort.(*coreTypes_Type_List).element
 			} else {
-				chosen_2 = lowerEquality_ListsEqual(left, right)
+				element = sort.(*coreTypes_Type_Builder).element
 			}
-		} else if service.tag == recipes_Service_Decoder {
-			if chosen.tag == maybe_MaybeOfDeclaration_Some {
-				value_4 := chosen.value
-				chosen_2 = lowerRanges_WithFittingCaptures(setting, lowerCodecs_DecodeData(left, right, value_4), targets)
-			} else {
-				chosen_2 = lowerCodecs_DecodeList(left, right, coreTypes_Element(subject))
-			}
-		} else if chosen.tag == maybe_MaybeOfDeclaration_Some {
-			value_5 := chosen.value
-			chosen_2 = lowerCodecs_EncodeData(left, value_5)
+			sort_3 = element
 		} else {
-			chosen_2 = lowerCodecs_EncodeList(left)
+			sort_3 = sort
+		}
+		form_5 := core_Form(&core_Form_Primitive{primitive, operands})
+		here := lowerEquality_Equal(&core_Term{form_5, sort_3}, right)
+		primitive_2 := primitives_Primitive{tag: primitives_Primitive_Tail}
+		operands_2 := rt.ListOf(left)
+		form_6 := core_Form(&core_Form_Primitive{primitive_2, operands_2})
+		later := lowerEquality_Member(&core_Term{form_6, sort}, right)
+		primitive_3 := primitives_Primitive{tag: primitives_Primitive_IsEmpty}
+		operands_3 := rt.ListOf(left)
+		sort_4 := coreTypes_Type(&coreTypes_Type_Boolean{})
+		form_7 := core_Form(&core_Form_Primitive{primitive_3, operands_3})
+		condition := &core_Term{form_7, sort_4}
+		primitive_4 := primitives_Primitive{tag: primitives_Primitive_Not}
+		operands_4 := rt.ListOf(condition)
+		sort_5 := coreTypes_Type(&coreTypes_Type_Boolean{})
+		form_8 := core_Form(&core_Form_Primitive{primitive_4, operands_4})
+		body = build_Both(&core_Term{form_8, sort_5}, build_Either(here, later))
+	case recipes_Service_Shower:
+		primitive_5 := primitives_Primitive{tag: primitives_Primitive_ToTagged}
+		operands_5 := rt.ListOf(lowerCodecs_Encode(left))
+		sort_6 := coreTypes_Type(&coreTypes_Type_Text{})
+		form_9 := core_Form(&core_Form_Primitive{primitive_5, operands_5})
+		body = &core_Term{form_9, sort_6}
+	case recipes_Service_TypeNamer:
+		mapped := rt.Room[build_Rung](float64(rt.Len(targets)))
+		mapped_2 := rt.Open(mapped)
+		for _, target := range rt.Items(targets) {
+			shape := target.key
+			form_10 := rt.ListOf(shape)
+			form_11 := core_Form(&core_Form_Is{left, form_10})
+			sort_7 := coreTypes_Type(&coreTypes_Type_Boolean{})
+			value := target.key
+			value_2 := core_Literal(&core_Literal_TextLiteral{value})
+			sort_8 := coreTypes_Type(&coreTypes_Type_Text{})
+			form_12 := core_Form(&core_Form_Literal{value_2})
+			mapped_2 = rt.Push(mapped_2, build_Rung{&core_Term{form_11, sort_7}, &core_Term{form_12, sort_8}}, float64(rt.Len(targets)))
+		}
+		rungs := rt.Close(mapped_2, mapped)
+		body = build_FullLadder(rungs, coreTypes_Type(&coreTypes_Type_Text{}))
+	default:
+		holds_2 := service.tag == recipes_Service_Encoder
+		if holds_2 {
+			holds := (rt.Is[*coreTypes_Type_Data](subject)) && (rt.Is[*coreTypes_Origin_Declared](subject.(*coreTypes_Type_Data).origin)) && (subject.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Declared).name.String() == "Held")
+			if holds {
+				id := subject.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Declared).id
+				program := setting.program
+				value_3 := program.declarations
+				rt.NeedPosition(rt.Len(value_3), id, 1.0, "program.flang:88:3 item")
+				holds = schedulerShapes_IsSchedulerFile(setting.program, rt.At(value_3, rt.Offset(id, 1.0)).module, rt.ListOf(rt.ASCII("description")))
+			}
+			holds_2 = holds
+		}
+		if holds_2 {
+			primitive_6 := primitives_Primitive{tag: primitives_Primitive_ToHandle}
+			operands_6 := rt.ListOf(left)
+			sort_9 := coreTypes_Type(&coreTypes_Type_Wire{})
+			form_13 := core_Form(&core_Form_Primitive{primitive_6, operands_6})
+			body = &core_Term{form_13, sort_9}
+		} else {
+			holds_4 := service.tag == recipes_Service_Decoder
+			if holds_4 {
+				holds_3 := (rt.Is[*coreTypes_Type_Data](subject)) && (rt.Is[*coreTypes_Origin_Declared](subject.(*coreTypes_Type_Data).origin)) && (subject.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Declared).name.String() == "Held")
+				if holds_3 {
+					id_2 := subject.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Declared).id
+					program_2 := setting.program
+					value_4 := program_2.declarations
+					rt.NeedPosition(rt.Len(value_4), id_2, 1.0, "program.flang:88:3 item")
+					holds_3 = schedulerShapes_IsSchedulerFile(setting.program, rt.At(value_4, rt.Offset(id_2, 1.0)).module, rt.ListOf(rt.ASCII("description")))
+				}
+				holds_4 = holds_3
+			}
+			if holds_4 {
+				primitive_7 := primitives_Primitive{tag: primitives_Primitive_FromHandle}
+				operands_7 := rt.ListOf(left, right)
+				form_14 := core_Form(&core_Form_Primitive{primitive_7, operands_7})
+				body = &core_Term{form_14, subject}
+			} else if service.tag == recipes_Service_Unboxer {
+				wanted := service.wanted
+				body = lowerWildcards_Unboxer(setting, build_Reads(parameters), wanted, targets)
+			} else if (service.tag == recipes_Service_Equality) && flang_EqualType_2(subject, coreTypes_Wildcard()) {
+				body = lowerWildcards_BoxesEqual(left, right, targets)
+			} else if service.tag == recipes_Service_Equality {
+				if declaration.tag == maybe_MaybeOfDeclaration_Some {
+					value_5 := declaration.value
+					body = lowerEquality_DataEqual(left, right, value_5.shapes)
+				} else {
+					body = lowerEquality_ListsEqual(left, right)
+				}
+			} else if service.tag == recipes_Service_Decoder {
+				if declaration.tag == maybe_MaybeOfDeclaration_Some {
+					value_6 := declaration.value
+					sort_10 := value_6.key
+					sort_11 := value_6.origin
+					sort_12 := coreTypes_Type(&coreTypes_Type_Data{sort_10, sort_11})
+					subject_2 := value_6.origin
+					var chosen *core_Term
+					if rt.Is[*coreTypes_Origin_Optional](subject_2) {
+						inner := subject_2.(*coreTypes_Origin_Optional).inner
+						fields := rt.ListOf(lowerCodecs_Decode(left, right, inner))
+						form_15 := core_Form(&core_Form_Construct{rt.ASCII("present"), fields})
+						present := &core_Term{form_15, sort_12}
+						primitive_8 := primitives_Primitive{tag: primitives_Primitive_WireIsNull}
+						operands_8 := rt.ListOf(left)
+						sort_13 := coreTypes_Type(&coreTypes_Type_Boolean{})
+						form_16 := core_Form(&core_Form_Primitive{primitive_8, operands_8})
+						isNull := &core_Term{form_16, sort_13}
+						fields_2 := rt.List[*core_Term]{}
+						form_17 := core_Form(&core_Form_Construct{rt.ASCII("null"), fields_2})
+						chosen = build_If(isNull, &core_Term{form_17, sort_12}, present)
+					} else if (rt.Is[*coreTypes_Origin_Declared](subject_2)) && value_6.isRecord && !rt.IsEmpty(value_6.shapes) {
+						shape_2 := rt.Head(value_6.shapes)
+						chosen = lowerCodecs_DecodeExactly(primitives_Primitive{tag: primitives_Primitive_NeedRecord}, left, right, shape_2, sort_12)
+					} else if rt.Is[*coreTypes_Origin_Boxes](subject_2) {
+						shape_3 := coreTypes_Key(sort)
+						fields_3 := rt.ListOf(left)
+						form_18 := core_Form(&core_Form_Construct{shape_3, fields_3})
+						chosen = &core_Term{form_18, sort_12}
+					} else {
+						chosen = lowerCodecs_DecodeVariant(left, right, value_6)
+					}
+					body = lowerRanges_WithFittingCaptures(setting, chosen, targets)
+				} else {
+					var element_2 coreTypes_Type
+					if (rt.Is[*coreTypes_Type_List](subject)) || (rt.Is[*coreTypes_Type_Builder](subject)) {
+						var element_3 coreTypes_Type
+						if rt.Is[*coreTypes_Type_List](subject) {
+							element_3 = subject.(*coreTypes_Type_List).element
+						} else {
+							element_3 = subject.(*coreTypes_Type_Builder).element
+						}
+						element_2 = element_3
+					} else {
+						element_2 = subject
+					}
+					wires := coreTypes_Type(&coreTypes_Type_Wire{})
+					wires_2 := coreTypes_Type(&coreTypes_Type_List{wires})
+					sort_14 := coreTypes_Type(&coreTypes_Type_Wire{})
+					binder := rt.WordMinus(int64(0), int64(3))
+					binder_2 := core_Local{rt.Convert[float64](binder), rt.ASCII("element"), sort_14}
+					primitive_9 := primitives_Primitive{tag: primitives_Primitive_FromWire}
+					operands_9 := rt.ListOf(left, right)
+					form_19 := core_Form(&core_Form_Primitive{primitive_9, operands_9})
+					items := &core_Term{form_19, wires_2}
+					form_20 := core_Form(&core_Form_Read{rt.Convert[float64](binder)})
+					body = build_Map(items, binder_2, lowerCodecs_Decode(&core_Term{form_20, sort_14}, right, element_2))
+				}
+			} else if declaration.tag == maybe_MaybeOfDeclaration_Some {
+				value_7 := declaration.value
+				body = lowerCodecs_EncodeData(left, value_7)
+			} else {
+				var sort_15 coreTypes_Type
+				if (rt.Is[*coreTypes_Type_List](sort)) || (rt.Is[*coreTypes_Type_Builder](sort)) {
+					var element_4 coreTypes_Type
+					if rt.Is[*coreTypes_Type_List](sort) {
+						element_4 = sort.(*coreTypes_Type_List).element
+					} else {
+						element_4 = sort.(*coreTypes_Type_Builder).element
+					}
+					sort_15 = element_4
+				} else {
+					sort_15 = sort
+				}
+				binder_3 := rt.WordMinus(int64(0), int64(3))
+				binder_4 := core_Local{rt.Convert[float64](binder_3), rt.ASCII("element"), sort_15}
+				form_21 := core_Form(&core_Form_Read{rt.Convert[float64](binder_3)})
+				encoded := lowerCodecs_Encode(&core_Term{form_21, sort_15})
+				primitive_10 := primitives_Primitive{tag: primitives_Primitive_ToWire}
+				operands_10 := rt.ListOf(build_Map(left, binder_4, encoded))
+				sort_16 := coreTypes_Type(&coreTypes_Type_Wire{})
+				form_22 := core_Form(&core_Form_Primitive{primitive_10, operands_10})
+				body = &core_Term{form_22, sort_16}
+			}
 		}
 	}
 	var role core_Role
@@ -103,75 +280,57 @@ func lowerServices_Build(setting loweringContext_Setting, key rt.Text, subject c
 	} else {
 		role = core_Role{tag: core_Role_Helper}
 	}
-	value_6 := recipes_ServiceTitle(service)
-	title := rt.Concat(value_6, rt.ASCII(" "), coreTypes_Title(subject))
-	return &core_Function{key, title, 0.0, rt.ASCII(""), role, parameters, chosen_2}
-}
-
-// lowerServices_BuildRangeTest is «Build range test», from service.flang:78.
-func lowerServices_BuildRangeTest(setting loweringContext_Setting, key rt.Text, ranged types_Type, arguments rt.List[coreTypes_Type]) *core_Function {
-	subject := erase_Erase(setting.program, arguments, ranged)
-	value := lowerServices_Parameter(1.0, rt.ASCII("value"), subject)
-	var chosen rt.List[*coreTypes_Shape]
-	if rt.Is[*coreTypes_Type_Data](subject) {
-		own := subject.(*coreTypes_Type_Data).key
-		origin := subject.(*coreTypes_Type_Data).origin
-		chosen = erase_Declare(setting.program, own, origin, rt.List[*recipes_Target]{}).shapes
-	} else {
-		chosen = rt.List[*coreTypes_Shape]{}
-	}
-	value_2 := rt.Concat(rt.ASCII("fits "), coreTypes_Title(subject))
-	return &core_Function{key, value_2, 0.0, rt.ASCII(""), core_Role{tag: core_Role_Helper}, rt.ListOf(value), lowerRanges_FitsData(setting, build_Read(value), ranged, arguments, chosen)}
-}
-
-// lowerServices_IsHeld is «Is held», from service.flang:70.
-func lowerServices_IsHeld(setting loweringContext_Setting, subject coreTypes_Type) bool {
-	if (rt.Is[*coreTypes_Type_Data](subject)) && (rt.Is[*coreTypes_Origin_Declared](subject.(*coreTypes_Type_Data).origin)) && (subject.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Declared).name.String() == "Held") {
-		id := subject.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Declared).id
-		value := program_DeclarationAt(setting.program, id).module
-		return schedulerShapes_IsSchedulerFile(setting.program, value, rt.ListOf(rt.ASCII("description")))
-	}
-	return false
-}
-
-// lowerServices_Parameter is «Parameter», from service.flang:114.
-func lowerServices_Parameter(id float64, name rt.Text, sort coreTypes_Type) core_Local {
-	return core_Local{id, name, sort}
+	value_8 := recipes_ServiceTitle(service)
+	title := rt.Concat(value_8, rt.ASCII(" "), coreTypes_Title(subject))
+	return &core_Function{key, title, 0.0, rt.ASCII(""), role, parameters, body}
 }
 
 // lowerServices_Parameters is «Parameters», from service.flang:96.
 func lowerServices_Parameters(subject coreTypes_Type, service recipes_Service) rt.List[core_Local] {
-	value := lowerServices_Parameter(1.0, rt.ASCII("value"), subject)
+	value := core_Local{1.0, rt.ASCII("value"), subject}
 	switch service.tag {
 	case recipes_Service_Equality:
-		return rt.ListOf(value, lowerServices_Parameter(2.0, rt.ASCII("other"), subject))
+		return rt.ListOf(value, core_Local{2.0, rt.ASCII("other"), subject})
 	case recipes_Service_Membership:
-		return rt.ListOf(value, lowerServices_Parameter(2.0, rt.ASCII("wanted"), coreTypes_Element(subject)))
+		var sort coreTypes_Type
+		if (rt.Is[*coreTypes_Type_List](subject)) || (rt.Is[*coreTypes_Type_Builder](subject)) {
+			var element coreTypes_Type
+			if rt.Is[*coreTypes_Type_List](subject) {
+				element = subject.(*coreTypes_Type_List).element
+			} else {
+				element = subject.(*coreTypes_Type_Builder).element
+			}
+			sort = element
+		} else {
+			sort = subject
+		}
+		return rt.ListOf(value, core_Local{2.0, rt.ASCII("wanted"), sort})
 	case recipes_Service_Encoder, recipes_Service_Shower, recipes_Service_TypeNamer:
 		return rt.ListOf(value)
 	case recipes_Service_Unboxer:
 		label := coreTypes_Type(&coreTypes_Type_Label{})
-		value_2 := lowerServices_Parameter(2.0, rt.ASCII("message"), label)
-		return rt.ListOf(value, value_2, lowerServices_Parameter(3.0, rt.ASCII("site"), label))
+		return rt.ListOf(value, core_Local{2.0, rt.ASCII("message"), label}, core_Local{3.0, rt.ASCII("site"), label})
 	case recipes_Service_Decoder:
-		wire := lowerServices_Parameter(1.0, rt.ASCII("wire"), coreTypes_Type(&coreTypes_Type_Wire{}))
-		return rt.ListOf(wire, lowerServices_Parameter(2.0, rt.ASCII("place"), coreTypes_Type(&coreTypes_Type_Label{})))
+		sort_2 := coreTypes_Type(&coreTypes_Type_Wire{})
+		wire := core_Local{1.0, rt.ASCII("wire"), sort_2}
+		sort_3 := coreTypes_Type(&coreTypes_Type_Label{})
+		return rt.ListOf(wire, core_Local{2.0, rt.ASCII("place"), sort_3})
 	default:
-		value_3 := lowerServices_Signature(subject).left
-		all := rt.ListOf(value)
-		for _, sort := range value_3.Items() {
-			all = all.Add(lowerServices_Parameter(float64(all.Len())+1.0, rt.ASCII("argument"), sort))
+		var chosen sequence_PairOfListTypeAndType
+		if (rt.Is[*coreTypes_Type_Data](subject)) && (rt.Is[*coreTypes_Origin_Closures](subject.(*coreTypes_Type_Data).origin)) {
+			parameters := subject.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Closures).parameters
+			result := subject.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Closures).result
+			chosen = sequence_PairOfListTypeAndType{parameters, result}
+		} else {
+			chosen = sequence_PairOfListTypeAndType{rt.List[coreTypes_Type]{}, subject}
 		}
-		return all
+		items := chosen.left
+		all := rt.ListOf(value)
+		all_2 := rt.Open(all)
+		for _, sort_4 := range rt.Items(items) {
+			id := rt.WordPlus(int64(len(all_2)), int64(1))
+			all_2 = rt.Push(all_2, core_Local{rt.Convert[float64](id), rt.ASCII("argument"), sort_4}, float64(rt.Len(items)))
+		}
+		return rt.Close(all_2, all)
 	}
-}
-
-// lowerServices_Signature is «Signature», from service.flang:117.
-func lowerServices_Signature(subject coreTypes_Type) sequence_PairOfListTypeAndType {
-	if (rt.Is[*coreTypes_Type_Data](subject)) && (rt.Is[*coreTypes_Origin_Closures](subject.(*coreTypes_Type_Data).origin)) {
-		parameters := subject.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Closures).parameters
-		result := subject.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Closures).result
-		return sequence_PairOfListTypeAndType{parameters, result}
-	}
-	return sequence_PairOfListTypeAndType{rt.List[coreTypes_Type]{}, subject}
 }

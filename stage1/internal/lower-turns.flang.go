@@ -9,32 +9,59 @@ var _ rt.Null
 // lowerTurns_Attempt is «Attempt», from turn.flang:19.
 func lowerTurns_Attempt(program *program_Program, key rt.Text, position float64) *core_Function {
 	shapes := schedulerShapes_FindShapes(program)
-	spent := schedulerShapes_Make(shapes, rt.ASCII("Spent"), rt.List[*core_Term]{})
-	steps := core_Local{3.0, rt.ASCII("steps"), coreTypes_Type(&coreTypes_Type_Number{})}
-	meter := build_Temporary(1.0, rt.ASCII("turn"), coreTypes_Type(&coreTypes_Type_Meter{}))
-	outcome := build_Temporary(2.0, rt.ASCII("outcome"), spent.type_)
-	metered := rt.ListOf(build_Read(meter))
-	depth := build_Primitive(primitives_Primitive{tag: primitives_Primitive_FullDepth}, metered, coreTypes_Type(&coreTypes_Type_Depth{}))
-	value := build_Read(meter)
-	value_2 := build_Reads(lowerTurns_Parameters()).Add(depth)
-	arguments := value_2.Add(value)
-	catcher := recipes_ProcessPiece(recipes_Piece{tag: recipes_Piece_Catcher, position_2: position})
-	call := build_Call(catcher, arguments, spent.type_)
-	isSpent := build_Test(primitives_Primitive{tag: primitives_Primitive_IsSpent}, metered)
-	fresh := build_Primitive(primitives_Primitive{tag: primitives_Primitive_TurnMeter}, rt.ListOf(build_Read(steps)), meter.type_)
-	judged := build_If(isSpent, spent, build_Read(outcome))
-	body := build_Let(outcome, call, judged)
+	fields := rt.List[*core_Term]{}
+	sort := schedulerShapes_TypeOf(shapes, rt.ASCII("Spent"))
+	form := core_Form(&core_Form_Construct{rt.ASCII("Spent"), fields})
+	spent := &core_Term{form, sort}
+	steps := coreTypes_Type(&coreTypes_Type_Number{})
+	steps_2 := core_Local{3.0, rt.ASCII("steps"), steps}
+	sort_2 := coreTypes_Type(&coreTypes_Type_Meter{})
+	meter := rt.WordMinus(int64(0), int64(1))
+	meter_2 := core_Local{rt.Convert[float64](meter), rt.ASCII("turn"), sort_2}
+	outcome := rt.WordMinus(int64(0), int64(2))
+	outcome_2 := core_Local{rt.Convert[float64](outcome), rt.ASCII("outcome"), sort}
+	form_2 := core_Form(&core_Form_Read{rt.Convert[float64](meter)})
+	metered := rt.ListOf(&core_Term{form_2, sort_2})
+	primitive := primitives_Primitive{tag: primitives_Primitive_FullDepth}
+	sort_3 := coreTypes_Type(&coreTypes_Type_Depth{})
+	form_3 := core_Form(&core_Form_Primitive{primitive, metered})
+	depth := &core_Term{form_3, sort_3}
+	form_4 := core_Form(&core_Form_Read{rt.Convert[float64](meter)})
+	value := &core_Term{form_4, sort_2}
+	value_2 := rt.Add(build_Reads(lowerTurns_Parameters()), depth)
+	arguments := rt.Add(value_2, value)
+	piece := recipes_Piece{tag: recipes_Piece_Catcher, position_2: position}
+	key_2 := rt.Concat(rt.ASCII("catcher "), rt.NumberToText(position))
+	catcher := recipes_Recipe(&recipes_Recipe_OfProcesses{piece})
+	catcher_2 := recipes_Callee{key_2, catcher}
+	form_5 := core_Form(&core_Form_Call{catcher_2, arguments})
+	call := &core_Term{form_5, sort}
+	primitive_2 := primitives_Primitive{tag: primitives_Primitive_IsSpent}
+	sort_4 := coreTypes_Type(&coreTypes_Type_Boolean{})
+	form_6 := core_Form(&core_Form_Primitive{primitive_2, metered})
+	isSpent := &core_Term{form_6, sort_4}
+	primitive_3 := primitives_Primitive{tag: primitives_Primitive_TurnMeter}
+	form_7 := core_Form(&core_Form_Read{3.0})
+	operands := rt.ListOf(&core_Term{form_7, steps})
+	form_8 := core_Form(&core_Form_Primitive{primitive_3, operands})
+	fresh := &core_Term{form_8, sort_2}
+	form_9 := core_Form(&core_Form_Read{rt.Convert[float64](outcome)})
+	judged := build_If(isSpent, spent, &core_Term{form_9, sort})
+	form_10 := core_Form(&core_Form_Let{outcome_2, call, judged})
+	sort_5 := judged.type_
+	body := &core_Term{form_10, sort_5}
 	value_3 := program.system.processes
-	value_3.NeedItem(position, 1.0, "turn.flang:37:29 item")
-	value_4 := lowerTurns_Parameters().Add(steps)
-	return &core_Function{key, rt.Concat(rt.ASCII("attempt "), value_3.Item(position, 1.0).name), 0.0, rt.ASCII(""), core_Role{tag: core_Role_Helper}, value_4, build_Let(meter, fresh, body)}
+	rt.NeedPosition(rt.Len(value_3), position, 1.0, "turn.flang:37:29 item")
+	value_4 := rt.Add(lowerTurns_Parameters(), steps_2)
+	form_11 := core_Form(&core_Form_Let{meter_2, fresh, body})
+	return &core_Function{key, rt.Concat(rt.ASCII("attempt "), rt.At(value_3, rt.Offset(position, 1.0)).name), 0.0, rt.ASCII(""), core_Role{tag: core_Role_Helper}, value_4, &core_Term{form_11, sort_5}}
 }
 
 // lowerTurns_Catcher is «Catcher», from turn.flang:43.
 func lowerTurns_Catcher(program *program_Program, key rt.Text, position float64) *core_Function {
 	value := program.system.processes
-	value.NeedItem(position, 1.0, "turn.flang:46:74 item")
-	whole := value.Item(position, 1.0)
+	rt.NeedPosition(rt.Len(value), position, 1.0, "turn.flang:46:74 item")
+	whole := rt.At(value, rt.Offset(position, 1.0))
 	name := whole.name
 	state := whole.state
 	message := whole.message
@@ -42,35 +69,42 @@ func lowerTurns_Catcher(program *program_Program, key rt.Text, position float64)
 	stateField := whole.stateField
 	actionsField := whole.actionsField
 	boxes := build_Reads(lowerTurns_Parameters())
-	value_2 := lowerWildcards_Unbox(boxes.Item(1.0, 1.0), erase_Erase(program, rt.List[coreTypes_Type]{}, state), rt.ASCII("the state"), rt.ASCII(""))
-	value_3 := 2.0
-	boxes.NeedItem(value_3, 1.0, "turn.flang:50:28 item")
-	call := lowerTurns_Enter(program, handler, rt.ListOf(value_2, lowerWildcards_Unbox(boxes.Item(value_3, 1.0), erase_Erase(program, rt.List[coreTypes_Type]{}, message), rt.ASCII("the message"), rt.ASCII(""))))
-	reply := build_Temporary(1.0, rt.ASCII("reply"), call.type_)
+	value_2 := lowerWildcards_Unbox(rt.At(boxes, rt.Offset[int64](int64(1), 1.0)), erase_Erase(program, rt.List[coreTypes_Type]{}, state), rt.ASCII("the state"), rt.ASCII(""))
+	rt.NeedWholePosition(rt.Len(boxes), int64(2), 1.0, "turn.flang:50:28 item")
+	call := lowerTurns_Enter(program, handler, rt.ListOf(value_2, lowerWildcards_Unbox(rt.At(boxes, rt.Offset[int64](int64(2), 1.0)), erase_Erase(program, rt.List[coreTypes_Type]{}, message), rt.ASCII("the message"), rt.ASCII(""))))
+	sort := call.type_
+	reply := rt.WordMinus(int64(0), int64(1))
+	reply_2 := core_Local{rt.Convert[float64](reply), rt.ASCII("reply"), sort}
 	whole_2 := erase_ShapeAt(program, call.type_, 1.0)
 	shape := whole_2.shape
-	fields := lowerEquality_FieldsOf(build_Read(reply), shape)
-	fields.NeedItem(stateField, 1.0, "turn.flang:55:42 item")
-	value_4 := lowerWildcards_Box(fields.Item(stateField, 1.0))
-	fields.NeedItem(actionsField, 1.0, "turn.flang:55:71 item")
-	parts := rt.ListOf(value_4, fields.Item(actionsField, 1.0))
-	returned := schedulerShapes_Make(schedulerShapes_FindShapes(program), rt.ASCII("Returned"), parts)
-	value_5 := lowerTurns_Parameters()
-	return &core_Function{key, rt.Concat(rt.ASCII("turn of "), name), 0.0, rt.ASCII(""), core_Role{tag: core_Role_Catcher, shape: rt.ASCII("Raised")}, value_5, build_Let(reply, call, returned)}
+	form := core_Form(&core_Form_Read{rt.Convert[float64](reply)})
+	fields := lowerEquality_FieldsOf(&core_Term{form, sort}, shape)
+	rt.NeedPosition(rt.Len(fields), stateField, 1.0, "turn.flang:55:42 item")
+	value_3 := lowerWildcards_Box(rt.At(fields, rt.Offset(stateField, 1.0)))
+	rt.NeedPosition(rt.Len(fields), actionsField, 1.0, "turn.flang:55:71 item")
+	parts := rt.ListOf(value_3, rt.At(fields, rt.Offset(actionsField, 1.0)))
+	shapes := schedulerShapes_FindShapes(program)
+	sort_2 := schedulerShapes_TypeOf(shapes, rt.ASCII("Returned"))
+	form_2 := core_Form(&core_Form_Construct{rt.ASCII("Returned"), parts})
+	returned := &core_Term{form_2, sort_2}
+	value_4 := lowerTurns_Parameters()
+	form_3 := core_Form(&core_Form_Let{reply_2, call, returned})
+	return &core_Function{key, rt.Concat(rt.ASCII("turn of "), name), 0.0, rt.ASCII(""), core_Role{tag: core_Role_Catcher, shape: rt.Box(rt.ASCII("Raised"))}, value_4, &core_Term{form_3, sort_2}}
 }
 
 // lowerTurns_Enter is «Enter», from turn.flang:77.
 func lowerTurns_Enter(program *program_Program, used *processes_Use, arguments rt.List[*core_Term]) *core_Term {
-	instance := lowerTurns_Instance(program, used)
-	entered := program_FunctionAt(program, used.id)
-	returned := erase_Erase(program, instance.arguments, entered.result.type_)
-	return build_Call(recipes_FunctionPart(instance, recipes_Part{tag: recipes_Part_TurnEntry}), arguments, returned)
-}
-
-// lowerTurns_Instance is «Instance», from turn.flang:70.
-func lowerTurns_Instance(program *program_Program, used *processes_Use) recipes_Instance {
-	arguments := erase_EraseAll(program, rt.List[coreTypes_Type]{}, used.instance)
-	return recipes_Instance{used.id, arguments, false, false}
+	arguments_2 := erase_EraseAll(program, rt.List[coreTypes_Type]{}, used.instance)
+	instance := used.id
+	instance_2 := recipes_Instance{instance, arguments_2, false, false}
+	id := used.id
+	value := program.functions
+	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
+	entered := rt.At(value, rt.Offset(id, 1.0))
+	returned := erase_Erase(program, arguments_2, entered.result.type_)
+	callee := recipes_FunctionPart(instance_2, recipes_Part{tag: recipes_Part_TurnEntry})
+	form := core_Form(&core_Form_Call{callee, arguments})
+	return &core_Term{form, returned}
 }
 
 var kept_lowerTurns_Parameters rt.Constant[rt.List[core_Local]]

@@ -8,50 +8,46 @@ var _ rt.Null
 
 // lowerWildcards_Box is «Box», from wildcard.flang:21.
 func lowerWildcards_Box(value *core_Term) *core_Term {
-	if flang_EqualType(value.type_, coreTypes_Wildcard()) {
+	if flang_EqualType_2(value.type_, coreTypes_Wildcard()) {
 		return value
 	}
-	value_2 := coreTypes_Key(value.type_)
-	return build_Construct(value_2, rt.ListOf(value), coreTypes_Wildcard())
+	shape := coreTypes_Key(value.type_)
+	fields := rt.ListOf(value)
+	sort := coreTypes_Wildcard()
+	form := core_Form(&core_Form_Construct{shape, fields})
+	return &core_Term{form, sort}
 }
 
 // lowerWildcards_BoxesEqual is «Boxes equal», from wildcard.flang:87.
 func lowerWildcards_BoxesEqual(left *core_Term, right *core_Term, targets rt.List[*recipes_Target]) *core_Term {
-	mapped := rt.Room[build_Rung](float64(targets.Len()))
-	for _, target := range targets.Items() {
-		value := build_Is(left, target.key)
-		condition := build_Both(value, build_Is(right, target.key))
-		value_2 := lowerWildcards_Content(left, target)
-		outcome := lowerEquality_Equal(value_2, lowerWildcards_Content(right, target))
-		mapped = mapped.Push(build_Rung{condition, outcome})
+	mapped := rt.Room[build_Rung](float64(rt.Len(targets)))
+	mapped_2 := rt.Open(mapped)
+	for _, target := range rt.Items(targets) {
+		shape := target.key
+		form := rt.ListOf(shape)
+		form_2 := core_Form(&core_Form_Is{left, form})
+		sort := coreTypes_Type(&coreTypes_Type_Boolean{})
+		shape_2 := target.key
+		form_3 := rt.ListOf(shape_2)
+		form_4 := core_Form(&core_Form_Is{right, form_3})
+		sort_2 := coreTypes_Type(&coreTypes_Type_Boolean{})
+		condition := build_Both(&core_Term{form_2, sort}, &core_Term{form_4, sort_2})
+		shape_3 := target.key
+		value := target.parameters
+		rt.Need(!rt.IsEmpty(value), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "wildcard.flang:99:51 head")
+		sort_3 := (*rt.HeadSlot(value)).type_
+		form_5 := core_Form(&core_Form_Field{left, shape_3, 1.0})
+		shape_4 := target.key
+		value_2 := target.parameters
+		rt.Need(!rt.IsEmpty(value_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "wildcard.flang:99:51 head")
+		sort_4 := (*rt.HeadSlot(value_2)).type_
+		form_6 := core_Form(&core_Form_Field{right, shape_4, 1.0})
+		outcome := lowerEquality_Equal(&core_Term{form_5, sort_3}, &core_Term{form_6, sort_4})
+		mapped_2 = rt.Push(mapped_2, build_Rung{condition, outcome}, float64(rt.Len(targets)))
 	}
+	rungs := rt.Close(mapped_2, mapped)
 	value_3 := lowerCodecs_Encode(left)
-	return build_Ladder(mapped, lowerEquality_Equal(value_3, lowerCodecs_Encode(right)))
-}
-
-// lowerWildcards_Content is «Content», from wildcard.flang:96.
-func lowerWildcards_Content(box *core_Term, target *recipes_Target) *core_Term {
-	value := target.parameters
-	rt.Need(!value.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "wildcard.flang:99:51 head")
-	return build_Field(box, target.key, 1.0, value.Head().type_)
-}
-
-// lowerWildcards_Converted is «Converted», from wildcard.flang:69.
-func lowerWildcards_Converted(setting loweringContext_Setting, content *core_Term, wanted coreTypes_Type, complaint rt.List[*core_Term]) *core_Term {
-	local := build_Temporary(4.0, rt.ASCII("converted"), wanted)
-	value := build_Read(local)
-	value_2 := lowerWildcards_SourceType(wanted)
-	fits := lowerRanges_Fits(setting, value, value_2, rt.ListOf(coreTypes_Type(&coreTypes_Type_Wire{})))
-	var guards rt.List[*core_Term]
-	if build_IsAlways(fits, true) {
-		guards = rt.List[*core_Term]{}
-	} else {
-		guards = rt.ListOf(lowerWildcards_Need(fits, complaint))
-	}
-	value_3 := lowerCodecs_Encode(content)
-	rt.Need(!complaint.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "wildcard.flang:76:77 head")
-	decoded := lowerCodecs_Decode(value_3, complaint.Head(), wanted)
-	return build_Let(local, decoded, build_After(guards, value))
+	return build_Ladder(rungs, lowerEquality_Equal(value_3, lowerCodecs_Encode(right)))
 }
 
 // lowerWildcards_MayBe is «May be», from wildcard.flang:102.
@@ -63,7 +59,19 @@ func lowerWildcards_MayBe(held coreTypes_Type, wanted coreTypes_Type) bool {
 		if rt.Is[*coreTypes_Type_List](held) {
 			element := held.(*coreTypes_Type_List).element
 			if rt.Is[*coreTypes_Type_List](wanted) {
-				held, wanted = element, coreTypes_Element(wanted)
+				var chosen coreTypes_Type
+				if (rt.Is[*coreTypes_Type_List](wanted)) || (rt.Is[*coreTypes_Type_Builder](wanted)) {
+					var element_2 coreTypes_Type
+					if rt.Is[*coreTypes_Type_List](wanted) {
+						element_2 = wanted.(*coreTypes_Type_List).element
+					} else {
+						element_2 = wanted.(*coreTypes_Type_Builder).element
+					}
+					chosen = element_2
+				} else {
+					chosen = wanted
+				}
+				held, wanted = element, chosen
 				continue
 			}
 			return false
@@ -78,25 +86,20 @@ func lowerWildcards_MayBe(held coreTypes_Type, wanted coreTypes_Type) bool {
 			}
 			if holds {
 				others_2 := wanted.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Declared).arguments
-				value := sequence_ZipTypeType_2(arguments, others_2)
+				items := sequence_ZipOntoTypeType_2(arguments, others_2, rt.List[sequence_PairOfTypeAndType_2]{})
 				kept := rt.List[sequence_PairOfTypeAndType_2]{}
-				for _, pair := range value.Items() {
+				kept_2 := rt.Open(kept)
+				for _, pair := range rt.Items(items) {
 					if !lowerWildcards_MayBe(pair.left, pair.right) {
-						kept = kept.Push(pair)
+						kept_2 = rt.Push(kept_2, pair, float64(rt.Len(items)))
 					}
 				}
-				return kept.IsEmpty()
+				return rt.IsEmpty(rt.Close(kept_2, kept))
 			}
 			return false
 		}
-		return flang_EqualType(held, wanted)
+		return flang_EqualType_2(held, wanted)
 	}
-}
-
-// lowerWildcards_Need is «Need», from wildcard.flang:80.
-func lowerWildcards_Need(condition *core_Term, complaint rt.List[*core_Term]) *core_Term {
-	operands := sequence_ConcatTerm_2(rt.ListOf(condition, build_Label(rt.ASCII("FLANG_TYPE"))), complaint)
-	return build_Effect(primitives_Primitive{tag: primitives_Primitive_Need}, operands)
 }
 
 // lowerWildcards_SourceType is «Source type», from wildcard.flang:117.
@@ -113,7 +116,7 @@ func lowerWildcards_SourceType(sort coreTypes_Type) types_Type {
 		return types_Type(&types_Type_Word{word})
 	case *coreTypes_Type_Wire:
 		return types_Type(&types_Type_Parameter{1.0})
-	case *coreTypes_Type_Null, *coreTypes_Type_Label, *coreTypes_Type_Depth, *coreTypes_Type_Meter:
+	case *coreTypes_Type_Null, *coreTypes_Type_Label, *coreTypes_Type_Depth, *coreTypes_Type_Meter, *coreTypes_Type_Whole, *coreTypes_Type_Builder:
 		return types_Type(&types_Type_Null{})
 	case *coreTypes_Type_List:
 		element := sort.(*coreTypes_Type_List).element
@@ -129,19 +132,23 @@ func lowerWildcards_SourceType(sort coreTypes_Type) types_Type {
 		case *coreTypes_Origin_Declared:
 			id := origin.(*coreTypes_Origin_Declared).id
 			arguments := origin.(*coreTypes_Origin_Declared).arguments
-			mapped := rt.Room[types_Type](float64(arguments.Len()))
-			for _, one := range arguments.Items() {
-				mapped = mapped.Push(lowerWildcards_SourceType(one))
+			mapped := rt.Room[types_Type](float64(rt.Len(arguments)))
+			mapped_2 := rt.Open(mapped)
+			for _, one := range rt.Items(arguments) {
+				value := lowerWildcards_SourceType(one)
+				mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(arguments)))
 			}
-			return types_Type(&types_Type_Declared{id, mapped})
+			return types_Type(&types_Type_Declared{id, rt.Close(mapped_2, mapped)})
 		default:
 			parameters := origin.(*coreTypes_Origin_Closures).parameters
 			outcome := origin.(*coreTypes_Origin_Closures).result
-			mapped_2 := rt.Room[types_Type](float64(parameters.Len()))
-			for _, one_2 := range parameters.Items() {
-				mapped_2 = mapped_2.Push(lowerWildcards_SourceType(one_2))
+			mapped_3 := rt.Room[types_Type](float64(rt.Len(parameters)))
+			mapped_4 := rt.Open(mapped_3)
+			for _, one_2 := range rt.Items(parameters) {
+				value_2 := lowerWildcards_SourceType(one_2)
+				mapped_4 = rt.Push(mapped_4, value_2, float64(rt.Len(parameters)))
 			}
-			return types_Type(&types_Type_Function{mapped_2, lowerWildcards_SourceType(outcome)})
+			return types_Type(&types_Type_Function{rt.Close(mapped_4, mapped_3), lowerWildcards_SourceType(outcome)})
 		}
 	}
 }
@@ -151,51 +158,125 @@ var kept_lowerWildcards_StandingTargets rt.Constant[rt.List[*recipes_Target]]
 // lowerWildcards_StandingTargets is «Standing targets», from wildcard.flang:49.
 func lowerWildcards_StandingTargets() rt.List[*recipes_Target] {
 	return kept_lowerWildcards_StandingTargets.Get(func() rt.List[*recipes_Target] {
-		value := lowerWildcards_TargetFor(coreTypes_Type(&coreTypes_Type_Wire{}))
-		return rt.ListOf(value, lowerWildcards_TargetFor(coreTypes_Type(&coreTypes_Type_Null{})))
+		held := coreTypes_Type(&coreTypes_Type_Wire{})
+		value := coreTypes_Key(held)
+		value_2 := coreTypes_Title(held)
+		held_2 := coreTypes_Type(&coreTypes_Type_Null{})
+		value_3 := coreTypes_Key(held_2)
+		value_4 := coreTypes_Title(held_2)
+		return rt.ListOf(&recipes_Target{value, value_2, recipes_Callee{rt.ASCII(""), recipes_Recipe(&recipes_Recipe_Derived{})}, rt.ListOf(coreTypes_Field{rt.ASCII("value"), held}), rt.ListOf(1.0)}, &recipes_Target{value_3, value_4, recipes_Callee{rt.ASCII(""), recipes_Recipe(&recipes_Recipe_Derived{})}, rt.ListOf(coreTypes_Field{rt.ASCII("value"), held_2}), rt.ListOf(1.0)})
 	})
-}
-
-// lowerWildcards_TargetFor is «Target for», from wildcard.flang:37.
-func lowerWildcards_TargetFor(held coreTypes_Type) *recipes_Target {
-	value := coreTypes_Key(held)
-	value_2 := coreTypes_Title(held)
-	return &recipes_Target{value, value_2, recipes_Callee{rt.ASCII(""), recipes_Recipe(&recipes_Recipe_Derived{})}, rt.ListOf(coreTypes_Field{rt.ASCII("value"), held}), rt.ListOf(1.0)}
 }
 
 // lowerWildcards_Unbox is «Unbox», from wildcard.flang:28.
 func lowerWildcards_Unbox(value *core_Term, wanted coreTypes_Type, place rt.Text, label rt.Text) *core_Term {
-	value_2 := coreTypes_Wildcard()
-	callee := recipes_TypeService(value_2, recipes_Service{tag: recipes_Service_Unboxer, wanted: wanted})
-	if flang_EqualType(wanted, coreTypes_Wildcard()) {
+	subject := coreTypes_Wildcard()
+	service := recipes_Service{tag: recipes_Service_Unboxer, wanted: wanted}
+	value_2 := recipes_ServiceTitle(service)
+	callee := rt.Concat(value_2, rt.ASCII(" "), coreTypes_Key(subject))
+	callee_2 := recipes_Recipe(&recipes_Recipe_OfType{subject, service})
+	callee_3 := recipes_Callee{callee, callee_2}
+	if flang_EqualType_2(wanted, coreTypes_Wildcard()) {
 		return value
 	}
-	message := build_Label(rt.Concat(place, rt.ASCII(" is no "), coreTypes_Title(wanted)))
-	return build_Call(callee, rt.ListOf(value, message, build_Label(label)), wanted)
+	value_3 := rt.Concat(place, rt.ASCII(" is no "), coreTypes_Title(wanted))
+	value_4 := core_Literal(&core_Literal_LabelLiteral{value_3})
+	sort := coreTypes_Type(&coreTypes_Type_Label{})
+	form := core_Form(&core_Form_Literal{value_4})
+	message := &core_Term{form, sort}
+	value_5 := core_Literal(&core_Literal_LabelLiteral{label})
+	sort_2 := coreTypes_Type(&coreTypes_Type_Label{})
+	form_2 := core_Form(&core_Form_Literal{value_5})
+	arguments := rt.ListOf(value, message, &core_Term{form_2, sort_2})
+	form_3 := core_Form(&core_Form_Call{callee_3, arguments})
+	return &core_Term{form_3, wanted}
 }
 
 // lowerWildcards_Unboxer is «Unboxer», from wildcard.flang:54.
 func lowerWildcards_Unboxer(setting loweringContext_Setting, givenOnes rt.List[*core_Term], wanted coreTypes_Type, targets rt.List[*recipes_Target]) *core_Term {
-	rt.Need(!givenOnes.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "wildcard.flang:58:18 head")
-	box := givenOnes.Head()
-	complaint := givenOnes.Tail()
+	rt.Need(!rt.IsEmpty(givenOnes), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "wildcard.flang:58:18 head")
+	box := rt.Head(givenOnes)
+	complaint := rt.Tail(givenOnes)
 	kept := rt.List[*recipes_Target]{}
-	for _, target := range targets.Items() {
-		if lowerWildcards_MayBe(lowerWildcards_Content(box, target).type_, wanted) {
-			kept = kept.Push(target)
+	kept_2 := rt.Open(kept)
+	for _, target := range rt.Items(targets) {
+		value := target.parameters
+		rt.Need(!rt.IsEmpty(value), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "wildcard.flang:99:51 head")
+		sort := (*rt.HeadSlot(value)).type_
+		if lowerWildcards_MayBe(sort, wanted) {
+			kept_2 = rt.Push(kept_2, target, float64(rt.Len(targets)))
 		}
 	}
-	mapped := rt.Room[build_Rung](float64(kept.Len()))
-	for _, target_2 := range kept.Items() {
-		content := lowerWildcards_Content(box, target_2)
+	usable := rt.Close(kept_2, kept)
+	mapped := rt.Room[build_Rung](float64(rt.Len(usable)))
+	mapped_2 := rt.Open(mapped)
+	for _, target_2 := range rt.Items(usable) {
+		shape_2 := target_2.key
+		value_2 := target_2.parameters
+		rt.Need(!rt.IsEmpty(value_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "wildcard.flang:99:51 head")
+		sort_2 := (*rt.HeadSlot(value_2)).type_
+		form_2 := core_Form(&core_Form_Field{box, shape_2, 1.0})
+		content := &core_Term{form_2, sort_2}
 		var outcome *core_Term
-		if flang_EqualType(content.type_, wanted) {
+		if flang_EqualType_2(sort_2, wanted) {
 			outcome = content
 		} else {
-			outcome = lowerWildcards_Converted(setting, content, wanted, complaint)
+			name := rt.ASCII("converted")
+			local := rt.WordMinus(int64(0), int64(4))
+			local_2 := core_Local{rt.Convert[float64](local), name, wanted}
+			form_3 := core_Form(&core_Form_Read{rt.Convert[float64](local)})
+			value_3 := &core_Term{form_3, wanted}
+			value_4 := lowerWildcards_SourceType(wanted)
+			fits := lowerRanges_Fits(setting, value_3, value_4, rt.ListOf(coreTypes_Type(&coreTypes_Type_Wire{})))
+			var guards rt.List[*core_Term]
+			subject := fits.form
+			holds := (rt.Is[*core_Form_Literal](subject)) && (rt.Is[*core_Literal_BooleanLiteral](subject.(*core_Form_Literal).value))
+			if holds {
+				value_5 := subject.(*core_Form_Literal).value.(*core_Literal_BooleanLiteral).value
+				holds = rt.Same(value_5, true)
+			}
+			if holds {
+				guards = rt.List[*core_Term]{}
+			} else {
+				value_6 := rt.ASCII("FLANG_TYPE")
+				value_7 := core_Literal(&core_Literal_LabelLiteral{value_6})
+				sort_3 := coreTypes_Type(&coreTypes_Type_Label{})
+				form_4 := core_Form(&core_Form_Literal{value_7})
+				operands := sequence_ConcatTerm_2(rt.ListOf(fits, &core_Term{form_4, sort_3}), complaint)
+				primitive := primitives_Primitive{tag: primitives_Primitive_Need}
+				sort_4 := coreTypes_Type(&coreTypes_Type_Null{})
+				form_5 := core_Form(&core_Form_Primitive{primitive, operands})
+				guards = rt.ListOf(&core_Term{form_5, sort_4})
+			}
+			value_8 := lowerCodecs_Encode(content)
+			rt.Need(!rt.IsEmpty(complaint), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "wildcard.flang:76:77 head")
+			decoded := lowerCodecs_Decode(value_8, rt.Head(complaint), wanted)
+			body := build_After(guards, value_3)
+			form_6 := core_Form(&core_Form_Let{local_2, decoded, body})
+			sort_5 := body.type_
+			outcome = &core_Term{form_6, sort_5}
 		}
-		mapped = mapped.Push(build_Rung{build_Is(box, target_2.key), outcome})
+		shape_3 := target_2.key
+		form_7 := rt.ListOf(shape_3)
+		form_8 := core_Form(&core_Form_Is{box, form_7})
+		sort_6 := coreTypes_Type(&coreTypes_Type_Boolean{})
+		mapped_2 = rt.Push(mapped_2, build_Rung{&core_Term{form_8, sort_6}, outcome}, float64(rt.Len(usable)))
 	}
-	refusal := lowerWildcards_Need(build_Boolean(false), complaint)
-	return build_Ladder(mapped, build_After(rt.ListOf(refusal), build_Blank(wanted)))
+	rungs := rt.Close(mapped_2, mapped)
+	value_9 := core_Literal(&core_Literal_BooleanLiteral{false})
+	sort_7 := coreTypes_Type(&coreTypes_Type_Boolean{})
+	form_9 := core_Form(&core_Form_Literal{value_9})
+	condition := &core_Term{form_9, sort_7}
+	value_10 := rt.ASCII("FLANG_TYPE")
+	value_11 := core_Literal(&core_Literal_LabelLiteral{value_10})
+	sort_8 := coreTypes_Type(&coreTypes_Type_Label{})
+	form_10 := core_Form(&core_Form_Literal{value_11})
+	operands_2 := sequence_ConcatTerm_2(rt.ListOf(condition, &core_Term{form_10, sort_8}), complaint)
+	primitive_2 := primitives_Primitive{tag: primitives_Primitive_Need}
+	sort_9 := coreTypes_Type(&coreTypes_Type_Null{})
+	form_11 := core_Form(&core_Form_Primitive{primitive_2, operands_2})
+	refusal := &core_Term{form_11, sort_9}
+	value_12 := core_Literal(&core_Literal_Blank{})
+	form_12 := core_Form(&core_Form_Literal{value_12})
+	return build_Ladder(rungs, build_After(rt.ListOf(refusal), &core_Term{form_12, wanted}))
 }

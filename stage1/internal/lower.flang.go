@@ -7,53 +7,56 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type lower_Lowered struct {
-	program     *core_Program
+	program *core_Program
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 type lower_Service struct {
-	name   rt.Text
+	name rt.Text
 	callee recipes_Callee
 }
 
-// lower_Everything is «Everything», from lower.flang:94.
-func lower_Everything(source *program_Program) rt.List[recipes_Callee] {
-	items := sequence_NumberFunction_2(source.functions)
-	mapped := rt.Room[recipes_Callee](float64(items.Len()))
-	for _, declared := range items.Items() {
-		instance := lower_InstanceAt(source, declared.position, coreTypes_Type(&coreTypes_Type_Null{}))
-		value := false
-		mapped = mapped.Push(recipes_FunctionPart(recipes_Instance{instance.id, instance.arguments, instance.inContract, value}, recipes_Part{tag: recipes_Part_Entry}))
-	}
-	return mapped
-}
-
-// lower_Examples is «Examples», from lower.flang:101.
+// lower_Examples is «Examples», from lower.flang:103.
 func lower_Examples(source *program_Program) rt.List[recipes_Callee] {
-	value := sequence_NumberFunction_2(source.functions)
+	items := sequence_NumberFunction(source.functions)
 	all := rt.List[recipes_Callee]{}
-	for _, declared := range value.Items() {
-		value_2 := sequence_NumberExample(declared.value.examples)
-		more := all
-		for _, sample := range value_2.Items() {
-			arguments := erase_EraseAll(source, rt.List[coreTypes_Type]{}, sample.value.instance)
-			value_3 := lower_InstanceAt(source, declared.position, coreTypes_Type(&coreTypes_Type_Null{}))
-			instance := recipes_Instance{value_3.id, arguments, value_3.inContract, value_3.isDirect}
-			more = more.Add(recipes_FunctionPart(instance, recipes_Part{tag: recipes_Part_Example, position: sample.position}))
+	all_2 := rt.Open(all)
+	for _, declared := range rt.Items(items) {
+		items_2 := declared.value.examples
+		numbered := rt.List[sequence_NumberedOfExample]{}
+		numbered_2 := rt.Open(numbered)
+		for _, value := range rt.Items(items_2) {
+			numbered_2 = rt.Push(numbered_2, sequence_NumberedOfExample{float64(len(numbered_2)) + 1.0, value}, float64(rt.Len(items_2)))
 		}
-		all = more
+		more := all_2
+		for _, sample := range rt.Items(rt.Close(numbered_2, numbered)) {
+			arguments := erase_EraseAll(source, rt.List[coreTypes_Type]{}, sample.value.instance)
+			value_2 := lower_InstanceAt(source, declared.position, coreTypes_Type(&coreTypes_Type_Null{}))
+			instance := value_2.id
+			instance_2 := value_2.inContract
+			instance_3 := value_2.isDirect
+			instance_4 := recipes_Instance{instance, arguments, instance_2, instance_3}
+			value_3 := recipes_FunctionPart(instance_4, recipes_Part{tag: recipes_Part_Example, position: sample.position})
+			more = rt.Push(more, value_3, float64(rt.Len(items)))
+		}
+		all_2 = more
 	}
-	return all
+	return rt.Close(all_2, all)
 }
 
-// lower_Export is «Export», from lower.flang:110.
+// lower_Export is «Export», from lower.flang:112.
 func lower_Export(source *program_Program, id float64, part recipes_Part) *core_Export {
-	declared := program_FunctionAt(source, id)
+	value := source.functions
+	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
+	declared := rt.At(value, rt.Offset(id, 1.0))
 	items := declared.parameters
-	mapped := rt.Room[rt.Text](float64(items.Len()))
-	for _, parameter := range items.Items() {
-		mapped = mapped.Push(rt.Concat(rt.ASCII("It accepts "), parameter.name, rt.ASCII(": "), lowerRanges_Spell(source, parameter.type_), rt.ASCII(".")))
+	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, parameter := range rt.Items(items) {
+		value_2 := rt.Concat(rt.ASCII("It accepts "), parameter.name, rt.ASCII(": "), lowerRanges_Spell(source, parameter.type_), rt.ASCII("."))
+		mapped_2 = rt.Push(mapped_2, value_2, float64(rt.Len(items)))
 	}
+	accepted := rt.Close(mapped_2, mapped)
 	var chosen rt.Text
 	if declared.isTotal {
 		chosen = rt.ASCII("It is proved to end.")
@@ -61,36 +64,40 @@ func lower_Export(source *program_Program, id float64, part recipes_Part) *core_
 		chosen = rt.ASCII("It is not proved to end.")
 	}
 	items_2 := declared.requirements
-	mapped_2 := rt.Room[rt.Text](float64(items_2.Len()))
-	for _, clause := range items_2.Items() {
-		mapped_2 = mapped_2.Push(rt.Concat(rt.Counted("It requires «", 13), clause.title, rt.Counted("».", 2)))
+	mapped_3 := rt.Room[rt.Text](float64(rt.Len(items_2)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, clause := range rt.Items(items_2) {
+		mapped_4 = rt.Push(mapped_4, rt.Concat(rt.Counted("It requires «", 13), clause.title, rt.Counted("».", 2)), float64(rt.Len(items_2)))
 	}
 	items_3 := declared.promises
-	mapped_3 := rt.Room[rt.Text](float64(items_3.Len()))
-	for _, clause_2 := range items_3.Items() {
-		mapped_3 = mapped_3.Push(rt.Concat(rt.Counted("It ensures «", 12), clause_2.title, rt.Counted("».", 2)))
+	mapped_5 := rt.Room[rt.Text](float64(rt.Len(items_3)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, clause_2 := range rt.Items(items_3) {
+		mapped_6 = rt.Push(mapped_6, rt.Concat(rt.Counted("It ensures «", 12), clause_2.title, rt.Counted("».", 2)), float64(rt.Len(items_3)))
 	}
-	remarks := sequence_FlattenString(rt.ListOf(rt.ListOf(chosen), mapped, mapped_2, mapped_3))
-	return &core_Export{declared.name, lower_FromOutside(source, id, part).key, remarks}
+	remarks := sequence_FlattenString(rt.ListOf(rt.ListOf(chosen), accepted, rt.Close(mapped_4, mapped_3), rt.Close(mapped_6, mapped_5)))
+	return &core_Export{declared.name, recipes_FunctionPart(lower_InstanceAt(source, id, coreTypes_Type(&coreTypes_Type_Wire{})), part).key, remarks}
 }
 
-// lower_FromOutside is «From outside», from lower.flang:88.
-func lower_FromOutside(source *program_Program, id float64, part recipes_Part) recipes_Callee {
-	return recipes_FunctionPart(lower_InstanceAt(source, id, coreTypes_Type(&coreTypes_Type_Wire{})), part)
-}
-
-// lower_InstanceAt is «Instance at», from lower.flang:82.
+// lower_InstanceAt is «Instance at», from lower.flang:84.
 func lower_InstanceAt(source *program_Program, id float64, sort coreTypes_Type) recipes_Instance {
-	items := program_FunctionAt(source, id).typeParameters
-	mapped := rt.Room[coreTypes_Type](float64(items.Len()))
-	for range items.Items() {
-		mapped = mapped.Push(sort)
+	value := source.functions
+	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
+	items := rt.At(value, rt.Offset(id, 1.0)).typeParameters
+	mapped := rt.Room[coreTypes_Type](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, sort, float64(rt.Len(items)))
 	}
-	return recipes_Instance{id, mapped, false, loweringContext_HasDirectCopy(source, id)}
+	arguments := rt.Close(mapped_2, mapped)
+	value_2 := source.functions
+	rt.NeedPosition(rt.Len(value_2), id, 1.0, "program.flang:83:3 item")
+	maybe := rt.At(value_2, rt.Offset(id, 1.0)).directSites
+	return recipes_Instance{id, arguments, false, maybe.tag == maybe_MaybeOfListSite_Some}
 }
 
-// lower_Lower is «Lower», from lower.flang:33.
-func lower_Lower(source *program_Program, chosen *loweringOptions_Options) lower_Lowered {
+// lower_Lower is «Lower», from lower.flang:34.
+func lower_Lower(source *program_Program, chosen *loweringOptions_Options, level optimise_Level) lower_Lowered {
 	var offered rt.List[float64]
 	if chosen.withApi {
 		offered = source.offered
@@ -119,80 +126,178 @@ func lower_Lower(source *program_Program, chosen *loweringOptions_Options) lower
 	}
 	var chosen_2 rt.List[recipes_Callee]
 	if chosen.keepAll {
-		chosen_2 = lower_Everything(source)
+		items := sequence_NumberFunction(source.functions)
+		mapped := rt.Room[recipes_Callee](float64(rt.Len(items)))
+		mapped_2 := rt.Open(mapped)
+		for _, declared := range rt.Items(items) {
+			instance := lower_InstanceAt(source, declared.position, coreTypes_Type(&coreTypes_Type_Null{}))
+			value := recipes_FunctionPart(recipes_Instance{instance.id, instance.arguments, instance.inContract, false}, recipes_Part{tag: recipes_Part_Entry})
+			mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items)))
+		}
+		chosen_2 = rt.Close(mapped_2, mapped)
 	} else {
 		chosen_2 = rt.List[recipes_Callee]{}
 	}
-	mapped := rt.Room[recipes_Callee](float64(offered.Len()))
-	for _, id := range offered.Items() {
-		mapped = mapped.Push(lower_FromOutside(source, id, entry))
+	mapped_3 := rt.Room[recipes_Callee](float64(rt.Len(offered)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, id := range rt.Items(offered) {
+		value_2 := recipes_FunctionPart(lower_InstanceAt(source, id, coreTypes_Type(&coreTypes_Type_Wire{})), entry)
+		mapped_4 = rt.Push(mapped_4, value_2, float64(rt.Len(offered)))
 	}
-	mapped_2 := rt.Room[recipes_Callee](float64(runnable.Len()))
-	for _, id_2 := range runnable.Items() {
-		mapped_2 = mapped_2.Push(lower_FromOutside(source, id_2, request))
+	mapped_5 := rt.Room[recipes_Callee](float64(rt.Len(runnable)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, id_2 := range rt.Items(runnable) {
+		value_3 := recipes_FunctionPart(lower_InstanceAt(source, id_2, coreTypes_Type(&coreTypes_Type_Wire{})), request)
+		mapped_6 = rt.Push(mapped_6, value_3, float64(rt.Len(runnable)))
 	}
-	mapped_3 := rt.Room[recipes_Callee](float64(services.Len()))
-	for _, service := range services.Items() {
-		mapped_3 = mapped_3.Push(service.callee)
+	mapped_7 := rt.Room[recipes_Callee](float64(rt.Len(services)))
+	mapped_8 := rt.Open(mapped_7)
+	for _, service := range rt.Items(services) {
+		mapped_8 = rt.Push(mapped_8, service.callee, float64(rt.Len(services)))
 	}
-	roots := sequence_FlattenCallee(rt.ListOf(chosen_2, mapped, mapped_2, samples, mapped_3))
+	parts := rt.ListOf(chosen_2, rt.Close(mapped_4, mapped_3), rt.Close(mapped_6, mapped_5), samples, rt.Close(mapped_8, mapped_7))
+	whole := rt.List[recipes_Callee]{}
+	for _, part := range rt.Items(parts) {
+		if rt.IsEmpty(whole) {
+			whole = part
+		} else {
+			whole_2 := rt.Open(whole)
+			for _, x := range rt.Items(part) {
+				whole_2 = rt.Push(whole_2, x, float64(rt.Len(part)))
+			}
+			whole = rt.Close(whole_2, whole)
+		}
+	}
 	setting := loweringContext_SettingFor(source, chosen)
-	whole := specialise_Specialise(setting, roots)
-	functions := whole.functions
-	declarations := whole.declarations
-	diagnostics := whole.diagnostics
-	whole_2 := exactCopies_Split(functions)
-	outside := whole_2.outside
-	inside := whole_2.inside
+	none := (*map_MapOfStringAndBoolean)(nil)
+	none_2 := (*stack_StackOfCallee)(nil)
+	none_3 := (*stack_StackOfCallee)(nil)
+	none_4 := (*stack_StackOfType)(nil)
+	none_5 := (*map_MapOfStringAndMapOfStringAndTarget)(nil)
+	none_6 := specialise_Specialised{rt.List[*core_Function]{}, rt.List[*coreTypes_Declaration]{}, rt.List[*span_Diagnostic]{}}
+	none_7 := &specialise_Work{none, none_2, none_3, none_4, none_5, none_6}
+	value_4 := lowerWildcards_StandingTargets()
+	work := none_7
+	for _, target := range rt.Items(value_4) {
+		work = specialise_Take(work, coreTypes_Wildcard(), target)
+	}
+	work_2 := work
+	for _, root := range rt.Items(whole) {
+		work_2 = specialise_Ask(work_2, root)
+	}
+	whole_3 := specialise_BuildBodies(setting, work_2)
+	functions := whole_3.functions
+	declarations := whole_3.declarations
+	diagnostics := whole_3.diagnostics
+	whole_4 := exactCopies_Split(functions)
+	outside := whole_4.outside
+	inside := whole_4.inside
 	subject := chosen.metering
-	var chosen_3 rt.List[*core_Function]
+	var metered rt.List[*core_Function]
 	if subject == loweringOptions_Metering_Unmetered {
-		chosen_3 = sequence_ConcatFunction_2(outside, inside)
+		metered = sequence_ConcatFunction_2(outside, inside)
 	} else if subject == loweringOptions_Metering_SafetyNet {
-		chosen_3 = sequence_ConcatFunction_2(meter_Meter(outside, false), inside)
+		metered = sequence_ConcatFunction_2(meter_Meter(outside, false), inside)
 	} else {
-		chosen_3 = sequence_ConcatFunction_2(meter_Meter(outside, true), inside)
+		metered = sequence_ConcatFunction_2(meter_Meter(outside, true), inside)
 	}
-	items := source.modules
-	mapped_4 := rt.Room[rt.Text](float64(items.Len()))
-	for _, one := range items.Items() {
-		mapped_4 = mapped_4.Push(one.name)
+	mapped_9 := rt.Room[rt.Text](float64(rt.Len(whole)))
+	mapped_10 := rt.Open(mapped_9)
+	for _, root_2 := range rt.Items(whole) {
+		mapped_10 = rt.Push(mapped_10, root_2.key, float64(rt.Len(whole)))
 	}
-	value := tailCalls_MergeCycles(chosen_3)
-	mapped_5 := rt.Room[*core_Export](float64(offered.Len()))
-	for _, id_3 := range offered.Items() {
-		mapped_5 = mapped_5.Push(lower_Export(source, id_3, entry))
+	roots := rt.Close(mapped_10, mapped_9)
+	var fast rt.List[*core_Function]
+	if level == optimise_Level_AsWritten {
+		fast = metered
+	} else if level == optimise_Level_Portable {
+		fast = inline_Inline(metered, roots)
+	} else {
+		items_2 := builders_UseBuilders(inline_Inline(metered, roots))
+		mapped_11 := rt.Room[*core_Function](float64(rt.Len(items_2)))
+		mapped_12 := rt.Open(mapped_11)
+		for _, one := range rt.Items(items_2) {
+			value_5 := machineNumbers_Term((*map_MapOfNumberAndNumber)(nil), one.body, true)
+			mapped_12 = rt.Push(mapped_12, &core_Function{one.key, one.title, one.module, one.source, one.role, one.parameters, value_5}, float64(rt.Len(items_2)))
+		}
+		fast = rt.Close(mapped_12, mapped_11)
 	}
-	mapped_6 := rt.Room[*core_Export](float64(runnable.Len()))
-	for _, id_4 := range runnable.Items() {
-		mapped_6 = mapped_6.Push(lower_Export(source, id_4, request))
+	items_3 := source.modules
+	mapped_13 := rt.Room[rt.Text](float64(rt.Len(items_3)))
+	mapped_14 := rt.Open(mapped_13)
+	for _, one_2 := range rt.Items(items_3) {
+		mapped_14 = rt.Push(mapped_14, one_2.name, float64(rt.Len(items_3)))
 	}
-	mapped_7 := rt.Room[rt.Text](float64(samples.Len()))
-	for _, sample := range samples.Items() {
-		mapped_7 = mapped_7.Push(sample.key)
+	program := rt.Close(mapped_14, mapped_13)
+	program_2 := tailCalls_MergeCycles(fast)
+	mapped_15 := rt.Room[*core_Export](float64(rt.Len(offered)))
+	mapped_16 := rt.Open(mapped_15)
+	for _, id_3 := range rt.Items(offered) {
+		value_6 := lower_Export(source, id_3, entry)
+		mapped_16 = rt.Push(mapped_16, value_6, float64(rt.Len(offered)))
 	}
-	mapped_8 := rt.Room[*core_Export](float64(services.Len()))
-	for _, one_2 := range services.Items() {
-		mapped_8 = mapped_8.Push(&core_Export{one_2.name, one_2.callee.key, rt.List[rt.Text]{}})
+	program_3 := rt.Close(mapped_16, mapped_15)
+	mapped_17 := rt.Room[*core_Export](float64(rt.Len(runnable)))
+	mapped_18 := rt.Open(mapped_17)
+	for _, id_4 := range rt.Items(runnable) {
+		value_7 := lower_Export(source, id_4, request)
+		mapped_18 = rt.Push(mapped_18, value_7, float64(rt.Len(runnable)))
 	}
-	program := &core_Program{mapped_4, declarations, value, mapped_5, mapped_6, mapped_7, mapped_8}
-	return lower_Lowered{program, diagnostics}
+	program_4 := rt.Close(mapped_18, mapped_17)
+	mapped_19 := rt.Room[rt.Text](float64(rt.Len(samples)))
+	mapped_20 := rt.Open(mapped_19)
+	for _, sample := range rt.Items(samples) {
+		mapped_20 = rt.Push(mapped_20, sample.key, float64(rt.Len(samples)))
+	}
+	program_5 := rt.Close(mapped_20, mapped_19)
+	mapped_21 := rt.Room[*core_Export](float64(rt.Len(services)))
+	mapped_22 := rt.Open(mapped_21)
+	for _, one_3 := range rt.Items(services) {
+		mapped_22 = rt.Push(mapped_22, &core_Export{one_3.name, one_3.callee.key, rt.List[rt.Text]{}}, float64(rt.Len(services)))
+	}
+	program_6 := rt.Close(mapped_22, mapped_21)
+	program_7 := &core_Program{program, declarations, program_2, program_3, program_4, program_5, program_6}
+	return lower_Lowered{program_7, diagnostics}
 }
 
-// lower_Services is «Services», from lower.flang:67.
+// lower_Services is «Services», from lower.flang:69.
 func lower_Services(source *program_Program, files rt.List[rt.Text]) rt.List[*lower_Service] {
 	items := source.plans
-	mapped := rt.Room[rt.List[*lower_Service]](float64(items.Len()))
-	for _, one := range items.Items() {
-		start := lower_FromOutside(source, one.start, recipes_Part{tag: recipes_Part_PlanStart})
-		step := lower_FromOutside(source, one.handler, recipes_Part{tag: recipes_Part_PlanStep})
-		mapped = mapped.Push(rt.ListOf(&lower_Service{rt.Concat(rt.ASCII("plan start "), one.name), start}, &lower_Service{rt.Concat(rt.ASCII("plan step "), one.name), step}))
+	mapped := rt.Room[rt.List[*lower_Service]](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, one := range rt.Items(items) {
+		id := one.start
+		part := recipes_Part{tag: recipes_Part_PlanStart}
+		start := recipes_FunctionPart(lower_InstanceAt(source, id, coreTypes_Type(&coreTypes_Type_Wire{})), part)
+		id_2 := one.handler
+		part_2 := recipes_Part{tag: recipes_Part_PlanStep}
+		step := recipes_FunctionPart(lower_InstanceAt(source, id_2, coreTypes_Type(&coreTypes_Type_Wire{})), part_2)
+		mapped_2 = rt.Push(mapped_2, rt.ListOf(&lower_Service{rt.Concat(rt.ASCII("plan start "), one.name), start}, &lower_Service{rt.Concat(rt.ASCII("plan step "), one.name), step}), float64(rt.Len(items)))
 	}
+	pairs := rt.Close(mapped_2, mapped)
 	items_2 := processPieces_ServiceIds(source, files)
-	mapped_2 := rt.Room[*lower_Service](float64(items_2.Len()))
-	for _, id := range items_2.Items() {
-		callee := lower_FromOutside(source, id, recipes_Part{tag: recipes_Part_SchedulerService})
-		mapped_2 = mapped_2.Push(&lower_Service{program_FunctionAt(source, id).name, callee})
+	mapped_3 := rt.Room[*lower_Service](float64(rt.Len(items_2)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, id_3 := range rt.Items(items_2) {
+		part_3 := recipes_Part{tag: recipes_Part_SchedulerService}
+		callee := recipes_FunctionPart(lower_InstanceAt(source, id_3, coreTypes_Type(&coreTypes_Type_Wire{})), part_3)
+		value := source.functions
+		rt.NeedPosition(rt.Len(value), id_3, 1.0, "program.flang:83:3 item")
+		mapped_4 = rt.Push(mapped_4, &lower_Service{rt.At(value, rt.Offset(id_3, 1.0)).name, callee}, float64(rt.Len(items_2)))
 	}
-	return sequence_FlattenService(mapped.Add(mapped_2))
+	scheduled := rt.Close(mapped_4, mapped_3)
+	parts := rt.Add(pairs, scheduled)
+	whole := rt.List[*lower_Service]{}
+	for _, part_4 := range rt.Items(parts) {
+		if rt.IsEmpty(whole) {
+			whole = part_4
+		} else {
+			whole_2 := rt.Open(whole)
+			for _, x := range rt.Items(part_4) {
+				whole_2 = rt.Push(whole_2, x, float64(rt.Len(part_4)))
+			}
+			whole = rt.Close(whole_2, whole)
+		}
+	}
+	return whole
 }

@@ -7,136 +7,150 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type loweringContext_Context struct {
-	setting  loweringContext_Setting
+	setting loweringContext_Setting
 	declared *program_Function
 	instance recipes_Instance
-	sites    *map_MapOfNumberAndListSite
+	sites *map_MapOfNumberAndListSite
 }
 
 type loweringContext_Setting struct {
-	program   *program_Program
-	options   *loweringOptions_Options
+	program *program_Program
+	options *loweringOptions_Options
 	promising *map_MapOfNumberAndBoolean
-	ranged    *map_MapOfNumberAndBoolean
+	ranged *map_MapOfNumberAndBoolean
 }
 
-// loweringContext_Audited is «Audited», from context.flang:154.
-func loweringContext_Audited(setting loweringContext_Setting, site *sites_Site) *sites_Site {
-	if setting.options.audits && !site.guarded {
-		value := true
-		value_2 := rt.Concat(rt.ASCII("!"), site.reason)
-		return &sites_Site{site.hazard, site.span, site.place, value, value_2, site.detail}
-	}
-	return site
-}
-
-// loweringContext_ClauseCallee is «Clause callee», from context.flang:142.
-func loweringContext_ClauseCallee(instance recipes_Instance, part recipes_Part) recipes_Callee {
-	value := true
-	return recipes_FunctionPart(recipes_Instance{instance.id, instance.arguments, value, instance.isDirect}, part)
-}
-
-// loweringContext_ContextFor is «Context for», from context.flang:77.
+// loweringContext_ContextFor is «Context for», from context.flang:78.
 func loweringContext_ContextFor(setting loweringContext_Setting, instance recipes_Instance) *loweringContext_Context {
-	declared := program_FunctionAt(setting.program, instance.id)
+	program := setting.program
+	id := instance.id
+	value := program.functions
+	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
+	declared := rt.At(value, rt.Offset(id, 1.0))
 	var own rt.List[*sites_Site]
 	if instance.isDirect {
-		own = maybe_OrElseListSite(declared.directSites, declared.sites)
+		maybe := declared.directSites
+		fallback := declared.sites
+		if maybe.tag == maybe_MaybeOfListSite_Some {
+			value_2 := maybe.value
+			own = value_2
+		} else {
+			own = fallback
+		}
 	} else {
 		own = declared.sites
 	}
-	mapped := rt.Room[*sites_Site](float64(own.Len()))
-	for _, site := range own.Items() {
-		mapped = mapped.Push(loweringContext_Audited(setting, site))
-	}
-	table := numberMap_EmptyListSite()
-	for _, site_2 := range mapped.Items() {
-		subject := site_2.hazard
-		var chosen float64
-		if (rt.Is[*sites_Hazard_Descent](subject)) || (rt.Is[*sites_Hazard_Partial](subject)) || (rt.Is[*sites_Hazard_Requirement](subject)) {
-			var point float64
-			if rt.Is[*sites_Hazard_Descent](subject) {
-				point = subject.(*sites_Hazard_Descent).point
-			} else if rt.Is[*sites_Hazard_Partial](subject) {
-				point = subject.(*sites_Hazard_Partial).point
-			} else {
-				point = subject.(*sites_Hazard_Requirement).point
-			}
-			chosen = point
+	mapped := rt.Room[*sites_Site](float64(rt.Len(own)))
+	mapped_2 := rt.Open(mapped)
+	for _, site := range rt.Items(own) {
+		var chosen *sites_Site
+		if setting.options.audits && !site.guarded {
+			value_3 := rt.Concat(rt.ASCII("!"), site.reason)
+			chosen = &sites_Site{site.hazard, site.span, site.place, true, value_3, site.detail}
 		} else {
-			chosen = -1.0
+			chosen = site
 		}
-		value := numberMap_FindListSite(table, chosen)
-		earlier := maybe_OrElseListSite(value, rt.List[*sites_Site]{})
-		table = numberMap_InsertListSite(table, chosen, earlier.Add(site_2))
+		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(own)))
+	}
+	table := (*map_MapOfNumberAndListSite)(nil)
+	for _, site_2 := range rt.Items(rt.Close(mapped_2, mapped)) {
+		subject := site_2.hazard
+		var point float64
+		if (rt.Is[*sites_Hazard_Descent](subject)) || (rt.Is[*sites_Hazard_Partial](subject)) || (rt.Is[*sites_Hazard_Requirement](subject)) {
+			var point_2 float64
+			if rt.Is[*sites_Hazard_Descent](subject) {
+				point_2 = subject.(*sites_Hazard_Descent).point
+			} else if rt.Is[*sites_Hazard_Partial](subject) {
+				point_2 = subject.(*sites_Hazard_Partial).point
+			} else {
+				point_2 = subject.(*sites_Hazard_Requirement).point
+			}
+			point = point_2
+		} else {
+			point = -1.0
+		}
+		maybe_2 := map_FindNumberListSite(table, point, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		fallback_2 := rt.List[*sites_Site]{}
+		var earlier rt.List[*sites_Site]
+		if maybe_2.tag == maybe_MaybeOfListSite_Some {
+			value_4 := maybe_2.value
+			earlier = value_4
+		} else {
+			earlier = fallback_2
+		}
+		value_5 := rt.Add(earlier, site_2)
+		table = map_InsertNumberListSite(table, point, value_5, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	}
 	return &loweringContext_Context{setting, declared, instance, table}
 }
 
-// loweringContext_Erase is «Erase», from context.flang:115.
-func loweringContext_Erase(context *loweringContext_Context, source types_Type) coreTypes_Type {
-	return erase_Erase(context.setting.program, context.instance.arguments, source)
-}
-
-// loweringContext_GuardFor is «Guard for», from context.flang:97.
+// loweringContext_GuardFor is «Guard for», from context.flang:98.
 func loweringContext_GuardFor(context *loweringContext_Context, point float64, hazard sites_Hazard) maybe_MaybeOfString {
-	value := loweringContext_SitesAt(context, point)
+	table := context.sites
+	maybe := map_FindNumberListSite(table, point, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	fallback := rt.List[*sites_Site]{}
+	var chosen rt.List[*sites_Site]
+	if maybe.tag == maybe_MaybeOfListSite_Some {
+		value := maybe.value
+		chosen = value
+	} else {
+		chosen = fallback
+	}
 	kept := rt.List[*sites_Site]{}
-	for _, site := range value.Items() {
+	kept_2 := rt.Open(kept)
+	for _, site := range rt.Items(chosen) {
 		if flang_EqualHazard(site.hazard, hazard) {
-			kept = kept.Push(site)
+			kept_2 = rt.Push(kept_2, site, float64(rt.Len(chosen)))
 		}
 	}
-	if kept.IsEmpty() {
+	subject := rt.Close(kept_2, kept)
+	if rt.IsEmpty(subject) {
 		return maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: rt.ASCII("")}
 	}
-	site_2 := kept.Head()
+	site_2 := rt.Head(subject)
 	if site_2.guarded {
 		return maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: loweringContext_Label(site_2)}
 	}
 	return maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
 }
 
-// loweringContext_HasDirectCopy is «Has direct copy», from context.flang:150.
-func loweringContext_HasDirectCopy(program *program_Program, id float64) bool {
-	return maybe_IsSomeListSite(program_FunctionAt(program, id).directSites)
-}
-
-// loweringContext_HasRanges is «Has ranges», from context.flang:56.
-func loweringContext_HasRanges(setting loweringContext_Setting, subject types_Type) bool {
-	value := loweringContext_Leaves(subject, rt.List[float64]{})
-	kept := rt.List[float64]{}
-	for _, id := range value.Items() {
-		if rt.NumberSame(id, 0.0) || numberMap_HasBoolean(setting.ranged, id) {
-			kept = kept.Push(id)
-		}
-	}
-	return !kept.IsEmpty()
-}
-
-// loweringContext_InstanceOf is «Instance of», from context.flang:131.
+// loweringContext_InstanceOf is «Instance of», from context.flang:140.
 func loweringContext_InstanceOf(context *loweringContext_Context, id float64, arguments rt.List[types_Type]) recipes_Instance {
-	mapped := rt.Room[coreTypes_Type](float64(arguments.Len()))
-	for _, argument := range arguments.Items() {
-		mapped = mapped.Push(loweringContext_Erase(context, argument))
+	mapped := rt.Room[coreTypes_Type](float64(rt.Len(arguments)))
+	mapped_2 := rt.Open(mapped)
+	for _, argument := range rt.Items(arguments) {
+		value := erase_Erase(context.setting.program, context.instance.arguments, argument)
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(arguments)))
 	}
-	value := context.instance.inContract && numberMap_HasBoolean(context.setting.promising, id)
-	return recipes_Instance{id, mapped, value, context.instance.isDirect && loweringContext_HasDirectCopy(context.setting.program, id)}
+	holds := context.instance.inContract
+	if holds {
+		table := context.setting.promising
+		maybe := map_FindNumberBoolean(table, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		holds = maybe.tag == maybe_MaybeOfBoolean_Some
+	}
+	holds_2 := context.instance.isDirect
+	if holds_2 {
+		program := context.setting.program
+		value_2 := program.functions
+		rt.NeedPosition(rt.Len(value_2), id, 1.0, "program.flang:83:3 item")
+		maybe_2 := rt.At(value_2, rt.Offset(id, 1.0)).directSites
+		holds_2 = maybe_2.tag == maybe_MaybeOfListSite_Some
+	}
+	return recipes_Instance{id, rt.Close(mapped_2, mapped), holds, holds_2}
 }
 
-// loweringContext_Label is «Label», from context.flang:109.
+// loweringContext_Label is «Label», from context.flang:110.
 func loweringContext_Label(site *sites_Site) rt.Text {
-	value := path_FileName(site.span.file)
-	value_2 := site.span.line
-	value_3 := site.span.column
-	place := rt.Concat(value, rt.ASCII(":"), rt.NumberToText(value_2), rt.ASCII(":"), rt.NumberToText(value_3), rt.ASCII(" "), sites_KindName(site.hazard))
+	kind := sites_KindName(site.hazard)
 	if rt.BeginsWith(site.reason, rt.ASCII("!")) {
-		return rt.Concat(rt.ASCII("/"), place, rt.ASCII(", proved by "), text_Drop(site.reason, 1.0))
+		span := site.span
+		reason := text_Drop(site.reason, 1.0)
+		return rt.Concat(rt.ASCII("/"), loweringContext_Place(span, kind), rt.ASCII(", proved by "), reason)
 	}
-	return place
+	return loweringContext_Place(site.span, kind)
 }
 
-// loweringContext_Leaves is «Leaves», from context.flang:62.
+// loweringContext_Leaves is «Leaves», from context.flang:63.
 func loweringContext_Leaves(subject types_Type, found rt.List[float64]) rt.List[float64] {
 	for {
 		switch subject.(type) {
@@ -145,7 +159,7 @@ func loweringContext_Leaves(subject types_Type, found rt.List[float64]) rt.List[
 			if range_.tag == types_Range_AnyNumber {
 				return found
 			}
-			return found.Add(0.0)
+			return rt.Add(found, 0.0)
 		case *types_Type_List, *types_Type_Nullable:
 			var inner types_Type
 			if rt.Is[*types_Type_List](subject) {
@@ -158,8 +172,8 @@ func loweringContext_Leaves(subject types_Type, found rt.List[float64]) rt.List[
 		case *types_Type_Declared:
 			id := subject.(*types_Type_Declared).id
 			arguments := subject.(*types_Type_Declared).arguments
-			more := found.Add(id)
-			for _, argument := range arguments.Items() {
+			more := rt.Add(found, id)
+			for _, argument := range rt.Items(arguments) {
 				more = loweringContext_Leaves(argument, more)
 			}
 			return more
@@ -169,125 +183,145 @@ func loweringContext_Leaves(subject types_Type, found rt.List[float64]) rt.List[
 	}
 }
 
-// loweringContext_Local is «Local», from context.flang:120.
-func loweringContext_Local(context *loweringContext_Context, local expressions_Local) core_Local {
-	return core_Local{local.id, local.name, loweringContext_Erase(context, local.type_)}
-}
-
-// loweringContext_Parameters is «Parameters», from context.flang:125.
+// loweringContext_Parameters is «Parameters», from context.flang:134.
 func loweringContext_Parameters(context *loweringContext_Context) rt.List[core_Local] {
 	items := context.declared.parameters
-	mapped := rt.Room[core_Local](float64(items.Len()))
-	for _, parameter := range items.Items() {
-		mapped = mapped.Push(loweringContext_Local(context, parameter))
+	mapped := rt.Room[core_Local](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, parameter := range rt.Items(items) {
+		source := parameter.type_
+		value := core_Local{parameter.id, parameter.name, erase_Erase(context.setting.program, context.instance.arguments, source)}
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items)))
 	}
-	return mapped
+	return rt.Close(mapped_2, mapped)
 }
 
-// loweringContext_PromiseGuard is «Promise guard», from context.flang:104.
-func loweringContext_PromiseGuard(context *loweringContext_Context, clause float64) maybe_MaybeOfString {
-	return loweringContext_GuardFor(context, -1.0, sites_Hazard(&sites_Hazard_Promise{clause}))
+// loweringContext_Place is «Place», from context.flang:121.
+func loweringContext_Place(span span_Span, kind rt.Text) rt.Text {
+	path := span.file
+	items := rt.Split(path, rt.ASCII("/"))
+	position := int64(rt.Len(items))
+	var maybe maybe_MaybeOfString
+	if rt.NumberSame(rt.Modulo(rt.Convert[float64](position), 1.0), 0.0) && (position >= int64(1)) && (position <= int64(rt.Len(items))) {
+		maybe = maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: rt.At(items, rt.Offset[int64](position, 1.0))}
+	} else {
+		maybe = maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
+	}
+	var chosen rt.Text
+	if maybe.tag == maybe_MaybeOfString_Some {
+		value := maybe.value
+		chosen = value
+	} else {
+		chosen = path
+	}
+	value_2 := span.line
+	value_3 := span.column
+	return rt.Concat(chosen, rt.ASCII(":"), rt.NumberToText(value_2), rt.ASCII(":"), rt.NumberToText(value_3), rt.ASCII(" "), kind)
 }
 
-// loweringContext_RangedDeclarations is «Ranged declarations», from context.flang:46.
+// loweringContext_RangedDeclarations is «Ranged declarations», from context.flang:47.
 func loweringContext_RangedDeclarations(program *program_Program) *map_MapOfNumberAndBoolean {
 	items := program.declarations
-	mapped := rt.Room[rt.List[float64]](float64(items.Len()))
-	for _, declaration := range items.Items() {
+	mapped := rt.Room[rt.List[float64]](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, declaration := range rt.Items(items) {
 		items_2 := declaration.shapes
-		mapped_2 := rt.Room[rt.List[types_Field]](float64(items_2.Len()))
-		for _, shape := range items_2.Items() {
-			mapped_2 = mapped_2.Push(shape.fields)
+		mapped_3 := rt.Room[rt.List[types_Field]](float64(rt.Len(items_2)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, shape := range rt.Items(items_2) {
+			mapped_4 = rt.Push(mapped_4, shape.fields, float64(rt.Len(items_2)))
 		}
-		value := sequence_FlattenField(mapped_2)
+		value := sequence_FlattenField(rt.Close(mapped_4, mapped_3))
 		found := rt.List[float64]{}
-		for _, declared := range value.Items() {
+		for _, declared := range rt.Items(value) {
 			found = loweringContext_Leaves(declared.type_, found)
 		}
-		mapped = mapped.Push(found)
+		mapped_2 = rt.Push(mapped_2, found, float64(rt.Len(items)))
 	}
-	value_2 := sequence_NumberListNumber(mapped)
+	leaves := rt.Close(mapped_2, mapped)
+	items_3 := sequence_NumberListNumber(leaves)
 	kept := rt.List[sequence_NumberedOfListNumber]{}
-	for _, own := range value_2.Items() {
+	kept_2 := rt.Open(kept)
+	for _, own := range rt.Items(items_3) {
 		if flang_MemberListNumber(own.value, 0.0) {
-			kept = kept.Push(own)
+			kept_2 = rt.Push(kept_2, own, float64(rt.Len(items_3)))
 		}
 	}
-	mapped_3 := rt.Room[rt.List[float64]](float64(mapped.Len()))
-	for _, own_2 := range mapped.Items() {
-		kept_2 := rt.List[float64]{}
-		for _, id := range own_2.Items() {
+	direct := rt.Close(kept_2, kept)
+	mapped_5 := rt.Room[rt.List[float64]](float64(rt.Len(leaves)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, own_2 := range rt.Items(leaves) {
+		kept_3 := rt.List[float64]{}
+		kept_4 := rt.Open(kept_3)
+		for _, id := range rt.Items(own_2) {
 			if id > 0.0 {
-				kept_2 = kept_2.Push(id)
+				kept_4 = rt.Push(kept_4, id, float64(rt.Len(own_2)))
 			}
 		}
-		mapped_3 = mapped_3.Push(kept_2)
+		mapped_6 = rt.Push(mapped_6, rt.Close(kept_4, kept_3), float64(rt.Len(leaves)))
 	}
-	users := graph_Reversed(mapped_3)
-	mapped_4 := rt.Room[float64](float64(kept.Len()))
-	for _, own_3 := range kept.Items() {
-		mapped_4 = mapped_4.Push(own_3.position)
+	users := graph_Reversed(rt.Close(mapped_6, mapped_5))
+	mapped_7 := rt.Room[float64](float64(rt.Len(direct)))
+	mapped_8 := rt.Open(mapped_7)
+	for _, own_3 := range rt.Items(direct) {
+		mapped_8 = rt.Push(mapped_8, own_3.position, float64(rt.Len(direct)))
 	}
-	return loweringContext_SetOf(graph_Reachable(users, mapped_4))
+	return loweringContext_SetOf(graph_Reachable(users, rt.Close(mapped_8, mapped_7)))
 }
 
-// loweringContext_SetOf is «Set of», from context.flang:72.
+// loweringContext_SetOf is «Set of», from context.flang:73.
 func loweringContext_SetOf(ids rt.List[float64]) *map_MapOfNumberAndBoolean {
-	found := numberMap_EmptyBoolean()
-	for _, id := range ids.Items() {
-		found = numberMap_InsertBoolean(found, id, true)
+	found := (*map_MapOfNumberAndBoolean)(nil)
+	for _, id := range rt.Items(ids) {
+		found = map_InsertNumberBoolean(found, id, true, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	}
 	return found
 }
 
-// loweringContext_SettingFor is «Setting for», from context.flang:35.
+// loweringContext_SettingFor is «Setting for», from context.flang:36.
 func loweringContext_SettingFor(program *program_Program, chosen *loweringOptions_Options) loweringContext_Setting {
-	value := sequence_NumberFunction_2(program.functions)
+	items := sequence_NumberFunction(program.functions)
 	kept := rt.List[sequence_NumberedOfFunction_2]{}
-	for _, declared := range value.Items() {
-		kept_2 := rt.List[*sites_Site]{}
-		for _, site := range declared.value.sites.Items() {
+	kept_2 := rt.Open(kept)
+	for _, declared := range rt.Items(items) {
+		items_2 := declared.value.sites
+		kept_3 := rt.List[*sites_Site]{}
+		kept_4 := rt.Open(kept_3)
+		for _, site := range rt.Items(items_2) {
 			holds := site.guarded || chosen.audits
 			if holds {
 				subject := site.hazard
 				holds = rt.Is[*sites_Hazard_Promise](subject)
 			}
 			if holds {
-				kept_2 = kept_2.Push(site)
+				kept_4 = rt.Push(kept_4, site, float64(rt.Len(items_2)))
 			}
 		}
-		if !kept_2.IsEmpty() {
-			kept = kept.Push(declared)
+		if !rt.IsEmpty(rt.Close(kept_4, kept_3)) {
+			kept_2 = rt.Push(kept_2, declared, float64(rt.Len(items)))
 		}
 	}
+	direct := rt.Close(kept_2, kept)
 	var ids rt.List[float64]
-	if kept.IsEmpty() {
+	if rt.IsEmpty(direct) {
 		ids = rt.List[float64]{}
 	} else {
-		items := program.functions
-		mapped := rt.Room[rt.List[float64]](float64(items.Len()))
-		for _, declared_2 := range items.Items() {
-			mapped = mapped.Push(expressions_Mentions(declared_2.body, rt.List[float64]{}))
+		items_3 := program.functions
+		mapped := rt.Room[rt.List[float64]](float64(rt.Len(items_3)))
+		mapped_2 := rt.Open(mapped)
+		for _, declared_2 := range rt.Items(items_3) {
+			value := expressions_Mentions(declared_2.body, rt.List[float64]{})
+			mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items_3)))
 		}
-		value_2 := graph_Reversed(mapped)
-		mapped_2 := rt.Room[float64](float64(kept.Len()))
-		for _, declared_3 := range kept.Items() {
-			mapped_2 = mapped_2.Push(declared_3.position)
+		calls := rt.Close(mapped_2, mapped)
+		value_2 := graph_Reversed(calls)
+		mapped_3 := rt.Room[float64](float64(rt.Len(direct)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, declared_3 := range rt.Items(direct) {
+			mapped_4 = rt.Push(mapped_4, declared_3.position, float64(rt.Len(direct)))
 		}
-		ids = graph_Reachable(value_2, mapped_2)
+		ids = graph_Reachable(value_2, rt.Close(mapped_4, mapped_3))
 	}
 	value_3 := loweringContext_SetOf(ids)
 	return loweringContext_Setting{program, chosen, value_3, loweringContext_RangedDeclarations(program)}
-}
-
-// loweringContext_SitesAt is «Sites at», from context.flang:90.
-func loweringContext_SitesAt(context *loweringContext_Context, point float64) rt.List[*sites_Site] {
-	value := numberMap_FindListSite(context.sites, point)
-	return maybe_OrElseListSite(value, rt.List[*sites_Site]{})
-}
-
-// loweringContext_WithoutSites is «Without sites», from context.flang:147.
-func loweringContext_WithoutSites(context *loweringContext_Context) *loweringContext_Context {
-	value := numberMap_EmptyListSite()
-	return &loweringContext_Context{context.setting, context.declared, context.instance, value}
 }

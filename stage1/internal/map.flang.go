@@ -7,2628 +7,3867 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type map_EntryOfNumberAndBoolean struct {
-	key   float64
+	key float64
 	value bool
 }
 
 type map_EntryOfNumberAndDiagnostic struct {
-	key   float64
+	key float64
 	value *span_Diagnostic
 }
 
 type map_EntryOfNumberAndEdge struct {
-	key   float64
+	key float64
 	value sizeChange_Edge
 }
 
 type map_EntryOfNumberAndEdge_2 struct {
-	key   float64
+	key float64
 	value facts_Edge
 }
 
 type map_EntryOfNumberAndExpression struct {
-	key   float64
+	key float64
 	value *expressions_Expression
 }
 
 type map_EntryOfNumberAndFindings struct {
-	key   float64
+	key float64
 	value *state_Findings
 }
 
+type map_EntryOfNumberAndListClaim struct {
+	key float64
+	value rt.List[state_Claim]
+}
+
 type map_EntryOfNumberAndListName struct {
-	key   float64
+	key float64
 	value rt.List[*syntaxTree_Name]
 }
 
 type map_EntryOfNumberAndListPiece struct {
-	key   float64
+	key float64
 	value rt.List[goProject_Piece]
 }
 
 type map_EntryOfNumberAndNumber struct {
-	key   float64
+	key float64
 	value float64
 }
 
+type map_EntryOfNumberAndQuantity struct {
+	key float64
+	value assertions_Quantity
+}
+
 type map_EntryOfNumberAndSource struct {
-	key   float64
+	key float64
 	value functionValues_Source
 }
 
+type map_EntryOfNumberAndSummary struct {
+	key float64
+	value costs_Summary
+}
+
 type map_EntryOfStringAndBinding struct {
-	key   rt.Text
+	key rt.Text
 	value work_Binding
 }
 
 type map_EntryOfStringAndBoolean struct {
-	key   rt.Text
+	key rt.Text
 	value bool
 }
 
 type map_EntryOfStringAndFailure struct {
-	key   rt.Text
+	key rt.Text
 	value *rows_Failure
 }
 
 type map_EntryOfStringAndGroup struct {
-	key   rt.Text
+	key rt.Text
 	value cover_Group
 }
 
 type map_EntryOfStringAndListListFile struct {
-	key   rt.Text
+	key rt.Text
 	value rt.List[rt.List[span_File]]
 }
 
 type map_EntryOfStringAndLocal struct {
-	key   rt.Text
+	key rt.Text
 	value expressions_Local
 }
 
 type map_EntryOfStringAndLookup struct {
-	key   rt.Text
+	key rt.Text
 	value workspace_Lookup
 }
 
 type map_EntryOfStringAndNames struct {
-	key   rt.Text
+	key rt.Text
 	value linked_Names
 }
 
 type map_EntryOfStringAndNumber struct {
-	key   rt.Text
+	key rt.Text
 	value float64
 }
 
 type map_EntryOfStringAndQuestion struct {
-	key   rt.Text
+	key rt.Text
 	value unicode_Question
 }
 
 type map_EntryOfStringAndSheet struct {
-	key   rt.Text
+	key rt.Text
 	value *rows_Sheet
 }
 
 type map_EntryOfStringAndString struct {
-	key   rt.Text
+	key rt.Text
 	value rt.Text
 }
 
 type map_EntryOfStringAndTarget struct {
-	key   rt.Text
+	key rt.Text
 	value *recipes_Target
 }
 
 type map_EntryOfStringAndType struct {
-	key   rt.Text
+	key rt.Text
 	value types_Type
 }
 
 type map_EntryOfStringAndVariant struct {
-	key   rt.Text
+	key rt.Text
 	value linked_Variant
 }
 
 type map_MapOfNumberAndBinding struct {
-	left   *map_MapOfNumberAndBinding
-	key    float64
-	value  state_Binding
-	right  *map_MapOfNumberAndBinding
+	left *map_MapOfNumberAndBinding
+	key float64
+	value state_Binding
+	right *map_MapOfNumberAndBinding
 	height float64
 }
 
 type map_MapOfNumberAndBoolean struct {
-	left   *map_MapOfNumberAndBoolean
-	key    float64
-	value  bool
-	right  *map_MapOfNumberAndBoolean
+	left *map_MapOfNumberAndBoolean
+	key float64
+	value bool
+	right *map_MapOfNumberAndBoolean
+	height float64
+}
+
+type map_MapOfNumberAndBound struct {
+	left *map_MapOfNumberAndBound
+	key float64
+	value bound_Bound
+	right *map_MapOfNumberAndBound
 	height float64
 }
 
 type map_MapOfNumberAndCarrier struct {
-	left   *map_MapOfNumberAndCarrier
-	key    float64
-	value  sites_Carrier
-	right  *map_MapOfNumberAndCarrier
+	left *map_MapOfNumberAndCarrier
+	key float64
+	value sites_Carrier
+	right *map_MapOfNumberAndCarrier
 	height float64
 }
 
 type map_MapOfNumberAndDiagnostic struct {
-	left   *map_MapOfNumberAndDiagnostic
-	key    float64
-	value  *span_Diagnostic
-	right  *map_MapOfNumberAndDiagnostic
+	left *map_MapOfNumberAndDiagnostic
+	key float64
+	value *span_Diagnostic
+	right *map_MapOfNumberAndDiagnostic
 	height float64
 }
 
 type map_MapOfNumberAndEdge struct {
-	left   *map_MapOfNumberAndEdge
-	key    float64
-	value  sizeChange_Edge
-	right  *map_MapOfNumberAndEdge
+	left *map_MapOfNumberAndEdge
+	key float64
+	value sizeChange_Edge
+	right *map_MapOfNumberAndEdge
 	height float64
 }
 
 type map_MapOfNumberAndEdge_2 struct {
-	left   *map_MapOfNumberAndEdge_2
-	key    float64
-	value  facts_Edge
-	right  *map_MapOfNumberAndEdge_2
+	left *map_MapOfNumberAndEdge_2
+	key float64
+	value facts_Edge
+	right *map_MapOfNumberAndEdge_2
 	height float64
 }
 
 type map_MapOfNumberAndEntry struct {
-	left   *map_MapOfNumberAndEntry
-	key    float64
-	value  *facts_Entry
-	right  *map_MapOfNumberAndEntry
+	left *map_MapOfNumberAndEntry
+	key float64
+	value *facts_Entry
+	right *map_MapOfNumberAndEntry
 	height float64
 }
 
 type map_MapOfNumberAndExpression struct {
-	left   *map_MapOfNumberAndExpression
-	key    float64
-	value  *expressions_Expression
-	right  *map_MapOfNumberAndExpression
+	left *map_MapOfNumberAndExpression
+	key float64
+	value *expressions_Expression
+	right *map_MapOfNumberAndExpression
 	height float64
 }
 
 type map_MapOfNumberAndExtent struct {
-	left   *map_MapOfNumberAndExtent
-	key    float64
-	value  *extents_Extent
-	right  *map_MapOfNumberAndExtent
+	left *map_MapOfNumberAndExtent
+	key float64
+	value *extents_Extent
+	right *map_MapOfNumberAndExtent
 	height float64
 }
 
 type map_MapOfNumberAndFindings struct {
-	left   *map_MapOfNumberAndFindings
-	key    float64
-	value  *state_Findings
-	right  *map_MapOfNumberAndFindings
+	left *map_MapOfNumberAndFindings
+	key float64
+	value *state_Findings
+	right *map_MapOfNumberAndFindings
 	height float64
 }
 
 type map_MapOfNumberAndKnown struct {
-	left   *map_MapOfNumberAndKnown
-	key    float64
-	value  known_Known
-	right  *map_MapOfNumberAndKnown
+	left *map_MapOfNumberAndKnown
+	key float64
+	value known_Known
+	right *map_MapOfNumberAndKnown
+	height float64
+}
+
+type map_MapOfNumberAndKnown_2 struct {
+	left *map_MapOfNumberAndKnown_2
+	key float64
+	value simplifierScope_Known
+	right *map_MapOfNumberAndKnown_2
 	height float64
 }
 
 type map_MapOfNumberAndListCall struct {
-	left   *map_MapOfNumberAndListCall
-	key    float64
-	value  rt.List[*parts_Call]
-	right  *map_MapOfNumberAndListCall
+	left *map_MapOfNumberAndListCall
+	key float64
+	value rt.List[*parts_Call]
+	right *map_MapOfNumberAndListCall
 	height float64
 }
 
 type map_MapOfNumberAndListCause struct {
-	left   *map_MapOfNumberAndListCause
-	key    float64
-	value  rt.List[*causes_Cause]
-	right  *map_MapOfNumberAndListCause
+	left *map_MapOfNumberAndListCause
+	key float64
+	value rt.List[*causes_Cause]
+	right *map_MapOfNumberAndListCause
+	height float64
+}
+
+type map_MapOfNumberAndListClaim struct {
+	left *map_MapOfNumberAndListClaim
+	key float64
+	value rt.List[state_Claim]
+	right *map_MapOfNumberAndListClaim
+	height float64
+}
+
+type map_MapOfNumberAndListCount struct {
+	left *map_MapOfNumberAndListCount
+	key float64
+	value rt.List[sites_Count]
+	right *map_MapOfNumberAndListCount
 	height float64
 }
 
 type map_MapOfNumberAndListGraph struct {
-	left   *map_MapOfNumberAndListGraph
-	key    float64
-	value  rt.List[sizeChange_Graph]
-	right  *map_MapOfNumberAndListGraph
+	left *map_MapOfNumberAndListGraph
+	key float64
+	value rt.List[sizeChange_Graph]
+	right *map_MapOfNumberAndListGraph
 	height float64
 }
 
 type map_MapOfNumberAndListGroup struct {
-	left   *map_MapOfNumberAndListGroup
-	key    float64
-	value  rt.List[*groups_Group]
-	right  *map_MapOfNumberAndListGroup
+	left *map_MapOfNumberAndListGroup
+	key float64
+	value rt.List[*groups_Group]
+	right *map_MapOfNumberAndListGroup
 	height float64
 }
 
 type map_MapOfNumberAndListName struct {
-	left   *map_MapOfNumberAndListName
-	key    float64
-	value  rt.List[*syntaxTree_Name]
-	right  *map_MapOfNumberAndListName
+	left *map_MapOfNumberAndListName
+	key float64
+	value rt.List[*syntaxTree_Name]
+	right *map_MapOfNumberAndListName
 	height float64
 }
 
 type map_MapOfNumberAndListNumber struct {
-	left   *map_MapOfNumberAndListNumber
-	key    float64
-	value  rt.List[float64]
-	right  *map_MapOfNumberAndListNumber
+	left *map_MapOfNumberAndListNumber
+	key float64
+	value rt.List[float64]
+	right *map_MapOfNumberAndListNumber
 	height float64
 }
 
 type map_MapOfNumberAndListOrigin struct {
-	left   *map_MapOfNumberAndListOrigin
-	key    float64
-	value  rt.List[parts_Origin]
-	right  *map_MapOfNumberAndListOrigin
+	left *map_MapOfNumberAndListOrigin
+	key float64
+	value rt.List[parts_Origin]
+	right *map_MapOfNumberAndListOrigin
 	height float64
 }
 
 type map_MapOfNumberAndListPhrase struct {
-	left   *map_MapOfNumberAndListPhrase
-	key    float64
-	value  rt.List[keyword_Phrase]
-	right  *map_MapOfNumberAndListPhrase
+	left *map_MapOfNumberAndListPhrase
+	key float64
+	value rt.List[keyword_Phrase]
+	right *map_MapOfNumberAndListPhrase
 	height float64
 }
 
 type map_MapOfNumberAndListPiece struct {
-	left   *map_MapOfNumberAndListPiece
-	key    float64
-	value  rt.List[goProject_Piece]
-	right  *map_MapOfNumberAndListPiece
+	left *map_MapOfNumberAndListPiece
+	key float64
+	value rt.List[goProject_Piece]
+	right *map_MapOfNumberAndListPiece
 	height float64
 }
 
 type map_MapOfNumberAndListRow struct {
-	left   *map_MapOfNumberAndListRow
-	key    float64
-	value  rt.List[*rows_Row]
-	right  *map_MapOfNumberAndListRow
+	left *map_MapOfNumberAndListRow
+	key float64
+	value rt.List[*rows_Row]
+	right *map_MapOfNumberAndListRow
 	height float64
 }
 
 type map_MapOfNumberAndListSite struct {
-	left   *map_MapOfNumberAndListSite
-	key    float64
-	value  rt.List[*sites_Site]
-	right  *map_MapOfNumberAndListSite
+	left *map_MapOfNumberAndListSite
+	key float64
+	value rt.List[*sites_Site]
+	right *map_MapOfNumberAndListSite
 	height float64
 }
 
 type map_MapOfNumberAndMapOfNumberAndBoolean struct {
-	left   *map_MapOfNumberAndMapOfNumberAndBoolean
-	key    float64
-	value  *map_MapOfNumberAndBoolean
-	right  *map_MapOfNumberAndMapOfNumberAndBoolean
+	left *map_MapOfNumberAndMapOfNumberAndBoolean
+	key float64
+	value *map_MapOfNumberAndBoolean
+	right *map_MapOfNumberAndMapOfNumberAndBoolean
 	height float64
 }
 
 type map_MapOfNumberAndMapOfNumberAndRecursion struct {
-	left   *map_MapOfNumberAndMapOfNumberAndRecursion
-	key    float64
-	value  *map_MapOfNumberAndRecursion
-	right  *map_MapOfNumberAndMapOfNumberAndRecursion
+	left *map_MapOfNumberAndMapOfNumberAndRecursion
+	key float64
+	value *map_MapOfNumberAndRecursion
+	right *map_MapOfNumberAndMapOfNumberAndRecursion
 	height float64
 }
 
 type map_MapOfNumberAndMapOfNumberAndSource struct {
-	left   *map_MapOfNumberAndMapOfNumberAndSource
-	key    float64
-	value  *map_MapOfNumberAndSource
-	right  *map_MapOfNumberAndMapOfNumberAndSource
+	left *map_MapOfNumberAndMapOfNumberAndSource
+	key float64
+	value *map_MapOfNumberAndSource
+	right *map_MapOfNumberAndMapOfNumberAndSource
 	height float64
 }
 
 type map_MapOfNumberAndMaybeOfMonad struct {
-	left   *map_MapOfNumberAndMaybeOfMonad
-	key    float64
-	value  maybe_MaybeOfMonad
-	right  *map_MapOfNumberAndMaybeOfMonad
+	left *map_MapOfNumberAndMaybeOfMonad
+	key float64
+	value maybe_MaybeOfMonad
+	right *map_MapOfNumberAndMaybeOfMonad
 	height float64
 }
 
 type map_MapOfNumberAndNumber struct {
-	left   *map_MapOfNumberAndNumber
-	key    float64
-	value  float64
-	right  *map_MapOfNumberAndNumber
+	left *map_MapOfNumberAndNumber
+	key float64
+	value float64
+	right *map_MapOfNumberAndNumber
 	height float64
 }
 
 type map_MapOfNumberAndOrigin struct {
-	left   *map_MapOfNumberAndOrigin
-	key    float64
-	value  parts_Origin
-	right  *map_MapOfNumberAndOrigin
+	left *map_MapOfNumberAndOrigin
+	key float64
+	value parts_Origin
+	right *map_MapOfNumberAndOrigin
+	height float64
+}
+
+type map_MapOfNumberAndQuantity struct {
+	left *map_MapOfNumberAndQuantity
+	key float64
+	value assertions_Quantity
+	right *map_MapOfNumberAndQuantity
 	height float64
 }
 
 type map_MapOfNumberAndRecursion struct {
-	left   *map_MapOfNumberAndRecursion
-	key    float64
-	value  *ranks_Recursion
-	right  *map_MapOfNumberAndRecursion
+	left *map_MapOfNumberAndRecursion
+	key float64
+	value *ranks_Recursion
+	right *map_MapOfNumberAndRecursion
 	height float64
 }
 
 type map_MapOfNumberAndSite struct {
-	left   *map_MapOfNumberAndSite
-	key    float64
-	value  *sites_Site
-	right  *map_MapOfNumberAndSite
+	left *map_MapOfNumberAndSite
+	key float64
+	value *sites_Site
+	right *map_MapOfNumberAndSite
 	height float64
 }
 
 type map_MapOfNumberAndSource struct {
-	left   *map_MapOfNumberAndSource
-	key    float64
-	value  functionValues_Source
-	right  *map_MapOfNumberAndSource
+	left *map_MapOfNumberAndSource
+	key float64
+	value functionValues_Source
+	right *map_MapOfNumberAndSource
 	height float64
 }
 
 type map_MapOfNumberAndString struct {
-	left   *map_MapOfNumberAndString
-	key    float64
-	value  rt.Text
-	right  *map_MapOfNumberAndString
+	left *map_MapOfNumberAndString
+	key float64
+	value rt.Text
+	right *map_MapOfNumberAndString
 	height float64
 }
 
 type map_MapOfNumberAndSummary struct {
-	left   *map_MapOfNumberAndSummary
-	key    float64
-	value  functionValues_Summary
-	right  *map_MapOfNumberAndSummary
+	left *map_MapOfNumberAndSummary
+	key float64
+	value functionValues_Summary
+	right *map_MapOfNumberAndSummary
 	height float64
 }
 
 type map_MapOfNumberAndSummary_2 struct {
-	left   *map_MapOfNumberAndSummary_2
-	key    float64
-	value  costs_Summary
-	right  *map_MapOfNumberAndSummary_2
+	left *map_MapOfNumberAndSummary_2
+	key float64
+	value costs_Summary
+	right *map_MapOfNumberAndSummary_2
 	height float64
 }
 
 type map_MapOfNumberAndTerm struct {
-	left   *map_MapOfNumberAndTerm
-	key    float64
-	value  *core_Term
-	right  *map_MapOfNumberAndTerm
+	left *map_MapOfNumberAndTerm
+	key float64
+	value *core_Term
+	right *map_MapOfNumberAndTerm
 	height float64
 }
 
 type map_MapOfNumberAndTruth struct {
-	left   *map_MapOfNumberAndTruth
-	key    float64
-	value  facts_Truth
-	right  *map_MapOfNumberAndTruth
+	left *map_MapOfNumberAndTruth
+	key float64
+	value facts_Truth
+	right *map_MapOfNumberAndTruth
 	height float64
 }
 
 type map_MapOfNumberAndType struct {
-	left   *map_MapOfNumberAndType
-	key    float64
-	value  types_Type
-	right  *map_MapOfNumberAndType
+	left *map_MapOfNumberAndType
+	key float64
+	value types_Type
+	right *map_MapOfNumberAndType
 	height float64
 }
 
 type map_MapOfNumberAndValue struct {
-	left   *map_MapOfNumberAndValue
-	key    float64
-	value  *statements_Value
-	right  *map_MapOfNumberAndValue
+	left *map_MapOfNumberAndValue
+	key float64
+	value *statements_Value
+	right *map_MapOfNumberAndValue
 	height float64
 }
 
 type map_MapOfStringAndBinding struct {
-	left   *map_MapOfStringAndBinding
-	key    rt.Text
-	value  work_Binding
-	right  *map_MapOfStringAndBinding
+	left *map_MapOfStringAndBinding
+	key rt.Text
+	value work_Binding
+	right *map_MapOfStringAndBinding
 	height float64
 }
 
 type map_MapOfStringAndBoolean struct {
-	left   *map_MapOfStringAndBoolean
-	key    rt.Text
-	value  bool
-	right  *map_MapOfStringAndBoolean
+	left *map_MapOfStringAndBoolean
+	key rt.Text
+	value bool
+	right *map_MapOfStringAndBoolean
 	height float64
 }
 
 type map_MapOfStringAndCharacter struct {
-	left   *map_MapOfStringAndCharacter
-	key    rt.Text
-	value  unicode_Character
-	right  *map_MapOfStringAndCharacter
+	left *map_MapOfStringAndCharacter
+	key rt.Text
+	value unicode_Character
+	right *map_MapOfStringAndCharacter
 	height float64
 }
 
 type map_MapOfStringAndData struct {
-	left   *map_MapOfStringAndData
-	key    rt.Text
-	value  goNames_Data
-	right  *map_MapOfStringAndData
+	left *map_MapOfStringAndData
+	key rt.Text
+	value *goNames_Data
+	right *map_MapOfStringAndData
 	height float64
 }
 
 type map_MapOfStringAndExported struct {
-	left   *map_MapOfStringAndExported
-	key    rt.Text
-	value  goPublicTypes_Exported
-	right  *map_MapOfStringAndExported
+	left *map_MapOfStringAndExported
+	key rt.Text
+	value goPublicTypes_Exported
+	right *map_MapOfStringAndExported
 	height float64
 }
 
 type map_MapOfStringAndFailure struct {
-	left   *map_MapOfStringAndFailure
-	key    rt.Text
-	value  *rows_Failure
-	right  *map_MapOfStringAndFailure
+	left *map_MapOfStringAndFailure
+	key rt.Text
+	value *rows_Failure
+	right *map_MapOfStringAndFailure
 	height float64
 }
 
 type map_MapOfStringAndFunction struct {
-	left   *map_MapOfStringAndFunction
-	key    rt.Text
-	value  *syntaxTree_Function
-	right  *map_MapOfStringAndFunction
+	left *map_MapOfStringAndFunction
+	key rt.Text
+	value *syntaxTree_Function
+	right *map_MapOfStringAndFunction
+	height float64
+}
+
+type map_MapOfStringAndFunction_2 struct {
+	left *map_MapOfStringAndFunction_2
+	key rt.Text
+	value *core_Function
+	right *map_MapOfStringAndFunction_2
 	height float64
 }
 
 type map_MapOfStringAndGroup struct {
-	left   *map_MapOfStringAndGroup
-	key    rt.Text
-	value  cover_Group
-	right  *map_MapOfStringAndGroup
+	left *map_MapOfStringAndGroup
+	key rt.Text
+	value cover_Group
+	right *map_MapOfStringAndGroup
 	height float64
 }
 
 type map_MapOfStringAndLayout struct {
-	left   *map_MapOfStringAndLayout
-	key    rt.Text
-	value  goLayout_Layout
-	right  *map_MapOfStringAndLayout
+	left *map_MapOfStringAndLayout
+	key rt.Text
+	value goLayout_Layout
+	right *map_MapOfStringAndLayout
 	height float64
 }
 
 type map_MapOfStringAndLine struct {
-	left   *map_MapOfStringAndLine
-	key    rt.Text
-	value  describeProcesses_Line
-	right  *map_MapOfStringAndLine
+	left *map_MapOfStringAndLine
+	key rt.Text
+	value describeProcesses_Line
+	right *map_MapOfStringAndLine
 	height float64
 }
 
 type map_MapOfStringAndListListFile struct {
-	left   *map_MapOfStringAndListListFile
-	key    rt.Text
-	value  rt.List[rt.List[span_File]]
-	right  *map_MapOfStringAndListListFile
+	left *map_MapOfStringAndListListFile
+	key rt.Text
+	value rt.List[rt.List[span_File]]
+	right *map_MapOfStringAndListListFile
 	height float64
 }
 
 type map_MapOfStringAndListString struct {
-	left   *map_MapOfStringAndListString
-	key    rt.Text
-	value  rt.List[rt.Text]
-	right  *map_MapOfStringAndListString
+	left *map_MapOfStringAndListString
+	key rt.Text
+	value rt.List[rt.Text]
+	right *map_MapOfStringAndListString
 	height float64
 }
 
 type map_MapOfStringAndLocal struct {
-	left   *map_MapOfStringAndLocal
-	key    rt.Text
-	value  expressions_Local
-	right  *map_MapOfStringAndLocal
+	left *map_MapOfStringAndLocal
+	key rt.Text
+	value expressions_Local
+	right *map_MapOfStringAndLocal
 	height float64
 }
 
 type map_MapOfStringAndLookup struct {
-	left   *map_MapOfStringAndLookup
-	key    rt.Text
-	value  workspace_Lookup
-	right  *map_MapOfStringAndLookup
+	left *map_MapOfStringAndLookup
+	key rt.Text
+	value workspace_Lookup
+	right *map_MapOfStringAndLookup
 	height float64
 }
 
 type map_MapOfStringAndMapOfStringAndNumber struct {
-	left   *map_MapOfStringAndMapOfStringAndNumber
-	key    rt.Text
-	value  *map_MapOfStringAndNumber
-	right  *map_MapOfStringAndMapOfStringAndNumber
+	left *map_MapOfStringAndMapOfStringAndNumber
+	key rt.Text
+	value *map_MapOfStringAndNumber
+	right *map_MapOfStringAndMapOfStringAndNumber
 	height float64
 }
 
 type map_MapOfStringAndMapOfStringAndTarget struct {
-	left   *map_MapOfStringAndMapOfStringAndTarget
-	key    rt.Text
-	value  *map_MapOfStringAndTarget
-	right  *map_MapOfStringAndMapOfStringAndTarget
+	left *map_MapOfStringAndMapOfStringAndTarget
+	key rt.Text
+	value *map_MapOfStringAndTarget
+	right *map_MapOfStringAndMapOfStringAndTarget
 	height float64
 }
 
 type map_MapOfStringAndMember struct {
-	left   *map_MapOfStringAndMember
-	key    rt.Text
-	value  tailCalls_Member
-	right  *map_MapOfStringAndMember
+	left *map_MapOfStringAndMember
+	key rt.Text
+	value tailCalls_Member
+	right *map_MapOfStringAndMember
 	height float64
 }
 
 type map_MapOfStringAndNames struct {
-	left   *map_MapOfStringAndNames
-	key    rt.Text
-	value  linked_Names
-	right  *map_MapOfStringAndNames
+	left *map_MapOfStringAndNames
+	key rt.Text
+	value linked_Names
+	right *map_MapOfStringAndNames
 	height float64
 }
 
 type map_MapOfStringAndNumber struct {
-	left   *map_MapOfStringAndNumber
-	key    rt.Text
-	value  float64
-	right  *map_MapOfStringAndNumber
+	left *map_MapOfStringAndNumber
+	key rt.Text
+	value float64
+	right *map_MapOfStringAndNumber
 	height float64
 }
 
 type map_MapOfStringAndParsedFile struct {
-	left   *map_MapOfStringAndParsedFile
-	key    rt.Text
-	value  parse_ParsedFile
-	right  *map_MapOfStringAndParsedFile
+	left *map_MapOfStringAndParsedFile
+	key rt.Text
+	value parse_ParsedFile
+	right *map_MapOfStringAndParsedFile
 	height float64
 }
 
 type map_MapOfStringAndPlan struct {
-	left   *map_MapOfStringAndPlan
-	key    rt.Text
-	value  *meter_Plan
-	right  *map_MapOfStringAndPlan
+	left *map_MapOfStringAndPlan
+	key rt.Text
+	value meter_Plan
+	right *map_MapOfStringAndPlan
 	height float64
 }
 
 type map_MapOfStringAndProgress struct {
-	left   *map_MapOfStringAndProgress
-	key    rt.Text
-	value  load_Progress
-	right  *map_MapOfStringAndProgress
+	left *map_MapOfStringAndProgress
+	key rt.Text
+	value load_Progress
+	right *map_MapOfStringAndProgress
 	height float64
 }
 
 type map_MapOfStringAndQuestion struct {
-	left   *map_MapOfStringAndQuestion
-	key    rt.Text
-	value  unicode_Question
-	right  *map_MapOfStringAndQuestion
+	left *map_MapOfStringAndQuestion
+	key rt.Text
+	value unicode_Question
+	right *map_MapOfStringAndQuestion
 	height float64
 }
 
 type map_MapOfStringAndSaved struct {
-	left   *map_MapOfStringAndSaved
-	key    rt.Text
-	value  baseline_Saved
-	right  *map_MapOfStringAndSaved
+	left *map_MapOfStringAndSaved
+	key rt.Text
+	value baseline_Saved
+	right *map_MapOfStringAndSaved
 	height float64
 }
 
 type map_MapOfStringAndShape struct {
-	left   *map_MapOfStringAndShape
-	key    rt.Text
-	value  goNames_Shape
-	right  *map_MapOfStringAndShape
+	left *map_MapOfStringAndShape
+	key rt.Text
+	value goNames_Shape
+	right *map_MapOfStringAndShape
 	height float64
 }
 
 type map_MapOfStringAndSheet struct {
-	left   *map_MapOfStringAndSheet
-	key    rt.Text
-	value  *rows_Sheet
-	right  *map_MapOfStringAndSheet
+	left *map_MapOfStringAndSheet
+	key rt.Text
+	value *rows_Sheet
+	right *map_MapOfStringAndSheet
 	height float64
 }
 
 type map_MapOfStringAndString struct {
-	left   *map_MapOfStringAndString
-	key    rt.Text
-	value  rt.Text
-	right  *map_MapOfStringAndString
+	left *map_MapOfStringAndString
+	key rt.Text
+	value rt.Text
+	right *map_MapOfStringAndString
 	height float64
 }
 
 type map_MapOfStringAndSymbol struct {
-	left   *map_MapOfStringAndSymbol
-	key    rt.Text
-	value  *symbols_Symbol
-	right  *map_MapOfStringAndSymbol
+	left *map_MapOfStringAndSymbol
+	key rt.Text
+	value *symbols_Symbol
+	right *map_MapOfStringAndSymbol
 	height float64
 }
 
 type map_MapOfStringAndTarget struct {
-	left   *map_MapOfStringAndTarget
-	key    rt.Text
-	value  *recipes_Target
-	right  *map_MapOfStringAndTarget
+	left *map_MapOfStringAndTarget
+	key rt.Text
+	value *recipes_Target
+	right *map_MapOfStringAndTarget
 	height float64
 }
 
 type map_MapOfStringAndType struct {
-	left   *map_MapOfStringAndType
-	key    rt.Text
-	value  types_Type
-	right  *map_MapOfStringAndType
+	left *map_MapOfStringAndType
+	key rt.Text
+	value types_Type
+	right *map_MapOfStringAndType
 	height float64
 }
 
 type map_MapOfStringAndType_2 struct {
-	left   *map_MapOfStringAndType_2
-	key    rt.Text
-	value  coreTypes_Type
-	right  *map_MapOfStringAndType_2
+	left *map_MapOfStringAndType_2
+	key rt.Text
+	value coreTypes_Type
+	right *map_MapOfStringAndType_2
 	height float64
 }
 
 type map_MapOfStringAndVariant struct {
-	left   *map_MapOfStringAndVariant
-	key    rt.Text
-	value  linked_Variant
-	right  *map_MapOfStringAndVariant
+	left *map_MapOfStringAndVariant
+	key rt.Text
+	value linked_Variant
+	right *map_MapOfStringAndVariant
 	height float64
 }
 
 // map_BalanceNumberBinding is «Balance number Binding», from map.flang:95.
 func map_BalanceNumberBinding(left *map_MapOfNumberAndBinding, key float64, value state_Binding, right *map_MapOfNumberAndBinding) *map_MapOfNumberAndBinding {
-	value_2 := map_HeightNumberBinding(left)
-	lean := value_2 - map_HeightNumberBinding(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightNumberBinding(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftNumberBinding(left, key, value, right)
 	}
-	return map_BranchNumberBinding(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfNumberAndBinding{left, key, value, right, height_5}
 }
 
 // map_BalanceNumberBoolean is «Balance number boolean», from map.flang:95.
 func map_BalanceNumberBoolean(left *map_MapOfNumberAndBoolean, key float64, value bool, right *map_MapOfNumberAndBoolean) *map_MapOfNumberAndBoolean {
-	value_2 := map_HeightNumberBoolean(left)
-	lean := value_2 - map_HeightNumberBoolean(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightNumberBoolean(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftNumberBoolean(left, key, value, right)
 	}
-	return map_BranchNumberBoolean(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfNumberAndBoolean{left, key, value, right, height_5}
+}
+
+// map_BalanceNumberBound is «Balance number Bound», from map.flang:95.
+func map_BalanceNumberBound(left *map_MapOfNumberAndBound, key float64, value bound_Bound, right *map_MapOfNumberAndBound) *map_MapOfNumberAndBound {
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
+	if lean > 1.0 {
+		return map_RotateRightNumberBound(left, key, value, right)
+	}
+	if lean < -1.0 {
+		return map_RotateLeftNumberBound(left, key, value, right)
+	}
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfNumberAndBound{left, key, value, right, height_5}
 }
 
 // map_BalanceNumberCarrier is «Balance number Carrier», from map.flang:95.
 func map_BalanceNumberCarrier(left *map_MapOfNumberAndCarrier, key float64, value sites_Carrier, right *map_MapOfNumberAndCarrier) *map_MapOfNumberAndCarrier {
-	value_2 := map_HeightNumberCarrier(left)
-	lean := value_2 - map_HeightNumberCarrier(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightNumberCarrier(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftNumberCarrier(left, key, value, right)
 	}
-	return map_BranchNumberCarrier(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfNumberAndCarrier{left, key, value, right, height_5}
 }
 
 // map_BalanceNumberDiagnostic is «Balance number Diagnostic», from map.flang:95.
 func map_BalanceNumberDiagnostic(left *map_MapOfNumberAndDiagnostic, key float64, value *span_Diagnostic, right *map_MapOfNumberAndDiagnostic) *map_MapOfNumberAndDiagnostic {
-	value_2 := map_HeightNumberDiagnostic(left)
-	lean := value_2 - map_HeightNumberDiagnostic(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightNumberDiagnostic(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftNumberDiagnostic(left, key, value, right)
 	}
-	return map_BranchNumberDiagnostic(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfNumberAndDiagnostic{left, key, value, right, height_5}
 }
 
 // map_BalanceNumberEdge is «Balance number Edge», from map.flang:95.
 func map_BalanceNumberEdge(left *map_MapOfNumberAndEdge, key float64, value sizeChange_Edge, right *map_MapOfNumberAndEdge) *map_MapOfNumberAndEdge {
-	value_2 := map_HeightNumberEdge(left)
-	lean := value_2 - map_HeightNumberEdge(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightNumberEdge(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftNumberEdge(left, key, value, right)
 	}
-	return map_BranchNumberEdge(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfNumberAndEdge{left, key, value, right, height_5}
 }
 
 // map_BalanceNumberEdge_2 is «Balance number Edge», from map.flang:95.
 func map_BalanceNumberEdge_2(left *map_MapOfNumberAndEdge_2, key float64, value facts_Edge, right *map_MapOfNumberAndEdge_2) *map_MapOfNumberAndEdge_2 {
-	value_2 := map_HeightNumberEdge_2(left)
-	lean := value_2 - map_HeightNumberEdge_2(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightNumberEdge_2(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftNumberEdge_2(left, key, value, right)
 	}
-	return map_BranchNumberEdge_2(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfNumberAndEdge_2{left, key, value, right, height_5}
 }
 
 // map_BalanceNumberEntry is «Balance number Entry», from map.flang:95.
 func map_BalanceNumberEntry(left *map_MapOfNumberAndEntry, key float64, value *facts_Entry, right *map_MapOfNumberAndEntry) *map_MapOfNumberAndEntry {
-	value_2 := map_HeightNumberEntry(left)
-	lean := value_2 - map_HeightNumberEntry(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightNumberEntry(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftNumberEntry(left, key, value, right)
 	}
-	return map_BranchNumberEntry(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfNumberAndEntry{left, key, value, right, height_5}
 }
 
 // map_BalanceNumberExpression is «Balance number Expression», from map.flang:95.
 func map_BalanceNumberExpression(left *map_MapOfNumberAndExpression, key float64, value *expressions_Expression, right *map_MapOfNumberAndExpression) *map_MapOfNumberAndExpression {
-	value_2 := map_HeightNumberExpression(left)
-	lean := value_2 - map_HeightNumberExpression(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightNumberExpression(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftNumberExpression(left, key, value, right)
 	}
-	return map_BranchNumberExpression(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfNumberAndExpression{left, key, value, right, height_5}
 }
 
 // map_BalanceNumberExtent is «Balance number Extent», from map.flang:95.
 func map_BalanceNumberExtent(left *map_MapOfNumberAndExtent, key float64, value *extents_Extent, right *map_MapOfNumberAndExtent) *map_MapOfNumberAndExtent {
-	value_2 := map_HeightNumberExtent(left)
-	lean := value_2 - map_HeightNumberExtent(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightNumberExtent(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftNumberExtent(left, key, value, right)
 	}
-	return map_BranchNumberExtent(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfNumberAndExtent{left, key, value, right, height_5}
 }
 
 // map_BalanceNumberFindings is «Balance number Findings», from map.flang:95.
 func map_BalanceNumberFindings(left *map_MapOfNumberAndFindings, key float64, value *state_Findings, right *map_MapOfNumberAndFindings) *map_MapOfNumberAndFindings {
-	value_2 := map_HeightNumberFindings(left)
-	lean := value_2 - map_HeightNumberFindings(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightNumberFindings(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftNumberFindings(left, key, value, right)
 	}
-	return map_BranchNumberFindings(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfNumberAndFindings{left, key, value, right, height_5}
 }
 
 // map_BalanceNumberKnown is «Balance number Known», from map.flang:95.
 func map_BalanceNumberKnown(left *map_MapOfNumberAndKnown, key float64, value known_Known, right *map_MapOfNumberAndKnown) *map_MapOfNumberAndKnown {
-	value_2 := map_HeightNumberKnown(left)
-	lean := value_2 - map_HeightNumberKnown(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightNumberKnown(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftNumberKnown(left, key, value, right)
 	}
-	return map_BranchNumberKnown(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfNumberAndKnown{left, key, value, right, height_5}
+}
+
+// map_BalanceNumberKnown_2 is «Balance number Known», from map.flang:95.
+func map_BalanceNumberKnown_2(left *map_MapOfNumberAndKnown_2, key float64, value simplifierScope_Known, right *map_MapOfNumberAndKnown_2) *map_MapOfNumberAndKnown_2 {
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
+	if lean > 1.0 {
+		return map_RotateRightNumberKnown_2(left, key, value, right)
+	}
+	if lean < -1.0 {
+		return map_RotateLeftNumberKnown_2(left, key, value, right)
+	}
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfNumberAndKnown_2{left, key, value, right, height_5}
 }
 
 // map_BalanceNumberListCall is «Balance number list Call», from map.flang:95.
 func map_BalanceNumberListCall(left *map_MapOfNumberAndListCall, key float64, value rt.List[*parts_Call], right *map_MapOfNumberAndListCall) *map_MapOfNumberAndListCall {
-	value_2 := map_HeightNumberListCall(left)
-	lean := value_2 - map_HeightNumberListCall(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightNumberListCall(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftNumberListCall(left, key, value, right)
 	}
-	return map_BranchNumberListCall(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfNumberAndListCall{left, key, value, right, height_5}
 }
 
 // map_BalanceNumberListCause is «Balance number list Cause», from map.flang:95.
 func map_BalanceNumberListCause(left *map_MapOfNumberAndListCause, key float64, value rt.List[*causes_Cause], right *map_MapOfNumberAndListCause) *map_MapOfNumberAndListCause {
-	value_2 := map_HeightNumberListCause(left)
-	lean := value_2 - map_HeightNumberListCause(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightNumberListCause(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftNumberListCause(left, key, value, right)
 	}
-	return map_BranchNumberListCause(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfNumberAndListCause{left, key, value, right, height_5}
+}
+
+// map_BalanceNumberListClaim is «Balance number list Claim», from map.flang:95.
+func map_BalanceNumberListClaim(left *map_MapOfNumberAndListClaim, key float64, value rt.List[state_Claim], right *map_MapOfNumberAndListClaim) *map_MapOfNumberAndListClaim {
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
+	if lean > 1.0 {
+		return map_RotateRightNumberListClaim(left, key, value, right)
+	}
+	if lean < -1.0 {
+		return map_RotateLeftNumberListClaim(left, key, value, right)
+	}
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfNumberAndListClaim{left, key, value, right, height_5}
+}
+
+// map_BalanceNumberListCount is «Balance number list Count», from map.flang:95.
+func map_BalanceNumberListCount(left *map_MapOfNumberAndListCount, key float64, value rt.List[sites_Count], right *map_MapOfNumberAndListCount) *map_MapOfNumberAndListCount {
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
+	if lean > 1.0 {
+		return map_RotateRightNumberListCount(left, key, value, right)
+	}
+	if lean < -1.0 {
+		return map_RotateLeftNumberListCount(left, key, value, right)
+	}
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfNumberAndListCount{left, key, value, right, height_5}
 }
 
 // map_BalanceNumberListGraph is «Balance number list Graph», from map.flang:95.
 func map_BalanceNumberListGraph(left *map_MapOfNumberAndListGraph, key float64, value rt.List[sizeChange_Graph], right *map_MapOfNumberAndListGraph) *map_MapOfNumberAndListGraph {
-	value_2 := map_HeightNumberListGraph(left)
-	lean := value_2 - map_HeightNumberListGraph(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightNumberListGraph(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftNumberListGraph(left, key, value, right)
 	}
-	return map_BranchNumberListGraph(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfNumberAndListGraph{left, key, value, right, height_5}
 }
 
 // map_BalanceNumberListGroup is «Balance number list Group», from map.flang:95.
 func map_BalanceNumberListGroup(left *map_MapOfNumberAndListGroup, key float64, value rt.List[*groups_Group], right *map_MapOfNumberAndListGroup) *map_MapOfNumberAndListGroup {
-	value_2 := map_HeightNumberListGroup(left)
-	lean := value_2 - map_HeightNumberListGroup(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightNumberListGroup(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftNumberListGroup(left, key, value, right)
 	}
-	return map_BranchNumberListGroup(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfNumberAndListGroup{left, key, value, right, height_5}
 }
 
 // map_BalanceNumberListName is «Balance number list Name», from map.flang:95.
 func map_BalanceNumberListName(left *map_MapOfNumberAndListName, key float64, value rt.List[*syntaxTree_Name], right *map_MapOfNumberAndListName) *map_MapOfNumberAndListName {
-	value_2 := map_HeightNumberListName(left)
-	lean := value_2 - map_HeightNumberListName(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightNumberListName(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftNumberListName(left, key, value, right)
 	}
-	return map_BranchNumberListName(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfNumberAndListName{left, key, value, right, height_5}
 }
 
 // map_BalanceNumberListNumber is «Balance number list number», from map.flang:95.
 func map_BalanceNumberListNumber(left *map_MapOfNumberAndListNumber, key float64, value rt.List[float64], right *map_MapOfNumberAndListNumber) *map_MapOfNumberAndListNumber {
-	value_2 := map_HeightNumberListNumber(left)
-	lean := value_2 - map_HeightNumberListNumber(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightNumberListNumber(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftNumberListNumber(left, key, value, right)
 	}
-	return map_BranchNumberListNumber(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfNumberAndListNumber{left, key, value, right, height_5}
 }
 
 // map_BalanceNumberListOrigin is «Balance number list Origin», from map.flang:95.
 func map_BalanceNumberListOrigin(left *map_MapOfNumberAndListOrigin, key float64, value rt.List[parts_Origin], right *map_MapOfNumberAndListOrigin) *map_MapOfNumberAndListOrigin {
-	value_2 := map_HeightNumberListOrigin(left)
-	lean := value_2 - map_HeightNumberListOrigin(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightNumberListOrigin(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftNumberListOrigin(left, key, value, right)
 	}
-	return map_BranchNumberListOrigin(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfNumberAndListOrigin{left, key, value, right, height_5}
 }
 
 // map_BalanceNumberListPhrase is «Balance number list Phrase», from map.flang:95.
 func map_BalanceNumberListPhrase(left *map_MapOfNumberAndListPhrase, key float64, value rt.List[keyword_Phrase], right *map_MapOfNumberAndListPhrase) *map_MapOfNumberAndListPhrase {
-	value_2 := map_HeightNumberListPhrase(left)
-	lean := value_2 - map_HeightNumberListPhrase(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightNumberListPhrase(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftNumberListPhrase(left, key, value, right)
 	}
-	return map_BranchNumberListPhrase(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfNumberAndListPhrase{left, key, value, right, height_5}
 }
 
 // map_BalanceNumberListPiece is «Balance number list Piece», from map.flang:95.
 func map_BalanceNumberListPiece(left *map_MapOfNumberAndListPiece, key float64, value rt.List[goProject_Piece], right *map_MapOfNumberAndListPiece) *map_MapOfNumberAndListPiece {
-	value_2 := map_HeightNumberListPiece(left)
-	lean := value_2 - map_HeightNumberListPiece(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightNumberListPiece(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftNumberListPiece(left, key, value, right)
 	}
-	return map_BranchNumberListPiece(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfNumberAndListPiece{left, key, value, right, height_5}
 }
 
 // map_BalanceNumberListRow is «Balance number list Row», from map.flang:95.
 func map_BalanceNumberListRow(left *map_MapOfNumberAndListRow, key float64, value rt.List[*rows_Row], right *map_MapOfNumberAndListRow) *map_MapOfNumberAndListRow {
-	value_2 := map_HeightNumberListRow(left)
-	lean := value_2 - map_HeightNumberListRow(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightNumberListRow(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftNumberListRow(left, key, value, right)
 	}
-	return map_BranchNumberListRow(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfNumberAndListRow{left, key, value, right, height_5}
 }
 
 // map_BalanceNumberListSite is «Balance number list Site», from map.flang:95.
 func map_BalanceNumberListSite(left *map_MapOfNumberAndListSite, key float64, value rt.List[*sites_Site], right *map_MapOfNumberAndListSite) *map_MapOfNumberAndListSite {
-	value_2 := map_HeightNumberListSite(left)
-	lean := value_2 - map_HeightNumberListSite(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightNumberListSite(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftNumberListSite(left, key, value, right)
 	}
-	return map_BranchNumberListSite(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfNumberAndListSite{left, key, value, right, height_5}
 }
 
 // map_BalanceNumberMapOfNumberAndBoolean is «Balance number Map of number and boolean», from map.flang:95.
 func map_BalanceNumberMapOfNumberAndBoolean(left *map_MapOfNumberAndMapOfNumberAndBoolean, key float64, value *map_MapOfNumberAndBoolean, right *map_MapOfNumberAndMapOfNumberAndBoolean) *map_MapOfNumberAndMapOfNumberAndBoolean {
-	value_2 := map_HeightNumberMapOfNumberAndBoolean(left)
-	lean := value_2 - map_HeightNumberMapOfNumberAndBoolean(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightNumberMapOfNumberAndBoolean(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftNumberMapOfNumberAndBoolean(left, key, value, right)
 	}
-	return map_BranchNumberMapOfNumberAndBoolean(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfNumberAndMapOfNumberAndBoolean{left, key, value, right, height_5}
 }
 
 // map_BalanceNumberMapOfNumberAndRecursion is «Balance number Map of number and Recursion», from map.flang:95.
 func map_BalanceNumberMapOfNumberAndRecursion(left *map_MapOfNumberAndMapOfNumberAndRecursion, key float64, value *map_MapOfNumberAndRecursion, right *map_MapOfNumberAndMapOfNumberAndRecursion) *map_MapOfNumberAndMapOfNumberAndRecursion {
-	value_2 := map_HeightNumberMapOfNumberAndRecursion(left)
-	lean := value_2 - map_HeightNumberMapOfNumberAndRecursion(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightNumberMapOfNumberAndRecursion(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftNumberMapOfNumberAndRecursion(left, key, value, right)
 	}
-	return map_BranchNumberMapOfNumberAndRecursion(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfNumberAndMapOfNumberAndRecursion{left, key, value, right, height_5}
 }
 
 // map_BalanceNumberMapOfNumberAndSource is «Balance number Map of number and Source», from map.flang:95.
 func map_BalanceNumberMapOfNumberAndSource(left *map_MapOfNumberAndMapOfNumberAndSource, key float64, value *map_MapOfNumberAndSource, right *map_MapOfNumberAndMapOfNumberAndSource) *map_MapOfNumberAndMapOfNumberAndSource {
-	value_2 := map_HeightNumberMapOfNumberAndSource(left)
-	lean := value_2 - map_HeightNumberMapOfNumberAndSource(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightNumberMapOfNumberAndSource(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftNumberMapOfNumberAndSource(left, key, value, right)
 	}
-	return map_BranchNumberMapOfNumberAndSource(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfNumberAndMapOfNumberAndSource{left, key, value, right, height_5}
 }
 
 // map_BalanceNumberMaybeOfMonad is «Balance number Maybe of Monad», from map.flang:95.
 func map_BalanceNumberMaybeOfMonad(left *map_MapOfNumberAndMaybeOfMonad, key float64, value maybe_MaybeOfMonad, right *map_MapOfNumberAndMaybeOfMonad) *map_MapOfNumberAndMaybeOfMonad {
-	value_2 := map_HeightNumberMaybeOfMonad(left)
-	lean := value_2 - map_HeightNumberMaybeOfMonad(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightNumberMaybeOfMonad(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftNumberMaybeOfMonad(left, key, value, right)
 	}
-	return map_BranchNumberMaybeOfMonad(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfNumberAndMaybeOfMonad{left, key, value, right, height_5}
 }
 
 // map_BalanceNumberNumber is «Balance number number», from map.flang:95.
 func map_BalanceNumberNumber(left *map_MapOfNumberAndNumber, key float64, value float64, right *map_MapOfNumberAndNumber) *map_MapOfNumberAndNumber {
-	value_2 := map_HeightNumberNumber(left)
-	lean := value_2 - map_HeightNumberNumber(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightNumberNumber(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftNumberNumber(left, key, value, right)
 	}
-	return map_BranchNumberNumber(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfNumberAndNumber{left, key, value, right, height_5}
 }
 
 // map_BalanceNumberOrigin is «Balance number Origin», from map.flang:95.
 func map_BalanceNumberOrigin(left *map_MapOfNumberAndOrigin, key float64, value parts_Origin, right *map_MapOfNumberAndOrigin) *map_MapOfNumberAndOrigin {
-	value_2 := map_HeightNumberOrigin(left)
-	lean := value_2 - map_HeightNumberOrigin(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightNumberOrigin(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftNumberOrigin(left, key, value, right)
 	}
-	return map_BranchNumberOrigin(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfNumberAndOrigin{left, key, value, right, height_5}
+}
+
+// map_BalanceNumberQuantity is «Balance number Quantity», from map.flang:95.
+func map_BalanceNumberQuantity(left *map_MapOfNumberAndQuantity, key float64, value assertions_Quantity, right *map_MapOfNumberAndQuantity) *map_MapOfNumberAndQuantity {
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
+	if lean > 1.0 {
+		return map_RotateRightNumberQuantity(left, key, value, right)
+	}
+	if lean < -1.0 {
+		return map_RotateLeftNumberQuantity(left, key, value, right)
+	}
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfNumberAndQuantity{left, key, value, right, height_5}
 }
 
 // map_BalanceNumberRecursion is «Balance number Recursion», from map.flang:95.
 func map_BalanceNumberRecursion(left *map_MapOfNumberAndRecursion, key float64, value *ranks_Recursion, right *map_MapOfNumberAndRecursion) *map_MapOfNumberAndRecursion {
-	value_2 := map_HeightNumberRecursion(left)
-	lean := value_2 - map_HeightNumberRecursion(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightNumberRecursion(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftNumberRecursion(left, key, value, right)
 	}
-	return map_BranchNumberRecursion(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfNumberAndRecursion{left, key, value, right, height_5}
 }
 
 // map_BalanceNumberSite is «Balance number Site», from map.flang:95.
 func map_BalanceNumberSite(left *map_MapOfNumberAndSite, key float64, value *sites_Site, right *map_MapOfNumberAndSite) *map_MapOfNumberAndSite {
-	value_2 := map_HeightNumberSite(left)
-	lean := value_2 - map_HeightNumberSite(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightNumberSite(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftNumberSite(left, key, value, right)
 	}
-	return map_BranchNumberSite(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfNumberAndSite{left, key, value, right, height_5}
 }
 
 // map_BalanceNumberSource is «Balance number Source», from map.flang:95.
 func map_BalanceNumberSource(left *map_MapOfNumberAndSource, key float64, value functionValues_Source, right *map_MapOfNumberAndSource) *map_MapOfNumberAndSource {
-	value_2 := map_HeightNumberSource(left)
-	lean := value_2 - map_HeightNumberSource(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightNumberSource(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftNumberSource(left, key, value, right)
 	}
-	return map_BranchNumberSource(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfNumberAndSource{left, key, value, right, height_5}
 }
 
 // map_BalanceNumberString is «Balance number string», from map.flang:95.
 func map_BalanceNumberString(left *map_MapOfNumberAndString, key float64, value rt.Text, right *map_MapOfNumberAndString) *map_MapOfNumberAndString {
-	value_2 := map_HeightNumberString(left)
-	lean := value_2 - map_HeightNumberString(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightNumberString(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftNumberString(left, key, value, right)
 	}
-	return map_BranchNumberString(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfNumberAndString{left, key, value, right, height_5}
 }
 
 // map_BalanceNumberSummary is «Balance number Summary», from map.flang:95.
 func map_BalanceNumberSummary(left *map_MapOfNumberAndSummary, key float64, value functionValues_Summary, right *map_MapOfNumberAndSummary) *map_MapOfNumberAndSummary {
-	value_2 := map_HeightNumberSummary(left)
-	lean := value_2 - map_HeightNumberSummary(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightNumberSummary(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftNumberSummary(left, key, value, right)
 	}
-	return map_BranchNumberSummary(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfNumberAndSummary{left, key, value, right, height_5}
 }
 
 // map_BalanceNumberSummary_2 is «Balance number Summary», from map.flang:95.
 func map_BalanceNumberSummary_2(left *map_MapOfNumberAndSummary_2, key float64, value costs_Summary, right *map_MapOfNumberAndSummary_2) *map_MapOfNumberAndSummary_2 {
-	value_2 := map_HeightNumberSummary_2(left)
-	lean := value_2 - map_HeightNumberSummary_2(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightNumberSummary_2(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftNumberSummary_2(left, key, value, right)
 	}
-	return map_BranchNumberSummary_2(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfNumberAndSummary_2{left, key, value, right, height_5}
 }
 
 // map_BalanceNumberTerm is «Balance number Term», from map.flang:95.
 func map_BalanceNumberTerm(left *map_MapOfNumberAndTerm, key float64, value *core_Term, right *map_MapOfNumberAndTerm) *map_MapOfNumberAndTerm {
-	value_2 := map_HeightNumberTerm(left)
-	lean := value_2 - map_HeightNumberTerm(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightNumberTerm(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftNumberTerm(left, key, value, right)
 	}
-	return map_BranchNumberTerm(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfNumberAndTerm{left, key, value, right, height_5}
 }
 
 // map_BalanceNumberTruth is «Balance number Truth», from map.flang:95.
 func map_BalanceNumberTruth(left *map_MapOfNumberAndTruth, key float64, value facts_Truth, right *map_MapOfNumberAndTruth) *map_MapOfNumberAndTruth {
-	value_2 := map_HeightNumberTruth(left)
-	lean := value_2 - map_HeightNumberTruth(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightNumberTruth(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftNumberTruth(left, key, value, right)
 	}
-	return map_BranchNumberTruth(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfNumberAndTruth{left, key, value, right, height_5}
 }
 
 // map_BalanceNumberType is «Balance number Type», from map.flang:95.
 func map_BalanceNumberType(left *map_MapOfNumberAndType, key float64, value types_Type, right *map_MapOfNumberAndType) *map_MapOfNumberAndType {
-	value_2 := map_HeightNumberType(left)
-	lean := value_2 - map_HeightNumberType(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightNumberType(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftNumberType(left, key, value, right)
 	}
-	return map_BranchNumberType(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfNumberAndType{left, key, value, right, height_5}
 }
 
 // map_BalanceNumberValue is «Balance number Value», from map.flang:95.
 func map_BalanceNumberValue(left *map_MapOfNumberAndValue, key float64, value *statements_Value, right *map_MapOfNumberAndValue) *map_MapOfNumberAndValue {
-	value_2 := map_HeightNumberValue(left)
-	lean := value_2 - map_HeightNumberValue(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightNumberValue(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftNumberValue(left, key, value, right)
 	}
-	return map_BranchNumberValue(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfNumberAndValue{left, key, value, right, height_5}
 }
 
 // map_BalanceStringBinding is «Balance string Binding», from map.flang:95.
 func map_BalanceStringBinding(left *map_MapOfStringAndBinding, key rt.Text, value work_Binding, right *map_MapOfStringAndBinding) *map_MapOfStringAndBinding {
-	value_2 := map_HeightStringBinding(left)
-	lean := value_2 - map_HeightStringBinding(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightStringBinding(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftStringBinding(left, key, value, right)
 	}
-	return map_BranchStringBinding(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfStringAndBinding{left, key, value, right, height_5}
 }
 
 // map_BalanceStringBoolean is «Balance string boolean», from map.flang:95.
 func map_BalanceStringBoolean(left *map_MapOfStringAndBoolean, key rt.Text, value bool, right *map_MapOfStringAndBoolean) *map_MapOfStringAndBoolean {
-	value_2 := map_HeightStringBoolean(left)
-	lean := value_2 - map_HeightStringBoolean(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightStringBoolean(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftStringBoolean(left, key, value, right)
 	}
-	return map_BranchStringBoolean(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfStringAndBoolean{left, key, value, right, height_5}
 }
 
 // map_BalanceStringCharacter is «Balance string Character», from map.flang:95.
 func map_BalanceStringCharacter(left *map_MapOfStringAndCharacter, key rt.Text, value unicode_Character, right *map_MapOfStringAndCharacter) *map_MapOfStringAndCharacter {
-	value_2 := map_HeightStringCharacter(left)
-	lean := value_2 - map_HeightStringCharacter(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightStringCharacter(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftStringCharacter(left, key, value, right)
 	}
-	return map_BranchStringCharacter(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfStringAndCharacter{left, key, value, right, height_5}
 }
 
 // map_BalanceStringData is «Balance string Data», from map.flang:95.
-func map_BalanceStringData(left *map_MapOfStringAndData, key rt.Text, value goNames_Data, right *map_MapOfStringAndData) *map_MapOfStringAndData {
-	value_2 := map_HeightStringData(left)
-	lean := value_2 - map_HeightStringData(right)
+func map_BalanceStringData(left *map_MapOfStringAndData, key rt.Text, value *goNames_Data, right *map_MapOfStringAndData) *map_MapOfStringAndData {
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightStringData(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftStringData(left, key, value, right)
 	}
-	return map_BranchStringData(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfStringAndData{left, key, value, right, height_5}
 }
 
 // map_BalanceStringExported is «Balance string Exported», from map.flang:95.
 func map_BalanceStringExported(left *map_MapOfStringAndExported, key rt.Text, value goPublicTypes_Exported, right *map_MapOfStringAndExported) *map_MapOfStringAndExported {
-	value_2 := map_HeightStringExported(left)
-	lean := value_2 - map_HeightStringExported(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightStringExported(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftStringExported(left, key, value, right)
 	}
-	return map_BranchStringExported(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfStringAndExported{left, key, value, right, height_5}
 }
 
 // map_BalanceStringFailure is «Balance string Failure», from map.flang:95.
 func map_BalanceStringFailure(left *map_MapOfStringAndFailure, key rt.Text, value *rows_Failure, right *map_MapOfStringAndFailure) *map_MapOfStringAndFailure {
-	value_2 := map_HeightStringFailure(left)
-	lean := value_2 - map_HeightStringFailure(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightStringFailure(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftStringFailure(left, key, value, right)
 	}
-	return map_BranchStringFailure(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfStringAndFailure{left, key, value, right, height_5}
 }
 
 // map_BalanceStringFunction is «Balance string Function», from map.flang:95.
 func map_BalanceStringFunction(left *map_MapOfStringAndFunction, key rt.Text, value *syntaxTree_Function, right *map_MapOfStringAndFunction) *map_MapOfStringAndFunction {
-	value_2 := map_HeightStringFunction(left)
-	lean := value_2 - map_HeightStringFunction(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightStringFunction(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftStringFunction(left, key, value, right)
 	}
-	return map_BranchStringFunction(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfStringAndFunction{left, key, value, right, height_5}
+}
+
+// map_BalanceStringFunction_2 is «Balance string Function», from map.flang:95.
+func map_BalanceStringFunction_2(left *map_MapOfStringAndFunction_2, key rt.Text, value *core_Function, right *map_MapOfStringAndFunction_2) *map_MapOfStringAndFunction_2 {
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
+	if lean > 1.0 {
+		return map_RotateRightStringFunction_2(left, key, value, right)
+	}
+	if lean < -1.0 {
+		return map_RotateLeftStringFunction_2(left, key, value, right)
+	}
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfStringAndFunction_2{left, key, value, right, height_5}
 }
 
 // map_BalanceStringGroup is «Balance string Group», from map.flang:95.
 func map_BalanceStringGroup(left *map_MapOfStringAndGroup, key rt.Text, value cover_Group, right *map_MapOfStringAndGroup) *map_MapOfStringAndGroup {
-	value_2 := map_HeightStringGroup(left)
-	lean := value_2 - map_HeightStringGroup(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightStringGroup(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftStringGroup(left, key, value, right)
 	}
-	return map_BranchStringGroup(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfStringAndGroup{left, key, value, right, height_5}
 }
 
 // map_BalanceStringLayout is «Balance string Layout», from map.flang:95.
 func map_BalanceStringLayout(left *map_MapOfStringAndLayout, key rt.Text, value goLayout_Layout, right *map_MapOfStringAndLayout) *map_MapOfStringAndLayout {
-	value_2 := map_HeightStringLayout(left)
-	lean := value_2 - map_HeightStringLayout(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightStringLayout(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftStringLayout(left, key, value, right)
 	}
-	return map_BranchStringLayout(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfStringAndLayout{left, key, value, right, height_5}
 }
 
 // map_BalanceStringLine is «Balance string Line», from map.flang:95.
 func map_BalanceStringLine(left *map_MapOfStringAndLine, key rt.Text, value describeProcesses_Line, right *map_MapOfStringAndLine) *map_MapOfStringAndLine {
-	value_2 := map_HeightStringLine(left)
-	lean := value_2 - map_HeightStringLine(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightStringLine(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftStringLine(left, key, value, right)
 	}
-	return map_BranchStringLine(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfStringAndLine{left, key, value, right, height_5}
 }
 
 // map_BalanceStringListListFile is «Balance string list list File», from map.flang:95.
 func map_BalanceStringListListFile(left *map_MapOfStringAndListListFile, key rt.Text, value rt.List[rt.List[span_File]], right *map_MapOfStringAndListListFile) *map_MapOfStringAndListListFile {
-	value_2 := map_HeightStringListListFile(left)
-	lean := value_2 - map_HeightStringListListFile(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightStringListListFile(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftStringListListFile(left, key, value, right)
 	}
-	return map_BranchStringListListFile(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfStringAndListListFile{left, key, value, right, height_5}
 }
 
 // map_BalanceStringListString is «Balance string list string», from map.flang:95.
 func map_BalanceStringListString(left *map_MapOfStringAndListString, key rt.Text, value rt.List[rt.Text], right *map_MapOfStringAndListString) *map_MapOfStringAndListString {
-	value_2 := map_HeightStringListString(left)
-	lean := value_2 - map_HeightStringListString(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightStringListString(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftStringListString(left, key, value, right)
 	}
-	return map_BranchStringListString(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfStringAndListString{left, key, value, right, height_5}
 }
 
 // map_BalanceStringLocal is «Balance string Local», from map.flang:95.
 func map_BalanceStringLocal(left *map_MapOfStringAndLocal, key rt.Text, value expressions_Local, right *map_MapOfStringAndLocal) *map_MapOfStringAndLocal {
-	value_2 := map_HeightStringLocal(left)
-	lean := value_2 - map_HeightStringLocal(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightStringLocal(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftStringLocal(left, key, value, right)
 	}
-	return map_BranchStringLocal(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfStringAndLocal{left, key, value, right, height_5}
 }
 
 // map_BalanceStringLookup is «Balance string Lookup», from map.flang:95.
 func map_BalanceStringLookup(left *map_MapOfStringAndLookup, key rt.Text, value workspace_Lookup, right *map_MapOfStringAndLookup) *map_MapOfStringAndLookup {
-	value_2 := map_HeightStringLookup(left)
-	lean := value_2 - map_HeightStringLookup(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightStringLookup(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftStringLookup(left, key, value, right)
 	}
-	return map_BranchStringLookup(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfStringAndLookup{left, key, value, right, height_5}
 }
 
 // map_BalanceStringMapOfStringAndNumber is «Balance string Map of string and number», from map.flang:95.
 func map_BalanceStringMapOfStringAndNumber(left *map_MapOfStringAndMapOfStringAndNumber, key rt.Text, value *map_MapOfStringAndNumber, right *map_MapOfStringAndMapOfStringAndNumber) *map_MapOfStringAndMapOfStringAndNumber {
-	value_2 := map_HeightStringMapOfStringAndNumber(left)
-	lean := value_2 - map_HeightStringMapOfStringAndNumber(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightStringMapOfStringAndNumber(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftStringMapOfStringAndNumber(left, key, value, right)
 	}
-	return map_BranchStringMapOfStringAndNumber(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfStringAndMapOfStringAndNumber{left, key, value, right, height_5}
 }
 
 // map_BalanceStringMapOfStringAndTarget is «Balance string Map of string and Target», from map.flang:95.
 func map_BalanceStringMapOfStringAndTarget(left *map_MapOfStringAndMapOfStringAndTarget, key rt.Text, value *map_MapOfStringAndTarget, right *map_MapOfStringAndMapOfStringAndTarget) *map_MapOfStringAndMapOfStringAndTarget {
-	value_2 := map_HeightStringMapOfStringAndTarget(left)
-	lean := value_2 - map_HeightStringMapOfStringAndTarget(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightStringMapOfStringAndTarget(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftStringMapOfStringAndTarget(left, key, value, right)
 	}
-	return map_BranchStringMapOfStringAndTarget(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfStringAndMapOfStringAndTarget{left, key, value, right, height_5}
 }
 
 // map_BalanceStringMember is «Balance string Member», from map.flang:95.
 func map_BalanceStringMember(left *map_MapOfStringAndMember, key rt.Text, value tailCalls_Member, right *map_MapOfStringAndMember) *map_MapOfStringAndMember {
-	value_2 := map_HeightStringMember(left)
-	lean := value_2 - map_HeightStringMember(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightStringMember(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftStringMember(left, key, value, right)
 	}
-	return map_BranchStringMember(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfStringAndMember{left, key, value, right, height_5}
 }
 
 // map_BalanceStringNames is «Balance string Names», from map.flang:95.
 func map_BalanceStringNames(left *map_MapOfStringAndNames, key rt.Text, value linked_Names, right *map_MapOfStringAndNames) *map_MapOfStringAndNames {
-	value_2 := map_HeightStringNames(left)
-	lean := value_2 - map_HeightStringNames(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightStringNames(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftStringNames(left, key, value, right)
 	}
-	return map_BranchStringNames(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfStringAndNames{left, key, value, right, height_5}
 }
 
 // map_BalanceStringNumber is «Balance string number», from map.flang:95.
 func map_BalanceStringNumber(left *map_MapOfStringAndNumber, key rt.Text, value float64, right *map_MapOfStringAndNumber) *map_MapOfStringAndNumber {
-	value_2 := map_HeightStringNumber(left)
-	lean := value_2 - map_HeightStringNumber(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightStringNumber(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftStringNumber(left, key, value, right)
 	}
-	return map_BranchStringNumber(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfStringAndNumber{left, key, value, right, height_5}
 }
 
 // map_BalanceStringParsedFile is «Balance string Parsed file», from map.flang:95.
 func map_BalanceStringParsedFile(left *map_MapOfStringAndParsedFile, key rt.Text, value parse_ParsedFile, right *map_MapOfStringAndParsedFile) *map_MapOfStringAndParsedFile {
-	value_2 := map_HeightStringParsedFile(left)
-	lean := value_2 - map_HeightStringParsedFile(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightStringParsedFile(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftStringParsedFile(left, key, value, right)
 	}
-	return map_BranchStringParsedFile(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfStringAndParsedFile{left, key, value, right, height_5}
 }
 
 // map_BalanceStringPlan is «Balance string Plan», from map.flang:95.
-func map_BalanceStringPlan(left *map_MapOfStringAndPlan, key rt.Text, value *meter_Plan, right *map_MapOfStringAndPlan) *map_MapOfStringAndPlan {
-	value_2 := map_HeightStringPlan(left)
-	lean := value_2 - map_HeightStringPlan(right)
+func map_BalanceStringPlan(left *map_MapOfStringAndPlan, key rt.Text, value meter_Plan, right *map_MapOfStringAndPlan) *map_MapOfStringAndPlan {
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightStringPlan(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftStringPlan(left, key, value, right)
 	}
-	return map_BranchStringPlan(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfStringAndPlan{left, key, value, right, height_5}
 }
 
 // map_BalanceStringProgress is «Balance string Progress», from map.flang:95.
 func map_BalanceStringProgress(left *map_MapOfStringAndProgress, key rt.Text, value load_Progress, right *map_MapOfStringAndProgress) *map_MapOfStringAndProgress {
-	value_2 := map_HeightStringProgress(left)
-	lean := value_2 - map_HeightStringProgress(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightStringProgress(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftStringProgress(left, key, value, right)
 	}
-	return map_BranchStringProgress(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfStringAndProgress{left, key, value, right, height_5}
 }
 
 // map_BalanceStringQuestion is «Balance string Question», from map.flang:95.
 func map_BalanceStringQuestion(left *map_MapOfStringAndQuestion, key rt.Text, value unicode_Question, right *map_MapOfStringAndQuestion) *map_MapOfStringAndQuestion {
-	value_2 := map_HeightStringQuestion(left)
-	lean := value_2 - map_HeightStringQuestion(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightStringQuestion(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftStringQuestion(left, key, value, right)
 	}
-	return map_BranchStringQuestion(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfStringAndQuestion{left, key, value, right, height_5}
 }
 
 // map_BalanceStringSaved is «Balance string Saved», from map.flang:95.
 func map_BalanceStringSaved(left *map_MapOfStringAndSaved, key rt.Text, value baseline_Saved, right *map_MapOfStringAndSaved) *map_MapOfStringAndSaved {
-	value_2 := map_HeightStringSaved(left)
-	lean := value_2 - map_HeightStringSaved(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightStringSaved(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftStringSaved(left, key, value, right)
 	}
-	return map_BranchStringSaved(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfStringAndSaved{left, key, value, right, height_5}
 }
 
 // map_BalanceStringShape is «Balance string Shape», from map.flang:95.
 func map_BalanceStringShape(left *map_MapOfStringAndShape, key rt.Text, value goNames_Shape, right *map_MapOfStringAndShape) *map_MapOfStringAndShape {
-	value_2 := map_HeightStringShape(left)
-	lean := value_2 - map_HeightStringShape(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightStringShape(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftStringShape(left, key, value, right)
 	}
-	return map_BranchStringShape(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfStringAndShape{left, key, value, right, height_5}
 }
 
 // map_BalanceStringSheet is «Balance string Sheet», from map.flang:95.
 func map_BalanceStringSheet(left *map_MapOfStringAndSheet, key rt.Text, value *rows_Sheet, right *map_MapOfStringAndSheet) *map_MapOfStringAndSheet {
-	value_2 := map_HeightStringSheet(left)
-	lean := value_2 - map_HeightStringSheet(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightStringSheet(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftStringSheet(left, key, value, right)
 	}
-	return map_BranchStringSheet(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfStringAndSheet{left, key, value, right, height_5}
 }
 
 // map_BalanceStringString is «Balance string string», from map.flang:95.
 func map_BalanceStringString(left *map_MapOfStringAndString, key rt.Text, value rt.Text, right *map_MapOfStringAndString) *map_MapOfStringAndString {
-	value_2 := map_HeightStringString(left)
-	lean := value_2 - map_HeightStringString(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightStringString(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftStringString(left, key, value, right)
 	}
-	return map_BranchStringString(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfStringAndString{left, key, value, right, height_5}
 }
 
 // map_BalanceStringSymbol is «Balance string Symbol», from map.flang:95.
 func map_BalanceStringSymbol(left *map_MapOfStringAndSymbol, key rt.Text, value *symbols_Symbol, right *map_MapOfStringAndSymbol) *map_MapOfStringAndSymbol {
-	value_2 := map_HeightStringSymbol(left)
-	lean := value_2 - map_HeightStringSymbol(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightStringSymbol(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftStringSymbol(left, key, value, right)
 	}
-	return map_BranchStringSymbol(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfStringAndSymbol{left, key, value, right, height_5}
 }
 
 // map_BalanceStringTarget is «Balance string Target», from map.flang:95.
 func map_BalanceStringTarget(left *map_MapOfStringAndTarget, key rt.Text, value *recipes_Target, right *map_MapOfStringAndTarget) *map_MapOfStringAndTarget {
-	value_2 := map_HeightStringTarget(left)
-	lean := value_2 - map_HeightStringTarget(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightStringTarget(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftStringTarget(left, key, value, right)
 	}
-	return map_BranchStringTarget(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfStringAndTarget{left, key, value, right, height_5}
 }
 
 // map_BalanceStringType is «Balance string Type», from map.flang:95.
-func map_BalanceStringType(left *map_MapOfStringAndType, key rt.Text, value types_Type, right *map_MapOfStringAndType) *map_MapOfStringAndType {
-	value_2 := map_HeightStringType(left)
-	lean := value_2 - map_HeightStringType(right)
+func map_BalanceStringType(left *map_MapOfStringAndType_2, key rt.Text, value coreTypes_Type, right *map_MapOfStringAndType_2) *map_MapOfStringAndType_2 {
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightStringType(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftStringType(left, key, value, right)
 	}
-	return map_BranchStringType(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfStringAndType_2{left, key, value, right, height_5}
 }
 
 // map_BalanceStringType_2 is «Balance string Type», from map.flang:95.
-func map_BalanceStringType_2(left *map_MapOfStringAndType_2, key rt.Text, value coreTypes_Type, right *map_MapOfStringAndType_2) *map_MapOfStringAndType_2 {
-	value_2 := map_HeightStringType_2(left)
-	lean := value_2 - map_HeightStringType_2(right)
+func map_BalanceStringType_2(left *map_MapOfStringAndType, key rt.Text, value types_Type, right *map_MapOfStringAndType) *map_MapOfStringAndType {
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightStringType_2(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftStringType_2(left, key, value, right)
 	}
-	return map_BranchStringType_2(left, key, value, right)
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfStringAndType{left, key, value, right, height_5}
 }
 
 // map_BalanceStringVariant is «Balance string Variant», from map.flang:95.
 func map_BalanceStringVariant(left *map_MapOfStringAndVariant, key rt.Text, value linked_Variant, right *map_MapOfStringAndVariant) *map_MapOfStringAndVariant {
-	value_2 := map_HeightStringVariant(left)
-	lean := value_2 - map_HeightStringVariant(right)
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
 	if lean > 1.0 {
 		return map_RotateRightStringVariant(left, key, value, right)
 	}
 	if lean < -1.0 {
 		return map_RotateLeftStringVariant(left, key, value, right)
 	}
-	return map_BranchStringVariant(left, key, value, right)
-}
-
-// map_BranchNumberBinding is «Branch number Binding», from map.flang:129.
-func map_BranchNumberBinding(left *map_MapOfNumberAndBinding, key float64, value state_Binding, right *map_MapOfNumberAndBinding) *map_MapOfNumberAndBinding {
-	onLeft := map_HeightNumberBinding(left)
-	onRight := map_HeightNumberBinding(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
 	} else {
-		chosen = onRight
+		height_3 := left.height
+		onLeft = height_3
 	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfNumberAndBinding{left, key, value, right, height}
-}
-
-// map_BranchNumberBoolean is «Branch number boolean», from map.flang:129.
-func map_BranchNumberBoolean(left *map_MapOfNumberAndBoolean, key float64, value bool, right *map_MapOfNumberAndBoolean) *map_MapOfNumberAndBoolean {
-	onLeft := map_HeightNumberBoolean(left)
-	onRight := map_HeightNumberBoolean(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
 	} else {
-		chosen = onRight
+		height_4 := right.height
+		onRight = height_4
 	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfNumberAndBoolean{left, key, value, right, height}
-}
-
-// map_BranchNumberCarrier is «Branch number Carrier», from map.flang:129.
-func map_BranchNumberCarrier(left *map_MapOfNumberAndCarrier, key float64, value sites_Carrier, right *map_MapOfNumberAndCarrier) *map_MapOfNumberAndCarrier {
-	onLeft := map_HeightNumberCarrier(left)
-	onRight := map_HeightNumberCarrier(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfNumberAndCarrier{left, key, value, right, height}
-}
-
-// map_BranchNumberDiagnostic is «Branch number Diagnostic», from map.flang:129.
-func map_BranchNumberDiagnostic(left *map_MapOfNumberAndDiagnostic, key float64, value *span_Diagnostic, right *map_MapOfNumberAndDiagnostic) *map_MapOfNumberAndDiagnostic {
-	onLeft := map_HeightNumberDiagnostic(left)
-	onRight := map_HeightNumberDiagnostic(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfNumberAndDiagnostic{left, key, value, right, height}
-}
-
-// map_BranchNumberEdge is «Branch number Edge», from map.flang:129.
-func map_BranchNumberEdge(left *map_MapOfNumberAndEdge, key float64, value sizeChange_Edge, right *map_MapOfNumberAndEdge) *map_MapOfNumberAndEdge {
-	onLeft := map_HeightNumberEdge(left)
-	onRight := map_HeightNumberEdge(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfNumberAndEdge{left, key, value, right, height}
-}
-
-// map_BranchNumberEdge_2 is «Branch number Edge», from map.flang:129.
-func map_BranchNumberEdge_2(left *map_MapOfNumberAndEdge_2, key float64, value facts_Edge, right *map_MapOfNumberAndEdge_2) *map_MapOfNumberAndEdge_2 {
-	onLeft := map_HeightNumberEdge_2(left)
-	onRight := map_HeightNumberEdge_2(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfNumberAndEdge_2{left, key, value, right, height}
-}
-
-// map_BranchNumberEntry is «Branch number Entry», from map.flang:129.
-func map_BranchNumberEntry(left *map_MapOfNumberAndEntry, key float64, value *facts_Entry, right *map_MapOfNumberAndEntry) *map_MapOfNumberAndEntry {
-	onLeft := map_HeightNumberEntry(left)
-	onRight := map_HeightNumberEntry(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfNumberAndEntry{left, key, value, right, height}
-}
-
-// map_BranchNumberExpression is «Branch number Expression», from map.flang:129.
-func map_BranchNumberExpression(left *map_MapOfNumberAndExpression, key float64, value *expressions_Expression, right *map_MapOfNumberAndExpression) *map_MapOfNumberAndExpression {
-	onLeft := map_HeightNumberExpression(left)
-	onRight := map_HeightNumberExpression(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfNumberAndExpression{left, key, value, right, height}
-}
-
-// map_BranchNumberExtent is «Branch number Extent», from map.flang:129.
-func map_BranchNumberExtent(left *map_MapOfNumberAndExtent, key float64, value *extents_Extent, right *map_MapOfNumberAndExtent) *map_MapOfNumberAndExtent {
-	onLeft := map_HeightNumberExtent(left)
-	onRight := map_HeightNumberExtent(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfNumberAndExtent{left, key, value, right, height}
-}
-
-// map_BranchNumberFindings is «Branch number Findings», from map.flang:129.
-func map_BranchNumberFindings(left *map_MapOfNumberAndFindings, key float64, value *state_Findings, right *map_MapOfNumberAndFindings) *map_MapOfNumberAndFindings {
-	onLeft := map_HeightNumberFindings(left)
-	onRight := map_HeightNumberFindings(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfNumberAndFindings{left, key, value, right, height}
-}
-
-// map_BranchNumberKnown is «Branch number Known», from map.flang:129.
-func map_BranchNumberKnown(left *map_MapOfNumberAndKnown, key float64, value known_Known, right *map_MapOfNumberAndKnown) *map_MapOfNumberAndKnown {
-	onLeft := map_HeightNumberKnown(left)
-	onRight := map_HeightNumberKnown(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfNumberAndKnown{left, key, value, right, height}
-}
-
-// map_BranchNumberListCall is «Branch number list Call», from map.flang:129.
-func map_BranchNumberListCall(left *map_MapOfNumberAndListCall, key float64, value rt.List[*parts_Call], right *map_MapOfNumberAndListCall) *map_MapOfNumberAndListCall {
-	onLeft := map_HeightNumberListCall(left)
-	onRight := map_HeightNumberListCall(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfNumberAndListCall{left, key, value, right, height}
-}
-
-// map_BranchNumberListCause is «Branch number list Cause», from map.flang:129.
-func map_BranchNumberListCause(left *map_MapOfNumberAndListCause, key float64, value rt.List[*causes_Cause], right *map_MapOfNumberAndListCause) *map_MapOfNumberAndListCause {
-	onLeft := map_HeightNumberListCause(left)
-	onRight := map_HeightNumberListCause(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfNumberAndListCause{left, key, value, right, height}
-}
-
-// map_BranchNumberListGraph is «Branch number list Graph», from map.flang:129.
-func map_BranchNumberListGraph(left *map_MapOfNumberAndListGraph, key float64, value rt.List[sizeChange_Graph], right *map_MapOfNumberAndListGraph) *map_MapOfNumberAndListGraph {
-	onLeft := map_HeightNumberListGraph(left)
-	onRight := map_HeightNumberListGraph(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfNumberAndListGraph{left, key, value, right, height}
-}
-
-// map_BranchNumberListGroup is «Branch number list Group», from map.flang:129.
-func map_BranchNumberListGroup(left *map_MapOfNumberAndListGroup, key float64, value rt.List[*groups_Group], right *map_MapOfNumberAndListGroup) *map_MapOfNumberAndListGroup {
-	onLeft := map_HeightNumberListGroup(left)
-	onRight := map_HeightNumberListGroup(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfNumberAndListGroup{left, key, value, right, height}
-}
-
-// map_BranchNumberListName is «Branch number list Name», from map.flang:129.
-func map_BranchNumberListName(left *map_MapOfNumberAndListName, key float64, value rt.List[*syntaxTree_Name], right *map_MapOfNumberAndListName) *map_MapOfNumberAndListName {
-	onLeft := map_HeightNumberListName(left)
-	onRight := map_HeightNumberListName(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfNumberAndListName{left, key, value, right, height}
-}
-
-// map_BranchNumberListNumber is «Branch number list number», from map.flang:129.
-func map_BranchNumberListNumber(left *map_MapOfNumberAndListNumber, key float64, value rt.List[float64], right *map_MapOfNumberAndListNumber) *map_MapOfNumberAndListNumber {
-	onLeft := map_HeightNumberListNumber(left)
-	onRight := map_HeightNumberListNumber(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfNumberAndListNumber{left, key, value, right, height}
-}
-
-// map_BranchNumberListOrigin is «Branch number list Origin», from map.flang:129.
-func map_BranchNumberListOrigin(left *map_MapOfNumberAndListOrigin, key float64, value rt.List[parts_Origin], right *map_MapOfNumberAndListOrigin) *map_MapOfNumberAndListOrigin {
-	onLeft := map_HeightNumberListOrigin(left)
-	onRight := map_HeightNumberListOrigin(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfNumberAndListOrigin{left, key, value, right, height}
-}
-
-// map_BranchNumberListPhrase is «Branch number list Phrase», from map.flang:129.
-func map_BranchNumberListPhrase(left *map_MapOfNumberAndListPhrase, key float64, value rt.List[keyword_Phrase], right *map_MapOfNumberAndListPhrase) *map_MapOfNumberAndListPhrase {
-	onLeft := map_HeightNumberListPhrase(left)
-	onRight := map_HeightNumberListPhrase(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfNumberAndListPhrase{left, key, value, right, height}
-}
-
-// map_BranchNumberListPiece is «Branch number list Piece», from map.flang:129.
-func map_BranchNumberListPiece(left *map_MapOfNumberAndListPiece, key float64, value rt.List[goProject_Piece], right *map_MapOfNumberAndListPiece) *map_MapOfNumberAndListPiece {
-	onLeft := map_HeightNumberListPiece(left)
-	onRight := map_HeightNumberListPiece(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfNumberAndListPiece{left, key, value, right, height}
-}
-
-// map_BranchNumberListRow is «Branch number list Row», from map.flang:129.
-func map_BranchNumberListRow(left *map_MapOfNumberAndListRow, key float64, value rt.List[*rows_Row], right *map_MapOfNumberAndListRow) *map_MapOfNumberAndListRow {
-	onLeft := map_HeightNumberListRow(left)
-	onRight := map_HeightNumberListRow(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfNumberAndListRow{left, key, value, right, height}
-}
-
-// map_BranchNumberListSite is «Branch number list Site», from map.flang:129.
-func map_BranchNumberListSite(left *map_MapOfNumberAndListSite, key float64, value rt.List[*sites_Site], right *map_MapOfNumberAndListSite) *map_MapOfNumberAndListSite {
-	onLeft := map_HeightNumberListSite(left)
-	onRight := map_HeightNumberListSite(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfNumberAndListSite{left, key, value, right, height}
-}
-
-// map_BranchNumberMapOfNumberAndBoolean is «Branch number Map of number and boolean», from map.flang:129.
-func map_BranchNumberMapOfNumberAndBoolean(left *map_MapOfNumberAndMapOfNumberAndBoolean, key float64, value *map_MapOfNumberAndBoolean, right *map_MapOfNumberAndMapOfNumberAndBoolean) *map_MapOfNumberAndMapOfNumberAndBoolean {
-	onLeft := map_HeightNumberMapOfNumberAndBoolean(left)
-	onRight := map_HeightNumberMapOfNumberAndBoolean(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfNumberAndMapOfNumberAndBoolean{left, key, value, right, height}
-}
-
-// map_BranchNumberMapOfNumberAndRecursion is «Branch number Map of number and Recursion», from map.flang:129.
-func map_BranchNumberMapOfNumberAndRecursion(left *map_MapOfNumberAndMapOfNumberAndRecursion, key float64, value *map_MapOfNumberAndRecursion, right *map_MapOfNumberAndMapOfNumberAndRecursion) *map_MapOfNumberAndMapOfNumberAndRecursion {
-	onLeft := map_HeightNumberMapOfNumberAndRecursion(left)
-	onRight := map_HeightNumberMapOfNumberAndRecursion(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfNumberAndMapOfNumberAndRecursion{left, key, value, right, height}
-}
-
-// map_BranchNumberMapOfNumberAndSource is «Branch number Map of number and Source», from map.flang:129.
-func map_BranchNumberMapOfNumberAndSource(left *map_MapOfNumberAndMapOfNumberAndSource, key float64, value *map_MapOfNumberAndSource, right *map_MapOfNumberAndMapOfNumberAndSource) *map_MapOfNumberAndMapOfNumberAndSource {
-	onLeft := map_HeightNumberMapOfNumberAndSource(left)
-	onRight := map_HeightNumberMapOfNumberAndSource(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfNumberAndMapOfNumberAndSource{left, key, value, right, height}
-}
-
-// map_BranchNumberMaybeOfMonad is «Branch number Maybe of Monad», from map.flang:129.
-func map_BranchNumberMaybeOfMonad(left *map_MapOfNumberAndMaybeOfMonad, key float64, value maybe_MaybeOfMonad, right *map_MapOfNumberAndMaybeOfMonad) *map_MapOfNumberAndMaybeOfMonad {
-	onLeft := map_HeightNumberMaybeOfMonad(left)
-	onRight := map_HeightNumberMaybeOfMonad(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfNumberAndMaybeOfMonad{left, key, value, right, height}
-}
-
-// map_BranchNumberNumber is «Branch number number», from map.flang:129.
-func map_BranchNumberNumber(left *map_MapOfNumberAndNumber, key float64, value float64, right *map_MapOfNumberAndNumber) *map_MapOfNumberAndNumber {
-	onLeft := map_HeightNumberNumber(left)
-	onRight := map_HeightNumberNumber(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfNumberAndNumber{left, key, value, right, height}
-}
-
-// map_BranchNumberOrigin is «Branch number Origin», from map.flang:129.
-func map_BranchNumberOrigin(left *map_MapOfNumberAndOrigin, key float64, value parts_Origin, right *map_MapOfNumberAndOrigin) *map_MapOfNumberAndOrigin {
-	onLeft := map_HeightNumberOrigin(left)
-	onRight := map_HeightNumberOrigin(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfNumberAndOrigin{left, key, value, right, height}
-}
-
-// map_BranchNumberRecursion is «Branch number Recursion», from map.flang:129.
-func map_BranchNumberRecursion(left *map_MapOfNumberAndRecursion, key float64, value *ranks_Recursion, right *map_MapOfNumberAndRecursion) *map_MapOfNumberAndRecursion {
-	onLeft := map_HeightNumberRecursion(left)
-	onRight := map_HeightNumberRecursion(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfNumberAndRecursion{left, key, value, right, height}
-}
-
-// map_BranchNumberSite is «Branch number Site», from map.flang:129.
-func map_BranchNumberSite(left *map_MapOfNumberAndSite, key float64, value *sites_Site, right *map_MapOfNumberAndSite) *map_MapOfNumberAndSite {
-	onLeft := map_HeightNumberSite(left)
-	onRight := map_HeightNumberSite(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfNumberAndSite{left, key, value, right, height}
-}
-
-// map_BranchNumberSource is «Branch number Source», from map.flang:129.
-func map_BranchNumberSource(left *map_MapOfNumberAndSource, key float64, value functionValues_Source, right *map_MapOfNumberAndSource) *map_MapOfNumberAndSource {
-	onLeft := map_HeightNumberSource(left)
-	onRight := map_HeightNumberSource(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfNumberAndSource{left, key, value, right, height}
-}
-
-// map_BranchNumberString is «Branch number string», from map.flang:129.
-func map_BranchNumberString(left *map_MapOfNumberAndString, key float64, value rt.Text, right *map_MapOfNumberAndString) *map_MapOfNumberAndString {
-	onLeft := map_HeightNumberString(left)
-	onRight := map_HeightNumberString(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfNumberAndString{left, key, value, right, height}
-}
-
-// map_BranchNumberSummary is «Branch number Summary», from map.flang:129.
-func map_BranchNumberSummary(left *map_MapOfNumberAndSummary, key float64, value functionValues_Summary, right *map_MapOfNumberAndSummary) *map_MapOfNumberAndSummary {
-	onLeft := map_HeightNumberSummary(left)
-	onRight := map_HeightNumberSummary(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfNumberAndSummary{left, key, value, right, height}
-}
-
-// map_BranchNumberSummary_2 is «Branch number Summary», from map.flang:129.
-func map_BranchNumberSummary_2(left *map_MapOfNumberAndSummary_2, key float64, value costs_Summary, right *map_MapOfNumberAndSummary_2) *map_MapOfNumberAndSummary_2 {
-	onLeft := map_HeightNumberSummary_2(left)
-	onRight := map_HeightNumberSummary_2(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfNumberAndSummary_2{left, key, value, right, height}
-}
-
-// map_BranchNumberTerm is «Branch number Term», from map.flang:129.
-func map_BranchNumberTerm(left *map_MapOfNumberAndTerm, key float64, value *core_Term, right *map_MapOfNumberAndTerm) *map_MapOfNumberAndTerm {
-	onLeft := map_HeightNumberTerm(left)
-	onRight := map_HeightNumberTerm(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfNumberAndTerm{left, key, value, right, height}
-}
-
-// map_BranchNumberTruth is «Branch number Truth», from map.flang:129.
-func map_BranchNumberTruth(left *map_MapOfNumberAndTruth, key float64, value facts_Truth, right *map_MapOfNumberAndTruth) *map_MapOfNumberAndTruth {
-	onLeft := map_HeightNumberTruth(left)
-	onRight := map_HeightNumberTruth(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfNumberAndTruth{left, key, value, right, height}
-}
-
-// map_BranchNumberType is «Branch number Type», from map.flang:129.
-func map_BranchNumberType(left *map_MapOfNumberAndType, key float64, value types_Type, right *map_MapOfNumberAndType) *map_MapOfNumberAndType {
-	onLeft := map_HeightNumberType(left)
-	onRight := map_HeightNumberType(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfNumberAndType{left, key, value, right, height}
-}
-
-// map_BranchNumberValue is «Branch number Value», from map.flang:129.
-func map_BranchNumberValue(left *map_MapOfNumberAndValue, key float64, value *statements_Value, right *map_MapOfNumberAndValue) *map_MapOfNumberAndValue {
-	onLeft := map_HeightNumberValue(left)
-	onRight := map_HeightNumberValue(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfNumberAndValue{left, key, value, right, height}
-}
-
-// map_BranchStringBinding is «Branch string Binding», from map.flang:129.
-func map_BranchStringBinding(left *map_MapOfStringAndBinding, key rt.Text, value work_Binding, right *map_MapOfStringAndBinding) *map_MapOfStringAndBinding {
-	onLeft := map_HeightStringBinding(left)
-	onRight := map_HeightStringBinding(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfStringAndBinding{left, key, value, right, height}
-}
-
-// map_BranchStringBoolean is «Branch string boolean», from map.flang:129.
-func map_BranchStringBoolean(left *map_MapOfStringAndBoolean, key rt.Text, value bool, right *map_MapOfStringAndBoolean) *map_MapOfStringAndBoolean {
-	onLeft := map_HeightStringBoolean(left)
-	onRight := map_HeightStringBoolean(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfStringAndBoolean{left, key, value, right, height}
-}
-
-// map_BranchStringCharacter is «Branch string Character», from map.flang:129.
-func map_BranchStringCharacter(left *map_MapOfStringAndCharacter, key rt.Text, value unicode_Character, right *map_MapOfStringAndCharacter) *map_MapOfStringAndCharacter {
-	onLeft := map_HeightStringCharacter(left)
-	onRight := map_HeightStringCharacter(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfStringAndCharacter{left, key, value, right, height}
-}
-
-// map_BranchStringData is «Branch string Data», from map.flang:129.
-func map_BranchStringData(left *map_MapOfStringAndData, key rt.Text, value goNames_Data, right *map_MapOfStringAndData) *map_MapOfStringAndData {
-	onLeft := map_HeightStringData(left)
-	onRight := map_HeightStringData(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfStringAndData{left, key, value, right, height}
-}
-
-// map_BranchStringExported is «Branch string Exported», from map.flang:129.
-func map_BranchStringExported(left *map_MapOfStringAndExported, key rt.Text, value goPublicTypes_Exported, right *map_MapOfStringAndExported) *map_MapOfStringAndExported {
-	onLeft := map_HeightStringExported(left)
-	onRight := map_HeightStringExported(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfStringAndExported{left, key, value, right, height}
-}
-
-// map_BranchStringFailure is «Branch string Failure», from map.flang:129.
-func map_BranchStringFailure(left *map_MapOfStringAndFailure, key rt.Text, value *rows_Failure, right *map_MapOfStringAndFailure) *map_MapOfStringAndFailure {
-	onLeft := map_HeightStringFailure(left)
-	onRight := map_HeightStringFailure(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfStringAndFailure{left, key, value, right, height}
-}
-
-// map_BranchStringFunction is «Branch string Function», from map.flang:129.
-func map_BranchStringFunction(left *map_MapOfStringAndFunction, key rt.Text, value *syntaxTree_Function, right *map_MapOfStringAndFunction) *map_MapOfStringAndFunction {
-	onLeft := map_HeightStringFunction(left)
-	onRight := map_HeightStringFunction(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfStringAndFunction{left, key, value, right, height}
-}
-
-// map_BranchStringGroup is «Branch string Group», from map.flang:129.
-func map_BranchStringGroup(left *map_MapOfStringAndGroup, key rt.Text, value cover_Group, right *map_MapOfStringAndGroup) *map_MapOfStringAndGroup {
-	onLeft := map_HeightStringGroup(left)
-	onRight := map_HeightStringGroup(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfStringAndGroup{left, key, value, right, height}
-}
-
-// map_BranchStringLayout is «Branch string Layout», from map.flang:129.
-func map_BranchStringLayout(left *map_MapOfStringAndLayout, key rt.Text, value goLayout_Layout, right *map_MapOfStringAndLayout) *map_MapOfStringAndLayout {
-	onLeft := map_HeightStringLayout(left)
-	onRight := map_HeightStringLayout(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfStringAndLayout{left, key, value, right, height}
-}
-
-// map_BranchStringLine is «Branch string Line», from map.flang:129.
-func map_BranchStringLine(left *map_MapOfStringAndLine, key rt.Text, value describeProcesses_Line, right *map_MapOfStringAndLine) *map_MapOfStringAndLine {
-	onLeft := map_HeightStringLine(left)
-	onRight := map_HeightStringLine(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfStringAndLine{left, key, value, right, height}
-}
-
-// map_BranchStringListListFile is «Branch string list list File», from map.flang:129.
-func map_BranchStringListListFile(left *map_MapOfStringAndListListFile, key rt.Text, value rt.List[rt.List[span_File]], right *map_MapOfStringAndListListFile) *map_MapOfStringAndListListFile {
-	onLeft := map_HeightStringListListFile(left)
-	onRight := map_HeightStringListListFile(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfStringAndListListFile{left, key, value, right, height}
-}
-
-// map_BranchStringListString is «Branch string list string», from map.flang:129.
-func map_BranchStringListString(left *map_MapOfStringAndListString, key rt.Text, value rt.List[rt.Text], right *map_MapOfStringAndListString) *map_MapOfStringAndListString {
-	onLeft := map_HeightStringListString(left)
-	onRight := map_HeightStringListString(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfStringAndListString{left, key, value, right, height}
-}
-
-// map_BranchStringLocal is «Branch string Local», from map.flang:129.
-func map_BranchStringLocal(left *map_MapOfStringAndLocal, key rt.Text, value expressions_Local, right *map_MapOfStringAndLocal) *map_MapOfStringAndLocal {
-	onLeft := map_HeightStringLocal(left)
-	onRight := map_HeightStringLocal(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfStringAndLocal{left, key, value, right, height}
-}
-
-// map_BranchStringLookup is «Branch string Lookup», from map.flang:129.
-func map_BranchStringLookup(left *map_MapOfStringAndLookup, key rt.Text, value workspace_Lookup, right *map_MapOfStringAndLookup) *map_MapOfStringAndLookup {
-	onLeft := map_HeightStringLookup(left)
-	onRight := map_HeightStringLookup(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfStringAndLookup{left, key, value, right, height}
-}
-
-// map_BranchStringMapOfStringAndNumber is «Branch string Map of string and number», from map.flang:129.
-func map_BranchStringMapOfStringAndNumber(left *map_MapOfStringAndMapOfStringAndNumber, key rt.Text, value *map_MapOfStringAndNumber, right *map_MapOfStringAndMapOfStringAndNumber) *map_MapOfStringAndMapOfStringAndNumber {
-	onLeft := map_HeightStringMapOfStringAndNumber(left)
-	onRight := map_HeightStringMapOfStringAndNumber(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfStringAndMapOfStringAndNumber{left, key, value, right, height}
-}
-
-// map_BranchStringMapOfStringAndTarget is «Branch string Map of string and Target», from map.flang:129.
-func map_BranchStringMapOfStringAndTarget(left *map_MapOfStringAndMapOfStringAndTarget, key rt.Text, value *map_MapOfStringAndTarget, right *map_MapOfStringAndMapOfStringAndTarget) *map_MapOfStringAndMapOfStringAndTarget {
-	onLeft := map_HeightStringMapOfStringAndTarget(left)
-	onRight := map_HeightStringMapOfStringAndTarget(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfStringAndMapOfStringAndTarget{left, key, value, right, height}
-}
-
-// map_BranchStringMember is «Branch string Member», from map.flang:129.
-func map_BranchStringMember(left *map_MapOfStringAndMember, key rt.Text, value tailCalls_Member, right *map_MapOfStringAndMember) *map_MapOfStringAndMember {
-	onLeft := map_HeightStringMember(left)
-	onRight := map_HeightStringMember(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfStringAndMember{left, key, value, right, height}
-}
-
-// map_BranchStringNames is «Branch string Names», from map.flang:129.
-func map_BranchStringNames(left *map_MapOfStringAndNames, key rt.Text, value linked_Names, right *map_MapOfStringAndNames) *map_MapOfStringAndNames {
-	onLeft := map_HeightStringNames(left)
-	onRight := map_HeightStringNames(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfStringAndNames{left, key, value, right, height}
-}
-
-// map_BranchStringNumber is «Branch string number», from map.flang:129.
-func map_BranchStringNumber(left *map_MapOfStringAndNumber, key rt.Text, value float64, right *map_MapOfStringAndNumber) *map_MapOfStringAndNumber {
-	onLeft := map_HeightStringNumber(left)
-	onRight := map_HeightStringNumber(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfStringAndNumber{left, key, value, right, height}
-}
-
-// map_BranchStringParsedFile is «Branch string Parsed file», from map.flang:129.
-func map_BranchStringParsedFile(left *map_MapOfStringAndParsedFile, key rt.Text, value parse_ParsedFile, right *map_MapOfStringAndParsedFile) *map_MapOfStringAndParsedFile {
-	onLeft := map_HeightStringParsedFile(left)
-	onRight := map_HeightStringParsedFile(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfStringAndParsedFile{left, key, value, right, height}
-}
-
-// map_BranchStringPlan is «Branch string Plan», from map.flang:129.
-func map_BranchStringPlan(left *map_MapOfStringAndPlan, key rt.Text, value *meter_Plan, right *map_MapOfStringAndPlan) *map_MapOfStringAndPlan {
-	onLeft := map_HeightStringPlan(left)
-	onRight := map_HeightStringPlan(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfStringAndPlan{left, key, value, right, height}
-}
-
-// map_BranchStringProgress is «Branch string Progress», from map.flang:129.
-func map_BranchStringProgress(left *map_MapOfStringAndProgress, key rt.Text, value load_Progress, right *map_MapOfStringAndProgress) *map_MapOfStringAndProgress {
-	onLeft := map_HeightStringProgress(left)
-	onRight := map_HeightStringProgress(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfStringAndProgress{left, key, value, right, height}
-}
-
-// map_BranchStringQuestion is «Branch string Question», from map.flang:129.
-func map_BranchStringQuestion(left *map_MapOfStringAndQuestion, key rt.Text, value unicode_Question, right *map_MapOfStringAndQuestion) *map_MapOfStringAndQuestion {
-	onLeft := map_HeightStringQuestion(left)
-	onRight := map_HeightStringQuestion(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfStringAndQuestion{left, key, value, right, height}
-}
-
-// map_BranchStringSaved is «Branch string Saved», from map.flang:129.
-func map_BranchStringSaved(left *map_MapOfStringAndSaved, key rt.Text, value baseline_Saved, right *map_MapOfStringAndSaved) *map_MapOfStringAndSaved {
-	onLeft := map_HeightStringSaved(left)
-	onRight := map_HeightStringSaved(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfStringAndSaved{left, key, value, right, height}
-}
-
-// map_BranchStringShape is «Branch string Shape», from map.flang:129.
-func map_BranchStringShape(left *map_MapOfStringAndShape, key rt.Text, value goNames_Shape, right *map_MapOfStringAndShape) *map_MapOfStringAndShape {
-	onLeft := map_HeightStringShape(left)
-	onRight := map_HeightStringShape(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfStringAndShape{left, key, value, right, height}
-}
-
-// map_BranchStringSheet is «Branch string Sheet», from map.flang:129.
-func map_BranchStringSheet(left *map_MapOfStringAndSheet, key rt.Text, value *rows_Sheet, right *map_MapOfStringAndSheet) *map_MapOfStringAndSheet {
-	onLeft := map_HeightStringSheet(left)
-	onRight := map_HeightStringSheet(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfStringAndSheet{left, key, value, right, height}
-}
-
-// map_BranchStringString is «Branch string string», from map.flang:129.
-func map_BranchStringString(left *map_MapOfStringAndString, key rt.Text, value rt.Text, right *map_MapOfStringAndString) *map_MapOfStringAndString {
-	onLeft := map_HeightStringString(left)
-	onRight := map_HeightStringString(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfStringAndString{left, key, value, right, height}
-}
-
-// map_BranchStringSymbol is «Branch string Symbol», from map.flang:129.
-func map_BranchStringSymbol(left *map_MapOfStringAndSymbol, key rt.Text, value *symbols_Symbol, right *map_MapOfStringAndSymbol) *map_MapOfStringAndSymbol {
-	onLeft := map_HeightStringSymbol(left)
-	onRight := map_HeightStringSymbol(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfStringAndSymbol{left, key, value, right, height}
-}
-
-// map_BranchStringTarget is «Branch string Target», from map.flang:129.
-func map_BranchStringTarget(left *map_MapOfStringAndTarget, key rt.Text, value *recipes_Target, right *map_MapOfStringAndTarget) *map_MapOfStringAndTarget {
-	onLeft := map_HeightStringTarget(left)
-	onRight := map_HeightStringTarget(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfStringAndTarget{left, key, value, right, height}
-}
-
-// map_BranchStringType is «Branch string Type», from map.flang:129.
-func map_BranchStringType(left *map_MapOfStringAndType, key rt.Text, value types_Type, right *map_MapOfStringAndType) *map_MapOfStringAndType {
-	onLeft := map_HeightStringType(left)
-	onRight := map_HeightStringType(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfStringAndType{left, key, value, right, height}
-}
-
-// map_BranchStringType_2 is «Branch string Type», from map.flang:129.
-func map_BranchStringType_2(left *map_MapOfStringAndType_2, key rt.Text, value coreTypes_Type, right *map_MapOfStringAndType_2) *map_MapOfStringAndType_2 {
-	onLeft := map_HeightStringType_2(left)
-	onRight := map_HeightStringType_2(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfStringAndType_2{left, key, value, right, height}
-}
-
-// map_BranchStringVariant is «Branch string Variant», from map.flang:129.
-func map_BranchStringVariant(left *map_MapOfStringAndVariant, key rt.Text, value linked_Variant, right *map_MapOfStringAndVariant) *map_MapOfStringAndVariant {
-	onLeft := map_HeightStringVariant(left)
-	onRight := map_HeightStringVariant(right)
-	var chosen float64
-	if onLeft > onRight {
-		chosen = onLeft
-	} else {
-		chosen = onRight
-	}
-	height := rt.Number(1.0) + chosen
-	return &map_MapOfStringAndVariant{left, key, value, right, height}
-}
-
-// map_EntriesNumberBoolean is «Entries number boolean», from map.flang:63.
-func map_EntriesNumberBoolean(table *map_MapOfNumberAndBoolean) rt.List[map_EntryOfNumberAndBoolean] {
-	return map_EntriesOntoNumberBoolean(table, rt.List[map_EntryOfNumberAndBoolean]{})
-}
-
-// map_EntriesNumberDiagnostic is «Entries number Diagnostic», from map.flang:63.
-func map_EntriesNumberDiagnostic(table *map_MapOfNumberAndDiagnostic) rt.List[map_EntryOfNumberAndDiagnostic] {
-	return map_EntriesOntoNumberDiagnostic(table, rt.List[map_EntryOfNumberAndDiagnostic]{})
-}
-
-// map_EntriesNumberEdge is «Entries number Edge», from map.flang:63.
-func map_EntriesNumberEdge(table *map_MapOfNumberAndEdge) rt.List[map_EntryOfNumberAndEdge] {
-	return map_EntriesOntoNumberEdge(table, rt.List[map_EntryOfNumberAndEdge]{})
-}
-
-// map_EntriesNumberEdge_2 is «Entries number Edge», from map.flang:63.
-func map_EntriesNumberEdge_2(table *map_MapOfNumberAndEdge_2) rt.List[map_EntryOfNumberAndEdge_2] {
-	return map_EntriesOntoNumberEdge_2(table, rt.List[map_EntryOfNumberAndEdge_2]{})
-}
-
-// map_EntriesNumberExpression is «Entries number Expression», from map.flang:63.
-func map_EntriesNumberExpression(table *map_MapOfNumberAndExpression) rt.List[map_EntryOfNumberAndExpression] {
-	return map_EntriesOntoNumberExpression(table, rt.List[map_EntryOfNumberAndExpression]{})
-}
-
-// map_EntriesNumberFindings is «Entries number Findings», from map.flang:63.
-func map_EntriesNumberFindings(table *map_MapOfNumberAndFindings) rt.List[map_EntryOfNumberAndFindings] {
-	return map_EntriesOntoNumberFindings(table, rt.List[map_EntryOfNumberAndFindings]{})
-}
-
-// map_EntriesNumberListName is «Entries number list Name», from map.flang:63.
-func map_EntriesNumberListName(table *map_MapOfNumberAndListName) rt.List[map_EntryOfNumberAndListName] {
-	return map_EntriesOntoNumberListName(table, rt.List[map_EntryOfNumberAndListName]{})
-}
-
-// map_EntriesNumberListPiece is «Entries number list Piece», from map.flang:63.
-func map_EntriesNumberListPiece(table *map_MapOfNumberAndListPiece) rt.List[map_EntryOfNumberAndListPiece] {
-	return map_EntriesOntoNumberListPiece(table, rt.List[map_EntryOfNumberAndListPiece]{})
-}
-
-// map_EntriesNumberNumber is «Entries number number», from map.flang:63.
-func map_EntriesNumberNumber(table *map_MapOfNumberAndNumber) rt.List[map_EntryOfNumberAndNumber] {
-	return map_EntriesOntoNumberNumber(table, rt.List[map_EntryOfNumberAndNumber]{})
-}
-
-// map_EntriesNumberSource is «Entries number Source», from map.flang:63.
-func map_EntriesNumberSource(table *map_MapOfNumberAndSource) rt.List[map_EntryOfNumberAndSource] {
-	return map_EntriesOntoNumberSource(table, rt.List[map_EntryOfNumberAndSource]{})
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfStringAndVariant{left, key, value, right, height_5}
 }
 
 // map_EntriesOntoNumberBoolean is «Entries onto number boolean», from map.flang:78.
@@ -2643,7 +3882,7 @@ func map_EntriesOntoNumberBoolean(table *map_MapOfNumberAndBoolean, earlier rt.L
 		right := table.right
 		value_2 := map_EntryOfNumberAndBoolean{key, value}
 		value_3 := map_EntriesOntoNumberBoolean(left, earlier)
-		table, earlier = right, value_3.Add(value_2)
+		table, earlier = right, rt.Add(value_3, value_2)
 		continue
 	}
 }
@@ -2660,7 +3899,7 @@ func map_EntriesOntoNumberDiagnostic(table *map_MapOfNumberAndDiagnostic, earlie
 		right := table.right
 		value_2 := map_EntryOfNumberAndDiagnostic{key, value}
 		value_3 := map_EntriesOntoNumberDiagnostic(left, earlier)
-		table, earlier = right, value_3.Add(value_2)
+		table, earlier = right, rt.Add(value_3, value_2)
 		continue
 	}
 }
@@ -2677,7 +3916,7 @@ func map_EntriesOntoNumberEdge(table *map_MapOfNumberAndEdge, earlier rt.List[ma
 		right := table.right
 		value_2 := map_EntryOfNumberAndEdge{key, value}
 		value_3 := map_EntriesOntoNumberEdge(left, earlier)
-		table, earlier = right, value_3.Add(value_2)
+		table, earlier = right, rt.Add(value_3, value_2)
 		continue
 	}
 }
@@ -2694,7 +3933,7 @@ func map_EntriesOntoNumberEdge_2(table *map_MapOfNumberAndEdge_2, earlier rt.Lis
 		right := table.right
 		value_2 := map_EntryOfNumberAndEdge_2{key, value}
 		value_3 := map_EntriesOntoNumberEdge_2(left, earlier)
-		table, earlier = right, value_3.Add(value_2)
+		table, earlier = right, rt.Add(value_3, value_2)
 		continue
 	}
 }
@@ -2711,7 +3950,7 @@ func map_EntriesOntoNumberExpression(table *map_MapOfNumberAndExpression, earlie
 		right := table.right
 		value_2 := map_EntryOfNumberAndExpression{key, value}
 		value_3 := map_EntriesOntoNumberExpression(left, earlier)
-		table, earlier = right, value_3.Add(value_2)
+		table, earlier = right, rt.Add(value_3, value_2)
 		continue
 	}
 }
@@ -2728,7 +3967,24 @@ func map_EntriesOntoNumberFindings(table *map_MapOfNumberAndFindings, earlier rt
 		right := table.right
 		value_2 := map_EntryOfNumberAndFindings{key, value}
 		value_3 := map_EntriesOntoNumberFindings(left, earlier)
-		table, earlier = right, value_3.Add(value_2)
+		table, earlier = right, rt.Add(value_3, value_2)
+		continue
+	}
+}
+
+// map_EntriesOntoNumberListClaim is «Entries onto number list Claim», from map.flang:78.
+func map_EntriesOntoNumberListClaim(table *map_MapOfNumberAndListClaim, earlier rt.List[map_EntryOfNumberAndListClaim]) rt.List[map_EntryOfNumberAndListClaim] {
+	for {
+		if table == nil {
+			return earlier
+		}
+		left := table.left
+		key := table.key
+		value := table.value
+		right := table.right
+		value_2 := map_EntryOfNumberAndListClaim{key, value}
+		value_3 := map_EntriesOntoNumberListClaim(left, earlier)
+		table, earlier = right, rt.Add(value_3, value_2)
 		continue
 	}
 }
@@ -2745,7 +4001,7 @@ func map_EntriesOntoNumberListName(table *map_MapOfNumberAndListName, earlier rt
 		right := table.right
 		value_2 := map_EntryOfNumberAndListName{key, value}
 		value_3 := map_EntriesOntoNumberListName(left, earlier)
-		table, earlier = right, value_3.Add(value_2)
+		table, earlier = right, rt.Add(value_3, value_2)
 		continue
 	}
 }
@@ -2762,7 +4018,7 @@ func map_EntriesOntoNumberListPiece(table *map_MapOfNumberAndListPiece, earlier 
 		right := table.right
 		value_2 := map_EntryOfNumberAndListPiece{key, value}
 		value_3 := map_EntriesOntoNumberListPiece(left, earlier)
-		table, earlier = right, value_3.Add(value_2)
+		table, earlier = right, rt.Add(value_3, value_2)
 		continue
 	}
 }
@@ -2779,7 +4035,24 @@ func map_EntriesOntoNumberNumber(table *map_MapOfNumberAndNumber, earlier rt.Lis
 		right := table.right
 		value_2 := map_EntryOfNumberAndNumber{key, value}
 		value_3 := map_EntriesOntoNumberNumber(left, earlier)
-		table, earlier = right, value_3.Add(value_2)
+		table, earlier = right, rt.Add(value_3, value_2)
+		continue
+	}
+}
+
+// map_EntriesOntoNumberQuantity is «Entries onto number Quantity», from map.flang:78.
+func map_EntriesOntoNumberQuantity(table *map_MapOfNumberAndQuantity, earlier rt.List[*map_EntryOfNumberAndQuantity]) rt.List[*map_EntryOfNumberAndQuantity] {
+	for {
+		if table == nil {
+			return earlier
+		}
+		left := table.left
+		key := table.key
+		value := table.value
+		right := table.right
+		value_2 := &map_EntryOfNumberAndQuantity{key, value}
+		value_3 := map_EntriesOntoNumberQuantity(left, earlier)
+		table, earlier = right, rt.Add(value_3, value_2)
 		continue
 	}
 }
@@ -2796,7 +4069,24 @@ func map_EntriesOntoNumberSource(table *map_MapOfNumberAndSource, earlier rt.Lis
 		right := table.right
 		value_2 := map_EntryOfNumberAndSource{key, value}
 		value_3 := map_EntriesOntoNumberSource(left, earlier)
-		table, earlier = right, value_3.Add(value_2)
+		table, earlier = right, rt.Add(value_3, value_2)
+		continue
+	}
+}
+
+// map_EntriesOntoNumberSummary is «Entries onto number Summary», from map.flang:78.
+func map_EntriesOntoNumberSummary(table *map_MapOfNumberAndSummary_2, earlier rt.List[map_EntryOfNumberAndSummary]) rt.List[map_EntryOfNumberAndSummary] {
+	for {
+		if table == nil {
+			return earlier
+		}
+		left := table.left
+		key := table.key
+		value := table.value
+		right := table.right
+		value_2 := map_EntryOfNumberAndSummary{key, value}
+		value_3 := map_EntriesOntoNumberSummary(left, earlier)
+		table, earlier = right, rt.Add(value_3, value_2)
 		continue
 	}
 }
@@ -2813,7 +4103,7 @@ func map_EntriesOntoStringBinding(table *map_MapOfStringAndBinding, earlier rt.L
 		right := table.right
 		value_2 := &map_EntryOfStringAndBinding{key, value}
 		value_3 := map_EntriesOntoStringBinding(left, earlier)
-		table, earlier = right, value_3.Add(value_2)
+		table, earlier = right, rt.Add(value_3, value_2)
 		continue
 	}
 }
@@ -2830,7 +4120,7 @@ func map_EntriesOntoStringBoolean(table *map_MapOfStringAndBoolean, earlier rt.L
 		right := table.right
 		value_2 := map_EntryOfStringAndBoolean{key, value}
 		value_3 := map_EntriesOntoStringBoolean(left, earlier)
-		table, earlier = right, value_3.Add(value_2)
+		table, earlier = right, rt.Add(value_3, value_2)
 		continue
 	}
 }
@@ -2847,7 +4137,7 @@ func map_EntriesOntoStringFailure(table *map_MapOfStringAndFailure, earlier rt.L
 		right := table.right
 		value_2 := map_EntryOfStringAndFailure{key, value}
 		value_3 := map_EntriesOntoStringFailure(left, earlier)
-		table, earlier = right, value_3.Add(value_2)
+		table, earlier = right, rt.Add(value_3, value_2)
 		continue
 	}
 }
@@ -2864,7 +4154,7 @@ func map_EntriesOntoStringGroup(table *map_MapOfStringAndGroup, earlier rt.List[
 		right := table.right
 		value_2 := map_EntryOfStringAndGroup{key, value}
 		value_3 := map_EntriesOntoStringGroup(left, earlier)
-		table, earlier = right, value_3.Add(value_2)
+		table, earlier = right, rt.Add(value_3, value_2)
 		continue
 	}
 }
@@ -2881,7 +4171,7 @@ func map_EntriesOntoStringListListFile(table *map_MapOfStringAndListListFile, ea
 		right := table.right
 		value_2 := map_EntryOfStringAndListListFile{key, value}
 		value_3 := map_EntriesOntoStringListListFile(left, earlier)
-		table, earlier = right, value_3.Add(value_2)
+		table, earlier = right, rt.Add(value_3, value_2)
 		continue
 	}
 }
@@ -2898,7 +4188,7 @@ func map_EntriesOntoStringLocal(table *map_MapOfStringAndLocal, earlier rt.List[
 		right := table.right
 		value_2 := &map_EntryOfStringAndLocal{key, value}
 		value_3 := map_EntriesOntoStringLocal(left, earlier)
-		table, earlier = right, value_3.Add(value_2)
+		table, earlier = right, rt.Add(value_3, value_2)
 		continue
 	}
 }
@@ -2915,7 +4205,7 @@ func map_EntriesOntoStringLookup(table *map_MapOfStringAndLookup, earlier rt.Lis
 		right := table.right
 		value_2 := map_EntryOfStringAndLookup{key, value}
 		value_3 := map_EntriesOntoStringLookup(left, earlier)
-		table, earlier = right, value_3.Add(value_2)
+		table, earlier = right, rt.Add(value_3, value_2)
 		continue
 	}
 }
@@ -2932,7 +4222,7 @@ func map_EntriesOntoStringNames(table *map_MapOfStringAndNames, earlier rt.List[
 		right := table.right
 		value_2 := map_EntryOfStringAndNames{key, value}
 		value_3 := map_EntriesOntoStringNames(left, earlier)
-		table, earlier = right, value_3.Add(value_2)
+		table, earlier = right, rt.Add(value_3, value_2)
 		continue
 	}
 }
@@ -2949,7 +4239,7 @@ func map_EntriesOntoStringNumber(table *map_MapOfStringAndNumber, earlier rt.Lis
 		right := table.right
 		value_2 := map_EntryOfStringAndNumber{key, value}
 		value_3 := map_EntriesOntoStringNumber(left, earlier)
-		table, earlier = right, value_3.Add(value_2)
+		table, earlier = right, rt.Add(value_3, value_2)
 		continue
 	}
 }
@@ -2966,7 +4256,7 @@ func map_EntriesOntoStringQuestion(table *map_MapOfStringAndQuestion, earlier rt
 		right := table.right
 		value_2 := map_EntryOfStringAndQuestion{key, value}
 		value_3 := map_EntriesOntoStringQuestion(left, earlier)
-		table, earlier = right, value_3.Add(value_2)
+		table, earlier = right, rt.Add(value_3, value_2)
 		continue
 	}
 }
@@ -2983,7 +4273,7 @@ func map_EntriesOntoStringSheet(table *map_MapOfStringAndSheet, earlier rt.List[
 		right := table.right
 		value_2 := map_EntryOfStringAndSheet{key, value}
 		value_3 := map_EntriesOntoStringSheet(left, earlier)
-		table, earlier = right, value_3.Add(value_2)
+		table, earlier = right, rt.Add(value_3, value_2)
 		continue
 	}
 }
@@ -3000,7 +4290,7 @@ func map_EntriesOntoStringString(table *map_MapOfStringAndString, earlier rt.Lis
 		right := table.right
 		value_2 := map_EntryOfStringAndString{key, value}
 		value_3 := map_EntriesOntoStringString(left, earlier)
-		table, earlier = right, value_3.Add(value_2)
+		table, earlier = right, rt.Add(value_3, value_2)
 		continue
 	}
 }
@@ -3017,7 +4307,7 @@ func map_EntriesOntoStringTarget(table *map_MapOfStringAndTarget, earlier rt.Lis
 		right := table.right
 		value_2 := map_EntryOfStringAndTarget{key, value}
 		value_3 := map_EntriesOntoStringTarget(left, earlier)
-		table, earlier = right, value_3.Add(value_2)
+		table, earlier = right, rt.Add(value_3, value_2)
 		continue
 	}
 }
@@ -3034,7 +4324,7 @@ func map_EntriesOntoStringType(table *map_MapOfStringAndType, earlier rt.List[ma
 		right := table.right
 		value_2 := map_EntryOfStringAndType{key, value}
 		value_3 := map_EntriesOntoStringType(left, earlier)
-		table, earlier = right, value_3.Add(value_2)
+		table, earlier = right, rt.Add(value_3, value_2)
 		continue
 	}
 }
@@ -3051,84 +4341,9 @@ func map_EntriesOntoStringVariant(table *map_MapOfStringAndVariant, earlier rt.L
 		right := table.right
 		value_2 := map_EntryOfStringAndVariant{key, value}
 		value_3 := map_EntriesOntoStringVariant(left, earlier)
-		table, earlier = right, value_3.Add(value_2)
+		table, earlier = right, rt.Add(value_3, value_2)
 		continue
 	}
-}
-
-// map_EntriesStringBinding is «Entries string Binding», from map.flang:63.
-func map_EntriesStringBinding(table *map_MapOfStringAndBinding) rt.List[*map_EntryOfStringAndBinding] {
-	return map_EntriesOntoStringBinding(table, rt.List[*map_EntryOfStringAndBinding]{})
-}
-
-// map_EntriesStringBoolean is «Entries string boolean», from map.flang:63.
-func map_EntriesStringBoolean(table *map_MapOfStringAndBoolean) rt.List[map_EntryOfStringAndBoolean] {
-	return map_EntriesOntoStringBoolean(table, rt.List[map_EntryOfStringAndBoolean]{})
-}
-
-// map_EntriesStringFailure is «Entries string Failure», from map.flang:63.
-func map_EntriesStringFailure(table *map_MapOfStringAndFailure) rt.List[map_EntryOfStringAndFailure] {
-	return map_EntriesOntoStringFailure(table, rt.List[map_EntryOfStringAndFailure]{})
-}
-
-// map_EntriesStringGroup is «Entries string Group», from map.flang:63.
-func map_EntriesStringGroup(table *map_MapOfStringAndGroup) rt.List[map_EntryOfStringAndGroup] {
-	return map_EntriesOntoStringGroup(table, rt.List[map_EntryOfStringAndGroup]{})
-}
-
-// map_EntriesStringListListFile is «Entries string list list File», from map.flang:63.
-func map_EntriesStringListListFile(table *map_MapOfStringAndListListFile) rt.List[map_EntryOfStringAndListListFile] {
-	return map_EntriesOntoStringListListFile(table, rt.List[map_EntryOfStringAndListListFile]{})
-}
-
-// map_EntriesStringLocal is «Entries string Local», from map.flang:63.
-func map_EntriesStringLocal(table *map_MapOfStringAndLocal) rt.List[*map_EntryOfStringAndLocal] {
-	return map_EntriesOntoStringLocal(table, rt.List[*map_EntryOfStringAndLocal]{})
-}
-
-// map_EntriesStringLookup is «Entries string Lookup», from map.flang:63.
-func map_EntriesStringLookup(table *map_MapOfStringAndLookup) rt.List[map_EntryOfStringAndLookup] {
-	return map_EntriesOntoStringLookup(table, rt.List[map_EntryOfStringAndLookup]{})
-}
-
-// map_EntriesStringNames is «Entries string Names», from map.flang:63.
-func map_EntriesStringNames(table *map_MapOfStringAndNames) rt.List[map_EntryOfStringAndNames] {
-	return map_EntriesOntoStringNames(table, rt.List[map_EntryOfStringAndNames]{})
-}
-
-// map_EntriesStringNumber is «Entries string number», from map.flang:63.
-func map_EntriesStringNumber(table *map_MapOfStringAndNumber) rt.List[map_EntryOfStringAndNumber] {
-	return map_EntriesOntoStringNumber(table, rt.List[map_EntryOfStringAndNumber]{})
-}
-
-// map_EntriesStringQuestion is «Entries string Question», from map.flang:63.
-func map_EntriesStringQuestion(table *map_MapOfStringAndQuestion) rt.List[map_EntryOfStringAndQuestion] {
-	return map_EntriesOntoStringQuestion(table, rt.List[map_EntryOfStringAndQuestion]{})
-}
-
-// map_EntriesStringSheet is «Entries string Sheet», from map.flang:63.
-func map_EntriesStringSheet(table *map_MapOfStringAndSheet) rt.List[map_EntryOfStringAndSheet] {
-	return map_EntriesOntoStringSheet(table, rt.List[map_EntryOfStringAndSheet]{})
-}
-
-// map_EntriesStringString is «Entries string string», from map.flang:63.
-func map_EntriesStringString(table *map_MapOfStringAndString) rt.List[map_EntryOfStringAndString] {
-	return map_EntriesOntoStringString(table, rt.List[map_EntryOfStringAndString]{})
-}
-
-// map_EntriesStringTarget is «Entries string Target», from map.flang:63.
-func map_EntriesStringTarget(table *map_MapOfStringAndTarget) rt.List[map_EntryOfStringAndTarget] {
-	return map_EntriesOntoStringTarget(table, rt.List[map_EntryOfStringAndTarget]{})
-}
-
-// map_EntriesStringType is «Entries string Type», from map.flang:63.
-func map_EntriesStringType(table *map_MapOfStringAndType) rt.List[map_EntryOfStringAndType] {
-	return map_EntriesOntoStringType(table, rt.List[map_EntryOfStringAndType]{})
-}
-
-// map_EntriesStringVariant is «Entries string Variant», from map.flang:63.
-func map_EntriesStringVariant(table *map_MapOfStringAndVariant) rt.List[map_EntryOfStringAndVariant] {
-	return map_EntriesOntoStringVariant(table, rt.List[map_EntryOfStringAndVariant]{})
 }
 
 // map_FindNumberBinding is «Find number Binding», from map.flang:20.
@@ -3141,7 +4356,16 @@ func map_FindNumberBinding(table *map_MapOfNumberAndBinding, wanted float64, ord
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, wanted, key)
+		var side float64
+		if wanted < key {
+			side = -1.0
+		} else if wanted > key {
+			side = 1.0
+		} else if (wanted <= key) || rt.NumberSame(wanted, key) {
+			side = 0.0
+		} else {
+			side = rt.Choose(wanted <= wanted, -1.0, 1.0)
+		}
 		if side < 0.0 {
 			table = left
 			continue
@@ -3164,7 +4388,16 @@ func map_FindNumberBoolean(table *map_MapOfNumberAndBoolean, wanted float64, ord
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, wanted, key)
+		var side float64
+		if wanted < key {
+			side = -1.0
+		} else if wanted > key {
+			side = 1.0
+		} else if (wanted <= key) || rt.NumberSame(wanted, key) {
+			side = 0.0
+		} else {
+			side = rt.Choose(wanted <= wanted, -1.0, 1.0)
+		}
 		if side < 0.0 {
 			table = left
 			continue
@@ -3174,6 +4407,38 @@ func map_FindNumberBoolean(table *map_MapOfNumberAndBoolean, wanted float64, ord
 			continue
 		}
 		return maybe_MaybeOfBoolean{tag: maybe_MaybeOfBoolean_Some, value: value}
+	}
+}
+
+// map_FindNumberBound is «Find number Bound», from map.flang:20.
+func map_FindNumberBound(table *map_MapOfNumberAndBound, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfBound {
+	for {
+		if table == nil {
+			return maybe_MaybeOfBound{tag: maybe_MaybeOfBound_None}
+		}
+		left := table.left
+		key := table.key
+		value := table.value
+		right := table.right
+		var side float64
+		if wanted < key {
+			side = -1.0
+		} else if wanted > key {
+			side = 1.0
+		} else if (wanted <= key) || rt.NumberSame(wanted, key) {
+			side = 0.0
+		} else {
+			side = rt.Choose(wanted <= wanted, -1.0, 1.0)
+		}
+		if side < 0.0 {
+			table = left
+			continue
+		}
+		if side > 0.0 {
+			table = right
+			continue
+		}
+		return maybe_MaybeOfBound{tag: maybe_MaybeOfBound_Some, value: value}
 	}
 }
 
@@ -3187,7 +4452,16 @@ func map_FindNumberCarrier(table *map_MapOfNumberAndCarrier, wanted float64, ord
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, wanted, key)
+		var side float64
+		if wanted < key {
+			side = -1.0
+		} else if wanted > key {
+			side = 1.0
+		} else if (wanted <= key) || rt.NumberSame(wanted, key) {
+			side = 0.0
+		} else {
+			side = rt.Choose(wanted <= wanted, -1.0, 1.0)
+		}
 		if side < 0.0 {
 			table = left
 			continue
@@ -3210,7 +4484,16 @@ func map_FindNumberEdge(table *map_MapOfNumberAndEdge, wanted float64, order fla
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, wanted, key)
+		var side float64
+		if wanted < key {
+			side = -1.0
+		} else if wanted > key {
+			side = 1.0
+		} else if (wanted <= key) || rt.NumberSame(wanted, key) {
+			side = 0.0
+		} else {
+			side = rt.Choose(wanted <= wanted, -1.0, 1.0)
+		}
 		if side < 0.0 {
 			table = left
 			continue
@@ -3233,7 +4516,16 @@ func map_FindNumberEdge_2(table *map_MapOfNumberAndEdge_2, wanted float64, order
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, wanted, key)
+		var side float64
+		if wanted < key {
+			side = -1.0
+		} else if wanted > key {
+			side = 1.0
+		} else if (wanted <= key) || rt.NumberSame(wanted, key) {
+			side = 0.0
+		} else {
+			side = rt.Choose(wanted <= wanted, -1.0, 1.0)
+		}
 		if side < 0.0 {
 			table = left
 			continue
@@ -3256,7 +4548,16 @@ func map_FindNumberEntry(table *map_MapOfNumberAndEntry, wanted float64, order f
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, wanted, key)
+		var side float64
+		if wanted < key {
+			side = -1.0
+		} else if wanted > key {
+			side = 1.0
+		} else if (wanted <= key) || rt.NumberSame(wanted, key) {
+			side = 0.0
+		} else {
+			side = rt.Choose(wanted <= wanted, -1.0, 1.0)
+		}
 		if side < 0.0 {
 			table = left
 			continue
@@ -3279,7 +4580,16 @@ func map_FindNumberExtent(table *map_MapOfNumberAndExtent, wanted float64, order
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, wanted, key)
+		var side float64
+		if wanted < key {
+			side = -1.0
+		} else if wanted > key {
+			side = 1.0
+		} else if (wanted <= key) || rt.NumberSame(wanted, key) {
+			side = 0.0
+		} else {
+			side = rt.Choose(wanted <= wanted, -1.0, 1.0)
+		}
 		if side < 0.0 {
 			table = left
 			continue
@@ -3302,7 +4612,16 @@ func map_FindNumberFindings(table *map_MapOfNumberAndFindings, wanted float64, o
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, wanted, key)
+		var side float64
+		if wanted < key {
+			side = -1.0
+		} else if wanted > key {
+			side = 1.0
+		} else if (wanted <= key) || rt.NumberSame(wanted, key) {
+			side = 0.0
+		} else {
+			side = rt.Choose(wanted <= wanted, -1.0, 1.0)
+		}
 		if side < 0.0 {
 			table = left
 			continue
@@ -3325,7 +4644,16 @@ func map_FindNumberKnown(table *map_MapOfNumberAndKnown, wanted float64, order f
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, wanted, key)
+		var side float64
+		if wanted < key {
+			side = -1.0
+		} else if wanted > key {
+			side = 1.0
+		} else if (wanted <= key) || rt.NumberSame(wanted, key) {
+			side = 0.0
+		} else {
+			side = rt.Choose(wanted <= wanted, -1.0, 1.0)
+		}
 		if side < 0.0 {
 			table = left
 			continue
@@ -3335,6 +4663,38 @@ func map_FindNumberKnown(table *map_MapOfNumberAndKnown, wanted float64, order f
 			continue
 		}
 		return &maybe_MaybeOfKnown{value}
+	}
+}
+
+// map_FindNumberKnown_2 is «Find number Known», from map.flang:20.
+func map_FindNumberKnown_2(table *map_MapOfNumberAndKnown_2, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfKnown_2 {
+	for {
+		if table == nil {
+			return maybe_MaybeOfKnown_2{tag: maybe_MaybeOfKnown_2_None}
+		}
+		left := table.left
+		key := table.key
+		value := table.value
+		right := table.right
+		var side float64
+		if wanted < key {
+			side = -1.0
+		} else if wanted > key {
+			side = 1.0
+		} else if (wanted <= key) || rt.NumberSame(wanted, key) {
+			side = 0.0
+		} else {
+			side = rt.Choose(wanted <= wanted, -1.0, 1.0)
+		}
+		if side < 0.0 {
+			table = left
+			continue
+		}
+		if side > 0.0 {
+			table = right
+			continue
+		}
+		return maybe_MaybeOfKnown_2{tag: maybe_MaybeOfKnown_2_Some, value: value}
 	}
 }
 
@@ -3348,7 +4708,16 @@ func map_FindNumberListCall(table *map_MapOfNumberAndListCall, wanted float64, o
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, wanted, key)
+		var side float64
+		if wanted < key {
+			side = -1.0
+		} else if wanted > key {
+			side = 1.0
+		} else if (wanted <= key) || rt.NumberSame(wanted, key) {
+			side = 0.0
+		} else {
+			side = rt.Choose(wanted <= wanted, -1.0, 1.0)
+		}
 		if side < 0.0 {
 			table = left
 			continue
@@ -3371,7 +4740,16 @@ func map_FindNumberListCause(table *map_MapOfNumberAndListCause, wanted float64,
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, wanted, key)
+		var side float64
+		if wanted < key {
+			side = -1.0
+		} else if wanted > key {
+			side = 1.0
+		} else if (wanted <= key) || rt.NumberSame(wanted, key) {
+			side = 0.0
+		} else {
+			side = rt.Choose(wanted <= wanted, -1.0, 1.0)
+		}
 		if side < 0.0 {
 			table = left
 			continue
@@ -3381,6 +4759,70 @@ func map_FindNumberListCause(table *map_MapOfNumberAndListCause, wanted float64,
 			continue
 		}
 		return maybe_MaybeOfListCause{tag: maybe_MaybeOfListCause_Some, value: value}
+	}
+}
+
+// map_FindNumberListClaim is «Find number list Claim», from map.flang:20.
+func map_FindNumberListClaim(table *map_MapOfNumberAndListClaim, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfListClaim {
+	for {
+		if table == nil {
+			return maybe_MaybeOfListClaim{tag: maybe_MaybeOfListClaim_None}
+		}
+		left := table.left
+		key := table.key
+		value := table.value
+		right := table.right
+		var side float64
+		if wanted < key {
+			side = -1.0
+		} else if wanted > key {
+			side = 1.0
+		} else if (wanted <= key) || rt.NumberSame(wanted, key) {
+			side = 0.0
+		} else {
+			side = rt.Choose(wanted <= wanted, -1.0, 1.0)
+		}
+		if side < 0.0 {
+			table = left
+			continue
+		}
+		if side > 0.0 {
+			table = right
+			continue
+		}
+		return maybe_MaybeOfListClaim{tag: maybe_MaybeOfListClaim_Some, value: value}
+	}
+}
+
+// map_FindNumberListCount is «Find number list Count», from map.flang:20.
+func map_FindNumberListCount(table *map_MapOfNumberAndListCount, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfListCount {
+	for {
+		if table == nil {
+			return maybe_MaybeOfListCount{tag: maybe_MaybeOfListCount_None}
+		}
+		left := table.left
+		key := table.key
+		value := table.value
+		right := table.right
+		var side float64
+		if wanted < key {
+			side = -1.0
+		} else if wanted > key {
+			side = 1.0
+		} else if (wanted <= key) || rt.NumberSame(wanted, key) {
+			side = 0.0
+		} else {
+			side = rt.Choose(wanted <= wanted, -1.0, 1.0)
+		}
+		if side < 0.0 {
+			table = left
+			continue
+		}
+		if side > 0.0 {
+			table = right
+			continue
+		}
+		return maybe_MaybeOfListCount{tag: maybe_MaybeOfListCount_Some, value: value}
 	}
 }
 
@@ -3394,7 +4836,16 @@ func map_FindNumberListGraph(table *map_MapOfNumberAndListGraph, wanted float64,
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, wanted, key)
+		var side float64
+		if wanted < key {
+			side = -1.0
+		} else if wanted > key {
+			side = 1.0
+		} else if (wanted <= key) || rt.NumberSame(wanted, key) {
+			side = 0.0
+		} else {
+			side = rt.Choose(wanted <= wanted, -1.0, 1.0)
+		}
 		if side < 0.0 {
 			table = left
 			continue
@@ -3417,7 +4868,16 @@ func map_FindNumberListGroup(table *map_MapOfNumberAndListGroup, wanted float64,
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, wanted, key)
+		var side float64
+		if wanted < key {
+			side = -1.0
+		} else if wanted > key {
+			side = 1.0
+		} else if (wanted <= key) || rt.NumberSame(wanted, key) {
+			side = 0.0
+		} else {
+			side = rt.Choose(wanted <= wanted, -1.0, 1.0)
+		}
 		if side < 0.0 {
 			table = left
 			continue
@@ -3440,7 +4900,16 @@ func map_FindNumberListName(table *map_MapOfNumberAndListName, wanted float64, o
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, wanted, key)
+		var side float64
+		if wanted < key {
+			side = -1.0
+		} else if wanted > key {
+			side = 1.0
+		} else if (wanted <= key) || rt.NumberSame(wanted, key) {
+			side = 0.0
+		} else {
+			side = rt.Choose(wanted <= wanted, -1.0, 1.0)
+		}
 		if side < 0.0 {
 			table = left
 			continue
@@ -3463,7 +4932,16 @@ func map_FindNumberListNumber(table *map_MapOfNumberAndListNumber, wanted float6
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, wanted, key)
+		var side float64
+		if wanted < key {
+			side = -1.0
+		} else if wanted > key {
+			side = 1.0
+		} else if (wanted <= key) || rt.NumberSame(wanted, key) {
+			side = 0.0
+		} else {
+			side = rt.Choose(wanted <= wanted, -1.0, 1.0)
+		}
 		if side < 0.0 {
 			table = left
 			continue
@@ -3486,7 +4964,16 @@ func map_FindNumberListOrigin(table *map_MapOfNumberAndListOrigin, wanted float6
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, wanted, key)
+		var side float64
+		if wanted < key {
+			side = -1.0
+		} else if wanted > key {
+			side = 1.0
+		} else if (wanted <= key) || rt.NumberSame(wanted, key) {
+			side = 0.0
+		} else {
+			side = rt.Choose(wanted <= wanted, -1.0, 1.0)
+		}
 		if side < 0.0 {
 			table = left
 			continue
@@ -3509,7 +4996,16 @@ func map_FindNumberListPhrase(table *map_MapOfNumberAndListPhrase, wanted float6
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, wanted, key)
+		var side float64
+		if wanted < key {
+			side = -1.0
+		} else if wanted > key {
+			side = 1.0
+		} else if (wanted <= key) || rt.NumberSame(wanted, key) {
+			side = 0.0
+		} else {
+			side = rt.Choose(wanted <= wanted, -1.0, 1.0)
+		}
 		if side < 0.0 {
 			table = left
 			continue
@@ -3532,7 +5028,16 @@ func map_FindNumberListPiece(table *map_MapOfNumberAndListPiece, wanted float64,
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, wanted, key)
+		var side float64
+		if wanted < key {
+			side = -1.0
+		} else if wanted > key {
+			side = 1.0
+		} else if (wanted <= key) || rt.NumberSame(wanted, key) {
+			side = 0.0
+		} else {
+			side = rt.Choose(wanted <= wanted, -1.0, 1.0)
+		}
 		if side < 0.0 {
 			table = left
 			continue
@@ -3555,7 +5060,16 @@ func map_FindNumberListRow(table *map_MapOfNumberAndListRow, wanted float64, ord
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, wanted, key)
+		var side float64
+		if wanted < key {
+			side = -1.0
+		} else if wanted > key {
+			side = 1.0
+		} else if (wanted <= key) || rt.NumberSame(wanted, key) {
+			side = 0.0
+		} else {
+			side = rt.Choose(wanted <= wanted, -1.0, 1.0)
+		}
 		if side < 0.0 {
 			table = left
 			continue
@@ -3578,7 +5092,16 @@ func map_FindNumberListSite(table *map_MapOfNumberAndListSite, wanted float64, o
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, wanted, key)
+		var side float64
+		if wanted < key {
+			side = -1.0
+		} else if wanted > key {
+			side = 1.0
+		} else if (wanted <= key) || rt.NumberSame(wanted, key) {
+			side = 0.0
+		} else {
+			side = rt.Choose(wanted <= wanted, -1.0, 1.0)
+		}
 		if side < 0.0 {
 			table = left
 			continue
@@ -3601,7 +5124,16 @@ func map_FindNumberMapOfNumberAndBoolean(table *map_MapOfNumberAndMapOfNumberAnd
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, wanted, key)
+		var side float64
+		if wanted < key {
+			side = -1.0
+		} else if wanted > key {
+			side = 1.0
+		} else if (wanted <= key) || rt.NumberSame(wanted, key) {
+			side = 0.0
+		} else {
+			side = rt.Choose(wanted <= wanted, -1.0, 1.0)
+		}
 		if side < 0.0 {
 			table = left
 			continue
@@ -3624,7 +5156,16 @@ func map_FindNumberMapOfNumberAndRecursion(table *map_MapOfNumberAndMapOfNumberA
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, wanted, key)
+		var side float64
+		if wanted < key {
+			side = -1.0
+		} else if wanted > key {
+			side = 1.0
+		} else if (wanted <= key) || rt.NumberSame(wanted, key) {
+			side = 0.0
+		} else {
+			side = rt.Choose(wanted <= wanted, -1.0, 1.0)
+		}
 		if side < 0.0 {
 			table = left
 			continue
@@ -3647,7 +5188,16 @@ func map_FindNumberMapOfNumberAndSource(table *map_MapOfNumberAndMapOfNumberAndS
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, wanted, key)
+		var side float64
+		if wanted < key {
+			side = -1.0
+		} else if wanted > key {
+			side = 1.0
+		} else if (wanted <= key) || rt.NumberSame(wanted, key) {
+			side = 0.0
+		} else {
+			side = rt.Choose(wanted <= wanted, -1.0, 1.0)
+		}
 		if side < 0.0 {
 			table = left
 			continue
@@ -3670,7 +5220,16 @@ func map_FindNumberMaybeOfMonad(table *map_MapOfNumberAndMaybeOfMonad, wanted fl
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, wanted, key)
+		var side float64
+		if wanted < key {
+			side = -1.0
+		} else if wanted > key {
+			side = 1.0
+		} else if (wanted <= key) || rt.NumberSame(wanted, key) {
+			side = 0.0
+		} else {
+			side = rt.Choose(wanted <= wanted, -1.0, 1.0)
+		}
 		if side < 0.0 {
 			table = left
 			continue
@@ -3693,7 +5252,16 @@ func map_FindNumberNumber(table *map_MapOfNumberAndNumber, wanted float64, order
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, wanted, key)
+		var side float64
+		if wanted < key {
+			side = -1.0
+		} else if wanted > key {
+			side = 1.0
+		} else if (wanted <= key) || rt.NumberSame(wanted, key) {
+			side = 0.0
+		} else {
+			side = rt.Choose(wanted <= wanted, -1.0, 1.0)
+		}
 		if side < 0.0 {
 			table = left
 			continue
@@ -3716,7 +5284,16 @@ func map_FindNumberOrigin(table *map_MapOfNumberAndOrigin, wanted float64, order
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, wanted, key)
+		var side float64
+		if wanted < key {
+			side = -1.0
+		} else if wanted > key {
+			side = 1.0
+		} else if (wanted <= key) || rt.NumberSame(wanted, key) {
+			side = 0.0
+		} else {
+			side = rt.Choose(wanted <= wanted, -1.0, 1.0)
+		}
 		if side < 0.0 {
 			table = left
 			continue
@@ -3726,6 +5303,38 @@ func map_FindNumberOrigin(table *map_MapOfNumberAndOrigin, wanted float64, order
 			continue
 		}
 		return maybe_MaybeOfOrigin{tag: maybe_MaybeOfOrigin_Some, value: value}
+	}
+}
+
+// map_FindNumberQuantity is «Find number Quantity», from map.flang:20.
+func map_FindNumberQuantity(table *map_MapOfNumberAndQuantity, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) *maybe_MaybeOfQuantity {
+	for {
+		if table == nil {
+			return (*maybe_MaybeOfQuantity)(nil)
+		}
+		left := table.left
+		key := table.key
+		value := table.value
+		right := table.right
+		var side float64
+		if wanted < key {
+			side = -1.0
+		} else if wanted > key {
+			side = 1.0
+		} else if (wanted <= key) || rt.NumberSame(wanted, key) {
+			side = 0.0
+		} else {
+			side = rt.Choose(wanted <= wanted, -1.0, 1.0)
+		}
+		if side < 0.0 {
+			table = left
+			continue
+		}
+		if side > 0.0 {
+			table = right
+			continue
+		}
+		return &maybe_MaybeOfQuantity{value}
 	}
 }
 
@@ -3739,7 +5348,16 @@ func map_FindNumberRecursion(table *map_MapOfNumberAndRecursion, wanted float64,
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, wanted, key)
+		var side float64
+		if wanted < key {
+			side = -1.0
+		} else if wanted > key {
+			side = 1.0
+		} else if (wanted <= key) || rt.NumberSame(wanted, key) {
+			side = 0.0
+		} else {
+			side = rt.Choose(wanted <= wanted, -1.0, 1.0)
+		}
 		if side < 0.0 {
 			table = left
 			continue
@@ -3762,7 +5380,16 @@ func map_FindNumberSite(table *map_MapOfNumberAndSite, wanted float64, order fla
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, wanted, key)
+		var side float64
+		if wanted < key {
+			side = -1.0
+		} else if wanted > key {
+			side = 1.0
+		} else if (wanted <= key) || rt.NumberSame(wanted, key) {
+			side = 0.0
+		} else {
+			side = rt.Choose(wanted <= wanted, -1.0, 1.0)
+		}
 		if side < 0.0 {
 			table = left
 			continue
@@ -3785,7 +5412,16 @@ func map_FindNumberSource(table *map_MapOfNumberAndSource, wanted float64, order
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, wanted, key)
+		var side float64
+		if wanted < key {
+			side = -1.0
+		} else if wanted > key {
+			side = 1.0
+		} else if (wanted <= key) || rt.NumberSame(wanted, key) {
+			side = 0.0
+		} else {
+			side = rt.Choose(wanted <= wanted, -1.0, 1.0)
+		}
 		if side < 0.0 {
 			table = left
 			continue
@@ -3808,7 +5444,16 @@ func map_FindNumberString(table *map_MapOfNumberAndString, wanted float64, order
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, wanted, key)
+		var side float64
+		if wanted < key {
+			side = -1.0
+		} else if wanted > key {
+			side = 1.0
+		} else if (wanted <= key) || rt.NumberSame(wanted, key) {
+			side = 0.0
+		} else {
+			side = rt.Choose(wanted <= wanted, -1.0, 1.0)
+		}
 		if side < 0.0 {
 			table = left
 			continue
@@ -3831,7 +5476,16 @@ func map_FindNumberSummary(table *map_MapOfNumberAndSummary, wanted float64, ord
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, wanted, key)
+		var side float64
+		if wanted < key {
+			side = -1.0
+		} else if wanted > key {
+			side = 1.0
+		} else if (wanted <= key) || rt.NumberSame(wanted, key) {
+			side = 0.0
+		} else {
+			side = rt.Choose(wanted <= wanted, -1.0, 1.0)
+		}
 		if side < 0.0 {
 			table = left
 			continue
@@ -3845,16 +5499,25 @@ func map_FindNumberSummary(table *map_MapOfNumberAndSummary, wanted float64, ord
 }
 
 // map_FindNumberSummary_2 is «Find number Summary», from map.flang:20.
-func map_FindNumberSummary_2(table *map_MapOfNumberAndSummary_2, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) *maybe_MaybeOfSummary_2 {
+func map_FindNumberSummary_2(table *map_MapOfNumberAndSummary_2, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfSummary_2 {
 	for {
 		if table == nil {
-			return (*maybe_MaybeOfSummary_2)(nil)
+			return maybe_MaybeOfSummary_2{tag: maybe_MaybeOfSummary_2_None}
 		}
 		left := table.left
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, wanted, key)
+		var side float64
+		if wanted < key {
+			side = -1.0
+		} else if wanted > key {
+			side = 1.0
+		} else if (wanted <= key) || rt.NumberSame(wanted, key) {
+			side = 0.0
+		} else {
+			side = rt.Choose(wanted <= wanted, -1.0, 1.0)
+		}
 		if side < 0.0 {
 			table = left
 			continue
@@ -3863,7 +5526,7 @@ func map_FindNumberSummary_2(table *map_MapOfNumberAndSummary_2, wanted float64,
 			table = right
 			continue
 		}
-		return &maybe_MaybeOfSummary_2{value}
+		return maybe_MaybeOfSummary_2{tag: maybe_MaybeOfSummary_2_Some, value: value}
 	}
 }
 
@@ -3877,7 +5540,16 @@ func map_FindNumberTerm(table *map_MapOfNumberAndTerm, wanted float64, order fla
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, wanted, key)
+		var side float64
+		if wanted < key {
+			side = -1.0
+		} else if wanted > key {
+			side = 1.0
+		} else if (wanted <= key) || rt.NumberSame(wanted, key) {
+			side = 0.0
+		} else {
+			side = rt.Choose(wanted <= wanted, -1.0, 1.0)
+		}
 		if side < 0.0 {
 			table = left
 			continue
@@ -3900,7 +5572,16 @@ func map_FindNumberTruth(table *map_MapOfNumberAndTruth, wanted float64, order f
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, wanted, key)
+		var side float64
+		if wanted < key {
+			side = -1.0
+		} else if wanted > key {
+			side = 1.0
+		} else if (wanted <= key) || rt.NumberSame(wanted, key) {
+			side = 0.0
+		} else {
+			side = rt.Choose(wanted <= wanted, -1.0, 1.0)
+		}
 		if side < 0.0 {
 			table = left
 			continue
@@ -3923,7 +5604,16 @@ func map_FindNumberType(table *map_MapOfNumberAndType, wanted float64, order fla
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, wanted, key)
+		var side float64
+		if wanted < key {
+			side = -1.0
+		} else if wanted > key {
+			side = 1.0
+		} else if (wanted <= key) || rt.NumberSame(wanted, key) {
+			side = 0.0
+		} else {
+			side = rt.Choose(wanted <= wanted, -1.0, 1.0)
+		}
 		if side < 0.0 {
 			table = left
 			continue
@@ -3946,7 +5636,16 @@ func map_FindNumberValue(table *map_MapOfNumberAndValue, wanted float64, order f
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, wanted, key)
+		var side float64
+		if wanted < key {
+			side = -1.0
+		} else if wanted > key {
+			side = 1.0
+		} else if (wanted <= key) || rt.NumberSame(wanted, key) {
+			side = 0.0
+		} else {
+			side = rt.Choose(wanted <= wanted, -1.0, 1.0)
+		}
 		if side < 0.0 {
 			table = left
 			continue
@@ -3969,7 +5668,7 @@ func map_FindStringBinding(table *map_MapOfStringAndBinding, wanted rt.Text, ord
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromStringAndStringToNumber(order, wanted, key)
+		side := rt.Compare(wanted, key)
 		if side < 0.0 {
 			table = left
 			continue
@@ -3992,7 +5691,7 @@ func map_FindStringBoolean(table *map_MapOfStringAndBoolean, wanted rt.Text, ord
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromStringAndStringToNumber(order, wanted, key)
+		side := rt.Compare(wanted, key)
 		if side < 0.0 {
 			table = left
 			continue
@@ -4015,7 +5714,7 @@ func map_FindStringCharacter(table *map_MapOfStringAndCharacter, wanted rt.Text,
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromStringAndStringToNumber(order, wanted, key)
+		side := rt.Compare(wanted, key)
 		if side < 0.0 {
 			table = left
 			continue
@@ -4029,16 +5728,16 @@ func map_FindStringCharacter(table *map_MapOfStringAndCharacter, wanted rt.Text,
 }
 
 // map_FindStringData is «Find string Data», from map.flang:20.
-func map_FindStringData(table *map_MapOfStringAndData, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) *maybe_MaybeOfData {
+func map_FindStringData(table *map_MapOfStringAndData, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfData {
 	for {
 		if table == nil {
-			return (*maybe_MaybeOfData)(nil)
+			return maybe_MaybeOfData{tag: maybe_MaybeOfData_None}
 		}
 		left := table.left
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromStringAndStringToNumber(order, wanted, key)
+		side := rt.Compare(wanted, key)
 		if side < 0.0 {
 			table = left
 			continue
@@ -4047,7 +5746,7 @@ func map_FindStringData(table *map_MapOfStringAndData, wanted rt.Text, order fla
 			table = right
 			continue
 		}
-		return &maybe_MaybeOfData{value}
+		return maybe_MaybeOfData{tag: maybe_MaybeOfData_Some, value: value}
 	}
 }
 
@@ -4061,7 +5760,7 @@ func map_FindStringExported(table *map_MapOfStringAndExported, wanted rt.Text, o
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromStringAndStringToNumber(order, wanted, key)
+		side := rt.Compare(wanted, key)
 		if side < 0.0 {
 			table = left
 			continue
@@ -4084,7 +5783,7 @@ func map_FindStringFailure(table *map_MapOfStringAndFailure, wanted rt.Text, ord
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromStringAndStringToNumber(order, wanted, key)
+		side := rt.Compare(wanted, key)
 		if side < 0.0 {
 			table = left
 			continue
@@ -4107,7 +5806,7 @@ func map_FindStringFunction(table *map_MapOfStringAndFunction, wanted rt.Text, o
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromStringAndStringToNumber(order, wanted, key)
+		side := rt.Compare(wanted, key)
 		if side < 0.0 {
 			table = left
 			continue
@@ -4117,6 +5816,29 @@ func map_FindStringFunction(table *map_MapOfStringAndFunction, wanted rt.Text, o
 			continue
 		}
 		return maybe_MaybeOfFunction_2{tag: maybe_MaybeOfFunction_2_Some, value: value}
+	}
+}
+
+// map_FindStringFunction_2 is «Find string Function», from map.flang:20.
+func map_FindStringFunction_2(table *map_MapOfStringAndFunction_2, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfFunction_3 {
+	for {
+		if table == nil {
+			return maybe_MaybeOfFunction_3{tag: maybe_MaybeOfFunction_3_None}
+		}
+		left := table.left
+		key := table.key
+		value := table.value
+		right := table.right
+		side := rt.Compare(wanted, key)
+		if side < 0.0 {
+			table = left
+			continue
+		}
+		if side > 0.0 {
+			table = right
+			continue
+		}
+		return maybe_MaybeOfFunction_3{tag: maybe_MaybeOfFunction_3_Some, value: value}
 	}
 }
 
@@ -4130,7 +5852,7 @@ func map_FindStringGroup(table *map_MapOfStringAndGroup, wanted rt.Text, order f
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromStringAndStringToNumber(order, wanted, key)
+		side := rt.Compare(wanted, key)
 		if side < 0.0 {
 			table = left
 			continue
@@ -4153,7 +5875,7 @@ func map_FindStringLayout(table *map_MapOfStringAndLayout, wanted rt.Text, order
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromStringAndStringToNumber(order, wanted, key)
+		side := rt.Compare(wanted, key)
 		if side < 0.0 {
 			table = left
 			continue
@@ -4176,7 +5898,7 @@ func map_FindStringLine(table *map_MapOfStringAndLine, wanted rt.Text, order fla
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromStringAndStringToNumber(order, wanted, key)
+		side := rt.Compare(wanted, key)
 		if side < 0.0 {
 			table = left
 			continue
@@ -4199,7 +5921,7 @@ func map_FindStringListListFile(table *map_MapOfStringAndListListFile, wanted rt
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromStringAndStringToNumber(order, wanted, key)
+		side := rt.Compare(wanted, key)
 		if side < 0.0 {
 			table = left
 			continue
@@ -4222,7 +5944,7 @@ func map_FindStringListString(table *map_MapOfStringAndListString, wanted rt.Tex
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromStringAndStringToNumber(order, wanted, key)
+		side := rt.Compare(wanted, key)
 		if side < 0.0 {
 			table = left
 			continue
@@ -4245,7 +5967,7 @@ func map_FindStringLocal(table *map_MapOfStringAndLocal, wanted rt.Text, order f
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromStringAndStringToNumber(order, wanted, key)
+		side := rt.Compare(wanted, key)
 		if side < 0.0 {
 			table = left
 			continue
@@ -4268,7 +5990,7 @@ func map_FindStringLookup(table *map_MapOfStringAndLookup, wanted rt.Text, order
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromStringAndStringToNumber(order, wanted, key)
+		side := rt.Compare(wanted, key)
 		if side < 0.0 {
 			table = left
 			continue
@@ -4291,7 +6013,7 @@ func map_FindStringMapOfStringAndNumber(table *map_MapOfStringAndMapOfStringAndN
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromStringAndStringToNumber(order, wanted, key)
+		side := rt.Compare(wanted, key)
 		if side < 0.0 {
 			table = left
 			continue
@@ -4314,7 +6036,7 @@ func map_FindStringMapOfStringAndTarget(table *map_MapOfStringAndMapOfStringAndT
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromStringAndStringToNumber(order, wanted, key)
+		side := rt.Compare(wanted, key)
 		if side < 0.0 {
 			table = left
 			continue
@@ -4337,7 +6059,7 @@ func map_FindStringMember(table *map_MapOfStringAndMember, wanted rt.Text, order
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromStringAndStringToNumber(order, wanted, key)
+		side := rt.Compare(wanted, key)
 		if side < 0.0 {
 			table = left
 			continue
@@ -4360,7 +6082,7 @@ func map_FindStringNames(table *map_MapOfStringAndNames, wanted rt.Text, order f
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromStringAndStringToNumber(order, wanted, key)
+		side := rt.Compare(wanted, key)
 		if side < 0.0 {
 			table = left
 			continue
@@ -4383,7 +6105,7 @@ func map_FindStringNumber(table *map_MapOfStringAndNumber, wanted rt.Text, order
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromStringAndStringToNumber(order, wanted, key)
+		side := rt.Compare(wanted, key)
 		if side < 0.0 {
 			table = left
 			continue
@@ -4406,7 +6128,7 @@ func map_FindStringParsedFile(table *map_MapOfStringAndParsedFile, wanted rt.Tex
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromStringAndStringToNumber(order, wanted, key)
+		side := rt.Compare(wanted, key)
 		if side < 0.0 {
 			table = left
 			continue
@@ -4420,16 +6142,16 @@ func map_FindStringParsedFile(table *map_MapOfStringAndParsedFile, wanted rt.Tex
 }
 
 // map_FindStringPlan is «Find string Plan», from map.flang:20.
-func map_FindStringPlan(table *map_MapOfStringAndPlan, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfPlan {
+func map_FindStringPlan(table *map_MapOfStringAndPlan, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) *maybe_MaybeOfPlan {
 	for {
 		if table == nil {
-			return maybe_MaybeOfPlan{tag: maybe_MaybeOfPlan_None}
+			return (*maybe_MaybeOfPlan)(nil)
 		}
 		left := table.left
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromStringAndStringToNumber(order, wanted, key)
+		side := rt.Compare(wanted, key)
 		if side < 0.0 {
 			table = left
 			continue
@@ -4438,7 +6160,7 @@ func map_FindStringPlan(table *map_MapOfStringAndPlan, wanted rt.Text, order fla
 			table = right
 			continue
 		}
-		return maybe_MaybeOfPlan{tag: maybe_MaybeOfPlan_Some, value: value}
+		return &maybe_MaybeOfPlan{value}
 	}
 }
 
@@ -4452,7 +6174,7 @@ func map_FindStringProgress(table *map_MapOfStringAndProgress, wanted rt.Text, o
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromStringAndStringToNumber(order, wanted, key)
+		side := rt.Compare(wanted, key)
 		if side < 0.0 {
 			table = left
 			continue
@@ -4475,7 +6197,7 @@ func map_FindStringSaved(table *map_MapOfStringAndSaved, wanted rt.Text, order f
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromStringAndStringToNumber(order, wanted, key)
+		side := rt.Compare(wanted, key)
 		if side < 0.0 {
 			table = left
 			continue
@@ -4498,7 +6220,7 @@ func map_FindStringShape(table *map_MapOfStringAndShape, wanted rt.Text, order f
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromStringAndStringToNumber(order, wanted, key)
+		side := rt.Compare(wanted, key)
 		if side < 0.0 {
 			table = left
 			continue
@@ -4521,7 +6243,7 @@ func map_FindStringSheet(table *map_MapOfStringAndSheet, wanted rt.Text, order f
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromStringAndStringToNumber(order, wanted, key)
+		side := rt.Compare(wanted, key)
 		if side < 0.0 {
 			table = left
 			continue
@@ -4544,7 +6266,7 @@ func map_FindStringString(table *map_MapOfStringAndString, wanted rt.Text, order
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromStringAndStringToNumber(order, wanted, key)
+		side := rt.Compare(wanted, key)
 		if side < 0.0 {
 			table = left
 			continue
@@ -4567,7 +6289,7 @@ func map_FindStringSymbol(table *map_MapOfStringAndSymbol, wanted rt.Text, order
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromStringAndStringToNumber(order, wanted, key)
+		side := rt.Compare(wanted, key)
 		if side < 0.0 {
 			table = left
 			continue
@@ -4581,30 +6303,7 @@ func map_FindStringSymbol(table *map_MapOfStringAndSymbol, wanted rt.Text, order
 }
 
 // map_FindStringType is «Find string Type», from map.flang:20.
-func map_FindStringType(table *map_MapOfStringAndType, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfType_2 {
-	for {
-		if table == nil {
-			return maybe_MaybeOfType_2{tag: maybe_MaybeOfType_2_None}
-		}
-		left := table.left
-		key := table.key
-		value := table.value
-		right := table.right
-		side := flang_ApplyFunctionFromStringAndStringToNumber(order, wanted, key)
-		if side < 0.0 {
-			table = left
-			continue
-		}
-		if side > 0.0 {
-			table = right
-			continue
-		}
-		return maybe_MaybeOfType_2{tag: maybe_MaybeOfType_2_Some, value: value}
-	}
-}
-
-// map_FindStringType_2 is «Find string Type», from map.flang:20.
-func map_FindStringType_2(table *map_MapOfStringAndType_2, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfType_3 {
+func map_FindStringType(table *map_MapOfStringAndType_2, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfType_3 {
 	for {
 		if table == nil {
 			return maybe_MaybeOfType_3{tag: maybe_MaybeOfType_3_None}
@@ -4613,7 +6312,7 @@ func map_FindStringType_2(table *map_MapOfStringAndType_2, wanted rt.Text, order
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromStringAndStringToNumber(order, wanted, key)
+		side := rt.Compare(wanted, key)
 		if side < 0.0 {
 			table = left
 			continue
@@ -4623,6 +6322,29 @@ func map_FindStringType_2(table *map_MapOfStringAndType_2, wanted rt.Text, order
 			continue
 		}
 		return maybe_MaybeOfType_3{tag: maybe_MaybeOfType_3_Some, value: value}
+	}
+}
+
+// map_FindStringType_2 is «Find string Type», from map.flang:20.
+func map_FindStringType_2(table *map_MapOfStringAndType, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfType_2 {
+	for {
+		if table == nil {
+			return maybe_MaybeOfType_2{tag: maybe_MaybeOfType_2_None}
+		}
+		left := table.left
+		key := table.key
+		value := table.value
+		right := table.right
+		side := rt.Compare(wanted, key)
+		if side < 0.0 {
+			table = left
+			continue
+		}
+		if side > 0.0 {
+			table = right
+			continue
+		}
+		return maybe_MaybeOfType_2{tag: maybe_MaybeOfType_2_Some, value: value}
 	}
 }
 
@@ -4636,7 +6358,7 @@ func map_FindStringVariant(table *map_MapOfStringAndVariant, wanted rt.Text, ord
 		key := table.key
 		value := table.value
 		right := table.right
-		side := flang_ApplyFunctionFromStringAndStringToNumber(order, wanted, key)
+		side := rt.Compare(wanted, key)
 		if side < 0.0 {
 			table = left
 			continue
@@ -4649,2144 +6371,3095 @@ func map_FindStringVariant(table *map_MapOfStringAndVariant, wanted rt.Text, ord
 	}
 }
 
-// map_HeightNumberBinding is «Height number Binding», from map.flang:137.
-func map_HeightNumberBinding(table *map_MapOfNumberAndBinding) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightNumberBoolean is «Height number boolean», from map.flang:137.
-func map_HeightNumberBoolean(table *map_MapOfNumberAndBoolean) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightNumberCarrier is «Height number Carrier», from map.flang:137.
-func map_HeightNumberCarrier(table *map_MapOfNumberAndCarrier) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightNumberDiagnostic is «Height number Diagnostic», from map.flang:137.
-func map_HeightNumberDiagnostic(table *map_MapOfNumberAndDiagnostic) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightNumberEdge is «Height number Edge», from map.flang:137.
-func map_HeightNumberEdge(table *map_MapOfNumberAndEdge) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightNumberEdge_2 is «Height number Edge», from map.flang:137.
-func map_HeightNumberEdge_2(table *map_MapOfNumberAndEdge_2) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightNumberEntry is «Height number Entry», from map.flang:137.
-func map_HeightNumberEntry(table *map_MapOfNumberAndEntry) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightNumberExpression is «Height number Expression», from map.flang:137.
-func map_HeightNumberExpression(table *map_MapOfNumberAndExpression) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightNumberExtent is «Height number Extent», from map.flang:137.
-func map_HeightNumberExtent(table *map_MapOfNumberAndExtent) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightNumberFindings is «Height number Findings», from map.flang:137.
-func map_HeightNumberFindings(table *map_MapOfNumberAndFindings) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightNumberKnown is «Height number Known», from map.flang:137.
-func map_HeightNumberKnown(table *map_MapOfNumberAndKnown) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightNumberListCall is «Height number list Call», from map.flang:137.
-func map_HeightNumberListCall(table *map_MapOfNumberAndListCall) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightNumberListCause is «Height number list Cause», from map.flang:137.
-func map_HeightNumberListCause(table *map_MapOfNumberAndListCause) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightNumberListGraph is «Height number list Graph», from map.flang:137.
-func map_HeightNumberListGraph(table *map_MapOfNumberAndListGraph) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightNumberListGroup is «Height number list Group», from map.flang:137.
-func map_HeightNumberListGroup(table *map_MapOfNumberAndListGroup) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightNumberListName is «Height number list Name», from map.flang:137.
-func map_HeightNumberListName(table *map_MapOfNumberAndListName) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightNumberListNumber is «Height number list number», from map.flang:137.
-func map_HeightNumberListNumber(table *map_MapOfNumberAndListNumber) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightNumberListOrigin is «Height number list Origin», from map.flang:137.
-func map_HeightNumberListOrigin(table *map_MapOfNumberAndListOrigin) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightNumberListPhrase is «Height number list Phrase», from map.flang:137.
-func map_HeightNumberListPhrase(table *map_MapOfNumberAndListPhrase) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightNumberListPiece is «Height number list Piece», from map.flang:137.
-func map_HeightNumberListPiece(table *map_MapOfNumberAndListPiece) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightNumberListRow is «Height number list Row», from map.flang:137.
-func map_HeightNumberListRow(table *map_MapOfNumberAndListRow) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightNumberListSite is «Height number list Site», from map.flang:137.
-func map_HeightNumberListSite(table *map_MapOfNumberAndListSite) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightNumberMapOfNumberAndBoolean is «Height number Map of number and boolean», from map.flang:137.
-func map_HeightNumberMapOfNumberAndBoolean(table *map_MapOfNumberAndMapOfNumberAndBoolean) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightNumberMapOfNumberAndRecursion is «Height number Map of number and Recursion», from map.flang:137.
-func map_HeightNumberMapOfNumberAndRecursion(table *map_MapOfNumberAndMapOfNumberAndRecursion) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightNumberMapOfNumberAndSource is «Height number Map of number and Source», from map.flang:137.
-func map_HeightNumberMapOfNumberAndSource(table *map_MapOfNumberAndMapOfNumberAndSource) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightNumberMaybeOfMonad is «Height number Maybe of Monad», from map.flang:137.
-func map_HeightNumberMaybeOfMonad(table *map_MapOfNumberAndMaybeOfMonad) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightNumberNumber is «Height number number», from map.flang:137.
-func map_HeightNumberNumber(table *map_MapOfNumberAndNumber) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightNumberOrigin is «Height number Origin», from map.flang:137.
-func map_HeightNumberOrigin(table *map_MapOfNumberAndOrigin) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightNumberRecursion is «Height number Recursion», from map.flang:137.
-func map_HeightNumberRecursion(table *map_MapOfNumberAndRecursion) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightNumberSite is «Height number Site», from map.flang:137.
-func map_HeightNumberSite(table *map_MapOfNumberAndSite) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightNumberSource is «Height number Source», from map.flang:137.
-func map_HeightNumberSource(table *map_MapOfNumberAndSource) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightNumberString is «Height number string», from map.flang:137.
-func map_HeightNumberString(table *map_MapOfNumberAndString) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightNumberSummary is «Height number Summary», from map.flang:137.
-func map_HeightNumberSummary(table *map_MapOfNumberAndSummary) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightNumberSummary_2 is «Height number Summary», from map.flang:137.
-func map_HeightNumberSummary_2(table *map_MapOfNumberAndSummary_2) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightNumberTerm is «Height number Term», from map.flang:137.
-func map_HeightNumberTerm(table *map_MapOfNumberAndTerm) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightNumberTruth is «Height number Truth», from map.flang:137.
-func map_HeightNumberTruth(table *map_MapOfNumberAndTruth) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightNumberType is «Height number Type», from map.flang:137.
-func map_HeightNumberType(table *map_MapOfNumberAndType) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightNumberValue is «Height number Value», from map.flang:137.
-func map_HeightNumberValue(table *map_MapOfNumberAndValue) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightStringBinding is «Height string Binding», from map.flang:137.
-func map_HeightStringBinding(table *map_MapOfStringAndBinding) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightStringBoolean is «Height string boolean», from map.flang:137.
-func map_HeightStringBoolean(table *map_MapOfStringAndBoolean) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightStringCharacter is «Height string Character», from map.flang:137.
-func map_HeightStringCharacter(table *map_MapOfStringAndCharacter) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightStringData is «Height string Data», from map.flang:137.
-func map_HeightStringData(table *map_MapOfStringAndData) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightStringExported is «Height string Exported», from map.flang:137.
-func map_HeightStringExported(table *map_MapOfStringAndExported) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightStringFailure is «Height string Failure», from map.flang:137.
-func map_HeightStringFailure(table *map_MapOfStringAndFailure) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightStringFunction is «Height string Function», from map.flang:137.
-func map_HeightStringFunction(table *map_MapOfStringAndFunction) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightStringGroup is «Height string Group», from map.flang:137.
-func map_HeightStringGroup(table *map_MapOfStringAndGroup) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightStringLayout is «Height string Layout», from map.flang:137.
-func map_HeightStringLayout(table *map_MapOfStringAndLayout) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightStringLine is «Height string Line», from map.flang:137.
-func map_HeightStringLine(table *map_MapOfStringAndLine) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightStringListListFile is «Height string list list File», from map.flang:137.
-func map_HeightStringListListFile(table *map_MapOfStringAndListListFile) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightStringListString is «Height string list string», from map.flang:137.
-func map_HeightStringListString(table *map_MapOfStringAndListString) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightStringLocal is «Height string Local», from map.flang:137.
-func map_HeightStringLocal(table *map_MapOfStringAndLocal) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightStringLookup is «Height string Lookup», from map.flang:137.
-func map_HeightStringLookup(table *map_MapOfStringAndLookup) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightStringMapOfStringAndNumber is «Height string Map of string and number», from map.flang:137.
-func map_HeightStringMapOfStringAndNumber(table *map_MapOfStringAndMapOfStringAndNumber) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightStringMapOfStringAndTarget is «Height string Map of string and Target», from map.flang:137.
-func map_HeightStringMapOfStringAndTarget(table *map_MapOfStringAndMapOfStringAndTarget) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightStringMember is «Height string Member», from map.flang:137.
-func map_HeightStringMember(table *map_MapOfStringAndMember) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightStringNames is «Height string Names», from map.flang:137.
-func map_HeightStringNames(table *map_MapOfStringAndNames) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightStringNumber is «Height string number», from map.flang:137.
-func map_HeightStringNumber(table *map_MapOfStringAndNumber) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightStringParsedFile is «Height string Parsed file», from map.flang:137.
-func map_HeightStringParsedFile(table *map_MapOfStringAndParsedFile) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightStringPlan is «Height string Plan», from map.flang:137.
-func map_HeightStringPlan(table *map_MapOfStringAndPlan) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightStringProgress is «Height string Progress», from map.flang:137.
-func map_HeightStringProgress(table *map_MapOfStringAndProgress) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightStringQuestion is «Height string Question», from map.flang:137.
-func map_HeightStringQuestion(table *map_MapOfStringAndQuestion) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightStringSaved is «Height string Saved», from map.flang:137.
-func map_HeightStringSaved(table *map_MapOfStringAndSaved) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightStringShape is «Height string Shape», from map.flang:137.
-func map_HeightStringShape(table *map_MapOfStringAndShape) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightStringSheet is «Height string Sheet», from map.flang:137.
-func map_HeightStringSheet(table *map_MapOfStringAndSheet) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightStringString is «Height string string», from map.flang:137.
-func map_HeightStringString(table *map_MapOfStringAndString) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightStringSymbol is «Height string Symbol», from map.flang:137.
-func map_HeightStringSymbol(table *map_MapOfStringAndSymbol) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightStringTarget is «Height string Target», from map.flang:137.
-func map_HeightStringTarget(table *map_MapOfStringAndTarget) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightStringType is «Height string Type», from map.flang:137.
-func map_HeightStringType(table *map_MapOfStringAndType) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightStringType_2 is «Height string Type», from map.flang:137.
-func map_HeightStringType_2(table *map_MapOfStringAndType_2) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
-// map_HeightStringVariant is «Height string Variant», from map.flang:137.
-func map_HeightStringVariant(table *map_MapOfStringAndVariant) float64 {
-	if table == nil {
-		return 0.0
-	}
-	height := table.height
-	return height
-}
-
 // map_InsertNumberBinding is «Insert number Binding», from map.flang:32.
 func map_InsertNumberBinding(table *map_MapOfNumberAndBinding, newKey float64, newValue state_Binding, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndBinding {
 	if table == nil {
-		return map_BranchNumberBinding(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndBinding{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, newKey, key)
+	height_4 := table.height
+	var side float64
+	if newKey < key {
+		side = -1.0
+	} else if newKey > key {
+		side = 1.0
+	} else if (newKey <= key) || rt.NumberSame(newKey, key) {
+		side = 0.0
+	} else {
+		side = rt.Choose(newKey <= newKey, -1.0, 1.0)
+	}
 	if side < 0.0 {
 		return map_BalanceNumberBinding(map_InsertNumberBinding(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceNumberBinding(left, key, value, map_InsertNumberBinding(right, newKey, newValue, order))
 	}
-	return &map_MapOfNumberAndBinding{left, key, newValue, right, height}
+	return &map_MapOfNumberAndBinding{left, key, newValue, right, height_4}
 }
 
 // map_InsertNumberBoolean is «Insert number boolean», from map.flang:32.
 func map_InsertNumberBoolean(table *map_MapOfNumberAndBoolean, newKey float64, newValue bool, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndBoolean {
 	if table == nil {
-		return map_BranchNumberBoolean(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndBoolean{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, newKey, key)
+	height_4 := table.height
+	var side float64
+	if newKey < key {
+		side = -1.0
+	} else if newKey > key {
+		side = 1.0
+	} else if (newKey <= key) || rt.NumberSame(newKey, key) {
+		side = 0.0
+	} else {
+		side = rt.Choose(newKey <= newKey, -1.0, 1.0)
+	}
 	if side < 0.0 {
 		return map_BalanceNumberBoolean(map_InsertNumberBoolean(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceNumberBoolean(left, key, value, map_InsertNumberBoolean(right, newKey, newValue, order))
 	}
-	return &map_MapOfNumberAndBoolean{left, key, newValue, right, height}
+	return &map_MapOfNumberAndBoolean{left, key, newValue, right, height_4}
 }
 
-// map_InsertNumberCarrier is «Insert number Carrier», from map.flang:32.
-func map_InsertNumberCarrier(table *map_MapOfNumberAndCarrier, newKey float64, newValue sites_Carrier, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndCarrier {
+// map_InsertNumberBound is «Insert number Bound», from map.flang:32.
+func map_InsertNumberBound(table *map_MapOfNumberAndBound, newKey float64, newValue bound_Bound, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndBound {
 	if table == nil {
-		return map_BranchNumberCarrier(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndBound{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, newKey, key)
+	height_4 := table.height
+	var side float64
+	if newKey < key {
+		side = -1.0
+	} else if newKey > key {
+		side = 1.0
+	} else if (newKey <= key) || rt.NumberSame(newKey, key) {
+		side = 0.0
+	} else {
+		side = rt.Choose(newKey <= newKey, -1.0, 1.0)
+	}
+	if side < 0.0 {
+		return map_BalanceNumberBound(map_InsertNumberBound(left, newKey, newValue, order), key, value, right)
+	}
+	if side > 0.0 {
+		return map_BalanceNumberBound(left, key, value, map_InsertNumberBound(right, newKey, newValue, order))
+	}
+	return &map_MapOfNumberAndBound{left, key, newValue, right, height_4}
+}
+
+// map_InsertNumberCarrier is «Insert number Carrier», from map.flang:32.
+func map_InsertNumberCarrier(table *map_MapOfNumberAndCarrier, newKey float64, newValue sites_Carrier, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndCarrier {
+	if table == nil {
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndCarrier{table, newKey, newValue, table, height_3}
+	}
+	left := table.left
+	key := table.key
+	value := table.value
+	right := table.right
+	height_4 := table.height
+	var side float64
+	if newKey < key {
+		side = -1.0
+	} else if newKey > key {
+		side = 1.0
+	} else if (newKey <= key) || rt.NumberSame(newKey, key) {
+		side = 0.0
+	} else {
+		side = rt.Choose(newKey <= newKey, -1.0, 1.0)
+	}
 	if side < 0.0 {
 		return map_BalanceNumberCarrier(map_InsertNumberCarrier(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceNumberCarrier(left, key, value, map_InsertNumberCarrier(right, newKey, newValue, order))
 	}
-	return &map_MapOfNumberAndCarrier{left, key, newValue, right, height}
+	return &map_MapOfNumberAndCarrier{left, key, newValue, right, height_4}
 }
 
 // map_InsertNumberDiagnostic is «Insert number Diagnostic», from map.flang:32.
 func map_InsertNumberDiagnostic(table *map_MapOfNumberAndDiagnostic, newKey float64, newValue *span_Diagnostic, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndDiagnostic {
 	if table == nil {
-		return map_BranchNumberDiagnostic(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndDiagnostic{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, newKey, key)
+	height_4 := table.height
+	var side float64
+	if newKey < key {
+		side = -1.0
+	} else if newKey > key {
+		side = 1.0
+	} else if (newKey <= key) || rt.NumberSame(newKey, key) {
+		side = 0.0
+	} else {
+		side = rt.Choose(newKey <= newKey, -1.0, 1.0)
+	}
 	if side < 0.0 {
 		return map_BalanceNumberDiagnostic(map_InsertNumberDiagnostic(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceNumberDiagnostic(left, key, value, map_InsertNumberDiagnostic(right, newKey, newValue, order))
 	}
-	return &map_MapOfNumberAndDiagnostic{left, key, newValue, right, height}
+	return &map_MapOfNumberAndDiagnostic{left, key, newValue, right, height_4}
 }
 
 // map_InsertNumberEdge is «Insert number Edge», from map.flang:32.
 func map_InsertNumberEdge(table *map_MapOfNumberAndEdge, newKey float64, newValue sizeChange_Edge, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndEdge {
 	if table == nil {
-		return map_BranchNumberEdge(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndEdge{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, newKey, key)
+	height_4 := table.height
+	var side float64
+	if newKey < key {
+		side = -1.0
+	} else if newKey > key {
+		side = 1.0
+	} else if (newKey <= key) || rt.NumberSame(newKey, key) {
+		side = 0.0
+	} else {
+		side = rt.Choose(newKey <= newKey, -1.0, 1.0)
+	}
 	if side < 0.0 {
 		return map_BalanceNumberEdge(map_InsertNumberEdge(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceNumberEdge(left, key, value, map_InsertNumberEdge(right, newKey, newValue, order))
 	}
-	return &map_MapOfNumberAndEdge{left, key, newValue, right, height}
+	return &map_MapOfNumberAndEdge{left, key, newValue, right, height_4}
 }
 
 // map_InsertNumberEdge_2 is «Insert number Edge», from map.flang:32.
 func map_InsertNumberEdge_2(table *map_MapOfNumberAndEdge_2, newKey float64, newValue facts_Edge, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndEdge_2 {
 	if table == nil {
-		return map_BranchNumberEdge_2(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndEdge_2{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, newKey, key)
+	height_4 := table.height
+	var side float64
+	if newKey < key {
+		side = -1.0
+	} else if newKey > key {
+		side = 1.0
+	} else if (newKey <= key) || rt.NumberSame(newKey, key) {
+		side = 0.0
+	} else {
+		side = rt.Choose(newKey <= newKey, -1.0, 1.0)
+	}
 	if side < 0.0 {
 		return map_BalanceNumberEdge_2(map_InsertNumberEdge_2(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceNumberEdge_2(left, key, value, map_InsertNumberEdge_2(right, newKey, newValue, order))
 	}
-	return &map_MapOfNumberAndEdge_2{left, key, newValue, right, height}
+	return &map_MapOfNumberAndEdge_2{left, key, newValue, right, height_4}
 }
 
 // map_InsertNumberEntry is «Insert number Entry», from map.flang:32.
 func map_InsertNumberEntry(table *map_MapOfNumberAndEntry, newKey float64, newValue *facts_Entry, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndEntry {
 	if table == nil {
-		return map_BranchNumberEntry(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndEntry{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, newKey, key)
+	height_4 := table.height
+	var side float64
+	if newKey < key {
+		side = -1.0
+	} else if newKey > key {
+		side = 1.0
+	} else if (newKey <= key) || rt.NumberSame(newKey, key) {
+		side = 0.0
+	} else {
+		side = rt.Choose(newKey <= newKey, -1.0, 1.0)
+	}
 	if side < 0.0 {
 		return map_BalanceNumberEntry(map_InsertNumberEntry(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceNumberEntry(left, key, value, map_InsertNumberEntry(right, newKey, newValue, order))
 	}
-	return &map_MapOfNumberAndEntry{left, key, newValue, right, height}
+	return &map_MapOfNumberAndEntry{left, key, newValue, right, height_4}
 }
 
 // map_InsertNumberExpression is «Insert number Expression», from map.flang:32.
 func map_InsertNumberExpression(table *map_MapOfNumberAndExpression, newKey float64, newValue *expressions_Expression, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndExpression {
 	if table == nil {
-		return map_BranchNumberExpression(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndExpression{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, newKey, key)
+	height_4 := table.height
+	var side float64
+	if newKey < key {
+		side = -1.0
+	} else if newKey > key {
+		side = 1.0
+	} else if (newKey <= key) || rt.NumberSame(newKey, key) {
+		side = 0.0
+	} else {
+		side = rt.Choose(newKey <= newKey, -1.0, 1.0)
+	}
 	if side < 0.0 {
 		return map_BalanceNumberExpression(map_InsertNumberExpression(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceNumberExpression(left, key, value, map_InsertNumberExpression(right, newKey, newValue, order))
 	}
-	return &map_MapOfNumberAndExpression{left, key, newValue, right, height}
+	return &map_MapOfNumberAndExpression{left, key, newValue, right, height_4}
 }
 
 // map_InsertNumberExtent is «Insert number Extent», from map.flang:32.
 func map_InsertNumberExtent(table *map_MapOfNumberAndExtent, newKey float64, newValue *extents_Extent, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndExtent {
 	if table == nil {
-		return map_BranchNumberExtent(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndExtent{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, newKey, key)
+	height_4 := table.height
+	var side float64
+	if newKey < key {
+		side = -1.0
+	} else if newKey > key {
+		side = 1.0
+	} else if (newKey <= key) || rt.NumberSame(newKey, key) {
+		side = 0.0
+	} else {
+		side = rt.Choose(newKey <= newKey, -1.0, 1.0)
+	}
 	if side < 0.0 {
 		return map_BalanceNumberExtent(map_InsertNumberExtent(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceNumberExtent(left, key, value, map_InsertNumberExtent(right, newKey, newValue, order))
 	}
-	return &map_MapOfNumberAndExtent{left, key, newValue, right, height}
+	return &map_MapOfNumberAndExtent{left, key, newValue, right, height_4}
 }
 
 // map_InsertNumberFindings is «Insert number Findings», from map.flang:32.
 func map_InsertNumberFindings(table *map_MapOfNumberAndFindings, newKey float64, newValue *state_Findings, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndFindings {
 	if table == nil {
-		return map_BranchNumberFindings(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndFindings{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, newKey, key)
+	height_4 := table.height
+	var side float64
+	if newKey < key {
+		side = -1.0
+	} else if newKey > key {
+		side = 1.0
+	} else if (newKey <= key) || rt.NumberSame(newKey, key) {
+		side = 0.0
+	} else {
+		side = rt.Choose(newKey <= newKey, -1.0, 1.0)
+	}
 	if side < 0.0 {
 		return map_BalanceNumberFindings(map_InsertNumberFindings(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceNumberFindings(left, key, value, map_InsertNumberFindings(right, newKey, newValue, order))
 	}
-	return &map_MapOfNumberAndFindings{left, key, newValue, right, height}
+	return &map_MapOfNumberAndFindings{left, key, newValue, right, height_4}
 }
 
 // map_InsertNumberKnown is «Insert number Known», from map.flang:32.
 func map_InsertNumberKnown(table *map_MapOfNumberAndKnown, newKey float64, newValue known_Known, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndKnown {
 	if table == nil {
-		return map_BranchNumberKnown(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndKnown{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, newKey, key)
+	height_4 := table.height
+	var side float64
+	if newKey < key {
+		side = -1.0
+	} else if newKey > key {
+		side = 1.0
+	} else if (newKey <= key) || rt.NumberSame(newKey, key) {
+		side = 0.0
+	} else {
+		side = rt.Choose(newKey <= newKey, -1.0, 1.0)
+	}
 	if side < 0.0 {
 		return map_BalanceNumberKnown(map_InsertNumberKnown(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceNumberKnown(left, key, value, map_InsertNumberKnown(right, newKey, newValue, order))
 	}
-	return &map_MapOfNumberAndKnown{left, key, newValue, right, height}
+	return &map_MapOfNumberAndKnown{left, key, newValue, right, height_4}
 }
 
-// map_InsertNumberListCall is «Insert number list Call», from map.flang:32.
-func map_InsertNumberListCall(table *map_MapOfNumberAndListCall, newKey float64, newValue rt.List[*parts_Call], order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndListCall {
+// map_InsertNumberKnown_2 is «Insert number Known», from map.flang:32.
+func map_InsertNumberKnown_2(table *map_MapOfNumberAndKnown_2, newKey float64, newValue simplifierScope_Known, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndKnown_2 {
 	if table == nil {
-		return map_BranchNumberListCall(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndKnown_2{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, newKey, key)
+	height_4 := table.height
+	var side float64
+	if newKey < key {
+		side = -1.0
+	} else if newKey > key {
+		side = 1.0
+	} else if (newKey <= key) || rt.NumberSame(newKey, key) {
+		side = 0.0
+	} else {
+		side = rt.Choose(newKey <= newKey, -1.0, 1.0)
+	}
+	if side < 0.0 {
+		return map_BalanceNumberKnown_2(map_InsertNumberKnown_2(left, newKey, newValue, order), key, value, right)
+	}
+	if side > 0.0 {
+		return map_BalanceNumberKnown_2(left, key, value, map_InsertNumberKnown_2(right, newKey, newValue, order))
+	}
+	return &map_MapOfNumberAndKnown_2{left, key, newValue, right, height_4}
+}
+
+// map_InsertNumberListCall is «Insert number list Call», from map.flang:32.
+func map_InsertNumberListCall(table *map_MapOfNumberAndListCall, newKey float64, newValue rt.List[*parts_Call], order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndListCall {
+	if table == nil {
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndListCall{table, newKey, newValue, table, height_3}
+	}
+	left := table.left
+	key := table.key
+	value := table.value
+	right := table.right
+	height_4 := table.height
+	var side float64
+	if newKey < key {
+		side = -1.0
+	} else if newKey > key {
+		side = 1.0
+	} else if (newKey <= key) || rt.NumberSame(newKey, key) {
+		side = 0.0
+	} else {
+		side = rt.Choose(newKey <= newKey, -1.0, 1.0)
+	}
 	if side < 0.0 {
 		return map_BalanceNumberListCall(map_InsertNumberListCall(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceNumberListCall(left, key, value, map_InsertNumberListCall(right, newKey, newValue, order))
 	}
-	return &map_MapOfNumberAndListCall{left, key, newValue, right, height}
+	return &map_MapOfNumberAndListCall{left, key, newValue, right, height_4}
 }
 
 // map_InsertNumberListCause is «Insert number list Cause», from map.flang:32.
 func map_InsertNumberListCause(table *map_MapOfNumberAndListCause, newKey float64, newValue rt.List[*causes_Cause], order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndListCause {
 	if table == nil {
-		return map_BranchNumberListCause(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndListCause{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, newKey, key)
+	height_4 := table.height
+	var side float64
+	if newKey < key {
+		side = -1.0
+	} else if newKey > key {
+		side = 1.0
+	} else if (newKey <= key) || rt.NumberSame(newKey, key) {
+		side = 0.0
+	} else {
+		side = rt.Choose(newKey <= newKey, -1.0, 1.0)
+	}
 	if side < 0.0 {
 		return map_BalanceNumberListCause(map_InsertNumberListCause(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceNumberListCause(left, key, value, map_InsertNumberListCause(right, newKey, newValue, order))
 	}
-	return &map_MapOfNumberAndListCause{left, key, newValue, right, height}
+	return &map_MapOfNumberAndListCause{left, key, newValue, right, height_4}
 }
 
-// map_InsertNumberListGraph is «Insert number list Graph», from map.flang:32.
-func map_InsertNumberListGraph(table *map_MapOfNumberAndListGraph, newKey float64, newValue rt.List[sizeChange_Graph], order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndListGraph {
+// map_InsertNumberListClaim is «Insert number list Claim», from map.flang:32.
+func map_InsertNumberListClaim(table *map_MapOfNumberAndListClaim, newKey float64, newValue rt.List[state_Claim], order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndListClaim {
 	if table == nil {
-		return map_BranchNumberListGraph(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndListClaim{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, newKey, key)
+	height_4 := table.height
+	var side float64
+	if newKey < key {
+		side = -1.0
+	} else if newKey > key {
+		side = 1.0
+	} else if (newKey <= key) || rt.NumberSame(newKey, key) {
+		side = 0.0
+	} else {
+		side = rt.Choose(newKey <= newKey, -1.0, 1.0)
+	}
+	if side < 0.0 {
+		return map_BalanceNumberListClaim(map_InsertNumberListClaim(left, newKey, newValue, order), key, value, right)
+	}
+	if side > 0.0 {
+		return map_BalanceNumberListClaim(left, key, value, map_InsertNumberListClaim(right, newKey, newValue, order))
+	}
+	return &map_MapOfNumberAndListClaim{left, key, newValue, right, height_4}
+}
+
+// map_InsertNumberListCount is «Insert number list Count», from map.flang:32.
+func map_InsertNumberListCount(table *map_MapOfNumberAndListCount, newKey float64, newValue rt.List[sites_Count], order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndListCount {
+	if table == nil {
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndListCount{table, newKey, newValue, table, height_3}
+	}
+	left := table.left
+	key := table.key
+	value := table.value
+	right := table.right
+	height_4 := table.height
+	var side float64
+	if newKey < key {
+		side = -1.0
+	} else if newKey > key {
+		side = 1.0
+	} else if (newKey <= key) || rt.NumberSame(newKey, key) {
+		side = 0.0
+	} else {
+		side = rt.Choose(newKey <= newKey, -1.0, 1.0)
+	}
+	if side < 0.0 {
+		return map_BalanceNumberListCount(map_InsertNumberListCount(left, newKey, newValue, order), key, value, right)
+	}
+	if side > 0.0 {
+		return map_BalanceNumberListCount(left, key, value, map_InsertNumberListCount(right, newKey, newValue, order))
+	}
+	return &map_MapOfNumberAndListCount{left, key, newValue, right, height_4}
+}
+
+// map_InsertNumberListGraph is «Insert number list Graph», from map.flang:32.
+func map_InsertNumberListGraph(table *map_MapOfNumberAndListGraph, newKey float64, newValue rt.List[sizeChange_Graph], order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndListGraph {
+	if table == nil {
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndListGraph{table, newKey, newValue, table, height_3}
+	}
+	left := table.left
+	key := table.key
+	value := table.value
+	right := table.right
+	height_4 := table.height
+	var side float64
+	if newKey < key {
+		side = -1.0
+	} else if newKey > key {
+		side = 1.0
+	} else if (newKey <= key) || rt.NumberSame(newKey, key) {
+		side = 0.0
+	} else {
+		side = rt.Choose(newKey <= newKey, -1.0, 1.0)
+	}
 	if side < 0.0 {
 		return map_BalanceNumberListGraph(map_InsertNumberListGraph(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceNumberListGraph(left, key, value, map_InsertNumberListGraph(right, newKey, newValue, order))
 	}
-	return &map_MapOfNumberAndListGraph{left, key, newValue, right, height}
+	return &map_MapOfNumberAndListGraph{left, key, newValue, right, height_4}
 }
 
 // map_InsertNumberListGroup is «Insert number list Group», from map.flang:32.
 func map_InsertNumberListGroup(table *map_MapOfNumberAndListGroup, newKey float64, newValue rt.List[*groups_Group], order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndListGroup {
 	if table == nil {
-		return map_BranchNumberListGroup(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndListGroup{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, newKey, key)
+	height_4 := table.height
+	var side float64
+	if newKey < key {
+		side = -1.0
+	} else if newKey > key {
+		side = 1.0
+	} else if (newKey <= key) || rt.NumberSame(newKey, key) {
+		side = 0.0
+	} else {
+		side = rt.Choose(newKey <= newKey, -1.0, 1.0)
+	}
 	if side < 0.0 {
 		return map_BalanceNumberListGroup(map_InsertNumberListGroup(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceNumberListGroup(left, key, value, map_InsertNumberListGroup(right, newKey, newValue, order))
 	}
-	return &map_MapOfNumberAndListGroup{left, key, newValue, right, height}
+	return &map_MapOfNumberAndListGroup{left, key, newValue, right, height_4}
 }
 
 // map_InsertNumberListName is «Insert number list Name», from map.flang:32.
 func map_InsertNumberListName(table *map_MapOfNumberAndListName, newKey float64, newValue rt.List[*syntaxTree_Name], order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndListName {
 	if table == nil {
-		return map_BranchNumberListName(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndListName{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, newKey, key)
+	height_4 := table.height
+	var side float64
+	if newKey < key {
+		side = -1.0
+	} else if newKey > key {
+		side = 1.0
+	} else if (newKey <= key) || rt.NumberSame(newKey, key) {
+		side = 0.0
+	} else {
+		side = rt.Choose(newKey <= newKey, -1.0, 1.0)
+	}
 	if side < 0.0 {
 		return map_BalanceNumberListName(map_InsertNumberListName(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceNumberListName(left, key, value, map_InsertNumberListName(right, newKey, newValue, order))
 	}
-	return &map_MapOfNumberAndListName{left, key, newValue, right, height}
+	return &map_MapOfNumberAndListName{left, key, newValue, right, height_4}
 }
 
 // map_InsertNumberListNumber is «Insert number list number», from map.flang:32.
 func map_InsertNumberListNumber(table *map_MapOfNumberAndListNumber, newKey float64, newValue rt.List[float64], order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndListNumber {
 	if table == nil {
-		return map_BranchNumberListNumber(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndListNumber{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, newKey, key)
+	height_4 := table.height
+	var side float64
+	if newKey < key {
+		side = -1.0
+	} else if newKey > key {
+		side = 1.0
+	} else if (newKey <= key) || rt.NumberSame(newKey, key) {
+		side = 0.0
+	} else {
+		side = rt.Choose(newKey <= newKey, -1.0, 1.0)
+	}
 	if side < 0.0 {
 		return map_BalanceNumberListNumber(map_InsertNumberListNumber(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceNumberListNumber(left, key, value, map_InsertNumberListNumber(right, newKey, newValue, order))
 	}
-	return &map_MapOfNumberAndListNumber{left, key, newValue, right, height}
+	return &map_MapOfNumberAndListNumber{left, key, newValue, right, height_4}
 }
 
 // map_InsertNumberListOrigin is «Insert number list Origin», from map.flang:32.
 func map_InsertNumberListOrigin(table *map_MapOfNumberAndListOrigin, newKey float64, newValue rt.List[parts_Origin], order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndListOrigin {
 	if table == nil {
-		return map_BranchNumberListOrigin(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndListOrigin{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, newKey, key)
+	height_4 := table.height
+	var side float64
+	if newKey < key {
+		side = -1.0
+	} else if newKey > key {
+		side = 1.0
+	} else if (newKey <= key) || rt.NumberSame(newKey, key) {
+		side = 0.0
+	} else {
+		side = rt.Choose(newKey <= newKey, -1.0, 1.0)
+	}
 	if side < 0.0 {
 		return map_BalanceNumberListOrigin(map_InsertNumberListOrigin(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceNumberListOrigin(left, key, value, map_InsertNumberListOrigin(right, newKey, newValue, order))
 	}
-	return &map_MapOfNumberAndListOrigin{left, key, newValue, right, height}
+	return &map_MapOfNumberAndListOrigin{left, key, newValue, right, height_4}
 }
 
 // map_InsertNumberListPhrase is «Insert number list Phrase», from map.flang:32.
 func map_InsertNumberListPhrase(table *map_MapOfNumberAndListPhrase, newKey float64, newValue rt.List[keyword_Phrase], order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndListPhrase {
 	if table == nil {
-		return map_BranchNumberListPhrase(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndListPhrase{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, newKey, key)
+	height_4 := table.height
+	var side float64
+	if newKey < key {
+		side = -1.0
+	} else if newKey > key {
+		side = 1.0
+	} else if (newKey <= key) || rt.NumberSame(newKey, key) {
+		side = 0.0
+	} else {
+		side = rt.Choose(newKey <= newKey, -1.0, 1.0)
+	}
 	if side < 0.0 {
 		return map_BalanceNumberListPhrase(map_InsertNumberListPhrase(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceNumberListPhrase(left, key, value, map_InsertNumberListPhrase(right, newKey, newValue, order))
 	}
-	return &map_MapOfNumberAndListPhrase{left, key, newValue, right, height}
+	return &map_MapOfNumberAndListPhrase{left, key, newValue, right, height_4}
 }
 
 // map_InsertNumberListPiece is «Insert number list Piece», from map.flang:32.
 func map_InsertNumberListPiece(table *map_MapOfNumberAndListPiece, newKey float64, newValue rt.List[goProject_Piece], order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndListPiece {
 	if table == nil {
-		return map_BranchNumberListPiece(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndListPiece{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, newKey, key)
+	height_4 := table.height
+	var side float64
+	if newKey < key {
+		side = -1.0
+	} else if newKey > key {
+		side = 1.0
+	} else if (newKey <= key) || rt.NumberSame(newKey, key) {
+		side = 0.0
+	} else {
+		side = rt.Choose(newKey <= newKey, -1.0, 1.0)
+	}
 	if side < 0.0 {
 		return map_BalanceNumberListPiece(map_InsertNumberListPiece(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceNumberListPiece(left, key, value, map_InsertNumberListPiece(right, newKey, newValue, order))
 	}
-	return &map_MapOfNumberAndListPiece{left, key, newValue, right, height}
+	return &map_MapOfNumberAndListPiece{left, key, newValue, right, height_4}
 }
 
 // map_InsertNumberListRow is «Insert number list Row», from map.flang:32.
 func map_InsertNumberListRow(table *map_MapOfNumberAndListRow, newKey float64, newValue rt.List[*rows_Row], order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndListRow {
 	if table == nil {
-		return map_BranchNumberListRow(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndListRow{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, newKey, key)
+	height_4 := table.height
+	var side float64
+	if newKey < key {
+		side = -1.0
+	} else if newKey > key {
+		side = 1.0
+	} else if (newKey <= key) || rt.NumberSame(newKey, key) {
+		side = 0.0
+	} else {
+		side = rt.Choose(newKey <= newKey, -1.0, 1.0)
+	}
 	if side < 0.0 {
 		return map_BalanceNumberListRow(map_InsertNumberListRow(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceNumberListRow(left, key, value, map_InsertNumberListRow(right, newKey, newValue, order))
 	}
-	return &map_MapOfNumberAndListRow{left, key, newValue, right, height}
+	return &map_MapOfNumberAndListRow{left, key, newValue, right, height_4}
 }
 
 // map_InsertNumberListSite is «Insert number list Site», from map.flang:32.
 func map_InsertNumberListSite(table *map_MapOfNumberAndListSite, newKey float64, newValue rt.List[*sites_Site], order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndListSite {
 	if table == nil {
-		return map_BranchNumberListSite(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndListSite{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, newKey, key)
+	height_4 := table.height
+	var side float64
+	if newKey < key {
+		side = -1.0
+	} else if newKey > key {
+		side = 1.0
+	} else if (newKey <= key) || rt.NumberSame(newKey, key) {
+		side = 0.0
+	} else {
+		side = rt.Choose(newKey <= newKey, -1.0, 1.0)
+	}
 	if side < 0.0 {
 		return map_BalanceNumberListSite(map_InsertNumberListSite(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceNumberListSite(left, key, value, map_InsertNumberListSite(right, newKey, newValue, order))
 	}
-	return &map_MapOfNumberAndListSite{left, key, newValue, right, height}
+	return &map_MapOfNumberAndListSite{left, key, newValue, right, height_4}
 }
 
 // map_InsertNumberMapOfNumberAndBoolean is «Insert number Map of number and boolean», from map.flang:32.
 func map_InsertNumberMapOfNumberAndBoolean(table *map_MapOfNumberAndMapOfNumberAndBoolean, newKey float64, newValue *map_MapOfNumberAndBoolean, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndMapOfNumberAndBoolean {
 	if table == nil {
-		return map_BranchNumberMapOfNumberAndBoolean(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndMapOfNumberAndBoolean{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, newKey, key)
+	height_4 := table.height
+	var side float64
+	if newKey < key {
+		side = -1.0
+	} else if newKey > key {
+		side = 1.0
+	} else if (newKey <= key) || rt.NumberSame(newKey, key) {
+		side = 0.0
+	} else {
+		side = rt.Choose(newKey <= newKey, -1.0, 1.0)
+	}
 	if side < 0.0 {
 		return map_BalanceNumberMapOfNumberAndBoolean(map_InsertNumberMapOfNumberAndBoolean(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceNumberMapOfNumberAndBoolean(left, key, value, map_InsertNumberMapOfNumberAndBoolean(right, newKey, newValue, order))
 	}
-	return &map_MapOfNumberAndMapOfNumberAndBoolean{left, key, newValue, right, height}
+	return &map_MapOfNumberAndMapOfNumberAndBoolean{left, key, newValue, right, height_4}
 }
 
 // map_InsertNumberMapOfNumberAndRecursion is «Insert number Map of number and Recursion», from map.flang:32.
 func map_InsertNumberMapOfNumberAndRecursion(table *map_MapOfNumberAndMapOfNumberAndRecursion, newKey float64, newValue *map_MapOfNumberAndRecursion, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndMapOfNumberAndRecursion {
 	if table == nil {
-		return map_BranchNumberMapOfNumberAndRecursion(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndMapOfNumberAndRecursion{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, newKey, key)
+	height_4 := table.height
+	var side float64
+	if newKey < key {
+		side = -1.0
+	} else if newKey > key {
+		side = 1.0
+	} else if (newKey <= key) || rt.NumberSame(newKey, key) {
+		side = 0.0
+	} else {
+		side = rt.Choose(newKey <= newKey, -1.0, 1.0)
+	}
 	if side < 0.0 {
 		return map_BalanceNumberMapOfNumberAndRecursion(map_InsertNumberMapOfNumberAndRecursion(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceNumberMapOfNumberAndRecursion(left, key, value, map_InsertNumberMapOfNumberAndRecursion(right, newKey, newValue, order))
 	}
-	return &map_MapOfNumberAndMapOfNumberAndRecursion{left, key, newValue, right, height}
+	return &map_MapOfNumberAndMapOfNumberAndRecursion{left, key, newValue, right, height_4}
 }
 
 // map_InsertNumberMapOfNumberAndSource is «Insert number Map of number and Source», from map.flang:32.
 func map_InsertNumberMapOfNumberAndSource(table *map_MapOfNumberAndMapOfNumberAndSource, newKey float64, newValue *map_MapOfNumberAndSource, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndMapOfNumberAndSource {
 	if table == nil {
-		return map_BranchNumberMapOfNumberAndSource(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndMapOfNumberAndSource{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, newKey, key)
+	height_4 := table.height
+	var side float64
+	if newKey < key {
+		side = -1.0
+	} else if newKey > key {
+		side = 1.0
+	} else if (newKey <= key) || rt.NumberSame(newKey, key) {
+		side = 0.0
+	} else {
+		side = rt.Choose(newKey <= newKey, -1.0, 1.0)
+	}
 	if side < 0.0 {
 		return map_BalanceNumberMapOfNumberAndSource(map_InsertNumberMapOfNumberAndSource(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceNumberMapOfNumberAndSource(left, key, value, map_InsertNumberMapOfNumberAndSource(right, newKey, newValue, order))
 	}
-	return &map_MapOfNumberAndMapOfNumberAndSource{left, key, newValue, right, height}
+	return &map_MapOfNumberAndMapOfNumberAndSource{left, key, newValue, right, height_4}
 }
 
 // map_InsertNumberMaybeOfMonad is «Insert number Maybe of Monad», from map.flang:32.
 func map_InsertNumberMaybeOfMonad(table *map_MapOfNumberAndMaybeOfMonad, newKey float64, newValue maybe_MaybeOfMonad, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndMaybeOfMonad {
 	if table == nil {
-		return map_BranchNumberMaybeOfMonad(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndMaybeOfMonad{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, newKey, key)
+	height_4 := table.height
+	var side float64
+	if newKey < key {
+		side = -1.0
+	} else if newKey > key {
+		side = 1.0
+	} else if (newKey <= key) || rt.NumberSame(newKey, key) {
+		side = 0.0
+	} else {
+		side = rt.Choose(newKey <= newKey, -1.0, 1.0)
+	}
 	if side < 0.0 {
 		return map_BalanceNumberMaybeOfMonad(map_InsertNumberMaybeOfMonad(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceNumberMaybeOfMonad(left, key, value, map_InsertNumberMaybeOfMonad(right, newKey, newValue, order))
 	}
-	return &map_MapOfNumberAndMaybeOfMonad{left, key, newValue, right, height}
+	return &map_MapOfNumberAndMaybeOfMonad{left, key, newValue, right, height_4}
 }
 
 // map_InsertNumberNumber is «Insert number number», from map.flang:32.
 func map_InsertNumberNumber(table *map_MapOfNumberAndNumber, newKey float64, newValue float64, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndNumber {
 	if table == nil {
-		return map_BranchNumberNumber(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndNumber{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, newKey, key)
+	height_4 := table.height
+	var side float64
+	if newKey < key {
+		side = -1.0
+	} else if newKey > key {
+		side = 1.0
+	} else if (newKey <= key) || rt.NumberSame(newKey, key) {
+		side = 0.0
+	} else {
+		side = rt.Choose(newKey <= newKey, -1.0, 1.0)
+	}
 	if side < 0.0 {
 		return map_BalanceNumberNumber(map_InsertNumberNumber(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceNumberNumber(left, key, value, map_InsertNumberNumber(right, newKey, newValue, order))
 	}
-	return &map_MapOfNumberAndNumber{left, key, newValue, right, height}
+	return &map_MapOfNumberAndNumber{left, key, newValue, right, height_4}
 }
 
 // map_InsertNumberOrigin is «Insert number Origin», from map.flang:32.
 func map_InsertNumberOrigin(table *map_MapOfNumberAndOrigin, newKey float64, newValue parts_Origin, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndOrigin {
 	if table == nil {
-		return map_BranchNumberOrigin(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndOrigin{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, newKey, key)
+	height_4 := table.height
+	var side float64
+	if newKey < key {
+		side = -1.0
+	} else if newKey > key {
+		side = 1.0
+	} else if (newKey <= key) || rt.NumberSame(newKey, key) {
+		side = 0.0
+	} else {
+		side = rt.Choose(newKey <= newKey, -1.0, 1.0)
+	}
 	if side < 0.0 {
 		return map_BalanceNumberOrigin(map_InsertNumberOrigin(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceNumberOrigin(left, key, value, map_InsertNumberOrigin(right, newKey, newValue, order))
 	}
-	return &map_MapOfNumberAndOrigin{left, key, newValue, right, height}
+	return &map_MapOfNumberAndOrigin{left, key, newValue, right, height_4}
 }
 
-// map_InsertNumberRecursion is «Insert number Recursion», from map.flang:32.
-func map_InsertNumberRecursion(table *map_MapOfNumberAndRecursion, newKey float64, newValue *ranks_Recursion, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndRecursion {
+// map_InsertNumberQuantity is «Insert number Quantity», from map.flang:32.
+func map_InsertNumberQuantity(table *map_MapOfNumberAndQuantity, newKey float64, newValue assertions_Quantity, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndQuantity {
 	if table == nil {
-		return map_BranchNumberRecursion(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndQuantity{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, newKey, key)
+	height_4 := table.height
+	var side float64
+	if newKey < key {
+		side = -1.0
+	} else if newKey > key {
+		side = 1.0
+	} else if (newKey <= key) || rt.NumberSame(newKey, key) {
+		side = 0.0
+	} else {
+		side = rt.Choose(newKey <= newKey, -1.0, 1.0)
+	}
+	if side < 0.0 {
+		return map_BalanceNumberQuantity(map_InsertNumberQuantity(left, newKey, newValue, order), key, value, right)
+	}
+	if side > 0.0 {
+		return map_BalanceNumberQuantity(left, key, value, map_InsertNumberQuantity(right, newKey, newValue, order))
+	}
+	return &map_MapOfNumberAndQuantity{left, key, newValue, right, height_4}
+}
+
+// map_InsertNumberRecursion is «Insert number Recursion», from map.flang:32.
+func map_InsertNumberRecursion(table *map_MapOfNumberAndRecursion, newKey float64, newValue *ranks_Recursion, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndRecursion {
+	if table == nil {
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndRecursion{table, newKey, newValue, table, height_3}
+	}
+	left := table.left
+	key := table.key
+	value := table.value
+	right := table.right
+	height_4 := table.height
+	var side float64
+	if newKey < key {
+		side = -1.0
+	} else if newKey > key {
+		side = 1.0
+	} else if (newKey <= key) || rt.NumberSame(newKey, key) {
+		side = 0.0
+	} else {
+		side = rt.Choose(newKey <= newKey, -1.0, 1.0)
+	}
 	if side < 0.0 {
 		return map_BalanceNumberRecursion(map_InsertNumberRecursion(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceNumberRecursion(left, key, value, map_InsertNumberRecursion(right, newKey, newValue, order))
 	}
-	return &map_MapOfNumberAndRecursion{left, key, newValue, right, height}
+	return &map_MapOfNumberAndRecursion{left, key, newValue, right, height_4}
 }
 
 // map_InsertNumberSite is «Insert number Site», from map.flang:32.
 func map_InsertNumberSite(table *map_MapOfNumberAndSite, newKey float64, newValue *sites_Site, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndSite {
 	if table == nil {
-		return map_BranchNumberSite(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndSite{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, newKey, key)
+	height_4 := table.height
+	var side float64
+	if newKey < key {
+		side = -1.0
+	} else if newKey > key {
+		side = 1.0
+	} else if (newKey <= key) || rt.NumberSame(newKey, key) {
+		side = 0.0
+	} else {
+		side = rt.Choose(newKey <= newKey, -1.0, 1.0)
+	}
 	if side < 0.0 {
 		return map_BalanceNumberSite(map_InsertNumberSite(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceNumberSite(left, key, value, map_InsertNumberSite(right, newKey, newValue, order))
 	}
-	return &map_MapOfNumberAndSite{left, key, newValue, right, height}
+	return &map_MapOfNumberAndSite{left, key, newValue, right, height_4}
 }
 
 // map_InsertNumberSource is «Insert number Source», from map.flang:32.
 func map_InsertNumberSource(table *map_MapOfNumberAndSource, newKey float64, newValue functionValues_Source, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndSource {
 	if table == nil {
-		return map_BranchNumberSource(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndSource{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, newKey, key)
+	height_4 := table.height
+	var side float64
+	if newKey < key {
+		side = -1.0
+	} else if newKey > key {
+		side = 1.0
+	} else if (newKey <= key) || rt.NumberSame(newKey, key) {
+		side = 0.0
+	} else {
+		side = rt.Choose(newKey <= newKey, -1.0, 1.0)
+	}
 	if side < 0.0 {
 		return map_BalanceNumberSource(map_InsertNumberSource(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceNumberSource(left, key, value, map_InsertNumberSource(right, newKey, newValue, order))
 	}
-	return &map_MapOfNumberAndSource{left, key, newValue, right, height}
+	return &map_MapOfNumberAndSource{left, key, newValue, right, height_4}
 }
 
 // map_InsertNumberString is «Insert number string», from map.flang:32.
 func map_InsertNumberString(table *map_MapOfNumberAndString, newKey float64, newValue rt.Text, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndString {
 	if table == nil {
-		return map_BranchNumberString(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndString{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, newKey, key)
+	height_4 := table.height
+	var side float64
+	if newKey < key {
+		side = -1.0
+	} else if newKey > key {
+		side = 1.0
+	} else if (newKey <= key) || rt.NumberSame(newKey, key) {
+		side = 0.0
+	} else {
+		side = rt.Choose(newKey <= newKey, -1.0, 1.0)
+	}
 	if side < 0.0 {
 		return map_BalanceNumberString(map_InsertNumberString(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceNumberString(left, key, value, map_InsertNumberString(right, newKey, newValue, order))
 	}
-	return &map_MapOfNumberAndString{left, key, newValue, right, height}
+	return &map_MapOfNumberAndString{left, key, newValue, right, height_4}
 }
 
 // map_InsertNumberSummary is «Insert number Summary», from map.flang:32.
 func map_InsertNumberSummary(table *map_MapOfNumberAndSummary, newKey float64, newValue functionValues_Summary, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndSummary {
 	if table == nil {
-		return map_BranchNumberSummary(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndSummary{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, newKey, key)
+	height_4 := table.height
+	var side float64
+	if newKey < key {
+		side = -1.0
+	} else if newKey > key {
+		side = 1.0
+	} else if (newKey <= key) || rt.NumberSame(newKey, key) {
+		side = 0.0
+	} else {
+		side = rt.Choose(newKey <= newKey, -1.0, 1.0)
+	}
 	if side < 0.0 {
 		return map_BalanceNumberSummary(map_InsertNumberSummary(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceNumberSummary(left, key, value, map_InsertNumberSummary(right, newKey, newValue, order))
 	}
-	return &map_MapOfNumberAndSummary{left, key, newValue, right, height}
+	return &map_MapOfNumberAndSummary{left, key, newValue, right, height_4}
 }
 
 // map_InsertNumberSummary_2 is «Insert number Summary», from map.flang:32.
 func map_InsertNumberSummary_2(table *map_MapOfNumberAndSummary_2, newKey float64, newValue costs_Summary, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndSummary_2 {
 	if table == nil {
-		return map_BranchNumberSummary_2(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndSummary_2{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, newKey, key)
+	height_4 := table.height
+	var side float64
+	if newKey < key {
+		side = -1.0
+	} else if newKey > key {
+		side = 1.0
+	} else if (newKey <= key) || rt.NumberSame(newKey, key) {
+		side = 0.0
+	} else {
+		side = rt.Choose(newKey <= newKey, -1.0, 1.0)
+	}
 	if side < 0.0 {
 		return map_BalanceNumberSummary_2(map_InsertNumberSummary_2(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceNumberSummary_2(left, key, value, map_InsertNumberSummary_2(right, newKey, newValue, order))
 	}
-	return &map_MapOfNumberAndSummary_2{left, key, newValue, right, height}
+	return &map_MapOfNumberAndSummary_2{left, key, newValue, right, height_4}
 }
 
 // map_InsertNumberTerm is «Insert number Term», from map.flang:32.
 func map_InsertNumberTerm(table *map_MapOfNumberAndTerm, newKey float64, newValue *core_Term, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndTerm {
 	if table == nil {
-		return map_BranchNumberTerm(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndTerm{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, newKey, key)
+	height_4 := table.height
+	var side float64
+	if newKey < key {
+		side = -1.0
+	} else if newKey > key {
+		side = 1.0
+	} else if (newKey <= key) || rt.NumberSame(newKey, key) {
+		side = 0.0
+	} else {
+		side = rt.Choose(newKey <= newKey, -1.0, 1.0)
+	}
 	if side < 0.0 {
 		return map_BalanceNumberTerm(map_InsertNumberTerm(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceNumberTerm(left, key, value, map_InsertNumberTerm(right, newKey, newValue, order))
 	}
-	return &map_MapOfNumberAndTerm{left, key, newValue, right, height}
+	return &map_MapOfNumberAndTerm{left, key, newValue, right, height_4}
 }
 
 // map_InsertNumberTruth is «Insert number Truth», from map.flang:32.
 func map_InsertNumberTruth(table *map_MapOfNumberAndTruth, newKey float64, newValue facts_Truth, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndTruth {
 	if table == nil {
-		return map_BranchNumberTruth(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndTruth{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, newKey, key)
+	height_4 := table.height
+	var side float64
+	if newKey < key {
+		side = -1.0
+	} else if newKey > key {
+		side = 1.0
+	} else if (newKey <= key) || rt.NumberSame(newKey, key) {
+		side = 0.0
+	} else {
+		side = rt.Choose(newKey <= newKey, -1.0, 1.0)
+	}
 	if side < 0.0 {
 		return map_BalanceNumberTruth(map_InsertNumberTruth(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceNumberTruth(left, key, value, map_InsertNumberTruth(right, newKey, newValue, order))
 	}
-	return &map_MapOfNumberAndTruth{left, key, newValue, right, height}
+	return &map_MapOfNumberAndTruth{left, key, newValue, right, height_4}
 }
 
 // map_InsertNumberType is «Insert number Type», from map.flang:32.
 func map_InsertNumberType(table *map_MapOfNumberAndType, newKey float64, newValue types_Type, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndType {
 	if table == nil {
-		return map_BranchNumberType(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndType{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, newKey, key)
+	height_4 := table.height
+	var side float64
+	if newKey < key {
+		side = -1.0
+	} else if newKey > key {
+		side = 1.0
+	} else if (newKey <= key) || rt.NumberSame(newKey, key) {
+		side = 0.0
+	} else {
+		side = rt.Choose(newKey <= newKey, -1.0, 1.0)
+	}
 	if side < 0.0 {
 		return map_BalanceNumberType(map_InsertNumberType(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceNumberType(left, key, value, map_InsertNumberType(right, newKey, newValue, order))
 	}
-	return &map_MapOfNumberAndType{left, key, newValue, right, height}
+	return &map_MapOfNumberAndType{left, key, newValue, right, height_4}
 }
 
 // map_InsertNumberValue is «Insert number Value», from map.flang:32.
 func map_InsertNumberValue(table *map_MapOfNumberAndValue, newKey float64, newValue *statements_Value, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndValue {
 	if table == nil {
-		return map_BranchNumberValue(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndValue{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, newKey, key)
+	height_4 := table.height
+	var side float64
+	if newKey < key {
+		side = -1.0
+	} else if newKey > key {
+		side = 1.0
+	} else if (newKey <= key) || rt.NumberSame(newKey, key) {
+		side = 0.0
+	} else {
+		side = rt.Choose(newKey <= newKey, -1.0, 1.0)
+	}
 	if side < 0.0 {
 		return map_BalanceNumberValue(map_InsertNumberValue(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceNumberValue(left, key, value, map_InsertNumberValue(right, newKey, newValue, order))
 	}
-	return &map_MapOfNumberAndValue{left, key, newValue, right, height}
+	return &map_MapOfNumberAndValue{left, key, newValue, right, height_4}
 }
 
 // map_InsertStringBinding is «Insert string Binding», from map.flang:32.
 func map_InsertStringBinding(table *map_MapOfStringAndBinding, newKey rt.Text, newValue work_Binding, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndBinding {
 	if table == nil {
-		return map_BranchStringBinding(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndBinding{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromStringAndStringToNumber(order, newKey, key)
+	height_4 := table.height
+	side := rt.Compare(newKey, key)
 	if side < 0.0 {
 		return map_BalanceStringBinding(map_InsertStringBinding(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceStringBinding(left, key, value, map_InsertStringBinding(right, newKey, newValue, order))
 	}
-	return &map_MapOfStringAndBinding{left, key, newValue, right, height}
+	return &map_MapOfStringAndBinding{left, key, newValue, right, height_4}
 }
 
 // map_InsertStringBoolean is «Insert string boolean», from map.flang:32.
 func map_InsertStringBoolean(table *map_MapOfStringAndBoolean, newKey rt.Text, newValue bool, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndBoolean {
 	if table == nil {
-		return map_BranchStringBoolean(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndBoolean{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromStringAndStringToNumber(order, newKey, key)
+	height_4 := table.height
+	side := rt.Compare(newKey, key)
 	if side < 0.0 {
 		return map_BalanceStringBoolean(map_InsertStringBoolean(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceStringBoolean(left, key, value, map_InsertStringBoolean(right, newKey, newValue, order))
 	}
-	return &map_MapOfStringAndBoolean{left, key, newValue, right, height}
+	return &map_MapOfStringAndBoolean{left, key, newValue, right, height_4}
 }
 
 // map_InsertStringCharacter is «Insert string Character», from map.flang:32.
 func map_InsertStringCharacter(table *map_MapOfStringAndCharacter, newKey rt.Text, newValue unicode_Character, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndCharacter {
 	if table == nil {
-		return map_BranchStringCharacter(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndCharacter{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromStringAndStringToNumber(order, newKey, key)
+	height_4 := table.height
+	side := rt.Compare(newKey, key)
 	if side < 0.0 {
 		return map_BalanceStringCharacter(map_InsertStringCharacter(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceStringCharacter(left, key, value, map_InsertStringCharacter(right, newKey, newValue, order))
 	}
-	return &map_MapOfStringAndCharacter{left, key, newValue, right, height}
+	return &map_MapOfStringAndCharacter{left, key, newValue, right, height_4}
 }
 
 // map_InsertStringData is «Insert string Data», from map.flang:32.
-func map_InsertStringData(table *map_MapOfStringAndData, newKey rt.Text, newValue goNames_Data, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndData {
+func map_InsertStringData(table *map_MapOfStringAndData, newKey rt.Text, newValue *goNames_Data, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndData {
 	if table == nil {
-		return map_BranchStringData(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndData{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromStringAndStringToNumber(order, newKey, key)
+	height_4 := table.height
+	side := rt.Compare(newKey, key)
 	if side < 0.0 {
 		return map_BalanceStringData(map_InsertStringData(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceStringData(left, key, value, map_InsertStringData(right, newKey, newValue, order))
 	}
-	return &map_MapOfStringAndData{left, key, newValue, right, height}
+	return &map_MapOfStringAndData{left, key, newValue, right, height_4}
 }
 
 // map_InsertStringExported is «Insert string Exported», from map.flang:32.
 func map_InsertStringExported(table *map_MapOfStringAndExported, newKey rt.Text, newValue goPublicTypes_Exported, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndExported {
 	if table == nil {
-		return map_BranchStringExported(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndExported{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromStringAndStringToNumber(order, newKey, key)
+	height_4 := table.height
+	side := rt.Compare(newKey, key)
 	if side < 0.0 {
 		return map_BalanceStringExported(map_InsertStringExported(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceStringExported(left, key, value, map_InsertStringExported(right, newKey, newValue, order))
 	}
-	return &map_MapOfStringAndExported{left, key, newValue, right, height}
+	return &map_MapOfStringAndExported{left, key, newValue, right, height_4}
 }
 
 // map_InsertStringFailure is «Insert string Failure», from map.flang:32.
 func map_InsertStringFailure(table *map_MapOfStringAndFailure, newKey rt.Text, newValue *rows_Failure, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndFailure {
 	if table == nil {
-		return map_BranchStringFailure(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndFailure{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromStringAndStringToNumber(order, newKey, key)
+	height_4 := table.height
+	side := rt.Compare(newKey, key)
 	if side < 0.0 {
 		return map_BalanceStringFailure(map_InsertStringFailure(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceStringFailure(left, key, value, map_InsertStringFailure(right, newKey, newValue, order))
 	}
-	return &map_MapOfStringAndFailure{left, key, newValue, right, height}
+	return &map_MapOfStringAndFailure{left, key, newValue, right, height_4}
 }
 
 // map_InsertStringFunction is «Insert string Function», from map.flang:32.
 func map_InsertStringFunction(table *map_MapOfStringAndFunction, newKey rt.Text, newValue *syntaxTree_Function, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndFunction {
 	if table == nil {
-		return map_BranchStringFunction(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndFunction{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromStringAndStringToNumber(order, newKey, key)
+	height_4 := table.height
+	side := rt.Compare(newKey, key)
 	if side < 0.0 {
 		return map_BalanceStringFunction(map_InsertStringFunction(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceStringFunction(left, key, value, map_InsertStringFunction(right, newKey, newValue, order))
 	}
-	return &map_MapOfStringAndFunction{left, key, newValue, right, height}
+	return &map_MapOfStringAndFunction{left, key, newValue, right, height_4}
 }
 
-// map_InsertStringGroup is «Insert string Group», from map.flang:32.
-func map_InsertStringGroup(table *map_MapOfStringAndGroup, newKey rt.Text, newValue cover_Group, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndGroup {
+// map_InsertStringFunction_2 is «Insert string Function», from map.flang:32.
+func map_InsertStringFunction_2(table *map_MapOfStringAndFunction_2, newKey rt.Text, newValue *core_Function, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndFunction_2 {
 	if table == nil {
-		return map_BranchStringGroup(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndFunction_2{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromStringAndStringToNumber(order, newKey, key)
+	height_4 := table.height
+	side := rt.Compare(newKey, key)
+	if side < 0.0 {
+		return map_BalanceStringFunction_2(map_InsertStringFunction_2(left, newKey, newValue, order), key, value, right)
+	}
+	if side > 0.0 {
+		return map_BalanceStringFunction_2(left, key, value, map_InsertStringFunction_2(right, newKey, newValue, order))
+	}
+	return &map_MapOfStringAndFunction_2{left, key, newValue, right, height_4}
+}
+
+// map_InsertStringGroup is «Insert string Group», from map.flang:32.
+func map_InsertStringGroup(table *map_MapOfStringAndGroup, newKey rt.Text, newValue cover_Group, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndGroup {
+	if table == nil {
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndGroup{table, newKey, newValue, table, height_3}
+	}
+	left := table.left
+	key := table.key
+	value := table.value
+	right := table.right
+	height_4 := table.height
+	side := rt.Compare(newKey, key)
 	if side < 0.0 {
 		return map_BalanceStringGroup(map_InsertStringGroup(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceStringGroup(left, key, value, map_InsertStringGroup(right, newKey, newValue, order))
 	}
-	return &map_MapOfStringAndGroup{left, key, newValue, right, height}
+	return &map_MapOfStringAndGroup{left, key, newValue, right, height_4}
 }
 
 // map_InsertStringLayout is «Insert string Layout», from map.flang:32.
 func map_InsertStringLayout(table *map_MapOfStringAndLayout, newKey rt.Text, newValue goLayout_Layout, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndLayout {
 	if table == nil {
-		return map_BranchStringLayout(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndLayout{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromStringAndStringToNumber(order, newKey, key)
+	height_4 := table.height
+	side := rt.Compare(newKey, key)
 	if side < 0.0 {
 		return map_BalanceStringLayout(map_InsertStringLayout(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceStringLayout(left, key, value, map_InsertStringLayout(right, newKey, newValue, order))
 	}
-	return &map_MapOfStringAndLayout{left, key, newValue, right, height}
+	return &map_MapOfStringAndLayout{left, key, newValue, right, height_4}
 }
 
 // map_InsertStringLine is «Insert string Line», from map.flang:32.
 func map_InsertStringLine(table *map_MapOfStringAndLine, newKey rt.Text, newValue describeProcesses_Line, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndLine {
 	if table == nil {
-		return map_BranchStringLine(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndLine{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromStringAndStringToNumber(order, newKey, key)
+	height_4 := table.height
+	side := rt.Compare(newKey, key)
 	if side < 0.0 {
 		return map_BalanceStringLine(map_InsertStringLine(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceStringLine(left, key, value, map_InsertStringLine(right, newKey, newValue, order))
 	}
-	return &map_MapOfStringAndLine{left, key, newValue, right, height}
+	return &map_MapOfStringAndLine{left, key, newValue, right, height_4}
 }
 
 // map_InsertStringListListFile is «Insert string list list File», from map.flang:32.
 func map_InsertStringListListFile(table *map_MapOfStringAndListListFile, newKey rt.Text, newValue rt.List[rt.List[span_File]], order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndListListFile {
 	if table == nil {
-		return map_BranchStringListListFile(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndListListFile{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromStringAndStringToNumber(order, newKey, key)
+	height_4 := table.height
+	side := rt.Compare(newKey, key)
 	if side < 0.0 {
 		return map_BalanceStringListListFile(map_InsertStringListListFile(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceStringListListFile(left, key, value, map_InsertStringListListFile(right, newKey, newValue, order))
 	}
-	return &map_MapOfStringAndListListFile{left, key, newValue, right, height}
+	return &map_MapOfStringAndListListFile{left, key, newValue, right, height_4}
 }
 
 // map_InsertStringListString is «Insert string list string», from map.flang:32.
 func map_InsertStringListString(table *map_MapOfStringAndListString, newKey rt.Text, newValue rt.List[rt.Text], order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndListString {
 	if table == nil {
-		return map_BranchStringListString(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndListString{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromStringAndStringToNumber(order, newKey, key)
+	height_4 := table.height
+	side := rt.Compare(newKey, key)
 	if side < 0.0 {
 		return map_BalanceStringListString(map_InsertStringListString(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceStringListString(left, key, value, map_InsertStringListString(right, newKey, newValue, order))
 	}
-	return &map_MapOfStringAndListString{left, key, newValue, right, height}
+	return &map_MapOfStringAndListString{left, key, newValue, right, height_4}
 }
 
 // map_InsertStringLocal is «Insert string Local», from map.flang:32.
 func map_InsertStringLocal(table *map_MapOfStringAndLocal, newKey rt.Text, newValue expressions_Local, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndLocal {
 	if table == nil {
-		return map_BranchStringLocal(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndLocal{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromStringAndStringToNumber(order, newKey, key)
+	height_4 := table.height
+	side := rt.Compare(newKey, key)
 	if side < 0.0 {
 		return map_BalanceStringLocal(map_InsertStringLocal(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceStringLocal(left, key, value, map_InsertStringLocal(right, newKey, newValue, order))
 	}
-	return &map_MapOfStringAndLocal{left, key, newValue, right, height}
+	return &map_MapOfStringAndLocal{left, key, newValue, right, height_4}
 }
 
 // map_InsertStringLookup is «Insert string Lookup», from map.flang:32.
 func map_InsertStringLookup(table *map_MapOfStringAndLookup, newKey rt.Text, newValue workspace_Lookup, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndLookup {
 	if table == nil {
-		return map_BranchStringLookup(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndLookup{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromStringAndStringToNumber(order, newKey, key)
+	height_4 := table.height
+	side := rt.Compare(newKey, key)
 	if side < 0.0 {
 		return map_BalanceStringLookup(map_InsertStringLookup(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceStringLookup(left, key, value, map_InsertStringLookup(right, newKey, newValue, order))
 	}
-	return &map_MapOfStringAndLookup{left, key, newValue, right, height}
+	return &map_MapOfStringAndLookup{left, key, newValue, right, height_4}
 }
 
 // map_InsertStringMapOfStringAndNumber is «Insert string Map of string and number», from map.flang:32.
 func map_InsertStringMapOfStringAndNumber(table *map_MapOfStringAndMapOfStringAndNumber, newKey rt.Text, newValue *map_MapOfStringAndNumber, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndMapOfStringAndNumber {
 	if table == nil {
-		return map_BranchStringMapOfStringAndNumber(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndMapOfStringAndNumber{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromStringAndStringToNumber(order, newKey, key)
+	height_4 := table.height
+	side := rt.Compare(newKey, key)
 	if side < 0.0 {
 		return map_BalanceStringMapOfStringAndNumber(map_InsertStringMapOfStringAndNumber(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceStringMapOfStringAndNumber(left, key, value, map_InsertStringMapOfStringAndNumber(right, newKey, newValue, order))
 	}
-	return &map_MapOfStringAndMapOfStringAndNumber{left, key, newValue, right, height}
+	return &map_MapOfStringAndMapOfStringAndNumber{left, key, newValue, right, height_4}
 }
 
 // map_InsertStringMapOfStringAndTarget is «Insert string Map of string and Target», from map.flang:32.
 func map_InsertStringMapOfStringAndTarget(table *map_MapOfStringAndMapOfStringAndTarget, newKey rt.Text, newValue *map_MapOfStringAndTarget, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndMapOfStringAndTarget {
 	if table == nil {
-		return map_BranchStringMapOfStringAndTarget(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndMapOfStringAndTarget{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromStringAndStringToNumber(order, newKey, key)
+	height_4 := table.height
+	side := rt.Compare(newKey, key)
 	if side < 0.0 {
 		return map_BalanceStringMapOfStringAndTarget(map_InsertStringMapOfStringAndTarget(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceStringMapOfStringAndTarget(left, key, value, map_InsertStringMapOfStringAndTarget(right, newKey, newValue, order))
 	}
-	return &map_MapOfStringAndMapOfStringAndTarget{left, key, newValue, right, height}
+	return &map_MapOfStringAndMapOfStringAndTarget{left, key, newValue, right, height_4}
 }
 
 // map_InsertStringMember is «Insert string Member», from map.flang:32.
 func map_InsertStringMember(table *map_MapOfStringAndMember, newKey rt.Text, newValue tailCalls_Member, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndMember {
 	if table == nil {
-		return map_BranchStringMember(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndMember{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromStringAndStringToNumber(order, newKey, key)
+	height_4 := table.height
+	side := rt.Compare(newKey, key)
 	if side < 0.0 {
 		return map_BalanceStringMember(map_InsertStringMember(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceStringMember(left, key, value, map_InsertStringMember(right, newKey, newValue, order))
 	}
-	return &map_MapOfStringAndMember{left, key, newValue, right, height}
+	return &map_MapOfStringAndMember{left, key, newValue, right, height_4}
 }
 
 // map_InsertStringNames is «Insert string Names», from map.flang:32.
 func map_InsertStringNames(table *map_MapOfStringAndNames, newKey rt.Text, newValue linked_Names, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndNames {
 	if table == nil {
-		return map_BranchStringNames(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndNames{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromStringAndStringToNumber(order, newKey, key)
+	height_4 := table.height
+	side := rt.Compare(newKey, key)
 	if side < 0.0 {
 		return map_BalanceStringNames(map_InsertStringNames(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceStringNames(left, key, value, map_InsertStringNames(right, newKey, newValue, order))
 	}
-	return &map_MapOfStringAndNames{left, key, newValue, right, height}
+	return &map_MapOfStringAndNames{left, key, newValue, right, height_4}
 }
 
 // map_InsertStringNumber is «Insert string number», from map.flang:32.
 func map_InsertStringNumber(table *map_MapOfStringAndNumber, newKey rt.Text, newValue float64, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndNumber {
 	if table == nil {
-		return map_BranchStringNumber(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndNumber{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromStringAndStringToNumber(order, newKey, key)
+	height_4 := table.height
+	side := rt.Compare(newKey, key)
 	if side < 0.0 {
 		return map_BalanceStringNumber(map_InsertStringNumber(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceStringNumber(left, key, value, map_InsertStringNumber(right, newKey, newValue, order))
 	}
-	return &map_MapOfStringAndNumber{left, key, newValue, right, height}
+	return &map_MapOfStringAndNumber{left, key, newValue, right, height_4}
 }
 
 // map_InsertStringParsedFile is «Insert string Parsed file», from map.flang:32.
 func map_InsertStringParsedFile(table *map_MapOfStringAndParsedFile, newKey rt.Text, newValue parse_ParsedFile, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndParsedFile {
 	if table == nil {
-		return map_BranchStringParsedFile(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndParsedFile{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromStringAndStringToNumber(order, newKey, key)
+	height_4 := table.height
+	side := rt.Compare(newKey, key)
 	if side < 0.0 {
 		return map_BalanceStringParsedFile(map_InsertStringParsedFile(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceStringParsedFile(left, key, value, map_InsertStringParsedFile(right, newKey, newValue, order))
 	}
-	return &map_MapOfStringAndParsedFile{left, key, newValue, right, height}
+	return &map_MapOfStringAndParsedFile{left, key, newValue, right, height_4}
 }
 
 // map_InsertStringPlan is «Insert string Plan», from map.flang:32.
-func map_InsertStringPlan(table *map_MapOfStringAndPlan, newKey rt.Text, newValue *meter_Plan, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndPlan {
+func map_InsertStringPlan(table *map_MapOfStringAndPlan, newKey rt.Text, newValue meter_Plan, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndPlan {
 	if table == nil {
-		return map_BranchStringPlan(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndPlan{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromStringAndStringToNumber(order, newKey, key)
+	height_4 := table.height
+	side := rt.Compare(newKey, key)
 	if side < 0.0 {
 		return map_BalanceStringPlan(map_InsertStringPlan(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceStringPlan(left, key, value, map_InsertStringPlan(right, newKey, newValue, order))
 	}
-	return &map_MapOfStringAndPlan{left, key, newValue, right, height}
+	return &map_MapOfStringAndPlan{left, key, newValue, right, height_4}
 }
 
 // map_InsertStringProgress is «Insert string Progress», from map.flang:32.
 func map_InsertStringProgress(table *map_MapOfStringAndProgress, newKey rt.Text, newValue load_Progress, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndProgress {
 	if table == nil {
-		return map_BranchStringProgress(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndProgress{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromStringAndStringToNumber(order, newKey, key)
+	height_4 := table.height
+	side := rt.Compare(newKey, key)
 	if side < 0.0 {
 		return map_BalanceStringProgress(map_InsertStringProgress(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceStringProgress(left, key, value, map_InsertStringProgress(right, newKey, newValue, order))
 	}
-	return &map_MapOfStringAndProgress{left, key, newValue, right, height}
+	return &map_MapOfStringAndProgress{left, key, newValue, right, height_4}
 }
 
 // map_InsertStringQuestion is «Insert string Question», from map.flang:32.
 func map_InsertStringQuestion(table *map_MapOfStringAndQuestion, newKey rt.Text, newValue unicode_Question, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndQuestion {
 	if table == nil {
-		return map_BranchStringQuestion(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndQuestion{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromStringAndStringToNumber(order, newKey, key)
+	height_4 := table.height
+	side := rt.Compare(newKey, key)
 	if side < 0.0 {
 		return map_BalanceStringQuestion(map_InsertStringQuestion(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceStringQuestion(left, key, value, map_InsertStringQuestion(right, newKey, newValue, order))
 	}
-	return &map_MapOfStringAndQuestion{left, key, newValue, right, height}
+	return &map_MapOfStringAndQuestion{left, key, newValue, right, height_4}
 }
 
 // map_InsertStringSaved is «Insert string Saved», from map.flang:32.
 func map_InsertStringSaved(table *map_MapOfStringAndSaved, newKey rt.Text, newValue baseline_Saved, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndSaved {
 	if table == nil {
-		return map_BranchStringSaved(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndSaved{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromStringAndStringToNumber(order, newKey, key)
+	height_4 := table.height
+	side := rt.Compare(newKey, key)
 	if side < 0.0 {
 		return map_BalanceStringSaved(map_InsertStringSaved(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceStringSaved(left, key, value, map_InsertStringSaved(right, newKey, newValue, order))
 	}
-	return &map_MapOfStringAndSaved{left, key, newValue, right, height}
+	return &map_MapOfStringAndSaved{left, key, newValue, right, height_4}
 }
 
 // map_InsertStringShape is «Insert string Shape», from map.flang:32.
 func map_InsertStringShape(table *map_MapOfStringAndShape, newKey rt.Text, newValue goNames_Shape, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndShape {
 	if table == nil {
-		return map_BranchStringShape(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndShape{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromStringAndStringToNumber(order, newKey, key)
+	height_4 := table.height
+	side := rt.Compare(newKey, key)
 	if side < 0.0 {
 		return map_BalanceStringShape(map_InsertStringShape(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceStringShape(left, key, value, map_InsertStringShape(right, newKey, newValue, order))
 	}
-	return &map_MapOfStringAndShape{left, key, newValue, right, height}
+	return &map_MapOfStringAndShape{left, key, newValue, right, height_4}
 }
 
 // map_InsertStringSheet is «Insert string Sheet», from map.flang:32.
 func map_InsertStringSheet(table *map_MapOfStringAndSheet, newKey rt.Text, newValue *rows_Sheet, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndSheet {
 	if table == nil {
-		return map_BranchStringSheet(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndSheet{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromStringAndStringToNumber(order, newKey, key)
+	height_4 := table.height
+	side := rt.Compare(newKey, key)
 	if side < 0.0 {
 		return map_BalanceStringSheet(map_InsertStringSheet(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceStringSheet(left, key, value, map_InsertStringSheet(right, newKey, newValue, order))
 	}
-	return &map_MapOfStringAndSheet{left, key, newValue, right, height}
+	return &map_MapOfStringAndSheet{left, key, newValue, right, height_4}
 }
 
 // map_InsertStringString is «Insert string string», from map.flang:32.
 func map_InsertStringString(table *map_MapOfStringAndString, newKey rt.Text, newValue rt.Text, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndString {
 	if table == nil {
-		return map_BranchStringString(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndString{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromStringAndStringToNumber(order, newKey, key)
+	height_4 := table.height
+	side := rt.Compare(newKey, key)
 	if side < 0.0 {
 		return map_BalanceStringString(map_InsertStringString(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceStringString(left, key, value, map_InsertStringString(right, newKey, newValue, order))
 	}
-	return &map_MapOfStringAndString{left, key, newValue, right, height}
+	return &map_MapOfStringAndString{left, key, newValue, right, height_4}
 }
 
 // map_InsertStringSymbol is «Insert string Symbol», from map.flang:32.
 func map_InsertStringSymbol(table *map_MapOfStringAndSymbol, newKey rt.Text, newValue *symbols_Symbol, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndSymbol {
 	if table == nil {
-		return map_BranchStringSymbol(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndSymbol{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromStringAndStringToNumber(order, newKey, key)
+	height_4 := table.height
+	side := rt.Compare(newKey, key)
 	if side < 0.0 {
 		return map_BalanceStringSymbol(map_InsertStringSymbol(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceStringSymbol(left, key, value, map_InsertStringSymbol(right, newKey, newValue, order))
 	}
-	return &map_MapOfStringAndSymbol{left, key, newValue, right, height}
+	return &map_MapOfStringAndSymbol{left, key, newValue, right, height_4}
 }
 
 // map_InsertStringTarget is «Insert string Target», from map.flang:32.
 func map_InsertStringTarget(table *map_MapOfStringAndTarget, newKey rt.Text, newValue *recipes_Target, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndTarget {
 	if table == nil {
-		return map_BranchStringTarget(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndTarget{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromStringAndStringToNumber(order, newKey, key)
+	height_4 := table.height
+	side := rt.Compare(newKey, key)
 	if side < 0.0 {
 		return map_BalanceStringTarget(map_InsertStringTarget(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceStringTarget(left, key, value, map_InsertStringTarget(right, newKey, newValue, order))
 	}
-	return &map_MapOfStringAndTarget{left, key, newValue, right, height}
+	return &map_MapOfStringAndTarget{left, key, newValue, right, height_4}
 }
 
 // map_InsertStringType is «Insert string Type», from map.flang:32.
-func map_InsertStringType(table *map_MapOfStringAndType, newKey rt.Text, newValue types_Type, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndType {
+func map_InsertStringType(table *map_MapOfStringAndType_2, newKey rt.Text, newValue coreTypes_Type, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndType_2 {
 	if table == nil {
-		return map_BranchStringType(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndType_2{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromStringAndStringToNumber(order, newKey, key)
+	height_4 := table.height
+	side := rt.Compare(newKey, key)
 	if side < 0.0 {
 		return map_BalanceStringType(map_InsertStringType(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceStringType(left, key, value, map_InsertStringType(right, newKey, newValue, order))
 	}
-	return &map_MapOfStringAndType{left, key, newValue, right, height}
+	return &map_MapOfStringAndType_2{left, key, newValue, right, height_4}
 }
 
 // map_InsertStringType_2 is «Insert string Type», from map.flang:32.
-func map_InsertStringType_2(table *map_MapOfStringAndType_2, newKey rt.Text, newValue coreTypes_Type, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndType_2 {
+func map_InsertStringType_2(table *map_MapOfStringAndType, newKey rt.Text, newValue types_Type, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndType {
 	if table == nil {
-		return map_BranchStringType_2(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndType{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromStringAndStringToNumber(order, newKey, key)
+	height_4 := table.height
+	side := rt.Compare(newKey, key)
 	if side < 0.0 {
 		return map_BalanceStringType_2(map_InsertStringType_2(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceStringType_2(left, key, value, map_InsertStringType_2(right, newKey, newValue, order))
 	}
-	return &map_MapOfStringAndType_2{left, key, newValue, right, height}
+	return &map_MapOfStringAndType{left, key, newValue, right, height_4}
 }
 
 // map_InsertStringVariant is «Insert string Variant», from map.flang:32.
 func map_InsertStringVariant(table *map_MapOfStringAndVariant, newKey rt.Text, newValue linked_Variant, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndVariant {
 	if table == nil {
-		return map_BranchStringVariant(table, newKey, newValue, table)
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndVariant{table, newKey, newValue, table, height_3}
 	}
 	left := table.left
 	key := table.key
 	value := table.value
 	right := table.right
-	height := table.height
-	side := flang_ApplyFunctionFromStringAndStringToNumber(order, newKey, key)
+	height_4 := table.height
+	side := rt.Compare(newKey, key)
 	if side < 0.0 {
 		return map_BalanceStringVariant(map_InsertStringVariant(left, newKey, newValue, order), key, value, right)
 	}
 	if side > 0.0 {
 		return map_BalanceStringVariant(left, key, value, map_InsertStringVariant(right, newKey, newValue, order))
 	}
-	return &map_MapOfStringAndVariant{left, key, newValue, right, height}
-}
-
-// map_KeysNumberBoolean is «Keys number boolean», from map.flang:68.
-func map_KeysNumberBoolean(table *map_MapOfNumberAndBoolean) rt.List[float64] {
-	items := map_EntriesNumberBoolean(table)
-	mapped := rt.Room[float64](float64(items.Len()))
-	for _, entry := range items.Items() {
-		mapped = mapped.Push(entry.key)
-	}
-	return mapped
-}
-
-// map_KeysNumberEdge is «Keys number Edge», from map.flang:68.
-func map_KeysNumberEdge(table *map_MapOfNumberAndEdge_2) rt.List[float64] {
-	items := map_EntriesNumberEdge_2(table)
-	mapped := rt.Room[float64](float64(items.Len()))
-	for _, entry := range items.Items() {
-		mapped = mapped.Push(entry.key)
-	}
-	return mapped
-}
-
-// map_KeysNumberNumber is «Keys number number», from map.flang:68.
-func map_KeysNumberNumber(table *map_MapOfNumberAndNumber) rt.List[float64] {
-	items := map_EntriesNumberNumber(table)
-	mapped := rt.Room[float64](float64(items.Len()))
-	for _, entry := range items.Items() {
-		mapped = mapped.Push(entry.key)
-	}
-	return mapped
-}
-
-// map_KeysNumberSource is «Keys number Source», from map.flang:68.
-func map_KeysNumberSource(table *map_MapOfNumberAndSource) rt.List[float64] {
-	items := map_EntriesNumberSource(table)
-	mapped := rt.Room[float64](float64(items.Len()))
-	for _, entry := range items.Items() {
-		mapped = mapped.Push(entry.key)
-	}
-	return mapped
+	return &map_MapOfStringAndVariant{left, key, newValue, right, height_4}
 }
 
 // map_KeysStringBinding is «Keys string Binding», from map.flang:68.
 func map_KeysStringBinding(table *map_MapOfStringAndBinding) rt.List[rt.Text] {
-	items := map_EntriesStringBinding(table)
-	mapped := rt.Room[rt.Text](float64(items.Len()))
-	for _, entry := range items.Items() {
-		mapped = mapped.Push(entry.key)
+	items := map_EntriesOntoStringBinding(table, rt.List[*map_EntryOfStringAndBinding]{})
+	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, entry := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, entry.key, float64(rt.Len(items)))
 	}
-	return mapped
-}
-
-// map_KeysStringBoolean is «Keys string boolean», from map.flang:68.
-func map_KeysStringBoolean(table *map_MapOfStringAndBoolean) rt.List[rt.Text] {
-	items := map_EntriesStringBoolean(table)
-	mapped := rt.Room[rt.Text](float64(items.Len()))
-	for _, entry := range items.Items() {
-		mapped = mapped.Push(entry.key)
-	}
-	return mapped
-}
-
-// map_KeysStringLocal is «Keys string Local», from map.flang:68.
-func map_KeysStringLocal(table *map_MapOfStringAndLocal) rt.List[rt.Text] {
-	items := map_EntriesStringLocal(table)
-	mapped := rt.Room[rt.Text](float64(items.Len()))
-	for _, entry := range items.Items() {
-		mapped = mapped.Push(entry.key)
-	}
-	return mapped
-}
-
-// map_KeysStringNames is «Keys string Names», from map.flang:68.
-func map_KeysStringNames(table *map_MapOfStringAndNames) rt.List[rt.Text] {
-	items := map_EntriesStringNames(table)
-	mapped := rt.Room[rt.Text](float64(items.Len()))
-	for _, entry := range items.Items() {
-		mapped = mapped.Push(entry.key)
-	}
-	return mapped
+	return rt.Close(mapped_2, mapped)
 }
 
 // map_KeysStringNumber is «Keys string number», from map.flang:68.
 func map_KeysStringNumber(table *map_MapOfStringAndNumber) rt.List[rt.Text] {
-	items := map_EntriesStringNumber(table)
-	mapped := rt.Room[rt.Text](float64(items.Len()))
-	for _, entry := range items.Items() {
-		mapped = mapped.Push(entry.key)
+	items := map_EntriesOntoStringNumber(table, rt.List[map_EntryOfStringAndNumber]{})
+	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, entry := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, entry.key, float64(rt.Len(items)))
 	}
-	return mapped
+	return rt.Close(mapped_2, mapped)
 }
 
 // map_KeysStringType is «Keys string Type», from map.flang:68.
 func map_KeysStringType(table *map_MapOfStringAndType) rt.List[rt.Text] {
-	items := map_EntriesStringType(table)
-	mapped := rt.Room[rt.Text](float64(items.Len()))
-	for _, entry := range items.Items() {
-		mapped = mapped.Push(entry.key)
+	items := map_EntriesOntoStringType(table, rt.List[map_EntryOfStringAndType]{})
+	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, entry := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, entry.key, float64(rt.Len(items)))
 	}
-	return mapped
+	return rt.Close(mapped_2, mapped)
 }
 
 // map_KeysStringVariant is «Keys string Variant», from map.flang:68.
 func map_KeysStringVariant(table *map_MapOfStringAndVariant) rt.List[rt.Text] {
-	items := map_EntriesStringVariant(table)
-	mapped := rt.Room[rt.Text](float64(items.Len()))
-	for _, entry := range items.Items() {
-		mapped = mapped.Push(entry.key)
+	items := map_EntriesOntoStringVariant(table, rt.List[map_EntryOfStringAndVariant]{})
+	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, entry := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, entry.key, float64(rt.Len(items)))
 	}
-	return mapped
+	return rt.Close(mapped_2, mapped)
 }
 
 // map_LeastNumberBoolean is «Least number boolean», from map.flang:86.
@@ -6806,6 +9479,23 @@ func map_LeastNumberBoolean(table *map_MapOfNumberAndBoolean) maybe_MaybeOfEntry
 	}
 }
 
+// map_LeastNumberNumber is «Least number number», from map.flang:86.
+func map_LeastNumberNumber(table *map_MapOfNumberAndNumber) maybe_MaybeOfEntryOfNumberAndNumber {
+	for {
+		if table == nil {
+			return maybe_MaybeOfEntryOfNumberAndNumber{tag: maybe_MaybeOfEntryOfNumberAndNumber_None}
+		}
+		if (table != nil) && (table.left == nil) {
+			key := table.key
+			value := table.value
+			return maybe_MaybeOfEntryOfNumberAndNumber{tag: maybe_MaybeOfEntryOfNumberAndNumber_Some, value: map_EntryOfNumberAndNumber{key, value}}
+		}
+		left := table.left
+		table = left
+		continue
+	}
+}
+
 // map_RemoveNumberBoolean is «Remove number boolean», from map.flang:45.
 func map_RemoveNumberBoolean(table *map_MapOfNumberAndBoolean, unwanted float64, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndBoolean {
 	if table == nil {
@@ -6815,7 +9505,16 @@ func map_RemoveNumberBoolean(table *map_MapOfNumberAndBoolean, unwanted float64,
 	key := table.key
 	value := table.value
 	right := table.right
-	side := flang_ApplyFunctionFromNumberAndNumberToNumber(order, unwanted, key)
+	var side float64
+	if unwanted < key {
+		side = -1.0
+	} else if unwanted > key {
+		side = 1.0
+	} else if (unwanted <= key) || rt.NumberSame(unwanted, key) {
+		side = 0.0
+	} else {
+		side = rt.Choose(unwanted <= unwanted, -1.0, 1.0)
+	}
 	if side < 0.0 {
 		return map_BalanceNumberBoolean(map_RemoveNumberBoolean(left, unwanted, order), key, value, right)
 	}
@@ -6830,3792 +9529,15691 @@ func map_RemoveNumberBoolean(table *map_MapOfNumberAndBoolean, unwanted float64,
 	return map_BalanceNumberBoolean(left, least.key, least.value, map_RemoveNumberBoolean(right, least.key, order))
 }
 
+// map_RemoveNumberNumber is «Remove number number», from map.flang:45.
+func map_RemoveNumberNumber(table *map_MapOfNumberAndNumber, unwanted float64, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndNumber {
+	if table == nil {
+		return table
+	}
+	left := table.left
+	key := table.key
+	value := table.value
+	right := table.right
+	var side float64
+	if unwanted < key {
+		side = -1.0
+	} else if unwanted > key {
+		side = 1.0
+	} else if (unwanted <= key) || rt.NumberSame(unwanted, key) {
+		side = 0.0
+	} else {
+		side = rt.Choose(unwanted <= unwanted, -1.0, 1.0)
+	}
+	if side < 0.0 {
+		return map_BalanceNumberNumber(map_RemoveNumberNumber(left, unwanted, order), key, value, right)
+	}
+	if side > 0.0 {
+		return map_BalanceNumberNumber(left, key, value, map_RemoveNumberNumber(right, unwanted, order))
+	}
+	subject := map_LeastNumberNumber(right)
+	if subject.tag == maybe_MaybeOfEntryOfNumberAndNumber_None {
+		return left
+	}
+	least := subject.value
+	return map_BalanceNumberNumber(left, least.key, least.value, map_RemoveNumberNumber(right, least.key, order))
+}
+
 // map_RotateLeftNumberBinding is «Rotate left number Binding», from map.flang:116.
 func map_RotateLeftNumberBinding(short *map_MapOfNumberAndBinding, key float64, value state_Binding, tall *map_MapOfNumberAndBinding) *map_MapOfNumberAndBinding {
 	if tall == nil {
-		return map_BranchNumberBinding(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndBinding{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightNumberBinding(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberBinding(short, key, value, left_2)
-		return map_BranchNumberBinding(below, middleKey_2, middle_2, map_BranchNumberBinding(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndBinding{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndBinding{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndBinding{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberBinding(map_BranchNumberBinding(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfNumberAndBinding{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfNumberAndBinding{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftNumberBoolean is «Rotate left number boolean», from map.flang:116.
 func map_RotateLeftNumberBoolean(short *map_MapOfNumberAndBoolean, key float64, value bool, tall *map_MapOfNumberAndBoolean) *map_MapOfNumberAndBoolean {
 	if tall == nil {
-		return map_BranchNumberBoolean(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndBoolean{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightNumberBoolean(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberBoolean(short, key, value, left_2)
-		return map_BranchNumberBoolean(below, middleKey_2, middle_2, map_BranchNumberBoolean(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndBoolean{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndBoolean{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndBoolean{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberBoolean(map_BranchNumberBoolean(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfNumberAndBoolean{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfNumberAndBoolean{left_3, k, v, outer, height_18}
+}
+
+// map_RotateLeftNumberBound is «Rotate left number Bound», from map.flang:116.
+func map_RotateLeftNumberBound(short *map_MapOfNumberAndBound, key float64, value bound_Bound, tall *map_MapOfNumberAndBound) *map_MapOfNumberAndBound {
+	if tall == nil {
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndBound{short, key, value, tall, height_3}
+	}
+	inner := tall.left
+	k := tall.key
+	v := tall.value
+	outer := tall.right
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
+	holds := inner != nil
+	if holds {
+		height_5 := inner.height
+		holds = height_5 > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndBound{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndBound{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndBound{below, middleKey_2, middle_2, right_3, height_13}
+	}
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfNumberAndBound{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfNumberAndBound{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftNumberCarrier is «Rotate left number Carrier», from map.flang:116.
 func map_RotateLeftNumberCarrier(short *map_MapOfNumberAndCarrier, key float64, value sites_Carrier, tall *map_MapOfNumberAndCarrier) *map_MapOfNumberAndCarrier {
 	if tall == nil {
-		return map_BranchNumberCarrier(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndCarrier{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightNumberCarrier(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberCarrier(short, key, value, left_2)
-		return map_BranchNumberCarrier(below, middleKey_2, middle_2, map_BranchNumberCarrier(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndCarrier{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndCarrier{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndCarrier{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberCarrier(map_BranchNumberCarrier(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfNumberAndCarrier{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfNumberAndCarrier{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftNumberDiagnostic is «Rotate left number Diagnostic», from map.flang:116.
 func map_RotateLeftNumberDiagnostic(short *map_MapOfNumberAndDiagnostic, key float64, value *span_Diagnostic, tall *map_MapOfNumberAndDiagnostic) *map_MapOfNumberAndDiagnostic {
 	if tall == nil {
-		return map_BranchNumberDiagnostic(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndDiagnostic{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightNumberDiagnostic(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberDiagnostic(short, key, value, left_2)
-		return map_BranchNumberDiagnostic(below, middleKey_2, middle_2, map_BranchNumberDiagnostic(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndDiagnostic{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndDiagnostic{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndDiagnostic{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberDiagnostic(map_BranchNumberDiagnostic(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfNumberAndDiagnostic{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfNumberAndDiagnostic{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftNumberEdge is «Rotate left number Edge», from map.flang:116.
 func map_RotateLeftNumberEdge(short *map_MapOfNumberAndEdge, key float64, value sizeChange_Edge, tall *map_MapOfNumberAndEdge) *map_MapOfNumberAndEdge {
 	if tall == nil {
-		return map_BranchNumberEdge(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndEdge{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightNumberEdge(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberEdge(short, key, value, left_2)
-		return map_BranchNumberEdge(below, middleKey_2, middle_2, map_BranchNumberEdge(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndEdge{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndEdge{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndEdge{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberEdge(map_BranchNumberEdge(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfNumberAndEdge{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfNumberAndEdge{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftNumberEdge_2 is «Rotate left number Edge», from map.flang:116.
 func map_RotateLeftNumberEdge_2(short *map_MapOfNumberAndEdge_2, key float64, value facts_Edge, tall *map_MapOfNumberAndEdge_2) *map_MapOfNumberAndEdge_2 {
 	if tall == nil {
-		return map_BranchNumberEdge_2(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndEdge_2{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightNumberEdge_2(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberEdge_2(short, key, value, left_2)
-		return map_BranchNumberEdge_2(below, middleKey_2, middle_2, map_BranchNumberEdge_2(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndEdge_2{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndEdge_2{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndEdge_2{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberEdge_2(map_BranchNumberEdge_2(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfNumberAndEdge_2{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfNumberAndEdge_2{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftNumberEntry is «Rotate left number Entry», from map.flang:116.
 func map_RotateLeftNumberEntry(short *map_MapOfNumberAndEntry, key float64, value *facts_Entry, tall *map_MapOfNumberAndEntry) *map_MapOfNumberAndEntry {
 	if tall == nil {
-		return map_BranchNumberEntry(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndEntry{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightNumberEntry(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberEntry(short, key, value, left_2)
-		return map_BranchNumberEntry(below, middleKey_2, middle_2, map_BranchNumberEntry(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndEntry{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndEntry{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndEntry{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberEntry(map_BranchNumberEntry(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfNumberAndEntry{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfNumberAndEntry{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftNumberExpression is «Rotate left number Expression», from map.flang:116.
 func map_RotateLeftNumberExpression(short *map_MapOfNumberAndExpression, key float64, value *expressions_Expression, tall *map_MapOfNumberAndExpression) *map_MapOfNumberAndExpression {
 	if tall == nil {
-		return map_BranchNumberExpression(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndExpression{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightNumberExpression(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberExpression(short, key, value, left_2)
-		return map_BranchNumberExpression(below, middleKey_2, middle_2, map_BranchNumberExpression(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndExpression{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndExpression{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndExpression{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberExpression(map_BranchNumberExpression(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfNumberAndExpression{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfNumberAndExpression{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftNumberExtent is «Rotate left number Extent», from map.flang:116.
 func map_RotateLeftNumberExtent(short *map_MapOfNumberAndExtent, key float64, value *extents_Extent, tall *map_MapOfNumberAndExtent) *map_MapOfNumberAndExtent {
 	if tall == nil {
-		return map_BranchNumberExtent(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndExtent{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightNumberExtent(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberExtent(short, key, value, left_2)
-		return map_BranchNumberExtent(below, middleKey_2, middle_2, map_BranchNumberExtent(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndExtent{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndExtent{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndExtent{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberExtent(map_BranchNumberExtent(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfNumberAndExtent{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfNumberAndExtent{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftNumberFindings is «Rotate left number Findings», from map.flang:116.
 func map_RotateLeftNumberFindings(short *map_MapOfNumberAndFindings, key float64, value *state_Findings, tall *map_MapOfNumberAndFindings) *map_MapOfNumberAndFindings {
 	if tall == nil {
-		return map_BranchNumberFindings(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndFindings{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightNumberFindings(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberFindings(short, key, value, left_2)
-		return map_BranchNumberFindings(below, middleKey_2, middle_2, map_BranchNumberFindings(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndFindings{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndFindings{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndFindings{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberFindings(map_BranchNumberFindings(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfNumberAndFindings{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfNumberAndFindings{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftNumberKnown is «Rotate left number Known», from map.flang:116.
 func map_RotateLeftNumberKnown(short *map_MapOfNumberAndKnown, key float64, value known_Known, tall *map_MapOfNumberAndKnown) *map_MapOfNumberAndKnown {
 	if tall == nil {
-		return map_BranchNumberKnown(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndKnown{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightNumberKnown(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberKnown(short, key, value, left_2)
-		return map_BranchNumberKnown(below, middleKey_2, middle_2, map_BranchNumberKnown(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndKnown{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndKnown{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndKnown{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberKnown(map_BranchNumberKnown(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfNumberAndKnown{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfNumberAndKnown{left_3, k, v, outer, height_18}
+}
+
+// map_RotateLeftNumberKnown_2 is «Rotate left number Known», from map.flang:116.
+func map_RotateLeftNumberKnown_2(short *map_MapOfNumberAndKnown_2, key float64, value simplifierScope_Known, tall *map_MapOfNumberAndKnown_2) *map_MapOfNumberAndKnown_2 {
+	if tall == nil {
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndKnown_2{short, key, value, tall, height_3}
+	}
+	inner := tall.left
+	k := tall.key
+	v := tall.value
+	outer := tall.right
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
+	holds := inner != nil
+	if holds {
+		height_5 := inner.height
+		holds = height_5 > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndKnown_2{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndKnown_2{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndKnown_2{below, middleKey_2, middle_2, right_3, height_13}
+	}
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfNumberAndKnown_2{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfNumberAndKnown_2{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftNumberListCall is «Rotate left number list Call», from map.flang:116.
 func map_RotateLeftNumberListCall(short *map_MapOfNumberAndListCall, key float64, value rt.List[*parts_Call], tall *map_MapOfNumberAndListCall) *map_MapOfNumberAndListCall {
 	if tall == nil {
-		return map_BranchNumberListCall(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndListCall{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightNumberListCall(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberListCall(short, key, value, left_2)
-		return map_BranchNumberListCall(below, middleKey_2, middle_2, map_BranchNumberListCall(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndListCall{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndListCall{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndListCall{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberListCall(map_BranchNumberListCall(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfNumberAndListCall{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfNumberAndListCall{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftNumberListCause is «Rotate left number list Cause», from map.flang:116.
 func map_RotateLeftNumberListCause(short *map_MapOfNumberAndListCause, key float64, value rt.List[*causes_Cause], tall *map_MapOfNumberAndListCause) *map_MapOfNumberAndListCause {
 	if tall == nil {
-		return map_BranchNumberListCause(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndListCause{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightNumberListCause(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberListCause(short, key, value, left_2)
-		return map_BranchNumberListCause(below, middleKey_2, middle_2, map_BranchNumberListCause(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndListCause{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndListCause{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndListCause{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberListCause(map_BranchNumberListCause(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfNumberAndListCause{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfNumberAndListCause{left_3, k, v, outer, height_18}
+}
+
+// map_RotateLeftNumberListClaim is «Rotate left number list Claim», from map.flang:116.
+func map_RotateLeftNumberListClaim(short *map_MapOfNumberAndListClaim, key float64, value rt.List[state_Claim], tall *map_MapOfNumberAndListClaim) *map_MapOfNumberAndListClaim {
+	if tall == nil {
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndListClaim{short, key, value, tall, height_3}
+	}
+	inner := tall.left
+	k := tall.key
+	v := tall.value
+	outer := tall.right
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
+	holds := inner != nil
+	if holds {
+		height_5 := inner.height
+		holds = height_5 > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndListClaim{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndListClaim{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndListClaim{below, middleKey_2, middle_2, right_3, height_13}
+	}
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfNumberAndListClaim{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfNumberAndListClaim{left_3, k, v, outer, height_18}
+}
+
+// map_RotateLeftNumberListCount is «Rotate left number list Count», from map.flang:116.
+func map_RotateLeftNumberListCount(short *map_MapOfNumberAndListCount, key float64, value rt.List[sites_Count], tall *map_MapOfNumberAndListCount) *map_MapOfNumberAndListCount {
+	if tall == nil {
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndListCount{short, key, value, tall, height_3}
+	}
+	inner := tall.left
+	k := tall.key
+	v := tall.value
+	outer := tall.right
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
+	holds := inner != nil
+	if holds {
+		height_5 := inner.height
+		holds = height_5 > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndListCount{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndListCount{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndListCount{below, middleKey_2, middle_2, right_3, height_13}
+	}
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfNumberAndListCount{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfNumberAndListCount{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftNumberListGraph is «Rotate left number list Graph», from map.flang:116.
 func map_RotateLeftNumberListGraph(short *map_MapOfNumberAndListGraph, key float64, value rt.List[sizeChange_Graph], tall *map_MapOfNumberAndListGraph) *map_MapOfNumberAndListGraph {
 	if tall == nil {
-		return map_BranchNumberListGraph(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndListGraph{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightNumberListGraph(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberListGraph(short, key, value, left_2)
-		return map_BranchNumberListGraph(below, middleKey_2, middle_2, map_BranchNumberListGraph(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndListGraph{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndListGraph{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndListGraph{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberListGraph(map_BranchNumberListGraph(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfNumberAndListGraph{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfNumberAndListGraph{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftNumberListGroup is «Rotate left number list Group», from map.flang:116.
 func map_RotateLeftNumberListGroup(short *map_MapOfNumberAndListGroup, key float64, value rt.List[*groups_Group], tall *map_MapOfNumberAndListGroup) *map_MapOfNumberAndListGroup {
 	if tall == nil {
-		return map_BranchNumberListGroup(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndListGroup{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightNumberListGroup(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberListGroup(short, key, value, left_2)
-		return map_BranchNumberListGroup(below, middleKey_2, middle_2, map_BranchNumberListGroup(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndListGroup{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndListGroup{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndListGroup{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberListGroup(map_BranchNumberListGroup(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfNumberAndListGroup{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfNumberAndListGroup{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftNumberListName is «Rotate left number list Name», from map.flang:116.
 func map_RotateLeftNumberListName(short *map_MapOfNumberAndListName, key float64, value rt.List[*syntaxTree_Name], tall *map_MapOfNumberAndListName) *map_MapOfNumberAndListName {
 	if tall == nil {
-		return map_BranchNumberListName(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndListName{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightNumberListName(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberListName(short, key, value, left_2)
-		return map_BranchNumberListName(below, middleKey_2, middle_2, map_BranchNumberListName(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndListName{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndListName{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndListName{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberListName(map_BranchNumberListName(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfNumberAndListName{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfNumberAndListName{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftNumberListNumber is «Rotate left number list number», from map.flang:116.
 func map_RotateLeftNumberListNumber(short *map_MapOfNumberAndListNumber, key float64, value rt.List[float64], tall *map_MapOfNumberAndListNumber) *map_MapOfNumberAndListNumber {
 	if tall == nil {
-		return map_BranchNumberListNumber(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndListNumber{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightNumberListNumber(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberListNumber(short, key, value, left_2)
-		return map_BranchNumberListNumber(below, middleKey_2, middle_2, map_BranchNumberListNumber(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndListNumber{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndListNumber{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndListNumber{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberListNumber(map_BranchNumberListNumber(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfNumberAndListNumber{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfNumberAndListNumber{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftNumberListOrigin is «Rotate left number list Origin», from map.flang:116.
 func map_RotateLeftNumberListOrigin(short *map_MapOfNumberAndListOrigin, key float64, value rt.List[parts_Origin], tall *map_MapOfNumberAndListOrigin) *map_MapOfNumberAndListOrigin {
 	if tall == nil {
-		return map_BranchNumberListOrigin(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndListOrigin{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightNumberListOrigin(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberListOrigin(short, key, value, left_2)
-		return map_BranchNumberListOrigin(below, middleKey_2, middle_2, map_BranchNumberListOrigin(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndListOrigin{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndListOrigin{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndListOrigin{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberListOrigin(map_BranchNumberListOrigin(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfNumberAndListOrigin{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfNumberAndListOrigin{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftNumberListPhrase is «Rotate left number list Phrase», from map.flang:116.
 func map_RotateLeftNumberListPhrase(short *map_MapOfNumberAndListPhrase, key float64, value rt.List[keyword_Phrase], tall *map_MapOfNumberAndListPhrase) *map_MapOfNumberAndListPhrase {
 	if tall == nil {
-		return map_BranchNumberListPhrase(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndListPhrase{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightNumberListPhrase(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberListPhrase(short, key, value, left_2)
-		return map_BranchNumberListPhrase(below, middleKey_2, middle_2, map_BranchNumberListPhrase(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndListPhrase{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndListPhrase{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndListPhrase{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberListPhrase(map_BranchNumberListPhrase(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfNumberAndListPhrase{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfNumberAndListPhrase{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftNumberListPiece is «Rotate left number list Piece», from map.flang:116.
 func map_RotateLeftNumberListPiece(short *map_MapOfNumberAndListPiece, key float64, value rt.List[goProject_Piece], tall *map_MapOfNumberAndListPiece) *map_MapOfNumberAndListPiece {
 	if tall == nil {
-		return map_BranchNumberListPiece(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndListPiece{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightNumberListPiece(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberListPiece(short, key, value, left_2)
-		return map_BranchNumberListPiece(below, middleKey_2, middle_2, map_BranchNumberListPiece(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndListPiece{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndListPiece{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndListPiece{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberListPiece(map_BranchNumberListPiece(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfNumberAndListPiece{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfNumberAndListPiece{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftNumberListRow is «Rotate left number list Row», from map.flang:116.
 func map_RotateLeftNumberListRow(short *map_MapOfNumberAndListRow, key float64, value rt.List[*rows_Row], tall *map_MapOfNumberAndListRow) *map_MapOfNumberAndListRow {
 	if tall == nil {
-		return map_BranchNumberListRow(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndListRow{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightNumberListRow(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberListRow(short, key, value, left_2)
-		return map_BranchNumberListRow(below, middleKey_2, middle_2, map_BranchNumberListRow(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndListRow{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndListRow{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndListRow{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberListRow(map_BranchNumberListRow(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfNumberAndListRow{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfNumberAndListRow{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftNumberListSite is «Rotate left number list Site», from map.flang:116.
 func map_RotateLeftNumberListSite(short *map_MapOfNumberAndListSite, key float64, value rt.List[*sites_Site], tall *map_MapOfNumberAndListSite) *map_MapOfNumberAndListSite {
 	if tall == nil {
-		return map_BranchNumberListSite(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndListSite{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightNumberListSite(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberListSite(short, key, value, left_2)
-		return map_BranchNumberListSite(below, middleKey_2, middle_2, map_BranchNumberListSite(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndListSite{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndListSite{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndListSite{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberListSite(map_BranchNumberListSite(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfNumberAndListSite{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfNumberAndListSite{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftNumberMapOfNumberAndBoolean is «Rotate left number Map of number and boolean», from map.flang:116.
 func map_RotateLeftNumberMapOfNumberAndBoolean(short *map_MapOfNumberAndMapOfNumberAndBoolean, key float64, value *map_MapOfNumberAndBoolean, tall *map_MapOfNumberAndMapOfNumberAndBoolean) *map_MapOfNumberAndMapOfNumberAndBoolean {
 	if tall == nil {
-		return map_BranchNumberMapOfNumberAndBoolean(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndMapOfNumberAndBoolean{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightNumberMapOfNumberAndBoolean(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberMapOfNumberAndBoolean(short, key, value, left_2)
-		return map_BranchNumberMapOfNumberAndBoolean(below, middleKey_2, middle_2, map_BranchNumberMapOfNumberAndBoolean(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndMapOfNumberAndBoolean{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndMapOfNumberAndBoolean{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndMapOfNumberAndBoolean{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberMapOfNumberAndBoolean(map_BranchNumberMapOfNumberAndBoolean(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfNumberAndMapOfNumberAndBoolean{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfNumberAndMapOfNumberAndBoolean{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftNumberMapOfNumberAndRecursion is «Rotate left number Map of number and Recursion», from map.flang:116.
 func map_RotateLeftNumberMapOfNumberAndRecursion(short *map_MapOfNumberAndMapOfNumberAndRecursion, key float64, value *map_MapOfNumberAndRecursion, tall *map_MapOfNumberAndMapOfNumberAndRecursion) *map_MapOfNumberAndMapOfNumberAndRecursion {
 	if tall == nil {
-		return map_BranchNumberMapOfNumberAndRecursion(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndMapOfNumberAndRecursion{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightNumberMapOfNumberAndRecursion(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberMapOfNumberAndRecursion(short, key, value, left_2)
-		return map_BranchNumberMapOfNumberAndRecursion(below, middleKey_2, middle_2, map_BranchNumberMapOfNumberAndRecursion(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndMapOfNumberAndRecursion{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndMapOfNumberAndRecursion{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndMapOfNumberAndRecursion{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberMapOfNumberAndRecursion(map_BranchNumberMapOfNumberAndRecursion(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfNumberAndMapOfNumberAndRecursion{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfNumberAndMapOfNumberAndRecursion{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftNumberMapOfNumberAndSource is «Rotate left number Map of number and Source», from map.flang:116.
 func map_RotateLeftNumberMapOfNumberAndSource(short *map_MapOfNumberAndMapOfNumberAndSource, key float64, value *map_MapOfNumberAndSource, tall *map_MapOfNumberAndMapOfNumberAndSource) *map_MapOfNumberAndMapOfNumberAndSource {
 	if tall == nil {
-		return map_BranchNumberMapOfNumberAndSource(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndMapOfNumberAndSource{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightNumberMapOfNumberAndSource(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberMapOfNumberAndSource(short, key, value, left_2)
-		return map_BranchNumberMapOfNumberAndSource(below, middleKey_2, middle_2, map_BranchNumberMapOfNumberAndSource(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndMapOfNumberAndSource{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndMapOfNumberAndSource{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndMapOfNumberAndSource{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberMapOfNumberAndSource(map_BranchNumberMapOfNumberAndSource(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfNumberAndMapOfNumberAndSource{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfNumberAndMapOfNumberAndSource{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftNumberMaybeOfMonad is «Rotate left number Maybe of Monad», from map.flang:116.
 func map_RotateLeftNumberMaybeOfMonad(short *map_MapOfNumberAndMaybeOfMonad, key float64, value maybe_MaybeOfMonad, tall *map_MapOfNumberAndMaybeOfMonad) *map_MapOfNumberAndMaybeOfMonad {
 	if tall == nil {
-		return map_BranchNumberMaybeOfMonad(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndMaybeOfMonad{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightNumberMaybeOfMonad(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberMaybeOfMonad(short, key, value, left_2)
-		return map_BranchNumberMaybeOfMonad(below, middleKey_2, middle_2, map_BranchNumberMaybeOfMonad(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndMaybeOfMonad{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndMaybeOfMonad{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndMaybeOfMonad{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberMaybeOfMonad(map_BranchNumberMaybeOfMonad(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfNumberAndMaybeOfMonad{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfNumberAndMaybeOfMonad{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftNumberNumber is «Rotate left number number», from map.flang:116.
 func map_RotateLeftNumberNumber(short *map_MapOfNumberAndNumber, key float64, value float64, tall *map_MapOfNumberAndNumber) *map_MapOfNumberAndNumber {
 	if tall == nil {
-		return map_BranchNumberNumber(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndNumber{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightNumberNumber(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberNumber(short, key, value, left_2)
-		return map_BranchNumberNumber(below, middleKey_2, middle_2, map_BranchNumberNumber(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndNumber{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndNumber{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndNumber{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberNumber(map_BranchNumberNumber(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfNumberAndNumber{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfNumberAndNumber{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftNumberOrigin is «Rotate left number Origin», from map.flang:116.
 func map_RotateLeftNumberOrigin(short *map_MapOfNumberAndOrigin, key float64, value parts_Origin, tall *map_MapOfNumberAndOrigin) *map_MapOfNumberAndOrigin {
 	if tall == nil {
-		return map_BranchNumberOrigin(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndOrigin{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightNumberOrigin(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberOrigin(short, key, value, left_2)
-		return map_BranchNumberOrigin(below, middleKey_2, middle_2, map_BranchNumberOrigin(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndOrigin{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndOrigin{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndOrigin{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberOrigin(map_BranchNumberOrigin(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfNumberAndOrigin{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfNumberAndOrigin{left_3, k, v, outer, height_18}
+}
+
+// map_RotateLeftNumberQuantity is «Rotate left number Quantity», from map.flang:116.
+func map_RotateLeftNumberQuantity(short *map_MapOfNumberAndQuantity, key float64, value assertions_Quantity, tall *map_MapOfNumberAndQuantity) *map_MapOfNumberAndQuantity {
+	if tall == nil {
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndQuantity{short, key, value, tall, height_3}
+	}
+	inner := tall.left
+	k := tall.key
+	v := tall.value
+	outer := tall.right
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
+	holds := inner != nil
+	if holds {
+		height_5 := inner.height
+		holds = height_5 > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndQuantity{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndQuantity{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndQuantity{below, middleKey_2, middle_2, right_3, height_13}
+	}
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfNumberAndQuantity{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfNumberAndQuantity{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftNumberRecursion is «Rotate left number Recursion», from map.flang:116.
 func map_RotateLeftNumberRecursion(short *map_MapOfNumberAndRecursion, key float64, value *ranks_Recursion, tall *map_MapOfNumberAndRecursion) *map_MapOfNumberAndRecursion {
 	if tall == nil {
-		return map_BranchNumberRecursion(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndRecursion{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightNumberRecursion(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberRecursion(short, key, value, left_2)
-		return map_BranchNumberRecursion(below, middleKey_2, middle_2, map_BranchNumberRecursion(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndRecursion{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndRecursion{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndRecursion{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberRecursion(map_BranchNumberRecursion(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfNumberAndRecursion{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfNumberAndRecursion{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftNumberSite is «Rotate left number Site», from map.flang:116.
 func map_RotateLeftNumberSite(short *map_MapOfNumberAndSite, key float64, value *sites_Site, tall *map_MapOfNumberAndSite) *map_MapOfNumberAndSite {
 	if tall == nil {
-		return map_BranchNumberSite(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndSite{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightNumberSite(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberSite(short, key, value, left_2)
-		return map_BranchNumberSite(below, middleKey_2, middle_2, map_BranchNumberSite(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndSite{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndSite{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndSite{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberSite(map_BranchNumberSite(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfNumberAndSite{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfNumberAndSite{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftNumberSource is «Rotate left number Source», from map.flang:116.
 func map_RotateLeftNumberSource(short *map_MapOfNumberAndSource, key float64, value functionValues_Source, tall *map_MapOfNumberAndSource) *map_MapOfNumberAndSource {
 	if tall == nil {
-		return map_BranchNumberSource(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndSource{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightNumberSource(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberSource(short, key, value, left_2)
-		return map_BranchNumberSource(below, middleKey_2, middle_2, map_BranchNumberSource(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndSource{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndSource{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndSource{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberSource(map_BranchNumberSource(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfNumberAndSource{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfNumberAndSource{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftNumberString is «Rotate left number string», from map.flang:116.
 func map_RotateLeftNumberString(short *map_MapOfNumberAndString, key float64, value rt.Text, tall *map_MapOfNumberAndString) *map_MapOfNumberAndString {
 	if tall == nil {
-		return map_BranchNumberString(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndString{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightNumberString(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberString(short, key, value, left_2)
-		return map_BranchNumberString(below, middleKey_2, middle_2, map_BranchNumberString(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndString{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndString{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndString{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberString(map_BranchNumberString(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfNumberAndString{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfNumberAndString{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftNumberSummary is «Rotate left number Summary», from map.flang:116.
 func map_RotateLeftNumberSummary(short *map_MapOfNumberAndSummary, key float64, value functionValues_Summary, tall *map_MapOfNumberAndSummary) *map_MapOfNumberAndSummary {
 	if tall == nil {
-		return map_BranchNumberSummary(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndSummary{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightNumberSummary(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberSummary(short, key, value, left_2)
-		return map_BranchNumberSummary(below, middleKey_2, middle_2, map_BranchNumberSummary(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndSummary{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndSummary{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndSummary{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberSummary(map_BranchNumberSummary(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfNumberAndSummary{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfNumberAndSummary{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftNumberSummary_2 is «Rotate left number Summary», from map.flang:116.
 func map_RotateLeftNumberSummary_2(short *map_MapOfNumberAndSummary_2, key float64, value costs_Summary, tall *map_MapOfNumberAndSummary_2) *map_MapOfNumberAndSummary_2 {
 	if tall == nil {
-		return map_BranchNumberSummary_2(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndSummary_2{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightNumberSummary_2(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberSummary_2(short, key, value, left_2)
-		return map_BranchNumberSummary_2(below, middleKey_2, middle_2, map_BranchNumberSummary_2(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndSummary_2{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndSummary_2{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndSummary_2{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberSummary_2(map_BranchNumberSummary_2(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfNumberAndSummary_2{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfNumberAndSummary_2{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftNumberTerm is «Rotate left number Term», from map.flang:116.
 func map_RotateLeftNumberTerm(short *map_MapOfNumberAndTerm, key float64, value *core_Term, tall *map_MapOfNumberAndTerm) *map_MapOfNumberAndTerm {
 	if tall == nil {
-		return map_BranchNumberTerm(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndTerm{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightNumberTerm(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberTerm(short, key, value, left_2)
-		return map_BranchNumberTerm(below, middleKey_2, middle_2, map_BranchNumberTerm(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndTerm{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndTerm{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndTerm{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberTerm(map_BranchNumberTerm(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfNumberAndTerm{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfNumberAndTerm{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftNumberTruth is «Rotate left number Truth», from map.flang:116.
 func map_RotateLeftNumberTruth(short *map_MapOfNumberAndTruth, key float64, value facts_Truth, tall *map_MapOfNumberAndTruth) *map_MapOfNumberAndTruth {
 	if tall == nil {
-		return map_BranchNumberTruth(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndTruth{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightNumberTruth(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberTruth(short, key, value, left_2)
-		return map_BranchNumberTruth(below, middleKey_2, middle_2, map_BranchNumberTruth(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndTruth{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndTruth{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndTruth{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberTruth(map_BranchNumberTruth(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfNumberAndTruth{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfNumberAndTruth{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftNumberType is «Rotate left number Type», from map.flang:116.
 func map_RotateLeftNumberType(short *map_MapOfNumberAndType, key float64, value types_Type, tall *map_MapOfNumberAndType) *map_MapOfNumberAndType {
 	if tall == nil {
-		return map_BranchNumberType(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndType{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightNumberType(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberType(short, key, value, left_2)
-		return map_BranchNumberType(below, middleKey_2, middle_2, map_BranchNumberType(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndType{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndType{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndType{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberType(map_BranchNumberType(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfNumberAndType{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfNumberAndType{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftNumberValue is «Rotate left number Value», from map.flang:116.
 func map_RotateLeftNumberValue(short *map_MapOfNumberAndValue, key float64, value *statements_Value, tall *map_MapOfNumberAndValue) *map_MapOfNumberAndValue {
 	if tall == nil {
-		return map_BranchNumberValue(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndValue{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightNumberValue(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberValue(short, key, value, left_2)
-		return map_BranchNumberValue(below, middleKey_2, middle_2, map_BranchNumberValue(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndValue{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndValue{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndValue{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberValue(map_BranchNumberValue(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfNumberAndValue{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfNumberAndValue{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftStringBinding is «Rotate left string Binding», from map.flang:116.
 func map_RotateLeftStringBinding(short *map_MapOfStringAndBinding, key rt.Text, value work_Binding, tall *map_MapOfStringAndBinding) *map_MapOfStringAndBinding {
 	if tall == nil {
-		return map_BranchStringBinding(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndBinding{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightStringBinding(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringBinding(short, key, value, left_2)
-		return map_BranchStringBinding(below, middleKey_2, middle_2, map_BranchStringBinding(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndBinding{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndBinding{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndBinding{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringBinding(map_BranchStringBinding(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfStringAndBinding{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfStringAndBinding{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftStringBoolean is «Rotate left string boolean», from map.flang:116.
 func map_RotateLeftStringBoolean(short *map_MapOfStringAndBoolean, key rt.Text, value bool, tall *map_MapOfStringAndBoolean) *map_MapOfStringAndBoolean {
 	if tall == nil {
-		return map_BranchStringBoolean(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndBoolean{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightStringBoolean(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringBoolean(short, key, value, left_2)
-		return map_BranchStringBoolean(below, middleKey_2, middle_2, map_BranchStringBoolean(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndBoolean{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndBoolean{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndBoolean{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringBoolean(map_BranchStringBoolean(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfStringAndBoolean{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfStringAndBoolean{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftStringCharacter is «Rotate left string Character», from map.flang:116.
 func map_RotateLeftStringCharacter(short *map_MapOfStringAndCharacter, key rt.Text, value unicode_Character, tall *map_MapOfStringAndCharacter) *map_MapOfStringAndCharacter {
 	if tall == nil {
-		return map_BranchStringCharacter(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndCharacter{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightStringCharacter(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringCharacter(short, key, value, left_2)
-		return map_BranchStringCharacter(below, middleKey_2, middle_2, map_BranchStringCharacter(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndCharacter{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndCharacter{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndCharacter{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringCharacter(map_BranchStringCharacter(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfStringAndCharacter{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfStringAndCharacter{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftStringData is «Rotate left string Data», from map.flang:116.
-func map_RotateLeftStringData(short *map_MapOfStringAndData, key rt.Text, value goNames_Data, tall *map_MapOfStringAndData) *map_MapOfStringAndData {
+func map_RotateLeftStringData(short *map_MapOfStringAndData, key rt.Text, value *goNames_Data, tall *map_MapOfStringAndData) *map_MapOfStringAndData {
 	if tall == nil {
-		return map_BranchStringData(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndData{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightStringData(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringData(short, key, value, left_2)
-		return map_BranchStringData(below, middleKey_2, middle_2, map_BranchStringData(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndData{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndData{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndData{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringData(map_BranchStringData(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfStringAndData{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfStringAndData{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftStringExported is «Rotate left string Exported», from map.flang:116.
 func map_RotateLeftStringExported(short *map_MapOfStringAndExported, key rt.Text, value goPublicTypes_Exported, tall *map_MapOfStringAndExported) *map_MapOfStringAndExported {
 	if tall == nil {
-		return map_BranchStringExported(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndExported{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightStringExported(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringExported(short, key, value, left_2)
-		return map_BranchStringExported(below, middleKey_2, middle_2, map_BranchStringExported(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndExported{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndExported{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndExported{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringExported(map_BranchStringExported(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfStringAndExported{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfStringAndExported{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftStringFailure is «Rotate left string Failure», from map.flang:116.
 func map_RotateLeftStringFailure(short *map_MapOfStringAndFailure, key rt.Text, value *rows_Failure, tall *map_MapOfStringAndFailure) *map_MapOfStringAndFailure {
 	if tall == nil {
-		return map_BranchStringFailure(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndFailure{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightStringFailure(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringFailure(short, key, value, left_2)
-		return map_BranchStringFailure(below, middleKey_2, middle_2, map_BranchStringFailure(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndFailure{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndFailure{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndFailure{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringFailure(map_BranchStringFailure(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfStringAndFailure{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfStringAndFailure{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftStringFunction is «Rotate left string Function», from map.flang:116.
 func map_RotateLeftStringFunction(short *map_MapOfStringAndFunction, key rt.Text, value *syntaxTree_Function, tall *map_MapOfStringAndFunction) *map_MapOfStringAndFunction {
 	if tall == nil {
-		return map_BranchStringFunction(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndFunction{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightStringFunction(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringFunction(short, key, value, left_2)
-		return map_BranchStringFunction(below, middleKey_2, middle_2, map_BranchStringFunction(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndFunction{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndFunction{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndFunction{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringFunction(map_BranchStringFunction(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfStringAndFunction{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfStringAndFunction{left_3, k, v, outer, height_18}
+}
+
+// map_RotateLeftStringFunction_2 is «Rotate left string Function», from map.flang:116.
+func map_RotateLeftStringFunction_2(short *map_MapOfStringAndFunction_2, key rt.Text, value *core_Function, tall *map_MapOfStringAndFunction_2) *map_MapOfStringAndFunction_2 {
+	if tall == nil {
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndFunction_2{short, key, value, tall, height_3}
+	}
+	inner := tall.left
+	k := tall.key
+	v := tall.value
+	outer := tall.right
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
+	holds := inner != nil
+	if holds {
+		height_5 := inner.height
+		holds = height_5 > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndFunction_2{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndFunction_2{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndFunction_2{below, middleKey_2, middle_2, right_3, height_13}
+	}
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfStringAndFunction_2{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfStringAndFunction_2{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftStringGroup is «Rotate left string Group», from map.flang:116.
 func map_RotateLeftStringGroup(short *map_MapOfStringAndGroup, key rt.Text, value cover_Group, tall *map_MapOfStringAndGroup) *map_MapOfStringAndGroup {
 	if tall == nil {
-		return map_BranchStringGroup(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndGroup{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightStringGroup(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringGroup(short, key, value, left_2)
-		return map_BranchStringGroup(below, middleKey_2, middle_2, map_BranchStringGroup(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndGroup{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndGroup{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndGroup{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringGroup(map_BranchStringGroup(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfStringAndGroup{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfStringAndGroup{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftStringLayout is «Rotate left string Layout», from map.flang:116.
 func map_RotateLeftStringLayout(short *map_MapOfStringAndLayout, key rt.Text, value goLayout_Layout, tall *map_MapOfStringAndLayout) *map_MapOfStringAndLayout {
 	if tall == nil {
-		return map_BranchStringLayout(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndLayout{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightStringLayout(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringLayout(short, key, value, left_2)
-		return map_BranchStringLayout(below, middleKey_2, middle_2, map_BranchStringLayout(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndLayout{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndLayout{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndLayout{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringLayout(map_BranchStringLayout(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfStringAndLayout{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfStringAndLayout{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftStringLine is «Rotate left string Line», from map.flang:116.
 func map_RotateLeftStringLine(short *map_MapOfStringAndLine, key rt.Text, value describeProcesses_Line, tall *map_MapOfStringAndLine) *map_MapOfStringAndLine {
 	if tall == nil {
-		return map_BranchStringLine(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndLine{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightStringLine(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringLine(short, key, value, left_2)
-		return map_BranchStringLine(below, middleKey_2, middle_2, map_BranchStringLine(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndLine{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndLine{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndLine{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringLine(map_BranchStringLine(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfStringAndLine{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfStringAndLine{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftStringListListFile is «Rotate left string list list File», from map.flang:116.
 func map_RotateLeftStringListListFile(short *map_MapOfStringAndListListFile, key rt.Text, value rt.List[rt.List[span_File]], tall *map_MapOfStringAndListListFile) *map_MapOfStringAndListListFile {
 	if tall == nil {
-		return map_BranchStringListListFile(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndListListFile{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightStringListListFile(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringListListFile(short, key, value, left_2)
-		return map_BranchStringListListFile(below, middleKey_2, middle_2, map_BranchStringListListFile(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndListListFile{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndListListFile{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndListListFile{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringListListFile(map_BranchStringListListFile(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfStringAndListListFile{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfStringAndListListFile{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftStringListString is «Rotate left string list string», from map.flang:116.
 func map_RotateLeftStringListString(short *map_MapOfStringAndListString, key rt.Text, value rt.List[rt.Text], tall *map_MapOfStringAndListString) *map_MapOfStringAndListString {
 	if tall == nil {
-		return map_BranchStringListString(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndListString{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightStringListString(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringListString(short, key, value, left_2)
-		return map_BranchStringListString(below, middleKey_2, middle_2, map_BranchStringListString(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndListString{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndListString{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndListString{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringListString(map_BranchStringListString(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfStringAndListString{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfStringAndListString{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftStringLocal is «Rotate left string Local», from map.flang:116.
 func map_RotateLeftStringLocal(short *map_MapOfStringAndLocal, key rt.Text, value expressions_Local, tall *map_MapOfStringAndLocal) *map_MapOfStringAndLocal {
 	if tall == nil {
-		return map_BranchStringLocal(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndLocal{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightStringLocal(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringLocal(short, key, value, left_2)
-		return map_BranchStringLocal(below, middleKey_2, middle_2, map_BranchStringLocal(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndLocal{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndLocal{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndLocal{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringLocal(map_BranchStringLocal(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfStringAndLocal{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfStringAndLocal{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftStringLookup is «Rotate left string Lookup», from map.flang:116.
 func map_RotateLeftStringLookup(short *map_MapOfStringAndLookup, key rt.Text, value workspace_Lookup, tall *map_MapOfStringAndLookup) *map_MapOfStringAndLookup {
 	if tall == nil {
-		return map_BranchStringLookup(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndLookup{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightStringLookup(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringLookup(short, key, value, left_2)
-		return map_BranchStringLookup(below, middleKey_2, middle_2, map_BranchStringLookup(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndLookup{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndLookup{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndLookup{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringLookup(map_BranchStringLookup(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfStringAndLookup{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfStringAndLookup{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftStringMapOfStringAndNumber is «Rotate left string Map of string and number», from map.flang:116.
 func map_RotateLeftStringMapOfStringAndNumber(short *map_MapOfStringAndMapOfStringAndNumber, key rt.Text, value *map_MapOfStringAndNumber, tall *map_MapOfStringAndMapOfStringAndNumber) *map_MapOfStringAndMapOfStringAndNumber {
 	if tall == nil {
-		return map_BranchStringMapOfStringAndNumber(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndMapOfStringAndNumber{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightStringMapOfStringAndNumber(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringMapOfStringAndNumber(short, key, value, left_2)
-		return map_BranchStringMapOfStringAndNumber(below, middleKey_2, middle_2, map_BranchStringMapOfStringAndNumber(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndMapOfStringAndNumber{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndMapOfStringAndNumber{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndMapOfStringAndNumber{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringMapOfStringAndNumber(map_BranchStringMapOfStringAndNumber(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfStringAndMapOfStringAndNumber{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfStringAndMapOfStringAndNumber{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftStringMapOfStringAndTarget is «Rotate left string Map of string and Target», from map.flang:116.
 func map_RotateLeftStringMapOfStringAndTarget(short *map_MapOfStringAndMapOfStringAndTarget, key rt.Text, value *map_MapOfStringAndTarget, tall *map_MapOfStringAndMapOfStringAndTarget) *map_MapOfStringAndMapOfStringAndTarget {
 	if tall == nil {
-		return map_BranchStringMapOfStringAndTarget(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndMapOfStringAndTarget{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightStringMapOfStringAndTarget(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringMapOfStringAndTarget(short, key, value, left_2)
-		return map_BranchStringMapOfStringAndTarget(below, middleKey_2, middle_2, map_BranchStringMapOfStringAndTarget(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndMapOfStringAndTarget{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndMapOfStringAndTarget{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndMapOfStringAndTarget{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringMapOfStringAndTarget(map_BranchStringMapOfStringAndTarget(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfStringAndMapOfStringAndTarget{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfStringAndMapOfStringAndTarget{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftStringMember is «Rotate left string Member», from map.flang:116.
 func map_RotateLeftStringMember(short *map_MapOfStringAndMember, key rt.Text, value tailCalls_Member, tall *map_MapOfStringAndMember) *map_MapOfStringAndMember {
 	if tall == nil {
-		return map_BranchStringMember(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndMember{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightStringMember(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringMember(short, key, value, left_2)
-		return map_BranchStringMember(below, middleKey_2, middle_2, map_BranchStringMember(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndMember{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndMember{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndMember{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringMember(map_BranchStringMember(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfStringAndMember{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfStringAndMember{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftStringNames is «Rotate left string Names», from map.flang:116.
 func map_RotateLeftStringNames(short *map_MapOfStringAndNames, key rt.Text, value linked_Names, tall *map_MapOfStringAndNames) *map_MapOfStringAndNames {
 	if tall == nil {
-		return map_BranchStringNames(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndNames{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightStringNames(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringNames(short, key, value, left_2)
-		return map_BranchStringNames(below, middleKey_2, middle_2, map_BranchStringNames(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndNames{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndNames{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndNames{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringNames(map_BranchStringNames(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfStringAndNames{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfStringAndNames{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftStringNumber is «Rotate left string number», from map.flang:116.
 func map_RotateLeftStringNumber(short *map_MapOfStringAndNumber, key rt.Text, value float64, tall *map_MapOfStringAndNumber) *map_MapOfStringAndNumber {
 	if tall == nil {
-		return map_BranchStringNumber(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndNumber{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightStringNumber(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringNumber(short, key, value, left_2)
-		return map_BranchStringNumber(below, middleKey_2, middle_2, map_BranchStringNumber(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndNumber{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndNumber{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndNumber{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringNumber(map_BranchStringNumber(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfStringAndNumber{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfStringAndNumber{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftStringParsedFile is «Rotate left string Parsed file», from map.flang:116.
 func map_RotateLeftStringParsedFile(short *map_MapOfStringAndParsedFile, key rt.Text, value parse_ParsedFile, tall *map_MapOfStringAndParsedFile) *map_MapOfStringAndParsedFile {
 	if tall == nil {
-		return map_BranchStringParsedFile(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndParsedFile{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightStringParsedFile(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringParsedFile(short, key, value, left_2)
-		return map_BranchStringParsedFile(below, middleKey_2, middle_2, map_BranchStringParsedFile(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndParsedFile{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndParsedFile{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndParsedFile{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringParsedFile(map_BranchStringParsedFile(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfStringAndParsedFile{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfStringAndParsedFile{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftStringPlan is «Rotate left string Plan», from map.flang:116.
-func map_RotateLeftStringPlan(short *map_MapOfStringAndPlan, key rt.Text, value *meter_Plan, tall *map_MapOfStringAndPlan) *map_MapOfStringAndPlan {
+func map_RotateLeftStringPlan(short *map_MapOfStringAndPlan, key rt.Text, value meter_Plan, tall *map_MapOfStringAndPlan) *map_MapOfStringAndPlan {
 	if tall == nil {
-		return map_BranchStringPlan(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndPlan{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightStringPlan(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringPlan(short, key, value, left_2)
-		return map_BranchStringPlan(below, middleKey_2, middle_2, map_BranchStringPlan(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndPlan{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndPlan{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndPlan{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringPlan(map_BranchStringPlan(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfStringAndPlan{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfStringAndPlan{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftStringProgress is «Rotate left string Progress», from map.flang:116.
 func map_RotateLeftStringProgress(short *map_MapOfStringAndProgress, key rt.Text, value load_Progress, tall *map_MapOfStringAndProgress) *map_MapOfStringAndProgress {
 	if tall == nil {
-		return map_BranchStringProgress(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndProgress{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightStringProgress(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringProgress(short, key, value, left_2)
-		return map_BranchStringProgress(below, middleKey_2, middle_2, map_BranchStringProgress(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndProgress{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndProgress{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndProgress{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringProgress(map_BranchStringProgress(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfStringAndProgress{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfStringAndProgress{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftStringQuestion is «Rotate left string Question», from map.flang:116.
 func map_RotateLeftStringQuestion(short *map_MapOfStringAndQuestion, key rt.Text, value unicode_Question, tall *map_MapOfStringAndQuestion) *map_MapOfStringAndQuestion {
 	if tall == nil {
-		return map_BranchStringQuestion(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndQuestion{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightStringQuestion(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringQuestion(short, key, value, left_2)
-		return map_BranchStringQuestion(below, middleKey_2, middle_2, map_BranchStringQuestion(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndQuestion{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndQuestion{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndQuestion{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringQuestion(map_BranchStringQuestion(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfStringAndQuestion{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfStringAndQuestion{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftStringSaved is «Rotate left string Saved», from map.flang:116.
 func map_RotateLeftStringSaved(short *map_MapOfStringAndSaved, key rt.Text, value baseline_Saved, tall *map_MapOfStringAndSaved) *map_MapOfStringAndSaved {
 	if tall == nil {
-		return map_BranchStringSaved(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndSaved{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightStringSaved(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringSaved(short, key, value, left_2)
-		return map_BranchStringSaved(below, middleKey_2, middle_2, map_BranchStringSaved(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndSaved{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndSaved{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndSaved{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringSaved(map_BranchStringSaved(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfStringAndSaved{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfStringAndSaved{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftStringShape is «Rotate left string Shape», from map.flang:116.
 func map_RotateLeftStringShape(short *map_MapOfStringAndShape, key rt.Text, value goNames_Shape, tall *map_MapOfStringAndShape) *map_MapOfStringAndShape {
 	if tall == nil {
-		return map_BranchStringShape(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndShape{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightStringShape(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringShape(short, key, value, left_2)
-		return map_BranchStringShape(below, middleKey_2, middle_2, map_BranchStringShape(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndShape{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndShape{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndShape{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringShape(map_BranchStringShape(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfStringAndShape{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfStringAndShape{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftStringSheet is «Rotate left string Sheet», from map.flang:116.
 func map_RotateLeftStringSheet(short *map_MapOfStringAndSheet, key rt.Text, value *rows_Sheet, tall *map_MapOfStringAndSheet) *map_MapOfStringAndSheet {
 	if tall == nil {
-		return map_BranchStringSheet(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndSheet{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightStringSheet(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringSheet(short, key, value, left_2)
-		return map_BranchStringSheet(below, middleKey_2, middle_2, map_BranchStringSheet(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndSheet{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndSheet{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndSheet{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringSheet(map_BranchStringSheet(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfStringAndSheet{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfStringAndSheet{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftStringString is «Rotate left string string», from map.flang:116.
 func map_RotateLeftStringString(short *map_MapOfStringAndString, key rt.Text, value rt.Text, tall *map_MapOfStringAndString) *map_MapOfStringAndString {
 	if tall == nil {
-		return map_BranchStringString(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndString{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightStringString(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringString(short, key, value, left_2)
-		return map_BranchStringString(below, middleKey_2, middle_2, map_BranchStringString(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndString{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndString{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndString{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringString(map_BranchStringString(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfStringAndString{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfStringAndString{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftStringSymbol is «Rotate left string Symbol», from map.flang:116.
 func map_RotateLeftStringSymbol(short *map_MapOfStringAndSymbol, key rt.Text, value *symbols_Symbol, tall *map_MapOfStringAndSymbol) *map_MapOfStringAndSymbol {
 	if tall == nil {
-		return map_BranchStringSymbol(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndSymbol{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightStringSymbol(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringSymbol(short, key, value, left_2)
-		return map_BranchStringSymbol(below, middleKey_2, middle_2, map_BranchStringSymbol(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndSymbol{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndSymbol{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndSymbol{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringSymbol(map_BranchStringSymbol(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfStringAndSymbol{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfStringAndSymbol{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftStringTarget is «Rotate left string Target», from map.flang:116.
 func map_RotateLeftStringTarget(short *map_MapOfStringAndTarget, key rt.Text, value *recipes_Target, tall *map_MapOfStringAndTarget) *map_MapOfStringAndTarget {
 	if tall == nil {
-		return map_BranchStringTarget(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndTarget{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightStringTarget(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringTarget(short, key, value, left_2)
-		return map_BranchStringTarget(below, middleKey_2, middle_2, map_BranchStringTarget(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndTarget{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndTarget{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndTarget{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringTarget(map_BranchStringTarget(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfStringAndTarget{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfStringAndTarget{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftStringType is «Rotate left string Type», from map.flang:116.
-func map_RotateLeftStringType(short *map_MapOfStringAndType, key rt.Text, value types_Type, tall *map_MapOfStringAndType) *map_MapOfStringAndType {
+func map_RotateLeftStringType(short *map_MapOfStringAndType_2, key rt.Text, value coreTypes_Type, tall *map_MapOfStringAndType_2) *map_MapOfStringAndType_2 {
 	if tall == nil {
-		return map_BranchStringType(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndType_2{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightStringType(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringType(short, key, value, left_2)
-		return map_BranchStringType(below, middleKey_2, middle_2, map_BranchStringType(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndType_2{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndType_2{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndType_2{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringType(map_BranchStringType(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfStringAndType_2{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfStringAndType_2{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftStringType_2 is «Rotate left string Type», from map.flang:116.
-func map_RotateLeftStringType_2(short *map_MapOfStringAndType_2, key rt.Text, value coreTypes_Type, tall *map_MapOfStringAndType_2) *map_MapOfStringAndType_2 {
+func map_RotateLeftStringType_2(short *map_MapOfStringAndType, key rt.Text, value types_Type, tall *map_MapOfStringAndType) *map_MapOfStringAndType {
 	if tall == nil {
-		return map_BranchStringType_2(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndType{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightStringType_2(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringType_2(short, key, value, left_2)
-		return map_BranchStringType_2(below, middleKey_2, middle_2, map_BranchStringType_2(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndType{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndType{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndType{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringType_2(map_BranchStringType_2(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfStringAndType{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfStringAndType{left_3, k, v, outer, height_18}
 }
 
 // map_RotateLeftStringVariant is «Rotate left string Variant», from map.flang:116.
 func map_RotateLeftStringVariant(short *map_MapOfStringAndVariant, key rt.Text, value linked_Variant, tall *map_MapOfStringAndVariant) *map_MapOfStringAndVariant {
 	if tall == nil {
-		return map_BranchStringVariant(short, key, value, tall)
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndVariant{short, key, value, tall, height_3}
 	}
 	inner := tall.left
 	k := tall.key
 	v := tall.value
 	outer := tall.right
-	level := map_HeightStringVariant(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringVariant(short, key, value, left_2)
-		return map_BranchStringVariant(below, middleKey_2, middle_2, map_BranchStringVariant(right_2, k, v, outer))
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndVariant{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndVariant{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndVariant{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringVariant(map_BranchStringVariant(short, key, value, inner), k, v, outer)
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfStringAndVariant{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfStringAndVariant{left_3, k, v, outer, height_18}
 }
 
 // map_RotateRightNumberBinding is «Rotate right number Binding», from map.flang:103.
 func map_RotateRightNumberBinding(tall *map_MapOfNumberAndBinding, key float64, value state_Binding, short *map_MapOfNumberAndBinding) *map_MapOfNumberAndBinding {
 	if tall == nil {
-		return map_BranchNumberBinding(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndBinding{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightNumberBinding(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberBinding(outer, k, v, left_2)
-		return map_BranchNumberBinding(below, middleKey_2, middle_2, map_BranchNumberBinding(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndBinding{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndBinding{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndBinding{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberBinding(outer, k, v, map_BranchNumberBinding(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfNumberAndBinding{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfNumberAndBinding{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightNumberBoolean is «Rotate right number boolean», from map.flang:103.
 func map_RotateRightNumberBoolean(tall *map_MapOfNumberAndBoolean, key float64, value bool, short *map_MapOfNumberAndBoolean) *map_MapOfNumberAndBoolean {
 	if tall == nil {
-		return map_BranchNumberBoolean(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndBoolean{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightNumberBoolean(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberBoolean(outer, k, v, left_2)
-		return map_BranchNumberBoolean(below, middleKey_2, middle_2, map_BranchNumberBoolean(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndBoolean{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndBoolean{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndBoolean{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberBoolean(outer, k, v, map_BranchNumberBoolean(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfNumberAndBoolean{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfNumberAndBoolean{outer, k, v, right_4, height_18}
+}
+
+// map_RotateRightNumberBound is «Rotate right number Bound», from map.flang:103.
+func map_RotateRightNumberBound(tall *map_MapOfNumberAndBound, key float64, value bound_Bound, short *map_MapOfNumberAndBound) *map_MapOfNumberAndBound {
+	if tall == nil {
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndBound{tall, key, value, short, height_3}
+	}
+	outer := tall.left
+	k := tall.key
+	v := tall.value
+	inner := tall.right
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
+	holds := inner != nil
+	if holds {
+		height_5 := inner.height
+		holds = height_5 > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndBound{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndBound{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndBound{below, middleKey_2, middle_2, right_3, height_13}
+	}
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfNumberAndBound{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfNumberAndBound{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightNumberCarrier is «Rotate right number Carrier», from map.flang:103.
 func map_RotateRightNumberCarrier(tall *map_MapOfNumberAndCarrier, key float64, value sites_Carrier, short *map_MapOfNumberAndCarrier) *map_MapOfNumberAndCarrier {
 	if tall == nil {
-		return map_BranchNumberCarrier(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndCarrier{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightNumberCarrier(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberCarrier(outer, k, v, left_2)
-		return map_BranchNumberCarrier(below, middleKey_2, middle_2, map_BranchNumberCarrier(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndCarrier{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndCarrier{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndCarrier{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberCarrier(outer, k, v, map_BranchNumberCarrier(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfNumberAndCarrier{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfNumberAndCarrier{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightNumberDiagnostic is «Rotate right number Diagnostic», from map.flang:103.
 func map_RotateRightNumberDiagnostic(tall *map_MapOfNumberAndDiagnostic, key float64, value *span_Diagnostic, short *map_MapOfNumberAndDiagnostic) *map_MapOfNumberAndDiagnostic {
 	if tall == nil {
-		return map_BranchNumberDiagnostic(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndDiagnostic{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightNumberDiagnostic(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberDiagnostic(outer, k, v, left_2)
-		return map_BranchNumberDiagnostic(below, middleKey_2, middle_2, map_BranchNumberDiagnostic(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndDiagnostic{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndDiagnostic{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndDiagnostic{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberDiagnostic(outer, k, v, map_BranchNumberDiagnostic(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfNumberAndDiagnostic{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfNumberAndDiagnostic{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightNumberEdge is «Rotate right number Edge», from map.flang:103.
 func map_RotateRightNumberEdge(tall *map_MapOfNumberAndEdge, key float64, value sizeChange_Edge, short *map_MapOfNumberAndEdge) *map_MapOfNumberAndEdge {
 	if tall == nil {
-		return map_BranchNumberEdge(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndEdge{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightNumberEdge(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberEdge(outer, k, v, left_2)
-		return map_BranchNumberEdge(below, middleKey_2, middle_2, map_BranchNumberEdge(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndEdge{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndEdge{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndEdge{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberEdge(outer, k, v, map_BranchNumberEdge(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfNumberAndEdge{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfNumberAndEdge{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightNumberEdge_2 is «Rotate right number Edge», from map.flang:103.
 func map_RotateRightNumberEdge_2(tall *map_MapOfNumberAndEdge_2, key float64, value facts_Edge, short *map_MapOfNumberAndEdge_2) *map_MapOfNumberAndEdge_2 {
 	if tall == nil {
-		return map_BranchNumberEdge_2(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndEdge_2{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightNumberEdge_2(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberEdge_2(outer, k, v, left_2)
-		return map_BranchNumberEdge_2(below, middleKey_2, middle_2, map_BranchNumberEdge_2(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndEdge_2{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndEdge_2{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndEdge_2{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberEdge_2(outer, k, v, map_BranchNumberEdge_2(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfNumberAndEdge_2{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfNumberAndEdge_2{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightNumberEntry is «Rotate right number Entry», from map.flang:103.
 func map_RotateRightNumberEntry(tall *map_MapOfNumberAndEntry, key float64, value *facts_Entry, short *map_MapOfNumberAndEntry) *map_MapOfNumberAndEntry {
 	if tall == nil {
-		return map_BranchNumberEntry(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndEntry{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightNumberEntry(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberEntry(outer, k, v, left_2)
-		return map_BranchNumberEntry(below, middleKey_2, middle_2, map_BranchNumberEntry(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndEntry{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndEntry{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndEntry{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberEntry(outer, k, v, map_BranchNumberEntry(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfNumberAndEntry{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfNumberAndEntry{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightNumberExpression is «Rotate right number Expression», from map.flang:103.
 func map_RotateRightNumberExpression(tall *map_MapOfNumberAndExpression, key float64, value *expressions_Expression, short *map_MapOfNumberAndExpression) *map_MapOfNumberAndExpression {
 	if tall == nil {
-		return map_BranchNumberExpression(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndExpression{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightNumberExpression(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberExpression(outer, k, v, left_2)
-		return map_BranchNumberExpression(below, middleKey_2, middle_2, map_BranchNumberExpression(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndExpression{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndExpression{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndExpression{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberExpression(outer, k, v, map_BranchNumberExpression(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfNumberAndExpression{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfNumberAndExpression{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightNumberExtent is «Rotate right number Extent», from map.flang:103.
 func map_RotateRightNumberExtent(tall *map_MapOfNumberAndExtent, key float64, value *extents_Extent, short *map_MapOfNumberAndExtent) *map_MapOfNumberAndExtent {
 	if tall == nil {
-		return map_BranchNumberExtent(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndExtent{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightNumberExtent(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberExtent(outer, k, v, left_2)
-		return map_BranchNumberExtent(below, middleKey_2, middle_2, map_BranchNumberExtent(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndExtent{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndExtent{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndExtent{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberExtent(outer, k, v, map_BranchNumberExtent(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfNumberAndExtent{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfNumberAndExtent{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightNumberFindings is «Rotate right number Findings», from map.flang:103.
 func map_RotateRightNumberFindings(tall *map_MapOfNumberAndFindings, key float64, value *state_Findings, short *map_MapOfNumberAndFindings) *map_MapOfNumberAndFindings {
 	if tall == nil {
-		return map_BranchNumberFindings(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndFindings{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightNumberFindings(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberFindings(outer, k, v, left_2)
-		return map_BranchNumberFindings(below, middleKey_2, middle_2, map_BranchNumberFindings(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndFindings{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndFindings{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndFindings{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberFindings(outer, k, v, map_BranchNumberFindings(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfNumberAndFindings{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfNumberAndFindings{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightNumberKnown is «Rotate right number Known», from map.flang:103.
 func map_RotateRightNumberKnown(tall *map_MapOfNumberAndKnown, key float64, value known_Known, short *map_MapOfNumberAndKnown) *map_MapOfNumberAndKnown {
 	if tall == nil {
-		return map_BranchNumberKnown(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndKnown{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightNumberKnown(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberKnown(outer, k, v, left_2)
-		return map_BranchNumberKnown(below, middleKey_2, middle_2, map_BranchNumberKnown(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndKnown{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndKnown{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndKnown{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberKnown(outer, k, v, map_BranchNumberKnown(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfNumberAndKnown{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfNumberAndKnown{outer, k, v, right_4, height_18}
+}
+
+// map_RotateRightNumberKnown_2 is «Rotate right number Known», from map.flang:103.
+func map_RotateRightNumberKnown_2(tall *map_MapOfNumberAndKnown_2, key float64, value simplifierScope_Known, short *map_MapOfNumberAndKnown_2) *map_MapOfNumberAndKnown_2 {
+	if tall == nil {
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndKnown_2{tall, key, value, short, height_3}
+	}
+	outer := tall.left
+	k := tall.key
+	v := tall.value
+	inner := tall.right
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
+	holds := inner != nil
+	if holds {
+		height_5 := inner.height
+		holds = height_5 > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndKnown_2{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndKnown_2{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndKnown_2{below, middleKey_2, middle_2, right_3, height_13}
+	}
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfNumberAndKnown_2{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfNumberAndKnown_2{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightNumberListCall is «Rotate right number list Call», from map.flang:103.
 func map_RotateRightNumberListCall(tall *map_MapOfNumberAndListCall, key float64, value rt.List[*parts_Call], short *map_MapOfNumberAndListCall) *map_MapOfNumberAndListCall {
 	if tall == nil {
-		return map_BranchNumberListCall(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndListCall{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightNumberListCall(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberListCall(outer, k, v, left_2)
-		return map_BranchNumberListCall(below, middleKey_2, middle_2, map_BranchNumberListCall(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndListCall{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndListCall{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndListCall{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberListCall(outer, k, v, map_BranchNumberListCall(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfNumberAndListCall{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfNumberAndListCall{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightNumberListCause is «Rotate right number list Cause», from map.flang:103.
 func map_RotateRightNumberListCause(tall *map_MapOfNumberAndListCause, key float64, value rt.List[*causes_Cause], short *map_MapOfNumberAndListCause) *map_MapOfNumberAndListCause {
 	if tall == nil {
-		return map_BranchNumberListCause(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndListCause{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightNumberListCause(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberListCause(outer, k, v, left_2)
-		return map_BranchNumberListCause(below, middleKey_2, middle_2, map_BranchNumberListCause(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndListCause{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndListCause{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndListCause{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberListCause(outer, k, v, map_BranchNumberListCause(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfNumberAndListCause{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfNumberAndListCause{outer, k, v, right_4, height_18}
+}
+
+// map_RotateRightNumberListClaim is «Rotate right number list Claim», from map.flang:103.
+func map_RotateRightNumberListClaim(tall *map_MapOfNumberAndListClaim, key float64, value rt.List[state_Claim], short *map_MapOfNumberAndListClaim) *map_MapOfNumberAndListClaim {
+	if tall == nil {
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndListClaim{tall, key, value, short, height_3}
+	}
+	outer := tall.left
+	k := tall.key
+	v := tall.value
+	inner := tall.right
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
+	holds := inner != nil
+	if holds {
+		height_5 := inner.height
+		holds = height_5 > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndListClaim{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndListClaim{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndListClaim{below, middleKey_2, middle_2, right_3, height_13}
+	}
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfNumberAndListClaim{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfNumberAndListClaim{outer, k, v, right_4, height_18}
+}
+
+// map_RotateRightNumberListCount is «Rotate right number list Count», from map.flang:103.
+func map_RotateRightNumberListCount(tall *map_MapOfNumberAndListCount, key float64, value rt.List[sites_Count], short *map_MapOfNumberAndListCount) *map_MapOfNumberAndListCount {
+	if tall == nil {
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndListCount{tall, key, value, short, height_3}
+	}
+	outer := tall.left
+	k := tall.key
+	v := tall.value
+	inner := tall.right
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
+	holds := inner != nil
+	if holds {
+		height_5 := inner.height
+		holds = height_5 > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndListCount{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndListCount{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndListCount{below, middleKey_2, middle_2, right_3, height_13}
+	}
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfNumberAndListCount{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfNumberAndListCount{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightNumberListGraph is «Rotate right number list Graph», from map.flang:103.
 func map_RotateRightNumberListGraph(tall *map_MapOfNumberAndListGraph, key float64, value rt.List[sizeChange_Graph], short *map_MapOfNumberAndListGraph) *map_MapOfNumberAndListGraph {
 	if tall == nil {
-		return map_BranchNumberListGraph(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndListGraph{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightNumberListGraph(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberListGraph(outer, k, v, left_2)
-		return map_BranchNumberListGraph(below, middleKey_2, middle_2, map_BranchNumberListGraph(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndListGraph{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndListGraph{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndListGraph{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberListGraph(outer, k, v, map_BranchNumberListGraph(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfNumberAndListGraph{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfNumberAndListGraph{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightNumberListGroup is «Rotate right number list Group», from map.flang:103.
 func map_RotateRightNumberListGroup(tall *map_MapOfNumberAndListGroup, key float64, value rt.List[*groups_Group], short *map_MapOfNumberAndListGroup) *map_MapOfNumberAndListGroup {
 	if tall == nil {
-		return map_BranchNumberListGroup(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndListGroup{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightNumberListGroup(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberListGroup(outer, k, v, left_2)
-		return map_BranchNumberListGroup(below, middleKey_2, middle_2, map_BranchNumberListGroup(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndListGroup{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndListGroup{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndListGroup{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberListGroup(outer, k, v, map_BranchNumberListGroup(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfNumberAndListGroup{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfNumberAndListGroup{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightNumberListName is «Rotate right number list Name», from map.flang:103.
 func map_RotateRightNumberListName(tall *map_MapOfNumberAndListName, key float64, value rt.List[*syntaxTree_Name], short *map_MapOfNumberAndListName) *map_MapOfNumberAndListName {
 	if tall == nil {
-		return map_BranchNumberListName(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndListName{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightNumberListName(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberListName(outer, k, v, left_2)
-		return map_BranchNumberListName(below, middleKey_2, middle_2, map_BranchNumberListName(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndListName{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndListName{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndListName{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberListName(outer, k, v, map_BranchNumberListName(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfNumberAndListName{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfNumberAndListName{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightNumberListNumber is «Rotate right number list number», from map.flang:103.
 func map_RotateRightNumberListNumber(tall *map_MapOfNumberAndListNumber, key float64, value rt.List[float64], short *map_MapOfNumberAndListNumber) *map_MapOfNumberAndListNumber {
 	if tall == nil {
-		return map_BranchNumberListNumber(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndListNumber{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightNumberListNumber(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberListNumber(outer, k, v, left_2)
-		return map_BranchNumberListNumber(below, middleKey_2, middle_2, map_BranchNumberListNumber(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndListNumber{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndListNumber{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndListNumber{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberListNumber(outer, k, v, map_BranchNumberListNumber(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfNumberAndListNumber{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfNumberAndListNumber{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightNumberListOrigin is «Rotate right number list Origin», from map.flang:103.
 func map_RotateRightNumberListOrigin(tall *map_MapOfNumberAndListOrigin, key float64, value rt.List[parts_Origin], short *map_MapOfNumberAndListOrigin) *map_MapOfNumberAndListOrigin {
 	if tall == nil {
-		return map_BranchNumberListOrigin(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndListOrigin{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightNumberListOrigin(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberListOrigin(outer, k, v, left_2)
-		return map_BranchNumberListOrigin(below, middleKey_2, middle_2, map_BranchNumberListOrigin(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndListOrigin{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndListOrigin{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndListOrigin{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberListOrigin(outer, k, v, map_BranchNumberListOrigin(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfNumberAndListOrigin{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfNumberAndListOrigin{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightNumberListPhrase is «Rotate right number list Phrase», from map.flang:103.
 func map_RotateRightNumberListPhrase(tall *map_MapOfNumberAndListPhrase, key float64, value rt.List[keyword_Phrase], short *map_MapOfNumberAndListPhrase) *map_MapOfNumberAndListPhrase {
 	if tall == nil {
-		return map_BranchNumberListPhrase(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndListPhrase{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightNumberListPhrase(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberListPhrase(outer, k, v, left_2)
-		return map_BranchNumberListPhrase(below, middleKey_2, middle_2, map_BranchNumberListPhrase(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndListPhrase{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndListPhrase{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndListPhrase{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberListPhrase(outer, k, v, map_BranchNumberListPhrase(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfNumberAndListPhrase{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfNumberAndListPhrase{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightNumberListPiece is «Rotate right number list Piece», from map.flang:103.
 func map_RotateRightNumberListPiece(tall *map_MapOfNumberAndListPiece, key float64, value rt.List[goProject_Piece], short *map_MapOfNumberAndListPiece) *map_MapOfNumberAndListPiece {
 	if tall == nil {
-		return map_BranchNumberListPiece(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndListPiece{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightNumberListPiece(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberListPiece(outer, k, v, left_2)
-		return map_BranchNumberListPiece(below, middleKey_2, middle_2, map_BranchNumberListPiece(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndListPiece{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndListPiece{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndListPiece{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberListPiece(outer, k, v, map_BranchNumberListPiece(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfNumberAndListPiece{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfNumberAndListPiece{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightNumberListRow is «Rotate right number list Row», from map.flang:103.
 func map_RotateRightNumberListRow(tall *map_MapOfNumberAndListRow, key float64, value rt.List[*rows_Row], short *map_MapOfNumberAndListRow) *map_MapOfNumberAndListRow {
 	if tall == nil {
-		return map_BranchNumberListRow(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndListRow{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightNumberListRow(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberListRow(outer, k, v, left_2)
-		return map_BranchNumberListRow(below, middleKey_2, middle_2, map_BranchNumberListRow(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndListRow{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndListRow{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndListRow{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberListRow(outer, k, v, map_BranchNumberListRow(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfNumberAndListRow{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfNumberAndListRow{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightNumberListSite is «Rotate right number list Site», from map.flang:103.
 func map_RotateRightNumberListSite(tall *map_MapOfNumberAndListSite, key float64, value rt.List[*sites_Site], short *map_MapOfNumberAndListSite) *map_MapOfNumberAndListSite {
 	if tall == nil {
-		return map_BranchNumberListSite(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndListSite{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightNumberListSite(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberListSite(outer, k, v, left_2)
-		return map_BranchNumberListSite(below, middleKey_2, middle_2, map_BranchNumberListSite(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndListSite{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndListSite{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndListSite{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberListSite(outer, k, v, map_BranchNumberListSite(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfNumberAndListSite{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfNumberAndListSite{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightNumberMapOfNumberAndBoolean is «Rotate right number Map of number and boolean», from map.flang:103.
 func map_RotateRightNumberMapOfNumberAndBoolean(tall *map_MapOfNumberAndMapOfNumberAndBoolean, key float64, value *map_MapOfNumberAndBoolean, short *map_MapOfNumberAndMapOfNumberAndBoolean) *map_MapOfNumberAndMapOfNumberAndBoolean {
 	if tall == nil {
-		return map_BranchNumberMapOfNumberAndBoolean(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndMapOfNumberAndBoolean{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightNumberMapOfNumberAndBoolean(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberMapOfNumberAndBoolean(outer, k, v, left_2)
-		return map_BranchNumberMapOfNumberAndBoolean(below, middleKey_2, middle_2, map_BranchNumberMapOfNumberAndBoolean(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndMapOfNumberAndBoolean{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndMapOfNumberAndBoolean{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndMapOfNumberAndBoolean{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberMapOfNumberAndBoolean(outer, k, v, map_BranchNumberMapOfNumberAndBoolean(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfNumberAndMapOfNumberAndBoolean{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfNumberAndMapOfNumberAndBoolean{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightNumberMapOfNumberAndRecursion is «Rotate right number Map of number and Recursion», from map.flang:103.
 func map_RotateRightNumberMapOfNumberAndRecursion(tall *map_MapOfNumberAndMapOfNumberAndRecursion, key float64, value *map_MapOfNumberAndRecursion, short *map_MapOfNumberAndMapOfNumberAndRecursion) *map_MapOfNumberAndMapOfNumberAndRecursion {
 	if tall == nil {
-		return map_BranchNumberMapOfNumberAndRecursion(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndMapOfNumberAndRecursion{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightNumberMapOfNumberAndRecursion(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberMapOfNumberAndRecursion(outer, k, v, left_2)
-		return map_BranchNumberMapOfNumberAndRecursion(below, middleKey_2, middle_2, map_BranchNumberMapOfNumberAndRecursion(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndMapOfNumberAndRecursion{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndMapOfNumberAndRecursion{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndMapOfNumberAndRecursion{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberMapOfNumberAndRecursion(outer, k, v, map_BranchNumberMapOfNumberAndRecursion(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfNumberAndMapOfNumberAndRecursion{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfNumberAndMapOfNumberAndRecursion{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightNumberMapOfNumberAndSource is «Rotate right number Map of number and Source», from map.flang:103.
 func map_RotateRightNumberMapOfNumberAndSource(tall *map_MapOfNumberAndMapOfNumberAndSource, key float64, value *map_MapOfNumberAndSource, short *map_MapOfNumberAndMapOfNumberAndSource) *map_MapOfNumberAndMapOfNumberAndSource {
 	if tall == nil {
-		return map_BranchNumberMapOfNumberAndSource(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndMapOfNumberAndSource{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightNumberMapOfNumberAndSource(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberMapOfNumberAndSource(outer, k, v, left_2)
-		return map_BranchNumberMapOfNumberAndSource(below, middleKey_2, middle_2, map_BranchNumberMapOfNumberAndSource(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndMapOfNumberAndSource{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndMapOfNumberAndSource{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndMapOfNumberAndSource{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberMapOfNumberAndSource(outer, k, v, map_BranchNumberMapOfNumberAndSource(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfNumberAndMapOfNumberAndSource{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfNumberAndMapOfNumberAndSource{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightNumberMaybeOfMonad is «Rotate right number Maybe of Monad», from map.flang:103.
 func map_RotateRightNumberMaybeOfMonad(tall *map_MapOfNumberAndMaybeOfMonad, key float64, value maybe_MaybeOfMonad, short *map_MapOfNumberAndMaybeOfMonad) *map_MapOfNumberAndMaybeOfMonad {
 	if tall == nil {
-		return map_BranchNumberMaybeOfMonad(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndMaybeOfMonad{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightNumberMaybeOfMonad(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberMaybeOfMonad(outer, k, v, left_2)
-		return map_BranchNumberMaybeOfMonad(below, middleKey_2, middle_2, map_BranchNumberMaybeOfMonad(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndMaybeOfMonad{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndMaybeOfMonad{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndMaybeOfMonad{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberMaybeOfMonad(outer, k, v, map_BranchNumberMaybeOfMonad(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfNumberAndMaybeOfMonad{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfNumberAndMaybeOfMonad{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightNumberNumber is «Rotate right number number», from map.flang:103.
 func map_RotateRightNumberNumber(tall *map_MapOfNumberAndNumber, key float64, value float64, short *map_MapOfNumberAndNumber) *map_MapOfNumberAndNumber {
 	if tall == nil {
-		return map_BranchNumberNumber(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndNumber{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightNumberNumber(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberNumber(outer, k, v, left_2)
-		return map_BranchNumberNumber(below, middleKey_2, middle_2, map_BranchNumberNumber(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndNumber{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndNumber{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndNumber{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberNumber(outer, k, v, map_BranchNumberNumber(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfNumberAndNumber{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfNumberAndNumber{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightNumberOrigin is «Rotate right number Origin», from map.flang:103.
 func map_RotateRightNumberOrigin(tall *map_MapOfNumberAndOrigin, key float64, value parts_Origin, short *map_MapOfNumberAndOrigin) *map_MapOfNumberAndOrigin {
 	if tall == nil {
-		return map_BranchNumberOrigin(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndOrigin{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightNumberOrigin(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberOrigin(outer, k, v, left_2)
-		return map_BranchNumberOrigin(below, middleKey_2, middle_2, map_BranchNumberOrigin(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndOrigin{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndOrigin{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndOrigin{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberOrigin(outer, k, v, map_BranchNumberOrigin(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfNumberAndOrigin{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfNumberAndOrigin{outer, k, v, right_4, height_18}
+}
+
+// map_RotateRightNumberQuantity is «Rotate right number Quantity», from map.flang:103.
+func map_RotateRightNumberQuantity(tall *map_MapOfNumberAndQuantity, key float64, value assertions_Quantity, short *map_MapOfNumberAndQuantity) *map_MapOfNumberAndQuantity {
+	if tall == nil {
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndQuantity{tall, key, value, short, height_3}
+	}
+	outer := tall.left
+	k := tall.key
+	v := tall.value
+	inner := tall.right
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
+	holds := inner != nil
+	if holds {
+		height_5 := inner.height
+		holds = height_5 > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndQuantity{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndQuantity{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndQuantity{below, middleKey_2, middle_2, right_3, height_13}
+	}
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfNumberAndQuantity{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfNumberAndQuantity{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightNumberRecursion is «Rotate right number Recursion», from map.flang:103.
 func map_RotateRightNumberRecursion(tall *map_MapOfNumberAndRecursion, key float64, value *ranks_Recursion, short *map_MapOfNumberAndRecursion) *map_MapOfNumberAndRecursion {
 	if tall == nil {
-		return map_BranchNumberRecursion(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndRecursion{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightNumberRecursion(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberRecursion(outer, k, v, left_2)
-		return map_BranchNumberRecursion(below, middleKey_2, middle_2, map_BranchNumberRecursion(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndRecursion{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndRecursion{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndRecursion{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberRecursion(outer, k, v, map_BranchNumberRecursion(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfNumberAndRecursion{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfNumberAndRecursion{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightNumberSite is «Rotate right number Site», from map.flang:103.
 func map_RotateRightNumberSite(tall *map_MapOfNumberAndSite, key float64, value *sites_Site, short *map_MapOfNumberAndSite) *map_MapOfNumberAndSite {
 	if tall == nil {
-		return map_BranchNumberSite(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndSite{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightNumberSite(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberSite(outer, k, v, left_2)
-		return map_BranchNumberSite(below, middleKey_2, middle_2, map_BranchNumberSite(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndSite{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndSite{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndSite{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberSite(outer, k, v, map_BranchNumberSite(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfNumberAndSite{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfNumberAndSite{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightNumberSource is «Rotate right number Source», from map.flang:103.
 func map_RotateRightNumberSource(tall *map_MapOfNumberAndSource, key float64, value functionValues_Source, short *map_MapOfNumberAndSource) *map_MapOfNumberAndSource {
 	if tall == nil {
-		return map_BranchNumberSource(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndSource{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightNumberSource(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberSource(outer, k, v, left_2)
-		return map_BranchNumberSource(below, middleKey_2, middle_2, map_BranchNumberSource(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndSource{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndSource{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndSource{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberSource(outer, k, v, map_BranchNumberSource(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfNumberAndSource{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfNumberAndSource{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightNumberString is «Rotate right number string», from map.flang:103.
 func map_RotateRightNumberString(tall *map_MapOfNumberAndString, key float64, value rt.Text, short *map_MapOfNumberAndString) *map_MapOfNumberAndString {
 	if tall == nil {
-		return map_BranchNumberString(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndString{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightNumberString(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberString(outer, k, v, left_2)
-		return map_BranchNumberString(below, middleKey_2, middle_2, map_BranchNumberString(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndString{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndString{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndString{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberString(outer, k, v, map_BranchNumberString(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfNumberAndString{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfNumberAndString{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightNumberSummary is «Rotate right number Summary», from map.flang:103.
 func map_RotateRightNumberSummary(tall *map_MapOfNumberAndSummary, key float64, value functionValues_Summary, short *map_MapOfNumberAndSummary) *map_MapOfNumberAndSummary {
 	if tall == nil {
-		return map_BranchNumberSummary(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndSummary{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightNumberSummary(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberSummary(outer, k, v, left_2)
-		return map_BranchNumberSummary(below, middleKey_2, middle_2, map_BranchNumberSummary(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndSummary{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndSummary{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndSummary{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberSummary(outer, k, v, map_BranchNumberSummary(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfNumberAndSummary{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfNumberAndSummary{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightNumberSummary_2 is «Rotate right number Summary», from map.flang:103.
 func map_RotateRightNumberSummary_2(tall *map_MapOfNumberAndSummary_2, key float64, value costs_Summary, short *map_MapOfNumberAndSummary_2) *map_MapOfNumberAndSummary_2 {
 	if tall == nil {
-		return map_BranchNumberSummary_2(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndSummary_2{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightNumberSummary_2(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberSummary_2(outer, k, v, left_2)
-		return map_BranchNumberSummary_2(below, middleKey_2, middle_2, map_BranchNumberSummary_2(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndSummary_2{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndSummary_2{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndSummary_2{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberSummary_2(outer, k, v, map_BranchNumberSummary_2(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfNumberAndSummary_2{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfNumberAndSummary_2{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightNumberTerm is «Rotate right number Term», from map.flang:103.
 func map_RotateRightNumberTerm(tall *map_MapOfNumberAndTerm, key float64, value *core_Term, short *map_MapOfNumberAndTerm) *map_MapOfNumberAndTerm {
 	if tall == nil {
-		return map_BranchNumberTerm(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndTerm{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightNumberTerm(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberTerm(outer, k, v, left_2)
-		return map_BranchNumberTerm(below, middleKey_2, middle_2, map_BranchNumberTerm(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndTerm{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndTerm{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndTerm{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberTerm(outer, k, v, map_BranchNumberTerm(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfNumberAndTerm{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfNumberAndTerm{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightNumberTruth is «Rotate right number Truth», from map.flang:103.
 func map_RotateRightNumberTruth(tall *map_MapOfNumberAndTruth, key float64, value facts_Truth, short *map_MapOfNumberAndTruth) *map_MapOfNumberAndTruth {
 	if tall == nil {
-		return map_BranchNumberTruth(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndTruth{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightNumberTruth(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberTruth(outer, k, v, left_2)
-		return map_BranchNumberTruth(below, middleKey_2, middle_2, map_BranchNumberTruth(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndTruth{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndTruth{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndTruth{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberTruth(outer, k, v, map_BranchNumberTruth(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfNumberAndTruth{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfNumberAndTruth{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightNumberType is «Rotate right number Type», from map.flang:103.
 func map_RotateRightNumberType(tall *map_MapOfNumberAndType, key float64, value types_Type, short *map_MapOfNumberAndType) *map_MapOfNumberAndType {
 	if tall == nil {
-		return map_BranchNumberType(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndType{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightNumberType(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberType(outer, k, v, left_2)
-		return map_BranchNumberType(below, middleKey_2, middle_2, map_BranchNumberType(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndType{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndType{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndType{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberType(outer, k, v, map_BranchNumberType(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfNumberAndType{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfNumberAndType{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightNumberValue is «Rotate right number Value», from map.flang:103.
 func map_RotateRightNumberValue(tall *map_MapOfNumberAndValue, key float64, value *statements_Value, short *map_MapOfNumberAndValue) *map_MapOfNumberAndValue {
 	if tall == nil {
-		return map_BranchNumberValue(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndValue{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightNumberValue(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchNumberValue(outer, k, v, left_2)
-		return map_BranchNumberValue(below, middleKey_2, middle_2, map_BranchNumberValue(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndValue{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndValue{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndValue{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchNumberValue(outer, k, v, map_BranchNumberValue(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfNumberAndValue{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfNumberAndValue{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightStringBinding is «Rotate right string Binding», from map.flang:103.
 func map_RotateRightStringBinding(tall *map_MapOfStringAndBinding, key rt.Text, value work_Binding, short *map_MapOfStringAndBinding) *map_MapOfStringAndBinding {
 	if tall == nil {
-		return map_BranchStringBinding(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndBinding{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightStringBinding(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringBinding(outer, k, v, left_2)
-		return map_BranchStringBinding(below, middleKey_2, middle_2, map_BranchStringBinding(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndBinding{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndBinding{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndBinding{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringBinding(outer, k, v, map_BranchStringBinding(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfStringAndBinding{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfStringAndBinding{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightStringBoolean is «Rotate right string boolean», from map.flang:103.
 func map_RotateRightStringBoolean(tall *map_MapOfStringAndBoolean, key rt.Text, value bool, short *map_MapOfStringAndBoolean) *map_MapOfStringAndBoolean {
 	if tall == nil {
-		return map_BranchStringBoolean(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndBoolean{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightStringBoolean(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringBoolean(outer, k, v, left_2)
-		return map_BranchStringBoolean(below, middleKey_2, middle_2, map_BranchStringBoolean(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndBoolean{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndBoolean{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndBoolean{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringBoolean(outer, k, v, map_BranchStringBoolean(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfStringAndBoolean{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfStringAndBoolean{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightStringCharacter is «Rotate right string Character», from map.flang:103.
 func map_RotateRightStringCharacter(tall *map_MapOfStringAndCharacter, key rt.Text, value unicode_Character, short *map_MapOfStringAndCharacter) *map_MapOfStringAndCharacter {
 	if tall == nil {
-		return map_BranchStringCharacter(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndCharacter{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightStringCharacter(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringCharacter(outer, k, v, left_2)
-		return map_BranchStringCharacter(below, middleKey_2, middle_2, map_BranchStringCharacter(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndCharacter{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndCharacter{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndCharacter{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringCharacter(outer, k, v, map_BranchStringCharacter(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfStringAndCharacter{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfStringAndCharacter{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightStringData is «Rotate right string Data», from map.flang:103.
-func map_RotateRightStringData(tall *map_MapOfStringAndData, key rt.Text, value goNames_Data, short *map_MapOfStringAndData) *map_MapOfStringAndData {
+func map_RotateRightStringData(tall *map_MapOfStringAndData, key rt.Text, value *goNames_Data, short *map_MapOfStringAndData) *map_MapOfStringAndData {
 	if tall == nil {
-		return map_BranchStringData(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndData{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightStringData(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringData(outer, k, v, left_2)
-		return map_BranchStringData(below, middleKey_2, middle_2, map_BranchStringData(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndData{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndData{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndData{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringData(outer, k, v, map_BranchStringData(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfStringAndData{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfStringAndData{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightStringExported is «Rotate right string Exported», from map.flang:103.
 func map_RotateRightStringExported(tall *map_MapOfStringAndExported, key rt.Text, value goPublicTypes_Exported, short *map_MapOfStringAndExported) *map_MapOfStringAndExported {
 	if tall == nil {
-		return map_BranchStringExported(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndExported{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightStringExported(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringExported(outer, k, v, left_2)
-		return map_BranchStringExported(below, middleKey_2, middle_2, map_BranchStringExported(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndExported{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndExported{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndExported{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringExported(outer, k, v, map_BranchStringExported(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfStringAndExported{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfStringAndExported{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightStringFailure is «Rotate right string Failure», from map.flang:103.
 func map_RotateRightStringFailure(tall *map_MapOfStringAndFailure, key rt.Text, value *rows_Failure, short *map_MapOfStringAndFailure) *map_MapOfStringAndFailure {
 	if tall == nil {
-		return map_BranchStringFailure(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndFailure{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightStringFailure(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringFailure(outer, k, v, left_2)
-		return map_BranchStringFailure(below, middleKey_2, middle_2, map_BranchStringFailure(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndFailure{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndFailure{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndFailure{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringFailure(outer, k, v, map_BranchStringFailure(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfStringAndFailure{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfStringAndFailure{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightStringFunction is «Rotate right string Function», from map.flang:103.
 func map_RotateRightStringFunction(tall *map_MapOfStringAndFunction, key rt.Text, value *syntaxTree_Function, short *map_MapOfStringAndFunction) *map_MapOfStringAndFunction {
 	if tall == nil {
-		return map_BranchStringFunction(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndFunction{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightStringFunction(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringFunction(outer, k, v, left_2)
-		return map_BranchStringFunction(below, middleKey_2, middle_2, map_BranchStringFunction(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndFunction{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndFunction{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndFunction{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringFunction(outer, k, v, map_BranchStringFunction(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfStringAndFunction{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfStringAndFunction{outer, k, v, right_4, height_18}
+}
+
+// map_RotateRightStringFunction_2 is «Rotate right string Function», from map.flang:103.
+func map_RotateRightStringFunction_2(tall *map_MapOfStringAndFunction_2, key rt.Text, value *core_Function, short *map_MapOfStringAndFunction_2) *map_MapOfStringAndFunction_2 {
+	if tall == nil {
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndFunction_2{tall, key, value, short, height_3}
+	}
+	outer := tall.left
+	k := tall.key
+	v := tall.value
+	inner := tall.right
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
+	holds := inner != nil
+	if holds {
+		height_5 := inner.height
+		holds = height_5 > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndFunction_2{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndFunction_2{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndFunction_2{below, middleKey_2, middle_2, right_3, height_13}
+	}
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfStringAndFunction_2{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfStringAndFunction_2{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightStringGroup is «Rotate right string Group», from map.flang:103.
 func map_RotateRightStringGroup(tall *map_MapOfStringAndGroup, key rt.Text, value cover_Group, short *map_MapOfStringAndGroup) *map_MapOfStringAndGroup {
 	if tall == nil {
-		return map_BranchStringGroup(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndGroup{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightStringGroup(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringGroup(outer, k, v, left_2)
-		return map_BranchStringGroup(below, middleKey_2, middle_2, map_BranchStringGroup(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndGroup{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndGroup{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndGroup{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringGroup(outer, k, v, map_BranchStringGroup(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfStringAndGroup{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfStringAndGroup{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightStringLayout is «Rotate right string Layout», from map.flang:103.
 func map_RotateRightStringLayout(tall *map_MapOfStringAndLayout, key rt.Text, value goLayout_Layout, short *map_MapOfStringAndLayout) *map_MapOfStringAndLayout {
 	if tall == nil {
-		return map_BranchStringLayout(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndLayout{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightStringLayout(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringLayout(outer, k, v, left_2)
-		return map_BranchStringLayout(below, middleKey_2, middle_2, map_BranchStringLayout(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndLayout{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndLayout{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndLayout{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringLayout(outer, k, v, map_BranchStringLayout(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfStringAndLayout{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfStringAndLayout{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightStringLine is «Rotate right string Line», from map.flang:103.
 func map_RotateRightStringLine(tall *map_MapOfStringAndLine, key rt.Text, value describeProcesses_Line, short *map_MapOfStringAndLine) *map_MapOfStringAndLine {
 	if tall == nil {
-		return map_BranchStringLine(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndLine{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightStringLine(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringLine(outer, k, v, left_2)
-		return map_BranchStringLine(below, middleKey_2, middle_2, map_BranchStringLine(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndLine{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndLine{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndLine{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringLine(outer, k, v, map_BranchStringLine(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfStringAndLine{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfStringAndLine{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightStringListListFile is «Rotate right string list list File», from map.flang:103.
 func map_RotateRightStringListListFile(tall *map_MapOfStringAndListListFile, key rt.Text, value rt.List[rt.List[span_File]], short *map_MapOfStringAndListListFile) *map_MapOfStringAndListListFile {
 	if tall == nil {
-		return map_BranchStringListListFile(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndListListFile{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightStringListListFile(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringListListFile(outer, k, v, left_2)
-		return map_BranchStringListListFile(below, middleKey_2, middle_2, map_BranchStringListListFile(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndListListFile{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndListListFile{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndListListFile{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringListListFile(outer, k, v, map_BranchStringListListFile(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfStringAndListListFile{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfStringAndListListFile{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightStringListString is «Rotate right string list string», from map.flang:103.
 func map_RotateRightStringListString(tall *map_MapOfStringAndListString, key rt.Text, value rt.List[rt.Text], short *map_MapOfStringAndListString) *map_MapOfStringAndListString {
 	if tall == nil {
-		return map_BranchStringListString(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndListString{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightStringListString(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringListString(outer, k, v, left_2)
-		return map_BranchStringListString(below, middleKey_2, middle_2, map_BranchStringListString(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndListString{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndListString{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndListString{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringListString(outer, k, v, map_BranchStringListString(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfStringAndListString{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfStringAndListString{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightStringLocal is «Rotate right string Local», from map.flang:103.
 func map_RotateRightStringLocal(tall *map_MapOfStringAndLocal, key rt.Text, value expressions_Local, short *map_MapOfStringAndLocal) *map_MapOfStringAndLocal {
 	if tall == nil {
-		return map_BranchStringLocal(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndLocal{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightStringLocal(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringLocal(outer, k, v, left_2)
-		return map_BranchStringLocal(below, middleKey_2, middle_2, map_BranchStringLocal(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndLocal{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndLocal{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndLocal{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringLocal(outer, k, v, map_BranchStringLocal(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfStringAndLocal{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfStringAndLocal{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightStringLookup is «Rotate right string Lookup», from map.flang:103.
 func map_RotateRightStringLookup(tall *map_MapOfStringAndLookup, key rt.Text, value workspace_Lookup, short *map_MapOfStringAndLookup) *map_MapOfStringAndLookup {
 	if tall == nil {
-		return map_BranchStringLookup(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndLookup{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightStringLookup(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringLookup(outer, k, v, left_2)
-		return map_BranchStringLookup(below, middleKey_2, middle_2, map_BranchStringLookup(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndLookup{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndLookup{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndLookup{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringLookup(outer, k, v, map_BranchStringLookup(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfStringAndLookup{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfStringAndLookup{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightStringMapOfStringAndNumber is «Rotate right string Map of string and number», from map.flang:103.
 func map_RotateRightStringMapOfStringAndNumber(tall *map_MapOfStringAndMapOfStringAndNumber, key rt.Text, value *map_MapOfStringAndNumber, short *map_MapOfStringAndMapOfStringAndNumber) *map_MapOfStringAndMapOfStringAndNumber {
 	if tall == nil {
-		return map_BranchStringMapOfStringAndNumber(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndMapOfStringAndNumber{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightStringMapOfStringAndNumber(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringMapOfStringAndNumber(outer, k, v, left_2)
-		return map_BranchStringMapOfStringAndNumber(below, middleKey_2, middle_2, map_BranchStringMapOfStringAndNumber(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndMapOfStringAndNumber{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndMapOfStringAndNumber{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndMapOfStringAndNumber{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringMapOfStringAndNumber(outer, k, v, map_BranchStringMapOfStringAndNumber(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfStringAndMapOfStringAndNumber{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfStringAndMapOfStringAndNumber{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightStringMapOfStringAndTarget is «Rotate right string Map of string and Target», from map.flang:103.
 func map_RotateRightStringMapOfStringAndTarget(tall *map_MapOfStringAndMapOfStringAndTarget, key rt.Text, value *map_MapOfStringAndTarget, short *map_MapOfStringAndMapOfStringAndTarget) *map_MapOfStringAndMapOfStringAndTarget {
 	if tall == nil {
-		return map_BranchStringMapOfStringAndTarget(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndMapOfStringAndTarget{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightStringMapOfStringAndTarget(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringMapOfStringAndTarget(outer, k, v, left_2)
-		return map_BranchStringMapOfStringAndTarget(below, middleKey_2, middle_2, map_BranchStringMapOfStringAndTarget(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndMapOfStringAndTarget{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndMapOfStringAndTarget{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndMapOfStringAndTarget{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringMapOfStringAndTarget(outer, k, v, map_BranchStringMapOfStringAndTarget(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfStringAndMapOfStringAndTarget{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfStringAndMapOfStringAndTarget{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightStringMember is «Rotate right string Member», from map.flang:103.
 func map_RotateRightStringMember(tall *map_MapOfStringAndMember, key rt.Text, value tailCalls_Member, short *map_MapOfStringAndMember) *map_MapOfStringAndMember {
 	if tall == nil {
-		return map_BranchStringMember(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndMember{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightStringMember(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringMember(outer, k, v, left_2)
-		return map_BranchStringMember(below, middleKey_2, middle_2, map_BranchStringMember(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndMember{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndMember{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndMember{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringMember(outer, k, v, map_BranchStringMember(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfStringAndMember{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfStringAndMember{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightStringNames is «Rotate right string Names», from map.flang:103.
 func map_RotateRightStringNames(tall *map_MapOfStringAndNames, key rt.Text, value linked_Names, short *map_MapOfStringAndNames) *map_MapOfStringAndNames {
 	if tall == nil {
-		return map_BranchStringNames(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndNames{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightStringNames(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringNames(outer, k, v, left_2)
-		return map_BranchStringNames(below, middleKey_2, middle_2, map_BranchStringNames(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndNames{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndNames{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndNames{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringNames(outer, k, v, map_BranchStringNames(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfStringAndNames{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfStringAndNames{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightStringNumber is «Rotate right string number», from map.flang:103.
 func map_RotateRightStringNumber(tall *map_MapOfStringAndNumber, key rt.Text, value float64, short *map_MapOfStringAndNumber) *map_MapOfStringAndNumber {
 	if tall == nil {
-		return map_BranchStringNumber(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndNumber{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightStringNumber(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringNumber(outer, k, v, left_2)
-		return map_BranchStringNumber(below, middleKey_2, middle_2, map_BranchStringNumber(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndNumber{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndNumber{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndNumber{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringNumber(outer, k, v, map_BranchStringNumber(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfStringAndNumber{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfStringAndNumber{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightStringParsedFile is «Rotate right string Parsed file», from map.flang:103.
 func map_RotateRightStringParsedFile(tall *map_MapOfStringAndParsedFile, key rt.Text, value parse_ParsedFile, short *map_MapOfStringAndParsedFile) *map_MapOfStringAndParsedFile {
 	if tall == nil {
-		return map_BranchStringParsedFile(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndParsedFile{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightStringParsedFile(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringParsedFile(outer, k, v, left_2)
-		return map_BranchStringParsedFile(below, middleKey_2, middle_2, map_BranchStringParsedFile(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndParsedFile{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndParsedFile{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndParsedFile{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringParsedFile(outer, k, v, map_BranchStringParsedFile(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfStringAndParsedFile{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfStringAndParsedFile{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightStringPlan is «Rotate right string Plan», from map.flang:103.
-func map_RotateRightStringPlan(tall *map_MapOfStringAndPlan, key rt.Text, value *meter_Plan, short *map_MapOfStringAndPlan) *map_MapOfStringAndPlan {
+func map_RotateRightStringPlan(tall *map_MapOfStringAndPlan, key rt.Text, value meter_Plan, short *map_MapOfStringAndPlan) *map_MapOfStringAndPlan {
 	if tall == nil {
-		return map_BranchStringPlan(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndPlan{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightStringPlan(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringPlan(outer, k, v, left_2)
-		return map_BranchStringPlan(below, middleKey_2, middle_2, map_BranchStringPlan(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndPlan{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndPlan{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndPlan{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringPlan(outer, k, v, map_BranchStringPlan(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfStringAndPlan{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfStringAndPlan{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightStringProgress is «Rotate right string Progress», from map.flang:103.
 func map_RotateRightStringProgress(tall *map_MapOfStringAndProgress, key rt.Text, value load_Progress, short *map_MapOfStringAndProgress) *map_MapOfStringAndProgress {
 	if tall == nil {
-		return map_BranchStringProgress(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndProgress{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightStringProgress(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringProgress(outer, k, v, left_2)
-		return map_BranchStringProgress(below, middleKey_2, middle_2, map_BranchStringProgress(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndProgress{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndProgress{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndProgress{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringProgress(outer, k, v, map_BranchStringProgress(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfStringAndProgress{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfStringAndProgress{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightStringQuestion is «Rotate right string Question», from map.flang:103.
 func map_RotateRightStringQuestion(tall *map_MapOfStringAndQuestion, key rt.Text, value unicode_Question, short *map_MapOfStringAndQuestion) *map_MapOfStringAndQuestion {
 	if tall == nil {
-		return map_BranchStringQuestion(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndQuestion{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightStringQuestion(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringQuestion(outer, k, v, left_2)
-		return map_BranchStringQuestion(below, middleKey_2, middle_2, map_BranchStringQuestion(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndQuestion{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndQuestion{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndQuestion{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringQuestion(outer, k, v, map_BranchStringQuestion(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfStringAndQuestion{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfStringAndQuestion{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightStringSaved is «Rotate right string Saved», from map.flang:103.
 func map_RotateRightStringSaved(tall *map_MapOfStringAndSaved, key rt.Text, value baseline_Saved, short *map_MapOfStringAndSaved) *map_MapOfStringAndSaved {
 	if tall == nil {
-		return map_BranchStringSaved(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndSaved{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightStringSaved(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringSaved(outer, k, v, left_2)
-		return map_BranchStringSaved(below, middleKey_2, middle_2, map_BranchStringSaved(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndSaved{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndSaved{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndSaved{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringSaved(outer, k, v, map_BranchStringSaved(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfStringAndSaved{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfStringAndSaved{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightStringShape is «Rotate right string Shape», from map.flang:103.
 func map_RotateRightStringShape(tall *map_MapOfStringAndShape, key rt.Text, value goNames_Shape, short *map_MapOfStringAndShape) *map_MapOfStringAndShape {
 	if tall == nil {
-		return map_BranchStringShape(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndShape{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightStringShape(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringShape(outer, k, v, left_2)
-		return map_BranchStringShape(below, middleKey_2, middle_2, map_BranchStringShape(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndShape{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndShape{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndShape{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringShape(outer, k, v, map_BranchStringShape(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfStringAndShape{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfStringAndShape{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightStringSheet is «Rotate right string Sheet», from map.flang:103.
 func map_RotateRightStringSheet(tall *map_MapOfStringAndSheet, key rt.Text, value *rows_Sheet, short *map_MapOfStringAndSheet) *map_MapOfStringAndSheet {
 	if tall == nil {
-		return map_BranchStringSheet(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndSheet{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightStringSheet(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringSheet(outer, k, v, left_2)
-		return map_BranchStringSheet(below, middleKey_2, middle_2, map_BranchStringSheet(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndSheet{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndSheet{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndSheet{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringSheet(outer, k, v, map_BranchStringSheet(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfStringAndSheet{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfStringAndSheet{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightStringString is «Rotate right string string», from map.flang:103.
 func map_RotateRightStringString(tall *map_MapOfStringAndString, key rt.Text, value rt.Text, short *map_MapOfStringAndString) *map_MapOfStringAndString {
 	if tall == nil {
-		return map_BranchStringString(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndString{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightStringString(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringString(outer, k, v, left_2)
-		return map_BranchStringString(below, middleKey_2, middle_2, map_BranchStringString(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndString{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndString{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndString{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringString(outer, k, v, map_BranchStringString(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfStringAndString{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfStringAndString{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightStringSymbol is «Rotate right string Symbol», from map.flang:103.
 func map_RotateRightStringSymbol(tall *map_MapOfStringAndSymbol, key rt.Text, value *symbols_Symbol, short *map_MapOfStringAndSymbol) *map_MapOfStringAndSymbol {
 	if tall == nil {
-		return map_BranchStringSymbol(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndSymbol{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightStringSymbol(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringSymbol(outer, k, v, left_2)
-		return map_BranchStringSymbol(below, middleKey_2, middle_2, map_BranchStringSymbol(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndSymbol{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndSymbol{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndSymbol{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringSymbol(outer, k, v, map_BranchStringSymbol(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfStringAndSymbol{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfStringAndSymbol{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightStringTarget is «Rotate right string Target», from map.flang:103.
 func map_RotateRightStringTarget(tall *map_MapOfStringAndTarget, key rt.Text, value *recipes_Target, short *map_MapOfStringAndTarget) *map_MapOfStringAndTarget {
 	if tall == nil {
-		return map_BranchStringTarget(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndTarget{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightStringTarget(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringTarget(outer, k, v, left_2)
-		return map_BranchStringTarget(below, middleKey_2, middle_2, map_BranchStringTarget(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndTarget{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndTarget{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndTarget{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringTarget(outer, k, v, map_BranchStringTarget(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfStringAndTarget{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfStringAndTarget{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightStringType is «Rotate right string Type», from map.flang:103.
-func map_RotateRightStringType(tall *map_MapOfStringAndType, key rt.Text, value types_Type, short *map_MapOfStringAndType) *map_MapOfStringAndType {
+func map_RotateRightStringType(tall *map_MapOfStringAndType_2, key rt.Text, value coreTypes_Type, short *map_MapOfStringAndType_2) *map_MapOfStringAndType_2 {
 	if tall == nil {
-		return map_BranchStringType(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndType_2{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightStringType(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringType(outer, k, v, left_2)
-		return map_BranchStringType(below, middleKey_2, middle_2, map_BranchStringType(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndType_2{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndType_2{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndType_2{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringType(outer, k, v, map_BranchStringType(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfStringAndType_2{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfStringAndType_2{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightStringType_2 is «Rotate right string Type», from map.flang:103.
-func map_RotateRightStringType_2(tall *map_MapOfStringAndType_2, key rt.Text, value coreTypes_Type, short *map_MapOfStringAndType_2) *map_MapOfStringAndType_2 {
+func map_RotateRightStringType_2(tall *map_MapOfStringAndType, key rt.Text, value types_Type, short *map_MapOfStringAndType) *map_MapOfStringAndType {
 	if tall == nil {
-		return map_BranchStringType_2(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndType{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightStringType_2(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringType_2(outer, k, v, left_2)
-		return map_BranchStringType_2(below, middleKey_2, middle_2, map_BranchStringType_2(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndType{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndType{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndType{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringType_2(outer, k, v, map_BranchStringType_2(inner, key, value, short))
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfStringAndType{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfStringAndType{outer, k, v, right_4, height_18}
 }
 
 // map_RotateRightStringVariant is «Rotate right string Variant», from map.flang:103.
 func map_RotateRightStringVariant(tall *map_MapOfStringAndVariant, key rt.Text, value linked_Variant, short *map_MapOfStringAndVariant) *map_MapOfStringAndVariant {
 	if tall == nil {
-		return map_BranchStringVariant(tall, key, value, short)
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndVariant{tall, key, value, short, height_3}
 	}
 	outer := tall.left
 	k := tall.key
 	v := tall.value
 	inner := tall.right
-	level := map_HeightStringVariant(outer)
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
 	holds := inner != nil
 	if holds {
-		height := inner.height
-		holds = height > level
+		height_5 := inner.height
+		holds = height_5 > level
 	}
 	if holds {
 		left_2 := inner.left
 		middleKey_2 := inner.key
 		middle_2 := inner.value
 		right_2 := inner.right
-		below := map_BranchStringVariant(outer, k, v, left_2)
-		return map_BranchStringVariant(below, middleKey_2, middle_2, map_BranchStringVariant(right_2, key, value, short))
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndVariant{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndVariant{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndVariant{below, middleKey_2, middle_2, right_3, height_13}
 	}
-	return map_BranchStringVariant(outer, k, v, map_BranchStringVariant(inner, key, value, short))
-}
-
-// map_ValuesNumberDiagnostic is «Values number Diagnostic», from map.flang:73.
-func map_ValuesNumberDiagnostic(table *map_MapOfNumberAndDiagnostic) rt.List[*span_Diagnostic] {
-	items := map_EntriesNumberDiagnostic(table)
-	mapped := rt.Room[*span_Diagnostic](float64(items.Len()))
-	for _, entry := range items.Items() {
-		mapped = mapped.Push(entry.value)
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
 	}
-	return mapped
-}
-
-// map_ValuesNumberEdge is «Values number Edge», from map.flang:73.
-func map_ValuesNumberEdge(table *map_MapOfNumberAndEdge) rt.List[sizeChange_Edge] {
-	items := map_EntriesNumberEdge(table)
-	mapped := rt.Room[sizeChange_Edge](float64(items.Len()))
-	for _, entry := range items.Items() {
-		mapped = mapped.Push(entry.value)
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
 	}
-	return mapped
-}
-
-// map_ValuesNumberEdge_2 is «Values number Edge», from map.flang:73.
-func map_ValuesNumberEdge_2(table *map_MapOfNumberAndEdge_2) rt.List[facts_Edge] {
-	items := map_EntriesNumberEdge_2(table)
-	mapped := rt.Room[facts_Edge](float64(items.Len()))
-	for _, entry := range items.Items() {
-		mapped = mapped.Push(entry.value)
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfStringAndVariant{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
 	}
-	return mapped
-}
-
-// map_ValuesNumberExpression is «Values number Expression», from map.flang:73.
-func map_ValuesNumberExpression(table *map_MapOfNumberAndExpression) rt.List[*expressions_Expression] {
-	items := map_EntriesNumberExpression(table)
-	mapped := rt.Room[*expressions_Expression](float64(items.Len()))
-	for _, entry := range items.Items() {
-		mapped = mapped.Push(entry.value)
-	}
-	return mapped
-}
-
-// map_ValuesNumberFindings is «Values number Findings», from map.flang:73.
-func map_ValuesNumberFindings(table *map_MapOfNumberAndFindings) rt.List[*state_Findings] {
-	items := map_EntriesNumberFindings(table)
-	mapped := rt.Room[*state_Findings](float64(items.Len()))
-	for _, entry := range items.Items() {
-		mapped = mapped.Push(entry.value)
-	}
-	return mapped
-}
-
-// map_ValuesNumberSource is «Values number Source», from map.flang:73.
-func map_ValuesNumberSource(table *map_MapOfNumberAndSource) rt.List[functionValues_Source] {
-	items := map_EntriesNumberSource(table)
-	mapped := rt.Room[functionValues_Source](float64(items.Len()))
-	for _, entry := range items.Items() {
-		mapped = mapped.Push(entry.value)
-	}
-	return mapped
-}
-
-// map_ValuesStringFailure is «Values string Failure», from map.flang:73.
-func map_ValuesStringFailure(table *map_MapOfStringAndFailure) rt.List[*rows_Failure] {
-	items := map_EntriesStringFailure(table)
-	mapped := rt.Room[*rows_Failure](float64(items.Len()))
-	for _, entry := range items.Items() {
-		mapped = mapped.Push(entry.value)
-	}
-	return mapped
-}
-
-// map_ValuesStringGroup is «Values string Group», from map.flang:73.
-func map_ValuesStringGroup(table *map_MapOfStringAndGroup) rt.List[cover_Group] {
-	items := map_EntriesStringGroup(table)
-	mapped := rt.Room[cover_Group](float64(items.Len()))
-	for _, entry := range items.Items() {
-		mapped = mapped.Push(entry.value)
-	}
-	return mapped
-}
-
-// map_ValuesStringListListFile is «Values string list list File», from map.flang:73.
-func map_ValuesStringListListFile(table *map_MapOfStringAndListListFile) rt.List[rt.List[rt.List[span_File]]] {
-	items := map_EntriesStringListListFile(table)
-	mapped := rt.Room[rt.List[rt.List[span_File]]](float64(items.Len()))
-	for _, entry := range items.Items() {
-		mapped = mapped.Push(entry.value)
-	}
-	return mapped
-}
-
-// map_ValuesStringLocal is «Values string Local», from map.flang:73.
-func map_ValuesStringLocal(table *map_MapOfStringAndLocal) rt.List[expressions_Local] {
-	items := map_EntriesStringLocal(table)
-	mapped := rt.Room[expressions_Local](float64(items.Len()))
-	for _, entry := range items.Items() {
-		mapped = mapped.Push(entry.value)
-	}
-	return mapped
-}
-
-// map_ValuesStringLookup is «Values string Lookup», from map.flang:73.
-func map_ValuesStringLookup(table *map_MapOfStringAndLookup) rt.List[workspace_Lookup] {
-	items := map_EntriesStringLookup(table)
-	mapped := rt.Room[workspace_Lookup](float64(items.Len()))
-	for _, entry := range items.Items() {
-		mapped = mapped.Push(entry.value)
-	}
-	return mapped
-}
-
-// map_ValuesStringQuestion is «Values string Question», from map.flang:73.
-func map_ValuesStringQuestion(table *map_MapOfStringAndQuestion) rt.List[unicode_Question] {
-	items := map_EntriesStringQuestion(table)
-	mapped := rt.Room[unicode_Question](float64(items.Len()))
-	for _, entry := range items.Items() {
-		mapped = mapped.Push(entry.value)
-	}
-	return mapped
-}
-
-// map_ValuesStringSheet is «Values string Sheet», from map.flang:73.
-func map_ValuesStringSheet(table *map_MapOfStringAndSheet) rt.List[*rows_Sheet] {
-	items := map_EntriesStringSheet(table)
-	mapped := rt.Room[*rows_Sheet](float64(items.Len()))
-	for _, entry := range items.Items() {
-		mapped = mapped.Push(entry.value)
-	}
-	return mapped
-}
-
-// map_ValuesStringString is «Values string string», from map.flang:73.
-func map_ValuesStringString(table *map_MapOfStringAndString) rt.List[rt.Text] {
-	items := map_EntriesStringString(table)
-	mapped := rt.Room[rt.Text](float64(items.Len()))
-	for _, entry := range items.Items() {
-		mapped = mapped.Push(entry.value)
-	}
-	return mapped
-}
-
-// map_ValuesStringTarget is «Values string Target», from map.flang:73.
-func map_ValuesStringTarget(table *map_MapOfStringAndTarget) rt.List[*recipes_Target] {
-	items := map_EntriesStringTarget(table)
-	mapped := rt.Room[*recipes_Target](float64(items.Len()))
-	for _, entry := range items.Items() {
-		mapped = mapped.Push(entry.value)
-	}
-	return mapped
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfStringAndVariant{outer, k, v, right_4, height_18}
 }

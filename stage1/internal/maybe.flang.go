@@ -15,50 +15,54 @@ type maybe_MaybeOfBinding struct {
 }
 
 type maybe_MaybeOfBinding_2 struct {
-	tag   int32
+	tag int32
 	value state_Binding
 }
-
 const (
 	maybe_MaybeOfBinding_2_Some = iota
 	maybe_MaybeOfBinding_2_None
 )
 
 type maybe_MaybeOfBlock struct {
-	tag   int32
+	tag int32
 	value monads_Block
 }
-
 const (
 	maybe_MaybeOfBlock_Some = iota
 	maybe_MaybeOfBlock_None
 )
 
 type maybe_MaybeOfBoolean struct {
-	tag   int32
+	tag int32
 	value bool
 }
-
 const (
 	maybe_MaybeOfBoolean_Some = iota
 	maybe_MaybeOfBoolean_None
 )
 
+type maybe_MaybeOfBound struct {
+	tag int32
+	value bound_Bound
+}
+const (
+	maybe_MaybeOfBound_Some = iota
+	maybe_MaybeOfBound_None
+)
+
 type maybe_MaybeOfBounds struct {
-	tag   int32
+	tag int32
 	value bounds_Bounds
 }
-
 const (
 	maybe_MaybeOfBounds_Some = iota
 	maybe_MaybeOfBounds_None
 )
 
 type maybe_MaybeOfCarrier struct {
-	tag   int32
+	tag int32
 	value sites_Carrier
 }
-
 const (
 	maybe_MaybeOfCarrier_Some = iota
 	maybe_MaybeOfCarrier_None
@@ -69,74 +73,90 @@ type maybe_MaybeOfCharacter struct {
 }
 
 type maybe_MaybeOfData struct {
-	value goNames_Data
+	tag int32
+	value *goNames_Data
 }
+const (
+	maybe_MaybeOfData_Some = iota
+	maybe_MaybeOfData_None
+)
 
 type maybe_MaybeOfDeclaration struct {
-	tag   int32
+	tag int32
 	value *coreTypes_Declaration
 }
-
 const (
 	maybe_MaybeOfDeclaration_Some = iota
 	maybe_MaybeOfDeclaration_None
 )
 
+type maybe_MaybeOfDescent struct {
+	tag int32
+	value callCounts_Descent
+}
+const (
+	maybe_MaybeOfDescent_Some = iota
+	maybe_MaybeOfDescent_None
+)
+
 type maybe_MaybeOfDiagnostic struct {
-	tag   int32
+	tag int32
 	value *span_Diagnostic
 }
-
 const (
 	maybe_MaybeOfDiagnostic_Some = iota
 	maybe_MaybeOfDiagnostic_None
 )
 
 type maybe_MaybeOfEdge struct {
-	tag   int32
+	tag int32
 	value sizeChange_Edge
 }
-
 const (
 	maybe_MaybeOfEdge_Some = iota
 	maybe_MaybeOfEdge_None
 )
 
 type maybe_MaybeOfEdge_2 struct {
-	tag   int32
+	tag int32
 	value facts_Edge
 }
-
 const (
 	maybe_MaybeOfEdge_2_Some = iota
 	maybe_MaybeOfEdge_2_None
 )
 
 type maybe_MaybeOfEntry struct {
-	tag   int32
+	tag int32
 	value *facts_Entry
 }
-
 const (
 	maybe_MaybeOfEntry_Some = iota
 	maybe_MaybeOfEntry_None
 )
 
 type maybe_MaybeOfEntryOfNumberAndBoolean struct {
-	tag   int32
+	tag int32
 	value map_EntryOfNumberAndBoolean
 }
-
 const (
 	maybe_MaybeOfEntryOfNumberAndBoolean_Some = iota
 	maybe_MaybeOfEntryOfNumberAndBoolean_None
 )
 
+type maybe_MaybeOfEntryOfNumberAndNumber struct {
+	tag int32
+	value map_EntryOfNumberAndNumber
+}
+const (
+	maybe_MaybeOfEntryOfNumberAndNumber_Some = iota
+	maybe_MaybeOfEntryOfNumberAndNumber_None
+)
+
 type maybe_MaybeOfExported struct {
-	tag   int32
+	tag int32
 	value goPublicTypes_Exported
 }
-
 const (
 	maybe_MaybeOfExported_Some = iota
 	maybe_MaybeOfExported_None
@@ -147,50 +167,45 @@ type maybe_MaybeOfExpression struct {
 }
 
 type maybe_MaybeOfExpression_2 struct {
-	tag   int32
+	tag int32
 	value *expressions_Expression
 }
-
 const (
 	maybe_MaybeOfExpression_2_Some = iota
 	maybe_MaybeOfExpression_2_None
 )
 
 type maybe_MaybeOfExtent struct {
-	tag   int32
+	tag int32
 	value *extents_Extent
 }
-
 const (
 	maybe_MaybeOfExtent_Some = iota
 	maybe_MaybeOfExtent_None
 )
 
 type maybe_MaybeOfFailure struct {
-	tag   int32
+	tag int32
 	value *rows_Failure
 }
-
 const (
 	maybe_MaybeOfFailure_Some = iota
 	maybe_MaybeOfFailure_None
 )
 
 type maybe_MaybeOfFall struct {
-	tag   int32
+	tag int32
 	value ranks_Fall
 }
-
 const (
 	maybe_MaybeOfFall_Some = iota
 	maybe_MaybeOfFall_None
 )
 
 type maybe_MaybeOfField struct {
-	tag   int32
+	tag int32
 	value types_Field
 }
-
 const (
 	maybe_MaybeOfField_Some = iota
 	maybe_MaybeOfField_None
@@ -201,60 +216,72 @@ type maybe_MaybeOfFile struct {
 }
 
 type maybe_MaybeOfFindings struct {
-	tag   int32
+	tag int32
 	value *state_Findings
 }
-
 const (
 	maybe_MaybeOfFindings_Some = iota
 	maybe_MaybeOfFindings_None
 )
 
 type maybe_MaybeOfFunction struct {
-	tag   int32
+	tag int32
 	value *program_Function
 }
-
 const (
 	maybe_MaybeOfFunction_Some = iota
 	maybe_MaybeOfFunction_None
 )
 
 type maybe_MaybeOfFunction_2 struct {
-	tag   int32
+	tag int32
 	value *syntaxTree_Function
 }
-
 const (
 	maybe_MaybeOfFunction_2_Some = iota
 	maybe_MaybeOfFunction_2_None
 )
 
+type maybe_MaybeOfFunction_3 struct {
+	tag int32
+	value *core_Function
+}
+const (
+	maybe_MaybeOfFunction_3_Some = iota
+	maybe_MaybeOfFunction_3_None
+)
+
+type maybe_MaybeOfGap struct {
+	tag int32
+	value sites_Gap
+}
+const (
+	maybe_MaybeOfGap_Some = iota
+	maybe_MaybeOfGap_None
+)
+
 type maybe_MaybeOfGroup struct {
-	tag   int32
+	tag int32
 	value cover_Group
 }
-
 const (
 	maybe_MaybeOfGroup_Some = iota
 	maybe_MaybeOfGroup_None
 )
 
 type maybe_MaybeOfGuardian struct {
-	tag   int32
+	tag int32
 	value coverage_Guardian
 }
-
 const (
 	maybe_MaybeOfGuardian_Some = iota
 	maybe_MaybeOfGuardian_None
 )
 
 type maybe_MaybeOfJSON struct {
-	tag   int32
+	tag int32
 	value jSON_JSON
 }
-
 const (
 	maybe_MaybeOfJSON_Some = iota
 	maybe_MaybeOfJSON_None
@@ -264,361 +291,370 @@ type maybe_MaybeOfKnown struct {
 	value known_Known
 }
 
+type maybe_MaybeOfKnown_2 struct {
+	tag int32
+	value simplifierScope_Known
+}
+const (
+	maybe_MaybeOfKnown_2_Some = iota
+	maybe_MaybeOfKnown_2_None
+)
+
 type maybe_MaybeOfLayout struct {
-	tag   int32
+	tag int32
 	value goLayout_Layout
 }
-
 const (
 	maybe_MaybeOfLayout_Some = iota
 	maybe_MaybeOfLayout_None
 )
 
 type maybe_MaybeOfLine struct {
-	tag   int32
+	tag int32
 	value describeProcesses_Line
 }
-
 const (
 	maybe_MaybeOfLine_Some = iota
 	maybe_MaybeOfLine_None
 )
 
+type maybe_MaybeOfListBound struct {
+	tag int32
+	value rt.List[bound_Bound]
+}
+const (
+	maybe_MaybeOfListBound_Some = iota
+	maybe_MaybeOfListBound_None
+)
+
 type maybe_MaybeOfListCall struct {
-	tag   int32
+	tag int32
 	value rt.List[*parts_Call]
 }
-
 const (
 	maybe_MaybeOfListCall_Some = iota
 	maybe_MaybeOfListCall_None
 )
 
 type maybe_MaybeOfListCause struct {
-	tag   int32
+	tag int32
 	value rt.List[*causes_Cause]
 }
-
 const (
 	maybe_MaybeOfListCause_Some = iota
 	maybe_MaybeOfListCause_None
 )
 
+type maybe_MaybeOfListClaim struct {
+	tag int32
+	value rt.List[state_Claim]
+}
+const (
+	maybe_MaybeOfListClaim_Some = iota
+	maybe_MaybeOfListClaim_None
+)
+
+type maybe_MaybeOfListCount struct {
+	tag int32
+	value rt.List[sites_Count]
+}
+const (
+	maybe_MaybeOfListCount_Some = iota
+	maybe_MaybeOfListCount_None
+)
+
 type maybe_MaybeOfListGraph struct {
-	tag   int32
+	tag int32
 	value rt.List[sizeChange_Graph]
 }
-
 const (
 	maybe_MaybeOfListGraph_Some = iota
 	maybe_MaybeOfListGraph_None
 )
 
 type maybe_MaybeOfListGroup struct {
-	tag   int32
+	tag int32
 	value rt.List[*groups_Group]
 }
-
 const (
 	maybe_MaybeOfListGroup_Some = iota
 	maybe_MaybeOfListGroup_None
 )
 
 type maybe_MaybeOfListJSON struct {
-	tag   int32
+	tag int32
 	value rt.List[jSON_JSON]
 }
-
 const (
 	maybe_MaybeOfListJSON_Some = iota
 	maybe_MaybeOfListJSON_None
 )
 
 type maybe_MaybeOfListListFile struct {
-	tag   int32
+	tag int32
 	value rt.List[rt.List[span_File]]
 }
-
 const (
 	maybe_MaybeOfListListFile_Some = iota
 	maybe_MaybeOfListListFile_None
 )
 
 type maybe_MaybeOfListName struct {
-	tag   int32
+	tag int32
 	value rt.List[*syntaxTree_Name]
 }
-
 const (
 	maybe_MaybeOfListName_Some = iota
 	maybe_MaybeOfListName_None
 )
 
 type maybe_MaybeOfListNumber struct {
-	tag   int32
+	tag int32
 	value rt.List[float64]
 }
-
 const (
 	maybe_MaybeOfListNumber_Some = iota
 	maybe_MaybeOfListNumber_None
 )
 
 type maybe_MaybeOfListOrigin struct {
-	tag   int32
+	tag int32
 	value rt.List[parts_Origin]
 }
-
 const (
 	maybe_MaybeOfListOrigin_Some = iota
 	maybe_MaybeOfListOrigin_None
 )
 
 type maybe_MaybeOfListPairOfStringAndNumber struct {
-	tag   int32
+	tag int32
 	value rt.List[sequence_PairOfStringAndNumber]
 }
-
 const (
 	maybe_MaybeOfListPairOfStringAndNumber_Some = iota
 	maybe_MaybeOfListPairOfStringAndNumber_None
 )
 
 type maybe_MaybeOfListPhrase struct {
-	tag   int32
+	tag int32
 	value rt.List[keyword_Phrase]
 }
-
 const (
 	maybe_MaybeOfListPhrase_Some = iota
 	maybe_MaybeOfListPhrase_None
 )
 
 type maybe_MaybeOfListPiece struct {
-	tag   int32
+	tag int32
 	value rt.List[goProject_Piece]
 }
-
 const (
 	maybe_MaybeOfListPiece_Some = iota
 	maybe_MaybeOfListPiece_None
 )
 
 type maybe_MaybeOfListRow struct {
-	tag   int32
+	tag int32
 	value rt.List[*rows_Row]
 }
-
 const (
 	maybe_MaybeOfListRow_Some = iota
 	maybe_MaybeOfListRow_None
 )
 
 type maybe_MaybeOfListSaved struct {
-	tag   int32
+	tag int32
 	value rt.List[baseline_Saved]
 }
-
 const (
 	maybe_MaybeOfListSaved_Some = iota
 	maybe_MaybeOfListSaved_None
 )
 
 type maybe_MaybeOfListSite struct {
-	tag   int32
+	tag int32
 	value rt.List[*sites_Site]
 }
-
 const (
 	maybe_MaybeOfListSite_Some = iota
 	maybe_MaybeOfListSite_None
 )
 
 type maybe_MaybeOfListString struct {
-	tag   int32
+	tag int32
 	value rt.List[rt.Text]
 }
-
 const (
 	maybe_MaybeOfListString_Some = iota
 	maybe_MaybeOfListString_None
 )
 
 type maybe_MaybeOfListTest struct {
-	tag   int32
+	tag int32
 	value rt.List[*cover_Test]
 }
-
 const (
 	maybe_MaybeOfListTest_Some = iota
 	maybe_MaybeOfListTest_None
 )
 
 type maybe_MaybeOfLiteral struct {
-	tag   int32
+	tag int32
 	value syntaxTree_Literal
 }
-
 const (
 	maybe_MaybeOfLiteral_Some = iota
 	maybe_MaybeOfLiteral_None
 )
 
 type maybe_MaybeOfLocal struct {
-	tag   int32
+	tag int32
 	value expressions_Local
 }
-
 const (
 	maybe_MaybeOfLocal_Some = iota
 	maybe_MaybeOfLocal_None
 )
 
 type maybe_MaybeOfLookup struct {
-	tag   int32
+	tag int32
 	value workspace_Lookup
 }
-
 const (
 	maybe_MaybeOfLookup_Some = iota
 	maybe_MaybeOfLookup_None
 )
 
 type maybe_MaybeOfMapOfNumberAndBoolean struct {
-	tag   int32
+	tag int32
 	value *map_MapOfNumberAndBoolean
 }
-
 const (
 	maybe_MaybeOfMapOfNumberAndBoolean_Some = iota
 	maybe_MaybeOfMapOfNumberAndBoolean_None
 )
 
 type maybe_MaybeOfMapOfNumberAndNumber struct {
-	tag   int32
+	tag int32
 	value *map_MapOfNumberAndNumber
 }
-
 const (
 	maybe_MaybeOfMapOfNumberAndNumber_Some = iota
 	maybe_MaybeOfMapOfNumberAndNumber_None
 )
 
 type maybe_MaybeOfMapOfNumberAndRecursion struct {
-	tag   int32
+	tag int32
 	value *map_MapOfNumberAndRecursion
 }
-
 const (
 	maybe_MaybeOfMapOfNumberAndRecursion_Some = iota
 	maybe_MaybeOfMapOfNumberAndRecursion_None
 )
 
 type maybe_MaybeOfMapOfNumberAndSource struct {
-	tag   int32
+	tag int32
 	value *map_MapOfNumberAndSource
 }
-
 const (
 	maybe_MaybeOfMapOfNumberAndSource_Some = iota
 	maybe_MaybeOfMapOfNumberAndSource_None
 )
 
 type maybe_MaybeOfMapOfStringAndNumber struct {
-	tag   int32
+	tag int32
 	value *map_MapOfStringAndNumber
 }
-
 const (
 	maybe_MaybeOfMapOfStringAndNumber_Some = iota
 	maybe_MaybeOfMapOfStringAndNumber_None
 )
 
 type maybe_MaybeOfMapOfStringAndTarget struct {
-	tag   int32
+	tag int32
 	value *map_MapOfStringAndTarget
 }
-
 const (
 	maybe_MaybeOfMapOfStringAndTarget_Some = iota
 	maybe_MaybeOfMapOfStringAndTarget_None
 )
 
 type maybe_MaybeOfMaybeOfMonad struct {
-	tag   int32
+	tag int32
 	value maybe_MaybeOfMonad
 }
-
 const (
 	maybe_MaybeOfMaybeOfMonad_Some = iota
 	maybe_MaybeOfMaybeOfMonad_None
 )
 
+type maybe_MaybeOfMaybeOfQuantity struct {
+	tag int32
+	value *maybe_MaybeOfQuantity
+}
+const (
+	maybe_MaybeOfMaybeOfQuantity_Some = iota
+	maybe_MaybeOfMaybeOfQuantity_None
+)
+
 type maybe_MaybeOfMaybeOfString struct {
-	tag   int32
+	tag int32
 	value maybe_MaybeOfString
 }
-
 const (
 	maybe_MaybeOfMaybeOfString_Some = iota
 	maybe_MaybeOfMaybeOfString_None
 )
 
 type maybe_MaybeOfMember struct {
-	tag   int32
+	tag int32
 	value tailCalls_Member
 }
-
 const (
 	maybe_MaybeOfMember_Some = iota
 	maybe_MaybeOfMember_None
 )
 
 type maybe_MaybeOfModule struct {
-	tag   int32
+	tag int32
 	value *program_Module
 }
-
 const (
 	maybe_MaybeOfModule_Some = iota
 	maybe_MaybeOfModule_None
 )
 
 type maybe_MaybeOfMonad struct {
-	tag   int32
+	tag int32
 	value catalogue_Monad
 }
-
 const (
 	maybe_MaybeOfMonad_Some = iota
 	maybe_MaybeOfMonad_None
 )
 
 type maybe_MaybeOfName struct {
-	tag   int32
+	tag int32
 	value *syntaxTree_Name
 }
-
 const (
 	maybe_MaybeOfName_Some = iota
 	maybe_MaybeOfName_None
 )
 
 type maybe_MaybeOfNames struct {
-	tag   int32
+	tag int32
 	value linked_Names
 }
-
 const (
 	maybe_MaybeOfNames_Some = iota
 	maybe_MaybeOfNames_None
 )
 
 type maybe_MaybeOfNumber struct {
-	tag   int32
+	tag int32
 	value float64
 }
-
 const (
 	maybe_MaybeOfNumber_Some = iota
 	maybe_MaybeOfNumber_None
@@ -629,795 +665,342 @@ type maybe_MaybeOfOperator struct {
 }
 
 type maybe_MaybeOfOrigin struct {
-	tag   int32
+	tag int32
 	value parts_Origin
 }
-
 const (
 	maybe_MaybeOfOrigin_Some = iota
 	maybe_MaybeOfOrigin_None
 )
 
 type maybe_MaybeOfOutcome struct {
-	tag   int32
+	tag int32
 	value carrier_Outcome
 }
-
 const (
 	maybe_MaybeOfOutcome_Some = iota
 	maybe_MaybeOfOutcome_None
 )
 
 type maybe_MaybeOfPairOfStringAndNumber struct {
-	tag   int32
+	tag int32
 	value sequence_PairOfStringAndNumber
 }
-
 const (
 	maybe_MaybeOfPairOfStringAndNumber_Some = iota
 	maybe_MaybeOfPairOfStringAndNumber_None
 )
 
 type maybe_MaybeOfPairOfTypeAndType struct {
-	tag   int32
+	tag int32
 	value sequence_PairOfTypeAndType
 }
-
 const (
 	maybe_MaybeOfPairOfTypeAndType_Some = iota
 	maybe_MaybeOfPairOfTypeAndType_None
 )
 
 type maybe_MaybeOfParsedFile struct {
-	tag   int32
+	tag int32
 	value parse_ParsedFile
 }
-
 const (
 	maybe_MaybeOfParsedFile_Some = iota
 	maybe_MaybeOfParsedFile_None
 )
 
 type maybe_MaybeOfPartialKind struct {
-	tag   int32
+	tag int32
 	value sites_PartialKind
 }
-
 const (
 	maybe_MaybeOfPartialKind_Some = iota
 	maybe_MaybeOfPartialKind_None
 )
 
 type maybe_MaybeOfPlacement struct {
-	tag   int32
+	tag int32
 	value placements_Placement
 }
-
 const (
 	maybe_MaybeOfPlacement_Some = iota
 	maybe_MaybeOfPlacement_None
 )
 
 type maybe_MaybeOfPlan struct {
-	tag   int32
-	value *meter_Plan
+	value meter_Plan
 }
-
-const (
-	maybe_MaybeOfPlan_Some = iota
-	maybe_MaybeOfPlan_None
-)
 
 type maybe_MaybeOfProgram struct {
-	tag   int32
+	tag int32
 	value *program_Program
 }
-
 const (
 	maybe_MaybeOfProgram_Some = iota
 	maybe_MaybeOfProgram_None
 )
 
 type maybe_MaybeOfProgress struct {
-	tag   int32
+	tag int32
 	value load_Progress
 }
-
 const (
 	maybe_MaybeOfProgress_Some = iota
 	maybe_MaybeOfProgress_None
 )
 
-type maybe_MaybeOfRecursion struct {
-	tag   int32
-	value *ranks_Recursion
+type maybe_MaybeOfQuantity struct {
+	value assertions_Quantity
 }
 
+type maybe_MaybeOfQuantity_2 struct {
+	tag int32
+	value terms_Quantity
+}
+const (
+	maybe_MaybeOfQuantity_2_Some = iota
+	maybe_MaybeOfQuantity_2_None
+)
+
+type maybe_MaybeOfRecursion struct {
+	tag int32
+	value *ranks_Recursion
+}
 const (
 	maybe_MaybeOfRecursion_Some = iota
 	maybe_MaybeOfRecursion_None
 )
 
 type maybe_MaybeOfSaved struct {
-	tag   int32
+	tag int32
 	value baseline_Saved
 }
-
 const (
 	maybe_MaybeOfSaved_Some = iota
 	maybe_MaybeOfSaved_None
 )
 
+type maybe_MaybeOfSearch struct {
+	tag int32
+	value request_Search
+}
+const (
+	maybe_MaybeOfSearch_Some = iota
+	maybe_MaybeOfSearch_None
+)
+
 type maybe_MaybeOfShape struct {
-	tag   int32
+	tag int32
 	value goNames_Shape
 }
-
 const (
 	maybe_MaybeOfShape_Some = iota
 	maybe_MaybeOfShape_None
 )
 
 type maybe_MaybeOfSheet struct {
-	tag   int32
+	tag int32
 	value *rows_Sheet
 }
-
 const (
 	maybe_MaybeOfSheet_Some = iota
 	maybe_MaybeOfSheet_None
 )
 
 type maybe_MaybeOfSignature struct {
-	tag   int32
+	tag int32
 	value *catalogue_Signature
 }
-
 const (
 	maybe_MaybeOfSignature_Some = iota
 	maybe_MaybeOfSignature_None
 )
 
 type maybe_MaybeOfSite struct {
-	tag   int32
+	tag int32
 	value *sites_Site
 }
-
 const (
 	maybe_MaybeOfSite_Some = iota
 	maybe_MaybeOfSite_None
 )
 
 type maybe_MaybeOfSolutions struct {
-	tag   int32
+	tag int32
 	value unify_Solutions
 }
-
 const (
 	maybe_MaybeOfSolutions_Some = iota
 	maybe_MaybeOfSolutions_None
 )
 
 type maybe_MaybeOfSource struct {
-	tag   int32
+	tag int32
 	value functionValues_Source
 }
-
 const (
 	maybe_MaybeOfSource_Some = iota
 	maybe_MaybeOfSource_None
 )
 
 type maybe_MaybeOfSpan struct {
-	tag   int32
+	tag int32
 	value span_Span
 }
-
 const (
 	maybe_MaybeOfSpan_Some = iota
 	maybe_MaybeOfSpan_None
 )
 
 type maybe_MaybeOfString struct {
-	tag   int32
+	tag int32
 	value rt.Text
 }
-
 const (
 	maybe_MaybeOfString_Some = iota
 	maybe_MaybeOfString_None
 )
 
 type maybe_MaybeOfSummary struct {
-	tag   int32
+	tag int32
 	value functionValues_Summary
 }
-
 const (
 	maybe_MaybeOfSummary_Some = iota
 	maybe_MaybeOfSummary_None
 )
 
 type maybe_MaybeOfSummary_2 struct {
+	tag int32
 	value costs_Summary
 }
+const (
+	maybe_MaybeOfSummary_2_Some = iota
+	maybe_MaybeOfSummary_2_None
+)
 
 type maybe_MaybeOfSymbol struct {
-	tag   int32
+	tag int32
 	value *symbols_Symbol
 }
-
 const (
 	maybe_MaybeOfSymbol_Some = iota
 	maybe_MaybeOfSymbol_None
 )
 
 type maybe_MaybeOfTerm struct {
-	tag   int32
+	tag int32
 	value *core_Term
 }
-
 const (
 	maybe_MaybeOfTerm_Some = iota
 	maybe_MaybeOfTerm_None
 )
 
 type maybe_MaybeOfTest struct {
-	tag   int32
+	tag int32
 	value *cover_Test
 }
-
 const (
 	maybe_MaybeOfTest_Some = iota
 	maybe_MaybeOfTest_None
 )
 
 type maybe_MaybeOfThreshold struct {
-	tag   int32
+	tag int32
 	value processes_Threshold
 }
-
 const (
 	maybe_MaybeOfThreshold_Some = iota
 	maybe_MaybeOfThreshold_None
 )
 
 type maybe_MaybeOfThreshold_2 struct {
-	tag   int32
+	tag int32
 	value *syntaxTree_Threshold
 }
-
 const (
 	maybe_MaybeOfThreshold_2_Some = iota
 	maybe_MaybeOfThreshold_2_None
 )
 
 type maybe_MaybeOfTruth struct {
-	tag   int32
+	tag int32
 	value facts_Truth
 }
-
 const (
 	maybe_MaybeOfTruth_Some = iota
 	maybe_MaybeOfTruth_None
 )
 
 type maybe_MaybeOfType struct {
-	tag   int32
+	tag int32
 	value syntaxTree_Type
 }
-
 const (
 	maybe_MaybeOfType_Some = iota
 	maybe_MaybeOfType_None
 )
 
 type maybe_MaybeOfType_2 struct {
-	tag   int32
+	tag int32
 	value types_Type
 }
-
 const (
 	maybe_MaybeOfType_2_Some = iota
 	maybe_MaybeOfType_2_None
 )
 
 type maybe_MaybeOfType_3 struct {
-	tag   int32
+	tag int32
 	value coreTypes_Type
 }
-
 const (
 	maybe_MaybeOfType_3_Some = iota
 	maybe_MaybeOfType_3_None
 )
 
 type maybe_MaybeOfTyped struct {
-	tag   int32
+	tag int32
 	value work_Typed
 }
-
 const (
 	maybe_MaybeOfTyped_Some = iota
 	maybe_MaybeOfTyped_None
 )
 
 type maybe_MaybeOfValue struct {
-	tag   int32
+	tag int32
 	value *statements_Value
 }
-
 const (
 	maybe_MaybeOfValue_Some = iota
 	maybe_MaybeOfValue_None
 )
 
 type maybe_MaybeOfVariant struct {
-	tag   int32
+	tag int32
 	value linked_Variant
 }
-
 const (
 	maybe_MaybeOfVariant_Some = iota
 	maybe_MaybeOfVariant_None
 )
 
-// maybe_IsSomeAmount is «Is some Amount», from maybe.flang:25.
-func maybe_IsSomeAmount(maybe *maybe_MaybeOfAmount) bool {
-	return maybe != nil
+type maybe_MaybeOfWhole struct {
+	tag int32
+	value machineNumbers_Whole
 }
+const (
+	maybe_MaybeOfWhole_Some = iota
+	maybe_MaybeOfWhole_None
+)
 
-// maybe_IsSomeBoolean is «Is some boolean», from maybe.flang:25.
-func maybe_IsSomeBoolean(maybe maybe_MaybeOfBoolean) bool {
-	return maybe.tag == maybe_MaybeOfBoolean_Some
+type maybe_MaybeOfWorld struct {
+	tag int32
+	value *state_World
 }
-
-// maybe_IsSomeBounds is «Is some Bounds», from maybe.flang:25.
-func maybe_IsSomeBounds(maybe maybe_MaybeOfBounds) bool {
-	return maybe.tag == maybe_MaybeOfBounds_Some
-}
-
-// maybe_IsSomeCharacter is «Is some Character», from maybe.flang:25.
-func maybe_IsSomeCharacter(maybe *maybe_MaybeOfCharacter) bool {
-	return maybe != nil
-}
-
-// maybe_IsSomeEdge is «Is some Edge», from maybe.flang:25.
-func maybe_IsSomeEdge(maybe maybe_MaybeOfEdge) bool {
-	return maybe.tag == maybe_MaybeOfEdge_Some
-}
-
-// maybe_IsSomeExpression is «Is some Expression», from maybe.flang:25.
-func maybe_IsSomeExpression(maybe *maybe_MaybeOfExpression) bool {
-	return maybe != nil
-}
-
-// maybe_IsSomeFailure is «Is some Failure», from maybe.flang:25.
-func maybe_IsSomeFailure(maybe maybe_MaybeOfFailure) bool {
-	return maybe.tag == maybe_MaybeOfFailure_Some
-}
-
-// maybe_IsSomeGroup is «Is some Group», from maybe.flang:25.
-func maybe_IsSomeGroup(maybe maybe_MaybeOfGroup) bool {
-	return maybe.tag == maybe_MaybeOfGroup_Some
-}
-
-// maybe_IsSomeGuardian is «Is some Guardian», from maybe.flang:25.
-func maybe_IsSomeGuardian(maybe maybe_MaybeOfGuardian) bool {
-	return maybe.tag == maybe_MaybeOfGuardian_Some
-}
-
-// maybe_IsSomeListName is «Is some list Name», from maybe.flang:25.
-func maybe_IsSomeListName(maybe maybe_MaybeOfListName) bool {
-	return maybe.tag == maybe_MaybeOfListName_Some
-}
-
-// maybe_IsSomeListSite is «Is some list Site», from maybe.flang:25.
-func maybe_IsSomeListSite(maybe maybe_MaybeOfListSite) bool {
-	return maybe.tag == maybe_MaybeOfListSite_Some
-}
-
-// maybe_IsSomeLocal is «Is some Local», from maybe.flang:25.
-func maybe_IsSomeLocal(maybe maybe_MaybeOfLocal) bool {
-	return maybe.tag == maybe_MaybeOfLocal_Some
-}
-
-// maybe_IsSomeMaybeOfMonad is «Is some Maybe of Monad», from maybe.flang:25.
-func maybe_IsSomeMaybeOfMonad(maybe maybe_MaybeOfMaybeOfMonad) bool {
-	return maybe.tag == maybe_MaybeOfMaybeOfMonad_Some
-}
-
-// maybe_IsSomeName is «Is some Name», from maybe.flang:25.
-func maybe_IsSomeName(maybe maybe_MaybeOfName) bool {
-	return maybe.tag == maybe_MaybeOfName_Some
-}
-
-// maybe_IsSomeNumber is «Is some number», from maybe.flang:25.
-func maybe_IsSomeNumber(maybe maybe_MaybeOfNumber) bool {
-	return maybe.tag == maybe_MaybeOfNumber_Some
-}
-
-// maybe_IsSomeOperator is «Is some Operator», from maybe.flang:25.
-func maybe_IsSomeOperator(maybe *maybe_MaybeOfOperator) bool {
-	return maybe != nil
-}
-
-// maybe_IsSomePartialKind is «Is some Partial kind», from maybe.flang:25.
-func maybe_IsSomePartialKind(maybe maybe_MaybeOfPartialKind) bool {
-	return maybe.tag == maybe_MaybeOfPartialKind_Some
-}
-
-// maybe_IsSomeProgress is «Is some Progress», from maybe.flang:25.
-func maybe_IsSomeProgress(maybe maybe_MaybeOfProgress) bool {
-	return maybe.tag == maybe_MaybeOfProgress_Some
-}
-
-// maybe_IsSomeSheet is «Is some Sheet», from maybe.flang:25.
-func maybe_IsSomeSheet(maybe maybe_MaybeOfSheet) bool {
-	return maybe.tag == maybe_MaybeOfSheet_Some
-}
-
-// maybe_IsSomeSolutions is «Is some Solutions», from maybe.flang:25.
-func maybe_IsSomeSolutions(maybe maybe_MaybeOfSolutions) bool {
-	return maybe.tag == maybe_MaybeOfSolutions_Some
-}
-
-// maybe_IsSomeSource is «Is some Source», from maybe.flang:25.
-func maybe_IsSomeSource(maybe maybe_MaybeOfSource) bool {
-	return maybe.tag == maybe_MaybeOfSource_Some
-}
-
-// maybe_IsSomeString is «Is some string», from maybe.flang:25.
-func maybe_IsSomeString(maybe maybe_MaybeOfString) bool {
-	return maybe.tag == maybe_MaybeOfString_Some
-}
-
-// maybe_IsSomeSummary is «Is some Summary», from maybe.flang:25.
-func maybe_IsSomeSummary(maybe maybe_MaybeOfSummary) bool {
-	return maybe.tag == maybe_MaybeOfSummary_Some
-}
-
-// maybe_IsSomeThreshold is «Is some Threshold», from maybe.flang:25.
-func maybe_IsSomeThreshold(maybe maybe_MaybeOfThreshold_2) bool {
-	return maybe.tag == maybe_MaybeOfThreshold_2_Some
-}
-
-// maybe_IsSomeTruth is «Is some Truth», from maybe.flang:25.
-func maybe_IsSomeTruth(maybe maybe_MaybeOfTruth) bool {
-	return maybe.tag == maybe_MaybeOfTruth_Some
-}
-
-// maybe_IsSomeType is «Is some Type», from maybe.flang:25.
-func maybe_IsSomeType(maybe maybe_MaybeOfType) bool {
-	return maybe.tag == maybe_MaybeOfType_Some
-}
-
-// maybe_IsSomeType_2 is «Is some Type», from maybe.flang:25.
-func maybe_IsSomeType_2(maybe maybe_MaybeOfType_2) bool {
-	return maybe.tag == maybe_MaybeOfType_2_Some
-}
-
-// maybe_IsSomeTyped is «Is some Typed», from maybe.flang:25.
-func maybe_IsSomeTyped(maybe maybe_MaybeOfTyped) bool {
-	return maybe.tag == maybe_MaybeOfTyped_Some
-}
-
-// maybe_IsSomeVariant is «Is some Variant», from maybe.flang:25.
-func maybe_IsSomeVariant(maybe maybe_MaybeOfVariant) bool {
-	return maybe.tag == maybe_MaybeOfVariant_Some
-}
-
-// maybe_OrElseBoolean is «Or else boolean», from maybe.flang:10.
-func maybe_OrElseBoolean(maybe maybe_MaybeOfBoolean, fallback bool) bool {
-	if maybe.tag == maybe_MaybeOfBoolean_Some {
-		value := maybe.value
-		return value
-	}
-	return fallback
-}
-
-// maybe_OrElseCarrier is «Or else Carrier», from maybe.flang:10.
-func maybe_OrElseCarrier(maybe maybe_MaybeOfCarrier, fallback sites_Carrier) sites_Carrier {
-	if maybe.tag == maybe_MaybeOfCarrier_Some {
-		value := maybe.value
-		return value
-	}
-	return fallback
-}
-
-// maybe_OrElseExtent is «Or else Extent», from maybe.flang:10.
-func maybe_OrElseExtent(maybe maybe_MaybeOfExtent, fallback *extents_Extent) *extents_Extent {
-	if maybe.tag == maybe_MaybeOfExtent_Some {
-		value := maybe.value
-		return value
-	}
-	return fallback
-}
-
-// maybe_OrElseFall is «Or else Fall», from maybe.flang:10.
-func maybe_OrElseFall(maybe maybe_MaybeOfFall, fallback ranks_Fall) ranks_Fall {
-	if maybe.tag == maybe_MaybeOfFall_Some {
-		value := maybe.value
-		return value
-	}
-	return fallback
-}
-
-// maybe_OrElseFunction is «Or else Function», from maybe.flang:10.
-func maybe_OrElseFunction(maybe maybe_MaybeOfFunction_2, fallback *syntaxTree_Function) *syntaxTree_Function {
-	if maybe.tag == maybe_MaybeOfFunction_2_Some {
-		value := maybe.value
-		return value
-	}
-	return fallback
-}
-
-// maybe_OrElseGroup is «Or else Group», from maybe.flang:10.
-func maybe_OrElseGroup(maybe maybe_MaybeOfGroup, fallback cover_Group) cover_Group {
-	if maybe.tag == maybe_MaybeOfGroup_Some {
-		value := maybe.value
-		return value
-	}
-	return fallback
-}
-
-// maybe_OrElseJSON is «Or else JSON», from maybe.flang:10.
-func maybe_OrElseJSON(maybe maybe_MaybeOfJSON, fallback jSON_JSON) jSON_JSON {
-	if maybe.tag == maybe_MaybeOfJSON_Some {
-		value := maybe.value
-		return value
-	}
-	return fallback
-}
-
-// maybe_OrElseKnown is «Or else Known», from maybe.flang:10.
-func maybe_OrElseKnown(maybe *maybe_MaybeOfKnown, fallback known_Known) known_Known {
-	if maybe != nil {
-		value := maybe.value
-		return value
-	}
-	return fallback
-}
-
-// maybe_OrElseLayout is «Or else Layout», from maybe.flang:10.
-func maybe_OrElseLayout(maybe maybe_MaybeOfLayout, fallback goLayout_Layout) goLayout_Layout {
-	if maybe.tag == maybe_MaybeOfLayout_Some {
-		value := maybe.value
-		return value
-	}
-	return fallback
-}
-
-// maybe_OrElseListCall is «Or else list Call», from maybe.flang:10.
-func maybe_OrElseListCall(maybe maybe_MaybeOfListCall, fallback rt.List[*parts_Call]) rt.List[*parts_Call] {
-	if maybe.tag == maybe_MaybeOfListCall_Some {
-		value := maybe.value
-		return value
-	}
-	return fallback
-}
-
-// maybe_OrElseListGraph is «Or else list Graph», from maybe.flang:10.
-func maybe_OrElseListGraph(maybe maybe_MaybeOfListGraph, fallback rt.List[sizeChange_Graph]) rt.List[sizeChange_Graph] {
-	if maybe.tag == maybe_MaybeOfListGraph_Some {
-		value := maybe.value
-		return value
-	}
-	return fallback
-}
-
-// maybe_OrElseListGroup is «Or else list Group», from maybe.flang:10.
-func maybe_OrElseListGroup(maybe maybe_MaybeOfListGroup, fallback rt.List[*groups_Group]) rt.List[*groups_Group] {
-	if maybe.tag == maybe_MaybeOfListGroup_Some {
-		value := maybe.value
-		return value
-	}
-	return fallback
-}
-
-// maybe_OrElseListName is «Or else list Name», from maybe.flang:10.
-func maybe_OrElseListName(maybe maybe_MaybeOfListName, fallback rt.List[*syntaxTree_Name]) rt.List[*syntaxTree_Name] {
-	if maybe.tag == maybe_MaybeOfListName_Some {
-		value := maybe.value
-		return value
-	}
-	return fallback
-}
-
-// maybe_OrElseListNumber is «Or else list number», from maybe.flang:10.
-func maybe_OrElseListNumber(maybe maybe_MaybeOfListNumber, fallback rt.List[float64]) rt.List[float64] {
-	if maybe.tag == maybe_MaybeOfListNumber_Some {
-		value := maybe.value
-		return value
-	}
-	return fallback
-}
-
-// maybe_OrElseListPhrase is «Or else list Phrase», from maybe.flang:10.
-func maybe_OrElseListPhrase(maybe maybe_MaybeOfListPhrase, fallback rt.List[keyword_Phrase]) rt.List[keyword_Phrase] {
-	if maybe.tag == maybe_MaybeOfListPhrase_Some {
-		value := maybe.value
-		return value
-	}
-	return fallback
-}
-
-// maybe_OrElseListPiece is «Or else list Piece», from maybe.flang:10.
-func maybe_OrElseListPiece(maybe maybe_MaybeOfListPiece, fallback rt.List[goProject_Piece]) rt.List[goProject_Piece] {
-	if maybe.tag == maybe_MaybeOfListPiece_Some {
-		value := maybe.value
-		return value
-	}
-	return fallback
-}
-
-// maybe_OrElseListRow is «Or else list Row», from maybe.flang:10.
-func maybe_OrElseListRow(maybe maybe_MaybeOfListRow, fallback rt.List[*rows_Row]) rt.List[*rows_Row] {
-	if maybe.tag == maybe_MaybeOfListRow_Some {
-		value := maybe.value
-		return value
-	}
-	return fallback
-}
-
-// maybe_OrElseListSite is «Or else list Site», from maybe.flang:10.
-func maybe_OrElseListSite(maybe maybe_MaybeOfListSite, fallback rt.List[*sites_Site]) rt.List[*sites_Site] {
-	if maybe.tag == maybe_MaybeOfListSite_Some {
-		value := maybe.value
-		return value
-	}
-	return fallback
-}
-
-// maybe_OrElseListString is «Or else list string», from maybe.flang:10.
-func maybe_OrElseListString(maybe maybe_MaybeOfListString, fallback rt.List[rt.Text]) rt.List[rt.Text] {
-	if maybe.tag == maybe_MaybeOfListString_Some {
-		value := maybe.value
-		return value
-	}
-	return fallback
-}
-
-// maybe_OrElseMapOfNumberAndBoolean is «Or else Map of number and boolean», from maybe.flang:10.
-func maybe_OrElseMapOfNumberAndBoolean(maybe maybe_MaybeOfMapOfNumberAndBoolean, fallback *map_MapOfNumberAndBoolean) *map_MapOfNumberAndBoolean {
-	if maybe.tag == maybe_MaybeOfMapOfNumberAndBoolean_Some {
-		value := maybe.value
-		return value
-	}
-	return fallback
-}
-
-// maybe_OrElseMapOfNumberAndRecursion is «Or else Map of number and Recursion», from maybe.flang:10.
-func maybe_OrElseMapOfNumberAndRecursion(maybe maybe_MaybeOfMapOfNumberAndRecursion, fallback *map_MapOfNumberAndRecursion) *map_MapOfNumberAndRecursion {
-	if maybe.tag == maybe_MaybeOfMapOfNumberAndRecursion_Some {
-		value := maybe.value
-		return value
-	}
-	return fallback
-}
-
-// maybe_OrElseMapOfStringAndNumber is «Or else Map of string and number», from maybe.flang:10.
-func maybe_OrElseMapOfStringAndNumber(maybe maybe_MaybeOfMapOfStringAndNumber, fallback *map_MapOfStringAndNumber) *map_MapOfStringAndNumber {
-	if maybe.tag == maybe_MaybeOfMapOfStringAndNumber_Some {
-		value := maybe.value
-		return value
-	}
-	return fallback
-}
-
-// maybe_OrElseMapOfStringAndTarget is «Or else Map of string and Target», from maybe.flang:10.
-func maybe_OrElseMapOfStringAndTarget(maybe maybe_MaybeOfMapOfStringAndTarget, fallback *map_MapOfStringAndTarget) *map_MapOfStringAndTarget {
-	if maybe.tag == maybe_MaybeOfMapOfStringAndTarget_Some {
-		value := maybe.value
-		return value
-	}
-	return fallback
-}
-
-// maybe_OrElseMaybeOfString is «Or else Maybe of string», from maybe.flang:10.
-func maybe_OrElseMaybeOfString(maybe maybe_MaybeOfMaybeOfString, fallback maybe_MaybeOfString) maybe_MaybeOfString {
-	if maybe.tag == maybe_MaybeOfMaybeOfString_Some {
-		value := maybe.value
-		return value
-	}
-	return fallback
-}
-
-// maybe_OrElseNumber is «Or else number», from maybe.flang:10.
-func maybe_OrElseNumber(maybe maybe_MaybeOfNumber, fallback float64) float64 {
-	if maybe.tag == maybe_MaybeOfNumber_Some {
-		value := maybe.value
-		return value
-	}
-	return fallback
-}
-
-// maybe_OrElseOrigin is «Or else Origin», from maybe.flang:10.
-func maybe_OrElseOrigin(maybe maybe_MaybeOfOrigin, fallback parts_Origin) parts_Origin {
-	if maybe.tag == maybe_MaybeOfOrigin_Some {
-		value := maybe.value
-		return value
-	}
-	return fallback
-}
-
-// maybe_OrElseRecursion is «Or else Recursion», from maybe.flang:10.
-func maybe_OrElseRecursion(maybe maybe_MaybeOfRecursion, fallback *ranks_Recursion) *ranks_Recursion {
-	if maybe.tag == maybe_MaybeOfRecursion_Some {
-		value := maybe.value
-		return value
-	}
-	return fallback
-}
-
-// maybe_OrElseSaved is «Or else Saved», from maybe.flang:10.
-func maybe_OrElseSaved(maybe maybe_MaybeOfSaved, fallback baseline_Saved) baseline_Saved {
-	if maybe.tag == maybe_MaybeOfSaved_Some {
-		value := maybe.value
-		return value
-	}
-	return fallback
-}
-
-// maybe_OrElseSolutions is «Or else Solutions», from maybe.flang:10.
-func maybe_OrElseSolutions(maybe maybe_MaybeOfSolutions, fallback unify_Solutions) unify_Solutions {
-	if maybe.tag == maybe_MaybeOfSolutions_Some {
-		value := maybe.value
-		return value
-	}
-	return fallback
-}
-
-// maybe_OrElseSpan is «Or else Span», from maybe.flang:10.
-func maybe_OrElseSpan(maybe maybe_MaybeOfSpan, fallback span_Span) span_Span {
-	if maybe.tag == maybe_MaybeOfSpan_Some {
-		value := maybe.value
-		return value
-	}
-	return fallback
-}
-
-// maybe_OrElseString is «Or else string», from maybe.flang:10.
-func maybe_OrElseString(maybe maybe_MaybeOfString, fallback rt.Text) rt.Text {
-	if maybe.tag == maybe_MaybeOfString_Some {
-		value := maybe.value
-		return value
-	}
-	return fallback
-}
-
-// maybe_OrElseSummary is «Or else Summary», from maybe.flang:10.
-func maybe_OrElseSummary(maybe maybe_MaybeOfSummary, fallback functionValues_Summary) functionValues_Summary {
-	if maybe.tag == maybe_MaybeOfSummary_Some {
-		value := maybe.value
-		return value
-	}
-	return fallback
-}
-
-// maybe_OrElseSummary_2 is «Or else Summary», from maybe.flang:10.
-func maybe_OrElseSummary_2(maybe *maybe_MaybeOfSummary_2, fallback costs_Summary) costs_Summary {
-	if maybe != nil {
-		value := maybe.value
-		return value
-	}
-	return fallback
-}
-
-// maybe_OrElseTerm is «Or else Term», from maybe.flang:10.
-func maybe_OrElseTerm(maybe maybe_MaybeOfTerm, fallback *core_Term) *core_Term {
-	if maybe.tag == maybe_MaybeOfTerm_Some {
-		value := maybe.value
-		return value
-	}
-	return fallback
-}
-
-// maybe_OrElseType is «Or else Type», from maybe.flang:10.
-func maybe_OrElseType(maybe maybe_MaybeOfType_2, fallback types_Type) types_Type {
-	if maybe.tag == maybe_MaybeOfType_2_Some {
-		value := maybe.value
-		return value
-	}
-	return fallback
-}
+const (
+	maybe_MaybeOfWorld_Some = iota
+	maybe_MaybeOfWorld_None
+)

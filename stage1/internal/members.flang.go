@@ -8,16 +8,12 @@ var _ rt.Null
 
 // members_Abandon is «Abandon», from member.flang:168.
 func members_Abandon(work *work_Work, diagnostics rt.List[*span_Diagnostic], entries rt.List[syntaxTree_Entry]) plans_Plan {
-	mapped := rt.Room[*syntaxTree_Expression](float64(entries.Len()))
-	for _, entry := range entries.Items() {
-		mapped = mapped.Push(entry.value)
+	mapped := rt.Room[*syntaxTree_Expression](float64(rt.Len(entries)))
+	mapped_2 := rt.Open(mapped)
+	for _, entry := range rt.Items(entries) {
+		mapped_2 = rt.Push(mapped_2, entry.value, float64(rt.Len(entries)))
 	}
-	return plans_Abandon(work, diagnostics, mapped)
-}
-
-// members_Construct is «Construct», from member.flang:132.
-func members_Construct(place work_Place, work *work_Work, made types_Type, shape float64, entries rt.List[syntaxTree_Entry], span span_Span) plans_Plan {
-	return members_Fill(place, work, made, shape, entries, plans_Goal(&plans_Goal_Construct{shape}), span)
+	return plans_Abandon(work, diagnostics, rt.Close(mapped_2, mapped))
 }
 
 // members_Fill is «Fill», from member.flang:138.
@@ -26,172 +22,430 @@ func members_Fill(place work_Place, work *work_Work, made types_Type, shape floa
 		id := made.(*types_Type_Declared).id
 		arguments := made.(*types_Type_Declared).arguments
 		catalogue := place.site.catalogue
-		whole := catalogue_ShapeAt(catalogue, id, shape)
+		value := catalogue.declarations
+		rt.NeedPosition(rt.Len(value), id, 1.0, "catalogue.flang:89:18 item")
+		value_2 := rt.At(value, rt.Offset(id, 1.0)).shapes
+		rt.NeedPosition(rt.Len(value_2), shape, 1.0, "catalogue.flang:89:3 item")
+		whole := (*rt.AtSlot(value_2, rt.Offset(shape, 1.0)))
 		owner := whole.name
 		fields := whole.fields
-		value := catalogue.fields
-		value.NeedItem(id, 1.0, "member.flang:146:43 item")
-		value_2 := value.Item(id, 1.0)
-		value_2.NeedItem(shape, 1.0, "member.flang:146:28 item")
-		positions := value_2.Item(shape, 1.0)
-		mapped := rt.Room[*plans_Slot](float64(fields.Len()))
-		for _, member := range fields.Items() {
-			value_3 := members_Held(member, arguments)
-			mapped = mapped.Push(&plans_Slot{member.name, value_3, role_Role(&role_Role_Field{member.name}), (rt.Is[*plans_Goal_Construct](goal)) && !member.optional})
+		value_3 := catalogue.fields
+		rt.NeedPosition(rt.Len(value_3), id, 1.0, "member.flang:146:43 item")
+		value_4 := rt.At(value_3, rt.Offset(id, 1.0))
+		rt.NeedPosition(rt.Len(value_4), shape, 1.0, "member.flang:146:28 item")
+		positions := rt.At(value_4, rt.Offset(shape, 1.0))
+		mapped := rt.Room[*plans_Slot](float64(rt.Len(fields)))
+		mapped_2 := rt.Open(mapped)
+		for _, member := range rt.Items(fields) {
+			var inner types_Type
+			if rt.IsEmpty(arguments) {
+				inner = member.type_
+			} else {
+				inner = types_Substitute(member.type_, arguments)
+			}
+			var chosen types_Type
+			if member.optional {
+				chosen = types_Type(&types_Type_Nullable{inner})
+			} else {
+				chosen = inner
+			}
+			mapped_2 = rt.Push(mapped_2, &plans_Slot{member.name, chosen, role_Role(&role_Role_Field{member.name}), (rt.Is[*plans_Goal_Construct](goal)) && !member.optional}, float64(rt.Len(fields)))
 		}
-		roster := &plans_Roster{owner, rt.ASCII("field"), rt.ASCII("FLANG_TYPE"), mapped, positions}
-		whole_2 := plans_Assign(roster, entries, span)
+		slots := rt.Close(mapped_2, mapped)
+		roster := rt.ASCII("FLANG_TYPE")
+		roster_2 := &plans_Roster{owner, rt.ASCII("field"), roster, slots, positions}
+		whole_2 := plans_Assign(roster_2, entries, span)
 		demands := whole_2.demands
 		diagnostics := whole_2.diagnostics
-		var chosen *work_Work
-		if diagnostics.IsEmpty() {
-			chosen = work
+		var chosen_2 *work_Work
+		if rt.IsEmpty(diagnostics) {
+			chosen_2 = work
 		} else {
-			chosen = work_Report(work, diagnostics)
+			value_5 := sequence_ConcatDiagnostic(work.diagnostics, diagnostics)
+			chosen_2 = &work_Work{work.ids, work.variables, work.solutions, value_5, work.stuck, true, work.isSetAside, work.choices, work.blanks}
 		}
-		return plans_Plan{demands, goal, made, chosen}
+		return plans_Plan{demands, goal, made, chosen_2}
 	}
 	return members_Abandon(work, rt.List[*span_Diagnostic]{}, entries)
-}
-
-// members_Held is «Held», from member.flang:115.
-func members_Held(member types_Field, arguments rt.List[types_Type]) types_Type {
-	var inner types_Type
-	if arguments.IsEmpty() {
-		inner = member.type_
-	} else {
-		inner = types_Substitute(member.type_, arguments)
-	}
-	if member.optional {
-		return types_Type(&types_Type_Nullable{inner})
-	}
-	return inner
-}
-
-// members_IsRecord is «Is record», from member.flang:161.
-func members_IsRecord(catalogue *catalogue_Catalogue, subject types_Type) bool {
-	if rt.Is[*types_Type_Declared](subject) {
-		id := subject.(*types_Type_Declared).id
-		value := catalogue.declarations
-		value.NeedItem(id, 1.0, "member.flang:165:39 item")
-		return value.Item(id, 1.0).isRecord
-	}
-	return false
 }
 
 // members_NewRecord is «New record», from member.flang:22.
 func members_NewRecord(place work_Place, work *work_Work, name *syntaxTree_Reference, entries rt.List[syntaxTree_Entry], hint types_Type) plans_Plan {
 	catalogue := place.site.catalogue
-	found := catalogue_FindType(place.site, name)
-	var chosen rt.List[rt.Text]
+	site := place.site
+	declared := linked_FindType(site.module.scope, name)
+	var found maybe_MaybeOfNumber
+	if (declared.tag == maybe_MaybeOfNumber_Some) || !name.qualifier.IsEmpty() {
+		found = declared
+	} else {
+		table := site.catalogue.builtIns.types
+		key := name.text
+		found = map_FindStringNumber(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
+	}
+	var parameters rt.List[rt.Text]
 	if found.tag == maybe_MaybeOfNumber_Some {
 		id := found.value
 		value := catalogue.declarations
-		value.NeedItem(id, 1.0, "member.flang:29:36 item")
-		chosen = value.Item(id, 1.0).parameters
+		rt.NeedPosition(rt.Len(value), id, 1.0, "member.flang:29:36 item")
+		parameters = rt.At(value, rt.Offset(id, 1.0)).parameters
 	} else {
-		chosen = rt.List[rt.Text]{}
+		parameters = rt.List[rt.Text]{}
 	}
-	whole := work_Instantiate(place, work, name.text, chosen, name.span)
+	owner := name.text
+	span := name.span
+	fresh := work_Fresh(work, parameters)
+	var whole work_Variables
+	holds := rt.IsEmpty(parameters)
+	if !holds {
+		subject := place.mode
+		holds = subject == work_Mode_InExample
+	}
+	if holds {
+		whole = fresh
+	} else {
+		choice := fresh.instance
+		choice_2 := &work_Choice{owner, parameters, choice, span}
+		value_2 := fresh.work
+		value_3 := rt.Add(work.choices, choice_2)
+		value_4 := value_2.ids
+		value_5 := value_2.variables
+		value_6 := value_2.solutions
+		value_7 := value_2.diagnostics
+		value_8 := value_2.stuck
+		value_9 := value_2.isSpoiled
+		value_10 := value_2.isSetAside
+		value_11 := value_2.blanks
+		value_12 := &work_Work{value_4, value_5, value_6, value_7, value_8, value_9, value_10, value_3, value_11}
+		whole = work_Variables{fresh.instance, value_12}
+	}
 	instance := whole.instance
 	work_2 := whole.work
-	wanted := work_Head(work_2, coerce_Bare(hint))
-	subject := place.mode
-	if (subject == work_Mode_InExample) && members_IsRecord(catalogue, wanted) {
-		return members_Construct(place, work_2, wanted, 1.0, entries, name.span)
+	var subject_2 types_Type
+	if rt.Is[*types_Type_Nullable](hint) {
+		inner := hint.(*types_Type_Nullable).inner
+		subject_2 = inner
+	} else {
+		subject_2 = hint
+	}
+	solutions := work_2.solutions
+	wanted := unify_HeadWithin(solutions, subject_2, solutions.count)
+	subject_3 := place.mode
+	holds_3 := subject_3 == work_Mode_InExample
+	if holds_3 {
+		holds_2 := rt.Is[*types_Type_Declared](wanted)
+		if holds_2 {
+			id_2 := wanted.(*types_Type_Declared).id
+			value_13 := catalogue.declarations
+			rt.NeedPosition(rt.Len(value_13), id_2, 1.0, "member.flang:165:39 item")
+			holds_2 = rt.At(value_13, rt.Offset(id_2, 1.0)).isRecord
+		}
+		holds_3 = holds_2
+	}
+	if holds_3 {
+		span_2 := name.span
+		return members_Fill(place, work_2, wanted, 1.0, entries, plans_Goal(&plans_Goal_Construct{1.0}), span_2)
 	}
 	if found.tag == maybe_MaybeOfNumber_None {
 		return members_Abandon(work_2, catalogue_UnknownName(place.site, name, catalogue_NameSpace_Types, rt.ASCII("record"), rt.List[rt.Text]{}), entries)
 	}
-	id_2 := found.value
-	made := catalogue_InstanceOf(catalogue, id_2, instance)
-	if members_IsRecord(catalogue, made) {
-		work_3 := addressees_TypedAddress(place, coerce_Adopt(work_2, made, hint), made, entries)
-		return members_Construct(place, work_3, made, 1.0, entries, name.span)
+	id_3 := found.value
+	table_2 := catalogue.aliases
+	subject_4 := map_FindNumberType(table_2, id_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	var made types_Type
+	if subject_4.tag == maybe_MaybeOfType_2_Some {
+		value_14 := subject_4.value
+		made = types_Substitute(value_14, instance)
+	} else {
+		made = types_Type(&types_Type_Declared{id_3, instance})
 	}
-	if unify_IsUnknown(made) {
+	holds_4 := rt.Is[*types_Type_Declared](made)
+	if holds_4 {
+		id_4 := made.(*types_Type_Declared).id
+		value_15 := catalogue.declarations
+		rt.NeedPosition(rt.Len(value_15), id_4, 1.0, "member.flang:165:39 item")
+		holds_4 = rt.At(value_15, rt.Offset(id_4, 1.0)).isRecord
+	}
+	if holds_4 {
+		solutions_2 := work_2.solutions
+		var right types_Type
+		if rt.Is[*types_Type_Nullable](hint) {
+			inner_2 := hint.(*types_Type_Nullable).inner
+			right = inner_2
+		} else {
+			right = hint
+		}
+		subject_5 := unify_UnifyWithin(solutions_2, made, right, 1000000.0)
+		var chosen *work_Work
+		holds_5 := subject_5.tag == maybe_MaybeOfSolutions_Some
+		if holds_5 {
+			var subject_6 types_Type
+			if rt.Is[*types_Type_Nullable](hint) {
+				inner_3 := hint.(*types_Type_Nullable).inner
+				subject_6 = inner_3
+			} else {
+				subject_6 = hint
+			}
+			holds_5 = !(rt.Is[*types_Type_Any](subject_6))
+		}
+		if holds_5 {
+			solutions_4 := subject_5.value
+			chosen = &work_Work{work_2.ids, work_2.variables, solutions_4, work_2.diagnostics, work_2.stuck, work_2.isSpoiled, work_2.isSetAside, work_2.choices, work_2.blanks}
+		} else {
+			chosen = work_2
+		}
+		work_3 := addressees_TypedAddress(place, chosen, made, entries)
+		span_3 := name.span
+		return members_Fill(place, work_3, made, 1.0, entries, plans_Goal(&plans_Goal_Construct{1.0}), span_3)
+	}
+	holds_6 := rt.Is[*types_Type_Variable](made)
+	if holds_6 {
+		id_5 := made.(*types_Type_Variable).id
+		holds_6 = rt.NumberSame(id_5, 0.0)
+	}
+	if holds_6 {
 		return members_Abandon(work_2, rt.List[*span_Diagnostic]{}, entries)
 	}
-	error_ := span_Error(rt.ASCII("FLANG_TYPE"), name.span, rt.Concat(rt.Counted("«", 1), name.text, rt.Counted("» is not a record", 17)))
-	return members_Abandon(work_2, rt.ListOf(error_), entries)
+	code := rt.ASCII("FLANG_TYPE")
+	span_4 := name.span
+	message := rt.Concat(rt.Counted("«", 1), name.text, rt.Counted("» is not a record", 17))
+	error_ := span_Severity_Fatal
+	error__2 := &span_Diagnostic{code, error_, span_4, message, rt.ASCII("")}
+	return members_Abandon(work_2, rt.ListOf(error__2), entries)
 }
 
 // members_NewVariant is «New variant», from member.flang:52.
 func members_NewVariant(place work_Place, work *work_Work, name *syntaxTree_Reference, entries rt.List[syntaxTree_Entry], hint types_Type) plans_Plan {
-	subject := catalogue_FindVariant(place.site, name)
+	site := place.site
+	declared := linked_FindVariant(site.module.scope, name)
+	var subject maybe_MaybeOfVariant
+	if (declared.tag == maybe_MaybeOfVariant_Some) || !name.qualifier.IsEmpty() {
+		subject = declared
+	} else {
+		table := site.catalogue.builtIns.variants
+		key := name.text
+		subject = map_FindStringVariant(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
+	}
 	if subject.tag == maybe_MaybeOfVariant_None {
-		return members_Abandon(work, members_NoVariant(place, name), entries)
+		return members_Abandon(work, catalogue_UnknownName(place.site, name, catalogue_NameSpace_Variants, rt.ASCII("variant"), rt.List[rt.Text]{}), entries)
 	}
 	found := subject.value
 	value := found.owner
 	value_2 := place.site.catalogue.declarations
-	value_2.NeedItem(value, 1.0, "member.flang:59:24 item")
-	owner := value_2.Item(value, 1.0)
-	whole := work_Instantiate(place, work, owner.name, owner.parameters, name.span)
+	rt.NeedPosition(rt.Len(value_2), value, 1.0, "member.flang:59:24 item")
+	owner := rt.At(value_2, rt.Offset(value, 1.0))
+	owner_2 := owner.name
+	parameters := owner.parameters
+	span := name.span
+	fresh := work_Fresh(work, parameters)
+	var whole work_Variables
+	holds := rt.IsEmpty(parameters)
+	if !holds {
+		subject_2 := place.mode
+		holds = subject_2 == work_Mode_InExample
+	}
+	if holds {
+		whole = fresh
+	} else {
+		choice := fresh.instance
+		choice_2 := &work_Choice{owner_2, parameters, choice, span}
+		value_3 := fresh.work
+		value_4 := rt.Add(work.choices, choice_2)
+		value_5 := value_3.ids
+		value_6 := value_3.variables
+		value_7 := value_3.solutions
+		value_8 := value_3.diagnostics
+		value_9 := value_3.stuck
+		value_10 := value_3.isSpoiled
+		value_11 := value_3.isSetAside
+		value_12 := value_3.blanks
+		value_13 := &work_Work{value_5, value_6, value_7, value_8, value_9, value_10, value_11, value_4, value_12}
+		whole = work_Variables{fresh.instance, value_13}
+	}
 	instance := whole.instance
 	work_2 := whole.work
-	made := types_Type(&types_Type_Declared{found.owner, instance})
+	made := found.owner
+	made_2 := types_Type(&types_Type_Declared{made, instance})
 	var work_3 *work_Work
-	if instance.IsEmpty() {
+	if rt.IsEmpty(instance) {
 		work_3 = work_2
 	} else {
-		work_3 = coerce_Adopt(work_2, made, hint)
+		solutions := work_2.solutions
+		var right types_Type
+		if rt.Is[*types_Type_Nullable](hint) {
+			inner := hint.(*types_Type_Nullable).inner
+			right = inner
+		} else {
+			right = hint
+		}
+		subject_3 := unify_UnifyWithin(solutions, made_2, right, 1000000.0)
+		holds_2 := subject_3.tag == maybe_MaybeOfSolutions_Some
+		if holds_2 {
+			var subject_4 types_Type
+			if rt.Is[*types_Type_Nullable](hint) {
+				inner_2 := hint.(*types_Type_Nullable).inner
+				subject_4 = inner_2
+			} else {
+				subject_4 = hint
+			}
+			holds_2 = !(rt.Is[*types_Type_Any](subject_4))
+		}
+		if holds_2 {
+			solutions_3 := subject_3.value
+			work_3 = &work_Work{work_2.ids, work_2.variables, solutions_3, work_2.diagnostics, work_2.stuck, work_2.isSpoiled, work_2.isSetAside, work_2.choices, work_2.blanks}
+		} else {
+			work_3 = work_2
+		}
 	}
-	draft := members_Construct(place, work_3, made, found.position, entries, name.span)
+	shape := found.position
+	span_2 := name.span
+	draft := members_Fill(place, work_3, made_2, shape, entries, plans_Goal(&plans_Goal_Construct{shape}), span_2)
 	return addressees_Address(place, found, draft)
 }
 
 // members_NoField is «No field», from member.flang:121.
 func members_NoField(shape types_Shape, name *syntaxTree_Name) *span_Diagnostic {
-	error_ := span_Error(rt.ASCII("FLANG_TYPE"), name.span, rt.Concat(rt.Counted("«", 1), shape.name, rt.Counted("» has no field «", 16), name.text, rt.Counted("»", 1)))
+	code := rt.ASCII("FLANG_TYPE")
+	span := name.span
+	message := rt.Concat(rt.Counted("«", 1), shape.name, rt.Counted("» has no field «", 16), name.text, rt.Counted("»", 1))
+	error_ := span_Severity_Fatal
+	written := name.text
 	items := shape.fields
-	mapped := rt.Room[rt.Text](float64(items.Len()))
-	for _, member := range items.Items() {
-		mapped = mapped.Push(member.name)
+	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, member := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, member.name, float64(rt.Len(items)))
 	}
-	return span_WithHint(error_, suggest_Field(name.text, mapped))
-}
-
-// members_NoVariant is «No variant», from member.flang:127.
-func members_NoVariant(place work_Place, name *syntaxTree_Reference) rt.List[*span_Diagnostic] {
-	return catalogue_UnknownName(place.site, name, catalogue_NameSpace_Variants, rt.ASCII("variant"), rt.List[rt.Text]{})
+	fields := rt.Close(mapped_2, mapped)
+	name_2 := nearest_Nearest(written, fields)
+	var hint rt.Text
+	if name_2.IsEmpty() {
+		hint = rt.ASCII("")
+	} else {
+		hint = rt.Concat(rt.Counted("did you mean «", 14), name_2, rt.Counted("»?", 2))
+	}
+	mapped_3 := rt.Room[rt.Text](float64(rt.Len(fields)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, name_3 := range rt.Items(fields) {
+		mapped_4 = rt.Push(mapped_4, rt.Concat(rt.Counted("«", 1), name_3, rt.Counted("»", 1)), float64(rt.Len(fields)))
+	}
+	quoted := rt.Close(mapped_4, mapped_3)
+	var hint_2 rt.Text
+	if !hint.IsEmpty() || rt.IsEmpty(fields) || (int64(rt.Len(fields)) > int64(8)) {
+		hint_2 = hint
+	} else {
+		hint_2 = rt.Concat(rt.ASCII("it has "), rt.Join(quoted, rt.ASCII(", ")))
+	}
+	return &span_Diagnostic{code, error_, span, message, hint_2}
 }
 
 // members_Owner is «Owner», from member.flang:94.
 func members_Owner(place work_Place, typed work_Typed) work_Typed {
-	plain := coerce_Plain(typed)
-	value := plain.value
-	work := plain.work
-	known := work_Head(work, value.type_)
+	value := typed.value
+	subject := value.type_
+	var plain work_Typed
+	if rt.Is[*types_Type_Nullable](subject) {
+		inner := subject.(*types_Type_Nullable).inner
+		subject_2 := value.form
+		if (rt.Is[*expressions_Form_Operate](subject_2)) && (rt.Is[*expressions_Operation_ReadOptional](subject_2.(*expressions_Form_Operate).operation)) {
+			value_2 := value.form
+			value_3 := value.span
+			value_4 := &expressions_Expression{value_2, inner, value_3}
+			plain = work_Typed{value_4, typed.work}
+		} else {
+			work := typed.work
+			operation := expressions_Operation(&expressions_Operation_Unwrap{})
+			operands := rt.ListOf(value)
+			span := value.span
+			point := work.ids + 1.0
+			work_2 := work.variables
+			work_3 := work.solutions
+			work_4 := work.diagnostics
+			work_5 := work.stuck
+			work_6 := work.isSpoiled
+			work_7 := work.isSetAside
+			work_8 := work.choices
+			work_9 := work.blanks
+			work_10 := &work_Work{point, work_2, work_3, work_4, work_5, work_6, work_7, work_8, work_9}
+			form := expressions_Form(&expressions_Form_Operate{point, operation, operands})
+			plain = work_Typed{&expressions_Expression{form, inner, span}, work_10}
+		}
+	} else {
+		plain = typed
+	}
+	value_5 := plain.value
+	work_11 := plain.work
+	subject_3 := value_5.type_
+	solutions := work_11.solutions
+	known := unify_HeadWithin(solutions, subject_3, solutions.count)
 	holds := rt.Is[*types_Type_Declared](known)
 	if holds {
 		id := known.(*types_Type_Declared).id
-		value_2 := place.site.catalogue.declarations
-		value_2.NeedItem(id, 1.0, "member.flang:101:48 item")
-		holds = rt.NumberSame(float64(value_2.Item(id, 1.0).shapes.Len()), 1.0)
+		value_6 := place.site.catalogue.declarations
+		rt.NeedPosition(rt.Len(value_6), id, 1.0, "member.flang:101:48 item")
+		holds = rt.Same(int64(rt.Len(rt.At(value_6, rt.Offset(id, 1.0)).shapes)), int64(1))
 	}
 	if holds {
-		subject := value.type_
-		if rt.Is[*types_Type_Variable](subject) {
-			value_3 := &expressions_Expression{value.form, known, value.span}
-			return work_Typed{value_3, plain.work}
+		subject_4 := value_5.type_
+		if rt.Is[*types_Type_Variable](subject_4) {
+			value_7 := value_5.form
+			value_8 := value_5.span
+			value_9 := &expressions_Expression{value_7, known, value_8}
+			return work_Typed{value_9, plain.work}
 		}
 		return plain
 	}
 	if rt.Is[*types_Type_Variable](known) {
-		return work_GiveUp(work_Undecided(place, work, value), value.span)
+		work_12 := work_Undecided(place, work_11, value_5)
+		span_2 := value_5.span
+		form_2 := expressions_Literal(&expressions_Literal_NullLiteral{})
+		form_3 := expressions_Form(&expressions_Form_Literal{form_2})
+		work_13 := work_12.ids
+		work_14 := work_12.variables
+		work_15 := work_12.solutions
+		work_16 := work_12.diagnostics
+		work_17 := work_12.stuck
+		work_18 := work_12.isSetAside
+		work_19 := work_12.choices
+		work_20 := work_12.blanks
+		work_21 := &work_Work{work_13, work_14, work_15, work_16, work_17, true, work_18, work_19, work_20}
+		made := unify_Unknown()
+		return work_Typed{&expressions_Expression{form_3, made, span_2}, work_21}
 	}
-	shown := work_Show(place, work, known)
-	error_ := span_Error(rt.ASCII("FLANG_TYPE"), value.span, rt.Concat(rt.ASCII("only a record has fields, and this is "), shown))
-	var chosen rt.Text
+	site := place.site
+	solutions_2 := work_11.solutions
+	subject_5 := unify_ResolveWithin(solutions_2, known, solutions_2.count)
+	shown := show_Nested(site, subject_5, false)
+	code := rt.ASCII("FLANG_TYPE")
+	span_3 := value_5.span
+	message := rt.Concat(rt.ASCII("only a record has fields, and this is "), shown)
+	error_ := span_Severity_Fatal
+	var hint rt.Text
 	if rt.Is[*types_Type_Declared](known) {
-		chosen = rt.Concat(rt.ASCII("`"), show_Spell(place.site, tokenKind_Kind_Match), rt.ASCII("` takes a sum apart"))
+		site_2 := place.site
+		kind := tokenKind_Kind_Match
+		hint = rt.Concat(rt.ASCII("`"), keyword_Spelling(kind, site_2.module.source.surface), rt.ASCII("` takes a sum apart"))
 	} else if (rt.Is[*types_Type_List](known)) || (rt.Is[*types_Type_Text](known)) {
-		chosen = rt.Concat(rt.ASCII("a built-in form stands before its operand: `"), show_Spell(place.site, tokenKind_Kind_Length), rt.ASCII(" x`"))
+		site_3 := place.site
+		kind_2 := tokenKind_Kind_Length
+		hint = rt.Concat(rt.ASCII("a built-in form stands before its operand: `"), keyword_Spelling(kind_2, site_3.module.source.surface), rt.ASCII(" x`"))
 	} else {
-		chosen = rt.ASCII("")
+		hint = rt.ASCII("")
 	}
-	return work_Fail(work, span_WithHint(error_, chosen))
+	diagnostic := &span_Diagnostic{code, error_, span_3, message, hint}
+	diagnostics := rt.ListOf(diagnostic)
+	value_10 := sequence_ConcatDiagnostic(work_11.diagnostics, diagnostics)
+	work_22 := work_11.ids
+	work_23 := work_11.variables
+	work_24 := work_11.solutions
+	work_25 := work_11.stuck
+	work_26 := work_11.isSetAside
+	work_27 := work_11.choices
+	work_28 := work_11.blanks
+	form_4 := expressions_Literal(&expressions_Literal_NullLiteral{})
+	form_5 := expressions_Form(&expressions_Form_Literal{form_4})
+	work_30 := &work_Work{work_22, work_23, work_24, value_10, work_25, true, work_26, work_27, work_28}
+	made_2 := unify_Unknown()
+	return work_Typed{&expressions_Expression{form_5, made_2, span_3}, work_30}
 }
 
 // members_Select is «Select», from member.flang:75.
@@ -202,29 +456,84 @@ func members_Select(place work_Place, typed work_Typed, name *syntaxTree_Name, s
 	if rt.Is[*types_Type_Declared](subject_2) {
 		id := subject_2.(*types_Type_Declared).id
 		arguments := subject_2.(*types_Type_Declared).arguments
-		shape := catalogue_ShapeAt(place.site.catalogue, id, 1.0)
-		subject_3 := catalogue_FindField(place.site.catalogue, id, 1.0, name.text)
+		catalogue := place.site.catalogue
+		value := catalogue.declarations
+		rt.NeedPosition(rt.Len(value), id, 1.0, "catalogue.flang:89:18 item")
+		value_2 := rt.At(value, rt.Offset(id, 1.0)).shapes
+		rt.NeedWholePosition(rt.Len(value_2), int64(1), 1.0, "catalogue.flang:89:3 item")
+		shape := (*rt.AtSlot(value_2, rt.Offset[int64](int64(1), 1.0)))
+		catalogue_2 := place.site.catalogue
+		name_2 := name.text
+		value_3 := catalogue_2.fields
+		rt.NeedPosition(rt.Len(value_3), id, 1.0, "catalogue.flang:84:40 item")
+		value_4 := rt.At(value_3, rt.Offset(id, 1.0))
+		rt.NeedWholePosition(rt.Len(value_4), int64(1), 1.0, "catalogue.flang:84:25 item")
+		table := rt.At(value_4, rt.Offset[int64](int64(1), 1.0))
+		subject_3 := map_FindStringNumber(table, name_2, flang_FunctionFromStringAndStringToNumber_Compare)
 		if subject_3.tag == maybe_MaybeOfNumber_None {
-			return work_Fail(work, members_NoField(shape, name))
+			diagnostic := members_NoField(shape, name)
+			diagnostics := rt.ListOf(diagnostic)
+			value_5 := sequence_ConcatDiagnostic(work.diagnostics, diagnostics)
+			work_2 := work.ids
+			work_3 := work.variables
+			work_4 := work.solutions
+			work_5 := work.stuck
+			work_6 := work.isSetAside
+			work_7 := work.choices
+			work_8 := work.blanks
+			span_2 := diagnostic.span
+			form := expressions_Literal(&expressions_Literal_NullLiteral{})
+			form_2 := expressions_Form(&expressions_Form_Literal{form})
+			work_10 := &work_Work{work_2, work_3, work_4, value_5, work_5, true, work_6, work_7, work_8}
+			made := unify_Unknown()
+			return work_Typed{&expressions_Expression{form_2, made, span_2}, work_10}
 		}
 		position := subject_3.value
-		value := shape.fields
-		value.NeedItem(position, 1.0, "member.flang:85:29 item")
-		member := value.Item(position, 1.0)
-		made := members_Held(member, arguments)
+		value_6 := shape.fields
+		rt.NeedPosition(rt.Len(value_6), position, 1.0, "member.flang:85:29 item")
+		member := (*rt.AtSlot(value_6, rt.Offset(position, 1.0)))
+		var inner types_Type
+		if rt.IsEmpty(arguments) {
+			inner = member.type_
+		} else {
+			inner = types_Substitute(member.type_, arguments)
+		}
+		var made_2 types_Type
+		if member.optional {
+			made_2 = types_Type(&types_Type_Nullable{inner})
+		} else {
+			made_2 = inner
+		}
 		if member.optional {
 			reading := expressions_Operation(&expressions_Operation_ReadOptional{position})
-			return work_Operate(work, reading, rt.ListOf(subject), made, span)
+			operands := rt.ListOf(subject)
+			point := work.ids + 1.0
+			work_11 := work.variables
+			work_12 := work.solutions
+			work_13 := work.diagnostics
+			work_14 := work.stuck
+			work_15 := work.isSpoiled
+			work_16 := work.isSetAside
+			work_17 := work.choices
+			work_18 := work.blanks
+			work_19 := &work_Work{point, work_11, work_12, work_13, work_14, work_15, work_16, work_17, work_18}
+			form_3 := expressions_Form(&expressions_Form_Operate{point, reading, operands})
+			return work_Typed{&expressions_Expression{form_3, made_2, span}, work_19}
 		}
-		return work_Make(work, expressions_Form(&expressions_Form_Select{subject, position}), made, span)
+		form_4 := expressions_Form(&expressions_Form_Select{subject, position})
+		return work_Typed{&expressions_Expression{form_4, made_2, span}, work}
 	}
-	return work_GiveUp(work, span)
-}
-
-// members_Update is «Update», from member.flang:68.
-func members_Update(place work_Place, typed work_Typed, entries rt.List[syntaxTree_Entry], span span_Span) plans_Plan {
-	whole := members_Owner(place, typed)
-	subject := whole.value
-	work := whole.work
-	return members_Fill(place, work, subject.type_, 1.0, entries, plans_Goal(&plans_Goal_Update{subject}), span)
+	form_5 := expressions_Literal(&expressions_Literal_NullLiteral{})
+	form_6 := expressions_Form(&expressions_Form_Literal{form_5})
+	work_20 := work.ids
+	work_21 := work.variables
+	work_22 := work.solutions
+	work_23 := work.diagnostics
+	work_24 := work.stuck
+	work_25 := work.isSetAside
+	work_26 := work.choices
+	work_27 := work.blanks
+	work_28 := &work_Work{work_20, work_21, work_22, work_23, work_24, true, work_25, work_26, work_27}
+	made_3 := unify_Unknown()
+	return work_Typed{&expressions_Expression{form_6, made_3, span}, work_28}
 }

@@ -11,32 +11,28 @@ type messages_Distinct struct {
 	kept rt.List[*span_Diagnostic]
 }
 
-// messages_ComparePlaces is «Compare places», from messages.flang:29.
-func messages_ComparePlaces(left *span_Diagnostic, right *span_Diagnostic) float64 {
-	if left.span.file.String() == right.span.file.String() {
-		return span_CompareSpans(left.span, right.span)
-	}
-	return text_Compare(left.span.file, right.span.file)
-}
-
 // messages_InOrder is «In order», from messages.flang:15.
 func messages_InOrder(diagnostics rt.List[*span_Diagnostic]) rt.List[*span_Diagnostic] {
-	value := textMap_EmptyBoolean()
-	none := messages_Distinct{value, rt.List[*span_Diagnostic]{}}
-	soFar := none
-	for _, diagnostic := range diagnostics.Items() {
+	none := (*map_MapOfStringAndBoolean)(nil)
+	none_2 := rt.List[*span_Diagnostic]{}
+	none_3 := messages_Distinct{none, none_2}
+	soFar := none_3
+	for _, diagnostic := range rt.Items(diagnostics) {
 		span := diagnostic.span
 		code := diagnostic.code
 		message := diagnostic.message
-		value_2 := span.line
-		value_3 := span.column
-		key := rt.Concat(rt.NumberToText(value_2), rt.ASCII(":"), rt.NumberToText(value_3), rt.ASCII(" "), code, rt.ASCII(" "), span.file, rt.ASCII("\u0000"), message)
-		if textMap_HasBoolean(soFar.seen, key) {
+		value := span.line
+		value_2 := span.column
+		key := rt.Concat(rt.NumberToText(value), rt.ASCII(":"), rt.NumberToText(value_2), rt.ASCII(" "), code, rt.ASCII(" "), span.file, rt.ASCII("\u0000"), message)
+		table := soFar.seen
+		maybe := map_FindStringBoolean(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
+		if maybe.tag == maybe_MaybeOfBoolean_Some {
 		} else {
-			value_4 := textMap_InsertBoolean(soFar.seen, key, true)
-			soFar = messages_Distinct{value_4, soFar.kept.Add(diagnostic)}
+			table_2 := soFar.seen
+			value_3 := map_InsertStringBoolean(table_2, key, true, flang_FunctionFromStringAndStringToNumber_Compare)
+			soFar = messages_Distinct{value_3, rt.Add(soFar.kept, diagnostic)}
 		}
 	}
 	kept := soFar.kept
-	return sequence_SortDiagnostic(kept, flang_FunctionFromDiagnosticAndDiagnosticToNumber_ComparePlaces)
+	return sequence_SortDiagnostic_2(kept, flang_FunctionFromDiagnosticAndDiagnosticToNumber_ComparePlaces)
 }

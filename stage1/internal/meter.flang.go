@@ -8,37 +8,17 @@ var _ rt.Null
 
 type meter_Context struct {
 	isExact bool
-	plans   *map_MapOfStringAndPlan
-	own     *meter_Plan
+	plans *map_MapOfStringAndPlan
+	own meter_Plan
 }
 
 type meter_Plan struct {
-	role        core_Role
-	component   float64
+	role core_Role
+	component float64
 	countsSteps bool
-	takesDepth  bool
-	takesMeter  bool
-	walks       bool
-}
-
-// meter_AfterAStep is «After a step», from meter.flang:94.
-func meter_AfterAStep(body *core_Term) *core_Term {
-	return build_After(rt.ListOf(build_Effect(primitives_Primitive{tag: primitives_Primitive_Step}, rt.ListOf(build_Read(meter_MeterLocal())))), body)
-}
-
-// meter_CountsSteps is «Counts steps», from meter.flang:70.
-func meter_CountsSteps(role core_Role, isExact bool, isCycle bool) bool {
-	if role.tag == core_Role_Written {
-		isTotal := role.isTotal
-		if isExact {
-			return true
-		}
-		if isCycle {
-			return !isTotal
-		}
-		return false
-	}
-	return false
+	takesDepth bool
+	takesMeter bool
+	walks bool
 }
 
 var kept_meter_DeepestValue rt.Constant[*core_Term]
@@ -46,7 +26,10 @@ var kept_meter_DeepestValue rt.Constant[*core_Term]
 // meter_DeepestValue is «Deepest value», from meter.flang:85.
 func meter_DeepestValue() *core_Term {
 	return kept_meter_DeepestValue.Get(func() *core_Term {
-		return build_Literal(core_Literal(&core_Literal_NumberLiteral{1000000.0}), coreTypes_Type(&coreTypes_Type_Depth{}))
+		value := core_Literal(&core_Literal_NumberLiteral{1000000.0})
+		sort := coreTypes_Type(&coreTypes_Type_Depth{})
+		form := core_Form(&core_Form_Literal{value})
+		return &core_Term{form, sort}
 	})
 }
 
@@ -59,16 +42,8 @@ func meter_DepthLocal() core_Local {
 	})
 }
 
-// meter_IsGlue is «Is glue», from meter.flang:168.
-func meter_IsGlue(role core_Role) bool {
-	if role.tag == core_Role_Helper {
-		return true
-	}
-	return role.tag == core_Role_Catcher
-}
-
 // meter_Limits is «Limits», from meter.flang:88.
-func meter_Limits(own *meter_Plan) rt.List[core_Local] {
+func meter_Limits(own meter_Plan) rt.List[core_Local] {
 	var depth rt.List[core_Local]
 	if own.takesDepth {
 		depth = rt.ListOf(meter_DepthLocal())
@@ -81,62 +56,98 @@ func meter_Limits(own *meter_Plan) rt.List[core_Local] {
 	} else {
 		chosen = rt.List[core_Local]{}
 	}
-	return sequence_ConcatLocal_2(depth, chosen)
+	return sequence_ConcatLocal(depth, chosen)
 }
 
 // meter_LimitsFor is «Limits for», from meter.flang:150.
-func meter_LimitsFor(context meter_Context, callee *meter_Plan, isTail bool) rt.List[*core_Term] {
-	depth := build_Read(meter_DepthLocal())
-	meter := build_Read(meter_MeterLocal())
+func meter_LimitsFor(context *meter_Context, callee meter_Plan, isTail bool) rt.List[*core_Term] {
+	local := meter_DepthLocal()
+	form := local.id
+	form_2 := core_Form(&core_Form_Read{form})
+	sort := local.type_
+	depth := &core_Term{form_2, sort}
+	local_2 := meter_MeterLocal()
+	form_3 := local_2.id
+	form_4 := core_Form(&core_Form_Read{form_3})
+	sort_2 := local_2.type_
+	meter := &core_Term{form_4, sort_2}
 	subject := callee.role
 	isClause := subject.tag == core_Role_Clause
 	isInside := rt.NumberSame(callee.component, context.own.component)
-	nests := isInside || (context.isExact && !meter_IsGlue(context.own.role))
+	holds_2 := isInside
+	if !holds_2 {
+		holds := context.isExact
+		if holds {
+			role := context.own.role
+			holds = !((role.tag == core_Role_Helper) || (role.tag == core_Role_Catcher))
+		}
+		holds_2 = holds
+	}
 	items := meter_Limits(callee)
-	mapped := rt.Room[*core_Term](float64(items.Len()))
-	for _, limit := range items.Items() {
+	mapped := rt.Room[*core_Term](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, limit := range rt.Items(items) {
 		var chosen *core_Term
 		subject_2 := limit.type_
 		if rt.Is[*coreTypes_Type_Meter](subject_2) {
 			if isClause {
-				chosen = build_Primitive(primitives_Primitive{tag: primitives_Primitive_FreshMeter}, rt.ListOf(meter), meter.type_)
+				primitive := primitives_Primitive{tag: primitives_Primitive_FreshMeter}
+				operands := rt.ListOf(meter)
+				form_5 := core_Form(&core_Form_Primitive{primitive, operands})
+				chosen = &core_Term{form_5, sort_2}
 			} else {
 				chosen = meter
 			}
 		} else if callee.walks && !isInside {
 			chosen = meter_DeepestValue()
 		} else if isClause && context.isExact && callee.takesMeter && !isInside {
-			chosen = build_Primitive(primitives_Primitive{tag: primitives_Primitive_FullDepth}, rt.ListOf(meter), depth.type_)
-		} else if nests && !isTail {
-			chosen = build_Primitive(primitives_Primitive{tag: primitives_Primitive_Deeper}, rt.ListOf(depth), depth.type_)
+			primitive_2 := primitives_Primitive{tag: primitives_Primitive_FullDepth}
+			operands_2 := rt.ListOf(meter)
+			form_6 := core_Form(&core_Form_Primitive{primitive_2, operands_2})
+			chosen = &core_Term{form_6, sort}
+		} else if holds_2 && !isTail {
+			primitive_3 := primitives_Primitive{tag: primitives_Primitive_Deeper}
+			operands_3 := rt.ListOf(depth)
+			form_7 := core_Form(&core_Form_Primitive{primitive_3, operands_3})
+			chosen = &core_Term{form_7, sort}
 		} else {
 			chosen = depth
 		}
-		mapped = mapped.Push(chosen)
+		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(items)))
 	}
-	return mapped
+	return rt.Close(mapped_2, mapped)
 }
 
 // meter_Meter is «Meter», from meter.flang:32.
 func meter_Meter(functions rt.List[*core_Function], isExact bool) rt.List[*core_Function] {
 	graph := callGraph_Calls(functions, callGraph_Positions(functions))
 	value := graph_Components(graph)
-	known := textMap_EmptyPlan()
-	for _, component := range value.Items() {
+	known := (*map_MapOfStringAndPlan)(nil)
+	for _, component := range rt.Items(value) {
 		known = meter_PlanComponent(functions, graph, component, isExact, known)
 	}
-	mapped := rt.Room[*core_Function](float64(functions.Len()))
-	for _, one := range functions.Items() {
-		subject := textMap_FindPlan(known, one.key)
+	mapped := rt.Room[*core_Function](float64(rt.Len(functions)))
+	mapped_2 := rt.Open(mapped)
+	for _, one := range rt.Items(functions) {
+		key := one.key
+		subject := map_FindStringPlan(known, key, flang_FunctionFromStringAndStringToNumber_Compare)
 		var chosen *core_Function
-		if subject.tag == maybe_MaybeOfPlan_Some {
+		if subject != nil {
 			own := subject.value
-			context := meter_Context{isExact, known, own}
+			context := &meter_Context{isExact, known, own}
 			body := meter_Rewrite(context, one.body, true)
-			value_2 := sequence_ConcatLocal_2(one.parameters, meter_Limits(own))
+			value_2 := sequence_ConcatLocal(one.parameters, meter_Limits(own))
 			var value_3 *core_Term
 			if own.countsSteps {
-				value_3 = meter_AfterAStep(body)
+				primitive := primitives_Primitive{tag: primitives_Primitive_Step}
+				local := meter_MeterLocal()
+				form := local.id
+				form_2 := core_Form(&core_Form_Read{form})
+				sort := local.type_
+				operands := rt.ListOf(&core_Term{form_2, sort})
+				sort_2 := coreTypes_Type(&coreTypes_Type_Null{})
+				form_3 := core_Form(&core_Form_Primitive{primitive, operands})
+				value_3 = build_After(rt.ListOf(&core_Term{form_3, sort_2}), body)
 			} else {
 				value_3 = body
 			}
@@ -144,9 +155,9 @@ func meter_Meter(functions rt.List[*core_Function], isExact bool) rt.List[*core_
 		} else {
 			chosen = one
 		}
-		mapped = mapped.Push(chosen)
+		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(functions)))
 	}
-	return mapped
+	return rt.Close(mapped_2, mapped)
 }
 
 var kept_meter_MeterLocal rt.Constant[core_Local]
@@ -160,130 +171,177 @@ func meter_MeterLocal() core_Local {
 
 // meter_PlanComponent is «Plan component», from meter.flang:50.
 func meter_PlanComponent(functions rt.List[*core_Function], graph rt.List[rt.List[float64]], component rt.List[float64], isExact bool, known *map_MapOfStringAndPlan) *map_MapOfStringAndPlan {
-	isCycle := callGraph_IsCycle(graph, component)
-	mapped := rt.Room[*core_Function](float64(component.Len()))
-	for _, position := range component.Items() {
-		functions.NeedItem(position, 1.0, "meter.flang:55:50 item")
-		mapped = mapped.Push(functions.Item(position, 1.0))
-	}
-	mapped_2 := rt.Room[rt.List[float64]](float64(component.Len()))
-	for _, position_2 := range component.Items() {
-		graph.NeedItem(position_2, 1.0, "meter.flang:56:71 item")
-		mapped_2 = mapped_2.Push(graph.Item(position_2, 1.0))
-	}
-	callees := sequence_FlattenNumber(mapped_2)
-	mapped_3 := rt.Room[maybe_MaybeOfPlan](float64(callees.Len()))
-	for _, position_3 := range callees.Items() {
-		functions.NeedItem(position_3, 1.0, "meter.flang:57:78 item")
-		mapped_3 = mapped_3.Push(textMap_FindPlan(known, functions.Item(position_3, 1.0).key))
-	}
-	reached := sequence_PresentPlan(mapped_3)
-	holds := isCycle
+	var chosen bool
+	holds := !rt.IsEmpty(component)
 	if holds {
+		rest := rt.Tail(component)
+		holds = rt.IsEmpty(rest)
+	}
+	if holds {
+		node_2 := rt.Head(component)
+		rt.NeedPosition(rt.Len(graph), node_2, 1.0, "graph.flang:31:47 item")
+		chosen = flang_MemberListNumber(rt.At(graph, rt.Offset(node_2, 1.0)), node_2)
+	} else {
+		chosen = true
+	}
+	mapped := rt.Room[*core_Function](float64(rt.Len(component)))
+	mapped_2 := rt.Open(mapped)
+	for _, position := range rt.Items(component) {
+		rt.NeedPosition(rt.Len(functions), position, 1.0, "meter.flang:55:50 item")
+		mapped_2 = rt.Push(mapped_2, rt.At(functions, rt.Offset(position, 1.0)), float64(rt.Len(component)))
+	}
+	members := rt.Close(mapped_2, mapped)
+	mapped_3 := rt.Room[rt.List[float64]](float64(rt.Len(component)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, position_2 := range rt.Items(component) {
+		rt.NeedPosition(rt.Len(graph), position_2, 1.0, "meter.flang:56:71 item")
+		mapped_4 = rt.Push(mapped_4, rt.At(graph, rt.Offset(position_2, 1.0)), float64(rt.Len(component)))
+	}
+	callees := sequence_FlattenNumber(rt.Close(mapped_4, mapped_3))
+	mapped_5 := rt.Room[*maybe_MaybeOfPlan](float64(rt.Len(callees)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, position_3 := range rt.Items(callees) {
+		rt.NeedPosition(rt.Len(functions), position_3, 1.0, "meter.flang:57:78 item")
+		key := rt.At(functions, rt.Offset(position_3, 1.0)).key
+		value := map_FindStringPlan(known, key, flang_FunctionFromStringAndStringToNumber_Compare)
+		mapped_6 = rt.Push(mapped_6, value, float64(rt.Len(callees)))
+	}
+	plans := rt.Close(mapped_6, mapped_5)
+	values := rt.List[meter_Plan]{}
+	values_2 := rt.Open(values)
+	for _, maybe := range rt.Items(plans) {
+		if maybe != nil {
+			value_2 := maybe.value
+			values_2 = rt.Push(values_2, value_2, float64(rt.Len(plans)))
+		}
+	}
+	reached := rt.Close(values_2, values)
+	holds_2 := chosen
+	if holds_2 {
 		kept := rt.List[*core_Function]{}
-		for _, one := range mapped.Items() {
+		kept_2 := rt.Open(kept)
+		for _, one := range rt.Items(members) {
 			subject := one.role
 			if !(subject.tag == core_Role_Helper) {
-				kept = kept.Push(one)
+				kept_2 = rt.Push(kept_2, one, float64(rt.Len(members)))
 			}
 		}
-		holds = kept.IsEmpty()
+		holds_2 = rt.IsEmpty(rt.Close(kept_2, kept))
 	}
-	kept_2 := rt.List[*core_Function]{}
-	for _, one_2 := range mapped.Items() {
-		if meter_CountsSteps(one_2.role, isExact, isCycle) {
-			kept_2 = kept_2.Push(one_2)
+	kept_3 := rt.List[*core_Function]{}
+	kept_4 := rt.Open(kept_3)
+	for _, one_2 := range rt.Items(members) {
+		role := one_2.role
+		holds_3 := role.tag == core_Role_Written
+		if holds_3 {
+			isTotal := role.isTotal
+			holds_3 = isExact || (chosen && !isTotal)
+		}
+		if holds_3 {
+			kept_4 = rt.Push(kept_4, one_2, float64(rt.Len(members)))
 		}
 	}
-	holds_2 := !kept_2.IsEmpty()
-	if !holds_2 {
-		kept_3 := rt.List[*meter_Plan]{}
-		for _, one_3 := range reached.Items() {
+	counting := rt.Close(kept_4, kept_3)
+	holds_4 := !rt.IsEmpty(counting)
+	if !holds_4 {
+		kept_5 := rt.List[meter_Plan]{}
+		kept_6 := rt.Open(kept_5)
+		for _, one_3 := range rt.Items(reached) {
 			if one_3.takesMeter {
-				kept_3 = kept_3.Push(one_3)
+				kept_6 = rt.Push(kept_6, one_3, float64(rt.Len(reached)))
 			}
 		}
-		holds_2 = !kept_3.IsEmpty()
+		holds_4 = !rt.IsEmpty(rt.Close(kept_6, kept_5))
 	}
-	kept_4 := rt.List[*meter_Plan]{}
-	for _, one_4 := range reached.Items() {
+	kept_7 := rt.List[meter_Plan]{}
+	kept_8 := rt.Open(kept_7)
+	for _, one_4 := range rt.Items(reached) {
 		if one_4.takesDepth && !one_4.walks {
-			kept_4 = kept_4.Push(one_4)
+			kept_8 = rt.Push(kept_8, one_4, float64(rt.Len(reached)))
 		}
 	}
-	reachesDepth := !kept_4.IsEmpty()
-	takesDepth := isCycle || (isExact && holds_2) || reachesDepth
+	reachesDepth := !rt.IsEmpty(rt.Close(kept_8, kept_7))
+	takesDepth := chosen || (isExact && holds_4) || reachesDepth
 	table := known
-	for _, one_5 := range mapped.Items() {
-		countsSteps := meter_CountsSteps(one_5.role, isExact, isCycle)
-		role := one_5.role
-		made := &meter_Plan{role, component.Head(), countsSteps, takesDepth, holds_2, holds}
-		table = textMap_InsertPlan(table, one_5.key, made)
+	for _, one_5 := range rt.Items(members) {
+		role_2 := one_5.role
+		holds_5 := role_2.tag == core_Role_Written
+		if holds_5 {
+			isTotal_2 := role_2.isTotal
+			holds_5 = isExact || (chosen && !isTotal_2)
+		}
+		role_3 := one_5.role
+		made := rt.Head(component)
+		made_2 := meter_Plan{role_3, made, holds_5, takesDepth, holds_4, holds_2}
+		key_2 := one_5.key
+		table = map_InsertStringPlan(table, key_2, made_2, flang_FunctionFromStringAndStringToNumber_Compare)
 	}
 	return table
 }
 
 // meter_Rewrite is «Rewrite», from meter.flang:99.
-func meter_Rewrite(context meter_Context, term *core_Term, isTail bool) *core_Term {
+func meter_Rewrite(context *meter_Context, term *core_Term, isTail bool) *core_Term {
 	subject := term.form
-	var chosen core_Form
+	var form core_Form
 	switch subject.(type) {
 	case *core_Form_Literal, *core_Form_Read:
-		chosen = term.form
+		form = term.form
 	case *core_Form_Call:
 		callee := subject.(*core_Form_Call).callee
 		arguments := subject.(*core_Form_Call).arguments
-		subject_2 := textMap_FindPlan(context.plans, callee.key)
-		var chosen_2 rt.List[*core_Term]
-		if subject_2.tag == maybe_MaybeOfPlan_Some {
+		table := context.plans
+		key := callee.key
+		subject_2 := map_FindStringPlan(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
+		var limits rt.List[*core_Term]
+		if subject_2 != nil {
 			value := subject_2.value
-			chosen_2 = meter_LimitsFor(context, value, isTail)
+			limits = meter_LimitsFor(context, value, isTail)
 		} else {
-			chosen_2 = rt.List[*core_Term]{}
+			limits = rt.List[*core_Term]{}
 		}
-		chosen = core_Form(&core_Form_Call{callee, sequence_ConcatTerm_2(meter_RewriteAll(context, arguments), chosen_2)})
+		form = core_Form(&core_Form_Call{callee, sequence_ConcatTerm_2(meter_RewriteAll(context, arguments), limits)})
 	case *core_Form_Primitive:
 		primitive := subject.(*core_Form_Primitive).primitive
 		operands := subject.(*core_Form_Primitive).operands
-		chosen = core_Form(&core_Form_Primitive{primitive, meter_RewriteAll(context, operands)})
+		form = core_Form(&core_Form_Primitive{primitive, meter_RewriteAll(context, operands)})
 	case *core_Form_List:
 		items := subject.(*core_Form_List).items
-		chosen = core_Form(&core_Form_List{meter_RewriteAll(context, items)})
+		form = core_Form(&core_Form_List{meter_RewriteAll(context, items)})
 	case *core_Form_Construct:
 		shape := subject.(*core_Form_Construct).shape
 		fields := subject.(*core_Form_Construct).fields
-		chosen = core_Form(&core_Form_Construct{shape, meter_RewriteAll(context, fields)})
+		form = core_Form(&core_Form_Construct{shape, meter_RewriteAll(context, fields)})
 	case *core_Form_Closure:
 		target := subject.(*core_Form_Closure).target
 		captures := subject.(*core_Form_Closure).captures
-		chosen = core_Form(&core_Form_Closure{target, meter_RewriteAll(context, captures)})
+		form = core_Form(&core_Form_Closure{target, meter_RewriteAll(context, captures)})
 	case *core_Form_Field:
 		subject_3 := subject.(*core_Form_Field).subject
 		shape_2 := subject.(*core_Form_Field).shape
 		position := subject.(*core_Form_Field).position
-		chosen = core_Form(&core_Form_Field{meter_Rewrite(context, subject_3, false), shape_2, position})
+		form = core_Form(&core_Form_Field{meter_Rewrite(context, subject_3, false), shape_2, position})
 	case *core_Form_Is:
 		subject_4 := subject.(*core_Form_Is).subject
 		shapes := subject.(*core_Form_Is).shapes
-		chosen = core_Form(&core_Form_Is{meter_Rewrite(context, subject_4, false), shapes})
+		form = core_Form(&core_Form_Is{meter_Rewrite(context, subject_4, false), shapes})
 	case *core_Form_Let:
 		local := subject.(*core_Form_Let).local
 		value_2 := subject.(*core_Form_Let).value
 		body := subject.(*core_Form_Let).body
 		bound := meter_Rewrite(context, value_2, false)
-		chosen = core_Form(&core_Form_Let{local, bound, meter_Rewrite(context, body, isTail)})
+		form = core_Form(&core_Form_Let{local, bound, meter_Rewrite(context, body, isTail)})
 	case *core_Form_Do:
 		effect := subject.(*core_Form_Do).effect
 		body_2 := subject.(*core_Form_Do).body
 		checked := meter_Rewrite(context, effect, false)
-		chosen = core_Form(&core_Form_Do{checked, meter_Rewrite(context, body_2, isTail)})
+		form = core_Form(&core_Form_Do{checked, meter_Rewrite(context, body_2, isTail)})
 	case *core_Form_If:
 		condition := subject.(*core_Form_If).condition
 		consequent := subject.(*core_Form_If).consequent
 		alternative := subject.(*core_Form_If).alternative
 		value_3 := meter_Rewrite(context, condition, false)
 		value_4 := meter_Rewrite(context, consequent, isTail)
-		chosen = core_Form(&core_Form_If{value_3, value_4, meter_Rewrite(context, alternative, isTail)})
+		form = core_Form(&core_Form_If{value_3, value_4, meter_Rewrite(context, alternative, isTail)})
 	default:
 		source := subject.(*core_Form_Fold).source
 		start := subject.(*core_Form_Fold).start
@@ -293,22 +351,32 @@ func meter_Rewrite(context meter_Context, term *core_Term, isTail bool) *core_Te
 		turn := meter_Rewrite(context, body_3, false)
 		value_5 := meter_Rewrite(context, source, false)
 		value_6 := meter_Rewrite(context, start, false)
-		var chosen_3 *core_Term
+		var chosen *core_Term
 		if context.isExact && context.own.countsSteps {
-			chosen_3 = meter_AfterAStep(turn)
+			primitive_2 := primitives_Primitive{tag: primitives_Primitive_Step}
+			local_2 := meter_MeterLocal()
+			form_2 := local_2.id
+			form_3 := core_Form(&core_Form_Read{form_2})
+			sort := local_2.type_
+			operands_2 := rt.ListOf(&core_Term{form_3, sort})
+			sort_2 := coreTypes_Type(&coreTypes_Type_Null{})
+			form_4 := core_Form(&core_Form_Primitive{primitive_2, operands_2})
+			chosen = build_After(rt.ListOf(&core_Term{form_4, sort_2}), turn)
 		} else {
-			chosen_3 = turn
+			chosen = turn
 		}
-		chosen = core_Form(&core_Form_Fold{value_5, value_6, sum, binder, chosen_3})
+		form = core_Form(&core_Form_Fold{value_5, value_6, sum, binder, chosen})
 	}
-	return &core_Term{chosen, term.type_}
+	return &core_Term{form, term.type_}
 }
 
 // meter_RewriteAll is «Rewrite all», from meter.flang:143.
-func meter_RewriteAll(context meter_Context, terms rt.List[*core_Term]) rt.List[*core_Term] {
-	mapped := rt.Room[*core_Term](float64(terms.Len()))
-	for _, term := range terms.Items() {
-		mapped = mapped.Push(meter_Rewrite(context, term, false))
+func meter_RewriteAll(context *meter_Context, terms rt.List[*core_Term]) rt.List[*core_Term] {
+	mapped := rt.Room[*core_Term](float64(rt.Len(terms)))
+	mapped_2 := rt.Open(mapped)
+	for _, term := range rt.Items(terms) {
+		value := meter_Rewrite(context, term, false)
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(terms)))
 	}
-	return mapped
+	return rt.Close(mapped_2, mapped)
 }

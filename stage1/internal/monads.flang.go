@@ -7,60 +7,63 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type monads_Block struct {
-	id        float64
-	monad     catalogue_Monad
+	id float64
+	monad catalogue_Monad
 	arguments rt.List[types_Type]
 }
 
 type monads_GatheredOfCase struct {
 	items rt.List[expressions_Case]
-	work  *work_Work
+	work *work_Work
 }
 
 type monads_GatheredOfExpression struct {
 	items rt.List[*expressions_Expression]
-	work  *work_Work
+	work *work_Work
 }
 
 type monads_GatheredOfLocal struct {
 	items rt.List[expressions_Local]
-	work  *work_Work
+	work *work_Work
 }
 
 type monads_GatheredOfOpened struct {
 	items rt.List[monads_Opened]
-	work  *work_Work
+	work *work_Work
 }
 
 type monads_Opened struct {
 	position float64
-	fields   rt.List[types_Field]
-	locals   rt.List[expressions_Local]
+	fields rt.List[types_Field]
+	locals rt.List[expressions_Local]
 }
 
 type monads_Opening struct {
 	block maybe_MaybeOfBlock
-	work  *work_Work
+	work *work_Work
 }
 
 // monads_BuriedFields is «Buried fields», from monad.flang:115.
 func monads_BuriedFields(owner *types_Declaration, bound types_Type, span span_Span) rt.List[*span_Diagnostic] {
 	items := owner.shapes
-	mapped := rt.Room[rt.List[types_Field]](float64(items.Len()))
-	for _, shape := range items.Items() {
-		mapped = mapped.Push(shape.fields)
+	mapped := rt.Room[rt.List[types_Field]](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, shape := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, shape.fields, float64(rt.Len(items)))
 	}
-	value := sequence_FlattenField(mapped)
+	items_2 := sequence_FlattenField(rt.Close(mapped_2, mapped))
 	kept := rt.List[types_Field]{}
-	for _, member := range value.Items() {
-		if member.optional || (!flang_EqualType_2(member.type_, bound) && unify_Mentions(member.type_, bound)) {
-			kept = kept.Push(member)
+	kept_2 := rt.Open(kept)
+	for _, member := range rt.Items(items_2) {
+		if member.optional || (!flang_EqualType(member.type_, bound) && unify_Mentions(member.type_, bound)) {
+			kept_2 = rt.Push(kept_2, member, float64(rt.Len(items_2)))
 		}
 	}
-	if kept.IsEmpty() {
+	buried := rt.Close(kept_2, kept)
+	if rt.IsEmpty(buried) {
 		return rt.List[*span_Diagnostic]{}
 	}
-	member_2 := kept.Head()
+	member_2 := (*rt.HeadSlot(buried))
 	var reason rt.Text
 	if member_2.optional {
 		reason = rt.ASCII("is optional")
@@ -69,75 +72,98 @@ func monads_BuriedFields(owner *types_Declaration, bound types_Type, span span_S
 	}
 	message := rt.Concat(rt.Counted("«", 1), owner.name, rt.Counted("» cannot be a monad: its field «", 32), member_2.name, rt.Counted("» ", 2), reason)
 	hint := rt.ASCII("a step does not look inside lists or recursive fields; walk this type with a function")
-	value_2 := span_Error(rt.ASCII("FLANG_TYPE"), span, message)
-	var chosen rt.Text
+	code := rt.ASCII("FLANG_TYPE")
+	diagnostic := span_Severity_Fatal
+	var hint_2 rt.Text
 	if member_2.optional {
-		chosen = rt.ASCII("")
+		hint_2 = rt.ASCII("")
 	} else {
-		chosen = hint
+		hint_2 = hint
 	}
-	return rt.ListOf(span_WithHint(value_2, chosen))
-}
-
-// monads_Carrier is «Carrier», from monad.flang:150.
-func monads_Carrier(block monads_Block, content types_Type) types_Type {
-	return types_Type(&types_Type_Declared{block.id, sequence_ReplaceType(block.arguments, block.monad.position, content)})
+	return rt.ListOf(&span_Diagnostic{code, diagnostic, span, message, hint_2})
 }
 
 // monads_Case is «Case», from monad.flang:263.
 func monads_Case(shape monads_Opened, body *expressions_Expression) expressions_Case {
 	items := sequence_NumberLocal(shape.locals)
-	mapped := rt.Room[expressions_FieldPattern](float64(items.Len()))
-	for _, local := range items.Items() {
-		mapped = mapped.Push(expressions_FieldPattern{local.position, expressions_Pattern(&expressions_Pattern_Bind{local.value})})
+	mapped := rt.Room[expressions_FieldPattern](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, local := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, expressions_FieldPattern{local.position, expressions_Pattern(&expressions_Pattern_Bind{local.value})}, float64(rt.Len(items)))
 	}
-	return expressions_Case{rt.ListOf(expressions_Pattern(&expressions_Pattern_OfShape{shape.position, mapped})), maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_None}, body}
+	fields := rt.Close(mapped_2, mapped)
+	return expressions_Case{rt.ListOf(expressions_Pattern(&expressions_Pattern_OfShape{shape.position, fields})), maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_None}, body}
 }
 
 // monads_Contents is «Contents», from monad.flang:240.
 func monads_Contents(block monads_Block, shape monads_Opened, span span_Span) rt.List[*expressions_Expression] {
-	value := sequence_ZipFieldLocal(shape.fields, shape.locals)
+	lefts := shape.fields
+	rights := shape.locals
+	items := sequence_ZipOntoFieldLocal(lefts, rights, rt.List[*sequence_PairOfFieldAndLocal]{})
 	kept := rt.List[*sequence_PairOfFieldAndLocal]{}
-	for _, pair := range value.Items() {
-		if monads_IsBound(block, pair.left) {
-			kept = kept.Push(pair)
+	kept_2 := rt.Open(kept)
+	for _, pair := range rt.Items(items) {
+		member := pair.left
+		if flang_EqualType(member.type_, types_Type(&types_Type_Parameter{block.monad.position})) {
+			kept_2 = rt.Push(kept_2, pair, float64(rt.Len(items)))
 		}
 	}
-	mapped := rt.Room[*expressions_Expression](float64(kept.Len()))
-	for _, pair_2 := range kept.Items() {
-		mapped = mapped.Push(work_Read(pair_2.right, span))
+	holders := rt.Close(kept_2, kept)
+	mapped := rt.Room[*expressions_Expression](float64(rt.Len(holders)))
+	mapped_2 := rt.Open(mapped)
+	for _, pair_2 := range rt.Items(holders) {
+		local := pair_2.right
+		mapped_2 = rt.Push(mapped_2, &expressions_Expression{expressions_Form(&expressions_Form_Read{local.id}), local.type_, span}, float64(rt.Len(holders)))
 	}
-	return mapped
+	return rt.Close(mapped_2, mapped)
 }
 
 // monads_Declare is «Declare», from monad.flang:42.
 func monads_Declare(program *linked_Linked, catalogue *catalogue_Catalogue) declare_DeclaredOfCatalogue {
 	all := declare_DeclaredOfCatalogue{catalogue, rt.List[*span_Diagnostic]{}}
-	for _, unit := range program.modules.Items() {
-		site := catalogue_Site{catalogue, unit, rt.List[rt.Text]{}}
+	for _, unit := range rt.Items(program.modules) {
+		site := rt.List[rt.Text]{}
+		site_2 := catalogue_Site{catalogue, unit, site}
 		soFar := all
-		for _, source := range unit.source.monads.Items() {
-			subject := catalogue_FindType(site, source.type_)
+		for _, source := range rt.Items(unit.source.monads) {
+			name := source.type_
+			declared := linked_FindType(unit.scope, name)
+			var subject maybe_MaybeOfNumber
+			if (declared.tag == maybe_MaybeOfNumber_Some) || !name.qualifier.IsEmpty() {
+				subject = declared
+			} else {
+				table := catalogue.builtIns.types
+				key := name.text
+				subject = map_FindStringNumber(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
+			}
 			if subject.tag == maybe_MaybeOfNumber_None {
-				value := sequence_ConcatDiagnostic(soFar.diagnostics, monads_NoType(site, source.type_))
+				name_2 := source.type_
+				value := sequence_ConcatDiagnostic(soFar.diagnostics, catalogue_UnknownName(site_2, name_2, catalogue_NameSpace_Types, rt.ASCII("type"), rt.List[rt.Text]{}))
 				soFar = declare_DeclaredOfCatalogue{soFar.value, value}
 			} else {
 				holds := subject.tag == maybe_MaybeOfNumber_Some
 				if holds {
 					id := subject.value
-					holds = numberMap_HasMaybeOfMonad(soFar.value.monads, id)
+					table_2 := soFar.value.monads
+					maybe := map_FindNumberMaybeOfMonad(table_2, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
+					holds = maybe.tag == maybe_MaybeOfMaybeOfMonad_Some
 				}
 				if holds {
-					error_ := span_Error(rt.ASCII("FLANG_TYPE"), source.type_.span, rt.Concat(rt.Counted("«", 1), source.type_.text, rt.Counted("» is already a monad", 20)))
-					value_2 := soFar.diagnostics.Add(error_)
+					code := rt.ASCII("FLANG_TYPE")
+					span := source.type_.span
+					message := rt.Concat(rt.Counted("«", 1), source.type_.text, rt.Counted("» is already a monad", 20))
+					error_ := span_Severity_Fatal
+					error__2 := &span_Diagnostic{code, error_, span, message, rt.ASCII("")}
+					value_2 := rt.Add(soFar.diagnostics, error__2)
 					soFar = declare_DeclaredOfCatalogue{soFar.value, value_2}
 				} else {
 					id_3 := subject.value
-					whole := monads_DeclareOne(site, source, id_3)
+					whole := monads_DeclareOne(site_2, source, id_3)
 					monad := whole.value
 					diagnostics := whole.diagnostics
 					value_3 := soFar.value
-					value_4 := numberMap_InsertMaybeOfMonad(soFar.value.monads, id_3, monad)
+					table_3 := soFar.value.monads
+					value_4 := map_InsertNumberMaybeOfMonad(table_3, id_3, monad, flang_FunctionFromNumberAndNumberToNumber_Compare)
 					soFar = declare_DeclaredOfCatalogue{&catalogue_Catalogue{value_3.declarations, value_3.fields, value_3.aliases, value_3.signatures, value_4, value_3.predefined, value_3.builtIns, value_3.ownTypes, value_3.isDamaged, value_3.processes, value_3.spawned, value_3.hasProcesses}, sequence_ConcatDiagnostic(soFar.diagnostics, diagnostics)}
 				}
 			}
@@ -150,41 +176,53 @@ func monads_Declare(program *linked_Linked, catalogue *catalogue_Catalogue) decl
 // monads_DeclareOne is «Declare one», from monad.flang:61.
 func monads_DeclareOne(site catalogue_Site, source syntaxTree_Monad, id float64) declare_DeclaredOfMaybeOfMonad {
 	value := site.catalogue.declarations
-	value.NeedItem(id, 1.0, "monad.flang:64:20 item")
-	owner := value.Item(id, 1.0)
-	subject := sequence_PositionString(owner.parameters, source.parameter.text)
+	rt.NeedPosition(rt.Len(value), id, 1.0, "monad.flang:64:20 item")
+	owner := rt.At(value, rt.Offset(id, 1.0))
+	items := owner.parameters
+	wanted := source.parameter.text
+	subject := sequence_PositionFromString(items, wanted, 1.0)
 	holds := subject.tag == maybe_MaybeOfNumber_Some
 	if holds {
-		holds = !owner.shapes.IsEmpty()
+		holds = !rt.IsEmpty(owner.shapes)
 	}
 	if holds {
 		position_2 := subject.value
 		value_2 := owner.parameters
-		site_2 := catalogue_Site{site.catalogue, site.module, value_2}
+		site_2 := site.catalogue
+		site_3 := site.module
+		site_4 := catalogue_Site{site_2, site_3, value_2}
 		bound := types_Type(&types_Type_Parameter{position_2})
-		items := sequence_NumberString(owner.parameters)
-		mapped := rt.Room[types_Type](float64(items.Len()))
-		for _, each := range items.Items() {
-			mapped = mapped.Push(types_Type(&types_Type_Parameter{each.position}))
+		items_2 := sequence_NumberString(owner.parameters)
+		mapped := rt.Room[types_Type](float64(rt.Len(items_2)))
+		mapped_2 := rt.Open(mapped)
+		for _, each := range rt.Items(items_2) {
+			mapped_2 = rt.Push(mapped_2, types_Type(&types_Type_Parameter{each.position}), float64(rt.Len(items_2)))
 		}
-		once := types_Type(&types_Type_Declared{id, mapped})
-		twice := types_Type(&types_Type_Declared{id, sequence_ReplaceType(mapped, position_2, once)})
-		wrap := monads_FindOperation(site_2, source.wrap, bound, once)
-		flatten := monads_FindOperation(site_2, source.flatten, twice, once)
+		arguments := rt.Close(mapped_2, mapped)
+		once := types_Type(&types_Type_Declared{id, arguments})
+		twice := sequence_ReplaceType(arguments, position_2, once)
+		twice_2 := types_Type(&types_Type_Declared{id, twice})
+		wrap := monads_FindOperation(site_4, source.wrap, bound, once)
+		flatten := monads_FindOperation(site_4, source.flatten, twice_2, once)
 		diagnostics := sequence_FlattenDiagnostic(rt.ListOf(monads_BuriedFields(owner, bound, source.type_.span), wrap.diagnostics, flatten.diagnostics))
-		isSound := diagnostics.IsEmpty() && (wrap.value > 0.0) && (flatten.value > 0.0)
-		monad := catalogue_Monad{position_2, wrap.value, flatten.value}
+		isSound := rt.IsEmpty(diagnostics) && (wrap.value > 0.0) && (flatten.value > 0.0)
+		monad := wrap.value
+		monad_2 := flatten.value
+		monad_3 := catalogue_Monad{position_2, monad, monad_2}
 		var chosen maybe_MaybeOfMonad
 		if isSound {
-			chosen = maybe_MaybeOfMonad{tag: maybe_MaybeOfMonad_Some, value: monad}
+			chosen = maybe_MaybeOfMonad{tag: maybe_MaybeOfMonad_Some, value: monad_3}
 		} else {
 			chosen = maybe_MaybeOfMonad{tag: maybe_MaybeOfMonad_None}
 		}
 		return declare_DeclaredOfMaybeOfMonad{chosen, diagnostics}
 	}
 	message := rt.Concat(rt.Counted("«", 1), owner.name, rt.Counted("» is no record or sum with a type parameter «", 45), source.parameter.text, rt.Counted("»", 1))
-	error_ := span_Error(rt.ASCII("FLANG_TYPE_PARAM"), source.parameter.span, message)
-	return declare_DeclaredOfMaybeOfMonad{maybe_MaybeOfMonad{tag: maybe_MaybeOfMonad_None}, rt.ListOf(error_)}
+	code := rt.ASCII("FLANG_TYPE_PARAM")
+	span := source.parameter.span
+	error_ := span_Severity_Fatal
+	error__2 := &span_Diagnostic{code, error_, span, message, rt.ASCII("")}
+	return declare_DeclaredOfMaybeOfMonad{maybe_MaybeOfMonad{tag: maybe_MaybeOfMonad_None}, rt.ListOf(error__2)}
 }
 
 // monads_FindOperation is «Find operation», from monad.flang:91.
@@ -196,19 +234,26 @@ func monads_FindOperation(site catalogue_Site, name *syntaxTree_Reference, input
 	}
 	value := subject.value
 	value_2 := site.catalogue.signatures
-	value_2.NeedItem(value, 1.0, "monad.flang:101:28 item")
-	signature := value_2.Item(value, 1.0)
-	whole := work_Fresh(work_Start(unify_NoSolutions()), signature.typeParameters)
+	rt.NeedPosition(rt.Len(value_2), value, 1.0, "monad.flang:101:28 item")
+	signature := rt.At(value_2, rt.Offset(value, 1.0))
+	solutions := unify_NoSolutions()
+	whole := work_Fresh(&work_Work{0.0, 0.0, solutions, rt.List[*span_Diagnostic]{}, 0.0, false, false, rt.List[*work_Choice]{}, rt.List[types_Type]{}}, signature.typeParameters)
 	instance := whole.instance
 	work := whole.work
-	wanted := types_Type(&types_Type_Function{rt.ListOf(input), output})
-	isFit := maybe_IsSomeSolutions(unify_Unify(work.solutions, monads_TypeOf(signature, instance), wanted))
-	message := rt.Concat(rt.Counted("this monad needs «", 18), name.text, rt.Counted("» to be a ", 10), show_Type(site, wanted))
+	wanted := rt.ListOf(input)
+	wanted_2 := types_Type(&types_Type_Function{wanted, output})
+	solutions_2 := work.solutions
+	left := monads_TypeOf(signature, instance)
+	maybe := unify_UnifyWithin(solutions_2, left, wanted_2, 1000000.0)
+	isFit := maybe.tag == maybe_MaybeOfSolutions_Some
+	message := rt.Concat(rt.Counted("this monad needs «", 18), name.text, rt.Counted("» to be a ", 10), show_Nested(site, wanted_2, false))
 	var chosen rt.List[*span_Diagnostic]
 	if isFit {
 		chosen = rt.List[*span_Diagnostic]{}
 	} else {
-		chosen = rt.ListOf(span_Error(rt.ASCII("FLANG_TYPE"), name.span, message))
+		code := rt.ASCII("FLANG_TYPE")
+		span := name.span
+		chosen = rt.ListOf(&span_Diagnostic{code, span_Severity_Fatal, span, message, rt.ASCII("")})
 	}
 	return declare_DeclaredOfNumber{value, chosen}
 }
@@ -216,113 +261,168 @@ func monads_FindOperation(site catalogue_Site, name *syntaxTree_Reference, input
 // monads_Invoke is «Invoke», from monad.flang:273.
 func monads_Invoke(place work_Place, block monads_Block, callee float64, typed work_Typed) work_Typed {
 	value := place.site.catalogue.signatures
-	value.NeedItem(callee, 1.0, "monad.flang:276:24 item")
-	signature := value.Item(callee, 1.0)
+	rt.NeedPosition(rt.Len(value), callee, 1.0, "monad.flang:276:24 item")
+	signature := rt.At(value, rt.Offset(callee, 1.0))
 	whole := work_Fresh(typed.work, signature.typeParameters)
 	instance := whole.instance
 	work := whole.work
-	made := types_Type(&types_Type_Declared{block.id, block.arguments})
-	wanted := types_Type(&types_Type_Function{rt.ListOf(typed.value.type_), made})
-	work_2 := coerce_Adopt(work, monads_TypeOf(signature, instance), wanted)
+	made := block.id
+	made_2 := block.arguments
+	made_3 := types_Type(&types_Type_Declared{made, made_2})
+	wanted := rt.ListOf(typed.value.type_)
+	wanted_2 := types_Type(&types_Type_Function{wanted, made_3})
+	made_4 := monads_TypeOf(signature, instance)
+	solutions := work.solutions
+	subject := unify_UnifyWithin(solutions, made_4, wanted_2, 1000000.0)
+	var work_2 *work_Work
+	holds := subject.tag == maybe_MaybeOfSolutions_Some
+	if holds {
+		holds = true
+	}
+	if holds {
+		solutions_3 := subject.value
+		work_2 = &work_Work{work.ids, work.variables, solutions_3, work.diagnostics, work.stuck, work.isSpoiled, work.isSetAside, work.choices, work.blanks}
+	} else {
+		work_2 = work
+	}
 	point := work_2.ids + 1.0
-	form := expressions_Form(&expressions_Form_Call{point, callee, instance, rt.ListOf(typed.value)})
-	return work_Make(&work_Work{point, work_2.variables, work_2.solutions, work_2.diagnostics, work_2.stuck, work_2.isSpoiled, work_2.isSetAside, work_2.choices, work_2.blanks}, form, made, typed.value.span)
-}
-
-// monads_IsBound is «Is bound», from monad.flang:290.
-func monads_IsBound(block monads_Block, member types_Field) bool {
-	return flang_EqualType_2(member.type_, types_Type(&types_Type_Parameter{block.monad.position}))
-}
-
-// monads_Nested is «Nested», from monad.flang:285.
-func monads_Nested(block monads_Block) types_Type {
-	return monads_Carrier(block, types_Type(&types_Type_Declared{block.id, block.arguments}))
-}
-
-// monads_NoType is «No type», from monad.flang:301.
-func monads_NoType(site catalogue_Site, name *syntaxTree_Reference) rt.List[*span_Diagnostic] {
-	return catalogue_UnknownName(site, name, catalogue_NameSpace_Types, rt.ASCII("type"), rt.List[rt.Text]{})
+	form := rt.ListOf(typed.value)
+	form_2 := expressions_Form(&expressions_Form_Call{point, callee, instance, form})
+	work_3 := work_2.variables
+	work_4 := work_2.solutions
+	work_5 := work_2.diagnostics
+	work_6 := work_2.stuck
+	work_7 := work_2.isSpoiled
+	work_8 := work_2.isSetAside
+	work_9 := work_2.choices
+	work_10 := work_2.blanks
+	work_11 := &work_Work{point, work_3, work_4, work_5, work_6, work_7, work_8, work_9, work_10}
+	span := typed.value.span
+	return work_Typed{&expressions_Expression{form_2, made_3, span}, work_11}
 }
 
 // monads_Open is «Open», from monad.flang:128.
 func monads_Open(place work_Place, work *work_Work, name *syntaxTree_Reference, hint types_Type) monads_Opening {
-	subject := catalogue_FindType(place.site, name)
+	site := place.site
+	declared := linked_FindType(site.module.scope, name)
+	var subject maybe_MaybeOfNumber
+	if (declared.tag == maybe_MaybeOfNumber_Some) || !name.qualifier.IsEmpty() {
+		subject = declared
+	} else {
+		table := site.catalogue.builtIns.types
+		key := name.text
+		subject = map_FindStringNumber(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
+	}
 	if subject.tag == maybe_MaybeOfNumber_None {
-		return monads_Opening{maybe_MaybeOfBlock{tag: maybe_MaybeOfBlock_None}, work_Report(work, monads_NoType(place.site, name))}
+		site_2 := place.site
+		diagnostics := catalogue_UnknownName(site_2, name, catalogue_NameSpace_Types, rt.ASCII("type"), rt.List[rt.Text]{})
+		value := sequence_ConcatDiagnostic(work.diagnostics, diagnostics)
+		return monads_Opening{maybe_MaybeOfBlock{tag: maybe_MaybeOfBlock_None}, &work_Work{work.ids, work.variables, work.solutions, value, work.stuck, true, work.isSetAside, work.choices, work.blanks}}
 	}
 	id := subject.value
-	subject_2 := numberMap_FindMaybeOfMonad(place.site.catalogue.monads, id)
+	table_2 := place.site.catalogue.monads
+	subject_2 := map_FindNumberMaybeOfMonad(table_2, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	if (subject_2.tag == maybe_MaybeOfMaybeOfMonad_Some) && (subject_2.value.tag == maybe_MaybeOfMonad_Some) {
 		monad := subject_2.value.value
-		value := place.site.catalogue.declarations
-		value.NeedItem(id, 1.0, "monad.flang:138:41 item")
-		whole := work_Fresh(work, value.Item(id, 1.0).parameters)
+		value_2 := place.site.catalogue.declarations
+		rt.NeedPosition(rt.Len(value_2), id, 1.0, "monad.flang:138:41 item")
+		whole := work_Fresh(work, rt.At(value_2, rt.Offset(id, 1.0)).parameters)
 		arguments := whole.instance
 		work_2 := whole.work
-		work_3 := coerce_Adopt(work_2, types_Type(&types_Type_Declared{id, arguments}), hint)
+		made := types_Type(&types_Type_Declared{id, arguments})
+		solutions := work_2.solutions
+		var right types_Type
+		if rt.Is[*types_Type_Nullable](hint) {
+			inner := hint.(*types_Type_Nullable).inner
+			right = inner
+		} else {
+			right = hint
+		}
+		subject_3 := unify_UnifyWithin(solutions, made, right, 1000000.0)
+		var work_3 *work_Work
+		holds := subject_3.tag == maybe_MaybeOfSolutions_Some
+		if holds {
+			var subject_4 types_Type
+			if rt.Is[*types_Type_Nullable](hint) {
+				inner_2 := hint.(*types_Type_Nullable).inner
+				subject_4 = inner_2
+			} else {
+				subject_4 = hint
+			}
+			holds = !(rt.Is[*types_Type_Any](subject_4))
+		}
+		if holds {
+			solutions_3 := subject_3.value
+			work_3 = &work_Work{work_2.ids, work_2.variables, solutions_3, work_2.diagnostics, work_2.stuck, work_2.isSpoiled, work_2.isSetAside, work_2.choices, work_2.blanks}
+		} else {
+			work_3 = work_2
+		}
 		return monads_Opening{maybe_MaybeOfBlock{tag: maybe_MaybeOfBlock_Some, value: monads_Block{id, monad, arguments}}, work_3}
 	}
-	error_ := span_Error(rt.ASCII("FLANG_UNKNOWN_NAME"), name.span, rt.Concat(rt.Counted("no monad is declared for «", 26), name.text, rt.Counted("»", 1)))
-	isEcho := maybe_IsSomeMaybeOfMonad(subject_2) || linked_IsExcused(place.site.module.scope, name)
-	var chosen rt.List[*span_Diagnostic]
-	if isEcho {
-		chosen = rt.List[*span_Diagnostic]{}
+	code := rt.ASCII("FLANG_UNKNOWN_NAME")
+	span := name.span
+	message := rt.Concat(rt.Counted("no monad is declared for «", 26), name.text, rt.Counted("»", 1))
+	error_ := span_Severity_Fatal
+	error__2 := &span_Diagnostic{code, error_, span, message, rt.ASCII("")}
+	holds_3 := subject_2.tag == maybe_MaybeOfMaybeOfMonad_Some
+	if !holds_3 {
+		scope := place.site.module.scope
+		holds_2 := scope.isIncomplete
+		if !holds_2 {
+			table_3 := scope.broken
+			key_2 := name.text
+			maybe := map_FindStringBoolean(table_3, key_2, flang_FunctionFromStringAndStringToNumber_Compare)
+			holds_2 = maybe.tag == maybe_MaybeOfBoolean_Some
+		}
+		holds_3 = holds_2
+	}
+	var diagnostics_2 rt.List[*span_Diagnostic]
+	if holds_3 {
+		diagnostics_2 = rt.List[*span_Diagnostic]{}
 	} else {
-		chosen = rt.ListOf(error_)
+		diagnostics_2 = rt.ListOf(error__2)
 	}
-	return monads_Opening{maybe_MaybeOfBlock{tag: maybe_MaybeOfBlock_None}, work_Report(work, chosen)}
-}
-
-// monads_Pick is «Pick», from monad.flang:212.
-func monads_Pick(work *work_Work, results expressions_Local, element types_Type, contents rt.List[*expressions_Expression]) monads_GatheredOfExpression {
-	value := sequence_NumberExpression_2(contents)
-	soFar := monads_GatheredOfExpression{rt.List[*expressions_Expression]{}, work}
-	for _, content := range value.Items() {
-		span := content.value.span
-		form := expressions_Form(&expressions_Form_Literal{expressions_Literal(&expressions_Literal_NumberLiteral{content.position})})
-		value_2 := &expressions_Expression{form, unify_Number(), span}
-		operands := rt.ListOf(value_2, work_Read(results, span))
-		picked := work_Operate(soFar.work, expressions_Operation(&expressions_Operation_Item{1.0}), operands, element, span)
-		value_3 := picked.value
-		value_4 := soFar.items
-		soFar = monads_GatheredOfExpression{value_4.Add(value_3), picked.work}
-	}
-	return soFar
+	value_3 := sequence_ConcatDiagnostic(work.diagnostics, diagnostics_2)
+	return monads_Opening{maybe_MaybeOfBlock{tag: maybe_MaybeOfBlock_None}, &work_Work{work.ids, work.variables, work.solutions, value_3, work.stuck, true, work.isSetAside, work.choices, work.blanks}}
 }
 
 // monads_Rebuild is «Rebuild», from monad.flang:248.
 func monads_Rebuild(block monads_Block, shape monads_Opened, results rt.List[*expressions_Expression], span span_Span) *expressions_Expression {
-	start := sequence_PairOfListEntryAndListExpression{rt.List[expressions_Entry]{}, results}
-	value := sequence_ZipFieldLocal(shape.fields, shape.locals)
-	soFar := start
-	for _, pair := range value.Items() {
-		isContent := monads_IsBound(block, pair.left)
+	start := rt.List[expressions_Entry]{}
+	start_2 := sequence_PairOfListEntryAndListExpression{start, results}
+	lefts := shape.fields
+	rights := shape.locals
+	value := sequence_ZipOntoFieldLocal(lefts, rights, rt.List[*sequence_PairOfFieldAndLocal]{})
+	soFar := start_2
+	for _, pair := range rt.Items(value) {
+		member := pair.left
+		isContent := flang_EqualType(member.type_, types_Type(&types_Type_Parameter{block.monad.position}))
 		var value_2 *expressions_Expression
 		if isContent {
 			value_3 := soFar.right
-			rt.Need(!value_3.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "monad.flang:254:41 head")
-			value_2 = value_3.Head()
+			rt.Need(!rt.IsEmpty(value_3), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "monad.flang:254:41 head")
+			value_2 = rt.Head(value_3)
 		} else {
-			value_2 = work_Read(pair.right, span)
+			local := pair.right
+			value_2 = &expressions_Expression{expressions_Form(&expressions_Form_Read{local.id}), local.type_, span}
 		}
-		value_4 := expressions_Entry{float64(soFar.left.Len()) + 1.0, value_2}
-		value_5 := soFar.left
+		value_4 := rt.WordPlus(int64(rt.Len(soFar.left)), int64(1))
+		value_5 := expressions_Entry{rt.Convert[float64](value_4), value_2}
+		value_6 := soFar.left
 		var chosen rt.List[*expressions_Expression]
 		if isContent {
-			value_6 := soFar.right
-			rt.Need(!value_6.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no tail of an empty list", "monad.flang:257:34 tail")
-			chosen = value_6.Tail()
+			value_7 := soFar.right
+			rt.Need(!rt.IsEmpty(value_7), "FLANG_BUILTIN_ARGS", "there is no tail of an empty list", "monad.flang:257:34 tail")
+			chosen = rt.Tail(value_7)
 		} else {
 			chosen = soFar.right
 		}
-		soFar = sequence_PairOfListEntryAndListExpression{value_5.Add(value_4), chosen}
+		soFar = sequence_PairOfListEntryAndListExpression{rt.Add(value_6, value_5), chosen}
 	}
-	return &expressions_Expression{expressions_Form(&expressions_Form_Construct{shape.position, soFar.left}), monads_Nested(block), span}
-}
-
-// monads_Return is «Return», from monad.flang:157.
-func monads_Return(place work_Place, block monads_Block, typed work_Typed) work_Typed {
-	return monads_Invoke(place, block, block.monad.wrap, typed)
+	content := block.id
+	content_2 := block.arguments
+	content_3 := types_Type(&types_Type_Declared{content, content_2})
+	return &expressions_Expression{expressions_Form(&expressions_Form_Construct{shape.position, soFar.left}), types_Type(&types_Type_Declared{block.id, sequence_ReplaceType(block.arguments, block.monad.position, content_3)}), span}
 }
 
 // monads_Step is «Step», from monad.flang:164.
@@ -330,36 +430,52 @@ func monads_Step(place work_Place, block monads_Block, subject *expressions_Expr
 	span := subject.span
 	value := block.id
 	value_2 := place.site.catalogue.declarations
-	value_2.NeedItem(value, 1.0, "monad.flang:168:22 item")
-	shapes := value_2.Item(value, 1.0).shapes
-	mapped := rt.Room[rt.List[types_Field]](float64(shapes.Len()))
-	for _, shape := range shapes.Items() {
-		mapped = mapped.Push(shape.fields)
+	rt.NeedPosition(rt.Len(value_2), value, 1.0, "monad.flang:168:22 item")
+	shapes := rt.At(value_2, rt.Offset(value, 1.0)).shapes
+	mapped := rt.Room[rt.List[types_Field]](float64(rt.Len(shapes)))
+	mapped_2 := rt.Open(mapped)
+	for _, shape := range rt.Items(shapes) {
+		mapped_2 = rt.Push(mapped_2, shape.fields, float64(rt.Len(shapes)))
 	}
-	value_3 := sequence_FlattenField(mapped)
+	items := sequence_FlattenField(rt.Close(mapped_2, mapped))
 	kept := rt.List[types_Field]{}
-	for _, member := range value_3.Items() {
-		if monads_IsBound(block, member) {
-			kept = kept.Push(member)
+	kept_2 := rt.Open(kept)
+	for _, member := range rt.Items(items) {
+		if flang_EqualType(member.type_, types_Type(&types_Type_Parameter{block.monad.position})) {
+			kept_2 = rt.Push(kept_2, member, float64(rt.Len(items)))
 		}
 	}
+	holders := rt.Close(kept_2, kept)
 	var rebuilt work_Typed
-	if rt.NumberSame(float64(kept.Len()), 1.0) {
+	if rt.Same(int64(rt.Len(holders)), int64(1)) {
 		whole := monads_TakeApart(rest.work, block, shapes, binder.type_)
 		opened := whole.items
 		work := whole.work
-		mapped_2 := rt.Room[expressions_Case](float64(opened.Len()))
-		for _, shape_2 := range opened.Items() {
-			items := monads_Contents(block, shape_2, span)
-			mapped_3 := rt.Room[*expressions_Expression](float64(items.Len()))
-			for _, value_4 := range items.Items() {
+		mapped_3 := rt.Room[expressions_Case](float64(rt.Len(opened)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, shape_2 := range rt.Items(opened) {
+			items_2 := monads_Contents(block, shape_2, span)
+			mapped_5 := rt.Room[*expressions_Expression](float64(rt.Len(items_2)))
+			mapped_6 := rt.Open(mapped_5)
+			for _, value_3 := range rt.Items(items_2) {
+				value_4 := rest.value
 				value_5 := rest.value
-				value_6 := expressions_Form(&expressions_Form_Let{binder, value_4, rest.value})
-				mapped_3 = mapped_3.Push(&expressions_Expression{value_6, value_5.type_, value_5.span})
+				value_6 := expressions_Form(&expressions_Form_Let{binder, value_3, value_5})
+				mapped_6 = rt.Push(mapped_6, &expressions_Expression{value_6, value_4.type_, value_4.span}, float64(rt.Len(items_2)))
 			}
-			mapped_2 = mapped_2.Push(monads_Case(shape_2, monads_Rebuild(block, shape_2, mapped_3, span)))
+			results := rt.Close(mapped_6, mapped_5)
+			value_7 := monads_Case(shape_2, monads_Rebuild(block, shape_2, results, span))
+			mapped_4 = rt.Push(mapped_4, value_7, float64(rt.Len(opened)))
 		}
-		rebuilt = work_Make(work, expressions_Form(&expressions_Form_Match{subject, mapped_2}), monads_Nested(block), span)
+		cases := rt.Close(mapped_4, mapped_3)
+		form := expressions_Form(&expressions_Form_Match{subject, cases})
+		content := block.id
+		content_2 := block.arguments
+		content_3 := types_Type(&types_Type_Declared{content, content_2})
+		made := block.id
+		made_2 := sequence_ReplaceType(block.arguments, block.monad.position, content_3)
+		made_3 := types_Type(&types_Type_Declared{made, made_2})
+		rebuilt = work_Typed{&expressions_Expression{form, made_3, span}, work}
 	} else {
 		rebuilt = monads_StepOverMany(block, shapes, subject, binder, rest)
 	}
@@ -369,58 +485,111 @@ func monads_Step(place work_Place, block monads_Block, subject *expressions_Expr
 // monads_StepOverMany is «Step over many», from monad.flang:181.
 func monads_StepOverMany(block monads_Block, shapes rt.List[types_Shape], subject *expressions_Expression, binder expressions_Local, rest work_Typed) work_Typed {
 	span := subject.span
-	whole := work_NewLocal(rest.work, rt.ASCII("step"), subject.type_)
-	whole_2 := whole.local
-	work := whole.work
-	whole_3 := work_NewLocal(work, rt.ASCII("results"), types_Type(&types_Type_List{rest.value.type_}))
-	results := whole_3.local
-	work_2 := whole_3.work
-	whole_4 := monads_TakeApart(work_2, block, shapes, binder.type_)
-	opened := whole_4.items
-	work_3 := whole_4.work
-	listed := types_Type(&types_Type_List{binder.type_})
-	mapped := rt.Room[expressions_Case](float64(opened.Len()))
-	for _, shape := range opened.Items() {
-		form := expressions_Form(&expressions_Form_List{monads_Contents(block, shape, span)})
-		mapped = mapped.Push(monads_Case(shape, &expressions_Expression{form, listed, span}))
+	work := rest.work
+	held := subject.type_
+	id := work.ids + 1.0
+	whole := expressions_Local{id, rt.ASCII("step"), held}
+	whole_2 := &work_Work{id, work.variables, work.solutions, work.diagnostics, work.stuck, work.isSpoiled, work.isSetAside, work.choices, work.blanks}
+	held_2 := rest.value.type_
+	held_3 := types_Type(&types_Type_List{held_2})
+	id_2 := whole_2.ids + 1.0
+	whole_4 := expressions_Local{id_2, rt.ASCII("results"), held_3}
+	whole_5 := &work_Work{id_2, whole_2.variables, whole_2.solutions, whole_2.diagnostics, whole_2.stuck, whole_2.isSpoiled, whole_2.isSetAside, whole_2.choices, whole_2.blanks}
+	whole_7 := monads_TakeApart(whole_5, block, shapes, binder.type_)
+	opened := whole_7.items
+	work_2 := whole_7.work
+	listed := binder.type_
+	listed_2 := types_Type(&types_Type_List{listed})
+	mapped := rt.Room[expressions_Case](float64(rt.Len(opened)))
+	mapped_2 := rt.Open(mapped)
+	for _, shape := range rt.Items(opened) {
+		form := monads_Contents(block, shape, span)
+		form_2 := expressions_Form(&expressions_Form_List{form})
+		value := monads_Case(shape, &expressions_Expression{form_2, listed_2, span})
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(opened)))
 	}
-	source := &expressions_Expression{expressions_Form(&expressions_Form_Match{work_Read(whole_2, span), mapped}), listed, span}
-	mapped_2 := &expressions_Expression{expressions_Form(&expressions_Form_Map{source, binder, rest.value}), results.type_, span}
-	whole_5 := monads_TakeApart(work_3, block, shapes, binder.type_)
-	opened_2 := whole_5.items
-	work_4 := whole_5.work
-	soFar := monads_GatheredOfCase{rt.List[expressions_Case]{}, work_4}
-	for _, shape_2 := range opened_2.Items() {
-		picked := monads_Pick(soFar.work, results, rest.value.type_, monads_Contents(block, shape_2, span))
-		rebuilt := monads_Case(shape_2, monads_Rebuild(block, shape_2, picked.items, span))
-		soFar = monads_GatheredOfCase{soFar.items.Add(rebuilt), picked.work}
+	listing := rt.Close(mapped_2, mapped)
+	source := expressions_Form(&expressions_Form_Match{&expressions_Expression{expressions_Form(&expressions_Form_Read{id}), held, span}, listing})
+	source_2 := &expressions_Expression{source, listed_2, span}
+	mapped_3 := expressions_Form(&expressions_Form_Map{source_2, binder, rest.value})
+	mapped_4 := &expressions_Expression{mapped_3, held_3, span}
+	whole_8 := monads_TakeApart(work_2, block, shapes, binder.type_)
+	opened_2 := whole_8.items
+	work_3 := whole_8.work
+	soFar := monads_GatheredOfCase{rt.List[expressions_Case]{}, work_3}
+	for _, shape_2 := range rt.Items(opened_2) {
+		work_4 := soFar.work
+		element := rest.value.type_
+		contents := monads_Contents(block, shape_2, span)
+		value_2 := sequence_NumberExpression(contents)
+		soFar_2 := monads_GatheredOfExpression{rt.List[*expressions_Expression]{}, work_4}
+		for _, content := range rt.Items(value_2) {
+			span_2 := content.value.span
+			form_3 := expressions_Literal(&expressions_Literal_NumberLiteral{content.position})
+			form_4 := expressions_Form(&expressions_Form_Literal{form_3})
+			value_3 := &expressions_Expression{form_4, unify_Number(), span_2}
+			operands := rt.ListOf(value_3, &expressions_Expression{expressions_Form(&expressions_Form_Read{id_2}), held_3, span_2})
+			work_5 := soFar_2.work
+			operation := expressions_Operation(&expressions_Operation_Item{1.0})
+			point := work_5.ids + 1.0
+			work_6 := work_5.variables
+			work_7 := work_5.solutions
+			work_8 := work_5.diagnostics
+			work_9 := work_5.stuck
+			work_10 := work_5.isSpoiled
+			work_11 := work_5.isSetAside
+			work_12 := work_5.choices
+			work_13 := work_5.blanks
+			work_14 := &work_Work{point, work_6, work_7, work_8, work_9, work_10, work_11, work_12, work_13}
+			form_5 := expressions_Form(&expressions_Form_Operate{point, operation, operands})
+			picked := &expressions_Expression{form_5, element, span_2}
+			value_4 := soFar_2.items
+			soFar_2 = monads_GatheredOfExpression{rt.Add(value_4, picked), work_14}
+		}
+		rebuilt := monads_Case(shape_2, monads_Rebuild(block, shape_2, soFar_2.items, span))
+		soFar = monads_GatheredOfCase{rt.Add(soFar.items, rebuilt), soFar_2.work}
 	}
 	cases := soFar.items
-	work_5 := soFar.work
-	form_2 := expressions_Form(&expressions_Form_Match{work_Read(whole_2, span), cases})
-	whole_6 := work_Make(work_5, form_2, monads_Nested(block), span)
-	body := whole_6.value
-	work_6 := whole_6.work
-	value := expressions_Form(&expressions_Form_Let{results, mapped_2, body})
-	body_2 := &expressions_Expression{value, body.type_, body.span}
-	return work_Make(work_6, expressions_Form(&expressions_Form_Let{whole_2, subject, body_2}), body_2.type_, span)
+	work_15 := soFar.work
+	form_6 := &expressions_Expression{expressions_Form(&expressions_Form_Read{id}), held, span}
+	form_7 := expressions_Form(&expressions_Form_Match{form_6, cases})
+	content_2 := block.id
+	content_3 := block.arguments
+	content_4 := types_Type(&types_Type_Declared{content_2, content_3})
+	made := block.id
+	made_2 := sequence_ReplaceType(block.arguments, block.monad.position, content_4)
+	made_3 := types_Type(&types_Type_Declared{made, made_2})
+	whole_9 := &expressions_Expression{form_7, made_3, span}
+	value_5 := expressions_Form(&expressions_Form_Let{whole_4, mapped_4, whole_9})
+	body := &expressions_Expression{value_5, made_3, span}
+	form_8 := expressions_Form(&expressions_Form_Let{whole, subject, body})
+	return work_Typed{&expressions_Expression{form_8, made_3, span}, work_15}
 }
 
 // monads_TakeApart is «Take apart», from monad.flang:226.
 func monads_TakeApart(work *work_Work, block monads_Block, shapes rt.List[types_Shape], content types_Type) monads_GatheredOfOpened {
 	arguments := sequence_ReplaceType(block.arguments, block.monad.position, content)
 	all := monads_GatheredOfOpened{rt.List[monads_Opened]{}, work}
-	for _, shape := range shapes.Items() {
-		start := monads_GatheredOfLocal{rt.List[expressions_Local]{}, all.work}
-		soFar := start
-		for _, member := range shape.fields.Items() {
-			bound := work_NewLocal(soFar.work, member.name, types_Substitute(member.type_, arguments))
-			value := bound.local
-			value_2 := soFar.items
-			soFar = monads_GatheredOfLocal{value_2.Add(value), bound.work}
+	for _, shape := range rt.Items(shapes) {
+		start := rt.List[expressions_Local]{}
+		start_2 := all.work
+		start_3 := monads_GatheredOfLocal{start, start_2}
+		soFar := start_3
+		for _, member := range rt.Items(shape.fields) {
+			work_2 := soFar.work
+			name := member.name
+			held := types_Substitute(member.type_, arguments)
+			id := work_2.ids + 1.0
+			bound := expressions_Local{id, name, held}
+			bound_2 := &work_Work{id, work_2.variables, work_2.solutions, work_2.diagnostics, work_2.stuck, work_2.isSpoiled, work_2.isSetAside, work_2.choices, work_2.blanks}
+			value := soFar.items
+			soFar = monads_GatheredOfLocal{rt.Add(value, bound), bound_2}
 		}
-		opened := monads_Opened{float64(all.items.Len()) + 1.0, shape.fields, soFar.items}
-		all = monads_GatheredOfOpened{all.items.Add(opened), soFar.work}
+		opened := rt.WordPlus(int64(rt.Len(all.items)), int64(1))
+		opened_2 := shape.fields
+		opened_3 := soFar.items
+		opened_4 := monads_Opened{rt.Convert[float64](opened), opened_2, opened_3}
+		all = monads_GatheredOfOpened{rt.Add(all.items, opened_4), soFar.work}
 	}
 	return all
 }
@@ -428,9 +597,11 @@ func monads_TakeApart(work *work_Work, block monads_Block, shapes rt.List[types_
 // monads_TypeOf is «Type of», from monad.flang:295.
 func monads_TypeOf(signature *catalogue_Signature, instance rt.List[types_Type]) types_Type {
 	items := signature.parameters
-	mapped := rt.Room[types_Type](float64(items.Len()))
-	for _, parameter := range items.Items() {
-		mapped = mapped.Push(parameter.type_)
+	mapped := rt.Room[types_Type](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, parameter := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, parameter.type_, float64(rt.Len(items)))
 	}
-	return types_Substitute(types_Type(&types_Type_Function{mapped, signature.result}), instance)
+	parameters := rt.Close(mapped_2, mapped)
+	return types_Substitute(types_Type(&types_Type_Function{parameters, signature.result}), instance)
 }

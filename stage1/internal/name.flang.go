@@ -6,71 +6,124 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// name_IsPlain is «Is plain», from name.flang:64.
-func name_IsPlain(kind tokenKind_Kind) bool {
-	if (kind == tokenKind_Kind_Word) || (kind == tokenKind_Kind_Quoted) || (kind == tokenKind_Kind_Result) {
-		return true
-	}
-	return tokenKind_IsWeak(kind)
-}
-
 // name_IsQualified is «Is qualified», from name.flang:58.
 func name_IsQualified(parser parser_Parser) bool {
-	subject := parser_Second(parser)
+	stream := parser.stream
+	var value *token_Stream
+	if stream != nil {
+		rest := stream.rest
+		value = rest
+	} else {
+		value = stream
+	}
+	var subject tokenKind_Kind
+	if value != nil {
+		token := value.token
+		subject = token.kind
+	} else {
+		subject = tokenKind_Kind_Invalid
+	}
 	if subject == tokenKind_Kind_DoubleColon {
-		return name_IsPlain(parser_Kind(parser))
+		subject_2 := parser.stream
+		var kind tokenKind_Kind
+		if subject_2 != nil {
+			token_2 := subject_2.token
+			kind = token_2.kind
+		} else {
+			kind = tokenKind_Kind_Invalid
+		}
+		switch kind {
+		case tokenKind_Kind_Word, tokenKind_Kind_Quoted, tokenKind_Kind_Result:
+			return true
+		case tokenKind_Kind_Note, tokenKind_Kind_State, tokenKind_Kind_Category, tokenKind_Kind_Gives, tokenKind_Kind_Monad, tokenKind_Kind_Return, tokenKind_Kind_Flatten:
+			return true
+		case tokenKind_Kind_Process, tokenKind_Kind_Supervision, tokenKind_Kind_Strategy, tokenKind_Kind_Threshold, tokenKind_Kind_Run, tokenKind_Kind_Seed:
+			return true
+		default:
+			return (kind == tokenKind_Kind_Plan) || (kind == tokenKind_Kind_StartsWith) || (kind == tokenKind_Kind_Handles) || (kind == tokenKind_Kind_Unsupported) || (kind == tokenKind_Kind_Unjudged) || (kind == tokenKind_Kind_Reserved)
+		}
 	}
 	return false
 }
 
 // name_KeepLastEntry is «Keep last Entry», from name.flang:85.
 func name_KeepLastEntry(items rt.List[syntaxTree_Entry], names rt.List[rt.Text]) rt.List[syntaxTree_Entry] {
-	if float64(items.Len()) <= 1.0 {
+	if int64(rt.Len(items)) <= int64(1) {
 		return items
 	}
 	numbered := sequence_NumberString(names)
-	positions := textMap_EmptyNumber()
-	for _, name := range numbered.Items() {
-		positions = textMap_InsertNumber(positions, name.value, name.position)
+	positions := (*map_MapOfStringAndNumber)(nil)
+	for _, name := range rt.Items(numbered) {
+		key := name.value
+		value := name.position
+		positions = map_InsertStringNumber(positions, key, value, flang_FunctionFromStringAndStringToNumber_Compare)
 	}
-	kept := rt.List[sequence_NumberedOfString]{}
-	for _, name_2 := range numbered.Items() {
-		if rt.NumberSame(maybe_OrElseNumber(textMap_FindNumber(positions, name_2.value), name_2.position), name_2.position) {
-			kept = kept.Push(name_2)
+	items_2 := sequence_ZipOntoEntryNumberedOfString(items, numbered, rt.List[sequence_PairOfEntryAndNumberedOfString]{})
+	kept := rt.List[sequence_PairOfEntryAndNumberedOfString]{}
+	kept_2 := rt.Open(kept)
+	for _, pair := range rt.Items(items_2) {
+		whole := pair.right
+		name_2 := whole.value
+		position := whole.position
+		maybe := map_FindStringNumber(positions, name_2, flang_FunctionFromStringAndStringToNumber_Compare)
+		var chosen float64
+		if maybe.tag == maybe_MaybeOfNumber_Some {
+			value_2 := maybe.value
+			chosen = value_2
+		} else {
+			chosen = position
+		}
+		if rt.NumberSame(chosen, position) {
+			kept_2 = rt.Push(kept_2, pair, float64(rt.Len(items_2)))
 		}
 	}
-	mapped := rt.Room[syntaxTree_Entry](float64(kept.Len()))
-	for _, name_3 := range kept.Items() {
-		value := name_3.position
-		items.NeedItem(value, 1.0, "name.flang:99:24 item")
-		mapped = mapped.Push(items.Item(value, 1.0))
+	kept_3 := rt.Close(kept_2, kept)
+	mapped := rt.Room[syntaxTree_Entry](float64(rt.Len(kept_3)))
+	mapped_2 := rt.Open(mapped)
+	for _, pair_2 := range rt.Items(kept_3) {
+		mapped_2 = rt.Push(mapped_2, pair_2.left, float64(rt.Len(kept_3)))
 	}
-	return mapped
+	return rt.Close(mapped_2, mapped)
 }
 
 // name_KeepLastFieldPattern is «Keep last Field pattern», from name.flang:85.
 func name_KeepLastFieldPattern(items rt.List[syntaxTree_FieldPattern], names rt.List[rt.Text]) rt.List[syntaxTree_FieldPattern] {
-	if float64(items.Len()) <= 1.0 {
+	if int64(rt.Len(items)) <= int64(1) {
 		return items
 	}
 	numbered := sequence_NumberString(names)
-	positions := textMap_EmptyNumber()
-	for _, name := range numbered.Items() {
-		positions = textMap_InsertNumber(positions, name.value, name.position)
+	positions := (*map_MapOfStringAndNumber)(nil)
+	for _, name := range rt.Items(numbered) {
+		key := name.value
+		value := name.position
+		positions = map_InsertStringNumber(positions, key, value, flang_FunctionFromStringAndStringToNumber_Compare)
 	}
-	kept := rt.List[sequence_NumberedOfString]{}
-	for _, name_2 := range numbered.Items() {
-		if rt.NumberSame(maybe_OrElseNumber(textMap_FindNumber(positions, name_2.value), name_2.position), name_2.position) {
-			kept = kept.Push(name_2)
+	items_2 := sequence_ZipOntoFieldPatternNumberedOfString(items, numbered, rt.List[sequence_PairOfFieldPatternAndNumberedOfString]{})
+	kept := rt.List[sequence_PairOfFieldPatternAndNumberedOfString]{}
+	kept_2 := rt.Open(kept)
+	for _, pair := range rt.Items(items_2) {
+		whole := pair.right
+		name_2 := whole.value
+		position := whole.position
+		maybe := map_FindStringNumber(positions, name_2, flang_FunctionFromStringAndStringToNumber_Compare)
+		var chosen float64
+		if maybe.tag == maybe_MaybeOfNumber_Some {
+			value_2 := maybe.value
+			chosen = value_2
+		} else {
+			chosen = position
+		}
+		if rt.NumberSame(chosen, position) {
+			kept_2 = rt.Push(kept_2, pair, float64(rt.Len(items_2)))
 		}
 	}
-	mapped := rt.Room[syntaxTree_FieldPattern](float64(kept.Len()))
-	for _, name_3 := range kept.Items() {
-		value := name_3.position
-		items.NeedItem(value, 1.0, "name.flang:99:24 item")
-		mapped = mapped.Push(items.Item(value, 1.0))
+	kept_3 := rt.Close(kept_2, kept)
+	mapped := rt.Room[syntaxTree_FieldPattern](float64(rt.Len(kept_3)))
+	mapped_2 := rt.Open(mapped)
+	for _, pair_2 := range rt.Items(kept_3) {
+		mapped_2 = rt.Push(mapped_2, pair_2.left, float64(rt.Len(kept_3)))
 	}
-	return mapped
+	return rt.Close(mapped_2, mapped)
 }
 
 // name_Literal is «Literal», from name.flang:71.
@@ -78,7 +131,14 @@ func name_Literal(token token_Token) maybe_MaybeOfLiteral {
 	subject := token.kind
 	switch subject {
 	case tokenKind_Kind_Numeral:
-		value := numeral_Value(token.text)
+		digits := token.text
+		var value float64
+		if (int64(digits.Len()) < int64(5)) || !numeral_Overflows(digits) {
+			rt.NeedNumeral(digits, "numeral.flang:18:10 to-number")
+			value = rt.ToNumber(digits)
+		} else {
+			value = rt.Divide(rt.Choose(rt.BeginsWith(digits, rt.ASCII("-")), -1.0, 1.0), 0.0)
+		}
 		return maybe_MaybeOfLiteral{tag: maybe_MaybeOfLiteral_Some, value: syntaxTree_Literal(&syntaxTree_Literal_NumberLiteral{value, token.text})}
 	case tokenKind_Kind_Text:
 		return maybe_MaybeOfLiteral{tag: maybe_MaybeOfLiteral_Some, value: syntaxTree_Literal(&syntaxTree_Literal_TextLiteral{token.text})}
@@ -95,46 +155,96 @@ func name_Literal(token token_Token) maybe_MaybeOfLiteral {
 
 // name_Name is «Name», from name.flang:19.
 func name_Name(parser parser_Parser, scope *scope_Scope) parser_ParsedOfName {
-	token := parser_Token(parser)
-	name := &syntaxTree_Name{token.text, token_Place(token, scope.file)}
+	stream := parser.stream
+	var token token_Token
+	if stream != nil {
+		token_2 := stream.token
+		token = token_2
+	} else {
+		token = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+	}
+	name := token.text
+	file := scope.file
+	name_2 := span_Span{file, token.line, token.column, token.width}
+	name_3 := &syntaxTree_Name{name, name_2}
 	subject := token.kind
 	if subject == tokenKind_Kind_Text {
 		whole := alphabet_Settle(token.text, scope.known)
 		text := whole.text
 		questions := whole.questions
 		asking := parser
-		for _, question := range questions.Items() {
-			asking = parser_RemarkOn(asking, parser_Remark(&parser_Remark_Inquiry{question}))
+		for _, question := range rt.Items(questions) {
+			remark := parser_Remark(&parser_Remark_Inquiry{question})
+			subject_2 := asking.stream
+			if subject_2 == nil {
+			} else {
+				below := asking.remarks
+				value := &stack_StackOfRemark{remark, below}
+				asking = parser_Parser{asking.stream, value}
+			}
 		}
-		return parser_YieldName(&syntaxTree_Name{text, name.span}, parser_Advance(asking))
+		value_2 := &syntaxTree_Name{text, name_2}
+		stream_2 := asking.stream
+		var value_3 *token_Stream
+		if stream_2 != nil {
+			rest := stream_2.rest
+			value_3 = rest
+		} else {
+			value_3 = stream_2
+		}
+		parser_2 := asking.remarks
+		parser_3 := parser_Parser{value_3, parser_2}
+		return parser_ParsedOfName{value_2, parser_3}
 	}
-	if tokenKind_IsName(token.kind) {
-		return parser_YieldName(name, parser_Advance(parser))
+	kind := token.kind
+	if (kind == tokenKind_Kind_Word) || (kind == tokenKind_Kind_Quoted) || (kind == tokenKind_Kind_Text) || (tokenKind_Label(kind).String() == "keyword") {
+		stream_3 := parser.stream
+		var value_4 *token_Stream
+		if stream_3 != nil {
+			rest_2 := stream_3.rest
+			value_4 = rest_2
+		} else {
+			value_4 = stream_3
+		}
+		parser_4 := parser.remarks
+		parser_5 := parser_Parser{value_4, parser_4}
+		return parser_ParsedOfName{name_3, parser_5}
 	}
-	return parser_YieldName(name, expect_Unexpected(parser, scope, rt.ASCII("a name")))
-}
-
-// name_Names is «Names», from name.flang:33.
-func name_Names(parser parser_Parser, scope *scope_Scope, separator tokenKind_Kind, earlier rt.List[*syntaxTree_Name]) parser_ParsedOfListName {
-	return name_NamesIn(parser.stream, parser, scope, separator, earlier)
+	parser_6 := expect_Unexpected(parser, scope, rt.ASCII("a name"))
+	return parser_ParsedOfName{name_3, parser_6}
 }
 
 // name_NamesIn is «Names in», from name.flang:38.
 func name_NamesIn(stream *token_Stream, parser parser_Parser, scope *scope_Scope, separator tokenKind_Kind, earlier rt.List[*syntaxTree_Name]) parser_ParsedOfListName {
+	return name_NamesInGrowing(stream, parser, scope, separator, rt.Open(earlier), earlier)
+}
+
+// name_NamesInGrowing is «Names in growing», from name.flang:38.
+func name_NamesInGrowing(stream *token_Stream, parser parser_Parser, scope *scope_Scope, separator tokenKind_Kind, earlier rt.Builder[*syntaxTree_Name], origin rt.List[*syntaxTree_Name]) parser_ParsedOfListName {
 	for {
 		whole := name_Name(parser_Parser{stream, parser.remarks}, scope)
 		name := whole.value
 		parser_2 := whole.parser
 		holds := (stream != nil) && (stream.rest != nil)
 		if holds {
-			holds = flang_EqualKind(parser_Kind(parser_2), separator)
+			subject := parser_2.stream
+			var value tokenKind_Kind
+			if subject != nil {
+				token := subject.token
+				value = token.kind
+			} else {
+				value = tokenKind_Kind_Invalid
+			}
+			holds = rt.Same(value, separator)
 		}
 		if holds {
 			rest_2 := stream.rest.rest
-			stream, parser, earlier = rest_2, parser_2, earlier.Add(name)
+			stream, parser, earlier = rest_2, parser_2, rt.Push(earlier, name, 0.0)
 			continue
 		}
-		return parser_YieldListName(earlier.Add(name), parser_2)
+		earlier_2 := rt.Close(earlier, origin)
+		value_2 := rt.Add(earlier_2, name)
+		return parser_ParsedOfListName{value_2, parser_2}
 	}
 }
 
@@ -143,18 +253,45 @@ func name_Reference(parser parser_Parser, scope *scope_Scope) parser_ParsedOfRef
 	isQualified := name_IsQualified(parser)
 	var qualifier rt.Text
 	if isQualified {
-		qualifier = parser_Token(parser).text
+		stream := parser.stream
+		var chosen token_Token
+		if stream != nil {
+			token := stream.token
+			chosen = token
+		} else {
+			chosen = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+		}
+		qualifier = chosen.text
 	} else {
 		qualifier = rt.ASCII("")
 	}
 	var parser_2 parser_Parser
 	if isQualified {
-		parser_2 = parser_Advance(parser_Advance(parser))
+		stream_2 := parser.stream
+		var value *token_Stream
+		if stream_2 != nil {
+			rest := stream_2.rest
+			value = rest
+		} else {
+			value = stream_2
+		}
+		parser_3 := parser.remarks
+		var value_2 *token_Stream
+		if value != nil {
+			rest_2 := value.rest
+			value_2 = rest_2
+		} else {
+			value_2 = value
+		}
+		parser_2 = parser_Parser{value_2, parser_3}
 	} else {
 		parser_2 = parser
 	}
 	whole := name_Name(parser_2, scope)
 	name := whole.value
-	parser_3 := whole.parser
-	return parser_YieldReference(&syntaxTree_Reference{qualifier, name.text, name.span}, parser_3)
+	parser_5 := whole.parser
+	value_3 := name.text
+	value_4 := name.span
+	value_5 := &syntaxTree_Reference{qualifier, value_3, value_4}
+	return parser_ParsedOfReference{value_5, parser_5}
 }

@@ -7,28 +7,23 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type naming_ClaimedOfListString struct {
-	name  rt.List[rt.Text]
+	name rt.List[rt.Text]
 	taken *map_MapOfStringAndNumber
 }
 
 type naming_ClaimedOfMapOfStringAndExported struct {
-	name  *map_MapOfStringAndExported
+	name *map_MapOfStringAndExported
 	taken *map_MapOfStringAndNumber
 }
 
 type naming_ClaimedOfMapOfStringAndShape struct {
-	name  *map_MapOfStringAndShape
+	name *map_MapOfStringAndShape
 	taken *map_MapOfStringAndNumber
 }
 
 type naming_ClaimedOfString struct {
-	name  rt.Text
+	name rt.Text
 	taken *map_MapOfStringAndNumber
-}
-
-// naming_Camel is «Camel», from naming.flang:85.
-func naming_Camel(name rt.Text) rt.Text {
-	return naming_Uncapitalise(naming_Pascal(name))
 }
 
 // naming_Capitalise is «Capitalise», from naming.flang:65.
@@ -36,26 +31,14 @@ func naming_Capitalise(word rt.Text) rt.Text {
 	holds := !word.IsEmpty()
 	if holds {
 		c := word.Head()
-		holds = naming_IsBetween(c, 97.0, 122.0)
+		holds = !c.IsEmpty() && (int64(rt.Rune(c)) >= int64(97)) && (int64(rt.Rune(c)) <= int64(122))
 	}
 	if holds {
 		c_2 := word.Head()
 		rest_2 := word.Tail()
-		return rt.Concat(rt.FromCode(rt.Code(c_2)-32.0), rest_2)
+		return rt.Concat(rt.FromCode(rt.Code(c_2) - 32.0), rest_2)
 	}
 	return word
-}
-
-// naming_Claim is «Claim», from naming.flang:104.
-func naming_Claim(taken *map_MapOfStringAndNumber, wanted rt.Text) naming_ClaimedOfString {
-	count := maybe_OrElseNumber(textMap_FindNumber(taken, wanted), 0.0) + 1.0
-	var name rt.Text
-	if rt.NumberSame(count, 1.0) {
-		name = wanted
-	} else {
-		name = rt.Concat(wanted, rt.ASCII("_"), rt.NumberToText(count))
-	}
-	return naming_ClaimedOfString{name, textMap_InsertNumber(taken, wanted, count)}
 }
 
 var kept_naming_Cyrillic rt.Constant[rt.List[rt.Text]]
@@ -70,27 +53,36 @@ func naming_Cyrillic() rt.List[rt.Text] {
 // naming_Distinct is «Distinct», from naming.flang:111.
 func naming_Distinct(taken *map_MapOfStringAndNumber, wanted rt.List[rt.Text]) naming_ClaimedOfListString {
 	soFar := naming_ClaimedOfListString{rt.List[rt.Text]{}, taken}
-	for _, one := range wanted.Items() {
-		whole := naming_Claim(soFar.taken, one)
-		name := whole.name
-		taken_2 := whole.taken
-		soFar = naming_ClaimedOfListString{soFar.name.Add(name), taken_2}
+	for _, one := range rt.Items(wanted) {
+		taken_2 := soFar.taken
+		maybe := map_FindStringNumber(taken_2, one, flang_FunctionFromStringAndStringToNumber_Compare)
+		var chosen float64
+		if maybe.tag == maybe_MaybeOfNumber_Some {
+			value := maybe.value
+			chosen = value
+		} else {
+			chosen = 0.0
+		}
+		count := chosen + 1.0
+		var name rt.Text
+		if rt.NumberSame(count, 1.0) {
+			name = one
+		} else {
+			name = rt.Concat(one, rt.ASCII("_"), rt.NumberToText(count))
+		}
+		whole := map_InsertStringNumber(taken_2, one, count, flang_FunctionFromStringAndStringToNumber_Compare)
+		soFar = naming_ClaimedOfListString{rt.Add(soFar.name, name), whole}
 	}
 	return soFar
 }
 
 // naming_IsAlphanumeric is «Is alphanumeric», from naming.flang:40.
 func naming_IsAlphanumeric(c rt.Text) bool {
-	if naming_IsBetween(c, 97.0, 122.0) || naming_IsBetween(c, 65.0, 90.0) {
+	if (!c.IsEmpty() && (int64(rt.Rune(c)) >= int64(97)) && (int64(rt.Rune(c)) <= int64(122))) || (!c.IsEmpty() && (int64(rt.Rune(c)) >= int64(65)) && (int64(rt.Rune(c)) <= int64(90))) {
 		return true
 	}
-	return naming_IsBetween(c, 48.0, 57.0)
-}
-
-// naming_IsBetween is «Is between», from naming.flang:44.
-func naming_IsBetween(text rt.Text, low float64, high float64) bool {
-	if !text.IsEmpty() && (rt.Code(text) >= low) {
-		return rt.Code(text) <= high
+	if !c.IsEmpty() && (int64(rt.Rune(c)) >= int64(48)) {
+		return int64(rt.Rune(c)) <= int64(57)
 	}
 	return false
 }
@@ -111,67 +103,36 @@ func naming_IsPlain(name rt.Text) bool {
 	}
 }
 
-// naming_Latin is «Latin», from naming.flang:47.
-func naming_Latin(c rt.Text) rt.Text {
-	var code float64
-	if c.IsEmpty() {
-		code = 0.0
-	} else {
-		code = rt.Code(c)
-	}
-	if naming_IsAlphanumeric(c) {
-		return c
-	}
-	if code < 192.0 {
-		return rt.ASCII(" ")
-	}
-	if (code >= 1072.0) && (code <= 1103.0) {
-		value := code - 1071.0
-		value_2 := naming_Cyrillic()
-		value_2.NeedItem(value, 1.0, "naming.flang:53:68 item")
-		return value_2.Item(value, 1.0)
-	}
-	if (code >= 1040.0) && (code <= 1071.0) {
-		value_3 := code - 1039.0
-		value_4 := naming_Cyrillic()
-		value_4.NeedItem(value_3, 1.0, "naming.flang:55:22 item")
-		return naming_Capitalise(value_4.Item(value_3, 1.0))
-	}
-	if c.String() == "ё" {
-		return rt.ASCII("yo")
-	}
-	if c.String() == "Ё" {
-		return rt.ASCII("Yo")
-	}
-	return rt.Concat(rt.ASCII("u"), rt.NumberToText(code))
-}
-
 // naming_Lower is «Lower», from naming.flang:88.
 func naming_Lower(name rt.Text, separator rt.Text) rt.Text {
 	joined := rt.Join(naming_Words(name), separator)
 	items := rt.Decompose(joined)
-	mapped := rt.Room[rt.Text](float64(items.Len()))
-	for _, c := range items.Items() {
-		mapped = mapped.Push(naming_Uncapitalise(c))
+	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, c := range rt.Items(items) {
+		value := naming_Uncapitalise(c)
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items)))
 	}
-	return rt.Join(mapped, rt.ASCII(""))
+	return rt.Join(rt.Close(mapped_2, mapped), rt.ASCII(""))
 }
 
 // naming_Pascal is «Pascal», from naming.flang:77.
 func naming_Pascal(name rt.Text) rt.Text {
 	items := naming_Words(name)
-	mapped := rt.Room[rt.Text](float64(items.Len()))
-	for _, word := range items.Items() {
-		mapped = mapped.Push(naming_Capitalise(word))
+	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, word := range rt.Items(items) {
+		value := naming_Capitalise(word)
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items)))
 	}
-	return rt.Join(mapped, rt.ASCII(""))
+	return rt.Join(rt.Close(mapped_2, mapped), rt.ASCII(""))
 }
 
 // naming_Reserve is «Reserve», from naming.flang:98.
 func naming_Reserve(names rt.List[rt.Text]) *map_MapOfStringAndNumber {
-	taken := textMap_EmptyNumber()
-	for _, name := range names.Items() {
-		taken = textMap_InsertNumber(taken, name, 1.0)
+	taken := (*map_MapOfStringAndNumber)(nil)
+	for _, name := range rt.Items(names) {
+		taken = map_InsertStringNumber(taken, name, 1.0, flang_FunctionFromStringAndStringToNumber_Compare)
 	}
 	return taken
 }
@@ -181,12 +142,12 @@ func naming_Uncapitalise(word rt.Text) rt.Text {
 	holds := !word.IsEmpty()
 	if holds {
 		c := word.Head()
-		holds = naming_IsBetween(c, 65.0, 90.0)
+		holds = !c.IsEmpty() && (int64(rt.Rune(c)) >= int64(65)) && (int64(rt.Rune(c)) <= int64(90))
 	}
 	if holds {
 		c_2 := word.Head()
 		rest_2 := word.Tail()
-		return rt.Concat(rt.FromCode(rt.Code(c_2)+32.0), rest_2)
+		return rt.Concat(rt.FromCode(rt.Code(c_2) + 32.0), rest_2)
 	}
 	return word
 }
@@ -198,28 +159,60 @@ func naming_Words(name rt.Text) rt.List[rt.Text] {
 		latin = name
 	} else {
 		items := rt.Decompose(name)
-		mapped := rt.Room[rt.Text](float64(items.Len()))
-		for _, c := range items.Items() {
-			mapped = mapped.Push(naming_Latin(c))
+		mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+		mapped_2 := rt.Open(mapped)
+		for _, c := range rt.Items(items) {
+			var code float64
+			if c.IsEmpty() {
+				code = 0.0
+			} else {
+				code = rt.Code(c)
+			}
+			var chosen rt.Text
+			if naming_IsAlphanumeric(c) {
+				chosen = c
+			} else if code < 192.0 {
+				chosen = rt.ASCII(" ")
+			} else if (code >= 1072.0) && (code <= 1103.0) {
+				value := code - 1071.0
+				value_2 := naming_Cyrillic()
+				rt.NeedPosition(rt.Len(value_2), value, 1.0, "naming.flang:53:68 item")
+				chosen = rt.At(value_2, rt.Offset(value, 1.0))
+			} else if (code >= 1040.0) && (code <= 1071.0) {
+				value_3 := code - 1039.0
+				value_4 := naming_Cyrillic()
+				rt.NeedPosition(rt.Len(value_4), value_3, 1.0, "naming.flang:55:22 item")
+				chosen = naming_Capitalise(rt.At(value_4, rt.Offset(value_3, 1.0)))
+			} else if c.String() == "ё" {
+				chosen = rt.ASCII("yo")
+			} else if c.String() == "Ё" {
+				chosen = rt.ASCII("Yo")
+			} else {
+				chosen = rt.Concat(rt.ASCII("u"), rt.NumberToText(code))
+			}
+			mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(items)))
 		}
-		latin = rt.Join(mapped, rt.ASCII(""))
+		latin = rt.Join(rt.Close(mapped_2, mapped), rt.ASCII(""))
 	}
+	items_2 := rt.Split(latin, rt.ASCII(" "))
 	kept := rt.List[rt.Text]{}
-	for _, word := range rt.Split(latin, rt.ASCII(" ")).Items() {
+	kept_2 := rt.Open(kept)
+	for _, word := range rt.Items(items_2) {
 		if !word.IsEmpty() {
-			kept = kept.Push(word)
+			kept_2 = rt.Push(kept_2, word, float64(rt.Len(items_2)))
 		}
 	}
-	if kept.IsEmpty() {
+	subject := rt.Close(kept_2, kept)
+	if rt.IsEmpty(subject) {
 		return rt.ListOf(rt.ASCII("x"))
 	}
-	word_2 := kept.Head()
-	rest := kept.Tail()
-	var chosen rt.Text
-	if naming_IsBetween(word_2, 48.0, 57.0) {
-		chosen = rt.Concat(rt.ASCII("n"), word_2)
+	word_2 := rt.Head(subject)
+	rest := rt.Tail(subject)
+	var chosen_2 rt.Text
+	if !word_2.IsEmpty() && (int64(rt.Rune(word_2)) >= int64(48)) && (int64(rt.Rune(word_2)) <= int64(57)) {
+		chosen_2 = rt.Concat(rt.ASCII("n"), word_2)
 	} else {
-		chosen = word_2
+		chosen_2 = word_2
 	}
-	return rest.Prepend(chosen)
+	return rt.Prepend(rest, chosen_2)
 }

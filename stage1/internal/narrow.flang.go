@@ -6,45 +6,22 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-type narrow_Lesson interface{ is_narrow_Lesson() }
-
-type narrow_Lesson_Compared struct {
+type narrow_Lesson struct {
+	tag int32
 	order operator_Order
-	other known_Known
-}
-
-func (*narrow_Lesson_Compared) is_narrow_Lesson() {}
-
-type narrow_Lesson_NotZero struct {
-}
-
-func (*narrow_Lesson_NotZero) is_narrow_Lesson() {}
-
-type narrow_Lesson_Whole struct {
-}
-
-func (*narrow_Lesson_Whole) is_narrow_Lesson() {}
-
-type narrow_Lesson_AsLongAs struct {
+	other *known_Known
 	least float64
 }
-
-func (*narrow_Lesson_AsLongAs) is_narrow_Lesson() {}
+const (
+	narrow_Lesson_Compared = iota
+	narrow_Lesson_NotZero
+	narrow_Lesson_Whole
+	narrow_Lesson_AsLongAs
+)
 
 type narrow_Outcomes struct {
-	held   *map_MapOfNumberAndKnown
+	held *map_MapOfNumberAndKnown
 	failed *map_MapOfNumberAndKnown
-}
-
-// narrow_AsPosition is «As position», from narrow.flang:115.
-func narrow_AsPosition(known known_Known) known_Known {
-	subject := fit_RangeOf(known.claim)
-	isInterval := subject.tag == types_Range_Interval
-	if known.isWhole && known.isBounded && !isInterval {
-		value := types_Type(&types_Type_Number{ranges_Between(0.0, ranges_Longest())})
-		return known_Known{known.sound, value, known.least, known.isLength, known.isWhole, known.isBounded}
-	}
-	return known
 }
 
 // narrow_Bound is «Bound», from narrow.flang:54.
@@ -52,23 +29,41 @@ func narrow_Bound(locals *map_MapOfNumberAndKnown, subject *expressions_Expressi
 	subject_2 := subject.form
 	if (rt.Is[*expressions_Form_Operate](subject_2)) && (rt.Is[*expressions_Operation_Length](subject_2.(*expressions_Form_Operate).operation)) {
 		operands := subject_2.(*expressions_Form_Operate).operands
-		possible := ranges_Between(0.0, ranges_Longest())
-		lengths := ranges_Tighten(possible, order, fit_RangeOf(other.sound))
-		rt.Need(!operands.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "narrow.flang:61:30 head")
-		return narrow_Teach(locals, operands.Head(), narrow_Lesson(&narrow_Lesson_AsLongAs{ranges_Low(lengths)}))
+		possible := types_Range{tag: types_Range_Interval, low: 0.0, high: 281474976710656.0, scale: 0.0}
+		subject_3 := other.sound
+		var chosen types_Range
+		if rt.Is[*types_Type_Number](subject_3) {
+			range_ := subject_3.(*types_Type_Number).range_
+			chosen = range_
+		} else {
+			chosen = types_Range{tag: types_Range_AnyNumber}
+		}
+		lengths := ranges_Tighten(possible, order, chosen)
+		rt.Need(!rt.IsEmpty(operands), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "narrow.flang:61:30 head")
+		var chosen_2 float64
+		if lengths.tag == types_Range_Interval {
+			low := lengths.low
+			chosen_2 = low
+		} else if (lengths.tag == types_Range_Weight) || (lengths.tag == types_Range_Big) {
+			chosen_2 = 0.0
+		} else {
+			chosen_2 = rt.Divide(-1.0, 0.0)
+		}
+		return narrow_Teach(locals, rt.Head(operands), narrow_Lesson{tag: narrow_Lesson_AsLongAs, least: chosen_2})
 	}
-	return narrow_Teach(locals, subject, narrow_Lesson(&narrow_Lesson_Compared{order, other}))
+	return narrow_Teach(locals, subject, narrow_Lesson{tag: narrow_Lesson_Compared, order: order, other: rt.Box(other)})
 }
 
 // narrow_Equated is «Equated», from narrow.flang:65.
 func narrow_Equated(outcomes narrow_Outcomes, subject *known_Value, other *known_Value) narrow_Outcomes {
 	tested := subject.expression
-	isZero := narrow_IsLiteral(other.expression, 0.0)
-	subject_2 := tested.form
-	if (rt.Is[*expressions_Form_Operate](subject_2)) && (rt.Is[*expressions_Operation_Length](subject_2.(*expressions_Form_Operate).operation)) {
-		operands := subject_2.(*expressions_Form_Operate).operands
-		rt.Need(!operands.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "narrow.flang:72:57 head")
-		filled := narrow_Teach(outcomes.failed, operands.Head(), narrow_Lesson(&narrow_Lesson_AsLongAs{1.0}))
+	subject_2 := other.expression
+	isZero := flang_EqualForm(subject_2.form, expressions_Form(&expressions_Form_Literal{expressions_Literal(&expressions_Literal_NumberLiteral{0.0})}))
+	subject_3 := tested.form
+	if (rt.Is[*expressions_Form_Operate](subject_3)) && (rt.Is[*expressions_Operation_Length](subject_3.(*expressions_Form_Operate).operation)) {
+		operands := subject_3.(*expressions_Form_Operate).operands
+		rt.Need(!rt.IsEmpty(operands), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "narrow.flang:72:57 head")
+		filled := narrow_Teach(outcomes.failed, rt.Head(operands), narrow_Lesson{tag: narrow_Lesson_AsLongAs, least: 1.0})
 		value := narrow_Bound(outcomes.held, tested, operator_Order_AtLeast, other.known)
 		var chosen *map_MapOfNumberAndKnown
 		if isZero {
@@ -78,83 +73,151 @@ func narrow_Equated(outcomes narrow_Outcomes, subject *known_Value, other *known
 		}
 		return narrow_Outcomes{value, chosen}
 	}
-	holds := (rt.Is[*expressions_Form_Operate](subject_2)) && (rt.Is[*expressions_Operation_Arithmetic](subject_2.(*expressions_Form_Operate).operation)) && (subject_2.(*expressions_Form_Operate).operation.(*expressions_Operation_Arithmetic).operator == operator_Arithmetic_Modulo)
+	holds := (rt.Is[*expressions_Form_Operate](subject_3)) && (rt.Is[*expressions_Operation_Arithmetic](subject_3.(*expressions_Form_Operate).operation)) && (subject_3.(*expressions_Form_Operate).operation.(*expressions_Operation_Arithmetic).operator == operator_Arithmetic_Modulo)
 	if holds {
 		holds = isZero
 	}
 	if holds {
-		operands_3 := subject_2.(*expressions_Form_Operate).operands
-		rt.Need(!operands_3.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "narrow.flang:78:55 head")
-		taught := narrow_Teach(outcomes.held, operands_3.Head(), narrow_Lesson(&narrow_Lesson_Whole{}))
-		value_2 := 2.0
-		operands_3.NeedItem(value_2, 1.0, "narrow.flang:79:27 item")
-		if narrow_IsLiteral(operands_3.Item(value_2, 1.0), 1.0) {
+		operands_3 := subject_3.(*expressions_Form_Operate).operands
+		rt.Need(!rt.IsEmpty(operands_3), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "narrow.flang:78:55 head")
+		taught := narrow_Teach(outcomes.held, rt.Head(operands_3), narrow_Lesson{tag: narrow_Lesson_Whole})
+		rt.NeedWholePosition(rt.Len(operands_3), int64(2), 1.0, "narrow.flang:79:27 item")
+		subject_4 := rt.At(operands_3, rt.Offset[int64](int64(2), 1.0))
+		if flang_EqualForm(subject_4.form, expressions_Form(&expressions_Form_Literal{expressions_Literal(&expressions_Literal_NumberLiteral{1.0})})) {
 			return narrow_Outcomes{taught, outcomes.failed}
 		}
 		return outcomes
 	}
 	if isZero {
-		value_3 := narrow_Teach(outcomes.failed, tested, narrow_Lesson(&narrow_Lesson_NotZero{}))
-		return narrow_Outcomes{outcomes.held, value_3}
+		value_2 := narrow_Teach(outcomes.failed, tested, narrow_Lesson{tag: narrow_Lesson_NotZero})
+		return narrow_Outcomes{outcomes.held, value_2}
 	}
 	return outcomes
 }
 
-// narrow_IsLiteral is «Is literal», from narrow.flang:128.
-func narrow_IsLiteral(subject *expressions_Expression, value float64) bool {
-	return flang_EqualForm_2(subject.form, expressions_Form(&expressions_Form_Literal{expressions_Literal(&expressions_Literal_NumberLiteral{value})}))
-}
-
 // narrow_Learn is «Learn», from narrow.flang:94.
 func narrow_Learn(known known_Known, lesson narrow_Lesson) known_Known {
-	sound := fit_RangeOf(known.sound)
-	claim := fit_RangeOf(known.claim)
-	if rt.Is[*narrow_Lesson_AsLongAs](lesson) {
-		least := lesson.(*narrow_Lesson_AsLongAs).least
+	subject := known.sound
+	var sound types_Range
+	if rt.Is[*types_Type_Number](subject) {
+		range_ := subject.(*types_Type_Number).range_
+		sound = range_
+	} else {
+		sound = types_Range{tag: types_Range_AnyNumber}
+	}
+	subject_2 := known.claim
+	var claim types_Range
+	if rt.Is[*types_Type_Number](subject_2) {
+		range__2 := subject_2.(*types_Type_Number).range_
+		claim = range__2
+	} else {
+		claim = types_Range{tag: types_Range_AnyNumber}
+	}
+	if lesson.tag == narrow_Lesson_AsLongAs {
+		least := lesson.least
 		if least > known.least {
 			return known_Known{known.sound, known.claim, least, known.isLength, known.isWhole, known.isBounded}
 		}
 		return known
 	}
-	subject := known.sound
-	if !(rt.Is[*types_Type_Number](subject)) {
+	subject_3 := known.sound
+	if !(rt.Is[*types_Type_Number](subject_3)) {
 		return known
 	}
-	if rt.Is[*narrow_Lesson_Whole](lesson) {
-		value := true
-		return narrow_AsPosition(known_Known{known.sound, known.claim, known.least, known.isLength, value, known.isBounded})
+	if lesson.tag == narrow_Lesson_Whole {
+		known_2 := known.sound
+		known_3 := known.claim
+		known_4 := known.least
+		known_5 := known.isLength
+		known_6 := known.isBounded
+		known_7 := known_Known{known_2, known_3, known_4, known_5, true, known_6}
+		var subject_4 types_Range
+		if rt.Is[*types_Type_Number](known_3) {
+			range__3 := known_3.(*types_Type_Number).range_
+			subject_4 = range__3
+		} else {
+			subject_4 = types_Range{tag: types_Range_AnyNumber}
+		}
+		isInterval := subject_4.tag == types_Range_Interval
+		if known_6 && !isInterval {
+			value := types_Range{tag: types_Range_Interval, low: 0.0, high: 281474976710656.0, scale: 0.0}
+			value_2 := types_Type(&types_Type_Number{value})
+			return known_Known{known_2, value_2, known_4, known_5, true, known_6}
+		}
+		return known_7
 	}
-	if rt.Is[*narrow_Lesson_NotZero](lesson) {
+	if lesson.tag == narrow_Lesson_NotZero {
 		var lifted types_Range
 		if known.isLength {
-			lifted = ranges_WithoutZero(sound)
+			holds := sound.tag == types_Range_Interval
+			if holds {
+				low := sound.low
+				high := sound.high
+				holds = rt.NumberSame(low, 0.0) && (high >= 1.0)
+			}
+			if holds {
+				high_2 := sound.high
+				scale_2 := sound.scale
+				lifted = types_Range{tag: types_Range_Interval, low: 1.0, high: high_2, scale: scale_2}
+			} else {
+				lifted = sound
+			}
 		} else {
 			lifted = sound
 		}
-		return narrow_WithRanges(known, lifted, ranges_WithoutZero(claim))
+		var claim_2 types_Range
+		holds_2 := claim.tag == types_Range_Interval
+		if holds_2 {
+			low_3 := claim.low
+			high_3 := claim.high
+			holds_2 = rt.NumberSame(low_3, 0.0) && (high_3 >= 1.0)
+		}
+		if holds_2 {
+			high_4 := claim.high
+			scale_4 := claim.scale
+			claim_2 = types_Range{tag: types_Range_Interval, low: 1.0, high: high_4, scale: scale_4}
+		} else {
+			claim_2 = claim
+		}
+		value_3 := types_Type(&types_Type_Number{lifted})
+		value_4 := types_Type(&types_Type_Number{claim_2})
+		return known_Known{value_3, value_4, known.least, known.isLength, known.isWhole, known.isBounded}
 	}
-	order := lesson.(*narrow_Lesson_Compared).order
-	other := lesson.(*narrow_Lesson_Compared).other
+	order := lesson.order
+	other := (*lesson.other)
 	isCeiling := (order == operator_Order_Less) || (order == operator_Order_AtMost)
-	value_2 := known.isBounded || (isCeiling && other.isLength)
-	marked := known_Known{known.sound, known.claim, known.least, known.isLength, known.isWhole, value_2}
-	sound_2 := ranges_Tighten(sound, order, fit_RangeOf(other.sound))
-	claim_2 := ranges_Tighten(claim, order, fit_RangeOf(other.claim))
-	return narrow_AsPosition(narrow_WithRanges(marked, sound_2, claim_2))
-}
-
-// narrow_Mirrored is «Mirrored», from narrow.flang:142.
-func narrow_Mirrored(order operator_Order) operator_Order {
-	switch order {
-	case operator_Order_Less:
-		return operator_Order_Greater
-	case operator_Order_AtMost:
-		return operator_Order_AtLeast
-	case operator_Order_Greater:
-		return operator_Order_Less
-	default:
-		return operator_Order_AtMost
+	value_5 := known.isBounded || (isCeiling && other.isLength)
+	marked_3 := known.least
+	marked_4 := known.isLength
+	marked_5 := known.isWhole
+	subject_5 := other.sound
+	var chosen types_Range
+	if rt.Is[*types_Type_Number](subject_5) {
+		range__4 := subject_5.(*types_Type_Number).range_
+		chosen = range__4
+	} else {
+		chosen = types_Range{tag: types_Range_AnyNumber}
 	}
+	sound_2 := ranges_Tighten(sound, order, chosen)
+	subject_6 := other.claim
+	var chosen_2 types_Range
+	if rt.Is[*types_Type_Number](subject_6) {
+		range__5 := subject_6.(*types_Type_Number).range_
+		chosen_2 = range__5
+	} else {
+		chosen_2 = types_Range{tag: types_Range_AnyNumber}
+	}
+	claim_3 := ranges_Tighten(claim, order, chosen_2)
+	value_6 := types_Type(&types_Type_Number{sound_2})
+	value_7 := types_Type(&types_Type_Number{claim_3})
+	known_8 := known_Known{value_6, value_7, marked_3, marked_4, marked_5, value_5}
+	isInterval_2 := claim_3.tag == types_Range_Interval
+	if marked_5 && value_5 && !isInterval_2 {
+		value_8 := types_Range{tag: types_Range_Interval, low: 0.0, high: 281474976710656.0, scale: 0.0}
+		value_9 := types_Type(&types_Type_Number{value_8})
+		return known_Known{value_6, value_9, marked_3, marked_4, marked_5, value_5}
+	}
+	return known_8
 }
 
 // narrow_Narrow is «Narrow», from narrow.flang:25.
@@ -162,60 +225,73 @@ func narrow_Narrow(locals *map_MapOfNumberAndKnown, operation expressions_Operat
 	same := narrow_Outcomes{locals, locals}
 	if rt.Is[*expressions_Operation_Order](operation) {
 		operator := operation.(*expressions_Operation_Order).operator
-		rt.Need(!operands.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "narrow.flang:31:23 head")
-		left := operands.Head()
-		value := 2.0
-		operands.NeedItem(value, 1.0, "narrow.flang:32:24 item")
-		right := operands.Item(value, 1.0)
-		value_2 := narrow_Ordered(locals, left, operator, right)
-		return narrow_Outcomes{value_2, narrow_Ordered(locals, left, narrow_Negated(operator), right)}
+		rt.Need(!rt.IsEmpty(operands), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "narrow.flang:31:23 head")
+		left := rt.Head(operands)
+		rt.NeedWholePosition(rt.Len(operands), int64(2), 1.0, "narrow.flang:32:24 item")
+		right := rt.At(operands, rt.Offset[int64](int64(2), 1.0))
+		learnt := narrow_Bound(locals, left.expression, operator, right.known)
+		var chosen operator_Order
+		switch operator {
+		case operator_Order_Less:
+			chosen = operator_Order_Greater
+		case operator_Order_AtMost:
+			chosen = operator_Order_AtLeast
+		case operator_Order_Greater:
+			chosen = operator_Order_Less
+		default:
+			chosen = operator_Order_AtMost
+		}
+		value := narrow_Bound(learnt, right.expression, chosen, left.known)
+		var order operator_Order
+		switch operator {
+		case operator_Order_Less:
+			order = operator_Order_AtLeast
+		case operator_Order_AtMost:
+			order = operator_Order_Greater
+		case operator_Order_Greater:
+			order = operator_Order_AtMost
+		default:
+			order = operator_Order_Less
+		}
+		learnt_2 := narrow_Bound(locals, left.expression, order, right.known)
+		var chosen_2 operator_Order
+		switch order {
+		case operator_Order_Less:
+			chosen_2 = operator_Order_Greater
+		case operator_Order_AtMost:
+			chosen_2 = operator_Order_AtLeast
+		case operator_Order_Greater:
+			chosen_2 = operator_Order_Less
+		default:
+			chosen_2 = operator_Order_AtMost
+		}
+		return narrow_Outcomes{value, narrow_Bound(learnt_2, right.expression, chosen_2, left.known)}
 	}
 	holds := rt.Is[*expressions_Operation_Equal](operation)
 	if holds {
-		rt.Need(!operands.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "narrow.flang:37:29 head")
-		subject := operands.Head().known.sound
+		rt.Need(!rt.IsEmpty(operands), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "narrow.flang:37:29 head")
+		subject := rt.Head(operands).known.sound
 		holds = rt.Is[*types_Type_Number](subject)
 	}
 	if holds {
-		left_2 := operands.Head()
-		value_3 := 2.0
-		operands.NeedItem(value_3, 1.0, "narrow.flang:39:24 item")
-		right_2 := operands.Item(value_3, 1.0)
+		left_2 := rt.Head(operands)
+		rt.NeedWholePosition(rt.Len(operands), int64(2), 1.0, "narrow.flang:39:24 item")
+		right_2 := rt.At(operands, rt.Offset[int64](int64(2), 1.0))
 		return narrow_Equated(narrow_Equated(same, left_2, right_2), right_2, left_2)
 	}
 	if rt.Is[*expressions_Operation_IsEmpty](operation) {
-		rt.Need(!operands.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "narrow.flang:42:47 head")
-		value_4 := narrow_Teach(locals, operands.Head().expression, narrow_Lesson(&narrow_Lesson_AsLongAs{1.0}))
-		return narrow_Outcomes{same.held, value_4}
+		rt.Need(!rt.IsEmpty(operands), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "narrow.flang:42:47 head")
+		value_2 := narrow_Teach(locals, rt.Head(operands).expression, narrow_Lesson{tag: narrow_Lesson_AsLongAs, least: 1.0})
+		return narrow_Outcomes{locals, value_2}
 	}
 	if rt.Is[*expressions_Operation_BeginsWith](operation) {
-		value_5 := 2.0
-		operands.NeedItem(value_5, 1.0, "narrow.flang:44:56 item")
-		lesson := narrow_Lesson(&narrow_Lesson_AsLongAs{operands.Item(value_5, 1.0).known.least})
-		value_6 := narrow_Teach(locals, operands.Head().expression, lesson)
-		return narrow_Outcomes{value_6, same.failed}
+		rt.NeedWholePosition(rt.Len(operands), int64(2), 1.0, "narrow.flang:44:56 item")
+		lesson := rt.At(operands, rt.Offset[int64](int64(2), 1.0)).known.least
+		lesson_2 := narrow_Lesson{tag: narrow_Lesson_AsLongAs, least: lesson}
+		value_3 := narrow_Teach(locals, rt.Head(operands).expression, lesson_2)
+		return narrow_Outcomes{value_3, locals}
 	}
 	return same
-}
-
-// narrow_Negated is «Negated», from narrow.flang:133.
-func narrow_Negated(order operator_Order) operator_Order {
-	switch order {
-	case operator_Order_Less:
-		return operator_Order_AtLeast
-	case operator_Order_AtMost:
-		return operator_Order_Greater
-	case operator_Order_Greater:
-		return operator_Order_AtMost
-	default:
-		return operator_Order_Less
-	}
-}
-
-// narrow_Ordered is «Ordered», from narrow.flang:48.
-func narrow_Ordered(locals *map_MapOfNumberAndKnown, left *known_Value, order operator_Order, right *known_Value) *map_MapOfNumberAndKnown {
-	learnt := narrow_Bound(locals, left.expression, order, right.known)
-	return narrow_Bound(learnt, right.expression, narrow_Mirrored(order), left.known)
 }
 
 // narrow_Teach is «Teach», from narrow.flang:84.
@@ -223,19 +299,13 @@ func narrow_Teach(locals *map_MapOfNumberAndKnown, subject *expressions_Expressi
 	subject_2 := subject.form
 	if rt.Is[*expressions_Form_Read](subject_2) {
 		id := subject_2.(*expressions_Form_Read).id
-		subject_3 := numberMap_FindKnown(locals, id)
+		subject_3 := map_FindNumberKnown(locals, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		if subject_3 != nil {
 			value := subject_3.value
-			return numberMap_InsertKnown(locals, id, narrow_Learn(value, lesson))
+			value_2 := narrow_Learn(value, lesson)
+			return map_InsertNumberKnown(locals, id, value_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		}
 		return locals
 	}
 	return locals
-}
-
-// narrow_WithRanges is «With ranges», from narrow.flang:123.
-func narrow_WithRanges(known known_Known, sound types_Range, claim types_Range) known_Known {
-	value := types_Type(&types_Type_Number{sound})
-	value_2 := types_Type(&types_Type_Number{claim})
-	return known_Known{value, value_2, known.least, known.isLength, known.isWhole, known.isBounded}
 }

@@ -6,73 +6,113 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// note_Closure is «Closure», from note.flang:120.
+// note_Closure is «Closure», from note.flang:130.
 func note_Closure(scope state_Scope, state *state_State, point float64, span span_Span, id float64, captures rt.List[expressions_Entry], parts rt.List[float64]) state_Value {
-	callee := program_FunctionAt(scope.world.program, id)
-	captured := sequence_ZipEntryNumber(captures, parts)
-	outside := state_Unknown(state)
-	value := sequence_NumberLocal(callee.parameters)
-	fed := outside.state
-	for _, parameter := range value.Items() {
+	program := scope.world.program
+	value := program.functions
+	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
+	callee := rt.At(value, rt.Offset(id, 1.0))
+	captured := sequence_ZipOntoEntryNumber(captures, parts, rt.List[sequence_PairOfEntryAndNumber]{})
+	table := state.trail.table
+	named := table.next
+	value_2 := table.next + 2.0
+	named_2 := terms_Table{value_2, table.numbers, table.texts, table.compounds}
+	value_3 := state.trail
+	value_4 := value_3.findings
+	value_5 := state_Trail{named_2, value_4}
+	outside := &state_State{state.known, value_5}
+	value_6 := sequence_NumberLocal(callee.parameters)
+	fed := outside
+	for _, parameter := range rt.Items(value_6) {
 		kept := rt.List[sequence_PairOfEntryAndNumber]{}
-		for _, pair := range captured.Items() {
+		kept_2 := rt.Open(kept)
+		for _, pair := range rt.Items(captured) {
 			if rt.NumberSame(pair.left.position, parameter.position) {
-				kept = kept.Push(pair)
+				kept_2 = rt.Push(kept_2, pair, float64(rt.Len(captured)))
 			}
 		}
+		own := rt.Close(kept_2, kept)
 		var term float64
-		if kept.IsEmpty() {
-			term = outside.term
+		if rt.IsEmpty(own) {
+			term = named
 		} else {
-			term = kept.Head().right
+			term = rt.Head(own).right
 		}
-		belief := state_ParameterBelief(id, parameter.position)
-		fed = state_Feed(scope, fed, term, parameter.value.type_, belief)
+		position := parameter.position
+		belief := rt.RawTimes(rt.RawTimes(rt.RawTimes(id, 4096.0) + position, 1024.0) + 0.0, 8.0) + 0.0
+		declared := parameter.value.type_
+		if state_Holds(scope, fed, term, declared) {
+		} else {
+			value_7 := fed.trail.findings
+			value_8 := rt.Add(fed.trail.findings.broken, belief)
+			findings := value_7.sites
+			findings_2 := value_7.diagnostics
+			findings_3 := value_7.recursions
+			findings_4 := value_7.counts
+			findings_5 := value_7.misfits
+			findings_6 := value_7.relied
+			findings_7 := value_7.weakened
+			findings_8 := value_7.isOutdated
+			findings_9 := value_7.isHampered
+			findings_10 := value_7.risks
+			findings_11 := &state_Findings{findings, findings_2, findings_3, findings_4, findings_5, findings_6, value_8, findings_7, findings_8, findings_9, findings_10}
+			value_9 := fed.trail
+			value_10 := value_9.table
+			value_11 := state_Trail{value_10, findings_11}
+			fed = &state_State{fed.known, value_11}
+		}
 	}
-	value_2 := sequence_NumberClause(callee.requirements)
+	value_12 := sequence_NumberClause(callee.requirements)
 	noted := fed
-	for _, clause := range value_2.Items() {
-		hazard := sites_Hazard(&sites_Hazard_Requirement{point, clause.position})
+	for _, clause := range rt.Items(value_12) {
+		hazard := clause.position
+		hazard_2 := sites_Hazard(&sites_Hazard_Requirement{point, hazard})
 		need := rt.Concat(rt.Counted("«", 1), clause.value.title, rt.Counted("» of «", 6), callee.name, rt.Counted("» wherever this value is applied", 32))
-		site := note_Site(hazard, span, partial_Verdict{tag: partial_Verdict_Missing, reason: rt.ASCII("unsupported")}, need)
+		site := note_Site(hazard_2, span, partial_Verdict{tag: partial_Verdict_Missing, reason: rt.Box(rt.ASCII("unsupported"))}, need)
 		noted = state_NoteSite(scope, noted, site)
 	}
-	return state_Value{outside.term, noted}
+	return state_Value{named, noted}
 }
 
-// note_IsDifference is «Is difference», from note.flang:153.
+// note_IsDifference is «Is difference», from note.flang:163.
 func note_IsDifference(sides rt.List[*expressions_Expression]) bool {
 	kept := rt.List[*expressions_Expression]{}
-	for _, side := range sides.Items() {
+	kept_2 := rt.Open(kept)
+	for _, side := range rt.Items(sides) {
 		subject := side.form
 		if !(rt.Is[*expressions_Form_Literal](subject)) {
-			kept = kept.Push(side)
+			kept_2 = rt.Push(kept_2, side, float64(rt.Len(sides)))
 		}
 	}
-	kept_2 := rt.List[*expressions_Expression]{}
-	for _, side_2 := range sides.Items() {
+	open := rt.Close(kept_2, kept)
+	kept_3 := rt.List[*expressions_Expression]{}
+	kept_4 := rt.Open(kept_3)
+	for _, side_2 := range rt.Items(sides) {
 		subject_2 := side_2.type_
 		if (rt.Is[*types_Type_Number](subject_2)) && note_IsLinear(side_2) {
-			kept_2 = kept_2.Push(side_2)
+			kept_4 = rt.Push(kept_4, side_2, float64(rt.Len(sides)))
 		}
 	}
-	kept_3 := rt.List[*expressions_Expression]{}
-	for _, side_3 := range kept.Items() {
-		if !note_IsWhole(side_3) {
-			kept_3 = kept_3.Push(side_3)
+	usable := rt.Close(kept_4, kept_3)
+	kept_5 := rt.List[*expressions_Expression]{}
+	kept_6 := rt.Open(kept_5)
+	for _, side_3 := range rt.Items(open) {
+		subject_3 := side_3.type_
+		if !((rt.Is[*types_Type_Number](subject_3)) && (subject_3.(*types_Type_Number).range_.tag == types_Range_Interval)) {
+			kept_6 = rt.Push(kept_6, side_3, float64(rt.Len(open)))
 		}
 	}
-	areWhole := kept_3.IsEmpty()
-	if !rt.NumberSame(float64(kept_2.Len()), float64(sides.Len())) {
+	areWhole := rt.IsEmpty(rt.Close(kept_6, kept_5))
+	if !rt.Same(int64(rt.Len(usable)), int64(rt.Len(sides))) {
 		return false
 	}
-	if float64(kept.Len()) <= 1.0 {
+	if int64(rt.Len(open)) <= int64(1) {
 		return true
 	}
 	return areWhole
 }
 
-// note_IsExpressible is «Is expressible», from note.flang:140.
+// note_IsExpressible is «Is expressible», from note.flang:150.
 func note_IsExpressible(condition *expressions_Expression) bool {
 	for {
 		subject := condition.form
@@ -98,22 +138,24 @@ func note_IsExpressible(condition *expressions_Expression) bool {
 		if (rt.Is[*expressions_Form_Operate](subject)) && (rt.Is[*expressions_Operation_Not](subject.(*expressions_Form_Operate).operation)) {
 			operands := subject.(*expressions_Form_Operate).operands
 			kept := rt.List[*expressions_Expression]{}
-			for _, operand := range operands.Items() {
+			kept_2 := rt.Open(kept)
+			for _, operand := range rt.Items(operands) {
 				if !note_IsExpressible(operand) {
-					kept = kept.Push(operand)
+					kept_2 = rt.Push(kept_2, operand, float64(rt.Len(operands)))
 				}
 			}
-			return kept.IsEmpty()
+			return rt.IsEmpty(rt.Close(kept_2, kept))
 		}
 		if (rt.Is[*expressions_Form_Operate](subject)) && (rt.Is[*expressions_Operation_IsEmpty](subject.(*expressions_Form_Operate).operation)) {
 			operands_2 := subject.(*expressions_Form_Operate).operands
-			kept_2 := rt.List[*expressions_Expression]{}
-			for _, operand_2 := range operands_2.Items() {
+			kept_3 := rt.List[*expressions_Expression]{}
+			kept_4 := rt.Open(kept_3)
+			for _, operand_2 := range rt.Items(operands_2) {
 				if !note_IsLinear(operand_2) {
-					kept_2 = kept_2.Push(operand_2)
+					kept_4 = rt.Push(kept_4, operand_2, float64(rt.Len(operands_2)))
 				}
 			}
-			return kept_2.IsEmpty()
+			return rt.IsEmpty(rt.Close(kept_4, kept_3))
 		}
 		if (rt.Is[*expressions_Form_Operate](subject)) && (rt.Is[*expressions_Operation_Order](subject.(*expressions_Form_Operate).operation)) {
 			operands_3 := subject.(*expressions_Form_Operate).operands
@@ -127,7 +169,7 @@ func note_IsExpressible(condition *expressions_Expression) bool {
 	}
 }
 
-// note_IsLinear is «Is linear», from note.flang:164.
+// note_IsLinear is «Is linear», from note.flang:174.
 func note_IsLinear(node *expressions_Expression) bool {
 	for {
 		subject := node.form
@@ -147,31 +189,40 @@ func note_IsLinear(node *expressions_Expression) bool {
 		if (rt.Is[*expressions_Form_Operate](subject)) && (rt.Is[*expressions_Operation_Length](subject.(*expressions_Form_Operate).operation)) {
 			operands := subject.(*expressions_Form_Operate).operands
 			kept := rt.List[*expressions_Expression]{}
-			for _, operand := range operands.Items() {
+			kept_2 := rt.Open(kept)
+			for _, operand := range rt.Items(operands) {
 				if !note_IsLinear(operand) {
-					kept = kept.Push(operand)
+					kept_2 = rt.Push(kept_2, operand, float64(rt.Len(operands)))
 				}
 			}
-			return kept.IsEmpty()
+			return rt.IsEmpty(rt.Close(kept_2, kept))
 		}
 		if (rt.Is[*expressions_Form_Operate](subject)) && (rt.Is[*expressions_Operation_Arithmetic](subject.(*expressions_Form_Operate).operation)) {
 			operator := subject.(*expressions_Form_Operate).operation.(*expressions_Operation_Arithmetic).operator
 			operands_2 := subject.(*expressions_Form_Operate).operands
-			kept_2 := rt.List[*expressions_Expression]{}
-			for _, operand_2 := range operands_2.Items() {
+			kept_3 := rt.List[*expressions_Expression]{}
+			kept_4 := rt.Open(kept_3)
+			for _, operand_2 := range rt.Items(operands_2) {
 				subject_2 := operand_2.form
 				if !(rt.Is[*expressions_Form_Literal](subject_2)) {
-					kept_2 = kept_2.Push(operand_2)
+					kept_4 = rt.Push(kept_4, operand_2, float64(rt.Len(operands_2)))
 				}
 			}
-			if ((operator == operator_Arithmetic_Plus) || (operator == operator_Arithmetic_Minus)) && note_IsWhole(node) && (float64(kept_2.Len()) <= 1.0) {
-				kept_3 := rt.List[*expressions_Expression]{}
-				for _, operand_3 := range operands_2.Items() {
+			open := rt.Close(kept_4, kept_3)
+			holds := (operator == operator_Arithmetic_Plus) || (operator == operator_Arithmetic_Minus)
+			if holds {
+				subject_3 := node.type_
+				holds = (rt.Is[*types_Type_Number](subject_3)) && (subject_3.(*types_Type_Number).range_.tag == types_Range_Interval)
+			}
+			if holds && (int64(rt.Len(open)) <= int64(1)) {
+				kept_5 := rt.List[*expressions_Expression]{}
+				kept_6 := rt.Open(kept_5)
+				for _, operand_3 := range rt.Items(operands_2) {
 					if !note_IsLinear(operand_3) {
-						kept_3 = kept_3.Push(operand_3)
+						kept_6 = rt.Push(kept_6, operand_3, float64(rt.Len(operands_2)))
 					}
 				}
-				return kept_3.IsEmpty()
+				return rt.IsEmpty(rt.Close(kept_6, kept_5))
 			}
 			return false
 		}
@@ -179,110 +230,112 @@ func note_IsLinear(node *expressions_Expression) bool {
 	}
 }
 
-// note_IsWhole is «Is whole», from note.flang:159.
-func note_IsWhole(node *expressions_Expression) bool {
-	subject := node.type_
-	if rt.Is[*types_Type_Number](subject) {
-		return subject.(*types_Type_Number).range_.tag == types_Range_Interval
-	}
-	return false
-}
-
 // note_Operation is «Operation», from note.flang:23.
 func note_Operation(scope state_Scope, state *state_State, node *expressions_Expression, parts rt.List[operations_Operand]) state_Value {
 	subject := node.form
-	if (rt.Is[*expressions_Form_Operate](subject)) && (rt.Is[*expressions_Operation_Length](subject.(*expressions_Form_Operate).operation)) && !parts.IsEmpty() {
-		return state_Value{terms_LengthOf(parts.Head().term), state}
+	if (rt.Is[*expressions_Form_Operate](subject)) && (rt.Is[*expressions_Operation_Length](subject.(*expressions_Form_Operate).operation)) && !rt.IsEmpty(parts) {
+		term := rt.Head(parts).term
+		return state_Value{term + 1.0, state}
 	}
 	if rt.Is[*expressions_Form_Operate](subject) {
 		point := subject.(*expressions_Form_Operate).point
 		operation := subject.(*expressions_Form_Operate).operation
 		operands := subject.(*expressions_Form_Operate).operands
-		mapped := rt.Room[float64](float64(parts.Len()))
-		for _, part := range parts.Items() {
-			mapped = mapped.Push(part.term)
+		table := state.trail.table
+		mapped := rt.Room[float64](float64(rt.Len(parts)))
+		mapped_2 := rt.Open(mapped)
+		for _, part := range rt.Items(parts) {
+			mapped_2 = rt.Push(mapped_2, part.term, float64(rt.Len(parts)))
 		}
-		named := terms_OfOperation(state.trail.table, operation, mapped)
-		whole := state_Named(state, named)
-		term := whole.term
-		state_2 := whole.state
-		subject_2 := sites_PartialKindOf(operation, operands)
-		if subject_2.tag == maybe_MaybeOfPartialKind_None {
-			return note_Result(state_2, term, operation, parts)
-		}
-		kind := subject_2.value
-		verdict := partial_Judge(state_2.known, node, parts)
-		var state_3 *state_State
-		subject_3 := scope.mode
-		if subject_3.tag == state_Mode_Quiet {
-			state_3 = state_2
+		operands_2 := rt.Close(mapped_2, mapped)
+		subject_2 := terms_CodeOf(operation)
+		var named terms_Named
+		if subject_2.tag == maybe_MaybeOfNumber_Some {
+			code := subject_2.value
+			named = terms_OfParts(table, code, operands_2)
 		} else {
-			mapped_2 := rt.Room[rt.Text](float64(operands.Len()))
-			for _, operand := range operands.Items() {
-				mapped_2 = mapped_2.Push(describe_Describe(scope, operand, 3.0))
+			value := table.next + 2.0
+			named = terms_Named{table.next, terms_Table{value, table.numbers, table.texts, table.compounds}}
+		}
+		whole := named.term
+		value_2 := state.trail
+		value_3 := named.table
+		value_4 := value_2.findings
+		value_5 := state_Trail{value_3, value_4}
+		whole_2 := &state_State{state.known, value_5}
+		subject_3 := sites_PartialKindOf(operation, operands)
+		if subject_3.tag == maybe_MaybeOfPartialKind_None {
+			value_6 := operations_ResultFacts(whole_2.known, whole, operation, parts)
+			return state_Value{whole, &state_State{value_6, whole_2.trail}}
+		}
+		kind := subject_3.value
+		verdict := partial_Judge(whole_2.known, node, parts)
+		var state_2 *state_State
+		subject_4 := scope.mode
+		if subject_4.tag == state_Mode_Quiet {
+			state_2 = whole_2
+		} else {
+			mapped_3 := rt.Room[rt.Text](float64(rt.Len(operands)))
+			mapped_4 := rt.Open(mapped_3)
+			for _, operand := range rt.Items(operands) {
+				value_7 := describe_Describe(scope, operand, 3.0)
+				mapped_4 = rt.Push(mapped_4, value_7, float64(rt.Len(operands)))
 			}
+			names := rt.Close(mapped_4, mapped_3)
 			var need rt.Text
 			if verdict.tag == partial_Verdict_Proved {
-				need = partial_Need(operation, mapped_2)
+				need = partial_Need(operation, names)
 			} else {
-				need = advice_Advise(scope, state_2.known, node, parts, mapped_2)
+				need = advice_Advise(scope, whole_2.known, node, parts, names)
 			}
 			hazard := sites_Hazard(&sites_Hazard_Partial{point, kind})
-			state_3 = state_NoteSite(scope, state_2, note_Site(hazard, node.span, verdict, need))
+			state_2 = state_NoteSite(scope, whole_2, note_Site(hazard, node.span, verdict, need))
 		}
 		if verdict.tag == partial_Verdict_Proved {
-			return note_Result(state_3, term, operation, parts)
+			value_8 := operations_ResultFacts(state_2.known, whole, operation, parts)
+			return state_Value{whole, &state_State{value_8, state_2.trail}}
 		}
-		subject_4 := scope.mode
-		if subject_4.tag == state_Mode_Body {
-			known := partial_Learn(state_3.known, operation, parts)
-			return note_Result(&state_State{known, state_3.trail}, term, operation, parts)
+		subject_5 := scope.mode
+		if subject_5.tag == state_Mode_Body {
+			known := partial_Learn(state_2.known, operation, parts)
+			state_3 := state_2.trail
+			value_9 := operations_ResultFacts(known, whole, operation, parts)
+			return state_Value{whole, &state_State{value_9, state_3}}
 		}
-		return state_Value{term, state_NoteRisk(state_3)}
+		var chosen *state_State
+		known_2 := state_2.known
+		subject_6 := known_2.contradiction
+		if subject_6.tag == maybe_MaybeOfNumber_Some {
+			chosen = state_2
+		} else {
+			value_10 := state_2.trail.findings
+			value_11 := state_2.trail.findings.risks + 1.0
+			findings := value_10.sites
+			findings_2 := value_10.diagnostics
+			findings_3 := value_10.recursions
+			findings_4 := value_10.counts
+			findings_5 := value_10.misfits
+			findings_6 := value_10.relied
+			findings_7 := value_10.broken
+			findings_8 := value_10.weakened
+			findings_9 := value_10.isOutdated
+			findings_10 := value_10.isHampered
+			findings_11 := &state_Findings{findings, findings_2, findings_3, findings_4, findings_5, findings_6, findings_7, findings_8, findings_9, findings_10, value_11}
+			value_12 := state_2.trail
+			value_13 := value_12.table
+			value_14 := state_Trail{value_13, findings_11}
+			chosen = &state_State{state_2.known, value_14}
+		}
+		return state_Value{whole, chosen}
 	}
-	return state_Unknown(state)
-}
-
-// note_Promise is «Promise», from note.flang:107.
-func note_Promise(scope state_Scope, state *state_State, clause sequence_NumberedOfClause, fork compare_Fork) *state_State {
-	subject := fork.failed.contradiction
-	if subject.tag == maybe_MaybeOfNumber_None {
-		return state_Break(state, state_PromiseBelief(scope.owner, clause.position))
-	}
-	basis := subject.value
-	hazard := sites_Hazard(&sites_Hazard_Promise{clause.position})
-	site := note_Site(hazard, clause.value.span, partial_Verdict{tag: partial_Verdict_Proved, basis: basis}, rt.ASCII(""))
-	return state_NoteSite(scope, state, site)
-}
-
-// note_Requirement is «Requirement», from note.flang:73.
-func note_Requirement(scope state_Scope, state *state_State, point float64, span span_Span, callee *program_Function, clause sequence_NumberedOfClause, fork compare_Fork) *state_State {
-	hazard := sites_Hazard(&sites_Hazard_Requirement{point, clause.position})
-	need := rt.Concat(rt.Counted("«", 1), clause.value.title, rt.Counted("» of «", 6), callee.name, rt.Counted("»", 1))
-	subject := fork.failed.contradiction
-	if subject.tag == maybe_MaybeOfNumber_Some {
-		basis := subject.value
-		site := note_Site(hazard, span, partial_Verdict{tag: partial_Verdict_Proved, basis: basis}, need)
-		return state_NoteSite(scope, state, site)
-	}
-	site_2 := note_Site(hazard, span, partial_Verdict{tag: partial_Verdict_Missing, reason: rt.ASCII("unsupported")}, need)
-	state_2 := state_NoteSite(scope, state, site_2)
-	findings := state_2.trail.findings
-	isFalse := facts_IsDead(fork.passed)
-	isProvable := !findings.isHampered && note_IsExpressible(clause.value.condition)
-	subject_2 := scope.mode
-	if (subject_2.tag == state_Mode_Body) && (isFalse || isProvable) {
-		error_ := note_Unmet(span, callee, clause.value, isFalse)
-		value := findings.diagnostics.Add(error_)
-		return state_WithFindings(state_2, &state_Findings{findings.sites, value, findings.recursions, findings.relied, findings.broken, findings.isHampered, findings.risks})
-	}
-	return state_2
-}
-
-// note_Result is «Result», from note.flang:53.
-func note_Result(state *state_State, term float64, operation expressions_Operation, parts rt.List[operations_Operand]) state_Value {
-	value := operations_ResultFacts(state.known, term, operation, parts)
-	return state_Value{term, &state_State{value, state.trail}}
+	table_2 := state.trail.table
+	named_2 := table_2.next
+	value_15 := table_2.next + 2.0
+	named_3 := terms_Table{value_15, table_2.numbers, table_2.texts, table_2.compounds}
+	value_16 := state.trail
+	value_17 := value_16.findings
+	value_18 := state_Trail{named_3, value_17}
+	return state_Value{named_2, &state_State{state.known, value_18}}
 }
 
 // note_Site is «Site», from note.flang:61.
@@ -290,29 +343,22 @@ func note_Site(hazard sites_Hazard, span span_Span, verdict partial_Verdict, nee
 	place := sites_Place_InBody
 	if verdict.tag == partial_Verdict_Proved {
 		basis := verdict.basis
-		return &sites_Site{hazard, span, place, false, facts_BasisName(basis), need}
+		var chosen rt.Text
+		if basis <= 1.0 {
+			chosen = rt.ASCII("construction")
+		} else if basis <= 2.0 {
+			chosen = rt.ASCII("type")
+		} else if basis <= 3.0 {
+			chosen = rt.ASCII("condition")
+		} else if basis <= 4.0 {
+			chosen = rt.ASCII("requires")
+		} else if basis <= 5.0 {
+			chosen = rt.ASCII("ensures")
+		} else {
+			chosen = rt.ASCII("inferred")
+		}
+		return &sites_Site{hazard, span, place, false, chosen, need}
 	}
-	reason := verdict.reason
+	reason := (*verdict.reason)
 	return &sites_Site{hazard, span, place, true, reason, rt.Concat(rt.ASCII("need "), need)}
-}
-
-// note_Unmet is «Unmet», from note.flang:94.
-func note_Unmet(span span_Span, callee *program_Function, clause *program_Clause, isFalse bool) *span_Diagnostic {
-	var verdict rt.Text
-	if isFalse {
-		verdict = rt.ASCII("is false at this call")
-	} else {
-		verdict = rt.ASCII("is not proved at this call")
-	}
-	message := rt.Concat(rt.Counted("«", 1), callee.name, rt.Counted("» requires «", 12), clause.title, rt.Counted("», which ", 9), verdict)
-	error_ := span_Error(rt.ASCII("FLANG_PRECONDITION_CALL"), span, message)
-	value := clause.span.line
-	place := rt.Concat(clause.span.file, rt.ASCII(":"), rt.NumberToText(value))
-	var chosen rt.Text
-	if isFalse {
-		chosen = rt.Concat(rt.ASCII("pass arguments that meet the condition at "), place)
-	} else {
-		chosen = rt.Concat(rt.ASCII("test the condition at "), place, rt.ASCII(" before the call, or require it of this function too"))
-	}
-	return span_WithHint(error_, chosen)
 }

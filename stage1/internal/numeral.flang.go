@@ -6,21 +6,6 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// numeral_Exponent is «Exponent», from numeral.flang:42.
-func numeral_Exponent(written rt.Text) float64 {
-	sum := 0.0
-	for _, c := range rt.Decompose(written).Items() {
-		if rt.Contains(rt.ASCII("+-"), c) {
-		} else {
-			sum = (rt.Times(sum, 10.0) + rt.Code(c)) - 48.0
-		}
-	}
-	if rt.BeginsWith(written, rt.ASCII("-")) {
-		return rt.Number(0.0) - sum
-	}
-	return sum
-}
-
 var kept_numeral_Limit rt.Constant[rt.Text]
 
 // numeral_Limit is «Limit», from numeral.flang:34.
@@ -32,34 +17,46 @@ func numeral_Limit() rt.Text {
 
 // numeral_Overflows is «Overflows», from numeral.flang:21.
 func numeral_Overflows(digits rt.Text) bool {
-	parts := rt.Split(text_Replace(digits, rt.ASCII("E"), rt.ASCII("e")), rt.ASCII("e"))
-	mantissa := rt.Split(text_Replace(parts.Head(), rt.ASCII("-"), rt.ASCII("")), rt.ASCII("."))
+	var chosen rt.Text
+	if rt.ASCII("E").IsEmpty() {
+		chosen = digits
+	} else {
+		chosen = rt.Join(rt.Split(digits, rt.ASCII("E")), rt.ASCII("e"))
+	}
+	parts := rt.Split(chosen, rt.ASCII("e"))
+	text := rt.Head(parts)
+	var chosen_2 rt.Text
+	if rt.ASCII("-").IsEmpty() {
+		chosen_2 = text
+	} else {
+		chosen_2 = rt.Join(rt.Split(text, rt.ASCII("-")), rt.ASCII(""))
+	}
+	mantissa := rt.Split(chosen_2, rt.ASCII("."))
 	written := rt.Join(mantissa, rt.ASCII(""))
 	significant := numeral_WithoutLeadingZeros(written)
-	exponent := numeral_Exponent(rt.Join(parts.Tail(), rt.ASCII("")))
-	places := (float64(mantissa.Head().Len()) + exponent) - (float64(written.Len()) - float64(significant.Len()))
+	written_2 := rt.Join(rt.Tail(parts), rt.ASCII(""))
+	sum := 0.0
+	for _, c := range rt.Items(rt.Decompose(written_2)) {
+		if rt.Among("+-", 0|1<<43|1<<45, 0, c) {
+		} else {
+			sum = (rt.Times(sum, 10.0) + rt.Code(c)) - 48.0
+		}
+	}
+	var exponent float64
+	if rt.BeginsWith(written_2, rt.ASCII("-")) {
+		exponent = rt.Number(0.0) - sum
+	} else {
+		exponent = sum
+	}
+	places := (float64(rt.Head(mantissa).Len()) + exponent) - (float64(written.Len()) - float64(significant.Len()))
 	if significant.IsEmpty() || (places < 309.0) {
 		return false
 	}
 	if places > 309.0 {
 		return true
 	}
-	return text_Compare(significant, numeral_Limit()) >= 0.0
-}
-
-// numeral_Value is «Value», from numeral.flang:8.
-func numeral_Value(digits rt.Text) float64 {
-	if (float64(digits.Len()) < 5.0) || !numeral_Overflows(digits) {
-		rt.NeedNumeral(digits, "numeral.flang:18:10 to-number")
-		return rt.ToNumber(digits)
-	}
-	var chosen float64
-	if rt.BeginsWith(digits, rt.ASCII("-")) {
-		chosen = -1.0
-	} else {
-		chosen = 1.0
-	}
-	return rt.Divide(chosen, 0.0)
+	right := numeral_Limit()
+	return rt.Compare(significant, right) >= 0.0
 }
 
 // numeral_WithoutLeadingZeros is «Without leading zeros», from numeral.flang:49.

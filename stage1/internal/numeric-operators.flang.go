@@ -7,35 +7,11 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type numericOperators_Use struct {
-	place    work_Place
-	work     *work_Work
-	sources  rt.List[*syntaxTree_Expression]
+	place work_Place
+	work *work_Work
+	sources rt.List[*syntaxTree_Expression]
 	operands rt.List[*expressions_Expression]
-	span     span_Span
-}
-
-// numericOperators_Arithmetic is «Arithmetic», from numeric.flang:28.
-func numericOperators_Arithmetic(use *numericOperators_Use, operator operator_Arithmetic, wraps bool) work_Typed {
-	whole := numericOperators_NumbersOrWords(use, rt.ASCII("an operand of arithmetic"))
-	values := whole.values
-	shared := whole.type_
-	work := whole.work
-	if rt.Is[*types_Type_Word](shared) {
-		return work_Operate(work, expressions_Operation(&expressions_Operation_WordArithmetic{operator, wraps}), values, shared, use.span)
-	}
-	if (rt.Is[*types_Type_Number](shared)) && wraps {
-		return work_Fail(work, span_Error(rt.ASCII("FLANG_TYPE"), use.span, rt.ASCII("only machine words can wrap `with overflow`")))
-	}
-	return work_Operate(work, expressions_Operation(&expressions_Operation_Arithmetic{operator}), values, shared, use.span)
-}
-
-// numericOperators_Bitwise is «Bitwise», from numeric.flang:57.
-func numericOperators_Bitwise(use *numericOperators_Use, operation expressions_Operation) work_Typed {
-	whole := numericOperators_Words(use, rt.ASCII("an operand of a bitwise operator"))
-	values := whole.values
-	shared := whole.type_
-	work := whole.work
-	return work_Operate(work, operation, values, shared, use.span)
+	span span_Span
 }
 
 // numericOperators_Bring is «Bring», from numeric.flang:128.
@@ -44,10 +20,11 @@ func numericOperators_Bring(use *numericOperators_Use, wanted types_Type, what r
 	values := whole.values
 	work := whole.work
 	joined := coerce_Joined{rt.List[*expressions_Expression]{}, wanted, work}
-	for _, value := range values.Items() {
-		typed := work_Typed{value, joined.work}
-		brought := coerce_Coerce(use.place, typed, joined.type_, role_Role(&role_Role_Part{what}))
-		isRefused := float64(brought.work.diagnostics.Len()) > float64(joined.work.diagnostics.Len())
+	for _, value := range rt.Items(values) {
+		typed := joined.work
+		typed_2 := work_Typed{value, typed}
+		brought := coerce_Coerce(use.place, typed_2, joined.type_, role_Role(&role_Role_Part{what}))
+		isRefused := int64(rt.Len(brought.work.diagnostics)) > int64(rt.Len(joined.work.diagnostics))
 		value_2 := brought.value
 		value_3 := joined.values
 		var chosen types_Type
@@ -56,7 +33,7 @@ func numericOperators_Bring(use *numericOperators_Use, wanted types_Type, what r
 		} else {
 			chosen = joined.type_
 		}
-		joined = coerce_Joined{value_3.Add(value_2), chosen, brought.work}
+		joined = coerce_Joined{rt.Add(value_3, value_2), chosen, brought.work}
 	}
 	return joined
 }
@@ -73,31 +50,54 @@ func numericOperators_Equal(use *numericOperators_Use) work_Typed {
 	work_2 := whole_2.work
 	refusal := rt.ASCII("functions can be compared only in a contract")
 	subject := use.place.mode
-	if (subject == work_Mode_InBody) && numericOperators_IsFunction(work_2, shared) {
-		return work_Fail(work_2, span_Error(rt.ASCII("FLANG_TYPE"), use.span, refusal))
+	holds := subject == work_Mode_InBody
+	if holds {
+		var subject_2 types_Type
+		if rt.Is[*types_Type_Nullable](shared) {
+			inner := shared.(*types_Type_Nullable).inner
+			subject_2 = inner
+		} else {
+			subject_2 = shared
+		}
+		solutions := work_2.solutions
+		subject_3 := unify_HeadWithin(solutions, subject_2, solutions.count)
+		holds = rt.Is[*types_Type_Function](subject_3)
 	}
-	return work_Operate(work_2, expressions_Operation(&expressions_Operation_Equal{}), values_2, types_Type(&types_Type_Boolean{}), use.span)
-}
-
-// numericOperators_IsFunction is «Is function», from numeric.flang:181.
-func numericOperators_IsFunction(work *work_Work, subject types_Type) bool {
-	subject_2 := work_Head(work, coerce_Bare(subject))
-	return rt.Is[*types_Type_Function](subject_2)
-}
-
-// numericOperators_IsNumeral is «Is numeral», from numeric.flang:174.
-func numericOperators_IsNumeral(operand *expressions_Expression) bool {
-	subject := operand.form
-	if rt.Is[*expressions_Form_Literal](subject) {
-		return rt.Is[*expressions_Literal_NumberLiteral](subject.(*expressions_Form_Literal).value)
+	if holds {
+		code := rt.ASCII("FLANG_TYPE")
+		span := use.span
+		diagnostic := span_Severity_Fatal
+		diagnostic_2 := &span_Diagnostic{code, diagnostic, span, refusal, rt.ASCII("")}
+		diagnostics := rt.ListOf(diagnostic_2)
+		value := sequence_ConcatDiagnostic(work_2.diagnostics, diagnostics)
+		work_3 := work_2.ids
+		work_4 := work_2.variables
+		work_5 := work_2.solutions
+		work_6 := work_2.stuck
+		work_7 := work_2.isSetAside
+		work_8 := work_2.choices
+		work_9 := work_2.blanks
+		form := expressions_Literal(&expressions_Literal_NullLiteral{})
+		form_2 := expressions_Form(&expressions_Form_Literal{form})
+		work_11 := &work_Work{work_3, work_4, work_5, value, work_6, true, work_7, work_8, work_9}
+		made := unify_Unknown()
+		return work_Typed{&expressions_Expression{form_2, made, span}, work_11}
 	}
-	return false
-}
-
-// numericOperators_IsOpen is «Is open», from numeric.flang:169.
-func numericOperators_IsOpen(work *work_Work, operand *expressions_Expression) bool {
-	subject := work_Head(work, operand.type_)
-	return rt.Is[*types_Type_Variable](subject)
+	operation := expressions_Operation(&expressions_Operation_Equal{})
+	made_2 := types_Type(&types_Type_Boolean{})
+	span_2 := use.span
+	point := work_2.ids + 1.0
+	work_12 := work_2.variables
+	work_13 := work_2.solutions
+	work_14 := work_2.diagnostics
+	work_15 := work_2.stuck
+	work_16 := work_2.isSpoiled
+	work_17 := work_2.isSetAside
+	work_18 := work_2.choices
+	work_19 := work_2.blanks
+	work_20 := &work_Work{point, work_12, work_13, work_14, work_15, work_16, work_17, work_18, work_19}
+	form_3 := expressions_Form(&expressions_Form_Operate{point, operation, values_2})
+	return work_Typed{&expressions_Expression{form_3, made_2, span_2}, work_20}
 }
 
 // numericOperators_NumbersOrWords is «Numbers or words», from numeric.flang:99.
@@ -106,144 +106,113 @@ func numericOperators_NumbersOrWords(use *numericOperators_Use, what rt.Text) co
 	if rt.Is[*types_Type_Word](word) {
 		return numericOperators_Bring(use, word, what)
 	}
+	items := use.operands
 	kept := rt.List[*expressions_Expression]{}
-	for _, operand := range use.operands.Items() {
-		if !(numericOperators_IsOpen(use.work, operand) || numericOperators_IsNumeral(operand)) {
-			kept = kept.Push(operand)
+	kept_2 := rt.Open(kept)
+	for _, operand := range rt.Items(items) {
+		work := use.work
+		subject := operand.type_
+		solutions := work.solutions
+		subject_2 := unify_HeadWithin(solutions, subject, solutions.count)
+		holds := rt.Is[*types_Type_Variable](subject_2)
+		if !holds {
+			subject_3 := operand.form
+			holds = (rt.Is[*expressions_Form_Literal](subject_3)) && (rt.Is[*expressions_Literal_NumberLiteral](subject_3.(*expressions_Form_Literal).value))
+		}
+		if !holds {
+			kept_2 = rt.Push(kept_2, operand, float64(rt.Len(items)))
 		}
 	}
+	telling := rt.Close(kept_2, kept)
 	var open rt.List[*expressions_Expression]
-	if kept.IsEmpty() {
-		kept_2 := rt.List[*expressions_Expression]{}
-		for _, operand_2 := range use.operands.Items() {
-			if numericOperators_IsOpen(use.work, operand_2) {
-				kept_2 = kept_2.Push(operand_2)
+	if rt.IsEmpty(telling) {
+		items_2 := use.operands
+		kept_3 := rt.List[*expressions_Expression]{}
+		kept_4 := rt.Open(kept_3)
+		for _, operand_2 := range rt.Items(items_2) {
+			work_2 := use.work
+			subject_4 := operand_2.type_
+			solutions_2 := work_2.solutions
+			subject_5 := unify_HeadWithin(solutions_2, subject_4, solutions_2.count)
+			if rt.Is[*types_Type_Variable](subject_5) {
+				kept_4 = rt.Push(kept_4, operand_2, float64(rt.Len(items_2)))
 			}
 		}
-		open = kept_2
+		open = rt.Close(kept_4, kept_3)
 	} else {
 		open = rt.List[*expressions_Expression]{}
 	}
-	holds := !open.IsEmpty()
-	if holds {
-		operand_3 := open.Head()
-		holds = !use.place.isLast || unify_IsUnknown(operand_3.type_)
+	holds_4 := !rt.IsEmpty(open)
+	if holds_4 {
+		operand_3 := rt.Head(open)
+		holds_3 := !use.place.isLast
+		if !holds_3 {
+			subject_6 := operand_3.type_
+			holds_2 := rt.Is[*types_Type_Variable](subject_6)
+			if holds_2 {
+				id := subject_6.(*types_Type_Variable).id
+				holds_2 = rt.NumberSame(id, 0.0)
+			}
+			holds_3 = holds_2
+		}
+		holds_4 = holds_3
 	}
-	if holds {
-		operand_4 := open.Head()
-		work := work_Undecided(use.place, use.work, operand_4)
-		return coerce_Joined{use.operands, unify_Unknown(), work}
+	if holds_4 {
+		operand_4 := rt.Head(open)
+		work_3 := work_Undecided(use.place, use.work, operand_4)
+		return coerce_Joined{use.operands, unify_Unknown(), work_3}
 	}
 	return numericOperators_Bring(use, unify_Number(), what)
 }
 
-// numericOperators_Only is «Only», from numeric.flang:164.
-func numericOperators_Only(use *numericOperators_Use, position float64, work *work_Work) *numericOperators_Use {
-	value := use.sources
-	value.NeedItem(position, 1.0, "numeric.flang:167:27 item")
-	value_2 := rt.ListOf(value.Item(position, 1.0))
-	value_3 := use.operands
-	value_3.NeedItem(position, 1.0, "numeric.flang:167:70 item")
-	value_4 := rt.ListOf(value_3.Item(position, 1.0))
-	return &numericOperators_Use{use.place, work, value_2, value_4, use.span}
-}
-
-// numericOperators_Order is «Order», from numeric.flang:39.
-func numericOperators_Order(use *numericOperators_Use, operator operator_Order) work_Typed {
-	whole := numericOperators_NumbersOrWords(use, rt.ASCII("a side of an ordering"))
-	values := whole.values
-	work := whole.work
-	return work_Operate(work, expressions_Operation(&expressions_Operation_Order{operator}), values, types_Type(&types_Type_Boolean{}), use.span)
-}
-
 // numericOperators_Reread is «Reread», from numeric.flang:143.
 func numericOperators_Reread(use *numericOperators_Use, wanted types_Type) coerce_Joined {
-	start := coerce_Joined{use.operands, wanted, use.work}
+	start := use.operands
+	start_2 := use.work
+	start_3 := coerce_Joined{start, wanted, start_2}
 	if !(rt.Is[*types_Type_Word](wanted)) {
-		return start
+		return start_3
 	}
-	value := sequence_ZipExpressionExpression(use.sources, use.operands)
+	lefts := use.sources
+	rights := use.operands
+	value := sequence_ZipOntoExpressionExpression(lefts, rights, rt.List[sequence_PairOfExpressionAndExpression]{})
 	value_2 := rt.List[*expressions_Expression]{}
-	joined := coerce_Joined{value_2, start.type_, start.work}
-	for _, pair := range value.Items() {
+	joined := coerce_Joined{value_2, wanted, start_2}
+	for _, pair := range rt.Items(value) {
 		subject := pair.left.form
 		if rt.Is[*syntaxTree_Form_Literal](subject) {
 			value_3 := subject.(*syntaxTree_Form_Literal).value
 			typed := literals_Literal(joined.work, value_3, wanted, pair.left.span)
 			value_4 := typed.value
 			value_5 := joined.values
-			value_6 := value_5.Add(value_4)
+			value_6 := rt.Add(value_5, value_4)
 			value_7 := typed.work
 			joined = coerce_Joined{value_6, joined.type_, value_7}
 		} else {
 			value_8 := pair.right
 			value_9 := joined.values
-			value_10 := value_9.Add(value_8)
+			value_10 := rt.Add(value_9, value_8)
 			joined = coerce_Joined{value_10, joined.type_, joined.work}
 		}
 	}
 	return joined
 }
 
-// numericOperators_Shift is «Shift», from numeric.flang:76.
-func numericOperators_Shift(use *numericOperators_Use, operator operator_Shift) work_Typed {
-	shifted := numericOperators_Words(numericOperators_Only(use, 1.0, use.work), rt.ASCII("the value to shift"))
-	count := numericOperators_NumbersOrWords(numericOperators_Only(use, 2.0, shifted.work), rt.ASCII("the count of a shift"))
-	operands := sequence_ConcatExpression_2(shifted.values, count.values)
-	return work_Operate(count.work, expressions_Operation(&expressions_Operation_Shift{operator}), operands, shifted.type_, use.span)
-}
-
-// numericOperators_ToWord is «To word», from numeric.flang:84.
-func numericOperators_ToWord(use *numericOperators_Use, word operator_Word) work_Typed {
-	value := use.sources
-	rt.Need(!value.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "numeric.flang:87:21 head")
-	source := value.Head()
-	made := types_Type(&types_Type_Word{word})
-	subject := source.form
-	if (rt.Is[*syntaxTree_Form_Literal](subject)) && (rt.Is[*syntaxTree_Literal_TextLiteral](subject.(*syntaxTree_Form_Literal).value)) {
-		value_2 := subject.(*syntaxTree_Form_Literal).value.(*syntaxTree_Literal_TextLiteral).value
-		return literals_WordLiteral(use.work, word, value_2, source.span)
-	}
-	holds := rt.Is[*syntaxTree_Form_Literal](subject)
-	if holds {
-		value_3 := subject.(*syntaxTree_Form_Literal).value
-		holds = rt.Is[*syntaxTree_Literal_NumberLiteral](value_3)
-	}
-	if holds {
-		value_4 := subject.(*syntaxTree_Form_Literal).value
-		return literals_Literal(use.work, value_4, made, source.span)
-	}
-	whole := numericOperators_NumbersOrWords(use, rt.ASCII("the value to convert"))
-	values := whole.values
-	work := whole.work
-	return work_Operate(work, expressions_Operation(&expressions_Operation_ToWord{}), values, made, use.span)
-}
-
-// numericOperators_WideTimes is «Wide times», from numeric.flang:63.
-func numericOperators_WideTimes(use *numericOperators_Use) work_Typed {
-	whole := numericOperators_Words(use, rt.ASCII("a factor `with double width`"))
-	values := whole.values
-	shared := whole.type_
-	work := whole.work
-	holds := rt.Is[*types_Type_Word](shared)
-	if holds {
-		word := shared.(*types_Type_Word).word
-		holds = word.signed
-	}
-	if holds {
-		message := rt.ASCII("only unsigned words multiply `with double width`")
-		return work_Fail(work, span_Error(rt.ASCII("FLANG_TYPE"), use.span, message))
-	}
-	id := catalogue_BuiltInId(use.place.site, builtInTypes_DoubleWord())
-	made := types_Type(&types_Type_Declared{id, rt.ListOf(shared)})
-	return work_Operate(work, expressions_Operation(&expressions_Operation_WideTimes{}), values, made, use.span)
-}
-
 // numericOperators_WordAmong is «Word among», from numeric.flang:157.
 func numericOperators_WordAmong(use *numericOperators_Use) types_Type {
 	found := unify_Unknown()
-	for _, operand := range use.operands.Items() {
-		own := work_Head(use.work, coerce_Bare(operand.type_))
+	for _, operand := range rt.Items(use.operands) {
+		work := use.work
+		subject := operand.type_
+		var subject_2 types_Type
+		if rt.Is[*types_Type_Nullable](subject) {
+			inner := subject.(*types_Type_Nullable).inner
+			subject_2 = inner
+		} else {
+			subject_2 = subject
+		}
+		solutions := work.solutions
+		own := unify_HeadWithin(solutions, subject_2, solutions.count)
 		if (rt.Is[*types_Type_Word](own)) && !(rt.Is[*types_Type_Word](found)) {
 			found = own
 		}
@@ -257,21 +226,30 @@ func numericOperators_Words(use *numericOperators_Use, what rt.Text) coerce_Join
 	if rt.Is[*types_Type_Word](word) {
 		return numericOperators_Bring(use, word, what)
 	}
+	items := use.operands
 	kept := rt.List[*expressions_Expression]{}
-	for _, operand := range use.operands.Items() {
-		if numericOperators_IsOpen(use.work, operand) {
-			kept = kept.Push(operand)
+	kept_2 := rt.Open(kept)
+	for _, operand := range rt.Items(items) {
+		work := use.work
+		subject := operand.type_
+		solutions := work.solutions
+		subject_2 := unify_HeadWithin(solutions, subject, solutions.count)
+		if rt.Is[*types_Type_Variable](subject_2) {
+			kept_2 = rt.Push(kept_2, operand, float64(rt.Len(items)))
 		}
 	}
-	var chosen *work_Work
-	if !kept.IsEmpty() {
-		operand_2 := kept.Head()
-		chosen = work_Undecided(use.place, use.work, operand_2)
+	subject_3 := rt.Close(kept_2, kept)
+	var work_2 *work_Work
+	if !rt.IsEmpty(subject_3) {
+		operand_2 := rt.Head(subject_3)
+		work_2 = work_Undecided(use.place, use.work, operand_2)
 	} else {
 		value := use.operands
-		rt.Need(!value.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "numeric.flang:123:57 head")
-		typed := work_Typed{value.Head(), use.work}
-		chosen = coerce_Refuse(use.place, typed, rt.ASCII("a machine word"), role_Role(&role_Role_Part{what})).work
+		rt.Need(!rt.IsEmpty(value), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "numeric.flang:123:57 head")
+		typed := rt.Head(value)
+		typed_2 := use.work
+		typed_3 := work_Typed{typed, typed_2}
+		work_2 = coerce_Refuse(use.place, typed_3, rt.ASCII("a machine word"), role_Role(&role_Role_Part{what})).work
 	}
-	return coerce_Joined{use.operands, unify_Unknown(), chosen}
+	return coerce_Joined{use.operands, unify_Unknown(), work_2}
 }

@@ -11,79 +11,99 @@ type operations_Operand struct {
 	kind types_Type
 }
 
-// operations_Built is «Built», from operations.flang:106.
-func operations_Built(known facts_Facts, term float64, low float64, high float64) facts_Facts {
-	value := bounds_WholeBetween(low, high)
-	return facts_Narrow(known, term, value, facts_ByConstruction())
-}
-
 // operations_Concatenation is «Concatenation», from operations.flang:136.
 func operations_Concatenation(known facts_Facts, term float64, pieces rt.List[operations_Operand]) facts_Facts {
-	size := terms_LengthOf(term)
-	mapped := rt.Room[*facts_Entry](float64(pieces.Len()))
-	for _, piece := range pieces.Items() {
-		mapped = mapped.Push(facts_EntryOf(known, terms_LengthOf(piece.term)))
+	size := term + 1.0
+	mapped := rt.Room[*facts_Entry](float64(rt.Len(pieces)))
+	mapped_2 := rt.Open(mapped)
+	for _, piece := range rt.Items(pieces) {
+		term_2 := piece.term
+		value := facts_EntryOf(known, term_2 + 1.0)
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(pieces)))
 	}
-	sum := bounds_Point(0.0)
-	for _, entry := range mapped.Items() {
+	sizes := rt.Close(mapped_2, mapped)
+	var chosen bounds_Bounds
+	if !(int64(0) <= int64(0)) {
+		chosen = bounds_Anything()
+	} else {
+		isWhole := rt.NumberSame(rt.Modulo(0.0, 1.0), 0.0)
+		chosen = bounds_Bounds{0.0, 0.0, isWhole, false, rt.NumberSame(0.0, rt.NegativeZero())}
+	}
+	sum := chosen
+	for _, entry := range rt.Items(sizes) {
 		sum = bounds_Sum(sum, entry.set)
 	}
-	greatest := facts_ByConstruction()
-	for _, entry_2 := range mapped.Items() {
-		greatest = bounds_Greater(greatest, entry_2.basis)
+	greatest := 1.0
+	for _, entry_2 := range rt.Items(sizes) {
+		b := entry_2.basis
+		greatest = rt.Choose(greatest > b, greatest, b)
 	}
-	if !bounds_IsExact(sum) {
+	holds := sum.isWhole && !sum.mayBeNan
+	if holds {
+		value_2 := sum.low
+		holds = (value_2 <= 9007199254740991.0) && (value_2 >= -9007199254740991.0)
+	}
+	holds_2 := holds
+	if holds_2 {
+		value_3 := sum.high
+		holds_2 = (value_3 <= 9007199254740991.0) && (value_3 >= -9007199254740991.0)
+	}
+	if !holds_2 {
 		return facts_Narrow(known, size, sum, greatest)
 	}
 	grown := facts_Narrow(known, size, sum, greatest)
-	for _, piece_2 := range pieces.Items() {
-		part := terms_LengthOf(piece_2.term)
-		own := facts_SetOf(known, part)
-		grown_2 := facts_Relate(grown, size, part, sum.high-own.high, greatest)
-		grown = facts_Relate(grown_2, part, size, own.low-sum.low, greatest)
+	for _, piece_2 := range rt.Items(pieces) {
+		term_3 := piece_2.term
+		part := term_3 + 1.0
+		own := facts_EntryOf(known, part).set
+		grown_2 := facts_Relate(grown, size, part, sum.high - own.high, greatest)
+		grown = facts_Relate(grown_2, part, size, own.low - sum.low, greatest)
 	}
 	return grown
 }
 
-// operations_IsOnWords is «Is on words», from operations.flang:41.
-func operations_IsOnWords(operation expressions_Operation) bool {
-	return (rt.Is[*expressions_Operation_WordArithmetic](operation)) || (rt.Is[*expressions_Operation_Bitwise](operation)) || (rt.Is[*expressions_Operation_Shift](operation))
-}
-
-// operations_Member is «Member», from operations.flang:110.
-func operations_Member(known facts_Facts, term float64, source float64) facts_Facts {
-	whole := facts_EntryOf(known, source)
-	set := whole.set
-	basis := whole.basis
-	recipe := whole.recipe
-	if rt.Is[*facts_Recipe_Characters](recipe) {
-		return operations_Built(known, terms_LengthOf(term), 1.0, 1.0)
-	}
-	return facts_Narrow(known, term, set, basis)
-}
-
 // operations_OfOne is «Of one», from operations.flang:46.
 func operations_OfOne(known facts_Facts, term float64, operation expressions_Operation, operand operations_Operand) facts_Facts {
-	size := terms_LengthOf(term)
-	sourceSize := terms_LengthOf(operand.term)
+	size := term + 1.0
+	term_2 := operand.term
+	sourceSize := term_2 + 1.0
 	switch operation.(type) {
 	case *expressions_Operation_Head:
 		subject := operand.kind
 		if rt.Is[*types_Type_Text](subject) {
-			return operations_Built(known, size, 1.0, 1.0)
+			return facts_Narrow(known, size, bounds_Bounds{1.0, 1.0, true, false, false}, 1.0)
 		}
-		return operations_Member(known, term, operand.term)
+		source := operand.term
+		whole := facts_EntryOf(known, source)
+		set := whole.set
+		basis := whole.basis
+		recipe := whole.recipe
+		if rt.Is[*facts_Recipe_Characters](recipe) {
+			term_3 := term + 1.0
+			return facts_Narrow(known, term_3, bounds_Bounds{1.0, 1.0, true, false, false}, 1.0)
+		}
+		return facts_Narrow(known, term, set, basis)
 	case *expressions_Operation_Tail:
 		return facts_Offset(operations_SameItems(known, term, operand.term), size, sourceSize, -1.0)
 	case *expressions_Operation_Decompose:
 		known_2 := facts_Offset(known, size, sourceSize, 0.0)
-		return facts_WithRecipe(known_2, term, facts_Recipe(&facts_Recipe_Characters{}))
+		recipe_2 := facts_Recipe(&facts_Recipe_Characters{})
+		value := facts_EntryOf(known_2, term)
+		entry := value.set
+		entry_2 := value.basis
+		entry_3 := value.upward
+		entry_4 := value.downward
+		entry_5 := value.under
+		entry_6 := &facts_Entry{entry, entry_2, recipe_2, entry_3, entry_4, entry_5}
+		table := known_2.entries
+		value_2 := map_InsertNumberEntry(table, term, entry_6, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		return facts_Facts{value_2, known_2.truths, known_2.contradiction}
 	case *expressions_Operation_CharacterCode:
-		return operations_Built(known, term, 0.0, 1114111.0)
+		return facts_Narrow(known, term, bounds_Bounds{0.0, 1114111.0, true, false, false}, 1.0)
 	case *expressions_Operation_CharacterByCode:
-		return operations_Built(known, size, 1.0, 1.0)
+		return facts_Narrow(known, size, bounds_Bounds{1.0, 1.0, true, false, false}, 1.0)
 	case *expressions_Operation_Hash:
-		return operations_Built(known, size, 64.0, 64.0)
+		return facts_Narrow(known, size, bounds_Bounds{64.0, 64.0, true, false, false}, 1.0)
 	default:
 		holds := rt.Is[*expressions_Operation_ToText](operation)
 		if holds {
@@ -99,33 +119,42 @@ func operations_OfOne(known facts_Facts, term float64, operation expressions_Ope
 			holds_2 = rt.Is[*types_Type_Number](subject_3)
 		}
 		if holds_2 {
-			return operations_Built(known, size, 1.0, 32.0)
+			return facts_Narrow(known, size, bounds_Bounds{1.0, 32.0, true, false, false}, 1.0)
 		}
 		switch operation.(type) {
 		case *expressions_Operation_ToNumber:
-			value := bounds_Anything()
-			value_2 := -1.7976931348623157e+308
-			value_3 := 1.7976931348623157e+308
-			value_4 := false
-			finite := bounds_Bounds{value_2, value_3, value.isWhole, value_4, value.mayBeMinusZero}
-			return facts_Narrow(known, term, finite, facts_ByConstruction())
+			value_3 := bounds_Anything()
+			finite := value_3.isWhole
+			finite_2 := value_3.mayBeMinusZero
+			finite_3 := bounds_Bounds{-1.7976931348623157e+308, 1.7976931348623157e+308, finite, false, finite_2}
+			return facts_Narrow(known, term, finite_3, 1.0)
 		case *expressions_Operation_ToWord:
-			whole := wordFacts_Held(known, operand.term, operand.kind)
-			set := whole.set
-			basis := whole.basis
-			if bounds_IsExact(set) {
-				value_5 := false
-				return facts_Narrow(known, term, bounds_Bounds{set.low, set.high, set.isWhole, set.mayBeNan, value_5}, basis)
-			}
-			return known
-		case *expressions_Operation_WordToNumber:
-			exact := bounds_WholeBetween(-9007199254740991.0, 9007199254740991.0)
 			whole_2 := wordFacts_Held(known, operand.term, operand.kind)
 			set_2 := whole_2.set
 			basis_2 := whole_2.basis
-			known_3 := facts_Narrow(known, term, bounds_Meet(exact, set_2), basis_2)
-			known_4 := facts_Relate(known_3, term, operand.term, 0.0, basis_2)
-			return facts_Relate(known_4, operand.term, term, 0.0, basis_2)
+			holds_3 := set_2.isWhole && !set_2.mayBeNan
+			if holds_3 {
+				value_4 := set_2.low
+				holds_3 = (value_4 <= 9007199254740991.0) && (value_4 >= -9007199254740991.0)
+			}
+			holds_4 := holds_3
+			if holds_4 {
+				value_5 := set_2.high
+				holds_4 = (value_5 <= 9007199254740991.0) && (value_5 >= -9007199254740991.0)
+			}
+			if holds_4 {
+				return facts_Narrow(known, term, bounds_Bounds{set_2.low, set_2.high, set_2.isWhole, set_2.mayBeNan, false}, basis_2)
+			}
+			return known
+		case *expressions_Operation_WordToNumber:
+			whole_3 := wordFacts_Held(known, operand.term, operand.kind)
+			set_3 := whole_3.set
+			basis_3 := whole_3.basis
+			b := set_3.low
+			b_2 := set_3.high
+			known_3 := facts_Narrow(known, term, bounds_Trimmed(bounds_Bounds{rt.Choose(-9007199254740991.0 > b, -9007199254740991.0, b), rt.Choose(9007199254740991.0 < b_2, 9007199254740991.0, b_2), true, false, false}), basis_3)
+			known_4 := facts_Relate(known_3, term, operand.term, 0.0, basis_3)
+			return facts_Relate(known_4, operand.term, term, 0.0, basis_3)
 		default:
 			return known
 		}
@@ -134,23 +163,67 @@ func operations_OfOne(known facts_Facts, term float64, operation expressions_Ope
 
 // operations_OfTwo is «Of two», from operations.flang:88.
 func operations_OfTwo(known facts_Facts, term float64, operation expressions_Operation, left float64, right float64) facts_Facts {
-	size := terms_LengthOf(term)
+	size := term + 1.0
 	switch operation.(type) {
 	case *expressions_Operation_Arithmetic:
 		operator := operation.(*expressions_Operation_Arithmetic).operator
-		return arithmetic_Derive(known, term, operator, left, right)
+		switch operator {
+		case operator_Arithmetic_Plus:
+			return arithmetic_Sum_2(known, term, left, right)
+		case operator_Arithmetic_Minus:
+			return arithmetic_Difference(known, term, left, right)
+		case operator_Arithmetic_Divide:
+			return arithmetic_Quotient(known, term, left, right)
+		case operator_Arithmetic_Modulo:
+			return arithmetic_Remainder(known, term, left, right)
+		default:
+			a := facts_Tight(known, left)
+			b := facts_Tight(known, right)
+			set := bounds_Product(a.set, b.set)
+			a_2 := a.basis
+			b_2 := b.basis
+			known_2 := facts_Narrow(known, term, set, rt.Choose(a_2 > b_2, a_2, b_2))
+			recipe := facts_Recipe(&facts_Recipe_Product{left, right})
+			value := facts_EntryOf(known_2, term)
+			entry := value.set
+			entry_2 := value.basis
+			entry_3 := value.upward
+			entry_4 := value.downward
+			entry_5 := value.under
+			entry_6 := &facts_Entry{entry, entry_2, recipe, entry_3, entry_4, entry_5}
+			table := known_2.entries
+			value_2 := map_InsertNumberEntry(table, term, entry_6, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			return facts_Facts{value_2, known_2.truths, known_2.contradiction}
+		}
 	case *expressions_Operation_Item:
-		return operations_Member(known, term, right)
+		whole := facts_EntryOf(known, right)
+		set_2 := whole.set
+		basis := whole.basis
+		recipe_2 := whole.recipe
+		if rt.Is[*facts_Recipe_Characters](recipe_2) {
+			term_2 := term + 1.0
+			return facts_Narrow(known, term_2, bounds_Bounds{1.0, 1.0, true, false, false}, 1.0)
+		}
+		return facts_Narrow(known, term, set_2, basis)
 	case *expressions_Operation_Char:
-		return operations_Built(known, size, 1.0, 1.0)
+		return facts_Narrow(known, size, bounds_Bounds{1.0, 1.0, true, false, false}, 1.0)
 	case *expressions_Operation_Split:
-		return operations_Built(known, size, 1.0, bounds_Infinity())
+		high := bounds_Infinity()
+		return facts_Narrow(known, size, bounds_Bounds{1.0, high, true, false, false}, 1.0)
 	case *expressions_Operation_Add, *expressions_Operation_Prepend:
 		new_ := facts_Tight(known, left)
 		old := facts_EntryOf(known, right)
-		basis := bounds_Greater(new_.basis, old.basis)
-		known_2 := facts_Narrow(known, term, bounds_Hull(new_.set, old.set), basis)
-		return facts_Offset(known_2, size, terms_LengthOf(right), 1.0)
+		a_3 := new_.basis
+		b_3 := old.basis
+		basis_2 := rt.Choose(a_3 > b_3, a_3, b_3)
+		a_4 := new_.set
+		b_4 := old.set
+		a_5 := a_4.low
+		b_5 := b_4.low
+		a_6 := a_4.high
+		b_6 := b_4.high
+		known_3 := facts_Narrow(known, term, bounds_Bounds{rt.Choose(a_5 < b_5, a_5, b_5), rt.Choose(a_6 > b_6, a_6, b_6), a_4.isWhole && b_4.isWhole, a_4.mayBeNan || b_4.mayBeNan, a_4.mayBeMinusZero || b_4.mayBeMinusZero}, basis_2)
+		return facts_Offset(known_3, size, right + 1.0, 1.0)
 	default:
 		return known
 	}
@@ -161,28 +234,64 @@ func operations_ResultFacts(known facts_Facts, term float64, operation expressio
 	if rt.Is[*expressions_Operation_Concat](operation) {
 		return operations_Concatenation(known, term, operands)
 	}
-	if rt.NumberSame(float64(operands.Len()), 1.0) {
-		return operations_OfOne(known, term, operation, operands.Head())
+	if rt.Same(int64(rt.Len(operands)), int64(1)) {
+		return operations_OfOne(known, term, operation, rt.Head(operands))
 	}
-	if rt.NumberSame(float64(operands.Len()), 2.0) && operations_IsOnWords(operation) {
-		left := operands.Head()
-		right := operands.Item(2.0, 1.0)
+	if rt.Same(int64(rt.Len(operands)), int64(2)) && ((rt.Is[*expressions_Operation_WordArithmetic](operation)) || (rt.Is[*expressions_Operation_Bitwise](operation)) || (rt.Is[*expressions_Operation_Shift](operation))) {
+		left := rt.Head(operands)
+		right := rt.At(operands, rt.Offset[int64](int64(2), 1.0))
 		a := wordFacts_Held(known, left.term, left.kind)
 		b := wordFacts_Held(known, right.term, right.kind)
-		return wordFacts_Result(known, term, operation, left.kind, a, b)
+		kind := left.kind
+		set := wordFacts_Unwrapped(operation, a.set, b.set)
+		holds := set.isWhole && !set.mayBeNan
+		if holds {
+			value := set.low
+			holds = (value <= 9007199254740991.0) && (value >= -9007199254740991.0)
+		}
+		holds_2 := holds
+		if holds_2 {
+			value_2 := set.high
+			holds_2 = (value_2 <= 9007199254740991.0) && (value_2 >= -9007199254740991.0)
+		}
+		holds_3 := holds_2
+		if holds_3 {
+			outer := wordFacts_Range(kind)
+			holds_3 = (set.low >= outer.low) && (set.high <= outer.high) && (set.isWhole || !outer.isWhole) && (outer.mayBeNan || !set.mayBeNan) && (outer.mayBeMinusZero || !set.mayBeMinusZero)
+		}
+		if holds_3 {
+			a_2 := a.basis
+			b_2 := b.basis
+			return facts_Narrow(known, term, set, rt.Choose(a_2 > b_2, a_2, b_2))
+		}
+		return known
 	}
-	if rt.NumberSame(float64(operands.Len()), 2.0) {
-		return operations_OfTwo(known, term, operation, operands.Head().term, operands.Item(2.0, 1.0).term)
+	if rt.Same(int64(rt.Len(operands)), int64(2)) {
+		return operations_OfTwo(known, term, operation, rt.Head(operands).term, rt.At(operands, rt.Offset[int64](int64(2), 1.0)).term)
 	}
-	holds := rt.Is[*expressions_Operation_Substring](operation)
-	if holds {
-		holds = rt.NumberSame(float64(operands.Len()), 3.0)
+	holds_4 := rt.Is[*expressions_Operation_Substring](operation)
+	if holds_4 {
+		holds_4 = rt.Same(int64(rt.Len(operands)), int64(3))
 	}
-	if holds {
+	if holds_4 {
 		base_2 := operation.(*expressions_Operation_Substring).base
-		whole := terms_LengthOf(operands.Head().term)
-		size := terms_LengthOf(term)
-		return operations_Slice(known, size, whole, operands.Item(2.0, 1.0).term, operands.Item(3.0, 1.0).term, base_2)
+		term_2 := rt.Head(operands).term
+		whole := term_2 + 1.0
+		size := term + 1.0
+		first := rt.At(operands, rt.Offset[int64](int64(2), 1.0)).term
+		last := rt.At(operands, rt.Offset[int64](int64(3), 1.0)).term
+		most := facts_Gap(known, last, first)
+		least := facts_Gap(known, first, last)
+		start := facts_Tight(known, first)
+		low := base_2 - least.amount
+		high := most.amount + base_2
+		set_2 := bounds_Bounds{low, high, true, false, false}
+		a_3 := most.basis
+		b_3 := least.basis
+		known_2 := facts_Narrow(known, size, set_2, rt.Choose(a_3 > b_3, a_3, b_3))
+		known_3 := facts_Relate(known_2, size, whole, base_2 - start.set.low, start.basis)
+		known_4 := facts_Relate(known_3, size, last, base_2 - start.set.low, start.basis)
+		return facts_Relate(known_4, last, size, start.set.high - base_2, start.basis)
 	}
 	return known
 }
@@ -194,19 +303,29 @@ func operations_SameItems(known facts_Facts, term float64, source float64) facts
 	basis := whole.basis
 	recipe := whole.recipe
 	if rt.Is[*facts_Recipe_Characters](recipe) {
-		return facts_WithRecipe(known, term, recipe)
+		value := facts_EntryOf(known, term)
+		entry := value.set
+		entry_2 := value.basis
+		entry_3 := value.upward
+		entry_4 := value.downward
+		entry_5 := value.under
+		entry_6 := &facts_Entry{entry, entry_2, recipe, entry_3, entry_4, entry_5}
+		table := known.entries
+		value_2 := map_InsertNumberEntry(table, term, entry_6, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		return facts_Facts{value_2, known.truths, known.contradiction}
 	}
 	return facts_Narrow(known, term, set, basis)
 }
 
 // operations_SameValue is «Same value», from operations.flang:122.
 func operations_SameValue(known facts_Facts, term float64, operand operations_Operand) facts_Facts {
-	size := terms_LengthOf(term)
-	sourceSize := terms_LengthOf(operand.term)
+	size := term + 1.0
+	term_2 := operand.term
+	sourceSize := term_2 + 1.0
 	subject := operand.kind
 	switch subject.(type) {
 	case *types_Type_Number:
-		return compare_SameNumber(known, term, operand.term, facts_ByConstruction())
+		return compare_SameNumber(known, term, operand.term, 1.0)
 	case *types_Type_Word:
 		whole := facts_Tight(known, operand.term)
 		set := whole.set
@@ -221,27 +340,15 @@ func operations_SameValue(known facts_Facts, term float64, operand operations_Op
 	}
 }
 
-// operations_Slice is «Slice», from operations.flang:153.
-func operations_Slice(known facts_Facts, size float64, whole float64, first float64, last float64, base float64) facts_Facts {
-	most := facts_Gap(known, last, first)
-	least := facts_Gap(known, first, last)
-	start := facts_Tight(known, first)
-	set := bounds_WholeBetween(base-least.amount, most.amount+base)
-	known_2 := facts_Narrow(known, size, set, bounds_Greater(most.basis, least.basis))
-	known_3 := facts_Relate(known_2, size, whole, base-start.set.low, start.basis)
-	known_4 := facts_Relate(known_3, size, last, base-start.set.low, start.basis)
-	return facts_Relate(known_4, last, size, start.set.high-base, start.basis)
-}
-
 // operations_TestFacts is «Test facts», from operations.flang:165.
 func operations_TestFacts(known facts_Facts, operation expressions_Operation, operands rt.List[operations_Operand], basis float64) compare_Fork {
-	if rt.NumberSame(float64(operands.Len()), 1.0) && (rt.Is[*expressions_Operation_IsEmpty](operation)) {
-		return compare_Emptiness(known, operands.Head().term, basis)
+	if rt.Same(int64(rt.Len(operands)), int64(1)) && (rt.Is[*expressions_Operation_IsEmpty](operation)) {
+		return compare_Emptiness(known, rt.Head(operands).term, basis)
 	}
-	if rt.NumberSame(float64(operands.Len()), 2.0) {
-		return operations_TestPair(known, operation, operands.Head(), operands.Item(2.0, 1.0), basis)
+	if rt.Same(int64(rt.Len(operands)), int64(2)) {
+		return operations_TestPair(known, operation, rt.Head(operands), rt.At(operands, rt.Offset[int64](int64(2), 1.0)), basis)
 	}
-	return compare_Undecided(known)
+	return compare_Fork{known, known}
 }
 
 // operations_TestPair is «Test pair», from operations.flang:174.
@@ -286,7 +393,7 @@ func operations_TestPair(known facts_Facts, operation expressions_Operation, lef
 	holds_5 := rt.Is[*expressions_Operation_Order](operation)
 	if holds_5 {
 		subject_7 := left.kind
-		holds_5 = (rt.Is[*types_Type_Word](subject_7)) && flang_EqualType_2(left.kind, right.kind)
+		holds_5 = (rt.Is[*types_Type_Word](subject_7)) && flang_EqualType(left.kind, right.kind)
 	}
 	if holds_5 {
 		operator_4 := operation.(*expressions_Operation_Order).operator
@@ -302,26 +409,65 @@ func operations_TestPair(known facts_Facts, operation expressions_Operation, lef
 		}
 	}
 	if (rt.Is[*expressions_Operation_Equal](operation)) && rt.NumberSame(a, b) {
-		return compare_Fork{known, facts_Contradict(known, facts_ByConstruction())}
+		var chosen facts_Facts
+		subject_8 := known.contradiction
+		if subject_8.tag == maybe_MaybeOfNumber_Some {
+			chosen = known
+		} else {
+			value := maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: 1.0}
+			chosen = facts_Facts{known.entries, known.truths, value}
+		}
+		return compare_Fork{known, chosen}
 	}
 	if (rt.Is[*expressions_Operation_Equal](operation)) && holds {
-		return compare_EqualNumbers(known, a, b, basis)
+		left_2 := facts_EntryOf(known, a).set
+		right_2 := facts_EntryOf(known, b).set
+		mayBeZeros := (left_2.mayBeMinusZero && (right_2.low <= 0.0) && (right_2.high >= 0.0)) || (right_2.mayBeMinusZero && (left_2.low <= 0.0) && (left_2.high >= 0.0))
+		var failed facts_Facts
+		if mayBeZeros {
+			failed = known
+		} else {
+			gap := facts_Gap(known, a, b)
+			var known_2 facts_Facts
+			if rt.NumberSame(gap.amount, 0.0) || rt.NumberSame(gap.amount, rt.NegativeZero()) {
+				b_2 := gap.basis
+				known_2 = compare_AssumeOrder(known, a, b, true, rt.Choose(basis > b_2, basis, b_2))
+			} else {
+				known_2 = known
+			}
+			gap_2 := facts_Gap(known_2, b, a)
+			if rt.NumberSame(gap_2.amount, 0.0) || rt.NumberSame(gap_2.amount, rt.NegativeZero()) {
+				b_3 := gap_2.basis
+				failed = compare_AssumeOrder(known_2, b, a, true, rt.Choose(basis > b_3, basis, b_3))
+			} else {
+				failed = known_2
+			}
+		}
+		return compare_Fork{compare_SameNumber(known, a, b, basis), failed}
 	}
 	if (rt.Is[*expressions_Operation_Equal](operation)) && (holds_2 || holds_3) {
-		return compare_EqualSequences(known, a, b, basis)
+		left_3 := a + 1.0
+		right_3 := b + 1.0
+		if facts_EntryOf(known, right_3).set.high <= 0.0 {
+			return compare_Emptiness(known, a, basis)
+		}
+		if facts_EntryOf(known, left_3).set.high <= 0.0 {
+			return compare_Emptiness(known, b, basis)
+		}
+		return compare_Fork{compare_SameNumber(known, left_3, right_3, basis), known}
 	}
 	if ((rt.Is[*expressions_Operation_BeginsWith](operation)) || (rt.Is[*expressions_Operation_Contains](operation))) && holds_2 {
-		part := terms_LengthOf(b)
-		passed := compare_AssumeOrder(known, part, terms_LengthOf(a), false, basis)
+		part := b + 1.0
+		passed := compare_AssumeOrder(known, part, a + 1.0, false, basis)
 		return compare_Fork{passed, known}
 	}
 	holds_6 := rt.Is[*expressions_Operation_Contains](operation)
 	if holds_6 {
-		subject_8 := left.kind
-		holds_6 = rt.Is[*types_Type_List](subject_8)
+		subject_9 := left.kind
+		holds_6 = rt.Is[*types_Type_List](subject_9)
 	}
 	if holds_6 {
 		return compare_Fork{compare_Emptiness(known, a, basis).failed, known}
 	}
-	return compare_Undecided(known)
+	return compare_Fork{known, known}
 }

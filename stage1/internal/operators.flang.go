@@ -6,35 +6,10 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// operators_Contains is «Contains», from operator.flang:105.
-func operators_Contains(use *numericOperators_Use) work_Typed {
-	value := 2.0
-	value_2 := use.operands
-	value_2.NeedItem(value, 1.0, "operator.flang:108:21 item")
-	sought := value_2.Item(value, 1.0)
-	usual := operators_ListOf(coerce_Bare(sought.type_))
-	whole := operators_ListOrString(use, usual, rt.ASCII("the left side of `contains`"))
-	value_3 := whole.value
-	work := whole.work
-	subject := work_Head(work, value_3.type_)
-	var chosen types_Type
-	if rt.Is[*types_Type_List](subject) {
-		element := subject.(*types_Type_List).element
-		chosen = element
-	} else if rt.Is[*types_Type_Text](subject) {
-		chosen = types_Type(&types_Type_Text{})
-	} else {
-		chosen = unify_Unknown()
-	}
-	value_4 := rt.ListOf(value_3, sought)
-	rest := &numericOperators_Use{use.place, work, use.sources, value_4, use.span}
-	what := rt.ASCII("what `contains` looks for")
-	return operators_Form(rest, expressions_Operation(&expressions_Operation_Contains{}), rt.ListOf(value_3.type_, chosen), types_Type(&types_Type_Boolean{}), what)
-}
-
 // operators_Extend is «Extend», from operator.flang:145.
 func operators_Extend(use *numericOperators_Use, operation expressions_Operation) work_Typed {
-	whole := operators_Items(use, 2.0, rt.ASCII("the list to extend"))
+	what := rt.ASCII("the list to extend")
+	whole := coerce_Items(use.place, operators_Operand(use, 2.0), what)
 	values := whole.values
 	element := whole.type_
 	work := whole.work
@@ -46,94 +21,117 @@ func operators_Extend(use *numericOperators_Use, operation expressions_Operation
 		role = role_Role(&role_Role_Operand{rt.ASCII("the new item")})
 	}
 	value := use.operands
-	rt.Need(!value.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "operator.flang:152:51 head")
-	added := work_Typed{value.Head(), work}
-	whole_2 := coerce_Coerce(use.place, added, element, role)
+	rt.Need(!rt.IsEmpty(value), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "operator.flang:152:51 head")
+	added := rt.Head(value)
+	added_2 := work_Typed{added, work}
+	whole_2 := coerce_Coerce(use.place, added_2, element, role)
 	value_2 := whole_2.value
 	work_2 := whole_2.work
-	rt.Need(!values.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "operator.flang:154:54 head")
-	return work_Operate(work_2, operation, rt.ListOf(value_2, values.Head()), values.Head().type_, use.span)
+	rt.Need(!rt.IsEmpty(values), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "operator.flang:154:54 head")
+	operands := rt.ListOf(value_2, rt.Head(values))
+	made := rt.Head(values).type_
+	span := use.span
+	point := work_2.ids + 1.0
+	work_3 := work_2.variables
+	work_4 := work_2.solutions
+	work_5 := work_2.diagnostics
+	work_6 := work_2.stuck
+	work_7 := work_2.isSpoiled
+	work_8 := work_2.isSetAside
+	work_9 := work_2.choices
+	work_10 := work_2.blanks
+	work_11 := &work_Work{point, work_3, work_4, work_5, work_6, work_7, work_8, work_9, work_10}
+	form := expressions_Form(&expressions_Form_Operate{point, operation, operands})
+	return work_Typed{&expressions_Expression{form, made, span}, work_11}
 }
 
 // operators_Fixed is «Fixed», from operator.flang:188.
 func operators_Fixed(use *numericOperators_Use, operation expressions_Operation, wanted rt.List[types_Type], made types_Type, role role_Role) work_Typed {
-	start := coerce_Joined{rt.List[*expressions_Expression]{}, made, use.work}
-	value := sequence_ZipExpressionType(use.operands, wanted)
-	soFar := start
-	for _, pair := range value.Items() {
-		operand := work_Typed{pair.left, soFar.work}
-		typed := coerce_Coerce(use.place, operand, pair.right, role)
+	start := rt.List[*expressions_Expression]{}
+	start_2 := use.work
+	start_3 := coerce_Joined{start, made, start_2}
+	lefts := use.operands
+	value := sequence_ZipOntoExpressionType(lefts, wanted, rt.List[sequence_PairOfExpressionAndType]{})
+	soFar := start_3
+	for _, pair := range rt.Items(value) {
+		operand := pair.left
+		operand_2 := soFar.work
+		operand_3 := work_Typed{operand, operand_2}
+		typed := coerce_Coerce(use.place, operand_3, pair.right, role)
 		value_2 := typed.value
 		value_3 := soFar.values
-		value_4 := value_3.Add(value_2)
+		value_4 := rt.Add(value_3, value_2)
 		value_5 := typed.work
 		soFar = coerce_Joined{value_4, soFar.type_, value_5}
 	}
 	values := soFar.values
 	work := soFar.work
-	return work_Operate(work, operation, values, made, use.span)
-}
-
-// operators_Form is «Form», from operator.flang:178.
-func operators_Form(use *numericOperators_Use, operation expressions_Operation, wanted rt.List[types_Type], made types_Type, what rt.Text) work_Typed {
-	return operators_Fixed(use, operation, wanted, made, role_Role(&role_Role_Operand{what}))
-}
-
-// operators_Items is «Items», from operator.flang:167.
-func operators_Items(use *numericOperators_Use, position float64, what rt.Text) coerce_Joined {
-	return coerce_Items(use.place, operators_Operand(use, position), what)
-}
-
-// operators_JoinBy is «Join by», from operator.flang:119.
-func operators_JoinBy(use *numericOperators_Use) work_Typed {
-	text := types_Type(&types_Type_Text{})
-	whole := operators_ListOrString(use, text, rt.ASCII("the operand of `join`"))
-	value := whole.value
-	work := whole.work
-	value_2 := 2.0
-	value_3 := use.operands
-	value_3.NeedItem(value_2, 1.0, "operator.flang:124:51 item")
-	value_4 := rt.ListOf(value, value_3.Item(value_2, 1.0))
-	rest := &numericOperators_Use{use.place, work, use.sources, value_4, use.span}
-	subject := work_Head(work, value.type_)
-	if rt.Is[*types_Type_List](subject) {
-		return operators_Form(rest, expressions_Operation(&expressions_Operation_Join{}), rt.ListOf(operators_ListOf(text), text), text, rt.ASCII("this operand of `join`"))
-	}
-	return operators_Plain(rest, expressions_Operation(&expressions_Operation_Concat{}), rt.ListOf(value.type_, text), text, rt.ASCII("this operand of `join`"))
-}
-
-// operators_ListOf is «List of», from operator.flang:199.
-func operators_ListOf(element types_Type) types_Type {
-	return types_Type(&types_Type_List{element})
+	span := use.span
+	point := work.ids + 1.0
+	work_2 := work.variables
+	work_3 := work.solutions
+	work_4 := work.diagnostics
+	work_5 := work.stuck
+	work_6 := work.isSpoiled
+	work_7 := work.isSetAside
+	work_8 := work.choices
+	work_9 := work.blanks
+	work_10 := &work_Work{point, work_2, work_3, work_4, work_5, work_6, work_7, work_8, work_9}
+	form := expressions_Form(&expressions_Form_Operate{point, operation, values})
+	return work_Typed{&expressions_Expression{form, made, span}, work_10}
 }
 
 // operators_ListOrString is «List or string», from operator.flang:157.
 func operators_ListOrString(use *numericOperators_Use, usual types_Type, what rt.Text) work_Typed {
 	typed := operators_Operand(use, 1.0)
-	subject := work_Head(typed.work, typed.value.type_)
-	if (rt.Is[*types_Type_List](subject)) || (rt.Is[*types_Type_Text](subject)) {
+	work := typed.work
+	subject := typed.value.type_
+	solutions := work.solutions
+	subject_2 := unify_HeadWithin(solutions, subject, solutions.count)
+	if (rt.Is[*types_Type_List](subject_2)) || (rt.Is[*types_Type_Text](subject_2)) {
 		return typed
 	}
-	if rt.Is[*types_Type_Variable](subject) {
+	if rt.Is[*types_Type_Variable](subject_2) {
 		value := work_Settle(use.place, typed.work, typed.value.type_, usual)
 		return work_Typed{typed.value, value}
 	}
 	return coerce_Refuse(use.place, typed, rt.ASCII("a list or a string"), role_Role(&role_Role_Operand{what}))
 }
 
-// operators_Measure is «Measure», from operator.flang:99.
-func operators_Measure(use *numericOperators_Use, operation expressions_Operation, made types_Type, what rt.Text) work_Typed {
-	whole := operators_ListOrString(use, types_Type(&types_Type_Text{}), what)
-	value := whole.value
-	work := whole.work
-	return work_Operate(work, operation, rt.ListOf(value), made, use.span)
-}
-
 // operators_Operand is «Operand», from operator.flang:172.
 func operators_Operand(use *numericOperators_Use, position float64) work_Typed {
 	value := use.operands
-	value.NeedItem(position, 1.0, "operator.flang:175:54 item")
-	return coerce_Plain(work_Typed{value.Item(position, 1.0), use.work})
+	rt.NeedPosition(rt.Len(value), position, 1.0, "operator.flang:175:54 item")
+	typed := rt.At(value, rt.Offset(position, 1.0))
+	typed_2 := use.work
+	typed_3 := work_Typed{typed, typed_2}
+	subject := typed.type_
+	if rt.Is[*types_Type_Nullable](subject) {
+		inner := subject.(*types_Type_Nullable).inner
+		subject_2 := typed.form
+		if (rt.Is[*expressions_Form_Operate](subject_2)) && (rt.Is[*expressions_Operation_ReadOptional](subject_2.(*expressions_Form_Operate).operation)) {
+			value_2 := typed.form
+			value_3 := typed.span
+			value_4 := &expressions_Expression{value_2, inner, value_3}
+			return work_Typed{value_4, typed_2}
+		}
+		operation := expressions_Operation(&expressions_Operation_Unwrap{})
+		operands := rt.ListOf(typed)
+		span := typed.span
+		point := typed_2.ids + 1.0
+		work := typed_2.variables
+		work_2 := typed_2.solutions
+		work_3 := typed_2.diagnostics
+		work_4 := typed_2.stuck
+		work_5 := typed_2.isSpoiled
+		work_6 := typed_2.isSetAside
+		work_7 := typed_2.choices
+		work_8 := typed_2.blanks
+		work_9 := &work_Work{point, work, work_2, work_3, work_4, work_5, work_6, work_7, work_8}
+		form := expressions_Form(&expressions_Form_Operate{point, operation, operands})
+		return work_Typed{&expressions_Expression{form, inner, span}, work_9}
+	}
+	return typed_3
 }
 
 // operators_Operate is «Operate», from operator.flang:18.
@@ -146,141 +144,550 @@ func operators_Operate(use *numericOperators_Use, operator syntaxTree_Operator) 
 	case syntaxTree_Operator_Arithmetic:
 		which := operator.operator
 		wraps := operator.wraps
-		return numericOperators_Arithmetic(use, which, wraps)
+		whole := numericOperators_NumbersOrWords(use, rt.ASCII("an operand of arithmetic"))
+		values := whole.values
+		shared := whole.type_
+		work := whole.work
+		if rt.Is[*types_Type_Word](shared) {
+			operation := expressions_Operation(&expressions_Operation_WordArithmetic{which, wraps})
+			span := use.span
+			point := work.ids + 1.0
+			work_2 := work.variables
+			work_3 := work.solutions
+			work_4 := work.diagnostics
+			work_5 := work.stuck
+			work_6 := work.isSpoiled
+			work_7 := work.isSetAside
+			work_8 := work.choices
+			work_9 := work.blanks
+			work_10 := &work_Work{point, work_2, work_3, work_4, work_5, work_6, work_7, work_8, work_9}
+			form := expressions_Form(&expressions_Form_Operate{point, operation, values})
+			return work_Typed{&expressions_Expression{form, shared, span}, work_10}
+		}
+		if (rt.Is[*types_Type_Number](shared)) && wraps {
+			code := rt.ASCII("FLANG_TYPE")
+			span_2 := use.span
+			message := rt.ASCII("only machine words can wrap `with overflow`")
+			diagnostic := span_Severity_Fatal
+			diagnostic_2 := &span_Diagnostic{code, diagnostic, span_2, message, rt.ASCII("")}
+			diagnostics := rt.ListOf(diagnostic_2)
+			value := sequence_ConcatDiagnostic(work.diagnostics, diagnostics)
+			work_11 := work.ids
+			work_12 := work.variables
+			work_13 := work.solutions
+			work_14 := work.stuck
+			work_15 := work.isSetAside
+			work_16 := work.choices
+			work_17 := work.blanks
+			form_2 := expressions_Literal(&expressions_Literal_NullLiteral{})
+			form_3 := expressions_Form(&expressions_Form_Literal{form_2})
+			work_19 := &work_Work{work_11, work_12, work_13, value, work_14, true, work_15, work_16, work_17}
+			made := unify_Unknown()
+			return work_Typed{&expressions_Expression{form_3, made, span_2}, work_19}
+		}
+		operation_2 := expressions_Operation(&expressions_Operation_Arithmetic{which})
+		span_3 := use.span
+		point_2 := work.ids + 1.0
+		work_20 := work.variables
+		work_21 := work.solutions
+		work_22 := work.diagnostics
+		work_23 := work.stuck
+		work_24 := work.isSpoiled
+		work_25 := work.isSetAside
+		work_26 := work.choices
+		work_27 := work.blanks
+		work_28 := &work_Work{point_2, work_20, work_21, work_22, work_23, work_24, work_25, work_26, work_27}
+		form_4 := expressions_Form(&expressions_Form_Operate{point_2, operation_2, values})
+		return work_Typed{&expressions_Expression{form_4, shared, span_3}, work_28}
 	case syntaxTree_Operator_Order:
 		which_2 := operator.operator_4
-		return numericOperators_Order(use, which_2)
+		whole_2 := numericOperators_NumbersOrWords(use, rt.ASCII("a side of an ordering"))
+		values_2 := whole_2.values
+		work_29 := whole_2.work
+		operation_3 := expressions_Operation(&expressions_Operation_Order{which_2})
+		made_2 := types_Type(&types_Type_Boolean{})
+		span_4 := use.span
+		point_3 := work_29.ids + 1.0
+		work_30 := work_29.variables
+		work_31 := work_29.solutions
+		work_32 := work_29.diagnostics
+		work_33 := work_29.stuck
+		work_34 := work_29.isSpoiled
+		work_35 := work_29.isSetAside
+		work_36 := work_29.choices
+		work_37 := work_29.blanks
+		work_38 := &work_Work{point_3, work_30, work_31, work_32, work_33, work_34, work_35, work_36, work_37}
+		form_5 := expressions_Form(&expressions_Form_Operate{point_3, operation_3, values_2})
+		return work_Typed{&expressions_Expression{form_5, made_2, span_4}, work_38}
 	case syntaxTree_Operator_Equal:
 		return numericOperators_Equal(use)
 	case syntaxTree_Operator_NotEqual:
-		whole := numericOperators_Equal(use)
-		value := whole.value
-		work := whole.work
-		return work_Operate(work, expressions_Operation(&expressions_Operation_Not{}), rt.ListOf(value), truth, use.span)
+		whole_3 := numericOperators_Equal(use)
+		value_2 := whole_3.value
+		work_39 := whole_3.work
+		operation_4 := expressions_Operation(&expressions_Operation_Not{})
+		operands := rt.ListOf(value_2)
+		span_5 := use.span
+		point_4 := work_39.ids + 1.0
+		work_40 := work_39.variables
+		work_41 := work_39.solutions
+		work_42 := work_39.diagnostics
+		work_43 := work_39.stuck
+		work_44 := work_39.isSpoiled
+		work_45 := work_39.isSetAside
+		work_46 := work_39.choices
+		work_47 := work_39.blanks
+		work_48 := &work_Work{point_4, work_40, work_41, work_42, work_43, work_44, work_45, work_46, work_47}
+		form_6 := expressions_Form(&expressions_Form_Operate{point_4, operation_4, operands})
+		return work_Typed{&expressions_Expression{form_6, truth, span_5}, work_48}
 	case syntaxTree_Operator_WideTimes:
-		return numericOperators_WideTimes(use)
+		whole_4 := numericOperators_Words(use, rt.ASCII("a factor `with double width`"))
+		values_3 := whole_4.values
+		shared_2 := whole_4.type_
+		work_49 := whole_4.work
+		holds := rt.Is[*types_Type_Word](shared_2)
+		if holds {
+			word := shared_2.(*types_Type_Word).word
+			holds = word.signed
+		}
+		if holds {
+			message_2 := rt.ASCII("only unsigned words multiply `with double width`")
+			code_2 := rt.ASCII("FLANG_TYPE")
+			span_6 := use.span
+			diagnostic_3 := span_Severity_Fatal
+			diagnostic_4 := &span_Diagnostic{code_2, diagnostic_3, span_6, message_2, rt.ASCII("")}
+			diagnostics_2 := rt.ListOf(diagnostic_4)
+			value_3 := sequence_ConcatDiagnostic(work_49.diagnostics, diagnostics_2)
+			work_50 := work_49.ids
+			work_51 := work_49.variables
+			work_52 := work_49.solutions
+			work_53 := work_49.stuck
+			work_54 := work_49.isSetAside
+			work_55 := work_49.choices
+			work_56 := work_49.blanks
+			form_7 := expressions_Literal(&expressions_Literal_NullLiteral{})
+			form_8 := expressions_Form(&expressions_Form_Literal{form_7})
+			work_58 := &work_Work{work_50, work_51, work_52, value_3, work_53, true, work_54, work_55, work_56}
+			made_3 := unify_Unknown()
+			return work_Typed{&expressions_Expression{form_8, made_3, span_6}, work_58}
+		}
+		id := catalogue_BuiltInId(use.place.site, 2.0)
+		made_4 := rt.ListOf(shared_2)
+		made_5 := types_Type(&types_Type_Declared{id, made_4})
+		operation_5 := expressions_Operation(&expressions_Operation_WideTimes{})
+		span_7 := use.span
+		point_5 := work_49.ids + 1.0
+		work_59 := work_49.variables
+		work_60 := work_49.solutions
+		work_61 := work_49.diagnostics
+		work_62 := work_49.stuck
+		work_63 := work_49.isSpoiled
+		work_64 := work_49.isSetAside
+		work_65 := work_49.choices
+		work_66 := work_49.blanks
+		work_67 := &work_Work{point_5, work_59, work_60, work_61, work_62, work_63, work_64, work_65, work_66}
+		form_9 := expressions_Form(&expressions_Form_Operate{point_5, operation_5, values_3})
+		return work_Typed{&expressions_Expression{form_9, made_5, span_7}, work_67}
 	case syntaxTree_Operator_Bitwise:
 		which_3 := operator.operator_2
-		return numericOperators_Bitwise(use, expressions_Operation(&expressions_Operation_Bitwise{which_3}))
+		operation_6 := expressions_Operation(&expressions_Operation_Bitwise{which_3})
+		whole_5 := numericOperators_Words(use, rt.ASCII("an operand of a bitwise operator"))
+		values_4 := whole_5.values
+		shared_3 := whole_5.type_
+		work_68 := whole_5.work
+		span_8 := use.span
+		point_6 := work_68.ids + 1.0
+		work_69 := work_68.variables
+		work_70 := work_68.solutions
+		work_71 := work_68.diagnostics
+		work_72 := work_68.stuck
+		work_73 := work_68.isSpoiled
+		work_74 := work_68.isSetAside
+		work_75 := work_68.choices
+		work_76 := work_68.blanks
+		work_77 := &work_Work{point_6, work_69, work_70, work_71, work_72, work_73, work_74, work_75, work_76}
+		form_10 := expressions_Form(&expressions_Form_Operate{point_6, operation_6, values_4})
+		return work_Typed{&expressions_Expression{form_10, shared_3, span_8}, work_77}
 	case syntaxTree_Operator_BitNot:
-		return numericOperators_Bitwise(use, expressions_Operation(&expressions_Operation_BitNot{}))
+		operation_7 := expressions_Operation(&expressions_Operation_BitNot{})
+		whole_6 := numericOperators_Words(use, rt.ASCII("an operand of a bitwise operator"))
+		values_5 := whole_6.values
+		shared_4 := whole_6.type_
+		work_78 := whole_6.work
+		span_9 := use.span
+		point_7 := work_78.ids + 1.0
+		work_79 := work_78.variables
+		work_80 := work_78.solutions
+		work_81 := work_78.diagnostics
+		work_82 := work_78.stuck
+		work_83 := work_78.isSpoiled
+		work_84 := work_78.isSetAside
+		work_85 := work_78.choices
+		work_86 := work_78.blanks
+		work_87 := &work_Work{point_7, work_79, work_80, work_81, work_82, work_83, work_84, work_85, work_86}
+		form_11 := expressions_Form(&expressions_Form_Operate{point_7, operation_7, values_5})
+		return work_Typed{&expressions_Expression{form_11, shared_4, span_9}, work_87}
 	case syntaxTree_Operator_Shift:
 		which_4 := operator.operator_3
-		return numericOperators_Shift(use, which_4)
+		work_88 := use.work
+		value_4 := use.sources
+		rt.NeedWholePosition(rt.Len(value_4), int64(1), 1.0, "numeric.flang:167:27 item")
+		value_5 := rt.ListOf(rt.At(value_4, rt.Offset[int64](int64(1), 1.0)))
+		value_6 := use.operands
+		rt.NeedWholePosition(rt.Len(value_6), int64(1), 1.0, "numeric.flang:167:70 item")
+		value_7 := rt.ListOf(rt.At(value_6, rt.Offset[int64](int64(1), 1.0)))
+		shifted := numericOperators_Words(&numericOperators_Use{use.place, work_88, value_5, value_7, use.span}, rt.ASCII("the value to shift"))
+		work_89 := shifted.work
+		value_8 := use.sources
+		rt.NeedWholePosition(rt.Len(value_8), int64(2), 1.0, "numeric.flang:167:27 item")
+		value_9 := rt.ListOf(rt.At(value_8, rt.Offset[int64](int64(2), 1.0)))
+		value_10 := use.operands
+		rt.NeedWholePosition(rt.Len(value_10), int64(2), 1.0, "numeric.flang:167:70 item")
+		value_11 := rt.ListOf(rt.At(value_10, rt.Offset[int64](int64(2), 1.0)))
+		count_2 := numericOperators_NumbersOrWords(&numericOperators_Use{use.place, work_89, value_9, value_11, use.span}, rt.ASCII("the count of a shift"))
+		operands_2 := sequence_ConcatExpression(shifted.values, count_2.values)
+		work_90 := count_2.work
+		operation_8 := expressions_Operation(&expressions_Operation_Shift{which_4})
+		made_6 := shifted.type_
+		span_10 := use.span
+		point_8 := work_90.ids + 1.0
+		work_91 := work_90.variables
+		work_92 := work_90.solutions
+		work_93 := work_90.diagnostics
+		work_94 := work_90.stuck
+		work_95 := work_90.isSpoiled
+		work_96 := work_90.isSetAside
+		work_97 := work_90.choices
+		work_98 := work_90.blanks
+		work_99 := &work_Work{point_8, work_91, work_92, work_93, work_94, work_95, work_96, work_97, work_98}
+		form_12 := expressions_Form(&expressions_Form_Operate{point_8, operation_8, operands_2})
+		return work_Typed{&expressions_Expression{form_12, made_6, span_10}, work_99}
 	case syntaxTree_Operator_ToWord:
-		word := operator.word
-		return numericOperators_ToWord(use, word)
+		word_3 := operator.word
+		value_12 := use.sources
+		rt.Need(!rt.IsEmpty(value_12), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "numeric.flang:87:21 head")
+		source := rt.Head(value_12)
+		made_7 := types_Type(&types_Type_Word{word_3})
+		subject := source.form
+		if (rt.Is[*syntaxTree_Form_Literal](subject)) && (rt.Is[*syntaxTree_Literal_TextLiteral](subject.(*syntaxTree_Form_Literal).value)) {
+			value_13 := subject.(*syntaxTree_Form_Literal).value.(*syntaxTree_Literal_TextLiteral).value
+			return literals_WordLiteral(use.work, word_3, value_13, source.span)
+		}
+		holds_2 := rt.Is[*syntaxTree_Form_Literal](subject)
+		if holds_2 {
+			value_14 := subject.(*syntaxTree_Form_Literal).value
+			holds_2 = rt.Is[*syntaxTree_Literal_NumberLiteral](value_14)
+		}
+		if holds_2 {
+			value_15 := subject.(*syntaxTree_Form_Literal).value
+			return literals_Literal(use.work, value_15, made_7, source.span)
+		}
+		whole_7 := numericOperators_NumbersOrWords(use, rt.ASCII("the value to convert"))
+		values_6 := whole_7.values
+		work_100 := whole_7.work
+		operation_9 := expressions_Operation(&expressions_Operation_ToWord{})
+		span_11 := use.span
+		point_9 := work_100.ids + 1.0
+		work_101 := work_100.variables
+		work_102 := work_100.solutions
+		work_103 := work_100.diagnostics
+		work_104 := work_100.stuck
+		work_105 := work_100.isSpoiled
+		work_106 := work_100.isSetAside
+		work_107 := work_100.choices
+		work_108 := work_100.blanks
+		work_109 := &work_Work{point_9, work_101, work_102, work_103, work_104, work_105, work_106, work_107, work_108}
+		form_13 := expressions_Form(&expressions_Form_Operate{point_9, operation_9, values_6})
+		return work_Typed{&expressions_Expression{form_13, made_7, span_11}, work_109}
 	case syntaxTree_Operator_Percent:
-		return operators_Plain(use, expressions_Operation(&expressions_Operation_Percent{}), rt.ListOf(count, count), count, rt.ASCII("an operand of `percent`"))
+		operation_10 := expressions_Operation(&expressions_Operation_Percent{})
+		wanted := rt.ListOf(count, count)
+		what := rt.ASCII("an operand of `percent`")
+		return operators_Fixed(use, operation_10, wanted, count, role_Role(&role_Role_Part{what}))
 	case syntaxTree_Operator_Not:
-		return operators_Plain(use, expressions_Operation(&expressions_Operation_Not{}), rt.ListOf(truth), truth, rt.ASCII("the operand of `not`"))
+		operation_11 := expressions_Operation(&expressions_Operation_Not{})
+		wanted_2 := rt.ListOf(truth)
+		what_2 := rt.ASCII("the operand of `not`")
+		return operators_Fixed(use, operation_11, wanted_2, truth, role_Role(&role_Role_Part{what_2}))
 	case syntaxTree_Operator_Concat:
-		return operators_Plain(use, expressions_Operation(&expressions_Operation_Concat{}), rt.ListOf(text, text), text, rt.ASCII("a piece to join"))
+		operation_12 := expressions_Operation(&expressions_Operation_Concat{})
+		wanted_3 := rt.ListOf(text, text)
+		what_3 := rt.ASCII("a piece to join")
+		return operators_Fixed(use, operation_12, wanted_3, text, role_Role(&role_Role_Part{what_3}))
 	case syntaxTree_Operator_Length:
-		return operators_Measure(use, expressions_Operation(&expressions_Operation_Length{}), count, rt.ASCII("the operand of `length`"))
+		operation_13 := expressions_Operation(&expressions_Operation_Length{})
+		what_4 := rt.ASCII("the operand of `length`")
+		whole_8 := operators_ListOrString(use, types_Type(&types_Type_Text{}), what_4)
+		value_16 := whole_8.value
+		work_110 := whole_8.work
+		operands_3 := rt.ListOf(value_16)
+		span_12 := use.span
+		point_10 := work_110.ids + 1.0
+		work_111 := work_110.variables
+		work_112 := work_110.solutions
+		work_113 := work_110.diagnostics
+		work_114 := work_110.stuck
+		work_115 := work_110.isSpoiled
+		work_116 := work_110.isSetAside
+		work_117 := work_110.choices
+		work_118 := work_110.blanks
+		work_119 := &work_Work{point_10, work_111, work_112, work_113, work_114, work_115, work_116, work_117, work_118}
+		form_14 := expressions_Form(&expressions_Form_Operate{point_10, operation_13, operands_3})
+		return work_Typed{&expressions_Expression{form_14, count, span_12}, work_119}
 	case syntaxTree_Operator_IsEmpty:
-		return operators_Measure(use, expressions_Operation(&expressions_Operation_IsEmpty{}), truth, rt.ASCII("the operand of `empty`"))
+		operation_14 := expressions_Operation(&expressions_Operation_IsEmpty{})
+		what_5 := rt.ASCII("the operand of `empty`")
+		whole_9 := operators_ListOrString(use, types_Type(&types_Type_Text{}), what_5)
+		value_17 := whole_9.value
+		work_120 := whole_9.work
+		operands_4 := rt.ListOf(value_17)
+		span_13 := use.span
+		point_11 := work_120.ids + 1.0
+		work_121 := work_120.variables
+		work_122 := work_120.solutions
+		work_123 := work_120.diagnostics
+		work_124 := work_120.stuck
+		work_125 := work_120.isSpoiled
+		work_126 := work_120.isSetAside
+		work_127 := work_120.choices
+		work_128 := work_120.blanks
+		work_129 := &work_Work{point_11, work_121, work_122, work_123, work_124, work_125, work_126, work_127, work_128}
+		form_15 := expressions_Form(&expressions_Form_Operate{point_11, operation_14, operands_4})
+		return work_Typed{&expressions_Expression{form_15, truth, span_13}, work_129}
 	case syntaxTree_Operator_Contains:
-		return operators_Contains(use)
+		value_18 := use.operands
+		rt.NeedWholePosition(rt.Len(value_18), int64(2), 1.0, "operator.flang:108:21 item")
+		sought := rt.At(value_18, rt.Offset[int64](int64(2), 1.0))
+		subject_2 := sought.type_
+		var element types_Type
+		if rt.Is[*types_Type_Nullable](subject_2) {
+			inner := subject_2.(*types_Type_Nullable).inner
+			element = inner
+		} else {
+			element = subject_2
+		}
+		usual := types_Type(&types_Type_List{element})
+		whole_10 := operators_ListOrString(use, usual, rt.ASCII("the left side of `contains`"))
+		value_19 := whole_10.value
+		work_130 := whole_10.work
+		subject_3 := value_19.type_
+		solutions := work_130.solutions
+		subject_4 := unify_HeadWithin(solutions, subject_3, solutions.count)
+		var wanted_4 types_Type
+		if rt.Is[*types_Type_List](subject_4) {
+			element_2 := subject_4.(*types_Type_List).element
+			wanted_4 = element_2
+		} else if rt.Is[*types_Type_Text](subject_4) {
+			wanted_4 = types_Type(&types_Type_Text{})
+		} else {
+			wanted_4 = unify_Unknown()
+		}
+		value_20 := rt.ListOf(value_19, sought)
+		rest := use.place
+		rest_2 := use.sources
+		rest_3 := use.span
+		rest_4 := &numericOperators_Use{rest, work_130, rest_2, value_20, rest_3}
+		what_6 := rt.ASCII("what `contains` looks for")
+		operation_15 := expressions_Operation(&expressions_Operation_Contains{})
+		wanted_5 := rt.ListOf(value_19.type_, wanted_4)
+		made_8 := types_Type(&types_Type_Boolean{})
+		return operators_Fixed(rest_4, operation_15, wanted_5, made_8, role_Role(&role_Role_Operand{what_6}))
 	case syntaxTree_Operator_JoinBy:
-		return operators_JoinBy(use)
+		text_2 := types_Type(&types_Type_Text{})
+		whole_11 := operators_ListOrString(use, text_2, rt.ASCII("the operand of `join`"))
+		value_21 := whole_11.value
+		work_131 := whole_11.work
+		value_22 := use.operands
+		rt.NeedWholePosition(rt.Len(value_22), int64(2), 1.0, "operator.flang:124:51 item")
+		value_23 := rt.ListOf(value_21, rt.At(value_22, rt.Offset[int64](int64(2), 1.0)))
+		rest_5 := use.place
+		rest_6 := use.sources
+		rest_7 := use.span
+		rest_8 := &numericOperators_Use{rest_5, work_131, rest_6, value_23, rest_7}
+		subject_5 := value_21.type_
+		solutions_2 := work_131.solutions
+		subject_6 := unify_HeadWithin(solutions_2, subject_5, solutions_2.count)
+		if rt.Is[*types_Type_List](subject_6) {
+			operation_16 := expressions_Operation(&expressions_Operation_Join{})
+			wanted_6 := rt.ListOf(types_Type(&types_Type_List{text_2}), text_2)
+			what_7 := rt.ASCII("this operand of `join`")
+			return operators_Fixed(rest_8, operation_16, wanted_6, text_2, role_Role(&role_Role_Operand{what_7}))
+		}
+		operation_17 := expressions_Operation(&expressions_Operation_Concat{})
+		wanted_7 := rt.ListOf(value_21.type_, text_2)
+		what_8 := rt.ASCII("this operand of `join`")
+		return operators_Fixed(rest_8, operation_17, wanted_7, text_2, role_Role(&role_Role_Part{what_8}))
 	case syntaxTree_Operator_ToNumber:
-		return operators_ToNumber(use)
+		text_3 := types_Type(&types_Type_Text{})
+		whole_12 := operators_Operand(use, 1.0)
+		value_24 := whole_12.value
+		work_132 := whole_12.work
+		work_133 := work_Settle(use.place, work_132, value_24.type_, text_3)
+		subject_7 := value_24.type_
+		solutions_3 := work_133.solutions
+		subject_8 := unify_HeadWithin(solutions_3, subject_7, solutions_3.count)
+		if (rt.Is[*types_Type_Word](subject_8)) || (rt.Is[*types_Type_Variable](subject_8)) {
+			operation_18 := expressions_Operation(&expressions_Operation_WordToNumber{})
+			operands_5 := rt.ListOf(value_24)
+			made_9 := unify_Number()
+			span_14 := use.span
+			point_12 := work_133.ids + 1.0
+			work_134 := work_133.variables
+			work_135 := work_133.solutions
+			work_136 := work_133.diagnostics
+			work_137 := work_133.stuck
+			work_138 := work_133.isSpoiled
+			work_139 := work_133.isSetAside
+			work_140 := work_133.choices
+			work_141 := work_133.blanks
+			work_142 := &work_Work{point_12, work_134, work_135, work_136, work_137, work_138, work_139, work_140, work_141}
+			form_16 := expressions_Form(&expressions_Form_Operate{point_12, operation_18, operands_5})
+			return work_Typed{&expressions_Expression{form_16, made_9, span_14}, work_142}
+		}
+		what_9 := rt.ASCII("the operand of `to number`")
+		value_25 := rt.ListOf(value_24)
+		use_2 := use.place
+		use_3 := use.sources
+		use_4 := use.span
+		use_5 := &numericOperators_Use{use_2, work_133, use_3, value_25, use_4}
+		operation_19 := expressions_Operation(&expressions_Operation_ToNumber{})
+		wanted_8 := rt.ListOf(text_3)
+		made_10 := unify_Number()
+		return operators_Fixed(use_5, operation_19, wanted_8, made_10, role_Role(&role_Role_Operand{what_9}))
 	case syntaxTree_Operator_Add:
 		return operators_Extend(use, expressions_Operation(&expressions_Operation_Add{}))
 	case syntaxTree_Operator_Prepend:
 		return operators_Extend(use, expressions_Operation(&expressions_Operation_Prepend{}))
 	case syntaxTree_Operator_Head:
-		whole_2 := operators_Items(use, 1.0, rt.ASCII("the operand of `head`"))
-		values := whole_2.values
-		element := whole_2.type_
-		work_2 := whole_2.work
-		return work_Operate(work_2, expressions_Operation(&expressions_Operation_Head{}), values, element, use.span)
+		what_10 := rt.ASCII("the operand of `head`")
+		whole_13 := coerce_Items(use.place, operators_Operand(use, 1.0), what_10)
+		values_7 := whole_13.values
+		element_3 := whole_13.type_
+		work_143 := whole_13.work
+		operation_20 := expressions_Operation(&expressions_Operation_Head{})
+		span_15 := use.span
+		point_13 := work_143.ids + 1.0
+		work_144 := work_143.variables
+		work_145 := work_143.solutions
+		work_146 := work_143.diagnostics
+		work_147 := work_143.stuck
+		work_148 := work_143.isSpoiled
+		work_149 := work_143.isSetAside
+		work_150 := work_143.choices
+		work_151 := work_143.blanks
+		work_152 := &work_Work{point_13, work_144, work_145, work_146, work_147, work_148, work_149, work_150, work_151}
+		form_17 := expressions_Form(&expressions_Form_Operate{point_13, operation_20, values_7})
+		return work_Typed{&expressions_Expression{form_17, element_3, span_15}, work_152}
 	case syntaxTree_Operator_Tail:
-		whole_3 := operators_Items(use, 1.0, rt.ASCII("the operand of `tail`"))
-		values_2 := whole_3.values
-		work_3 := whole_3.work
-		rt.Need(!values_2.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "operator.flang:54:73 head")
-		return work_Operate(work_3, expressions_Operation(&expressions_Operation_Tail{}), values_2, values_2.Head().type_, use.span)
+		what_11 := rt.ASCII("the operand of `tail`")
+		whole_14 := coerce_Items(use.place, operators_Operand(use, 1.0), what_11)
+		values_8 := whole_14.values
+		work_153 := whole_14.work
+		operation_21 := expressions_Operation(&expressions_Operation_Tail{})
+		rt.Need(!rt.IsEmpty(values_8), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "operator.flang:54:73 head")
+		made_11 := rt.Head(values_8).type_
+		span_16 := use.span
+		point_14 := work_153.ids + 1.0
+		work_154 := work_153.variables
+		work_155 := work_153.solutions
+		work_156 := work_153.diagnostics
+		work_157 := work_153.stuck
+		work_158 := work_153.isSpoiled
+		work_159 := work_153.isSetAside
+		work_160 := work_153.choices
+		work_161 := work_153.blanks
+		work_162 := &work_Work{point_14, work_154, work_155, work_156, work_157, work_158, work_159, work_160, work_161}
+		form_18 := expressions_Form(&expressions_Form_Operate{point_14, operation_21, values_8})
+		return work_Typed{&expressions_Expression{form_18, made_11, span_16}, work_162}
 	case syntaxTree_Operator_Item:
-		whole_4 := operators_Items(use, 2.0, rt.ASCII("the operand of `item`"))
-		values_3 := whole_4.values
-		element_2 := whole_4.type_
-		work_4 := whole_4.work
-		value_2 := use.operands
-		rt.Need(!value_2.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "operator.flang:57:48 head")
-		rt.Need(!values_3.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "operator.flang:57:67 head")
-		value_3 := rt.ListOf(value_2.Head(), values_3.Head())
-		rest := &numericOperators_Use{use.place, work_4, use.sources, value_3, use.span}
-		what := rt.ASCII("the position of an `item`")
-		return operators_Form(rest, expressions_Operation(&expressions_Operation_Item{base}), rt.ListOf(count, unify_Unknown()), element_2, what)
+		what_12 := rt.ASCII("the operand of `item`")
+		whole_15 := coerce_Items(use.place, operators_Operand(use, 2.0), what_12)
+		values_9 := whole_15.values
+		element_4 := whole_15.type_
+		work_163 := whole_15.work
+		value_26 := use.operands
+		rt.Need(!rt.IsEmpty(value_26), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "operator.flang:57:48 head")
+		rt.Need(!rt.IsEmpty(values_9), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "operator.flang:57:67 head")
+		value_27 := rt.ListOf(rt.Head(value_26), rt.Head(values_9))
+		rest_9 := use.place
+		rest_10 := use.sources
+		rest_11 := use.span
+		rest_12 := &numericOperators_Use{rest_9, work_163, rest_10, value_27, rest_11}
+		what_13 := rt.ASCII("the position of an `item`")
+		operation_22 := expressions_Operation(&expressions_Operation_Item{base})
+		wanted_9 := rt.ListOf(count, unify_Unknown())
+		return operators_Fixed(rest_12, operation_22, wanted_9, element_4, role_Role(&role_Role_Operand{what_13}))
 	case syntaxTree_Operator_IsSorted:
-		return operators_Form(use, expressions_Operation(&expressions_Operation_IsSorted{}), rt.ListOf(operators_ListOf(count)), truth, rt.ASCII("a test of order"))
+		operation_23 := expressions_Operation(&expressions_Operation_IsSorted{})
+		wanted_10 := rt.ListOf(types_Type(&types_Type_List{count}))
+		what_14 := rt.ASCII("a test of order")
+		return operators_Fixed(use, operation_23, wanted_10, truth, role_Role(&role_Role_Operand{what_14}))
 	case syntaxTree_Operator_BeginsWith:
-		return operators_Form(use, expressions_Operation(&expressions_Operation_BeginsWith{}), rt.ListOf(text, text), truth, rt.ASCII("an operand of `begins with`"))
+		operation_24 := expressions_Operation(&expressions_Operation_BeginsWith{})
+		wanted_11 := rt.ListOf(text, text)
+		what_15 := rt.ASCII("an operand of `begins with`")
+		return operators_Fixed(use, operation_24, wanted_11, truth, role_Role(&role_Role_Operand{what_15}))
 	case syntaxTree_Operator_Char:
-		return operators_Form(use, expressions_Operation(&expressions_Operation_Char{base}), rt.ListOf(count, text), text, rt.ASCII("this operand of `char`"))
+		operation_25 := expressions_Operation(&expressions_Operation_Char{base})
+		wanted_12 := rt.ListOf(count, text)
+		what_16 := rt.ASCII("this operand of `char`")
+		return operators_Fixed(use, operation_25, wanted_12, text, role_Role(&role_Role_Operand{what_16}))
 	case syntaxTree_Operator_Substring:
-		what_2 := rt.ASCII("this operand of `substring`")
-		return operators_Form(use, expressions_Operation(&expressions_Operation_Substring{base}), rt.ListOf(text, count, count), text, what_2)
+		what_17 := rt.ASCII("this operand of `substring`")
+		operation_26 := expressions_Operation(&expressions_Operation_Substring{base})
+		wanted_13 := rt.ListOf(text, count, count)
+		return operators_Fixed(use, operation_26, wanted_13, text, role_Role(&role_Role_Operand{what_17}))
 	case syntaxTree_Operator_Split:
-		return operators_Form(use, expressions_Operation(&expressions_Operation_Split{}), rt.ListOf(text, text), operators_ListOf(text), rt.ASCII("an operand of `split`"))
+		operation_27 := expressions_Operation(&expressions_Operation_Split{})
+		wanted_14 := rt.ListOf(text, text)
+		made_12 := types_Type(&types_Type_List{text})
+		what_18 := rt.ASCII("an operand of `split`")
+		return operators_Fixed(use, operation_27, wanted_14, made_12, role_Role(&role_Role_Operand{what_18}))
 	case syntaxTree_Operator_Decompose:
-		return operators_Form(use, expressions_Operation(&expressions_Operation_Decompose{}), rt.ListOf(text), operators_ListOf(text), rt.ASCII("the operand of `decompose`"))
+		operation_28 := expressions_Operation(&expressions_Operation_Decompose{})
+		wanted_15 := rt.ListOf(text)
+		made_13 := types_Type(&types_Type_List{text})
+		what_19 := rt.ASCII("the operand of `decompose`")
+		return operators_Fixed(use, operation_28, wanted_15, made_13, role_Role(&role_Role_Operand{what_19}))
 	case syntaxTree_Operator_CharacterCode:
-		return operators_Form(use, expressions_Operation(&expressions_Operation_CharacterCode{}), rt.ListOf(text), count, rt.ASCII("the operand of `character code`"))
+		operation_29 := expressions_Operation(&expressions_Operation_CharacterCode{})
+		wanted_16 := rt.ListOf(text)
+		what_20 := rt.ASCII("the operand of `character code`")
+		return operators_Fixed(use, operation_29, wanted_16, count, role_Role(&role_Role_Operand{what_20}))
 	case syntaxTree_Operator_CharacterByCode:
-		return operators_Form(use, expressions_Operation(&expressions_Operation_CharacterByCode{}), rt.ListOf(count), text, rt.ASCII("the operand of `character by code`"))
+		operation_30 := expressions_Operation(&expressions_Operation_CharacterByCode{})
+		wanted_17 := rt.ListOf(count)
+		what_21 := rt.ASCII("the operand of `character by code`")
+		return operators_Fixed(use, operation_30, wanted_17, text, role_Role(&role_Role_Operand{what_21}))
 	case syntaxTree_Operator_Hash:
-		return operators_Form(use, expressions_Operation(&expressions_Operation_Hash{}), rt.ListOf(text), text, rt.ASCII("the operand of `hash256`"))
+		operation_31 := expressions_Operation(&expressions_Operation_Hash{})
+		wanted_18 := rt.ListOf(text)
+		what_22 := rt.ASCII("the operand of `hash256`")
+		return operators_Fixed(use, operation_31, wanted_18, text, role_Role(&role_Role_Operand{what_22}))
 	case syntaxTree_Operator_ToText:
-		return work_Operate(use.work, expressions_Operation(&expressions_Operation_ToText{}), use.operands, text, use.span)
+		work_164 := use.work
+		operation_32 := expressions_Operation(&expressions_Operation_ToText{})
+		operands_6 := use.operands
+		span_17 := use.span
+		point_15 := work_164.ids + 1.0
+		work_165 := work_164.variables
+		work_166 := work_164.solutions
+		work_167 := work_164.diagnostics
+		work_168 := work_164.stuck
+		work_169 := work_164.isSpoiled
+		work_170 := work_164.isSetAside
+		work_171 := work_164.choices
+		work_172 := work_164.blanks
+		work_173 := &work_Work{point_15, work_165, work_166, work_167, work_168, work_169, work_170, work_171, work_172}
+		form_19 := expressions_Form(&expressions_Form_Operate{point_15, operation_32, operands_6})
+		return work_Typed{&expressions_Expression{form_19, text, span_17}, work_173}
 	default:
-		id := catalogue_BuiltInId(use.place.site, builtInTypes_NumberOutcome())
-		made := types_Type(&types_Type_Declared{id, rt.List[types_Type]{}})
-		what_3 := rt.ASCII("the operand of `to number or failure`")
-		return operators_Form(use, expressions_Operation(&expressions_Operation_ToNumberOrFailure{}), rt.ListOf(text), made, what_3)
+		id_2 := catalogue_BuiltInId(use.place.site, 1.0)
+		made_14 := rt.List[types_Type]{}
+		made_15 := types_Type(&types_Type_Declared{id_2, made_14})
+		what_23 := rt.ASCII("the operand of `to number or failure`")
+		operation_33 := expressions_Operation(&expressions_Operation_ToNumberOrFailure{})
+		wanted_19 := rt.ListOf(text)
+		return operators_Fixed(use, operation_33, wanted_19, made_15, role_Role(&role_Role_Operand{what_23}))
 	}
-}
-
-// operators_Plain is «Plain», from operator.flang:183.
-func operators_Plain(use *numericOperators_Use, operation expressions_Operation, wanted rt.List[types_Type], made types_Type, what rt.Text) work_Typed {
-	return operators_Fixed(use, operation, wanted, made, role_Role(&role_Role_Part{what}))
-}
-
-// operators_Template is «Template», from operator.flang:87.
-func operators_Template(work *work_Work, pieces rt.List[*expressions_Expression], span span_Span) work_Typed {
-	text := types_Type(&types_Type_Text{})
-	start := coerce_Joined{rt.List[*expressions_Expression]{}, text, work}
-	soFar := start
-	for _, piece := range pieces.Items() {
-		if flang_EqualType_2(work_Head(work, piece.type_), text) {
-			value := soFar.values.Add(piece)
-			soFar = coerce_Joined{value, soFar.type_, soFar.work}
-		} else {
-			shown := work_Operate(soFar.work, expressions_Operation(&expressions_Operation_ToText{}), rt.ListOf(piece), text, piece.span)
-			value_2 := shown.value
-			value_3 := soFar.values
-			value_4 := value_3.Add(value_2)
-			value_5 := shown.work
-			soFar = coerce_Joined{value_4, soFar.type_, value_5}
-		}
-	}
-	return work_Operate(soFar.work, expressions_Operation(&expressions_Operation_Concat{}), soFar.values, text, span)
-}
-
-// operators_ToNumber is «To number», from operator.flang:131.
-func operators_ToNumber(use *numericOperators_Use) work_Typed {
-	text := types_Type(&types_Type_Text{})
-	whole := operators_Operand(use, 1.0)
-	value := whole.value
-	work := whole.work
-	work_2 := work_Settle(use.place, work, value.type_, text)
-	subject := work_Head(work_2, value.type_)
-	if (rt.Is[*types_Type_Word](subject)) || (rt.Is[*types_Type_Variable](subject)) {
-		return work_Operate(work_2, expressions_Operation(&expressions_Operation_WordToNumber{}), rt.ListOf(value), unify_Number(), use.span)
-	}
-	what := rt.ASCII("the operand of `to number`")
-	value_2 := rt.ListOf(value)
-	return operators_Form(&numericOperators_Use{use.place, work_2, use.sources, value_2, use.span}, expressions_Operation(&expressions_Operation_ToNumber{}), rt.ListOf(text), unify_Number(), what)
 }

@@ -9,55 +9,85 @@ var _ rt.Null
 // parsePlans_Lines is «Lines», from plan.flang:24.
 func parsePlans_Lines(parser parser_Parser, scope *scope_Scope, awaited rt.List[tokenKind_Kind], draft syntaxTree_Plan) parser_ParsedOfPlan {
 	for {
-		start := parser_EndLine(parser)
-		opener := parser_Kind(start)
-		if awaited.IsEmpty() || parser_IsStopped(parser) {
-			return parser_YieldPlan(draft, expect_CloseBlock(parser, scope))
+		var start parser_Parser
+		subject := parser.stream
+		var subject_2 tokenKind_Kind
+		if subject != nil {
+			token := subject.token
+			subject_2 = token.kind
+		} else {
+			subject_2 = tokenKind_Kind_Invalid
+		}
+		if subject_2 == tokenKind_Kind_Newline {
+			stream := parser.stream
+			var value *token_Stream
+			if stream != nil {
+				rest := stream.rest
+				value = rest
+			} else {
+				value = stream
+			}
+			start = parser_Parser{value, parser.remarks}
+		} else {
+			start = parser
+		}
+		subject_3 := start.stream
+		var opener tokenKind_Kind
+		if subject_3 != nil {
+			token_2 := subject_3.token
+			opener = token_2.kind
+		} else {
+			opener = tokenKind_Kind_Invalid
+		}
+		holds := rt.IsEmpty(awaited)
+		if !holds {
+			subject_4 := parser.stream
+			holds = subject_4 == nil
+		}
+		if holds {
+			parser_2 := expect_CloseBlock(parser, scope)
+			return parser_ParsedOfPlan{draft, parser_2}
 		}
 		if !flang_MemberListKind(awaited, opener) {
-			mapped := rt.Room[rt.Text](float64(awaited.Len()))
-			for _, kind := range awaited.Items() {
-				mapped = mapped.Push(expect_Spell(scope, kind))
+			mapped := rt.Room[rt.Text](float64(rt.Len(awaited)))
+			mapped_2 := rt.Open(mapped)
+			for _, kind := range rt.Items(awaited) {
+				value_2 := expect_Spell(scope, kind)
+				mapped_2 = rt.Push(mapped_2, value_2, float64(rt.Len(awaited)))
 			}
-			wanted := rt.Join(mapped, rt.ASCII(" or "))
-			return parser_YieldPlan(draft, expect_Unexpected(start, scope, wanted))
+			wanted := rt.Join(rt.Close(mapped_2, mapped), rt.ASCII(" or "))
+			parser_3 := expect_Unexpected(start, scope, wanted)
+			return parser_ParsedOfPlan{draft, parser_3}
 		}
-		whole := name_Reference(parser_Advance(start), scope)
-		value := whole.value
-		parser_2 := whole.parser
-		var chosen syntaxTree_Plan
-		if opener == tokenKind_Kind_State {
-			chosen = syntaxTree_Plan{draft.name, value, draft.start, draft.handler}
-		} else if opener == tokenKind_Kind_StartsWith {
-			chosen = syntaxTree_Plan{draft.name, draft.state, value, draft.handler}
+		stream_2 := start.stream
+		var value_3 *token_Stream
+		if stream_2 != nil {
+			rest_2 := stream_2.rest
+			value_3 = rest_2
 		} else {
-			chosen = syntaxTree_Plan{draft.name, draft.state, draft.start, value}
+			value_3 = stream_2
+		}
+		whole := name_Reference(parser_Parser{value_3, start.remarks}, scope)
+		value_4 := whole.value
+		parser_4 := whole.parser
+		var filled syntaxTree_Plan
+		if opener == tokenKind_Kind_State {
+			filled = syntaxTree_Plan{draft.name, value_4, draft.start, draft.handler}
+		} else if opener == tokenKind_Kind_StartsWith {
+			filled = syntaxTree_Plan{draft.name, draft.state, value_4, draft.handler}
+		} else {
+			filled = syntaxTree_Plan{draft.name, draft.state, draft.start, value_4}
 		}
 		kept := rt.List[tokenKind_Kind]{}
-		for _, kind_2 := range awaited.Items() {
-			if !flang_EqualKind(kind_2, opener) {
-				kept = kept.Push(kind_2)
+		kept_2 := rt.Open(kept)
+		for _, kind_2 := range rt.Items(awaited) {
+			if !rt.Same(kind_2, opener) {
+				kept_2 = rt.Push(kept_2, kind_2, float64(rt.Len(awaited)))
 			}
 		}
-		value_2 := parsePlans_LinesMeasure(parser, scope, awaited, draft)
-		rt.NeedCountdown(value_2, parsePlans_LinesMeasure(parser_2, scope, kept, chosen), "«Lines» calls «Lines», but the measure", "plan.flang:41:5 descent")
-		parser, awaited, draft = parser_2, kept, chosen
+		value_5 := rt.Close(kept_2, kept)
+		rt.NeedCountdown(float64(rt.Len(awaited)), float64(rt.Len(value_5)), "«Lines» calls «Lines», but the measure", "plan.flang:41:5 descent")
+		parser, awaited, draft = parser_4, value_5, filled
 		continue
 	}
-}
-
-// parsePlans_LinesMeasure is «Lines measure», from plan.flang:24.
-func parsePlans_LinesMeasure(parser parser_Parser, scope *scope_Scope, awaited rt.List[tokenKind_Kind], draft syntaxTree_Plan) float64 {
-	return float64(awaited.Len())
-}
-
-// parsePlans_Plan is «Plan», from plan.flang:13.
-func parsePlans_Plan(parser parser_Parser, scope *scope_Scope) parser_ParsedOfPlan {
-	whole := name_Name(parser_Advance(parser), scope)
-	name := whole.value
-	parser_2 := whole.parser
-	unset := &syntaxTree_Reference{rt.ASCII(""), rt.ASCII(""), name.span}
-	draft := syntaxTree_Plan{name, unset, unset, unset}
-	parser_3 := expect_OpenBlock(parser_2, scope, rt.ASCII("the plan's three lines"))
-	return parsePlans_Lines(parser_3, scope, rt.ListOf(tokenKind_Kind_State, tokenKind_Kind_StartsWith, tokenKind_Kind_Handles), draft)
 }

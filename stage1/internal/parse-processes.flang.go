@@ -6,35 +6,63 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// parseProcesses_Amount is «Amount», from process.flang:109.
+// parseProcesses_Amount is «Amount», from process.flang:111.
 func parseProcesses_Amount(parser parser_Parser, scope *scope_Scope) *parser_ParsedOfAmount {
-	span := parser_Here(parser, scope)
-	subject := name_Literal(parser_Token(parser))
+	stream := parser.stream
+	var token token_Token
+	if stream != nil {
+		token_2 := stream.token
+		token = token_2
+	} else {
+		token = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+	}
+	file := scope.file
+	span := token.line
+	span_2 := token.column
+	span_3 := token.width
+	span_4 := span_Span{file, span, span_2, span_3}
+	stream_2 := parser.stream
+	var chosen token_Token
+	if stream_2 != nil {
+		token_3 := stream_2.token
+		chosen = token_3
+	} else {
+		chosen = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+	}
+	subject := name_Literal(chosen)
 	if (subject.tag == maybe_MaybeOfLiteral_Some) && (rt.Is[*syntaxTree_Literal_NumberLiteral](subject.value)) {
 		value := subject.value.(*syntaxTree_Literal_NumberLiteral).value
-		stream := parseProcesses_PastProse(token_Rest(parser.stream))
-		return parser_YieldAmount(syntaxTree_Amount{value, span}, parser_Parser{stream, parser.remarks})
+		stream_3 := parser.stream
+		var chosen_2 *token_Stream
+		if stream_3 != nil {
+			rest := stream_3.rest
+			chosen_2 = rest
+		} else {
+			chosen_2 = stream_3
+		}
+		stream_4 := parseProcesses_PastProse(chosen_2)
+		value_2 := syntaxTree_Amount{value, span_4}
+		parser_2 := parser.remarks
+		parser_3 := parser_Parser{stream_4, parser_2}
+		return &parser_ParsedOfAmount{value_2, parser_3}
 	}
 	failed := expect_Unexpected(parser, scope, rt.ASCII("a number"))
-	return parser_YieldAmount(syntaxTree_Amount{0.0, span}, failed)
+	value_3 := syntaxTree_Amount{0.0, span_4}
+	return &parser_ParsedOfAmount{value_3, failed}
 }
 
-// parseProcesses_Lacks is «Lacks», from process.flang:137.
-func parseProcesses_Lacks(parser parser_Parser, scope *scope_Scope, owner *syntaxTree_Name, keyword tokenKind_Kind) parser_Parser {
-	message := rt.Concat(rt.Counted("«", 1), owner.text, rt.Counted("» has no ", 9), expect_Spell(scope, keyword), rt.ASCII(" line"))
-	return expect_Complain(parser, owner.span, message, rt.ASCII(""))
-}
-
-// parseProcesses_OneOf is «One of», from process.flang:132.
+// parseProcesses_OneOf is «One of», from process.flang:134.
 func parseProcesses_OneOf(parser parser_Parser, scope *scope_Scope, wanted rt.List[tokenKind_Kind]) parser_Parser {
-	mapped := rt.Room[rt.Text](float64(wanted.Len()))
-	for _, kind := range wanted.Items() {
-		mapped = mapped.Push(expect_Spell(scope, kind))
+	mapped := rt.Room[rt.Text](float64(rt.Len(wanted)))
+	mapped_2 := rt.Open(mapped)
+	for _, kind := range rt.Items(wanted) {
+		value := expect_Spell(scope, kind)
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(wanted)))
 	}
-	return expect_Unexpected(parser, scope, rt.Join(mapped, rt.ASCII(" or ")))
+	return expect_Unexpected(parser, scope, rt.Join(rt.Close(mapped_2, mapped), rt.ASCII(" or ")))
 }
 
-// parseProcesses_PastProse is «Past prose», from process.flang:121.
+// parseProcesses_PastProse is «Past prose», from process.flang:123.
 func parseProcesses_PastProse(stream *token_Stream) *token_Stream {
 	for {
 		if stream != nil {
@@ -51,17 +79,6 @@ func parseProcesses_PastProse(stream *token_Stream) *token_Stream {
 	}
 }
 
-// parseProcesses_Process is «Process», from process.flang:16.
-func parseProcesses_Process(parser parser_Parser, scope *scope_Scope) *parser_ParsedOfProcess {
-	whole := name_Name(parser_Advance(parser), scope)
-	name := whole.value
-	parser_2 := whole.parser
-	unset := &syntaxTree_Reference{rt.ASCII(""), rt.ASCII(""), name.span}
-	draft := syntaxTree_Process{name, unset, unset, unset, unset, (*maybe_MaybeOfAmount)(nil), (*maybe_MaybeOfAmount)(nil)}
-	parser_3 := expect_OpenBlock(parser_2, scope, rt.ASCII("the four lines of the process"))
-	return parseProcesses_ProcessLines(parser_3, scope, parseProcesses_ProcessKeywords(), draft)
-}
-
 var kept_parseProcesses_ProcessKeywords rt.Constant[rt.List[tokenKind_Kind]]
 
 // parseProcesses_ProcessKeywords is «Process keywords», from process.flang:28.
@@ -71,124 +88,431 @@ func parseProcesses_ProcessKeywords() rt.List[tokenKind_Kind] {
 	})
 }
 
-// parseProcesses_ProcessLine is «Process line», from process.flang:46.
-func parseProcesses_ProcessLine(parser parser_Parser, scope *scope_Scope, opener tokenKind_Kind, draft syntaxTree_Process) *parser_ParsedOfProcess {
-	whole := name_Reference(parser, scope)
-	name := whole.value
-	parser_2 := whole.parser
-	switch opener {
-	case tokenKind_Kind_State:
-		return parser_YieldProcess(syntaxTree_Process{draft.name, name, draft.start, draft.message, draft.handler, draft.capacity, draft.budget}, parser_2)
-	case tokenKind_Kind_StartsWith:
-		return parser_YieldProcess(syntaxTree_Process{draft.name, draft.state, name, draft.message, draft.handler, draft.capacity, draft.budget}, parser_2)
-	case tokenKind_Kind_Accepts:
-		whole_2 := parseProcesses_Setting(parser_2, scope, tokenKind_Kind_WithMailbox)
-		capacity := whole_2.value
-		parser_3 := whole_2.parser
-		return parser_YieldProcess(syntaxTree_Process{draft.name, draft.state, draft.start, name, draft.handler, capacity, draft.budget}, parser_3)
-	default:
-		whole_3 := parseProcesses_Setting(parser_2, scope, tokenKind_Kind_WithBudget)
-		budget := whole_3.value
-		parser_4 := whole_3.parser
-		return parser_YieldProcess(syntaxTree_Process{draft.name, draft.state, draft.start, draft.message, name, draft.capacity, budget}, parser_4)
-	}
-}
-
 // parseProcesses_ProcessLines is «Process lines», from process.flang:33.
 func parseProcesses_ProcessLines(before parser_Parser, scope *scope_Scope, awaited rt.List[tokenKind_Kind], draft syntaxTree_Process) *parser_ParsedOfProcess {
 	for {
-		parser := parser_EndLine(before)
-		opener := parser_Kind(parser)
+		var parser parser_Parser
+		subject := before.stream
+		var subject_2 tokenKind_Kind
+		if subject != nil {
+			token := subject.token
+			subject_2 = token.kind
+		} else {
+			subject_2 = tokenKind_Kind_Invalid
+		}
+		if subject_2 == tokenKind_Kind_Newline {
+			stream := before.stream
+			var value *token_Stream
+			if stream != nil {
+				rest := stream.rest
+				value = rest
+			} else {
+				value = stream
+			}
+			parser = parser_Parser{value, before.remarks}
+		} else {
+			parser = before
+		}
+		subject_3 := parser.stream
+		var opener tokenKind_Kind
+		if subject_3 != nil {
+			token_2 := subject_3.token
+			opener = token_2.kind
+		} else {
+			opener = tokenKind_Kind_Invalid
+		}
 		if flang_MemberListKind(parseProcesses_ProcessKeywords(), opener) {
-			whole := parseProcesses_ProcessLine(parser_Advance(parser), scope, opener, draft)
-			value := whole.value
-			parser_2 := whole.parser
+			stream_2 := parser.stream
+			var value_2 *token_Stream
+			if stream_2 != nil {
+				rest_2 := stream_2.rest
+				value_2 = rest_2
+			} else {
+				value_2 = stream_2
+			}
+			parser_2 := parser.remarks
+			parser_3 := parser_Parser{value_2, parser_2}
+			whole := name_Reference(parser_3, scope)
+			name := whole.value
+			parser_4 := whole.parser
+			var whole_2 *parser_ParsedOfProcess
+			switch opener {
+			case tokenKind_Kind_State:
+				value_3 := draft.name
+				value_4 := draft.start
+				value_5 := draft.message
+				value_6 := draft.handler
+				value_7 := draft.capacity
+				value_8 := draft.budget
+				value_9 := syntaxTree_Process{value_3, name, value_4, value_5, value_6, value_7, value_8}
+				whole_2 = &parser_ParsedOfProcess{value_9, parser_4}
+			case tokenKind_Kind_StartsWith:
+				value_10 := draft.name
+				value_11 := draft.state
+				value_12 := draft.message
+				value_13 := draft.handler
+				value_14 := draft.capacity
+				value_15 := draft.budget
+				value_16 := syntaxTree_Process{value_10, value_11, name, value_12, value_13, value_14, value_15}
+				whole_2 = &parser_ParsedOfProcess{value_16, parser_4}
+			case tokenKind_Kind_Accepts:
+				keyword := tokenKind_Kind_WithMailbox
+				var whole_3 parser_ParsedOfMaybeOfAmount
+				subject_4 := parser_4.stream
+				var value_17 tokenKind_Kind
+				if subject_4 != nil {
+					token_3 := subject_4.token
+					value_17 = token_3.kind
+				} else {
+					value_17 = tokenKind_Kind_Invalid
+				}
+				if !rt.Same(value_17, keyword) {
+					value_18 := (*maybe_MaybeOfAmount)(nil)
+					whole_3 = parser_ParsedOfMaybeOfAmount{value_18, parser_4}
+				} else {
+					stream_3 := parser_4.stream
+					var value_19 *token_Stream
+					if stream_3 != nil {
+						rest_3 := stream_3.rest
+						value_19 = rest_3
+					} else {
+						value_19 = stream_3
+					}
+					whole_4 := parseProcesses_Amount(parser_Parser{value_19, parser_4.remarks}, scope)
+					value_20 := whole_4.value
+					parser_5 := whole_4.parser
+					value_21 := &maybe_MaybeOfAmount{value_20}
+					whole_3 = parser_ParsedOfMaybeOfAmount{value_21, parser_5}
+				}
+				capacity := whole_3.value
+				parser_6 := whole_3.parser
+				value_22 := draft.name
+				value_23 := draft.state
+				value_24 := draft.start
+				value_25 := draft.handler
+				value_26 := draft.budget
+				value_27 := syntaxTree_Process{value_22, value_23, value_24, name, value_25, capacity, value_26}
+				whole_2 = &parser_ParsedOfProcess{value_27, parser_6}
+			default:
+				keyword_2 := tokenKind_Kind_WithBudget
+				var whole_5 parser_ParsedOfMaybeOfAmount
+				subject_5 := parser_4.stream
+				var value_28 tokenKind_Kind
+				if subject_5 != nil {
+					token_4 := subject_5.token
+					value_28 = token_4.kind
+				} else {
+					value_28 = tokenKind_Kind_Invalid
+				}
+				if !rt.Same(value_28, keyword_2) {
+					value_29 := (*maybe_MaybeOfAmount)(nil)
+					whole_5 = parser_ParsedOfMaybeOfAmount{value_29, parser_4}
+				} else {
+					stream_4 := parser_4.stream
+					var value_30 *token_Stream
+					if stream_4 != nil {
+						rest_4 := stream_4.rest
+						value_30 = rest_4
+					} else {
+						value_30 = stream_4
+					}
+					whole_6 := parseProcesses_Amount(parser_Parser{value_30, parser_4.remarks}, scope)
+					value_31 := whole_6.value
+					parser_7 := whole_6.parser
+					value_32 := &maybe_MaybeOfAmount{value_31}
+					whole_5 = parser_ParsedOfMaybeOfAmount{value_32, parser_7}
+				}
+				budget := whole_5.value
+				parser_8 := whole_5.parser
+				value_33 := draft.name
+				value_34 := draft.state
+				value_35 := draft.start
+				value_36 := draft.message
+				value_37 := draft.capacity
+				value_38 := syntaxTree_Process{value_33, value_34, value_35, value_36, name, value_37, budget}
+				whole_2 = &parser_ParsedOfProcess{value_38, parser_8}
+			}
+			value_39 := whole_2.value
+			parser_9 := whole_2.parser
 			kept := rt.List[tokenKind_Kind]{}
-			for _, kind := range awaited.Items() {
-				if !flang_EqualKind(kind, opener) {
-					kept = kept.Push(kind)
+			kept_2 := rt.Open(kept)
+			for _, kind := range rt.Items(awaited) {
+				if !rt.Same(kind, opener) {
+					kept_2 = rt.Push(kept_2, kind, float64(rt.Len(awaited)))
 				}
 			}
-			before, awaited, draft = parser_2, kept, value
+			value_40 := rt.Close(kept_2, kept)
+			stream_5 := before.stream
+			var chosen float64
+			if stream_5 != nil {
+				size := stream_5.size
+				chosen = size
+			} else {
+				chosen = 0.0
+			}
+			stream_6 := parser_9.stream
+			var chosen_2 float64
+			if stream_6 != nil {
+				size_2 := stream_6.size
+				chosen_2 = size_2
+			} else {
+				chosen_2 = 0.0
+			}
+			rt.NeedCountdown(chosen, chosen_2, "«Process lines» calls «Process lines», but the measure", "process.flang:41:5 descent")
+			before, awaited, draft = parser_9, value_40, value_39
 			continue
 		}
 		if !(opener == tokenKind_Kind_Dedent) {
-			return parser_YieldProcess(draft, parseProcesses_OneOf(parser, scope, parseProcesses_ProcessKeywords()))
+			parser_10 := parseProcesses_OneOf(parser, scope, parseProcesses_ProcessKeywords())
+			return &parser_ParsedOfProcess{draft, parser_10}
 		}
-		if awaited.IsEmpty() {
-			return parser_YieldProcess(draft, parser_Advance(parser))
+		if rt.IsEmpty(awaited) {
+			stream_7 := parser.stream
+			var value_41 *token_Stream
+			if stream_7 != nil {
+				rest_5 := stream_7.rest
+				value_41 = rest_5
+			} else {
+				value_41 = stream_7
+			}
+			parser_11 := parser.remarks
+			parser_12 := parser_Parser{value_41, parser_11}
+			return &parser_ParsedOfProcess{draft, parser_12}
 		}
-		return parser_YieldProcess(draft, parseProcesses_Lacks(parser, scope, draft.name, awaited.Head()))
+		owner := draft.name
+		keyword_3 := rt.Head(awaited)
+		message := rt.Concat(rt.Counted("«", 1), owner.text, rt.Counted("» has no ", 9), expect_Spell(scope, keyword_3), rt.ASCII(" line"))
+		span := owner.span
+		code := rt.ASCII("FLANG_PARSE")
+		diagnostic := span_Severity_Fatal
+		diagnostic_3 := &span_Diagnostic{code, diagnostic, span, message, rt.ASCII("")}
+		var remarks *stack_StackOfRemark
+		subject_6 := parser.stream
+		var subject_7 tokenKind_Kind
+		if subject_6 != nil {
+			token_5 := subject_6.token
+			subject_7 = token_5.kind
+		} else {
+			subject_7 = tokenKind_Kind_Invalid
+		}
+		if subject_7 == tokenKind_Kind_Invalid {
+			remarks = parser.remarks
+		} else {
+			below := parser.remarks
+			top := parser_Remark(&parser_Remark_Complaint{diagnostic_3})
+			remarks = &stack_StackOfRemark{top, below}
+		}
+		parser_13 := (*token_Stream)(nil)
+		parser_14 := parser_Parser{parser_13, remarks}
+		return &parser_ParsedOfProcess{draft, parser_14}
 	}
 }
 
-// parseProcesses_Setting is «Setting», from process.flang:60.
-func parseProcesses_Setting(parser parser_Parser, scope *scope_Scope, keyword tokenKind_Kind) parser_ParsedOfMaybeOfAmount {
-	if !flang_EqualKind(parser_Kind(parser), keyword) {
-		return parser_YieldMaybeOfAmount((*maybe_MaybeOfAmount)(nil), parser)
-	}
-	whole := parseProcesses_Amount(parser_Advance(parser), scope)
-	value := whole.value
-	parser_2 := whole.parser
-	return parser_YieldMaybeOfAmount(&maybe_MaybeOfAmount{value}, parser_2)
-}
-
-// parseProcesses_Supervisor is «Supervisor», from process.flang:70.
-func parseProcesses_Supervisor(parser parser_Parser, scope *scope_Scope) parser_ParsedOfSupervisor {
-	whole := name_Name(parser_Advance(parser), scope)
-	name := whole.value
-	parser_2 := whole.parser
-	parser_3 := expect_OpenBlock(parser_2, scope, rt.ASCII("what it supervises"))
-	draft := syntaxTree_Supervisor{name, rt.List[syntaxTree_Child]{}, maybe_MaybeOfThreshold_2{tag: maybe_MaybeOfThreshold_2_None}}
-	return parseProcesses_SupervisorLines(parser_3, scope, draft)
-}
-
-// parseProcesses_SupervisorLines is «Supervisor lines», from process.flang:78.
+// parseProcesses_SupervisorLines is «Supervisor lines», from process.flang:79.
 func parseProcesses_SupervisorLines(before parser_Parser, scope *scope_Scope, draft syntaxTree_Supervisor) parser_ParsedOfSupervisor {
 	for {
-		parser := parser_EndLine(before)
-		opener := parser_Kind(parser)
+		var parser parser_Parser
+		subject := before.stream
+		var subject_2 tokenKind_Kind
+		if subject != nil {
+			token := subject.token
+			subject_2 = token.kind
+		} else {
+			subject_2 = tokenKind_Kind_Invalid
+		}
+		if subject_2 == tokenKind_Kind_Newline {
+			stream := before.stream
+			var value *token_Stream
+			if stream != nil {
+				rest := stream.rest
+				value = rest
+			} else {
+				value = stream
+			}
+			parser = parser_Parser{value, before.remarks}
+		} else {
+			parser = before
+		}
+		subject_3 := parser.stream
+		var opener tokenKind_Kind
+		if subject_3 != nil {
+			token_2 := subject_3.token
+			opener = token_2.kind
+		} else {
+			opener = tokenKind_Kind_Invalid
+		}
 		if (opener == tokenKind_Kind_Process) || (opener == tokenKind_Kind_Supervision) {
-			whole := name_Name(parser_Advance(parser), scope)
+			stream_2 := parser.stream
+			var value_2 *token_Stream
+			if stream_2 != nil {
+				rest_2 := stream_2.rest
+				value_2 = rest_2
+			} else {
+				value_2 = stream_2
+			}
+			whole := name_Name(parser_Parser{value_2, parser.remarks}, scope)
 			name := whole.value
 			parser_2 := whole.parser
 			parser_3 := expect_Expect(parser_2, scope, tokenKind_Kind_Strategy)
 			whole_2 := name_Name(parser_3, scope)
-			value := whole_2.value
+			value_3 := whole_2.value
 			parser_4 := whole_2.parser
-			child := syntaxTree_Child{opener == tokenKind_Kind_Process, name, value}
-			value_2 := draft.children.Add(child)
-			before, draft = parser_4, syntaxTree_Supervisor{draft.name, value_2, draft.threshold}
+			child := opener == tokenKind_Kind_Process
+			child_2 := syntaxTree_Child{child, name, value_3}
+			value_4 := rt.Add(draft.children, child_2)
+			value_5 := draft.name
+			value_6 := draft.threshold
+			value_7 := syntaxTree_Supervisor{value_5, value_4, value_6}
+			stream_3 := before.stream
+			var chosen float64
+			if stream_3 != nil {
+				size := stream_3.size
+				chosen = size
+			} else {
+				chosen = 0.0
+			}
+			stream_4 := parser_4.stream
+			var chosen_2 float64
+			if stream_4 != nil {
+				size_2 := stream_4.size
+				chosen_2 = size_2
+			} else {
+				chosen_2 = 0.0
+			}
+			rt.NeedCountdown(chosen, chosen_2, "«Supervisor lines» calls «Supervisor lines», but the measure", "process.flang:91:7 descent")
+			before, draft = parser_4, value_7
 			continue
 		}
-		if (opener == tokenKind_Kind_Threshold) && maybe_IsSomeThreshold(draft.threshold) {
+		holds := opener == tokenKind_Kind_Threshold
+		if holds {
+			maybe := draft.threshold
+			holds = maybe.tag == maybe_MaybeOfThreshold_2_Some
+		}
+		if holds {
 			message := rt.Concat(rt.Counted("«", 1), draft.name.text, rt.Counted("» already has a threshold", 25))
-			span := parser_Here(parser, scope)
-			return parser_YieldSupervisor(draft, expect_Complain(parser, span, message, rt.ASCII("")))
+			stream_5 := parser.stream
+			var token_3 token_Token
+			if stream_5 != nil {
+				token_4 := stream_5.token
+				token_3 = token_4
+			} else {
+				token_3 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+			}
+			file := scope.file
+			span := token_3.line
+			span_2 := token_3.column
+			span_3 := token_3.width
+			span_4 := span_Span{file, span, span_2, span_3}
+			code := rt.ASCII("FLANG_PARSE")
+			diagnostic := span_Severity_Fatal
+			diagnostic_3 := &span_Diagnostic{code, diagnostic, span_4, message, rt.ASCII("")}
+			var remarks *stack_StackOfRemark
+			subject_4 := parser.stream
+			var subject_5 tokenKind_Kind
+			if subject_4 != nil {
+				token_5 := subject_4.token
+				subject_5 = token_5.kind
+			} else {
+				subject_5 = tokenKind_Kind_Invalid
+			}
+			if subject_5 == tokenKind_Kind_Invalid {
+				remarks = parser.remarks
+			} else {
+				below := parser.remarks
+				top := parser_Remark(&parser_Remark_Complaint{diagnostic_3})
+				remarks = &stack_StackOfRemark{top, below}
+			}
+			parser_5 := (*token_Stream)(nil)
+			parser_6 := parser_Parser{parser_5, remarks}
+			return parser_ParsedOfSupervisor{draft, parser_6}
 		}
 		if opener == tokenKind_Kind_Threshold {
-			whole_3 := parseProcesses_Amount(parser_Advance(parser), scope)
+			stream_6 := parser.stream
+			var value_8 *token_Stream
+			if stream_6 != nil {
+				rest_3 := stream_6.rest
+				value_8 = rest_3
+			} else {
+				value_8 = stream_6
+			}
+			whole_3 := parseProcesses_Amount(parser_Parser{value_8, parser.remarks}, scope)
 			failures := whole_3.value
-			parser_5 := whole_3.parser
-			whole_4 := parseProcesses_Amount(parser_5, scope)
+			parser_7 := whole_3.parser
+			whole_4 := parseProcesses_Amount(parser_7, scope)
 			window := whole_4.value
-			parser_6 := whole_4.parser
-			parser_7 := expect_Expect(parser_6, scope, tokenKind_Kind_Else)
-			whole_5 := name_Name(parser_7, scope)
+			parser_8 := whole_4.parser
+			parser_9 := expect_Expect(parser_8, scope, tokenKind_Kind_Else)
+			whole_5 := name_Name(parser_9, scope)
 			fallback := whole_5.value
-			parser_8 := whole_5.parser
-			value_3 := &syntaxTree_Threshold{failures, window, fallback}
-			value_4 := maybe_MaybeOfThreshold_2{tag: maybe_MaybeOfThreshold_2_Some, value: value_3}
-			before, draft = parser_8, syntaxTree_Supervisor{draft.name, draft.children, value_4}
+			parser_10 := whole_5.parser
+			value_9 := &syntaxTree_Threshold{failures, window, fallback}
+			value_10 := maybe_MaybeOfThreshold_2{tag: maybe_MaybeOfThreshold_2_Some, value: value_9}
+			value_11 := draft.name
+			value_12 := draft.children
+			value_13 := syntaxTree_Supervisor{value_11, value_12, value_10}
+			stream_7 := before.stream
+			var chosen_3 float64
+			if stream_7 != nil {
+				size_3 := stream_7.size
+				chosen_3 = size_3
+			} else {
+				chosen_3 = 0.0
+			}
+			stream_8 := parser_10.stream
+			var chosen_4 float64
+			if stream_8 != nil {
+				size_4 := stream_8.size
+				chosen_4 = size_4
+			} else {
+				chosen_4 = 0.0
+			}
+			rt.NeedCountdown(chosen_3, chosen_4, "«Supervisor lines» calls «Supervisor lines», but the measure", "process.flang:102:7 descent")
+			before, draft = parser_10, value_13
 			continue
 		}
-		if (opener == tokenKind_Kind_Dedent) && draft.children.IsEmpty() {
-			return parser_YieldSupervisor(draft, parseProcesses_Lacks(parser, scope, draft.name, tokenKind_Kind_Process))
+		if (opener == tokenKind_Kind_Dedent) && rt.IsEmpty(draft.children) {
+			owner := draft.name
+			keyword := tokenKind_Kind_Process
+			message_2 := rt.Concat(rt.Counted("«", 1), owner.text, rt.Counted("» has no ", 9), expect_Spell(scope, keyword), rt.ASCII(" line"))
+			span_5 := owner.span
+			code_2 := rt.ASCII("FLANG_PARSE")
+			diagnostic_4 := span_Severity_Fatal
+			diagnostic_6 := &span_Diagnostic{code_2, diagnostic_4, span_5, message_2, rt.ASCII("")}
+			var remarks_2 *stack_StackOfRemark
+			subject_6 := parser.stream
+			var subject_7 tokenKind_Kind
+			if subject_6 != nil {
+				token_6 := subject_6.token
+				subject_7 = token_6.kind
+			} else {
+				subject_7 = tokenKind_Kind_Invalid
+			}
+			if subject_7 == tokenKind_Kind_Invalid {
+				remarks_2 = parser.remarks
+			} else {
+				below_2 := parser.remarks
+				top_2 := parser_Remark(&parser_Remark_Complaint{diagnostic_6})
+				remarks_2 = &stack_StackOfRemark{top_2, below_2}
+			}
+			parser_11 := (*token_Stream)(nil)
+			parser_12 := parser_Parser{parser_11, remarks_2}
+			return parser_ParsedOfSupervisor{draft, parser_12}
 		}
 		if opener == tokenKind_Kind_Dedent {
-			return parser_YieldSupervisor(draft, parser_Advance(parser))
+			stream_9 := parser.stream
+			var value_14 *token_Stream
+			if stream_9 != nil {
+				rest_4 := stream_9.rest
+				value_14 = rest_4
+			} else {
+				value_14 = stream_9
+			}
+			parser_13 := parser.remarks
+			parser_14 := parser_Parser{value_14, parser_13}
+			return parser_ParsedOfSupervisor{draft, parser_14}
 		}
 		wanted := rt.ListOf(tokenKind_Kind_Process, tokenKind_Kind_Supervision, tokenKind_Kind_Threshold)
-		return parser_YieldSupervisor(draft, parseProcesses_OneOf(parser, scope, wanted))
+		parser_15 := parseProcesses_OneOf(parser, scope, wanted)
+		return parser_ParsedOfSupervisor{draft, parser_15}
 	}
 }

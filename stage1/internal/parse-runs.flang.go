@@ -6,59 +6,116 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// parseRuns_Among is «Among», from run.flang:97.
-func parseRuns_Among(isWhole bool, values rt.List[*syntaxTree_Expression], isChoice bool) syntaxTree_Claim {
-	if isWhole {
-		return syntaxTree_Claim(&syntaxTree_Claim_OfRun{values, isChoice})
+// parseRuns_Claim is «Claim», from run.flang:73.
+func parseRuns_Claim(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, isWhole bool) parser_ParsedOfClaim {
+	stream := parser.stream
+	var value *token_Stream
+	if stream != nil {
+		rest := stream.rest
+		value = rest
+	} else {
+		value = stream
 	}
-	return syntaxTree_Claim(&syntaxTree_Claim_OfState{values, isChoice})
-}
-
-// parseRuns_Claim is «Claim», from run.flang:70.
-func parseRuns_Claim(parser parser_Parser, scope *scope_Scope, isWhole bool) parser_ParsedOfClaim {
-	inside := parser_Advance(parser)
-	subject := parser_Kind(parser)
-	if (subject == tokenKind_Kind_Strategy) && !isWhole {
-		whole := name_Name(inside, scope)
+	inside := parser.remarks
+	inside_2 := parser_Parser{value, inside}
+	subject := parser.stream
+	var subject_2 tokenKind_Kind
+	if subject != nil {
+		token := subject.token
+		subject_2 = token.kind
+	} else {
+		subject_2 = tokenKind_Kind_Invalid
+	}
+	if (subject_2 == tokenKind_Kind_Strategy) && !isWhole {
+		whole := name_Name(inside_2, scope)
 		name := whole.value
 		parser_2 := whole.parser
 		whole_2 := parseProcesses_Amount(parser_2, scope)
 		count := whole_2.value
 		parser_3 := whole_2.parser
-		return parser_YieldClaim(syntaxTree_Claim(&syntaxTree_Claim_OfStrategy{name, count}), parser_3)
+		value_2 := syntaxTree_Claim(&syntaxTree_Claim_OfStrategy{name, count})
+		return parser_ParsedOfClaim{value_2, parser_3}
 	}
-	if subject == tokenKind_Kind_Equals {
-		whole_3 := parseRuns_Literal(inside, scope)
-		value := whole_3.value
+	if subject_2 == tokenKind_Kind_Equals {
+		whole_3 := parseRuns_Literal(inside_2, scope, grammar)
+		value_3 := whole_3.value
 		parser_4 := whole_3.parser
-		return parser_YieldClaim(parseRuns_Among(isWhole, rt.ListOf(value), false), parser_4)
+		values := rt.ListOf(value_3)
+		var value_4 syntaxTree_Claim
+		if isWhole {
+			value_4 = syntaxTree_Claim(&syntaxTree_Claim_OfRun{values, false})
+		} else {
+			value_4 = syntaxTree_Claim(&syntaxTree_Claim_OfState{values, false})
+		}
+		return parser_ParsedOfClaim{value_4, parser_4}
 	}
-	if subject == tokenKind_Kind_Any {
-		listed := expect_Expect(inside, scope, tokenKind_Kind_From)
-		whole_4 := parseRuns_Literal(listed, scope)
-		value_2 := whole_4.value
+	if subject_2 == tokenKind_Kind_Any {
+		listed := expect_Expect(inside_2, scope, tokenKind_Kind_From)
+		whole_4 := parseRuns_Literal(listed, scope, grammar)
+		value_5 := whole_4.value
 		parser_5 := whole_4.parser
-		subject_2 := value_2.form
-		if rt.Is[*syntaxTree_Form_List](subject_2) {
-			items := subject_2.(*syntaxTree_Form_List).items
-			return parser_YieldClaim(parseRuns_Among(isWhole, items, true), parser_5)
+		subject_3 := value_5.form
+		if rt.Is[*syntaxTree_Form_List](subject_3) {
+			items := subject_3.(*syntaxTree_Form_List).items
+			var value_6 syntaxTree_Claim
+			if isWhole {
+				value_6 = syntaxTree_Claim(&syntaxTree_Claim_OfRun{items, true})
+			} else {
+				value_6 = syntaxTree_Claim(&syntaxTree_Claim_OfState{items, true})
+			}
+			return parser_ParsedOfClaim{value_6, parser_5}
 		}
 		message := rt.ASCII("expected a list of the possible values")
-		failed := expect_Complain(parser_5, value_2.span, message, rt.ASCII(""))
-		return parser_YieldClaim(parseRuns_Among(isWhole, rt.List[*syntaxTree_Expression]{}, true), failed)
+		span := value_5.span
+		code := rt.ASCII("FLANG_PARSE")
+		diagnostic := span_Severity_Fatal
+		diagnostic_3 := &span_Diagnostic{code, diagnostic, span, message, rt.ASCII("")}
+		var remarks *stack_StackOfRemark
+		subject_4 := parser_5.stream
+		var subject_5 tokenKind_Kind
+		if subject_4 != nil {
+			token_2 := subject_4.token
+			subject_5 = token_2.kind
+		} else {
+			subject_5 = tokenKind_Kind_Invalid
+		}
+		if subject_5 == tokenKind_Kind_Invalid {
+			remarks = parser_5.remarks
+		} else {
+			below := parser_5.remarks
+			top := parser_Remark(&parser_Remark_Complaint{diagnostic_3})
+			remarks = &stack_StackOfRemark{top, below}
+		}
+		failed := (*token_Stream)(nil)
+		failed_2 := parser_Parser{failed, remarks}
+		values_2 := rt.List[*syntaxTree_Expression]{}
+		var value_7 syntaxTree_Claim
+		if isWhole {
+			value_7 = syntaxTree_Claim(&syntaxTree_Claim_OfRun{values_2, true})
+		} else {
+			value_7 = syntaxTree_Claim(&syntaxTree_Claim_OfState{values_2, true})
+		}
+		return parser_ParsedOfClaim{value_7, failed_2}
 	}
 	shared := rt.ListOf(tokenKind_Kind_Equals, tokenKind_Kind_Any)
 	var wanted rt.List[tokenKind_Kind]
 	if isWhole {
 		wanted = shared
 	} else {
-		wanted = shared.Add(tokenKind_Kind_Strategy)
+		wanted = rt.Add(shared, tokenKind_Kind_Strategy)
 	}
-	failed_2 := parseProcesses_OneOf(parser, scope, wanted)
-	return parser_YieldClaim(parseRuns_Among(isWhole, rt.List[*syntaxTree_Expression]{}, false), failed_2)
+	failed_3 := parseProcesses_OneOf(parser, scope, wanted)
+	values_3 := rt.List[*syntaxTree_Expression]{}
+	var value_8 syntaxTree_Claim
+	if isWhole {
+		value_8 = syntaxTree_Claim(&syntaxTree_Claim_OfRun{values_3, false})
+	} else {
+		value_8 = syntaxTree_Claim(&syntaxTree_Claim_OfState{values_3, false})
+	}
+	return parser_ParsedOfClaim{value_8, failed_3}
 }
 
-// parseRuns_ComputedParts is «Computed parts», from run.flang:113.
+// parseRuns_ComputedParts is «Computed parts», from run.flang:116.
 func parseRuns_ComputedParts(expression *syntaxTree_Expression, found rt.List[*syntaxTree_Expression]) rt.List[*syntaxTree_Expression] {
 	subject := expression.form
 	if rt.Is[*syntaxTree_Form_Literal](subject) {
@@ -67,25 +124,28 @@ func parseRuns_ComputedParts(expression *syntaxTree_Expression, found rt.List[*s
 	holds := rt.Is[*syntaxTree_Form_FunctionValue](subject)
 	if holds {
 		captures := subject.(*syntaxTree_Form_FunctionValue).captures
-		holds = captures.IsEmpty()
+		holds = rt.IsEmpty(captures)
 	}
 	if holds {
 		return found
 	}
-	holds_2 := (rt.Is[*syntaxTree_Form_Operate](subject)) && (subject.(*syntaxTree_Form_Operate).operator.tag == syntaxTree_Operator_ToWord)
-	if holds_2 {
+	holds_3 := (rt.Is[*syntaxTree_Form_Operate](subject)) && (subject.(*syntaxTree_Form_Operate).operator.tag == syntaxTree_Operator_ToWord)
+	if holds_3 {
 		operands := subject.(*syntaxTree_Form_Operate).operands
-		rt.Need(!operands.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "run.flang:119:75 head")
-		subject_2 := operands.Head().form
-		holds_2 = rt.Is[*syntaxTree_Form_Literal](subject_2)
+		holds_2 := !rt.IsEmpty(operands)
+		if holds_2 {
+			subject_2 := rt.Head(operands).form
+			holds_2 = rt.Is[*syntaxTree_Form_Literal](subject_2)
+		}
+		holds_3 = holds_2
 	}
-	if holds_2 {
+	if holds_3 {
 		return found
 	}
 	if rt.Is[*syntaxTree_Form_List](subject) {
 		items := subject.(*syntaxTree_Form_List).items
 		more := found
-		for _, part := range items.Items() {
+		for _, part := range rt.Items(items) {
 			more = parseRuns_ComputedParts(part, more)
 		}
 		return more
@@ -98,117 +158,309 @@ func parseRuns_ComputedParts(expression *syntaxTree_Expression, found rt.List[*s
 			entries = subject.(*syntaxTree_Form_NewVariant).entries
 		}
 		more_2 := found
-		for _, entry := range entries.Items() {
+		for _, entry := range rt.Items(entries) {
 			more_2 = parseRuns_ComputedParts(entry.value, more_2)
 		}
 		return more_2
 	}
-	return found.Add(expression)
+	return rt.Add(found, expression)
 }
 
-// parseRuns_Lines is «Lines», from run.flang:24.
-func parseRuns_Lines(before parser_Parser, scope *scope_Scope, isSeeded bool, draft *syntaxTree_Run) parser_ParsedOfRun {
+// parseRuns_Lines is «Lines», from run.flang:25.
+func parseRuns_Lines(before parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, isSeeded bool, draft *syntaxTree_Run) parser_ParsedOfRun {
 	for {
-		parser := parser_EndLine(before)
-		inside := parser_Advance(parser)
-		subject := parser_Kind(parser)
-		if (subject == tokenKind_Kind_Seed) && isSeeded {
-			span := parser_Here(parser, scope)
-			return parser_YieldRun(draft, expect_Complain(parser, span, rt.ASCII("this run already has its seed"), rt.ASCII("")))
+		var parser parser_Parser
+		subject := before.stream
+		var subject_2 tokenKind_Kind
+		if subject != nil {
+			token := subject.token
+			subject_2 = token.kind
+		} else {
+			subject_2 = tokenKind_Kind_Invalid
 		}
-		switch subject {
+		if subject_2 == tokenKind_Kind_Newline {
+			stream := before.stream
+			var value *token_Stream
+			if stream != nil {
+				rest := stream.rest
+				value = rest
+			} else {
+				value = stream
+			}
+			parser = parser_Parser{value, before.remarks}
+		} else {
+			parser = before
+		}
+		stream_2 := parser.stream
+		var value_2 *token_Stream
+		if stream_2 != nil {
+			rest_2 := stream_2.rest
+			value_2 = rest_2
+		} else {
+			value_2 = stream_2
+		}
+		inside := parser.remarks
+		inside_2 := parser_Parser{value_2, inside}
+		subject_3 := parser.stream
+		var subject_4 tokenKind_Kind
+		if subject_3 != nil {
+			token_2 := subject_3.token
+			subject_4 = token_2.kind
+		} else {
+			subject_4 = tokenKind_Kind_Invalid
+		}
+		if (subject_4 == tokenKind_Kind_Seed) && isSeeded {
+			stream_3 := parser.stream
+			var token_3 token_Token
+			if stream_3 != nil {
+				token_4 := stream_3.token
+				token_3 = token_4
+			} else {
+				token_3 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+			}
+			file := scope.file
+			span := token_3.line
+			span_2 := token_3.column
+			span_3 := token_3.width
+			span_4 := span_Span{file, span, span_2, span_3}
+			message := rt.ASCII("this run already has its seed")
+			code := rt.ASCII("FLANG_PARSE")
+			diagnostic := span_Severity_Fatal
+			diagnostic_3 := &span_Diagnostic{code, diagnostic, span_4, message, rt.ASCII("")}
+			var remarks *stack_StackOfRemark
+			subject_5 := parser.stream
+			var subject_6 tokenKind_Kind
+			if subject_5 != nil {
+				token_5 := subject_5.token
+				subject_6 = token_5.kind
+			} else {
+				subject_6 = tokenKind_Kind_Invalid
+			}
+			if subject_6 == tokenKind_Kind_Invalid {
+				remarks = parser.remarks
+			} else {
+				below := parser.remarks
+				top := parser_Remark(&parser_Remark_Complaint{diagnostic_3})
+				remarks = &stack_StackOfRemark{top, below}
+			}
+			parser_2 := (*token_Stream)(nil)
+			parser_3 := parser_Parser{parser_2, remarks}
+			return parser_ParsedOfRun{draft, parser_3}
+		}
+		switch subject_4 {
 		case tokenKind_Kind_Seed:
-			whole := parseRuns_Seeds(inside, scope, draft)
-			value := whole.value
-			parser_2 := whole.parser
-			before, isSeeded, draft = parser_2, true, value
+			var subject_7 tokenKind_Kind
+			if value_2 != nil {
+				token_6 := value_2.token
+				subject_7 = token_6.kind
+			} else {
+				subject_7 = tokenKind_Kind_Invalid
+			}
+			var whole parser_ParsedOfRun
+			if (subject_7 == tokenKind_Kind_Of) || (subject_7 == tokenKind_Kind_From) {
+				var value_3 *token_Stream
+				if value_2 != nil {
+					rest_3 := value_2.rest
+					value_3 = rest_3
+				} else {
+					value_3 = value_2
+				}
+				whole_2 := parseProcesses_Amount(parser_Parser{value_3, inside}, scope)
+				firstSeed := whole_2.value
+				parser_4 := whole_2.parser
+				whole_3 := parseProcesses_Amount(parser_4, scope)
+				lastSeed := whole_3.value
+				parser_5 := whole_3.parser
+				value_4 := draft.title
+				value_5 := draft.posts
+				value_6 := draft.expectations
+				value_7 := &syntaxTree_Run{value_4, firstSeed, lastSeed, value_5, value_6}
+				whole = parser_ParsedOfRun{value_7, parser_5}
+			} else {
+				whole_4 := parseProcesses_Amount(inside_2, scope)
+				value_8 := whole_4.value
+				parser_6 := whole_4.parser
+				value_9 := draft.title
+				value_10 := draft.posts
+				value_11 := draft.expectations
+				value_12 := &syntaxTree_Run{value_9, value_8, value_8, value_10, value_11}
+				whole = parser_ParsedOfRun{value_12, parser_6}
+			}
+			value_13 := whole.value
+			parser_7 := whole.parser
+			stream_4 := before.stream
+			var chosen float64
+			if stream_4 != nil {
+				size := stream_4.size
+				chosen = size
+			} else {
+				chosen = 0.0
+			}
+			stream_5 := parser_7.stream
+			var chosen_2 float64
+			if stream_5 != nil {
+				size_2 := stream_5.size
+				chosen_2 = size_2
+			} else {
+				chosen_2 = 0.0
+			}
+			rt.NeedCountdown(chosen, chosen_2, "«Lines» calls «Lines», but the measure", "run.flang:38:7 descent")
+			before, isSeeded, draft = parser_7, true, value_13
 			continue
 		case tokenKind_Kind_Given:
-			whole_2 := name_Name(inside, scope)
-			name := whole_2.value
-			parser_3 := whole_2.parser
-			parser_4 := expect_Expect(parser_3, scope, tokenKind_Kind_Accepts)
-			whole_3 := parseRuns_Literal(parser_4, scope)
-			value_2 := whole_3.value
-			parser_5 := whole_3.parser
-			value_3 := syntaxTree_Entry{name, value_2}
-			value_4 := draft.posts
-			posts := value_4.Add(value_3)
-			before, draft = parser_5, &syntaxTree_Run{draft.title, draft.firstSeed, draft.lastSeed, posts, draft.expectations}
+			whole_5 := name_Name(inside_2, scope)
+			name := whole_5.value
+			parser_8 := whole_5.parser
+			parser_9 := expect_Expect(parser_8, scope, tokenKind_Kind_Accepts)
+			whole_6 := parseRuns_Literal(parser_9, scope, grammar)
+			value_14 := whole_6.value
+			parser_10 := whole_6.parser
+			value_15 := syntaxTree_Entry{name, value_14}
+			value_16 := draft.posts
+			posts := rt.Add(value_16, value_15)
+			value_17 := draft.title
+			value_18 := draft.firstSeed
+			value_19 := draft.lastSeed
+			value_20 := draft.expectations
+			value_21 := &syntaxTree_Run{value_17, value_18, value_19, posts, value_20}
+			stream_6 := before.stream
+			var chosen_3 float64
+			if stream_6 != nil {
+				size_3 := stream_6.size
+				chosen_3 = size_3
+			} else {
+				chosen_3 = 0.0
+			}
+			stream_7 := parser_10.stream
+			var chosen_4 float64
+			if stream_7 != nil {
+				size_4 := stream_7.size
+				chosen_4 = size_4
+			} else {
+				chosen_4 = 0.0
+			}
+			rt.NeedCountdown(chosen_3, chosen_4, "«Lines» calls «Lines», but the measure", "run.flang:44:7 descent")
+			before, draft = parser_10, value_21
 			continue
 		case tokenKind_Kind_Expected:
-			whole_4 := name_Name(inside, scope)
-			subject_2 := whole_4.value
-			parser_6 := whole_4.parser
-			subject_3 := parser_Kind(inside)
-			isWhole := subject_3 == tokenKind_Kind_Run
-			whole_5 := parseRuns_Claim(parser_6, scope, isWhole)
-			value_5 := whole_5.value
-			parser_7 := whole_5.parser
-			value_6 := syntaxTree_Expectation{subject_2, value_5}
-			value_7 := draft.expectations
-			expectations := value_7.Add(value_6)
-			before, draft = parser_7, &syntaxTree_Run{draft.title, draft.firstSeed, draft.lastSeed, draft.posts, expectations}
+			whole_7 := name_Name(inside_2, scope)
+			subject_8 := whole_7.value
+			parser_11 := whole_7.parser
+			var subject_9 tokenKind_Kind
+			if value_2 != nil {
+				token_7 := value_2.token
+				subject_9 = token_7.kind
+			} else {
+				subject_9 = tokenKind_Kind_Invalid
+			}
+			isWhole := subject_9 == tokenKind_Kind_Run
+			whole_8 := parseRuns_Claim(parser_11, scope, grammar, isWhole)
+			value_22 := whole_8.value
+			parser_12 := whole_8.parser
+			value_23 := syntaxTree_Expectation{subject_8, value_22}
+			value_24 := draft.expectations
+			expectations := rt.Add(value_24, value_23)
+			value_25 := draft.title
+			value_26 := draft.firstSeed
+			value_27 := draft.lastSeed
+			value_28 := draft.posts
+			value_29 := &syntaxTree_Run{value_25, value_26, value_27, value_28, expectations}
+			stream_8 := before.stream
+			var chosen_5 float64
+			if stream_8 != nil {
+				size_5 := stream_8.size
+				chosen_5 = size_5
+			} else {
+				chosen_5 = 0.0
+			}
+			stream_9 := parser_12.stream
+			var chosen_6 float64
+			if stream_9 != nil {
+				size_6 := stream_9.size
+				chosen_6 = size_6
+			} else {
+				chosen_6 = 0.0
+			}
+			rt.NeedCountdown(chosen_5, chosen_6, "«Lines» calls «Lines», but the measure", "run.flang:50:7 descent")
+			before, draft = parser_12, value_29
 			continue
 		default:
-			if (subject == tokenKind_Kind_Dedent) && isSeeded && !draft.expectations.IsEmpty() {
-				return parser_YieldRun(draft, inside)
+			if (subject_4 == tokenKind_Kind_Dedent) && isSeeded && !rt.IsEmpty(draft.expectations) {
+				return parser_ParsedOfRun{draft, inside_2}
 			}
-			if subject == tokenKind_Kind_Dedent {
+			if subject_4 == tokenKind_Kind_Dedent {
 				var missing tokenKind_Kind
 				if isSeeded {
 					missing = tokenKind_Kind_Expected
 				} else {
 					missing = tokenKind_Kind_Seed
 				}
-				return parser_YieldRun(draft, parseProcesses_Lacks(parser, scope, draft.title, missing))
+				owner := draft.title
+				message_2 := rt.Concat(rt.Counted("«", 1), owner.text, rt.Counted("» has no ", 9), expect_Spell(scope, missing), rt.ASCII(" line"))
+				span_5 := owner.span
+				code_2 := rt.ASCII("FLANG_PARSE")
+				diagnostic_4 := span_Severity_Fatal
+				diagnostic_6 := &span_Diagnostic{code_2, diagnostic_4, span_5, message_2, rt.ASCII("")}
+				var remarks_2 *stack_StackOfRemark
+				subject_10 := parser.stream
+				var subject_11 tokenKind_Kind
+				if subject_10 != nil {
+					token_8 := subject_10.token
+					subject_11 = token_8.kind
+				} else {
+					subject_11 = tokenKind_Kind_Invalid
+				}
+				if subject_11 == tokenKind_Kind_Invalid {
+					remarks_2 = parser.remarks
+				} else {
+					below_2 := parser.remarks
+					top_2 := parser_Remark(&parser_Remark_Complaint{diagnostic_6})
+					remarks_2 = &stack_StackOfRemark{top_2, below_2}
+				}
+				parser_13 := (*token_Stream)(nil)
+				parser_14 := parser_Parser{parser_13, remarks_2}
+				return parser_ParsedOfRun{draft, parser_14}
 			}
 			wanted := rt.ListOf(tokenKind_Kind_Seed, tokenKind_Kind_Given, tokenKind_Kind_Expected)
-			return parser_YieldRun(draft, parseProcesses_OneOf(parser, scope, wanted))
+			parser_15 := parseProcesses_OneOf(parser, scope, wanted)
+			return parser_ParsedOfRun{draft, parser_15}
 		}
 	}
 }
 
-// parseRuns_Literal is «Literal», from run.flang:102.
-func parseRuns_Literal(parser parser_Parser, scope *scope_Scope) parser_ParsedOfExpression {
-	whole := expression_Expression(parser, scope)
+// parseRuns_Literal is «Literal», from run.flang:105.
+func parseRuns_Literal(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
+	whole := expression_Expression(parser, scope, grammar)
 	value := whole.value
 	parser_2 := whole.parser
 	subject := parseRuns_ComputedParts(value, rt.List[*syntaxTree_Expression]{})
-	if !subject.IsEmpty() {
-		part := subject.Head()
+	if !rt.IsEmpty(subject) {
+		part := rt.Head(subject)
 		hint := rt.ASCII("write the value out, with numbers, strings, lists, records and variants")
-		failed := expect_Complain(parser_2, part.span, rt.ASCII("a run takes only literals"), hint)
-		return parser_YieldExpression(value, failed)
+		span := part.span
+		message := rt.ASCII("a run takes only literals")
+		code := rt.ASCII("FLANG_PARSE")
+		diagnostic := span_Severity_Fatal
+		diagnostic_3 := &span_Diagnostic{code, diagnostic, span, message, hint}
+		var remarks *stack_StackOfRemark
+		subject_2 := parser_2.stream
+		var subject_3 tokenKind_Kind
+		if subject_2 != nil {
+			token := subject_2.token
+			subject_3 = token.kind
+		} else {
+			subject_3 = tokenKind_Kind_Invalid
+		}
+		if subject_3 == tokenKind_Kind_Invalid {
+			remarks = parser_2.remarks
+		} else {
+			below := parser_2.remarks
+			top := parser_Remark(&parser_Remark_Complaint{diagnostic_3})
+			remarks = &stack_StackOfRemark{top, below}
+		}
+		failed := (*token_Stream)(nil)
+		failed_2 := parser_Parser{failed, remarks}
+		return parser_ParsedOfExpression{value, failed_2}
 	}
-	return parser_YieldExpression(value, parser_2)
-}
-
-// parseRuns_Run is «Run», from run.flang:15.
-func parseRuns_Run(parser parser_Parser, scope *scope_Scope) parser_ParsedOfRun {
-	whole := name_Name(parser_Advance(parser), scope)
-	title := whole.value
-	parser_2 := whole.parser
-	unset := syntaxTree_Amount{0.0, title.span}
-	draft := &syntaxTree_Run{title, unset, unset, rt.List[syntaxTree_Entry]{}, rt.List[syntaxTree_Expectation]{}}
-	inside := expect_OpenBlock(parser_2, scope, rt.ASCII("the seed and what is expected"))
-	return parseRuns_Lines(inside, scope, false, draft)
-}
-
-// parseRuns_Seeds is «Seeds», from run.flang:57.
-func parseRuns_Seeds(parser parser_Parser, scope *scope_Scope, draft *syntaxTree_Run) parser_ParsedOfRun {
-	subject := parser_Kind(parser)
-	if (subject == tokenKind_Kind_Of) || (subject == tokenKind_Kind_From) {
-		whole := parseProcesses_Amount(parser_Advance(parser), scope)
-		firstSeed := whole.value
-		parser_2 := whole.parser
-		whole_2 := parseProcesses_Amount(parser_2, scope)
-		lastSeed := whole_2.value
-		parser_3 := whole_2.parser
-		return parser_YieldRun(&syntaxTree_Run{draft.title, firstSeed, lastSeed, draft.posts, draft.expectations}, parser_3)
-	}
-	whole_3 := parseProcesses_Amount(parser, scope)
-	value := whole_3.value
-	parser_4 := whole_3.parser
-	return parser_YieldRun(&syntaxTree_Run{draft.title, value, value, draft.posts, draft.expectations}, parser_4)
+	return parser_ParsedOfExpression{value, parser_2}
 }

@@ -7,114 +7,165 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type parse_ParsedFile struct {
-	tree        *syntaxTree_Module
+	tree *syntaxTree_Module
 	diagnostics rt.List[*span_Diagnostic]
-	questions   rt.List[unicode_Question]
+	questions rt.List[unicode_Question]
 }
 
 type parse_Reading struct {
-	unit        *syntaxTree_Module
+	unit *syntaxTree_Module
 	diagnostics rt.List[*span_Diagnostic]
-	questions   rt.List[unicode_Question]
-	unresolved  rt.List[rt.Text]
-}
-
-// parse_Better is «Better», from file.flang:53.
-func parse_Better(own parse_Reading, mixed parse_Reading) parse_Reading {
-	mends := parse_HasFailed(own) || (float64(mixed.unresolved.Len()) < float64(own.unresolved.Len()))
-	var chosen parse_Reading
-	if mends && !parse_HasFailed(mixed) {
-		chosen = mixed
-	} else {
-		chosen = own
-	}
-	value := sequence_ConcatQuestion(own.questions, mixed.questions)
-	return parse_Reading{chosen.unit, chosen.diagnostics, value, chosen.unresolved}
-}
-
-// parse_Compare is «Compare», from file.flang:84.
-func parse_Compare(left *span_Diagnostic, right *span_Diagnostic) float64 {
-	return span_CompareSpans(left.span, right.span)
+	questions rt.List[unicode_Question]
+	unresolved rt.List[rt.Text]
 }
 
 // parse_HasFailed is «Has failed», from file.flang:61.
 func parse_HasFailed(reading parse_Reading) bool {
+	items := reading.diagnostics
 	kept := rt.List[*span_Diagnostic]{}
-	for _, diagnostic := range reading.diagnostics.Items() {
+	kept_2 := rt.Open(kept)
+	for _, diagnostic := range rt.Items(items) {
 		if !(diagnostic.code.String() == "FLANG_UNSUPPORTED") {
-			kept = kept.Push(diagnostic)
+			kept_2 = rt.Push(kept_2, diagnostic, float64(rt.Len(items)))
 		}
 	}
-	return span_HasErrors(kept)
+	return span_HasErrors(rt.Close(kept_2, kept))
 }
 
 // parse_Parse is «Parse», from file.flang:32.
 func parse_Parse(file span_File, known unicode_Unicode) parse_ParsedFile {
 	lexed := lexer_Lex(file, known)
 	var stream *token_Stream
-	if lexed.questions.IsEmpty() {
+	if rt.IsEmpty(lexed.questions) {
 		stream = lexed.stream
 	} else {
 		stream = (*token_Stream)(nil)
 	}
-	own := parse_Read(stream, scope_Outermost(file.path, known, lexed.surface))
-	isSound := !parse_HasFailed(own) && own.unresolved.IsEmpty()
+	file_2 := file.path
+	surface := lexed.surface
+	own := parse_Read(stream, &scope_Scope{file_2, known, surface, (*map_MapOfStringAndListString)(nil), false, false, scope_Enclosure_Free, 0.0})
+	isSound := !parse_HasFailed(own) && rt.IsEmpty(own.unresolved)
 	var reading parse_Reading
 	subject := lexed.mixed
 	if (subject == nil) || isSound {
 		reading = own
 	} else {
-		scope := scope_Outermost(file.path, known, syntaxTree_Surface_Mixed)
-		reading = parse_Better(own, parse_Read(lexed.mixed, scope))
+		file_3 := file.path
+		surface_2 := syntaxTree_Surface_Mixed
+		scope := (*map_MapOfStringAndListString)(nil)
+		scope_2 := scope_Enclosure_Free
+		scope_3 := &scope_Scope{file_3, known, surface_2, scope, false, false, scope_2, 0.0}
+		mixed := parse_Read(lexed.mixed, scope_3)
+		mends := parse_HasFailed(own) || (int64(rt.Len(mixed.unresolved)) < int64(rt.Len(own.unresolved)))
+		var chosen parse_Reading
+		if mends && !parse_HasFailed(mixed) {
+			chosen = mixed
+		} else {
+			chosen = own
+		}
+		value := sequence_ConcatQuestion(own.questions, mixed.questions)
+		reading = parse_Reading{chosen.unit, chosen.diagnostics, value, chosen.unresolved}
 	}
 	diagnostics := sequence_ConcatDiagnostic(lexed.diagnostics, reading.diagnostics)
-	value := sequence_SortDiagnostic(diagnostics, flang_FunctionFromDiagnosticAndDiagnosticToNumber_Compare)
-	return parse_ParsedFile{reading.unit, value, lexer_DistinctQuestions(sequence_ConcatQuestion(lexed.questions, reading.questions))}
+	value_2 := sequence_SortDiagnostic(diagnostics, flang_FunctionFromDiagnosticAndDiagnosticToNumber_Compare)
+	return parse_ParsedFile{reading.unit, value_2, lexer_DistinctQuestions(sequence_ConcatQuestion(lexed.questions, reading.questions))}
 }
 
 // parse_Read is «Read», from file.flang:66.
 func parse_Read(stream *token_Stream, scope *scope_Scope) parse_Reading {
-	start := parser_Parser{stream, (*stack_StackOfRemark)(nil)}
-	whole := declaration_Module(start, scope)
-	unit := whole.value
+	start := (*stack_StackOfRemark)(nil)
+	start_2 := parser_Parser{stream, start}
+	value := scope.file
+	value_2 := maybe_MaybeOfName{tag: maybe_MaybeOfName_None}
+	value_3 := scope.surface
+	value_4 := maybe_MaybeOfListName{tag: maybe_MaybeOfListName_None}
+	value_5 := maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_None}
+	value_6 := rt.List[syntaxTree_Import]{}
+	value_7 := rt.List[*syntaxTree_TypeDeclaration]{}
+	value_8 := rt.List[*syntaxTree_Function]{}
+	value_9 := rt.List[syntaxTree_Monad]{}
+	value_10 := rt.List[syntaxTree_Plan]{}
+	value_11 := rt.List[rt.Text]{}
+	value_12 := rt.List[rt.Text]{}
+	value_13 := rt.List[syntaxTree_Process]{}
+	value_14 := rt.List[syntaxTree_Supervisor]{}
+	value_15 := rt.List[*syntaxTree_Run]{}
+	unit := &syntaxTree_Module{value, value_2, value_3, value_4, value_6, value_5, value_7, value_8, value_9, value_10, value_13, value_14, value_15, value_11, value_12}
+	draft := maybe_MaybeOfName{tag: maybe_MaybeOfName_None}
+	draft_2 := declaration_Draft{unit, false, draft}
+	grammar := expression_Grammar(1000.0)
+	whole := declaration_Declarations(start_2, scope, grammar, declaration_Place_AtTop, draft_2)
+	draft_3 := whole.value
 	parser := whole.parser
-	blank := parse_Reading{unit, rt.List[*span_Diagnostic]{}, rt.List[unicode_Question]{}, rt.List[rt.Text]{}}
-	value := stack_ToListRemark(parser.remarks)
-	noted := blank
-	for _, remark := range value.Items() {
+	var unit_2 *syntaxTree_Module
+	maybe := draft_3.unit.name
+	if maybe.tag == maybe_MaybeOfName_Some {
+		unit_2 = draft_3.unit
+	} else {
+		value_16 := draft_3.unit
+		value_17 := draft_3.category
+		unit_2 = &syntaxTree_Module{value_16.file, value_17, value_16.surface, value_16.offered, value_16.imports, value_16.base, value_16.types, value_16.functions, value_16.monads, value_16.plans, value_16.processes, value_16.supervisors, value_16.runs, value_16.notes, value_16.broken}
+	}
+	blank := rt.List[*span_Diagnostic]{}
+	blank_2 := rt.List[unicode_Question]{}
+	blank_3 := rt.List[rt.Text]{}
+	blank_4 := parse_Reading{unit_2, blank, blank_2, blank_3}
+	stack := parser.remarks
+	value_18 := stack_PrependAllRemark(stack, rt.List[parser_Remark]{})
+	noted := blank_4
+	for _, remark := range rt.Items(value_18) {
 		switch remark.(type) {
 		case *parser_Remark_Complaint:
 			diagnostic := remark.(*parser_Remark_Complaint).diagnostic
-			value_2 := noted.diagnostics.Add(diagnostic)
-			noted = parse_Reading{noted.unit, value_2, noted.questions, noted.unresolved}
+			value_19 := rt.Add(noted.diagnostics, diagnostic)
+			noted = parse_Reading{noted.unit, value_19, noted.questions, noted.unresolved}
 		case *parser_Remark_Inquiry:
 			question := remark.(*parser_Remark_Inquiry).question
-			value_3 := noted.questions.Add(question)
-			noted = parse_Reading{noted.unit, noted.diagnostics, value_3, noted.unresolved}
+			value_20 := rt.Add(noted.questions, question)
+			noted = parse_Reading{noted.unit, noted.diagnostics, value_20, noted.unresolved}
 		case *parser_Remark_Unresolved:
 			name := remark.(*parser_Remark_Unresolved).name
-			value_4 := noted.unresolved.Add(name)
-			noted = parse_Reading{noted.unit, noted.diagnostics, noted.questions, value_4}
+			value_21 := rt.Add(noted.unresolved, name)
+			noted = parse_Reading{noted.unit, noted.diagnostics, noted.questions, value_21}
 		default:
 			name_2 := remark.(*parser_Remark_Lost).name
-			value_5 := noted.unit
-			value_6 := noted.unit.broken.Add(name_2)
-			value_7 := &syntaxTree_Module{value_5.file, value_5.name, value_5.surface, value_5.offered, value_5.imports, value_5.base, value_5.types, value_5.functions, value_5.monads, value_5.plans, value_5.processes, value_5.supervisors, value_5.runs, value_5.notes, value_6}
-			noted = parse_Reading{value_7, noted.diagnostics, noted.questions, noted.unresolved}
+			value_22 := noted.unit
+			value_23 := rt.Add(noted.unit.broken, name_2)
+			value_24 := value_22.file
+			value_25 := value_22.name
+			value_26 := value_22.surface
+			value_27 := value_22.offered
+			value_28 := value_22.imports
+			value_29 := value_22.base
+			value_30 := value_22.types
+			value_31 := value_22.functions
+			value_32 := value_22.monads
+			value_33 := value_22.plans
+			value_34 := value_22.processes
+			value_35 := value_22.supervisors
+			value_36 := value_22.runs
+			value_37 := value_22.notes
+			value_38 := &syntaxTree_Module{value_24, value_25, value_26, value_27, value_28, value_29, value_30, value_31, value_32, value_33, value_34, value_35, value_36, value_37, value_23}
+			noted = parse_Reading{value_38, noted.diagnostics, noted.questions, noted.unresolved}
 		}
 	}
-	if noted.unresolved.IsEmpty() {
+	if rt.IsEmpty(noted.unresolved) {
 		return noted
 	}
-	names := textMap_EmptyBoolean()
-	for _, declaration := range unit.functions.Items() {
-		names = textMap_InsertBoolean(names, declaration.name.text, true)
+	names := (*map_MapOfStringAndBoolean)(nil)
+	for _, declaration := range rt.Items(unit_2.functions) {
+		key := declaration.name.text
+		names = map_InsertStringBoolean(names, key, true, flang_FunctionFromStringAndStringToNumber_Compare)
 	}
+	items := noted.unresolved
 	kept := rt.List[rt.Text]{}
-	for _, name_3 := range noted.unresolved.Items() {
-		if !textMap_HasBoolean(names, name_3) {
-			kept = kept.Push(name_3)
+	kept_2 := rt.Open(kept)
+	for _, name_3 := range rt.Items(items) {
+		maybe_2 := map_FindStringBoolean(names, name_3, flang_FunctionFromStringAndStringToNumber_Compare)
+		if !(maybe_2.tag == maybe_MaybeOfBoolean_Some) {
+			kept_2 = rt.Push(kept_2, name_3, float64(rt.Len(items)))
 		}
 	}
-	return parse_Reading{noted.unit, noted.diagnostics, noted.questions, kept}
+	value_39 := rt.Close(kept_2, kept)
+	return parse_Reading{noted.unit, noted.diagnostics, noted.questions, value_39}
 }

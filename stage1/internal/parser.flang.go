@@ -6,211 +6,203 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-type parser_Grammar struct {
-	expression  flang_FunctionFromParserAndScopeToParsedOfExpression
-	disjunction flang_FunctionFromParserAndScopeToParsedOfExpression
-	comparison  flang_FunctionFromParserAndScopeToParsedOfExpression
-	sum         flang_FunctionFromParserAndScopeToParsedOfExpression
-	operand     flang_FunctionFromParserAndScopeToParsedOfExpression
-}
-
 type parser_ParsedOfAmount struct {
-	value  syntaxTree_Amount
+	value syntaxTree_Amount
 	parser parser_Parser
 }
 
 type parser_ParsedOfClaim struct {
-	value  syntaxTree_Claim
+	value syntaxTree_Claim
 	parser parser_Parser
 }
 
 type parser_ParsedOfClause struct {
-	value  syntaxTree_Clause
+	value syntaxTree_Clause
 	parser parser_Parser
 }
 
 type parser_ParsedOfDraft struct {
-	value  *function_Draft
+	value *function_Draft
 	parser parser_Parser
 }
 
 type parser_ParsedOfDraft_2 struct {
-	value  declaration_Draft
+	value declaration_Draft
 	parser parser_Parser
 }
 
 type parser_ParsedOfExample struct {
-	value  syntaxTree_Example
+	value syntaxTree_Example
 	parser parser_Parser
 }
 
 type parser_ParsedOfExampleLines struct {
-	value  clause_ExampleLines
+	value clause_ExampleLines
 	parser parser_Parser
 }
 
 type parser_ParsedOfExpression struct {
-	value  *syntaxTree_Expression
+	value *syntaxTree_Expression
 	parser parser_Parser
 }
 
 type parser_ParsedOfField struct {
-	value  syntaxTree_Field
+	value syntaxTree_Field
 	parser parser_Parser
 }
 
 type parser_ParsedOfForm struct {
-	value  syntaxTree_Form
+	value syntaxTree_Form
 	parser parser_Parser
 }
 
 type parser_ParsedOfImport struct {
-	value  syntaxTree_Import
+	value syntaxTree_Import
 	parser parser_Parser
 }
 
 type parser_ParsedOfListBinding struct {
-	value  rt.List[syntaxTree_Binding]
+	value rt.List[syntaxTree_Binding]
 	parser parser_Parser
 }
 
 type parser_ParsedOfListCase struct {
-	value  rt.List[syntaxTree_Case]
+	value rt.List[syntaxTree_Case]
 	parser parser_Parser
 }
 
 type parser_ParsedOfListEntry struct {
-	value  rt.List[syntaxTree_Entry]
+	value rt.List[syntaxTree_Entry]
 	parser parser_Parser
 }
 
 type parser_ParsedOfListExpression struct {
-	value  rt.List[*syntaxTree_Expression]
+	value rt.List[*syntaxTree_Expression]
 	parser parser_Parser
 }
 
 type parser_ParsedOfListField struct {
-	value  rt.List[syntaxTree_Field]
+	value rt.List[syntaxTree_Field]
 	parser parser_Parser
 }
 
 type parser_ParsedOfListFieldPattern struct {
-	value  rt.List[syntaxTree_FieldPattern]
+	value rt.List[syntaxTree_FieldPattern]
 	parser parser_Parser
 }
 
 type parser_ParsedOfListLink struct {
-	value  rt.List[*arithmetic_Link]
+	value rt.List[*arithmetic_Link]
 	parser parser_Parser
 }
 
 type parser_ParsedOfListName struct {
-	value  rt.List[*syntaxTree_Name]
+	value rt.List[*syntaxTree_Name]
 	parser parser_Parser
 }
 
 type parser_ParsedOfListPattern struct {
-	value  rt.List[*syntaxTree_Pattern]
+	value rt.List[*syntaxTree_Pattern]
 	parser parser_Parser
 }
 
 type parser_ParsedOfListType struct {
-	value  rt.List[syntaxTree_Type]
+	value rt.List[syntaxTree_Type]
 	parser parser_Parser
 }
 
 type parser_ParsedOfListVariant struct {
-	value  rt.List[syntaxTree_Variant]
+	value rt.List[syntaxTree_Variant]
 	parser parser_Parser
 }
 
 type parser_ParsedOfMaybeOfAmount struct {
-	value  *maybe_MaybeOfAmount
+	value *maybe_MaybeOfAmount
 	parser parser_Parser
 }
 
 type parser_ParsedOfMaybeOfExpression struct {
-	value  *maybe_MaybeOfExpression
+	value *maybe_MaybeOfExpression
 	parser parser_Parser
 }
 
 type parser_ParsedOfMaybeOfFunction struct {
-	value  maybe_MaybeOfFunction_2
+	value maybe_MaybeOfFunction_2
 	parser parser_Parser
 }
 
 type parser_ParsedOfMaybeOfName struct {
-	value  maybe_MaybeOfName
+	value maybe_MaybeOfName
 	parser parser_Parser
 }
 
 type parser_ParsedOfModule struct {
-	value  *syntaxTree_Module
+	value *syntaxTree_Module
 	parser parser_Parser
 }
 
 type parser_ParsedOfMonad struct {
-	value  syntaxTree_Monad
+	value syntaxTree_Monad
 	parser parser_Parser
 }
 
 type parser_ParsedOfName struct {
-	value  *syntaxTree_Name
+	value *syntaxTree_Name
 	parser parser_Parser
 }
 
 type parser_ParsedOfPattern struct {
-	value  *syntaxTree_Pattern
+	value *syntaxTree_Pattern
 	parser parser_Parser
 }
 
 type parser_ParsedOfPlan struct {
-	value  syntaxTree_Plan
+	value syntaxTree_Plan
 	parser parser_Parser
 }
 
 type parser_ParsedOfProcess struct {
-	value  syntaxTree_Process
+	value syntaxTree_Process
 	parser parser_Parser
 }
 
 type parser_ParsedOfReference struct {
-	value  *syntaxTree_Reference
+	value *syntaxTree_Reference
 	parser parser_Parser
 }
 
 type parser_ParsedOfRun struct {
-	value  *syntaxTree_Run
+	value *syntaxTree_Run
 	parser parser_Parser
 }
 
 type parser_ParsedOfSupervisor struct {
-	value  syntaxTree_Supervisor
+	value syntaxTree_Supervisor
 	parser parser_Parser
 }
 
 type parser_ParsedOfTest struct {
-	value  syntaxTree_Test
+	value syntaxTree_Test
 	parser parser_Parser
 }
 
 type parser_ParsedOfType struct {
-	value  syntaxTree_Type
+	value syntaxTree_Type
 	parser parser_Parser
 }
 
 type parser_ParsedOfTypeBody struct {
-	value  syntaxTree_TypeBody
+	value syntaxTree_TypeBody
 	parser parser_Parser
 }
 
 type parser_ParsedOfTypeDeclaration struct {
-	value  *syntaxTree_TypeDeclaration
+	value *syntaxTree_TypeDeclaration
 	parser parser_Parser
 }
 
 type parser_Parser struct {
-	stream  *token_Stream
+	stream *token_Stream
 	remarks *stack_StackOfRemark
 }
 
@@ -240,295 +232,35 @@ type parser_Remark_Lost struct {
 
 func (*parser_Remark_Lost) is_parser_Remark() {}
 
-// parser_Advance is «Advance», from parser.flang:77.
-func parser_Advance(parser parser_Parser) parser_Parser {
-	value := token_Rest(parser.stream)
-	return parser_Parser{value, parser.remarks}
-}
-
-// parser_EndLine is «End line», from parser.flang:89.
-func parser_EndLine(parser parser_Parser) parser_Parser {
-	subject := parser_Kind(parser)
-	if subject == tokenKind_Kind_Newline {
-		return parser_Advance(parser)
-	}
-	return parser
-}
-
-// parser_Fail is «Fail», from parser.flang:110.
-func parser_Fail(parser parser_Parser, diagnostic *span_Diagnostic) parser_Parser {
-	var remarks *stack_StackOfRemark
-	subject := parser_Kind(parser)
-	if subject == tokenKind_Kind_Invalid {
-		remarks = parser.remarks
-	} else {
-		remarks = stack_PushRemark(parser.remarks, parser_Remark(&parser_Remark_Complaint{diagnostic}))
-	}
-	return parser_Parser{(*token_Stream)(nil), remarks}
-}
-
-// parser_Here is «Here», from parser.flang:72.
-func parser_Here(parser parser_Parser, scope *scope_Scope) span_Span {
-	return token_Place(parser_Token(parser), scope.file)
-}
-
-// parser_IsStopped is «Is stopped», from parser.flang:118.
-func parser_IsStopped(parser parser_Parser) bool {
-	subject := parser.stream
-	return subject == nil
-}
-
-// parser_Kind is «Kind», from parser.flang:55.
-func parser_Kind(parser parser_Parser) tokenKind_Kind {
-	subject := parser.stream
-	if subject != nil {
-		token := subject.token
-		return token.kind
-	}
-	return tokenKind_Kind_Invalid
-}
-
-// parser_OpensBlock is «Opens block», from parser.flang:94.
-func parser_OpensBlock(parser parser_Parser) bool {
-	subject := parser_Kind(parser_EndLine(parser))
-	return subject == tokenKind_Kind_Indent
-}
-
-// parser_RemarkOn is «Remark on», from parser.flang:104.
-func parser_RemarkOn(parser parser_Parser, remark parser_Remark) parser_Parser {
-	if parser_IsStopped(parser) {
-		return parser
-	}
-	value := stack_PushRemark(parser.remarks, remark)
-	return parser_Parser{parser.stream, value}
-}
-
-// parser_Second is «Second», from parser.flang:62.
-func parser_Second(parser parser_Parser) tokenKind_Kind {
-	return parser_Kind(parser_Advance(parser))
-}
-
-// parser_Skip is «Skip», from parser.flang:83.
-func parser_Skip(parser parser_Parser, kind tokenKind_Kind) parser_Parser {
-	if flang_EqualKind(parser_Kind(parser), kind) {
-		return parser_Advance(parser)
-	}
-	return parser
-}
-
-// parser_Third is «Third», from parser.flang:67.
-func parser_Third(parser parser_Parser) tokenKind_Kind {
-	return parser_Second(parser_Advance(parser))
-}
-
-// parser_Token is «Token», from parser.flang:50.
-func parser_Token(parser parser_Parser) token_Token {
-	return token_First(parser.stream)
-}
-
-// parser_Unglue is «Unglue», from parser.flang:99.
+// parser_Unglue is «Unglue», from parser.flang:97.
 func parser_Unglue(parser parser_Parser, parts rt.List[tokenKind_Kind]) parser_Parser {
-	value := glue_Unglue(parser.stream, parts)
+	stream := parser.stream
+	var phrase token_Token
+	if stream != nil {
+		token := stream.token
+		phrase = token
+	} else {
+		phrase = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+	}
+	var words rt.List[rt.Text]
+	if phrase.text.String() == "头和尾" {
+		words = rt.ListOf(rt.Counted("头", 1), rt.Counted("和", 1), rt.Counted("尾", 1))
+	} else {
+		words = rt.Split(phrase.text, rt.ASCII(" "))
+	}
+	gap := rt.Choose(rt.Contains(phrase.text, rt.ASCII(" ")), 1.0, 0.0)
+	var value *token_Stream
+	if rt.Same(int64(rt.Len(words)), int64(rt.Len(parts))) {
+		var chosen *token_Stream
+		if stream != nil {
+			rest := stream.rest
+			chosen = rest
+		} else {
+			chosen = stream
+		}
+		value = glue_Spread(words, parts, phrase, gap, chosen)
+	} else {
+		value = stream
+	}
 	return parser_Parser{value, parser.remarks}
-}
-
-// parser_Unreadable is «Unreadable», from parser.flang:124.
-func parser_Unreadable(parser parser_Parser, scope *scope_Scope) parser_ParsedOfExpression {
-	form := syntaxTree_Form(&syntaxTree_Form_Literal{syntaxTree_Literal(&syntaxTree_Literal_NullLiteral{})})
-	return parser_YieldExpression(&syntaxTree_Expression{form, parser_Here(parser, scope)}, parser)
-}
-
-// parser_YieldAmount is «Yield Amount», from parser.flang:45.
-func parser_YieldAmount(value syntaxTree_Amount, parser parser_Parser) *parser_ParsedOfAmount {
-	return &parser_ParsedOfAmount{value, parser}
-}
-
-// parser_YieldClaim is «Yield Claim», from parser.flang:45.
-func parser_YieldClaim(value syntaxTree_Claim, parser parser_Parser) parser_ParsedOfClaim {
-	return parser_ParsedOfClaim{value, parser}
-}
-
-// parser_YieldClause is «Yield Clause», from parser.flang:45.
-func parser_YieldClause(value syntaxTree_Clause, parser parser_Parser) parser_ParsedOfClause {
-	return parser_ParsedOfClause{value, parser}
-}
-
-// parser_YieldDraft is «Yield Draft», from parser.flang:45.
-func parser_YieldDraft(value declaration_Draft, parser parser_Parser) parser_ParsedOfDraft_2 {
-	return parser_ParsedOfDraft_2{value, parser}
-}
-
-// parser_YieldDraft_2 is «Yield Draft», from parser.flang:45.
-func parser_YieldDraft_2(value *function_Draft, parser parser_Parser) parser_ParsedOfDraft {
-	return parser_ParsedOfDraft{value, parser}
-}
-
-// parser_YieldExample is «Yield Example», from parser.flang:45.
-func parser_YieldExample(value syntaxTree_Example, parser parser_Parser) parser_ParsedOfExample {
-	return parser_ParsedOfExample{value, parser}
-}
-
-// parser_YieldExampleLines is «Yield Example lines», from parser.flang:45.
-func parser_YieldExampleLines(value clause_ExampleLines, parser parser_Parser) parser_ParsedOfExampleLines {
-	return parser_ParsedOfExampleLines{value, parser}
-}
-
-// parser_YieldExpression is «Yield Expression», from parser.flang:45.
-func parser_YieldExpression(value *syntaxTree_Expression, parser parser_Parser) parser_ParsedOfExpression {
-	return parser_ParsedOfExpression{value, parser}
-}
-
-// parser_YieldField is «Yield Field», from parser.flang:45.
-func parser_YieldField(value syntaxTree_Field, parser parser_Parser) parser_ParsedOfField {
-	return parser_ParsedOfField{value, parser}
-}
-
-// parser_YieldForm is «Yield Form», from parser.flang:45.
-func parser_YieldForm(value syntaxTree_Form, parser parser_Parser) parser_ParsedOfForm {
-	return parser_ParsedOfForm{value, parser}
-}
-
-// parser_YieldImport is «Yield Import», from parser.flang:45.
-func parser_YieldImport(value syntaxTree_Import, parser parser_Parser) *parser_ParsedOfImport {
-	return &parser_ParsedOfImport{value, parser}
-}
-
-// parser_YieldListBinding is «Yield list Binding», from parser.flang:45.
-func parser_YieldListBinding(value rt.List[syntaxTree_Binding], parser parser_Parser) parser_ParsedOfListBinding {
-	return parser_ParsedOfListBinding{value, parser}
-}
-
-// parser_YieldListCase is «Yield list Case», from parser.flang:45.
-func parser_YieldListCase(value rt.List[syntaxTree_Case], parser parser_Parser) parser_ParsedOfListCase {
-	return parser_ParsedOfListCase{value, parser}
-}
-
-// parser_YieldListEntry is «Yield list Entry», from parser.flang:45.
-func parser_YieldListEntry(value rt.List[syntaxTree_Entry], parser parser_Parser) parser_ParsedOfListEntry {
-	return parser_ParsedOfListEntry{value, parser}
-}
-
-// parser_YieldListExpression is «Yield list Expression», from parser.flang:45.
-func parser_YieldListExpression(value rt.List[*syntaxTree_Expression], parser parser_Parser) parser_ParsedOfListExpression {
-	return parser_ParsedOfListExpression{value, parser}
-}
-
-// parser_YieldListField is «Yield list Field», from parser.flang:45.
-func parser_YieldListField(value rt.List[syntaxTree_Field], parser parser_Parser) parser_ParsedOfListField {
-	return parser_ParsedOfListField{value, parser}
-}
-
-// parser_YieldListFieldPattern is «Yield list Field pattern», from parser.flang:45.
-func parser_YieldListFieldPattern(value rt.List[syntaxTree_FieldPattern], parser parser_Parser) parser_ParsedOfListFieldPattern {
-	return parser_ParsedOfListFieldPattern{value, parser}
-}
-
-// parser_YieldListLink is «Yield list Link», from parser.flang:45.
-func parser_YieldListLink(value rt.List[*arithmetic_Link], parser parser_Parser) parser_ParsedOfListLink {
-	return parser_ParsedOfListLink{value, parser}
-}
-
-// parser_YieldListName is «Yield list Name», from parser.flang:45.
-func parser_YieldListName(value rt.List[*syntaxTree_Name], parser parser_Parser) parser_ParsedOfListName {
-	return parser_ParsedOfListName{value, parser}
-}
-
-// parser_YieldListPattern is «Yield list Pattern», from parser.flang:45.
-func parser_YieldListPattern(value rt.List[*syntaxTree_Pattern], parser parser_Parser) parser_ParsedOfListPattern {
-	return parser_ParsedOfListPattern{value, parser}
-}
-
-// parser_YieldListType is «Yield list Type», from parser.flang:45.
-func parser_YieldListType(value rt.List[syntaxTree_Type], parser parser_Parser) parser_ParsedOfListType {
-	return parser_ParsedOfListType{value, parser}
-}
-
-// parser_YieldListVariant is «Yield list Variant», from parser.flang:45.
-func parser_YieldListVariant(value rt.List[syntaxTree_Variant], parser parser_Parser) parser_ParsedOfListVariant {
-	return parser_ParsedOfListVariant{value, parser}
-}
-
-// parser_YieldMaybeOfAmount is «Yield Maybe of Amount», from parser.flang:45.
-func parser_YieldMaybeOfAmount(value *maybe_MaybeOfAmount, parser parser_Parser) parser_ParsedOfMaybeOfAmount {
-	return parser_ParsedOfMaybeOfAmount{value, parser}
-}
-
-// parser_YieldMaybeOfExpression is «Yield Maybe of Expression», from parser.flang:45.
-func parser_YieldMaybeOfExpression(value *maybe_MaybeOfExpression, parser parser_Parser) parser_ParsedOfMaybeOfExpression {
-	return parser_ParsedOfMaybeOfExpression{value, parser}
-}
-
-// parser_YieldMaybeOfFunction is «Yield Maybe of Function», from parser.flang:45.
-func parser_YieldMaybeOfFunction(value maybe_MaybeOfFunction_2, parser parser_Parser) parser_ParsedOfMaybeOfFunction {
-	return parser_ParsedOfMaybeOfFunction{value, parser}
-}
-
-// parser_YieldMaybeOfName is «Yield Maybe of Name», from parser.flang:45.
-func parser_YieldMaybeOfName(value maybe_MaybeOfName, parser parser_Parser) parser_ParsedOfMaybeOfName {
-	return parser_ParsedOfMaybeOfName{value, parser}
-}
-
-// parser_YieldModule is «Yield Module», from parser.flang:45.
-func parser_YieldModule(value *syntaxTree_Module, parser parser_Parser) parser_ParsedOfModule {
-	return parser_ParsedOfModule{value, parser}
-}
-
-// parser_YieldMonad is «Yield Monad», from parser.flang:45.
-func parser_YieldMonad(value syntaxTree_Monad, parser parser_Parser) parser_ParsedOfMonad {
-	return parser_ParsedOfMonad{value, parser}
-}
-
-// parser_YieldName is «Yield Name», from parser.flang:45.
-func parser_YieldName(value *syntaxTree_Name, parser parser_Parser) parser_ParsedOfName {
-	return parser_ParsedOfName{value, parser}
-}
-
-// parser_YieldPattern is «Yield Pattern», from parser.flang:45.
-func parser_YieldPattern(value *syntaxTree_Pattern, parser parser_Parser) parser_ParsedOfPattern {
-	return parser_ParsedOfPattern{value, parser}
-}
-
-// parser_YieldPlan is «Yield Plan», from parser.flang:45.
-func parser_YieldPlan(value syntaxTree_Plan, parser parser_Parser) parser_ParsedOfPlan {
-	return parser_ParsedOfPlan{value, parser}
-}
-
-// parser_YieldProcess is «Yield Process», from parser.flang:45.
-func parser_YieldProcess(value syntaxTree_Process, parser parser_Parser) *parser_ParsedOfProcess {
-	return &parser_ParsedOfProcess{value, parser}
-}
-
-// parser_YieldReference is «Yield Reference», from parser.flang:45.
-func parser_YieldReference(value *syntaxTree_Reference, parser parser_Parser) parser_ParsedOfReference {
-	return parser_ParsedOfReference{value, parser}
-}
-
-// parser_YieldRun is «Yield Run», from parser.flang:45.
-func parser_YieldRun(value *syntaxTree_Run, parser parser_Parser) parser_ParsedOfRun {
-	return parser_ParsedOfRun{value, parser}
-}
-
-// parser_YieldSupervisor is «Yield Supervisor», from parser.flang:45.
-func parser_YieldSupervisor(value syntaxTree_Supervisor, parser parser_Parser) parser_ParsedOfSupervisor {
-	return parser_ParsedOfSupervisor{value, parser}
-}
-
-// parser_YieldTest is «Yield Test», from parser.flang:45.
-func parser_YieldTest(value syntaxTree_Test, parser parser_Parser) parser_ParsedOfTest {
-	return parser_ParsedOfTest{value, parser}
-}
-
-// parser_YieldType is «Yield Type», from parser.flang:45.
-func parser_YieldType(value syntaxTree_Type, parser parser_Parser) parser_ParsedOfType {
-	return parser_ParsedOfType{value, parser}
-}
-
-// parser_YieldTypeBody is «Yield Type body», from parser.flang:45.
-func parser_YieldTypeBody(value syntaxTree_TypeBody, parser parser_Parser) *parser_ParsedOfTypeBody {
-	return &parser_ParsedOfTypeBody{value, parser}
-}
-
-// parser_YieldTypeDeclaration is «Yield Type declaration», from parser.flang:45.
-func parser_YieldTypeDeclaration(value *syntaxTree_TypeDeclaration, parser parser_Parser) parser_ParsedOfTypeDeclaration {
-	return parser_ParsedOfTypeDeclaration{value, parser}
 }

@@ -7,11 +7,10 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type partial_Verdict struct {
-	tag    int32
-	basis  float64
-	reason rt.Text
+	tag int32
+	basis float64
+	reason *rt.Text
 }
-
 const (
 	partial_Verdict_Proved = iota
 	partial_Verdict_Missing
@@ -19,8 +18,8 @@ const (
 
 // partial_All is «All», from partial.flang:142.
 func partial_All(verdicts rt.List[partial_Verdict]) partial_Verdict {
-	soFar := partial_Verdict{tag: partial_Verdict_Proved, basis: facts_ByConstruction()}
-	for _, verdict := range verdicts.Items() {
+	soFar := partial_Verdict{tag: partial_Verdict_Proved, basis: 1.0}
+	for _, verdict := range rt.Items(verdicts) {
 		if soFar.tag == partial_Verdict_Missing {
 		} else {
 			earlier := soFar.basis
@@ -28,7 +27,7 @@ func partial_All(verdicts rt.List[partial_Verdict]) partial_Verdict {
 				soFar = verdict
 			} else {
 				basis := verdict.basis
-				soFar = partial_Verdict{tag: partial_Verdict_Proved, basis: bounds_Greater(earlier, basis)}
+				soFar = partial_Verdict{tag: partial_Verdict_Proved, basis: rt.Choose(earlier > basis, earlier, basis)}
 			}
 		}
 	}
@@ -43,68 +42,33 @@ func partial_AtLeast(known facts_Facts, term float64, low float64, reason rt.Tex
 	if set.low >= low {
 		return partial_Verdict{tag: partial_Verdict_Proved, basis: basis}
 	}
-	if !bounds_IsExact(set) {
-		return partial_Verdict{tag: partial_Verdict_Missing, reason: reason}
-	}
-	value := facts_SearchFrom(known, term, false).limit
-	return partial_Limited(value, rt.Number(0.0)-low, reason)
-}
-
-// partial_AtMost is «At most», from partial.flang:164.
-func partial_AtMost(known facts_Facts, x float64, y float64, amount float64) partial_Verdict {
-	return partial_Limited(facts_Gap(known, x, y), amount, rt.ASCII("upper"))
-}
-
-// partial_Check is «Check», from partial.flang:151.
-func partial_Check(holds bool, basis float64, reason rt.Text) partial_Verdict {
+	holds := set.isWhole && !set.mayBeNan
 	if holds {
-		return partial_Verdict{tag: partial_Verdict_Proved, basis: basis}
+		value := set.low
+		holds = (value <= 9007199254740991.0) && (value >= -9007199254740991.0)
 	}
-	return partial_Verdict{tag: partial_Verdict_Missing, reason: reason}
-}
-
-// partial_GreatestCount is «Greatest count», from partial.flang:180.
-func partial_GreatestCount(operator operator_Shift, kind types_Type) float64 {
-	if (operator == operator_Shift_RotateLeft) || (operator == operator_Shift_RotateRight) {
-		return 9007199254740991.0
+	holds_2 := holds
+	if holds_2 {
+		value_2 := set.high
+		holds_2 = (value_2 <= 9007199254740991.0) && (value_2 >= -9007199254740991.0)
 	}
-	if rt.Is[*types_Type_Word](kind) {
-		word := kind.(*types_Type_Word).word
-		return word.bits - 1.0
+	if !holds_2 {
+		return partial_Verdict{tag: partial_Verdict_Missing, reason: rt.Box(reason)}
 	}
-	return -1.0
-}
-
-// partial_Inside is «Inside», from partial.flang:170.
-func partial_Inside(known facts_Facts, operand operations_Operand, wanted bounds_Bounds) partial_Verdict {
-	whole := wordFacts_Held(known, operand.term, operand.kind)
-	set := whole.set
-	basis := whole.basis
-	value := partial_Check(set.isWhole && !set.mayBeNan, basis, rt.ASCII("whole"))
-	value_2 := partial_Check(set.low >= wanted.low, basis, rt.ASCII("lower"))
-	return partial_All(rt.ListOf(value, value_2, partial_Check(set.high <= wanted.high, basis, rt.ASCII("upper"))))
-}
-
-// partial_IsDigits is «Is digits», from partial.flang:198.
-func partial_IsDigits(text rt.Text) bool {
-	if !text.IsEmpty() {
-		kept := rt.List[rt.Text]{}
-		for _, c := range rt.Decompose(text).Items() {
-			if !rt.Contains(rt.ASCII("0123456789"), c) {
-				kept = kept.Push(c)
-			}
-		}
-		return kept.IsEmpty()
+	limit := facts_SearchFrom(known, term, false).limit
+	amount := rt.Number(0.0) - low
+	holds_3 := limit.amount <= amount
+	basis_2 := limit.basis
+	var reason_2 rt.Text
+	if limit.isCut {
+		reason_2 = rt.ASCII("budget")
+	} else {
+		reason_2 = reason
 	}
-	return false
-}
-
-// partial_IsDivision is «Is division», from partial.flang:201.
-func partial_IsDivision(operator operator_Arithmetic) bool {
-	if operator == operator_Arithmetic_Divide {
-		return true
+	if holds_3 {
+		return partial_Verdict{tag: partial_Verdict_Proved, basis: basis_2}
 	}
-	return operator == operator_Arithmetic_Modulo
+	return partial_Verdict{tag: partial_Verdict_Missing, reason: rt.Box(reason_2)}
 }
 
 // partial_IsPlainNumeral is «Is plain numeral», from partial.flang:188.
@@ -113,11 +77,11 @@ func partial_IsPlainNumeral(operand *expressions_Expression) bool {
 	holds := (rt.Is[*expressions_Form_Literal](subject)) && (rt.Is[*expressions_Literal_TextLiteral](subject.(*expressions_Form_Literal).value))
 	if holds {
 		value := subject.(*expressions_Form_Literal).value.(*expressions_Literal_TextLiteral).value
-		holds = float64(value.Len()) <= 300.0
+		holds = int64(value.Len()) <= int64(300)
 	}
 	if holds {
 		value_2 := subject.(*expressions_Form_Literal).value.(*expressions_Literal_TextLiteral).value
-		var chosen rt.Text
+		var unsigned rt.Text
 		holds_2 := !value_2.IsEmpty()
 		if holds_2 {
 			sign := value_2.Head()
@@ -125,19 +89,32 @@ func partial_IsPlainNumeral(operand *expressions_Expression) bool {
 		}
 		if holds_2 {
 			rest_2 := value_2.Tail()
-			chosen = rest_2
+			unsigned = rest_2
 		} else {
-			chosen = value_2
+			unsigned = value_2
 		}
-		pieces := rt.Split(chosen, rt.ASCII("."))
-		if float64(pieces.Len()) <= 2.0 {
+		pieces := rt.Split(unsigned, rt.ASCII("."))
+		if int64(rt.Len(pieces)) <= int64(2) {
 			kept := rt.List[rt.Text]{}
-			for _, piece := range pieces.Items() {
-				if !partial_IsDigits(piece) {
-					kept = kept.Push(piece)
+			kept_2 := rt.Open(kept)
+			for _, piece := range rt.Items(pieces) {
+				holds_3 := !piece.IsEmpty()
+				if holds_3 {
+					items := rt.Decompose(piece)
+					kept_3 := rt.List[rt.Text]{}
+					kept_4 := rt.Open(kept_3)
+					for _, c := range rt.Items(items) {
+						if !rt.Among("0123456789", 0|1<<48|1<<49|1<<50|1<<51|1<<52|1<<53|1<<54|1<<55|1<<56|1<<57, 0, c) {
+							kept_4 = rt.Push(kept_4, c, float64(rt.Len(items)))
+						}
+					}
+					holds_3 = rt.IsEmpty(rt.Close(kept_4, kept_3))
+				}
+				if !holds_3 {
+					kept_2 = rt.Push(kept_2, piece, float64(rt.Len(pieces)))
 				}
 			}
-			return kept.IsEmpty()
+			return rt.IsEmpty(rt.Close(kept_2, kept))
 		}
 		return false
 	}
@@ -149,15 +126,16 @@ func partial_Judge(known facts_Facts, node *expressions_Expression, parts rt.Lis
 	subject := node.form
 	holds := rt.Is[*expressions_Form_Operate](subject)
 	if holds {
-		holds = float64(parts.Len()) >= 1.0
+		holds = int64(rt.Len(parts)) >= int64(1)
 	}
 	if holds {
 		operation_2 := subject.(*expressions_Form_Operate).operation
 		operands_2 := subject.(*expressions_Form_Operate).operands
-		first := parts.Head()
-		last := parts.Item(float64(parts.Len()), 1.0)
+		first := rt.Head(parts)
+		last := rt.At(parts, rt.Offset[int64](int64(rt.Len(parts)), 1.0))
 		if (rt.Is[*expressions_Operation_Head](operation_2)) || (rt.Is[*expressions_Operation_Tail](operation_2)) || (rt.Is[*expressions_Operation_CharacterCode](operation_2)) || (rt.Is[*expressions_Operation_Split](operation_2)) {
-			return partial_AtLeast(known, terms_LengthOf(last.term), 1.0, rt.ASCII("non-empty"))
+			term := last.term
+			return partial_AtLeast(known, term + 1.0, 1.0, rt.ASCII("non-empty"))
 		}
 		if (rt.Is[*expressions_Operation_Item](operation_2)) || (rt.Is[*expressions_Operation_Char](operation_2)) {
 			var base float64
@@ -166,72 +144,207 @@ func partial_Judge(known facts_Facts, node *expressions_Expression, parts rt.Lis
 			} else {
 				base = operation_2.(*expressions_Operation_Char).base
 			}
-			value := partial_Whole(known, first.term)
-			value_2 := partial_AtLeast(known, first.term, base, rt.ASCII("lower"))
-			value_3 := terms_LengthOf(last.term)
-			return partial_All(rt.ListOf(value, value_2, partial_AtMost(known, first.term, value_3, base-1.0)))
+			term_2 := first.term
+			whole := facts_EntryOf(known, term_2)
+			set := whole.set
+			basis := whole.basis
+			holds_2 := set.isWhole && !set.mayBeNan
+			var chosen partial_Verdict
+			if holds_2 {
+				chosen = partial_Verdict{tag: partial_Verdict_Proved, basis: basis}
+			} else {
+				chosen = partial_Verdict{tag: partial_Verdict_Missing, reason: rt.Box(rt.ASCII("whole"))}
+			}
+			value := partial_AtLeast(known, first.term, base, rt.ASCII("lower"))
+			x := first.term
+			term_3 := last.term
+			y := term_3 + 1.0
+			amount := base - 1.0
+			limit := facts_Gap(known, x, y)
+			holds_3 := limit.amount <= amount
+			basis_2 := limit.basis
+			var reason rt.Text
+			if limit.isCut {
+				reason = rt.ASCII("budget")
+			} else {
+				reason = rt.ASCII("upper")
+			}
+			var chosen_2 partial_Verdict
+			if holds_3 {
+				chosen_2 = partial_Verdict{tag: partial_Verdict_Proved, basis: basis_2}
+			} else {
+				chosen_2 = partial_Verdict{tag: partial_Verdict_Missing, reason: rt.Box(reason)}
+			}
+			return partial_All(rt.ListOf(chosen, value, chosen_2))
 		}
-		holds_2 := rt.Is[*expressions_Operation_Substring](operation_2)
-		if holds_2 {
-			holds_2 = rt.NumberSame(float64(parts.Len()), 3.0)
+		holds_4 := rt.Is[*expressions_Operation_Substring](operation_2)
+		if holds_4 {
+			holds_4 = rt.Same(int64(rt.Len(parts)), int64(3))
 		}
-		if holds_2 {
+		if holds_4 {
 			base_3 := operation_2.(*expressions_Operation_Substring).base
-			start := parts.Item(2.0, 1.0).term
-			value_4 := partial_Whole(known, start)
-			value_5 := partial_Whole(known, last.term)
-			value_6 := partial_AtLeast(known, start, base_3, rt.ASCII("lower"))
-			value_7 := partial_AtMost(known, start, last.term, base_3)
-			return partial_All(rt.ListOf(value_4, value_5, value_6, value_7, partial_AtMost(known, last.term, terms_LengthOf(first.term), 0.0)))
+			start := rt.At(parts, rt.Offset[int64](int64(2), 1.0)).term
+			whole_2 := facts_EntryOf(known, start)
+			set_2 := whole_2.set
+			basis_3 := whole_2.basis
+			holds_5 := set_2.isWhole && !set_2.mayBeNan
+			var chosen_3 partial_Verdict
+			if holds_5 {
+				chosen_3 = partial_Verdict{tag: partial_Verdict_Proved, basis: basis_3}
+			} else {
+				chosen_3 = partial_Verdict{tag: partial_Verdict_Missing, reason: rt.Box(rt.ASCII("whole"))}
+			}
+			term_4 := last.term
+			whole_3 := facts_EntryOf(known, term_4)
+			set_3 := whole_3.set
+			basis_4 := whole_3.basis
+			holds_6 := set_3.isWhole && !set_3.mayBeNan
+			var chosen_4 partial_Verdict
+			if holds_6 {
+				chosen_4 = partial_Verdict{tag: partial_Verdict_Proved, basis: basis_4}
+			} else {
+				chosen_4 = partial_Verdict{tag: partial_Verdict_Missing, reason: rt.Box(rt.ASCII("whole"))}
+			}
+			value_2 := partial_AtLeast(known, start, base_3, rt.ASCII("lower"))
+			y_2 := last.term
+			limit_2 := facts_Gap(known, start, y_2)
+			holds_7 := limit_2.amount <= base_3
+			basis_5 := limit_2.basis
+			var reason_2 rt.Text
+			if limit_2.isCut {
+				reason_2 = rt.ASCII("budget")
+			} else {
+				reason_2 = rt.ASCII("upper")
+			}
+			var chosen_5 partial_Verdict
+			if holds_7 {
+				chosen_5 = partial_Verdict{tag: partial_Verdict_Proved, basis: basis_5}
+			} else {
+				chosen_5 = partial_Verdict{tag: partial_Verdict_Missing, reason: rt.Box(reason_2)}
+			}
+			x_2 := last.term
+			term_5 := first.term
+			y_3 := term_5 + 1.0
+			limit_3 := facts_Gap(known, x_2, y_3)
+			holds_8 := limit_3.amount <= 0.0
+			basis_6 := limit_3.basis
+			var reason_3 rt.Text
+			if limit_3.isCut {
+				reason_3 = rt.ASCII("budget")
+			} else {
+				reason_3 = rt.ASCII("upper")
+			}
+			var chosen_6 partial_Verdict
+			if holds_8 {
+				chosen_6 = partial_Verdict{tag: partial_Verdict_Proved, basis: basis_6}
+			} else {
+				chosen_6 = partial_Verdict{tag: partial_Verdict_Missing, reason: rt.Box(reason_3)}
+			}
+			return partial_All(rt.ListOf(chosen_3, chosen_4, value_2, chosen_5, chosen_6))
 		}
-		holds_3 := rt.Is[*expressions_Operation_WordArithmetic](operation_2)
-		if holds_3 {
+		holds_9 := rt.Is[*expressions_Operation_WordArithmetic](operation_2)
+		if holds_9 {
 			operator := operation_2.(*expressions_Operation_WordArithmetic).operator
-			holds_3 = !partial_IsDivision(operator)
+			holds_9 = !((operator == operator_Arithmetic_Divide) || (operator == operator_Arithmetic_Modulo))
 		}
-		if holds_3 {
+		if holds_9 {
 			a := wordFacts_Held(known, first.term, first.kind)
 			b := wordFacts_Held(known, last.term, last.kind)
-			set := wordFacts_Unwrapped(operation_2, a.set, b.set)
+			set_4 := wordFacts_Unwrapped(operation_2, a.set, b.set)
 			range_ := wordFacts_Range(node.type_)
-			basis := bounds_Greater(a.basis, b.basis)
-			value_8 := partial_Check(bounds_IsExact(set), basis, rt.ASCII("unsupported"))
-			value_9 := partial_Check(set.low >= range_.low, basis, rt.ASCII("lower"))
-			return partial_All(rt.ListOf(value_8, value_9, partial_Check(set.high <= range_.high, basis, rt.ASCII("upper"))))
+			a_2 := a.basis
+			b_2 := b.basis
+			basis_7 := rt.Choose(a_2 > b_2, a_2, b_2)
+			holds_10 := set_4.isWhole && !set_4.mayBeNan
+			if holds_10 {
+				value_3 := set_4.low
+				holds_10 = (value_3 <= 9007199254740991.0) && (value_3 >= -9007199254740991.0)
+			}
+			holds_11 := holds_10
+			if holds_11 {
+				value_4 := set_4.high
+				holds_11 = (value_4 <= 9007199254740991.0) && (value_4 >= -9007199254740991.0)
+			}
+			reason_4 := rt.ASCII("unsupported")
+			var chosen_7 partial_Verdict
+			if holds_11 {
+				chosen_7 = partial_Verdict{tag: partial_Verdict_Proved, basis: basis_7}
+			} else {
+				chosen_7 = partial_Verdict{tag: partial_Verdict_Missing, reason: rt.Box(reason_4)}
+			}
+			holds_12 := set_4.low >= range_.low
+			var chosen_8 partial_Verdict
+			if holds_12 {
+				chosen_8 = partial_Verdict{tag: partial_Verdict_Proved, basis: basis_7}
+			} else {
+				chosen_8 = partial_Verdict{tag: partial_Verdict_Missing, reason: rt.Box(rt.ASCII("lower"))}
+			}
+			holds_13 := set_4.high <= range_.high
+			var chosen_9 partial_Verdict
+			if holds_13 {
+				chosen_9 = partial_Verdict{tag: partial_Verdict_Proved, basis: basis_7}
+			} else {
+				chosen_9 = partial_Verdict{tag: partial_Verdict_Missing, reason: rt.Box(rt.ASCII("upper"))}
+			}
+			return partial_All(rt.ListOf(chosen_7, chosen_8, chosen_9))
 		}
-		holds_4 := rt.Is[*expressions_Operation_ToNumber](operation_2)
-		if holds_4 {
+		holds_14 := rt.Is[*expressions_Operation_ToNumber](operation_2)
+		if holds_14 {
 			kept := rt.List[*expressions_Expression]{}
-			for _, operand := range operands_2.Items() {
+			kept_2 := rt.Open(kept)
+			for _, operand := range rt.Items(operands_2) {
 				if partial_IsPlainNumeral(operand) {
-					kept = kept.Push(operand)
+					kept_2 = rt.Push(kept_2, operand, float64(rt.Len(operands_2)))
 				}
 			}
-			holds_4 = !kept.IsEmpty()
+			holds_14 = !rt.IsEmpty(rt.Close(kept_2, kept))
 		}
-		if holds_4 {
-			return partial_Verdict{tag: partial_Verdict_Proved, basis: facts_ByConstruction()}
+		if holds_14 {
+			return partial_Verdict{tag: partial_Verdict_Proved, basis: 1.0}
 		}
 		subject_2 := partial_Wanted(known, operation_2, node.type_, first, last)
 		if subject_2.tag == maybe_MaybeOfBounds_Some {
-			value_10 := subject_2.value
-			return partial_Inside(known, last, value_10)
+			value_5 := subject_2.value
+			whole_4 := wordFacts_Held(known, last.term, last.kind)
+			set_5 := whole_4.set
+			basis_8 := whole_4.basis
+			holds_15 := set_5.isWhole && !set_5.mayBeNan
+			var chosen_10 partial_Verdict
+			if holds_15 {
+				chosen_10 = partial_Verdict{tag: partial_Verdict_Proved, basis: basis_8}
+			} else {
+				chosen_10 = partial_Verdict{tag: partial_Verdict_Missing, reason: rt.Box(rt.ASCII("whole"))}
+			}
+			holds_16 := set_5.low >= value_5.low
+			var chosen_11 partial_Verdict
+			if holds_16 {
+				chosen_11 = partial_Verdict{tag: partial_Verdict_Proved, basis: basis_8}
+			} else {
+				chosen_11 = partial_Verdict{tag: partial_Verdict_Missing, reason: rt.Box(rt.ASCII("lower"))}
+			}
+			holds_17 := set_5.high <= value_5.high
+			var chosen_12 partial_Verdict
+			if holds_17 {
+				chosen_12 = partial_Verdict{tag: partial_Verdict_Proved, basis: basis_8}
+			} else {
+				chosen_12 = partial_Verdict{tag: partial_Verdict_Missing, reason: rt.Box(rt.ASCII("upper"))}
+			}
+			return partial_All(rt.ListOf(chosen_10, chosen_11, chosen_12))
 		}
-		return partial_Verdict{tag: partial_Verdict_Missing, reason: rt.ASCII("unsupported")}
+		return partial_Verdict{tag: partial_Verdict_Missing, reason: rt.Box(rt.ASCII("unsupported"))}
 	}
-	return partial_Verdict{tag: partial_Verdict_Missing, reason: rt.ASCII("unsupported")}
+	return partial_Verdict{tag: partial_Verdict_Missing, reason: rt.Box(rt.ASCII("unsupported"))}
 }
 
 // partial_Learn is «Learn», from partial.flang:88.
 func partial_Learn(known facts_Facts, operation expressions_Operation, parts rt.List[operations_Operand]) facts_Facts {
-	if parts.IsEmpty() {
+	if rt.IsEmpty(parts) {
 		return known
 	}
-	first := parts.Head().term
-	last := parts.Item(float64(parts.Len()), 1.0).term
-	basis := facts_ByCondition()
+	first := rt.Head(parts).term
+	last := rt.At(parts, rt.Offset[int64](int64(rt.Len(parts)), 1.0)).term
 	if (rt.Is[*expressions_Operation_Head](operation)) || (rt.Is[*expressions_Operation_Tail](operation)) || (rt.Is[*expressions_Operation_CharacterCode](operation)) || (rt.Is[*expressions_Operation_Split](operation)) {
-		return compare_Emptiness(known, last, basis).failed
+		return compare_Emptiness(known, last, 3.0).failed
 	}
 	if (rt.Is[*expressions_Operation_Item](operation)) || (rt.Is[*expressions_Operation_Char](operation)) {
 		var base float64
@@ -240,39 +353,43 @@ func partial_Learn(known facts_Facts, operation expressions_Operation, parts rt.
 		} else {
 			base = operation.(*expressions_Operation_Char).base
 		}
-		known_2 := partial_PositionFrom(known, first, base)
-		value := terms_LengthOf(last)
-		return compare_AssumeOrder(known_2, first, value, rt.NumberSame(base, 0.0), basis)
+		value := bounds_AnyLength()
+		value_2 := bounds_AnyLength().high + 1.0
+		set := value.isWhole
+		set_2 := value.mayBeNan
+		set_3 := bounds_Bounds{base, value_2, set, set_2, true}
+		known_2 := facts_Narrow(known, first, set_3, 3.0)
+		return compare_AssumeOrder(known_2, first, last + 1.0, rt.NumberSame(base, 0.0), 3.0)
 	}
 	holds := rt.Is[*expressions_Operation_Substring](operation)
 	if holds {
-		holds = rt.NumberSame(float64(parts.Len()), 3.0)
+		holds = rt.Same(int64(rt.Len(parts)), int64(3))
 	}
 	if holds {
 		base_3 := operation.(*expressions_Operation_Substring).base
-		start := parts.Item(2.0, 1.0).term
-		known_3 := partial_PositionFrom(partial_PositionFrom(known, start, base_3), last, 0.0)
-		known_4 := facts_Relate(known_3, start, last, base_3, basis)
-		return compare_AssumeOrder(known_4, last, terms_LengthOf(first), false, basis)
+		start := rt.At(parts, rt.Offset[int64](int64(2), 1.0)).term
+		value_3 := bounds_AnyLength()
+		value_4 := bounds_AnyLength().high + 1.0
+		set_4 := value_3.isWhole
+		set_5 := value_3.mayBeNan
+		set_6 := bounds_Bounds{base_3, value_4, set_4, set_5, true}
+		known_3 := facts_Narrow(known, start, set_6, 3.0)
+		value_5 := bounds_AnyLength()
+		value_6 := bounds_AnyLength().high + 1.0
+		set_7 := value_5.isWhole
+		set_8 := value_5.mayBeNan
+		set_9 := bounds_Bounds{0.0, value_6, set_7, set_8, true}
+		known_4 := facts_Narrow(known_3, last, set_9, 3.0)
+		known_5 := facts_Relate(known_4, start, last, base_3, 3.0)
+		return compare_AssumeOrder(known_5, last, first + 1.0, false, 3.0)
 	}
 	return known
 }
 
-// partial_Limited is «Limited», from partial.flang:167.
-func partial_Limited(limit facts_Limit, amount float64, reason rt.Text) partial_Verdict {
-	var chosen rt.Text
-	if limit.isCut {
-		chosen = rt.ASCII("budget")
-	} else {
-		chosen = reason
-	}
-	return partial_Check(limit.amount <= amount, limit.basis, chosen)
-}
-
 // partial_Need is «Need», from partial.flang:114.
 func partial_Need(operation expressions_Operation, names rt.List[rt.Text]) rt.Text {
-	first := rt.Join(sequence_TakeString(names, 1.0), rt.ASCII(""))
-	last := rt.Join(sequence_DropString(names, float64(names.Len())-1.0), rt.ASCII(""))
+	first := rt.Join(sequence_TakeOntoString(names, 1.0, rt.List[rt.Text]{}), rt.ASCII(""))
+	last := rt.Join(sequence_DropString(names, float64(rt.Len(names)) - 1.0), rt.ASCII(""))
 	if (rt.Is[*expressions_Operation_Head](operation)) || (rt.Is[*expressions_Operation_Tail](operation)) || (rt.Is[*expressions_Operation_CharacterCode](operation)) || (rt.Is[*expressions_Operation_Split](operation)) {
 		return rt.Concat(last, rt.ASCII(" not empty"))
 	}
@@ -293,11 +410,11 @@ func partial_Need(operation expressions_Operation, names rt.List[rt.Text]) rt.Te
 	}
 	holds := rt.Is[*expressions_Operation_Substring](operation)
 	if holds {
-		holds = rt.NumberSame(float64(names.Len()), 3.0)
+		holds = rt.Same(int64(rt.Len(names)), int64(3))
 	}
 	if holds {
 		base_3 := operation.(*expressions_Operation_Substring).base
-		start := names.Item(2.0, 1.0)
+		start := rt.At(names, rt.Offset[int64](int64(2), 1.0))
 		var slack rt.Text
 		if rt.NumberSame(base_3, 0.0) {
 			slack = rt.ASCII("")
@@ -328,23 +445,14 @@ func partial_Need(operation expressions_Operation, names rt.List[rt.Text]) rt.Te
 	}
 }
 
-// partial_PositionFrom is «Position from», from partial.flang:109.
-func partial_PositionFrom(known facts_Facts, term float64, low float64) facts_Facts {
-	value := bounds_AnyLength()
-	value_2 := bounds_AnyLength().high + 1.0
-	value_3 := true
-	set := bounds_Bounds{low, value_2, value.isWhole, value.mayBeNan, value_3}
-	return facts_Narrow(known, term, set, facts_ByCondition())
-}
-
 // partial_Wanted is «Wanted», from partial.flang:67.
 func partial_Wanted(known facts_Facts, operation expressions_Operation, kind types_Type, first operations_Operand, last operations_Operand) maybe_MaybeOfBounds {
-	exact := bounds_WholeBetween(-9007199254740991.0, 9007199254740991.0)
+	exact := bounds_Bounds{-9007199254740991.0, 9007199254740991.0, true, false, false}
 	if (rt.Is[*expressions_Operation_CharacterByCode](operation)) && (facts_Tight(known, last.term).set.low >= 57344.0) {
-		return maybe_MaybeOfBounds{tag: maybe_MaybeOfBounds_Some, value: bounds_WholeBetween(57344.0, 1114111.0)}
+		return maybe_MaybeOfBounds{tag: maybe_MaybeOfBounds_Some, value: bounds_Bounds{57344.0, 1114111.0, true, false, false}}
 	}
 	if rt.Is[*expressions_Operation_CharacterByCode](operation) {
-		return maybe_MaybeOfBounds{tag: maybe_MaybeOfBounds_Some, value: bounds_WholeBetween(0.0, 55295.0)}
+		return maybe_MaybeOfBounds{tag: maybe_MaybeOfBounds_Some, value: bounds_Bounds{0.0, 55295.0, true, false, false}}
 	}
 	holds := rt.Is[*expressions_Operation_ToWord](operation)
 	if holds {
@@ -355,7 +463,10 @@ func partial_Wanted(known facts_Facts, operation expressions_Operation, kind typ
 		return maybe_MaybeOfBounds{tag: maybe_MaybeOfBounds_Some, value: wordFacts_Range(kind)}
 	}
 	if rt.Is[*expressions_Operation_ToWord](operation) {
-		return maybe_MaybeOfBounds{tag: maybe_MaybeOfBounds_Some, value: bounds_Meet(exact, wordFacts_Range(kind))}
+		b := wordFacts_Range(kind)
+		b_2 := b.low
+		b_3 := b.high
+		return maybe_MaybeOfBounds{tag: maybe_MaybeOfBounds_Some, value: bounds_Trimmed(bounds_Bounds{rt.Choose(-9007199254740991.0 > b_2, -9007199254740991.0, b_2), rt.Choose(9007199254740991.0 < b_3, 9007199254740991.0, b_3), true, false, false})}
 	}
 	if rt.Is[*expressions_Operation_WordToNumber](operation) {
 		return maybe_MaybeOfBounds{tag: maybe_MaybeOfBounds_Some, value: exact}
@@ -363,22 +474,25 @@ func partial_Wanted(known facts_Facts, operation expressions_Operation, kind typ
 	holds_2 := rt.Is[*expressions_Operation_WordArithmetic](operation)
 	if holds_2 {
 		operator := operation.(*expressions_Operation_WordArithmetic).operator
-		holds_2 = partial_IsDivision(operator)
+		holds_2 = (operator == operator_Arithmetic_Divide) || (operator == operator_Arithmetic_Modulo)
 	}
 	if holds_2 {
-		return maybe_MaybeOfBounds{tag: maybe_MaybeOfBounds_Some, value: bounds_WholeBetween(1.0, bounds_Infinity())}
+		high := bounds_Infinity()
+		return maybe_MaybeOfBounds{tag: maybe_MaybeOfBounds_Some, value: bounds_Bounds{1.0, high, true, false, false}}
 	}
 	if rt.Is[*expressions_Operation_Shift](operation) {
 		operator_3 := operation.(*expressions_Operation_Shift).operator
-		return maybe_MaybeOfBounds{tag: maybe_MaybeOfBounds_Some, value: bounds_WholeBetween(0.0, partial_GreatestCount(operator_3, first.kind))}
+		kind_2 := first.kind
+		var high_2 float64
+		if (operator_3 == operator_Shift_RotateLeft) || (operator_3 == operator_Shift_RotateRight) {
+			high_2 = 9007199254740991.0
+		} else if rt.Is[*types_Type_Word](kind_2) {
+			word := kind_2.(*types_Type_Word).word
+			high_2 = word.bits - 1.0
+		} else {
+			high_2 = -1.0
+		}
+		return maybe_MaybeOfBounds{tag: maybe_MaybeOfBounds_Some, value: bounds_Bounds{0.0, high_2, true, false, false}}
 	}
 	return maybe_MaybeOfBounds{tag: maybe_MaybeOfBounds_None}
-}
-
-// partial_Whole is «Whole», from partial.flang:154.
-func partial_Whole(known facts_Facts, term float64) partial_Verdict {
-	whole := facts_EntryOf(known, term)
-	set := whole.set
-	basis := whole.basis
-	return partial_Check(set.isWhole && !set.mayBeNan, basis, rt.ASCII("whole"))
 }

@@ -7,64 +7,70 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type parts_Call struct {
-	caller    float64
-	callee    float64
-	point     float64
-	span      span_Span
+	caller float64
+	callee float64
+	point float64
+	span span_Span
 	arguments rt.List[*expressions_Expression]
-	origins   rt.List[parts_Origin]
+	origins rt.List[parts_Origin]
 }
 
 type parts_Origin struct {
-	tag      int32
+	tag int32
 	position float64
 	isStrict bool
 }
-
 const (
 	parts_Origin_Part = iota
 	parts_Origin_Foreign
 )
 
 type parts_Scope struct {
-	caller  float64
+	caller float64
 	origins *map_MapOfNumberAndOrigin
 	isLoose bool
 }
 
 type parts_Traced struct {
 	origin parts_Origin
-	calls  rt.List[*parts_Call]
-}
-
-// parts_After is «After», from parts.flang:155.
-func parts_After(operation expressions_Operation, operands rt.List[*expressions_Expression], operand parts_Origin) parts_Origin {
-	holds_2 := rt.Is[*expressions_Operation_Head](operation)
-	if holds_2 {
-		holds := !operands.IsEmpty()
-		if holds {
-			subject := operands.Head().type_
-			holds = rt.Is[*types_Type_Text](subject)
-		}
-		holds_2 = holds
-	}
-	if holds_2 {
-		return operand
-	}
-	if (rt.Is[*expressions_Operation_Head](operation)) || (rt.Is[*expressions_Operation_Tail](operation)) || (rt.Is[*expressions_Operation_Item](operation)) || (rt.Is[*expressions_Operation_ReadOptional](operation)) {
-		return parts_Inside(operand)
-	}
-	if (rt.Is[*expressions_Operation_Wrap](operation)) || (rt.Is[*expressions_Operation_Unwrap](operation)) {
-		return operand
-	}
-	return parts_Origin{tag: parts_Origin_Foreign}
+	calls rt.List[*parts_Call]
 }
 
 // parts_Bind is «Bind», from parts.flang:150.
 func parts_Bind(scope parts_Scope, local expressions_Local, origin parts_Origin) parts_Scope {
-	earlier := maybe_OrElseOrigin(numberMap_FindOrigin(scope.origins, local.id), origin)
-	value := numberMap_InsertOrigin(scope.origins, local.id, parts_Common(earlier, origin))
-	return parts_Scope{scope.caller, value, scope.isLoose}
+	table := scope.origins
+	key := local.id
+	maybe := map_FindNumberOrigin(table, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	var earlier parts_Origin
+	if maybe.tag == maybe_MaybeOfOrigin_Some {
+		value := maybe.value
+		earlier = value
+	} else {
+		earlier = origin
+	}
+	table_2 := scope.origins
+	key_2 := local.id
+	var value_2 parts_Origin
+	if earlier.tag == parts_Origin_Foreign {
+		value_2 = earlier
+	} else {
+		own := earlier.position
+		wasStrict := earlier.isStrict
+		holds := origin.tag == parts_Origin_Part
+		if holds {
+			position := origin.position
+			holds = rt.NumberSame(position, own)
+		}
+		if holds {
+			position_2 := origin.position
+			isStrict_2 := origin.isStrict
+			value_2 = parts_Origin{tag: parts_Origin_Part, position: position_2, isStrict: isStrict_2 && wasStrict}
+		} else {
+			value_2 = parts_Origin{tag: parts_Origin_Foreign}
+		}
+	}
+	value_3 := map_InsertNumberOrigin(table_2, key_2, value_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	return parts_Scope{scope.caller, value_3, scope.isLoose}
 }
 
 // parts_BindPattern is «Bind pattern», from parts.flang:137.
@@ -82,74 +88,48 @@ func parts_BindPattern(pattern expressions_Pattern, scope parts_Scope, subject p
 		subject_2 := rest.type_
 		if rt.Is[*types_Type_Text](subject_2) {
 			front = subject
+		} else if subject.tag == parts_Origin_Part {
+			position := subject.position
+			front = parts_Origin{tag: parts_Origin_Part, position: position, isStrict: true}
 		} else {
-			front = parts_Inside(subject)
+			front = subject
 		}
 		value := parts_Bind(scope, first, front)
-		return parts_Bind(value, rest, parts_Inside(subject))
+		var chosen parts_Origin
+		if subject.tag == parts_Origin_Part {
+			position_2 := subject.position
+			chosen = parts_Origin{tag: parts_Origin_Part, position: position_2, isStrict: true}
+		} else {
+			chosen = subject
+		}
+		return parts_Bind(value, rest, chosen)
 	default:
 		fields := pattern.(*expressions_Pattern_OfShape).fields
 		bound := scope
-		for _, part := range fields.Items() {
-			bound = parts_BindPattern(part.pattern, bound, parts_Inside(subject))
+		for _, part := range rt.Items(fields) {
+			var chosen_2 parts_Origin
+			if subject.tag == parts_Origin_Part {
+				position_3 := subject.position
+				chosen_2 = parts_Origin{tag: parts_Origin_Part, position: position_3, isStrict: true}
+			} else {
+				chosen_2 = subject
+			}
+			bound = parts_BindPattern(part.pattern, bound, chosen_2)
 		}
 		return bound
 	}
 }
 
-// parts_CallsIn is «Calls in», from parts.flang:35.
-func parts_CallsIn(declared *program_Function, caller float64) rt.List[*parts_Call] {
-	return parts_FindCalls(declared, caller, false)
-}
-
-// parts_Common is «Common», from parts.flang:171.
-func parts_Common(one parts_Origin, other parts_Origin) parts_Origin {
-	if one.tag == parts_Origin_Foreign {
-		return one
-	}
-	own := one.position
-	wasStrict := one.isStrict
-	holds := other.tag == parts_Origin_Part
-	if holds {
-		position := other.position
-		holds = rt.NumberSame(position, own)
-	}
-	if holds {
-		position_2 := other.position
-		isStrict_2 := other.isStrict
-		return parts_Origin{tag: parts_Origin_Part, position: position_2, isStrict: isStrict_2 && wasStrict}
-	}
-	return parts_Origin{tag: parts_Origin_Foreign}
-}
-
 // parts_FindCalls is «Find calls», from parts.flang:42.
 func parts_FindCalls(declared *program_Function, caller float64, isLoose bool) rt.List[*parts_Call] {
-	start := parts_Scope{caller, numberMap_EmptyOrigin(), isLoose}
+	start := (*map_MapOfNumberAndOrigin)(nil)
+	start_2 := parts_Scope{caller, start, isLoose}
 	value := sequence_NumberLocal(declared.parameters)
-	soFar := start
-	for _, parameter := range value.Items() {
+	soFar := start_2
+	for _, parameter := range rt.Items(value) {
 		soFar = parts_Bind(soFar, parameter.value, parts_Origin{tag: parts_Origin_Part, position: parameter.position, isStrict: false})
 	}
 	return parts_Trace(declared.body, soFar, rt.List[*parts_Call]{}).calls
-}
-
-// parts_Inside is «Inside», from parts.flang:166.
-func parts_Inside(origin parts_Origin) parts_Origin {
-	if origin.tag == parts_Origin_Part {
-		position := origin.position
-		return parts_Origin{tag: parts_Origin_Part, position: position, isStrict: true}
-	}
-	return origin
-}
-
-// parts_LooseCallsIn is «Loose calls in», from parts.flang:39.
-func parts_LooseCallsIn(declared *program_Function, caller float64) rt.List[*parts_Call] {
-	return parts_FindCalls(declared, caller, true)
-}
-
-// parts_Made is «Made», from parts.flang:186.
-func parts_Made(calls rt.List[*parts_Call]) parts_Traced {
-	return parts_Traced{parts_Origin{tag: parts_Origin_Foreign}, calls}
 }
 
 // parts_Trace is «Trace», from parts.flang:48.
@@ -158,11 +138,20 @@ func parts_Trace(node *expressions_Expression, scope parts_Scope, calls rt.List[
 		subject := node.form
 		switch subject.(type) {
 		case *expressions_Form_Literal:
-			return parts_Made(calls)
+			return parts_Traced{parts_Origin{tag: parts_Origin_Foreign}, calls}
 		case *expressions_Form_Read:
 			id := subject.(*expressions_Form_Read).id
-			value := numberMap_FindOrigin(scope.origins, id)
-			return parts_Traced{maybe_OrElseOrigin(value, parts_Origin{tag: parts_Origin_Foreign}), calls}
+			table := scope.origins
+			maybe := map_FindNumberOrigin(table, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			fallback := parts_Origin{tag: parts_Origin_Foreign}
+			var chosen parts_Origin
+			if maybe.tag == maybe_MaybeOfOrigin_Some {
+				value := maybe.value
+				chosen = value
+			} else {
+				chosen = fallback
+			}
+			return parts_Traced{chosen, calls}
 		case *expressions_Form_Loose:
 			value_2 := subject.(*expressions_Form_Loose).value
 			node = value_2
@@ -170,7 +159,14 @@ func parts_Trace(node *expressions_Expression, scope parts_Scope, calls rt.List[
 		case *expressions_Form_Select:
 			subject_2 := subject.(*expressions_Form_Select).subject
 			traced := parts_Trace(subject_2, scope, calls)
-			value_3 := parts_Inside(traced.origin)
+			origin := traced.origin
+			var value_3 parts_Origin
+			if origin.tag == parts_Origin_Part {
+				position := origin.position
+				value_3 = parts_Origin{tag: parts_Origin_Part, position: position, isStrict: true}
+			} else {
+				value_3 = origin
+			}
 			return parts_Traced{value_3, traced.calls}
 		case *expressions_Form_Call:
 			point := subject.(*expressions_Form_Call).point
@@ -179,31 +175,71 @@ func parts_Trace(node *expressions_Expression, scope parts_Scope, calls rt.List[
 			whole := parts_TraceAll(arguments, scope, calls)
 			origins := whole.left
 			calls_2 := whole.right
-			call := &parts_Call{scope.caller, callee, point, node.span, arguments, origins}
-			return parts_Made(calls_2.Add(call))
+			call := scope.caller
+			call_2 := node.span
+			call_3 := &parts_Call{call, callee, point, call_2, arguments, origins}
+			calls_3 := rt.Add(calls_2, call_3)
+			return parts_Traced{parts_Origin{tag: parts_Origin_Foreign}, calls_3}
 		case *expressions_Form_Operate:
 			operation := subject.(*expressions_Form_Operate).operation
 			operands := subject.(*expressions_Form_Operate).operands
 			whole_2 := parts_TraceAll(operands, scope, calls)
 			origins_2 := whole_2.left
-			calls_3 := whole_2.right
-			value_4 := sequence_LastOrigin(origins_2)
-			last := maybe_OrElseOrigin(value_4, parts_Origin{tag: parts_Origin_Foreign})
-			isCut := scope.isLoose && (rt.Is[*expressions_Operation_Substring](operation)) && !origins_2.IsEmpty()
-			var chosen parts_Origin
-			if isCut {
-				chosen = origins_2.Head()
+			calls_4 := whole_2.right
+			position_2 := int64(rt.Len(origins_2))
+			var maybe_2 maybe_MaybeOfOrigin
+			if rt.NumberSame(rt.Modulo(rt.Convert[float64](position_2), 1.0), 0.0) && (position_2 >= int64(1)) && (position_2 <= int64(rt.Len(origins_2))) {
+				maybe_2 = maybe_MaybeOfOrigin{tag: maybe_MaybeOfOrigin_Some, value: rt.At(origins_2, rt.Offset[int64](position_2, 1.0))}
 			} else {
-				chosen = parts_After(operation, operands, last)
+				maybe_2 = maybe_MaybeOfOrigin{tag: maybe_MaybeOfOrigin_None}
 			}
-			return parts_Traced{chosen, calls_3}
+			fallback_2 := parts_Origin{tag: parts_Origin_Foreign}
+			var last parts_Origin
+			if maybe_2.tag == maybe_MaybeOfOrigin_Some {
+				value_4 := maybe_2.value
+				last = value_4
+			} else {
+				last = fallback_2
+			}
+			isCut := scope.isLoose && (rt.Is[*expressions_Operation_Substring](operation)) && !rt.IsEmpty(origins_2)
+			var chosen_2 parts_Origin
+			if isCut {
+				chosen_2 = rt.Head(origins_2)
+			} else {
+				holds_2 := rt.Is[*expressions_Operation_Head](operation)
+				if holds_2 {
+					holds := !rt.IsEmpty(operands)
+					if holds {
+						subject_3 := rt.Head(operands).type_
+						holds = rt.Is[*types_Type_Text](subject_3)
+					}
+					holds_2 = holds
+				}
+				if holds_2 {
+					chosen_2 = last
+				} else if (rt.Is[*expressions_Operation_Head](operation)) || (rt.Is[*expressions_Operation_Tail](operation)) || (rt.Is[*expressions_Operation_Item](operation)) || (rt.Is[*expressions_Operation_ReadOptional](operation)) {
+					if last.tag == parts_Origin_Part {
+						position_3 := last.position
+						chosen_2 = parts_Origin{tag: parts_Origin_Part, position: position_3, isStrict: true}
+					} else {
+						chosen_2 = last
+					}
+				} else if (rt.Is[*expressions_Operation_Wrap](operation)) || (rt.Is[*expressions_Operation_Unwrap](operation)) {
+					chosen_2 = last
+				} else {
+					chosen_2 = parts_Origin{tag: parts_Origin_Foreign}
+				}
+			}
+			return parts_Traced{chosen_2, calls_4}
 		case *expressions_Form_List:
 			items := subject.(*expressions_Form_List).items
-			return parts_Made(parts_TraceAll(items, scope, calls).right)
+			calls_5 := parts_TraceAll(items, scope, calls).right
+			return parts_Traced{parts_Origin{tag: parts_Origin_Foreign}, calls_5}
 		case *expressions_Form_Apply:
 			target := subject.(*expressions_Form_Apply).target
 			arguments_2 := subject.(*expressions_Form_Apply).arguments
-			return parts_Made(parts_TraceAll(arguments_2, scope, parts_Trace(target, scope, calls).calls).right)
+			calls_6 := parts_TraceAll(arguments_2, scope, parts_Trace(target, scope, calls).calls).right
+			return parts_Traced{parts_Origin{tag: parts_Origin_Foreign}, calls_6}
 		case *expressions_Form_Closure, *expressions_Form_Construct:
 			var entries rt.List[expressions_Entry]
 			if rt.Is[*expressions_Form_Closure](subject) {
@@ -213,9 +249,9 @@ func parts_Trace(node *expressions_Expression, scope parts_Scope, calls rt.List[
 			}
 			return parts_TraceEntries(entries, scope, calls)
 		case *expressions_Form_Update:
-			subject_3 := subject.(*expressions_Form_Update).subject
+			subject_4 := subject.(*expressions_Form_Update).subject
 			entries_2 := subject.(*expressions_Form_Update).entries
-			return parts_TraceEntries(entries_2, scope, parts_Trace(subject_3, scope, calls).calls)
+			return parts_TraceEntries(entries_2, scope, parts_Trace(subject_4, scope, calls).calls)
 		case *expressions_Form_Both, *expressions_Form_Either:
 			var left *expressions_Expression
 			if rt.Is[*expressions_Form_Both](subject) {
@@ -229,15 +265,16 @@ func parts_Trace(node *expressions_Expression, scope parts_Scope, calls rt.List[
 			} else {
 				right = subject.(*expressions_Form_Either).right
 			}
-			return parts_Made(parts_Trace(right, scope, parts_Trace(left, scope, calls).calls).calls)
+			calls_7 := parts_Trace(right, scope, parts_Trace(left, scope, calls).calls).calls
+			return parts_Traced{parts_Origin{tag: parts_Origin_Foreign}, calls_7}
 		case *expressions_Form_Let:
 			local := subject.(*expressions_Form_Let).local
 			value_5 := subject.(*expressions_Form_Let).value
 			body := subject.(*expressions_Form_Let).body
 			whole_3 := parts_Trace(value_5, scope, calls)
-			origin := whole_3.origin
-			calls_4 := whole_3.calls
-			node, scope, calls = body, parts_Bind(scope, local, origin), calls_4
+			origin_2 := whole_3.origin
+			calls_8 := whole_3.calls
+			node, scope, calls = body, parts_Bind(scope, local, origin_2), calls_8
 			continue
 		case *expressions_Form_If:
 			condition := subject.(*expressions_Form_If).condition
@@ -245,21 +282,41 @@ func parts_Trace(node *expressions_Expression, scope parts_Scope, calls rt.List[
 			alternative := subject.(*expressions_Form_If).alternative
 			first := parts_Trace(consequent, scope, parts_Trace(condition, scope, calls).calls)
 			second := parts_Trace(alternative, scope, first.calls)
-			value_6 := parts_Common(first.origin, second.origin)
+			one := first.origin
+			other := second.origin
+			var value_6 parts_Origin
+			if one.tag == parts_Origin_Foreign {
+				value_6 = one
+			} else {
+				own := one.position
+				wasStrict := one.isStrict
+				holds_3 := other.tag == parts_Origin_Part
+				if holds_3 {
+					position_4 := other.position
+					holds_3 = rt.NumberSame(position_4, own)
+				}
+				if holds_3 {
+					position_5 := other.position
+					isStrict_2 := other.isStrict
+					value_6 = parts_Origin{tag: parts_Origin_Part, position: position_5, isStrict: isStrict_2 && wasStrict}
+				} else {
+					value_6 = parts_Origin{tag: parts_Origin_Foreign}
+				}
+			}
 			return parts_Traced{value_6, second.calls}
 		case *expressions_Form_Match:
-			subject_4 := subject.(*expressions_Form_Match).subject
+			subject_5 := subject.(*expressions_Form_Match).subject
 			cases := subject.(*expressions_Form_Match).cases
-			whole_4 := parts_Trace(subject_4, scope, calls)
-			origin_2 := whole_4.origin
-			calls_5 := whole_4.calls
-			return parts_TraceCases(cases, scope, origin_2, calls_5)
+			whole_4 := parts_Trace(subject_5, scope, calls)
+			origin_3 := whole_4.origin
+			calls_9 := whole_4.calls
+			return parts_TraceCases(cases, scope, origin_3, calls_9)
 		default:
-			holds := rt.Is[*expressions_Form_Filter](subject)
-			if holds {
-				holds = scope.isLoose
+			holds_4 := rt.Is[*expressions_Form_Filter](subject)
+			if holds_4 {
+				holds_4 = scope.isLoose
 			}
-			if holds {
+			if holds_4 {
 				source_2 := subject.(*expressions_Form_Filter).source
 				binder_2 := subject.(*expressions_Form_Filter).binder
 				body_3 := subject.(*expressions_Form_Filter).body
@@ -300,10 +357,10 @@ func parts_Trace(node *expressions_Expression, scope parts_Scope, calls rt.List[
 			binder_5 := subject.(*expressions_Form_Fold).binder
 			body_6 := subject.(*expressions_Form_Fold).body
 			whole_5 := parts_Trace(source_5, scope, calls)
-			origin_3 := whole_5.origin
-			calls_6 := whole_5.calls
-			calls_7 := parts_Trace(start, scope, calls_6).calls
-			return parts_TraceLoop(body_6, scope, binder_5, parts_Traced{origin_3, calls_7})
+			origin_4 := whole_5.origin
+			calls_10 := whole_5.calls
+			calls_11 := parts_Trace(start, scope, calls_10).calls
+			return parts_TraceLoop(body_6, scope, binder_5, parts_Traced{origin_4, calls_11})
 		}
 	}
 }
@@ -311,61 +368,87 @@ func parts_Trace(node *expressions_Expression, scope parts_Scope, calls rt.List[
 // parts_TraceAll is «Trace all», from parts.flang:105.
 func parts_TraceAll(nodes rt.List[*expressions_Expression], scope parts_Scope, calls rt.List[*parts_Call]) sequence_PairOfListOriginAndListCall {
 	soFar := sequence_PairOfListOriginAndListCall{rt.List[parts_Origin]{}, calls}
-	for _, node := range nodes.Items() {
+	for _, node := range rt.Items(nodes) {
 		traced := parts_Trace(node, scope, soFar.right)
 		value := traced.origin
 		value_2 := soFar.left
-		soFar = sequence_PairOfListOriginAndListCall{value_2.Add(value), traced.calls}
+		soFar = sequence_PairOfListOriginAndListCall{rt.Add(value_2, value), traced.calls}
 	}
 	return soFar
 }
 
 // parts_TraceCases is «Trace cases», from parts.flang:117.
 func parts_TraceCases(cases rt.List[expressions_Case], scope parts_Scope, subject parts_Origin, calls rt.List[*parts_Call]) parts_Traced {
-	start := sequence_PairOfListOriginAndListCall{rt.List[parts_Origin]{}, calls}
-	soFar := start
-	for _, arm := range cases.Items() {
+	start := rt.List[parts_Origin]{}
+	start_2 := sequence_PairOfListOriginAndListCall{start, calls}
+	soFar := start_2
+	for _, arm := range rt.Items(cases) {
 		bound := scope
-		for _, pattern := range arm.alternatives.Items() {
+		for _, pattern := range rt.Items(arm.alternatives) {
 			bound = parts_BindPattern(pattern, bound, subject)
 		}
 		subject_2 := arm.guard
-		var chosen rt.List[*parts_Call]
+		var calls_2 rt.List[*parts_Call]
 		if subject_2.tag == maybe_MaybeOfExpression_2_Some {
 			value := subject_2.value
-			chosen = parts_Trace(value, bound, soFar.right).calls
+			calls_2 = parts_Trace(value, bound, soFar.right).calls
 		} else {
-			chosen = soFar.right
+			calls_2 = soFar.right
 		}
-		traced := parts_Trace(arm.body, bound, chosen)
+		traced := parts_Trace(arm.body, bound, calls_2)
 		value_2 := traced.origin
 		value_3 := soFar.left
-		soFar = sequence_PairOfListOriginAndListCall{value_3.Add(value_2), traced.calls}
+		soFar = sequence_PairOfListOriginAndListCall{rt.Add(value_3, value_2), traced.calls}
 	}
 	origins := soFar.left
-	calls_2 := soFar.right
-	if origins.IsEmpty() {
-		return parts_Made(calls_2)
+	calls_3 := soFar.right
+	if rt.IsEmpty(origins) {
+		return parts_Traced{parts_Origin{tag: parts_Origin_Foreign}, calls_3}
 	}
-	first := origins.Head()
-	rest := origins.Tail()
+	first := rt.Head(origins)
+	rest := rt.Tail(origins)
 	shared := first
-	for _, origin := range rest.Items() {
-		shared = parts_Common(shared, origin)
+	for _, origin := range rt.Items(rest) {
+		if shared.tag == parts_Origin_Foreign {
+		} else {
+			own := shared.position
+			wasStrict := shared.isStrict
+			holds := origin.tag == parts_Origin_Part
+			if holds {
+				position := origin.position
+				holds = rt.NumberSame(position, own)
+			}
+			if holds {
+				position_2 := origin.position
+				isStrict_2 := origin.isStrict
+				shared = parts_Origin{tag: parts_Origin_Part, position: position_2, isStrict: isStrict_2 && wasStrict}
+			} else {
+				shared = parts_Origin{tag: parts_Origin_Foreign}
+			}
+		}
 	}
-	return parts_Traced{shared, calls_2}
+	return parts_Traced{shared, calls_3}
 }
 
 // parts_TraceEntries is «Trace entries», from parts.flang:112.
 func parts_TraceEntries(entries rt.List[expressions_Entry], scope parts_Scope, calls rt.List[*parts_Call]) parts_Traced {
 	found := calls
-	for _, entry := range entries.Items() {
+	for _, entry := range rt.Items(entries) {
 		found = parts_Trace(entry.value, scope, found).calls
 	}
-	return parts_Made(found)
+	return parts_Traced{parts_Origin{tag: parts_Origin_Foreign}, found}
 }
 
 // parts_TraceLoop is «Trace loop», from parts.flang:100.
 func parts_TraceLoop(body *expressions_Expression, scope parts_Scope, binder expressions_Local, source parts_Traced) parts_Traced {
-	return parts_Made(parts_Trace(body, parts_Bind(scope, binder, parts_Inside(source.origin)), source.calls).calls)
+	origin := source.origin
+	var chosen parts_Origin
+	if origin.tag == parts_Origin_Part {
+		position := origin.position
+		chosen = parts_Origin{tag: parts_Origin_Part, position: position, isStrict: true}
+	} else {
+		chosen = origin
+	}
+	calls := parts_Trace(body, parts_Bind(scope, binder, chosen), source.calls).calls
+	return parts_Traced{parts_Origin{tag: parts_Origin_Foreign}, calls}
 }

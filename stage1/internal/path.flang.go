@@ -12,61 +12,49 @@ func path_Beside(importer rt.Text, written rt.Text) rt.Text {
 	if rt.BeginsWith(written, rt.ASCII("/")) {
 		whole = written
 	} else {
-		whole = rt.Concat(path_Folder(importer), rt.ASCII("/"), written)
+		parts := rt.Split(importer, rt.ASCII("/"))
+		count := rt.WordMinus(int64(rt.Len(parts)), int64(1))
+		folder := rt.Join(sequence_TakeOntoString(parts, rt.Convert[float64](count), rt.List[rt.Text]{}), rt.ASCII("/"))
+		var chosen rt.Text
+		if !folder.IsEmpty() {
+			chosen = folder
+		} else if rt.BeginsWith(importer, rt.ASCII("/")) {
+			chosen = rt.ASCII("/")
+		} else {
+			chosen = rt.ASCII(".")
+		}
+		whole = rt.Concat(chosen, rt.ASCII("/"), written)
 	}
-	parts := rt.List[rt.Text]{}
-	for _, part := range rt.Split(whole, rt.ASCII("/")).Items() {
-		canClimb := !(maybe_OrElseString(sequence_LastString(parts), rt.ASCII("..")).String() == "..")
+	parts_2 := rt.List[rt.Text]{}
+	for _, part := range rt.Items(rt.Split(whole, rt.ASCII("/"))) {
+		position := int64(rt.Len(parts_2))
+		var maybe maybe_MaybeOfString
+		if rt.NumberSame(rt.Modulo(rt.Convert[float64](position), 1.0), 0.0) && (position >= int64(1)) && (position <= int64(rt.Len(parts_2))) {
+			maybe = maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: rt.At(parts_2, rt.Offset[int64](position, 1.0))}
+		} else {
+			maybe = maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
+		}
+		var chosen_2 rt.Text
+		if maybe.tag == maybe_MaybeOfString_Some {
+			value := maybe.value
+			chosen_2 = value
+		} else {
+			chosen_2 = rt.ASCII("..")
+		}
+		canClimb := !(chosen_2.String() == "..")
 		if (part.String() == "") || (part.String() == ".") {
 		} else if (part.String() == "..") && canClimb {
-			parts = sequence_TakeString(parts, float64(parts.Len())-1.0)
+			count_2 := rt.WordMinus(int64(rt.Len(parts_2)), int64(1))
+			parts_2 = sequence_TakeOntoString(parts_2, rt.Convert[float64](count_2), rt.List[rt.Text]{})
 		} else {
-			parts = parts.Add(part)
+			parts_2 = rt.Add(parts_2, part)
 		}
 	}
-	var chosen rt.Text
+	var chosen_3 rt.Text
 	if rt.BeginsWith(whole, rt.ASCII("/")) {
-		chosen = rt.ASCII("/")
+		chosen_3 = rt.ASCII("/")
 	} else {
-		chosen = rt.ASCII("")
+		chosen_3 = rt.ASCII("")
 	}
-	return rt.Concat(chosen, rt.Join(parts, rt.ASCII("/")))
-}
-
-// path_FileName is «File name», from path.flang:43.
-func path_FileName(path rt.Text) rt.Text {
-	return maybe_OrElseString(sequence_LastString(rt.Split(path, rt.ASCII("/"))), path)
-}
-
-// path_Folder is «Folder», from path.flang:33.
-func path_Folder(path rt.Text) rt.Text {
-	parts := rt.Split(path, rt.ASCII("/"))
-	folder := rt.Join(sequence_TakeString(parts, float64(parts.Len())-1.0), rt.ASCII("/"))
-	if !folder.IsEmpty() {
-		return folder
-	}
-	if rt.BeginsWith(path, rt.ASCII("/")) {
-		return rt.ASCII("/")
-	}
-	return rt.ASCII(".")
-}
-
-// path_IsBundled is «Is bundled», from path.flang:62.
-func path_IsBundled(path rt.Text) bool {
-	return rt.BeginsWith(path, rt.Concat(path_LibraryFolder(), rt.ASCII("/")))
-}
-
-// path_LibraryFolder is «Library folder», from path.flang:58.
-func path_LibraryFolder() rt.Text {
-	return rt.ASCII("<std>")
-}
-
-// path_SchedulerFile is «Scheduler file», from path.flang:67.
-func path_SchedulerFile(stem rt.Text) rt.Text {
-	return rt.Concat(path_LibraryFolder(), rt.ASCII("/self/scheduler/"), stem, rt.ASCII(".flang"))
-}
-
-// path_Stem is «Stem», from path.flang:49.
-func path_Stem(path rt.Text) rt.Text {
-	return rt.Split(path_FileName(path), rt.ASCII(".")).Head()
+	return rt.Concat(chosen_3, rt.Join(parts_2, rt.ASCII("/")))
 }

@@ -12,17 +12,51 @@ func pattern_Alternatives(parser parser_Parser, scope *scope_Scope, earlier rt.L
 		whole := pattern_Pattern(parser, scope)
 		value := whole.value
 		parser_2 := whole.parser
-		subject := parser_Kind(parser_2)
-		if subject == tokenKind_Kind_Or {
-			value_2 := parser_Advance(parser_2)
-			parser, earlier = value_2, earlier.Add(value)
+		subject := parser_2.stream
+		var subject_2 tokenKind_Kind
+		if subject != nil {
+			token := subject.token
+			subject_2 = token.kind
+		} else {
+			subject_2 = tokenKind_Kind_Invalid
+		}
+		if subject_2 == tokenKind_Kind_Or {
+			stream := parser_2.stream
+			var value_2 *token_Stream
+			if stream != nil {
+				rest := stream.rest
+				value_2 = rest
+			} else {
+				value_2 = stream
+			}
+			value_3 := parser_2.remarks
+			value_4 := parser_Parser{value_2, value_3}
+			value_5 := rt.Add(earlier, value)
+			stream_2 := parser.stream
+			var chosen float64
+			if stream_2 != nil {
+				size := stream_2.size
+				chosen = size
+			} else {
+				chosen = 0.0
+			}
+			var chosen_2 float64
+			if value_2 != nil {
+				size_2 := value_2.size
+				chosen_2 = size_2
+			} else {
+				chosen_2 = 0.0
+			}
+			rt.NeedCountdown(chosen, chosen_2, "«Alternatives» calls «Alternatives», but the measure", "pattern.flang:22:10 descent")
+			parser, earlier = value_4, value_5
 			continue
 		}
-		return parser_YieldListPattern(earlier.Add(value), parser_2)
+		value_6 := rt.Add(earlier, value)
+		return parser_ParsedOfListPattern{value_6, parser_2}
 	}
 }
 
-// pattern_Bind is «Bind», from pattern.flang:24.
+// pattern_Bind is «Bind», from pattern.flang:25.
 func pattern_Bind(scope *scope_Scope, pattern *syntaxTree_Pattern) *scope_Scope {
 	subject := pattern.test
 	if (rt.Is[*syntaxTree_Test_Anything](subject)) && (subject.(*syntaxTree_Test_Anything).binder.tag == maybe_MaybeOfName_Some) {
@@ -39,26 +73,13 @@ func pattern_Bind(scope *scope_Scope, pattern *syntaxTree_Pattern) *scope_Scope 
 	}
 	fields := subject.(*syntaxTree_Test_OfVariant).fields
 	inner := scope
-	for _, part := range fields.Items() {
+	for _, part := range rt.Items(fields) {
 		inner = pattern_Bind(inner, part.pattern)
 	}
 	return inner
 }
 
-// pattern_Binder is «Binder», from pattern.flang:88.
-func pattern_Binder(parser parser_Parser, scope *scope_Scope) parser_ParsedOfTest {
-	whole := name_Name(parser, scope)
-	value := whole.value
-	parser_2 := whole.parser
-	return parser_YieldTest(syntaxTree_Test(&syntaxTree_Test_Anything{maybe_MaybeOfName{tag: maybe_MaybeOfName_Some, value: value}}), parser_2)
-}
-
-// pattern_Binding is «Binding», from pattern.flang:143.
-func pattern_Binding(local *syntaxTree_Name) *syntaxTree_Pattern {
-	return &syntaxTree_Pattern{syntaxTree_Test(&syntaxTree_Test_Anything{maybe_MaybeOfName{tag: maybe_MaybeOfName_Some, value: local}}), local.span}
-}
-
-// pattern_Binds is «Binds», from pattern.flang:130.
+// pattern_Binds is «Binds», from pattern.flang:135.
 func pattern_Binds(parser parser_Parser, scope *scope_Scope, earlier rt.List[syntaxTree_FieldPattern]) parser_ParsedOfListFieldPattern {
 	for {
 		whole := name_Name(parser, scope)
@@ -68,80 +89,202 @@ func pattern_Binds(parser parser_Parser, scope *scope_Scope, earlier rt.List[syn
 		whole_2 := name_Name(parser_3, scope)
 		local := whole_2.value
 		parser_4 := whole_2.parser
-		binds := earlier.Add(syntaxTree_FieldPattern{name, pattern_Binding(local)})
-		kind := parser_Kind(parser_4)
-		subject := scope.enclosure
-		takesComma := !(subject == scope_Enclosure_InBraces)
+		binds := rt.Add(earlier, syntaxTree_FieldPattern{name, &syntaxTree_Pattern{syntaxTree_Test(&syntaxTree_Test_Anything{maybe_MaybeOfName{tag: maybe_MaybeOfName_Some, value: local}}), local.span}})
+		subject := parser_4.stream
+		var kind tokenKind_Kind
+		if subject != nil {
+			token := subject.token
+			kind = token.kind
+		} else {
+			kind = tokenKind_Kind_Invalid
+		}
+		subject_2 := scope.enclosure
+		takesComma := !(subject_2 == scope_Enclosure_InBraces)
 		if (kind == tokenKind_Kind_And) || ((kind == tokenKind_Kind_Comma) && takesComma) {
-			parser, earlier = parser_Advance(parser_4), binds
+			stream := parser_4.stream
+			var value *token_Stream
+			if stream != nil {
+				rest := stream.rest
+				value = rest
+			} else {
+				value = stream
+			}
+			value_2 := parser_4.remarks
+			value_3 := parser_Parser{value, value_2}
+			stream_2 := parser.stream
+			var chosen float64
+			if stream_2 != nil {
+				size := stream_2.size
+				chosen = size
+			} else {
+				chosen = 0.0
+			}
+			var chosen_2 float64
+			if value != nil {
+				size_2 := value.size
+				chosen_2 = size_2
+			} else {
+				chosen_2 = 0.0
+			}
+			rt.NeedCountdown(chosen, chosen_2, "«Binds» calls «Binds», but the measure", "pattern.flang:146:10 descent")
+			parser, earlier = value_3, binds
 			continue
 		}
-		mapped := rt.Room[rt.Text](float64(binds.Len()))
-		for _, bind := range binds.Items() {
-			mapped = mapped.Push(bind.name.text)
+		mapped := rt.Room[rt.Text](float64(rt.Len(binds)))
+		mapped_2 := rt.Open(mapped)
+		for _, bind := range rt.Items(binds) {
+			mapped_2 = rt.Push(mapped_2, bind.name.text, float64(rt.Len(binds)))
 		}
-		return parser_YieldListFieldPattern(name_KeepLastFieldPattern(binds, mapped), parser_4)
+		value_4 := name_KeepLastFieldPattern(binds, rt.Close(mapped_2, mapped))
+		return parser_ParsedOfListFieldPattern{value_4, parser_4}
 	}
 }
 
-// pattern_Entries is «Entries», from pattern.flang:117.
+// pattern_Entries is «Entries», from pattern.flang:121.
 func pattern_Entries(parser parser_Parser, scope *scope_Scope, earlier rt.List[syntaxTree_FieldPattern]) parser_ParsedOfListFieldPattern {
 	for {
-		if brace_IsOver(parser) {
-			return parser_YieldListFieldPattern(earlier, brace_Close(parser, scope))
+		subject := parser.stream
+		var subject_2 tokenKind_Kind
+		if subject != nil {
+			token := subject.token
+			subject_2 = token.kind
+		} else {
+			subject_2 = tokenKind_Kind_Invalid
+		}
+		holds := subject_2 == tokenKind_Kind_CloseBrace
+		if !holds {
+			subject_3 := parser.stream
+			holds = subject_3 == nil
+		}
+		if holds {
+			parser_2 := expect_Expect(parser, scope, tokenKind_Kind_CloseBrace)
+			return parser_ParsedOfListFieldPattern{earlier, parser_2}
 		}
 		whole := name_Name(parser, scope)
 		name := whole.value
-		parser_2 := whole.parser
+		parser_3 := whole.parser
 		var whole_2 parser_ParsedOfPattern
-		subject := parser_Kind(parser_2)
-		if subject == tokenKind_Kind_Assign {
-			whole_2 = pattern_Pattern(parser_Advance(parser_2), scope)
+		subject_4 := parser_3.stream
+		var subject_5 tokenKind_Kind
+		if subject_4 != nil {
+			token_2 := subject_4.token
+			subject_5 = token_2.kind
 		} else {
-			whole_2 = parser_YieldPattern(pattern_Binding(name), parser_2)
+			subject_5 = tokenKind_Kind_Invalid
+		}
+		if subject_5 == tokenKind_Kind_Assign {
+			stream := parser_3.stream
+			var value *token_Stream
+			if stream != nil {
+				rest := stream.rest
+				value = rest
+			} else {
+				value = stream
+			}
+			value_2 := parser_3.remarks
+			value_3 := parser_Parser{value, value_2}
+			stream_2 := parser.stream
+			var chosen float64
+			if stream_2 != nil {
+				size := stream_2.size
+				chosen = size
+			} else {
+				chosen = 0.0
+			}
+			var chosen_2 float64
+			if value != nil {
+				size_2 := value.size
+				chosen_2 = size_2
+			} else {
+				chosen_2 = 0.0
+			}
+			rt.NeedCountdown(rt.Times(chosen, 4.0), rt.RawTimes(chosen_2, 4.0) + 2.0, "«Entries» calls «Pattern», but the measure", "pattern.flang:129:12 descent")
+			whole_2 = pattern_Pattern(value_3, scope)
+		} else {
+			value_4 := syntaxTree_Test(&syntaxTree_Test_Anything{maybe_MaybeOfName{tag: maybe_MaybeOfName_Some, value: name}})
+			value_5 := name.span
+			value_6 := &syntaxTree_Pattern{value_4, value_5}
+			whole_2 = parser_ParsedOfPattern{value_6, parser_3}
 		}
 		pattern := whole_2.value
-		parser_3 := whole_2.parser
-		entries := earlier.Add(syntaxTree_FieldPattern{name, pattern})
-		parser, earlier = brace_EndEntry(parser_3, scope), entries
+		parser_4 := whole_2.parser
+		entries := rt.Add(earlier, syntaxTree_FieldPattern{name, pattern})
+		value_7 := brace_EndEntry(parser_4, scope)
+		stream_3 := parser.stream
+		var chosen_3 float64
+		if stream_3 != nil {
+			size_3 := stream_3.size
+			chosen_3 = size_3
+		} else {
+			chosen_3 = 0.0
+		}
+		stream_4 := value_7.stream
+		var chosen_4 float64
+		if stream_4 != nil {
+			size_4 := stream_4.size
+			chosen_4 = size_4
+		} else {
+			chosen_4 = 0.0
+		}
+		rt.NeedCountdown(rt.Times(chosen_3, 4.0), rt.Times(chosen_4, 4.0), "«Entries» calls «Entries», but the measure", "pattern.flang:132:5 descent")
+		parser, earlier = value_7, entries
 		continue
 	}
 }
 
-// pattern_NoPattern is «No pattern», from pattern.flang:74.
-func pattern_NoPattern(parser parser_Parser, scope *scope_Scope) parser_Parser {
-	token := parser_Token(parser)
-	subject := token.kind
-	if (subject == tokenKind_Kind_EmptyList) || (subject == tokenKind_Kind_OpenBracket) {
-		one := expect_Spell(scope, tokenKind_Kind_Empty)
-		two := expect_Spell(scope, tokenKind_Kind_HeadAndTail)
-		hint := rt.Concat(rt.ASCII("a list is matched by "), one, rt.ASCII(" and "), two)
-		value := expect_Blame(token, scope, rt.ASCII("a pattern"))
-		return parser_Fail(parser, &span_Diagnostic{value.code, value.severity, value.span, value.message, hint})
-	}
-	if tokenKind_IsKeyword(subject) && !(subject == tokenKind_Kind_Then) {
-		return parser_Fail(parser, expect_KeywordAsName(token, scope))
-	}
-	return expect_Unexpected(parser, scope, rt.ASCII("a pattern"))
-}
-
-// pattern_Pattern is «Pattern», from pattern.flang:34.
+// pattern_Pattern is «Pattern», from pattern.flang:35.
 func pattern_Pattern(parser parser_Parser, scope *scope_Scope) parser_ParsedOfPattern {
-	span := parser_Here(parser, scope)
-	whole := pattern_Test(expect_LimitDepth(parser, scope), scope)
+	stream := parser.stream
+	var token token_Token
+	if stream != nil {
+		token_2 := stream.token
+		token = token_2
+	} else {
+		token = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+	}
+	file := scope.file
+	span := token.line
+	span_2 := token.column
+	span_3 := token.width
+	span_4 := span_Span{file, span, span_2, span_3}
+	var value parser_Parser
+	if scope.depth <= 1000.0 {
+		value = parser
+	} else {
+		value = expect_TooDeep(parser, scope)
+	}
+	stream_2 := parser.stream
+	var chosen float64
+	if stream_2 != nil {
+		size := stream_2.size
+		chosen = size
+	} else {
+		chosen = 0.0
+	}
+	stream_3 := value.stream
+	var chosen_2 float64
+	if stream_3 != nil {
+		size_2 := stream_3.size
+		chosen_2 = size_2
+	} else {
+		chosen_2 = 0.0
+	}
+	rt.NeedCountdown(rt.RawTimes(chosen, 4.0) + 2.0, rt.RawTimes(chosen_2, 4.0) + 1.0, "«Pattern» calls «Test», but the measure", "pattern.flang:40:37 descent")
+	whole := pattern_Test(value, scope)
 	test := whole.value
 	parser_2 := whole.parser
-	var chosen span_Span
+	var span_5 span_Span
 	if rt.Is[*syntaxTree_Test_OfVariant](test) {
 		name := test.(*syntaxTree_Test_OfVariant).name
-		chosen = name.span
+		span_5 = name.span
 	} else {
-		chosen = span
+		span_5 = span_4
 	}
-	return parser_YieldPattern(&syntaxTree_Pattern{test, chosen}, parser_2)
+	value_2 := &syntaxTree_Pattern{test, span_5}
+	return parser_ParsedOfPattern{value_2, parser_2}
 }
 
-// pattern_Split is «Split», from pattern.flang:95.
+// pattern_Split is «Split», from pattern.flang:98.
 func pattern_Split(parser parser_Parser, scope *scope_Scope, isSpelledOut bool) parser_ParsedOfTest {
 	whole := name_Name(parser, scope)
 	first := whole.value
@@ -156,81 +299,329 @@ func pattern_Split(parser parser_Parser, scope *scope_Scope, isSpelledOut bool) 
 	whole_2 := name_Name(parser_4, scope)
 	rest := whole_2.value
 	parser_5 := whole_2.parser
-	return parser_YieldTest(syntaxTree_Test(&syntaxTree_Test_HeadAndTail{first, rest}), parser_5)
+	value := syntaxTree_Test(&syntaxTree_Test_HeadAndTail{first, rest})
+	return parser_ParsedOfTest{value, parser_5}
 }
 
-// pattern_Test is «Test», from pattern.flang:46.
+// pattern_Test is «Test», from pattern.flang:48.
 func pattern_Test(parser parser_Parser, scope *scope_Scope) parser_ParsedOfTest {
-	token := parser_Token(parser)
-	inside := parser_Advance(parser)
-	following := parser_Kind(inside)
-	isBraced := (following == tokenKind_Kind_OpenBrace) && tokenKind_IsName(token.kind)
+	stream := parser.stream
+	var token token_Token
+	if stream != nil {
+		token_2 := stream.token
+		token = token_2
+	} else {
+		token = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+	}
+	stream_2 := parser.stream
+	var value *token_Stream
+	if stream_2 != nil {
+		rest := stream_2.rest
+		value = rest
+	} else {
+		value = stream_2
+	}
+	inside := parser.remarks
+	inside_2 := parser_Parser{value, inside}
+	var following tokenKind_Kind
+	if value != nil {
+		token_3 := value.token
+		following = token_3.kind
+	} else {
+		following = tokenKind_Kind_Invalid
+	}
+	holds := following == tokenKind_Kind_OpenBrace
+	if holds {
+		kind := token.kind
+		holds = (kind == tokenKind_Kind_Word) || (kind == tokenKind_Kind_Quoted) || (kind == tokenKind_Kind_Text) || (tokenKind_Label(kind).String() == "keyword")
+	}
 	subject := token.kind
-	if isBraced || name_IsQualified(parser) {
+	if holds || name_IsQualified(parser) {
+		stream_3 := parser.stream
+		var chosen float64
+		if stream_3 != nil {
+			size := stream_3.size
+			chosen = size
+		} else {
+			chosen = 0.0
+		}
+		stream_4 := parser.stream
+		var chosen_2 float64
+		if stream_4 != nil {
+			size_2 := stream_4.size
+			chosen_2 = size_2
+		} else {
+			chosen_2 = 0.0
+		}
+		rt.NeedCountdown(rt.RawTimes(chosen, 4.0) + 1.0, rt.Times(chosen_2, 4.0), "«Test» calls «Variant», but the measure", "pattern.flang:57:70 descent")
 		return pattern_Variant(parser, scope)
 	}
 	if subject == tokenKind_Kind_Variant {
-		return pattern_Variant(inside, scope)
+		stream_5 := parser.stream
+		var chosen_3 float64
+		if stream_5 != nil {
+			size_3 := stream_5.size
+			chosen_3 = size_3
+		} else {
+			chosen_3 = 0.0
+		}
+		var chosen_4 float64
+		if value != nil {
+			size_4 := value.size
+			chosen_4 = size_4
+		} else {
+			chosen_4 = 0.0
+		}
+		rt.NeedCountdown(rt.RawTimes(chosen_3, 4.0) + 1.0, rt.Times(chosen_4, 4.0), "«Test» calls «Variant», but the measure", "pattern.flang:58:32 descent")
+		return pattern_Variant(inside_2, scope)
 	}
-	if name_IsPlain(subject) {
+	if (subject == tokenKind_Kind_Word) || (subject == tokenKind_Kind_Quoted) || (subject == tokenKind_Kind_Result) || (subject == tokenKind_Kind_Note) || (subject == tokenKind_Kind_State) || (subject == tokenKind_Kind_Category) || (subject == tokenKind_Kind_Gives) || (subject == tokenKind_Kind_Monad) || (subject == tokenKind_Kind_Return) || (subject == tokenKind_Kind_Flatten) || (subject == tokenKind_Kind_Process) || (subject == tokenKind_Kind_Supervision) || (subject == tokenKind_Kind_Strategy) || (subject == tokenKind_Kind_Threshold) || (subject == tokenKind_Kind_Run) || (subject == tokenKind_Kind_Seed) || (subject == tokenKind_Kind_Plan) || (subject == tokenKind_Kind_StartsWith) || (subject == tokenKind_Kind_Handles) || (subject == tokenKind_Kind_Unsupported) || (subject == tokenKind_Kind_Unjudged) || (subject == tokenKind_Kind_Reserved) {
 		if alphabet_StartsUpper(token.text, scope.known) {
+			stream_6 := parser.stream
+			var chosen_5 float64
+			if stream_6 != nil {
+				size_5 := stream_6.size
+				chosen_5 = size_5
+			} else {
+				chosen_5 = 0.0
+			}
+			stream_7 := parser.stream
+			var chosen_6 float64
+			if stream_7 != nil {
+				size_6 := stream_7.size
+				chosen_6 = size_6
+			} else {
+				chosen_6 = 0.0
+			}
+			rt.NeedCountdown(rt.RawTimes(chosen_5, 4.0) + 1.0, rt.Times(chosen_6, 4.0), "«Test» calls «Variant», but the measure", "pattern.flang:60:70 descent")
 			return pattern_Variant(parser, scope)
 		}
-		subject_2 := parser_Kind(inside)
+		var subject_2 tokenKind_Kind
+		if value != nil {
+			token_4 := value.token
+			subject_2 = token_4.kind
+		} else {
+			subject_2 = tokenKind_Kind_Invalid
+		}
 		if subject_2 == tokenKind_Kind_And {
 			return pattern_Split(parser, scope, false)
 		}
-		return pattern_Binder(parser, scope)
+		whole := name_Name(parser, scope)
+		value_2 := whole.value
+		parser_2 := whole.parser
+		value_3 := maybe_MaybeOfName{tag: maybe_MaybeOfName_Some, value: value_2}
+		value_4 := syntaxTree_Test(&syntaxTree_Test_Anything{value_3})
+		return parser_ParsedOfTest{value_4, parser_2}
 	}
 	if subject == tokenKind_Kind_Empty {
-		return parser_YieldTest(syntaxTree_Test(&syntaxTree_Test_Empty{}), inside)
+		value_5 := syntaxTree_Test(&syntaxTree_Test_Empty{})
+		return parser_ParsedOfTest{value_5, inside_2}
 	}
 	if subject == tokenKind_Kind_HeadAndTail {
 		parts := rt.ListOf(tokenKind_Kind_Word, tokenKind_Kind_And, tokenKind_Kind_Word)
 		return pattern_Split(parser_Unglue(parser, parts), scope, false)
 	}
-	holds := subject == tokenKind_Kind_Head
-	if holds {
-		subject_3 := parser_Second(inside)
-		holds = subject_3 == tokenKind_Kind_And
+	holds_2 := subject == tokenKind_Kind_Head
+	if holds_2 {
+		var value_6 *token_Stream
+		if value != nil {
+			rest_2 := value.rest
+			value_6 = rest_2
+		} else {
+			value_6 = value
+		}
+		var subject_3 tokenKind_Kind
+		if value_6 != nil {
+			token_5 := value_6.token
+			subject_3 = token_5.kind
+		} else {
+			subject_3 = tokenKind_Kind_Invalid
+		}
+		holds_2 = subject_3 == tokenKind_Kind_And
 	}
-	if holds {
-		return pattern_Split(inside, scope, true)
+	if holds_2 {
+		return pattern_Split(inside_2, scope, true)
 	}
 	if subject == tokenKind_Kind_Any {
-		if name_IsPlain(following) || (following == tokenKind_Kind_Text) {
-			return pattern_Binder(inside, scope)
+		if (following == tokenKind_Kind_Word) || (following == tokenKind_Kind_Quoted) || (following == tokenKind_Kind_Result) || (following == tokenKind_Kind_Note) || (following == tokenKind_Kind_State) || (following == tokenKind_Kind_Category) || (following == tokenKind_Kind_Gives) || (following == tokenKind_Kind_Monad) || (following == tokenKind_Kind_Return) || (following == tokenKind_Kind_Flatten) || (following == tokenKind_Kind_Process) || (following == tokenKind_Kind_Supervision) || (following == tokenKind_Kind_Strategy) || (following == tokenKind_Kind_Threshold) || (following == tokenKind_Kind_Run) || (following == tokenKind_Kind_Seed) || (following == tokenKind_Kind_Plan) || (following == tokenKind_Kind_StartsWith) || (following == tokenKind_Kind_Handles) || (following == tokenKind_Kind_Unsupported) || (following == tokenKind_Kind_Unjudged) || (following == tokenKind_Kind_Reserved) || (following == tokenKind_Kind_Text) {
+			whole_2 := name_Name(inside_2, scope)
+			value_7 := whole_2.value
+			parser_4 := whole_2.parser
+			value_8 := maybe_MaybeOfName{tag: maybe_MaybeOfName_Some, value: value_7}
+			value_9 := syntaxTree_Test(&syntaxTree_Test_Anything{value_8})
+			return parser_ParsedOfTest{value_9, parser_4}
 		}
-		return parser_YieldTest(syntaxTree_Test(&syntaxTree_Test_Anything{maybe_MaybeOfName{tag: maybe_MaybeOfName_None}}), inside)
+		value_10 := maybe_MaybeOfName{tag: maybe_MaybeOfName_None}
+		value_11 := syntaxTree_Test(&syntaxTree_Test_Anything{value_10})
+		return parser_ParsedOfTest{value_11, inside_2}
 	}
 	subject_4 := name_Literal(token)
 	if subject_4.tag == maybe_MaybeOfLiteral_Some {
-		value := subject_4.value
-		return parser_YieldTest(syntaxTree_Test(&syntaxTree_Test_Exactly{value}), inside)
+		value_12 := subject_4.value
+		value_13 := syntaxTree_Test(&syntaxTree_Test_Exactly{value_12})
+		return parser_ParsedOfTest{value_13, inside_2}
 	}
-	return parser_YieldTest(syntaxTree_Test(&syntaxTree_Test_Empty{}), pattern_NoPattern(parser, scope))
+	value_14 := syntaxTree_Test(&syntaxTree_Test_Empty{})
+	stream_8 := parser.stream
+	var token_6 token_Token
+	if stream_8 != nil {
+		token_7 := stream_8.token
+		token_6 = token_7
+	} else {
+		token_6 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+	}
+	subject_5 := token_6.kind
+	var parser_5 parser_Parser
+	if (subject_5 == tokenKind_Kind_EmptyList) || (subject_5 == tokenKind_Kind_OpenBracket) {
+		one := expect_Spell(scope, tokenKind_Kind_Empty)
+		two := expect_Spell(scope, tokenKind_Kind_HeadAndTail)
+		hint := rt.Concat(rt.ASCII("a list is matched by "), one, rt.ASCII(" and "), two)
+		value_15 := expect_Blame(token_6, scope, rt.ASCII("a pattern"))
+		diagnostic := value_15.code
+		diagnostic_2 := value_15.severity
+		diagnostic_3 := value_15.span
+		diagnostic_4 := value_15.message
+		diagnostic_5 := &span_Diagnostic{diagnostic, diagnostic_2, diagnostic_3, diagnostic_4, hint}
+		var remarks *stack_StackOfRemark
+		subject_6 := parser.stream
+		var subject_7 tokenKind_Kind
+		if subject_6 != nil {
+			token_8 := subject_6.token
+			subject_7 = token_8.kind
+		} else {
+			subject_7 = tokenKind_Kind_Invalid
+		}
+		if subject_7 == tokenKind_Kind_Invalid {
+			remarks = parser.remarks
+		} else {
+			below := parser.remarks
+			top := parser_Remark(&parser_Remark_Complaint{diagnostic_5})
+			remarks = &stack_StackOfRemark{top, below}
+		}
+		parser_5 = parser_Parser{(*token_Stream)(nil), remarks}
+	} else if (tokenKind_Label(subject_5).String() == "keyword") && !(subject_5 == tokenKind_Kind_Then) {
+		message := rt.Concat(rt.ASCII("`"), token_6.text, rt.ASCII("` is a keyword, so it cannot be used as a name here"))
+		code := rt.ASCII("FLANG_PARSE")
+		file := scope.file
+		span := token_6.line
+		span_2 := token_6.column
+		span_3 := token_6.width
+		span_4 := span_Span{file, span, span_2, span_3}
+		error_ := span_Severity_Fatal
+		hint_2 := rt.Concat(rt.Counted("choose another name, or write it in guillemets: «", 49), token_6.text, rt.Counted("»", 1))
+		diagnostic_6 := &span_Diagnostic{code, error_, span_4, message, hint_2}
+		var remarks_2 *stack_StackOfRemark
+		subject_8 := parser.stream
+		var subject_9 tokenKind_Kind
+		if subject_8 != nil {
+			token_9 := subject_8.token
+			subject_9 = token_9.kind
+		} else {
+			subject_9 = tokenKind_Kind_Invalid
+		}
+		if subject_9 == tokenKind_Kind_Invalid {
+			remarks_2 = parser.remarks
+		} else {
+			below_2 := parser.remarks
+			top_2 := parser_Remark(&parser_Remark_Complaint{diagnostic_6})
+			remarks_2 = &stack_StackOfRemark{top_2, below_2}
+		}
+		parser_5 = parser_Parser{(*token_Stream)(nil), remarks_2}
+	} else {
+		parser_5 = expect_Unexpected(parser, scope, rt.ASCII("a pattern"))
+	}
+	return parser_ParsedOfTest{value_14, parser_5}
 }
 
-// pattern_Variant is «Variant», from pattern.flang:104.
+// pattern_Variant is «Variant», from pattern.flang:107.
 func pattern_Variant(parser parser_Parser, scope *scope_Scope) parser_ParsedOfTest {
 	whole := name_Reference(parser, scope)
 	name := whole.value
 	parser_2 := whole.parser
-	subject := parser_Kind(parser_2)
-	var chosen parser_ParsedOfListFieldPattern
-	if subject == tokenKind_Kind_OpenBrace {
+	subject := parser_2.stream
+	var subject_2 tokenKind_Kind
+	if subject != nil {
+		token := subject.token
+		subject_2 = token.kind
+	} else {
+		subject_2 = tokenKind_Kind_Invalid
+	}
+	var whole_2 parser_ParsedOfListFieldPattern
+	if subject_2 == tokenKind_Kind_OpenBrace {
 		value := scope_Enclosure_InBraces
 		value_2 := scope.depth + 1.0
-		inner := &scope_Scope{scope.file, scope.known, scope.surface, scope.locals, scope.hasCapitalLocal, scope.inPremise, value, value_2}
-		value_3 := brace_Open(parser_2)
-		chosen = pattern_Entries(value_3, inner, rt.List[syntaxTree_FieldPattern]{})
-	} else if (subject == tokenKind_Kind_With) || (subject == tokenKind_Kind_Contains) {
-		value_4 := parser_Advance(parser_2)
-		chosen = pattern_Binds(value_4, scope, rt.List[syntaxTree_FieldPattern]{})
+		inner := scope.file
+		inner_2 := scope.known
+		inner_3 := scope.surface
+		inner_4 := scope.locals
+		inner_5 := scope.hasCapitalLocal
+		inner_6 := scope.inPremise
+		inner_7 := &scope_Scope{inner, inner_2, inner_3, inner_4, inner_5, inner_6, value, value_2}
+		stream := parser_2.stream
+		var value_3 *token_Stream
+		if stream != nil {
+			rest := stream.rest
+			value_3 = rest
+		} else {
+			value_3 = stream
+		}
+		parser_3 := parser_2.remarks
+		parser_4 := parser_Parser{value_3, parser_3}
+		var value_4 parser_Parser
+		var subject_3 tokenKind_Kind
+		if value_3 != nil {
+			token_2 := value_3.token
+			subject_3 = token_2.kind
+		} else {
+			subject_3 = tokenKind_Kind_Invalid
+		}
+		if subject_3 == tokenKind_Kind_Newline {
+			var value_5 *token_Stream
+			if value_3 != nil {
+				rest_2 := value_3.rest
+				value_5 = rest_2
+			} else {
+				value_5 = value_3
+			}
+			value_4 = parser_Parser{value_5, parser_3}
+		} else {
+			value_4 = parser_4
+		}
+		value_6 := rt.List[syntaxTree_FieldPattern]{}
+		stream_2 := parser.stream
+		var chosen float64
+		if stream_2 != nil {
+			size := stream_2.size
+			chosen = size
+		} else {
+			chosen = 0.0
+		}
+		stream_3 := value_4.stream
+		var chosen_2 float64
+		if stream_3 != nil {
+			size_2 := stream_3.size
+			chosen_2 = size_2
+		} else {
+			chosen_2 = 0.0
+		}
+		rt.NeedCountdown(rt.Times(chosen, 4.0), rt.Times(chosen_2, 4.0), "«Variant» calls «Entries», but the measure", "pattern.flang:115:7 descent")
+		whole_2 = pattern_Entries(value_4, inner_7, value_6)
+	} else if (subject_2 == tokenKind_Kind_With) || (subject_2 == tokenKind_Kind_Contains) {
+		stream_4 := parser_2.stream
+		var value_7 *token_Stream
+		if stream_4 != nil {
+			rest_3 := stream_4.rest
+			value_7 = rest_3
+		} else {
+			value_7 = stream_4
+		}
+		whole_2 = pattern_Binds(parser_Parser{value_7, parser_2.remarks}, scope, rt.List[syntaxTree_FieldPattern]{})
 	} else {
-		chosen = parser_YieldListFieldPattern(rt.List[syntaxTree_FieldPattern]{}, parser_2)
+		value_8 := rt.List[syntaxTree_FieldPattern]{}
+		whole_2 = parser_ParsedOfListFieldPattern{value_8, parser_2}
 	}
-	fields := chosen.value
-	parser_3 := chosen.parser
-	return parser_YieldTest(syntaxTree_Test(&syntaxTree_Test_OfVariant{name, fields}), parser_3)
+	fields := whole_2.value
+	parser_5 := whole_2.parser
+	value_9 := syntaxTree_Test(&syntaxTree_Test_OfVariant{name, fields})
+	return parser_ParsedOfTest{value_9, parser_5}
 }

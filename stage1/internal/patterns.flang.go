@@ -8,74 +8,143 @@ var _ rt.Null
 
 type patterns_Alternatives struct {
 	patterns rt.List[expressions_Pattern]
-	tests    rt.List[rt.List[*cover_Test]]
-	locals   *map_MapOfStringAndLocal
-	isSound  bool
-	work     *work_Work
+	tests rt.List[rt.List[*cover_Test]]
+	locals *map_MapOfStringAndLocal
+	isSound bool
+	work *work_Work
 }
 
 type patterns_Binder struct {
 	local expressions_Local
-	walk  patterns_Walk
+	walk patterns_Walk
 }
 
 type patterns_Fields struct {
 	patterns rt.List[expressions_FieldPattern]
-	seen     *map_MapOfNumberAndBoolean
-	walk     patterns_Walk
+	seen *map_MapOfNumberAndBoolean
+	walk patterns_Walk
 }
 
 type patterns_Walk struct {
 	pattern expressions_Pattern
-	tests   rt.List[*cover_Test]
-	bound   *map_MapOfStringAndLocal
-	shared  *map_MapOfStringAndLocal
+	tests rt.List[*cover_Test]
+	bound *map_MapOfStringAndLocal
+	shared *map_MapOfStringAndLocal
 	isSound bool
-	work    *work_Work
+	work *work_Work
 }
 
 // patterns_Agree is «Agree», from pattern.flang:216.
 func patterns_Agree(place work_Place, walk patterns_Walk, own types_Type, subject types_Type, span span_Span) patterns_Walk {
-	if unify_IsUnknown(subject) {
-		return patterns_Refuse(walk, rt.List[*span_Diagnostic]{})
+	holds := rt.Is[*types_Type_Variable](subject)
+	if holds {
+		id := subject.(*types_Type_Variable).id
+		holds = rt.NumberSame(id, 0.0)
 	}
-	if flang_EqualType_2(own, subject) {
+	if holds {
+		diagnostics := rt.List[*span_Diagnostic]{}
+		work := walk.work
+		value := sequence_ConcatDiagnostic(work.diagnostics, diagnostics)
+		value_2 := work.ids
+		value_3 := work.variables
+		value_4 := work.solutions
+		value_5 := work.stuck
+		value_6 := work.isSetAside
+		value_7 := work.choices
+		value_8 := work.blanks
+		value_9 := &work_Work{value_2, value_3, value_4, value, value_5, true, value_6, value_7, value_8}
+		return patterns_Walk{walk.pattern, walk.tests, walk.bound, walk.shared, false, value_9}
+	}
+	if flang_EqualType(own, subject) {
 		return walk
 	}
-	subject_2 := unify_Unify(walk.work.solutions, own, subject)
+	solutions := walk.work.solutions
+	subject_2 := unify_UnifyWithin(solutions, own, subject, 1000000.0)
 	if subject_2.tag == maybe_MaybeOfSolutions_Some {
-		solutions := subject_2.value
-		value := walk.work
-		value_2 := &work_Work{value.ids, value.variables, solutions, value.diagnostics, value.stuck, value.isSpoiled, value.isSetAside, value.choices, value.blanks}
-		return patterns_Walk{walk.pattern, walk.tests, walk.bound, walk.shared, walk.isSound, value_2}
+		solutions_2 := subject_2.value
+		value_10 := walk.work
+		value_11 := value_10.ids
+		value_12 := value_10.variables
+		value_13 := value_10.diagnostics
+		value_14 := value_10.stuck
+		value_15 := value_10.isSpoiled
+		value_16 := value_10.isSetAside
+		value_17 := value_10.choices
+		value_18 := value_10.blanks
+		value_19 := &work_Work{value_11, value_12, solutions_2, value_13, value_14, value_15, value_16, value_17, value_18}
+		return patterns_Walk{walk.pattern, walk.tests, walk.bound, walk.shared, walk.isSound, value_19}
 	}
-	return patterns_Misplaced(place, walk, work_Show(place, walk.work, own), subject, span, rt.ASCII(""))
+	work_2 := walk.work
+	site := place.site
+	solutions_3 := work_2.solutions
+	subject_3 := unify_ResolveWithin(solutions_3, own, solutions_3.count)
+	return patterns_Misplaced(place, walk, show_Nested(site, subject_3, false), subject, span, rt.ASCII(""))
 }
 
 // patterns_Bind is «Bind», from pattern.flang:235.
 func patterns_Bind(place work_Place, walk patterns_Walk, name *syntaxTree_Name, held types_Type) *patterns_Binder {
-	subject := textMap_FindLocal(walk.shared, name.text)
+	table := walk.shared
+	key := name.text
+	subject := map_FindStringLocal(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
 	if subject.tag == maybe_MaybeOfLocal_None {
-		whole := work_NewLocal(walk.work, name.text, held)
-		local := whole.local
-		work := whole.work
-		value := textMap_InsertLocal(walk.bound, name.text, local)
-		return &patterns_Binder{local, patterns_Walk{walk.pattern, walk.tests, value, walk.shared, walk.isSound, work}}
+		work := walk.work
+		name_2 := name.text
+		id := work.ids + 1.0
+		whole := expressions_Local{id, name_2, held}
+		whole_2 := &work_Work{id, work.variables, work.solutions, work.diagnostics, work.stuck, work.isSpoiled, work.isSetAside, work.choices, work.blanks}
+		table_2 := walk.bound
+		key_2 := name.text
+		value := map_InsertStringLocal(table_2, key_2, whole, flang_FunctionFromStringAndStringToNumber_Compare)
+		return &patterns_Binder{whole, patterns_Walk{walk.pattern, walk.tests, value, walk.shared, walk.isSound, whole_2}}
 	}
-	local_2 := subject.value
-	value_2 := textMap_InsertLocal(walk.bound, name.text, local_2)
-	walk_2 := patterns_Walk{walk.pattern, walk.tests, value_2, walk.shared, walk.isSound, walk.work}
-	subject_2 := unify_Unify(walk_2.work.solutions, local_2.type_, held)
+	local := subject.value
+	table_3 := walk.bound
+	key_3 := name.text
+	value_2 := map_InsertStringLocal(table_3, key_3, local, flang_FunctionFromStringAndStringToNumber_Compare)
+	walk_2 := walk.pattern
+	walk_3 := walk.tests
+	walk_4 := walk.shared
+	walk_5 := walk.isSound
+	walk_6 := walk.work
+	solutions := walk_6.solutions
+	left := local.type_
+	subject_2 := unify_UnifyWithin(solutions, left, held, 1000000.0)
 	if subject_2.tag == maybe_MaybeOfSolutions_Some {
-		solutions := subject_2.value
-		value_3 := walk_2.work
-		value_4 := &work_Work{value_3.ids, value_3.variables, solutions, value_3.diagnostics, value_3.stuck, value_3.isSpoiled, value_3.isSetAside, value_3.choices, value_3.blanks}
-		return &patterns_Binder{local_2, patterns_Walk{walk_2.pattern, walk_2.tests, walk_2.bound, walk_2.shared, walk_2.isSound, value_4}}
+		solutions_2 := subject_2.value
+		value_3 := walk_6.ids
+		value_4 := walk_6.variables
+		value_5 := walk_6.diagnostics
+		value_6 := walk_6.stuck
+		value_7 := walk_6.isSpoiled
+		value_8 := walk_6.isSetAside
+		value_9 := walk_6.choices
+		value_10 := walk_6.blanks
+		value_11 := &work_Work{value_3, value_4, solutions_2, value_5, value_6, value_7, value_8, value_9, value_10}
+		return &patterns_Binder{local, patterns_Walk{walk_2, walk_3, value_2, walk_4, walk_5, value_11}}
 	}
-	here := work_Show(place, walk_2.work, held)
-	earlier := work_Show(place, walk_2.work, local_2.type_)
+	site := place.site
+	solutions_3 := walk_6.solutions
+	subject_3 := unify_ResolveWithin(solutions_3, held, solutions_3.count)
+	here := show_Nested(site, subject_3, false)
+	subject_4 := local.type_
+	site_2 := place.site
+	solutions_4 := walk_6.solutions
+	subject_5 := unify_ResolveWithin(solutions_4, subject_4, solutions_4.count)
+	earlier := show_Nested(site_2, subject_5, false)
 	message := rt.Concat(rt.Counted("«", 1), name.text, rt.Counted("» is ", 5), here, rt.ASCII(" here, but "), earlier, rt.ASCII(" in an earlier alternative"))
-	return &patterns_Binder{local_2, patterns_Refuse(walk_2, rt.ListOf(span_Error(rt.ASCII("FLANG_TYPE"), name.span, message)))}
+	code := rt.ASCII("FLANG_TYPE")
+	span := name.span
+	diagnostics := rt.ListOf(&span_Diagnostic{code, span_Severity_Fatal, span, message, rt.ASCII("")})
+	value_12 := sequence_ConcatDiagnostic(walk_6.diagnostics, diagnostics)
+	value_13 := walk_6.ids
+	value_14 := walk_6.variables
+	value_15 := walk_6.solutions
+	value_16 := walk_6.stuck
+	value_17 := walk_6.isSetAside
+	value_18 := walk_6.choices
+	value_19 := walk_6.blanks
+	value_20 := &work_Work{value_13, value_14, value_15, value_12, value_16, true, value_17, value_18, value_19}
+	return &patterns_Binder{local, patterns_Walk{walk_2, walk_3, value_2, walk_4, false, value_20}}
 }
 
 // patterns_Check is «Check», from pattern.flang:101.
@@ -100,35 +169,52 @@ func patterns_Check(place work_Place, walk patterns_Walk, source *syntaxTree_Pat
 	case *syntaxTree_Test_Empty:
 		hint := rt.Counted("this word is a keyword in any letter case; a variant of that name needs guillemets: «…»", 87)
 		walk_3 := patterns_Sequence(place, walk, subject, source.span, hint)
-		return patterns_Tested(walk_3, expressions_Pattern(&expressions_Pattern_Empty{}), spot, cover_Family{tag: cover_Family_Sequences}, rt.ASCII("empty"))
+		pattern := expressions_Pattern(&expressions_Pattern_Empty{})
+		family := cover_Family{tag: cover_Family_Sequences}
+		value_4 := &cover_Test{spot, family, rt.ASCII("empty")}
+		value_5 := walk_3.tests
+		value_6 := rt.Add(value_5, value_4)
+		return patterns_Walk{pattern, value_6, walk_3.bound, walk_3.shared, walk_3.isSound, walk_3.work}
 	case *syntaxTree_Test_HeadAndTail:
 		firstName := subject_2.(*syntaxTree_Test_HeadAndTail).first
 		restName := subject_2.(*syntaxTree_Test_HeadAndTail).rest
 		walk_4 := patterns_Sequence(place, walk, subject, source.span, rt.ASCII(""))
-		subject_3 := work_Head(walk_4.work, subject)
-		var chosen types_Type
+		work := walk_4.work
+		solutions := work.solutions
+		subject_3 := unify_HeadWithin(solutions, subject, solutions.count)
+		var element types_Type
 		if rt.Is[*types_Type_List](subject_3) {
-			element := subject_3.(*types_Type_List).element
-			chosen = element
+			element_2 := subject_3.(*types_Type_List).element
+			element = element_2
 		} else if rt.Is[*types_Type_Text](subject_3) {
-			chosen = subject
+			element = subject
 		} else {
-			chosen = unify_Unknown()
+			element = unify_Unknown()
 		}
-		whole_2 := patterns_Bind(place, walk_4, firstName, chosen)
+		whole_2 := patterns_Bind(place, walk_4, firstName, element)
 		leading := whole_2.local
 		walk_5 := whole_2.walk
-		var chosen_2 types_Type
-		if unify_IsUnknown(chosen) {
-			chosen_2 = chosen
-		} else {
-			chosen_2 = subject
+		var chosen types_Type
+		holds := rt.Is[*types_Type_Variable](element)
+		if holds {
+			id := element.(*types_Type_Variable).id
+			holds = rt.NumberSame(id, 0.0)
 		}
-		whole_3 := patterns_Bind(place, walk_5, restName, chosen_2)
+		if holds {
+			chosen = element
+		} else {
+			chosen = subject
+		}
+		whole_3 := patterns_Bind(place, walk_5, restName, chosen)
 		rest := whole_3.local
 		walk_6 := whole_3.walk
 		form := expressions_Pattern(&expressions_Pattern_HeadAndTail{leading, rest})
-		return patterns_Tested(walk_6, form, spot, cover_Family{tag: cover_Family_Sequences}, rt.ASCII("head and tail"))
+		family_2 := cover_Family{tag: cover_Family_Sequences}
+		label := rt.ASCII("head and tail")
+		value_7 := &cover_Test{spot, family_2, label}
+		value_8 := walk_6.tests
+		value_9 := rt.Add(value_8, value_7)
+		return patterns_Walk{form, value_9, walk_6.bound, walk_6.shared, walk_6.isSound, walk_6.work}
 	default:
 		name_2 := subject_2.(*syntaxTree_Test_OfVariant).name
 		fields := subject_2.(*syntaxTree_Test_OfVariant).fields
@@ -138,12 +224,21 @@ func patterns_Check(place work_Place, walk patterns_Walk, source *syntaxTree_Pat
 
 // patterns_CheckAlternatives is «Check alternatives», from pattern.flang:80.
 func patterns_CheckAlternatives(place work_Place, work *work_Work, sources rt.List[*syntaxTree_Pattern], subject types_Type, isSound bool) patterns_Alternatives {
-	start := patterns_Alternatives{rt.List[expressions_Pattern]{}, rt.List[rt.List[*cover_Test]]{}, textMap_EmptyLocal(), isSound, work}
-	soFar := start
-	for _, source := range sources.Items() {
-		fresh := patterns_Walk{expressions_Pattern(&expressions_Pattern_Anything{}), rt.List[*cover_Test]{}, textMap_EmptyLocal(), soFar.locals, soFar.isSound, soFar.work}
-		walk := patterns_Check(place, fresh, source, subject, cover_Subject())
-		isFirst := soFar.patterns.IsEmpty()
+	start := rt.List[expressions_Pattern]{}
+	start_2 := rt.List[rt.List[*cover_Test]]{}
+	start_3 := (*map_MapOfStringAndLocal)(nil)
+	start_4 := patterns_Alternatives{start, start_2, start_3, isSound, work}
+	soFar := start_4
+	for _, source := range rt.Items(sources) {
+		fresh := expressions_Pattern(&expressions_Pattern_Anything{})
+		fresh_2 := rt.List[*cover_Test]{}
+		fresh_3 := (*map_MapOfStringAndLocal)(nil)
+		fresh_4 := soFar.locals
+		fresh_5 := soFar.isSound
+		fresh_6 := soFar.work
+		fresh_7 := patterns_Walk{fresh, fresh_2, fresh_3, fresh_4, fresh_5, fresh_6}
+		walk := patterns_Check(place, fresh_7, source, subject, cover_Subject())
+		isFirst := rt.IsEmpty(soFar.patterns)
 		var walk_2 patterns_Walk
 		if isFirst {
 			walk_2 = walk
@@ -158,9 +253,17 @@ func patterns_CheckAlternatives(place work_Place, work *work_Work, sources rt.Li
 		if isFirst {
 			chosen = walk_2.bound
 		} else {
-			chosen = patterns_Merge(soFar.locals, walk_2.bound)
+			earlier := soFar.locals
+			later := walk_2.bound
+			value_5 := textMap_ValuesLocal(later)
+			table := earlier
+			for _, local := range rt.Items(value_5) {
+				key := local.name
+				table = map_InsertStringLocal(table, key, local, flang_FunctionFromStringAndStringToNumber_Compare)
+			}
+			chosen = table
 		}
-		soFar = patterns_Alternatives{value_2.Add(value), value_4.Add(value_3), chosen, walk_2.isSound, walk_2.work}
+		soFar = patterns_Alternatives{rt.Add(value_2, value), rt.Add(value_4, value_3), chosen, walk_2.isSound, walk_2.work}
 	}
 	return soFar
 }
@@ -170,176 +273,306 @@ func patterns_CheckField(place work_Place, soFar *patterns_Fields, entry syntaxT
 	holds := found.tag == maybe_MaybeOfNumber_Some
 	if holds {
 		position := found.value
-		holds = !numberMap_HasBoolean(soFar.seen, position)
+		table := soFar.seen
+		maybe := map_FindNumberBoolean(table, position, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		holds = !(maybe.tag == maybe_MaybeOfBoolean_Some)
 	}
 	if holds {
 		position_2 := found.value
 		value := shape.fields
-		value.NeedItem(position_2, 1.0, "pattern.flang:189:43 item")
-		held := members_Held(value.Item(position_2, 1.0), arguments)
+		rt.NeedPosition(rt.Len(value), position_2, 1.0, "pattern.flang:189:43 item")
+		member := (*rt.AtSlot(value, rt.Offset(position_2, 1.0)))
+		var inner types_Type
+		if rt.IsEmpty(arguments) {
+			inner = member.type_
+		} else {
+			inner = types_Substitute(member.type_, arguments)
+		}
+		var held types_Type
+		if member.optional {
+			held = types_Type(&types_Type_Nullable{inner})
+		} else {
+			held = inner
+		}
 		subject := entry.pattern.test
 		isBinder := rt.Is[*syntaxTree_Test_Anything](subject)
-		var inner *cover_Spot
+		var inner_2 *cover_Spot
 		if isBinder {
-			inner = spot
+			inner_2 = spot
 		} else {
-			inner = cover_Inside(spot, position_2, entry.name.text)
+			name := entry.name.text
+			inner_2 = &cover_Spot{rt.Concat(spot.path, rt.NumberToText(position_2), rt.ASCII("/")), spot.path, name}
 		}
-		walk := patterns_Check(place, soFar.walk, entry.pattern, held, inner)
-		value_2 := expressions_FieldPattern{position_2, walk.pattern}
-		value_3 := soFar.patterns
-		return &patterns_Fields{value_3.Add(value_2), numberMap_InsertBoolean(soFar.seen, position_2, true), walk}
+		walk := patterns_Check(place, soFar.walk, entry.pattern, held, inner_2)
+		value_2 := walk.pattern
+		value_3 := expressions_FieldPattern{position_2, value_2}
+		value_4 := soFar.patterns
+		table_2 := soFar.seen
+		return &patterns_Fields{rt.Add(value_4, value_3), map_InsertNumberBoolean(table_2, position_2, true, flang_FunctionFromNumberAndNumberToNumber_Compare), walk}
 	}
 	var error_ *span_Diagnostic
-	if maybe_IsSomeNumber(found) {
-		error_ = span_Error(rt.ASCII("FLANG_TYPE"), entry.name.span, rt.Concat(rt.Counted("the field «", 11), entry.name.text, rt.Counted("» is given twice", 16)))
+	if found.tag == maybe_MaybeOfNumber_Some {
+		code := rt.ASCII("FLANG_TYPE")
+		span := entry.name.span
+		message := rt.Concat(rt.Counted("the field «", 11), entry.name.text, rt.Counted("» is given twice", 16))
+		error_ = &span_Diagnostic{code, span_Severity_Fatal, span, message, rt.ASCII("")}
 	} else {
 		error_ = members_NoField(shape, entry.name)
 	}
-	refused := patterns_Refuse(soFar.walk, rt.ListOf(error_))
-	value_4 := patterns_Check(place, refused, entry.pattern, unify_Unknown(), spot)
-	return &patterns_Fields{soFar.patterns, soFar.seen, value_4}
+	walk_2 := soFar.walk
+	diagnostics := rt.ListOf(error_)
+	work := walk_2.work
+	value_5 := sequence_ConcatDiagnostic(work.diagnostics, diagnostics)
+	value_6 := work.ids
+	value_7 := work.variables
+	value_8 := work.solutions
+	value_9 := work.stuck
+	value_10 := work.isSetAside
+	value_11 := work.choices
+	value_12 := work.blanks
+	value_13 := &work_Work{value_6, value_7, value_8, value_5, value_9, true, value_10, value_11, value_12}
+	refused := walk_2.pattern
+	refused_2 := walk_2.tests
+	refused_3 := walk_2.bound
+	refused_4 := walk_2.shared
+	refused_5 := patterns_Walk{refused, refused_2, refused_3, refused_4, false, value_13}
+	value_14 := patterns_Check(place, refused_5, entry.pattern, unify_Unknown(), spot)
+	return &patterns_Fields{soFar.patterns, soFar.seen, value_14}
 }
 
 // patterns_CompareNames is «Compare names», from pattern.flang:252.
 func patterns_CompareNames(walk patterns_Walk, span span_Span) patterns_Walk {
-	value := textMap_KeysLocal(walk.shared)
+	items := textMap_KeysLocal(walk.shared)
 	kept := rt.List[rt.Text]{}
-	for _, name := range value.Items() {
-		if !textMap_HasLocal(walk.bound, name) {
-			kept = kept.Push(name)
+	kept_2 := rt.Open(kept)
+	for _, name := range rt.Items(items) {
+		table := walk.bound
+		maybe := map_FindStringLocal(table, name, flang_FunctionFromStringAndStringToNumber_Compare)
+		if !(maybe.tag == maybe_MaybeOfLocal_Some) {
+			kept_2 = rt.Push(kept_2, name, float64(rt.Len(items)))
 		}
 	}
-	value_2 := textMap_KeysLocal(walk.bound)
-	kept_2 := rt.List[rt.Text]{}
-	for _, name_2 := range value_2.Items() {
-		if !textMap_HasLocal(walk.shared, name_2) {
-			kept_2 = kept_2.Push(name_2)
+	lacking := rt.Close(kept_2, kept)
+	items_2 := textMap_KeysLocal(walk.bound)
+	kept_3 := rt.List[rt.Text]{}
+	kept_4 := rt.Open(kept_3)
+	for _, name_2 := range rt.Items(items_2) {
+		table_2 := walk.shared
+		maybe_2 := map_FindStringLocal(table_2, name_2, flang_FunctionFromStringAndStringToNumber_Compare)
+		if !(maybe_2.tag == maybe_MaybeOfLocal_Some) {
+			kept_4 = rt.Push(kept_4, name_2, float64(rt.Len(items_2)))
 		}
 	}
-	subject := sequence_ConcatString(kept, kept_2)
-	holds := !subject.IsEmpty()
+	extra := rt.Close(kept_4, kept_3)
+	subject := sequence_ConcatString(lacking, extra)
+	holds := !rt.IsEmpty(subject)
 	if holds {
 		holds = walk.isSound
 	}
 	if holds {
-		name_4 := subject.Head()
+		name_4 := rt.Head(subject)
 		message := rt.Concat(rt.Counted("alternatives must bind the same names, and only some bind «", 59), name_4, rt.Counted("»", 1))
-		return patterns_Refuse(walk, rt.ListOf(span_Error(rt.ASCII("FLANG_TYPE"), span, message)))
+		code := rt.ASCII("FLANG_TYPE")
+		diagnostics := rt.ListOf(&span_Diagnostic{code, span_Severity_Fatal, span, message, rt.ASCII("")})
+		work := walk.work
+		value := sequence_ConcatDiagnostic(work.diagnostics, diagnostics)
+		value_2 := work.ids
+		value_3 := work.variables
+		value_4 := work.solutions
+		value_5 := work.stuck
+		value_6 := work.isSetAside
+		value_7 := work.choices
+		value_8 := work.blanks
+		value_9 := &work_Work{value_2, value_3, value_4, value, value_5, true, value_6, value_7, value_8}
+		return patterns_Walk{walk.pattern, walk.tests, walk.bound, walk.shared, false, value_9}
 	}
 	return walk
 }
 
 // patterns_Exactly is «Exactly», from pattern.flang:128.
 func patterns_Exactly(place work_Place, walk patterns_Walk, written syntaxTree_Literal, subject types_Type, spot *cover_Spot, span span_Span) patterns_Walk {
-	known := work_Head(walk.work, subject)
+	work := walk.work
+	solutions := work.solutions
+	known := unify_HeadWithin(solutions, subject, solutions.count)
 	whole := literals_Literal(walk.work, written, known, span)
 	literal := whole.value
-	work := whole.work
+	work_2 := whole.work
 	holds := rt.Is[*types_Type_Nullable](known)
 	if holds {
 		subject_2 := literal.type_
 		holds = rt.Is[*types_Type_Null](subject_2)
 	}
-	value := walk.isSound && !unify_IsUnknown(literal.type_)
-	walk_2 := patterns_Walk{walk.pattern, walk.tests, walk.bound, walk.shared, value, work}
-	var walk_3 patterns_Walk
-	if holds {
-		walk_3 = walk_2
-	} else {
-		walk_3 = patterns_Agree(place, walk_2, literal.type_, known, span)
+	holds_3 := walk.isSound
+	if holds_3 {
+		subject_3 := literal.type_
+		holds_2 := rt.Is[*types_Type_Variable](subject_3)
+		if holds_2 {
+			id := subject_3.(*types_Type_Variable).id
+			holds_2 = rt.NumberSame(id, 0.0)
+		}
+		holds_3 = !holds_2
 	}
-	subject_3 := literal.form
-	if rt.Is[*expressions_Form_Literal](subject_3) {
-		value_2 := subject_3.(*expressions_Form_Literal).value
-		pattern := expressions_Pattern(&expressions_Pattern_Exactly{value_2})
-		switch value_2.(type) {
+	walk_2 := walk.pattern
+	walk_3 := walk.tests
+	walk_4 := walk.bound
+	walk_5 := walk.shared
+	walk_6 := patterns_Walk{walk_2, walk_3, walk_4, walk_5, holds_3, work_2}
+	var walk_7 patterns_Walk
+	if holds {
+		walk_7 = walk_6
+	} else {
+		walk_7 = patterns_Agree(place, walk_6, literal.type_, known, span)
+	}
+	subject_4 := literal.form
+	if rt.Is[*expressions_Form_Literal](subject_4) {
+		value := subject_4.(*expressions_Form_Literal).value
+		pattern := expressions_Pattern(&expressions_Pattern_Exactly{value})
+		switch value.(type) {
 		case *expressions_Literal_NumberLiteral:
-			amount := value_2.(*expressions_Literal_NumberLiteral).value
+			amount := value.(*expressions_Literal_NumberLiteral).value
 			var label rt.Text
 			if rt.NumberSame(amount, rt.NegativeZero()) {
 				label = rt.ASCII("-0")
 			} else {
 				label = rt.NumberToText(amount)
 			}
-			return patterns_Tested(walk_3, pattern, spot, cover_Family{tag: cover_Family_Numbers}, label)
+			family := cover_Family{tag: cover_Family_Numbers}
+			value_2 := &cover_Test{spot, family, label}
+			value_3 := walk_7.tests
+			value_4 := rt.Add(value_3, value_2)
+			return patterns_Walk{pattern, value_4, walk_7.bound, walk_7.shared, walk_7.isSound, walk_7.work}
 		case *expressions_Literal_WordLiteral:
-			digits := value_2.(*expressions_Literal_WordLiteral).digits
-			return patterns_Tested(walk_3, pattern, spot, cover_Family{tag: cover_Family_Numbers}, digits)
+			digits := value.(*expressions_Literal_WordLiteral).digits
+			family_2 := cover_Family{tag: cover_Family_Numbers}
+			value_5 := &cover_Test{spot, family_2, digits}
+			value_6 := walk_7.tests
+			value_7 := rt.Add(value_6, value_5)
+			return patterns_Walk{pattern, value_7, walk_7.bound, walk_7.shared, walk_7.isSound, walk_7.work}
 		case *expressions_Literal_TextLiteral:
-			text := value_2.(*expressions_Literal_TextLiteral).value
-			return patterns_Tested(walk_3, pattern, spot, cover_Family{tag: cover_Family_Strings}, rt.Concat(rt.ASCII("\""), text, rt.ASCII("\"")))
+			text := value.(*expressions_Literal_TextLiteral).value
+			family_3 := cover_Family{tag: cover_Family_Strings}
+			label_2 := rt.Concat(rt.ASCII("\""), text, rt.ASCII("\""))
+			value_8 := &cover_Test{spot, family_3, label_2}
+			value_9 := walk_7.tests
+			value_10 := rt.Add(value_9, value_8)
+			return patterns_Walk{pattern, value_10, walk_7.bound, walk_7.shared, walk_7.isSound, walk_7.work}
 		case *expressions_Literal_BooleanLiteral:
-			truth := value_2.(*expressions_Literal_BooleanLiteral).value
-			var chosen rt.Text
+			truth := value.(*expressions_Literal_BooleanLiteral).value
+			family_4 := cover_Family{tag: cover_Family_Booleans}
+			var label_3 rt.Text
 			if truth {
-				chosen = rt.ASCII("true")
+				label_3 = rt.ASCII("true")
 			} else {
-				chosen = rt.ASCII("false")
+				label_3 = rt.ASCII("false")
 			}
-			return patterns_Tested(walk_3, pattern, spot, cover_Family{tag: cover_Family_Booleans}, chosen)
+			value_11 := &cover_Test{spot, family_4, label_3}
+			value_12 := walk_7.tests
+			value_13 := rt.Add(value_12, value_11)
+			return patterns_Walk{pattern, value_13, walk_7.bound, walk_7.shared, walk_7.isSound, walk_7.work}
 		default:
-			return patterns_Tested(walk_3, pattern, spot, cover_Family{tag: cover_Family_Nulls}, rt.ASCII("null"))
+			family_5 := cover_Family{tag: cover_Family_Nulls}
+			value_14 := &cover_Test{spot, family_5, rt.ASCII("null")}
+			value_15 := walk_7.tests
+			value_16 := rt.Add(value_15, value_14)
+			return patterns_Walk{pattern, value_16, walk_7.bound, walk_7.shared, walk_7.isSound, walk_7.work}
 		}
 	}
-	return patterns_Refuse(walk_3, rt.List[*span_Diagnostic]{})
-}
-
-// patterns_Merge is «Merge», from pattern.flang:264.
-func patterns_Merge(earlier *map_MapOfStringAndLocal, later *map_MapOfStringAndLocal) *map_MapOfStringAndLocal {
-	value := textMap_ValuesLocal(later)
-	table := earlier
-	for _, local := range value.Items() {
-		table = textMap_InsertLocal(table, local.name, local)
-	}
-	return table
+	diagnostics := rt.List[*span_Diagnostic]{}
+	work_3 := walk_7.work
+	value_17 := sequence_ConcatDiagnostic(work_3.diagnostics, diagnostics)
+	value_18 := work_3.ids
+	value_19 := work_3.variables
+	value_20 := work_3.solutions
+	value_21 := work_3.stuck
+	value_22 := work_3.isSetAside
+	value_23 := work_3.choices
+	value_24 := work_3.blanks
+	value_25 := &work_Work{value_18, value_19, value_20, value_17, value_21, true, value_22, value_23, value_24}
+	return patterns_Walk{walk_7.pattern, walk_7.tests, walk_7.bound, walk_7.shared, false, value_25}
 }
 
 // patterns_Misplaced is «Misplaced», from pattern.flang:228.
 func patterns_Misplaced(place work_Place, walk patterns_Walk, taken rt.Text, subject types_Type, span span_Span, hint rt.Text) patterns_Walk {
-	message := rt.Concat(rt.ASCII("this pattern takes "), taken, rt.ASCII(", but the value is "), work_Show(place, walk.work, subject))
-	error_ := span_WithHint(span_Error(rt.ASCII("FLANG_TYPE"), span, message), hint)
-	var chosen rt.List[*span_Diagnostic]
+	work := walk.work
+	site := place.site
+	solutions := work.solutions
+	subject_2 := unify_ResolveWithin(solutions, subject, solutions.count)
+	message := rt.Concat(rt.ASCII("this pattern takes "), taken, rt.ASCII(", but the value is "), show_Nested(site, subject_2, false))
+	code := rt.ASCII("FLANG_TYPE")
+	diagnostic := span_Severity_Fatal
+	error_ := &span_Diagnostic{code, diagnostic, span, message, hint}
+	var diagnostics rt.List[*span_Diagnostic]
 	if walk.isSound {
-		chosen = rt.ListOf(error_)
+		diagnostics = rt.ListOf(error_)
 	} else {
-		chosen = rt.List[*span_Diagnostic]{}
+		diagnostics = rt.List[*span_Diagnostic]{}
 	}
-	return patterns_Refuse(walk, chosen)
+	work_2 := walk.work
+	value := sequence_ConcatDiagnostic(work_2.diagnostics, diagnostics)
+	value_2 := work_2.ids
+	value_3 := work_2.variables
+	value_4 := work_2.solutions
+	value_5 := work_2.stuck
+	value_6 := work_2.isSetAside
+	value_7 := work_2.choices
+	value_8 := work_2.blanks
+	value_9 := &work_Work{value_2, value_3, value_4, value, value_5, true, value_6, value_7, value_8}
+	return patterns_Walk{walk.pattern, walk.tests, walk.bound, walk.shared, false, value_9}
 }
 
 // patterns_OfVariant is «Of variant», from pattern.flang:153.
 func patterns_OfVariant(place work_Place, walk patterns_Walk, name *syntaxTree_Reference, fields rt.List[syntaxTree_FieldPattern], subject types_Type, spot *cover_Spot) patterns_Walk {
-	subject_2 := catalogue_FindVariant(place.site, name)
+	site := place.site
+	declared := linked_FindVariant(site.module.scope, name)
+	var subject_2 maybe_MaybeOfVariant
+	if (declared.tag == maybe_MaybeOfVariant_Some) || !name.qualifier.IsEmpty() {
+		subject_2 = declared
+	} else {
+		table := site.catalogue.builtIns.variants
+		key := name.text
+		subject_2 = map_FindStringVariant(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
+	}
 	if subject_2.tag == maybe_MaybeOfVariant_None {
-		soFar := patterns_Refuse(walk, members_NoVariant(place, name))
-		for _, entry := range fields.Items() {
+		diagnostics := catalogue_UnknownName(place.site, name, catalogue_NameSpace_Variants, rt.ASCII("variant"), rt.List[rt.Text]{})
+		work := walk.work
+		value := sequence_ConcatDiagnostic(work.diagnostics, diagnostics)
+		value_2 := work.ids
+		value_3 := work.variables
+		value_4 := work.solutions
+		value_5 := work.stuck
+		value_6 := work.isSetAside
+		value_7 := work.choices
+		value_8 := work.blanks
+		value_9 := &work_Work{value_2, value_3, value_4, value, value_5, true, value_6, value_7, value_8}
+		soFar := patterns_Walk{walk.pattern, walk.tests, walk.bound, walk.shared, false, value_9}
+		for _, entry := range rt.Items(fields) {
 			soFar = patterns_Check(place, soFar, entry.pattern, unify_Unknown(), spot)
 		}
 		return soFar
 	}
 	found := subject_2.value
-	value := found.owner
-	value_2 := place.site.catalogue.declarations
-	value_2.NeedItem(value, 1.0, "pattern.flang:162:24 item")
-	owner := value_2.Item(value, 1.0)
-	value_3 := found.position
-	value_4 := owner.shapes
-	value_4.NeedItem(value_3, 1.0, "pattern.flang:163:24 item")
-	shape := value_4.Item(value_3, 1.0)
+	value_10 := found.owner
+	value_11 := place.site.catalogue.declarations
+	rt.NeedPosition(rt.Len(value_11), value_10, 1.0, "pattern.flang:162:24 item")
+	owner := rt.At(value_11, rt.Offset(value_10, 1.0))
+	value_12 := found.position
+	value_13 := owner.shapes
+	rt.NeedPosition(rt.Len(value_13), value_12, 1.0, "pattern.flang:163:24 item")
+	shape := (*rt.AtSlot(value_13, rt.Offset(value_12, 1.0)))
 	whole := work_Fresh(walk.work, owner.parameters)
 	instance := whole.instance
-	work := whole.work
-	known := work_Head(work, subject)
-	var chosen rt.List[types_Type]
+	work_2 := whole.work
+	solutions := work_2.solutions
+	known := unify_HeadWithin(solutions, subject, solutions.count)
+	var arguments rt.List[types_Type]
 	holds := rt.Is[*types_Type_Declared](known)
 	if holds {
 		id := known.(*types_Type_Declared).id
 		holds = rt.NumberSame(id, found.owner)
 	}
 	if holds {
-		arguments_2 := known.(*types_Type_Declared).arguments
-		chosen = arguments_2
+		arguments_3 := known.(*types_Type_Declared).arguments
+		arguments = arguments_3
 	} else {
 		holds_2 := rt.Is[*types_Type_Variable](known)
 		if holds_2 {
@@ -347,48 +580,83 @@ func patterns_OfVariant(place work_Place, walk patterns_Walk, name *syntaxTree_R
 			holds_2 = id_3 > 0.0
 		}
 		if holds_2 {
-			chosen = instance
+			arguments = instance
 		} else {
-			mapped := rt.Room[types_Type](float64(instance.Len()))
-			for range instance.Items() {
-				mapped = mapped.Push(unify_Unknown())
+			mapped := rt.Room[types_Type](float64(rt.Len(instance)))
+			mapped_2 := rt.Open(mapped)
+			for range rt.Items(instance) {
+				value_14 := unify_Unknown()
+				mapped_2 = rt.Push(mapped_2, value_14, float64(rt.Len(instance)))
 			}
-			chosen = mapped
+			arguments = rt.Close(mapped_2, mapped)
 		}
 	}
-	declared := types_Type(&types_Type_Declared{found.owner, chosen})
-	walk_2 := patterns_Agree(place, patterns_Walk{walk.pattern, walk.tests, walk.bound, walk.shared, walk.isSound, work}, declared, known, name.span)
-	isOpen := catalogue_IsOpenSum(place.site.catalogue, found.owner)
-	family := cover_Family{tag: cover_Family_Variants, shapes: owner.shapes, isOpen: isOpen}
-	walk_3 := patterns_Tested(walk_2, walk_2.pattern, spot, family, rt.Concat(rt.Counted("«", 1), shape.name, rt.Counted("»", 1)))
-	start := &patterns_Fields{rt.List[expressions_FieldPattern]{}, numberMap_EmptyBoolean(), walk_3}
-	soFar_2 := start
-	for _, entry_2 := range fields.Items() {
-		position := catalogue_FindField(place.site.catalogue, found.owner, found.position, entry_2.name.text)
-		soFar_2 = patterns_CheckField(place, soFar_2, entry_2, position, shape, chosen, spot)
+	declared_2 := found.owner
+	declared_3 := types_Type(&types_Type_Declared{declared_2, arguments})
+	walk_2 := patterns_Agree(place, patterns_Walk{walk.pattern, walk.tests, walk.bound, walk.shared, walk.isSound, work_2}, declared_3, known, name.span)
+	catalogue := place.site.catalogue
+	id_5 := found.owner
+	isOpen := id_5 >= (catalogue.ownTypes + 3.0)
+	family := owner.shapes
+	family_2 := cover_Family{tag: cover_Family_Variants, shapes: family, isOpen: isOpen}
+	pattern := walk_2.pattern
+	label := rt.Concat(rt.Counted("«", 1), shape.name, rt.Counted("»", 1))
+	value_15 := &cover_Test{spot, family_2, label}
+	value_16 := walk_2.tests
+	value_17 := rt.Add(value_16, value_15)
+	walk_3 := walk_2.bound
+	walk_4 := walk_2.shared
+	walk_5 := walk_2.isSound
+	walk_6 := walk_2.work
+	walk_7 := patterns_Walk{pattern, value_17, walk_3, walk_4, walk_5, walk_6}
+	start := rt.List[expressions_FieldPattern]{}
+	start_2 := (*map_MapOfNumberAndBoolean)(nil)
+	start_3 := &patterns_Fields{start, start_2, walk_7}
+	soFar_2 := start_3
+	for _, entry_2 := range rt.Items(fields) {
+		catalogue_2 := place.site.catalogue
+		id_6 := found.owner
+		shape_2 := found.position
+		name_2 := entry_2.name.text
+		value_18 := catalogue_2.fields
+		rt.NeedPosition(rt.Len(value_18), id_6, 1.0, "catalogue.flang:84:40 item")
+		value_19 := rt.At(value_18, rt.Offset(id_6, 1.0))
+		rt.NeedPosition(rt.Len(value_19), shape_2, 1.0, "catalogue.flang:84:25 item")
+		table_2 := rt.At(value_19, rt.Offset(shape_2, 1.0))
+		position := map_FindStringNumber(table_2, name_2, flang_FunctionFromStringAndStringToNumber_Compare)
+		soFar_2 = patterns_CheckField(place, soFar_2, entry_2, position, shape, arguments, spot)
 	}
 	patterns := soFar_2.patterns
-	walk_4 := soFar_2.walk
-	value_5 := expressions_Pattern(&expressions_Pattern_OfShape{found.position, patterns})
-	return patterns_Walk{value_5, walk_4.tests, walk_4.bound, walk_4.shared, walk_4.isSound, walk_4.work}
-}
-
-// patterns_Refuse is «Refuse», from pattern.flang:275.
-func patterns_Refuse(walk patterns_Walk, diagnostics rt.List[*span_Diagnostic]) patterns_Walk {
-	value := false
-	value_2 := work_Report(walk.work, diagnostics)
-	return patterns_Walk{walk.pattern, walk.tests, walk.bound, walk.shared, value, value_2}
+	walk_8 := soFar_2.walk
+	value_20 := found.position
+	value_21 := expressions_Pattern(&expressions_Pattern_OfShape{value_20, patterns})
+	return patterns_Walk{value_21, walk_8.tests, walk_8.bound, walk_8.shared, walk_8.isSound, walk_8.work}
 }
 
 // patterns_Sequence is «Sequence», from pattern.flang:206.
 func patterns_Sequence(place work_Place, walk patterns_Walk, subject types_Type, span span_Span, hint rt.Text) patterns_Walk {
 	work := work_Settle(place, walk.work, subject, types_Type(&types_Type_Text{}))
-	subject_2 := work_Head(work, subject)
+	solutions := work.solutions
+	subject_2 := unify_HeadWithin(solutions, subject, solutions.count)
 	switch subject_2.(type) {
 	case *types_Type_List, *types_Type_Text:
 		return patterns_Walk{walk.pattern, walk.tests, walk.bound, walk.shared, walk.isSound, work}
 	case *types_Type_Variable:
-		return patterns_Refuse(patterns_Walk{walk.pattern, walk.tests, walk.bound, walk.shared, walk.isSound, work}, rt.List[*span_Diagnostic]{})
+		walk_2 := walk.pattern
+		walk_3 := walk.tests
+		walk_4 := walk.bound
+		walk_5 := walk.shared
+		diagnostics := rt.List[*span_Diagnostic]{}
+		value := sequence_ConcatDiagnostic(work.diagnostics, diagnostics)
+		value_2 := work.ids
+		value_3 := work.variables
+		value_4 := work.solutions
+		value_5 := work.stuck
+		value_6 := work.isSetAside
+		value_7 := work.choices
+		value_8 := work.blanks
+		value_9 := &work_Work{value_2, value_3, value_4, value, value_5, true, value_6, value_7, value_8}
+		return patterns_Walk{walk_2, walk_3, walk_4, walk_5, false, value_9}
 	case *types_Type_Declared:
 		return patterns_Misplaced(place, walk, rt.ASCII("a list or a string"), subject, span, hint)
 	default:
@@ -402,30 +670,54 @@ func patterns_Subject(typed work_Typed, cases rt.List[syntaxTree_Case]) work_Typ
 	if !(rt.Is[*types_Type_Nullable](subject)) {
 		return typed
 	}
-	nullTest := syntaxTree_Test(&syntaxTree_Test_Exactly{syntaxTree_Literal(&syntaxTree_Literal_NullLiteral{})})
+	nullTest := syntaxTree_Literal(&syntaxTree_Literal_NullLiteral{})
+	nullTest_2 := syntaxTree_Test(&syntaxTree_Test_Exactly{nullTest})
 	kept := rt.List[syntaxTree_Case]{}
-	for _, arm := range cases.Items() {
+	kept_2 := rt.Open(kept)
+	for _, arm := range rt.Items(cases) {
 		items := arm.alternatives
-		mapped := rt.Room[syntaxTree_Test](float64(items.Len()))
-		for _, pattern := range items.Items() {
-			mapped = mapped.Push(pattern.test)
+		mapped := rt.Room[syntaxTree_Test](float64(rt.Len(items)))
+		mapped_2 := rt.Open(mapped)
+		for _, pattern := range rt.Items(items) {
+			mapped_2 = rt.Push(mapped_2, pattern.test, float64(rt.Len(items)))
 		}
-		if flang_MemberListTest(mapped, nullTest) {
-			kept = kept.Push(arm)
+		if flang_MemberListTest(rt.Close(mapped_2, mapped), nullTest_2) {
+			kept_2 = rt.Push(kept_2, arm, float64(rt.Len(cases)))
 		}
 	}
-	if kept.IsEmpty() {
-		return coerce_Plain(typed)
+	asking := rt.Close(kept_2, kept)
+	if rt.IsEmpty(asking) {
+		value := typed.value
+		subject_2 := value.type_
+		if rt.Is[*types_Type_Nullable](subject_2) {
+			inner := subject_2.(*types_Type_Nullable).inner
+			subject_3 := value.form
+			if (rt.Is[*expressions_Form_Operate](subject_3)) && (rt.Is[*expressions_Operation_ReadOptional](subject_3.(*expressions_Form_Operate).operation)) {
+				value_2 := value.form
+				value_3 := value.span
+				value_4 := &expressions_Expression{value_2, inner, value_3}
+				return work_Typed{value_4, typed.work}
+			}
+			work := typed.work
+			operation := expressions_Operation(&expressions_Operation_Unwrap{})
+			operands := rt.ListOf(value)
+			span := value.span
+			point := work.ids + 1.0
+			work_2 := work.variables
+			work_3 := work.solutions
+			work_4 := work.diagnostics
+			work_5 := work.stuck
+			work_6 := work.isSpoiled
+			work_7 := work.isSetAside
+			work_8 := work.choices
+			work_9 := work.blanks
+			work_10 := &work_Work{point, work_2, work_3, work_4, work_5, work_6, work_7, work_8, work_9}
+			form := expressions_Form(&expressions_Form_Operate{point, operation, operands})
+			return work_Typed{&expressions_Expression{form, inner, span}, work_10}
+		}
+		return typed
 	}
 	return typed
-}
-
-// patterns_Tested is «Tested», from pattern.flang:270.
-func patterns_Tested(walk patterns_Walk, pattern expressions_Pattern, spot *cover_Spot, family cover_Family, label rt.Text) patterns_Walk {
-	value := &cover_Test{spot, family, label}
-	value_2 := walk.tests
-	value_3 := value_2.Add(value)
-	return patterns_Walk{pattern, value_3, walk.bound, walk.shared, walk.isSound, walk.work}
 }
 
 // patterns_Unboxed is «Unboxed», from pattern.flang:60.
@@ -433,44 +725,74 @@ func patterns_Unboxed(place work_Place, typed work_Typed, sources rt.List[*synta
 	for {
 		value := typed.value
 		work := typed.work
-		holds := !sources.IsEmpty()
+		holds := !rt.IsEmpty(sources)
 		if holds {
-			subject := work_Head(work, value.type_)
-			holds = rt.Is[*types_Type_Any](subject)
+			subject := value.type_
+			solutions := work.solutions
+			subject_2 := unify_HeadWithin(solutions, subject, solutions.count)
+			holds = rt.Is[*types_Type_Any](subject_2)
 		}
 		if holds {
-			source_2 := sources.Head()
-			rest_2 := sources.Tail()
-			subject_2 := source_2.test
-			var chosen types_Type
-			if rt.Is[*syntaxTree_Test_Exactly](subject_2) {
-				written := subject_2.(*syntaxTree_Test_Exactly).value
-				chosen = literals_Literal(work, written, unify_Unknown(), source_2.span).value.type_
-			} else if rt.Is[*syntaxTree_Test_OfVariant](subject_2) {
-				name := subject_2.(*syntaxTree_Test_OfVariant).name
-				subject_3 := catalogue_FindVariant(place.site, name)
-				holds_2 := subject_3.tag == maybe_MaybeOfVariant_Some
+			source_2 := rt.Head(sources)
+			rest_2 := rt.Tail(sources)
+			subject_3 := source_2.test
+			var shown types_Type
+			if rt.Is[*syntaxTree_Test_Exactly](subject_3) {
+				written := subject_3.(*syntaxTree_Test_Exactly).value
+				shown = literals_Literal(work, written, unify_Unknown(), source_2.span).value.type_
+			} else if rt.Is[*syntaxTree_Test_OfVariant](subject_3) {
+				name := subject_3.(*syntaxTree_Test_OfVariant).name
+				site := place.site
+				declared := linked_FindVariant(site.module.scope, name)
+				var subject_4 maybe_MaybeOfVariant
+				if (declared.tag == maybe_MaybeOfVariant_Some) || !name.qualifier.IsEmpty() {
+					subject_4 = declared
+				} else {
+					table := site.catalogue.builtIns.variants
+					key := name.text
+					subject_4 = map_FindStringVariant(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
+				}
+				holds_2 := subject_4.tag == maybe_MaybeOfVariant_Some
 				if holds_2 {
-					found := subject_3.value
+					found := subject_4.value
 					value_2 := found.owner
 					value_3 := place.site.catalogue.declarations
-					value_3.NeedItem(value_2, 1.0, "pattern.flang:71:54 item")
-					holds_2 = value_3.Item(value_2, 1.0).parameters.IsEmpty()
+					rt.NeedPosition(rt.Len(value_3), value_2, 1.0, "pattern.flang:71:54 item")
+					holds_2 = rt.IsEmpty(rt.At(value_3, rt.Offset(value_2, 1.0)).parameters)
 				}
 				if holds_2 {
-					found_2 := subject_3.value
-					chosen = types_Type(&types_Type_Declared{found_2.owner, rt.List[types_Type]{}})
+					found_2 := subject_4.value
+					shown = types_Type(&types_Type_Declared{found_2.owner, rt.List[types_Type]{}})
 				} else {
-					chosen = unify_Unknown()
+					shown = unify_Unknown()
 				}
 			} else {
-				chosen = unify_Unknown()
+				shown = unify_Unknown()
 			}
-			if unify_IsUnknown(chosen) {
+			holds_3 := rt.Is[*types_Type_Variable](shown)
+			if holds_3 {
+				id := shown.(*types_Type_Variable).id
+				holds_3 = rt.NumberSame(id, 0.0)
+			}
+			if holds_3 {
 				sources = rest_2
 				continue
 			}
-			return work_Operate(work, expressions_Operation(&expressions_Operation_Unbox{}), rt.ListOf(value), chosen, value.span)
+			operation := expressions_Operation(&expressions_Operation_Unbox{})
+			operands := rt.ListOf(value)
+			span := value.span
+			point := work.ids + 1.0
+			work_2 := work.variables
+			work_3 := work.solutions
+			work_4 := work.diagnostics
+			work_5 := work.stuck
+			work_6 := work.isSpoiled
+			work_7 := work.isSetAside
+			work_8 := work.choices
+			work_9 := work.blanks
+			work_10 := &work_Work{point, work_2, work_3, work_4, work_5, work_6, work_7, work_8, work_9}
+			form := expressions_Form(&expressions_Form_Operate{point, operation, operands})
+			return work_Typed{&expressions_Expression{form, shown, span}, work_10}
 		}
 		return typed
 	}

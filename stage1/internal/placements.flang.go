@@ -7,109 +7,122 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type placements_Placement struct {
-	file    rt.Text
+	file rt.Text
 	content jSON_JSON
 }
 
 // placements_CarriedBy is «Carried by», from placement.flang:62.
 func placements_CarriedBy(node jSON_Member) rt.List[rt.Text] {
-	value := placements_Items(placements_EitherKey(node.value, rt.Counted("процессы", 8), rt.ASCII("processes")))
+	value := placements_EitherKey(node.value, rt.Counted("процессы", 8), rt.ASCII("processes"))
+	var chosen rt.List[jSON_JSON]
+	if rt.Is[*jSON_JSON_JSONArray](value) {
+		items := value.(*jSON_JSON_JSONArray).items
+		chosen = items
+	} else {
+		chosen = rt.List[jSON_JSON]{}
+	}
 	names := rt.List[rt.Text]{}
-	for _, one := range value.Items() {
+	names_2 := rt.Open(names)
+	for _, one := range rt.Items(chosen) {
 		if rt.Is[*jSON_JSON_JSONText](one) {
 			value_2 := one.(*jSON_JSON_JSONText).value
-			names = names.Add(value_2)
+			names_2 = rt.Push(names_2, value_2, float64(rt.Len(chosen)))
 		}
 	}
-	return names
+	return rt.Close(names_2, names)
 }
 
 // placements_EitherKey is «Either key», from placement.flang:69.
 func placements_EitherKey(holder jSON_JSON, russian rt.Text, english rt.Text) jSON_JSON {
-	value := placements_Members(holder)
+	var items rt.List[jSON_Member]
+	if rt.Is[*jSON_JSON_JSONObject](holder) {
+		members := holder.(*jSON_JSON_JSONObject).members
+		items = members
+	} else {
+		items = rt.List[jSON_Member]{}
+	}
 	kept := rt.List[jSON_Member]{}
-	for _, member := range value.Items() {
-		if (member.key.String() == russian.String()) || (member.key.String() == english.String()) {
-			kept = kept.Push(member)
+	kept_2 := rt.Open(kept)
+	for _, member := range rt.Items(items) {
+		if rt.TextSame(member.key, russian) || rt.TextSame(member.key, english) {
+			kept_2 = rt.Push(kept_2, member, float64(rt.Len(items)))
 		}
 	}
-	if kept.IsEmpty() {
+	subject := rt.Close(kept_2, kept)
+	if rt.IsEmpty(subject) {
 		return jSON_JSON(&jSON_JSON_JSONNull{})
 	}
-	first := kept.Head()
+	first := (*rt.HeadSlot(subject))
 	return first.value
 }
 
 // placements_Faults is «Faults», from placement.flang:19.
 func placements_Faults(placement placements_Placement, declared rt.List[rt.Text]) rt.List[*span_Diagnostic] {
-	nodes := placements_Nodes(placement)
-	mapped := rt.Room[rt.Text](float64(nodes.Len()))
-	for _, node := range nodes.Items() {
-		mapped = mapped.Push(node.key)
+	value := placements_EitherKey(placement.content, rt.Counted("узлы", 4), rt.ASCII("nodes"))
+	var nodes rt.List[jSON_Member]
+	if rt.Is[*jSON_JSON_JSONObject](value) {
+		members := value.(*jSON_JSON_JSONObject).members
+		nodes = members
+	} else {
+		nodes = rt.List[jSON_Member]{}
 	}
-	mapped_2 := rt.Room[rt.List[rt.Text]](float64(nodes.Len()))
-	for _, node_2 := range nodes.Items() {
-		mapped_2 = mapped_2.Push(placements_CarriedBy(node_2))
+	mapped := rt.Room[rt.Text](float64(rt.Len(nodes)))
+	mapped_2 := rt.Open(mapped)
+	for _, node := range rt.Items(nodes) {
+		mapped_2 = rt.Push(mapped_2, node.key, float64(rt.Len(nodes)))
 	}
-	placed := sequence_FlattenString(mapped_2)
-	mapped_3 := rt.Room[rt.List[rt.Text]](float64(declared.Len()))
-	for _, name := range declared.Items() {
+	names := rt.Close(mapped_2, mapped)
+	mapped_3 := rt.Room[rt.List[rt.Text]](float64(rt.Len(nodes)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, node_2 := range rt.Items(nodes) {
+		value_2 := placements_CarriedBy(node_2)
+		mapped_4 = rt.Push(mapped_4, value_2, float64(rt.Len(nodes)))
+	}
+	placed := sequence_FlattenString(rt.Close(mapped_4, mapped_3))
+	mapped_5 := rt.Room[rt.List[rt.Text]](float64(rt.Len(declared)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, name := range rt.Items(declared) {
 		kept := rt.List[rt.Text]{}
-		for _, one := range placed.Items() {
-			if one.String() == name.String() {
-				kept = kept.Push(one)
+		kept_2 := rt.Open(kept)
+		for _, one := range rt.Items(placed) {
+			if rt.TextSame(one, name) {
+				kept_2 = rt.Push(kept_2, one, float64(rt.Len(placed)))
 			}
 		}
-		subject := float64(kept.Len())
+		subject := int64(rt.Len(rt.Close(kept_2, kept)))
 		var chosen rt.List[rt.Text]
-		if rt.NumberSame(subject, 0.0) {
+		if rt.Same(subject, int64(0)) {
 			chosen = rt.ListOf(rt.Concat(rt.Counted("the process «", 13), name, rt.Counted("» is on no node", 15)))
-		} else if rt.NumberSame(subject, 1.0) {
+		} else if rt.Same(subject, int64(1)) {
 			chosen = rt.List[rt.Text]{}
 		} else {
 			chosen = rt.ListOf(rt.Concat(rt.Counted("the process «", 13), name, rt.Counted("» is placed more than once", 26)))
 		}
-		mapped_3 = mapped_3.Push(chosen)
+		mapped_6 = rt.Push(mapped_6, chosen, float64(rt.Len(declared)))
 	}
-	mapped_4 := rt.Room[rt.List[rt.Text]](float64(nodes.Len()))
-	for _, node_3 := range nodes.Items() {
-		mapped_4 = mapped_4.Push(placements_NodeFaults(node_3, mapped, declared))
+	ofProcesses := rt.Close(mapped_6, mapped_5)
+	mapped_7 := rt.Room[rt.List[rt.Text]](float64(rt.Len(nodes)))
+	mapped_8 := rt.Open(mapped_7)
+	for _, node_3 := range rt.Items(nodes) {
+		value_3 := placements_NodeFaults(node_3, names, declared)
+		mapped_8 = rt.Push(mapped_8, value_3, float64(rt.Len(nodes)))
 	}
+	ofNodes := rt.Close(mapped_8, mapped_7)
 	var messages rt.List[rt.Text]
-	if nodes.IsEmpty() {
+	if rt.IsEmpty(nodes) {
 		messages = rt.ListOf(rt.ASCII("a placement needs \"nodes\", an object with a member for each node"))
 	} else {
-		messages = sequence_FlattenString(sequence_ConcatListString(mapped_4, mapped_3))
+		messages = sequence_FlattenString(sequence_ConcatListString(ofNodes, ofProcesses))
 	}
-	span := span_Span{placement.file, 1.0, 1.0, 1.0}
-	mapped_5 := rt.Room[*span_Diagnostic](float64(messages.Len()))
-	for _, message := range messages.Items() {
-		mapped_5 = mapped_5.Push(span_Error(rt.ASCII("FLANG_PROCESS"), span, message))
+	span := placement.file
+	span_2 := span_Span{span, 1.0, 1.0, 1.0}
+	mapped_9 := rt.Room[*span_Diagnostic](float64(rt.Len(messages)))
+	mapped_10 := rt.Open(mapped_9)
+	for _, message := range rt.Items(messages) {
+		code := rt.ASCII("FLANG_PROCESS")
+		mapped_10 = rt.Push(mapped_10, &span_Diagnostic{code, span_Severity_Fatal, span_2, message, rt.ASCII("")}, float64(rt.Len(messages)))
 	}
-	return mapped_5
-}
-
-// placements_IsDistributed is «Is distributed», from placement.flang:15.
-func placements_IsDistributed(placement placements_Placement) bool {
-	return float64(placements_Nodes(placement).Len()) > 1.0
-}
-
-// placements_Items is «Items», from placement.flang:79.
-func placements_Items(value jSON_JSON) rt.List[jSON_JSON] {
-	if rt.Is[*jSON_JSON_JSONArray](value) {
-		items := value.(*jSON_JSON_JSONArray).items
-		return items
-	}
-	return rt.List[jSON_JSON]{}
-}
-
-// placements_Members is «Members», from placement.flang:74.
-func placements_Members(value jSON_JSON) rt.List[jSON_Member] {
-	if rt.Is[*jSON_JSON_JSONObject](value) {
-		members := value.(*jSON_JSON_JSONObject).members
-		return members
-	}
-	return rt.List[jSON_Member]{}
+	return rt.Close(mapped_10, mapped_9)
 }
 
 // placements_NodeFaults is «Node faults», from placement.flang:34.
@@ -117,88 +130,113 @@ func placements_NodeFaults(node jSON_Member, names rt.List[rt.Text], declared rt
 	title := rt.Concat(rt.ASCII("the node \""), node.key, rt.ASCII("\""))
 	carried := placements_CarriedBy(node)
 	kept := rt.List[rt.Text]{}
-	for _, name := range carried.Items() {
+	kept_2 := rt.Open(kept)
+	for _, name := range rt.Items(carried) {
 		if !flang_MemberListString(declared, name) {
-			kept = kept.Push(name)
+			kept_2 = rt.Push(kept_2, name, float64(rt.Len(carried)))
 		}
 	}
-	listed := placements_Items(placements_EitherKey(node.value, rt.Counted("процессы", 8), rt.ASCII("processes")))
+	unknown := rt.Close(kept_2, kept)
+	value := placements_EitherKey(node.value, rt.Counted("процессы", 8), rt.ASCII("processes"))
+	var listed rt.List[jSON_JSON]
+	if rt.Is[*jSON_JSON_JSONArray](value) {
+		items := value.(*jSON_JSON_JSONArray).items
+		listed = items
+	} else {
+		listed = rt.List[jSON_JSON]{}
+	}
 	listen := placements_EitherKey(node.value, rt.Counted("слушать", 7), rt.ASCII("listen"))
 	dial := placements_EitherKey(node.value, rt.Counted("звонить", 7), rt.ASCII("dial"))
-	value := placements_Members(dial)
-	kept_2 := rt.List[jSON_Member]{}
-	for _, peer := range value.Items() {
-		if (peer.key.String() == node.key.String()) || !flang_MemberListString(names, peer.key) {
-			kept_2 = kept_2.Push(peer)
+	var items_2 rt.List[jSON_Member]
+	if rt.Is[*jSON_JSON_JSONObject](dial) {
+		members := dial.(*jSON_JSON_JSONObject).members
+		items_2 = members
+	} else {
+		items_2 = rt.List[jSON_Member]{}
+	}
+	kept_3 := rt.List[jSON_Member]{}
+	kept_4 := rt.Open(kept_3)
+	for _, peer := range rt.Items(items_2) {
+		if rt.TextSame(peer.key, node.key) || !flang_MemberListString(names, peer.key) {
+			kept_4 = rt.Push(kept_4, peer, float64(rt.Len(items_2)))
 		}
 	}
-	items := placements_Members(dial)
-	mapped := rt.Room[jSON_JSON](float64(items.Len()))
-	for _, peer_2 := range items.Items() {
-		mapped = mapped.Push(peer_2.value)
+	strangers := rt.Close(kept_4, kept_3)
+	var items_3 rt.List[jSON_Member]
+	if rt.Is[*jSON_JSON_JSONObject](dial) {
+		members_2 := dial.(*jSON_JSON_JSONObject).members
+		items_3 = members_2
+	} else {
+		items_3 = rt.List[jSON_Member]{}
 	}
+	mapped := rt.Room[jSON_JSON](float64(rt.Len(items_3)))
+	mapped_2 := rt.Open(mapped)
+	for _, peer_2 := range rt.Items(items_3) {
+		mapped_2 = rt.Push(mapped_2, peer_2.value, float64(rt.Len(items_3)))
+	}
+	addresses := rt.Close(mapped_2, mapped)
 	isAbsent := rt.Is[*jSON_JSON_JSONNull](listen)
-	var chosen rt.List[jSON_JSON]
+	var items_4 rt.List[jSON_JSON]
 	if isAbsent {
-		chosen = mapped
+		items_4 = addresses
 	} else {
-		chosen = mapped.Add(listen)
+		items_4 = rt.Add(addresses, listen)
 	}
-	kept_3 := rt.List[jSON_JSON]{}
-	for _, address := range chosen.Items() {
+	kept_5 := rt.List[jSON_JSON]{}
+	kept_6 := rt.Open(kept_5)
+	for _, address := range rt.Items(items_4) {
 		if !(rt.Is[*jSON_JSON_JSONText](address)) {
-			kept_3 = kept_3.Push(address)
+			kept_6 = rt.Push(kept_6, address, float64(rt.Len(items_4)))
 		}
 	}
+	unreadable := rt.Close(kept_6, kept_5)
 	isDialSound := (rt.Is[*jSON_JSON_JSONNull](dial)) || (rt.Is[*jSON_JSON_JSONObject](dial))
-	var chosen_2 rt.List[rt.Text]
-	kept_4 := rt.List[rt.Text]{}
-	for _, name_2 := range names.Items() {
-		if name_2.String() == node.key.String() {
-			kept_4 = kept_4.Push(name_2)
+	var chosen rt.List[rt.Text]
+	kept_7 := rt.List[rt.Text]{}
+	kept_8 := rt.Open(kept_7)
+	for _, name_2 := range rt.Items(names) {
+		if rt.TextSame(name_2, node.key) {
+			kept_8 = rt.Push(kept_8, name_2, float64(rt.Len(names)))
 		}
 	}
-	if rt.NumberSame(float64(kept_4.Len()), 1.0) {
-		chosen_2 = rt.List[rt.Text]{}
+	if rt.Same(int64(rt.Len(rt.Close(kept_8, kept_7))), int64(1)) {
+		chosen = rt.List[rt.Text]{}
 	} else {
-		chosen_2 = rt.ListOf(rt.Concat(title, rt.ASCII(" is listed twice")))
+		chosen = rt.ListOf(rt.Concat(title, rt.ASCII(" is listed twice")))
+	}
+	var chosen_2 rt.List[rt.Text]
+	if rt.IsEmpty(listed) {
+		chosen_2 = rt.ListOf(rt.Concat(title, rt.ASCII(" carries no process: it needs a list of \"processes\"")))
+	} else {
+		chosen_2 = rt.List[rt.Text]{}
 	}
 	var chosen_3 rt.List[rt.Text]
-	if listed.IsEmpty() {
-		chosen_3 = rt.ListOf(rt.Concat(title, rt.ASCII(" carries no process: it needs a list of \"processes\"")))
-	} else {
+	if rt.Same(int64(rt.Len(carried)), int64(rt.Len(listed))) {
 		chosen_3 = rt.List[rt.Text]{}
+	} else {
+		chosen_3 = rt.ListOf(rt.Concat(title, rt.ASCII(" lists a process that is not a string")))
+	}
+	mapped_3 := rt.Room[rt.Text](float64(rt.Len(unknown)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, name_3 := range rt.Items(unknown) {
+		mapped_4 = rt.Push(mapped_4, rt.Concat(title, rt.Counted(" carries «", 10), name_3, rt.Counted("», which is no process", 22)), float64(rt.Len(unknown)))
 	}
 	var chosen_4 rt.List[rt.Text]
-	if rt.NumberSame(float64(carried.Len()), float64(listed.Len())) {
+	if isDialSound {
 		chosen_4 = rt.List[rt.Text]{}
 	} else {
-		chosen_4 = rt.ListOf(rt.Concat(title, rt.ASCII(" lists a process that is not a string")))
+		chosen_4 = rt.ListOf(rt.Concat(rt.ASCII("\"dial\" of "), title, rt.ASCII(" must be an object that gives an address for each peer")))
 	}
-	mapped_2 := rt.Room[rt.Text](float64(kept.Len()))
-	for _, name_3 := range kept.Items() {
-		mapped_2 = mapped_2.Push(rt.Concat(title, rt.Counted(" carries «", 10), name_3, rt.Counted("», which is no process", 22)))
+	mapped_5 := rt.Room[rt.Text](float64(rt.Len(strangers)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, peer_3 := range rt.Items(strangers) {
+		mapped_6 = rt.Push(mapped_6, rt.Concat(title, rt.ASCII(" dials \""), peer_3.key, rt.ASCII("\", which is not another node")), float64(rt.Len(strangers)))
 	}
 	var chosen_5 rt.List[rt.Text]
-	if isDialSound {
+	if rt.IsEmpty(unreadable) {
 		chosen_5 = rt.List[rt.Text]{}
 	} else {
-		chosen_5 = rt.ListOf(rt.Concat(rt.ASCII("\"dial\" of "), title, rt.ASCII(" must be an object that gives an address for each peer")))
+		chosen_5 = rt.ListOf(rt.Concat(title, rt.ASCII(" has an address that is not a string")))
 	}
-	mapped_3 := rt.Room[rt.Text](float64(kept_2.Len()))
-	for _, peer_3 := range kept_2.Items() {
-		mapped_3 = mapped_3.Push(rt.Concat(title, rt.ASCII(" dials \""), peer_3.key, rt.ASCII("\", which is not another node")))
-	}
-	var chosen_6 rt.List[rt.Text]
-	if kept_3.IsEmpty() {
-		chosen_6 = rt.List[rt.Text]{}
-	} else {
-		chosen_6 = rt.ListOf(rt.Concat(title, rt.ASCII(" has an address that is not a string")))
-	}
-	return sequence_FlattenString(rt.ListOf(chosen_2, chosen_3, chosen_4, mapped_2, chosen_5, mapped_3, chosen_6))
-}
-
-// placements_Nodes is «Nodes», from placement.flang:59.
-func placements_Nodes(placement placements_Placement) rt.List[jSON_Member] {
-	return placements_Members(placements_EitherKey(placement.content, rt.Counted("узлы", 4), rt.ASCII("nodes")))
+	return sequence_FlattenString(rt.ListOf(chosen, chosen_2, chosen_3, rt.Close(mapped_4, mapped_3), chosen_4, rt.Close(mapped_6, mapped_5), chosen_5))
 }

@@ -7,29 +7,29 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type plans_Assigned struct {
-	demands     rt.List[plans_Demand]
-	taken       *map_MapOfNumberAndBoolean
+	demands rt.List[plans_Demand]
+	taken *map_MapOfNumberAndBoolean
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 type plans_Demand struct {
-	source   *syntaxTree_Expression
+	source *syntaxTree_Expression
 	position float64
-	type_    types_Type
-	role     role_Role
+	type_ types_Type
+	role role_Role
 }
 
 type plans_Goal interface{ is_plans_Goal() }
 
 type plans_Goal_Call struct {
-	callee   float64
+	callee float64
 	instance rt.List[types_Type]
 }
 
 func (*plans_Goal_Call) is_plans_Goal() {}
 
 type plans_Goal_Closure struct {
-	callee   float64
+	callee float64
 	instance rt.List[types_Type]
 }
 
@@ -48,9 +48,9 @@ type plans_Goal_Construct struct {
 func (*plans_Goal_Construct) is_plans_Goal() {}
 
 type plans_Goal_Post struct {
-	shape    float64
+	shape float64
 	position float64
-	message  types_Type
+	message types_Type
 }
 
 func (*plans_Goal_Post) is_plans_Goal() {}
@@ -68,71 +68,87 @@ func (*plans_Goal_Nothing) is_plans_Goal() {}
 
 type plans_Plan struct {
 	demands rt.List[plans_Demand]
-	goal    plans_Goal
-	type_   types_Type
-	work    *work_Work
+	goal plans_Goal
+	type_ types_Type
+	work *work_Work
 }
 
 type plans_Roster struct {
-	owner     rt.Text
-	noun      rt.Text
-	code      rt.Text
-	slots     rt.List[*plans_Slot]
+	owner rt.Text
+	noun rt.Text
+	code rt.Text
+	slots rt.List[*plans_Slot]
 	positions *map_MapOfStringAndNumber
 }
 
 type plans_Slot struct {
-	name       rt.Text
-	type_      types_Type
-	role       role_Role
+	name rt.Text
+	type_ types_Type
+	role role_Role
 	isRequired bool
 }
 
 // plans_Abandon is «Abandon», from plan.flang:95.
 func plans_Abandon(work *work_Work, diagnostics rt.List[*span_Diagnostic], sources rt.List[*syntaxTree_Expression]) plans_Plan {
-	mapped := rt.Room[plans_Demand](float64(sources.Len()))
-	for _, source := range sources.Items() {
-		mapped = mapped.Push(plans_FreeDemand(source))
+	mapped := rt.Room[plans_Demand](float64(rt.Len(sources)))
+	mapped_2 := rt.Open(mapped)
+	for _, source := range rt.Items(sources) {
+		value := unify_Unknown()
+		mapped_2 = rt.Push(mapped_2, plans_Demand{source, 0.0, value, role_Role(&role_Role_Part{rt.ASCII("this value")})}, float64(rt.Len(sources)))
 	}
-	value := unify_Unknown()
-	return plans_Plan{mapped, plans_Goal(&plans_Goal_Nothing{}), value, work_Report(work, diagnostics)}
+	value_2 := unify_Unknown()
+	value_3 := sequence_ConcatDiagnostic(work.diagnostics, diagnostics)
+	return plans_Plan{rt.Close(mapped_2, mapped), plans_Goal(&plans_Goal_Nothing{}), value_2, &work_Work{work.ids, work.variables, work.solutions, value_3, work.stuck, true, work.isSetAside, work.choices, work.blanks}}
 }
 
 // plans_Assign is «Assign», from plan.flang:107.
 func plans_Assign(roster *plans_Roster, entries rt.List[syntaxTree_Entry], span span_Span) plans_Assigned {
-	value := numberMap_EmptyBoolean()
-	start := plans_Assigned{rt.List[plans_Demand]{}, value, rt.List[*span_Diagnostic]{}}
-	soFar := start
-	for _, entry := range entries.Items() {
+	start := rt.List[plans_Demand]{}
+	start_2 := (*map_MapOfNumberAndBoolean)(nil)
+	start_3 := rt.List[*span_Diagnostic]{}
+	start_4 := plans_Assigned{start, start_2, start_3}
+	soFar := start_4
+	for _, entry := range rt.Items(entries) {
 		soFar = plans_AssignOne(roster, soFar, entry)
 	}
-	if !soFar.diagnostics.IsEmpty() || rt.NumberSame(float64(entries.Len()), float64(roster.slots.Len())) {
+	if !rt.IsEmpty(soFar.diagnostics) || rt.Same(int64(rt.Len(entries)), int64(rt.Len(roster.slots))) {
 		return soFar
 	}
-	value_2 := sequence_NumberSlot_2(roster.slots)
+	items := sequence_NumberSlot(roster.slots)
 	kept := rt.List[sequence_NumberedOfSlot_2]{}
-	for _, slot := range value_2.Items() {
-		if slot.value.isRequired && !numberMap_HasBoolean(soFar.taken, slot.position) {
-			kept = kept.Push(slot)
+	kept_2 := rt.Open(kept)
+	for _, slot := range rt.Items(items) {
+		holds := slot.value.isRequired
+		if holds {
+			table := soFar.taken
+			key := slot.position
+			maybe := map_FindNumberBoolean(table, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			holds = !(maybe.tag == maybe_MaybeOfBoolean_Some)
+		}
+		if holds {
+			kept_2 = rt.Push(kept_2, slot, float64(rt.Len(items)))
 		}
 	}
-	if kept.IsEmpty() {
+	missing := rt.Close(kept_2, kept)
+	if rt.IsEmpty(missing) {
 		return soFar
 	}
-	mapped := rt.Room[rt.Text](float64(kept.Len()))
-	for _, slot_2 := range kept.Items() {
-		mapped = mapped.Push(slot_2.value.name)
+	mapped := rt.Room[rt.Text](float64(rt.Len(missing)))
+	mapped_2 := rt.Open(mapped)
+	for _, slot_2 := range rt.Items(missing) {
+		mapped_2 = rt.Push(mapped_2, slot_2.value.name, float64(rt.Len(missing)))
 	}
-	names := show_Quoted(mapped)
+	names := show_Quoted(rt.Close(mapped_2, mapped))
 	var ending rt.Text
-	if rt.NumberSame(float64(kept.Len()), 1.0) {
+	if rt.Same(int64(rt.Len(missing)), int64(1)) {
 		ending = rt.ASCII("")
 	} else {
 		ending = rt.ASCII("s")
 	}
 	message := rt.Concat(rt.Counted("«", 1), roster.owner, rt.Counted("» also needs the ", 17), roster.noun, ending, rt.ASCII(" "), names)
-	value_3 := rt.ListOf(span_Error(roster.code, span, message))
-	return plans_Assigned{soFar.demands, soFar.taken, value_3}
+	code := roster.code
+	value := rt.ListOf(&span_Diagnostic{code, span_Severity_Fatal, span, message, rt.ASCII("")})
+	return plans_Assigned{soFar.demands, soFar.taken, value}
 }
 
 // plans_AssignOne is «Assign one», from plan.flang:123.
@@ -140,34 +156,74 @@ func plans_AssignOne(roster *plans_Roster, soFar plans_Assigned, entry syntaxTre
 	whole := entry.name
 	text := whole.text
 	span := whole.span
-	subject := textMap_FindNumber(roster.positions, text)
+	table := roster.positions
+	subject := map_FindStringNumber(table, text, flang_FunctionFromStringAndStringToNumber_Compare)
 	holds := subject.tag == maybe_MaybeOfNumber_Some
 	if holds {
 		position := subject.value
-		holds = numberMap_HasBoolean(soFar.taken, position)
+		table_2 := soFar.taken
+		maybe := map_FindNumberBoolean(table_2, position, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		holds = maybe.tag == maybe_MaybeOfBoolean_Some
 	}
 	if holds {
-		return plans_Refuse(soFar, entry, span_Error(roster.code, span, rt.Concat(rt.ASCII("the "), roster.noun, rt.Counted(" «", 2), text, rt.Counted("» is given twice", 16))))
+		code := roster.code
+		message := rt.Concat(rt.ASCII("the "), roster.noun, rt.Counted(" «", 2), text, rt.Counted("» is given twice", 16))
+		error_ := span_Severity_Fatal
+		error__2 := &span_Diagnostic{code, error_, span, message, rt.ASCII("")}
+		source := entry.value
+		value := unify_Unknown()
+		value_2 := role_Role(&role_Role_Part{rt.ASCII("this value")})
+		value_3 := plans_Demand{source, 0.0, value, value_2}
+		value_4 := soFar.demands
+		demands := rt.Add(value_4, value_3)
+		value_5 := rt.Add(soFar.diagnostics, error__2)
+		return plans_Assigned{demands, soFar.taken, value_5}
 	}
 	if subject.tag == maybe_MaybeOfNumber_Some {
 		position_3 := subject.value
-		value := roster.slots
-		value.NeedItem(position_3, 1.0, "plan.flang:131:23 item")
-		slot := value.Item(position_3, 1.0)
-		demand := plans_Demand{entry.value, position_3, slot.type_, slot.role}
-		taken := numberMap_InsertBoolean(soFar.taken, position_3, true)
-		value_2 := soFar.demands.Add(demand)
-		return plans_Assigned{value_2, taken, soFar.diagnostics}
+		value_6 := roster.slots
+		rt.NeedPosition(rt.Len(value_6), position_3, 1.0, "plan.flang:131:23 item")
+		slot := rt.At(value_6, rt.Offset(position_3, 1.0))
+		demand := entry.value
+		demand_2 := slot.type_
+		demand_3 := slot.role
+		demand_4 := plans_Demand{demand, position_3, demand_2, demand_3}
+		table_3 := soFar.taken
+		taken := map_InsertNumberBoolean(table_3, position_3, true, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		value_7 := rt.Add(soFar.demands, demand_4)
+		return plans_Assigned{value_7, taken, soFar.diagnostics}
 	}
-	error_ := span_Error(roster.code, span, rt.Concat(rt.Counted("«", 1), roster.owner, rt.Counted("» has no ", 9), roster.noun, rt.Counted(" «", 2), text, rt.Counted("»", 1)))
-	hint := suggest_Hint(text, suggest_CandidatesNumber(roster.positions, text))
-	return plans_Refuse(soFar, entry, span_WithHint(error_, hint))
-}
-
-// plans_Boxed is «Boxed», from plan.flang:90.
-func plans_Boxed(value *expressions_Expression, message types_Type, point float64) *expressions_Expression {
-	value_2 := expressions_Form(&expressions_Form_Operate{point, expressions_Operation(&expressions_Operation_Box{}), rt.ListOf(value)})
-	return &expressions_Expression{value_2, message, value.span}
+	code_2 := roster.code
+	message_2 := rt.Concat(rt.Counted("«", 1), roster.owner, rt.Counted("» has no ", 9), roster.noun, rt.Counted(" «", 2), text, rt.Counted("»", 1))
+	error__3 := span_Severity_Fatal
+	table_4 := roster.positions
+	var known rt.List[rt.Text]
+	holds_2 := table_4 != nil
+	if holds_2 {
+		height := table_4.height
+		holds_2 = height > 10.0
+	}
+	if holds_2 {
+		known = suggest_NeighboursNumber(table_4, text)
+	} else {
+		known = map_KeysStringNumber(table_4)
+	}
+	name := nearest_Nearest(text, known)
+	var hint rt.Text
+	if name.IsEmpty() {
+		hint = rt.ASCII("")
+	} else {
+		hint = rt.Concat(rt.Counted("did you mean «", 14), name, rt.Counted("»?", 2))
+	}
+	error__5 := &span_Diagnostic{code_2, error__3, span, message_2, hint}
+	source_2 := entry.value
+	value_8 := unify_Unknown()
+	value_9 := role_Role(&role_Role_Part{rt.ASCII("this value")})
+	value_10 := plans_Demand{source_2, 0.0, value_8, value_9}
+	value_11 := soFar.demands
+	demands_2 := rt.Add(value_11, value_10)
+	value_12 := rt.Add(soFar.diagnostics, error__5)
+	return plans_Assigned{demands_2, soFar.taken, value_12}
 }
 
 // plans_Finish is «Finish», from plan.flang:64.
@@ -178,64 +234,107 @@ func plans_Finish(plan plans_Plan, work *work_Work, entries rt.List[expressions_
 	case *plans_Goal_Call:
 		callee := subject.(*plans_Goal_Call).callee
 		instance := subject.(*plans_Goal_Call).instance
-		mapped := rt.Room[*expressions_Expression](float64(entries.Len()))
-		for _, entry := range entries.Items() {
-			mapped = mapped.Push(entry.value)
+		mapped := rt.Room[*expressions_Expression](float64(rt.Len(entries)))
+		mapped_2 := rt.Open(mapped)
+		for _, entry := range rt.Items(entries) {
+			mapped_2 = rt.Push(mapped_2, entry.value, float64(rt.Len(entries)))
 		}
-		form := expressions_Form(&expressions_Form_Call{point, callee, instance, mapped})
-		return work_Make(&work_Work{point, work.variables, work.solutions, work.diagnostics, work.stuck, work.isSpoiled, work.isSetAside, work.choices, work.blanks}, form, plan.type_, span)
+		form := rt.Close(mapped_2, mapped)
+		form_2 := expressions_Form(&expressions_Form_Call{point, callee, instance, form})
+		work_2 := work.variables
+		work_3 := work.solutions
+		work_4 := work.diagnostics
+		work_5 := work.stuck
+		work_6 := work.isSpoiled
+		work_7 := work.isSetAside
+		work_8 := work.choices
+		work_9 := work.blanks
+		work_10 := &work_Work{point, work_2, work_3, work_4, work_5, work_6, work_7, work_8, work_9}
+		made := plan.type_
+		return work_Typed{&expressions_Expression{form_2, made, span}, work_10}
 	case *plans_Goal_Closure:
 		callee_2 := subject.(*plans_Goal_Closure).callee
 		instance_2 := subject.(*plans_Goal_Closure).instance
-		form_2 := expressions_Form(&expressions_Form_Closure{point, callee_2, instance_2, entries})
-		return work_Make(&work_Work{point, work.variables, work.solutions, work.diagnostics, work.stuck, work.isSpoiled, work.isSetAside, work.choices, work.blanks}, form_2, plan.type_, span)
+		form_3 := expressions_Form(&expressions_Form_Closure{point, callee_2, instance_2, entries})
+		work_11 := work.variables
+		work_12 := work.solutions
+		work_13 := work.diagnostics
+		work_14 := work.stuck
+		work_15 := work.isSpoiled
+		work_16 := work.isSetAside
+		work_17 := work.choices
+		work_18 := work.blanks
+		work_19 := &work_Work{point, work_11, work_12, work_13, work_14, work_15, work_16, work_17, work_18}
+		made_2 := plan.type_
+		return work_Typed{&expressions_Expression{form_3, made_2, span}, work_19}
 	case *plans_Goal_Apply:
 		target := subject.(*plans_Goal_Apply).target
-		mapped_2 := rt.Room[*expressions_Expression](float64(entries.Len()))
-		for _, entry_2 := range entries.Items() {
-			mapped_2 = mapped_2.Push(entry_2.value)
+		mapped_3 := rt.Room[*expressions_Expression](float64(rt.Len(entries)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, entry_2 := range rt.Items(entries) {
+			mapped_4 = rt.Push(mapped_4, entry_2.value, float64(rt.Len(entries)))
 		}
-		form_3 := expressions_Form(&expressions_Form_Apply{target, mapped_2})
-		return work_Make(work, form_3, plan.type_, span)
+		form_4 := rt.Close(mapped_4, mapped_3)
+		form_5 := expressions_Form(&expressions_Form_Apply{target, form_4})
+		made_3 := plan.type_
+		return work_Typed{&expressions_Expression{form_5, made_3, span}, work}
 	case *plans_Goal_Construct:
 		shape := subject.(*plans_Goal_Construct).shape
-		return work_Make(work, expressions_Form(&expressions_Form_Construct{shape, entries}), plan.type_, span)
+		form_6 := expressions_Form(&expressions_Form_Construct{shape, entries})
+		made_4 := plan.type_
+		return work_Typed{&expressions_Expression{form_6, made_4, span}, work}
 	case *plans_Goal_Post:
 		shape_2 := subject.(*plans_Goal_Post).shape
 		position := subject.(*plans_Goal_Post).position
 		message := subject.(*plans_Goal_Post).message
-		mapped_3 := rt.Room[expressions_Entry](float64(entries.Len()))
-		for _, entry_3 := range entries.Items() {
+		mapped_5 := rt.Room[expressions_Entry](float64(rt.Len(entries)))
+		mapped_6 := rt.Open(mapped_5)
+		for _, entry_3 := range rt.Items(entries) {
 			var chosen expressions_Entry
 			if rt.NumberSame(entry_3.position, position) {
-				value := plans_Boxed(entry_3.value, message, point)
-				chosen = expressions_Entry{entry_3.position, value}
+				value := entry_3.value
+				value_2 := expressions_Operation(&expressions_Operation_Box{})
+				value_3 := rt.ListOf(value)
+				value_4 := expressions_Form(&expressions_Form_Operate{point, value_2, value_3})
+				value_5 := value.span
+				value_6 := &expressions_Expression{value_4, message, value_5}
+				chosen = expressions_Entry{entry_3.position, value_6}
 			} else {
 				chosen = entry_3
 			}
-			mapped_3 = mapped_3.Push(chosen)
+			mapped_6 = rt.Push(mapped_6, chosen, float64(rt.Len(entries)))
 		}
-		form_4 := expressions_Form(&expressions_Form_Construct{shape_2, mapped_3})
-		return work_Make(&work_Work{point, work.variables, work.solutions, work.diagnostics, work.stuck, work.isSpoiled, work.isSetAside, work.choices, work.blanks}, form_4, plan.type_, span)
+		boxed := rt.Close(mapped_6, mapped_5)
+		form_7 := expressions_Form(&expressions_Form_Construct{shape_2, boxed})
+		work_20 := work.variables
+		work_21 := work.solutions
+		work_22 := work.diagnostics
+		work_23 := work.stuck
+		work_24 := work.isSpoiled
+		work_25 := work.isSetAside
+		work_26 := work.choices
+		work_27 := work.blanks
+		work_28 := &work_Work{point, work_20, work_21, work_22, work_23, work_24, work_25, work_26, work_27}
+		made_5 := plan.type_
+		return work_Typed{&expressions_Expression{form_7, made_5, span}, work_28}
 	case *plans_Goal_Update:
 		subject_2 := subject.(*plans_Goal_Update).subject
-		return work_Make(work, expressions_Form(&expressions_Form_Update{subject_2, entries}), plan.type_, span)
+		form_8 := expressions_Form(&expressions_Form_Update{subject_2, entries})
+		made_6 := plan.type_
+		return work_Typed{&expressions_Expression{form_8, made_6, span}, work}
 	default:
-		return work_GiveUp(work, span)
+		form_9 := expressions_Literal(&expressions_Literal_NullLiteral{})
+		form_10 := expressions_Form(&expressions_Form_Literal{form_9})
+		work_29 := work.ids
+		work_30 := work.variables
+		work_31 := work.solutions
+		work_32 := work.diagnostics
+		work_33 := work.stuck
+		work_34 := work.isSetAside
+		work_35 := work.choices
+		work_36 := work.blanks
+		work_37 := &work_Work{work_29, work_30, work_31, work_32, work_33, true, work_34, work_35, work_36}
+		made_7 := unify_Unknown()
+		return work_Typed{&expressions_Expression{form_10, made_7, span}, work_37}
 	}
-}
-
-// plans_FreeDemand is «Free demand», from plan.flang:146.
-func plans_FreeDemand(source *syntaxTree_Expression) plans_Demand {
-	value := unify_Unknown()
-	return plans_Demand{source, 0.0, value, role_Role(&role_Role_Part{rt.ASCII("this value")})}
-}
-
-// plans_Refuse is «Refuse», from plan.flang:140.
-func plans_Refuse(soFar plans_Assigned, entry syntaxTree_Entry, error_ *span_Diagnostic) plans_Assigned {
-	value := plans_FreeDemand(entry.value)
-	value_2 := soFar.demands
-	demands := value_2.Add(value)
-	value_3 := soFar.diagnostics.Add(error_)
-	return plans_Assigned{demands, soFar.taken, value_3}
 }

@@ -8,13 +8,13 @@ var _ rt.Null
 
 type polynomials_Term struct {
 	coefficient float64
-	factors     rt.List[rt.Text]
+	factors rt.List[rt.Text]
 }
 
 // polynomials_Coefficient is «Coefficient», from polynomial.flang:92.
 func polynomials_Coefficient(polynomial rt.List[polynomials_Term], factors rt.List[rt.Text]) float64 {
 	found := 0.0
-	for _, term := range polynomial.Items() {
+	for _, term := range rt.Items(polynomial) {
 		if flang_EqualListString(term.factors, factors) {
 			found = term.coefficient
 		}
@@ -22,115 +22,55 @@ func polynomials_Coefficient(polynomial rt.List[polynomials_Term], factors rt.Li
 	return found
 }
 
-// polynomials_CompareDegrees is «Compare degrees», from polynomial.flang:89.
-func polynomials_CompareDegrees(left polynomials_Term, right polynomials_Term) float64 {
-	return float64(right.factors.Len()) - float64(left.factors.Len())
-}
-
-// polynomials_Constant is «Constant», from polynomial.flang:18.
-func polynomials_Constant(value float64) rt.List[polynomials_Term] {
-	if rt.NumberSame(value, 0.0) {
-		return rt.List[polynomials_Term]{}
-	}
-	return rt.ListOf(polynomials_Term{value, rt.List[rt.Text]{}})
-}
-
-// polynomials_ConstantValue is «Constant value», from polynomial.flang:57.
-func polynomials_ConstantValue(polynomial rt.List[polynomials_Term]) maybe_MaybeOfNumber {
-	kept := rt.List[polynomials_Term]{}
-	for _, term := range polynomial.Items() {
-		if !term.factors.IsEmpty() {
-			kept = kept.Push(term)
-		}
-	}
-	if kept.IsEmpty() {
-		return maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: polynomials_Coefficient(polynomial, rt.List[rt.Text]{})}
-	}
-	return maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_None}
-}
-
-// polynomials_Greater is «Greater», from polynomial.flang:29.
-func polynomials_Greater(left rt.List[polynomials_Term], right rt.List[polynomials_Term]) rt.List[polynomials_Term] {
-	terms := left
-	for _, term := range right.Items() {
-		if term.coefficient > polynomials_Coefficient(terms, term.factors) {
-			terms = polynomials_Put(terms, term)
-		}
-	}
-	return terms
-}
-
-// polynomials_IsModest is «Is modest», from polynomial.flang:64.
-func polynomials_IsModest(polynomial rt.List[polynomials_Term]) bool {
-	kept := rt.List[polynomials_Term]{}
-	for _, term := range polynomial.Items() {
-		if (term.coefficient > 9007199254740991.0) || (float64(term.factors.Len()) > 8.0) {
-			kept = kept.Push(term)
-		}
-	}
-	if kept.IsEmpty() {
-		return float64(polynomial.Len()) <= 32.0
-	}
-	return false
-}
-
 // polynomials_Mentions is «Mentions», from polynomial.flang:50.
 func polynomials_Mentions(polynomial rt.List[polynomials_Term], name rt.Text) bool {
 	kept := rt.List[polynomials_Term]{}
-	for _, term := range polynomial.Items() {
+	kept_2 := rt.Open(kept)
+	for _, term := range rt.Items(polynomial) {
 		if flang_MemberListString(term.factors, name) {
-			kept = kept.Push(term)
+			kept_2 = rt.Push(kept_2, term, float64(rt.Len(polynomial)))
 		}
 	}
-	return !kept.IsEmpty()
-}
-
-// polynomials_Print is «Print», from polynomial.flang:69.
-func polynomials_Print(polynomial rt.List[polynomials_Term]) rt.Text {
-	terms := sequence_SortTerm(polynomial, flang_FunctionFromTermAndTermToNumber_CompareDegrees)
-	if terms.IsEmpty() {
-		return rt.ASCII("0")
-	}
-	mapped := rt.Room[rt.Text](float64(terms.Len()))
-	for _, term := range terms.Items() {
-		mapped = mapped.Push(polynomials_PrintTerm(term))
-	}
-	return rt.Join(mapped, rt.ASCII("+"))
+	return !rt.IsEmpty(rt.Close(kept_2, kept))
 }
 
 // polynomials_PrintTerm is «Print term», from polynomial.flang:80.
 func polynomials_PrintTerm(term polynomials_Term) rt.Text {
 	seen := rt.List[rt.Text]{}
-	for _, name := range term.factors.Items() {
+	for _, name := range rt.Items(term.factors) {
 		if flang_MemberListString(seen, name) {
 		} else {
-			seen = seen.Add(name)
+			seen = rt.Add(seen, name)
 		}
 	}
-	mapped := rt.Room[rt.Text](float64(seen.Len()))
-	for _, name_2 := range seen.Items() {
+	mapped := rt.Room[rt.Text](float64(rt.Len(seen)))
+	mapped_2 := rt.Open(mapped)
+	for _, name_2 := range rt.Items(seen) {
+		items := term.factors
 		kept := rt.List[rt.Text]{}
-		for _, factor := range term.factors.Items() {
-			if factor.String() == name_2.String() {
-				kept = kept.Push(factor)
+		kept_2 := rt.Open(kept)
+		for _, factor := range rt.Items(items) {
+			if rt.TextSame(factor, name_2) {
+				kept_2 = rt.Push(kept_2, factor, float64(rt.Len(items)))
 			}
 		}
-		power := float64(kept.Len())
+		power := int64(rt.Len(rt.Close(kept_2, kept)))
 		var chosen rt.Text
-		if rt.NumberSame(power, 1.0) {
+		if rt.Same(power, int64(1)) {
 			chosen = name_2
 		} else {
-			chosen = rt.Concat(name_2, rt.ASCII("^"), rt.NumberToText(power))
+			chosen = rt.Concat(name_2, rt.ASCII("^"), rt.NumberToText(rt.Convert[float64](power)))
 		}
-		mapped = mapped.Push(chosen)
+		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(seen)))
 	}
-	isBare := rt.NumberSame(term.coefficient, 1.0) && !mapped.IsEmpty()
+	powers := rt.Close(mapped_2, mapped)
+	isBare := rt.NumberSame(term.coefficient, 1.0) && !rt.IsEmpty(powers)
 	var chosen_2 rt.List[rt.Text]
 	if isBare {
-		chosen_2 = mapped
+		chosen_2 = powers
 	} else {
 		value := term.coefficient
-		chosen_2 = mapped.Prepend(rt.NumberToText(value))
+		chosen_2 = rt.Prepend(powers, rt.NumberToText(value))
 	}
 	return rt.Join(chosen_2, rt.ASCII("*"))
 }
@@ -138,14 +78,16 @@ func polynomials_PrintTerm(term polynomials_Term) rt.Text {
 // polynomials_Product is «Product», from polynomial.flang:34.
 func polynomials_Product(left rt.List[polynomials_Term], right rt.List[polynomials_Term]) rt.List[polynomials_Term] {
 	terms := rt.List[polynomials_Term]{}
-	for _, one := range left.Items() {
-		mapped := rt.Room[polynomials_Term](float64(right.Len()))
-		for _, other := range right.Items() {
+	for _, one := range rt.Items(left) {
+		mapped := rt.Room[polynomials_Term](float64(rt.Len(right)))
+		mapped_2 := rt.Open(mapped)
+		for _, other := range rt.Items(right) {
 			both := sequence_ConcatString(one.factors, other.factors)
 			factors := sequence_SortString(both, flang_FunctionFromStringAndStringToNumber_Compare)
-			mapped = mapped.Push(polynomials_Term{rt.Times(one.coefficient, other.coefficient), factors})
+			mapped_2 = rt.Push(mapped_2, polynomials_Term{rt.Times(one.coefficient, other.coefficient), factors}, float64(rt.Len(right)))
 		}
-		terms = polynomials_Sum(terms, mapped)
+		row := rt.Close(mapped_2, mapped)
+		terms = polynomials_Sum(terms, row)
 	}
 	return terms
 }
@@ -153,55 +95,21 @@ func polynomials_Product(left rt.List[polynomials_Term], right rt.List[polynomia
 // polynomials_Put is «Put», from polynomial.flang:95.
 func polynomials_Put(polynomial rt.List[polynomials_Term], term polynomials_Term) rt.List[polynomials_Term] {
 	kept := rt.List[polynomials_Term]{}
-	for _, other := range polynomial.Items() {
+	kept_2 := rt.Open(kept)
+	for _, other := range rt.Items(polynomial) {
 		if !flang_EqualListString(other.factors, term.factors) {
-			kept = kept.Push(other)
+			kept_2 = rt.Push(kept_2, other, float64(rt.Len(polynomial)))
 		}
 	}
-	return kept.Add(term)
-}
-
-// polynomials_Substitute is «Substitute», from polynomial.flang:42.
-func polynomials_Substitute(polynomial rt.List[polynomials_Term], name rt.Text, value rt.List[polynomials_Term]) rt.List[polynomials_Term] {
-	terms := rt.List[polynomials_Term]{}
-	for _, term := range polynomial.Items() {
-		soFar := polynomials_Constant(term.coefficient)
-		for _, factor := range term.factors.Items() {
-			var chosen rt.List[polynomials_Term]
-			if factor.String() == name.String() {
-				chosen = value
-			} else {
-				chosen = polynomials_Variable(factor)
-			}
-			soFar = polynomials_Product(soFar, chosen)
-		}
-		terms = polynomials_Sum(terms, soFar)
-	}
-	return terms
+	return rt.Add(rt.Close(kept_2, kept), term)
 }
 
 // polynomials_Sum is «Sum», from polynomial.flang:24.
 func polynomials_Sum(left rt.List[polynomials_Term], right rt.List[polynomials_Term]) rt.List[polynomials_Term] {
 	terms := left
-	for _, term := range right.Items() {
+	for _, term := range rt.Items(right) {
 		value := term.coefficient + polynomials_Coefficient(terms, term.factors)
 		terms = polynomials_Put(terms, polynomials_Term{value, term.factors})
 	}
 	return terms
-}
-
-// polynomials_Variable is «Variable», from polynomial.flang:21.
-func polynomials_Variable(name rt.Text) rt.List[polynomials_Term] {
-	return rt.ListOf(polynomials_Term{1.0, rt.ListOf(name)})
-}
-
-// polynomials_Without is «Without», from polynomial.flang:54.
-func polynomials_Without(polynomial rt.List[polynomials_Term], name rt.Text) rt.List[polynomials_Term] {
-	kept := rt.List[polynomials_Term]{}
-	for _, term := range polynomial.Items() {
-		if !(flang_EqualListString(term.factors, rt.ListOf(name)) && rt.NumberSame(term.coefficient, 1.0)) {
-			kept = kept.Push(term)
-		}
-	}
-	return kept
 }

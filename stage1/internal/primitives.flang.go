@@ -7,17 +7,19 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type primitives_Primitive struct {
-	tag        int32
-	operator   operator_Arithmetic
-	operator_2 operator_Order
-	operator_3 operator_Bitwise
-	operator_4 operator_Shift
-	operator_5 operator_Arithmetic
+	tag int32
+	operator operator_Arithmetic
+	operator_2 operator_Arithmetic
+	operator_3 operator_Order
+	operator_4 operator_Bitwise
+	operator_5 operator_Shift
+	operator_6 operator_Arithmetic
 }
-
 const (
 	primitives_Primitive_Arithmetic = iota
 	primitives_Primitive_Percent
+	primitives_Primitive_RawArithmetic
+	primitives_Primitive_Choose
 	primitives_Primitive_Order
 	primitives_Primitive_Same
 	primitives_Primitive_SameReference
@@ -35,7 +37,9 @@ const (
 	primitives_Primitive_Add
 	primitives_Primitive_Prepend
 	primitives_Primitive_Room
+	primitives_Primitive_Open
 	primitives_Primitive_Push
+	primitives_Primitive_Close
 	primitives_Primitive_IsSorted
 	primitives_Primitive_Substring
 	primitives_Primitive_Contains
@@ -85,209 +89,224 @@ const (
 	primitives_Primitive_ToTagged
 )
 
-// primitives_ArithmeticRoutine is «Arithmetic routine», from primitive.flang:194.
-func primitives_ArithmeticRoutine(operator operator_Arithmetic) rt.Text {
-	switch operator {
-	case operator_Arithmetic_Plus:
-		return rt.ASCII("Plus")
-	case operator_Arithmetic_Minus:
-		return rt.ASCII("Minus")
-	case operator_Arithmetic_Times:
-		return rt.ASCII("Times")
-	case operator_Arithmetic_Divide:
-		return rt.ASCII("Divide")
-	default:
-		return rt.ASCII("Modulo")
-	}
-}
-
-// primitives_CanFail is «Can fail», from primitive.flang:102.
-func primitives_CanFail(primitive primitives_Primitive) bool {
-	switch primitive.tag {
-	case primitives_Primitive_Need, primitives_Primitive_NeedFall, primitives_Primitive_NeedCountdown, primitives_Primitive_NeedItem, primitives_Primitive_NeedSubstring:
-		return true
-	case primitives_Primitive_NeedNumeral, primitives_Primitive_NeedCode, primitives_Primitive_NeedWord, primitives_Primitive_NeedConversion, primitives_Primitive_NeedCount:
-		return true
-	case primitives_Primitive_FromWire, primitives_Primitive_WireVariant, primitives_Primitive_NeedRecord, primitives_Primitive_NeedFields:
-		return true
-	case primitives_Primitive_WireField, primitives_Primitive_Deeper, primitives_Primitive_Step:
-		return true
-	default:
-		return primitive.tag == primitives_Primitive_FromHandle
-	}
-}
-
-// primitives_Routine is «Routine», from primitive.flang:114.
+// primitives_Routine is «Routine», from primitive.flang:121.
 func primitives_Routine(primitive primitives_Primitive) rt.Text {
-	if primitive.tag == primitives_Primitive_Arithmetic {
-		operator := primitive.operator
-		return primitives_ArithmeticRoutine(operator)
-	}
-	if primitive.tag == primitives_Primitive_Percent {
-		return rt.ASCII("Percent")
-	}
-	if (primitive.tag == primitives_Primitive_Order) && (primitive.operator_2 == operator_Order_Less) {
-		return rt.ASCII("Less")
-	}
-	if (primitive.tag == primitives_Primitive_Order) && (primitive.operator_2 == operator_Order_AtMost) {
-		return rt.ASCII("AtMost")
-	}
-	if (primitive.tag == primitives_Primitive_Order) && (primitive.operator_2 == operator_Order_Greater) {
-		return rt.ASCII("Greater")
-	}
-	if (primitive.tag == primitives_Primitive_Order) && (primitive.operator_2 == operator_Order_AtLeast) {
-		return rt.ASCII("AtLeast")
-	}
 	switch primitive.tag {
-	case primitives_Primitive_Same:
-		return rt.ASCII("Same")
-	case primitives_Primitive_SameReference:
-		return rt.ASCII("SameReference")
-	case primitives_Primitive_Not:
-		return rt.ASCII("Not")
-	case primitives_Primitive_HighProduct:
-		return rt.ASCII("HighProduct")
+	case primitives_Primitive_Arithmetic:
+		operator := primitive.operator
+		switch operator {
+		case operator_Arithmetic_Plus:
+			return rt.ASCII("Plus")
+		case operator_Arithmetic_Minus:
+			return rt.ASCII("Minus")
+		case operator_Arithmetic_Times:
+			return rt.ASCII("Times")
+		case operator_Arithmetic_Divide:
+			return rt.ASCII("Divide")
+		default:
+			return rt.ASCII("Modulo")
+		}
+	case primitives_Primitive_RawArithmetic:
+		operator_2 := primitive.operator_2
+		var chosen rt.Text
+		switch operator_2 {
+		case operator_Arithmetic_Plus:
+			chosen = rt.ASCII("Plus")
+		case operator_Arithmetic_Minus:
+			chosen = rt.ASCII("Minus")
+		case operator_Arithmetic_Times:
+			chosen = rt.ASCII("Times")
+		case operator_Arithmetic_Divide:
+			chosen = rt.ASCII("Divide")
+		default:
+			chosen = rt.ASCII("Modulo")
+		}
+		return rt.Concat(rt.ASCII("Raw"), chosen)
+	case primitives_Primitive_Choose:
+		return rt.ASCII("Choose")
+	case primitives_Primitive_Percent:
+		return rt.ASCII("Percent")
 	default:
-		if (primitive.tag == primitives_Primitive_Bitwise) && (primitive.operator_3 == operator_Bitwise_BitAnd) {
-			return rt.ASCII("BitAnd")
+		if (primitive.tag == primitives_Primitive_Order) && (primitive.operator_3 == operator_Order_Less) {
+			return rt.ASCII("Less")
 		}
-		if (primitive.tag == primitives_Primitive_Bitwise) && (primitive.operator_3 == operator_Bitwise_BitOr) {
-			return rt.ASCII("BitOr")
+		if (primitive.tag == primitives_Primitive_Order) && (primitive.operator_3 == operator_Order_AtMost) {
+			return rt.ASCII("AtMost")
 		}
-		if (primitive.tag == primitives_Primitive_Bitwise) && (primitive.operator_3 == operator_Bitwise_BitXor) {
-			return rt.ASCII("BitXor")
+		if (primitive.tag == primitives_Primitive_Order) && (primitive.operator_3 == operator_Order_Greater) {
+			return rt.ASCII("Greater")
 		}
-		if primitive.tag == primitives_Primitive_BitNot {
-			return rt.ASCII("BitNot")
-		}
-		if (primitive.tag == primitives_Primitive_Shift) && (primitive.operator_4 == operator_Shift_ShiftLeft) {
-			return rt.ASCII("ShiftLeft")
-		}
-		if (primitive.tag == primitives_Primitive_Shift) && (primitive.operator_4 == operator_Shift_ShiftRight) {
-			return rt.ASCII("ShiftRight")
-		}
-		if (primitive.tag == primitives_Primitive_Shift) && (primitive.operator_4 == operator_Shift_RotateLeft) {
-			return rt.ASCII("RotateLeft")
-		}
-		if (primitive.tag == primitives_Primitive_Shift) && (primitive.operator_4 == operator_Shift_RotateRight) {
-			return rt.ASCII("RotateRight")
+		if (primitive.tag == primitives_Primitive_Order) && (primitive.operator_3 == operator_Order_AtLeast) {
+			return rt.ASCII("AtLeast")
 		}
 		switch primitive.tag {
-		case primitives_Primitive_Convert:
-			return rt.ASCII("Convert")
-		case primitives_Primitive_Length:
-			return rt.ASCII("Length")
-		case primitives_Primitive_IsEmpty:
-			return rt.ASCII("IsEmpty")
-		case primitives_Primitive_Head:
-			return rt.ASCII("Head")
-		case primitives_Primitive_Tail:
-			return rt.ASCII("Tail")
-		case primitives_Primitive_Item:
-			return rt.ASCII("Item")
-		case primitives_Primitive_Add:
-			return rt.ASCII("Add")
-		case primitives_Primitive_Prepend:
-			return rt.ASCII("Prepend")
-		case primitives_Primitive_Room:
-			return rt.ASCII("Room")
-		case primitives_Primitive_Push:
-			return rt.ASCII("Push")
-		case primitives_Primitive_IsSorted:
-			return rt.ASCII("IsSorted")
-		case primitives_Primitive_Substring:
-			return rt.ASCII("Substring")
-		case primitives_Primitive_Contains:
-			return rt.ASCII("Contains")
-		case primitives_Primitive_BeginsWith:
-			return rt.ASCII("BeginsWith")
-		case primitives_Primitive_Concat:
-			return rt.ASCII("Concat")
-		case primitives_Primitive_Join:
-			return rt.ASCII("Join")
-		case primitives_Primitive_Split:
-			return rt.ASCII("Split")
-		case primitives_Primitive_Decompose:
-			return rt.ASCII("Decompose")
-		case primitives_Primitive_Compare:
-			return rt.ASCII("Compare")
-		case primitives_Primitive_Code:
-			return rt.ASCII("Code")
-		case primitives_Primitive_FromCode:
-			return rt.ASCII("FromCode")
-		case primitives_Primitive_ToNumber:
-			return rt.ASCII("ToNumber")
-		case primitives_Primitive_NumeralFault:
-			return rt.ASCII("NumeralFault")
-		case primitives_Primitive_ToText:
-			return rt.ASCII("ToText")
-		case primitives_Primitive_Hash:
-			return rt.ASCII("Hash")
-		case primitives_Primitive_Need:
-			return rt.ASCII("Need")
-		case primitives_Primitive_NeedFall:
-			return rt.ASCII("NeedFall")
-		case primitives_Primitive_NeedCountdown:
-			return rt.ASCII("NeedCountdown")
-		case primitives_Primitive_NeedItem:
-			return rt.ASCII("NeedItem")
-		case primitives_Primitive_NeedSubstring:
-			return rt.ASCII("NeedSubstring")
-		case primitives_Primitive_NeedNumeral:
-			return rt.ASCII("NeedNumeral")
-		case primitives_Primitive_NeedCode:
-			return rt.ASCII("NeedCode")
-		case primitives_Primitive_NeedWord:
-			operator_2 := primitive.operator_5
-			return rt.Concat(rt.ASCII("Need"), primitives_ArithmeticRoutine(operator_2))
-		case primitives_Primitive_NeedConversion:
-			return rt.ASCII("NeedConversion")
-		case primitives_Primitive_NeedCount:
-			return rt.ASCII("NeedCount")
-		case primitives_Primitive_InRange:
-			return rt.ASCII("InRange")
-		case primitives_Primitive_FromWire:
-			return rt.ASCII("FromWire")
-		case primitives_Primitive_ToWire:
-			return rt.ASCII("ToWire")
-		case primitives_Primitive_WireIsNull:
-			return rt.ASCII("WireIsNull")
-		case primitives_Primitive_WireIsScalar:
-			return rt.ASCII("WireIsScalar")
-		case primitives_Primitive_WireVariant:
-			return rt.ASCII("WireVariant")
-		case primitives_Primitive_NeedRecord:
-			return rt.ASCII("NeedRecord")
-		case primitives_Primitive_NeedFields:
-			return rt.ASCII("NeedFields")
-		case primitives_Primitive_WireHas:
-			return rt.ASCII("WireHas")
-		case primitives_Primitive_WireField:
-			return rt.ASCII("WireField")
-		case primitives_Primitive_NewWireRecord:
-			return rt.ASCII("NewWireRecord")
-		case primitives_Primitive_NewWireVariant:
-			return rt.ASCII("NewWireVariant")
-		case primitives_Primitive_WireWith:
-			return rt.ASCII("WireWith")
-		case primitives_Primitive_ToHandle:
-			return rt.ASCII("ToHandle")
-		case primitives_Primitive_FromHandle:
-			return rt.ASCII("FromHandle")
-		case primitives_Primitive_Deeper:
-			return rt.ASCII("Deeper")
-		case primitives_Primitive_Step:
-			return rt.ASCII("Step")
-		case primitives_Primitive_FreshMeter:
-			return rt.ASCII("FreshMeter")
-		case primitives_Primitive_TurnMeter:
-			return rt.ASCII("TurnMeter")
-		case primitives_Primitive_IsSpent:
-			return rt.ASCII("IsSpent")
-		case primitives_Primitive_ToTagged:
-			return rt.ASCII("ToTagged")
+		case primitives_Primitive_Same:
+			return rt.ASCII("Same")
+		case primitives_Primitive_SameReference:
+			return rt.ASCII("SameReference")
+		case primitives_Primitive_Not:
+			return rt.ASCII("Not")
+		case primitives_Primitive_HighProduct:
+			return rt.ASCII("HighProduct")
 		default:
-			return rt.ASCII("FullDepth")
+			if (primitive.tag == primitives_Primitive_Bitwise) && (primitive.operator_4 == operator_Bitwise_BitAnd) {
+				return rt.ASCII("BitAnd")
+			}
+			if (primitive.tag == primitives_Primitive_Bitwise) && (primitive.operator_4 == operator_Bitwise_BitOr) {
+				return rt.ASCII("BitOr")
+			}
+			if (primitive.tag == primitives_Primitive_Bitwise) && (primitive.operator_4 == operator_Bitwise_BitXor) {
+				return rt.ASCII("BitXor")
+			}
+			if primitive.tag == primitives_Primitive_BitNot {
+				return rt.ASCII("BitNot")
+			}
+			if (primitive.tag == primitives_Primitive_Shift) && (primitive.operator_5 == operator_Shift_ShiftLeft) {
+				return rt.ASCII("ShiftLeft")
+			}
+			if (primitive.tag == primitives_Primitive_Shift) && (primitive.operator_5 == operator_Shift_ShiftRight) {
+				return rt.ASCII("ShiftRight")
+			}
+			if (primitive.tag == primitives_Primitive_Shift) && (primitive.operator_5 == operator_Shift_RotateLeft) {
+				return rt.ASCII("RotateLeft")
+			}
+			if (primitive.tag == primitives_Primitive_Shift) && (primitive.operator_5 == operator_Shift_RotateRight) {
+				return rt.ASCII("RotateRight")
+			}
+			switch primitive.tag {
+			case primitives_Primitive_Convert:
+				return rt.ASCII("Convert")
+			case primitives_Primitive_Length:
+				return rt.ASCII("Length")
+			case primitives_Primitive_IsEmpty:
+				return rt.ASCII("IsEmpty")
+			case primitives_Primitive_Head:
+				return rt.ASCII("Head")
+			case primitives_Primitive_Tail:
+				return rt.ASCII("Tail")
+			case primitives_Primitive_Item:
+				return rt.ASCII("Item")
+			case primitives_Primitive_Add:
+				return rt.ASCII("Add")
+			case primitives_Primitive_Prepend:
+				return rt.ASCII("Prepend")
+			case primitives_Primitive_Room:
+				return rt.ASCII("Room")
+			case primitives_Primitive_Open:
+				return rt.ASCII("Open")
+			case primitives_Primitive_Push:
+				return rt.ASCII("Push")
+			case primitives_Primitive_Close:
+				return rt.ASCII("Close")
+			case primitives_Primitive_IsSorted:
+				return rt.ASCII("IsSorted")
+			case primitives_Primitive_Substring:
+				return rt.ASCII("Substring")
+			case primitives_Primitive_Contains:
+				return rt.ASCII("Contains")
+			case primitives_Primitive_BeginsWith:
+				return rt.ASCII("BeginsWith")
+			case primitives_Primitive_Concat:
+				return rt.ASCII("Concat")
+			case primitives_Primitive_Join:
+				return rt.ASCII("Join")
+			case primitives_Primitive_Split:
+				return rt.ASCII("Split")
+			case primitives_Primitive_Decompose:
+				return rt.ASCII("Decompose")
+			case primitives_Primitive_Compare:
+				return rt.ASCII("Compare")
+			case primitives_Primitive_Code:
+				return rt.ASCII("Code")
+			case primitives_Primitive_FromCode:
+				return rt.ASCII("FromCode")
+			case primitives_Primitive_ToNumber:
+				return rt.ASCII("ToNumber")
+			case primitives_Primitive_NumeralFault:
+				return rt.ASCII("NumeralFault")
+			case primitives_Primitive_ToText:
+				return rt.ASCII("ToText")
+			case primitives_Primitive_Hash:
+				return rt.ASCII("Hash")
+			case primitives_Primitive_Need:
+				return rt.ASCII("Need")
+			case primitives_Primitive_NeedFall:
+				return rt.ASCII("NeedFall")
+			case primitives_Primitive_NeedCountdown:
+				return rt.ASCII("NeedCountdown")
+			case primitives_Primitive_NeedItem:
+				return rt.ASCII("NeedItem")
+			case primitives_Primitive_NeedSubstring:
+				return rt.ASCII("NeedSubstring")
+			case primitives_Primitive_NeedNumeral:
+				return rt.ASCII("NeedNumeral")
+			case primitives_Primitive_NeedCode:
+				return rt.ASCII("NeedCode")
+			case primitives_Primitive_NeedWord:
+				operator_3 := primitive.operator_6
+				var chosen_2 rt.Text
+				switch operator_3 {
+				case operator_Arithmetic_Plus:
+					chosen_2 = rt.ASCII("Plus")
+				case operator_Arithmetic_Minus:
+					chosen_2 = rt.ASCII("Minus")
+				case operator_Arithmetic_Times:
+					chosen_2 = rt.ASCII("Times")
+				case operator_Arithmetic_Divide:
+					chosen_2 = rt.ASCII("Divide")
+				default:
+					chosen_2 = rt.ASCII("Modulo")
+				}
+				return rt.Concat(rt.ASCII("Need"), chosen_2)
+			case primitives_Primitive_NeedConversion:
+				return rt.ASCII("NeedConversion")
+			case primitives_Primitive_NeedCount:
+				return rt.ASCII("NeedCount")
+			case primitives_Primitive_InRange:
+				return rt.ASCII("InRange")
+			case primitives_Primitive_FromWire:
+				return rt.ASCII("FromWire")
+			case primitives_Primitive_ToWire:
+				return rt.ASCII("ToWire")
+			case primitives_Primitive_WireIsNull:
+				return rt.ASCII("WireIsNull")
+			case primitives_Primitive_WireIsScalar:
+				return rt.ASCII("WireIsScalar")
+			case primitives_Primitive_WireVariant:
+				return rt.ASCII("WireVariant")
+			case primitives_Primitive_NeedRecord:
+				return rt.ASCII("NeedRecord")
+			case primitives_Primitive_NeedFields:
+				return rt.ASCII("NeedFields")
+			case primitives_Primitive_WireHas:
+				return rt.ASCII("WireHas")
+			case primitives_Primitive_WireField:
+				return rt.ASCII("WireField")
+			case primitives_Primitive_NewWireRecord:
+				return rt.ASCII("NewWireRecord")
+			case primitives_Primitive_NewWireVariant:
+				return rt.ASCII("NewWireVariant")
+			case primitives_Primitive_WireWith:
+				return rt.ASCII("WireWith")
+			case primitives_Primitive_ToHandle:
+				return rt.ASCII("ToHandle")
+			case primitives_Primitive_FromHandle:
+				return rt.ASCII("FromHandle")
+			case primitives_Primitive_Deeper:
+				return rt.ASCII("Deeper")
+			case primitives_Primitive_Step:
+				return rt.ASCII("Step")
+			case primitives_Primitive_FreshMeter:
+				return rt.ASCII("FreshMeter")
+			case primitives_Primitive_TurnMeter:
+				return rt.ASCII("TurnMeter")
+			case primitives_Primitive_IsSpent:
+				return rt.ASCII("IsSpent")
+			case primitives_Primitive_ToTagged:
+				return rt.ASCII("ToTagged")
+			default:
+				return rt.ASCII("FullDepth")
+			}
 		}
 	}
 }

@@ -6,70 +6,87 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// processPieces_Build is «Build», from pieces.flang:19.
-func processPieces_Build(setting loweringContext_Setting, key rt.Text, piece recipes_Piece) *core_Function {
-	if piece.tag == recipes_Piece_Attempt {
-		position := piece.position
-		return lowerTurns_Attempt(setting.program, key, position)
-	}
-	if piece.tag == recipes_Piece_Catcher {
-		position_2 := piece.position_2
-		return lowerTurns_Catcher(setting.program, key, position_2)
-	}
-	body := describeProcesses_Describe(setting)
-	return &core_Function{key, key, 0.0, rt.ASCII(""), core_Role{tag: core_Role_Helper}, rt.List[core_Local]{}, body}
-}
-
 // processPieces_ServiceBody is «Service body», from pieces.flang:43.
 func processPieces_ServiceBody(context *loweringContext_Context, wires *core_Term) *core_Term {
 	items := sequence_NumberLocal_2(loweringContext_Parameters(context))
-	mapped := rt.Room[*core_Term](float64(items.Len()))
-	for _, parameter := range items.Items() {
+	mapped := rt.Room[*core_Term](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, parameter := range rt.Items(items) {
 		whole := parameter.value
 		name := whole.name
 		sort := whole.type_
-		value := build_Number(parameter.position - 1.0)
-		operands := rt.ListOf(wires, value, build_Number(1.0))
-		wire := build_Primitive(primitives_Primitive{tag: primitives_Primitive_Item}, operands, coreTypes_Type(&coreTypes_Type_Wire{}))
+		value := parameter.position - 1.0
+		value_2 := core_Literal(&core_Literal_NumberLiteral{value})
+		sort_2 := coreTypes_Type(&coreTypes_Type_Number{})
+		form := core_Form(&core_Form_Literal{value_2})
+		value_3 := core_Literal(&core_Literal_NumberLiteral{1.0})
+		sort_3 := coreTypes_Type(&coreTypes_Type_Number{})
+		form_2 := core_Form(&core_Form_Literal{value_3})
+		operands := rt.ListOf(wires, &core_Term{form, sort_2}, &core_Term{form_2, sort_3})
+		primitive := primitives_Primitive{tag: primitives_Primitive_Item}
+		sort_4 := coreTypes_Type(&coreTypes_Type_Wire{})
+		form_3 := core_Form(&core_Form_Primitive{primitive, operands})
+		wire := &core_Term{form_3, sort_4}
 		var chosen *core_Term
 		if rt.NumberSame(parameter.position, 1.0) {
-			value_2 := recipes_ProcessPiece(recipes_Piece{tag: recipes_Piece_Description})
-			chosen = build_Call(value_2, rt.List[*core_Term]{}, sort)
+			piece := recipes_Piece{tag: recipes_Piece_Description}
+			key := rt.ASCII("description")
+			callee := recipes_Recipe(&recipes_Recipe_OfProcesses{piece})
+			callee_2 := recipes_Callee{key, callee}
+			arguments := rt.List[*core_Term]{}
+			form_4 := core_Form(&core_Form_Call{callee_2, arguments})
+			chosen = &core_Term{form_4, sort}
 		} else {
-			chosen = lowerCodecs_Decode(wire, build_Label(name), sort)
+			value_4 := core_Literal(&core_Literal_LabelLiteral{name})
+			sort_5 := coreTypes_Type(&coreTypes_Type_Label{})
+			form_5 := core_Form(&core_Form_Literal{value_4})
+			chosen = lowerCodecs_Decode(wire, &core_Term{form_5, sort_5}, sort)
 		}
-		mapped = mapped.Push(chosen)
+		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(items)))
 	}
-	callee := recipes_FunctionPart(context.instance, recipes_Part{tag: recipes_Part_Body})
-	returned := loweringContext_Erase(context, context.declared.result.type_)
-	return lowerCodecs_Encode(build_Call(callee, mapped, returned))
+	arguments_2 := rt.Close(mapped_2, mapped)
+	callee_3 := recipes_FunctionPart(context.instance, recipes_Part{tag: recipes_Part_Body})
+	source := context.declared.result.type_
+	returned := erase_Erase(context.setting.program, context.instance.arguments, source)
+	form_6 := core_Form(&core_Form_Call{callee_3, arguments_2})
+	return lowerCodecs_Encode(&core_Term{form_6, returned})
 }
 
 // processPieces_ServiceIds is «Service ids», from pieces.flang:32.
 func processPieces_ServiceIds(program *program_Program, stems rt.List[rt.Text]) rt.List[float64] {
 	var candidates rt.List[*program_Function]
-	if program.system.processes.IsEmpty() {
+	if rt.IsEmpty(program.system.processes) {
 		candidates = rt.List[*program_Function]{}
 	} else {
 		candidates = program.functions
 	}
-	value := sequence_NumberFunction_2(candidates)
+	items := sequence_NumberFunction(candidates)
 	kept := rt.List[sequence_NumberedOfFunction_2]{}
-	for _, one := range value.Items() {
+	kept_2 := rt.Open(kept)
+	for _, one := range rt.Items(items) {
 		if !one.value.isPrivate && schedulerShapes_IsSchedulerFile(program, one.value.module, stems) {
-			kept = kept.Push(one)
+			kept_2 = rt.Push(kept_2, one, float64(rt.Len(items)))
 		}
 	}
+	offered := rt.Close(kept_2, kept)
 	hasRequests := hostRequests_MakesRequests(program)
-	kept_2 := rt.List[sequence_NumberedOfFunction_2]{}
-	for _, one_2 := range kept.Items() {
-		if hasRequests || !flang_MemberListString(rt.ListOf(rt.ASCII("run with host"), rt.ASCII("answer")), one_2.value.name) {
-			kept_2 = kept_2.Push(one_2)
+	kept_3 := rt.List[sequence_NumberedOfFunction_2]{}
+	kept_4 := rt.Open(kept_3)
+	for _, one_2 := range rt.Items(offered) {
+		holds := hasRequests
+		if !holds {
+			wanted := one_2.value.name
+			holds = !((wanted.String() == "run with host") || (wanted.String() == "answer"))
+		}
+		if holds {
+			kept_4 = rt.Push(kept_4, one_2, float64(rt.Len(offered)))
 		}
 	}
-	mapped := rt.Room[float64](float64(kept_2.Len()))
-	for _, one_3 := range kept_2.Items() {
-		mapped = mapped.Push(one_3.position)
+	wanted_2 := rt.Close(kept_4, kept_3)
+	mapped := rt.Room[float64](float64(rt.Len(wanted_2)))
+	mapped_2 := rt.Open(mapped)
+	for _, one_3 := range rt.Items(wanted_2) {
+		mapped_2 = rt.Push(mapped_2, one_3.position, float64(rt.Len(wanted_2)))
 	}
-	return mapped
+	return rt.Close(mapped_2, mapped)
 }

@@ -7,44 +7,88 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type prove_Inference struct {
-	pass    prove_Pass
+	pass *prove_Pass
 	entries *map_MapOfNumberAndBoolean
 }
 
 type prove_Pass struct {
-	settled     settle_Settled
+	settled settle_Settled
 	termination termination_Termination
 }
 
 type prove_Proved struct {
-	program     *program_Program
+	program *program_Program
 	diagnostics rt.List[*span_Diagnostic]
 }
 
-// prove_Analyse is «Analyse», from prove.flang:39.
-func prove_Analyse(program *program_Program, wantsSites bool) prove_Proved {
+// prove_Analyse is «Analyse», from prove.flang:41.
+func prove_Analyse(program *program_Program, wantsSites bool, audits bool) prove_Proved {
 	items := program.functions
-	mapped := rt.Room[rt.List[*expressions_Expression]](float64(items.Len()))
-	for _, declared := range items.Items() {
-		mapped = mapped.Push(survey_Nodes(declared.body, rt.List[*expressions_Expression]{}))
+	mapped := rt.Room[rt.List[*expressions_Expression]](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, declared := range rt.Items(items) {
+		value := survey_Nodes(declared.body, rt.List[*expressions_Expression]{})
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items)))
 	}
-	whole := callGraph_FindCycles(program, mapped)
+	bodies := rt.Close(mapped_2, mapped)
+	whole := callGraph_FindCycles(program, bodies)
 	cycles := whole.cycles
 	diagnostics := whole.diagnostics
-	mapped_2 := rt.Room[*termination_Tried](float64(cycles.Len()))
-	for _, cycle := range cycles.Items() {
-		mapped_2 = mapped_2.Push(&termination_Tried{cycle, carrier_ByStructure(program, cycle)})
+	mapped_3 := rt.Room[*termination_Tried](float64(rt.Len(cycles)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, cycle := range rt.Items(cycles) {
+		subject := structure_ShrinkingParameters(cycle.members, cycle.calls)
+		var chosen maybe_MaybeOfOutcome
+		if subject.tag == maybe_MaybeOfMapOfNumberAndNumber_None {
+			chosen = maybe_MaybeOfOutcome{tag: maybe_MaybeOfOutcome_None}
+		} else {
+			choice := subject.value
+			items_2 := cycle.calls
+			mapped_5 := rt.Room[carrier_Descent](float64(rt.Len(items_2)))
+			mapped_6 := rt.Open(mapped_5)
+			for _, call := range rt.Items(items_2) {
+				key := call.caller
+				maybe := map_FindNumberNumber(choice, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
+				var position float64
+				if maybe.tag == maybe_MaybeOfNumber_Some {
+					value_2 := maybe.value
+					position = value_2
+				} else {
+					position = 0.0
+				}
+				id := call.caller
+				value_3 := program.functions
+				rt.NeedPosition(rt.Len(value_3), id, 1.0, "program.flang:83:3 item")
+				value_4 := rt.At(value_3, rt.Offset(id, 1.0)).parameters
+				rt.NeedPosition(rt.Len(value_4), position, 1.0, "carrier.flang:155:4 item")
+				name := (*rt.AtSlot(value_4, rt.Offset(position, 1.0))).name
+				detail := rt.Concat(name, rt.ASCII(" shrinks on every round trip"))
+				rank := sites_Rank{tag: sites_Rank_Shrinks}
+				reason := rt.ASCII("structure")
+				hazard := call.point
+				hazard_2 := sites_Hazard(&sites_Hazard_Descent{hazard, rank})
+				site := call.span
+				site_2 := sites_Place_InBody
+				site_3 := &sites_Site{hazard_2, site, site_2, false, reason, detail}
+				mapped_6 = rt.Push(mapped_6, carrier_Descent{call.caller, call.callee, site_3}, float64(rt.Len(items_2)))
+			}
+			descents := rt.Close(mapped_6, mapped_5)
+			chosen = maybe_MaybeOfOutcome{tag: maybe_MaybeOfOutcome_Some, value: carrier_Outcome{tag: carrier_Outcome_Carried, carrier: sites_Carrier_ByStructure, descents: descents}}
+		}
+		mapped_4 = rt.Push(mapped_4, &termination_Tried{cycle, chosen}, float64(rt.Len(cycles)))
 	}
-	numeric := termination_Open(mapped_2)
+	byStructure := rt.Close(mapped_4, mapped_3)
+	numeric := termination_Open(byStructure)
+	unsure := prove_WithMisfits(program, bodies)
 	var settled settle_Settled
-	if wantsSites || !numberMap_KeysNumber(numeric).IsEmpty() {
-		settled = settle_Settle(program, mapped, numeric)
+	if wantsSites || !rt.IsEmpty(unsure) || !rt.IsEmpty(numberMap_KeysNumber(numeric)) {
+		settled = settle_Settle(program, bodies, numeric)
 	} else {
-		value := numberMap_EmptyFindings()
-		settled = settle_Settled{value, numberMap_EmptyBoolean()}
+		settled = settle_Settled{maybe_MaybeOfWorld{tag: maybe_MaybeOfWorld_None}, (*map_MapOfNumberAndFindings)(nil), (*map_MapOfNumberAndBoolean)(nil)}
 	}
-	tried := termination_TryAgain(program, settled, mapped_2)
-	declared_2 := prove_Pass{settled, termination_Gather(tried)}
+	tried := termination_TryAgain(program, settled, byStructure)
+	declared_2 := termination_Gather(tried)
+	declared_3 := &prove_Pass{settled, declared_2}
 	cyclic := termination_Open(tried)
 	var guarded rt.List[float64]
 	if wantsSites {
@@ -53,76 +97,231 @@ func prove_Analyse(program *program_Program, wantsSites bool) prove_Proved {
 		guarded = rt.List[float64]{}
 	}
 	var whole_2 prove_Inference
-	if guarded.IsEmpty() && numberMap_KeysNumber(cyclic).IsEmpty() {
-		whole_2 = prove_Inference{declared_2, numberMap_EmptyBoolean()}
+	if rt.IsEmpty(guarded) && rt.IsEmpty(numberMap_KeysNumber(cyclic)) {
+		whole_2 = prove_Inference{declared_3, (*map_MapOfNumberAndBoolean)(nil)}
 	} else {
-		plan := inferencePlan_Choose(program, mapped, guarded, numberMap_KeysNumber(cyclic))
-		refined := settle_Refine(program, mapped, settled, cyclic, plan)
+		plan := inferencePlan_Choose(program, bodies, guarded, numberMap_KeysNumber(cyclic))
+		refined := settle_Refine(program, bodies, settled, cyclic, plan)
 		termination := termination_Gather(termination_TryAgain(program, refined, tried))
-		whole_2 = prove_Inference{prove_Pass{refined, termination}, plan.inferred.entries}
+		whole_2 = prove_Inference{&prove_Pass{refined, termination}, plan.inferred.entries}
 	}
 	inferred := whole_2.pass
 	entries := whole_2.entries
-	items_2 := sequence_NumberFunction_2(program.functions)
-	mapped_3 := rt.Room[*program_Function](float64(items_2.Len()))
-	for _, one := range items_2.Items() {
-		value_2 := numberMap_FindCarrier(inferred.termination.carriers, one.position)
-		carrier := maybe_OrElseCarrier(value_2, sites_Carrier_ByComposition)
+	items_3 := sequence_NumberFunction(program.functions)
+	mapped_7 := rt.Room[*program_Function](float64(rt.Len(items_3)))
+	mapped_8 := rt.Open(mapped_7)
+	for _, one := range rt.Items(items_3) {
+		table := inferred.termination.carriers
+		key_2 := one.position
+		maybe_2 := map_FindNumberCarrier(table, key_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		fallback := sites_Carrier_ByComposition
+		var carrier sites_Carrier
+		if maybe_2.tag == maybe_MaybeOfCarrier_Some {
+			value_5 := maybe_2.value
+			carrier = value_5
+		} else {
+			carrier = fallback
+		}
 		var directSites maybe_MaybeOfListSite
-		if numberMap_HasBoolean(entries, one.position) {
-			directSites = maybe_MaybeOfListSite{tag: maybe_MaybeOfListSite_Some, value: prove_Sites(declared_2, one, wantsSites)}
+		key_3 := one.position
+		maybe_3 := map_FindNumberBoolean(entries, key_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		if maybe_3.tag == maybe_MaybeOfBoolean_Some {
+			directSites = maybe_MaybeOfListSite{tag: maybe_MaybeOfListSite_Some, value: prove_Sites(declared_3, one, wantsSites)}
 		} else {
 			directSites = maybe_MaybeOfListSite{tag: maybe_MaybeOfListSite_None}
 		}
-		value_3 := one.value
-		var value_4 maybe_MaybeOfCarrier
+		value_6 := one.value
+		var value_7 maybe_MaybeOfCarrier
 		if one.value.isTotal {
-			value_4 = maybe_MaybeOfCarrier{tag: maybe_MaybeOfCarrier_Some, value: carrier}
+			value_7 = maybe_MaybeOfCarrier{tag: maybe_MaybeOfCarrier_Some, value: carrier}
 		} else {
-			value_4 = maybe_MaybeOfCarrier{tag: maybe_MaybeOfCarrier_None}
+			value_7 = maybe_MaybeOfCarrier{tag: maybe_MaybeOfCarrier_None}
 		}
-		value_5 := prove_Sites(inferred, one, wantsSites)
-		mapped_3 = mapped_3.Push(&program_Function{value_3.name, value_3.module, value_3.span, value_3.isTotal, value_3.isPrivate, value_3.typeParameters, value_3.parameters, value_3.result, value_3.measure, value_3.requirements, value_3.promises, value_3.examples, value_3.body, value_4, value_5, directSites})
+		value_8 := prove_Sites(inferred, one, wantsSites)
+		id_2 := one.position
+		table_2 := settled.findings
+		subject_2 := map_FindNumberFindings(table_2, id_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		var value_9 rt.List[sites_Count]
+		if subject_2.tag == maybe_MaybeOfFindings_Some {
+			value_10 := subject_2.value
+			value_9 = value_10.counts
+		} else {
+			value_9 = rt.List[sites_Count]{}
+		}
+		mapped_8 = rt.Push(mapped_8, &program_Function{value_6.name, value_6.module, value_6.span, value_6.isTotal, value_6.isPrivate, value_6.typeParameters, value_6.parameters, value_6.result, value_6.measure, value_6.requirements, value_6.promises, value_6.examples, value_6.body, value_6.assertions, value_7, value_8, directSites, value_9}, float64(rt.Len(items_3)))
+	}
+	functions := rt.Close(mapped_8, mapped_7)
+	var functions_2 rt.List[*program_Function]
+	if !audits {
+		functions_2 = functions
+	} else {
+		items_4 := sequence_NumberFunction(functions)
+		mapped_9 := rt.Room[*program_Function](float64(rt.Len(items_4)))
+		mapped_10 := rt.Open(mapped_9)
+		for _, one_2 := range rt.Items(items_4) {
+			value_11 := one_2.value
+			settled_2 := inferred.settled
+			owner := one_2.position
+			declared_4 := one_2.value
+			subject_3 := settled_2.world
+			var value_12 rt.List[assertions_Assertion]
+			if subject_3.tag == maybe_MaybeOfWorld_None {
+				value_12 = rt.List[assertions_Assertion]{}
+			} else {
+				world := subject_3.value
+				scope := (*map_MapOfNumberAndBinding)(nil)
+				scope_2 := state_Mode{tag: state_Mode_Body}
+				scope_3 := state_Scope{world, owner, scope, scope_2, 3.0}
+				none := rt.List[float64]{}
+				none_2 := (*map_MapOfNumberAndQuantity)(nil)
+				none_3 := state_NewState()
+				none_4 := audit_Sketch{none, none_2, none_3}
+				own := audit_WithValues(scope_3, none_4, declared_4.parameters, rt.ASCII(""))
+				table_3 := settled_2.findings
+				subject_4 := map_FindNumberFindings(table_3, owner, flang_FunctionFromNumberAndNumberToNumber_Compare)
+				var recursions rt.List[*ranks_Recursion]
+				if subject_4.tag == maybe_MaybeOfFindings_Some {
+					value_13 := subject_4.value
+					recursions = value_13.recursions
+				} else {
+					recursions = rt.List[*ranks_Recursion]{}
+				}
+				descents_2 := audit_Descents(scope_3, own, declared_4, recursions)
+				value_14 := audit_Inferred(scope_3, own, declared_4)
+				parts := rt.ListOf(value_14, audit_Folds(scope_3, own, declared_4), descents_2)
+				whole_3 := rt.List[assertions_Assertion]{}
+				for _, part := range rt.Items(parts) {
+					whole_3 = sequence_ConcatAssertion(whole_3, part)
+				}
+				value_12 = whole_3
+			}
+			mapped_10 = rt.Push(mapped_10, &program_Function{value_11.name, value_11.module, value_11.span, value_11.isTotal, value_11.isPrivate, value_11.typeParameters, value_11.parameters, value_11.result, value_11.measure, value_11.requirements, value_11.promises, value_11.examples, value_11.body, value_12, value_11.carrier, value_11.sites, value_11.directSites, value_11.counts}, float64(rt.Len(items_4)))
+		}
+		functions_2 = rt.Close(mapped_10, mapped_9)
 	}
 	var findings rt.List[*state_Findings]
 	if wantsSites {
-		findings = numberMap_ValuesFindings(inferred.settled.findings)
+		table_4 := inferred.settled.findings
+		items_5 := map_EntriesOntoNumberFindings(table_4, rt.List[map_EntryOfNumberAndFindings]{})
+		mapped_11 := rt.Room[*state_Findings](float64(rt.Len(items_5)))
+		mapped_12 := rt.Open(mapped_11)
+		for _, entry := range rt.Items(items_5) {
+			mapped_12 = rt.Push(mapped_12, entry.value, float64(rt.Len(items_5)))
+		}
+		findings = rt.Close(mapped_12, mapped_11)
 	} else {
 		findings = rt.List[*state_Findings]{}
 	}
-	mapped_4 := rt.Room[rt.List[*span_Diagnostic]](float64(findings.Len()))
-	for _, found := range findings.Items() {
-		mapped_4 = mapped_4.Push(found.diagnostics)
+	mapped_13 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(findings)))
+	mapped_14 := rt.Open(mapped_13)
+	for _, found := range rt.Items(findings) {
+		mapped_14 = rt.Push(mapped_14, found.diagnostics, float64(rt.Len(findings)))
 	}
-	unmet := sequence_FlattenDiagnostic(mapped_4)
-	return prove_Proved{&program_Program{program.modules, program.declarations, mapped_3, program.offered, program.runnable, program.plans, program.system}, sequence_FlattenDiagnostic(rt.ListOf(diagnostics, inferred.termination.diagnostics, unmet))}
+	unmet := sequence_FlattenDiagnostic(rt.Close(mapped_14, mapped_13))
+	var misfits rt.List[*span_Diagnostic]
+	if rt.IsEmpty(unsure) {
+		misfits = rt.List[*span_Diagnostic]{}
+	} else {
+		misfits = settle_Misfits(program, bodies, settled, unsure)
+	}
+	others := sequence_FlattenDiagnostic(rt.ListOf(diagnostics, inferred.termination.diagnostics, unmet))
+	var chosen_2 rt.List[*span_Diagnostic]
+	if rt.IsEmpty(misfits) {
+		chosen_2 = others
+	} else {
+		chosen_2 = misfits
+	}
+	return prove_Proved{&program_Program{program.modules, program.declarations, functions_2, program.offered, program.runnable, program.plans, program.system}, chosen_2}
 }
 
-// prove_Prove is «Prove», from prove.flang:32.
-func prove_Prove(program *program_Program) prove_Proved {
-	return prove_Analyse(program, true)
+// prove_HasMisfit is «Has misfit», from prove.flang:98.
+func prove_HasMisfit(nodes rt.List[*expressions_Expression]) bool {
+	kept := rt.List[*expressions_Expression]{}
+	kept_2 := rt.Open(kept)
+	for _, node := range rt.Items(nodes) {
+		subject := node.form
+		holds := rt.Is[*expressions_Form_Loose](subject)
+		if holds {
+			misfit := subject.(*expressions_Form_Loose).misfit
+			holds = misfit.tag == maybe_MaybeOfDiagnostic_Some
+		}
+		if holds {
+			kept_2 = rt.Push(kept_2, node, float64(rt.Len(nodes)))
+		}
+	}
+	open := rt.Close(kept_2, kept)
+	return !rt.IsEmpty(open)
 }
 
-// prove_ProveTermination is «Prove termination», from prove.flang:36.
-func prove_ProveTermination(program *program_Program) prove_Proved {
-	return prove_Analyse(program, false)
-}
-
-// prove_Sites is «Sites», from prove.flang:82.
-func prove_Sites(pass prove_Pass, numbered sequence_NumberedOfFunction_2, wantsSites bool) rt.List[*sites_Site] {
+// prove_Sites is «Sites», from prove.flang:115.
+func prove_Sites(pass *prove_Pass, numbered sequence_NumberedOfFunction_2, wantsSites bool) rt.List[*sites_Site] {
 	id := numbered.position
 	declared := numbered.value
-	value := numberMap_FindListSite(pass.termination.descents, id)
-	descents := maybe_OrElseListSite(value, rt.List[*sites_Site]{})
-	subject := numberMap_FindFindings(pass.settled.findings, id)
+	table := pass.termination.descents
+	maybe := map_FindNumberListSite(table, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	fallback := rt.List[*sites_Site]{}
+	var descents rt.List[*sites_Site]
+	if maybe.tag == maybe_MaybeOfListSite_Some {
+		value := maybe.value
+		descents = value
+	} else {
+		descents = fallback
+	}
+	table_2 := pass.settled.findings
+	subject := map_FindNumberFindings(table_2, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	holds := subject.tag == maybe_MaybeOfFindings_Some
 	if holds {
 		holds = wantsSites
 	}
 	if holds {
 		value_3 := subject.value
-		isMeasured := numberMap_HasBoolean(pass.termination.measured, id)
-		return sequence_ConcatSite(emitted_SitesOf(declared, id, value_3.sites, pass.settled.doubted, isMeasured), descents)
+		table_3 := pass.termination.measured
+		maybe_2 := map_FindNumberBoolean(table_3, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		isMeasured := maybe_2.tag == maybe_MaybeOfBoolean_Some
+		own := emitted_SitesOf(declared, id, value_3.sites, pass.settled.doubted, isMeasured)
+		return sequence_ConcatSite(own, descents)
 	}
 	return descents
+}
+
+// prove_WithMisfits is «With misfits», from prove.flang:88.
+func prove_WithMisfits(program *program_Program, bodies rt.List[rt.List[*expressions_Expression]]) rt.List[float64] {
+	lefts := program.functions
+	items := sequence_NumberPairOfFunctionAndListExpression(sequence_ZipOntoFunctionListExpression(lefts, bodies, rt.List[sequence_PairOfFunctionAndListExpression]{}))
+	kept := rt.List[sequence_NumberedOfPairOfFunctionAndListExpression]{}
+	kept_2 := rt.Open(kept)
+	for _, one := range rt.Items(items) {
+		whole := one.value
+		declared := whole.left
+		body := whole.right
+		items_2 := sequence_ConcatClause(declared.requirements, declared.promises)
+		mapped := rt.Room[*expressions_Expression](float64(rt.Len(items_2)))
+		mapped_2 := rt.Open(mapped)
+		for _, each := range rt.Items(items_2) {
+			mapped_2 = rt.Push(mapped_2, each.condition, float64(rt.Len(items_2)))
+		}
+		conditions := rt.Close(mapped_2, mapped)
+		clauses := sequence_ConcatExpression(conditions, sequence_PresentExpression(rt.ListOf(declared.measure)))
+		holds := prove_HasMisfit(body)
+		if !holds {
+			kept_3 := rt.List[*expressions_Expression]{}
+			kept_4 := rt.Open(kept_3)
+			for _, clause := range rt.Items(clauses) {
+				if prove_HasMisfit(survey_Nodes(clause, rt.List[*expressions_Expression]{})) {
+					kept_4 = rt.Push(kept_4, clause, float64(rt.Len(clauses)))
+				}
+			}
+			holds = !rt.IsEmpty(rt.Close(kept_4, kept_3))
+		}
+		if holds {
+			kept_2 = rt.Push(kept_2, one, float64(rt.Len(items)))
+		}
+	}
+	unsure := rt.Close(kept_2, kept)
+	mapped_3 := rt.Room[float64](float64(rt.Len(unsure)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, one_2 := range rt.Items(unsure) {
+		mapped_4 = rt.Push(mapped_4, one_2.position, float64(rt.Len(unsure)))
+	}
+	return rt.Close(mapped_4, mapped_3)
 }

@@ -8,12 +8,7 @@ var _ rt.Null
 
 type prune_Pruned struct {
 	statements rt.List[statements_Statement]
-	used       *map_MapOfStringAndBoolean
-}
-
-// prune_Keep is «Keep», from prune.flang:69.
-func prune_Keep(later prune_Pruned, statement statements_Statement, used *map_MapOfStringAndBoolean) prune_Pruned {
-	return prune_Pruned{later.statements.Prepend(statement), used}
+	used *map_MapOfStringAndBoolean
 }
 
 // prune_Note is «Note», from prune.flang:79.
@@ -25,10 +20,16 @@ func prune_Note(used *map_MapOfStringAndBoolean, value *statements_Value) *map_M
 			return used
 		case *statements_Form_Read:
 			name := subject.(*statements_Form_Read).name
-			if maybe_OrElseBoolean(textMap_FindBoolean(used, name), false) {
+			maybe := map_FindStringBoolean(used, name, flang_FunctionFromStringAndStringToNumber_Compare)
+			holds := maybe.tag == maybe_MaybeOfBoolean_Some
+			if holds {
+				value_2 := maybe.value
+				holds = value_2
+			}
+			if holds {
 				return used
 			}
-			return textMap_InsertBoolean(used, name, true)
+			return map_InsertStringBoolean(used, name, true, flang_FunctionFromStringAndStringToNumber_Compare)
 		case *statements_Form_Call, *statements_Form_Primitive, *statements_Form_List:
 			var parts rt.List[*statements_Value]
 			if rt.Is[*statements_Form_Call](subject) {
@@ -39,14 +40,14 @@ func prune_Note(used *map_MapOfStringAndBoolean, value *statements_Value) *map_M
 				parts = subject.(*statements_Form_List).items
 			}
 			more := used
-			for _, part := range parts.Items() {
+			for _, part := range rt.Items(parts) {
 				more = prune_Note(more, part)
 			}
 			return more
 		case *statements_Form_Construct:
 			fields := subject.(*statements_Form_Construct).fields
 			more_2 := used
-			for _, part_2 := range fields.Items() {
+			for _, part_2 := range rt.Items(fields) {
 				more_2 = prune_Note(more_2, part_2)
 			}
 			return more_2
@@ -78,18 +79,13 @@ func prune_Note(used *map_MapOfStringAndBoolean, value *statements_Value) *map_M
 	}
 }
 
-// prune_Prune is «Prune», from prune.flang:18.
-func prune_Prune(statements rt.List[statements_Statement]) rt.List[statements_Statement] {
-	return prune_PruneBlock(statements, textMap_EmptyBoolean()).statements
-}
-
 // prune_PruneBlock is «Prune block», from prune.flang:23.
 func prune_PruneBlock(statements rt.List[statements_Statement], used *map_MapOfStringAndBoolean) prune_Pruned {
-	if statements.IsEmpty() {
+	if rt.IsEmpty(statements) {
 		return prune_Pruned{statements, used}
 	}
-	statement := statements.Head()
-	rest := statements.Tail()
+	statement := rt.Head(statements)
+	rest := rt.Tail(statements)
 	return prune_PruneOne(statement, prune_PruneBlock(rest, used))
 }
 
@@ -100,88 +96,132 @@ func prune_PruneOne(statement statements_Statement, later prune_Pruned) prune_Pr
 	case *statements_Statement_Define:
 		variable := statement.(*statements_Statement_Define).variable
 		value := statement.(*statements_Statement_Define).value
-		if textMap_HasBoolean(used, variable.name) {
-			value_2 := prune_Touch(later, variable)
-			return prune_Keep(value_2, statement, prune_Note(used, value))
+		key := variable.name
+		maybe := map_FindStringBoolean(used, key, flang_FunctionFromStringAndStringToNumber_Compare)
+		if maybe.tag == maybe_MaybeOfBoolean_Some {
+			var later_2 prune_Pruned
+			table := later.used
+			key_2 := variable.name
+			maybe_2 := map_FindStringBoolean(table, key_2, flang_FunctionFromStringAndStringToNumber_Compare)
+			holds := maybe_2.tag == maybe_MaybeOfBoolean_Some
+			if holds {
+				value_2 := maybe_2.value
+				holds = value_2
+			}
+			if holds {
+				later_2 = later
+			} else {
+				statement_2 := &statements_Value{statements_Form(&statements_Form_Read{variable.name}), variable.type_, false}
+				statement_3 := statements_Statement(&statements_Statement_Discard{statement_2})
+				used_2 := later.used
+				later_2 = prune_Pruned{rt.Prepend(later.statements, statement_3), used_2}
+			}
+			used_3 := prune_Note(used, value)
+			return prune_Pruned{rt.Prepend(later_2.statements, statement), used_3}
 		}
 		if value.canFail {
-			return prune_Keep(later, statements_Statement(&statements_Statement_Discard{value}), prune_Note(used, value))
+			statement_4 := statements_Statement(&statements_Statement_Discard{value})
+			used_4 := prune_Note(used, value)
+			return prune_Pruned{rt.Prepend(later.statements, statement_4), used_4}
 		}
 		return later
 	case *statements_Statement_Declare:
 		variable_2 := statement.(*statements_Statement_Declare).variable
-		return prune_Keep(prune_Touch(later, variable_2), statement, used)
+		var later_3 prune_Pruned
+		table_2 := later.used
+		key_3 := variable_2.name
+		maybe_3 := map_FindStringBoolean(table_2, key_3, flang_FunctionFromStringAndStringToNumber_Compare)
+		holds_2 := maybe_3.tag == maybe_MaybeOfBoolean_Some
+		if holds_2 {
+			value_3 := maybe_3.value
+			holds_2 = value_3
+		}
+		if holds_2 {
+			later_3 = later
+		} else {
+			statement_5 := &statements_Value{statements_Form(&statements_Form_Read{variable_2.name}), variable_2.type_, false}
+			statement_6 := statements_Statement(&statements_Statement_Discard{statement_5})
+			used_5 := later.used
+			later_3 = prune_Pruned{rt.Prepend(later.statements, statement_6), used_5}
+		}
+		return prune_Pruned{rt.Prepend(later_3.statements, statement), used}
 	case *statements_Statement_Assign:
 		name := statement.(*statements_Statement_Assign).name
-		value_3 := statement.(*statements_Statement_Assign).value
+		value_4 := statement.(*statements_Statement_Assign).value
 		var assigned *map_MapOfStringAndBoolean
-		if textMap_HasBoolean(used, name) {
+		maybe_4 := map_FindStringBoolean(used, name, flang_FunctionFromStringAndStringToNumber_Compare)
+		if maybe_4.tag == maybe_MaybeOfBoolean_Some {
 			assigned = used
 		} else {
-			assigned = textMap_InsertBoolean(used, name, false)
+			assigned = map_InsertStringBoolean(used, name, false, flang_FunctionFromStringAndStringToNumber_Compare)
 		}
-		return prune_Keep(later, statement, prune_Note(assigned, value_3))
+		used_6 := prune_Note(assigned, value_4)
+		return prune_Pruned{rt.Prepend(later.statements, statement), used_6}
 	case *statements_Statement_Perform, *statements_Statement_Discard, *statements_Statement_Return:
-		var value_4 *statements_Value
+		var value_5 *statements_Value
 		if rt.Is[*statements_Statement_Perform](statement) {
-			value_4 = statement.(*statements_Statement_Perform).effect
+			value_5 = statement.(*statements_Statement_Perform).effect
 		} else if rt.Is[*statements_Statement_Discard](statement) {
-			value_4 = statement.(*statements_Statement_Discard).value
+			value_5 = statement.(*statements_Statement_Discard).value
 		} else {
-			value_4 = statement.(*statements_Statement_Return).value
+			value_5 = statement.(*statements_Statement_Return).value
 		}
-		return prune_Keep(later, statement, prune_Note(used, value_4))
+		used_7 := prune_Note(used, value_5)
+		return prune_Pruned{rt.Prepend(later.statements, statement), used_7}
 	case *statements_Statement_Repeat:
 		updates := statement.(*statements_Statement_Repeat).updates
 		more := used
-		for _, update := range updates.Items() {
+		for _, update := range rt.Items(updates) {
 			more = prune_Note(more, update.value)
 		}
-		return prune_Keep(later, statement, more)
+		return prune_Pruned{rt.Prepend(later.statements, statement), more}
 	case *statements_Statement_If:
 		condition := statement.(*statements_Statement_If).condition
 		consequent := statement.(*statements_Statement_If).consequent
 		alternative := statement.(*statements_Statement_If).alternative
 		taken := prune_PruneBlock(consequent, used)
 		other := prune_PruneBlock(alternative, taken.used)
-		pruned := statements_Statement(&statements_Statement_If{condition, taken.statements, other.statements})
-		return prune_Keep(later, pruned, prune_Note(other.used, condition))
+		pruned := taken.statements
+		pruned_2 := other.statements
+		pruned_3 := statements_Statement(&statements_Statement_If{condition, pruned, pruned_2})
+		used_8 := prune_Note(other.used, condition)
+		return prune_Pruned{rt.Prepend(later.statements, pruned_3), used_8}
 	case *statements_Statement_Switch:
 		subject := statement.(*statements_Statement_Switch).subject
 		arms := statement.(*statements_Statement_Switch).arms
 		otherwise := statement.(*statements_Statement_Switch).otherwise
 		last := prune_PruneBlock(otherwise, used)
 		soFar := sequence_PairOfListArmAndMapOfStringAndBoolean{rt.List[statements_Arm]{}, last.used}
-		for _, arm := range arms.Items() {
+		for _, arm := range rt.Items(arms) {
 			body := prune_PruneBlock(arm.body, soFar.right)
-			value_5 := body.statements
-			value_6 := statements_Arm{arm.shapes, value_5}
-			value_7 := soFar.left
-			soFar = sequence_PairOfListArmAndMapOfStringAndBoolean{value_7.Add(value_6), body.used}
+			value_6 := body.statements
+			value_7 := arm.shapes
+			value_8 := statements_Arm{value_7, value_6}
+			value_9 := soFar.left
+			soFar = sequence_PairOfListArmAndMapOfStringAndBoolean{rt.Add(value_9, value_8), body.used}
 		}
-		pruned_2 := statements_Statement(&statements_Statement_Switch{subject, soFar.left, last.statements})
-		return prune_Keep(later, pruned_2, prune_Note(soFar.right, subject))
+		pruned_4 := soFar.left
+		pruned_5 := last.statements
+		pruned_6 := statements_Statement(&statements_Statement_Switch{subject, pruned_4, pruned_5})
+		used_9 := prune_Note(soFar.right, subject)
+		return prune_Pruned{rt.Prepend(later.statements, pruned_6), used_9}
 	default:
 		binder := statement.(*statements_Statement_Each).binder
 		source := statement.(*statements_Statement_Each).source
 		body_2 := statement.(*statements_Statement_Each).body
 		turn := prune_PruneBlock(body_2, used)
 		var kept statements_Variable
-		if textMap_HasBoolean(turn.used, binder.name) {
+		table_3 := turn.used
+		key_4 := binder.name
+		maybe_5 := map_FindStringBoolean(table_3, key_4, flang_FunctionFromStringAndStringToNumber_Compare)
+		if maybe_5.tag == maybe_MaybeOfBoolean_Some {
 			kept = binder
 		} else {
-			value_8 := rt.ASCII("")
-			kept = statements_Variable{value_8, binder.type_}
+			kept = statements_Variable{rt.ASCII(""), binder.type_}
 		}
-		pruned_3 := statements_Statement(&statements_Statement_Each{kept, source, turn.statements})
-		return prune_Keep(later, pruned_3, prune_Note(turn.used, source))
+		pruned_7 := turn.statements
+		pruned_8 := statements_Statement(&statements_Statement_Each{kept, source, pruned_7})
+		used_10 := prune_Note(turn.used, source)
+		return prune_Pruned{rt.Prepend(later.statements, pruned_8), used_10}
 	}
-}
-
-// prune_Touch is «Touch», from prune.flang:73.
-func prune_Touch(later prune_Pruned, variable statements_Variable) prune_Pruned {
-	if maybe_OrElseBoolean(textMap_FindBoolean(later.used, variable.name), false) {
-		return later
-	}
-	return prune_Keep(later, statements_Statement(&statements_Statement_Discard{statements_ReadVariable(variable)}), later.used)
 }

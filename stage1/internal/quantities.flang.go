@@ -8,10 +8,10 @@ var _ rt.Null
 
 type quantities_Measured struct {
 	quantities rt.List[terms_Quantity]
-	state      *state_State
+	state *state_State
 }
 
-// quantities_Inside is «Inside», from quantity.flang:45.
+// quantities_Inside is «Inside», from quantity.flang:46.
 func quantities_Inside(scope state_Scope, found quantities_Measured, kind types_Type, term float64, most float64, depth float64) quantities_Measured {
 	holds := rt.Is[*types_Type_Declared](kind)
 	if holds {
@@ -19,72 +19,112 @@ func quantities_Inside(scope state_Scope, found quantities_Measured, kind types_
 	}
 	if holds {
 		id_2 := kind.(*types_Type_Declared).id
-		whole := program_DeclarationAt(scope.world.program, id_2)
+		program := scope.world.program
+		value := program.declarations
+		rt.NeedPosition(rt.Len(value), id_2, 1.0, "program.flang:88:3 item")
+		whole := rt.At(value, rt.Offset(id_2, 1.0))
 		shapes := whole.shapes
 		var fields rt.List[types_Field]
-		if rt.NumberSame(float64(shapes.Len()), 1.0) {
-			fields = shapes.Head().fields
+		if rt.Same(int64(rt.Len(shapes)), int64(1)) {
+			fields = (*rt.HeadSlot(shapes)).fields
 		} else {
 			fields = rt.List[types_Field]{}
 		}
-		value := sequence_NumberField(fields)
-		soFar := found
-		for _, each := range value.Items() {
-			if (depth <= 0.0) || (float64(soFar.quantities.Len()) >= most) {
+		start := sequence_NumberedOfMeasured{1.0, found}
+		soFar := start
+		for range rt.Items(fields) {
+			position := soFar.position
+			found_2 := soFar.value
+			var inner types_Type
+			if float64(rt.Len(found_2.quantities)) >= most {
+				inner = types_Type(&types_Type_Null{})
 			} else {
-				subject := state_Value{term, soFar.state}
-				value_2 := data_Select(scope, subject, kind, 1.0, each.position)
-				inner := data_FieldType(scope.world.program, kind, 1.0, each.position)
-				value_3 := value_2.state
-				more := quantities_Own(scope, quantities_Measured{soFar.quantities, value_3}, inner, value_2.term)
-				soFar = quantities_Inside(scope, more, inner, value_2.term, most, depth-1.0)
+				inner = data_FieldType(scope.world.program, kind, 1.0, position)
+			}
+			holds_4 := depth <= 0.0
+			if !holds_4 {
+				program_2 := scope.world.program
+				orFields := depth > 1.0
+				holds_3 := (rt.Is[*types_Type_Number](inner)) || (rt.Is[*types_Type_Text](inner)) || (rt.Is[*types_Type_List](inner))
+				if !holds_3 {
+					holds_2 := rt.Is[*types_Type_Declared](inner)
+					if holds_2 {
+						id_3 := inner.(*types_Type_Declared).id
+						value_2 := program_2.declarations
+						rt.NeedPosition(rt.Len(value_2), id_3, 1.0, "program.flang:88:3 item")
+						isRecord := rt.Same(int64(rt.Len(rt.At(value_2, rt.Offset(id_3, 1.0)).shapes)), int64(1))
+						holds_2 = (orFields && isRecord) || data_HasHeight(program_2, inner)
+					}
+					holds_3 = holds_2
+				}
+				holds_4 = !holds_3
+			}
+			if holds_4 {
+				value_3 := position + 1.0
+				soFar = sequence_NumberedOfMeasured{value_3, soFar.value}
+			} else {
+				subject := found_2.state
+				subject_2 := state_Value{term, subject}
+				value_4 := data_Select(scope, subject_2, kind, 1.0, position)
+				value_5 := value_4.state
+				more := quantities_Own(scope, quantities_Measured{found_2.quantities, value_5}, inner, value_4.term)
+				all := quantities_Inside(scope, more, inner, value_4.term, most, depth - 1.0)
+				soFar = sequence_NumberedOfMeasured{position + 1.0, all}
 			}
 		}
-		return soFar
+		return soFar.value
 	}
 	return found
 }
 
-// quantities_OfParameters is «Of parameters», from quantity.flang:29.
+// quantities_OfParameters is «Of parameters», from quantity.flang:30.
 func quantities_OfParameters(scope state_Scope, state *state_State, id float64, values rt.List[float64]) quantities_Measured {
-	items := program_FunctionAt(scope.world.program, id).parameters
-	mapped := rt.Room[types_Type](float64(items.Len()))
-	for _, local := range items.Items() {
-		mapped = mapped.Push(local.type_)
+	program := scope.world.program
+	value := program.functions
+	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
+	items := rt.At(value, rt.Offset(id, 1.0)).parameters
+	mapped := rt.Room[types_Type](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, local := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, local.type_, float64(rt.Len(items)))
 	}
-	return quantities_OfValues(scope, state, mapped, values, 10.0)
+	kinds := rt.Close(mapped_2, mapped)
+	return quantities_OfValues(scope, state, kinds, values, 10.0)
 }
 
 // quantities_OfValues is «Of values», from quantity.flang:19.
 func quantities_OfValues(scope state_Scope, state *state_State, kinds rt.List[types_Type], values rt.List[float64], most float64) quantities_Measured {
-	pairs := sequence_ZipTypeNumber(kinds, values)
-	none := quantities_Measured{rt.List[terms_Quantity]{}, state}
-	found := none
-	for _, pair := range pairs.Items() {
+	pairs := sequence_ZipOntoTypeNumber(kinds, values, rt.List[sequence_PairOfTypeAndNumber]{})
+	none := rt.List[terms_Quantity]{}
+	none_2 := quantities_Measured{none, state}
+	found := none_2
+	for _, pair := range rt.Items(pairs) {
 		found = quantities_Own(scope, found, pair.left, pair.right)
 	}
 	found_2 := found
-	for _, pair_2 := range pairs.Items() {
+	for _, pair_2 := range rt.Items(pairs) {
 		found_2 = quantities_Inside(scope, found_2, pair_2.left, pair_2.right, most, 2.0)
 	}
-	value := sequence_TakeQuantity(found_2.quantities, most)
+	items := found_2.quantities
+	value := sequence_TakeOntoQuantity(items, most, rt.List[terms_Quantity]{})
 	return quantities_Measured{value, found_2.state}
 }
 
-// quantities_Own is «Own», from quantity.flang:35.
+// quantities_Own is «Own», from quantity.flang:36.
 func quantities_Own(scope state_Scope, found quantities_Measured, kind types_Type, term float64) quantities_Measured {
 	isNumber := rt.Is[*types_Type_Number](kind)
 	hasLength := (rt.Is[*types_Type_List](kind)) || (rt.Is[*types_Type_Text](kind))
 	if isNumber || hasLength || data_HasHeight(scope.world.program, kind) {
-		var chosen float64
+		var term_2 float64
 		if isNumber {
-			chosen = term
+			term_2 = term
 		} else {
-			chosen = terms_LengthOf(term)
+			term_2 = term + 1.0
 		}
-		quantity := terms_Quantity{chosen, isNumber}
-		value := found.quantities.Add(quantity)
-		return quantities_Measured{value, found.state}
+		value := terms_Quantity{term_2, isNumber}
+		value_2 := found.quantities
+		value_3 := rt.Add(value_2, value)
+		return quantities_Measured{value_3, found.state}
 	}
 	return found
 }

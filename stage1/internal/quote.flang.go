@@ -8,7 +8,12 @@ var _ rt.Null
 
 // quote_Literal is «Literal», from quote.flang:40.
 func quote_Literal(scanner *scanner_Scanner, setting scanner_Setting, kind tokenKind_Kind, written rt.Text, rest rt.Text) *scanner_Scanner {
-	subject := escape_Unescape(written)
+	var subject escape_Decoding
+	if rt.Contains(written, rt.ASCII("\\")) {
+		subject = escape_UnescapeOnto(written, written, rt.List[rt.Text]{})
+	} else {
+		subject = escape_Decoding(&escape_Decoding_Decoded{written})
+	}
 	if rt.Is[*escape_Decoding_Malformed](subject) {
 		message := subject.(*escape_Decoding_Malformed).message
 		return scanner_Reject(scanner, setting, rest, message, rt.ASCII(""))
@@ -28,26 +33,32 @@ func quote_Literal(scanner *scanner_Scanner, setting scanner_Setting, kind token
 	return scanner_EmitLines(scanner, kind, text_4, rest)
 }
 
-// quote_Name is «Name», from quote.flang:15.
-func quote_Name(scanner *scanner_Scanner, setting scanner_Setting, inside rt.Text) *scanner_Scanner {
-	return quote_Quoted(scanner, setting, tokenKind_Kind_Quoted, inside, rt.Counted("»", 1))
-}
-
 // quote_Quoted is «Quoted», from quote.flang:26.
 func quote_Quoted(scanner *scanner_Scanner, setting scanner_Setting, kind tokenKind_Kind, inside rt.Text, closer rt.Text) *scanner_Scanner {
 	rt.Need(!closer.IsEmpty(), "FLANG_BUILTIN_ARGS", "an empty string has no character code", "quote.flang:30:19 char-code")
-	code := rt.Code(closer)
-	isOneLine := setting.quotesEndOnLine || scanner_IsInHole(scanner.brackets)
-	var chosen float64
-	if isOneLine {
-		chosen = 10.0
-	} else {
-		chosen = code
+	code := int64(rt.Rune(closer))
+	holds_2 := setting.quotesEndOnLine
+	if !holds_2 {
+		brackets := scanner.brackets
+		holds := brackets != nil
+		if holds {
+			top := brackets.top
+			holds = top.inHole
+		}
+		holds_2 = holds
 	}
-	closing := skip_Until(inside, code, code, chosen)
+	closing := skip_Until(inside, rt.Convert[float64](code), rt.Convert[float64](code), rt.Choose(holds_2, 10.0, rt.Convert[float64](code)))
 	if rt.BeginsWith(closing, closer) {
-		value := skip_Before(inside, closing)
-		return quote_Literal(scanner, setting, kind, value, skip_One(closing))
+		value := rt.WordMinus(int64(inside.Len()), int64(closing.Len()))
+		rt.NeedSubstring(inside, 1.0, rt.Convert[float64](value), 1.0, "skip.flang:12:3 substring")
+		var chosen rt.Text
+		if closing.IsEmpty() {
+			chosen = closing
+		} else {
+			rest := closing.Tail()
+			chosen = rest
+		}
+		return quote_Literal(scanner, setting, kind, inside.Substring(1.0, rt.Convert[float64](value), 1.0), chosen)
 	}
 	message := rt.Concat(rt.ASCII("this "), tokenKind_Label(kind), rt.ASCII(" is never closed"))
 	rejected := scanner_Reject(scanner, setting, closing, message, rt.Concat(rt.ASCII("end it with "), closer))
@@ -55,30 +66,13 @@ func quote_Quoted(scanner *scanner_Scanner, setting scanner_Setting, kind tokenK
 	return &scanner_Scanner{rejected.rest, rejected.line, rejected.lineStart, rejected.scanned, rejected.levels, rejected.brackets, rejected.findings, value_2}
 }
 
-// quote_String is «String», from quote.flang:20.
-func quote_String(scanner *scanner_Scanner, setting scanner_Setting, inside rt.Text, quote rt.Text) *scanner_Scanner {
-	if rt.BeginsWith(scanner.rest, rt.ASCII("\"\"\"")) {
-		return quote_TextBlock(scanner, setting, text_Drop(inside, 2.0))
-	}
-	return quote_Quoted(scanner, setting, tokenKind_Kind_Text, inside, quote)
-}
-
-// quote_Template is «Template», from quote.flang:80.
-func quote_Template(scanner *scanner_Scanner, setting scanner_Setting, inside rt.Text) *scanner_Scanner {
-	if scanner_IsInHole(scanner.brackets) {
-		value := scanner_LeaveHole(scanner.brackets)
-		outside := &scanner_Scanner{scanner.rest, scanner.line, scanner.lineStart, scanner.scanned, scanner.levels, value, scanner.findings, scanner.ranAway}
-		hint := rt.ASCII("close the hole with `}`, or name the inner template with `let`")
-		return scanner_Reject(outside, setting, inside, rt.ASCII("a template's hole cannot hold a template"), hint)
-	}
-	opened := scanner_Emit(scanner, tokenKind_Kind_TemplateStart, rt.ASCII("`"), inside)
-	return quote_TemplateText(opened, setting)
-}
-
 // quote_TemplateText is «Template text», from quote.flang:92.
 func quote_TemplateText(scanner *scanner_Scanner, setting scanner_Setting) *scanner_Scanner {
 	stop := skip_Until(scanner.rest, 96.0, 123.0, 10.0)
-	written := skip_Before(scanner.rest, stop)
+	text := scanner.rest
+	value := rt.WordMinus(int64(text.Len()), int64(stop.Len()))
+	rt.NeedSubstring(text, 1.0, rt.Convert[float64](value), 1.0, "skip.flang:12:3 substring")
+	written := text.Substring(1.0, rt.Convert[float64](value), 1.0)
 	if stop.IsEmpty() || rt.BeginsWith(stop, rt.ASCII("\n")) || rt.Contains(written, rt.ASCII("\n")) {
 		message := rt.ASCII("a template must end on the line where it starts")
 		return scanner_Reject(scanner, setting, stop, message, rt.ASCII("end it with a backtick"))
@@ -90,32 +84,63 @@ func quote_TemplateText(scanner *scanner_Scanner, setting scanner_Setting) *scan
 		scanner_2 = quote_Literal(scanner, setting, tokenKind_Kind_Text, written, stop)
 	}
 	if rt.BeginsWith(stop, rt.ASCII("`")) {
-		return scanner_Emit(scanner_2, tokenKind_Kind_TemplateEnd, rt.ASCII("`"), skip_One(stop))
+		kind := tokenKind_Kind_TemplateEnd
+		var rest rt.Text
+		if stop.IsEmpty() {
+			rest = stop
+		} else {
+			rest_2 := stop.Tail()
+			rest = rest_2
+		}
+		width := rt.WordMinus(int64(scanner_2.rest.Len()), int64(rest.Len()))
+		token := scanner_2.line
+		token_2 := (scanner_2.lineStart - float64(scanner_2.rest.Len())) + 1.0
+		token_3 := token_Token{kind, rt.ASCII("`"), token, token_2, rt.Convert[float64](width)}
+		rest_3 := scanner_2.scanned
+		var chosen float64
+		if rest_3 != nil {
+			size := rest_3.size
+			chosen = size
+		} else {
+			chosen = 0.0
+		}
+		value_2 := chosen + rt.Choose(width >= int64(1), rt.Convert[float64](width), 1.0)
+		value_3 := &token_Stream{token_3, rest_3, value_2}
+		return &scanner_Scanner{rest, scanner_2.line, scanner_2.lineStart, value_3, scanner_2.levels, scanner_2.brackets, scanner_2.findings, scanner_2.ranAway}
 	}
-	opened := scanner_Emit(scanner_2, tokenKind_Kind_OpenBrace, rt.ASCII("{"), skip_One(stop))
-	value := token_First(opened.scanned)
-	hole := &scanner_Bracket{value, tokenKind_Kind_CloseBrace, float64(stop.Len()), true, true}
-	value_2 := stack_PushBracket(opened.brackets, hole)
-	return &scanner_Scanner{opened.rest, opened.line, opened.lineStart, opened.scanned, opened.levels, value_2, opened.findings, opened.ranAway}
-}
-
-// quote_TextBlock is «Text block», from quote.flang:51.
-func quote_TextBlock(scanner *scanner_Scanner, setting scanner_Setting, inside rt.Text) *scanner_Scanner {
-	opening := skip_Blanks(inside)
-	closing := quote_TextBlockEnd(opening)
-	rest := text_Drop(closing, 3.0)
-	if closing.IsEmpty() {
-		return scanner_Reject(scanner, setting, rest, rt.ASCII("this text block is never closed"), rt.ASCII("end it with \"\"\""))
+	kind_2 := tokenKind_Kind_OpenBrace
+	var rest_4 rt.Text
+	if stop.IsEmpty() {
+		rest_4 = stop
+	} else {
+		rest_5 := stop.Tail()
+		rest_4 = rest_5
 	}
-	if scanner_IsInHole(scanner.brackets) {
-		return scanner_Reject(scanner, setting, rest, rt.ASCII("a text block cannot stand in a template"), rt.ASCII(""))
+	width_2 := rt.WordMinus(int64(scanner_2.rest.Len()), int64(rest_4.Len()))
+	token_4 := scanner_2.line
+	token_5 := (scanner_2.lineStart - float64(scanner_2.rest.Len())) + 1.0
+	token_6 := token_Token{kind_2, rt.ASCII("{"), token_4, token_5, rt.Convert[float64](width_2)}
+	rest_6 := scanner_2.scanned
+	var chosen_2 float64
+	if rest_6 != nil {
+		size_2 := rest_6.size
+		chosen_2 = size_2
+	} else {
+		chosen_2 = 0.0
 	}
-	if rt.BeginsWith(opening, rt.ASCII("\n")) {
-		written := escape_Unindent(skip_Before(skip_One(opening), closing))
-		return quote_Literal(scanner, setting, tokenKind_Kind_Text, written, rest)
-	}
-	message := rt.ASCII("only blanks may follow the opening quotes of a text block")
-	return scanner_Reject(scanner, setting, rest, message, rt.ASCII("start its text on the next line"))
+	value_4 := chosen_2 + rt.Choose(width_2 >= int64(1), rt.Convert[float64](width_2), 1.0)
+	value_5 := &token_Stream{token_6, rest_6, value_4}
+	opened := scanner_2.line
+	opened_2 := scanner_2.lineStart
+	opened_3 := scanner_2.levels
+	opened_4 := scanner_2.brackets
+	opened_5 := scanner_2.findings
+	opened_6 := scanner_2.ranAway
+	hole := tokenKind_Kind_CloseBrace
+	hole_2 := int64(stop.Len())
+	hole_3 := &scanner_Bracket{token_6, hole, rt.Convert[float64](hole_2), true, true}
+	value_6 := &stack_StackOfBracket{hole_3, opened_4}
+	return &scanner_Scanner{rest_4, opened, opened_2, value_5, opened_3, value_6, opened_5, opened_6}
 }
 
 // quote_TextBlockEnd is «Text block end», from quote.flang:69.

@@ -8,53 +8,133 @@ var _ rt.Null
 
 // ranges_Arithmetic is «Arithmetic», from range.flang:84.
 func ranges_Arithmetic(operator operator_Arithmetic, left types_Range, right types_Range, isDivisorUnsigned bool) types_Range {
-	a := ranges_Low(left)
-	b := ranges_High(left)
-	c := ranges_Low(right)
-	d := ranges_High(right)
+	var a float64
+	if left.tag == types_Range_Interval {
+		low := left.low
+		a = low
+	} else if (left.tag == types_Range_Weight) || (left.tag == types_Range_Big) {
+		a = 0.0
+	} else {
+		a = rt.Divide(-1.0, 0.0)
+	}
+	var b float64
+	if left.tag == types_Range_Interval {
+		high := left.high
+		b = high
+	} else {
+		b = rt.Divide(1.0, 0.0)
+	}
+	var c float64
+	if right.tag == types_Range_Interval {
+		low_2 := right.low
+		c = low_2
+	} else if (right.tag == types_Range_Weight) || (right.tag == types_Range_Big) {
+		c = 0.0
+	} else {
+		c = rt.Divide(-1.0, 0.0)
+	}
+	var d float64
+	if right.tag == types_Range_Interval {
+		high_2 := right.high
+		d = high_2
+	} else {
+		d = rt.Divide(1.0, 0.0)
+	}
 	areWhole := (left.tag == types_Range_Interval) && (right.tag == types_Range_Interval)
 	hasWeight := (left.tag == types_Range_Weight) || (right.tag == types_Range_Weight)
 	isDivisorSafe := (c > 0.0) || (rt.NumberSame(c, 0.0) && isDivisorUnsigned)
-	if ranges_IsNothing(left) || ranges_IsNothing(right) {
+	holds := left.tag == types_Range_Interval
+	if holds {
+		low_3 := left.low
+		high_3 := left.high
+		holds = low_3 > high_3
+	}
+	holds_3 := holds
+	if !holds_3 {
+		holds_2 := right.tag == types_Range_Interval
+		if holds_2 {
+			low_4 := right.low
+			high_4 := right.high
+			holds_2 = low_4 > high_4
+		}
+		holds_3 = holds_2
+	}
+	if holds_3 {
 		return ranges_Nothing()
 	}
 	if (operator == operator_Arithmetic_Plus) && hasWeight && (a >= 0.0) && (c >= 0.0) {
 		return types_Range{tag: types_Range_Weight}
 	}
 	if (operator == operator_Arithmetic_Plus) && areWhole {
-		return ranges_Bounded(a+c, b+d, ranges_SharedScale(left, right))
+		low_5 := a + c
+		high_5 := b + d
+		scale := ranges_SharedScale(left, right)
+		if (low_5 >= (rt.Number(0.0) - 9007199254740991.0)) && (high_5 <= 9007199254740991.0) {
+			return types_Range{tag: types_Range_Interval, low: low_5, high: high_5, scale: scale}
+		}
+		if low_5 >= 0.0 {
+			return types_Range{tag: types_Range_Big}
+		}
+		return types_Range{tag: types_Range_AnyNumber}
 	}
 	if (operator == operator_Arithmetic_Minus) && areWhole {
-		return ranges_Bounded(a-d, b-c, ranges_SharedScale(left, right))
+		low_6 := a - d
+		high_6 := b - c
+		scale_2 := ranges_SharedScale(left, right)
+		if (low_6 >= (rt.Number(0.0) - 9007199254740991.0)) && (high_6 <= 9007199254740991.0) {
+			return types_Range{tag: types_Range_Interval, low: low_6, high: high_6, scale: scale_2}
+		}
+		if low_6 >= 0.0 {
+			return types_Range{tag: types_Range_Big}
+		}
+		return types_Range{tag: types_Range_AnyNumber}
 	}
 	if (operator == operator_Arithmetic_Times) && areWhole {
 		corners := rt.ListOf(rt.Times(a, c), rt.Times(a, d), rt.Times(b, c), rt.Times(b, d))
-		value := ranges_Least(corners)
-		value_2 := ranges_Greatest(corners)
-		value_3 := ranges_Scale(left)
-		return ranges_Bounded(value, value_2, value_3+ranges_Scale(right))
+		low_7 := ranges_Least(corners)
+		high_7 := ranges_Greatest(corners)
+		var chosen float64
+		if left.tag == types_Range_Interval {
+			scale_3 := left.scale
+			chosen = scale_3
+		} else {
+			chosen = 0.0
+		}
+		var chosen_2 float64
+		if right.tag == types_Range_Interval {
+			scale_4 := right.scale
+			chosen_2 = scale_4
+		} else {
+			chosen_2 = 0.0
+		}
+		scale_5 := chosen + chosen_2
+		if (low_7 >= (rt.Number(0.0) - 9007199254740991.0)) && (high_7 <= 9007199254740991.0) {
+			return types_Range{tag: types_Range_Interval, low: low_7, high: high_7, scale: scale_5}
+		}
+		if low_7 >= 0.0 {
+			return types_Range{tag: types_Range_Big}
+		}
+		return types_Range{tag: types_Range_AnyNumber}
 	}
 	if (operator == operator_Arithmetic_Divide) && (a > 0.0) && isDivisorSafe {
 		return types_Range{tag: types_Range_Weight}
 	}
 	if (operator == operator_Arithmetic_Modulo) && areWhole && (a >= 0.0) && (c > 0.0) {
-		return ranges_Bounded(0.0, d-1.0, ranges_Scale(left))
-	}
-	return types_Range{tag: types_Range_AnyNumber}
-}
-
-// ranges_Between is «Between», from range.flang:21.
-func ranges_Between(low float64, high float64) types_Range {
-	return types_Range{tag: types_Range_Interval, low: low, high: high, scale: 0.0}
-}
-
-// ranges_Bounded is «Bounded», from range.flang:149.
-func ranges_Bounded(low float64, high float64, scale float64) types_Range {
-	if (low >= (rt.Number(0.0) - types_LargestExact())) && (high <= types_LargestExact()) {
-		return types_Range{tag: types_Range_Interval, low: low, high: high, scale: scale}
-	}
-	if low >= 0.0 {
-		return types_Range{tag: types_Range_Big}
+		high_8 := d - 1.0
+		var scale_6 float64
+		if left.tag == types_Range_Interval {
+			scale_7 := left.scale
+			scale_6 = scale_7
+		} else {
+			scale_6 = 0.0
+		}
+		if (int64(0) >= rt.WordMinus(int64(0), int64(9007199254740991))) && (high_8 <= 9007199254740991.0) {
+			return types_Range{tag: types_Range_Interval, low: 0.0, high: high_8, scale: scale_6}
+		}
+		if int64(0) >= int64(0) {
+			return types_Range{tag: types_Range_Big}
+		}
+		return types_Range{tag: types_Range_AnyNumber}
 	}
 	return types_Range{tag: types_Range_AnyNumber}
 }
@@ -62,34 +142,55 @@ func ranges_Bounded(low float64, high float64, scale float64) types_Range {
 // ranges_Greatest is «Greatest», from range.flang:201.
 func ranges_Greatest(numbers rt.List[float64]) float64 {
 	greatest := rt.Divide(-1.0, 0.0)
-	for _, n := range numbers.Items() {
-		if n > greatest {
-			greatest = n
-		}
+	for _, n := range rt.Items(numbers) {
+		greatest = rt.Choose(n > greatest, n, greatest)
 	}
 	return greatest
 }
 
 // ranges_HasScale is «Has scale», from range.flang:57.
 func ranges_HasScale(range_ types_Range, wanted types_Range, isResult bool) bool {
-	own := ranges_Scale(range_)
-	goal := ranges_Scale(wanted)
-	if rt.NumberSame(goal, 0.0) || rt.NumberSame(own, goal) || ranges_IsPoint(range_) {
+	var own float64
+	if range_.tag == types_Range_Interval {
+		scale := range_.scale
+		own = scale
+	} else {
+		own = 0.0
+	}
+	var goal float64
+	if wanted.tag == types_Range_Interval {
+		scale_2 := wanted.scale
+		goal = scale_2
+	} else {
+		goal = 0.0
+	}
+	holds := rt.NumberSame(goal, 0.0) || rt.NumberSame(own, goal)
+	if !holds {
+		var chosen float64
+		if range_.tag == types_Range_Interval {
+			low := range_.low
+			chosen = low
+		} else if (range_.tag == types_Range_Weight) || (range_.tag == types_Range_Big) {
+			chosen = 0.0
+		} else {
+			chosen = rt.Divide(-1.0, 0.0)
+		}
+		var chosen_2 float64
+		if range_.tag == types_Range_Interval {
+			high := range_.high
+			chosen_2 = high
+		} else {
+			chosen_2 = rt.Divide(1.0, 0.0)
+		}
+		holds = chosen >= chosen_2
+	}
+	if holds {
 		return true
 	}
 	if isResult {
 		return rt.NumberSame(own, 0.0)
 	}
 	return false
-}
-
-// ranges_High is «High», from range.flang:164.
-func ranges_High(range_ types_Range) float64 {
-	if range_.tag == types_Range_Interval {
-		high := range_.high
-		return high
-	}
-	return rt.Divide(1.0, 0.0)
 }
 
 var kept_ranges_Infinity rt.Constant[float64]
@@ -101,45 +202,53 @@ func ranges_Infinity() float64 {
 	})
 }
 
-// ranges_IsNothing is «Is nothing», from range.flang:14.
-func ranges_IsNothing(range_ types_Range) bool {
-	if range_.tag == types_Range_Interval {
-		low := range_.low
-		high := range_.high
-		return low > high
-	}
-	return false
-}
-
-// ranges_IsPoint is «Is point», from range.flang:188.
-func ranges_IsPoint(range_ types_Range) bool {
-	value := ranges_Low(range_)
-	return value >= ranges_High(range_)
-}
-
 // ranges_IsWithin is «Is within», from range.flang:42.
 func ranges_IsWithin(inner types_Range, outer types_Range) bool {
-	if ranges_IsNothing(inner) {
+	holds := inner.tag == types_Range_Interval
+	if holds {
+		low := inner.low
+		high := inner.high
+		holds = low > high
+	}
+	if holds {
 		return true
 	}
 	switch outer.tag {
 	case types_Range_AnyNumber:
 		return true
 	case types_Range_Weight:
-		return ranges_Low(inner) >= 0.0
+		var chosen float64
+		if inner.tag == types_Range_Interval {
+			low_2 := inner.low
+			chosen = low_2
+		} else if (inner.tag == types_Range_Weight) || (inner.tag == types_Range_Big) {
+			chosen = 0.0
+		} else {
+			chosen = rt.Divide(-1.0, 0.0)
+		}
+		return chosen >= 0.0
 	case types_Range_Big:
-		if ranges_Low(inner) >= 0.0 {
+		var chosen_2 float64
+		if inner.tag == types_Range_Interval {
+			low_3 := inner.low
+			chosen_2 = low_3
+		} else if (inner.tag == types_Range_Weight) || (inner.tag == types_Range_Big) {
+			chosen_2 = 0.0
+		} else {
+			chosen_2 = rt.Divide(-1.0, 0.0)
+		}
+		if chosen_2 >= 0.0 {
 			return !(inner.tag == types_Range_Weight)
 		}
 		return false
 	default:
-		low := outer.low
-		high := outer.high
+		low_4 := outer.low
+		high_2 := outer.high
 		if inner.tag == types_Range_Interval {
 			a := inner.low
 			b := inner.high
-			if a >= low {
-				return b <= high
+			if a >= low_4 {
+				return b <= high_2
 			}
 			return false
 		}
@@ -147,56 +256,13 @@ func ranges_IsWithin(inner types_Range, outer types_Range) bool {
 	}
 }
 
-// ranges_Join is «Join», from range.flang:64.
-func ranges_Join(left types_Range, right types_Range) types_Range {
-	if ranges_IsNothing(left) {
-		return right
-	}
-	if ranges_IsNothing(right) {
-		return left
-	}
-	if (left.tag == types_Range_Interval) && (right.tag == types_Range_Interval) {
-		value := ranges_Low(left)
-		value_2 := ranges_Least(rt.ListOf(value, ranges_Low(right)))
-		value_3 := ranges_High(left)
-		value_4 := ranges_Greatest(rt.ListOf(value_3, ranges_High(right)))
-		return types_Range{tag: types_Range_Interval, low: value_2, high: value_4, scale: ranges_SharedScale(left, right)}
-	}
-	if ranges_IsWithin(left, right) {
-		return right
-	}
-	if ranges_IsWithin(right, left) {
-		return left
-	}
-	return types_Range{tag: types_Range_AnyNumber}
-}
-
 // ranges_Least is «Least», from range.flang:193.
 func ranges_Least(numbers rt.List[float64]) float64 {
 	least := ranges_Infinity()
-	for _, n := range numbers.Items() {
-		if n < least {
-			least = n
-		}
+	for _, n := range rt.Items(numbers) {
+		least = rt.Choose(n < least, n, least)
 	}
 	return least
-}
-
-// ranges_Longest is «Longest», from range.flang:27.
-func ranges_Longest() float64 {
-	return 281474976710656.0
-}
-
-// ranges_Low is «Low», from range.flang:156.
-func ranges_Low(range_ types_Range) float64 {
-	if range_.tag == types_Range_Interval {
-		low := range_.low
-		return low
-	}
-	if (range_.tag == types_Range_Weight) || (range_.tag == types_Range_Big) {
-		return 0.0
-	}
-	return rt.Divide(-1.0, 0.0)
 }
 
 var kept_ranges_Nothing rt.Constant[types_Range]
@@ -204,84 +270,149 @@ var kept_ranges_Nothing rt.Constant[types_Range]
 // ranges_Nothing is «Nothing», from range.flang:10.
 func ranges_Nothing() types_Range {
 	return kept_ranges_Nothing.Get(func() types_Range {
-		return ranges_Between(1.0, 0.0)
+		return types_Range{tag: types_Range_Interval, low: 1.0, high: 0.0, scale: 0.0}
 	})
-}
-
-// ranges_OfLiteral is «Of literal», from range.flang:31.
-func ranges_OfLiteral(value float64) types_Range {
-	largest := types_LargestExact()
-	isExact := (value <= largest) && (value >= (rt.Number(0.0) - largest))
-	if isExact && rt.NumberSame(rt.Modulo(value, 1.0), 0.0) {
-		return ranges_Between(value+0.0, value+0.0)
-	}
-	return types_Range{tag: types_Range_AnyNumber}
-}
-
-// ranges_Scale is «Scale», from range.flang:171.
-func ranges_Scale(range_ types_Range) float64 {
-	if range_.tag == types_Range_Interval {
-		scale := range_.scale
-		return scale
-	}
-	return 0.0
 }
 
 // ranges_SharedScale is «Shared scale», from range.flang:179.
 func ranges_SharedScale(left types_Range, right types_Range) float64 {
-	a := ranges_Scale(left)
-	b := ranges_Scale(right)
-	if rt.NumberSame(a, b) || (rt.NumberSame(b, 0.0) && ranges_IsPoint(right)) {
+	var a float64
+	if left.tag == types_Range_Interval {
+		scale := left.scale
+		a = scale
+	} else {
+		a = 0.0
+	}
+	var b float64
+	if right.tag == types_Range_Interval {
+		scale_2 := right.scale
+		b = scale_2
+	} else {
+		b = 0.0
+	}
+	holds_2 := rt.NumberSame(a, b)
+	if !holds_2 {
+		holds := rt.NumberSame(b, 0.0)
+		if holds {
+			var chosen float64
+			if right.tag == types_Range_Interval {
+				low := right.low
+				chosen = low
+			} else if (right.tag == types_Range_Weight) || (right.tag == types_Range_Big) {
+				chosen = 0.0
+			} else {
+				chosen = rt.Divide(-1.0, 0.0)
+			}
+			var chosen_2 float64
+			if right.tag == types_Range_Interval {
+				high := right.high
+				chosen_2 = high
+			} else {
+				chosen_2 = rt.Divide(1.0, 0.0)
+			}
+			holds = chosen >= chosen_2
+		}
+		holds_2 = holds
+	}
+	if holds_2 {
 		return a
 	}
-	if rt.NumberSame(a, 0.0) && ranges_IsPoint(left) {
-		return b
+	holds_3 := rt.NumberSame(a, 0.0)
+	if holds_3 {
+		var chosen_3 float64
+		if left.tag == types_Range_Interval {
+			low_2 := left.low
+			chosen_3 = low_2
+		} else if (left.tag == types_Range_Weight) || (left.tag == types_Range_Big) {
+			chosen_3 = 0.0
+		} else {
+			chosen_3 = rt.Divide(-1.0, 0.0)
+		}
+		var chosen_4 float64
+		if left.tag == types_Range_Interval {
+			high_2 := left.high
+			chosen_4 = high_2
+		} else {
+			chosen_4 = rt.Divide(1.0, 0.0)
+		}
+		holds_3 = chosen_3 >= chosen_4
 	}
-	return 0.0
+	return rt.Choose(holds_3, b, 0.0)
 }
 
 // ranges_Tighten is «Tighten», from range.flang:119.
 func ranges_Tighten(range_ types_Range, order operator_Order, other types_Range) types_Range {
-	isTelling := (other.tag == types_Range_Interval) && !ranges_IsNothing(other)
-	holds := range_.tag == types_Range_Interval
-	if holds {
-		holds = isTelling
+	holds_2 := other.tag == types_Range_Interval
+	if holds_2 {
+		holds := other.tag == types_Range_Interval
+		if holds {
+			low := other.low
+			high := other.high
+			holds = low > high
+		}
+		holds_2 = !holds
 	}
-	if holds {
-		low_2 := range_.low
-		high_2 := range_.high
+	holds_3 := range_.tag == types_Range_Interval
+	if holds_3 {
+		holds_3 = holds_2
+	}
+	if holds_3 {
+		low_3 := range_.low
+		high_3 := range_.high
 		scale_2 := range_.scale
-		var chosen types_Range
+		var tight types_Range
 		switch order {
 		case operator_Order_Less:
-			chosen = types_Range{tag: types_Range_Interval, low: low_2, high: ranges_Least(rt.ListOf(high_2, ranges_High(other)-1.0)), scale: scale_2}
+			var chosen float64
+			if other.tag == types_Range_Interval {
+				high_4 := other.high
+				chosen = high_4
+			} else {
+				chosen = rt.Divide(1.0, 0.0)
+			}
+			tight = types_Range{tag: types_Range_Interval, low: low_3, high: ranges_Least(rt.ListOf(high_3, chosen - 1.0)), scale: scale_2}
 		case operator_Order_AtMost:
-			chosen = types_Range{tag: types_Range_Interval, low: low_2, high: ranges_Least(rt.ListOf(high_2, ranges_High(other))), scale: scale_2}
+			var chosen_2 float64
+			if other.tag == types_Range_Interval {
+				high_5 := other.high
+				chosen_2 = high_5
+			} else {
+				chosen_2 = rt.Divide(1.0, 0.0)
+			}
+			tight = types_Range{tag: types_Range_Interval, low: low_3, high: ranges_Least(rt.ListOf(high_3, chosen_2)), scale: scale_2}
 		case operator_Order_Greater:
-			chosen = types_Range{tag: types_Range_Interval, low: ranges_Greatest(rt.ListOf(low_2, ranges_Low(other)+1.0)), high: high_2, scale: scale_2}
+			var chosen_3 float64
+			if other.tag == types_Range_Interval {
+				low_4 := other.low
+				chosen_3 = low_4
+			} else if (other.tag == types_Range_Weight) || (other.tag == types_Range_Big) {
+				chosen_3 = 0.0
+			} else {
+				chosen_3 = rt.Divide(-1.0, 0.0)
+			}
+			tight = types_Range{tag: types_Range_Interval, low: ranges_Greatest(rt.ListOf(low_3, chosen_3 + 1.0)), high: high_3, scale: scale_2}
 		default:
-			chosen = types_Range{tag: types_Range_Interval, low: ranges_Greatest(rt.ListOf(low_2, ranges_Low(other))), high: high_2, scale: scale_2}
+			var chosen_4 float64
+			if other.tag == types_Range_Interval {
+				low_5 := other.low
+				chosen_4 = low_5
+			} else if (other.tag == types_Range_Weight) || (other.tag == types_Range_Big) {
+				chosen_4 = 0.0
+			} else {
+				chosen_4 = rt.Divide(-1.0, 0.0)
+			}
+			tight = types_Range{tag: types_Range_Interval, low: ranges_Greatest(rt.ListOf(low_3, chosen_4)), high: high_3, scale: scale_2}
 		}
-		if ranges_IsNothing(chosen) {
+		holds_4 := tight.tag == types_Range_Interval
+		if holds_4 {
+			low_6 := tight.low
+			high_6 := tight.high
+			holds_4 = low_6 > high_6
+		}
+		if holds_4 {
 			return range_
 		}
-		return chosen
-	}
-	return range_
-}
-
-// ranges_WithoutZero is «Without zero», from range.flang:141.
-func ranges_WithoutZero(range_ types_Range) types_Range {
-	holds := range_.tag == types_Range_Interval
-	if holds {
-		low := range_.low
-		high := range_.high
-		holds = rt.NumberSame(low, 0.0) && (high >= 1.0)
-	}
-	if holds {
-		high_2 := range_.high
-		scale_2 := range_.scale
-		return types_Range{tag: types_Range_Interval, low: 1.0, high: high_2, scale: scale_2}
+		return tight
 	}
 	return range_
 }

@@ -7,10 +7,9 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type ranks_Fall struct {
-	tag     int32
+	tag int32
 	ceiling float64
 }
-
 const (
 	ranks_Fall_Exact = iota
 	ranks_Fall_Floored
@@ -22,9 +21,9 @@ const (
 )
 
 type ranks_Move struct {
-	under   rt.List[ranks_Neighbour]
-	over    rt.List[ranks_Neighbour]
-	near    rt.List[ranks_Neighbour]
+	under rt.List[ranks_Neighbour]
+	over rt.List[ranks_Neighbour]
+	near rt.List[ranks_Neighbour]
 	isSmall bool
 }
 
@@ -41,10 +40,9 @@ type ranks_Recursion struct {
 }
 
 type ranks_Trend struct {
-	tag    int32
+	tag int32
 	reason rt.Text
 }
-
 const (
 	ranks_Trend_Undeclared = iota
 	ranks_Trend_Proved
@@ -54,224 +52,241 @@ const (
 
 // ranks_Falls is «Falls», from rank.flang:54.
 func ranks_Falls(known facts_Facts, caller *program_Function, callee *program_Function, parameters rt.List[float64], arguments rt.List[float64]) rt.List[ranks_Fall] {
-	pairs := sequence_ZipNumberNumber(parameters, arguments)
+	pairs := sequence_ZipOntoNumberNumber(parameters, arguments, rt.List[sequence_PairOfNumberAndNumber]{})
 	kept := rt.List[sequence_PairOfNumberAndNumber]{}
-	for _, pair := range pairs.Items() {
+	kept_2 := rt.Open(kept)
+	for _, pair := range rt.Items(pairs) {
 		if rt.NumberSame(pair.left, pair.right) {
-			kept = kept.Push(pair)
+			kept_2 = rt.Push(kept_2, pair, float64(rt.Len(pairs)))
 		}
 	}
-	mapped := rt.Room[float64](float64(kept.Len()))
-	for _, pair_2 := range kept.Items() {
-		mapped = mapped.Push(pair_2.left)
+	items := rt.Close(kept_2, kept)
+	mapped := rt.Room[float64](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, pair_2 := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, pair_2.left, float64(rt.Len(items)))
 	}
-	items := sequence_ZipPairOfNumberAndNumberPairOfLocalAndLocal(pairs, sequence_ZipLocalLocal(caller.parameters, callee.parameters))
-	mapped_2 := rt.Room[ranks_Fall](float64(items.Len()))
-	for _, position := range items.Items() {
+	kept_3 := rt.Close(mapped_2, mapped)
+	lefts := caller.parameters
+	rights := callee.parameters
+	rights_2 := sequence_ZipOntoLocalLocal(lefts, rights, rt.List[*sequence_PairOfLocalAndLocal]{})
+	items_2 := sequence_ZipOntoPairOfNumberAndNumberPairOfLocalAndLocal(pairs, rights_2, rt.List[sequence_PairOfPairOfNumberAndNumberAndPairOfLocalAndLocal]{})
+	mapped_3 := rt.Room[ranks_Fall](float64(rt.Len(items_2)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, position := range rt.Items(items_2) {
 		whole := position.left
 		current := whole.left
 		next := whole.right
 		whole_2 := position.right
 		own := whole_2.left
 		other := whole_2.right
-		areNats := ranks_IsNat(own.type_) && ranks_IsNat(other.type_)
+		declared := own.type_
+		holds := (rt.Is[*types_Type_Number](declared)) && (declared.(*types_Type_Number).range_.tag == types_Range_Interval)
+		if holds {
+			low := declared.(*types_Type_Number).range_.low
+			holds = low >= 0.0
+		}
+		holds_3 := holds
+		if holds_3 {
+			declared_2 := other.type_
+			holds_2 := (rt.Is[*types_Type_Number](declared_2)) && (declared_2.(*types_Type_Number).range_.tag == types_Range_Interval)
+			if holds_2 {
+				low_2 := declared_2.(*types_Type_Number).range_.low
+				holds_2 = low_2 >= 0.0
+			}
+			holds_3 = holds_2
+		}
 		var chosen ranks_Fall
 		subject := own.type_
-		holds := !(rt.Is[*types_Type_Number](subject))
-		if !holds {
+		holds_4 := !(rt.Is[*types_Type_Number](subject))
+		if !holds_4 {
 			subject_2 := other.type_
-			holds = !(rt.Is[*types_Type_Number](subject_2))
+			holds_4 = !(rt.Is[*types_Type_Number](subject_2))
 		}
-		if holds {
+		if holds_4 {
 			chosen = ranks_Fall{tag: ranks_Fall_Unrelated}
 		} else {
-			holds_2 := areNats
-			if holds_2 {
+			holds_5 := holds_3
+			if holds_5 {
 				subject_3 := ranks_TrendOf(known, current, next)
-				holds_2 = subject_3.tag == ranks_Trend_Proved
+				holds_5 = subject_3.tag == ranks_Trend_Proved
 			}
-			if holds_2 {
+			if holds_5 {
 				chosen = ranks_Fall{tag: ranks_Fall_Exact}
 			} else {
 				subject_4 := facts_EntryOf(known, next).recipe
-				holds_3 := rt.Is[*facts_Recipe_Sum](subject_4)
-				if holds_3 {
+				holds_6 := rt.Is[*facts_Recipe_Sum](subject_4)
+				if holds_6 {
 					left := subject_4.(*facts_Recipe_Sum).left
-					holds_3 = rt.NumberSame(left, current)
+					holds_6 = rt.NumberSame(left, current)
 				}
-				if holds_3 {
+				if holds_6 {
 					right_2 := subject_4.(*facts_Recipe_Sum).right
 					chosen = ranks_Rise(known, current, right_2, pairs)
 				} else {
-					holds_4 := rt.Is[*facts_Recipe_Sum](subject_4)
-					if holds_4 {
+					holds_7 := rt.Is[*facts_Recipe_Sum](subject_4)
+					if holds_7 {
 						right_3 := subject_4.(*facts_Recipe_Sum).right
-						holds_4 = rt.NumberSame(right_3, current)
+						holds_7 = rt.NumberSame(right_3, current)
 					}
-					if holds_4 {
+					if holds_7 {
 						left_4 := subject_4.(*facts_Recipe_Sum).left
 						chosen = ranks_Rise(known, current, left_4, pairs)
 					} else {
-						chosen = ranks_Step(known, current, next, mapped, areNats)
+						subject_5 := facts_EntryOf(known, next).recipe
+						holds_8 := rt.Is[*facts_Recipe_Difference](subject_5)
+						if holds_8 {
+							left_5 := subject_5.(*facts_Recipe_Difference).left
+							holds_8 = rt.NumberSame(left_5, current)
+						}
+						if holds_8 {
+							right_6 := subject_5.(*facts_Recipe_Difference).right
+							step := facts_Tight(known, right_6).set
+							isConstant := ((step.low >= step.high) && !step.mayBeNan && (step.low > bounds_MinusInfinity()) && (step.high < bounds_Infinity())) || flang_MemberListNumber(kept_3, right_6)
+							if !isConstant || (step.low <= 0.0) {
+								chosen = ranks_Fall{tag: ranks_Fall_Unsteady}
+							} else {
+								value := facts_EntryOf(known, current).set.low
+								if value > bounds_MinusInfinity() {
+									chosen = ranks_Fall{tag: ranks_Fall_Floored}
+								} else if holds_3 {
+									chosen = ranks_Fall{tag: ranks_Fall_Counted}
+								} else {
+									chosen = ranks_Fall{tag: ranks_Fall_Bottomless}
+								}
+							}
+						} else {
+							chosen = ranks_Fall{tag: ranks_Fall_Unrelated}
+						}
 					}
 				}
 			}
 		}
-		mapped_2 = mapped_2.Push(chosen)
+		mapped_4 = rt.Push(mapped_4, chosen, float64(rt.Len(items_2)))
 	}
-	return mapped_2
-}
-
-// ranks_GapAt is «Gap at», from rank.flang:153.
-func ranks_GapAt(known facts_Facts, position float64, left float64, right float64) sequence_NumberedOfNumber {
-	return sequence_NumberedOfNumber{position, facts_Gap(known, left, right).amount}
-}
-
-// ranks_IsNat is «Is nat», from rank.flang:111.
-func ranks_IsNat(declared types_Type) bool {
-	if (rt.Is[*types_Type_Number](declared)) && (declared.(*types_Type_Number).range_.tag == types_Range_Interval) {
-		low := declared.(*types_Type_Number).range_.low
-		return low >= 0.0
-	}
-	return false
-}
-
-// ranks_IsRaised is «Is raised», from rank.flang:104.
-func ranks_IsRaised(known facts_Facts, current float64, left float64, right float64, least float64) bool {
-	var chosen float64
-	if rt.NumberSame(left, current) {
-		chosen = right
-	} else {
-		chosen = left
-	}
-	other := facts_SetOf(known, chosen)
-	isConstant := bounds_IsPoint(other)
-	if (rt.NumberSame(left, current) || rt.NumberSame(right, current)) && isConstant {
-		return other.low >= least
-	}
-	return false
+	return rt.Close(mapped_4, mapped_3)
 }
 
 // ranks_Moves is «Moves», from rank.flang:117.
 func ranks_Moves(known facts_Facts, own rt.List[terms_Quantity], passed rt.List[terms_Quantity]) rt.List[ranks_Move] {
 	sources := sequence_NumberQuantity(own)
-	mapped := rt.Room[ranks_Move](float64(passed.Len()))
-	for _, next := range passed.Items() {
-		mapped_2 := rt.Room[sequence_NumberedOfNumber](float64(sources.Len()))
-		for _, one := range sources.Items() {
-			mapped_2 = mapped_2.Push(ranks_GapAt(known, one.position, next.term, one.value.term))
+	mapped := rt.Room[ranks_Move](float64(rt.Len(passed)))
+	mapped_2 := rt.Open(mapped)
+	for _, next := range rt.Items(passed) {
+		mapped_3 := rt.Room[sequence_NumberedOfNumber](float64(rt.Len(sources)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, one := range rt.Items(sources) {
+			position := one.position
+			left := next.term
+			right := one.value.term
+			value := sequence_NumberedOfNumber{position, facts_Gap(known, left, right).amount}
+			mapped_4 = rt.Push(mapped_4, value, float64(rt.Len(sources)))
 		}
+		above := rt.Close(mapped_4, mapped_3)
 		kept := rt.List[sequence_NumberedOfQuantity]{}
-		for _, one_2 := range sources.Items() {
+		kept_2 := rt.Open(kept)
+		for _, one_2 := range rt.Items(sources) {
 			if next.isNumber && one_2.value.isNumber {
-				kept = kept.Push(one_2)
+				kept_2 = rt.Push(kept_2, one_2, float64(rt.Len(sources)))
 			}
 		}
-		mapped_3 := rt.Room[sequence_NumberedOfNumber](float64(kept.Len()))
-		for _, one_3 := range kept.Items() {
-			mapped_3 = mapped_3.Push(ranks_GapAt(known, one_3.position, one_3.value.term, next.term))
+		items := rt.Close(kept_2, kept)
+		mapped_5 := rt.Room[sequence_NumberedOfNumber](float64(rt.Len(items)))
+		mapped_6 := rt.Open(mapped_5)
+		for _, one_3 := range rt.Items(items) {
+			position_2 := one_3.position
+			left_2 := one_3.value.term
+			right_2 := next.term
+			value_2 := sequence_NumberedOfNumber{position_2, facts_Gap(known, left_2, right_2).amount}
+			mapped_6 = rt.Push(mapped_6, value_2, float64(rt.Len(items)))
 		}
+		below := rt.Close(mapped_6, mapped_5)
 		set := facts_Tight(known, next.term).set
-		value := ranks_Neighbours(mapped_2, 0.0)
-		value_2 := ranks_Neighbours(mapped_3, 0.0)
-		value_3 := ranks_Neighbours(mapped_2, 1000000.0)
-		mapped = mapped.Push(ranks_Move{value, value_2, value_3, bounds_IsExact(set) && (set.high < 140737488355328.0)})
+		value_3 := ranks_Neighbours(above, 0.0)
+		value_4 := ranks_Neighbours(below, 0.0)
+		value_5 := ranks_Neighbours(above, 1000000.0)
+		holds := set.isWhole && !set.mayBeNan
+		if holds {
+			value_6 := set.low
+			holds = (value_6 <= 9007199254740991.0) && (value_6 >= -9007199254740991.0)
+		}
+		holds_2 := holds
+		if holds_2 {
+			value_7 := set.high
+			holds_2 = (value_7 <= 9007199254740991.0) && (value_7 >= -9007199254740991.0)
+		}
+		mapped_2 = rt.Push(mapped_2, ranks_Move{value_3, value_4, value_5, holds_2 && (set.high < 140737488355328.0)}, float64(rt.Len(passed)))
 	}
-	return mapped
+	return rt.Close(mapped_2, mapped)
 }
 
 // ranks_Neighbours is «Neighbours», from rank.flang:133.
 func ranks_Neighbours(gaps rt.List[sequence_NumberedOfNumber], most float64) rt.List[ranks_Neighbour] {
 	kept := rt.List[sequence_NumberedOfNumber]{}
-	for _, gap := range gaps.Items() {
+	kept_2 := rt.Open(kept)
+	for _, gap := range rt.Items(gaps) {
 		if gap.value <= most {
-			kept = kept.Push(gap)
+			kept_2 = rt.Push(kept_2, gap, float64(rt.Len(gaps)))
 		}
 	}
-	mapped := rt.Room[ranks_Neighbour](float64(kept.Len()))
-	for _, gap_2 := range kept.Items() {
-		mapped = mapped.Push(ranks_Neighbour{gap_2.position, gap_2.value < 0.0})
+	items := rt.Close(kept_2, kept)
+	mapped := rt.Room[ranks_Neighbour](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, gap_2 := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, ranks_Neighbour{gap_2.position, gap_2.value < 0.0}, float64(rt.Len(items)))
 	}
-	return mapped
-}
-
-// ranks_NeverFalls is «Never falls», from rank.flang:97.
-func ranks_NeverFalls(known facts_Facts, current float64, next float64) bool {
-	subject := facts_EntryOf(known, next).recipe
-	if rt.NumberSame(next, current) {
-		return true
-	}
-	if rt.Is[*facts_Recipe_Sum](subject) {
-		left := subject.(*facts_Recipe_Sum).left
-		right := subject.(*facts_Recipe_Sum).right
-		return ranks_IsRaised(known, current, left, right, 0.0)
-	}
-	if rt.Is[*facts_Recipe_Product](subject) {
-		left_2 := subject.(*facts_Recipe_Product).left
-		right_2 := subject.(*facts_Recipe_Product).right
-		return ranks_IsRaised(known, current, left_2, right_2, 1.0)
-	}
-	return false
+	return rt.Close(mapped_2, mapped)
 }
 
 // ranks_Rise is «Rise», from rank.flang:140.
 func ranks_Rise(known facts_Facts, current float64, step float64, pairs rt.List[sequence_PairOfNumberAndNumber]) ranks_Fall {
 	set := facts_Tight(known, step).set
 	entry := facts_EntryOf(known, current)
-	value := sequence_NumberPairOfNumberAndNumber(pairs)
+	numbered := rt.List[sequence_NumberedOfPairOfNumberAndNumber]{}
+	numbered_2 := rt.Open(numbered)
+	for _, value := range rt.Items(pairs) {
+		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfPairOfNumberAndNumber{float64(len(numbered_2)) + 1.0, value}, float64(rt.Len(pairs)))
+	}
+	items := rt.Close(numbered_2, numbered)
 	kept := rt.List[sequence_NumberedOfPairOfNumberAndNumber]{}
-	for _, pair := range value.Items() {
+	kept_2 := rt.Open(kept)
+	for _, pair := range rt.Items(items) {
 		if rt.NumberSame(pair.value.left, pair.value.right) {
-			kept = kept.Push(pair)
+			kept_2 = rt.Push(kept_2, pair, float64(rt.Len(items)))
 		}
 	}
-	kept_2 := rt.List[sequence_NumberedOfPairOfNumberAndNumber]{}
-	for _, pair_2 := range kept.Items() {
-		if numberMap_HasBoolean(entry.under, pair_2.value.left) {
-			kept_2 = kept_2.Push(pair_2)
+	kept_3 := rt.Close(kept_2, kept)
+	kept_4 := rt.List[sequence_NumberedOfPairOfNumberAndNumber]{}
+	kept_5 := rt.Open(kept_4)
+	for _, pair_2 := range rt.Items(kept_3) {
+		table := entry.under
+		key := pair_2.value.left
+		maybe := map_FindNumberBoolean(table, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		if maybe.tag == maybe_MaybeOfBoolean_Some {
+			kept_5 = rt.Push(kept_5, pair_2, float64(rt.Len(kept_3)))
 		}
 	}
-	kept_3 := rt.List[sequence_NumberedOfPairOfNumberAndNumber]{}
-	for _, pair_3 := range kept.Items() {
-		if numberMap_HasBoolean(entry.under, terms_LengthOf(pair_3.value.left)) {
-			kept_3 = kept_3.Push(pair_3)
+	numbers := rt.Close(kept_5, kept_4)
+	kept_6 := rt.List[sequence_NumberedOfPairOfNumberAndNumber]{}
+	kept_7 := rt.Open(kept_6)
+	for _, pair_3 := range rt.Items(kept_3) {
+		table_2 := entry.under
+		term := pair_3.value.left
+		key_2 := term + 1.0
+		maybe_2 := map_FindNumberBoolean(table_2, key_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		if maybe_2.tag == maybe_MaybeOfBoolean_Some {
+			kept_7 = rt.Push(kept_7, pair_3, float64(rt.Len(kept_3)))
 		}
 	}
-	if !(bounds_IsPoint(set) && bounds_IsFinite(set)) || (set.low <= 0.0) {
+	lengths := rt.Close(kept_7, kept_6)
+	if !((set.low >= set.high) && !set.mayBeNan && (set.low > bounds_MinusInfinity()) && (set.high < bounds_Infinity())) || (set.low <= 0.0) {
 		return ranks_Fall{tag: ranks_Fall_Unrelated}
 	}
-	if !kept_3.IsEmpty() || (entry.set.high < 140737488355328.0) {
+	if !rt.IsEmpty(lengths) || (entry.set.high < 140737488355328.0) {
 		return ranks_Fall{tag: ranks_Fall_Capped, ceiling: 0.0}
 	}
-	if !kept_2.IsEmpty() {
-		return ranks_Fall{tag: ranks_Fall_Capped, ceiling: kept_2.Head().position}
-	}
-	return ranks_Fall{tag: ranks_Fall_Unrelated}
-}
-
-// ranks_Step is «Step», from rank.flang:73.
-func ranks_Step(known facts_Facts, current float64, next float64, kept rt.List[float64], areNats bool) ranks_Fall {
-	subject := facts_EntryOf(known, next).recipe
-	holds := rt.Is[*facts_Recipe_Difference](subject)
-	if holds {
-		left := subject.(*facts_Recipe_Difference).left
-		holds = rt.NumberSame(left, current)
-	}
-	if holds {
-		right_2 := subject.(*facts_Recipe_Difference).right
-		step := facts_Tight(known, right_2).set
-		isConstant := (bounds_IsPoint(step) && bounds_IsFinite(step)) || flang_MemberListNumber(kept, right_2)
-		if !isConstant || (step.low <= 0.0) {
-			return ranks_Fall{tag: ranks_Fall_Unsteady}
-		}
-		value := facts_SetOf(known, current).low
-		if value > bounds_MinusInfinity() {
-			return ranks_Fall{tag: ranks_Fall_Floored}
-		}
-		if areNats {
-			return ranks_Fall{tag: ranks_Fall_Counted}
-		}
-		return ranks_Fall{tag: ranks_Fall_Bottomless}
+	if !rt.IsEmpty(numbers) {
+		return ranks_Fall{tag: ranks_Fall_Capped, ceiling: rt.Head(numbers).position}
 	}
 	return ranks_Fall{tag: ranks_Fall_Unrelated}
 }
@@ -279,10 +294,42 @@ func ranks_Step(known facts_Facts, current float64, next float64, kept rt.List[f
 // ranks_TrendOf is «Trend of», from rank.flang:87.
 func ranks_TrendOf(known facts_Facts, current float64, next float64) ranks_Trend {
 	set := facts_Tight(known, next).set
-	if facts_IsDead(known) {
+	subject := known.contradiction
+	if subject.tag == maybe_MaybeOfNumber_Some {
 		return ranks_Trend{tag: ranks_Trend_Proved}
 	}
-	if ranks_NeverFalls(known, current, next) {
+	subject_2 := facts_EntryOf(known, next).recipe
+	holds := rt.NumberSame(next, current)
+	if !holds {
+		var chosen bool
+		if rt.Is[*facts_Recipe_Sum](subject_2) {
+			left := subject_2.(*facts_Recipe_Sum).left
+			right := subject_2.(*facts_Recipe_Sum).right
+			term := rt.Choose(rt.NumberSame(left, current), right, left)
+			other := facts_EntryOf(known, term).set
+			isConstant := (other.low >= other.high) && !other.mayBeNan
+			if (rt.NumberSame(left, current) || rt.NumberSame(right, current)) && isConstant {
+				chosen = other.low >= 0.0
+			} else {
+				chosen = false
+			}
+		} else if rt.Is[*facts_Recipe_Product](subject_2) {
+			left_2 := subject_2.(*facts_Recipe_Product).left
+			right_2 := subject_2.(*facts_Recipe_Product).right
+			term_2 := rt.Choose(rt.NumberSame(left_2, current), right_2, left_2)
+			other_2 := facts_EntryOf(known, term_2).set
+			isConstant_2 := (other_2.low >= other_2.high) && !other_2.mayBeNan
+			if (rt.NumberSame(left_2, current) || rt.NumberSame(right_2, current)) && isConstant_2 {
+				chosen = other_2.low >= 1.0
+			} else {
+				chosen = false
+			}
+		} else {
+			chosen = false
+		}
+		holds = chosen
+	}
+	if holds {
 		return ranks_Trend{tag: ranks_Trend_Hopeless}
 	}
 	if !set.isWhole || set.mayBeNan {

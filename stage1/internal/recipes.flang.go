@@ -7,35 +7,35 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type recipes_Callee struct {
-	key    rt.Text
+	key rt.Text
 	recipe recipes_Recipe
 }
 
 type recipes_Guard struct {
 	clause float64
-	label  rt.Text
+	label rt.Text
 }
 
 type recipes_Instance struct {
-	id         float64
-	arguments  rt.List[coreTypes_Type]
+	id float64
+	arguments rt.List[coreTypes_Type]
 	inContract bool
-	isDirect   bool
+	isDirect bool
 }
 
 type recipes_Part struct {
-	tag      int32
-	clause   float64
+	tag int32
+	clause float64
 	clause_2 float64
-	guards   rt.List[recipes_Guard]
+	guards rt.List[recipes_Guard]
 	position float64
 }
-
 const (
 	recipes_Part_Body = iota
 	recipes_Part_Requirement
 	recipes_Part_Promise
 	recipes_Part_Measure
+	recipes_Part_AuditedResult
 	recipes_Part_Guarded
 	recipes_Part_Entry
 	recipes_Part_WireEntry
@@ -47,22 +47,31 @@ const (
 )
 
 type recipes_Piece struct {
-	tag        int32
-	position   float64
+	tag int32
+	position float64
 	position_2 float64
 }
-
 const (
 	recipes_Piece_Description = iota
 	recipes_Piece_Attempt
 	recipes_Piece_Catcher
 )
 
+type recipes_Pin struct {
+	position float64
+	shape rt.Text
+}
+
+type recipes_Pinning struct {
+	original rt.Text
+	pins rt.List[recipes_Pin]
+}
+
 type recipes_Recipe interface{ is_recipes_Recipe() }
 
 type recipes_Recipe_OfFunction struct {
 	instance recipes_Instance
-	part     recipes_Part
+	part recipes_Part
 }
 
 func (*recipes_Recipe_OfFunction) is_recipes_Recipe() {}
@@ -75,7 +84,7 @@ type recipes_Recipe_OfType struct {
 func (*recipes_Recipe_OfType) is_recipes_Recipe() {}
 
 type recipes_Recipe_RangeTest struct {
-	ranged    types_Type
+	ranged types_Type
 	arguments rt.List[coreTypes_Type]
 }
 
@@ -86,6 +95,12 @@ type recipes_Recipe_Derived struct {
 
 func (*recipes_Recipe_Derived) is_recipes_Recipe() {}
 
+type recipes_Recipe_Copy struct {
+	pinning recipes_Pinning
+}
+
+func (*recipes_Recipe_Copy) is_recipes_Recipe() {}
+
 type recipes_Recipe_OfProcesses struct {
 	piece recipes_Piece
 }
@@ -93,10 +108,9 @@ type recipes_Recipe_OfProcesses struct {
 func (*recipes_Recipe_OfProcesses) is_recipes_Recipe() {}
 
 type recipes_Service struct {
-	tag    int32
+	tag int32
 	wanted coreTypes_Type
 }
-
 const (
 	recipes_Service_Apply = iota
 	recipes_Service_Equality
@@ -109,14 +123,14 @@ const (
 )
 
 type recipes_Target struct {
-	key        rt.Text
-	name       rt.Text
-	callee     recipes_Callee
+	key rt.Text
+	name rt.Text
+	callee recipes_Callee
 	parameters rt.List[coreTypes_Field]
-	captured   rt.List[float64]
+	captured rt.List[float64]
 }
 
-// recipes_FunctionPart is «Function part», from recipe.flang:78.
+// recipes_FunctionPart is «Function part», from recipe.flang:90.
 func recipes_FunctionPart(instance recipes_Instance, part recipes_Part) recipes_Callee {
 	var chosen rt.Text
 	if instance.inContract {
@@ -134,22 +148,23 @@ func recipes_FunctionPart(instance recipes_Instance, part recipes_Part) recipes_
 	value := instance.id
 	value_2 := coreTypes_Keys(instance.arguments)
 	key := rt.Concat(rt.NumberToText(value), rt.ASCII("<"), value_2, rt.ASCII(">"), mark, recipes_PartTitle(part))
-	var chosen_3 rt.Text
+	var labels rt.Text
 	if part.tag == recipes_Part_Guarded {
 		guards := part.guards
-		mapped := rt.Room[rt.Text](float64(guards.Len()))
-		for _, guard := range guards.Items() {
+		mapped := rt.Room[rt.Text](float64(rt.Len(guards)))
+		mapped_2 := rt.Open(mapped)
+		for _, guard := range rt.Items(guards) {
 			value_3 := guard.clause
-			mapped = mapped.Push(rt.Concat(rt.ASCII(" "), rt.NumberToText(value_3), rt.ASCII(" "), guard.label))
+			mapped_2 = rt.Push(mapped_2, rt.Concat(rt.ASCII(" "), rt.NumberToText(value_3), rt.ASCII(" "), guard.label), float64(rt.Len(guards)))
 		}
-		chosen_3 = rt.Join(mapped, rt.ASCII(""))
+		labels = rt.Join(rt.Close(mapped_2, mapped), rt.ASCII(""))
 	} else {
-		chosen_3 = rt.ASCII("")
+		labels = rt.ASCII("")
 	}
-	return recipes_Callee{rt.Concat(key, chosen_3), recipes_Recipe(&recipes_Recipe_OfFunction{instance, part})}
+	return recipes_Callee{rt.Concat(key, labels), recipes_Recipe(&recipes_Recipe_OfFunction{instance, part})}
 }
 
-// recipes_PartTitle is «Part title», from recipe.flang:96.
+// recipes_PartTitle is «Part title», from recipe.flang:108.
 func recipes_PartTitle(part recipes_Part) rt.Text {
 	switch part.tag {
 	case recipes_Part_Body:
@@ -162,6 +177,8 @@ func recipes_PartTitle(part recipes_Part) rt.Text {
 		return rt.Concat(rt.ASCII(" ensures "), rt.NumberToText(clause_2))
 	case recipes_Part_Measure:
 		return rt.ASCII(" measure")
+	case recipes_Part_AuditedResult:
+		return rt.ASCII(" audit")
 	case recipes_Part_Guarded:
 		return rt.ASCII(" guarded")
 	case recipes_Part_Entry:
@@ -182,22 +199,7 @@ func recipes_PartTitle(part recipes_Part) rt.Text {
 	}
 }
 
-// recipes_ProcessPiece is «Process piece», from recipe.flang:126.
-func recipes_ProcessPiece(piece recipes_Piece) recipes_Callee {
-	var chosen rt.Text
-	if piece.tag == recipes_Piece_Description {
-		chosen = rt.ASCII("description")
-	} else if piece.tag == recipes_Piece_Attempt {
-		position := piece.position
-		chosen = rt.Concat(rt.ASCII("attempt "), rt.NumberToText(position))
-	} else {
-		position_2 := piece.position_2
-		chosen = rt.Concat(rt.ASCII("catcher "), rt.NumberToText(position_2))
-	}
-	return recipes_Callee{chosen, recipes_Recipe(&recipes_Recipe_OfProcesses{piece})}
-}
-
-// recipes_ServiceTitle is «Service title», from recipe.flang:113.
+// recipes_ServiceTitle is «Service title», from recipe.flang:126.
 func recipes_ServiceTitle(service recipes_Service) rt.Text {
 	switch service.tag {
 	case recipes_Service_Apply:
@@ -218,11 +220,4 @@ func recipes_ServiceTitle(service recipes_Service) rt.Text {
 		wanted := service.wanted
 		return rt.Concat(rt.ASCII("take "), coreTypes_Key(wanted), rt.ASCII(" from"))
 	}
-}
-
-// recipes_TypeService is «Type service», from recipe.flang:88.
-func recipes_TypeService(subject coreTypes_Type, service recipes_Service) recipes_Callee {
-	value := recipes_ServiceTitle(service)
-	value_2 := rt.Concat(value, rt.ASCII(" "), coreTypes_Key(subject))
-	return recipes_Callee{value_2, recipes_Recipe(&recipes_Recipe_OfType{subject, service})}
 }

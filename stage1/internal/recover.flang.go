@@ -9,85 +9,141 @@ var _ rt.Null
 // recover_Abandon is «Abandon», from recover.flang:60.
 func recover_Abandon(start *token_Stream, failed parser_Parser) parser_Parser {
 	stream := recover_PastLines(start, 0.0, true)
-	opener := token_First(start)
+	var opener token_Token
+	if start != nil {
+		token := start.token
+		opener = token
+	} else {
+		opener = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+	}
 	title := recover_Title(start)
 	subject := opener.kind
-	var chosen rt.List[rt.Text]
+	var lost rt.List[rt.Text]
 	if (subject == tokenKind_Kind_Module) || (subject == tokenKind_Kind_Exports) || (subject == tokenKind_Kind_Uses) || (subject == tokenKind_Kind_Note) || (subject == tokenKind_Kind_Item) {
-		chosen = rt.List[rt.Text]{}
+		lost = rt.List[rt.Text]{}
 	} else if (subject == tokenKind_Kind_Monad) || (subject == tokenKind_Kind_Plan) || (subject == tokenKind_Kind_Run) || (subject == tokenKind_Kind_Category) {
-		chosen = rt.List[rt.Text]{}
+		lost = rt.List[rt.Text]{}
 	} else {
-		value := token_First(stream)
-		chosen = recover_Members(start, value, opener, title, rt.ListOf(title))
+		var chosen token_Token
+		if stream != nil {
+			token_2 := stream.token
+			chosen = token_2
+		} else {
+			chosen = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+		}
+		lost = recover_Members(start, chosen, opener, title, rt.ListOf(title))
 	}
 	kept := rt.List[rt.Text]{}
-	for _, name := range chosen.Items() {
+	kept_2 := rt.Open(kept)
+	for _, name := range rt.Items(lost) {
 		if !name.IsEmpty() {
-			kept = kept.Push(name)
+			kept_2 = rt.Push(kept_2, name, float64(rt.Len(lost)))
 		}
 	}
 	parser := parser_Parser{stream, failed.remarks}
-	for _, name_2 := range kept.Items() {
-		parser = parser_RemarkOn(parser, parser_Remark(&parser_Remark_Lost{name_2}))
+	for _, name_2 := range rt.Items(rt.Close(kept_2, kept)) {
+		remark := parser_Remark(&parser_Remark_Lost{name_2})
+		subject_2 := parser.stream
+		if subject_2 == nil {
+		} else {
+			below := parser.remarks
+			value := &stack_StackOfRemark{remark, below}
+			parser = parser_Parser{parser.stream, value}
+		}
 	}
 	return parser
 }
 
-// recover_IsClass is «Is class», from recover.flang:92.
-func recover_IsClass(token token_Token) bool {
-	subject := token.kind
-	if subject == tokenKind_Kind_Word {
-		return flang_MemberListString(rt.ListOf(rt.ASCII("class"), rt.Counted("класс", 5), rt.ASCII("interface"), rt.Counted("интерфейс", 9)), token.text)
-	}
-	return false
-}
-
 // recover_Members is «Members», from recover.flang:98.
 func recover_Members(stream *token_Stream, end token_Token, opener token_Token, title rt.Text, found rt.List[rt.Text]) rt.List[rt.Text] {
+	return recover_MembersGrowing(stream, end, opener, title, rt.Open(found), found)
+}
+
+// recover_MembersGrowing is «Members growing», from recover.flang:98.
+func recover_MembersGrowing(stream *token_Stream, end token_Token, opener token_Token, title rt.Text, found rt.Builder[rt.Text], origin rt.List[rt.Text]) rt.List[rt.Text] {
 	for {
-		holds := stream != nil
-		if holds {
+		holds_2 := stream != nil
+		if holds_2 {
 			token := stream.token
-			holds = !flang_EqualToken(token, end)
+			holds := rt.NeverSame(token, end)
+			if !holds {
+				value := token.kind
+				other := end.kind
+				holds = rt.Same(value, other) && rt.TextSame(token.text, end.text) && rt.NumberSame(token.line, end.line) && rt.NumberSame(token.column, end.column) && rt.NumberSame(token.width, end.width)
+			}
+			holds_2 = !holds
 		}
-		if holds {
+		if holds_2 {
 			token_2 := stream.token
 			rest_2 := stream.rest
-			following := token_First(rest_2)
+			var following token_Token
+			if rest_2 != nil {
+				token_3 := rest_2.token
+				following = token_3
+			} else {
+				following = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+			}
 			subject := token_2.kind
-			var chosen rt.Text
-			holds_2 := subject == tokenKind_Kind_Variant
-			if holds_2 {
+			var name rt.Text
+			holds_3 := subject == tokenKind_Kind_Variant
+			if holds_3 {
 				subject_2 := opener.kind
-				holds_2 = subject_2 == tokenKind_Kind_Type
+				holds_3 = subject_2 == tokenKind_Kind_Type
 			}
-			if holds_2 {
-				chosen = following.text
-			} else if (subject == tokenKind_Kind_Word) && recover_IsClass(opener) && flang_MemberListString(rt.ListOf(rt.ASCII("method"), rt.Counted("метод", 5)), token_2.text) {
-				chosen = rt.Concat(title, rt.ASCII(": "), following.text)
+			if holds_3 {
+				name = following.text
 			} else {
-				holds_3 := subject == tokenKind_Kind_Total
-				if holds_3 {
-					subject_3 := following.kind
-					holds_3 = (subject_3 == tokenKind_Kind_Function) && !flang_EqualToken(token_2, opener)
+				holds_6 := subject == tokenKind_Kind_Word
+				if holds_6 {
+					subject_3 := opener.kind
+					holds_4 := subject_3 == tokenKind_Kind_Word
+					if holds_4 {
+						wanted := opener.text
+						holds_4 = (wanted.String() == "class") || (wanted.String() == "класс") || (wanted.String() == "interface") || (wanted.String() == "интерфейс")
+					}
+					holds_5 := holds_4
+					if holds_5 {
+						wanted_2 := token_2.text
+						holds_5 = (wanted_2.String() == "method") || (wanted_2.String() == "метод")
+					}
+					holds_6 = holds_5
 				}
-				if holds_3 {
-					chosen = recover_Title(rest_2)
+				if holds_6 {
+					name = rt.Concat(title, rt.ASCII(": "), following.text)
 				} else {
-					chosen = rt.ASCII("")
+					holds_9 := subject == tokenKind_Kind_Total
+					if holds_9 {
+						subject_4 := following.kind
+						holds_8 := subject_4 == tokenKind_Kind_Function
+						if holds_8 {
+							holds_7 := rt.NeverSame(token_2, opener)
+							if !holds_7 {
+								value_2 := token_2.kind
+								other_2 := opener.kind
+								holds_7 = rt.Same(value_2, other_2) && rt.TextSame(token_2.text, opener.text) && rt.NumberSame(token_2.line, opener.line) && rt.NumberSame(token_2.column, opener.column) && rt.NumberSame(token_2.width, opener.width)
+							}
+							holds_8 = !holds_7
+						}
+						holds_9 = holds_8
+					}
+					if holds_9 {
+						name = recover_Title(rest_2)
+					} else {
+						name = rt.ASCII("")
+					}
 				}
 			}
-			var chosen_2 rt.List[rt.Text]
-			if chosen.IsEmpty() {
-				chosen_2 = found
+			var chosen rt.Builder[rt.Text]
+			if name.IsEmpty() {
+				chosen = found
 			} else {
-				chosen_2 = found.Add(chosen)
+				chosen = rt.Push(found, name, 0.0)
 			}
-			stream, found = rest_2, chosen_2
+			stream, found = rest_2, chosen
 			continue
 		}
-		return found
+		found_2 := rt.Close(found, origin)
+		return found_2
 	}
 }
 
@@ -100,9 +156,30 @@ func recover_NextDeclaration(stream *token_Stream, isFaulty bool) *token_Stream 
 func recover_NextDeclarationCycle(running float64, stream *token_Stream, isFaulty bool, depth float64) *token_Stream {
 	for {
 		if running < 2.0 {
-			subject := token_First(token_Rest(stream)).kind
+			var stream_2 *token_Stream
+			if stream != nil {
+				rest := stream.rest
+				stream_2 = rest
+			} else {
+				stream_2 = stream
+			}
+			var chosen token_Token
+			if stream_2 != nil {
+				token := stream_2.token
+				chosen = token
+			} else {
+				chosen = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+			}
+			subject := chosen.kind
 			isTitled := subject == tokenKind_Kind_Quoted
-			subject_2 := token_First(stream).kind
+			var chosen_2 token_Token
+			if stream != nil {
+				token_2 := stream.token
+				chosen_2 = token_2
+			} else {
+				chosen_2 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+			}
+			subject_2 := chosen_2.kind
 			if !isFaulty {
 				return stream
 			}
@@ -127,34 +204,50 @@ func recover_NextDeclarationCycle(running float64, stream *token_Stream, isFault
 		if stream == nil {
 			return stream
 		}
-		token := stream.token
-		rest := stream.rest
-		subject_3 := token.kind
+		token_3 := stream.token
+		rest_2 := stream.rest
+		subject_3 := token_3.kind
 		if subject_3 == tokenKind_Kind_End {
 			return stream
 		}
 		if subject_3 == tokenKind_Kind_Indent {
 			value_2 := depth + 1.0
-			running, stream, depth = 2.0, rest, value_2
+			running, stream, depth = 2.0, rest_2, value_2
 			continue
 		}
 		if (subject_3 == tokenKind_Kind_Dedent) && rt.NumberSame(depth, 0.0) {
 			return stream
 		}
 		if (subject_3 == tokenKind_Kind_Dedent) && rt.NumberSame(depth, 1.0) {
-			running, stream = 1.0, rest
+			running, stream = 1.0, rest_2
 			continue
 		}
 		if subject_3 == tokenKind_Kind_Dedent {
 			value_3 := depth - 1.0
-			running, stream, depth = 2.0, rest, value_3
+			running, stream, depth = 2.0, rest_2, value_3
 			continue
 		}
-		if (subject_3 == tokenKind_Kind_Newline) && rt.NumberSame(depth, 0.0) && !recover_StartsBlock(rest) {
-			running, stream = 1.0, rest
+		holds_2 := subject_3 == tokenKind_Kind_Newline
+		if holds_2 {
+			holds := rt.NumberSame(depth, 0.0)
+			if holds {
+				var chosen_3 token_Token
+				if rest_2 != nil {
+					token_4 := rest_2.token
+					chosen_3 = token_4
+				} else {
+					chosen_3 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+				}
+				subject_4 := chosen_3.kind
+				holds = !(subject_4 == tokenKind_Kind_Indent)
+			}
+			holds_2 = holds
+		}
+		if holds_2 {
+			running, stream = 1.0, rest_2
 			continue
 		}
-		running, stream = 2.0, rest
+		running, stream = 2.0, rest_2
 		continue
 	}
 }
@@ -172,13 +265,13 @@ func recover_PastBraces(stream *token_Stream, depth float64) *token_Stream {
 		case tokenKind_Kind_End:
 			return stream
 		case tokenKind_Kind_OpenBrace:
-			stream, depth = rest, depth+1.0
+			stream, depth = rest, depth + 1.0
 			continue
 		case tokenKind_Kind_CloseBrace:
 			if rt.NumberSame(depth, 1.0) {
 				return rest
 			}
-			stream, depth = rest, depth-1.0
+			stream, depth = rest, depth - 1.0
 			continue
 		default:
 			stream = rest
@@ -187,20 +280,9 @@ func recover_PastBraces(stream *token_Stream, depth float64) *token_Stream {
 	}
 }
 
-// recover_PastDeclaration is «Past declaration», from recover.flang:11.
-func recover_PastDeclaration(stream *token_Stream, depth float64) *token_Stream {
-	return recover_PastLines(stream, depth, false)
-}
-
 // recover_PastLines is «Past lines», from recover.flang:16.
 func recover_PastLines(stream *token_Stream, depth float64, isFaulty bool) *token_Stream {
 	return recover_NextDeclarationCycle(2.0, stream, isFaulty, depth)
-}
-
-// recover_StartsBlock is «Starts block», from recover.flang:114.
-func recover_StartsBlock(stream *token_Stream) bool {
-	subject := token_First(stream).kind
-	return subject == tokenKind_Kind_Indent
 }
 
 // recover_Title is «Title», from recover.flang:74.
@@ -211,7 +293,13 @@ func recover_Title(stream *token_Stream) rt.Text {
 		}
 		token := stream.token
 		rest := stream.rest
-		following := token_First(rest)
+		var following token_Token
+		if rest != nil {
+			token_2 := rest.token
+			following = token_2
+		} else {
+			following = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+		}
 		subject := token.kind
 		switch subject {
 		case tokenKind_Kind_Newline:
@@ -219,17 +307,34 @@ func recover_Title(stream *token_Stream) rt.Text {
 		case tokenKind_Kind_Quoted:
 			return token.text
 		case tokenKind_Kind_Function, tokenKind_Kind_Type, tokenKind_Kind_Record, tokenKind_Kind_Object, tokenKind_Kind_Category:
-			if tokenKind_IsName(following.kind) {
+			kind := following.kind
+			if (kind == tokenKind_Kind_Word) || (kind == tokenKind_Kind_Quoted) || (kind == tokenKind_Kind_Text) || (tokenKind_Label(kind).String() == "keyword") {
 				return following.text
 			}
 			stream = rest
 			continue
 		default:
-			if ((subject == tokenKind_Kind_Process) || (subject == tokenKind_Kind_Supervision)) && tokenKind_IsName(following.kind) {
+			holds := (subject == tokenKind_Kind_Process) || (subject == tokenKind_Kind_Supervision)
+			if holds {
+				kind_2 := following.kind
+				holds = (kind_2 == tokenKind_Kind_Word) || (kind_2 == tokenKind_Kind_Quoted) || (kind_2 == tokenKind_Kind_Text) || (tokenKind_Label(kind_2).String() == "keyword")
+			}
+			if holds {
 				return following.text
 			}
-			if (subject == tokenKind_Kind_Unsupported) || (subject == tokenKind_Kind_Unjudged) || recover_IsClass(token) {
-				if tokenKind_IsName(following.kind) {
+			holds_3 := (subject == tokenKind_Kind_Unsupported) || (subject == tokenKind_Kind_Unjudged)
+			if !holds_3 {
+				subject_2 := token.kind
+				holds_2 := subject_2 == tokenKind_Kind_Word
+				if holds_2 {
+					wanted := token.text
+					holds_2 = (wanted.String() == "class") || (wanted.String() == "класс") || (wanted.String() == "interface") || (wanted.String() == "интерфейс")
+				}
+				holds_3 = holds_2
+			}
+			if holds_3 {
+				kind_3 := following.kind
+				if (kind_3 == tokenKind_Kind_Word) || (kind_3 == tokenKind_Kind_Quoted) || (kind_3 == tokenKind_Kind_Text) || (tokenKind_Label(kind_3).String() == "keyword") {
 					return following.text
 				}
 				stream = rest

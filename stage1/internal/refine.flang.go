@@ -7,22 +7,23 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type refine_Arm struct {
-	arm    expressions_Case
-	body   *known_Value
+	arm expressions_Case
+	body *known_Value
 	guards rt.List[*known_Value]
 }
 
 type refine_Condition struct {
-	value  *known_Value
-	held   refine_Ground
-	failed refine_Ground
+	value *known_Value
+	held *refine_Ground
+	failed *refine_Ground
 }
 
 type refine_Ground struct {
-	site      catalogue_Site
+	site catalogue_Site
 	solutions unify_Solutions
-	locals    *map_MapOfNumberAndKnown
+	locals *map_MapOfNumberAndKnown
 	isExample bool
+	hasProver bool
 }
 
 type refine_TurnsOfArm struct {
@@ -35,18 +36,70 @@ type refine_TurnsOfValue struct {
 	want known_Want
 }
 
-// refine_Apply is «Apply», from refine.flang:223.
-func refine_Apply(ground refine_Ground, target *known_Value, arguments rt.List[*expressions_Expression], span span_Span) *known_Value {
-	parts := unify_Parts(target.known.sound)
-	role := role_Role(&role_Role_Part{rt.ASCII("this argument")})
-	claims := unify_Parts(target.known.claim)
-	parameters := sequence_DropPairOfTypeAndType(sequence_ZipTypeType(parts, claims), 1.0)
-	soFar := rt.List[*known_Value]{}
-	for _, argument := range arguments.Items() {
-		subject := sequence_AtPairOfTypeAndType(parameters, float64(soFar.Len())+1.0)
-		if subject.tag == maybe_MaybeOfPairOfTypeAndType_None {
+// refine_Apply is «Apply», from refine.flang:225.
+func refine_Apply(ground *refine_Ground, target *known_Value, arguments rt.List[*expressions_Expression], span span_Span) *known_Value {
+	subject := target.known.sound
+	var parts rt.List[types_Type]
+	switch subject.(type) {
+	case *types_Type_List, *types_Type_Nullable:
+		var part types_Type
+		if rt.Is[*types_Type_List](subject) {
+			part = subject.(*types_Type_List).element
 		} else {
-			parameter := subject.value
+			part = subject.(*types_Type_Nullable).inner
+		}
+		parts = rt.ListOf(part)
+	case *types_Type_Declared:
+		arguments_2 := subject.(*types_Type_Declared).arguments
+		parts = arguments_2
+	case *types_Type_Function:
+		parameters := subject.(*types_Type_Function).parameters
+		outcome := subject.(*types_Type_Function).result
+		parts = rt.Prepend(parameters, outcome)
+	case *types_Type_Number, *types_Type_Text, *types_Type_Boolean, *types_Type_Null, *types_Type_Word:
+		parts = rt.List[types_Type]{}
+	default:
+		parts = rt.List[types_Type]{}
+	}
+	role := rt.ASCII("this argument")
+	role_2 := role_Role(&role_Role_Part{role})
+	subject_2 := target.known.claim
+	var claims rt.List[types_Type]
+	switch subject_2.(type) {
+	case *types_Type_List, *types_Type_Nullable:
+		var part_2 types_Type
+		if rt.Is[*types_Type_List](subject_2) {
+			part_2 = subject_2.(*types_Type_List).element
+		} else {
+			part_2 = subject_2.(*types_Type_Nullable).inner
+		}
+		claims = rt.ListOf(part_2)
+	case *types_Type_Declared:
+		arguments_3 := subject_2.(*types_Type_Declared).arguments
+		claims = arguments_3
+	case *types_Type_Function:
+		parameters_2 := subject_2.(*types_Type_Function).parameters
+		outcome_2 := subject_2.(*types_Type_Function).result
+		claims = rt.Prepend(parameters_2, outcome_2)
+	case *types_Type_Number, *types_Type_Text, *types_Type_Boolean, *types_Type_Null, *types_Type_Word:
+		claims = rt.List[types_Type]{}
+	default:
+		claims = rt.List[types_Type]{}
+	}
+	parameters_3 := sequence_DropPairOfTypeAndType(sequence_ZipOntoTypeType(parts, claims, rt.List[sequence_PairOfTypeAndType]{}), 1.0)
+	soFar := rt.List[*known_Value]{}
+	soFar_2 := rt.Open(soFar)
+	for _, argument := range rt.Items(arguments) {
+		position := rt.WordPlus(int64(len(soFar_2)), int64(1))
+		var subject_3 maybe_MaybeOfPairOfTypeAndType
+		if rt.NumberSame(rt.Modulo(rt.Convert[float64](position), 1.0), 0.0) && (position >= int64(1)) && (position <= int64(rt.Len(parameters_3))) {
+			subject_3 = maybe_MaybeOfPairOfTypeAndType{tag: maybe_MaybeOfPairOfTypeAndType_Some, value: rt.At(parameters_3, rt.Offset[int64](position, 1.0))}
+		} else {
+			subject_3 = maybe_MaybeOfPairOfTypeAndType{tag: maybe_MaybeOfPairOfTypeAndType_None}
+		}
+		if subject_3.tag == maybe_MaybeOfPairOfTypeAndType_None {
+		} else {
+			parameter := subject_3.value
 			needed := parameter.left
 			claimed := parameter.right
 			var wanted types_Type
@@ -55,343 +108,601 @@ func refine_Apply(ground refine_Ground, target *known_Value, arguments rt.List[*
 			} else {
 				wanted = claimed
 			}
-			value := refine_Refine(ground, argument, known_Want{tag: known_Want_Into, type_: wanted, role: role})
-			soFar = soFar.Add(refine_Deliver(ground, value, known_Want{tag: known_Want_Loosely, type__2: needed}))
+			value := refine_Refine(ground, argument, known_Want{tag: known_Want_Into, type_: wanted, role: role_2})
+			want := known_Want{tag: known_Want_Loosely, type__2: needed}
+			value_2 := known_Flow(ground.site, value, want, ground.hasProver)
+			soFar_2 = rt.Push(soFar_2, value_2, float64(rt.Len(arguments)))
 		}
 	}
-	value_2 := sequence_FirstType(parts)
-	sound := maybe_OrElseType(value_2, unify_Unknown())
-	claim := maybe_OrElseType(sequence_FirstType(claims), sound)
-	form := expressions_Form(&expressions_Form_Apply{target.expression, refine_Expressions(soFar)})
-	value_3 := known_Claimed(sound, claim)
-	return known_Make(form, value_3, span, soFar.Prepend(target))
+	values := rt.Close(soFar_2, soFar)
+	var maybe maybe_MaybeOfType_2
+	if rt.IsEmpty(parts) {
+		maybe = maybe_MaybeOfType_2{tag: maybe_MaybeOfType_2_None}
+	} else {
+		maybe = maybe_MaybeOfType_2{tag: maybe_MaybeOfType_2_Some, value: rt.Head(parts)}
+	}
+	fallback := unify_Unknown()
+	var sound types_Type
+	if maybe.tag == maybe_MaybeOfType_2_Some {
+		value_3 := maybe.value
+		sound = value_3
+	} else {
+		sound = fallback
+	}
+	var maybe_2 maybe_MaybeOfType_2
+	if rt.IsEmpty(claims) {
+		maybe_2 = maybe_MaybeOfType_2{tag: maybe_MaybeOfType_2_None}
+	} else {
+		maybe_2 = maybe_MaybeOfType_2{tag: maybe_MaybeOfType_2_Some, value: rt.Head(claims)}
+	}
+	var claim types_Type
+	if maybe_2.tag == maybe_MaybeOfType_2_Some {
+		value_4 := maybe_2.value
+		claim = value_4
+	} else {
+		claim = sound
+	}
+	form := target.expression
+	form_2 := refine_Expressions(values)
+	form_3 := expressions_Form(&expressions_Form_Apply{form, form_2})
+	return known_Make(form_3, known_Known{sound, claim, 0.0, false, false, false}, span, rt.Prepend(values, target))
 }
 
-// refine_Argument is «Argument», from refine.flang:214.
-func refine_Argument(ground refine_Ground, signature *catalogue_Signature, instance rt.List[types_Type], position float64, argument *expressions_Expression) *known_Value {
+// refine_Argument is «Argument», from refine.flang:216.
+func refine_Argument(ground *refine_Ground, signature *catalogue_Signature, instance rt.List[types_Type], position float64, argument *expressions_Expression) *known_Value {
 	value := signature.parameters
-	value.NeedItem(position, 1.0, "refine.flang:218:50 item")
-	whole := value.Item(position, 1.0)
+	rt.NeedPosition(rt.Len(value), position, 1.0, "refine.flang:220:50 item")
+	whole := (*rt.AtSlot(value, rt.Offset(position, 1.0)))
 	parameter := whole.name
 	declared := whole.type_
 	var wanted types_Type
-	if instance.IsEmpty() {
+	if rt.IsEmpty(instance) {
 		wanted = declared
 	} else {
 		wanted = types_Substitute(declared, instance)
 	}
-	role := role_Role(&role_Role_Argument{signature.name, parameter})
-	return refine_Refine(ground, argument, known_Want{tag: known_Want_Into, type_: wanted, role: role})
+	role := signature.name
+	role_2 := role_Role(&role_Role_Argument{role, parameter})
+	return refine_Refine(ground, argument, known_Want{tag: known_Want_Into, type_: wanted, role: role_2})
 }
 
-// refine_Bind is «Bind», from refine.flang:170.
-func refine_Bind(ground refine_Ground, local expressions_Local, known known_Known) refine_Ground {
-	value := numberMap_InsertKnown(ground.locals, local.id, known)
-	return refine_Ground{ground.site, ground.solutions, value, ground.isExample}
-}
-
-// refine_BindPattern is «Bind pattern», from refine.flang:340.
+// refine_BindPattern is «Bind pattern», from refine.flang:342.
 func refine_BindPattern(catalogue *catalogue_Catalogue, locals *map_MapOfNumberAndKnown, pattern expressions_Pattern, subject known_Known) *map_MapOfNumberAndKnown {
 	switch pattern.(type) {
 	case *expressions_Pattern_Anything, *expressions_Pattern_Exactly, *expressions_Pattern_Empty:
 		return locals
 	case *expressions_Pattern_Bind:
 		local := pattern.(*expressions_Pattern_Bind).local
-		return refine_Widen(locals, local, subject)
+		key := local.id
+		maybe := map_FindNumberKnown(locals, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		var earlier known_Known
+		if maybe != nil {
+			value := maybe.value
+			earlier = value
+		} else {
+			earlier = subject
+		}
+		key_2 := local.id
+		value_2 := known_Join(earlier, subject)
+		return map_InsertNumberKnown(locals, key_2, value_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	case *expressions_Pattern_HeadAndTail:
 		leading := pattern.(*expressions_Pattern_HeadAndTail).first
 		rest := pattern.(*expressions_Pattern_HeadAndTail).rest
-		value := refine_Widen(locals, leading, known_Inner(subject))
-		value_2 := 0.0
-		return refine_Widen(value, rest, known_Known{subject.sound, subject.claim, value_2, subject.isLength, subject.isWhole, subject.isBounded})
+		subject_2 := subject.sound
+		var sound types_Type
+		if (rt.Is[*types_Type_List](subject_2)) || (rt.Is[*types_Type_Nullable](subject_2)) {
+			var part types_Type
+			if rt.Is[*types_Type_List](subject_2) {
+				part = subject_2.(*types_Type_List).element
+			} else {
+				part = subject_2.(*types_Type_Nullable).inner
+			}
+			sound = part
+		} else {
+			sound = subject_2
+		}
+		subject_3 := subject.claim
+		var claim types_Type
+		if (rt.Is[*types_Type_List](subject_3)) || (rt.Is[*types_Type_Nullable](subject_3)) {
+			var part_2 types_Type
+			if rt.Is[*types_Type_List](subject_3) {
+				part_2 = subject_3.(*types_Type_List).element
+			} else {
+				part_2 = subject_3.(*types_Type_Nullable).inner
+			}
+			claim = part_2
+		} else {
+			claim = subject_3
+		}
+		known := known_Known{sound, claim, 0.0, false, false, false}
+		key_3 := leading.id
+		maybe_2 := map_FindNumberKnown(locals, key_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		var earlier_2 known_Known
+		if maybe_2 != nil {
+			value_3 := maybe_2.value
+			earlier_2 = value_3
+		} else {
+			earlier_2 = known
+		}
+		key_4 := leading.id
+		value_4 := known_Join(earlier_2, known)
+		locals_2 := map_InsertNumberKnown(locals, key_4, value_4, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		known_2 := subject.sound
+		known_3 := subject.claim
+		known_4 := subject.isLength
+		known_5 := subject.isWhole
+		known_6 := subject.isBounded
+		known_7 := known_Known{known_2, known_3, 0.0, known_4, known_5, known_6}
+		key_5 := rest.id
+		maybe_3 := map_FindNumberKnown(locals_2, key_5, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		var earlier_3 known_Known
+		if maybe_3 != nil {
+			value_5 := maybe_3.value
+			earlier_3 = value_5
+		} else {
+			earlier_3 = known_7
+		}
+		key_6 := rest.id
+		value_6 := known_Join(earlier_3, known_7)
+		return map_InsertNumberKnown(locals_2, key_6, value_6, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	default:
 		shape := pattern.(*expressions_Pattern_OfShape).shape
 		fields := pattern.(*expressions_Pattern_OfShape).fields
 		soFar := locals
-		for _, entry := range fields.Items() {
-			known := known_FieldOf(catalogue, subject, shape, entry.field)
-			soFar = refine_BindPattern(catalogue, soFar, entry.pattern, known)
+		for _, entry := range rt.Items(fields) {
+			known_8 := known_FieldOf(catalogue, subject, shape, entry.field)
+			soFar = refine_BindPattern(catalogue, soFar, entry.pattern, known_8)
 		}
 		return soFar
 	}
 }
 
-// refine_Both is «Both», from refine.flang:152.
-func refine_Both(ground refine_Ground, left *expressions_Expression, right *expressions_Expression, span span_Span) *refine_Condition {
+// refine_Both is «Both», from refine.flang:154.
+func refine_Both(ground *refine_Ground, left *expressions_Expression, right *expressions_Expression, span span_Span) refine_Condition {
 	a := refine_Test(ground, left)
 	b := refine_Test(a.held, right)
-	form := expressions_Form(&expressions_Form_Both{a.value.expression, b.value.expression})
-	value := known_Make(form, b.value.known, span, rt.ListOf(a.value, b.value))
-	return &refine_Condition{value, b.held, ground}
+	form := a.value.expression
+	form_2 := b.value.expression
+	form_3 := expressions_Form(&expressions_Form_Both{form, form_2})
+	value := known_Make(form_3, b.value.known, span, rt.ListOf(a.value, b.value))
+	return refine_Condition{value, b.held, ground}
 }
 
-// refine_Call is «Call», from refine.flang:184.
-func refine_Call(ground refine_Ground, point float64, callee float64, instance rt.List[types_Type], arguments rt.List[*expressions_Expression], span span_Span) *known_Value {
+// refine_Call is «Call», from refine.flang:186.
+func refine_Call(ground *refine_Ground, point float64, callee float64, instance rt.List[types_Type], arguments rt.List[*expressions_Expression], span span_Span) *known_Value {
 	value := ground.site.catalogue.signatures
-	value.NeedItem(callee, 1.0, "refine.flang:188:24 item")
-	signature := value.Item(callee, 1.0)
+	rt.NeedPosition(rt.Len(value), callee, 1.0, "refine.flang:190:24 item")
+	signature := rt.At(value, rt.Offset(callee, 1.0))
 	soFar := rt.List[*known_Value]{}
-	for _, argument := range arguments.Items() {
-		soFar = soFar.Add(refine_Argument(ground, signature, instance, float64(soFar.Len())+1.0, argument))
+	soFar_2 := rt.Open(soFar)
+	for _, argument := range rt.Items(arguments) {
+		value_2 := refine_Argument(ground, signature, instance, float64(len(soFar_2)) + 1.0, argument)
+		soFar_2 = rt.Push(soFar_2, value_2, float64(rt.Len(arguments)))
 	}
+	values := rt.Close(soFar_2, soFar)
 	var declared rt.List[types_Type]
-	if instance.IsEmpty() {
+	if rt.IsEmpty(instance) {
 		declared = rt.List[types_Type]{}
 	} else {
 		items := signature.parameters
-		mapped := rt.Room[types_Type](float64(items.Len()))
-		for _, parameter := range items.Items() {
-			mapped = mapped.Push(parameter.type_)
+		mapped := rt.Room[types_Type](float64(rt.Len(items)))
+		mapped_2 := rt.Open(mapped)
+		for _, parameter := range rt.Items(items) {
+			mapped_2 = rt.Push(mapped_2, parameter.type_, float64(rt.Len(items)))
 		}
-		declared = mapped
+		declared = rt.Close(mapped_2, mapped)
 	}
-	known := known_OfCall(signature.result, instance, declared, soFar)
-	form := expressions_Form(&expressions_Form_Call{point, callee, instance, refine_Expressions(soFar)})
-	return known_Make(form, known, span, soFar)
+	known := known_OfCall(signature.result, instance, declared, values)
+	form := refine_Expressions(values)
+	form_2 := expressions_Form(&expressions_Form_Call{point, callee, instance, form})
+	return known_Make(form_2, known, span, values)
 }
 
-// refine_Case is «Case», from refine.flang:324.
-func refine_Case(ground refine_Ground, subject known_Known, arm expressions_Case, want known_Want) refine_Arm {
+// refine_Case is «Case», from refine.flang:326.
+func refine_Case(ground *refine_Ground, subject known_Known, arm expressions_Case, want known_Want) refine_Arm {
 	soFar := ground.locals
-	for _, pattern := range arm.alternatives.Items() {
+	for _, pattern := range rt.Items(arm.alternatives) {
 		soFar = refine_BindPattern(ground.site.catalogue, soFar, pattern, subject)
 	}
 	items := arm.alternatives
-	mapped := rt.Room[expressions_Pattern](float64(items.Len()))
-	for _, pattern_2 := range items.Items() {
-		mapped = mapped.Push(refine_TypedPattern(soFar, pattern_2))
+	mapped := rt.Room[expressions_Pattern](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, pattern_2 := range rt.Items(items) {
+		value := refine_TypedPattern(soFar, pattern_2)
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items)))
 	}
+	alternatives := rt.Close(mapped_2, mapped)
 	subject_2 := arm.guard
 	if subject_2.tag == maybe_MaybeOfExpression_2_None {
-		body := refine_Refine(refine_Ground{ground.site, ground.solutions, soFar, ground.isExample}, arm.body, want)
-		value := body.expression
-		return refine_Arm{expressions_Case{mapped, arm.guard, value}, body, rt.List[*known_Value]{}}
+		body := refine_Refine(&refine_Ground{ground.site, ground.solutions, soFar, ground.isExample, ground.hasProver}, arm.body, want)
+		value_2 := body.expression
+		return refine_Arm{expressions_Case{alternatives, arm.guard, value_2}, body, rt.List[*known_Value]{}}
 	}
 	guard := subject_2.value
-	whole := refine_Test(refine_Ground{ground.site, ground.solutions, soFar, ground.isExample}, guard)
-	value_2 := whole.value
+	whole := refine_Test(&refine_Ground{ground.site, ground.solutions, soFar, ground.isExample, ground.hasProver}, guard)
+	value_3 := whole.value
 	held := whole.held
 	body_2 := refine_Refine(held, arm.body, want)
-	guard_2 := maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_Some, value: value_2.expression}
-	value_3 := body_2.expression
-	return refine_Arm{expressions_Case{mapped, guard_2, value_3}, body_2, rt.ListOf(value_2)}
+	guard_2 := value_3.expression
+	guard_3 := maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_Some, value: guard_2}
+	value_4 := body_2.expression
+	return refine_Arm{expressions_Case{alternatives, guard_3, value_4}, body_2, rt.ListOf(value_3)}
 }
 
-// refine_Closure is «Closure», from refine.flang:196.
-func refine_Closure(ground refine_Ground, point float64, callee float64, instance rt.List[types_Type], captures rt.List[expressions_Entry], span span_Span) *known_Value {
+// refine_Closure is «Closure», from refine.flang:198.
+func refine_Closure(ground *refine_Ground, point float64, callee float64, instance rt.List[types_Type], captures rt.List[expressions_Entry], span span_Span) *known_Value {
 	value := ground.site.catalogue.signatures
-	value.NeedItem(callee, 1.0, "refine.flang:200:24 item")
-	signature := value.Item(callee, 1.0)
-	mapped := rt.Room[*known_Value](float64(captures.Len()))
-	for _, entry := range captures.Items() {
-		mapped = mapped.Push(refine_Argument(ground, signature, instance, entry.position, entry.value))
+	rt.NeedPosition(rt.Len(value), callee, 1.0, "refine.flang:202:24 item")
+	signature := rt.At(value, rt.Offset(callee, 1.0))
+	mapped := rt.Room[*known_Value](float64(rt.Len(captures)))
+	mapped_2 := rt.Open(mapped)
+	for _, entry := range rt.Items(captures) {
+		value_2 := refine_Argument(ground, signature, instance, entry.position, entry.value)
+		mapped_2 = rt.Push(mapped_2, value_2, float64(rt.Len(captures)))
 	}
-	table := numberMap_EmptyBoolean()
-	for _, entry_2 := range captures.Items() {
-		table = numberMap_InsertBoolean(table, entry_2.position, true)
+	values := rt.Close(mapped_2, mapped)
+	table := (*map_MapOfNumberAndBoolean)(nil)
+	for _, entry_2 := range rt.Items(captures) {
+		key := entry_2.position
+		table = map_InsertNumberBoolean(table, key, true, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	}
-	value_2 := sequence_NumberParameter(signature.parameters)
+	items := signature.parameters
+	numbered := rt.List[sequence_NumberedOfParameter]{}
+	numbered_2 := rt.Open(numbered)
+	for _, value_3 := range rt.Items(items) {
+		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfParameter{float64(len(numbered_2)) + 1.0, value_3}, float64(rt.Len(items)))
+	}
+	items_2 := rt.Close(numbered_2, numbered)
 	kept := rt.List[sequence_NumberedOfParameter]{}
-	for _, parameter := range value_2.Items() {
-		if !numberMap_HasBoolean(table, parameter.position) {
-			kept = kept.Push(parameter)
+	kept_2 := rt.Open(kept)
+	for _, parameter := range rt.Items(items_2) {
+		key_2 := parameter.position
+		maybe := map_FindNumberBoolean(table, key_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		if !(maybe.tag == maybe_MaybeOfBoolean_Some) {
+			kept_2 = rt.Push(kept_2, parameter, float64(rt.Len(items_2)))
 		}
 	}
-	mapped_2 := rt.Room[types_Type](float64(kept.Len()))
-	for _, parameter_2 := range kept.Items() {
-		mapped_2 = mapped_2.Push(parameter_2.value.type_)
+	left := rt.Close(kept_2, kept)
+	mapped_3 := rt.Room[types_Type](float64(rt.Len(left)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, parameter_2 := range rt.Items(left) {
+		mapped_4 = rt.Push(mapped_4, parameter_2.value.type_, float64(rt.Len(left)))
 	}
-	made := types_Type(&types_Type_Function{mapped_2, signature.result})
-	form := expressions_Form(&expressions_Form_Closure{point, callee, instance, refine_Entries(captures, mapped)})
-	return known_Make(form, known_Exactly(types_Substitute(made, instance)), span, mapped)
+	made := rt.Close(mapped_4, mapped_3)
+	made_2 := signature.result
+	made_3 := types_Type(&types_Type_Function{made, made_2})
+	form := refine_Entries(captures, values)
+	form_2 := expressions_Form(&expressions_Form_Closure{point, callee, instance, form})
+	sound := types_Substitute(made_3, instance)
+	return known_Make(form_2, known_Known{sound, sound, 0.0, false, false, false}, span, values)
 }
 
-// refine_Deliver is «Deliver», from refine.flang:389.
-func refine_Deliver(ground refine_Ground, value *known_Value, want known_Want) *known_Value {
-	return known_Flow(ground.site, value, want)
-}
-
-// refine_Either is «Either», from refine.flang:161.
-func refine_Either(ground refine_Ground, left *expressions_Expression, right *expressions_Expression, span span_Span) *refine_Condition {
+// refine_Either is «Either», from refine.flang:163.
+func refine_Either(ground *refine_Ground, left *expressions_Expression, right *expressions_Expression, span span_Span) refine_Condition {
 	a := refine_Test(ground, left)
 	b := refine_Test(a.failed, right)
-	form := expressions_Form(&expressions_Form_Either{a.value.expression, b.value.expression})
-	value := known_Make(form, b.value.known, span, rt.ListOf(a.value, b.value))
-	return &refine_Condition{value, ground, b.failed}
+	form := a.value.expression
+	form_2 := b.value.expression
+	form_3 := expressions_Form(&expressions_Form_Either{form, form_2})
+	value := known_Make(form_3, b.value.known, span, rt.ListOf(a.value, b.value))
+	return refine_Condition{value, ground, b.failed}
 }
 
-// refine_Entries is «Entries», from refine.flang:428.
+// refine_Entries is «Entries», from refine.flang:430.
 func refine_Entries(entries rt.List[expressions_Entry], values rt.List[*known_Value]) rt.List[expressions_Entry] {
-	items := sequence_ZipEntryValue(entries, values)
-	mapped := rt.Room[expressions_Entry](float64(items.Len()))
-	for _, pair := range items.Items() {
+	items := sequence_ZipOntoEntryValue(entries, values, rt.List[sequence_PairOfEntryAndValue]{})
+	mapped := rt.Room[expressions_Entry](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, pair := range rt.Items(items) {
 		value := pair.left
 		value_2 := pair.right.expression
-		mapped = mapped.Push(expressions_Entry{value.position, value_2})
+		mapped_2 = rt.Push(mapped_2, expressions_Entry{value.position, value_2}, float64(rt.Len(items)))
 	}
-	return mapped
+	return rt.Close(mapped_2, mapped)
 }
 
-// refine_Expressions is «Expressions», from refine.flang:423.
+// refine_Expressions is «Expressions», from refine.flang:425.
 func refine_Expressions(values rt.List[*known_Value]) rt.List[*expressions_Expression] {
-	mapped := rt.Room[*expressions_Expression](float64(values.Len()))
-	for _, value := range values.Items() {
-		mapped = mapped.Push(value.expression)
+	mapped := rt.Room[*expressions_Expression](float64(rt.Len(values)))
+	mapped_2 := rt.Open(mapped)
+	for _, value := range rt.Items(values) {
+		mapped_2 = rt.Push(mapped_2, value.expression, float64(rt.Len(values)))
 	}
-	return mapped
+	return rt.Close(mapped_2, mapped)
 }
 
-// refine_Fill is «Fill», from refine.flang:245.
-func refine_Fill(ground refine_Ground, expression *expressions_Expression, shape float64, subjects rt.List[*known_Value], entries rt.List[expressions_Entry]) *known_Value {
-	subject := refine_ShapeOf(ground, expression)
-	if rt.Is[*types_Type_Declared](subject) {
-		id := subject.(*types_Type_Declared).id
-		instance := subject.(*types_Type_Declared).arguments
-		fields := catalogue_ShapeAt(ground.site.catalogue, id, shape).fields
-		mapped := rt.Room[*known_Value](float64(entries.Len()))
-		for _, entry := range entries.Items() {
-			value := entry.position
-			fields.NeedItem(value, 1.0, "refine.flang:253:27 item")
-			member := fields.Item(value, 1.0)
-			role := role_Role(&role_Role_Field{member.name})
-			wanted := members_Held(member, instance)
-			mapped = mapped.Push(refine_Refine(ground, entry.value, known_Want{tag: known_Want_Into, type_: wanted, role: role}))
+// refine_Fill is «Fill», from refine.flang:247.
+func refine_Fill(ground *refine_Ground, expression *expressions_Expression, shape float64, subjects rt.List[*known_Value], entries rt.List[expressions_Entry]) *known_Value {
+	solutions := ground.solutions
+	subject := expression.type_
+	subject_2 := unify_ResolveWithin(solutions, subject, solutions.count)
+	if rt.Is[*types_Type_Declared](subject_2) {
+		id := subject_2.(*types_Type_Declared).id
+		instance := subject_2.(*types_Type_Declared).arguments
+		catalogue := ground.site.catalogue
+		value := catalogue.declarations
+		rt.NeedPosition(rt.Len(value), id, 1.0, "catalogue.flang:89:18 item")
+		value_2 := rt.At(value, rt.Offset(id, 1.0)).shapes
+		rt.NeedPosition(rt.Len(value_2), shape, 1.0, "catalogue.flang:89:3 item")
+		fields := (*rt.AtSlot(value_2, rt.Offset(shape, 1.0))).fields
+		mapped := rt.Room[*known_Value](float64(rt.Len(entries)))
+		mapped_2 := rt.Open(mapped)
+		for _, entry := range rt.Items(entries) {
+			value_3 := entry.position
+			rt.NeedPosition(rt.Len(fields), value_3, 1.0, "refine.flang:255:27 item")
+			member := (*rt.AtSlot(fields, rt.Offset(value_3, 1.0)))
+			role := member.name
+			role_2 := role_Role(&role_Role_Field{role})
+			var inner types_Type
+			if rt.IsEmpty(instance) {
+				inner = member.type_
+			} else {
+				inner = types_Substitute(member.type_, instance)
+			}
+			var wanted types_Type
+			if member.optional {
+				wanted = types_Type(&types_Type_Nullable{inner})
+			} else {
+				wanted = inner
+			}
+			value_4 := refine_Refine(ground, entry.value, known_Want{tag: known_Want_Into, type_: wanted, role: role_2})
+			mapped_2 = rt.Push(mapped_2, value_4, float64(rt.Len(entries)))
 		}
+		values := rt.Close(mapped_2, mapped)
 		items := sequence_NumberType(instance)
-		mapped_2 := rt.Room[types_Type](float64(items.Len()))
-		for _, argument := range items.Items() {
-			mapped_2 = mapped_2.Push(types_Type(&types_Type_Parameter{argument.position}))
+		mapped_3 := rt.Room[types_Type](float64(rt.Len(items)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, argument := range rt.Items(items) {
+			mapped_4 = rt.Push(mapped_4, types_Type(&types_Type_Parameter{argument.position}), float64(rt.Len(items)))
 		}
-		made := types_Type(&types_Type_Declared{id, mapped_2})
-		mapped_3 := rt.Room[types_Type](float64(subjects.Len()))
-		for range subjects.Items() {
-			mapped_3 = mapped_3.Push(made)
+		generic := rt.Close(mapped_4, mapped_3)
+		made := types_Type(&types_Type_Declared{id, generic})
+		mapped_5 := rt.Room[types_Type](float64(rt.Len(subjects)))
+		mapped_6 := rt.Open(mapped_5)
+		for range rt.Items(subjects) {
+			mapped_6 = rt.Push(mapped_6, made, float64(rt.Len(subjects)))
 		}
-		soFar := mapped_3
-		for _, entry_2 := range entries.Items() {
-			value_2 := entry_2.position
-			fields.NeedItem(value_2, 1.0, "refine.flang:261:34 item")
-			soFar = soFar.Add(members_Held(fields.Item(value_2, 1.0), rt.List[types_Type]{}))
+		soFar := rt.Close(mapped_6, mapped_5)
+		soFar_2 := rt.Open(soFar)
+		for _, entry_2 := range rt.Items(entries) {
+			value_5 := entry_2.position
+			rt.NeedPosition(rt.Len(fields), value_5, 1.0, "refine.flang:263:34 item")
+			member_2 := (*rt.AtSlot(fields, rt.Offset(value_5, 1.0)))
+			arguments := rt.List[types_Type]{}
+			var inner_2 types_Type
+			if rt.IsEmpty(arguments) {
+				inner_2 = member_2.type_
+			} else {
+				inner_2 = types_Substitute(member_2.type_, arguments)
+			}
+			var chosen types_Type
+			if member_2.optional {
+				chosen = types_Type(&types_Type_Nullable{inner_2})
+			} else {
+				chosen = inner_2
+			}
+			soFar_2 = rt.Push(soFar_2, chosen, float64(rt.Len(entries)))
 		}
-		parts := sequence_ConcatValue(subjects, mapped)
-		filled := refine_Entries(entries, mapped)
+		declared := rt.Close(soFar_2, soFar)
+		parts := sequence_ConcatValue(subjects, values)
+		filled := refine_Entries(entries, values)
 		var form expressions_Form
-		if subjects.IsEmpty() {
+		if rt.IsEmpty(subjects) {
 			form = expressions_Form(&expressions_Form_Construct{shape, filled})
 		} else {
-			form = expressions_Form(&expressions_Form_Update{subjects.Head().expression, filled})
+			form = expressions_Form(&expressions_Form_Update{rt.Head(subjects).expression, filled})
 		}
-		known := known_OfCall(made, instance, soFar, parts)
+		known := known_OfCall(made, instance, declared, parts)
 		return known_Make(form, known, expression.span, parts)
 	}
-	value_3 := known_Exactly(subject)
-	return known_Make(expression.form, value_3, expression.span, rt.List[*known_Value]{})
+	return known_Make(expression.form, known_Known{subject_2, subject_2, 0.0, false, false, false}, expression.span, rt.List[*known_Value]{})
 }
 
-// refine_Fold is «Fold», from refine.flang:286.
-func refine_Fold(ground refine_Ground, items *known_Value, start *known_Value, sum expressions_Local, binder expressions_Local, body *expressions_Expression, span span_Span) *known_Value {
-	each := known_Inner(items.known)
-	sound := fit_Accumulator(start.known.sound)
-	known := known_Claimed(sound, fit_ClaimedAccumulator(start.known.claim))
-	role := role_Role(&role_Role_Operand{rt.ASCII("the body of `fold`")})
-	want := known_Want{tag: known_Want_Into, type_: known.sound, role: role}
-	inner := refine_Refine(refine_Bind(refine_Bind(ground, sum, known), binder, each), body, want)
-	value := refine_Typed(sum, known)
-	form := expressions_Form(&expressions_Form_Fold{items.expression, start.expression, value, refine_Typed(binder, each), inner.expression})
-	return known_Make(form, known, span, rt.ListOf(items, start, inner))
+// refine_Fold is «Fold», from refine.flang:288.
+func refine_Fold(ground *refine_Ground, items *known_Value, start *known_Value, sum expressions_Local, binder expressions_Local, body *expressions_Expression, span span_Span) *known_Value {
+	whole := items.known
+	subject := whole.sound
+	var sound types_Type
+	if (rt.Is[*types_Type_List](subject)) || (rt.Is[*types_Type_Nullable](subject)) {
+		var part types_Type
+		if rt.Is[*types_Type_List](subject) {
+			part = subject.(*types_Type_List).element
+		} else {
+			part = subject.(*types_Type_Nullable).inner
+		}
+		sound = part
+	} else {
+		sound = subject
+	}
+	subject_2 := whole.claim
+	var claim types_Type
+	if (rt.Is[*types_Type_List](subject_2)) || (rt.Is[*types_Type_Nullable](subject_2)) {
+		var part_2 types_Type
+		if rt.Is[*types_Type_List](subject_2) {
+			part_2 = subject_2.(*types_Type_List).element
+		} else {
+			part_2 = subject_2.(*types_Type_Nullable).inner
+		}
+		claim = part_2
+	} else {
+		claim = subject_2
+	}
+	each := known_Known{sound, claim, 0.0, false, false, false}
+	sound_2 := fit_Accumulator(start.known.sound)
+	claim_2 := fit_ClaimedAccumulator(start.known.claim)
+	known := known_Known{sound_2, claim_2, 0.0, false, false, false}
+	role := rt.ASCII("the body of `fold`")
+	role_2 := role_Role(&role_Role_Operand{role})
+	want := known_Want{tag: known_Want_Into, type_: sound_2, role: role_2}
+	table := ground.locals
+	key := sum.id
+	value := map_InsertNumberKnown(table, key, known, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	ground_2 := ground.site
+	ground_3 := ground.solutions
+	ground_4 := ground.isExample
+	ground_5 := ground.hasProver
+	key_2 := binder.id
+	value_2 := map_InsertNumberKnown(value, key_2, each, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	inner := refine_Refine(&refine_Ground{ground_2, ground_3, value_2, ground_4, ground_5}, body, want)
+	form := items.expression
+	form_2 := start.expression
+	var value_3 types_Type
+	if fit_HasRange(sound_2, true) {
+		value_3 = fit_WithRanges(sound_2, fit_Change_NothingToAny)
+	} else {
+		value_3 = sound_2
+	}
+	form_3 := expressions_Local{sum.id, sum.name, value_3}
+	var value_4 types_Type
+	if fit_HasRange(sound, true) {
+		value_4 = fit_WithRanges(sound, fit_Change_NothingToAny)
+	} else {
+		value_4 = sound
+	}
+	form_4 := expressions_Local{binder.id, binder.name, value_4}
+	form_5 := inner.expression
+	form_6 := expressions_Form(&expressions_Form_Fold{form, form_2, form_3, form_4, form_5})
+	return known_Make(form_6, known, span, rt.ListOf(items, start, inner))
 }
 
-// refine_Freely is «Freely», from refine.flang:384.
-func refine_Freely(ground refine_Ground, expression *expressions_Expression) *known_Value {
+// refine_Freely is «Freely», from refine.flang:386.
+func refine_Freely(ground *refine_Ground, expression *expressions_Expression) *known_Value {
 	return refine_Refine(ground, expression, known_Want{tag: known_Want_Free})
 }
 
-// refine_ItemWant is «Item want», from refine.flang:394.
-func refine_ItemWant(want known_Want) known_Want {
-	if (want.tag == known_Want_Into) && (rt.Is[*types_Type_List](want.type_)) {
-		element := want.type_.(*types_Type_List).element
-		role := want.role
-		return known_Want{tag: known_Want_Into, type_: element, role: role}
-	}
-	if (want.tag == known_Want_Loosely) && (rt.Is[*types_Type_List](want.type__2)) {
-		element_2 := want.type__2.(*types_Type_List).element
-		return known_Want{tag: known_Want_Loosely, type__2: element_2}
-	}
-	return known_Want{tag: known_Want_Free}
-}
-
-// refine_JoinAll is «Join all», from refine.flang:403.
+// refine_JoinAll is «Join all», from refine.flang:405.
 func refine_JoinAll(values rt.List[*known_Value]) known_Known {
-	rt.Need(!values.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no tail of an empty list", "refine.flang:406:9 tail")
-	joined := values.Head().known
-	for _, value := range values.Tail().Items() {
+	rt.Need(!rt.IsEmpty(values), "FLANG_BUILTIN_ARGS", "there is no tail of an empty list", "refine.flang:408:9 tail")
+	joined := rt.Head(values).known
+	for _, value := range rt.Items(rt.Tail(values)) {
 		joined = known_Join(joined, value.known)
 	}
 	return joined
 }
 
-// refine_ListOf is «List of», from refine.flang:408.
-func refine_ListOf(each known_Known) known_Known {
-	return known_Claimed(types_Type(&types_Type_List{each.sound}), types_Type(&types_Type_List{each.claim}))
-}
-
-// refine_LookedUp is «Looked up», from refine.flang:372.
-func refine_LookedUp(locals *map_MapOfNumberAndKnown, local expressions_Local) expressions_Local {
-	subject := numberMap_FindKnown(locals, local.id)
-	if subject != nil {
-		value := subject.value
-		return refine_Typed(local, value)
-	}
-	return local
-}
-
-// refine_Match is «Match», from refine.flang:305.
-func refine_Match(ground refine_Ground, subject *known_Value, cases rt.List[expressions_Case], want known_Want, span span_Span) *known_Value {
+// refine_Match is «Match», from refine.flang:307.
+func refine_Match(ground *refine_Ground, subject *known_Value, cases rt.List[expressions_Case], want known_Want, span span_Span) *known_Value {
 	soFar := &refine_TurnsOfArm{rt.List[refine_Arm]{}, want}
-	for _, arm := range cases.Items() {
+	for _, arm := range rt.Items(cases) {
 		each := refine_Case(ground, subject.known, arm, soFar.want)
-		soFar = refine_TakeTurnArm(soFar, each, each.body.known)
+		known := each.body.known
+		want_2 := soFar.want
+		var chosen known_Want
+		holds := want_2.tag == known_Want_Into
+		if holds {
+			holds = fit_Absorbs(known.claim)
+		}
+		if holds {
+			wanted_2 := want_2.type_
+			chosen = known_Want{tag: known_Want_Loosely, type__2: wanted_2}
+		} else {
+			chosen = want_2
+		}
+		soFar = &refine_TurnsOfArm{rt.Add(soFar.done, each), chosen}
 	}
 	arms := soFar.done
 	soFar_2 := rt.ListOf(subject)
-	for _, each_2 := range arms.Items() {
+	for _, each_2 := range rt.Items(arms) {
 		value := each_2.body
 		value_2 := sequence_ConcatValue(soFar_2, each_2.guards)
-		soFar_2 = value_2.Add(value)
+		soFar_2 = rt.Add(value_2, value)
 	}
-	mapped := rt.Room[expressions_Case](float64(arms.Len()))
-	for _, each_3 := range arms.Items() {
-		mapped = mapped.Push(each_3.arm)
+	form := subject.expression
+	mapped := rt.Room[expressions_Case](float64(rt.Len(arms)))
+	mapped_2 := rt.Open(mapped)
+	for _, each_3 := range rt.Items(arms) {
+		mapped_2 = rt.Push(mapped_2, each_3.arm, float64(rt.Len(arms)))
 	}
-	form := expressions_Form(&expressions_Form_Match{subject.expression, mapped})
-	mapped_2 := rt.Room[*known_Value](float64(arms.Len()))
-	for _, each_4 := range arms.Items() {
-		mapped_2 = mapped_2.Push(each_4.body)
+	form_2 := rt.Close(mapped_2, mapped)
+	form_3 := expressions_Form(&expressions_Form_Match{form, form_2})
+	mapped_3 := rt.Room[*known_Value](float64(rt.Len(arms)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, each_4 := range rt.Items(arms) {
+		mapped_4 = rt.Push(mapped_4, each_4.body, float64(rt.Len(arms)))
 	}
-	made := known_Make(form, refine_JoinAll(mapped_2), span, soFar_2)
-	mapped_3 := rt.Room[rt.List[expressions_Pattern]](float64(cases.Len()))
-	for _, arm_2 := range cases.Items() {
-		mapped_3 = mapped_3.Push(arm_2.alternatives)
+	made := known_Make(form_3, refine_JoinAll(rt.Close(mapped_4, mapped_3)), span, soFar_2)
+	mapped_5 := rt.Room[rt.List[expressions_Pattern]](float64(rt.Len(cases)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, arm_2 := range rt.Items(cases) {
+		mapped_6 = rt.Push(mapped_6, arm_2.alternatives, float64(rt.Len(cases)))
 	}
-	patterns := sequence_FlattenPattern_2(mapped_3)
-	mapped_4 := rt.Room[rt.List[*span_Diagnostic]](float64(patterns.Len()))
-	for _, pattern := range patterns.Items() {
-		mapped_4 = mapped_4.Push(known_Misfit(ground.site, subject, pattern))
+	parts := rt.Close(mapped_6, mapped_5)
+	whole := rt.List[expressions_Pattern]{}
+	for _, part := range rt.Items(parts) {
+		if rt.IsEmpty(whole) {
+			whole = part
+		} else {
+			whole_2 := rt.Open(whole)
+			for _, x := range rt.Items(part) {
+				whole_2 = rt.Push(whole_2, x, float64(rt.Len(part)))
+			}
+			whole = rt.Close(whole_2, whole)
+		}
 	}
-	value_3 := sequence_ConcatDiagnostic(sequence_FlattenDiagnostic(mapped_4), made.faults)
-	return &known_Value{made.expression, made.known, value_3}
+	mapped_7 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(whole)))
+	mapped_8 := rt.Open(mapped_7)
+	for _, pattern := range rt.Items(whole) {
+		site := ground.site
+		whole_3 := subject.known
+		claim := whole_3.claim
+		var range_ types_Range
+		if rt.Is[*types_Type_Number](claim) {
+			range__2 := claim.(*types_Type_Number).range_
+			range_ = range__2
+		} else {
+			range_ = types_Range{tag: types_Range_AnyNumber}
+		}
+		var chosen_2 rt.List[*span_Diagnostic]
+		holds_3 := (rt.Is[*expressions_Pattern_Exactly](pattern)) && (rt.Is[*expressions_Literal_NumberLiteral](pattern.(*expressions_Pattern_Exactly).value))
+		if holds_3 {
+			holds_2 := range_.tag == types_Range_Interval
+			if holds_2 {
+				low := range_.low
+				high := range_.high
+				holds_2 = low > high
+			}
+			holds_3 = !holds_2
+		}
+		if holds_3 {
+			value_4 := pattern.(*expressions_Pattern_Exactly).value.(*expressions_Literal_NumberLiteral).value
+			isFraction := (range_.tag == types_Range_Interval) && !rt.NumberSame(rt.Modulo(value_4, 1.0), 0.0)
+			holds_5 := isFraction
+			if !holds_5 {
+				holds_4 := value_4 < 0.0
+				if holds_4 {
+					var chosen_3 float64
+					if range_.tag == types_Range_Interval {
+						low_2 := range_.low
+						chosen_3 = low_2
+					} else if (range_.tag == types_Range_Weight) || (range_.tag == types_Range_Big) {
+						chosen_3 = 0.0
+					} else {
+						chosen_3 = rt.Divide(-1.0, 0.0)
+					}
+					holds_4 = chosen_3 >= 0.0
+				}
+				holds_5 = holds_4
+			}
+			if holds_5 {
+				message := rt.Concat(rt.ASCII("a case tests for "), rt.NumberToText(value_4), rt.ASCII(", but this is "), show_Nested(site, claim, false))
+				code := rt.ASCII("FLANG_TYPE")
+				span_2 := subject.expression.span
+				chosen_2 = rt.ListOf(&span_Diagnostic{code, span_Severity_Fatal, span_2, message, rt.ASCII("")})
+			} else {
+				chosen_2 = rt.List[*span_Diagnostic]{}
+			}
+		} else {
+			chosen_2 = rt.List[*span_Diagnostic]{}
+		}
+		mapped_8 = rt.Push(mapped_8, chosen_2, float64(rt.Len(whole)))
+	}
+	misfits := rt.Close(mapped_8, mapped_7)
+	value_5 := sequence_ConcatDiagnostic(sequence_FlattenDiagnostic(misfits), made.faults)
+	return &known_Value{made.expression, made.known, value_5}
 }
 
-// refine_Operate is «Operate», from refine.flang:175.
-func refine_Operate(ground refine_Ground, expression *expressions_Expression, point float64, operation expressions_Operation, values rt.List[*known_Value]) *known_Value {
-	own := refine_ShapeOf(ground, expression)
-	known := known_OfOperation(ground.site.catalogue, operation, values, own)
-	form := expressions_Form(&expressions_Form_Operate{point, operation, refine_Expressions(values)})
-	return known_Make(form, known, expression.span, values)
-}
-
-// refine_Refine is «Refine», from refine.flang:43.
-func refine_Refine(ground refine_Ground, expression *expressions_Expression, want known_Want) *known_Value {
+// refine_Refine is «Refine», from refine.flang:45.
+func refine_Refine(ground *refine_Ground, expression *expressions_Expression, want known_Want) *known_Value {
 	for {
 		span := expression.span
 		subject := expression.form
@@ -401,10 +712,26 @@ func refine_Refine(ground refine_Ground, expression *expressions_Expression, wan
 			value := subject.(*expressions_Form_Let).value
 			body := subject.(*expressions_Form_Let).body
 			bound := refine_Freely(ground, value)
-			inner := refine_Refine(refine_Bind(ground, local, bound.known), body, want)
-			local_2 := refine_Typed(local, bound.known)
-			form := expressions_Form(&expressions_Form_Let{local_2, bound.expression, inner.expression})
-			return known_Make(form, inner.known, span, rt.ListOf(bound, inner))
+			known := bound.known
+			table := ground.locals
+			key := local.id
+			value_2 := map_InsertNumberKnown(table, key, known, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			inner := refine_Refine(&refine_Ground{ground.site, ground.solutions, value_2, ground.isExample, ground.hasProver}, body, want)
+			known_2 := bound.known
+			subject_2 := known_2.sound
+			var value_3 types_Type
+			if fit_HasRange(subject_2, true) {
+				value_3 = fit_WithRanges(subject_2, fit_Change_NothingToAny)
+			} else {
+				value_3 = subject_2
+			}
+			local_2 := local.id
+			local_3 := local.name
+			local_4 := expressions_Local{local_2, local_3, value_3}
+			form := bound.expression
+			form_2 := inner.expression
+			form_3 := expressions_Form(&expressions_Form_Let{local_4, form, form_2})
+			return known_Make(form_3, inner.known, span, rt.ListOf(bound, inner))
 		case *expressions_Form_If:
 			condition := subject.(*expressions_Form_If).condition
 			consequent := subject.(*expressions_Form_If).consequent
@@ -414,128 +741,296 @@ func refine_Refine(ground refine_Ground, expression *expressions_Expression, wan
 			held := whole.held
 			failed := whole.failed
 			left := refine_Refine(held, consequent, want)
-			right := refine_Refine(failed, alternative, known_WantAfter(want, left.known))
-			form_2 := expressions_Form(&expressions_Form_If{test.expression, left.expression, right.expression})
-			value_2 := known_Join(left.known, right.known)
-			return known_Make(form_2, value_2, span, rt.ListOf(test, left, right))
+			earlier := left.known
+			var chosen known_Want
+			holds := want.tag == known_Want_Into
+			if holds {
+				holds = fit_Absorbs(earlier.claim)
+			}
+			if holds {
+				wanted_2 := want.type_
+				chosen = known_Want{tag: known_Want_Loosely, type__2: wanted_2}
+			} else {
+				chosen = want
+			}
+			right := refine_Refine(failed, alternative, chosen)
+			form_4 := test.expression
+			form_5 := left.expression
+			form_6 := right.expression
+			form_7 := expressions_Form(&expressions_Form_If{form_4, form_5, form_6})
+			value_4 := known_Join(left.known, right.known)
+			return known_Make(form_7, value_4, span, rt.ListOf(test, left, right))
 		case *expressions_Form_Match:
-			subject_2 := subject.(*expressions_Form_Match).subject
+			subject_3 := subject.(*expressions_Form_Match).subject
 			cases := subject.(*expressions_Form_Match).cases
-			return refine_Match(ground, refine_Freely(ground, subject_2), cases, want, span)
+			return refine_Match(ground, refine_Freely(ground, subject_3), cases, want, span)
 		case *expressions_Form_List:
 			items := subject.(*expressions_Form_List).items
-			start := &refine_TurnsOfValue{rt.List[*known_Value]{}, refine_ItemWant(want)}
-			soFar := start
-			for _, part := range items.Items() {
-				value_3 := refine_Refine(ground, part, soFar.want)
-				soFar = refine_TakeTurnValue(soFar, value_3, value_3.known)
+			start := rt.List[*known_Value]{}
+			var start_2 known_Want
+			if (want.tag == known_Want_Into) && (rt.Is[*types_Type_List](want.type_)) {
+				element := want.type_.(*types_Type_List).element
+				role := want.role
+				start_2 = known_Want{tag: known_Want_Into, type_: element, role: role}
+			} else if (want.tag == known_Want_Loosely) && (rt.Is[*types_Type_List](want.type__2)) {
+				element_2 := want.type__2.(*types_Type_List).element
+				start_2 = known_Want{tag: known_Want_Loosely, type__2: element_2}
+			} else {
+				start_2 = known_Want{tag: known_Want_Free}
+			}
+			start_3 := &refine_TurnsOfValue{start, start_2}
+			soFar := start_3
+			for _, part := range rt.Items(items) {
+				value_5 := refine_Refine(ground, part, soFar.want)
+				known_3 := value_5.known
+				want_2 := soFar.want
+				var chosen_2 known_Want
+				holds_2 := want_2.tag == known_Want_Into
+				if holds_2 {
+					holds_2 = fit_Absorbs(known_3.claim)
+				}
+				if holds_2 {
+					wanted_4 := want_2.type_
+					chosen_2 = known_Want{tag: known_Want_Loosely, type__2: wanted_4}
+				} else {
+					chosen_2 = want_2
+				}
+				soFar = &refine_TurnsOfValue{rt.Add(soFar.done, value_5), chosen_2}
 			}
 			values := soFar.done
-			var known known_Known
-			if values.IsEmpty() {
-				known = known_Exactly(fit_Emptied(refine_ShapeOf(ground, expression)))
+			var known_4 known_Known
+			if rt.IsEmpty(values) {
+				solutions := ground.solutions
+				subject_4 := expression.type_
+				subject_5 := unify_ResolveWithin(solutions, subject_4, solutions.count)
+				sound := fit_WithRanges(subject_5, fit_Change_ToNothing)
+				known_4 = known_Known{sound, sound, 0.0, false, false, false}
 			} else {
-				value_4 := refine_ListOf(refine_JoinAll(values))
-				value_5 := float64(values.Len())
-				known = known_Known{value_4.sound, value_4.claim, value_5, value_4.isLength, value_4.isWhole, value_4.isBounded}
+				each := refine_JoinAll(values)
+				sound_2 := each.sound
+				sound_3 := types_Type(&types_Type_List{sound_2})
+				claim := each.claim
+				claim_2 := types_Type(&types_Type_List{claim})
+				value_7 := int64(rt.Len(values))
+				known_4 = known_Known{sound_3, claim_2, rt.Convert[float64](value_7), false, false, false}
 			}
-			return known_Make(expressions_Form(&expressions_Form_List{refine_Expressions(values)}), known, span, values)
+			return known_Make(expressions_Form(&expressions_Form_List{refine_Expressions(values)}), known_4, span, values)
 		case *expressions_Form_Map:
 			source := subject.(*expressions_Form_Map).source
 			binder := subject.(*expressions_Form_Map).binder
 			body_2 := subject.(*expressions_Form_Map).body
 			items_2 := refine_Freely(ground, source)
-			each := known_Inner(items_2.known)
-			value_6 := refine_Bind(ground, binder, each)
-			inner_2 := refine_Refine(value_6, body_2, refine_ItemWant(want))
-			binder_2 := refine_Typed(binder, each)
-			form_3 := expressions_Form(&expressions_Form_Map{items_2.expression, binder_2, inner_2.expression})
-			value_7 := refine_ListOf(inner_2.known)
-			return known_Make(form_3, value_7, span, rt.ListOf(items_2, inner_2))
+			whole_2 := items_2.known
+			subject_6 := whole_2.sound
+			var sound_4 types_Type
+			if (rt.Is[*types_Type_List](subject_6)) || (rt.Is[*types_Type_Nullable](subject_6)) {
+				var part_2 types_Type
+				if rt.Is[*types_Type_List](subject_6) {
+					part_2 = subject_6.(*types_Type_List).element
+				} else {
+					part_2 = subject_6.(*types_Type_Nullable).inner
+				}
+				sound_4 = part_2
+			} else {
+				sound_4 = subject_6
+			}
+			subject_7 := whole_2.claim
+			var claim_3 types_Type
+			if (rt.Is[*types_Type_List](subject_7)) || (rt.Is[*types_Type_Nullable](subject_7)) {
+				var part_3 types_Type
+				if rt.Is[*types_Type_List](subject_7) {
+					part_3 = subject_7.(*types_Type_List).element
+				} else {
+					part_3 = subject_7.(*types_Type_Nullable).inner
+				}
+				claim_3 = part_3
+			} else {
+				claim_3 = subject_7
+			}
+			each_2 := known_Known{sound_4, claim_3, 0.0, false, false, false}
+			table_2 := ground.locals
+			key_2 := binder.id
+			value_8 := map_InsertNumberKnown(table_2, key_2, each_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			var chosen_3 known_Want
+			if (want.tag == known_Want_Into) && (rt.Is[*types_Type_List](want.type_)) {
+				element_3 := want.type_.(*types_Type_List).element
+				role_2 := want.role
+				chosen_3 = known_Want{tag: known_Want_Into, type_: element_3, role: role_2}
+			} else if (want.tag == known_Want_Loosely) && (rt.Is[*types_Type_List](want.type__2)) {
+				element_4 := want.type__2.(*types_Type_List).element
+				chosen_3 = known_Want{tag: known_Want_Loosely, type__2: element_4}
+			} else {
+				chosen_3 = known_Want{tag: known_Want_Free}
+			}
+			inner_2 := refine_Refine(&refine_Ground{ground.site, ground.solutions, value_8, ground.isExample, ground.hasProver}, body_2, chosen_3)
+			var value_9 types_Type
+			if fit_HasRange(sound_4, true) {
+				value_9 = fit_WithRanges(sound_4, fit_Change_NothingToAny)
+			} else {
+				value_9 = sound_4
+			}
+			binder_2 := binder.id
+			binder_3 := binder.name
+			binder_4 := expressions_Local{binder_2, binder_3, value_9}
+			form_8 := items_2.expression
+			form_9 := inner_2.expression
+			form_10 := expressions_Form(&expressions_Form_Map{form_8, binder_4, form_9})
+			each_3 := inner_2.known
+			sound_5 := each_3.sound
+			sound_6 := types_Type(&types_Type_List{sound_5})
+			claim_4 := each_3.claim
+			claim_5 := types_Type(&types_Type_List{claim_4})
+			return known_Make(form_10, known_Known{sound_6, claim_5, 0.0, false, false, false}, span, rt.ListOf(items_2, inner_2))
 		case *expressions_Form_Literal:
-			value_8 := subject.(*expressions_Form_Literal).value
-			known_2 := known_OfLiteral(value_8, refine_ShapeOf(ground, expression), ground.isExample)
-			return refine_Deliver(ground, known_Make(expression.form, known_2, span, rt.List[*known_Value]{}), want)
+			value_10 := subject.(*expressions_Form_Literal).value
+			solutions_2 := ground.solutions
+			subject_8 := expression.type_
+			own := unify_ResolveWithin(solutions_2, subject_8, solutions_2.count)
+			isExample := ground.isExample
+			var known_5 known_Known
+			if rt.Is[*expressions_Literal_NumberLiteral](value_10) {
+				value_11 := value_10.(*expressions_Literal_NumberLiteral).value
+				isExact := (value_11 <= 9007199254740991.0) && (value_11 >= (rt.Number(0.0) - 9007199254740991.0))
+				var range_ types_Range
+				if isExact && rt.NumberSame(rt.Modulo(value_11, 1.0), 0.0) {
+					low := value_11 + 0.0
+					high := value_11 + 0.0
+					range_ = types_Range{tag: types_Range_Interval, low: low, high: high, scale: 0.0}
+				} else {
+					range_ = types_Range{tag: types_Range_AnyNumber}
+				}
+				isWeight := isExample && (range_.tag == types_Range_AnyNumber) && (value_11 >= 0.0)
+				var range__2 types_Range
+				if isWeight {
+					range__2 = types_Range{tag: types_Range_Weight}
+				} else {
+					range__2 = range_
+				}
+				sound_7 := types_Type(&types_Type_Number{range__2})
+				known_5 = known_Known{sound_7, sound_7, 0.0, false, false, false}
+			} else if rt.Is[*expressions_Literal_TextLiteral](value_10) {
+				value_12 := value_10.(*expressions_Literal_TextLiteral).value
+				value_14 := int64(value_12.Len())
+				known_5 = known_Known{own, own, rt.Convert[float64](value_14), false, false, false}
+			} else {
+				sound_8 := fit_WithRanges(own, fit_Change_ToNothing)
+				known_5 = known_Known{sound_8, sound_8, 0.0, false, false, false}
+			}
+			value_15 := known_Make(expression.form, known_5, span, rt.List[*known_Value]{})
+			return known_Flow(ground.site, value_15, want, ground.hasProver)
 		case *expressions_Form_Read:
 			id := subject.(*expressions_Form_Read).id
-			subject_3 := numberMap_FindKnown(ground.locals, id)
-			var chosen known_Known
-			if subject_3 != nil {
-				value_9 := subject_3.value
-				chosen = value_9
+			table_3 := ground.locals
+			subject_9 := map_FindNumberKnown(table_3, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			var known_6 known_Known
+			if subject_9 != nil {
+				value_16 := subject_9.value
+				known_6 = value_16
 			} else {
-				chosen = known_Exactly(refine_ShapeOf(ground, expression))
+				solutions_3 := ground.solutions
+				subject_10 := expression.type_
+				sound_9 := unify_ResolveWithin(solutions_3, subject_10, solutions_3.count)
+				known_6 = known_Known{sound_9, sound_9, 0.0, false, false, false}
 			}
-			return refine_Deliver(ground, known_Make(expression.form, chosen, span, rt.List[*known_Value]{}), want)
+			value_17 := known_Make(expression.form, known_6, span, rt.List[*known_Value]{})
+			return known_Flow(ground.site, value_17, want, ground.hasProver)
 		case *expressions_Form_Call:
 			point := subject.(*expressions_Form_Call).point
 			callee := subject.(*expressions_Form_Call).callee
 			instance := subject.(*expressions_Form_Call).instance
 			arguments := subject.(*expressions_Form_Call).arguments
 			instance_2 := refine_Resolved(ground, instance)
-			return refine_Deliver(ground, refine_Call(ground, point, callee, instance_2, arguments, span), want)
+			value_18 := refine_Call(ground, point, callee, instance_2, arguments, span)
+			return known_Flow(ground.site, value_18, want, ground.hasProver)
 		case *expressions_Form_Closure:
 			point_2 := subject.(*expressions_Form_Closure).point
 			callee_2 := subject.(*expressions_Form_Closure).callee
 			instance_3 := subject.(*expressions_Form_Closure).instance
 			captures := subject.(*expressions_Form_Closure).captures
 			instance_4 := refine_Resolved(ground, instance_3)
-			return refine_Deliver(ground, refine_Closure(ground, point_2, callee_2, instance_4, captures, span), want)
+			value_19 := refine_Closure(ground, point_2, callee_2, instance_4, captures, span)
+			return known_Flow(ground.site, value_19, want, ground.hasProver)
 		case *expressions_Form_Apply:
 			target := subject.(*expressions_Form_Apply).target
 			arguments_2 := subject.(*expressions_Form_Apply).arguments
-			return refine_Deliver(ground, refine_Apply(ground, refine_Freely(ground, target), arguments_2, span), want)
+			value_20 := refine_Apply(ground, refine_Freely(ground, target), arguments_2, span)
+			return known_Flow(ground.site, value_20, want, ground.hasProver)
 		case *expressions_Form_Construct:
 			shape := subject.(*expressions_Form_Construct).shape
 			entries := subject.(*expressions_Form_Construct).entries
-			return refine_Deliver(ground, refine_Fill(ground, expression, shape, rt.List[*known_Value]{}, entries), want)
+			value_21 := refine_Fill(ground, expression, shape, rt.List[*known_Value]{}, entries)
+			return known_Flow(ground.site, value_21, want, ground.hasProver)
 		case *expressions_Form_Update:
-			subject_4 := subject.(*expressions_Form_Update).subject
+			subject_11 := subject.(*expressions_Form_Update).subject
 			entries_2 := subject.(*expressions_Form_Update).entries
-			whole_2 := refine_Freely(ground, subject_4)
-			return refine_Deliver(ground, refine_Fill(ground, expression, 1.0, rt.ListOf(whole_2), entries_2), want)
+			whole_3 := refine_Freely(ground, subject_11)
+			value_22 := refine_Fill(ground, expression, 1.0, rt.ListOf(whole_3), entries_2)
+			return known_Flow(ground.site, value_22, want, ground.hasProver)
 		case *expressions_Form_Select:
-			subject_5 := subject.(*expressions_Form_Select).subject
+			subject_12 := subject.(*expressions_Form_Select).subject
 			position := subject.(*expressions_Form_Select).field
-			whole_3 := refine_Freely(ground, subject_5)
-			known_3 := known_FieldOf(ground.site.catalogue, whole_3.known, 1.0, position)
-			form_4 := expressions_Form(&expressions_Form_Select{whole_3.expression, position})
-			return refine_Deliver(ground, known_Make(form_4, known_3, span, rt.ListOf(whole_3)), want)
+			whole_4 := refine_Freely(ground, subject_12)
+			known_7 := known_FieldOf(ground.site.catalogue, whole_4.known, 1.0, position)
+			form_11 := whole_4.expression
+			form_12 := expressions_Form(&expressions_Form_Select{form_11, position})
+			value_23 := known_Make(form_12, known_7, span, rt.ListOf(whole_4))
+			return known_Flow(ground.site, value_23, want, ground.hasProver)
 		default:
-			holds := rt.Is[*expressions_Form_Operate](subject)
-			if holds {
+			holds_3 := rt.Is[*expressions_Form_Operate](subject)
+			if holds_3 {
 				operation := subject.(*expressions_Form_Operate).operation
-				holds = rt.Is[*expressions_Operation_Box](operation)
+				holds_3 = rt.Is[*expressions_Operation_Box](operation)
 			}
-			if holds {
+			if holds_3 {
 				point_4 := subject.(*expressions_Form_Operate).point
 				operation_2 := subject.(*expressions_Form_Operate).operation
 				operands_2 := subject.(*expressions_Form_Operate).operands
-				mapped := rt.Room[*known_Value](float64(operands_2.Len()))
-				for _, part_2 := range operands_2.Items() {
+				mapped := rt.Room[*known_Value](float64(rt.Len(operands_2)))
+				mapped_2 := rt.Open(mapped)
+				for _, part_4 := range rt.Items(operands_2) {
 					var inner_3 known_Want
-					subject_6 := expression.type_
-					if rt.Is[*types_Type_Any](subject_6) {
-						inner_3 = known_Want{tag: known_Want_Loosely, type__2: refine_ShapeOf(ground, part_2)}
+					subject_13 := expression.type_
+					if rt.Is[*types_Type_Any](subject_13) {
+						solutions_4 := ground.solutions
+						subject_14 := part_4.type_
+						inner_3 = known_Want{tag: known_Want_Loosely, type__2: unify_ResolveWithin(solutions_4, subject_14, solutions_4.count)}
 					} else {
 						inner_3 = known_Want{tag: known_Want_Into, type_: expression.type_, role: role_Role(&role_Role_Part{rt.ASCII("the message")})}
 					}
-					mapped = mapped.Push(refine_Refine(ground, part_2, inner_3))
+					value_24 := refine_Refine(ground, part_4, inner_3)
+					mapped_2 = rt.Push(mapped_2, value_24, float64(rt.Len(operands_2)))
 				}
-				value_10 := types_Type(&types_Type_Any{})
-				box := &expressions_Expression{expression.form, value_10, expression.span}
-				return refine_Deliver(ground, refine_Operate(ground, box, point_4, operation_2, mapped), want)
+				values_2 := rt.Close(mapped_2, mapped)
+				value_25 := types_Type(&types_Type_Any{})
+				box_2 := expression.span
+				solutions_5 := ground.solutions
+				own_2 := unify_ResolveWithin(solutions_5, value_25, solutions_5.count)
+				known_8 := known_OfOperation(ground.site.catalogue, operation_2, values_2, own_2)
+				form_13 := refine_Expressions(values_2)
+				form_14 := expressions_Form(&expressions_Form_Operate{point_4, operation_2, form_13})
+				value_26 := known_Make(form_14, known_8, box_2, values_2)
+				return known_Flow(ground.site, value_26, want, ground.hasProver)
 			}
 			switch subject.(type) {
 			case *expressions_Form_Operate:
 				point_5 := subject.(*expressions_Form_Operate).point
 				operation_3 := subject.(*expressions_Form_Operate).operation
 				operands_3 := subject.(*expressions_Form_Operate).operands
-				mapped_2 := rt.Room[*known_Value](float64(operands_3.Len()))
-				for _, part_3 := range operands_3.Items() {
-					mapped_2 = mapped_2.Push(refine_Freely(ground, part_3))
+				mapped_3 := rt.Room[*known_Value](float64(rt.Len(operands_3)))
+				mapped_4 := rt.Open(mapped_3)
+				for _, part_5 := range rt.Items(operands_3) {
+					value_27 := refine_Freely(ground, part_5)
+					mapped_4 = rt.Push(mapped_4, value_27, float64(rt.Len(operands_3)))
 				}
-				return refine_Deliver(ground, refine_Operate(ground, expression, point_5, operation_3, mapped_2), want)
+				values_3 := rt.Close(mapped_4, mapped_3)
+				solutions_6 := ground.solutions
+				subject_15 := expression.type_
+				own_3 := unify_ResolveWithin(solutions_6, subject_15, solutions_6.count)
+				known_9 := known_OfOperation(ground.site.catalogue, operation_3, values_3, own_3)
+				form_15 := refine_Expressions(values_3)
+				form_16 := expressions_Form(&expressions_Form_Operate{point_5, operation_3, form_15})
+				value_28 := known_Make(form_16, known_9, expression.span, values_3)
+				return known_Flow(ground.site, value_28, want, ground.hasProver)
 			case *expressions_Form_Both:
 				left_2 := subject.(*expressions_Form_Both).left
 				right_2 := subject.(*expressions_Form_Both).right
@@ -551,11 +1046,11 @@ func refine_Refine(ground refine_Ground, expression *expressions_Expression, wan
 				} else {
 					source_2 = subject.(*expressions_Form_ForAll).source
 				}
-				var binder_3 expressions_Local
+				var binder_5 expressions_Local
 				if rt.Is[*expressions_Form_Filter](subject) {
-					binder_3 = subject.(*expressions_Form_Filter).binder
+					binder_5 = subject.(*expressions_Form_Filter).binder
 				} else {
-					binder_3 = subject.(*expressions_Form_ForAll).binder
+					binder_5 = subject.(*expressions_Form_ForAll).binder
 				}
 				var body_3 *expressions_Expression
 				if rt.Is[*expressions_Form_Filter](subject) {
@@ -564,67 +1059,98 @@ func refine_Refine(ground refine_Ground, expression *expressions_Expression, wan
 					body_3 = subject.(*expressions_Form_ForAll).body
 				}
 				items_3 := refine_Freely(ground, source_2)
-				return refine_Deliver(ground, refine_Sift(ground, expression, items_3, binder_3, body_3), want)
+				value_29 := refine_Sift(ground, expression, items_3, binder_5, body_3)
+				return known_Flow(ground.site, value_29, want, ground.hasProver)
 			case *expressions_Form_Fold:
 				source_3 := subject.(*expressions_Form_Fold).source
-				start_2 := subject.(*expressions_Form_Fold).start
+				start_4 := subject.(*expressions_Form_Fold).start
 				sum := subject.(*expressions_Form_Fold).sum
-				binder_4 := subject.(*expressions_Form_Fold).binder
+				binder_6 := subject.(*expressions_Form_Fold).binder
 				body_4 := subject.(*expressions_Form_Fold).body
 				items_4 := refine_Freely(ground, source_3)
-				start_3 := refine_Freely(ground, start_2)
-				return refine_Deliver(ground, refine_Fold(ground, items_4, start_3, sum, binder_4, body_4, span), want)
+				start_5 := refine_Freely(ground, start_4)
+				value_30 := refine_Fold(ground, items_4, start_5, sum, binder_6, body_4, span)
+				return known_Flow(ground.site, value_30, want, ground.hasProver)
 			default:
-				value_11 := subject.(*expressions_Form_Loose).value
-				expression = value_11
+				value_31 := subject.(*expressions_Form_Loose).value
+				expression = value_31
 				continue
 			}
 		}
 	}
 }
 
-// refine_Resolved is «Resolved», from refine.flang:418.
-func refine_Resolved(ground refine_Ground, instance rt.List[types_Type]) rt.List[types_Type] {
-	mapped := rt.Room[types_Type](float64(instance.Len()))
-	for _, argument := range instance.Items() {
-		mapped = mapped.Push(unify_Resolve(ground.solutions, argument))
+// refine_Resolved is «Resolved», from refine.flang:420.
+func refine_Resolved(ground *refine_Ground, instance rt.List[types_Type]) rt.List[types_Type] {
+	mapped := rt.Room[types_Type](float64(rt.Len(instance)))
+	mapped_2 := rt.Open(mapped)
+	for _, argument := range rt.Items(instance) {
+		solutions := ground.solutions
+		value := unify_ResolveWithin(solutions, argument, solutions.count)
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(instance)))
 	}
-	return mapped
+	return rt.Close(mapped_2, mapped)
 }
 
-// refine_ShapeOf is «Shape of», from refine.flang:413.
-func refine_ShapeOf(ground refine_Ground, expression *expressions_Expression) types_Type {
-	return unify_Resolve(ground.solutions, expression.type_)
-}
-
-// refine_Sift is «Sift», from refine.flang:271.
-func refine_Sift(ground refine_Ground, expression *expressions_Expression, items *known_Value, binder expressions_Local, body *expressions_Expression) *known_Value {
-	each := known_Inner(items.known)
-	test := refine_Freely(refine_Bind(ground, binder, each), body)
+// refine_Sift is «Sift», from refine.flang:273.
+func refine_Sift(ground *refine_Ground, expression *expressions_Expression, items *known_Value, binder expressions_Local, body *expressions_Expression) *known_Value {
+	whole := items.known
+	subject := whole.sound
+	var sound types_Type
+	if (rt.Is[*types_Type_List](subject)) || (rt.Is[*types_Type_Nullable](subject)) {
+		var part types_Type
+		if rt.Is[*types_Type_List](subject) {
+			part = subject.(*types_Type_List).element
+		} else {
+			part = subject.(*types_Type_Nullable).inner
+		}
+		sound = part
+	} else {
+		sound = subject
+	}
+	subject_2 := whole.claim
+	var claim types_Type
+	if (rt.Is[*types_Type_List](subject_2)) || (rt.Is[*types_Type_Nullable](subject_2)) {
+		var part_2 types_Type
+		if rt.Is[*types_Type_List](subject_2) {
+			part_2 = subject_2.(*types_Type_List).element
+		} else {
+			part_2 = subject_2.(*types_Type_Nullable).inner
+		}
+		claim = part_2
+	} else {
+		claim = subject_2
+	}
+	each := known_Known{sound, claim, 0.0, false, false, false}
+	table := ground.locals
+	key := binder.id
+	value := map_InsertNumberKnown(table, key, each, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	test := refine_Freely(&refine_Ground{ground.site, ground.solutions, value, ground.isExample, ground.hasProver}, body)
 	source := items.expression
-	binder_2 := refine_Typed(binder, each)
-	subject := expression.form
-	if rt.Is[*expressions_Form_Filter](subject) {
-		form := expressions_Form(&expressions_Form_Filter{source, binder_2, test.expression})
-		value := refine_ListOf(each)
-		return known_Make(form, value, expression.span, rt.ListOf(items, test))
+	var value_2 types_Type
+	if fit_HasRange(sound, true) {
+		value_2 = fit_WithRanges(sound, fit_Change_NothingToAny)
+	} else {
+		value_2 = sound
 	}
-	form_2 := expressions_Form(&expressions_Form_ForAll{source, binder_2, test.expression})
-	return known_Make(form_2, test.known, expression.span, rt.ListOf(items, test))
+	binder_2 := binder.id
+	binder_3 := binder.name
+	binder_4 := expressions_Local{binder_2, binder_3, value_2}
+	subject_3 := expression.form
+	if rt.Is[*expressions_Form_Filter](subject_3) {
+		form := test.expression
+		form_2 := expressions_Form(&expressions_Form_Filter{source, binder_4, form})
+		sound_2 := types_Type(&types_Type_List{sound})
+		claim_2 := types_Type(&types_Type_List{claim})
+		return known_Make(form_2, known_Known{sound_2, claim_2, 0.0, false, false, false}, expression.span, rt.ListOf(items, test))
+	}
+	form_3 := test.expression
+	form_4 := expressions_Form(&expressions_Form_ForAll{source, binder_4, form_3})
+	return known_Make(form_4, test.known, expression.span, rt.ListOf(items, test))
 }
 
-// refine_TakeTurnArm is «Take turn Arm», from refine.flang:319.
-func refine_TakeTurnArm(turns *refine_TurnsOfArm, part refine_Arm, known known_Known) *refine_TurnsOfArm {
-	return &refine_TurnsOfArm{turns.done.Add(part), known_WantAfter(turns.want, known)}
-}
-
-// refine_TakeTurnValue is «Take turn Value», from refine.flang:319.
-func refine_TakeTurnValue(turns *refine_TurnsOfValue, part *known_Value, known known_Known) *refine_TurnsOfValue {
-	return &refine_TurnsOfValue{turns.done.Add(part), known_WantAfter(turns.want, known)}
-}
-
-// refine_Test is «Test», from refine.flang:132.
-func refine_Test(ground refine_Ground, expression *expressions_Expression) *refine_Condition {
+// refine_Test is «Test», from refine.flang:134.
+func refine_Test(ground *refine_Ground, expression *expressions_Expression) refine_Condition {
 	subject := expression.form
 	if rt.Is[*expressions_Form_Both](subject) {
 		left := subject.(*expressions_Form_Both).left
@@ -639,64 +1165,118 @@ func refine_Test(ground refine_Ground, expression *expressions_Expression) *refi
 	if (rt.Is[*expressions_Form_Operate](subject)) && (rt.Is[*expressions_Operation_Not](subject.(*expressions_Form_Operate).operation)) {
 		point := subject.(*expressions_Form_Operate).point
 		operands := subject.(*expressions_Form_Operate).operands
-		rt.Need(!operands.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "refine.flang:139:62 head")
-		whole := refine_Test(ground, operands.Head())
+		rt.Need(!rt.IsEmpty(operands), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "refine.flang:141:62 head")
+		whole := refine_Test(ground, rt.Head(operands))
 		value := whole.value
 		held := whole.held
 		failed := whole.failed
-		negated := refine_Operate(ground, expression, point, expressions_Operation(&expressions_Operation_Not{}), rt.ListOf(value))
-		return &refine_Condition{negated, failed, held}
+		operation := expressions_Operation(&expressions_Operation_Not{})
+		values := rt.ListOf(value)
+		solutions := ground.solutions
+		subject_2 := expression.type_
+		own := unify_ResolveWithin(solutions, subject_2, solutions.count)
+		known := known_OfOperation(ground.site.catalogue, operation, values, own)
+		form := refine_Expressions(values)
+		form_2 := expressions_Form(&expressions_Form_Operate{point, operation, form})
+		negated := known_Make(form_2, known, expression.span, values)
+		return refine_Condition{negated, failed, held}
 	}
 	if rt.Is[*expressions_Form_Operate](subject) {
 		point_2 := subject.(*expressions_Form_Operate).point
-		operation := subject.(*expressions_Form_Operate).operation
+		operation_2 := subject.(*expressions_Form_Operate).operation
 		operands_2 := subject.(*expressions_Form_Operate).operands
-		mapped := rt.Room[*known_Value](float64(operands_2.Len()))
-		for _, part := range operands_2.Items() {
-			mapped = mapped.Push(refine_Freely(ground, part))
+		mapped := rt.Room[*known_Value](float64(rt.Len(operands_2)))
+		mapped_2 := rt.Open(mapped)
+		for _, part := range rt.Items(operands_2) {
+			value_2 := refine_Freely(ground, part)
+			mapped_2 = rt.Push(mapped_2, value_2, float64(rt.Len(operands_2)))
 		}
-		whole_2 := narrow_Narrow(ground.locals, operation, mapped)
+		values_2 := rt.Close(mapped_2, mapped)
+		whole_2 := narrow_Narrow(ground.locals, operation_2, values_2)
 		held_2 := whole_2.held
 		failed_2 := whole_2.failed
-		value_2 := refine_Operate(ground, expression, point_2, operation, mapped)
-		return &refine_Condition{value_2, refine_Ground{ground.site, ground.solutions, held_2, ground.isExample}, refine_Ground{ground.site, ground.solutions, failed_2, ground.isExample}}
+		solutions_2 := ground.solutions
+		subject_3 := expression.type_
+		own_2 := unify_ResolveWithin(solutions_2, subject_3, solutions_2.count)
+		known_2 := known_OfOperation(ground.site.catalogue, operation_2, values_2, own_2)
+		form_3 := refine_Expressions(values_2)
+		form_4 := expressions_Form(&expressions_Form_Operate{point_2, operation_2, form_3})
+		value_3 := known_Make(form_4, known_2, expression.span, values_2)
+		return refine_Condition{value_3, &refine_Ground{ground.site, ground.solutions, held_2, ground.isExample, ground.hasProver}, &refine_Ground{ground.site, ground.solutions, failed_2, ground.isExample, ground.hasProver}}
 	}
-	return &refine_Condition{refine_Freely(ground, expression), ground, ground}
+	return refine_Condition{refine_Freely(ground, expression), ground, ground}
 }
 
-// refine_Typed is «Typed», from refine.flang:379.
-func refine_Typed(local expressions_Local, known known_Known) expressions_Local {
-	value := fit_Published(known.sound)
-	return expressions_Local{local.id, local.name, value}
-}
-
-// refine_TypedPattern is «Typed pattern», from refine.flang:360.
+// refine_TypedPattern is «Typed pattern», from refine.flang:362.
 func refine_TypedPattern(locals *map_MapOfNumberAndKnown, pattern expressions_Pattern) expressions_Pattern {
 	switch pattern.(type) {
 	case *expressions_Pattern_Anything, *expressions_Pattern_Exactly, *expressions_Pattern_Empty:
 		return pattern
 	case *expressions_Pattern_Bind:
 		local := pattern.(*expressions_Pattern_Bind).local
-		return expressions_Pattern(&expressions_Pattern_Bind{refine_LookedUp(locals, local)})
+		key := local.id
+		subject := map_FindNumberKnown(locals, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		var chosen expressions_Local
+		if subject != nil {
+			value := subject.value
+			subject_2 := value.sound
+			var value_2 types_Type
+			if fit_HasRange(subject_2, true) {
+				value_2 = fit_WithRanges(subject_2, fit_Change_NothingToAny)
+			} else {
+				value_2 = subject_2
+			}
+			chosen = expressions_Local{local.id, local.name, value_2}
+		} else {
+			chosen = local
+		}
+		return expressions_Pattern(&expressions_Pattern_Bind{chosen})
 	case *expressions_Pattern_HeadAndTail:
 		leading := pattern.(*expressions_Pattern_HeadAndTail).first
 		rest := pattern.(*expressions_Pattern_HeadAndTail).rest
-		value := refine_LookedUp(locals, leading)
-		return expressions_Pattern(&expressions_Pattern_HeadAndTail{value, refine_LookedUp(locals, rest)})
+		key_2 := leading.id
+		subject_3 := map_FindNumberKnown(locals, key_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		var chosen_2 expressions_Local
+		if subject_3 != nil {
+			value_3 := subject_3.value
+			subject_4 := value_3.sound
+			var value_4 types_Type
+			if fit_HasRange(subject_4, true) {
+				value_4 = fit_WithRanges(subject_4, fit_Change_NothingToAny)
+			} else {
+				value_4 = subject_4
+			}
+			chosen_2 = expressions_Local{leading.id, leading.name, value_4}
+		} else {
+			chosen_2 = leading
+		}
+		key_3 := rest.id
+		subject_5 := map_FindNumberKnown(locals, key_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		var chosen_3 expressions_Local
+		if subject_5 != nil {
+			value_5 := subject_5.value
+			subject_6 := value_5.sound
+			var value_6 types_Type
+			if fit_HasRange(subject_6, true) {
+				value_6 = fit_WithRanges(subject_6, fit_Change_NothingToAny)
+			} else {
+				value_6 = subject_6
+			}
+			chosen_3 = expressions_Local{rest.id, rest.name, value_6}
+		} else {
+			chosen_3 = rest
+		}
+		return expressions_Pattern(&expressions_Pattern_HeadAndTail{chosen_2, chosen_3})
 	default:
 		shape := pattern.(*expressions_Pattern_OfShape).shape
 		fields := pattern.(*expressions_Pattern_OfShape).fields
-		mapped := rt.Room[expressions_FieldPattern](float64(fields.Len()))
-		for _, entry := range fields.Items() {
-			value_2 := refine_TypedPattern(locals, entry.pattern)
-			mapped = mapped.Push(expressions_FieldPattern{entry.field, value_2})
+		mapped := rt.Room[expressions_FieldPattern](float64(rt.Len(fields)))
+		mapped_2 := rt.Open(mapped)
+		for _, entry := range rt.Items(fields) {
+			value_7 := refine_TypedPattern(locals, entry.pattern)
+			mapped_2 = rt.Push(mapped_2, expressions_FieldPattern{entry.field, value_7}, float64(rt.Len(fields)))
 		}
-		return expressions_Pattern(&expressions_Pattern_OfShape{shape, mapped})
+		fields_2 := rt.Close(mapped_2, mapped)
+		return expressions_Pattern(&expressions_Pattern_OfShape{shape, fields_2})
 	}
-}
-
-// refine_Widen is «Widen», from refine.flang:354.
-func refine_Widen(locals *map_MapOfNumberAndKnown, local expressions_Local, known known_Known) *map_MapOfNumberAndKnown {
-	earlier := maybe_OrElseKnown(numberMap_FindKnown(locals, local.id), known)
-	return numberMap_InsertKnown(locals, local.id, known_Join(earlier, known))
 }

@@ -7,201 +7,264 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type refusal_Step struct {
-	call      *parts_Call
+	call *parts_Call
 	recursion *ranks_Recursion
 }
 
 // refusal_Culprit is «Culprit», from refusal.flang:51.
 func refusal_Culprit(steps rt.List[refusal_Step]) refusal_Step {
 	kept := rt.List[refusal_Step]{}
-	for _, step := range steps.Items() {
-		if refusal_Shrinking(step).IsEmpty() {
-			kept = kept.Push(step)
+	kept_2 := rt.Open(kept)
+	for _, step := range rt.Items(steps) {
+		if rt.IsEmpty(refusal_Shrinking(step)) {
+			kept_2 = rt.Push(kept_2, step, float64(rt.Len(steps)))
 		}
 	}
-	kept_2 := rt.List[refusal_Step]{}
-	for _, step_2 := range kept.Items() {
-		kept_3 := rt.List[parts_Origin]{}
-		for _, origin := range step_2.call.origins.Items() {
+	stuck := rt.Close(kept_2, kept)
+	kept_3 := rt.List[refusal_Step]{}
+	kept_4 := rt.Open(kept_3)
+	for _, step_2 := range rt.Items(stuck) {
+		items := step_2.call.origins
+		kept_5 := rt.List[parts_Origin]{}
+		kept_6 := rt.Open(kept_5)
+		for _, origin := range rt.Items(items) {
 			if origin.tag == parts_Origin_Part {
-				kept_3 = kept_3.Push(origin)
+				kept_6 = rt.Push(kept_6, origin, float64(rt.Len(items)))
 			}
 		}
-		if rt.NumberSame(step_2.call.caller, step_2.call.callee) || kept_3.IsEmpty() {
-			kept_2 = kept_2.Push(step_2)
+		passed := rt.Close(kept_6, kept_5)
+		if rt.NumberSame(step_2.call.caller, step_2.call.callee) || rt.IsEmpty(passed) {
+			kept_4 = rt.Push(kept_4, step_2, float64(rt.Len(stuck)))
 		}
 	}
-	rt.Need(!steps.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "refusal.flang:56:45 head")
-	value := refusal_Shrinking(steps.Head())
+	growing := rt.Close(kept_4, kept_3)
+	rt.Need(!rt.IsEmpty(steps), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "refusal.flang:56:45 head")
+	value := refusal_Shrinking(rt.Head(steps))
 	fewest := steps
-	for _, position := range value.Items() {
-		kept_4 := rt.List[refusal_Step]{}
-		for _, step_3 := range steps.Items() {
+	for _, position := range rt.Items(value) {
+		kept_7 := rt.List[refusal_Step]{}
+		kept_8 := rt.Open(kept_7)
+		for _, step_3 := range rt.Items(steps) {
 			if !flang_MemberListNumber(refusal_Shrinking(step_3), position) {
-				kept_4 = kept_4.Push(step_3)
+				kept_8 = rt.Push(kept_8, step_3, float64(rt.Len(steps)))
 			}
 		}
-		if !kept_4.IsEmpty() && (float64(kept_4.Len()) < float64(fewest.Len())) {
-			fewest = kept_4
+		others := rt.Close(kept_8, kept_7)
+		if !rt.IsEmpty(others) && (int64(rt.Len(others)) < int64(rt.Len(fewest))) {
+			fewest = others
 		}
 	}
-	value_2 := sequence_FlattenStep(rt.ListOf(kept_2, kept, fewest))
-	rt.Need(!value_2.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "refusal.flang:59:3 head")
-	return value_2.Head()
-}
-
-// refusal_FallAt is «Fall at», from refusal.flang:71.
-func refusal_FallAt(step refusal_Step, position float64) ranks_Fall {
-	value := sequence_AtFall(step.recursion.falls, position)
-	return maybe_OrElseFall(value, ranks_Fall{tag: ranks_Fall_Unrelated})
-}
-
-// refusal_Hint is «Hint», from refusal.flang:102.
-func refusal_Hint(step refusal_Step) rt.Text {
-	if flang_MemberListFall(step.recursion.falls, ranks_Fall{tag: ranks_Fall_Bottomless}) {
-		return rt.ASCII("stop with an order test such as \"is at most 0\": \"equals\" lets fractions and negative numbers pass")
+	parts := rt.ListOf(growing, stuck, fewest)
+	whole := rt.List[refusal_Step]{}
+	for _, part := range rt.Items(parts) {
+		if rt.IsEmpty(whole) {
+			whole = part
+		} else {
+			whole_2 := rt.Open(whole)
+			for _, x := range rt.Items(part) {
+				whole_2 = rt.Push(whole_2, x, float64(rt.Len(part)))
+			}
+			whole = rt.Close(whole_2, whole)
+		}
 	}
-	return rt.ASCII("pass a tail, field or item of one parameter, count a number down to a floor, or declare \"decreases\"")
-}
-
-// refusal_KindOf is «Kind of», from refusal.flang:93.
-func refusal_KindOf(argument *expressions_Expression) rt.Text {
-	subject := argument.form
-	if (rt.Is[*expressions_Form_Call](subject)) || (rt.Is[*expressions_Form_Apply](subject)) {
-		return rt.ASCII("is the result of a call")
-	}
-	if rt.Is[*expressions_Form_Filter](subject) {
-		return rt.ASCII("is filtered, which may keep every item")
-	}
-	if (rt.Is[*expressions_Form_Operate](subject)) && (rt.Is[*expressions_Operation_Arithmetic](subject.(*expressions_Form_Operate).operation)) && (subject.(*expressions_Form_Operate).operation.(*expressions_Operation_Arithmetic).operator == operator_Arithmetic_Plus) {
-		return rt.ASCII("is a sum with no ceiling that stays put")
-	}
-	subject_2 := argument.type_
-	if rt.Is[*types_Type_Number](subject_2) {
-		return rt.ASCII("is not its own parameter minus a constant")
-	}
-	return rt.ASCII("is not a part of a parameter")
-}
-
-// refusal_Name is «Name», from refusal.flang:47.
-func refusal_Name(program *program_Program, id float64) rt.Text {
-	return program_FunctionAt(program, id).name
+	rt.Need(!rt.IsEmpty(whole), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "refusal.flang:59:3 head")
+	return rt.Head(whole)
 }
 
 // refusal_Reason is «Reason», from refusal.flang:74.
 func refusal_Reason(program *program_Program, step refusal_Step, argument sequence_NumberedOfExpression_2) rt.Text {
 	value := argument.position
-	value_2 := program_FunctionAt(program, step.call.callee).parameters
-	value_2.NeedItem(value, 1.0, "refusal.flang:77:20 item")
-	name := value_2.Item(value, 1.0).name
-	own := program_FunctionAt(program, step.call.caller).parameters
-	value_3 := argument.position
-	value_4 := step.call.origins
-	value_4.NeedItem(value_3, 1.0, "refusal.flang:79:24 item")
-	subject := value_4.Item(value_3, 1.0)
-	var chosen rt.Text
+	id := step.call.callee
+	value_2 := program.functions
+	rt.NeedPosition(rt.Len(value_2), id, 1.0, "program.flang:83:3 item")
+	value_3 := rt.At(value_2, rt.Offset(id, 1.0)).parameters
+	rt.NeedPosition(rt.Len(value_3), value, 1.0, "refusal.flang:77:20 item")
+	name := (*rt.AtSlot(value_3, rt.Offset(value, 1.0))).name
+	id_2 := step.call.caller
+	value_4 := program.functions
+	rt.NeedPosition(rt.Len(value_4), id_2, 1.0, "program.flang:83:3 item")
+	own := rt.At(value_4, rt.Offset(id_2, 1.0)).parameters
+	value_5 := argument.position
+	value_6 := step.call.origins
+	rt.NeedPosition(rt.Len(value_6), value_5, 1.0, "refusal.flang:79:24 item")
+	subject := rt.At(value_6, rt.Offset(value_5, 1.0))
+	var why rt.Text
 	if (subject.tag == parts_Origin_Part) && rt.Same(subject.isStrict, true) {
 		position := subject.position
-		own.NeedItem(position, 1.0, "refusal.flang:81:23 item")
-		chosen = rt.Concat(rt.ASCII("is a part of "), own.Item(position, 1.0).name, rt.ASCII(", but not on every round trip"))
+		rt.NeedPosition(rt.Len(own), position, 1.0, "refusal.flang:81:23 item")
+		why = rt.Concat(rt.ASCII("is a part of "), (*rt.AtSlot(own, rt.Offset(position, 1.0))).name, rt.ASCII(", but not on every round trip"))
 	} else if subject.tag == parts_Origin_Part {
 		position_2 := subject.position
-		own.NeedItem(position_2, 1.0, "refusal.flang:82:48 item")
-		chosen = rt.Concat(rt.ASCII("gets "), own.Item(position_2, 1.0).name, rt.ASCII(" no smaller"))
+		rt.NeedPosition(rt.Len(own), position_2, 1.0, "refusal.flang:82:48 item")
+		why = rt.Concat(rt.ASCII("gets "), (*rt.AtSlot(own, rt.Offset(position_2, 1.0))).name, rt.ASCII(" no smaller"))
 	} else {
-		subject_2 := refusal_FallAt(step, argument.position)
+		position_3 := argument.position
+		items := step.recursion.falls
+		var maybe maybe_MaybeOfFall
+		if rt.NumberSame(rt.Modulo(position_3, 1.0), 0.0) && (position_3 >= 1.0) && (position_3 <= float64(rt.Len(items))) {
+			maybe = maybe_MaybeOfFall{tag: maybe_MaybeOfFall_Some, value: rt.At(items, rt.Offset(position_3, 1.0))}
+		} else {
+			maybe = maybe_MaybeOfFall{tag: maybe_MaybeOfFall_None}
+		}
+		fallback := ranks_Fall{tag: ranks_Fall_Unrelated}
+		var subject_2 ranks_Fall
+		if maybe.tag == maybe_MaybeOfFall_Some {
+			value_7 := maybe.value
+			subject_2 = value_7
+		} else {
+			subject_2 = fallback
+		}
 		switch subject_2.tag {
 		case ranks_Fall_Exact, ranks_Fall_Floored, ranks_Fall_Counted:
-			chosen = rt.ASCII("falls here, but not on every call of the cycle")
+			why = rt.ASCII("falls here, but not on every call of the cycle")
 		case ranks_Fall_Capped:
-			chosen = rt.ASCII("rises here, but not on every call of the cycle")
+			why = rt.ASCII("rises here, but not on every call of the cycle")
 		case ranks_Fall_Bottomless:
-			chosen = rt.ASCII("falls, but has no floor")
+			why = rt.ASCII("falls, but has no floor")
 		case ranks_Fall_Unsteady:
-			chosen = rt.ASCII("falls by a step that is not a positive constant")
+			why = rt.ASCII("falls by a step that is not a positive constant")
 		default:
-			chosen = refusal_KindOf(argument.value)
+			argument_2 := argument.value
+			subject_3 := argument_2.form
+			if (rt.Is[*expressions_Form_Call](subject_3)) || (rt.Is[*expressions_Form_Apply](subject_3)) {
+				why = rt.ASCII("is the result of a call")
+			} else if rt.Is[*expressions_Form_Filter](subject_3) {
+				why = rt.ASCII("is filtered, which may keep every item")
+			} else if (rt.Is[*expressions_Form_Operate](subject_3)) && (rt.Is[*expressions_Operation_Arithmetic](subject_3.(*expressions_Form_Operate).operation)) && (subject_3.(*expressions_Form_Operate).operation.(*expressions_Operation_Arithmetic).operator == operator_Arithmetic_Plus) {
+				why = rt.ASCII("is a sum with no ceiling that stays put")
+			} else {
+				subject_4 := argument_2.type_
+				if rt.Is[*types_Type_Number](subject_4) {
+					why = rt.ASCII("is not its own parameter minus a constant")
+				} else {
+					why = rt.ASCII("is not a part of a parameter")
+				}
+			}
 		}
 	}
-	return rt.Concat(name, rt.ASCII(" "), chosen)
-}
-
-// refusal_Refusal is «Refusal», from refusal.flang:44.
-func refusal_Refusal(span span_Span, message rt.Text, hint rt.Text) *span_Diagnostic {
-	return span_WithHint(span_Error(rt.ASCII("FLANG_NOT_TOTAL"), span, message), hint)
+	return rt.Concat(name, rt.ASCII(" "), why)
 }
 
 // refusal_Refuse is «Refuse», from refusal.flang:21.
 func refusal_Refuse(program *program_Program, cycle callGraph_Cycle, steps rt.List[refusal_Step]) *span_Diagnostic {
 	items := cycle.members
-	mapped := rt.Room[*program_Function](float64(items.Len()))
-	for _, id := range items.Items() {
-		mapped = mapped.Push(program_FunctionAt(program, id))
+	mapped := rt.Room[*program_Function](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, id := range rt.Items(items) {
+		value := program.functions
+		rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
+		mapped_2 = rt.Push(mapped_2, rt.At(value, rt.Offset(id, 1.0)), float64(rt.Len(items)))
 	}
+	functions := rt.Close(mapped_2, mapped)
 	kept := rt.List[*program_Function]{}
-	for _, declared := range mapped.Items() {
+	kept_2 := rt.Open(kept)
+	for _, declared := range rt.Items(functions) {
 		subject := declared.measure
 		if subject.tag == maybe_MaybeOfExpression_2_None {
-			kept = kept.Push(declared)
+			kept_2 = rt.Push(kept_2, declared, float64(rt.Len(functions)))
 		}
 	}
-	kept_2 := rt.List[refusal_Step]{}
-	for _, step := range steps.Items() {
+	lacking := rt.Close(kept_2, kept)
+	kept_3 := rt.List[refusal_Step]{}
+	kept_4 := rt.Open(kept_3)
+	for _, step := range rt.Items(steps) {
 		subject_2 := step.recursion.trend
 		if subject_2.tag == ranks_Trend_Hopeless {
-			kept_2 = kept_2.Push(step)
+			kept_4 = rt.Push(kept_4, step, float64(rt.Len(steps)))
 		}
 	}
-	if kept.IsEmpty() && !cycle.circularMeasures.IsEmpty() {
+	hopeless := rt.Close(kept_4, kept_3)
+	if rt.IsEmpty(lacking) && !rt.IsEmpty(cycle.circularMeasures) {
 		message := rt.ASCII("this measure calls back into the recursion that it measures")
 		hint := rt.ASCII("compute the measure from the parameters, or with a function outside the cycle")
-		return refusal_Refusal(cycle.circularMeasures.Head(), message, hint)
+		span := (*rt.HeadSlot(cycle.circularMeasures))
+		code := rt.ASCII("FLANG_NOT_TOTAL")
+		diagnostic := span_Severity_Fatal
+		return &span_Diagnostic{code, diagnostic, span, message, hint}
 	}
-	if kept.IsEmpty() && !kept_2.IsEmpty() {
-		call := kept_2.Head().call
-		message_2 := rt.Concat(rt.Counted("«", 1), refusal_Name(program, call.caller), rt.Counted("» may never finish: its measure cannot fall at this call", 56))
+	if rt.IsEmpty(lacking) && !rt.IsEmpty(hopeless) {
+		call := rt.Head(hopeless).call
+		id_2 := call.caller
+		value_2 := program.functions
+		rt.NeedPosition(rt.Len(value_2), id_2, 1.0, "program.flang:83:3 item")
+		message_2 := rt.Concat(rt.Counted("«", 1), rt.At(value_2, rt.Offset(id_2, 1.0)).name, rt.Counted("» may never finish: its measure cannot fall at this call", 56))
 		hint_2 := rt.ASCII("the measure of the arguments must be less than that of the parameters on every call")
-		return refusal_Refusal(call.span, message_2, hint_2)
+		span_2 := call.span
+		code_2 := rt.ASCII("FLANG_NOT_TOTAL")
+		diagnostic_3 := span_Severity_Fatal
+		return &span_Diagnostic{code_2, diagnostic_3, span_2, message_2, hint_2}
 	}
 	step_2 := refusal_Culprit(steps)
-	items_2 := sequence_NumberExpression_2(step_2.call.arguments)
-	mapped_2 := rt.Room[rt.Text](float64(items_2.Len()))
-	for _, argument := range items_2.Items() {
-		mapped_2 = mapped_2.Push(refusal_Reason(program, step_2, argument))
+	items_2 := sequence_NumberExpression(step_2.call.arguments)
+	mapped_3 := rt.Room[rt.Text](float64(rt.Len(items_2)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, argument := range rt.Items(items_2) {
+		value_3 := refusal_Reason(program, step_2, argument)
+		mapped_4 = rt.Push(mapped_4, value_3, float64(rt.Len(items_2)))
 	}
+	reasons := rt.Close(mapped_4, mapped_3)
 	var why rt.Text
-	if mapped_2.IsEmpty() {
+	if rt.IsEmpty(reasons) {
 		why = rt.ASCII("the call has no argument that could shrink")
 	} else {
-		why = rt.Join(mapped_2, rt.ASCII("; "))
+		why = rt.Join(reasons, rt.ASCII("; "))
 	}
 	var hint_3 rt.Text
-	if kept.IsEmpty() || rt.NumberSame(float64(kept.Len()), float64(mapped.Len())) {
-		hint_3 = refusal_Hint(step_2)
+	if rt.IsEmpty(lacking) || rt.Same(int64(rt.Len(lacking)), int64(rt.Len(functions))) {
+		if flang_MemberListFall(step_2.recursion.falls, ranks_Fall{tag: ranks_Fall_Bottomless}) {
+			hint_3 = rt.ASCII("stop with an order test such as \"is at most 0\": \"equals\" lets fractions and negative numbers pass")
+		} else {
+			hint_3 = rt.ASCII("pass a tail, field or item of one parameter, count a number down to a floor, or declare \"decreases\"")
+		}
 	} else {
-		hint_3 = rt.Concat(rt.Counted("every function of the cycle needs a measure, and «", 50), kept.Head().name, rt.Counted("» declares no \"decreases\"", 25))
+		hint_3 = rt.Concat(rt.Counted("every function of the cycle needs a measure, and «", 50), rt.Head(lacking).name, rt.Counted("» declares no \"decreases\"", 25))
 	}
-	return refusal_Refusal(step_2.call.span, rt.Concat(rt.Counted("«", 1), refusal_Name(program, step_2.call.caller), rt.Counted("» may never finish: ", 20), why), hint_3)
+	span_3 := step_2.call.span
+	id_3 := step_2.call.caller
+	value_4 := program.functions
+	rt.NeedPosition(rt.Len(value_4), id_3, 1.0, "program.flang:83:3 item")
+	message_3 := rt.Concat(rt.Counted("«", 1), rt.At(value_4, rt.Offset(id_3, 1.0)).name, rt.Counted("» may never finish: ", 20), why)
+	code_3 := rt.ASCII("FLANG_NOT_TOTAL")
+	diagnostic_5 := span_Severity_Fatal
+	return &span_Diagnostic{code_3, diagnostic_5, span_3, message_3, hint_3}
 }
 
 // refusal_Shrinking is «Shrinking», from refusal.flang:61.
 func refusal_Shrinking(step refusal_Step) rt.List[float64] {
-	value := sequence_NumberOrigin(step.call.origins)
+	items := sequence_NumberOrigin(step.call.origins)
 	kept := rt.List[sequence_NumberedOfOrigin]{}
-	for _, origin := range value.Items() {
+	kept_2 := rt.Open(kept)
+	for _, origin := range rt.Items(items) {
 		subject := origin.value
 		holds := (subject.tag == parts_Origin_Part) && rt.Same(subject.isStrict, true)
 		if !holds {
-			subject_2 := refusal_FallAt(step, origin.position)
+			position := origin.position
+			items_2 := step.recursion.falls
+			var maybe maybe_MaybeOfFall
+			if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(rt.Len(items_2))) {
+				maybe = maybe_MaybeOfFall{tag: maybe_MaybeOfFall_Some, value: rt.At(items_2, rt.Offset(position, 1.0))}
+			} else {
+				maybe = maybe_MaybeOfFall{tag: maybe_MaybeOfFall_None}
+			}
+			fallback := ranks_Fall{tag: ranks_Fall_Unrelated}
+			var subject_2 ranks_Fall
+			if maybe.tag == maybe_MaybeOfFall_Some {
+				value := maybe.value
+				subject_2 = value
+			} else {
+				subject_2 = fallback
+			}
 			holds = (subject_2.tag == ranks_Fall_Exact) || (subject_2.tag == ranks_Fall_Floored) || (subject_2.tag == ranks_Fall_Counted)
 		}
 		if holds {
-			kept = kept.Push(origin)
+			kept_2 = rt.Push(kept_2, origin, float64(rt.Len(items)))
 		}
 	}
-	mapped := rt.Room[float64](float64(kept.Len()))
-	for _, origin_2 := range kept.Items() {
-		mapped = mapped.Push(origin_2.position)
+	good := rt.Close(kept_2, kept)
+	mapped := rt.Room[float64](float64(rt.Len(good)))
+	mapped_2 := rt.Open(mapped)
+	for _, origin_2 := range rt.Items(good) {
+		mapped_2 = rt.Push(mapped_2, origin_2.position, float64(rt.Len(good)))
 	}
-	return mapped
+	return rt.Close(mapped_2, mapped)
 }

@@ -7,7 +7,6 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type report_Demand int32
-
 const (
 	report_Demand_DemandNothing report_Demand = iota
 	report_Demand_DemandProofs
@@ -15,31 +14,30 @@ const (
 )
 
 type report_Report struct {
-	text       rt.Text
-	verdict    report_Verdict
+	text rt.Text
+	verdict report_Verdict
 	complaints rt.List[rt.Text]
 }
 
 type report_ReportFormat struct {
-	tag     int32
+	tag int32
 	explain bool
 }
-
 const (
 	report_ReportFormat_AsText = iota
 	report_ReportFormat_AsJSON
 	report_ReportFormat_AsCSV
+	report_ReportFormat_AsHTML
 )
 
 type report_ReportOptions struct {
-	format   report_ReportFormat
-	imports  bool
-	demand   report_Demand
+	format report_ReportFormat
+	imports bool
+	demand report_Demand
 	baseline maybe_MaybeOfJSON
 }
 
 type report_Verdict int32
-
 const (
 	report_Verdict_Passed report_Verdict = iota
 	report_Verdict_Failed
@@ -47,79 +45,102 @@ const (
 	report_Verdict_BadBaseline
 )
 
-// report_ReportOn is «Report on», from report.flang:49.
-func report_ReportOn(unsorted rows_Ledger, options report_ReportOptions) report_Report {
-	ledger := rows_SortedByPath(unsorted)
+// report_ReportOn is «Report on», from report.flang:53.
+func report_ReportOn(unsorted rows_Ledger, options report_ReportOptions, sources rt.List[rt.List[span_File]]) report_Report {
+	ledger := sequence_SortSheet(unsorted.sheets, flang_FunctionFromSheetAndSheetToNumber_CompareSheets)
+	ledger_2 := sequence_SortFailure(unsorted.failed, flang_FunctionFromFailureAndFailureToNumber_CompareFailures)
+	ledger_3 := rows_Ledger{ledger, ledger_2}
 	subject := options.format
-	var chosen rt.Text
-	if subject.tag == report_ReportFormat_AsText {
+	var text rt.Text
+	switch subject.tag {
+	case report_ReportFormat_AsText:
 		explain := subject.explain
-		chosen = ledgerText_Print(ledger, explain)
-	} else if subject.tag == report_ReportFormat_AsJSON {
-		chosen = ledgerJSON_Print(ledger)
-	} else {
-		chosen = ledgerCSV_Print(ledger)
+		text = ledgerText_Print(ledger_3, explain)
+	case report_ReportFormat_AsJSON:
+		text = ledgerJSON_Print(ledger_3)
+	case report_ReportFormat_AsCSV:
+		text = ledgerCSV_Print(ledger_3)
+	default:
+		text = ledgerHTML_Print(ledger_3, sequence_FlattenFile(sources))
 	}
 	subject_2 := options.baseline
-	var chosen_2 baseline_Comparison
+	var comparison baseline_Comparison
 	if subject_2.tag == maybe_MaybeOfJSON_Some {
 		value := subject_2.value
-		chosen_2 = baseline_Compare(ledger, value)
+		comparison = baseline_Compare(ledger_3, value)
 	} else {
-		chosen_2 = baseline_Comparison{tag: baseline_Comparison_Compared, losses: rt.List[rt.Text]{}}
+		comparison = baseline_Comparison{tag: baseline_Comparison_Compared, losses: rt.List[rt.Text]{}}
 	}
-	if chosen_2.tag == baseline_Comparison_Unreadable {
-		reason := chosen_2.reason
+	if comparison.tag == baseline_Comparison_Unreadable {
+		reason := (*comparison.reason)
 		return report_Report{rt.ASCII(""), report_Verdict_BadBaseline, rt.ListOf(reason)}
 	}
-	holds := chosen_2.tag == baseline_Comparison_Compared
+	holds := comparison.tag == baseline_Comparison_Compared
 	if holds {
-		losses := chosen_2.losses
-		holds = !losses.IsEmpty() || !ledger.failed.IsEmpty()
+		losses := comparison.losses
+		holds = !rt.IsEmpty(losses) || !rt.IsEmpty(ledger_2)
 	}
 	if holds {
-		losses_2 := chosen_2.losses
-		return report_Report{chosen, report_Verdict_Failed, losses_2}
+		losses_2 := comparison.losses
+		return report_Report{text, report_Verdict_Failed, losses_2}
 	}
-	complaints := report_Unmet(options.demand, ledger)
-	var chosen_3 report_Verdict
-	if complaints.IsEmpty() {
-		chosen_3 = report_Verdict_Passed
+	complaints := report_Unmet(options.demand, ledger_3)
+	var chosen report_Verdict
+	if rt.IsEmpty(complaints) {
+		chosen = report_Verdict_Passed
 	} else {
-		chosen_3 = report_Verdict_Unproved
+		chosen = report_Verdict_Unproved
 	}
-	return report_Report{chosen, chosen_3, complaints}
+	return report_Report{text, chosen, complaints}
 }
 
-// report_Unmet is «Unmet», from report.flang:69.
+// report_Unmet is «Unmet», from report.flang:74.
 func report_Unmet(demand report_Demand, ledger rows_Ledger) rt.List[rt.Text] {
 	items := totals_AllRows(ledger)
-	mapped := rt.Room[rt.List[*sites_Site]](float64(items.Len()))
-	for _, row := range items.Items() {
-		mapped = mapped.Push(row.sites)
+	mapped := rt.Room[rt.List[*sites_Site]](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, row := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, row.sites, float64(rt.Len(items)))
 	}
-	all := sequence_FlattenSite(mapped)
+	all := sequence_FlattenSite(rt.Close(mapped_2, mapped))
 	kept := rt.List[*sites_Site]{}
-	for _, site := range all.Items() {
-		if site.guarded && !(rows_ClassOf(site).String() == "partial") {
-			kept = kept.Push(site)
+	kept_2 := rt.Open(kept)
+	for _, site := range rt.Items(all) {
+		holds := site.guarded
+		if holds {
+			subject := site.hazard
+			var chosen rt.Text
+			if rt.Is[*sites_Hazard_Descent](subject) {
+				chosen = rt.ASCII("descent")
+			} else if rt.Is[*sites_Hazard_Partial](subject) {
+				chosen = rt.ASCII("partial")
+			} else {
+				chosen = rt.ASCII("contract")
+			}
+			holds = !(chosen.String() == "partial")
+		}
+		if holds {
+			kept_2 = rt.Push(kept_2, site, float64(rt.Len(all)))
 		}
 	}
-	kept_2 := rt.List[*sites_Site]{}
-	for _, site_2 := range all.Items() {
-		subject := site_2.hazard
-		if rt.Is[*sites_Hazard_Promise](subject) {
-			kept_2 = kept_2.Push(site_2)
+	claims := rt.Close(kept_2, kept)
+	kept_3 := rt.List[*sites_Site]{}
+	kept_4 := rt.Open(kept_3)
+	for _, site_2 := range rt.Items(all) {
+		subject_2 := site_2.hazard
+		if rt.Is[*sites_Hazard_Promise](subject_2) {
+			kept_4 = rt.Push(kept_4, site_2, float64(rt.Len(all)))
 		}
 	}
+	promises := rt.Close(kept_4, kept_3)
 	if demand == report_Demand_DemandNothing {
 		return rt.List[rt.Text]{}
 	}
-	if !kept.IsEmpty() {
-		value := float64(kept.Len())
-		return rt.ListOf(rt.Concat(rt.ASCII("not proved: contract and measure guards left: "), rt.NumberToText(value)))
+	if !rt.IsEmpty(claims) {
+		value := int64(rt.Len(claims))
+		return rt.ListOf(rt.Concat(rt.ASCII("not proved: contract and measure guards left: "), rt.NumberToText(rt.Convert[float64](value))))
 	}
-	if (demand == report_Demand_DemandPromises) && kept_2.IsEmpty() {
+	if (demand == report_Demand_DemandPromises) && rt.IsEmpty(promises) {
 		return rt.ListOf(rt.ASCII("not proved: there is no `ensures` to prove"))
 	}
 	return rt.List[rt.Text]{}

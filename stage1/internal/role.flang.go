@@ -9,7 +9,7 @@ var _ rt.Null
 type role_Role interface{ is_role_Role() }
 
 type role_Role_Argument struct {
-	callee    rt.Text
+	callee rt.Text
 	parameter rt.Text
 }
 
@@ -41,18 +41,18 @@ func (*role_Role_Part) is_role_Role() {}
 
 // role_Mismatch is «Mismatch», from role.flang:15.
 func role_Mismatch(role role_Role, span span_Span, wanted rt.Text, found rt.Text) *span_Diagnostic {
-	var chosen rt.Text
+	var subject rt.Text
 	switch role.(type) {
 	case *role_Role_Argument:
 		callee := role.(*role_Role_Argument).callee
 		parameter := role.(*role_Role_Argument).parameter
-		chosen = rt.Concat(rt.Counted("the argument «", 14), parameter, rt.Counted("» of «", 6), callee, rt.Counted("»", 1))
+		subject = rt.Concat(rt.Counted("the argument «", 14), parameter, rt.Counted("» of «", 6), callee, rt.Counted("»", 1))
 	case *role_Role_Field:
 		name := role.(*role_Role_Field).name
-		chosen = rt.Concat(rt.Counted("the field «", 11), name, rt.Counted("»", 1))
+		subject = rt.Concat(rt.Counted("the field «", 11), name, rt.Counted("»", 1))
 	case *role_Role_Result:
 		owner := role.(*role_Role_Result).owner
-		chosen = rt.Concat(rt.Counted("the result of «", 15), owner, rt.Counted("»", 1))
+		subject = rt.Concat(rt.Counted("the result of «", 15), owner, rt.Counted("»", 1))
 	default:
 		var what rt.Text
 		if rt.Is[*role_Role_Operand](role) {
@@ -60,7 +60,7 @@ func role_Mismatch(role role_Role, span span_Span, wanted rt.Text, found rt.Text
 		} else {
 			what = role.(*role_Role_Part).what
 		}
-		chosen = what
+		subject = what
 	}
 	var code rt.Text
 	if rt.Is[*role_Role_Operand](role) {
@@ -68,5 +68,6 @@ func role_Mismatch(role role_Role, span span_Span, wanted rt.Text, found rt.Text
 	} else {
 		code = rt.ASCII("FLANG_TYPE")
 	}
-	return span_Error(code, span, rt.Concat(rt.ASCII("expected "), wanted, rt.ASCII(" for "), chosen, rt.ASCII(", found "), found))
+	message := rt.Concat(rt.ASCII("expected "), wanted, rt.ASCII(" for "), subject, rt.ASCII(", found "), found)
+	return &span_Diagnostic{code, span_Severity_Fatal, span, message, rt.ASCII("")}
 }

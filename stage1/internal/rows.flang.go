@@ -6,14 +6,19 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
+type rows_Counterexample struct {
+	span span_Span
+	arguments rt.Text
+}
+
 type rows_Exposure struct {
-	class     rt.Text
+	class rt.Text
 	functions *map_MapOfNumberAndBoolean
 }
 
 type rows_Failure struct {
-	file    rt.Text
-	code    rt.Text
+	file rt.Text
+	code rt.Text
 	message rt.Text
 }
 
@@ -23,211 +28,296 @@ type rows_Ledger struct {
 }
 
 type rows_ProcessRow struct {
-	name     rt.Text
-	span     span_Span
-	bound    bound_Bound
+	name rt.Text
+	span span_Span
+	bound bound_Bound
 	failures rt.List[rt.Text]
 	guardian maybe_MaybeOfGuardian
 }
 
 type rows_Row struct {
-	name     rt.Text
-	span     span_Span
-	carrier  maybe_MaybeOfString
-	own      rt.List[rt.Text]
-	reach    rt.List[rt.Text]
-	bound    bound_Bound
+	name rt.Text
+	span span_Span
+	carrier maybe_MaybeOfString
+	own rt.List[rt.Text]
+	reach rt.List[rt.Text]
+	bound bound_Bound
 	examples float64
-	sites    rt.List[*sites_Site]
+	sites rt.List[*sites_Site]
+	counterexamples rt.List[*rows_Counterexample]
 }
 
 type rows_Sheet struct {
-	name        rt.Text
-	file        rt.Text
-	rows        rt.List[*rows_Row]
+	name rt.Text
+	file rt.Text
+	rows rt.List[*rows_Row]
 	processRows rt.List[*rows_ProcessRow]
-}
-
-// rows_ClassOf is «Class of», from row.flang:132.
-func rows_ClassOf(site *sites_Site) rt.Text {
-	subject := site.hazard
-	if rt.Is[*sites_Hazard_Descent](subject) {
-		return rt.ASCII("descent")
-	}
-	if rt.Is[*sites_Hazard_Partial](subject) {
-		return rt.ASCII("partial")
-	}
-	return rt.ASCII("contract")
 }
 
 var kept_rows_Classes rt.Constant[rt.List[rt.Text]]
 
-// rows_Classes is «Classes», from row.flang:128.
+// rows_Classes is «Classes», from row.flang:145.
 func rows_Classes() rt.List[rt.Text] {
 	return kept_rows_Classes.Get(func() rt.List[rt.Text] {
 		return rt.ListOf(rt.ASCII("descent"), rt.ASCII("partial"), rt.ASCII("contract"))
 	})
 }
 
-// rows_CompareFailures is «Compare failures», from row.flang:159.
-func rows_CompareFailures(left *rows_Failure, right *rows_Failure) float64 {
-	return text_Compare(left.file, right.file)
-}
-
-// rows_ComparePositions is «Compare positions», from row.flang:162.
-func rows_ComparePositions(left *sites_Site, right *sites_Site) float64 {
-	return span_CompareSpans(left.span, right.span)
-}
-
-// rows_CompareSheets is «Compare sheets», from row.flang:156.
-func rows_CompareSheets(left *rows_Sheet, right *rows_Sheet) float64 {
-	return text_Compare(left.file, right.file)
-}
-
-// rows_ExposureTo is «Exposure to», from row.flang:100.
-func rows_ExposureTo(class rt.Text, functions rt.List[sequence_NumberedOfFunction_2], callers rt.List[rt.List[float64]]) rows_Exposure {
-	kept := rt.List[sequence_NumberedOfFunction_2]{}
-	for _, declared := range functions.Items() {
-		if rows_HasGuard(declared.value, class) {
-			kept = kept.Push(declared)
+// rows_CounterexampleTo is «Counterexample to», from row.flang:109.
+func rows_CounterexampleTo(row *rows_Row, site *sites_Site) maybe_MaybeOfString {
+	var own rt.List[*rows_Counterexample]
+	subject := site.hazard
+	if rt.Is[*sites_Hazard_Promise](subject) {
+		own = row.counterexamples
+	} else {
+		own = rt.List[*rows_Counterexample]{}
+	}
+	kept := rt.List[*rows_Counterexample]{}
+	kept_2 := rt.Open(kept)
+	for _, one := range rt.Items(own) {
+		value := one.span
+		other := site.span
+		if rt.NeverSame(value, other) || (rt.TextSame(value.file, other.file) && rt.NumberSame(value.line, other.line) && rt.NumberSame(value.column, other.column) && rt.NumberSame(value.width, other.width)) {
+			kept_2 = rt.Push(kept_2, one, float64(rt.Len(own)))
 		}
 	}
-	mapped := rt.Room[float64](float64(kept.Len()))
-	for _, declared_2 := range kept.Items() {
-		mapped = mapped.Push(declared_2.position)
+	subject_2 := rt.Close(kept_2, kept)
+	if !rt.IsEmpty(subject_2) {
+		first := rt.Head(subject_2)
+		return maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: first.arguments}
 	}
-	ids := graph_Reachable(callers, mapped)
-	found := numberMap_EmptyBoolean()
-	for _, id := range ids.Items() {
-		found = numberMap_InsertBoolean(found, id, true)
+	return maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
+}
+
+// rows_ExposureTo is «Exposure to», from row.flang:117.
+func rows_ExposureTo(class rt.Text, functions rt.List[sequence_NumberedOfFunction_2], callers rt.List[rt.List[float64]]) rows_Exposure {
+	kept := rt.List[sequence_NumberedOfFunction_2]{}
+	kept_2 := rt.Open(kept)
+	for _, declared := range rt.Items(functions) {
+		if rows_HasGuard(declared.value, class) {
+			kept_2 = rt.Push(kept_2, declared, float64(rt.Len(functions)))
+		}
+	}
+	guarded := rt.Close(kept_2, kept)
+	mapped := rt.Room[float64](float64(rt.Len(guarded)))
+	mapped_2 := rt.Open(mapped)
+	for _, declared_2 := range rt.Items(guarded) {
+		mapped_2 = rt.Push(mapped_2, declared_2.position, float64(rt.Len(guarded)))
+	}
+	ids := graph_Reachable(callers, rt.Close(mapped_2, mapped))
+	found := (*map_MapOfNumberAndBoolean)(nil)
+	for _, id := range rt.Items(ids) {
+		found = map_InsertNumberBoolean(found, id, true, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	}
 	return rows_Exposure{class, found}
 }
 
-// rows_HasGuard is «Has guard», from row.flang:109.
+// rows_HasGuard is «Has guard», from row.flang:126.
 func rows_HasGuard(declared *program_Function, class rt.Text) bool {
+	items := declared.sites
 	kept := rt.List[*sites_Site]{}
-	for _, site := range declared.sites.Items() {
-		if site.guarded && (rows_ClassOf(site).String() == class.String()) {
-			kept = kept.Push(site)
+	kept_2 := rt.Open(kept)
+	for _, site := range rt.Items(items) {
+		holds := site.guarded
+		if holds {
+			subject := site.hazard
+			var chosen rt.Text
+			if rt.Is[*sites_Hazard_Descent](subject) {
+				chosen = rt.ASCII("descent")
+			} else if rt.Is[*sites_Hazard_Partial](subject) {
+				chosen = rt.ASCII("partial")
+			} else {
+				chosen = rt.ASCII("contract")
+			}
+			holds = rt.TextSame(chosen, class)
+		}
+		if holds {
+			kept_2 = rt.Push(kept_2, site, float64(rt.Len(items)))
 		}
 	}
-	return !kept.IsEmpty()
+	return !rt.IsEmpty(rt.Close(kept_2, kept))
 }
 
 var kept_rows_Kinds rt.Constant[rt.List[rt.Text]]
 
-// rows_Kinds is «Kinds», from row.flang:141.
+// rows_Kinds is «Kinds», from row.flang:158.
 func rows_Kinds() rt.List[rt.Text] {
 	return kept_rows_Kinds.Get(func() rt.List[rt.Text] {
 		return rt.ListOf(rt.ASCII("descent"), rt.ASCII("head"), rt.ASCII("tail"), rt.ASCII("char-code"), rt.ASCII("split"), rt.ASCII("item"), rt.ASCII("char"), rt.ASCII("substring"), rt.ASCII("to-number"), rt.ASCII("from-code"), rt.ASCII("overflow"), rt.ASCII("shift"), rt.ASCII("optional"), rt.ASCII("to-text"), rt.ASCII("exact"), rt.ASCII("requires"), rt.ASCII("ensures"))
 	})
 }
 
-// rows_ProcessRows is «Process rows», from row.flang:114.
-func rows_ProcessRows(system processes_System, table *map_MapOfNumberAndSummary_2) rt.List[*rows_ProcessRow] {
-	items := sequence_NumberProcess(system.processes)
-	mapped := rt.Room[*rows_ProcessRow](float64(items.Len()))
-	for _, numbered := range items.Items() {
-		whole := numbered.value
-		name := whole.name
-		span := whole.span
-		handler := whole.handler
-		failures := whole.failures
-		guardian := coverage_GuardianOf(system, numbered.position)
-		mapped = mapped.Push(&rows_ProcessRow{name, span, stepBounds_BoundAt(table, handler.id), failures, guardian})
-	}
-	return mapped
-}
-
-// rows_RowOf is «Row of», from row.flang:81.
-func rows_RowOf(numbered sequence_NumberedOfFunction_2, exposures rt.List[rows_Exposure], table *map_MapOfNumberAndSummary_2) *rows_Row {
+// rows_RowOf is «Row of», from row.flang:88.
+func rows_RowOf(numbered sequence_NumberedOfFunction_2, exposures rt.List[rows_Exposure], table *map_MapOfNumberAndBound, refuted rt.List[*rows_Counterexample]) *rows_Row {
 	declared := numbered.value
 	kept := rt.List[rows_Exposure]{}
-	for _, exposure := range exposures.Items() {
-		if numberMap_HasBoolean(exposure.functions, numbered.position) {
-			kept = kept.Push(exposure)
+	kept_2 := rt.Open(kept)
+	for _, exposure := range rt.Items(exposures) {
+		table_2 := exposure.functions
+		key := numbered.position
+		maybe := map_FindNumberBoolean(table_2, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		if maybe.tag == maybe_MaybeOfBoolean_Some {
+			kept_2 = rt.Push(kept_2, exposure, float64(rt.Len(exposures)))
 		}
 	}
+	reached := rt.Close(kept_2, kept)
 	subject := declared.carrier
-	var chosen maybe_MaybeOfString
+	var carrier maybe_MaybeOfString
 	if subject.tag == maybe_MaybeOfCarrier_Some {
 		value := subject.value
-		chosen = maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: sites_CarrierName(value)}
+		var chosen rt.Text
+		switch value {
+		case sites_Carrier_ByComposition:
+			chosen = rt.ASCII("composition")
+		case sites_Carrier_ByStructure:
+			chosen = rt.ASCII("structure")
+		case sites_Carrier_ByExactStep:
+			chosen = rt.ASCII("exact")
+		case sites_Carrier_ByProvedMeasure:
+			chosen = rt.ASCII("measure-proved")
+		case sites_Carrier_BySizeChange:
+			chosen = rt.ASCII("size-change")
+		case sites_Carrier_ByGuardedStep:
+			chosen = rt.ASCII("step")
+		default:
+			chosen = rt.ASCII("measure")
+		}
+		carrier = maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: chosen}
 	} else {
-		chosen = maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
+		carrier = maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
 	}
-	value_2 := rows_Classes()
-	kept_2 := rt.List[rt.Text]{}
-	for _, class := range value_2.Items() {
+	items := rows_Classes()
+	kept_3 := rt.List[rt.Text]{}
+	kept_4 := rt.Open(kept_3)
+	for _, class := range rt.Items(items) {
 		if rows_HasGuard(declared, class) {
-			kept_2 = kept_2.Push(class)
+			kept_4 = rt.Push(kept_4, class, float64(rt.Len(items)))
 		}
 	}
-	mapped := rt.Room[rt.Text](float64(kept.Len()))
-	for _, exposure_2 := range kept.Items() {
-		mapped = mapped.Push(exposure_2.class)
+	mapped := rt.Room[rt.Text](float64(rt.Len(reached)))
+	mapped_2 := rt.Open(mapped)
+	for _, exposure_2 := range rt.Items(reached) {
+		mapped_2 = rt.Push(mapped_2, exposure_2.class, float64(rt.Len(reached)))
 	}
-	value_3 := stepBounds_BoundAt(table, numbered.position)
-	return &rows_Row{declared.name, declared.span, chosen, kept_2, mapped, value_3, float64(declared.examples.Len()), sequence_SortSite(declared.sites, flang_FunctionFromSiteAndSiteToNumber_ComparePositions)}
+	id := numbered.position
+	maybe_2 := map_FindNumberBound(table, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	fallback := bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("callee"))}
+	var chosen_2 bound_Bound
+	if maybe_2.tag == maybe_MaybeOfBound_Some {
+		value_2 := maybe_2.value
+		chosen_2 = value_2
+	} else {
+		chosen_2 = fallback
+	}
+	value_3 := sequence_SortSite_2(declared.sites, flang_FunctionFromSiteAndSiteToNumber_ComparePositions)
+	kept_5 := rt.List[*rows_Counterexample]{}
+	kept_6 := rt.Open(kept_5)
+	for _, one := range rt.Items(refuted) {
+		items_2 := declared.promises
+		mapped_3 := rt.Room[span_Span](float64(rt.Len(items_2)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, clause := range rt.Items(items_2) {
+			mapped_4 = rt.Push(mapped_4, clause.span, float64(rt.Len(items_2)))
+		}
+		if flang_MemberListSpan(rt.Close(mapped_4, mapped_3), one.span) {
+			kept_6 = rt.Push(kept_6, one, float64(rt.Len(refuted)))
+		}
+	}
+	return &rows_Row{declared.name, declared.span, carrier, rt.Close(kept_4, kept_3), rt.Close(mapped_2, mapped), chosen_2, float64(rt.Len(declared.examples)), value_3, rt.Close(kept_6, kept_5)}
 }
 
-// rows_Sheets is «Sheets», from row.flang:64.
-func rows_Sheets(program *program_Program) rt.List[*rows_Sheet] {
-	functions := sequence_NumberFunction_2(program.functions)
+// rows_Sheets is «Sheets», from row.flang:70.
+func rows_Sheets(program *program_Program, refuted rt.List[*rows_Counterexample]) rt.List[*rows_Sheet] {
+	functions := sequence_NumberFunction(program.functions)
 	items := program.functions
-	mapped := rt.Room[rt.List[float64]](float64(items.Len()))
-	for _, declared := range items.Items() {
-		mapped = mapped.Push(runningCode_Callees(declared))
+	mapped := rt.Room[rt.List[float64]](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, declared := range rt.Items(items) {
+		value := runningCode_Callees(declared)
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items)))
 	}
-	callers := graph_Reversed(mapped)
+	callers := graph_Reversed(rt.Close(mapped_2, mapped))
 	items_2 := rows_Classes()
-	mapped_2 := rt.Room[rows_Exposure](float64(items_2.Len()))
-	for _, class := range items_2.Items() {
-		mapped_2 = mapped_2.Push(rows_ExposureTo(class, functions, callers))
+	mapped_3 := rt.Room[rows_Exposure](float64(rt.Len(items_2)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, class := range rt.Items(items_2) {
+		value_2 := rows_ExposureTo(class, functions, callers)
+		mapped_4 = rt.Push(mapped_4, value_2, float64(rt.Len(items_2)))
 	}
-	mapped_3 := rt.Room[float64](float64(functions.Len()))
-	for _, declared_2 := range functions.Items() {
-		mapped_3 = mapped_3.Push(declared_2.position)
+	exposures := rt.Close(mapped_4, mapped_3)
+	mapped_5 := rt.Room[float64](float64(rt.Len(functions)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, declared_2 := range rt.Items(functions) {
+		mapped_6 = rt.Push(mapped_6, declared_2.position, float64(rt.Len(functions)))
 	}
-	priced := stepBounds_BoundsOf(program, mapped_3)
-	table := numberMap_EmptyListRow()
-	for _, declared_3 := range functions.Items() {
+	priced := stepBounds_BoundsOf(program, rt.Close(mapped_6, mapped_5))
+	table := (*map_MapOfNumberAndListRow)(nil)
+	for _, declared_3 := range rt.Items(functions) {
 		owner := declared_3.value.module
-		value := numberMap_FindListRow(table, owner)
-		earlier := maybe_OrElseListRow(value, rt.List[*rows_Row]{})
-		table = numberMap_InsertListRow(table, owner, earlier.Add(rows_RowOf(declared_3, mapped_2, priced)))
+		maybe := map_FindNumberListRow(table, owner, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		fallback := rt.List[*rows_Row]{}
+		var earlier rt.List[*rows_Row]
+		if maybe.tag == maybe_MaybeOfListRow_Some {
+			value_3 := maybe.value
+			earlier = value_3
+		} else {
+			earlier = fallback
+		}
+		row := rows_RowOf(declared_3, exposures, priced, refuted)
+		value_4 := rt.Add(earlier, row)
+		table = map_InsertNumberListRow(table, owner, value_4, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	}
-	items_3 := sequence_NumberModule(program.modules)
-	mapped_4 := rt.Room[*rows_Sheet](float64(items_3.Len()))
-	for _, owner_2 := range items_3.Items() {
-		value_2 := numberMap_FindListRow(table, owner_2.position)
-		rows := maybe_OrElseListRow(value_2, rt.List[*rows_Row]{})
-		isEntry := rt.NumberSame(owner_2.position, float64(program.modules.Len()))
+	items_3 := program.modules
+	numbered := rt.List[sequence_NumberedOfModule]{}
+	numbered_2 := rt.Open(numbered)
+	for _, value_5 := range rt.Items(items_3) {
+		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfModule{float64(len(numbered_2)) + 1.0, value_5}, float64(rt.Len(items_3)))
+	}
+	items_4 := rt.Close(numbered_2, numbered)
+	mapped_7 := rt.Room[*rows_Sheet](float64(rt.Len(items_4)))
+	mapped_8 := rt.Open(mapped_7)
+	for _, owner_2 := range rt.Items(items_4) {
+		key := owner_2.position
+		maybe_2 := map_FindNumberListRow(table, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		fallback_2 := rt.List[*rows_Row]{}
+		var rows rt.List[*rows_Row]
+		if maybe_2.tag == maybe_MaybeOfListRow_Some {
+			value_6 := maybe_2.value
+			rows = value_6
+		} else {
+			rows = fallback_2
+		}
+		isEntry := rt.NumberSame(owner_2.position, float64(rt.Len(program.modules)))
 		var processRows rt.List[*rows_ProcessRow]
 		if isEntry {
-			processRows = rows_ProcessRows(program.system, priced)
+			system := program.system
+			items_5 := sequence_NumberProcess(system.processes)
+			mapped_9 := rt.Room[*rows_ProcessRow](float64(rt.Len(items_5)))
+			mapped_10 := rt.Open(mapped_9)
+			for _, numbered_3 := range rt.Items(items_5) {
+				whole := numbered_3.value
+				name := whole.name
+				span := whole.span
+				handler := whole.handler
+				failures := whole.failures
+				guardian := coverage_GuardianOf(system, numbered_3.position)
+				id := handler.id
+				maybe_3 := map_FindNumberBound(priced, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
+				fallback_3 := bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("callee"))}
+				var chosen bound_Bound
+				if maybe_3.tag == maybe_MaybeOfBound_Some {
+					value_7 := maybe_3.value
+					chosen = value_7
+				} else {
+					chosen = fallback_3
+				}
+				mapped_10 = rt.Push(mapped_10, &rows_ProcessRow{name, span, chosen, failures, guardian}, float64(rt.Len(items_5)))
+			}
+			processRows = rt.Close(mapped_10, mapped_9)
 		} else {
 			processRows = rt.List[*rows_ProcessRow]{}
 		}
-		mapped_4 = mapped_4.Push(&rows_Sheet{owner_2.value.name, owner_2.value.file, rows, processRows})
+		mapped_8 = rt.Push(mapped_8, &rows_Sheet{owner_2.value.name, owner_2.value.file, rows, processRows}, float64(rt.Len(items_4)))
 	}
-	return mapped_4
-}
-
-// rows_SortedByPath is «Sorted by path», from row.flang:148.
-func rows_SortedByPath(ledger rows_Ledger) rows_Ledger {
-	value := sequence_SortSheet(ledger.sheets, flang_FunctionFromSheetAndSheetToNumber_CompareSheets)
-	return rows_Ledger{value, sequence_SortFailure(ledger.failed, flang_FunctionFromFailureAndFailureToNumber_CompareFailures)}
-}
-
-// rows_StrategyName is «Strategy name», from row.flang:122.
-func rows_StrategyName(strategy processes_Strategy) rt.Text {
-	if strategy == processes_Strategy_Restart {
-		return rt.ASCII("restart")
-	}
-	if strategy == processes_Strategy_Stop {
-		return rt.ASCII("stop")
-	}
-	return rt.ASCII("escalate")
+	return rt.Close(mapped_8, mapped_7)
 }

@@ -6,75 +6,56 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// runTask_PrepareCall is «Prepare call», from run.flang:18.
-func runTask_PrepareCall(job *jobs_Job, settings *project_Settings, name rt.Text, members rt.List[jSON_Member]) request_Outcome {
-	analysis := jobs_AnalysisOf(job)
-	subject := analysis.program
-	if subject.tag == maybe_MaybeOfProgram_None {
-		return request_WithoutProduct(analysis.diagnostics)
-	}
-	program := subject.value
-	subject_2 := runTask_TagCall(program, name, members)
-	if rt.Is[*arguments_Tagging_Rejected](subject_2) {
-		code := subject_2.(*arguments_Tagging_Rejected).code
-		message := subject_2.(*arguments_Tagging_Rejected).message
-		product := request_Product(&request_Product_Refusal{code, message})
-		return request_Outcome{analysis.diagnostics, product}
-	}
-	tagged := subject_2.(*arguments_Tagging_Tagged).arguments
-	mapped := rt.Room[rt.Text](float64(tagged.Len()))
-	for _, argument := range tagged.Items() {
-		mapped = mapped.Push(jSON_Print(argument))
-	}
-	return runTask_Ready(job, program, settings, analysis.diagnostics, mapped)
-}
-
-// runTask_PrepareHosted is «Prepare hosted», from run.flang:33.
-func runTask_PrepareHosted(job *jobs_Job, settings *project_Settings) request_Outcome {
-	analysis := jobs_AnalysisOf(job)
-	subject := analysis.program
-	if subject.tag == maybe_MaybeOfProgram_None {
-		return request_WithoutProduct(analysis.diagnostics)
-	}
-	program := subject.value
-	return runTask_Ready(job, program, settings, analysis.diagnostics, rt.List[rt.Text]{})
-}
-
 // runTask_Ready is «Ready», from run.flang:41.
 func runTask_Ready(job *jobs_Job, program *program_Program, settings *project_Settings, early rt.List[*span_Diagnostic], arguments rt.List[rt.Text]) request_Outcome {
-	whole := emitTask_Executable(job, program, settings)
+	schedulerServices := rt.ListOf(rt.ASCII("serve"))
+	value := loweringOptions_Metering_SafetyNet
+	subject := settings.target
+	value_2 := !(subject == project_Target_ForVM)
+	value_3 := job.audits
+	value_4 := jobs_LibraryFiles(job)
+	options := &loweringOptions_Options{value, false, true, value_3, false, value_2, false, true, true, schedulerServices, value_4}
+	whole := emit_Emit(program, options, settings)
 	files := whole.files
 	late := whole.diagnostics
 	diagnostics := sequence_ConcatDiagnostic(early, late)
-	product := request_Product(&request_Product_RunProduct{files, arguments, runTask_UnprovedClaims(program)})
+	product := runTask_UnprovedClaims(program)
+	product_2 := request_Product(&request_Product_RunProduct{files, arguments, product})
 	if span_HasErrors(diagnostics) {
-		return request_WithoutProduct(diagnostics)
+		return request_Outcome{diagnostics, request_Product(&request_Product_NoProduct{})}
 	}
-	return request_Outcome{diagnostics, product}
+	return request_Outcome{diagnostics, product_2}
 }
 
 // runTask_TagCall is «Tag call», from run.flang:63.
 func runTask_TagCall(program *program_Program, name rt.Text, members rt.List[jSON_Member]) arguments_Tagging {
 	items := program.runnable
-	mapped := rt.Room[*program_Function](float64(items.Len()))
-	for _, id := range items.Items() {
-		mapped = mapped.Push(program_FunctionAt(program, id))
+	mapped := rt.Room[*program_Function](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, id := range rt.Items(items) {
+		value := program.functions
+		rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
+		mapped_2 = rt.Push(mapped_2, rt.At(value, rt.Offset(id, 1.0)), float64(rt.Len(items)))
 	}
+	runnable := rt.Close(mapped_2, mapped)
 	kept := rt.List[*program_Function]{}
-	for _, callee := range mapped.Items() {
-		if callee.name.String() == name.String() {
-			kept = kept.Push(callee)
+	kept_2 := rt.Open(kept)
+	for _, callee := range rt.Items(runnable) {
+		if rt.TextSame(callee.name, name) {
+			kept_2 = rt.Push(kept_2, callee, float64(rt.Len(runnable)))
 		}
 	}
-	if !kept.IsEmpty() {
-		callee_2 := kept.Head()
+	subject := rt.Close(kept_2, kept)
+	if !rt.IsEmpty(subject) {
+		callee_2 := rt.Head(subject)
 		return arguments_TagArguments(program, callee_2, members)
 	}
-	mapped_2 := rt.Room[rt.Text](float64(mapped.Len()))
-	for _, callee_3 := range mapped.Items() {
-		mapped_2 = mapped_2.Push(callee_3.name)
+	mapped_3 := rt.Room[rt.Text](float64(rt.Len(runnable)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, callee_3 := range rt.Items(runnable) {
+		mapped_4 = rt.Push(mapped_4, callee_3.name, float64(rt.Len(runnable)))
 	}
-	meant := nearest_Nearest(name, mapped_2)
+	meant := nearest_Nearest(name, rt.Close(mapped_4, mapped_3))
 	var advice rt.Text
 	if meant.IsEmpty() {
 		advice = rt.ASCII("")
@@ -92,16 +73,23 @@ func runTask_TagCall(program *program_Program, name rt.Text, members rt.List[jSO
 
 // runTask_UnprovedClaims is «Unproved claims», from run.flang:51.
 func runTask_UnprovedClaims(program *program_Program) rt.List[*span_Diagnostic] {
+	items := program.functions
 	kept := rt.List[*program_Function]{}
-	for _, one := range program.functions.Items() {
-		if !program_ModuleAt(program, one.module).isBundled {
-			kept = kept.Push(one)
+	kept_2 := rt.Open(kept)
+	for _, one := range rt.Items(items) {
+		id := one.module
+		value := program.modules
+		rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:93:3 item")
+		if !rt.At(value, rt.Offset(id, 1.0)).isBundled {
+			kept_2 = rt.Push(kept_2, one, float64(rt.Len(items)))
 		}
 	}
+	own := rt.Close(kept_2, kept)
 	earlier := rt.List[*span_Diagnostic]{}
-	for _, owner := range kept.Items() {
-		found := earlier
-		for _, site := range owner.sites.Items() {
+	earlier_2 := rt.Open(earlier)
+	for _, owner := range rt.Items(own) {
+		found := earlier_2
+		for _, site := range rt.Items(owner.sites) {
 			subject := site.hazard
 			holds := rt.Is[*sites_Hazard_Promise](subject)
 			if holds {
@@ -109,13 +97,16 @@ func runTask_UnprovedClaims(program *program_Program) rt.List[*span_Diagnostic] 
 			}
 			if holds {
 				clause_2 := subject.(*sites_Hazard_Promise).clause
-				value := owner.promises
-				value.NeedItem(clause_2, 1.0, "run.flang:59:32 item")
-				claim := rt.Concat(rt.Counted("«", 1), value.Item(clause_2, 1.0).title, rt.Counted("» of «", 6), owner.name, rt.Counted("»", 1))
-				found = found.Add(span_Warning(rt.ASCII("FLANG_UNPROVEN"), site.span, rt.Concat(claim, rt.ASCII(" is not proved, only checked on return"))))
+				value_2 := owner.promises
+				rt.NeedPosition(rt.Len(value_2), clause_2, 1.0, "run.flang:59:32 item")
+				claim := rt.Concat(rt.Counted("«", 1), rt.At(value_2, rt.Offset(clause_2, 1.0)).title, rt.Counted("» of «", 6), owner.name, rt.Counted("»", 1))
+				code := rt.ASCII("FLANG_UNPROVEN")
+				span := site.span
+				message := rt.Concat(claim, rt.ASCII(" is not proved, only checked on return"))
+				found = rt.Push(found, &span_Diagnostic{code, span_Severity_Advisory, span, message, rt.ASCII("")}, float64(rt.Len(own)))
 			}
 		}
-		earlier = found
+		earlier_2 = found
 	}
-	return earlier
+	return rt.Close(earlier_2, earlier)
 }

@@ -11,7 +11,7 @@ func runningCode_Callees(declared *program_Function) rt.List[float64] {
 	value := declared.body
 	value_2 := runningCode_Clauses(declared)
 	ids := rt.List[float64]{}
-	for _, expression := range value_2.Prepend(value).Items() {
+	for _, expression := range rt.Items(rt.Prepend(value_2, value)) {
 		ids = expressions_Mentions(expression, ids)
 	}
 	return ids
@@ -19,38 +19,47 @@ func runningCode_Callees(declared *program_Function) rt.List[float64] {
 
 // runningCode_Clauses is «Clauses», from running.flang:11.
 func runningCode_Clauses(declared *program_Function) rt.List[*expressions_Expression] {
+	items := declared.sites
 	kept := rt.List[*sites_Site]{}
-	for _, site := range declared.sites.Items() {
+	kept_2 := rt.Open(kept)
+	for _, site := range rt.Items(items) {
 		if site.guarded {
-			kept = kept.Push(site)
+			kept_2 = rt.Push(kept_2, site, float64(rt.Len(items)))
 		}
 	}
-	mapped := rt.Room[sites_Hazard](float64(kept.Len()))
-	for _, site_2 := range kept.Items() {
-		mapped = mapped.Push(site_2.hazard)
+	items_2 := rt.Close(kept_2, kept)
+	mapped := rt.Room[sites_Hazard](float64(rt.Len(items_2)))
+	mapped_2 := rt.Open(mapped)
+	for _, site_2 := range rt.Items(items_2) {
+		mapped_2 = rt.Push(mapped_2, site_2.hazard, float64(rt.Len(items_2)))
 	}
-	value := sequence_NumberClause(declared.promises)
-	kept_2 := rt.List[sequence_NumberedOfClause]{}
-	for _, promise := range value.Items() {
-		if flang_MemberListHazard(mapped, sites_Hazard(&sites_Hazard_Promise{promise.position})) {
-			kept_2 = kept_2.Push(promise)
+	guarded := rt.Close(mapped_2, mapped)
+	items_3 := sequence_NumberClause(declared.promises)
+	kept_3 := rt.List[sequence_NumberedOfClause]{}
+	kept_4 := rt.Open(kept_3)
+	for _, promise := range rt.Items(items_3) {
+		if flang_MemberListHazard(guarded, sites_Hazard(&sites_Hazard_Promise{promise.position})) {
+			kept_4 = rt.Push(kept_4, promise, float64(rt.Len(items_3)))
 		}
 	}
-	mapped_2 := rt.Room[*program_Clause](float64(kept_2.Len()))
-	for _, promise_2 := range kept_2.Items() {
-		mapped_2 = mapped_2.Push(promise_2.value)
+	promises := rt.Close(kept_4, kept_3)
+	mapped_3 := rt.Room[*program_Clause](float64(rt.Len(promises)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, promise_2 := range rt.Items(promises) {
+		mapped_4 = rt.Push(mapped_4, promise_2.value, float64(rt.Len(promises)))
 	}
-	clauses := sequence_ConcatClause(declared.requirements, mapped_2)
+	clauses := sequence_ConcatClause(declared.requirements, rt.Close(mapped_4, mapped_3))
 	subject := declared.carrier
-	var chosen rt.List[*expressions_Expression]
+	var measure rt.List[*expressions_Expression]
 	if (subject.tag == maybe_MaybeOfCarrier_Some) && (subject.value == sites_Carrier_ByGuardedMeasure) {
-		chosen = sequence_PresentExpression(rt.ListOf(declared.measure))
+		measure = sequence_PresentExpression(rt.ListOf(declared.measure))
 	} else {
-		chosen = rt.List[*expressions_Expression]{}
+		measure = rt.List[*expressions_Expression]{}
 	}
-	mapped_3 := rt.Room[*expressions_Expression](float64(clauses.Len()))
-	for _, clause := range clauses.Items() {
-		mapped_3 = mapped_3.Push(clause.condition)
+	mapped_5 := rt.Room[*expressions_Expression](float64(rt.Len(clauses)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, clause := range rt.Items(clauses) {
+		mapped_6 = rt.Push(mapped_6, clause.condition, float64(rt.Len(clauses)))
 	}
-	return sequence_ConcatExpression_2(chosen, mapped_3)
+	return sequence_ConcatExpression(measure, rt.Close(mapped_6, mapped_5))
 }

@@ -17,23 +17,30 @@ func scan_Close(scanner *scanner_Scanner, brackets *stack_StackOfBracket, settin
 		if holds {
 			top_2 := brackets.top
 			below_2 := brackets.below
-			holds_2 := below_2 != nil
-			if holds_2 {
+			holds_3 := below_2 != nil
+			if holds_3 {
 				outer := below_2.top
-				holds_2 = !flang_EqualKind(top_2.closer, kind) && flang_EqualKind(outer.closer, kind)
+				value := top_2.closer
+				holds_2 := !rt.Same(value, kind)
+				if holds_2 {
+					value_2 := outer.closer
+					holds_2 = rt.Same(value_2, kind)
+				}
+				holds_3 = holds_2
 			}
-			if holds_2 {
+			if holds_3 {
 				brackets = below_2
 				continue
 			}
 			return &scanner_Scanner{scanner.rest, scanner.line, scanner.lineStart, scanner.scanned, scanner.levels, below_2, scanner.findings, scanner.ranAway}
 		}
-		holds_3 := brackets != nil
-		if holds_3 {
+		holds_4 := brackets != nil
+		if holds_4 {
 			top_3 := brackets.top
-			holds_3 = flang_EqualKind(top_3.closer, kind)
+			value_3 := top_3.closer
+			holds_4 = rt.Same(value_3, kind)
 		}
-		if holds_3 {
+		if holds_4 {
 			below_4 := brackets.below
 			return quote_TemplateText(&scanner_Scanner{scanner.rest, scanner.line, scanner.lineStart, scanner.scanned, scanner.levels, below_4, scanner.findings, scanner.ranAway}, setting)
 		}
@@ -43,53 +50,128 @@ func scan_Close(scanner *scanner_Scanner, brackets *stack_StackOfBracket, settin
 
 // scan_Open is «Open», from scan.flang:108.
 func scan_Open(scanner *scanner_Scanner, setting scanner_Setting, kind tokenKind_Kind, closer tokenKind_Kind, rest rt.Text) *scanner_Scanner {
-	position := float64(scanner.rest.Len())
+	position := int64(scanner.rest.Len())
 	var kind_2 tokenKind_Kind
-	if numberMap_HasBoolean(setting.unclosed, position) {
+	table := setting.unclosed
+	maybe := map_FindNumberBoolean(table, rt.Convert[float64](position), flang_FunctionFromNumberAndNumberToNumber_Compare)
+	if maybe.tag == maybe_MaybeOfBoolean_Some {
 		kind_2 = tokenKind_Kind_Invalid
 	} else {
 		kind_2 = kind
 	}
 	opened := scan_Take(scanner, kind_2, rest)
-	value := token_First(opened.scanned)
-	bracket := &scanner_Bracket{value, closer, position, false, scanner_IsInHole(scanner.brackets)}
-	value_2 := stack_PushBracket(opened.brackets, bracket)
-	return &scanner_Scanner{opened.rest, opened.line, opened.lineStart, opened.scanned, opened.levels, value_2, opened.findings, opened.ranAway}
-}
-
-// scan_Scan is «Scan», from scan.flang:17.
-func scan_Scan(source rt.Text, setting scanner_Setting) *scanner_Scanner {
-	scanner := &scanner_Scanner{source, 1.0, float64(source.Len()), (*token_Stream)(nil), (*stack_StackOfNumber)(nil), (*stack_StackOfBracket)(nil), (*stack_StackOfFinding)(nil), false}
-	return scan_ScanRest(layout_StartLine(scanner, setting, 0.0), setting)
+	stream := opened.scanned
+	var chosen token_Token
+	if stream != nil {
+		token := stream.token
+		chosen = token
+	} else {
+		chosen = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+	}
+	brackets := scanner.brackets
+	holds := brackets != nil
+	if holds {
+		top := brackets.top
+		holds = top.inHole
+	}
+	bracket := &scanner_Bracket{chosen, closer, rt.Convert[float64](position), false, holds}
+	below := opened.brackets
+	value := &stack_StackOfBracket{bracket, below}
+	return &scanner_Scanner{opened.rest, opened.line, opened.lineStart, opened.scanned, opened.levels, value, opened.findings, opened.ranAway}
 }
 
 // scan_ScanRest is «Scan rest», from scan.flang:32.
 func scan_ScanRest(scanner *scanner_Scanner, setting scanner_Setting) *scanner_Scanner {
 	for {
 		value := skip_Blanks(scanner.rest)
-		scanner_2 := &scanner_Scanner{value, scanner.line, scanner.lineStart, scanner.scanned, scanner.levels, scanner.brackets, scanner.findings, scanner.ranAway}
-		subject := scanner_2.rest
-		if subject.IsEmpty() {
-			return layout_Finish(scanner_2)
+		scanner_2 := scanner.line
+		scanner_3 := scanner.lineStart
+		scanner_4 := scanner.scanned
+		scanner_5 := scanner.levels
+		scanner_6 := scanner.brackets
+		scanner_7 := scanner.findings
+		scanner_8 := scanner.ranAway
+		scanner_9 := &scanner_Scanner{value, scanner_2, scanner_3, scanner_4, scanner_5, scanner_6, scanner_7, scanner_8}
+		if value.IsEmpty() {
+			scanner_10 := layout_Dedent(layout_Break(scanner_9), scanner_5, 0.0)
+			kind := tokenKind_Kind_End
+			stream := scanner_10.scanned
+			var last token_Token
+			if stream != nil {
+				token := stream.token
+				last = token
+			} else {
+				last = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+			}
+			value_2 := last.column + last.width
+			token_2 := last.line
+			token_3 := token_Token{kind, rt.ASCII(""), token_2, value_2, 0.0}
+			rest := scanner_10.scanned
+			var chosen float64
+			if rest != nil {
+				size := rest.size
+				chosen = size
+			} else {
+				chosen = 0.0
+			}
+			value_3 := chosen + rt.Choose(int64(0) >= int64(1), 0.0, 1.0)
+			value_4 := &token_Stream{token_3, rest, value_3}
+			return &scanner_Scanner{scanner_10.rest, scanner_10.line, scanner_10.lineStart, value_4, scanner_10.levels, scanner_10.brackets, scanner_10.findings, scanner_10.ranAway}
 		}
-		c := subject.Head()
-		rest := subject.Tail()
-		value_2 := scan_Step(scanner_2, setting, c, rest)
-		value_3 := scan_ScanRestMeasure(scanner, setting)
-		rt.NeedCountdown(value_3, scan_ScanRestMeasure(value_2, setting), "«Scan rest» calls «Scan rest», but the measure", "scan.flang:39:26 descent")
-		scanner = value_2
+		c := value.Head()
+		rest_2 := value.Tail()
+		value_5 := scan_Step(scanner_9, setting, c, rest_2)
+		rt.NeedCountdown(float64(scanner.rest.Len()), float64(value_5.rest.Len()), "«Scan rest» calls «Scan rest», but the measure", "scan.flang:39:26 descent")
+		scanner = value_5
 		continue
 	}
 }
 
-// scan_ScanRestMeasure is «Scan rest measure», from scan.flang:32.
-func scan_ScanRestMeasure(scanner *scanner_Scanner, setting scanner_Setting) float64 {
-	return float64(scanner.rest.Len())
-}
-
 // scan_Sign is «Sign», from scan.flang:75.
 func scan_Sign(scanner *scanner_Scanner, setting scanner_Setting, character rt.Text, rest rt.Text) *scanner_Scanner {
-	kind := scan_SignKind(alphabet_Narrow(rt.Code(character)))
+	code := int64(rt.Rune(character))
+	var code_2 float64
+	if (code < int64(65281)) || (code > int64(65374)) {
+		code_2 = rt.Convert[float64](code)
+	} else {
+		value := rt.WordMinus(code, int64(65248))
+		rt.NeedCode(rt.Convert[float64](value), "alphabet.flang:187:44 from-code")
+		if rt.Among("{}[]()<>:;,.?=|&+*%!", 0|1<<40|1<<41|1<<60|1<<62|1<<58|1<<59|1<<44|1<<46|1<<63|1<<61|1<<38|1<<43|1<<42|1<<37|1<<33, 0|1<<59|1<<61|1<<27|1<<29|1<<60, rt.FromCode(rt.Convert[float64](value))) {
+			code_2 = rt.Convert[float64](code) - 65248.0
+		} else {
+			code_2 = rt.Convert[float64](code)
+		}
+	}
+	var kind tokenKind_Kind
+	if rt.NumberSame(code_2, 40.0) {
+		kind = tokenKind_Kind_OpenParen
+	} else if rt.NumberSame(code_2, 41.0) {
+		kind = tokenKind_Kind_CloseParen
+	} else if rt.NumberSame(code_2, 44.0) {
+		kind = tokenKind_Kind_Comma
+	} else if rt.NumberSame(code_2, 46.0) {
+		kind = tokenKind_Kind_Dot
+	} else if rt.NumberSame(code_2, 58.0) {
+		kind = tokenKind_Kind_Colon
+	} else if rt.NumberSame(code_2, 61.0) {
+		kind = tokenKind_Kind_Assign
+	} else if rt.NumberSame(code_2, 91.0) {
+		kind = tokenKind_Kind_OpenBracket
+	} else if rt.NumberSame(code_2, 93.0) {
+		kind = tokenKind_Kind_CloseBracket
+	} else if rt.NumberSame(code_2, 123.0) {
+		kind = tokenKind_Kind_OpenBrace
+	} else if rt.NumberSame(code_2, 124.0) {
+		kind = tokenKind_Kind_Bar
+	} else if rt.NumberSame(code_2, 125.0) {
+		kind = tokenKind_Kind_CloseBrace
+	} else if rt.NumberSame(code_2, 8594.0) {
+		kind = tokenKind_Kind_Arrow
+	} else if rt.NumberSame(code_2, 33.0) || rt.NumberSame(code_2, 37.0) || rt.NumberSame(code_2, 38.0) || rt.NumberSame(code_2, 42.0) || rt.NumberSame(code_2, 43.0) || rt.NumberSame(code_2, 59.0) || rt.NumberSame(code_2, 60.0) || rt.NumberSame(code_2, 62.0) || rt.NumberSame(code_2, 63.0) {
+		kind = tokenKind_Kind_Sign
+	} else {
+		kind = tokenKind_Kind_Invalid
+	}
 	switch kind {
 	case tokenKind_Kind_Invalid:
 		return stray_Stray(scanner, setting, character, rest)
@@ -100,110 +182,326 @@ func scan_Sign(scanner *scanner_Scanner, setting scanner_Setting, character rt.T
 	case tokenKind_Kind_OpenBrace:
 		return scan_Open(scanner, setting, kind, tokenKind_Kind_CloseBrace, rest)
 	case tokenKind_Kind_CloseParen, tokenKind_Kind_CloseBracket, tokenKind_Kind_CloseBrace:
-		return scan_Close(scanner_Emit(scanner, kind, character, rest), scanner.brackets, setting, kind)
+		width := rt.WordMinus(int64(scanner.rest.Len()), int64(rest.Len()))
+		token := scanner.line
+		token_2 := (scanner.lineStart - float64(scanner.rest.Len())) + 1.0
+		token_3 := token_Token{kind, character, token, token_2, rt.Convert[float64](width)}
+		rest_2 := scanner.scanned
+		var chosen float64
+		if rest_2 != nil {
+			size := rest_2.size
+			chosen = size
+		} else {
+			chosen = 0.0
+		}
+		value_2 := chosen + rt.Choose(width >= int64(1), rt.Convert[float64](width), 1.0)
+		value_3 := &token_Stream{token_3, rest_2, value_2}
+		return scan_Close(&scanner_Scanner{rest, scanner.line, scanner.lineStart, value_3, scanner.levels, scanner.brackets, scanner.findings, scanner.ranAway}, scanner.brackets, setting, kind)
 	default:
-		return scanner_Emit(scanner, kind, character, rest)
+		width_2 := rt.WordMinus(int64(scanner.rest.Len()), int64(rest.Len()))
+		token_4 := scanner.line
+		token_5 := (scanner.lineStart - float64(scanner.rest.Len())) + 1.0
+		token_6 := token_Token{kind, character, token_4, token_5, rt.Convert[float64](width_2)}
+		rest_3 := scanner.scanned
+		var chosen_2 float64
+		if rest_3 != nil {
+			size_2 := rest_3.size
+			chosen_2 = size_2
+		} else {
+			chosen_2 = 0.0
+		}
+		value_4 := chosen_2 + rt.Choose(width_2 >= int64(1), rt.Convert[float64](width_2), 1.0)
+		value_5 := &token_Stream{token_6, rest_3, value_4}
+		return &scanner_Scanner{rest, scanner.line, scanner.lineStart, value_5, scanner.levels, scanner.brackets, scanner.findings, scanner.ranAway}
 	}
-}
-
-// scan_SignKind is «Sign kind», from scan.flang:88.
-func scan_SignKind(code float64) tokenKind_Kind {
-	if rt.NumberSame(code, 40.0) {
-		return tokenKind_Kind_OpenParen
-	}
-	if rt.NumberSame(code, 41.0) {
-		return tokenKind_Kind_CloseParen
-	}
-	if rt.NumberSame(code, 44.0) {
-		return tokenKind_Kind_Comma
-	}
-	if rt.NumberSame(code, 46.0) {
-		return tokenKind_Kind_Dot
-	}
-	if rt.NumberSame(code, 58.0) {
-		return tokenKind_Kind_Colon
-	}
-	if rt.NumberSame(code, 61.0) {
-		return tokenKind_Kind_Assign
-	}
-	if rt.NumberSame(code, 91.0) {
-		return tokenKind_Kind_OpenBracket
-	}
-	if rt.NumberSame(code, 93.0) {
-		return tokenKind_Kind_CloseBracket
-	}
-	if rt.NumberSame(code, 123.0) {
-		return tokenKind_Kind_OpenBrace
-	}
-	if rt.NumberSame(code, 124.0) {
-		return tokenKind_Kind_Bar
-	}
-	if rt.NumberSame(code, 125.0) {
-		return tokenKind_Kind_CloseBrace
-	}
-	if rt.NumberSame(code, 8594.0) {
-		return tokenKind_Kind_Arrow
-	}
-	if rt.NumberSame(code, 33.0) || rt.NumberSame(code, 37.0) || rt.NumberSame(code, 38.0) || rt.NumberSame(code, 42.0) || rt.NumberSame(code, 43.0) || rt.NumberSame(code, 59.0) || rt.NumberSame(code, 60.0) || rt.NumberSame(code, 62.0) || rt.NumberSame(code, 63.0) {
-		return tokenKind_Kind_Sign
-	}
-	return tokenKind_Kind_Invalid
 }
 
 // scan_Step is «Step», from scan.flang:42.
 func scan_Step(scanner *scanner_Scanner, setting scanner_Setting, character rt.Text, rest rt.Text) *scanner_Scanner {
-	code := rt.Code(character)
-	if alphabet_StartsName(character, code, setting.known) {
-		return scan_Word(scanner, setting, rest)
+	code := int64(rt.Rune(character))
+	known := setting.known
+	var chosen bool
+	if code >= int64(97) {
+		if code <= int64(122) {
+			chosen = true
+		} else if code >= int64(1024) {
+			chosen = code <= int64(1119)
+		} else {
+			chosen = false
+		}
+	} else if ((code >= int64(65)) && (code <= int64(90))) || rt.Same(code, int64(95)) {
+		chosen = true
+	} else {
+		chosen = rt.Same(code, int64(36))
 	}
-	if rt.NumberSame(code, 10.0) {
-		return layout_EndLine(scanner, setting, rest)
+	holds := chosen
+	if !holds {
+		var chosen_2 bool
+		if alphabet_IsPunctuation(rt.Convert[float64](code)) {
+			chosen_2 = false
+		} else {
+			table := known.characters
+			subject := map_FindStringCharacter(table, character, flang_FunctionFromStringAndStringToNumber_Compare)
+			if subject != nil {
+				value := subject.value
+				chosen_2 = value.startsName
+			} else {
+				chosen_2 = true
+			}
+		}
+		holds = chosen_2
 	}
-	if rt.NumberSame(code, 171.0) {
-		return quote_Name(scanner, setting, rest)
+	if holds {
+		rest_2 := alphabet_SkipName(rest, setting.known)
+		text := scanner.rest
+		value_2 := rt.WordMinus(int64(text.Len()), int64(rest_2.Len()))
+		rt.NeedSubstring(text, 1.0, rt.Convert[float64](value_2), 1.0, "skip.flang:12:3 substring")
+		whole := alphabet_Settle(text.Substring(1.0, rt.Convert[float64](value_2), 1.0), setting.known)
+		text_2 := whole.text
+		questions := whole.questions
+		kind := tokenKind_Kind_Word
+		width := rt.WordMinus(int64(scanner.rest.Len()), int64(rest_2.Len()))
+		token := scanner.line
+		token_2 := (scanner.lineStart - float64(scanner.rest.Len())) + 1.0
+		token_3 := token_Token{kind, text_2, token, token_2, rt.Convert[float64](width)}
+		rest_3 := scanner.scanned
+		var chosen_3 float64
+		if rest_3 != nil {
+			size := rest_3.size
+			chosen_3 = size
+		} else {
+			chosen_3 = 0.0
+		}
+		value_3 := chosen_3 + rt.Choose(width >= int64(1), rt.Convert[float64](width), 1.0)
+		value_4 := &token_Stream{token_3, rest_3, value_3}
+		moved := scanner.line
+		moved_2 := scanner.lineStart
+		moved_3 := scanner.levels
+		moved_4 := scanner.brackets
+		moved_5 := scanner.findings
+		moved_6 := scanner.ranAway
+		moved_7 := &scanner_Scanner{rest_2, moved, moved_2, value_4, moved_3, moved_4, moved_5, moved_6}
+		if rt.IsEmpty(questions) {
+			return moved_7
+		}
+		return scanner_Ask(moved_7, questions)
 	}
-	if rt.NumberSame(code, 34.0) || rt.NumberSame(code, 39.0) {
-		return quote_String(scanner, setting, rest, character)
+	if rt.Same(code, int64(10)) {
+		subject_2 := scanner.brackets
+		var ended *scanner_Scanner
+		holds_2 := subject_2 != nil
+		if holds_2 {
+			top := subject_2.top
+			holds_2 = top.inHole
+		}
+		if holds_2 {
+			value_5 := scanner_LeaveHole(scanner.brackets)
+			outside := scanner.rest
+			outside_2 := scanner.line
+			outside_3 := scanner.lineStart
+			outside_4 := scanner.scanned
+			outside_5 := scanner.levels
+			outside_6 := scanner.findings
+			outside_7 := scanner.ranAway
+			outside_8 := &scanner_Scanner{outside, outside_2, outside_3, outside_4, outside_5, value_5, outside_6, outside_7}
+			message := rt.ASCII("a template must end on the line where it starts")
+			ended = layout_Break(scanner_Reject(outside_8, setting, scanner.rest, message, rt.ASCII("close its hole with `}`")))
+		} else {
+			holds_3 := subject_2 != nil
+			if holds_3 {
+				top_3 := subject_2.top
+				subject_3 := top_3.closer
+				holds_3 = subject_3 == tokenKind_Kind_CloseParen
+			}
+			if holds_3 {
+				ended = scanner
+			} else {
+				ended = layout_Break(scanner)
+			}
+		}
+		value_6 := ended.line + 1.0
+		value_7 := int64(rest.Len())
+		return layout_StartLine(&scanner_Scanner{rest, value_6, rt.Convert[float64](value_7), ended.scanned, ended.levels, ended.brackets, ended.findings, ended.ranAway}, setting, 0.0)
 	}
-	if rt.NumberSame(code, 96.0) {
-		return quote_Template(scanner, setting, rest)
+	if rt.Same(code, int64(171)) {
+		return quote_Quoted(scanner, setting, tokenKind_Kind_Quoted, rest, rt.Counted("»", 1))
 	}
-	if alphabet_IsDigit(code) || (rt.NumberSame(code, 45.0) && skip_StartsNumeral(scanner.rest)) {
+	if rt.Same(code, int64(34)) || rt.Same(code, int64(39)) {
+		if rt.BeginsWith(scanner.rest, rt.ASCII("\"\"\"")) {
+			inside := text_Drop(rest, 2.0)
+			opening := skip_Blanks(inside)
+			closing := quote_TextBlockEnd(opening)
+			rest_4 := text_Drop(closing, 3.0)
+			if closing.IsEmpty() {
+				return scanner_Reject(scanner, setting, rest_4, rt.ASCII("this text block is never closed"), rt.ASCII("end it with \"\"\""))
+			}
+			brackets := scanner.brackets
+			holds_4 := brackets != nil
+			if holds_4 {
+				top_5 := brackets.top
+				holds_4 = top_5.inHole
+			}
+			if holds_4 {
+				return scanner_Reject(scanner, setting, rest_4, rt.ASCII("a text block cannot stand in a template"), rt.ASCII(""))
+			}
+			if rt.BeginsWith(opening, rt.ASCII("\n")) {
+				var text_3 rt.Text
+				if opening.IsEmpty() {
+					text_3 = opening
+				} else {
+					rest_5 := opening.Tail()
+					text_3 = rest_5
+				}
+				value_8 := rt.WordMinus(int64(text_3.Len()), int64(closing.Len()))
+				rt.NeedSubstring(text_3, 1.0, rt.Convert[float64](value_8), 1.0, "skip.flang:12:3 substring")
+				written := escape_Unindent(text_3.Substring(1.0, rt.Convert[float64](value_8), 1.0))
+				return quote_Literal(scanner, setting, tokenKind_Kind_Text, written, rest_4)
+			}
+			message_2 := rt.ASCII("only blanks may follow the opening quotes of a text block")
+			return scanner_Reject(scanner, setting, rest_4, message_2, rt.ASCII("start its text on the next line"))
+		}
+		return quote_Quoted(scanner, setting, tokenKind_Kind_Text, rest, character)
+	}
+	if rt.Same(code, int64(96)) {
+		brackets_2 := scanner.brackets
+		holds_5 := brackets_2 != nil
+		if holds_5 {
+			top_6 := brackets_2.top
+			holds_5 = top_6.inHole
+		}
+		if holds_5 {
+			value_9 := scanner_LeaveHole(scanner.brackets)
+			outside_9 := scanner.rest
+			outside_10 := scanner.line
+			outside_11 := scanner.lineStart
+			outside_12 := scanner.scanned
+			outside_13 := scanner.levels
+			outside_14 := scanner.findings
+			outside_15 := scanner.ranAway
+			outside_16 := &scanner_Scanner{outside_9, outside_10, outside_11, outside_12, outside_13, value_9, outside_14, outside_15}
+			hint := rt.ASCII("close the hole with `}`, or name the inner template with `let`")
+			return scanner_Reject(outside_16, setting, rest, rt.ASCII("a template's hole cannot hold a template"), hint)
+		}
+		kind_2 := tokenKind_Kind_TemplateStart
+		width_2 := rt.WordMinus(int64(scanner.rest.Len()), int64(rest.Len()))
+		token_4 := scanner.line
+		token_5 := (scanner.lineStart - float64(scanner.rest.Len())) + 1.0
+		token_6 := token_Token{kind_2, rt.ASCII("`"), token_4, token_5, rt.Convert[float64](width_2)}
+		rest_6 := scanner.scanned
+		var chosen_4 float64
+		if rest_6 != nil {
+			size_2 := rest_6.size
+			chosen_4 = size_2
+		} else {
+			chosen_4 = 0.0
+		}
+		value_10 := chosen_4 + rt.Choose(width_2 >= int64(1), rt.Convert[float64](width_2), 1.0)
+		value_11 := &token_Stream{token_6, rest_6, value_10}
+		opened := scanner.line
+		opened_2 := scanner.lineStart
+		opened_3 := scanner.levels
+		opened_4 := scanner.brackets
+		opened_5 := scanner.findings
+		opened_6 := scanner.ranAway
+		opened_7 := &scanner_Scanner{rest, opened, opened_2, value_11, opened_3, opened_4, opened_5, opened_6}
+		return quote_TemplateText(opened_7, setting)
+	}
+	holds_8 := (code >= int64(48)) && (code <= int64(57))
+	if !holds_8 {
+		holds_7 := rt.Same(code, int64(45))
+		if holds_7 {
+			text_4 := scanner.rest
+			var text_5 rt.Text
+			holds_6 := !text_4.IsEmpty()
+			if holds_6 {
+				c_2 := text_4.Head()
+				holds_6 = rt.Among("-", 0|1<<45, 0, c_2)
+			}
+			if holds_6 {
+				rest_8 := text_4.Tail()
+				text_5 = rest_8
+			} else {
+				text_5 = text_4
+			}
+			var chosen_5 bool
+			if text_5.IsEmpty() {
+				chosen_5 = false
+			} else {
+				c_4 := text_5.Head()
+				code_2 := int64(rt.Rune(c_4))
+				if code_2 >= int64(48) {
+					chosen_5 = code_2 <= int64(57)
+				} else {
+					chosen_5 = false
+				}
+			}
+			holds_7 = chosen_5
+		}
+		holds_8 = holds_7
+	}
+	if holds_8 {
 		return scan_Take(scanner, tokenKind_Kind_Numeral, skip_Numeral(scanner.rest))
 	}
-	if rt.NumberSame(code, 47.0) && rt.BeginsWith(rest, rt.ASCII("/")) {
-		value := skip_Line(rest)
-		return &scanner_Scanner{value, scanner.line, scanner.lineStart, scanner.scanned, scanner.levels, scanner.brackets, scanner.findings, scanner.ranAway}
+	if rt.Same(code, int64(47)) && rt.BeginsWith(rest, rt.ASCII("/")) {
+		value_12 := skip_Line(rest)
+		return &scanner_Scanner{value_12, scanner.line, scanner.lineStart, scanner.scanned, scanner.levels, scanner.brackets, scanner.findings, scanner.ranAway}
 	}
-	if rt.NumberSame(code, 47.0) && rt.BeginsWith(rest, rt.ASCII("*")) {
+	if rt.Same(code, int64(47)) && rt.BeginsWith(rest, rt.ASCII("*")) {
 		return layout_BlockComment(scanner, setting)
 	}
-	if (rt.NumberSame(code, 45.0) || rt.NumberSame(code, 61.0)) && rt.BeginsWith(rest, rt.ASCII(">")) {
-		return scan_Take(scanner, tokenKind_Kind_Arrow, skip_One(rest))
+	if (rt.Same(code, int64(45)) || rt.Same(code, int64(61))) && rt.BeginsWith(rest, rt.ASCII(">")) {
+		var chosen_6 rt.Text
+		if rest.IsEmpty() {
+			chosen_6 = rest
+		} else {
+			rest_10 := rest.Tail()
+			chosen_6 = rest_10
+		}
+		return scan_Take(scanner, tokenKind_Kind_Arrow, chosen_6)
 	}
-	if rt.NumberSame(code, 58.0) && rt.BeginsWith(rest, rt.ASCII(":")) {
-		return scan_Take(scanner, tokenKind_Kind_DoubleColon, skip_One(rest))
+	if rt.Same(code, int64(58)) && rt.BeginsWith(rest, rt.ASCII(":")) {
+		var chosen_7 rt.Text
+		if rest.IsEmpty() {
+			chosen_7 = rest
+		} else {
+			rest_11 := rest.Tail()
+			chosen_7 = rest_11
+		}
+		return scan_Take(scanner, tokenKind_Kind_DoubleColon, chosen_7)
 	}
-	if alphabet_IsOddBlank(code) {
-		return layout_OddBlank(scanner, setting, code)
+	var chosen_8 bool
+	if code < int64(8192) {
+		chosen_8 = rt.Same(code, int64(160))
+	} else if (code <= int64(8203)) || rt.Same(code, int64(8239)) || rt.Same(code, int64(12288)) {
+		chosen_8 = true
+	} else {
+		chosen_8 = rt.Same(code, int64(65279))
+	}
+	if chosen_8 {
+		return layout_OddBlank(scanner, setting, rt.Convert[float64](code))
 	}
 	return scan_Sign(scanner, setting, character, rest)
 }
 
 // scan_Take is «Take», from scan.flang:62.
 func scan_Take(scanner *scanner_Scanner, kind tokenKind_Kind, rest rt.Text) *scanner_Scanner {
-	return scanner_Emit(scanner, kind, skip_Before(scanner.rest, rest), rest)
-}
-
-// scan_Word is «Word», from scan.flang:67.
-func scan_Word(scanner *scanner_Scanner, setting scanner_Setting, inside rt.Text) *scanner_Scanner {
-	rest := alphabet_SkipName(inside, setting.known)
-	whole := alphabet_Settle(skip_Before(scanner.rest, rest), setting.known)
-	text := whole.text
-	questions := whole.questions
-	moved := scanner_Emit(scanner, tokenKind_Kind_Word, text, rest)
-	if questions.IsEmpty() {
-		return moved
+	text := scanner.rest
+	value := rt.WordMinus(int64(text.Len()), int64(rest.Len()))
+	rt.NeedSubstring(text, 1.0, rt.Convert[float64](value), 1.0, "skip.flang:12:3 substring")
+	text_2 := text.Substring(1.0, rt.Convert[float64](value), 1.0)
+	width := rt.WordMinus(int64(scanner.rest.Len()), int64(rest.Len()))
+	token := scanner.line
+	token_2 := (scanner.lineStart - float64(scanner.rest.Len())) + 1.0
+	token_3 := token_Token{kind, text_2, token, token_2, rt.Convert[float64](width)}
+	rest_2 := scanner.scanned
+	var chosen float64
+	if rest_2 != nil {
+		size := rest_2.size
+		chosen = size
+	} else {
+		chosen = 0.0
 	}
-	return scanner_Ask(moved, questions)
+	value_2 := chosen + rt.Choose(width >= int64(1), rt.Convert[float64](width), 1.0)
+	value_3 := &token_Stream{token_3, rest_2, value_2}
+	return &scanner_Scanner{rest, scanner.line, scanner.lineStart, value_3, scanner.levels, scanner.brackets, scanner.findings, scanner.ranAway}
 }

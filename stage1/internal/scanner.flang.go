@@ -7,85 +7,91 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type scanner_Bracket struct {
-	opener   token_Token
-	closer   tokenKind_Kind
+	opener token_Token
+	closer tokenKind_Kind
 	position float64
-	isHole   bool
-	inHole   bool
+	isHole bool
+	inHole bool
 }
 
 type scanner_Finding struct {
-	tag        int32
+	tag int32
 	diagnostic *span_Diagnostic
-	question   unicode_Question
+	question unicode_Question
 }
-
 const (
 	scanner_Finding_Mistake = iota
 	scanner_Finding_Doubt
 )
 
 type scanner_Scanner struct {
-	rest      rt.Text
-	line      float64
+	rest rt.Text
+	line float64
 	lineStart float64
-	scanned   *token_Stream
-	levels    *stack_StackOfNumber
-	brackets  *stack_StackOfBracket
-	findings  *stack_StackOfFinding
-	ranAway   bool
+	scanned *token_Stream
+	levels *stack_StackOfNumber
+	brackets *stack_StackOfBracket
+	findings *stack_StackOfFinding
+	ranAway bool
 }
 
 type scanner_Setting struct {
-	file            rt.Text
-	known           unicode_Unicode
+	file rt.Text
+	known unicode_Unicode
 	quotesEndOnLine bool
-	unclosed        *map_MapOfNumberAndBoolean
+	unclosed *map_MapOfNumberAndBoolean
 }
 
 // scanner_Ask is «Ask», from scanner.flang:99.
 func scanner_Ask(scanner *scanner_Scanner, questions rt.List[unicode_Question]) *scanner_Scanner {
 	asking := scanner
-	for _, question := range questions.Items() {
-		value := stack_PushFinding(asking.findings, scanner_Finding{tag: scanner_Finding_Doubt, question: question})
+	for _, question := range rt.Items(questions) {
+		below := asking.findings
+		top := scanner_Finding{tag: scanner_Finding_Doubt, question: question}
+		value := &stack_StackOfFinding{top, below}
 		asking = &scanner_Scanner{asking.rest, asking.line, asking.lineStart, asking.scanned, asking.levels, asking.brackets, value, asking.ranAway}
 	}
 	return asking
 }
 
-// scanner_Column is «Column», from scanner.flang:49.
-func scanner_Column(scanner *scanner_Scanner) float64 {
-	return (scanner.lineStart - float64(scanner.rest.Len())) + 1.0
-}
-
-// scanner_Emit is «Emit», from scanner.flang:60.
-func scanner_Emit(scanner *scanner_Scanner, kind tokenKind_Kind, text rt.Text, rest rt.Text) *scanner_Scanner {
-	width := float64(scanner.rest.Len()) - float64(rest.Len())
-	token := token_Token{kind, text, scanner.line, scanner_Column(scanner), width}
-	value := token_Push(scanner.scanned, token)
-	return &scanner_Scanner{rest, scanner.line, scanner.lineStart, value, scanner.levels, scanner.brackets, scanner.findings, scanner.ranAway}
-}
-
 // scanner_EmitLines is «Emit lines», from scanner.flang:68.
 func scanner_EmitLines(scanner *scanner_Scanner, kind tokenKind_Kind, text rt.Text, rest rt.Text) *scanner_Scanner {
-	if rt.Contains(skip_Before(scanner.rest, rest), rt.ASCII("\n")) {
-		return scanner_Move(scanner_Emit(scanner, kind, text, skip_Line(scanner.rest)), rest)
+	text_2 := scanner.rest
+	value := rt.WordMinus(int64(text_2.Len()), int64(rest.Len()))
+	rt.NeedSubstring(text_2, 1.0, rt.Convert[float64](value), 1.0, "skip.flang:12:3 substring")
+	if rt.Contains(text_2.Substring(1.0, rt.Convert[float64](value), 1.0), rt.ASCII("\n")) {
+		rest_2 := skip_Line(scanner.rest)
+		width := rt.WordMinus(int64(scanner.rest.Len()), int64(rest_2.Len()))
+		token := scanner.line
+		token_2 := (scanner.lineStart - float64(scanner.rest.Len())) + 1.0
+		token_3 := token_Token{kind, text, token, token_2, rt.Convert[float64](width)}
+		rest_3 := scanner.scanned
+		var chosen float64
+		if rest_3 != nil {
+			size := rest_3.size
+			chosen = size
+		} else {
+			chosen = 0.0
+		}
+		value_2 := chosen + rt.Choose(width >= int64(1), rt.Convert[float64](width), 1.0)
+		value_3 := &token_Stream{token_3, rest_3, value_2}
+		return scanner_Move(&scanner_Scanner{rest_2, scanner.line, scanner.lineStart, value_3, scanner.levels, scanner.brackets, scanner.findings, scanner.ranAway}, rest)
 	}
-	return scanner_Emit(scanner, kind, text, rest)
-}
-
-// scanner_Here is «Here», from scanner.flang:54.
-func scanner_Here(scanner *scanner_Scanner, setting scanner_Setting, width float64) span_Span {
-	return span_Span{setting.file, scanner.line, scanner_Column(scanner), width}
-}
-
-// scanner_IsInHole is «Is in hole», from scanner.flang:105.
-func scanner_IsInHole(brackets *stack_StackOfBracket) bool {
-	if brackets != nil {
-		top := brackets.top
-		return top.inHole
+	width_2 := rt.WordMinus(int64(scanner.rest.Len()), int64(rest.Len()))
+	token_4 := scanner.line
+	token_5 := (scanner.lineStart - float64(scanner.rest.Len())) + 1.0
+	token_6 := token_Token{kind, text, token_4, token_5, rt.Convert[float64](width_2)}
+	rest_4 := scanner.scanned
+	var chosen_2 float64
+	if rest_4 != nil {
+		size_2 := rest_4.size
+		chosen_2 = size_2
+	} else {
+		chosen_2 = 0.0
 	}
-	return false
+	value_4 := chosen_2 + rt.Choose(width_2 >= int64(1), rt.Convert[float64](width_2), 1.0)
+	value_5 := &token_Stream{token_6, rest_4, value_4}
+	return &scanner_Scanner{rest, scanner.line, scanner.lineStart, value_5, scanner.levels, scanner.brackets, scanner.findings, scanner.ranAway}
 }
 
 // scanner_LeaveHole is «Leave hole», from scanner.flang:113.
@@ -107,25 +113,43 @@ func scanner_LeaveHole(brackets *stack_StackOfBracket) *stack_StackOfBracket {
 
 // scanner_Move is «Move», from scanner.flang:76.
 func scanner_Move(scanner *scanner_Scanner, rest rt.Text) *scanner_Scanner {
-	lines := rt.Split(skip_Before(scanner.rest, rest), rt.ASCII("\n"))
-	if float64(lines.Len()) <= 1.0 {
+	text := scanner.rest
+	value := rt.WordMinus(int64(text.Len()), int64(rest.Len()))
+	rt.NeedSubstring(text, 1.0, rt.Convert[float64](value), 1.0, "skip.flang:12:3 substring")
+	lines := rt.Split(text.Substring(1.0, rt.Convert[float64](value), 1.0), rt.ASCII("\n"))
+	if int64(rt.Len(lines)) <= int64(1) {
 		return &scanner_Scanner{rest, scanner.line, scanner.lineStart, scanner.scanned, scanner.levels, scanner.brackets, scanner.findings, scanner.ranAway}
 	}
-	lineStart := float64(rest.Len()) + float64(lines.Item(float64(lines.Len()), 1.0).Len())
-	value := (scanner.line + float64(lines.Len())) - 1.0
-	return &scanner_Scanner{rest, value, lineStart, scanner.scanned, scanner.levels, scanner.brackets, scanner.findings, scanner.ranAway}
+	lineStart := float64(rest.Len()) + float64(rt.At(lines, rt.Offset[int64](int64(rt.Len(lines)), 1.0)).Len())
+	value_2 := (scanner.line + float64(rt.Len(lines))) - 1.0
+	return &scanner_Scanner{rest, value_2, lineStart, scanner.scanned, scanner.levels, scanner.brackets, scanner.findings, scanner.ranAway}
 }
 
 // scanner_Reject is «Reject», from scanner.flang:92.
 func scanner_Reject(scanner *scanner_Scanner, setting scanner_Setting, rest rt.Text, message rt.Text, hint rt.Text) *scanner_Scanner {
-	written := skip_Before(scanner.rest, rest)
+	text := scanner.rest
+	value := rt.WordMinus(int64(text.Len()), int64(rest.Len()))
+	rt.NeedSubstring(text, 1.0, rt.Convert[float64](value), 1.0, "skip.flang:12:3 substring")
+	written := text.Substring(1.0, rt.Convert[float64](value), 1.0)
 	moved := scanner_EmitLines(scanner, tokenKind_Kind_Invalid, written, rest)
-	return scanner_Report(moved, token_Place(token_First(moved.scanned), setting.file), message, hint)
-}
-
-// scanner_Report is «Report», from scanner.flang:85.
-func scanner_Report(scanner *scanner_Scanner, span span_Span, message rt.Text, hint rt.Text) *scanner_Scanner {
-	diagnostic := span_WithHint(span_Error(rt.ASCII("FLANG_LEX"), span, message), hint)
-	value := stack_PushFinding(scanner.findings, scanner_Finding{tag: scanner_Finding_Mistake, diagnostic: diagnostic})
-	return &scanner_Scanner{scanner.rest, scanner.line, scanner.lineStart, scanner.scanned, scanner.levels, scanner.brackets, value, scanner.ranAway}
+	stream := moved.scanned
+	var token token_Token
+	if stream != nil {
+		token_2 := stream.token
+		token = token_2
+	} else {
+		token = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+	}
+	file := setting.file
+	span := token.line
+	span_2 := token.column
+	span_3 := token.width
+	span_4 := span_Span{file, span, span_2, span_3}
+	code := rt.ASCII("FLANG_LEX")
+	diagnostic := span_Severity_Fatal
+	diagnostic_3 := &span_Diagnostic{code, diagnostic, span_4, message, hint}
+	below := moved.findings
+	top := scanner_Finding{tag: scanner_Finding_Mistake, diagnostic: diagnostic_3}
+	value_2 := &stack_StackOfFinding{top, below}
+	return &scanner_Scanner{moved.rest, moved.line, moved.lineStart, moved.scanned, moved.levels, moved.brackets, value_2, moved.ranAway}
 }

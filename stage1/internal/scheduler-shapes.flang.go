@@ -8,23 +8,40 @@ var _ rt.Null
 
 // schedulerShapes_FindShapes is «Find shapes», from shapes.flang:17.
 func schedulerShapes_FindShapes(program *program_Program) *map_MapOfStringAndType_2 {
-	value := sequence_NumberDeclaration(program.declarations)
-	table := textMap_EmptyType_2()
-	for _, declared := range value.Items() {
+	items := program.declarations
+	numbered := rt.List[sequence_NumberedOfDeclaration]{}
+	numbered_2 := rt.Open(numbered)
+	for _, value := range rt.Items(items) {
+		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfDeclaration{float64(len(numbered_2)) + 1.0, value}, float64(rt.Len(items)))
+	}
+	table := (*map_MapOfStringAndType_2)(nil)
+	for _, declared := range rt.Items(rt.Close(numbered_2, numbered)) {
 		whole := declared.value
 		name := whole.name
 		parameters := whole.parameters
 		shapes := whole.shapes
 		owner := whole.module
 		if schedulerShapes_IsSchedulerFile(program, owner, rt.ListOf(rt.ASCII("description"), rt.ASCII("system"))) {
-			mapped := rt.Room[coreTypes_Type](float64(parameters.Len()))
-			for range parameters.Items() {
-				mapped = mapped.Push(coreTypes_Wildcard())
+			mapped := rt.Room[coreTypes_Type](float64(rt.Len(parameters)))
+			mapped_2 := rt.Open(mapped)
+			for range rt.Items(parameters) {
+				value_2 := coreTypes_Wildcard()
+				mapped_2 = rt.Push(mapped_2, value_2, float64(rt.Len(parameters)))
 			}
-			sort := coreTypes_DeclaredType(declared.position, name, mapped)
+			arguments := rt.Close(mapped_2, mapped)
+			id := declared.position
+			var key rt.Text
+			if rt.IsEmpty(arguments) {
+				key = rt.NumberToText(id)
+			} else {
+				key = rt.Concat(rt.NumberToText(id), rt.ASCII("<"), coreTypes_Keys(arguments), rt.ASCII(">"))
+			}
+			sort := coreTypes_Origin(&coreTypes_Origin_Declared{id, name, arguments})
+			sort_2 := coreTypes_Type(&coreTypes_Type_Data{key, sort})
 			more := table
-			for _, shape := range shapes.Items() {
-				more = textMap_InsertType_2(more, shape.name, sort)
+			for _, shape := range rt.Items(shapes) {
+				key_2 := shape.name
+				more = map_InsertStringType(more, key_2, sort_2, flang_FunctionFromStringAndStringToNumber_Compare)
 			}
 			table = more
 		}
@@ -34,31 +51,37 @@ func schedulerShapes_FindShapes(program *program_Program) *map_MapOfStringAndTyp
 
 // schedulerShapes_IsSchedulerFile is «Is scheduler file», from shapes.flang:28.
 func schedulerShapes_IsSchedulerFile(program *program_Program, owner float64, stems rt.List[rt.Text]) bool {
-	subject := sequence_AtModule(program.modules, owner)
+	items := program.modules
+	var subject maybe_MaybeOfModule
+	if rt.NumberSame(rt.Modulo(owner, 1.0), 0.0) && (owner >= 1.0) && (owner <= float64(rt.Len(items))) {
+		subject = maybe_MaybeOfModule{tag: maybe_MaybeOfModule_Some, value: rt.At(items, rt.Offset(owner, 1.0))}
+	} else {
+		subject = maybe_MaybeOfModule{tag: maybe_MaybeOfModule_None}
+	}
 	if subject.tag == maybe_MaybeOfModule_Some {
 		value := subject.value
-		mapped := rt.Room[rt.Text](float64(stems.Len()))
-		for _, stem := range stems.Items() {
-			mapped = mapped.Push(path_SchedulerFile(stem))
+		mapped := rt.Room[rt.Text](float64(rt.Len(stems)))
+		mapped_2 := rt.Open(mapped)
+		for _, stem := range rt.Items(stems) {
+			mapped_2 = rt.Push(mapped_2, rt.Concat(rt.ASCII("<std>"), rt.ASCII("/self/scheduler/"), stem, rt.ASCII(".flang")), float64(rt.Len(stems)))
 		}
-		return flang_MemberListString(mapped, value.file)
+		return flang_MemberListString(rt.Close(mapped_2, mapped), value.file)
 	}
 	return false
 }
 
-// schedulerShapes_ListOf is «List of», from shapes.flang:45.
-func schedulerShapes_ListOf(element coreTypes_Type, items rt.List[*core_Term]) *core_Term {
-	return build_Term(core_Form(&core_Form_List{items}), coreTypes_Type(&coreTypes_Type_List{element}))
-}
-
-// schedulerShapes_Make is «Make», from shapes.flang:40.
-func schedulerShapes_Make(shapes *map_MapOfStringAndType_2, shape rt.Text, fields rt.List[*core_Term]) *core_Term {
-	return build_Construct(shape, fields, schedulerShapes_TypeOf(shapes, shape))
-}
-
 // schedulerShapes_TypeOf is «Type of», from shapes.flang:35.
 func schedulerShapes_TypeOf(shapes *map_MapOfStringAndType_2, shape rt.Text) coreTypes_Type {
-	value := sequence_PresentType_2(rt.ListOf(textMap_FindType_2(shapes, shape)))
-	rt.Need(!value.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "shapes.flang:38:3 head")
-	return value.Head()
+	maybes := rt.ListOf(map_FindStringType(shapes, shape, flang_FunctionFromStringAndStringToNumber_Compare))
+	values := rt.List[coreTypes_Type]{}
+	values_2 := rt.Open(values)
+	for _, maybe := range rt.Items(maybes) {
+		if maybe.tag == maybe_MaybeOfType_3_Some {
+			value := maybe.value
+			values_2 = rt.Push(values_2, value, float64(rt.Len(maybes)))
+		}
+	}
+	value_2 := rt.Close(values_2, values)
+	rt.Need(!rt.IsEmpty(value_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "shapes.flang:38:3 head")
+	return rt.Head(value_2)
 }

@@ -7,7 +7,6 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type scope_Enclosure int32
-
 const (
 	scope_Enclosure_Free scope_Enclosure = iota
 	scope_Enclosure_InList
@@ -15,41 +14,46 @@ const (
 )
 
 type scope_Scope struct {
-	file            rt.Text
-	known           unicode_Unicode
-	surface         syntaxTree_Surface
-	locals          *map_MapOfStringAndListString
+	file rt.Text
+	known unicode_Unicode
+	surface syntaxTree_Surface
+	locals *map_MapOfStringAndListString
 	hasCapitalLocal bool
-	inPremise       bool
-	enclosure       scope_Enclosure
-	depth           float64
+	inPremise bool
+	enclosure scope_Enclosure
+	depth float64
 }
 
 // scope_Bind is «Bind», from scope.flang:42.
 func scope_Bind(scope *scope_Scope, name rt.Text) *scope_Scope {
 	stem := scope_Stem(alphabet_Lower(name, scope.known))
-	value := textMap_FindListString(scope.locals, stem)
-	kin := maybe_OrElseListString(value, rt.List[rt.Text]{})
+	table := scope.locals
+	maybe := map_FindStringListString(table, stem, flang_FunctionFromStringAndStringToNumber_Compare)
+	fallback := rt.List[rt.Text]{}
+	var kin rt.List[rt.Text]
+	if maybe.tag == maybe_MaybeOfListString_Some {
+		value := maybe.value
+		kin = value
+	} else {
+		kin = fallback
+	}
 	if flang_MemberListString(kin, name) {
 		return scope
 	}
 	hasCapitalLocal := scope.hasCapitalLocal || alphabet_StartsUpper(name, scope.known)
-	value_2 := textMap_InsertListString(scope.locals, stem, kin.Add(name))
-	return &scope_Scope{scope.file, scope.known, scope.surface, value_2, hasCapitalLocal, scope.inPremise, scope.enclosure, scope.depth}
+	table_2 := scope.locals
+	value_2 := rt.Add(kin, name)
+	value_3 := map_InsertStringListString(table_2, stem, value_2, flang_FunctionFromStringAndStringToNumber_Compare)
+	return &scope_Scope{scope.file, scope.known, scope.surface, value_3, hasCapitalLocal, scope.inPremise, scope.enclosure, scope.depth}
 }
 
 // scope_BindAll is «Bind all», from scope.flang:52.
 func scope_BindAll(scope *scope_Scope, names rt.List[*syntaxTree_Name]) *scope_Scope {
 	inner := scope
-	for _, name := range names.Items() {
+	for _, name := range rt.Items(names) {
 		inner = scope_Bind(inner, name.text)
 	}
 	return inner
-}
-
-// scope_Has is «Has», from scope.flang:58.
-func scope_Has(scope *scope_Scope, name rt.Text) bool {
-	return flang_MemberListString(scope_Resolve(scope, name), name)
 }
 
 var kept_scope_LongEndings rt.Constant[rt.List[rt.Text]]
@@ -61,19 +65,15 @@ func scope_LongEndings() rt.List[rt.Text] {
 	})
 }
 
-// scope_Outermost is «Outermost», from scope.flang:30.
-func scope_Outermost(file rt.Text, known unicode_Unicode, surface syntaxTree_Surface) *scope_Scope {
-	value := textMap_EmptyListString()
-	return &scope_Scope{file, known, surface, value, false, false, scope_Enclosure_Free, 0.0}
-}
-
 // scope_Resolve is «Resolve», from scope.flang:65.
 func scope_Resolve(scope *scope_Scope, name rt.Text) rt.List[rt.Text] {
 	isCapital := alphabet_StartsUpper(name, scope.known)
 	if isCapital && !scope.hasCapitalLocal {
 		return rt.List[rt.Text]{}
 	}
-	subject := textMap_FindListString(scope.locals, scope_Stem(alphabet_Lower(name, scope.known)))
+	table := scope.locals
+	key := scope_Stem(alphabet_Lower(name, scope.known))
+	subject := map_FindStringListString(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
 	if subject.tag == maybe_MaybeOfListString_None {
 		return rt.List[rt.Text]{}
 	}
@@ -84,7 +84,7 @@ func scope_Resolve(scope *scope_Scope, name rt.Text) rt.List[rt.Text] {
 	}
 	if holds {
 		kin_2 := subject.value
-		if rt.NumberSame(float64(kin_2.Len()), 1.0) {
+		if rt.Same(int64(rt.Len(kin_2)), int64(1)) {
 			return kin_2
 		}
 		return rt.ListOf(name)
@@ -107,28 +107,28 @@ func scope_ShortEndings() rt.List[rt.Text] {
 
 // scope_Stem is «Stem», from scope.flang:77.
 func scope_Stem(word rt.Text) rt.Text {
-	size := float64(word.Len())
-	if (size < 4.0) || (rt.Code(word.Item(size, 1.0)) < 1024.0) {
+	size := int64(word.Len())
+	if (size < int64(4)) || (int64(rt.Rune(word.At(rt.Offset[int64](size, 1.0)))) < int64(1024)) {
 		return word
 	}
-	holds := size >= 6.0
+	holds := size >= int64(6)
 	if holds {
 		value := scope_LongEndings()
-		holds = flang_MemberListString(value, word.Substring(size-2.0, size, 1.0))
+		holds = flang_MemberListString(value, word.Substring(rt.Convert[float64](size) - 2.0, rt.Convert[float64](size), 1.0))
 	}
 	if holds {
-		return word.Substring(1.0, size-3.0, 1.0)
+		return word.Substring(1.0, rt.Convert[float64](size) - 3.0, 1.0)
 	}
-	holds_2 := size >= 5.0
+	holds_2 := size >= int64(5)
 	if holds_2 {
 		value_2 := scope_ShortEndings()
-		holds_2 = flang_MemberListString(value_2, word.Substring(size-1.0, size, 1.0))
+		holds_2 = flang_MemberListString(value_2, word.Substring(rt.Convert[float64](size) - 1.0, rt.Convert[float64](size), 1.0))
 	}
 	if holds_2 {
-		return word.Substring(1.0, size-2.0, 1.0)
+		return word.Substring(1.0, rt.Convert[float64](size) - 2.0, 1.0)
 	}
-	if rt.Contains(rt.Counted("аяуюыиео", 8), word.Item(size, 1.0)) {
-		return word.Substring(1.0, size-1.0, 1.0)
+	if rt.Contains(rt.Counted("аяуюыиео", 8), word.At(rt.Offset[int64](size, 1.0))) {
+		return word.Substring(1.0, rt.Convert[float64](size) - 1.0, 1.0)
 	}
 	return word
 }

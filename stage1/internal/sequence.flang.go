@@ -6,1541 +6,1096 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-type sequence_NumberedOfBounds struct {
-	position float64
-	value    bounds_Bounds
-}
-
 type sequence_NumberedOfBuiltIn struct {
 	position float64
-	value    *builtInEntries_BuiltIn
+	value *builtInEntries_BuiltIn
 }
 
 type sequence_NumberedOfClause struct {
 	position float64
-	value    *program_Clause
+	value *program_Clause
 }
 
 type sequence_NumberedOfDeclaration struct {
 	position float64
-	value    *types_Declaration
+	value *types_Declaration
 }
 
 type sequence_NumberedOfDeclaration_2 struct {
 	position float64
-	value    *coreTypes_Declaration
+	value *coreTypes_Declaration
 }
 
 type sequence_NumberedOfExample struct {
 	position float64
-	value    *program_Example
+	value *program_Example
 }
 
 type sequence_NumberedOfExpression struct {
 	position float64
-	value    *syntaxTree_Expression
+	value *syntaxTree_Expression
 }
 
 type sequence_NumberedOfExpression_2 struct {
 	position float64
-	value    *expressions_Expression
+	value *expressions_Expression
+}
+
+type sequence_NumberedOfExtent struct {
+	position float64
+	value *extents_Extent
 }
 
 type sequence_NumberedOfFall struct {
 	position float64
-	value    ranks_Fall
+	value ranks_Fall
 }
 
 type sequence_NumberedOfField struct {
 	position float64
-	value    types_Field
+	value types_Field
 }
 
 type sequence_NumberedOfField_2 struct {
 	position float64
-	value    coreTypes_Field
+	value coreTypes_Field
 }
 
 type sequence_NumberedOfFinishedOfFunction struct {
 	position float64
-	value    finish_FinishedOfFunction
+	value finish_FinishedOfFunction
 }
 
 type sequence_NumberedOfForm struct {
 	position float64
-	value    *builtInEntries_Form
+	value *builtInEntries_Form
 }
 
 type sequence_NumberedOfFunction struct {
 	position float64
-	value    *syntaxTree_Function
+	value *syntaxTree_Function
 }
 
 type sequence_NumberedOfFunction_2 struct {
 	position float64
-	value    *program_Function
+	value *program_Function
 }
 
 type sequence_NumberedOfFunction_3 struct {
 	position float64
-	value    *core_Function
+	value *core_Function
 }
 
 type sequence_NumberedOfListNumber struct {
 	position float64
-	value    rt.List[float64]
+	value rt.List[float64]
 }
 
 type sequence_NumberedOfLocal struct {
 	position float64
-	value    expressions_Local
+	value expressions_Local
 }
 
 type sequence_NumberedOfLocal_2 struct {
 	position float64
-	value    core_Local
+	value core_Local
 }
 
 type sequence_NumberedOfMapOfNumberAndSource struct {
 	position float64
-	value    *map_MapOfNumberAndSource
+	value *map_MapOfNumberAndSource
+}
+
+type sequence_NumberedOfMeasured struct {
+	position float64
+	value quantities_Measured
 }
 
 type sequence_NumberedOfMember struct {
 	position float64
-	value    groups_Member
+	value groups_Member
 }
 
 type sequence_NumberedOfModule struct {
 	position float64
-	value    *program_Module
+	value *program_Module
 }
 
 type sequence_NumberedOfModule_2 struct {
 	position float64
-	value    *linked_Module
+	value *linked_Module
 }
 
 type sequence_NumberedOfMove struct {
 	position float64
-	value    ranks_Move
+	value ranks_Move
 }
 
 type sequence_NumberedOfName struct {
 	position float64
-	value    *syntaxTree_Name
+	value *syntaxTree_Name
 }
 
 type sequence_NumberedOfNumber struct {
 	position float64
-	value    float64
+	value float64
 }
 
 type sequence_NumberedOfOrigin struct {
 	position float64
-	value    parts_Origin
+	value parts_Origin
 }
 
 type sequence_NumberedOfPairOfColumnAndString struct {
 	position float64
-	value    sequence_PairOfColumnAndString
+	value sequence_PairOfColumnAndString
 }
 
 type sequence_NumberedOfPairOfDemandAndDemand struct {
 	position float64
-	value    *sequence_PairOfDemandAndDemand
+	value *sequence_PairOfDemandAndDemand
 }
 
 type sequence_NumberedOfPairOfFunctionAndListExpression struct {
 	position float64
-	value    sequence_PairOfFunctionAndListExpression
+	value sequence_PairOfFunctionAndListExpression
+}
+
+type sequence_NumberedOfPairOfListNumberAndListNumber struct {
+	position float64
+	value sequence_PairOfListNumberAndListNumber
 }
 
 type sequence_NumberedOfPairOfLocalAndNumber struct {
 	position float64
-	value    sequence_PairOfLocalAndNumber
+	value sequence_PairOfLocalAndNumber
 }
 
 type sequence_NumberedOfPairOfNumberAndNumber struct {
 	position float64
-	value    sequence_PairOfNumberAndNumber
+	value sequence_PairOfNumberAndNumber
 }
 
 type sequence_NumberedOfPairOfShapeAndString struct {
 	position float64
-	value    sequence_PairOfShapeAndString
+	value sequence_PairOfShapeAndString
 }
 
 type sequence_NumberedOfParameter struct {
 	position float64
-	value    catalogue_Parameter
+	value catalogue_Parameter
 }
 
 type sequence_NumberedOfProcess struct {
 	position float64
-	value    *processes_Process
+	value *processes_Process
 }
 
 type sequence_NumberedOfQuantity struct {
 	position float64
-	value    terms_Quantity
+	value terms_Quantity
 }
 
 type sequence_NumberedOfShape struct {
 	position float64
-	value    *coreTypes_Shape
+	value *coreTypes_Shape
+}
+
+type sequence_NumberedOfSheet struct {
+	position float64
+	value *rows_Sheet
 }
 
 type sequence_NumberedOfSlot struct {
 	position float64
-	value    *builtInEntries_Slot
+	value *builtInEntries_Slot
 }
 
 type sequence_NumberedOfSlot_2 struct {
 	position float64
-	value    *plans_Slot
+	value *plans_Slot
 }
 
 type sequence_NumberedOfString struct {
 	position float64
-	value    rt.Text
+	value rt.Text
 }
 
 type sequence_NumberedOfSupervisor struct {
 	position float64
-	value    *processes_Supervisor
+	value *processes_Supervisor
+}
+
+type sequence_NumberedOfSuspect struct {
+	position float64
+	value refute_Suspect
 }
 
 type sequence_NumberedOfTerm struct {
 	position float64
-	value    *core_Term
+	value *core_Term
 }
 
 type sequence_NumberedOfTried struct {
 	position float64
-	value    *termination_Tried
+	value *termination_Tried
 }
 
 type sequence_NumberedOfType struct {
 	position float64
-	value    types_Type
+	value types_Type
 }
 
 type sequence_NumberedOfTypeDeclaration struct {
 	position float64
-	value    *syntaxTree_TypeDeclaration
+	value *syntaxTree_TypeDeclaration
 }
 
 type sequence_NumberedOfUnit struct {
 	position float64
-	value    load_Unit
+	value load_Unit
+}
+
+type sequence_NumberedOfValue struct {
+	position float64
+	value boundaryValues_Value
+}
+
+type sequence_PairOfBooleanAndBoolean struct {
+	left bool
+	right bool
+}
+
+type sequence_PairOfBoundAndBound struct {
+	left bound_Bound
+	right bound_Bound
 }
 
 type sequence_PairOfBoundsAndNumber struct {
-	left  bounds_Bounds
+	left bounds_Bounds
 	right float64
 }
 
 type sequence_PairOfCaseAndExpression struct {
-	left  expressions_Case
+	left expressions_Case
 	right *expressions_Expression
 }
 
 type sequence_PairOfClauseAndValue struct {
-	left  *program_Clause
+	left *program_Clause
 	right *known_Value
 }
 
 type sequence_PairOfColumnAndString struct {
-	left  table_Column
+	left table_Column
 	right rt.Text
 }
 
 type sequence_PairOfCostAndCost struct {
-	left  *costs_Cost
+	left *costs_Cost
 	right *costs_Cost
 }
 
 type sequence_PairOfDeclarationAndOwnedOfTypeDeclaration struct {
-	left  *types_Declaration
+	left *types_Declaration
 	right linked_OwnedOfTypeDeclaration
 }
 
 type sequence_PairOfDeclarationAndString struct {
-	left  *coreTypes_Declaration
+	left *coreTypes_Declaration
 	right rt.Text
 }
 
 type sequence_PairOfDemandAndDemand struct {
-	left  plans_Demand
+	left plans_Demand
 	right plans_Demand
 }
 
 type sequence_PairOfEntryAndNumber struct {
-	left  expressions_Entry
+	left expressions_Entry
 	right float64
 }
 
+type sequence_PairOfEntryAndNumberedOfString struct {
+	left syntaxTree_Entry
+	right sequence_NumberedOfString
+}
+
 type sequence_PairOfEntryAndValue struct {
-	left  expressions_Entry
+	left expressions_Entry
 	right *known_Value
 }
 
 type sequence_PairOfEntryOfNumberAndListPieceAndString struct {
-	left  map_EntryOfNumberAndListPiece
+	left map_EntryOfNumberAndListPiece
 	right rt.Text
 }
 
 type sequence_PairOfExportAndFunction struct {
-	left  *core_Export
+	left *core_Export
 	right *core_Function
 }
 
 type sequence_PairOfExpressionAndExpression struct {
-	left  *syntaxTree_Expression
+	left *syntaxTree_Expression
 	right *expressions_Expression
 }
 
 type sequence_PairOfExpressionAndLocal struct {
-	left  *expressions_Expression
+	left *expressions_Expression
 	right expressions_Local
 }
 
 type sequence_PairOfExpressionAndNumber struct {
-	left  *expressions_Expression
+	left *expressions_Expression
 	right float64
 }
 
 type sequence_PairOfExpressionAndOperand struct {
-	left  *expressions_Expression
+	left *expressions_Expression
 	right operations_Operand
 }
 
 type sequence_PairOfExpressionAndPairOfOperandAndString struct {
-	left  *expressions_Expression
+	left *expressions_Expression
 	right sequence_PairOfOperandAndString
 }
 
 type sequence_PairOfExpressionAndType struct {
-	left  *expressions_Expression
+	left *expressions_Expression
 	right types_Type
 }
 
 type sequence_PairOfFieldAndLocal struct {
-	left  types_Field
+	left types_Field
 	right expressions_Local
 }
 
 type sequence_PairOfFieldAndReading struct {
-	left  syntaxTree_Field
+	left syntaxTree_Field
 	right writtenTypes_Reading
 }
 
 type sequence_PairOfFieldAndTerm struct {
-	left  types_Field
+	left types_Field
 	right *core_Term
 }
 
+type sequence_PairOfFieldPatternAndNumberedOfString struct {
+	left syntaxTree_FieldPattern
+	right sequence_NumberedOfString
+}
+
 type sequence_PairOfFunctionAndListExpression struct {
-	left  *program_Function
+	left *program_Function
 	right rt.List[*expressions_Expression]
 }
 
 type sequence_PairOfFunctionAndNode struct {
-	left  *program_Function
+	left *program_Function
 	right callGraph_Node
 }
 
 type sequence_PairOfFunctionAndPairOfListExpressionAndListExpression struct {
-	left  *program_Function
+	left *program_Function
 	right sequence_PairOfListExpressionAndListExpression
 }
 
 type sequence_PairOfFunctionAndString struct {
-	left  *core_Function
+	left *core_Function
 	right rt.Text
 }
 
 type sequence_PairOfGraphAndStep struct {
-	left  sizeChange_Graph
+	left sizeChange_Graph
 	right refusal_Step
 }
 
 type sequence_PairOfListArmAndMapOfStringAndBoolean struct {
-	left  rt.List[statements_Arm]
+	left rt.List[statements_Arm]
 	right *map_MapOfStringAndBoolean
 }
 
 type sequence_PairOfListEntryAndListExpression struct {
-	left  rt.List[expressions_Entry]
+	left rt.List[expressions_Entry]
 	right rt.List[*expressions_Expression]
 }
 
 type sequence_PairOfListExpressionAndListExpression struct {
-	left  rt.List[*expressions_Expression]
+	left rt.List[*expressions_Expression]
 	right rt.List[*expressions_Expression]
 }
 
 type sequence_PairOfListLocalAndListNumber struct {
-	left  rt.List[core_Local]
+	left rt.List[core_Local]
+	right rt.List[float64]
+}
+
+type sequence_PairOfListNumberAndListNumber struct {
+	left rt.List[float64]
 	right rt.List[float64]
 }
 
 type sequence_PairOfListOriginAndListCall struct {
-	left  rt.List[parts_Origin]
+	left rt.List[parts_Origin]
 	right rt.List[*parts_Call]
 }
 
+type sequence_PairOfListRecursionAndListRecursion struct {
+	left rt.List[*costs_Recursion]
+	right rt.List[*costs_Recursion]
+}
+
 type sequence_PairOfListStringAndMapOfStringAndBoolean struct {
-	left  rt.List[rt.Text]
+	left rt.List[rt.Text]
 	right *map_MapOfStringAndBoolean
 }
 
 type sequence_PairOfListTypeAndType struct {
-	left  rt.List[coreTypes_Type]
+	left rt.List[coreTypes_Type]
 	right coreTypes_Type
 }
 
 type sequence_PairOfLocalAndLocal struct {
-	left  expressions_Local
+	left expressions_Local
 	right expressions_Local
 }
 
 type sequence_PairOfLocalAndNumber struct {
-	left  expressions_Local
+	left expressions_Local
 	right float64
 }
 
 type sequence_PairOfLocalAndNumber_2 struct {
-	left  core_Local
+	left core_Local
 	right float64
 }
 
+type sequence_PairOfLocalAndTerm struct {
+	left core_Local
+	right *core_Term
+}
+
+type sequence_PairOfMemberAndBound struct {
+	left cycleBounds_Member
+	right bound_Bound
+}
+
+type sequence_PairOfMoveAndMaybeOfQuantity struct {
+	left ranks_Move
+	right *maybe_MaybeOfQuantity
+}
+
 type sequence_PairOfNameAndReading struct {
-	left  *syntaxTree_Name
+	left *syntaxTree_Name
 	right writtenTypes_Reading
 }
 
+type sequence_PairOfNumberAndBound struct {
+	left float64
+	right bound_Bound
+}
+
 type sequence_PairOfNumberAndListAction struct {
-	left  float64
+	left float64
 	right rt.List[*causes_Action]
 }
 
+type sequence_PairOfNumberAndListBoolean struct {
+	left float64
+	right rt.List[bool]
+}
+
 type sequence_PairOfNumberAndNumber struct {
-	left  float64
+	left float64
 	right float64
 }
 
 type sequence_PairOfNumberAndTerm struct {
-	left  float64
+	left float64
 	right *core_Term
 }
 
+type sequence_PairOfNumberedOfStringAndPairOfBooleanAndBoolean struct {
+	left sequence_NumberedOfString
+	right sequence_PairOfBooleanAndBoolean
+}
+
 type sequence_PairOfOperandAndString struct {
-	left  operations_Operand
+	left operations_Operand
 	right rt.Text
 }
 
 type sequence_PairOfOwnedOfFunctionAndSignature struct {
-	left  linked_OwnedOfFunction
+	left linked_OwnedOfFunction
 	right *catalogue_Signature
 }
 
 type sequence_PairOfPairOfExportAndFunctionAndString struct {
-	left  sequence_PairOfExportAndFunction
+	left sequence_PairOfExportAndFunction
 	right rt.Text
 }
 
 type sequence_PairOfPairOfNumberAndNumberAndPairOfLocalAndLocal struct {
-	left  sequence_PairOfNumberAndNumber
+	left sequence_PairOfNumberAndNumber
 	right *sequence_PairOfLocalAndLocal
 }
 
 type sequence_PairOfPatternAndListTest struct {
-	left  *syntaxTree_Pattern
+	left *syntaxTree_Pattern
 	right rt.List[*cover_Test]
 }
 
 type sequence_PairOfProcessAndListDiagnostic struct {
-	left  *processes_Process
+	left *processes_Process
 	right rt.List[*span_Diagnostic]
 }
 
 type sequence_PairOfProcessAndProcess struct {
-	left  *processes_Process
+	left *processes_Process
 	right *processes_Process
 }
 
+type sequence_PairOfQuantityAndNumber struct {
+	left assertions_Quantity
+	right float64
+}
+
+type sequence_PairOfRecursionAndListOrigin struct {
+	left *costs_Recursion
+	right rt.List[parts_Origin]
+}
+
 type sequence_PairOfScopeAndState struct {
-	left  state_Scope
+	left state_Scope
 	right *state_State
 }
 
 type sequence_PairOfSearchAndListListNumber struct {
-	left  graph_Search
+	left graph_Search
 	right rt.List[rt.List[float64]]
 }
 
 type sequence_PairOfShapeAndDocument struct {
-	left  *coreTypes_Shape
+	left *coreTypes_Shape
 	right layout_Document
 }
 
 type sequence_PairOfShapeAndShape struct {
-	left  types_Shape
+	left types_Shape
 	right *coreTypes_Shape
 }
 
 type sequence_PairOfShapeAndString struct {
-	left  *coreTypes_Shape
+	left *coreTypes_Shape
 	right rt.Text
 }
 
 type sequence_PairOfStringAndField struct {
-	left  rt.Text
+	left rt.Text
 	right coreTypes_Field
 }
 
-type sequence_PairOfStringAndListSite struct {
-	left  rt.Text
-	right rt.List[*sites_Site]
+type sequence_PairOfStringAndListString struct {
+	left rt.Text
+	right rt.List[rt.Text]
 }
 
 type sequence_PairOfStringAndLocal struct {
-	left  rt.Text
+	left rt.Text
 	right core_Local
 }
 
 type sequence_PairOfStringAndNumber struct {
-	left  rt.Text
+	left rt.Text
 	right float64
 }
 
-type sequence_PairOfStringAndString struct {
-	left  rt.Text
-	right rt.Text
+type sequence_PairOfStringAndNumberedOfString struct {
+	left rt.Text
+	right sequence_NumberedOfString
 }
 
 type sequence_PairOfStringAndTerm struct {
-	left  rt.Text
+	left rt.Text
 	right *core_Term
 }
 
 type sequence_PairOfStringAndType struct {
-	left  rt.Text
+	left rt.Text
 	right types_Type
 }
 
 type sequence_PairOfSymbolAndSymbol struct {
-	left  *symbols_Symbol
+	left *symbols_Symbol
 	right *symbols_Symbol
 }
 
 type sequence_PairOfTermAndTerm struct {
-	left  *core_Term
+	left *core_Term
 	right *core_Term
 }
 
 type sequence_PairOfTypeAndNumber struct {
-	left  types_Type
+	left types_Type
 	right float64
 }
 
 type sequence_PairOfTypeAndType struct {
-	left  types_Type
+	left types_Type
 	right types_Type
 }
 
 type sequence_PairOfTypeAndType_2 struct {
-	left  coreTypes_Type
+	left coreTypes_Type
 	right coreTypes_Type
 }
 
 type sequence_PairOfTypeAndValue struct {
-	left  types_Type
+	left types_Type
 	right *known_Value
 }
 
 type sequence_PairOfValueAndCode struct {
-	left  *statements_Value
+	left *statements_Value
 	right *goPrimitives_Code
 }
 
 type sequence_PairOfVariableAndValue struct {
-	left  statements_Variable
+	left statements_Variable
 	right *statements_Value
 }
 
-// sequence_AtDiagnostic is «At Diagnostic», from sequence.flang:55.
-func sequence_AtDiagnostic(items rt.List[*span_Diagnostic], position float64) maybe_MaybeOfDiagnostic {
-	if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(items.Len())) {
-		return maybe_MaybeOfDiagnostic{tag: maybe_MaybeOfDiagnostic_Some, value: items.Item(position, 1.0)}
-	}
-	return maybe_MaybeOfDiagnostic{tag: maybe_MaybeOfDiagnostic_None}
-}
-
-// sequence_AtExtent is «At Extent», from sequence.flang:55.
-func sequence_AtExtent(items rt.List[*extents_Extent], position float64) maybe_MaybeOfExtent {
-	if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(items.Len())) {
-		return maybe_MaybeOfExtent{tag: maybe_MaybeOfExtent_Some, value: items.Item(position, 1.0)}
-	}
-	return maybe_MaybeOfExtent{tag: maybe_MaybeOfExtent_None}
-}
-
-// sequence_AtFall is «At Fall», from sequence.flang:55.
-func sequence_AtFall(items rt.List[ranks_Fall], position float64) maybe_MaybeOfFall {
-	if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(items.Len())) {
-		return maybe_MaybeOfFall{tag: maybe_MaybeOfFall_Some, value: items.Item(position, 1.0)}
-	}
-	return maybe_MaybeOfFall{tag: maybe_MaybeOfFall_None}
-}
-
-// sequence_AtFunction is «At Function», from sequence.flang:55.
-func sequence_AtFunction(items rt.List[*program_Function], position float64) maybe_MaybeOfFunction {
-	if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(items.Len())) {
-		return maybe_MaybeOfFunction{tag: maybe_MaybeOfFunction_Some, value: items.Item(position, 1.0)}
-	}
-	return maybe_MaybeOfFunction{tag: maybe_MaybeOfFunction_None}
-}
-
-// sequence_AtJSON is «At JSON», from sequence.flang:55.
-func sequence_AtJSON(items rt.List[jSON_JSON], position float64) maybe_MaybeOfJSON {
-	if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(items.Len())) {
-		return maybe_MaybeOfJSON{tag: maybe_MaybeOfJSON_Some, value: items.Item(position, 1.0)}
-	}
-	return maybe_MaybeOfJSON{tag: maybe_MaybeOfJSON_None}
-}
-
-// sequence_AtListNumber is «At list number», from sequence.flang:55.
-func sequence_AtListNumber(items rt.List[rt.List[float64]], position float64) maybe_MaybeOfListNumber {
-	if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(items.Len())) {
-		return maybe_MaybeOfListNumber{tag: maybe_MaybeOfListNumber_Some, value: items.Item(position, 1.0)}
-	}
-	return maybe_MaybeOfListNumber{tag: maybe_MaybeOfListNumber_None}
-}
-
-// sequence_AtMaybeOfString is «At Maybe of string», from sequence.flang:55.
-func sequence_AtMaybeOfString(items rt.List[maybe_MaybeOfString], position float64) maybe_MaybeOfMaybeOfString {
-	if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(items.Len())) {
-		return maybe_MaybeOfMaybeOfString{tag: maybe_MaybeOfMaybeOfString_Some, value: items.Item(position, 1.0)}
-	}
-	return maybe_MaybeOfMaybeOfString{tag: maybe_MaybeOfMaybeOfString_None}
-}
-
-// sequence_AtModule is «At Module», from sequence.flang:55.
-func sequence_AtModule(items rt.List[*program_Module], position float64) maybe_MaybeOfModule {
-	if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(items.Len())) {
-		return maybe_MaybeOfModule{tag: maybe_MaybeOfModule_Some, value: items.Item(position, 1.0)}
-	}
-	return maybe_MaybeOfModule{tag: maybe_MaybeOfModule_None}
-}
-
-// sequence_AtName is «At Name», from sequence.flang:55.
-func sequence_AtName(items rt.List[*syntaxTree_Name], position float64) maybe_MaybeOfName {
-	if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(items.Len())) {
-		return maybe_MaybeOfName{tag: maybe_MaybeOfName_Some, value: items.Item(position, 1.0)}
-	}
-	return maybe_MaybeOfName{tag: maybe_MaybeOfName_None}
-}
-
-// sequence_AtOrigin is «At Origin», from sequence.flang:55.
-func sequence_AtOrigin(items rt.List[parts_Origin], position float64) maybe_MaybeOfOrigin {
-	if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(items.Len())) {
-		return maybe_MaybeOfOrigin{tag: maybe_MaybeOfOrigin_Some, value: items.Item(position, 1.0)}
-	}
-	return maybe_MaybeOfOrigin{tag: maybe_MaybeOfOrigin_None}
-}
-
-// sequence_AtPairOfTypeAndType is «At Pair of Type and Type», from sequence.flang:55.
-func sequence_AtPairOfTypeAndType(items rt.List[sequence_PairOfTypeAndType], position float64) maybe_MaybeOfPairOfTypeAndType {
-	if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(items.Len())) {
-		return maybe_MaybeOfPairOfTypeAndType{tag: maybe_MaybeOfPairOfTypeAndType_Some, value: items.Item(position, 1.0)}
-	}
-	return maybe_MaybeOfPairOfTypeAndType{tag: maybe_MaybeOfPairOfTypeAndType_None}
-}
-
-// sequence_AtSignature is «At Signature», from sequence.flang:55.
-func sequence_AtSignature(items rt.List[*catalogue_Signature], position float64) maybe_MaybeOfSignature {
-	if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(items.Len())) {
-		return maybe_MaybeOfSignature{tag: maybe_MaybeOfSignature_Some, value: items.Item(position, 1.0)}
-	}
-	return maybe_MaybeOfSignature{tag: maybe_MaybeOfSignature_None}
-}
-
-// sequence_AtString is «At string», from sequence.flang:55.
-func sequence_AtString(items rt.List[rt.Text], position float64) maybe_MaybeOfString {
-	if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(items.Len())) {
-		return maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: items.Item(position, 1.0)}
-	}
-	return maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
-}
-
-// sequence_AtTerm is «At Term», from sequence.flang:55.
-func sequence_AtTerm(items rt.List[*core_Term], position float64) maybe_MaybeOfTerm {
-	if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(items.Len())) {
-		return maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_Some, value: items.Item(position, 1.0)}
-	}
-	return maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_None}
-}
-
-// sequence_AtTest is «At Test», from sequence.flang:55.
-func sequence_AtTest(items rt.List[*cover_Test], position float64) maybe_MaybeOfTest {
-	if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(items.Len())) {
-		return maybe_MaybeOfTest{tag: maybe_MaybeOfTest_Some, value: items.Item(position, 1.0)}
-	}
-	return maybe_MaybeOfTest{tag: maybe_MaybeOfTest_None}
-}
-
-// sequence_ConcatAction is «Concat Action», from sequence.flang:17.
-func sequence_ConcatAction(front rt.List[*causes_Action], back rt.List[*causes_Action]) rt.List[*causes_Action] {
-	if front.IsEmpty() {
+// sequence_ConcatAssertion is «Concat Assertion», from sequence.flang:17.
+func sequence_ConcatAssertion(front rt.List[assertions_Assertion], back rt.List[assertions_Assertion]) rt.List[assertions_Assertion] {
+	if rt.IsEmpty(front) {
 		return back
 	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
+	whole := rt.Open(front)
+	for _, x := range rt.Items(back) {
+		whole = rt.Push(whole, x, float64(rt.Len(back)))
 	}
-	return whole
-}
-
-// sequence_ConcatBinding is «Concat Binding», from sequence.flang:17.
-func sequence_ConcatBinding(front rt.List[build_Binding], back rt.List[build_Binding]) rt.List[build_Binding] {
-	if front.IsEmpty() {
-		return back
-	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
-	}
-	return whole
-}
-
-// sequence_ConcatCall is «Concat Call», from sequence.flang:17.
-func sequence_ConcatCall(front rt.List[*parts_Call], back rt.List[*parts_Call]) rt.List[*parts_Call] {
-	if front.IsEmpty() {
-		return back
-	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
-	}
-	return whole
-}
-
-// sequence_ConcatCallee is «Concat Callee», from sequence.flang:17.
-func sequence_ConcatCallee(front rt.List[recipes_Callee], back rt.List[recipes_Callee]) rt.List[recipes_Callee] {
-	if front.IsEmpty() {
-		return back
-	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
-	}
-	return whole
+	return rt.Close(whole, front)
 }
 
 // sequence_ConcatCause is «Concat Cause», from sequence.flang:17.
 func sequence_ConcatCause(front rt.List[*causes_Cause], back rt.List[*causes_Cause]) rt.List[*causes_Cause] {
-	if front.IsEmpty() {
+	if rt.IsEmpty(front) {
 		return back
 	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
+	whole := rt.Open(front)
+	for _, x := range rt.Items(back) {
+		whole = rt.Push(whole, x, float64(rt.Len(back)))
 	}
-	return whole
-}
-
-// sequence_ConcatChild is «Concat Child», from sequence.flang:17.
-func sequence_ConcatChild(front rt.List[syntaxTree_Child], back rt.List[syntaxTree_Child]) rt.List[syntaxTree_Child] {
-	if front.IsEmpty() {
-		return back
-	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
-	}
-	return whole
+	return rt.Close(whole, front)
 }
 
 // sequence_ConcatClause is «Concat Clause», from sequence.flang:17.
 func sequence_ConcatClause(front rt.List[*program_Clause], back rt.List[*program_Clause]) rt.List[*program_Clause] {
-	if front.IsEmpty() {
+	if rt.IsEmpty(front) {
 		return back
 	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
+	whole := rt.Open(front)
+	for _, x := range rt.Items(back) {
+		whole = rt.Push(whole, x, float64(rt.Len(back)))
 	}
-	return whole
+	return rt.Close(whole, front)
 }
 
 // sequence_ConcatDeclaration is «Concat Declaration», from sequence.flang:17.
 func sequence_ConcatDeclaration(front rt.List[*types_Declaration], back rt.List[*types_Declaration]) rt.List[*types_Declaration] {
-	if front.IsEmpty() {
+	if rt.IsEmpty(front) {
 		return back
 	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
+	whole := rt.Open(front)
+	for _, x := range rt.Items(back) {
+		whole = rt.Push(whole, x, float64(rt.Len(back)))
 	}
-	return whole
-}
-
-// sequence_ConcatDeclaredOfProcess is «Concat Declared of Process», from sequence.flang:17.
-func sequence_ConcatDeclaredOfProcess(front rt.List[declare_DeclaredOfProcess], back rt.List[declare_DeclaredOfProcess]) rt.List[declare_DeclaredOfProcess] {
-	if front.IsEmpty() {
-		return back
-	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
-	}
-	return whole
+	return rt.Close(whole, front)
 }
 
 // sequence_ConcatDiagnostic is «Concat Diagnostic», from sequence.flang:17.
 func sequence_ConcatDiagnostic(front rt.List[*span_Diagnostic], back rt.List[*span_Diagnostic]) rt.List[*span_Diagnostic] {
-	if front.IsEmpty() {
+	if rt.IsEmpty(front) {
 		return back
 	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
+	whole := rt.Open(front)
+	for _, x := range rt.Items(back) {
+		whole = rt.Push(whole, x, float64(rt.Len(back)))
 	}
-	return whole
+	return rt.Close(whole, front)
 }
 
 // sequence_ConcatDocument is «Concat Document», from sequence.flang:17.
 func sequence_ConcatDocument(front rt.List[layout_Document], back rt.List[layout_Document]) rt.List[layout_Document] {
-	if front.IsEmpty() {
+	if rt.IsEmpty(front) {
 		return back
 	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
+	whole := rt.Open(front)
+	for _, x := range rt.Items(back) {
+		whole = rt.Push(whole, x, float64(rt.Len(back)))
 	}
-	return whole
+	return rt.Close(whole, front)
 }
 
 // sequence_ConcatEdge is «Concat Edge», from sequence.flang:17.
-func sequence_ConcatEdge(front rt.List[growth_Edge], back rt.List[growth_Edge]) rt.List[growth_Edge] {
-	if front.IsEmpty() {
+func sequence_ConcatEdge(front rt.List[sizeChange_Edge], back rt.List[sizeChange_Edge]) rt.List[sizeChange_Edge] {
+	if rt.IsEmpty(front) {
 		return back
 	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
+	whole := rt.Open(front)
+	for _, x := range rt.Items(back) {
+		whole = rt.Push(whole, x, float64(rt.Len(back)))
 	}
-	return whole
+	return rt.Close(whole, front)
 }
 
 // sequence_ConcatEdge_2 is «Concat Edge», from sequence.flang:17.
-func sequence_ConcatEdge_2(front rt.List[sizeChange_Edge], back rt.List[sizeChange_Edge]) rt.List[sizeChange_Edge] {
-	if front.IsEmpty() {
+func sequence_ConcatEdge_2(front rt.List[*load_Edge], back rt.List[*load_Edge]) rt.List[*load_Edge] {
+	if rt.IsEmpty(front) {
 		return back
 	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
+	whole := rt.Open(front)
+	for _, x := range rt.Items(back) {
+		whole = rt.Push(whole, x, float64(rt.Len(back)))
 	}
-	return whole
-}
-
-// sequence_ConcatEdge_3 is «Concat Edge», from sequence.flang:17.
-func sequence_ConcatEdge_3(front rt.List[*load_Edge], back rt.List[*load_Edge]) rt.List[*load_Edge] {
-	if front.IsEmpty() {
-		return back
-	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
-	}
-	return whole
-}
-
-// sequence_ConcatExpectation is «Concat Expectation», from sequence.flang:17.
-func sequence_ConcatExpectation(front rt.List[*processes_Expectation], back rt.List[*processes_Expectation]) rt.List[*processes_Expectation] {
-	if front.IsEmpty() {
-		return back
-	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
-	}
-	return whole
+	return rt.Close(whole, front)
 }
 
 // sequence_ConcatExpression is «Concat Expression», from sequence.flang:17.
-func sequence_ConcatExpression(front rt.List[*syntaxTree_Expression], back rt.List[*syntaxTree_Expression]) rt.List[*syntaxTree_Expression] {
-	if front.IsEmpty() {
+func sequence_ConcatExpression(front rt.List[*expressions_Expression], back rt.List[*expressions_Expression]) rt.List[*expressions_Expression] {
+	if rt.IsEmpty(front) {
 		return back
 	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
+	whole := rt.Open(front)
+	for _, x := range rt.Items(back) {
+		whole = rt.Push(whole, x, float64(rt.Len(back)))
 	}
-	return whole
-}
-
-// sequence_ConcatExpression_2 is «Concat Expression», from sequence.flang:17.
-func sequence_ConcatExpression_2(front rt.List[*expressions_Expression], back rt.List[*expressions_Expression]) rt.List[*expressions_Expression] {
-	if front.IsEmpty() {
-		return back
-	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
-	}
-	return whole
-}
-
-// sequence_ConcatExtent is «Concat Extent», from sequence.flang:17.
-func sequence_ConcatExtent(front rt.List[*extents_Extent], back rt.List[*extents_Extent]) rt.List[*extents_Extent] {
-	if front.IsEmpty() {
-		return back
-	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
-	}
-	return whole
+	return rt.Close(whole, front)
 }
 
 // sequence_ConcatFailure is «Concat Failure», from sequence.flang:17.
 func sequence_ConcatFailure(front rt.List[*rows_Failure], back rt.List[*rows_Failure]) rt.List[*rows_Failure] {
-	if front.IsEmpty() {
+	if rt.IsEmpty(front) {
 		return back
 	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
+	whole := rt.Open(front)
+	for _, x := range rt.Items(back) {
+		whole = rt.Push(whole, x, float64(rt.Len(back)))
 	}
-	return whole
-}
-
-// sequence_ConcatField is «Concat Field», from sequence.flang:17.
-func sequence_ConcatField(front rt.List[types_Field], back rt.List[types_Field]) rt.List[types_Field] {
-	if front.IsEmpty() {
-		return back
-	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
-	}
-	return whole
+	return rt.Close(whole, front)
 }
 
 // sequence_ConcatFile is «Concat File», from sequence.flang:17.
 func sequence_ConcatFile(front rt.List[span_File], back rt.List[span_File]) rt.List[span_File] {
-	if front.IsEmpty() {
+	if rt.IsEmpty(front) {
 		return back
 	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
+	whole := rt.Open(front)
+	for _, x := range rt.Items(back) {
+		whole = rt.Push(whole, x, float64(rt.Len(back)))
 	}
-	return whole
+	return rt.Close(whole, front)
 }
 
 // sequence_ConcatFunction is «Concat Function», from sequence.flang:17.
 func sequence_ConcatFunction(front rt.List[*syntaxTree_Function], back rt.List[*syntaxTree_Function]) rt.List[*syntaxTree_Function] {
-	if front.IsEmpty() {
+	if rt.IsEmpty(front) {
 		return back
 	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
+	whole := rt.Open(front)
+	for _, x := range rt.Items(back) {
+		whole = rt.Push(whole, x, float64(rt.Len(back)))
 	}
-	return whole
+	return rt.Close(whole, front)
 }
 
 // sequence_ConcatFunction_2 is «Concat Function», from sequence.flang:17.
 func sequence_ConcatFunction_2(front rt.List[*core_Function], back rt.List[*core_Function]) rt.List[*core_Function] {
-	if front.IsEmpty() {
+	if rt.IsEmpty(front) {
 		return back
 	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
+	whole := rt.Open(front)
+	for _, x := range rt.Items(back) {
+		whole = rt.Push(whole, x, float64(rt.Len(back)))
 	}
-	return whole
-}
-
-// sequence_ConcatGuardian is «Concat Guardian», from sequence.flang:17.
-func sequence_ConcatGuardian(front rt.List[coverage_Guardian], back rt.List[coverage_Guardian]) rt.List[coverage_Guardian] {
-	if front.IsEmpty() {
-		return back
-	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
-	}
-	return whole
-}
-
-// sequence_ConcatImport is «Concat Import», from sequence.flang:17.
-func sequence_ConcatImport(front rt.List[syntaxTree_Import], back rt.List[syntaxTree_Import]) rt.List[syntaxTree_Import] {
-	if front.IsEmpty() {
-		return back
-	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
-	}
-	return whole
-}
-
-// sequence_ConcatJSON is «Concat JSON», from sequence.flang:17.
-func sequence_ConcatJSON(front rt.List[jSON_JSON], back rt.List[jSON_JSON]) rt.List[jSON_JSON] {
-	if front.IsEmpty() {
-		return back
-	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
-	}
-	return whole
+	return rt.Close(whole, front)
 }
 
 // sequence_ConcatLink is «Concat Link», from sequence.flang:17.
 func sequence_ConcatLink(front rt.List[*callGraph_Link], back rt.List[*callGraph_Link]) rt.List[*callGraph_Link] {
-	if front.IsEmpty() {
+	if rt.IsEmpty(front) {
 		return back
 	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
+	whole := rt.Open(front)
+	for _, x := range rt.Items(back) {
+		whole = rt.Push(whole, x, float64(rt.Len(back)))
 	}
-	return whole
-}
-
-// sequence_ConcatListDiagnostic is «Concat list Diagnostic», from sequence.flang:17.
-func sequence_ConcatListDiagnostic(front rt.List[rt.List[*span_Diagnostic]], back rt.List[rt.List[*span_Diagnostic]]) rt.List[rt.List[*span_Diagnostic]] {
-	if front.IsEmpty() {
-		return back
-	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
-	}
-	return whole
-}
-
-// sequence_ConcatListDocument is «Concat list Document», from sequence.flang:17.
-func sequence_ConcatListDocument(front rt.List[rt.List[layout_Document]], back rt.List[rt.List[layout_Document]]) rt.List[rt.List[layout_Document]] {
-	if front.IsEmpty() {
-		return back
-	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
-	}
-	return whole
-}
-
-// sequence_ConcatListExpression is «Concat list Expression», from sequence.flang:17.
-func sequence_ConcatListExpression(front rt.List[rt.List[*expressions_Expression]], back rt.List[rt.List[*expressions_Expression]]) rt.List[rt.List[*expressions_Expression]] {
-	if front.IsEmpty() {
-		return back
-	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
-	}
-	return whole
-}
-
-// sequence_ConcatListExtent is «Concat list Extent», from sequence.flang:17.
-func sequence_ConcatListExtent(front rt.List[rt.List[*extents_Extent]], back rt.List[rt.List[*extents_Extent]]) rt.List[rt.List[*extents_Extent]] {
-	if front.IsEmpty() {
-		return back
-	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
-	}
-	return whole
-}
-
-// sequence_ConcatListFile is «Concat list File», from sequence.flang:17.
-func sequence_ConcatListFile(front rt.List[rt.List[span_File]], back rt.List[rt.List[span_File]]) rt.List[rt.List[span_File]] {
-	if front.IsEmpty() {
-		return back
-	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
-	}
-	return whole
-}
-
-// sequence_ConcatListMapOfStringAndNumber is «Concat list Map of string and number», from sequence.flang:17.
-func sequence_ConcatListMapOfStringAndNumber(front rt.List[rt.List[*map_MapOfStringAndNumber]], back rt.List[rt.List[*map_MapOfStringAndNumber]]) rt.List[rt.List[*map_MapOfStringAndNumber]] {
-	if front.IsEmpty() {
-		return back
-	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
-	}
-	return whole
+	return rt.Close(whole, front)
 }
 
 // sequence_ConcatListNumber is «Concat list number», from sequence.flang:17.
 func sequence_ConcatListNumber(front rt.List[rt.List[float64]], back rt.List[rt.List[float64]]) rt.List[rt.List[float64]] {
-	if front.IsEmpty() {
+	if rt.IsEmpty(front) {
 		return back
 	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
+	whole := rt.Open(front)
+	for _, x := range rt.Items(back) {
+		whole = rt.Push(whole, x, float64(rt.Len(back)))
 	}
-	return whole
-}
-
-// sequence_ConcatListPhrase is «Concat list Phrase», from sequence.flang:17.
-func sequence_ConcatListPhrase(front rt.List[rt.List[keyword_Phrase]], back rt.List[rt.List[keyword_Phrase]]) rt.List[rt.List[keyword_Phrase]] {
-	if front.IsEmpty() {
-		return back
-	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
-	}
-	return whole
+	return rt.Close(whole, front)
 }
 
 // sequence_ConcatListString is «Concat list string», from sequence.flang:17.
 func sequence_ConcatListString(front rt.List[rt.List[rt.Text]], back rt.List[rt.List[rt.Text]]) rt.List[rt.List[rt.Text]] {
-	if front.IsEmpty() {
+	if rt.IsEmpty(front) {
 		return back
 	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
+	whole := rt.Open(front)
+	for _, x := range rt.Items(back) {
+		whole = rt.Push(whole, x, float64(rt.Len(back)))
 	}
-	return whole
+	return rt.Close(whole, front)
 }
 
 // sequence_ConcatLocal is «Concat Local», from sequence.flang:17.
-func sequence_ConcatLocal(front rt.List[expressions_Local], back rt.List[expressions_Local]) rt.List[expressions_Local] {
-	if front.IsEmpty() {
+func sequence_ConcatLocal(front rt.List[core_Local], back rt.List[core_Local]) rt.List[core_Local] {
+	if rt.IsEmpty(front) {
 		return back
 	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
+	whole := rt.Open(front)
+	for _, x := range rt.Items(back) {
+		whole = rt.Push(whole, x, float64(rt.Len(back)))
 	}
-	return whole
-}
-
-// sequence_ConcatLocal_2 is «Concat Local», from sequence.flang:17.
-func sequence_ConcatLocal_2(front rt.List[core_Local], back rt.List[core_Local]) rt.List[core_Local] {
-	if front.IsEmpty() {
-		return back
-	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
-	}
-	return whole
-}
-
-// sequence_ConcatMaybeOfSaved is «Concat Maybe of Saved», from sequence.flang:17.
-func sequence_ConcatMaybeOfSaved(front rt.List[maybe_MaybeOfSaved], back rt.List[maybe_MaybeOfSaved]) rt.List[maybe_MaybeOfSaved] {
-	if front.IsEmpty() {
-		return back
-	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
-	}
-	return whole
+	return rt.Close(whole, front)
 }
 
 // sequence_ConcatMember is «Concat Member», from sequence.flang:17.
 func sequence_ConcatMember(front rt.List[jSON_Member], back rt.List[jSON_Member]) rt.List[jSON_Member] {
-	if front.IsEmpty() {
+	if rt.IsEmpty(front) {
 		return back
 	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
+	whole := rt.Open(front)
+	for _, x := range rt.Items(back) {
+		whole = rt.Push(whole, x, float64(rt.Len(back)))
 	}
-	return whole
-}
-
-// sequence_ConcatMonad is «Concat Monad», from sequence.flang:17.
-func sequence_ConcatMonad(front rt.List[syntaxTree_Monad], back rt.List[syntaxTree_Monad]) rt.List[syntaxTree_Monad] {
-	if front.IsEmpty() {
-		return back
-	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
-	}
-	return whole
-}
-
-// sequence_ConcatName is «Concat Name», from sequence.flang:17.
-func sequence_ConcatName(front rt.List[*syntaxTree_Name], back rt.List[*syntaxTree_Name]) rt.List[*syntaxTree_Name] {
-	if front.IsEmpty() {
-		return back
-	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
-	}
-	return whole
+	return rt.Close(whole, front)
 }
 
 // sequence_ConcatNeed is «Concat Need», from sequence.flang:17.
 func sequence_ConcatNeed(front rt.List[workspace_Need], back rt.List[workspace_Need]) rt.List[workspace_Need] {
-	if front.IsEmpty() {
+	if rt.IsEmpty(front) {
 		return back
 	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
+	whole := rt.Open(front)
+	for _, x := range rt.Items(back) {
+		whole = rt.Push(whole, x, float64(rt.Len(back)))
 	}
-	return whole
+	return rt.Close(whole, front)
 }
 
 // sequence_ConcatNumber is «Concat number», from sequence.flang:17.
 func sequence_ConcatNumber(front rt.List[float64], back rt.List[float64]) rt.List[float64] {
-	if front.IsEmpty() {
+	if rt.IsEmpty(front) {
 		return back
 	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
+	whole := rt.Open(front)
+	for _, x := range rt.Items(back) {
+		whole = rt.Push(whole, x, float64(rt.Len(back)))
 	}
-	return whole
+	return rt.Close(whole, front)
 }
 
-// sequence_ConcatOrigin is «Concat Origin», from sequence.flang:17.
-func sequence_ConcatOrigin(front rt.List[parts_Origin], back rt.List[parts_Origin]) rt.List[parts_Origin] {
-	if front.IsEmpty() {
+// sequence_ConcatPairOfListRecursionAndListRecursion is «Concat Pair of list Recursion and list Recursion», from sequence.flang:17.
+func sequence_ConcatPairOfListRecursionAndListRecursion(front rt.List[sequence_PairOfListRecursionAndListRecursion], back rt.List[sequence_PairOfListRecursionAndListRecursion]) rt.List[sequence_PairOfListRecursionAndListRecursion] {
+	if rt.IsEmpty(front) {
 		return back
 	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
+	whole := rt.Open(front)
+	for _, x := range rt.Items(back) {
+		whole = rt.Push(whole, x, float64(rt.Len(back)))
 	}
-	return whole
-}
-
-// sequence_ConcatOwnedOfFunction is «Concat Owned of Function», from sequence.flang:17.
-func sequence_ConcatOwnedOfFunction(front rt.List[linked_OwnedOfFunction], back rt.List[linked_OwnedOfFunction]) rt.List[linked_OwnedOfFunction] {
-	if front.IsEmpty() {
-		return back
-	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
-	}
-	return whole
-}
-
-// sequence_ConcatOwnedOfTypeDeclaration is «Concat Owned of Type declaration», from sequence.flang:17.
-func sequence_ConcatOwnedOfTypeDeclaration(front rt.List[linked_OwnedOfTypeDeclaration], back rt.List[linked_OwnedOfTypeDeclaration]) rt.List[linked_OwnedOfTypeDeclaration] {
-	if front.IsEmpty() {
-		return back
-	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
-	}
-	return whole
-}
-
-// sequence_ConcatPattern is «Concat Pattern», from sequence.flang:17.
-func sequence_ConcatPattern(front rt.List[*syntaxTree_Pattern], back rt.List[*syntaxTree_Pattern]) rt.List[*syntaxTree_Pattern] {
-	if front.IsEmpty() {
-		return back
-	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
-	}
-	return whole
-}
-
-// sequence_ConcatPattern_2 is «Concat Pattern», from sequence.flang:17.
-func sequence_ConcatPattern_2(front rt.List[expressions_Pattern], back rt.List[expressions_Pattern]) rt.List[expressions_Pattern] {
-	if front.IsEmpty() {
-		return back
-	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
-	}
-	return whole
-}
-
-// sequence_ConcatPhrase is «Concat Phrase», from sequence.flang:17.
-func sequence_ConcatPhrase(front rt.List[keyword_Phrase], back rt.List[keyword_Phrase]) rt.List[keyword_Phrase] {
-	if front.IsEmpty() {
-		return back
-	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
-	}
-	return whole
+	return rt.Close(whole, front)
 }
 
 // sequence_ConcatPiece is «Concat Piece», from sequence.flang:17.
 func sequence_ConcatPiece(front rt.List[goProject_Piece], back rt.List[goProject_Piece]) rt.List[goProject_Piece] {
-	if front.IsEmpty() {
+	if rt.IsEmpty(front) {
 		return back
 	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
+	whole := rt.Open(front)
+	for _, x := range rt.Items(back) {
+		whole = rt.Push(whole, x, float64(rt.Len(back)))
 	}
-	return whole
-}
-
-// sequence_ConcatPost is «Concat Post», from sequence.flang:17.
-func sequence_ConcatPost(front rt.List[processes_Post], back rt.List[processes_Post]) rt.List[processes_Post] {
-	if front.IsEmpty() {
-		return back
-	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
-	}
-	return whole
-}
-
-// sequence_ConcatProcess is «Concat Process», from sequence.flang:17.
-func sequence_ConcatProcess(front rt.List[syntaxTree_Process], back rt.List[syntaxTree_Process]) rt.List[syntaxTree_Process] {
-	if front.IsEmpty() {
-		return back
-	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
-	}
-	return whole
+	return rt.Close(whole, front)
 }
 
 // sequence_ConcatQuantity is «Concat Quantity», from sequence.flang:17.
 func sequence_ConcatQuantity(front rt.List[terms_Quantity], back rt.List[terms_Quantity]) rt.List[terms_Quantity] {
-	if front.IsEmpty() {
+	if rt.IsEmpty(front) {
 		return back
 	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
+	whole := rt.Open(front)
+	for _, x := range rt.Items(back) {
+		whole = rt.Push(whole, x, float64(rt.Len(back)))
 	}
-	return whole
+	return rt.Close(whole, front)
 }
 
 // sequence_ConcatQuestion is «Concat Question», from sequence.flang:17.
 func sequence_ConcatQuestion(front rt.List[unicode_Question], back rt.List[unicode_Question]) rt.List[unicode_Question] {
-	if front.IsEmpty() {
+	if rt.IsEmpty(front) {
 		return back
 	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
+	whole := rt.Open(front)
+	for _, x := range rt.Items(back) {
+		whole = rt.Push(whole, x, float64(rt.Len(back)))
 	}
-	return whole
+	return rt.Close(whole, front)
 }
 
-// sequence_ConcatRow is «Concat Row», from sequence.flang:17.
-func sequence_ConcatRow(front rt.List[*rows_Row], back rt.List[*rows_Row]) rt.List[*rows_Row] {
-	if front.IsEmpty() {
+// sequence_ConcatRecursion is «Concat Recursion», from sequence.flang:17.
+func sequence_ConcatRecursion(front rt.List[*costs_Recursion], back rt.List[*costs_Recursion]) rt.List[*costs_Recursion] {
+	if rt.IsEmpty(front) {
 		return back
 	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
+	whole := rt.Open(front)
+	for _, x := range rt.Items(back) {
+		whole = rt.Push(whole, x, float64(rt.Len(back)))
 	}
-	return whole
+	return rt.Close(whole, front)
 }
 
-// sequence_ConcatService is «Concat Service», from sequence.flang:17.
-func sequence_ConcatService(front rt.List[*lower_Service], back rt.List[*lower_Service]) rt.List[*lower_Service] {
-	if front.IsEmpty() {
+// sequence_ConcatSample is «Concat Sample», from sequence.flang:17.
+func sequence_ConcatSample(front rt.List[boundaryValues_Sample], back rt.List[boundaryValues_Sample]) rt.List[boundaryValues_Sample] {
+	if rt.IsEmpty(front) {
 		return back
 	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
+	whole := rt.Open(front)
+	for _, x := range rt.Items(back) {
+		whole = rt.Push(whole, x, float64(rt.Len(back)))
 	}
-	return whole
+	return rt.Close(whole, front)
 }
 
 // sequence_ConcatSheet is «Concat Sheet», from sequence.flang:17.
 func sequence_ConcatSheet(front rt.List[*rows_Sheet], back rt.List[*rows_Sheet]) rt.List[*rows_Sheet] {
-	if front.IsEmpty() {
+	if rt.IsEmpty(front) {
 		return back
 	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
+	whole := rt.Open(front)
+	for _, x := range rt.Items(back) {
+		whole = rt.Push(whole, x, float64(rt.Len(back)))
 	}
-	return whole
+	return rt.Close(whole, front)
 }
 
 // sequence_ConcatSite is «Concat Site», from sequence.flang:17.
 func sequence_ConcatSite(front rt.List[*sites_Site], back rt.List[*sites_Site]) rt.List[*sites_Site] {
-	if front.IsEmpty() {
+	if rt.IsEmpty(front) {
 		return back
 	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
+	whole := rt.Open(front)
+	for _, x := range rt.Items(back) {
+		whole = rt.Push(whole, x, float64(rt.Len(back)))
 	}
-	return whole
-}
-
-// sequence_ConcatSpan is «Concat Span», from sequence.flang:17.
-func sequence_ConcatSpan(front rt.List[span_Span], back rt.List[span_Span]) rt.List[span_Span] {
-	if front.IsEmpty() {
-		return back
-	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
-	}
-	return whole
-}
-
-// sequence_ConcatStep is «Concat Step», from sequence.flang:17.
-func sequence_ConcatStep(front rt.List[refusal_Step], back rt.List[refusal_Step]) rt.List[refusal_Step] {
-	if front.IsEmpty() {
-		return back
-	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
-	}
-	return whole
+	return rt.Close(whole, front)
 }
 
 // sequence_ConcatString is «Concat string», from sequence.flang:17.
 func sequence_ConcatString(front rt.List[rt.Text], back rt.List[rt.Text]) rt.List[rt.Text] {
-	if front.IsEmpty() {
+	if rt.IsEmpty(front) {
 		return back
 	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
+	whole := rt.Open(front)
+	for _, x := range rt.Items(back) {
+		whole = rt.Push(whole, x, float64(rt.Len(back)))
 	}
-	return whole
-}
-
-// sequence_ConcatSupervisor is «Concat Supervisor», from sequence.flang:17.
-func sequence_ConcatSupervisor(front rt.List[syntaxTree_Supervisor], back rt.List[syntaxTree_Supervisor]) rt.List[syntaxTree_Supervisor] {
-	if front.IsEmpty() {
-		return back
-	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
-	}
-	return whole
+	return rt.Close(whole, front)
 }
 
 // sequence_ConcatSymbol is «Concat Symbol», from sequence.flang:17.
 func sequence_ConcatSymbol(front rt.List[*symbols_Symbol], back rt.List[*symbols_Symbol]) rt.List[*symbols_Symbol] {
-	if front.IsEmpty() {
+	if rt.IsEmpty(front) {
 		return back
 	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
+	whole := rt.Open(front)
+	for _, x := range rt.Items(back) {
+		whole = rt.Push(whole, x, float64(rt.Len(back)))
 	}
-	return whole
+	return rt.Close(whole, front)
 }
 
 // sequence_ConcatTerm is «Concat Term», from sequence.flang:17.
 func sequence_ConcatTerm(front rt.List[polynomials_Term], back rt.List[polynomials_Term]) rt.List[polynomials_Term] {
-	if front.IsEmpty() {
+	if rt.IsEmpty(front) {
 		return back
 	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
+	whole := rt.Open(front)
+	for _, x := range rt.Items(back) {
+		whole = rt.Push(whole, x, float64(rt.Len(back)))
 	}
-	return whole
+	return rt.Close(whole, front)
 }
 
 // sequence_ConcatTerm_2 is «Concat Term», from sequence.flang:17.
 func sequence_ConcatTerm_2(front rt.List[*core_Term], back rt.List[*core_Term]) rt.List[*core_Term] {
-	if front.IsEmpty() {
+	if rt.IsEmpty(front) {
 		return back
 	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
+	whole := rt.Open(front)
+	for _, x := range rt.Items(back) {
+		whole = rt.Push(whole, x, float64(rt.Len(back)))
 	}
-	return whole
-}
-
-// sequence_ConcatType is «Concat Type», from sequence.flang:17.
-func sequence_ConcatType(front rt.List[coreTypes_Type], back rt.List[coreTypes_Type]) rt.List[coreTypes_Type] {
-	if front.IsEmpty() {
-		return back
-	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
-	}
-	return whole
-}
-
-// sequence_ConcatTypeDeclaration is «Concat Type declaration», from sequence.flang:17.
-func sequence_ConcatTypeDeclaration(front rt.List[*syntaxTree_TypeDeclaration], back rt.List[*syntaxTree_TypeDeclaration]) rt.List[*syntaxTree_TypeDeclaration] {
-	if front.IsEmpty() {
-		return back
-	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
-	}
-	return whole
+	return rt.Close(whole, front)
 }
 
 // sequence_ConcatUnit is «Concat Unit», from sequence.flang:17.
 func sequence_ConcatUnit(front rt.List[load_Unit], back rt.List[load_Unit]) rt.List[load_Unit] {
-	if front.IsEmpty() {
+	if rt.IsEmpty(front) {
 		return back
 	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
+	whole := rt.Open(front)
+	for _, x := range rt.Items(back) {
+		whole = rt.Push(whole, x, float64(rt.Len(back)))
 	}
-	return whole
+	return rt.Close(whole, front)
 }
 
 // sequence_ConcatValue is «Concat Value», from sequence.flang:17.
 func sequence_ConcatValue(front rt.List[*known_Value], back rt.List[*known_Value]) rt.List[*known_Value] {
-	if front.IsEmpty() {
+	if rt.IsEmpty(front) {
 		return back
 	}
-	whole := front
-	for _, x := range back.Items() {
-		whole = whole.Add(x)
+	whole := rt.Open(front)
+	for _, x := range rt.Items(back) {
+		whole = rt.Push(whole, x, float64(rt.Len(back)))
 	}
-	return whole
+	return rt.Close(whole, front)
+}
+
+// sequence_ConcatValue_2 is «Concat Value», from sequence.flang:17.
+func sequence_ConcatValue_2(front rt.List[boundaryValues_Value], back rt.List[boundaryValues_Value]) rt.List[boundaryValues_Value] {
+	if rt.IsEmpty(front) {
+		return back
+	}
+	whole := rt.Open(front)
+	for _, x := range rt.Items(back) {
+		whole = rt.Push(whole, x, float64(rt.Len(back)))
+	}
+	return rt.Close(whole, front)
 }
 
 // sequence_DropDeclaration is «Drop Declaration», from sequence.flang:84.
 func sequence_DropDeclaration(items rt.List[*types_Declaration], count float64) rt.List[*types_Declaration] {
 	for {
-		holds := !items.IsEmpty()
+		holds := !rt.IsEmpty(items)
 		if holds {
 			holds = count >= 1.0
 		}
 		if holds {
-			rest_2 := items.Tail()
-			items, count = rest_2, count-1.0
+			rest_2 := rt.Tail(items)
+			items, count = rest_2, count - 1.0
 			continue
 		}
 		return items
@@ -1550,13 +1105,13 @@ func sequence_DropDeclaration(items rt.List[*types_Declaration], count float64) 
 // sequence_DropDemand is «Drop Demand», from sequence.flang:84.
 func sequence_DropDemand(items rt.List[plans_Demand], count float64) rt.List[plans_Demand] {
 	for {
-		holds := !items.IsEmpty()
+		holds := !rt.IsEmpty(items)
 		if holds {
 			holds = count >= 1.0
 		}
 		if holds {
-			rest_2 := items.Tail()
-			items, count = rest_2, count-1.0
+			rest_2 := rt.Tail(items)
+			items, count = rest_2, count - 1.0
 			continue
 		}
 		return items
@@ -1566,13 +1121,13 @@ func sequence_DropDemand(items rt.List[plans_Demand], count float64) rt.List[pla
 // sequence_DropDiagnostic is «Drop Diagnostic», from sequence.flang:84.
 func sequence_DropDiagnostic(items rt.List[*span_Diagnostic], count float64) rt.List[*span_Diagnostic] {
 	for {
-		holds := !items.IsEmpty()
+		holds := !rt.IsEmpty(items)
 		if holds {
 			holds = count >= 1.0
 		}
 		if holds {
-			rest_2 := items.Tail()
-			items, count = rest_2, count-1.0
+			rest_2 := rt.Tail(items)
+			items, count = rest_2, count - 1.0
 			continue
 		}
 		return items
@@ -1582,13 +1137,29 @@ func sequence_DropDiagnostic(items rt.List[*span_Diagnostic], count float64) rt.
 // sequence_DropFailure is «Drop Failure», from sequence.flang:84.
 func sequence_DropFailure(items rt.List[*rows_Failure], count float64) rt.List[*rows_Failure] {
 	for {
-		holds := !items.IsEmpty()
+		holds := !rt.IsEmpty(items)
 		if holds {
 			holds = count >= 1.0
 		}
 		if holds {
-			rest_2 := items.Tail()
-			items, count = rest_2, count-1.0
+			rest_2 := rt.Tail(items)
+			items, count = rest_2, count - 1.0
+			continue
+		}
+		return items
+	}
+}
+
+// sequence_DropListValue is «Drop list Value», from sequence.flang:84.
+func sequence_DropListValue(items rt.List[rt.List[boundaryValues_Value]], count float64) rt.List[rt.List[boundaryValues_Value]] {
+	for {
+		holds := !rt.IsEmpty(items)
+		if holds {
+			holds = count >= 1.0
+		}
+		if holds {
+			rest_2 := rt.Tail(items)
+			items, count = rest_2, count - 1.0
 			continue
 		}
 		return items
@@ -1598,13 +1169,13 @@ func sequence_DropFailure(items rt.List[*rows_Failure], count float64) rt.List[*
 // sequence_DropNumber is «Drop number», from sequence.flang:84.
 func sequence_DropNumber(items rt.List[float64], count float64) rt.List[float64] {
 	for {
-		holds := !items.IsEmpty()
+		holds := !rt.IsEmpty(items)
 		if holds {
 			holds = count >= 1.0
 		}
 		if holds {
-			rest_2 := items.Tail()
-			items, count = rest_2, count-1.0
+			rest_2 := rt.Tail(items)
+			items, count = rest_2, count - 1.0
 			continue
 		}
 		return items
@@ -1614,13 +1185,13 @@ func sequence_DropNumber(items rt.List[float64], count float64) rt.List[float64]
 // sequence_DropPairOfTypeAndType is «Drop Pair of Type and Type», from sequence.flang:84.
 func sequence_DropPairOfTypeAndType(items rt.List[sequence_PairOfTypeAndType], count float64) rt.List[sequence_PairOfTypeAndType] {
 	for {
-		holds := !items.IsEmpty()
+		holds := !rt.IsEmpty(items)
 		if holds {
 			holds = count >= 1.0
 		}
 		if holds {
-			rest_2 := items.Tail()
-			items, count = rest_2, count-1.0
+			rest_2 := rt.Tail(items)
+			items, count = rest_2, count - 1.0
 			continue
 		}
 		return items
@@ -1630,13 +1201,29 @@ func sequence_DropPairOfTypeAndType(items rt.List[sequence_PairOfTypeAndType], c
 // sequence_DropPiece is «Drop Piece», from sequence.flang:84.
 func sequence_DropPiece(items rt.List[goProject_Piece], count float64) rt.List[goProject_Piece] {
 	for {
-		holds := !items.IsEmpty()
+		holds := !rt.IsEmpty(items)
 		if holds {
 			holds = count >= 1.0
 		}
 		if holds {
-			rest_2 := items.Tail()
-			items, count = rest_2, count-1.0
+			rest_2 := rt.Tail(items)
+			items, count = rest_2, count - 1.0
+			continue
+		}
+		return items
+	}
+}
+
+// sequence_DropSample is «Drop Sample», from sequence.flang:84.
+func sequence_DropSample(items rt.List[boundaryValues_Sample], count float64) rt.List[boundaryValues_Sample] {
+	for {
+		holds := !rt.IsEmpty(items)
+		if holds {
+			holds = count >= 1.0
+		}
+		if holds {
+			rest_2 := rt.Tail(items)
+			items, count = rest_2, count - 1.0
 			continue
 		}
 		return items
@@ -1646,13 +1233,13 @@ func sequence_DropPiece(items rt.List[goProject_Piece], count float64) rt.List[g
 // sequence_DropSheet is «Drop Sheet», from sequence.flang:84.
 func sequence_DropSheet(items rt.List[*rows_Sheet], count float64) rt.List[*rows_Sheet] {
 	for {
-		holds := !items.IsEmpty()
+		holds := !rt.IsEmpty(items)
 		if holds {
 			holds = count >= 1.0
 		}
 		if holds {
-			rest_2 := items.Tail()
-			items, count = rest_2, count-1.0
+			rest_2 := rt.Tail(items)
+			items, count = rest_2, count - 1.0
 			continue
 		}
 		return items
@@ -1662,13 +1249,13 @@ func sequence_DropSheet(items rt.List[*rows_Sheet], count float64) rt.List[*rows
 // sequence_DropSite is «Drop Site», from sequence.flang:84.
 func sequence_DropSite(items rt.List[*sites_Site], count float64) rt.List[*sites_Site] {
 	for {
-		holds := !items.IsEmpty()
+		holds := !rt.IsEmpty(items)
 		if holds {
 			holds = count >= 1.0
 		}
 		if holds {
-			rest_2 := items.Tail()
-			items, count = rest_2, count-1.0
+			rest_2 := rt.Tail(items)
+			items, count = rest_2, count - 1.0
 			continue
 		}
 		return items
@@ -1678,13 +1265,13 @@ func sequence_DropSite(items rt.List[*sites_Site], count float64) rt.List[*sites
 // sequence_DropString is «Drop string», from sequence.flang:84.
 func sequence_DropString(items rt.List[rt.Text], count float64) rt.List[rt.Text] {
 	for {
-		holds := !items.IsEmpty()
+		holds := !rt.IsEmpty(items)
 		if holds {
 			holds = count >= 1.0
 		}
 		if holds {
-			rest_2 := items.Tail()
-			items, count = rest_2, count-1.0
+			rest_2 := rt.Tail(items)
+			items, count = rest_2, count - 1.0
 			continue
 		}
 		return items
@@ -1694,13 +1281,13 @@ func sequence_DropString(items rt.List[rt.Text], count float64) rt.List[rt.Text]
 // sequence_DropTerm is «Drop Term», from sequence.flang:84.
 func sequence_DropTerm(items rt.List[polynomials_Term], count float64) rt.List[polynomials_Term] {
 	for {
-		holds := !items.IsEmpty()
+		holds := !rt.IsEmpty(items)
 		if holds {
 			holds = count >= 1.0
 		}
 		if holds {
-			rest_2 := items.Tail()
-			items, count = rest_2, count-1.0
+			rest_2 := rt.Tail(items)
+			items, count = rest_2, count - 1.0
 			continue
 		}
 		return items
@@ -1710,141 +1297,24 @@ func sequence_DropTerm(items rt.List[polynomials_Term], count float64) rt.List[p
 // sequence_DropTerm_2 is «Drop Term», from sequence.flang:84.
 func sequence_DropTerm_2(items rt.List[*core_Term], count float64) rt.List[*core_Term] {
 	for {
-		holds := !items.IsEmpty()
+		holds := !rt.IsEmpty(items)
 		if holds {
 			holds = count >= 1.0
 		}
 		if holds {
-			rest_2 := items.Tail()
-			items, count = rest_2, count-1.0
+			rest_2 := rt.Tail(items)
+			items, count = rest_2, count - 1.0
 			continue
 		}
 		return items
 	}
 }
 
-// sequence_FirstExpression is «First Expression», from sequence.flang:42.
-func sequence_FirstExpression(items rt.List[*expressions_Expression]) maybe_MaybeOfExpression_2 {
-	if items.IsEmpty() {
-		return maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_None}
-	}
-	return maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_Some, value: items.Head()}
-}
-
-// sequence_FirstFile is «First File», from sequence.flang:42.
-func sequence_FirstFile(items rt.List[span_File]) *maybe_MaybeOfFile {
-	if items.IsEmpty() {
-		return (*maybe_MaybeOfFile)(nil)
-	}
-	return &maybe_MaybeOfFile{items.Head()}
-}
-
-// sequence_FirstGuardian is «First Guardian», from sequence.flang:42.
-func sequence_FirstGuardian(items rt.List[coverage_Guardian]) maybe_MaybeOfGuardian {
-	if items.IsEmpty() {
-		return maybe_MaybeOfGuardian{tag: maybe_MaybeOfGuardian_None}
-	}
-	return maybe_MaybeOfGuardian{tag: maybe_MaybeOfGuardian_Some, value: items.Head()}
-}
-
-// sequence_FirstNumber is «First number», from sequence.flang:42.
-func sequence_FirstNumber(items rt.List[float64]) maybe_MaybeOfNumber {
-	if items.IsEmpty() {
-		return maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_None}
-	}
-	return maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: items.Head()}
-}
-
-// sequence_FirstSpan is «First Span», from sequence.flang:42.
-func sequence_FirstSpan(items rt.List[span_Span]) maybe_MaybeOfSpan {
-	if items.IsEmpty() {
-		return maybe_MaybeOfSpan{tag: maybe_MaybeOfSpan_None}
-	}
-	return maybe_MaybeOfSpan{tag: maybe_MaybeOfSpan_Some, value: items.Head()}
-}
-
-// sequence_FirstString is «First string», from sequence.flang:42.
-func sequence_FirstString(items rt.List[rt.Text]) maybe_MaybeOfString {
-	if items.IsEmpty() {
-		return maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
-	}
-	return maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: items.Head()}
-}
-
-// sequence_FirstTerm is «First Term», from sequence.flang:42.
-func sequence_FirstTerm(items rt.List[*core_Term]) maybe_MaybeOfTerm {
-	if items.IsEmpty() {
-		return maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_None}
-	}
-	return maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_Some, value: items.Head()}
-}
-
-// sequence_FirstThreshold is «First Threshold», from sequence.flang:42.
-func sequence_FirstThreshold(items rt.List[processes_Threshold]) maybe_MaybeOfThreshold {
-	if items.IsEmpty() {
-		return maybe_MaybeOfThreshold{tag: maybe_MaybeOfThreshold_None}
-	}
-	return maybe_MaybeOfThreshold{tag: maybe_MaybeOfThreshold_Some, value: items.Head()}
-}
-
-// sequence_FirstType is «First Type», from sequence.flang:42.
-func sequence_FirstType(items rt.List[types_Type]) maybe_MaybeOfType_2 {
-	if items.IsEmpty() {
-		return maybe_MaybeOfType_2{tag: maybe_MaybeOfType_2_None}
-	}
-	return maybe_MaybeOfType_2{tag: maybe_MaybeOfType_2_Some, value: items.Head()}
-}
-
-// sequence_FlattenAction is «Flatten Action», from sequence.flang:26.
-func sequence_FlattenAction(parts rt.List[rt.List[*causes_Action]]) rt.List[*causes_Action] {
-	whole := rt.List[*causes_Action]{}
-	for _, part := range parts.Items() {
-		whole = sequence_ConcatAction(whole, part)
-	}
-	return whole
-}
-
-// sequence_FlattenCall is «Flatten Call», from sequence.flang:26.
-func sequence_FlattenCall(parts rt.List[rt.List[*parts_Call]]) rt.List[*parts_Call] {
-	whole := rt.List[*parts_Call]{}
-	for _, part := range parts.Items() {
-		whole = sequence_ConcatCall(whole, part)
-	}
-	return whole
-}
-
-// sequence_FlattenCallee is «Flatten Callee», from sequence.flang:26.
-func sequence_FlattenCallee(parts rt.List[rt.List[recipes_Callee]]) rt.List[recipes_Callee] {
-	whole := rt.List[recipes_Callee]{}
-	for _, part := range parts.Items() {
-		whole = sequence_ConcatCallee(whole, part)
-	}
-	return whole
-}
-
 // sequence_FlattenCause is «Flatten Cause», from sequence.flang:26.
 func sequence_FlattenCause(parts rt.List[rt.List[*causes_Cause]]) rt.List[*causes_Cause] {
 	whole := rt.List[*causes_Cause]{}
-	for _, part := range parts.Items() {
+	for _, part := range rt.Items(parts) {
 		whole = sequence_ConcatCause(whole, part)
-	}
-	return whole
-}
-
-// sequence_FlattenChild is «Flatten Child», from sequence.flang:26.
-func sequence_FlattenChild(parts rt.List[rt.List[syntaxTree_Child]]) rt.List[syntaxTree_Child] {
-	whole := rt.List[syntaxTree_Child]{}
-	for _, part := range parts.Items() {
-		whole = sequence_ConcatChild(whole, part)
-	}
-	return whole
-}
-
-// sequence_FlattenDeclaredOfProcess is «Flatten Declared of Process», from sequence.flang:26.
-func sequence_FlattenDeclaredOfProcess(parts rt.List[rt.List[declare_DeclaredOfProcess]]) rt.List[declare_DeclaredOfProcess] {
-	whole := rt.List[declare_DeclaredOfProcess]{}
-	for _, part := range parts.Items() {
-		whole = sequence_ConcatDeclaredOfProcess(whole, part)
 	}
 	return whole
 }
@@ -1852,7 +1322,7 @@ func sequence_FlattenDeclaredOfProcess(parts rt.List[rt.List[declare_DeclaredOfP
 // sequence_FlattenDiagnostic is «Flatten Diagnostic», from sequence.flang:26.
 func sequence_FlattenDiagnostic(parts rt.List[rt.List[*span_Diagnostic]]) rt.List[*span_Diagnostic] {
 	whole := rt.List[*span_Diagnostic]{}
-	for _, part := range parts.Items() {
+	for _, part := range rt.Items(parts) {
 		whole = sequence_ConcatDiagnostic(whole, part)
 	}
 	return whole
@@ -1861,71 +1331,43 @@ func sequence_FlattenDiagnostic(parts rt.List[rt.List[*span_Diagnostic]]) rt.Lis
 // sequence_FlattenDocument is «Flatten Document», from sequence.flang:26.
 func sequence_FlattenDocument(parts rt.List[rt.List[layout_Document]]) rt.List[layout_Document] {
 	whole := rt.List[layout_Document]{}
-	for _, part := range parts.Items() {
+	for _, part := range rt.Items(parts) {
 		whole = sequence_ConcatDocument(whole, part)
 	}
 	return whole
 }
 
 // sequence_FlattenEdge is «Flatten Edge», from sequence.flang:26.
-func sequence_FlattenEdge(parts rt.List[rt.List[growth_Edge]]) rt.List[growth_Edge] {
-	whole := rt.List[growth_Edge]{}
-	for _, part := range parts.Items() {
-		whole = sequence_ConcatEdge(whole, part)
-	}
-	return whole
-}
-
-// sequence_FlattenEdge_2 is «Flatten Edge», from sequence.flang:26.
-func sequence_FlattenEdge_2(parts rt.List[rt.List[sizeChange_Edge]]) rt.List[sizeChange_Edge] {
-	whole := rt.List[sizeChange_Edge]{}
-	for _, part := range parts.Items() {
+func sequence_FlattenEdge(parts rt.List[rt.List[*load_Edge]]) rt.List[*load_Edge] {
+	whole := rt.List[*load_Edge]{}
+	for _, part := range rt.Items(parts) {
 		whole = sequence_ConcatEdge_2(whole, part)
 	}
 	return whole
 }
 
-// sequence_FlattenEdge_3 is «Flatten Edge», from sequence.flang:26.
-func sequence_FlattenEdge_3(parts rt.List[rt.List[*load_Edge]]) rt.List[*load_Edge] {
-	whole := rt.List[*load_Edge]{}
-	for _, part := range parts.Items() {
-		whole = sequence_ConcatEdge_3(whole, part)
-	}
-	return whole
-}
-
-// sequence_FlattenExpectation is «Flatten Expectation», from sequence.flang:26.
-func sequence_FlattenExpectation(parts rt.List[rt.List[*processes_Expectation]]) rt.List[*processes_Expectation] {
-	whole := rt.List[*processes_Expectation]{}
-	for _, part := range parts.Items() {
-		whole = sequence_ConcatExpectation(whole, part)
-	}
-	return whole
-}
-
 // sequence_FlattenExpression is «Flatten Expression», from sequence.flang:26.
-func sequence_FlattenExpression(parts rt.List[rt.List[*syntaxTree_Expression]]) rt.List[*syntaxTree_Expression] {
-	whole := rt.List[*syntaxTree_Expression]{}
-	for _, part := range parts.Items() {
+func sequence_FlattenExpression(parts rt.List[rt.List[*expressions_Expression]]) rt.List[*expressions_Expression] {
+	whole := rt.List[*expressions_Expression]{}
+	for _, part := range rt.Items(parts) {
 		whole = sequence_ConcatExpression(whole, part)
 	}
 	return whole
 }
 
-// sequence_FlattenExpression_2 is «Flatten Expression», from sequence.flang:26.
-func sequence_FlattenExpression_2(parts rt.List[rt.List[*expressions_Expression]]) rt.List[*expressions_Expression] {
-	whole := rt.List[*expressions_Expression]{}
-	for _, part := range parts.Items() {
-		whole = sequence_ConcatExpression_2(whole, part)
-	}
-	return whole
-}
-
-// sequence_FlattenExtent is «Flatten Extent», from sequence.flang:26.
-func sequence_FlattenExtent(parts rt.List[rt.List[*extents_Extent]]) rt.List[*extents_Extent] {
-	whole := rt.List[*extents_Extent]{}
-	for _, part := range parts.Items() {
-		whole = sequence_ConcatExtent(whole, part)
+// sequence_FlattenFact is «Flatten Fact», from sequence.flang:26.
+func sequence_FlattenFact(parts rt.List[rt.List[assertions_Fact]]) rt.List[assertions_Fact] {
+	whole := rt.List[assertions_Fact]{}
+	for _, part := range rt.Items(parts) {
+		if rt.IsEmpty(whole) {
+			whole = part
+		} else {
+			whole_2 := rt.Open(whole)
+			for _, x := range rt.Items(part) {
+				whole_2 = rt.Push(whole_2, x, float64(rt.Len(part)))
+			}
+			whole = rt.Close(whole_2, whole)
+		}
 	}
 	return whole
 }
@@ -1933,8 +1375,16 @@ func sequence_FlattenExtent(parts rt.List[rt.List[*extents_Extent]]) rt.List[*ex
 // sequence_FlattenField is «Flatten Field», from sequence.flang:26.
 func sequence_FlattenField(parts rt.List[rt.List[types_Field]]) rt.List[types_Field] {
 	whole := rt.List[types_Field]{}
-	for _, part := range parts.Items() {
-		whole = sequence_ConcatField(whole, part)
+	for _, part := range rt.Items(parts) {
+		if rt.IsEmpty(whole) {
+			whole = part
+		} else {
+			whole_2 := rt.Open(whole)
+			for _, x := range rt.Items(part) {
+				whole_2 = rt.Push(whole_2, x, float64(rt.Len(part)))
+			}
+			whole = rt.Close(whole_2, whole)
+		}
 	}
 	return whole
 }
@@ -1942,26 +1392,8 @@ func sequence_FlattenField(parts rt.List[rt.List[types_Field]]) rt.List[types_Fi
 // sequence_FlattenFile is «Flatten File», from sequence.flang:26.
 func sequence_FlattenFile(parts rt.List[rt.List[span_File]]) rt.List[span_File] {
 	whole := rt.List[span_File]{}
-	for _, part := range parts.Items() {
+	for _, part := range rt.Items(parts) {
 		whole = sequence_ConcatFile(whole, part)
-	}
-	return whole
-}
-
-// sequence_FlattenFunction is «Flatten Function», from sequence.flang:26.
-func sequence_FlattenFunction(parts rt.List[rt.List[*syntaxTree_Function]]) rt.List[*syntaxTree_Function] {
-	whole := rt.List[*syntaxTree_Function]{}
-	for _, part := range parts.Items() {
-		whole = sequence_ConcatFunction(whole, part)
-	}
-	return whole
-}
-
-// sequence_FlattenGuardian is «Flatten Guardian», from sequence.flang:26.
-func sequence_FlattenGuardian(parts rt.List[rt.List[coverage_Guardian]]) rt.List[coverage_Guardian] {
-	whole := rt.List[coverage_Guardian]{}
-	for _, part := range parts.Items() {
-		whole = sequence_ConcatGuardian(whole, part)
 	}
 	return whole
 }
@@ -1969,8 +1401,16 @@ func sequence_FlattenGuardian(parts rt.List[rt.List[coverage_Guardian]]) rt.List
 // sequence_FlattenJSON is «Flatten JSON», from sequence.flang:26.
 func sequence_FlattenJSON(parts rt.List[rt.List[jSON_JSON]]) rt.List[jSON_JSON] {
 	whole := rt.List[jSON_JSON]{}
-	for _, part := range parts.Items() {
-		whole = sequence_ConcatJSON(whole, part)
+	for _, part := range rt.Items(parts) {
+		if rt.IsEmpty(whole) {
+			whole = part
+		} else {
+			whole_2 := rt.Open(whole)
+			for _, x := range rt.Items(part) {
+				whole_2 = rt.Push(whole_2, x, float64(rt.Len(part)))
+			}
+			whole = rt.Close(whole_2, whole)
+		}
 	}
 	return whole
 }
@@ -1978,62 +1418,25 @@ func sequence_FlattenJSON(parts rt.List[rt.List[jSON_JSON]]) rt.List[jSON_JSON] 
 // sequence_FlattenLink is «Flatten Link», from sequence.flang:26.
 func sequence_FlattenLink(parts rt.List[rt.List[*callGraph_Link]]) rt.List[*callGraph_Link] {
 	whole := rt.List[*callGraph_Link]{}
-	for _, part := range parts.Items() {
+	for _, part := range rt.Items(parts) {
 		whole = sequence_ConcatLink(whole, part)
 	}
 	return whole
 }
 
-// sequence_FlattenListFile is «Flatten list File», from sequence.flang:26.
-func sequence_FlattenListFile(parts rt.List[rt.List[rt.List[span_File]]]) rt.List[rt.List[span_File]] {
-	whole := rt.List[rt.List[span_File]]{}
-	for _, part := range parts.Items() {
-		whole = sequence_ConcatListFile(whole, part)
-	}
-	return whole
-}
-
-// sequence_FlattenListString is «Flatten list string», from sequence.flang:26.
-func sequence_FlattenListString(parts rt.List[rt.List[rt.List[rt.Text]]]) rt.List[rt.List[rt.Text]] {
-	whole := rt.List[rt.List[rt.Text]]{}
-	for _, part := range parts.Items() {
-		whole = sequence_ConcatListString(whole, part)
-	}
-	return whole
-}
-
-// sequence_FlattenLocal is «Flatten Local», from sequence.flang:26.
-func sequence_FlattenLocal(parts rt.List[rt.List[expressions_Local]]) rt.List[expressions_Local] {
-	whole := rt.List[expressions_Local]{}
-	for _, part := range parts.Items() {
-		whole = sequence_ConcatLocal(whole, part)
-	}
-	return whole
-}
-
-// sequence_FlattenMaybeOfSaved is «Flatten Maybe of Saved», from sequence.flang:26.
-func sequence_FlattenMaybeOfSaved(parts rt.List[rt.List[maybe_MaybeOfSaved]]) rt.List[maybe_MaybeOfSaved] {
-	whole := rt.List[maybe_MaybeOfSaved]{}
-	for _, part := range parts.Items() {
-		whole = sequence_ConcatMaybeOfSaved(whole, part)
-	}
-	return whole
-}
-
-// sequence_FlattenMember is «Flatten Member», from sequence.flang:26.
-func sequence_FlattenMember(parts rt.List[rt.List[jSON_Member]]) rt.List[jSON_Member] {
-	whole := rt.List[jSON_Member]{}
-	for _, part := range parts.Items() {
-		whole = sequence_ConcatMember(whole, part)
-	}
-	return whole
-}
-
-// sequence_FlattenName is «Flatten Name», from sequence.flang:26.
-func sequence_FlattenName(parts rt.List[rt.List[*syntaxTree_Name]]) rt.List[*syntaxTree_Name] {
-	whole := rt.List[*syntaxTree_Name]{}
-	for _, part := range parts.Items() {
-		whole = sequence_ConcatName(whole, part)
+// sequence_FlattenListValue is «Flatten list Value», from sequence.flang:26.
+func sequence_FlattenListValue(parts rt.List[rt.List[rt.List[boundaryValues_Value]]]) rt.List[rt.List[boundaryValues_Value]] {
+	whole := rt.List[rt.List[boundaryValues_Value]]{}
+	for _, part := range rt.Items(parts) {
+		if rt.IsEmpty(whole) {
+			whole = part
+		} else {
+			whole_2 := rt.Open(whole)
+			for _, x := range rt.Items(part) {
+				whole_2 = rt.Push(whole_2, x, float64(rt.Len(part)))
+			}
+			whole = rt.Close(whole_2, whole)
+		}
 	}
 	return whole
 }
@@ -2041,35 +1444,8 @@ func sequence_FlattenName(parts rt.List[rt.List[*syntaxTree_Name]]) rt.List[*syn
 // sequence_FlattenNumber is «Flatten number», from sequence.flang:26.
 func sequence_FlattenNumber(parts rt.List[rt.List[float64]]) rt.List[float64] {
 	whole := rt.List[float64]{}
-	for _, part := range parts.Items() {
+	for _, part := range rt.Items(parts) {
 		whole = sequence_ConcatNumber(whole, part)
-	}
-	return whole
-}
-
-// sequence_FlattenOrigin is «Flatten Origin», from sequence.flang:26.
-func sequence_FlattenOrigin(parts rt.List[rt.List[parts_Origin]]) rt.List[parts_Origin] {
-	whole := rt.List[parts_Origin]{}
-	for _, part := range parts.Items() {
-		whole = sequence_ConcatOrigin(whole, part)
-	}
-	return whole
-}
-
-// sequence_FlattenPattern is «Flatten Pattern», from sequence.flang:26.
-func sequence_FlattenPattern(parts rt.List[rt.List[*syntaxTree_Pattern]]) rt.List[*syntaxTree_Pattern] {
-	whole := rt.List[*syntaxTree_Pattern]{}
-	for _, part := range parts.Items() {
-		whole = sequence_ConcatPattern(whole, part)
-	}
-	return whole
-}
-
-// sequence_FlattenPattern_2 is «Flatten Pattern», from sequence.flang:26.
-func sequence_FlattenPattern_2(parts rt.List[rt.List[expressions_Pattern]]) rt.List[expressions_Pattern] {
-	whole := rt.List[expressions_Pattern]{}
-	for _, part := range parts.Items() {
-		whole = sequence_ConcatPattern_2(whole, part)
 	}
 	return whole
 }
@@ -2077,53 +1453,16 @@ func sequence_FlattenPattern_2(parts rt.List[rt.List[expressions_Pattern]]) rt.L
 // sequence_FlattenPhrase is «Flatten Phrase», from sequence.flang:26.
 func sequence_FlattenPhrase(parts rt.List[rt.List[keyword_Phrase]]) rt.List[keyword_Phrase] {
 	whole := rt.List[keyword_Phrase]{}
-	for _, part := range parts.Items() {
-		whole = sequence_ConcatPhrase(whole, part)
-	}
-	return whole
-}
-
-// sequence_FlattenPost is «Flatten Post», from sequence.flang:26.
-func sequence_FlattenPost(parts rt.List[rt.List[processes_Post]]) rt.List[processes_Post] {
-	whole := rt.List[processes_Post]{}
-	for _, part := range parts.Items() {
-		whole = sequence_ConcatPost(whole, part)
-	}
-	return whole
-}
-
-// sequence_FlattenProcess is «Flatten Process», from sequence.flang:26.
-func sequence_FlattenProcess(parts rt.List[rt.List[syntaxTree_Process]]) rt.List[syntaxTree_Process] {
-	whole := rt.List[syntaxTree_Process]{}
-	for _, part := range parts.Items() {
-		whole = sequence_ConcatProcess(whole, part)
-	}
-	return whole
-}
-
-// sequence_FlattenQuestion is «Flatten Question», from sequence.flang:26.
-func sequence_FlattenQuestion(parts rt.List[rt.List[unicode_Question]]) rt.List[unicode_Question] {
-	whole := rt.List[unicode_Question]{}
-	for _, part := range parts.Items() {
-		whole = sequence_ConcatQuestion(whole, part)
-	}
-	return whole
-}
-
-// sequence_FlattenRow is «Flatten Row», from sequence.flang:26.
-func sequence_FlattenRow(parts rt.List[rt.List[*rows_Row]]) rt.List[*rows_Row] {
-	whole := rt.List[*rows_Row]{}
-	for _, part := range parts.Items() {
-		whole = sequence_ConcatRow(whole, part)
-	}
-	return whole
-}
-
-// sequence_FlattenService is «Flatten Service», from sequence.flang:26.
-func sequence_FlattenService(parts rt.List[rt.List[*lower_Service]]) rt.List[*lower_Service] {
-	whole := rt.List[*lower_Service]{}
-	for _, part := range parts.Items() {
-		whole = sequence_ConcatService(whole, part)
+	for _, part := range rt.Items(parts) {
+		if rt.IsEmpty(whole) {
+			whole = part
+		} else {
+			whole_2 := rt.Open(whole)
+			for _, x := range rt.Items(part) {
+				whole_2 = rt.Push(whole_2, x, float64(rt.Len(part)))
+			}
+			whole = rt.Close(whole_2, whole)
+		}
 	}
 	return whole
 }
@@ -2131,17 +1470,8 @@ func sequence_FlattenService(parts rt.List[rt.List[*lower_Service]]) rt.List[*lo
 // sequence_FlattenSite is «Flatten Site», from sequence.flang:26.
 func sequence_FlattenSite(parts rt.List[rt.List[*sites_Site]]) rt.List[*sites_Site] {
 	whole := rt.List[*sites_Site]{}
-	for _, part := range parts.Items() {
+	for _, part := range rt.Items(parts) {
 		whole = sequence_ConcatSite(whole, part)
-	}
-	return whole
-}
-
-// sequence_FlattenStep is «Flatten Step», from sequence.flang:26.
-func sequence_FlattenStep(parts rt.List[rt.List[refusal_Step]]) rt.List[refusal_Step] {
-	whole := rt.List[refusal_Step]{}
-	for _, part := range parts.Items() {
-		whole = sequence_ConcatStep(whole, part)
 	}
 	return whole
 }
@@ -2149,7 +1479,7 @@ func sequence_FlattenStep(parts rt.List[rt.List[refusal_Step]]) rt.List[refusal_
 // sequence_FlattenString is «Flatten string», from sequence.flang:26.
 func sequence_FlattenString(parts rt.List[rt.List[rt.Text]]) rt.List[rt.Text] {
 	whole := rt.List[rt.Text]{}
-	for _, part := range parts.Items() {
+	for _, part := range rt.Items(parts) {
 		whole = sequence_ConcatString(whole, part)
 	}
 	return whole
@@ -2158,8 +1488,16 @@ func sequence_FlattenString(parts rt.List[rt.List[rt.Text]]) rt.List[rt.Text] {
 // sequence_FlattenSupervisor is «Flatten Supervisor», from sequence.flang:26.
 func sequence_FlattenSupervisor(parts rt.List[rt.List[syntaxTree_Supervisor]]) rt.List[syntaxTree_Supervisor] {
 	whole := rt.List[syntaxTree_Supervisor]{}
-	for _, part := range parts.Items() {
-		whole = sequence_ConcatSupervisor(whole, part)
+	for _, part := range rt.Items(parts) {
+		if rt.IsEmpty(whole) {
+			whole = part
+		} else {
+			whole_2 := rt.Open(whole)
+			for _, x := range rt.Items(part) {
+				whole_2 = rt.Push(whole_2, x, float64(rt.Len(part)))
+			}
+			whole = rt.Close(whole_2, whole)
+		}
 	}
 	return whole
 }
@@ -2167,7 +1505,7 @@ func sequence_FlattenSupervisor(parts rt.List[rt.List[syntaxTree_Supervisor]]) r
 // sequence_FlattenSymbol is «Flatten Symbol», from sequence.flang:26.
 func sequence_FlattenSymbol(parts rt.List[rt.List[*symbols_Symbol]]) rt.List[*symbols_Symbol] {
 	whole := rt.List[*symbols_Symbol]{}
-	for _, part := range parts.Items() {
+	for _, part := range rt.Items(parts) {
 		whole = sequence_ConcatSymbol(whole, part)
 	}
 	return whole
@@ -2176,2520 +1514,2813 @@ func sequence_FlattenSymbol(parts rt.List[rt.List[*symbols_Symbol]]) rt.List[*sy
 // sequence_FlattenType is «Flatten Type», from sequence.flang:26.
 func sequence_FlattenType(parts rt.List[rt.List[coreTypes_Type]]) rt.List[coreTypes_Type] {
 	whole := rt.List[coreTypes_Type]{}
-	for _, part := range parts.Items() {
-		whole = sequence_ConcatType(whole, part)
+	for _, part := range rt.Items(parts) {
+		if rt.IsEmpty(whole) {
+			whole = part
+		} else {
+			whole_2 := rt.Open(whole)
+			for _, x := range rt.Items(part) {
+				whole_2 = rt.Push(whole_2, x, float64(rt.Len(part)))
+			}
+			whole = rt.Close(whole_2, whole)
+		}
 	}
 	return whole
-}
-
-// sequence_FlattenValue is «Flatten Value», from sequence.flang:26.
-func sequence_FlattenValue(parts rt.List[rt.List[*known_Value]]) rt.List[*known_Value] {
-	whole := rt.List[*known_Value]{}
-	for _, part := range parts.Items() {
-		whole = sequence_ConcatValue(whole, part)
-	}
-	return whole
-}
-
-// sequence_LastDiagnostic is «Last Diagnostic», from sequence.flang:47.
-func sequence_LastDiagnostic(items rt.List[*span_Diagnostic]) maybe_MaybeOfDiagnostic {
-	return sequence_AtDiagnostic(items, float64(items.Len()))
-}
-
-// sequence_LastJSON is «Last JSON», from sequence.flang:47.
-func sequence_LastJSON(items rt.List[jSON_JSON]) maybe_MaybeOfJSON {
-	return sequence_AtJSON(items, float64(items.Len()))
-}
-
-// sequence_LastOrigin is «Last Origin», from sequence.flang:47.
-func sequence_LastOrigin(items rt.List[parts_Origin]) maybe_MaybeOfOrigin {
-	return sequence_AtOrigin(items, float64(items.Len()))
-}
-
-// sequence_LastString is «Last string», from sequence.flang:47.
-func sequence_LastString(items rt.List[rt.Text]) maybe_MaybeOfString {
-	return sequence_AtString(items, float64(items.Len()))
-}
-
-// sequence_LastTerm is «Last Term», from sequence.flang:47.
-func sequence_LastTerm(items rt.List[*core_Term]) maybe_MaybeOfTerm {
-	return sequence_AtTerm(items, float64(items.Len()))
-}
-
-// sequence_LastTest is «Last Test», from sequence.flang:47.
-func sequence_LastTest(items rt.List[*cover_Test]) maybe_MaybeOfTest {
-	return sequence_AtTest(items, float64(items.Len()))
 }
 
 // sequence_MergeDiagnostic is «Merge Diagnostic», from sequence.flang:179.
 func sequence_MergeDiagnostic(lefts rt.List[*span_Diagnostic], rights rt.List[*span_Diagnostic], compare flang_FunctionFromDiagnosticAndDiagnosticToNumber, merged rt.List[*span_Diagnostic]) rt.List[*span_Diagnostic] {
+	return sequence_MergeDiagnosticGrowing(lefts, rights, compare, rt.Open(merged), merged)
+}
+
+// sequence_MergeDiagnosticGrowing is «Merge Diagnostic growing», from sequence.flang:179.
+func sequence_MergeDiagnosticGrowing(lefts rt.List[*span_Diagnostic], rights rt.List[*span_Diagnostic], compare flang_FunctionFromDiagnosticAndDiagnosticToNumber, merged rt.Builder[*span_Diagnostic], origin rt.List[*span_Diagnostic]) rt.List[*span_Diagnostic] {
 	for {
-		if lefts.IsEmpty() {
-			return sequence_ConcatDiagnostic(merged, rights)
+		if rt.IsEmpty(lefts) {
+			merged_2 := rt.Close(merged, origin)
+			return sequence_ConcatDiagnostic(merged_2, rights)
 		}
-		if rights.IsEmpty() {
-			return sequence_ConcatDiagnostic(merged, lefts)
+		if rt.IsEmpty(rights) {
+			merged_3 := rt.Close(merged, origin)
+			return sequence_ConcatDiagnostic(merged_3, lefts)
 		}
-		if flang_ApplyFunctionFromDiagnosticAndDiagnosticToNumber(compare, rights.Head(), lefts.Head()) < 0.0 {
-			rights, merged = rights.Tail(), merged.Add(rights.Head())
+		argument := rt.Head(rights)
+		argument_2 := rt.Head(lefts)
+		left := argument.span
+		right := argument_2.span
+		var chosen float64
+		if rt.NumberSame(left.line, right.line) {
+			chosen = left.column - right.column
+		} else {
+			chosen = left.line - right.line
+		}
+		if chosen < 0.0 {
+			rights, merged = rt.Tail(rights), rt.Push(merged, rt.Head(rights), float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 			continue
 		}
-		lefts, merged = lefts.Tail(), merged.Add(lefts.Head())
+		lefts, merged = rt.Tail(lefts), rt.Push(merged, rt.Head(lefts), float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_MergeFailure is «Merge Failure», from sequence.flang:179.
-func sequence_MergeFailure(lefts rt.List[*rows_Failure], rights rt.List[*rows_Failure], compare flang_FunctionFromFailureAndFailureToNumber, merged rt.List[*rows_Failure]) rt.List[*rows_Failure] {
+// sequence_MergeDiagnosticGrowing_2 is «Merge Diagnostic growing», from sequence.flang:179.
+func sequence_MergeDiagnosticGrowing_2(lefts rt.List[*span_Diagnostic], rights rt.List[*span_Diagnostic], compare flang_FunctionFromDiagnosticAndDiagnosticToNumber, merged rt.Builder[*span_Diagnostic], origin rt.List[*span_Diagnostic]) rt.List[*span_Diagnostic] {
 	for {
-		if lefts.IsEmpty() {
-			return sequence_ConcatFailure(merged, rights)
+		if rt.IsEmpty(lefts) {
+			merged_2 := rt.Close(merged, origin)
+			return sequence_ConcatDiagnostic(merged_2, rights)
 		}
-		if rights.IsEmpty() {
-			return sequence_ConcatFailure(merged, lefts)
+		if rt.IsEmpty(rights) {
+			merged_3 := rt.Close(merged, origin)
+			return sequence_ConcatDiagnostic(merged_3, lefts)
 		}
-		if flang_ApplyFunctionFromFailureAndFailureToNumber(compare, rights.Head(), lefts.Head()) < 0.0 {
-			rights, merged = rights.Tail(), merged.Add(rights.Head())
+		argument := rt.Head(rights)
+		argument_2 := rt.Head(lefts)
+		var chosen float64
+		if rt.TextSame(argument.span.file, argument_2.span.file) {
+			left := argument.span
+			right := argument_2.span
+			if rt.NumberSame(left.line, right.line) {
+				chosen = left.column - right.column
+			} else {
+				chosen = left.line - right.line
+			}
+		} else {
+			left_2 := argument.span.file
+			right_2 := argument_2.span.file
+			chosen = rt.Compare(left_2, right_2)
+		}
+		if chosen < 0.0 {
+			rights, merged = rt.Tail(rights), rt.Push(merged, rt.Head(rights), float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 			continue
 		}
-		lefts, merged = lefts.Tail(), merged.Add(lefts.Head())
+		lefts, merged = rt.Tail(lefts), rt.Push(merged, rt.Head(lefts), float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		continue
+	}
+}
+
+// sequence_MergeDiagnostic_2 is «Merge Diagnostic», from sequence.flang:179.
+func sequence_MergeDiagnostic_2(lefts rt.List[*span_Diagnostic], rights rt.List[*span_Diagnostic], compare flang_FunctionFromDiagnosticAndDiagnosticToNumber, merged rt.List[*span_Diagnostic]) rt.List[*span_Diagnostic] {
+	return sequence_MergeDiagnosticGrowing_2(lefts, rights, compare, rt.Open(merged), merged)
+}
+
+// sequence_MergeFailure is «Merge Failure», from sequence.flang:179.
+func sequence_MergeFailure(lefts rt.List[*rows_Failure], rights rt.List[*rows_Failure], compare flang_FunctionFromFailureAndFailureToNumber, merged rt.List[*rows_Failure]) rt.List[*rows_Failure] {
+	return sequence_MergeFailureGrowing(lefts, rights, compare, rt.Open(merged), merged)
+}
+
+// sequence_MergeFailureGrowing is «Merge Failure growing», from sequence.flang:179.
+func sequence_MergeFailureGrowing(lefts rt.List[*rows_Failure], rights rt.List[*rows_Failure], compare flang_FunctionFromFailureAndFailureToNumber, merged rt.Builder[*rows_Failure], origin rt.List[*rows_Failure]) rt.List[*rows_Failure] {
+	for {
+		if rt.IsEmpty(lefts) {
+			merged_2 := rt.Close(merged, origin)
+			return sequence_ConcatFailure(merged_2, rights)
+		}
+		if rt.IsEmpty(rights) {
+			merged_3 := rt.Close(merged, origin)
+			return sequence_ConcatFailure(merged_3, lefts)
+		}
+		argument := rt.Head(rights)
+		argument_2 := rt.Head(lefts)
+		left := argument.file
+		right := argument_2.file
+		if rt.Compare(left, right) < 0.0 {
+			rights, merged = rt.Tail(rights), rt.Push(merged, rt.Head(rights), float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+			continue
+		}
+		lefts, merged = rt.Tail(lefts), rt.Push(merged, rt.Head(lefts), float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
 // sequence_MergeNumber is «Merge number», from sequence.flang:179.
 func sequence_MergeNumber(lefts rt.List[float64], rights rt.List[float64], compare flang_FunctionFromNumberAndNumberToNumber, merged rt.List[float64]) rt.List[float64] {
+	return sequence_MergeNumberGrowing(lefts, rights, compare, rt.Open(merged), merged)
+}
+
+// sequence_MergeNumberGrowing is «Merge number growing», from sequence.flang:179.
+func sequence_MergeNumberGrowing(lefts rt.List[float64], rights rt.List[float64], compare flang_FunctionFromNumberAndNumberToNumber, merged rt.Builder[float64], origin rt.List[float64]) rt.List[float64] {
 	for {
-		if lefts.IsEmpty() {
-			return sequence_ConcatNumber(merged, rights)
+		if rt.IsEmpty(lefts) {
+			merged_2 := rt.Close(merged, origin)
+			return sequence_ConcatNumber(merged_2, rights)
 		}
-		if rights.IsEmpty() {
-			return sequence_ConcatNumber(merged, lefts)
+		if rt.IsEmpty(rights) {
+			merged_3 := rt.Close(merged, origin)
+			return sequence_ConcatNumber(merged_3, lefts)
 		}
-		if flang_ApplyFunctionFromNumberAndNumberToNumber(compare, rights.Head(), lefts.Head()) < 0.0 {
-			rights, merged = rights.Tail(), merged.Add(rights.Head())
+		argument := rt.Head(rights)
+		argument_2 := rt.Head(lefts)
+		var chosen float64
+		if argument < argument_2 {
+			chosen = -1.0
+		} else if argument > argument_2 {
+			chosen = 1.0
+		} else if (argument <= argument_2) || rt.NumberSame(argument, argument_2) {
+			chosen = 0.0
+		} else {
+			chosen = rt.Choose(argument <= argument, -1.0, 1.0)
+		}
+		if chosen < 0.0 {
+			rights, merged = rt.Tail(rights), rt.Push(merged, rt.Head(rights), float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 			continue
 		}
-		lefts, merged = lefts.Tail(), merged.Add(lefts.Head())
+		lefts, merged = rt.Tail(lefts), rt.Push(merged, rt.Head(lefts), float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
 // sequence_MergePiece is «Merge Piece», from sequence.flang:179.
 func sequence_MergePiece(lefts rt.List[goProject_Piece], rights rt.List[goProject_Piece], compare flang_FunctionFromPieceAndPieceToNumber, merged rt.List[goProject_Piece]) rt.List[goProject_Piece] {
+	return sequence_MergePieceGrowing(lefts, rights, compare, rt.Open(merged), merged)
+}
+
+// sequence_MergePieceGrowing is «Merge Piece growing», from sequence.flang:179.
+func sequence_MergePieceGrowing(lefts rt.List[goProject_Piece], rights rt.List[goProject_Piece], compare flang_FunctionFromPieceAndPieceToNumber, merged rt.Builder[goProject_Piece], origin rt.List[goProject_Piece]) rt.List[goProject_Piece] {
 	for {
-		if lefts.IsEmpty() {
-			return sequence_ConcatPiece(merged, rights)
+		if rt.IsEmpty(lefts) {
+			merged_2 := rt.Close(merged, origin)
+			return sequence_ConcatPiece(merged_2, rights)
 		}
-		if rights.IsEmpty() {
-			return sequence_ConcatPiece(merged, lefts)
+		if rt.IsEmpty(rights) {
+			merged_3 := rt.Close(merged, origin)
+			return sequence_ConcatPiece(merged_3, lefts)
 		}
-		if flang_ApplyFunctionFromPieceAndPieceToNumber(compare, rights.Head(), lefts.Head()) < 0.0 {
-			rights, merged = rights.Tail(), merged.Add(rights.Head())
+		argument := (*rt.HeadSlot(rights))
+		argument_2 := (*rt.HeadSlot(lefts))
+		left := argument.name
+		right := argument_2.name
+		if rt.Compare(left, right) < 0.0 {
+			rights, merged = rt.Tail(rights), rt.Push(merged, (*rt.HeadSlot(rights)), float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 			continue
 		}
-		lefts, merged = lefts.Tail(), merged.Add(lefts.Head())
+		lefts, merged = rt.Tail(lefts), rt.Push(merged, (*rt.HeadSlot(lefts)), float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		continue
+	}
+}
+
+// sequence_MergeSample is «Merge Sample», from sequence.flang:179.
+func sequence_MergeSample(lefts rt.List[boundaryValues_Sample], rights rt.List[boundaryValues_Sample], compare flang_FunctionFromSampleAndSampleToNumber, merged rt.List[boundaryValues_Sample]) rt.List[boundaryValues_Sample] {
+	return sequence_MergeSampleGrowing(lefts, rights, compare, rt.Open(merged), merged)
+}
+
+// sequence_MergeSampleGrowing is «Merge Sample growing», from sequence.flang:179.
+func sequence_MergeSampleGrowing(lefts rt.List[boundaryValues_Sample], rights rt.List[boundaryValues_Sample], compare flang_FunctionFromSampleAndSampleToNumber, merged rt.Builder[boundaryValues_Sample], origin rt.List[boundaryValues_Sample]) rt.List[boundaryValues_Sample] {
+	for {
+		if rt.IsEmpty(lefts) {
+			merged_2 := rt.Close(merged, origin)
+			return sequence_ConcatSample(merged_2, rights)
+		}
+		if rt.IsEmpty(rights) {
+			merged_3 := rt.Close(merged, origin)
+			return sequence_ConcatSample(merged_3, lefts)
+		}
+		argument := rt.Head(rights)
+		argument_2 := rt.Head(lefts)
+		if (argument.rank - argument_2.rank) < 0.0 {
+			rights, merged = rt.Tail(rights), rt.Push(merged, rt.Head(rights), float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+			continue
+		}
+		lefts, merged = rt.Tail(lefts), rt.Push(merged, rt.Head(lefts), float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
 // sequence_MergeSheet is «Merge Sheet», from sequence.flang:179.
 func sequence_MergeSheet(lefts rt.List[*rows_Sheet], rights rt.List[*rows_Sheet], compare flang_FunctionFromSheetAndSheetToNumber, merged rt.List[*rows_Sheet]) rt.List[*rows_Sheet] {
+	return sequence_MergeSheetGrowing(lefts, rights, compare, rt.Open(merged), merged)
+}
+
+// sequence_MergeSheetGrowing is «Merge Sheet growing», from sequence.flang:179.
+func sequence_MergeSheetGrowing(lefts rt.List[*rows_Sheet], rights rt.List[*rows_Sheet], compare flang_FunctionFromSheetAndSheetToNumber, merged rt.Builder[*rows_Sheet], origin rt.List[*rows_Sheet]) rt.List[*rows_Sheet] {
 	for {
-		if lefts.IsEmpty() {
-			return sequence_ConcatSheet(merged, rights)
+		if rt.IsEmpty(lefts) {
+			merged_2 := rt.Close(merged, origin)
+			return sequence_ConcatSheet(merged_2, rights)
 		}
-		if rights.IsEmpty() {
-			return sequence_ConcatSheet(merged, lefts)
+		if rt.IsEmpty(rights) {
+			merged_3 := rt.Close(merged, origin)
+			return sequence_ConcatSheet(merged_3, lefts)
 		}
-		if flang_ApplyFunctionFromSheetAndSheetToNumber(compare, rights.Head(), lefts.Head()) < 0.0 {
-			rights, merged = rights.Tail(), merged.Add(rights.Head())
+		argument := rt.Head(rights)
+		argument_2 := rt.Head(lefts)
+		left := argument.file
+		right := argument_2.file
+		if rt.Compare(left, right) < 0.0 {
+			rights, merged = rt.Tail(rights), rt.Push(merged, rt.Head(rights), float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 			continue
 		}
-		lefts, merged = lefts.Tail(), merged.Add(lefts.Head())
+		lefts, merged = rt.Tail(lefts), rt.Push(merged, rt.Head(lefts), float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
 // sequence_MergeSite is «Merge Site», from sequence.flang:179.
 func sequence_MergeSite(lefts rt.List[*sites_Site], rights rt.List[*sites_Site], compare flang_FunctionFromSiteAndSiteToNumber, merged rt.List[*sites_Site]) rt.List[*sites_Site] {
+	return sequence_MergeSiteGrowing(lefts, rights, compare, rt.Open(merged), merged)
+}
+
+// sequence_MergeSiteGrowing is «Merge Site growing», from sequence.flang:179.
+func sequence_MergeSiteGrowing(lefts rt.List[*sites_Site], rights rt.List[*sites_Site], compare flang_FunctionFromSiteAndSiteToNumber, merged rt.Builder[*sites_Site], origin rt.List[*sites_Site]) rt.List[*sites_Site] {
 	for {
-		if lefts.IsEmpty() {
-			return sequence_ConcatSite(merged, rights)
+		if rt.IsEmpty(lefts) {
+			merged_2 := rt.Close(merged, origin)
+			return sequence_ConcatSite(merged_2, rights)
 		}
-		if rights.IsEmpty() {
-			return sequence_ConcatSite(merged, lefts)
+		if rt.IsEmpty(rights) {
+			merged_3 := rt.Close(merged, origin)
+			return sequence_ConcatSite(merged_3, lefts)
 		}
-		if flang_ApplyFunctionFromSiteAndSiteToNumber(compare, rights.Head(), lefts.Head()) < 0.0 {
-			rights, merged = rights.Tail(), merged.Add(rights.Head())
+		argument := rt.Head(rights)
+		argument_2 := rt.Head(lefts)
+		left := argument.span
+		right := argument_2.span
+		var chosen float64
+		if rt.NumberSame(left.line, right.line) {
+			chosen = left.column - right.column
+		} else {
+			chosen = left.line - right.line
+		}
+		if chosen < 0.0 {
+			rights, merged = rt.Tail(rights), rt.Push(merged, rt.Head(rights), float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 			continue
 		}
-		lefts, merged = lefts.Tail(), merged.Add(lefts.Head())
+		lefts, merged = rt.Tail(lefts), rt.Push(merged, rt.Head(lefts), float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_MergeString is «Merge string», from sequence.flang:179.
-func sequence_MergeString(lefts rt.List[rt.Text], rights rt.List[rt.Text], compare flang_FunctionFromStringAndStringToNumber, merged rt.List[rt.Text]) rt.List[rt.Text] {
+// sequence_MergeSiteGrowing_2 is «Merge Site growing», from sequence.flang:179.
+func sequence_MergeSiteGrowing_2(lefts rt.List[*sites_Site], rights rt.List[*sites_Site], compare flang_FunctionFromSiteAndSiteToNumber, merged rt.Builder[*sites_Site], origin rt.List[*sites_Site]) rt.List[*sites_Site] {
 	for {
-		if lefts.IsEmpty() {
-			return sequence_ConcatString(merged, rights)
+		if rt.IsEmpty(lefts) {
+			merged_2 := rt.Close(merged, origin)
+			return sequence_ConcatSite(merged_2, rights)
 		}
-		if rights.IsEmpty() {
-			return sequence_ConcatString(merged, lefts)
+		if rt.IsEmpty(rights) {
+			merged_3 := rt.Close(merged, origin)
+			return sequence_ConcatSite(merged_3, lefts)
 		}
-		if flang_ApplyFunctionFromStringAndStringToNumber(compare, rights.Head(), lefts.Head()) < 0.0 {
-			rights, merged = rights.Tail(), merged.Add(rights.Head())
+		argument := rt.Head(rights)
+		argument_2 := rt.Head(lefts)
+		left := argument.span
+		right := argument_2.span
+		var chosen float64
+		if rt.NumberSame(left.line, right.line) {
+			chosen = left.column - right.column
+		} else {
+			chosen = left.line - right.line
+		}
+		if chosen < 0.0 {
+			rights, merged = rt.Tail(rights), rt.Push(merged, rt.Head(rights), float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 			continue
 		}
-		lefts, merged = lefts.Tail(), merged.Add(lefts.Head())
+		lefts, merged = rt.Tail(lefts), rt.Push(merged, rt.Head(lefts), float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		continue
+	}
+}
+
+// sequence_MergeSiteGrowing_3 is «Merge Site growing», from sequence.flang:179.
+func sequence_MergeSiteGrowing_3(lefts rt.List[*sites_Site], rights rt.List[*sites_Site], compare flang_FunctionFromSiteAndSiteToNumber, merged rt.Builder[*sites_Site], origin rt.List[*sites_Site]) rt.List[*sites_Site] {
+	for {
+		if rt.IsEmpty(lefts) {
+			merged_2 := rt.Close(merged, origin)
+			return sequence_ConcatSite(merged_2, rights)
+		}
+		if rt.IsEmpty(rights) {
+			merged_3 := rt.Close(merged, origin)
+			return sequence_ConcatSite(merged_3, lefts)
+		}
+		argument := rt.Head(rights)
+		argument_2 := rt.Head(lefts)
+		left := argument.span
+		right := argument_2.span
+		var chosen float64
+		if rt.NumberSame(left.line, right.line) {
+			chosen = left.column - right.column
+		} else {
+			chosen = left.line - right.line
+		}
+		if chosen < 0.0 {
+			rights, merged = rt.Tail(rights), rt.Push(merged, rt.Head(rights), float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+			continue
+		}
+		lefts, merged = rt.Tail(lefts), rt.Push(merged, rt.Head(lefts), float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		continue
+	}
+}
+
+// sequence_MergeSite_2 is «Merge Site», from sequence.flang:179.
+func sequence_MergeSite_2(lefts rt.List[*sites_Site], rights rt.List[*sites_Site], compare flang_FunctionFromSiteAndSiteToNumber, merged rt.List[*sites_Site]) rt.List[*sites_Site] {
+	return sequence_MergeSiteGrowing_2(lefts, rights, compare, rt.Open(merged), merged)
+}
+
+// sequence_MergeSite_3 is «Merge Site», from sequence.flang:179.
+func sequence_MergeSite_3(lefts rt.List[*sites_Site], rights rt.List[*sites_Site], compare flang_FunctionFromSiteAndSiteToNumber, merged rt.List[*sites_Site]) rt.List[*sites_Site] {
+	return sequence_MergeSiteGrowing_3(lefts, rights, compare, rt.Open(merged), merged)
+}
+
+// sequence_MergeString is «Merge string», from sequence.flang:179.
+func sequence_MergeString(lefts rt.List[rt.Text], rights rt.List[rt.Text], compare flang_FunctionFromStringAndStringToNumber, merged rt.List[rt.Text]) rt.List[rt.Text] {
+	return sequence_MergeStringGrowing(lefts, rights, compare, rt.Open(merged), merged)
+}
+
+// sequence_MergeStringGrowing is «Merge string growing», from sequence.flang:179.
+func sequence_MergeStringGrowing(lefts rt.List[rt.Text], rights rt.List[rt.Text], compare flang_FunctionFromStringAndStringToNumber, merged rt.Builder[rt.Text], origin rt.List[rt.Text]) rt.List[rt.Text] {
+	for {
+		if rt.IsEmpty(lefts) {
+			merged_2 := rt.Close(merged, origin)
+			return sequence_ConcatString(merged_2, rights)
+		}
+		if rt.IsEmpty(rights) {
+			merged_3 := rt.Close(merged, origin)
+			return sequence_ConcatString(merged_3, lefts)
+		}
+		argument := rt.Head(rights)
+		argument_2 := rt.Head(lefts)
+		if rt.Compare(argument, argument_2) < 0.0 {
+			rights, merged = rt.Tail(rights), rt.Push(merged, rt.Head(rights), float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+			continue
+		}
+		lefts, merged = rt.Tail(lefts), rt.Push(merged, rt.Head(lefts), float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
 // sequence_MergeTerm is «Merge Term», from sequence.flang:179.
 func sequence_MergeTerm(lefts rt.List[polynomials_Term], rights rt.List[polynomials_Term], compare flang_FunctionFromTermAndTermToNumber, merged rt.List[polynomials_Term]) rt.List[polynomials_Term] {
+	return sequence_MergeTermGrowing(lefts, rights, compare, rt.Open(merged), merged)
+}
+
+// sequence_MergeTermGrowing is «Merge Term growing», from sequence.flang:179.
+func sequence_MergeTermGrowing(lefts rt.List[polynomials_Term], rights rt.List[polynomials_Term], compare flang_FunctionFromTermAndTermToNumber, merged rt.Builder[polynomials_Term], origin rt.List[polynomials_Term]) rt.List[polynomials_Term] {
 	for {
-		if lefts.IsEmpty() {
-			return sequence_ConcatTerm(merged, rights)
+		if rt.IsEmpty(lefts) {
+			merged_2 := rt.Close(merged, origin)
+			return sequence_ConcatTerm(merged_2, rights)
 		}
-		if rights.IsEmpty() {
-			return sequence_ConcatTerm(merged, lefts)
+		if rt.IsEmpty(rights) {
+			merged_3 := rt.Close(merged, origin)
+			return sequence_ConcatTerm(merged_3, lefts)
 		}
-		if flang_ApplyFunctionFromTermAndTermToNumber(compare, rights.Head(), lefts.Head()) < 0.0 {
-			rights, merged = rights.Tail(), merged.Add(rights.Head())
+		argument := rt.Head(rights)
+		argument_2 := rt.Head(lefts)
+		if (float64(rt.Len(argument_2.factors)) - float64(rt.Len(argument.factors))) < 0.0 {
+			rights, merged = rt.Tail(rights), rt.Push(merged, rt.Head(rights), float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 			continue
 		}
-		lefts, merged = lefts.Tail(), merged.Add(lefts.Head())
+		lefts, merged = rt.Tail(lefts), rt.Push(merged, rt.Head(lefts), float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
-}
-
-// sequence_NumberBounds is «Number Bounds», from sequence.flang:108.
-func sequence_NumberBounds(items rt.List[bounds_Bounds]) rt.List[sequence_NumberedOfBounds] {
-	numbered := rt.List[sequence_NumberedOfBounds]{}
-	for _, value := range items.Items() {
-		numbered = numbered.Add(sequence_NumberedOfBounds{float64(numbered.Len()) + 1.0, value})
-	}
-	return numbered
-}
-
-// sequence_NumberBuiltIn is «Number Built-in», from sequence.flang:108.
-func sequence_NumberBuiltIn(items rt.List[*builtInEntries_BuiltIn]) rt.List[sequence_NumberedOfBuiltIn] {
-	numbered := rt.List[sequence_NumberedOfBuiltIn]{}
-	for _, value := range items.Items() {
-		numbered = numbered.Add(sequence_NumberedOfBuiltIn{float64(numbered.Len()) + 1.0, value})
-	}
-	return numbered
 }
 
 // sequence_NumberClause is «Number Clause», from sequence.flang:108.
 func sequence_NumberClause(items rt.List[*program_Clause]) rt.List[sequence_NumberedOfClause] {
 	numbered := rt.List[sequence_NumberedOfClause]{}
-	for _, value := range items.Items() {
-		numbered = numbered.Add(sequence_NumberedOfClause{float64(numbered.Len()) + 1.0, value})
+	numbered_2 := rt.Open(numbered)
+	for _, value := range rt.Items(items) {
+		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfClause{float64(len(numbered_2)) + 1.0, value}, float64(rt.Len(items)))
 	}
-	return numbered
+	return rt.Close(numbered_2, numbered)
 }
 
 // sequence_NumberDeclaration is «Number Declaration», from sequence.flang:108.
-func sequence_NumberDeclaration(items rt.List[*types_Declaration]) rt.List[sequence_NumberedOfDeclaration] {
-	numbered := rt.List[sequence_NumberedOfDeclaration]{}
-	for _, value := range items.Items() {
-		numbered = numbered.Add(sequence_NumberedOfDeclaration{float64(numbered.Len()) + 1.0, value})
-	}
-	return numbered
-}
-
-// sequence_NumberDeclaration_2 is «Number Declaration», from sequence.flang:108.
-func sequence_NumberDeclaration_2(items rt.List[*coreTypes_Declaration]) rt.List[sequence_NumberedOfDeclaration_2] {
+func sequence_NumberDeclaration(items rt.List[*coreTypes_Declaration]) rt.List[sequence_NumberedOfDeclaration_2] {
 	numbered := rt.List[sequence_NumberedOfDeclaration_2]{}
-	for _, value := range items.Items() {
-		numbered = numbered.Add(sequence_NumberedOfDeclaration_2{float64(numbered.Len()) + 1.0, value})
+	numbered_2 := rt.Open(numbered)
+	for _, value := range rt.Items(items) {
+		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfDeclaration_2{float64(len(numbered_2)) + 1.0, value}, float64(rt.Len(items)))
 	}
-	return numbered
-}
-
-// sequence_NumberExample is «Number Example», from sequence.flang:108.
-func sequence_NumberExample(items rt.List[*program_Example]) rt.List[sequence_NumberedOfExample] {
-	numbered := rt.List[sequence_NumberedOfExample]{}
-	for _, value := range items.Items() {
-		numbered = numbered.Add(sequence_NumberedOfExample{float64(numbered.Len()) + 1.0, value})
-	}
-	return numbered
+	return rt.Close(numbered_2, numbered)
 }
 
 // sequence_NumberExpression is «Number Expression», from sequence.flang:108.
-func sequence_NumberExpression(items rt.List[*syntaxTree_Expression]) rt.List[sequence_NumberedOfExpression] {
-	numbered := rt.List[sequence_NumberedOfExpression]{}
-	for _, value := range items.Items() {
-		numbered = numbered.Add(sequence_NumberedOfExpression{float64(numbered.Len()) + 1.0, value})
+func sequence_NumberExpression(items rt.List[*expressions_Expression]) rt.List[sequence_NumberedOfExpression_2] {
+	numbered := rt.List[sequence_NumberedOfExpression_2]{}
+	numbered_2 := rt.Open(numbered)
+	for _, value := range rt.Items(items) {
+		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfExpression_2{float64(len(numbered_2)) + 1.0, value}, float64(rt.Len(items)))
 	}
-	return numbered
+	return rt.Close(numbered_2, numbered)
 }
 
-// sequence_NumberExpression_2 is «Number Expression», from sequence.flang:108.
-func sequence_NumberExpression_2(items rt.List[*expressions_Expression]) rt.List[sequence_NumberedOfExpression_2] {
-	numbered := rt.List[sequence_NumberedOfExpression_2]{}
-	for _, value := range items.Items() {
-		numbered = numbered.Add(sequence_NumberedOfExpression_2{float64(numbered.Len()) + 1.0, value})
+// sequence_NumberExtent is «Number Extent», from sequence.flang:108.
+func sequence_NumberExtent(items rt.List[*extents_Extent]) rt.List[sequence_NumberedOfExtent] {
+	numbered := rt.List[sequence_NumberedOfExtent]{}
+	numbered_2 := rt.Open(numbered)
+	for _, value := range rt.Items(items) {
+		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfExtent{float64(len(numbered_2)) + 1.0, value}, float64(rt.Len(items)))
 	}
-	return numbered
+	return rt.Close(numbered_2, numbered)
 }
 
 // sequence_NumberFall is «Number Fall», from sequence.flang:108.
 func sequence_NumberFall(items rt.List[ranks_Fall]) rt.List[sequence_NumberedOfFall] {
 	numbered := rt.List[sequence_NumberedOfFall]{}
-	for _, value := range items.Items() {
-		numbered = numbered.Add(sequence_NumberedOfFall{float64(numbered.Len()) + 1.0, value})
+	numbered_2 := rt.Open(numbered)
+	for _, value := range rt.Items(items) {
+		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfFall{float64(len(numbered_2)) + 1.0, value}, float64(rt.Len(items)))
 	}
-	return numbered
+	return rt.Close(numbered_2, numbered)
 }
 
 // sequence_NumberField is «Number Field», from sequence.flang:108.
 func sequence_NumberField(items rt.List[types_Field]) rt.List[sequence_NumberedOfField] {
 	numbered := rt.List[sequence_NumberedOfField]{}
-	for _, value := range items.Items() {
-		numbered = numbered.Add(sequence_NumberedOfField{float64(numbered.Len()) + 1.0, value})
+	numbered_2 := rt.Open(numbered)
+	for _, value := range rt.Items(items) {
+		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfField{float64(len(numbered_2)) + 1.0, value}, float64(rt.Len(items)))
 	}
-	return numbered
+	return rt.Close(numbered_2, numbered)
 }
 
 // sequence_NumberField_2 is «Number Field», from sequence.flang:108.
 func sequence_NumberField_2(items rt.List[coreTypes_Field]) rt.List[sequence_NumberedOfField_2] {
 	numbered := rt.List[sequence_NumberedOfField_2]{}
-	for _, value := range items.Items() {
-		numbered = numbered.Add(sequence_NumberedOfField_2{float64(numbered.Len()) + 1.0, value})
+	numbered_2 := rt.Open(numbered)
+	for _, value := range rt.Items(items) {
+		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfField_2{float64(len(numbered_2)) + 1.0, value}, float64(rt.Len(items)))
 	}
-	return numbered
-}
-
-// sequence_NumberFinishedOfFunction is «Number Finished of Function», from sequence.flang:108.
-func sequence_NumberFinishedOfFunction(items rt.List[finish_FinishedOfFunction]) rt.List[sequence_NumberedOfFinishedOfFunction] {
-	numbered := rt.List[sequence_NumberedOfFinishedOfFunction]{}
-	for _, value := range items.Items() {
-		numbered = numbered.Add(sequence_NumberedOfFinishedOfFunction{float64(numbered.Len()) + 1.0, value})
-	}
-	return numbered
-}
-
-// sequence_NumberForm is «Number Form», from sequence.flang:108.
-func sequence_NumberForm(items rt.List[*builtInEntries_Form]) rt.List[sequence_NumberedOfForm] {
-	numbered := rt.List[sequence_NumberedOfForm]{}
-	for _, value := range items.Items() {
-		numbered = numbered.Add(sequence_NumberedOfForm{float64(numbered.Len()) + 1.0, value})
-	}
-	return numbered
+	return rt.Close(numbered_2, numbered)
 }
 
 // sequence_NumberFunction is «Number Function», from sequence.flang:108.
-func sequence_NumberFunction(items rt.List[*syntaxTree_Function]) rt.List[sequence_NumberedOfFunction] {
-	numbered := rt.List[sequence_NumberedOfFunction]{}
-	for _, value := range items.Items() {
-		numbered = numbered.Add(sequence_NumberedOfFunction{float64(numbered.Len()) + 1.0, value})
+func sequence_NumberFunction(items rt.List[*program_Function]) rt.List[sequence_NumberedOfFunction_2] {
+	numbered := rt.List[sequence_NumberedOfFunction_2]{}
+	numbered_2 := rt.Open(numbered)
+	for _, value := range rt.Items(items) {
+		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfFunction_2{float64(len(numbered_2)) + 1.0, value}, float64(rt.Len(items)))
 	}
-	return numbered
+	return rt.Close(numbered_2, numbered)
 }
 
 // sequence_NumberFunction_2 is «Number Function», from sequence.flang:108.
-func sequence_NumberFunction_2(items rt.List[*program_Function]) rt.List[sequence_NumberedOfFunction_2] {
-	numbered := rt.List[sequence_NumberedOfFunction_2]{}
-	for _, value := range items.Items() {
-		numbered = numbered.Add(sequence_NumberedOfFunction_2{float64(numbered.Len()) + 1.0, value})
-	}
-	return numbered
-}
-
-// sequence_NumberFunction_3 is «Number Function», from sequence.flang:108.
-func sequence_NumberFunction_3(items rt.List[*core_Function]) rt.List[sequence_NumberedOfFunction_3] {
+func sequence_NumberFunction_2(items rt.List[*core_Function]) rt.List[sequence_NumberedOfFunction_3] {
 	numbered := rt.List[sequence_NumberedOfFunction_3]{}
-	for _, value := range items.Items() {
-		numbered = numbered.Add(sequence_NumberedOfFunction_3{float64(numbered.Len()) + 1.0, value})
+	numbered_2 := rt.Open(numbered)
+	for _, value := range rt.Items(items) {
+		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfFunction_3{float64(len(numbered_2)) + 1.0, value}, float64(rt.Len(items)))
 	}
-	return numbered
+	return rt.Close(numbered_2, numbered)
 }
 
 // sequence_NumberListNumber is «Number list number», from sequence.flang:108.
 func sequence_NumberListNumber(items rt.List[rt.List[float64]]) rt.List[sequence_NumberedOfListNumber] {
 	numbered := rt.List[sequence_NumberedOfListNumber]{}
-	for _, value := range items.Items() {
-		numbered = numbered.Add(sequence_NumberedOfListNumber{float64(numbered.Len()) + 1.0, value})
+	numbered_2 := rt.Open(numbered)
+	for _, value := range rt.Items(items) {
+		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfListNumber{float64(len(numbered_2)) + 1.0, value}, float64(rt.Len(items)))
 	}
-	return numbered
+	return rt.Close(numbered_2, numbered)
 }
 
 // sequence_NumberLocal is «Number Local», from sequence.flang:108.
 func sequence_NumberLocal(items rt.List[expressions_Local]) rt.List[sequence_NumberedOfLocal] {
 	numbered := rt.List[sequence_NumberedOfLocal]{}
-	for _, value := range items.Items() {
-		numbered = numbered.Add(sequence_NumberedOfLocal{float64(numbered.Len()) + 1.0, value})
+	numbered_2 := rt.Open(numbered)
+	for _, value := range rt.Items(items) {
+		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfLocal{float64(len(numbered_2)) + 1.0, value}, float64(rt.Len(items)))
 	}
-	return numbered
+	return rt.Close(numbered_2, numbered)
 }
 
 // sequence_NumberLocal_2 is «Number Local», from sequence.flang:108.
 func sequence_NumberLocal_2(items rt.List[core_Local]) rt.List[sequence_NumberedOfLocal_2] {
 	numbered := rt.List[sequence_NumberedOfLocal_2]{}
-	for _, value := range items.Items() {
-		numbered = numbered.Add(sequence_NumberedOfLocal_2{float64(numbered.Len()) + 1.0, value})
+	numbered_2 := rt.Open(numbered)
+	for _, value := range rt.Items(items) {
+		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfLocal_2{float64(len(numbered_2)) + 1.0, value}, float64(rt.Len(items)))
 	}
-	return numbered
-}
-
-// sequence_NumberMember is «Number Member», from sequence.flang:108.
-func sequence_NumberMember(items rt.List[groups_Member]) rt.List[*sequence_NumberedOfMember] {
-	numbered := rt.List[*sequence_NumberedOfMember]{}
-	for _, value := range items.Items() {
-		numbered = numbered.Add(&sequence_NumberedOfMember{float64(numbered.Len()) + 1.0, value})
-	}
-	return numbered
-}
-
-// sequence_NumberModule is «Number Module», from sequence.flang:108.
-func sequence_NumberModule(items rt.List[*program_Module]) rt.List[sequence_NumberedOfModule] {
-	numbered := rt.List[sequence_NumberedOfModule]{}
-	for _, value := range items.Items() {
-		numbered = numbered.Add(sequence_NumberedOfModule{float64(numbered.Len()) + 1.0, value})
-	}
-	return numbered
-}
-
-// sequence_NumberModule_2 is «Number Module», from sequence.flang:108.
-func sequence_NumberModule_2(items rt.List[*linked_Module]) rt.List[sequence_NumberedOfModule_2] {
-	numbered := rt.List[sequence_NumberedOfModule_2]{}
-	for _, value := range items.Items() {
-		numbered = numbered.Add(sequence_NumberedOfModule_2{float64(numbered.Len()) + 1.0, value})
-	}
-	return numbered
+	return rt.Close(numbered_2, numbered)
 }
 
 // sequence_NumberMove is «Number Move», from sequence.flang:108.
 func sequence_NumberMove(items rt.List[ranks_Move]) rt.List[sequence_NumberedOfMove] {
 	numbered := rt.List[sequence_NumberedOfMove]{}
-	for _, value := range items.Items() {
-		numbered = numbered.Add(sequence_NumberedOfMove{float64(numbered.Len()) + 1.0, value})
+	numbered_2 := rt.Open(numbered)
+	for _, value := range rt.Items(items) {
+		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfMove{float64(len(numbered_2)) + 1.0, value}, float64(rt.Len(items)))
 	}
-	return numbered
+	return rt.Close(numbered_2, numbered)
 }
 
 // sequence_NumberName is «Number Name», from sequence.flang:108.
 func sequence_NumberName(items rt.List[*syntaxTree_Name]) rt.List[sequence_NumberedOfName] {
 	numbered := rt.List[sequence_NumberedOfName]{}
-	for _, value := range items.Items() {
-		numbered = numbered.Add(sequence_NumberedOfName{float64(numbered.Len()) + 1.0, value})
+	numbered_2 := rt.Open(numbered)
+	for _, value := range rt.Items(items) {
+		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfName{float64(len(numbered_2)) + 1.0, value}, float64(rt.Len(items)))
 	}
-	return numbered
+	return rt.Close(numbered_2, numbered)
 }
 
 // sequence_NumberNumber is «Number number», from sequence.flang:108.
 func sequence_NumberNumber(items rt.List[float64]) rt.List[sequence_NumberedOfNumber] {
 	numbered := rt.List[sequence_NumberedOfNumber]{}
-	for _, value := range items.Items() {
-		numbered = numbered.Add(sequence_NumberedOfNumber{float64(numbered.Len()) + 1.0, value})
+	numbered_2 := rt.Open(numbered)
+	for _, value := range rt.Items(items) {
+		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfNumber{float64(len(numbered_2)) + 1.0, value}, float64(rt.Len(items)))
 	}
-	return numbered
+	return rt.Close(numbered_2, numbered)
 }
 
 // sequence_NumberOrigin is «Number Origin», from sequence.flang:108.
 func sequence_NumberOrigin(items rt.List[parts_Origin]) rt.List[sequence_NumberedOfOrigin] {
 	numbered := rt.List[sequence_NumberedOfOrigin]{}
-	for _, value := range items.Items() {
-		numbered = numbered.Add(sequence_NumberedOfOrigin{float64(numbered.Len()) + 1.0, value})
+	numbered_2 := rt.Open(numbered)
+	for _, value := range rt.Items(items) {
+		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfOrigin{float64(len(numbered_2)) + 1.0, value}, float64(rt.Len(items)))
 	}
-	return numbered
-}
-
-// sequence_NumberPairOfColumnAndString is «Number Pair of Column and string», from sequence.flang:108.
-func sequence_NumberPairOfColumnAndString(items rt.List[sequence_PairOfColumnAndString]) rt.List[sequence_NumberedOfPairOfColumnAndString] {
-	numbered := rt.List[sequence_NumberedOfPairOfColumnAndString]{}
-	for _, value := range items.Items() {
-		numbered = numbered.Add(sequence_NumberedOfPairOfColumnAndString{float64(numbered.Len()) + 1.0, value})
-	}
-	return numbered
-}
-
-// sequence_NumberPairOfDemandAndDemand is «Number Pair of Demand and Demand», from sequence.flang:108.
-func sequence_NumberPairOfDemandAndDemand(items rt.List[*sequence_PairOfDemandAndDemand]) rt.List[sequence_NumberedOfPairOfDemandAndDemand] {
-	numbered := rt.List[sequence_NumberedOfPairOfDemandAndDemand]{}
-	for _, value := range items.Items() {
-		numbered = numbered.Add(sequence_NumberedOfPairOfDemandAndDemand{float64(numbered.Len()) + 1.0, value})
-	}
-	return numbered
+	return rt.Close(numbered_2, numbered)
 }
 
 // sequence_NumberPairOfFunctionAndListExpression is «Number Pair of Function and list Expression», from sequence.flang:108.
 func sequence_NumberPairOfFunctionAndListExpression(items rt.List[sequence_PairOfFunctionAndListExpression]) rt.List[sequence_NumberedOfPairOfFunctionAndListExpression] {
 	numbered := rt.List[sequence_NumberedOfPairOfFunctionAndListExpression]{}
-	for _, value := range items.Items() {
-		numbered = numbered.Add(sequence_NumberedOfPairOfFunctionAndListExpression{float64(numbered.Len()) + 1.0, value})
+	numbered_2 := rt.Open(numbered)
+	for _, value := range rt.Items(items) {
+		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfPairOfFunctionAndListExpression{float64(len(numbered_2)) + 1.0, value}, float64(rt.Len(items)))
 	}
-	return numbered
+	return rt.Close(numbered_2, numbered)
 }
 
 // sequence_NumberPairOfLocalAndNumber is «Number Pair of Local and number», from sequence.flang:108.
 func sequence_NumberPairOfLocalAndNumber(items rt.List[sequence_PairOfLocalAndNumber]) rt.List[*sequence_NumberedOfPairOfLocalAndNumber] {
 	numbered := rt.List[*sequence_NumberedOfPairOfLocalAndNumber]{}
-	for _, value := range items.Items() {
-		numbered = numbered.Add(&sequence_NumberedOfPairOfLocalAndNumber{float64(numbered.Len()) + 1.0, value})
+	numbered_2 := rt.Open(numbered)
+	for _, value := range rt.Items(items) {
+		numbered_2 = rt.Push(numbered_2, &sequence_NumberedOfPairOfLocalAndNumber{float64(len(numbered_2)) + 1.0, value}, float64(rt.Len(items)))
 	}
-	return numbered
-}
-
-// sequence_NumberPairOfNumberAndNumber is «Number Pair of number and number», from sequence.flang:108.
-func sequence_NumberPairOfNumberAndNumber(items rt.List[sequence_PairOfNumberAndNumber]) rt.List[sequence_NumberedOfPairOfNumberAndNumber] {
-	numbered := rt.List[sequence_NumberedOfPairOfNumberAndNumber]{}
-	for _, value := range items.Items() {
-		numbered = numbered.Add(sequence_NumberedOfPairOfNumberAndNumber{float64(numbered.Len()) + 1.0, value})
-	}
-	return numbered
-}
-
-// sequence_NumberPairOfShapeAndString is «Number Pair of Shape and string», from sequence.flang:108.
-func sequence_NumberPairOfShapeAndString(items rt.List[sequence_PairOfShapeAndString]) rt.List[sequence_NumberedOfPairOfShapeAndString] {
-	numbered := rt.List[sequence_NumberedOfPairOfShapeAndString]{}
-	for _, value := range items.Items() {
-		numbered = numbered.Add(sequence_NumberedOfPairOfShapeAndString{float64(numbered.Len()) + 1.0, value})
-	}
-	return numbered
-}
-
-// sequence_NumberParameter is «Number Parameter», from sequence.flang:108.
-func sequence_NumberParameter(items rt.List[catalogue_Parameter]) rt.List[sequence_NumberedOfParameter] {
-	numbered := rt.List[sequence_NumberedOfParameter]{}
-	for _, value := range items.Items() {
-		numbered = numbered.Add(sequence_NumberedOfParameter{float64(numbered.Len()) + 1.0, value})
-	}
-	return numbered
+	return rt.Close(numbered_2, numbered)
 }
 
 // sequence_NumberProcess is «Number Process», from sequence.flang:108.
 func sequence_NumberProcess(items rt.List[*processes_Process]) rt.List[sequence_NumberedOfProcess] {
 	numbered := rt.List[sequence_NumberedOfProcess]{}
-	for _, value := range items.Items() {
-		numbered = numbered.Add(sequence_NumberedOfProcess{float64(numbered.Len()) + 1.0, value})
+	numbered_2 := rt.Open(numbered)
+	for _, value := range rt.Items(items) {
+		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfProcess{float64(len(numbered_2)) + 1.0, value}, float64(rt.Len(items)))
 	}
-	return numbered
+	return rt.Close(numbered_2, numbered)
 }
 
 // sequence_NumberQuantity is «Number Quantity», from sequence.flang:108.
 func sequence_NumberQuantity(items rt.List[terms_Quantity]) rt.List[sequence_NumberedOfQuantity] {
 	numbered := rt.List[sequence_NumberedOfQuantity]{}
-	for _, value := range items.Items() {
-		numbered = numbered.Add(sequence_NumberedOfQuantity{float64(numbered.Len()) + 1.0, value})
+	numbered_2 := rt.Open(numbered)
+	for _, value := range rt.Items(items) {
+		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfQuantity{float64(len(numbered_2)) + 1.0, value}, float64(rt.Len(items)))
 	}
-	return numbered
+	return rt.Close(numbered_2, numbered)
 }
 
 // sequence_NumberShape is «Number Shape», from sequence.flang:108.
 func sequence_NumberShape(items rt.List[*coreTypes_Shape]) rt.List[sequence_NumberedOfShape] {
 	numbered := rt.List[sequence_NumberedOfShape]{}
-	for _, value := range items.Items() {
-		numbered = numbered.Add(sequence_NumberedOfShape{float64(numbered.Len()) + 1.0, value})
+	numbered_2 := rt.Open(numbered)
+	for _, value := range rt.Items(items) {
+		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfShape{float64(len(numbered_2)) + 1.0, value}, float64(rt.Len(items)))
 	}
-	return numbered
+	return rt.Close(numbered_2, numbered)
 }
 
 // sequence_NumberSlot is «Number Slot», from sequence.flang:108.
-func sequence_NumberSlot(items rt.List[*builtInEntries_Slot]) rt.List[sequence_NumberedOfSlot] {
-	numbered := rt.List[sequence_NumberedOfSlot]{}
-	for _, value := range items.Items() {
-		numbered = numbered.Add(sequence_NumberedOfSlot{float64(numbered.Len()) + 1.0, value})
-	}
-	return numbered
-}
-
-// sequence_NumberSlot_2 is «Number Slot», from sequence.flang:108.
-func sequence_NumberSlot_2(items rt.List[*plans_Slot]) rt.List[sequence_NumberedOfSlot_2] {
+func sequence_NumberSlot(items rt.List[*plans_Slot]) rt.List[sequence_NumberedOfSlot_2] {
 	numbered := rt.List[sequence_NumberedOfSlot_2]{}
-	for _, value := range items.Items() {
-		numbered = numbered.Add(sequence_NumberedOfSlot_2{float64(numbered.Len()) + 1.0, value})
+	numbered_2 := rt.Open(numbered)
+	for _, value := range rt.Items(items) {
+		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfSlot_2{float64(len(numbered_2)) + 1.0, value}, float64(rt.Len(items)))
 	}
-	return numbered
+	return rt.Close(numbered_2, numbered)
 }
 
 // sequence_NumberString is «Number string», from sequence.flang:108.
 func sequence_NumberString(items rt.List[rt.Text]) rt.List[sequence_NumberedOfString] {
 	numbered := rt.List[sequence_NumberedOfString]{}
-	for _, value := range items.Items() {
-		numbered = numbered.Add(sequence_NumberedOfString{float64(numbered.Len()) + 1.0, value})
+	numbered_2 := rt.Open(numbered)
+	for _, value := range rt.Items(items) {
+		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfString{float64(len(numbered_2)) + 1.0, value}, float64(rt.Len(items)))
 	}
-	return numbered
+	return rt.Close(numbered_2, numbered)
 }
 
 // sequence_NumberSupervisor is «Number Supervisor», from sequence.flang:108.
 func sequence_NumberSupervisor(items rt.List[*processes_Supervisor]) rt.List[sequence_NumberedOfSupervisor] {
 	numbered := rt.List[sequence_NumberedOfSupervisor]{}
-	for _, value := range items.Items() {
-		numbered = numbered.Add(sequence_NumberedOfSupervisor{float64(numbered.Len()) + 1.0, value})
+	numbered_2 := rt.Open(numbered)
+	for _, value := range rt.Items(items) {
+		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfSupervisor{float64(len(numbered_2)) + 1.0, value}, float64(rt.Len(items)))
 	}
-	return numbered
+	return rt.Close(numbered_2, numbered)
 }
 
 // sequence_NumberTerm is «Number Term», from sequence.flang:108.
 func sequence_NumberTerm(items rt.List[*core_Term]) rt.List[sequence_NumberedOfTerm] {
 	numbered := rt.List[sequence_NumberedOfTerm]{}
-	for _, value := range items.Items() {
-		numbered = numbered.Add(sequence_NumberedOfTerm{float64(numbered.Len()) + 1.0, value})
+	numbered_2 := rt.Open(numbered)
+	for _, value := range rt.Items(items) {
+		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfTerm{float64(len(numbered_2)) + 1.0, value}, float64(rt.Len(items)))
 	}
-	return numbered
-}
-
-// sequence_NumberTried is «Number Tried», from sequence.flang:108.
-func sequence_NumberTried(items rt.List[*termination_Tried]) rt.List[sequence_NumberedOfTried] {
-	numbered := rt.List[sequence_NumberedOfTried]{}
-	for _, value := range items.Items() {
-		numbered = numbered.Add(sequence_NumberedOfTried{float64(numbered.Len()) + 1.0, value})
-	}
-	return numbered
+	return rt.Close(numbered_2, numbered)
 }
 
 // sequence_NumberType is «Number Type», from sequence.flang:108.
 func sequence_NumberType(items rt.List[types_Type]) rt.List[sequence_NumberedOfType] {
 	numbered := rt.List[sequence_NumberedOfType]{}
-	for _, value := range items.Items() {
-		numbered = numbered.Add(sequence_NumberedOfType{float64(numbered.Len()) + 1.0, value})
+	numbered_2 := rt.Open(numbered)
+	for _, value := range rt.Items(items) {
+		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfType{float64(len(numbered_2)) + 1.0, value}, float64(rt.Len(items)))
 	}
-	return numbered
-}
-
-// sequence_NumberTypeDeclaration is «Number Type declaration», from sequence.flang:108.
-func sequence_NumberTypeDeclaration(items rt.List[*syntaxTree_TypeDeclaration]) rt.List[sequence_NumberedOfTypeDeclaration] {
-	numbered := rt.List[sequence_NumberedOfTypeDeclaration]{}
-	for _, value := range items.Items() {
-		numbered = numbered.Add(sequence_NumberedOfTypeDeclaration{float64(numbered.Len()) + 1.0, value})
-	}
-	return numbered
+	return rt.Close(numbered_2, numbered)
 }
 
 // sequence_NumberUnit is «Number Unit», from sequence.flang:108.
 func sequence_NumberUnit(items rt.List[load_Unit]) rt.List[sequence_NumberedOfUnit] {
 	numbered := rt.List[sequence_NumberedOfUnit]{}
-	for _, value := range items.Items() {
-		numbered = numbered.Add(sequence_NumberedOfUnit{float64(numbered.Len()) + 1.0, value})
+	numbered_2 := rt.Open(numbered)
+	for _, value := range rt.Items(items) {
+		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfUnit{float64(len(numbered_2)) + 1.0, value}, float64(rt.Len(items)))
 	}
-	return numbered
+	return rt.Close(numbered_2, numbered)
 }
 
 // sequence_PositionFromString is «Position from string», from sequence.flang:145.
 func sequence_PositionFromString(items rt.List[rt.Text], wanted rt.Text, position float64) maybe_MaybeOfNumber {
 	for {
-		if items.IsEmpty() {
+		if rt.IsEmpty(items) {
 			return maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_None}
 		}
-		holds := !items.IsEmpty()
+		holds := !rt.IsEmpty(items)
 		if holds {
-			x := items.Head()
-			holds = x.String() == wanted.String()
+			x := rt.Head(items)
+			holds = rt.TextSame(x, wanted)
 		}
 		if holds {
 			return maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: position}
 		}
-		rest_3 := items.Tail()
-		items, position = rest_3, position+1.0
+		rest_3 := rt.Tail(items)
+		items, position = rest_3, position + 1.0
 		continue
 	}
-}
-
-// sequence_PositionString is «Position string», from sequence.flang:136.
-func sequence_PositionString(items rt.List[rt.Text], wanted rt.Text) maybe_MaybeOfNumber {
-	return sequence_PositionFromString(items, wanted, 1.0)
-}
-
-// sequence_PresentExported is «Present Exported», from sequence.flang:153.
-func sequence_PresentExported(maybes rt.List[maybe_MaybeOfExported]) rt.List[goPublicTypes_Exported] {
-	values := rt.List[goPublicTypes_Exported]{}
-	for _, maybe := range maybes.Items() {
-		if maybe.tag == maybe_MaybeOfExported_Some {
-			value := maybe.value
-			values = values.Add(value)
-		}
-	}
-	return values
 }
 
 // sequence_PresentExpression is «Present Expression», from sequence.flang:153.
 func sequence_PresentExpression(maybes rt.List[maybe_MaybeOfExpression_2]) rt.List[*expressions_Expression] {
 	values := rt.List[*expressions_Expression]{}
-	for _, maybe := range maybes.Items() {
+	values_2 := rt.Open(values)
+	for _, maybe := range rt.Items(maybes) {
 		if maybe.tag == maybe_MaybeOfExpression_2_Some {
 			value := maybe.value
-			values = values.Add(value)
+			values_2 = rt.Push(values_2, value, float64(rt.Len(maybes)))
 		}
 	}
-	return values
-}
-
-// sequence_PresentField is «Present Field», from sequence.flang:153.
-func sequence_PresentField(maybes rt.List[maybe_MaybeOfField]) rt.List[types_Field] {
-	values := rt.List[types_Field]{}
-	for _, maybe := range maybes.Items() {
-		if maybe.tag == maybe_MaybeOfField_Some {
-			value := maybe.value
-			values = values.Add(value)
-		}
-	}
-	return values
-}
-
-// sequence_PresentJSON is «Present JSON», from sequence.flang:153.
-func sequence_PresentJSON(maybes rt.List[maybe_MaybeOfJSON]) rt.List[jSON_JSON] {
-	values := rt.List[jSON_JSON]{}
-	for _, maybe := range maybes.Items() {
-		if maybe.tag == maybe_MaybeOfJSON_Some {
-			value := maybe.value
-			values = values.Add(value)
-		}
-	}
-	return values
-}
-
-// sequence_PresentListCause is «Present list Cause», from sequence.flang:153.
-func sequence_PresentListCause(maybes rt.List[maybe_MaybeOfListCause]) rt.List[rt.List[*causes_Cause]] {
-	values := rt.List[rt.List[*causes_Cause]]{}
-	for _, maybe := range maybes.Items() {
-		if maybe.tag == maybe_MaybeOfListCause_Some {
-			value := maybe.value
-			values = values.Add(value)
-		}
-	}
-	return values
-}
-
-// sequence_PresentListNumber is «Present list number», from sequence.flang:153.
-func sequence_PresentListNumber(maybes rt.List[maybe_MaybeOfListNumber]) rt.List[rt.List[float64]] {
-	values := rt.List[rt.List[float64]]{}
-	for _, maybe := range maybes.Items() {
-		if maybe.tag == maybe_MaybeOfListNumber_Some {
-			value := maybe.value
-			values = values.Add(value)
-		}
-	}
-	return values
-}
-
-// sequence_PresentListOrigin is «Present list Origin», from sequence.flang:153.
-func sequence_PresentListOrigin(maybes rt.List[maybe_MaybeOfListOrigin]) rt.List[rt.List[parts_Origin]] {
-	values := rt.List[rt.List[parts_Origin]]{}
-	for _, maybe := range maybes.Items() {
-		if maybe.tag == maybe_MaybeOfListOrigin_Some {
-			value := maybe.value
-			values = values.Add(value)
-		}
-	}
-	return values
-}
-
-// sequence_PresentMember is «Present Member», from sequence.flang:153.
-func sequence_PresentMember(maybes rt.List[maybe_MaybeOfMember]) rt.List[tailCalls_Member] {
-	values := rt.List[tailCalls_Member]{}
-	for _, maybe := range maybes.Items() {
-		if maybe.tag == maybe_MaybeOfMember_Some {
-			value := maybe.value
-			values = values.Add(value)
-		}
-	}
-	return values
+	return rt.Close(values_2, values)
 }
 
 // sequence_PresentName is «Present Name», from sequence.flang:153.
 func sequence_PresentName(maybes rt.List[maybe_MaybeOfName]) rt.List[*syntaxTree_Name] {
 	values := rt.List[*syntaxTree_Name]{}
-	for _, maybe := range maybes.Items() {
+	values_2 := rt.Open(values)
+	for _, maybe := range rt.Items(maybes) {
 		if maybe.tag == maybe_MaybeOfName_Some {
 			value := maybe.value
-			values = values.Add(value)
+			values_2 = rt.Push(values_2, value, float64(rt.Len(maybes)))
 		}
 	}
-	return values
-}
-
-// sequence_PresentNames is «Present Names», from sequence.flang:153.
-func sequence_PresentNames(maybes rt.List[maybe_MaybeOfNames]) rt.List[linked_Names] {
-	values := rt.List[linked_Names]{}
-	for _, maybe := range maybes.Items() {
-		if maybe.tag == maybe_MaybeOfNames_Some {
-			value := maybe.value
-			values = values.Add(value)
-		}
-	}
-	return values
+	return rt.Close(values_2, values)
 }
 
 // sequence_PresentNumber is «Present number», from sequence.flang:153.
 func sequence_PresentNumber(maybes rt.List[maybe_MaybeOfNumber]) rt.List[float64] {
 	values := rt.List[float64]{}
-	for _, maybe := range maybes.Items() {
+	values_2 := rt.Open(values)
+	for _, maybe := range rt.Items(maybes) {
 		if maybe.tag == maybe_MaybeOfNumber_Some {
 			value := maybe.value
-			values = values.Add(value)
+			values_2 = rt.Push(values_2, value, float64(rt.Len(maybes)))
 		}
 	}
-	return values
-}
-
-// sequence_PresentPairOfStringAndNumber is «Present Pair of string and number», from sequence.flang:153.
-func sequence_PresentPairOfStringAndNumber(maybes rt.List[maybe_MaybeOfPairOfStringAndNumber]) rt.List[sequence_PairOfStringAndNumber] {
-	values := rt.List[sequence_PairOfStringAndNumber]{}
-	for _, maybe := range maybes.Items() {
-		if maybe.tag == maybe_MaybeOfPairOfStringAndNumber_Some {
-			value := maybe.value
-			values = values.Add(value)
-		}
-	}
-	return values
-}
-
-// sequence_PresentPlan is «Present Plan», from sequence.flang:153.
-func sequence_PresentPlan(maybes rt.List[maybe_MaybeOfPlan]) rt.List[*meter_Plan] {
-	values := rt.List[*meter_Plan]{}
-	for _, maybe := range maybes.Items() {
-		if maybe.tag == maybe_MaybeOfPlan_Some {
-			value := maybe.value
-			values = values.Add(value)
-		}
-	}
-	return values
-}
-
-// sequence_PresentProgram is «Present Program», from sequence.flang:153.
-func sequence_PresentProgram(maybes rt.List[maybe_MaybeOfProgram]) rt.List[*program_Program] {
-	values := rt.List[*program_Program]{}
-	for _, maybe := range maybes.Items() {
-		if maybe.tag == maybe_MaybeOfProgram_Some {
-			value := maybe.value
-			values = values.Add(value)
-		}
-	}
-	return values
-}
-
-// sequence_PresentSaved is «Present Saved», from sequence.flang:153.
-func sequence_PresentSaved(maybes rt.List[maybe_MaybeOfSaved]) rt.List[baseline_Saved] {
-	values := rt.List[baseline_Saved]{}
-	for _, maybe := range maybes.Items() {
-		if maybe.tag == maybe_MaybeOfSaved_Some {
-			value := maybe.value
-			values = values.Add(value)
-		}
-	}
-	return values
-}
-
-// sequence_PresentSignature is «Present Signature», from sequence.flang:153.
-func sequence_PresentSignature(maybes rt.List[maybe_MaybeOfSignature]) rt.List[*catalogue_Signature] {
-	values := rt.List[*catalogue_Signature]{}
-	for _, maybe := range maybes.Items() {
-		if maybe.tag == maybe_MaybeOfSignature_Some {
-			value := maybe.value
-			values = values.Add(value)
-		}
-	}
-	return values
+	return rt.Close(values_2, values)
 }
 
 // sequence_PresentString is «Present string», from sequence.flang:153.
 func sequence_PresentString(maybes rt.List[maybe_MaybeOfString]) rt.List[rt.Text] {
 	values := rt.List[rt.Text]{}
-	for _, maybe := range maybes.Items() {
+	values_2 := rt.Open(values)
+	for _, maybe := range rt.Items(maybes) {
 		if maybe.tag == maybe_MaybeOfString_Some {
 			value := maybe.value
-			values = values.Add(value)
+			values_2 = rt.Push(values_2, value, float64(rt.Len(maybes)))
 		}
 	}
-	return values
+	return rt.Close(values_2, values)
 }
 
 // sequence_PresentTerm is «Present Term», from sequence.flang:153.
 func sequence_PresentTerm(maybes rt.List[maybe_MaybeOfTerm]) rt.List[*core_Term] {
 	values := rt.List[*core_Term]{}
-	for _, maybe := range maybes.Items() {
+	values_2 := rt.Open(values)
+	for _, maybe := range rt.Items(maybes) {
 		if maybe.tag == maybe_MaybeOfTerm_Some {
 			value := maybe.value
-			values = values.Add(value)
+			values_2 = rt.Push(values_2, value, float64(rt.Len(maybes)))
 		}
 	}
-	return values
-}
-
-// sequence_PresentThreshold is «Present Threshold», from sequence.flang:153.
-func sequence_PresentThreshold(maybes rt.List[maybe_MaybeOfThreshold_2]) rt.List[*syntaxTree_Threshold] {
-	values := rt.List[*syntaxTree_Threshold]{}
-	for _, maybe := range maybes.Items() {
-		if maybe.tag == maybe_MaybeOfThreshold_2_Some {
-			value := maybe.value
-			values = values.Add(value)
-		}
-	}
-	return values
+	return rt.Close(values_2, values)
 }
 
 // sequence_PresentType is «Present Type», from sequence.flang:153.
 func sequence_PresentType(maybes rt.List[maybe_MaybeOfType_2]) rt.List[types_Type] {
 	values := rt.List[types_Type]{}
-	for _, maybe := range maybes.Items() {
+	values_2 := rt.Open(values)
+	for _, maybe := range rt.Items(maybes) {
 		if maybe.tag == maybe_MaybeOfType_2_Some {
 			value := maybe.value
-			values = values.Add(value)
+			values_2 = rt.Push(values_2, value, float64(rt.Len(maybes)))
 		}
 	}
-	return values
+	return rt.Close(values_2, values)
 }
 
-// sequence_PresentType_2 is «Present Type», from sequence.flang:153.
-func sequence_PresentType_2(maybes rt.List[maybe_MaybeOfType_3]) rt.List[coreTypes_Type] {
-	values := rt.List[coreTypes_Type]{}
-	for _, maybe := range maybes.Items() {
-		if maybe.tag == maybe_MaybeOfType_3_Some {
+// sequence_PresentWhole is «Present Whole», from sequence.flang:153.
+func sequence_PresentWhole(maybes rt.List[maybe_MaybeOfWhole]) rt.List[machineNumbers_Whole] {
+	values := rt.List[machineNumbers_Whole]{}
+	values_2 := rt.Open(values)
+	for _, maybe := range rt.Items(maybes) {
+		if maybe.tag == maybe_MaybeOfWhole_Some {
 			value := maybe.value
-			values = values.Add(value)
+			values_2 = rt.Push(values_2, value, float64(rt.Len(maybes)))
 		}
 	}
-	return values
-}
-
-// sequence_PresentValue is «Present Value», from sequence.flang:153.
-func sequence_PresentValue(maybes rt.List[maybe_MaybeOfValue]) rt.List[*statements_Value] {
-	values := rt.List[*statements_Value]{}
-	for _, maybe := range maybes.Items() {
-		if maybe.tag == maybe_MaybeOfValue_Some {
-			value := maybe.value
-			values = values.Add(value)
-		}
-	}
-	return values
-}
-
-// sequence_PresentVariant is «Present Variant», from sequence.flang:153.
-func sequence_PresentVariant(maybes rt.List[maybe_MaybeOfVariant]) rt.List[linked_Variant] {
-	values := rt.List[linked_Variant]{}
-	for _, maybe := range maybes.Items() {
-		if maybe.tag == maybe_MaybeOfVariant_Some {
-			value := maybe.value
-			values = values.Add(value)
-		}
-	}
-	return values
+	return rt.Close(values_2, values)
 }
 
 // sequence_ReplaceTerm is «Replace Term», from sequence.flang:96.
 func sequence_ReplaceTerm(items rt.List[*core_Term], position float64, value *core_Term) rt.List[*core_Term] {
 	copy := rt.List[*core_Term]{}
-	for _, x := range items.Items() {
+	copy_2 := rt.Open(copy)
+	for _, x := range rt.Items(items) {
 		var chosen *core_Term
-		if rt.NumberSame(float64(copy.Len())+1.0, position) {
+		if rt.NumberSame(float64(len(copy_2)) + 1.0, position) {
 			chosen = value
 		} else {
 			chosen = x
 		}
-		copy = copy.Add(chosen)
+		copy_2 = rt.Push(copy_2, chosen, float64(rt.Len(items)))
 	}
-	return copy
+	return rt.Close(copy_2, copy)
 }
 
 // sequence_ReplaceType is «Replace Type», from sequence.flang:96.
 func sequence_ReplaceType(items rt.List[types_Type], position float64, value types_Type) rt.List[types_Type] {
 	copy := rt.List[types_Type]{}
-	for _, x := range items.Items() {
+	copy_2 := rt.Open(copy)
+	for _, x := range rt.Items(items) {
 		var chosen types_Type
-		if rt.NumberSame(float64(copy.Len())+1.0, position) {
+		if rt.NumberSame(float64(len(copy_2)) + 1.0, position) {
 			chosen = value
 		} else {
 			chosen = x
 		}
-		copy = copy.Add(chosen)
+		copy_2 = rt.Push(copy_2, chosen, float64(rt.Len(items)))
 	}
-	return copy
-}
-
-// sequence_ReverseBracket is «Reverse Bracket», from sequence.flang:34.
-func sequence_ReverseBracket(items rt.List[*scanner_Bracket]) rt.List[*scanner_Bracket] {
-	reversed := rt.List[*scanner_Bracket]{}
-	for _, x := range items.Items() {
-		reversed = reversed.Prepend(x)
-	}
-	return reversed
-}
-
-// sequence_ReverseDiagnostic is «Reverse Diagnostic», from sequence.flang:34.
-func sequence_ReverseDiagnostic(items rt.List[*span_Diagnostic]) rt.List[*span_Diagnostic] {
-	reversed := rt.List[*span_Diagnostic]{}
-	for _, x := range items.Items() {
-		reversed = reversed.Prepend(x)
-	}
-	return reversed
+	return rt.Close(copy_2, copy)
 }
 
 // sequence_ReverseNumber is «Reverse number», from sequence.flang:34.
 func sequence_ReverseNumber(items rt.List[float64]) rt.List[float64] {
 	reversed := rt.List[float64]{}
-	for _, x := range items.Items() {
-		reversed = reversed.Prepend(x)
-	}
-	return reversed
-}
-
-// sequence_ReverseNumberedOfName is «Reverse Numbered of Name», from sequence.flang:34.
-func sequence_ReverseNumberedOfName(items rt.List[sequence_NumberedOfName]) rt.List[sequence_NumberedOfName] {
-	reversed := rt.List[sequence_NumberedOfName]{}
-	for _, x := range items.Items() {
-		reversed = reversed.Prepend(x)
-	}
-	return reversed
-}
-
-// sequence_ReverseString is «Reverse string», from sequence.flang:34.
-func sequence_ReverseString(items rt.List[rt.Text]) rt.List[rt.Text] {
-	reversed := rt.List[rt.Text]{}
-	for _, x := range items.Items() {
-		reversed = reversed.Prepend(x)
+	for _, x := range rt.Items(items) {
+		reversed = rt.Prepend(reversed, x)
 	}
 	return reversed
 }
 
 // sequence_SortDiagnostic is «Sort Diagnostic», from sequence.flang:165.
 func sequence_SortDiagnostic(items rt.List[*span_Diagnostic], compare flang_FunctionFromDiagnosticAndDiagnosticToNumber) rt.List[*span_Diagnostic] {
-	if float64(items.Len()) <= 1.0 {
+	if int64(rt.Len(items)) <= int64(1) {
 		return items
 	}
-	front := sequence_TakeDiagnostic(items, rt.Divide(float64(items.Len()), 2.0))
-	back := sequence_DropDiagnostic(items, float64(front.Len()))
-	value := sequence_SortDiagnosticMeasure(items, compare)
-	rt.NeedCountdown(value, sequence_SortDiagnosticMeasure(front, compare), "«Sort» calls «Sort», but the measure", "sequence.flang:177:17 descent")
-	value_2 := sequence_SortDiagnostic(front, compare)
-	value_3 := sequence_SortDiagnosticMeasure(items, compare)
-	rt.NeedCountdown(value_3, sequence_SortDiagnosticMeasure(back, compare), "«Sort» calls «Sort», but the measure", "sequence.flang:177:51 descent")
-	value_4 := sequence_SortDiagnostic(back, compare)
-	return sequence_MergeDiagnostic(value_2, value_4, compare, rt.List[*span_Diagnostic]{})
+	count := rt.Divide(float64(rt.Len(items)), 2.0)
+	front := sequence_TakeOntoDiagnostic(items, count, rt.List[*span_Diagnostic]{})
+	back := sequence_DropDiagnostic(items, float64(rt.Len(front)))
+	rt.NeedCountdown(float64(rt.Len(items)), float64(rt.Len(front)), "«Sort» calls «Sort», but the measure", "sequence.flang:177:17 descent")
+	value := sequence_SortDiagnostic(front, compare)
+	rt.NeedCountdown(float64(rt.Len(items)), float64(rt.Len(back)), "«Sort» calls «Sort», but the measure", "sequence.flang:177:51 descent")
+	value_2 := sequence_SortDiagnostic(back, compare)
+	return sequence_MergeDiagnostic(value, value_2, compare, rt.List[*span_Diagnostic]{})
 }
 
-// sequence_SortDiagnosticMeasure is «Sort Diagnostic measure», from sequence.flang:165.
-func sequence_SortDiagnosticMeasure(items rt.List[*span_Diagnostic], compare flang_FunctionFromDiagnosticAndDiagnosticToNumber) float64 {
-	return float64(items.Len())
+// sequence_SortDiagnostic_2 is «Sort Diagnostic», from sequence.flang:165.
+func sequence_SortDiagnostic_2(items rt.List[*span_Diagnostic], compare flang_FunctionFromDiagnosticAndDiagnosticToNumber) rt.List[*span_Diagnostic] {
+	if int64(rt.Len(items)) <= int64(1) {
+		return items
+	}
+	count := rt.Divide(float64(rt.Len(items)), 2.0)
+	front := sequence_TakeOntoDiagnostic(items, count, rt.List[*span_Diagnostic]{})
+	back := sequence_DropDiagnostic(items, float64(rt.Len(front)))
+	rt.NeedCountdown(float64(rt.Len(items)), float64(rt.Len(front)), "«Sort» calls «Sort», but the measure", "sequence.flang:177:17 descent")
+	value := sequence_SortDiagnostic_2(front, compare)
+	rt.NeedCountdown(float64(rt.Len(items)), float64(rt.Len(back)), "«Sort» calls «Sort», but the measure", "sequence.flang:177:51 descent")
+	value_2 := sequence_SortDiagnostic_2(back, compare)
+	return sequence_MergeDiagnostic_2(value, value_2, compare, rt.List[*span_Diagnostic]{})
 }
 
 // sequence_SortFailure is «Sort Failure», from sequence.flang:165.
 func sequence_SortFailure(items rt.List[*rows_Failure], compare flang_FunctionFromFailureAndFailureToNumber) rt.List[*rows_Failure] {
-	if float64(items.Len()) <= 1.0 {
+	if int64(rt.Len(items)) <= int64(1) {
 		return items
 	}
-	front := sequence_TakeFailure(items, rt.Divide(float64(items.Len()), 2.0))
-	back := sequence_DropFailure(items, float64(front.Len()))
-	value := sequence_SortFailureMeasure(items, compare)
-	rt.NeedCountdown(value, sequence_SortFailureMeasure(front, compare), "«Sort» calls «Sort», but the measure", "sequence.flang:177:17 descent")
-	value_2 := sequence_SortFailure(front, compare)
-	value_3 := sequence_SortFailureMeasure(items, compare)
-	rt.NeedCountdown(value_3, sequence_SortFailureMeasure(back, compare), "«Sort» calls «Sort», but the measure", "sequence.flang:177:51 descent")
-	value_4 := sequence_SortFailure(back, compare)
-	return sequence_MergeFailure(value_2, value_4, compare, rt.List[*rows_Failure]{})
-}
-
-// sequence_SortFailureMeasure is «Sort Failure measure», from sequence.flang:165.
-func sequence_SortFailureMeasure(items rt.List[*rows_Failure], compare flang_FunctionFromFailureAndFailureToNumber) float64 {
-	return float64(items.Len())
+	count := rt.Divide(float64(rt.Len(items)), 2.0)
+	front := sequence_TakeOntoFailure(items, count, rt.List[*rows_Failure]{})
+	back := sequence_DropFailure(items, float64(rt.Len(front)))
+	rt.NeedCountdown(float64(rt.Len(items)), float64(rt.Len(front)), "«Sort» calls «Sort», but the measure", "sequence.flang:177:17 descent")
+	value := sequence_SortFailure(front, compare)
+	rt.NeedCountdown(float64(rt.Len(items)), float64(rt.Len(back)), "«Sort» calls «Sort», but the measure", "sequence.flang:177:51 descent")
+	value_2 := sequence_SortFailure(back, compare)
+	return sequence_MergeFailure(value, value_2, compare, rt.List[*rows_Failure]{})
 }
 
 // sequence_SortNumber is «Sort number», from sequence.flang:165.
 func sequence_SortNumber(items rt.List[float64], compare flang_FunctionFromNumberAndNumberToNumber) rt.List[float64] {
-	if float64(items.Len()) <= 1.0 {
+	if int64(rt.Len(items)) <= int64(1) {
 		return items
 	}
-	front := sequence_TakeNumber(items, rt.Divide(float64(items.Len()), 2.0))
-	back := sequence_DropNumber(items, float64(front.Len()))
-	value := sequence_SortNumberMeasure(items, compare)
-	rt.NeedCountdown(value, sequence_SortNumberMeasure(front, compare), "«Sort» calls «Sort», but the measure", "sequence.flang:177:17 descent")
-	value_2 := sequence_SortNumber(front, compare)
-	value_3 := sequence_SortNumberMeasure(items, compare)
-	rt.NeedCountdown(value_3, sequence_SortNumberMeasure(back, compare), "«Sort» calls «Sort», but the measure", "sequence.flang:177:51 descent")
-	value_4 := sequence_SortNumber(back, compare)
-	return sequence_MergeNumber(value_2, value_4, compare, rt.List[float64]{})
-}
-
-// sequence_SortNumberMeasure is «Sort number measure», from sequence.flang:165.
-func sequence_SortNumberMeasure(items rt.List[float64], compare flang_FunctionFromNumberAndNumberToNumber) float64 {
-	return float64(items.Len())
+	count := rt.Divide(float64(rt.Len(items)), 2.0)
+	front := sequence_TakeOntoNumber(items, count, rt.List[float64]{})
+	back := sequence_DropNumber(items, float64(rt.Len(front)))
+	rt.NeedCountdown(float64(rt.Len(items)), float64(rt.Len(front)), "«Sort» calls «Sort», but the measure", "sequence.flang:177:17 descent")
+	value := sequence_SortNumber(front, compare)
+	rt.NeedCountdown(float64(rt.Len(items)), float64(rt.Len(back)), "«Sort» calls «Sort», but the measure", "sequence.flang:177:51 descent")
+	value_2 := sequence_SortNumber(back, compare)
+	return sequence_MergeNumber(value, value_2, compare, rt.List[float64]{})
 }
 
 // sequence_SortPiece is «Sort Piece», from sequence.flang:165.
 func sequence_SortPiece(items rt.List[goProject_Piece], compare flang_FunctionFromPieceAndPieceToNumber) rt.List[goProject_Piece] {
-	if float64(items.Len()) <= 1.0 {
+	if int64(rt.Len(items)) <= int64(1) {
 		return items
 	}
-	front := sequence_TakePiece(items, rt.Divide(float64(items.Len()), 2.0))
-	back := sequence_DropPiece(items, float64(front.Len()))
-	value := sequence_SortPieceMeasure(items, compare)
-	rt.NeedCountdown(value, sequence_SortPieceMeasure(front, compare), "«Sort» calls «Sort», but the measure", "sequence.flang:177:17 descent")
-	value_2 := sequence_SortPiece(front, compare)
-	value_3 := sequence_SortPieceMeasure(items, compare)
-	rt.NeedCountdown(value_3, sequence_SortPieceMeasure(back, compare), "«Sort» calls «Sort», but the measure", "sequence.flang:177:51 descent")
-	value_4 := sequence_SortPiece(back, compare)
-	return sequence_MergePiece(value_2, value_4, compare, rt.List[goProject_Piece]{})
+	count := rt.Divide(float64(rt.Len(items)), 2.0)
+	front := sequence_TakeOntoPiece(items, count, rt.List[goProject_Piece]{})
+	back := sequence_DropPiece(items, float64(rt.Len(front)))
+	rt.NeedCountdown(float64(rt.Len(items)), float64(rt.Len(front)), "«Sort» calls «Sort», but the measure", "sequence.flang:177:17 descent")
+	value := sequence_SortPiece(front, compare)
+	rt.NeedCountdown(float64(rt.Len(items)), float64(rt.Len(back)), "«Sort» calls «Sort», but the measure", "sequence.flang:177:51 descent")
+	value_2 := sequence_SortPiece(back, compare)
+	return sequence_MergePiece(value, value_2, compare, rt.List[goProject_Piece]{})
 }
 
-// sequence_SortPieceMeasure is «Sort Piece measure», from sequence.flang:165.
-func sequence_SortPieceMeasure(items rt.List[goProject_Piece], compare flang_FunctionFromPieceAndPieceToNumber) float64 {
-	return float64(items.Len())
+// sequence_SortSample is «Sort Sample», from sequence.flang:165.
+func sequence_SortSample(items rt.List[boundaryValues_Sample], compare flang_FunctionFromSampleAndSampleToNumber) rt.List[boundaryValues_Sample] {
+	if int64(rt.Len(items)) <= int64(1) {
+		return items
+	}
+	count := rt.Divide(float64(rt.Len(items)), 2.0)
+	front := sequence_TakeOntoSample(items, count, rt.List[boundaryValues_Sample]{})
+	back := sequence_DropSample(items, float64(rt.Len(front)))
+	rt.NeedCountdown(float64(rt.Len(items)), float64(rt.Len(front)), "«Sort» calls «Sort», but the measure", "sequence.flang:177:17 descent")
+	value := sequence_SortSample(front, compare)
+	rt.NeedCountdown(float64(rt.Len(items)), float64(rt.Len(back)), "«Sort» calls «Sort», but the measure", "sequence.flang:177:51 descent")
+	value_2 := sequence_SortSample(back, compare)
+	return sequence_MergeSample(value, value_2, compare, rt.List[boundaryValues_Sample]{})
 }
 
 // sequence_SortSheet is «Sort Sheet», from sequence.flang:165.
 func sequence_SortSheet(items rt.List[*rows_Sheet], compare flang_FunctionFromSheetAndSheetToNumber) rt.List[*rows_Sheet] {
-	if float64(items.Len()) <= 1.0 {
+	if int64(rt.Len(items)) <= int64(1) {
 		return items
 	}
-	front := sequence_TakeSheet(items, rt.Divide(float64(items.Len()), 2.0))
-	back := sequence_DropSheet(items, float64(front.Len()))
-	value := sequence_SortSheetMeasure(items, compare)
-	rt.NeedCountdown(value, sequence_SortSheetMeasure(front, compare), "«Sort» calls «Sort», but the measure", "sequence.flang:177:17 descent")
-	value_2 := sequence_SortSheet(front, compare)
-	value_3 := sequence_SortSheetMeasure(items, compare)
-	rt.NeedCountdown(value_3, sequence_SortSheetMeasure(back, compare), "«Sort» calls «Sort», but the measure", "sequence.flang:177:51 descent")
-	value_4 := sequence_SortSheet(back, compare)
-	return sequence_MergeSheet(value_2, value_4, compare, rt.List[*rows_Sheet]{})
-}
-
-// sequence_SortSheetMeasure is «Sort Sheet measure», from sequence.flang:165.
-func sequence_SortSheetMeasure(items rt.List[*rows_Sheet], compare flang_FunctionFromSheetAndSheetToNumber) float64 {
-	return float64(items.Len())
+	count := rt.Divide(float64(rt.Len(items)), 2.0)
+	front := sequence_TakeOntoSheet(items, count, rt.List[*rows_Sheet]{})
+	back := sequence_DropSheet(items, float64(rt.Len(front)))
+	rt.NeedCountdown(float64(rt.Len(items)), float64(rt.Len(front)), "«Sort» calls «Sort», but the measure", "sequence.flang:177:17 descent")
+	value := sequence_SortSheet(front, compare)
+	rt.NeedCountdown(float64(rt.Len(items)), float64(rt.Len(back)), "«Sort» calls «Sort», but the measure", "sequence.flang:177:51 descent")
+	value_2 := sequence_SortSheet(back, compare)
+	return sequence_MergeSheet(value, value_2, compare, rt.List[*rows_Sheet]{})
 }
 
 // sequence_SortSite is «Sort Site», from sequence.flang:165.
 func sequence_SortSite(items rt.List[*sites_Site], compare flang_FunctionFromSiteAndSiteToNumber) rt.List[*sites_Site] {
-	if float64(items.Len()) <= 1.0 {
+	if int64(rt.Len(items)) <= int64(1) {
 		return items
 	}
-	front := sequence_TakeSite(items, rt.Divide(float64(items.Len()), 2.0))
-	back := sequence_DropSite(items, float64(front.Len()))
-	value := sequence_SortSiteMeasure(items, compare)
-	rt.NeedCountdown(value, sequence_SortSiteMeasure(front, compare), "«Sort» calls «Sort», but the measure", "sequence.flang:177:17 descent")
-	value_2 := sequence_SortSite(front, compare)
-	value_3 := sequence_SortSiteMeasure(items, compare)
-	rt.NeedCountdown(value_3, sequence_SortSiteMeasure(back, compare), "«Sort» calls «Sort», but the measure", "sequence.flang:177:51 descent")
-	value_4 := sequence_SortSite(back, compare)
-	return sequence_MergeSite(value_2, value_4, compare, rt.List[*sites_Site]{})
+	count := rt.Divide(float64(rt.Len(items)), 2.0)
+	front := sequence_TakeOntoSite(items, count, rt.List[*sites_Site]{})
+	back := sequence_DropSite(items, float64(rt.Len(front)))
+	rt.NeedCountdown(float64(rt.Len(items)), float64(rt.Len(front)), "«Sort» calls «Sort», but the measure", "sequence.flang:177:17 descent")
+	value := sequence_SortSite(front, compare)
+	rt.NeedCountdown(float64(rt.Len(items)), float64(rt.Len(back)), "«Sort» calls «Sort», but the measure", "sequence.flang:177:51 descent")
+	value_2 := sequence_SortSite(back, compare)
+	return sequence_MergeSite(value, value_2, compare, rt.List[*sites_Site]{})
 }
 
-// sequence_SortSiteMeasure is «Sort Site measure», from sequence.flang:165.
-func sequence_SortSiteMeasure(items rt.List[*sites_Site], compare flang_FunctionFromSiteAndSiteToNumber) float64 {
-	return float64(items.Len())
+// sequence_SortSite_2 is «Sort Site», from sequence.flang:165.
+func sequence_SortSite_2(items rt.List[*sites_Site], compare flang_FunctionFromSiteAndSiteToNumber) rt.List[*sites_Site] {
+	if int64(rt.Len(items)) <= int64(1) {
+		return items
+	}
+	count := rt.Divide(float64(rt.Len(items)), 2.0)
+	front := sequence_TakeOntoSite(items, count, rt.List[*sites_Site]{})
+	back := sequence_DropSite(items, float64(rt.Len(front)))
+	rt.NeedCountdown(float64(rt.Len(items)), float64(rt.Len(front)), "«Sort» calls «Sort», but the measure", "sequence.flang:177:17 descent")
+	value := sequence_SortSite_2(front, compare)
+	rt.NeedCountdown(float64(rt.Len(items)), float64(rt.Len(back)), "«Sort» calls «Sort», but the measure", "sequence.flang:177:51 descent")
+	value_2 := sequence_SortSite_2(back, compare)
+	return sequence_MergeSite_2(value, value_2, compare, rt.List[*sites_Site]{})
+}
+
+// sequence_SortSite_3 is «Sort Site», from sequence.flang:165.
+func sequence_SortSite_3(items rt.List[*sites_Site], compare flang_FunctionFromSiteAndSiteToNumber) rt.List[*sites_Site] {
+	if int64(rt.Len(items)) <= int64(1) {
+		return items
+	}
+	count := rt.Divide(float64(rt.Len(items)), 2.0)
+	front := sequence_TakeOntoSite(items, count, rt.List[*sites_Site]{})
+	back := sequence_DropSite(items, float64(rt.Len(front)))
+	rt.NeedCountdown(float64(rt.Len(items)), float64(rt.Len(front)), "«Sort» calls «Sort», but the measure", "sequence.flang:177:17 descent")
+	value := sequence_SortSite_3(front, compare)
+	rt.NeedCountdown(float64(rt.Len(items)), float64(rt.Len(back)), "«Sort» calls «Sort», but the measure", "sequence.flang:177:51 descent")
+	value_2 := sequence_SortSite_3(back, compare)
+	return sequence_MergeSite_3(value, value_2, compare, rt.List[*sites_Site]{})
 }
 
 // sequence_SortString is «Sort string», from sequence.flang:165.
 func sequence_SortString(items rt.List[rt.Text], compare flang_FunctionFromStringAndStringToNumber) rt.List[rt.Text] {
-	if float64(items.Len()) <= 1.0 {
+	if int64(rt.Len(items)) <= int64(1) {
 		return items
 	}
-	front := sequence_TakeString(items, rt.Divide(float64(items.Len()), 2.0))
-	back := sequence_DropString(items, float64(front.Len()))
-	value := sequence_SortStringMeasure(items, compare)
-	rt.NeedCountdown(value, sequence_SortStringMeasure(front, compare), "«Sort» calls «Sort», but the measure", "sequence.flang:177:17 descent")
-	value_2 := sequence_SortString(front, compare)
-	value_3 := sequence_SortStringMeasure(items, compare)
-	rt.NeedCountdown(value_3, sequence_SortStringMeasure(back, compare), "«Sort» calls «Sort», but the measure", "sequence.flang:177:51 descent")
-	value_4 := sequence_SortString(back, compare)
-	return sequence_MergeString(value_2, value_4, compare, rt.List[rt.Text]{})
-}
-
-// sequence_SortStringMeasure is «Sort string measure», from sequence.flang:165.
-func sequence_SortStringMeasure(items rt.List[rt.Text], compare flang_FunctionFromStringAndStringToNumber) float64 {
-	return float64(items.Len())
+	count := rt.Divide(float64(rt.Len(items)), 2.0)
+	front := sequence_TakeOntoString(items, count, rt.List[rt.Text]{})
+	back := sequence_DropString(items, float64(rt.Len(front)))
+	rt.NeedCountdown(float64(rt.Len(items)), float64(rt.Len(front)), "«Sort» calls «Sort», but the measure", "sequence.flang:177:17 descent")
+	value := sequence_SortString(front, compare)
+	rt.NeedCountdown(float64(rt.Len(items)), float64(rt.Len(back)), "«Sort» calls «Sort», but the measure", "sequence.flang:177:51 descent")
+	value_2 := sequence_SortString(back, compare)
+	return sequence_MergeString(value, value_2, compare, rt.List[rt.Text]{})
 }
 
 // sequence_SortTerm is «Sort Term», from sequence.flang:165.
 func sequence_SortTerm(items rt.List[polynomials_Term], compare flang_FunctionFromTermAndTermToNumber) rt.List[polynomials_Term] {
-	if float64(items.Len()) <= 1.0 {
+	if int64(rt.Len(items)) <= int64(1) {
 		return items
 	}
-	front := sequence_TakeTerm(items, rt.Divide(float64(items.Len()), 2.0))
-	back := sequence_DropTerm(items, float64(front.Len()))
-	value := sequence_SortTermMeasure(items, compare)
-	rt.NeedCountdown(value, sequence_SortTermMeasure(front, compare), "«Sort» calls «Sort», but the measure", "sequence.flang:177:17 descent")
-	value_2 := sequence_SortTerm(front, compare)
-	value_3 := sequence_SortTermMeasure(items, compare)
-	rt.NeedCountdown(value_3, sequence_SortTermMeasure(back, compare), "«Sort» calls «Sort», but the measure", "sequence.flang:177:51 descent")
-	value_4 := sequence_SortTerm(back, compare)
-	return sequence_MergeTerm(value_2, value_4, compare, rt.List[polynomials_Term]{})
-}
-
-// sequence_SortTermMeasure is «Sort Term measure», from sequence.flang:165.
-func sequence_SortTermMeasure(items rt.List[polynomials_Term], compare flang_FunctionFromTermAndTermToNumber) float64 {
-	return float64(items.Len())
-}
-
-// sequence_TakeCandidate is «Take Candidate», from sequence.flang:67.
-func sequence_TakeCandidate(items rt.List[claims_Candidate], count float64) rt.List[claims_Candidate] {
-	return sequence_TakeOntoCandidate(items, count, rt.List[claims_Candidate]{})
-}
-
-// sequence_TakeDiagnostic is «Take Diagnostic», from sequence.flang:67.
-func sequence_TakeDiagnostic(items rt.List[*span_Diagnostic], count float64) rt.List[*span_Diagnostic] {
-	return sequence_TakeOntoDiagnostic(items, count, rt.List[*span_Diagnostic]{})
-}
-
-// sequence_TakeFailure is «Take Failure», from sequence.flang:67.
-func sequence_TakeFailure(items rt.List[*rows_Failure], count float64) rt.List[*rows_Failure] {
-	return sequence_TakeOntoFailure(items, count, rt.List[*rows_Failure]{})
-}
-
-// sequence_TakeField is «Take Field», from sequence.flang:67.
-func sequence_TakeField(items rt.List[types_Field], count float64) rt.List[types_Field] {
-	return sequence_TakeOntoField(items, count, rt.List[types_Field]{})
-}
-
-// sequence_TakeJob is «Take Job», from sequence.flang:67.
-func sequence_TakeJob(items rt.List[*jobs_Job], count float64) rt.List[*jobs_Job] {
-	return sequence_TakeOntoJob(items, count, rt.List[*jobs_Job]{})
-}
-
-// sequence_TakeName is «Take Name», from sequence.flang:67.
-func sequence_TakeName(items rt.List[*syntaxTree_Name], count float64) rt.List[*syntaxTree_Name] {
-	return sequence_TakeOntoName(items, count, rt.List[*syntaxTree_Name]{})
-}
-
-// sequence_TakeNames is «Take Names», from sequence.flang:67.
-func sequence_TakeNames(items rt.List[linked_Names], count float64) rt.List[linked_Names] {
-	return sequence_TakeOntoNames(items, count, rt.List[linked_Names]{})
-}
-
-// sequence_TakeNumber is «Take number», from sequence.flang:67.
-func sequence_TakeNumber(items rt.List[float64], count float64) rt.List[float64] {
-	return sequence_TakeOntoNumber(items, count, rt.List[float64]{})
-}
-
-// sequence_TakeNumberedOfPairOfDemandAndDemand is «Take Numbered of Pair of Demand and Demand», from sequence.flang:67.
-func sequence_TakeNumberedOfPairOfDemandAndDemand(items rt.List[sequence_NumberedOfPairOfDemandAndDemand], count float64) rt.List[sequence_NumberedOfPairOfDemandAndDemand] {
-	return sequence_TakeOntoNumberedOfPairOfDemandAndDemand(items, count, rt.List[sequence_NumberedOfPairOfDemandAndDemand]{})
-}
-
-// sequence_TakeOntoCandidate is «Take onto Candidate», from sequence.flang:76.
-func sequence_TakeOntoCandidate(items rt.List[claims_Candidate], count float64, taken rt.List[claims_Candidate]) rt.List[claims_Candidate] {
-	for {
-		holds := !items.IsEmpty()
-		if holds {
-			holds = count >= 1.0
-		}
-		if holds {
-			x_2 := items.Head()
-			rest_2 := items.Tail()
-			items, count, taken = rest_2, count-1.0, taken.Add(x_2)
-			continue
-		}
-		return taken
-	}
+	count := rt.Divide(float64(rt.Len(items)), 2.0)
+	front := sequence_TakeOntoTerm(items, count, rt.List[polynomials_Term]{})
+	back := sequence_DropTerm(items, float64(rt.Len(front)))
+	rt.NeedCountdown(float64(rt.Len(items)), float64(rt.Len(front)), "«Sort» calls «Sort», but the measure", "sequence.flang:177:17 descent")
+	value := sequence_SortTerm(front, compare)
+	rt.NeedCountdown(float64(rt.Len(items)), float64(rt.Len(back)), "«Sort» calls «Sort», but the measure", "sequence.flang:177:51 descent")
+	value_2 := sequence_SortTerm(back, compare)
+	return sequence_MergeTerm(value, value_2, compare, rt.List[polynomials_Term]{})
 }
 
 // sequence_TakeOntoDiagnostic is «Take onto Diagnostic», from sequence.flang:76.
 func sequence_TakeOntoDiagnostic(items rt.List[*span_Diagnostic], count float64, taken rt.List[*span_Diagnostic]) rt.List[*span_Diagnostic] {
+	return sequence_TakeOntoDiagnosticGrowing(items, count, rt.Open(taken), taken)
+}
+
+// sequence_TakeOntoDiagnosticGrowing is «Take onto Diagnostic growing», from sequence.flang:76.
+func sequence_TakeOntoDiagnosticGrowing(items rt.List[*span_Diagnostic], count float64, taken rt.Builder[*span_Diagnostic], origin rt.List[*span_Diagnostic]) rt.List[*span_Diagnostic] {
 	for {
-		holds := !items.IsEmpty()
+		holds := !rt.IsEmpty(items)
 		if holds {
 			holds = count >= 1.0
 		}
 		if holds {
-			x_2 := items.Head()
-			rest_2 := items.Tail()
-			items, count, taken = rest_2, count-1.0, taken.Add(x_2)
+			x_2 := rt.Head(items)
+			rest_2 := rt.Tail(items)
+			items, count, taken = rest_2, count - 1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
 			continue
 		}
-		return taken
+		taken_2 := rt.Close(taken, origin)
+		return taken_2
 	}
 }
 
 // sequence_TakeOntoFailure is «Take onto Failure», from sequence.flang:76.
 func sequence_TakeOntoFailure(items rt.List[*rows_Failure], count float64, taken rt.List[*rows_Failure]) rt.List[*rows_Failure] {
+	return sequence_TakeOntoFailureGrowing(items, count, rt.Open(taken), taken)
+}
+
+// sequence_TakeOntoFailureGrowing is «Take onto Failure growing», from sequence.flang:76.
+func sequence_TakeOntoFailureGrowing(items rt.List[*rows_Failure], count float64, taken rt.Builder[*rows_Failure], origin rt.List[*rows_Failure]) rt.List[*rows_Failure] {
 	for {
-		holds := !items.IsEmpty()
+		holds := !rt.IsEmpty(items)
 		if holds {
 			holds = count >= 1.0
 		}
 		if holds {
-			x_2 := items.Head()
-			rest_2 := items.Tail()
-			items, count, taken = rest_2, count-1.0, taken.Add(x_2)
+			x_2 := rt.Head(items)
+			rest_2 := rt.Tail(items)
+			items, count, taken = rest_2, count - 1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
 			continue
 		}
-		return taken
+		taken_2 := rt.Close(taken, origin)
+		return taken_2
 	}
 }
 
 // sequence_TakeOntoField is «Take onto Field», from sequence.flang:76.
 func sequence_TakeOntoField(items rt.List[types_Field], count float64, taken rt.List[types_Field]) rt.List[types_Field] {
+	return sequence_TakeOntoFieldGrowing(items, count, rt.Open(taken), taken)
+}
+
+// sequence_TakeOntoFieldGrowing is «Take onto Field growing», from sequence.flang:76.
+func sequence_TakeOntoFieldGrowing(items rt.List[types_Field], count float64, taken rt.Builder[types_Field], origin rt.List[types_Field]) rt.List[types_Field] {
 	for {
-		holds := !items.IsEmpty()
+		holds := !rt.IsEmpty(items)
 		if holds {
 			holds = count >= 1.0
 		}
 		if holds {
-			x_2 := items.Head()
-			rest_2 := items.Tail()
-			items, count, taken = rest_2, count-1.0, taken.Add(x_2)
+			x_2 := (*rt.HeadSlot(items))
+			rest_2 := rt.Tail(items)
+			items, count, taken = rest_2, count - 1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
 			continue
 		}
-		return taken
+		taken_2 := rt.Close(taken, origin)
+		return taken_2
 	}
 }
 
 // sequence_TakeOntoJob is «Take onto Job», from sequence.flang:76.
 func sequence_TakeOntoJob(items rt.List[*jobs_Job], count float64, taken rt.List[*jobs_Job]) rt.List[*jobs_Job] {
+	return sequence_TakeOntoJobGrowing(items, count, rt.Open(taken), taken)
+}
+
+// sequence_TakeOntoJobGrowing is «Take onto Job growing», from sequence.flang:76.
+func sequence_TakeOntoJobGrowing(items rt.List[*jobs_Job], count float64, taken rt.Builder[*jobs_Job], origin rt.List[*jobs_Job]) rt.List[*jobs_Job] {
 	for {
-		holds := !items.IsEmpty()
+		holds := !rt.IsEmpty(items)
 		if holds {
 			holds = count >= 1.0
 		}
 		if holds {
-			x_2 := items.Head()
-			rest_2 := items.Tail()
-			items, count, taken = rest_2, count-1.0, taken.Add(x_2)
+			x_2 := rt.Head(items)
+			rest_2 := rt.Tail(items)
+			items, count, taken = rest_2, count - 1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
 			continue
 		}
-		return taken
+		taken_2 := rt.Close(taken, origin)
+		return taken_2
+	}
+}
+
+// sequence_TakeOntoListValue is «Take onto list Value», from sequence.flang:76.
+func sequence_TakeOntoListValue(items rt.List[rt.List[boundaryValues_Value]], count float64, taken rt.List[rt.List[boundaryValues_Value]]) rt.List[rt.List[boundaryValues_Value]] {
+	return sequence_TakeOntoListValueGrowing(items, count, rt.Open(taken), taken)
+}
+
+// sequence_TakeOntoListValueGrowing is «Take onto list Value growing», from sequence.flang:76.
+func sequence_TakeOntoListValueGrowing(items rt.List[rt.List[boundaryValues_Value]], count float64, taken rt.Builder[rt.List[boundaryValues_Value]], origin rt.List[rt.List[boundaryValues_Value]]) rt.List[rt.List[boundaryValues_Value]] {
+	for {
+		holds := !rt.IsEmpty(items)
+		if holds {
+			holds = count >= 1.0
+		}
+		if holds {
+			x_2 := rt.Head(items)
+			rest_2 := rt.Tail(items)
+			items, count, taken = rest_2, count - 1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
+			continue
+		}
+		taken_2 := rt.Close(taken, origin)
+		return taken_2
 	}
 }
 
 // sequence_TakeOntoName is «Take onto Name», from sequence.flang:76.
 func sequence_TakeOntoName(items rt.List[*syntaxTree_Name], count float64, taken rt.List[*syntaxTree_Name]) rt.List[*syntaxTree_Name] {
+	return sequence_TakeOntoNameGrowing(items, count, rt.Open(taken), taken)
+}
+
+// sequence_TakeOntoNameGrowing is «Take onto Name growing», from sequence.flang:76.
+func sequence_TakeOntoNameGrowing(items rt.List[*syntaxTree_Name], count float64, taken rt.Builder[*syntaxTree_Name], origin rt.List[*syntaxTree_Name]) rt.List[*syntaxTree_Name] {
 	for {
-		holds := !items.IsEmpty()
+		holds := !rt.IsEmpty(items)
 		if holds {
 			holds = count >= 1.0
 		}
 		if holds {
-			x_2 := items.Head()
-			rest_2 := items.Tail()
-			items, count, taken = rest_2, count-1.0, taken.Add(x_2)
+			x_2 := rt.Head(items)
+			rest_2 := rt.Tail(items)
+			items, count, taken = rest_2, count - 1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
 			continue
 		}
-		return taken
+		taken_2 := rt.Close(taken, origin)
+		return taken_2
 	}
 }
 
 // sequence_TakeOntoNames is «Take onto Names», from sequence.flang:76.
 func sequence_TakeOntoNames(items rt.List[linked_Names], count float64, taken rt.List[linked_Names]) rt.List[linked_Names] {
+	return sequence_TakeOntoNamesGrowing(items, count, rt.Open(taken), taken)
+}
+
+// sequence_TakeOntoNamesGrowing is «Take onto Names growing», from sequence.flang:76.
+func sequence_TakeOntoNamesGrowing(items rt.List[linked_Names], count float64, taken rt.Builder[linked_Names], origin rt.List[linked_Names]) rt.List[linked_Names] {
 	for {
-		holds := !items.IsEmpty()
+		holds := !rt.IsEmpty(items)
 		if holds {
 			holds = count >= 1.0
 		}
 		if holds {
-			x_2 := items.Head()
-			rest_2 := items.Tail()
-			items, count, taken = rest_2, count-1.0, taken.Add(x_2)
+			x_2 := rt.Head(items)
+			rest_2 := rt.Tail(items)
+			items, count, taken = rest_2, count - 1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
 			continue
 		}
-		return taken
+		taken_2 := rt.Close(taken, origin)
+		return taken_2
 	}
 }
 
 // sequence_TakeOntoNumber is «Take onto number», from sequence.flang:76.
 func sequence_TakeOntoNumber(items rt.List[float64], count float64, taken rt.List[float64]) rt.List[float64] {
+	return sequence_TakeOntoNumberGrowing(items, count, rt.Open(taken), taken)
+}
+
+// sequence_TakeOntoNumberGrowing is «Take onto number growing», from sequence.flang:76.
+func sequence_TakeOntoNumberGrowing(items rt.List[float64], count float64, taken rt.Builder[float64], origin rt.List[float64]) rt.List[float64] {
 	for {
-		holds := !items.IsEmpty()
+		holds := !rt.IsEmpty(items)
 		if holds {
 			holds = count >= 1.0
 		}
 		if holds {
-			x_2 := items.Head()
-			rest_2 := items.Tail()
-			items, count, taken = rest_2, count-1.0, taken.Add(x_2)
+			x_2 := rt.Head(items)
+			rest_2 := rt.Tail(items)
+			items, count, taken = rest_2, count - 1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
 			continue
 		}
-		return taken
+		taken_2 := rt.Close(taken, origin)
+		return taken_2
 	}
 }
 
 // sequence_TakeOntoNumberedOfPairOfDemandAndDemand is «Take onto Numbered of Pair of Demand and Demand», from sequence.flang:76.
 func sequence_TakeOntoNumberedOfPairOfDemandAndDemand(items rt.List[sequence_NumberedOfPairOfDemandAndDemand], count float64, taken rt.List[sequence_NumberedOfPairOfDemandAndDemand]) rt.List[sequence_NumberedOfPairOfDemandAndDemand] {
+	return sequence_TakeOntoNumberedOfPairOfDemandAndDemandGrowing(items, count, rt.Open(taken), taken)
+}
+
+// sequence_TakeOntoNumberedOfPairOfDemandAndDemandGrowing is «Take onto Numbered of Pair of Demand and Demand growing», from sequence.flang:76.
+func sequence_TakeOntoNumberedOfPairOfDemandAndDemandGrowing(items rt.List[sequence_NumberedOfPairOfDemandAndDemand], count float64, taken rt.Builder[sequence_NumberedOfPairOfDemandAndDemand], origin rt.List[sequence_NumberedOfPairOfDemandAndDemand]) rt.List[sequence_NumberedOfPairOfDemandAndDemand] {
 	for {
-		holds := !items.IsEmpty()
+		holds := !rt.IsEmpty(items)
 		if holds {
 			holds = count >= 1.0
 		}
 		if holds {
-			x_2 := items.Head()
-			rest_2 := items.Tail()
-			items, count, taken = rest_2, count-1.0, taken.Add(x_2)
+			x_2 := rt.Head(items)
+			rest_2 := rt.Tail(items)
+			items, count, taken = rest_2, count - 1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
 			continue
 		}
-		return taken
+		taken_2 := rt.Close(taken, origin)
+		return taken_2
 	}
 }
 
 // sequence_TakeOntoPiece is «Take onto Piece», from sequence.flang:76.
 func sequence_TakeOntoPiece(items rt.List[goProject_Piece], count float64, taken rt.List[goProject_Piece]) rt.List[goProject_Piece] {
+	return sequence_TakeOntoPieceGrowing(items, count, rt.Open(taken), taken)
+}
+
+// sequence_TakeOntoPieceGrowing is «Take onto Piece growing», from sequence.flang:76.
+func sequence_TakeOntoPieceGrowing(items rt.List[goProject_Piece], count float64, taken rt.Builder[goProject_Piece], origin rt.List[goProject_Piece]) rt.List[goProject_Piece] {
 	for {
-		holds := !items.IsEmpty()
+		holds := !rt.IsEmpty(items)
 		if holds {
 			holds = count >= 1.0
 		}
 		if holds {
-			x_2 := items.Head()
-			rest_2 := items.Tail()
-			items, count, taken = rest_2, count-1.0, taken.Add(x_2)
+			x_2 := (*rt.HeadSlot(items))
+			rest_2 := rt.Tail(items)
+			items, count, taken = rest_2, count - 1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
 			continue
 		}
-		return taken
+		taken_2 := rt.Close(taken, origin)
+		return taken_2
 	}
 }
 
 // sequence_TakeOntoQuantity is «Take onto Quantity», from sequence.flang:76.
 func sequence_TakeOntoQuantity(items rt.List[terms_Quantity], count float64, taken rt.List[terms_Quantity]) rt.List[terms_Quantity] {
+	return sequence_TakeOntoQuantityGrowing(items, count, rt.Open(taken), taken)
+}
+
+// sequence_TakeOntoQuantityGrowing is «Take onto Quantity growing», from sequence.flang:76.
+func sequence_TakeOntoQuantityGrowing(items rt.List[terms_Quantity], count float64, taken rt.Builder[terms_Quantity], origin rt.List[terms_Quantity]) rt.List[terms_Quantity] {
 	for {
-		holds := !items.IsEmpty()
+		holds := !rt.IsEmpty(items)
 		if holds {
 			holds = count >= 1.0
 		}
 		if holds {
-			x_2 := items.Head()
-			rest_2 := items.Tail()
-			items, count, taken = rest_2, count-1.0, taken.Add(x_2)
+			x_2 := rt.Head(items)
+			rest_2 := rt.Tail(items)
+			items, count, taken = rest_2, count - 1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
 			continue
 		}
-		return taken
+		taken_2 := rt.Close(taken, origin)
+		return taken_2
+	}
+}
+
+// sequence_TakeOntoSample is «Take onto Sample», from sequence.flang:76.
+func sequence_TakeOntoSample(items rt.List[boundaryValues_Sample], count float64, taken rt.List[boundaryValues_Sample]) rt.List[boundaryValues_Sample] {
+	return sequence_TakeOntoSampleGrowing(items, count, rt.Open(taken), taken)
+}
+
+// sequence_TakeOntoSampleGrowing is «Take onto Sample growing», from sequence.flang:76.
+func sequence_TakeOntoSampleGrowing(items rt.List[boundaryValues_Sample], count float64, taken rt.Builder[boundaryValues_Sample], origin rt.List[boundaryValues_Sample]) rt.List[boundaryValues_Sample] {
+	for {
+		holds := !rt.IsEmpty(items)
+		if holds {
+			holds = count >= 1.0
+		}
+		if holds {
+			x_2 := rt.Head(items)
+			rest_2 := rt.Tail(items)
+			items, count, taken = rest_2, count - 1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
+			continue
+		}
+		taken_2 := rt.Close(taken, origin)
+		return taken_2
 	}
 }
 
 // sequence_TakeOntoShape is «Take onto Shape», from sequence.flang:76.
 func sequence_TakeOntoShape(items rt.List[types_Shape], count float64, taken rt.List[types_Shape]) rt.List[types_Shape] {
+	return sequence_TakeOntoShapeGrowing(items, count, rt.Open(taken), taken)
+}
+
+// sequence_TakeOntoShapeGrowing is «Take onto Shape growing», from sequence.flang:76.
+func sequence_TakeOntoShapeGrowing(items rt.List[types_Shape], count float64, taken rt.Builder[types_Shape], origin rt.List[types_Shape]) rt.List[types_Shape] {
 	for {
-		holds := !items.IsEmpty()
+		holds := !rt.IsEmpty(items)
 		if holds {
 			holds = count >= 1.0
 		}
 		if holds {
-			x_2 := items.Head()
-			rest_2 := items.Tail()
-			items, count, taken = rest_2, count-1.0, taken.Add(x_2)
+			x_2 := (*rt.HeadSlot(items))
+			rest_2 := rt.Tail(items)
+			items, count, taken = rest_2, count - 1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
 			continue
 		}
-		return taken
+		taken_2 := rt.Close(taken, origin)
+		return taken_2
 	}
 }
 
 // sequence_TakeOntoSheet is «Take onto Sheet», from sequence.flang:76.
 func sequence_TakeOntoSheet(items rt.List[*rows_Sheet], count float64, taken rt.List[*rows_Sheet]) rt.List[*rows_Sheet] {
+	return sequence_TakeOntoSheetGrowing(items, count, rt.Open(taken), taken)
+}
+
+// sequence_TakeOntoSheetGrowing is «Take onto Sheet growing», from sequence.flang:76.
+func sequence_TakeOntoSheetGrowing(items rt.List[*rows_Sheet], count float64, taken rt.Builder[*rows_Sheet], origin rt.List[*rows_Sheet]) rt.List[*rows_Sheet] {
 	for {
-		holds := !items.IsEmpty()
+		holds := !rt.IsEmpty(items)
 		if holds {
 			holds = count >= 1.0
 		}
 		if holds {
-			x_2 := items.Head()
-			rest_2 := items.Tail()
-			items, count, taken = rest_2, count-1.0, taken.Add(x_2)
+			x_2 := rt.Head(items)
+			rest_2 := rt.Tail(items)
+			items, count, taken = rest_2, count - 1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
 			continue
 		}
-		return taken
+		taken_2 := rt.Close(taken, origin)
+		return taken_2
 	}
 }
 
 // sequence_TakeOntoSite is «Take onto Site», from sequence.flang:76.
 func sequence_TakeOntoSite(items rt.List[*sites_Site], count float64, taken rt.List[*sites_Site]) rt.List[*sites_Site] {
+	return sequence_TakeOntoSiteGrowing(items, count, rt.Open(taken), taken)
+}
+
+// sequence_TakeOntoSiteGrowing is «Take onto Site growing», from sequence.flang:76.
+func sequence_TakeOntoSiteGrowing(items rt.List[*sites_Site], count float64, taken rt.Builder[*sites_Site], origin rt.List[*sites_Site]) rt.List[*sites_Site] {
 	for {
-		holds := !items.IsEmpty()
+		holds := !rt.IsEmpty(items)
 		if holds {
 			holds = count >= 1.0
 		}
 		if holds {
-			x_2 := items.Head()
-			rest_2 := items.Tail()
-			items, count, taken = rest_2, count-1.0, taken.Add(x_2)
+			x_2 := rt.Head(items)
+			rest_2 := rt.Tail(items)
+			items, count, taken = rest_2, count - 1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
 			continue
 		}
-		return taken
+		taken_2 := rt.Close(taken, origin)
+		return taken_2
 	}
 }
 
 // sequence_TakeOntoSpan is «Take onto Span», from sequence.flang:76.
 func sequence_TakeOntoSpan(items rt.List[span_Span], count float64, taken rt.List[span_Span]) rt.List[span_Span] {
+	return sequence_TakeOntoSpanGrowing(items, count, rt.Open(taken), taken)
+}
+
+// sequence_TakeOntoSpanGrowing is «Take onto Span growing», from sequence.flang:76.
+func sequence_TakeOntoSpanGrowing(items rt.List[span_Span], count float64, taken rt.Builder[span_Span], origin rt.List[span_Span]) rt.List[span_Span] {
 	for {
-		holds := !items.IsEmpty()
+		holds := !rt.IsEmpty(items)
 		if holds {
 			holds = count >= 1.0
 		}
 		if holds {
-			x_2 := items.Head()
-			rest_2 := items.Tail()
-			items, count, taken = rest_2, count-1.0, taken.Add(x_2)
+			x_2 := (*rt.HeadSlot(items))
+			rest_2 := rt.Tail(items)
+			items, count, taken = rest_2, count - 1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
 			continue
 		}
-		return taken
+		taken_2 := rt.Close(taken, origin)
+		return taken_2
 	}
 }
 
 // sequence_TakeOntoString is «Take onto string», from sequence.flang:76.
 func sequence_TakeOntoString(items rt.List[rt.Text], count float64, taken rt.List[rt.Text]) rt.List[rt.Text] {
+	return sequence_TakeOntoStringGrowing(items, count, rt.Open(taken), taken)
+}
+
+// sequence_TakeOntoStringGrowing is «Take onto string growing», from sequence.flang:76.
+func sequence_TakeOntoStringGrowing(items rt.List[rt.Text], count float64, taken rt.Builder[rt.Text], origin rt.List[rt.Text]) rt.List[rt.Text] {
 	for {
-		holds := !items.IsEmpty()
+		holds := !rt.IsEmpty(items)
 		if holds {
 			holds = count >= 1.0
 		}
 		if holds {
-			x_2 := items.Head()
-			rest_2 := items.Tail()
-			items, count, taken = rest_2, count-1.0, taken.Add(x_2)
+			x_2 := rt.Head(items)
+			rest_2 := rt.Tail(items)
+			items, count, taken = rest_2, count - 1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
 			continue
 		}
-		return taken
+		taken_2 := rt.Close(taken, origin)
+		return taken_2
 	}
 }
 
 // sequence_TakeOntoTerm is «Take onto Term», from sequence.flang:76.
 func sequence_TakeOntoTerm(items rt.List[polynomials_Term], count float64, taken rt.List[polynomials_Term]) rt.List[polynomials_Term] {
+	return sequence_TakeOntoTermGrowing(items, count, rt.Open(taken), taken)
+}
+
+// sequence_TakeOntoTermGrowing is «Take onto Term growing», from sequence.flang:76.
+func sequence_TakeOntoTermGrowing(items rt.List[polynomials_Term], count float64, taken rt.Builder[polynomials_Term], origin rt.List[polynomials_Term]) rt.List[polynomials_Term] {
 	for {
-		holds := !items.IsEmpty()
+		holds := !rt.IsEmpty(items)
 		if holds {
 			holds = count >= 1.0
 		}
 		if holds {
-			x_2 := items.Head()
-			rest_2 := items.Tail()
-			items, count, taken = rest_2, count-1.0, taken.Add(x_2)
+			x_2 := rt.Head(items)
+			rest_2 := rt.Tail(items)
+			items, count, taken = rest_2, count - 1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
 			continue
 		}
-		return taken
+		taken_2 := rt.Close(taken, origin)
+		return taken_2
+	}
+}
+
+// sequence_TakeOntoTermGrowing_2 is «Take onto Term growing», from sequence.flang:76.
+func sequence_TakeOntoTermGrowing_2(items rt.List[*core_Term], count float64, taken rt.Builder[*core_Term], origin rt.List[*core_Term]) rt.List[*core_Term] {
+	for {
+		holds := !rt.IsEmpty(items)
+		if holds {
+			holds = count >= 1.0
+		}
+		if holds {
+			x_2 := rt.Head(items)
+			rest_2 := rt.Tail(items)
+			items, count, taken = rest_2, count - 1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
+			continue
+		}
+		taken_2 := rt.Close(taken, origin)
+		return taken_2
 	}
 }
 
 // sequence_TakeOntoTerm_2 is «Take onto Term», from sequence.flang:76.
 func sequence_TakeOntoTerm_2(items rt.List[*core_Term], count float64, taken rt.List[*core_Term]) rt.List[*core_Term] {
-	for {
-		holds := !items.IsEmpty()
-		if holds {
-			holds = count >= 1.0
-		}
-		if holds {
-			x_2 := items.Head()
-			rest_2 := items.Tail()
-			items, count, taken = rest_2, count-1.0, taken.Add(x_2)
-			continue
-		}
-		return taken
-	}
+	return sequence_TakeOntoTermGrowing_2(items, count, rt.Open(taken), taken)
 }
 
 // sequence_TakeOntoType is «Take onto Type», from sequence.flang:76.
 func sequence_TakeOntoType(items rt.List[types_Type], count float64, taken rt.List[types_Type]) rt.List[types_Type] {
+	return sequence_TakeOntoTypeGrowing(items, count, rt.Open(taken), taken)
+}
+
+// sequence_TakeOntoTypeGrowing is «Take onto Type growing», from sequence.flang:76.
+func sequence_TakeOntoTypeGrowing(items rt.List[types_Type], count float64, taken rt.Builder[types_Type], origin rt.List[types_Type]) rt.List[types_Type] {
 	for {
-		holds := !items.IsEmpty()
+		holds := !rt.IsEmpty(items)
 		if holds {
 			holds = count >= 1.0
 		}
 		if holds {
-			x_2 := items.Head()
-			rest_2 := items.Tail()
-			items, count, taken = rest_2, count-1.0, taken.Add(x_2)
+			x_2 := rt.Head(items)
+			rest_2 := rt.Tail(items)
+			items, count, taken = rest_2, count - 1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
 			continue
 		}
-		return taken
+		taken_2 := rt.Close(taken, origin)
+		return taken_2
 	}
 }
 
 // sequence_TakeOntoUnit is «Take onto Unit», from sequence.flang:76.
 func sequence_TakeOntoUnit(items rt.List[load_Unit], count float64, taken rt.List[load_Unit]) rt.List[load_Unit] {
+	return sequence_TakeOntoUnitGrowing(items, count, rt.Open(taken), taken)
+}
+
+// sequence_TakeOntoUnitGrowing is «Take onto Unit growing», from sequence.flang:76.
+func sequence_TakeOntoUnitGrowing(items rt.List[load_Unit], count float64, taken rt.Builder[load_Unit], origin rt.List[load_Unit]) rt.List[load_Unit] {
 	for {
-		holds := !items.IsEmpty()
+		holds := !rt.IsEmpty(items)
 		if holds {
 			holds = count >= 1.0
 		}
 		if holds {
-			x_2 := items.Head()
-			rest_2 := items.Tail()
-			items, count, taken = rest_2, count-1.0, taken.Add(x_2)
+			x_2 := rt.Head(items)
+			rest_2 := rt.Tail(items)
+			items, count, taken = rest_2, count - 1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
 			continue
 		}
-		return taken
+		taken_2 := rt.Close(taken, origin)
+		return taken_2
 	}
 }
 
 // sequence_TakeOntoValue is «Take onto Value», from sequence.flang:76.
-func sequence_TakeOntoValue(items rt.List[*statements_Value], count float64, taken rt.List[*statements_Value]) rt.List[*statements_Value] {
+func sequence_TakeOntoValue(items rt.List[boundaryValues_Value], count float64, taken rt.List[boundaryValues_Value]) rt.List[boundaryValues_Value] {
+	return sequence_TakeOntoValueGrowing(items, count, rt.Open(taken), taken)
+}
+
+// sequence_TakeOntoValueGrowing is «Take onto Value growing», from sequence.flang:76.
+func sequence_TakeOntoValueGrowing(items rt.List[boundaryValues_Value], count float64, taken rt.Builder[boundaryValues_Value], origin rt.List[boundaryValues_Value]) rt.List[boundaryValues_Value] {
 	for {
-		holds := !items.IsEmpty()
+		holds := !rt.IsEmpty(items)
 		if holds {
 			holds = count >= 1.0
 		}
 		if holds {
-			x_2 := items.Head()
-			rest_2 := items.Tail()
-			items, count, taken = rest_2, count-1.0, taken.Add(x_2)
+			x_2 := rt.Head(items)
+			rest_2 := rt.Tail(items)
+			items, count, taken = rest_2, count - 1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
 			continue
 		}
-		return taken
+		taken_2 := rt.Close(taken, origin)
+		return taken_2
 	}
 }
 
-// sequence_TakePiece is «Take Piece», from sequence.flang:67.
-func sequence_TakePiece(items rt.List[goProject_Piece], count float64) rt.List[goProject_Piece] {
-	return sequence_TakeOntoPiece(items, count, rt.List[goProject_Piece]{})
+// sequence_TakeOntoValueGrowing_2 is «Take onto Value growing», from sequence.flang:76.
+func sequence_TakeOntoValueGrowing_2(items rt.List[*statements_Value], count float64, taken rt.Builder[*statements_Value], origin rt.List[*statements_Value]) rt.List[*statements_Value] {
+	for {
+		holds := !rt.IsEmpty(items)
+		if holds {
+			holds = count >= 1.0
+		}
+		if holds {
+			x_2 := rt.Head(items)
+			rest_2 := rt.Tail(items)
+			items, count, taken = rest_2, count - 1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
+			continue
+		}
+		taken_2 := rt.Close(taken, origin)
+		return taken_2
+	}
 }
 
-// sequence_TakeQuantity is «Take Quantity», from sequence.flang:67.
-func sequence_TakeQuantity(items rt.List[terms_Quantity], count float64) rt.List[terms_Quantity] {
-	return sequence_TakeOntoQuantity(items, count, rt.List[terms_Quantity]{})
+// sequence_TakeOntoValue_2 is «Take onto Value», from sequence.flang:76.
+func sequence_TakeOntoValue_2(items rt.List[*statements_Value], count float64, taken rt.List[*statements_Value]) rt.List[*statements_Value] {
+	return sequence_TakeOntoValueGrowing_2(items, count, rt.Open(taken), taken)
 }
 
-// sequence_TakeShape is «Take Shape», from sequence.flang:67.
-func sequence_TakeShape(items rt.List[types_Shape], count float64) rt.List[types_Shape] {
-	return sequence_TakeOntoShape(items, count, rt.List[types_Shape]{})
+// sequence_ZipOntoBooleanBoolean is «Zip onto boolean boolean», from sequence.flang:127.
+func sequence_ZipOntoBooleanBoolean(lefts rt.List[bool], rights rt.List[bool], pairs rt.List[sequence_PairOfBooleanAndBoolean]) rt.List[sequence_PairOfBooleanAndBoolean] {
+	return sequence_ZipOntoBooleanBooleanGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_TakeSheet is «Take Sheet», from sequence.flang:67.
-func sequence_TakeSheet(items rt.List[*rows_Sheet], count float64) rt.List[*rows_Sheet] {
-	return sequence_TakeOntoSheet(items, count, rt.List[*rows_Sheet]{})
-}
-
-// sequence_TakeSite is «Take Site», from sequence.flang:67.
-func sequence_TakeSite(items rt.List[*sites_Site], count float64) rt.List[*sites_Site] {
-	return sequence_TakeOntoSite(items, count, rt.List[*sites_Site]{})
-}
-
-// sequence_TakeSpan is «Take Span», from sequence.flang:67.
-func sequence_TakeSpan(items rt.List[span_Span], count float64) rt.List[span_Span] {
-	return sequence_TakeOntoSpan(items, count, rt.List[span_Span]{})
-}
-
-// sequence_TakeString is «Take string», from sequence.flang:67.
-func sequence_TakeString(items rt.List[rt.Text], count float64) rt.List[rt.Text] {
-	return sequence_TakeOntoString(items, count, rt.List[rt.Text]{})
-}
-
-// sequence_TakeTerm is «Take Term», from sequence.flang:67.
-func sequence_TakeTerm(items rt.List[polynomials_Term], count float64) rt.List[polynomials_Term] {
-	return sequence_TakeOntoTerm(items, count, rt.List[polynomials_Term]{})
-}
-
-// sequence_TakeTerm_2 is «Take Term», from sequence.flang:67.
-func sequence_TakeTerm_2(items rt.List[*core_Term], count float64) rt.List[*core_Term] {
-	return sequence_TakeOntoTerm_2(items, count, rt.List[*core_Term]{})
-}
-
-// sequence_TakeType is «Take Type», from sequence.flang:67.
-func sequence_TakeType(items rt.List[types_Type], count float64) rt.List[types_Type] {
-	return sequence_TakeOntoType(items, count, rt.List[types_Type]{})
-}
-
-// sequence_TakeUnit is «Take Unit», from sequence.flang:67.
-func sequence_TakeUnit(items rt.List[load_Unit], count float64) rt.List[load_Unit] {
-	return sequence_TakeOntoUnit(items, count, rt.List[load_Unit]{})
-}
-
-// sequence_TakeValue is «Take Value», from sequence.flang:67.
-func sequence_TakeValue(items rt.List[*statements_Value], count float64) rt.List[*statements_Value] {
-	return sequence_TakeOntoValue(items, count, rt.List[*statements_Value]{})
-}
-
-// sequence_ZipCaseExpression is «Zip Case Expression», from sequence.flang:118.
-func sequence_ZipCaseExpression(lefts rt.List[expressions_Case], rights rt.List[*expressions_Expression]) rt.List[sequence_PairOfCaseAndExpression] {
-	return sequence_ZipOntoCaseExpression(lefts, rights, rt.List[sequence_PairOfCaseAndExpression]{})
-}
-
-// sequence_ZipClauseValue is «Zip Clause Value», from sequence.flang:118.
-func sequence_ZipClauseValue(lefts rt.List[*program_Clause], rights rt.List[*known_Value]) rt.List[sequence_PairOfClauseAndValue] {
-	return sequence_ZipOntoClauseValue(lefts, rights, rt.List[sequence_PairOfClauseAndValue]{})
-}
-
-// sequence_ZipColumnString is «Zip Column string», from sequence.flang:118.
-func sequence_ZipColumnString(lefts rt.List[table_Column], rights rt.List[rt.Text]) rt.List[sequence_PairOfColumnAndString] {
-	return sequence_ZipOntoColumnString(lefts, rights, rt.List[sequence_PairOfColumnAndString]{})
-}
-
-// sequence_ZipDeclarationOwnedOfTypeDeclaration is «Zip Declaration Owned of Type declaration», from sequence.flang:118.
-func sequence_ZipDeclarationOwnedOfTypeDeclaration(lefts rt.List[*types_Declaration], rights rt.List[linked_OwnedOfTypeDeclaration]) rt.List[sequence_PairOfDeclarationAndOwnedOfTypeDeclaration] {
-	return sequence_ZipOntoDeclarationOwnedOfTypeDeclaration(lefts, rights, rt.List[sequence_PairOfDeclarationAndOwnedOfTypeDeclaration]{})
-}
-
-// sequence_ZipDeclarationString is «Zip Declaration string», from sequence.flang:118.
-func sequence_ZipDeclarationString(lefts rt.List[*coreTypes_Declaration], rights rt.List[rt.Text]) rt.List[sequence_PairOfDeclarationAndString] {
-	return sequence_ZipOntoDeclarationString(lefts, rights, rt.List[sequence_PairOfDeclarationAndString]{})
-}
-
-// sequence_ZipDemandDemand is «Zip Demand Demand», from sequence.flang:118.
-func sequence_ZipDemandDemand(lefts rt.List[plans_Demand], rights rt.List[plans_Demand]) rt.List[*sequence_PairOfDemandAndDemand] {
-	return sequence_ZipOntoDemandDemand(lefts, rights, rt.List[*sequence_PairOfDemandAndDemand]{})
-}
-
-// sequence_ZipEntryNumber is «Zip Entry number», from sequence.flang:118.
-func sequence_ZipEntryNumber(lefts rt.List[expressions_Entry], rights rt.List[float64]) rt.List[sequence_PairOfEntryAndNumber] {
-	return sequence_ZipOntoEntryNumber(lefts, rights, rt.List[sequence_PairOfEntryAndNumber]{})
-}
-
-// sequence_ZipEntryOfNumberAndListPieceString is «Zip Entry of number and list Piece string», from sequence.flang:118.
-func sequence_ZipEntryOfNumberAndListPieceString(lefts rt.List[map_EntryOfNumberAndListPiece], rights rt.List[rt.Text]) rt.List[sequence_PairOfEntryOfNumberAndListPieceAndString] {
-	return sequence_ZipOntoEntryOfNumberAndListPieceString(lefts, rights, rt.List[sequence_PairOfEntryOfNumberAndListPieceAndString]{})
-}
-
-// sequence_ZipEntryValue is «Zip Entry Value», from sequence.flang:118.
-func sequence_ZipEntryValue(lefts rt.List[expressions_Entry], rights rt.List[*known_Value]) rt.List[sequence_PairOfEntryAndValue] {
-	return sequence_ZipOntoEntryValue(lefts, rights, rt.List[sequence_PairOfEntryAndValue]{})
-}
-
-// sequence_ZipExportFunction is «Zip Export Function», from sequence.flang:118.
-func sequence_ZipExportFunction(lefts rt.List[*core_Export], rights rt.List[*core_Function]) rt.List[sequence_PairOfExportAndFunction] {
-	return sequence_ZipOntoExportFunction(lefts, rights, rt.List[sequence_PairOfExportAndFunction]{})
-}
-
-// sequence_ZipExpressionExpression is «Zip Expression Expression», from sequence.flang:118.
-func sequence_ZipExpressionExpression(lefts rt.List[*syntaxTree_Expression], rights rt.List[*expressions_Expression]) rt.List[sequence_PairOfExpressionAndExpression] {
-	return sequence_ZipOntoExpressionExpression(lefts, rights, rt.List[sequence_PairOfExpressionAndExpression]{})
-}
-
-// sequence_ZipExpressionLocal is «Zip Expression Local», from sequence.flang:118.
-func sequence_ZipExpressionLocal(lefts rt.List[*expressions_Expression], rights rt.List[expressions_Local]) rt.List[sequence_PairOfExpressionAndLocal] {
-	return sequence_ZipOntoExpressionLocal(lefts, rights, rt.List[sequence_PairOfExpressionAndLocal]{})
-}
-
-// sequence_ZipExpressionNumber is «Zip Expression number», from sequence.flang:118.
-func sequence_ZipExpressionNumber(lefts rt.List[*expressions_Expression], rights rt.List[float64]) rt.List[sequence_PairOfExpressionAndNumber] {
-	return sequence_ZipOntoExpressionNumber(lefts, rights, rt.List[sequence_PairOfExpressionAndNumber]{})
-}
-
-// sequence_ZipExpressionOperand is «Zip Expression Operand», from sequence.flang:118.
-func sequence_ZipExpressionOperand(lefts rt.List[*expressions_Expression], rights rt.List[operations_Operand]) rt.List[sequence_PairOfExpressionAndOperand] {
-	return sequence_ZipOntoExpressionOperand(lefts, rights, rt.List[sequence_PairOfExpressionAndOperand]{})
-}
-
-// sequence_ZipExpressionPairOfOperandAndString is «Zip Expression Pair of Operand and string», from sequence.flang:118.
-func sequence_ZipExpressionPairOfOperandAndString(lefts rt.List[*expressions_Expression], rights rt.List[sequence_PairOfOperandAndString]) rt.List[sequence_PairOfExpressionAndPairOfOperandAndString] {
-	return sequence_ZipOntoExpressionPairOfOperandAndString(lefts, rights, rt.List[sequence_PairOfExpressionAndPairOfOperandAndString]{})
-}
-
-// sequence_ZipExpressionType is «Zip Expression Type», from sequence.flang:118.
-func sequence_ZipExpressionType(lefts rt.List[*expressions_Expression], rights rt.List[types_Type]) rt.List[sequence_PairOfExpressionAndType] {
-	return sequence_ZipOntoExpressionType(lefts, rights, rt.List[sequence_PairOfExpressionAndType]{})
-}
-
-// sequence_ZipFieldLocal is «Zip Field Local», from sequence.flang:118.
-func sequence_ZipFieldLocal(lefts rt.List[types_Field], rights rt.List[expressions_Local]) rt.List[*sequence_PairOfFieldAndLocal] {
-	return sequence_ZipOntoFieldLocal(lefts, rights, rt.List[*sequence_PairOfFieldAndLocal]{})
-}
-
-// sequence_ZipFieldReading is «Zip Field Reading», from sequence.flang:118.
-func sequence_ZipFieldReading(lefts rt.List[syntaxTree_Field], rights rt.List[writtenTypes_Reading]) rt.List[sequence_PairOfFieldAndReading] {
-	return sequence_ZipOntoFieldReading(lefts, rights, rt.List[sequence_PairOfFieldAndReading]{})
-}
-
-// sequence_ZipFieldTerm is «Zip Field Term», from sequence.flang:118.
-func sequence_ZipFieldTerm(lefts rt.List[types_Field], rights rt.List[*core_Term]) rt.List[sequence_PairOfFieldAndTerm] {
-	return sequence_ZipOntoFieldTerm(lefts, rights, rt.List[sequence_PairOfFieldAndTerm]{})
-}
-
-// sequence_ZipFunctionListExpression is «Zip Function list Expression», from sequence.flang:118.
-func sequence_ZipFunctionListExpression(lefts rt.List[*program_Function], rights rt.List[rt.List[*expressions_Expression]]) rt.List[sequence_PairOfFunctionAndListExpression] {
-	return sequence_ZipOntoFunctionListExpression(lefts, rights, rt.List[sequence_PairOfFunctionAndListExpression]{})
-}
-
-// sequence_ZipFunctionNode is «Zip Function Node», from sequence.flang:118.
-func sequence_ZipFunctionNode(lefts rt.List[*program_Function], rights rt.List[callGraph_Node]) rt.List[sequence_PairOfFunctionAndNode] {
-	return sequence_ZipOntoFunctionNode(lefts, rights, rt.List[sequence_PairOfFunctionAndNode]{})
-}
-
-// sequence_ZipFunctionPairOfListExpressionAndListExpression is «Zip Function Pair of list Expression and list Expression», from sequence.flang:118.
-func sequence_ZipFunctionPairOfListExpressionAndListExpression(lefts rt.List[*program_Function], rights rt.List[sequence_PairOfListExpressionAndListExpression]) rt.List[sequence_PairOfFunctionAndPairOfListExpressionAndListExpression] {
-	return sequence_ZipOntoFunctionPairOfListExpressionAndListExpression(lefts, rights, rt.List[sequence_PairOfFunctionAndPairOfListExpressionAndListExpression]{})
-}
-
-// sequence_ZipFunctionString is «Zip Function string», from sequence.flang:118.
-func sequence_ZipFunctionString(lefts rt.List[*core_Function], rights rt.List[rt.Text]) rt.List[sequence_PairOfFunctionAndString] {
-	return sequence_ZipOntoFunctionString(lefts, rights, rt.List[sequence_PairOfFunctionAndString]{})
-}
-
-// sequence_ZipGraphStep is «Zip Graph Step», from sequence.flang:118.
-func sequence_ZipGraphStep(lefts rt.List[sizeChange_Graph], rights rt.List[refusal_Step]) rt.List[sequence_PairOfGraphAndStep] {
-	return sequence_ZipOntoGraphStep(lefts, rights, rt.List[sequence_PairOfGraphAndStep]{})
-}
-
-// sequence_ZipListExpressionListExpression is «Zip list Expression list Expression», from sequence.flang:118.
-func sequence_ZipListExpressionListExpression(lefts rt.List[rt.List[*expressions_Expression]], rights rt.List[rt.List[*expressions_Expression]]) rt.List[sequence_PairOfListExpressionAndListExpression] {
-	return sequence_ZipOntoListExpressionListExpression(lefts, rights, rt.List[sequence_PairOfListExpressionAndListExpression]{})
-}
-
-// sequence_ZipLocalLocal is «Zip Local Local», from sequence.flang:118.
-func sequence_ZipLocalLocal(lefts rt.List[expressions_Local], rights rt.List[expressions_Local]) rt.List[*sequence_PairOfLocalAndLocal] {
-	return sequence_ZipOntoLocalLocal(lefts, rights, rt.List[*sequence_PairOfLocalAndLocal]{})
-}
-
-// sequence_ZipLocalNumber is «Zip Local number», from sequence.flang:118.
-func sequence_ZipLocalNumber(lefts rt.List[expressions_Local], rights rt.List[float64]) rt.List[sequence_PairOfLocalAndNumber] {
-	return sequence_ZipOntoLocalNumber(lefts, rights, rt.List[sequence_PairOfLocalAndNumber]{})
-}
-
-// sequence_ZipLocalNumber_2 is «Zip Local number», from sequence.flang:118.
-func sequence_ZipLocalNumber_2(lefts rt.List[core_Local], rights rt.List[float64]) rt.List[sequence_PairOfLocalAndNumber_2] {
-	return sequence_ZipOntoLocalNumber_2(lefts, rights, rt.List[sequence_PairOfLocalAndNumber_2]{})
-}
-
-// sequence_ZipNameReading is «Zip Name Reading», from sequence.flang:118.
-func sequence_ZipNameReading(lefts rt.List[*syntaxTree_Name], rights rt.List[writtenTypes_Reading]) rt.List[sequence_PairOfNameAndReading] {
-	return sequence_ZipOntoNameReading(lefts, rights, rt.List[sequence_PairOfNameAndReading]{})
-}
-
-// sequence_ZipNumberListAction is «Zip number list Action», from sequence.flang:118.
-func sequence_ZipNumberListAction(lefts rt.List[float64], rights rt.List[rt.List[*causes_Action]]) rt.List[sequence_PairOfNumberAndListAction] {
-	return sequence_ZipOntoNumberListAction(lefts, rights, rt.List[sequence_PairOfNumberAndListAction]{})
-}
-
-// sequence_ZipNumberNumber is «Zip number number», from sequence.flang:118.
-func sequence_ZipNumberNumber(lefts rt.List[float64], rights rt.List[float64]) rt.List[sequence_PairOfNumberAndNumber] {
-	return sequence_ZipOntoNumberNumber(lefts, rights, rt.List[sequence_PairOfNumberAndNumber]{})
-}
-
-// sequence_ZipNumberTerm is «Zip number Term», from sequence.flang:118.
-func sequence_ZipNumberTerm(lefts rt.List[float64], rights rt.List[*core_Term]) rt.List[sequence_PairOfNumberAndTerm] {
-	return sequence_ZipOntoNumberTerm(lefts, rights, rt.List[sequence_PairOfNumberAndTerm]{})
+// sequence_ZipOntoBooleanBooleanGrowing is «Zip onto boolean boolean growing», from sequence.flang:127.
+func sequence_ZipOntoBooleanBooleanGrowing(lefts rt.List[bool], rights rt.List[bool], pairs rt.Builder[sequence_PairOfBooleanAndBoolean], origin rt.List[sequence_PairOfBooleanAndBoolean]) rt.List[sequence_PairOfBooleanAndBoolean] {
+	for {
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
+		}
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfBooleanAndBoolean{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		continue
+	}
 }
 
 // sequence_ZipOntoCaseExpression is «Zip onto Case Expression», from sequence.flang:127.
 func sequence_ZipOntoCaseExpression(lefts rt.List[expressions_Case], rights rt.List[*expressions_Expression], pairs rt.List[sequence_PairOfCaseAndExpression]) rt.List[sequence_PairOfCaseAndExpression] {
+	return sequence_ZipOntoCaseExpressionGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoCaseExpressionGrowing is «Zip onto Case Expression growing», from sequence.flang:127.
+func sequence_ZipOntoCaseExpressionGrowing(lefts rt.List[expressions_Case], rights rt.List[*expressions_Expression], pairs rt.Builder[sequence_PairOfCaseAndExpression], origin rt.List[sequence_PairOfCaseAndExpression]) rt.List[sequence_PairOfCaseAndExpression] {
 	for {
-		if lefts.IsEmpty() || rights.IsEmpty() {
-			return pairs
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
 		}
-		pair := sequence_PairOfCaseAndExpression{lefts.Head(), rights.Head()}
-		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		pair := (*rt.HeadSlot(lefts))
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfCaseAndExpression{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
 // sequence_ZipOntoClauseValue is «Zip onto Clause Value», from sequence.flang:127.
 func sequence_ZipOntoClauseValue(lefts rt.List[*program_Clause], rights rt.List[*known_Value], pairs rt.List[sequence_PairOfClauseAndValue]) rt.List[sequence_PairOfClauseAndValue] {
+	return sequence_ZipOntoClauseValueGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoClauseValueGrowing is «Zip onto Clause Value growing», from sequence.flang:127.
+func sequence_ZipOntoClauseValueGrowing(lefts rt.List[*program_Clause], rights rt.List[*known_Value], pairs rt.Builder[sequence_PairOfClauseAndValue], origin rt.List[sequence_PairOfClauseAndValue]) rt.List[sequence_PairOfClauseAndValue] {
 	for {
-		if lefts.IsEmpty() || rights.IsEmpty() {
-			return pairs
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
 		}
-		pair := sequence_PairOfClauseAndValue{lefts.Head(), rights.Head()}
-		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfClauseAndValue{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
 // sequence_ZipOntoColumnString is «Zip onto Column string», from sequence.flang:127.
 func sequence_ZipOntoColumnString(lefts rt.List[table_Column], rights rt.List[rt.Text], pairs rt.List[sequence_PairOfColumnAndString]) rt.List[sequence_PairOfColumnAndString] {
+	return sequence_ZipOntoColumnStringGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoColumnStringGrowing is «Zip onto Column string growing», from sequence.flang:127.
+func sequence_ZipOntoColumnStringGrowing(lefts rt.List[table_Column], rights rt.List[rt.Text], pairs rt.Builder[sequence_PairOfColumnAndString], origin rt.List[sequence_PairOfColumnAndString]) rt.List[sequence_PairOfColumnAndString] {
 	for {
-		if lefts.IsEmpty() || rights.IsEmpty() {
-			return pairs
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
 		}
-		pair := sequence_PairOfColumnAndString{lefts.Head(), rights.Head()}
-		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfColumnAndString{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
 // sequence_ZipOntoDeclarationOwnedOfTypeDeclaration is «Zip onto Declaration Owned of Type declaration», from sequence.flang:127.
 func sequence_ZipOntoDeclarationOwnedOfTypeDeclaration(lefts rt.List[*types_Declaration], rights rt.List[linked_OwnedOfTypeDeclaration], pairs rt.List[sequence_PairOfDeclarationAndOwnedOfTypeDeclaration]) rt.List[sequence_PairOfDeclarationAndOwnedOfTypeDeclaration] {
+	return sequence_ZipOntoDeclarationOwnedOfTypeDeclarationGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoDeclarationOwnedOfTypeDeclarationGrowing is «Zip onto Declaration Owned of Type declaration growing», from sequence.flang:127.
+func sequence_ZipOntoDeclarationOwnedOfTypeDeclarationGrowing(lefts rt.List[*types_Declaration], rights rt.List[linked_OwnedOfTypeDeclaration], pairs rt.Builder[sequence_PairOfDeclarationAndOwnedOfTypeDeclaration], origin rt.List[sequence_PairOfDeclarationAndOwnedOfTypeDeclaration]) rt.List[sequence_PairOfDeclarationAndOwnedOfTypeDeclaration] {
 	for {
-		if lefts.IsEmpty() || rights.IsEmpty() {
-			return pairs
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
 		}
-		pair := sequence_PairOfDeclarationAndOwnedOfTypeDeclaration{lefts.Head(), rights.Head()}
-		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfDeclarationAndOwnedOfTypeDeclaration{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
 // sequence_ZipOntoDeclarationString is «Zip onto Declaration string», from sequence.flang:127.
 func sequence_ZipOntoDeclarationString(lefts rt.List[*coreTypes_Declaration], rights rt.List[rt.Text], pairs rt.List[sequence_PairOfDeclarationAndString]) rt.List[sequence_PairOfDeclarationAndString] {
+	return sequence_ZipOntoDeclarationStringGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoDeclarationStringGrowing is «Zip onto Declaration string growing», from sequence.flang:127.
+func sequence_ZipOntoDeclarationStringGrowing(lefts rt.List[*coreTypes_Declaration], rights rt.List[rt.Text], pairs rt.Builder[sequence_PairOfDeclarationAndString], origin rt.List[sequence_PairOfDeclarationAndString]) rt.List[sequence_PairOfDeclarationAndString] {
 	for {
-		if lefts.IsEmpty() || rights.IsEmpty() {
-			return pairs
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
 		}
-		pair := sequence_PairOfDeclarationAndString{lefts.Head(), rights.Head()}
-		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfDeclarationAndString{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
 // sequence_ZipOntoDemandDemand is «Zip onto Demand Demand», from sequence.flang:127.
 func sequence_ZipOntoDemandDemand(lefts rt.List[plans_Demand], rights rt.List[plans_Demand], pairs rt.List[*sequence_PairOfDemandAndDemand]) rt.List[*sequence_PairOfDemandAndDemand] {
+	return sequence_ZipOntoDemandDemandGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoDemandDemandGrowing is «Zip onto Demand Demand growing», from sequence.flang:127.
+func sequence_ZipOntoDemandDemandGrowing(lefts rt.List[plans_Demand], rights rt.List[plans_Demand], pairs rt.Builder[*sequence_PairOfDemandAndDemand], origin rt.List[*sequence_PairOfDemandAndDemand]) rt.List[*sequence_PairOfDemandAndDemand] {
 	for {
-		if lefts.IsEmpty() || rights.IsEmpty() {
-			return pairs
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
 		}
-		pair := &sequence_PairOfDemandAndDemand{lefts.Head(), rights.Head()}
-		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		pair := (*rt.HeadSlot(lefts))
+		pair_2 := (*rt.HeadSlot(rights))
+		pair_3 := &sequence_PairOfDemandAndDemand{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
 // sequence_ZipOntoEntryNumber is «Zip onto Entry number», from sequence.flang:127.
 func sequence_ZipOntoEntryNumber(lefts rt.List[expressions_Entry], rights rt.List[float64], pairs rt.List[sequence_PairOfEntryAndNumber]) rt.List[sequence_PairOfEntryAndNumber] {
+	return sequence_ZipOntoEntryNumberGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoEntryNumberGrowing is «Zip onto Entry number growing», from sequence.flang:127.
+func sequence_ZipOntoEntryNumberGrowing(lefts rt.List[expressions_Entry], rights rt.List[float64], pairs rt.Builder[sequence_PairOfEntryAndNumber], origin rt.List[sequence_PairOfEntryAndNumber]) rt.List[sequence_PairOfEntryAndNumber] {
 	for {
-		if lefts.IsEmpty() || rights.IsEmpty() {
-			return pairs
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
 		}
-		pair := sequence_PairOfEntryAndNumber{lefts.Head(), rights.Head()}
-		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfEntryAndNumber{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		continue
+	}
+}
+
+// sequence_ZipOntoEntryNumberedOfString is «Zip onto Entry Numbered of string», from sequence.flang:127.
+func sequence_ZipOntoEntryNumberedOfString(lefts rt.List[syntaxTree_Entry], rights rt.List[sequence_NumberedOfString], pairs rt.List[sequence_PairOfEntryAndNumberedOfString]) rt.List[sequence_PairOfEntryAndNumberedOfString] {
+	return sequence_ZipOntoEntryNumberedOfStringGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoEntryNumberedOfStringGrowing is «Zip onto Entry Numbered of string growing», from sequence.flang:127.
+func sequence_ZipOntoEntryNumberedOfStringGrowing(lefts rt.List[syntaxTree_Entry], rights rt.List[sequence_NumberedOfString], pairs rt.Builder[sequence_PairOfEntryAndNumberedOfString], origin rt.List[sequence_PairOfEntryAndNumberedOfString]) rt.List[sequence_PairOfEntryAndNumberedOfString] {
+	for {
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
+		}
+		pair := rt.Head(lefts)
+		pair_2 := (*rt.HeadSlot(rights))
+		pair_3 := sequence_PairOfEntryAndNumberedOfString{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
 // sequence_ZipOntoEntryOfNumberAndListPieceString is «Zip onto Entry of number and list Piece string», from sequence.flang:127.
 func sequence_ZipOntoEntryOfNumberAndListPieceString(lefts rt.List[map_EntryOfNumberAndListPiece], rights rt.List[rt.Text], pairs rt.List[sequence_PairOfEntryOfNumberAndListPieceAndString]) rt.List[sequence_PairOfEntryOfNumberAndListPieceAndString] {
+	return sequence_ZipOntoEntryOfNumberAndListPieceStringGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoEntryOfNumberAndListPieceStringGrowing is «Zip onto Entry of number and list Piece string growing», from sequence.flang:127.
+func sequence_ZipOntoEntryOfNumberAndListPieceStringGrowing(lefts rt.List[map_EntryOfNumberAndListPiece], rights rt.List[rt.Text], pairs rt.Builder[sequence_PairOfEntryOfNumberAndListPieceAndString], origin rt.List[sequence_PairOfEntryOfNumberAndListPieceAndString]) rt.List[sequence_PairOfEntryOfNumberAndListPieceAndString] {
 	for {
-		if lefts.IsEmpty() || rights.IsEmpty() {
-			return pairs
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
 		}
-		pair := sequence_PairOfEntryOfNumberAndListPieceAndString{lefts.Head(), rights.Head()}
-		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfEntryOfNumberAndListPieceAndString{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
 // sequence_ZipOntoEntryValue is «Zip onto Entry Value», from sequence.flang:127.
 func sequence_ZipOntoEntryValue(lefts rt.List[expressions_Entry], rights rt.List[*known_Value], pairs rt.List[sequence_PairOfEntryAndValue]) rt.List[sequence_PairOfEntryAndValue] {
+	return sequence_ZipOntoEntryValueGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoEntryValueGrowing is «Zip onto Entry Value growing», from sequence.flang:127.
+func sequence_ZipOntoEntryValueGrowing(lefts rt.List[expressions_Entry], rights rt.List[*known_Value], pairs rt.Builder[sequence_PairOfEntryAndValue], origin rt.List[sequence_PairOfEntryAndValue]) rt.List[sequence_PairOfEntryAndValue] {
 	for {
-		if lefts.IsEmpty() || rights.IsEmpty() {
-			return pairs
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
 		}
-		pair := sequence_PairOfEntryAndValue{lefts.Head(), rights.Head()}
-		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfEntryAndValue{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
 // sequence_ZipOntoExportFunction is «Zip onto Export Function», from sequence.flang:127.
 func sequence_ZipOntoExportFunction(lefts rt.List[*core_Export], rights rt.List[*core_Function], pairs rt.List[sequence_PairOfExportAndFunction]) rt.List[sequence_PairOfExportAndFunction] {
+	return sequence_ZipOntoExportFunctionGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoExportFunctionGrowing is «Zip onto Export Function growing», from sequence.flang:127.
+func sequence_ZipOntoExportFunctionGrowing(lefts rt.List[*core_Export], rights rt.List[*core_Function], pairs rt.Builder[sequence_PairOfExportAndFunction], origin rt.List[sequence_PairOfExportAndFunction]) rt.List[sequence_PairOfExportAndFunction] {
 	for {
-		if lefts.IsEmpty() || rights.IsEmpty() {
-			return pairs
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
 		}
-		pair := sequence_PairOfExportAndFunction{lefts.Head(), rights.Head()}
-		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfExportAndFunction{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
 // sequence_ZipOntoExpressionExpression is «Zip onto Expression Expression», from sequence.flang:127.
 func sequence_ZipOntoExpressionExpression(lefts rt.List[*syntaxTree_Expression], rights rt.List[*expressions_Expression], pairs rt.List[sequence_PairOfExpressionAndExpression]) rt.List[sequence_PairOfExpressionAndExpression] {
+	return sequence_ZipOntoExpressionExpressionGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoExpressionExpressionGrowing is «Zip onto Expression Expression growing», from sequence.flang:127.
+func sequence_ZipOntoExpressionExpressionGrowing(lefts rt.List[*syntaxTree_Expression], rights rt.List[*expressions_Expression], pairs rt.Builder[sequence_PairOfExpressionAndExpression], origin rt.List[sequence_PairOfExpressionAndExpression]) rt.List[sequence_PairOfExpressionAndExpression] {
 	for {
-		if lefts.IsEmpty() || rights.IsEmpty() {
-			return pairs
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
 		}
-		pair := sequence_PairOfExpressionAndExpression{lefts.Head(), rights.Head()}
-		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfExpressionAndExpression{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
 // sequence_ZipOntoExpressionLocal is «Zip onto Expression Local», from sequence.flang:127.
 func sequence_ZipOntoExpressionLocal(lefts rt.List[*expressions_Expression], rights rt.List[expressions_Local], pairs rt.List[sequence_PairOfExpressionAndLocal]) rt.List[sequence_PairOfExpressionAndLocal] {
+	return sequence_ZipOntoExpressionLocalGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoExpressionLocalGrowing is «Zip onto Expression Local growing», from sequence.flang:127.
+func sequence_ZipOntoExpressionLocalGrowing(lefts rt.List[*expressions_Expression], rights rt.List[expressions_Local], pairs rt.Builder[sequence_PairOfExpressionAndLocal], origin rt.List[sequence_PairOfExpressionAndLocal]) rt.List[sequence_PairOfExpressionAndLocal] {
 	for {
-		if lefts.IsEmpty() || rights.IsEmpty() {
-			return pairs
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
 		}
-		pair := sequence_PairOfExpressionAndLocal{lefts.Head(), rights.Head()}
-		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		pair := rt.Head(lefts)
+		pair_2 := (*rt.HeadSlot(rights))
+		pair_3 := sequence_PairOfExpressionAndLocal{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
 // sequence_ZipOntoExpressionNumber is «Zip onto Expression number», from sequence.flang:127.
 func sequence_ZipOntoExpressionNumber(lefts rt.List[*expressions_Expression], rights rt.List[float64], pairs rt.List[sequence_PairOfExpressionAndNumber]) rt.List[sequence_PairOfExpressionAndNumber] {
+	return sequence_ZipOntoExpressionNumberGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoExpressionNumberGrowing is «Zip onto Expression number growing», from sequence.flang:127.
+func sequence_ZipOntoExpressionNumberGrowing(lefts rt.List[*expressions_Expression], rights rt.List[float64], pairs rt.Builder[sequence_PairOfExpressionAndNumber], origin rt.List[sequence_PairOfExpressionAndNumber]) rt.List[sequence_PairOfExpressionAndNumber] {
 	for {
-		if lefts.IsEmpty() || rights.IsEmpty() {
-			return pairs
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
 		}
-		pair := sequence_PairOfExpressionAndNumber{lefts.Head(), rights.Head()}
-		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfExpressionAndNumber{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
 // sequence_ZipOntoExpressionOperand is «Zip onto Expression Operand», from sequence.flang:127.
 func sequence_ZipOntoExpressionOperand(lefts rt.List[*expressions_Expression], rights rt.List[operations_Operand], pairs rt.List[sequence_PairOfExpressionAndOperand]) rt.List[sequence_PairOfExpressionAndOperand] {
+	return sequence_ZipOntoExpressionOperandGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoExpressionOperandGrowing is «Zip onto Expression Operand growing», from sequence.flang:127.
+func sequence_ZipOntoExpressionOperandGrowing(lefts rt.List[*expressions_Expression], rights rt.List[operations_Operand], pairs rt.Builder[sequence_PairOfExpressionAndOperand], origin rt.List[sequence_PairOfExpressionAndOperand]) rt.List[sequence_PairOfExpressionAndOperand] {
 	for {
-		if lefts.IsEmpty() || rights.IsEmpty() {
-			return pairs
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
 		}
-		pair := sequence_PairOfExpressionAndOperand{lefts.Head(), rights.Head()}
-		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfExpressionAndOperand{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
 // sequence_ZipOntoExpressionPairOfOperandAndString is «Zip onto Expression Pair of Operand and string», from sequence.flang:127.
 func sequence_ZipOntoExpressionPairOfOperandAndString(lefts rt.List[*expressions_Expression], rights rt.List[sequence_PairOfOperandAndString], pairs rt.List[sequence_PairOfExpressionAndPairOfOperandAndString]) rt.List[sequence_PairOfExpressionAndPairOfOperandAndString] {
+	return sequence_ZipOntoExpressionPairOfOperandAndStringGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoExpressionPairOfOperandAndStringGrowing is «Zip onto Expression Pair of Operand and string growing», from sequence.flang:127.
+func sequence_ZipOntoExpressionPairOfOperandAndStringGrowing(lefts rt.List[*expressions_Expression], rights rt.List[sequence_PairOfOperandAndString], pairs rt.Builder[sequence_PairOfExpressionAndPairOfOperandAndString], origin rt.List[sequence_PairOfExpressionAndPairOfOperandAndString]) rt.List[sequence_PairOfExpressionAndPairOfOperandAndString] {
 	for {
-		if lefts.IsEmpty() || rights.IsEmpty() {
-			return pairs
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
 		}
-		pair := sequence_PairOfExpressionAndPairOfOperandAndString{lefts.Head(), rights.Head()}
-		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		pair := rt.Head(lefts)
+		pair_2 := (*rt.HeadSlot(rights))
+		pair_3 := sequence_PairOfExpressionAndPairOfOperandAndString{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
 // sequence_ZipOntoExpressionType is «Zip onto Expression Type», from sequence.flang:127.
 func sequence_ZipOntoExpressionType(lefts rt.List[*expressions_Expression], rights rt.List[types_Type], pairs rt.List[sequence_PairOfExpressionAndType]) rt.List[sequence_PairOfExpressionAndType] {
+	return sequence_ZipOntoExpressionTypeGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoExpressionTypeGrowing is «Zip onto Expression Type growing», from sequence.flang:127.
+func sequence_ZipOntoExpressionTypeGrowing(lefts rt.List[*expressions_Expression], rights rt.List[types_Type], pairs rt.Builder[sequence_PairOfExpressionAndType], origin rt.List[sequence_PairOfExpressionAndType]) rt.List[sequence_PairOfExpressionAndType] {
 	for {
-		if lefts.IsEmpty() || rights.IsEmpty() {
-			return pairs
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
 		}
-		pair := sequence_PairOfExpressionAndType{lefts.Head(), rights.Head()}
-		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfExpressionAndType{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
 // sequence_ZipOntoFieldLocal is «Zip onto Field Local», from sequence.flang:127.
 func sequence_ZipOntoFieldLocal(lefts rt.List[types_Field], rights rt.List[expressions_Local], pairs rt.List[*sequence_PairOfFieldAndLocal]) rt.List[*sequence_PairOfFieldAndLocal] {
+	return sequence_ZipOntoFieldLocalGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoFieldLocalGrowing is «Zip onto Field Local growing», from sequence.flang:127.
+func sequence_ZipOntoFieldLocalGrowing(lefts rt.List[types_Field], rights rt.List[expressions_Local], pairs rt.Builder[*sequence_PairOfFieldAndLocal], origin rt.List[*sequence_PairOfFieldAndLocal]) rt.List[*sequence_PairOfFieldAndLocal] {
 	for {
-		if lefts.IsEmpty() || rights.IsEmpty() {
-			return pairs
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
 		}
-		pair := &sequence_PairOfFieldAndLocal{lefts.Head(), rights.Head()}
-		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		pair := (*rt.HeadSlot(lefts))
+		pair_2 := (*rt.HeadSlot(rights))
+		pair_3 := &sequence_PairOfFieldAndLocal{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		continue
+	}
+}
+
+// sequence_ZipOntoFieldPatternNumberedOfString is «Zip onto Field pattern Numbered of string», from sequence.flang:127.
+func sequence_ZipOntoFieldPatternNumberedOfString(lefts rt.List[syntaxTree_FieldPattern], rights rt.List[sequence_NumberedOfString], pairs rt.List[sequence_PairOfFieldPatternAndNumberedOfString]) rt.List[sequence_PairOfFieldPatternAndNumberedOfString] {
+	return sequence_ZipOntoFieldPatternNumberedOfStringGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoFieldPatternNumberedOfStringGrowing is «Zip onto Field pattern Numbered of string growing», from sequence.flang:127.
+func sequence_ZipOntoFieldPatternNumberedOfStringGrowing(lefts rt.List[syntaxTree_FieldPattern], rights rt.List[sequence_NumberedOfString], pairs rt.Builder[sequence_PairOfFieldPatternAndNumberedOfString], origin rt.List[sequence_PairOfFieldPatternAndNumberedOfString]) rt.List[sequence_PairOfFieldPatternAndNumberedOfString] {
+	for {
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
+		}
+		pair := rt.Head(lefts)
+		pair_2 := (*rt.HeadSlot(rights))
+		pair_3 := sequence_PairOfFieldPatternAndNumberedOfString{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
 // sequence_ZipOntoFieldReading is «Zip onto Field Reading», from sequence.flang:127.
 func sequence_ZipOntoFieldReading(lefts rt.List[syntaxTree_Field], rights rt.List[writtenTypes_Reading], pairs rt.List[sequence_PairOfFieldAndReading]) rt.List[sequence_PairOfFieldAndReading] {
+	return sequence_ZipOntoFieldReadingGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoFieldReadingGrowing is «Zip onto Field Reading growing», from sequence.flang:127.
+func sequence_ZipOntoFieldReadingGrowing(lefts rt.List[syntaxTree_Field], rights rt.List[writtenTypes_Reading], pairs rt.Builder[sequence_PairOfFieldAndReading], origin rt.List[sequence_PairOfFieldAndReading]) rt.List[sequence_PairOfFieldAndReading] {
 	for {
-		if lefts.IsEmpty() || rights.IsEmpty() {
-			return pairs
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
 		}
-		pair := sequence_PairOfFieldAndReading{lefts.Head(), rights.Head()}
-		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfFieldAndReading{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
 // sequence_ZipOntoFieldTerm is «Zip onto Field Term», from sequence.flang:127.
 func sequence_ZipOntoFieldTerm(lefts rt.List[types_Field], rights rt.List[*core_Term], pairs rt.List[sequence_PairOfFieldAndTerm]) rt.List[sequence_PairOfFieldAndTerm] {
+	return sequence_ZipOntoFieldTermGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoFieldTermGrowing is «Zip onto Field Term growing», from sequence.flang:127.
+func sequence_ZipOntoFieldTermGrowing(lefts rt.List[types_Field], rights rt.List[*core_Term], pairs rt.Builder[sequence_PairOfFieldAndTerm], origin rt.List[sequence_PairOfFieldAndTerm]) rt.List[sequence_PairOfFieldAndTerm] {
 	for {
-		if lefts.IsEmpty() || rights.IsEmpty() {
-			return pairs
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
 		}
-		pair := sequence_PairOfFieldAndTerm{lefts.Head(), rights.Head()}
-		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		pair := (*rt.HeadSlot(lefts))
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfFieldAndTerm{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
 // sequence_ZipOntoFunctionListExpression is «Zip onto Function list Expression», from sequence.flang:127.
 func sequence_ZipOntoFunctionListExpression(lefts rt.List[*program_Function], rights rt.List[rt.List[*expressions_Expression]], pairs rt.List[sequence_PairOfFunctionAndListExpression]) rt.List[sequence_PairOfFunctionAndListExpression] {
+	return sequence_ZipOntoFunctionListExpressionGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoFunctionListExpressionGrowing is «Zip onto Function list Expression growing», from sequence.flang:127.
+func sequence_ZipOntoFunctionListExpressionGrowing(lefts rt.List[*program_Function], rights rt.List[rt.List[*expressions_Expression]], pairs rt.Builder[sequence_PairOfFunctionAndListExpression], origin rt.List[sequence_PairOfFunctionAndListExpression]) rt.List[sequence_PairOfFunctionAndListExpression] {
 	for {
-		if lefts.IsEmpty() || rights.IsEmpty() {
-			return pairs
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
 		}
-		pair := sequence_PairOfFunctionAndListExpression{lefts.Head(), rights.Head()}
-		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfFunctionAndListExpression{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
 // sequence_ZipOntoFunctionNode is «Zip onto Function Node», from sequence.flang:127.
 func sequence_ZipOntoFunctionNode(lefts rt.List[*program_Function], rights rt.List[callGraph_Node], pairs rt.List[sequence_PairOfFunctionAndNode]) rt.List[sequence_PairOfFunctionAndNode] {
+	return sequence_ZipOntoFunctionNodeGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoFunctionNodeGrowing is «Zip onto Function Node growing», from sequence.flang:127.
+func sequence_ZipOntoFunctionNodeGrowing(lefts rt.List[*program_Function], rights rt.List[callGraph_Node], pairs rt.Builder[sequence_PairOfFunctionAndNode], origin rt.List[sequence_PairOfFunctionAndNode]) rt.List[sequence_PairOfFunctionAndNode] {
 	for {
-		if lefts.IsEmpty() || rights.IsEmpty() {
-			return pairs
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
 		}
-		pair := sequence_PairOfFunctionAndNode{lefts.Head(), rights.Head()}
-		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfFunctionAndNode{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
 // sequence_ZipOntoFunctionPairOfListExpressionAndListExpression is «Zip onto Function Pair of list Expression and list Expression», from sequence.flang:127.
 func sequence_ZipOntoFunctionPairOfListExpressionAndListExpression(lefts rt.List[*program_Function], rights rt.List[sequence_PairOfListExpressionAndListExpression], pairs rt.List[sequence_PairOfFunctionAndPairOfListExpressionAndListExpression]) rt.List[sequence_PairOfFunctionAndPairOfListExpressionAndListExpression] {
+	return sequence_ZipOntoFunctionPairOfListExpressionAndListExpressionGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoFunctionPairOfListExpressionAndListExpressionGrowing is «Zip onto Function Pair of list Expression and list Expression growing», from sequence.flang:127.
+func sequence_ZipOntoFunctionPairOfListExpressionAndListExpressionGrowing(lefts rt.List[*program_Function], rights rt.List[sequence_PairOfListExpressionAndListExpression], pairs rt.Builder[sequence_PairOfFunctionAndPairOfListExpressionAndListExpression], origin rt.List[sequence_PairOfFunctionAndPairOfListExpressionAndListExpression]) rt.List[sequence_PairOfFunctionAndPairOfListExpressionAndListExpression] {
 	for {
-		if lefts.IsEmpty() || rights.IsEmpty() {
-			return pairs
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
 		}
-		pair := sequence_PairOfFunctionAndPairOfListExpressionAndListExpression{lefts.Head(), rights.Head()}
-		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfFunctionAndPairOfListExpressionAndListExpression{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
 // sequence_ZipOntoFunctionString is «Zip onto Function string», from sequence.flang:127.
 func sequence_ZipOntoFunctionString(lefts rt.List[*core_Function], rights rt.List[rt.Text], pairs rt.List[sequence_PairOfFunctionAndString]) rt.List[sequence_PairOfFunctionAndString] {
+	return sequence_ZipOntoFunctionStringGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoFunctionStringGrowing is «Zip onto Function string growing», from sequence.flang:127.
+func sequence_ZipOntoFunctionStringGrowing(lefts rt.List[*core_Function], rights rt.List[rt.Text], pairs rt.Builder[sequence_PairOfFunctionAndString], origin rt.List[sequence_PairOfFunctionAndString]) rt.List[sequence_PairOfFunctionAndString] {
 	for {
-		if lefts.IsEmpty() || rights.IsEmpty() {
-			return pairs
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
 		}
-		pair := sequence_PairOfFunctionAndString{lefts.Head(), rights.Head()}
-		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfFunctionAndString{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
 // sequence_ZipOntoGraphStep is «Zip onto Graph Step», from sequence.flang:127.
 func sequence_ZipOntoGraphStep(lefts rt.List[sizeChange_Graph], rights rt.List[refusal_Step], pairs rt.List[sequence_PairOfGraphAndStep]) rt.List[sequence_PairOfGraphAndStep] {
+	return sequence_ZipOntoGraphStepGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoGraphStepGrowing is «Zip onto Graph Step growing», from sequence.flang:127.
+func sequence_ZipOntoGraphStepGrowing(lefts rt.List[sizeChange_Graph], rights rt.List[refusal_Step], pairs rt.Builder[sequence_PairOfGraphAndStep], origin rt.List[sequence_PairOfGraphAndStep]) rt.List[sequence_PairOfGraphAndStep] {
 	for {
-		if lefts.IsEmpty() || rights.IsEmpty() {
-			return pairs
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
 		}
-		pair := sequence_PairOfGraphAndStep{lefts.Head(), rights.Head()}
-		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		pair := (*rt.HeadSlot(lefts))
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfGraphAndStep{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
 // sequence_ZipOntoListExpressionListExpression is «Zip onto list Expression list Expression», from sequence.flang:127.
 func sequence_ZipOntoListExpressionListExpression(lefts rt.List[rt.List[*expressions_Expression]], rights rt.List[rt.List[*expressions_Expression]], pairs rt.List[sequence_PairOfListExpressionAndListExpression]) rt.List[sequence_PairOfListExpressionAndListExpression] {
+	return sequence_ZipOntoListExpressionListExpressionGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoListExpressionListExpressionGrowing is «Zip onto list Expression list Expression growing», from sequence.flang:127.
+func sequence_ZipOntoListExpressionListExpressionGrowing(lefts rt.List[rt.List[*expressions_Expression]], rights rt.List[rt.List[*expressions_Expression]], pairs rt.Builder[sequence_PairOfListExpressionAndListExpression], origin rt.List[sequence_PairOfListExpressionAndListExpression]) rt.List[sequence_PairOfListExpressionAndListExpression] {
 	for {
-		if lefts.IsEmpty() || rights.IsEmpty() {
-			return pairs
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
 		}
-		pair := sequence_PairOfListExpressionAndListExpression{lefts.Head(), rights.Head()}
-		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfListExpressionAndListExpression{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		continue
+	}
+}
+
+// sequence_ZipOntoListNumberListNumber is «Zip onto list number list number», from sequence.flang:127.
+func sequence_ZipOntoListNumberListNumber(lefts rt.List[rt.List[float64]], rights rt.List[rt.List[float64]], pairs rt.List[sequence_PairOfListNumberAndListNumber]) rt.List[sequence_PairOfListNumberAndListNumber] {
+	return sequence_ZipOntoListNumberListNumberGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoListNumberListNumberGrowing is «Zip onto list number list number growing», from sequence.flang:127.
+func sequence_ZipOntoListNumberListNumberGrowing(lefts rt.List[rt.List[float64]], rights rt.List[rt.List[float64]], pairs rt.Builder[sequence_PairOfListNumberAndListNumber], origin rt.List[sequence_PairOfListNumberAndListNumber]) rt.List[sequence_PairOfListNumberAndListNumber] {
+	for {
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
+		}
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfListNumberAndListNumber{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
 // sequence_ZipOntoLocalLocal is «Zip onto Local Local», from sequence.flang:127.
 func sequence_ZipOntoLocalLocal(lefts rt.List[expressions_Local], rights rt.List[expressions_Local], pairs rt.List[*sequence_PairOfLocalAndLocal]) rt.List[*sequence_PairOfLocalAndLocal] {
+	return sequence_ZipOntoLocalLocalGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoLocalLocalGrowing is «Zip onto Local Local growing», from sequence.flang:127.
+func sequence_ZipOntoLocalLocalGrowing(lefts rt.List[expressions_Local], rights rt.List[expressions_Local], pairs rt.Builder[*sequence_PairOfLocalAndLocal], origin rt.List[*sequence_PairOfLocalAndLocal]) rt.List[*sequence_PairOfLocalAndLocal] {
 	for {
-		if lefts.IsEmpty() || rights.IsEmpty() {
-			return pairs
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
 		}
-		pair := &sequence_PairOfLocalAndLocal{lefts.Head(), rights.Head()}
-		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		pair := (*rt.HeadSlot(lefts))
+		pair_2 := (*rt.HeadSlot(rights))
+		pair_3 := &sequence_PairOfLocalAndLocal{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
 // sequence_ZipOntoLocalNumber is «Zip onto Local number», from sequence.flang:127.
 func sequence_ZipOntoLocalNumber(lefts rt.List[expressions_Local], rights rt.List[float64], pairs rt.List[sequence_PairOfLocalAndNumber]) rt.List[sequence_PairOfLocalAndNumber] {
+	return sequence_ZipOntoLocalNumberGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoLocalNumberGrowing is «Zip onto Local number growing», from sequence.flang:127.
+func sequence_ZipOntoLocalNumberGrowing(lefts rt.List[expressions_Local], rights rt.List[float64], pairs rt.Builder[sequence_PairOfLocalAndNumber], origin rt.List[sequence_PairOfLocalAndNumber]) rt.List[sequence_PairOfLocalAndNumber] {
 	for {
-		if lefts.IsEmpty() || rights.IsEmpty() {
-			return pairs
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
 		}
-		pair := sequence_PairOfLocalAndNumber{lefts.Head(), rights.Head()}
-		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		pair := (*rt.HeadSlot(lefts))
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfLocalAndNumber{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		continue
+	}
+}
+
+// sequence_ZipOntoLocalNumberGrowing_2 is «Zip onto Local number growing», from sequence.flang:127.
+func sequence_ZipOntoLocalNumberGrowing_2(lefts rt.List[core_Local], rights rt.List[float64], pairs rt.Builder[sequence_PairOfLocalAndNumber_2], origin rt.List[sequence_PairOfLocalAndNumber_2]) rt.List[sequence_PairOfLocalAndNumber_2] {
+	for {
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
+		}
+		pair := (*rt.HeadSlot(lefts))
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfLocalAndNumber_2{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
 // sequence_ZipOntoLocalNumber_2 is «Zip onto Local number», from sequence.flang:127.
 func sequence_ZipOntoLocalNumber_2(lefts rt.List[core_Local], rights rt.List[float64], pairs rt.List[sequence_PairOfLocalAndNumber_2]) rt.List[sequence_PairOfLocalAndNumber_2] {
+	return sequence_ZipOntoLocalNumberGrowing_2(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoLocalTerm is «Zip onto Local Term», from sequence.flang:127.
+func sequence_ZipOntoLocalTerm(lefts rt.List[core_Local], rights rt.List[*core_Term], pairs rt.List[sequence_PairOfLocalAndTerm]) rt.List[sequence_PairOfLocalAndTerm] {
+	return sequence_ZipOntoLocalTermGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoLocalTermGrowing is «Zip onto Local Term growing», from sequence.flang:127.
+func sequence_ZipOntoLocalTermGrowing(lefts rt.List[core_Local], rights rt.List[*core_Term], pairs rt.Builder[sequence_PairOfLocalAndTerm], origin rt.List[sequence_PairOfLocalAndTerm]) rt.List[sequence_PairOfLocalAndTerm] {
 	for {
-		if lefts.IsEmpty() || rights.IsEmpty() {
-			return pairs
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
 		}
-		pair := sequence_PairOfLocalAndNumber_2{lefts.Head(), rights.Head()}
-		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		pair := (*rt.HeadSlot(lefts))
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfLocalAndTerm{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		continue
+	}
+}
+
+// sequence_ZipOntoMemberBound is «Zip onto Member Bound», from sequence.flang:127.
+func sequence_ZipOntoMemberBound(lefts rt.List[cycleBounds_Member], rights rt.List[bound_Bound], pairs rt.List[sequence_PairOfMemberAndBound]) rt.List[sequence_PairOfMemberAndBound] {
+	return sequence_ZipOntoMemberBoundGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoMemberBoundGrowing is «Zip onto Member Bound growing», from sequence.flang:127.
+func sequence_ZipOntoMemberBoundGrowing(lefts rt.List[cycleBounds_Member], rights rt.List[bound_Bound], pairs rt.Builder[sequence_PairOfMemberAndBound], origin rt.List[sequence_PairOfMemberAndBound]) rt.List[sequence_PairOfMemberAndBound] {
+	for {
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
+		}
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfMemberAndBound{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		continue
+	}
+}
+
+// sequence_ZipOntoMoveMaybeOfQuantity is «Zip onto Move Maybe of Quantity», from sequence.flang:127.
+func sequence_ZipOntoMoveMaybeOfQuantity(lefts rt.List[ranks_Move], rights rt.List[*maybe_MaybeOfQuantity], pairs rt.List[sequence_PairOfMoveAndMaybeOfQuantity]) rt.List[sequence_PairOfMoveAndMaybeOfQuantity] {
+	return sequence_ZipOntoMoveMaybeOfQuantityGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoMoveMaybeOfQuantityGrowing is «Zip onto Move Maybe of Quantity growing», from sequence.flang:127.
+func sequence_ZipOntoMoveMaybeOfQuantityGrowing(lefts rt.List[ranks_Move], rights rt.List[*maybe_MaybeOfQuantity], pairs rt.Builder[sequence_PairOfMoveAndMaybeOfQuantity], origin rt.List[sequence_PairOfMoveAndMaybeOfQuantity]) rt.List[sequence_PairOfMoveAndMaybeOfQuantity] {
+	for {
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
+		}
+		pair := (*rt.HeadSlot(lefts))
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfMoveAndMaybeOfQuantity{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
 // sequence_ZipOntoNameReading is «Zip onto Name Reading», from sequence.flang:127.
 func sequence_ZipOntoNameReading(lefts rt.List[*syntaxTree_Name], rights rt.List[writtenTypes_Reading], pairs rt.List[sequence_PairOfNameAndReading]) rt.List[sequence_PairOfNameAndReading] {
+	return sequence_ZipOntoNameReadingGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoNameReadingGrowing is «Zip onto Name Reading growing», from sequence.flang:127.
+func sequence_ZipOntoNameReadingGrowing(lefts rt.List[*syntaxTree_Name], rights rt.List[writtenTypes_Reading], pairs rt.Builder[sequence_PairOfNameAndReading], origin rt.List[sequence_PairOfNameAndReading]) rt.List[sequence_PairOfNameAndReading] {
 	for {
-		if lefts.IsEmpty() || rights.IsEmpty() {
-			return pairs
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
 		}
-		pair := sequence_PairOfNameAndReading{lefts.Head(), rights.Head()}
-		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfNameAndReading{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		continue
+	}
+}
+
+// sequence_ZipOntoNumberBound is «Zip onto number Bound», from sequence.flang:127.
+func sequence_ZipOntoNumberBound(lefts rt.List[float64], rights rt.List[bound_Bound], pairs rt.List[sequence_PairOfNumberAndBound]) rt.List[sequence_PairOfNumberAndBound] {
+	return sequence_ZipOntoNumberBoundGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoNumberBoundGrowing is «Zip onto number Bound growing», from sequence.flang:127.
+func sequence_ZipOntoNumberBoundGrowing(lefts rt.List[float64], rights rt.List[bound_Bound], pairs rt.Builder[sequence_PairOfNumberAndBound], origin rt.List[sequence_PairOfNumberAndBound]) rt.List[sequence_PairOfNumberAndBound] {
+	for {
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
+		}
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfNumberAndBound{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
 // sequence_ZipOntoNumberListAction is «Zip onto number list Action», from sequence.flang:127.
 func sequence_ZipOntoNumberListAction(lefts rt.List[float64], rights rt.List[rt.List[*causes_Action]], pairs rt.List[sequence_PairOfNumberAndListAction]) rt.List[sequence_PairOfNumberAndListAction] {
+	return sequence_ZipOntoNumberListActionGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoNumberListActionGrowing is «Zip onto number list Action growing», from sequence.flang:127.
+func sequence_ZipOntoNumberListActionGrowing(lefts rt.List[float64], rights rt.List[rt.List[*causes_Action]], pairs rt.Builder[sequence_PairOfNumberAndListAction], origin rt.List[sequence_PairOfNumberAndListAction]) rt.List[sequence_PairOfNumberAndListAction] {
 	for {
-		if lefts.IsEmpty() || rights.IsEmpty() {
-			return pairs
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
 		}
-		pair := sequence_PairOfNumberAndListAction{lefts.Head(), rights.Head()}
-		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfNumberAndListAction{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
 // sequence_ZipOntoNumberNumber is «Zip onto number number», from sequence.flang:127.
 func sequence_ZipOntoNumberNumber(lefts rt.List[float64], rights rt.List[float64], pairs rt.List[sequence_PairOfNumberAndNumber]) rt.List[sequence_PairOfNumberAndNumber] {
+	return sequence_ZipOntoNumberNumberGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoNumberNumberGrowing is «Zip onto number number growing», from sequence.flang:127.
+func sequence_ZipOntoNumberNumberGrowing(lefts rt.List[float64], rights rt.List[float64], pairs rt.Builder[sequence_PairOfNumberAndNumber], origin rt.List[sequence_PairOfNumberAndNumber]) rt.List[sequence_PairOfNumberAndNumber] {
 	for {
-		if lefts.IsEmpty() || rights.IsEmpty() {
-			return pairs
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
 		}
-		pair := sequence_PairOfNumberAndNumber{lefts.Head(), rights.Head()}
-		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfNumberAndNumber{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
 // sequence_ZipOntoNumberTerm is «Zip onto number Term», from sequence.flang:127.
 func sequence_ZipOntoNumberTerm(lefts rt.List[float64], rights rt.List[*core_Term], pairs rt.List[sequence_PairOfNumberAndTerm]) rt.List[sequence_PairOfNumberAndTerm] {
+	return sequence_ZipOntoNumberTermGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoNumberTermGrowing is «Zip onto number Term growing», from sequence.flang:127.
+func sequence_ZipOntoNumberTermGrowing(lefts rt.List[float64], rights rt.List[*core_Term], pairs rt.Builder[sequence_PairOfNumberAndTerm], origin rt.List[sequence_PairOfNumberAndTerm]) rt.List[sequence_PairOfNumberAndTerm] {
 	for {
-		if lefts.IsEmpty() || rights.IsEmpty() {
-			return pairs
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
 		}
-		pair := sequence_PairOfNumberAndTerm{lefts.Head(), rights.Head()}
-		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfNumberAndTerm{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		continue
+	}
+}
+
+// sequence_ZipOntoNumberedOfStringPairOfBooleanAndBoolean is «Zip onto Numbered of string Pair of boolean and boolean», from sequence.flang:127.
+func sequence_ZipOntoNumberedOfStringPairOfBooleanAndBoolean(lefts rt.List[sequence_NumberedOfString], rights rt.List[sequence_PairOfBooleanAndBoolean], pairs rt.List[sequence_PairOfNumberedOfStringAndPairOfBooleanAndBoolean]) rt.List[sequence_PairOfNumberedOfStringAndPairOfBooleanAndBoolean] {
+	return sequence_ZipOntoNumberedOfStringPairOfBooleanAndBooleanGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoNumberedOfStringPairOfBooleanAndBooleanGrowing is «Zip onto Numbered of string Pair of boolean and boolean growing», from sequence.flang:127.
+func sequence_ZipOntoNumberedOfStringPairOfBooleanAndBooleanGrowing(lefts rt.List[sequence_NumberedOfString], rights rt.List[sequence_PairOfBooleanAndBoolean], pairs rt.Builder[sequence_PairOfNumberedOfStringAndPairOfBooleanAndBoolean], origin rt.List[sequence_PairOfNumberedOfStringAndPairOfBooleanAndBoolean]) rt.List[sequence_PairOfNumberedOfStringAndPairOfBooleanAndBoolean] {
+	for {
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
+		}
+		pair := (*rt.HeadSlot(lefts))
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfNumberedOfStringAndPairOfBooleanAndBoolean{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
 // sequence_ZipOntoOperandString is «Zip onto Operand string», from sequence.flang:127.
 func sequence_ZipOntoOperandString(lefts rt.List[operations_Operand], rights rt.List[rt.Text], pairs rt.List[sequence_PairOfOperandAndString]) rt.List[sequence_PairOfOperandAndString] {
+	return sequence_ZipOntoOperandStringGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoOperandStringGrowing is «Zip onto Operand string growing», from sequence.flang:127.
+func sequence_ZipOntoOperandStringGrowing(lefts rt.List[operations_Operand], rights rt.List[rt.Text], pairs rt.Builder[sequence_PairOfOperandAndString], origin rt.List[sequence_PairOfOperandAndString]) rt.List[sequence_PairOfOperandAndString] {
 	for {
-		if lefts.IsEmpty() || rights.IsEmpty() {
-			return pairs
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
 		}
-		pair := sequence_PairOfOperandAndString{lefts.Head(), rights.Head()}
-		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfOperandAndString{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
 // sequence_ZipOntoOwnedOfFunctionSignature is «Zip onto Owned of Function Signature», from sequence.flang:127.
 func sequence_ZipOntoOwnedOfFunctionSignature(lefts rt.List[linked_OwnedOfFunction], rights rt.List[*catalogue_Signature], pairs rt.List[sequence_PairOfOwnedOfFunctionAndSignature]) rt.List[sequence_PairOfOwnedOfFunctionAndSignature] {
+	return sequence_ZipOntoOwnedOfFunctionSignatureGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoOwnedOfFunctionSignatureGrowing is «Zip onto Owned of Function Signature growing», from sequence.flang:127.
+func sequence_ZipOntoOwnedOfFunctionSignatureGrowing(lefts rt.List[linked_OwnedOfFunction], rights rt.List[*catalogue_Signature], pairs rt.Builder[sequence_PairOfOwnedOfFunctionAndSignature], origin rt.List[sequence_PairOfOwnedOfFunctionAndSignature]) rt.List[sequence_PairOfOwnedOfFunctionAndSignature] {
 	for {
-		if lefts.IsEmpty() || rights.IsEmpty() {
-			return pairs
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
 		}
-		pair := sequence_PairOfOwnedOfFunctionAndSignature{lefts.Head(), rights.Head()}
-		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfOwnedOfFunctionAndSignature{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
 // sequence_ZipOntoPairOfExportAndFunctionString is «Zip onto Pair of Export and Function string», from sequence.flang:127.
 func sequence_ZipOntoPairOfExportAndFunctionString(lefts rt.List[sequence_PairOfExportAndFunction], rights rt.List[rt.Text], pairs rt.List[sequence_PairOfPairOfExportAndFunctionAndString]) rt.List[sequence_PairOfPairOfExportAndFunctionAndString] {
+	return sequence_ZipOntoPairOfExportAndFunctionStringGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoPairOfExportAndFunctionStringGrowing is «Zip onto Pair of Export and Function string growing», from sequence.flang:127.
+func sequence_ZipOntoPairOfExportAndFunctionStringGrowing(lefts rt.List[sequence_PairOfExportAndFunction], rights rt.List[rt.Text], pairs rt.Builder[sequence_PairOfPairOfExportAndFunctionAndString], origin rt.List[sequence_PairOfPairOfExportAndFunctionAndString]) rt.List[sequence_PairOfPairOfExportAndFunctionAndString] {
 	for {
-		if lefts.IsEmpty() || rights.IsEmpty() {
-			return pairs
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
 		}
-		pair := sequence_PairOfPairOfExportAndFunctionAndString{lefts.Head(), rights.Head()}
-		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfPairOfExportAndFunctionAndString{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
 // sequence_ZipOntoPairOfNumberAndNumberPairOfLocalAndLocal is «Zip onto Pair of number and number Pair of Local and Local», from sequence.flang:127.
 func sequence_ZipOntoPairOfNumberAndNumberPairOfLocalAndLocal(lefts rt.List[sequence_PairOfNumberAndNumber], rights rt.List[*sequence_PairOfLocalAndLocal], pairs rt.List[sequence_PairOfPairOfNumberAndNumberAndPairOfLocalAndLocal]) rt.List[sequence_PairOfPairOfNumberAndNumberAndPairOfLocalAndLocal] {
+	return sequence_ZipOntoPairOfNumberAndNumberPairOfLocalAndLocalGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoPairOfNumberAndNumberPairOfLocalAndLocalGrowing is «Zip onto Pair of number and number Pair of Local and Local growing», from sequence.flang:127.
+func sequence_ZipOntoPairOfNumberAndNumberPairOfLocalAndLocalGrowing(lefts rt.List[sequence_PairOfNumberAndNumber], rights rt.List[*sequence_PairOfLocalAndLocal], pairs rt.Builder[sequence_PairOfPairOfNumberAndNumberAndPairOfLocalAndLocal], origin rt.List[sequence_PairOfPairOfNumberAndNumberAndPairOfLocalAndLocal]) rt.List[sequence_PairOfPairOfNumberAndNumberAndPairOfLocalAndLocal] {
 	for {
-		if lefts.IsEmpty() || rights.IsEmpty() {
-			return pairs
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
 		}
-		pair := sequence_PairOfPairOfNumberAndNumberAndPairOfLocalAndLocal{lefts.Head(), rights.Head()}
-		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfPairOfNumberAndNumberAndPairOfLocalAndLocal{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
 // sequence_ZipOntoPatternListTest is «Zip onto Pattern list Test», from sequence.flang:127.
 func sequence_ZipOntoPatternListTest(lefts rt.List[*syntaxTree_Pattern], rights rt.List[rt.List[*cover_Test]], pairs rt.List[sequence_PairOfPatternAndListTest]) rt.List[sequence_PairOfPatternAndListTest] {
+	return sequence_ZipOntoPatternListTestGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoPatternListTestGrowing is «Zip onto Pattern list Test growing», from sequence.flang:127.
+func sequence_ZipOntoPatternListTestGrowing(lefts rt.List[*syntaxTree_Pattern], rights rt.List[rt.List[*cover_Test]], pairs rt.Builder[sequence_PairOfPatternAndListTest], origin rt.List[sequence_PairOfPatternAndListTest]) rt.List[sequence_PairOfPatternAndListTest] {
 	for {
-		if lefts.IsEmpty() || rights.IsEmpty() {
-			return pairs
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
 		}
-		pair := sequence_PairOfPatternAndListTest{lefts.Head(), rights.Head()}
-		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfPatternAndListTest{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
 // sequence_ZipOntoProcessProcess is «Zip onto Process Process», from sequence.flang:127.
 func sequence_ZipOntoProcessProcess(lefts rt.List[*processes_Process], rights rt.List[*processes_Process], pairs rt.List[sequence_PairOfProcessAndProcess]) rt.List[sequence_PairOfProcessAndProcess] {
+	return sequence_ZipOntoProcessProcessGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoProcessProcessGrowing is «Zip onto Process Process growing», from sequence.flang:127.
+func sequence_ZipOntoProcessProcessGrowing(lefts rt.List[*processes_Process], rights rt.List[*processes_Process], pairs rt.Builder[sequence_PairOfProcessAndProcess], origin rt.List[sequence_PairOfProcessAndProcess]) rt.List[sequence_PairOfProcessAndProcess] {
 	for {
-		if lefts.IsEmpty() || rights.IsEmpty() {
-			return pairs
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
 		}
-		pair := sequence_PairOfProcessAndProcess{lefts.Head(), rights.Head()}
-		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfProcessAndProcess{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		continue
+	}
+}
+
+// sequence_ZipOntoRecursionListOrigin is «Zip onto Recursion list Origin», from sequence.flang:127.
+func sequence_ZipOntoRecursionListOrigin(lefts rt.List[*costs_Recursion], rights rt.List[rt.List[parts_Origin]], pairs rt.List[sequence_PairOfRecursionAndListOrigin]) rt.List[sequence_PairOfRecursionAndListOrigin] {
+	return sequence_ZipOntoRecursionListOriginGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoRecursionListOriginGrowing is «Zip onto Recursion list Origin growing», from sequence.flang:127.
+func sequence_ZipOntoRecursionListOriginGrowing(lefts rt.List[*costs_Recursion], rights rt.List[rt.List[parts_Origin]], pairs rt.Builder[sequence_PairOfRecursionAndListOrigin], origin rt.List[sequence_PairOfRecursionAndListOrigin]) rt.List[sequence_PairOfRecursionAndListOrigin] {
+	for {
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
+		}
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfRecursionAndListOrigin{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
 // sequence_ZipOntoShapeDocument is «Zip onto Shape Document», from sequence.flang:127.
 func sequence_ZipOntoShapeDocument(lefts rt.List[*coreTypes_Shape], rights rt.List[layout_Document], pairs rt.List[sequence_PairOfShapeAndDocument]) rt.List[sequence_PairOfShapeAndDocument] {
+	return sequence_ZipOntoShapeDocumentGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoShapeDocumentGrowing is «Zip onto Shape Document growing», from sequence.flang:127.
+func sequence_ZipOntoShapeDocumentGrowing(lefts rt.List[*coreTypes_Shape], rights rt.List[layout_Document], pairs rt.Builder[sequence_PairOfShapeAndDocument], origin rt.List[sequence_PairOfShapeAndDocument]) rt.List[sequence_PairOfShapeAndDocument] {
 	for {
-		if lefts.IsEmpty() || rights.IsEmpty() {
-			return pairs
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
 		}
-		pair := sequence_PairOfShapeAndDocument{lefts.Head(), rights.Head()}
-		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfShapeAndDocument{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
 // sequence_ZipOntoShapeShape is «Zip onto Shape Shape», from sequence.flang:127.
 func sequence_ZipOntoShapeShape(lefts rt.List[types_Shape], rights rt.List[*coreTypes_Shape], pairs rt.List[sequence_PairOfShapeAndShape]) rt.List[sequence_PairOfShapeAndShape] {
+	return sequence_ZipOntoShapeShapeGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoShapeShapeGrowing is «Zip onto Shape Shape growing», from sequence.flang:127.
+func sequence_ZipOntoShapeShapeGrowing(lefts rt.List[types_Shape], rights rt.List[*coreTypes_Shape], pairs rt.Builder[sequence_PairOfShapeAndShape], origin rt.List[sequence_PairOfShapeAndShape]) rt.List[sequence_PairOfShapeAndShape] {
 	for {
-		if lefts.IsEmpty() || rights.IsEmpty() {
-			return pairs
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
 		}
-		pair := sequence_PairOfShapeAndShape{lefts.Head(), rights.Head()}
-		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		pair := (*rt.HeadSlot(lefts))
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfShapeAndShape{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
 // sequence_ZipOntoShapeString is «Zip onto Shape string», from sequence.flang:127.
 func sequence_ZipOntoShapeString(lefts rt.List[*coreTypes_Shape], rights rt.List[rt.Text], pairs rt.List[sequence_PairOfShapeAndString]) rt.List[sequence_PairOfShapeAndString] {
+	return sequence_ZipOntoShapeStringGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoShapeStringGrowing is «Zip onto Shape string growing», from sequence.flang:127.
+func sequence_ZipOntoShapeStringGrowing(lefts rt.List[*coreTypes_Shape], rights rt.List[rt.Text], pairs rt.Builder[sequence_PairOfShapeAndString], origin rt.List[sequence_PairOfShapeAndString]) rt.List[sequence_PairOfShapeAndString] {
 	for {
-		if lefts.IsEmpty() || rights.IsEmpty() {
-			return pairs
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
 		}
-		pair := sequence_PairOfShapeAndString{lefts.Head(), rights.Head()}
-		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfShapeAndString{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
 // sequence_ZipOntoStringField is «Zip onto string Field», from sequence.flang:127.
 func sequence_ZipOntoStringField(lefts rt.List[rt.Text], rights rt.List[coreTypes_Field], pairs rt.List[*sequence_PairOfStringAndField]) rt.List[*sequence_PairOfStringAndField] {
+	return sequence_ZipOntoStringFieldGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoStringFieldGrowing is «Zip onto string Field growing», from sequence.flang:127.
+func sequence_ZipOntoStringFieldGrowing(lefts rt.List[rt.Text], rights rt.List[coreTypes_Field], pairs rt.Builder[*sequence_PairOfStringAndField], origin rt.List[*sequence_PairOfStringAndField]) rt.List[*sequence_PairOfStringAndField] {
 	for {
-		if lefts.IsEmpty() || rights.IsEmpty() {
-			return pairs
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
 		}
-		pair := &sequence_PairOfStringAndField{lefts.Head(), rights.Head()}
-		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		pair := rt.Head(lefts)
+		pair_2 := (*rt.HeadSlot(rights))
+		pair_3 := &sequence_PairOfStringAndField{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoStringListSite is «Zip onto string list Site», from sequence.flang:127.
-func sequence_ZipOntoStringListSite(lefts rt.List[rt.Text], rights rt.List[rt.List[*sites_Site]], pairs rt.List[sequence_PairOfStringAndListSite]) rt.List[sequence_PairOfStringAndListSite] {
+// sequence_ZipOntoStringListString is «Zip onto string list string», from sequence.flang:127.
+func sequence_ZipOntoStringListString(lefts rt.List[rt.Text], rights rt.List[rt.List[rt.Text]], pairs rt.List[sequence_PairOfStringAndListString]) rt.List[sequence_PairOfStringAndListString] {
+	return sequence_ZipOntoStringListStringGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoStringListStringGrowing is «Zip onto string list string growing», from sequence.flang:127.
+func sequence_ZipOntoStringListStringGrowing(lefts rt.List[rt.Text], rights rt.List[rt.List[rt.Text]], pairs rt.Builder[sequence_PairOfStringAndListString], origin rt.List[sequence_PairOfStringAndListString]) rt.List[sequence_PairOfStringAndListString] {
 	for {
-		if lefts.IsEmpty() || rights.IsEmpty() {
-			return pairs
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
 		}
-		pair := sequence_PairOfStringAndListSite{lefts.Head(), rights.Head()}
-		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfStringAndListString{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
 // sequence_ZipOntoStringLocal is «Zip onto string Local», from sequence.flang:127.
 func sequence_ZipOntoStringLocal(lefts rt.List[rt.Text], rights rt.List[core_Local], pairs rt.List[*sequence_PairOfStringAndLocal]) rt.List[*sequence_PairOfStringAndLocal] {
+	return sequence_ZipOntoStringLocalGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoStringLocalGrowing is «Zip onto string Local growing», from sequence.flang:127.
+func sequence_ZipOntoStringLocalGrowing(lefts rt.List[rt.Text], rights rt.List[core_Local], pairs rt.Builder[*sequence_PairOfStringAndLocal], origin rt.List[*sequence_PairOfStringAndLocal]) rt.List[*sequence_PairOfStringAndLocal] {
 	for {
-		if lefts.IsEmpty() || rights.IsEmpty() {
-			return pairs
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
 		}
-		pair := &sequence_PairOfStringAndLocal{lefts.Head(), rights.Head()}
-		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		pair := rt.Head(lefts)
+		pair_2 := (*rt.HeadSlot(rights))
+		pair_3 := &sequence_PairOfStringAndLocal{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoStringString is «Zip onto string string», from sequence.flang:127.
-func sequence_ZipOntoStringString(lefts rt.List[rt.Text], rights rt.List[rt.Text], pairs rt.List[sequence_PairOfStringAndString]) rt.List[sequence_PairOfStringAndString] {
+// sequence_ZipOntoStringNumberedOfString is «Zip onto string Numbered of string», from sequence.flang:127.
+func sequence_ZipOntoStringNumberedOfString(lefts rt.List[rt.Text], rights rt.List[sequence_NumberedOfString], pairs rt.List[*sequence_PairOfStringAndNumberedOfString]) rt.List[*sequence_PairOfStringAndNumberedOfString] {
+	return sequence_ZipOntoStringNumberedOfStringGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoStringNumberedOfStringGrowing is «Zip onto string Numbered of string growing», from sequence.flang:127.
+func sequence_ZipOntoStringNumberedOfStringGrowing(lefts rt.List[rt.Text], rights rt.List[sequence_NumberedOfString], pairs rt.Builder[*sequence_PairOfStringAndNumberedOfString], origin rt.List[*sequence_PairOfStringAndNumberedOfString]) rt.List[*sequence_PairOfStringAndNumberedOfString] {
 	for {
-		if lefts.IsEmpty() || rights.IsEmpty() {
-			return pairs
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
 		}
-		pair := sequence_PairOfStringAndString{lefts.Head(), rights.Head()}
-		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		pair := rt.Head(lefts)
+		pair_2 := (*rt.HeadSlot(rights))
+		pair_3 := &sequence_PairOfStringAndNumberedOfString{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
 // sequence_ZipOntoStringTerm is «Zip onto string Term», from sequence.flang:127.
 func sequence_ZipOntoStringTerm(lefts rt.List[rt.Text], rights rt.List[*core_Term], pairs rt.List[sequence_PairOfStringAndTerm]) rt.List[sequence_PairOfStringAndTerm] {
+	return sequence_ZipOntoStringTermGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoStringTermGrowing is «Zip onto string Term growing», from sequence.flang:127.
+func sequence_ZipOntoStringTermGrowing(lefts rt.List[rt.Text], rights rt.List[*core_Term], pairs rt.Builder[sequence_PairOfStringAndTerm], origin rt.List[sequence_PairOfStringAndTerm]) rt.List[sequence_PairOfStringAndTerm] {
 	for {
-		if lefts.IsEmpty() || rights.IsEmpty() {
-			return pairs
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
 		}
-		pair := sequence_PairOfStringAndTerm{lefts.Head(), rights.Head()}
-		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfStringAndTerm{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
 // sequence_ZipOntoStringType is «Zip onto string Type», from sequence.flang:127.
 func sequence_ZipOntoStringType(lefts rt.List[rt.Text], rights rt.List[types_Type], pairs rt.List[sequence_PairOfStringAndType]) rt.List[sequence_PairOfStringAndType] {
+	return sequence_ZipOntoStringTypeGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoStringTypeGrowing is «Zip onto string Type growing», from sequence.flang:127.
+func sequence_ZipOntoStringTypeGrowing(lefts rt.List[rt.Text], rights rt.List[types_Type], pairs rt.Builder[sequence_PairOfStringAndType], origin rt.List[sequence_PairOfStringAndType]) rt.List[sequence_PairOfStringAndType] {
 	for {
-		if lefts.IsEmpty() || rights.IsEmpty() {
-			return pairs
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
 		}
-		pair := sequence_PairOfStringAndType{lefts.Head(), rights.Head()}
-		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfStringAndType{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
 // sequence_ZipOntoTermTerm is «Zip onto Term Term», from sequence.flang:127.
 func sequence_ZipOntoTermTerm(lefts rt.List[*core_Term], rights rt.List[*core_Term], pairs rt.List[sequence_PairOfTermAndTerm]) rt.List[sequence_PairOfTermAndTerm] {
+	return sequence_ZipOntoTermTermGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoTermTermGrowing is «Zip onto Term Term growing», from sequence.flang:127.
+func sequence_ZipOntoTermTermGrowing(lefts rt.List[*core_Term], rights rt.List[*core_Term], pairs rt.Builder[sequence_PairOfTermAndTerm], origin rt.List[sequence_PairOfTermAndTerm]) rt.List[sequence_PairOfTermAndTerm] {
 	for {
-		if lefts.IsEmpty() || rights.IsEmpty() {
-			return pairs
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
 		}
-		pair := sequence_PairOfTermAndTerm{lefts.Head(), rights.Head()}
-		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfTermAndTerm{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
 // sequence_ZipOntoTypeNumber is «Zip onto Type number», from sequence.flang:127.
 func sequence_ZipOntoTypeNumber(lefts rt.List[types_Type], rights rt.List[float64], pairs rt.List[sequence_PairOfTypeAndNumber]) rt.List[sequence_PairOfTypeAndNumber] {
+	return sequence_ZipOntoTypeNumberGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoTypeNumberGrowing is «Zip onto Type number growing», from sequence.flang:127.
+func sequence_ZipOntoTypeNumberGrowing(lefts rt.List[types_Type], rights rt.List[float64], pairs rt.Builder[sequence_PairOfTypeAndNumber], origin rt.List[sequence_PairOfTypeAndNumber]) rt.List[sequence_PairOfTypeAndNumber] {
 	for {
-		if lefts.IsEmpty() || rights.IsEmpty() {
-			return pairs
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
 		}
-		pair := sequence_PairOfTypeAndNumber{lefts.Head(), rights.Head()}
-		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfTypeAndNumber{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
 // sequence_ZipOntoTypeType is «Zip onto Type Type», from sequence.flang:127.
 func sequence_ZipOntoTypeType(lefts rt.List[types_Type], rights rt.List[types_Type], pairs rt.List[sequence_PairOfTypeAndType]) rt.List[sequence_PairOfTypeAndType] {
+	return sequence_ZipOntoTypeTypeGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoTypeTypeGrowing is «Zip onto Type Type growing», from sequence.flang:127.
+func sequence_ZipOntoTypeTypeGrowing(lefts rt.List[types_Type], rights rt.List[types_Type], pairs rt.Builder[sequence_PairOfTypeAndType], origin rt.List[sequence_PairOfTypeAndType]) rt.List[sequence_PairOfTypeAndType] {
 	for {
-		if lefts.IsEmpty() || rights.IsEmpty() {
-			return pairs
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
 		}
-		pair := sequence_PairOfTypeAndType{lefts.Head(), rights.Head()}
-		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfTypeAndType{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		continue
+	}
+}
+
+// sequence_ZipOntoTypeTypeGrowing_2 is «Zip onto Type Type growing», from sequence.flang:127.
+func sequence_ZipOntoTypeTypeGrowing_2(lefts rt.List[coreTypes_Type], rights rt.List[coreTypes_Type], pairs rt.Builder[sequence_PairOfTypeAndType_2], origin rt.List[sequence_PairOfTypeAndType_2]) rt.List[sequence_PairOfTypeAndType_2] {
+	for {
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
+		}
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfTypeAndType_2{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
 // sequence_ZipOntoTypeType_2 is «Zip onto Type Type», from sequence.flang:127.
 func sequence_ZipOntoTypeType_2(lefts rt.List[coreTypes_Type], rights rt.List[coreTypes_Type], pairs rt.List[sequence_PairOfTypeAndType_2]) rt.List[sequence_PairOfTypeAndType_2] {
-	for {
-		if lefts.IsEmpty() || rights.IsEmpty() {
-			return pairs
-		}
-		pair := sequence_PairOfTypeAndType_2{lefts.Head(), rights.Head()}
-		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
-		continue
-	}
+	return sequence_ZipOntoTypeTypeGrowing_2(lefts, rights, rt.Open(pairs), pairs)
 }
 
 // sequence_ZipOntoTypeValue is «Zip onto Type Value», from sequence.flang:127.
 func sequence_ZipOntoTypeValue(lefts rt.List[types_Type], rights rt.List[*known_Value], pairs rt.List[sequence_PairOfTypeAndValue]) rt.List[sequence_PairOfTypeAndValue] {
+	return sequence_ZipOntoTypeValueGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoTypeValueGrowing is «Zip onto Type Value growing», from sequence.flang:127.
+func sequence_ZipOntoTypeValueGrowing(lefts rt.List[types_Type], rights rt.List[*known_Value], pairs rt.Builder[sequence_PairOfTypeAndValue], origin rt.List[sequence_PairOfTypeAndValue]) rt.List[sequence_PairOfTypeAndValue] {
 	for {
-		if lefts.IsEmpty() || rights.IsEmpty() {
-			return pairs
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
 		}
-		pair := sequence_PairOfTypeAndValue{lefts.Head(), rights.Head()}
-		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfTypeAndValue{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
 // sequence_ZipOntoValueCode is «Zip onto Value Code», from sequence.flang:127.
 func sequence_ZipOntoValueCode(lefts rt.List[*statements_Value], rights rt.List[*goPrimitives_Code], pairs rt.List[sequence_PairOfValueAndCode]) rt.List[sequence_PairOfValueAndCode] {
+	return sequence_ZipOntoValueCodeGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoValueCodeGrowing is «Zip onto Value Code growing», from sequence.flang:127.
+func sequence_ZipOntoValueCodeGrowing(lefts rt.List[*statements_Value], rights rt.List[*goPrimitives_Code], pairs rt.Builder[sequence_PairOfValueAndCode], origin rt.List[sequence_PairOfValueAndCode]) rt.List[sequence_PairOfValueAndCode] {
 	for {
-		if lefts.IsEmpty() || rights.IsEmpty() {
-			return pairs
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
 		}
-		pair := sequence_PairOfValueAndCode{lefts.Head(), rights.Head()}
-		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		pair := rt.Head(lefts)
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfValueAndCode{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
 }
 
 // sequence_ZipOntoVariableValue is «Zip onto Variable Value», from sequence.flang:127.
 func sequence_ZipOntoVariableValue(lefts rt.List[statements_Variable], rights rt.List[*statements_Value], pairs rt.List[sequence_PairOfVariableAndValue]) rt.List[sequence_PairOfVariableAndValue] {
+	return sequence_ZipOntoVariableValueGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoVariableValueGrowing is «Zip onto Variable Value growing», from sequence.flang:127.
+func sequence_ZipOntoVariableValueGrowing(lefts rt.List[statements_Variable], rights rt.List[*statements_Value], pairs rt.Builder[sequence_PairOfVariableAndValue], origin rt.List[sequence_PairOfVariableAndValue]) rt.List[sequence_PairOfVariableAndValue] {
 	for {
-		if lefts.IsEmpty() || rights.IsEmpty() {
-			return pairs
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
 		}
-		pair := sequence_PairOfVariableAndValue{lefts.Head(), rights.Head()}
-		lefts, rights, pairs = lefts.Tail(), rights.Tail(), pairs.Add(pair)
+		pair := (*rt.HeadSlot(lefts))
+		pair_2 := rt.Head(rights)
+		pair_3 := sequence_PairOfVariableAndValue{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
 		continue
 	}
-}
-
-// sequence_ZipOperandString is «Zip Operand string», from sequence.flang:118.
-func sequence_ZipOperandString(lefts rt.List[operations_Operand], rights rt.List[rt.Text]) rt.List[sequence_PairOfOperandAndString] {
-	return sequence_ZipOntoOperandString(lefts, rights, rt.List[sequence_PairOfOperandAndString]{})
-}
-
-// sequence_ZipOwnedOfFunctionSignature is «Zip Owned of Function Signature», from sequence.flang:118.
-func sequence_ZipOwnedOfFunctionSignature(lefts rt.List[linked_OwnedOfFunction], rights rt.List[*catalogue_Signature]) rt.List[sequence_PairOfOwnedOfFunctionAndSignature] {
-	return sequence_ZipOntoOwnedOfFunctionSignature(lefts, rights, rt.List[sequence_PairOfOwnedOfFunctionAndSignature]{})
-}
-
-// sequence_ZipPairOfExportAndFunctionString is «Zip Pair of Export and Function string», from sequence.flang:118.
-func sequence_ZipPairOfExportAndFunctionString(lefts rt.List[sequence_PairOfExportAndFunction], rights rt.List[rt.Text]) rt.List[sequence_PairOfPairOfExportAndFunctionAndString] {
-	return sequence_ZipOntoPairOfExportAndFunctionString(lefts, rights, rt.List[sequence_PairOfPairOfExportAndFunctionAndString]{})
-}
-
-// sequence_ZipPairOfNumberAndNumberPairOfLocalAndLocal is «Zip Pair of number and number Pair of Local and Local», from sequence.flang:118.
-func sequence_ZipPairOfNumberAndNumberPairOfLocalAndLocal(lefts rt.List[sequence_PairOfNumberAndNumber], rights rt.List[*sequence_PairOfLocalAndLocal]) rt.List[sequence_PairOfPairOfNumberAndNumberAndPairOfLocalAndLocal] {
-	return sequence_ZipOntoPairOfNumberAndNumberPairOfLocalAndLocal(lefts, rights, rt.List[sequence_PairOfPairOfNumberAndNumberAndPairOfLocalAndLocal]{})
-}
-
-// sequence_ZipPatternListTest is «Zip Pattern list Test», from sequence.flang:118.
-func sequence_ZipPatternListTest(lefts rt.List[*syntaxTree_Pattern], rights rt.List[rt.List[*cover_Test]]) rt.List[sequence_PairOfPatternAndListTest] {
-	return sequence_ZipOntoPatternListTest(lefts, rights, rt.List[sequence_PairOfPatternAndListTest]{})
-}
-
-// sequence_ZipProcessProcess is «Zip Process Process», from sequence.flang:118.
-func sequence_ZipProcessProcess(lefts rt.List[*processes_Process], rights rt.List[*processes_Process]) rt.List[sequence_PairOfProcessAndProcess] {
-	return sequence_ZipOntoProcessProcess(lefts, rights, rt.List[sequence_PairOfProcessAndProcess]{})
-}
-
-// sequence_ZipShapeDocument is «Zip Shape Document», from sequence.flang:118.
-func sequence_ZipShapeDocument(lefts rt.List[*coreTypes_Shape], rights rt.List[layout_Document]) rt.List[sequence_PairOfShapeAndDocument] {
-	return sequence_ZipOntoShapeDocument(lefts, rights, rt.List[sequence_PairOfShapeAndDocument]{})
-}
-
-// sequence_ZipShapeShape is «Zip Shape Shape», from sequence.flang:118.
-func sequence_ZipShapeShape(lefts rt.List[types_Shape], rights rt.List[*coreTypes_Shape]) rt.List[sequence_PairOfShapeAndShape] {
-	return sequence_ZipOntoShapeShape(lefts, rights, rt.List[sequence_PairOfShapeAndShape]{})
-}
-
-// sequence_ZipShapeString is «Zip Shape string», from sequence.flang:118.
-func sequence_ZipShapeString(lefts rt.List[*coreTypes_Shape], rights rt.List[rt.Text]) rt.List[sequence_PairOfShapeAndString] {
-	return sequence_ZipOntoShapeString(lefts, rights, rt.List[sequence_PairOfShapeAndString]{})
-}
-
-// sequence_ZipStringField is «Zip string Field», from sequence.flang:118.
-func sequence_ZipStringField(lefts rt.List[rt.Text], rights rt.List[coreTypes_Field]) rt.List[*sequence_PairOfStringAndField] {
-	return sequence_ZipOntoStringField(lefts, rights, rt.List[*sequence_PairOfStringAndField]{})
-}
-
-// sequence_ZipStringListSite is «Zip string list Site», from sequence.flang:118.
-func sequence_ZipStringListSite(lefts rt.List[rt.Text], rights rt.List[rt.List[*sites_Site]]) rt.List[sequence_PairOfStringAndListSite] {
-	return sequence_ZipOntoStringListSite(lefts, rights, rt.List[sequence_PairOfStringAndListSite]{})
-}
-
-// sequence_ZipStringLocal is «Zip string Local», from sequence.flang:118.
-func sequence_ZipStringLocal(lefts rt.List[rt.Text], rights rt.List[core_Local]) rt.List[*sequence_PairOfStringAndLocal] {
-	return sequence_ZipOntoStringLocal(lefts, rights, rt.List[*sequence_PairOfStringAndLocal]{})
-}
-
-// sequence_ZipStringString is «Zip string string», from sequence.flang:118.
-func sequence_ZipStringString(lefts rt.List[rt.Text], rights rt.List[rt.Text]) rt.List[sequence_PairOfStringAndString] {
-	return sequence_ZipOntoStringString(lefts, rights, rt.List[sequence_PairOfStringAndString]{})
-}
-
-// sequence_ZipStringTerm is «Zip string Term», from sequence.flang:118.
-func sequence_ZipStringTerm(lefts rt.List[rt.Text], rights rt.List[*core_Term]) rt.List[sequence_PairOfStringAndTerm] {
-	return sequence_ZipOntoStringTerm(lefts, rights, rt.List[sequence_PairOfStringAndTerm]{})
-}
-
-// sequence_ZipStringType is «Zip string Type», from sequence.flang:118.
-func sequence_ZipStringType(lefts rt.List[rt.Text], rights rt.List[types_Type]) rt.List[sequence_PairOfStringAndType] {
-	return sequence_ZipOntoStringType(lefts, rights, rt.List[sequence_PairOfStringAndType]{})
-}
-
-// sequence_ZipTermTerm is «Zip Term Term», from sequence.flang:118.
-func sequence_ZipTermTerm(lefts rt.List[*core_Term], rights rt.List[*core_Term]) rt.List[sequence_PairOfTermAndTerm] {
-	return sequence_ZipOntoTermTerm(lefts, rights, rt.List[sequence_PairOfTermAndTerm]{})
-}
-
-// sequence_ZipTypeNumber is «Zip Type number», from sequence.flang:118.
-func sequence_ZipTypeNumber(lefts rt.List[types_Type], rights rt.List[float64]) rt.List[sequence_PairOfTypeAndNumber] {
-	return sequence_ZipOntoTypeNumber(lefts, rights, rt.List[sequence_PairOfTypeAndNumber]{})
-}
-
-// sequence_ZipTypeType is «Zip Type Type», from sequence.flang:118.
-func sequence_ZipTypeType(lefts rt.List[types_Type], rights rt.List[types_Type]) rt.List[sequence_PairOfTypeAndType] {
-	return sequence_ZipOntoTypeType(lefts, rights, rt.List[sequence_PairOfTypeAndType]{})
-}
-
-// sequence_ZipTypeType_2 is «Zip Type Type», from sequence.flang:118.
-func sequence_ZipTypeType_2(lefts rt.List[coreTypes_Type], rights rt.List[coreTypes_Type]) rt.List[sequence_PairOfTypeAndType_2] {
-	return sequence_ZipOntoTypeType_2(lefts, rights, rt.List[sequence_PairOfTypeAndType_2]{})
-}
-
-// sequence_ZipTypeValue is «Zip Type Value», from sequence.flang:118.
-func sequence_ZipTypeValue(lefts rt.List[types_Type], rights rt.List[*known_Value]) rt.List[sequence_PairOfTypeAndValue] {
-	return sequence_ZipOntoTypeValue(lefts, rights, rt.List[sequence_PairOfTypeAndValue]{})
-}
-
-// sequence_ZipValueCode is «Zip Value Code», from sequence.flang:118.
-func sequence_ZipValueCode(lefts rt.List[*statements_Value], rights rt.List[*goPrimitives_Code]) rt.List[sequence_PairOfValueAndCode] {
-	return sequence_ZipOntoValueCode(lefts, rights, rt.List[sequence_PairOfValueAndCode]{})
-}
-
-// sequence_ZipVariableValue is «Zip Variable Value», from sequence.flang:118.
-func sequence_ZipVariableValue(lefts rt.List[statements_Variable], rights rt.List[*statements_Value]) rt.List[sequence_PairOfVariableAndValue] {
-	return sequence_ZipOntoVariableValue(lefts, rights, rt.List[sequence_PairOfVariableAndValue]{})
 }

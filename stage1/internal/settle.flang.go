@@ -7,100 +7,155 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type settle_Progress struct {
-	world      *state_World
-	findings   *map_MapOfNumberAndFindings
-	turns      *map_MapOfNumberAndNumber
+	world *state_World
+	findings *map_MapOfNumberAndFindings
+	turns *map_MapOfNumberAndNumber
+	allowance float64
 	dependents *map_MapOfNumberAndMapOfNumberAndBoolean
-	stale      *map_MapOfNumberAndBoolean
+	stale *map_MapOfNumberAndBoolean
 	isRefining bool
 }
 
 type settle_Settled struct {
+	world maybe_MaybeOfWorld
 	findings *map_MapOfNumberAndFindings
-	doubted  *map_MapOfNumberAndBoolean
+	doubted *map_MapOfNumberAndBoolean
 }
 
-// settle_Better is «Better», from settle.flang:63.
+// settle_Better is «Better», from settle.flang:83.
 func settle_Better(earlier *state_Findings, later *state_Findings) *state_Findings {
-	table := numberMap_EmptySite()
-	for _, site := range later.sites.Items() {
+	table := (*map_MapOfNumberAndSite)(nil)
+	for _, site := range rt.Items(later.sites) {
 		if site.guarded {
 		} else {
-			table = numberMap_InsertSite(table, settle_Key(site), site)
+			subject := site.hazard
+			var key float64
+			if (rt.Is[*sites_Hazard_Partial](subject)) || (rt.Is[*sites_Hazard_Descent](subject)) {
+				var point float64
+				if rt.Is[*sites_Hazard_Partial](subject) {
+					point = subject.(*sites_Hazard_Partial).point
+				} else {
+					point = subject.(*sites_Hazard_Descent).point
+				}
+				key = point
+			} else if rt.Is[*sites_Hazard_Requirement](subject) {
+				point_2 := subject.(*sites_Hazard_Requirement).point
+				clause := subject.(*sites_Hazard_Requirement).clause
+				key = point_2 + rt.Divide(1.0, clause + 1.0)
+			} else {
+				key = -1.0
+			}
+			table = map_InsertNumberSite(table, key, site, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		}
 	}
 	items := earlier.sites
-	mapped := rt.Room[*sites_Site](float64(items.Len()))
-	for _, site_2 := range items.Items() {
-		subject := numberMap_FindSite(table, settle_Key(site_2))
+	mapped := rt.Room[*sites_Site](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, site_2 := range rt.Items(items) {
+		subject_2 := site_2.hazard
+		var key_2 float64
+		if (rt.Is[*sites_Hazard_Partial](subject_2)) || (rt.Is[*sites_Hazard_Descent](subject_2)) {
+			var point_3 float64
+			if rt.Is[*sites_Hazard_Partial](subject_2) {
+				point_3 = subject_2.(*sites_Hazard_Partial).point
+			} else {
+				point_3 = subject_2.(*sites_Hazard_Descent).point
+			}
+			key_2 = point_3
+		} else if rt.Is[*sites_Hazard_Requirement](subject_2) {
+			point_4 := subject_2.(*sites_Hazard_Requirement).point
+			clause_2 := subject_2.(*sites_Hazard_Requirement).clause
+			key_2 = point_4 + rt.Divide(1.0, clause_2 + 1.0)
+		} else {
+			key_2 = -1.0
+		}
+		subject_3 := map_FindNumberSite(table, key_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		var chosen *sites_Site
-		holds := subject.tag == maybe_MaybeOfSite_Some
+		holds := subject_3.tag == maybe_MaybeOfSite_Some
 		if holds {
-			value := subject.value
+			value := subject_3.value
 			holds = site_2.guarded && flang_EqualHazard(value.hazard, site_2.hazard)
 		}
 		if holds {
-			value_2 := subject.value
+			value_2 := subject_3.value
 			chosen = value_2
 		} else {
 			chosen = site_2
 		}
-		mapped = mapped.Push(chosen)
+		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(items)))
 	}
+	all := rt.Close(mapped_2, mapped)
+	items_2 := earlier.diagnostics
 	kept := rt.List[*span_Diagnostic]{}
-	for _, diagnostic := range earlier.diagnostics.Items() {
+	kept_2 := rt.Open(kept)
+	for _, diagnostic := range rt.Items(items_2) {
 		if flang_MemberListDiagnostic(later.diagnostics, diagnostic) {
-			kept = kept.Push(diagnostic)
+			kept_2 = rt.Push(kept_2, diagnostic, float64(rt.Len(items_2)))
 		}
 	}
+	diagnostics := rt.Close(kept_2, kept)
 	value_3 := later.recursions
-	return &state_Findings{mapped, kept, value_3, earlier.relied, earlier.broken, earlier.isHampered, earlier.risks}
+	return &state_Findings{all, diagnostics, value_3, earlier.counts, earlier.misfits, earlier.relied, earlier.broken, earlier.weakened, earlier.isOutdated, earlier.isHampered, earlier.risks}
 }
 
-// settle_Doubt is «Doubt», from settle.flang:126.
-func settle_Doubt(progress settle_Progress, belief float64) settle_Progress {
-	if numberMap_HasBoolean(progress.world.doubted, belief) {
-		return progress
-	}
-	dependents := numberMap_FindMapOfNumberAndBoolean(progress.dependents, state_Family(belief))
-	owners := numberMap_KeysBoolean(maybe_OrElseMapOfNumberAndBoolean(dependents, numberMap_EmptyBoolean()))
-	doubted := numberMap_InsertBoolean(progress.world.doubted, belief, true)
-	marked := progress.stale
-	for _, owner := range owners.Items() {
-		marked = numberMap_InsertBoolean(marked, owner, true)
-	}
-	value := progress.world
-	value_2 := &state_World{value.program, value.helpers, value.cycles, doubted, value.isTrusting, value.inferred}
-	return settle_Progress{value_2, progress.findings, progress.turns, progress.dependents, marked, progress.isRefining}
-}
-
-// settle_FillsRange is «Fills range», from settle.flang:172.
+// settle_FillsRange is «Fills range», from settle.flang:224.
 func settle_FillsRange(program *program_Program, kind types_Type, shape float64, entries rt.List[expressions_Entry]) bool {
 	if rt.Is[*types_Type_Declared](kind) {
 		id := kind.(*types_Type_Declared).id
-		mapped := rt.Room[maybe_MaybeOfField](float64(entries.Len()))
-		for _, entry := range entries.Items() {
-			mapped = mapped.Push(data_FieldAt(program, id, shape, entry.position))
+		mapped := rt.Room[maybe_MaybeOfField](float64(rt.Len(entries)))
+		mapped_2 := rt.Open(mapped)
+		for _, entry := range rt.Items(entries) {
+			position := entry.position
+			value := program.declarations
+			rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:88:3 item")
+			value_2 := rt.At(value, rt.Offset(id, 1.0)).shapes
+			rt.NeedPosition(rt.Len(value_2), shape, 1.0, "data.flang:96:41 item")
+			value_3 := (*rt.AtSlot(value_2, rt.Offset(shape, 1.0))).fields
+			rt.NeedPosition(rt.Len(value_3), position, 1.0, "data.flang:96:23 item")
+			declared := (*rt.AtSlot(value_3, rt.Offset(position, 1.0)))
+			var chosen maybe_MaybeOfField
+			if declared.optional {
+				chosen = maybe_MaybeOfField{tag: maybe_MaybeOfField_None}
+			} else {
+				chosen = maybe_MaybeOfField{tag: maybe_MaybeOfField_Some, value: declared}
+			}
+			mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(entries)))
 		}
-		value := sequence_PresentField(mapped)
-		kept := rt.List[types_Field]{}
-		for _, declared := range value.Items() {
-			if settle_HasRange(declared.type_) {
-				kept = kept.Push(declared)
+		fields := rt.Close(mapped_2, mapped)
+		values := rt.List[types_Field]{}
+		values_2 := rt.Open(values)
+		for _, maybe := range rt.Items(fields) {
+			if maybe.tag == maybe_MaybeOfField_Some {
+				value_4 := maybe.value
+				values_2 = rt.Push(values_2, value_4, float64(rt.Len(fields)))
 			}
 		}
-		return !kept.IsEmpty()
+		items := rt.Close(values_2, values)
+		kept := rt.List[types_Field]{}
+		kept_2 := rt.Open(kept)
+		for _, declared_2 := range rt.Items(items) {
+			declared_3 := declared_2.type_
+			maybe_2 := bounds_Declared(declared_3)
+			if maybe_2.tag == maybe_MaybeOfBounds_Some {
+				kept_2 = rt.Push(kept_2, declared_2, float64(rt.Len(items)))
+			}
+		}
+		return !rt.IsEmpty(rt.Close(kept_2, kept))
 	}
 	return false
 }
 
-// settle_Guarded is «Guarded», from settle.flang:82.
+// settle_Guarded is «Guarded», from settle.flang:102.
 func settle_Guarded(settled settle_Settled) rt.List[float64] {
-	value := numberMap_EntriesFindings(settled.findings)
+	table := settled.findings
+	items := map_EntriesOntoNumberFindings(table, rt.List[map_EntryOfNumberAndFindings]{})
 	kept := rt.List[map_EntryOfNumberAndFindings]{}
-	for _, entry := range value.Items() {
-		kept_2 := rt.List[*sites_Site]{}
-		for _, site := range entry.value.sites.Items() {
+	kept_2 := rt.Open(kept)
+	for _, entry := range rt.Items(items) {
+		items_2 := entry.value.sites
+		kept_3 := rt.List[*sites_Site]{}
+		kept_4 := rt.Open(kept_3)
+		for _, site := range rt.Items(items_2) {
 			holds_2 := site.guarded
 			if holds_2 {
 				holds := !(site.reason.String() == "unsupported")
@@ -111,129 +166,115 @@ func settle_Guarded(settled settle_Settled) rt.List[float64] {
 				holds_2 = holds
 			}
 			if holds_2 {
-				kept_2 = kept_2.Push(site)
+				kept_4 = rt.Push(kept_4, site, float64(rt.Len(items_2)))
 			}
 		}
-		if !kept_2.IsEmpty() {
-			kept = kept.Push(entry)
+		open := rt.Close(kept_4, kept_3)
+		if !rt.IsEmpty(open) {
+			kept_2 = rt.Push(kept_2, entry, float64(rt.Len(items)))
 		}
 	}
-	mapped := rt.Room[float64](float64(kept.Len()))
-	for _, entry_2 := range kept.Items() {
-		mapped = mapped.Push(entry_2.key)
+	wanting := rt.Close(kept_2, kept)
+	mapped := rt.Room[float64](float64(rt.Len(wanting)))
+	mapped_2 := rt.Open(mapped)
+	for _, entry_2 := range rt.Items(wanting) {
+		mapped_2 = rt.Push(mapped_2, entry_2.key, float64(rt.Len(wanting)))
 	}
-	return mapped
+	return rt.Close(mapped_2, mapped)
 }
 
-// settle_HasRange is «Has range», from settle.flang:181.
-func settle_HasRange(declared types_Type) bool {
-	return maybe_IsSomeBounds(bounds_Declared(declared))
-}
-
-// settle_HasWork is «Has work», from settle.flang:147.
+// settle_HasWork is «Has work», from settle.flang:199.
 func settle_HasWork(program *program_Program, demanding rt.List[bool], declared *program_Function, body rt.List[*expressions_Expression]) bool {
 	items := declared.requirements
-	mapped := rt.Room[*expressions_Expression](float64(items.Len()))
-	for _, clause := range items.Items() {
-		mapped = mapped.Push(clause.condition)
+	mapped := rt.Room[*expressions_Expression](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, clause := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, clause.condition, float64(rt.Len(items)))
 	}
-	found := mapped
-	for _, sample := range declared.examples.Items() {
+	required := rt.Close(mapped_2, mapped)
+	found := required
+	for _, sample := range rt.Items(declared.examples) {
 		value := sample.outcome
-		value_2 := sequence_ConcatExpression_2(found, sample.arguments)
-		found = value_2.Add(value)
+		value_2 := sequence_ConcatExpression(found, sample.arguments)
+		found = rt.Add(value_2, value)
 	}
 	measures := sequence_PresentExpression(rt.ListOf(declared.measure))
-	value_3 := sequence_ConcatExpression_2(found, measures)
+	value_3 := sequence_ConcatExpression(found, measures)
 	nodes := rt.List[*expressions_Expression]{}
-	for _, clause_2 := range value_3.Items() {
+	for _, clause_2 := range rt.Items(value_3) {
 		nodes = survey_Nodes(clause_2, nodes)
 	}
-	holds := !declared.promises.IsEmpty() || settle_HasRange(declared.result.type_)
+	holds := !rt.IsEmpty(declared.promises)
 	if !holds {
+		declared_2 := declared.result.type_
+		maybe := bounds_Declared(declared_2)
+		holds = maybe.tag == maybe_MaybeOfBounds_Some
+	}
+	holds_2 := holds
+	if !holds_2 {
 		kept := rt.List[*expressions_Expression]{}
-		for _, node := range body.Items() {
+		kept_2 := rt.Open(kept)
+		for _, node := range rt.Items(body) {
 			if settle_NeedsFacts(program, demanding, node) {
-				kept = kept.Push(node)
+				kept_2 = rt.Push(kept_2, node, float64(rt.Len(body)))
 			}
 		}
-		holds = !kept.IsEmpty()
+		holds_2 = !rt.IsEmpty(rt.Close(kept_2, kept))
 	}
-	if holds {
+	if holds_2 {
 		return true
 	}
-	kept_2 := rt.List[*expressions_Expression]{}
-	for _, node_2 := range nodes.Items() {
+	kept_3 := rt.List[*expressions_Expression]{}
+	kept_4 := rt.Open(kept_3)
+	for _, node_2 := range rt.Items(nodes) {
 		if settle_NeedsFacts(program, demanding, node_2) {
-			kept_2 = kept_2.Push(node_2)
+			kept_4 = rt.Push(kept_4, node_2, float64(rt.Len(nodes)))
 		}
 	}
-	return !kept_2.IsEmpty()
+	return !rt.IsEmpty(rt.Close(kept_4, kept_3))
 }
 
-// settle_IsDemanding is «Is demanding», from settle.flang:143.
-func settle_IsDemanding(declared *program_Function) bool {
-	if !declared.requirements.IsEmpty() {
-		return true
-	}
-	kept := rt.List[expressions_Local]{}
-	for _, local := range declared.parameters.Items() {
-		if settle_HasRange(local.type_) {
-			kept = kept.Push(local)
+// settle_Misfits is «Misfits», from settle.flang:74.
+func settle_Misfits(program *program_Program, bodies rt.List[rt.List[*expressions_Expression]], settled settle_Settled, owners rt.List[float64]) rt.List[*span_Diagnostic] {
+	items := numberMap_KeysBoolean(settled.doubted)
+	kept := rt.List[float64]{}
+	kept_2 := rt.Open(kept)
+	for _, belief := range rt.Items(items) {
+		if rt.NumberSame(rt.Modulo(belief, 8.0), 3.0) {
+			kept_2 = rt.Push(kept_2, belief, float64(rt.Len(items)))
 		}
 	}
-	return !kept.IsEmpty()
+	promises := rt.Close(kept_2, kept)
+	table := (*map_MapOfNumberAndBoolean)(nil)
+	for _, belief_2 := range rt.Items(promises) {
+		table = map_InsertNumberBoolean(table, belief_2, true, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	}
+	value := settle_Start(program, bodies, (*map_MapOfNumberAndNumber)(nil)).world
+	world := value.program
+	world_2 := value.helpers
+	world_3 := value.cycles
+	world_4 := value.isTrusting
+	world_5 := value.inferred
+	world_6 := value.weakened
+	world_7 := &state_World{world, world_2, world_3, table, world_4, world_5, world_6}
+	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(owners)))
+	mapped_2 := rt.Open(mapped)
+	for _, owner := range rt.Items(owners) {
+		value_2 := judge_Judge(world_7, owner).misfits
+		mapped_2 = rt.Push(mapped_2, value_2, float64(rt.Len(owners)))
+	}
+	return sequence_FlattenDiagnostic(rt.Close(mapped_2, mapped))
 }
 
-// settle_IsHelper is «Is helper», from settle.flang:137.
-func settle_IsHelper(declared *program_Function, nodes rt.List[*expressions_Expression]) bool {
-	var allowance float64
-	if declared.parameters.IsEmpty() {
-		allowance = rt.Times(8.0, survey_Short())
-	} else {
-		allowance = survey_Short()
-	}
-	if declared.requirements.IsEmpty() && (float64(nodes.Len()) <= allowance) {
-		kept := rt.List[*expressions_Expression]{}
-		for _, node := range nodes.Items() {
-			subject := node.form
-			if rt.Is[*expressions_Form_Call](subject) {
-				kept = kept.Push(node)
-			}
-		}
-		return kept.IsEmpty()
-	}
-	return false
-}
-
-// settle_Key is «Key», from settle.flang:75.
-func settle_Key(site *sites_Site) float64 {
-	subject := site.hazard
-	if (rt.Is[*sites_Hazard_Partial](subject)) || (rt.Is[*sites_Hazard_Descent](subject)) {
-		var point float64
-		if rt.Is[*sites_Hazard_Partial](subject) {
-			point = subject.(*sites_Hazard_Partial).point
-		} else {
-			point = subject.(*sites_Hazard_Descent).point
-		}
-		return point
-	}
-	if rt.Is[*sites_Hazard_Requirement](subject) {
-		point_2 := subject.(*sites_Hazard_Requirement).point
-		clause := subject.(*sites_Hazard_Requirement).clause
-		return point_2 + rt.Divide(1.0, clause+1.0)
-	}
-	return -1.0
-}
-
-// settle_NeedsFacts is «Needs facts», from settle.flang:161.
+// settle_NeedsFacts is «Needs facts», from settle.flang:213.
 func settle_NeedsFacts(program *program_Program, demanding rt.List[bool], node *expressions_Expression) bool {
 	subject := node.form
 	switch subject.(type) {
 	case *expressions_Form_Operate:
 		operation := subject.(*expressions_Form_Operate).operation
 		operands := subject.(*expressions_Form_Operate).operands
-		return maybe_IsSomePartialKind(sites_PartialKindOf(operation, operands))
+		maybe := sites_PartialKindOf(operation, operands)
+		return maybe.tag == maybe_MaybeOfPartialKind_Some
 	case *expressions_Form_Call, *expressions_Form_Closure:
 		var callee float64
 		if rt.Is[*expressions_Form_Call](subject) {
@@ -241,8 +282,8 @@ func settle_NeedsFacts(program *program_Program, demanding rt.List[bool], node *
 		} else {
 			callee = subject.(*expressions_Form_Closure).callee
 		}
-		demanding.NeedItem(callee, 1.0, "settle.flang:167:79 item")
-		return demanding.Item(callee, 1.0)
+		rt.NeedPosition(rt.Len(demanding), callee, 1.0, "settle.flang:219:79 item")
+		return rt.At(demanding, rt.Offset(callee, 1.0))
 	case *expressions_Form_Construct:
 		shape := subject.(*expressions_Form_Construct).shape
 		entries := subject.(*expressions_Form_Construct).entries
@@ -255,112 +296,293 @@ func settle_NeedsFacts(program *program_Program, demanding rt.List[bool], node *
 	}
 }
 
-// settle_Refine is «Refine», from settle.flang:50.
+// settle_Recall is «Recall», from settle.flang:181.
+func settle_Recall(progress settle_Progress, belief float64) settle_Progress {
+	table := progress.dependents
+	maybe := map_FindNumberMapOfNumberAndBoolean(table, belief, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	fallback := (*map_MapOfNumberAndBoolean)(nil)
+	var dependents *map_MapOfNumberAndBoolean
+	if maybe.tag == maybe_MaybeOfMapOfNumberAndBoolean_Some {
+		value := maybe.value
+		dependents = value
+	} else {
+		dependents = fallback
+	}
+	value_2 := numberMap_KeysBoolean(dependents)
+	marked := progress.stale
+	for _, owner := range rt.Items(value_2) {
+		table_2 := progress.turns
+		maybe_2 := map_FindNumberNumber(table_2, owner, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		var chosen float64
+		if maybe_2.tag == maybe_MaybeOfNumber_Some {
+			value_3 := maybe_2.value
+			chosen = value_3
+		} else {
+			chosen = 0.0
+		}
+		if chosen > 16.0 {
+		} else {
+			marked = map_InsertNumberBoolean(marked, owner, true, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		}
+	}
+	return settle_Progress{progress.world, progress.findings, progress.turns, progress.allowance, progress.dependents, marked, progress.isRefining}
+}
+
+// settle_Refine is «Refine», from settle.flang:57.
 func settle_Refine(program *program_Program, bodies rt.List[rt.List[*expressions_Expression]], settled settle_Settled, cycles *map_MapOfNumberAndNumber, plan inferencePlan_Plan) settle_Settled {
 	start := settle_Start(program, bodies, cycles)
 	value := start.world
 	value_2 := settled.doubted
 	value_3 := plan.inferred
-	world := &state_World{value.program, value.helpers, value.cycles, value_2, value.isTrusting, value_3}
-	value_4 := true
-	whole := settle_Rounds(settle_Progress{world, start.findings, start.turns, start.dependents, start.stale, value_4}, plan.judged)
+	world := value.program
+	world_2 := value.helpers
+	world_3 := value.cycles
+	world_4 := value.isTrusting
+	world_5 := value.weakened
+	world_6 := &state_World{world, world_2, world_3, value_2, world_4, value_3, world_5}
+	soFar := settle_Progress{world_6, start.findings, start.turns, start.allowance, start.dependents, start.stale, true}
+	for _, group := range rt.Items(plan.groups) {
+		soFar = settle_SettleGroup(soFar, group, group)
+	}
+	whole := settle_Rounds(soFar, numberMap_KeysBoolean(soFar.stale))
 	later := whole.findings
-	value_5 := numberMap_EntriesFindings(later)
+	final := whole.world
+	value_4 := map_EntriesOntoNumberFindings(later, rt.List[map_EntryOfNumberAndFindings]{})
 	table := settled.findings
-	for _, entry := range value_5.Items() {
-		subject := numberMap_FindFindings(table, entry.key)
+	for _, entry := range rt.Items(value_4) {
+		key := entry.key
+		subject := map_FindNumberFindings(table, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		if subject.tag == maybe_MaybeOfFindings_Some {
-			value_6 := subject.value
-			table = numberMap_InsertFindings(table, entry.key, settle_Better(value_6, entry.value))
+			value_5 := subject.value
+			key_2 := entry.key
+			value_6 := settle_Better(value_5, entry.value)
+			table = map_InsertNumberFindings(table, key_2, value_6, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		}
 	}
-	return settle_Settled{table, settled.doubted}
+	value_7 := maybe_MaybeOfWorld{tag: maybe_MaybeOfWorld_Some, value: final}
+	return settle_Settled{value_7, table, settled.doubted}
 }
 
-// settle_Rounds is «Rounds», from settle.flang:104.
+// settle_Rounds is «Rounds», from settle.flang:130.
 func settle_Rounds(progress settle_Progress, pending rt.List[float64]) settle_Progress {
 	for {
-		if pending.IsEmpty() {
+		if rt.IsEmpty(pending) {
 			return progress
 		}
 		soFar := progress
-		for _, owner := range pending.Items() {
+		for _, owner := range rt.Items(pending) {
 			soFar = settle_Visit(soFar, owner)
 		}
-		progress, pending = soFar, numberMap_KeysBoolean(soFar.stale)
+		value := numberMap_KeysBoolean(soFar.stale)
+		rt.NeedCountdown(progress.allowance, soFar.allowance, "«Rounds» calls «Rounds», but the measure", "settle.flang:135:5 descent")
+		progress, pending = soFar, value
 		continue
 	}
 }
 
-// settle_Settle is «Settle», from settle.flang:37.
+// settle_Settle is «Settle», from settle.flang:42.
 func settle_Settle(program *program_Program, bodies rt.List[rt.List[*expressions_Expression]], cycles *map_MapOfNumberAndNumber) settle_Settled {
-	functions := sequence_ZipFunctionListExpression(program.functions, bodies)
+	lefts := program.functions
+	functions := sequence_ZipOntoFunctionListExpression(lefts, bodies, rt.List[sequence_PairOfFunctionAndListExpression]{})
 	items := program.functions
-	mapped := rt.Room[bool](float64(items.Len()))
-	for _, declared := range items.Items() {
-		mapped = mapped.Push(settle_IsDemanding(declared))
+	mapped := rt.Room[bool](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, declared := range rt.Items(items) {
+		holds := !rt.IsEmpty(declared.requirements)
+		if !holds {
+			items_2 := declared.parameters
+			kept := rt.List[expressions_Local]{}
+			kept_2 := rt.Open(kept)
+			for _, local := range rt.Items(items_2) {
+				declared_2 := local.type_
+				maybe := bounds_Declared(declared_2)
+				if maybe.tag == maybe_MaybeOfBounds_Some {
+					kept_2 = rt.Push(kept_2, local, float64(rt.Len(items_2)))
+				}
+			}
+			holds = !rt.IsEmpty(rt.Close(kept_2, kept))
+		}
+		mapped_2 = rt.Push(mapped_2, holds, float64(rt.Len(items)))
 	}
-	value := sequence_NumberPairOfFunctionAndListExpression(functions)
-	kept := rt.List[sequence_NumberedOfPairOfFunctionAndListExpression]{}
-	for _, pair := range value.Items() {
-		isCounting := numberMap_HasNumber(cycles, pair.position)
-		if isCounting || settle_HasWork(program, mapped, pair.value.left, pair.value.right) {
-			kept = kept.Push(pair)
+	demanding := rt.Close(mapped_2, mapped)
+	items_3 := sequence_NumberPairOfFunctionAndListExpression(functions)
+	kept_3 := rt.List[sequence_NumberedOfPairOfFunctionAndListExpression]{}
+	kept_4 := rt.Open(kept_3)
+	for _, pair := range rt.Items(items_3) {
+		key := pair.position
+		maybe_2 := map_FindNumberNumber(cycles, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		isCounting := maybe_2.tag == maybe_MaybeOfNumber_Some
+		if isCounting || settle_HasWork(program, demanding, pair.value.left, pair.value.right) {
+			kept_4 = rt.Push(kept_4, pair, float64(rt.Len(items_3)))
 		}
 	}
-	value_2 := settle_Start(program, bodies, cycles)
-	mapped_2 := rt.Room[float64](float64(kept.Len()))
-	for _, pair_2 := range kept.Items() {
-		mapped_2 = mapped_2.Push(pair_2.position)
+	pending := rt.Close(kept_4, kept_3)
+	start := settle_Start(program, bodies, cycles)
+	mapped_3 := rt.Room[float64](float64(rt.Len(pending)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, pair_2 := range rt.Items(pending) {
+		mapped_4 = rt.Push(mapped_4, pair_2.position, float64(rt.Len(pending)))
 	}
-	whole := settle_Rounds(value_2, mapped_2)
+	whole := settle_Rounds(start, rt.Close(mapped_4, mapped_3))
 	findings := whole.findings
 	world := whole.world
-	return settle_Settled{findings, world.doubted}
+	return settle_Settled{maybe_MaybeOfWorld{tag: maybe_MaybeOfWorld_Some, value: world}, findings, world.doubted}
 }
 
-// settle_Start is «Start», from settle.flang:89.
+// settle_SettleGroup is «Settle group», from settle.flang:137.
+func settle_SettleGroup(progress settle_Progress, group rt.List[float64], pending rt.List[float64]) settle_Progress {
+	for {
+		if rt.IsEmpty(pending) {
+			return progress
+		}
+		soFar := progress
+		for _, owner := range rt.Items(pending) {
+			soFar = settle_Visit(soFar, owner)
+		}
+		kept := rt.List[float64]{}
+		kept_2 := rt.Open(kept)
+		for _, owner_2 := range rt.Items(group) {
+			table := soFar.stale
+			maybe := map_FindNumberBoolean(table, owner_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			if maybe.tag == maybe_MaybeOfBoolean_Some {
+				kept_2 = rt.Push(kept_2, owner_2, float64(rt.Len(group)))
+			}
+		}
+		value := rt.Close(kept_2, kept)
+		rt.NeedCountdown(progress.allowance, soFar.allowance, "«Settle group» calls «Settle group», but the measure", "settle.flang:144:5 descent")
+		progress, pending = soFar, value
+		continue
+	}
+}
+
+// settle_Start is «Start», from settle.flang:109.
 func settle_Start(program *program_Program, bodies rt.List[rt.List[*expressions_Expression]], cycles *map_MapOfNumberAndNumber) settle_Progress {
-	none := numberMap_EmptyBoolean()
-	items := sequence_ZipFunctionListExpression(program.functions, bodies)
-	mapped := rt.Room[bool](float64(items.Len()))
-	for _, pair := range items.Items() {
-		mapped = mapped.Push(settle_IsHelper(pair.left, pair.right))
+	none := (*map_MapOfNumberAndBoolean)(nil)
+	lefts := program.functions
+	functions := sequence_NumberPairOfFunctionAndListExpression(sequence_ZipOntoFunctionListExpression(lefts, bodies, rt.List[sequence_PairOfFunctionAndListExpression]{}))
+	table := none
+	for _, one := range rt.Items(functions) {
+		declared := one.value.left
+		nodes := one.value.right
+		var allowance float64
+		if rt.IsEmpty(declared.parameters) {
+			allowance = rt.Times(8.0, 40.0)
+		} else {
+			allowance = 40.0
+		}
+		holds := rt.IsEmpty(declared.requirements) && (float64(rt.Len(nodes)) <= allowance)
+		if holds {
+			kept := rt.List[*expressions_Expression]{}
+			kept_2 := rt.Open(kept)
+			for _, node := range rt.Items(nodes) {
+				subject := node.form
+				if rt.Is[*expressions_Form_Call](subject) {
+					kept_2 = rt.Push(kept_2, node, float64(rt.Len(nodes)))
+				}
+			}
+			holds = rt.IsEmpty(rt.Close(kept_2, kept))
+		}
+		if holds {
+			key := one.position
+			table = map_InsertNumberBoolean(table, key, true, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		}
 	}
 	inferred := state_Inferred{none, none, none}
-	value := numberMap_EmptyFindings()
-	value_2 := numberMap_EmptyNumber()
-	return settle_Progress{&state_World{program, mapped, cycles, none, true, inferred}, value, value_2, numberMap_EmptyMapOfNumberAndBoolean(), none, false}
+	return settle_Progress{&state_World{program, table, cycles, none, true, inferred, (*map_MapOfNumberAndListClaim)(nil)}, (*map_MapOfNumberAndFindings)(nil), (*map_MapOfNumberAndNumber)(nil), rt.Times(float64(rt.Len(program.functions)), rt.Number(16.0) + 1.0), (*map_MapOfNumberAndMapOfNumberAndBoolean)(nil), none, false}
 }
 
-// settle_Visit is «Visit», from settle.flang:110.
+// settle_Visit is «Visit», from settle.flang:152.
 func settle_Visit(progress settle_Progress, owner float64) settle_Progress {
-	turn := rt.Number(1.0) + maybe_OrElseNumber(numberMap_FindNumber(progress.turns, owner), 0.0)
-	value := progress.world
-	value_2 := turn <= 16.0
-	findings := judge_Judge(&state_World{value.program, value.helpers, value.cycles, value.doubted, value_2, value.inferred}, owner)
-	table := progress.dependents
-	for _, belief := range findings.relied.Items() {
-		value_3 := numberMap_FindMapOfNumberAndBoolean(table, belief)
-		earlier := maybe_OrElseMapOfNumberAndBoolean(value_3, numberMap_EmptyBoolean())
-		if numberMap_HasBoolean(earlier, owner) {
+	table := progress.turns
+	maybe := map_FindNumberNumber(table, owner, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	var chosen float64
+	if maybe.tag == maybe_MaybeOfNumber_Some {
+		value := maybe.value
+		chosen = value
+	} else {
+		chosen = 0.0
+	}
+	turn := rt.Number(1.0) + chosen
+	value_2 := progress.world
+	value_3 := turn <= 16.0
+	findings := judge_Judge(&state_World{value_2.program, value_2.helpers, value_2.cycles, value_2.doubted, value_3, value_2.inferred, value_2.weakened}, owner)
+	table_2 := progress.dependents
+	for _, belief := range rt.Items(findings.relied) {
+		maybe_2 := map_FindNumberMapOfNumberAndBoolean(table_2, belief, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		fallback := (*map_MapOfNumberAndBoolean)(nil)
+		var earlier *map_MapOfNumberAndBoolean
+		if maybe_2.tag == maybe_MaybeOfMapOfNumberAndBoolean_Some {
+			value_4 := maybe_2.value
+			earlier = value_4
 		} else {
-			table = numberMap_InsertMapOfNumberAndBoolean(table, belief, numberMap_InsertBoolean(earlier, owner, true))
+			earlier = fallback
+		}
+		maybe_3 := map_FindNumberBoolean(earlier, owner, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		if maybe_3.tag == maybe_MaybeOfBoolean_Some {
+		} else {
+			value_5 := map_InsertNumberBoolean(earlier, owner, true, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			table_2 = map_InsertNumberMapOfNumberAndBoolean(table_2, belief, value_5, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		}
 	}
-	value_4 := numberMap_InsertFindings(progress.findings, owner, findings)
-	value_5 := numberMap_InsertNumber(progress.turns, owner, turn)
-	value_6 := numberMap_RemoveBoolean(progress.stale, owner)
-	visited := settle_Progress{progress.world, value_4, value_5, table, value_6, progress.isRefining}
-	kept := rt.List[float64]{}
-	for _, belief_2 := range findings.broken.Items() {
-		if !progress.isRefining || state_IsInferred(belief_2) {
-			kept = kept.Push(belief_2)
+	table_3 := progress.findings
+	value_6 := map_InsertNumberFindings(table_3, owner, findings, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	table_4 := progress.turns
+	value_7 := map_InsertNumberNumber(table_4, owner, turn, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	value_8 := progress.allowance - 1.0
+	visited := progress.world
+	visited_2 := progress.stale
+	visited_3 := progress.isRefining
+	visited_4 := settle_Progress{visited, value_6, value_7, value_8, table_2, visited_2, visited_3}
+	table_5 := findings.weakened
+	value_9 := map_EntriesOntoNumberListClaim(table_5, rt.List[map_EntryOfNumberAndListClaim]{})
+	soFar := visited_4
+	for _, entry := range rt.Items(value_9) {
+		table_6 := soFar.world.weakened
+		key := entry.key
+		value_10 := entry.value
+		table_7 := map_InsertNumberListClaim(table_6, key, value_10, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		value_11 := soFar.world
+		value_12 := value_11.program
+		value_13 := value_11.helpers
+		value_14 := value_11.cycles
+		value_15 := value_11.doubted
+		value_16 := value_11.isTrusting
+		value_17 := value_11.inferred
+		value_18 := &state_World{value_12, value_13, value_14, value_15, value_16, value_17, table_7}
+		soFar = settle_Recall(settle_Progress{value_18, soFar.findings, soFar.turns, soFar.allowance, soFar.dependents, soFar.stale, soFar.isRefining}, entry.key)
+	}
+	var stale *map_MapOfNumberAndBoolean
+	if findings.isOutdated {
+		table_8 := soFar.stale
+		stale = map_InsertNumberBoolean(table_8, owner, true, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	} else {
+		table_9 := soFar.stale
+		stale = map_RemoveNumberBoolean(table_9, owner, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	}
+	var broken rt.List[float64]
+	if progress.isRefining {
+		broken = rt.List[float64]{}
+	} else {
+		broken = findings.broken
+	}
+	soFar_2 := settle_Progress{soFar.world, soFar.findings, soFar.turns, soFar.allowance, soFar.dependents, stale, soFar.isRefining}
+	for _, belief_2 := range rt.Items(broken) {
+		table_10 := soFar_2.world.doubted
+		maybe_4 := map_FindNumberBoolean(table_10, belief_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		if maybe_4.tag == maybe_MaybeOfBoolean_Some {
+		} else {
+			table_11 := soFar_2.world.doubted
+			doubted := map_InsertNumberBoolean(table_11, belief_2, true, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			value_19 := soFar_2.world
+			value_20 := value_19.program
+			value_21 := value_19.helpers
+			value_22 := value_19.cycles
+			value_23 := value_19.isTrusting
+			value_24 := value_19.inferred
+			value_25 := value_19.weakened
+			value_26 := &state_World{value_20, value_21, value_22, doubted, value_23, value_24, value_25}
+			soFar_2 = settle_Recall(settle_Progress{value_26, soFar_2.findings, soFar_2.turns, soFar_2.allowance, soFar_2.dependents, soFar_2.stale, soFar_2.isRefining}, belief_2)
 		}
 	}
-	soFar := visited
-	for _, belief_3 := range kept.Items() {
-		soFar = settle_Doubt(soFar, belief_3)
-	}
-	return soFar
+	return soFar_2
 }

@@ -6,162 +6,146 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// show_Bracketed is «Bracketed», from show.flang:92.
-func show_Bracketed(text rt.Text, isPart bool) rt.Text {
-	if isPart {
-		return rt.Concat(rt.ASCII("("), text, rt.ASCII(")"))
-	}
-	return text
-}
-
-// show_Count is «Count», from show.flang:78.
-func show_Count(count float64, noun rt.Text) rt.Text {
-	if rt.NumberSame(count, 0.0) {
-		return rt.Concat(rt.ASCII("no "), noun, rt.ASCII("s"))
-	}
-	if rt.NumberSame(count, 1.0) {
-		return rt.Concat(rt.ASCII("1 "), noun)
-	}
-	return rt.Concat(rt.NumberToText(count), rt.ASCII(" "), noun, rt.ASCII("s"))
-}
-
 // show_Nested is «Nested», from show.flang:18.
 func show_Nested(site catalogue_Site, subject types_Type, isPart bool) rt.Text {
 	if (rt.Is[*types_Type_Number](subject)) && (subject.(*types_Type_Number).range_.tag == types_Range_AnyNumber) {
-		return show_Spell(site, tokenKind_Kind_NumberType)
+		kind := tokenKind_Kind_NumberType
+		return keyword_Spelling(kind, site.module.source.surface)
 	}
 	switch subject.(type) {
 	case *types_Type_Number:
 		range_ := subject.(*types_Type_Number).range_
-		return show_Range(range_)
+		switch range_.tag {
+		case types_Range_AnyNumber:
+			return rt.ASCII("number")
+		case types_Range_Weight:
+			return rt.ASCII("weight")
+		case types_Range_Big:
+			return rt.Concat(rt.ASCII("a whole number that may exceed "), rt.NumberToText(9007199254740991.0))
+		default:
+			low := range_.low
+			high := range_.high
+			scale := range_.scale
+			isNatural := rt.NumberSame(low, 0.0) && rt.NumberSame(high, 9007199254740991.0)
+			if low > high {
+				return rt.ASCII("number")
+			}
+			if rt.NumberSame(low, high) {
+				return rt.NumberToText(low)
+			}
+			if isNatural && rt.NumberSame(scale, 0.0) {
+				return rt.ASCII("nat")
+			}
+			if isNatural && rt.NumberSame(scale, 2.0) {
+				return rt.ASCII("hundredths")
+			}
+			if isNatural && rt.NumberSame(scale, 3.0) {
+				return rt.ASCII("thousandths")
+			}
+			if rt.NumberSame(low, rt.Number(0.0) - 9007199254740991.0) && rt.NumberSame(high, 9007199254740991.0) {
+				return rt.ASCII("integer")
+			}
+			if scale > 0.0 {
+				return rt.Concat(rt.ASCII("a number of "), rt.NumberToText(scale), rt.ASCII(" decimal places, from "), rt.NumberToText(low), rt.ASCII(" to "), rt.NumberToText(high))
+			}
+			if high >= (rt.Number(9007199254740991.0) - 1.0) {
+				return rt.Concat(rt.ASCII("a whole number from "), rt.NumberToText(low), rt.ASCII(" up"))
+			}
+			return rt.Concat(rt.ASCII("a whole number from "), rt.NumberToText(low), rt.ASCII(" to "), rt.NumberToText(high))
+		}
 	case *types_Type_Any:
 		return rt.ASCII("a wildcard")
 	case *types_Type_Text:
-		return show_Spell(site, tokenKind_Kind_TextType)
+		kind_2 := tokenKind_Kind_TextType
+		return keyword_Spelling(kind_2, site.module.source.surface)
 	case *types_Type_Boolean:
-		return show_Spell(site, tokenKind_Kind_BooleanType)
+		kind_3 := tokenKind_Kind_BooleanType
+		return keyword_Spelling(kind_3, site.module.source.surface)
 	case *types_Type_Null:
 		return rt.ASCII("null")
 	case *types_Type_Word:
 		word := subject.(*types_Type_Word).word
-		return show_Word(word)
+		var chosen rt.Text
+		if word.signed {
+			chosen = rt.ASCII("i")
+		} else {
+			chosen = rt.ASCII("u")
+		}
+		value := word.bits
+		return rt.Concat(chosen, rt.NumberToText(value))
 	case *types_Type_List:
 		element := subject.(*types_Type_List).element
-		value := show_Spell(site, tokenKind_Kind_List)
-		return rt.Concat(value, rt.ASCII(" "), show_Nested(site, element, true))
+		kind_4 := tokenKind_Kind_List
+		value_2 := keyword_Spelling(kind_4, site.module.source.surface)
+		return rt.Concat(value_2, rt.ASCII(" "), show_Nested(site, element, true))
 	case *types_Type_Nullable:
 		inner := subject.(*types_Type_Nullable).inner
-		return show_Bracketed(rt.Concat(show_Nested(site, inner, true), rt.ASCII(" or null")), isPart)
+		text := rt.Concat(show_Nested(site, inner, true), rt.ASCII(" or null"))
+		if isPart {
+			return rt.Concat(rt.ASCII("("), text, rt.ASCII(")"))
+		}
+		return text
 	case *types_Type_Parameter:
 		position := subject.(*types_Type_Parameter).position
-		value_2 := site.typeParameters
-		value_2.NeedItem(position, 1.0, "show.flang:32:48 item")
-		return rt.Concat(rt.Counted("«", 1), value_2.Item(position, 1.0), rt.Counted("»", 1))
+		value_3 := site.typeParameters
+		rt.NeedPosition(rt.Len(value_3), position, 1.0, "show.flang:32:48 item")
+		return rt.Concat(rt.Counted("«", 1), rt.At(value_3, rt.Offset(position, 1.0)), rt.Counted("»", 1))
 	case *types_Type_Variable:
 		return rt.ASCII("?")
 	case *types_Type_Declared:
 		id := subject.(*types_Type_Declared).id
 		arguments := subject.(*types_Type_Declared).arguments
-		value_3 := site.catalogue.declarations
-		value_3.NeedItem(id, 1.0, "show.flang:35:27 item")
-		name := rt.Concat(rt.Counted("«", 1), value_3.Item(id, 1.0).name, rt.Counted("»", 1))
-		mapped := rt.Room[rt.Text](float64(arguments.Len()))
-		for _, part := range arguments.Items() {
-			mapped = mapped.Push(show_Nested(site, part, true))
+		value_4 := site.catalogue.declarations
+		rt.NeedPosition(rt.Len(value_4), id, 1.0, "show.flang:35:27 item")
+		name := rt.Concat(rt.Counted("«", 1), rt.At(value_4, rt.Offset(id, 1.0)).name, rt.Counted("»", 1))
+		mapped := rt.Room[rt.Text](float64(rt.Len(arguments)))
+		mapped_2 := rt.Open(mapped)
+		for _, part := range rt.Items(arguments) {
+			value_5 := show_Nested(site, part, true)
+			mapped_2 = rt.Push(mapped_2, value_5, float64(rt.Len(arguments)))
 		}
-		listed := rt.Join(mapped, rt.Concat(rt.ASCII(" "), show_Spell(site, tokenKind_Kind_And), rt.ASCII(" ")))
-		applied := rt.Concat(name, rt.ASCII(" "), show_Spell(site, tokenKind_Kind_Of), rt.ASCII(" "), listed)
-		if mapped.IsEmpty() {
+		parts := rt.Close(mapped_2, mapped)
+		kind_5 := tokenKind_Kind_And
+		listed := rt.Join(parts, rt.Concat(rt.ASCII(" "), keyword_Spelling(kind_5, site.module.source.surface), rt.ASCII(" ")))
+		kind_6 := tokenKind_Kind_Of
+		applied := rt.Concat(name, rt.ASCII(" "), keyword_Spelling(kind_6, site.module.source.surface), rt.ASCII(" "), listed)
+		if rt.IsEmpty(parts) {
 			return name
 		}
-		return show_Bracketed(applied, isPart)
+		if isPart {
+			return rt.Concat(rt.ASCII("("), applied, rt.ASCII(")"))
+		}
+		return applied
 	default:
 		parameters := subject.(*types_Type_Function).parameters
 		outcome := subject.(*types_Type_Function).result
-		mapped_2 := rt.Room[rt.Text](float64(parameters.Len()))
-		for _, part_2 := range parameters.Items() {
-			mapped_2 = mapped_2.Push(show_Nested(site, part_2, true))
+		mapped_3 := rt.Room[rt.Text](float64(rt.Len(parameters)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, part_2 := range rt.Items(parameters) {
+			value_6 := show_Nested(site, part_2, true)
+			mapped_4 = rt.Push(mapped_4, value_6, float64(rt.Len(parameters)))
 		}
+		parts_2 := rt.Close(mapped_4, mapped_3)
 		var origin rt.Text
-		if mapped_2.IsEmpty() {
+		if rt.IsEmpty(parts_2) {
 			origin = rt.ASCII("")
 		} else {
-			origin = rt.Concat(rt.ASCII(" from "), rt.Join(mapped_2, rt.ASCII(" and ")))
+			origin = rt.Concat(rt.ASCII(" from "), rt.Join(parts_2, rt.ASCII(" and ")))
 		}
-		return show_Bracketed(rt.Concat(rt.ASCII("function"), origin, rt.ASCII(" to "), show_Nested(site, outcome, true)), isPart)
+		text_2 := rt.Concat(rt.ASCII("function"), origin, rt.ASCII(" to "), show_Nested(site, outcome, true))
+		if isPart {
+			return rt.Concat(rt.ASCII("("), text_2, rt.ASCII(")"))
+		}
+		return text_2
 	}
 }
 
 // show_Quoted is «Quoted», from show.flang:87.
 func show_Quoted(names rt.List[rt.Text]) rt.Text {
-	mapped := rt.Room[rt.Text](float64(names.Len()))
-	for _, name := range names.Items() {
-		mapped = mapped.Push(rt.Concat(rt.Counted("«", 1), name, rt.Counted("»", 1)))
+	mapped := rt.Room[rt.Text](float64(rt.Len(names)))
+	mapped_2 := rt.Open(mapped)
+	for _, name := range rt.Items(names) {
+		mapped_2 = rt.Push(mapped_2, rt.Concat(rt.Counted("«", 1), name, rt.Counted("»", 1)), float64(rt.Len(names)))
 	}
-	return rt.Join(mapped, rt.ASCII(", "))
-}
-
-// show_Range is «Range», from show.flang:50.
-func show_Range(range_ types_Range) rt.Text {
-	largest := types_LargestExact()
-	switch range_.tag {
-	case types_Range_AnyNumber:
-		return rt.ASCII("number")
-	case types_Range_Weight:
-		return rt.ASCII("weight")
-	case types_Range_Big:
-		return rt.Concat(rt.ASCII("a whole number that may exceed "), rt.NumberToText(largest))
-	default:
-		low := range_.low
-		high := range_.high
-		scale := range_.scale
-		isNatural := rt.NumberSame(low, 0.0) && rt.NumberSame(high, largest)
-		if low > high {
-			return rt.ASCII("number")
-		}
-		if rt.NumberSame(low, high) {
-			return rt.NumberToText(low)
-		}
-		if isNatural && rt.NumberSame(scale, 0.0) {
-			return rt.ASCII("nat")
-		}
-		if isNatural && rt.NumberSame(scale, 2.0) {
-			return rt.ASCII("hundredths")
-		}
-		if isNatural && rt.NumberSame(scale, 3.0) {
-			return rt.ASCII("thousandths")
-		}
-		if rt.NumberSame(low, rt.Number(0.0)-largest) && rt.NumberSame(high, largest) {
-			return rt.ASCII("integer")
-		}
-		if scale > 0.0 {
-			return rt.Concat(rt.ASCII("a number of "), rt.NumberToText(scale), rt.ASCII(" decimal places, from "), rt.NumberToText(low), rt.ASCII(" to "), rt.NumberToText(high))
-		}
-		if high >= (largest - 1.0) {
-			return rt.Concat(rt.ASCII("a whole number from "), rt.NumberToText(low), rt.ASCII(" up"))
-		}
-		return rt.Concat(rt.ASCII("a whole number from "), rt.NumberToText(low), rt.ASCII(" to "), rt.NumberToText(high))
-	}
-}
-
-// show_Spell is «Spell», from show.flang:45.
-func show_Spell(site catalogue_Site, kind tokenKind_Kind) rt.Text {
-	return keyword_Spelling(kind, site.module.source.surface)
-}
-
-// show_Type is «Type», from show.flang:12.
-func show_Type(site catalogue_Site, subject types_Type) rt.Text {
-	return show_Nested(site, subject, false)
-}
-
-// show_Word is «Word», from show.flang:73.
-func show_Word(word operator_Word) rt.Text {
-	var chosen rt.Text
-	if word.signed {
-		chosen = rt.ASCII("i")
-	} else {
-		chosen = rt.ASCII("u")
-	}
-	value := word.bits
-	return rt.Concat(chosen, rt.NumberToText(value))
+	return rt.Join(rt.Close(mapped_2, mapped), rt.ASCII(", "))
 }

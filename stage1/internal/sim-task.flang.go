@@ -11,46 +11,82 @@ func simTask_PrepareSimulator(job *jobs_Job, settings *project_Settings, tools r
 	analysis := jobs_AnalysisOf(job)
 	subject := analysis.program
 	if subject.tag == maybe_MaybeOfProgram_None {
-		return request_WithoutProduct(analysis.diagnostics)
+		diagnostics := analysis.diagnostics
+		return request_Outcome{diagnostics, request_Product(&request_Product_NoProduct{})}
 	}
 	program := subject.value
 	value := rt.List[float64]{}
 	value_2 := rt.List[*program_Plan]{}
-	emitted := emitTask_Offering(job, &program_Program{program.modules, program.declarations, program.functions, program.offered, value, value_2, program.system}, settings, tools)
-	diagnostics := sequence_ConcatDiagnostic(analysis.diagnostics, emitted.diagnostics)
+	program_2 := program.modules
+	program_3 := program.declarations
+	program_4 := program.functions
+	program_5 := program.offered
+	program_6 := program.system
+	program_7 := &program_Program{program_2, program_3, program_4, program_5, value, value_2, program_6}
+	value_3 := loweringOptions_Metering_SafetyNet
+	subject_2 := settings.target
+	value_4 := !(subject_2 == project_Target_ForVM)
+	value_5 := job.audits
+	value_6 := jobs_LibraryFiles(job)
+	options := &loweringOptions_Options{value_3, false, true, value_5, false, value_4, false, true, true, tools, value_6}
+	emitted := emit_Emit(program_7, options, settings)
+	diagnostics_2 := sequence_ConcatDiagnostic(analysis.diagnostics, emitted.diagnostics)
+	items := program.modules
 	kept := rt.List[*program_Module]{}
-	for _, one := range program.modules.Items() {
+	kept_2 := rt.Open(kept)
+	for _, one := range rt.Items(items) {
 		if !one.isBundled {
-			kept = kept.Push(one)
+			kept_2 = rt.Push(kept_2, one, float64(rt.Len(items)))
 		}
 	}
-	mapped := rt.Room[rt.Text](float64(kept.Len()))
-	for _, one_2 := range kept.Items() {
-		mapped = mapped.Push(one_2.file)
+	items_2 := rt.Close(kept_2, kept)
+	mapped := rt.Room[rt.Text](float64(rt.Len(items_2)))
+	mapped_2 := rt.Open(mapped)
+	for _, one_2 := range rt.Items(items_2) {
+		mapped_2 = rt.Push(mapped_2, one_2.file, float64(rt.Len(items_2)))
 	}
-	sources := jobs_Texts(job, mapped)
-	product := request_Product(&request_Product_SimProduct{emitted.files, simTask_RunsOf(program), sources})
-	if span_HasErrors(diagnostics) {
-		return request_WithoutProduct(diagnostics)
+	own := rt.Close(mapped_2, mapped)
+	value_7 := jobs_Files(job)
+	known := (*map_MapOfStringAndString)(nil)
+	for _, file := range rt.Items(value_7) {
+		key := file.path
+		value_8 := file.text
+		known = map_InsertStringString(known, key, value_8, flang_FunctionFromStringAndStringToNumber_Compare)
 	}
-	return request_Outcome{diagnostics, product}
+	mapped_3 := rt.Room[maybe_MaybeOfString](float64(rt.Len(own)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, path := range rt.Items(own) {
+		value_9 := map_FindStringString(known, path, flang_FunctionFromStringAndStringToNumber_Compare)
+		mapped_4 = rt.Push(mapped_4, value_9, float64(rt.Len(own)))
+	}
+	sources := sequence_PresentString(rt.Close(mapped_4, mapped_3))
+	product := emitted.files
+	product_2 := simTask_RunsOf(program)
+	product_3 := request_Product(&request_Product_SimProduct{product, product_2, sources})
+	if span_HasErrors(diagnostics_2) {
+		return request_Outcome{diagnostics_2, request_Product(&request_Product_NoProduct{})}
+	}
+	return request_Outcome{diagnostics_2, product_3}
 }
 
 // simTask_RunsOf is «Runs of», from sim.flang:29.
 func simTask_RunsOf(program *program_Program) rt.List[*request_RunTrial] {
 	items := program.system.runs
-	mapped := rt.Room[*request_RunTrial](float64(items.Len()))
-	for _, one := range items.Items() {
+	mapped := rt.Room[*request_RunTrial](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, one := range rt.Items(items) {
 		title := one.title
 		span := one.span
 		firstSeed := one.firstSeed
 		lastSeed := one.lastSeed
 		items_2 := one.expectations
-		mapped_2 := rt.Room[span_Span](float64(items_2.Len()))
-		for _, expectation := range items_2.Items() {
-			mapped_2 = mapped_2.Push(expectation.span)
+		mapped_3 := rt.Room[span_Span](float64(rt.Len(items_2)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, expectation := range rt.Items(items_2) {
+			mapped_4 = rt.Push(mapped_4, expectation.span, float64(rt.Len(items_2)))
 		}
-		mapped = mapped.Push(&request_RunTrial{title, span, firstSeed, lastSeed, mapped_2})
+		expectations := rt.Close(mapped_4, mapped_3)
+		mapped_2 = rt.Push(mapped_2, &request_RunTrial{title, span, firstSeed, lastSeed, expectations}, float64(rt.Len(items)))
 	}
-	return mapped
+	return rt.Close(mapped_2, mapped)
 }

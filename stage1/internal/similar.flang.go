@@ -9,32 +9,33 @@ var _ rt.Null
 // similar_SuggestModule is «Suggest module», from similar.flang:9.
 func similar_SuggestModule(diagnostic *span_Diagnostic, written rt.Text, places rt.List[rt.List[span_File]]) *span_Diagnostic {
 	items := sequence_FlattenFile(places)
-	mapped := rt.Room[rt.List[rt.Text]](float64(items.Len()))
-	for _, file := range items.Items() {
-		mapped = mapped.Push(similar_Titles(file.text))
+	mapped := rt.Room[rt.List[rt.Text]](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, file := range rt.Items(items) {
+		text := file.text
+		items_2 := rt.Split(text, rt.ASCII("\n"))
+		kept := rt.List[rt.Text]{}
+		kept_2 := rt.Open(kept)
+		for _, line := range rt.Items(items_2) {
+			if rt.BeginsWith(line, rt.Counted("module «", 8)) || rt.BeginsWith(line, rt.Counted("модуль «", 8)) {
+				kept_2 = rt.Push(kept_2, line, float64(rt.Len(items_2)))
+			}
+		}
+		headers := rt.Close(kept_2, kept)
+		mapped_3 := rt.Room[rt.Text](float64(rt.Len(headers)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, line_2 := range rt.Items(headers) {
+			value := rt.Split(line_2, rt.Counted("«", 1))
+			rt.NeedWholePosition(rt.Len(value), int64(2), 1.0, "similar.flang:24:38 item")
+			mapped_4 = rt.Push(mapped_4, rt.Head(rt.Split(rt.At(value, rt.Offset[int64](int64(2), 1.0)), rt.Counted("»", 1))), float64(rt.Len(headers)))
+		}
+		mapped_2 = rt.Push(mapped_2, rt.Close(mapped_4, mapped_3), float64(rt.Len(items)))
 	}
-	known := sequence_FlattenString(mapped)
+	known := sequence_FlattenString(rt.Close(mapped_2, mapped))
 	name := nearest_Nearest(written, known)
 	if name.IsEmpty() {
 		return diagnostic
 	}
-	return span_WithHint(diagnostic, rt.Concat(rt.Counted("did you mean «", 14), name, rt.Counted("»?", 2)))
-}
-
-// similar_Titles is «Titles», from similar.flang:17.
-func similar_Titles(text rt.Text) rt.List[rt.Text] {
-	kept := rt.List[rt.Text]{}
-	for _, line := range rt.Split(text, rt.ASCII("\n")).Items() {
-		if rt.BeginsWith(line, rt.Counted("module «", 8)) || rt.BeginsWith(line, rt.Counted("модуль «", 8)) {
-			kept = kept.Push(line)
-		}
-	}
-	mapped := rt.Room[rt.Text](float64(kept.Len()))
-	for _, line_2 := range kept.Items() {
-		value := 2.0
-		value_2 := rt.Split(line_2, rt.Counted("«", 1))
-		value_2.NeedItem(value, 1.0, "similar.flang:24:38 item")
-		mapped = mapped.Push(rt.Split(value_2.Item(value, 1.0), rt.Counted("»", 1)).Head())
-	}
-	return mapped
+	hint := rt.Concat(rt.Counted("did you mean «", 14), name, rt.Counted("»?", 2))
+	return &span_Diagnostic{diagnostic.code, diagnostic.severity, diagnostic.span, diagnostic.message, hint}
 }

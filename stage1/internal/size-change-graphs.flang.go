@@ -9,49 +9,100 @@ var _ rt.Null
 // sizeChangeGraphs_IsHeld is «Is held», from graphs.flang:69.
 func sizeChangeGraphs_IsHeld(rising *map_MapOfNumberAndBoolean, caller float64, ceilings rt.List[ranks_Neighbour]) bool {
 	kept := rt.List[ranks_Neighbour]{}
-	for _, ceiling := range ceilings.Items() {
-		if !numberMap_HasBoolean(rising, sizeChangeGraphs_Slot(caller, ceiling.position)) {
-			kept = kept.Push(ceiling)
+	kept_2 := rt.Open(kept)
+	for _, ceiling := range rt.Items(ceilings) {
+		position := ceiling.position
+		key := rt.Times(caller, 16777216.0) + position
+		maybe := map_FindNumberBoolean(rising, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		if !(maybe.tag == maybe_MaybeOfBoolean_Some) {
+			kept_2 = rt.Push(kept_2, ceiling, float64(rt.Len(ceilings)))
 		}
 	}
-	return !kept.IsEmpty()
+	return !rt.IsEmpty(rt.Close(kept_2, kept))
 }
 
 // sizeChangeGraphs_Judge is «Judge», from graphs.flang:19.
 func sizeChangeGraphs_Judge(program *program_Program, cycle callGraph_Cycle, steps rt.List[refusal_Step]) sizeChange_Verdict {
-	table := numberMap_EmptyListOrigin()
-	for _, id := range cycle.members.Items() {
-		value := parts_LooseCallsIn(program_FunctionAt(program, id), id)
+	table := (*map_MapOfNumberAndListOrigin)(nil)
+	for _, id := range rt.Items(cycle.members) {
+		value := program.functions
+		rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
+		declared := rt.At(value, rt.Offset(id, 1.0))
+		value_2 := parts_FindCalls(declared, id, true)
 		more := table
-		for _, call := range value.Items() {
-			more = numberMap_InsertListOrigin(more, sizeChangeGraphs_Slot(id, call.point), call.origins)
+		for _, call := range rt.Items(value_2) {
+			position := call.point
+			key := rt.Times(id, 16777216.0) + position
+			value_3 := call.origins
+			more = map_InsertNumberListOrigin(more, key, value_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		}
 		table = more
 	}
-	mapped := rt.Room[sizeChange_Graph](float64(steps.Len()))
-	for _, step := range steps.Items() {
+	mapped := rt.Room[sizeChange_Graph](float64(rt.Len(steps)))
+	mapped_2 := rt.Open(mapped)
+	for _, step := range rt.Items(steps) {
 		whole := step.call
 		caller := whole.caller
 		callee := whole.callee
 		point := whole.point
 		span := whole.span
-		origins := sequence_FlattenOrigin(sequence_PresentListOrigin(rt.ListOf(numberMap_FindListOrigin(table, sizeChangeGraphs_Slot(caller, point)))))
-		value_2 := sizeChangeGraphs_SizeEdges(origins)
-		mapped = mapped.Push(sizeChange_Graph{caller, callee, value_2, rt.ListOf(span)})
+		key_2 := rt.Times(caller, 16777216.0) + point
+		maybes := rt.ListOf(map_FindNumberListOrigin(table, key_2, flang_FunctionFromNumberAndNumberToNumber_Compare))
+		values := rt.List[rt.List[parts_Origin]]{}
+		values_2 := rt.Open(values)
+		for _, maybe := range rt.Items(maybes) {
+			if maybe.tag == maybe_MaybeOfListOrigin_Some {
+				value_4 := maybe.value
+				values_2 = rt.Push(values_2, value_4, float64(rt.Len(maybes)))
+			}
+		}
+		parts := rt.Close(values_2, values)
+		whole_2 := rt.List[parts_Origin]{}
+		for _, part := range rt.Items(parts) {
+			if rt.IsEmpty(whole_2) {
+				whole_2 = part
+			} else {
+				whole_3 := rt.Open(whole_2)
+				for _, x := range rt.Items(part) {
+					whole_3 = rt.Push(whole_3, x, float64(rt.Len(part)))
+				}
+				whole_2 = rt.Close(whole_3, whole_2)
+			}
+		}
+		items := sequence_NumberOrigin(whole_2)
+		edges := rt.List[sizeChange_Edge]{}
+		edges_2 := rt.Open(edges)
+		for _, origin := range rt.Items(items) {
+			subject := origin.value
+			holds := subject.tag == parts_Origin_Part
+			if holds {
+				source := subject.position
+				holds = (source < 500.0) && (origin.position < 500.0)
+			}
+			if holds {
+				source_2 := subject.position
+				isStrict_2 := subject.isStrict
+				edges_2 = rt.Push(edges_2, sizeChange_Edge{source_2, origin.position, isStrict_2}, float64(rt.Len(items)))
+			}
+		}
+		mapped_2 = rt.Push(mapped_2, sizeChange_Graph{caller, callee, rt.Close(edges_2, edges), rt.ListOf(span)}, float64(rt.Len(steps)))
 	}
-	subject := sizeChange_Judge(mapped)
-	if subject.tag == sizeChange_Verdict_Ends {
+	sized := rt.Close(mapped_2, mapped)
+	subject_2 := sizeChange_Judge(sized)
+	if subject_2.tag == sizeChange_Verdict_Ends {
 		return sizeChange_Verdict{tag: sizeChange_Verdict_Ends}
 	}
-	rising := sizeChangeGraphs_WithRising(numberMap_EmptyBoolean(), steps, steps)
-	items := sequence_ZipGraphStep(mapped, steps)
-	mapped_2 := rt.Room[sizeChange_Graph](float64(items.Len()))
-	for _, pair := range items.Items() {
-		value_3 := pair.left
-		value_4 := sequence_ConcatEdge_2(pair.left.edges, sizeChangeGraphs_NumericEdges(pair.right, rising))
-		mapped_2 = mapped_2.Push(sizeChange_Graph{value_3.caller, value_3.callee, value_4, value_3.calls})
+	rising := sizeChangeGraphs_WithRising((*map_MapOfNumberAndBoolean)(nil), steps, steps)
+	items_2 := sequence_ZipOntoGraphStep(sized, steps, rt.List[sequence_PairOfGraphAndStep]{})
+	mapped_3 := rt.Room[sizeChange_Graph](float64(rt.Len(items_2)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, pair := range rt.Items(items_2) {
+		value_5 := pair.left
+		value_6 := sequence_ConcatEdge(pair.left.edges, sizeChangeGraphs_NumericEdges(pair.right, rising))
+		mapped_4 = rt.Push(mapped_4, sizeChange_Graph{value_5.caller, value_5.callee, value_6, value_5.calls}, float64(rt.Len(items_2)))
 	}
-	return sizeChange_Judge(mapped_2)
+	whole_4 := rt.Close(mapped_4, mapped_3)
+	return sizeChange_Judge(whole_4)
 }
 
 // sizeChangeGraphs_NumericEdges is «Numeric edges», from graphs.flang:74.
@@ -68,78 +119,60 @@ func sizeChangeGraphs_NumericEdges(step refusal_Step, rising *map_MapOfNumberAnd
 		chosen = rt.List[sizeChange_Edge]{}
 	}
 	edges := chosen
-	for _, move := range value.Items() {
+	for _, move := range rt.Items(value) {
 		isCapped := move.value.isSmall || sizeChangeGraphs_IsHeld(rising, step.call.caller, move.value.near)
 		items := move.value.under
-		mapped := rt.Room[sizeChange_Edge](float64(items.Len()))
-		for _, one := range items.Items() {
-			mapped = mapped.Push(sizeChange_Edge{rt.Number(500.0) + one.position, rt.Number(500.0) + move.position, one.isStrict})
+		mapped := rt.Room[sizeChange_Edge](float64(rt.Len(items)))
+		mapped_2 := rt.Open(mapped)
+		for _, one := range rt.Items(items) {
+			mapped_2 = rt.Push(mapped_2, sizeChange_Edge{rt.Number(500.0) + one.position, rt.Number(500.0) + move.position, one.isStrict}, float64(rt.Len(items)))
 		}
+		down := rt.Close(mapped_2, mapped)
 		items_2 := move.value.over
-		mapped_2 := rt.Room[sizeChange_Edge](float64(items_2.Len()))
-		for _, one_2 := range items_2.Items() {
-			mapped_2 = mapped_2.Push(sizeChange_Edge{rt.Number(600.0) + one_2.position, rt.Number(600.0) + move.position, one_2.isStrict && isCapped})
+		mapped_3 := rt.Room[sizeChange_Edge](float64(rt.Len(items_2)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, one_2 := range rt.Items(items_2) {
+			mapped_4 = rt.Push(mapped_4, sizeChange_Edge{rt.Number(600.0) + one_2.position, rt.Number(600.0) + move.position, one_2.isStrict && isCapped}, float64(rt.Len(items_2)))
 		}
-		edges = sequence_FlattenEdge_2(rt.ListOf(edges, mapped, mapped_2))
+		up := rt.Close(mapped_4, mapped_3)
+		parts := rt.ListOf(edges, down, up)
+		whole_2 := rt.List[sizeChange_Edge]{}
+		for _, part := range rt.Items(parts) {
+			whole_2 = sequence_ConcatEdge(whole_2, part)
+		}
+		edges = whole_2
 	}
 	return edges
-}
-
-// sizeChangeGraphs_Round is «Round», from graphs.flang:61.
-func sizeChangeGraphs_Round(rising *map_MapOfNumberAndBoolean, steps rt.List[refusal_Step]) *map_MapOfNumberAndBoolean {
-	found := rising
-	for _, step := range steps.Items() {
-		value := sequence_NumberMove(step.recursion.moves)
-		marked := found
-		for _, move := range value.Items() {
-			if move.value.isSmall || sizeChangeGraphs_IsHeld(marked, step.call.caller, move.value.under) {
-			} else {
-				marked = numberMap_InsertBoolean(marked, sizeChangeGraphs_Slot(step.call.callee, move.position), true)
-			}
-		}
-		found = marked
-	}
-	return found
-}
-
-// sizeChangeGraphs_SizeEdges is «Size edges», from graphs.flang:40.
-func sizeChangeGraphs_SizeEdges(origins rt.List[parts_Origin]) rt.List[sizeChange_Edge] {
-	value := sequence_NumberOrigin(origins)
-	edges := rt.List[sizeChange_Edge]{}
-	for _, origin := range value.Items() {
-		subject := origin.value
-		holds := subject.tag == parts_Origin_Part
-		if holds {
-			source := subject.position
-			holds = (source < 500.0) && (origin.position < 500.0)
-		}
-		if holds {
-			source_2 := subject.position
-			isStrict_2 := subject.isStrict
-			edges = edges.Add(sizeChange_Edge{source_2, origin.position, isStrict_2})
-		}
-	}
-	return edges
-}
-
-// sizeChangeGraphs_Slot is «Slot», from graphs.flang:36.
-func sizeChangeGraphs_Slot(id float64, position float64) float64 {
-	return rt.Times(id, 16777216.0) + position
 }
 
 // sizeChangeGraphs_WithRising is «With rising», from graphs.flang:51.
 func sizeChangeGraphs_WithRising(rising *map_MapOfNumberAndBoolean, steps rt.List[refusal_Step], rounds rt.List[refusal_Step]) *map_MapOfNumberAndBoolean {
 	for {
-		if rounds.IsEmpty() {
+		if rt.IsEmpty(rounds) {
 			return rising
 		}
-		later := rounds.Tail()
+		later := rt.Tail(rounds)
 		found := rising
-		for range rt.ListOf(1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0, 9.0, 10.0).Items() {
-			found = sizeChangeGraphs_Round(found, steps)
+		for range rt.Items(rt.ListOf(1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0, 9.0, 10.0)) {
+			found_2 := found
+			for _, step := range rt.Items(steps) {
+				value := sequence_NumberMove(step.recursion.moves)
+				marked := found_2
+				for _, move := range rt.Items(value) {
+					if move.value.isSmall || sizeChangeGraphs_IsHeld(marked, step.call.caller, move.value.under) {
+					} else {
+						id := step.call.callee
+						position := move.position
+						key := rt.Times(id, 16777216.0) + position
+						marked = map_InsertNumberBoolean(marked, key, true, flang_FunctionFromNumberAndNumberToNumber_Compare)
+					}
+				}
+				found_2 = marked
+			}
+			found = found_2
 		}
-		value := numberMap_KeysBoolean(found)
-		if flang_EqualListNumber(value, numberMap_KeysBoolean(rising)) {
+		value_2 := numberMap_KeysBoolean(found)
+		if flang_EqualListNumber(value_2, numberMap_KeysBoolean(rising)) {
 			return found
 		}
 		rising, rounds = found, later

@@ -7,151 +7,189 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type sizeChange_Edge struct {
-	source   float64
-	target   float64
+	source float64
+	target float64
 	isStrict bool
 }
 
 type sizeChange_Graph struct {
 	caller float64
 	callee float64
-	edges  rt.List[sizeChange_Edge]
-	calls  rt.List[span_Span]
+	edges rt.List[sizeChange_Edge]
+	calls rt.List[span_Span]
 }
 
 type sizeChange_Search struct {
-	seen    *map_MapOfStringAndBoolean
+	seen *map_MapOfStringAndBoolean
 	pending rt.List[sizeChange_Graph]
 }
 
 type sizeChange_Verdict struct {
-	tag   int32
+	tag int32
 	calls rt.List[span_Span]
 }
-
 const (
 	sizeChange_Verdict_Ends = iota
 	sizeChange_Verdict_MayLoop
 	sizeChange_Verdict_TooManyGraphs
 )
 
-// sizeChange_CanRepeat is «Can repeat», from size-change.flang:67.
-func sizeChange_CanRepeat(graph sizeChange_Graph) bool {
-	if rt.NumberSame(graph.caller, graph.callee) {
-		return flang_EqualListEdge(sizeChange_Then(graph, graph).edges, graph.edges)
-	}
-	return false
-}
-
 // sizeChange_Close is «Close», from size-change.flang:46.
 func sizeChange_Close(leaving *map_MapOfNumberAndListGraph, search sizeChange_Search, budget float64) sizeChange_Verdict {
 	for {
 		subject := search.pending
-		if subject.IsEmpty() {
+		if rt.IsEmpty(subject) {
 			return sizeChange_Verdict{tag: sizeChange_Verdict_Ends}
 		}
-		graph := subject.Head()
-		pending := subject.Tail()
-		if sizeChange_CanRepeat(graph) && !sizeChange_Lowers(graph) {
+		graph := (*rt.HeadSlot(subject))
+		pending := rt.Tail(subject)
+		holds := rt.NumberSame(graph.caller, graph.callee) && flang_EqualListEdge(sizeChange_Then(graph, graph).edges, graph.edges)
+		if holds {
+			items := graph.edges
+			kept := rt.List[sizeChange_Edge]{}
+			kept_2 := rt.Open(kept)
+			for _, edge := range rt.Items(items) {
+				if edge.isStrict && rt.NumberSame(edge.source, edge.target) {
+					kept_2 = rt.Push(kept_2, edge, float64(rt.Len(items)))
+				}
+			}
+			holds = !!rt.IsEmpty(rt.Close(kept_2, kept))
+		}
+		if holds {
 			return sizeChange_Verdict{tag: sizeChange_Verdict_MayLoop, calls: graph.calls}
 		}
 		if budget <= 0.0 {
 			return sizeChange_Verdict{tag: sizeChange_Verdict_TooManyGraphs}
 		}
-		value := numberMap_FindListGraph(leaving, graph.callee)
-		further := maybe_OrElseListGraph(value, rt.List[sizeChange_Graph]{})
+		key := graph.callee
+		maybe := map_FindNumberListGraph(leaving, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		fallback := rt.List[sizeChange_Graph]{}
+		var further rt.List[sizeChange_Graph]
+		if maybe.tag == maybe_MaybeOfListGraph_Some {
+			value := maybe.value
+			further = value
+		} else {
+			further = fallback
+		}
 		soFar := sizeChange_Search{search.seen, pending}
-		for _, call := range further.Items() {
+		for _, call := range rt.Items(further) {
 			soFar = sizeChange_With(soFar, sizeChange_Then(graph, call))
 		}
-		search, budget = soFar, budget-1.0
+		search, budget = soFar, budget - 1.0
 		continue
 	}
 }
 
 // sizeChange_Judge is «Judge», from size-change.flang:32.
 func sizeChange_Judge(graphs rt.List[sizeChange_Graph]) sizeChange_Verdict {
-	table := numberMap_EmptyListGraph()
-	for _, graph := range graphs.Items() {
-		value := numberMap_FindListGraph(table, graph.caller)
-		table = numberMap_InsertListGraph(table, graph.caller, maybe_OrElseListGraph(value, rt.List[sizeChange_Graph]{}).Add(graph))
+	table := (*map_MapOfNumberAndListGraph)(nil)
+	for _, graph := range rt.Items(graphs) {
+		key := graph.caller
+		key_2 := graph.caller
+		maybe := map_FindNumberListGraph(table, key_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		fallback := rt.List[sizeChange_Graph]{}
+		var chosen rt.List[sizeChange_Graph]
+		if maybe.tag == maybe_MaybeOfListGraph_Some {
+			value := maybe.value
+			chosen = value
+		} else {
+			chosen = fallback
+		}
+		value_2 := rt.Add(chosen, graph)
+		table = map_InsertNumberListGraph(table, key, value_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	}
-	value_2 := textMap_EmptyBoolean()
-	soFar := sizeChange_Search{value_2, rt.List[sizeChange_Graph]{}}
-	for _, graph_2 := range graphs.Items() {
+	soFar := sizeChange_Search{(*map_MapOfStringAndBoolean)(nil), rt.List[sizeChange_Graph]{}}
+	for _, graph_2 := range rt.Items(graphs) {
 		value_3 := sizeChange_Strongest(graph_2.edges)
 		soFar = sizeChange_With(soFar, sizeChange_Graph{graph_2.caller, graph_2.callee, value_3, graph_2.calls})
 	}
 	return sizeChange_Close(table, soFar, 10000.0)
 }
 
-// sizeChange_Key is «Key», from size-change.flang:92.
-func sizeChange_Key(edge sizeChange_Edge) float64 {
-	return rt.Times(edge.source, 1000.0) + edge.target
-}
-
-// sizeChange_Lowers is «Lowers», from size-change.flang:70.
-func sizeChange_Lowers(graph sizeChange_Graph) bool {
-	kept := rt.List[sizeChange_Edge]{}
-	for _, edge := range graph.edges.Items() {
-		if edge.isStrict && rt.NumberSame(edge.source, edge.target) {
-			kept = kept.Push(edge)
-		}
-	}
-	return !kept.IsEmpty()
-}
-
 // sizeChange_Strongest is «Strongest», from size-change.flang:83.
 func sizeChange_Strongest(edges rt.List[sizeChange_Edge]) rt.List[sizeChange_Edge] {
-	found := numberMap_EmptyEdge()
-	for _, edge := range edges.Items() {
-		if edge.isStrict || !numberMap_HasEdge(found, sizeChange_Key(edge)) {
-			found = numberMap_InsertEdge(found, sizeChange_Key(edge), edge)
+	found := (*map_MapOfNumberAndEdge)(nil)
+	for _, edge := range rt.Items(edges) {
+		holds := edge.isStrict
+		if !holds {
+			key := rt.Times(edge.source, 1000.0) + edge.target
+			maybe := map_FindNumberEdge(found, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			holds = !(maybe.tag == maybe_MaybeOfEdge_Some)
+		}
+		if holds {
+			key_2 := rt.Times(edge.source, 1000.0) + edge.target
+			found = map_InsertNumberEdge(found, key_2, edge, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		}
 	}
-	return numberMap_ValuesEdge(found)
+	items := map_EntriesOntoNumberEdge(found, rt.List[map_EntryOfNumberAndEdge]{})
+	mapped := rt.Room[sizeChange_Edge](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, entry := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, entry.value, float64(rt.Len(items)))
+	}
+	return rt.Close(mapped_2, mapped)
 }
 
 // sizeChange_Then is «Then», from size-change.flang:73.
 func sizeChange_Then(first sizeChange_Graph, second sizeChange_Graph) sizeChange_Graph {
+	items := first.edges
 	found := rt.List[sizeChange_Edge]{}
-	for _, one := range first.edges.Items() {
-		more := found
-		for _, other := range second.edges.Items() {
+	found_2 := rt.Open(found)
+	for _, one := range rt.Items(items) {
+		more := found_2
+		for _, other := range rt.Items(second.edges) {
 			if !rt.NumberSame(one.target, other.source) {
 			} else {
 				value := other.target
 				value_2 := one.isStrict || other.isStrict
-				more = more.Add(sizeChange_Edge{one.source, value, value_2})
+				more = rt.Push(more, sizeChange_Edge{one.source, value, value_2}, float64(rt.Len(items)))
 			}
 		}
-		found = more
+		found_2 = more
 	}
+	paths := rt.Close(found_2, found)
 	value_3 := second.callee
-	value_4 := sizeChange_Strongest(found)
-	value_5 := sequence_ConcatSpan(sequence_TakeSpan(first.calls, 7.0), second.calls)
+	value_4 := sizeChange_Strongest(paths)
+	items_2 := first.calls
+	front := sequence_TakeOntoSpan(items_2, 7.0, rt.List[span_Span]{})
+	back := second.calls
+	var value_5 rt.List[span_Span]
+	if rt.IsEmpty(front) {
+		value_5 = back
+	} else {
+		whole := rt.Open(front)
+		for _, x := range rt.Items(back) {
+			whole = rt.Push(whole, x, float64(rt.Len(back)))
+		}
+		value_5 = rt.Close(whole, front)
+	}
 	return sizeChange_Graph{first.caller, value_3, value_4, value_5}
 }
 
 // sizeChange_With is «With», from size-change.flang:59.
 func sizeChange_With(search sizeChange_Search, graph sizeChange_Graph) sizeChange_Search {
 	items := graph.edges
-	mapped := rt.Room[rt.Text](float64(items.Len()))
-	for _, edge := range items.Items() {
+	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, edge := range rt.Items(items) {
 		var value float64
 		if edge.isStrict {
-			value = rt.Number(0.0) - sizeChange_Key(edge)
+			value = rt.Number(0.0) - (rt.Times(edge.source, 1000.0) + edge.target)
 		} else {
-			value = sizeChange_Key(edge)
+			value = rt.Times(edge.source, 1000.0) + edge.target
 		}
-		mapped = mapped.Push(rt.NumberToText(value))
+		mapped_2 = rt.Push(mapped_2, rt.NumberToText(value), float64(rt.Len(items)))
 	}
+	edges := rt.Close(mapped_2, mapped)
 	value_2 := graph.caller
 	value_3 := graph.callee
-	key := rt.Concat(rt.NumberToText(value_2), rt.ASCII(" "), rt.NumberToText(value_3), rt.ASCII(" "), rt.Join(mapped, rt.ASCII(" ")))
-	if textMap_HasBoolean(search.seen, key) {
+	key := rt.Concat(rt.NumberToText(value_2), rt.ASCII(" "), rt.NumberToText(value_3), rt.ASCII(" "), rt.Join(edges, rt.ASCII(" ")))
+	table := search.seen
+	maybe := map_FindStringBoolean(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
+	if maybe.tag == maybe_MaybeOfBoolean_Some {
 		return search
 	}
-	value_4 := textMap_InsertBoolean(search.seen, key, true)
-	return sizeChange_Search{value_4, search.pending.Add(graph)}
+	table_2 := search.seen
+	value_4 := map_InsertStringBoolean(table_2, key, true, flang_FunctionFromStringAndStringToNumber_Compare)
+	return sizeChange_Search{value_4, rt.Add(search.pending, graph)}
 }

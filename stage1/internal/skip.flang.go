@@ -6,21 +6,13 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// skip_Before is «Before», from skip.flang:9.
-func skip_Before(text rt.Text, rest rt.Text) rt.Text {
-	value := 1.0
-	value_2 := float64(text.Len()) - float64(rest.Len())
-	rt.NeedSubstring(text, value, value_2, 1.0, "skip.flang:12:3 substring")
-	return text.Substring(value, value_2, 1.0)
-}
-
 // skip_Blanks is «Blanks», from skip.flang:21.
 func skip_Blanks(text rt.Text) rt.Text {
 	for {
 		holds := !text.IsEmpty()
 		if holds {
 			c := text.Head()
-			holds = rt.NumberSame(rt.Code(c), 32.0) || rt.NumberSame(rt.Code(c), 9.0)
+			holds = rt.Same(int64(rt.Rune(c)), int64(32)) || rt.Same(int64(rt.Rune(c)), int64(9))
 		}
 		if holds {
 			rest_2 := text.Tail()
@@ -53,7 +45,8 @@ func skip_Digits(text rt.Text) rt.Text {
 		holds := !text.IsEmpty()
 		if holds {
 			c := text.Head()
-			holds = alphabet_IsDigit(rt.Code(c))
+			code := int64(rt.Rune(c))
+			holds = (code >= int64(48)) && (code <= int64(57))
 		}
 		if holds {
 			rest_2 := text.Tail()
@@ -64,21 +57,13 @@ func skip_Digits(text rt.Text) rt.Text {
 	}
 }
 
-// skip_DigitsOr is «Digits or», from skip.flang:98.
-func skip_DigitsOr(text rt.Text, otherwise rt.Text) rt.Text {
-	if skip_StartsDigits(text) {
-		return skip_Digits(text)
-	}
-	return otherwise
-}
-
 // skip_Line is «Line», from skip.flang:29.
 func skip_Line(text rt.Text) rt.Text {
 	for {
 		holds := !text.IsEmpty()
 		if holds {
 			c := text.Head()
-			holds = !rt.NumberSame(rt.Code(c), 10.0)
+			holds = !rt.Same(int64(rt.Rune(c)), int64(10))
 		}
 		if holds {
 			rest_2 := text.Tail()
@@ -91,60 +76,96 @@ func skip_Line(text rt.Text) rt.Text {
 
 // skip_Numeral is «Numeral», from skip.flang:64.
 func skip_Numeral(text rt.Text) rt.Text {
-	unsigned := skip_Prefix(text, rt.ASCII("-"))
+	var unsigned rt.Text
+	holds := !text.IsEmpty()
+	if holds {
+		c := text.Head()
+		holds = rt.Among("-", 0|1<<45, 0, c)
+	}
+	if holds {
+		rest_2 := text.Tail()
+		unsigned = rest_2
+	} else {
+		unsigned = text
+	}
 	var whole rt.Text
 	if rt.BeginsWith(unsigned, rt.ASCII("0")) {
-		whole = skip_One(unsigned)
+		if unsigned.IsEmpty() {
+			whole = unsigned
+		} else {
+			rest_3 := unsigned.Tail()
+			whole = rest_3
+		}
 	} else {
 		whole = skip_Digits(unsigned)
 	}
 	var fraction rt.Text
 	if rt.BeginsWith(whole, rt.ASCII(".")) {
-		fraction = skip_DigitsOr(skip_One(whole), whole)
+		var text_2 rt.Text
+		if whole.IsEmpty() {
+			text_2 = whole
+		} else {
+			rest_4 := whole.Tail()
+			text_2 = rest_4
+		}
+		var chosen bool
+		if text_2.IsEmpty() {
+			chosen = false
+		} else {
+			c_5 := text_2.Head()
+			code := int64(rt.Rune(c_5))
+			if code >= int64(48) {
+				chosen = code <= int64(57)
+			} else {
+				chosen = false
+			}
+		}
+		if chosen {
+			fraction = skip_Digits(text_2)
+		} else {
+			fraction = whole
+		}
 	} else {
 		fraction = whole
 	}
 	if rt.BeginsWith(fraction, rt.ASCII("e")) || rt.BeginsWith(fraction, rt.ASCII("E")) {
-		return skip_DigitsOr(skip_Prefix(skip_One(fraction), rt.ASCII("+-")), fraction)
+		var text_3 rt.Text
+		if fraction.IsEmpty() {
+			text_3 = fraction
+		} else {
+			rest_6 := fraction.Tail()
+			text_3 = rest_6
+		}
+		var text_4 rt.Text
+		holds_2 := !text_3.IsEmpty()
+		if holds_2 {
+			c_7 := text_3.Head()
+			holds_2 = rt.Among("+-", 0|1<<43|1<<45, 0, c_7)
+		}
+		if holds_2 {
+			rest_8 := text_3.Tail()
+			text_4 = rest_8
+		} else {
+			text_4 = text_3
+		}
+		var chosen_2 bool
+		if text_4.IsEmpty() {
+			chosen_2 = false
+		} else {
+			c_9 := text_4.Head()
+			code_2 := int64(rt.Rune(c_9))
+			if code_2 >= int64(48) {
+				chosen_2 = code_2 <= int64(57)
+			} else {
+				chosen_2 = false
+			}
+		}
+		if chosen_2 {
+			return skip_Digits(text_4)
+		}
+		return fraction
 	}
 	return fraction
-}
-
-// skip_One is «One», from skip.flang:14.
-func skip_One(text rt.Text) rt.Text {
-	if text.IsEmpty() {
-		return text
-	}
-	rest := text.Tail()
-	return rest
-}
-
-// skip_Prefix is «Prefix», from skip.flang:84.
-func skip_Prefix(text rt.Text, choices rt.Text) rt.Text {
-	holds := !text.IsEmpty()
-	if holds {
-		c := text.Head()
-		holds = rt.Contains(choices, c)
-	}
-	if holds {
-		rest_2 := text.Tail()
-		return rest_2
-	}
-	return text
-}
-
-// skip_StartsDigits is «Starts digits», from skip.flang:91.
-func skip_StartsDigits(text rt.Text) bool {
-	if text.IsEmpty() {
-		return false
-	}
-	c := text.Head()
-	return alphabet_IsDigit(rt.Code(c))
-}
-
-// skip_StartsNumeral is «Starts numeral», from skip.flang:59.
-func skip_StartsNumeral(text rt.Text) bool {
-	return skip_StartsDigits(skip_Prefix(text, rt.ASCII("-")))
 }
 
 // skip_Until is «Until», from skip.flang:45.
@@ -155,11 +176,11 @@ func skip_Until(text rt.Text, one float64, two float64, three float64) rt.Text {
 		}
 		c := text.Head()
 		rest := text.Tail()
-		code := rt.Code(c)
-		if rt.NumberSame(code, one) || rt.NumberSame(code, two) || rt.NumberSame(code, three) {
+		code := int64(rt.Rune(c))
+		if rt.NumberSame(rt.Convert[float64](code), one) || rt.NumberSame(rt.Convert[float64](code), two) || rt.NumberSame(rt.Convert[float64](code), three) {
 			return text
 		}
-		if !rt.NumberSame(code, 92.0) {
+		if !rt.Same(code, int64(92)) {
 			text = rest
 			continue
 		}

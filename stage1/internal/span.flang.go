@@ -7,11 +7,11 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type span_Diagnostic struct {
-	code     rt.Text
+	code rt.Text
 	severity span_Severity
-	span     span_Span
-	message  rt.Text
-	hint     rt.Text
+	span span_Span
+	message rt.Text
+	hint rt.Text
 }
 
 type span_File struct {
@@ -20,50 +20,27 @@ type span_File struct {
 }
 
 type span_Severity int32
-
 const (
 	span_Severity_Fatal span_Severity = iota
 	span_Severity_Advisory
 )
 
 type span_Span struct {
-	file   rt.Text
-	line   float64
+	file rt.Text
+	line float64
 	column float64
-	width  float64
-}
-
-// span_CompareSpans is «Compare spans», from span.flang:52.
-func span_CompareSpans(left span_Span, right span_Span) float64 {
-	if rt.NumberSame(left.line, right.line) {
-		return left.column - right.column
-	}
-	return left.line - right.line
-}
-
-// span_Error is «Error», from span.flang:31.
-func span_Error(code rt.Text, span span_Span, message rt.Text) *span_Diagnostic {
-	return &span_Diagnostic{code, span_Severity_Fatal, span, message, rt.ASCII("")}
+	width float64
 }
 
 // span_HasErrors is «Has errors», from span.flang:46.
 func span_HasErrors(diagnostics rt.List[*span_Diagnostic]) bool {
 	kept := rt.List[*span_Diagnostic]{}
-	for _, diagnostic := range diagnostics.Items() {
+	kept_2 := rt.Open(kept)
+	for _, diagnostic := range rt.Items(diagnostics) {
 		subject := diagnostic.severity
 		if subject == span_Severity_Fatal {
-			kept = kept.Push(diagnostic)
+			kept_2 = rt.Push(kept_2, diagnostic, float64(rt.Len(diagnostics)))
 		}
 	}
-	return !kept.IsEmpty()
-}
-
-// span_Warning is «Warning», from span.flang:36.
-func span_Warning(code rt.Text, span span_Span, message rt.Text) *span_Diagnostic {
-	return &span_Diagnostic{code, span_Severity_Advisory, span, message, rt.ASCII("")}
-}
-
-// span_WithHint is «With hint», from span.flang:41.
-func span_WithHint(diagnostic *span_Diagnostic, hint rt.Text) *span_Diagnostic {
-	return &span_Diagnostic{diagnostic.code, diagnostic.severity, diagnostic.span, diagnostic.message, hint}
+	return !rt.IsEmpty(rt.Close(kept_2, kept))
 }

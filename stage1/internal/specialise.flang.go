@@ -7,26 +7,31 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type specialise_Specialised struct {
-	functions    rt.List[*core_Function]
+	functions rt.List[*core_Function]
 	declarations rt.List[*coreTypes_Declaration]
-	diagnostics  rt.List[*span_Diagnostic]
+	diagnostics rt.List[*span_Diagnostic]
 }
 
 type specialise_Work struct {
-	asked      *map_MapOfStringAndBoolean
-	bodies     *stack_StackOfCallee
-	helpers    *stack_StackOfCallee
+	asked *map_MapOfStringAndBoolean
+	bodies *stack_StackOfCallee
+	helpers *stack_StackOfCallee
 	undeclared *stack_StackOfType
-	targets    *map_MapOfStringAndMapOfStringAndTarget
-	done       specialise_Specialised
+	targets *map_MapOfStringAndMapOfStringAndTarget
+	done specialise_Specialised
 }
 
 // specialise_Ask is «Ask», from specialise.flang:127.
 func specialise_Ask(work *specialise_Work, callee recipes_Callee) *specialise_Work {
-	if textMap_HasBoolean(work.asked, callee.key) {
+	table := work.asked
+	key := callee.key
+	maybe := map_FindStringBoolean(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
+	if maybe.tag == maybe_MaybeOfBoolean_Some {
 		return work
 	}
-	asked := textMap_InsertBoolean(work.asked, callee.key, true)
+	table_2 := work.asked
+	key_2 := callee.key
+	asked := map_InsertStringBoolean(table_2, key_2, true, flang_FunctionFromStringAndStringToNumber_Compare)
 	subject := callee.recipe
 	holds := rt.Is[*recipes_Recipe_OfFunction](subject)
 	if !holds {
@@ -34,10 +39,12 @@ func specialise_Ask(work *specialise_Work, callee recipes_Callee) *specialise_Wo
 		holds = rt.Is[*recipes_Recipe_OfProcesses](subject_2)
 	}
 	if holds {
-		value := stack_PushCallee(work.bodies, callee)
+		below := work.bodies
+		value := &stack_StackOfCallee{callee, below}
 		return &specialise_Work{asked, value, work.helpers, work.undeclared, work.targets, work.done}
 	}
-	value_2 := stack_PushCallee(work.helpers, callee)
+	below_2 := work.helpers
+	value_2 := &stack_StackOfCallee{callee, below_2}
 	return &specialise_Work{asked, work.bodies, value_2, work.undeclared, work.targets, work.done}
 }
 
@@ -57,10 +64,35 @@ func specialise_Build(setting loweringContext_Setting, work *specialise_Work, ca
 	case *recipes_Recipe_RangeTest:
 		ranged := subject.(*recipes_Recipe_RangeTest).ranged
 		arguments := subject.(*recipes_Recipe_RangeTest).arguments
-		return specialise_Keep(work, lowerServices_BuildRangeTest(setting, callee.key, ranged, arguments))
+		key := callee.key
+		subject_3 := erase_Erase(setting.program, arguments, ranged)
+		value := core_Local{1.0, rt.ASCII("value"), subject_3}
+		var shapes rt.List[*coreTypes_Shape]
+		if rt.Is[*coreTypes_Type_Data](subject_3) {
+			own := subject_3.(*coreTypes_Type_Data).key
+			origin := subject_3.(*coreTypes_Type_Data).origin
+			shapes = erase_Declare(setting.program, own, origin, rt.List[*recipes_Target]{}).shapes
+		} else {
+			shapes = rt.List[*coreTypes_Shape]{}
+		}
+		value_2 := rt.Concat(rt.ASCII("fits "), coreTypes_Title(subject_3))
+		form := core_Form(&core_Form_Read{1.0})
+		return specialise_Keep(work, &core_Function{key, value_2, 0.0, rt.ASCII(""), core_Role{tag: core_Role_Helper}, rt.ListOf(value), lowerRanges_FitsData(setting, &core_Term{form, subject_3}, ranged, arguments, shapes)})
 	case *recipes_Recipe_OfProcesses:
 		piece := subject.(*recipes_Recipe_OfProcesses).piece
-		return specialise_Keep(work, processPieces_Build(setting, callee.key, piece))
+		key_2 := callee.key
+		var chosen *core_Function
+		if piece.tag == recipes_Piece_Attempt {
+			position := piece.position
+			chosen = lowerTurns_Attempt(setting.program, key_2, position)
+		} else if piece.tag == recipes_Piece_Catcher {
+			position_2 := piece.position_2
+			chosen = lowerTurns_Catcher(setting.program, key_2, position_2)
+		} else {
+			body := describeProcesses_Describe(setting)
+			chosen = &core_Function{key_2, key_2, 0.0, rt.ASCII(""), core_Role{tag: core_Role_Helper}, rt.List[core_Local]{}, body}
+		}
+		return specialise_Keep(work, chosen)
 	default:
 		return work
 	}
@@ -79,13 +111,22 @@ func specialise_BuildBodies(setting loweringContext_Setting, work *specialise_Wo
 		holds := rt.Is[*recipes_Recipe_OfFunction](subject_2)
 		if holds {
 			instance := subject_2.(*recipes_Recipe_OfFunction).instance
-			value := float64(coreTypes_Keys(instance.arguments).Len())
-			holds = value > specialise_LongestKey()
+			holds = int64(coreTypes_Keys(instance.arguments).Len()) > int64(100000)
 		}
 		if holds {
 			instance_2 := subject_2.(*recipes_Recipe_OfFunction).instance
-			declared := program_FunctionAt(setting.program, instance_2.id)
-			return specialise_TooLarge(work, declared.name, declared.span)
+			program := setting.program
+			id := instance_2.id
+			value := program.functions
+			rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
+			declared := rt.At(value, rt.Offset(id, 1.0))
+			name := declared.name
+			span := declared.span
+			message := rt.Concat(rt.Counted("«", 1), name, rt.Counted("» is used at a type too large to compile: it takes over ", 56), rt.NumberToText(100000.0), rt.ASCII(" characters"))
+			value_2 := work.done
+			code := rt.ASCII("FLANG_TYPE")
+			value_3 := rt.ListOf(&span_Diagnostic{code, span_Severity_Fatal, span, message, rt.ASCII("")})
+			return specialise_Specialised{value_2.functions, value_2.declarations, value_3}
 		}
 		work = specialise_Build(setting, &specialise_Work{work.asked, below, work.helpers, work.undeclared, work.targets, work.done}, callee)
 		continue
@@ -99,17 +140,54 @@ func specialise_BuildHelpers(setting loweringContext_Setting, work *specialise_W
 		holds := (subject != nil) && (rt.Is[*coreTypes_Type_Data](subject.top)) && (rt.Is[*coreTypes_Origin_Declared](subject.top.(*coreTypes_Type_Data).origin))
 		if holds {
 			key := subject.top.(*coreTypes_Type_Data).key
-			holds = float64(key.Len()) > specialise_LongestKey()
+			holds = int64(key.Len()) > int64(100000)
 		}
 		if holds {
 			id_2 := subject.top.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Declared).id
-			declared := program_DeclarationAt(setting.program, id_2)
-			return specialise_TooLarge(work, declared.name, declared.span)
+			program := setting.program
+			value := program.declarations
+			rt.NeedPosition(rt.Len(value), id_2, 1.0, "program.flang:88:3 item")
+			declared := rt.At(value, rt.Offset(id_2, 1.0))
+			name := declared.name
+			span := declared.span
+			message := rt.Concat(rt.Counted("«", 1), name, rt.Counted("» is used at a type too large to compile: it takes over ", 56), rt.NumberToText(100000.0), rt.ASCII(" characters"))
+			value_2 := work.done
+			code := rt.ASCII("FLANG_TYPE")
+			value_3 := rt.ListOf(&span_Diagnostic{code, span_Severity_Fatal, span, message, rt.ASCII("")})
+			return specialise_Specialised{value_2.functions, value_2.declarations, value_3}
 		}
 		if subject != nil {
 			top := subject.top
 			below := subject.below
-			work = specialise_Declare(setting, &specialise_Work{work.asked, work.bodies, work.helpers, below, work.targets, work.done}, top)
+			work_2 := work.asked
+			work_3 := work.bodies
+			work_4 := work.helpers
+			work_5 := work.targets
+			work_6 := work.done
+			work_7 := &specialise_Work{work_2, work_3, work_4, below, work_5, work_6}
+			var chosen *specialise_Work
+			if rt.Is[*coreTypes_Type_Data](top) {
+				key_3 := top.(*coreTypes_Type_Data).key
+				origin := top.(*coreTypes_Type_Data).origin
+				declaration := erase_Declare(setting.program, key_3, origin, specialise_Targets(work_7, top))
+				value_4 := rt.Add(work_6.declarations, declaration)
+				value_5 := work_6.functions
+				value_6 := work_6.diagnostics
+				value_7 := specialise_Specialised{value_5, value_4, value_6}
+				kept := &specialise_Work{work_2, work_3, work_4, below, work_5, value_7}
+				more := kept
+				for _, shape := range rt.Items(declaration.shapes) {
+					most := more
+					for _, declared_2 := range rt.Items(shape.fields) {
+						most = specialise_Mention(most, declared_2.type_)
+					}
+					more = most
+				}
+				chosen = more
+			} else {
+				chosen = work_7
+			}
+			work = chosen
 			continue
 		}
 		subject_2 := work.helpers
@@ -123,42 +201,26 @@ func specialise_BuildHelpers(setting loweringContext_Setting, work *specialise_W
 	}
 }
 
-// specialise_Declare is «Declare», from specialise.flang:161.
-func specialise_Declare(setting loweringContext_Setting, work *specialise_Work, subject coreTypes_Type) *specialise_Work {
-	if rt.Is[*coreTypes_Type_Data](subject) {
-		key := subject.(*coreTypes_Type_Data).key
-		origin := subject.(*coreTypes_Type_Data).origin
-		declaration := erase_Declare(setting.program, key, origin, specialise_Targets(work, subject))
-		value := work.done
-		value_2 := work.done.declarations.Add(declaration)
-		value_3 := specialise_Specialised{value.functions, value_2, value.diagnostics}
-		kept := &specialise_Work{work.asked, work.bodies, work.helpers, work.undeclared, work.targets, value_3}
-		more := kept
-		for _, shape := range declaration.shapes.Items() {
-			most := more
-			for _, declared := range shape.fields.Items() {
-				most = specialise_Mention(most, declared.type_)
-			}
-			more = most
-		}
-		return more
-	}
-	return work
-}
-
 // specialise_Keep is «Keep», from specialise.flang:110.
 func specialise_Keep(work *specialise_Work, built *core_Function) *specialise_Work {
 	value := work.done
-	value_2 := work.done.functions.Add(built)
-	value_3 := specialise_Specialised{value_2, value.declarations, value.diagnostics}
-	kept := &specialise_Work{work.asked, work.bodies, work.helpers, work.undeclared, work.targets, value_3}
-	more := kept
-	for _, parameter := range built.parameters.Items() {
+	value_2 := rt.Add(work.done.functions, built)
+	value_3 := value.declarations
+	value_4 := value.diagnostics
+	value_5 := specialise_Specialised{value_2, value_3, value_4}
+	kept := work.asked
+	kept_2 := work.bodies
+	kept_3 := work.helpers
+	kept_4 := work.undeclared
+	kept_5 := work.targets
+	kept_6 := &specialise_Work{kept, kept_2, kept_3, kept_4, kept_5, value_5}
+	more := kept_6
+	for _, parameter := range rt.Items(built.parameters) {
 		more = specialise_Mention(more, parameter.type_)
 	}
-	value_4 := core_Subterms(built.body, rt.List[*core_Term]{})
+	value_6 := core_Subterms(built.body, rt.List[*core_Term]{})
 	more_2 := specialise_Mention(more, built.body.type_)
-	for _, term := range value_4.Items() {
+	for _, term := range rt.Items(value_6) {
 		subject := term.form
 		if rt.Is[*core_Form_Call](subject) {
 			callee := subject.(*core_Form_Call).callee
@@ -169,24 +231,22 @@ func specialise_Keep(work *specialise_Work, built *core_Function) *specialise_Wo
 		} else {
 			holds := rt.Is[*core_Form_Construct](subject)
 			if holds {
-				holds = flang_EqualType(term.type_, coreTypes_Wildcard())
+				holds = flang_EqualType_2(term.type_, coreTypes_Wildcard())
 			}
 			if holds {
 				fields_2 := subject.(*core_Form_Construct).fields
-				value_5 := specialise_Mention(more_2, term.type_)
-				rt.Need(!fields_2.IsEmpty(), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "specialise.flang:121:100 head")
-				more_2 = specialise_Take(value_5, term.type_, lowerWildcards_TargetFor(fields_2.Head().type_))
+				value_7 := specialise_Mention(more_2, term.type_)
+				rt.Need(!rt.IsEmpty(fields_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "specialise.flang:121:100 head")
+				held := rt.Head(fields_2).type_
+				value_8 := coreTypes_Key(held)
+				value_9 := coreTypes_Title(held)
+				more_2 = specialise_Take(value_7, term.type_, &recipes_Target{value_8, value_9, recipes_Callee{rt.ASCII(""), recipes_Recipe(&recipes_Recipe_Derived{})}, rt.ListOf(coreTypes_Field{rt.ASCII("value"), held}), rt.ListOf(1.0)})
 			} else if (rt.Is[*core_Form_Construct](subject)) || (rt.Is[*core_Form_List](subject)) || (rt.Is[*core_Form_Literal](subject)) || (rt.Is[*core_Form_Primitive](subject)) {
 				more_2 = specialise_Mention(more_2, term.type_)
 			}
 		}
 	}
 	return more_2
-}
-
-// specialise_LongestKey is «Longest key», from specialise.flang:38.
-func specialise_LongestKey() float64 {
-	return 100000.0
 }
 
 // specialise_Mention is «Mention», from specialise.flang:137.
@@ -200,56 +260,62 @@ func specialise_Mention(work *specialise_Work, subject coreTypes_Type) *speciali
 		holds := rt.Is[*coreTypes_Type_Data](subject)
 		if holds {
 			key := subject.(*coreTypes_Type_Data).key
-			holds = !textMap_HasBoolean(work.asked, rt.Concat(rt.ASCII("type "), key))
+			table := work.asked
+			key_2 := rt.Concat(rt.ASCII("type "), key)
+			maybe := map_FindStringBoolean(table, key_2, flang_FunctionFromStringAndStringToNumber_Compare)
+			holds = !(maybe.tag == maybe_MaybeOfBoolean_Some)
 		}
 		if holds {
-			key_2 := subject.(*coreTypes_Type_Data).key
-			asked := textMap_InsertBoolean(work.asked, rt.Concat(rt.ASCII("type "), key_2), true)
-			value := stack_PushType(work.undeclared, subject)
+			key_3 := subject.(*coreTypes_Type_Data).key
+			table_2 := work.asked
+			key_4 := rt.Concat(rt.ASCII("type "), key_3)
+			asked := map_InsertStringBoolean(table_2, key_4, true, flang_FunctionFromStringAndStringToNumber_Compare)
+			below := work.undeclared
+			value := &stack_StackOfType{subject, below}
 			return &specialise_Work{asked, work.bodies, work.helpers, value, work.targets, work.done}
 		}
 		return work
 	}
 }
 
-// specialise_Specialise is «Specialise», from specialise.flang:42.
-func specialise_Specialise(setting loweringContext_Setting, roots rt.List[recipes_Callee]) specialise_Specialised {
-	value := textMap_EmptyBoolean()
-	value_2 := textMap_EmptyMapOfStringAndTarget()
-	none := &specialise_Work{value, (*stack_StackOfCallee)(nil), (*stack_StackOfCallee)(nil), (*stack_StackOfType)(nil), value_2, specialise_Specialised{rt.List[*core_Function]{}, rt.List[*coreTypes_Declaration]{}, rt.List[*span_Diagnostic]{}}}
-	value_3 := lowerWildcards_StandingTargets()
-	work := none
-	for _, target := range value_3.Items() {
-		work = specialise_Take(work, coreTypes_Wildcard(), target)
-	}
-	work_2 := work
-	for _, root := range roots.Items() {
-		work_2 = specialise_Ask(work_2, root)
-	}
-	return specialise_BuildBodies(setting, work_2)
-}
-
 // specialise_Take is «Take», from specialise.flang:147.
 func specialise_Take(work *specialise_Work, subject coreTypes_Type, target *recipes_Target) *specialise_Work {
 	key := coreTypes_Key(subject)
-	value := textMap_FindMapOfStringAndTarget(work.targets, key)
-	earlier := maybe_OrElseMapOfStringAndTarget(value, textMap_EmptyTarget())
-	grown := textMap_InsertTarget(earlier, target.key, target)
-	value_2 := textMap_InsertMapOfStringAndTarget(work.targets, key, grown)
+	table := work.targets
+	maybe := map_FindStringMapOfStringAndTarget(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
+	fallback := (*map_MapOfStringAndTarget)(nil)
+	var earlier *map_MapOfStringAndTarget
+	if maybe.tag == maybe_MaybeOfMapOfStringAndTarget_Some {
+		value := maybe.value
+		earlier = value
+	} else {
+		earlier = fallback
+	}
+	key_2 := target.key
+	grown := map_InsertStringTarget(earlier, key_2, target, flang_FunctionFromStringAndStringToNumber_Compare)
+	table_2 := work.targets
+	value_2 := map_InsertStringMapOfStringAndTarget(table_2, key, grown, flang_FunctionFromStringAndStringToNumber_Compare)
 	return &specialise_Work{work.asked, work.bodies, work.helpers, work.undeclared, value_2, work.done}
 }
 
 // specialise_Targets is «Targets», from specialise.flang:155.
 func specialise_Targets(work *specialise_Work, subject coreTypes_Type) rt.List[*recipes_Target] {
-	found := textMap_FindMapOfStringAndTarget(work.targets, coreTypes_Key(subject))
-	return textMap_ValuesTarget(maybe_OrElseMapOfStringAndTarget(found, textMap_EmptyTarget()))
-}
-
-// specialise_TooLarge is «Too large», from specialise.flang:89.
-func specialise_TooLarge(work *specialise_Work, name rt.Text, span span_Span) specialise_Specialised {
-	value := specialise_LongestKey()
-	message := rt.Concat(rt.Counted("«", 1), name, rt.Counted("» is used at a type too large to compile: it takes over ", 56), rt.NumberToText(value), rt.ASCII(" characters"))
-	value_2 := work.done
-	value_3 := rt.ListOf(span_Error(rt.ASCII("FLANG_TYPE"), span, message))
-	return specialise_Specialised{value_2.functions, value_2.declarations, value_3}
+	table := work.targets
+	key := coreTypes_Key(subject)
+	found := map_FindStringMapOfStringAndTarget(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
+	fallback := (*map_MapOfStringAndTarget)(nil)
+	var table_2 *map_MapOfStringAndTarget
+	if found.tag == maybe_MaybeOfMapOfStringAndTarget_Some {
+		value := found.value
+		table_2 = value
+	} else {
+		table_2 = fallback
+	}
+	items := map_EntriesOntoStringTarget(table_2, rt.List[map_EntryOfStringAndTarget]{})
+	mapped := rt.Room[*recipes_Target](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, entry := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, entry.value, float64(rt.Len(items)))
+	}
+	return rt.Close(mapped_2, mapped)
 }

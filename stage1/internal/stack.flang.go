@@ -7,42 +7,47 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type stack_StackOfBracket struct {
-	top   *scanner_Bracket
+	top *scanner_Bracket
 	below *stack_StackOfBracket
 }
 
 type stack_StackOfCallee struct {
-	top   recipes_Callee
+	top recipes_Callee
 	below *stack_StackOfCallee
 }
 
 type stack_StackOfEdge struct {
-	top   facts_Edge
+	top facts_Edge
 	below *stack_StackOfEdge
 }
 
 type stack_StackOfFinding struct {
-	top   scanner_Finding
+	top scanner_Finding
 	below *stack_StackOfFinding
 }
 
 type stack_StackOfNumber struct {
-	top   float64
+	top float64
 	below *stack_StackOfNumber
 }
 
 type stack_StackOfOpening struct {
-	top   form_Opening
+	top form_Opening
 	below *stack_StackOfOpening
 }
 
 type stack_StackOfRemark struct {
-	top   parser_Remark
+	top parser_Remark
 	below *stack_StackOfRemark
 }
 
+type stack_StackOfStep struct {
+	top simplifierScope_Step
+	below *stack_StackOfStep
+}
+
 type stack_StackOfType struct {
-	top   coreTypes_Type
+	top coreTypes_Type
 	below *stack_StackOfType
 }
 
@@ -54,7 +59,7 @@ func stack_PrependAllBracket(stack *stack_StackOfBracket, later rt.List[*scanner
 		}
 		top := stack.top
 		below := stack.below
-		stack, later = below, later.Prepend(top)
+		stack, later = below, rt.Prepend(later, top)
 		continue
 	}
 }
@@ -67,7 +72,7 @@ func stack_PrependAllFinding(stack *stack_StackOfFinding, later rt.List[scanner_
 		}
 		top := stack.top
 		below := stack.below
-		stack, later = below, later.Prepend(top)
+		stack, later = below, rt.Prepend(later, top)
 		continue
 	}
 }
@@ -80,62 +85,7 @@ func stack_PrependAllRemark(stack *stack_StackOfRemark, later rt.List[parser_Rem
 		}
 		top := stack.top
 		below := stack.below
-		stack, later = below, later.Prepend(top)
+		stack, later = below, rt.Prepend(later, top)
 		continue
 	}
-}
-
-// stack_PushBracket is «Push Bracket», from stack.flang:10.
-func stack_PushBracket(below *stack_StackOfBracket, top *scanner_Bracket) *stack_StackOfBracket {
-	return &stack_StackOfBracket{top, below}
-}
-
-// stack_PushCallee is «Push Callee», from stack.flang:10.
-func stack_PushCallee(below *stack_StackOfCallee, top recipes_Callee) *stack_StackOfCallee {
-	return &stack_StackOfCallee{top, below}
-}
-
-// stack_PushEdge is «Push Edge», from stack.flang:10.
-func stack_PushEdge(below *stack_StackOfEdge, top facts_Edge) *stack_StackOfEdge {
-	return &stack_StackOfEdge{top, below}
-}
-
-// stack_PushFinding is «Push Finding», from stack.flang:10.
-func stack_PushFinding(below *stack_StackOfFinding, top scanner_Finding) *stack_StackOfFinding {
-	return &stack_StackOfFinding{top, below}
-}
-
-// stack_PushNumber is «Push number», from stack.flang:10.
-func stack_PushNumber(below *stack_StackOfNumber, top float64) *stack_StackOfNumber {
-	return &stack_StackOfNumber{top, below}
-}
-
-// stack_PushOpening is «Push Opening», from stack.flang:10.
-func stack_PushOpening(below *stack_StackOfOpening, top form_Opening) *stack_StackOfOpening {
-	return &stack_StackOfOpening{top, below}
-}
-
-// stack_PushRemark is «Push Remark», from stack.flang:10.
-func stack_PushRemark(below *stack_StackOfRemark, top parser_Remark) *stack_StackOfRemark {
-	return &stack_StackOfRemark{top, below}
-}
-
-// stack_PushType is «Push Type», from stack.flang:10.
-func stack_PushType(below *stack_StackOfType, top coreTypes_Type) *stack_StackOfType {
-	return &stack_StackOfType{top, below}
-}
-
-// stack_ToListBracket is «To list Bracket», from stack.flang:16.
-func stack_ToListBracket(stack *stack_StackOfBracket) rt.List[*scanner_Bracket] {
-	return stack_PrependAllBracket(stack, rt.List[*scanner_Bracket]{})
-}
-
-// stack_ToListFinding is «To list Finding», from stack.flang:16.
-func stack_ToListFinding(stack *stack_StackOfFinding) rt.List[scanner_Finding] {
-	return stack_PrependAllFinding(stack, rt.List[scanner_Finding]{})
-}
-
-// stack_ToListRemark is «To list Remark», from stack.flang:16.
-func stack_ToListRemark(stack *stack_StackOfRemark) rt.List[parser_Remark] {
-	return stack_PrependAllRemark(stack, rt.List[parser_Remark]{})
 }

@@ -7,33 +7,41 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type state_Binding struct {
-	term      float64
-	name      rt.Text
+	term float64
+	name rt.Text
 	condition maybe_MaybeOfExpression_2
 }
 
+type state_Claim struct {
+	position float64
+	sets rt.List[bounds_Bounds]
+	gaps rt.List[sequence_NumberedOfNumber]
+}
+
 type state_Findings struct {
-	sites       rt.List[*sites_Site]
+	sites rt.List[*sites_Site]
 	diagnostics rt.List[*span_Diagnostic]
-	recursions  rt.List[*ranks_Recursion]
-	relied      rt.List[float64]
-	broken      rt.List[float64]
-	isHampered  bool
-	risks       float64
+	recursions rt.List[*ranks_Recursion]
+	counts rt.List[sites_Count]
+	misfits rt.List[*span_Diagnostic]
+	relied rt.List[float64]
+	broken rt.List[float64]
+	weakened *map_MapOfNumberAndListClaim
+	isOutdated bool
+	isHampered bool
+	risks float64
 }
 
 type state_Inferred struct {
 	entries *map_MapOfNumberAndBoolean
 	results *map_MapOfNumberAndBoolean
-	folds   *map_MapOfNumberAndBoolean
+	folds *map_MapOfNumberAndBoolean
 }
 
 type state_Mode struct {
-	tag   int32
+	tag int32
 	place sites_Place
-	depth float64
 }
-
 const (
 	state_Mode_Body = iota
 	state_Mode_Clause
@@ -41,11 +49,11 @@ const (
 )
 
 type state_Scope struct {
-	world  *state_World
-	owner  float64
+	world *state_World
+	owner float64
 	locals *map_MapOfNumberAndBinding
-	mode   state_Mode
-	basis  float64
+	mode state_Mode
+	basis float64
 }
 
 type state_State struct {
@@ -54,65 +62,70 @@ type state_State struct {
 }
 
 type state_Trail struct {
-	table    terms_Table
+	table terms_Table
 	findings *state_Findings
 }
 
 type state_Value struct {
-	term  float64
+	term float64
 	state *state_State
 }
 
 type state_World struct {
-	program    *program_Program
-	helpers    rt.List[bool]
-	cycles     *map_MapOfNumberAndNumber
-	doubted    *map_MapOfNumberAndBoolean
+	program *program_Program
+	helpers *map_MapOfNumberAndBoolean
+	cycles *map_MapOfNumberAndNumber
+	doubted *map_MapOfNumberAndBoolean
 	isTrusting bool
-	inferred   state_Inferred
+	inferred state_Inferred
+	weakened *map_MapOfNumberAndListClaim
 }
 
-// state_Belief is «Belief», from state.flang:138.
-func state_Belief(kind float64, owner float64, first float64, second float64) float64 {
-	return rt.Times(rt.Times(rt.Times(owner, 4096.0)+first, 1024.0)+second, 8.0) + kind
-}
-
-// state_Bind is «Bind», from state.flang:102.
-func state_Bind(scope state_Scope, local expressions_Local, term float64) state_Scope {
-	binding := state_Binding{term, local.name, maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_None}}
-	value := numberMap_InsertBinding(scope.locals, local.id, binding)
-	return state_Scope{scope.world, scope.owner, value, scope.mode, scope.basis}
-}
-
-// state_Break is «Break», from state.flang:186.
-func state_Break(state *state_State, belief float64) *state_State {
-	value := state.trail.findings
-	value_2 := state.trail.findings.broken.Add(belief)
-	return state_WithFindings(state, &state_Findings{value.sites, value.diagnostics, value.recursions, value.relied, value_2, value.isHampered, value.risks})
-}
-
-// state_Consult is «Consult», from state.flang:180.
+// state_Consult is «Consult», from state.flang:185.
 func state_Consult(scope state_Scope, state *state_State, belief float64) *state_State {
 	findings := state.trail.findings
-	if state_IsTrusted(scope, belief) {
-		value := findings.relied.Add(belief)
-		return state_WithFindings(state, &state_Findings{findings.sites, findings.diagnostics, findings.recursions, value, findings.broken, findings.isHampered, findings.risks})
+	holds := scope.world.isTrusting
+	if holds {
+		table := scope.world.doubted
+		maybe := map_FindNumberBoolean(table, belief, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		holds = !(maybe.tag == maybe_MaybeOfBoolean_Some)
 	}
-	value_2 := true
-	return state_WithFindings(state, &state_Findings{findings.sites, findings.diagnostics, findings.recursions, findings.relied, findings.broken, value_2, findings.risks})
+	if holds {
+		value := rt.Add(findings.relied, belief)
+		findings_2 := findings.sites
+		findings_3 := findings.diagnostics
+		findings_4 := findings.recursions
+		findings_5 := findings.counts
+		findings_6 := findings.misfits
+		findings_7 := findings.broken
+		findings_8 := findings.weakened
+		findings_9 := findings.isOutdated
+		findings_10 := findings.isHampered
+		findings_11 := findings.risks
+		findings_12 := &state_Findings{findings_2, findings_3, findings_4, findings_5, findings_6, value, findings_7, findings_8, findings_9, findings_10, findings_11}
+		value_2 := state.trail
+		value_3 := value_2.table
+		value_4 := state_Trail{value_3, findings_12}
+		return &state_State{state.known, value_4}
+	}
+	findings_13 := findings.sites
+	findings_14 := findings.diagnostics
+	findings_15 := findings.recursions
+	findings_16 := findings.counts
+	findings_17 := findings.misfits
+	findings_18 := findings.relied
+	findings_19 := findings.broken
+	findings_20 := findings.weakened
+	findings_21 := findings.isOutdated
+	findings_22 := findings.risks
+	findings_23 := &state_Findings{findings_13, findings_14, findings_15, findings_16, findings_17, findings_18, findings_19, findings_20, findings_21, true, findings_22}
+	value_5 := state.trail
+	value_6 := value_5.table
+	value_7 := state_Trail{value_6, findings_23}
+	return &state_State{state.known, value_7}
 }
 
-// state_Depth is «Depth», from state.flang:111.
-func state_Depth(scope state_Scope) float64 {
-	subject := scope.mode
-	if subject.tag == state_Mode_Quiet {
-		depth := subject.depth
-		return depth
-	}
-	return 0.0
-}
-
-// state_Draw is «Draw», from state.flang:191.
+// state_Draw is «Draw», from state.flang:196.
 func state_Draw(scope state_Scope, value state_Value, declared types_Type, belief float64) state_Value {
 	subject := bounds_Declared(declared)
 	if subject.tag == maybe_MaybeOfBounds_None {
@@ -120,200 +133,156 @@ func state_Draw(scope state_Scope, value state_Value, declared types_Type, belie
 	}
 	set := subject.value
 	state := state_Consult(scope, value.state, belief)
-	if state_IsTrusted(scope, belief) {
-		value_2 := facts_Narrow(state.known, value.term, set, facts_ByType())
-		value_3 := &state_State{value_2, state.trail}
-		return state_Value{value.term, value_3}
+	holds := scope.world.isTrusting
+	if holds {
+		table := scope.world.doubted
+		maybe := map_FindNumberBoolean(table, belief, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		holds = !(maybe.tag == maybe_MaybeOfBoolean_Some)
+	}
+	if holds {
+		value_2 := facts_Narrow(state.known, value.term, set, 2.0)
+		value_3 := state.trail
+		value_4 := &state_State{value_2, value_3}
+		return state_Value{value.term, value_4}
 	}
 	return state_Value{value.term, state}
 }
 
-// state_EntryBelief is «Entry belief», from state.flang:154.
-func state_EntryBelief(owner float64) float64 {
-	return state_Belief(4.0, owner, 0.0, 0.0)
-}
-
-// state_Family is «Family», from state.flang:170.
-func state_Family(belief float64) float64 {
-	if state_IsInferred(belief) {
-		return (belief - rt.Modulo(belief, 8192.0)) + rt.Modulo(belief, 8.0)
-	}
-	return belief
-}
-
-// state_Feed is «Feed», from state.flang:203.
-func state_Feed(scope state_Scope, state *state_State, term float64, declared types_Type, belief float64) *state_State {
+// state_Holds is «Holds», from state.flang:214.
+func state_Holds(scope state_Scope, state *state_State, term float64, declared types_Type) bool {
 	subject := bounds_Declared(declared)
-	holds := subject.tag == maybe_MaybeOfBounds_Some
-	if holds {
+	holds_2 := subject.tag == maybe_MaybeOfBounds_Some
+	if holds_2 {
 		subject_2 := scope.mode
-		holds = !(subject_2.tag == state_Mode_Quiet) && !facts_IsDead(state.known)
+		holds := !(subject_2.tag == state_Mode_Quiet)
+		if holds {
+			known := state.known
+			subject_3 := known.contradiction
+			holds = !(subject_3.tag == maybe_MaybeOfNumber_Some)
+		}
+		holds_2 = holds
 	}
-	if holds {
+	if holds_2 {
 		set_2 := subject.value
-		if bounds_IsWithin(facts_SetOf(state.known, term), set_2) {
-			return state
+		known_2 := state.known
+		inner := facts_EntryOf(known_2, term).set
+		if (inner.low >= set_2.low) && (inner.high <= set_2.high) && (inner.isWhole || !set_2.isWhole) && (set_2.mayBeNan || !inner.mayBeNan) && (set_2.mayBeMinusZero || !inner.mayBeMinusZero) {
+			return true
 		}
-		if bounds_IsWithin(facts_Tight(state.known, term).set, set_2) {
-			return state
+		inner_2 := facts_Tight(state.known, term).set
+		if !((inner_2.low >= set_2.low) && (inner_2.high <= set_2.high) && (inner_2.isWhole || !set_2.isWhole) && (set_2.mayBeNan || !inner_2.mayBeNan)) {
+			return false
 		}
-		return state_Break(state, belief)
+		if set_2.mayBeMinusZero {
+			return true
+		}
+		return !inner_2.mayBeMinusZero
 	}
-	return state
-}
-
-// state_FieldBelief is «Field belief», from state.flang:147.
-func state_FieldBelief(declaration float64, shape float64, position float64) float64 {
-	return state_Belief(2.0, declaration, shape, position)
-}
-
-// state_FoldBelief is «Fold belief», from state.flang:160.
-func state_FoldBelief(owner float64, local float64) float64 {
-	return state_Belief(6.0, owner, local, 0.0)
-}
-
-// state_IsInferred is «Is inferred», from state.flang:166.
-func state_IsInferred(belief float64) bool {
-	return rt.Modulo(belief, 8.0) >= 4.0
-}
-
-// state_IsTrusted is «Is trusted», from state.flang:177.
-func state_IsTrusted(scope state_Scope, belief float64) bool {
-	if scope.world.isTrusting {
-		return !numberMap_HasBoolean(scope.world.doubted, belief)
-	}
-	return false
-}
-
-// state_Knowing is «Knowing», from state.flang:96.
-func state_Knowing(value state_Value, known facts_Facts) state_Value {
-	value_2 := value.state
-	value_3 := &state_State{known, value_2.trail}
-	return state_Value{value.term, value_3}
-}
-
-// state_LaterBelief is «Later belief», from state.flang:163.
-func state_LaterBelief(first float64, offset float64) float64 {
-	return first + rt.Times(offset, 8.0)
-}
-
-// state_Named is «Named», from state.flang:90.
-func state_Named(state *state_State, named terms_Named) state_Value {
-	value := state.trail
-	value_2 := named.table
-	value_3 := state_Trail{value_2, value.findings}
-	return state_Value{named.term, &state_State{state.known, value_3}}
+	return true
 }
 
 var kept_state_NewState rt.Constant[*state_State]
 
-// state_NewState is «New state», from state.flang:84.
+// state_NewState is «New state», from state.flang:99.
 func state_NewState() *state_State {
 	return kept_state_NewState.Get(func() *state_State {
-		findings := &state_Findings{rt.List[*sites_Site]{}, rt.List[*span_Diagnostic]{}, rt.List[*ranks_Recursion]{}, rt.List[float64]{}, rt.List[float64]{}, false, 0.0}
-		value := facts_NoFacts()
-		return &state_State{value, state_Trail{terms_NewTable(), findings}}
+		value := rt.List[*sites_Site]{}
+		value_2 := rt.List[*span_Diagnostic]{}
+		value_3 := rt.List[*ranks_Recursion]{}
+		value_4 := rt.List[float64]{}
+		value_5 := rt.List[float64]{}
+		value_6 := (*map_MapOfNumberAndListClaim)(nil)
+		value_7 := rt.List[sites_Count]{}
+		value_8 := rt.List[*span_Diagnostic]{}
+		findings := &state_Findings{value, value_2, value_3, value_7, value_8, value_4, value_5, value_6, false, false, 0.0}
+		value_9 := facts_NoFacts()
+		return &state_State{value_9, state_Trail{terms_NewTable(), findings}}
 	})
 }
 
-// state_NoteRecursion is «Note recursion», from state.flang:134.
-func state_NoteRecursion(state *state_State, recursion *ranks_Recursion) *state_State {
-	value := state.trail.findings
-	value_2 := state.trail.findings.recursions.Add(recursion)
-	return state_WithFindings(state, &state_Findings{value.sites, value.diagnostics, value_2, value.relied, value.broken, value.isHampered, value.risks})
-}
-
-// state_NoteRisk is «Note risk», from state.flang:130.
-func state_NoteRisk(state *state_State) *state_State {
-	if facts_IsDead(state.known) {
-		return state
-	}
-	value := state.trail.findings
-	value_2 := state.trail.findings.risks + 1.0
-	return state_WithFindings(state, &state_Findings{value.sites, value.diagnostics, value.recursions, value.relied, value.broken, value.isHampered, value_2})
-}
-
-// state_NoteSite is «Note site», from state.flang:120.
+// state_NoteSite is «Note site», from state.flang:131.
 func state_NoteSite(scope state_Scope, state *state_State, site *sites_Site) *state_State {
 	var site_2 *sites_Site
-	if facts_IsDead(state.known) {
-		value := false
-		value_2 := rt.ASCII("unreachable")
-		value_3 := rt.ASCII("no run comes here")
-		site_2 = &sites_Site{site.hazard, site.span, site.place, value, value_2, value_3}
+	known := state.known
+	subject := known.contradiction
+	if subject.tag == maybe_MaybeOfNumber_Some {
+		value := rt.ASCII("unreachable")
+		value_2 := rt.ASCII("no run comes here")
+		site_2 = &sites_Site{site.hazard, site.span, site.place, false, value, value_2}
 	} else {
 		site_2 = site
 	}
 	findings := state.trail.findings
-	subject := scope.mode
-	if subject.tag == state_Mode_Quiet {
+	subject_2 := scope.mode
+	if subject_2.tag == state_Mode_Quiet {
 		return state
 	}
-	if subject.tag == state_Mode_Body {
-		value_4 := findings.sites.Add(site_2)
-		return state_WithFindings(state, &state_Findings{value_4, findings.diagnostics, findings.recursions, findings.relied, findings.broken, findings.isHampered, findings.risks})
+	if subject_2.tag == state_Mode_Body {
+		value_3 := rt.Add(findings.sites, site_2)
+		findings_2 := findings.diagnostics
+		findings_3 := findings.recursions
+		findings_4 := findings.counts
+		findings_5 := findings.misfits
+		findings_6 := findings.relied
+		findings_7 := findings.broken
+		findings_8 := findings.weakened
+		findings_9 := findings.isOutdated
+		findings_10 := findings.isHampered
+		findings_11 := findings.risks
+		findings_12 := &state_Findings{value_3, findings_2, findings_3, findings_4, findings_5, findings_6, findings_7, findings_8, findings_9, findings_10, findings_11}
+		value_4 := state.trail
+		value_5 := value_4.table
+		value_6 := state_Trail{value_5, findings_12}
+		return &state_State{state.known, value_6}
 	}
-	place := subject.place
-	value_5 := &sites_Site{site_2.hazard, site_2.span, place, site_2.guarded, site_2.reason, site_2.detail}
-	value_6 := findings.sites
-	value_7 := value_6.Add(value_5)
-	return state_WithFindings(state, &state_Findings{value_7, findings.diagnostics, findings.recursions, findings.relied, findings.broken, findings.isHampered, findings.risks})
+	place := subject_2.place
+	value_7 := site_2.hazard
+	value_8 := site_2.span
+	value_9 := site_2.guarded
+	value_10 := site_2.reason
+	value_11 := site_2.detail
+	value_12 := &sites_Site{value_7, value_8, place, value_9, value_10, value_11}
+	value_13 := findings.sites
+	value_14 := rt.Add(value_13, value_12)
+	findings_13 := findings.diagnostics
+	findings_14 := findings.recursions
+	findings_15 := findings.counts
+	findings_16 := findings.misfits
+	findings_17 := findings.relied
+	findings_18 := findings.broken
+	findings_19 := findings.weakened
+	findings_20 := findings.isOutdated
+	findings_21 := findings.isHampered
+	findings_22 := findings.risks
+	findings_23 := &state_Findings{value_14, findings_13, findings_14, findings_15, findings_16, findings_17, findings_18, findings_19, findings_20, findings_21, findings_22}
+	value_15 := state.trail
+	value_16 := value_15.table
+	value_17 := state_Trail{value_16, findings_23}
+	return &state_State{state.known, value_17}
 }
 
-// state_OutcomeBelief is «Outcome belief», from state.flang:157.
-func state_OutcomeBelief(owner float64) float64 {
-	return state_Belief(5.0, owner, 0.0, 0.0)
-}
-
-// state_OwnArguments is «Own arguments», from state.flang:174.
+// state_OwnArguments is «Own arguments», from state.flang:178.
 func state_OwnArguments(scope state_Scope) rt.List[float64] {
-	items := program_FunctionAt(scope.world.program, scope.owner).parameters
-	mapped := rt.Room[maybe_MaybeOfNumber](float64(items.Len()))
-	for _, local := range items.Items() {
-		mapped = mapped.Push(state_TermOf(scope, local))
+	program := scope.world.program
+	id := scope.owner
+	value := program.functions
+	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
+	whole := rt.At(value, rt.Offset(id, 1.0))
+	parameters := whole.parameters
+	mapped := rt.Room[maybe_MaybeOfNumber](float64(rt.Len(parameters)))
+	mapped_2 := rt.Open(mapped)
+	for _, local := range rt.Items(parameters) {
+		table := scope.locals
+		key := local.id
+		subject := map_FindNumberBinding(table, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		var chosen maybe_MaybeOfNumber
+		if subject.tag == maybe_MaybeOfBinding_2_Some {
+			value_2 := subject.value
+			chosen = maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: value_2.term}
+		} else {
+			chosen = maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_None}
+		}
+		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(parameters)))
 	}
-	return sequence_PresentNumber(mapped)
-}
-
-// state_ParameterBelief is «Parameter belief», from state.flang:141.
-func state_ParameterBelief(owner float64, position float64) float64 {
-	return state_Belief(0.0, owner, position, 0.0)
-}
-
-// state_PromiseBelief is «Promise belief», from state.flang:150.
-func state_PromiseBelief(owner float64, clause float64) float64 {
-	return state_Belief(3.0, owner, clause, 0.0)
-}
-
-// state_Quietly is «Quietly», from state.flang:116.
-func state_Quietly(scope state_Scope, basis float64) state_Scope {
-	value := state_Mode{tag: state_Mode_Quiet, depth: state_Depth(scope) + 1.0}
-	return state_Scope{scope.world, scope.owner, scope.locals, value, basis}
-}
-
-// state_ResultBelief is «Result belief», from state.flang:144.
-func state_ResultBelief(owner float64) float64 {
-	return state_Belief(1.0, owner, 0.0, 0.0)
-}
-
-// state_TermOf is «Term of», from state.flang:106.
-func state_TermOf(scope state_Scope, local expressions_Local) maybe_MaybeOfNumber {
-	subject := numberMap_FindBinding(scope.locals, local.id)
-	if subject.tag == maybe_MaybeOfBinding_2_Some {
-		value := subject.value
-		return maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: value.term}
-	}
-	return maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_None}
-}
-
-// state_Unknown is «Unknown», from state.flang:93.
-func state_Unknown(state *state_State) state_Value {
-	return state_Named(state, terms_Fresh(state.trail.table))
-}
-
-// state_WithFindings is «With findings», from state.flang:99.
-func state_WithFindings(state *state_State, findings *state_Findings) *state_State {
-	value := state.trail
-	value_2 := state_Trail{value.table, findings}
-	return &state_State{state.known, value_2}
+	return sequence_PresentNumber(rt.Close(mapped_2, mapped))
 }

@@ -6,135 +6,179 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// stepBounds_AlwaysShrinks is «Always shrinks», from steps.flang:55.
-func stepBounds_AlwaysShrinks(recursions rt.List[rt.List[*extents_Extent]], position float64) bool {
-	kept := rt.List[rt.List[*extents_Extent]]{}
-	for _, arguments := range recursions.Items() {
-		subject := sequence_AtExtent(arguments, position)
-		var chosen bool
-		if subject.tag == maybe_MaybeOfExtent_Some {
-			value := subject.value
-			chosen = !(value.isSmaller && rt.NumberSame(value.origin, position))
+// stepBounds_BoundsOf is «Bounds of», from steps.flang:25.
+func stepBounds_BoundsOf(program *program_Program, wanted rt.List[float64]) *map_MapOfNumberAndBound {
+	chosen := stepBounds_SetOf(wanted)
+	items := sequence_NumberFunction(program.functions)
+	mapped := rt.Room[rt.List[float64]](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, one := range rt.Items(items) {
+		var chosen_2 rt.List[float64]
+		key := one.position
+		maybe := map_FindNumberBoolean(chosen, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		if maybe.tag == maybe_MaybeOfBoolean_Some {
+			declared := one.value
+			items_2 := survey_Nodes(declared.body, rt.List[*expressions_Expression]{})
+			ids := rt.List[float64]{}
+			ids_2 := rt.Open(ids)
+			for _, node := range rt.Items(items_2) {
+				subject := node.form
+				if rt.Is[*expressions_Form_Call](subject) {
+					callee := subject.(*expressions_Form_Call).callee
+					ids_2 = rt.Push(ids_2, callee, float64(rt.Len(items_2)))
+				}
+			}
+			chosen_2 = rt.Close(ids_2, ids)
 		} else {
-			chosen = true
+			chosen_2 = rt.List[float64]{}
 		}
-		if chosen {
-			kept = kept.Push(arguments)
-		}
+		mapped_2 = rt.Push(mapped_2, chosen_2, float64(rt.Len(items)))
 	}
-	return kept.IsEmpty()
-}
-
-// stepBounds_BoundAt is «Bound at», from steps.flang:33.
-func stepBounds_BoundAt(table *map_MapOfNumberAndSummary_2, id float64) bound_Bound {
-	value := numberMap_FindSummary_2(table, id)
-	return maybe_OrElseSummary_2(value, stepBounds_WithoutBound(rt.ASCII("callee"))).steps
-}
-
-// stepBounds_BoundsOf is «Bounds of», from steps.flang:20.
-func stepBounds_BoundsOf(program *program_Program, wanted rt.List[float64]) *map_MapOfNumberAndSummary_2 {
-	table := numberMap_EmptyBoolean()
-	for _, id := range wanted.Items() {
-		table = numberMap_InsertBoolean(table, id, true)
-	}
-	items := sequence_NumberFunction_2(program.functions)
-	mapped := rt.Room[rt.List[float64]](float64(items.Len()))
-	for _, one := range items.Items() {
-		var chosen rt.List[float64]
-		if numberMap_HasBoolean(table, one.position) {
-			chosen = expressions_Mentions(one.value.body, rt.List[float64]{})
-		} else {
-			chosen = rt.List[float64]{}
-		}
-		mapped = mapped.Push(chosen)
-	}
-	value := graph_Components(mapped)
-	known := numberMap_EmptySummary_2()
-	for _, component := range value.Items() {
+	graph := rt.Close(mapped_2, mapped)
+	value := graph_Components(graph)
+	known := (*map_MapOfNumberAndSummary_2)(nil)
+	for _, component := range rt.Items(value) {
 		kept := rt.List[float64]{}
-		for _, id_2 := range component.Items() {
-			if numberMap_HasBoolean(table, id_2) {
-				kept = kept.Push(id_2)
+		kept_2 := rt.Open(kept)
+		for _, id := range rt.Items(component) {
+			maybe_2 := map_FindNumberBoolean(chosen, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			if maybe_2.tag == maybe_MaybeOfBoolean_Some {
+				kept_2 = rt.Push(kept_2, id, float64(rt.Len(component)))
 			}
 		}
-		table_2 := known
-		for _, id_3 := range kept.Items() {
-			var summary costs_Summary
-			if float64(component.Len()) > 1.0 {
-				summary = stepBounds_WithoutBound(rt.ASCII("mutual"))
-			} else {
-				summary = stepBounds_Summarise(program_FunctionAt(program, id_3), id_3, known)
-			}
-			table_2 = numberMap_InsertSummary_2(table_2, id_3, summary)
-		}
-		known = table_2
+		known = stepBounds_WithComponent(known, program, rt.Close(kept_2, kept))
 	}
-	return known
+	value_2 := map_EntriesOntoNumberSummary(known, rt.List[map_EntryOfNumberAndSummary]{})
+	table := (*map_MapOfNumberAndBound)(nil)
+	for _, entry := range rt.Items(value_2) {
+		key_2 := entry.key
+		id_2 := entry.key
+		bound := entry.value.steps
+		value_3 := program.functions
+		rt.NeedPosition(rt.Len(value_3), id_2, 1.0, "program.flang:83:3 item")
+		value_4 := sequence_NumberLocal(rt.At(value_3, rt.Offset(id_2, 1.0)).parameters)
+		named := bound
+		for _, one_2 := range rt.Items(value_4) {
+			position := one_2.position
+			name := rt.Concat(rt.Counted("«", 1), one_2.value.name, rt.Counted("»", 1))
+			named = bound_Substitute(named, rt.Concat(rt.ASCII("#"), rt.NumberToText(id_2), rt.ASCII("."), rt.NumberToText(position)), bound_Bound{tag: bound_Bound_AtMost, polynomial: rt.ListOf(polynomials_Term{1.0, rt.ListOf(name)})})
+		}
+		table = map_InsertNumberBound(table, key_2, named, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	}
+	return table
 }
 
-// stepBounds_Repeated is «Repeated», from steps.flang:64.
-func stepBounds_Repeated(once bound_Bound, recursions rt.List[rt.List[*extents_Extent]]) bound_Bound {
-	input := bound_Named(bound_Input())
-	value := sequence_FlattenExtent(recursions)
-	size := input
-	for _, argument := range value.Items() {
-		subject := bound_ConstantValue(argument.size)
-		if subject.tag == maybe_MaybeOfNumber_Some {
-			value_2 := subject.value
-			if value_2 <= 1.0 {
-			} else {
-				size = bound_Greater(size, argument.size)
-			}
-		} else if flang_EqualBound(argument.size, input) {
+// stepBounds_CostOfBody is «Cost of body», from steps.flang:62.
+func stepBounds_CostOfBody(declared *program_Function, id float64, cycle *map_MapOfNumberAndBoolean, summaries *map_MapOfNumberAndSummary_2) *costs_Cost {
+	size := rt.ListOf(polynomials_Term{1.0, rt.ListOf(rt.ASCII("N"))})
+	size_2 := bound_Bound{tag: bound_Bound_AtMost, polynomial: size}
+	input := rt.List[extents_Step]{}
+	input_2 := bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("size"))}
+	value := sequence_NumberLocal(declared.parameters)
+	table := (*map_MapOfNumberAndExtent)(nil)
+	for _, one := range rt.Items(value) {
+		position := one.position
+		name := rt.Concat(rt.ASCII("#"), rt.NumberToText(id), rt.ASCII("."), rt.NumberToText(position))
+		value_2 := rt.ListOf(polynomials_Term{1.0, rt.ListOf(name)})
+		value_3 := bound_Bound{tag: bound_Bound_AtMost, polynomial: value_2}
+		var most bound_Bound
+		subject := one.value.type_
+		holds := (rt.Is[*types_Type_Number](subject)) && (subject.(*types_Type_Number).range_.tag == types_Range_Interval)
+		if holds {
+			low := subject.(*types_Type_Number).range_.low
+			holds = low >= 0.0
+		}
+		if holds {
+			most = value_3
 		} else {
-			size = bound_Missing(rt.ASCII("growing"))
+			most = input_2
 		}
+		key := one.value.id
+		value_4 := one.position
+		value_5 := &extents_Extent{size_2, size_2, value_4, false, input, most}
+		table = map_InsertNumberExtent(table, key, value_5, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	}
-	if size.tag == bound_Bound_Unbounded {
-		return size
+	table_2 := (*map_MapOfNumberAndListCount)(nil)
+	for _, count := range rt.Items(declared.counts) {
+		key_2 := count.point
+		maybe := map_FindNumberListCount(table_2, key_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		fallback := rt.List[sites_Count]{}
+		var earlier rt.List[sites_Count]
+		if maybe.tag == maybe_MaybeOfListCount_Some {
+			value_6 := maybe.value
+			earlier = value_6
+		} else {
+			earlier = fallback
+		}
+		key_3 := count.point
+		value_7 := rt.Add(earlier, count)
+		table_2 = map_InsertNumberListCount(table_2, key_3, value_7, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	}
-	each := bound_Substitute(once, bound_Input(), size)
-	return bound_Product(each, bound_Sum(input, bound_Exactly(1.0)))
+	scope := declared.parameters
+	scope_2 := costs_Scope{id, scope, cycle, table_2, summaries, table}
+	return costs_CostOf(declared.body, scope_2)
 }
 
-// stepBounds_Summarise is «Summarise», from steps.flang:36.
-func stepBounds_Summarise(declared *program_Function, id float64, known *map_MapOfNumberAndSummary_2) costs_Summary {
-	input := extents_Sized(bound_Named(bound_Input()))
-	parameters := sequence_NumberLocal(declared.parameters)
-	table := numberMap_EmptyExtent()
-	for _, parameter := range parameters.Items() {
-		value := parameter.position
-		table = numberMap_InsertExtent(table, parameter.value.id, &extents_Extent{input.size, input.count, value, input.isSmaller})
+// stepBounds_SetOf is «Set of», from steps.flang:81.
+func stepBounds_SetOf(ids rt.List[float64]) *map_MapOfNumberAndBoolean {
+	table := (*map_MapOfNumberAndBoolean)(nil)
+	for _, id := range rt.Items(ids) {
+		table = map_InsertNumberBoolean(table, id, true, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	}
-	cost := costs_CostOf(declared.body, costs_Scope{id, known, table})
-	once := bound_Sum(cost.steps, bound_Exactly(1.0))
-	kept := rt.List[sequence_NumberedOfLocal]{}
-	for _, parameter_2 := range parameters.Items() {
-		if stepBounds_AlwaysShrinks(cost.recursions, parameter_2.position) {
-			kept = kept.Push(parameter_2)
-		}
-	}
-	if rt.NumberSame(cost.width, 0.0) {
-		return costs_Summary{once, cost.value}
-	}
-	if cost.inLoop {
-		return stepBounds_WithoutBound(rt.ASCII("in-loop"))
-	}
-	if cost.width > 1.0 {
-		return stepBounds_WithoutBound(rt.ASCII("branching"))
-	}
-	if !kept.IsEmpty() {
-		value_2 := stepBounds_Repeated(once, cost.recursions)
-		return costs_Summary{value_2, extents_Unknown()}
-	}
-	if flang_EqualMaybeOfCarrier(declared.carrier, maybe_MaybeOfCarrier{tag: maybe_MaybeOfCarrier_Some, value: sites_Carrier_ByStructure}) {
-		return stepBounds_WithoutBound(rt.ASCII("size"))
-	}
-	return stepBounds_WithoutBound(rt.ASCII("numeric"))
+	return table
 }
 
-// stepBounds_WithoutBound is «Without bound», from steps.flang:77.
-func stepBounds_WithoutBound(reason rt.Text) costs_Summary {
-	value := bound_Missing(reason)
-	return costs_Summary{value, extents_Unknown()}
+// stepBounds_WithComponent is «With component», from steps.flang:45.
+func stepBounds_WithComponent(known *map_MapOfNumberAndSummary_2, program *program_Program, component rt.List[float64]) *map_MapOfNumberAndSummary_2 {
+	cycle := stepBounds_SetOf(component)
+	mapped := rt.Room[cycleBounds_Member](float64(rt.Len(component)))
+	mapped_2 := rt.Open(mapped)
+	for _, id := range rt.Items(component) {
+		value := program.functions
+		rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
+		declared := rt.At(value, rt.Offset(id, 1.0))
+		value_2 := cycleBounds_Member{id, declared, stepBounds_CostOfBody(declared, id, cycle, known)}
+		mapped_2 = rt.Push(mapped_2, value_2, float64(rt.Len(component)))
+	}
+	members := rt.Close(mapped_2, mapped)
+	if rt.IsEmpty(members) {
+		return known
+	}
+	holds := !rt.IsEmpty(members)
+	if holds {
+		one := rt.Head(members)
+		holds = rt.IsEmpty(one.cost.recursions)
+	}
+	if holds {
+		one_2 := rt.Head(members)
+		left := one_2.cost.steps
+		var right rt.List[polynomials_Term]
+		if rt.Same(int64(1), int64(0)) {
+			right = rt.List[polynomials_Term]{}
+		} else {
+			right = rt.ListOf(polynomials_Term{1.0, rt.List[rt.Text]{}})
+		}
+		var steps bound_Bound
+		if left.tag == bound_Bound_Unbounded {
+			steps = left
+		} else {
+			first := left.polynomial
+			steps = bound_Checked(polynomials_Sum(first, right))
+		}
+		key := one_2.id
+		value_3 := one_2.cost.value
+		value_4 := costs_Summary{steps, value_3}
+		return map_InsertNumberSummary_2(known, key, value_4, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	}
+	rights := cycleBounds_BoundsOf(members)
+	value_5 := sequence_ZipOntoNumberBound(component, rights, rt.List[sequence_PairOfNumberAndBound]{})
+	table := known
+	for _, pair := range rt.Items(value_5) {
+		summary := pair.right
+		summary_2 := extents_Unknown()
+		summary_3 := costs_Summary{summary, summary_2}
+		key_2 := pair.left
+		table = map_InsertNumberSummary_2(table, key_2, summary_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	}
+	return table
 }

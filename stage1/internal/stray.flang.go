@@ -6,51 +6,6 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// stray_AboutBlank is «About blank», from stray.flang:28.
-func stray_AboutBlank(code float64) rt.Text {
-	var chosen rt.Text
-	if rt.NumberSame(code, 160.0) || rt.NumberSame(code, 8199.0) || rt.NumberSame(code, 8239.0) {
-		chosen = rt.ASCII("a no-break space")
-	} else if rt.NumberSame(code, 8203.0) || rt.NumberSame(code, 65279.0) {
-		chosen = rt.ASCII("a zero-width space")
-	} else {
-		chosen = rt.ASCII("a typographic space")
-	}
-	return rt.Concat(rt.ASCII("this is "), chosen, rt.ASCII(" ("), stray_CodePoint(code), rt.ASCII("); only a space or a tab can separate words"))
-}
-
-// stray_Advice is «Advice», from stray.flang:40.
-func stray_Advice(character rt.Text) rt.Text {
-	if (character.String() == "-") || (character.String() == "−") || (character.String() == "–") || (character.String() == "—") {
-		return rt.Counted("operators are words: write `minus` (`минус`); to negate x, subtract it from 0", 77)
-	}
-	if (character.String() == "/") || (character.String() == "÷") {
-		return rt.Counted("operators are words: write `divided by` (`делить на`)", 53)
-	}
-	if character.String() == "×" {
-		return rt.Counted("operators are words: write `times` (`умножить на`)", 50)
-	}
-	if character.String() == "≤" {
-		return rt.Counted("operators are words: write `is at most` (`не больше`)", 53)
-	}
-	if character.String() == "≥" {
-		return rt.Counted("operators are words: write `is at least` (`не меньше`)", 54)
-	}
-	if character.String() == "≠" {
-		return rt.Counted("operators are words: write `is not equal to` (`не равно`)", 57)
-	}
-	if character.String() == "#" {
-		return rt.ASCII("a comment starts with `//`")
-	}
-	if character.String() == "»" {
-		return rt.Counted("a name in guillemets starts with `«`", 36)
-	}
-	if character.String() == "\\" {
-		return rt.ASCII("to continue a line, put the expression in parentheses")
-	}
-	return rt.ASCII("")
-}
-
 // stray_CodePoint is «Code point», from stray.flang:66.
 func stray_CodePoint(code float64) rt.Text {
 	var places rt.List[float64]
@@ -59,12 +14,23 @@ func stray_CodePoint(code float64) rt.Text {
 	} else {
 		places = rt.ListOf(4096.0, 256.0, 16.0, 1.0)
 	}
-	mapped := rt.Room[rt.Text](float64(places.Len()))
-	for _, place := range places.Items() {
-		digit := rt.Modulo(rt.Divide(code-rt.Modulo(code, place), place), 16.0)
-		mapped = mapped.Push(text_Take(text_Drop(rt.ASCII("0123456789ABCDEF"), digit), 1.0))
+	mapped := rt.Room[rt.Text](float64(rt.Len(places)))
+	mapped_2 := rt.Open(mapped)
+	for _, place := range rt.Items(places) {
+		digit := rt.Modulo(rt.RawDivide(code - rt.Modulo(code, place), place), 16.0)
+		text := text_Drop(rt.ASCII("0123456789ABCDEF"), digit)
+		var chosen rt.Text
+		if int64(1) >= int64(text.Len()) {
+			chosen = text
+		} else if int64(1) >= int64(1) {
+			chosen = text.Substring(1.0, rt.Number(1.0) - rt.Modulo(1.0, 1.0), 1.0)
+		} else {
+			chosen = rt.ASCII("")
+		}
+		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(places)))
 	}
-	return rt.Concat(rt.ASCII("U+"), rt.Join(mapped, rt.ASCII("")))
+	digits := rt.Close(mapped_2, mapped)
+	return rt.Concat(rt.ASCII("U+"), rt.Join(digits, rt.ASCII("")))
 }
 
 // stray_PastCurlyQuote is «Past curly quote», from stray.flang:56.
@@ -78,7 +44,12 @@ func stray_PastCurlyQuote(text rt.Text) rt.Text {
 		if c.String() == "\n" {
 			return text
 		}
-		if (c.String() == "\"") || alphabet_IsCurlyQuote(rt.Code(c)) {
+		holds := c.String() == "\""
+		if !holds {
+			code := int64(rt.Rune(c))
+			holds = (code >= int64(8216)) && (code <= int64(8223))
+		}
+		if holds {
 			return rest
 		}
 		text = rest
@@ -89,18 +60,18 @@ func stray_PastCurlyQuote(text rt.Text) rt.Text {
 // stray_Stray is «Stray», from stray.flang:12.
 func stray_Stray(scanner *scanner_Scanner, setting scanner_Setting, character rt.Text, rest rt.Text) *scanner_Scanner {
 	rt.Need(!character.IsEmpty(), "FLANG_BUILTIN_ARGS", "an empty string has no character code", "stray.flang:15:19 char-code")
-	code := rt.Code(character)
-	if alphabet_IsCurlyQuote(code) {
-		message := rt.Concat(rt.ASCII("the curly quote "), character, rt.ASCII(" ("), stray_CodePoint(code), rt.ASCII(") cannot start a string"))
+	code := int64(rt.Rune(character))
+	if (code >= int64(8216)) && (code <= int64(8223)) {
+		message := rt.Concat(rt.ASCII("the curly quote "), character, rt.ASCII(" ("), stray_CodePoint(rt.Convert[float64](code)), rt.ASCII(") cannot start a string"))
 		hint := rt.Counted("write a string in straight quotes, \"like this\", and a name in guillemets, «like this»", 85)
 		return scanner_Reject(scanner, setting, stray_PastCurlyQuote(rest), message, hint)
 	}
-	isControl := (code < 32.0) || ((code >= 127.0) && (code < 160.0))
+	isControl := (code < int64(32)) || ((code >= int64(127)) && (code < int64(160)))
 	var shown rt.Text
 	if isControl {
-		shown = stray_CodePoint(code)
+		shown = stray_CodePoint(rt.Convert[float64](code))
 	} else {
-		shown = rt.Concat(rt.ASCII("`"), character, rt.ASCII("` ("), stray_CodePoint(code), rt.ASCII(")"))
+		shown = rt.Concat(rt.ASCII("`"), character, rt.ASCII("` ("), stray_CodePoint(rt.Convert[float64](code)), rt.ASCII(")"))
 	}
 	holds := character.String() == "#"
 	if holds {
@@ -114,5 +85,27 @@ func stray_Stray(scanner *scanner_Scanner, setting scanner_Setting, character rt
 		rest_2 = rest
 	}
 	message_2 := rt.Concat(rt.ASCII("the character "), shown, rt.ASCII(" cannot stand outside a string or a comment"))
-	return scanner_Reject(scanner, setting, rest_2, message_2, stray_Advice(character))
+	var chosen rt.Text
+	if (character.String() == "-") || (character.String() == "−") || (character.String() == "–") || (character.String() == "—") {
+		chosen = rt.Counted("operators are words: write `minus` (`минус`); to negate x, subtract it from 0", 77)
+	} else if (character.String() == "/") || (character.String() == "÷") {
+		chosen = rt.Counted("operators are words: write `divided by` (`делить на`)", 53)
+	} else if character.String() == "×" {
+		chosen = rt.Counted("operators are words: write `times` (`умножить на`)", 50)
+	} else if character.String() == "≤" {
+		chosen = rt.Counted("operators are words: write `is at most` (`не больше`)", 53)
+	} else if character.String() == "≥" {
+		chosen = rt.Counted("operators are words: write `is at least` (`не меньше`)", 54)
+	} else if character.String() == "≠" {
+		chosen = rt.Counted("operators are words: write `is not equal to` (`не равно`)", 57)
+	} else if character.String() == "#" {
+		chosen = rt.ASCII("a comment starts with `//`")
+	} else if character.String() == "»" {
+		chosen = rt.Counted("a name in guillemets starts with `«`", 36)
+	} else if character.String() == "\\" {
+		chosen = rt.ASCII("to continue a line, put the expression in parentheses")
+	} else {
+		chosen = rt.ASCII("")
+	}
+	return scanner_Reject(scanner, setting, rest_2, message_2, chosen)
 }

@@ -8,17 +8,35 @@ var _ rt.Null
 
 // structure_Choose is «Choose», from structure.flang:34.
 func structure_Choose(incoming *map_MapOfNumberAndListCall, choice *map_MapOfNumberAndNumber, member float64, position float64, depth float64) *map_MapOfNumberAndNumber {
-	if (depth <= 0.0) || numberMap_HasNumber(choice, member) {
+	holds := depth <= 0.0
+	if !holds {
+		maybe := map_FindNumberNumber(choice, member, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		holds = maybe.tag == maybe_MaybeOfNumber_Some
+	}
+	if holds {
 		return choice
 	}
-	value := numberMap_FindListCall(incoming, member)
-	calls := maybe_OrElseListCall(value, rt.List[*parts_Call]{})
-	soFar := numberMap_InsertNumber(choice, member, position)
-	for _, call := range calls.Items() {
-		subject := sequence_AtOrigin(call.origins, position)
+	maybe_2 := map_FindNumberListCall(incoming, member, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	fallback := rt.List[*parts_Call]{}
+	var calls rt.List[*parts_Call]
+	if maybe_2.tag == maybe_MaybeOfListCall_Some {
+		value := maybe_2.value
+		calls = value
+	} else {
+		calls = fallback
+	}
+	soFar := map_InsertNumberNumber(choice, member, position, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	for _, call := range rt.Items(calls) {
+		items := call.origins
+		var subject maybe_MaybeOfOrigin
+		if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(rt.Len(items))) {
+			subject = maybe_MaybeOfOrigin{tag: maybe_MaybeOfOrigin_Some, value: rt.At(items, rt.Offset(position, 1.0))}
+		} else {
+			subject = maybe_MaybeOfOrigin{tag: maybe_MaybeOfOrigin_None}
+		}
 		if (subject.tag == maybe_MaybeOfOrigin_Some) && (subject.value.tag == parts_Origin_Part) {
 			source := subject.value.position
-			soFar = structure_Choose(incoming, soFar, call.caller, source, depth-1.0)
+			soFar = structure_Choose(incoming, soFar, call.caller, source, depth - 1.0)
 		}
 	}
 	return soFar
@@ -27,104 +45,160 @@ func structure_Choose(incoming *map_MapOfNumberAndListCall, choice *map_MapOfNum
 // structure_Descends is «Descends», from structure.flang:47.
 func structure_Descends(members rt.List[float64], calls rt.List[*parts_Call], choice *map_MapOfNumberAndNumber) bool {
 	kept := rt.List[*parts_Call]{}
-	for _, call := range calls.Items() {
+	kept_2 := rt.Open(kept)
+	for _, call := range rt.Items(calls) {
 		subject := structure_Passed(call, choice)
 		if subject.tag == parts_Origin_Foreign {
-			kept = kept.Push(call)
+			kept_2 = rt.Push(kept_2, call, float64(rt.Len(calls)))
 		}
 	}
-	if !kept.IsEmpty() {
+	if !rt.IsEmpty(rt.Close(kept_2, kept)) {
 		return false
 	}
-	kept_2 := rt.List[*parts_Call]{}
-	for _, call_2 := range calls.Items() {
-		if !structure_IsStrict(structure_Passed(call_2, choice)) {
-			kept_2 = kept_2.Push(call_2)
+	kept_3 := rt.List[*parts_Call]{}
+	kept_4 := rt.Open(kept_3)
+	for _, call_2 := range rt.Items(calls) {
+		origin := structure_Passed(call_2, choice)
+		holds := origin.tag == parts_Origin_Part
+		if holds {
+			isStrict := origin.isStrict
+			holds = isStrict
+		}
+		if !holds {
+			kept_4 = rt.Push(kept_4, call_2, float64(rt.Len(calls)))
 		}
 	}
-	return structure_IsAcyclic(members, kept_2)
+	return structure_IsAcyclic(members, rt.Close(kept_4, kept_3))
 }
 
 // structure_IsAcyclic is «Is acyclic», from structure.flang:64.
 func structure_IsAcyclic(members rt.List[float64], calls rt.List[*parts_Call]) bool {
-	if calls.IsEmpty() {
+	if rt.IsEmpty(calls) {
 		return true
 	}
 	kept := rt.List[*parts_Call]{}
-	for _, call := range calls.Items() {
+	kept_2 := rt.Open(kept)
+	for _, call := range rt.Items(calls) {
 		if rt.NumberSame(call.caller, call.callee) {
-			kept = kept.Push(call)
+			kept_2 = rt.Push(kept_2, call, float64(rt.Len(calls)))
 		}
 	}
-	if !kept.IsEmpty() {
+	if !rt.IsEmpty(rt.Close(kept_2, kept)) {
 		return false
 	}
 	value := sequence_NumberNumber(members)
-	table := numberMap_EmptyNumber()
-	for _, member := range value.Items() {
-		table = numberMap_InsertNumber(table, member.value, member.position)
+	table := (*map_MapOfNumberAndNumber)(nil)
+	for _, member := range rt.Items(value) {
+		key := member.value
+		value_2 := member.position
+		table = map_InsertNumberNumber(table, key, value_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	}
-	table_2 := numberMap_EmptyListNumber()
-	for _, call_2 := range calls.Items() {
-		value_2 := numberMap_FindListNumber(table_2, call_2.caller)
-		earlier := maybe_OrElseListNumber(value_2, rt.List[float64]{})
-		target := sequence_PresentNumber(rt.ListOf(numberMap_FindNumber(table, call_2.callee)))
-		table_2 = numberMap_InsertListNumber(table_2, call_2.caller, sequence_ConcatNumber(earlier, target))
+	table_2 := (*map_MapOfNumberAndListNumber)(nil)
+	for _, call_2 := range rt.Items(calls) {
+		key_2 := call_2.caller
+		maybe := map_FindNumberListNumber(table_2, key_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		fallback := rt.List[float64]{}
+		var earlier rt.List[float64]
+		if maybe.tag == maybe_MaybeOfListNumber_Some {
+			value_3 := maybe.value
+			earlier = value_3
+		} else {
+			earlier = fallback
+		}
+		key_3 := call_2.callee
+		target := sequence_PresentNumber(rt.ListOf(map_FindNumberNumber(table, key_3, flang_FunctionFromNumberAndNumberToNumber_Compare)))
+		key_4 := call_2.caller
+		value_4 := sequence_ConcatNumber(earlier, target)
+		table_2 = map_InsertNumberListNumber(table_2, key_4, value_4, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	}
-	mapped := rt.Room[rt.List[float64]](float64(members.Len()))
-	for _, member_2 := range members.Items() {
-		value_3 := numberMap_FindListNumber(table_2, member_2)
-		mapped = mapped.Push(maybe_OrElseListNumber(value_3, rt.List[float64]{}))
+	mapped := rt.Room[rt.List[float64]](float64(rt.Len(members)))
+	mapped_2 := rt.Open(mapped)
+	for _, member_2 := range rt.Items(members) {
+		maybe_2 := map_FindNumberListNumber(table_2, member_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		fallback_2 := rt.List[float64]{}
+		var chosen rt.List[float64]
+		if maybe_2.tag == maybe_MaybeOfListNumber_Some {
+			value_5 := maybe_2.value
+			chosen = value_5
+		} else {
+			chosen = fallback_2
+		}
+		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(members)))
 	}
-	value_4 := float64(graph_Components(mapped).Len())
-	return rt.NumberSame(value_4, float64(members.Len()))
-}
-
-// structure_IsStrict is «Is strict», from structure.flang:59.
-func structure_IsStrict(origin parts_Origin) bool {
-	if origin.tag == parts_Origin_Part {
-		isStrict := origin.isStrict
-		return isStrict
-	}
-	return false
+	graph := rt.Close(mapped_2, mapped)
+	value_6 := int64(rt.Len(graph_Components(graph)))
+	return rt.Same(value_6, int64(rt.Len(members)))
 }
 
 // structure_Passed is «Passed», from structure.flang:52.
 func structure_Passed(call *parts_Call, choice *map_MapOfNumberAndNumber) parts_Origin {
-	own := maybe_OrElseNumber(numberMap_FindNumber(choice, call.caller), 0.0)
-	subject := sequence_AtOrigin(call.origins, maybe_OrElseNumber(numberMap_FindNumber(choice, call.callee), 0.0))
+	key := call.caller
+	maybe := map_FindNumberNumber(choice, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	var own float64
+	if maybe.tag == maybe_MaybeOfNumber_Some {
+		value := maybe.value
+		own = value
+	} else {
+		own = 0.0
+	}
+	items := call.origins
+	key_2 := call.callee
+	maybe_2 := map_FindNumberNumber(choice, key_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	var position float64
+	if maybe_2.tag == maybe_MaybeOfNumber_Some {
+		value_2 := maybe_2.value
+		position = value_2
+	} else {
+		position = 0.0
+	}
+	var subject maybe_MaybeOfOrigin
+	if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(rt.Len(items))) {
+		subject = maybe_MaybeOfOrigin{tag: maybe_MaybeOfOrigin_Some, value: rt.At(items, rt.Offset(position, 1.0))}
+	} else {
+		subject = maybe_MaybeOfOrigin{tag: maybe_MaybeOfOrigin_None}
+	}
 	holds := (subject.tag == maybe_MaybeOfOrigin_Some) && (subject.value.tag == parts_Origin_Part)
 	if holds {
-		position := subject.value.position
-		holds = rt.NumberSame(position, own)
+		position_2 := subject.value.position
+		holds = rt.NumberSame(position_2, own)
 	}
 	if holds {
-		position_2 := subject.value.position
+		position_3 := subject.value.position
 		isStrict_2 := subject.value.isStrict
-		return parts_Origin{tag: parts_Origin_Part, position: position_2, isStrict: isStrict_2}
+		return parts_Origin{tag: parts_Origin_Part, position: position_3, isStrict: isStrict_2}
 	}
 	return parts_Origin{tag: parts_Origin_Foreign}
 }
 
 // structure_ShrinkingParameters is «Shrinking parameters», from structure.flang:17.
 func structure_ShrinkingParameters(members rt.List[float64], calls rt.List[*parts_Call]) maybe_MaybeOfMapOfNumberAndNumber {
-	table := numberMap_EmptyListCall()
-	for _, call := range calls.Items() {
-		value := numberMap_FindListCall(table, call.callee)
-		earlier := maybe_OrElseListCall(value, rt.List[*parts_Call]{})
-		table = numberMap_InsertListCall(table, call.callee, earlier.Add(call))
+	table := (*map_MapOfNumberAndListCall)(nil)
+	for _, call := range rt.Items(calls) {
+		key := call.callee
+		maybe := map_FindNumberListCall(table, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		fallback := rt.List[*parts_Call]{}
+		var earlier rt.List[*parts_Call]
+		if maybe.tag == maybe_MaybeOfListCall_Some {
+			value := maybe.value
+			earlier = value
+		} else {
+			earlier = fallback
+		}
+		key_2 := call.callee
+		value_2 := rt.Add(earlier, call)
+		table = map_InsertNumberListCall(table, key_2, value_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	}
-	if calls.IsEmpty() {
+	if rt.IsEmpty(calls) {
 		return maybe_MaybeOfMapOfNumberAndNumber{tag: maybe_MaybeOfMapOfNumberAndNumber_None}
 	}
-	call_2 := calls.Head()
-	value_2 := sequence_NumberOrigin(call_2.origins)
+	call_2 := rt.Head(calls)
+	value_3 := sequence_NumberOrigin(call_2.origins)
 	found := maybe_MaybeOfMapOfNumberAndNumber{tag: maybe_MaybeOfMapOfNumberAndNumber_None}
-	for _, candidate := range value_2.Items() {
+	for _, candidate := range rt.Items(value_3) {
 		if found.tag == maybe_MaybeOfMapOfNumberAndNumber_Some {
 		} else {
-			none := numberMap_EmptyNumber()
-			choice := structure_Choose(table, none, call_2.callee, candidate.position, float64(members.Len()))
+			none := (*map_MapOfNumberAndNumber)(nil)
+			choice := structure_Choose(table, none, call_2.callee, candidate.position, float64(rt.Len(members)))
 			if structure_Descends(members, calls, choice) {
 				found = maybe_MaybeOfMapOfNumberAndNumber{tag: maybe_MaybeOfMapOfNumberAndNumber_Some, value: choice}
 			}

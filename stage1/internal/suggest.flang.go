@@ -8,119 +8,23 @@ var _ rt.Null
 
 // suggest_BuiltInType is «Built-in type», from suggest.flang:68.
 func suggest_BuiltInType(written rt.Text, surface syntaxTree_Surface) rt.List[rt.Text] {
-	var chosen rt.List[tokenKind_Kind]
+	var meant rt.List[tokenKind_Kind]
 	if (written.String() == "int") || (written.String() == "Int") || (written.String() == "float") || (written.String() == "Float") || (written.String() == "double") || (written.String() == "Double") || (written.String() == "num") || (written.String() == "real") || (written.String() == "вещественное") {
-		chosen = rt.ListOf(tokenKind_Kind_NumberType)
+		meant = rt.ListOf(tokenKind_Kind_NumberType)
 	} else if (written.String() == "str") || (written.String() == "Str") || (written.String() == "text") || (written.String() == "Text") || (written.String() == "текст") {
-		chosen = rt.ListOf(tokenKind_Kind_TextType)
+		meant = rt.ListOf(tokenKind_Kind_TextType)
 	} else if (written.String() == "bool") || (written.String() == "Bool") || (written.String() == "булево") || (written.String() == "логическое") || (written.String() == "логический") {
-		chosen = rt.ListOf(tokenKind_Kind_BooleanType)
+		meant = rt.ListOf(tokenKind_Kind_BooleanType)
 	} else {
-		chosen = rt.List[tokenKind_Kind]{}
+		meant = rt.List[tokenKind_Kind]{}
 	}
-	mapped := rt.Room[rt.Text](float64(chosen.Len()))
-	for _, kind := range chosen.Items() {
-		mapped = mapped.Push(keyword_Spelling(kind, surface))
+	mapped := rt.Room[rt.Text](float64(rt.Len(meant)))
+	mapped_2 := rt.Open(mapped)
+	for _, kind := range rt.Items(meant) {
+		value := keyword_Spelling(kind, surface)
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(meant)))
 	}
-	return mapped
-}
-
-// suggest_CandidatesBinding is «Candidates Binding», from suggest.flang:52.
-func suggest_CandidatesBinding(table *map_MapOfStringAndBinding, written rt.Text) rt.List[rt.Text] {
-	holds := table != nil
-	if holds {
-		height := table.height
-		holds = height > 10.0
-	}
-	if holds {
-		return suggest_NeighboursBinding(table, written)
-	}
-	return map_KeysStringBinding(table)
-}
-
-// suggest_CandidatesNumber is «Candidates number», from suggest.flang:52.
-func suggest_CandidatesNumber(table *map_MapOfStringAndNumber, written rt.Text) rt.List[rt.Text] {
-	holds := table != nil
-	if holds {
-		height := table.height
-		holds = height > 10.0
-	}
-	if holds {
-		return suggest_NeighboursNumber(table, written)
-	}
-	return map_KeysStringNumber(table)
-}
-
-// suggest_CandidatesType is «Candidates Type», from suggest.flang:52.
-func suggest_CandidatesType(table *map_MapOfStringAndType, written rt.Text) rt.List[rt.Text] {
-	holds := table != nil
-	if holds {
-		height := table.height
-		holds = height > 10.0
-	}
-	if holds {
-		return suggest_NeighboursType(table, written)
-	}
-	return map_KeysStringType(table)
-}
-
-// suggest_CandidatesVariant is «Candidates Variant», from suggest.flang:52.
-func suggest_CandidatesVariant(table *map_MapOfStringAndVariant, written rt.Text) rt.List[rt.Text] {
-	holds := table != nil
-	if holds {
-		height := table.height
-		holds = height > 10.0
-	}
-	if holds {
-		return suggest_NeighboursVariant(table, written)
-	}
-	return map_KeysStringVariant(table)
-}
-
-// suggest_Field is «Field», from suggest.flang:23.
-func suggest_Field(written rt.Text, fields rt.List[rt.Text]) rt.Text {
-	hint := suggest_Hint(written, fields)
-	mapped := rt.Room[rt.Text](float64(fields.Len()))
-	for _, name := range fields.Items() {
-		mapped = mapped.Push(rt.Concat(rt.Counted("«", 1), name, rt.Counted("»", 1)))
-	}
-	if !hint.IsEmpty() || fields.IsEmpty() || (float64(fields.Len()) > 8.0) {
-		return hint
-	}
-	return rt.Concat(rt.ASCII("it has "), rt.Join(mapped, rt.ASCII(", ")))
-}
-
-// suggest_Habit is «Habit», from suggest.flang:36.
-func suggest_Habit(written rt.Text, nearby rt.List[rt.Text], surface syntaxTree_Surface) rt.Text {
-	parts := rt.Split(written, rt.ASCII("-"))
-	value := suggest_BuiltInType(written, surface)
-	kept := rt.List[rt.Text]{}
-	for _, name := range value.Items() {
-		if flang_MemberListString(nearby, name) {
-			kept = kept.Push(name)
-		}
-	}
-	if !kept.IsEmpty() {
-		return rt.Concat(rt.ASCII("did you mean `"), kept.Head(), rt.ASCII("`?"))
-	}
-	if (float64(parts.Len()) > 1.0) && flang_MemberListString(nearby, parts.Head()) {
-		if flang_MemberListString(parts, rt.ASCII("")) {
-			return rt.ASCII("a hyphen is part of a name, so `->` needs a blank before it")
-		}
-		operator := keyword_Spelling(tokenKind_Kind_Minus, surface)
-		difference := rt.Join(parts, rt.Concat(rt.ASCII(" "), operator, rt.ASCII(" ")))
-		return rt.Concat(rt.ASCII("a hyphen is part of a name; to subtract, write `"), difference, rt.ASCII("`"))
-	}
-	return rt.ASCII("")
-}
-
-// suggest_Hint is «Hint», from suggest.flang:12.
-func suggest_Hint(written rt.Text, known rt.List[rt.Text]) rt.Text {
-	name := nearest_Nearest(written, known)
-	if name.IsEmpty() {
-		return rt.ASCII("")
-	}
-	return rt.Concat(rt.Counted("did you mean «", 14), name, rt.Counted("»?", 2))
+	return rt.Close(mapped_2, mapped)
 }
 
 // suggest_NeighboursBinding is «Neighbours Binding», from suggest.flang:59.
@@ -134,10 +38,10 @@ func suggest_NeighboursBinding(table *map_MapOfStringAndBinding, written rt.Text
 		left_2 := table.left
 		key_2 := table.key
 		right_2 := table.right
-		if text_Compare(written, key_2) < 0.0 {
-			return suggest_NeighboursBinding(left_2, written).Add(key_2)
+		if rt.Compare(written, key_2) < 0.0 {
+			return rt.Add(suggest_NeighboursBinding(left_2, written), key_2)
 		}
-		return suggest_NeighboursBinding(right_2, written).Prepend(key_2)
+		return rt.Prepend(suggest_NeighboursBinding(right_2, written), key_2)
 	}
 	return map_KeysStringBinding(table)
 }
@@ -153,10 +57,10 @@ func suggest_NeighboursNumber(table *map_MapOfStringAndNumber, written rt.Text) 
 		left_2 := table.left
 		key_2 := table.key
 		right_2 := table.right
-		if text_Compare(written, key_2) < 0.0 {
-			return suggest_NeighboursNumber(left_2, written).Add(key_2)
+		if rt.Compare(written, key_2) < 0.0 {
+			return rt.Add(suggest_NeighboursNumber(left_2, written), key_2)
 		}
-		return suggest_NeighboursNumber(right_2, written).Prepend(key_2)
+		return rt.Prepend(suggest_NeighboursNumber(right_2, written), key_2)
 	}
 	return map_KeysStringNumber(table)
 }
@@ -172,10 +76,10 @@ func suggest_NeighboursType(table *map_MapOfStringAndType, written rt.Text) rt.L
 		left_2 := table.left
 		key_2 := table.key
 		right_2 := table.right
-		if text_Compare(written, key_2) < 0.0 {
-			return suggest_NeighboursType(left_2, written).Add(key_2)
+		if rt.Compare(written, key_2) < 0.0 {
+			return rt.Add(suggest_NeighboursType(left_2, written), key_2)
 		}
-		return suggest_NeighboursType(right_2, written).Prepend(key_2)
+		return rt.Prepend(suggest_NeighboursType(right_2, written), key_2)
 	}
 	return map_KeysStringType(table)
 }
@@ -191,10 +95,10 @@ func suggest_NeighboursVariant(table *map_MapOfStringAndVariant, written rt.Text
 		left_2 := table.left
 		key_2 := table.key
 		right_2 := table.right
-		if text_Compare(written, key_2) < 0.0 {
-			return suggest_NeighboursVariant(left_2, written).Add(key_2)
+		if rt.Compare(written, key_2) < 0.0 {
+			return rt.Add(suggest_NeighboursVariant(left_2, written), key_2)
 		}
-		return suggest_NeighboursVariant(right_2, written).Prepend(key_2)
+		return rt.Prepend(suggest_NeighboursVariant(right_2, written), key_2)
 	}
 	return map_KeysStringVariant(table)
 }

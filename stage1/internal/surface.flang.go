@@ -7,11 +7,10 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type surface_Mark struct {
-	tag        int32
-	surface    syntaxTree_Surface
+	tag int32
+	surface syntaxTree_Surface
 	diagnostic *span_Diagnostic
 }
-
 const (
 	surface_Mark_Unmarked = iota
 	surface_Mark_Marked
@@ -19,40 +18,41 @@ const (
 )
 
 type surface_Tally struct {
-	russian   float64
-	english   float64
+	russian float64
+	english float64
 	esperanto float64
-	chinese   float64
+	chinese float64
 }
 
 // surface_Beats is «Beats», from surface.flang:76.
 func surface_Beats(votes float64, rivals rt.List[float64]) bool {
 	kept := rt.List[float64]{}
-	for _, rival := range rivals.Items() {
+	kept_2 := rt.Open(kept)
+	for _, rival := range rt.Items(rivals) {
 		if rival >= votes {
-			kept = kept.Push(rival)
+			kept_2 = rt.Push(kept_2, rival, float64(rt.Len(rivals)))
 		}
 	}
-	return kept.IsEmpty()
+	return rt.IsEmpty(rt.Close(kept_2, kept))
 }
 
 // surface_Cast is «Cast», from surface.flang:92.
 func surface_Cast(phrases rt.List[keyword_Phrase], spelling rt.Text, tally surface_Tally) surface_Tally {
 	for {
-		if phrases.IsEmpty() {
+		if rt.IsEmpty(phrases) {
 			return tally
 		}
-		holds := !phrases.IsEmpty()
+		holds := !rt.IsEmpty(phrases)
 		if holds {
-			phrase := phrases.Head()
-			holds = !(phrase.spelling.String() == spelling.String())
+			phrase := (*rt.HeadSlot(phrases))
+			holds = !rt.TextSame(phrase.spelling, spelling)
 		}
 		if holds {
-			others_2 := phrases.Tail()
+			others_2 := rt.Tail(phrases)
 			phrases = others_2
 			continue
 		}
-		phrase_3 := phrases.Head()
+		phrase_3 := (*rt.HeadSlot(phrases))
 		subject := phrase_3.surface
 		switch subject {
 		case syntaxTree_Surface_Russian:
@@ -82,13 +82,17 @@ func surface_Count(stream *token_Stream, known unicode_Unicode, tally surface_Ta
 		holds := stream != nil
 		if holds {
 			token := stream.token
-			holds = tokenKind_IsKeyword(token.kind)
+			kind := token.kind
+			holds = tokenKind_Label(kind).String() == "keyword"
 		}
 		if holds {
 			token_2 := stream.token
 			rest_2 := stream.rest
 			spelling := alphabet_Lower(token_2.text, known)
-			stream, tally = rest_2, surface_Cast(keyword_Candidates(spelling), spelling, tally)
+			value := keyword_Bucket(spelling, 0.0)
+			value_2 := keyword_Table()
+			rt.NeedPosition(rt.Len(value_2), value, 1.0, "keyword.flang:25:3 item")
+			stream, tally = rest_2, surface_Cast(rt.At(value_2, rt.Offset(value, 1.0)), spelling, tally)
 			continue
 		}
 		rest_3 := stream.rest
@@ -130,11 +134,42 @@ func surface_FindMarkBelowCycle(running float64, text rt.Text, file rt.Text, lin
 			continue
 		}
 		rest_4 := skip_Line(text)
-		written := skip_Before(text, rest_4)
-		packed := text_Replace(text_Replace(written, rt.ASCII(" "), rt.ASCII("")), rt.ASCII("\t"), rt.ASCII(""))
+		value_2 := rt.WordMinus(int64(text.Len()), int64(rest_4.Len()))
+		rt.NeedSubstring(text, 1.0, rt.Convert[float64](value_2), 1.0, "skip.flang:12:3 substring")
+		written := text.Substring(1.0, rt.Convert[float64](value_2), 1.0)
+		var text_2 rt.Text
+		if rt.ASCII(" ").IsEmpty() {
+			text_2 = written
+		} else {
+			text_2 = rt.Join(rt.Split(written, rt.ASCII(" ")), rt.ASCII(""))
+		}
+		var packed rt.Text
+		if rt.ASCII("\t").IsEmpty() {
+			packed = text_2
+		} else {
+			packed = rt.Join(rt.Split(text_2, rt.ASCII("\t")), rt.ASCII(""))
+		}
 		if rt.BeginsWith(packed, rt.ASCII("//surface:")) {
-			value_2 := text_Drop(packed, 10.0)
-			return surface_MarkFor(value_2, span_Span{file, line, 1.0, float64(written.Len())})
+			code := text_Drop(packed, 10.0)
+			span := int64(written.Len())
+			span_2 := span_Span{file, line, 1.0, rt.Convert[float64](span)}
+			if code.String() == "ru" {
+				return surface_Mark{tag: surface_Mark_Marked, surface: syntaxTree_Surface_Russian}
+			}
+			if code.String() == "en" {
+				return surface_Mark{tag: surface_Mark_Marked, surface: syntaxTree_Surface_English}
+			}
+			if code.String() == "eo" {
+				return surface_Mark{tag: surface_Mark_Marked, surface: syntaxTree_Surface_Esperanto}
+			}
+			if code.String() == "zh" {
+				return surface_Mark{tag: surface_Mark_Marked, surface: syntaxTree_Surface_Chinese}
+			}
+			code_2 := rt.ASCII("FLANG_FILE_LANGUAGE")
+			message := rt.Concat(rt.ASCII("there is no keyword surface called \""), code, rt.ASCII("\""))
+			error_ := span_Severity_Fatal
+			hint := rt.ASCII("the surfaces are ru, en, eo and zh")
+			return surface_Mark{tag: surface_Mark_Mismarked, diagnostic: &span_Diagnostic{code_2, error_, span_2, message, hint}}
 		}
 		if packed.IsEmpty() || rt.BeginsWith(packed, rt.ASCII("//")) {
 			running = 1.0
@@ -142,45 +177,4 @@ func surface_FindMarkBelowCycle(running float64, text rt.Text, file rt.Text, lin
 		}
 		return surface_Mark{tag: surface_Mark_Unmarked}
 	}
-}
-
-// surface_MarkFor is «Mark for», from surface.flang:52.
-func surface_MarkFor(code rt.Text, span span_Span) surface_Mark {
-	if code.String() == "ru" {
-		return surface_Mark{tag: surface_Mark_Marked, surface: syntaxTree_Surface_Russian}
-	}
-	if code.String() == "en" {
-		return surface_Mark{tag: surface_Mark_Marked, surface: syntaxTree_Surface_English}
-	}
-	if code.String() == "eo" {
-		return surface_Mark{tag: surface_Mark_Marked, surface: syntaxTree_Surface_Esperanto}
-	}
-	if code.String() == "zh" {
-		return surface_Mark{tag: surface_Mark_Marked, surface: syntaxTree_Surface_Chinese}
-	}
-	error_ := span_Error(rt.ASCII("FLANG_FILE_LANGUAGE"), span, rt.Concat(rt.ASCII("there is no keyword surface called \""), code, rt.ASCII("\"")))
-	return surface_Mark{tag: surface_Mark_Mismarked, diagnostic: span_WithHint(error_, rt.ASCII("the surfaces are ru, en, eo and zh"))}
-}
-
-// surface_Vote is «Vote», from surface.flang:65.
-func surface_Vote(stream *token_Stream, known unicode_Unicode) syntaxTree_Surface {
-	nobody := surface_Tally{0.0, 0.0, 0.0, 0.0}
-	whole := surface_Count(stream, known, nobody)
-	russian := whole.russian
-	english := whole.english
-	esperanto := whole.esperanto
-	chinese := whole.chinese
-	if surface_Beats(russian, rt.ListOf(english, esperanto, chinese)) {
-		return syntaxTree_Surface_Russian
-	}
-	if surface_Beats(english, rt.ListOf(russian, esperanto, chinese)) {
-		return syntaxTree_Surface_English
-	}
-	if surface_Beats(esperanto, rt.ListOf(russian, english, chinese)) {
-		return syntaxTree_Surface_Esperanto
-	}
-	if surface_Beats(chinese, rt.ListOf(russian, english, esperanto)) {
-		return syntaxTree_Surface_Chinese
-	}
-	return syntaxTree_Surface_Mixed
 }

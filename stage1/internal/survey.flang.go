@@ -6,57 +6,56 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// survey_BoundBy is «Bound by», from survey.flang:48.
+// survey_BoundBy is «Bound by», from survey.flang:49.
 func survey_BoundBy(pattern expressions_Pattern, found rt.List[expressions_Local]) rt.List[expressions_Local] {
 	switch pattern.(type) {
 	case *expressions_Pattern_Anything, *expressions_Pattern_Exactly, *expressions_Pattern_Empty:
 		return found
 	case *expressions_Pattern_Bind:
 		local := pattern.(*expressions_Pattern_Bind).local
-		return found.Add(local)
+		return rt.Add(found, local)
 	case *expressions_Pattern_HeadAndTail:
 		first := pattern.(*expressions_Pattern_HeadAndTail).first
 		rest := pattern.(*expressions_Pattern_HeadAndTail).rest
-		return found.Add(first).Add(rest)
+		return rt.Add(rt.Add(found, first), rest)
 	default:
 		fields := pattern.(*expressions_Pattern_OfShape).fields
 		locals := found
-		for _, part := range fields.Items() {
+		for _, part := range rt.Items(fields) {
 			locals = survey_BoundBy(part.pattern, locals)
 		}
 		return locals
 	}
 }
 
-// survey_IsShort is «Is short», from survey.flang:62.
-func survey_IsShort(node *expressions_Expression) bool {
-	return survey_LeftAfter(node, survey_Short()) >= 0.0
+// survey_FitIn is «Fit in», from survey.flang:67.
+func survey_FitIn(nodes rt.List[*expressions_Expression], allowance float64) bool {
+	for {
+		if rt.IsEmpty(nodes) {
+			return true
+		}
+		node := rt.Head(nodes)
+		others := rt.Tail(nodes)
+		if allowance <= 0.0 {
+			return false
+		}
+		value := sequence_ConcatExpression(expressions_Children(node), others)
+		nodes, allowance = value, allowance - 1.0
+		continue
+	}
 }
 
-// survey_LeftAfter is «Left after», from survey.flang:66.
-func survey_LeftAfter(node *expressions_Expression, allowance float64) float64 {
-	if allowance < 0.0 {
-		return allowance
-	}
-	children := expressions_Children(node)
-	left := allowance - 1.0
-	for _, part := range children.Items() {
-		left = survey_LeftAfter(part, left)
-	}
-	return left
-}
-
-// survey_Nodes is «Nodes», from survey.flang:10.
+// survey_Nodes is «Nodes», from survey.flang:11.
 func survey_Nodes(node *expressions_Expression, found rt.List[*expressions_Expression]) rt.List[*expressions_Expression] {
 	for {
 		subject := node.form
 		switch subject.(type) {
 		case *expressions_Form_Literal, *expressions_Form_Read:
-			return found.Add(node)
+			return rt.Add(found, node)
 		case *expressions_Form_Let:
 			value := subject.(*expressions_Form_Let).value
 			body := subject.(*expressions_Form_Let).body
-			node, found = body, survey_Nodes(value, found).Add(node)
+			node, found = body, rt.Add(survey_Nodes(value, found), node)
 			continue
 		case *expressions_Form_Call, *expressions_Form_List:
 			var parts rt.List[*expressions_Expression]
@@ -66,17 +65,17 @@ func survey_Nodes(node *expressions_Expression, found rt.List[*expressions_Expre
 				parts = subject.(*expressions_Form_List).items
 			}
 			nodes := found
-			for _, part := range parts.Items() {
+			for _, part := range rt.Items(parts) {
 				nodes = survey_Nodes(part, nodes)
 			}
-			return nodes.Add(node)
+			return rt.Add(nodes, node)
 		case *expressions_Form_Operate:
 			parts_2 := subject.(*expressions_Form_Operate).operands
 			nodes_2 := found
-			for _, part_2 := range parts_2.Items() {
+			for _, part_2 := range rt.Items(parts_2) {
 				nodes_2 = survey_Nodes(part_2, nodes_2)
 			}
-			return nodes_2.Add(node)
+			return rt.Add(nodes_2, node)
 		case *expressions_Form_Closure, *expressions_Form_Construct:
 			var entries rt.List[expressions_Entry]
 			if rt.Is[*expressions_Form_Closure](subject) {
@@ -85,28 +84,28 @@ func survey_Nodes(node *expressions_Expression, found rt.List[*expressions_Expre
 				entries = subject.(*expressions_Form_Construct).entries
 			}
 			nodes_3 := found
-			for _, entry := range entries.Items() {
+			for _, entry := range rt.Items(entries) {
 				nodes_3 = survey_Nodes(entry.value, nodes_3)
 			}
-			return nodes_3.Add(node)
+			return rt.Add(nodes_3, node)
 		case *expressions_Form_Apply:
 			target := subject.(*expressions_Form_Apply).target
 			arguments := subject.(*expressions_Form_Apply).arguments
 			start := survey_Nodes(target, found)
 			nodes_4 := start
-			for _, part_3 := range arguments.Items() {
+			for _, part_3 := range rt.Items(arguments) {
 				nodes_4 = survey_Nodes(part_3, nodes_4)
 			}
-			return nodes_4.Add(node)
+			return rt.Add(nodes_4, node)
 		case *expressions_Form_Update:
 			subject_2 := subject.(*expressions_Form_Update).subject
 			entries_2 := subject.(*expressions_Form_Update).entries
 			start_2 := survey_Nodes(subject_2, found)
 			nodes_5 := start_2
-			for _, entry_2 := range entries_2.Items() {
+			for _, entry_2 := range rt.Items(entries_2) {
 				nodes_5 = survey_Nodes(entry_2.value, nodes_5)
 			}
-			return nodes_5.Add(node)
+			return rt.Add(nodes_5, node)
 		case *expressions_Form_Select, *expressions_Form_Loose:
 			var part_4 *expressions_Expression
 			if rt.Is[*expressions_Form_Select](subject) {
@@ -114,7 +113,7 @@ func survey_Nodes(node *expressions_Expression, found rt.List[*expressions_Expre
 			} else {
 				part_4 = subject.(*expressions_Form_Loose).value
 			}
-			return survey_Nodes(part_4, found).Add(node)
+			return rt.Add(survey_Nodes(part_4, found), node)
 		case *expressions_Form_Both, *expressions_Form_Either:
 			var left *expressions_Expression
 			if rt.Is[*expressions_Form_Both](subject) {
@@ -128,7 +127,7 @@ func survey_Nodes(node *expressions_Expression, found rt.List[*expressions_Expre
 			} else {
 				right = subject.(*expressions_Form_Either).right
 			}
-			return survey_Nodes(right, survey_Nodes(left, found)).Add(node)
+			return rt.Add(survey_Nodes(right, survey_Nodes(left, found)), node)
 		case *expressions_Form_Map, *expressions_Form_Filter:
 			var source *expressions_Expression
 			if rt.Is[*expressions_Form_Map](subject) {
@@ -142,26 +141,26 @@ func survey_Nodes(node *expressions_Expression, found rt.List[*expressions_Expre
 			} else {
 				body_2 = subject.(*expressions_Form_Filter).body
 			}
-			return survey_Nodes(body_2, survey_Nodes(source, found)).Add(node)
+			return rt.Add(survey_Nodes(body_2, survey_Nodes(source, found)), node)
 		case *expressions_Form_ForAll:
 			source_2 := subject.(*expressions_Form_ForAll).source
 			body_3 := subject.(*expressions_Form_ForAll).body
-			return survey_Nodes(body_3, survey_Nodes(source_2, found)).Add(node)
+			return rt.Add(survey_Nodes(body_3, survey_Nodes(source_2, found)), node)
 		case *expressions_Form_If:
 			condition := subject.(*expressions_Form_If).condition
 			consequent := subject.(*expressions_Form_If).consequent
 			alternative := subject.(*expressions_Form_If).alternative
-			return survey_Nodes(alternative, survey_Nodes(consequent, survey_Nodes(condition, found))).Add(node)
+			return rt.Add(survey_Nodes(alternative, survey_Nodes(consequent, survey_Nodes(condition, found))), node)
 		case *expressions_Form_Fold:
 			source_3 := subject.(*expressions_Form_Fold).source
 			start_3 := subject.(*expressions_Form_Fold).start
 			body_4 := subject.(*expressions_Form_Fold).body
-			return survey_Nodes(body_4, survey_Nodes(start_3, survey_Nodes(source_3, found))).Add(node)
+			return rt.Add(survey_Nodes(body_4, survey_Nodes(start_3, survey_Nodes(source_3, found))), node)
 		default:
 			subject_3 := subject.(*expressions_Form_Match).subject
 			cases := subject.(*expressions_Form_Match).cases
 			nodes_6 := survey_Nodes(subject_3, found)
-			for _, arm := range cases.Items() {
+			for _, arm := range rt.Items(cases) {
 				subject_4 := arm.guard
 				if subject_4.tag == maybe_MaybeOfExpression_2_Some {
 					value_2 := subject_4.value
@@ -170,12 +169,7 @@ func survey_Nodes(node *expressions_Expression, found rt.List[*expressions_Expre
 					nodes_6 = survey_Nodes(arm.body, nodes_6)
 				}
 			}
-			return nodes_6.Add(node)
+			return rt.Add(nodes_6, node)
 		}
 	}
-}
-
-// survey_Short is «Short», from survey.flang:59.
-func survey_Short() float64 {
-	return 40.0
 }

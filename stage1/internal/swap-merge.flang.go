@@ -6,309 +6,513 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// swapMerge_Count is «Count», from merge.flang:125.
-func swapMerge_Count(table *map_MapOfStringAndNumber, key rt.Text) float64 {
-	return maybe_OrElseNumber(textMap_FindNumber(table, key), 0.0)
-}
-
-// swapMerge_Entry is «Entry», from merge.flang:134.
-func swapMerge_Entry(units rt.List[load_Unit]) load_Unit {
-	value := float64(units.Len())
-	units.NeedItem(value, 1.0, "merge.flang:135:3 item")
-	return units.Item(value, 1.0)
-}
-
 // swapMerge_Faults is «Faults», from merge.flang:44.
 func swapMerge_Faults(running rt.List[load_Unit], incoming rt.List[load_Unit], target rt.Text) rt.List[rt.Text] {
-	entry := swapMerge_Entry(running)
-	patch := swapMerge_Entry(incoming).source
+	value := int64(rt.Len(running))
+	rt.NeedWholePosition(rt.Len(running), value, 1.0, "merge.flang:135:3 item")
+	entry := rt.At(running, rt.Offset[int64](value, 1.0))
+	value_2 := int64(rt.Len(incoming))
+	rt.NeedWholePosition(rt.Len(incoming), value_2, 1.0, "merge.flang:135:3 item")
+	patch := rt.At(incoming, rt.Offset[int64](value_2, 1.0)).source
 	items := swapMerge_Written(swapMerge_Newcomers(running, incoming))
-	mapped := rt.Room[*syntaxTree_Module](float64(items.Len()))
-	for _, unit := range items.Items() {
-		mapped = mapped.Push(unit.source)
+	mapped := rt.Room[*syntaxTree_Module](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, unit := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, unit.source, float64(rt.Len(items)))
 	}
-	sources := mapped.Add(patch)
-	mapped_2 := rt.Room[rt.List[syntaxTree_Supervisor]](float64(sources.Len()))
-	for _, source := range sources.Items() {
-		mapped_2 = mapped_2.Push(source.supervisors)
+	fresh := rt.Close(mapped_2, mapped)
+	sources := rt.Add(fresh, patch)
+	mapped_3 := rt.Room[rt.List[syntaxTree_Supervisor]](float64(rt.Len(sources)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, source := range rt.Items(sources) {
+		mapped_4 = rt.Push(mapped_4, source.supervisors, float64(rt.Len(sources)))
 	}
-	supervisors := sequence_FlattenSupervisor(mapped_2)
+	supervisors := sequence_FlattenSupervisor(rt.Close(mapped_4, mapped_3))
+	items_2 := patch.processes
 	kept := rt.List[syntaxTree_Process]{}
-	for _, one := range patch.processes.Items() {
-		if !(one.name.text.String() == target.String()) {
-			kept = kept.Push(one)
+	kept_2 := rt.Open(kept)
+	for _, one := range rt.Items(items_2) {
+		if !rt.TextSame(one.name.text, target) {
+			kept_2 = rt.Push(kept_2, one, float64(rt.Len(items_2)))
 		}
 	}
-	mapped_3 := rt.Room[rt.List[syntaxTree_Process]](float64(mapped.Len()))
-	for _, source_2 := range mapped.Items() {
-		mapped_3 = mapped_3.Push(source_2.processes)
+	others := rt.Close(kept_2, kept)
+	mapped_5 := rt.Room[rt.List[syntaxTree_Process]](float64(rt.Len(fresh)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, source_2 := range rt.Items(fresh) {
+		mapped_6 = rt.Push(mapped_6, source_2.processes, float64(rt.Len(fresh)))
 	}
-	strangers := sequence_FlattenProcess(mapped_3.Add(kept))
+	parts := rt.Add(rt.Close(mapped_6, mapped_5), others)
+	whole := rt.List[syntaxTree_Process]{}
+	for _, part := range rt.Items(parts) {
+		if rt.IsEmpty(whole) {
+			whole = part
+		} else {
+			whole_2 := rt.Open(whole)
+			for _, x := range rt.Items(part) {
+				whole_2 = rt.Push(whole_2, x, float64(rt.Len(part)))
+			}
+			whole = rt.Close(whole_2, whole)
+		}
+	}
 	existing := swapMerge_TypeNames(running)
-	kept_2 := rt.List[*syntaxTree_TypeDeclaration]{}
-	for _, one_2 := range patch.types.Items() {
-		if textMap_HasBoolean(existing, one_2.name.text) {
-			kept_2 = kept_2.Push(one_2)
+	items_3 := patch.types
+	kept_3 := rt.List[*syntaxTree_TypeDeclaration]{}
+	kept_4 := rt.Open(kept_3)
+	for _, one_2 := range rt.Items(items_3) {
+		key := one_2.name.text
+		maybe := map_FindStringBoolean(existing, key, flang_FunctionFromStringAndStringToNumber_Compare)
+		if maybe.tag == maybe_MaybeOfBoolean_Some {
+			kept_4 = rt.Push(kept_4, one_2, float64(rt.Len(items_3)))
 		}
 	}
+	again := rt.Close(kept_4, kept_3)
 	own := swapMerge_Names(entry.source.functions)
 	everywhere := swapMerge_Names(swapMerge_WrittenFunctions(running))
-	kept_3 := rt.List[*syntaxTree_Function]{}
-	for _, one_3 := range patch.functions.Items() {
-		if !textMap_HasNumber(own, one_3.name.text) && (swapMerge_Count(everywhere, one_3.name.text) > 1.0) {
-			kept_3 = kept_3.Push(one_3)
+	items_4 := patch.functions
+	kept_5 := rt.List[*syntaxTree_Function]{}
+	kept_6 := rt.Open(kept_5)
+	for _, one_3 := range rt.Items(items_4) {
+		key_2 := one_3.name.text
+		maybe_2 := map_FindStringNumber(own, key_2, flang_FunctionFromStringAndStringToNumber_Compare)
+		holds := !(maybe_2.tag == maybe_MaybeOfNumber_Some)
+		if holds {
+			key_3 := one_3.name.text
+			maybe_3 := map_FindStringNumber(everywhere, key_3, flang_FunctionFromStringAndStringToNumber_Compare)
+			var chosen float64
+			if maybe_3.tag == maybe_MaybeOfNumber_Some {
+				value_3 := maybe_3.value
+				chosen = value_3
+			} else {
+				chosen = 0.0
+			}
+			holds = chosen > 1.0
+		}
+		if holds {
+			kept_6 = rt.Push(kept_6, one_3, float64(rt.Len(items_4)))
 		}
 	}
+	unclear := rt.Close(kept_6, kept_5)
 	offered := swapMerge_Names(patch.functions)
-	kept_4 := rt.List[*syntaxTree_Function]{}
-	for _, one_4 := range patch.functions.Items() {
-		if swapMerge_Count(offered, one_4.name.text) > 1.0 {
-			kept_4 = kept_4.Push(one_4)
+	items_5 := patch.functions
+	kept_7 := rt.List[*syntaxTree_Function]{}
+	kept_8 := rt.Open(kept_7)
+	for _, one_4 := range rt.Items(items_5) {
+		key_4 := one_4.name.text
+		maybe_4 := map_FindStringNumber(offered, key_4, flang_FunctionFromStringAndStringToNumber_Compare)
+		var chosen_2 float64
+		if maybe_4.tag == maybe_MaybeOfNumber_Some {
+			value_4 := maybe_4.value
+			chosen_2 = value_4
+		} else {
+			chosen_2 = 0.0
+		}
+		if chosen_2 > 1.0 {
+			kept_8 = rt.Push(kept_8, one_4, float64(rt.Len(items_5)))
 		}
 	}
-	isRebased := maybe_IsSomeNumber(patch.base) && !flang_EqualMaybeOfNumber(patch.base, entry.source.base)
-	value := swapMerge_Imported(incoming)
-	kept_5 := rt.List[load_Unit]{}
-	for _, unit_2 := range value.Items() {
-		if unit_2.source.file.String() == entry.source.file.String() {
-			kept_5 = kept_5.Push(unit_2)
+	repeated := rt.Close(kept_8, kept_7)
+	maybe_5 := patch.base
+	holds_3 := maybe_5.tag == maybe_MaybeOfNumber_Some
+	if holds_3 {
+		value_5 := patch.base
+		other := entry.source.base
+		holds_2 := rt.NeverSame(value_5, other)
+		if !holds_2 {
+			var chosen_3 bool
+			if value_5.tag == maybe_MaybeOfNumber_Some {
+				if other.tag == maybe_MaybeOfNumber_Some {
+					chosen_3 = rt.NumberSame(value_5.value, other.value)
+				} else {
+					chosen_3 = false
+				}
+			} else {
+				chosen_3 = other.tag == maybe_MaybeOfNumber_None
+			}
+			holds_2 = chosen_3
+		}
+		holds_3 = !holds_2
+	}
+	count := rt.WordMinus(int64(rt.Len(incoming)), int64(1))
+	items_6 := sequence_TakeOntoUnit(incoming, rt.Convert[float64](count), rt.List[load_Unit]{})
+	kept_9 := rt.List[load_Unit]{}
+	kept_10 := rt.Open(kept_9)
+	for _, unit_2 := range rt.Items(items_6) {
+		if rt.TextSame(unit_2.source.file, entry.source.file) {
+			kept_10 = rt.Push(kept_10, unit_2, float64(rt.Len(items_6)))
 		}
 	}
-	mapped_4 := rt.Room[rt.Text](float64(supervisors.Len()))
-	for _, one_5 := range supervisors.Items() {
-		mapped_4 = mapped_4.Push(rt.Concat(rt.Counted("the new text declares the supervisor «", 38), one_5.name.text, rt.Counted("»", 1)))
+	looped := rt.Close(kept_10, kept_9)
+	mapped_7 := rt.Room[rt.Text](float64(rt.Len(supervisors)))
+	mapped_8 := rt.Open(mapped_7)
+	for _, one_5 := range rt.Items(supervisors) {
+		mapped_8 = rt.Push(mapped_8, rt.Concat(rt.Counted("the new text declares the supervisor «", 38), one_5.name.text, rt.Counted("»", 1)), float64(rt.Len(supervisors)))
 	}
-	mapped_5 := rt.Room[rt.Text](float64(strangers.Len()))
-	for _, one_6 := range strangers.Items() {
-		mapped_5 = mapped_5.Push(rt.Concat(rt.Counted("the new text declares another process, «", 40), one_6.name.text, rt.Counted("»", 1)))
+	mapped_9 := rt.Room[rt.Text](float64(rt.Len(whole)))
+	mapped_10 := rt.Open(mapped_9)
+	for _, one_6 := range rt.Items(whole) {
+		mapped_10 = rt.Push(mapped_10, rt.Concat(rt.Counted("the new text declares another process, «", 40), one_6.name.text, rt.Counted("»", 1)), float64(rt.Len(whole)))
 	}
-	var chosen rt.List[rt.Text]
-	if float64(patch.processes.Len()) > 1.0 {
-		chosen = rt.ListOf(rt.Concat(rt.Counted("the new text declares «", 23), target, rt.Counted("» twice", 7)))
+	var chosen_4 rt.List[rt.Text]
+	if int64(rt.Len(patch.processes)) > int64(1) {
+		chosen_4 = rt.ListOf(rt.Concat(rt.Counted("the new text declares «", 23), target, rt.Counted("» twice", 7)))
 	} else {
-		chosen = rt.List[rt.Text]{}
+		chosen_4 = rt.List[rt.Text]{}
 	}
-	mapped_6 := rt.Room[rt.Text](float64(kept_2.Len()))
-	for _, one_7 := range kept_2.Items() {
-		mapped_6 = mapped_6.Push(rt.Concat(rt.Counted("the new text declares the type «", 32), one_7.name.text, rt.Counted("», which exists", 15)))
+	mapped_11 := rt.Room[rt.Text](float64(rt.Len(again)))
+	mapped_12 := rt.Open(mapped_11)
+	for _, one_7 := range rt.Items(again) {
+		mapped_12 = rt.Push(mapped_12, rt.Concat(rt.Counted("the new text declares the type «", 32), one_7.name.text, rt.Counted("», which exists", 15)), float64(rt.Len(again)))
 	}
-	items_2 := patch.plans
-	mapped_7 := rt.Room[rt.Text](float64(items_2.Len()))
-	for _, one_8 := range items_2.Items() {
-		mapped_7 = mapped_7.Push(rt.Concat(rt.Counted("the new text declares the plan «", 32), one_8.name.text, rt.Counted("»", 1)))
+	items_7 := patch.plans
+	mapped_13 := rt.Room[rt.Text](float64(rt.Len(items_7)))
+	mapped_14 := rt.Open(mapped_13)
+	for _, one_8 := range rt.Items(items_7) {
+		mapped_14 = rt.Push(mapped_14, rt.Concat(rt.Counted("the new text declares the plan «", 32), one_8.name.text, rt.Counted("»", 1)), float64(rt.Len(items_7)))
 	}
-	mapped_8 := rt.Room[rt.Text](float64(kept_4.Len()))
-	for _, one_9 := range kept_4.Items() {
-		mapped_8 = mapped_8.Push(rt.Concat(rt.Counted("the new text declares «", 23), one_9.name.text, rt.Counted("» twice", 7)))
+	mapped_15 := rt.Room[rt.Text](float64(rt.Len(repeated)))
+	mapped_16 := rt.Open(mapped_15)
+	for _, one_9 := range rt.Items(repeated) {
+		mapped_16 = rt.Push(mapped_16, rt.Concat(rt.Counted("the new text declares «", 23), one_9.name.text, rt.Counted("» twice", 7)), float64(rt.Len(repeated)))
 	}
-	mapped_9 := rt.Room[rt.Text](float64(kept_3.Len()))
-	for _, one_10 := range kept_3.Items() {
-		mapped_9 = mapped_9.Push(rt.Concat(rt.Counted("several modules declare «", 25), one_10.name.text, rt.Counted("», so it is not clear which to replace", 38)))
+	mapped_17 := rt.Room[rt.Text](float64(rt.Len(unclear)))
+	mapped_18 := rt.Open(mapped_17)
+	for _, one_10 := range rt.Items(unclear) {
+		mapped_18 = rt.Push(mapped_18, rt.Concat(rt.Counted("several modules declare «", 25), one_10.name.text, rt.Counted("», so it is not clear which to replace", 38)), float64(rt.Len(unclear)))
 	}
-	mapped_10 := rt.Room[rt.Text](float64(kept_5.Len()))
-	for range kept_5.Items() {
-		mapped_10 = mapped_10.Push(rt.ASCII("the new text imports the running program, whose names it has without that"))
+	mapped_19 := rt.Room[rt.Text](float64(rt.Len(looped)))
+	mapped_20 := rt.Open(mapped_19)
+	for range rt.Items(looped) {
+		mapped_20 = rt.Push(mapped_20, rt.ASCII("the new text imports the running program, whose names it has without that"), float64(rt.Len(looped)))
 	}
-	var chosen_2 rt.List[rt.Text]
-	if isRebased {
-		chosen_2 = rt.ListOf(rt.ASCII("the new text declares an index base that the program does not"))
+	var chosen_5 rt.List[rt.Text]
+	if holds_3 {
+		chosen_5 = rt.ListOf(rt.ASCII("the new text declares an index base that the program does not"))
 	} else {
-		chosen_2 = rt.List[rt.Text]{}
+		chosen_5 = rt.List[rt.Text]{}
 	}
-	return sequence_FlattenString(rt.ListOf(mapped_4, mapped_5, chosen, mapped_6, mapped_7, mapped_8, mapped_9, mapped_10, chosen_2))
-}
-
-// swapMerge_Imported is «Imported», from merge.flang:137.
-func swapMerge_Imported(units rt.List[load_Unit]) rt.List[load_Unit] {
-	return sequence_TakeUnit(units, float64(units.Len())-1.0)
+	return sequence_FlattenString(rt.ListOf(rt.Close(mapped_8, mapped_7), rt.Close(mapped_10, mapped_9), chosen_4, rt.Close(mapped_12, mapped_11), rt.Close(mapped_14, mapped_13), rt.Close(mapped_16, mapped_15), rt.Close(mapped_18, mapped_17), rt.Close(mapped_20, mapped_19), chosen_5))
 }
 
 // swapMerge_IsSameImport is «Is same import», from merge.flang:105.
 func swapMerge_IsSameImport(one *load_Edge, other *load_Edge) bool {
 	items := rt.ListOf(one, other)
-	mapped := rt.Room[rt.List[rt.Text]](float64(items.Len()))
-	for _, edge := range items.Items() {
+	mapped := rt.Room[rt.List[rt.Text]](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, edge := range rt.Items(items) {
 		items_2 := sequence_PresentName(rt.ListOf(edge.import_.qualifier))
-		mapped_2 := rt.Room[rt.Text](float64(items_2.Len()))
-		for _, name := range items_2.Items() {
-			mapped_2 = mapped_2.Push(name.text)
+		mapped_3 := rt.Room[rt.Text](float64(rt.Len(items_2)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, name := range rt.Items(items_2) {
+			mapped_4 = rt.Push(mapped_4, name.text, float64(rt.Len(items_2)))
 		}
-		mapped = mapped.Push(mapped_2)
+		mapped_2 = rt.Push(mapped_2, rt.Close(mapped_4, mapped_3), float64(rt.Len(items)))
 	}
-	isWhole := !maybe_IsSomeListName(other.import_.selected)
+	qualifiers := rt.Close(mapped_2, mapped)
+	maybe := other.import_.selected
+	isWhole := !(maybe.tag == maybe_MaybeOfListName_Some)
 	if rt.NumberSame(one.target, other.target) && isWhole {
-		return flang_EqualListString(mapped.Item(1.0, 1.0), mapped.Item(2.0, 1.0))
+		return flang_EqualListString(rt.At(qualifiers, rt.Offset[int64](int64(1), 1.0)), rt.At(qualifiers, rt.Offset[int64](int64(2), 1.0)))
 	}
 	return false
 }
 
 // swapMerge_Merge is «Merge», from merge.flang:14.
 func swapMerge_Merge(running rt.List[load_Unit], incoming rt.List[load_Unit]) rt.List[load_Unit] {
-	entry := swapMerge_Entry(running)
-	patch := swapMerge_Entry(incoming)
+	value := int64(rt.Len(running))
+	rt.NeedWholePosition(rt.Len(running), value, 1.0, "merge.flang:135:3 item")
+	entry := rt.At(running, rt.Offset[int64](value, 1.0))
+	value_2 := int64(rt.Len(incoming))
+	rt.NeedWholePosition(rt.Len(incoming), value_2, 1.0, "merge.flang:135:3 item")
+	patch := rt.At(incoming, rt.Offset[int64](value_2, 1.0))
 	own := swapMerge_Names(entry.source.functions)
+	items := patch.source.functions
 	kept := rt.List[*syntaxTree_Function]{}
-	for _, one := range patch.source.functions.Items() {
-		if !textMap_HasNumber(own, one.name.text) {
-			kept = kept.Push(one)
+	kept_2 := rt.Open(kept)
+	for _, one := range rt.Items(items) {
+		key := one.name.text
+		maybe := map_FindStringNumber(own, key, flang_FunctionFromStringAndStringToNumber_Compare)
+		if !(maybe.tag == maybe_MaybeOfNumber_Some) {
+			kept_2 = rt.Push(kept_2, one, float64(rt.Len(items)))
 		}
 	}
-	items := swapMerge_Imported(running)
-	mapped := rt.Room[load_Unit](float64(items.Len()))
-	for _, unit := range items.Items() {
+	elsewhere := rt.Close(kept_2, kept)
+	count := rt.WordMinus(int64(rt.Len(running)), int64(1))
+	items_2 := sequence_TakeOntoUnit(running, rt.Convert[float64](count), rt.List[load_Unit]{})
+	mapped := rt.Room[load_Unit](float64(rt.Len(items_2)))
+	mapped_2 := rt.Open(mapped)
+	for _, unit := range rt.Items(items_2) {
 		var chosen load_Unit
-		if path_IsBundled(unit.source.file) {
+		path := unit.source.file
+		if rt.BeginsWith(path, rt.Concat(rt.ASCII("<std>"), rt.ASCII("/"))) {
 			chosen = unit
 		} else {
-			value := patch.source
-			chosen = swapMerge_Replace(unit, &syntaxTree_Module{value.file, value.name, value.surface, value.offered, value.imports, value.base, value.types, kept, value.monads, value.plans, value.processes, value.supervisors, value.runs, value.notes, value.broken})
+			value_3 := patch.source
+			chosen = swapMerge_Replace(unit, &syntaxTree_Module{value_3.file, value_3.name, value_3.surface, value_3.offered, value_3.imports, value_3.base, value_3.types, elsewhere, value_3.monads, value_3.plans, value_3.processes, value_3.supervisors, value_3.runs, value_3.notes, value_3.broken})
 		}
-		mapped = mapped.Push(chosen)
+		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(items_2)))
 	}
-	all := sequence_ConcatUnit(mapped, swapMerge_Newcomers(running, incoming))
-	value_2 := sequence_NumberUnit(all)
-	table := textMap_EmptyNumber()
-	for _, one_2 := range value_2.Items() {
-		table = textMap_InsertNumber(table, one_2.value.source.file, one_2.position)
+	kept_3 := rt.Close(mapped_2, mapped)
+	all := sequence_ConcatUnit(kept_3, swapMerge_Newcomers(running, incoming))
+	value_4 := sequence_NumberUnit(all)
+	table := (*map_MapOfStringAndNumber)(nil)
+	for _, one_2 := range rt.Items(value_4) {
+		key_2 := one_2.value.source.file
+		value_5 := one_2.position
+		table = map_InsertStringNumber(table, key_2, value_5, flang_FunctionFromStringAndStringToNumber_Compare)
 	}
-	items_2 := sequence_NumberUnit(all)
-	mapped_2 := rt.Room[load_Unit](float64(items_2.Len()))
-	for _, one_3 := range items_2.Items() {
+	items_3 := sequence_NumberUnit(all)
+	mapped_3 := rt.Room[load_Unit](float64(rt.Len(items_3)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, one_3 := range rt.Items(items_3) {
 		var chosen_2 load_Unit
-		if one_3.position <= float64(mapped.Len()) {
+		if one_3.position <= float64(rt.Len(kept_3)) {
 			chosen_2 = one_3.value
 		} else {
 			chosen_2 = swapMerge_Redirect(one_3.value, incoming, table)
 		}
-		mapped_2 = mapped_2.Push(chosen_2)
+		mapped_4 = rt.Push(mapped_4, chosen_2, float64(rt.Len(items_3)))
 	}
+	placed := rt.Close(mapped_4, mapped_3)
 	replaced := swapMerge_Replace(entry, patch.source).source
 	known := swapMerge_Names(swapMerge_WrittenFunctions(running))
-	value_3 := swapMerge_Redirect(patch, incoming, table).edges
-	kept_2 := rt.List[*load_Edge]{}
-	for _, edge := range value_3.Items() {
-		kept_3 := rt.List[*load_Edge]{}
-		for _, other := range entry.edges.Items() {
+	items_4 := swapMerge_Redirect(patch, incoming, table).edges
+	kept_4 := rt.List[*load_Edge]{}
+	kept_5 := rt.Open(kept_4)
+	for _, edge := range rt.Items(items_4) {
+		items_5 := entry.edges
+		kept_6 := rt.List[*load_Edge]{}
+		kept_7 := rt.Open(kept_6)
+		for _, other := range rt.Items(items_5) {
 			if swapMerge_IsSameImport(edge, other) {
-				kept_3 = kept_3.Push(other)
+				kept_7 = rt.Push(kept_7, other, float64(rt.Len(items_5)))
 			}
 		}
-		if kept_3.IsEmpty() {
-			kept_2 = kept_2.Push(edge)
+		if rt.IsEmpty(rt.Close(kept_7, kept_6)) {
+			kept_5 = rt.Push(kept_5, edge, float64(rt.Len(items_4)))
 		}
 	}
-	kept_4 := rt.List[*syntaxTree_Function]{}
-	for _, one_4 := range kept.Items() {
-		if !textMap_HasNumber(known, one_4.name.text) {
-			kept_4 = kept_4.Push(one_4)
+	edges := rt.Close(kept_5, kept_4)
+	kept_8 := rt.List[*syntaxTree_Function]{}
+	kept_9 := rt.Open(kept_8)
+	for _, one_4 := range rt.Items(elsewhere) {
+		key_3 := one_4.name.text
+		maybe_2 := map_FindStringNumber(known, key_3, flang_FunctionFromStringAndStringToNumber_Compare)
+		if !(maybe_2.tag == maybe_MaybeOfNumber_Some) {
+			kept_9 = rt.Push(kept_9, one_4, float64(rt.Len(elsewhere)))
 		}
 	}
-	value_4 := sequence_ConcatFunction(replaced.functions, kept_4)
-	value_5 := sequence_ConcatTypeDeclaration(replaced.types, patch.source.types)
-	value_6 := sequence_ConcatMonad(replaced.monads, patch.source.monads)
-	mapped_3 := rt.Room[syntaxTree_Import](float64(kept_2.Len()))
-	for _, edge_2 := range kept_2.Items() {
-		mapped_3 = mapped_3.Push(edge_2.import_)
+	added := rt.Close(kept_9, kept_8)
+	value_6 := sequence_ConcatFunction(replaced.functions, added)
+	front := replaced.types
+	back := patch.source.types
+	var value_7 rt.List[*syntaxTree_TypeDeclaration]
+	if rt.IsEmpty(front) {
+		value_7 = back
+	} else {
+		whole := rt.Open(front)
+		for _, x := range rt.Items(back) {
+			whole = rt.Push(whole, x, float64(rt.Len(back)))
+		}
+		value_7 = rt.Close(whole, front)
 	}
-	value_7 := sequence_ConcatImport(replaced.imports, mapped_3)
-	value_8 := rt.List[*syntaxTree_Run]{}
-	source := &syntaxTree_Module{replaced.file, replaced.name, replaced.surface, replaced.offered, value_7, replaced.base, value_5, value_4, value_6, replaced.plans, replaced.processes, replaced.supervisors, value_8, replaced.notes, replaced.broken}
-	value_9 := sequence_ConcatEdge_3(entry.edges, kept_2)
-	return mapped_2.Add(load_Unit{source, value_9, entry.isIncomplete})
+	front_2 := replaced.monads
+	back_2 := patch.source.monads
+	var value_8 rt.List[syntaxTree_Monad]
+	if rt.IsEmpty(front_2) {
+		value_8 = back_2
+	} else {
+		whole_2 := rt.Open(front_2)
+		for _, x_2 := range rt.Items(back_2) {
+			whole_2 = rt.Push(whole_2, x_2, float64(rt.Len(back_2)))
+		}
+		value_8 = rt.Close(whole_2, front_2)
+	}
+	front_3 := replaced.imports
+	mapped_5 := rt.Room[syntaxTree_Import](float64(rt.Len(edges)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, edge_2 := range rt.Items(edges) {
+		mapped_6 = rt.Push(mapped_6, edge_2.import_, float64(rt.Len(edges)))
+	}
+	back_3 := rt.Close(mapped_6, mapped_5)
+	var value_9 rt.List[syntaxTree_Import]
+	if rt.IsEmpty(front_3) {
+		value_9 = back_3
+	} else {
+		whole_3 := rt.Open(front_3)
+		for _, x_3 := range rt.Items(back_3) {
+			whole_3 = rt.Push(whole_3, x_3, float64(rt.Len(back_3)))
+		}
+		value_9 = rt.Close(whole_3, front_3)
+	}
+	value_10 := rt.List[*syntaxTree_Run]{}
+	source := replaced.file
+	source_2 := replaced.name
+	source_3 := replaced.surface
+	source_4 := replaced.offered
+	source_5 := replaced.base
+	source_6 := replaced.plans
+	source_7 := replaced.processes
+	source_8 := replaced.supervisors
+	source_9 := replaced.notes
+	source_10 := replaced.broken
+	source_11 := &syntaxTree_Module{source, source_2, source_3, source_4, value_9, source_5, value_7, value_6, value_8, source_6, source_7, source_8, value_10, source_9, source_10}
+	value_11 := sequence_ConcatEdge_2(entry.edges, edges)
+	return rt.Add(placed, load_Unit{source_11, value_11, entry.isIncomplete})
 }
 
 // swapMerge_Names is «Names», from merge.flang:121.
 func swapMerge_Names(functions rt.List[*syntaxTree_Function]) *map_MapOfStringAndNumber {
-	table := textMap_EmptyNumber()
-	for _, one := range functions.Items() {
-		table = textMap_InsertNumber(table, one.name.text, swapMerge_Count(table, one.name.text)+1.0)
+	table := (*map_MapOfStringAndNumber)(nil)
+	for _, one := range rt.Items(functions) {
+		key := one.name.text
+		key_2 := one.name.text
+		maybe := map_FindStringNumber(table, key_2, flang_FunctionFromStringAndStringToNumber_Compare)
+		var chosen float64
+		if maybe.tag == maybe_MaybeOfNumber_Some {
+			value := maybe.value
+			chosen = value
+		} else {
+			chosen = 0.0
+		}
+		value_2 := chosen + 1.0
+		table = map_InsertStringNumber(table, key, value_2, flang_FunctionFromStringAndStringToNumber_Compare)
 	}
 	return table
 }
 
 // swapMerge_Newcomers is «Newcomers», from merge.flang:90.
 func swapMerge_Newcomers(running rt.List[load_Unit], incoming rt.List[load_Unit]) rt.List[load_Unit] {
-	table := textMap_EmptyBoolean()
-	for _, unit := range running.Items() {
-		table = textMap_InsertBoolean(table, unit.source.file, true)
+	table := (*map_MapOfStringAndBoolean)(nil)
+	for _, unit := range rt.Items(running) {
+		key := unit.source.file
+		table = map_InsertStringBoolean(table, key, true, flang_FunctionFromStringAndStringToNumber_Compare)
 	}
-	value := swapMerge_Imported(incoming)
+	count := rt.WordMinus(int64(rt.Len(incoming)), int64(1))
+	items := sequence_TakeOntoUnit(incoming, rt.Convert[float64](count), rt.List[load_Unit]{})
 	kept := rt.List[load_Unit]{}
-	for _, unit_2 := range value.Items() {
-		if !textMap_HasBoolean(table, unit_2.source.file) {
-			kept = kept.Push(unit_2)
+	kept_2 := rt.Open(kept)
+	for _, unit_2 := range rt.Items(items) {
+		key_2 := unit_2.source.file
+		maybe := map_FindStringBoolean(table, key_2, flang_FunctionFromStringAndStringToNumber_Compare)
+		if !(maybe.tag == maybe_MaybeOfBoolean_Some) {
+			kept_2 = rt.Push(kept_2, unit_2, float64(rt.Len(items)))
 		}
 	}
-	return kept
+	return rt.Close(kept_2, kept)
 }
 
 // swapMerge_Redirect is «Redirect», from merge.flang:98.
 func swapMerge_Redirect(unit load_Unit, incoming rt.List[load_Unit], positions *map_MapOfStringAndNumber) load_Unit {
 	items := unit.edges
-	mapped := rt.Room[*load_Edge](float64(items.Len()))
-	for _, edge := range items.Items() {
+	mapped := rt.Room[*load_Edge](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, edge := range rt.Items(items) {
 		value := edge.target
-		incoming.NeedItem(value, 1.0, "merge.flang:102:48 item")
-		value_2 := swapMerge_Count(positions, incoming.Item(value, 1.0).source.file)
-		mapped = mapped.Push(&load_Edge{edge.import_, value_2})
+		rt.NeedPosition(rt.Len(incoming), value, 1.0, "merge.flang:102:48 item")
+		key := rt.At(incoming, rt.Offset(value, 1.0)).source.file
+		maybe := map_FindStringNumber(positions, key, flang_FunctionFromStringAndStringToNumber_Compare)
+		var value_2 float64
+		if maybe.tag == maybe_MaybeOfNumber_Some {
+			value_3 := maybe.value
+			value_2 = value_3
+		} else {
+			value_2 = 0.0
+		}
+		mapped_2 = rt.Push(mapped_2, &load_Edge{edge.import_, value_2}, float64(rt.Len(items)))
 	}
-	return load_Unit{unit.source, mapped, unit.isIncomplete}
+	edges := rt.Close(mapped_2, mapped)
+	return load_Unit{unit.source, edges, unit.isIncomplete}
 }
 
 // swapMerge_Replace is «Replace», from merge.flang:77.
 func swapMerge_Replace(unit load_Unit, patch *syntaxTree_Module) load_Unit {
-	table := textMap_EmptyFunction()
-	for _, one := range patch.functions.Items() {
-		table = textMap_InsertFunction(table, one.name.text, one)
+	table := (*map_MapOfStringAndFunction)(nil)
+	for _, one := range rt.Items(patch.functions) {
+		key := one.name.text
+		table = map_InsertStringFunction(table, key, one, flang_FunctionFromStringAndStringToNumber_Compare)
 	}
 	items := unit.source.functions
-	mapped := rt.Room[*syntaxTree_Function](float64(items.Len()))
-	for _, one_2 := range items.Items() {
-		mapped = mapped.Push(maybe_OrElseFunction(textMap_FindFunction(table, one_2.name.text), one_2))
+	mapped := rt.Room[*syntaxTree_Function](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, one_2 := range rt.Items(items) {
+		key_2 := one_2.name.text
+		maybe := map_FindStringFunction(table, key_2, flang_FunctionFromStringAndStringToNumber_Compare)
+		var chosen *syntaxTree_Function
+		if maybe.tag == maybe_MaybeOfFunction_2_Some {
+			value := maybe.value
+			chosen = value
+		} else {
+			chosen = one_2
+		}
+		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(items)))
 	}
+	functions := rt.Close(mapped_2, mapped)
 	items_2 := unit.source.processes
-	mapped_2 := rt.Room[syntaxTree_Process](float64(items_2.Len()))
-	for _, one_3 := range items_2.Items() {
+	mapped_3 := rt.Room[syntaxTree_Process](float64(rt.Len(items_2)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, one_3 := range rt.Items(items_2) {
 		current := one_3
-		for _, other := range patch.processes.Items() {
-			if other.name.text.String() == one_3.name.text.String() {
-				value := one_3.capacity
-				current = syntaxTree_Process{other.name, other.state, other.start, other.message, other.handler, value, other.budget}
+		for _, other := range rt.Items(patch.processes) {
+			if rt.TextSame(other.name.text, one_3.name.text) {
+				value_2 := one_3.capacity
+				current = syntaxTree_Process{other.name, other.state, other.start, other.message, other.handler, value_2, other.budget}
 			}
 		}
-		mapped_2 = mapped_2.Push(current)
+		mapped_4 = rt.Push(mapped_4, current, float64(rt.Len(items_2)))
 	}
-	value_2 := unit.source
-	value_3 := &syntaxTree_Module{value_2.file, value_2.name, value_2.surface, value_2.offered, value_2.imports, value_2.base, value_2.types, mapped, value_2.monads, value_2.plans, mapped_2, value_2.supervisors, value_2.runs, value_2.notes, value_2.broken}
-	return load_Unit{value_3, unit.edges, unit.isIncomplete}
+	processes := rt.Close(mapped_4, mapped_3)
+	value_3 := unit.source
+	value_4 := value_3.file
+	value_5 := value_3.name
+	value_6 := value_3.surface
+	value_7 := value_3.offered
+	value_8 := value_3.imports
+	value_9 := value_3.base
+	value_10 := value_3.types
+	value_11 := value_3.monads
+	value_12 := value_3.plans
+	value_13 := value_3.supervisors
+	value_14 := value_3.runs
+	value_15 := value_3.notes
+	value_16 := value_3.broken
+	value_17 := &syntaxTree_Module{value_4, value_5, value_6, value_7, value_8, value_9, value_10, functions, value_11, value_12, processes, value_13, value_14, value_15, value_16}
+	return load_Unit{value_17, unit.edges, unit.isIncomplete}
 }
 
 // swapMerge_TypeNames is «Type names», from merge.flang:111.
 func swapMerge_TypeNames(running rt.List[load_Unit]) *map_MapOfStringAndBoolean {
 	written := swapMerge_Written(running)
-	mapped := rt.Room[rt.List[*load_Edge]](float64(written.Len()))
-	for _, unit := range written.Items() {
-		mapped = mapped.Push(unit.edges)
+	mapped := rt.Room[rt.List[*load_Edge]](float64(rt.Len(written)))
+	mapped_2 := rt.Open(mapped)
+	for _, unit := range rt.Items(written) {
+		mapped_2 = rt.Push(mapped_2, unit.edges, float64(rt.Len(written)))
 	}
-	edges := sequence_FlattenEdge_3(mapped)
+	edges := sequence_FlattenEdge(rt.Close(mapped_2, mapped))
 	kept := rt.List[*load_Edge]{}
-	for _, edge := range edges.Items() {
-		if !maybe_IsSomeName(edge.import_.qualifier) {
-			kept = kept.Push(edge)
+	kept_2 := rt.Open(kept)
+	for _, edge := range rt.Items(edges) {
+		maybe := edge.import_.qualifier
+		if !(maybe.tag == maybe_MaybeOfName_Some) {
+			kept_2 = rt.Push(kept_2, edge, float64(rt.Len(edges)))
 		}
 	}
-	mapped_2 := rt.Room[load_Unit](float64(kept.Len()))
-	for _, edge_2 := range kept.Items() {
+	items := rt.Close(kept_2, kept)
+	mapped_3 := rt.Room[load_Unit](float64(rt.Len(items)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, edge_2 := range rt.Items(items) {
 		value := edge_2.target
-		running.NeedItem(value, 1.0, "merge.flang:115:5 item")
-		mapped_2 = mapped_2.Push(running.Item(value, 1.0))
+		rt.NeedPosition(rt.Len(running), value, 1.0, "merge.flang:115:5 item")
+		mapped_4 = rt.Push(mapped_4, rt.At(running, rt.Offset(value, 1.0)), float64(rt.Len(items)))
 	}
-	value_2 := sequence_ConcatUnit(written, mapped_2)
-	table := textMap_EmptyBoolean()
-	for _, unit_2 := range value_2.Items() {
+	plain := rt.Close(mapped_4, mapped_3)
+	value_2 := sequence_ConcatUnit(written, plain)
+	table := (*map_MapOfStringAndBoolean)(nil)
+	for _, unit_2 := range rt.Items(value_2) {
 		grown := table
-		for _, one := range unit_2.source.types.Items() {
-			grown = textMap_InsertBoolean(grown, one.name.text, true)
+		for _, one := range rt.Items(unit_2.source.types) {
+			key := one.name.text
+			grown = map_InsertStringBoolean(grown, key, true, flang_FunctionFromStringAndStringToNumber_Compare)
 		}
 		table = grown
 	}
@@ -318,20 +522,28 @@ func swapMerge_TypeNames(running rt.List[load_Unit]) *map_MapOfStringAndBoolean 
 // swapMerge_Written is «Written», from merge.flang:128.
 func swapMerge_Written(units rt.List[load_Unit]) rt.List[load_Unit] {
 	kept := rt.List[load_Unit]{}
-	for _, unit := range units.Items() {
-		if !path_IsBundled(unit.source.file) {
-			kept = kept.Push(unit)
+	kept_2 := rt.Open(kept)
+	for _, unit := range rt.Items(units) {
+		path := unit.source.file
+		if !rt.BeginsWith(path, rt.Concat(rt.ASCII("<std>"), rt.ASCII("/"))) {
+			kept_2 = rt.Push(kept_2, unit, float64(rt.Len(units)))
 		}
 	}
-	return kept
+	return rt.Close(kept_2, kept)
 }
 
 // swapMerge_WrittenFunctions is «Written functions», from merge.flang:131.
 func swapMerge_WrittenFunctions(units rt.List[load_Unit]) rt.List[*syntaxTree_Function] {
 	items := swapMerge_Written(units)
-	mapped := rt.Room[rt.List[*syntaxTree_Function]](float64(items.Len()))
-	for _, unit := range items.Items() {
-		mapped = mapped.Push(unit.source.functions)
+	mapped := rt.Room[rt.List[*syntaxTree_Function]](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, unit := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, unit.source.functions, float64(rt.Len(items)))
 	}
-	return sequence_FlattenFunction(mapped)
+	parts := rt.Close(mapped_2, mapped)
+	whole := rt.List[*syntaxTree_Function]{}
+	for _, part := range rt.Items(parts) {
+		whole = sequence_ConcatFunction(whole, part)
+	}
+	return whole
 }

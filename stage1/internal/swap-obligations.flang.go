@@ -8,61 +8,54 @@ var _ rt.Null
 
 type swapObligations_Side struct {
 	program *program_Program
-	actor   *processes_Process
-}
-
-// swapObligations_Handler is «Handler», from oblige.flang:42.
-func swapObligations_Handler(new_ swapObligations_Side, order *swapOrders_SwapOrder) rt.List[rt.Text] {
-	program := new_.program
-	actor := new_.actor
-	subject := rt.Concat(rt.Counted("the handler «", 13), program_FunctionAt(program, actor.handler.id).name, rt.Counted("»", 1))
-	if rt.NumberSame(order.handlerBound, 0.0) {
-		return rt.List[rt.Text]{}
-	}
-	bound := swapObligations_Steps(program, actor.handler.id)
-	subject_2 := bound_ConstantValue(bound)
-	if subject_2.tag == maybe_MaybeOfNumber_None {
-		return rt.ListOf(rt.Concat(subject, rt.ASCII(" has no constant step bound: "), bound_Print(bound)))
-	}
-	value := subject_2.value
-	return swapObligations_Within(subject, value, order.handlerBound)
-}
-
-// swapObligations_Message is «Message», from oblige.flang:99.
-func swapObligations_Message(side swapObligations_Side) rt.Text {
-	return typeSignatures_Signature(side.program, side.actor.message)
+	actor *processes_Process
 }
 
 // swapObligations_Migration is «Migration», from oblige.flang:54.
 func swapObligations_Migration(old swapObligations_Side, new_ swapObligations_Side, order *swapOrders_SwapOrder) rt.List[rt.Text] {
-	value := swapObligations_State(old)
-	changes := !(value.String() == swapObligations_State(new_).String())
+	value := typeSignatures_Signature(old.program, old.actor.state)
+	changes := !rt.TextSame(value, typeSignatures_Signature(new_.program, new_.actor.state))
 	program := new_.program
 	subject := rt.Concat(rt.Counted("the migration «", 15), order.migration, rt.Counted("»", 1))
 	if order.migration.IsEmpty() {
-		return swapObligations_Unless(!changes, rt.ASCII("the state type changes, and no migration is named"))
+		isMet := !changes
+		reason := rt.ASCII("the state type changes, and no migration is named")
+		if isMet {
+			return rt.List[rt.Text]{}
+		}
+		return rt.ListOf(reason)
 	}
 	if !changes {
 		return rt.ListOf(rt.ASCII("a migration is named, but the state type does not change"))
 	}
+	items := program.runnable
 	kept := rt.List[float64]{}
-	for _, id := range program.runnable.Items() {
-		if program_FunctionAt(program, id).name.String() == order.migration.String() {
-			kept = kept.Push(id)
+	kept_2 := rt.Open(kept)
+	for _, id := range rt.Items(items) {
+		value_2 := program.functions
+		rt.NeedPosition(rt.Len(value_2), id, 1.0, "program.flang:83:3 item")
+		if rt.TextSame(rt.At(value_2, rt.Offset(id, 1.0)).name, order.migration) {
+			kept_2 = rt.Push(kept_2, id, float64(rt.Len(items)))
 		}
 	}
-	if kept.IsEmpty() {
+	subject_2 := rt.Close(kept_2, kept)
+	if rt.IsEmpty(subject_2) {
 		return rt.ListOf(rt.Concat(subject, rt.ASCII(" is not a function of the program")))
 	}
-	id_2 := kept.Head()
-	migration := program_FunctionAt(program, id_2)
-	items := migration.parameters
-	mapped := rt.Room[rt.Text](float64(items.Len()))
-	for _, parameter := range items.Items() {
-		mapped = mapped.Push(typeSignatures_Signature(program, parameter.type_))
+	id_2 := rt.Head(subject_2)
+	value_3 := program.functions
+	rt.NeedPosition(rt.Len(value_3), id_2, 1.0, "program.flang:83:3 item")
+	migration := rt.At(value_3, rt.Offset(id_2, 1.0))
+	items_2 := migration.parameters
+	mapped := rt.Room[rt.Text](float64(rt.Len(items_2)))
+	mapped_2 := rt.Open(mapped)
+	for _, parameter := range rt.Items(items_2) {
+		value_4 := typeSignatures_Signature(program, parameter.type_)
+		mapped_2 = rt.Push(mapped_2, value_4, float64(rt.Len(items_2)))
 	}
+	taken := rt.Close(mapped_2, mapped)
 	made := typeSignatures_Signature(program, migration.result.type_)
-	fits := flang_EqualListString(mapped, rt.ListOf(swapObligations_State(old))) && (made.String() == swapObligations_State(new_).String())
+	fits := flang_EqualListString(taken, rt.ListOf(typeSignatures_Signature(old.program, old.actor.state))) && rt.TextSame(made, typeSignatures_Signature(new_.program, new_.actor.state))
 	if !fits {
 		return rt.ListOf(rt.Concat(subject, rt.ASCII(" is not a function from the old state type to the new")))
 	}
@@ -78,88 +71,144 @@ func swapObligations_Migration(old swapObligations_Side, new_ swapObligations_Si
 // swapObligations_MigrationCost is «Migration cost», from oblige.flang:76.
 func swapObligations_MigrationCost(subject rt.Text, bound bound_Bound, order *swapOrders_SwapOrder) rt.List[rt.Text] {
 	items := order.states
-	mapped := rt.Room[float64](float64(items.Len()))
-	for _, one := range items.Items() {
-		mapped = mapped.Push(valueSize_Size(one))
+	mapped := rt.Room[float64](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, one := range rt.Items(items) {
+		value := valueSize_Size(one)
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items)))
 	}
 	most := 0.0
-	for _, size := range mapped.Items() {
-		if size > most {
-			most = size
-		}
+	for _, size := range rt.Items(rt.Close(mapped_2, mapped)) {
+		most = rt.Choose(size > most, size, most)
 	}
-	value := bound_Input()
-	atSize := bound_Substitute(bound, value, bound_Exactly(most))
+	var chosen rt.List[polynomials_Term]
+	if rt.NumberSame(most, 0.0) {
+		chosen = rt.List[polynomials_Term]{}
+	} else {
+		chosen = rt.ListOf(polynomials_Term{most, rt.List[rt.Text]{}})
+	}
+	atSize := bound_Substitute(bound, rt.ASCII("N"), bound_Bound{tag: bound_Bound_AtMost, polynomial: chosen})
 	subject_2 := bound_ConstantValue(atSize)
 	if subject_2.tag == maybe_MaybeOfNumber_None {
 		return rt.ListOf(rt.Concat(subject, rt.ASCII(" has no step bound at a state of size "), rt.NumberToText(most), rt.ASCII(": "), bound_Print(bound)))
 	}
 	value_2 := subject_2.value
-	return swapObligations_Within(rt.Concat(subject, rt.ASCII(", on a state of size "), rt.NumberToText(most), rt.ASCII(",")), value_2, order.migrationBound)
-}
-
-// swapObligations_State is «State», from oblige.flang:96.
-func swapObligations_State(side swapObligations_Side) rt.Text {
-	return typeSignatures_Signature(side.program, side.actor.state)
-}
-
-// swapObligations_Steps is «Steps», from oblige.flang:86.
-func swapObligations_Steps(program *program_Program, id float64) bound_Bound {
-	items := sequence_NumberFunction_2(program.functions)
-	mapped := rt.Room[float64](float64(items.Len()))
-	for _, one := range items.Items() {
-		mapped = mapped.Push(one.position)
-	}
-	return stepBounds_BoundAt(stepBounds_BoundsOf(program, mapped), id)
-}
-
-// swapObligations_Unless is «Unless», from oblige.flang:93.
-func swapObligations_Unless(isMet bool, reason rt.Text) rt.List[rt.Text] {
+	subject_3 := rt.Concat(subject, rt.ASCII(", on a state of size "), rt.NumberToText(most), rt.ASCII(","))
+	allowed := order.migrationBound
+	isMet := value_2 <= allowed
+	reason := rt.Concat(subject_3, rt.ASCII(" may take "), rt.NumberToText(value_2), rt.ASCII(" steps, and the bound is "), rt.NumberToText(allowed))
 	if isMet {
 		return rt.List[rt.Text]{}
 	}
 	return rt.ListOf(reason)
 }
 
-// swapObligations_Unmet is «Unmet», from oblige.flang:22.
-func swapObligations_Unmet(running *program_Program, merged *program_Program, order *swapOrders_SwapOrder) rt.List[rt.Text] {
-	items := sequence_ZipProcessProcess(running.system.processes, merged.system.processes)
-	mapped := rt.Room[rt.List[rt.Text]](float64(items.Len()))
-	for _, pair := range items.Items() {
-		old := swapObligations_Side{running, pair.left}
-		new_ := swapObligations_Side{merged, pair.right}
-		name := pair.left.name
-		kept := rt.List[types_Type]{}
-		for _, one := range rt.ListOf(pair.left.state, pair.left.message).Items() {
-			if typeSignatures_HoldsWildcard(running, one) {
-				kept = kept.Push(one)
-			}
-		}
-		var own rt.List[rt.Text]
-		if !(name.String() == order.target.String()) {
-			own = rt.List[rt.Text]{}
-		} else {
-			value := swapObligations_Handler(new_, order)
-			own = sequence_ConcatString(value, swapObligations_Migration(old, new_, order))
-		}
-		value_2 := swapObligations_Message(old)
-		value_3 := value_2.String() == swapObligations_Message(new_).String()
-		value_4 := swapObligations_Unless(value_3, rt.Concat(rt.Counted("the message type of «", 21), name, rt.Counted("» changes", 9)))
-		value_5 := swapObligations_Unless(kept.IsEmpty(), rt.Concat(rt.Counted("a state or a message of «", 25), name, rt.Counted("» can hold an action, which cannot cross a swap", 47)))
-		var chosen rt.List[rt.Text]
-		if name.String() == order.target.String() {
-			chosen = own
-		} else {
-			value_6 := swapObligations_State(old)
-			value_7 := value_6.String() == swapObligations_State(new_).String()
-			chosen = swapObligations_Unless(value_7, rt.Concat(rt.Counted("the state type of «", 19), name, rt.Counted("» changes", 9)))
-		}
-		mapped = mapped.Push(sequence_FlattenString(rt.ListOf(value_4, value_5, chosen)))
+// swapObligations_Steps is «Steps», from oblige.flang:86.
+func swapObligations_Steps(program *program_Program, id float64) bound_Bound {
+	items := sequence_NumberFunction(program.functions)
+	mapped := rt.Room[float64](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, one := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, one.position, float64(rt.Len(items)))
 	}
-	return sequence_FlattenString(mapped)
+	everything := rt.Close(mapped_2, mapped)
+	table := stepBounds_BoundsOf(program, everything)
+	maybe := map_FindNumberBound(table, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	fallback := bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("callee"))}
+	if maybe.tag == maybe_MaybeOfBound_Some {
+		value := maybe.value
+		return value
+	}
+	return fallback
 }
 
-// swapObligations_Within is «Within», from oblige.flang:90.
-func swapObligations_Within(subject rt.Text, needed float64, allowed float64) rt.List[rt.Text] {
-	return swapObligations_Unless(needed <= allowed, rt.Concat(subject, rt.ASCII(" may take "), rt.NumberToText(needed), rt.ASCII(" steps, and the bound is "), rt.NumberToText(allowed)))
+// swapObligations_Unmet is «Unmet», from oblige.flang:22.
+func swapObligations_Unmet(running *program_Program, merged *program_Program, order *swapOrders_SwapOrder) rt.List[rt.Text] {
+	lefts := running.system.processes
+	rights := merged.system.processes
+	items := sequence_ZipOntoProcessProcess(lefts, rights, rt.List[sequence_PairOfProcessAndProcess]{})
+	mapped := rt.Room[rt.List[rt.Text]](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, pair := range rt.Items(items) {
+		old := pair.left
+		old_2 := swapObligations_Side{running, old}
+		new_ := pair.right
+		new__2 := swapObligations_Side{merged, new_}
+		name := pair.left.name
+		items_2 := rt.ListOf(pair.left.state, pair.left.message)
+		kept := rt.List[types_Type]{}
+		kept_2 := rt.Open(kept)
+		for _, one := range rt.Items(items_2) {
+			start := rt.List[float64]{}
+			start_2 := typeSignatures_Visit{start, false}
+			if typeSignatures_Look(running, start_2, one, float64(rt.Len(running.declarations))).found {
+				kept_2 = rt.Push(kept_2, one, float64(rt.Len(items_2)))
+			}
+		}
+		opaque := rt.Close(kept_2, kept)
+		var own rt.List[rt.Text]
+		if !rt.TextSame(name, order.target) {
+			own = rt.List[rt.Text]{}
+		} else {
+			id := new_.handler.id
+			value := merged.functions
+			rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
+			subject := rt.Concat(rt.Counted("the handler «", 13), rt.At(value, rt.Offset(id, 1.0)).name, rt.Counted("»", 1))
+			var chosen rt.List[rt.Text]
+			if rt.NumberSame(order.handlerBound, 0.0) {
+				chosen = rt.List[rt.Text]{}
+			} else {
+				bound := swapObligations_Steps(merged, new_.handler.id)
+				subject_2 := bound_ConstantValue(bound)
+				if subject_2.tag == maybe_MaybeOfNumber_None {
+					chosen = rt.ListOf(rt.Concat(subject, rt.ASCII(" has no constant step bound: "), bound_Print(bound)))
+				} else {
+					value_2 := subject_2.value
+					allowed := order.handlerBound
+					isMet := value_2 <= allowed
+					reason := rt.Concat(subject, rt.ASCII(" may take "), rt.NumberToText(value_2), rt.ASCII(" steps, and the bound is "), rt.NumberToText(allowed))
+					if isMet {
+						chosen = rt.List[rt.Text]{}
+					} else {
+						chosen = rt.ListOf(reason)
+					}
+				}
+			}
+			own = sequence_ConcatString(chosen, swapObligations_Migration(old_2, new__2, order))
+		}
+		value_3 := typeSignatures_Signature(running, old.message)
+		isMet_2 := rt.TextSame(value_3, typeSignatures_Signature(merged, new_.message))
+		reason_2 := rt.Concat(rt.Counted("the message type of «", 21), name, rt.Counted("» changes", 9))
+		var chosen_2 rt.List[rt.Text]
+		if isMet_2 {
+			chosen_2 = rt.List[rt.Text]{}
+		} else {
+			chosen_2 = rt.ListOf(reason_2)
+		}
+		isMet_3 := rt.IsEmpty(opaque)
+		reason_3 := rt.Concat(rt.Counted("a state or a message of «", 25), name, rt.Counted("» can hold an action, which cannot cross a swap", 47))
+		var chosen_3 rt.List[rt.Text]
+		if isMet_3 {
+			chosen_3 = rt.List[rt.Text]{}
+		} else {
+			chosen_3 = rt.ListOf(reason_3)
+		}
+		var chosen_4 rt.List[rt.Text]
+		if rt.TextSame(name, order.target) {
+			chosen_4 = own
+		} else {
+			value_4 := typeSignatures_Signature(running, old.state)
+			isMet_4 := rt.TextSame(value_4, typeSignatures_Signature(merged, new_.state))
+			reason_4 := rt.Concat(rt.Counted("the state type of «", 19), name, rt.Counted("» changes", 9))
+			if isMet_4 {
+				chosen_4 = rt.List[rt.Text]{}
+			} else {
+				chosen_4 = rt.ListOf(reason_4)
+			}
+		}
+		value_5 := sequence_FlattenString(rt.ListOf(chosen_2, chosen_3, chosen_4))
+		mapped_2 = rt.Push(mapped_2, value_5, float64(rt.Len(items)))
+	}
+	found := rt.Close(mapped_2, mapped)
+	return sequence_FlattenString(found)
 }

@@ -6,88 +6,132 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// swapTask_Merged is «Merged», from swap.flang:50.
-func swapTask_Merged(job *jobs_Job, incoming *jobs_Job) *jobs_Job {
-	value := job.loaded
-	value_2 := swapMerge_Merge(job.loaded.units, incoming.loaded.units)
-	value_3 := &load_Loaded{value.workspace, value_2, value.diagnostics, value.needs, value.progress}
-	return &jobs_Job{job.entry, value_3, job.base, job.fast, job.audits, job.policy}
-}
-
 // swapTask_PrepareSwap is «Prepare swap», from swap.flang:18.
 func swapTask_PrepareSwap(all rt.List[*jobs_Job], settings *project_Settings, tools rt.List[rt.Text], order *swapOrders_SwapOrder) request_Outcome {
-	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(all.Len()))
-	for _, job := range all.Items() {
-		mapped = mapped.Push(job.loaded.diagnostics)
+	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(all)))
+	mapped_2 := rt.Open(mapped)
+	for _, job := range rt.Items(all) {
+		mapped_2 = rt.Push(mapped_2, job.loaded.diagnostics, float64(rt.Len(all)))
 	}
-	unread := sequence_FlattenDiagnostic(mapped)
+	unread := sequence_FlattenDiagnostic(rt.Close(mapped_2, mapped))
 	if span_HasErrors(unread) {
-		return swapTask_Refuse(rt.ASCII("the new text cannot be read"), unread)
+		message := rt.ASCII("the new text cannot be read")
+		product := rt.ASCII("FLANG_HOTSWAP_REFUSED")
+		product_2 := request_Product(&request_Product_Refusal{product, message})
+		return request_Outcome{unread, product_2}
 	}
-	value := float64(all.Len())
-	all.NeedItem(value, 1.0, "swap.flang:24:25 item")
-	incoming := all.Item(value, 1.0)
-	accepted := sequence_TakeJob(all.Tail(), float64(all.Len())-2.0)
-	job_2 := all.Head()
-	for _, earlier := range accepted.Items() {
-		job_2 = swapTask_Merged(job_2, earlier)
+	value := int64(rt.Len(all))
+	rt.NeedWholePosition(rt.Len(all), value, 1.0, "swap.flang:24:25 item")
+	incoming := rt.At(all, rt.Offset[int64](value, 1.0))
+	items := rt.Tail(all)
+	count := rt.WordMinus(int64(rt.Len(all)), int64(2))
+	accepted := sequence_TakeOntoJob(items, rt.Convert[float64](count), rt.List[*jobs_Job]{})
+	job_2 := rt.Head(all)
+	for _, earlier := range rt.Items(accepted) {
+		value_2 := job_2.loaded
+		value_3 := swapMerge_Merge(job_2.loaded.units, earlier.loaded.units)
+		value_4 := value_2.workspace
+		value_5 := value_2.diagnostics
+		value_6 := value_2.needs
+		value_7 := value_2.progress
+		value_8 := &load_Loaded{value_4, value_3, value_5, value_6, value_7}
+		job_2 = &jobs_Job{job_2.entry, value_8, job_2.base, job_2.fast, job_2.audits, job_2.policy}
 	}
 	faults := swapMerge_Faults(job_2.loaded.units, incoming.loaded.units, order.target)
-	if !faults.IsEmpty() {
-		return swapTask_Refuse(faults.Head(), rt.List[*span_Diagnostic]{})
+	if !rt.IsEmpty(faults) {
+		message_2 := rt.Head(faults)
+		diagnostics := rt.List[*span_Diagnostic]{}
+		product_3 := rt.ASCII("FLANG_HOTSWAP_REFUSED")
+		product_4 := request_Product(&request_Product_Refusal{product_3, message_2})
+		return request_Outcome{diagnostics, product_4}
 	}
-	job_3 := swapTask_Merged(job_2, incoming)
-	after := jobs_AnalysisOf(job_3)
-	subject := sequence_PresentProgram(rt.ListOf(jobs_AnalysisOf(job_2).program, after.program))
-	holds := !subject.IsEmpty()
+	value_9 := job_2.loaded
+	value_10 := swapMerge_Merge(job_2.loaded.units, incoming.loaded.units)
+	value_11 := value_9.workspace
+	value_12 := value_9.diagnostics
+	value_13 := value_9.needs
+	value_14 := value_9.progress
+	value_15 := &load_Loaded{value_11, value_10, value_12, value_13, value_14}
+	job_3 := job_2.entry
+	job_4 := job_2.base
+	job_5 := job_2.fast
+	job_6 := job_2.audits
+	job_7 := job_2.policy
+	job_8 := &jobs_Job{job_3, value_15, job_4, job_5, job_6, job_7}
+	after := jobs_AnalysisOf(job_8)
+	maybes := rt.ListOf(jobs_AnalysisOf(job_2).program, after.program)
+	values := rt.List[*program_Program]{}
+	values_2 := rt.Open(values)
+	for _, maybe := range rt.Items(maybes) {
+		if maybe.tag == maybe_MaybeOfProgram_Some {
+			value_16 := maybe.value
+			values_2 = rt.Push(values_2, value_16, float64(rt.Len(maybes)))
+		}
+	}
+	subject := rt.Close(values_2, values)
+	holds := !rt.IsEmpty(subject)
 	if holds {
-		rest := subject.Tail()
-		holds = !rest.IsEmpty()
+		rest := rt.Tail(subject)
+		holds = !rt.IsEmpty(rest)
 	}
 	if holds {
-		old_2 := subject.Head()
-		rest_2 := subject.Tail()
-		return swapTask_ProveAndEmit(job_3, old_2, rest_2.Head(), settings, tools, order)
+		old_2 := rt.Head(subject)
+		rest_2 := rt.Tail(subject)
+		new_ := rt.Head(rest_2)
+		subject_2 := swapObligations_Unmet(old_2, new_, order)
+		if !rt.IsEmpty(subject_2) {
+			reason := rt.Head(subject_2)
+			diagnostics_2 := rt.List[*span_Diagnostic]{}
+			product_5 := rt.ASCII("FLANG_HOTSWAP_REFUSED")
+			product_6 := request_Product(&request_Product_Refusal{product_5, reason})
+			return request_Outcome{diagnostics_2, product_6}
+		}
+		value_17 := rt.List[*program_Plan]{}
+		program := new_.modules
+		program_2 := new_.declarations
+		program_3 := new_.functions
+		program_4 := new_.offered
+		program_5 := new_.runnable
+		program_6 := new_.system
+		program_7 := &program_Program{program, program_2, program_3, program_4, program_5, value_17, program_6}
+		value_18 := loweringOptions_Metering_SafetyNet
+		subject_3 := settings.target
+		value_19 := !(subject_3 == project_Target_ForVM)
+		value_20 := jobs_LibraryFiles(job_8)
+		options := &loweringOptions_Options{value_18, false, true, job_6, false, value_19, false, true, true, tools, value_20}
+		whole := emit_Emit(program_7, options, settings)
+		files := whole.files
+		diagnostics_3 := whole.diagnostics
+		product_7 := rt.List[rt.Text]{}
+		product_8 := rt.List[*span_Diagnostic]{}
+		product_9 := request_Product(&request_Product_RunProduct{files, product_7, product_8})
+		if span_HasErrors(diagnostics_3) {
+			return swapTask_Reject(diagnostics_3)
+		}
+		return request_Outcome{diagnostics_3, product_9}
 	}
 	return swapTask_Reject(after.diagnostics)
-}
-
-// swapTask_ProveAndEmit is «Prove and emit», from swap.flang:38.
-func swapTask_ProveAndEmit(job *jobs_Job, old *program_Program, new_ *program_Program, settings *project_Settings, tools rt.List[rt.Text], order *swapOrders_SwapOrder) request_Outcome {
-	subject := swapObligations_Unmet(old, new_, order)
-	if !subject.IsEmpty() {
-		reason := subject.Head()
-		return swapTask_Refuse(reason, rt.List[*span_Diagnostic]{})
-	}
-	value := rt.List[*program_Plan]{}
-	whole := emitTask_Offering(job, &program_Program{new_.modules, new_.declarations, new_.functions, new_.offered, new_.runnable, value, new_.system}, settings, tools)
-	files := whole.files
-	diagnostics := whole.diagnostics
-	product := request_Product(&request_Product_RunProduct{files, rt.List[rt.Text]{}, rt.List[*span_Diagnostic]{}})
-	if span_HasErrors(diagnostics) {
-		return swapTask_Reject(diagnostics)
-	}
-	return request_Outcome{diagnostics, product}
-}
-
-// swapTask_Refuse is «Refuse», from swap.flang:58.
-func swapTask_Refuse(message rt.Text, diagnostics rt.List[*span_Diagnostic]) request_Outcome {
-	product := request_Product(&request_Product_Refusal{rt.ASCII("FLANG_HOTSWAP_REFUSED"), message})
-	return request_Outcome{diagnostics, product}
 }
 
 // swapTask_Reject is «Reject», from swap.flang:53.
 func swapTask_Reject(diagnostics rt.List[*span_Diagnostic]) request_Outcome {
 	kept := rt.List[*span_Diagnostic]{}
-	for _, one := range diagnostics.Items() {
+	kept_2 := rt.Open(kept)
+	for _, one := range rt.Items(diagnostics) {
 		if span_HasErrors(rt.ListOf(one)) {
-			kept = kept.Push(one)
+			kept_2 = rt.Push(kept_2, one, float64(rt.Len(diagnostics)))
 		}
 	}
-	items := sequence_TakeDiagnostic(kept, 1.0)
-	mapped := rt.Room[rt.Text](float64(items.Len()))
-	for _, one_2 := range items.Items() {
-		mapped = mapped.Push(rt.Concat(rt.ASCII(": "), one_2.code, rt.ASCII(": "), one_2.message))
+	errors := rt.Close(kept_2, kept)
+	items := sequence_TakeOntoDiagnostic(errors, 1.0, rt.List[*span_Diagnostic]{})
+	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, one_2 := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, rt.Concat(rt.ASCII(": "), one_2.code, rt.ASCII(": "), one_2.message), float64(rt.Len(items)))
 	}
-	return swapTask_Refuse(rt.Concat(rt.ASCII("the merged program does not check"), rt.Join(mapped, rt.ASCII(""))), kept)
+	causes := rt.Close(mapped_2, mapped)
+	message := rt.Concat(rt.ASCII("the merged program does not check"), rt.Join(causes, rt.ASCII("")))
+	product := rt.ASCII("FLANG_HOTSWAP_REFUSED")
+	product_2 := request_Product(&request_Product_Refusal{product, message})
+	return request_Outcome{errors, product_2}
 }

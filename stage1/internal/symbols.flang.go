@@ -7,12 +7,11 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type symbols_Meaning struct {
-	tag   int32
-	id    float64
+	tag int32
+	id float64
 	place linked_Variant
-	id_2  float64
+	id_2 float64
 }
-
 const (
 	symbols_Meaning_AType = iota
 	symbols_Meaning_AVariant
@@ -20,40 +19,83 @@ const (
 )
 
 type symbols_Symbol struct {
-	name     *syntaxTree_Name
-	meaning  symbols_Meaning
+	name *syntaxTree_Name
+	meaning symbols_Meaning
 	chosenBy rt.Text
 }
 
 type symbols_Tally struct {
-	seen    *map_MapOfStringAndSymbol
+	seen *map_MapOfStringAndSymbol
 	clashes rt.List[sequence_PairOfSymbolAndSymbol]
 }
 
 // symbols_Clashes is «Clashes», from symbol.flang:105.
 func symbols_Clashes(symbols rt.List[*symbols_Symbol]) rt.List[sequence_PairOfSymbolAndSymbol] {
-	value := textMap_EmptySymbol()
-	start := symbols_Tally{value, rt.List[sequence_PairOfSymbolAndSymbol]{}}
-	declared := start
-	for _, symbol := range symbols.Items() {
-		key := symbols_Key(symbol)
-		subject := textMap_FindSymbol(declared.seen, key)
-		if subject.tag == maybe_MaybeOfSymbol_None {
-			value_2 := textMap_InsertSymbol(declared.seen, key, symbol)
-			declared = symbols_Tally{value_2, declared.clashes}
+	start := (*map_MapOfStringAndSymbol)(nil)
+	start_2 := rt.List[sequence_PairOfSymbolAndSymbol]{}
+	start_3 := symbols_Tally{start, start_2}
+	declared := start_3
+	for _, symbol := range rt.Items(symbols) {
+		subject := symbol.meaning
+		var key rt.Text
+		if subject.tag == symbols_Meaning_AType {
+			key = rt.Concat(rt.Counted("type «", 6), symbol.name.text, rt.Counted("»", 1))
+		} else if subject.tag == symbols_Meaning_AVariant {
+			key = rt.Concat(rt.Counted("variant «", 9), symbol.name.text, rt.Counted("»", 1))
 		} else {
-			holds := subject.tag == maybe_MaybeOfSymbol_Some
-			if holds {
-				value_3 := subject.value
-				holds = flang_EqualMeaning(value_3.meaning, symbol.meaning)
+			key = rt.Concat(rt.Counted("function «", 10), symbol.name.text, rt.Counted("»", 1))
+		}
+		table := declared.seen
+		subject_2 := map_FindStringSymbol(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
+		if subject_2.tag == maybe_MaybeOfSymbol_None {
+			table_2 := declared.seen
+			value := map_InsertStringSymbol(table_2, key, symbol, flang_FunctionFromStringAndStringToNumber_Compare)
+			declared = symbols_Tally{value, declared.clashes}
+		} else {
+			holds_2 := subject_2.tag == maybe_MaybeOfSymbol_Some
+			if holds_2 {
+				value_2 := subject_2.value
+				value_3 := value_2.meaning
+				other := symbol.meaning
+				holds := rt.NeverSame(value_3, other)
+				if !holds {
+					var chosen bool
+					if value_3.tag == symbols_Meaning_AType {
+						if other.tag == symbols_Meaning_AType {
+							chosen = rt.NumberSame(value_3.id, other.id)
+						} else {
+							chosen = false
+						}
+					} else if value_3.tag == symbols_Meaning_AVariant {
+						if other.tag == symbols_Meaning_AVariant {
+							value_4 := value_3.place
+							other_2 := other.place
+							if rt.NeverSame(value_4, other_2) {
+								chosen = true
+							} else if rt.NumberSame(value_4.owner, other_2.owner) {
+								chosen = rt.NumberSame(value_4.position, other_2.position)
+							} else {
+								chosen = false
+							}
+						} else {
+							chosen = false
+						}
+					} else if other.tag == symbols_Meaning_AFunction {
+						chosen = rt.NumberSame(value_3.id_2, other.id_2)
+					} else {
+						chosen = false
+					}
+					holds = chosen
+				}
+				holds_2 = holds
 			}
-			if holds {
+			if holds_2 {
 			} else {
-				value_5 := subject.value
-				value_6 := sequence_PairOfSymbolAndSymbol{symbol, value_5}
-				value_7 := declared.clashes
-				value_8 := value_7.Add(value_6)
-				declared = symbols_Tally{declared.seen, value_8}
+				value_6 := subject_2.value
+				value_7 := sequence_PairOfSymbolAndSymbol{symbol, value_6}
+				value_8 := declared.clashes
+				value_9 := rt.Add(value_8, value_7)
+				declared = symbols_Tally{declared.seen, value_9}
 			}
 		}
 	}
@@ -62,43 +104,72 @@ func symbols_Clashes(symbols rt.List[*symbols_Symbol]) rt.List[sequence_PairOfSy
 
 // symbols_Declare is «Declare», from symbol.flang:30.
 func symbols_Declare(source *syntaxTree_Module, types float64, functions float64) rt.List[*symbols_Symbol] {
-	items := sequence_NumberTypeDeclaration(source.types)
-	mapped := rt.Room[rt.List[*symbols_Symbol]](float64(items.Len()))
-	for _, declared := range items.Items() {
-		mapped = mapped.Push(symbols_TypeSymbols(declared.value, types+declared.position))
+	items := source.types
+	numbered := rt.List[sequence_NumberedOfTypeDeclaration]{}
+	numbered_2 := rt.Open(numbered)
+	for _, value := range rt.Items(items) {
+		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfTypeDeclaration{float64(len(numbered_2)) + 1.0, value}, float64(rt.Len(items)))
 	}
-	start := sequence_FlattenSymbol(mapped)
-	value := sequence_NumberFunction(source.functions)
-	symbols := start
-	for _, declared_2 := range value.Items() {
-		name := declared_2.value.name
-		meaning := symbols_Meaning{tag: symbols_Meaning_AFunction, id_2: functions + declared_2.position}
-		symbols = symbols.Add(&symbols_Symbol{name, meaning, name.text})
+	items_2 := rt.Close(numbered_2, numbered)
+	mapped := rt.Room[rt.List[*symbols_Symbol]](float64(rt.Len(items_2)))
+	mapped_2 := rt.Open(mapped)
+	for _, declared := range rt.Items(items_2) {
+		declaration := declared.value
+		id := types + declared.position
+		own := declaration.name
+		own_2 := symbols_Meaning{tag: symbols_Meaning_AType, id: id}
+		own_3 := declaration.name.text
+		own_4 := &symbols_Symbol{own, own_2, own_3}
+		subject := declaration.body
+		var chosen rt.List[*symbols_Symbol]
+		if (subject.tag == syntaxTree_TypeBody_RecordBody) || (subject.tag == syntaxTree_TypeBody_AliasBody) {
+			chosen = rt.ListOf(own_4)
+		} else {
+			variants := subject.variants
+			symbols := rt.ListOf(own_4)
+			symbols_2 := rt.Open(symbols)
+			for _, declared_2 := range rt.Items(variants) {
+				place := int64(len(symbols_2))
+				place_2 := linked_Variant{id, rt.Convert[float64](place)}
+				value_2 := declared_2.name
+				value_3 := symbols_Meaning{tag: symbols_Meaning_AVariant, place: place_2}
+				symbols_2 = rt.Push(symbols_2, &symbols_Symbol{value_2, value_3, own_3}, float64(rt.Len(variants)))
+			}
+			chosen = rt.Close(symbols_2, symbols)
+		}
+		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(items_2)))
 	}
+	ofTypes := rt.Close(mapped_2, mapped)
+	start := sequence_FlattenSymbol(ofTypes)
+	items_3 := source.functions
+	numbered_3 := rt.List[sequence_NumberedOfFunction]{}
+	numbered_4 := rt.Open(numbered_3)
+	for _, value_4 := range rt.Items(items_3) {
+		numbered_4 = rt.Push(numbered_4, sequence_NumberedOfFunction{float64(len(numbered_4)) + 1.0, value_4}, float64(rt.Len(items_3)))
+	}
+	items_4 := rt.Close(numbered_4, numbered_3)
+	symbols_3 := rt.Open(start)
+	for _, declared_3 := range rt.Items(items_4) {
+		name := declared_3.value.name
+		meaning := functions + declared_3.position
+		meaning_2 := symbols_Meaning{tag: symbols_Meaning_AFunction, id_2: meaning}
+		symbols_3 = rt.Push(symbols_3, &symbols_Symbol{name, meaning_2, name.text}, float64(rt.Len(items_4)))
+	}
+	all := rt.Close(symbols_3, start)
 	second := aliases_SecondNames(source)
-	symbols_2 := symbols
-	for _, symbol := range symbols.Items() {
-		subject := textMap_FindString(second, symbol.name.text)
-		if subject.tag == maybe_MaybeOfString_Some {
-			text := subject.value
-			value_2 := symbol.name
-			value_3 := &syntaxTree_Name{text, value_2.span}
-			symbols_2 = symbols_2.Add(&symbols_Symbol{value_3, symbol.meaning, symbol.chosenBy})
+	symbols_4 := rt.Open(all)
+	for _, symbol := range rt.Items(all) {
+		key := symbol.name.text
+		subject_2 := map_FindStringString(second, key, flang_FunctionFromStringAndStringToNumber_Compare)
+		if subject_2.tag == maybe_MaybeOfString_Some {
+			text := subject_2.value
+			value_5 := symbol.name
+			value_6 := value_5.span
+			value_7 := &syntaxTree_Name{text, value_6}
+			symbols_4 = rt.Push(symbols_4, &symbols_Symbol{value_7, symbol.meaning, symbol.chosenBy}, float64(rt.Len(all)))
 		}
 	}
-	return symbols_2
-}
-
-// symbols_Key is «Key», from symbol.flang:119.
-func symbols_Key(symbol *symbols_Symbol) rt.Text {
-	subject := symbol.meaning
-	if subject.tag == symbols_Meaning_AType {
-		return rt.Concat(rt.Counted("type «", 6), symbol.name.text, rt.Counted("»", 1))
-	}
-	if subject.tag == symbols_Meaning_AVariant {
-		return rt.Concat(rt.Counted("variant «", 9), symbol.name.text, rt.Counted("»", 1))
-	}
-	return rt.Concat(rt.Counted("function «", 10), symbol.name.text, rt.Counted("»", 1))
+	return rt.Close(symbols_4, all)
 }
 
 // symbols_Select is «Select», from symbol.flang:62.
@@ -107,96 +178,79 @@ func symbols_Select(symbols rt.List[*symbols_Symbol], names maybe_MaybeOfListNam
 		return symbols
 	}
 	value := names.value
-	mapped := rt.Room[rt.Text](float64(value.Len()))
-	for _, name := range value.Items() {
-		mapped = mapped.Push(name.text)
+	mapped := rt.Room[rt.Text](float64(rt.Len(value)))
+	mapped_2 := rt.Open(mapped)
+	for _, name := range rt.Items(value) {
+		mapped_2 = rt.Push(mapped_2, name.text, float64(rt.Len(value)))
 	}
-	listed := symbols_SetOf(mapped)
+	listed := symbols_SetOf(rt.Close(mapped_2, mapped))
 	grown := listed
-	for _, symbol := range symbols.Items() {
+	for _, symbol := range rt.Items(symbols) {
 		subject := symbol.meaning
-		if (subject.tag == symbols_Meaning_AType) && textMap_HasBoolean(listed, symbol.name.text) {
-			grown = textMap_InsertBoolean(grown, symbol.chosenBy, true)
+		holds := subject.tag == symbols_Meaning_AType
+		if holds {
+			key := symbol.name.text
+			maybe := map_FindStringBoolean(listed, key, flang_FunctionFromStringAndStringToNumber_Compare)
+			holds = maybe.tag == maybe_MaybeOfBoolean_Some
+		}
+		if holds {
+			key_2 := symbol.chosenBy
+			grown = map_InsertStringBoolean(grown, key_2, true, flang_FunctionFromStringAndStringToNumber_Compare)
 		}
 	}
 	kept := rt.List[*symbols_Symbol]{}
-	for _, symbol_2 := range symbols.Items() {
-		if textMap_HasBoolean(grown, symbol_2.chosenBy) || textMap_HasBoolean(grown, symbol_2.name.text) {
-			kept = kept.Push(symbol_2)
+	kept_2 := rt.Open(kept)
+	for _, symbol_2 := range rt.Items(symbols) {
+		key_3 := symbol_2.chosenBy
+		maybe_2 := map_FindStringBoolean(grown, key_3, flang_FunctionFromStringAndStringToNumber_Compare)
+		holds_2 := maybe_2.tag == maybe_MaybeOfBoolean_Some
+		if !holds_2 {
+			key_4 := symbol_2.name.text
+			maybe_3 := map_FindStringBoolean(grown, key_4, flang_FunctionFromStringAndStringToNumber_Compare)
+			holds_2 = maybe_3.tag == maybe_MaybeOfBoolean_Some
+		}
+		if holds_2 {
+			kept_2 = rt.Push(kept_2, symbol_2, float64(rt.Len(symbols)))
 		}
 	}
-	return kept
+	return rt.Close(kept_2, kept)
 }
 
 // symbols_SetOf is «Set of», from symbol.flang:127.
 func symbols_SetOf(names rt.List[rt.Text]) *map_MapOfStringAndBoolean {
-	chosen := textMap_EmptyBoolean()
-	for _, name := range names.Items() {
-		chosen = textMap_InsertBoolean(chosen, name, true)
+	chosen := (*map_MapOfStringAndBoolean)(nil)
+	for _, name := range rt.Items(names) {
+		chosen = map_InsertStringBoolean(chosen, name, true, flang_FunctionFromStringAndStringToNumber_Compare)
 	}
 	return chosen
 }
 
 // symbols_Table is «Table», from symbol.flang:89.
 func symbols_Table(symbols rt.List[*symbols_Symbol]) linked_Names {
-	value := textMap_EmptyNumber()
-	value_2 := textMap_EmptyVariant()
-	none := linked_Names{value, value_2, textMap_EmptyNumber()}
-	names := none
-	for _, symbol := range symbols.Items() {
+	none := (*map_MapOfStringAndNumber)(nil)
+	none_2 := (*map_MapOfStringAndVariant)(nil)
+	none_3 := (*map_MapOfStringAndNumber)(nil)
+	none_4 := linked_Names{none, none_2, none_3}
+	names := none_4
+	for _, symbol := range rt.Items(symbols) {
 		text := symbol.name.text
 		subject := symbol.meaning
 		if subject.tag == symbols_Meaning_AType {
 			id := subject.id
-			value_3 := textMap_InsertNumber(names.types, text, id)
-			names = linked_Names{value_3, names.variants, names.functions}
+			table := names.types
+			value := map_InsertStringNumber(table, text, id, flang_FunctionFromStringAndStringToNumber_Compare)
+			names = linked_Names{value, names.variants, names.functions}
 		} else if subject.tag == symbols_Meaning_AVariant {
 			place := subject.place
-			value_4 := textMap_InsertVariant(names.variants, text, place)
-			names = linked_Names{names.types, value_4, names.functions}
+			table_2 := names.variants
+			value_2 := map_InsertStringVariant(table_2, text, place, flang_FunctionFromStringAndStringToNumber_Compare)
+			names = linked_Names{names.types, value_2, names.functions}
 		} else {
 			id_2 := subject.id_2
-			value_5 := textMap_InsertNumber(names.functions, text, id_2)
-			names = linked_Names{names.types, names.variants, value_5}
+			table_3 := names.functions
+			value_3 := map_InsertStringNumber(table_3, text, id_2, flang_FunctionFromStringAndStringToNumber_Compare)
+			names = linked_Names{names.types, names.variants, value_3}
 		}
 	}
 	return names
-}
-
-// symbols_TypeSymbols is «Type symbols», from symbol.flang:46.
-func symbols_TypeSymbols(declaration *syntaxTree_TypeDeclaration, id float64) rt.List[*symbols_Symbol] {
-	own := &symbols_Symbol{declaration.name, symbols_Meaning{tag: symbols_Meaning_AType, id: id}, declaration.name.text}
-	subject := declaration.body
-	if (subject.tag == syntaxTree_TypeBody_RecordBody) || (subject.tag == syntaxTree_TypeBody_AliasBody) {
-		return rt.ListOf(own)
-	}
-	variants := subject.variants
-	symbols := rt.ListOf(own)
-	for _, declared := range variants.Items() {
-		place := linked_Variant{id, float64(symbols.Len())}
-		value := declared.name
-		value_2 := symbols_Meaning{tag: symbols_Meaning_AVariant, place: place}
-		symbols = symbols.Add(&symbols_Symbol{value, value_2, own.chosenBy})
-	}
-	return symbols
-}
-
-// symbols_Undeclared is «Undeclared», from symbol.flang:79.
-func symbols_Undeclared(symbols rt.List[*symbols_Symbol], names maybe_MaybeOfListName) rt.List[*syntaxTree_Name] {
-	if names.tag == maybe_MaybeOfListName_None {
-		return rt.List[*syntaxTree_Name]{}
-	}
-	value := names.value
-	mapped := rt.Room[rt.Text](float64(symbols.Len()))
-	for _, symbol := range symbols.Items() {
-		mapped = mapped.Push(symbol.name.text)
-	}
-	declared := symbols_SetOf(mapped)
-	kept := rt.List[*syntaxTree_Name]{}
-	for _, name := range value.Items() {
-		if !textMap_HasBoolean(declared, name.text) {
-			kept = kept.Push(name)
-		}
-	}
-	return kept
 }

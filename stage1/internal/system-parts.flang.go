@@ -9,119 +9,60 @@ var _ rt.Null
 // systemParts_Expression is «Expression», from part.flang:51.
 func systemParts_Expression(site catalogue_Site, locals rt.List[expressions_Local], source *syntaxTree_Expression, wanted types_Type, what rt.Text) declare_DeclaredOfExpression {
 	role := role_Role(&role_Role_Part{what})
-	value := textMap_EmptyBinding()
-	outside := work_Place{site, value, work_Mode_InBody, true, 0.0}
-	soFar := outside
-	for _, local := range locals.Items() {
-		soFar = work_Bind(soFar, local)
+	outside := (*map_MapOfStringAndBinding)(nil)
+	outside_2 := work_Mode_InBody
+	outside_3 := work_Place{site, outside, outside_2, true, 0.0}
+	soFar := outside_3
+	for _, local := range rt.Items(locals) {
+		table := soFar.locals
+		key := local.name
+		value := work_Binding{tag: work_Binding_Held, local: local}
+		value_2 := map_InsertStringBinding(table, key, value, flang_FunctionFromStringAndStringToNumber_Compare)
+		soFar = work_Place{soFar.site, value_2, soFar.mode, soFar.isLast, soFar.depth}
 	}
-	value_2 := work_Start(unify_NoSolutions())
-	value_3 := float64(locals.Len())
-	start := &work_Work{value_3, value_2.variables, value_2.solutions, value_2.diagnostics, value_2.stuck, value_2.isSpoiled, value_2.isSetAside, value_2.choices, value_2.blanks}
+	solutions := unify_NoSolutions()
+	value_3 := rt.List[*span_Diagnostic]{}
+	value_4 := rt.List[*work_Choice]{}
+	value_5 := rt.List[types_Type]{}
+	value_7 := int64(rt.Len(locals))
+	start := &work_Work{rt.Convert[float64](value_7), 0.0, solutions, value_3, 0.0, false, false, value_4, value_5}
 	whole := infer_Check(soFar, start, source, wanted, role)
-	value_4 := whole.value
+	value_8 := whole.value
 	work := whole.work
 	if work.isSpoiled {
-		return declare_DeclaredOfExpression{value_4, work.diagnostics}
+		return declare_DeclaredOfExpression{value_8, work.diagnostics}
 	}
-	bare := refine_Ground{site, work.solutions, numberMap_EmptyKnown(), false}
-	soFar_2 := bare
-	for _, local_2 := range locals.Items() {
-		soFar_2 = refine_Bind(soFar_2, local_2, known_Exactly(local_2.type_))
+	bare := work.solutions
+	bare_2 := (*map_MapOfNumberAndKnown)(nil)
+	bare_3 := &refine_Ground{site, bare, bare_2, false, false}
+	soFar_2 := bare_3
+	for _, local_2 := range rt.Items(locals) {
+		sound := local_2.type_
+		known := known_Known{sound, sound, 0.0, false, false, false}
+		table_2 := soFar_2.locals
+		key_2 := local_2.id
+		value_9 := map_InsertNumberKnown(table_2, key_2, known, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		soFar_2 = &refine_Ground{soFar_2.site, soFar_2.solutions, value_9, soFar_2.isExample, soFar_2.hasProver}
 	}
 	want := known_Want{tag: known_Want_Into, type_: wanted, role: role}
-	whole_2 := refine_Refine(soFar_2, value_4, want)
+	whole_2 := refine_Refine(soFar_2, value_8, want)
 	expression := whole_2.expression
 	faults := whole_2.faults
 	return declare_DeclaredOfExpression{expression, sequence_ConcatDiagnostic(work.diagnostics, faults)}
 }
 
-// systemParts_Fault is «Fault», from part.flang:23.
-func systemParts_Fault(isWrong bool, span span_Span, message rt.Text) rt.List[*span_Diagnostic] {
-	if isWrong {
-		return rt.ListOf(span_Error(rt.ASCII("FLANG_PROCESS"), span, message))
-	}
-	return rt.List[*span_Diagnostic]{}
-}
-
-// systemParts_FaultsChild is «Faults Child», from part.flang:80.
-func systemParts_FaultsChild(all rt.List[declare_DeclaredOfChild]) rt.List[*span_Diagnostic] {
-	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(all.Len()))
-	for _, one := range all.Items() {
-		mapped = mapped.Push(one.diagnostics)
-	}
-	return sequence_FlattenDiagnostic(mapped)
-}
-
-// systemParts_FaultsExpression is «Faults Expression», from part.flang:80.
-func systemParts_FaultsExpression(all rt.List[declare_DeclaredOfExpression]) rt.List[*span_Diagnostic] {
-	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(all.Len()))
-	for _, one := range all.Items() {
-		mapped = mapped.Push(one.diagnostics)
-	}
-	return sequence_FlattenDiagnostic(mapped)
-}
-
-// systemParts_FaultsListExpectation is «Faults list Expectation», from part.flang:80.
-func systemParts_FaultsListExpectation(all rt.List[declare_DeclaredOfListExpectation]) rt.List[*span_Diagnostic] {
-	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(all.Len()))
-	for _, one := range all.Items() {
-		mapped = mapped.Push(one.diagnostics)
-	}
-	return sequence_FlattenDiagnostic(mapped)
-}
-
-// systemParts_FaultsListPost is «Faults list Post», from part.flang:80.
-func systemParts_FaultsListPost(all rt.List[declare_DeclaredOfListPost]) rt.List[*span_Diagnostic] {
-	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(all.Len()))
-	for _, one := range all.Items() {
-		mapped = mapped.Push(one.diagnostics)
-	}
-	return sequence_FlattenDiagnostic(mapped)
-}
-
-// systemParts_FaultsProcess is «Faults Process», from part.flang:80.
-func systemParts_FaultsProcess(all rt.List[declare_DeclaredOfProcess]) rt.List[*span_Diagnostic] {
-	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(all.Len()))
-	for _, one := range all.Items() {
-		mapped = mapped.Push(one.diagnostics)
-	}
-	return sequence_FlattenDiagnostic(mapped)
-}
-
-// systemParts_FaultsRun is «Faults Run», from part.flang:80.
-func systemParts_FaultsRun(all rt.List[declare_DeclaredOfRun]) rt.List[*span_Diagnostic] {
-	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(all.Len()))
-	for _, one := range all.Items() {
-		mapped = mapped.Push(one.diagnostics)
-	}
-	return sequence_FlattenDiagnostic(mapped)
-}
-
-// systemParts_FaultsSupervisor is «Faults Supervisor», from part.flang:80.
-func systemParts_FaultsSupervisor(all rt.List[declare_DeclaredOfSupervisor]) rt.List[*span_Diagnostic] {
-	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(all.Len()))
-	for _, one := range all.Items() {
-		mapped = mapped.Push(one.diagnostics)
-	}
-	return sequence_FlattenDiagnostic(mapped)
-}
-
-// systemParts_FaultsThreshold is «Faults Threshold», from part.flang:80.
-func systemParts_FaultsThreshold(all rt.List[declare_DeclaredOfThreshold]) rt.List[*span_Diagnostic] {
-	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(all.Len()))
-	for _, one := range all.Items() {
-		mapped = mapped.Push(one.diagnostics)
-	}
-	return sequence_FlattenDiagnostic(mapped)
-}
-
 // systemParts_Positions is «Positions», from part.flang:74.
 func systemParts_Positions(names rt.List[*syntaxTree_Name]) *map_MapOfStringAndNumber {
-	value := sequence_ReverseNumberedOfName(sequence_NumberName(names))
-	table := textMap_EmptyNumber()
-	for _, name := range value.Items() {
-		table = textMap_InsertNumber(table, name.value.text, name.position)
+	items := sequence_NumberName(names)
+	reversed := rt.List[sequence_NumberedOfName]{}
+	for _, x := range rt.Items(items) {
+		reversed = rt.Prepend(reversed, x)
+	}
+	table := (*map_MapOfStringAndNumber)(nil)
+	for _, name := range rt.Items(reversed) {
+		key := name.value.text
+		value := name.position
+		table = map_InsertStringNumber(table, key, value, flang_FunctionFromStringAndStringToNumber_Compare)
 	}
 	return table
 }
@@ -138,17 +79,10 @@ func systemParts_Strategy(name *syntaxTree_Name) declare_DeclaredOfStrategy {
 	if (subject.String() == "передать выше") || (subject.String() == "escalate") {
 		return declare_DeclaredOfStrategy{processes_Strategy_Escalate, rt.List[*span_Diagnostic]{}}
 	}
-	error_ := span_Error(rt.ASCII("FLANG_PROCESS"), name.span, rt.Concat(rt.Counted("there is no strategy «", 22), name.text, rt.Counted("»", 1)))
+	code := rt.ASCII("FLANG_PROCESS")
+	span := name.span
+	message := rt.Concat(rt.Counted("there is no strategy «", 22), name.text, rt.Counted("»", 1))
+	error_ := span_Severity_Fatal
 	hint := rt.Counted("choose «restart» («перезапустить»), «stop» («остановить») or «escalate» («передать выше»)", 89)
-	return declare_DeclaredOfStrategy{processes_Strategy_Stop, rt.ListOf(span_WithHint(error_, hint))}
-}
-
-// systemParts_Whole is «Whole», from part.flang:28.
-func systemParts_Whole(amount syntaxTree_Amount, least float64, what rt.Text) rt.List[*span_Diagnostic] {
-	value := amount.value
-	span := amount.span
-	isWhole := rt.NumberSame(rt.Modulo(value, 1.0), 0.0)
-	isFit := (value >= least) && (value <= types_LargestExact()) && isWhole
-	value_2 := types_LargestExact()
-	return systemParts_Fault(!isFit, span, rt.Concat(what, rt.ASCII(" must be a whole number from "), rt.NumberToText(least), rt.ASCII(" to "), rt.NumberToText(value_2)))
+	return declare_DeclaredOfStrategy{processes_Strategy_Stop, rt.ListOf(&span_Diagnostic{code, error_, span, message, hint})}
 }

@@ -7,12 +7,11 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type table_Column struct {
-	side  table_Side
+	side table_Side
 	width float64
 }
 
 type table_Side int32
-
 const (
 	table_Side_Left table_Side = iota
 	table_Side_Right
@@ -20,47 +19,63 @@ const (
 
 // table_Align is «Align», from table.flang:17.
 func table_Align(sides rt.List[table_Side], rows rt.List[rt.List[rt.Text]]) rt.List[rt.Text] {
-	mapped := rt.Room[table_Column](float64(sides.Len()))
-	for _, side := range sides.Items() {
-		mapped = mapped.Push(table_Column{side, 0.0})
+	mapped := rt.Room[table_Column](float64(rt.Len(sides)))
+	mapped_2 := rt.Open(mapped)
+	for _, side := range rt.Items(sides) {
+		mapped_2 = rt.Push(mapped_2, table_Column{side, 0.0}, float64(rt.Len(sides)))
 	}
-	soFar := mapped
-	for _, row := range rows.Items() {
-		items := sequence_ZipColumnString(soFar, row)
-		mapped_2 := rt.Room[table_Column](float64(items.Len()))
-		for _, cell := range items.Items() {
+	narrow := rt.Close(mapped_2, mapped)
+	soFar := narrow
+	for _, row := range rt.Items(rows) {
+		items := sequence_ZipOntoColumnString(soFar, row, rt.List[sequence_PairOfColumnAndString]{})
+		mapped_3 := rt.Room[table_Column](float64(rt.Len(items)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, cell := range rt.Items(items) {
 			var chosen table_Column
 			if float64(cell.right.Len()) > cell.left.width {
 				value := cell.left
-				value_2 := float64(cell.right.Len())
-				chosen = table_Column{value.side, value_2}
+				value_2 := int64(cell.right.Len())
+				chosen = table_Column{value.side, rt.Convert[float64](value_2)}
 			} else {
 				chosen = cell.left
 			}
-			mapped_2 = mapped_2.Push(chosen)
+			mapped_4 = rt.Push(mapped_4, chosen, float64(rt.Len(items)))
 		}
-		soFar = mapped_2
+		soFar = rt.Close(mapped_4, mapped_3)
 	}
-	mapped_3 := rt.Room[rt.Text](float64(rows.Len()))
-	for _, row_2 := range rows.Items() {
-		items_2 := sequence_NumberPairOfColumnAndString(sequence_ZipColumnString(soFar, row_2))
-		mapped_4 := rt.Room[rt.Text](float64(items_2.Len()))
-		for _, cell_2 := range items_2.Items() {
-			mapped_4 = mapped_4.Push(table_Pad(cell_2.value.right, cell_2.value.left, rt.NumberSame(cell_2.position, float64(soFar.Len()))))
+	mapped_5 := rt.Room[rt.Text](float64(rt.Len(rows)))
+	mapped_6 := rt.Open(mapped_5)
+	for _, row_2 := range rt.Items(rows) {
+		items_2 := sequence_ZipOntoColumnString(soFar, row_2, rt.List[sequence_PairOfColumnAndString]{})
+		numbered := rt.List[sequence_NumberedOfPairOfColumnAndString]{}
+		numbered_2 := rt.Open(numbered)
+		for _, value_3 := range rt.Items(items_2) {
+			numbered_2 = rt.Push(numbered_2, sequence_NumberedOfPairOfColumnAndString{float64(len(numbered_2)) + 1.0, value_3}, float64(rt.Len(items_2)))
 		}
-		mapped_3 = mapped_3.Push(rt.Join(mapped_4, rt.ASCII(" ")))
+		items_3 := rt.Close(numbered_2, numbered)
+		mapped_7 := rt.Room[rt.Text](float64(rt.Len(items_3)))
+		mapped_8 := rt.Open(mapped_7)
+		for _, cell_2 := range rt.Items(items_3) {
+			cell_3 := cell_2.value.right
+			column := cell_2.value.left
+			isLast := rt.NumberSame(cell_2.position, float64(rt.Len(soFar)))
+			subject := column.side
+			var chosen_2 rt.Text
+			if subject == table_Side_Right {
+				width := column.width
+				count := width - float64(cell_3.Len())
+				chosen_2 = rt.Concat(text_RepeatOnto(rt.ASCII(" "), count, rt.ASCII("")), cell_3)
+			} else if isLast {
+				chosen_2 = cell_3
+			} else {
+				width_2 := column.width
+				count_2 := width_2 - float64(cell_3.Len())
+				chosen_2 = rt.Concat(cell_3, text_RepeatOnto(rt.ASCII(" "), count_2, rt.ASCII("")))
+			}
+			mapped_8 = rt.Push(mapped_8, chosen_2, float64(rt.Len(items_3)))
+		}
+		cells := rt.Close(mapped_8, mapped_7)
+		mapped_6 = rt.Push(mapped_6, rt.Join(cells, rt.ASCII(" ")), float64(rt.Len(rows)))
 	}
-	return mapped_3
-}
-
-// table_Pad is «Pad», from table.flang:33.
-func table_Pad(cell rt.Text, column table_Column, isLast bool) rt.Text {
-	subject := column.side
-	if subject == table_Side_Right {
-		return text_PadLeft(cell, column.width)
-	}
-	if isLast {
-		return cell
-	}
-	return text_PadRight(cell, column.width)
+	return rt.Close(mapped_6, mapped_5)
 }

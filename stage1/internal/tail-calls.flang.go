@@ -7,145 +7,213 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type tailCalls_Cycle struct {
-	callee  recipes_Callee
-	slots   rt.List[core_Local]
+	callee recipes_Callee
+	slots rt.List[core_Local]
 	members *map_MapOfStringAndMember
 }
 
 type tailCalls_Member struct {
 	position float64
-	slots    rt.List[float64]
+	slots rt.List[float64]
 }
 
 // tailCalls_Admit is «Admit», from tail.flang:63.
 func tailCalls_Admit(cycle *tailCalls_Cycle, member sequence_NumberedOfFunction_3) *tailCalls_Cycle {
-	start := sequence_PairOfListLocalAndListNumber{cycle.slots, rt.List[float64]{}}
-	soFar := start
-	for _, parameter := range member.value.parameters.Items() {
-		value := sequence_NumberLocal_2(soFar.left)
+	start := cycle.slots
+	start_2 := rt.List[float64]{}
+	start_3 := sequence_PairOfListLocalAndListNumber{start, start_2}
+	soFar := start_3
+	for _, parameter := range rt.Items(member.value.parameters) {
+		items := sequence_NumberLocal_2(soFar.left)
 		kept := rt.List[sequence_NumberedOfLocal_2]{}
-		for _, slot := range value.Items() {
-			if flang_EqualType(slot.value.type_, parameter.type_) && !flang_MemberListNumber(soFar.right, slot.position) {
-				kept = kept.Push(slot)
+		kept_2 := rt.Open(kept)
+		for _, slot := range rt.Items(items) {
+			if flang_EqualType_2(slot.value.type_, parameter.type_) && !flang_MemberListNumber(soFar.right, slot.position) {
+				kept_2 = rt.Push(kept_2, slot, float64(rt.Len(items)))
 			}
 		}
+		free := rt.Close(kept_2, kept)
 		var position float64
-		if kept.IsEmpty() {
-			position = float64(soFar.left.Len()) + 1.0
+		if rt.IsEmpty(free) {
+			position = float64(rt.Len(soFar.left)) + 1.0
 		} else {
-			position = kept.Head().position
+			position = (*rt.HeadSlot(free)).position
 		}
 		var grown rt.List[core_Local]
-		if kept.IsEmpty() {
-			value_2 := tailCalls_Slot(position, parameter.name, parameter.type_)
+		if rt.IsEmpty(free) {
+			name := parameter.name
+			sort := parameter.type_
+			value := position + 0.25
+			value_2 := core_Local{value, name, sort}
 			value_3 := soFar.left
-			grown = value_3.Add(value_2)
+			grown = rt.Add(value_3, value_2)
 		} else {
 			grown = soFar.left
 		}
-		soFar = sequence_PairOfListLocalAndListNumber{grown, soFar.right.Add(position)}
+		soFar = sequence_PairOfListLocalAndListNumber{grown, rt.Add(soFar.right, position)}
 	}
 	slots := soFar.left
 	taken := soFar.right
-	admitted := tailCalls_Member{member.position, taken}
-	value_4 := textMap_InsertMember(cycle.members, member.value.key, admitted)
+	admitted := member.position
+	admitted_2 := tailCalls_Member{admitted, taken}
+	table := cycle.members
+	key := member.value.key
+	value_4 := map_InsertStringMember(table, key, admitted_2, flang_FunctionFromStringAndStringToNumber_Compare)
 	return &tailCalls_Cycle{cycle.callee, slots, value_4}
 }
 
 // tailCalls_Choose is «Choose», from tail.flang:89.
 func tailCalls_Choose(running *core_Term, bodies rt.List[*core_Term], lowest float64, sort coreTypes_Type) *core_Term {
-	if float64(bodies.Len()) <= 1.0 {
-		value := sequence_FirstTerm(bodies)
-		return maybe_OrElseTerm(value, build_Blank(sort))
+	if int64(rt.Len(bodies)) <= int64(1) {
+		var maybe maybe_MaybeOfTerm
+		if rt.IsEmpty(bodies) {
+			maybe = maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_None}
+		} else {
+			maybe = maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_Some, value: rt.Head(bodies)}
+		}
+		value := core_Literal(&core_Literal_Blank{})
+		form := core_Form(&core_Form_Literal{value})
+		fallback := &core_Term{form, sort}
+		if maybe.tag == maybe_MaybeOfTerm_Some {
+			value_2 := maybe.value
+			return value_2
+		}
+		return fallback
 	}
-	front := sequence_TakeTerm_2(bodies, rt.Divide(float64(bodies.Len()), 2.0))
-	middle := lowest + float64(front.Len())
-	less := primitives_Primitive{tag: primitives_Primitive_Order, operator_2: operator_Order_Less}
-	value_2 := tailCalls_ChooseMeasure(running, bodies, lowest, sort)
-	rt.NeedCountdown(value_2, tailCalls_ChooseMeasure(running, front, lowest, sort), "«Choose» calls «Choose», but the measure", "tail.flang:98:22 descent")
+	count := rt.Divide(float64(rt.Len(bodies)), 2.0)
+	front := sequence_TakeOntoTerm_2(bodies, count, rt.List[*core_Term]{})
+	middle := lowest + float64(rt.Len(front))
+	less := operator_Order_Less
+	less_2 := primitives_Primitive{tag: primitives_Primitive_Order, operator_3: less}
+	rt.NeedCountdown(float64(rt.Len(bodies)), float64(rt.Len(front)), "«Choose» calls «Choose», but the measure", "tail.flang:98:22 descent")
 	below := tailCalls_Choose(running, front, lowest, sort)
-	value_3 := sequence_DropTerm_2(bodies, float64(front.Len()))
-	value_4 := tailCalls_ChooseMeasure(running, bodies, lowest, sort)
-	rt.NeedCountdown(value_4, tailCalls_ChooseMeasure(running, value_3, middle, sort), "«Choose» calls «Choose», but the measure", "tail.flang:99:22 descent")
+	value_3 := sequence_DropTerm_2(bodies, float64(rt.Len(front)))
+	rt.NeedCountdown(float64(rt.Len(bodies)), float64(rt.Len(value_3)), "«Choose» calls «Choose», but the measure", "tail.flang:99:22 descent")
 	above := tailCalls_Choose(running, value_3, middle, sort)
-	return build_If(build_Test(less, rt.ListOf(running, build_Number(middle))), below, above)
-}
-
-// tailCalls_ChooseMeasure is «Choose measure», from tail.flang:89.
-func tailCalls_ChooseMeasure(running *core_Term, bodies rt.List[*core_Term], lowest float64, sort coreTypes_Type) float64 {
-	return float64(bodies.Len())
+	value_4 := core_Literal(&core_Literal_NumberLiteral{middle})
+	sort_2 := coreTypes_Type(&coreTypes_Type_Number{})
+	form_2 := core_Form(&core_Form_Literal{value_4})
+	operands := rt.ListOf(running, &core_Term{form_2, sort_2})
+	sort_3 := coreTypes_Type(&coreTypes_Type_Boolean{})
+	form_3 := core_Form(&core_Form_Primitive{less_2, operands})
+	return build_If(&core_Term{form_3, sort_3}, below, above)
 }
 
 // tailCalls_MemberBody is «Member body», from tail.flang:78.
 func tailCalls_MemberBody(cycle *tailCalls_Cycle, member *core_Function) *core_Term {
 	slots := build_Reads(cycle.slots)
-	admitted := sequence_PresentMember(rt.ListOf(textMap_FindMember(cycle.members, member.key)))
-	mapped := rt.Room[rt.List[float64]](float64(admitted.Len()))
-	for _, one := range admitted.Items() {
-		mapped = mapped.Push(one.slots)
+	table := cycle.members
+	key := member.key
+	maybes := rt.ListOf(map_FindStringMember(table, key, flang_FunctionFromStringAndStringToNumber_Compare))
+	values := rt.List[tailCalls_Member]{}
+	values_2 := rt.Open(values)
+	for _, maybe := range rt.Items(maybes) {
+		if maybe.tag == maybe_MaybeOfMember_Some {
+			value := maybe.value
+			values_2 = rt.Push(values_2, value, float64(rt.Len(maybes)))
+		}
 	}
-	taken := sequence_FlattenNumber(mapped)
-	items := sequence_ZipLocalNumber_2(member.parameters, taken)
-	mapped_2 := rt.Room[build_Binding](float64(items.Len()))
-	for _, pair := range items.Items() {
-		value := pair.right
-		slots.NeedItem(value, 1.0, "tail.flang:85:57 item")
-		mapped_2 = mapped_2.Push(build_Binding{pair.left, slots.Item(value, 1.0)})
+	admitted := rt.Close(values_2, values)
+	mapped := rt.Room[rt.List[float64]](float64(rt.Len(admitted)))
+	mapped_2 := rt.Open(mapped)
+	for _, one := range rt.Items(admitted) {
+		mapped_2 = rt.Push(mapped_2, one.slots, float64(rt.Len(admitted)))
 	}
-	return build_Lets(mapped_2, tailCalls_Redirect(cycle, slots, member.body))
+	taken := sequence_FlattenNumber(rt.Close(mapped_2, mapped))
+	lefts := member.parameters
+	items := sequence_ZipOntoLocalNumber_2(lefts, taken, rt.List[sequence_PairOfLocalAndNumber_2]{})
+	mapped_3 := rt.Room[build_Binding](float64(rt.Len(items)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, pair := range rt.Items(items) {
+		value_2 := pair.right
+		rt.NeedPosition(rt.Len(slots), value_2, 1.0, "tail.flang:85:57 item")
+		mapped_4 = rt.Push(mapped_4, build_Binding{pair.left, rt.At(slots, rt.Offset(value_2, 1.0))}, float64(rt.Len(items)))
+	}
+	bindings := rt.Close(mapped_4, mapped_3)
+	return build_Lets(bindings, tailCalls_Redirect(cycle, slots, member.body))
 }
 
 // tailCalls_Merge is «Merge», from tail.flang:38.
 func tailCalls_Merge(leader *core_Function, members rt.List[*core_Function]) rt.List[*core_Function] {
-	callee := recipes_Callee{rt.Concat(leader.key, rt.ASCII(" cycle")), recipes_Recipe(&recipes_Recipe_Derived{})}
-	none := &tailCalls_Cycle{callee, rt.List[core_Local]{}, textMap_EmptyMember()}
-	value := sequence_NumberFunction_3(members)
-	soFar := none
-	for _, member := range value.Items() {
+	callee := rt.Concat(leader.key, rt.ASCII(" cycle"))
+	callee_2 := recipes_Recipe(&recipes_Recipe_Derived{})
+	callee_3 := recipes_Callee{callee, callee_2}
+	none := rt.List[core_Local]{}
+	none_2 := (*map_MapOfStringAndMember)(nil)
+	none_3 := &tailCalls_Cycle{callee_3, none, none_2}
+	value := sequence_NumberFunction_2(members)
+	soFar := none_3
+	for _, member := range rt.Items(value) {
 		soFar = tailCalls_Admit(soFar, member)
 	}
-	running := tailCalls_Slot(0.0, rt.ASCII("running"), coreTypes_Type(&coreTypes_Type_Number{}))
-	mapped := rt.Room[*core_Term](float64(members.Len()))
-	for _, member_2 := range members.Items() {
-		mapped = mapped.Push(tailCalls_MemberBody(soFar, member_2))
+	sort := coreTypes_Type(&coreTypes_Type_Number{})
+	running := rt.Number(0.0) + 0.25
+	running_2 := core_Local{running, rt.ASCII("running"), sort}
+	mapped := rt.Room[*core_Term](float64(rt.Len(members)))
+	mapped_2 := rt.Open(mapped)
+	for _, member_2 := range rt.Items(members) {
+		value_2 := tailCalls_MemberBody(soFar, member_2)
+		mapped_2 = rt.Push(mapped_2, value_2, float64(rt.Len(members)))
 	}
-	value_2 := callee.key
+	bodies := rt.Close(mapped_2, mapped)
 	value_3 := rt.Concat(leader.title, rt.ASCII(" cycle"))
-	value_4 := soFar.slots.Prepend(running)
-	value_5 := tailCalls_Choose(build_Read(running), mapped, 1.0, leader.body.type_)
-	merged := &core_Function{value_2, value_3, leader.module, leader.source, leader.role, value_4, value_5}
+	value_4 := rt.Prepend(soFar.slots, running_2)
+	form := core_Form(&core_Form_Read{running})
+	value_5 := tailCalls_Choose(&core_Term{form, sort}, bodies, 1.0, leader.body.type_)
+	merged := leader.module
+	merged_2 := leader.source
+	merged_3 := leader.role
+	merged_4 := &core_Function{callee, value_3, merged, merged_2, merged_3, value_4, value_5}
 	items := soFar.slots
-	mapped_2 := rt.Room[*core_Term](float64(items.Len()))
-	for _, slot := range items.Items() {
-		mapped_2 = mapped_2.Push(build_Blank(slot.type_))
+	mapped_3 := rt.Room[*core_Term](float64(rt.Len(items)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, slot := range rt.Items(items) {
+		sort_2 := slot.type_
+		value_6 := core_Literal(&core_Literal_Blank{})
+		form_2 := core_Form(&core_Form_Literal{value_6})
+		mapped_4 = rt.Push(mapped_4, &core_Term{form_2, sort_2}, float64(rt.Len(items)))
 	}
-	all := rt.ListOf(merged)
-	for _, member_3 := range members.Items() {
+	blanks := rt.Close(mapped_4, mapped_3)
+	all := rt.ListOf(merged_4)
+	all_2 := rt.Open(all)
+	for _, member_3 := range rt.Items(members) {
 		arguments := build_Reads(member_3.parameters)
-		value_6 := member_3.key
-		own := build_Call(recipes_Callee{value_6, callee.recipe}, arguments, member_3.body.type_)
-		value_7 := tailCalls_Redirect(soFar, mapped_2, own)
-		all = all.Add(&core_Function{member_3.key, member_3.title, member_3.module, member_3.source, member_3.role, member_3.parameters, value_7})
+		value_7 := member_3.key
+		callee_4 := recipes_Callee{value_7, callee_2}
+		sort_3 := member_3.body.type_
+		form_3 := core_Form(&core_Form_Call{callee_4, arguments})
+		own := &core_Term{form_3, sort_3}
+		value_8 := tailCalls_Redirect(soFar, blanks, own)
+		all_2 = rt.Push(all_2, &core_Function{member_3.key, member_3.title, member_3.module, member_3.source, member_3.role, member_3.parameters, value_8}, float64(rt.Len(members)))
 	}
-	return all
+	return rt.Close(all_2, all)
 }
 
 // tailCalls_MergeCycles is «Merge cycles», from tail.flang:29.
 func tailCalls_MergeCycles(functions rt.List[*core_Function]) rt.List[*core_Function] {
-	graph := callGraph_TailCalls(functions, callGraph_Positions(functions))
-	value := graph_Components(graph)
+	positions := callGraph_Positions(functions)
+	mapped := rt.Room[rt.List[float64]](float64(rt.Len(functions)))
+	mapped_2 := rt.Open(mapped)
+	for _, caller := range rt.Items(functions) {
+		value := callGraph_Callees(callGraph_Outcomes(caller.body, rt.List[*core_Term]{}), positions)
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(functions)))
+	}
+	graph := rt.Close(mapped_2, mapped)
+	value_2 := graph_Components(graph)
 	all := rt.List[*core_Function]{}
-	for _, component := range value.Items() {
-		mapped := rt.Room[*core_Function](float64(component.Len()))
-		for _, position := range component.Items() {
-			functions.NeedItem(position, 1.0, "tail.flang:34:52 item")
-			mapped = mapped.Push(functions.Item(position, 1.0))
+	for _, component := range rt.Items(value_2) {
+		mapped_3 := rt.Room[*core_Function](float64(rt.Len(component)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, position := range rt.Items(component) {
+			rt.NeedPosition(rt.Len(functions), position, 1.0, "tail.flang:34:52 item")
+			mapped_4 = rt.Push(mapped_4, rt.At(functions, rt.Offset(position, 1.0)), float64(rt.Len(component)))
 		}
+		members := rt.Close(mapped_4, mapped_3)
 		var merged rt.List[*core_Function]
-		if float64(mapped.Len()) >= 2.0 {
-			merged = tailCalls_Merge(mapped.Head(), mapped)
+		if int64(rt.Len(members)) >= int64(2) {
+			merged = tailCalls_Merge(rt.Head(members), members)
 		} else {
-			merged = mapped
+			merged = members
 		}
 		all = sequence_ConcatFunction_2(all, merged)
 	}
@@ -160,11 +228,14 @@ func tailCalls_Redirect(cycle *tailCalls_Cycle, idle rt.List[*core_Term], term *
 		local := subject.(*core_Form_Let).local
 		value := subject.(*core_Form_Let).value
 		body := subject.(*core_Form_Let).body
-		return build_Let(local, value, tailCalls_Redirect(cycle, idle, body))
+		body_2 := tailCalls_Redirect(cycle, idle, body)
+		form := core_Form(&core_Form_Let{local, value, body_2})
+		sort := body_2.type_
+		return &core_Term{form, sort}
 	case *core_Form_Do:
 		effect := subject.(*core_Form_Do).effect
-		body_2 := subject.(*core_Form_Do).body
-		return build_After(rt.ListOf(effect), tailCalls_Redirect(cycle, idle, body_2))
+		body_3 := subject.(*core_Form_Do).body
+		return build_After(rt.ListOf(effect), tailCalls_Redirect(cycle, idle, body_3))
 	case *core_Form_If:
 		condition := subject.(*core_Form_If).condition
 		consequent := subject.(*core_Form_If).consequent
@@ -174,32 +245,42 @@ func tailCalls_Redirect(cycle *tailCalls_Cycle, idle rt.List[*core_Term], term *
 	case *core_Form_Call:
 		callee := subject.(*core_Form_Call).callee
 		arguments := subject.(*core_Form_Call).arguments
-		subject_2 := textMap_FindMember(cycle.members, callee.key)
+		table := cycle.members
+		key := callee.key
+		subject_2 := map_FindStringMember(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
 		if subject_2.tag == maybe_MaybeOfMember_None {
 			return term
 		}
 		member := subject_2.value
 		items := build_NameEach(arguments)
-		mapped := rt.Room[build_Binding](float64(items.Len()))
-		for _, binding := range items.Items() {
+		mapped := rt.Room[build_Binding](float64(rt.Len(items)))
+		mapped_2 := rt.Open(mapped)
+		for _, binding := range rt.Items(items) {
 			value_2 := binding.local
 			value_3 := binding.local.id - 0.25
-			value_4 := core_Local{value_3, value_2.name, value_2.type_}
-			mapped = mapped.Push(build_Binding{value_4, binding.value})
+			value_4 := value_2.name
+			value_5 := value_2.type_
+			value_6 := core_Local{value_3, value_4, value_5}
+			mapped_2 = rt.Push(mapped_2, build_Binding{value_6, binding.value}, float64(rt.Len(items)))
 		}
-		pairs := sequence_ZipNumberTerm(member.slots, build_Named(mapped))
+		bindings := rt.Close(mapped_2, mapped)
+		lefts := member.slots
+		rights := build_Named(bindings)
+		pairs := sequence_ZipOntoNumberTerm(lefts, rights, rt.List[sequence_PairOfNumberAndTerm]{})
 		all := idle
-		for _, pair := range pairs.Items() {
+		for _, pair := range rt.Items(pairs) {
 			all = sequence_ReplaceTerm(all, pair.left, pair.right)
 		}
-		passed := all.Prepend(build_Number(member.position))
-		return build_Lets(mapped, build_Call(cycle.callee, passed, term.type_))
+		value_7 := member.position
+		value_8 := core_Literal(&core_Literal_NumberLiteral{value_7})
+		sort_2 := coreTypes_Type(&coreTypes_Type_Number{})
+		form_2 := core_Form(&core_Form_Literal{value_8})
+		passed := rt.Prepend(all, &core_Term{form_2, sort_2})
+		callee_2 := cycle.callee
+		sort_3 := term.type_
+		form_3 := core_Form(&core_Form_Call{callee_2, passed})
+		return build_Lets(bindings, &core_Term{form_3, sort_3})
 	default:
 		return term
 	}
-}
-
-// tailCalls_Slot is «Slot», from tail.flang:60.
-func tailCalls_Slot(position float64, name rt.Text, sort coreTypes_Type) core_Local {
-	return core_Local{position + 0.25, name, sort}
 }

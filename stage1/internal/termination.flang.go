@@ -7,14 +7,14 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type termination_Termination struct {
-	carriers    *map_MapOfNumberAndCarrier
-	descents    *map_MapOfNumberAndListSite
-	measured    *map_MapOfNumberAndBoolean
+	carriers *map_MapOfNumberAndCarrier
+	descents *map_MapOfNumberAndListSite
+	measured *map_MapOfNumberAndBoolean
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 type termination_Tried struct {
-	cycle   callGraph_Cycle
+	cycle callGraph_Cycle
 	outcome maybe_MaybeOfOutcome
 }
 
@@ -23,31 +23,30 @@ func termination_Cost(outcome maybe_MaybeOfOutcome) float64 {
 	if (outcome.tag == maybe_MaybeOfOutcome_Some) && (outcome.value.tag == carrier_Outcome_Carried) {
 		descents := outcome.value.descents
 		kept := rt.List[carrier_Descent]{}
-		for _, one := range descents.Items() {
+		kept_2 := rt.Open(kept)
+		for _, one := range rt.Items(descents) {
 			if one.site.guarded {
-				kept = kept.Push(one)
+				kept_2 = rt.Push(kept_2, one, float64(rt.Len(descents)))
 			}
 		}
-		return float64(kept.Len())
+		return float64(rt.Len(rt.Close(kept_2, kept)))
 	}
-	if (outcome.tag == maybe_MaybeOfOutcome_Some) && (outcome.value.tag == carrier_Outcome_Refused) {
-		return 1000000000000000.0
-	}
-	return 10000000000000000.0
+	return rt.Choose((outcome.tag == maybe_MaybeOfOutcome_Some) && (outcome.value.tag == carrier_Outcome_Refused), 1000000000000000.0, 10000000000000000.0)
 }
 
 // termination_Gather is «Gather», from termination.flang:55.
 func termination_Gather(all rt.List[*termination_Tried]) termination_Termination {
-	value := numberMap_EmptyCarrier()
-	value_2 := numberMap_EmptyListSite()
-	value_3 := numberMap_EmptyBoolean()
-	none := termination_Termination{value, value_2, value_3, rt.List[*span_Diagnostic]{}}
-	soFar := none
-	for _, tried := range all.Items() {
+	none := (*map_MapOfNumberAndCarrier)(nil)
+	none_2 := (*map_MapOfNumberAndListSite)(nil)
+	none_3 := (*map_MapOfNumberAndBoolean)(nil)
+	none_4 := rt.List[*span_Diagnostic]{}
+	none_5 := termination_Termination{none, none_2, none_3, none_4}
+	soFar := none_5
+	for _, tried := range rt.Items(all) {
 		subject := tried.outcome
 		if subject.tag == maybe_MaybeOfOutcome_Some {
-			value_4 := subject.value
-			soFar = termination_WithOutcome(soFar, tried.cycle, value_4)
+			value := subject.value
+			soFar = termination_WithOutcome(soFar, tried.cycle, value)
 		}
 	}
 	return soFar
@@ -56,17 +55,24 @@ func termination_Gather(all rt.List[*termination_Tried]) termination_Termination
 // termination_Open is «Open», from termination.flang:30.
 func termination_Open(all rt.List[*termination_Tried]) *map_MapOfNumberAndNumber {
 	kept := rt.List[*termination_Tried]{}
-	for _, tried := range all.Items() {
+	kept_2 := rt.Open(kept)
+	for _, tried := range rt.Items(all) {
 		if termination_Cost(tried.outcome) > 0.0 {
-			kept = kept.Push(tried)
+			kept_2 = rt.Push(kept_2, tried, float64(rt.Len(all)))
 		}
 	}
-	value := sequence_NumberTried(kept)
-	table := numberMap_EmptyNumber()
-	for _, tried_2 := range value.Items() {
+	open := rt.Close(kept_2, kept)
+	numbered := rt.List[sequence_NumberedOfTried]{}
+	numbered_2 := rt.Open(numbered)
+	for _, value := range rt.Items(open) {
+		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfTried{float64(len(numbered_2)) + 1.0, value}, float64(rt.Len(open)))
+	}
+	table := (*map_MapOfNumberAndNumber)(nil)
+	for _, tried_2 := range rt.Items(rt.Close(numbered_2, numbered)) {
 		grown := table
-		for _, id := range tried_2.value.cycle.members.Items() {
-			grown = numberMap_InsertNumber(grown, id, tried_2.position)
+		for _, id := range rt.Items(tried_2.value.cycle.members) {
+			value_2 := tried_2.position
+			grown = map_InsertNumberNumber(grown, id, value_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		}
 		table = grown
 	}
@@ -75,84 +81,124 @@ func termination_Open(all rt.List[*termination_Tried]) *map_MapOfNumberAndNumber
 
 // termination_Steps is «Steps», from termination.flang:65.
 func termination_Steps(settled settle_Settled, cycle callGraph_Cycle) rt.List[refusal_Step] {
-	table := numberMap_EmptyMapOfNumberAndRecursion()
-	for _, id := range cycle.members.Items() {
-		subject := numberMap_FindFindings(settled.findings, id)
-		var chosen rt.List[*ranks_Recursion]
+	table := (*map_MapOfNumberAndMapOfNumberAndRecursion)(nil)
+	for _, id := range rt.Items(cycle.members) {
+		table_2 := settled.findings
+		subject := map_FindNumberFindings(table_2, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		var recursions rt.List[*ranks_Recursion]
 		if subject.tag == maybe_MaybeOfFindings_Some {
 			value := subject.value
-			chosen = value.recursions
+			recursions = value.recursions
 		} else {
-			chosen = rt.List[*ranks_Recursion]{}
+			recursions = rt.List[*ranks_Recursion]{}
 		}
-		points := numberMap_EmptyRecursion()
-		for _, recursion := range chosen.Items() {
-			points = numberMap_InsertRecursion(points, recursion.point, recursion)
+		points := (*map_MapOfNumberAndRecursion)(nil)
+		for _, recursion := range rt.Items(recursions) {
+			key := recursion.point
+			points = map_InsertNumberRecursion(points, key, recursion, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		}
-		table = numberMap_InsertMapOfNumberAndRecursion(table, id, points)
+		table = map_InsertNumberMapOfNumberAndRecursion(table, id, points, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	}
 	items := cycle.calls
-	mapped := rt.Room[refusal_Step](float64(items.Len()))
-	for _, call := range items.Items() {
-		value_2 := numberMap_FindMapOfNumberAndRecursion(table, call.caller)
-		byPoint := maybe_OrElseMapOfNumberAndRecursion(value_2, numberMap_EmptyRecursion())
-		unknown := &ranks_Recursion{call.point, rt.List[ranks_Fall]{}, rt.List[ranks_Move]{}, ranks_Trend{tag: ranks_Trend_Undeclared}}
-		mapped = mapped.Push(refusal_Step{call, maybe_OrElseRecursion(numberMap_FindRecursion(byPoint, call.point), unknown)})
+	mapped := rt.Room[refusal_Step](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, call := range rt.Items(items) {
+		key_2 := call.caller
+		maybe := map_FindNumberMapOfNumberAndRecursion(table, key_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		fallback := (*map_MapOfNumberAndRecursion)(nil)
+		var byPoint *map_MapOfNumberAndRecursion
+		if maybe.tag == maybe_MaybeOfMapOfNumberAndRecursion_Some {
+			value_2 := maybe.value
+			byPoint = value_2
+		} else {
+			byPoint = fallback
+		}
+		unknown := call.point
+		unknown_2 := rt.List[ranks_Fall]{}
+		unknown_3 := rt.List[ranks_Move]{}
+		unknown_4 := ranks_Trend{tag: ranks_Trend_Undeclared}
+		unknown_5 := &ranks_Recursion{unknown, unknown_2, unknown_3, unknown_4}
+		key_3 := call.point
+		maybe_2 := map_FindNumberRecursion(byPoint, key_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		var chosen *ranks_Recursion
+		if maybe_2.tag == maybe_MaybeOfRecursion_Some {
+			value_3 := maybe_2.value
+			chosen = value_3
+		} else {
+			chosen = unknown_5
+		}
+		mapped_2 = rt.Push(mapped_2, refusal_Step{call, chosen}, float64(rt.Len(items)))
 	}
-	return mapped
+	return rt.Close(mapped_2, mapped)
 }
 
 // termination_TryAgain is «Try again», from termination.flang:36.
 func termination_TryAgain(program *program_Program, settled settle_Settled, all rt.List[*termination_Tried]) rt.List[*termination_Tried] {
-	mapped := rt.Room[*termination_Tried](float64(all.Len()))
-	for _, tried := range all.Items() {
+	mapped := rt.Room[*termination_Tried](float64(rt.Len(all)))
+	mapped_2 := rt.Open(mapped)
+	for _, tried := range rt.Items(all) {
 		var chosen *termination_Tried
 		if rt.NumberSame(termination_Cost(tried.outcome), 0.0) {
 			chosen = tried
 		} else {
 			steps := termination_Steps(settled, tried.cycle)
-			outcome := maybe_MaybeOfOutcome{tag: maybe_MaybeOfOutcome_Some, value: carrier_ByNumbers(program, tried.cycle, steps)}
-			value := termination_Cost(outcome)
+			outcome := carrier_ByNumbers(program, tried.cycle, steps)
+			outcome_2 := maybe_MaybeOfOutcome{tag: maybe_MaybeOfOutcome_Some, value: outcome}
+			value := termination_Cost(outcome_2)
 			if value < termination_Cost(tried.outcome) {
-				chosen = &termination_Tried{tried.cycle, outcome}
+				chosen = &termination_Tried{tried.cycle, outcome_2}
 			} else {
 				chosen = tried
 			}
 		}
-		mapped = mapped.Push(chosen)
+		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(all)))
 	}
-	return mapped
+	return rt.Close(mapped_2, mapped)
 }
 
 // termination_WithOutcome is «With outcome», from termination.flang:81.
 func termination_WithOutcome(termination termination_Termination, cycle callGraph_Cycle, outcome carrier_Outcome) termination_Termination {
 	if outcome.tag == carrier_Outcome_Refused {
 		diagnostic := outcome.diagnostic
-		value := termination.diagnostics.Add(diagnostic)
+		value := rt.Add(termination.diagnostics, diagnostic)
 		return termination_Termination{termination.carriers, termination.descents, termination.measured, value}
 	}
 	carrier := outcome.carrier
 	descents := outcome.descents
 	table := termination.carriers
-	for _, id := range cycle.members.Items() {
-		table = numberMap_InsertCarrier(table, id, carrier)
+	for _, id := range rt.Items(cycle.members) {
+		table = map_InsertNumberCarrier(table, id, carrier, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	}
 	kept := rt.List[carrier_Descent]{}
-	for _, descent := range descents.Items() {
+	kept_2 := rt.Open(kept)
+	for _, descent := range rt.Items(descents) {
 		if descent.site.guarded && (carrier == sites_Carrier_ByGuardedMeasure) {
-			kept = kept.Push(descent)
+			kept_2 = rt.Push(kept_2, descent, float64(rt.Len(descents)))
 		}
 	}
+	tested := rt.Close(kept_2, kept)
 	table_2 := termination.measured
-	for _, descent_2 := range kept.Items() {
-		table_3 := numberMap_InsertBoolean(table_2, descent_2.caller, true)
-		table_2 = numberMap_InsertBoolean(table_3, descent_2.callee, true)
+	for _, descent_2 := range rt.Items(tested) {
+		key := descent_2.caller
+		table_3 := map_InsertNumberBoolean(table_2, key, true, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		key_2 := descent_2.callee
+		table_2 = map_InsertNumberBoolean(table_3, key_2, true, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	}
 	table_4 := termination.descents
-	for _, descent_3 := range descents.Items() {
-		value_2 := numberMap_FindListSite(table_4, descent_3.caller)
-		earlier := maybe_OrElseListSite(value_2, rt.List[*sites_Site]{})
-		table_4 = numberMap_InsertListSite(table_4, descent_3.caller, earlier.Add(descent_3.site))
+	for _, descent_3 := range rt.Items(descents) {
+		key_3 := descent_3.caller
+		maybe := map_FindNumberListSite(table_4, key_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		fallback := rt.List[*sites_Site]{}
+		var earlier rt.List[*sites_Site]
+		if maybe.tag == maybe_MaybeOfListSite_Some {
+			value_2 := maybe.value
+			earlier = value_2
+		} else {
+			earlier = fallback
+		}
+		key_4 := descent_3.caller
+		value_3 := rt.Add(earlier, descent_3.site)
+		table_4 = map_InsertNumberListSite(table_4, key_4, value_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	}
 	return termination_Termination{table, table_4, table_2, termination.diagnostics}
 }

@@ -7,139 +7,113 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type terms_Named struct {
-	term  float64
+	term float64
 	table terms_Table
 }
 
 type terms_Quantity struct {
-	term     float64
+	term float64
 	isNumber bool
 }
 
 type terms_Table struct {
-	next      float64
-	numbers   *map_MapOfNumberAndNumber
-	texts     *map_MapOfStringAndNumber
+	next float64
+	numbers *map_MapOfNumberAndNumber
+	texts *map_MapOfStringAndNumber
 	compounds *map_MapOfNumberAndNumber
 }
 
 // terms_CodeOf is «Code of», from terms.flang:126.
 func terms_CodeOf(operation expressions_Operation) maybe_MaybeOfNumber {
-	var chosen float64
+	var code float64
 	if (rt.Is[*expressions_Operation_Arithmetic](operation)) && (operation.(*expressions_Operation_Arithmetic).operator == operator_Arithmetic_Plus) {
-		chosen = 8.0
+		code = 8.0
 	} else if (rt.Is[*expressions_Operation_Arithmetic](operation)) && (operation.(*expressions_Operation_Arithmetic).operator == operator_Arithmetic_Minus) {
-		chosen = 9.0
+		code = 9.0
 	} else if (rt.Is[*expressions_Operation_Arithmetic](operation)) && (operation.(*expressions_Operation_Arithmetic).operator == operator_Arithmetic_Times) {
-		chosen = 10.0
+		code = 10.0
 	} else if (rt.Is[*expressions_Operation_Arithmetic](operation)) && (operation.(*expressions_Operation_Arithmetic).operator == operator_Arithmetic_Divide) {
-		chosen = 11.0
+		code = 11.0
 	} else if (rt.Is[*expressions_Operation_Arithmetic](operation)) && (operation.(*expressions_Operation_Arithmetic).operator == operator_Arithmetic_Modulo) {
-		chosen = 12.0
+		code = 12.0
 	} else if (rt.Is[*expressions_Operation_Order](operation)) && (operation.(*expressions_Operation_Order).operator == operator_Order_Less) {
-		chosen = 13.0
+		code = 13.0
 	} else if (rt.Is[*expressions_Operation_Order](operation)) && (operation.(*expressions_Operation_Order).operator == operator_Order_AtMost) {
-		chosen = 14.0
+		code = 14.0
 	} else if (rt.Is[*expressions_Operation_Order](operation)) && (operation.(*expressions_Operation_Order).operator == operator_Order_Greater) {
-		chosen = 15.0
+		code = 15.0
 	} else if (rt.Is[*expressions_Operation_Order](operation)) && (operation.(*expressions_Operation_Order).operator == operator_Order_AtLeast) {
-		chosen = 16.0
+		code = 16.0
 	} else {
 		switch operation.(type) {
 		case *expressions_Operation_Percent:
-			chosen = 17.0
+			code = 17.0
 		case *expressions_Operation_Equal:
-			chosen = 18.0
+			code = 18.0
 		case *expressions_Operation_Not:
-			chosen = 19.0
+			code = 19.0
 		case *expressions_Operation_WordToNumber:
-			chosen = 20.0
+			code = 20.0
 		case *expressions_Operation_IsEmpty:
-			chosen = 21.0
+			code = 21.0
 		case *expressions_Operation_Head:
-			chosen = 22.0
+			code = 22.0
 		case *expressions_Operation_Tail:
-			chosen = 23.0
+			code = 23.0
 		case *expressions_Operation_Item:
 			base := operation.(*expressions_Operation_Item).base
-			chosen = rt.Number(24.0) + base
+			code = rt.Number(24.0) + base
 		case *expressions_Operation_Char:
 			base_2 := operation.(*expressions_Operation_Char).base
-			chosen = rt.Number(26.0) + base_2
+			code = rt.Number(26.0) + base_2
 		case *expressions_Operation_Substring:
 			base_3 := operation.(*expressions_Operation_Substring).base
-			chosen = rt.Number(28.0) + base_3
+			code = rt.Number(28.0) + base_3
 		case *expressions_Operation_Add:
-			chosen = 30.0
+			code = 30.0
 		case *expressions_Operation_Prepend:
-			chosen = 31.0
+			code = 31.0
 		case *expressions_Operation_Contains:
-			chosen = 32.0
+			code = 32.0
 		case *expressions_Operation_IsSorted:
-			chosen = 33.0
+			code = 33.0
 		case *expressions_Operation_BeginsWith:
-			chosen = 34.0
+			code = 34.0
 		case *expressions_Operation_Concat:
-			chosen = 35.0
+			code = 35.0
 		case *expressions_Operation_Join:
-			chosen = 36.0
+			code = 36.0
 		case *expressions_Operation_Split:
-			chosen = 37.0
+			code = 37.0
 		case *expressions_Operation_Decompose:
-			chosen = 38.0
+			code = 38.0
 		case *expressions_Operation_CharacterCode:
-			chosen = 39.0
+			code = 39.0
 		case *expressions_Operation_CharacterByCode:
-			chosen = 40.0
+			code = 40.0
 		case *expressions_Operation_ToNumber:
-			chosen = 41.0
+			code = 41.0
 		case *expressions_Operation_ToNumberOrFailure:
-			chosen = 42.0
+			code = 42.0
 		case *expressions_Operation_ToText:
-			chosen = 43.0
-		case *expressions_Operation_Hash:
-			chosen = 44.0
+			code = 43.0
 		default:
-			chosen = 0.0
+			code = rt.Choose(rt.Is[*expressions_Operation_Hash](operation), 44.0, 0.0)
 		}
 	}
-	if rt.NumberSame(chosen, 0.0) {
+	if rt.NumberSame(code, 0.0) {
 		return maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_None}
 	}
-	return maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: chosen}
+	return maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: code}
 }
 
 // terms_FollowedBy is «Followed by», from terms.flang:108.
 func terms_FollowedBy(start terms_Named, parts rt.List[float64]) terms_Named {
 	named := start
-	for _, part := range parts.Items() {
+	for _, part := range rt.Items(parts) {
 		named = terms_OfPair(named.table, 0.0, named.term, part)
 	}
 	return named
-}
-
-// terms_Fresh is «Fresh», from terms.flang:38.
-func terms_Fresh(table terms_Table) terms_Named {
-	value := table.next + 2.0
-	return terms_Named{table.next, terms_Table{value, table.numbers, table.texts, table.compounds}}
-}
-
-// terms_IsLength is «Is length», from terms.flang:44.
-func terms_IsLength(term float64) bool {
-	return rt.NumberSame(rt.Modulo(term, 2.0), 1.0)
-}
-
-// terms_Key is «Key», from terms.flang:121.
-func terms_Key(code float64, left float64, right float64) maybe_MaybeOfNumber {
-	if (left >= 8388608.0) || (right >= 8388608.0) {
-		return maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_None}
-	}
-	return maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: rt.Times(rt.Times(left, 8388608.0)+right, 64.0) + code}
-}
-
-// terms_LengthOf is «Length of», from terms.flang:41.
-func terms_LengthOf(term float64) float64 {
-	return term + 1.0
 }
 
 var kept_terms_NewTable rt.Constant[terms_Table]
@@ -147,140 +121,74 @@ var kept_terms_NewTable rt.Constant[terms_Table]
 // terms_NewTable is «New table», from terms.flang:30.
 func terms_NewTable() terms_Table {
 	return kept_terms_NewTable.Get(func() terms_Table {
-		value := numberMap_EmptyNumber()
-		value_2 := textMap_EmptyNumber()
-		return terms_Table{2.0, value, value_2, numberMap_EmptyNumber()}
+		return terms_Table{2.0, (*map_MapOfNumberAndNumber)(nil), (*map_MapOfStringAndNumber)(nil), (*map_MapOfNumberAndNumber)(nil)}
 	})
-}
-
-// terms_OfApplication is «Of application», from terms.flang:71.
-func terms_OfApplication(table terms_Table, targetAndArguments rt.List[float64]) terms_Named {
-	return terms_OfParts(table, 2.0, targetAndArguments)
-}
-
-// terms_OfCall is «Of call», from terms.flang:68.
-func terms_OfCall(table terms_Table, callee float64, arguments rt.List[float64]) terms_Named {
-	return terms_FollowedBy(terms_OfPair(table, 1.0, callee, 0.0), arguments)
-}
-
-// terms_OfConnective is «Of connective», from terms.flang:74.
-func terms_OfConnective(table terms_Table, isBoth bool, left float64, right float64) terms_Named {
-	var chosen float64
-	if isBoth {
-		chosen = 3.0
-	} else {
-		chosen = 4.0
-	}
-	return terms_OfPair(table, chosen, left, right)
-}
-
-// terms_OfField is «Of field», from terms.flang:84.
-func terms_OfField(table terms_Table, subject float64, shape float64, position float64) terms_Named {
-	whole := terms_SeenAs(table, subject, shape)
-	term := whole.term
-	table_2 := whole.table
-	return terms_OfPair(table_2, 7.0, term, position)
-}
-
-// terms_OfNumber is «Of number», from terms.flang:48.
-func terms_OfNumber(table terms_Table, value float64) terms_Named {
-	if rt.NumberSame(value, rt.NegativeZero()) {
-		return terms_Fresh(table)
-	}
-	subject := numberMap_FindNumber(table.numbers, value)
-	if subject.tag == maybe_MaybeOfNumber_Some {
-		term := subject.value
-		return terms_Named{term, table}
-	}
-	value_2 := numberMap_InsertNumber(table.numbers, value, table.next)
-	return terms_Fresh(terms_Table{table.next, value_2, table.texts, table.compounds})
-}
-
-// terms_OfOperation is «Of operation», from terms.flang:60.
-func terms_OfOperation(table terms_Table, operation expressions_Operation, operands rt.List[float64]) terms_Named {
-	subject := terms_CodeOf(operation)
-	if subject.tag == maybe_MaybeOfNumber_Some {
-		code := subject.value
-		return terms_OfParts(table, code, operands)
-	}
-	return terms_Fresh(table)
 }
 
 // terms_OfPair is «Of pair», from terms.flang:111.
 func terms_OfPair(table terms_Table, code float64, left float64, right float64) terms_Named {
-	subject := terms_Key(code, left, right)
+	var subject maybe_MaybeOfNumber
+	if (left >= 8388608.0) || (right >= 8388608.0) {
+		subject = maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_None}
+	} else {
+		subject = maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: rt.Times(rt.RawTimes(left, 8388608.0) + right, 64.0) + code}
+	}
 	if subject.tag == maybe_MaybeOfNumber_None {
-		return terms_Fresh(table)
+		value := table.next + 2.0
+		return terms_Named{table.next, terms_Table{value, table.numbers, table.texts, table.compounds}}
 	}
 	key := subject.value
-	subject_2 := numberMap_FindNumber(table.compounds, key)
+	table_2 := table.compounds
+	subject_2 := map_FindNumberNumber(table_2, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	if subject_2.tag == maybe_MaybeOfNumber_Some {
 		term := subject_2.value
 		return terms_Named{term, table}
 	}
-	value := numberMap_InsertNumber(table.compounds, key, table.next)
-	return terms_Fresh(terms_Table{table.next, table.numbers, table.texts, value})
+	table_3 := table.compounds
+	value_2 := table.next
+	value_3 := map_InsertNumberNumber(table_3, key, value_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	table_4 := table.next
+	table_5 := table.numbers
+	table_6 := table.texts
+	value_4 := table_4 + 2.0
+	return terms_Named{table_4, terms_Table{value_4, table_5, table_6, value_3}}
 }
 
 // terms_OfParts is «Of parts», from terms.flang:100.
 func terms_OfParts(table terms_Table, code float64, parts rt.List[float64]) terms_Named {
-	if parts.IsEmpty() {
+	if rt.IsEmpty(parts) {
 		return terms_OfPair(table, code, 0.0, 0.0)
 	}
-	first := parts.Head()
-	others := parts.Tail()
-	if others.IsEmpty() {
+	first := rt.Head(parts)
+	others := rt.Tail(parts)
+	if rt.IsEmpty(others) {
 		return terms_OfPair(table, code, first, 0.0)
 	}
-	second := others.Head()
-	rest := others.Tail()
+	second := rt.Head(others)
+	rest := rt.Tail(others)
 	return terms_FollowedBy(terms_OfPair(table, code, first, second), rest)
-}
-
-// terms_OfShape is «Of shape», from terms.flang:81.
-func terms_OfShape(table terms_Table, shape float64) terms_Named {
-	return terms_OfPair(table, 5.0, shape, 0.0)
-}
-
-// terms_OfText is «Of text», from terms.flang:55.
-func terms_OfText(table terms_Table, value rt.Text) terms_Named {
-	subject := textMap_FindNumber(table.texts, value)
-	if subject.tag == maybe_MaybeOfNumber_Some {
-		term := subject.value
-		return terms_Named{term, table}
-	}
-	value_2 := textMap_InsertNumber(table.texts, value, table.next)
-	return terms_Fresh(terms_Table{table.next, table.numbers, value_2, table.compounds})
-}
-
-// terms_OfTruth is «Of truth», from terms.flang:77.
-func terms_OfTruth(table terms_Table, holds bool) terms_Named {
-	var chosen float64
-	if holds {
-		chosen = 1.0
-	} else {
-		chosen = 0.0
-	}
-	return terms_OfPair(table, 5.0, 0.0, chosen)
-}
-
-// terms_SeenAs is «Seen as», from terms.flang:97.
-func terms_SeenAs(table terms_Table, subject float64, shape float64) terms_Named {
-	if rt.NumberSame(shape, 1.0) {
-		return terms_Named{subject, table}
-	}
-	return terms_OfPair(table, 6.0, subject, shape)
 }
 
 // terms_WithField is «With field», from terms.flang:89.
 func terms_WithField(table terms_Table, subject float64, shape float64, position float64, value float64) terms_Table {
-	whole := terms_SeenAs(table, subject, shape)
+	var whole terms_Named
+	if rt.NumberSame(shape, 1.0) {
+		whole = terms_Named{subject, table}
+	} else {
+		whole = terms_OfPair(table, 6.0, subject, shape)
+	}
 	term := whole.term
 	table_2 := whole.table
-	subject_2 := terms_Key(7.0, term, position)
+	var subject_2 maybe_MaybeOfNumber
+	if (term >= 8388608.0) || (position >= 8388608.0) {
+		subject_2 = maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_None}
+	} else {
+		subject_2 = maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: rt.RawTimes(rt.RawTimes(term, 8388608.0) + position, 64.0) + 7.0}
+	}
 	if subject_2.tag == maybe_MaybeOfNumber_Some {
 		key := subject_2.value
-		value_2 := numberMap_InsertNumber(table_2.compounds, key, value)
+		table_3 := table_2.compounds
+		value_2 := map_InsertNumberNumber(table_3, key, value, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		return terms_Table{table_2.next, table_2.numbers, table_2.texts, value_2}
 	}
 	return table_2

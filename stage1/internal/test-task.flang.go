@@ -7,51 +7,56 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type testTask_Preparation struct {
-	suites      rt.List[request_Suite]
-	covered     *map_MapOfStringAndBoolean
+	suites rt.List[request_Suite]
+	covered *map_MapOfStringAndBoolean
 	diagnostics rt.List[*span_Diagnostic]
-}
-
-// testTask_AddSuite is «Add suite», from test.flang:52.
-func testTask_AddSuite(soFar testTask_Preparation, emitted project_Project, trials rt.List[*request_Trial], runs rt.List[*request_RunTrial]) testTask_Preparation {
-	diagnostics := sequence_ConcatDiagnostic(soFar.diagnostics, emitted.diagnostics)
-	if span_HasErrors(emitted.diagnostics) {
-		return testTask_Preparation{soFar.suites, soFar.covered, diagnostics}
-	}
-	files := soFar.covered
-	for _, trial := range trials.Items() {
-		files = textMap_InsertBoolean(files, trial.span.file, true)
-	}
-	value := request_Suite{emitted.files, trials, runs}
-	value_2 := soFar.suites
-	suites := value_2.Add(value)
-	return testTask_Preparation{suites, files, diagnostics}
 }
 
 // testTask_PrepareEntry is «Prepare entry», from test.flang:34.
 func testTask_PrepareEntry(before testTask_Preparation, job *jobs_Job, settings *project_Settings, withRuns bool) testTask_Preparation {
 	analysis := jobs_AnalysisOf(job)
 	value := sequence_ConcatDiagnostic(before.diagnostics, analysis.diagnostics)
-	soFar := testTask_Preparation{before.suites, before.covered, value}
+	soFar := before.suites
+	soFar_2 := before.covered
+	soFar_3 := testTask_Preparation{soFar, soFar_2, value}
 	subject := analysis.program
 	if subject.tag == maybe_MaybeOfProgram_None {
-		return soFar
+		return soFar_3
 	}
 	program := subject.value
-	value_2 := testTask_TrialsOf(program)
+	items := program.functions
+	earlier := rt.List[*request_Trial]{}
+	earlier_2 := rt.Open(earlier)
+	for _, owner := range rt.Items(items) {
+		trials := earlier_2
+		for _, one := range rt.Items(owner.examples) {
+			trials = rt.Push(trials, &request_Trial{float64(len(trials)), owner.name, one.title, one.span}, float64(rt.Len(items)))
+		}
+		earlier_2 = trials
+	}
+	items_2 := rt.Close(earlier_2, earlier)
 	kept := rt.List[*request_Trial]{}
-	for _, trial := range value_2.Items() {
-		if !(path_IsBundled(trial.span.file) || textMap_HasBoolean(soFar.covered, trial.span.file)) {
-			kept = kept.Push(trial)
+	kept_2 := rt.Open(kept)
+	for _, trial := range rt.Items(items_2) {
+		path := trial.span.file
+		holds := rt.BeginsWith(path, rt.Concat(rt.ASCII("<std>"), rt.ASCII("/")))
+		if !holds {
+			key := trial.span.file
+			maybe := map_FindStringBoolean(soFar_2, key, flang_FunctionFromStringAndStringToNumber_Compare)
+			holds = maybe.tag == maybe_MaybeOfBoolean_Some
+		}
+		if !holds {
+			kept_2 = rt.Push(kept_2, trial, float64(rt.Len(items_2)))
 		}
 	}
+	trials_2 := rt.Close(kept_2, kept)
 	subject_2 := settings.target
 	isVm := subject_2 == project_Target_ForVM
 	var wanted *program_Program
 	if isVm {
-		value_3 := rt.List[float64]{}
-		value_4 := rt.List[*program_Plan]{}
-		wanted = &program_Program{program.modules, program.declarations, program.functions, program.offered, value_3, value_4, program.system}
+		value_2 := rt.List[float64]{}
+		value_3 := rt.List[*program_Plan]{}
+		wanted = &program_Program{program.modules, program.declarations, program.functions, program.offered, value_2, value_3, program.system}
 	} else {
 		wanted = program
 	}
@@ -62,39 +67,32 @@ func testTask_PrepareEntry(before testTask_Preparation, job *jobs_Job, settings 
 		runs = rt.List[*request_RunTrial]{}
 	}
 	var services rt.List[rt.Text]
-	if isVm && runs.IsEmpty() {
+	if isVm && rt.IsEmpty(runs) {
 		services = rt.List[rt.Text]{}
 	} else {
 		services = rt.ListOf(rt.ASCII("serve"))
 	}
-	if kept.IsEmpty() && runs.IsEmpty() {
-		return soFar
+	if rt.IsEmpty(trials_2) && rt.IsEmpty(runs) {
+		return soFar_3
 	}
-	return testTask_AddSuite(soFar, emitTask_Offering(job, wanted, settings, services), kept, runs)
-}
-
-// testTask_PrepareTests is «Prepare tests», from test.flang:26.
-func testTask_PrepareTests(all rt.List[*jobs_Job], settings *project_Settings, withRuns bool) request_Outcome {
-	value := textMap_EmptyBoolean()
-	none := testTask_Preparation{rt.List[request_Suite]{}, value, rt.List[*span_Diagnostic]{}}
-	soFar := none
-	for _, job := range all.Items() {
-		soFar = testTask_PrepareEntry(soFar, job, settings, withRuns)
+	value_4 := loweringOptions_Metering_SafetyNet
+	subject_3 := settings.target
+	value_5 := !(subject_3 == project_Target_ForVM)
+	value_6 := job.audits
+	value_7 := jobs_LibraryFiles(job)
+	options := &loweringOptions_Options{value_4, false, true, value_6, false, value_5, false, true, true, services, value_7}
+	emitted := emit_Emit(wanted, options, settings)
+	diagnostics := sequence_ConcatDiagnostic(value, emitted.diagnostics)
+	if span_HasErrors(emitted.diagnostics) {
+		return testTask_Preparation{soFar, soFar_2, diagnostics}
 	}
-	suites := soFar.suites
-	diagnostics := soFar.diagnostics
-	return request_Outcome{diagnostics, request_Product(&request_Product_TestProduct{suites})}
-}
-
-// testTask_TrialsOf is «Trials of», from test.flang:64.
-func testTask_TrialsOf(program *program_Program) rt.List[*request_Trial] {
-	earlier := rt.List[*request_Trial]{}
-	for _, owner := range program.functions.Items() {
-		trials := earlier
-		for _, one := range owner.examples.Items() {
-			trials = trials.Add(&request_Trial{float64(trials.Len()), owner.name, one.title, one.span})
-		}
-		earlier = trials
+	files := soFar_2
+	for _, trial_2 := range rt.Items(trials_2) {
+		key_2 := trial_2.span.file
+		files = map_InsertStringBoolean(files, key_2, true, flang_FunctionFromStringAndStringToNumber_Compare)
 	}
-	return earlier
+	value_8 := emitted.files
+	value_9 := request_Suite{value_8, trials_2, runs}
+	suites := rt.Add(soFar, value_9)
+	return testTask_Preparation{suites, files, diagnostics}
 }

@@ -6,11 +6,6 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// text_Compare is «Compare», from text.flang:7.
-func text_Compare(left rt.Text, right rt.Text) float64 {
-	return rt.Compare(left, right)
-}
-
 // text_Drop is «Drop», from text.flang:81.
 func text_Drop(text rt.Text, count float64) rt.Text {
 	for {
@@ -20,26 +15,11 @@ func text_Drop(text rt.Text, count float64) rt.Text {
 		}
 		if holds {
 			rest_2 := text.Tail()
-			text, count = rest_2, count-1.0
+			text, count = rest_2, count - 1.0
 			continue
 		}
 		return text
 	}
-}
-
-// text_PadLeft is «Pad left», from text.flang:42.
-func text_PadLeft(text rt.Text, width float64) rt.Text {
-	return rt.Concat(text_Repeat(rt.ASCII(" "), width-float64(text.Len())), text)
-}
-
-// text_PadRight is «Pad right», from text.flang:51.
-func text_PadRight(text rt.Text, width float64) rt.Text {
-	return rt.Concat(text, text_Repeat(rt.ASCII(" "), width-float64(text.Len())))
-}
-
-// text_Repeat is «Repeat», from text.flang:26.
-func text_Repeat(piece rt.Text, count float64) rt.Text {
-	return text_RepeatOnto(piece, count, rt.ASCII(""))
 }
 
 // text_RepeatOnto is «Repeat onto», from text.flang:35.
@@ -54,23 +34,4 @@ func text_RepeatOnto(piece rt.Text, count float64, whole rt.Text) rt.Text {
 		}
 		return whole
 	}
-}
-
-// text_Replace is «Replace», from text.flang:70.
-func text_Replace(text rt.Text, old rt.Text, new_ rt.Text) rt.Text {
-	if old.IsEmpty() {
-		return text
-	}
-	return rt.Join(rt.Split(text, old), new_)
-}
-
-// text_Take is «Take», from text.flang:93.
-func text_Take(text rt.Text, count float64) rt.Text {
-	if count >= float64(text.Len()) {
-		return text
-	}
-	if count >= 1.0 {
-		return text.Substring(1.0, count-rt.Modulo(count, 1.0), 1.0)
-	}
-	return rt.ASCII("")
 }

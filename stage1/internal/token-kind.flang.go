@@ -7,7 +7,6 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type tokenKind_Kind int32
-
 const (
 	tokenKind_Kind_Word tokenKind_Kind = iota
 	tokenKind_Kind_Quoted
@@ -165,35 +164,6 @@ const (
 	tokenKind_Kind_Unjudged
 	tokenKind_Kind_Reserved
 )
-
-// tokenKind_IsKeyword is «Is keyword», from kind.flang:200.
-func tokenKind_IsKeyword(kind tokenKind_Kind) bool {
-	return tokenKind_Label(kind).String() == "keyword"
-}
-
-// tokenKind_IsName is «Is name», from kind.flang:206.
-func tokenKind_IsName(kind tokenKind_Kind) bool {
-	if (kind == tokenKind_Kind_Word) || (kind == tokenKind_Kind_Quoted) || (kind == tokenKind_Kind_Text) {
-		return true
-	}
-	return tokenKind_IsKeyword(kind)
-}
-
-// tokenKind_IsSoft is «Is soft», from kind.flang:217.
-func tokenKind_IsSoft(kind tokenKind_Kind) bool {
-	return (kind == tokenKind_Kind_NumberType) || (kind == tokenKind_Kind_TextType) || (kind == tokenKind_Kind_BooleanType) || (kind == tokenKind_Kind_Total)
-}
-
-// tokenKind_IsWeak is «Is weak», from kind.flang:225.
-func tokenKind_IsWeak(kind tokenKind_Kind) bool {
-	if (kind == tokenKind_Kind_Note) || (kind == tokenKind_Kind_State) || (kind == tokenKind_Kind_Category) || (kind == tokenKind_Kind_Gives) || (kind == tokenKind_Kind_Monad) || (kind == tokenKind_Kind_Return) || (kind == tokenKind_Kind_Flatten) {
-		return true
-	}
-	if (kind == tokenKind_Kind_Process) || (kind == tokenKind_Kind_Supervision) || (kind == tokenKind_Kind_Strategy) || (kind == tokenKind_Kind_Threshold) || (kind == tokenKind_Kind_Run) || (kind == tokenKind_Kind_Seed) {
-		return true
-	}
-	return (kind == tokenKind_Kind_Plan) || (kind == tokenKind_Kind_StartsWith) || (kind == tokenKind_Kind_Handles) || (kind == tokenKind_Kind_Unsupported) || (kind == tokenKind_Kind_Unjudged) || (kind == tokenKind_Kind_Reserved)
-}
 
 // tokenKind_Label is «Label», from kind.flang:182.
 func tokenKind_Label(kind tokenKind_Kind) rt.Text {

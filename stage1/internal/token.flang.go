@@ -8,54 +8,33 @@ var _ rt.Null
 
 type token_Stream struct {
 	token token_Token
-	rest  *token_Stream
+	rest *token_Stream
+	size float64
 }
 
 type token_Token struct {
-	kind   tokenKind_Kind
-	text   rt.Text
-	line   float64
+	kind tokenKind_Kind
+	text rt.Text
+	line float64
 	column float64
-	width  float64
+	width float64
 }
 
-// token_First is «First», from token.flang:22.
-func token_First(stream *token_Stream) token_Token {
-	if stream != nil {
-		token := stream.token
-		return token
-	}
-	return token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
-}
-
-// token_Place is «Place», from token.flang:48.
-func token_Place(token token_Token, file rt.Text) span_Span {
-	return span_Span{file, token.line, token.column, token.width}
-}
-
-// token_Push is «Push», from token.flang:36.
-func token_Push(rest *token_Stream, token token_Token) *token_Stream {
-	return &token_Stream{token, rest}
-}
-
-// token_Rest is «Rest», from token.flang:29.
-func token_Rest(stream *token_Stream) *token_Stream {
-	if stream != nil {
-		rest := stream.rest
-		return rest
-	}
-	return stream
-}
-
-// token_ToList is «To list», from token.flang:41.
+// token_ToList is «To list», from token.flang:50.
 func token_ToList(stream *token_Stream, earlier rt.List[token_Token]) rt.List[token_Token] {
+	return token_ToListGrowing(stream, rt.Open(earlier), earlier)
+}
+
+// token_ToListGrowing is «To list growing», from token.flang:50.
+func token_ToListGrowing(stream *token_Stream, earlier rt.Builder[token_Token], origin rt.List[token_Token]) rt.List[token_Token] {
 	for {
 		if stream != nil {
 			token := stream.token
 			rest := stream.rest
-			stream, earlier = rest, earlier.Add(token)
+			stream, earlier = rest, rt.Push(earlier, token, 0.0)
 			continue
 		}
-		return earlier
+		earlier_2 := rt.Close(earlier, origin)
+		return earlier_2
 	}
 }

@@ -7,99 +7,107 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type tokensTask_Paused struct {
-	query     *request_TokenQuery
+	query *request_TokenQuery
 	workspace workspace_Workspace
-}
-
-// tokensTask_CarryOn is «Carry on», from tokens.flang:41.
-func tokensTask_CarryOn(paused tokensTask_Paused, answers rt.List[workspace_Answer]) request_Response {
-	return tokensTask_ListTokens(paused.query, paused.workspace, answers)
-}
-
-// tokensTask_IsKeyword is «Is keyword», from tokens.flang:47.
-func tokensTask_IsKeyword(phrase rt.Text) bool {
-	value := keyword_Candidates(phrase)
-	kept := rt.List[keyword_Phrase]{}
-	for _, one := range value.Items() {
-		if one.spelling.String() == phrase.String() {
-			kept = kept.Push(one)
-		}
-	}
-	return !kept.IsEmpty()
-}
-
-// tokensTask_Line is «Line», from tokens.flang:69.
-func tokensTask_Line(token token_Token) rt.Text {
-	value := token.line
-	value_2 := token.column
-	value_3 := tokenKind_Label(token.kind)
-	return rt.Concat(rt.NumberToText(value), rt.ASCII(":"), rt.NumberToText(value_2), rt.ASCII("\t"), value_3, rt.ASCII("\t"), jSON_Print(jSON_TextOf(token.text)))
 }
 
 // tokensTask_ListTokens is «List tokens», from tokens.flang:26.
 func tokensTask_ListTokens(query *request_TokenQuery, before workspace_Workspace, answers rt.List[workspace_Answer]) request_Response {
 	known := before
-	for _, answer := range answers.Items() {
+	for _, answer := range rt.Items(answers) {
 		known = workspace_Learn(known, answer)
 	}
-	resume := flang_FunctionFromListAnswerToResponse(&flang_FunctionFromListAnswerToResponse_CarryOn{tokensTask_Paused{query, known}})
-	start := span_Span{query.path, 1.0, 1.0, 0.0}
-	subject := find_FindFile(known, query.path, start)
+	resume := tokensTask_Paused{query, known}
+	resume_2 := flang_FunctionFromListAnswerToResponse{tag: flang_FunctionFromListAnswerToResponse_CarryOn, paused: rt.Box(resume)}
+	start := query.path
+	start_2 := span_Span{start, 1.0, 1.0, 0.0}
+	subject := find_FindFile(known, query.path, start_2)
 	if rt.Is[*find_Outcome_Pending](subject) {
 		needs := subject.(*find_Outcome_Pending).needs
-		return request_Response(&request_Response_Needs{needs, resume})
+		return request_Response(&request_Response_Needs{needs, resume_2})
 	}
 	if rt.Is[*find_Outcome_Failed](subject) {
 		diagnostic := subject.(*find_Outcome_Failed).diagnostic
 		return tokensTask_Show(query, rt.List[token_Token]{}, rt.ListOf(diagnostic), known.unicode)
 	}
 	file := subject.(*find_Outcome_Located).file
-	listing := lexer_Tokens(file, known.unicode)
-	items := listing.questions
-	mapped := rt.Room[workspace_Need](float64(items.Len()))
-	for _, question := range items.Items() {
-		mapped = mapped.Push(workspace_NeedFor(question))
+	known_2 := known.unicode
+	whole := lexer_Lex(file, known_2)
+	stream := whole.stream
+	diagnostics := whole.diagnostics
+	questions := whole.questions
+	listing := token_ToList(stream, rt.List[token_Token]{})
+	mapped := rt.Room[workspace_Need](float64(rt.Len(questions)))
+	mapped_2 := rt.Open(mapped)
+	for _, question := range rt.Items(questions) {
+		var chosen workspace_Need
+		if rt.Is[*unicode_Question_AboutCharacter](question) {
+			character := question.(*unicode_Question_AboutCharacter).character
+			chosen = workspace_Need(&workspace_Need_NeedCharacter{character})
+		} else {
+			text := question.(*unicode_Question_NormalFormOf).text
+			chosen = workspace_Need(&workspace_Need_NeedNormalForm{text})
+		}
+		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(questions)))
 	}
-	if !mapped.IsEmpty() {
-		return request_Response(&request_Response_Needs{mapped, resume})
+	needs_2 := rt.Close(mapped_2, mapped)
+	if !rt.IsEmpty(needs_2) {
+		return request_Response(&request_Response_Needs{needs_2, resume_2})
 	}
-	return tokensTask_Show(query, listing.tokens, messages_InOrder(listing.diagnostics), known.unicode)
-}
-
-// tokensTask_Mistake is «Mistake», from tokens.flang:93.
-func tokensTask_Mistake(diagnostic *span_Diagnostic) jSON_JSON {
-	value := aSTNodes_Text(rt.ASCII("code"), diagnostic.code)
-	var chosen rt.Text
-	subject := diagnostic.severity
-	if subject == span_Severity_Fatal {
-		chosen = rt.ASCII("error")
-	} else {
-		chosen = rt.ASCII("warning")
-	}
-	value_2 := aSTNodes_Text(rt.ASCII("severity"), chosen)
-	value_3 := aSTNodes_Text(rt.ASCII("message"), diagnostic.message)
-	value_4 := aSTNodes_Text(rt.ASCII("file"), diagnostic.span.file)
-	return jSON_ObjectOf(rt.ListOf(value, value_2, value_3, value_4, aSTNodes_Place(diagnostic.span)))
+	return tokensTask_Show(query, listing, messages_InOrder(diagnostics), known.unicode)
 }
 
 // tokensTask_Report is «Report», from tokens.flang:72.
 func tokensTask_Report(all rt.List[token_Token], diagnostics rt.List[*span_Diagnostic], known unicode_Unicode) jSON_JSON {
-	mapped := rt.Room[jSON_JSON](float64(all.Len()))
-	for _, token := range all.Items() {
-		value := tokenKind_Label(token.kind)
-		value_2 := aSTNodes_Part(rt.ASCII("value"), tokensTask_Value(token, known))
-		value_3 := aSTNodes_Text(rt.ASCII("text"), token.text)
+	mapped := rt.Room[jSON_JSON](float64(rt.Len(all)))
+	mapped_2 := rt.Open(mapped)
+	for _, token := range rt.Items(all) {
+		kind := tokenKind_Label(token.kind)
+		value := tokensTask_Value(token, known)
+		value_2 := token.text
+		value_3 := jSON_JSON(&jSON_JSON_JSONText{value_2})
 		subject := token.kind
-		value_4 := aSTNodes_Flag(rt.ASCII("quoted"), subject == tokenKind_Kind_Quoted)
-		mapped = mapped.Push(aSTNodes_Node(value, rt.ListOf(value_2, value_3, value_4, aSTNodes_Place(token_Place(token, rt.ASCII(""))))))
+		value_4 := subject == tokenKind_Kind_Quoted
+		value_5 := jSON_JSON(&jSON_JSON_JSONBoolean{value_4})
+		members := rt.ListOf(jSON_Member{rt.ASCII("value"), value}, jSON_Member{rt.ASCII("text"), value_3}, jSON_Member{rt.ASCII("quoted"), value_5}, aSTNodes_Place(span_Span{rt.ASCII(""), token.line, token.column, token.width}))
+		value_6 := jSON_JSON(&jSON_JSON_JSONText{kind})
+		members_2 := rt.Prepend(members, jSON_Member{rt.ASCII("kind"), value_6})
+		mapped_2 = rt.Push(mapped_2, jSON_JSON(&jSON_JSON_JSONObject{members_2}), float64(rt.Len(all)))
 	}
-	value_5 := aSTNodes_Number(rt.ASCII("flang"), 1.0)
-	value_6 := aSTNodes_Parts(rt.ASCII("tokens"), mapped)
-	mapped_2 := rt.Room[jSON_JSON](float64(diagnostics.Len()))
-	for _, one := range diagnostics.Items() {
-		mapped_2 = mapped_2.Push(tokensTask_Mistake(one))
+	listed := rt.Close(mapped_2, mapped)
+	var value_7 jSON_JSON
+	if rt.Same(rt.WordMinus(int64(1), int64(1)), int64(0)) {
+		value_7 = jSON_JSON(&jSON_JSON_JSONNumber{1.0})
+	} else {
+		value_8 := rt.NumberToText(1.0)
+		value_7 = jSON_JSON(&jSON_JSON_JSONText{value_8})
 	}
-	return jSON_ObjectOf(rt.ListOf(value_5, value_6, aSTNodes_Parts(rt.ASCII("diagnostics"), mapped_2)))
+	value_9 := jSON_JSON(&jSON_JSON_JSONArray{listed})
+	key := rt.ASCII("diagnostics")
+	mapped_3 := rt.Room[jSON_JSON](float64(rt.Len(diagnostics)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, one := range rt.Items(diagnostics) {
+		value_10 := one.code
+		value_11 := jSON_JSON(&jSON_JSON_JSONText{value_10})
+		var value_12 rt.Text
+		subject_2 := one.severity
+		if subject_2 == span_Severity_Fatal {
+			value_12 = rt.ASCII("error")
+		} else {
+			value_12 = rt.ASCII("warning")
+		}
+		value_13 := jSON_JSON(&jSON_JSON_JSONText{value_12})
+		value_14 := one.message
+		value_15 := jSON_JSON(&jSON_JSON_JSONText{value_14})
+		value_16 := one.span.file
+		value_17 := jSON_JSON(&jSON_JSON_JSONText{value_16})
+		members_3 := rt.ListOf(jSON_Member{rt.ASCII("code"), value_11}, jSON_Member{rt.ASCII("severity"), value_13}, jSON_Member{rt.ASCII("message"), value_15}, jSON_Member{rt.ASCII("file"), value_17}, aSTNodes_Place(one.span))
+		mapped_4 = rt.Push(mapped_4, jSON_JSON(&jSON_JSON_JSONObject{members_3}), float64(rt.Len(diagnostics)))
+	}
+	values := rt.Close(mapped_4, mapped_3)
+	value_18 := jSON_JSON(&jSON_JSON_JSONArray{values})
+	members_4 := rt.ListOf(jSON_Member{rt.ASCII("flang"), value_7}, jSON_Member{rt.ASCII("tokens"), value_9}, jSON_Member{key, value_18})
+	return jSON_JSON(&jSON_JSON_JSONObject{members_4})
 }
 
 // tokensTask_Show is «Show», from tokens.flang:58.
@@ -109,29 +117,44 @@ func tokensTask_Show(query *request_TokenQuery, all rt.List[token_Token], diagno
 		shown = all
 	} else {
 		kept := rt.List[token_Token]{}
-		for _, token := range all.Items() {
+		kept_2 := rt.Open(kept)
+		for _, token := range rt.Items(all) {
 			value := tokensTask_Value(token, known)
-			if flang_EqualJSON(value, jSON_TextOf(query.keyword)) {
-				kept = kept.Push(token)
+			value_2 := query.keyword
+			if flang_EqualJSON(value, jSON_JSON(&jSON_JSON_JSONText{value_2})) {
+				kept_2 = rt.Push(kept_2, token, float64(rt.Len(all)))
 			}
 		}
-		shown = kept
+		shown = rt.Close(kept_2, kept)
 	}
-	kept_2 := rt.List[token_Token]{}
-	for _, token_2 := range shown.Items() {
-		if query.keyword.IsEmpty() || tokenKind_IsKeyword(token_2.kind) {
-			kept_2 = kept_2.Push(token_2)
+	kept_3 := rt.List[token_Token]{}
+	kept_4 := rt.Open(kept_3)
+	for _, token_2 := range rt.Items(shown) {
+		holds := query.keyword.IsEmpty()
+		if !holds {
+			kind := token_2.kind
+			holds = tokenKind_Label(kind).String() == "keyword"
+		}
+		if holds {
+			kept_4 = rt.Push(kept_4, token_2, float64(rt.Len(shown)))
 		}
 	}
+	listed := rt.Close(kept_4, kept_3)
 	var text rt.Text
 	if query.asJson {
-		text = jSON_Print(tokensTask_Report(kept_2, diagnostics, known))
+		text = jSON_Print(tokensTask_Report(listed, diagnostics, known))
 	} else {
-		mapped := rt.Room[rt.Text](float64(kept_2.Len()))
-		for _, token_3 := range kept_2.Items() {
-			mapped = mapped.Push(tokensTask_Line(token_3))
+		mapped := rt.Room[rt.Text](float64(rt.Len(listed)))
+		mapped_2 := rt.Open(mapped)
+		for _, token_3 := range rt.Items(listed) {
+			value_3 := token_3.line
+			value_4 := token_3.column
+			value_5 := tokenKind_Label(token_3.kind)
+			value_6 := token_3.text
+			value_7 := rt.Concat(rt.NumberToText(value_3), rt.ASCII(":"), rt.NumberToText(value_4), rt.ASCII("\t"), value_5, rt.ASCII("\t"), jSON_Print(jSON_JSON(&jSON_JSON_JSONText{value_6})))
+			mapped_2 = rt.Push(mapped_2, value_7, float64(rt.Len(listed)))
 		}
-		text = rt.Join(mapped, rt.ASCII("\n"))
+		text = rt.Join(rt.Close(mapped_2, mapped), rt.ASCII("\n"))
 	}
 	return request_Response(&request_Response_Done{diagnostics, request_Product(&request_Product_TextProduct{text})})
 }
@@ -140,10 +163,25 @@ func tokensTask_Show(query *request_TokenQuery, all rt.List[token_Token], diagno
 func tokensTask_Value(token token_Token, known unicode_Unicode) jSON_JSON {
 	subject := token.kind
 	if subject == tokenKind_Kind_Numeral {
-		return aSTNodes_PlainNumber(numeral_Value(token.text))
+		digits := token.text
+		var value float64
+		if (int64(digits.Len()) < int64(5)) || !numeral_Overflows(digits) {
+			rt.NeedNumeral(digits, "numeral.flang:18:10 to-number")
+			value = rt.ToNumber(digits)
+		} else {
+			value = rt.Divide(rt.Choose(rt.BeginsWith(digits, rt.ASCII("-")), -1.0, 1.0), 0.0)
+		}
+		if rt.NumberSame(value - value, 0.0) {
+			return jSON_JSON(&jSON_JSON_JSONNumber{value})
+		}
+		value_2 := rt.NumberToText(value)
+		return jSON_JSON(&jSON_JSON_JSONText{value_2})
 	}
-	if tokenKind_IsKeyword(token.kind) {
-		return jSON_TextOf(alphabet_Lower(token.text, known))
+	kind := token.kind
+	if tokenKind_Label(kind).String() == "keyword" {
+		value_3 := alphabet_Lower(token.text, known)
+		return jSON_JSON(&jSON_JSON_JSONText{value_3})
 	}
-	return jSON_TextOf(token.text)
+	value_4 := token.text
+	return jSON_JSON(&jSON_JSON_JSONText{value_4})
 }

@@ -7,50 +7,65 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type totals_Count struct {
-	kind    rt.Text
-	proved  float64
+	kind rt.Text
+	proved float64
 	guarded float64
 }
 
 type totals_Freedom struct {
-	own   float64
+	own float64
 	reach float64
 }
 
 type totals_Tally struct {
-	carrier   rt.Text
+	carrier rt.Text
 	functions float64
 }
 
 type totals_Totals struct {
-	functions      float64
+	functions float64
 	totalFunctions float64
-	carriers       rt.List[totals_Tally]
-	counts         rt.List[totals_Count]
-	all            totals_Count
-	guardFree      totals_Freedom
-	checkFree      totals_Freedom
+	carriers rt.List[totals_Tally]
+	counts rt.List[totals_Count]
+	all totals_Count
+	guardFree totals_Freedom
+	checkFree totals_Freedom
 }
 
 // totals_AllRows is «All rows», from totals.flang:66.
 func totals_AllRows(ledger rows_Ledger) rt.List[*rows_Row] {
 	items := ledger.sheets
-	mapped := rt.Room[rt.List[*rows_Row]](float64(items.Len()))
-	for _, sheet := range items.Items() {
-		mapped = mapped.Push(sheet.rows)
+	mapped := rt.Room[rt.List[*rows_Row]](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, sheet := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, sheet.rows, float64(rt.Len(items)))
 	}
-	return sequence_FlattenRow(mapped)
+	parts := rt.Close(mapped_2, mapped)
+	whole := rt.List[*rows_Row]{}
+	for _, part := range rt.Items(parts) {
+		if rt.IsEmpty(whole) {
+			whole = part
+		} else {
+			whole_2 := rt.Open(whole)
+			for _, x := range rt.Items(part) {
+				whole_2 = rt.Push(whole_2, x, float64(rt.Len(part)))
+			}
+			whole = rt.Close(whole_2, whole)
+		}
+	}
+	return whole
 }
 
 // totals_AreApart is «Are apart», from totals.flang:79.
 func totals_AreApart(left rt.List[rt.Text], right rt.List[rt.Text]) bool {
 	kept := rt.List[rt.Text]{}
-	for _, class := range left.Items() {
+	kept_2 := rt.Open(kept)
+	for _, class := range rt.Items(left) {
 		if flang_MemberListString(right, class) {
-			kept = kept.Push(class)
+			kept_2 = rt.Push(kept_2, class, float64(rt.Len(left)))
 		}
 	}
-	return kept.IsEmpty()
+	return rt.IsEmpty(rt.Close(kept_2, kept))
 }
 
 var kept_totals_Carriers rt.Constant[rt.List[rt.Text]]
@@ -65,86 +80,105 @@ func totals_Carriers() rt.List[rt.Text] {
 // totals_CountOf is «Count of», from totals.flang:60.
 func totals_CountOf(kind rt.Text, all rt.List[*sites_Site]) totals_Count {
 	kept := rt.List[*sites_Site]{}
-	for _, site := range all.Items() {
+	kept_2 := rt.Open(kept)
+	for _, site := range rt.Items(all) {
 		if site.guarded {
-			kept = kept.Push(site)
+			kept_2 = rt.Push(kept_2, site, float64(rt.Len(all)))
 		}
 	}
-	guarded := float64(kept.Len())
-	return totals_Count{kind, float64(all.Len()) - guarded, guarded}
+	guarded := int64(rt.Len(rt.Close(kept_2, kept)))
+	return totals_Count{kind, float64(rt.Len(all)) - rt.Convert[float64](guarded), rt.Convert[float64](guarded)}
 }
 
 // totals_CountsOf is «Counts of», from totals.flang:53.
 func totals_CountsOf(all rt.List[*sites_Site]) rt.List[totals_Count] {
 	items := rows_Kinds()
-	mapped := rt.Room[totals_Count](float64(items.Len()))
-	for _, kind := range items.Items() {
+	mapped := rt.Room[totals_Count](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, kind := range rt.Items(items) {
 		kept := rt.List[*sites_Site]{}
-		for _, site := range all.Items() {
-			if sites_KindName(site.hazard).String() == kind.String() {
-				kept = kept.Push(site)
+		kept_2 := rt.Open(kept)
+		for _, site := range rt.Items(all) {
+			if rt.TextSame(sites_KindName(site.hazard), kind) {
+				kept_2 = rt.Push(kept_2, site, float64(rt.Len(all)))
 			}
 		}
-		mapped = mapped.Push(totals_CountOf(kind, kept))
+		value := totals_CountOf(kind, rt.Close(kept_2, kept))
+		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items)))
 	}
-	kept_2 := rt.List[totals_Count]{}
-	for _, count := range mapped.Items() {
+	counts := rt.Close(mapped_2, mapped)
+	kept_3 := rt.List[totals_Count]{}
+	kept_4 := rt.Open(kept_3)
+	for _, count := range rt.Items(counts) {
 		if (count.proved + count.guarded) > 0.0 {
-			kept_2 = kept_2.Push(count)
+			kept_4 = rt.Push(kept_4, count, float64(rt.Len(counts)))
 		}
 	}
-	return kept_2
+	return rt.Close(kept_4, kept_3)
 }
 
 // totals_FreeOf is «Free of», from totals.flang:71.
 func totals_FreeOf(all rt.List[*rows_Row], classes rt.List[rt.Text]) totals_Freedom {
 	kept := rt.List[*rows_Row]{}
-	for _, row := range all.Items() {
+	kept_2 := rt.Open(kept)
+	for _, row := range rt.Items(all) {
 		if totals_AreApart(row.own, classes) {
-			kept = kept.Push(row)
+			kept_2 = rt.Push(kept_2, row, float64(rt.Len(all)))
 		}
 	}
-	kept_2 := rt.List[*rows_Row]{}
-	for _, row_2 := range all.Items() {
+	kept_3 := rt.List[*rows_Row]{}
+	kept_4 := rt.Open(kept_3)
+	for _, row_2 := range rt.Items(all) {
 		if totals_AreApart(row_2.reach, classes) {
-			kept_2 = kept_2.Push(row_2)
+			kept_4 = rt.Push(kept_4, row_2, float64(rt.Len(all)))
 		}
 	}
-	return totals_Freedom{float64(kept.Len()), float64(kept_2.Len())}
+	return totals_Freedom{float64(rt.Len(rt.Close(kept_2, kept))), float64(rt.Len(rt.Close(kept_4, kept_3)))}
 }
 
 // totals_TotalsOf is «Totals of», from totals.flang:34.
 func totals_TotalsOf(all rt.List[*rows_Row]) *totals_Totals {
 	kept := rt.List[*rows_Row]{}
-	for _, row := range all.Items() {
-		if maybe_IsSomeString(row.carrier) {
-			kept = kept.Push(row)
+	kept_2 := rt.Open(kept)
+	for _, row := range rt.Items(all) {
+		maybe := row.carrier
+		if maybe.tag == maybe_MaybeOfString_Some {
+			kept_2 = rt.Push(kept_2, row, float64(rt.Len(all)))
 		}
 	}
-	mapped := rt.Room[rt.List[*sites_Site]](float64(all.Len()))
-	for _, row_2 := range all.Items() {
-		mapped = mapped.Push(row_2.sites)
+	totalRows := rt.Close(kept_2, kept)
+	mapped := rt.Room[rt.List[*sites_Site]](float64(rt.Len(all)))
+	mapped_2 := rt.Open(mapped)
+	for _, row_2 := range rt.Items(all) {
+		mapped_2 = rt.Push(mapped_2, row_2.sites, float64(rt.Len(all)))
 	}
-	allSites := sequence_FlattenSite(mapped)
+	allSites := sequence_FlattenSite(rt.Close(mapped_2, mapped))
 	items := totals_Carriers()
-	mapped_2 := rt.Room[totals_Tally](float64(items.Len()))
-	for _, carrier := range items.Items() {
-		kept_2 := rt.List[*rows_Row]{}
-		for _, row_3 := range kept.Items() {
-			if flang_EqualMaybeOfString(row_3.carrier, maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: carrier}) {
-				kept_2 = kept_2.Push(row_3)
+	mapped_3 := rt.Room[totals_Tally](float64(rt.Len(items)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, carrier := range rt.Items(items) {
+		kept_3 := rt.List[*rows_Row]{}
+		kept_4 := rt.Open(kept_3)
+		for _, row_3 := range rt.Items(totalRows) {
+			value := row_3.carrier
+			other := maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: carrier}
+			if rt.NeverSame(value, other) || ((value.tag == maybe_MaybeOfString_Some) && rt.TextSame(value.value, carrier)) {
+				kept_4 = rt.Push(kept_4, row_3, float64(rt.Len(totalRows)))
 			}
 		}
-		mapped_2 = mapped_2.Push(totals_Tally{carrier, float64(kept_2.Len())})
+		carried := rt.Close(kept_4, kept_3)
+		mapped_4 = rt.Push(mapped_4, totals_Tally{carrier, float64(rt.Len(carried))}, float64(rt.Len(items)))
 	}
-	kept_3 := rt.List[totals_Tally]{}
-	for _, tally := range mapped_2.Items() {
+	carriers := rt.Close(mapped_4, mapped_3)
+	kept_5 := rt.List[totals_Tally]{}
+	kept_6 := rt.Open(kept_5)
+	for _, tally := range rt.Items(carriers) {
 		if tally.functions > 0.0 {
-			kept_3 = kept_3.Push(tally)
+			kept_6 = rt.Push(kept_6, tally, float64(rt.Len(carriers)))
 		}
 	}
-	value := totals_CountsOf(allSites)
-	value_2 := totals_CountOf(rt.ASCII("all"), allSites)
-	value_3 := totals_FreeOf(kept, rt.ListOf(rt.ASCII("descent"), rt.ASCII("partial")))
-	return &totals_Totals{float64(all.Len()), float64(kept.Len()), kept_3, value, value_2, value_3, totals_FreeOf(kept, rt.ListOf(rt.ASCII("descent"), rt.ASCII("partial"), rt.ASCII("contract")))}
+	value_2 := totals_CountsOf(allSites)
+	value_3 := totals_CountOf(rt.ASCII("all"), allSites)
+	value_4 := totals_FreeOf(totalRows, rt.ListOf(rt.ASCII("descent"), rt.ASCII("partial")))
+	return &totals_Totals{float64(rt.Len(all)), float64(rt.Len(totalRows)), rt.Close(kept_6, kept_5), value_2, value_3, value_4, totals_FreeOf(totalRows, rt.ListOf(rt.ASCII("descent"), rt.ASCII("partial"), rt.ASCII("contract")))}
 }

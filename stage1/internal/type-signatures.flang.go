@@ -7,14 +7,8 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type typeSignatures_Visit struct {
-	seen  rt.List[float64]
+	seen rt.List[float64]
 	found bool
-}
-
-// typeSignatures_HoldsWildcard is «Holds wildcard», from signature.flang:39.
-func typeSignatures_HoldsWildcard(program *program_Program, subject types_Type) bool {
-	start := typeSignatures_Visit{rt.List[float64]{}, false}
-	return typeSignatures_Look(program, start, subject, float64(program.declarations.Len())).found
 }
 
 // typeSignatures_Look is «Look», from signature.flang:46.
@@ -22,8 +16,7 @@ func typeSignatures_Look(program *program_Program, visit typeSignatures_Visit, s
 	for {
 		switch subject.(type) {
 		case *types_Type_Any:
-			value := true
-			return typeSignatures_Visit{visit.seen, value}
+			return typeSignatures_Visit{visit.seen, true}
 		case *types_Type_List:
 			element := subject.(*types_Type_List).element
 			subject = element
@@ -39,10 +32,10 @@ func typeSignatures_Look(program *program_Program, visit typeSignatures_Visit, s
 			if unopened <= 0.0 {
 				inside = visit
 			} else {
-				inside = typeSignatures_Open(program, visit, id, unopened-1.0)
+				inside = typeSignatures_Open(program, visit, id, unopened - 1.0)
 			}
 			soFar := inside
-			for _, argument := range arguments.Items() {
+			for _, argument := range rt.Items(arguments) {
 				soFar = typeSignatures_Look(program, soFar, argument, unopened)
 			}
 			return soFar
@@ -59,12 +52,14 @@ func typeSignatures_Open(program *program_Program, visit typeSignatures_Visit, i
 	if flang_MemberListNumber(visit.seen, id) {
 		return visit
 	}
-	shapes := program_DeclarationAt(program, id).shapes
-	value := visit.seen.Add(id)
-	soFar := typeSignatures_Visit{value, visit.found}
-	for _, shape := range shapes.Items() {
+	value := program.declarations
+	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:88:3 item")
+	shapes := rt.At(value, rt.Offset(id, 1.0)).shapes
+	value_2 := rt.Add(visit.seen, id)
+	soFar := typeSignatures_Visit{value_2, visit.found}
+	for _, shape := range rt.Items(shapes) {
 		further := soFar
-		for _, part := range shape.fields.Items() {
+		for _, part := range rt.Items(shape.fields) {
 			further = typeSignatures_Look(program, further, part.type_, unopened)
 		}
 		soFar = further
@@ -99,7 +94,14 @@ func typeSignatures_Signature(program *program_Program, subject types_Type) rt.T
 		return rt.ASCII("any")
 	case *types_Type_Word:
 		word := subject.(*types_Type_Word).word
-		return show_Word(word)
+		var chosen rt.Text
+		if word.signed {
+			chosen = rt.ASCII("i")
+		} else {
+			chosen = rt.ASCII("u")
+		}
+		value := word.bits
+		return rt.Concat(chosen, rt.NumberToText(value))
 	case *types_Type_Parameter:
 		position := subject.(*types_Type_Parameter).position
 		return rt.Concat(rt.ASCII("parameter("), rt.NumberToText(position), rt.ASCII(")"))
@@ -112,27 +114,36 @@ func typeSignatures_Signature(program *program_Program, subject types_Type) rt.T
 	case *types_Type_Function:
 		parameters := subject.(*types_Type_Function).parameters
 		outcome := subject.(*types_Type_Function).result
-		mapped := rt.Room[rt.Text](float64(parameters.Len()))
-		for _, part := range parameters.Items() {
-			mapped = mapped.Push(typeSignatures_Signature(program, part))
+		mapped := rt.Room[rt.Text](float64(rt.Len(parameters)))
+		mapped_2 := rt.Open(mapped)
+		for _, part := range rt.Items(parameters) {
+			value_2 := typeSignatures_Signature(program, part)
+			mapped_2 = rt.Push(mapped_2, value_2, float64(rt.Len(parameters)))
 		}
-		return rt.Concat(rt.ASCII("function("), rt.Join(mapped, rt.ASCII(",")), rt.ASCII("):"), typeSignatures_Signature(program, outcome))
+		parts := rt.Close(mapped_2, mapped)
+		return rt.Concat(rt.ASCII("function("), rt.Join(parts, rt.ASCII(",")), rt.ASCII("):"), typeSignatures_Signature(program, outcome))
 	default:
 		id := subject.(*types_Type_Declared).id
 		arguments := subject.(*types_Type_Declared).arguments
-		whole := program_DeclarationAt(program, id)
+		value_3 := program.declarations
+		rt.NeedPosition(rt.Len(value_3), id, 1.0, "program.flang:88:3 item")
+		whole := rt.At(value_3, rt.Offset(id, 1.0))
 		name := whole.name
 		owner := whole.module
 		var file rt.Text
 		if rt.NumberSame(owner, 0.0) {
 			file = rt.ASCII("")
 		} else {
-			file = program_ModuleAt(program, owner).file
+			value_4 := program.modules
+			rt.NeedPosition(rt.Len(value_4), owner, 1.0, "program.flang:93:3 item")
+			file = rt.At(value_4, rt.Offset(owner, 1.0)).file
 		}
-		mapped_2 := rt.Room[rt.Text](float64(arguments.Len()))
-		for _, part_2 := range arguments.Items() {
-			mapped_2 = mapped_2.Push(typeSignatures_Signature(program, part_2))
+		mapped_3 := rt.Room[rt.Text](float64(rt.Len(arguments)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, part_2 := range rt.Items(arguments) {
+			value_5 := typeSignatures_Signature(program, part_2)
+			mapped_4 = rt.Push(mapped_4, value_5, float64(rt.Len(arguments)))
 		}
-		return rt.Concat(file, rt.Counted("«", 1), name, rt.Counted("»(", 2), rt.Join(mapped_2, rt.ASCII(",")), rt.ASCII(")"))
+		return rt.Concat(file, rt.Counted("«", 1), name, rt.Counted("»(", 2), rt.Join(rt.Close(mapped_4, mapped_3), rt.ASCII(",")), rt.ASCII(")"))
 	}
 }

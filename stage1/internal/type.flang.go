@@ -6,80 +6,326 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// type_Applied is «Applied», from type.flang:86.
+// type_Applied is «Applied», from type.flang:88.
 func type_Applied(parser parser_Parser, scope *scope_Scope) parser_ParsedOfType {
 	whole := name_Reference(parser, scope)
 	name := whole.value
 	parser_2 := whole.parser
-	whole_2 := type_ArgumentsAfter(parser_2, scope, tokenKind_Kind_Of)
+	value := tokenKind_Kind_Of
+	stream := parser.stream
+	var chosen float64
+	if stream != nil {
+		size := stream.size
+		chosen = size
+	} else {
+		chosen = 0.0
+	}
+	stream_2 := parser_2.stream
+	var chosen_2 float64
+	if stream_2 != nil {
+		size_2 := stream_2.size
+		chosen_2 = size_2
+	} else {
+		chosen_2 = 0.0
+	}
+	rt.NeedCountdown(rt.Times(chosen, 4.0), rt.Times(chosen_2, 4.0), "«Applied» calls «Arguments after», but the measure", "type.flang:93:42 descent")
+	whole_2 := type_ArgumentsAfter(parser_2, scope, value)
 	arguments := whole_2.value
 	parser_3 := whole_2.parser
-	return parser_YieldType(syntaxTree_Type(&syntaxTree_Type_NamedType{name, arguments}), parser_3)
+	value_2 := syntaxTree_Type(&syntaxTree_Type_NamedType{name, arguments})
+	return parser_ParsedOfType{value_2, parser_3}
 }
 
-// type_Arguments is «Arguments», from type.flang:101.
+// type_Arguments is «Arguments», from type.flang:105.
 func type_Arguments(parser parser_Parser, scope *scope_Scope, earlier rt.List[syntaxTree_Type]) parser_ParsedOfListType {
 	for {
+		stream := parser.stream
+		var chosen float64
+		if stream != nil {
+			size := stream.size
+			chosen = size
+		} else {
+			chosen = 0.0
+		}
+		stream_2 := parser.stream
+		var chosen_2 float64
+		if stream_2 != nil {
+			size_2 := stream_2.size
+			chosen_2 = size_2
+		} else {
+			chosen_2 = 0.0
+		}
+		rt.NeedCountdown(rt.RawTimes(chosen, 4.0) + 3.0, rt.RawTimes(chosen_2, 4.0) + 2.0, "«Arguments» calls «Type», but the measure", "type.flang:109:30 descent")
 		whole := type_Type(parser, scope)
 		value := whole.value
 		parser_2 := whole.parser
-		subject := parser_Third(parser_2)
+		stream_3 := parser_2.stream
+		var value_2 *token_Stream
+		if stream_3 != nil {
+			rest := stream_3.rest
+			value_2 = rest
+		} else {
+			value_2 = stream_3
+		}
+		var value_3 *token_Stream
+		if value_2 != nil {
+			rest_2 := value_2.rest
+			value_3 = rest_2
+		} else {
+			value_3 = value_2
+		}
+		var subject tokenKind_Kind
+		if value_3 != nil {
+			token := value_3.token
+			subject = token.kind
+		} else {
+			subject = tokenKind_Kind_Invalid
+		}
 		startsField := subject == tokenKind_Kind_Colon
-		subject_2 := parser_Kind(parser_2)
-		if (subject_2 == tokenKind_Kind_And) && !startsField {
-			value_2 := parser_Advance(parser_2)
-			parser, earlier = value_2, earlier.Add(value)
+		subject_2 := parser_2.stream
+		var subject_3 tokenKind_Kind
+		if subject_2 != nil {
+			token_2 := subject_2.token
+			subject_3 = token_2.kind
+		} else {
+			subject_3 = tokenKind_Kind_Invalid
+		}
+		if (subject_3 == tokenKind_Kind_And) && !startsField {
+			stream_4 := parser_2.stream
+			var value_4 *token_Stream
+			if stream_4 != nil {
+				rest_3 := stream_4.rest
+				value_4 = rest_3
+			} else {
+				value_4 = stream_4
+			}
+			value_5 := parser_2.remarks
+			value_6 := parser_Parser{value_4, value_5}
+			value_7 := rt.Add(earlier, value)
+			stream_5 := parser.stream
+			var chosen_3 float64
+			if stream_5 != nil {
+				size_3 := stream_5.size
+				chosen_3 = size_3
+			} else {
+				chosen_3 = 0.0
+			}
+			var chosen_4 float64
+			if value_4 != nil {
+				size_4 := value_4.size
+				chosen_4 = size_4
+			} else {
+				chosen_4 = 0.0
+			}
+			rt.NeedCountdown(rt.RawTimes(chosen_3, 4.0) + 3.0, rt.RawTimes(chosen_4, 4.0) + 3.0, "«Arguments» calls «Arguments», but the measure", "type.flang:112:10 descent")
+			parser, earlier = value_6, value_7
 			continue
 		}
-		return parser_YieldListType(earlier.Add(value), parser_2)
+		value_8 := rt.Add(earlier, value)
+		return parser_ParsedOfListType{value_8, parser_2}
 	}
 }
 
-// type_ArgumentsAfter is «Arguments after», from type.flang:94.
+// type_ArgumentsAfter is «Arguments after», from type.flang:97.
 func type_ArgumentsAfter(parser parser_Parser, scope *scope_Scope, opener tokenKind_Kind) parser_ParsedOfListType {
-	if flang_EqualKind(parser_Kind(parser), opener) {
-		value := parser_Advance(parser)
-		return type_Arguments(value, scope, rt.List[syntaxTree_Type]{})
+	subject := parser.stream
+	var value tokenKind_Kind
+	if subject != nil {
+		token := subject.token
+		value = token.kind
+	} else {
+		value = tokenKind_Kind_Invalid
 	}
-	return parser_YieldListType(rt.List[syntaxTree_Type]{}, parser)
+	if rt.Same(value, opener) {
+		stream := parser.stream
+		var value_2 *token_Stream
+		if stream != nil {
+			rest := stream.rest
+			value_2 = rest
+		} else {
+			value_2 = stream
+		}
+		value_3 := parser.remarks
+		value_4 := parser_Parser{value_2, value_3}
+		value_5 := rt.List[syntaxTree_Type]{}
+		stream_2 := parser.stream
+		var chosen float64
+		if stream_2 != nil {
+			size := stream_2.size
+			chosen = size
+		} else {
+			chosen = 0.0
+		}
+		var chosen_2 float64
+		if value_2 != nil {
+			size_2 := value_2.size
+			chosen_2 = size_2
+		} else {
+			chosen_2 = 0.0
+		}
+		rt.NeedCountdown(rt.Times(chosen, 4.0), rt.RawTimes(chosen_2, 4.0) + 3.0, "«Arguments after» calls «Arguments», but the measure", "type.flang:101:53 descent")
+		return type_Arguments(value_4, scope, value_5)
+	}
+	value_6 := rt.List[syntaxTree_Type]{}
+	return parser_ParsedOfListType{value_6, parser}
 }
 
-// type_Atom is «Atom», from type.flang:26.
+// type_Atom is «Atom», from type.flang:27.
 func type_Atom(parser parser_Parser, scope *scope_Scope) parser_ParsedOfType {
-	inside := parser_Advance(parser)
-	subject := parser_Kind(parser)
-	if (subject == tokenKind_Kind_Word) || (subject == tokenKind_Kind_Quoted) || (subject == tokenKind_Kind_Text) {
+	stream := parser.stream
+	var value *token_Stream
+	if stream != nil {
+		rest := stream.rest
+		value = rest
+	} else {
+		value = stream
+	}
+	inside := parser.remarks
+	inside_2 := parser_Parser{value, inside}
+	subject := parser.stream
+	var subject_2 tokenKind_Kind
+	if subject != nil {
+		token := subject.token
+		subject_2 = token.kind
+	} else {
+		subject_2 = tokenKind_Kind_Invalid
+	}
+	if (subject_2 == tokenKind_Kind_Word) || (subject_2 == tokenKind_Kind_Quoted) || (subject_2 == tokenKind_Kind_Text) {
+		stream_2 := parser.stream
+		var chosen float64
+		if stream_2 != nil {
+			size := stream_2.size
+			chosen = size
+		} else {
+			chosen = 0.0
+		}
+		stream_3 := parser.stream
+		var chosen_2 float64
+		if stream_3 != nil {
+			size_2 := stream_3.size
+			chosen_2 = size_2
+		} else {
+			chosen_2 = 0.0
+		}
+		rt.NeedCountdown(rt.RawTimes(chosen, 4.0) + 1.0, rt.Times(chosen_2, 4.0), "«Atom» calls «Applied», but the measure", "type.flang:33:65 descent")
 		return type_Applied(parser, scope)
 	}
 	if name_IsQualified(parser) {
+		stream_4 := parser.stream
+		var chosen_3 float64
+		if stream_4 != nil {
+			size_3 := stream_4.size
+			chosen_3 = size_3
+		} else {
+			chosen_3 = 0.0
+		}
+		stream_5 := parser.stream
+		var chosen_4 float64
+		if stream_5 != nil {
+			size_4 := stream_5.size
+			chosen_4 = size_4
+		} else {
+			chosen_4 = 0.0
+		}
+		rt.NeedCountdown(rt.RawTimes(chosen_3, 4.0) + 1.0, rt.Times(chosen_4, 4.0), "«Atom» calls «Applied», but the measure", "type.flang:34:57 descent")
 		return type_Applied(parser, scope)
 	}
-	switch subject {
+	switch subject_2 {
 	case tokenKind_Kind_OpenParen:
-		whole := type_Type(inside, scope)
-		value := whole.value
+		stream_6 := parser.stream
+		var chosen_5 float64
+		if stream_6 != nil {
+			size_5 := stream_6.size
+			chosen_5 = size_5
+		} else {
+			chosen_5 = 0.0
+		}
+		var chosen_6 float64
+		if value != nil {
+			size_6 := value.size
+			chosen_6 = size_6
+		} else {
+			chosen_6 = 0.0
+		}
+		rt.NeedCountdown(rt.RawTimes(chosen_5, 4.0) + 1.0, rt.RawTimes(chosen_6, 4.0) + 2.0, "«Atom» calls «Type», but the measure", "type.flang:36:34 descent")
+		whole := type_Type(inside_2, scope)
+		value_2 := whole.value
 		parser_2 := whole.parser
-		return parser_YieldType(value, expect_Expect(parser_2, scope, tokenKind_Kind_CloseParen))
+		parser_3 := expect_Expect(parser_2, scope, tokenKind_Kind_CloseParen)
+		return parser_ParsedOfType{value_2, parser_3}
 	case tokenKind_Kind_Function:
-		whole_2 := type_ArgumentsAfter(inside, scope, tokenKind_Kind_From)
+		value_3 := tokenKind_Kind_From
+		stream_7 := parser.stream
+		var chosen_7 float64
+		if stream_7 != nil {
+			size_7 := stream_7.size
+			chosen_7 = size_7
+		} else {
+			chosen_7 = 0.0
+		}
+		var chosen_8 float64
+		if value != nil {
+			size_8 := value.size
+			chosen_8 = size_8
+		} else {
+			chosen_8 = 0.0
+		}
+		rt.NeedCountdown(rt.RawTimes(chosen_7, 4.0) + 1.0, rt.Times(chosen_8, 4.0), "«Atom» calls «Arguments after», but the measure", "type.flang:39:47 descent")
+		whole_2 := type_ArgumentsAfter(inside_2, scope, value_3)
 		parameters := whole_2.value
-		parser_3 := whole_2.parser
-		whole_3 := type_Type(expect_ExpectTo(parser_3, scope), scope)
+		parser_4 := whole_2.parser
+		value_4 := expect_ExpectTo(parser_4, scope)
+		stream_8 := parser.stream
+		var chosen_9 float64
+		if stream_8 != nil {
+			size_9 := stream_8.size
+			chosen_9 = size_9
+		} else {
+			chosen_9 = 0.0
+		}
+		stream_9 := value_4.stream
+		var chosen_10 float64
+		if stream_9 != nil {
+			size_10 := stream_9.size
+			chosen_10 = size_10
+		} else {
+			chosen_10 = 0.0
+		}
+		rt.NeedCountdown(rt.RawTimes(chosen_9, 4.0) + 1.0, rt.RawTimes(chosen_10, 4.0) + 2.0, "«Atom» calls «Type», but the measure", "type.flang:40:44 descent")
+		whole_3 := type_Type(value_4, scope)
 		outcome := whole_3.value
-		parser_4 := whole_3.parser
-		return parser_YieldType(syntaxTree_Type(&syntaxTree_Type_FunctionType{parameters, outcome}), parser_4)
+		parser_5 := whole_3.parser
+		value_5 := syntaxTree_Type(&syntaxTree_Type_FunctionType{parameters, outcome})
+		return parser_ParsedOfType{value_5, parser_5}
 	case tokenKind_Kind_List, tokenKind_Kind_ListOf:
-		whole_4 := type_Type(inside, scope)
+		stream_10 := parser.stream
+		var chosen_11 float64
+		if stream_10 != nil {
+			size_11 := stream_10.size
+			chosen_11 = size_11
+		} else {
+			chosen_11 = 0.0
+		}
+		var chosen_12 float64
+		if value != nil {
+			size_12 := value.size
+			chosen_12 = size_12
+		} else {
+			chosen_12 = 0.0
+		}
+		rt.NeedCountdown(rt.RawTimes(chosen_11, 4.0) + 1.0, rt.RawTimes(chosen_12, 4.0) + 2.0, "«Atom» calls «Type», but the measure", "type.flang:43:44 descent")
+		whole_4 := type_Type(inside_2, scope)
 		element := whole_4.value
-		parser_5 := whole_4.parser
-		return parser_YieldType(syntaxTree_Type(&syntaxTree_Type_ListType{element}), parser_5)
+		parser_6 := whole_4.parser
+		value_6 := syntaxTree_Type(&syntaxTree_Type_ListType{element})
+		return parser_ParsedOfType{value_6, parser_6}
 	case tokenKind_Kind_State:
-		marked := type_TypeNamed(inside, scope)
-		subject_2 := marked.value
-		if rt.Is[*syntaxTree_Type_NamedType](subject_2) {
-			name := subject_2.(*syntaxTree_Type_NamedType).name
-			value_2 := syntaxTree_Type(&syntaxTree_Type_StateType{name})
-			return parser_ParsedOfType{value_2, marked.parser}
+		marked := type_TypeNamed(inside_2, scope)
+		subject_3 := marked.value
+		if rt.Is[*syntaxTree_Type_NamedType](subject_3) {
+			name := subject_3.(*syntaxTree_Type_NamedType).name
+			value_7 := syntaxTree_Type(&syntaxTree_Type_StateType{name})
+			return parser_ParsedOfType{value_7, marked.parser}
 		}
 		return marked
 	case tokenKind_Kind_NumberType, tokenKind_Kind_TextType, tokenKind_Kind_BooleanType, tokenKind_Kind_Null:
@@ -87,67 +333,188 @@ func type_Atom(parser parser_Parser, scope *scope_Scope) parser_ParsedOfType {
 	case tokenKind_Kind_MachineWord, tokenKind_Kind_ExactType:
 		return type_TypeNamed(parser, scope)
 	default:
-		return parser_YieldType(syntaxTree_Type(&syntaxTree_Type_NullType{}), expect_Unexpected(parser, scope, rt.ASCII("a type")))
+		value_8 := syntaxTree_Type(&syntaxTree_Type_NullType{})
+		parser_7 := expect_Unexpected(parser, scope, rt.ASCII("a type"))
+		return parser_ParsedOfType{value_8, parser_7}
 	}
 }
 
 // type_Type is «Type», from type.flang:14.
 func type_Type(parser parser_Parser, scope *scope_Scope) parser_ParsedOfType {
 	value := scope.depth + 1.0
-	scope_2 := &scope_Scope{scope.file, scope.known, scope.surface, scope.locals, scope.hasCapitalLocal, scope.inPremise, scope.enclosure, value}
-	whole := type_Atom(expect_LimitDepth(parser, scope_2), scope_2)
+	scope_2 := scope.file
+	scope_3 := scope.known
+	scope_4 := scope.surface
+	scope_5 := scope.locals
+	scope_6 := scope.hasCapitalLocal
+	scope_7 := scope.inPremise
+	scope_8 := scope.enclosure
+	scope_9 := &scope_Scope{scope_2, scope_3, scope_4, scope_5, scope_6, scope_7, scope_8, value}
+	var value_2 parser_Parser
+	if value <= 1000.0 {
+		value_2 = parser
+	} else {
+		value_2 = expect_TooDeep(parser, scope_9)
+	}
+	stream := parser.stream
+	var chosen float64
+	if stream != nil {
+		size := stream.size
+		chosen = size
+	} else {
+		chosen = 0.0
+	}
+	stream_2 := value_2.stream
+	var chosen_2 float64
+	if stream_2 != nil {
+		size_2 := stream_2.size
+		chosen_2 = size_2
+	} else {
+		chosen_2 = 0.0
+	}
+	rt.NeedCountdown(rt.RawTimes(chosen, 4.0) + 2.0, rt.RawTimes(chosen_2, 4.0) + 1.0, "«Type» calls «Atom», but the measure", "type.flang:19:37 descent")
+	whole := type_Atom(value_2, scope_9)
 	atom := whole.value
 	parser_2 := whole.parser
-	subject := parser_Kind(parser_2)
-	if subject == tokenKind_Kind_Arrow {
-		whole_2 := type_Type(parser_Advance(parser_2), scope_2)
+	subject := parser_2.stream
+	var subject_2 tokenKind_Kind
+	if subject != nil {
+		token := subject.token
+		subject_2 = token.kind
+	} else {
+		subject_2 = tokenKind_Kind_Invalid
+	}
+	if subject_2 == tokenKind_Kind_Arrow {
+		stream_3 := parser_2.stream
+		var value_3 *token_Stream
+		if stream_3 != nil {
+			rest := stream_3.rest
+			value_3 = rest
+		} else {
+			value_3 = stream_3
+		}
+		value_4 := parser_2.remarks
+		value_5 := parser_Parser{value_3, value_4}
+		stream_4 := parser.stream
+		var chosen_3 float64
+		if stream_4 != nil {
+			size_3 := stream_4.size
+			chosen_3 = size_3
+		} else {
+			chosen_3 = 0.0
+		}
+		var chosen_4 float64
+		if value_3 != nil {
+			size_4 := value_3.size
+			chosen_4 = size_4
+		} else {
+			chosen_4 = 0.0
+		}
+		rt.NeedCountdown(rt.RawTimes(chosen_3, 4.0) + 2.0, rt.RawTimes(chosen_4, 4.0) + 2.0, "«Type» calls «Type», but the measure", "type.flang:21:42 descent")
+		whole_2 := type_Type(value_5, scope_9)
 		outcome := whole_2.value
 		parser_3 := whole_2.parser
-		return parser_YieldType(syntaxTree_Type(&syntaxTree_Type_FunctionType{rt.ListOf(atom), outcome}), parser_3)
+		value_6 := rt.ListOf(atom)
+		value_7 := syntaxTree_Type(&syntaxTree_Type_FunctionType{value_6, outcome})
+		return parser_ParsedOfType{value_7, parser_3}
 	}
-	return parser_YieldType(atom, parser_2)
+	return parser_ParsedOfType{atom, parser_2}
 }
 
-// type_TypeNamed is «Type named», from type.flang:55.
+// type_TypeNamed is «Type named», from type.flang:57.
 func type_TypeNamed(parser parser_Parser, scope *scope_Scope) parser_ParsedOfType {
-	token := parser_Token(parser)
-	beyond := parser_Advance(parser)
+	stream := parser.stream
+	var token token_Token
+	if stream != nil {
+		token_2 := stream.token
+		token = token_2
+	} else {
+		token = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+	}
+	stream_2 := parser.stream
+	var value *token_Stream
+	if stream_2 != nil {
+		rest := stream_2.rest
+		value = rest
+	} else {
+		value = stream_2
+	}
+	beyond := parser.remarks
+	beyond_2 := parser_Parser{value, beyond}
 	subject := token.kind
 	switch subject {
 	case tokenKind_Kind_NumberType:
-		return parser_YieldType(syntaxTree_Type(&syntaxTree_Type_NumberType{}), beyond)
+		value_2 := syntaxTree_Type(&syntaxTree_Type_NumberType{})
+		return parser_ParsedOfType{value_2, beyond_2}
 	case tokenKind_Kind_TextType:
-		return parser_YieldType(syntaxTree_Type(&syntaxTree_Type_TextType{}), beyond)
+		value_3 := syntaxTree_Type(&syntaxTree_Type_TextType{})
+		return parser_ParsedOfType{value_3, beyond_2}
 	case tokenKind_Kind_BooleanType:
-		return parser_YieldType(syntaxTree_Type(&syntaxTree_Type_BooleanType{}), beyond)
+		value_4 := syntaxTree_Type(&syntaxTree_Type_BooleanType{})
+		return parser_ParsedOfType{value_4, beyond_2}
 	case tokenKind_Kind_Null:
-		return parser_YieldType(syntaxTree_Type(&syntaxTree_Type_NullType{}), beyond)
+		value_5 := syntaxTree_Type(&syntaxTree_Type_NullType{})
+		return parser_ParsedOfType{value_5, beyond_2}
 	case tokenKind_Kind_MachineWord:
-		return parser_YieldType(syntaxTree_Type(&syntaxTree_Type_WordType{type_Word(token.text)}), beyond)
+		keyword := token.text
+		subject_2 := int64(keyword.Len())
+		var bits float64
+		if rt.Same(subject_2, int64(2)) {
+			bits = 8.0
+		} else if rt.Contains(keyword, rt.ASCII("16")) {
+			bits = 16.0
+		} else {
+			bits = rt.Choose(rt.Contains(keyword, rt.ASCII("32")), 32.0, 64.0)
+		}
+		value_6 := operator_Word{rt.BeginsWith(keyword, rt.ASCII("i")) || rt.BeginsWith(keyword, rt.ASCII("I")), bits}
+		value_7 := syntaxTree_Type(&syntaxTree_Type_WordType{value_6})
+		return parser_ParsedOfType{value_7, beyond_2}
 	case tokenKind_Kind_ExactType:
 		hint := rt.ASCII("use a number, or a machine word such as `u64`")
-		refused := expect_Refuse(parser, scope, rt.Concat(rt.ASCII("the type `"), token.text, rt.ASCII("`")), hint)
-		return parser_YieldType(syntaxTree_Type(&syntaxTree_Type_NullType{}), refused)
+		subject_3 := rt.Concat(rt.ASCII("the type `"), token.text, rt.ASCII("`"))
+		stream_3 := parser.stream
+		var token_3 token_Token
+		if stream_3 != nil {
+			token_4 := stream_3.token
+			token_3 = token_4
+		} else {
+			token_3 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+		}
+		file := scope.file
+		span := token_3.line
+		span_2 := token_3.column
+		span_3 := token_3.width
+		span_4 := span_Span{file, span, span_2, span_3}
+		code := rt.ASCII("FLANG_UNSUPPORTED")
+		message := rt.Concat(subject_3, rt.ASCII(" is not supported"))
+		error_ := span_Severity_Fatal
+		diagnostic := &span_Diagnostic{code, error_, span_4, message, hint}
+		var remarks *stack_StackOfRemark
+		subject_4 := parser.stream
+		var subject_5 tokenKind_Kind
+		if subject_4 != nil {
+			token_5 := subject_4.token
+			subject_5 = token_5.kind
+		} else {
+			subject_5 = tokenKind_Kind_Invalid
+		}
+		if subject_5 == tokenKind_Kind_Invalid {
+			remarks = parser.remarks
+		} else {
+			below := parser.remarks
+			top := parser_Remark(&parser_Remark_Complaint{diagnostic})
+			remarks = &stack_StackOfRemark{top, below}
+		}
+		refused := (*token_Stream)(nil)
+		refused_2 := parser_Parser{refused, remarks}
+		value_8 := syntaxTree_Type(&syntaxTree_Type_NullType{})
+		return parser_ParsedOfType{value_8, refused_2}
 	default:
 		whole := name_Reference(parser, scope)
 		name := whole.value
 		parser_2 := whole.parser
-		return parser_YieldType(syntaxTree_Type(&syntaxTree_Type_NamedType{name, rt.List[syntaxTree_Type]{}}), parser_2)
+		value_9 := rt.List[syntaxTree_Type]{}
+		value_10 := syntaxTree_Type(&syntaxTree_Type_NamedType{name, value_9})
+		return parser_ParsedOfType{value_10, parser_2}
 	}
-}
-
-// type_Word is «Word», from type.flang:75.
-func type_Word(keyword rt.Text) operator_Word {
-	subject := float64(keyword.Len())
-	var chosen float64
-	if rt.NumberSame(subject, 2.0) {
-		chosen = 8.0
-	} else if rt.Contains(keyword, rt.ASCII("16")) {
-		chosen = 16.0
-	} else if rt.Contains(keyword, rt.ASCII("32")) {
-		chosen = 32.0
-	} else {
-		chosen = 64.0
-	}
-	return operator_Word{rt.BeginsWith(keyword, rt.ASCII("i")) || rt.BeginsWith(keyword, rt.ASCII("I")), chosen}
 }

@@ -7,27 +7,26 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type types_Declaration struct {
-	name       rt.Text
-	module     float64
-	span       span_Span
+	name rt.Text
+	module float64
+	span span_Span
 	parameters rt.List[rt.Text]
-	isRecord   bool
-	shapes     rt.List[types_Shape]
+	isRecord bool
+	shapes rt.List[types_Shape]
 }
 
 type types_Field struct {
-	name     rt.Text
-	type_    types_Type
+	name rt.Text
+	type_ types_Type
 	optional bool
 }
 
 type types_Range struct {
-	tag   int32
-	low   float64
-	high  float64
+	tag int32
+	low float64
+	high float64
 	scale float64
 }
-
 const (
 	types_Range_AnyNumber = iota
 	types_Range_Interval
@@ -36,7 +35,7 @@ const (
 )
 
 type types_Shape struct {
-	name   rt.Text
+	name rt.Text
 	fields rt.List[types_Field]
 }
 
@@ -76,7 +75,7 @@ type types_Type_List struct {
 func (*types_Type_List) is_types_Type() {}
 
 type types_Type_Declared struct {
-	id        float64
+	id float64
 	arguments rt.List[types_Type]
 }
 
@@ -84,7 +83,7 @@ func (*types_Type_Declared) is_types_Type() {}
 
 type types_Type_Function struct {
 	parameters rt.List[types_Type]
-	result     types_Type
+	result types_Type
 }
 
 func (*types_Type_Function) is_types_Type() {}
@@ -112,18 +111,13 @@ type types_Type_Variable struct {
 
 func (*types_Type_Variable) is_types_Type() {}
 
-// types_LargestExact is «Largest exact», from type.flang:58.
-func types_LargestExact() float64 {
-	return 9007199254740991.0
-}
-
-// types_Substitute is «Substitute», from type.flang:63.
+// types_Substitute is «Substitute», from type.flang:71.
 func types_Substitute(generic types_Type, arguments rt.List[types_Type]) types_Type {
 	switch generic.(type) {
 	case *types_Type_Parameter:
 		position := generic.(*types_Type_Parameter).position
-		arguments.NeedItem(position, 1.0, "type.flang:71:38 item")
-		return arguments.Item(position, 1.0)
+		rt.NeedPosition(rt.Len(arguments), position, 1.0, "type.flang:79:38 item")
+		return rt.At(arguments, rt.Offset(position, 1.0))
 	case *types_Type_List:
 		element := generic.(*types_Type_List).element
 		return types_Type(&types_Type_List{types_Substitute(element, arguments)})
@@ -133,19 +127,23 @@ func types_Substitute(generic types_Type, arguments rt.List[types_Type]) types_T
 	case *types_Type_Declared:
 		id := generic.(*types_Type_Declared).id
 		own := generic.(*types_Type_Declared).arguments
-		mapped := rt.Room[types_Type](float64(own.Len()))
-		for _, argument := range own.Items() {
-			mapped = mapped.Push(types_Substitute(argument, arguments))
+		mapped := rt.Room[types_Type](float64(rt.Len(own)))
+		mapped_2 := rt.Open(mapped)
+		for _, argument := range rt.Items(own) {
+			value := types_Substitute(argument, arguments)
+			mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(own)))
 		}
-		return types_Type(&types_Type_Declared{id, mapped})
+		return types_Type(&types_Type_Declared{id, rt.Close(mapped_2, mapped)})
 	case *types_Type_Function:
 		parameters := generic.(*types_Type_Function).parameters
 		result := generic.(*types_Type_Function).result
-		mapped_2 := rt.Room[types_Type](float64(parameters.Len()))
-		for _, parameter := range parameters.Items() {
-			mapped_2 = mapped_2.Push(types_Substitute(parameter, arguments))
+		mapped_3 := rt.Room[types_Type](float64(rt.Len(parameters)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, parameter := range rt.Items(parameters) {
+			value_2 := types_Substitute(parameter, arguments)
+			mapped_4 = rt.Push(mapped_4, value_2, float64(rt.Len(parameters)))
 		}
-		return types_Type(&types_Type_Function{mapped_2, types_Substitute(result, arguments)})
+		return types_Type(&types_Type_Function{rt.Close(mapped_4, mapped_3), types_Substitute(result, arguments)})
 	default:
 		return generic
 	}

@@ -11,11 +11,6 @@ type unify_Solutions struct {
 	count float64
 }
 
-// unify_Head is «Head», from unify.flang:41.
-func unify_Head(solutions unify_Solutions, subject types_Type) types_Type {
-	return unify_HeadWithin(solutions, subject, solutions.count)
-}
-
 // unify_HeadWithin is «Head within», from unify.flang:46.
 func unify_HeadWithin(solutions unify_Solutions, subject types_Type, links float64) types_Type {
 	for {
@@ -25,10 +20,11 @@ func unify_HeadWithin(solutions unify_Solutions, subject types_Type, links float
 		}
 		if holds {
 			id_2 := subject.(*types_Type_Variable).id
-			subject_2 := numberMap_FindType(solutions.table, id_2)
+			table := solutions.table
+			subject_2 := map_FindNumberType(table, id_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
 			if subject_2.tag == maybe_MaybeOfType_2_Some {
 				value := subject_2.value
-				subject, links = value, links-1.0
+				subject, links = value, links - 1.0
 				continue
 			}
 			return subject
@@ -37,58 +33,10 @@ func unify_HeadWithin(solutions unify_Solutions, subject types_Type, links float
 	}
 }
 
-// unify_IsSameLayer is «Is same layer», from unify.flang:217.
-func unify_IsSameLayer(left types_Type, right types_Type) bool {
-	switch left.(type) {
-	case *types_Type_Number:
-		return rt.Is[*types_Type_Number](right)
-	case *types_Type_List:
-		return rt.Is[*types_Type_List](right)
-	case *types_Type_Nullable:
-		return rt.Is[*types_Type_Nullable](right)
-	case *types_Type_Function:
-		return rt.Is[*types_Type_Function](right)
-	case *types_Type_Declared:
-		id := left.(*types_Type_Declared).id
-		if rt.Is[*types_Type_Declared](right) {
-			other := right.(*types_Type_Declared).id
-			return rt.NumberSame(id, other)
-		}
-		return false
-	case *types_Type_Text, *types_Type_Boolean, *types_Type_Null, *types_Type_Word:
-		return flang_EqualType_2(left, right)
-	default:
-		return flang_EqualType_2(left, right)
-	}
-}
-
-// unify_IsTooLarge is «Is too large», from unify.flang:165.
-func unify_IsTooLarge(solutions unify_Solutions, subject types_Type) bool {
-	return rt.NumberSame(unify_RoomAfter(solutions, subject, unify_MostParts()+1.0), 0.0)
-}
-
-// unify_IsUnknown is «Is unknown», from unify.flang:29.
-func unify_IsUnknown(subject types_Type) bool {
-	if rt.Is[*types_Type_Variable](subject) {
-		id := subject.(*types_Type_Variable).id
-		return rt.NumberSame(id, 0.0)
-	}
-	return false
-}
-
-// unify_IsYounger is «Is younger», from unify.flang:210.
-func unify_IsYounger(subject types_Type, other float64) bool {
-	if rt.Is[*types_Type_Variable](subject) {
-		id := subject.(*types_Type_Variable).id
-		return id > other
-	}
-	return false
-}
-
 // unify_Mentions is «Mentions», from unify.flang:188.
 func unify_Mentions(whole types_Type, sought types_Type) bool {
 	for {
-		if flang_EqualType_2(whole, sought) {
+		if flang_EqualType(whole, sought) {
 			return true
 		}
 		switch whole.(type) {
@@ -104,34 +52,31 @@ func unify_Mentions(whole types_Type, sought types_Type) bool {
 		case *types_Type_Declared:
 			arguments := whole.(*types_Type_Declared).arguments
 			kept := rt.List[types_Type]{}
-			for _, part_2 := range arguments.Items() {
+			kept_2 := rt.Open(kept)
+			for _, part_2 := range rt.Items(arguments) {
 				if unify_Mentions(part_2, sought) {
-					kept = kept.Push(part_2)
+					kept_2 = rt.Push(kept_2, part_2, float64(rt.Len(arguments)))
 				}
 			}
-			return !kept.IsEmpty()
+			return !rt.IsEmpty(rt.Close(kept_2, kept))
 		case *types_Type_Function:
 			parameters := whole.(*types_Type_Function).parameters
 			outcome := whole.(*types_Type_Function).result
 			if unify_Mentions(outcome, sought) {
 				return true
 			}
-			kept_2 := rt.List[types_Type]{}
-			for _, part_3 := range parameters.Items() {
+			kept_3 := rt.List[types_Type]{}
+			kept_4 := rt.Open(kept_3)
+			for _, part_3 := range rt.Items(parameters) {
 				if unify_Mentions(part_3, sought) {
-					kept_2 = kept_2.Push(part_3)
+					kept_4 = rt.Push(kept_4, part_3, float64(rt.Len(parameters)))
 				}
 			}
-			return !kept_2.IsEmpty()
+			return !rt.IsEmpty(rt.Close(kept_4, kept_3))
 		default:
 			return false
 		}
 	}
-}
-
-// unify_MostParts is «Most parts», from unify.flang:161.
-func unify_MostParts() float64 {
-	return 2000.0
 }
 
 var kept_unify_NoSolutions rt.Constant[unify_Solutions]
@@ -139,7 +84,7 @@ var kept_unify_NoSolutions rt.Constant[unify_Solutions]
 // unify_NoSolutions is «No solutions», from unify.flang:19.
 func unify_NoSolutions() unify_Solutions {
 	return kept_unify_NoSolutions.Get(func() unify_Solutions {
-		return unify_Solutions{numberMap_EmptyType(), 0.0}
+		return unify_Solutions{(*map_MapOfNumberAndType)(nil), 0.0}
 	})
 }
 
@@ -152,36 +97,6 @@ func unify_Number() types_Type {
 	})
 }
 
-// unify_Parts is «Parts», from unify.flang:200.
-func unify_Parts(subject types_Type) rt.List[types_Type] {
-	switch subject.(type) {
-	case *types_Type_List, *types_Type_Nullable:
-		var part types_Type
-		if rt.Is[*types_Type_List](subject) {
-			part = subject.(*types_Type_List).element
-		} else {
-			part = subject.(*types_Type_Nullable).inner
-		}
-		return rt.ListOf(part)
-	case *types_Type_Declared:
-		arguments := subject.(*types_Type_Declared).arguments
-		return arguments
-	case *types_Type_Function:
-		parameters := subject.(*types_Type_Function).parameters
-		outcome := subject.(*types_Type_Function).result
-		return parameters.Prepend(outcome)
-	case *types_Type_Number, *types_Type_Text, *types_Type_Boolean, *types_Type_Null, *types_Type_Word:
-		return rt.List[types_Type]{}
-	default:
-		return rt.List[types_Type]{}
-	}
-}
-
-// unify_Resolve is «Resolve», from unify.flang:57.
-func unify_Resolve(solutions unify_Solutions, subject types_Type) types_Type {
-	return unify_ResolveWithin(solutions, subject, solutions.count)
-}
-
 // unify_ResolveWithin is «Resolve within», from unify.flang:62.
 func unify_ResolveWithin(solutions unify_Solutions, subject types_Type, links float64) types_Type {
 	for {
@@ -191,10 +106,11 @@ func unify_ResolveWithin(solutions unify_Solutions, subject types_Type, links fl
 		}
 		if holds {
 			id_2 := subject.(*types_Type_Variable).id
-			subject_2 := numberMap_FindType(solutions.table, id_2)
+			table := solutions.table
+			subject_2 := map_FindNumberType(table, id_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
 			if subject_2.tag == maybe_MaybeOfType_2_Some {
 				value := subject_2.value
-				subject, links = value, links-1.0
+				subject, links = value, links - 1.0
 				continue
 			}
 			return subject
@@ -212,25 +128,30 @@ func unify_ResolveWithin(solutions unify_Solutions, subject types_Type, links fl
 			holds_2 := rt.Is[*types_Type_Declared](subject)
 			if holds_2 {
 				arguments := subject.(*types_Type_Declared).arguments
-				holds_2 = !arguments.IsEmpty()
+				holds_2 = !rt.IsEmpty(arguments)
 			}
 			if holds_2 {
 				id_4 := subject.(*types_Type_Declared).id
 				arguments_2 := subject.(*types_Type_Declared).arguments
-				mapped := rt.Room[types_Type](float64(arguments_2.Len()))
-				for _, part := range arguments_2.Items() {
-					mapped = mapped.Push(unify_ResolveWithin(solutions, part, links))
+				mapped := rt.Room[types_Type](float64(rt.Len(arguments_2)))
+				mapped_2 := rt.Open(mapped)
+				for _, part := range rt.Items(arguments_2) {
+					value_2 := unify_ResolveWithin(solutions, part, links)
+					mapped_2 = rt.Push(mapped_2, value_2, float64(rt.Len(arguments_2)))
 				}
-				return types_Type(&types_Type_Declared{id_4, mapped})
+				arguments_3 := rt.Close(mapped_2, mapped)
+				return types_Type(&types_Type_Declared{id_4, arguments_3})
 			}
 			if rt.Is[*types_Type_Function](subject) {
 				parameters := subject.(*types_Type_Function).parameters
 				outcome := subject.(*types_Type_Function).result
-				mapped_2 := rt.Room[types_Type](float64(parameters.Len()))
-				for _, part_2 := range parameters.Items() {
-					mapped_2 = mapped_2.Push(unify_ResolveWithin(solutions, part_2, links))
+				mapped_3 := rt.Room[types_Type](float64(rt.Len(parameters)))
+				mapped_4 := rt.Open(mapped_3)
+				for _, part_2 := range rt.Items(parameters) {
+					value_3 := unify_ResolveWithin(solutions, part_2, links)
+					mapped_4 = rt.Push(mapped_4, value_3, float64(rt.Len(parameters)))
 				}
-				return types_Type(&types_Type_Function{mapped_2, unify_ResolveWithin(solutions, outcome, links)})
+				return types_Type(&types_Type_Function{rt.Close(mapped_4, mapped_3), unify_ResolveWithin(solutions, outcome, links)})
 			}
 			if (rt.Is[*types_Type_Text](subject)) || (rt.Is[*types_Type_Boolean](subject)) || (rt.Is[*types_Type_Null](subject)) || (rt.Is[*types_Type_Word](subject)) {
 				return subject
@@ -245,26 +166,47 @@ func unify_RoomAfter(solutions unify_Solutions, subject types_Type, room float64
 	if room <= 0.0 {
 		return 0.0
 	}
-	var chosen rt.List[types_Type]
-	if rt.Is[*types_Type_Variable](subject) {
+	var parts rt.List[types_Type]
+	switch subject.(type) {
+	case *types_Type_Variable:
 		id := subject.(*types_Type_Variable).id
-		chosen = sequence_PresentType(rt.ListOf(numberMap_FindType(solutions.table, id)))
-	} else {
-		chosen = unify_Parts(subject)
+		table := solutions.table
+		parts = sequence_PresentType(rt.ListOf(map_FindNumberType(table, id, flang_FunctionFromNumberAndNumberToNumber_Compare)))
+	case *types_Type_List, *types_Type_Nullable:
+		var part types_Type
+		if rt.Is[*types_Type_List](subject) {
+			part = subject.(*types_Type_List).element
+		} else {
+			part = subject.(*types_Type_Nullable).inner
+		}
+		parts = rt.ListOf(part)
+	case *types_Type_Declared:
+		arguments := subject.(*types_Type_Declared).arguments
+		parts = arguments
+	case *types_Type_Function:
+		parameters := subject.(*types_Type_Function).parameters
+		outcome := subject.(*types_Type_Function).result
+		parts = rt.Prepend(parameters, outcome)
+	case *types_Type_Number, *types_Type_Text, *types_Type_Boolean, *types_Type_Null, *types_Type_Word:
+		parts = rt.List[types_Type]{}
+	default:
+		parts = rt.List[types_Type]{}
 	}
 	left := room - 1.0
-	for _, part := range chosen.Items() {
-		left = unify_RoomAfter(solutions, part, left)
+	for _, part_2 := range rt.Items(parts) {
+		left = unify_RoomAfter(solutions, part_2, left)
 	}
 	return left
 }
 
 // unify_Solve is «Solve», from unify.flang:126.
 func unify_Solve(solutions unify_Solutions, id float64, solution types_Type) maybe_MaybeOfSolutions {
-	if flang_MemberListNumber(unify_Variables(solutions, solution, rt.List[float64]{}), id) {
+	found := rt.List[float64]{}
+	if flang_MemberListNumber(unify_VariablesWithin(solutions, solution, found, solutions.count), id) {
 		return maybe_MaybeOfSolutions{tag: maybe_MaybeOfSolutions_None}
 	}
-	table := numberMap_InsertType(solutions.table, id, solution)
+	table := solutions.table
+	table_2 := map_InsertNumberType(table, id, solution, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	count := solutions.count
 	var count_2 float64
 	if count <= 9007199254740990.0 {
@@ -272,34 +214,22 @@ func unify_Solve(solutions unify_Solutions, id float64, solution types_Type) may
 	} else {
 		count_2 = count
 	}
-	return maybe_MaybeOfSolutions{tag: maybe_MaybeOfSolutions_Some, value: unify_Solutions{table, count_2}}
-}
-
-// unify_TooLarge is «Too large», from unify.flang:182.
-func unify_TooLarge(span span_Span) *span_Diagnostic {
-	value := unify_MostParts()
-	error_ := span_Error(rt.ASCII("FLANG_TYPE"), span, rt.Concat(rt.ASCII("this type, written out, has more than "), rt.NumberToText(value), rt.ASCII(" parts")))
-	return span_WithHint(error_, rt.ASCII("declare a record for an inner part: its name counts as one"))
-}
-
-// unify_Unify is «Unify», from unify.flang:87.
-func unify_Unify(solutions unify_Solutions, left types_Type, right types_Type) maybe_MaybeOfSolutions {
-	return unify_UnifyWithin(solutions, left, right, 1000000.0)
+	return maybe_MaybeOfSolutions{tag: maybe_MaybeOfSolutions_Some, value: unify_Solutions{table_2, count_2}}
 }
 
 // unify_UnifyAll is «Unify all», from unify.flang:116.
 func unify_UnifyAll(solutions unify_Solutions, lefts rt.List[types_Type], rights rt.List[types_Type], depth float64) maybe_MaybeOfSolutions {
 	for {
-		if lefts.IsEmpty() && rights.IsEmpty() {
+		if rt.IsEmpty(lefts) && rt.IsEmpty(rights) {
 			return maybe_MaybeOfSolutions{tag: maybe_MaybeOfSolutions_Some, value: solutions}
 		}
-		if lefts.IsEmpty() || rights.IsEmpty() {
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
 			return maybe_MaybeOfSolutions{tag: maybe_MaybeOfSolutions_None}
 		}
-		subject := unify_UnifyWithin(solutions, lefts.Head(), rights.Head(), depth)
+		subject := unify_UnifyWithin(solutions, rt.Head(lefts), rt.Head(rights), depth)
 		if subject.tag == maybe_MaybeOfSolutions_Some {
 			value := subject.value
-			solutions, lefts, rights = value, lefts.Tail(), rights.Tail()
+			solutions, lefts, rights = value, rt.Tail(lefts), rt.Tail(rights)
 			continue
 		}
 		return maybe_MaybeOfSolutions{tag: maybe_MaybeOfSolutions_None}
@@ -308,28 +238,120 @@ func unify_UnifyAll(solutions unify_Solutions, lefts rt.List[types_Type], rights
 
 // unify_UnifyWithin is «Unify within», from unify.flang:99.
 func unify_UnifyWithin(solutions unify_Solutions, left types_Type, right types_Type, depth float64) maybe_MaybeOfSolutions {
-	a := unify_Head(solutions, left)
-	b := unify_Head(solutions, right)
-	if flang_EqualType_2(a, b) || unify_IsUnknown(a) || unify_IsUnknown(b) {
+	a := unify_HeadWithin(solutions, left, solutions.count)
+	b := unify_HeadWithin(solutions, right, solutions.count)
+	holds_2 := flang_EqualType(a, b)
+	if !holds_2 {
+		holds := rt.Is[*types_Type_Variable](a)
+		if holds {
+			id := a.(*types_Type_Variable).id
+			holds = rt.NumberSame(id, 0.0)
+		}
+		holds_2 = holds
+	}
+	holds_4 := holds_2
+	if !holds_4 {
+		holds_3 := rt.Is[*types_Type_Variable](b)
+		if holds_3 {
+			id_2 := b.(*types_Type_Variable).id
+			holds_3 = rt.NumberSame(id_2, 0.0)
+		}
+		holds_4 = holds_3
+	}
+	if holds_4 {
 		return maybe_MaybeOfSolutions{tag: maybe_MaybeOfSolutions_Some, value: solutions}
 	}
-	holds := rt.Is[*types_Type_Variable](b)
-	if holds {
-		id := b.(*types_Type_Variable).id
-		holds = !unify_IsYounger(a, id)
+	holds_6 := rt.Is[*types_Type_Variable](b)
+	if holds_6 {
+		id_3 := b.(*types_Type_Variable).id
+		holds_5 := rt.Is[*types_Type_Variable](a)
+		if holds_5 {
+			id_4 := a.(*types_Type_Variable).id
+			holds_5 = id_4 > id_3
+		}
+		holds_6 = !holds_5
 	}
-	if holds {
-		id_2 := b.(*types_Type_Variable).id
-		return unify_Solve(solutions, id_2, a)
+	if holds_6 {
+		id_5 := b.(*types_Type_Variable).id
+		return unify_Solve(solutions, id_5, a)
 	}
 	if rt.Is[*types_Type_Variable](a) {
-		id_3 := a.(*types_Type_Variable).id
-		return unify_Solve(solutions, id_3, b)
+		id_6 := a.(*types_Type_Variable).id
+		return unify_Solve(solutions, id_6, b)
 	}
-	if (depth > 0.0) && unify_IsSameLayer(a, b) {
-		value := unify_Parts(a)
-		value_2 := unify_Parts(b)
-		return unify_UnifyAll(solutions, value, value_2, depth-1.0)
+	holds_7 := depth > 0.0
+	if holds_7 {
+		var chosen bool
+		switch a.(type) {
+		case *types_Type_Number:
+			chosen = rt.Is[*types_Type_Number](b)
+		case *types_Type_List:
+			chosen = rt.Is[*types_Type_List](b)
+		case *types_Type_Nullable:
+			chosen = rt.Is[*types_Type_Nullable](b)
+		case *types_Type_Function:
+			chosen = rt.Is[*types_Type_Function](b)
+		case *types_Type_Declared:
+			id_7 := a.(*types_Type_Declared).id
+			if rt.Is[*types_Type_Declared](b) {
+				other := b.(*types_Type_Declared).id
+				chosen = rt.NumberSame(id_7, other)
+			} else {
+				chosen = false
+			}
+		case *types_Type_Text, *types_Type_Boolean, *types_Type_Null, *types_Type_Word:
+			chosen = flang_EqualType(a, b)
+		default:
+			chosen = flang_EqualType(a, b)
+		}
+		holds_7 = chosen
+	}
+	if holds_7 {
+		var chosen_2 rt.List[types_Type]
+		switch a.(type) {
+		case *types_Type_List, *types_Type_Nullable:
+			var part types_Type
+			if rt.Is[*types_Type_List](a) {
+				part = a.(*types_Type_List).element
+			} else {
+				part = a.(*types_Type_Nullable).inner
+			}
+			chosen_2 = rt.ListOf(part)
+		case *types_Type_Declared:
+			arguments := a.(*types_Type_Declared).arguments
+			chosen_2 = arguments
+		case *types_Type_Function:
+			parameters := a.(*types_Type_Function).parameters
+			outcome := a.(*types_Type_Function).result
+			chosen_2 = rt.Prepend(parameters, outcome)
+		case *types_Type_Number, *types_Type_Text, *types_Type_Boolean, *types_Type_Null, *types_Type_Word:
+			chosen_2 = rt.List[types_Type]{}
+		default:
+			chosen_2 = rt.List[types_Type]{}
+		}
+		var chosen_3 rt.List[types_Type]
+		switch b.(type) {
+		case *types_Type_List, *types_Type_Nullable:
+			var part_2 types_Type
+			if rt.Is[*types_Type_List](b) {
+				part_2 = b.(*types_Type_List).element
+			} else {
+				part_2 = b.(*types_Type_Nullable).inner
+			}
+			chosen_3 = rt.ListOf(part_2)
+		case *types_Type_Declared:
+			arguments_2 := b.(*types_Type_Declared).arguments
+			chosen_3 = arguments_2
+		case *types_Type_Function:
+			parameters_2 := b.(*types_Type_Function).parameters
+			outcome_2 := b.(*types_Type_Function).result
+			chosen_3 = rt.Prepend(parameters_2, outcome_2)
+		case *types_Type_Number, *types_Type_Text, *types_Type_Boolean, *types_Type_Null, *types_Type_Word:
+			chosen_3 = rt.List[types_Type]{}
+		default:
+			chosen_3 = rt.List[types_Type]{}
+		}
+		return unify_UnifyAll(solutions, chosen_2, chosen_3, depth - 1.0)
 	}
 	return maybe_MaybeOfSolutions{tag: maybe_MaybeOfSolutions_None}
 }
@@ -343,28 +365,24 @@ func unify_Unknown() types_Type {
 	})
 }
 
-// unify_Variables is «Variables», from unify.flang:137.
-func unify_Variables(solutions unify_Solutions, subject types_Type, found rt.List[float64]) rt.List[float64] {
-	return unify_VariablesWithin(solutions, subject, found, solutions.count)
-}
-
 // unify_VariablesWithin is «Variables within», from unify.flang:142.
 func unify_VariablesWithin(solutions unify_Solutions, subject types_Type, found rt.List[float64], links float64) rt.List[float64] {
 	for {
 		switch subject.(type) {
 		case *types_Type_Variable:
 			id := subject.(*types_Type_Variable).id
-			subject_2 := numberMap_FindType(solutions.table, id)
+			table := solutions.table
+			subject_2 := map_FindNumberType(table, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
 			holds := subject_2.tag == maybe_MaybeOfType_2_Some
 			if holds {
 				holds = links > 0.0
 			}
 			if holds {
 				value_2 := subject_2.value
-				subject, links = value_2, links-1.0
+				subject, links = value_2, links - 1.0
 				continue
 			}
-			return found.Add(id)
+			return rt.Add(found, id)
 		case *types_Type_List, *types_Type_Nullable:
 			var part types_Type
 			if rt.Is[*types_Type_List](subject) {
@@ -377,7 +395,7 @@ func unify_VariablesWithin(solutions unify_Solutions, subject types_Type, found 
 		case *types_Type_Declared:
 			arguments := subject.(*types_Type_Declared).arguments
 			ids := found
-			for _, part_2 := range arguments.Items() {
+			for _, part_2 := range rt.Items(arguments) {
 				ids = unify_VariablesWithin(solutions, part_2, ids, links)
 			}
 			return ids
@@ -385,7 +403,7 @@ func unify_VariablesWithin(solutions unify_Solutions, subject types_Type, found 
 			parameters := subject.(*types_Type_Function).parameters
 			outcome := subject.(*types_Type_Function).result
 			ids_2 := unify_VariablesWithin(solutions, outcome, found, links)
-			for _, part_3 := range parameters.Items() {
+			for _, part_3 := range rt.Items(parameters) {
 				ids_2 = unify_VariablesWithin(solutions, part_3, ids_2, links)
 			}
 			return ids_2

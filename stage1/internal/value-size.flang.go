@@ -8,11 +8,10 @@ var _ rt.Null
 
 // valueSize_Size is «Size», from size.flang:8.
 func valueSize_Size(value jSON_JSON) float64 {
-	switch value.(type) {
-	case *jSON_JSON_JSONObject:
+	if rt.Is[*jSON_JSON_JSONObject](value) {
 		members := value.(*jSON_JSON_JSONObject).members
 		sum := 1.0
-		for _, member := range members.Items() {
+		for _, member := range rt.Items(members) {
 			subject := member.value
 			holds := rt.Is[*jSON_JSON_JSONText](subject)
 			if holds {
@@ -26,16 +25,14 @@ func valueSize_Size(value jSON_JSON) float64 {
 			}
 		}
 		return sum
-	case *jSON_JSON_JSONArray:
+	}
+	if rt.Is[*jSON_JSON_JSONArray](value) {
 		items := value.(*jSON_JSON_JSONArray).items
 		sum_2 := 0.0
-		for _, part := range items.Items() {
+		for _, part := range rt.Items(items) {
 			sum_2 = sum_2 + valueSize_Size(part)
 		}
 		return sum_2
-	case *jSON_JSON_JSONText:
-		return 0.0
-	default:
-		return 1.0
 	}
+	return rt.Choose(rt.Is[*jSON_JSON_JSONText](value), 0.0, 1.0)
 }

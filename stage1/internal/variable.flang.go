@@ -6,25 +6,79 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// variable_IsLocalKeyword is «Is local keyword», from variable.flang:59.
-func variable_IsLocalKeyword(parser parser_Parser, scope *scope_Scope) bool {
-	token := parser_Token(parser)
-	if tokenKind_IsKeyword(token.kind) {
-		return scope_Has(scope, token.text)
-	}
-	return false
-}
-
 // variable_PastLiteral is «Past literal», from variable.flang:66.
 func variable_PastLiteral(parser parser_Parser, scope *scope_Scope) parser_Parser {
-	if variable_IsLocalKeyword(parser, scope) {
-		written := parser_Token(parser).text
-		message := rt.Concat(rt.ASCII("`"), written, rt.ASCII("` is a keyword, so here it is the literal and not the variable of that name"))
-		warning := span_Warning(rt.ASCII("FLANG_AMBIGUOUS_NAME"), parser_Here(parser, scope), message)
-		diagnostic := span_WithHint(warning, rt.Concat(rt.Counted("rename the variable, or read it as «", 36), written, rt.Counted("»", 1)))
-		return parser_Advance(parser_RemarkOn(parser, parser_Remark(&parser_Remark_Complaint{diagnostic})))
+	stream := parser.stream
+	var token token_Token
+	if stream != nil {
+		token_2 := stream.token
+		token = token_2
+	} else {
+		token = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
 	}
-	return parser_Advance(parser)
+	kind := token.kind
+	holds := tokenKind_Label(kind).String() == "keyword"
+	if holds {
+		name := token.text
+		holds = flang_MemberListString(scope_Resolve(scope, name), name)
+	}
+	if holds {
+		stream_2 := parser.stream
+		var chosen token_Token
+		if stream_2 != nil {
+			token_3 := stream_2.token
+			chosen = token_3
+		} else {
+			chosen = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+		}
+		written := chosen.text
+		message := rt.Concat(rt.ASCII("`"), written, rt.ASCII("` is a keyword, so here it is the literal and not the variable of that name"))
+		code := rt.ASCII("FLANG_AMBIGUOUS_NAME")
+		stream_3 := parser.stream
+		var token_4 token_Token
+		if stream_3 != nil {
+			token_5 := stream_3.token
+			token_4 = token_5
+		} else {
+			token_4 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+		}
+		file := scope.file
+		span := token_4.line
+		span_2 := token_4.column
+		span_3 := token_4.width
+		span_4 := span_Span{file, span, span_2, span_3}
+		warning := span_Severity_Advisory
+		hint := rt.Concat(rt.Counted("rename the variable, or read it as «", 36), written, rt.Counted("»", 1))
+		diagnostic := &span_Diagnostic{code, warning, span_4, message, hint}
+		remark := parser_Remark(&parser_Remark_Complaint{diagnostic})
+		var parser_2 parser_Parser
+		subject := parser.stream
+		if subject == nil {
+			parser_2 = parser
+		} else {
+			below := parser.remarks
+			value := &stack_StackOfRemark{remark, below}
+			parser_2 = parser_Parser{parser.stream, value}
+		}
+		stream_4 := parser_2.stream
+		var value_2 *token_Stream
+		if stream_4 != nil {
+			rest := stream_4.rest
+			value_2 = rest
+		} else {
+			value_2 = stream_4
+		}
+		return parser_Parser{value_2, parser_2.remarks}
+	}
+	stream_5 := parser.stream
+	var value_3 *token_Stream
+	if stream_5 != nil {
+		rest_2 := stream_5.rest
+		value_3 = rest_2
+	} else {
+		value_3 = stream_5
+	}
+	return parser_Parser{value_3, parser.remarks}
 }
 
 // variable_Resolved is «Resolved», from variable.flang:22.
@@ -35,60 +89,182 @@ func variable_Resolved(name *syntaxTree_Reference, parser parser_Parser, scope *
 	} else {
 		locals = rt.List[rt.Text]{}
 	}
-	holds := !locals.IsEmpty()
+	holds := !rt.IsEmpty(locals)
 	if holds {
-		others := locals.Tail()
-		holds = others.IsEmpty()
+		others := rt.Tail(locals)
+		holds = rt.IsEmpty(others)
 	}
 	if holds {
-		local_2 := locals.Head()
-		return node_Node(syntaxTree_Form(&syntaxTree_Form_Local{local_2}), name.span, parser)
+		local_2 := rt.Head(locals)
+		form := syntaxTree_Form(&syntaxTree_Form_Local{local_2})
+		span := name.span
+		value := &syntaxTree_Expression{form, span}
+		return parser_ParsedOfExpression{value, parser}
 	}
-	subject := parser_Kind(parser)
-	if subject == tokenKind_Kind_Of {
-		return node_Node(syntaxTree_Form(&syntaxTree_Form_Global{name}), name.span, parser)
+	subject := parser.stream
+	var subject_2 tokenKind_Kind
+	if subject != nil {
+		token := subject.token
+		subject_2 = token.kind
+	} else {
+		subject_2 = tokenKind_Kind_Invalid
 	}
-	if locals.IsEmpty() {
+	if subject_2 == tokenKind_Kind_Of {
+		form_2 := syntaxTree_Form(&syntaxTree_Form_Global{name})
+		span_2 := name.span
+		value_2 := &syntaxTree_Expression{form_2, span_2}
+		return parser_ParsedOfExpression{value_2, parser}
+	}
+	if rt.IsEmpty(locals) {
 		isFunction := !name.qualifier.IsEmpty() || alphabet_StartsUpper(name.text, scope.known)
 		var parser_2 parser_Parser
 		if isFunction {
 			parser_2 = parser
 		} else {
-			parser_2 = parser_RemarkOn(parser, parser_Remark(&parser_Remark_Unresolved{name.text}))
+			remark := name.text
+			remark_2 := parser_Remark(&parser_Remark_Unresolved{remark})
+			subject_3 := parser.stream
+			if subject_3 == nil {
+				parser_2 = parser
+			} else {
+				below := parser.remarks
+				value_3 := &stack_StackOfRemark{remark_2, below}
+				parser_2 = parser_Parser{parser.stream, value_3}
+			}
 		}
-		return node_Node(syntaxTree_Form(&syntaxTree_Form_Global{name}), name.span, parser_2)
+		form_3 := syntaxTree_Form(&syntaxTree_Form_Global{name})
+		span_3 := name.span
+		value_4 := &syntaxTree_Expression{form_3, span_3}
+		return parser_ParsedOfExpression{value_4, parser_2}
 	}
-	mapped := rt.Room[rt.Text](float64(locals.Len()))
-	for _, local_3 := range locals.Items() {
-		mapped = mapped.Push(rt.Concat(rt.ASCII("`"), local_3, rt.ASCII("`")))
+	mapped := rt.Room[rt.Text](float64(rt.Len(locals)))
+	mapped_2 := rt.Open(mapped)
+	for _, local_3 := range rt.Items(locals) {
+		mapped_2 = rt.Push(mapped_2, rt.Concat(rt.ASCII("`"), local_3, rt.ASCII("`")), float64(rt.Len(locals)))
 	}
-	choices := rt.Join(mapped, rt.ASCII(" or "))
-	error_ := span_Error(rt.ASCII("FLANG_AMBIGUOUS_NAME"), name.span, rt.Concat(rt.ASCII("`"), name.text, rt.ASCII("` could mean "), choices))
+	choices := rt.Join(rt.Close(mapped_2, mapped), rt.ASCII(" or "))
+	code := rt.ASCII("FLANG_AMBIGUOUS_NAME")
+	span_4 := name.span
+	message := rt.Concat(rt.ASCII("`"), name.text, rt.ASCII("` could mean "), choices)
+	error_ := span_Severity_Fatal
 	hint := rt.ASCII("these names differ only in their ending or letter case; write the one you mean exactly")
-	return parser_Unreadable(parser_Fail(parser, span_WithHint(error_, hint)), scope)
+	diagnostic := &span_Diagnostic{code, error_, span_4, message, hint}
+	var remarks *stack_StackOfRemark
+	subject_4 := parser.stream
+	var subject_5 tokenKind_Kind
+	if subject_4 != nil {
+		token_2 := subject_4.token
+		subject_5 = token_2.kind
+	} else {
+		subject_5 = tokenKind_Kind_Invalid
+	}
+	if subject_5 == tokenKind_Kind_Invalid {
+		remarks = parser.remarks
+	} else {
+		below_2 := parser.remarks
+		top := parser_Remark(&parser_Remark_Complaint{diagnostic})
+		remarks = &stack_StackOfRemark{top, below_2}
+	}
+	parser_3 := (*token_Stream)(nil)
+	parser_4 := parser_Parser{parser_3, remarks}
+	form_4 := syntaxTree_Literal(&syntaxTree_Literal_NullLiteral{})
+	form_5 := syntaxTree_Form(&syntaxTree_Form_Literal{form_4})
+	file := scope.file
+	value_5 := span_Span{file, 1.0, 1.0, 0.0}
+	value_6 := &syntaxTree_Expression{form_5, value_5}
+	return parser_ParsedOfExpression{value_6, parser_4}
 }
 
 // variable_Result is «Result», from variable.flang:44.
 func variable_Result(parser parser_Parser, scope *scope_Scope) parser_ParsedOfExpression {
-	span := parser_Here(parser, scope)
-	written := parser_Token(parser).text
-	if scope_Has(scope, syntaxTree_ResultName()) {
-		value := syntaxTree_Form(&syntaxTree_Form_Local{syntaxTree_ResultName()})
-		return node_Node(value, span, parser_Advance(parser))
+	stream := parser.stream
+	var token token_Token
+	if stream != nil {
+		token_2 := stream.token
+		token = token_2
+	} else {
+		token = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
 	}
-	if scope.inPremise && !scope_Has(scope, written) {
+	file := scope.file
+	span := token.line
+	span_2 := token.column
+	span_3 := token.width
+	span_4 := span_Span{file, span, span_2, span_3}
+	stream_2 := parser.stream
+	var chosen token_Token
+	if stream_2 != nil {
+		token_3 := stream_2.token
+		chosen = token_3
+	} else {
+		chosen = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+	}
+	written := chosen.text
+	name := rt.Counted("результат", 9)
+	if flang_MemberListString(scope_Resolve(scope, name), name) {
+		form := rt.Counted("результат", 9)
+		form_2 := syntaxTree_Form(&syntaxTree_Form_Local{form})
+		stream_3 := parser.stream
+		var value *token_Stream
+		if stream_3 != nil {
+			rest := stream_3.rest
+			value = rest
+		} else {
+			value = stream_3
+		}
+		parser_2 := parser.remarks
+		parser_3 := parser_Parser{value, parser_2}
+		value_2 := &syntaxTree_Expression{form_2, span_4}
+		return parser_ParsedOfExpression{value_2, parser_3}
+	}
+	if scope.inPremise && !flang_MemberListString(scope_Resolve(scope, written), written) {
 		keyword := expect_Spell(scope, tokenKind_Kind_SuchThat)
 		message := rt.Concat(rt.ASCII("the condition after "), keyword, rt.ASCII(" cannot mention `"), written, rt.ASCII("`"))
 		hint := rt.ASCII("it may speak only of parameters")
-		return parser_Unreadable(expect_Complain(parser, span, message, hint), scope)
+		code := rt.ASCII("FLANG_PARSE")
+		diagnostic := span_Severity_Fatal
+		diagnostic_3 := &span_Diagnostic{code, diagnostic, span_4, message, hint}
+		var remarks *stack_StackOfRemark
+		subject := parser.stream
+		var subject_2 tokenKind_Kind
+		if subject != nil {
+			token_4 := subject.token
+			subject_2 = token_4.kind
+		} else {
+			subject_2 = tokenKind_Kind_Invalid
+		}
+		if subject_2 == tokenKind_Kind_Invalid {
+			remarks = parser.remarks
+		} else {
+			below := parser.remarks
+			top := parser_Remark(&parser_Remark_Complaint{diagnostic_3})
+			remarks = &stack_StackOfRemark{top, below}
+		}
+		parser_4 := (*token_Stream)(nil)
+		parser_5 := parser_Parser{parser_4, remarks}
+		form_3 := syntaxTree_Literal(&syntaxTree_Literal_NullLiteral{})
+		form_4 := syntaxTree_Form(&syntaxTree_Form_Literal{form_3})
+		file_2 := scope.file
+		value_3 := span_Span{file_2, 1.0, 1.0, 0.0}
+		value_4 := &syntaxTree_Expression{form_4, value_3}
+		return parser_ParsedOfExpression{value_4, parser_5}
 	}
-	return variable_Variable(parser, scope)
+	whole := name_Reference(parser, scope)
+	name_2 := whole.value
+	parser_6 := whole.parser
+	return variable_Resolved(name_2, parser_6, scope)
 }
 
 // variable_StartsOperand is «Starts operand», from variable.flang:78.
 func variable_StartsOperand(parser parser_Parser, scope *scope_Scope) bool {
-	subject := parser_Kind(parser)
-	switch subject {
+	subject := parser.stream
+	var subject_2 tokenKind_Kind
+	if subject != nil {
+		token := subject.token
+		subject_2 = token.kind
+	} else {
+		subject_2 = tokenKind_Kind_Invalid
+	}
+	switch subject_2 {
 	case tokenKind_Kind_Word, tokenKind_Kind_Quoted, tokenKind_Kind_Numeral, tokenKind_Kind_Text, tokenKind_Kind_TemplateStart:
 		return true
 	case tokenKind_Kind_OpenParen, tokenKind_Kind_OpenBracket, tokenKind_Kind_OpenBrace:
@@ -110,20 +286,26 @@ func variable_StartsOperand(parser parser_Parser, scope *scope_Scope) bool {
 	case tokenKind_Kind_Match, tokenKind_Kind_Map, tokenKind_Kind_Filter, tokenKind_Kind_Fold:
 		return true
 	default:
-		if tokenKind_IsWeak(subject) || (subject == tokenKind_Kind_Decompose) {
-			if variable_IsLocalKeyword(parser, scope) {
+		if (subject_2 == tokenKind_Kind_Note) || (subject_2 == tokenKind_Kind_State) || (subject_2 == tokenKind_Kind_Category) || (subject_2 == tokenKind_Kind_Gives) || (subject_2 == tokenKind_Kind_Monad) || (subject_2 == tokenKind_Kind_Return) || (subject_2 == tokenKind_Kind_Flatten) || (subject_2 == tokenKind_Kind_Process) || (subject_2 == tokenKind_Kind_Supervision) || (subject_2 == tokenKind_Kind_Strategy) || (subject_2 == tokenKind_Kind_Threshold) || (subject_2 == tokenKind_Kind_Run) || (subject_2 == tokenKind_Kind_Seed) || (subject_2 == tokenKind_Kind_Plan) || (subject_2 == tokenKind_Kind_StartsWith) || (subject_2 == tokenKind_Kind_Handles) || (subject_2 == tokenKind_Kind_Unsupported) || (subject_2 == tokenKind_Kind_Unjudged) || (subject_2 == tokenKind_Kind_Reserved) || (subject_2 == tokenKind_Kind_Decompose) {
+			stream := parser.stream
+			var token_2 token_Token
+			if stream != nil {
+				token_3 := stream.token
+				token_2 = token_3
+			} else {
+				token_2 = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
+			}
+			kind := token_2.kind
+			holds := tokenKind_Label(kind).String() == "keyword"
+			if holds {
+				name := token_2.text
+				holds = flang_MemberListString(scope_Resolve(scope, name), name)
+			}
+			if holds {
 				return true
 			}
 			return name_IsQualified(parser)
 		}
-		return tokenKind_IsSoft(subject)
+		return (subject_2 == tokenKind_Kind_NumberType) || (subject_2 == tokenKind_Kind_TextType) || (subject_2 == tokenKind_Kind_BooleanType) || (subject_2 == tokenKind_Kind_Total)
 	}
-}
-
-// variable_Variable is «Variable», from variable.flang:15.
-func variable_Variable(parser parser_Parser, scope *scope_Scope) parser_ParsedOfExpression {
-	whole := name_Reference(parser, scope)
-	name := whole.value
-	parser_2 := whole.parser
-	return variable_Resolved(name, parser_2, scope)
 }

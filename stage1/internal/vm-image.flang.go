@@ -8,175 +8,176 @@ var _ rt.Null
 
 type vMImage_Positions struct {
 	functions *map_MapOfStringAndNumber
-	shapes    *map_MapOfStringAndMapOfStringAndNumber
+	shapes *map_MapOfStringAndMapOfStringAndNumber
 }
 
 // vMImage_Block is «Block», from image.flang:58.
 func vMImage_Block(text rt.Text, positions vMImage_Positions, statements rt.List[statements_Statement]) rt.Text {
 	soFar := rt.Concat(text, rt.ASCII("("))
-	for _, statement := range statements.Items() {
+	for _, statement := range rt.Items(statements) {
 		soFar = vMImage_Statement(soFar, positions, statement)
 	}
 	return rt.Concat(soFar, rt.ASCII(")"))
 }
 
-// vMImage_Function is «Function», from image.flang:42.
-func vMImage_Function(positions vMImage_Positions, source *core_Function) rt.Text {
-	whole := flatten_Flatten(source, flang_FunctionFromStringToString_Spell)
-	parameters := whole.parameters
-	body := whole.body
-	loops := whole.loops
-	mapped := rt.Room[rt.Text](float64(parameters.Len()))
-	for _, one := range parameters.Items() {
-		mapped = mapped.Push(rt.Concat(rt.ASCII("("), one.name, rt.ASCII(" "), vMImage_Kind(one.type_), rt.ASCII(")")))
-	}
-	var chosen rt.Text
-	if loops {
-		chosen = rt.ASCII("loop")
-	} else {
-		chosen = rt.ASCII("function")
-	}
-	opening := rt.Concat(rt.ASCII("("), chosen, rt.ASCII(" ("), rt.Join(mapped, rt.ASCII(" ")), rt.ASCII(") "))
-	subject := source.role
-	if subject.tag == core_Role_Catcher {
-		shape := subject.shape
-		value := vMImage_Block(opening, positions, body)
-		return rt.Concat(value, rt.ASCII(" "), vMImage_Shapes(positions, source.body.type_, rt.ListOf(shape)), rt.ASCII(")"))
-	}
-	return rt.Concat(vMImage_Block(opening, positions, body), rt.ASCII(")"))
-}
-
 // vMImage_Image is «Image», from image.flang:24.
 func vMImage_Image(program *core_Program) span_File {
-	table := textMap_EmptyMapOfStringAndNumber()
-	for _, declaration := range program.declarations.Items() {
+	table := (*map_MapOfStringAndMapOfStringAndNumber)(nil)
+	for _, declaration := range rt.Items(program.declarations) {
 		value := sequence_NumberShape(declaration.shapes)
-		keys := textMap_EmptyNumber()
-		for _, shape := range value.Items() {
-			keys = textMap_InsertNumber(keys, shape.value.key, shape.position)
+		keys := (*map_MapOfStringAndNumber)(nil)
+		for _, shape := range rt.Items(value) {
+			key := shape.value.key
+			value_2 := shape.position
+			keys = map_InsertStringNumber(keys, key, value_2, flang_FunctionFromStringAndStringToNumber_Compare)
 		}
-		table = textMap_InsertMapOfStringAndNumber(table, declaration.key, keys)
+		key_2 := declaration.key
+		table = map_InsertStringMapOfStringAndNumber(table, key_2, keys, flang_FunctionFromStringAndStringToNumber_Compare)
 	}
-	positions := vMImage_Positions{callGraph_Positions(program.functions), table}
+	positions := callGraph_Positions(program.functions)
+	positions_2 := vMImage_Positions{positions, table}
 	items := program.services
-	mapped := rt.Room[rt.Text](float64(items.Len()))
-	for _, one := range items.Items() {
-		value_2 := escape_Quote(one.name)
-		mapped = mapped.Push(rt.Concat(rt.ASCII("(service "), value_2, rt.ASCII(" "), vMImage_Offset(positions.functions, one.key), rt.ASCII(")")))
+	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, one := range rt.Items(items) {
+		text := one.name
+		value_3 := rt.Concat(rt.ASCII("\""), escape_Escape(text), rt.ASCII("\""))
+		key_3 := one.key
+		subject := map_FindStringNumber(positions, key_3, flang_FunctionFromStringAndStringToNumber_Compare)
+		var chosen rt.Text
+		if subject.tag == maybe_MaybeOfNumber_Some {
+			value_4 := subject.value
+			value_5 := value_4 - 1.0
+			chosen = rt.NumberToText(value_5)
+		} else {
+			chosen = rt.Concat(rt.ASCII("\""), escape_Escape(key_3), rt.ASCII("\""))
+		}
+		mapped_2 = rt.Push(mapped_2, rt.Concat(rt.ASCII("(service "), value_3, rt.ASCII(" "), chosen, rt.ASCII(")")), float64(rt.Len(items)))
 	}
+	services := rt.Close(mapped_2, mapped)
 	items_2 := program.functions
-	mapped_2 := rt.Room[rt.Text](float64(items_2.Len()))
-	for _, one_2 := range items_2.Items() {
-		mapped_2 = mapped_2.Push(vMImage_Function(positions, one_2))
+	mapped_3 := rt.Room[rt.Text](float64(rt.Len(items_2)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, one_2 := range rt.Items(items_2) {
+		whole := flatten_Flatten(one_2, flang_FunctionFromStringToString_Spell)
+		parameters := whole.parameters
+		body := whole.body
+		loops := whole.loops
+		mapped_5 := rt.Room[rt.Text](float64(rt.Len(parameters)))
+		mapped_6 := rt.Open(mapped_5)
+		for _, one_3 := range rt.Items(parameters) {
+			sort := one_3.type_
+			var chosen_2 rt.Text
+			if rt.Is[*coreTypes_Type_List](sort) {
+				chosen_2 = rt.ASCII("list")
+			} else if rt.Is[*coreTypes_Type_Data](sort) {
+				chosen_2 = rt.ASCII("data")
+			} else {
+				chosen_2 = coreTypes_Key(sort)
+			}
+			mapped_6 = rt.Push(mapped_6, rt.Concat(rt.ASCII("("), one_3.name, rt.ASCII(" "), chosen_2, rt.ASCII(")")), float64(rt.Len(parameters)))
+		}
+		declared := rt.Close(mapped_6, mapped_5)
+		var chosen_3 rt.Text
+		if loops {
+			chosen_3 = rt.ASCII("loop")
+		} else {
+			chosen_3 = rt.ASCII("function")
+		}
+		opening := rt.Concat(rt.ASCII("("), chosen_3, rt.ASCII(" ("), rt.Join(declared, rt.ASCII(" ")), rt.ASCII(") "))
+		subject_2 := one_2.role
+		var chosen_4 rt.Text
+		if subject_2.tag == core_Role_Catcher {
+			shape_2 := (*subject_2.shape)
+			value_6 := vMImage_Block(opening, positions_2, body)
+			chosen_4 = rt.Concat(value_6, rt.ASCII(" "), vMImage_Shapes(positions_2, one_2.body.type_, rt.ListOf(shape_2)), rt.ASCII(")"))
+		} else {
+			chosen_4 = rt.Concat(vMImage_Block(opening, positions_2, body), rt.ASCII(")"))
+		}
+		mapped_4 = rt.Push(mapped_4, chosen_4, float64(rt.Len(items_2)))
 	}
 	items_3 := program.runnable
-	mapped_3 := rt.Room[rt.Text](float64(items_3.Len()))
-	for _, one_3 := range items_3.Items() {
-		value_3 := escape_Quote(one_3.name)
-		mapped_3 = mapped_3.Push(rt.Concat(rt.ASCII("(entry "), value_3, rt.ASCII(" "), vMImage_Offset(positions.functions, one_3.key), rt.ASCII(")")))
+	mapped_7 := rt.Room[rt.Text](float64(rt.Len(items_3)))
+	mapped_8 := rt.Open(mapped_7)
+	for _, one_4 := range rt.Items(items_3) {
+		text_2 := one_4.name
+		value_7 := rt.Concat(rt.ASCII("\""), escape_Escape(text_2), rt.ASCII("\""))
+		key_4 := one_4.key
+		subject_3 := map_FindStringNumber(positions, key_4, flang_FunctionFromStringAndStringToNumber_Compare)
+		var chosen_5 rt.Text
+		if subject_3.tag == maybe_MaybeOfNumber_Some {
+			value_8 := subject_3.value
+			value_9 := value_8 - 1.0
+			chosen_5 = rt.NumberToText(value_9)
+		} else {
+			chosen_5 = rt.Concat(rt.ASCII("\""), escape_Escape(key_4), rt.ASCII("\""))
+		}
+		mapped_8 = rt.Push(mapped_8, rt.Concat(rt.ASCII("(entry "), value_7, rt.ASCII(" "), chosen_5, rt.ASCII(")")), float64(rt.Len(items_3)))
 	}
 	items_4 := program.examples
-	mapped_4 := rt.Room[rt.Text](float64(items_4.Len()))
-	for _, key := range items_4.Items() {
-		mapped_4 = mapped_4.Push(rt.Concat(rt.ASCII("(example "), vMImage_Offset(positions.functions, key), rt.ASCII(")")))
-	}
-	lines := sequence_FlattenString(rt.ListOf(mapped_2, mapped_3, mapped, mapped_4))
-	return span_File{rt.ASCII("image"), rt.Join(lines, rt.ASCII("\n"))}
-}
-
-// vMImage_Kind is «Kind», from image.flang:135.
-func vMImage_Kind(sort coreTypes_Type) rt.Text {
-	if rt.Is[*coreTypes_Type_List](sort) {
-		return rt.ASCII("list")
-	}
-	if rt.Is[*coreTypes_Type_Data](sort) {
-		return rt.ASCII("data")
-	}
-	return coreTypes_Key(sort)
-}
-
-// vMImage_Literal is «Literal», from image.flang:119.
-func vMImage_Literal(literal core_Literal, sort coreTypes_Type) rt.Text {
-	holds := rt.Is[*core_Literal_NumberLiteral](literal)
-	if holds {
-		holds = rt.Is[*coreTypes_Type_Depth](sort)
-	}
-	if holds {
-		value_2 := literal.(*core_Literal_NumberLiteral).value
-		return rt.Concat(rt.ASCII("depth "), rt.NumberToText(value_2))
-	}
-	switch literal.(type) {
-	case *core_Literal_NumberLiteral:
-		value_3 := literal.(*core_Literal_NumberLiteral).value
-		var chosen rt.Text
-		if rt.NumberSame(value_3, rt.NegativeZero()) {
-			chosen = rt.ASCII("-0")
+	mapped_9 := rt.Room[rt.Text](float64(rt.Len(items_4)))
+	mapped_10 := rt.Open(mapped_9)
+	for _, key_5 := range rt.Items(items_4) {
+		subject_4 := map_FindStringNumber(positions, key_5, flang_FunctionFromStringAndStringToNumber_Compare)
+		var chosen_6 rt.Text
+		if subject_4.tag == maybe_MaybeOfNumber_Some {
+			value_10 := subject_4.value
+			value_11 := value_10 - 1.0
+			chosen_6 = rt.NumberToText(value_11)
 		} else {
-			chosen = rt.NumberToText(value_3)
+			chosen_6 = rt.Concat(rt.ASCII("\""), escape_Escape(key_5), rt.ASCII("\""))
 		}
-		return rt.Concat(rt.ASCII("number "), chosen)
-	case *core_Literal_TextLiteral:
-		value_4 := literal.(*core_Literal_TextLiteral).value
-		return rt.Concat(rt.ASCII("string "), escape_Quote(value_4))
-	case *core_Literal_LabelLiteral:
-		value_5 := literal.(*core_Literal_LabelLiteral).value
-		return rt.Concat(rt.ASCII("label "), escape_Quote(value_5))
-	case *core_Literal_BooleanLiteral:
-		value_6 := literal.(*core_Literal_BooleanLiteral).value
-		if value_6 {
-			return rt.ASCII("true")
-		}
-		return rt.ASCII("false")
-	case *core_Literal_WordLiteral:
-		digits := literal.(*core_Literal_WordLiteral).digits
-		return rt.Concat(rt.ASCII("word "), vMImage_Kind(sort), rt.ASCII(" "), digits)
-	default:
-		return rt.ASCII("blank")
+		mapped_10 = rt.Push(mapped_10, rt.Concat(rt.ASCII("(example "), chosen_6, rt.ASCII(")")), float64(rt.Len(items_4)))
 	}
-}
-
-// vMImage_Offset is «Offset», from image.flang:150.
-func vMImage_Offset(table *map_MapOfStringAndNumber, key rt.Text) rt.Text {
-	subject := textMap_FindNumber(table, key)
-	if subject.tag == maybe_MaybeOfNumber_Some {
-		value := subject.value
-		value_2 := value - 1.0
-		return rt.NumberToText(value_2)
-	}
-	return escape_Quote(key)
+	lines := sequence_FlattenString(rt.ListOf(rt.Close(mapped_4, mapped_3), rt.Close(mapped_8, mapped_7), services, rt.Close(mapped_10, mapped_9)))
+	return span_File{rt.ASCII("image"), rt.Join(lines, rt.ASCII("\n"))}
 }
 
 // vMImage_Shapes is «Shapes», from image.flang:143.
 func vMImage_Shapes(positions vMImage_Positions, sort coreTypes_Type, keys rt.List[rt.Text]) rt.Text {
-	value := textMap_FindMapOfStringAndNumber(positions.shapes, coreTypes_Key(sort))
-	own := maybe_OrElseMapOfStringAndNumber(value, textMap_EmptyNumber())
-	mapped := rt.Room[rt.Text](float64(keys.Len()))
-	for _, key := range keys.Items() {
-		mapped = mapped.Push(vMImage_Offset(own, key))
+	table := positions.shapes
+	key := coreTypes_Key(sort)
+	maybe := map_FindStringMapOfStringAndNumber(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
+	fallback := (*map_MapOfStringAndNumber)(nil)
+	var own *map_MapOfStringAndNumber
+	if maybe.tag == maybe_MaybeOfMapOfStringAndNumber_Some {
+		value := maybe.value
+		own = value
+	} else {
+		own = fallback
 	}
-	return rt.Join(mapped, rt.ASCII(" "))
-}
-
-// vMImage_Spell is «Spell», from image.flang:54.
-func vMImage_Spell(name rt.Text) rt.Text {
-	return rt.ASCII("v")
+	mapped := rt.Room[rt.Text](float64(rt.Len(keys)))
+	mapped_2 := rt.Open(mapped)
+	for _, key_2 := range rt.Items(keys) {
+		subject := map_FindStringNumber(own, key_2, flang_FunctionFromStringAndStringToNumber_Compare)
+		var chosen rt.Text
+		if subject.tag == maybe_MaybeOfNumber_Some {
+			value_2 := subject.value
+			value_3 := value_2 - 1.0
+			chosen = rt.NumberToText(value_3)
+		} else {
+			chosen = rt.Concat(rt.ASCII("\""), escape_Escape(key_2), rt.ASCII("\""))
+		}
+		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(keys)))
+	}
+	return rt.Join(rt.Close(mapped_2, mapped), rt.ASCII(" "))
 }
 
 // vMImage_Statement is «Statement», from image.flang:65.
 func vMImage_Statement(text rt.Text, positions vMImage_Positions, statement statements_Statement) rt.Text {
-	var chosen rt.Text
+	var inside rt.Text
 	switch statement.(type) {
 	case *statements_Statement_Define:
 		variable := statement.(*statements_Statement_Define).variable
 		value := statement.(*statements_Statement_Define).value
-		chosen = vMImage_Value(rt.Concat(text, rt.ASCII("(define "), variable.name), positions, value)
+		inside = vMImage_Value(rt.Concat(text, rt.ASCII("(define "), variable.name), positions, value)
 	case *statements_Statement_Declare:
 		variable_2 := statement.(*statements_Statement_Declare).variable
-		chosen = rt.Concat(text, rt.ASCII("(declare "), variable_2.name)
+		inside = rt.Concat(text, rt.ASCII("(declare "), variable_2.name)
 	case *statements_Statement_Assign:
 		name := statement.(*statements_Statement_Assign).name
 		value_2 := statement.(*statements_Statement_Assign).value
-		chosen = vMImage_Value(rt.Concat(text, rt.ASCII("(assign "), name), positions, value_2)
+		inside = vMImage_Value(rt.Concat(text, rt.ASCII("(assign "), name), positions, value_2)
 	case *statements_Statement_Perform, *statements_Statement_Discard:
 		var value_3 *statements_Value
 		if rt.Is[*statements_Statement_Perform](statement) {
@@ -184,33 +185,33 @@ func vMImage_Statement(text rt.Text, positions vMImage_Positions, statement stat
 		} else {
 			value_3 = statement.(*statements_Statement_Discard).value
 		}
-		chosen = vMImage_Value(rt.Concat(text, rt.ASCII("(do")), positions, value_3)
+		inside = vMImage_Value(rt.Concat(text, rt.ASCII("(do")), positions, value_3)
 	case *statements_Statement_Return:
 		value_4 := statement.(*statements_Statement_Return).value
-		chosen = vMImage_Value(rt.Concat(text, rt.ASCII("(return")), positions, value_4)
+		inside = vMImage_Value(rt.Concat(text, rt.ASCII("(return")), positions, value_4)
 	case *statements_Statement_Repeat:
 		updates := statement.(*statements_Statement_Repeat).updates
 		soFar := rt.Concat(text, rt.ASCII("(repeat"))
-		for _, update := range updates.Items() {
+		for _, update := range rt.Items(updates) {
 			soFar = vMImage_Value(rt.Concat(soFar, rt.ASCII(" "), update.name), positions, update.value)
 		}
-		chosen = soFar
+		inside = soFar
 	case *statements_Statement_If:
 		condition := statement.(*statements_Statement_If).condition
 		consequent := statement.(*statements_Statement_If).consequent
 		alternative := statement.(*statements_Statement_If).alternative
 		tested := vMImage_Value(rt.Concat(text, rt.ASCII("(if")), positions, condition)
-		chosen = vMImage_Block(vMImage_Block(tested, positions, consequent), positions, alternative)
+		inside = vMImage_Block(vMImage_Block(tested, positions, consequent), positions, alternative)
 	case *statements_Statement_Switch:
 		subject := statement.(*statements_Statement_Switch).subject
 		arms := statement.(*statements_Statement_Switch).arms
 		otherwise := statement.(*statements_Statement_Switch).otherwise
 		tested_2 := vMImage_Value(rt.Concat(text, rt.ASCII("(switch")), positions, subject)
 		soFar_2 := vMImage_Block(tested_2, positions, otherwise)
-		for _, arm := range arms.Items() {
+		for _, arm := range rt.Items(arms) {
 			soFar_2 = vMImage_Block(rt.Concat(soFar_2, rt.ASCII("("), vMImage_Shapes(positions, subject.type_, arm.shapes), rt.ASCII(")")), positions, arm.body)
 		}
-		chosen = soFar_2
+		inside = soFar_2
 	default:
 		binder := statement.(*statements_Statement_Each).binder
 		source := statement.(*statements_Statement_Each).source
@@ -221,9 +222,9 @@ func vMImage_Statement(text rt.Text, positions vMImage_Positions, statement stat
 		} else {
 			name_2 = binder.name
 		}
-		chosen = vMImage_Block(vMImage_Value(rt.Concat(text, rt.ASCII("(each "), name_2), positions, source), positions, body)
+		inside = vMImage_Block(vMImage_Value(rt.Concat(text, rt.ASCII("(each "), name_2), positions, source), positions, body)
 	}
-	return rt.Concat(chosen, rt.ASCII(")"))
+	return rt.Concat(inside, rt.ASCII(")"))
 }
 
 // vMImage_Value is «Value», from image.flang:89.
@@ -235,22 +236,99 @@ func vMImage_Value(text rt.Text, positions vMImage_Positions, value *statements_
 		return rt.Concat(text, rt.ASCII(" "), name)
 	case *statements_Form_Literal:
 		literal := subject.(*statements_Form_Literal).value
-		return rt.Concat(text, rt.ASCII("("), vMImage_Literal(literal, value.type_), rt.ASCII(")"))
+		sort := value.type_
+		var chosen rt.Text
+		holds := rt.Is[*core_Literal_NumberLiteral](literal)
+		if holds {
+			holds = rt.Is[*coreTypes_Type_Depth](sort)
+		}
+		if holds {
+			value_3 := literal.(*core_Literal_NumberLiteral).value
+			chosen = rt.Concat(rt.ASCII("depth "), rt.NumberToText(value_3))
+		} else {
+			switch literal.(type) {
+			case *core_Literal_NumberLiteral:
+				value_4 := literal.(*core_Literal_NumberLiteral).value
+				var chosen_2 rt.Text
+				if rt.NumberSame(value_4, rt.NegativeZero()) {
+					chosen_2 = rt.ASCII("-0")
+				} else {
+					chosen_2 = rt.NumberToText(value_4)
+				}
+				chosen = rt.Concat(rt.ASCII("number "), chosen_2)
+			case *core_Literal_TextLiteral:
+				value_5 := literal.(*core_Literal_TextLiteral).value
+				chosen = rt.Concat(rt.ASCII("string "), rt.Concat(rt.ASCII("\""), escape_Escape(value_5), rt.ASCII("\"")))
+			case *core_Literal_LabelLiteral:
+				value_6 := literal.(*core_Literal_LabelLiteral).value
+				chosen = rt.Concat(rt.ASCII("label "), rt.Concat(rt.ASCII("\""), escape_Escape(value_6), rt.ASCII("\"")))
+			case *core_Literal_BooleanLiteral:
+				value_7 := literal.(*core_Literal_BooleanLiteral).value
+				if value_7 {
+					chosen = rt.ASCII("true")
+				} else {
+					chosen = rt.ASCII("false")
+				}
+			case *core_Literal_WordLiteral:
+				digits := literal.(*core_Literal_WordLiteral).digits
+				var chosen_3 rt.Text
+				if rt.Is[*coreTypes_Type_List](sort) {
+					chosen_3 = rt.ASCII("list")
+				} else if rt.Is[*coreTypes_Type_Data](sort) {
+					chosen_3 = rt.ASCII("data")
+				} else {
+					chosen_3 = coreTypes_Key(sort)
+				}
+				chosen = rt.Concat(rt.ASCII("word "), chosen_3, rt.ASCII(" "), digits)
+			default:
+				chosen = rt.ASCII("blank")
+			}
+		}
+		return rt.Concat(text, rt.ASCII("("), chosen, rt.ASCII(")"))
 	case *statements_Form_Call:
 		key := subject.(*statements_Form_Call).key
 		arguments := subject.(*statements_Form_Call).arguments
-		return vMImage_Values(rt.Concat(text, rt.ASCII("(call "), vMImage_Offset(positions.functions, key)), positions, arguments)
+		table := positions.functions
+		subject_2 := map_FindStringNumber(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
+		var chosen_4 rt.Text
+		if subject_2.tag == maybe_MaybeOfNumber_Some {
+			value_8 := subject_2.value
+			value_9 := value_8 - 1.0
+			chosen_4 = rt.NumberToText(value_9)
+		} else {
+			chosen_4 = rt.Concat(rt.ASCII("\""), escape_Escape(key), rt.ASCII("\""))
+		}
+		return vMImage_Values(rt.Concat(text, rt.ASCII("(call "), chosen_4), positions, arguments)
 	case *statements_Form_Primitive:
 		primitive := subject.(*statements_Form_Primitive).primitive
 		operands := subject.(*statements_Form_Primitive).operands
-		items := sequence_TakeValue(operands, 2.0)
-		mapped := rt.Room[rt.Text](float64(items.Len()))
-		for _, operand := range items.Items() {
-			mapped = mapped.Push(vMImage_Kind(operand.type_))
+		items := sequence_TakeOntoValue_2(operands, 2.0, rt.List[*statements_Value]{})
+		mapped := rt.Room[rt.Text](float64(rt.Len(items)))
+		mapped_2 := rt.Open(mapped)
+		for _, operand := range rt.Items(items) {
+			sort_2 := operand.type_
+			var chosen_5 rt.Text
+			if rt.Is[*coreTypes_Type_List](sort_2) {
+				chosen_5 = rt.ASCII("list")
+			} else if rt.Is[*coreTypes_Type_Data](sort_2) {
+				chosen_5 = rt.ASCII("data")
+			} else {
+				chosen_5 = coreTypes_Key(sort_2)
+			}
+			mapped_2 = rt.Push(mapped_2, chosen_5, float64(rt.Len(items)))
 		}
-		kinds := rt.Join(mapped, rt.ASCII(" "))
-		value_2 := primitives_Routine(primitive)
-		opening := rt.Concat(text, rt.ASCII("("), value_2, rt.ASCII("("), vMImage_Kind(value.type_), rt.ASCII(" "), kinds, rt.ASCII(")"))
+		kinds := rt.Join(rt.Close(mapped_2, mapped), rt.ASCII(" "))
+		value_10 := primitives_Routine(primitive)
+		sort_3 := value.type_
+		var chosen_6 rt.Text
+		if rt.Is[*coreTypes_Type_List](sort_3) {
+			chosen_6 = rt.ASCII("list")
+		} else if rt.Is[*coreTypes_Type_Data](sort_3) {
+			chosen_6 = rt.ASCII("data")
+		} else {
+			chosen_6 = coreTypes_Key(sort_3)
+		}
+		opening := rt.Concat(text, rt.ASCII("("), value_10, rt.ASCII("("), chosen_6, rt.ASCII(" "), kinds, rt.ASCII(")"))
 		return vMImage_Values(opening, positions, operands)
 	case *statements_Form_List:
 		items_2 := subject.(*statements_Form_List).items
@@ -260,15 +338,15 @@ func vMImage_Value(text rt.Text, positions vMImage_Positions, value *statements_
 		fields := subject.(*statements_Form_Construct).fields
 		return vMImage_Values(rt.Concat(text, rt.ASCII("(new "), vMImage_Shapes(positions, value.type_, rt.ListOf(shape))), positions, fields)
 	case *statements_Form_Field:
-		subject_2 := subject.(*statements_Form_Field).subject
+		subject_3 := subject.(*statements_Form_Field).subject
 		position := subject.(*statements_Form_Field).position
-		value_3 := position - 1.0
-		return rt.Concat(vMImage_Value(rt.Concat(text, rt.ASCII("(field "), rt.NumberToText(value_3)), positions, subject_2), rt.ASCII(")"))
+		value_11 := position - 1.0
+		return rt.Concat(vMImage_Value(rt.Concat(text, rt.ASCII("(field "), rt.NumberToText(value_11)), positions, subject_3), rt.ASCII(")"))
 	case *statements_Form_Is:
-		subject_3 := subject.(*statements_Form_Is).subject
+		subject_4 := subject.(*statements_Form_Is).subject
 		shapes := subject.(*statements_Form_Is).shapes
-		opening_2 := rt.Concat(text, rt.ASCII("(is("), vMImage_Shapes(positions, subject_3.type_, shapes), rt.ASCII(")"))
-		return rt.Concat(vMImage_Value(opening_2, positions, subject_3), rt.ASCII(")"))
+		opening_2 := rt.Concat(text, rt.ASCII("(is("), vMImage_Shapes(positions, subject_4.type_, shapes), rt.ASCII(")"))
+		return rt.Concat(vMImage_Value(opening_2, positions, subject_4), rt.ASCII(")"))
 	default:
 		var left *statements_Value
 		if rt.Is[*statements_Form_Both](subject) {
@@ -282,14 +360,14 @@ func vMImage_Value(text rt.Text, positions vMImage_Positions, value *statements_
 		} else {
 			right = subject.(*statements_Form_Either).right
 		}
-		var chosen rt.Text
-		subject_4 := value.form
-		if rt.Is[*statements_Form_Both](subject_4) {
-			chosen = rt.ASCII("both")
+		var chosen_7 rt.Text
+		subject_5 := value.form
+		if rt.Is[*statements_Form_Both](subject_5) {
+			chosen_7 = rt.ASCII("both")
 		} else {
-			chosen = rt.ASCII("either")
+			chosen_7 = rt.ASCII("either")
 		}
-		opening_3 := rt.Concat(text, rt.ASCII("("), chosen)
+		opening_3 := rt.Concat(text, rt.ASCII("("), chosen_7)
 		return rt.Concat(vMImage_Value(vMImage_Value(opening_3, positions, left), positions, right), rt.ASCII(")"))
 	}
 }
@@ -297,7 +375,7 @@ func vMImage_Value(text rt.Text, positions vMImage_Positions, value *statements_
 // vMImage_Values is «Values», from image.flang:114.
 func vMImage_Values(text rt.Text, positions vMImage_Positions, values rt.List[*statements_Value]) rt.Text {
 	soFar := text
-	for _, value := range values.Items() {
+	for _, value := range rt.Items(values) {
 		soFar = vMImage_Value(soFar, positions, value)
 	}
 	return rt.Concat(soFar, rt.ASCII(")"))

@@ -6,15 +6,14 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-type walk_Arm struct {
-	scope state_Scope
-	known facts_Facts
-	body  *expressions_Expression
+type walk_CasesOfTested struct {
+	outcome *walk_Tested
+	unmatched facts_Facts
 }
 
-type walk_Choice struct {
-	arms  rt.List[*walk_Arm]
-	state *state_State
+type walk_CasesOfValue struct {
+	outcome state_Value
+	unmatched facts_Facts
 }
 
 type walk_Entered struct {
@@ -23,8 +22,8 @@ type walk_Entered struct {
 }
 
 type walk_Tested struct {
-	term  float64
-	fork  compare_Fork
+	term float64
+	fork compare_Fork
 	trail state_Trail
 }
 
@@ -33,18 +32,40 @@ type walk_Values struct {
 	state *state_State
 }
 
-// walk_Believe is «Believe», from walk.flang:360.
-func walk_Believe(scope state_Scope, value state_Value, id float64, parts rt.List[float64]) *state_State {
-	callee := program_FunctionAt(scope.world.program, id)
-	inner := state_Bind(walk_ScopeOf(scope, id, parts), callee.result, value.term)
-	quiet := state_Quietly(inner, facts_ByPromise())
-	value_2 := sequence_NumberClause(callee.promises)
+// walk_Believe is «Believe», from walk.flang:444.
+func walk_Believe(scope state_Scope, spare float64, value state_Value, id float64, parts rt.List[float64]) *state_State {
+	program := scope.world.program
+	value_2 := program.functions
+	rt.NeedPosition(rt.Len(value_2), id, 1.0, "program.flang:83:3 item")
+	callee := rt.At(value_2, rt.Offset(id, 1.0))
+	scope_2 := walk_ScopeOf(scope, id, parts)
+	local := callee.result
+	term := value.term
+	binding := local.name
+	binding_2 := maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_None}
+	binding_3 := state_Binding{term, binding, binding_2}
+	table := scope_2.locals
+	key := local.id
+	value_3 := map_InsertNumberBinding(table, key, binding_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	inner := scope_2.world
+	inner_2 := scope_2.owner
+	inner_3 := scope_2.mode
+	inner_6 := state_Scope{inner, inner_2, value_3, inner_3, 5.0}
+	value_4 := sequence_NumberClause(callee.promises)
 	soFar := value.state
-	for _, clause := range value_2.Items() {
-		belief := state_PromiseBelief(id, clause.position)
+	for _, clause := range rt.Items(value_4) {
+		clause_2 := clause.position
+		belief := rt.RawTimes(rt.RawTimes(rt.RawTimes(id, 4096.0) + clause_2, 1024.0) + 0.0, 8.0) + 3.0
 		state := state_Consult(scope, soFar, belief)
-		if state_IsTrusted(scope, belief) {
-			soFar = walk_Passed(walk_Test(quiet, state, clause.value.condition))
+		holds := scope.world.isTrusting
+		if holds {
+			table_2 := scope.world.doubted
+			maybe := map_FindNumberBoolean(table_2, belief, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			holds = !(maybe.tag == maybe_MaybeOfBoolean_Some)
+		}
+		if holds {
+			tested := walk_TestAgain(inner_6, spare, state, clause.value.condition)
+			soFar = &state_State{tested.fork.passed, tested.trail}
 		} else {
 			soFar = state
 		}
@@ -52,207 +73,474 @@ func walk_Believe(scope state_Scope, value state_Value, id float64, parts rt.Lis
 	return soFar
 }
 
-// walk_Call is «Call», from walk.flang:326.
-func walk_Call(scope state_Scope, state *state_State, point float64, span span_Span, id float64, parts rt.List[float64]) state_Value {
-	callee := program_FunctionAt(scope.world.program, id)
-	pairs := sequence_NumberPairOfLocalAndNumber(sequence_ZipLocalNumber(callee.parameters, parts))
+// walk_Call is «Call», from walk.flang:405.
+func walk_Call(scope state_Scope, spare float64, state *state_State, point float64, span span_Span, id float64, parts rt.List[float64]) state_Value {
+	program := scope.world.program
+	value := program.functions
+	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
+	callee := rt.At(value, rt.Offset(id, 1.0))
+	lefts := callee.parameters
+	pairs := sequence_NumberPairOfLocalAndNumber(sequence_ZipOntoLocalNumber(lefts, parts, rt.List[sequence_PairOfLocalAndNumber]{}))
 	fed := state
-	for _, pair := range pairs.Items() {
-		belief := state_ParameterBelief(id, pair.position)
-		fed = state_Feed(scope, fed, pair.value.right, pair.value.left.type_, belief)
+	for _, pair := range rt.Items(pairs) {
+		position := pair.position
+		belief := rt.RawTimes(rt.RawTimes(rt.RawTimes(id, 4096.0) + position, 1024.0) + 0.0, 8.0) + 0.0
+		term := pair.value.right
+		declared := pair.value.left.type_
+		if state_Holds(scope, fed, term, declared) {
+		} else {
+			value_2 := fed.trail.findings
+			value_3 := rt.Add(fed.trail.findings.broken, belief)
+			findings := value_2.sites
+			findings_2 := value_2.diagnostics
+			findings_3 := value_2.recursions
+			findings_4 := value_2.counts
+			findings_5 := value_2.misfits
+			findings_6 := value_2.relied
+			findings_7 := value_2.weakened
+			findings_8 := value_2.isOutdated
+			findings_9 := value_2.isHampered
+			findings_10 := value_2.risks
+			findings_11 := &state_Findings{findings, findings_2, findings_3, findings_4, findings_5, findings_6, value_3, findings_7, findings_8, findings_9, findings_10}
+			value_4 := fed.trail
+			value_5 := value_4.table
+			value_6 := state_Trail{value_5, findings_11}
+			fed = &state_State{fed.known, value_6}
+		}
 	}
 	state_2 := inferencePlaces_AtEntry(scope, fed, inferencePlaces_Side_Supplies, id, parts)
 	subject := scope.mode
 	isBody := subject.tag == state_Mode_Body
 	var state_3 *state_State
 	if isBody {
-		state_3 = walk_Recur(scope, state_2, point, id, parts)
+		state_3 = walk_Recur(scope, spare, state_2, point, id, parts)
 	} else {
 		state_3 = state_2
 	}
 	var state_4 *state_State
-	holds := callee.requirements.IsEmpty()
+	if isBody {
+		state_4 = counts_Note(scope, state_3, point, callee, parts)
+	} else {
+		state_4 = state_3
+	}
+	var state_5 *state_State
+	holds := rt.IsEmpty(callee.requirements)
 	if !holds {
 		subject_2 := scope.mode
 		holds = subject_2.tag == state_Mode_Quiet
 	}
 	if holds {
-		state_4 = state_3
+		state_5 = state_4
 	} else {
-		state_4 = walk_Require(scope, state_3, point, span, id, parts)
+		state_5 = walk_Require(scope, spare, state_4, point, span, id, parts)
 	}
-	value := state_Named(state_4, terms_OfCall(state_4.trail.table, id, parts))
-	value_2 := scope.world.helpers
-	value_2.NeedItem(id, 1.0, "walk.flang:341:22 item")
-	isRead := value_2.Item(id, 1.0) && callee.promises.IsEmpty()
-	var value_3 state_Value
-	if isRead {
-		value_3 = value
+	table := state_5.trail.table
+	named := terms_FollowedBy(terms_OfPair(table, 1.0, id, 0.0), parts)
+	value_7 := named.term
+	value_8 := state_5.trail
+	value_9 := named.table
+	value_10 := value_8.findings
+	value_11 := state_Trail{value_9, value_10}
+	value_12 := &state_State{state_5.known, value_11}
+	value_13 := state_Value{value_7, value_12}
+	holds_2 := rt.IsEmpty(callee.promises)
+	if holds_2 {
+		table_2 := scope.world.helpers
+		maybe := map_FindNumberBoolean(table_2, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		holds_2 = maybe.tag == maybe_MaybeOfBoolean_Some
+	}
+	var value_14 state_Value
+	if holds_2 {
+		value_14 = value_13
 	} else {
-		value_3 = data_Called(scope, value)
+		value_14 = data_Called(scope, value_13)
 	}
-	value_4 := state_Draw(scope, value_3, callee.result.type_, state_ResultBelief(id))
+	value_15 := state_Draw(scope, value_14, callee.result.type_, rt.RawTimes(rt.RawTimes(rt.RawTimes(id, 4096.0) + 0.0, 1024.0) + 0.0, 8.0) + 1.0)
 	receives := inferencePlaces_Side_Receives
-	var value_5 state_Value
+	var value_16 state_Value
 	if isBody {
-		value_6 := inferencePlaces_AtResult(scope, value_4, receives, id, parts)
-		value_5 = state_Value{value_4.term, value_6}
+		value_17 := inferencePlaces_AtResult(scope, value_15, receives, id, parts)
+		value_16 = state_Value{value_15.term, value_17}
 	} else {
-		value_5 = value_4
+		value_16 = value_15
 	}
-	if isBody && !callee.promises.IsEmpty() {
-		value_7 := walk_Believe(scope, value_5, id, parts)
-		return state_Value{value_5.term, value_7}
+	if isBody && !rt.IsEmpty(callee.promises) {
+		value_18 := walk_Believe(scope, spare, value_16, id, parts)
+		return state_Value{value_16.term, value_18}
 	}
-	return value_5
+	return value_16
 }
 
-// walk_Choose is «Choose», from walk.flang:192.
-func walk_Choose(scope state_Scope, state *state_State, node *expressions_Expression) walk_Choice {
-	subject := node.form
-	if rt.Is[*expressions_Form_If](subject) {
-		condition := subject.(*expressions_Form_If).condition
-		consequent := subject.(*expressions_Form_If).consequent
-		alternative := subject.(*expressions_Form_If).alternative
-		whole := walk_Test(scope, state, condition)
-		fork := whole.fork
-		trail := whole.trail
-		arms := rt.ListOf(&walk_Arm{scope, fork.passed, consequent}, &walk_Arm{scope, fork.failed, alternative})
-		return walk_Choice{arms, &state_State{state.known, trail}}
-	}
-	if rt.Is[*expressions_Form_Match](subject) {
-		subject_2 := subject.(*expressions_Form_Match).subject
-		cases := subject.(*expressions_Form_Match).cases
-		whole_2 := walk_Walk(scope, state, subject_2)
-		term := whole_2.term
-		state_2 := whole_2.state
-		soFar := walk_Choice{rt.List[*walk_Arm]{}, state_2}
-		for _, arm := range cases.Items() {
-			soFar = walk_TryCase(scope, soFar, term, subject_2.type_, arm)
-		}
-		value := soFar.state
-		value_2 := state_2.known
-		value_3 := &state_State{value_2, value.trail}
-		return walk_Choice{soFar.arms, value_3}
-	}
-	return walk_Choice{rt.ListOf(&walk_Arm{scope, state.known, node}), state}
-}
-
-// walk_Connect is «Connect», from walk.flang:306.
+// walk_Connect is «Connect», from walk.flang:382.
 func walk_Connect(scope state_Scope, isBoth bool, first *walk_Tested, second *walk_Tested) *walk_Tested {
-	whole := terms_OfConnective(second.trail.table, isBoth, first.term, second.term)
+	table := second.trail.table
+	left := first.term
+	right := second.term
+	whole := terms_OfPair(table, rt.Choose(isBoth, 3.0, 4.0), left, right)
 	term := whole.term
-	table := whole.table
+	table_2 := whole.table
+	fork := second.fork
 	value := second.trail
-	return walk_Decided(scope, term, second.fork, state_Trail{table, value.findings})
+	trail := value.findings
+	trail_2 := state_Trail{table_2, trail}
+	basis := scope.basis
+	value_2 := compare_AssumeTruth(fork.passed, term, facts_Truth{true, basis})
+	return &walk_Tested{term, compare_Fork{value_2, compare_AssumeTruth(fork.failed, term, facts_Truth{false, basis})}, trail_2}
 }
 
-// walk_Decided is «Decided», from walk.flang:312.
-func walk_Decided(scope state_Scope, term float64, fork compare_Fork, trail state_Trail) *walk_Tested {
-	return &walk_Tested{term, compare_Decide(fork, term, scope.basis), trail}
-}
-
-// walk_EnterLoop is «Enter loop», from walk.flang:182.
+// walk_EnterLoop is «Enter loop», from walk.flang:212.
 func walk_EnterLoop(scope state_Scope, items state_Value, binder expressions_Local) walk_Entered {
-	whole := state_Unknown(items.state)
-	term := whole.term
-	state := whole.state
-	known := compare_Emptiness(state.known, items.term, facts_ByConstruction()).failed
-	value := state_Bind(scope, binder, term)
-	value_2 := operations_Member(known, term, items.term)
-	return walk_Entered{value, &state_State{value_2, state.trail}}
+	state := items.state
+	table := state.trail.table
+	named := table.next
+	value := table.next + 2.0
+	named_2 := terms_Table{value, table.numbers, table.texts, table.compounds}
+	value_2 := state.trail
+	value_3 := value_2.findings
+	value_4 := state_Trail{named_2, value_3}
+	whole := &state_State{state.known, value_4}
+	known := compare_Emptiness(whole.known, items.term, 1.0).failed
+	binding := binder.name
+	binding_2 := maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_None}
+	binding_3 := state_Binding{named, binding, binding_2}
+	table_2 := scope.locals
+	key := binder.id
+	value_5 := map_InsertNumberBinding(table_2, key, binding_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	source := items.term
+	whole_3 := facts_EntryOf(known, source)
+	set := whole_3.set
+	basis := whole_3.basis
+	recipe := whole_3.recipe
+	var value_6 facts_Facts
+	if rt.Is[*facts_Recipe_Characters](recipe) {
+		term := named + 1.0
+		value_6 = facts_Narrow(known, term, bounds_Bounds{1.0, 1.0, true, false, false}, 1.0)
+	} else {
+		value_6 = facts_Narrow(known, named, set, basis)
+	}
+	return walk_Entered{state_Scope{scope.world, scope.owner, value_5, scope.mode, scope.basis}, &state_State{value_6, whole.trail}}
 }
 
-// walk_Finish is «Finish», from walk.flang:54.
+// walk_Finish is «Finish», from walk.flang:56.
 func walk_Finish(scope state_Scope, state *state_State, node *expressions_Expression) state_Trail {
 	for {
 		subject := node.form
-		if rt.Is[*expressions_Form_Let](subject) {
+		switch subject.(type) {
+		case *expressions_Form_Let:
 			local := subject.(*expressions_Form_Let).local
 			value := subject.(*expressions_Form_Let).value
 			body := subject.(*expressions_Form_Let).body
-			whole := walk_Let(scope, state, local, value)
+			whole := walk_Let(scope, 3.0, state, local, value)
 			scope_2 := whole.scope
 			state_2 := whole.state
 			scope, state, node = scope_2, state_2, body
 			continue
-		}
-		if (rt.Is[*expressions_Form_If](subject)) || (rt.Is[*expressions_Form_Match](subject)) {
-			whole_2 := walk_Choose(scope, state, node)
-			arms := whole_2.arms
+		case *expressions_Form_If:
+			condition := subject.(*expressions_Form_If).condition
+			consequent := subject.(*expressions_Form_If).consequent
+			alternative := subject.(*expressions_Form_If).alternative
+			tested := walk_Test(scope, 3.0, state, condition)
+			trail := walk_Finish(scope, &state_State{tested.fork.passed, tested.trail}, consequent)
+			tested_3 := tested.fork
+			state, node = &state_State{tested_3.failed, trail}, alternative
+			continue
+		case *expressions_Form_Match:
+			subject_2 := subject.(*expressions_Form_Match).subject
+			cases := subject.(*expressions_Form_Match).cases
+			whole_2 := walk_Walk(scope, 3.0, state, subject_2)
+			term := whole_2.term
 			state_3 := whole_2.state
-			trail := state_3.trail
-			for _, arm := range arms.Items() {
-				trail = walk_Finish(arm.scope, &state_State{arm.known, trail}, arm.body)
+			soFar := state_3
+			for _, arm := range rt.Items(cases) {
+				matched := walk_TryCase(scope, 3.0, soFar, term, subject_2.type_, arm)
+				trail_2 := walk_Finish(matched.scope, matched.state, arm.body)
+				soFar = &state_State{matched.failed, trail_2}
 			}
-			return trail
+			return soFar.trail
+		default:
+			return walk_Return(scope, walk_Walk(scope, 3.0, state, node)).trail
 		}
-		return walk_Return(scope, walk_Walk(scope, state, node)).trail
 	}
 }
 
-// walk_Let is «Let», from walk.flang:164.
-func walk_Let(scope state_Scope, state *state_State, local expressions_Local, value *expressions_Expression) walk_Entered {
-	whole := walk_Walk(scope, state, value)
+// walk_JoinTests is «Join tests», from walk.flang:355.
+func walk_JoinTests(before facts_Facts, first *walk_Tested, second *walk_Tested) *walk_Tested {
+	table := second.trail.table
+	whole := table.next
+	value := table.next + 2.0
+	whole_2 := terms_Table{value, table.numbers, table.texts, table.compounds}
+	one := first.fork.passed
+	other := second.fork.passed
+	subject := one.contradiction
+	var passed facts_Facts
+	if subject.tag == maybe_MaybeOfNumber_None {
+		subject_2 := other.contradiction
+		if subject_2.tag == maybe_MaybeOfNumber_Some {
+			passed = one
+		} else {
+			passed = before
+		}
+	} else {
+		basis := subject.value
+		subject_3 := other.contradiction
+		if subject_3.tag == maybe_MaybeOfNumber_None {
+			passed = other
+		} else {
+			value_2 := subject_3.value
+			if basis > value_2 {
+				passed = one
+			} else {
+				passed = other
+			}
+		}
+	}
+	one_2 := first.fork.failed
+	other_2 := second.fork.failed
+	subject_4 := one_2.contradiction
+	var failed facts_Facts
+	if subject_4.tag == maybe_MaybeOfNumber_None {
+		subject_5 := other_2.contradiction
+		if subject_5.tag == maybe_MaybeOfNumber_Some {
+			failed = one_2
+		} else {
+			failed = before
+		}
+	} else {
+		basis_2 := subject_4.value
+		subject_6 := other_2.contradiction
+		if subject_6.tag == maybe_MaybeOfNumber_None {
+			failed = other_2
+		} else {
+			value_3 := subject_6.value
+			if basis_2 > value_3 {
+				failed = one_2
+			} else {
+				failed = other_2
+			}
+		}
+	}
+	value_4 := second.trail
+	return &walk_Tested{whole, compare_Fork{passed, failed}, state_Trail{whole_2, value_4.findings}}
+}
+
+// walk_JoinValues is «Join values», from walk.flang:251.
+func walk_JoinValues(before facts_Facts, kind types_Type, first state_Value, second state_Value) state_Value {
+	known := first.state.known
+	subject := known.contradiction
+	if subject.tag == maybe_MaybeOfNumber_Some {
+		return second
+	}
+	known_2 := second.state.known
+	subject_2 := known_2.contradiction
+	if subject_2.tag == maybe_MaybeOfNumber_Some {
+		value := first.state
+		value_2 := second.state.trail
+		value_3 := value.known
+		value_4 := &state_State{value_3, value_2}
+		return state_Value{first.term, value_4}
+	}
+	state := second.state
+	table := state.trail.table
+	named := table.next
+	value_5 := table.next + 2.0
+	named_2 := terms_Table{value_5, table.numbers, table.texts, table.compounds}
+	value_6 := state.trail
+	value_7 := value_6.findings
+	value_8 := state_Trail{named_2, value_7}
+	joined := &state_State{state.known, value_8}
+	one := first.term
+	one_2 := first.state.known
+	one_3 := join_Branch{one, one_2}
+	other := second.term
+	other_2 := second.state.known
+	other_3 := join_Branch{other, other_2}
+	var known_3 facts_Facts
+	switch kind.(type) {
+	case *types_Type_Number:
+		known_3 = join_JoinNumbers(before, named, one_3, other_3)
+	case *types_Type_Word:
+		known_3 = join_JoinSets(before, named, one_3, other_3)
+	case *types_Type_Text, *types_Type_Declared:
+		value_9 := one + 1.0
+		one_4 := join_Branch{value_9, one_2}
+		value_10 := other + 1.0
+		other_4 := join_Branch{value_10, other_2}
+		known_3 = join_JoinNumbers(before, named + 1.0, one_4, other_4)
+	case *types_Type_List:
+		before_2 := join_JoinSets(before, named, one_3, other_3)
+		value_11 := one + 1.0
+		one_5 := join_Branch{value_11, one_2}
+		value_12 := other + 1.0
+		other_5 := join_Branch{value_12, other_2}
+		known_3 = join_JoinNumbers(before_2, named + 1.0, one_5, other_5)
+	default:
+		known_3 = before
+	}
+	value_13 := joined.trail
+	value_14 := &state_State{known_3, value_13}
+	return state_Value{named, value_14}
+}
+
+// walk_Let is «Let», from walk.flang:193.
+func walk_Let(scope state_Scope, spare float64, state *state_State, local expressions_Local, value *expressions_Expression) walk_Entered {
+	whole := walk_Walk(scope, spare, state, value)
 	term := whole.term
 	state_2 := whole.state
 	var condition maybe_MaybeOfExpression_2
 	subject := value.type_
-	if !(rt.Is[*types_Type_Boolean](subject)) || survey_IsShort(value) {
+	if !(rt.Is[*types_Type_Boolean](subject)) || survey_FitIn(rt.ListOf(value), 40.0) {
 		condition = maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_Some, value: value}
 	} else {
 		condition = maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_None}
 	}
-	binding := state_Binding{term, local.name, condition}
-	value_2 := numberMap_InsertBinding(scope.locals, local.id, binding)
+	binding := local.name
+	binding_2 := state_Binding{term, binding, condition}
+	table := scope.locals
+	key := local.id
+	value_2 := map_InsertNumberBinding(table, key, binding_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	return walk_Entered{state_Scope{scope.world, scope.owner, value_2, scope.mode, scope.basis}, state_2}
 }
 
-// walk_Loop is «Loop», from walk.flang:174.
-func walk_Loop(scope state_Scope, items state_Value, node *expressions_Expression, binder expressions_Local, body *expressions_Expression) state_Value {
+// walk_Loop is «Loop», from walk.flang:204.
+func walk_Loop(scope state_Scope, spare float64, items state_Value, node *expressions_Expression, binder expressions_Local, body *expressions_Expression) state_Value {
 	turn := walk_EnterLoop(scope, items, binder)
-	return data_LoopResult(node, items, walk_Walk(turn.scope, turn.state, body))
-}
-
-// walk_Operands is «Operands», from walk.flang:147.
-func walk_Operands(nodes rt.List[*expressions_Expression], parts rt.List[float64]) rt.List[operations_Operand] {
-	items := sequence_ZipExpressionNumber(nodes, parts)
-	mapped := rt.Room[operations_Operand](float64(items.Len()))
-	for _, pair := range items.Items() {
-		mapped = mapped.Push(operations_Operand{pair.right, pair.left.type_})
+	turn_2 := walk_Walk(turn.scope, spare, turn.state, body)
+	value := items.state
+	value_2 := turn_2.state.trail
+	state := value.known
+	table := value_2.table
+	named := table.next
+	value_3 := table.next + 2.0
+	named_2 := terms_Table{value_3, table.numbers, table.texts, table.compounds}
+	value_4 := value_2.findings
+	value_5 := state_Trail{named_2, value_4}
+	value_6 := &state_State{state, value_5}
+	value_7 := state_Value{named, value_6}
+	size := named + 1.0
+	term := items.term
+	sourceSize := term + 1.0
+	subject := node.form
+	if rt.Is[*expressions_Form_Map](subject) {
+		whole := facts_Tight(turn_2.state.known, turn_2.term)
+		set := whole.set
+		basis := whole.basis
+		known := facts_Narrow(value_6.known, named, set, basis)
+		known_2 := facts_Offset(known, size, sourceSize, 0.0)
+		value_8 := value_6.trail
+		value_9 := &state_State{known_2, value_8}
+		return state_Value{named, value_9}
 	}
-	return mapped
+	if rt.Is[*expressions_Form_Filter](subject) {
+		known_3 := operations_SameItems(value_6.known, named, items.term)
+		known_4 := compare_AssumeOrder(known_3, size, sourceSize, false, 1.0)
+		value_10 := value_6.trail
+		value_11 := &state_State{known_4, value_10}
+		return state_Value{named, value_11}
+	}
+	return value_7
 }
 
-// walk_Passed is «Passed», from walk.flang:317.
-func walk_Passed(tested *walk_Tested) *state_State {
-	return &state_State{tested.fork.passed, tested.trail}
+// walk_Operands is «Operands», from walk.flang:176.
+func walk_Operands(nodes rt.List[*expressions_Expression], parts rt.List[float64]) rt.List[operations_Operand] {
+	items := sequence_ZipOntoExpressionNumber(nodes, parts, rt.List[sequence_PairOfExpressionAndNumber]{})
+	mapped := rt.Room[operations_Operand](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, pair := range rt.Items(items) {
+		mapped_2 = rt.Push(mapped_2, operations_Operand{pair.right, pair.left.type_}, float64(rt.Len(items)))
+	}
+	return rt.Close(mapped_2, mapped)
 }
 
-// walk_Read is «Read», from walk.flang:153.
+// walk_Read is «Read», from walk.flang:182.
 func walk_Read(scope state_Scope, state *state_State, id float64, kind types_Type) state_Value {
-	subject := numberMap_FindBinding(scope.locals, id)
+	table := scope.locals
+	subject := map_FindNumberBinding(table, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	if subject.tag == maybe_MaybeOfBinding_2_None {
-		return state_Unknown(state)
+		table_2 := state.trail.table
+		named := table_2.next
+		value := table_2.next + 2.0
+		named_2 := terms_Table{value, table_2.numbers, table_2.texts, table_2.compounds}
+		value_2 := state.trail
+		value_3 := value_2.findings
+		value_4 := state_Trail{named_2, value_3}
+		return state_Value{named, &state_State{state.known, value_4}}
 	}
 	binding := subject.value
 	var known facts_Facts
 	if rt.Is[*types_Type_Number](kind) {
-		known = arithmetic_Refresh(state.known, binding.term)
+		known_2 := state.known
+		term := binding.term
+		whole := facts_EntryOf(known_2, term)
+		set := whole.set
+		recipe := whole.recipe
+		holds := rt.Is[*facts_Recipe_Sum](recipe)
+		if holds {
+			left := recipe.(*facts_Recipe_Sum).left
+			right := recipe.(*facts_Recipe_Sum).right
+			holds = arithmetic_HasRipened(known_2, set, left, right)
+		}
+		if holds {
+			left_2 := recipe.(*facts_Recipe_Sum).left
+			right_2 := recipe.(*facts_Recipe_Sum).right
+			known = arithmetic_Sum_2(known_2, term, left_2, right_2)
+		} else {
+			holds_2 := rt.Is[*facts_Recipe_Difference](recipe)
+			if holds_2 {
+				left_3 := recipe.(*facts_Recipe_Difference).left
+				right_3 := recipe.(*facts_Recipe_Difference).right
+				holds_2 = arithmetic_HasRipened(known_2, set, left_3, right_3)
+			}
+			if holds_2 {
+				left_4 := recipe.(*facts_Recipe_Difference).left
+				right_4 := recipe.(*facts_Recipe_Difference).right
+				known = arithmetic_Difference(known_2, term, left_4, right_4)
+			} else {
+				known = known_2
+			}
+		}
 	} else {
 		known = state.known
 	}
 	return state_Value{binding.term, &state_State{known, state.trail}}
 }
 
-// walk_Recur is «Recur», from walk.flang:386.
-func walk_Recur(scope state_Scope, state *state_State, point float64, id float64, parts rt.List[float64]) *state_State {
-	cycle := numberMap_FindNumber(scope.world.cycles, scope.owner)
-	if (cycle.tag == maybe_MaybeOfNumber_None) || !flang_EqualMaybeOfNumber(cycle, numberMap_FindNumber(scope.world.cycles, id)) {
+// walk_Recur is «Recur», from walk.flang:484.
+func walk_Recur(scope state_Scope, spare float64, state *state_State, point float64, id float64, parts rt.List[float64]) *state_State {
+	table := scope.world.cycles
+	key := scope.owner
+	cycle := map_FindNumberNumber(table, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	holds_2 := cycle.tag == maybe_MaybeOfNumber_None
+	if !holds_2 {
+		table_2 := scope.world.cycles
+		other := map_FindNumberNumber(table_2, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		holds := rt.NeverSame(cycle, other)
+		if !holds {
+			var chosen bool
+			if cycle.tag == maybe_MaybeOfNumber_Some {
+				if other.tag == maybe_MaybeOfNumber_Some {
+					chosen = rt.NumberSame(cycle.value, other.value)
+				} else {
+					chosen = false
+				}
+			} else {
+				chosen = other.tag == maybe_MaybeOfNumber_None
+			}
+			holds = chosen
+		}
+		holds_2 = !holds
+	}
+	if holds_2 {
 		return state
 	}
-	caller := program_FunctionAt(scope.world.program, scope.owner)
-	callee := program_FunctionAt(scope.world.program, id)
+	program := scope.world.program
+	id_2 := scope.owner
+	value := program.functions
+	rt.NeedPosition(rt.Len(value), id_2, 1.0, "program.flang:83:3 item")
+	caller := rt.At(value, rt.Offset(id_2, 1.0))
+	program_2 := scope.world.program
+	value_2 := program_2.functions
+	rt.NeedPosition(rt.Len(value_2), id, 1.0, "program.flang:83:3 item")
+	callee := rt.At(value_2, rt.Offset(id, 1.0))
 	parameters := state_OwnArguments(scope)
 	whole := quantities_OfParameters(scope, state, scope.owner, parameters)
 	own := whole.quantities
@@ -263,50 +551,188 @@ func walk_Recur(scope state_Scope, state *state_State, point float64, id float64
 	moves := ranks_Moves(state_3.known, own, passed)
 	falls := ranks_Falls(state_3.known, caller, callee, parameters, parts)
 	measures := sequence_PresentExpression(rt.ListOf(caller.measure, callee.measure))
-	if float64(measures.Len()) < 2.0 {
-		return state_NoteRecursion(state_3, &ranks_Recursion{point, falls, moves, ranks_Trend{tag: ranks_Trend_Undeclared}})
+	if int64(rt.Len(measures)) < int64(2) {
+		recursion := ranks_Trend{tag: ranks_Trend_Undeclared}
+		recursion_2 := &ranks_Recursion{point, falls, moves, recursion}
+		value_3 := state_3.trail.findings
+		value_4 := rt.Add(state_3.trail.findings.recursions, recursion_2)
+		findings := value_3.sites
+		findings_2 := value_3.diagnostics
+		findings_3 := value_3.counts
+		findings_4 := value_3.misfits
+		findings_5 := value_3.relied
+		findings_6 := value_3.broken
+		findings_7 := value_3.weakened
+		findings_8 := value_3.isOutdated
+		findings_9 := value_3.isHampered
+		findings_10 := value_3.risks
+		findings_11 := &state_Findings{findings, findings_2, value_4, findings_3, findings_4, findings_5, findings_6, findings_7, findings_8, findings_9, findings_10}
+		value_5 := state_3.trail
+		value_6 := value_5.table
+		value_7 := state_Trail{value_6, findings_11}
+		return &state_State{state_3.known, value_7}
 	}
-	value := state_Quietly(scope, scope.basis)
-	current := walk_Walk(value, state_3, measures.Head())
-	inner := state_Quietly(walk_ScopeOf(scope, id, parts), scope.basis)
-	next := walk_Walk(inner, current.state, measures.Item(2.0, 1.0))
+	current := walk_WalkAgain(scope, spare, state_3, rt.Head(measures))
+	inner := walk_ScopeOf(scope, id, parts)
+	next := walk_WalkAgain(inner, spare, current.state, rt.At(measures, rt.Offset[int64](int64(2), 1.0)))
 	trend := ranks_TrendOf(next.state.known, current.term, next.term)
-	value_2 := next.state.trail
-	return state_NoteRecursion(&state_State{state_3.known, value_2}, &ranks_Recursion{point, falls, moves, trend})
+	recursion_3 := &ranks_Recursion{point, falls, moves, trend}
+	value_8 := next.state.trail
+	state_4 := state_3.known
+	value_9 := value_8.findings
+	value_10 := rt.Add(value_8.findings.recursions, recursion_3)
+	findings_12 := value_9.sites
+	findings_13 := value_9.diagnostics
+	findings_14 := value_9.counts
+	findings_15 := value_9.misfits
+	findings_16 := value_9.relied
+	findings_17 := value_9.broken
+	findings_18 := value_9.weakened
+	findings_19 := value_9.isOutdated
+	findings_20 := value_9.isHampered
+	findings_21 := value_9.risks
+	findings_22 := &state_Findings{findings_12, findings_13, value_10, findings_14, findings_15, findings_16, findings_17, findings_18, findings_19, findings_20, findings_21}
+	value_11 := value_8.table
+	value_12 := state_Trail{value_11, findings_22}
+	return &state_State{state_4, value_12}
 }
 
-// walk_Require is «Require», from walk.flang:350.
-func walk_Require(scope state_Scope, state *state_State, point float64, span span_Span, id float64, parts rt.List[float64]) *state_State {
-	callee := program_FunctionAt(scope.world.program, id)
-	value := walk_ScopeOf(scope, id, parts)
-	inner := state_Quietly(value, facts_ByConstruction())
-	value_2 := sequence_NumberClause(callee.requirements)
+// walk_Require is «Require», from walk.flang:433.
+func walk_Require(scope state_Scope, spare float64, state *state_State, point float64, span span_Span, id float64, parts rt.List[float64]) *state_State {
+	program := scope.world.program
+	value := program.functions
+	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
+	callee := rt.At(value, rt.Offset(id, 1.0))
+	value_2 := walk_ScopeOf(scope, id, parts)
+	inner := value_2.world
+	inner_2 := value_2.owner
+	inner_3 := value_2.locals
+	inner_4 := value_2.mode
+	inner_5 := state_Scope{inner, inner_2, inner_3, inner_4, 1.0}
+	value_3 := sequence_NumberClause(callee.requirements)
 	soFar := state
-	for _, clause := range value_2.Items() {
-		whole := walk_Test(inner, soFar, clause.value.condition)
+	for _, clause := range rt.Items(value_3) {
+		whole := walk_TestAgain(inner_5, spare, soFar, clause.value.condition)
 		fork := whole.fork
 		trail := whole.trail
-		soFar = note_Requirement(scope, &state_State{soFar.known, trail}, point, span, callee, clause, fork)
+		state_2 := soFar.known
+		state_3 := &state_State{state_2, trail}
+		hazard := clause.position
+		hazard_2 := sites_Hazard(&sites_Hazard_Requirement{point, hazard})
+		need := rt.Concat(rt.Counted("«", 1), clause.value.title, rt.Counted("» of «", 6), callee.name, rt.Counted("»", 1))
+		subject := fork.failed.contradiction
+		if subject.tag == maybe_MaybeOfNumber_Some {
+			basis := subject.value
+			site := note_Site(hazard_2, span, partial_Verdict{tag: partial_Verdict_Proved, basis: basis}, need)
+			soFar = state_NoteSite(scope, state_3, site)
+		} else {
+			site_2 := note_Site(hazard_2, span, partial_Verdict{tag: partial_Verdict_Missing, reason: rt.Box(rt.ASCII("unsupported"))}, need)
+			state_4 := state_NoteSite(scope, state_3, site_2)
+			findings := state_4.trail.findings
+			known := fork.passed
+			subject_2 := known.contradiction
+			isFalse := subject_2.tag == maybe_MaybeOfNumber_Some
+			isProvable := !findings.isHampered && note_IsExpressible(clause.value.condition)
+			subject_3 := scope.mode
+			if (subject_3.tag == state_Mode_Body) && (isFalse || isProvable) {
+				clause_2 := clause.value
+				var verdict rt.Text
+				if isFalse {
+					verdict = rt.ASCII("is false at this call")
+				} else {
+					verdict = rt.ASCII("is not proved at this call")
+				}
+				message := rt.Concat(rt.Counted("«", 1), callee.name, rt.Counted("» requires «", 12), clause_2.title, rt.Counted("», which ", 9), verdict)
+				code := rt.ASCII("FLANG_PRECONDITION_CALL")
+				error_ := span_Severity_Fatal
+				value_4 := clause_2.span.line
+				place := rt.Concat(clause_2.span.file, rt.ASCII(":"), rt.NumberToText(value_4))
+				var hint rt.Text
+				if isFalse {
+					hint = rt.Concat(rt.ASCII("pass arguments that meet the condition at "), place)
+				} else {
+					hint = rt.Concat(rt.ASCII("test the condition at "), place, rt.ASCII(" before the call, or require it of this function too"))
+				}
+				error__3 := &span_Diagnostic{code, error_, span, message, hint}
+				value_5 := rt.Add(findings.diagnostics, error__3)
+				findings_2 := findings.sites
+				findings_3 := findings.recursions
+				findings_4 := findings.counts
+				findings_5 := findings.misfits
+				findings_6 := findings.relied
+				findings_7 := findings.broken
+				findings_8 := findings.weakened
+				findings_9 := findings.isOutdated
+				findings_10 := findings.isHampered
+				findings_11 := findings.risks
+				findings_12 := &state_Findings{findings_2, value_5, findings_3, findings_4, findings_5, findings_6, findings_7, findings_8, findings_9, findings_10, findings_11}
+				value_6 := state_4.trail
+				value_7 := value_6.table
+				value_8 := state_Trail{value_7, findings_12}
+				soFar = &state_State{state_4.known, value_8}
+			} else {
+				soFar = state_4
+			}
+		}
 	}
 	return soFar
 }
 
-// walk_Return is «Return», from walk.flang:67.
+// walk_Return is «Return», from walk.flang:77.
 func walk_Return(scope state_Scope, value state_Value) *state_State {
-	owner := program_FunctionAt(scope.world.program, scope.owner)
-	belief := state_ResultBelief(scope.owner)
+	program := scope.world.program
+	id := scope.owner
+	value_2 := program.functions
+	rt.NeedPosition(rt.Len(value_2), id, 1.0, "program.flang:83:3 item")
+	owner := rt.At(value_2, rt.Offset(id, 1.0))
+	owner_2 := scope.owner
+	belief := rt.RawTimes(rt.RawTimes(rt.RawTimes(owner_2, 4096.0) + 0.0, 1024.0) + 0.0, 8.0) + 1.0
 	arguments := state_OwnArguments(scope)
-	state := inferencePlaces_AtResult(scope, value, inferencePlaces_Side_Supplies, scope.owner, arguments)
-	state_2 := state_Feed(scope, state, value.term, owner.result.type_, belief)
-	if owner.promises.IsEmpty() {
+	supplies := inferencePlaces_Side_Supplies
+	state := inferencePlaces_AtResult(scope, value, supplies, scope.owner, arguments)
+	term := value.term
+	declared := owner.result.type_
+	var state_2 *state_State
+	if state_Holds(scope, state, term, declared) {
+		state_2 = state
+	} else {
+		value_3 := state.trail.findings
+		value_4 := rt.Add(state.trail.findings.broken, belief)
+		findings := value_3.sites
+		findings_2 := value_3.diagnostics
+		findings_3 := value_3.recursions
+		findings_4 := value_3.counts
+		findings_5 := value_3.misfits
+		findings_6 := value_3.relied
+		findings_7 := value_3.weakened
+		findings_8 := value_3.isOutdated
+		findings_9 := value_3.isHampered
+		findings_10 := value_3.risks
+		findings_11 := &state_Findings{findings, findings_2, findings_3, findings_4, findings_5, findings_6, value_4, findings_7, findings_8, findings_9, findings_10}
+		value_5 := state.trail
+		value_6 := value_5.table
+		value_7 := state_Trail{value_6, findings_11}
+		state_2 = &state_State{state.known, value_7}
+	}
+	if rt.IsEmpty(owner.promises) {
 		return state_2
 	}
-	inner := state_Bind(scope, owner.result, value.term)
-	inner_2 := state_Quietly(inner, facts_ByConstruction())
-	value_2 := sequence_NumberClause(owner.promises)
+	local := owner.result
+	term_2 := value.term
+	binding := local.name
+	binding_2 := maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_None}
+	binding_3 := state_Binding{term_2, binding, binding_2}
+	table := scope.locals
+	key := local.id
+	value_8 := map_InsertNumberBinding(table, key, binding_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	inner := scope.world
+	inner_2 := scope.owner
+	inner_3 := scope.mode
+	inner_6 := state_Scope{inner, inner_2, value_8, inner_3, 1.0}
+	value_9 := sequence_NumberClause(owner.promises)
 	soFar := state_2
-	for _, clause := range value_2.Items() {
-		whole := walk_Test(inner_2, soFar, clause.value.condition)
+	for _, clause := range rt.Items(value_9) {
+		whole := walk_TestAgain(inner_6, 3.0, soFar, clause.value.condition)
 		fork := whole.fork
 		trail := whole.trail
 		isSafe := rt.NumberSame(trail.findings.risks, soFar.trail.findings.risks)
@@ -314,208 +740,491 @@ func walk_Return(scope state_Scope, value state_Value) *state_State {
 		if isSafe {
 			fork_2 = fork
 		} else {
-			fork_2 = compare_Undecided(soFar.known)
+			known := soFar.known
+			fork_2 = compare_Fork{known, known}
 		}
-		soFar = note_Promise(scope, &state_State{soFar.known, trail}, clause, fork_2)
+		state_3 := soFar.known
+		state_4 := &state_State{state_3, trail}
+		subject := fork_2.failed.contradiction
+		if subject.tag == maybe_MaybeOfNumber_None {
+			owner_3 := scope.owner
+			clause_2 := clause.position
+			belief_2 := rt.RawTimes(rt.RawTimes(rt.RawTimes(owner_3, 4096.0) + clause_2, 1024.0) + 0.0, 8.0) + 3.0
+			value_10 := trail.findings
+			value_11 := rt.Add(trail.findings.broken, belief_2)
+			findings_12 := value_10.sites
+			findings_13 := value_10.diagnostics
+			findings_14 := value_10.recursions
+			findings_15 := value_10.counts
+			findings_16 := value_10.misfits
+			findings_17 := value_10.relied
+			findings_18 := value_10.weakened
+			findings_19 := value_10.isOutdated
+			findings_20 := value_10.isHampered
+			findings_21 := value_10.risks
+			findings_22 := &state_Findings{findings_12, findings_13, findings_14, findings_15, findings_16, findings_17, value_11, findings_18, findings_19, findings_20, findings_21}
+			value_12 := trail.table
+			value_13 := state_Trail{value_12, findings_22}
+			soFar = &state_State{state_3, value_13}
+		} else {
+			basis := subject.value
+			hazard := clause.position
+			hazard_2 := sites_Hazard(&sites_Hazard_Promise{hazard})
+			site := note_Site(hazard_2, clause.value.span, partial_Verdict{tag: partial_Verdict_Proved, basis: basis}, rt.ASCII(""))
+			soFar = state_NoteSite(scope, state_4, site)
+		}
 	}
 	return soFar
 }
 
-// walk_ScopeOf is «Scope of», from walk.flang:321.
+// walk_ScopeOf is «Scope of», from walk.flang:400.
 func walk_ScopeOf(scope state_Scope, callee float64, parts rt.List[float64]) state_Scope {
-	parameters := program_FunctionAt(scope.world.program, callee).parameters
-	value := sequence_ZipLocalNumber(parameters, parts)
-	value_2 := numberMap_EmptyBinding()
-	inner := state_Scope{scope.world, scope.owner, value_2, scope.mode, scope.basis}
-	for _, pair := range value.Items() {
-		inner = state_Bind(inner, pair.left, pair.right)
+	program := scope.world.program
+	value := program.functions
+	rt.NeedPosition(rt.Len(value), callee, 1.0, "program.flang:83:3 item")
+	parameters := rt.At(value, rt.Offset(callee, 1.0)).parameters
+	value_2 := sequence_ZipOntoLocalNumber(parameters, parts, rt.List[sequence_PairOfLocalAndNumber]{})
+	value_3 := (*map_MapOfNumberAndBinding)(nil)
+	inner := state_Scope{scope.world, scope.owner, value_3, scope.mode, scope.basis}
+	for _, pair := range rt.Items(value_2) {
+		local := pair.left
+		term := pair.right
+		binding := local.name
+		binding_2 := maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_None}
+		binding_3 := state_Binding{term, binding, binding_2}
+		table := inner.locals
+		key := local.id
+		value_4 := map_InsertNumberBinding(table, key, binding_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
+		inner = state_Scope{inner.world, inner.owner, value_4, inner.mode, inner.basis}
 	}
 	return inner
 }
 
-// walk_Test is «Test», from walk.flang:241.
-func walk_Test(scope state_Scope, state *state_State, node *expressions_Expression) *walk_Tested {
+// walk_Test is «Test», from walk.flang:262.
+func walk_Test(scope state_Scope, spare float64, state *state_State, node *expressions_Expression) *walk_Tested {
 	for {
 		subject := node.form
-		if rt.Is[*expressions_Form_Both](subject) {
+		switch subject.(type) {
+		case *expressions_Form_Both:
 			left := subject.(*expressions_Form_Both).left
 			right := subject.(*expressions_Form_Both).right
-			first := walk_Test(scope, state, left)
-			second := walk_Test(scope, walk_Passed(first), right)
-			failed := facts_Merge(state.known, first.fork.failed, second.fork.failed)
-			value := second.fork
-			value_2 := compare_Fork{value.passed, failed}
-			return walk_Connect(scope, true, first, &walk_Tested{second.term, value_2, second.trail})
-		}
-		if rt.Is[*expressions_Form_Either](subject) {
+			return walk_TestBoth(scope, spare, state, left, right)
+		case *expressions_Form_Either:
 			left_2 := subject.(*expressions_Form_Either).left
 			right_2 := subject.(*expressions_Form_Either).right
-			first_2 := walk_Test(scope, state, left_2)
-			otherwise := &state_State{first_2.fork.failed, first_2.trail}
-			second_2 := walk_Test(scope, otherwise, right_2)
-			passed := facts_Merge(state.known, first_2.fork.passed, second_2.fork.passed)
-			value_3 := second_2.fork
-			value_4 := compare_Fork{passed, value_3.failed}
-			return walk_Connect(scope, false, first_2, &walk_Tested{second_2.term, value_4, second_2.trail})
-		}
-		holds := (rt.Is[*expressions_Form_Operate](subject)) && (rt.Is[*expressions_Operation_Not](subject.(*expressions_Form_Operate).operation))
-		if holds {
-			operands := subject.(*expressions_Form_Operate).operands
-			holds = !operands.IsEmpty()
-		}
-		if holds {
-			operands_2 := subject.(*expressions_Form_Operate).operands
-			whole := walk_Test(scope, state, operands_2.Head())
-			term := whole.term
-			fork := whole.fork
-			trail := whole.trail
-			whole_2 := terms_OfOperation(trail.table, expressions_Operation(&expressions_Operation_Not{}), rt.ListOf(term))
-			term_2 := whole_2.term
-			table := whole_2.table
-			value_5 := compare_Flipped(fork)
-			return walk_Decided(scope, term_2, value_5, state_Trail{table, trail.findings})
-		}
-		switch subject.(type) {
+			return walk_TestEither(scope, spare, state, left_2, right_2)
 		case *expressions_Form_Operate:
 			operation := subject.(*expressions_Form_Operate).operation
-			operands_3 := subject.(*expressions_Form_Operate).operands
-			whole_3 := walk_WalkAll(scope, state, operands_3)
-			parts := whole_3.parts
-			state_2 := whole_3.state
-			parts_2 := walk_Operands(operands_3, parts)
-			whole_4 := note_Operation(scope, state_2, node, parts_2)
-			term_3 := whole_4.term
-			state_3 := whole_4.state
-			fork_2 := operations_TestFacts(state_3.known, operation, parts_2, scope.basis)
-			return walk_Decided(scope, term_3, fork_2, state_3.trail)
+			operands := subject.(*expressions_Form_Operate).operands
+			return walk_TestOperation(scope, spare, state, node, operation, operands)
 		case *expressions_Form_Let:
 			local := subject.(*expressions_Form_Let).local
-			value_6 := subject.(*expressions_Form_Let).value
+			value := subject.(*expressions_Form_Let).value
 			body := subject.(*expressions_Form_Let).body
-			whole_5 := walk_Let(scope, state, local, value_6)
-			scope_2 := whole_5.scope
-			state_4 := whole_5.state
-			scope, state, node = scope_2, state_4, body
+			whole := walk_Let(scope, spare, state, local, value)
+			scope_2 := whole.scope
+			state_2 := whole.state
+			scope, state, node = scope_2, state_2, body
 			continue
-		case *expressions_Form_If, *expressions_Form_Match:
-			return walk_TestArms(walk_Choose(scope, state, node))
+		case *expressions_Form_If:
+			condition := subject.(*expressions_Form_If).condition
+			consequent := subject.(*expressions_Form_If).consequent
+			alternative := subject.(*expressions_Form_If).alternative
+			tested := walk_Test(scope, spare, state, condition)
+			one := walk_Test(scope, spare, &state_State{tested.fork.passed, tested.trail}, consequent)
+			value_2 := one.trail
+			tested_3 := tested.fork
+			other := walk_Test(scope, spare, &state_State{tested_3.failed, value_2}, alternative)
+			return walk_JoinTests(state.known, one, other)
+		case *expressions_Form_Match:
+			subject_2 := subject.(*expressions_Form_Match).subject
+			cases := subject.(*expressions_Form_Match).cases
+			return walk_TestCases(scope, spare, walk_Walk(scope, spare, state, subject_2), subject_2.type_, cases)
 		case *expressions_Form_Call:
 			point := subject.(*expressions_Form_Call).point
 			callee := subject.(*expressions_Form_Call).callee
 			arguments := subject.(*expressions_Form_Call).arguments
-			whole_6 := walk_WalkAll(scope, state, arguments)
-			parts_3 := whole_6.parts
-			state_5 := whole_6.state
-			value_7 := walk_Call(scope, state_5, point, node.span, callee, parts_3)
-			body_2 := program_FunctionAt(scope.world.program, callee).body
-			value_8 := scope.world.helpers
-			value_8.NeedItem(callee, 1.0, "walk.flang:272:10 item")
-			if value_8.Item(callee, 1.0) {
-				return walk_TestAs(walk_ScopeOf(scope, callee, parts_3), value_7, body_2)
+			whole_2 := walk_WalkAll(scope, spare, state, arguments)
+			parts := whole_2.parts
+			state_3 := whole_2.state
+			value_3 := walk_Call(scope, spare, state_3, point, node.span, callee, parts)
+			program := scope.world.program
+			value_4 := program.functions
+			rt.NeedPosition(rt.Len(value_4), callee, 1.0, "program.flang:83:3 item")
+			body_2 := rt.At(value_4, rt.Offset(callee, 1.0)).body
+			table := scope.world.helpers
+			maybe := map_FindNumberBoolean(table, callee, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			if !(maybe.tag == maybe_MaybeOfBoolean_Some) {
+				term := value_3.term
+				known := value_3.state.known
+				trail := value_3.state.trail
+				basis := scope.basis
+				value_5 := compare_AssumeTruth(known, term, facts_Truth{true, basis})
+				return &walk_Tested{term, compare_Fork{value_5, compare_AssumeTruth(known, term, facts_Truth{false, basis})}, trail}
 			}
-			return walk_TestTerm(scope, value_7)
+			tested_5 := walk_TestAs(walk_ScopeOf(scope, callee, parts), spare, value_3, body_2)
+			before := value_3.state
+			after := tested_5.trail
+			subject_3 := scope.mode
+			if !(subject_3.tag == state_Mode_Body) && (after.findings.risks > before.trail.findings.risks) {
+				value_6 := value_3.state
+				value_7 := tested_5.trail
+				value_8 := value_6.known
+				value_10 := value_3.term
+				basis_2 := scope.basis
+				value_12 := compare_AssumeTruth(value_8, value_10, facts_Truth{true, basis_2})
+				return &walk_Tested{value_10, compare_Fork{value_12, compare_AssumeTruth(value_8, value_10, facts_Truth{false, basis_2})}, value_7}
+			}
+			return tested_5
 		case *expressions_Form_Read:
 			id := subject.(*expressions_Form_Read).id
-			value_9 := walk_Walk(scope, state, node)
-			subject_2 := numberMap_FindBinding(scope.locals, id)
-			holds_2 := subject_2.tag == maybe_MaybeOfBinding_2_Some
-			if holds_2 {
-				holds_2 = state_Depth(scope) < 2.0
+			value_13 := walk_Read(scope, state, id, node.type_)
+			table_2 := scope.locals
+			subject_4 := map_FindNumberBinding(table_2, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			holds := subject_4.tag == maybe_MaybeOfBinding_2_Some
+			if holds {
+				holds = spare >= 2.0
 			}
-			if holds_2 {
-				binding_2 := subject_2.value
-				subject_3 := binding_2.condition
-				if subject_3.tag == maybe_MaybeOfExpression_2_Some {
-					condition := subject_3.value
-					return walk_TestAs(scope, value_9, condition)
+			if holds {
+				binding_2 := subject_4.value
+				subject_5 := binding_2.condition
+				if subject_5.tag == maybe_MaybeOfExpression_2_Some {
+					condition_2 := subject_5.value
+					return walk_TestAs(scope, spare, value_13, condition_2)
 				}
-				return walk_TestTerm(scope, value_9)
+				term_2 := value_13.term
+				known_2 := value_13.state.known
+				trail_2 := value_13.state.trail
+				basis_3 := scope.basis
+				value_14 := compare_AssumeTruth(known_2, term_2, facts_Truth{true, basis_3})
+				return &walk_Tested{term_2, compare_Fork{value_14, compare_AssumeTruth(known_2, term_2, facts_Truth{false, basis_3})}, trail_2}
 			}
-			return walk_TestTerm(scope, value_9)
+			term_3 := value_13.term
+			known_3 := value_13.state.known
+			trail_3 := value_13.state.trail
+			basis_4 := scope.basis
+			value_15 := compare_AssumeTruth(known_3, term_3, facts_Truth{true, basis_4})
+			return &walk_Tested{term_3, compare_Fork{value_15, compare_AssumeTruth(known_3, term_3, facts_Truth{false, basis_4})}, trail_3}
 		default:
-			return walk_TestTerm(scope, walk_Walk(scope, state, node))
+			value_16 := walk_Walk(scope, spare, state, node)
+			term_4 := value_16.term
+			known_4 := value_16.state.known
+			trail_4 := value_16.state.trail
+			basis_5 := scope.basis
+			value_17 := compare_AssumeTruth(known_4, term_4, facts_Truth{true, basis_5})
+			return &walk_Tested{term_4, compare_Fork{value_17, compare_AssumeTruth(known_4, term_4, facts_Truth{false, basis_5})}, trail_4}
 		}
 	}
 }
 
-// walk_TestArms is «Test arms», from walk.flang:292.
-func walk_TestArms(choice walk_Choice) *walk_Tested {
-	before := choice.state.known
-	whole := state_Unknown(choice.state)
-	term := whole.term
-	state := whole.state
-	fork := compare_Undecided(facts_Contradict(before, facts_ByConstruction()))
-	soFar := &walk_Tested{term, fork, state.trail}
-	for _, arm := range choice.arms.Items() {
-		entered := &state_State{arm.known, soFar.trail}
-		whole_2 := walk_Test(arm.scope, entered, arm.body)
-		fork_2 := whole_2.fork
-		trail := whole_2.trail
-		passed := facts_Merge(before, soFar.fork.passed, fork_2.passed)
-		failed := facts_Merge(before, soFar.fork.failed, fork_2.failed)
-		soFar = &walk_Tested{term, compare_Fork{passed, failed}, trail}
+// walk_TestAgain is «Test again», from walk.flang:362.
+func walk_TestAgain(scope state_Scope, spare float64, state *state_State, node *expressions_Expression) *walk_Tested {
+	if spare <= 0.0 {
+		var state_2 *state_State
+		known := state.known
+		subject := known.contradiction
+		if subject.tag == maybe_MaybeOfNumber_Some {
+			state_2 = state
+		} else {
+			value := state.trail.findings
+			value_2 := state.trail.findings.risks + 1.0
+			findings := value.sites
+			findings_2 := value.diagnostics
+			findings_3 := value.recursions
+			findings_4 := value.counts
+			findings_5 := value.misfits
+			findings_6 := value.relied
+			findings_7 := value.broken
+			findings_8 := value.weakened
+			findings_9 := value.isOutdated
+			findings_10 := value.isHampered
+			findings_11 := &state_Findings{findings, findings_2, findings_3, findings_4, findings_5, findings_6, findings_7, findings_8, findings_9, findings_10, value_2}
+			value_3 := state.trail
+			value_4 := value_3.table
+			value_5 := state_Trail{value_4, findings_11}
+			state_2 = &state_State{state.known, value_5}
+		}
+		table := state_2.trail.table
+		named := table.next
+		value_6 := table.next + 2.0
+		named_2 := terms_Table{value_6, table.numbers, table.texts, table.compounds}
+		value_7 := state_2.trail
+		value_8 := value_7.findings
+		value_9 := state_Trail{named_2, value_8}
+		value_10 := &state_State{state_2.known, value_9}
+		known_2 := value_10.known
+		trail := value_10.trail
+		basis := scope.basis
+		value_12 := compare_AssumeTruth(known_2, named, facts_Truth{true, basis})
+		return &walk_Tested{named, compare_Fork{value_12, compare_AssumeTruth(known_2, named, facts_Truth{false, basis})}, trail}
 	}
-	return soFar
+	value_13 := state_Mode{tag: state_Mode_Quiet}
+	return walk_Test(state_Scope{scope.world, scope.owner, scope.locals, value_13, scope.basis}, spare - 1.0, state, node)
 }
 
-// walk_TestAs is «Test as», from walk.flang:286.
-func walk_TestAs(scope state_Scope, value state_Value, condition *expressions_Expression) *walk_Tested {
-	whole := walk_Test(state_Quietly(scope, scope.basis), value.state, condition)
+// walk_TestAs is «Test as», from walk.flang:334.
+func walk_TestAs(scope state_Scope, spare float64, value state_Value, condition *expressions_Expression) *walk_Tested {
+	whole := walk_TestAgain(scope, spare, value.state, condition)
 	fork := whole.fork
 	trail := whole.trail
-	return walk_Decided(scope, value.term, fork, trail)
+	term := value.term
+	basis := scope.basis
+	value_2 := compare_AssumeTruth(fork.passed, term, facts_Truth{true, basis})
+	return &walk_Tested{term, compare_Fork{value_2, compare_AssumeTruth(fork.failed, term, facts_Truth{false, basis})}, trail}
 }
 
-// walk_TestTerm is «Test term», from walk.flang:303.
-func walk_TestTerm(scope state_Scope, value state_Value) *walk_Tested {
-	return walk_Decided(scope, value.term, compare_Undecided(value.state.known), value.state.trail)
+// walk_TestBoth is «Test both», from walk.flang:300.
+func walk_TestBoth(scope state_Scope, spare float64, state *state_State, left *expressions_Expression, right *expressions_Expression) *walk_Tested {
+	first := walk_Test(scope, spare, state, left)
+	second := walk_Test(scope, spare, &state_State{first.fork.passed, first.trail}, right)
+	before := state.known
+	one := first.fork.failed
+	other := second.fork.failed
+	subject := one.contradiction
+	var failed facts_Facts
+	if subject.tag == maybe_MaybeOfNumber_None {
+		subject_2 := other.contradiction
+		if subject_2.tag == maybe_MaybeOfNumber_Some {
+			failed = one
+		} else {
+			failed = before
+		}
+	} else {
+		basis := subject.value
+		subject_3 := other.contradiction
+		if subject_3.tag == maybe_MaybeOfNumber_None {
+			failed = other
+		} else {
+			value := subject_3.value
+			if basis > value {
+				failed = one
+			} else {
+				failed = other
+			}
+		}
+	}
+	value_2 := second.fork
+	value_3 := value_2.passed
+	value_4 := compare_Fork{value_3, failed}
+	return walk_Connect(scope, true, first, &walk_Tested{second.term, value_4, second.trail})
 }
 
-// walk_TryCase is «Try case», from walk.flang:211.
-func walk_TryCase(scope state_Scope, choice walk_Choice, term float64, kind types_Type, arm expressions_Case) walk_Choice {
-	subject := state_Value{term, choice.state}
-	whole := data_MatchCase(scope, subject, kind, arm.alternatives)
-	scope_2 := whole.scope
-	state := whole.state
-	failed := whole.failed
+// walk_TestCases is «Test cases», from walk.flang:340.
+func walk_TestCases(scope state_Scope, spare float64, subject state_Value, kind types_Type, cases rt.List[expressions_Case]) *walk_Tested {
+	before := subject.state.known
+	state := subject.state
+	table := state.trail.table
+	named := table.next
+	value := table.next + 2.0
+	named_2 := terms_Table{value, table.numbers, table.texts, table.compounds}
+	value_2 := state.trail
+	value_3 := value_2.findings
+	value_4 := state_Trail{named_2, value_3}
+	whole := &state_State{state.known, value_4}
+	var known facts_Facts
+	subject_2 := before.contradiction
+	if subject_2.tag == maybe_MaybeOfNumber_Some {
+		known = before
+	} else {
+		value_5 := maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: 1.0}
+		known = facts_Facts{before.entries, before.truths, value_5}
+	}
+	fork := compare_Fork{known, known}
+	none := whole.trail
+	none_2 := &walk_Tested{named, fork, none}
+	soFar := walk_CasesOfTested{none_2, before}
+	for _, arm := range rt.Items(cases) {
+		state_2 := soFar.unmatched
+		state_3 := soFar.outcome.trail
+		state_4 := &state_State{state_2, state_3}
+		matched := walk_TryCase(scope, spare, state_4, subject.term, kind, arm)
+		tested := walk_Test(matched.scope, spare, matched.state, arm.body)
+		soFar = walk_CasesOfTested{walk_JoinTests(before, soFar.outcome, tested), matched.failed}
+	}
+	return soFar.outcome
+}
+
+// walk_TestEither is «Test either», from walk.flang:309.
+func walk_TestEither(scope state_Scope, spare float64, state *state_State, left *expressions_Expression, right *expressions_Expression) *walk_Tested {
+	first := walk_Test(scope, spare, state, left)
+	second := walk_Test(scope, spare, &state_State{first.fork.failed, first.trail}, right)
+	before := state.known
+	one := first.fork.passed
+	other := second.fork.passed
+	subject := one.contradiction
+	var passed facts_Facts
+	if subject.tag == maybe_MaybeOfNumber_None {
+		subject_2 := other.contradiction
+		if subject_2.tag == maybe_MaybeOfNumber_Some {
+			passed = one
+		} else {
+			passed = before
+		}
+	} else {
+		basis := subject.value
+		subject_3 := other.contradiction
+		if subject_3.tag == maybe_MaybeOfNumber_None {
+			passed = other
+		} else {
+			value := subject_3.value
+			if basis > value {
+				passed = one
+			} else {
+				passed = other
+			}
+		}
+	}
+	value_2 := second.fork
+	value_3 := value_2.failed
+	value_4 := compare_Fork{passed, value_3}
+	return walk_Connect(scope, false, first, &walk_Tested{second.term, value_4, second.trail})
+}
+
+// walk_TestOperation is «Test operation», from walk.flang:318.
+func walk_TestOperation(scope state_Scope, spare float64, state *state_State, node *expressions_Expression, operation expressions_Operation, operands rt.List[*expressions_Expression]) *walk_Tested {
+	if (rt.Is[*expressions_Operation_Not](operation)) && !rt.IsEmpty(operands) {
+		whole := walk_Test(scope, spare, state, rt.Head(operands))
+		term := whole.term
+		fork := whole.fork
+		trail := whole.trail
+		table := trail.table
+		operands_2 := rt.ListOf(term)
+		subject := terms_CodeOf(operation)
+		var whole_2 terms_Named
+		if subject.tag == maybe_MaybeOfNumber_Some {
+			code := subject.value
+			whole_2 = terms_OfParts(table, code, operands_2)
+		} else {
+			value := table.next + 2.0
+			whole_2 = terms_Named{table.next, terms_Table{value, table.numbers, table.texts, table.compounds}}
+		}
+		term_2 := whole_2.term
+		table_2 := whole_2.table
+		fork_2 := fork.failed
+		fork_3 := fork.passed
+		trail_2 := trail.findings
+		trail_3 := state_Trail{table_2, trail_2}
+		basis := scope.basis
+		value_2 := compare_AssumeTruth(fork_2, term_2, facts_Truth{true, basis})
+		return &walk_Tested{term_2, compare_Fork{value_2, compare_AssumeTruth(fork_3, term_2, facts_Truth{false, basis})}, trail_3}
+	}
+	whole_3 := walk_WalkAll(scope, spare, state, operands)
+	parts := whole_3.parts
+	state_2 := whole_3.state
+	parts_2 := walk_Operands(operands, parts)
+	whole_4 := note_Operation(scope, state_2, node, parts_2)
+	term_3 := whole_4.term
+	state_3 := whole_4.state
+	fork_5 := operations_TestFacts(state_3.known, operation, parts_2, scope.basis)
+	trail_4 := state_3.trail
+	basis_2 := scope.basis
+	value_3 := compare_AssumeTruth(fork_5.passed, term_3, facts_Truth{true, basis_2})
+	return &walk_Tested{term_3, compare_Fork{value_3, compare_AssumeTruth(fork_5.failed, term_3, facts_Truth{false, basis_2})}, trail_4}
+}
+
+// walk_TryCase is «Try case», from walk.flang:223.
+func walk_TryCase(scope state_Scope, spare float64, before *state_State, term float64, kind types_Type, arm expressions_Case) *data_Matched {
+	subject := state_Value{term, before}
+	matched := data_MatchCase(scope, subject, kind, arm.alternatives)
 	subject_2 := arm.guard
 	if subject_2.tag == maybe_MaybeOfExpression_2_None {
-		value := &walk_Arm{scope_2, state.known, arm.body}
-		value_2 := choice.arms
-		arms := value_2.Add(value)
-		return walk_Choice{arms, &state_State{failed, state.trail}}
+		return matched
 	}
 	guard := subject_2.value
-	whole_2 := walk_Test(scope_2, state, guard)
-	fork := whole_2.fork
-	trail := whole_2.trail
-	value_3 := &walk_Arm{scope_2, fork.passed, arm.body}
-	value_4 := choice.arms
-	arms_2 := value_4.Add(value_3)
-	known := facts_Merge(choice.state.known, failed, fork.failed)
-	return walk_Choice{arms_2, &state_State{known, trail}}
+	tested := walk_Test(matched.scope, spare, matched.state, guard)
+	before_2 := before.known
+	one := matched.failed
+	other := tested.fork.failed
+	subject_3 := one.contradiction
+	var failed facts_Facts
+	if subject_3.tag == maybe_MaybeOfNumber_None {
+		subject_4 := other.contradiction
+		if subject_4.tag == maybe_MaybeOfNumber_Some {
+			failed = one
+		} else {
+			failed = before_2
+		}
+	} else {
+		basis := subject_3.value
+		subject_5 := other.contradiction
+		if subject_5.tag == maybe_MaybeOfNumber_None {
+			failed = other
+		} else {
+			value := subject_5.value
+			if basis > value {
+				failed = one
+			} else {
+				failed = other
+			}
+		}
+	}
+	value_2 := tested.fork.passed
+	value_3 := tested.trail
+	value_4 := &state_State{value_2, value_3}
+	return &data_Matched{matched.scope, value_4, failed}
 }
 
-// walk_Unfold is «Unfold», from walk.flang:373.
-func walk_Unfold(scope state_Scope, value state_Value, id float64, parts rt.List[float64]) state_Value {
-	body := program_FunctionAt(scope.world.program, id).body
-	value_2 := scope.world.helpers
-	value_2.NeedItem(id, 1.0, "walk.flang:377:11 item")
-	if !value_2.Item(id, 1.0) {
+// walk_Unfold is «Unfold», from walk.flang:457.
+func walk_Unfold(scope state_Scope, spare float64, value state_Value, id float64, parts rt.List[float64]) state_Value {
+	program := scope.world.program
+	value_2 := program.functions
+	rt.NeedPosition(rt.Len(value_2), id, 1.0, "program.flang:83:3 item")
+	body := rt.At(value_2, rt.Offset(id, 1.0)).body
+	table := scope.world.helpers
+	maybe := map_FindNumberBoolean(table, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	if !(maybe.tag == maybe_MaybeOfBoolean_Some) {
 		return value
 	}
-	inner := state_Quietly(walk_ScopeOf(scope, id, parts), scope.basis)
-	whole := walk_Walk(inner, value.state, body)
+	subject := scope.mode
+	holds_4 := subject.tag == state_Mode_Body
+	if holds_4 {
+		kind := body.type_
+		holds_3 := rt.Is[*types_Type_Word](kind)
+		if !holds_3 {
+			program_2 := scope.world.program
+			holds_2 := (rt.Is[*types_Type_Number](kind)) || (rt.Is[*types_Type_Text](kind)) || (rt.Is[*types_Type_List](kind))
+			if !holds_2 {
+				holds := rt.Is[*types_Type_Declared](kind)
+				if holds {
+					id_2 := kind.(*types_Type_Declared).id
+					value_3 := program_2.declarations
+					rt.NeedPosition(rt.Len(value_3), id_2, 1.0, "program.flang:88:3 item")
+					isRecord := rt.Same(int64(rt.Len(rt.At(value_3, rt.Offset(id_2, 1.0)).shapes)), int64(1))
+					holds = isRecord || data_HasHeight(program_2, kind)
+				}
+				holds_2 = holds
+			}
+			holds_3 = holds_2
+		}
+		holds_4 = !holds_3
+	}
+	if holds_4 {
+		return value
+	}
+	inner := walk_ScopeOf(scope, id, parts)
+	whole := walk_WalkAgain(inner, spare, value.state, body)
 	term := whole.term
 	state := whole.state
-	operand := operations_Operand{term, body.type_}
-	known := operations_SameValue(state.known, value.term, operand)
-	value_3 := &state_State{known, state.trail}
-	return data_SameFields(scope, state_Value{value.term, value_3}, term, body.type_)
+	operand := body.type_
+	operand_2 := operations_Operand{term, operand}
+	known := operations_SameValue(state.known, value.term, operand_2)
+	before := value.state
+	after := state.trail
+	subject_2 := scope.mode
+	if !(subject_2.tag == state_Mode_Body) && (after.findings.risks > before.trail.findings.risks) {
+		value_4 := value.state
+		value_5 := state.trail
+		value_6 := value_4.known
+		value_7 := &state_State{value_6, value_5}
+		return state_Value{value.term, value_7}
+	}
+	value_8 := state.trail
+	value_9 := &state_State{known, value_8}
+	return data_SameFields(scope, state_Value{value.term, value_9}, term, body.type_)
 }
 
-// walk_Walk is «Walk», from walk.flang:84.
-func walk_Walk(scope state_Scope, state *state_State, node *expressions_Expression) state_Value {
+// walk_Walk is «Walk», from walk.flang:95.
+func walk_Walk(scope state_Scope, spare float64, state *state_State, node *expressions_Expression) state_Value {
 	for {
 		subject := node.form
 		switch subject.(type) {
@@ -524,8 +1233,37 @@ func walk_Walk(scope state_Scope, state *state_State, node *expressions_Expressi
 			return data_Literal(state, value)
 		case *expressions_Form_Loose:
 			value_2 := subject.(*expressions_Form_Loose).value
-			node = value_2
-			continue
+			misfit := subject.(*expressions_Form_Loose).misfit
+			value_3 := walk_Walk(scope, spare, state, value_2)
+			wanted := node.type_
+			holds := misfit.tag == maybe_MaybeOfDiagnostic_Some
+			if holds {
+				holds = !state_Holds(scope, value_3.state, value_3.term, wanted)
+			}
+			if holds {
+				error__2 := misfit.value
+				findings := value_3.state.trail.findings
+				state_2 := value_3.state
+				value_4 := rt.Add(findings.misfits, error__2)
+				findings_2 := findings.sites
+				findings_3 := findings.diagnostics
+				findings_4 := findings.recursions
+				findings_5 := findings.counts
+				findings_6 := findings.relied
+				findings_7 := findings.broken
+				findings_8 := findings.weakened
+				findings_9 := findings.isOutdated
+				findings_10 := findings.isHampered
+				findings_11 := findings.risks
+				findings_12 := &state_Findings{findings_2, findings_3, findings_4, findings_5, value_4, findings_6, findings_7, findings_8, findings_9, findings_10, findings_11}
+				value_5 := state_2.trail
+				value_6 := value_5.table
+				value_7 := state_Trail{value_6, findings_12}
+				value_8 := state_2.known
+				value_9 := &state_State{value_8, value_7}
+				return state_Value{value_3.term, value_9}
+			}
+			return value_3
 		case *expressions_Form_Read:
 			id := subject.(*expressions_Form_Read).id
 			return walk_Read(scope, state, id, node.type_)
@@ -533,89 +1271,225 @@ func walk_Walk(scope state_Scope, state *state_State, node *expressions_Expressi
 			point := subject.(*expressions_Form_Call).point
 			callee := subject.(*expressions_Form_Call).callee
 			arguments := subject.(*expressions_Form_Call).arguments
-			whole := walk_WalkAll(scope, state, arguments)
+			whole := walk_WalkAll(scope, spare, state, arguments)
 			parts := whole.parts
-			state_2 := whole.state
-			value_3 := walk_Call(scope, state_2, point, node.span, callee, parts)
-			return walk_Unfold(scope, value_3, callee, parts)
+			state_3 := whole.state
+			value_10 := walk_Call(scope, spare, state_3, point, node.span, callee, parts)
+			return walk_Unfold(scope, spare, value_10, callee, parts)
 		case *expressions_Form_Closure:
 			point_2 := subject.(*expressions_Form_Closure).point
 			callee_2 := subject.(*expressions_Form_Closure).callee
 			captures := subject.(*expressions_Form_Closure).captures
-			whole_2 := walk_WalkAll(scope, state, expressions_Children(node))
+			whole_2 := walk_WalkEntries(scope, spare, state, captures)
 			parts_2 := whole_2.parts
-			state_3 := whole_2.state
-			return note_Closure(scope, state_3, point_2, node.span, callee_2, captures, parts_2)
+			state_4 := whole_2.state
+			return note_Closure(scope, state_4, point_2, node.span, callee_2, captures, parts_2)
 		case *expressions_Form_Apply:
-			whole_3 := walk_WalkAll(scope, state, expressions_Children(node))
-			parts_3 := whole_3.parts
-			state_4 := whole_3.state
-			value_4 := state_Named(state_4, terms_OfApplication(state_4.trail.table, parts_3))
-			return data_Called(scope, value_4)
+			target := subject.(*expressions_Form_Apply).target
+			arguments_2 := subject.(*expressions_Form_Apply).arguments
+			whole_3 := walk_Walk(scope, spare, state, target)
+			term := whole_3.term
+			state_5 := whole_3.state
+			whole_4 := walk_WalkAll(scope, spare, state_5, arguments_2)
+			parts_3 := whole_4.parts
+			state_6 := whole_4.state
+			table := state_6.trail.table
+			targetAndArguments := rt.Prepend(parts_3, term)
+			named := terms_OfParts(table, 2.0, targetAndArguments)
+			value_11 := state_6.trail
+			value_12 := named.table
+			value_13 := value_11.findings
+			value_14 := state_Trail{value_12, value_13}
+			return data_Called(scope, state_Value{named.term, &state_State{state_6.known, value_14}})
 		case *expressions_Form_List:
 			items := subject.(*expressions_Form_List).items
-			whole_4 := walk_WalkAll(scope, state, items)
-			parts_4 := whole_4.parts
-			state_5 := whole_4.state
-			return data_List(state_5, parts_4)
+			whole_5 := walk_WalkAll(scope, spare, state, items)
+			parts_4 := whole_5.parts
+			state_7 := whole_5.state
+			table_2 := state_7.trail.table
+			named_2 := table_2.next
+			value_15 := table_2.next + 2.0
+			named_3 := terms_Table{value_15, table_2.numbers, table_2.texts, table_2.compounds}
+			value_16 := state_7.trail
+			value_17 := value_16.findings
+			value_18 := state_Trail{named_3, value_17}
+			value_19 := data_Sized(state_Value{named_2, &state_State{state_7.known, value_18}}, float64(rt.Len(parts_4)))
+			start := bounds_Nothing()
+			start_2 := sequence_PairOfBoundsAndNumber{start, 1.0}
+			soFar := start_2
+			for _, term_2 := range rt.Items(parts_4) {
+				entry := facts_Tight(state_7.known, term_2)
+				a := soFar.left
+				b := entry.set
+				a_2 := a.low
+				b_2 := b.low
+				a_3 := a.high
+				b_3 := b.high
+				a_4 := soFar.right
+				b_4 := entry.basis
+				soFar = sequence_PairOfBoundsAndNumber{bounds_Bounds{rt.Choose(a_2 < b_2, a_2, b_2), rt.Choose(a_3 > b_3, a_3, b_3), a.isWhole && b.isWhole, a.mayBeNan || b.mayBeNan, a.mayBeMinusZero || b.mayBeMinusZero}, rt.Choose(a_4 > b_4, a_4, b_4)}
+			}
+			set := soFar.left
+			basis := soFar.right
+			known := facts_Narrow(value_19.state.known, value_19.term, set, basis)
+			value_20 := value_19.state
+			value_21 := value_20.trail
+			value_22 := &state_State{known, value_21}
+			return state_Value{value_19.term, value_22}
 		case *expressions_Form_Construct:
 			shape := subject.(*expressions_Form_Construct).shape
 			entries := subject.(*expressions_Form_Construct).entries
-			whole_5 := walk_WalkAll(scope, state, expressions_Children(node))
-			parts_5 := whole_5.parts
-			state_6 := whole_5.state
-			return data_Build(scope, state_6, node.type_, shape, entries, parts_5)
+			whole_6 := walk_WalkEntries(scope, spare, state, entries)
+			parts_5 := whole_6.parts
+			state_8 := whole_6.state
+			return data_Build(scope, state_8, node.type_, shape, entries, parts_5)
 		case *expressions_Form_Update:
 			subject_2 := subject.(*expressions_Form_Update).subject
 			entries_2 := subject.(*expressions_Form_Update).entries
-			whole_6 := walk_Walk(scope, state, subject_2)
-			term := whole_6.term
-			state_7 := whole_6.state
-			mapped := rt.Room[*expressions_Expression](float64(entries_2.Len()))
-			for _, entry := range entries_2.Items() {
-				mapped = mapped.Push(entry.value)
-			}
-			whole_7 := walk_WalkAll(scope, state_7, mapped)
-			parts_6 := whole_7.parts
-			state_8 := whole_7.state
-			built := data_Build(scope, state_8, node.type_, 1.0, entries_2, parts_6)
-			return data_KeepFields(scope, built, term, node.type_, entries_2)
+			whole_7 := walk_Walk(scope, spare, state, subject_2)
+			term_3 := whole_7.term
+			state_9 := whole_7.state
+			whole_8 := walk_WalkEntries(scope, spare, state_9, entries_2)
+			parts_6 := whole_8.parts
+			state_10 := whole_8.state
+			built := data_Build(scope, state_10, node.type_, 1.0, entries_2, parts_6)
+			return data_KeepFields(scope, built, term_3, node.type_, entries_2)
 		case *expressions_Form_Select:
 			subject_3 := subject.(*expressions_Form_Select).subject
 			position := subject.(*expressions_Form_Select).field
-			return data_Select(scope, walk_Walk(scope, state, subject_3), subject_3.type_, 1.0, position)
+			whole_9 := walk_Walk(scope, spare, state, subject_3)
+			return data_Select(scope, whole_9, subject_3.type_, 1.0, position)
 		default:
-			holds := rt.Is[*expressions_Form_Operate](subject)
-			if holds {
+			holds_2 := rt.Is[*expressions_Form_Operate](subject)
+			if holds_2 {
 				subject_4 := node.type_
-				holds = !(rt.Is[*types_Type_Boolean](subject_4))
+				holds_2 = !(rt.Is[*types_Type_Boolean](subject_4))
 			}
-			if holds {
+			if holds_2 {
 				operands_2 := subject.(*expressions_Form_Operate).operands
-				whole_8 := walk_WalkAll(scope, state, operands_2)
-				parts_7 := whole_8.parts
-				state_9 := whole_8.state
-				return note_Operation(scope, state_9, node, walk_Operands(operands_2, parts_7))
+				whole_10 := walk_WalkAll(scope, spare, state, operands_2)
+				parts_7 := whole_10.parts
+				state_11 := whole_10.state
+				return note_Operation(scope, state_11, node, walk_Operands(operands_2, parts_7))
 			}
 			switch subject.(type) {
-			case *expressions_Form_Operate, *expressions_Form_Both, *expressions_Form_Either:
-				whole_9 := walk_Test(scope, state, node)
-				term_2 := whole_9.term
-				fork := whole_9.fork
-				trail := whole_9.trail
-				known := facts_Merge(state.known, fork.passed, fork.failed)
-				return state_Value{term_2, &state_State{known, trail}}
+			case *expressions_Form_Operate:
+				operation := subject.(*expressions_Form_Operate).operation
+				operands_3 := subject.(*expressions_Form_Operate).operands
+				tested := walk_TestOperation(scope, spare, state, node, operation, operands_3)
+				before := state.known
+				one := tested.fork.passed
+				other := tested.fork.failed
+				subject_5 := one.contradiction
+				var known_2 facts_Facts
+				if subject_5.tag == maybe_MaybeOfNumber_None {
+					subject_6 := other.contradiction
+					if subject_6.tag == maybe_MaybeOfNumber_Some {
+						known_2 = one
+					} else {
+						known_2 = before
+					}
+				} else {
+					basis_2 := subject_5.value
+					subject_7 := other.contradiction
+					if subject_7.tag == maybe_MaybeOfNumber_None {
+						known_2 = other
+					} else {
+						value_23 := subject_7.value
+						if basis_2 > value_23 {
+							known_2 = one
+						} else {
+							known_2 = other
+						}
+					}
+				}
+				return state_Value{tested.term, &state_State{known_2, tested.trail}}
+			case *expressions_Form_Both:
+				left := subject.(*expressions_Form_Both).left
+				right := subject.(*expressions_Form_Both).right
+				tested_2 := walk_TestBoth(scope, spare, state, left, right)
+				before_2 := state.known
+				one_2 := tested_2.fork.passed
+				other_2 := tested_2.fork.failed
+				subject_8 := one_2.contradiction
+				var known_3 facts_Facts
+				if subject_8.tag == maybe_MaybeOfNumber_None {
+					subject_9 := other_2.contradiction
+					if subject_9.tag == maybe_MaybeOfNumber_Some {
+						known_3 = one_2
+					} else {
+						known_3 = before_2
+					}
+				} else {
+					basis_3 := subject_8.value
+					subject_10 := other_2.contradiction
+					if subject_10.tag == maybe_MaybeOfNumber_None {
+						known_3 = other_2
+					} else {
+						value_24 := subject_10.value
+						if basis_3 > value_24 {
+							known_3 = one_2
+						} else {
+							known_3 = other_2
+						}
+					}
+				}
+				return state_Value{tested_2.term, &state_State{known_3, tested_2.trail}}
+			case *expressions_Form_Either:
+				left_2 := subject.(*expressions_Form_Either).left
+				right_2 := subject.(*expressions_Form_Either).right
+				tested_3 := walk_TestEither(scope, spare, state, left_2, right_2)
+				before_3 := state.known
+				one_3 := tested_3.fork.passed
+				other_3 := tested_3.fork.failed
+				subject_11 := one_3.contradiction
+				var known_4 facts_Facts
+				if subject_11.tag == maybe_MaybeOfNumber_None {
+					subject_12 := other_3.contradiction
+					if subject_12.tag == maybe_MaybeOfNumber_Some {
+						known_4 = one_3
+					} else {
+						known_4 = before_3
+					}
+				} else {
+					basis_4 := subject_11.value
+					subject_13 := other_3.contradiction
+					if subject_13.tag == maybe_MaybeOfNumber_None {
+						known_4 = other_3
+					} else {
+						value_25 := subject_13.value
+						if basis_4 > value_25 {
+							known_4 = one_3
+						} else {
+							known_4 = other_3
+						}
+					}
+				}
+				return state_Value{tested_3.term, &state_State{known_4, tested_3.trail}}
 			case *expressions_Form_Let:
 				local := subject.(*expressions_Form_Let).local
-				value_5 := subject.(*expressions_Form_Let).value
+				value_26 := subject.(*expressions_Form_Let).value
 				body := subject.(*expressions_Form_Let).body
-				whole_10 := walk_Let(scope, state, local, value_5)
-				scope_2 := whole_10.scope
-				state_10 := whole_10.state
-				scope, state, node = scope_2, state_10, body
+				whole_11 := walk_Let(scope, spare, state, local, value_26)
+				scope_2 := whole_11.scope
+				state_12 := whole_11.state
+				scope, state, node = scope_2, state_12, body
 				continue
-			case *expressions_Form_If, *expressions_Form_Match:
-				return walk_WalkArms(walk_Choose(scope, state, node), node.type_)
+			case *expressions_Form_If:
+				condition := subject.(*expressions_Form_If).condition
+				consequent := subject.(*expressions_Form_If).consequent
+				alternative := subject.(*expressions_Form_If).alternative
+				tested_4 := walk_Test(scope, spare, state, condition)
+				one_4 := walk_Walk(scope, spare, &state_State{tested_4.fork.passed, tested_4.trail}, consequent)
+				value_27 := one_4.state.trail
+				tested_6 := tested_4.fork
+				other_4 := walk_Walk(scope, spare, &state_State{tested_6.failed, value_27}, alternative)
+				return walk_JoinValues(state.known, node.type_, one_4, other_4)
+			case *expressions_Form_Match:
+				subject_14 := subject.(*expressions_Form_Match).subject
+				cases := subject.(*expressions_Form_Match).cases
+				value_28 := walk_Walk(scope, spare, state, subject_14)
+				return walk_WalkCases(scope, spare, value_28, subject_14.type_, cases, node.type_)
 			case *expressions_Form_Map, *expressions_Form_Filter:
 				var source *expressions_Expression
 				if rt.Is[*expressions_Form_Map](subject) {
@@ -635,70 +1509,201 @@ func walk_Walk(scope state_Scope, state *state_State, node *expressions_Expressi
 				} else {
 					body_2 = subject.(*expressions_Form_Filter).body
 				}
-				return walk_Loop(scope, walk_Walk(scope, state, source), node, binder, body_2)
+				return walk_Loop(scope, spare, walk_Walk(scope, spare, state, source), node, binder, body_2)
 			case *expressions_Form_ForAll:
 				source_2 := subject.(*expressions_Form_ForAll).source
 				binder_2 := subject.(*expressions_Form_ForAll).binder
 				body_3 := subject.(*expressions_Form_ForAll).body
-				return walk_Loop(scope, walk_Walk(scope, state, source_2), node, binder_2, body_3)
+				return walk_Loop(scope, spare, walk_Walk(scope, spare, state, source_2), node, binder_2, body_3)
 			default:
 				source_3 := subject.(*expressions_Form_Fold).source
-				start := subject.(*expressions_Form_Fold).start
+				start_3 := subject.(*expressions_Form_Fold).start
 				sum := subject.(*expressions_Form_Fold).sum
 				binder_3 := subject.(*expressions_Form_Fold).binder
 				body_4 := subject.(*expressions_Form_Fold).body
-				items_2 := walk_Walk(scope, state, source_3)
-				first := walk_Walk(scope, items_2.state, start)
-				loop := &foldInvariants_Fold{sum, items_2.term, first.term}
-				whole_11 := foldInvariants_Enter(scope, first.state, loop)
-				before := whole_11.before
-				done := whole_11.done
-				carried := whole_11.carried
-				inner := state_Bind(scope, sum, carried.term)
-				value_6 := carried.state
-				turn := walk_EnterLoop(inner, state_Value{items_2.term, value_6}, binder_3)
-				return foldInvariants_Leave(scope, before, loop, done, walk_Walk(turn.scope, turn.state, body_4))
+				items_2 := walk_Walk(scope, spare, state, source_3)
+				first := walk_Walk(scope, spare, items_2.state, start_3)
+				loop := items_2.term
+				loop_2 := first.term
+				state_13 := first.state
+				table_3 := state_13.trail.table
+				named_5 := table_3.next
+				value_29 := table_3.next + 2.0
+				named_6 := terms_Table{value_29, table_3.numbers, table_3.texts, table_3.compounds}
+				value_30 := state_13.trail
+				value_31 := value_30.findings
+				value_32 := state_Trail{named_6, value_31}
+				whole_12 := &state_State{state_13.known, value_32}
+				var chosen bounds_Bounds
+				if !(int64(0) <= int64(0)) {
+					chosen = bounds_Anything()
+				} else {
+					isWhole := rt.NumberSame(rt.Modulo(0.0, 1.0), 0.0)
+					chosen = bounds_Bounds{0.0, 0.0, isWhole, false, rt.NumberSame(0.0, rt.NegativeZero())}
+				}
+				known_5 := facts_Narrow(whole_12.known, named_5 + 1.0, chosen, 1.0)
+				first_2 := &state_State{known_5, whole_12.trail}
+				first_3 := state_Value{loop_2, first_2}
+				side := inferencePlaces_Side_Supplies
+				before_4 := inferencePlaces_AtFold(scope, first_3, side, sum, named_5, loop_2)
+				table_4 := before_4.trail.table
+				named_8 := table_4.next
+				value_33 := table_4.next + 2.0
+				named_9 := terms_Table{value_33, table_4.numbers, table_4.texts, table_4.compounds}
+				value_34 := before_4.trail
+				value_35 := value_34.findings
+				value_36 := state_Trail{named_9, value_35}
+				whole_14 := &state_State{before_4.known, value_36}
+				known_6 := facts_Relate(whole_14.known, named_8 + 1.0, loop + 1.0, -1.0, 1.0)
+				state_14 := whole_14.trail
+				table_5 := state_14.table
+				named_11 := table_5.next
+				value_37 := table_5.next + 2.0
+				named_12 := terms_Table{value_37, table_5.numbers, table_5.texts, table_5.compounds}
+				value_38 := state_14.findings
+				value_39 := state_Trail{named_12, value_38}
+				value_40 := &state_State{known_6, value_39}
+				value_41 := state_Value{named_11, value_40}
+				side_2 := inferencePlaces_Side_Receives
+				value_42 := inferencePlaces_AtFold(scope, value_41, side_2, sum, named_8, loop_2)
+				binding := sum.name
+				binding_2 := maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_None}
+				binding_3 := state_Binding{named_11, binding, binding_2}
+				table_6 := scope.locals
+				key := sum.id
+				value_43 := map_InsertNumberBinding(table_6, key, binding_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
+				inner := scope.world
+				inner_2 := scope.owner
+				inner_3 := scope.mode
+				inner_4 := scope.basis
+				inner_5 := state_Scope{inner, inner_2, value_43, inner_3, inner_4}
+				turn := walk_EnterLoop(inner_5, state_Value{items_2.term, value_42}, binder_3)
+				next := walk_Walk(turn.scope, spare, turn.state, body_4)
+				state_16 := next.state
+				table_7 := state_16.trail.table
+				named_14 := table_7.next
+				value_44 := table_7.next + 2.0
+				named_15 := terms_Table{value_44, table_7.numbers, table_7.texts, table_7.compounds}
+				value_45 := state_16.trail
+				value_46 := value_45.findings
+				value_47 := state_Trail{named_15, value_46}
+				whole_17 := &state_State{state_16.known, value_47}
+				count := named_14 + 1.0
+				known_7 := facts_Offset(whole_17.known, count, named_8 + 1.0, 1.0)
+				value_48 := whole_17.trail
+				value_49 := &state_State{known_7, value_48}
+				turned := next.term
+				turned_2 := state_Value{turned, value_49}
+				side_3 := inferencePlaces_Side_Supplies
+				whole_19 := inferencePlaces_AtFold(scope, turned_2, side_3, sum, named_14, loop_2)
+				trail := whole_19.trail
+				state_17 := before_4.known
+				table_8 := trail.table
+				named_17 := table_8.next
+				value_50 := table_8.next + 2.0
+				named_18 := terms_Table{value_50, table_8.numbers, table_8.texts, table_8.compounds}
+				value_51 := trail.findings
+				value_52 := state_Trail{named_18, value_51}
+				last := &state_State{state_17, value_52}
+				last_2 := state_Value{named_17, last}
+				side_4 := inferencePlaces_Side_Receives
+				value_53 := inferencePlaces_AtFold(scope, last_2, side_4, sum, loop, loop_2)
+				return state_Value{named_17, value_53}
 			}
 		}
 	}
 }
 
-// walk_WalkAll is «Walk all», from walk.flang:140.
-func walk_WalkAll(scope state_Scope, state *state_State, nodes rt.List[*expressions_Expression]) walk_Values {
+// walk_WalkAgain is «Walk again», from walk.flang:368.
+func walk_WalkAgain(scope state_Scope, spare float64, state *state_State, node *expressions_Expression) state_Value {
+	if spare <= 0.0 {
+		var state_2 *state_State
+		known := state.known
+		subject := known.contradiction
+		if subject.tag == maybe_MaybeOfNumber_Some {
+			state_2 = state
+		} else {
+			value := state.trail.findings
+			value_2 := state.trail.findings.risks + 1.0
+			findings := value.sites
+			findings_2 := value.diagnostics
+			findings_3 := value.recursions
+			findings_4 := value.counts
+			findings_5 := value.misfits
+			findings_6 := value.relied
+			findings_7 := value.broken
+			findings_8 := value.weakened
+			findings_9 := value.isOutdated
+			findings_10 := value.isHampered
+			findings_11 := &state_Findings{findings, findings_2, findings_3, findings_4, findings_5, findings_6, findings_7, findings_8, findings_9, findings_10, value_2}
+			value_3 := state.trail
+			value_4 := value_3.table
+			value_5 := state_Trail{value_4, findings_11}
+			state_2 = &state_State{state.known, value_5}
+		}
+		table := state_2.trail.table
+		named := table.next
+		value_6 := table.next + 2.0
+		named_2 := terms_Table{value_6, table.numbers, table.texts, table.compounds}
+		value_7 := state_2.trail
+		value_8 := value_7.findings
+		value_9 := state_Trail{named_2, value_8}
+		return state_Value{named, &state_State{state_2.known, value_9}}
+	}
+	value_10 := state_Mode{tag: state_Mode_Quiet}
+	return walk_Walk(state_Scope{scope.world, scope.owner, scope.locals, value_10, scope.basis}, spare - 1.0, state, node)
+}
+
+// walk_WalkAll is «Walk all», from walk.flang:162.
+func walk_WalkAll(scope state_Scope, spare float64, state *state_State, nodes rt.List[*expressions_Expression]) walk_Values {
 	values := walk_Values{rt.List[float64]{}, state}
-	for _, node := range nodes.Items() {
-		whole := walk_Walk(scope, values.state, node)
+	for _, node := range rt.Items(nodes) {
+		whole := walk_Walk(scope, spare, values.state, node)
 		term := whole.term
 		state_2 := whole.state
-		values = walk_Values{values.parts.Add(term), state_2}
+		values = walk_Values{rt.Add(values.parts, term), state_2}
 	}
 	return values
 }
 
-// walk_WalkArms is «Walk arms», from walk.flang:226.
-func walk_WalkArms(choice walk_Choice, kind types_Type) state_Value {
-	before := choice.state.known
-	value := choice.state
-	value_2 := facts_Contradict(before, facts_ByConstruction())
-	start := state_Unknown(&state_State{value_2, value.trail})
-	soFar := start
-	for _, arm := range choice.arms.Items() {
-		value_3 := soFar.state
-		value_4 := arm.known
-		value_5 := walk_Walk(arm.scope, &state_State{value_4, value_3.trail}, arm.body)
-		if facts_IsDead(soFar.state.known) {
-			soFar = value_5
-		} else if facts_IsDead(value_5.state.known) {
-			value_6 := soFar.state
-			value_7 := value_5.state.trail
-			value_8 := &state_State{value_6.known, value_7}
-			soFar = state_Value{soFar.term, value_8}
-		} else {
-			joined := state_Unknown(value_5.state)
-			one := join_Branch{soFar.term, soFar.state.known}
-			other := join_Branch{value_5.term, value_5.state.known}
-			soFar = state_Knowing(joined, join_Join(before, joined.term, kind, one, other))
-		}
+// walk_WalkCases is «Walk cases», from walk.flang:236.
+func walk_WalkCases(scope state_Scope, spare float64, subject state_Value, kind types_Type, cases rt.List[expressions_Case], gives types_Type) state_Value {
+	before := subject.state.known
+	var known facts_Facts
+	subject_2 := before.contradiction
+	if subject_2.tag == maybe_MaybeOfNumber_Some {
+		known = before
+	} else {
+		value := maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: 1.0}
+		known = facts_Facts{before.entries, before.truths, value}
 	}
-	return soFar
+	value_2 := subject.state
+	value_3 := value_2.trail
+	value_4 := &state_State{known, value_3}
+	none := subject.term
+	none_2 := state_Value{none, value_4}
+	soFar := walk_CasesOfValue{none_2, before}
+	for _, arm := range rt.Items(cases) {
+		value_5 := soFar.outcome.state
+		value_6 := soFar.unmatched
+		state := value_5.trail
+		state_2 := &state_State{value_6, state}
+		matched := walk_TryCase(scope, spare, state_2, subject.term, kind, arm)
+		value_7 := walk_Walk(matched.scope, spare, matched.state, arm.body)
+		outcome := walk_JoinValues(before, gives, soFar.outcome, value_7)
+		soFar = walk_CasesOfValue{outcome, matched.failed}
+	}
+	return soFar.outcome
+}
+
+// walk_WalkEntries is «Walk entries», from walk.flang:169.
+func walk_WalkEntries(scope state_Scope, spare float64, state *state_State, entries rt.List[expressions_Entry]) walk_Values {
+	values := walk_Values{rt.List[float64]{}, state}
+	for _, entry := range rt.Items(entries) {
+		whole := walk_Walk(scope, spare, values.state, entry.value)
+		term := whole.term
+		state_2 := whole.state
+		values = walk_Values{rt.Add(values.parts, term), state_2}
+	}
+	return values
 }

@@ -12,7 +12,7 @@ func wordFacts_AllOnes(value float64, ones float64, turns float64) float64 {
 		if (turns <= 0.0) || (ones >= value) {
 			return ones
 		}
-		value_2 := rt.Times(ones, 2.0) + 1.0
+		value_2 := rt.RawTimes(ones, 2.0) + 1.0
 		value_3 := turns - 1.0
 		rt.NeedFall(turns, value_3, "«All ones» calls «All ones», but turns", "words.flang:91:8 descent")
 		ones, turns = value_2, value_3
@@ -20,69 +20,78 @@ func wordFacts_AllOnes(value float64, ones float64, turns float64) float64 {
 	}
 }
 
-// wordFacts_Divided is «Divided», from words.flang:85.
-func wordFacts_Divided(set bounds_Bounds, divisor float64) bounds_Bounds {
-	return bounds_WholeBetween(0.0, bounds_Floor(rt.Divide(set.high, divisor)))
-}
-
 // wordFacts_Held is «Held», from words.flang:28.
 func wordFacts_Held(known facts_Facts, term float64, kind types_Type) *facts_Entry {
 	entry := facts_Tight(known, term)
 	range_ := wordFacts_Range(kind)
-	if bounds_IsWithin(entry.set, range_) {
+	inner := entry.set
+	if (inner.low >= range_.low) && (inner.high <= range_.high) && (inner.isWhole || !range_.isWhole) && (range_.mayBeNan || !inner.mayBeNan) && (range_.mayBeMinusZero || !inner.mayBeMinusZero) {
 		return entry
 	}
-	basis := bounds_Greater(entry.basis, facts_ByType())
-	value := bounds_Meet(entry.set, range_)
+	a := entry.basis
+	basis := rt.Choose(a > 2.0, a, 2.0)
+	a_2 := entry.set
+	a_3 := a_2.low
+	b := range_.low
+	a_4 := a_2.high
+	b_2 := range_.high
+	value := bounds_Trimmed(bounds_Bounds{rt.Choose(a_3 > b, a_3, b), rt.Choose(a_4 < b_2, a_4, b_2), a_2.isWhole || range_.isWhole, a_2.mayBeNan && range_.mayBeNan, a_2.mayBeMinusZero && range_.mayBeMinusZero})
 	return &facts_Entry{value, basis, entry.recipe, entry.upward, entry.downward, entry.under}
-}
-
-// wordFacts_MaskedBy is «Masked by», from words.flang:82.
-func wordFacts_MaskedBy(mask bounds_Bounds) bounds_Bounds {
-	if mask.low >= 0.0 {
-		return bounds_WholeBetween(0.0, mask.high)
-	}
-	return bounds_Anything()
 }
 
 // wordFacts_Order is «Order», from words.flang:73.
 func wordFacts_Order(known facts_Facts, kind types_Type, a float64, b float64, isStrict bool, basis float64) compare_Fork {
 	soFar := known
-	for _, term := range rt.ListOf(a, b).Items() {
-		value := wordFacts_Range(kind)
-		soFar = facts_Narrow(soFar, term, value, facts_ByType())
+	for _, term := range rt.Items(rt.ListOf(a, b)) {
+		soFar = facts_Narrow(soFar, term, wordFacts_Range(kind), 2.0)
 	}
-	if bounds_IsExact(facts_SetOf(soFar, a)) || bounds_IsExact(facts_SetOf(soFar, b)) {
+	set := facts_EntryOf(soFar, a).set
+	holds := set.isWhole && !set.mayBeNan
+	if holds {
+		value := set.low
+		holds = (value <= 9007199254740991.0) && (value >= -9007199254740991.0)
+	}
+	holds_2 := holds
+	if holds_2 {
+		value_2 := set.high
+		holds_2 = (value_2 <= 9007199254740991.0) && (value_2 >= -9007199254740991.0)
+	}
+	holds_5 := holds_2
+	if !holds_5 {
+		set_2 := facts_EntryOf(soFar, b).set
+		holds_3 := set_2.isWhole && !set_2.mayBeNan
+		if holds_3 {
+			value_3 := set_2.low
+			holds_3 = (value_3 <= 9007199254740991.0) && (value_3 >= -9007199254740991.0)
+		}
+		holds_4 := holds_3
+		if holds_4 {
+			value_4 := set_2.high
+			holds_4 = (value_4 <= 9007199254740991.0) && (value_4 >= -9007199254740991.0)
+		}
+		holds_5 = holds_4
+	}
+	if holds_5 {
 		return compare_Order(soFar, a, b, isStrict, basis)
 	}
-	return compare_Undecided(known)
-}
-
-// wordFacts_PowerOfTwo is «Power of two», from words.flang:94.
-func wordFacts_PowerOfTwo(count float64) float64 {
-	return rt.Number(1.0) + wordFacts_AllOnes(bounds_Infinity(), 0.0, count)
+	return compare_Fork{known, known}
 }
 
 // wordFacts_Range is «Range», from words.flang:14.
 func wordFacts_Range(kind types_Type) bounds_Bounds {
 	if rt.Is[*types_Type_Word](kind) {
 		word := kind.(*types_Type_Word).word
-		count := wordFacts_PowerOfTwo(word.bits)
+		count := word.bits
+		count_2 := rt.Number(1.0) + wordFacts_AllOnes(bounds_Infinity(), 0.0, count)
 		if word.signed {
-			return bounds_WholeBetween(rt.Divide(count, -2.0), rt.Divide(count, 2.0)-1.0)
+			low := rt.Divide(count_2, -2.0)
+			high := rt.Divide(count_2, 2.0) - 1.0
+			return bounds_Bounds{low, high, true, false, false}
 		}
-		return bounds_WholeBetween(0.0, count-1.0)
+		high_2 := count_2 - 1.0
+		return bounds_Bounds{0.0, high_2, true, false, false}
 	}
 	return bounds_Anything()
-}
-
-// wordFacts_Result is «Result», from words.flang:64.
-func wordFacts_Result(known facts_Facts, term float64, operation expressions_Operation, kind types_Type, a *facts_Entry, b *facts_Entry) facts_Facts {
-	set := wordFacts_Unwrapped(operation, a.set, b.set)
-	if bounds_IsExact(set) && bounds_IsWithin(set, wordFacts_Range(kind)) {
-		return facts_Narrow(known, term, set, bounds_Greater(a.basis, b.basis))
-	}
-	return known
 }
 
 // wordFacts_Unwrapped is «Unwrapped», from words.flang:37.
@@ -91,43 +100,132 @@ func wordFacts_Unwrapped(operation expressions_Operation, a bounds_Bounds, b bou
 	if rt.Is[*expressions_Operation_WordArithmetic](operation) {
 		operator := operation.(*expressions_Operation_WordArithmetic).operator
 		if (operator == operator_Arithmetic_Modulo) && areNatural {
-			var chosen float64
-			if bounds_IsExact(b) {
-				chosen = b.high - 1.0
-			} else {
-				chosen = b.high
+			var high float64
+			holds := b.isWhole && !b.mayBeNan
+			if holds {
+				value := b.low
+				holds = (value <= 9007199254740991.0) && (value >= -9007199254740991.0)
 			}
-			return bounds_WholeBetween(0.0, chosen)
+			holds_2 := holds
+			if holds_2 {
+				value_2 := b.high
+				holds_2 = (value_2 <= 9007199254740991.0) && (value_2 >= -9007199254740991.0)
+			}
+			if holds_2 {
+				high = b.high - 1.0
+			} else {
+				high = b.high
+			}
+			return bounds_Bounds{0.0, high, true, false, false}
 		}
-		if !bounds_IsExact(a) || !bounds_IsExact(b) {
+		holds_3 := a.isWhole && !a.mayBeNan
+		if holds_3 {
+			value_3 := a.low
+			holds_3 = (value_3 <= 9007199254740991.0) && (value_3 >= -9007199254740991.0)
+		}
+		holds_4 := holds_3
+		if holds_4 {
+			value_4 := a.high
+			holds_4 = (value_4 <= 9007199254740991.0) && (value_4 >= -9007199254740991.0)
+		}
+		holds_7 := !holds_4
+		if !holds_7 {
+			holds_5 := b.isWhole && !b.mayBeNan
+			if holds_5 {
+				value_5 := b.low
+				holds_5 = (value_5 <= 9007199254740991.0) && (value_5 >= -9007199254740991.0)
+			}
+			holds_6 := holds_5
+			if holds_6 {
+				value_6 := b.high
+				holds_6 = (value_6 <= 9007199254740991.0) && (value_6 >= -9007199254740991.0)
+			}
+			holds_7 = !holds_6
+		}
+		if holds_7 {
 			return bounds_Anything()
 		}
 		switch operator {
 		case operator_Arithmetic_Plus:
 			return bounds_Sum(a, b)
 		case operator_Arithmetic_Minus:
-			return bounds_Difference(a, b)
+			value_7 := rt.Number(0.0) - b.high
+			value_8 := rt.Number(0.0) - b.low
+			value_9 := (b.low <= 0.0) && (b.high >= 0.0)
+			return bounds_Sum(a, bounds_Bounds{value_7, value_8, b.isWhole, b.mayBeNan, value_9})
 		case operator_Arithmetic_Times:
 			return bounds_Product(a, b)
 		default:
 			if (operator == operator_Arithmetic_Divide) && areNatural {
-				return wordFacts_Divided(a, bounds_Greater(b.low, 1.0))
+				a_2 := b.low
+				divisor := rt.Choose(a_2 > 1.0, a_2, 1.0)
+				value_10 := rt.Divide(a.high, divisor)
+				var high_2 float64
+				if !((value_10 <= 9007199254740991.0) && (value_10 >= -9007199254740991.0)) {
+					high_2 = value_10
+				} else {
+					fraction := rt.Modulo(value_10, 1.0)
+					if fraction < 0.0 {
+						high_2 = (value_10 - fraction) - 1.0
+					} else {
+						high_2 = value_10 - fraction
+					}
+				}
+				return bounds_Bounds{0.0, high_2, true, false, false}
 			}
 			return bounds_Anything()
 		}
 	}
 	if (rt.Is[*expressions_Operation_Bitwise](operation)) && (operation.(*expressions_Operation_Bitwise).operator == operator_Bitwise_BitAnd) {
-		value := wordFacts_MaskedBy(a)
-		return bounds_Meet(value, wordFacts_MaskedBy(b))
+		var a_3 bounds_Bounds
+		if a.low >= 0.0 {
+			high_3 := a.high
+			a_3 = bounds_Bounds{0.0, high_3, true, false, false}
+		} else {
+			a_3 = bounds_Anything()
+		}
+		var b_2 bounds_Bounds
+		if b.low >= 0.0 {
+			high_4 := b.high
+			b_2 = bounds_Bounds{0.0, high_4, true, false, false}
+		} else {
+			b_2 = bounds_Anything()
+		}
+		a_4 := a_3.low
+		b_3 := b_2.low
+		a_5 := a_3.high
+		b_4 := b_2.high
+		return bounds_Trimmed(bounds_Bounds{rt.Choose(a_4 > b_3, a_4, b_3), rt.Choose(a_5 < b_4, a_5, b_4), a_3.isWhole || b_2.isWhole, a_3.mayBeNan && b_2.mayBeNan, a_3.mayBeMinusZero && b_2.mayBeMinusZero})
 	}
 	if (rt.Is[*expressions_Operation_Bitwise](operation)) && areNatural {
-		return bounds_WholeBetween(0.0, wordFacts_AllOnes(bounds_Greater(a.high, b.high), 0.0, 64.0))
+		a_6 := a.high
+		b_5 := b.high
+		high_5 := wordFacts_AllOnes(rt.Choose(a_6 > b_5, a_6, b_5), 0.0, 64.0)
+		return bounds_Bounds{0.0, high_5, true, false, false}
 	}
 	if (rt.Is[*expressions_Operation_Shift](operation)) && (operation.(*expressions_Operation_Shift).operator == operator_Shift_ShiftRight) && (a.low >= 0.0) {
-		return wordFacts_Divided(a, wordFacts_PowerOfTwo(bounds_Lesser(b.low, 64.0)))
+		a_7 := b.low
+		count := rt.Choose(a_7 < 64.0, a_7, 64.0)
+		divisor_2 := rt.Number(1.0) + wordFacts_AllOnes(bounds_Infinity(), 0.0, count)
+		value_11 := rt.Divide(a.high, divisor_2)
+		var high_6 float64
+		if !((value_11 <= 9007199254740991.0) && (value_11 >= -9007199254740991.0)) {
+			high_6 = value_11
+		} else {
+			fraction_2 := rt.Modulo(value_11, 1.0)
+			if fraction_2 < 0.0 {
+				high_6 = (value_11 - fraction_2) - 1.0
+			} else {
+				high_6 = value_11 - fraction_2
+			}
+		}
+		return bounds_Bounds{0.0, high_6, true, false, false}
 	}
 	if (rt.Is[*expressions_Operation_Shift](operation)) && (operation.(*expressions_Operation_Shift).operator == operator_Shift_ShiftLeft) && areNatural && (b.high <= 64.0) {
-		return bounds_WholeBetween(a.low, rt.Times(a.high, wordFacts_PowerOfTwo(b.high)))
+		low := a.low
+		count_2 := b.high
+		high_7 := rt.Times(a.high, rt.Number(1.0) + wordFacts_AllOnes(bounds_Infinity(), 0.0, count_2))
+		return bounds_Bounds{low, high_7, true, false, false}
 	}
 	return bounds_Anything()
 }

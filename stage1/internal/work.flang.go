@@ -7,10 +7,9 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type work_Binding struct {
-	tag   int32
+	tag int32
 	local expressions_Local
 }
-
 const (
 	work_Binding_Held = iota
 	work_Binding_Blank
@@ -18,18 +17,17 @@ const (
 
 type work_Bound struct {
 	local expressions_Local
-	work  *work_Work
+	work *work_Work
 }
 
 type work_Choice struct {
-	owner      rt.Text
+	owner rt.Text
 	parameters rt.List[rt.Text]
-	instance   rt.List[types_Type]
-	span       span_Span
+	instance rt.List[types_Type]
+	span span_Span
 }
 
 type work_Mode int32
-
 const (
 	work_Mode_InBody work_Mode = iota
 	work_Mode_InContract
@@ -37,141 +35,102 @@ const (
 )
 
 type work_Place struct {
-	site   catalogue_Site
+	site catalogue_Site
 	locals *map_MapOfStringAndBinding
-	mode   work_Mode
+	mode work_Mode
 	isLast bool
-	depth  float64
+	depth float64
 }
 
 type work_Typed struct {
 	value *expressions_Expression
-	work  *work_Work
+	work *work_Work
 }
 
 type work_Variables struct {
 	instance rt.List[types_Type]
-	work     *work_Work
+	work *work_Work
 }
 
 type work_Work struct {
-	ids         float64
-	variables   float64
-	solutions   unify_Solutions
+	ids float64
+	variables float64
+	solutions unify_Solutions
 	diagnostics rt.List[*span_Diagnostic]
-	stuck       float64
-	isSpoiled   bool
-	isSetAside  bool
-	choices     rt.List[*work_Choice]
-	blanks      rt.List[types_Type]
-}
-
-// work_Bind is «Bind», from work.flang:108.
-func work_Bind(place work_Place, local expressions_Local) work_Place {
-	value := textMap_InsertBinding(place.locals, local.name, work_Binding{tag: work_Binding_Held, local: local})
-	return work_Place{place.site, value, place.mode, place.isLast, place.depth}
-}
-
-// work_Constant is «Constant», from work.flang:129.
-func work_Constant(value bool, span span_Span) *expressions_Expression {
-	form := expressions_Form(&expressions_Form_Literal{expressions_Literal(&expressions_Literal_BooleanLiteral{value})})
-	return &expressions_Expression{form, types_Type(&types_Type_Boolean{}), span}
-}
-
-// work_Fail is «Fail», from work.flang:141.
-func work_Fail(work *work_Work, diagnostic *span_Diagnostic) work_Typed {
-	return work_GiveUp(work_Report(work, rt.ListOf(diagnostic)), diagnostic.span)
+	stuck float64
+	isSpoiled bool
+	isSetAside bool
+	choices rt.List[*work_Choice]
+	blanks rt.List[types_Type]
 }
 
 // work_Fresh is «Fresh», from work.flang:83.
 func work_Fresh(work *work_Work, names rt.List[rt.Text]) work_Variables {
-	if names.IsEmpty() {
+	if rt.IsEmpty(names) {
 		return work_Variables{rt.List[types_Type]{}, work}
 	}
 	made := rt.List[types_Type]{}
-	for range names.Items() {
-		made = made.Add(types_Type(&types_Type_Variable{(work.variables + float64(made.Len())) + 1.0}))
+	made_2 := rt.Open(made)
+	for range rt.Items(names) {
+		made_2 = rt.Push(made_2, types_Type(&types_Type_Variable{(work.variables + float64(len(made_2))) + 1.0}), float64(rt.Len(names)))
 	}
-	value := work.variables + float64(names.Len())
-	return work_Variables{made, &work_Work{work.ids, value, work.solutions, work.diagnostics, work.stuck, work.isSpoiled, work.isSetAside, work.choices, work.blanks}}
-}
-
-// work_GiveUp is «Give up», from work.flang:155.
-func work_GiveUp(work *work_Work, span span_Span) work_Typed {
-	form := expressions_Form(&expressions_Form_Literal{expressions_Literal(&expressions_Literal_NullLiteral{})})
-	value := true
-	return work_Make(&work_Work{work.ids, work.variables, work.solutions, work.diagnostics, work.stuck, value, work.isSetAside, work.choices, work.blanks}, form, unify_Unknown(), span)
-}
-
-// work_Head is «Head», from work.flang:161.
-func work_Head(work *work_Work, subject types_Type) types_Type {
-	return unify_Head(work.solutions, subject)
-}
-
-// work_Instantiate is «Instantiate», from work.flang:93.
-func work_Instantiate(place work_Place, work *work_Work, owner rt.Text, parameters rt.List[rt.Text], span span_Span) work_Variables {
-	fresh := work_Fresh(work, parameters)
-	holds := parameters.IsEmpty()
-	if !holds {
-		subject := place.mode
-		holds = subject == work_Mode_InExample
-	}
-	if holds {
-		return fresh
-	}
-	choice := &work_Choice{owner, parameters, fresh.instance, span}
-	value := fresh.work
-	value_2 := work.choices.Add(choice)
-	value_3 := &work_Work{value.ids, value.variables, value.solutions, value.diagnostics, value.stuck, value.isSpoiled, value.isSetAside, value_2, value.blanks}
-	return work_Variables{fresh.instance, value_3}
-}
-
-// work_Make is «Make», from work.flang:113.
-func work_Make(work *work_Work, form expressions_Form, made types_Type, span span_Span) work_Typed {
-	return work_Typed{&expressions_Expression{form, made, span}, work}
-}
-
-// work_NewLocal is «New local», from work.flang:102.
-func work_NewLocal(work *work_Work, name rt.Text, held types_Type) work_Bound {
-	id := work.ids + 1.0
-	return work_Bound{expressions_Local{id, name, held}, &work_Work{id, work.variables, work.solutions, work.diagnostics, work.stuck, work.isSpoiled, work.isSetAside, work.choices, work.blanks}}
-}
-
-// work_Operate is «Operate», from work.flang:118.
-func work_Operate(work *work_Work, operation expressions_Operation, operands rt.List[*expressions_Expression], made types_Type, span span_Span) work_Typed {
-	point := work.ids + 1.0
-	return work_Make(&work_Work{point, work.variables, work.solutions, work.diagnostics, work.stuck, work.isSpoiled, work.isSetAside, work.choices, work.blanks}, expressions_Form(&expressions_Form_Operate{point, operation, operands}), made, span)
-}
-
-// work_Read is «Read», from work.flang:124.
-func work_Read(local expressions_Local, span span_Span) *expressions_Expression {
-	return &expressions_Expression{expressions_Form(&expressions_Form_Read{local.id}), local.type_, span}
+	instance := rt.Close(made_2, made)
+	value := work.variables + float64(rt.Len(names))
+	return work_Variables{instance, &work_Work{work.ids, value, work.solutions, work.diagnostics, work.stuck, work.isSpoiled, work.isSetAside, work.choices, work.blanks}}
 }
 
 // work_Refuse is «Refuse», from work.flang:147.
 func work_Refuse(work *work_Work, diagnostic *span_Diagnostic) work_Typed {
-	subject := sequence_LastDiagnostic(work.diagnostics)
+	items := work.diagnostics
+	position := int64(rt.Len(items))
+	var subject maybe_MaybeOfDiagnostic
+	if rt.NumberSame(rt.Modulo(rt.Convert[float64](position), 1.0), 0.0) && (position >= int64(1)) && (position <= int64(rt.Len(items))) {
+		subject = maybe_MaybeOfDiagnostic{tag: maybe_MaybeOfDiagnostic_Some, value: rt.At(items, rt.Offset[int64](position, 1.0))}
+	} else {
+		subject = maybe_MaybeOfDiagnostic{tag: maybe_MaybeOfDiagnostic_None}
+	}
 	holds := subject.tag == maybe_MaybeOfDiagnostic_Some
 	if holds {
 		value := subject.value
-		holds = value.message.String() == diagnostic.message.String()
+		holds = rt.TextSame(value.message, diagnostic.message)
 	}
 	if holds {
-		return work_GiveUp(work, diagnostic.span)
+		span := diagnostic.span
+		form := expressions_Literal(&expressions_Literal_NullLiteral{})
+		form_2 := expressions_Form(&expressions_Form_Literal{form})
+		work_2 := work.ids
+		work_3 := work.variables
+		work_4 := work.solutions
+		work_5 := work.diagnostics
+		work_6 := work.stuck
+		work_7 := work.isSetAside
+		work_8 := work.choices
+		work_9 := work.blanks
+		work_10 := &work_Work{work_2, work_3, work_4, work_5, work_6, true, work_7, work_8, work_9}
+		made := unify_Unknown()
+		return work_Typed{&expressions_Expression{form_2, made, span}, work_10}
 	}
-	return work_Fail(work, diagnostic)
-}
-
-// work_Report is «Report», from work.flang:136.
-func work_Report(work *work_Work, diagnostics rt.List[*span_Diagnostic]) *work_Work {
-	value := sequence_ConcatDiagnostic(work.diagnostics, diagnostics)
-	value_2 := true
-	return &work_Work{work.ids, work.variables, work.solutions, value, work.stuck, value_2, work.isSetAside, work.choices, work.blanks}
+	diagnostics := rt.ListOf(diagnostic)
+	value_3 := sequence_ConcatDiagnostic(work.diagnostics, diagnostics)
+	work_11 := work.ids
+	work_12 := work.variables
+	work_13 := work.solutions
+	work_14 := work.stuck
+	work_15 := work.isSetAside
+	work_16 := work.choices
+	work_17 := work.blanks
+	span_2 := diagnostic.span
+	form_3 := expressions_Literal(&expressions_Literal_NullLiteral{})
+	form_4 := expressions_Form(&expressions_Form_Literal{form_3})
+	work_19 := &work_Work{work_11, work_12, work_13, value_3, work_14, true, work_15, work_16, work_17}
+	made_2 := unify_Unknown()
+	return work_Typed{&expressions_Expression{form_4, made_2, span_2}, work_19}
 }
 
 // work_Settle is «Settle», from work.flang:172.
 func work_Settle(place work_Place, work *work_Work, subject types_Type, usual types_Type) *work_Work {
-	subject_2 := work_Head(work, subject)
+	solutions := work.solutions
+	subject_2 := unify_HeadWithin(solutions, subject, solutions.count)
 	holds := rt.Is[*types_Type_Variable](subject_2)
 	if holds {
 		id := subject_2.(*types_Type_Variable).id
@@ -179,36 +138,61 @@ func work_Settle(place work_Place, work *work_Work, subject types_Type, usual ty
 	}
 	if holds {
 		if place.isLast {
-			value := maybe_OrElseSolutions(unify_Unify(work.solutions, subject, usual), work.solutions)
+			solutions_2 := work.solutions
+			maybe := unify_UnifyWithin(solutions_2, subject, usual, 1000000.0)
+			fallback := work.solutions
+			var value unify_Solutions
+			if maybe.tag == maybe_MaybeOfSolutions_Some {
+				value_2 := maybe.value
+				value = value_2
+			} else {
+				value = fallback
+			}
 			return &work_Work{work.ids, work.variables, value, work.diagnostics, work.stuck, work.isSpoiled, work.isSetAside, work.choices, work.blanks}
 		}
-		value_2 := work.stuck + 1.0
-		return &work_Work{work.ids, work.variables, work.solutions, work.diagnostics, value_2, work.isSpoiled, work.isSetAside, work.choices, work.blanks}
+		value_3 := work.stuck + 1.0
+		return &work_Work{work.ids, work.variables, work.solutions, work.diagnostics, value_3, work.isSpoiled, work.isSetAside, work.choices, work.blanks}
 	}
 	return work
 }
 
-// work_Show is «Show», from work.flang:166.
-func work_Show(place work_Place, work *work_Work, subject types_Type) rt.Text {
-	return show_Type(place.site, unify_Resolve(work.solutions, subject))
-}
-
-// work_Start is «Start», from work.flang:74.
-func work_Start(solutions unify_Solutions) *work_Work {
-	return &work_Work{0.0, 0.0, solutions, rt.List[*span_Diagnostic]{}, 0.0, false, false, rt.List[*work_Choice]{}, rt.List[types_Type]{}}
-}
-
 // work_Undecided is «Undecided», from work.flang:183.
 func work_Undecided(place work_Place, work *work_Work, subject *expressions_Expression) *work_Work {
-	if unify_IsUnknown(work_Head(work, subject.type_)) {
-		return work_Report(work, rt.List[*span_Diagnostic]{})
+	subject_2 := subject.type_
+	solutions := work.solutions
+	subject_3 := unify_HeadWithin(solutions, subject_2, solutions.count)
+	holds := rt.Is[*types_Type_Variable](subject_3)
+	if holds {
+		id := subject_3.(*types_Type_Variable).id
+		holds = rt.NumberSame(id, 0.0)
+	}
+	if holds {
+		diagnostics := rt.List[*span_Diagnostic]{}
+		value := sequence_ConcatDiagnostic(work.diagnostics, diagnostics)
+		return &work_Work{work.ids, work.variables, work.solutions, value, work.stuck, true, work.isSetAside, work.choices, work.blanks}
 	}
 	if !place.isLast {
-		value := work.stuck + 1.0
-		return work_Report(&work_Work{work.ids, work.variables, work.solutions, work.diagnostics, value, work.isSpoiled, work.isSetAside, work.choices, work.blanks}, rt.List[*span_Diagnostic]{})
+		value_2 := work.stuck + 1.0
+		work_2 := work.ids
+		work_3 := work.variables
+		work_4 := work.solutions
+		work_5 := work.diagnostics
+		work_7 := work.isSetAside
+		work_8 := work.choices
+		work_9 := work.blanks
+		diagnostics_2 := rt.List[*span_Diagnostic]{}
+		value_3 := sequence_ConcatDiagnostic(work_5, diagnostics_2)
+		return &work_Work{work_2, work_3, work_4, value_3, value_2, true, work_7, work_8, work_9}
 	}
 	if work.isSpoiled || place.site.catalogue.isDamaged {
-		return work_Report(work, rt.List[*span_Diagnostic]{})
+		diagnostics_3 := rt.List[*span_Diagnostic]{}
+		value_4 := sequence_ConcatDiagnostic(work.diagnostics, diagnostics_3)
+		return &work_Work{work.ids, work.variables, work.solutions, value_4, work.stuck, true, work.isSetAside, work.choices, work.blanks}
 	}
-	return work_Report(work, rt.ListOf(span_Error(rt.ASCII("FLANG_TYPE"), subject.span, rt.ASCII("nothing fixes the type of this value"))))
+	code := rt.ASCII("FLANG_TYPE")
+	span := subject.span
+	message := rt.ASCII("nothing fixes the type of this value")
+	diagnostics_4 := rt.ListOf(&span_Diagnostic{code, span_Severity_Fatal, span, message, rt.ASCII("")})
+	value_5 := sequence_ConcatDiagnostic(work.diagnostics, diagnostics_4)
+	return &work_Work{work.ids, work.variables, work.solutions, value_5, work.stuck, true, work.isSetAside, work.choices, work.blanks}
 }

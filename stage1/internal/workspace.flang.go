@@ -9,7 +9,7 @@ var _ rt.Null
 type workspace_Answer interface{ is_workspace_Answer() }
 
 type workspace_Answer_FileAnswer struct {
-	path   rt.Text
+	path rt.Text
 	lookup workspace_Lookup
 }
 
@@ -24,36 +24,28 @@ func (*workspace_Answer_PlacesAnswer) is_workspace_Answer() {}
 
 type workspace_Answer_CharacterAnswer struct {
 	character rt.Text
-	facts     unicode_Character
+	facts unicode_Character
 }
 
 func (*workspace_Answer_CharacterAnswer) is_workspace_Answer() {}
 
 type workspace_Answer_NormalFormAnswer struct {
-	text   rt.Text
+	text rt.Text
 	normal rt.Text
 }
 
 func (*workspace_Answer_NormalFormAnswer) is_workspace_Answer() {}
 
-type workspace_Lookup interface{ is_workspace_Lookup() }
-
-type workspace_Lookup_Found struct {
-	file span_File
-}
-
-func (*workspace_Lookup_Found) is_workspace_Lookup() {}
-
-type workspace_Lookup_Missing struct {
-}
-
-func (*workspace_Lookup_Missing) is_workspace_Lookup() {}
-
-type workspace_Lookup_Refused struct {
+type workspace_Lookup struct {
+	tag int32
+	file *span_File
 	diagnostic *span_Diagnostic
 }
-
-func (*workspace_Lookup_Refused) is_workspace_Lookup() {}
+const (
+	workspace_Lookup_Found = iota
+	workspace_Lookup_Missing
+	workspace_Lookup_Refused
+)
 
 type workspace_Need interface{ is_workspace_Need() }
 
@@ -83,16 +75,16 @@ func (*workspace_Need_NeedNormalForm) is_workspace_Need() {}
 
 type workspace_Parsing struct {
 	workspace workspace_Workspace
-	parsed    parse_ParsedFile
-	needs     rt.List[workspace_Need]
+	parsed parse_ParsedFile
+	needs rt.List[workspace_Need]
 }
 
 type workspace_Workspace struct {
-	files   *map_MapOfStringAndLookup
-	places  *map_MapOfStringAndListListFile
+	files *map_MapOfStringAndLookup
+	places *map_MapOfStringAndListListFile
 	library rt.List[span_File]
 	unicode unicode_Unicode
-	parsed  *map_MapOfStringAndParsedFile
+	parsed *map_MapOfStringAndParsedFile
 }
 
 // workspace_Learn is «Learn», from workspace.flang:65.
@@ -102,75 +94,72 @@ func workspace_Learn(workspace workspace_Workspace, answer workspace_Answer) wor
 	case *workspace_Answer_FileAnswer:
 		path := answer.(*workspace_Answer_FileAnswer).path
 		lookup := answer.(*workspace_Answer_FileAnswer).lookup
-		value := textMap_InsertLookup(workspace.files, path, lookup)
+		table := workspace.files
+		value := map_InsertStringLookup(table, path, lookup, flang_FunctionFromStringAndStringToNumber_Compare)
 		return workspace_Workspace{value, workspace.places, workspace.library, workspace.unicode, workspace.parsed}
 	case *workspace_Answer_PlacesAnswer:
 		folder := answer.(*workspace_Answer_PlacesAnswer).folder
 		places := answer.(*workspace_Answer_PlacesAnswer).places
-		value_2 := textMap_InsertListListFile(workspace.places, folder, places)
+		table_2 := workspace.places
+		value_2 := map_InsertStringListListFile(table_2, folder, places, flang_FunctionFromStringAndStringToNumber_Compare)
 		return workspace_Workspace{workspace.files, value_2, workspace.library, workspace.unicode, workspace.parsed}
 	case *workspace_Answer_CharacterAnswer:
 		character := answer.(*workspace_Answer_CharacterAnswer).character
 		facts := answer.(*workspace_Answer_CharacterAnswer).facts
-		characters := textMap_InsertCharacter(known.characters, character, facts)
-		value_3 := unicode_Unicode{characters, known.normalForms}
-		return workspace_Workspace{workspace.files, workspace.places, workspace.library, value_3, workspace.parsed}
+		table_3 := known.characters
+		characters := map_InsertStringCharacter(table_3, character, facts, flang_FunctionFromStringAndStringToNumber_Compare)
+		value_3 := known.normalForms
+		value_4 := unicode_Unicode{characters, value_3}
+		return workspace_Workspace{workspace.files, workspace.places, workspace.library, value_4, workspace.parsed}
 	default:
 		text := answer.(*workspace_Answer_NormalFormAnswer).text
 		normal := answer.(*workspace_Answer_NormalFormAnswer).normal
-		normalForms := textMap_InsertString(known.normalForms, text, normal)
-		value_4 := unicode_Unicode{known.characters, normalForms}
-		return workspace_Workspace{workspace.files, workspace.places, workspace.library, value_4, workspace.parsed}
+		table_4 := known.normalForms
+		normalForms := map_InsertStringString(table_4, text, normal, flang_FunctionFromStringAndStringToNumber_Compare)
+		value_5 := known.characters
+		value_6 := unicode_Unicode{value_5, normalForms}
+		return workspace_Workspace{workspace.files, workspace.places, workspace.library, value_6, workspace.parsed}
 	}
-}
-
-// workspace_NeedFor is «Need for», from workspace.flang:92.
-func workspace_NeedFor(question unicode_Question) workspace_Need {
-	if rt.Is[*unicode_Question_AboutCharacter](question) {
-		character := question.(*unicode_Question_AboutCharacter).character
-		return workspace_Need(&workspace_Need_NeedCharacter{character})
-	}
-	text := question.(*unicode_Question_NormalFormOf).text
-	return workspace_Need(&workspace_Need_NeedNormalForm{text})
-}
-
-// workspace_New is «New», from workspace.flang:51.
-func workspace_New(bundled rt.List[span_File]) workspace_Workspace {
-	mapped := rt.Room[span_File](float64(bundled.Len()))
-	for _, file := range bundled.Items() {
-		value := rt.Concat(path_LibraryFolder(), rt.ASCII("/"), file.path)
-		mapped = mapped.Push(span_File{value, file.text})
-	}
-	known := textMap_EmptyLookup()
-	for _, file_2 := range mapped.Items() {
-		known = textMap_InsertLookup(known, file_2.path, workspace_Lookup(&workspace_Lookup_Found{file_2}))
-	}
-	value_2 := textMap_EmptyListListFile()
-	value_3 := unicode_NothingKnown()
-	value_4 := textMap_EmptyParsedFile()
-	return workspace_Workspace{known, value_2, mapped, value_3, value_4}
 }
 
 // workspace_ParseOnce is «Parse once», from workspace.flang:81.
 func workspace_ParseOnce(workspace workspace_Workspace, file span_File) *workspace_Parsing {
-	subject := textMap_FindParsedFile(workspace.parsed, file.path)
+	table := workspace.parsed
+	key := file.path
+	subject := map_FindStringParsedFile(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
 	if subject.tag == maybe_MaybeOfParsedFile_Some {
 		parsed := subject.value
 		return &workspace_Parsing{workspace, parsed, rt.List[workspace_Need]{}}
 	}
 	parsed_2 := parse_Parse(file, workspace.unicode)
 	items := parsed_2.questions
-	mapped := rt.Room[workspace_Need](float64(items.Len()))
-	for _, question := range items.Items() {
-		mapped = mapped.Push(workspace_NeedFor(question))
+	mapped := rt.Room[workspace_Need](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
+	for _, question := range rt.Items(items) {
+		var chosen workspace_Need
+		if rt.Is[*unicode_Question_AboutCharacter](question) {
+			character := question.(*unicode_Question_AboutCharacter).character
+			chosen = workspace_Need(&workspace_Need_NeedCharacter{character})
+		} else {
+			text := question.(*unicode_Question_NormalFormOf).text
+			chosen = workspace_Need(&workspace_Need_NeedNormalForm{text})
+		}
+		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(items)))
 	}
-	value := textMap_InsertParsedFile(workspace.parsed, file.path, parsed_2)
-	remembered := workspace_Workspace{workspace.files, workspace.places, workspace.library, workspace.unicode, value}
-	var chosen workspace_Workspace
-	if mapped.IsEmpty() {
-		chosen = remembered
+	needs := rt.Close(mapped_2, mapped)
+	table_2 := workspace.parsed
+	key_2 := file.path
+	value := map_InsertStringParsedFile(table_2, key_2, parsed_2, flang_FunctionFromStringAndStringToNumber_Compare)
+	remembered := workspace.files
+	remembered_2 := workspace.places
+	remembered_3 := workspace.library
+	remembered_4 := workspace.unicode
+	remembered_5 := workspace_Workspace{remembered, remembered_2, remembered_3, remembered_4, value}
+	var chosen_2 workspace_Workspace
+	if rt.IsEmpty(needs) {
+		chosen_2 = remembered_5
 	} else {
-		chosen = workspace
+		chosen_2 = workspace
 	}
-	return &workspace_Parsing{chosen, parsed_2, mapped}
+	return &workspace_Parsing{chosen_2, parsed_2, needs}
 }

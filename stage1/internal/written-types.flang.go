@@ -7,11 +7,10 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type writtenTypes_Meaning struct {
-	tag   int32
+	tag int32
 	type_ types_Type
-	id    float64
+	id float64
 }
-
 const (
 	writtenTypes_Meaning_Fixed = iota
 	writtenTypes_Meaning_Declaration
@@ -19,23 +18,26 @@ const (
 )
 
 type writtenTypes_Reading struct {
-	type_       types_Type
+	type_ types_Type
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 // writtenTypes_Faults is «Faults», from written.flang:53.
 func writtenTypes_Faults(readings rt.List[writtenTypes_Reading]) rt.List[*span_Diagnostic] {
-	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(readings.Len()))
-	for _, reading := range readings.Items() {
-		mapped = mapped.Push(reading.diagnostics)
+	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(readings)))
+	mapped_2 := rt.Open(mapped)
+	for _, reading := range rt.Items(readings) {
+		mapped_2 = rt.Push(mapped_2, reading.diagnostics, float64(rt.Len(readings)))
 	}
-	return sequence_FlattenDiagnostic(mapped)
+	return sequence_FlattenDiagnostic(rt.Close(mapped_2, mapped))
 }
 
 // writtenTypes_MeaningOf is «Meaning of», from written.flang:100.
 func writtenTypes_MeaningOf(site catalogue_Site, name *syntaxTree_Reference) writtenTypes_Meaning {
 	isBare := name.qualifier.IsEmpty()
-	subject := sequence_PositionString(site.typeParameters, name.text)
+	items := site.typeParameters
+	wanted := name.text
+	subject := sequence_PositionFromString(items, wanted, 1.0)
 	holds := subject.tag == maybe_MaybeOfNumber_Some
 	if holds {
 		holds = isBare
@@ -44,7 +46,9 @@ func writtenTypes_MeaningOf(site catalogue_Site, name *syntaxTree_Reference) wri
 		position_2 := subject.value
 		return writtenTypes_Meaning{tag: writtenTypes_Meaning_Fixed, type_: types_Type(&types_Type_Parameter{position_2})}
 	}
-	subject_2 := textMap_FindType(site.catalogue.predefined, name.text)
+	table := site.catalogue.predefined
+	key := name.text
+	subject_2 := map_FindStringType_2(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
 	holds_2 := subject_2.tag == maybe_MaybeOfType_2_Some
 	if holds_2 {
 		holds_2 = isBare
@@ -53,7 +57,15 @@ func writtenTypes_MeaningOf(site catalogue_Site, name *syntaxTree_Reference) wri
 		value_2 := subject_2.value
 		return writtenTypes_Meaning{tag: writtenTypes_Meaning_Fixed, type_: value_2}
 	}
-	subject_3 := catalogue_FindType(site, name)
+	declared := linked_FindType(site.module.scope, name)
+	var subject_3 maybe_MaybeOfNumber
+	if (declared.tag == maybe_MaybeOfNumber_Some) || !name.qualifier.IsEmpty() {
+		subject_3 = declared
+	} else {
+		table_2 := site.catalogue.builtIns.types
+		key_2 := name.text
+		subject_3 = map_FindStringNumber(table_2, key_2, flang_FunctionFromStringAndStringToNumber_Compare)
+	}
 	if subject_3.tag == maybe_MaybeOfNumber_Some {
 		id := subject_3.value
 		return writtenTypes_Meaning{tag: writtenTypes_Meaning_Declaration, id: id}
@@ -66,11 +78,21 @@ func writtenTypes_MeaningOf(site catalogue_Site, name *syntaxTree_Reference) wri
 
 // writtenTypes_Miscounted is «Miscounted», from written.flang:116.
 func writtenTypes_Miscounted(name *syntaxTree_Reference, wanted float64, arguments rt.List[types_Type]) writtenTypes_Reading {
-	count := show_Count(wanted, rt.ASCII("type argument"))
-	value := float64(arguments.Len())
-	message := rt.Concat(rt.Counted("«", 1), name.text, rt.Counted("» takes ", 8), count, rt.ASCII(", but is given "), rt.NumberToText(value))
+	noun := rt.ASCII("type argument")
+	var count rt.Text
+	if rt.NumberSame(wanted, 0.0) {
+		count = rt.Concat(rt.ASCII("no "), noun, rt.ASCII("s"))
+	} else if rt.NumberSame(wanted, 1.0) {
+		count = rt.Concat(rt.ASCII("1 "), noun)
+	} else {
+		count = rt.Concat(rt.NumberToText(wanted), rt.ASCII(" "), noun, rt.ASCII("s"))
+	}
+	value := int64(rt.Len(arguments))
+	message := rt.Concat(rt.Counted("«", 1), name.text, rt.Counted("» takes ", 8), count, rt.ASCII(", but is given "), rt.NumberToText(rt.Convert[float64](value)))
 	value_2 := unify_Unknown()
-	return writtenTypes_Reading{value_2, rt.ListOf(span_Error(rt.ASCII("FLANG_TYPE_ARGS"), name.span, message))}
+	code := rt.ASCII("FLANG_TYPE_ARGS")
+	span := name.span
+	return writtenTypes_Reading{value_2, rt.ListOf(&span_Diagnostic{code, span_Severity_Fatal, span, message, rt.ASCII("")})}
 }
 
 // writtenTypes_Named is «Named», from written.flang:79.
@@ -78,27 +100,43 @@ func writtenTypes_Named(site catalogue_Site, name *syntaxTree_Reference, argumen
 	subject := writtenTypes_MeaningOf(site, name)
 	if subject.tag == writtenTypes_Meaning_Fixed {
 		meant := subject.type_
-		if arguments.IsEmpty() {
-			return writtenTypes_Plain(meant)
+		if rt.IsEmpty(arguments) {
+			return writtenTypes_Reading{meant, rt.List[*span_Diagnostic]{}}
 		}
 		return writtenTypes_Miscounted(name, 0.0, arguments)
 	}
 	if subject.tag == writtenTypes_Meaning_Declaration {
 		id := subject.id
 		value := site.catalogue.declarations
-		value.NeedItem(id, 1.0, "written.flang:86:33 item")
-		wanted := float64(value.Item(id, 1.0).parameters.Len())
-		if rt.NumberSame(wanted, float64(arguments.Len())) {
-			meant_2 := catalogue_InstanceOf(site.catalogue, id, arguments)
-			if unify_IsTooLarge(unify_NoSolutions(), meant_2) {
-				value_2 := unify_Unknown()
-				return writtenTypes_Reading{value_2, rt.ListOf(unify_TooLarge(name.span))}
+		rt.NeedPosition(rt.Len(value), id, 1.0, "written.flang:86:33 item")
+		wanted := int64(rt.Len(rt.At(value, rt.Offset(id, 1.0)).parameters))
+		if rt.Same(wanted, int64(rt.Len(arguments))) {
+			catalogue := site.catalogue
+			table := catalogue.aliases
+			subject_2 := map_FindNumberType(table, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			var meant_2 types_Type
+			if subject_2.tag == maybe_MaybeOfType_2_Some {
+				value_2 := subject_2.value
+				meant_2 = types_Substitute(value_2, arguments)
+			} else {
+				meant_2 = types_Type(&types_Type_Declared{id, arguments})
 			}
-			return writtenTypes_Plain(meant_2)
+			solutions := unify_NoSolutions()
+			if rt.NumberSame(unify_RoomAfter(solutions, meant_2, rt.Number(2000.0) + 1.0), 0.0) {
+				value_3 := unify_Unknown()
+				span := name.span
+				code := rt.ASCII("FLANG_TYPE")
+				message := rt.Concat(rt.ASCII("this type, written out, has more than "), rt.NumberToText(2000.0), rt.ASCII(" parts"))
+				error_ := span_Severity_Fatal
+				hint := rt.ASCII("declare a record for an inner part: its name counts as one")
+				return writtenTypes_Reading{value_3, rt.ListOf(&span_Diagnostic{code, error_, span, message, hint})}
+			}
+			return writtenTypes_Reading{meant_2, rt.List[*span_Diagnostic]{}}
 		}
-		return writtenTypes_Miscounted(name, wanted, arguments)
+		return writtenTypes_Miscounted(name, rt.Convert[float64](wanted), arguments)
 	}
-	nearby := sequence_ConcatString(site.typeParameters, textMap_KeysType(site.catalogue.predefined))
+	table_2 := site.catalogue.predefined
+	nearby := sequence_ConcatString(site.typeParameters, map_KeysStringType(table_2))
 	diagnostics := catalogue_UnknownName(site, name, catalogue_NameSpace_Types, rt.ASCII("type"), nearby)
 	return writtenTypes_Reading{unify_Unknown(), diagnostics}
 }
@@ -116,7 +154,7 @@ func writtenTypes_NamedIn(site catalogue_Site, written syntaxTree_Type, found rt
 			subject := writtenTypes_MeaningOf(site, name)
 			if subject.tag == writtenTypes_Meaning_Declaration {
 				id := subject.id
-				return found.Add(id)
+				return rt.Add(found, id)
 			}
 			return found
 		case *syntaxTree_Type_ListType:
@@ -127,7 +165,7 @@ func writtenTypes_NamedIn(site catalogue_Site, written syntaxTree_Type, found rt
 			parameters := written.(*syntaxTree_Type_FunctionType).parameters
 			outcome := written.(*syntaxTree_Type_FunctionType).result
 			ids := writtenTypes_NamedIn(site, outcome, found)
-			for _, part := range parameters.Items() {
+			for _, part := range rt.Items(parameters) {
 				ids = writtenTypes_NamedIn(site, part, ids)
 			}
 			return ids
@@ -135,76 +173,86 @@ func writtenTypes_NamedIn(site catalogue_Site, written syntaxTree_Type, found rt
 			name_2 := written.(*syntaxTree_Type_NamedType).name
 			arguments := written.(*syntaxTree_Type_NamedType).arguments
 			ids_2 := found
-			for _, part_2 := range arguments.Items() {
+			for _, part_2 := range rt.Items(arguments) {
 				ids_2 = writtenTypes_NamedIn(site, part_2, ids_2)
 			}
 			subject_2 := writtenTypes_MeaningOf(site, name_2)
 			if subject_2.tag == writtenTypes_Meaning_Declaration {
 				id_2 := subject_2.id
-				return ids_2.Add(id_2)
+				return rt.Add(ids_2, id_2)
 			}
 			return ids_2
 		}
 	}
 }
 
-// writtenTypes_Plain is «Plain», from written.flang:123.
-func writtenTypes_Plain(meant types_Type) writtenTypes_Reading {
-	return writtenTypes_Reading{meant, rt.List[*span_Diagnostic]{}}
-}
-
 // writtenTypes_Read is «Read», from written.flang:25.
 func writtenTypes_Read(site catalogue_Site, written syntaxTree_Type) writtenTypes_Reading {
 	switch written.(type) {
 	case *syntaxTree_Type_NumberType:
-		return writtenTypes_Plain(unify_Number())
+		meant := unify_Number()
+		return writtenTypes_Reading{meant, rt.List[*span_Diagnostic]{}}
 	case *syntaxTree_Type_TextType:
-		return writtenTypes_Plain(types_Type(&types_Type_Text{}))
+		meant_2 := types_Type(&types_Type_Text{})
+		return writtenTypes_Reading{meant_2, rt.List[*span_Diagnostic]{}}
 	case *syntaxTree_Type_BooleanType:
-		return writtenTypes_Plain(types_Type(&types_Type_Boolean{}))
+		meant_3 := types_Type(&types_Type_Boolean{})
+		return writtenTypes_Reading{meant_3, rt.List[*span_Diagnostic]{}}
 	case *syntaxTree_Type_NullType:
-		return writtenTypes_Plain(types_Type(&types_Type_Null{}))
+		meant_4 := types_Type(&types_Type_Null{})
+		return writtenTypes_Reading{meant_4, rt.List[*span_Diagnostic]{}}
 	case *syntaxTree_Type_WordType:
 		word := written.(*syntaxTree_Type_WordType).word
-		return writtenTypes_Plain(types_Type(&types_Type_Word{word}))
+		meant_5 := types_Type(&types_Type_Word{word})
+		return writtenTypes_Reading{meant_5, rt.List[*span_Diagnostic]{}}
 	case *syntaxTree_Type_ListType:
 		element := written.(*syntaxTree_Type_ListType).element
 		inner := writtenTypes_Read(site, element)
-		value := types_Type(&types_Type_List{inner.type_})
-		return writtenTypes_Reading{value, inner.diagnostics}
+		value := inner.type_
+		value_2 := types_Type(&types_Type_List{value})
+		return writtenTypes_Reading{value_2, inner.diagnostics}
 	case *syntaxTree_Type_FunctionType:
 		parameters := written.(*syntaxTree_Type_FunctionType).parameters
 		outcome := written.(*syntaxTree_Type_FunctionType).result
-		mapped := rt.Room[writtenTypes_Reading](float64(parameters.Len()))
-		for _, parameter := range parameters.Items() {
-			mapped = mapped.Push(writtenTypes_Read(site, parameter))
+		mapped := rt.Room[writtenTypes_Reading](float64(rt.Len(parameters)))
+		mapped_2 := rt.Open(mapped)
+		for _, parameter := range rt.Items(parameters) {
+			value_3 := writtenTypes_Read(site, parameter)
+			mapped_2 = rt.Push(mapped_2, value_3, float64(rt.Len(parameters)))
 		}
+		inputs := rt.Close(mapped_2, mapped)
 		output := writtenTypes_Read(site, outcome)
-		mapped_2 := rt.Room[types_Type](float64(mapped.Len()))
-		for _, input := range mapped.Items() {
-			mapped_2 = mapped_2.Push(input.type_)
+		mapped_3 := rt.Room[types_Type](float64(rt.Len(inputs)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, input := range rt.Items(inputs) {
+			mapped_4 = rt.Push(mapped_4, input.type_, float64(rt.Len(inputs)))
 		}
-		return writtenTypes_Reading{types_Type(&types_Type_Function{mapped_2, output.type_}), sequence_ConcatDiagnostic(writtenTypes_Faults(mapped), output.diagnostics)}
+		return writtenTypes_Reading{types_Type(&types_Type_Function{rt.Close(mapped_4, mapped_3), output.type_}), sequence_ConcatDiagnostic(writtenTypes_Faults(inputs), output.diagnostics)}
 	case *syntaxTree_Type_StateType:
 		name := written.(*syntaxTree_Type_StateType).name
 		subject := writtenTypes_MeaningOf(site, name)
 		if (subject.tag == writtenTypes_Meaning_Nothing) && name.qualifier.IsEmpty() {
-			return writtenTypes_Plain(types_Type(&types_Type_Any{}))
+			meant_6 := types_Type(&types_Type_Any{})
+			return writtenTypes_Reading{meant_6, rt.List[*span_Diagnostic]{}}
 		}
 		return writtenTypes_Named(site, name, rt.List[types_Type]{})
 	default:
 		name_2 := written.(*syntaxTree_Type_NamedType).name
 		arguments := written.(*syntaxTree_Type_NamedType).arguments
-		mapped_3 := rt.Room[writtenTypes_Reading](float64(arguments.Len()))
-		for _, argument := range arguments.Items() {
-			mapped_3 = mapped_3.Push(writtenTypes_Read(site, argument))
+		mapped_5 := rt.Room[writtenTypes_Reading](float64(rt.Len(arguments)))
+		mapped_6 := rt.Open(mapped_5)
+		for _, argument := range rt.Items(arguments) {
+			value_4 := writtenTypes_Read(site, argument)
+			mapped_6 = rt.Push(mapped_6, value_4, float64(rt.Len(arguments)))
 		}
-		mapped_4 := rt.Room[types_Type](float64(mapped_3.Len()))
-		for _, part := range mapped_3.Items() {
-			mapped_4 = mapped_4.Push(part.type_)
+		parts := rt.Close(mapped_6, mapped_5)
+		mapped_7 := rt.Room[types_Type](float64(rt.Len(parts)))
+		mapped_8 := rt.Open(mapped_7)
+		for _, part := range rt.Items(parts) {
+			mapped_8 = rt.Push(mapped_8, part.type_, float64(rt.Len(parts)))
 		}
-		whole := writtenTypes_Named(site, name_2, mapped_4)
-		value_2 := sequence_ConcatDiagnostic(whole.diagnostics, writtenTypes_Faults(mapped_3))
-		return writtenTypes_Reading{whole.type_, value_2}
+		whole := writtenTypes_Named(site, name_2, rt.Close(mapped_8, mapped_7))
+		value_5 := sequence_ConcatDiagnostic(whole.diagnostics, writtenTypes_Faults(parts))
+		return writtenTypes_Reading{whole.type_, value_5}
 	}
 }
