@@ -3,16 +3,12 @@ package main
 
 import (
 	"os"
-	"runtime/debug"
 
 	"flang/internal/cli"
 )
 
 func main() {
-	// The compiler allocates much and keeps little: this trades memory for a third of its time.
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(400)
-	}
+	cli.TuneCollector()
 	go cli.WatchMemory(os.Stderr, os.Exit)
 	os.Exit(cli.Run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
