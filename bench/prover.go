@@ -23,7 +23,7 @@ const (
 
 // proverShare says how much of a self-compile goes on proving. No command proves alone, so it
 // profiles the checkout's own compiler in this process. The background collector counts for neither.
-func proverShare(scratch string) error {
+func (bench) proverShare(scratch string) error {
 	profile := filepath.Join(scratch, "self.pprof")
 	if err := profileSelfCompile(profile, filepath.Join(scratch, "profiled")); err != nil {
 		return err

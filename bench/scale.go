@@ -23,6 +23,7 @@ func (b bench) scale(scratch string) error {
 		fmt.Printf(" | %5s s  ratio   MiB  ratio", command[0])
 	}
 	fmt.Println()
+	worst, worstCase := 0.0, ""
 	for _, s := range shape.All() {
 		fmt.Printf("%-20s %7d", s.Name, s.Size)
 		for _, command := range commands {
@@ -34,12 +35,15 @@ func (b bench) scale(scratch string) error {
 			if err != nil {
 				return err
 			}
+			if ratio := full.seconds / small.seconds; ratio > worst {
+				worst, worstCase = ratio, command[0]+" of "+s.Name
+			}
 			fmt.Printf(" | %7.2f %6.1f %5.0f %6.1f",
 				full.seconds, full.seconds/small.seconds, full.megabytes, full.megabytes/small.megabytes)
 		}
 		fmt.Println()
 	}
-	fmt.Println()
+	fmt.Printf("ten times the input takes at most %.1f times as long (%s)\n\n", worst, worstCase)
 	return nil
 }
 

@@ -11,23 +11,14 @@ print(fib(32))
 `
 
 // vm races naive recursion on the VM against python3. Both times include starting up.
-func (b bench) vm() error {
-	var ourRuns, theirRuns []measurement
-	for range rounds {
-		ours, err := measure("", b.Flang, "run", "bench/kernels/fib.flang", "--function", "Fibonacci", "--args", `{"n":32}`)
-		if err != nil {
-			return err
-		}
-		theirs, err := measure(pythonFibonacci, "python3", "-")
-		if err != nil {
-			return err
-		}
-		if ours.output != theirs.output {
-			return fmt.Errorf("the VM gave %s and python3 %s", ours.output, theirs.output)
-		}
-		ourRuns, theirRuns = append(ourRuns, ours), append(theirRuns, theirs)
+func (b bench) vm(string) error {
+	const want = "2178309"
+	python := job{[]string{"python3", "-"}, pythonFibonacci, want}
+	ours, theirs, err := race(b.onVM("bench/kernels/fib.flang")("Fibonacci", "32", want), python)
+	if err != nil {
+		return err
 	}
-	ours, theirs := median(ourRuns).seconds, median(theirRuns).seconds
-	fmt.Printf("fib(32): VM %.3f s, python3 %.3f s; the VM is %.1f times as fast\n\n", ours, theirs, theirs/ours)
+	fmt.Printf("fib(32): VM %.3f s, python3 %.3f s; the VM is %.1f times as fast\n\n",
+		ours.seconds, theirs.seconds, theirs.seconds/ours.seconds)
 	return nil
 }
