@@ -44,7 +44,7 @@ func Close[T any](b Builder[T], origin List[T]) List[T] {
 	switch {
 	case cap(b) == 0:
 		return origin
-	case s == nil || unsafe.SliceData(b) != unsafe.SliceData(s.slots[origin.lo:]):
+	case s == nil || !isWithin(b, s.slots[origin.lo:]):
 		needLength(len(b))
 		return List[T]{&array[T]{slots: b[:cap(b)], back: int32(len(b))}, 0, int32(len(b))}
 	case cap(b) > Len(origin):
@@ -52,4 +52,10 @@ func Close[T any](b Builder[T], origin List[T]) List[T] {
 		atomic.StoreInt32(&s.back, origin.hi)
 	}
 	return origin
+}
+
+// isWithin tells whether the builder still lies at the start of the slots. Arrays of items with no
+// size may all have one address, so it must fit too.
+func isWithin[T any](b Builder[T], slots []T) bool {
+	return cap(b) <= len(slots) && unsafe.SliceData(b) == unsafe.SliceData(slots)
 }
