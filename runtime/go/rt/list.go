@@ -189,7 +189,7 @@ func charge[T any](a *array[T], links int) {
 
 // Add puts an item last.
 func Add[T any](l List[T], item T) List[T] {
-	if !claim(l, l.hi + 1) {
+	if !claim(l, l.hi+1) {
 		// Keeping the room in front makes growth at both ends by turns amortised too.
 		l = spread(l, min(roomInFront(l), Len(l)), Len(l)+2)
 		l.shared.back++
