@@ -58,6 +58,14 @@ func RawTimes(a, b float64) float64 { return float64(a * b) }
 // RawDivide is Divide where the sign of a zero does not matter.
 func RawDivide(a, b float64) float64 { return float64(a / b) }
 
+// Rounded gives the sum that doubles would, for a counter that is held as a machine integer.
+func Rounded(sum int64) int64 {
+	if uint64(sum+largestExact) > 2*largestExact {
+		return int64(float64(sum))
+	}
+	return sum
+}
+
 // Choose compiles to a conditional move, which cannot be mispredicted.
 func Choose(condition bool, consequent, alternative float64) float64 {
 	taken, chosen := math.Float64bits(consequent), math.Float64bits(alternative)

@@ -272,34 +272,11 @@ func Decompose(t Text) List[Text] {
 // Contains tells whether part occurs in the text.
 func Contains(t, part Text) bool { return strings.Contains(t.s, part.s) }
 
-// Among is Contains for an ASCII literal. The masks have a bit for each of its characters, those
-// below 64 and the others.
-func Among(literal string, low, high uint64, part Text) bool {
-	if part.count == 1 {
-		return (low>>part.s[0]|high>>(part.s[0]-64))&1 != 0
-	}
-	return strings.Contains(literal, part.s)
-}
-
 // BeginsWith tells whether the text starts with the prefix.
 func BeginsWith(t, prefix Text) bool { return strings.HasPrefix(t.s, prefix.s) }
 
 // Compare orders two texts by code point, giving -1, 0 or 1.
 func Compare(left, right Text) float64 { return float64(strings.Compare(left.s, right.s)) }
-
-// Code is the first code point.
-func Code(t Text) float64 { return float64(Rune(t)) }
-
-// Rune is Code as an integer.
-func Rune(t Text) rune {
-	for _, first := range t.s {
-		return first
-	}
-	return 0
-}
-
-// FromCode is the character with the given code point.
-func FromCode(code float64) Text { return Text{s: string(rune(code)), count: 1} }
 
 // Hash is the SHA-256 of the text in hexadecimal.
 func Hash(t Text) Text {
