@@ -10,8 +10,8 @@ import (
 
 	"github.com/fatih/color"
 
-	"flang/internal/golang"
 	"flang/internal/source"
+	"flang/internal/toolchain"
 )
 
 func colour(t *testing.T, on bool) {
@@ -75,7 +75,7 @@ func TestStaleSnapshotFailsTheWholeBootstrap(t *testing.T) {
 	}
 	files[0].Text += "// edited by hand\n"
 	b := bootstrap{Snapshot: t.TempDir(), Output: filepath.Join(t.TempDir(), "flang")}
-	if err := golang.Write(b.Snapshot, files); err != nil {
+	if err := toolchain.Write(b.Snapshot, files); err != nil {
 		t.Fatal(err)
 	}
 	var out strings.Builder

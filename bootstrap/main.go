@@ -18,7 +18,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"flang/internal/golang"
+	"flang/internal/toolchain"
 )
 
 const (
@@ -55,7 +55,7 @@ func (b bootstrap) run(out io.Writer) error {
 	}
 	if b.Write {
 		fmt.Fprintf(out, "%s  %s\n", digest(s.first), b.Snapshot)
-		return golang.Write(b.Snapshot, s.first)
+		return toolchain.Write(b.Snapshot, s.first)
 	}
 	err = timed(out, step{"go builds the stage 2 compiler", s.buildSecond}, step{"stage 2 compiles the compiler", s.runSecond})
 	if err != nil {

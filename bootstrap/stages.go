@@ -10,8 +10,8 @@ import (
 	"os/exec"
 	"path/filepath"
 
-	"flang/internal/golang"
 	"flang/internal/source"
+	"flang/internal/toolchain"
 )
 
 // stages keeps the compilers in a scratch folder, and their outputs.
@@ -31,7 +31,7 @@ func (s *stages) buildFirst() error {
 func (s *stages) runFirst() error {
 	files, err := compile(s.firstCompiler())
 	if err == nil {
-		s.first, err = golang.Format(files)
+		s.first, err = toolchain.Format(files)
 	}
 	return err
 }
@@ -39,7 +39,7 @@ func (s *stages) runFirst() error {
 // buildSecond builds the flang command with stage 1's output laid over the snapshot.
 func (s *stages) buildSecond() error {
 	folder := filepath.Join(s.scratch, "first")
-	if err := golang.Write(folder, s.first); err != nil {
+	if err := toolchain.Write(folder, s.first); err != nil {
 		return err
 	}
 	committed, err := readFolder(snapshotFolder)

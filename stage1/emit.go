@@ -11,7 +11,7 @@ import (
 
 // EmitOptions shape a project.
 type EmitOptions struct {
-	// Target is "go" or "vm".
+	// Target is "vm" or the name of a toolchain.
 	Target string
 	// Package and Module name it. By default both follow from the entry module's name.
 	Package, Module string
@@ -51,7 +51,10 @@ func Emit(input Input, options EmitOptions) ([]source.File, []diagnostic.Diagnos
 	return convert(product.Files, fromFile), found, err
 }
 
-var targets = map[string]compiler.Target{"vm": compiler.ForVM{}, "go": compiler.ForGo{}}
+var targets = map[string]compiler.Target{
+	"vm": compiler.ForVM{},
+	"go": compiler.ForGo{},
+}
 
 func (o EmitOptions) settings() compiler.Settings {
 	settings := compiler.Settings{
@@ -62,8 +65,15 @@ func (o EmitOptions) settings() compiler.Settings {
 		MaxSteps:   float64(o.Limits.Steps),
 		MaxDepth:   float64(o.Limits.Depth),
 	}
-	if o.Runtime == "" && o.Target == "go" {
-		settings.Runtime = compiler.Copied{Files: convert(source.GoRuntime(), toFile), Host: convert(source.GoHost(), toFile)}
+	switch {
+	case o.Runtime != "" || o.Target == "vm":
+	case o.Target == "go":
+		settings.Runtime = compiler.Copied{
+			Files: convert(source.Runtime("go/rt"), toFile),
+			Host:  convert(source.Runtime("go/host"), toFile),
+		}
+	default:
+		settings.Runtime = compiler.Copied{Files: convert(source.Runtime(o.Target), toFile)}
 	}
 	return settings
 }

@@ -9,9 +9,9 @@ import (
 	"testing"
 
 	"flang/internal/diagnostic"
-	"flang/internal/golang"
 	"flang/internal/runner"
 	"flang/internal/source"
+	"flang/internal/toolchain"
 	"flang/internal/vm"
 	"flang/stage1"
 )
@@ -22,7 +22,7 @@ var (
 )
 
 // rivals are the targets that must answer as the VM does.
-var rivals = map[string]runner.Target{"go": golang.Target{}}
+var rivals = map[string]runner.Target{"go": toolchain.Go}
 
 func TestTargetsAgreeOnGeneratedArguments(t *testing.T) {
 	for _, file := range programs(t, "corpus", "std") {

@@ -9,6 +9,7 @@ import (
 	"os"
 	"runtime/debug"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/alecthomas/kong"
@@ -17,6 +18,7 @@ import (
 	"flang/internal/diagnostic"
 	"flang/internal/runner"
 	"flang/internal/source"
+	"flang/internal/toolchain"
 	"flang/stage1"
 )
 
@@ -87,6 +89,7 @@ func (h *host) run(args []string) error {
 		kong.Writers(h.stdout, h.stderr),
 		// kong expects not to be returned to after --help and --version.
 		kong.Exit(func(code int) { panic(exit(code)) }),
+		kong.Vars{"targets": strings.Join(toolchain.Names(), ",")},
 		kong.Vars{"version": "flang " + version, "steps": fmt.Sprint(limits.Steps), "depth": fmt.Sprint(limits.Depth)},
 	)
 	context, err := parser.Parse(args)

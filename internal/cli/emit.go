@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/mod/module"
 
-	"flang/internal/golang"
 	"flang/internal/source"
+	"flang/internal/toolchain"
 	"flang/stage1"
 )
 
@@ -49,12 +49,15 @@ func (c *buildCommand) Run(h *host) error {
 	if err != nil {
 		return err
 	}
-	return golang.Build(project, c.Output)
+	if err := toolchain.Go.Missing(); err != nil {
+		return err
+	}
+	return toolchain.BuildGo(project, c.Output)
 }
 
 type emitCommand struct {
 	Entry    string `arg:"" name:"file" help:"The program's entry file."`
-	Target   string `enum:"go" required:"" help:"The language to write: ${enum}."`
+	Target   string `enum:"${targets}" required:"" help:"The language to write: ${enum}."`
 	Out      string `xor:"destination" placeholder:"DIR" help:"The folder to write the project in."`
 	File     string `xor:"destination" placeholder:"NAME" help:"Print this file of the project instead."`
 	Package  string `placeholder:"NAME" help:"The Go package's name (default: after the flang module)."`
@@ -92,13 +95,13 @@ func (c *emitCommand) Run(h *host) error {
 		KeepAll: c.KeepAll,
 	})
 	if err == nil && !c.NoFormat {
-		project, err = golang.Format(project)
+		project, err = toolchain.Format(project)
 	}
 	if err != nil {
 		return err
 	}
 	if c.File == "" {
-		return golang.Write(c.Out, project)
+		return toolchain.Write(c.Out, project)
 	}
 	var names []string
 	for _, file := range project {

@@ -103,7 +103,7 @@ func (e examiner) try(suite stage1.Suite) ([]trial, error) {
 	for i, request := range requests {
 		lines[i], _ = json.Marshal(request) // Strings and numbers always have an encoding.
 	}
-	replies, err := targets[e.target].Exchange(suite.Program, lines)
+	replies, err := target(e.target).Exchange(suite.Program, lines)
 	if err != nil {
 		return nil, err
 	}

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"os"
 
-	"flang/internal/golang"
 	"flang/internal/runner"
+	"flang/internal/toolchain"
 	"flang/internal/vm"
 	"flang/stage1"
 )
@@ -70,7 +70,12 @@ func (l limit) Validate() error {
 }
 
 type targetFlags struct {
-	Target string `enum:"vm,go" default:"vm" help:"What executes the program: ${enum}."`
+	Target string `enum:"vm,${targets}" default:"vm" help:"What executes the program: ${enum}."`
 }
 
-var targets = map[string]runner.Target{"vm": vm.Target{}, "go": golang.Target{}}
+func target(name string) runner.Target {
+	if name == "vm" {
+		return vm.Target{}
+	}
+	return toolchain.Named(name)
+}

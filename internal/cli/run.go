@@ -39,7 +39,7 @@ func (c *runCommand) Run(h *host) error {
 		return err
 	}
 	call.Request.Limits = c.limits()
-	replies, err := runner.Ask(targets[c.Target], call.Program, []runner.Request{call.Request})
+	replies, err := runner.Ask(target(c.Target), call.Program, []runner.Request{call.Request})
 	if err != nil {
 		return err
 	}

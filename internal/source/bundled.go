@@ -2,7 +2,6 @@ package source
 
 import (
 	"io/fs"
-	"path"
 	"strings"
 
 	"flang/runtime"
@@ -22,27 +21,21 @@ func Library() []File {
 	return files
 }
 
-// GoRuntime gives the package that emitted Go projects carry, without its tests.
-func GoRuntime() []File { return embedded(runtime.Files, "go/rt") }
-
-// GoHost gives the package that those with a plan or a request action carry too.
-func GoHost() []File { return embedded(runtime.Files, "go/host") }
+// Runtime gives the files at any depth of a folder of runtime/, such as "go/rt" or "c", without tests.
+func Runtime(folder string) []File { return embedded(runtime.Files, folder) }
 
 func embedded(files fs.FS, folder string) []File {
-	entries, err := fs.ReadDir(files, folder)
+	var all []File
+	err := fs.WalkDir(files, folder, func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || strings.HasSuffix(name, "_test.go") {
+			return err
+		}
+		data, err := fs.ReadFile(files, name)
+		all = append(all, File{Path: strings.TrimPrefix(name, folder+"/"), Text: string(data)})
+		return err
+	})
 	if err != nil {
 		panic(err)
-	}
-	var all []File
-	for _, entry := range entries {
-		if entry.IsDir() || strings.HasSuffix(entry.Name(), "_test.go") {
-			continue
-		}
-		data, err := fs.ReadFile(files, path.Join(folder, entry.Name()))
-		if err != nil {
-			panic(err)
-		}
-		all = append(all, File{Path: entry.Name(), Text: string(data)})
 	}
 	return all
 }

@@ -1,4 +1,4 @@
-package golang
+package toolchain
 
 import (
 	"bytes"
@@ -11,23 +11,21 @@ import (
 	"flang/internal/source"
 )
 
-// Target executes a program as a native binary, kept by content in the user's cache folder.
-type Target struct{}
-
 // Exchange implements [runner.Target]. A request that brings the runner down gets a failure for a
 // reply, and the rest go to a new runner.
-func (Target) Exchange(program []source.File, requests [][]byte) ([][]byte, error) {
-	cache, err := cacheFolder()
-	if err != nil {
-		return nil, err
-	}
-	binary, err := cached(cache, program)
+func (t Toolchain) Exchange(program []source.File, requests [][]byte) ([][]byte, error) {
+	folder, err := cached(t.Name, program, func(project []source.File, folder string) error {
+		if err := t.Missing(); err != nil {
+			return err
+		}
+		return t.build(project, folder)
+	})
 	if err != nil {
 		return nil, err
 	}
 	var replies [][]byte
 	for len(replies) < len(requests) {
-		more, err := converse(binary, requests[len(replies):])
+		more, err := t.converse(t.start(folder), requests[len(replies):])
 		if err != nil {
 			return nil, err
 		}
@@ -36,11 +34,10 @@ func (Target) Exchange(program []source.File, requests [][]byte) ([][]byte, erro
 	return replies, nil
 }
 
-// converse runs the binary once, and gives at least one reply.
-func converse(binary string, requests [][]byte) ([][]byte, error) {
+// converse starts the runner once, and gives at least one reply.
+func (t Toolchain) converse(command *exec.Cmd, requests [][]byte) ([][]byte, error) {
 	input := bytes.NewReader(append(bytes.Join(requests, []byte("\n")), '\n'))
 	var complaints strings.Builder
-	command := exec.Command(binary)
 	command.Stdin, command.Stderr = input, &complaints
 	output, err := command.Output()
 	if _, ran := errors.AsType[*exec.ExitError](err); err != nil && !ran {
@@ -54,17 +51,17 @@ func converse(binary string, requests [][]byte) ([][]byte, error) {
 		replies = append(replies, bytes.TrimSpace(line))
 	}
 	if len(replies) < len(requests) {
-		replies = append(replies, crash(command.ProcessState.String(), complaints.String()))
+		replies = append(replies, t.crash(command.ProcessState.String(), complaints.String()))
 	}
 	return replies, nil
 }
 
-// crash names the two ends that Go does not let a program recover from.
-func crash(state, complaints string) []byte {
+// crash names the two ends that a program may be unable to recover from.
+func (t Toolchain) crash(state, complaints string) []byte {
 	switch {
-	case strings.Contains(complaints, "stack overflow"):
+	case t.overflow != "" && strings.Contains(complaints, t.overflow):
 		return runner.Refusal("FLANG_RECURSION_LIMIT", "calls nest deeper than the stack allows")
-	case strings.Contains(complaints, "out of memory"):
+	case t.exhaustion != "" && strings.Contains(complaints, t.exhaustion):
 		return runner.Refusal("FLANG_MEMORY", "the program ran out of memory")
 	}
 	reason, _, _ := strings.Cut(complaints, "\n")

@@ -1,9 +1,10 @@
-package golang
+package toolchain
 
 import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -35,7 +36,7 @@ func main() {
 
 func TestACrashFailsOneRequest(t *testing.T) {
 	t.Setenv("FLANG_CACHE", t.TempDir())
-	replies, err := runner.Ask(Target{}, fragile, []runner.Request{{Function: "A"}, {Function: "Overflow"}, {Function: "B"}})
+	replies, err := runner.Ask(Go, fragile, []runner.Request{{Function: "A"}, {Function: "Overflow"}, {Function: "B"}})
 	if err != nil || len(replies) != 3 || !replies[0].OK || replies[1].Code != "FLANG_RECURSION_LIMIT" || !replies[2].OK {
 		t.Errorf("got %+v, %v", replies, err)
 	}
@@ -52,7 +53,7 @@ func TestCache(t *testing.T) {
 		t.Fatal(err)
 	}
 	ask := func(program []source.File) error {
-		_, err := runner.Ask(Target{}, program, []runner.Request{{Function: "A"}})
+		_, err := runner.Ask(Go, program, []runner.Request{{Function: "A"}})
 		return err
 	}
 	var group sync.WaitGroup
@@ -65,13 +66,13 @@ func TestCache(t *testing.T) {
 	}
 	group.Wait()
 	if entries, _ := os.ReadDir(cache); len(entries) != 1 {
-		t.Errorf("the cache holds %v, want one binary", entries)
+		t.Errorf("the cache holds %v, want one build", entries)
 	}
 	t.Setenv("PATH", "")
 	if err := ask(fragile); err != nil {
 		t.Error("a built program needs no toolchain:", err)
 	}
-	if err := ask(append([]source.File{{Path: "new.go"}}, fragile...)); !errors.Is(err, ErrNoToolchain) {
+	if err := ask(append([]source.File{{Path: "new.go"}}, fragile...)); err == nil || !strings.Contains(err.Error(), "install Go") {
 		t.Error("a changed program needs one:", err)
 	}
 }
