@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/alecthomas/kong"
+
+	"flang/internal/toolchain"
 )
 
 type bench struct {
@@ -46,7 +48,7 @@ func partNames() (names []string) {
 func main() {
 	var b bench
 	context := kong.Parse(&b, kong.Name("bench"),
-		kong.Vars{"parts": strings.Join(partNames(), ", "), "targets": strings.Join(targetNames(), ",")})
+		kong.Vars{"parts": strings.Join(partNames(), ", "), "targets": strings.Join(toolchain.Names(), ",")})
 	context.FatalIfErrorf(b.run())
 }
 

@@ -104,7 +104,7 @@ func request(answers []object) object {
 	limits := runner.DefaultLimits()
 	emission := object{
 		"settings": object{
-			"target":      variant("For Go", object{}),
+			"target":      "go",
 			"package":     packageName,
 			"module-path": modulePath,
 			"runtime":     variant("Imported", object{"path": runtimePath}),

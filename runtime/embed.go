@@ -5,5 +5,5 @@ import "embed"
 
 // Files has one folder for each target.
 //
-//go:embed all:go
+//go:embed all:*
 var Files embed.FS

@@ -31,8 +31,21 @@ type EmitOptions struct {
 	CountAll bool
 }
 
-// Emit gives the project for one entry, not yet formatted.
+// Project is emitted code, not yet formatted, and what its target can do.
+type Project struct {
+	Files []source.File
+	// Hosts is set if it performs orders, and Works if it runs processes on several cores.
+	Hosts, Works bool
+}
+
+// Emit gives the files of [EmitProject].
 func Emit(input Input, options EmitOptions) ([]source.File, []diagnostic.Diagnostic, error) {
+	project, found, err := EmitProject(input, options)
+	return project.Files, found, err
+}
+
+// EmitProject gives the project for one entry.
+func EmitProject(input Input, options EmitOptions) (Project, []diagnostic.Diagnostic, error) {
 	emission := compiler.Emission{
 		Settings:       options.settings(),
 		Metering:       compiler.SafetyNet{},
@@ -48,17 +61,12 @@ func Emit(input Input, options EmitOptions) ([]source.File, []diagnostic.Diagnos
 		emission.Metering = compiler.Exact{}
 	}
 	product, found, err := perform[compiler.EmitProduct](input, compiler.EmitTask{Emission: emission})
-	return convert(product.Files, fromFile), found, err
-}
-
-var targets = map[string]compiler.Target{
-	"vm": compiler.ForVM{},
-	"go": compiler.ForGo{},
+	return Project{convert(product.Files, fromFile), product.Abilities.Hosts, product.Abilities.Works}, found, err
 }
 
 func (o EmitOptions) settings() compiler.Settings {
 	settings := compiler.Settings{
-		Target:     targets[o.Target],
+		Target:     o.Target,
 		Package:    o.Package,
 		ModulePath: o.Module,
 		Runtime:    compiler.Imported{Path: o.Runtime},

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"flang/internal/diagnostic"
+	"flang/internal/toolchain"
 )
 
 const conformance = "tests/conformance/"
@@ -48,9 +49,10 @@ func runCase(t *testing.T, path, text string) {
 		expectErrors(t, path, text)
 		return
 	}
-	for _, flag := range []string{"--target=vm", "--audit-guards", "--target=go"} {
+	for _, flag := range []string{"--target=vm", "--audit-guards"} {
 		t.Run(flag, func(t *testing.T) { execute(t, flag, path, text) })
 	}
+	onRivals(t, func(t *testing.T, target toolchain.Toolchain) { execute(t, "--target="+target.Name, path, text) })
 	if marks := ledgerMarker.FindAllStringSubmatch(text, -1); marks != nil {
 		rows := map[string]row{}
 		for _, row := range ledgerOf(t, path).Modules[0].Functions {

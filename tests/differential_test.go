@@ -21,9 +21,6 @@ var (
 	differentialCalls = flag.Int("differential.calls", 40, "generated calls of each function")
 )
 
-// rivals are the targets that must answer as the VM does.
-var rivals = map[string]runner.Target{"go": toolchain.Go}
-
 func TestTargetsAgreeOnGeneratedArguments(t *testing.T) {
 	for _, file := range programs(t, "corpus", "std") {
 		t.Run(file, func(t *testing.T) {
@@ -44,12 +41,12 @@ func TestTargetsAgreeOnGeneratedArguments(t *testing.T) {
 			if outcomes[""] == 0 || outcomes["CLI"]+outcomes["FLANG_INTERNAL"] > 0 {
 				t.Errorf("the calls must be well formed, and some must give a value: %v", outcomes)
 			}
-			for name, target := range rivals {
-				found := disagreements(requests, want, ask(t, name, target, file, requests))
+			onRivals(t, func(t *testing.T, target toolchain.Toolchain) {
+				found := disagreements(requests, want, ask(t, target.Name, target, file, requests))
 				for _, one := range found[:min(len(found), 5)] {
-					t.Errorf("%s, seed %d: %s", name, *differentialSeed, one)
+					t.Errorf("seed %d: %s", *differentialSeed, one)
 				}
-			}
+			})
 		})
 	}
 }

@@ -3,17 +3,18 @@ package tests
 import (
 	"encoding/csv"
 	"fmt"
-	"go/scanner"
-	"go/token"
 	"maps"
 	"path"
-	"path/filepath"
 	"reflect"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
+
+	"flang/internal/runner"
+	"flang/internal/source"
+	"flang/stage1"
 )
 
 type ledger struct {
@@ -166,38 +167,39 @@ func auditGuards(t *testing.T, entry string, l ledger) {
 			}
 		}
 	}
-	emitted := guardLabels(t, entry)
-	for _, label := range slices.Sorted(maps.Keys(guarded)) {
-		if !emitted[label] {
-			t.Errorf("%s is guarded in the ledger, but not in the code", label)
+	for _, target := range chosenTargets() {
+		if entry == "self/compiler.flang" && target.Name != "go" {
+			continue
 		}
-	}
-	for _, label := range slices.Sorted(maps.Keys(emitted)) {
-		if !guarded[label] {
-			t.Errorf("%s is guarded in the code, but not in the ledger", label)
+		emitted := guardLabels(t, entry, target.Name)
+		for _, label := range slices.Sorted(maps.Keys(guarded)) {
+			if !emitted[label] {
+				t.Errorf("%s is guarded in the ledger, but not in the %s code", label, target.Name)
+			}
+		}
+		for _, label := range slices.Sorted(maps.Keys(emitted)) {
+			if !guarded[label] {
+				t.Errorf("%s is guarded in the %s code, but not in the ledger", label, target.Name)
+			}
 		}
 	}
 }
 
-var guardLabel = regexp.MustCompile(`^[^:/]+:\d+:\d+ [a-z-]+$`)
+var guardLabel = regexp.MustCompile(`"([^:/"\n]+:\d+:\d+ [a-z-]+)"`)
 
-// guardLabels gives the string literals of the program's Go that name a site.
-func guardLabels(t *testing.T, entry string) map[string]bool {
-	folder := t.TempDir()
-	flang(t, 0, "emit", entry, "--target", "go", "--out", folder, "--keep-all", "--no-cli", "--no-format")
-	files, err := filepath.Glob(filepath.Join(folder, "*.go"))
+// guardLabels gives the string literals of the emitted program that name a site.
+func guardLabels(t *testing.T, entry, target string) map[string]bool {
+	disk, err := source.NewDisk()
+	must(t, err)
+	options := stage1.EmitOptions{Target: target, API: true, KeepAll: true, Limits: runner.DefaultLimits()}
+	files, found, err := stage1.Emit(stage1.Input{Disk: disk, Entries: []string{entry}}, options)
 	if err != nil || len(files) == 0 {
-		t.Fatalf("no Go files: %v", err)
+		t.Fatal(found, err)
 	}
 	labels := map[string]bool{}
 	for _, file := range files {
-		text := []byte(read(t, file))
-		var s scanner.Scanner
-		s.Init(token.NewFileSet().AddFile(file, -1, len(text)), text, nil, 0)
-		for _, kind, literal := s.Scan(); kind != token.EOF; _, kind, literal = s.Scan() {
-			if label, _ := strconv.Unquote(literal); kind == token.STRING && guardLabel.MatchString(label) {
-				labels[label] = true
-			}
+		for _, match := range guardLabel.FindAllStringSubmatch(file.Text, -1) {
+			labels[match[1]] = true
 		}
 	}
 	return labels

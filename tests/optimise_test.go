@@ -4,9 +4,9 @@ import (
 	"testing"
 
 	"flang/internal/diagnostic"
-	"flang/internal/golang"
 	"flang/internal/runner"
 	"flang/internal/source"
+	"flang/internal/toolchain"
 	"flang/internal/vm"
 	"flang/stage1"
 )
@@ -27,7 +27,7 @@ func TestOptimisingForGoChangesNoAnswer(t *testing.T) {
 	for name, countAll := range map[string]bool{"as in a turn": true, "outside turns": false} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			compareOptimised(t, "go", golang.Target{}, optimiserStress, 150, countAll)
+			compareOptimised(t, "go", toolchain.Go, optimiserStress, 150, countAll)
 		})
 	}
 }

@@ -2,7 +2,6 @@ package tests
 
 import (
 	"encoding/json"
-	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -12,15 +11,17 @@ import (
 	"flang/internal/diagnostic"
 	"flang/internal/runner"
 	"flang/internal/source"
+	"flang/internal/toolchain"
 	"flang/internal/vm"
 	"flang/stage1"
 )
 
 const (
-	raceProgram   = "corpus/processes/race.flang"
-	limitsProgram = "tests/testdata/processes/limits.flang"
-	failedProgram = "tests/testdata/processes/failures.flang"
-	rulesProgram  = "tests/testdata/processes/rules.flang"
+	raceProgram    = "corpus/processes/race.flang"
+	requestProgram = "corpus/processes/settings.flang"
+	limitsProgram  = "tests/testdata/processes/limits.flang"
+	failedProgram  = "tests/testdata/processes/failures.flang"
+	rulesProgram   = "tests/testdata/processes/rules.flang"
 )
 
 // runKeys is a request for a run.
@@ -101,11 +102,8 @@ func (s stage) reports(t *testing.T, requests ...runKeys) (reports []runReport) 
 
 func onEveryTarget(t *testing.T, file string, test func(*testing.T, stage)) {
 	t.Parallel()
-	all := maps.Clone(rivals)
-	all["vm"] = vm.Target{}
-	for name, target := range all {
-		t.Run(name, func(t *testing.T) { test(t, newStage(t, name, target, file)) })
-	}
+	t.Run("vm", func(t *testing.T) { test(t, newStage(t, "vm", vm.Target{}, file)) })
+	onRivals(t, func(t *testing.T, target toolchain.Toolchain) { test(t, newStage(t, target.Name, target, file)) })
 }
 
 // runRequest takes further keys and values in turn.
@@ -184,12 +182,12 @@ func TestTargetsAgreeOnEveryRun(t *testing.T) {
 					t.Errorf("an expectation does not hold: %s", want[i])
 				}
 			}
-			for name, target := range rivals {
-				got := newStage(t, name, target, file).lines(t, requests...)
+			onRivals(t, func(t *testing.T, target toolchain.Toolchain) {
+				got := newStage(t, target.Name, target, file).lines(t, requests...)
 				if i := firstDifference(want, got); i >= 0 {
-					t.Errorf("%s on %v\n gives %s\n want  %s", name, requests[i], got[i], want[i])
+					t.Errorf("%v\n gives %s\n want  %s", requests[i], got[i], want[i])
 				}
-			}
+			})
 		})
 	}
 }

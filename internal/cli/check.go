@@ -164,7 +164,7 @@ func (c *checkCommand) ledger(h *host, input stage1.Input) error {
 		Imports:        c.Imports,
 		DemandProofs:   c.Proof == demandProof,
 		DemandPromises: c.Strict,
-		VM:             targets["vm"],
+		VM:             target("vm"),
 	}
 	if c.Baseline != "" {
 		var err error

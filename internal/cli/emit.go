@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"go/token"
 	"io"
+	"regexp"
 	"strings"
 
 	"golang.org/x/mod/module"
 
-	"flang/internal/source"
 	"flang/internal/toolchain"
 	"flang/stage1"
 )
@@ -24,14 +24,14 @@ type codeFlags struct {
 	sourceFlags
 }
 
-func (f codeFlags) emit(h *host, file string, options stage1.EmitOptions) ([]source.File, error) {
+func (f codeFlags) emit(h *host, file string, options stage1.EmitOptions) (stage1.Project, error) {
 	input, err := f.program(h, file, f.NoCheck)
 	if err != nil {
-		return nil, err
+		return stage1.Project{}, err
 	}
 	options.NoPostconditions, options.Unmetered, options.Limits = f.NoPostconditions, f.Unmetered, f.limits()
 	options.NoOptimise = f.NoOptimise
-	project, found, err := stage1.Emit(input, options)
+	project, found, err := stage1.EmitProject(input, options)
 	return project, h.judge(found, err)
 }
 
@@ -52,7 +52,7 @@ func (c *buildCommand) Run(h *host) error {
 	if err := toolchain.Go.Missing(); err != nil {
 		return err
 	}
-	return toolchain.BuildGo(project, c.Output)
+	return toolchain.BuildGo(project.Files, c.Output)
 }
 
 type emitCommand struct {
@@ -60,21 +60,31 @@ type emitCommand struct {
 	Target   string `enum:"${targets}" required:"" help:"The language to write: ${enum}."`
 	Out      string `xor:"destination" placeholder:"DIR" help:"The folder to write the project in."`
 	File     string `xor:"destination" placeholder:"NAME" help:"Print this file of the project instead."`
-	Package  string `placeholder:"NAME" help:"The Go package's name (default: after the flang module)."`
+	Package  string `placeholder:"NAME" help:"The package's name (default: after the flang module)."`
 	Module   string `placeholder:"PATH" help:"The Go module's path (default: flang.local/PACKAGE)."`
 	Runtime  string `placeholder:"PATH" help:"Import the runtime from this Go package, and write no go.mod and no runner."`
-	CLI      bool   `negatable:"" default:"true" help:"Include cmd/runner, which answers JSON requests."`
-	NoFormat bool   `help:"Do not pass the code through gofmt."`
+	CLI      bool   `negatable:"" default:"true" help:"Include the runner, which answers JSON requests."`
+	NoFormat bool   `help:"Do not pass Go code through gofmt."`
 	KeepAll  bool   `help:"Keep unused code and optimise nothing, so that the guards are exactly the ledger's."`
+	JSON     bool   `help:"Print the project's files and the target's abilities as JSON."`
 	codeFlags
 }
 
+// plainName suits every target: each back end spells it in its own way.
+var plainName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_]*$`)
+
 func (c *emitCommand) Validate() error {
-	if c.Out == "" && c.File == "" {
+	switch isGo := c.Target == "go"; {
+	case c.Out == "" && c.File == "" && !c.JSON:
 		return errors.New("give --out DIR or --file NAME")
-	}
-	if c.Package != "" && !isLibraryName(c.Package) {
+	case c.File != "" && c.JSON:
+		return errors.New("--file and --json can't be used together")
+	case isGo && c.Package != "" && !isLibraryName(c.Package):
 		return fmt.Errorf("%q cannot name a Go library", c.Package)
+	case !isGo && c.Package != "" && !plainName.MatchString(c.Package):
+		return fmt.Errorf("%q cannot name a package; use ASCII letters, digits and _", c.Package)
+	case !isGo && c.Module+c.Runtime != "":
+		return errors.New("--module and --runtime are for --target go")
 	}
 	for _, importPath := range []string{c.Module, c.Runtime} {
 		if err := module.CheckImportPath(importPath); importPath != "" && err != nil {
@@ -95,23 +105,46 @@ func (c *emitCommand) Run(h *host) error {
 		KeepAll: c.KeepAll,
 	})
 	if err == nil && !c.NoFormat {
-		project, err = toolchain.Format(project)
+		project.Files, err = toolchain.Format(project.Files)
 	}
 	if err != nil {
 		return err
 	}
-	if c.File == "" {
-		return toolchain.Write(c.Out, project)
+	if c.Out != "" {
+		if err := toolchain.Write(c.Out, project.Files); err != nil || !c.JSON {
+			return err
+		}
 	}
 	var names []string
-	for _, file := range project {
+	for _, file := range project.Files {
 		if file.Path == c.File {
 			_, err := io.WriteString(h.stdout, file.Text)
 			return err
 		}
 		names = append(names, file.Path)
 	}
+	if c.JSON {
+		return printJSON(h.stdout, describeProject(c.Target, names, project))
+	}
 	return usage("the project has no file %s; it has %s", c.File, strings.Join(names, ", "))
+}
+
+// describeProject also has the table under the Russian keys that other flang compilers print.
+func describeProject(target string, files []string, project stage1.Project) any {
+	parallelism, reason := "нет", "its processes take turns in one thread, chosen by a seed"
+	if project.Works {
+		parallelism, reason = "есть", "its processes run from a seed, or for real on every core"
+	}
+	return map[string]any{
+		"version": 1, "target": target, "files": files,
+		"abilities": map[string]bool{
+			"seeded_runs": true, "working_mode": project.Works, "plans": project.Hosts, "requests": project.Hosts,
+		},
+		"возможности": map[string]string{
+			"конкурентность": "есть", "параллелизм": parallelism, "причина": reason,
+			"проверка": "flang test --target " + target,
+		},
+	}
 }
 
 func isLibraryName(name string) bool {

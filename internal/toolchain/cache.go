@@ -45,6 +45,9 @@ func cached(kind string, files []source.File, build func(files []source.File, fo
 	return "", err
 }
 
+// optimises tells whether a build is worth a compiler's full effort. Most run once, and briefly.
+func optimises() bool { return os.Getenv("FLANG_OPTIMISE") == "1" }
+
 func cacheFolder() (string, error) {
 	folder := os.Getenv("FLANG_CACHE")
 	if folder == "" {
@@ -59,7 +62,7 @@ func cacheFolder() (string, error) {
 
 func digest(project []source.File) string {
 	hash := sha256.New()
-	fmt.Fprintln(hash, runtime.GOOS, runtime.GOARCH)
+	fmt.Fprintln(hash, runtime.GOOS, runtime.GOARCH, optimises())
 	for _, file := range project {
 		fmt.Fprintf(hash, "%q %d\n%s", file.Path, len(file.Text), file.Text)
 	}

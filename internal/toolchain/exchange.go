@@ -14,12 +14,7 @@ import (
 // Exchange implements [runner.Target]. A request that brings the runner down gets a failure for a
 // reply, and the rest go to a new runner.
 func (t Toolchain) Exchange(program []source.File, requests [][]byte) ([][]byte, error) {
-	folder, err := cached(t.Name, program, func(project []source.File, folder string) error {
-		if err := t.Missing(); err != nil {
-			return err
-		}
-		return t.build(project, folder)
-	})
+	folder, err := t.built(program)
 	if err != nil {
 		return nil, err
 	}
@@ -32,6 +27,24 @@ func (t Toolchain) Exchange(program []source.File, requests [][]byte) ([][]byte,
 		replies = append(replies, more...)
 	}
 	return replies, nil
+}
+
+// Command builds a program, and gives what starts its runner.
+func (t Toolchain) Command(program []source.File) (*exec.Cmd, error) {
+	folder, err := t.built(program)
+	if err != nil {
+		return nil, err
+	}
+	return t.start(folder), nil
+}
+
+func (t Toolchain) built(program []source.File) (folder string, err error) {
+	return cached(t.Name, program, func(project []source.File, folder string) error {
+		if err := t.Missing(); err != nil {
+			return err
+		}
+		return t.build(project, folder)
+	})
 }
 
 // converse starts the runner once, and gives at least one reply.

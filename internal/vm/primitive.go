@@ -48,16 +48,18 @@ var routines = map[string]builder{
 	"FromCode": of1(rt.FromCode),
 	"NeedCode": guard2(rt.NeedCode),
 
-	"Length list":   of1(func(l value) value { return ofNumber(float64(rt.Len(l.list()))) }),
-	"IsEmpty list":  of1(func(l value) bool { return rt.IsEmpty(l.list()) }),
-	"Head list":     of1(func(l value) value { return rt.Head(l.list()) }),
-	"Tail list":     of1(func(l value) value { return ofList(rt.Tail(l.list())) }),
-	"Add":           of2(func(l, item value) value { return ofList(rt.Add(l.list(), item)) }),
-	"Prepend":       of2(func(l, item value) value { return ofList(rt.Prepend(l.list(), item)) }),
-	"Room":          of1(rt.Room[value]),
-	"Item list":     of3(func(l, at, base value) value { return rt.At(l.list(), rt.Offset(at.number(), int(base.number()))) }),
-	"NeedItem list": guard4(func(l, at, base value, site string) { rt.NeedPosition(rt.Len(l.list()), at.number(), int(base.number()), site) }),
-	"IsSorted":      of1(func(l list) bool { return rt.IsSorted(rt.ListFrom(rt.Items(l), value.number)) }),
+	"Length list":  of1(func(l value) value { return ofNumber(float64(rt.Len(l.list()))) }),
+	"IsEmpty list": of1(func(l value) bool { return rt.IsEmpty(l.list()) }),
+	"Head list":    of1(func(l value) value { return rt.Head(l.list()) }),
+	"Tail list":    of1(func(l value) value { return ofList(rt.Tail(l.list())) }),
+	"Add":          of2(func(l, item value) value { return ofList(rt.Add(l.list(), item)) }),
+	"Prepend":      of2(func(l, item value) value { return ofList(rt.Prepend(l.list(), item)) }),
+	"Room":         of1(rt.Room[value]),
+	"Item list":    of3(func(l, at, base value) value { return rt.At(l.list(), rt.Offset(at.number(), int(base.number()))) }),
+	"NeedItem list": guard4(func(l, at, base value, site string) {
+		rt.NeedPosition(rt.Len(l.list()), at.number(), int(base.number()), site)
+	}),
+	"IsSorted": of1(func(l list) bool { return rt.IsSorted(rt.ListFrom(rt.Items(l), value.number)) }),
 
 	"Same string":     of2(rt.TextSame),
 	"Length string":   of1(func(t rt.Text) float64 { return float64(t.Len()) }),
