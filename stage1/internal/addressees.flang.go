@@ -6,14 +6,16 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// addressees_Address is «Address», from addressee.flang:98.
+// addressees_Address is «Address».
+//
+//line addressee.flang:98
 func addressees_Address(place work_Place, found linked_Variant, draft plans_Plan) plans_Plan {
 	catalogue := place.site.catalogue
 	if !catalogue.hasProcesses || place.site.module.isBundled {
 		return draft
 	}
 	var action rt.Text
-	if !rt.NumberSame(found.owner, catalogue.ownTypes + 8.0) {
+	if !rt.NumberSame(found.owner, catalogue.ownTypes+8.0) {
 		action = rt.ASCII("")
 	} else {
 		id := found.owner
@@ -73,12 +75,14 @@ func addressees_Address(place work_Place, found linked_Variant, draft plans_Plan
 	return draft
 }
 
-// addressees_AddressTo is «Address to», from addressee.flang:118.
+// addressees_AddressTo is «Address to».
+//
+//line addressee.flang:118
 func addressees_AddressTo(place work_Place, found linked_Variant, draft plans_Plan, name *syntaxTree_Name, isBirth bool) plans_Plan {
 	site := place.site
 	catalogue := site.catalogue
 	var chosen rt.Text
-	if !rt.NumberSame(found.owner, catalogue.ownTypes + 8.0) {
+	if !rt.NumberSame(found.owner, catalogue.ownTypes+8.0) {
 		chosen = rt.ASCII("")
 	} else {
 		id := found.owner
@@ -206,7 +210,9 @@ func addressees_AddressTo(place work_Place, found linked_Variant, draft plans_Pl
 	return draft
 }
 
-// addressees_Birth is «Birth», from addressee.flang:56.
+// addressees_Birth is «Birth».
+//
+//line addressee.flang:56
 func addressees_Birth(site catalogue_Site, expression *syntaxTree_Expression, found *map_MapOfStringAndType) *map_MapOfStringAndType {
 	subject := expression.form
 	holds_2 := rt.Is[*syntaxTree_Form_NewVariant](subject)
@@ -226,7 +232,7 @@ func addressees_Birth(site catalogue_Site, expression *syntaxTree_Expression, fo
 			value := subject_2.value
 			catalogue := site.catalogue
 			var wanted rt.Text
-			if !rt.NumberSame(value.owner, catalogue.ownTypes + 8.0) {
+			if !rt.NumberSame(value.owner, catalogue.ownTypes+8.0) {
 				wanted = rt.ASCII("")
 			} else {
 				id := value.owner
@@ -292,7 +298,9 @@ func addressees_Birth(site catalogue_Site, expression *syntaxTree_Expression, fo
 	return found
 }
 
-// addressees_DemandsFor is «Demands for», from addressee.flang:189.
+// addressees_DemandsFor is «Demands for».
+//
+//line addressee.flang:189
 func addressees_DemandsFor(catalogue *catalogue_Catalogue, found linked_Variant, draft plans_Plan, name rt.Text) rt.List[plans_Demand] {
 	id := found.owner
 	shape := found.position
@@ -317,34 +325,32 @@ func addressees_DemandsFor(catalogue *catalogue_Catalogue, found linked_Variant,
 	return rt.List[plans_Demand]{}
 }
 
-// addressees_LiteralsFor is «Literals for», from addressee.flang:84.
+// addressees_LiteralsFor is «Literals for».
+//
+//line addressee.flang:84
 func addressees_LiteralsFor(entries rt.List[syntaxTree_Entry], spellings rt.List[rt.Text]) rt.List[rt.Text] {
-	kept := rt.List[syntaxTree_Entry]{}
-	kept_2 := rt.Open(kept)
+	mapped := rt.List[maybe_MaybeOfString]{}
+	mapped_2 := rt.Open(mapped)
 	for _, entry := range rt.Items(entries) {
 		if flang_MemberListString(spellings, entry.name.text) {
-			kept_2 = rt.Push(kept_2, entry, float64(rt.Len(entries)))
+			expression := entry.value
+			subject := expression.form
+			var chosen maybe_MaybeOfString
+			if (rt.Is[*syntaxTree_Form_Literal](subject)) && (rt.Is[*syntaxTree_Literal_TextLiteral](subject.(*syntaxTree_Form_Literal).value)) {
+				value := subject.(*syntaxTree_Form_Literal).value.(*syntaxTree_Literal_TextLiteral).value
+				chosen = maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: value}
+			} else {
+				chosen = maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
+			}
+			mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(entries)))
 		}
-	}
-	named := rt.Close(kept_2, kept)
-	mapped := rt.Room[maybe_MaybeOfString](float64(rt.Len(named)))
-	mapped_2 := rt.Open(mapped)
-	for _, entry_2 := range rt.Items(named) {
-		expression := entry_2.value
-		subject := expression.form
-		var chosen maybe_MaybeOfString
-		if (rt.Is[*syntaxTree_Form_Literal](subject)) && (rt.Is[*syntaxTree_Literal_TextLiteral](subject.(*syntaxTree_Form_Literal).value)) {
-			value := subject.(*syntaxTree_Form_Literal).value.(*syntaxTree_Literal_TextLiteral).value
-			chosen = maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: value}
-		} else {
-			chosen = maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
-		}
-		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(named)))
 	}
 	return sequence_PresentString(rt.Close(mapped_2, mapped))
 }
 
-// addressees_NoProcess is «No process», from addressee.flang:202.
+// addressees_NoProcess is «No process».
+//
+//line addressee.flang:202
 func addressees_NoProcess(site catalogue_Site, name *syntaxTree_Name) rt.List[*span_Diagnostic] {
 	text := name.text
 	span := name.span
@@ -383,7 +389,9 @@ func addressees_NoProcess(site catalogue_Site, name *syntaxTree_Name) rt.List[*s
 	return rt.ListOf(&span_Diagnostic{code, error_, span, message, hint})
 }
 
-// addressees_NotAccepted is «Not accepted», from addressee.flang:213.
+// addressees_NotAccepted is «Not accepted».
+//
+//line addressee.flang:213
 func addressees_NotAccepted(site catalogue_Site, addressee rt.Text, message types_Type, payload *syntaxTree_Expression) rt.List[*span_Diagnostic] {
 	subject := payload.form
 	if rt.Is[*syntaxTree_Form_NewVariant](subject) {
@@ -407,20 +415,14 @@ func addressees_NotAccepted(site catalogue_Site, addressee rt.Text, message type
 				chosen = map_FindStringVariant(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
 			}
 			maybes := rt.ListOf(chosen)
-			values := rt.List[linked_Variant]{}
-			values_2 := rt.Open(values)
+			kept := rt.List[linked_Variant]{}
+			kept_2 := rt.Open(kept)
 			for _, maybe := range rt.Items(maybes) {
 				if maybe.tag == maybe_MaybeOfVariant_Some {
 					value_2 := maybe.value
-					values_2 = rt.Push(values_2, value_2, float64(rt.Len(maybes)))
-				}
-			}
-			items := rt.Close(values_2, values)
-			kept := rt.List[linked_Variant]{}
-			kept_2 := rt.Open(kept)
-			for _, one := range rt.Items(items) {
-				if !rt.NumberSame(one.owner, id_2) {
-					kept_2 = rt.Push(kept_2, one, float64(rt.Len(items)))
+					if !rt.NumberSame(value_2.owner, id_2) {
+						kept_2 = rt.Push(kept_2, value_2, float64(rt.Len(maybes)))
+					}
 				}
 			}
 			strangers := rt.Close(kept_2, kept)
@@ -440,7 +442,9 @@ func addressees_NotAccepted(site catalogue_Site, addressee rt.Text, message type
 	return rt.List[*span_Diagnostic]{}
 }
 
-// addressees_Register is «Register», from addressee.flang:24.
+// addressees_Register is «Register».
+//
+//line addressee.flang:24
 func addressees_Register(program *linked_Linked, catalogue *catalogue_Catalogue) *catalogue_Catalogue {
 	earlier := (*map_MapOfStringAndType)(nil)
 	for _, unit := range rt.Items(program.modules) {
@@ -497,7 +501,9 @@ func addressees_Register(program *linked_Linked, catalogue *catalogue_Catalogue)
 	return &catalogue_Catalogue{known, known_2, known_3, known_4, known_5, known_6, known_7, known_8, known_9, earlier, table_2, true}
 }
 
-// addressees_TypedAddress is «Typed address», from addressee.flang:153.
+// addressees_TypedAddress is «Typed address».
+//
+//line addressee.flang:153
 func addressees_TypedAddress(place work_Place, work *work_Work, made types_Type, entries rt.List[syntaxTree_Entry]) *work_Work {
 	holds_3 := rt.Is[*types_Type_Declared](made)
 	if holds_3 {

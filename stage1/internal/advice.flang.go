@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// advice_Advice is «Advice», from advice.flang:13.
+// advice_Advice is «Advice».
+//
+//line advice.flang:13
 func advice_Advice(stream *token_Stream, scope *scope_Scope) rt.Text {
 	var token token_Token
 	if stream != nil {
@@ -116,7 +118,9 @@ func advice_Advice(stream *token_Stream, scope *scope_Scope) rt.Text {
 	}
 }
 
-// advice_AdviceOnSign is «Advice on sign», from advice.flang:82.
+// advice_AdviceOnSign is «Advice on sign».
+//
+//line advice.flang:82
 func advice_AdviceOnSign(sign rt.Text, following token_Token, scope *scope_Scope) rt.Text {
 	subject := following.kind
 	orEqual := subject == tokenKind_Kind_Assign
@@ -169,7 +173,9 @@ func advice_AdviceOnSign(sign rt.Text, following token_Token, scope *scope_Scope
 	return rt.ASCII("")
 }
 
-// advice_Borrowed is «Borrowed», from advice.flang:66.
+// advice_Borrowed is «Borrowed».
+//
+//line advice.flang:66
 func advice_Borrowed(written rt.Text) rt.List[tokenKind_Kind] {
 	if (written.String() == "def") || (written.String() == "fn") || (written.String() == "fun") || (written.String() == "func") || (written.String() == "процедура") {
 		return rt.ListOf(tokenKind_Kind_Function)
@@ -203,14 +209,18 @@ func advice_Borrowed(written rt.Text) rt.List[tokenKind_Kind] {
 
 var kept_advice_CommonKeywords rt.Constant[rt.List[tokenKind_Kind]]
 
-// advice_CommonKeywords is «Common keywords», from advice.flang:53.
+// advice_CommonKeywords is «Common keywords».
+//
+//line advice.flang:53
 func advice_CommonKeywords() rt.List[tokenKind_Kind] {
 	return kept_advice_CommonKeywords.Get(func() rt.List[tokenKind_Kind] {
 		return rt.ListOf(tokenKind_Kind_Module, tokenKind_Kind_Exports, tokenKind_Kind_Uses, tokenKind_Kind_Record, tokenKind_Kind_Type, tokenKind_Kind_Variant, tokenKind_Kind_Total, tokenKind_Kind_Function, tokenKind_Kind_Accepts, tokenKind_Kind_Returns, tokenKind_Kind_Requires, tokenKind_Kind_Ensures, tokenKind_Kind_Decreases, tokenKind_Kind_Example, tokenKind_Kind_Given, tokenKind_Kind_Expected, tokenKind_Kind_Let, tokenKind_Kind_If, tokenKind_Kind_Then, tokenKind_Kind_Else, tokenKind_Kind_Match, tokenKind_Kind_Case, tokenKind_Kind_Where, tokenKind_Kind_Contains, tokenKind_Kind_Equals, tokenKind_Kind_Plus, tokenKind_Kind_Minus, tokenKind_Kind_Times, tokenKind_Kind_Modulo, tokenKind_Kind_Filter, tokenKind_Kind_Fold, tokenKind_Kind_Length)
 	})
 }
 
-// advice_KeywordMeant is «Keyword meant», from advice.flang:45.
+// advice_KeywordMeant is «Keyword meant».
+//
+//line advice.flang:45
 func advice_KeywordMeant(written rt.Text, scope *scope_Scope) rt.Text {
 	items := advice_CommonKeywords()
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))

@@ -7,20 +7,22 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type advice_Lack struct {
-	known facts_Facts
-	shown rt.List[rt.Text]
-	written rt.List[maybe_MaybeOfString]
+	known      facts_Facts
+	shown      rt.List[rt.Text]
+	written    rt.List[maybe_MaybeOfString]
 	isPossible bool
 }
 
 type advice_Side struct {
-	term float64
-	kind types_Type
-	shown rt.Text
+	term    float64
+	kind    types_Type
+	shown   rt.Text
 	written maybe_MaybeOfString
 }
 
-// advice_Advise is «Advise», from advice.flang:36.
+// advice_Advise is «Advise».
+//
+//line advice.flang:36
 func advice_Advise(scope state_Scope, known facts_Facts, node *expressions_Expression, parts rt.List[operations_Operand], names rt.List[rt.Text]) rt.Text {
 	subject := node.form
 	if rt.Is[*expressions_Form_Operate](subject) {
@@ -82,7 +84,7 @@ func advice_Advise(scope state_Scope, known facts_Facts, node *expressions_Expre
 		if !rt.IsEmpty(retyped_2) {
 			return rt.Concat(fact_2, rt.ASCII("; write: "), rt.Head(retyped_2))
 		}
-		if rt.IsEmpty(lines) || (int64(rt.Len(lines)) < int64(rt.Len(lack.written))) {
+		if rt.IsEmpty(lines) || (float64(rt.Len(lines)) < float64(rt.Len(lack.written))) {
 			return fact_2
 		}
 		title := rt.Join(rt.Split(rt.Join(rt.Split(rt.Join(lack.shown, rt.ASCII(", ")), rt.Counted("«", 1)), rt.ASCII("")), rt.Counted("»", 1)), rt.ASCII(""))
@@ -92,7 +94,9 @@ func advice_Advise(scope state_Scope, known facts_Facts, node *expressions_Expre
 	return rt.ASCII("")
 }
 
-// advice_Confined is «Confined», from advice.flang:137.
+// advice_Confined is «Confined».
+//
+//line advice.flang:137
 func advice_Confined(lack *advice_Lack, side *advice_Side, wanted bounds_Bounds, shown rt.Text, test rt.Text) *advice_Lack {
 	whole := wordFacts_Held(lack.known, side.term, side.kind)
 	set := whole.set
@@ -121,7 +125,9 @@ func advice_Confined(lack *advice_Lack, side *advice_Side, wanted bounds_Bounds,
 	return &advice_Lack{value, rt.Add(lack.shown, shown), rt.Add(value_4, value_2), holds}
 }
 
-// advice_FieldName is «Field name», from advice.flang:224.
+// advice_FieldName is «Field name».
+//
+//line advice.flang:224
 func advice_FieldName(scope state_Scope, kind types_Type, position float64) maybe_MaybeOfString {
 	if rt.Is[*types_Type_Declared](kind) {
 		id := kind.(*types_Type_Declared).id
@@ -159,7 +165,9 @@ func advice_FieldName(scope state_Scope, kind types_Type, position float64) mayb
 	return maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
 }
 
-// advice_Lacking is «Lacking», from advice.flang:82.
+// advice_Lacking is «Lacking».
+//
+//line advice.flang:82
 func advice_Lacking(scope state_Scope, known facts_Facts, operation expressions_Operation, kind types_Type, sides rt.List[*advice_Side]) *advice_Lack {
 	lack := rt.List[rt.Text]{}
 	lack_2 := rt.List[maybe_MaybeOfString]{}
@@ -168,7 +176,7 @@ func advice_Lacking(scope state_Scope, known facts_Facts, operation expressions_
 		return lack_3
 	}
 	first := rt.Head(sides)
-	last := rt.At(sides, rt.Offset[int64](int64(rt.Len(sides)), 1.0))
+	last := rt.At(sides, rt.Offset(float64(rt.Len(sides)), 1.0))
 	if (rt.Is[*expressions_Operation_Head](operation)) || (rt.Is[*expressions_Operation_Tail](operation)) || (rt.Is[*expressions_Operation_CharacterCode](operation)) || (rt.Is[*expressions_Operation_Split](operation)) {
 		side := advice_Size(scope, known, last)
 		value := advice_Say(scope, rt.ASCII(" is at least "), rt.Counted(" не меньше ", 11))
@@ -197,15 +205,15 @@ func advice_Lacking(scope state_Scope, known facts_Facts, operation expressions_
 		value_6 := bounds_Anything()
 		lack_6 := advice_Confined(lack_5, first, bounds_Bounds{base, value_6.high, value_6.isWhole, value_6.mayBeNan, value_6.mayBeMinusZero}, rt.Concat(rt.NumberToText(base), rt.ASCII(" <= "), first.shown), test_3)
 		value_7 := advice_Size(scope, known, last)
-		return advice_Under(scope, lack_6, first, value_7, base - 1.0)
+		return advice_Under(scope, lack_6, first, value_7, base-1.0)
 	}
 	holds := rt.Is[*expressions_Operation_Substring](operation)
 	if holds {
-		holds = rt.Same(int64(rt.Len(sides)), int64(3))
+		holds = rt.NumberSame(float64(rt.Len(sides)), 3.0)
 	}
 	if holds {
 		base_3 := operation.(*expressions_Operation_Substring).base
-		start := rt.At(sides, rt.Offset[int64](int64(2), 1.0))
+		start := rt.At(sides, rt.Offset(2.0, 1.0))
 		test_4 := advice_Say(scope, rt.ASCII(" modulo 1 equals 0"), rt.Counted(" остаток от 1 равно 0", 21))
 		value_8 := bounds_Anything()
 		set_5 := value_8.low
@@ -262,7 +270,9 @@ func advice_Lacking(scope state_Scope, known facts_Facts, operation expressions_
 	return advice_Confined(lack_12, side_2, bounds_Bounds{value_20.low, high, value_20.isWhole, value_20.mayBeNan, value_20.mayBeMinusZero}, rt.Concat(side_2.shown, rt.ASCII(" <= "), rt.NumberToText(high)), test_10)
 }
 
-// advice_Retyped is «Retyped», from advice.flang:173.
+// advice_Retyped is «Retyped».
+//
+//line advice.flang:173
 func advice_Retyped(scope state_Scope, known facts_Facts, node *expressions_Expression, parts rt.List[operations_Operand], operand *expressions_Expression, term float64) maybe_MaybeOfString {
 	natural := bounds_Bounds{0.0, 9007199254740991.0, true, false, true}
 	plain := types_Range{tag: types_Range_AnyNumber}
@@ -304,29 +314,30 @@ func advice_Retyped(scope state_Scope, known facts_Facts, node *expressions_Expr
 	return maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
 }
 
-// advice_Say is «Say», from advice.flang:263.
+// advice_Say is «Say».
+//
+//line advice.flang:263
 func advice_Say(scope state_Scope, english rt.Text, russian rt.Text) rt.Text {
 	program := scope.world.program
 	id := scope.owner
 	value := program.functions
 	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
 	name := rt.At(value, rt.Offset(id, 1.0)).name
-	items := rt.Decompose(name)
-	kept := rt.List[rt.Text]{}
-	kept_2 := rt.Open(kept)
-	for _, letter := range rt.Items(items) {
-		if (int64(rt.Rune(letter)) >= int64(1024)) && (int64(rt.Rune(letter)) <= int64(1279)) {
-			kept_2 = rt.Push(kept_2, letter, float64(rt.Len(items)))
+	tally := true
+	for _, letter := range rt.Items(rt.Decompose(name)) {
+		if (rt.Code(letter) >= 1024.0) && (rt.Code(letter) <= 1279.0) {
+			tally = false
 		}
 	}
-	cyrillic := rt.Close(kept_2, kept)
-	if rt.IsEmpty(cyrillic) {
+	if tally {
 		return english
 	}
 	return russian
 }
 
-// advice_Size is «Size», from advice.flang:114.
+// advice_Size is «Size».
+//
+//line advice.flang:114
 func advice_Size(scope state_Scope, known facts_Facts, side *advice_Side) *advice_Side {
 	term := side.term
 	term_2 := term + 1.0
@@ -350,7 +361,9 @@ func advice_Size(scope state_Scope, known facts_Facts, side *advice_Side) *advic
 	return &advice_Side{term_2, kind_2, rt.Concat(rt.ASCII("length "), side.shown), written}
 }
 
-// advice_Under is «Under», from advice.flang:151.
+// advice_Under is «Under».
+//
+//line advice.flang:151
 func advice_Under(scope state_Scope, lack *advice_Lack, lower *advice_Side, upper *advice_Side, slack float64) *advice_Lack {
 	if facts_Gap(lack.known, lower.term, upper.term).amount <= slack {
 		return lack
@@ -412,7 +425,9 @@ func advice_Under(scope state_Scope, lack *advice_Lack, lower *advice_Side, uppe
 	return &advice_Lack{value_3, rt.Add(value_5, value_4), rt.Add(value_9, value_6), lack.isPossible && (least <= slack)}
 }
 
-// advice_Written is «Written», from advice.flang:191.
+// advice_Written is «Written».
+//
+//line advice.flang:191
 func advice_Written(scope state_Scope, node *expressions_Expression, depth float64) maybe_MaybeOfString {
 	for {
 		if depth <= 0.0 {
@@ -440,7 +455,7 @@ func advice_Written(scope state_Scope, node *expressions_Expression, depth float
 				subject_3 := binding.condition
 				if subject_3.tag == maybe_MaybeOfExpression_2_Some {
 					value_3 := subject_3.value
-					node, depth = value_3, depth - 1.0
+					node, depth = value_3, depth-1.0
 					continue
 				}
 				holds_2 := subject_3.tag == maybe_MaybeOfExpression_2_None
@@ -477,7 +492,7 @@ func advice_Written(scope state_Scope, node *expressions_Expression, depth float
 			subject_5 := advice_FieldName(scope, subject_4.type_, position)
 			if subject_5.tag == maybe_MaybeOfString_Some {
 				value_5 := subject_5.value
-				text := advice_Written(scope, subject_4, depth - 1.0)
+				text := advice_Written(scope, subject_4, depth-1.0)
 				after := rt.Concat(rt.ASCII("."), value_5)
 				if text.tag == maybe_MaybeOfString_Some {
 					value_6 := text.value
@@ -490,11 +505,11 @@ func advice_Written(scope state_Scope, node *expressions_Expression, depth float
 		holds_3 := (rt.Is[*expressions_Form_Operate](subject)) && (rt.Is[*expressions_Operation_Length](subject.(*expressions_Form_Operate).operation))
 		if holds_3 {
 			operands := subject.(*expressions_Form_Operate).operands
-			holds_3 = rt.Same(int64(rt.Len(operands)), int64(1))
+			holds_3 = rt.NumberSame(float64(rt.Len(operands)), 1.0)
 		}
 		if holds_3 {
 			operands_2 := subject.(*expressions_Form_Operate).operands
-			inner := advice_Written(scope, rt.Head(operands_2), depth - 1.0)
+			inner := advice_Written(scope, rt.Head(operands_2), depth-1.0)
 			before := advice_Say(scope, rt.ASCII("(length "), rt.Counted("(длина ", 7))
 			if inner.tag == maybe_MaybeOfString_Some {
 				value_7 := inner.value
@@ -505,11 +520,11 @@ func advice_Written(scope state_Scope, node *expressions_Expression, depth float
 		if (rt.Is[*expressions_Form_Operate](subject)) && (rt.Is[*expressions_Operation_Arithmetic](subject.(*expressions_Form_Operate).operation)) {
 			operator := subject.(*expressions_Form_Operate).operation.(*expressions_Operation_Arithmetic).operator
 			operands_3 := subject.(*expressions_Form_Operate).operands
-			if !rt.Same(int64(rt.Len(operands_3)), int64(2)) {
+			if !rt.NumberSame(float64(rt.Len(operands_3)), 2.0) {
 				return maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
 			}
-			left := advice_Written(scope, rt.Head(operands_3), depth - 1.0)
-			right := advice_Written(scope, rt.At(operands_3, rt.Offset[int64](int64(2), 1.0)), depth - 1.0)
+			left := advice_Written(scope, rt.Head(operands_3), depth-1.0)
+			right := advice_Written(scope, rt.At(operands_3, rt.Offset(2.0, 1.0)), depth-1.0)
 			var word rt.Text
 			switch operator {
 			case operator_Arithmetic_Plus:

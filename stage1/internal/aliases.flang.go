@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// aliases_SecondNames is «Second names», from alias.flang:13.
+// aliases_SecondNames is «Second names».
+//
+//line alias.flang:13
 func aliases_SecondNames(source *syntaxTree_Module) *map_MapOfStringAndString {
 	var notes rt.List[rt.Text]
 	path := source.file
@@ -18,10 +20,10 @@ func aliases_SecondNames(source *syntaxTree_Module) *map_MapOfStringAndString {
 	names := (*map_MapOfStringAndString)(nil)
 	for _, line := range rt.Items(notes) {
 		sides := rt.Split(line, rt.ASCII(" = "))
-		if int64(rt.Len(sides)) < int64(2) {
+		if float64(rt.Len(sides)) < 2.0 {
 		} else {
-			key := rt.At(sides, rt.Offset[int64](int64(1), 1.0))
-			value := rt.At(sides, rt.Offset[int64](int64(2), 1.0))
+			key := rt.At(sides, rt.Offset(1.0, 1.0))
+			value := rt.At(sides, rt.Offset(2.0, 1.0))
 			names = map_InsertStringString(names, key, value, flang_FunctionFromStringAndStringToNumber_Compare)
 		}
 	}

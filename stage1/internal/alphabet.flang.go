@@ -7,11 +7,13 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type alphabet_Settled struct {
-	text rt.Text
+	text      rt.Text
 	questions rt.List[unicode_Question]
 }
 
-// alphabet_IsFamiliar is «Is familiar», from alphabet.flang:32.
+// alphabet_IsFamiliar is «Is familiar».
+//
+//line alphabet.flang:32
 func alphabet_IsFamiliar(text rt.Text) bool {
 	for {
 		if text.IsEmpty() {
@@ -19,8 +21,8 @@ func alphabet_IsFamiliar(text rt.Text) bool {
 		}
 		c := text.Head()
 		rest := text.Tail()
-		code := int64(rt.Rune(c))
-		if (code < int64(128)) || ((code >= int64(1024)) && (code <= int64(1119))) {
+		code := rt.Code(c)
+		if (code < 128.0) || ((code >= 1024.0) && (code <= 1119.0)) {
 			text = rest
 			continue
 		}
@@ -28,7 +30,9 @@ func alphabet_IsFamiliar(text rt.Text) bool {
 	}
 }
 
-// alphabet_IsPlainlyLower is «Is plainly lower», from alphabet.flang:104.
+// alphabet_IsPlainlyLower is «Is plainly lower».
+//
+//line alphabet.flang:104
 func alphabet_IsPlainlyLower(text rt.Text) bool {
 	for {
 		if text.IsEmpty() {
@@ -36,16 +40,16 @@ func alphabet_IsPlainlyLower(text rt.Text) bool {
 		}
 		c := text.Head()
 		rest := text.Tail()
-		code := int64(rt.Rune(c))
+		code := rt.Code(c)
 		var chosen bool
-		if code <= int64(90) {
-			chosen = code >= int64(65)
-		} else if code >= int64(1024) {
-			chosen = code <= int64(1071)
+		if code <= 90.0 {
+			chosen = code >= 65.0
+		} else if code >= 1024.0 {
+			chosen = code <= 1071.0
 		} else {
 			chosen = false
 		}
-		if chosen || ((code >= int64(128)) && !((code >= int64(1024)) && (code <= int64(1119)))) {
+		if chosen || ((code >= 128.0) && !((code >= 1024.0) && (code <= 1119.0))) {
 			return false
 		}
 		text = rest
@@ -53,7 +57,9 @@ func alphabet_IsPlainlyLower(text rt.Text) bool {
 	}
 }
 
-// alphabet_IsPunctuation is «Is punctuation», from alphabet.flang:160.
+// alphabet_IsPunctuation is «Is punctuation».
+//
+//line alphabet.flang:160
 func alphabet_IsPunctuation(code float64) bool {
 	var chosen float64
 	if (code < 65281.0) || (code > 65374.0) {
@@ -87,7 +93,9 @@ func alphabet_IsPunctuation(code float64) bool {
 	return false
 }
 
-// alphabet_IsStable is «Is stable», from alphabet.flang:48.
+// alphabet_IsStable is «Is stable».
+//
+//line alphabet.flang:48
 func alphabet_IsStable(text rt.Text, known unicode_Unicode) bool {
 	for {
 		if text.IsEmpty() {
@@ -110,7 +118,9 @@ func alphabet_IsStable(text rt.Text, known unicode_Unicode) bool {
 	}
 }
 
-// alphabet_Lower is «Lower», from alphabet.flang:94.
+// alphabet_Lower is «Lower».
+//
+//line alphabet.flang:94
 func alphabet_Lower(text rt.Text, known unicode_Unicode) rt.Text {
 	if alphabet_IsPlainlyLower(text) {
 		return text
@@ -119,18 +129,18 @@ func alphabet_Lower(text rt.Text, known unicode_Unicode) rt.Text {
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
 	mapped_2 := rt.Open(mapped)
 	for _, c := range rt.Items(items) {
-		code := int64(rt.Rune(c))
+		code := rt.Code(c)
 		var chosen rt.Text
 		var chosen_2 bool
-		if code <= int64(90) {
-			chosen_2 = code >= int64(65)
-		} else if code >= int64(1024) {
-			chosen_2 = code <= int64(1071)
+		if code <= 90.0 {
+			chosen_2 = code >= 65.0
+		} else if code >= 1024.0 {
+			chosen_2 = code <= 1071.0
 		} else {
 			chosen_2 = false
 		}
 		if chosen_2 {
-			value := rt.Convert[float64](code) + rt.Choose((code >= int64(1024)) && (code < int64(1040)), 80.0, 32.0)
+			value := code + rt.Choose((code >= 1024.0) && (code < 1040.0), 80.0, 32.0)
 			rt.NeedCode(value, "alphabet.flang:119:10 from-code")
 			chosen = rt.FromCode(value)
 		} else {
@@ -148,11 +158,13 @@ func alphabet_Lower(text rt.Text, known unicode_Unicode) rt.Text {
 	return rt.Join(rt.Close(mapped_2, mapped), rt.ASCII(""))
 }
 
-// alphabet_QuestionsAbout is «Questions about», from alphabet.flang:41.
+// alphabet_QuestionsAbout is «Questions about».
+//
+//line alphabet.flang:41
 func alphabet_QuestionsAbout(text rt.Text, known unicode_Unicode) rt.List[unicode_Question] {
 	items := rt.Decompose(text)
-	kept := rt.List[rt.Text]{}
-	kept_2 := rt.Open(kept)
+	mapped := rt.List[unicode_Question]{}
+	mapped_2 := rt.Open(mapped)
 	for _, character := range rt.Items(items) {
 		holds := !alphabet_IsFamiliar(character)
 		if holds {
@@ -161,19 +173,15 @@ func alphabet_QuestionsAbout(text rt.Text, known unicode_Unicode) rt.List[unicod
 			holds = !(maybe != nil)
 		}
 		if holds {
-			kept_2 = rt.Push(kept_2, character, float64(rt.Len(items)))
+			mapped_2 = rt.Push(mapped_2, unicode_Question(&unicode_Question_AboutCharacter{character}), float64(rt.Len(items)))
 		}
-	}
-	unknown := rt.Close(kept_2, kept)
-	mapped := rt.Room[unicode_Question](float64(rt.Len(unknown)))
-	mapped_2 := rt.Open(mapped)
-	for _, character_2 := range rt.Items(unknown) {
-		mapped_2 = rt.Push(mapped_2, unicode_Question(&unicode_Question_AboutCharacter{character_2}), float64(rt.Len(unknown)))
 	}
 	return rt.Close(mapped_2, mapped)
 }
 
-// alphabet_Settle is «Settle», from alphabet.flang:16.
+// alphabet_Settle is «Settle».
+//
+//line alphabet.flang:16
 func alphabet_Settle(text rt.Text, known unicode_Unicode) alphabet_Settled {
 	if alphabet_IsFamiliar(text) {
 		return alphabet_Settled{text, rt.List[unicode_Question]{}}
@@ -191,7 +199,9 @@ func alphabet_Settle(text rt.Text, known unicode_Unicode) alphabet_Settled {
 	return alphabet_Settled{text, rt.ListOf(unicode_Question(&unicode_Question_NormalFormOf{text}))}
 }
 
-// alphabet_SkipName is «Skip name», from alphabet.flang:70.
+// alphabet_SkipName is «Skip name».
+//
+//line alphabet.flang:70
 func alphabet_SkipName(text rt.Text, known unicode_Unicode) rt.Text {
 	for {
 		if text.IsEmpty() {
@@ -199,26 +209,26 @@ func alphabet_SkipName(text rt.Text, known unicode_Unicode) rt.Text {
 		}
 		c := text.Head()
 		rest := text.Tail()
-		code := int64(rt.Rune(c))
+		code := rt.Code(c)
 		var chosen bool
-		if code >= int64(97) {
-			if code <= int64(122) {
+		if code >= 97.0 {
+			if code <= 122.0 {
 				chosen = true
-			} else if code >= int64(1024) {
-				chosen = code <= int64(1119)
+			} else if code >= 1024.0 {
+				chosen = code <= 1119.0
 			} else {
 				chosen = false
 			}
-		} else if ((code >= int64(65)) && (code <= int64(90))) || rt.Same(code, int64(95)) {
+		} else if ((code >= 65.0) && (code <= 90.0)) || rt.NumberSame(code, 95.0) {
 			chosen = true
 		} else {
-			chosen = rt.Same(code, int64(36))
+			chosen = rt.NumberSame(code, 36.0)
 		}
-		if chosen || rt.Same(code, int64(45)) || ((code >= int64(48)) && (code <= int64(57))) {
+		if chosen || rt.NumberSame(code, 45.0) || ((code >= 48.0) && (code <= 57.0)) {
 			text = rest
 			continue
 		}
-		if alphabet_IsPunctuation(rt.Convert[float64](code)) {
+		if alphabet_IsPunctuation(code) {
 			return text
 		}
 		table := known.characters
@@ -242,7 +252,9 @@ func alphabet_SkipName(text rt.Text, known unicode_Unicode) rt.Text {
 	}
 }
 
-// alphabet_StartsUpper is «Starts upper», from alphabet.flang:125.
+// alphabet_StartsUpper is «Starts upper».
+//
+//line alphabet.flang:125
 func alphabet_StartsUpper(text rt.Text, known unicode_Unicode) bool {
 	if text.IsEmpty() {
 		return false
@@ -254,12 +266,12 @@ func alphabet_StartsUpper(text rt.Text, known unicode_Unicode) bool {
 	}
 	if holds {
 		c_2 := text.Head()
-		code := int64(rt.Rune(c_2))
-		if code <= int64(90) {
-			return code >= int64(65)
+		code := rt.Code(c_2)
+		if code <= 90.0 {
+			return code >= 65.0
 		}
-		if code >= int64(1024) {
-			return code <= int64(1071)
+		if code >= 1024.0 {
+			return code <= 1071.0
 		}
 		return false
 	}

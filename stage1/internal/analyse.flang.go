@@ -7,7 +7,7 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type analyse_Analysis struct {
-	file rt.Text
-	program maybe_MaybeOfProgram
+	file        rt.Text
+	program     maybe_MaybeOfProgram
 	diagnostics rt.List[*span_Diagnostic]
 }

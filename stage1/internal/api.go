@@ -151,7 +151,7 @@ func out_report_Demand(value report_Demand, depth int) Demand {
 
 // Member is the record «Member».
 type Member struct {
-	Key string
+	Key   string
 	Value JSON
 }
 
@@ -289,9 +289,9 @@ func out_maybe_MaybeOfJSON(value maybe_MaybeOfJSON, depth int) MaybeOfJSON {
 
 // ReportOptions is the record «Report options».
 type ReportOptions struct {
-	Format ReportFormat
-	Imports bool
-	Demand Demand
+	Format   ReportFormat
+	Imports  bool
+	Demand   Demand
 	Baseline MaybeOfJSON
 }
 
@@ -341,10 +341,10 @@ func out_span_Severity(value span_Severity, depth int) Severity {
 
 // Span is the record «Span».
 type Span struct {
-	File string
-	Line float64
+	File   string
+	Line   float64
 	Column float64
-	Width float64
+	Width  float64
 }
 
 func in_span_Span(value Span, depth int) span_Span {
@@ -359,11 +359,11 @@ func out_span_Span(value span_Span, depth int) Span {
 
 // Diagnostic is the record «Diagnostic».
 type Diagnostic struct {
-	Code string
+	Code     string
 	Severity Severity
-	Span Span
-	Message string
-	Hint string
+	Span     Span
+	Message  string
+	Hint     string
 }
 
 func in_span_Diagnostic(value Diagnostic, depth int) *span_Diagnostic {
@@ -374,40 +374,6 @@ func in_span_Diagnostic(value Diagnostic, depth int) *span_Diagnostic {
 func out_span_Diagnostic(value *span_Diagnostic, depth int) Diagnostic {
 	rt.Nest(depth)
 	return Diagnostic{value.code.String(), out_span_Severity(value.severity, depth+1), out_span_Span(value.span, depth+1), value.message.String(), value.hint.String()}
-}
-
-// Target is one of ForVM, ForGo.
-type Target interface{ isTarget() }
-
-// ForVM is the variant «For VM» of Target.
-type ForVM struct {
-}
-
-func (ForVM) isTarget() {}
-
-// ForGo is the variant «For Go» of Target.
-type ForGo struct {
-}
-
-func (ForGo) isTarget() {}
-
-func in_project_Target(value Target, depth int) project_Target {
-	rt.Nest(depth)
-	if rt.Is[ForVM](value) {
-		return project_Target_ForVM
-	}
-	if rt.Is[ForGo](value) {
-		return project_Target_ForGo
-	}
-	panic(&Failure{Code: "FLANG_TYPE", Message: "a Target is nil, or a pointer to a variant"})
-}
-
-func out_project_Target(value project_Target, depth int) Target {
-	rt.Nest(depth)
-	if value == project_Target_ForVM {
-		return ForVM{}
-	}
-	return ForGo{}
 }
 
 // File is the record «File».
@@ -432,7 +398,7 @@ type Runtime interface{ isRuntime() }
 // Copied is the variant «Copied» of Runtime.
 type Copied struct {
 	Files []File
-	Host []File
+	Host  []File
 }
 
 func (Copied) isRuntime() {}
@@ -465,27 +431,27 @@ func out_project_Runtime(value project_Runtime, depth int) Runtime {
 
 // Settings is the record «Settings».
 type Settings struct {
-	Target Target
-	Package string
+	Target     string
+	Package    string
 	ModulePath string
-	Runtime Runtime
-	MaxSteps float64
-	MaxDepth float64
+	Runtime    Runtime
+	MaxSteps   float64
+	MaxDepth   float64
 }
 
 func in_project_Settings(value Settings, depth int) *project_Settings {
 	rt.Nest(depth)
-	return &project_Settings{in_project_Target(value.Target, depth+1), rt.CheckedText(value.Package), rt.CheckedText(value.ModulePath), in_project_Runtime(value.Runtime, depth+1), value.MaxSteps, value.MaxDepth}
+	return &project_Settings{rt.CheckedText(value.Target), rt.CheckedText(value.Package), rt.CheckedText(value.ModulePath), in_project_Runtime(value.Runtime, depth+1), value.MaxSteps, value.MaxDepth}
 }
 
 func out_project_Settings(value *project_Settings, depth int) Settings {
 	rt.Nest(depth)
-	return Settings{out_project_Target(value.target, depth+1), value.package_.String(), value.modulePath.String(), out_project_Runtime(value.runtime, depth+1), value.maxSteps, value.maxDepth}
+	return Settings{value.target.String(), value.package_.String(), value.modulePath.String(), out_project_Runtime(value.runtime, depth+1), value.maxSteps, value.maxDepth}
 }
 
 // Counterexample is the record «Counterexample».
 type Counterexample struct {
-	Span Span
+	Span      Span
 	Arguments string
 }
 
@@ -583,13 +549,13 @@ func out_loweringOptions_Metering(value loweringOptions_Metering, depth int) Met
 
 // Emission is the record «Emission».
 type Emission struct {
-	Settings Settings
-	Metering Metering
-	KeepAll bool
-	Optimises bool
+	Settings       Settings
+	Metering       Metering
+	KeepAll        bool
+	Optimises      bool
 	Postconditions bool
-	WithApi bool
-	WithRunner bool
+	WithApi        bool
+	WithRunner     bool
 }
 
 func in_request_Emission(value Emission, depth int) request_Emission {
@@ -604,11 +570,11 @@ func out_request_Emission(value request_Emission, depth int) Emission {
 
 // SwapOrder is the record «Swap order».
 type SwapOrder struct {
-	Target string
-	HandlerBound float64
-	Migration string
+	Target         string
+	HandlerBound   float64
+	Migration      string
 	MigrationBound float64
-	States []JSON
+	States         []JSON
 }
 
 func in_swapOrders_SwapOrder(value SwapOrder, depth int) *swapOrders_SwapOrder {
@@ -623,9 +589,9 @@ func out_swapOrders_SwapOrder(value *swapOrders_SwapOrder, depth int) SwapOrder 
 
 // TokenQuery is the record «Token query».
 type TokenQuery struct {
-	Path string
+	Path    string
 	Keyword string
-	AsJson bool
+	AsJson  bool
 }
 
 func in_request_TokenQuery(value TokenQuery, depth int) *request_TokenQuery {
@@ -649,8 +615,8 @@ func (CheckTask) isTask() {}
 
 // LedgerTask is the variant «Ledger task» of Task.
 type LedgerTask struct {
-	Options ReportOptions
-	Broken []Diagnostic
+	Options  ReportOptions
+	Broken   []Diagnostic
 	Refuting Refuting
 }
 
@@ -674,15 +640,15 @@ func (TestTask) isTask() {}
 // SimTask is the variant «Sim task» of Task.
 type SimTask struct {
 	Settings Settings
-	Tools []string
+	Tools    []string
 }
 
 func (SimTask) isTask() {}
 
 // RunTask is the variant «Run task» of Task.
 type RunTask struct {
-	Settings Settings
-	Callee string
+	Settings  Settings
+	Callee    string
 	Arguments []Member
 }
 
@@ -698,8 +664,8 @@ func (HostTask) isTask() {}
 // SwapTask is the variant «Swap task» of Task.
 type SwapTask struct {
 	Settings Settings
-	Tools []string
-	Order SwapOrder
+	Tools    []string
+	Order    SwapOrder
 }
 
 func (SwapTask) isTask() {}
@@ -834,11 +800,11 @@ func out_workspace_Lookup(value workspace_Lookup, depth int) Lookup {
 
 // Character is the record «Character».
 type Character struct {
-	StartsName bool
+	StartsName    bool
 	ContinuesName bool
-	IsUpper bool
-	Lower string
-	IsStable bool
+	IsUpper       bool
+	Lower         string
+	IsStable      bool
 }
 
 func in_unicode_Character(value Character, depth int) unicode_Character {
@@ -856,7 +822,7 @@ type Answer interface{ isAnswer() }
 
 // FileAnswer is the variant «File answer» of Answer.
 type FileAnswer struct {
-	Path string
+	Path   string
 	Lookup Lookup
 }
 
@@ -873,14 +839,14 @@ func (PlacesAnswer) isAnswer() {}
 // CharacterAnswer is the variant «Character answer» of Answer.
 type CharacterAnswer struct {
 	Character string
-	Facts Character
+	Facts     Character
 }
 
 func (CharacterAnswer) isAnswer() {}
 
 // NormalFormAnswer is the variant «Normal form answer» of Answer.
 type NormalFormAnswer struct {
-	Text string
+	Text   string
 	Normal string
 }
 
@@ -892,7 +858,9 @@ func in_workspace_Answer(value Answer, depth int) workspace_Answer {
 		return workspace_Answer(&workspace_Answer_FileAnswer{rt.CheckedText(value.(FileAnswer).Path), in_workspace_Lookup(value.(FileAnswer).Lookup, depth+1)})
 	}
 	if rt.Is[PlacesAnswer](value) {
-		return workspace_Answer(&workspace_Answer_PlacesAnswer{rt.CheckedText(value.(PlacesAnswer).Folder), rt.ListFrom(value.(PlacesAnswer).Places, func(value []File) rt.List[span_File] { return rt.ListFrom(value, func(value File) span_File { return in_span_File(value, depth+1) }) })})
+		return workspace_Answer(&workspace_Answer_PlacesAnswer{rt.CheckedText(value.(PlacesAnswer).Folder), rt.ListFrom(value.(PlacesAnswer).Places, func(value []File) rt.List[span_File] {
+			return rt.ListFrom(value, func(value File) span_File { return in_span_File(value, depth+1) })
+		})})
 	}
 	if rt.Is[CharacterAnswer](value) {
 		return workspace_Answer(&workspace_Answer_CharacterAnswer{rt.CheckedText(value.(CharacterAnswer).Character), in_unicode_Character(value.(CharacterAnswer).Facts, depth+1)})
@@ -909,7 +877,9 @@ func out_workspace_Answer(value workspace_Answer, depth int) Answer {
 		return FileAnswer{value.(*workspace_Answer_FileAnswer).path.String(), out_workspace_Lookup(value.(*workspace_Answer_FileAnswer).lookup, depth+1)}
 	}
 	if rt.Is[*workspace_Answer_PlacesAnswer](value) {
-		return PlacesAnswer{value.(*workspace_Answer_PlacesAnswer).folder.String(), rt.SliceFrom(value.(*workspace_Answer_PlacesAnswer).places, func(value rt.List[span_File]) []File { return rt.SliceFrom(value, func(value span_File) File { return out_span_File(value, depth+1) }) })}
+		return PlacesAnswer{value.(*workspace_Answer_PlacesAnswer).folder.String(), rt.SliceFrom(value.(*workspace_Answer_PlacesAnswer).places, func(value rt.List[span_File]) []File {
+			return rt.SliceFrom(value, func(value span_File) File { return out_span_File(value, depth+1) })
+		})}
 	}
 	if rt.Is[*workspace_Answer_CharacterAnswer](value) {
 		return CharacterAnswer{value.(*workspace_Answer_CharacterAnswer).character.String(), out_unicode_Character(value.(*workspace_Answer_CharacterAnswer).facts, depth+1)}
@@ -1000,7 +970,7 @@ func out_coverage_Uncovered(value coverage_Uncovered, depth int) Uncovered {
 
 // Placement is the record «Placement».
 type Placement struct {
-	File string
+	File    string
 	Content JSON
 }
 
@@ -1067,14 +1037,14 @@ func out_coverage_Policy(value coverage_Policy, depth int) Policy {
 
 // Request is the record «Request».
 type Request struct {
-	Task Task
+	Task    Task
 	Entries []string
 	Answers []Answer
 	Library []File
-	Base MaybeOfNumber
-	Fast bool
-	Audits bool
-	Policy Policy
+	Base    MaybeOfNumber
+	Fast    bool
+	Audits  bool
+	Policy  Policy
 }
 
 func in_request_Request(value Request, depth int) *request_Request {
@@ -1226,8 +1196,8 @@ func out_report_Verdict(value report_Verdict, depth int) Verdict {
 
 // Report is the record «Report».
 type Report struct {
-	Text string
-	Verdict Verdict
+	Text       string
+	Verdict    Verdict
 	Complaints []string
 }
 
@@ -1243,9 +1213,9 @@ func out_report_Report(value report_Report, depth int) Report {
 
 // Attempt is the record «Attempt».
 type Attempt struct {
-	Shown string
+	Shown     string
 	Arguments []string
-	Steps float64
+	Steps     float64
 }
 
 func in_request_Attempt(value Attempt, depth int) request_Attempt {
@@ -1260,8 +1230,8 @@ func out_request_Attempt(value request_Attempt, depth int) Attempt {
 
 // Claim is the record «Claim».
 type Claim struct {
-	Span Span
-	Probe string
+	Span     Span
+	Probe    string
 	Attempts []Attempt
 }
 
@@ -1277,7 +1247,7 @@ func out_request_Claim(value *request_Claim, depth int) Claim {
 
 // Search is the record «Search».
 type Search struct {
-	Files []File
+	Files  []File
 	Claims []Claim
 }
 
@@ -1291,12 +1261,28 @@ func out_request_Search(value request_Search, depth int) Search {
 	return Search{rt.SliceFrom(value.files, func(value span_File) File { return out_span_File(value, depth+1) }), rt.SliceFrom(value.claims, func(value *request_Claim) Claim { return out_request_Claim(value, depth+1) })}
 }
 
+// Abilities is the record «Abilities».
+type Abilities struct {
+	Hosts bool
+	Works bool
+}
+
+func in_project_Abilities(value Abilities, depth int) project_Abilities {
+	rt.Nest(depth)
+	return project_Abilities{value.Hosts, value.Works}
+}
+
+func out_project_Abilities(value project_Abilities, depth int) Abilities {
+	rt.Nest(depth)
+	return Abilities{value.hosts, value.works}
+}
+
 // Trial is the record «Trial».
 type Trial struct {
 	Index float64
 	Owner string
 	Title string
-	Span Span
+	Span  Span
 }
 
 func in_request_Trial(value Trial, depth int) *request_Trial {
@@ -1311,10 +1297,10 @@ func out_request_Trial(value *request_Trial, depth int) Trial {
 
 // RunTrial is the record «Run trial».
 type RunTrial struct {
-	Title string
-	Span Span
-	FirstSeed float64
-	LastSeed float64
+	Title        string
+	Span         Span
+	FirstSeed    float64
+	LastSeed     float64
 	Expectations []Span
 }
 
@@ -1330,9 +1316,9 @@ func out_request_RunTrial(value *request_RunTrial, depth int) RunTrial {
 
 // Suite is the record «Suite».
 type Suite struct {
-	Files []File
+	Files  []File
 	Trials []Trial
-	Runs []RunTrial
+	Runs   []RunTrial
 }
 
 func in_request_Suite(value Suite, depth int) request_Suite {
@@ -1356,7 +1342,7 @@ func (NoProduct) isProduct() {}
 
 // LedgerProduct is the variant «Ledger product» of Product.
 type LedgerProduct struct {
-	Report Report
+	Report   Report
 	Searches []Search
 }
 
@@ -1364,7 +1350,8 @@ func (LedgerProduct) isProduct() {}
 
 // EmitProduct is the variant «Emit product» of Product.
 type EmitProduct struct {
-	Files []File
+	Files     []File
+	Abilities Abilities
 }
 
 func (EmitProduct) isProduct() {}
@@ -1378,17 +1365,17 @@ func (TestProduct) isProduct() {}
 
 // RunProduct is the variant «Run product» of Product.
 type RunProduct struct {
-	Files []File
+	Files     []File
 	Arguments []string
-	Unproved []Diagnostic
+	Unproved  []Diagnostic
 }
 
 func (RunProduct) isProduct() {}
 
 // SimProduct is the variant «Sim product» of Product.
 type SimProduct struct {
-	Files []File
-	Runs []RunTrial
+	Files   []File
+	Runs    []RunTrial
 	Sources []string
 }
 
@@ -1403,7 +1390,7 @@ func (TextProduct) isProduct() {}
 
 // Refusal is the variant «Refusal» of Product.
 type Refusal struct {
-	Code string
+	Code    string
 	Message string
 }
 
@@ -1418,7 +1405,7 @@ func in_request_Product(value Product, depth int) request_Product {
 		return request_Product(&request_Product_LedgerProduct{in_report_Report(value.(LedgerProduct).Report, depth+1), rt.ListFrom(value.(LedgerProduct).Searches, func(value Search) request_Search { return in_request_Search(value, depth+1) })})
 	}
 	if rt.Is[EmitProduct](value) {
-		return request_Product(&request_Product_EmitProduct{rt.ListFrom(value.(EmitProduct).Files, func(value File) span_File { return in_span_File(value, depth+1) })})
+		return request_Product(&request_Product_EmitProduct{rt.ListFrom(value.(EmitProduct).Files, func(value File) span_File { return in_span_File(value, depth+1) }), in_project_Abilities(value.(EmitProduct).Abilities, depth+1)})
 	}
 	if rt.Is[TestProduct](value) {
 		return request_Product(&request_Product_TestProduct{rt.ListFrom(value.(TestProduct).Suites, func(value Suite) request_Suite { return in_request_Suite(value, depth+1) })})
@@ -1447,7 +1434,7 @@ func out_request_Product(value request_Product, depth int) Product {
 		return LedgerProduct{out_report_Report(value.(*request_Product_LedgerProduct).report, depth+1), rt.SliceFrom(value.(*request_Product_LedgerProduct).searches, func(value request_Search) Search { return out_request_Search(value, depth+1) })}
 	}
 	if rt.Is[*request_Product_EmitProduct](value) {
-		return EmitProduct{rt.SliceFrom(value.(*request_Product_EmitProduct).files, func(value span_File) File { return out_span_File(value, depth+1) })}
+		return EmitProduct{rt.SliceFrom(value.(*request_Product_EmitProduct).files, func(value span_File) File { return out_span_File(value, depth+1) }), out_project_Abilities(value.(*request_Product_EmitProduct).abilities, depth+1)}
 	}
 	if rt.Is[*request_Product_TestProduct](value) {
 		return TestProduct{rt.SliceFrom(value.(*request_Product_TestProduct).suites, func(value request_Suite) Suite { return out_request_Suite(value, depth+1) })}
@@ -1469,7 +1456,7 @@ type Response interface{ isResponse() }
 
 // Needs is the variant «Needs» of Response.
 type Needs struct {
-	Needs []Need
+	Needs  []Need
 	Resume FunctionFromListAnswerToResponse
 }
 
@@ -1478,7 +1465,7 @@ func (Needs) isResponse() {}
 // Done is the variant «Done» of Response.
 type Done struct {
 	Diagnostics []Diagnostic
-	Product Product
+	Product     Product
 }
 
 func (Done) isResponse() {}
@@ -1501,4 +1488,3 @@ func out_request_Response(value request_Response, depth int) Response {
 	}
 	return Done{rt.SliceFrom(value.(*request_Response_Done).diagnostics, func(value *span_Diagnostic) Diagnostic { return out_span_Diagnostic(value, depth+1) }), out_request_Product(value.(*request_Response_Done).product, depth+1)}
 }
-

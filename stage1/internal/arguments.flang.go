@@ -15,13 +15,15 @@ type arguments_Tagging_Tagged struct {
 func (*arguments_Tagging_Tagged) is_arguments_Tagging() {}
 
 type arguments_Tagging_Rejected struct {
-	code rt.Text
+	code    rt.Text
 	message rt.Text
 }
 
 func (*arguments_Tagging_Rejected) is_arguments_Tagging() {}
 
-// arguments_FieldType is «Field type», from arguments.flang:123.
+// arguments_FieldType is «Field type».
+//
+//line arguments.flang:123
 func arguments_FieldType(fields rt.List[sequence_PairOfStringAndType], name rt.Text) types_Type {
 	found := types_Type(&types_Type_Null{})
 	for _, one := range rt.Items(fields) {
@@ -32,7 +34,9 @@ func arguments_FieldType(fields rt.List[sequence_PairOfStringAndType], name rt.T
 	return found
 }
 
-// arguments_FieldsOf is «Fields of», from arguments.flang:107.
+// arguments_FieldsOf is «Fields of».
+//
+//line arguments.flang:107
 func arguments_FieldsOf(program *program_Program, declared types_Type, name maybe_MaybeOfString) rt.List[sequence_PairOfStringAndType] {
 	if rt.Is[*types_Type_Declared](declared) {
 		id := declared.(*types_Type_Declared).id
@@ -40,8 +44,8 @@ func arguments_FieldsOf(program *program_Program, declared types_Type, name mayb
 		value := program.declarations
 		rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:88:3 item")
 		items := rt.At(value, rt.Offset(id, 1.0)).shapes
-		kept := rt.List[types_Shape]{}
-		kept_2 := rt.Open(kept)
+		mapped := rt.List[rt.List[types_Field]]{}
+		mapped_2 := rt.Open(mapped)
 		for _, shape := range rt.Items(items) {
 			fallback := shape.name
 			var chosen rt.Text
@@ -52,14 +56,8 @@ func arguments_FieldsOf(program *program_Program, declared types_Type, name mayb
 				chosen = fallback
 			}
 			if rt.TextSame(chosen, shape.name) {
-				kept_2 = rt.Push(kept_2, shape, float64(rt.Len(items)))
+				mapped_2 = rt.Push(mapped_2, shape.fields, float64(rt.Len(items)))
 			}
-		}
-		shapes := rt.Close(kept_2, kept)
-		mapped := rt.Room[rt.List[types_Field]](float64(rt.Len(shapes)))
-		mapped_2 := rt.Open(mapped)
-		for _, shape_2 := range rt.Items(shapes) {
-			mapped_2 = rt.Push(mapped_2, shape_2.fields, float64(rt.Len(shapes)))
 		}
 		items_2 := sequence_FlattenField(rt.Close(mapped_2, mapped))
 		mapped_3 := rt.Room[sequence_PairOfStringAndType](float64(rt.Len(items_2)))
@@ -71,46 +69,36 @@ func arguments_FieldsOf(program *program_Program, declared types_Type, name mayb
 		return rt.Close(mapped_4, mapped_3)
 	}
 	if rt.Is[*types_Type_Function](declared) {
-		items_3 := program.functions
-		kept_3 := rt.List[*program_Function]{}
-		kept_4 := rt.Open(kept_3)
-		for _, callee := range rt.Items(items_3) {
+		whole := rt.List[expressions_Local]{}
+		for _, callee := range rt.Items(program.functions) {
 			other := callee.name
 			other_2 := maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: other}
 			if rt.NeverSame(name, other_2) || ((name.tag == maybe_MaybeOfString_Some) && rt.TextSame(name.value, other)) {
-				kept_4 = rt.Push(kept_4, callee, float64(rt.Len(items_3)))
-			}
-		}
-		named := rt.Close(kept_4, kept_3)
-		mapped_5 := rt.Room[rt.List[expressions_Local]](float64(rt.Len(named)))
-		mapped_6 := rt.Open(mapped_5)
-		for _, callee_2 := range rt.Items(named) {
-			mapped_6 = rt.Push(mapped_6, callee_2.parameters, float64(rt.Len(named)))
-		}
-		parts := rt.Close(mapped_6, mapped_5)
-		whole := rt.List[expressions_Local]{}
-		for _, part := range rt.Items(parts) {
-			if rt.IsEmpty(whole) {
-				whole = part
-			} else {
-				whole_2 := rt.Open(whole)
-				for _, x := range rt.Items(part) {
-					whole_2 = rt.Push(whole_2, x, float64(rt.Len(part)))
+				part := callee.parameters
+				if rt.IsEmpty(whole) {
+					whole = part
+				} else {
+					whole_2 := rt.Open(whole)
+					for _, x := range rt.Items(part) {
+						whole_2 = rt.Push(whole_2, x, float64(rt.Len(part)))
+					}
+					whole = rt.Close(whole_2, whole)
 				}
-				whole = rt.Close(whole_2, whole)
 			}
 		}
-		mapped_7 := rt.Room[sequence_PairOfStringAndType](float64(rt.Len(whole)))
-		mapped_8 := rt.Open(mapped_7)
+		mapped_5 := rt.Room[sequence_PairOfStringAndType](float64(rt.Len(whole)))
+		mapped_6 := rt.Open(mapped_5)
 		for _, one_2 := range rt.Items(whole) {
-			mapped_8 = rt.Push(mapped_8, sequence_PairOfStringAndType{one_2.name, one_2.type_}, float64(rt.Len(whole)))
+			mapped_6 = rt.Push(mapped_6, sequence_PairOfStringAndType{one_2.name, one_2.type_}, float64(rt.Len(whole)))
 		}
-		return rt.Close(mapped_8, mapped_7)
+		return rt.Close(mapped_6, mapped_5)
 	}
 	return rt.List[sequence_PairOfStringAndType]{}
 }
 
-// arguments_Tag is «Tag», from arguments.flang:36.
+// arguments_Tag is «Tag».
+//
+//line arguments.flang:36
 func arguments_Tag(value jSON_JSON, declared types_Type, program *program_Program) jSON_JSON {
 	switch value.(type) {
 	case *jSON_JSON_JSONNull, *jSON_JSON_JSONBoolean:
@@ -160,7 +148,7 @@ func arguments_Tag(value jSON_JSON, declared types_Type, program *program_Progra
 		holds := rt.Is[*jSON_JSON_JSONObject](value)
 		if holds {
 			members_4 := value.(*jSON_JSON_JSONObject).members
-			holds = hasFields && rt.Same(int64(rt.Len(members_4)), int64(2))
+			holds = hasFields && rt.NumberSame(float64(rt.Len(members_4)), 2.0)
 		}
 		if holds {
 			subject_2 := jSON_Get(value, rt.ASCII("variant"))
@@ -213,7 +201,9 @@ func arguments_Tag(value jSON_JSON, declared types_Type, program *program_Progra
 	}
 }
 
-// arguments_TagArguments is «Tag arguments», from arguments.flang:18.
+// arguments_TagArguments is «Tag arguments».
+//
+//line arguments.flang:18
 func arguments_TagArguments(program *program_Program, callee *program_Function, members rt.List[jSON_Member]) arguments_Tagging {
 	items := callee.parameters
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
@@ -277,7 +267,9 @@ func arguments_TagArguments(program *program_Program, callee *program_Function, 
 	return arguments_Tagging(&arguments_Tagging_Tagged{arguments})
 }
 
-// arguments_TagText is «Tag text», from arguments.flang:66.
+// arguments_TagText is «Tag text».
+//
+//line arguments.flang:66
 func arguments_TagText(text rt.Text, declared types_Type) jSON_JSON {
 	value := jSON_JSON(&jSON_JSON_JSONText{text})
 	if (rt.Is[*types_Type_Number](declared)) && ((text.String() == "NaN") || (text.String() == "Infinity") || (text.String() == "-Infinity")) {

@@ -8,11 +8,13 @@ var _ rt.Null
 
 type arithmetic_Link struct {
 	operator syntaxTree_Operator
-	span span_Span
-	right *syntaxTree_Expression
+	span     span_Span
+	right    *syntaxTree_Expression
 }
 
-// arithmetic_Build is «Build», from arithmetic.flang:75.
+// arithmetic_Build is «Build».
+//
+//line arithmetic.flang:75
 func arithmetic_Build(start *syntaxTree_Expression, links rt.List[*arithmetic_Link]) *syntaxTree_Expression {
 	left := start
 	for _, link := range rt.Items(links) {
@@ -24,7 +26,9 @@ func arithmetic_Build(start *syntaxTree_Expression, links rt.List[*arithmetic_Li
 	return left
 }
 
-// arithmetic_Chain is «Chain», from arithmetic.flang:67.
+// arithmetic_Chain is «Chain».
+//
+//line arithmetic.flang:67
 func arithmetic_Chain(start *syntaxTree_Expression, links rt.List[*arithmetic_Link], parser parser_Parser) parser_ParsedOfExpression {
 	subject := parser.stream
 	var subject_2 tokenKind_Kind
@@ -67,7 +71,9 @@ func arithmetic_Chain(start *syntaxTree_Expression, links rt.List[*arithmetic_Li
 	return parser_ParsedOfExpression{value_4, parser}
 }
 
-// arithmetic_Factors is «Factors», from arithmetic.flang:52.
+// arithmetic_Factors is «Factors».
+//
+//line arithmetic.flang:52
 func arithmetic_Factors(parser parser_Parser, scope *scope_Scope, operand flang_FunctionFromParserAndScopeToParsedOfExpression, earlier rt.List[*arithmetic_Link]) parser_ParsedOfListLink {
 	for {
 		subject := parser.stream
@@ -195,7 +201,9 @@ func arithmetic_Factors(parser parser_Parser, scope *scope_Scope, operand flang_
 	}
 }
 
-// arithmetic_Product is «Product», from arithmetic.flang:42.
+// arithmetic_Product is «Product».
+//
+//line arithmetic.flang:42
 func arithmetic_Product(parser parser_Parser, scope *scope_Scope, operand flang_FunctionFromParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	start := expression_Operand(parser, scope, operand.grammar_4)
 	whole := arithmetic_Factors(start.parser, scope, operand, rt.List[*arithmetic_Link]{})
@@ -282,7 +290,9 @@ func arithmetic_Product(parser parser_Parser, scope *scope_Scope, operand flang_
 	return arithmetic_Chain(start.value, links, parser_2)
 }
 
-// arithmetic_Sum is «Sum», from arithmetic.flang:23.
+// arithmetic_Sum is «Sum».
+//
+//line arithmetic.flang:23
 func arithmetic_Sum(parser parser_Parser, scope *scope_Scope, operand flang_FunctionFromParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	start := arithmetic_Product(parser, scope, operand)
 	whole := arithmetic_Terms(start.parser, scope, operand, rt.List[*arithmetic_Link]{})
@@ -294,7 +304,9 @@ func arithmetic_Sum(parser parser_Parser, scope *scope_Scope, operand flang_Func
 	return arithmetic_Chain(start.value, links, parser_2)
 }
 
-// arithmetic_Terms is «Terms», from arithmetic.flang:30.
+// arithmetic_Terms is «Terms».
+//
+//line arithmetic.flang:30
 func arithmetic_Terms(parser parser_Parser, scope *scope_Scope, operand flang_FunctionFromParserAndScopeToParsedOfExpression, earlier rt.List[*arithmetic_Link]) parser_ParsedOfListLink {
 	for {
 		subject := parser.stream

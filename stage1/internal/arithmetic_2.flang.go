@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// arithmetic_Change is «Change», from arithmetic.flang:175.
+// arithmetic_Change is «Change».
+//
+//line arithmetic.flang:175
 func arithmetic_Change(known facts_Facts, next float64, current float64, depth float64) facts_Limit {
 	direct := facts_Gap(known, next, current)
 	after := facts_EntryOf(known, next)
@@ -106,7 +108,9 @@ func arithmetic_Change(known facts_Facts, next float64, current float64, depth f
 	return direct
 }
 
-// arithmetic_Difference is «Difference», from arithmetic.flang:89.
+// arithmetic_Difference is «Difference».
+//
+//line arithmetic.flang:89
 func arithmetic_Difference(known facts_Facts, term float64, left float64, right float64) facts_Facts {
 	a := facts_EntryOf(known, left)
 	b := facts_Tight(known, right)
@@ -204,7 +208,9 @@ func arithmetic_Difference(known facts_Facts, term float64, left float64, right 
 	return facts_Facts{value_14, soFar.truths, soFar.contradiction}
 }
 
-// arithmetic_HasRipened is «Has ripened», from arithmetic.flang:37.
+// arithmetic_HasRipened is «Has ripened».
+//
+//line arithmetic.flang:37
 func arithmetic_HasRipened(known facts_Facts, set bounds_Bounds, left float64, right float64) bool {
 	holds := set.isWhole && !set.mayBeNan
 	if holds {
@@ -250,7 +256,9 @@ func arithmetic_HasRipened(known facts_Facts, set bounds_Bounds, left float64, r
 	return false
 }
 
-// arithmetic_Moved is «Moved», from arithmetic.flang:81.
+// arithmetic_Moved is «Moved».
+//
+//line arithmetic.flang:81
 func arithmetic_Moved(known facts_Facts, term float64, origin float64, shift bounds_Bounds, basis float64) facts_Facts {
 	holds := shift.isWhole && !shift.mayBeNan
 	if holds {
@@ -266,21 +274,18 @@ func arithmetic_Moved(known facts_Facts, term float64, origin float64, shift bou
 		return known
 	}
 	known_2 := facts_Relate(known, term, origin, shift.high, basis)
-	return facts_Relate(known_2, origin, term, rt.Number(0.0) - shift.low, basis)
+	return facts_Relate(known_2, origin, term, rt.Number(0.0)-shift.low, basis)
 }
 
-// arithmetic_PartWay is «Part way», from arithmetic.flang:64.
+// arithmetic_PartWay is «Part way».
+//
+//line arithmetic.flang:64
 func arithmetic_PartWay(known facts_Facts, term float64, start float64, stride float64) facts_Facts {
 	table := facts_SearchFrom(known, stride, true).paths
 	items := map_EntriesOntoNumberEdge_2(table, rt.List[map_EntryOfNumberAndEdge_2]{})
-	mapped := rt.Room[facts_Edge](float64(rt.Len(items)))
-	mapped_2 := rt.Open(mapped)
-	for _, entry := range rt.Items(items) {
-		mapped_2 = rt.Push(mapped_2, entry.value, float64(rt.Len(items)))
-	}
-	paths := rt.Close(mapped_2, mapped)
 	soFar := known
-	for _, path := range rt.Items(paths) {
+	for _, entry := range rt.Items(items) {
+		path := entry.value
 		subject := facts_EntryOf(known, path.other).recipe
 		holds := rt.Is[*facts_Recipe_Difference](subject)
 		if holds {
@@ -321,7 +326,9 @@ func arithmetic_PartWay(known facts_Facts, term float64, start float64, stride f
 	return soFar
 }
 
-// arithmetic_Quotient is «Quotient», from arithmetic.flang:133.
+// arithmetic_Quotient is «Quotient».
+//
+//line arithmetic.flang:133
 func arithmetic_Quotient(known facts_Facts, term float64, left float64, right float64) facts_Facts {
 	a := facts_Tight(known, left)
 	b := facts_Tight(known, right)
@@ -380,7 +387,9 @@ func arithmetic_Quotient(known facts_Facts, term float64, left float64, right fl
 	return known_2
 }
 
-// arithmetic_Remainder is «Remainder», from arithmetic.flang:119.
+// arithmetic_Remainder is «Remainder».
+//
+//line arithmetic.flang:119
 func arithmetic_Remainder(known facts_Facts, term float64, left float64, right float64) facts_Facts {
 	a := facts_Tight(known, left)
 	b := facts_Tight(known, right)
@@ -434,7 +443,9 @@ func arithmetic_Remainder(known facts_Facts, term float64, left float64, right f
 	return facts_Facts{value_3, known_4.truths, known_4.contradiction}
 }
 
-// arithmetic_Sum_2 is «Sum», from arithmetic.flang:48.
+// arithmetic_Sum_2 is «Sum».
+//
+//line arithmetic.flang:48
 func arithmetic_Sum_2(known facts_Facts, term float64, left float64, right float64) facts_Facts {
 	a := facts_EntryOf(known, left)
 	b := facts_EntryOf(known, right)
@@ -521,7 +532,9 @@ func arithmetic_Sum_2(known facts_Facts, term float64, left float64, right float
 	return facts_Facts{value_8, known_5.truths, known_5.contradiction}
 }
 
-// arithmetic_WholeQuotient is «Whole quotient», from arithmetic.flang:150.
+// arithmetic_WholeQuotient is «Whole quotient».
+//
+//line arithmetic.flang:150
 func arithmetic_WholeQuotient(known facts_Facts, term float64, dividend float64, divisor float64) facts_Facts {
 	whole := facts_Tight(known, dividend)
 	set := whole.set
@@ -540,8 +553,8 @@ func arithmetic_WholeQuotient(known facts_Facts, term float64, dividend float64,
 	if !holds_2 || (set.low < 0.0) {
 		return known
 	}
-	low := rt.Divide(set.low - rt.Modulo(set.low, divisor), divisor)
-	high := rt.Divide(set.high - rt.Modulo(set.high, divisor), divisor)
+	low := rt.Divide(set.low-rt.Modulo(set.low, divisor), divisor)
+	high := rt.Divide(set.high-rt.Modulo(set.high, divisor), divisor)
 	known_2 := facts_Narrow(known, term, bounds_Bounds{low, high, true, false, false}, basis)
 	amount := rt.Choose(set.low >= 1.0, -1.0, 0.0)
 	known_3 := facts_Relate(known_2, term, dividend, amount, basis)

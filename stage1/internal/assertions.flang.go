@@ -8,33 +8,34 @@ var _ rt.Null
 
 type assertions_Assertion struct {
 	moment assertions_Moment
-	fact assertions_Fact
+	fact   assertions_Fact
 }
 
 type assertions_Fact interface{ is_assertions_Fact() }
 
 type assertions_Fact_Within struct {
 	subject assertions_Quantity
-	low float64
-	high float64
+	low     float64
+	high    float64
 	isWhole bool
 }
 
 func (*assertions_Fact_Within) is_assertions_Fact() {}
 
 type assertions_Fact_Apart struct {
-	left assertions_Quantity
-	right assertions_Quantity
+	left   assertions_Quantity
+	right  assertions_Quantity
 	amount float64
 }
 
 func (*assertions_Fact_Apart) is_assertions_Fact() {}
 
 type assertions_Moment struct {
-	tag int32
+	tag   int32
 	point float64
-	sum float64
+	sum   float64
 }
+
 const (
 	assertions_Moment_OnEntry = iota
 	assertions_Moment_OnReturn
@@ -44,7 +45,7 @@ const (
 
 type assertions_Quantity struct {
 	position float64
-	path rt.List[float64]
+	path     rt.List[float64]
 	isLength bool
-	name rt.Text
+	name     rt.Text
 }

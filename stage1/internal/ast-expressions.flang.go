@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// aSTExpressions_Binding is «Binding», from expression.flang:140.
+// aSTExpressions_Binding is «Binding».
+//
+//line expression.flang:140
 func aSTExpressions_Binding(name *syntaxTree_Name, value *syntaxTree_Expression, scope linked_Scope) jSON_JSON {
 	value_2 := name.text
 	value_3 := jSON_JSON(&jSON_JSON_JSONText{value_2})
@@ -14,7 +16,9 @@ func aSTExpressions_Binding(name *syntaxTree_Name, value *syntaxTree_Expression,
 	return jSON_JSON(&jSON_JSON_JSONObject{members})
 }
 
-// aSTExpressions_Bindings is «Bindings», from expression.flang:145.
+// aSTExpressions_Bindings is «Bindings».
+//
+//line expression.flang:145
 func aSTExpressions_Bindings(bindings rt.List[syntaxTree_Binding], value *syntaxTree_Expression, scope linked_Scope) jSON_JSON {
 	mapped := rt.Room[jSON_JSON](float64(rt.Len(bindings)))
 	mapped_2 := rt.Open(mapped)
@@ -32,19 +36,25 @@ func aSTExpressions_Bindings(bindings rt.List[syntaxTree_Binding], value *syntax
 	return jSON_JSON(&jSON_JSON_JSONObject{members_2})
 }
 
-// aSTExpressions_Branch is «Branch», from expression.flang:161.
+// aSTExpressions_Branch is «Branch».
+//
+//line expression.flang:161
 func aSTExpressions_Branch(condition *syntaxTree_Expression, consequent *syntaxTree_Expression, scope linked_Scope) jSON_JSON {
 	value := aSTExpressions_One(rt.ASCII("condition"), condition, scope)
 	members := rt.ListOf(value, aSTExpressions_One(rt.ASCII("then"), consequent, scope))
 	return jSON_JSON(&jSON_JSON_JSONObject{members})
 }
 
-// aSTExpressions_Branches is «Branches», from expression.flang:152.
+// aSTExpressions_Branches is «Branches».
+//
+//line expression.flang:152
 func aSTExpressions_Branches(expression *syntaxTree_Expression, scope linked_Scope, earlier rt.List[jSON_JSON]) rt.List[jSON_Member] {
 	return aSTExpressions_BranchesGrowing(expression, scope, rt.Open(earlier), earlier)
 }
 
-// aSTExpressions_BranchesGrowing is «Branches growing», from expression.flang:152.
+// aSTExpressions_BranchesGrowing is «Branches growing».
+//
+//line expression.flang:152
 func aSTExpressions_BranchesGrowing(expression *syntaxTree_Expression, scope linked_Scope, earlier rt.Builder[jSON_JSON], origin rt.List[jSON_JSON]) rt.List[jSON_Member] {
 	for {
 		subject := expression.form
@@ -63,7 +73,9 @@ func aSTExpressions_BranchesGrowing(expression *syntaxTree_Expression, scope lin
 	}
 }
 
-// aSTExpressions_Case is «Case», from expression.flang:166.
+// aSTExpressions_Case is «Case».
+//
+//line expression.flang:166
 func aSTExpressions_Case(arm syntaxTree_Case, scope linked_Scope) jSON_JSON {
 	items := arm.alternatives
 	mapped := rt.Room[jSON_JSON](float64(rt.Len(items)))
@@ -79,7 +91,9 @@ func aSTExpressions_Case(arm syntaxTree_Case, scope linked_Scope) jSON_JSON {
 	return jSON_JSON(&jSON_JSON_JSONObject{members})
 }
 
-// aSTExpressions_Connective is «Connective», from expression.flang:113.
+// aSTExpressions_Connective is «Connective».
+//
+//line expression.flang:113
 func aSTExpressions_Connective(name rt.Text, left *syntaxTree_Expression, right *syntaxTree_Expression, scope linked_Scope) rt.List[jSON_Member] {
 	value := aSTExpressions_Expression(left, scope)
 	operands := rt.ListOf(value, aSTExpressions_Expression(right, scope))
@@ -92,7 +106,9 @@ func aSTExpressions_Connective(name rt.Text, left *syntaxTree_Expression, right 
 	return rt.Prepend(members, jSON_Member{rt.ASCII("kind"), value_4})
 }
 
-// aSTExpressions_Entries is «Entries», from expression.flang:94.
+// aSTExpressions_Entries is «Entries».
+//
+//line expression.flang:94
 func aSTExpressions_Entries(key rt.Text, entries rt.List[syntaxTree_Entry], scope linked_Scope) jSON_Member {
 	mapped := rt.Room[jSON_JSON](float64(rt.Len(entries)))
 	mapped_2 := rt.Open(mapped)
@@ -107,7 +123,9 @@ func aSTExpressions_Entries(key rt.Text, entries rt.List[syntaxTree_Entry], scop
 	return jSON_Member{key, value_3}
 }
 
-// aSTExpressions_Expression is «Expression», from expression.flang:14.
+// aSTExpressions_Expression is «Expression».
+//
+//line expression.flang:14
 func aSTExpressions_Expression(expression *syntaxTree_Expression, scope linked_Scope) jSON_JSON {
 	value := aSTNodes_Place(expression.span)
 	value_2 := aSTExpressions_Members(expression, scope)
@@ -115,12 +133,16 @@ func aSTExpressions_Expression(expression *syntaxTree_Expression, scope linked_S
 	return jSON_JSON(&jSON_JSON_JSONObject{members})
 }
 
-// aSTExpressions_Lets is «Lets», from expression.flang:129.
+// aSTExpressions_Lets is «Lets».
+//
+//line expression.flang:129
 func aSTExpressions_Lets(expression *syntaxTree_Expression, scope linked_Scope, earlier rt.List[jSON_JSON]) rt.List[jSON_Member] {
 	return aSTExpressions_LetsGrowing(expression, scope, rt.Open(earlier), earlier)
 }
 
-// aSTExpressions_LetsGrowing is «Lets growing», from expression.flang:129.
+// aSTExpressions_LetsGrowing is «Lets growing».
+//
+//line expression.flang:129
 func aSTExpressions_LetsGrowing(expression *syntaxTree_Expression, scope linked_Scope, earlier rt.Builder[jSON_JSON], origin rt.List[jSON_JSON]) rt.List[jSON_Member] {
 	for {
 		subject := expression.form
@@ -146,13 +168,15 @@ func aSTExpressions_LetsGrowing(expression *syntaxTree_Expression, scope linked_
 	}
 }
 
-// aSTExpressions_Literal is «Literal», from expression.flang:188.
+// aSTExpressions_Literal is «Literal».
+//
+//line expression.flang:188
 func aSTExpressions_Literal(literal syntaxTree_Literal) rt.List[jSON_Member] {
 	var value jSON_JSON
 	switch literal.(type) {
 	case *syntaxTree_Literal_NumberLiteral:
 		value_2 := literal.(*syntaxTree_Literal_NumberLiteral).value
-		if rt.NumberSame(value_2 - value_2, 0.0) {
+		if rt.NumberSame(value_2-value_2, 0.0) {
 			value = jSON_JSON(&jSON_JSON_JSONNumber{value_2})
 		} else {
 			value_3 := rt.NumberToText(value_2)
@@ -176,7 +200,9 @@ func aSTExpressions_Literal(literal syntaxTree_Literal) rt.List[jSON_Member] {
 	return rt.ListOf(value_6)
 }
 
-// aSTExpressions_Many is «Many», from expression.flang:82.
+// aSTExpressions_Many is «Many».
+//
+//line expression.flang:82
 func aSTExpressions_Many(key rt.Text, values rt.List[*syntaxTree_Expression], scope linked_Scope) jSON_Member {
 	mapped := rt.Room[jSON_JSON](float64(rt.Len(values)))
 	mapped_2 := rt.Open(mapped)
@@ -189,7 +215,9 @@ func aSTExpressions_Many(key rt.Text, values rt.List[*syntaxTree_Expression], sc
 	return jSON_Member{key, value_3}
 }
 
-// aSTExpressions_Members is «Members», from expression.flang:19.
+// aSTExpressions_Members is «Members».
+//
+//line expression.flang:19
 func aSTExpressions_Members(expression *syntaxTree_Expression, scope linked_Scope) rt.List[jSON_Member] {
 	subject := expression.form
 	switch subject.(type) {
@@ -394,13 +422,17 @@ func aSTExpressions_Members(expression *syntaxTree_Expression, scope linked_Scop
 	}
 }
 
-// aSTExpressions_One is «One», from expression.flang:77.
+// aSTExpressions_One is «One».
+//
+//line expression.flang:77
 func aSTExpressions_One(key rt.Text, value *syntaxTree_Expression, scope linked_Scope) jSON_Member {
 	value_2 := aSTExpressions_Expression(value, scope)
 	return jSON_Member{key, value_2}
 }
 
-// aSTExpressions_Optional is «Optional», from expression.flang:87.
+// aSTExpressions_Optional is «Optional».
+//
+//line expression.flang:87
 func aSTExpressions_Optional(key rt.Text, expression *maybe_MaybeOfExpression, scope linked_Scope) jSON_Member {
 	if expression != nil {
 		value := expression.value
@@ -410,7 +442,9 @@ func aSTExpressions_Optional(key rt.Text, expression *maybe_MaybeOfExpression, s
 	return jSON_Member{key, value_2}
 }
 
-// aSTExpressions_Pattern is «Pattern», from expression.flang:173.
+// aSTExpressions_Pattern is «Pattern».
+//
+//line expression.flang:173
 func aSTExpressions_Pattern(pattern *syntaxTree_Pattern, scope linked_Scope) jSON_JSON {
 	subject := pattern.test
 	switch subject.(type) {
@@ -482,7 +516,9 @@ func aSTExpressions_Pattern(pattern *syntaxTree_Pattern, scope linked_Scope) jSO
 	}
 }
 
-// aSTExpressions_PlainMembers is «Plain members», from expression.flang:215.
+// aSTExpressions_PlainMembers is «Plain members».
+//
+//line expression.flang:215
 func aSTExpressions_PlainMembers(entries rt.List[syntaxTree_Entry]) rt.List[jSON_Member] {
 	members := rt.List[jSON_Member]{}
 	members_2 := rt.Open(members)
@@ -497,16 +533,20 @@ func aSTExpressions_PlainMembers(entries rt.List[syntaxTree_Entry]) rt.List[jSON
 	return rt.Close(members_2, members)
 }
 
-// aSTExpressions_PlainObject is «Plain object», from expression.flang:221.
+// aSTExpressions_PlainObject is «Plain object».
+//
+//line expression.flang:221
 func aSTExpressions_PlainObject(entries rt.List[syntaxTree_Entry]) maybe_MaybeOfJSON {
 	plain := aSTExpressions_PlainMembers(entries)
-	if rt.Same(int64(rt.Len(plain)), int64(rt.Len(entries))) {
+	if rt.NumberSame(float64(rt.Len(plain)), float64(rt.Len(entries))) {
 		return maybe_MaybeOfJSON{tag: maybe_MaybeOfJSON_Some, value: jSON_JSON(&jSON_JSON_JSONObject{plain})}
 	}
 	return maybe_MaybeOfJSON{tag: maybe_MaybeOfJSON_None}
 }
 
-// aSTExpressions_PlainValue is «Plain value», from expression.flang:202.
+// aSTExpressions_PlainValue is «Plain value».
+//
+//line expression.flang:202
 func aSTExpressions_PlainValue(expression *syntaxTree_Expression) maybe_MaybeOfJSON {
 	subject := expression.form
 	switch subject.(type) {
@@ -516,7 +556,7 @@ func aSTExpressions_PlainValue(expression *syntaxTree_Expression) maybe_MaybeOfJ
 		switch value.(type) {
 		case *syntaxTree_Literal_NumberLiteral:
 			value_2 := value.(*syntaxTree_Literal_NumberLiteral).value
-			if rt.NumberSame(value_2 - value_2, 0.0) {
+			if rt.NumberSame(value_2-value_2, 0.0) {
 				chosen = jSON_JSON(&jSON_JSON_JSONNumber{value_2})
 			} else {
 				value_3 := rt.NumberToText(value_2)
@@ -534,23 +574,17 @@ func aSTExpressions_PlainValue(expression *syntaxTree_Expression) maybe_MaybeOfJ
 		return maybe_MaybeOfJSON{tag: maybe_MaybeOfJSON_Some, value: chosen}
 	case *syntaxTree_Form_List:
 		items := subject.(*syntaxTree_Form_List).items
-		mapped := rt.Room[maybe_MaybeOfJSON](float64(rt.Len(items)))
-		mapped_2 := rt.Open(mapped)
-		for _, one := range rt.Items(items) {
-			value_6 := aSTExpressions_PlainValue(one)
-			mapped_2 = rt.Push(mapped_2, value_6, float64(rt.Len(items)))
-		}
-		maybes := rt.Close(mapped_2, mapped)
 		values := rt.List[jSON_JSON]{}
 		values_2 := rt.Open(values)
-		for _, maybe := range rt.Items(maybes) {
+		for _, one := range rt.Items(items) {
+			maybe := aSTExpressions_PlainValue(one)
 			if maybe.tag == maybe_MaybeOfJSON_Some {
-				value_7 := maybe.value
-				values_2 = rt.Push(values_2, value_7, float64(rt.Len(maybes)))
+				value_6 := maybe.value
+				values_2 = rt.Push(values_2, value_6, float64(rt.Len(items)))
 			}
 		}
 		plain := rt.Close(values_2, values)
-		if rt.Same(int64(rt.Len(plain)), int64(rt.Len(items))) {
+		if rt.NumberSame(float64(rt.Len(plain)), float64(rt.Len(items))) {
 			return maybe_MaybeOfJSON{tag: maybe_MaybeOfJSON_Some, value: jSON_JSON(&jSON_JSON_JSONArray{plain})}
 		}
 		return maybe_MaybeOfJSON{tag: maybe_MaybeOfJSON_None}
@@ -570,7 +604,9 @@ func aSTExpressions_PlainValue(expression *syntaxTree_Expression) maybe_MaybeOfJ
 	}
 }
 
-// aSTExpressions_PlainVariant is «Plain variant», from expression.flang:225.
+// aSTExpressions_PlainVariant is «Plain variant».
+//
+//line expression.flang:225
 func aSTExpressions_PlainVariant(name *syntaxTree_Reference, entries rt.List[syntaxTree_Entry]) maybe_MaybeOfJSON {
 	subject := aSTExpressions_PlainObject(entries)
 	if subject.tag == maybe_MaybeOfJSON_Some {
@@ -583,7 +619,9 @@ func aSTExpressions_PlainVariant(name *syntaxTree_Reference, entries rt.List[syn
 	return maybe_MaybeOfJSON{tag: maybe_MaybeOfJSON_None}
 }
 
-// aSTExpressions_Walk is «Walk», from expression.flang:119.
+// aSTExpressions_Walk is «Walk».
+//
+//line expression.flang:119
 func aSTExpressions_Walk(kind rt.Text, source *syntaxTree_Expression, binder *syntaxTree_Name, body *syntaxTree_Expression, scope linked_Scope) rt.List[jSON_Member] {
 	value := aSTExpressions_One(rt.ASCII("source"), source, scope)
 	value_2 := binder.text

@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// aSTNodes_Names is «Names», from node.flang:37.
+// aSTNodes_Names is «Names».
+//
+//line node.flang:37
 func aSTNodes_Names(names rt.List[*syntaxTree_Name]) jSON_JSON {
 	mapped := rt.Room[jSON_JSON](float64(rt.Len(names)))
 	mapped_2 := rt.Open(mapped)
@@ -18,11 +20,13 @@ func aSTNodes_Names(names rt.List[*syntaxTree_Name]) jSON_JSON {
 	return jSON_JSON(&jSON_JSON_JSONArray{items})
 }
 
-// aSTNodes_Place is «Place», from node.flang:45.
+// aSTNodes_Place is «Place».
+//
+//line node.flang:45
 func aSTNodes_Place(span span_Span) jSON_Member {
 	value := span.line
 	var value_2 jSON_JSON
-	if rt.NumberSame(value - value, 0.0) {
+	if rt.NumberSame(value-value, 0.0) {
 		value_2 = jSON_JSON(&jSON_JSON_JSONNumber{value})
 	} else {
 		value_3 := rt.NumberToText(value)
@@ -30,7 +34,7 @@ func aSTNodes_Place(span span_Span) jSON_Member {
 	}
 	value_4 := span.column
 	var value_5 jSON_JSON
-	if rt.NumberSame(value_4 - value_4, 0.0) {
+	if rt.NumberSame(value_4-value_4, 0.0) {
 		value_5 = jSON_JSON(&jSON_JSON_JSONNumber{value_4})
 	} else {
 		value_6 := rt.NumberToText(value_4)
@@ -41,7 +45,9 @@ func aSTNodes_Place(span span_Span) jSON_Member {
 	return jSON_Member{rt.ASCII("span"), value_7}
 }
 
-// aSTNodes_Reference is «Reference», from node.flang:51.
+// aSTNodes_Reference is «Reference».
+//
+//line node.flang:51
 func aSTNodes_Reference(name *syntaxTree_Reference, id maybe_MaybeOfNumber) rt.List[jSON_Member] {
 	value := name.text
 	value_2 := jSON_JSON(&jSON_JSON_JSONText{value})
@@ -58,7 +64,7 @@ func aSTNodes_Reference(name *syntaxTree_Reference, id maybe_MaybeOfNumber) rt.L
 	if id.tag == maybe_MaybeOfNumber_Some {
 		value_5 := id.value
 		var value_6 jSON_JSON
-		if rt.NumberSame(value_5 - value_5, 0.0) {
+		if rt.NumberSame(value_5-value_5, 0.0) {
 			value_6 = jSON_JSON(&jSON_JSON_JSONNumber{value_5})
 		} else {
 			value_7 := rt.NumberToText(value_5)
@@ -69,7 +75,9 @@ func aSTNodes_Reference(name *syntaxTree_Reference, id maybe_MaybeOfNumber) rt.L
 	return written
 }
 
-// aSTNodes_Type is «Type», from node.flang:64.
+// aSTNodes_Type is «Type».
+//
+//line node.flang:64
 func aSTNodes_Type(written syntaxTree_Type, scope linked_Scope, generic rt.List[rt.Text]) jSON_JSON {
 	switch written.(type) {
 	case *syntaxTree_Type_NamedType:

@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// aSTOperators_OperatorName is «Operator name», from operator.flang:9.
+// aSTOperators_OperatorName is «Operator name».
+//
+//line operator.flang:9
 func aSTOperators_OperatorName(written syntaxTree_Operator) rt.Text {
 	switch written.tag {
 	case syntaxTree_Operator_Arithmetic:

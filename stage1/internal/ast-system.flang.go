@@ -6,11 +6,13 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// aSTSystem_Members is «Members», from system.flang:14.
+// aSTSystem_Members is «Members».
+//
+//line system.flang:14
 func aSTSystem_Members(modules rt.List[*linked_Module]) rt.List[jSON_Member] {
-	value := int64(rt.Len(modules))
-	rt.NeedWholePosition(rt.Len(modules), value, 1.0, "system.flang:17:20 item")
-	entry := rt.At(modules, rt.Offset[int64](value, 1.0))
+	value := float64(rt.Len(modules))
+	rt.NeedPosition(rt.Len(modules), value, 1.0, "system.flang:17:20 item")
+	entry := rt.At(modules, rt.Offset(value, 1.0))
 	numbered := rt.List[sequence_NumberedOfModule_2]{}
 	numbered_2 := rt.Open(numbered)
 	for _, value_2 := range rt.Items(modules) {
@@ -84,12 +86,14 @@ func aSTSystem_Members(modules rt.List[*linked_Module]) rt.List[jSON_Member] {
 	return whole
 }
 
-// aSTSystem_Process is «Process», from system.flang:32.
+// aSTSystem_Process is «Process».
+//
+//line system.flang:32
 func aSTSystem_Process(source syntaxTree_Process, owner float64, scope linked_Scope) jSON_JSON {
 	value := source.name.text
 	value_2 := jSON_JSON(&jSON_JSON_JSONText{value})
 	var value_3 jSON_JSON
-	if rt.NumberSame(owner - owner, 0.0) {
+	if rt.NumberSame(owner-owner, 0.0) {
 		value_3 = jSON_JSON(&jSON_JSON_JSONNumber{owner})
 	} else {
 		value_4 := rt.NumberToText(owner)
@@ -118,7 +122,7 @@ func aSTSystem_Process(source syntaxTree_Process, owner float64, scope linked_Sc
 		value_10 := amount.value
 		value_11 := value_10.value
 		var value_12 jSON_JSON
-		if rt.NumberSame(value_11 - value_11, 0.0) {
+		if rt.NumberSame(value_11-value_11, 0.0) {
 			value_12 = jSON_JSON(&jSON_JSON_JSONNumber{value_11})
 		} else {
 			value_13 := rt.NumberToText(value_11)
@@ -135,7 +139,7 @@ func aSTSystem_Process(source syntaxTree_Process, owner float64, scope linked_Sc
 		value_15 := amount_2.value
 		value_16 := value_15.value
 		var value_17 jSON_JSON
-		if rt.NumberSame(value_16 - value_16, 0.0) {
+		if rt.NumberSame(value_16-value_16, 0.0) {
 			value_17 = jSON_JSON(&jSON_JSON_JSONNumber{value_16})
 		} else {
 			value_18 := rt.NumberToText(value_16)
@@ -150,7 +154,9 @@ func aSTSystem_Process(source syntaxTree_Process, owner float64, scope linked_Sc
 	return jSON_JSON(&jSON_JSON_JSONObject{members_5})
 }
 
-// aSTSystem_Run is «Run», from system.flang:75.
+// aSTSystem_Run is «Run».
+//
+//line system.flang:75
 func aSTSystem_Run(source *syntaxTree_Run, scope linked_Scope) jSON_JSON {
 	value := source.title.text
 	value_2 := jSON_JSON(&jSON_JSON_JSONText{value})
@@ -158,7 +164,7 @@ func aSTSystem_Run(source *syntaxTree_Run, scope linked_Scope) jSON_JSON {
 	key := rt.ASCII("firstSeed")
 	value_4 := source.firstSeed.value
 	var value_5 jSON_JSON
-	if rt.NumberSame(value_4 - value_4, 0.0) {
+	if rt.NumberSame(value_4-value_4, 0.0) {
 		value_5 = jSON_JSON(&jSON_JSON_JSONNumber{value_4})
 	} else {
 		value_6 := rt.NumberToText(value_4)
@@ -166,7 +172,7 @@ func aSTSystem_Run(source *syntaxTree_Run, scope linked_Scope) jSON_JSON {
 	}
 	value_7 := source.lastSeed.value
 	var value_8 jSON_JSON
-	if rt.NumberSame(value_7 - value_7, 0.0) {
+	if rt.NumberSame(value_7-value_7, 0.0) {
 		value_8 = jSON_JSON(&jSON_JSON_JSONNumber{value_7})
 	} else {
 		value_9 := rt.NumberToText(value_7)
@@ -199,7 +205,7 @@ func aSTSystem_Run(source *syntaxTree_Run, scope linked_Scope) jSON_JSON {
 			count := subject_2.(*syntaxTree_Claim_OfStrategy).count
 			value_15 := count.value
 			var value_16 jSON_JSON
-			if rt.NumberSame(value_15 - value_15, 0.0) {
+			if rt.NumberSame(value_15-value_15, 0.0) {
 				value_16 = jSON_JSON(&jSON_JSON_JSONNumber{value_15})
 			} else {
 				value_17 := rt.NumberToText(value_15)
@@ -221,7 +227,9 @@ func aSTSystem_Run(source *syntaxTree_Run, scope linked_Scope) jSON_JSON {
 	return jSON_JSON(&jSON_JSON_JSONObject{members_7})
 }
 
-// aSTSystem_Supervisor is «Supervisor», from system.flang:53.
+// aSTSystem_Supervisor is «Supervisor».
+//
+//line system.flang:53
 func aSTSystem_Supervisor(source syntaxTree_Supervisor, owner float64) jSON_JSON {
 	items := source.children
 	mapped := rt.Room[jSON_JSON](float64(rt.Len(items)))
@@ -251,7 +259,7 @@ func aSTSystem_Supervisor(source syntaxTree_Supervisor, owner float64) jSON_JSON
 		value_6 := subject.value
 		value_7 := value_6.failures.value
 		var value_8 jSON_JSON
-		if rt.NumberSame(value_7 - value_7, 0.0) {
+		if rt.NumberSame(value_7-value_7, 0.0) {
 			value_8 = jSON_JSON(&jSON_JSON_JSONNumber{value_7})
 		} else {
 			value_9 := rt.NumberToText(value_7)
@@ -259,7 +267,7 @@ func aSTSystem_Supervisor(source syntaxTree_Supervisor, owner float64) jSON_JSON
 		}
 		value_10 := value_6.window.value
 		var value_11 jSON_JSON
-		if rt.NumberSame(value_10 - value_10, 0.0) {
+		if rt.NumberSame(value_10-value_10, 0.0) {
 			value_11 = jSON_JSON(&jSON_JSON_JSONNumber{value_10})
 		} else {
 			value_12 := rt.NumberToText(value_10)
@@ -273,7 +281,7 @@ func aSTSystem_Supervisor(source syntaxTree_Supervisor, owner float64) jSON_JSON
 	value_15 := source.name.text
 	value_16 := jSON_JSON(&jSON_JSON_JSONText{value_15})
 	var value_17 jSON_JSON
-	if rt.NumberSame(owner - owner, 0.0) {
+	if rt.NumberSame(owner-owner, 0.0) {
 		value_17 = jSON_JSON(&jSON_JSON_JSONNumber{owner})
 	} else {
 		value_18 := rt.NumberToText(owner)
@@ -286,7 +294,9 @@ func aSTSystem_Supervisor(source syntaxTree_Supervisor, owner float64) jSON_JSON
 	return jSON_JSON(&jSON_JSON_JSONObject{members_4})
 }
 
-// aSTSystem_Values is «Values», from system.flang:95.
+// aSTSystem_Values is «Values».
+//
+//line system.flang:95
 func aSTSystem_Values(values rt.List[*syntaxTree_Expression], scope linked_Scope) jSON_Member {
 	mapped := rt.Room[jSON_JSON](float64(rt.Len(values)))
 	mapped_2 := rt.Open(mapped)

@@ -6,12 +6,14 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// aSTTask_Declaration is «Declaration», from program.flang:52.
+// aSTTask_Declaration is «Declaration».
+//
+//line program.flang:52
 func aSTTask_Declaration(name *syntaxTree_Name, owner float64, isPrivate bool, own rt.List[jSON_Member]) jSON_JSON {
 	value := name.text
 	value_2 := jSON_JSON(&jSON_JSON_JSONText{value})
 	var value_3 jSON_JSON
-	if rt.NumberSame(owner - owner, 0.0) {
+	if rt.NumberSame(owner-owner, 0.0) {
 		value_3 = jSON_JSON(&jSON_JSON_JSONNumber{owner})
 	} else {
 		value_4 := rt.NumberToText(owner)
@@ -23,7 +25,9 @@ func aSTTask_Declaration(name *syntaxTree_Name, owner float64, isPrivate bool, o
 	return jSON_JSON(&jSON_JSON_JSONObject{members})
 }
 
-// aSTTask_Fields is «Fields», from program.flang:128.
+// aSTTask_Fields is «Fields».
+//
+//line program.flang:128
 func aSTTask_Fields(fields rt.List[syntaxTree_Field], scope linked_Scope, generic rt.List[rt.Text]) jSON_Member {
 	mapped := rt.Room[jSON_JSON](float64(rt.Len(fields)))
 	mapped_2 := rt.Open(mapped)
@@ -41,7 +45,9 @@ func aSTTask_Fields(fields rt.List[syntaxTree_Field], scope linked_Scope, generi
 	return jSON_Member{rt.ASCII("fields"), value_6}
 }
 
-// aSTTask_Function is «Function», from program.flang:139.
+// aSTTask_Function is «Function».
+//
+//line program.flang:139
 func aSTTask_Function(declared *syntaxTree_Function, scope linked_Scope) rt.List[jSON_Member] {
 	items := declared.typeParameters
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
@@ -125,7 +131,9 @@ func aSTTask_Function(declared *syntaxTree_Function, scope linked_Scope) rt.List
 	return rt.ListOf(jSON_Member{rt.ASCII("total"), value_5}, jSON_Member{key, value_6}, jSON_Member{rt.ASCII("params"), value_7}, jSON_Member{rt.ASCII("returns"), value_8}, value_9, jSON_Member{rt.ASCII("requires"), value_14}, jSON_Member{rt.ASCII("ensures"), value_19}, jSON_Member{rt.ASCII("examples"), value_26}, jSON_Member{rt.ASCII("body"), value_27})
 }
 
-// aSTTask_Module is «Module», from program.flang:63.
+// aSTTask_Module is «Module».
+//
+//line program.flang:63
 func aSTTask_Module(one *linked_Module) jSON_JSON {
 	value := one.name
 	value_2 := jSON_JSON(&jSON_JSON_JSONText{value})
@@ -134,7 +142,7 @@ func aSTTask_Module(one *linked_Module) jSON_JSON {
 	key := rt.ASCII("indexBase")
 	value_5 := one.base
 	var value_6 jSON_JSON
-	if rt.NumberSame(value_5 - value_5, 0.0) {
+	if rt.NumberSame(value_5-value_5, 0.0) {
 		value_6 = jSON_JSON(&jSON_JSON_JSONNumber{value_5})
 	} else {
 		value_7 := rt.NumberToText(value_5)
@@ -218,12 +226,14 @@ func aSTTask_Module(one *linked_Module) jSON_JSON {
 	return jSON_JSON(&jSON_JSON_JSONObject{members_5})
 }
 
-// aSTTask_Program is «Program», from program.flang:31.
+// aSTTask_Program is «Program».
+//
+//line program.flang:31
 func aSTTask_Program(program *linked_Linked) jSON_JSON {
 	modules := program.modules
-	value := int64(rt.Len(modules))
-	rt.NeedWholePosition(rt.Len(modules), value, 1.0, "program.flang:35:20 item")
-	entry := rt.At(modules, rt.Offset[int64](value, 1.0))
+	value := float64(rt.Len(modules))
+	rt.NeedPosition(rt.Len(modules), value, 1.0, "program.flang:35:20 item")
+	entry := rt.At(modules, rt.Offset(value, 1.0))
 	items := program.types
 	mapped := rt.Room[jSON_JSON](float64(rt.Len(items)))
 	mapped_2 := rt.Open(mapped)
@@ -247,7 +257,7 @@ func aSTTask_Program(program *linked_Linked) jSON_JSON {
 	}
 	functions := rt.Close(mapped_4, mapped_3)
 	var value_6 jSON_JSON
-	if rt.Same(rt.WordMinus(int64(1), int64(1)), int64(0)) {
+	if rt.NumberSame(rt.Number(1.0)-1.0, 0.0) {
 		value_6 = jSON_JSON(&jSON_JSON_JSONNumber{1.0})
 	} else {
 		value_7 := rt.NumberToText(1.0)
@@ -292,7 +302,9 @@ func aSTTask_Program(program *linked_Linked) jSON_JSON {
 	return jSON_JSON(&jSON_JSON_JSONObject{members_5})
 }
 
-// aSTTask_TypeDeclaration is «Type declaration», from program.flang:113.
+// aSTTask_TypeDeclaration is «Type declaration».
+//
+//line program.flang:113
 func aSTTask_TypeDeclaration(declared *syntaxTree_TypeDeclaration, scope linked_Scope) rt.List[jSON_Member] {
 	items := declared.parameters
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))

@@ -8,11 +8,13 @@ var _ rt.Null
 
 type audit_Sketch struct {
 	values rt.List[float64]
-	named *map_MapOfNumberAndQuantity
-	state *state_State
+	named  *map_MapOfNumberAndQuantity
+	state  *state_State
 }
 
-// audit_At is «At», from audit.flang:82.
+// audit_At is «At».
+//
+//line audit.flang:82
 func audit_At(moment assertions_Moment, all rt.List[assertions_Fact]) rt.List[assertions_Assertion] {
 	mapped := rt.Room[assertions_Assertion](float64(rt.Len(all)))
 	mapped_2 := rt.Open(mapped)
@@ -22,7 +24,9 @@ func audit_At(moment assertions_Moment, all rt.List[assertions_Fact]) rt.List[as
 	return rt.Close(mapped_2, mapped)
 }
 
-// audit_Compared is «Compared», from audit.flang:122.
+// audit_Compared is «Compared».
+//
+//line audit.flang:122
 func audit_Compared(scope state_Scope, own audit_Sketch, callee float64, moves rt.List[ranks_Move]) rt.List[assertions_Fact] {
 	program := scope.world.program
 	value := program.functions
@@ -56,7 +60,9 @@ func audit_Compared(scope state_Scope, own audit_Sketch, callee float64, moves r
 	return found
 }
 
-// audit_Descents is «Descents», from audit.flang:108.
+// audit_Descents is «Descents».
+//
+//line audit.flang:108
 func audit_Descents(scope state_Scope, own audit_Sketch, declared *program_Function, recursions rt.List[*ranks_Recursion]) rt.List[assertions_Assertion] {
 	table := (*map_MapOfNumberAndRecursion)(nil)
 	for _, recursion := range rt.Items(recursions) {
@@ -88,18 +94,13 @@ func audit_Descents(scope state_Scope, own audit_Sketch, declared *program_Funct
 			point := subject.(*expressions_Form_Call).point
 			callee := subject.(*expressions_Form_Call).callee
 			maybes := rt.ListOf(map_FindNumberRecursion(table, point, flang_FunctionFromNumberAndNumberToNumber_Compare))
-			values := rt.List[*ranks_Recursion]{}
-			values_2 := rt.Open(values)
+			more := found
 			for _, maybe := range rt.Items(maybes) {
 				if maybe.tag == maybe_MaybeOfRecursion_Some {
 					value_3 := maybe.value
-					values_2 = rt.Push(values_2, value_3, float64(rt.Len(maybes)))
+					compared := audit_Compared(scope, own, callee, value_3.moves)
+					more = sequence_ConcatAssertion(more, audit_At(assertions_Moment{tag: assertions_Moment_AtCall, point: point}, compared))
 				}
-			}
-			more := found
-			for _, recursion_2 := range rt.Items(rt.Close(values_2, values)) {
-				compared := audit_Compared(scope, own, callee, recursion_2.moves)
-				more = sequence_ConcatAssertion(more, audit_At(assertions_Moment{tag: assertions_Moment_AtCall, point: point}, compared))
 			}
 			found = more
 		}
@@ -107,7 +108,9 @@ func audit_Descents(scope state_Scope, own audit_Sketch, declared *program_Funct
 	return found
 }
 
-// audit_Folds is «Folds», from audit.flang:63.
+// audit_Folds is «Folds».
+//
+//line audit.flang:63
 func audit_Folds(outside state_Scope, own audit_Sketch, declared *program_Function) rt.List[assertions_Assertion] {
 	lefts := declared.parameters
 	rights := own.values
@@ -132,7 +135,7 @@ func audit_Folds(outside state_Scope, own audit_Sketch, declared *program_Functi
 			sum := subject.(*expressions_Form_Fold).sum
 			value_4 := rt.Concat(rt.ASCII("first "), sum.name)
 			all := audit_WithValues(soFar, own, rt.ListOf(sum, expressions_Local{sum.id, value_4, sum.type_}), rt.ASCII(""))
-			count := int64(rt.Len(own.values))
+			count := float64(rt.Len(own.values))
 			state := all.state
 			table_2 := state.trail.table
 			named := table_2.next
@@ -142,15 +145,15 @@ func audit_Folds(outside state_Scope, own audit_Sketch, declared *program_Functi
 			value_7 := value_6.findings
 			value_8 := state_Trail{named_2, value_7}
 			whole := &state_State{state.known, value_8}
-			value_9 := rt.WordPlus(count, int64(1))
+			value_9 := count + 1.0
 			value_10 := all.values
-			rt.NeedWholePosition(rt.Len(value_10), value_9, 1.0, "audit.flang:74:57 item")
-			value_11 := rt.At(value_10, rt.Offset[int64](value_9, 1.0))
+			rt.NeedPosition(rt.Len(value_10), value_9, 1.0, "audit.flang:74:57 item")
+			value_11 := rt.At(value_10, rt.Offset(value_9, 1.0))
 			value_12 := state_Value{value_11, whole}
-			value_13 := rt.WordPlus(count, int64(2))
+			value_13 := count + 2.0
 			value_14 := all.values
-			rt.NeedWholePosition(rt.Len(value_14), value_13, 1.0, "audit.flang:75:26 item")
-			start := rt.At(value_14, rt.Offset[int64](value_13, 1.0))
+			rt.NeedPosition(rt.Len(value_14), value_13, 1.0, "audit.flang:75:26 item")
+			start := rt.At(value_14, rt.Offset(value_13, 1.0))
 			side := inferencePlaces_Side_Receives
 			whole_3 := inferencePlaces_AtFold(soFar, value_12, side, sum, named, start)
 			known := whole_3.known
@@ -162,7 +165,9 @@ func audit_Folds(outside state_Scope, own audit_Sketch, declared *program_Functi
 	return found
 }
 
-// audit_Inferred is «Inferred», from audit.flang:50.
+// audit_Inferred is «Inferred».
+//
+//line audit.flang:50
 func audit_Inferred(scope state_Scope, own audit_Sketch, declared *program_Function) rt.List[assertions_Assertion] {
 	side := inferencePlaces_Side_Receives
 	entered := inferencePlaces_AtEntry(scope, own.state, side, scope.owner, own.values)
@@ -182,7 +187,9 @@ func audit_Inferred(scope state_Scope, own audit_Sketch, declared *program_Funct
 	return sequence_ConcatAssertion(first, audit_At(assertions_Moment{tag: assertions_Moment_OnReturn}, sequence_FlattenFact(returned)))
 }
 
-// audit_Learnt is «Learnt», from audit.flang:88.
+// audit_Learnt is «Learnt».
+//
+//line audit.flang:88
 func audit_Learnt(sketch audit_Sketch, known facts_Facts) rt.List[assertions_Fact] {
 	before := sketch.state.known
 	table := sketch.named
@@ -230,10 +237,10 @@ func audit_Learnt(sketch audit_Sketch, known facts_Facts) rt.List[assertions_Fac
 		}
 	}
 	ranges := rt.Close(found_2, found)
-	low := rt.WordMinus(int64(0), int64(9007199254740991))
+	low := rt.Number(0.0) - 9007199254740991.0
 	soFar := known
 	for _, one_3 := range rt.Items(touched) {
-		soFar = facts_Narrow(soFar, one_3.key, bounds_Bounds{rt.Convert[float64](low), 9007199254740991.0, true, false, true}, 6.0)
+		soFar = facts_Narrow(soFar, one_3.key, bounds_Bounds{low, 9007199254740991.0, true, false, true}, 6.0)
 	}
 	found_3 := rt.Open(ranges)
 	for _, left := range rt.Items(touched) {
@@ -250,7 +257,9 @@ func audit_Learnt(sketch audit_Sketch, known facts_Facts) rt.List[assertions_Fac
 	return rt.Close(found_3, ranges)
 }
 
-// audit_Neighbours is «Neighbours», from audit.flang:149.
+// audit_Neighbours is «Neighbours».
+//
+//line audit.flang:149
 func audit_Neighbours(ranked rt.List[*maybe_MaybeOfQuantity], all rt.List[ranks_Neighbour]) rt.List[*sequence_PairOfQuantityAndNumber] {
 	found := rt.List[*sequence_PairOfQuantityAndNumber]{}
 	found_2 := rt.Open(found)
@@ -278,7 +287,9 @@ func audit_Neighbours(ranked rt.List[*maybe_MaybeOfQuantity], all rt.List[ranks_
 	return rt.Close(found_2, found)
 }
 
-// audit_Ranked is «Ranked», from audit.flang:142.
+// audit_Ranked is «Ranked».
+//
+//line audit.flang:142
 func audit_Ranked(scope state_Scope, sketch audit_Sketch, id float64, values rt.List[float64]) rt.List[*maybe_MaybeOfQuantity] {
 	items := quantities_OfParameters(scope, sketch.state, id, values).quantities
 	mapped := rt.Room[*maybe_MaybeOfQuantity](float64(rt.Len(items)))
@@ -292,7 +303,9 @@ func audit_Ranked(scope state_Scope, sketch audit_Sketch, id float64, values rt.
 	return rt.Close(mapped_2, mapped)
 }
 
-// audit_WithParts is «With parts», from audit.flang:170.
+// audit_WithParts is «With parts».
+//
+//line audit.flang:170
 func audit_WithParts(scope state_Scope, sketch audit_Sketch, place assertions_Quantity, kind types_Type, term float64, depth float64) audit_Sketch {
 	switch kind.(type) {
 	case *types_Type_Number:
@@ -316,7 +329,7 @@ func audit_WithParts(scope state_Scope, sketch audit_Sketch, place assertions_Qu
 		whole := rt.At(value_4, rt.Offset(id, 1.0))
 		shapes := whole.shapes
 		var fields rt.List[types_Field]
-		if rt.Same(int64(rt.Len(shapes)), int64(1)) {
+		if rt.NumberSame(float64(rt.Len(shapes)), 1.0) {
 			fields = (*rt.HeadSlot(shapes)).fields
 		} else {
 			fields = rt.List[types_Field]{}
@@ -341,7 +354,7 @@ func audit_WithParts(scope state_Scope, sketch audit_Sketch, place assertions_Qu
 				selected := soFar.values
 				selected_2 := soFar.named
 				selected_3 := audit_Sketch{selected, selected_2, value_11}
-				soFar = audit_WithParts(scope, selected_3, further_3, inner, value_6.term, depth - 1.0)
+				soFar = audit_WithParts(scope, selected_3, further_3, inner, value_6.term, depth-1.0)
 			}
 		}
 		return soFar
@@ -350,7 +363,9 @@ func audit_WithParts(scope state_Scope, sketch audit_Sketch, place assertions_Qu
 	}
 }
 
-// audit_WithValues is «With values», from audit.flang:158.
+// audit_WithValues is «With values».
+//
+//line audit.flang:158
 func audit_WithValues(scope state_Scope, sketch audit_Sketch, locals rt.List[expressions_Local], prefix rt.Text) audit_Sketch {
 	soFar := sketch
 	for _, local := range rt.Items(locals) {
@@ -364,10 +379,10 @@ func audit_WithValues(scope state_Scope, sketch audit_Sketch, locals rt.List[exp
 		value_4 := state_Trail{named_2, value_3}
 		whole := &state_State{state.known, value_4}
 		values := rt.Add(soFar.values, named)
-		root := int64(rt.Len(values))
+		root := float64(rt.Len(values))
 		root_2 := rt.List[float64]{}
 		root_3 := rt.Concat(prefix, local.name)
-		root_4 := assertions_Quantity{rt.Convert[float64](root), root_2, false, root_3}
+		root_4 := assertions_Quantity{root, root_2, false, root_3}
 		soFar = audit_WithParts(scope, audit_Sketch{values, soFar.named, whole}, root_4, local.type_, named, 2.0)
 	}
 	return soFar

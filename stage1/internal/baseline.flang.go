@@ -7,28 +7,31 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type baseline_Comparison struct {
-	tag int32
+	tag    int32
 	losses rt.List[rt.Text]
 	reason *rt.Text
 }
+
 const (
 	baseline_Comparison_Compared = iota
 	baseline_Comparison_Unreadable
 )
 
 type baseline_Lookups struct {
-	name maybe_MaybeOfJSON
+	name    maybe_MaybeOfJSON
 	isTotal maybe_MaybeOfJSON
-	counts maybe_MaybeOfListPairOfStringAndNumber
+	counts  maybe_MaybeOfListPairOfStringAndNumber
 }
 
 type baseline_Saved struct {
-	key rt.Text
+	key     rt.Text
 	isTotal bool
 	guarded rt.List[sequence_PairOfStringAndNumber]
 }
 
-// baseline_Compare is «Compare», from baseline.flang:27.
+// baseline_Compare is «Compare».
+//
+//line baseline.flang:27
 func baseline_Compare(ledger rows_Ledger, baseline jSON_JSON) baseline_Comparison {
 	value := rt.ASCII("flang-ledger")
 	wanted := jSON_JSON(&jSON_JSON_JSONText{value})
@@ -80,7 +83,9 @@ func baseline_Compare(ledger rows_Ledger, baseline jSON_JSON) baseline_Compariso
 	return baseline_Comparison{tag: baseline_Comparison_Compared, losses: sequence_FlattenString(losses)}
 }
 
-// baseline_Losses is «Losses», from baseline.flang:46.
+// baseline_Losses is «Losses».
+//
+//line baseline.flang:46
 func baseline_Losses(saved *map_MapOfStringAndSaved, sheet *rows_Sheet, row *rows_Row) rt.List[rt.Text] {
 	file := sheet.file
 	name := row.name
@@ -150,7 +155,9 @@ func baseline_Losses(saved *map_MapOfStringAndSaved, sheet *rows_Sheet, row *row
 	return lines
 }
 
-// baseline_SavedCounts is «Saved counts», from baseline.flang:106.
+// baseline_SavedCounts is «Saved counts».
+//
+//line baseline.flang:106
 func baseline_SavedCounts(saved jSON_JSON) maybe_MaybeOfListPairOfStringAndNumber {
 	subject := jSON_Get(saved, rt.ASCII("counts"))
 	if (subject.tag == maybe_MaybeOfJSON_Some) && (rt.Is[*jSON_JSON_JSONObject](subject.value)) {
@@ -178,7 +185,7 @@ func baseline_SavedCounts(saved jSON_JSON) maybe_MaybeOfListPairOfStringAndNumbe
 			}
 		}
 		value_3 := rt.Close(values_2, values)
-		if rt.Same(int64(rt.Len(value_3)), int64(rt.Len(counts))) {
+		if rt.NumberSame(float64(rt.Len(value_3)), float64(rt.Len(counts))) {
 			return maybe_MaybeOfListPairOfStringAndNumber{tag: maybe_MaybeOfListPairOfStringAndNumber_Some, value: value_3}
 		}
 		return maybe_MaybeOfListPairOfStringAndNumber{tag: maybe_MaybeOfListPairOfStringAndNumber_None}
@@ -186,7 +193,9 @@ func baseline_SavedCounts(saved jSON_JSON) maybe_MaybeOfListPairOfStringAndNumbe
 	return maybe_MaybeOfListPairOfStringAndNumber{tag: maybe_MaybeOfListPairOfStringAndNumber_None}
 }
 
-// baseline_SavedFunctions is «Saved functions», from baseline.flang:65.
+// baseline_SavedFunctions is «Saved functions».
+//
+//line baseline.flang:65
 func baseline_SavedFunctions(baseline jSON_JSON) maybe_MaybeOfListSaved {
 	subject := jSON_Get(baseline, rt.ASCII("modules"))
 	var subject_2 maybe_MaybeOfListJSON
@@ -200,15 +209,9 @@ func baseline_SavedFunctions(baseline jSON_JSON) maybe_MaybeOfListSaved {
 		return maybe_MaybeOfListSaved{tag: maybe_MaybeOfListSaved_None}
 	}
 	modules := subject_2.value
-	mapped := rt.Room[rt.List[maybe_MaybeOfSaved]](float64(rt.Len(modules)))
-	mapped_2 := rt.Open(mapped)
-	for _, saved := range rt.Items(modules) {
-		value := baseline_SavedModule(saved)
-		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(modules)))
-	}
-	parts := rt.Close(mapped_2, mapped)
 	whole := rt.List[maybe_MaybeOfSaved]{}
-	for _, part := range rt.Items(parts) {
+	for _, saved := range rt.Items(modules) {
+		part := baseline_SavedModule(saved)
 		if rt.IsEmpty(whole) {
 			whole = part
 		} else {
@@ -223,18 +226,20 @@ func baseline_SavedFunctions(baseline jSON_JSON) maybe_MaybeOfListSaved {
 	values_2 := rt.Open(values)
 	for _, maybe := range rt.Items(whole) {
 		if maybe.tag == maybe_MaybeOfSaved_Some {
-			value_2 := maybe.value
-			values_2 = rt.Push(values_2, value_2, float64(rt.Len(whole)))
+			value := maybe.value
+			values_2 = rt.Push(values_2, value, float64(rt.Len(whole)))
 		}
 	}
-	value_3 := rt.Close(values_2, values)
-	if rt.Same(int64(rt.Len(value_3)), int64(rt.Len(whole))) {
-		return maybe_MaybeOfListSaved{tag: maybe_MaybeOfListSaved_Some, value: value_3}
+	value_2 := rt.Close(values_2, values)
+	if rt.NumberSame(float64(rt.Len(value_2)), float64(rt.Len(whole))) {
+		return maybe_MaybeOfListSaved{tag: maybe_MaybeOfListSaved_Some, value: value_2}
 	}
 	return maybe_MaybeOfListSaved{tag: maybe_MaybeOfListSaved_None}
 }
 
-// baseline_SavedModule is «Saved module», from baseline.flang:73.
+// baseline_SavedModule is «Saved module».
+//
+//line baseline.flang:73
 func baseline_SavedModule(saved jSON_JSON) rt.List[maybe_MaybeOfSaved] {
 	subject := jSON_Get(saved, rt.ASCII("file"))
 	if (subject.tag == maybe_MaybeOfJSON_Some) && (rt.Is[*jSON_JSON_JSONText](subject.value)) {

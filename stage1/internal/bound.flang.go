@@ -7,43 +7,45 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type bound_Bound struct {
-	tag int32
+	tag        int32
 	polynomial rt.List[polynomials_Term]
-	reason *rt.Text
+	reason     *rt.Text
 }
+
 const (
 	bound_Bound_AtMost = iota
 	bound_Bound_Unbounded
 )
 
-// bound_Checked is «Checked», from bound.flang:87.
+// bound_Checked is «Checked».
+//
+//line bound.flang:87
 func bound_Checked(polynomial rt.List[polynomials_Term]) bound_Bound {
-	kept := rt.List[polynomials_Term]{}
-	kept_2 := rt.Open(kept)
+	tally := true
 	for _, term := range rt.Items(polynomial) {
-		if (term.coefficient > 9007199254740991.0) || (int64(rt.Len(term.factors)) > int64(8)) {
-			kept_2 = rt.Push(kept_2, term, float64(rt.Len(polynomial)))
+		if (term.coefficient > 9007199254740991.0) || (float64(rt.Len(term.factors)) > 8.0) {
+			tally = false
 		}
 	}
-	excessive := rt.Close(kept_2, kept)
-	if rt.IsEmpty(excessive) && (int64(rt.Len(polynomial)) <= int64(32)) {
+	if tally && (float64(rt.Len(polynomial)) <= 32.0) {
 		return bound_Bound{tag: bound_Bound_AtMost, polynomial: polynomial}
 	}
 	return bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("growing"))}
 }
 
-// bound_ConstantValue is «Constant value», from bound.flang:82.
+// bound_ConstantValue is «Constant value».
+//
+//line bound.flang:82
 func bound_ConstantValue(bound bound_Bound) maybe_MaybeOfNumber {
 	if bound.tag == bound_Bound_AtMost {
 		polynomial := bound.polynomial
-		kept := rt.List[polynomials_Term]{}
-		kept_2 := rt.Open(kept)
+		tally := true
 		for _, term := range rt.Items(polynomial) {
 			if !rt.IsEmpty(term.factors) {
-				kept_2 = rt.Push(kept_2, term, float64(rt.Len(polynomial)))
+				tally = false
 			}
 		}
-		if rt.IsEmpty(rt.Close(kept_2, kept)) {
+		if tally {
 			return maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: polynomials_Coefficient(polynomial, rt.List[rt.Text]{})}
 		}
 		return maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_None}
@@ -51,7 +53,9 @@ func bound_ConstantValue(bound bound_Bound) maybe_MaybeOfNumber {
 	return maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_None}
 }
 
-// bound_Excess is «Excess», from bound.flang:75.
+// bound_Excess is «Excess».
+//
+//line bound.flang:75
 func bound_Excess(bound bound_Bound, name rt.Text) bound_Bound {
 	if bound.tag == bound_Bound_Unbounded {
 		return bound
@@ -71,7 +75,9 @@ func bound_Excess(bound bound_Bound, name rt.Text) bound_Bound {
 	return bound_Bound{tag: bound_Bound_AtMost, polynomial: rest}
 }
 
-// bound_Print is «Print», from bound.flang:91.
+// bound_Print is «Print».
+//
+//line bound.flang:91
 func bound_Print(bound bound_Bound) rt.Text {
 	if bound.tag == bound_Bound_AtMost {
 		polynomial := bound.polynomial
@@ -91,7 +97,9 @@ func bound_Print(bound bound_Bound) rt.Text {
 	return rt.Concat(rt.ASCII("("), reason, rt.ASCII(")"))
 }
 
-// bound_Substitute is «Substitute», from bound.flang:60.
+// bound_Substitute is «Substitute».
+//
+//line bound.flang:60
 func bound_Substitute(bound bound_Bound, name rt.Text, value bound_Bound) bound_Bound {
 	holds := bound.tag == bound_Bound_AtMost
 	if holds {

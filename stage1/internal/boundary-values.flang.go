@@ -8,22 +8,24 @@ var _ rt.Null
 
 type boundaryValues_Sample struct {
 	members rt.List[jSON_Member]
-	rank float64
-	isTame bool
+	rank    float64
+	isTame  bool
 }
 
 type boundaryValues_Source struct {
 	program *program_Program
 	numbers rt.List[float64]
-	texts rt.List[rt.Text]
+	texts   rt.List[rt.Text]
 }
 
 type boundaryValues_Value struct {
-	plain jSON_JSON
+	plain  jSON_JSON
 	isTame bool
 }
 
-// boundaryValues_ArgumentObjects is «Argument objects», from boundary.flang:31.
+// boundaryValues_ArgumentObjects is «Argument objects».
+//
+//line boundary.flang:31
 func boundaryValues_ArgumentObjects(program *program_Program, owner *program_Function) rt.List[boundaryValues_Sample] {
 	items := sequence_ConcatClause(owner.requirements, owner.promises)
 	mapped := rt.Room[*expressions_Expression](float64(rt.Len(items)))
@@ -49,7 +51,9 @@ func boundaryValues_ArgumentObjects(program *program_Program, owner *program_Fun
 	return boundaryValues_Combine(soFar, fields, 3.0, 300.0)
 }
 
-// boundaryValues_Combine is «Combine», from boundary.flang:60.
+// boundaryValues_Combine is «Combine».
+//
+//line boundary.flang:60
 func boundaryValues_Combine(source boundaryValues_Source, fields rt.List[types_Field], room float64, most float64) rt.List[boundaryValues_Sample] {
 	samples := rt.ListOf(boundaryValues_Sample{rt.List[jSON_Member]{}, 0.0, true})
 	for _, slot := range rt.Items(fields) {
@@ -92,7 +96,9 @@ func boundaryValues_Combine(source boundaryValues_Source, fields rt.List[types_F
 	return samples
 }
 
-// boundaryValues_InTurn is «In turn», from boundary.flang:111.
+// boundaryValues_InTurn is «In turn».
+//
+//line boundary.flang:111
 func boundaryValues_InTurn(each rt.List[rt.List[boundaryValues_Value]]) rt.List[boundaryValues_Value] {
 	kept := rt.List[rt.List[boundaryValues_Value]]{}
 	kept_2 := rt.Open(kept)
@@ -120,7 +126,9 @@ func boundaryValues_InTurn(each rt.List[rt.List[boundaryValues_Value]]) rt.List[
 	return sequence_ConcatValue_2(rt.Close(mapped_2, mapped), boundaryValues_InTurn(rt.Close(mapped_4, mapped_3)))
 }
 
-// boundaryValues_Lists is «Lists», from boundary.flang:119.
+// boundaryValues_Lists is «Lists».
+//
+//line boundary.flang:119
 func boundaryValues_Lists(items rt.List[boundaryValues_Value]) rt.List[boundaryValues_Value] {
 	few := sequence_TakeOntoValue(items, 3.0, rt.List[boundaryValues_Value]{})
 	mapped := rt.Room[rt.List[boundaryValues_Value]](float64(rt.Len(items)))
@@ -158,40 +166,43 @@ func boundaryValues_Lists(items rt.List[boundaryValues_Value]) rt.List[boundaryV
 		}
 		items_2 := rt.Close(mapped_10, mapped_9)
 		plain := jSON_JSON(&jSON_JSON_JSONArray{items_2})
-		kept := rt.List[boundaryValues_Value]{}
-		kept_2 := rt.Open(kept)
+		tally := true
 		for _, part_2 := range rt.Items(parts) {
 			if !part_2.isTame {
-				kept_2 = rt.Push(kept_2, part_2, float64(rt.Len(parts)))
+				tally = false
 			}
 		}
-		mapped_8 = rt.Push(mapped_8, boundaryValues_Value{plain, rt.IsEmpty(rt.Close(kept_2, kept))}, float64(rt.Len(all)))
+		mapped_8 = rt.Push(mapped_8, boundaryValues_Value{plain, tally}, float64(rt.Len(all)))
 	}
 	return rt.Close(mapped_8, mapped_7)
 }
 
-// boundaryValues_NumberValue is «Number value», from boundary.flang:162.
+// boundaryValues_NumberValue is «Number value».
+//
+//line boundary.flang:162
 func boundaryValues_NumberValue(n float64) boundaryValues_Value {
 	return boundaryValues_Value{jSON_JSON(&jSON_JSON_JSONNumber{n}), rt.NumberSame(n, 0.0) || rt.NumberSame(n, 1.0) || rt.NumberSame(n, 2.0) || rt.NumberSame(n, 3.0) || rt.NumberSame(n, 4.0) || rt.NumberSame(n, 5.0) || rt.NumberSame(n, 6.0) || rt.NumberSame(n, 7.0) || rt.NumberSame(n, 8.0) || rt.NumberSame(n, 9.0) || rt.NumberSame(n, 10.0)}
 }
 
-// boundaryValues_Numbers is «Numbers», from boundary.flang:131.
+// boundaryValues_Numbers is «Numbers».
+//
+//line boundary.flang:131
 func boundaryValues_Numbers(literals rt.List[float64], range_ types_Range) rt.List[boundaryValues_Value] {
 	mapped := rt.Room[rt.List[float64]](float64(rt.Len(literals)))
 	mapped_2 := rt.Open(mapped)
 	for _, n := range rt.Items(literals) {
-		mapped_2 = rt.Push(mapped_2, rt.ListOf(n, n + 1.0, n - 1.0), float64(rt.Len(literals)))
+		mapped_2 = rt.Push(mapped_2, rt.ListOf(n, n+1.0, n-1.0), float64(rt.Len(literals)))
 	}
 	near := sequence_FlattenNumber(rt.Close(mapped_2, mapped))
 	kept := rt.List[float64]{}
 	kept_2 := rt.Open(kept)
 	for _, n_2 := range rt.Items(near) {
-		if rt.NumberSame(n_2 - n_2, 0.0) {
+		if rt.NumberSame(n_2-n_2, 0.0) {
 			kept_2 = rt.Push(kept_2, n_2, float64(rt.Len(near)))
 		}
 	}
 	finite := rt.Close(kept_2, kept)
-	far := rt.ListOf(rt.NegativeZero(), 9007199254740991.0, rt.Number(0.0) - 9007199254740991.0, rt.Number(9007199254740991.0) + 1.0, 1e+308)
+	far := rt.ListOf(rt.NegativeZero(), 9007199254740991.0, rt.Number(0.0)-9007199254740991.0, rt.Number(9007199254740991.0)+1.0, 1e+308)
 	usual := sequence_FlattenNumber(rt.ListOf(rt.ListOf(0.0, 1.0, -1.0, 2.0, 0.5), finite, rt.ListOf(3.0, 10.0), far))
 	var chosen rt.List[float64]
 	if range_.tag == types_Range_AnyNumber {
@@ -212,7 +223,7 @@ func boundaryValues_Numbers(literals rt.List[float64], range_ types_Range) rt.Li
 		kept_5 := rt.List[float64]{}
 		kept_6 := rt.Open(kept_5)
 		for _, n_4 := range rt.Items(items) {
-			if (n_4 >= low) && (n_4 <= high) && rt.NumberSame(n_4 - rt.Modulo(n_4, 1.0), n_4) {
+			if (n_4 >= low) && (n_4 <= high) && rt.NumberSame(n_4-rt.Modulo(n_4, 1.0), n_4) {
 				kept_6 = rt.Push(kept_6, n_4, float64(rt.Len(items)))
 			}
 		}
@@ -247,7 +258,9 @@ func boundaryValues_Numbers(literals rt.List[float64], range_ types_Range) rt.Li
 	return sequence_ConcatValue_2(rt.Close(mapped_4, mapped_3), rt.Close(mapped_6, mapped_5))
 }
 
-// boundaryValues_Values is «Values», from boundary.flang:78.
+// boundaryValues_Values is «Values».
+//
+//line boundary.flang:78
 func boundaryValues_Values(source boundaryValues_Source, subject types_Type, room float64) rt.List[boundaryValues_Value] {
 	for {
 		switch subject.(type) {
@@ -306,7 +319,7 @@ func boundaryValues_Values(source boundaryValues_Source, subject types_Type, roo
 			if room <= 0.0 {
 				chosen = rt.List[boundaryValues_Value]{}
 			} else {
-				chosen = boundaryValues_Values(source, element, room - 1.0)
+				chosen = boundaryValues_Values(source, element, room-1.0)
 			}
 			return boundaryValues_Lists(chosen)
 		default:
@@ -337,7 +350,7 @@ func boundaryValues_Values(source boundaryValues_Source, subject types_Type, roo
 					mapped_10 = rt.Push(mapped_10, types_Field{slot.name, value_4, slot.optional}, float64(rt.Len(items_6)))
 				}
 				fields := rt.Close(mapped_10, mapped_9)
-				items_7 := boundaryValues_Combine(source, fields, room - 1.0, rt.Choose(room >= 3.0, 60.0, 6.0))
+				items_7 := boundaryValues_Combine(source, fields, room-1.0, rt.Choose(room >= 3.0, 60.0, 6.0))
 				mapped_11 := rt.Room[boundaryValues_Value](float64(rt.Len(items_7)))
 				mapped_12 := rt.Open(mapped_11)
 				for _, sample := range rt.Items(items_7) {
@@ -363,14 +376,16 @@ func boundaryValues_Values(source boundaryValues_Source, subject types_Type, roo
 	}
 }
 
-// boundaryValues_WithLiterals is «With literals», from boundary.flang:42.
+// boundaryValues_WithLiterals is «With literals».
+//
+//line boundary.flang:42
 func boundaryValues_WithLiterals(source boundaryValues_Source, expression *expressions_Expression) boundaryValues_Source {
 	subject := expression.form
 	if (rt.Is[*expressions_Form_Literal](subject)) && (rt.Is[*expressions_Literal_NumberLiteral](subject.(*expressions_Form_Literal).value)) {
 		value := subject.(*expressions_Form_Literal).value.(*expressions_Literal_NumberLiteral).value
 		kept := source.numbers
 		var value_2 rt.List[float64]
-		if (int64(rt.Len(kept)) >= int64(8)) || flang_MemberListNumber(kept, value) {
+		if (float64(rt.Len(kept)) >= 8.0) || flang_MemberListNumber(kept, value) {
 			value_2 = kept
 		} else {
 			value_2 = rt.Add(kept, value)
@@ -381,7 +396,7 @@ func boundaryValues_WithLiterals(source boundaryValues_Source, expression *expre
 		value_3 := subject.(*expressions_Form_Literal).value.(*expressions_Literal_TextLiteral).value
 		kept_2 := source.texts
 		var value_4 rt.List[rt.Text]
-		if (int64(rt.Len(kept_2)) >= int64(8)) || flang_MemberListString(kept_2, value_3) {
+		if (float64(rt.Len(kept_2)) >= 8.0) || flang_MemberListString(kept_2, value_3) {
 			value_4 = kept_2
 		} else {
 			value_4 = rt.Add(kept_2, value_3)
@@ -396,7 +411,9 @@ func boundaryValues_WithLiterals(source boundaryValues_Source, expression *expre
 	return soFar
 }
 
-// boundaryValues_Words is «Words», from boundary.flang:151.
+// boundaryValues_Words is «Words».
+//
+//line boundary.flang:151
 func boundaryValues_Words(word operator_Word) rt.List[boundaryValues_Value] {
 	subject := word.bits
 	var ends rt.List[rt.Text]

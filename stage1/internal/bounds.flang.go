@@ -7,16 +7,18 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type bounds_Bounds struct {
-	low float64
-	high float64
-	isWhole bool
-	mayBeNan bool
+	low            float64
+	high           float64
+	isWhole        bool
+	mayBeNan       bool
 	mayBeMinusZero bool
 }
 
 var kept_bounds_AnyLength rt.Constant[bounds_Bounds]
 
-// bounds_AnyLength is «Any length», from bounds.flang:35.
+// bounds_AnyLength is «Any length».
+//
+//line bounds.flang:35
 func bounds_AnyLength() bounds_Bounds {
 	return kept_bounds_AnyLength.Get(func() bounds_Bounds {
 		return bounds_Bounds{0.0, 281474976710656.0, true, false, false}
@@ -25,7 +27,9 @@ func bounds_AnyLength() bounds_Bounds {
 
 var kept_bounds_Anything rt.Constant[bounds_Bounds]
 
-// bounds_Anything is «Anything», from bounds.flang:22.
+// bounds_Anything is «Anything».
+//
+//line bounds.flang:22
 func bounds_Anything() bounds_Bounds {
 	return kept_bounds_Anything.Get(func() bounds_Bounds {
 		value := bounds_MinusInfinity()
@@ -33,7 +37,9 @@ func bounds_Anything() bounds_Bounds {
 	})
 }
 
-// bounds_Around is «Around», from bounds.flang:159.
+// bounds_Around is «Around».
+//
+//line bounds.flang:159
 func bounds_Around(corners rt.List[float64], flags bounds_Bounds) bounds_Bounds {
 	value := bounds_Infinity()
 	value_2 := bounds_MinusInfinity()
@@ -54,7 +60,9 @@ func bounds_Around(corners rt.List[float64], flags bounds_Bounds) bounds_Bounds 
 	return set
 }
 
-// bounds_Declared is «Declared», from bounds.flang:45.
+// bounds_Declared is «Declared».
+//
+//line bounds.flang:45
 func bounds_Declared(declared types_Type) maybe_MaybeOfBounds {
 	for {
 		if rt.Is[*types_Type_List](declared) {
@@ -77,7 +85,9 @@ func bounds_Declared(declared types_Type) maybe_MaybeOfBounds {
 
 var kept_bounds_Infinity rt.Constant[float64]
 
-// bounds_Infinity is «Infinity», from bounds.flang:16.
+// bounds_Infinity is «Infinity».
+//
+//line bounds.flang:16
 func bounds_Infinity() float64 {
 	return kept_bounds_Infinity.Get(func() float64 {
 		return rt.Divide(1.0, 0.0)
@@ -86,7 +96,9 @@ func bounds_Infinity() float64 {
 
 var kept_bounds_MinusInfinity rt.Constant[float64]
 
-// bounds_MinusInfinity is «Minus infinity», from bounds.flang:19.
+// bounds_MinusInfinity is «Minus infinity».
+//
+//line bounds.flang:19
 func bounds_MinusInfinity() float64 {
 	return kept_bounds_MinusInfinity.Get(func() float64 {
 		return rt.Divide(-1.0, 0.0)
@@ -95,7 +107,9 @@ func bounds_MinusInfinity() float64 {
 
 var kept_bounds_Nothing rt.Constant[bounds_Bounds]
 
-// bounds_Nothing is «Nothing», from bounds.flang:28.
+// bounds_Nothing is «Nothing».
+//
+//line bounds.flang:28
 func bounds_Nothing() bounds_Bounds {
 	return kept_bounds_Nothing.Get(func() bounds_Bounds {
 		low := bounds_Infinity()
@@ -104,7 +118,9 @@ func bounds_Nothing() bounds_Bounds {
 	})
 }
 
-// bounds_Product is «Product», from bounds.flang:123.
+// bounds_Product is «Product».
+//
+//line bounds.flang:123
 func bounds_Product(a bounds_Bounds, b bounds_Bounds) bounds_Bounds {
 	value := bounds_Anything()
 	value_2 := a.isWhole && b.isWhole
@@ -123,7 +139,9 @@ func bounds_Product(a bounds_Bounds, b bounds_Bounds) bounds_Bounds {
 	return unknown_4
 }
 
-// bounds_Sum is «Sum», from bounds.flang:103.
+// bounds_Sum is «Sum».
+//
+//line bounds.flang:103
 func bounds_Sum(a bounds_Bounds, b bounds_Bounds) bounds_Bounds {
 	clashes := (rt.NumberSame(a.high, bounds_Infinity()) && rt.NumberSame(b.low, bounds_MinusInfinity())) || (rt.NumberSame(b.high, bounds_Infinity()) && rt.NumberSame(a.low, bounds_MinusInfinity()))
 	a_2 := a.low + b.low
@@ -133,7 +151,9 @@ func bounds_Sum(a bounds_Bounds, b bounds_Bounds) bounds_Bounds {
 	return bounds_Bounds{rt.Choose(a_2 > b_2, a_2, b_2), rt.Choose(a_3 < b_3, a_3, b_3), a.isWhole && b.isWhole, a.mayBeNan || b.mayBeNan || clashes, a.mayBeMinusZero && b.mayBeMinusZero}
 }
 
-// bounds_Trimmed is «Trimmed», from bounds.flang:97.
+// bounds_Trimmed is «Trimmed».
+//
+//line bounds.flang:97
 func bounds_Trimmed(set bounds_Bounds) bounds_Bounds {
 	var low float64
 	if set.isWhole {

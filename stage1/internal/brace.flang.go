@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// brace_EndEntry is «End entry», from brace.flang:22.
+// brace_EndEntry is «End entry».
+//
+//line brace.flang:22
 func brace_EndEntry(parser parser_Parser, scope *scope_Scope) parser_Parser {
 	subject := parser.stream
 	var subject_2 tokenKind_Kind

@@ -13,10 +13,12 @@ type build_Binding struct {
 
 type build_Rung struct {
 	condition *core_Term
-	outcome *core_Term
+	outcome   *core_Term
 }
 
-// build_After is «After», from build.flang:113.
+// build_After is «After».
+//
+//line build.flang:113
 func build_After(effects rt.List[*core_Term], body *core_Term) *core_Term {
 	if rt.IsEmpty(effects) {
 		return body
@@ -29,7 +31,9 @@ func build_After(effects rt.List[*core_Term], body *core_Term) *core_Term {
 	return &core_Term{form_2, sort}
 }
 
-// build_All is «All», from build.flang:181.
+// build_All is «All».
+//
+//line build.flang:181
 func build_All(conditions rt.List[*core_Term]) *core_Term {
 	if rt.IsEmpty(conditions) {
 		value := core_Literal(&core_Literal_BooleanLiteral{true})
@@ -42,7 +46,9 @@ func build_All(conditions rt.List[*core_Term]) *core_Term {
 	return build_Both(condition, build_All(rest))
 }
 
-// build_Both is «Both», from build.flang:170.
+// build_Both is «Both».
+//
+//line build.flang:170
 func build_Both(left *core_Term, right *core_Term) *core_Term {
 	subject := left.form
 	holds := (rt.Is[*core_Form_Literal](subject)) && (rt.Is[*core_Literal_BooleanLiteral](subject.(*core_Form_Literal).value))
@@ -68,7 +74,9 @@ func build_Both(left *core_Term, right *core_Term) *core_Term {
 	return build_If(left, right, &core_Term{form, sort})
 }
 
-// build_Either is «Either», from build.flang:175.
+// build_Either is «Either».
+//
+//line build.flang:175
 func build_Either(left *core_Term, right *core_Term) *core_Term {
 	subject := left.form
 	holds := (rt.Is[*core_Form_Literal](subject)) && (rt.Is[*core_Literal_BooleanLiteral](subject.(*core_Form_Literal).value))
@@ -94,7 +102,9 @@ func build_Either(left *core_Term, right *core_Term) *core_Term {
 	return build_If(left, &core_Term{form, sort}, right)
 }
 
-// build_Failure is «Failure», from build.flang:131.
+// build_Failure is «Failure».
+//
+//line build.flang:131
 func build_Failure(code rt.Text, message rt.Text, label rt.Text, sort coreTypes_Type) *core_Term {
 	value := core_Literal(&core_Literal_BooleanLiteral{false})
 	sort_2 := coreTypes_Type(&coreTypes_Type_Boolean{})
@@ -118,7 +128,9 @@ func build_Failure(code rt.Text, message rt.Text, label rt.Text, sort coreTypes_
 	return build_After(rt.ListOf(&core_Term{form_5, sort_6}), &core_Term{form_6, sort})
 }
 
-// build_FullLadder is «Full ladder», from build.flang:152.
+// build_FullLadder is «Full ladder».
+//
+//line build.flang:152
 func build_FullLadder(rungs rt.List[build_Rung], sort coreTypes_Type) *core_Term {
 	if rt.IsEmpty(rungs) {
 		value := core_Literal(&core_Literal_Blank{})
@@ -139,7 +151,9 @@ func build_FullLadder(rungs rt.List[build_Rung], sort coreTypes_Type) *core_Term
 	return build_If(rung_3.condition, rung_3.outcome, build_FullLadder(rest_3, sort))
 }
 
-// build_If is «If», from build.flang:136.
+// build_If is «If».
+//
+//line build.flang:136
 func build_If(condition *core_Term, consequent *core_Term, alternative *core_Term) *core_Term {
 	subject := consequent.form
 	holds := (rt.Is[*core_Form_Literal](subject)) && (rt.Is[*core_Literal_BooleanLiteral](subject.(*core_Form_Literal).value))
@@ -198,7 +212,9 @@ func build_If(condition *core_Term, consequent *core_Term, alternative *core_Ter
 	return &core_Term{form_2, sort_2}
 }
 
-// build_Ladder is «Ladder», from build.flang:144.
+// build_Ladder is «Ladder».
+//
+//line build.flang:144
 func build_Ladder(rungs rt.List[build_Rung], otherwise *core_Term) *core_Term {
 	if rt.IsEmpty(rungs) {
 		return otherwise
@@ -208,7 +224,9 @@ func build_Ladder(rungs rt.List[build_Rung], otherwise *core_Term) *core_Term {
 	return build_If(rung.condition, rung.outcome, build_Ladder(rest, otherwise))
 }
 
-// build_Lets is «Lets», from build.flang:95.
+// build_Lets is «Lets».
+//
+//line build.flang:95
 func build_Lets(bindings rt.List[build_Binding], body *core_Term) *core_Term {
 	if rt.IsEmpty(bindings) {
 		return body
@@ -223,17 +241,19 @@ func build_Lets(bindings rt.List[build_Binding], body *core_Term) *core_Term {
 	return &core_Term{form, sort}
 }
 
-// build_Map is «Map», from build.flang:192.
+// build_Map is «Map».
+//
+//line build.flang:192
 func build_Map(source *core_Term, binder core_Local, body *core_Term) *core_Term {
 	sort := source.type_
-	items := rt.WordMinus(int64(0), int64(1))
-	items_2 := core_Local{rt.Convert[float64](items), rt.ASCII("items"), sort}
+	items := rt.Number(0.0) - 1.0
+	items_2 := core_Local{items, rt.ASCII("items"), sort}
 	sort_2 := body.type_
 	sort_3 := coreTypes_Type(&coreTypes_Type_List{sort_2})
-	sum := rt.WordMinus(int64(0), int64(2))
-	sum_2 := core_Local{rt.Convert[float64](sum), rt.ASCII("mapped"), sort_3}
+	sum := rt.Number(0.0) - 2.0
+	sum_2 := core_Local{sum, rt.ASCII("mapped"), sort_3}
 	primitive := primitives_Primitive{tag: primitives_Primitive_Length}
-	form := core_Form(&core_Form_Read{rt.Convert[float64](items)})
+	form := core_Form(&core_Form_Read{items})
 	operands := rt.ListOf(&core_Term{form, sort})
 	sort_4 := coreTypes_Type(&coreTypes_Type_Number{})
 	form_2 := core_Form(&core_Form_Primitive{primitive, operands})
@@ -242,10 +262,10 @@ func build_Map(source *core_Term, binder core_Local, body *core_Term) *core_Term
 	operands_2 := rt.ListOf(size)
 	form_3 := core_Form(&core_Form_Primitive{primitive_2, operands_2})
 	start := &core_Term{form_3, sort_3}
-	form_4 := core_Form(&core_Form_Read{rt.Convert[float64](items)})
+	form_4 := core_Form(&core_Form_Read{items})
 	source_2 := &core_Term{form_4, sort}
 	primitive_3 := primitives_Primitive{tag: primitives_Primitive_Add}
-	form_5 := core_Form(&core_Form_Read{rt.Convert[float64](sum)})
+	form_5 := core_Form(&core_Form_Read{sum})
 	operands_3 := rt.ListOf(&core_Term{form_5, sort_3}, body)
 	form_6 := core_Form(&core_Form_Primitive{primitive_3, operands_3})
 	body_2 := &core_Term{form_6, sort_3}
@@ -255,21 +275,25 @@ func build_Map(source *core_Term, binder core_Local, body *core_Term) *core_Term
 	return &core_Term{form_8, sort_3}
 }
 
-// build_NameEach is «Name each», from build.flang:103.
+// build_NameEach is «Name each».
+//
+//line build.flang:103
 func build_NameEach(values rt.List[*core_Term]) rt.List[build_Binding] {
 	bindings := rt.List[build_Binding]{}
 	bindings_2 := rt.Open(bindings)
 	for _, value := range rt.Items(values) {
-		position := rt.WordPlus(int64(len(bindings_2)), int64(1))
+		position := float64(len(bindings_2)) + 1.0
 		sort := value.type_
-		local := rt.WordMinus(int64(0), position)
-		local_2 := core_Local{rt.Convert[float64](local), rt.ASCII("value"), sort}
+		local := rt.Number(0.0) - position
+		local_2 := core_Local{local, rt.ASCII("value"), sort}
 		bindings_2 = rt.Push(bindings_2, build_Binding{local_2, value}, float64(rt.Len(values)))
 	}
 	return rt.Close(bindings_2, bindings)
 }
 
-// build_Named is «Named», from build.flang:110.
+// build_Named is «Named».
+//
+//line build.flang:110
 func build_Named(bindings rt.List[build_Binding]) rt.List[*core_Term] {
 	mapped := rt.Room[*core_Term](float64(rt.Len(bindings)))
 	mapped_2 := rt.Open(mapped)
@@ -283,7 +307,9 @@ func build_Named(bindings rt.List[build_Binding]) rt.List[*core_Term] {
 	return rt.Close(mapped_2, mapped)
 }
 
-// build_Reads is «Reads», from build.flang:48.
+// build_Reads is «Reads».
+//
+//line build.flang:48
 func build_Reads(locals rt.List[core_Local]) rt.List[*core_Term] {
 	mapped := rt.Room[*core_Term](float64(rt.Len(locals)))
 	mapped_2 := rt.Open(mapped)

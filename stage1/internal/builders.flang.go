@@ -7,19 +7,21 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type builders_Loop struct {
-	key rt.Text
-	callee recipes_Callee
+	key      rt.Text
+	callee   recipes_Callee
 	position float64
-	owner core_Local
-	origin core_Local
-	guess *core_Term
+	owner    core_Local
+	origin   core_Local
+	guess    *core_Term
 }
 
-// builders_Changes is «Changes», from builders.flang:145.
+// builders_Changes is «Changes».
+//
+//line builders.flang:155
 func builders_Changes(source *core_Function, parameter core_Local) bool {
 	items := callGraph_Outcomes(source.body, rt.List[*core_Term]{})
-	kept := rt.List[*core_Term]{}
-	kept_2 := rt.Open(kept)
+	mapped := rt.List[maybe_MaybeOfTerm]{}
+	mapped_2 := rt.Open(mapped)
 	for _, term := range rt.Items(items) {
 		key := source.key
 		subject := term.form
@@ -29,35 +31,30 @@ func builders_Changes(source *core_Function, parameter core_Local) bool {
 			holds = rt.TextSame(callee.key, key)
 		}
 		if holds {
-			kept_2 = rt.Push(kept_2, term, float64(rt.Len(items)))
+			items_2 := core_Parts(term)
+			position := parameter.id
+			var chosen maybe_MaybeOfTerm
+			if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(rt.Len(items_2))) {
+				chosen = maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_Some, value: rt.At(items_2, rt.Offset(position, 1.0))}
+			} else {
+				chosen = maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_None}
+			}
+			mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(items)))
 		}
-	}
-	calls := rt.Close(kept_2, kept)
-	mapped := rt.Room[maybe_MaybeOfTerm](float64(rt.Len(calls)))
-	mapped_2 := rt.Open(mapped)
-	for _, call := range rt.Items(calls) {
-		items_2 := core_Parts(call)
-		position := parameter.id
-		var chosen maybe_MaybeOfTerm
-		if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(rt.Len(items_2))) {
-			chosen = maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_Some, value: rt.At(items_2, rt.Offset(position, 1.0))}
-		} else {
-			chosen = maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_None}
-		}
-		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(calls)))
 	}
 	passed := sequence_PresentTerm(rt.Close(mapped_2, mapped))
-	kept_3 := rt.List[*core_Term]{}
-	kept_4 := rt.Open(kept_3)
+	tally := true
 	for _, argument := range rt.Items(passed) {
 		if !flang_EqualForm_2(argument.form, core_Form(&core_Form_Read{parameter.id})) {
-			kept_4 = rt.Push(kept_4, argument, float64(rt.Len(passed)))
+			tally = false
 		}
 	}
-	return !rt.IsEmpty(rt.Close(kept_4, kept_3))
+	return !tally
 }
 
-// builders_Folds is «Folds», from builders.flang:38.
+// builders_Folds is «Folds».
+//
+//line builders.flang:39
 func builders_Folds(term *core_Term) *core_Term {
 	subject := term.form
 	if (rt.Is[*core_Form_Literal](subject)) || (rt.Is[*core_Form_Read](subject)) {
@@ -104,13 +101,11 @@ func builders_Folds(term *core_Term) *core_Term {
 			turn := subject_3.value
 			name := sum_2.name
 			sort_2 := sum_2.type_
-			origin := rt.WordMinus(int64(0), int64(2))
-			origin_2 := core_Local{rt.Convert[float64](origin), name, sort_2}
+			origin := rt.Number(0.0) - 2.0
+			origin_2 := core_Local{origin, name, sort_2}
+			step := builders_Folds(turn)
 			form_3 := core_Form(&core_Form_Read{items})
-			source_3 := &core_Term{form_3, items_2}
-			primitive_2 := primitives_Primitive{tag: primitives_Primitive_Open}
-			form_4 := core_Form(&core_Form_Read{rt.Convert[float64](origin)})
-			operands_2 := rt.ListOf(&core_Term{form_4, sort_2})
+			listed := &core_Term{form_3, items_2}
 			var sort_3 coreTypes_Type
 			if (rt.Is[*coreTypes_Type_List](sort_2)) || (rt.Is[*coreTypes_Type_Builder](sort_2)) {
 				var element_2 coreTypes_Type
@@ -124,21 +119,23 @@ func builders_Folds(term *core_Term) *core_Term {
 				sort_3 = sort_2
 			}
 			sort_4 := coreTypes_Type(&coreTypes_Type_Builder{sort_3})
+			primitive_2 := primitives_Primitive{tag: primitives_Primitive_Open}
+			form_4 := core_Form(&core_Form_Read{origin})
+			operands_2 := rt.ListOf(&core_Term{form_4, sort_2})
 			form_5 := core_Form(&core_Form_Primitive{primitive_2, operands_2})
 			start_3 := &core_Term{form_5, sort_4}
-			body_3 := builders_Folds(turn)
-			form_6 := core_Form(&core_Form_Fold{source_3, start_3, owner_3, binder_2, body_3})
+			form_6 := core_Form(&core_Form_Fold{listed, start_3, owner_3, binder_2, step})
 			grown := &core_Term{form_6, value_2}
-			value_3 := builders_Folds(source_2)
-			value_4 := builders_Folds(start_2)
+			value_3 := builders_Folds(start_2)
 			primitive_3 := primitives_Primitive{tag: primitives_Primitive_Close}
-			form_7 := core_Form(&core_Form_Read{rt.Convert[float64](origin)})
+			form_7 := core_Form(&core_Form_Read{origin})
 			operands_3 := rt.ListOf(grown, &core_Term{form_7, sort_2})
 			form_8 := core_Form(&core_Form_Primitive{primitive_3, operands_3})
-			body_4 := &core_Term{form_8, sort_2}
-			form_9 := core_Form(&core_Form_Let{origin_2, value_4, body_4})
-			body_5 := &core_Term{form_9, sort_2}
-			form_10 := core_Form(&core_Form_Let{items_3, value_3, body_5})
+			body_3 := &core_Term{form_8, sort_2}
+			form_9 := core_Form(&core_Form_Let{origin_2, value_3, body_3})
+			closed := &core_Term{form_9, sort_2}
+			value_4 := builders_Folds(source_2)
+			form_10 := core_Form(&core_Form_Let{items_3, value_4, closed})
 			return &core_Term{form_10, sort_2}
 		}
 		return builders_FoldsInside(term)
@@ -146,7 +143,9 @@ func builders_Folds(term *core_Term) *core_Term {
 	return builders_FoldsInside(term)
 }
 
-// builders_FoldsInside is «Folds inside», from builders.flang:55.
+// builders_FoldsInside is «Folds inside».
+//
+//line builders.flang:59
 func builders_FoldsInside(term *core_Term) *core_Term {
 	items := core_Parts(term)
 	mapped := rt.Room[*core_Term](float64(rt.Len(items)))
@@ -158,7 +157,9 @@ func builders_FoldsInside(term *core_Term) *core_Term {
 	return core_WithParts(term, rt.Close(mapped_2, mapped))
 }
 
-// builders_GoesOn is «Goes on», from builders.flang:136.
+// builders_GoesOn is «Goes on».
+//
+//line builders.flang:145
 func builders_GoesOn(term *core_Term, key rt.Text) bool {
 	for {
 		subject := term.form
@@ -190,7 +191,9 @@ func builders_GoesOn(term *core_Term, key rt.Text) bool {
 	}
 }
 
-// builders_Guess is «Guess», from builders.flang:62.
+// builders_Guess is «Guess».
+//
+//line builders.flang:66
 func builders_Guess(parameters rt.List[core_Local], owner core_Local) *core_Term {
 	kept := rt.List[core_Local]{}
 	kept_2 := rt.Open(kept)
@@ -235,7 +238,9 @@ func builders_Guess(parameters rt.List[core_Local], owner core_Local) *core_Term
 	return soFar
 }
 
-// builders_Split is «Split», from builders.flang:80.
+// builders_Split is «Split».
+//
+//line builders.flang:86
 func builders_Split(source *core_Function) rt.List[*core_Function] {
 	items := callGraph_Outcomes(source.body, rt.List[*core_Term]{})
 	kept := rt.List[*core_Term]{}
@@ -263,8 +268,7 @@ func builders_Split(source *core_Function) rt.List[*core_Function] {
 	kept_3 := rt.List[sequence_NumberedOfLocal_2]{}
 	kept_4 := rt.Open(kept_3)
 	for _, parameter := range rt.Items(items_2) {
-		kept_5 := rt.List[*core_Term]{}
-		kept_6 := rt.Open(kept_5)
+		tally := true
 		for _, call := range rt.Items(calls) {
 			position := parameter.position
 			items_3 := core_Parts(call)
@@ -280,17 +284,17 @@ func builders_Split(source *core_Function) rt.List[*core_Function] {
 				holds_2 = listGrowth_HasAdd(value)
 			}
 			if holds_2 {
-				kept_6 = rt.Push(kept_6, call, float64(rt.Len(calls)))
+				tally = false
 			}
 		}
-		if !rt.IsEmpty(rt.Close(kept_6, kept_5)) {
+		if !tally {
 			kept_4 = rt.Push(kept_4, parameter, float64(rt.Len(items_2)))
 		}
 	}
 	grown := rt.Close(kept_4, kept_3)
 	found := rt.ListOf(source)
 	for _, parameter_2 := range rt.Items(grown) {
-		if int64(rt.Len(found)) > int64(1) {
+		if float64(rt.Len(found)) > 1.0 {
 		} else {
 			found = builders_SplitAt(source, parameter_2.position, parameter_2.value)
 		}
@@ -298,7 +302,9 @@ func builders_Split(source *core_Function) rt.List[*core_Function] {
 	return found
 }
 
-// builders_SplitAt is «Split at», from builders.flang:99.
+// builders_SplitAt is «Split at».
+//
+//line builders.flang:105
 func builders_SplitAt(source *core_Function, position float64, parameter core_Local) rt.List[*core_Function] {
 	loop := source.key
 	key := rt.Concat(source.key, rt.ASCII(" growing"))
@@ -339,7 +345,7 @@ func builders_SplitAt(source *core_Function, position float64, parameter core_Lo
 	copy_2 := rt.Open(copy)
 	for _, x := range rt.Items(items_2) {
 		var chosen core_Local
-		if rt.NumberSame(float64(len(copy_2)) + 1.0, position) {
+		if rt.NumberSame(float64(len(copy_2))+1.0, position) {
 			chosen = loop_3
 		} else {
 			chosen = x
@@ -349,13 +355,8 @@ func builders_SplitAt(source *core_Function, position float64, parameter core_Lo
 	value_3 := rt.Close(copy_2, copy)
 	parameters := rt.Add(value_3, loop_4)
 	value_4 := build_Reads(source.parameters)
-	primitive := primitives_Primitive{tag: primitives_Primitive_Open}
-	form := parameter.id
-	form_2 := core_Form(&core_Form_Read{form})
-	sort := parameter.type_
-	operands := rt.ListOf(&core_Term{form_2, sort})
 	subject_3 := parameter.type_
-	var sort_2 coreTypes_Type
+	var sort coreTypes_Type
 	if (rt.Is[*coreTypes_Type_List](subject_3)) || (rt.Is[*coreTypes_Type_Builder](subject_3)) {
 		var element_2 coreTypes_Type
 		if rt.Is[*coreTypes_Type_List](subject_3) {
@@ -363,13 +364,18 @@ func builders_SplitAt(source *core_Function, position float64, parameter core_Lo
 		} else {
 			element_2 = subject_3.(*coreTypes_Type_Builder).element
 		}
-		sort_2 = element_2
+		sort = element_2
 	} else {
-		sort_2 = subject_3
+		sort = subject_3
 	}
-	sort_3 := coreTypes_Type(&coreTypes_Type_Builder{sort_2})
+	sort_2 := coreTypes_Type(&coreTypes_Type_Builder{sort})
+	primitive := primitives_Primitive{tag: primitives_Primitive_Open}
+	form := parameter.id
+	form_2 := core_Form(&core_Form_Read{form})
+	sort_3 := parameter.type_
+	operands := rt.ListOf(&core_Term{form_2, sort_3})
 	form_3 := core_Form(&core_Form_Primitive{primitive, operands})
-	opened := sequence_ReplaceTerm(value_4, position, &core_Term{form_3, sort_3})
+	opened := sequence_ReplaceTerm(value_4, position, &core_Term{form_3, sort_2})
 	form_4 := parameter.id
 	form_5 := core_Form(&core_Form_Read{form_4})
 	sort_4 := parameter.type_
@@ -382,7 +388,9 @@ func builders_SplitAt(source *core_Function, position float64, parameter core_Lo
 	return rt.ListOf(&core_Function{source.key, source.title, source.module, source.source, source.role, source.parameters, entry}, &core_Function{value_5, value_6, source.module, source.source, source.role, parameters, body})
 }
 
-// builders_Turn is «Turn», from builders.flang:119.
+// builders_Turn is «Turn».
+//
+//line builders.flang:125
 func builders_Turn(loop *builders_Loop, term *core_Term) maybe_MaybeOfTerm {
 	owner := loop.owner
 	origin := loop.origin
@@ -424,7 +432,7 @@ func builders_Turn(loop *builders_Loop, term *core_Term) maybe_MaybeOfTerm {
 		value_2 := listGrowth_Look(before, owner)
 		parts := rt.ListOf(value_2, builders_Turn(loop, body))
 		present := sequence_PresentTerm(parts)
-		if rt.Same(int64(rt.Len(present)), int64(rt.Len(parts))) {
+		if rt.NumberSame(float64(rt.Len(present)), float64(rt.Len(parts))) {
 			return maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_Some, value: core_WithParts(term, present)}
 		}
 		return maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_None}
@@ -433,11 +441,11 @@ func builders_Turn(loop *builders_Loop, term *core_Term) maybe_MaybeOfTerm {
 		condition := subject.(*core_Form_If).condition
 		consequent := subject.(*core_Form_If).consequent
 		alternative := subject.(*core_Form_If).alternative
-		value_3 := listGrowth_Look(condition, owner)
-		value_4 := builders_Turn(loop, consequent)
-		parts_2 := rt.ListOf(value_3, value_4, builders_Turn(loop, alternative))
+		test := listGrowth_Look(condition, owner)
+		value_3 := builders_Turn(loop, consequent)
+		parts_2 := rt.ListOf(test, value_3, builders_Turn(loop, alternative))
 		present_2 := sequence_PresentTerm(parts_2)
-		if rt.Same(int64(rt.Len(present_2)), int64(rt.Len(parts_2))) {
+		if rt.NumberSame(float64(rt.Len(present_2)), float64(rt.Len(parts_2))) {
 			return maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_Some, value: core_WithParts(term, present_2)}
 		}
 		return maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_None}
@@ -455,23 +463,25 @@ func builders_Turn(loop *builders_Loop, term *core_Term) maybe_MaybeOfTerm {
 		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(items)))
 	}
 	parts_3 := rt.Close(mapped_2, mapped)
+	form_7 := origin.id
+	form_8 := core_Form(&core_Form_Read{form_7})
+	sort_5 := origin.type_
+	arguments := rt.Add(parts_3, maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_Some, value: &core_Term{form_8, sort_5}})
 	callee := loop.callee
-	arguments := rt.List[*core_Term]{}
-	sort_5 := term.type_
-	form_7 := core_Form(&core_Form_Call{callee, arguments})
-	term_2 := &core_Term{form_7, sort_5}
-	form_8 := origin.id
-	form_9 := core_Form(&core_Form_Read{form_8})
-	sort_6 := origin.type_
-	parts_4 := rt.Add(parts_3, maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_Some, value: &core_Term{form_9, sort_6}})
-	present_3 := sequence_PresentTerm(parts_4)
-	if rt.Same(int64(rt.Len(present_3)), int64(rt.Len(parts_4))) {
+	arguments_2 := rt.List[*core_Term]{}
+	sort_6 := term.type_
+	form_9 := core_Form(&core_Form_Call{callee, arguments_2})
+	term_2 := &core_Term{form_9, sort_6}
+	present_3 := sequence_PresentTerm(arguments)
+	if rt.NumberSame(float64(rt.Len(present_3)), float64(rt.Len(arguments))) {
 		return maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_Some, value: core_WithParts(term_2, present_3)}
 	}
 	return maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_None}
 }
 
-// builders_UseBuilders is «Use builders», from builders.flang:26.
+// builders_UseBuilders is «Use builders».
+//
+//line builders.flang:26
 func builders_UseBuilders(functions rt.List[*core_Function]) rt.List[*core_Function] {
 	done := rt.List[*core_Function]{}
 	done_2 := rt.Open(done)
@@ -481,18 +491,19 @@ func builders_UseBuilders(functions rt.List[*core_Function]) rt.List[*core_Funct
 		for _, part := range rt.Items(value) {
 			var chosen *core_Function
 			body := part.body
-			items := core_Subterms(body, rt.List[*core_Term]{})
-			kept := rt.List[*core_Term]{}
-			kept_2 := rt.Open(kept)
-			for _, term := range rt.Items(items) {
+			value_2 := core_Subterms(body, rt.List[*core_Term]{})
+			tally := true
+			for _, term := range rt.Items(value_2) {
 				subject := term.form
-				if (rt.Is[*core_Form_Fold](subject)) && listGrowth_HasAdd(term) {
-					kept_2 = rt.Push(kept_2, term, float64(rt.Len(items)))
+				if rt.Is[*core_Form_Fold](subject) {
+					if listGrowth_HasAdd(term) {
+						tally = false
+					}
 				}
 			}
-			if !rt.IsEmpty(rt.Close(kept_2, kept)) {
-				value_2 := builders_Folds(part.body)
-				chosen = &core_Function{part.key, part.title, part.module, part.source, part.role, part.parameters, value_2}
+			if !tally {
+				value_3 := builders_Folds(part.body)
+				chosen = &core_Function{part.key, part.title, part.module, part.source, part.role, part.parameters, value_3}
 			} else {
 				chosen = part
 			}

@@ -7,21 +7,21 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type builtInEntries_BuiltIn struct {
-	name rt.Text
-	alias rt.Text
+	name       rt.Text
+	alias      rt.Text
 	parameters rt.List[rt.Text]
-	isRecord bool
-	forms rt.List[*builtInEntries_Form]
+	isRecord   bool
+	forms      rt.List[*builtInEntries_Form]
 }
 
 type builtInEntries_Form struct {
-	name rt.Text
+	name  rt.Text
 	alias rt.Text
 	slots rt.List[*builtInEntries_Slot]
 }
 
 type builtInEntries_Slot struct {
-	name rt.Text
+	name  rt.Text
 	alias rt.Text
 	type_ types_Type
 }

@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// builtInForm_BuiltInForm is «Built-in form», from builtin.flang:17.
+// builtInForm_BuiltInForm is «Built-in form».
+//
+//line builtin.flang:17
 func builtInForm_BuiltInForm(parser parser_Parser, scope *scope_Scope, operand flang_FunctionFromParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	stream := parser.stream
 	var token token_Token
@@ -99,9 +101,9 @@ func builtInForm_BuiltInForm(parser parser_Parser, scope *scope_Scope, operand f
 		return builtInForm_Unary(parser, scope, operand, syntaxTree_Operator{tag: syntaxTree_Operator_BitNot})
 	case tokenKind_Kind_MachineWord:
 		keyword := token.text
-		subject_2 := int64(keyword.Len())
+		subject_2 := float64(keyword.Len())
 		var bits float64
-		if rt.Same(subject_2, int64(2)) {
+		if rt.NumberSame(subject_2, 2.0) {
 			bits = 8.0
 		} else if rt.Contains(keyword, rt.ASCII("16")) {
 			bits = 16.0
@@ -210,7 +212,9 @@ func builtInForm_BuiltInForm(parser parser_Parser, scope *scope_Scope, operand f
 	}
 }
 
-// builtInForm_Directed is «Directed», from builtin.flang:75.
+// builtInForm_Directed is «Directed».
+//
+//line builtin.flang:75
 func builtInForm_Directed(parser parser_Parser, scope *scope_Scope, operand flang_FunctionFromParserAndScopeToParsedOfExpression, operator syntaxTree_Operator) parser_ParsedOfExpression {
 	stream := parser.stream
 	var token token_Token
@@ -248,7 +252,9 @@ func builtInForm_Directed(parser parser_Parser, scope *scope_Scope, operand flan
 	return parser_ParsedOfExpression{value_3, parser_3}
 }
 
-// builtInForm_Field is «Field», from builtin.flang:121.
+// builtInForm_Field is «Field».
+//
+//line builtin.flang:121
 func builtInForm_Field(parser parser_Parser, scope *scope_Scope, operand flang_FunctionFromParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	stream := parser.stream
 	var value *token_Stream
@@ -302,7 +308,9 @@ func builtInForm_Field(parser parser_Parser, scope *scope_Scope, operand flang_F
 	return variable_Resolved(name_2, parser_5, scope)
 }
 
-// builtInForm_Join is «Join», from builtin.flang:97.
+// builtInForm_Join is «Join».
+//
+//line builtin.flang:97
 func builtInForm_Join(parser parser_Parser, scope *scope_Scope, operand flang_FunctionFromParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	stream := parser.stream
 	var token token_Token
@@ -359,7 +367,9 @@ func builtInForm_Join(parser parser_Parser, scope *scope_Scope, operand flang_Fu
 	return parser_ParsedOfExpression{value_3, parser_4}
 }
 
-// builtInForm_Split is «Split», from builtin.flang:112.
+// builtInForm_Split is «Split».
+//
+//line builtin.flang:112
 func builtInForm_Split(parser parser_Parser, scope *scope_Scope, operand flang_FunctionFromParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	stream := parser.stream
 	var token token_Token
@@ -398,7 +408,9 @@ func builtInForm_Split(parser parser_Parser, scope *scope_Scope, operand flang_F
 	return parser_ParsedOfExpression{value_3, parser_3}
 }
 
-// builtInForm_Substring is «Substring», from builtin.flang:84.
+// builtInForm_Substring is «Substring».
+//
+//line builtin.flang:84
 func builtInForm_Substring(parser parser_Parser, scope *scope_Scope, operand flang_FunctionFromParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	stream := parser.stream
 	var token token_Token
@@ -462,7 +474,9 @@ func builtInForm_Substring(parser parser_Parser, scope *scope_Scope, operand fla
 	return parser_ParsedOfExpression{value_4, parser_5}
 }
 
-// builtInForm_Unary is «Unary», from builtin.flang:67.
+// builtInForm_Unary is «Unary».
+//
+//line builtin.flang:67
 func builtInForm_Unary(parser parser_Parser, scope *scope_Scope, operand flang_FunctionFromParserAndScopeToParsedOfExpression, operator syntaxTree_Operator) parser_ParsedOfExpression {
 	stream := parser.stream
 	var token token_Token
@@ -496,7 +510,9 @@ func builtInForm_Unary(parser parser_Parser, scope *scope_Scope, operand flang_F
 	return parser_ParsedOfExpression{value_4, parser_2}
 }
 
-// builtInForm_WithOr is «With or», from builtin.flang:132.
+// builtInForm_WithOr is «With or».
+//
+//line builtin.flang:132
 func builtInForm_WithOr(parser parser_Parser, scope *scope_Scope, kind tokenKind_Kind) parser_Parser {
 	subject := parser.stream
 	var found tokenKind_Kind

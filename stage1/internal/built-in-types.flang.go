@@ -13,7 +13,9 @@ type builtInTypes_Spellings struct {
 
 var kept_builtInTypes_AnyNumber rt.Constant[types_Type]
 
-// builtInTypes_AnyNumber is «Any number», from built-in.flang:108.
+// builtInTypes_AnyNumber is «Any number».
+//
+//line built-in.flang:108
 func builtInTypes_AnyNumber() types_Type {
 	return kept_builtInTypes_AnyNumber.Get(func() types_Type {
 		return types_Type(&types_Type_Number{types_Range{tag: types_Range_AnyNumber}})
@@ -22,7 +24,9 @@ func builtInTypes_AnyNumber() types_Type {
 
 var kept_builtInTypes_Predefined rt.Constant[*map_MapOfStringAndType]
 
-// builtInTypes_Predefined is «Predefined», from built-in.flang:82.
+// builtInTypes_Predefined is «Predefined».
+//
+//line built-in.flang:82
 func builtInTypes_Predefined() *map_MapOfStringAndType {
 	return kept_builtInTypes_Predefined.Get(func() *map_MapOfStringAndType {
 		naturals := rt.ListOf(rt.ASCII("nat"), rt.Counted("нат", 3), rt.Counted("натуральное", 11), rt.Counted("натуральным", 11), rt.Counted("неотрицательное", 15), rt.Counted("неотрицательным", 15), rt.ASCII("naturo"), rt.Counted("自然数", 3))
@@ -32,8 +36,8 @@ func builtInTypes_Predefined() *map_MapOfStringAndType {
 		meaning_2 := types_Range{tag: types_Range_Interval, low: 0.0, high: 9007199254740991.0, scale: 0.0}
 		meaning_3 := types_Type(&types_Type_Number{meaning_2})
 		names_2 := rt.ListOf(rt.ASCII("integer"), rt.Counted("целое", 5), rt.Counted("целым", 5), rt.ASCII("entjero"), rt.Counted("整数", 2))
-		low := rt.WordMinus(int64(0), int64(9007199254740991))
-		meaning_4 := types_Range{tag: types_Range_Interval, low: rt.Convert[float64](low), high: 9007199254740991.0, scale: 0.0}
+		low := rt.Number(0.0) - 9007199254740991.0
+		meaning_4 := types_Range{tag: types_Range_Interval, low: low, high: 9007199254740991.0, scale: 0.0}
 		meaning_5 := types_Type(&types_Type_Number{meaning_4})
 		meaning_6 := types_Range{tag: types_Range_Weight}
 		meaning_7 := types_Type(&types_Type_Number{meaning_6})
@@ -63,7 +67,9 @@ func builtInTypes_Predefined() *map_MapOfStringAndType {
 	})
 }
 
-// builtInTypes_Table is «Table», from built-in.flang:17.
+// builtInTypes_Table is «Table».
+//
+//line built-in.flang:17
 func builtInTypes_Table(before float64) rt.List[*builtInEntries_BuiltIn] {
 	text := types_Type(&types_Type_Text{})
 	word := types_Type(&types_Type_Parameter{1.0})

@@ -7,10 +7,11 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type callCounts_Ceiling struct {
-	tag int32
-	position float64
+	tag        int32
+	position   float64
 	position_2 float64
 }
+
 const (
 	callCounts_Ceiling_Zero = iota
 	callCounts_Ceiling_SizeOf
@@ -19,16 +20,18 @@ const (
 
 type callCounts_Cycle struct {
 	members rt.List[sequence_NumberedOfFunction_2]
-	calls rt.List[*costs_Recursion]
+	calls   rt.List[*costs_Recursion]
 	sequels rt.List[sequence_PairOfListRecursionAndListRecursion]
 }
 
 type callCounts_Descent struct {
 	choice *map_MapOfNumberAndNumber
-	lap bound_Bound
+	lap    bound_Bound
 }
 
-// callCounts_ByNumbers is «By numbers», from tally.flang:49.
+// callCounts_ByNumbers is «By numbers».
+//
+//line tally.flang:49
 func callCounts_ByNumbers(cycle callCounts_Cycle) maybe_MaybeOfListBound {
 	items := cycle.calls
 	mapped := rt.Room[rt.List[parts_Origin]](float64(rt.Len(items)))
@@ -62,29 +65,18 @@ func callCounts_ByNumbers(cycle callCounts_Cycle) maybe_MaybeOfListBound {
 	}
 	ceilings := callCounts_Ceilings(cycle)
 	items_3 := callCounts_CountPositions(cycle)
-	mapped_5 := rt.Room[rt.List[bound_Bound]](float64(rt.Len(items_3)))
-	mapped_6 := rt.Open(mapped_5)
+	whole := rt.List[bound_Bound]{}
 	for _, position_2 := range rt.Items(items_3) {
-		mapped_7 := rt.Room[maybe_MaybeOfBound](float64(rt.Len(ceilings)))
-		mapped_8 := rt.Open(mapped_7)
-		for _, ceiling := range rt.Items(ceilings) {
-			value_2 := callCounts_Rising(cycle, position_2, ceiling)
-			mapped_8 = rt.Push(mapped_8, value_2, float64(rt.Len(ceilings)))
-		}
-		maybes := rt.Close(mapped_8, mapped_7)
 		values := rt.List[bound_Bound]{}
 		values_2 := rt.Open(values)
-		for _, maybe := range rt.Items(maybes) {
+		for _, ceiling := range rt.Items(ceilings) {
+			maybe := callCounts_Rising(cycle, position_2, ceiling)
 			if maybe.tag == maybe_MaybeOfBound_Some {
-				value_3 := maybe.value
-				values_2 = rt.Push(values_2, value_3, float64(rt.Len(maybes)))
+				value_2 := maybe.value
+				values_2 = rt.Push(values_2, value_2, float64(rt.Len(ceilings)))
 			}
 		}
-		mapped_6 = rt.Push(mapped_6, rt.Close(values_2, values), float64(rt.Len(items_3)))
-	}
-	found := rt.Close(mapped_6, mapped_5)
-	whole := rt.List[bound_Bound]{}
-	for _, part := range rt.Items(found) {
+		part := rt.Close(values_2, values)
 		if rt.IsEmpty(whole) {
 			whole = part
 		} else {
@@ -102,7 +94,9 @@ func callCounts_ByNumbers(cycle callCounts_Cycle) maybe_MaybeOfListBound {
 	return maybe_MaybeOfListBound{tag: maybe_MaybeOfListBound_None}
 }
 
-// callCounts_Caller is «Caller», from tally.flang:151.
+// callCounts_Caller is «Caller».
+//
+//line tally.flang:151
 func callCounts_Caller(cycle callCounts_Cycle, call *costs_Recursion) *program_Function {
 	items := cycle.members
 	kept := rt.List[sequence_NumberedOfFunction_2]{}
@@ -117,20 +111,20 @@ func callCounts_Caller(cycle callCounts_Cycle, call *costs_Recursion) *program_F
 	return rt.Head(value).value
 }
 
-// callCounts_Ceilings is «Ceilings», from tally.flang:179.
+// callCounts_Ceilings is «Ceilings».
+//
+//line tally.flang:179
 func callCounts_Ceilings(cycle callCounts_Cycle) rt.List[callCounts_Ceiling] {
 	items := callCounts_Positions(cycle)
 	kept := rt.List[float64]{}
 	kept_2 := rt.Open(kept)
 	for _, position := range rt.Items(items) {
-		items_2 := cycle.calls
-		kept_3 := rt.List[*costs_Recursion]{}
-		kept_4 := rt.Open(kept_3)
-		for _, call := range rt.Items(items_2) {
-			items_3 := call.arguments
+		tally := true
+		for _, call := range rt.Items(cycle.calls) {
+			items_2 := call.arguments
 			var maybe maybe_MaybeOfExtent
-			if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(rt.Len(items_3))) {
-				maybe = maybe_MaybeOfExtent{tag: maybe_MaybeOfExtent_Some, value: rt.At(items_3, rt.Offset(position, 1.0))}
+			if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(rt.Len(items_2))) {
+				maybe = maybe_MaybeOfExtent{tag: maybe_MaybeOfExtent_Some, value: rt.At(items_2, rt.Offset(position, 1.0))}
 			} else {
 				maybe = maybe_MaybeOfExtent{tag: maybe_MaybeOfExtent_None}
 			}
@@ -150,25 +144,24 @@ func callCounts_Ceilings(cycle callCounts_Cycle) rt.List[callCounts_Ceiling] {
 				holds = rt.Is[*types_Type_Number](subject)
 			}
 			if holds {
-				kept_4 = rt.Push(kept_4, call, float64(rt.Len(items_2)))
+				tally = false
 			}
 		}
-		others := rt.Close(kept_4, kept_3)
-		if rt.IsEmpty(others) {
+		if tally {
 			kept_2 = rt.Push(kept_2, position, float64(rt.Len(items)))
 		}
 	}
-	kept_5 := rt.Close(kept_2, kept)
-	items_4 := callCounts_SteadyPositions(cycle)
-	mapped := rt.Room[callCounts_Ceiling](float64(rt.Len(items_4)))
+	kept_3 := rt.Close(kept_2, kept)
+	items_3 := callCounts_SteadyPositions(cycle)
+	mapped := rt.Room[callCounts_Ceiling](float64(rt.Len(items_3)))
 	mapped_2 := rt.Open(mapped)
-	for _, position_2 := range rt.Items(items_4) {
-		mapped_2 = rt.Push(mapped_2, callCounts_Ceiling{tag: callCounts_Ceiling_ValueOf, position_2: position_2}, float64(rt.Len(items_4)))
+	for _, position_2 := range rt.Items(items_3) {
+		mapped_2 = rt.Push(mapped_2, callCounts_Ceiling{tag: callCounts_Ceiling_ValueOf, position_2: position_2}, float64(rt.Len(items_3)))
 	}
-	mapped_3 := rt.Room[callCounts_Ceiling](float64(rt.Len(kept_5)))
+	mapped_3 := rt.Room[callCounts_Ceiling](float64(rt.Len(kept_3)))
 	mapped_4 := rt.Open(mapped_3)
-	for _, position_3 := range rt.Items(kept_5) {
-		mapped_4 = rt.Push(mapped_4, callCounts_Ceiling{tag: callCounts_Ceiling_SizeOf, position: position_3}, float64(rt.Len(kept_5)))
+	for _, position_3 := range rt.Items(kept_3) {
+		mapped_4 = rt.Push(mapped_4, callCounts_Ceiling{tag: callCounts_Ceiling_SizeOf, position: position_3}, float64(rt.Len(kept_3)))
 	}
 	parts := rt.ListOf(rt.ListOf(callCounts_Ceiling{tag: callCounts_Ceiling_Zero}), rt.Close(mapped_2, mapped), rt.Close(mapped_4, mapped_3))
 	whole := rt.List[callCounts_Ceiling]{}
@@ -186,11 +179,13 @@ func callCounts_Ceilings(cycle callCounts_Cycle) rt.List[callCounts_Ceiling] {
 	return whole
 }
 
-// callCounts_CountOrigins is «Count origins», from tally.flang:122.
+// callCounts_CountOrigins is «Count origins».
+//
+//line tally.flang:122
 func callCounts_CountOrigins(cycle callCounts_Cycle, call *costs_Recursion) rt.List[parts_Origin] {
 	items := sequence_NumberLocal(callCounts_Caller(cycle, call).parameters)
-	kept := rt.List[sequence_NumberedOfLocal]{}
-	kept_2 := rt.Open(kept)
+	mapped := rt.List[float64]{}
+	mapped_2 := rt.Open(mapped)
 	for _, parameter := range rt.Items(items) {
 		subject := parameter.value.type_
 		holds := (rt.Is[*types_Type_Number](subject)) && (subject.(*types_Type_Number).range_.tag == types_Range_Interval)
@@ -199,14 +194,8 @@ func callCounts_CountOrigins(cycle callCounts_Cycle, call *costs_Recursion) rt.L
 			holds = low >= 0.0
 		}
 		if holds {
-			kept_2 = rt.Push(kept_2, parameter, float64(rt.Len(items)))
+			mapped_2 = rt.Push(mapped_2, parameter.position, float64(rt.Len(items)))
 		}
-	}
-	sources := rt.Close(kept_2, kept)
-	mapped := rt.Room[float64](float64(rt.Len(sources)))
-	mapped_2 := rt.Open(mapped)
-	for _, source := range rt.Items(sources) {
-		mapped_2 = rt.Push(mapped_2, source.position, float64(rt.Len(sources)))
 	}
 	positions := rt.Close(mapped_2, mapped)
 	items_2 := sequence_NumberExtent(call.arguments)
@@ -221,10 +210,10 @@ func callCounts_CountOrigins(cycle callCounts_Cycle, call *costs_Recursion) rt.L
 			tried = positions
 		}
 		found := parts_Origin{tag: parts_Origin_Foreign}
-		for _, source_2 := range rt.Items(tried) {
+		for _, source := range rt.Items(tried) {
 			if found.tag == parts_Origin_Part {
 			} else {
-				found = callCounts_Fall(cycle, call, position, source_2)
+				found = callCounts_Fall(cycle, call, position, source)
 			}
 		}
 		mapped_4 = rt.Push(mapped_4, found, float64(rt.Len(items_2)))
@@ -232,20 +221,20 @@ func callCounts_CountOrigins(cycle callCounts_Cycle, call *costs_Recursion) rt.L
 	return rt.Close(mapped_4, mapped_3)
 }
 
-// callCounts_CountPositions is «Count positions», from tally.flang:162.
+// callCounts_CountPositions is «Count positions».
+//
+//line tally.flang:162
 func callCounts_CountPositions(cycle callCounts_Cycle) rt.List[float64] {
 	items := callCounts_Positions(cycle)
 	kept := rt.List[float64]{}
 	kept_2 := rt.Open(kept)
 	for _, position := range rt.Items(items) {
-		items_2 := cycle.members
-		kept_3 := rt.List[sequence_NumberedOfFunction_2]{}
-		kept_4 := rt.Open(kept_3)
-		for _, member := range rt.Items(items_2) {
-			items_3 := member.value.parameters
+		tally := true
+		for _, member := range rt.Items(cycle.members) {
+			items_2 := member.value.parameters
 			var subject maybe_MaybeOfLocal
-			if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(rt.Len(items_3))) {
-				subject = maybe_MaybeOfLocal{tag: maybe_MaybeOfLocal_Some, value: (*rt.AtSlot(items_3, rt.Offset(position, 1.0)))}
+			if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(rt.Len(items_2))) {
+				subject = maybe_MaybeOfLocal{tag: maybe_MaybeOfLocal_Some, value: (*rt.AtSlot(items_2, rt.Offset(position, 1.0)))}
 			} else {
 				subject = maybe_MaybeOfLocal{tag: maybe_MaybeOfLocal_None}
 			}
@@ -263,18 +252,19 @@ func callCounts_CountPositions(cycle callCounts_Cycle) rt.List[float64] {
 				chosen = true
 			}
 			if chosen {
-				kept_4 = rt.Push(kept_4, member, float64(rt.Len(items_2)))
+				tally = false
 			}
 		}
-		others := rt.Close(kept_4, kept_3)
-		if rt.IsEmpty(others) {
+		if tally {
 			kept_2 = rt.Push(kept_2, position, float64(rt.Len(items)))
 		}
 	}
 	return rt.Close(kept_2, kept)
 }
 
-// callCounts_DescentOf is «Descent of», from tally.flang:66.
+// callCounts_DescentOf is «Descent of».
+//
+//line tally.flang:66
 func callCounts_DescentOf(cycle callCounts_Cycle, origins rt.List[rt.List[parts_Origin]]) maybe_MaybeOfDescent {
 	lefts := cycle.calls
 	items := sequence_ZipOntoRecursionListOrigin(lefts, origins, rt.List[sequence_PairOfRecursionAndListOrigin]{})
@@ -303,8 +293,8 @@ func callCounts_DescentOf(cycle callCounts_Cycle, origins rt.List[rt.List[parts_
 		return maybe_MaybeOfDescent{tag: maybe_MaybeOfDescent_None}
 	}
 	choice := subject.value
-	kept := rt.List[*parts_Call]{}
-	kept_2 := rt.Open(kept)
+	var count float64
+	tally := true
 	for _, call := range rt.Items(calls) {
 		callee_2 := call.callee
 		arguments := call.origins
@@ -330,12 +320,10 @@ func callCounts_DescentOf(cycle callCounts_Cycle, origins rt.List[rt.List[parts_
 			chosen = true
 		}
 		if chosen {
-			kept_2 = rt.Push(kept_2, call, float64(rt.Len(calls)))
+			tally = false
 		}
 	}
-	level := rt.Close(kept_2, kept)
-	var count float64
-	if rt.IsEmpty(level) {
+	if tally {
 		count = 1.0
 	} else {
 		count = float64(rt.Len(cycle.members))
@@ -350,7 +338,9 @@ func callCounts_DescentOf(cycle callCounts_Cycle, origins rt.List[rt.List[parts_
 	return maybe_MaybeOfDescent{tag: maybe_MaybeOfDescent_Some, value: callCounts_Descent{choice, lap_2}}
 }
 
-// callCounts_Fall is «Fall», from tally.flang:134.
+// callCounts_Fall is «Fall».
+//
+//line tally.flang:134
 func callCounts_Fall(cycle callCounts_Cycle, call *costs_Recursion, position float64, source float64) parts_Origin {
 	isTested := rt.NumberSame(position, source) && callCounts_IsTested(callCounts_Caller(cycle, call), call, position)
 	items := call.counts
@@ -372,7 +362,9 @@ func callCounts_Fall(cycle callCounts_Cycle, call *costs_Recursion, position flo
 	return parts_Origin{tag: parts_Origin_Part, position: source, isStrict: !rt.IsEmpty(natural) && (above < 0.0)}
 }
 
-// callCounts_ForAll is «For all», from tally.flang:90.
+// callCounts_ForAll is «For all».
+//
+//line tally.flang:90
 func callCounts_ForAll(cycle callCounts_Cycle, tally bound_Bound) maybe_MaybeOfListBound {
 	items := cycle.members
 	mapped := rt.Room[bound_Bound](float64(rt.Len(items)))
@@ -383,43 +375,33 @@ func callCounts_ForAll(cycle callCounts_Cycle, tally bound_Bound) maybe_MaybeOfL
 	return maybe_MaybeOfListBound{tag: maybe_MaybeOfListBound_Some, value: rt.Close(mapped_2, mapped)}
 }
 
-// callCounts_Gap is «Gap», from tally.flang:154.
+// callCounts_Gap is «Gap».
+//
+//line tally.flang:154
 func callCounts_Gap(call *costs_Recursion, position float64, source float64) sites_Gap {
-	items := call.counts
-	kept := rt.List[sites_Count]{}
-	kept_2 := rt.Open(kept)
-	for _, count := range rt.Items(items) {
-		if rt.NumberSame(count.position, position) {
-			kept_2 = rt.Push(kept_2, count, float64(rt.Len(items)))
-		}
-	}
-	own := rt.Close(kept_2, kept)
-	mapped := rt.Room[rt.List[sites_Gap]](float64(rt.Len(own)))
-	mapped_2 := rt.Open(mapped)
-	for _, count_2 := range rt.Items(own) {
-		mapped_2 = rt.Push(mapped_2, count_2.gaps, float64(rt.Len(own)))
-	}
-	parts := rt.Close(mapped_2, mapped)
 	whole := rt.List[sites_Gap]{}
-	for _, part := range rt.Items(parts) {
-		if rt.IsEmpty(whole) {
-			whole = part
-		} else {
-			whole_2 := rt.Open(whole)
-			for _, x := range rt.Items(part) {
-				whole_2 = rt.Push(whole_2, x, float64(rt.Len(part)))
+	for _, count := range rt.Items(call.counts) {
+		if rt.NumberSame(count.position, position) {
+			part := count.gaps
+			if rt.IsEmpty(whole) {
+				whole = part
+			} else {
+				whole_2 := rt.Open(whole)
+				for _, x := range rt.Items(part) {
+					whole_2 = rt.Push(whole_2, x, float64(rt.Len(part)))
+				}
+				whole = rt.Close(whole_2, whole)
 			}
-			whole = rt.Close(whole_2, whole)
 		}
 	}
-	kept_3 := rt.List[sites_Gap]{}
-	kept_4 := rt.Open(kept_3)
+	kept := rt.List[sites_Gap]{}
+	kept_2 := rt.Open(kept)
 	for _, gap := range rt.Items(whole) {
 		if rt.NumberSame(gap.position, source) {
-			kept_4 = rt.Push(kept_4, gap, float64(rt.Len(whole)))
+			kept_2 = rt.Push(kept_2, gap, float64(rt.Len(whole)))
 		}
 	}
-	found := rt.Close(kept_4, kept_3)
+	found := rt.Close(kept_2, kept)
 	endless := rt.Divide(1.0, 0.0)
 	var maybe maybe_MaybeOfGap
 	if rt.IsEmpty(found) {
@@ -436,7 +418,9 @@ func callCounts_Gap(call *costs_Recursion, position float64, source float64) sit
 	return fallback_2
 }
 
-// callCounts_IsTested is «Is tested», from tally.flang:145.
+// callCounts_IsTested is «Is tested».
+//
+//line tally.flang:145
 func callCounts_IsTested(caller *program_Function, call *costs_Recursion, position float64) bool {
 	hazard := call.point
 	hazard_2 := sites_Rank{tag: sites_Rank_CountsDown, position_2: position}
@@ -452,29 +436,27 @@ func callCounts_IsTested(caller *program_Function, call *costs_Recursion, positi
 		}
 	}
 	value_3 := rt.Close(values_2, values)
-	items := rt.Prepend(value_3, value)
-	kept := rt.List[rt.List[*sites_Site]]{}
-	kept_2 := rt.Open(kept)
-	for _, all := range rt.Items(items) {
-		kept_3 := rt.List[*sites_Site]{}
-		kept_4 := rt.Open(kept_3)
+	tally := true
+	for _, all := range rt.Items(rt.Prepend(value_3, value)) {
+		tally_2 := true
 		for _, site := range rt.Items(all) {
 			if site.guarded && flang_EqualHazard(site.hazard, hazard_3) {
-				kept_4 = rt.Push(kept_4, site, float64(rt.Len(all)))
+				tally_2 = false
 			}
 		}
-		if rt.IsEmpty(rt.Close(kept_4, kept_3)) {
-			kept_2 = rt.Push(kept_2, all, float64(rt.Len(items)))
+		if tally_2 {
+			tally = false
 		}
 	}
-	unguarded := rt.Close(kept_2, kept)
-	return rt.IsEmpty(unguarded)
+	return tally
 }
 
-// callCounts_Laps is «Laps», from tally.flang:87.
+// callCounts_Laps is «Laps».
+//
+//line tally.flang:87
 func callCounts_Laps(lap bound_Bound, falls bound_Bound) bound_Bound {
 	var right rt.List[polynomials_Term]
-	if rt.Same(int64(1), int64(0)) {
+	if rt.NumberSame(1.0, 0.0) {
 		right = rt.List[polynomials_Term]{}
 	} else {
 		right = rt.ListOf(polynomials_Term{1.0, rt.List[rt.Text]{}})
@@ -497,7 +479,9 @@ func callCounts_Laps(lap bound_Bound, falls bound_Bound) bound_Bound {
 	return bound_Checked(polynomials_Product(first_2, second))
 }
 
-// callCounts_Path is «Path», from tally.flang:117.
+// callCounts_Path is «Path».
+//
+//line tally.flang:117
 func callCounts_Path(choice *map_MapOfNumberAndNumber, call *costs_Recursion) rt.List[extents_Step] {
 	callee := call.callee
 	arguments := call.arguments
@@ -526,7 +510,9 @@ func callCounts_Path(choice *map_MapOfNumberAndNumber, call *costs_Recursion) rt
 	return chosen.path
 }
 
-// callCounts_Positions is «Positions», from tally.flang:170.
+// callCounts_Positions is «Positions».
+//
+//line tally.flang:170
 func callCounts_Positions(cycle callCounts_Cycle) rt.List[float64] {
 	value := cycle.members
 	rt.Need(!rt.IsEmpty(value), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "tally.flang:171:28 head")
@@ -539,7 +525,9 @@ func callCounts_Positions(cycle callCounts_Cycle) rt.List[float64] {
 	return rt.Close(mapped_2, mapped)
 }
 
-// callCounts_Rising is «Rising», from tally.flang:195.
+// callCounts_Rising is «Rising».
+//
+//line tally.flang:195
 func callCounts_Rising(cycle callCounts_Cycle, position float64, ceiling callCounts_Ceiling) maybe_MaybeOfBound {
 	items := cycle.calls
 	mapped := rt.Room[rt.List[parts_Origin]](float64(rt.Len(items)))
@@ -571,7 +559,7 @@ func callCounts_Rising(cycle callCounts_Cycle, position float64, ceiling callCou
 	var height bound_Bound
 	if ceiling.tag == callCounts_Ceiling_Zero {
 		var chosen_2 rt.List[polynomials_Term]
-		if rt.Same(int64(0), int64(0)) {
+		if rt.NumberSame(0.0, 0.0) {
 			chosen_2 = rt.List[polynomials_Term]{}
 		} else {
 			chosen_2 = rt.ListOf(polynomials_Term{0.0, rt.List[rt.Text]{}})
@@ -606,7 +594,9 @@ func callCounts_Rising(cycle callCounts_Cycle, position float64, ceiling callCou
 	return maybe_MaybeOfBound{tag: maybe_MaybeOfBound_None}
 }
 
-// callCounts_Slack is «Slack», from tally.flang:217.
+// callCounts_Slack is «Slack».
+//
+//line tally.flang:217
 func callCounts_Slack(call *costs_Recursion, position float64, ceiling callCounts_Ceiling) float64 {
 	if (ceiling.tag == callCounts_Ceiling_SizeOf) || (ceiling.tag == callCounts_Ceiling_ValueOf) {
 		var source float64
@@ -632,7 +622,9 @@ func callCounts_Slack(call *costs_Recursion, position float64, ceiling callCount
 	return (*rt.HeadSlot(own)).high
 }
 
-// callCounts_SteadyPositions is «Steady positions», from tally.flang:174.
+// callCounts_SteadyPositions is «Steady positions».
+//
+//line tally.flang:174
 func callCounts_SteadyPositions(cycle callCounts_Cycle) rt.List[float64] {
 	items := callCounts_CountPositions(cycle)
 	kept := rt.List[float64]{}
@@ -653,39 +645,39 @@ func callCounts_SteadyPositions(cycle callCounts_Cycle) rt.List[float64] {
 	return rt.Close(kept_2, kept)
 }
 
-// callCounts_Tally is «Tally», from tally.flang:38.
+// callCounts_Tally is «Tally».
+//
+//line tally.flang:38
 func callCounts_Tally(cycle callCounts_Cycle) maybe_MaybeOfListBound {
 	holds := rt.IsEmpty(cycle.sequels)
 	if holds {
-		items := cycle.calls
-		kept := rt.List[*costs_Recursion]{}
-		kept_2 := rt.Open(kept)
-		for _, call := range rt.Items(items) {
+		tally := true
+		for _, call := range rt.Items(cycle.calls) {
 			if !rt.IsEmpty(call.loops) {
-				kept_2 = rt.Push(kept_2, call, float64(rt.Len(items)))
+				tally = false
 			}
 		}
-		holds = rt.IsEmpty(rt.Close(kept_2, kept))
+		holds = tally
 	}
 	input := rt.ListOf(polynomials_Term{1.0, rt.ListOf(rt.ASCII("N"))})
 	input_2 := bound_Bound{tag: bound_Bound_AtMost, polynomial: input}
-	items_2 := cycle.calls
-	mapped := rt.Room[rt.List[parts_Origin]](float64(rt.Len(items_2)))
+	items := cycle.calls
+	mapped := rt.Room[rt.List[parts_Origin]](float64(rt.Len(items)))
 	mapped_2 := rt.Open(mapped)
-	for _, call_2 := range rt.Items(items_2) {
-		items_3 := call_2.arguments
-		mapped_3 := rt.Room[parts_Origin](float64(rt.Len(items_3)))
+	for _, call_2 := range rt.Items(items) {
+		items_2 := call_2.arguments
+		mapped_3 := rt.Room[parts_Origin](float64(rt.Len(items_2)))
 		mapped_4 := rt.Open(mapped_3)
-		for _, argument := range rt.Items(items_3) {
+		for _, argument := range rt.Items(items_2) {
 			var chosen parts_Origin
 			if rt.NumberSame(argument.origin, 0.0) {
 				chosen = parts_Origin{tag: parts_Origin_Foreign}
 			} else {
 				chosen = parts_Origin{tag: parts_Origin_Part, position: argument.origin, isStrict: argument.isSmaller}
 			}
-			mapped_4 = rt.Push(mapped_4, chosen, float64(rt.Len(items_3)))
+			mapped_4 = rt.Push(mapped_4, chosen, float64(rt.Len(items_2)))
 		}
-		mapped_2 = rt.Push(mapped_2, rt.Close(mapped_4, mapped_3), float64(rt.Len(items_2)))
+		mapped_2 = rt.Push(mapped_2, rt.Close(mapped_4, mapped_3), float64(rt.Len(items)))
 	}
 	subject := callCounts_DescentOf(cycle, rt.Close(mapped_2, mapped))
 	holds_2 := subject.tag == maybe_MaybeOfDescent_Some
@@ -725,9 +717,11 @@ func callCounts_Tally(cycle callCounts_Cycle) maybe_MaybeOfListBound {
 	return maybe_MaybeOfListBound{tag: maybe_MaybeOfListBound_None}
 }
 
-// callCounts_VisitsOnce is «Visits once», from tally.flang:103.
+// callCounts_VisitsOnce is «Visits once».
+//
+//line tally.flang:103
 func callCounts_VisitsOnce(cycle callCounts_Cycle, choice *map_MapOfNumberAndNumber) bool {
-	if int64(rt.Len(cycle.calls)) > int64(256) {
+	if float64(rt.Len(cycle.calls)) > 256.0 {
 		return false
 	}
 	items := cycle.calls
@@ -735,53 +729,47 @@ func callCounts_VisitsOnce(cycle callCounts_Cycle, choice *map_MapOfNumberAndNum
 	kept_2 := rt.Open(kept)
 	for _, call := range rt.Items(items) {
 		path := callCounts_Path(choice, call)
-		items_2 := call.loops
-		kept_3 := rt.List[float64]{}
-		kept_4 := rt.Open(kept_3)
-		for _, binder := range rt.Items(items_2) {
+		tally := true
+		for _, binder := range rt.Items(call.loops) {
 			if !flang_MemberListStep(path, extents_Step{tag: extents_Step_ToItem, binder: binder}) {
-				kept_4 = rt.Push(kept_4, binder, float64(rt.Len(items_2)))
+				tally = false
 			}
 		}
-		if !rt.IsEmpty(rt.Close(kept_4, kept_3)) {
+		if !tally {
 			kept_2 = rt.Push(kept_2, call, float64(rt.Len(items)))
 		}
 	}
 	repeated := rt.Close(kept_2, kept)
-	items_3 := cycle.sequels
-	kept_5 := rt.List[sequence_PairOfListRecursionAndListRecursion]{}
-	kept_6 := rt.Open(kept_5)
-	for _, pair := range rt.Items(items_3) {
-		items_4 := pair.left
-		kept_7 := rt.List[*costs_Recursion]{}
-		kept_8 := rt.Open(kept_7)
-		for _, first := range rt.Items(items_4) {
+	items_2 := cycle.sequels
+	kept_3 := rt.List[sequence_PairOfListRecursionAndListRecursion]{}
+	kept_4 := rt.Open(kept_3)
+	for _, pair := range rt.Items(items_2) {
+		tally_2 := true
+		for _, first := range rt.Items(pair.left) {
 			path_2 := callCounts_Path(choice, first)
-			items_5 := pair.right
-			mapped := rt.Room[rt.List[extents_Step]](float64(rt.Len(items_5)))
+			items_3 := pair.right
+			mapped := rt.Room[rt.List[extents_Step]](float64(rt.Len(items_3)))
 			mapped_2 := rt.Open(mapped)
-			for _, second := range rt.Items(items_5) {
+			for _, second := range rt.Items(items_3) {
 				value := callCounts_Path(choice, second)
-				mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items_5)))
+				mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items_3)))
 			}
 			later := rt.Close(mapped_2, mapped)
-			kept_9 := rt.List[rt.List[extents_Step]]{}
-			kept_10 := rt.Open(kept_9)
+			tally_3 := true
 			for _, other := range rt.Items(later) {
 				if !extents_AreApart(path_2, other) {
-					kept_10 = rt.Push(kept_10, other, float64(rt.Len(later)))
+					tally_3 = false
 				}
 			}
-			if !rt.IsEmpty(rt.Close(kept_10, kept_9)) {
-				kept_8 = rt.Push(kept_8, first, float64(rt.Len(items_4)))
+			if !tally_3 {
+				tally_2 = false
 			}
 		}
-		overlapping := rt.Close(kept_8, kept_7)
-		if !rt.IsEmpty(overlapping) {
-			kept_6 = rt.Push(kept_6, pair, float64(rt.Len(items_3)))
+		if !tally_2 {
+			kept_4 = rt.Push(kept_4, pair, float64(rt.Len(items_2)))
 		}
 	}
-	shared := rt.Close(kept_6, kept_5)
+	shared := rt.Close(kept_4, kept_3)
 	if rt.IsEmpty(repeated) {
 		return rt.IsEmpty(shared)
 	}

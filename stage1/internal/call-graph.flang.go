@@ -7,28 +7,30 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type callGraph_Cycle struct {
-	members rt.List[float64]
-	calls rt.List[*parts_Call]
+	members          rt.List[float64]
+	calls            rt.List[*parts_Call]
 	circularMeasures rt.List[span_Span]
 }
 
 type callGraph_Cycles struct {
-	cycles rt.List[callGraph_Cycle]
+	cycles      rt.List[callGraph_Cycle]
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 type callGraph_Link struct {
-	target float64
-	span span_Span
+	target    float64
+	span      span_Span
 	isApplied bool
 }
 
 type callGraph_Node struct {
-	body rt.List[*callGraph_Link]
+	body    rt.List[*callGraph_Link]
 	measure rt.List[*callGraph_Link]
 }
 
-// callGraph_AreTogether is «Are together», from calls.flang:97.
+// callGraph_AreTogether is «Are together».
+//
+//line calls.flang:97
 func callGraph_AreTogether(places *map_MapOfNumberAndNumber, one float64, other float64) bool {
 	value := map_FindNumberNumber(places, one, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	other_2 := map_FindNumberNumber(places, other, flang_FunctionFromNumberAndNumberToNumber_Compare)
@@ -44,7 +46,9 @@ func callGraph_AreTogether(places *map_MapOfNumberAndNumber, one float64, other 
 	return other_2.tag == maybe_MaybeOfNumber_None
 }
 
-// callGraph_FindCycles is «Find cycles», from calls.flang:39.
+// callGraph_FindCycles is «Find cycles».
+//
+//line calls.flang:39
 func callGraph_FindCycles(program *program_Program, bodies rt.List[rt.List[*expressions_Expression]]) callGraph_Cycles {
 	items := program.functions
 	mapped := rt.Room[rt.List[*expressions_Expression]](float64(rt.Len(items)))
@@ -111,14 +115,13 @@ func callGraph_FindCycles(program *program_Program, bodies rt.List[rt.List[*expr
 	components := graph_Components(graph)
 	places := callGraph_Places(components)
 	var wider *map_MapOfNumberAndNumber
-	kept := rt.List[callGraph_Node]{}
-	kept_2 := rt.Open(kept)
+	tally := true
 	for _, node_2 := range rt.Items(nodes) {
 		if !rt.IsEmpty(node_2.measure) {
-			kept_2 = rt.Push(kept_2, node_2, float64(rt.Len(nodes)))
+			tally = false
 		}
 	}
-	if rt.IsEmpty(rt.Close(kept_2, kept)) {
+	if tally {
 		wider = places
 	} else {
 		mapped_11 := rt.Room[rt.List[float64]](float64(rt.Len(nodes)))
@@ -135,20 +138,22 @@ func callGraph_FindCycles(program *program_Program, bodies rt.List[rt.List[*expr
 	start_3 := callGraph_Cycles{start, start_2}
 	found_3 := start_3
 	for _, component := range rt.Items(components) {
-		kept_3 := rt.List[float64]{}
-		kept_4 := rt.Open(kept_3)
+		kept := rt.List[float64]{}
+		kept_2 := rt.Open(kept)
 		for _, id := range rt.Items(component) {
 			if id <= float64(rt.Len(nodes)) {
-				kept_4 = rt.Push(kept_4, id, float64(rt.Len(component)))
+				kept_2 = rt.Push(kept_2, id, float64(rt.Len(component)))
 			}
 		}
-		members := rt.Close(kept_4, kept_3)
+		members := rt.Close(kept_2, kept)
 		found_3 = callGraph_WithComponent(found_3, program, nodes, places, wider, members)
 	}
 	return found_3
 }
 
-// callGraph_Links is «Links», from calls.flang:107.
+// callGraph_Links is «Links».
+//
+//line calls.flang:107
 func callGraph_Links(program *program_Program, summaries *map_MapOfNumberAndSummary, pools float64, declared *program_Function, nodes rt.List[*expressions_Expression]) rt.List[*callGraph_Link] {
 	if !declared.isTotal || rt.IsEmpty(nodes) {
 		return rt.List[*callGraph_Link]{}
@@ -185,7 +190,9 @@ func callGraph_Links(program *program_Program, summaries *map_MapOfNumberAndSumm
 	return rt.Close(links_3, direct)
 }
 
-// callGraph_OrdinaryTargets is «Ordinary targets», from calls.flang:151.
+// callGraph_OrdinaryTargets is «Ordinary targets».
+//
+//line calls.flang:151
 func callGraph_OrdinaryTargets(program *program_Program, nodes rt.List[callGraph_Node], pools rt.List[rt.List[float64]]) rt.List[*span_Diagnostic] {
 	mapped := rt.Room[rt.List[float64]](float64(rt.Len(nodes)))
 	mapped_2 := rt.Open(mapped)
@@ -197,7 +204,7 @@ func callGraph_OrdinaryTargets(program *program_Program, nodes rt.List[callGraph
 	mapped_3 := rt.Room[rt.List[float64]](float64(rt.Len(items)))
 	mapped_4 := rt.Open(mapped_3)
 	for _, pool := range rt.Items(items) {
-		items_2 := graph_Reachable(poolGraph, rt.ListOf(float64(rt.Len(nodes)) + pool.position))
+		items_2 := graph_Reachable(poolGraph, rt.ListOf(float64(rt.Len(nodes))+pool.position))
 		kept := rt.List[float64]{}
 		kept_2 := rt.Open(kept)
 		for _, id := range rt.Items(items_2) {
@@ -279,7 +286,9 @@ func callGraph_OrdinaryTargets(program *program_Program, nodes rt.List[callGraph
 	return rt.Close(errors_2, errors)
 }
 
-// callGraph_Places is «Places», from calls.flang:92.
+// callGraph_Places is «Places».
+//
+//line calls.flang:92
 func callGraph_Places(components rt.List[rt.List[float64]]) *map_MapOfNumberAndNumber {
 	value := sequence_NumberListNumber(components)
 	table := (*map_MapOfNumberAndNumber)(nil)
@@ -294,11 +303,13 @@ func callGraph_Places(components rt.List[rt.List[float64]]) *map_MapOfNumberAndN
 	return table
 }
 
-// callGraph_Pools is «Pools», from calls.flang:129.
+// callGraph_Pools is «Pools».
+//
+//line calls.flang:129
 func callGraph_Pools(program *program_Program, summaries *map_MapOfNumberAndSummary, wholes rt.List[rt.List[*expressions_Expression]]) rt.List[rt.List[float64]] {
 	most := rt.List[expressions_Local]{}
 	for _, declared := range rt.Items(program.functions) {
-		if int64(rt.Len(declared.parameters)) > int64(rt.Len(most)) {
+		if float64(rt.Len(declared.parameters)) > float64(rt.Len(most)) {
 			most = declared.parameters
 		}
 	}
@@ -320,8 +331,8 @@ func callGraph_Pools(program *program_Program, summaries *map_MapOfNumberAndSumm
 				captures := subject.(*expressions_Form_Closure).captures
 				value := program.functions
 				rt.NeedPosition(rt.Len(value), callee, 1.0, "program.flang:83:3 item")
-				arity := rt.WordMinus(int64(rt.Len(rt.At(value, rt.Offset(callee, 1.0)).parameters)), int64(rt.Len(captures)))
-				maybe := map_FindNumberListNumber(table, rt.Convert[float64](arity), flang_FunctionFromNumberAndNumberToNumber_Compare)
+				arity := float64(rt.Len(rt.At(value, rt.Offset(callee, 1.0)).parameters)) - float64(rt.Len(captures))
+				maybe := map_FindNumberListNumber(table, arity, flang_FunctionFromNumberAndNumberToNumber_Compare)
 				fallback := rt.List[float64]{}
 				var earlier rt.List[float64]
 				if maybe.tag == maybe_MaybeOfListNumber_Some {
@@ -355,10 +366,10 @@ func callGraph_Pools(program *program_Program, summaries *map_MapOfNumberAndSumm
 				all := rt.Add(earlier, callee)
 				all_2 := rt.Open(all)
 				for _, other_2 := range rt.Items(items_3) {
-					all_2 = rt.Push(all_2, (float64(rt.Len(program.functions)) + 1.0) + other_2, float64(rt.Len(items_3)))
+					all_2 = rt.Push(all_2, (float64(rt.Len(program.functions))+1.0)+other_2, float64(rt.Len(items_3)))
 				}
 				targets := rt.Close(all_2, all)
-				table = map_InsertNumberListNumber(table, rt.Convert[float64](arity), targets, flang_FunctionFromNumberAndNumberToNumber_Compare)
+				table = map_InsertNumberListNumber(table, arity, targets, flang_FunctionFromNumberAndNumberToNumber_Compare)
 			}
 		}
 		outer = table
@@ -380,7 +391,9 @@ func callGraph_Pools(program *program_Program, summaries *map_MapOfNumberAndSumm
 	return rt.Close(mapped_6, mapped_5)
 }
 
-// callGraph_Targets is «Targets», from calls.flang:103.
+// callGraph_Targets is «Targets».
+//
+//line calls.flang:103
 func callGraph_Targets(links rt.List[*callGraph_Link]) rt.List[float64] {
 	mapped := rt.Room[float64](float64(rt.Len(links)))
 	mapped_2 := rt.Open(mapped)
@@ -390,7 +403,9 @@ func callGraph_Targets(links rt.List[*callGraph_Link]) rt.List[float64] {
 	return rt.Close(mapped_2, mapped)
 }
 
-// callGraph_WithComponent is «With component», from calls.flang:69.
+// callGraph_WithComponent is «With component».
+//
+//line calls.flang:69
 func callGraph_WithComponent(found callGraph_Cycles, program *program_Program, nodes rt.List[callGraph_Node], places *map_MapOfNumberAndNumber, wider *map_MapOfNumberAndNumber, members rt.List[float64]) callGraph_Cycles {
 	mapped := rt.Room[rt.List[*callGraph_Link]](float64(rt.Len(members)))
 	mapped_2 := rt.Open(mapped)
@@ -488,7 +503,9 @@ func callGraph_WithComponent(found callGraph_Cycles, program *program_Program, n
 	return callGraph_Cycles{value_8, found.diagnostics}
 }
 
-// callGraph_Within is «Within», from calls.flang:100.
+// callGraph_Within is «Within».
+//
+//line calls.flang:100
 func callGraph_Within(places *map_MapOfNumberAndNumber, id float64, links rt.List[*callGraph_Link]) rt.List[*callGraph_Link] {
 	kept := rt.List[*callGraph_Link]{}
 	kept_2 := rt.Open(kept)

@@ -6,37 +6,32 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// callGraph_Callees is «Callees», from graph.flang:34.
-func callGraph_Callees(terms rt.List[*core_Term], positions *map_MapOfStringAndNumber) rt.List[float64] {
-	found := rt.List[float64]{}
-	found_2 := rt.Open(found)
-	for _, term := range rt.Items(terms) {
-		subject := term.form
-		if rt.Is[*core_Form_Call](subject) {
-			callee := subject.(*core_Form_Call).callee
-			key := callee.key
-			subject_2 := map_FindStringNumber(positions, key, flang_FunctionFromStringAndStringToNumber_Compare)
-			if subject_2.tag == maybe_MaybeOfNumber_Some {
-				value := subject_2.value
-				found_2 = rt.Push(found_2, value, float64(rt.Len(terms)))
-			}
-		}
-	}
-	return rt.Close(found_2, found)
-}
-
-// callGraph_Calls is «Calls», from graph.flang:16.
+// callGraph_Calls is «Calls».
+//
+//line graph.flang:16
 func callGraph_Calls(functions rt.List[*core_Function], positions *map_MapOfStringAndNumber) rt.List[rt.List[float64]] {
 	mapped := rt.Room[rt.List[float64]](float64(rt.Len(functions)))
 	mapped_2 := rt.Open(mapped)
 	for _, caller := range rt.Items(functions) {
-		value := callGraph_Callees(core_Subterms(caller.body, rt.List[*core_Term]{}), positions)
-		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(functions)))
+		items := core_Calls(caller.body, rt.List[recipes_Callee]{})
+		found := rt.List[float64]{}
+		found_2 := rt.Open(found)
+		for _, callee := range rt.Items(items) {
+			key := callee.key
+			subject := map_FindStringNumber(positions, key, flang_FunctionFromStringAndStringToNumber_Compare)
+			if subject.tag == maybe_MaybeOfNumber_Some {
+				value := subject.value
+				found_2 = rt.Push(found_2, value, float64(rt.Len(items)))
+			}
+		}
+		mapped_2 = rt.Push(mapped_2, rt.Close(found_2, found), float64(rt.Len(functions)))
 	}
 	return rt.Close(mapped_2, mapped)
 }
 
-// callGraph_Outcomes is «Outcomes», from graph.flang:46.
+// callGraph_Outcomes is «Outcomes».
+//
+//line graph.flang:48
 func callGraph_Outcomes(term *core_Term, found rt.List[*core_Term]) rt.List[*core_Term] {
 	for {
 		subject := term.form
@@ -60,7 +55,9 @@ func callGraph_Outcomes(term *core_Term, found rt.List[*core_Term]) rt.List[*cor
 	}
 }
 
-// callGraph_Positions is «Positions», from graph.flang:10.
+// callGraph_Positions is «Positions».
+//
+//line graph.flang:10
 func callGraph_Positions(functions rt.List[*core_Function]) *map_MapOfStringAndNumber {
 	value := sequence_NumberFunction_2(functions)
 	table := (*map_MapOfStringAndNumber)(nil)

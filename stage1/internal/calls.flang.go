@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// calls_Apply is «Apply», from call.flang:74.
+// calls_Apply is «Apply».
+//
+//line call.flang:74
 func calls_Apply(place work_Place, typed work_Typed, sources rt.List[*syntaxTree_Expression], span span_Span) plans_Plan {
 	value := typed.value
 	subject := value.type_
@@ -48,7 +50,7 @@ func calls_Apply(place work_Place, typed work_Typed, sources rt.List[*syntaxTree
 	holds := rt.Is[*types_Type_Function](subject_4)
 	if holds {
 		parameters := subject_4.(*types_Type_Function).parameters
-		holds = rt.Same(int64(rt.Len(parameters)), int64(rt.Len(sources)))
+		holds = rt.NumberSame(float64(rt.Len(parameters)), float64(rt.Len(sources)))
 	}
 	if holds {
 		parameters_2 := subject_4.(*types_Type_Function).parameters
@@ -74,17 +76,17 @@ func calls_Apply(place work_Place, typed work_Typed, sources rt.List[*syntaxTree
 	}
 	if rt.Is[*types_Type_Function](subject_4) {
 		parameters_3 := subject_4.(*types_Type_Function).parameters
-		count := int64(rt.Len(parameters_3))
+		count := float64(rt.Len(parameters_3))
 		var wanted_2 rt.Text
-		if rt.Same(count, int64(0)) {
+		if rt.NumberSame(count, 0.0) {
 			wanted_2 = rt.Concat(rt.ASCII("no "), rt.ASCII("argument"), rt.ASCII("s"))
-		} else if rt.Same(count, int64(1)) {
+		} else if rt.NumberSame(count, 1.0) {
 			wanted_2 = rt.Concat(rt.ASCII("1 "), rt.ASCII("argument"))
 		} else {
-			wanted_2 = rt.Concat(rt.NumberToText(rt.Convert[float64](count)), rt.ASCII(" "), rt.ASCII("argument"), rt.ASCII("s"))
+			wanted_2 = rt.Concat(rt.NumberToText(count), rt.ASCII(" "), rt.ASCII("argument"), rt.ASCII("s"))
 		}
-		value_7 := int64(rt.Len(sources))
-		message := rt.Concat(rt.ASCII("this function takes "), wanted_2, rt.ASCII(", but is given "), rt.NumberToText(rt.Convert[float64](value_7)))
+		value_7 := float64(rt.Len(sources))
+		message := rt.Concat(rt.ASCII("this function takes "), wanted_2, rt.ASCII(", but is given "), rt.NumberToText(value_7))
 		code := rt.ASCII("FLANG_APPLY")
 		return plans_Abandon(work_11, rt.ListOf(&span_Diagnostic{code, span_Severity_Fatal, span, message, rt.ASCII("")}), sources)
 	}
@@ -101,7 +103,9 @@ func calls_Apply(place work_Place, typed work_Typed, sources rt.List[*syntaxTree
 	return plans_Abandon(work_11, rt.ListOf(&span_Diagnostic{code_2, span_Severity_Fatal, span_3, message_2, rt.ASCII("")}), sources)
 }
 
-// calls_Call is «Call», from call.flang:22.
+// calls_Call is «Call».
+//
+//line call.flang:22
 func calls_Call(place work_Place, work *work_Work, name *syntaxTree_Reference, sources rt.List[*syntaxTree_Expression], hint types_Type) plans_Plan {
 	subject := linked_FindFunction(place.site.module.scope, name)
 	if subject.tag == maybe_MaybeOfNumber_None {
@@ -131,24 +135,24 @@ func calls_Call(place work_Place, work *work_Work, name *syntaxTree_Reference, s
 	value := place.site.catalogue.signatures
 	rt.NeedPosition(rt.Len(value), callee, 1.0, "call.flang:29:28 item")
 	signature := rt.At(value, rt.Offset(callee, 1.0))
-	if !rt.Same(int64(rt.Len(sources)), int64(rt.Len(signature.parameters))) {
-		count := int64(rt.Len(sources))
-		count_2 := int64(rt.Len(signature.parameters))
+	if !rt.NumberSame(float64(rt.Len(sources)), float64(rt.Len(signature.parameters))) {
+		count := float64(rt.Len(sources))
+		count_2 := float64(rt.Len(signature.parameters))
 		var wanted rt.Text
-		if rt.Same(count_2, int64(0)) {
+		if rt.NumberSame(count_2, 0.0) {
 			wanted = rt.Concat(rt.ASCII("no "), rt.ASCII("argument"), rt.ASCII("s"))
-		} else if rt.Same(count_2, int64(1)) {
+		} else if rt.NumberSame(count_2, 1.0) {
 			wanted = rt.Concat(rt.ASCII("1 "), rt.ASCII("argument"))
 		} else {
-			wanted = rt.Concat(rt.NumberToText(rt.Convert[float64](count_2)), rt.ASCII(" "), rt.ASCII("argument"), rt.ASCII("s"))
+			wanted = rt.Concat(rt.NumberToText(count_2), rt.ASCII(" "), rt.ASCII("argument"), rt.ASCII("s"))
 		}
 		code := rt.ASCII("FLANG_TYPE")
 		span := name.span
-		message := rt.Concat(rt.Counted("«", 1), name.text, rt.Counted("» takes ", 8), wanted, rt.ASCII(", but is given "), rt.NumberToText(rt.Convert[float64](count)))
+		message := rt.Concat(rt.Counted("«", 1), name.text, rt.Counted("» takes ", 8), wanted, rt.ASCII(", but is given "), rt.NumberToText(count))
 		error_ := span_Severity_Fatal
 		error__2 := &span_Diagnostic{code, error_, span, message, rt.ASCII("")}
 		var chosen *span_Diagnostic
-		if rt.Same(count, int64(0)) {
+		if rt.NumberSame(count, 0.0) {
 			hint_2 := rt.Concat(rt.Counted("to pass the function itself, write: function «", 46), name.text, rt.Counted("»", 1))
 			chosen = &span_Diagnostic{code, error_, span, message, hint_2}
 		} else if rt.IsEmpty(signature.parameters) {
@@ -206,8 +210,8 @@ func calls_Call(place work_Place, work *work_Work, name *syntaxTree_Reference, s
 	soFar := rt.List[plans_Demand]{}
 	soFar_2 := rt.Open(soFar)
 	for _, source := range rt.Items(sources) {
-		position := rt.WordPlus(int64(len(soFar_2)), int64(1))
-		parameter_2 := (*rt.AtSlot(signature.parameters, rt.Offset[int64](position, 1.0)))
+		position := float64(len(soFar_2)) + 1.0
+		parameter_2 := (*rt.AtSlot(signature.parameters, rt.Offset(position, 1.0)))
 		role := name.text
 		role_2 := parameter_2.name
 		role_3 := role_Role(&role_Role_Argument{role, role_2})
@@ -218,7 +222,7 @@ func calls_Call(place work_Place, work *work_Work, name *syntaxTree_Reference, s
 		} else {
 			wanted_2 = types_Substitute(declared_2, instance)
 		}
-		soFar_2 = rt.Push(soFar_2, plans_Demand{source, rt.Convert[float64](position), wanted_2, role_3}, float64(rt.Len(sources)))
+		soFar_2 = rt.Push(soFar_2, plans_Demand{source, position, wanted_2, role_3}, float64(rt.Len(sources)))
 	}
 	demands := rt.Close(soFar_2, soFar)
 	var chosen_2 *work_Work
@@ -255,7 +259,9 @@ func calls_Call(place work_Place, work *work_Work, name *syntaxTree_Reference, s
 	return plans_Plan{demands, plans_Goal(&plans_Goal_Call{callee, instance}), made, chosen_2}
 }
 
-// calls_Closure is «Closure», from call.flang:49.
+// calls_Closure is «Closure».
+//
+//line call.flang:49
 func calls_Closure(place work_Place, work *work_Work, name *syntaxTree_Reference, captures rt.List[syntaxTree_Entry], hint types_Type) plans_Plan {
 	mapped := rt.Room[*syntaxTree_Expression](float64(rt.Len(captures)))
 	mapped_2 := rt.Open(mapped)
@@ -329,20 +335,14 @@ func calls_Closure(place work_Place, work *work_Work, name *syntaxTree_Reference
 		return plans_Abandon(work_2, faults, sources)
 	}
 	items := sequence_NumberSlot(roster.slots)
-	kept := rt.List[sequence_NumberedOfSlot_2]{}
-	kept_2 := rt.Open(kept)
+	mapped_3 := rt.List[types_Type]{}
+	mapped_4 := rt.Open(mapped_3)
 	for _, slot := range rt.Items(items) {
 		key := slot.position
 		maybe := map_FindNumberBoolean(taken, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		if !(maybe.tag == maybe_MaybeOfBoolean_Some) {
-			kept_2 = rt.Push(kept_2, slot, float64(rt.Len(items)))
+			mapped_4 = rt.Push(mapped_4, slot.value.type_, float64(rt.Len(items)))
 		}
-	}
-	left := rt.Close(kept_2, kept)
-	mapped_3 := rt.Room[types_Type](float64(rt.Len(left)))
-	mapped_4 := rt.Open(mapped_3)
-	for _, slot_2 := range rt.Items(left) {
-		mapped_4 = rt.Push(mapped_4, slot_2.value.type_, float64(rt.Len(left)))
 	}
 	made := rt.Close(mapped_4, mapped_3)
 	declared := signature.result
@@ -384,7 +384,9 @@ func calls_Closure(place work_Place, work *work_Work, name *syntaxTree_Reference
 	return plans_Plan{demands, goal, made_2, chosen_2}
 }
 
-// calls_Disorder is «Disorder», from call.flang:103.
+// calls_Disorder is «Disorder».
+//
+//line call.flang:103
 func calls_Disorder(captures rt.List[syntaxTree_Entry], demands rt.List[plans_Demand]) rt.List[*span_Diagnostic] {
 	rights := sequence_DropDemand(demands, 1.0)
 	items := sequence_ZipOntoDemandDemand(demands, rights, rt.List[*sequence_PairOfDemandAndDemand]{})
@@ -420,7 +422,9 @@ func calls_Disorder(captures rt.List[syntaxTree_Entry], demands rt.List[plans_De
 	return rt.Close(mapped_2, mapped)
 }
 
-// calls_Parameters is «Parameters», from call.flang:95.
+// calls_Parameters is «Parameters».
+//
+//line call.flang:95
 func calls_Parameters(signature *catalogue_Signature, instance rt.List[types_Type], code rt.Text, isRequired bool) *plans_Roster {
 	items := signature.parameters
 	mapped := rt.Room[*plans_Slot](float64(rt.Len(items)))

@@ -9,21 +9,24 @@ var _ rt.Null
 type carrier_Descent struct {
 	caller float64
 	callee float64
-	site *sites_Site
+	site   *sites_Site
 }
 
 type carrier_Outcome struct {
-	tag int32
-	carrier sites_Carrier
-	descents rt.List[carrier_Descent]
+	tag        int32
+	carrier    sites_Carrier
+	descents   rt.List[carrier_Descent]
 	diagnostic *span_Diagnostic
 }
+
 const (
 	carrier_Outcome_Carried = iota
 	carrier_Outcome_Refused
 )
 
-// carrier_ByNumbers is «By numbers», from carrier.flang:40.
+// carrier_ByNumbers is «By numbers».
+//
+//line carrier.flang:40
 func carrier_ByNumbers(program *program_Program, cycle callGraph_Cycle, steps rt.List[refusal_Step]) carrier_Outcome {
 	mapped := rt.Room[ranks_Trend](float64(rt.Len(steps)))
 	mapped_2 := rt.Open(mapped)
@@ -59,14 +62,13 @@ func carrier_ByNumbers(program *program_Program, cycle callGraph_Cycle, steps rt
 	}
 	holds := subject.tag == maybe_MaybeOfNumber_None
 	if holds {
-		kept := rt.List[ranks_Trend]{}
-		kept_2 := rt.Open(kept)
+		tally := true
 		for _, trend := range rt.Items(trends) {
 			if !(trend.tag == ranks_Trend_Proved) {
-				kept_2 = rt.Push(kept_2, trend, float64(rt.Len(trends)))
+				tally = false
 			}
 		}
-		holds = rt.IsEmpty(rt.Close(kept_2, kept))
+		holds = tally
 	}
 	if holds {
 		mapped_5 := rt.Room[carrier_Descent](float64(rt.Len(steps)))
@@ -135,7 +137,9 @@ func carrier_ByNumbers(program *program_Program, cycle callGraph_Cycle, steps rt
 	return carrier_WithGuards(program, cycle, steps, isMeasured, rt.List[span_Span]{})
 }
 
-// carrier_Position is «Position», from carrier.flang:100.
+// carrier_Position is «Position».
+//
+//line carrier.flang:100
 func carrier_Position(steps rt.List[refusal_Step], isExact bool) maybe_MaybeOfNumber {
 	var candidates rt.List[sequence_NumberedOfFall]
 	if rt.IsEmpty(steps) {
@@ -143,11 +147,10 @@ func carrier_Position(steps rt.List[refusal_Step], isExact bool) maybe_MaybeOfNu
 	} else {
 		candidates = sequence_NumberFall(rt.Head(steps).recursion.falls)
 	}
-	kept := rt.List[sequence_NumberedOfFall]{}
-	kept_2 := rt.Open(kept)
+	mapped := rt.List[float64]{}
+	mapped_2 := rt.Open(mapped)
 	for _, candidate := range rt.Items(candidates) {
-		mapped := rt.Room[maybe_MaybeOfFall](float64(rt.Len(steps)))
-		mapped_2 := rt.Open(mapped)
+		tally := true
 		for _, step := range rt.Items(steps) {
 			items := step.recursion.falls
 			position := candidate.position
@@ -157,34 +160,24 @@ func carrier_Position(steps rt.List[refusal_Step], isExact bool) maybe_MaybeOfNu
 			} else {
 				chosen = maybe_MaybeOfFall{tag: maybe_MaybeOfFall_None}
 			}
-			mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(steps)))
-		}
-		falls := rt.Close(mapped_2, mapped)
-		kept_3 := rt.List[maybe_MaybeOfFall]{}
-		kept_4 := rt.Open(kept_3)
-		for _, fall := range rt.Items(falls) {
-			if !(((fall.tag == maybe_MaybeOfFall_Some) && (fall.value.tag == ranks_Fall_Exact)) || ((((fall.tag == maybe_MaybeOfFall_Some) && (fall.value.tag == ranks_Fall_Floored)) || ((fall.tag == maybe_MaybeOfFall_Some) && (fall.value.tag == ranks_Fall_Counted))) && !isExact)) {
-				kept_4 = rt.Push(kept_4, fall, float64(rt.Len(falls)))
+			if !(((chosen.tag == maybe_MaybeOfFall_Some) && (chosen.value.tag == ranks_Fall_Exact)) || ((((chosen.tag == maybe_MaybeOfFall_Some) && (chosen.value.tag == ranks_Fall_Floored)) || ((chosen.tag == maybe_MaybeOfFall_Some) && (chosen.value.tag == ranks_Fall_Counted))) && !isExact)) {
+				tally = false
 			}
 		}
-		if rt.IsEmpty(rt.Close(kept_4, kept_3)) {
-			kept_2 = rt.Push(kept_2, candidate, float64(rt.Len(candidates)))
+		if tally {
+			mapped_2 = rt.Push(mapped_2, candidate.position, float64(rt.Len(candidates)))
 		}
 	}
-	good := rt.Close(kept_2, kept)
-	mapped_3 := rt.Room[float64](float64(rt.Len(good)))
-	mapped_4 := rt.Open(mapped_3)
-	for _, candidate_2 := range rt.Items(good) {
-		mapped_4 = rt.Push(mapped_4, candidate_2.position, float64(rt.Len(good)))
-	}
-	items_2 := rt.Close(mapped_4, mapped_3)
+	items_2 := rt.Close(mapped_2, mapped)
 	if rt.IsEmpty(items_2) {
 		return maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_None}
 	}
 	return maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: rt.Head(items_2)}
 }
 
-// carrier_Rising is «Rising», from carrier.flang:91.
+// carrier_Rising is «Rising».
+//
+//line carrier.flang:91
 func carrier_Rising(steps rt.List[refusal_Step]) rt.List[float64] {
 	var candidates rt.List[sequence_NumberedOfFall]
 	if rt.IsEmpty(steps) {
@@ -192,11 +185,11 @@ func carrier_Rising(steps rt.List[refusal_Step]) rt.List[float64] {
 	} else {
 		candidates = sequence_NumberFall(rt.Head(steps).recursion.falls)
 	}
-	kept := rt.List[sequence_NumberedOfFall]{}
-	kept_2 := rt.Open(kept)
+	mapped := rt.List[float64]{}
+	mapped_2 := rt.Open(mapped)
 	for _, candidate := range rt.Items(candidates) {
-		kept_3 := rt.List[refusal_Step]{}
-		kept_4 := rt.Open(kept_3)
+		kept := rt.List[refusal_Step]{}
+		kept_2 := rt.Open(kept)
 		for _, step := range rt.Items(steps) {
 			items := step.recursion.falls
 			position := candidate.position
@@ -209,25 +202,21 @@ func carrier_Rising(steps rt.List[refusal_Step]) rt.List[float64] {
 			other := candidate.value
 			other_2 := maybe_MaybeOfFall{tag: maybe_MaybeOfFall_Some, value: other}
 			if rt.NeverSame(value, other_2) || ((value.tag == maybe_MaybeOfFall_Some) && flang_EqualFall(value.value, other)) {
-				kept_4 = rt.Push(kept_4, step, float64(rt.Len(steps)))
+				kept_2 = rt.Push(kept_2, step, float64(rt.Len(steps)))
 			}
 		}
-		same := rt.Close(kept_4, kept_3)
+		same := rt.Close(kept_2, kept)
 		subject := candidate.value
-		if (subject.tag == ranks_Fall_Capped) && rt.Same(int64(rt.Len(same)), int64(rt.Len(steps))) {
-			kept_2 = rt.Push(kept_2, candidate, float64(rt.Len(candidates)))
+		if (subject.tag == ranks_Fall_Capped) && rt.NumberSame(float64(rt.Len(same)), float64(rt.Len(steps))) {
+			mapped_2 = rt.Push(mapped_2, candidate.position, float64(rt.Len(candidates)))
 		}
-	}
-	good := rt.Close(kept_2, kept)
-	mapped := rt.Room[float64](float64(rt.Len(good)))
-	mapped_2 := rt.Open(mapped)
-	for _, candidate_2 := range rt.Items(good) {
-		mapped_2 = rt.Push(mapped_2, candidate_2.position, float64(rt.Len(good)))
 	}
 	return rt.Close(mapped_2, mapped)
 }
 
-// carrier_Stepped is «Stepped», from carrier.flang:113.
+// carrier_Stepped is «Stepped».
+//
+//line carrier.flang:113
 func carrier_Stepped(program *program_Program, step refusal_Step, position float64) carrier_Descent {
 	call := step.call
 	id := call.caller
@@ -287,17 +276,18 @@ func carrier_Stepped(program *program_Program, step refusal_Step, position float
 	return carrier_Descent{call_5.caller, call_5.callee, site_12}
 }
 
-// carrier_WithGuards is «With guards», from carrier.flang:67.
+// carrier_WithGuards is «With guards».
+//
+//line carrier.flang:67
 func carrier_WithGuards(program *program_Program, cycle callGraph_Cycle, steps rt.List[refusal_Step], isMeasured bool, loop rt.List[span_Span]) carrier_Outcome {
-	kept := rt.List[refusal_Step]{}
-	kept_2 := rt.Open(kept)
+	tally := true
 	for _, step := range rt.Items(steps) {
 		subject := step.recursion.trend
 		if subject.tag == ranks_Trend_Hopeless {
-			kept_2 = rt.Push(kept_2, step, float64(rt.Len(steps)))
+			tally = false
 		}
 	}
-	isHopeless := !rt.IsEmpty(rt.Close(kept_2, kept))
+	isHopeless := !tally
 	subject_2 := sequence_PresentNumber(rt.ListOf(carrier_Position(steps, false)))
 	if !rt.IsEmpty(subject_2) {
 		position := rt.Head(subject_2)
@@ -372,7 +362,7 @@ func carrier_WithGuards(program *program_Program, cycle callGraph_Cycle, steps r
 	}
 	lines := rt.Join(rt.Close(mapped_8, mapped_7), rt.ASCII(", "))
 	var chosen_2 *span_Diagnostic
-	if int64(rt.Len(loop)) <= int64(1) {
+	if float64(rt.Len(loop)) <= 1.0 {
 		chosen_2 = refusal
 	} else {
 		value_4 := rt.Concat(refusal.message, rt.ASCII("; taking the calls on lines "), lines, rt.ASCII(" in turn lowers nothing"))

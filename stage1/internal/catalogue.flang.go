@@ -8,26 +8,27 @@ var _ rt.Null
 
 type catalogue_Catalogue struct {
 	declarations rt.List[*types_Declaration]
-	fields rt.List[rt.List[*map_MapOfStringAndNumber]]
-	aliases *map_MapOfNumberAndType
-	signatures rt.List[*catalogue_Signature]
-	monads *map_MapOfNumberAndMaybeOfMonad
-	predefined *map_MapOfStringAndType
-	builtIns linked_Names
-	ownTypes float64
-	isDamaged bool
-	processes *map_MapOfStringAndType
-	spawned *map_MapOfStringAndType
+	fields       rt.List[rt.List[*map_MapOfStringAndNumber]]
+	aliases      *map_MapOfNumberAndType
+	signatures   rt.List[*catalogue_Signature]
+	monads       *map_MapOfNumberAndMaybeOfMonad
+	predefined   *map_MapOfStringAndType
+	builtIns     linked_Names
+	ownTypes     float64
+	isDamaged    bool
+	processes    *map_MapOfStringAndType
+	spawned      *map_MapOfStringAndType
 	hasProcesses bool
 }
 
 type catalogue_Monad struct {
 	position float64
-	wrap float64
-	flatten float64
+	wrap     float64
+	flatten  float64
 }
 
 type catalogue_NameSpace int32
+
 const (
 	catalogue_NameSpace_Types catalogue_NameSpace = iota
 	catalogue_NameSpace_Variants
@@ -35,25 +36,27 @@ const (
 )
 
 type catalogue_Parameter struct {
-	name rt.Text
+	name  rt.Text
 	type_ types_Type
 }
 
 type catalogue_Signature struct {
-	name rt.Text
+	name           rt.Text
 	typeParameters rt.List[rt.Text]
-	parameters rt.List[catalogue_Parameter]
-	positions *map_MapOfStringAndNumber
-	result types_Type
+	parameters     rt.List[catalogue_Parameter]
+	positions      *map_MapOfStringAndNumber
+	result         types_Type
 }
 
 type catalogue_Site struct {
-	catalogue *catalogue_Catalogue
-	module *linked_Module
+	catalogue      *catalogue_Catalogue
+	module         *linked_Module
 	typeParameters rt.List[rt.Text]
 }
 
-// catalogue_BuiltInId is «Built-in id», from catalogue.flang:100.
+// catalogue_BuiltInId is «Built-in id».
+//
+//line catalogue.flang:100
 func catalogue_BuiltInId(site catalogue_Site, position float64) float64 {
 	id := site.catalogue.ownTypes + position
 	value := site.catalogue.declarations
@@ -73,10 +76,12 @@ func catalogue_BuiltInId(site catalogue_Site, position float64) float64 {
 	value_3 := site.catalogue.declarations
 	rt.NeedPosition(rt.Len(value_3), copyId, 1.0, "catalogue.flang:107:19 item")
 	copy := rt.At(value_3, rt.Offset(copyId, 1.0))
-	return rt.Choose(flang_EqualListShape(copy.shapes, original.shapes) && rt.Same(int64(rt.Len(copy.parameters)), int64(rt.Len(original.parameters))), copyId, id)
+	return rt.Choose(flang_EqualListShape(copy.shapes, original.shapes) && rt.NumberSame(float64(rt.Len(copy.parameters)), float64(rt.Len(original.parameters))), copyId, id)
 }
 
-// catalogue_NamesIn is «Names in», from catalogue.flang:140.
+// catalogue_NamesIn is «Names in».
+//
+//line catalogue.flang:140
 func catalogue_NamesIn(names linked_Names, space catalogue_NameSpace, written rt.Text) rt.List[rt.Text] {
 	if space == catalogue_NameSpace_Types {
 		table := names.types
@@ -114,7 +119,9 @@ func catalogue_NamesIn(names linked_Names, space catalogue_NameSpace, written rt
 	return map_KeysStringNumber(table_3)
 }
 
-// catalogue_OtherUse is «Other use», from catalogue.flang:149.
+// catalogue_OtherUse is «Other use».
+//
+//line catalogue.flang:149
 func catalogue_OtherUse(site catalogue_Site, name *syntaxTree_Reference, space catalogue_NameSpace) rt.Text {
 	table := site.module.scope.qualified
 	items := map_EntriesOntoStringNames(table, rt.List[map_EntryOfStringAndNames]{})
@@ -156,7 +163,9 @@ func catalogue_OtherUse(site catalogue_Site, name *syntaxTree_Reference, space c
 	return rt.ASCII("")
 }
 
-// catalogue_UnknownName is «Unknown name», from catalogue.flang:120.
+// catalogue_UnknownName is «Unknown name».
+//
+//line catalogue.flang:120
 func catalogue_UnknownName(site catalogue_Site, name *syntaxTree_Reference, space catalogue_NameSpace, noun rt.Text, nearby rt.List[rt.Text]) rt.List[*span_Diagnostic] {
 	scope := site.module.scope
 	layers := linked_LayersFor(scope, name)
@@ -230,7 +239,7 @@ func catalogue_UnknownName(site catalogue_Site, name *syntaxTree_Reference, spac
 	var habit rt.Text
 	if !rt.IsEmpty(meant) {
 		habit = rt.Concat(rt.ASCII("did you mean `"), rt.Head(meant), rt.ASCII("`?"))
-	} else if (int64(rt.Len(parts)) > int64(1)) && flang_MemberListString(nearby, rt.Head(parts)) {
+	} else if (float64(rt.Len(parts)) > 1.0) && flang_MemberListString(nearby, rt.Head(parts)) {
 		if flang_MemberListString(parts, rt.ASCII("")) {
 			habit = rt.ASCII("a hyphen is part of a name, so `->` needs a blank before it")
 		} else {

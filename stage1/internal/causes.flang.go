@@ -7,24 +7,26 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type causes_Action struct {
-	name rt.Text
-	span span_Span
+	name  rt.Text
+	span  span_Span
 	texts rt.List[maybe_MaybeOfString]
 }
 
 type causes_Cause struct {
-	code rt.Text
-	span span_Span
+	code   rt.Text
+	span   span_Span
 	isMild bool
 }
 
 type causes_Mailboxes struct {
 	declared rt.List[rt.Text]
-	bounded rt.List[rt.Text]
-	born rt.List[maybe_MaybeOfString]
+	bounded  rt.List[rt.Text]
+	born     rt.List[maybe_MaybeOfString]
 }
 
-// causes_ActionsIn is «Actions in», from cause.flang:64.
+// causes_ActionsIn is «Actions in».
+//
+//line cause.flang:64
 func causes_ActionsIn(program *program_Program, declared *program_Function) rt.List[*causes_Action] {
 	items := survey_Nodes(declared.body, rt.List[*expressions_Expression]{})
 	found := rt.List[*causes_Action]{}
@@ -63,27 +65,21 @@ func causes_ActionsIn(program *program_Program, declared *program_Function) rt.L
 			mapped := rt.Room[maybe_MaybeOfString](float64(rt.Len(items_2)))
 			mapped_2 := rt.Open(mapped)
 			for _, slot := range rt.Items(items_2) {
-				kept := rt.List[expressions_Entry]{}
-				kept_2 := rt.Open(kept)
+				mapped_3 := rt.List[maybe_MaybeOfString]{}
+				mapped_4 := rt.Open(mapped_3)
 				for _, entry := range rt.Items(entries_2) {
 					if rt.NumberSame(entry.position, slot.position) {
-						kept_2 = rt.Push(kept_2, entry, float64(rt.Len(entries_2)))
+						node_2 := entry.value
+						subject_2 := node_2.form
+						var chosen maybe_MaybeOfString
+						if (rt.Is[*expressions_Form_Literal](subject_2)) && (rt.Is[*expressions_Literal_TextLiteral](subject_2.(*expressions_Form_Literal).value)) {
+							value_4 := subject_2.(*expressions_Form_Literal).value.(*expressions_Literal_TextLiteral).value
+							chosen = maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: value_4}
+						} else {
+							chosen = maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
+						}
+						mapped_4 = rt.Push(mapped_4, chosen, float64(rt.Len(entries_2)))
 					}
-				}
-				givenHere := rt.Close(kept_2, kept)
-				mapped_3 := rt.Room[maybe_MaybeOfString](float64(rt.Len(givenHere)))
-				mapped_4 := rt.Open(mapped_3)
-				for _, entry_2 := range rt.Items(givenHere) {
-					node_2 := entry_2.value
-					subject_2 := node_2.form
-					var chosen maybe_MaybeOfString
-					if (rt.Is[*expressions_Form_Literal](subject_2)) && (rt.Is[*expressions_Literal_TextLiteral](subject_2.(*expressions_Form_Literal).value)) {
-						value_4 := subject_2.(*expressions_Form_Literal).value.(*expressions_Literal_TextLiteral).value
-						chosen = maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: value_4}
-					} else {
-						chosen = maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
-					}
-					mapped_4 = rt.Push(mapped_4, chosen, float64(rt.Len(givenHere)))
 				}
 				items_3 := sequence_PresentString(rt.Close(mapped_4, mapped_3))
 				var chosen_2 maybe_MaybeOfString
@@ -101,30 +97,26 @@ func causes_ActionsIn(program *program_Program, declared *program_Function) rt.L
 	return rt.Close(found_2, found)
 }
 
-// causes_MailboxesOf is «Mailboxes of», from cause.flang:93.
+// causes_MailboxesOf is «Mailboxes of».
+//
+//line cause.flang:93
 func causes_MailboxesOf(system processes_System, actions rt.List[*causes_Action]) causes_Mailboxes {
 	items := system.processes
-	kept := rt.List[*processes_Process]{}
-	kept_2 := rt.Open(kept)
+	mapped := rt.List[rt.Text]{}
+	mapped_2 := rt.Open(mapped)
 	for _, one := range rt.Items(items) {
 		if one.capacity > 0.0 {
-			kept_2 = rt.Push(kept_2, one, float64(rt.Len(items)))
+			mapped_2 = rt.Push(mapped_2, one.name, float64(rt.Len(items)))
 		}
 	}
-	items_2 := rt.Close(kept_2, kept)
-	mapped := rt.Room[rt.Text](float64(rt.Len(items_2)))
-	mapped_2 := rt.Open(mapped)
-	for _, one_2 := range rt.Items(items_2) {
-		mapped_2 = rt.Push(mapped_2, one_2.name, float64(rt.Len(items_2)))
-	}
 	bounded := rt.Close(mapped_2, mapped)
-	kept_3 := rt.List[*causes_Action]{}
-	kept_4 := rt.Open(kept_3)
+	kept := rt.List[*causes_Action]{}
+	kept_2 := rt.Open(kept)
 	for _, action := range rt.Items(actions) {
-		items_3 := action.texts
+		items_2 := action.texts
 		var maybe maybe_MaybeOfMaybeOfString
-		if rt.NumberSame(rt.Modulo(1.0, 1.0), 0.0) && (int64(1) >= int64(1)) && (int64(1) <= int64(rt.Len(items_3))) {
-			maybe = maybe_MaybeOfMaybeOfString{tag: maybe_MaybeOfMaybeOfString_Some, value: (*rt.AtSlot(items_3, rt.Offset[int64](int64(1), 1.0)))}
+		if rt.NumberSame(rt.Modulo(1.0, 1.0), 0.0) && (1.0 >= 1.0) && (1.0 <= float64(rt.Len(items_2))) {
+			maybe = maybe_MaybeOfMaybeOfString{tag: maybe_MaybeOfMaybeOfString_Some, value: (*rt.AtSlot(items_2, rt.Offset(1.0, 1.0)))}
 		} else {
 			maybe = maybe_MaybeOfMaybeOfString{tag: maybe_MaybeOfMaybeOfString_None}
 		}
@@ -145,24 +137,24 @@ func causes_MailboxesOf(system processes_System, actions rt.List[*causes_Action]
 		}
 		wanted := action.name
 		if ((wanted.String() == "породить") || (wanted.String() == "доставить")) && flang_MemberListString(bounded, kind) {
-			kept_4 = rt.Push(kept_4, action, float64(rt.Len(actions)))
+			kept_2 = rt.Push(kept_2, action, float64(rt.Len(actions)))
 		}
 	}
-	births := rt.Close(kept_4, kept_3)
-	items_4 := system.processes
-	mapped_3 := rt.Room[rt.Text](float64(rt.Len(items_4)))
+	births := rt.Close(kept_2, kept)
+	items_3 := system.processes
+	mapped_3 := rt.Room[rt.Text](float64(rt.Len(items_3)))
 	mapped_4 := rt.Open(mapped_3)
-	for _, one_3 := range rt.Items(items_4) {
-		mapped_4 = rt.Push(mapped_4, one_3.name, float64(rt.Len(items_4)))
+	for _, one_2 := range rt.Items(items_3) {
+		mapped_4 = rt.Push(mapped_4, one_2.name, float64(rt.Len(items_3)))
 	}
 	declared := rt.Close(mapped_4, mapped_3)
 	mapped_5 := rt.Room[maybe_MaybeOfString](float64(rt.Len(births)))
 	mapped_6 := rt.Open(mapped_5)
 	for _, action_2 := range rt.Items(births) {
-		items_5 := action_2.texts
+		items_4 := action_2.texts
 		var maybe_3 maybe_MaybeOfMaybeOfString
-		if rt.NumberSame(rt.Modulo(2.0, 1.0), 0.0) && (int64(2) >= int64(1)) && (int64(2) <= int64(rt.Len(items_5))) {
-			maybe_3 = maybe_MaybeOfMaybeOfString{tag: maybe_MaybeOfMaybeOfString_Some, value: (*rt.AtSlot(items_5, rt.Offset[int64](int64(2), 1.0)))}
+		if rt.NumberSame(rt.Modulo(2.0, 1.0), 0.0) && (2.0 >= 1.0) && (2.0 <= float64(rt.Len(items_4))) {
+			maybe_3 = maybe_MaybeOfMaybeOfString{tag: maybe_MaybeOfMaybeOfString_Some, value: (*rt.AtSlot(items_4, rt.Offset(2.0, 1.0)))}
 		} else {
 			maybe_3 = maybe_MaybeOfMaybeOfString{tag: maybe_MaybeOfMaybeOfString_None}
 		}
@@ -179,7 +171,9 @@ func causes_MailboxesOf(system processes_System, actions rt.List[*causes_Action]
 	return causes_Mailboxes{declared, bounded, rt.Close(mapped_6, mapped_5)}
 }
 
-// causes_OfAction is «Of action», from cause.flang:101.
+// causes_OfAction is «Of action».
+//
+//line cause.flang:101
 func causes_OfAction(action *causes_Action, mailboxes causes_Mailboxes) rt.List[*causes_Cause] {
 	name := action.name
 	span := action.span
@@ -233,8 +227,8 @@ func causes_OfAction(action *causes_Action, mailboxes causes_Mailboxes) rt.List[
 	if name.String() == "остановить" {
 		items_3 := action.texts
 		var maybe_2 maybe_MaybeOfMaybeOfString
-		if rt.NumberSame(rt.Modulo(1.0, 1.0), 0.0) && (int64(1) >= int64(1)) && (int64(1) <= int64(rt.Len(items_3))) {
-			maybe_2 = maybe_MaybeOfMaybeOfString{tag: maybe_MaybeOfMaybeOfString_Some, value: (*rt.AtSlot(items_3, rt.Offset[int64](int64(1), 1.0)))}
+		if rt.NumberSame(rt.Modulo(1.0, 1.0), 0.0) && (1.0 >= 1.0) && (1.0 <= float64(rt.Len(items_3))) {
+			maybe_2 = maybe_MaybeOfMaybeOfString{tag: maybe_MaybeOfMaybeOfString_Some, value: (*rt.AtSlot(items_3, rt.Offset(1.0, 1.0)))}
 		} else {
 			maybe_2 = maybe_MaybeOfMaybeOfString{tag: maybe_MaybeOfMaybeOfString_None}
 		}
@@ -267,8 +261,8 @@ func causes_OfAction(action *causes_Action, mailboxes causes_Mailboxes) rt.List[
 	if holds {
 		items_4 := action.texts
 		var maybe_4 maybe_MaybeOfMaybeOfString
-		if rt.NumberSame(rt.Modulo(1.0, 1.0), 0.0) && (int64(1) >= int64(1)) && (int64(1) <= int64(rt.Len(items_4))) {
-			maybe_4 = maybe_MaybeOfMaybeOfString{tag: maybe_MaybeOfMaybeOfString_Some, value: (*rt.AtSlot(items_4, rt.Offset[int64](int64(1), 1.0)))}
+		if rt.NumberSame(rt.Modulo(1.0, 1.0), 0.0) && (1.0 >= 1.0) && (1.0 <= float64(rt.Len(items_4))) {
+			maybe_4 = maybe_MaybeOfMaybeOfString{tag: maybe_MaybeOfMaybeOfString_Some, value: (*rt.AtSlot(items_4, rt.Offset(1.0, 1.0)))}
 		} else {
 			maybe_4 = maybe_MaybeOfMaybeOfString{tag: maybe_MaybeOfMaybeOfString_None}
 		}
@@ -298,7 +292,9 @@ func causes_OfAction(action *causes_Action, mailboxes causes_Mailboxes) rt.List[
 	return rt.List[*causes_Cause]{}
 }
 
-// causes_OfSites is «Of sites», from cause.flang:41.
+// causes_OfSites is «Of sites».
+//
+//line cause.flang:41
 func causes_OfSites(declared *program_Function) rt.List[*causes_Cause] {
 	items := declared.sites
 	kept := rt.List[*sites_Site]{}

@@ -7,12 +7,14 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type checkProcess_Reply struct {
-	stateField float64
+	stateField   float64
 	actionsField float64
-	fields rt.List[types_Field]
+	fields       rt.List[types_Field]
 }
 
-// checkProcess_FieldAmong is «Field among», from process.flang:77.
+// checkProcess_FieldAmong is «Field among».
+//
+//line process.flang:77
 func checkProcess_FieldAmong(fields rt.List[types_Field], spellings rt.List[rt.Text]) float64 {
 	mapped := rt.Room[rt.Text](float64(rt.Len(fields)))
 	mapped_2 := rt.Open(mapped)
@@ -47,7 +49,9 @@ func checkProcess_FieldAmong(fields rt.List[types_Field], spellings rt.List[rt.T
 	return 0.0
 }
 
-// checkProcess_Handler is «Handler», from process.flang:84.
+// checkProcess_Handler is «Handler».
+//
+//line process.flang:84
 func checkProcess_Handler(site catalogue_Site, name *syntaxTree_Reference, kept types_Type, taken types_Type, reply checkProcess_Reply) declare_DeclaredOfUse {
 	action := site.catalogue.ownTypes + 8.0
 	action_2 := rt.List[types_Type]{}
@@ -63,7 +67,7 @@ func checkProcess_Handler(site catalogue_Site, name *syntaxTree_Reference, kept 
 	holds := subject.tag == maybe_MaybeOfSignature_Some
 	if holds {
 		value := subject.value
-		holds = !rt.Same(int64(rt.Len(value.parameters)), int64(2))
+		holds = !rt.NumberSame(float64(rt.Len(value.parameters)), 2.0)
 	}
 	if holds {
 		complaint := rt.ASCII("must take two parameters: the state and a message")
@@ -136,7 +140,9 @@ func checkProcess_Handler(site catalogue_Site, name *syntaxTree_Reference, kept 
 	return checkProcess_UseUnder(name, checked.value, checked.diagnostics)
 }
 
-// checkProcess_Positive is «Positive», from process.flang:166.
+// checkProcess_Positive is «Positive».
+//
+//line process.flang:166
 func checkProcess_Positive(amount *maybe_MaybeOfAmount, what rt.Text) rt.List[*span_Diagnostic] {
 	if amount != nil {
 		value := amount.value
@@ -155,7 +161,9 @@ func checkProcess_Positive(amount *maybe_MaybeOfAmount, what rt.Text) rt.List[*s
 	return rt.List[*span_Diagnostic]{}
 }
 
-// checkProcess_Process is «Process», from process.flang:22.
+// checkProcess_Process is «Process».
+//
+//line process.flang:22
 func checkProcess_Process(program *linked_Linked, site catalogue_Site, source syntaxTree_Process) declare_DeclaredOfProcess {
 	name := source.state
 	kept := writtenTypes_Read(site, syntaxTree_Type(&syntaxTree_Type_NamedType{name, rt.List[syntaxTree_Type]{}}))
@@ -245,53 +253,52 @@ func checkProcess_Process(program *linked_Linked, site catalogue_Site, source sy
 	return declare_DeclaredOfProcess{value_14, diagnostics_2}
 }
 
-// checkProcess_Reply_2 is «Reply», from process.flang:61.
+// checkProcess_Reply_2 is «Reply».
+//
+//line process.flang:61
 func checkProcess_Reply_2(site catalogue_Site, name *syntaxTree_Reference) checkProcess_Reply {
 	none := rt.List[types_Field]{}
 	none_2 := checkProcess_Reply{0.0, 0.0, none}
 	maybes := rt.ListOf(checkProcess_SignatureOf(site, name))
-	values := rt.List[*catalogue_Signature]{}
-	values_2 := rt.Open(values)
+	other := none_2
 	for _, maybe := range rt.Items(maybes) {
 		if maybe.tag == maybe_MaybeOfSignature_Some {
 			value := maybe.value
-			values_2 = rt.Push(values_2, value, float64(rt.Len(maybes)))
-		}
-	}
-	other := none_2
-	for _, signature := range rt.Items(rt.Close(values_2, values)) {
-		subject := signature.result
-		holds := rt.Is[*types_Type_Declared](subject)
-		if holds {
-			id := subject.(*types_Type_Declared).id
-			value_2 := site.catalogue.declarations
-			rt.NeedPosition(rt.Len(value_2), id, 1.0, "process.flang:67:53 item")
-			holds = rt.At(value_2, rt.Offset(id, 1.0)).isRecord
-		}
-		if holds {
-			id_2 := subject.(*types_Type_Declared).id
-			arguments_2 := subject.(*types_Type_Declared).arguments
-			catalogue := site.catalogue
-			value_3 := catalogue.declarations
-			rt.NeedPosition(rt.Len(value_3), id_2, 1.0, "catalogue.flang:89:18 item")
-			value_4 := rt.At(value_3, rt.Offset(id_2, 1.0)).shapes
-			rt.NeedWholePosition(rt.Len(value_4), int64(1), 1.0, "catalogue.flang:89:3 item")
-			items := (*rt.AtSlot(value_4, rt.Offset[int64](int64(1), 1.0))).fields
-			mapped := rt.Room[types_Field](float64(rt.Len(items)))
-			mapped_2 := rt.Open(mapped)
-			for _, member := range rt.Items(items) {
-				value_5 := types_Substitute(member.type_, arguments_2)
-				mapped_2 = rt.Push(mapped_2, types_Field{member.name, value_5, member.optional}, float64(rt.Len(items)))
+			subject := value.result
+			holds := rt.Is[*types_Type_Declared](subject)
+			if holds {
+				id := subject.(*types_Type_Declared).id
+				value_2 := site.catalogue.declarations
+				rt.NeedPosition(rt.Len(value_2), id, 1.0, "process.flang:67:53 item")
+				holds = rt.At(value_2, rt.Offset(id, 1.0)).isRecord
 			}
-			fields := rt.Close(mapped_2, mapped)
-			value_6 := checkProcess_FieldAmong(fields, rt.ListOf(rt.Counted("состояние", 9), rt.ASCII("state")))
-			other = checkProcess_Reply{value_6, checkProcess_FieldAmong(fields, rt.ListOf(rt.Counted("действия", 8), rt.ASCII("actions"))), fields}
+			if holds {
+				id_2 := subject.(*types_Type_Declared).id
+				arguments_2 := subject.(*types_Type_Declared).arguments
+				catalogue := site.catalogue
+				value_3 := catalogue.declarations
+				rt.NeedPosition(rt.Len(value_3), id_2, 1.0, "catalogue.flang:89:18 item")
+				value_4 := rt.At(value_3, rt.Offset(id_2, 1.0)).shapes
+				rt.NeedPosition(rt.Len(value_4), 1.0, 1.0, "catalogue.flang:89:3 item")
+				items := (*rt.AtSlot(value_4, rt.Offset(1.0, 1.0))).fields
+				mapped := rt.Room[types_Field](float64(rt.Len(items)))
+				mapped_2 := rt.Open(mapped)
+				for _, member := range rt.Items(items) {
+					value_5 := types_Substitute(member.type_, arguments_2)
+					mapped_2 = rt.Push(mapped_2, types_Field{member.name, value_5, member.optional}, float64(rt.Len(items)))
+				}
+				fields := rt.Close(mapped_2, mapped)
+				value_6 := checkProcess_FieldAmong(fields, rt.ListOf(rt.Counted("состояние", 9), rt.ASCII("state")))
+				other = checkProcess_Reply{value_6, checkProcess_FieldAmong(fields, rt.ListOf(rt.Counted("действия", 8), rt.ASCII("actions"))), fields}
+			}
 		}
 	}
 	return other
 }
 
-// checkProcess_SignatureOf is «Signature of», from process.flang:144.
+// checkProcess_SignatureOf is «Signature of».
+//
+//line process.flang:144
 func checkProcess_SignatureOf(site catalogue_Site, name *syntaxTree_Reference) maybe_MaybeOfSignature {
 	maybe := linked_FindFunction(site.module.scope, name)
 	var id float64
@@ -308,7 +315,9 @@ func checkProcess_SignatureOf(site catalogue_Site, name *syntaxTree_Reference) m
 	return maybe_MaybeOfSignature{tag: maybe_MaybeOfSignature_None}
 }
 
-// checkProcess_UseUnder is «Use under», from process.flang:117.
+// checkProcess_UseUnder is «Use under».
+//
+//line process.flang:117
 func checkProcess_UseUnder(name *syntaxTree_Reference, value *expressions_Expression, diagnostics rt.List[*span_Diagnostic]) declare_DeclaredOfUse {
 	for {
 		subject := value.form
@@ -339,15 +348,14 @@ func checkProcess_UseUnder(name *syntaxTree_Reference, value *expressions_Expres
 		holds_3 := rt.Is[*expressions_Form_Call](subject)
 		if holds_3 {
 			arguments := subject.(*expressions_Form_Call).arguments
-			kept := rt.List[*expressions_Expression]{}
-			kept_2 := rt.Open(kept)
+			tally := true
 			for _, one := range rt.Items(arguments) {
 				subject_3 := one.form
 				if rt.Is[*expressions_Form_Operate](subject_3) {
-					kept_2 = rt.Push(kept_2, one, float64(rt.Len(arguments)))
+					tally = false
 				}
 			}
-			holds_3 = rt.IsEmpty(rt.Close(kept_2, kept))
+			holds_3 = tally
 		}
 		if holds_3 {
 			callee_2 := subject.(*expressions_Form_Call).callee

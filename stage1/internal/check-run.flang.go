@@ -7,13 +7,15 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type checkRun_Cast struct {
-	site catalogue_Site
-	processes rt.List[*processes_Process]
-	positions *map_MapOfStringAndNumber
+	site       catalogue_Site
+	processes  rt.List[*processes_Process]
+	positions  *map_MapOfStringAndNumber
 	supervised *map_MapOfStringAndBoolean
 }
 
-// checkRun_ChoiceFaults is «Choice faults», from run.flang:130.
+// checkRun_ChoiceFaults is «Choice faults».
+//
+//line run.flang:130
 func checkRun_ChoiceFaults(span span_Span, values rt.List[*syntaxTree_Expression], isChoice bool, hasOneSeed bool) rt.List[*span_Diagnostic] {
 	mapped := rt.Room[*syntaxTree_Name](float64(rt.Len(values)))
 	mapped_2 := rt.Open(mapped)
@@ -50,7 +52,9 @@ func checkRun_ChoiceFaults(span span_Span, values rt.List[*syntaxTree_Expression
 	return sequence_FlattenDiagnostic(rt.ListOf(chosen, chosen_2, rt.Close(mapped_4, mapped_3)))
 }
 
-// checkRun_Ending is «Ending», from run.flang:114.
+// checkRun_Ending is «Ending».
+//
+//line run.flang:114
 func checkRun_Ending(source *syntaxTree_Expression) rt.Text {
 	subject := source.form
 	var subject_2 rt.Text
@@ -72,7 +76,9 @@ func checkRun_Ending(source *syntaxTree_Expression) rt.Text {
 	return rt.ASCII("")
 }
 
-// checkRun_Expectation is «Expectation», from run.flang:58.
+// checkRun_Expectation is «Expectation».
+//
+//line run.flang:58
 func checkRun_Expectation(cast checkRun_Cast, source syntaxTree_Expectation, hasOneSeed bool) declare_DeclaredOfListExpectation {
 	whole := source.subject
 	name := whole.text
@@ -164,7 +170,9 @@ func checkRun_Expectation(cast checkRun_Cast, source syntaxTree_Expectation, has
 	return declare_DeclaredOfListExpectation{rt.ListOf(&processes_Expectation{span, made_4}), sequence_FlattenDiagnostic(faults_3)}
 }
 
-// checkRun_FieldsKey is «Fields key», from run.flang:161.
+// checkRun_FieldsKey is «Fields key».
+//
+//line run.flang:161
 func checkRun_FieldsKey(entries rt.List[syntaxTree_Entry]) rt.Text {
 	table := (*map_MapOfStringAndString)(nil)
 	for _, entry := range rt.Items(entries) {
@@ -181,7 +189,9 @@ func checkRun_FieldsKey(entries rt.List[syntaxTree_Entry]) rt.Text {
 	return rt.Concat(rt.ASCII("("), rt.Join(rt.Close(mapped_2, mapped), rt.ASCII(",")), rt.ASCII(")"))
 }
 
-// checkRun_Key is «Key», from run.flang:142.
+// checkRun_Key is «Key».
+//
+//line run.flang:142
 func checkRun_Key(source *syntaxTree_Expression) rt.Text {
 	subject := source.form
 	if (rt.Is[*syntaxTree_Form_Literal](subject)) && (rt.Is[*syntaxTree_Literal_NumberLiteral](subject.(*syntaxTree_Form_Literal).value)) {
@@ -190,8 +200,8 @@ func checkRun_Key(source *syntaxTree_Expression) rt.Text {
 	}
 	if (rt.Is[*syntaxTree_Form_Literal](subject)) && (rt.Is[*syntaxTree_Literal_TextLiteral](subject.(*syntaxTree_Form_Literal).value)) {
 		value_2 := subject.(*syntaxTree_Form_Literal).value.(*syntaxTree_Literal_TextLiteral).value
-		value_3 := int64(value_2.Len())
-		return rt.Concat(rt.ASCII("\""), rt.NumberToText(rt.Convert[float64](value_3)), rt.ASCII(":"), value_2)
+		value_3 := float64(value_2.Len())
+		return rt.Concat(rt.ASCII("\""), rt.NumberToText(value_3), rt.ASCII(":"), value_2)
 	}
 	if (rt.Is[*syntaxTree_Form_Literal](subject)) && (rt.Is[*syntaxTree_Literal_BooleanLiteral](subject.(*syntaxTree_Form_Literal).value)) {
 		value_4 := subject.(*syntaxTree_Form_Literal).value.(*syntaxTree_Literal_BooleanLiteral).value
@@ -244,7 +254,9 @@ func checkRun_Key(source *syntaxTree_Expression) rt.Text {
 	}
 }
 
-// checkRun_Overflows is «Overflows», from run.flang:169.
+// checkRun_Overflows is «Overflows».
+//
+//line run.flang:169
 func checkRun_Overflows(cast checkRun_Cast, posts rt.List[syntaxTree_Entry]) rt.List[*span_Diagnostic] {
 	table := (*map_MapOfNumberAndListName)(nil)
 	for _, post := range rt.Items(posts) {
@@ -305,7 +317,9 @@ func checkRun_Overflows(cast checkRun_Cast, posts rt.List[syntaxTree_Entry]) rt.
 	return sequence_FlattenDiagnostic(faults)
 }
 
-// checkRun_Run is «Run», from run.flang:24.
+// checkRun_Run is «Run».
+//
+//line run.flang:24
 func checkRun_Run(cast checkRun_Cast, source *syntaxTree_Run) declare_DeclaredOfRun {
 	title := source.title
 	low := source.firstSeed
@@ -348,14 +362,9 @@ func checkRun_Run(cast checkRun_Cast, source *syntaxTree_Run) declare_DeclaredOf
 	value_5 := title.span
 	value_6 := low.value
 	value_7 := high.value
-	mapped_5 := rt.Room[rt.List[processes_Post]](float64(rt.Len(posts)))
-	mapped_6 := rt.Open(mapped_5)
-	for _, one_2 := range rt.Items(posts) {
-		mapped_6 = rt.Push(mapped_6, one_2.value, float64(rt.Len(posts)))
-	}
-	parts := rt.Close(mapped_6, mapped_5)
 	whole_3 := rt.List[processes_Post]{}
-	for _, part := range rt.Items(parts) {
+	for _, one_2 := range rt.Items(posts) {
+		part := one_2.value
 		if rt.IsEmpty(whole_3) {
 			whole_3 = part
 		} else {
@@ -366,14 +375,9 @@ func checkRun_Run(cast checkRun_Cast, source *syntaxTree_Run) declare_DeclaredOf
 			whole_3 = rt.Close(whole_4, whole_3)
 		}
 	}
-	mapped_7 := rt.Room[rt.List[*processes_Expectation]](float64(rt.Len(claims)))
-	mapped_8 := rt.Open(mapped_7)
-	for _, one_3 := range rt.Items(claims) {
-		mapped_8 = rt.Push(mapped_8, one_3.value, float64(rt.Len(claims)))
-	}
-	parts_2 := rt.Close(mapped_8, mapped_7)
 	whole_5 := rt.List[*processes_Expectation]{}
-	for _, part_2 := range rt.Items(parts_2) {
+	for _, one_3 := range rt.Items(claims) {
+		part_2 := one_3.value
 		if rt.IsEmpty(whole_5) {
 			whole_5 = part_2
 		} else {
@@ -435,33 +439,34 @@ func checkRun_Run(cast checkRun_Cast, source *syntaxTree_Run) declare_DeclaredOf
 	} else {
 		chosen_4 = rt.List[*span_Diagnostic]{}
 	}
-	mapped_9 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(posts)))
-	mapped_10 := rt.Open(mapped_9)
+	mapped_5 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(posts)))
+	mapped_6 := rt.Open(mapped_5)
 	for _, one_4 := range rt.Items(posts) {
-		mapped_10 = rt.Push(mapped_10, one_4.diagnostics, float64(rt.Len(posts)))
+		mapped_6 = rt.Push(mapped_6, one_4.diagnostics, float64(rt.Len(posts)))
 	}
-	value_12 := sequence_FlattenDiagnostic(rt.Close(mapped_10, mapped_9))
-	mapped_11 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(claims)))
-	mapped_12 := rt.Open(mapped_11)
+	value_12 := sequence_FlattenDiagnostic(rt.Close(mapped_6, mapped_5))
+	mapped_7 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(claims)))
+	mapped_8 := rt.Open(mapped_7)
 	for _, one_5 := range rt.Items(claims) {
-		mapped_12 = rt.Push(mapped_12, one_5.diagnostics, float64(rt.Len(claims)))
+		mapped_8 = rt.Push(mapped_8, one_5.diagnostics, float64(rt.Len(claims)))
 	}
-	value_13 := sequence_FlattenDiagnostic(rt.Close(mapped_12, mapped_11))
+	value_13 := sequence_FlattenDiagnostic(rt.Close(mapped_8, mapped_7))
 	diagnostics_2 := sequence_FlattenDiagnostic(rt.ListOf(chosen_2, chosen_3, chosen_4, value_12, value_13, checkRun_Overflows(cast, source.posts)))
 	return declare_DeclaredOfRun{value_8, diagnostics_2}
 }
 
-// checkRun_WholeRun is «Whole run», from run.flang:95.
+// checkRun_WholeRun is «Whole run».
+//
+//line run.flang:95
 func checkRun_WholeRun(values rt.List[*syntaxTree_Expression]) declare_DeclaredOfClaim {
-	kept := rt.List[*syntaxTree_Expression]{}
-	kept_2 := rt.Open(kept)
+	tally := true
 	for _, one := range rt.Items(values) {
 		subject := one.form
 		if !(rt.Is[*syntaxTree_Form_List](subject)) {
-			kept_2 = rt.Push(kept_2, one, float64(rt.Len(values)))
+			tally = false
 		}
 	}
-	if rt.IsEmpty(rt.Close(kept_2, kept)) {
+	if tally {
 		mapped := rt.Room[rt.List[*syntaxTree_Expression]](float64(rt.Len(values)))
 		mapped_2 := rt.Open(mapped)
 		for _, one_2 := range rt.Items(values) {
@@ -481,8 +486,8 @@ func checkRun_WholeRun(values rt.List[*syntaxTree_Expression]) declare_DeclaredO
 				whole = rt.Close(whole_2, whole)
 			}
 		}
-		kept_3 := rt.List[*syntaxTree_Expression]{}
-		kept_4 := rt.Open(kept_3)
+		kept := rt.List[*syntaxTree_Expression]{}
+		kept_2 := rt.Open(kept)
 		for _, one_3 := range rt.Items(whole) {
 			subject_2 := one_3.form
 			var chosen rt.Text
@@ -493,10 +498,10 @@ func checkRun_WholeRun(values rt.List[*syntaxTree_Expression]) declare_DeclaredO
 				chosen = rt.ASCII("")
 			}
 			if chosen.IsEmpty() {
-				kept_4 = rt.Push(kept_4, one_3, float64(rt.Len(whole)))
+				kept_2 = rt.Push(kept_2, one_3, float64(rt.Len(whole)))
 			}
 		}
-		strays := rt.Close(kept_4, kept_3)
+		strays := rt.Close(kept_2, kept)
 		mapped_3 := rt.Room[rt.List[rt.Text]](float64(rt.Len(orders)))
 		mapped_4 := rt.Open(mapped_3)
 		for _, order := range rt.Items(orders) {
@@ -526,14 +531,14 @@ func checkRun_WholeRun(values rt.List[*syntaxTree_Expression]) declare_DeclaredO
 		return declare_DeclaredOfClaim{processes_Claim(&processes_Claim_OrderAmong{rt.Close(mapped_4, mapped_3)}), rt.Close(mapped_8, mapped_7)}
 	}
 	message_2 := rt.ASCII("a run ends as \"quiescent\", \"turn limit\" or \"escalated\"")
-	kept_5 := rt.List[*syntaxTree_Expression]{}
-	kept_6 := rt.Open(kept_5)
+	kept_3 := rt.List[*syntaxTree_Expression]{}
+	kept_4 := rt.Open(kept_3)
 	for _, one_6 := range rt.Items(values) {
 		if checkRun_Ending(one_6).IsEmpty() {
-			kept_6 = rt.Push(kept_6, one_6, float64(rt.Len(values)))
+			kept_4 = rt.Push(kept_4, one_6, float64(rt.Len(values)))
 		}
 	}
-	strays_2 := rt.Close(kept_6, kept_5)
+	strays_2 := rt.Close(kept_4, kept_3)
 	mapped_9 := rt.Room[rt.Text](float64(rt.Len(values)))
 	mapped_10 := rt.Open(mapped_9)
 	for _, one_7 := range rt.Items(values) {

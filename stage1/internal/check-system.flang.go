@@ -6,16 +6,13 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// checkSystem_Children is «Children», from system.flang:89.
+// checkSystem_Children is «Children».
+//
+//line system.flang:89
 func checkSystem_Children(sources rt.List[syntaxTree_Supervisor], isProcess bool) rt.List[*syntaxTree_Name] {
-	mapped := rt.Room[rt.List[syntaxTree_Child]](float64(rt.Len(sources)))
-	mapped_2 := rt.Open(mapped)
-	for _, one := range rt.Items(sources) {
-		mapped_2 = rt.Push(mapped_2, one.children, float64(rt.Len(sources)))
-	}
-	parts := rt.Close(mapped_2, mapped)
 	whole := rt.List[syntaxTree_Child]{}
-	for _, part := range rt.Items(parts) {
+	for _, one := range rt.Items(sources) {
+		part := one.children
 		if rt.IsEmpty(whole) {
 			whole = part
 		} else {
@@ -26,40 +23,30 @@ func checkSystem_Children(sources rt.List[syntaxTree_Supervisor], isProcess bool
 			whole = rt.Close(whole_2, whole)
 		}
 	}
-	kept := rt.List[syntaxTree_Child]{}
-	kept_2 := rt.Open(kept)
+	mapped := rt.List[*syntaxTree_Name]{}
+	mapped_2 := rt.Open(mapped)
 	for _, child := range rt.Items(whole) {
 		if rt.Same(child.isProcess, isProcess) {
-			kept_2 = rt.Push(kept_2, child, float64(rt.Len(whole)))
+			mapped_2 = rt.Push(mapped_2, child.name, float64(rt.Len(whole)))
 		}
 	}
-	items := rt.Close(kept_2, kept)
-	mapped_3 := rt.Room[*syntaxTree_Name](float64(rt.Len(items)))
-	mapped_4 := rt.Open(mapped_3)
-	for _, child_2 := range rt.Items(items) {
-		mapped_4 = rt.Push(mapped_4, child_2.name, float64(rt.Len(items)))
-	}
-	return rt.Close(mapped_4, mapped_3)
+	return rt.Close(mapped_2, mapped)
 }
 
-// checkSystem_Cycles is «Cycles», from system.flang:122.
+// checkSystem_Cycles is «Cycles».
+//
+//line system.flang:122
 func checkSystem_Cycles(supervisors rt.List[*processes_Supervisor]) rt.List[*span_Diagnostic] {
 	mapped := rt.Room[rt.List[float64]](float64(rt.Len(supervisors)))
 	mapped_2 := rt.Open(mapped)
 	for _, one := range rt.Items(supervisors) {
 		items := one.children
-		kept := rt.List[processes_Child]{}
-		kept_2 := rt.Open(kept)
+		mapped_3 := rt.List[float64]{}
+		mapped_4 := rt.Open(mapped_3)
 		for _, child := range rt.Items(items) {
 			if !child.isProcess && (child.position > 0.0) {
-				kept_2 = rt.Push(kept_2, child, float64(rt.Len(items)))
+				mapped_4 = rt.Push(mapped_4, child.position, float64(rt.Len(items)))
 			}
-		}
-		nested := rt.Close(kept_2, kept)
-		mapped_3 := rt.Room[float64](float64(rt.Len(nested)))
-		mapped_4 := rt.Open(mapped_3)
-		for _, child_2 := range rt.Items(nested) {
-			mapped_4 = rt.Push(mapped_4, child_2.position, float64(rt.Len(nested)))
 		}
 		mapped_2 = rt.Push(mapped_2, rt.Close(mapped_4, mapped_3), float64(rt.Len(supervisors)))
 	}
@@ -77,7 +64,7 @@ func checkSystem_Cycles(supervisors rt.List[*processes_Supervisor]) rt.List[*spa
 		whole := rt.At(supervisors, rt.Offset(least, 1.0))
 		name := whole.name
 		span := whole.span
-		isCycle := (int64(rt.Len(component)) > int64(1)) || flang_MemberListNumber(rt.At(graph, rt.Offset(least, 1.0)), least)
+		isCycle := (float64(rt.Len(component)) > 1.0) || flang_MemberListNumber(rt.At(graph, rt.Offset(least, 1.0)), least)
 		message := rt.Concat(rt.Counted("«", 1), name, rt.Counted("» supervises itself, directly or through others", 47))
 		var chosen rt.List[*span_Diagnostic]
 		if isCycle {
@@ -92,7 +79,9 @@ func checkSystem_Cycles(supervisors rt.List[*processes_Supervisor]) rt.List[*spa
 	return sequence_FlattenDiagnostic(faults)
 }
 
-// checkSystem_Supervisors is «Supervisors», from system.flang:64.
+// checkSystem_Supervisors is «Supervisors».
+//
+//line system.flang:64
 func checkSystem_Supervisors(site catalogue_Site, positions *map_MapOfStringAndNumber, sources rt.List[syntaxTree_Supervisor]) declare_DeclaredOfListSupervisor {
 	mapped := rt.Room[*syntaxTree_Name](float64(rt.Len(sources)))
 	mapped_2 := rt.Open(mapped)
@@ -152,86 +141,80 @@ func checkSystem_Supervisors(site catalogue_Site, positions *map_MapOfStringAndN
 		}
 		children := rt.Close(mapped_6, mapped_5)
 		maybes := rt.ListOf(source.threshold)
-		values := rt.List[*syntaxTree_Threshold]{}
-		values_2 := rt.Open(values)
+		mapped_9 := rt.List[declare_DeclaredOfThreshold]{}
+		mapped_10 := rt.Open(mapped_9)
 		for _, maybe_2 := range rt.Items(maybes) {
 			if maybe_2.tag == maybe_MaybeOfThreshold_2_Some {
 				value_4 := maybe_2.value
-				values_2 = rt.Push(values_2, value_4, float64(rt.Len(maybes)))
+				whole_2 := systemParts_Strategy(value_4.fallback)
+				fallback := whole_2.value
+				diagnostics_2 := whole_2.diagnostics
+				amount := value_4.failures
+				what := rt.ASCII("the number of failures")
+				value_5 := amount.value
+				span_2 := amount.span
+				isWhole := rt.NumberSame(rt.Modulo(value_5, 1.0), 0.0)
+				isFit := (value_5 >= 1.0) && (value_5 <= 9007199254740991.0) && isWhole
+				isWrong := !isFit
+				message_2 := rt.Concat(what, rt.ASCII(" must be a whole number from "), rt.NumberToText(1.0), rt.ASCII(" to "), rt.NumberToText(9007199254740991.0))
+				var chosen_2 rt.List[*span_Diagnostic]
+				if isWrong {
+					code_2 := rt.ASCII("FLANG_PROCESS")
+					chosen_2 = rt.ListOf(&span_Diagnostic{code_2, span_Severity_Fatal, span_2, message_2, rt.ASCII("")})
+				} else {
+					chosen_2 = rt.List[*span_Diagnostic]{}
+				}
+				amount_2 := value_4.window
+				what_2 := rt.ASCII("the window of a threshold")
+				value_6 := amount_2.value
+				span_3 := amount_2.span
+				isWhole_2 := rt.NumberSame(rt.Modulo(value_6, 1.0), 0.0)
+				isFit_2 := (value_6 >= 1.0) && (value_6 <= 9007199254740991.0) && isWhole_2
+				isWrong_2 := !isFit_2
+				message_3 := rt.Concat(what_2, rt.ASCII(" must be a whole number from "), rt.NumberToText(1.0), rt.ASCII(" to "), rt.NumberToText(9007199254740991.0))
+				var chosen_3 rt.List[*span_Diagnostic]
+				if isWrong_2 {
+					code_3 := rt.ASCII("FLANG_PROCESS")
+					chosen_3 = rt.ListOf(&span_Diagnostic{code_3, span_Severity_Fatal, span_3, message_3, rt.ASCII("")})
+				} else {
+					chosen_3 = rt.List[*span_Diagnostic]{}
+				}
+				value_7 := declare_DeclaredOfThreshold{processes_Threshold{value_4.failures.value, value_4.window.value, fallback}, sequence_FlattenDiagnostic(rt.ListOf(chosen_2, chosen_3, diagnostics_2))}
+				mapped_10 = rt.Push(mapped_10, value_7, float64(rt.Len(maybes)))
 			}
-		}
-		items_3 := rt.Close(values_2, values)
-		mapped_9 := rt.Room[declare_DeclaredOfThreshold](float64(rt.Len(items_3)))
-		mapped_10 := rt.Open(mapped_9)
-		for _, one_2 := range rt.Items(items_3) {
-			whole_2 := systemParts_Strategy(one_2.fallback)
-			fallback := whole_2.value
-			diagnostics_2 := whole_2.diagnostics
-			amount := one_2.failures
-			what := rt.ASCII("the number of failures")
-			value_5 := amount.value
-			span_2 := amount.span
-			isWhole := rt.NumberSame(rt.Modulo(value_5, 1.0), 0.0)
-			isFit := (value_5 >= 1.0) && (value_5 <= 9007199254740991.0) && isWhole
-			isWrong := !isFit
-			message_2 := rt.Concat(what, rt.ASCII(" must be a whole number from "), rt.NumberToText(1.0), rt.ASCII(" to "), rt.NumberToText(9007199254740991.0))
-			var chosen_2 rt.List[*span_Diagnostic]
-			if isWrong {
-				code_2 := rt.ASCII("FLANG_PROCESS")
-				chosen_2 = rt.ListOf(&span_Diagnostic{code_2, span_Severity_Fatal, span_2, message_2, rt.ASCII("")})
-			} else {
-				chosen_2 = rt.List[*span_Diagnostic]{}
-			}
-			amount_2 := one_2.window
-			what_2 := rt.ASCII("the window of a threshold")
-			value_6 := amount_2.value
-			span_3 := amount_2.span
-			isWhole_2 := rt.NumberSame(rt.Modulo(value_6, 1.0), 0.0)
-			isFit_2 := (value_6 >= 1.0) && (value_6 <= 9007199254740991.0) && isWhole_2
-			isWrong_2 := !isFit_2
-			message_3 := rt.Concat(what_2, rt.ASCII(" must be a whole number from "), rt.NumberToText(1.0), rt.ASCII(" to "), rt.NumberToText(9007199254740991.0))
-			var chosen_3 rt.List[*span_Diagnostic]
-			if isWrong_2 {
-				code_3 := rt.ASCII("FLANG_PROCESS")
-				chosen_3 = rt.ListOf(&span_Diagnostic{code_3, span_Severity_Fatal, span_3, message_3, rt.ASCII("")})
-			} else {
-				chosen_3 = rt.List[*span_Diagnostic]{}
-			}
-			value_7 := declare_DeclaredOfThreshold{processes_Threshold{one_2.failures.value, one_2.window.value, fallback}, sequence_FlattenDiagnostic(rt.ListOf(chosen_2, chosen_3, diagnostics_2))}
-			mapped_10 = rt.Push(mapped_10, value_7, float64(rt.Len(items_3)))
 		}
 		limits := rt.Close(mapped_10, mapped_9)
 		value_8 := source.name.text
 		value_9 := source.name.span
 		mapped_11 := rt.Room[processes_Child](float64(rt.Len(children)))
 		mapped_12 := rt.Open(mapped_11)
-		for _, one_3 := range rt.Items(children) {
-			mapped_12 = rt.Push(mapped_12, one_3.value, float64(rt.Len(children)))
+		for _, one_2 := range rt.Items(children) {
+			mapped_12 = rt.Push(mapped_12, one_2.value, float64(rt.Len(children)))
 		}
 		value_10 := rt.Close(mapped_12, mapped_11)
 		mapped_13 := rt.Room[processes_Threshold](float64(rt.Len(limits)))
 		mapped_14 := rt.Open(mapped_13)
-		for _, one_4 := range rt.Items(limits) {
-			mapped_14 = rt.Push(mapped_14, one_4.value, float64(rt.Len(limits)))
+		for _, one_3 := range rt.Items(limits) {
+			mapped_14 = rt.Push(mapped_14, one_3.value, float64(rt.Len(limits)))
 		}
-		items_4 := rt.Close(mapped_14, mapped_13)
+		items_3 := rt.Close(mapped_14, mapped_13)
 		var chosen_4 maybe_MaybeOfThreshold
-		if rt.IsEmpty(items_4) {
+		if rt.IsEmpty(items_3) {
 			chosen_4 = maybe_MaybeOfThreshold{tag: maybe_MaybeOfThreshold_None}
 		} else {
-			chosen_4 = maybe_MaybeOfThreshold{tag: maybe_MaybeOfThreshold_Some, value: rt.Head(items_4)}
+			chosen_4 = maybe_MaybeOfThreshold{tag: maybe_MaybeOfThreshold_Some, value: rt.Head(items_3)}
 		}
 		value_11 := &processes_Supervisor{value_8, value_9, value_10, chosen_4}
 		mapped_15 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(children)))
 		mapped_16 := rt.Open(mapped_15)
-		for _, one_5 := range rt.Items(children) {
-			mapped_16 = rt.Push(mapped_16, one_5.diagnostics, float64(rt.Len(children)))
+		for _, one_4 := range rt.Items(children) {
+			mapped_16 = rt.Push(mapped_16, one_4.diagnostics, float64(rt.Len(children)))
 		}
 		value_12 := sequence_FlattenDiagnostic(rt.Close(mapped_16, mapped_15))
 		mapped_17 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(limits)))
 		mapped_18 := rt.Open(mapped_17)
-		for _, one_6 := range rt.Items(limits) {
-			mapped_18 = rt.Push(mapped_18, one_6.diagnostics, float64(rt.Len(limits)))
+		for _, one_5 := range rt.Items(limits) {
+			mapped_18 = rt.Push(mapped_18, one_5.diagnostics, float64(rt.Len(limits)))
 		}
 		faults := sequence_ConcatDiagnostic(value_12, sequence_FlattenDiagnostic(rt.Close(mapped_18, mapped_17)))
 		mapped_4 = rt.Push(mapped_4, declare_DeclaredOfSupervisor{value_11, faults}, float64(rt.Len(sources)))
@@ -239,15 +222,15 @@ func checkSystem_Supervisors(site catalogue_Site, positions *map_MapOfStringAndN
 	checked := rt.Close(mapped_4, mapped_3)
 	mapped_19 := rt.Room[*processes_Supervisor](float64(rt.Len(checked)))
 	mapped_20 := rt.Open(mapped_19)
-	for _, one_7 := range rt.Items(checked) {
-		mapped_20 = rt.Push(mapped_20, one_7.value, float64(rt.Len(checked)))
+	for _, one_6 := range rt.Items(checked) {
+		mapped_20 = rt.Push(mapped_20, one_6.value, float64(rt.Len(checked)))
 	}
 	value_13 := rt.Close(mapped_20, mapped_19)
 	value_14 := declare_Repeats(names, rt.ASCII("FLANG_PROCESS"), rt.ASCII("supervisor"))
 	mapped_21 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(checked)))
 	mapped_22 := rt.Open(mapped_21)
-	for _, one_8 := range rt.Items(checked) {
-		mapped_22 = rt.Push(mapped_22, one_8.diagnostics, float64(rt.Len(checked)))
+	for _, one_7 := range rt.Items(checked) {
+		mapped_22 = rt.Push(mapped_22, one_7.diagnostics, float64(rt.Len(checked)))
 	}
 	value_15 := sequence_FlattenDiagnostic(rt.Close(mapped_22, mapped_21))
 	value_16 := declare_Repeats(checkSystem_Children(sources, true), rt.ASCII("FLANG_PROCESS"), rt.ASCII("strategy for the process"))
@@ -256,7 +239,9 @@ func checkSystem_Supervisors(site catalogue_Site, positions *map_MapOfStringAndN
 	return declare_DeclaredOfListSupervisor{value_13, diagnostics_3}
 }
 
-// checkSystem_System is «System», from system.flang:21.
+// checkSystem_System is «System».
+//
+//line system.flang:21
 func checkSystem_System(program *linked_Linked, catalogue *catalogue_Catalogue) declare_DeclaredOfSystem {
 	items := program.modules
 	mapped := rt.Room[catalogue_Site](float64(rt.Len(items)))
@@ -265,24 +250,19 @@ func checkSystem_System(program *linked_Linked, catalogue *catalogue_Catalogue) 
 		mapped_2 = rt.Push(mapped_2, catalogue_Site{catalogue, unit, rt.List[rt.Text]{}}, float64(rt.Len(items)))
 	}
 	sites := rt.Close(mapped_2, mapped)
-	value := int64(rt.Len(sites))
-	rt.NeedWholePosition(rt.Len(sites), value, 1.0, "system.flang:26:19 item")
-	site := rt.At(sites, rt.Offset[int64](value, 1.0))
-	mapped_3 := rt.Room[rt.List[declare_DeclaredOfProcess]](float64(rt.Len(sites)))
-	mapped_4 := rt.Open(mapped_3)
+	value := float64(rt.Len(sites))
+	rt.NeedPosition(rt.Len(sites), value, 1.0, "system.flang:26:19 item")
+	site := rt.At(sites, rt.Offset(value, 1.0))
+	whole := rt.List[declare_DeclaredOfProcess]{}
 	for _, own := range rt.Items(sites) {
 		items_2 := own.module.source.processes
-		mapped_5 := rt.Room[declare_DeclaredOfProcess](float64(rt.Len(items_2)))
-		mapped_6 := rt.Open(mapped_5)
+		mapped_3 := rt.Room[declare_DeclaredOfProcess](float64(rt.Len(items_2)))
+		mapped_4 := rt.Open(mapped_3)
 		for _, source := range rt.Items(items_2) {
 			value_2 := checkProcess_Process(program, own, source)
-			mapped_6 = rt.Push(mapped_6, value_2, float64(rt.Len(items_2)))
+			mapped_4 = rt.Push(mapped_4, value_2, float64(rt.Len(items_2)))
 		}
-		mapped_4 = rt.Push(mapped_4, rt.Close(mapped_6, mapped_5), float64(rt.Len(sites)))
-	}
-	parts := rt.Close(mapped_4, mapped_3)
-	whole := rt.List[declare_DeclaredOfProcess]{}
-	for _, part := range rt.Items(parts) {
+		part := rt.Close(mapped_4, mapped_3)
 		if rt.IsEmpty(whole) {
 			whole = part
 		} else {
@@ -294,20 +274,15 @@ func checkSystem_System(program *linked_Linked, catalogue *catalogue_Catalogue) 
 		}
 	}
 	items_3 := program.modules
-	mapped_7 := rt.Room[rt.List[*syntaxTree_Name]](float64(rt.Len(items_3)))
-	mapped_8 := rt.Open(mapped_7)
+	whole_3 := rt.List[*syntaxTree_Name]{}
 	for _, unit_2 := range rt.Items(items_3) {
 		items_4 := unit_2.source.processes
-		mapped_9 := rt.Room[*syntaxTree_Name](float64(rt.Len(items_4)))
-		mapped_10 := rt.Open(mapped_9)
+		mapped_5 := rt.Room[*syntaxTree_Name](float64(rt.Len(items_4)))
+		mapped_6 := rt.Open(mapped_5)
 		for _, one := range rt.Items(items_4) {
-			mapped_10 = rt.Push(mapped_10, one.name, float64(rt.Len(items_4)))
+			mapped_6 = rt.Push(mapped_6, one.name, float64(rt.Len(items_4)))
 		}
-		mapped_8 = rt.Push(mapped_8, rt.Close(mapped_10, mapped_9), float64(rt.Len(items_3)))
-	}
-	parts_2 := rt.Close(mapped_8, mapped_7)
-	whole_3 := rt.List[*syntaxTree_Name]{}
-	for _, part_2 := range rt.Items(parts_2) {
+		part_2 := rt.Close(mapped_6, mapped_5)
 		if rt.IsEmpty(whole_3) {
 			whole_3 = part_2
 		} else {
@@ -320,12 +295,12 @@ func checkSystem_System(program *linked_Linked, catalogue *catalogue_Catalogue) 
 	}
 	positions := systemParts_Positions(whole_3)
 	items_5 := program.modules
-	mapped_11 := rt.Room[rt.List[syntaxTree_Supervisor]](float64(rt.Len(items_5)))
-	mapped_12 := rt.Open(mapped_11)
+	mapped_7 := rt.Room[rt.List[syntaxTree_Supervisor]](float64(rt.Len(items_5)))
+	mapped_8 := rt.Open(mapped_7)
 	for _, unit_3 := range rt.Items(items_5) {
-		mapped_12 = rt.Push(mapped_12, unit_3.source.supervisors, float64(rt.Len(items_5)))
+		mapped_8 = rt.Push(mapped_8, unit_3.source.supervisors, float64(rt.Len(items_5)))
 	}
-	sources := sequence_FlattenSupervisor(rt.Close(mapped_12, mapped_11))
+	sources := sequence_FlattenSupervisor(rt.Close(mapped_8, mapped_7))
 	supervisors := checkSystem_Supervisors(site, positions, sources)
 	value_3 := checkSystem_Children(sources, true)
 	table := (*map_MapOfStringAndBoolean)(nil)
@@ -333,28 +308,27 @@ func checkSystem_System(program *linked_Linked, catalogue *catalogue_Catalogue) 
 		key := name.text
 		table = map_InsertStringBoolean(table, key, true, flang_FunctionFromStringAndStringToNumber_Compare)
 	}
-	mapped_13 := rt.Room[*processes_Process](float64(rt.Len(whole)))
-	mapped_14 := rt.Open(mapped_13)
+	mapped_9 := rt.Room[*processes_Process](float64(rt.Len(whole)))
+	mapped_10 := rt.Open(mapped_9)
 	for _, one_2 := range rt.Items(whole) {
-		mapped_14 = rt.Push(mapped_14, one_2.value, float64(rt.Len(whole)))
+		mapped_10 = rt.Push(mapped_10, one_2.value, float64(rt.Len(whole)))
 	}
-	cast := rt.Close(mapped_14, mapped_13)
+	cast := rt.Close(mapped_10, mapped_9)
 	cast_2 := checkRun_Cast{site, cast, positions, table}
 	items_6 := site.module.source.runs
-	mapped_15 := rt.Room[declare_DeclaredOfRun](float64(rt.Len(items_6)))
-	mapped_16 := rt.Open(mapped_15)
+	mapped_11 := rt.Room[declare_DeclaredOfRun](float64(rt.Len(items_6)))
+	mapped_12 := rt.Open(mapped_11)
 	for _, source_2 := range rt.Items(items_6) {
 		one_3 := checkRun_Run(cast_2, source_2)
 		holds := site.module.scope.isIncomplete
 		if !holds {
 			table_2 := site.module.scope.broken
 			items_7 := map_EntriesOntoStringBoolean(table_2, rt.List[map_EntryOfStringAndBoolean]{})
-			mapped_17 := rt.Room[rt.Text](float64(rt.Len(items_7)))
-			mapped_18 := rt.Open(mapped_17)
-			for _, entry := range rt.Items(items_7) {
-				mapped_18 = rt.Push(mapped_18, entry.key, float64(rt.Len(items_7)))
+			tally := true
+			for range rt.Items(items_7) {
+				tally = false
 			}
-			holds = !rt.IsEmpty(rt.Close(mapped_18, mapped_17))
+			holds = !tally
 		}
 		var chosen declare_DeclaredOfRun
 		if !rt.IsEmpty(whole_3) {
@@ -372,54 +346,48 @@ func checkSystem_System(program *linked_Linked, catalogue *catalogue_Catalogue) 
 			}
 			chosen = declare_DeclaredOfRun{one_3.value, value_4}
 		}
-		mapped_16 = rt.Push(mapped_16, chosen, float64(rt.Len(items_6)))
+		mapped_12 = rt.Push(mapped_12, chosen, float64(rt.Len(items_6)))
 	}
-	runs := rt.Close(mapped_16, mapped_15)
+	runs := rt.Close(mapped_12, mapped_11)
 	value_5 := declare_Repeats(whole_3, rt.ASCII("FLANG_PROCESS"), rt.ASCII("process"))
-	mapped_19 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(whole)))
-	mapped_20 := rt.Open(mapped_19)
+	mapped_13 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(whole)))
+	mapped_14 := rt.Open(mapped_13)
 	for _, one_4 := range rt.Items(whole) {
-		mapped_20 = rt.Push(mapped_20, one_4.diagnostics, float64(rt.Len(whole)))
+		mapped_14 = rt.Push(mapped_14, one_4.diagnostics, float64(rt.Len(whole)))
 	}
-	value_6 := sequence_FlattenDiagnostic(rt.Close(mapped_20, mapped_19))
-	mapped_21 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(runs)))
-	mapped_22 := rt.Open(mapped_21)
+	value_6 := sequence_FlattenDiagnostic(rt.Close(mapped_14, mapped_13))
+	mapped_15 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(runs)))
+	mapped_16 := rt.Open(mapped_15)
 	for _, one_5 := range rt.Items(runs) {
-		mapped_22 = rt.Push(mapped_22, one_5.diagnostics, float64(rt.Len(runs)))
+		mapped_16 = rt.Push(mapped_16, one_5.diagnostics, float64(rt.Len(runs)))
 	}
-	value_7 := sequence_FlattenDiagnostic(rt.Close(mapped_22, mapped_21))
+	value_7 := sequence_FlattenDiagnostic(rt.Close(mapped_16, mapped_15))
 	items_8 := program.modules
-	mapped_23 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(items_8)))
-	mapped_24 := rt.Open(mapped_23)
+	mapped_17 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(items_8)))
+	mapped_18 := rt.Open(mapped_17)
 	for _, unit_4 := range rt.Items(items_8) {
 		source_3 := unit_4.source
 		items_9 := source_3.types
-		kept := rt.List[*syntaxTree_TypeDeclaration]{}
-		kept_2 := rt.Open(kept)
+		mapped_19 := rt.List[*span_Diagnostic]{}
+		mapped_20 := rt.Open(mapped_19)
 		for _, one_6 := range rt.Items(items_9) {
 			if !rt.IsEmpty(source_3.processes) && (one_6.name.text.String() == "Действие") {
-				kept_2 = rt.Push(kept_2, one_6, float64(rt.Len(items_9)))
+				message_2 := rt.Counted("a file with a process cannot declare «Действие», which is built in", 66)
+				code_2 := rt.ASCII("FLANG_PROCESS")
+				span_2 := one_6.name.span
+				mapped_20 = rt.Push(mapped_20, &span_Diagnostic{code_2, span_Severity_Fatal, span_2, message_2, rt.ASCII("")}, float64(rt.Len(items_9)))
 			}
 		}
-		items_10 := rt.Close(kept_2, kept)
-		mapped_25 := rt.Room[*span_Diagnostic](float64(rt.Len(items_10)))
-		mapped_26 := rt.Open(mapped_25)
-		for _, one_7 := range rt.Items(items_10) {
-			message_2 := rt.Counted("a file with a process cannot declare «Действие», which is built in", 66)
-			code_2 := rt.ASCII("FLANG_PROCESS")
-			span_2 := one_7.name.span
-			mapped_26 = rt.Push(mapped_26, &span_Diagnostic{code_2, span_Severity_Fatal, span_2, message_2, rt.ASCII("")}, float64(rt.Len(items_10)))
-		}
-		mapped_24 = rt.Push(mapped_24, rt.Close(mapped_26, mapped_25), float64(rt.Len(items_8)))
+		mapped_18 = rt.Push(mapped_18, rt.Close(mapped_20, mapped_19), float64(rt.Len(items_8)))
 	}
-	diagnostics := sequence_FlattenDiagnostic(rt.ListOf(value_5, value_6, supervisors.diagnostics, value_7, sequence_FlattenDiagnostic(rt.Close(mapped_24, mapped_23))))
+	diagnostics := sequence_FlattenDiagnostic(rt.ListOf(value_5, value_6, supervisors.diagnostics, value_7, sequence_FlattenDiagnostic(rt.Close(mapped_18, mapped_17))))
 	value_8 := supervisors.value
-	mapped_27 := rt.Room[*processes_Run](float64(rt.Len(runs)))
-	mapped_28 := rt.Open(mapped_27)
-	for _, one_8 := range rt.Items(runs) {
-		mapped_28 = rt.Push(mapped_28, one_8.value, float64(rt.Len(runs)))
+	mapped_21 := rt.Room[*processes_Run](float64(rt.Len(runs)))
+	mapped_22 := rt.Open(mapped_21)
+	for _, one_7 := range rt.Items(runs) {
+		mapped_22 = rt.Push(mapped_22, one_7.value, float64(rt.Len(runs)))
 	}
-	value_9 := rt.Close(mapped_28, mapped_27)
+	value_9 := rt.Close(mapped_22, mapped_21)
 	value_10 := processes_System{cast, value_8, value_9}
 	return declare_DeclaredOfSystem{value_10, diagnostics}
 }

@@ -7,11 +7,13 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type check_Checked struct {
-	program *program_Program
+	program     *program_Program
 	diagnostics rt.List[*span_Diagnostic]
 }
 
-// check_Check is «Check», from check.flang:30.
+// check_Check is «Check».
+//
+//line check.flang:30
 func check_Check(source *linked_Linked) check_Checked {
 	declared := declare_Declare(source)
 	whole := monads_Declare(source, declared.value)

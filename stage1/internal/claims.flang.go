@@ -7,12 +7,14 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type claims_Claims struct {
-	belief float64
+	belief   float64
 	subjects rt.List[terms_Quantity]
-	context rt.List[terms_Quantity]
+	context  rt.List[terms_Quantity]
 }
 
-// claims_Assume is «Assume», from claim.flang:27.
+// claims_Assume is «Assume».
+//
+//line claim.flang:27
 func claims_Assume(scope state_Scope, state *state_State, claims claims_Claims) *state_State {
 	if !scope.world.isTrusting {
 		return state
@@ -73,7 +75,9 @@ func claims_Assume(scope state_Scope, state *state_State, claims claims_Claims) 
 	return &state_State{soFar, value_8}
 }
 
-// claims_Candidates is «Candidates», from claim.flang:119.
+// claims_Candidates is «Candidates».
+//
+//line claim.flang:119
 func claims_Candidates(claims claims_Claims) rt.List[state_Claim] {
 	all := sequence_NumberQuantity(sequence_ConcatQuantity(claims.subjects, claims.context))
 	mapped := rt.Room[state_Claim](float64(rt.Len(all)))
@@ -104,7 +108,9 @@ func claims_Candidates(claims claims_Claims) rt.List[state_Claim] {
 	return rt.Close(mapped_2, mapped)
 }
 
-// claims_Check is «Check», from claim.flang:51.
+// claims_Check is «Check».
+//
+//line claim.flang:51
 func claims_Check(scope state_Scope, state *state_State, claims claims_Claims) *state_State {
 	subject := scope.mode
 	holds := subject.tag == state_Mode_Quiet
@@ -118,18 +124,12 @@ func claims_Check(scope state_Scope, state *state_State, claims claims_Claims) *
 	}
 	all := sequence_ConcatQuantity(claims.subjects, claims.context)
 	standing := claims_Standing(scope, state, claims)
-	mapped := rt.Room[state_Claim](float64(rt.Len(standing)))
-	mapped_2 := rt.Open(mapped)
-	for _, claim := range rt.Items(standing) {
-		value := claims_ProvedPart(state.known, all, claim)
-		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(standing)))
-	}
-	items := rt.Close(mapped_2, mapped)
 	kept := rt.List[state_Claim]{}
 	kept_2 := rt.Open(kept)
-	for _, claim_2 := range rt.Items(items) {
+	for _, claim := range rt.Items(standing) {
+		claim_2 := claims_ProvedPart(state.known, all, claim)
 		if !rt.IsEmpty(claim_2.sets) || !rt.IsEmpty(claim_2.gaps) {
-			kept_2 = rt.Push(kept_2, claim_2, float64(rt.Len(items)))
+			kept_2 = rt.Push(kept_2, claim_2, float64(rt.Len(standing)))
 		}
 	}
 	proved := rt.Close(kept_2, kept)
@@ -139,8 +139,8 @@ func claims_Check(scope state_Scope, state *state_State, claims claims_Claims) *
 	}
 	table := findings.weakened
 	key := claims.belief
-	value_2 := map_InsertNumberListClaim(table, key, proved, flang_FunctionFromNumberAndNumberToNumber_Compare)
-	value_3 := findings.isOutdated || flang_MemberListNumber(findings.relied, claims.belief)
+	value := map_InsertNumberListClaim(table, key, proved, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	value_2 := findings.isOutdated || flang_MemberListNumber(findings.relied, claims.belief)
 	findings_2 := findings.sites
 	findings_3 := findings.diagnostics
 	findings_4 := findings.recursions
@@ -150,14 +150,16 @@ func claims_Check(scope state_Scope, state *state_State, claims claims_Claims) *
 	findings_8 := findings.broken
 	findings_9 := findings.isHampered
 	findings_10 := findings.risks
-	findings_11 := &state_Findings{findings_2, findings_3, findings_4, findings_5, findings_6, findings_7, findings_8, value_2, value_3, findings_9, findings_10}
-	value_4 := state.trail
-	value_5 := value_4.table
-	value_6 := state_Trail{value_5, findings_11}
-	return &state_State{state.known, value_6}
+	findings_11 := &state_Findings{findings_2, findings_3, findings_4, findings_5, findings_6, findings_7, findings_8, value, value_2, findings_9, findings_10}
+	value_3 := state.trail
+	value_4 := value_3.table
+	value_5 := state_Trail{value_4, findings_11}
+	return &state_State{state.known, value_5}
 }
 
-// claims_ProvedGap is «Proved gap», from claim.flang:88.
+// claims_ProvedGap is «Proved gap».
+//
+//line claim.flang:88
 func claims_ProvedGap(known facts_Facts, all rt.List[terms_Quantity], above facts_Search, gap sequence_NumberedOfNumber) float64 {
 	position := gap.position
 	var subject maybe_MaybeOfQuantity_2
@@ -217,7 +219,9 @@ func claims_ProvedGap(known facts_Facts, all rt.List[terms_Quantity], above fact
 	return bounds_Infinity()
 }
 
-// claims_ProvedPart is «Proved part», from claim.flang:69.
+// claims_ProvedPart is «Proved part».
+//
+//line claim.flang:69
 func claims_ProvedPart(known facts_Facts, all rt.List[terms_Quantity], claim state_Claim) state_Claim {
 	position := claim.position
 	var subject maybe_MaybeOfQuantity_2
@@ -234,30 +238,27 @@ func claims_ProvedPart(known facts_Facts, all rt.List[terms_Quantity], claim sta
 	value_3 := subject.value
 	term := value_3.term
 	plain := facts_EntryOf(known, term).set
-	items := claim.sets
-	kept := rt.List[bounds_Bounds]{}
-	kept_2 := rt.Open(kept)
-	for _, set := range rt.Items(items) {
+	var found bounds_Bounds
+	tally := true
+	for _, set := range rt.Items(claim.sets) {
 		if !((plain.low >= set.low) && (plain.high <= set.high) && (plain.isWhole || !set.isWhole) && (set.mayBeNan || !plain.mayBeNan) && (set.mayBeMinusZero || !plain.mayBeMinusZero)) {
-			kept_2 = rt.Push(kept_2, set, float64(rt.Len(items)))
+			tally = false
 		}
 	}
-	unmet := rt.Close(kept_2, kept)
-	var found bounds_Bounds
-	if rt.IsEmpty(unmet) {
+	if tally {
 		found = plain
 	} else {
 		found = facts_Tight(known, term).set
 	}
-	items_2 := claim.sets
-	kept_3 := rt.List[bounds_Bounds]{}
-	kept_4 := rt.Open(kept_3)
-	for _, set_2 := range rt.Items(items_2) {
+	items := claim.sets
+	kept := rt.List[bounds_Bounds]{}
+	kept_2 := rt.Open(kept)
+	for _, set_2 := range rt.Items(items) {
 		if (found.low >= set_2.low) && (found.high <= set_2.high) && (found.isWhole || !set_2.isWhole) && (set_2.mayBeNan || !found.mayBeNan) && (set_2.mayBeMinusZero || !found.mayBeMinusZero) {
-			kept_4 = rt.Push(kept_4, set_2, float64(rt.Len(items_2)))
+			kept_2 = rt.Push(kept_2, set_2, float64(rt.Len(items)))
 		}
 	}
-	sets := rt.Close(kept_4, kept_3)
+	sets := rt.Close(kept_2, kept)
 	holds_3 := rt.IsEmpty(claim.gaps)
 	if !holds_3 {
 		holds := plain.isWhole && !plain.mayBeNan
@@ -277,26 +278,23 @@ func claims_ProvedPart(known facts_Facts, all rt.List[terms_Quantity], claim sta
 		return state_Claim{claim.position, sets, value_6}
 	}
 	above := facts_SearchFrom(known, term, true)
-	items_3 := claim.gaps
-	mapped := rt.Room[sequence_NumberedOfNumber](float64(rt.Len(items_3)))
-	mapped_2 := rt.Open(mapped)
-	for _, gap := range rt.Items(items_3) {
+	items_2 := claim.gaps
+	kept_3 := rt.List[sequence_NumberedOfNumber]{}
+	kept_4 := rt.Open(kept_3)
+	for _, gap := range rt.Items(items_2) {
 		value_7 := claims_ProvedGap(known, all, above, gap)
-		mapped_2 = rt.Push(mapped_2, sequence_NumberedOfNumber{gap.position, value_7}, float64(rt.Len(items_3)))
-	}
-	gaps := rt.Close(mapped_2, mapped)
-	kept_5 := rt.List[sequence_NumberedOfNumber]{}
-	kept_6 := rt.Open(kept_5)
-	for _, gap_2 := range rt.Items(gaps) {
+		gap_2 := sequence_NumberedOfNumber{gap.position, value_7}
 		if gap_2.value <= 1.0 {
-			kept_6 = rt.Push(kept_6, gap_2, float64(rt.Len(gaps)))
+			kept_4 = rt.Push(kept_4, gap_2, float64(rt.Len(items_2)))
 		}
 	}
-	value_8 := rt.Close(kept_6, kept_5)
+	value_8 := rt.Close(kept_4, kept_3)
 	return state_Claim{claim.position, sets, value_8}
 }
 
-// claims_SetsFor is «Sets for», from claim.flang:133.
+// claims_SetsFor is «Sets for».
+//
+//line claim.flang:133
 func claims_SetsFor(quantity terms_Quantity) rt.List[bounds_Bounds] {
 	value := bounds_Anything()
 	positive := value.high
@@ -330,7 +328,9 @@ func claims_SetsFor(quantity terms_Quantity) rt.List[bounds_Bounds] {
 	return rt.Close(whole, wholes)
 }
 
-// claims_Standing is «Standing», from claim.flang:112.
+// claims_Standing is «Standing».
+//
+//line claim.flang:112
 func claims_Standing(scope state_Scope, state *state_State, claims claims_Claims) rt.List[state_Claim] {
 	belief := claims.belief
 	table := state.trail.findings.weakened

@@ -8,10 +8,12 @@ var _ rt.Null
 
 type clause_ExampleLines struct {
 	arguments rt.List[syntaxTree_Entry]
-	outcome *maybe_MaybeOfExpression
+	outcome   *maybe_MaybeOfExpression
 }
 
-// clause_Clause is «Clause», from clause.flang:70.
+// clause_Clause is «Clause».
+//
+//line clause.flang:70
 func clause_Clause(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, premise *maybe_MaybeOfExpression) parser_ParsedOfClause {
 	whole := name_Name(parser, scope)
 	title := whole.value
@@ -54,7 +56,9 @@ func clause_Clause(parser parser_Parser, scope *scope_Scope, grammar *flang_Func
 	return parser_ParsedOfClause{value, parser_2}
 }
 
-// clause_Example is «Example», from clause.flang:89.
+// clause_Example is «Example».
+//
+//line clause.flang:89
 func clause_Example(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExample {
 	stream := parser.stream
 	var value *token_Stream
@@ -125,7 +129,9 @@ func clause_Example(parser parser_Parser, scope *scope_Scope, grammar *flang_Fun
 	return parser_ParsedOfExample{value_5, parser_8}
 }
 
-// clause_Lines is «Lines», from clause.flang:106.
+// clause_Lines is «Lines».
+//
+//line clause.flang:106
 func clause_Lines(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, lines clause_ExampleLines) parser_ParsedOfExampleLines {
 	for {
 		var parser_2 parser_Parser
@@ -291,7 +297,9 @@ func clause_Lines(parser parser_Parser, scope *scope_Scope, grammar *flang_Funct
 	}
 }
 
-// clause_Over is «Over», from clause.flang:39.
+// clause_Over is «Over».
+//
+//line clause.flang:39
 func clause_Over(parser parser_Parser, scope *scope_Scope, seen *map_MapOfStringAndBoolean) parser_Parser {
 	for {
 		stream := parser.stream

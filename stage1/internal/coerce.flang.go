@@ -8,11 +8,13 @@ var _ rt.Null
 
 type coerce_Joined struct {
 	values rt.List[*expressions_Expression]
-	type_ types_Type
-	work *work_Work
+	type_  types_Type
+	work   *work_Work
 }
 
-// coerce_Attempt is «Attempt», from coerce.flang:38.
+// coerce_Attempt is «Attempt».
+//
+//line coerce.flang:38
 func coerce_Attempt(typed work_Typed, wanted types_Type) maybe_MaybeOfTyped {
 	value := typed.value
 	holds := rt.Is[*types_Type_Nullable](wanted)
@@ -107,7 +109,9 @@ func coerce_Attempt(typed work_Typed, wanted types_Type) maybe_MaybeOfTyped {
 	return coerce_Convert(chosen, wanted)
 }
 
-// coerce_Blamed is «Blamed», from coerce.flang:157.
+// coerce_Blamed is «Blamed».
+//
+//line coerce.flang:157
 func coerce_Blamed(value *expressions_Expression) span_Span {
 	for {
 		subject := value.form
@@ -120,7 +124,9 @@ func coerce_Blamed(value *expressions_Expression) span_Span {
 	}
 }
 
-// coerce_Coerce is «Coerce», from coerce.flang:21.
+// coerce_Coerce is «Coerce».
+//
+//line coerce.flang:21
 func coerce_Coerce(place work_Place, typed work_Typed, wanted types_Type, role role_Role) work_Typed {
 	if flang_EqualType(typed.value.type_, wanted) {
 		return typed
@@ -144,7 +150,9 @@ func coerce_Coerce(place work_Place, typed work_Typed, wanted types_Type, role r
 	return coerce_Refuse(place, typed, show_Nested(site, subject_3, false), role)
 }
 
-// coerce_Convert is «Convert», from coerce.flang:55.
+// coerce_Convert is «Convert».
+//
+//line coerce.flang:55
 func coerce_Convert(typed work_Typed, wanted types_Type) maybe_MaybeOfTyped {
 	value := typed.value
 	work := typed.work
@@ -231,7 +239,9 @@ func coerce_Convert(typed work_Typed, wanted types_Type) maybe_MaybeOfTyped {
 	return maybe_MaybeOfTyped{tag: maybe_MaybeOfTyped_None}
 }
 
-// coerce_IsAnyFit is «Is any fit», from coerce.flang:118.
+// coerce_IsAnyFit is «Is any fit».
+//
+//line coerce.flang:118
 func coerce_IsAnyFit(work *work_Work, values rt.List[*expressions_Expression], wanted types_Type) bool {
 	for {
 		if rt.IsEmpty(values) {
@@ -253,7 +263,9 @@ func coerce_IsAnyFit(work *work_Work, values rt.List[*expressions_Expression], w
 	}
 }
 
-// coerce_Items is «Items», from coerce.flang:140.
+// coerce_Items is «Items».
+//
+//line coerce.flang:140
 func coerce_Items(place work_Place, typed work_Typed, what rt.Text) coerce_Joined {
 	value := typed.value
 	subject := value.type_
@@ -330,7 +342,9 @@ func coerce_Items(place work_Place, typed work_Typed, what rt.Text) coerce_Joine
 	return coerce_Joined{rt.ListOf(refused.value), unify_Unknown(), refused.work}
 }
 
-// coerce_Join is «Join», from coerce.flang:108.
+// coerce_Join is «Join».
+//
+//line coerce.flang:108
 func coerce_Join(place work_Place, work *work_Work, values rt.List[*expressions_Expression], hint types_Type, what rt.Text) coerce_Joined {
 	holds := rt.Is[*types_Type_Variable](hint)
 	if holds {
@@ -382,7 +396,9 @@ func coerce_Join(place work_Place, work *work_Work, values rt.List[*expressions_
 	return joined
 }
 
-// coerce_Refuse is «Refuse», from coerce.flang:32.
+// coerce_Refuse is «Refuse».
+//
+//line coerce.flang:32
 func coerce_Refuse(place work_Place, typed work_Typed, wanted rt.Text, role role_Role) work_Typed {
 	work := typed.work
 	subject := typed.value.type_

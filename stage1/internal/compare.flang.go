@@ -11,7 +11,9 @@ type compare_Fork struct {
 	failed facts_Facts
 }
 
-// compare_AssumeOrder is «Assume order», from compare.flang:49.
+// compare_AssumeOrder is «Assume order».
+//
+//line compare.flang:49
 func compare_AssumeOrder(known facts_Facts, a float64, b float64, isStrict bool, basis float64) facts_Facts {
 	lower := facts_EntryOf(known, a)
 	upper := facts_EntryOf(known, b)
@@ -127,7 +129,9 @@ func compare_AssumeOrder(known facts_Facts, a float64, b float64, isStrict bool,
 	return facts_Facts{value_13, known_5.truths, known_5.contradiction}
 }
 
-// compare_AssumeTruth is «Assume truth», from compare.flang:31.
+// compare_AssumeTruth is «Assume truth».
+//
+//line compare.flang:31
 func compare_AssumeTruth(known facts_Facts, term float64, truth facts_Truth) facts_Facts {
 	table := known.truths
 	subject := map_FindNumberTruth(table, term, flang_FunctionFromNumberAndNumberToNumber_Compare)
@@ -149,7 +153,9 @@ func compare_AssumeTruth(known facts_Facts, term float64, truth facts_Truth) fac
 	return facts_Facts{known.entries, known.truths, value_3}
 }
 
-// compare_Bound is «Bound», from compare.flang:97.
+// compare_Bound is «Bound».
+//
+//line compare.flang:97
 func compare_Bound(known facts_Facts, term float64, set bounds_Bounds, basis float64) facts_Facts {
 	inner := facts_EntryOf(known, term).set
 	if (inner.low >= set.low) && (inner.high <= set.high) && (inner.isWhole || !set.isWhole) && (set.mayBeNan || !inner.mayBeNan) && (set.mayBeMinusZero || !inner.mayBeMinusZero) {
@@ -185,7 +191,7 @@ func compare_Bound(known facts_Facts, term float64, set bounds_Bounds, basis flo
 		left := recipe.(*facts_Recipe_Difference).left
 		right := recipe.(*facts_Recipe_Difference).right
 		known_3 := facts_Relate(known_2, left, right, set_2.high, basis_2)
-		return facts_Relate(known_3, right, left, rt.Number(0.0) - set_2.low, basis_2)
+		return facts_Relate(known_3, right, left, rt.Number(0.0)-set_2.low, basis_2)
 	}
 	holds_3 := rt.Is[*facts_Recipe_Remainder](recipe)
 	if holds_3 {
@@ -200,7 +206,9 @@ func compare_Bound(known facts_Facts, term float64, set bounds_Bounds, basis flo
 	return known_2
 }
 
-// compare_CheckOrder is «Check order», from compare.flang:77.
+// compare_CheckOrder is «Check order».
+//
+//line compare.flang:77
 func compare_CheckOrder(known facts_Facts, a float64, b float64, isStrict bool) facts_Facts {
 	lower := facts_EntryOf(known, a)
 	upper := facts_EntryOf(known, b)
@@ -263,7 +271,9 @@ func compare_CheckOrder(known facts_Facts, a float64, b float64, isStrict bool) 
 	return known
 }
 
-// compare_Emptiness is «Emptiness», from compare.flang:148.
+// compare_Emptiness is «Emptiness».
+//
+//line compare.flang:148
 func compare_Emptiness(known facts_Facts, sequence float64, basis float64) compare_Fork {
 	size := sequence + 1.0
 	tight := facts_Tight(known, size)
@@ -279,7 +289,7 @@ func compare_Emptiness(known facts_Facts, sequence float64, basis float64) compa
 		}
 	} else {
 		var chosen bounds_Bounds
-		if !(int64(0) <= int64(0)) {
+		if !(0.0 <= 0.0) {
 			chosen = bounds_Anything()
 		} else {
 			isWhole := rt.NumberSame(rt.Modulo(0.0, 1.0), 0.0)
@@ -304,7 +314,9 @@ func compare_Emptiness(known facts_Facts, sequence float64, basis float64) compa
 	return compare_Fork{passed, failed}
 }
 
-// compare_Order is «Order», from compare.flang:38.
+// compare_Order is «Order».
+//
+//line compare.flang:38
 func compare_Order(known facts_Facts, a float64, b float64, isStrict bool, basis float64) compare_Fork {
 	value := bounds_Anything()
 	ordered := value.low
@@ -317,7 +329,9 @@ func compare_Order(known facts_Facts, a float64, b float64, isStrict bool, basis
 	return compare_Fork{value_2, compare_AssumeOrder(known, b, a, !isStrict, basis)}
 }
 
-// compare_SameNumber is «Same number», from compare.flang:132.
+// compare_SameNumber is «Same number».
+//
+//line compare.flang:132
 func compare_SameNumber(known facts_Facts, a float64, b float64, basis float64) facts_Facts {
 	left := facts_EntryOf(known, a)
 	right := facts_EntryOf(known, b)

@@ -7,14 +7,16 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type compiler_Session struct {
-	request *request_Request
+	request   *request_Request
 	workspace workspace_Workspace
-	ready rt.List[*jobs_Job]
-	waiting rt.List[rt.Text]
-	needs rt.List[workspace_Need]
+	ready     rt.List[*jobs_Job]
+	waiting   rt.List[rt.Text]
+	needs     rt.List[workspace_Need]
 }
 
-// compiler_Advance is «Advance», from compiler.flang:50.
+// compiler_Advance is «Advance».
+//
+//line compiler.flang:50
 func compiler_Advance(before *compiler_Session, answers rt.List[workspace_Answer]) request_Response {
 	known := before.workspace
 	for _, answer := range rt.Items(answers) {
@@ -69,7 +71,9 @@ func compiler_Advance(before *compiler_Session, answers rt.List[workspace_Answer
 	return request_Response(&request_Response_Needs{soFar.needs, flang_FunctionFromListAnswerToResponse{tag: flang_FunctionFromListAnswerToResponse_Advance, before: soFar}})
 }
 
-// compiler_Compile is «Compile», from compiler.flang:29.
+// compiler_Compile is «Compile».
+//
+//line compiler.flang:29
 func compiler_Compile(request *request_Request) request_Response {
 	bundled := request.library
 	mapped := rt.Room[span_File](float64(rt.Len(bundled)))
@@ -101,28 +105,32 @@ func compiler_Compile(request *request_Request) request_Response {
 	return compiler_Advance(session_4, request.answers)
 }
 
-// compiler_CompileEntry is «Compile entry», from compiler.flang:29.
+// compiler_CompileEntry is «Compile entry».
+//
+//line compiler.flang:29
 func compiler_CompileEntry(request *request_Request) request_Response {
 	return compiler_Compile(request)
 }
 
-// compiler_IsKeywordEntry is «Is keyword entry», from compiler.flang:39.
+// compiler_IsKeywordEntry is «Is keyword entry».
+//
+//line compiler.flang:39
 func compiler_IsKeywordEntry(phrase rt.Text) bool {
 	value := keyword_Bucket(phrase, 0.0)
 	value_2 := keyword_Table()
 	rt.NeedPosition(rt.Len(value_2), value, 1.0, "keyword.flang:25:3 item")
-	items := rt.At(value_2, rt.Offset(value, 1.0))
-	kept := rt.List[keyword_Phrase]{}
-	kept_2 := rt.Open(kept)
-	for _, one := range rt.Items(items) {
+	tally := true
+	for _, one := range rt.Items(rt.At(value_2, rt.Offset(value, 1.0))) {
 		if rt.TextSame(one.spelling, phrase) {
-			kept_2 = rt.Push(kept_2, one, float64(rt.Len(items)))
+			tally = false
 		}
 	}
-	return !rt.IsEmpty(rt.Close(kept_2, kept))
+	return !tally
 }
 
-// compiler_Perform is «Perform», from compiler.flang:86.
+// compiler_Perform is «Perform».
+//
+//line compiler.flang:86
 func compiler_Perform(task request_Task, all rt.List[*jobs_Job]) request_Outcome {
 	switch task.(type) {
 	case *request_Task_CheckTask:
@@ -157,7 +165,7 @@ func compiler_Perform(task request_Task, all rt.List[*jobs_Job]) request_Outcome
 	default:
 		holds := rt.Is[*request_Task_SimTask](task)
 		if holds {
-			holds = rt.Same(int64(rt.Len(all)), int64(1))
+			holds = rt.NumberSame(float64(rt.Len(all)), 1.0)
 		}
 		if holds {
 			settings_3 := task.(*request_Task_SimTask).settings
@@ -172,10 +180,20 @@ func compiler_Perform(task request_Task, all rt.List[*jobs_Job]) request_Outcome
 		}
 		holds_2 := rt.Is[*request_Task_EmitTask](task)
 		if holds_2 {
-			holds_2 = rt.Same(int64(rt.Len(all)), int64(1))
+			holds_2 = rt.NumberSame(float64(rt.Len(all)), 1.0)
 		}
 		if holds_2 {
 			emission_2 := task.(*request_Task_EmitTask).emission
+			return emitTask_EmitEntry(rt.Head(all), emission_2)
+		}
+		holds_3 := rt.Is[*request_Task_RunTask](task)
+		if holds_3 {
+			holds_3 = rt.NumberSame(float64(rt.Len(all)), 1.0)
+		}
+		if holds_3 {
+			settings_6 := task.(*request_Task_RunTask).settings
+			callee_2 := task.(*request_Task_RunTask).callee
+			arguments_2 := task.(*request_Task_RunTask).arguments
 			job_3 := rt.Head(all)
 			analysis := jobs_AnalysisOf(job_3)
 			subject := analysis.program
@@ -184,97 +202,52 @@ func compiler_Perform(task request_Task, all rt.List[*jobs_Job]) request_Outcome
 				return request_Outcome{diagnostics_3, request_Product(&request_Product_NoProduct{})}
 			}
 			program := subject.value
-			settings_5 := emission_2.settings
-			metering := emission_2.metering
-			keepAll := emission_2.keepAll
-			optimises := emission_2.optimises
-			postconditions := emission_2.postconditions
-			withApi := emission_2.withApi
-			withRunner := emission_2.withRunner
-			value_2 := job_3.audits
-			value_3 := rt.ListOf(rt.ASCII("serve"))
-			value_4 := jobs_LibraryFiles(job_3)
-			options_2 := &loweringOptions_Options{metering, keepAll, postconditions, value_2, false, optimises, withApi, withRunner, false, value_3, value_4}
-			items := program.runnable
-			kept := rt.List[float64]{}
-			kept_2 := rt.Open(kept)
-			for _, id := range rt.Items(items) {
-				value_5 := program.functions
-				rt.NeedPosition(rt.Len(value_5), id, 1.0, "program.flang:83:3 item")
-				if !rt.At(value_5, rt.Offset(id, 1.0)).isPrivate {
-					kept_2 = rt.Push(kept_2, id, float64(rt.Len(items)))
-				}
-			}
-			runnable := rt.Close(kept_2, kept)
-			emitted := emit_Emit(&program_Program{program.modules, program.declarations, program.functions, program.offered, runnable, program.plans, program.system}, options_2, settings_5)
-			diagnostics_4 := sequence_ConcatDiagnostic(analysis.diagnostics, emitted.diagnostics)
-			if span_HasErrors(diagnostics_4) {
-				return request_Outcome{diagnostics_4, request_Product(&request_Product_NoProduct{})}
-			}
-			return request_Outcome{diagnostics_4, request_Product(&request_Product_EmitProduct{emitted.files})}
-		}
-		holds_3 := rt.Is[*request_Task_RunTask](task)
-		if holds_3 {
-			holds_3 = rt.Same(int64(rt.Len(all)), int64(1))
-		}
-		if holds_3 {
-			settings_7 := task.(*request_Task_RunTask).settings
-			callee_2 := task.(*request_Task_RunTask).callee
-			arguments_2 := task.(*request_Task_RunTask).arguments
-			job_4 := rt.Head(all)
-			analysis_2 := jobs_AnalysisOf(job_4)
-			subject_2 := analysis_2.program
-			if subject_2.tag == maybe_MaybeOfProgram_None {
-				diagnostics_5 := analysis_2.diagnostics
-				return request_Outcome{diagnostics_5, request_Product(&request_Product_NoProduct{})}
-			}
-			program_2 := subject_2.value
-			subject_3 := runTask_TagCall(program_2, callee_2, arguments_2)
-			if rt.Is[*arguments_Tagging_Rejected](subject_3) {
-				code := subject_3.(*arguments_Tagging_Rejected).code
-				message := subject_3.(*arguments_Tagging_Rejected).message
+			subject_2 := runTask_TagCall(program, callee_2, arguments_2)
+			if rt.Is[*arguments_Tagging_Rejected](subject_2) {
+				code := subject_2.(*arguments_Tagging_Rejected).code
+				message := subject_2.(*arguments_Tagging_Rejected).message
 				product := request_Product(&request_Product_Refusal{code, message})
-				return request_Outcome{analysis_2.diagnostics, product}
+				return request_Outcome{analysis.diagnostics, product}
 			}
-			tagged := subject_3.(*arguments_Tagging_Tagged).arguments
+			tagged := subject_2.(*arguments_Tagging_Tagged).arguments
 			mapped_3 := rt.Room[rt.Text](float64(rt.Len(tagged)))
 			mapped_4 := rt.Open(mapped_3)
 			for _, argument := range rt.Items(tagged) {
-				value_6 := jSON_Print(argument)
-				mapped_4 = rt.Push(mapped_4, value_6, float64(rt.Len(tagged)))
+				value_2 := jSON_Print(argument)
+				mapped_4 = rt.Push(mapped_4, value_2, float64(rt.Len(tagged)))
 			}
 			arguments_3 := rt.Close(mapped_4, mapped_3)
-			return runTask_Ready(job_4, program_2, settings_7, analysis_2.diagnostics, arguments_3)
+			return runTask_Ready(job_3, program, settings_6, analysis.diagnostics, arguments_3)
 		}
-		if (rt.Is[*request_Task_TreeTask](task)) && rt.Same(int64(rt.Len(all)), int64(1)) {
-			job_5 := rt.Head(all)
-			if rt.IsEmpty(job_5.loaded.units) {
-				diagnostics_6 := job_5.loaded.diagnostics
-				return request_Outcome{diagnostics_6, request_Product(&request_Product_NoProduct{})}
+		if (rt.Is[*request_Task_TreeTask](task)) && rt.NumberSame(float64(rt.Len(all)), 1.0) {
+			job_4 := rt.Head(all)
+			if rt.IsEmpty(job_4.loaded.units) {
+				diagnostics_4 := job_4.loaded.diagnostics
+				return request_Outcome{diagnostics_4, request_Product(&request_Product_NoProduct{})}
 			}
-			linking := link_Link(job_5.loaded.units, job_5.base)
-			diagnostics_7 := sequence_ConcatDiagnostic(job_5.loaded.diagnostics, linking.diagnostics)
-			if span_HasErrors(diagnostics_7) {
-				return request_Outcome{diagnostics_7, request_Product(&request_Product_NoProduct{})}
+			linking := link_Link(job_4.loaded.units, job_4.base)
+			diagnostics_5 := sequence_ConcatDiagnostic(job_4.loaded.diagnostics, linking.diagnostics)
+			if span_HasErrors(diagnostics_5) {
+				return request_Outcome{diagnostics_5, request_Product(&request_Product_NoProduct{})}
 			}
 			text := jSON_Print(aSTTask_Program(linking.program))
-			return request_Outcome{diagnostics_7, request_Product(&request_Product_TextProduct{text})}
+			return request_Outcome{diagnostics_5, request_Product(&request_Product_TextProduct{text})}
 		}
 		holds_4 := rt.Is[*request_Task_HostTask](task)
 		if holds_4 {
-			holds_4 = rt.Same(int64(rt.Len(all)), int64(1))
+			holds_4 = rt.NumberSame(float64(rt.Len(all)), 1.0)
 		}
 		if holds_4 {
-			settings_9 := task.(*request_Task_HostTask).settings
-			job_6 := rt.Head(all)
-			analysis_3 := jobs_AnalysisOf(job_6)
-			subject_4 := analysis_3.program
-			if subject_4.tag == maybe_MaybeOfProgram_None {
-				diagnostics_8 := analysis_3.diagnostics
-				return request_Outcome{diagnostics_8, request_Product(&request_Product_NoProduct{})}
+			settings_8 := task.(*request_Task_HostTask).settings
+			job_5 := rt.Head(all)
+			analysis_2 := jobs_AnalysisOf(job_5)
+			subject_3 := analysis_2.program
+			if subject_3.tag == maybe_MaybeOfProgram_None {
+				diagnostics_6 := analysis_2.diagnostics
+				return request_Outcome{diagnostics_6, request_Product(&request_Product_NoProduct{})}
 			}
-			program_3 := subject_4.value
-			return runTask_Ready(job_6, program_3, settings_9, analysis_3.diagnostics, rt.List[rt.Text]{})
+			program_2 := subject_3.value
+			return runTask_Ready(job_5, program_2, settings_8, analysis_2.diagnostics, rt.List[rt.Text]{})
 		}
 		product_2 := rt.ASCII("FLANG_CLI")
 		product_3 := rt.ASCII("name exactly one entry file")
@@ -283,7 +256,9 @@ func compiler_Perform(task request_Task, all rt.List[*jobs_Job]) request_Outcome
 	}
 }
 
-// compiler_ResumeEntry is «Resume entry», from compiler.flang:45.
+// compiler_ResumeEntry is «Resume entry».
+//
+//line compiler.flang:45
 func compiler_ResumeEntry(resume flang_FunctionFromListAnswerToResponse, answers rt.List[workspace_Answer]) request_Response {
 	return flang_ApplyFunctionFromListAnswerToResponse(resume, answers)
 }

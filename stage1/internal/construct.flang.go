@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// construct_Assignments is «Assignments», from construct.flang:74.
+// construct_Assignments is «Assignments».
+//
+//line construct.flang:74
 func construct_Assignments(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, earlier rt.List[syntaxTree_Entry]) parser_ParsedOfListEntry {
 	for {
 		whole := name_Name(parser, scope)
@@ -94,7 +96,9 @@ func construct_Assignments(parser parser_Parser, scope *scope_Scope, grammar *fl
 	}
 }
 
-// construct_BareVariant is «Bare variant», from construct.flang:55.
+// construct_BareVariant is «Bare variant».
+//
+//line construct.flang:55
 func construct_BareVariant(name *syntaxTree_Reference, parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	whole := construct_Fields(parser, scope, grammar)
 	entries := whole.value
@@ -105,7 +109,9 @@ func construct_BareVariant(name *syntaxTree_Reference, parser parser_Parser, sco
 	return parser_ParsedOfExpression{value, parser_2}
 }
 
-// construct_Constructor is «Constructor», from construct.flang:18.
+// construct_Constructor is «Constructor».
+//
+//line construct.flang:18
 func construct_Constructor(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	subject := parser.stream
 	var kind tokenKind_Kind
@@ -195,7 +201,9 @@ func construct_Constructor(parser parser_Parser, scope *scope_Scope, grammar *fl
 	return parser_ParsedOfExpression{value_5, parser_5}
 }
 
-// construct_Entries is «Entries», from construct.flang:108.
+// construct_Entries is «Entries».
+//
+//line construct.flang:108
 func construct_Entries(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, earlier rt.List[syntaxTree_Entry]) parser_ParsedOfListEntry {
 	for {
 		subject := parser.stream
@@ -326,7 +334,9 @@ func construct_Entries(parser parser_Parser, scope *scope_Scope, grammar *flang_
 	}
 }
 
-// construct_Fields is «Fields», from construct.flang:62.
+// construct_Fields is «Fields».
+//
+//line construct.flang:62
 func construct_Fields(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfListEntry {
 	var parser_2 parser_Parser
 	subject := parser.stream
@@ -384,7 +394,9 @@ func construct_Fields(parser parser_Parser, scope *scope_Scope, grammar *flang_F
 	return parser_ParsedOfListEntry{value_3, parser_2}
 }
 
-// construct_Items is «Items», from construct.flang:143.
+// construct_Items is «Items».
+//
+//line construct.flang:143
 func construct_Items(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, earlier rt.List[*syntaxTree_Expression]) parser_ParsedOfListExpression {
 	for {
 		var parser_2 parser_Parser
@@ -470,7 +482,9 @@ func construct_Items(parser parser_Parser, scope *scope_Scope, grammar *flang_Fu
 	}
 }
 
-// construct_List is «List», from construct.flang:135.
+// construct_List is «List».
+//
+//line construct.flang:135
 func construct_List(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	stream := parser.stream
 	var token token_Token
@@ -510,7 +524,9 @@ func construct_List(parser parser_Parser, scope *scope_Scope, grammar *flang_Fun
 	return parser_ParsedOfExpression{value_3, parser_2}
 }
 
-// construct_ListOf is «List of», from construct.flang:160.
+// construct_ListOf is «List of».
+//
+//line construct.flang:160
 func construct_ListOf(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	stream := parser.stream
 	var token token_Token
@@ -541,7 +557,9 @@ func construct_ListOf(parser parser_Parser, scope *scope_Scope, grammar *flang_F
 	return parser_ParsedOfExpression{value_2, parser_2}
 }
 
-// construct_Listed is «Listed», from construct.flang:171.
+// construct_Listed is «Listed».
+//
+//line construct.flang:171
 func construct_Listed(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, earlier rt.List[*syntaxTree_Expression]) parser_ParsedOfListExpression {
 	for {
 		stream := parser.stream
@@ -592,7 +610,9 @@ func construct_Listed(parser parser_Parser, scope *scope_Scope, grammar *flang_F
 	}
 }
 
-// construct_Pieces is «Pieces», from construct.flang:192.
+// construct_Pieces is «Pieces».
+//
+//line construct.flang:192
 func construct_Pieces(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, earlier rt.List[*syntaxTree_Expression]) parser_ParsedOfListExpression {
 	for {
 		stream := parser.stream
@@ -682,7 +702,9 @@ func construct_Pieces(parser parser_Parser, scope *scope_Scope, grammar *flang_F
 	}
 }
 
-// construct_Template is «Template», from construct.flang:184.
+// construct_Template is «Template».
+//
+//line construct.flang:184
 func construct_Template(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	stream := parser.stream
 	var token token_Token
@@ -722,7 +744,9 @@ func construct_Template(parser parser_Parser, scope *scope_Scope, grammar *flang
 	return parser_ParsedOfExpression{value_3, parser_2}
 }
 
-// construct_Update is «Update», from construct.flang:90.
+// construct_Update is «Update».
+//
+//line construct.flang:90
 func construct_Update(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	stream := parser.stream
 	var token token_Token

@@ -7,23 +7,23 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type coreTypes_Declaration struct {
-	key rt.Text
-	origin coreTypes_Origin
-	module float64
+	key      rt.Text
+	origin   coreTypes_Origin
+	module   float64
 	isRecord bool
-	shapes rt.List[*coreTypes_Shape]
+	shapes   rt.List[*coreTypes_Shape]
 }
 
 type coreTypes_Field struct {
-	name rt.Text
+	name  rt.Text
 	type_ coreTypes_Type
 }
 
 type coreTypes_Origin interface{ is_coreTypes_Origin() }
 
 type coreTypes_Origin_Declared struct {
-	id float64
-	name rt.Text
+	id        float64
+	name      rt.Text
 	arguments rt.List[coreTypes_Type]
 }
 
@@ -31,7 +31,7 @@ func (*coreTypes_Origin_Declared) is_coreTypes_Origin() {}
 
 type coreTypes_Origin_Closures struct {
 	parameters rt.List[coreTypes_Type]
-	result coreTypes_Type
+	result     coreTypes_Type
 }
 
 func (*coreTypes_Origin_Closures) is_coreTypes_Origin() {}
@@ -48,8 +48,8 @@ type coreTypes_Origin_Boxes struct {
 func (*coreTypes_Origin_Boxes) is_coreTypes_Origin() {}
 
 type coreTypes_Shape struct {
-	key rt.Text
-	name rt.Text
+	key    rt.Text
+	name   rt.Text
 	fields rt.List[coreTypes_Field]
 }
 
@@ -99,7 +99,7 @@ type coreTypes_Type_Builder struct {
 func (*coreTypes_Type_Builder) is_coreTypes_Type() {}
 
 type coreTypes_Type_Data struct {
-	key rt.Text
+	key    rt.Text
 	origin coreTypes_Origin
 }
 
@@ -125,7 +125,9 @@ type coreTypes_Type_Meter struct {
 
 func (*coreTypes_Type_Meter) is_coreTypes_Type() {}
 
-// coreTypes_Innermost is «Innermost», from type.flang:133.
+// coreTypes_Innermost is «Innermost».
+//
+//line type.flang:133
 func coreTypes_Innermost(subject coreTypes_Type) coreTypes_Type {
 	for {
 		if rt.Is[*coreTypes_Type_List](subject) {
@@ -137,7 +139,9 @@ func coreTypes_Innermost(subject coreTypes_Type) coreTypes_Type {
 	}
 }
 
-// coreTypes_Key is «Key», from type.flang:81.
+// coreTypes_Key is «Key».
+//
+//line type.flang:81
 func coreTypes_Key(subject coreTypes_Type) rt.Text {
 	switch subject.(type) {
 	case *coreTypes_Type_Number:
@@ -180,7 +184,9 @@ func coreTypes_Key(subject coreTypes_Type) rt.Text {
 	}
 }
 
-// coreTypes_Keys is «Keys», from type.flang:102.
+// coreTypes_Keys is «Keys».
+//
+//line type.flang:102
 func coreTypes_Keys(subjects rt.List[coreTypes_Type]) rt.Text {
 	mapped := rt.Room[rt.Text](float64(rt.Len(subjects)))
 	mapped_2 := rt.Open(mapped)
@@ -191,7 +197,9 @@ func coreTypes_Keys(subjects rt.List[coreTypes_Type]) rt.Text {
 	return rt.Join(rt.Close(mapped_2, mapped), rt.ASCII(","))
 }
 
-// coreTypes_Title is «Title», from type.flang:108.
+// coreTypes_Title is «Title».
+//
+//line type.flang:108
 func coreTypes_Title(subject coreTypes_Type) rt.Text {
 	if rt.Is[*coreTypes_Type_List](subject) {
 		element := subject.(*coreTypes_Type_List).element
@@ -238,7 +246,9 @@ func coreTypes_Title(subject coreTypes_Type) rt.Text {
 
 var kept_coreTypes_Wildcard rt.Constant[coreTypes_Type]
 
-// coreTypes_Wildcard is «Wildcard», from type.flang:72.
+// coreTypes_Wildcard is «Wildcard».
+//
+//line type.flang:72
 func coreTypes_Wildcard() coreTypes_Type {
 	return kept_coreTypes_Wildcard.Get(func() coreTypes_Type {
 		return coreTypes_Type(&coreTypes_Type_Data{rt.ASCII("wildcard"), coreTypes_Origin(&coreTypes_Origin_Boxes{})})

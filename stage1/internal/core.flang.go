@@ -6,9 +6,14 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
+type core_Code struct {
+	functions    rt.List[*core_Function]
+	declarations rt.List[*coreTypes_Declaration]
+}
+
 type core_Export struct {
-	name rt.Text
-	key rt.Text
+	name    rt.Text
+	key     rt.Text
 	remarks rt.List[rt.Text]
 }
 
@@ -27,7 +32,7 @@ type core_Form_Read struct {
 func (*core_Form_Read) is_core_Form() {}
 
 type core_Form_Call struct {
-	callee recipes_Callee
+	callee    recipes_Callee
 	arguments rt.List[*core_Term]
 }
 
@@ -35,7 +40,7 @@ func (*core_Form_Call) is_core_Form() {}
 
 type core_Form_Primitive struct {
 	primitive primitives_Primitive
-	operands rt.List[*core_Term]
+	operands  rt.List[*core_Term]
 }
 
 func (*core_Form_Primitive) is_core_Form() {}
@@ -47,22 +52,22 @@ type core_Form_List struct {
 func (*core_Form_List) is_core_Form() {}
 
 type core_Form_Construct struct {
-	shape rt.Text
+	shape  rt.Text
 	fields rt.List[*core_Term]
 }
 
 func (*core_Form_Construct) is_core_Form() {}
 
 type core_Form_Closure struct {
-	target *recipes_Target
+	target   *recipes_Target
 	captures rt.List[*core_Term]
 }
 
 func (*core_Form_Closure) is_core_Form() {}
 
 type core_Form_Field struct {
-	subject *core_Term
-	shape rt.Text
+	subject  *core_Term
+	shape    rt.Text
 	position float64
 }
 
@@ -70,7 +75,7 @@ func (*core_Form_Field) is_core_Form() {}
 
 type core_Form_Is struct {
 	subject *core_Term
-	shapes rt.List[rt.Text]
+	shapes  rt.List[rt.Text]
 }
 
 func (*core_Form_Is) is_core_Form() {}
@@ -78,21 +83,21 @@ func (*core_Form_Is) is_core_Form() {}
 type core_Form_Let struct {
 	local core_Local
 	value *core_Term
-	body *core_Term
+	body  *core_Term
 }
 
 func (*core_Form_Let) is_core_Form() {}
 
 type core_Form_Do struct {
 	effect *core_Term
-	body *core_Term
+	body   *core_Term
 }
 
 func (*core_Form_Do) is_core_Form() {}
 
 type core_Form_If struct {
-	condition *core_Term
-	consequent *core_Term
+	condition   *core_Term
+	consequent  *core_Term
 	alternative *core_Term
 }
 
@@ -100,22 +105,22 @@ func (*core_Form_If) is_core_Form() {}
 
 type core_Form_Fold struct {
 	source *core_Term
-	start *core_Term
-	sum core_Local
+	start  *core_Term
+	sum    core_Local
 	binder core_Local
-	body *core_Term
+	body   *core_Term
 }
 
 func (*core_Form_Fold) is_core_Form() {}
 
 type core_Function struct {
-	key rt.Text
-	title rt.Text
-	module float64
-	source rt.Text
-	role core_Role
+	key        rt.Text
+	title      rt.Text
+	module     float64
+	source     rt.Text
+	role       core_Role
 	parameters rt.List[core_Local]
-	body *core_Term
+	body       *core_Term
 }
 
 type core_Literal interface{ is_core_Literal() }
@@ -156,26 +161,27 @@ type core_Literal_Blank struct {
 func (*core_Literal_Blank) is_core_Literal() {}
 
 type core_Local struct {
-	id float64
-	name rt.Text
+	id    float64
+	name  rt.Text
 	type_ coreTypes_Type
 }
 
 type core_Program struct {
-	modules rt.List[rt.Text]
+	modules      rt.List[rt.Text]
 	declarations rt.List[*coreTypes_Declaration]
-	functions rt.List[*core_Function]
-	offered rt.List[*core_Export]
-	runnable rt.List[*core_Export]
-	examples rt.List[rt.Text]
-	services rt.List[*core_Export]
+	functions    rt.List[*core_Function]
+	offered      rt.List[*core_Export]
+	runnable     rt.List[*core_Export]
+	examples     rt.List[rt.Text]
+	services     rt.List[*core_Export]
 }
 
 type core_Role struct {
-	tag int32
+	tag     int32
 	isTotal bool
-	shape *rt.Text
+	shape   *rt.Text
 }
+
 const (
 	core_Role_Written = iota
 	core_Role_Clause
@@ -185,11 +191,13 @@ const (
 )
 
 type core_Term struct {
-	form core_Form
+	form  core_Form
 	type_ coreTypes_Type
 }
 
-// core_Calls is «Calls», from term.flang:108.
+// core_Calls is «Calls».
+//
+//line term.flang:113
 func core_Calls(term *core_Term, found rt.List[recipes_Callee]) rt.List[recipes_Callee] {
 	for {
 		subject := term.form
@@ -270,7 +278,9 @@ func core_Calls(term *core_Term, found rt.List[recipes_Callee]) rt.List[recipes_
 	}
 }
 
-// core_Parts is «Parts», from term.flang:123.
+// core_Parts is «Parts».
+//
+//line term.flang:128
 func core_Parts(term *core_Term) rt.List[*core_Term] {
 	subject := term.form
 	switch subject.(type) {
@@ -339,7 +349,9 @@ func core_Parts(term *core_Term) rt.List[*core_Term] {
 	}
 }
 
-// core_Subterms is «Subterms», from term.flang:91.
+// core_Subterms is «Subterms».
+//
+//line term.flang:96
 func core_Subterms(term *core_Term, found rt.List[*core_Term]) rt.List[*core_Term] {
 	for {
 		more := rt.Add(found, term)
@@ -422,7 +434,9 @@ func core_Subterms(term *core_Term, found rt.List[*core_Term]) rt.List[*core_Ter
 	}
 }
 
-// core_WithParts is «With parts», from term.flang:135.
+// core_WithParts is «With parts».
+//
+//line term.flang:140
 func core_WithParts(term *core_Term, parts rt.List[*core_Term]) *core_Term {
 	subject := term.form
 	var form core_Form
@@ -446,33 +460,33 @@ func core_WithParts(term *core_Term, parts rt.List[*core_Term]) *core_Term {
 	case *core_Form_Field:
 		shape_2 := subject.(*core_Form_Field).shape
 		position := subject.(*core_Form_Field).position
-		rt.NeedWholePosition(rt.Len(parts), int64(1), 1.0, "term.flang:145:68 item")
-		form = core_Form(&core_Form_Field{rt.At(parts, rt.Offset[int64](int64(1), 1.0)), shape_2, position})
+		rt.NeedPosition(rt.Len(parts), 1.0, 1.0, "term.flang:150:68 item")
+		form = core_Form(&core_Form_Field{rt.At(parts, rt.Offset(1.0, 1.0)), shape_2, position})
 	case *core_Form_Is:
 		shapes := subject.(*core_Form_Is).shapes
-		rt.NeedWholePosition(rt.Len(parts), int64(1), 1.0, "term.flang:146:53 item")
-		form = core_Form(&core_Form_Is{rt.At(parts, rt.Offset[int64](int64(1), 1.0)), shapes})
+		rt.NeedPosition(rt.Len(parts), 1.0, 1.0, "term.flang:151:53 item")
+		form = core_Form(&core_Form_Is{rt.At(parts, rt.Offset(1.0, 1.0)), shapes})
 	case *core_Form_Let:
 		local := subject.(*core_Form_Let).local
-		rt.NeedWholePosition(rt.Len(parts), int64(1), 1.0, "term.flang:147:59 item")
-		rt.NeedWholePosition(rt.Len(parts), int64(2), 1.0, "term.flang:147:83 item")
-		form = core_Form(&core_Form_Let{local, rt.At(parts, rt.Offset[int64](int64(1), 1.0)), rt.At(parts, rt.Offset[int64](int64(2), 1.0))})
+		rt.NeedPosition(rt.Len(parts), 1.0, 1.0, "term.flang:152:59 item")
+		rt.NeedPosition(rt.Len(parts), 2.0, 1.0, "term.flang:152:83 item")
+		form = core_Form(&core_Form_Let{local, rt.At(parts, rt.Offset(1.0, 1.0)), rt.At(parts, rt.Offset(2.0, 1.0))})
 	case *core_Form_Do:
-		rt.NeedWholePosition(rt.Len(parts), int64(1), 1.0, "term.flang:148:43 item")
-		rt.NeedWholePosition(rt.Len(parts), int64(2), 1.0, "term.flang:148:67 item")
-		form = core_Form(&core_Form_Do{rt.At(parts, rt.Offset[int64](int64(1), 1.0)), rt.At(parts, rt.Offset[int64](int64(2), 1.0))})
+		rt.NeedPosition(rt.Len(parts), 1.0, 1.0, "term.flang:153:43 item")
+		rt.NeedPosition(rt.Len(parts), 2.0, 1.0, "term.flang:153:67 item")
+		form = core_Form(&core_Form_Do{rt.At(parts, rt.Offset(1.0, 1.0)), rt.At(parts, rt.Offset(2.0, 1.0))})
 	case *core_Form_If:
-		rt.NeedWholePosition(rt.Len(parts), int64(1), 1.0, "term.flang:149:46 item")
-		rt.NeedWholePosition(rt.Len(parts), int64(2), 1.0, "term.flang:149:76 item")
-		rt.NeedWholePosition(rt.Len(parts), int64(3), 1.0, "term.flang:149:107 item")
-		form = core_Form(&core_Form_If{rt.At(parts, rt.Offset[int64](int64(1), 1.0)), rt.At(parts, rt.Offset[int64](int64(2), 1.0)), rt.At(parts, rt.Offset[int64](int64(3), 1.0))})
+		rt.NeedPosition(rt.Len(parts), 1.0, 1.0, "term.flang:154:46 item")
+		rt.NeedPosition(rt.Len(parts), 2.0, 1.0, "term.flang:154:76 item")
+		rt.NeedPosition(rt.Len(parts), 3.0, 1.0, "term.flang:154:107 item")
+		form = core_Form(&core_Form_If{rt.At(parts, rt.Offset(1.0, 1.0)), rt.At(parts, rt.Offset(2.0, 1.0)), rt.At(parts, rt.Offset(3.0, 1.0))})
 	default:
 		sum := subject.(*core_Form_Fold).sum
 		binder := subject.(*core_Form_Fold).binder
-		rt.NeedWholePosition(rt.Len(parts), int64(1), 1.0, "term.flang:151:32 item")
-		rt.NeedWholePosition(rt.Len(parts), int64(2), 1.0, "term.flang:151:57 item")
-		rt.NeedWholePosition(rt.Len(parts), int64(3), 1.0, "term.flang:151:94 item")
-		form = core_Form(&core_Form_Fold{rt.At(parts, rt.Offset[int64](int64(1), 1.0)), rt.At(parts, rt.Offset[int64](int64(2), 1.0)), sum, binder, rt.At(parts, rt.Offset[int64](int64(3), 1.0))})
+		rt.NeedPosition(rt.Len(parts), 1.0, 1.0, "term.flang:156:32 item")
+		rt.NeedPosition(rt.Len(parts), 2.0, 1.0, "term.flang:156:57 item")
+		rt.NeedPosition(rt.Len(parts), 3.0, 1.0, "term.flang:156:94 item")
+		form = core_Form(&core_Form_Fold{rt.At(parts, rt.Offset(1.0, 1.0)), rt.At(parts, rt.Offset(2.0, 1.0)), sum, binder, rt.At(parts, rt.Offset(3.0, 1.0))})
 	}
 	return &core_Term{form, term.type_}
 }

@@ -7,28 +7,28 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type costs_Cost struct {
-	steps bound_Bound
-	value *extents_Extent
+	steps      bound_Bound
+	value      *extents_Extent
 	recursions rt.List[*costs_Recursion]
-	sequels rt.List[sequence_PairOfListRecursionAndListRecursion]
+	sequels    rt.List[sequence_PairOfListRecursionAndListRecursion]
 }
 
 type costs_Recursion struct {
-	caller float64
-	callee float64
-	point float64
+	caller    float64
+	callee    float64
+	point     float64
 	arguments rt.List[*extents_Extent]
-	counts rt.List[sites_Count]
-	loops rt.List[float64]
+	counts    rt.List[sites_Count]
+	loops     rt.List[float64]
 }
 
 type costs_Scope struct {
-	own float64
+	own        float64
 	parameters rt.List[expressions_Local]
-	cycle *map_MapOfNumberAndBoolean
-	counts *map_MapOfNumberAndListCount
-	summaries *map_MapOfNumberAndSummary_2
-	locals *map_MapOfNumberAndExtent
+	cycle      *map_MapOfNumberAndBoolean
+	counts     *map_MapOfNumberAndListCount
+	summaries  *map_MapOfNumberAndSummary_2
+	locals     *map_MapOfNumberAndExtent
 }
 
 type costs_Summary struct {
@@ -36,7 +36,9 @@ type costs_Summary struct {
 	value *extents_Extent
 }
 
-// costs_BindItem is «Bind item», from cost.flang:212.
+// costs_BindItem is «Bind item».
+//
+//line cost.flang:212
 func costs_BindItem(scope costs_Scope, binder expressions_Local, items *costs_Cost, sort types_Type) costs_Scope {
 	step := binder.id
 	step_2 := extents_Step{tag: extents_Step_ToItem, binder: step}
@@ -58,7 +60,9 @@ func costs_BindItem(scope costs_Scope, binder expressions_Local, items *costs_Co
 	return costs_Scope{scope.own, scope.parameters, scope.cycle, scope.counts, scope.summaries, value_6}
 }
 
-// costs_BindPattern is «Bind pattern», from cost.flang:218.
+// costs_BindPattern is «Bind pattern».
+//
+//line cost.flang:218
 func costs_BindPattern(scope costs_Scope, pattern expressions_Pattern, subject *extents_Extent) costs_Scope {
 	switch pattern.(type) {
 	case *expressions_Pattern_Anything, *expressions_Pattern_Exactly, *expressions_Pattern_Empty:
@@ -120,7 +124,9 @@ func costs_BindPattern(scope costs_Scope, pattern expressions_Pattern, subject *
 	}
 }
 
-// costs_BindPatterns is «Bind patterns», from cost.flang:236.
+// costs_BindPatterns is «Bind patterns».
+//
+//line cost.flang:236
 func costs_BindPatterns(scope costs_Scope, patterns rt.List[expressions_Pattern], subject *extents_Extent, sort types_Type) costs_Scope {
 	found := rt.List[expressions_Local]{}
 	for _, pattern := range rt.Items(patterns) {
@@ -173,7 +179,9 @@ func costs_BindPatterns(scope costs_Scope, patterns rt.List[expressions_Pattern]
 	return inner_2
 }
 
-// costs_BuiltFrom is «Built from», from cost.flang:206.
+// costs_BuiltFrom is «Built from».
+//
+//line cost.flang:206
 func costs_BuiltFrom(parts rt.List[*costs_Cost]) *costs_Cost {
 	mapped := rt.Room[*extents_Extent](float64(rt.Len(parts)))
 	mapped_2 := rt.Open(mapped)
@@ -183,7 +191,9 @@ func costs_BuiltFrom(parts rt.List[*costs_Cost]) *costs_Cost {
 	return costs_InOrder(parts, extents_Holding(rt.Close(mapped_2, mapped)))
 }
 
-// costs_Call is «Call», from cost.flang:113.
+// costs_Call is «Call».
+//
+//line cost.flang:113
 func costs_Call(scope costs_Scope, point float64, callee float64, parts rt.List[*costs_Cost]) *costs_Cost {
 	mapped := rt.Room[*extents_Extent](float64(rt.Len(parts)))
 	mapped_2 := rt.Open(mapped)
@@ -210,7 +220,7 @@ func costs_Call(scope costs_Scope, point float64, callee float64, parts rt.List[
 		call_3 := &costs_Recursion{call, callee, point, arguments, counts, call_2}
 		value_2 := extents_Unknown()
 		var chosen rt.List[polynomials_Term]
-		if rt.Same(int64(0), int64(0)) {
+		if rt.NumberSame(0.0, 0.0) {
 			chosen = rt.List[polynomials_Term]{}
 		} else {
 			chosen = rt.ListOf(polynomials_Term{0.0, rt.List[rt.Text]{}})
@@ -221,7 +231,7 @@ func costs_Call(scope costs_Scope, point float64, callee float64, parts rt.List[
 		return costs_Then(before, &costs_Cost{value_3, value_2, value_7, value_5})
 	}
 	var chosen_2 rt.List[polynomials_Term]
-	if rt.Same(int64(0), int64(0)) {
+	if rt.NumberSame(0.0, 0.0) {
 		chosen_2 = rt.List[polynomials_Term]{}
 	} else {
 		chosen_2 = rt.ListOf(polynomials_Term{0.0, rt.List[rt.Text]{}})
@@ -311,25 +321,27 @@ func costs_Call(scope costs_Scope, point float64, callee float64, parts rt.List[
 	return &costs_Cost{value_14, before.value, before.recursions, before.sequels}
 }
 
-// costs_CostOf is «Cost of», from cost.flang:46.
+// costs_CostOf is «Cost of».
+//
+//line cost.flang:46
 func costs_CostOf(node *expressions_Expression, scope costs_Scope) *costs_Cost {
 	subject := node.form
 	var cost *costs_Cost
 	if (rt.Is[*expressions_Form_Literal](subject)) && (rt.Is[*expressions_Literal_TextLiteral](subject.(*expressions_Form_Literal).value)) {
 		value := subject.(*expressions_Form_Literal).value.(*expressions_Literal_TextLiteral).value
-		size := rt.WordPlus(int64(1), int64(value.Len()))
+		size := rt.Number(1.0) + float64(value.Len())
 		var size_2 rt.List[polynomials_Term]
-		if rt.Same(size, int64(0)) {
+		if rt.NumberSame(size, 0.0) {
 			size_2 = rt.List[polynomials_Term]{}
 		} else {
-			size_2 = rt.ListOf(polynomials_Term{rt.Convert[float64](size), rt.List[rt.Text]{}})
+			size_2 = rt.ListOf(polynomials_Term{size, rt.List[rt.Text]{}})
 		}
 		size_3 := bound_Bound{tag: bound_Bound_AtMost, polynomial: size_2}
 		value_2 := rt.List[extents_Step]{}
 		value_3 := bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("size"))}
 		value_4 := &extents_Extent{size_3, size_3, 0.0, false, value_2, value_3}
 		var chosen rt.List[polynomials_Term]
-		if rt.Same(int64(0), int64(0)) {
+		if rt.NumberSame(0.0, 0.0) {
 			chosen = rt.List[polynomials_Term]{}
 		} else {
 			chosen = rt.ListOf(polynomials_Term{0.0, rt.List[rt.Text]{}})
@@ -339,7 +351,7 @@ func costs_CostOf(node *expressions_Expression, scope costs_Scope) *costs_Cost {
 		switch subject.(type) {
 		case *expressions_Form_Literal:
 			var size_4 rt.List[polynomials_Term]
-			if rt.Same(int64(1), int64(0)) {
+			if rt.NumberSame(1.0, 0.0) {
 				size_4 = rt.List[polynomials_Term]{}
 			} else {
 				size_4 = rt.ListOf(polynomials_Term{1.0, rt.List[rt.Text]{}})
@@ -349,7 +361,7 @@ func costs_CostOf(node *expressions_Expression, scope costs_Scope) *costs_Cost {
 			value_6 := bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("size"))}
 			value_7 := &extents_Extent{size_5, size_5, 0.0, false, value_5, value_6}
 			var chosen_2 rt.List[polynomials_Term]
-			if rt.Same(int64(0), int64(0)) {
+			if rt.NumberSame(0.0, 0.0) {
 				chosen_2 = rt.List[polynomials_Term]{}
 			} else {
 				chosen_2 = rt.ListOf(polynomials_Term{0.0, rt.List[rt.Text]{}})
@@ -368,7 +380,7 @@ func costs_CostOf(node *expressions_Expression, scope costs_Scope) *costs_Cost {
 				value_8 = fallback
 			}
 			var chosen_3 rt.List[polynomials_Term]
-			if rt.Same(int64(0), int64(0)) {
+			if rt.NumberSame(0.0, 0.0) {
 				chosen_3 = rt.List[polynomials_Term]{}
 			} else {
 				chosen_3 = rt.ListOf(polynomials_Term{0.0, rt.List[rt.Text]{}})
@@ -420,12 +432,12 @@ func costs_CostOf(node *expressions_Expression, scope costs_Scope) *costs_Cost {
 			}
 			built := costs_BuiltFrom(rt.Close(mapped_8, mapped_7))
 			value_14 := built.value
-			count := int64(rt.Len(items))
+			count := float64(rt.Len(items))
 			var value_15 rt.List[polynomials_Term]
-			if rt.Same(count, int64(0)) {
+			if rt.NumberSame(count, 0.0) {
 				value_15 = rt.List[polynomials_Term]{}
 			} else {
-				value_15 = rt.ListOf(polynomials_Term{rt.Convert[float64](count), rt.List[rt.Text]{}})
+				value_15 = rt.ListOf(polynomials_Term{count, rt.List[rt.Text]{}})
 			}
 			value_16 := bound_Bound{tag: bound_Bound_AtMost, polynomial: value_15}
 			value_17 := value_14.size
@@ -524,7 +536,7 @@ func costs_CostOf(node *expressions_Expression, scope costs_Scope) *costs_Cost {
 			mapped_18 := rt.Open(mapped_17)
 			for _, arm := range rt.Items(cases) {
 				var inner costs_Scope
-				if rt.Same(int64(rt.Len(arm.alternatives)), int64(1)) {
+				if rt.NumberSame(float64(rt.Len(arm.alternatives)), 1.0) {
 					inner = costs_BindPattern(scope, rt.Head(arm.alternatives), tested.value)
 				} else {
 					inner = costs_BindPatterns(scope, arm.alternatives, tested.value, subject_4.type_)
@@ -537,7 +549,7 @@ func costs_CostOf(node *expressions_Expression, scope costs_Scope) *costs_Cost {
 				} else {
 					value_40 := tested.value
 					var chosen_4 rt.List[polynomials_Term]
-					if rt.Same(int64(0), int64(0)) {
+					if rt.NumberSame(0.0, 0.0) {
 						chosen_4 = rt.List[polynomials_Term]{}
 					} else {
 						chosen_4 = rt.ListOf(polynomials_Term{0.0, rt.List[rt.Text]{}})
@@ -585,7 +597,7 @@ func costs_CostOf(node *expressions_Expression, scope costs_Scope) *costs_Cost {
 				}
 			}
 			var left_3 rt.List[polynomials_Term]
-			if rt.Same(int64(1), int64(0)) {
+			if rt.NumberSame(1.0, 0.0) {
 				left_3 = rt.List[polynomials_Term]{}
 			} else {
 				left_3 = rt.ListOf(polynomials_Term{1.0, rt.List[rt.Text]{}})
@@ -692,14 +704,14 @@ func costs_CostOf(node *expressions_Expression, scope costs_Scope) *costs_Cost {
 	var value_52 *extents_Extent
 	if (rt.Is[*types_Type_Number](sort)) || (rt.Is[*types_Type_Boolean](sort)) || (rt.Is[*types_Type_Null](sort)) || (rt.Is[*types_Type_Word](sort)) {
 		var value_53 rt.List[polynomials_Term]
-		if rt.Same(int64(1), int64(0)) {
+		if rt.NumberSame(1.0, 0.0) {
 			value_53 = rt.List[polynomials_Term]{}
 		} else {
 			value_53 = rt.ListOf(polynomials_Term{1.0, rt.List[rt.Text]{}})
 		}
 		value_54 := bound_Bound{tag: bound_Bound_AtMost, polynomial: value_53}
 		var value_55 rt.List[polynomials_Term]
-		if rt.Same(int64(1), int64(0)) {
+		if rt.NumberSame(1.0, 0.0) {
 			value_55 = rt.List[polynomials_Term]{}
 		} else {
 			value_55 = rt.ListOf(polynomials_Term{1.0, rt.List[rt.Text]{}})
@@ -712,10 +724,12 @@ func costs_CostOf(node *expressions_Expression, scope costs_Scope) *costs_Cost {
 	return &costs_Cost{cost.steps, value_52, cost.recursions, cost.sequels}
 }
 
-// costs_InOrder is «In order», from cost.flang:203.
+// costs_InOrder is «In order».
+//
+//line cost.flang:203
 func costs_InOrder(parts rt.List[*costs_Cost], value *extents_Extent) *costs_Cost {
 	var chosen rt.List[polynomials_Term]
-	if rt.Same(int64(0), int64(0)) {
+	if rt.NumberSame(0.0, 0.0) {
 		chosen = rt.List[polynomials_Term]{}
 	} else {
 		chosen = rt.ListOf(polynomials_Term{0.0, rt.List[rt.Text]{}})
@@ -727,11 +741,13 @@ func costs_InOrder(parts rt.List[*costs_Cost], value *extents_Extent) *costs_Cos
 	return &costs_Cost{soFar.steps, value, soFar.recursions, soFar.sequels}
 }
 
-// costs_Loop is «Loop», from cost.flang:166.
+// costs_Loop is «Loop».
+//
+//line cost.flang:166
 func costs_Loop(items *costs_Cost, binder expressions_Local, turn *costs_Cost, value *extents_Extent) *costs_Cost {
 	left := turn.steps
 	var right rt.List[polynomials_Term]
-	if rt.Same(int64(1), int64(0)) {
+	if rt.NumberSame(1.0, 0.0) {
 		right = rt.List[polynomials_Term]{}
 	} else {
 		right = rt.ListOf(polynomials_Term{1.0, rt.List[rt.Text]{}})
@@ -769,7 +785,9 @@ func costs_Loop(items *costs_Cost, binder expressions_Local, turn *costs_Cost, v
 	return costs_Then(items, &costs_Cost{steps, value, recursions, turn.sequels})
 }
 
-// costs_Most is «Most», from cost.flang:141.
+// costs_Most is «Most».
+//
+//line cost.flang:141
 func costs_Most(scope costs_Scope, argument *extents_Extent, counts rt.List[sites_Count]) bound_Bound {
 	holds := !rt.IsEmpty(counts)
 	if holds {
@@ -838,7 +856,9 @@ func costs_Most(scope costs_Scope, argument *extents_Extent, counts rt.List[site
 	return argument.most
 }
 
-// costs_OneOf is «One of», from cost.flang:195.
+// costs_OneOf is «One of».
+//
+//line cost.flang:195
 func costs_OneOf(left *costs_Cost, right *costs_Cost) *costs_Cost {
 	left_2 := left.steps
 	right_2 := right.steps
@@ -938,7 +958,9 @@ func costs_OneOf(left *costs_Cost, right *costs_Cost) *costs_Cost {
 	return &costs_Cost{chosen, &extents_Extent{chosen_2, chosen_3, chosen_4, left_3.isSmaller && right_3.isSmaller, chosen_5, chosen_6}, value, sequence_ConcatPairOfListRecursionAndListRecursion(left.sequels, right.sequels)}
 }
 
-// costs_Then is «Then», from cost.flang:185.
+// costs_Then is «Then».
+//
+//line cost.flang:185
 func costs_Then(first *costs_Cost, second *costs_Cost) *costs_Cost {
 	sequels := sequence_ConcatPairOfListRecursionAndListRecursion(first.sequels, second.sequels)
 	pair := first.recursions

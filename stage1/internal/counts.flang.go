@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// counts_Note is «Note», from counts.flang:14.
+// counts_Note is «Note».
+//
+//line counts.flang:14
 func counts_Note(scope state_Scope, state *state_State, point float64, callee *program_Function, parts rt.List[float64]) *state_State {
 	lefts := callee.parameters
 	value := sequence_NumberPairOfLocalAndNumber(sequence_ZipOntoLocalNumber(lefts, parts, rt.List[sequence_PairOfLocalAndNumber]{}))

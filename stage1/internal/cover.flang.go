@@ -7,10 +7,11 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type cover_Family struct {
-	tag int32
+	tag    int32
 	shapes rt.List[types_Shape]
 	isOpen bool
 }
+
 const (
 	cover_Family_Variants = iota
 	cover_Family_Booleans
@@ -21,8 +22,8 @@ const (
 )
 
 type cover_Findings struct {
-	reached *map_MapOfNumberAndBoolean
-	missing maybe_MaybeOfListTest
+	reached   *map_MapOfNumberAndBoolean
+	missing   maybe_MaybeOfListTest
 	allowance float64
 }
 
@@ -32,10 +33,10 @@ type cover_Group struct {
 }
 
 type cover_Row struct {
-	id float64
-	tests rt.List[*cover_Test]
+	id        float64
+	tests     rt.List[*cover_Test]
 	isGuarded bool
-	span span_Span
+	span      span_Span
 }
 
 type cover_Split struct {
@@ -46,23 +47,27 @@ type cover_Split struct {
 }
 
 type cover_Spot struct {
-	path rt.Text
+	path   rt.Text
 	parent rt.Text
-	name rt.Text
+	name   rt.Text
 }
 
 type cover_Test struct {
-	spot *cover_Spot
+	spot   *cover_Spot
 	family cover_Family
-	label rt.Text
+	label  rt.Text
 }
 
-// cover_Branch is «Branch», from cover.flang:137.
+// cover_Branch is «Branch».
+//
+//line cover.flang:137
 func cover_Branch(rows rt.List[*cover_Row], asked *cover_Test, outcomes rt.List[*cover_Test], found cover_Findings, depth float64) cover_Findings {
 	return cover_BranchCycle(1.0, rows, asked, outcomes, found, depth)
 }
 
-// cover_BranchCycle is «Branch cycle», from cover.flang:137.
+// cover_BranchCycle is «Branch cycle».
+//
+//line cover.flang:137
 func cover_BranchCycle(running float64, rows rt.List[*cover_Row], asked *cover_Test, outcomes rt.List[*cover_Test], found cover_Findings, depth float64) cover_Findings {
 	for {
 		if running < 2.0 {
@@ -98,8 +103,7 @@ func cover_BranchCycle(running float64, rows rt.List[*cover_Row], asked *cover_T
 					soFar_2 = deeper
 				}
 			}
-			kept := rt.List[cover_Group]{}
-			kept_2 := rt.Open(kept)
+			tally := 0.0
 			for _, group_2 := range rt.Items(groups) {
 				family_2 := group_2.test.family
 				var chosen_2 float64
@@ -110,11 +114,10 @@ func cover_BranchCycle(running float64, rows rt.List[*cover_Row], asked *cover_T
 					chosen_2 = rt.Choose((family_2.tag == cover_Family_Booleans) || (family_2.tag == cover_Family_Sequences), 2.0, 0.0)
 				}
 				if !rt.NumberSame(chosen_2, 0.0) {
-					kept_2 = rt.Push(kept_2, group_2, float64(rt.Len(groups)))
+					tally = tally + 1.0
 				}
 			}
-			told := int64(rt.Len(rt.Close(kept_2, kept)))
-			holds := told > int64(0)
+			holds := tally > 0.0
 			if holds {
 				family_3 := soFar.family
 				var chosen_3 float64
@@ -124,7 +127,7 @@ func cover_BranchCycle(running float64, rows rt.List[*cover_Row], asked *cover_T
 				} else {
 					chosen_3 = rt.Choose((family_3.tag == cover_Family_Booleans) || (family_3.tag == cover_Family_Sequences), 2.0, 0.0)
 				}
-				holds = rt.NumberSame(rt.Convert[float64](told), chosen_3)
+				holds = rt.NumberSame(tally, chosen_3)
 			}
 			if holds {
 				return soFar_2
@@ -185,17 +188,21 @@ func cover_BranchCycle(running float64, rows rt.List[*cover_Row], asked *cover_T
 	}
 }
 
-// cover_Explore is «Explore», from cover.flang:120.
+// cover_Explore is «Explore».
+//
+//line cover.flang:120
 func cover_Explore(rows rt.List[*cover_Row], outcomes rt.List[*cover_Test], found cover_Findings, depth float64) cover_Findings {
 	return cover_BranchCycle(2.0, rows, rt.Blank[*cover_Test](), outcomes, found, depth)
 }
 
-// cover_IsPardoned is «Is pardoned», from cover.flang:109.
+// cover_IsPardoned is «Is pardoned».
+//
+//line cover.flang:109
 func cover_IsPardoned(outcomes rt.List[*cover_Test]) bool {
-	position := int64(rt.Len(outcomes))
+	position := float64(rt.Len(outcomes))
 	var subject maybe_MaybeOfTest
-	if rt.NumberSame(rt.Modulo(rt.Convert[float64](position), 1.0), 0.0) && (position >= int64(1)) && (position <= int64(rt.Len(outcomes))) {
-		subject = maybe_MaybeOfTest{tag: maybe_MaybeOfTest_Some, value: rt.At(outcomes, rt.Offset[int64](position, 1.0))}
+	if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(rt.Len(outcomes))) {
+		subject = maybe_MaybeOfTest{tag: maybe_MaybeOfTest_Some, value: rt.At(outcomes, rt.Offset(position, 1.0))}
 	} else {
 		subject = maybe_MaybeOfTest{tag: maybe_MaybeOfTest_None}
 	}
@@ -211,17 +218,21 @@ func cover_IsPardoned(outcomes rt.List[*cover_Test]) bool {
 	return false
 }
 
-// cover_Numerals is «Numerals», from cover.flang:193.
+// cover_Numerals is «Numerals».
+//
+//line cover.flang:193
 func cover_Numerals(last float64, quote rt.Text) rt.List[rt.Text] {
 	if last < 0.0 {
 		return rt.List[rt.Text]{}
 	}
 	value := rt.Concat(quote, rt.NumberToText(last), quote)
-	value_2 := cover_Numerals(last - 1.0, quote)
+	value_2 := cover_Numerals(last-1.0, quote)
 	return rt.Add(value_2, value)
 }
 
-// cover_OtherLabel is «Other label», from cover.flang:179.
+// cover_OtherLabel is «Other label».
+//
+//line cover.flang:179
 func cover_OtherLabel(parted *cover_Split, count float64) rt.Text {
 	subject := parted.family
 	var labels rt.List[rt.Text]
@@ -271,7 +282,9 @@ func cover_OtherLabel(parted *cover_Split, count float64) rt.Text {
 	return fallback
 }
 
-// cover_Report is «Report», from cover.flang:83.
+// cover_Report is «Report».
+//
+//line cover.flang:83
 func cover_Report(rows rt.List[*cover_Row], found cover_Findings, span span_Span) rt.List[*span_Diagnostic] {
 	reached := found.reached
 	missing := found.missing
@@ -283,8 +296,8 @@ func cover_Report(rows rt.List[*cover_Row], found cover_Findings, span span_Span
 		}
 	}
 	catchAlls := rt.Close(kept_2, kept)
-	kept_3 := rt.List[*cover_Row]{}
-	kept_4 := rt.Open(kept_3)
+	mapped := rt.List[*span_Diagnostic]{}
+	mapped_2 := rt.Open(mapped)
 	for _, row_2 := range rt.Items(rows) {
 		isExcused := rt.IsEmpty(row_2.tests) && (rt.IsEmpty(catchAlls) || (row_2.id <= rt.Head(catchAlls).id))
 		holds := isExcused
@@ -294,17 +307,11 @@ func cover_Report(rows rt.List[*cover_Row], found cover_Findings, span span_Span
 			holds = maybe.tag == maybe_MaybeOfBoolean_Some
 		}
 		if !holds {
-			kept_4 = rt.Push(kept_4, row_2, float64(rt.Len(rows)))
+			code := rt.ASCII("FLANG_MATCH_UNREACHABLE")
+			span_2 := row_2.span
+			message := rt.ASCII("the cases before this one take every value that it would")
+			mapped_2 = rt.Push(mapped_2, &span_Diagnostic{code, span_Severity_Fatal, span_2, message, rt.ASCII("")}, float64(rt.Len(rows)))
 		}
-	}
-	dead := rt.Close(kept_4, kept_3)
-	mapped := rt.Room[*span_Diagnostic](float64(rt.Len(dead)))
-	mapped_2 := rt.Open(mapped)
-	for _, row_3 := range rt.Items(dead) {
-		code := rt.ASCII("FLANG_MATCH_UNREACHABLE")
-		span_2 := row_3.span
-		message := rt.ASCII("the cases before this one take every value that it would")
-		mapped_2 = rt.Push(mapped_2, &span_Diagnostic{code, span_Severity_Fatal, span_2, message, rt.ASCII("")}, float64(rt.Len(dead)))
 	}
 	unreachable := rt.Close(mapped_2, mapped)
 	if missing.tag == maybe_MaybeOfListTest_None {
@@ -317,14 +324,13 @@ func cover_Report(rows rt.List[*cover_Row], found cover_Findings, span span_Span
 	} else {
 		message_2 = rt.Concat(rt.ASCII("no case takes "), cover_Spell(rt.Head(outcomes), rt.Tail(outcomes)))
 	}
-	kept_5 := rt.List[*cover_Row]{}
-	kept_6 := rt.Open(kept_5)
-	for _, row_4 := range rt.Items(rows) {
-		if row_4.isGuarded {
-			kept_6 = rt.Push(kept_6, row_4, float64(rt.Len(rows)))
+	tally := true
+	for _, row_3 := range rt.Items(rows) {
+		if row_3.isGuarded {
+			tally = false
 		}
 	}
-	hasGuards := !rt.IsEmpty(rt.Close(kept_6, kept_5))
+	hasGuards := !tally
 	var hint rt.Text
 	if hasGuards {
 		hint = rt.ASCII("a case with `where` covers nothing")
@@ -341,7 +347,9 @@ func cover_Report(rows rt.List[*cover_Row], found cover_Findings, span span_Span
 	return rt.Prepend(unreachable, &span_Diagnostic{report.code, report.severity, report.span, report.message, hint})
 }
 
-// cover_SortRow is «Sort row», from cover.flang:155.
+// cover_SortRow is «Sort row».
+//
+//line cover.flang:155
 func cover_SortRow(parted *cover_Split, row *cover_Row, path rt.Text) *cover_Split {
 	items := row.tests
 	kept := rt.List[*cover_Test]{}
@@ -433,7 +441,9 @@ func cover_SortRow(parted *cover_Split, row *cover_Row, path rt.Text) *cover_Spl
 	return &cover_Split{table_3, value_13, value_14, parted.family}
 }
 
-// cover_Spell is «Spell», from cover.flang:199.
+// cover_Spell is «Spell».
+//
+//line cover.flang:199
 func cover_Spell(outcome *cover_Test, later rt.List[*cover_Test]) rt.Text {
 	fields := cover_SpellFields(outcome.spot.path, later, rt.List[rt.Text]{})
 	if rt.IsEmpty(fields) {
@@ -442,12 +452,16 @@ func cover_Spell(outcome *cover_Test, later rt.List[*cover_Test]) rt.Text {
 	return rt.Concat(outcome.label, rt.ASCII(" {"), rt.Join(fields, rt.ASCII(", ")), rt.ASCII("}"))
 }
 
-// cover_SpellFields is «Spell fields», from cover.flang:205.
+// cover_SpellFields is «Spell fields».
+//
+//line cover.flang:205
 func cover_SpellFields(path rt.Text, outcomes rt.List[*cover_Test], fields rt.List[rt.Text]) rt.List[rt.Text] {
 	return cover_SpellFieldsGrowing(path, outcomes, rt.Open(fields), fields)
 }
 
-// cover_SpellFieldsGrowing is «Spell fields growing», from cover.flang:205.
+// cover_SpellFieldsGrowing is «Spell fields growing».
+//
+//line cover.flang:205
 func cover_SpellFieldsGrowing(path rt.Text, outcomes rt.List[*cover_Test], fields rt.Builder[rt.Text], origin rt.List[rt.Text]) rt.List[rt.Text] {
 	for {
 		if rt.IsEmpty(outcomes) {
@@ -474,7 +488,9 @@ func cover_SpellFieldsGrowing(path rt.Text, outcomes rt.List[*cover_Test], field
 
 var kept_cover_Subject rt.Constant[*cover_Spot]
 
-// cover_Subject is «Subject», from cover.flang:62.
+// cover_Subject is «Subject».
+//
+//line cover.flang:62
 func cover_Subject() *cover_Spot {
 	return kept_cover_Subject.Get(func() *cover_Spot {
 		return &cover_Spot{rt.ASCII("/"), rt.ASCII(""), rt.ASCII("")}

@@ -8,7 +8,7 @@ var _ rt.Null
 
 type coverage_Guardian struct {
 	supervisor rt.Text
-	strategy processes_Strategy
+	strategy   processes_Strategy
 }
 
 type coverage_Policy struct {
@@ -18,19 +18,22 @@ type coverage_Policy struct {
 
 type coverage_Study struct {
 	program *program_Program
-	graph rt.List[rt.List[float64]]
-	table *map_MapOfNumberAndBound
-	own *map_MapOfNumberAndListCause
+	graph   rt.List[rt.List[float64]]
+	table   *map_MapOfNumberAndBound
+	own     *map_MapOfNumberAndListCause
 }
 
 type coverage_Uncovered int32
+
 const (
 	coverage_Uncovered_UncoveredByKind coverage_Uncovered = iota
 	coverage_Uncovered_UncoveredWarns
 	coverage_Uncovered_UncoveredRejects
 )
 
-// coverage_Codes is «Codes», from cover.flang:172.
+// coverage_Codes is «Codes».
+//
+//line cover.flang:172
 func coverage_Codes(found rt.List[*causes_Cause]) rt.List[rt.Text] {
 	codes := rt.List[rt.Text]{}
 	for _, cause := range rt.Items(found) {
@@ -42,7 +45,9 @@ func coverage_Codes(found rt.List[*causes_Cause]) rt.List[rt.Text] {
 	return codes
 }
 
-// coverage_Complaint is «Complaint», from cover.flang:157.
+// coverage_Complaint is «Complaint».
+//
+//line cover.flang:157
 func coverage_Complaint(code rt.Text, found rt.List[*causes_Cause], message rt.Text, advice rt.Text, policy coverage_Policy) rt.List[*span_Diagnostic] {
 	kept := rt.List[*causes_Cause]{}
 	kept_2 := rt.Open(kept)
@@ -79,7 +84,9 @@ func coverage_Complaint(code rt.Text, found rt.List[*causes_Cause], message rt.T
 	return rt.ListOf(&span_Diagnostic{code, diagnostic_3, span_2, message, advice})
 }
 
-// coverage_Cover is «Cover», from cover.flang:44.
+// coverage_Cover is «Cover».
+//
+//line cover.flang:44
 func coverage_Cover(program *program_Program, policy coverage_Policy) prove_Proved {
 	system := program.system
 	subject := policy.placement
@@ -112,7 +119,7 @@ func coverage_Cover(program *program_Program, policy coverage_Policy) prove_Prov
 		} else {
 			chosen = rt.List[jSON_Member]{}
 		}
-		holds = int64(rt.Len(chosen)) > int64(1)
+		holds = float64(rt.Len(chosen)) > 1.0
 	}
 	items_2 := sequence_NumberProcess(system.processes)
 	mapped_3 := rt.Room[sequence_PairOfProcessAndListDiagnostic](float64(rt.Len(items_2)))
@@ -184,11 +191,13 @@ func coverage_Cover(program *program_Program, policy coverage_Policy) prove_Prov
 	return prove_Proved{&program_Program{program.modules, program.declarations, program.functions, program.offered, program.runnable, program.plans, value_10}, sequence_FlattenDiagnostic(rt.Close(mapped_8, mapped_7))}
 }
 
-// coverage_FirstCost is «First cost», from cover.flang:118.
+// coverage_FirstCost is «First cost».
+//
+//line cover.flang:118
 func coverage_FirstCost(table *map_MapOfNumberAndBound, declared *program_Function) span_Span {
 	items := survey_Nodes(declared.body, rt.List[*expressions_Expression]{})
-	kept := rt.List[*expressions_Expression]{}
-	kept_2 := rt.Open(kept)
+	mapped := rt.List[span_Span]{}
+	mapped_2 := rt.Open(mapped)
 	for _, node := range rt.Items(items) {
 		subject := node.form
 		var chosen bool
@@ -216,14 +225,8 @@ func coverage_FirstCost(table *map_MapOfNumberAndBound, declared *program_Functi
 			chosen = rt.Is[*expressions_Form_Apply](subject)
 		}
 		if chosen {
-			kept_2 = rt.Push(kept_2, node, float64(rt.Len(items)))
+			mapped_2 = rt.Push(mapped_2, node.span, float64(rt.Len(items)))
 		}
-	}
-	costly := rt.Close(kept_2, kept)
-	mapped := rt.Room[span_Span](float64(rt.Len(costly)))
-	mapped_2 := rt.Open(mapped)
-	for _, node_2 := range rt.Items(costly) {
-		mapped_2 = rt.Push(mapped_2, node_2.span, float64(rt.Len(costly)))
 	}
 	items_2 := rt.Close(mapped_2, mapped)
 	var maybe_2 maybe_MaybeOfSpan
@@ -240,31 +243,22 @@ func coverage_FirstCost(table *map_MapOfNumberAndBound, declared *program_Functi
 	return fallback_2
 }
 
-// coverage_GuardianOf is «Guardian of», from cover.flang:70.
+// coverage_GuardianOf is «Guardian of».
+//
+//line cover.flang:70
 func coverage_GuardianOf(system processes_System, position float64) maybe_MaybeOfGuardian {
 	items := system.supervisors
-	mapped := rt.Room[rt.List[coverage_Guardian]](float64(rt.Len(items)))
-	mapped_2 := rt.Open(mapped)
+	whole := rt.List[coverage_Guardian]{}
 	for _, supervisor := range rt.Items(items) {
 		items_2 := supervisor.children
-		kept := rt.List[processes_Child]{}
-		kept_2 := rt.Open(kept)
+		mapped := rt.List[coverage_Guardian]{}
+		mapped_2 := rt.Open(mapped)
 		for _, child := range rt.Items(items_2) {
 			if child.isProcess && rt.NumberSame(child.position, position) {
-				kept_2 = rt.Push(kept_2, child, float64(rt.Len(items_2)))
+				mapped_2 = rt.Push(mapped_2, coverage_Guardian{supervisor.name, child.strategy}, float64(rt.Len(items_2)))
 			}
 		}
-		own := rt.Close(kept_2, kept)
-		mapped_3 := rt.Room[coverage_Guardian](float64(rt.Len(own)))
-		mapped_4 := rt.Open(mapped_3)
-		for _, child_2 := range rt.Items(own) {
-			mapped_4 = rt.Push(mapped_4, coverage_Guardian{supervisor.name, child_2.strategy}, float64(rt.Len(own)))
-		}
-		mapped_2 = rt.Push(mapped_2, rt.Close(mapped_4, mapped_3), float64(rt.Len(items)))
-	}
-	found := rt.Close(mapped_2, mapped)
-	whole := rt.List[coverage_Guardian]{}
-	for _, part := range rt.Items(found) {
+		part := rt.Close(mapped_2, mapped)
 		if rt.IsEmpty(whole) {
 			whole = part
 		} else {
@@ -281,7 +275,9 @@ func coverage_GuardianOf(system processes_System, position float64) maybe_MaybeO
 	return maybe_MaybeOfGuardian{tag: maybe_MaybeOfGuardian_Some, value: (*rt.HeadSlot(whole))}
 }
 
-// coverage_HasRange is «Has range», from cover.flang:132.
+// coverage_HasRange is «Has range».
+//
+//line cover.flang:132
 func coverage_HasRange(sort types_Type) bool {
 	for {
 		switch sort.(type) {
@@ -294,65 +290,61 @@ func coverage_HasRange(sort types_Type) bool {
 			continue
 		case *types_Type_Declared:
 			arguments := sort.(*types_Type_Declared).arguments
-			kept := rt.List[types_Type]{}
-			kept_2 := rt.Open(kept)
+			tally := true
 			for _, argument := range rt.Items(arguments) {
 				if coverage_HasRange(argument) {
-					kept_2 = rt.Push(kept_2, argument, float64(rt.Len(arguments)))
+					tally = false
 				}
 			}
-			return !rt.IsEmpty(rt.Close(kept_2, kept))
+			return !tally
 		default:
 			return false
 		}
 	}
 }
 
-// coverage_OfClauses is «Of clauses», from cover.flang:91.
+// coverage_OfClauses is «Of clauses».
+//
+//line cover.flang:91
 func coverage_OfClauses(declared *program_Function, table *map_MapOfNumberAndBound) rt.List[*causes_Cause] {
 	items := runningCode_Clauses(declared)
-	kept := rt.List[*expressions_Expression]{}
-	kept_2 := rt.Open(kept)
+	mapped := rt.List[*causes_Cause]{}
+	mapped_2 := rt.Open(mapped)
 	for _, clause := range rt.Items(items) {
-		items_2 := expressions_Mentions(clause, rt.List[float64]{})
-		kept_3 := rt.List[float64]{}
-		kept_4 := rt.Open(kept_3)
-		for _, id := range rt.Items(items_2) {
+		value := expressions_Mentions(clause, rt.List[float64]{})
+		tally := true
+		for _, id := range rt.Items(value) {
 			maybe := map_FindNumberBound(table, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
 			fallback := bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("callee"))}
 			var chosen bound_Bound
 			if maybe.tag == maybe_MaybeOfBound_Some {
-				value := maybe.value
-				chosen = value
+				value_2 := maybe.value
+				chosen = value_2
 			} else {
 				chosen = fallback
 			}
 			subject := bound_ConstantValue(chosen)
 			holds := subject.tag == maybe_MaybeOfNumber_Some
 			if holds {
-				value_2 := subject.value
-				holds = value_2 < 10000.0
+				value_3 := subject.value
+				holds = value_3 < 10000.0
 			}
 			if !holds {
-				kept_4 = rt.Push(kept_4, id, float64(rt.Len(items_2)))
+				tally = false
 			}
 		}
-		if !rt.IsEmpty(rt.Close(kept_4, kept_3)) {
-			kept_2 = rt.Push(kept_2, clause, float64(rt.Len(items)))
+		if !tally {
+			code := rt.ASCII("FLANG_RECURSION_LIMIT")
+			span := clause.span
+			mapped_2 = rt.Push(mapped_2, &causes_Cause{code, span, true}, float64(rt.Len(items)))
 		}
-	}
-	costly := rt.Close(kept_2, kept)
-	mapped := rt.Room[*causes_Cause](float64(rt.Len(costly)))
-	mapped_2 := rt.Open(mapped)
-	for _, clause_2 := range rt.Items(costly) {
-		code := rt.ASCII("FLANG_RECURSION_LIMIT")
-		span := clause_2.span
-		mapped_2 = rt.Push(mapped_2, &causes_Cause{code, span, true}, float64(rt.Len(costly)))
 	}
 	return rt.Close(mapped_2, mapped)
 }
 
-// coverage_OfEntry is «Of entry», from cover.flang:103.
+// coverage_OfEntry is «Of entry».
+//
+//line cover.flang:103
 func coverage_OfEntry(study coverage_Study, used *processes_Use) rt.List[*causes_Cause] {
 	id := used.id
 	program := study.program
@@ -360,32 +352,26 @@ func coverage_OfEntry(study coverage_Study, used *processes_Use) rt.List[*causes
 	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
 	declared := rt.At(value, rt.Offset(id, 1.0))
 	reached := sequence_ReverseNumber(graph_Reachable(study.graph, rt.ListOf(id)))
-	mapped := rt.Room[maybe_MaybeOfListCause](float64(rt.Len(reached)))
-	mapped_2 := rt.Open(mapped)
-	for _, one := range rt.Items(reached) {
-		table := study.own
-		value_2 := map_FindNumberListCause(table, one, flang_FunctionFromNumberAndNumberToNumber_Compare)
-		mapped_2 = rt.Push(mapped_2, value_2, float64(rt.Len(reached)))
-	}
-	each := rt.Close(mapped_2, mapped)
 	values := rt.List[rt.List[*causes_Cause]]{}
 	values_2 := rt.Open(values)
-	for _, maybe := range rt.Items(each) {
+	for _, one := range rt.Items(reached) {
+		table := study.own
+		maybe := map_FindNumberListCause(table, one, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		if maybe.tag == maybe_MaybeOfListCause_Some {
-			value_3 := maybe.value
-			values_2 = rt.Push(values_2, value_3, float64(rt.Len(each)))
+			value_2 := maybe.value
+			values_2 = rt.Push(values_2, value_2, float64(rt.Len(reached)))
 		}
 	}
 	inner := sequence_FlattenCause(rt.Close(values_2, values))
 	items := declared.requirements
-	mapped_3 := rt.Room[*causes_Cause](float64(rt.Len(items)))
-	mapped_4 := rt.Open(mapped_3)
+	mapped := rt.Room[*causes_Cause](float64(rt.Len(items)))
+	mapped_2 := rt.Open(mapped)
 	for _, clause := range rt.Items(items) {
 		code := rt.ASCII("FLANG_PRECONDITION")
 		span := clause.span
-		mapped_4 = rt.Push(mapped_4, &causes_Cause{code, span, true}, float64(rt.Len(items)))
+		mapped_2 = rt.Push(mapped_2, &causes_Cause{code, span, true}, float64(rt.Len(items)))
 	}
-	entry := rt.Close(mapped_4, mapped_3)
+	entry := rt.Close(mapped_2, mapped)
 	var limit rt.List[*causes_Cause]
 	if !declared.isTotal {
 		code_2 := rt.ASCII("FLANG_BUDGET_EXHAUSTED")
@@ -397,16 +383,16 @@ func coverage_OfEntry(study coverage_Study, used *processes_Use) rt.List[*causes
 		fallback := bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("callee"))}
 		var chosen bound_Bound
 		if maybe_2.tag == maybe_MaybeOfBound_Some {
-			value_4 := maybe_2.value
-			chosen = value_4
+			value_3 := maybe_2.value
+			chosen = value_3
 		} else {
 			chosen = fallback
 		}
 		subject := bound_ConstantValue(chosen)
 		holds := subject.tag == maybe_MaybeOfNumber_Some
 		if holds {
-			value_5 := subject.value
-			holds = value_5 < 10000.0
+			value_4 := subject.value
+			holds = value_4 < 10000.0
 		}
 		if holds {
 			limit = rt.List[*causes_Cause]{}
@@ -433,7 +419,9 @@ func coverage_OfEntry(study coverage_Study, used *processes_Use) rt.List[*causes
 	return sequence_FlattenCause(chosen_2)
 }
 
-// coverage_StudyOf is «Study of», from cover.flang:76.
+// coverage_StudyOf is «Study of».
+//
+//line cover.flang:76
 func coverage_StudyOf(program *program_Program) coverage_Study {
 	items := program.functions
 	mapped := rt.Room[rt.List[float64]](float64(rt.Len(items)))

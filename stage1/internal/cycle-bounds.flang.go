@@ -7,54 +7,46 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type cycleBounds_Member struct {
-	id float64
+	id       float64
 	declared *program_Function
-	cost *costs_Cost
+	cost     *costs_Cost
 }
 
-// cycleBounds_BoundsOf is «Bounds of», from cycle.flang:20.
+// cycleBounds_BoundsOf is «Bounds of».
+//
+//line cycle.flang:20
 func cycleBounds_BoundsOf(members rt.List[cycleBounds_Member]) rt.List[bound_Bound] {
-	mapped := rt.Room[rt.List[*costs_Recursion]](float64(rt.Len(members)))
-	mapped_2 := rt.Open(mapped)
-	for _, member := range rt.Items(members) {
-		mapped_2 = rt.Push(mapped_2, member.cost.recursions, float64(rt.Len(members)))
-	}
-	parts := rt.Close(mapped_2, mapped)
 	whole := rt.List[*costs_Recursion]{}
-	for _, part := range rt.Items(parts) {
+	for _, member := range rt.Items(members) {
+		part := member.cost.recursions
 		whole = sequence_ConcatRecursion(whole, part)
 	}
-	mapped_3 := rt.Room[sequence_NumberedOfFunction_2](float64(rt.Len(members)))
-	mapped_4 := rt.Open(mapped_3)
+	mapped := rt.Room[sequence_NumberedOfFunction_2](float64(rt.Len(members)))
+	mapped_2 := rt.Open(mapped)
 	for _, member_2 := range rt.Items(members) {
-		mapped_4 = rt.Push(mapped_4, sequence_NumberedOfFunction_2{member_2.id, member_2.declared}, float64(rt.Len(members)))
+		mapped_2 = rt.Push(mapped_2, sequence_NumberedOfFunction_2{member_2.id, member_2.declared}, float64(rt.Len(members)))
 	}
-	cycle := rt.Close(mapped_4, mapped_3)
-	mapped_5 := rt.Room[rt.List[sequence_PairOfListRecursionAndListRecursion]](float64(rt.Len(members)))
-	mapped_6 := rt.Open(mapped_5)
-	for _, member_3 := range rt.Items(members) {
-		mapped_6 = rt.Push(mapped_6, member_3.cost.sequels, float64(rt.Len(members)))
-	}
-	parts_2 := rt.Close(mapped_6, mapped_5)
+	cycle := rt.Close(mapped_2, mapped)
 	whole_2 := rt.List[sequence_PairOfListRecursionAndListRecursion]{}
-	for _, part_2 := range rt.Items(parts_2) {
+	for _, member_3 := range rt.Items(members) {
+		part_2 := member_3.cost.sequels
 		whole_2 = sequence_ConcatPairOfListRecursionAndListRecursion(whole_2, part_2)
 	}
 	cycle_2 := callCounts_Cycle{cycle, whole, whole_2}
 	subject := callCounts_Tally(cycle_2)
 	if subject.tag == maybe_MaybeOfListBound_None {
 		reason := cycleBounds_Reason(members, cycle_2)
-		mapped_7 := rt.Room[bound_Bound](float64(rt.Len(members)))
-		mapped_8 := rt.Open(mapped_7)
+		mapped_3 := rt.Room[bound_Bound](float64(rt.Len(members)))
+		mapped_4 := rt.Open(mapped_3)
 		for range rt.Items(members) {
-			mapped_8 = rt.Push(mapped_8, bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(reason)}, float64(rt.Len(members)))
+			mapped_4 = rt.Push(mapped_4, bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(reason)}, float64(rt.Len(members)))
 		}
-		return rt.Close(mapped_8, mapped_7)
+		return rt.Close(mapped_4, mapped_3)
 	}
 	tallied := subject.value
 	steady := callCounts_SteadyPositions(cycle_2)
 	var chosen rt.List[polynomials_Term]
-	if rt.Same(int64(0), int64(0)) {
+	if rt.NumberSame(0.0, 0.0) {
 		chosen = rt.List[polynomials_Term]{}
 	} else {
 		chosen = rt.ListOf(polynomials_Term{0.0, rt.List[rt.Text]{}})
@@ -80,8 +72,8 @@ func cycleBounds_BoundsOf(members rt.List[cycleBounds_Member]) rt.List[bound_Bou
 		}
 	}
 	items := sequence_ZipOntoMemberBound(members, tallied, rt.List[sequence_PairOfMemberAndBound]{})
-	mapped_9 := rt.Room[bound_Bound](float64(rt.Len(items)))
-	mapped_10 := rt.Open(mapped_9)
+	mapped_5 := rt.Room[bound_Bound](float64(rt.Len(items)))
+	mapped_6 := rt.Open(mapped_5)
 	for _, pair := range rt.Items(items) {
 		member_6 := pair.left
 		tally := pair.right
@@ -109,23 +101,20 @@ func cycleBounds_BoundsOf(members rt.List[cycleBounds_Member]) rt.List[bound_Bou
 			position_2 := one.position
 			all = bound_Substitute(all, rt.Concat(rt.ASCII("#"), rt.NumberToText(0.0), rt.ASCII("."), rt.NumberToText(position_2)), own_2)
 		}
-		mapped_10 = rt.Push(mapped_10, all, float64(rt.Len(items)))
+		mapped_6 = rt.Push(mapped_6, all, float64(rt.Len(items)))
 	}
-	return rt.Close(mapped_10, mapped_9)
+	return rt.Close(mapped_6, mapped_5)
 }
 
-// cycleBounds_Largest is «Largest», from cycle.flang:53.
+// cycleBounds_Largest is «Largest».
+//
+//line cycle.flang:53
 func cycleBounds_Largest(calls rt.List[*costs_Recursion], tally bound_Bound) bound_Bound {
 	input := rt.ListOf(polynomials_Term{1.0, rt.ListOf(rt.ASCII("N"))})
 	input_2 := bound_Bound{tag: bound_Bound_AtMost, polynomial: input}
-	mapped := rt.Room[rt.List[*extents_Extent]](float64(rt.Len(calls)))
-	mapped_2 := rt.Open(mapped)
-	for _, call := range rt.Items(calls) {
-		mapped_2 = rt.Push(mapped_2, call.arguments, float64(rt.Len(calls)))
-	}
-	parts := rt.Close(mapped_2, mapped)
 	whole := rt.List[*extents_Extent]{}
-	for _, part := range rt.Items(parts) {
+	for _, call := range rt.Items(calls) {
+		part := call.arguments
 		if rt.IsEmpty(whole) {
 			whole = part
 		} else {
@@ -137,7 +126,7 @@ func cycleBounds_Largest(calls rt.List[*costs_Recursion], tally bound_Bound) bou
 		}
 	}
 	var chosen rt.List[polynomials_Term]
-	if rt.Same(int64(0), int64(0)) {
+	if rt.NumberSame(0.0, 0.0) {
 		chosen = rt.List[polynomials_Term]{}
 	} else {
 		chosen = rt.ListOf(polynomials_Term{0.0, rt.List[rt.Text]{}})
@@ -229,11 +218,13 @@ func cycleBounds_Largest(calls rt.List[*costs_Recursion], tally bound_Bound) bou
 	return bound_Checked(polynomials_Sum(first_5, second_4))
 }
 
-// cycleBounds_Once is «Once», from cycle.flang:44.
+// cycleBounds_Once is «Once».
+//
+//line cycle.flang:44
 func cycleBounds_Once(member cycleBounds_Member, steady rt.List[float64]) bound_Bound {
 	left := member.cost.steps
 	var right rt.List[polynomials_Term]
-	if rt.Same(int64(1), int64(0)) {
+	if rt.NumberSame(1.0, 0.0) {
 		right = rt.List[polynomials_Term]{}
 	} else {
 		right = rt.ListOf(polynomials_Term{1.0, rt.List[rt.Text]{}})
@@ -263,7 +254,9 @@ func cycleBounds_Once(member cycleBounds_Member, steady rt.List[float64]) bound_
 	return steps
 }
 
-// cycleBounds_Reason is «Reason», from cycle.flang:68.
+// cycleBounds_Reason is «Reason».
+//
+//line cycle.flang:68
 func cycleBounds_Reason(members rt.List[cycleBounds_Member], cycle callCounts_Cycle) rt.Text {
 	kept := rt.List[cycleBounds_Member]{}
 	kept_2 := rt.Open(kept)
@@ -285,18 +278,16 @@ func cycleBounds_Reason(members rt.List[cycleBounds_Member], cycle callCounts_Cy
 		}
 	}
 	structural := rt.Close(kept_2, kept)
-	if int64(rt.Len(members)) > int64(1) {
+	if float64(rt.Len(members)) > 1.0 {
 		return rt.ASCII("mutual")
 	}
-	items := cycle.calls
-	kept_3 := rt.List[*costs_Recursion]{}
-	kept_4 := rt.Open(kept_3)
-	for _, call := range rt.Items(items) {
+	tally := true
+	for _, call := range rt.Items(cycle.calls) {
 		if !rt.IsEmpty(call.loops) {
-			kept_4 = rt.Push(kept_4, call, float64(rt.Len(items)))
+			tally = false
 		}
 	}
-	if !rt.IsEmpty(rt.Close(kept_4, kept_3)) {
+	if !tally {
 		return rt.ASCII("in-loop")
 	}
 	if !rt.IsEmpty(cycle.sequels) {

@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// data_Fields is «Fields», from data.flang:33.
+// data_Fields is «Fields».
+//
+//line data.flang:33
 func data_Fields(parser parser_Parser, scope *scope_Scope, earlier rt.List[syntaxTree_Field]) parser_ParsedOfListField {
 	for {
 		subject := parser.stream
@@ -126,7 +128,9 @@ func data_Fields(parser parser_Parser, scope *scope_Scope, earlier rt.List[synta
 	}
 }
 
-// data_VariantFields is «Variant fields», from data.flang:90.
+// data_VariantFields is «Variant fields».
+//
+//line data.flang:90
 func data_VariantFields(parser parser_Parser, scope *scope_Scope, earlier rt.List[syntaxTree_Field]) parser_ParsedOfListField {
 	for {
 		stream := parser.stream
@@ -178,7 +182,9 @@ func data_VariantFields(parser parser_Parser, scope *scope_Scope, earlier rt.Lis
 	}
 }
 
-// data_Variants is «Variants», from data.flang:74.
+// data_Variants is «Variants».
+//
+//line data.flang:74
 func data_Variants(parser parser_Parser, scope *scope_Scope, earlier rt.List[syntaxTree_Variant]) parser_ParsedOfListVariant {
 	for {
 		parser_2 := expect_Expect(parser, scope, tokenKind_Kind_Variant)

@@ -7,12 +7,14 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type data_Matched struct {
-	scope state_Scope
-	state *state_State
+	scope  state_Scope
+	state  *state_State
 	failed facts_Facts
 }
 
-// data_Build is «Build», from data.flang:100.
+// data_Build is «Build».
+//
+//line data.flang:100
 func data_Build(scope state_Scope, state *state_State, kind types_Type, shape float64, entries rt.List[expressions_Entry], parts rt.List[float64]) state_Value {
 	holds := rt.Is[*types_Type_Declared](kind)
 	if holds {
@@ -51,7 +53,7 @@ func data_Build(scope state_Scope, state *state_State, kind types_Type, shape fl
 				declared_2 := subject.value
 				table_2 := filled.trail.table
 				table_3 := terms_WithField(table_2, named, shape, position, pair.right)
-				belief := rt.RawTimes(rt.RawTimes(rt.RawTimes(id_2, 4096.0) + shape, 1024.0) + position, 8.0) + 2.0
+				belief := rt.RawTimes(rt.RawTimes(rt.RawTimes(id_2, 4096.0)+shape, 1024.0)+position, 8.0) + 2.0
 				value_9 := filled.trail
 				value_10 := value_9.findings
 				value_11 := state_Trail{table_3, value_10}
@@ -90,7 +92,9 @@ func data_Build(scope state_Scope, state *state_State, kind types_Type, shape fl
 	return state_Value{named_4.term, &state_State{state.known, value_17}}
 }
 
-// data_Called is «Called», from data.flang:148.
+// data_Called is «Called».
+//
+//line data.flang:148
 func data_Called(scope state_Scope, value state_Value) state_Value {
 	known := value.state.known
 	program := scope.world.program
@@ -159,7 +163,9 @@ func data_Called(scope state_Scope, value state_Value) state_Value {
 	return state_Value{value.term, value_8}
 }
 
-// data_Constant is «Constant», from data.flang:42.
+// data_Constant is «Constant».
+//
+//line data.flang:42
 func data_Constant(state *state_State, amount float64) state_Value {
 	table := state.trail.table
 	var named terms_Named
@@ -202,7 +208,9 @@ func data_Constant(state *state_State, amount float64) state_Value {
 	return state_Value{value_5, value_13}
 }
 
-// data_FieldType is «Field type», from data.flang:243.
+// data_FieldType is «Field type».
+//
+//line data.flang:243
 func data_FieldType(program *program_Program, kind types_Type, shape float64, position float64) types_Type {
 	if rt.Is[*types_Type_Declared](kind) {
 		id := kind.(*types_Type_Declared).id
@@ -237,41 +245,44 @@ func data_FieldType(program *program_Program, kind types_Type, shape float64, po
 	return types_Type(&types_Type_Null{})
 }
 
-// data_HasHeight is «Has height», from data.flang:273.
+// data_HasHeight is «Has height».
+//
+//line data.flang:273
 func data_HasHeight(program *program_Program, kind types_Type) bool {
 	if rt.Is[*types_Type_Declared](kind) {
 		id := kind.(*types_Type_Declared).id
 		value := program.declarations
 		rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:88:3 item")
-		items := rt.At(value, rt.Offset(id, 1.0)).shapes
-		kept := rt.List[types_Shape]{}
-		kept_2 := rt.Open(kept)
-		for _, shape := range rt.Items(items) {
-			items_2 := shape.fields
-			kept_3 := rt.List[types_Field]{}
-			kept_4 := rt.Open(kept_3)
-			for _, declared := range rt.Items(items_2) {
-				kind_2 := declared.type_
-				holds := rt.Is[*types_Type_Declared](kind_2)
-				if holds {
-					id_2 := kind_2.(*types_Type_Declared).id
-					holds = rt.NumberSame(id_2, id)
+		earlier := false
+		for _, shape := range rt.Items(rt.At(value, rt.Offset(id, 1.0)).shapes) {
+			if earlier {
+				earlier = true
+			} else {
+				found := false
+				for _, one := range rt.Items(shape.fields) {
+					if found {
+						found = true
+					} else {
+						kind_2 := one.type_
+						if rt.Is[*types_Type_Declared](kind_2) {
+							id_2 := kind_2.(*types_Type_Declared).id
+							found = rt.NumberSame(id_2, id)
+						} else {
+							found = false
+						}
+					}
 				}
-				if holds {
-					kept_4 = rt.Push(kept_4, declared, float64(rt.Len(items_2)))
-				}
-			}
-			if !rt.IsEmpty(rt.Close(kept_4, kept_3)) {
-				kept_2 = rt.Push(kept_2, shape, float64(rt.Len(items)))
+				earlier = found
 			}
 		}
-		recursive := rt.Close(kept_2, kept)
-		return !rt.IsEmpty(recursive)
+		return earlier
 	}
 	return false
 }
 
-// data_KeepFields is «Keep fields», from data.flang:255.
+// data_KeepFields is «Keep fields».
+//
+//line data.flang:255
 func data_KeepFields(scope state_Scope, built state_Value, old float64, kind types_Type, entries rt.List[expressions_Entry]) state_Value {
 	if rt.Is[*types_Type_Declared](kind) {
 		id := kind.(*types_Type_Declared).id
@@ -300,7 +311,7 @@ func data_KeepFields(scope state_Scope, built state_Value, old float64, kind typ
 			} else {
 				position := each.position
 				var whole_2 terms_Named
-				if rt.Same(int64(1), int64(1)) {
+				if rt.NumberSame(1.0, 1.0) {
 					whole_2 = terms_Named{old, soFar}
 				} else {
 					whole_2 = terms_OfPair(soFar, 6.0, old, 1.0)
@@ -324,7 +335,9 @@ func data_KeepFields(scope state_Scope, built state_Value, old float64, kind typ
 	return built
 }
 
-// data_Literal is «Literal», from data.flang:26.
+// data_Literal is «Literal».
+//
+//line data.flang:26
 func data_Literal(state *state_State, literal expressions_Literal) state_Value {
 	if rt.Is[*expressions_Literal_NumberLiteral](literal) {
 		value := literal.(*expressions_Literal_NumberLiteral).value
@@ -357,8 +370,8 @@ func data_Literal(state *state_State, literal expressions_Literal) state_Value {
 		text_2 := &state_State{state.known, value_9}
 		text_3 := state_Value{text, text_2}
 		text_4 := data_Sized(text_3, float64(value_2.Len()))
-		if rt.Same(int64(value_2.Len()), int64(1)) {
-			code := int64(rt.Rune(value_2))
+		if rt.NumberSame(float64(value_2.Len()), 1.0) {
+			code := rt.Code(value_2)
 			operation := expressions_Operation(&expressions_Operation_CharacterCode{})
 			table_8 := text_4.state.trail.table
 			operands := rt.ListOf(text_4.term)
@@ -382,8 +395,8 @@ func data_Literal(state *state_State, literal expressions_Literal) state_Value {
 			if !(code <= code) {
 				chosen = bounds_Anything()
 			} else {
-				isWhole := rt.NumberSame(rt.Modulo(rt.Convert[float64](code), 1.0), 0.0)
-				chosen = bounds_Bounds{rt.Convert[float64](code), rt.Convert[float64](code), isWhole, false, rt.NumberSame(rt.Convert[float64](code), rt.NegativeZero())}
+				isWhole := rt.NumberSame(rt.Modulo(code, 1.0), 0.0)
+				chosen = bounds_Bounds{code, code, isWhole, false, rt.NumberSame(code, rt.NegativeZero())}
 			}
 			known := facts_Narrow(whole_2.known, whole, chosen, 1.0)
 			value_15 := whole_2.trail
@@ -395,7 +408,7 @@ func data_Literal(state *state_State, literal expressions_Literal) state_Value {
 	holds := rt.Is[*expressions_Literal_WordLiteral](literal)
 	if holds {
 		digits := literal.(*expressions_Literal_WordLiteral).digits
-		holds = int64(digits.Len()) <= int64(15)
+		holds = float64(digits.Len()) <= 15.0
 	}
 	if holds {
 		digits_2 := literal.(*expressions_Literal_WordLiteral).digits
@@ -435,7 +448,9 @@ func data_Literal(state *state_State, literal expressions_Literal) state_Value {
 	return state_Value{named_4, &state_State{state.known, value_29}}
 }
 
-// data_Match is «Match», from data.flang:190.
+// data_Match is «Match».
+//
+//line data.flang:190
 func data_Match(scope state_Scope, subject state_Value, kind types_Type, pattern expressions_Pattern) *data_Matched {
 	term := subject.term
 	state := subject.state
@@ -552,9 +567,11 @@ func data_Match(scope state_Scope, subject state_Value, kind types_Type, pattern
 	}
 }
 
-// data_MatchCase is «Match case», from data.flang:178.
+// data_MatchCase is «Match case».
+//
+//line data.flang:178
 func data_MatchCase(scope state_Scope, subject state_Value, kind types_Type, alternatives rt.List[expressions_Pattern]) *data_Matched {
-	if rt.Same(int64(rt.Len(alternatives)), int64(1)) {
+	if rt.NumberSame(float64(rt.Len(alternatives)), 1.0) {
 		return data_Match(scope, subject, kind, rt.Head(alternatives))
 	}
 	start := subject.state
@@ -592,7 +609,9 @@ func data_MatchCase(scope state_Scope, subject state_Value, kind types_Type, alt
 	return matched
 }
 
-// data_Piece is «Piece», from data.flang:235.
+// data_Piece is «Piece».
+//
+//line data.flang:235
 func data_Piece(state *state_State, operation expressions_Operation, whole operations_Operand) state_Value {
 	table := state.trail.table
 	operands := rt.ListOf(whole.term)
@@ -617,7 +636,9 @@ func data_Piece(state *state_State, operation expressions_Operation, whole opera
 	return state_Value{value_2, value_10}
 }
 
-// data_SameFields is «Same fields», from data.flang:121.
+// data_SameFields is «Same fields».
+//
+//line data.flang:121
 func data_SameFields(scope state_Scope, value state_Value, source float64, kind types_Type) state_Value {
 	var chosen rt.List[sequence_NumberedOfField]
 	if rt.Is[*types_Type_Declared](kind) {
@@ -626,7 +647,7 @@ func data_SameFields(scope state_Scope, value state_Value, source float64, kind 
 		value_2 := program.declarations
 		rt.NeedPosition(rt.Len(value_2), id, 1.0, "program.flang:88:3 item")
 		shapes := rt.At(value_2, rt.Offset(id, 1.0)).shapes
-		if !rt.Same(int64(rt.Len(shapes)), int64(1)) {
+		if !rt.NumberSame(float64(rt.Len(shapes)), 1.0) {
 			chosen = rt.List[sequence_NumberedOfField]{}
 		} else {
 			items := sequence_NumberField((*rt.HeadSlot(shapes)).fields)
@@ -649,7 +670,7 @@ func data_SameFields(scope state_Scope, value state_Value, source float64, kind 
 		subject_2 := value.term
 		position := part_2.position
 		var whole terms_Named
-		if rt.Same(int64(1), int64(1)) {
+		if rt.NumberSame(1.0, 1.0) {
 			whole = terms_Named{subject_2, table}
 		} else {
 			whole = terms_OfPair(table, 6.0, subject_2, 1.0)
@@ -660,7 +681,7 @@ func data_SameFields(scope state_Scope, value state_Value, source float64, kind 
 		table_3 := own.table
 		position_2 := part_2.position
 		var whole_2 terms_Named
-		if rt.Same(int64(1), int64(1)) {
+		if rt.NumberSame(1.0, 1.0) {
 			whole_2 = terms_Named{source, table_3}
 		} else {
 			whole_2 = terms_OfPair(table_3, 6.0, source, 1.0)
@@ -685,7 +706,9 @@ func data_SameFields(scope state_Scope, value state_Value, source float64, kind 
 	return soFar
 }
 
-// data_Select is «Select», from data.flang:157.
+// data_Select is «Select».
+//
+//line data.flang:157
 func data_Select(scope state_Scope, subject state_Value, kind types_Type, shape float64, position float64) state_Value {
 	term := subject.term
 	state := subject.state
@@ -750,7 +773,7 @@ func data_Select(scope state_Scope, subject state_Value, kind types_Type, shape 
 			value_14 := &state_State{known, value_13}
 			value_12 = state_Value{found, value_14}
 		}
-		return state_Draw(scope, value_12, declared_2.type_, rt.RawTimes(rt.RawTimes(rt.RawTimes(id, 4096.0) + shape, 1024.0) + position, 8.0) + 2.0)
+		return state_Draw(scope, value_12, declared_2.type_, rt.RawTimes(rt.RawTimes(rt.RawTimes(id, 4096.0)+shape, 1024.0)+position, 8.0)+2.0)
 	}
 	table_4 := state.trail.table
 	named_5 := table_4.next
@@ -762,7 +785,9 @@ func data_Select(scope state_Scope, subject state_Value, kind types_Type, shape 
 	return state_Value{named_5, &state_State{state.known, value_18}}
 }
 
-// data_Sized is «Sized», from data.flang:56.
+// data_Sized is «Sized».
+//
+//line data.flang:56
 func data_Sized(value state_Value, size float64) state_Value {
 	term := value.term
 	term_2 := term + 1.0

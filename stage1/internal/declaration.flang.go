@@ -7,19 +7,22 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type declaration_Draft struct {
-	unit *syntaxTree_Module
+	unit      *syntaxTree_Module
 	hasHeader bool
-	category maybe_MaybeOfName
+	category  maybe_MaybeOfName
 }
 
 type declaration_Place int32
+
 const (
 	declaration_Place_AtTop declaration_Place = iota
 	declaration_Place_InHeader
 	declaration_Place_InCategory
 )
 
-// declaration_Block is «Block», from declaration.flang:149.
+// declaration_Block is «Block».
+//
+//line declaration.flang:149
 func declaration_Block(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, place declaration_Place, draft declaration_Draft) parser_ParsedOfDraft_2 {
 	var parser_2 parser_Parser
 	subject := parser.stream
@@ -84,7 +87,7 @@ func declaration_Block(parser parser_Parser, scope *scope_Scope, grammar *flang_
 		} else {
 			chosen_2 = 0.0
 		}
-		rt.NeedCountdown(rt.Times(chosen, 4.0), rt.RawTimes(chosen_2, 4.0) + 2.0, "«Block» calls «Declarations», but the measure", "declaration.flang:157:32 descent")
+		rt.NeedCountdown(rt.Times(chosen, 4.0), rt.RawTimes(chosen_2, 4.0)+2.0, "«Block» calls «Declarations», but the measure", "declaration.flang:157:32 descent")
 		whole := declaration_Declarations(inside, inner_8, grammar, place, draft)
 		value_3 := whole.value
 		parser_4 := whole.parser
@@ -94,7 +97,9 @@ func declaration_Block(parser parser_Parser, scope *scope_Scope, grammar *flang_
 	return parser_ParsedOfDraft_2{draft, parser}
 }
 
-// declaration_Category is «Category», from declaration.flang:247.
+// declaration_Category is «Category».
+//
+//line declaration.flang:247
 func declaration_Category(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, draft declaration_Draft) parser_ParsedOfDraft_2 {
 	stream := parser.stream
 	var value *token_Stream
@@ -177,7 +182,9 @@ func declaration_Category(parser parser_Parser, scope *scope_Scope, grammar *fla
 	return declaration_Block(parser_6, scope, grammar, value_7, draft_2)
 }
 
-// declaration_Declaration is «Declaration», from declaration.flang:72.
+// declaration_Declaration is «Declaration».
+//
+//line declaration.flang:72
 func declaration_Declaration(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, place declaration_Place, draft declaration_Draft) parser_ParsedOfDraft_2 {
 	stream := parser.stream
 	var token token_Token
@@ -813,7 +820,7 @@ func declaration_Declaration(parser parser_Parser, scope *scope_Scope, grammar *
 		} else {
 			chosen_2 = 0.0
 		}
-		rt.NeedCountdown(rt.RawTimes(chosen, 4.0) + 1.0, rt.Times(chosen_2, 4.0), "«Declaration» calls «Header», but the measure", "declaration.flang:121:31 descent")
+		rt.NeedCountdown(rt.RawTimes(chosen, 4.0)+1.0, rt.Times(chosen_2, 4.0), "«Declaration» calls «Header», but the measure", "declaration.flang:121:31 descent")
 		return declaration_Header(parser, scope, grammar, draft)
 	case tokenKind_Kind_Note:
 		stream_19 := parser.stream
@@ -985,7 +992,7 @@ func declaration_Declaration(parser parser_Parser, scope *scope_Scope, grammar *
 		} else {
 			chosen_5 = 0.0
 		}
-		rt.NeedCountdown(rt.RawTimes(chosen_4, 4.0) + 1.0, rt.Times(chosen_5, 4.0), "«Declaration» calls «Category», but the measure", "declaration.flang:124:33 descent")
+		rt.NeedCountdown(rt.RawTimes(chosen_4, 4.0)+1.0, rt.Times(chosen_5, 4.0), "«Declaration» calls «Category», but the measure", "declaration.flang:124:33 descent")
 		return declaration_Category(parser, scope, grammar, draft)
 	case tokenKind_Kind_Unjudged:
 		parser_52 := declaration_NotJudged(parser, scope, rt.ASCII(""))
@@ -1064,7 +1071,9 @@ func declaration_Declaration(parser parser_Parser, scope *scope_Scope, grammar *
 	}
 }
 
-// declaration_Declarations is «Declarations», from declaration.flang:55.
+// declaration_Declarations is «Declarations».
+//
+//line declaration.flang:55
 func declaration_Declarations(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, place declaration_Place, draft declaration_Draft) parser_ParsedOfDraft_2 {
 	for {
 		var start parser_Parser
@@ -1120,7 +1129,7 @@ func declaration_Declarations(parser parser_Parser, scope *scope_Scope, grammar 
 		} else {
 			chosen_2 = 0.0
 		}
-		rt.NeedCountdown(rt.RawTimes(chosen, 4.0) + 2.0, rt.RawTimes(chosen_2, 4.0) + 1.0, "«Declarations» calls «Declaration», but the measure", "declaration.flang:65:42 descent")
+		rt.NeedCountdown(rt.RawTimes(chosen, 4.0)+2.0, rt.RawTimes(chosen_2, 4.0)+1.0, "«Declarations» calls «Declaration», but the measure", "declaration.flang:65:42 descent")
 		whole := declaration_Declaration(start, scope, grammar, place, draft)
 		draft_2 := whole.value
 		parser_2 := whole.parser
@@ -1147,13 +1156,15 @@ func declaration_Declarations(parser parser_Parser, scope *scope_Scope, grammar 
 		} else {
 			chosen_4 = 0.0
 		}
-		rt.NeedCountdown(rt.RawTimes(chosen_3, 4.0) + 2.0, rt.RawTimes(chosen_4, 4.0) + 2.0, "«Declarations» calls «Declarations», but the measure", "declaration.flang:69:7 descent")
+		rt.NeedCountdown(rt.RawTimes(chosen_3, 4.0)+2.0, rt.RawTimes(chosen_4, 4.0)+2.0, "«Declarations» calls «Declarations», but the measure", "declaration.flang:69:7 descent")
 		parser, draft = parser_3, draft_2
 		continue
 	}
 }
 
-// declaration_Header is «Header», from declaration.flang:140.
+// declaration_Header is «Header».
+//
+//line declaration.flang:140
 func declaration_Header(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, draft declaration_Draft) parser_ParsedOfDraft_2 {
 	stream := parser.stream
 	var value *token_Stream
@@ -1203,7 +1214,9 @@ func declaration_Header(parser parser_Parser, scope *scope_Scope, grammar *flang
 	return declaration_Block(parser_2, scope, grammar, value_5, value_7)
 }
 
-// declaration_HeaderLine is «Header line», from declaration.flang:162.
+// declaration_HeaderLine is «Header line».
+//
+//line declaration.flang:162
 func declaration_HeaderLine(parser parser_Parser, scope *scope_Scope, draft declaration_Draft) parser_ParsedOfDraft_2 {
 	subject := parser.stream
 	var subject_2 tokenKind_Kind
@@ -1232,8 +1245,8 @@ func declaration_HeaderLine(parser parser_Parser, scope *scope_Scope, draft decl
 		var listed_2 rt.List[*syntaxTree_Name]
 		subject_3 := parser_2.stream
 		if subject_3 == nil {
-			count := rt.WordMinus(int64(rt.Len(listed)), int64(1))
-			listed_2 = sequence_TakeOntoName(listed, rt.Convert[float64](count), rt.List[*syntaxTree_Name]{})
+			count := float64(rt.Len(listed)) - 1.0
+			listed_2 = sequence_TakeOntoName(listed, count, rt.List[*syntaxTree_Name]{})
 		} else {
 			listed_2 = listed
 		}
@@ -1276,7 +1289,9 @@ func declaration_HeaderLine(parser parser_Parser, scope *scope_Scope, draft decl
 	return declaration_Import(parser, scope, draft)
 }
 
-// declaration_Import is «Import», from declaration.flang:183.
+// declaration_Import is «Import».
+//
+//line declaration.flang:183
 func declaration_Import(parser parser_Parser, scope *scope_Scope, draft declaration_Draft) parser_ParsedOfDraft_2 {
 	stream := parser.stream
 	var value *token_Stream
@@ -1494,7 +1509,9 @@ func declaration_Import(parser parser_Parser, scope *scope_Scope, draft declarat
 	return parser_ParsedOfDraft_2{value_35, parser_9}
 }
 
-// declaration_NotJudged is «Not judged», from declaration.flang:260.
+// declaration_NotJudged is «Not judged».
+//
+//line declaration.flang:260
 func declaration_NotJudged(parser parser_Parser, scope *scope_Scope, hint rt.Text) parser_Parser {
 	stream := parser.stream
 	var value *token_Stream

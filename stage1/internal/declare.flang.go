@@ -7,116 +7,118 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type declare_DeclaredOfCatalogue struct {
-	value *catalogue_Catalogue
+	value       *catalogue_Catalogue
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 type declare_DeclaredOfChild struct {
-	value processes_Child
+	value       processes_Child
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 type declare_DeclaredOfClaim struct {
-	value processes_Claim
+	value       processes_Claim
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 type declare_DeclaredOfDeclaration struct {
-	value *types_Declaration
+	value       *types_Declaration
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 type declare_DeclaredOfExpression struct {
-	value *expressions_Expression
+	value       *expressions_Expression
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 type declare_DeclaredOfListExpectation struct {
-	value rt.List[*processes_Expectation]
+	value       rt.List[*processes_Expectation]
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 type declare_DeclaredOfListPlan struct {
-	value rt.List[*program_Plan]
+	value       rt.List[*program_Plan]
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 type declare_DeclaredOfListPost struct {
-	value rt.List[processes_Post]
+	value       rt.List[processes_Post]
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 type declare_DeclaredOfListSupervisor struct {
-	value rt.List[*processes_Supervisor]
+	value       rt.List[*processes_Supervisor]
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 type declare_DeclaredOfMaybeOfMonad struct {
-	value maybe_MaybeOfMonad
+	value       maybe_MaybeOfMonad
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 type declare_DeclaredOfNumber struct {
-	value float64
+	value       float64
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 type declare_DeclaredOfPlan struct {
-	value *program_Plan
+	value       *program_Plan
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 type declare_DeclaredOfProcess struct {
-	value *processes_Process
+	value       *processes_Process
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 type declare_DeclaredOfRun struct {
-	value *processes_Run
+	value       *processes_Run
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 type declare_DeclaredOfShape struct {
-	value types_Shape
+	value       types_Shape
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 type declare_DeclaredOfSignature struct {
-	value *catalogue_Signature
+	value       *catalogue_Signature
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 type declare_DeclaredOfStrategy struct {
-	value processes_Strategy
+	value       processes_Strategy
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 type declare_DeclaredOfSupervisor struct {
-	value *processes_Supervisor
+	value       *processes_Supervisor
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 type declare_DeclaredOfSystem struct {
-	value processes_System
+	value       processes_System
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 type declare_DeclaredOfThreshold struct {
-	value processes_Threshold
+	value       processes_Threshold
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 type declare_DeclaredOfUse struct {
-	value *processes_Use
+	value       *processes_Use
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 type declare_Tally struct {
-	seen *map_MapOfStringAndBoolean
+	seen    *map_MapOfStringAndBoolean
 	repeats rt.List[*syntaxTree_Name]
 }
 
-// declare_BuiltInNames is «Built-in names», from declare.flang:102.
+// declare_BuiltInNames is «Built-in names».
+//
+//line declare.flang:102
 func declare_BuiltInNames(before float64) linked_Names {
 	none := (*map_MapOfStringAndNumber)(nil)
 	none_2 := (*map_MapOfStringAndVariant)(nil)
@@ -162,7 +164,9 @@ func declare_BuiltInNames(before float64) linked_Names {
 	return names
 }
 
-// declare_Declare is «Declare», from declare.flang:32.
+// declare_Declare is «Declare».
+//
+//line declare.flang:32
 func declare_Declare(program *linked_Linked) declare_DeclaredOfCatalogue {
 	aliased := declare_ResolveAliases(program, declare_Outline(program))
 	outline := aliased.value
@@ -237,29 +241,27 @@ func declare_Declare(program *linked_Linked) declare_DeclaredOfCatalogue {
 		mapped_16 = rt.Push(mapped_16, declared_3.diagnostics, float64(rt.Len(signatures)))
 	}
 	diagnostics := sequence_FlattenDiagnostic(rt.ListOf(aliased.diagnostics, value_7, sequence_FlattenDiagnostic(rt.Close(mapped_16, mapped_15))))
-	items_6 := program.modules
-	kept := rt.List[*linked_Module]{}
-	kept_2 := rt.Open(kept)
-	for _, unit := range rt.Items(items_6) {
+	tally := true
+	for _, unit := range rt.Items(program.modules) {
 		if unit.scope.isIncomplete || !rt.IsEmpty(unit.source.broken) {
-			kept_2 = rt.Push(kept_2, unit, float64(rt.Len(items_6)))
+			tally = false
 		}
 	}
-	isExcusing := !rt.IsEmpty(rt.Close(kept_2, kept))
+	isExcusing := !tally
 	value_8 := sequence_ConcatDeclaration(declarations, sequence_DropDeclaration(outline.declarations, float64(rt.Len(own))))
-	items_7 := builtInTypes_Table(float64(rt.Len(own)))
-	mapped_17 := rt.Room[rt.List[*map_MapOfStringAndNumber]](float64(rt.Len(items_7)))
+	items_6 := builtInTypes_Table(float64(rt.Len(own)))
+	mapped_17 := rt.Room[rt.List[*map_MapOfStringAndNumber]](float64(rt.Len(items_6)))
 	mapped_18 := rt.Open(mapped_17)
-	for _, entry := range rt.Items(items_7) {
-		items_8 := entry.forms
-		mapped_19 := rt.Room[*map_MapOfStringAndNumber](float64(rt.Len(items_8)))
+	for _, entry := range rt.Items(items_6) {
+		items_7 := entry.forms
+		mapped_19 := rt.Room[*map_MapOfStringAndNumber](float64(rt.Len(items_7)))
 		mapped_20 := rt.Open(mapped_19)
-		for _, form := range rt.Items(items_8) {
-			items_9 := form.slots
+		for _, form := range rt.Items(items_7) {
+			items_8 := form.slots
 			numbered := rt.List[sequence_NumberedOfSlot]{}
 			numbered_2 := rt.Open(numbered)
-			for _, value_9 := range rt.Items(items_9) {
-				numbered_2 = rt.Push(numbered_2, sequence_NumberedOfSlot{float64(len(numbered_2)) + 1.0, value_9}, float64(rt.Len(items_9)))
+			for _, value_9 := range rt.Items(items_8) {
+				numbered_2 = rt.Push(numbered_2, sequence_NumberedOfSlot{float64(len(numbered_2)) + 1.0, value_9}, float64(rt.Len(items_8)))
 			}
 			table_2 := (*map_MapOfStringAndNumber)(nil)
 			for _, slot := range rt.Items(rt.Close(numbered_2, numbered)) {
@@ -269,9 +271,9 @@ func declare_Declare(program *linked_Linked) declare_DeclaredOfCatalogue {
 				table_3 := map_InsertStringNumber(table_2, name, value_10, flang_FunctionFromStringAndStringToNumber_Compare)
 				table_2 = map_InsertStringNumber(table_3, alias, value_10, flang_FunctionFromStringAndStringToNumber_Compare)
 			}
-			mapped_20 = rt.Push(mapped_20, table_2, float64(rt.Len(items_8)))
+			mapped_20 = rt.Push(mapped_20, table_2, float64(rt.Len(items_7)))
 		}
-		mapped_18 = rt.Push(mapped_18, rt.Close(mapped_20, mapped_19), float64(rt.Len(items_7)))
+		mapped_18 = rt.Push(mapped_18, rt.Close(mapped_20, mapped_19), float64(rt.Len(items_6)))
 	}
 	back := rt.Close(mapped_18, mapped_17)
 	var value_11 rt.List[rt.List[*map_MapOfStringAndNumber]]
@@ -303,7 +305,9 @@ func declare_Declare(program *linked_Linked) declare_DeclaredOfCatalogue {
 	return declare_DeclaredOfCatalogue{value_22, diagnostics}
 }
 
-// declare_DeclareFunction is «Declare function», from declare.flang:194.
+// declare_DeclareFunction is «Declare function».
+//
+//line declare.flang:194
 func declare_DeclareFunction(program *linked_Linked, outline *catalogue_Catalogue, owned linked_OwnedOfFunction) declare_DeclaredOfSignature {
 	source := owned.declaration
 	site := declare_SiteOf(program, outline, owned.module, source.typeParameters)
@@ -346,7 +350,9 @@ func declare_DeclareFunction(program *linked_Linked, outline *catalogue_Catalogu
 	return declare_DeclaredOfSignature{value_6, diagnostics}
 }
 
-// declare_DeclareShape is «Declare shape», from declare.flang:182.
+// declare_DeclareShape is «Declare shape».
+//
+//line declare.flang:182
 func declare_DeclareShape(site catalogue_Site, name *syntaxTree_Name, members rt.List[syntaxTree_Field]) declare_DeclaredOfShape {
 	mapped := rt.Room[writtenTypes_Reading](float64(rt.Len(members)))
 	mapped_2 := rt.Open(mapped)
@@ -371,7 +377,9 @@ func declare_DeclareShape(site catalogue_Site, name *syntaxTree_Name, members rt
 	return declare_DeclaredOfShape{types_Shape{name.text, fields}, sequence_ConcatDiagnostic(repeats, writtenTypes_Faults(readings))}
 }
 
-// declare_DeclareType is «Declare type», from declare.flang:164.
+// declare_DeclareType is «Declare type».
+//
+//line declare.flang:164
 func declare_DeclareType(program *linked_Linked, outline *catalogue_Catalogue, owned linked_OwnedOfTypeDeclaration) declare_DeclaredOfDeclaration {
 	whole := owned.declaration
 	name := whole.name
@@ -410,7 +418,9 @@ func declare_DeclareType(program *linked_Linked, outline *catalogue_Catalogue, o
 	return declare_DeclaredOfDeclaration{&types_Declaration{value_2.name, value_2.module, value_2.span, value_2.parameters, value_2.isRecord, value_3}, sequence_ConcatDiagnostic(ofParameters, sequence_FlattenDiagnostic(rt.Close(mapped_6, mapped_5)))}
 }
 
-// declare_Define is «Define», from declare.flang:154.
+// declare_Define is «Define».
+//
+//line declare.flang:154
 func declare_Define(soFar declare_DeclaredOfCatalogue, ids rt.List[float64], meaning types_Type, diagnostics rt.List[*span_Diagnostic]) declare_DeclaredOfCatalogue {
 	table := soFar.value.aliases
 	for _, id := range rt.Items(ids) {
@@ -420,7 +430,9 @@ func declare_Define(soFar declare_DeclaredOfCatalogue, ids rt.List[float64], mea
 	return declare_DeclaredOfCatalogue{&catalogue_Catalogue{value.declarations, value.fields, table, value.signatures, value.monads, value.predefined, value.builtIns, value.ownTypes, value.isDamaged, value.processes, value.spawned, value.hasProcesses}, sequence_ConcatDiagnostic(soFar.diagnostics, diagnostics)}
 }
 
-// declare_Outline is «Outline», from declare.flang:59.
+// declare_Outline is «Outline».
+//
+//line declare.flang:59
 func declare_Outline(program *linked_Linked) *catalogue_Catalogue {
 	items := program.types
 	mapped := rt.Room[*types_Declaration](float64(rt.Len(items)))
@@ -457,7 +469,9 @@ func declare_Outline(program *linked_Linked) *catalogue_Catalogue {
 	return &catalogue_Catalogue{value_2, rt.List[rt.List[*map_MapOfStringAndNumber]]{}, (*map_MapOfNumberAndType)(nil), rt.List[*catalogue_Signature]{}, (*map_MapOfNumberAndMaybeOfMonad)(nil), value_3, value_4, float64(rt.Len(own)), false, (*map_MapOfStringAndType)(nil), (*map_MapOfStringAndType)(nil), false}
 }
 
-// declare_Positions is «Positions», from declare.flang:242.
+// declare_Positions is «Positions».
+//
+//line declare.flang:242
 func declare_Positions(names rt.List[rt.Text]) *map_MapOfStringAndNumber {
 	value := sequence_NumberString(names)
 	table := (*map_MapOfStringAndNumber)(nil)
@@ -469,7 +483,9 @@ func declare_Positions(names rt.List[rt.Text]) *map_MapOfStringAndNumber {
 	return table
 }
 
-// declare_Repeats is «Repeats», from declare.flang:234.
+// declare_Repeats is «Repeats».
+//
+//line declare.flang:234
 func declare_Repeats(names rt.List[*syntaxTree_Name], code rt.Text, noun rt.Text) rt.List[*span_Diagnostic] {
 	tally := declare_Tally{(*map_MapOfStringAndBoolean)(nil), rt.List[*syntaxTree_Name]{}}
 	for _, name := range rt.Items(names) {
@@ -497,7 +513,9 @@ func declare_Repeats(names rt.List[*syntaxTree_Name], code rt.Text, noun rt.Text
 	return rt.Close(mapped_2, mapped)
 }
 
-// declare_ResolveAliases is «Resolve aliases», from declare.flang:128.
+// declare_ResolveAliases is «Resolve aliases».
+//
+//line declare.flang:128
 func declare_ResolveAliases(program *linked_Linked, outline *catalogue_Catalogue) declare_DeclaredOfCatalogue {
 	items := program.types
 	mapped := rt.Room[rt.List[float64]](float64(rt.Len(items)))
@@ -536,7 +554,7 @@ func declare_ResolveAliases(program *linked_Linked, outline *catalogue_Catalogue
 		owner := whole.module
 		declaration := whole.declaration
 		subject_2 := declaration.body
-		if (subject_2.tag == syntaxTree_TypeBody_AliasBody) && ((int64(rt.Len(component)) > int64(1)) || flang_MemberListNumber(rt.At(graph, rt.Offset(id_2, 1.0)), id_2)) {
+		if (subject_2.tag == syntaxTree_TypeBody_AliasBody) && ((float64(rt.Len(component)) > 1.0) || flang_MemberListNumber(rt.At(graph, rt.Offset(id_2, 1.0)), id_2)) {
 			message := rt.Concat(rt.Counted("the alias «", 11), declaration.name.text, rt.Counted("» stands for a type that contains itself", 40))
 			code := rt.ASCII("FLANG_TYPE")
 			span := declaration.name.span
@@ -554,7 +572,9 @@ func declare_ResolveAliases(program *linked_Linked, outline *catalogue_Catalogue
 	return soFar
 }
 
-// declare_Shapeless is «Shapeless», from declare.flang:77.
+// declare_Shapeless is «Shapeless».
+//
+//line declare.flang:77
 func declare_Shapeless(owned linked_OwnedOfTypeDeclaration) *types_Declaration {
 	whole := owned.declaration
 	name := whole.name
@@ -568,7 +588,9 @@ func declare_Shapeless(owned linked_OwnedOfTypeDeclaration) *types_Declaration {
 	return &types_Declaration{name.text, owned.module, name.span, rt.Close(mapped_2, mapped), body.tag == syntaxTree_TypeBody_RecordBody, rt.List[types_Shape]{}}
 }
 
-// declare_SiteOf is «Site of», from declare.flang:248.
+// declare_SiteOf is «Site of».
+//
+//line declare.flang:248
 func declare_SiteOf(program *linked_Linked, catalogue *catalogue_Catalogue, owner float64, parameters rt.List[*syntaxTree_Name]) catalogue_Site {
 	value := program.modules
 	rt.NeedPosition(rt.Len(value), owner, 1.0, "declare.flang:253:14 item")
@@ -580,7 +602,9 @@ func declare_SiteOf(program *linked_Linked, catalogue *catalogue_Catalogue, owne
 	return catalogue_Site{catalogue, rt.At(value, rt.Offset(owner, 1.0)), rt.Close(mapped_2, mapped)}
 }
 
-// declare_TypeParameterFaults is «Type parameter faults», from declare.flang:220.
+// declare_TypeParameterFaults is «Type parameter faults».
+//
+//line declare.flang:220
 func declare_TypeParameterFaults(site catalogue_Site, parameters rt.List[*syntaxTree_Name], isEntry bool) rt.List[*span_Diagnostic] {
 	var layers rt.List[linked_Names]
 	if isEntry {
@@ -589,30 +613,28 @@ func declare_TypeParameterFaults(site catalogue_Site, parameters rt.List[*syntax
 		items := site.module.scope.layers
 		layers = sequence_TakeOntoNames(items, 1.0, rt.List[linked_Names]{})
 	}
-	kept := rt.List[*syntaxTree_Name]{}
-	kept_2 := rt.Open(kept)
+	mapped := rt.List[*span_Diagnostic]{}
+	mapped_2 := rt.Open(mapped)
 	for _, name := range rt.Items(parameters) {
-		mapped := rt.Room[maybe_MaybeOfNumber](float64(rt.Len(layers)))
-		mapped_2 := rt.Open(mapped)
+		mapped_3 := rt.Room[maybe_MaybeOfNumber](float64(rt.Len(layers)))
+		mapped_4 := rt.Open(mapped_3)
 		for _, layer := range rt.Items(layers) {
 			table := layer.types
 			key := name.text
 			value := map_FindStringNumber(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
-			mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(layers)))
+			mapped_4 = rt.Push(mapped_4, value, float64(rt.Len(layers)))
 		}
-		namesakes := sequence_PresentNumber(rt.Close(mapped_2, mapped))
-		kept_3 := rt.List[float64]{}
-		kept_4 := rt.Open(kept_3)
+		namesakes := sequence_PresentNumber(rt.Close(mapped_4, mapped_3))
+		tally := true
 		for _, id := range rt.Items(namesakes) {
 			value_2 := site.catalogue.declarations
 			rt.NeedPosition(rt.Len(value_2), id, 1.0, "declare.flang:228:36 item")
 			path := rt.At(value_2, rt.Offset(id, 1.0)).span.file
 			if !rt.BeginsWith(path, rt.Concat(rt.ASCII("<std>"), rt.ASCII("/"))) {
-				kept_4 = rt.Push(kept_4, id, float64(rt.Len(namesakes)))
+				tally = false
 			}
 		}
-		declaring := rt.Close(kept_4, kept_3)
-		holds := !rt.IsEmpty(declaring)
+		holds := !tally
 		if !holds {
 			table_2 := site.catalogue.predefined
 			key_2 := name.text
@@ -620,18 +642,12 @@ func declare_TypeParameterFaults(site catalogue_Site, parameters rt.List[*syntax
 			holds = maybe.tag == maybe_MaybeOfType_2_Some
 		}
 		if holds {
-			kept_2 = rt.Push(kept_2, name, float64(rt.Len(parameters)))
+			code := rt.ASCII("FLANG_TYPE_PARAM")
+			span := name.span
+			message := rt.Concat(rt.Counted("the type parameter «", 20), name.text, rt.Counted("» is named like a type", 22))
+			mapped_2 = rt.Push(mapped_2, &span_Diagnostic{code, span_Severity_Fatal, span, message, rt.ASCII("")}, float64(rt.Len(parameters)))
 		}
 	}
-	taken := rt.Close(kept_2, kept)
-	mapped_3 := rt.Room[*span_Diagnostic](float64(rt.Len(taken)))
-	mapped_4 := rt.Open(mapped_3)
-	for _, name_2 := range rt.Items(taken) {
-		code := rt.ASCII("FLANG_TYPE_PARAM")
-		span := name_2.span
-		message := rt.Concat(rt.Counted("the type parameter «", 20), name_2.text, rt.Counted("» is named like a type", 22))
-		mapped_4 = rt.Push(mapped_4, &span_Diagnostic{code, span_Severity_Fatal, span, message, rt.ASCII("")}, float64(rt.Len(taken)))
-	}
-	clashes := rt.Close(mapped_4, mapped_3)
+	clashes := rt.Close(mapped_2, mapped)
 	return sequence_ConcatDiagnostic(clashes, declare_Repeats(parameters, rt.ASCII("FLANG_TYPE_PARAM"), rt.ASCII("type parameter")))
 }

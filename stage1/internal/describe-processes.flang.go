@@ -8,10 +8,12 @@ var _ rt.Null
 
 type describeProcesses_Line struct {
 	supervisor float64
-	strategy processes_Strategy
+	strategy   processes_Strategy
 }
 
-// describeProcesses_Boxed is «Boxed», from describe.flang:170.
+// describeProcesses_Boxed is «Boxed».
+//
+//line describe.flang:170
 func describeProcesses_Boxed(setting loweringContext_Setting, owner float64, literal *expressions_Expression) *core_Term {
 	program := setting.program
 	value := setting.program.system.processes
@@ -29,7 +31,9 @@ func describeProcesses_Boxed(setting loweringContext_Setting, owner float64, lit
 	return lowerWildcards_Box(lowerBody_Lower(context_5, literal))
 }
 
-// describeProcesses_Chain is «Chain», from describe.flang:98.
+// describeProcesses_Chain is «Chain».
+//
+//line describe.flang:98
 func describeProcesses_Chain(shapes *map_MapOfStringAndType_2, lines *map_MapOfStringAndLine, isProcess bool, position float64) rt.List[*core_Term] {
 	var key rt.Text
 	if isProcess {
@@ -53,7 +57,9 @@ func describeProcesses_Chain(shapes *map_MapOfStringAndType_2, lines *map_MapOfS
 	return rt.Prepend(above, &core_Term{form_2, sort_2})
 }
 
-// describeProcesses_Claim is «Claim», from describe.flang:150.
+// describeProcesses_Claim is «Claim».
+//
+//line describe.flang:150
 func describeProcesses_Claim(setting loweringContext_Setting, shapes *map_MapOfStringAndType_2, claim processes_Claim) *core_Term {
 	switch claim.(type) {
 	case *processes_Claim_StateAmong:
@@ -128,7 +134,9 @@ func describeProcesses_Claim(setting loweringContext_Setting, shapes *map_MapOfS
 	}
 }
 
-// describeProcesses_Describe is «Describe», from describe.flang:26.
+// describeProcesses_Describe is «Describe».
+//
+//line describe.flang:26
 func describeProcesses_Describe(setting loweringContext_Setting) *core_Term {
 	program := setting.program
 	whole := program.system
@@ -270,7 +278,9 @@ func describeProcesses_Describe(setting loweringContext_Setting) *core_Term {
 	return &core_Term{form_13, sort_13}
 }
 
-// describeProcesses_FunctionValue is «Function value», from describe.flang:56.
+// describeProcesses_FunctionValue is «Function value».
+//
+//line describe.flang:56
 func describeProcesses_FunctionValue(callee recipes_Callee, taken rt.List[coreTypes_Type], returned coreTypes_Type) *core_Term {
 	mapped := rt.Room[coreTypes_Field](float64(rt.Len(taken)))
 	mapped_2 := rt.Open(mapped)
@@ -291,7 +301,9 @@ func describeProcesses_FunctionValue(callee recipes_Callee, taken rt.List[coreTy
 	return &core_Term{form_2, sort_4}
 }
 
-// describeProcesses_Numbers is «Numbers», from describe.flang:177.
+// describeProcesses_Numbers is «Numbers».
+//
+//line describe.flang:177
 func describeProcesses_Numbers(values rt.List[float64]) *core_Term {
 	element := coreTypes_Type(&coreTypes_Type_Number{})
 	mapped := rt.Room[*core_Term](float64(rt.Len(values)))
@@ -308,7 +320,9 @@ func describeProcesses_Numbers(values rt.List[float64]) *core_Term {
 	return &core_Term{form_2, sort_2}
 }
 
-// describeProcesses_Run is «Run», from describe.flang:137.
+// describeProcesses_Run is «Run».
+//
+//line describe.flang:137
 func describeProcesses_Run(setting loweringContext_Setting, shapes *map_MapOfStringAndType_2, written *processes_Run) *core_Term {
 	items := written.posts
 	mapped := rt.Room[*core_Term](float64(rt.Len(items)))
@@ -361,7 +375,9 @@ func describeProcesses_Run(setting loweringContext_Setting, shapes *map_MapOfStr
 	return &core_Term{form_8, sort_8}
 }
 
-// describeProcesses_Strategy is «Strategy», from describe.flang:129.
+// describeProcesses_Strategy is «Strategy».
+//
+//line describe.flang:129
 func describeProcesses_Strategy(shapes *map_MapOfStringAndType_2, strategy processes_Strategy) *core_Term {
 	if strategy == processes_Strategy_Restart {
 		fields := rt.List[*core_Term]{}
@@ -381,28 +397,26 @@ func describeProcesses_Strategy(shapes *map_MapOfStringAndType_2, strategy proce
 	return &core_Term{form_3, sort_3}
 }
 
-// describeProcesses_Subtree is «Subtree», from describe.flang:123.
+// describeProcesses_Subtree is «Subtree».
+//
+//line describe.flang:123
 func describeProcesses_Subtree(all rt.List[*processes_Supervisor], position float64) rt.List[float64] {
 	rt.NeedPosition(rt.Len(all), position, 1.0, "describe.flang:126:29 item")
 	items := rt.At(all, rt.Offset(position, 1.0)).children
-	kept := rt.List[processes_Child]{}
-	kept_2 := rt.Open(kept)
+	mapped := rt.List[rt.List[float64]]{}
+	mapped_2 := rt.Open(mapped)
 	for _, child := range rt.Items(items) {
 		if !child.isProcess {
-			kept_2 = rt.Push(kept_2, child, float64(rt.Len(items)))
+			value := describeProcesses_Subtree(all, child.position)
+			mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items)))
 		}
-	}
-	nested := rt.Close(kept_2, kept)
-	mapped := rt.Room[rt.List[float64]](float64(rt.Len(nested)))
-	mapped_2 := rt.Open(mapped)
-	for _, child_2 := range rt.Items(nested) {
-		value := describeProcesses_Subtree(all, child_2.position)
-		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(nested)))
 	}
 	return rt.Prepend(sequence_FlattenNumber(rt.Close(mapped_2, mapped)), position)
 }
 
-// describeProcesses_Supervisor is «Supervisor», from describe.flang:108.
+// describeProcesses_Supervisor is «Supervisor».
+//
+//line describe.flang:108
 func describeProcesses_Supervisor(shapes *map_MapOfStringAndType_2, all rt.List[*processes_Supervisor], numbered sequence_NumberedOfSupervisor) *core_Term {
 	whole := numbered.value
 	name := whole.name
@@ -432,18 +446,12 @@ func describeProcesses_Supervisor(shapes *map_MapOfStringAndType_2, all rt.List[
 		form_4 := core_Form(&core_Form_Construct{shape_2, fields_2})
 		limit = &core_Term{form_4, sort_4}
 	}
-	kept := rt.List[processes_Child]{}
-	kept_2 := rt.Open(kept)
+	mapped := rt.List[float64]{}
+	mapped_2 := rt.Open(mapped)
 	for _, child := range rt.Items(children) {
 		if child.isProcess {
-			kept_2 = rt.Push(kept_2, child, float64(rt.Len(children)))
+			mapped_2 = rt.Push(mapped_2, child.position, float64(rt.Len(children)))
 		}
-	}
-	items := rt.Close(kept_2, kept)
-	mapped := rt.Room[float64](float64(rt.Len(items)))
-	mapped_2 := rt.Open(mapped)
-	for _, child_2 := range rt.Items(items) {
-		mapped_2 = rt.Push(mapped_2, child_2.position, float64(rt.Len(items)))
 	}
 	kinds := rt.Close(mapped_2, mapped)
 	shape_3 := rt.ASCII("Supervisor")
@@ -457,7 +465,9 @@ func describeProcesses_Supervisor(shapes *map_MapOfStringAndType_2, all rt.List[
 	return &core_Term{form_6, sort_6}
 }
 
-// describeProcesses_Texts is «Texts», from describe.flang:180.
+// describeProcesses_Texts is «Texts».
+//
+//line describe.flang:180
 func describeProcesses_Texts(values rt.List[rt.Text]) *core_Term {
 	element := coreTypes_Type(&coreTypes_Type_Text{})
 	mapped := rt.Room[*core_Term](float64(rt.Len(values)))

@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// describe_Describe is «Describe», from describe.flang:14.
+// describe_Describe is «Describe».
+//
+//line describe.flang:14
 func describe_Describe(scope state_Scope, node *expressions_Expression, depth float64) rt.Text {
 	for {
 		subject := node.form
@@ -22,18 +24,16 @@ func describe_Describe(scope state_Scope, node *expressions_Expression, depth fl
 		if holds {
 			value_2 := subject.(*expressions_Form_Literal).value.(*expressions_Literal_TextLiteral).value
 			var chosen bool
-			if (int64(value_2.Len()) > int64(20)) || rt.Contains(value_2, rt.ASCII("\"")) {
+			if (float64(value_2.Len()) > 20.0) || rt.Contains(value_2, rt.ASCII("\"")) {
 				chosen = false
 			} else {
-				items := rt.Decompose(value_2)
-				kept := rt.List[rt.Text]{}
-				kept_2 := rt.Open(kept)
-				for _, c := range rt.Items(items) {
-					if int64(rt.Rune(c)) < int64(32) {
-						kept_2 = rt.Push(kept_2, c, float64(rt.Len(items)))
+				tally := true
+				for _, c := range rt.Items(rt.Decompose(value_2)) {
+					if rt.Code(c) < 32.0 {
+						tally = false
 					}
 				}
-				chosen = rt.IsEmpty(rt.Close(kept_2, kept))
+				chosen = tally
 			}
 			holds = chosen
 		}
@@ -87,7 +87,7 @@ func describe_Describe(scope state_Scope, node *expressions_Expression, depth fl
 		if holds_3 {
 			subject_4 := subject.(*expressions_Form_Select).subject
 			position_2 := subject.(*expressions_Form_Select).field
-			owner := describe_Describe(scope, subject_4, depth - 1.0)
+			owner := describe_Describe(scope, subject_4, depth-1.0)
 			subject_5 := subject_4.type_
 			if rt.Is[*types_Type_Declared](subject_5) {
 				id_5 := subject_5.(*types_Type_Declared).id
@@ -106,7 +106,7 @@ func describe_Describe(scope state_Scope, node *expressions_Expression, depth fl
 		holds_4 := rt.Is[*expressions_Form_Operate](subject)
 		if holds_4 {
 			operands := subject.(*expressions_Form_Operate).operands
-			holds_4 = (depth >= 1.0) && (int64(rt.Len(operands)) <= int64(2))
+			holds_4 = (depth >= 1.0) && (float64(rt.Len(operands)) <= 2.0)
 		}
 		if holds_4 {
 			operation_2 := subject.(*expressions_Form_Operate).operation
@@ -114,7 +114,7 @@ func describe_Describe(scope state_Scope, node *expressions_Expression, depth fl
 			mapped := rt.Room[rt.Text](float64(rt.Len(operands_2)))
 			mapped_2 := rt.Open(mapped)
 			for _, operand := range rt.Items(operands_2) {
-				value_11 := describe_Describe(scope, operand, depth - 1.0)
+				value_11 := describe_Describe(scope, operand, depth-1.0)
 				mapped_2 = rt.Push(mapped_2, value_11, float64(rt.Len(operands_2)))
 			}
 			parts := rt.Close(mapped_2, mapped)

@@ -6,28 +6,48 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// emit_Emit is «Emit», from emit.flang:14.
-func emit_Emit(source *program_Program, chosen *loweringOptions_Options, settings *project_Settings) project_Project {
-	subject := settings.target
+// emit_Emit is «Emit».
+//
+//line emit.flang:15
+func emit_Emit(source *program_Program, wanted *loweringOptions_Options, settings *project_Settings) project_Project {
+	whole := backEnds_Named(settings.target)
+	fullest := whole.level
+	abilities := whole.abilities
+	print := whole.print
 	var level optimise_Level
-	if chosen.keepAll || !chosen.optimises {
+	if wanted.keepAll || !wanted.optimises {
 		level = optimise_Level_AsWritten
-	} else if subject == project_Target_ForVM {
-		level = optimise_Level_Portable
 	} else {
-		level = optimise_Level_Native
+		level = fullest
 	}
-	whole := lower_Lower(source, chosen, level)
-	program := whole.program
-	diagnostics := whole.diagnostics
-	subject_2 := settings.target
+	value := abilities.hosts
+	chosen := wanted.metering
+	chosen_2 := wanted.keepAll
+	chosen_3 := wanted.postconditions
+	chosen_4 := wanted.audits
+	chosen_5 := wanted.capsTexts
+	chosen_6 := wanted.optimises
+	chosen_7 := wanted.withApi
+	chosen_8 := wanted.withRunner
+	chosen_9 := wanted.withExamples
+	chosen_10 := wanted.schedulerServices
+	chosen_11 := wanted.libraryFiles
+	chosen_12 := &loweringOptions_Options{chosen, chosen_2, chosen_3, chosen_4, chosen_5, chosen_6, value, chosen_7, chosen_8, chosen_9, chosen_10, chosen_11}
+	var hosted *program_Program
+	if abilities.hosts {
+		hosted = source
+	} else {
+		value_2 := rt.List[*program_Plan]{}
+		hosted = &program_Program{source.modules, source.declarations, source.functions, source.offered, source.runnable, value_2, source.system}
+	}
+	whole_2 := lower_Lower(hosted, chosen_12, level)
+	program := whole_2.program
+	diagnostics := whole_2.diagnostics
 	var files rt.List[span_File]
 	if span_HasErrors(diagnostics) {
 		files = rt.List[span_File]{}
-	} else if subject_2 == project_Target_ForVM {
-		files = rt.ListOf(vMImage_Image(program))
 	} else {
-		files = goProject_Files(program, chosen, settings)
+		files = flang_ApplyFunctionFromProgramAndOptionsAndSettingsToListFile(print, program, chosen_12, settings)
 	}
 	return project_Project{files, diagnostics}
 }

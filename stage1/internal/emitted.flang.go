@@ -6,14 +6,16 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// emitted_SitesOf is «Sites of», from emitted.flang:15.
+// emitted_SitesOf is «Sites of».
+//
+//line emitted.flang:15
 func emitted_SitesOf(declared *program_Function, id float64, found rt.List[*sites_Site], doubted *map_MapOfNumberAndBoolean, isMeasured bool) rt.List[*sites_Site] {
 	promises := sequence_NumberClause(declared.promises)
 	kept := rt.List[sequence_NumberedOfClause]{}
 	kept_2 := rt.Open(kept)
 	for _, clause := range rt.Items(promises) {
 		clause_2 := clause.position
-		key := rt.RawTimes(rt.RawTimes(rt.RawTimes(id, 4096.0) + clause_2, 1024.0) + 0.0, 8.0) + 3.0
+		key := rt.RawTimes(rt.RawTimes(rt.RawTimes(id, 4096.0)+clause_2, 1024.0)+0.0, 8.0) + 3.0
 		maybe := map_FindNumberBoolean(doubted, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		if maybe.tag == maybe_MaybeOfBoolean_Some {
 			kept_2 = rt.Push(kept_2, clause, float64(rt.Len(promises)))
@@ -113,7 +115,7 @@ func emitted_SitesOf(declared *program_Function, id float64, found rt.List[*site
 	all := rt.Open(kept_5)
 	for _, clause_5 := range rt.Items(promises) {
 		clause_6 := clause_5.position
-		key_2 := rt.RawTimes(rt.RawTimes(rt.RawTimes(id, 4096.0) + clause_6, 1024.0) + 0.0, 8.0) + 3.0
+		key_2 := rt.RawTimes(rt.RawTimes(rt.RawTimes(id, 4096.0)+clause_6, 1024.0)+0.0, 8.0) + 3.0
 		maybe_6 := map_FindNumberBoolean(doubted, key_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		isGuarded := maybe_6.tag == maybe_MaybeOfBoolean_Some
 		key_3 := clause_5.position

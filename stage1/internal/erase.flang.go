@@ -7,11 +7,13 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type erase_FoundShape struct {
-	shape *coreTypes_Shape
+	shape   *coreTypes_Shape
 	isAlone bool
 }
 
-// erase_Declare is «Declare», from erase.flang:38.
+// erase_Declare is «Declare».
+//
+//line erase.flang:38
 func erase_Declare(program *program_Program, key rt.Text, origin coreTypes_Origin, targets rt.List[*recipes_Target]) *coreTypes_Declaration {
 	if rt.Is[*coreTypes_Origin_Declared](origin) {
 		id := origin.(*coreTypes_Origin_Declared).id
@@ -64,7 +66,9 @@ func erase_Declare(program *program_Program, key rt.Text, origin coreTypes_Origi
 	return &coreTypes_Declaration{key, origin, 0.0, false, shapes_3}
 }
 
-// erase_Erase is «Erase», from erase.flang:11.
+// erase_Erase is «Erase».
+//
+//line erase.flang:11
 func erase_Erase(program *program_Program, arguments rt.List[coreTypes_Type], source types_Type) coreTypes_Type {
 	switch source.(type) {
 	case *types_Type_Number:
@@ -117,7 +121,9 @@ func erase_Erase(program *program_Program, arguments rt.List[coreTypes_Type], so
 	}
 }
 
-// erase_EraseAll is «Erase all», from erase.flang:31.
+// erase_EraseAll is «Erase all».
+//
+//line erase.flang:31
 func erase_EraseAll(program *program_Program, arguments rt.List[coreTypes_Type], sources rt.List[types_Type]) rt.List[coreTypes_Type] {
 	mapped := rt.Room[coreTypes_Type](float64(rt.Len(sources)))
 	mapped_2 := rt.Open(mapped)
@@ -128,7 +134,9 @@ func erase_EraseAll(program *program_Program, arguments rt.List[coreTypes_Type],
 	return rt.Close(mapped_2, mapped)
 }
 
-// erase_EraseShape is «Erase shape», from erase.flang:57.
+// erase_EraseShape is «Erase shape».
+//
+//line erase.flang:57
 func erase_EraseShape(program *program_Program, arguments rt.List[coreTypes_Type], shape types_Shape) *coreTypes_Shape {
 	items := shape.fields
 	mapped := rt.Room[coreTypes_Field](float64(rt.Len(items)))
@@ -148,7 +156,9 @@ func erase_EraseShape(program *program_Program, arguments rt.List[coreTypes_Type
 	return &coreTypes_Shape{shape.name, shape.name, fields}
 }
 
-// erase_ShapeAt is «Shape at», from erase.flang:72.
+// erase_ShapeAt is «Shape at».
+//
+//line erase.flang:72
 func erase_ShapeAt(program *program_Program, subject coreTypes_Type, position float64) erase_FoundShape {
 	if (rt.Is[*coreTypes_Type_Data](subject)) && (rt.Is[*coreTypes_Origin_Declared](subject.(*coreTypes_Type_Data).origin)) {
 		id := subject.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Declared).id
@@ -158,7 +168,7 @@ func erase_ShapeAt(program *program_Program, subject coreTypes_Type, position fl
 		shapes := rt.At(value, rt.Offset(id, 1.0)).shapes
 		rt.NeedPosition(rt.Len(shapes), position, 1.0, "erase.flang:78:68 item")
 		shape := erase_EraseShape(program, arguments, (*rt.AtSlot(shapes, rt.Offset(position, 1.0))))
-		return erase_FoundShape{shape, rt.Same(int64(rt.Len(shapes)), int64(1))}
+		return erase_FoundShape{shape, rt.NumberSame(float64(rt.Len(shapes)), 1.0)}
 	}
 	return erase_FoundShape{&coreTypes_Shape{rt.ASCII(""), rt.ASCII(""), rt.List[coreTypes_Field]{}}, true}
 }

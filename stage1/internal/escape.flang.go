@@ -20,19 +20,21 @@ type escape_Decoding_Malformed struct {
 
 func (*escape_Decoding_Malformed) is_escape_Decoding() {}
 
-// escape_CodeUnit is «Code unit», from escape.flang:64.
+// escape_CodeUnit is «Code unit».
+//
+//line escape.flang:64
 func escape_CodeUnit(text rt.Text) float64 {
-	if rt.BeginsWith(text, rt.ASCII("\\u")) && (int64(text.Len()) >= int64(6)) {
+	if rt.BeginsWith(text, rt.ASCII("\\u")) && (float64(text.Len()) >= 6.0) {
 		unit := 0.0
 		for _, c := range rt.Items(rt.Decompose(text.Substring(3.0, 6.0, 1.0))) {
-			code := int64(rt.Rune(c))
+			code := rt.Code(c)
 			var digit float64
-			if (code >= int64(48)) && (code <= int64(57)) {
-				digit = rt.Convert[float64](code) - 48.0
-			} else if (code >= int64(65)) && (code <= int64(70)) {
-				digit = rt.Convert[float64](code) - 55.0
-			} else if (code >= int64(97)) && (code <= int64(102)) {
-				digit = rt.Convert[float64](code) - 87.0
+			if (code >= 48.0) && (code <= 57.0) {
+				digit = code - 48.0
+			} else if (code >= 65.0) && (code <= 70.0) {
+				digit = code - 55.0
+			} else if (code >= 97.0) && (code <= 102.0) {
+				digit = code - 87.0
 			} else {
 				digit = -1.0
 			}
@@ -47,7 +49,9 @@ func escape_CodeUnit(text rt.Text) float64 {
 	return -1.0
 }
 
-// escape_UnescapeOnto is «Unescape onto», from escape.flang:29.
+// escape_UnescapeOnto is «Unescape onto».
+//
+//line escape.flang:29
 func escape_UnescapeOnto(text rt.Text, pending rt.Text, pieces rt.List[rt.Text]) escape_Decoding {
 	for {
 		if text.IsEmpty() {
@@ -56,7 +60,7 @@ func escape_UnescapeOnto(text rt.Text, pending rt.Text, pieces rt.List[rt.Text])
 		holds := !text.IsEmpty()
 		if holds {
 			c := text.Head()
-			holds = !(c.String() == "\\") || (int64(text.Len()) > int64(pending.Len()))
+			holds = !(c.String() == "\\") || (float64(text.Len()) > float64(pending.Len()))
 		}
 		if holds {
 			rest_2 := text.Tail()
@@ -64,17 +68,17 @@ func escape_UnescapeOnto(text rt.Text, pending rt.Text, pieces rt.List[rt.Text])
 			continue
 		}
 		rest_3 := text.Tail()
-		value := rt.WordMinus(int64(pending.Len()), int64(text.Len()))
-		rt.NeedSubstring(pending, 1.0, rt.Convert[float64](value), 1.0, "skip.flang:12:3 substring")
-		pieces_2 := rt.Add(pieces, pending.Substring(1.0, rt.Convert[float64](value), 1.0))
+		value := float64(pending.Len()) - float64(text.Len())
+		rt.NeedSubstring(pending, 1.0, value, 1.0, "skip.flang:12:3 substring")
+		pieces_2 := rt.Add(pieces, pending.Substring(1.0, value, 1.0))
 		unit := escape_CodeUnit(text)
 		beyond := text_Drop(text, 6.0)
 		if !rt.BeginsWith(rest_3, rt.ASCII("u")) {
 			var character rt.Text
-			if int64(1) >= int64(rest_3.Len()) {
+			if 1.0 >= float64(rest_3.Len()) {
 				character = rest_3
-			} else if int64(1) >= int64(1) {
-				character = rest_3.Substring(1.0, rt.Number(1.0) - rt.Modulo(1.0, 1.0), 1.0)
+			} else if 1.0 >= 1.0 {
+				character = rest_3.Substring(1.0, rt.Number(1.0)-rt.Modulo(1.0, 1.0), 1.0)
 			} else {
 				character = rt.ASCII("")
 			}
@@ -136,7 +140,7 @@ func escape_UnescapeOnto(text rt.Text, pending rt.Text, pieces rt.List[rt.Text])
 		}
 		low := escape_CodeUnit(beyond) - 56320.0
 		if (unit < 56320.0) && (low >= 0.0) && (low < 1024.0) {
-			value_2 := (rt.Number(65536.0) + rt.Times(unit - 55296.0, 1024.0)) + low
+			value_2 := (rt.Number(65536.0) + rt.Times(unit-55296.0, 1024.0)) + low
 			rt.NeedCode(value_2, "escape.flang:49:27 from-code")
 			pair := rt.FromCode(value_2)
 			value_3 := text_Drop(beyond, 6.0)
@@ -144,10 +148,10 @@ func escape_UnescapeOnto(text rt.Text, pending rt.Text, pieces rt.List[rt.Text])
 			continue
 		}
 		var chosen_3 rt.Text
-		if int64(6) >= int64(text.Len()) {
+		if 6.0 >= float64(text.Len()) {
 			chosen_3 = text
-		} else if int64(6) >= int64(1) {
-			chosen_3 = text.Substring(1.0, rt.Number(6.0) - rt.Modulo(6.0, 1.0), 1.0)
+		} else if 6.0 >= 1.0 {
+			chosen_3 = text.Substring(1.0, rt.Number(6.0)-rt.Modulo(6.0, 1.0), 1.0)
 		} else {
 			chosen_3 = rt.ASCII("")
 		}
@@ -155,15 +159,17 @@ func escape_UnescapeOnto(text rt.Text, pending rt.Text, pieces rt.List[rt.Text])
 	}
 }
 
-// escape_Unindent is «Unindent», from escape.flang:104.
+// escape_Unindent is «Unindent».
+//
+//line escape.flang:104
 func escape_Unindent(written rt.Text) rt.Text {
 	lines := rt.Split(written, rt.ASCII("\n"))
-	line := rt.At(lines, rt.Offset[int64](int64(rt.Len(lines)), 1.0))
-	closing := rt.WordMinus(int64(line.Len()), int64(skip_Blanks(line).Len()))
-	least := rt.Convert[float64](closing)
+	line := rt.At(lines, rt.Offset(float64(rt.Len(lines)), 1.0))
+	closing := float64(line.Len()) - float64(skip_Blanks(line).Len())
+	least := closing
 	for _, line_2 := range rt.Items(lines) {
-		own := rt.WordMinus(int64(line_2.Len()), int64(skip_Blanks(line_2).Len()))
-		least = rt.Choose((rt.Convert[float64](own) < least) && (own < int64(line_2.Len())), rt.Convert[float64](own), least)
+		own := float64(line_2.Len()) - float64(skip_Blanks(line_2).Len())
+		least = rt.Choose((own < least) && (own < float64(line_2.Len())), own, least)
 	}
 	mapped := rt.Room[rt.Text](float64(rt.Len(lines)))
 	mapped_2 := rt.Open(mapped)

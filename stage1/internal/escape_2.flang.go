@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// escape_Escape is «Escape», from escape.flang:7.
+// escape_Escape is «Escape».
+//
+//line escape.flang:7
 func escape_Escape(text rt.Text) rt.Text {
 	if escape_IsTame(text) {
 		return text
@@ -21,7 +23,9 @@ func escape_Escape(text rt.Text) rt.Text {
 	return rt.Join(rt.Close(mapped_2, mapped), rt.ASCII(""))
 }
 
-// escape_EscapeCharacter is «Escape character», from escape.flang:43.
+// escape_EscapeCharacter is «Escape character».
+//
+//line escape.flang:43
 func escape_EscapeCharacter(c rt.Text) rt.Text {
 	if c.String() == "\n" {
 		return rt.ASCII("\\n")
@@ -43,8 +47,8 @@ func escape_EscapeCharacter(c rt.Text) rt.Text {
 		mapped := rt.Room[rt.Text](float64(rt.Len(items)))
 		mapped_2 := rt.Open(mapped)
 		for _, unit := range rt.Items(items) {
-			code := int64(rt.Rune(first_2))
-			value := rt.Modulo(rt.RawDivide(rt.Convert[float64](code) - rt.Modulo(rt.Convert[float64](code), unit), unit), 16.0) + 1.0
+			code := rt.Code(first_2)
+			value := rt.Modulo(rt.RawDivide(code-rt.Modulo(code, unit), unit), 16.0) + 1.0
 			value_2 := rt.ASCII("0123456789abcdef")
 			rt.NeedPosition(value_2.Len(), value, 1.0, "escape.flang:56:3 char")
 			mapped_2 = rt.Push(mapped_2, value_2.At(rt.Offset(value, 1.0)), float64(rt.Len(items)))
@@ -55,7 +59,9 @@ func escape_EscapeCharacter(c rt.Text) rt.Text {
 	return c
 }
 
-// escape_IsASCII is «Is ASCII», from escape.flang:18.
+// escape_IsASCII is «Is ASCII».
+//
+//line escape.flang:18
 func escape_IsASCII(text rt.Text) bool {
 	for {
 		if text.IsEmpty() {
@@ -63,7 +69,7 @@ func escape_IsASCII(text rt.Text) bool {
 		}
 		c := text.Head()
 		rest := text.Tail()
-		if int64(rt.Rune(c)) < int64(128) {
+		if rt.Code(c) < 128.0 {
 			text = rest
 			continue
 		}
@@ -71,7 +77,9 @@ func escape_IsASCII(text rt.Text) bool {
 	}
 }
 
-// escape_IsHidden is «Is hidden», from escape.flang:34.
+// escape_IsHidden is «Is hidden».
+//
+//line escape.flang:34
 func escape_IsHidden(code float64) bool {
 	if code < 127.0 {
 		return code < 32.0
@@ -85,7 +93,9 @@ func escape_IsHidden(code float64) bool {
 	return false
 }
 
-// escape_IsTame is «Is tame», from escape.flang:25.
+// escape_IsTame is «Is tame».
+//
+//line escape.flang:25
 func escape_IsTame(text rt.Text) bool {
 	for {
 		if text.IsEmpty() {

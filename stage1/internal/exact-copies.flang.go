@@ -8,10 +8,12 @@ var _ rt.Null
 
 type exactCopies_Parted struct {
 	outside rt.List[*core_Function]
-	inside rt.List[*core_Function]
+	inside  rt.List[*core_Function]
 }
 
-// exactCopies_Redirect is «Redirect», from exact.flang:36.
+// exactCopies_Redirect is «Redirect».
+//
+//line exact.flang:36
 func exactCopies_Redirect(term *core_Term) *core_Term {
 	items := core_Parts(term)
 	mapped := rt.Room[*core_Term](float64(rt.Len(items)))
@@ -34,7 +36,9 @@ func exactCopies_Redirect(term *core_Term) *core_Term {
 	return inner
 }
 
-// exactCopies_Split is «Split», from exact.flang:17.
+// exactCopies_Split is «Split».
+//
+//line exact.flang:17
 func exactCopies_Split(functions rt.List[*core_Function]) exactCopies_Parted {
 	items := sequence_NumberFunction_2(functions)
 	kept := rt.List[sequence_NumberedOfFunction_3]{}

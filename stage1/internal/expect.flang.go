@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// expect_Blame is «Blame», from expect.flang:84.
+// expect_Blame is «Blame».
+//
+//line expect.flang:84
 func expect_Blame(token token_Token, scope *scope_Scope, wanted rt.Text) *span_Diagnostic {
 	message := rt.Concat(rt.ASCII("expected "), wanted, rt.ASCII(", found "), expect_Describe(token))
 	code := rt.ASCII("FLANG_PARSE")
@@ -27,7 +29,9 @@ func expect_Blame(token token_Token, scope *scope_Scope, wanted rt.Text) *span_D
 	return &span_Diagnostic{code, error_, span_4, message, hint}
 }
 
-// expect_CloseBlock is «Close block», from expect.flang:45.
+// expect_CloseBlock is «Close block».
+//
+//line expect.flang:45
 func expect_CloseBlock(parser parser_Parser, scope *scope_Scope) parser_Parser {
 	var ended parser_Parser
 	subject := parser.stream
@@ -84,7 +88,9 @@ func expect_CloseBlock(parser parser_Parser, scope *scope_Scope) parser_Parser {
 	return expect_Unexpected(parser, scope, rt.ASCII("the end of the line"))
 }
 
-// expect_Describe is «Describe», from expect.flang:119.
+// expect_Describe is «Describe».
+//
+//line expect.flang:119
 func expect_Describe(token token_Token) rt.Text {
 	subject := token.kind
 	switch subject {
@@ -110,7 +116,9 @@ func expect_Describe(token token_Token) rt.Text {
 	}
 }
 
-// expect_Expect is «Expect», from expect.flang:16.
+// expect_Expect is «Expect».
+//
+//line expect.flang:16
 func expect_Expect(parser parser_Parser, scope *scope_Scope, kind tokenKind_Kind) parser_Parser {
 	subject := parser.stream
 	var value tokenKind_Kind
@@ -138,7 +146,9 @@ func expect_Expect(parser parser_Parser, scope *scope_Scope, kind tokenKind_Kind
 	return expect_Unexpected(parser, scope, expect_Spell(scope, kind))
 }
 
-// expect_ExpectTo is «Expect to», from expect.flang:24.
+// expect_ExpectTo is «Expect to».
+//
+//line expect.flang:24
 func expect_ExpectTo(parser parser_Parser, scope *scope_Scope) parser_Parser {
 	stream := parser.stream
 	var chosen token_Token
@@ -170,7 +180,9 @@ func expect_ExpectTo(parser parser_Parser, scope *scope_Scope) parser_Parser {
 	return expect_Expect(apart, scope, tokenKind_Kind_To)
 }
 
-// expect_OpenBlock is «Open block», from expect.flang:39.
+// expect_OpenBlock is «Open block».
+//
+//line expect.flang:39
 func expect_OpenBlock(parser parser_Parser, scope *scope_Scope, contents rt.Text) parser_Parser {
 	var parser_2 parser_Parser
 	subject := parser.stream
@@ -238,7 +250,9 @@ func expect_OpenBlock(parser parser_Parser, scope *scope_Scope, contents rt.Text
 	return expect_Unexpected(parser, scope, rt.Concat(rt.ASCII("an indented block with "), contents))
 }
 
-// expect_Spell is «Spell», from expect.flang:106.
+// expect_Spell is «Spell».
+//
+//line expect.flang:106
 func expect_Spell(scope *scope_Scope, kind tokenKind_Kind) rt.Text {
 	var spelling rt.Text
 	switch kind {
@@ -260,7 +274,9 @@ func expect_Spell(scope *scope_Scope, kind tokenKind_Kind) rt.Text {
 	return rt.Concat(rt.ASCII("`"), spelling, rt.ASCII("`"))
 }
 
-// expect_TooDeep is «Too deep», from expect.flang:64.
+// expect_TooDeep is «Too deep».
+//
+//line expect.flang:64
 func expect_TooDeep(parser parser_Parser, scope *scope_Scope) parser_Parser {
 	hint := rt.ASCII("give the inner parts names, or move them into functions of their own")
 	message := rt.Concat(rt.ASCII("this is nested more than "), rt.NumberToText(1000.0), rt.ASCII(" levels deep"))
@@ -299,7 +315,9 @@ func expect_TooDeep(parser parser_Parser, scope *scope_Scope) parser_Parser {
 	return parser_Parser{(*token_Stream)(nil), remarks}
 }
 
-// expect_Unexpected is «Unexpected», from expect.flang:76.
+// expect_Unexpected is «Unexpected».
+//
+//line expect.flang:76
 func expect_Unexpected(parser parser_Parser, scope *scope_Scope, wanted rt.Text) parser_Parser {
 	subject := parser.stream
 	if subject == nil {

@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// expression_Arguments is «Arguments», from expression.flang:187.
+// expression_Arguments is «Arguments».
+//
+//line expression.flang:187
 func expression_Arguments(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, earlier rt.List[*syntaxTree_Expression]) parser_ParsedOfListExpression {
 	for {
 		stream := parser.stream
@@ -55,7 +57,9 @@ func expression_Arguments(parser parser_Parser, scope *scope_Scope, grammar *fla
 	}
 }
 
-// expression_Call is «Call», from expression.flang:172.
+// expression_Call is «Call».
+//
+//line expression.flang:172
 func expression_Call(start parser_ParsedOfExpression, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, isGrouped bool) parser_ParsedOfExpression {
 	target := start.value
 	parser := start.parser
@@ -107,7 +111,9 @@ func expression_Call(start parser_ParsedOfExpression, scope *scope_Scope, gramma
 	return parser_ParsedOfExpression{value, parser_3}
 }
 
-// expression_Comparator is «Comparator», from expression.flang:127.
+// expression_Comparator is «Comparator».
+//
+//line expression.flang:127
 func expression_Comparator(kind tokenKind_Kind) *maybe_MaybeOfOperator {
 	switch kind {
 	case tokenKind_Kind_Equals:
@@ -131,7 +137,9 @@ func expression_Comparator(kind tokenKind_Kind) *maybe_MaybeOfOperator {
 	}
 }
 
-// expression_Compared is «Compared», from expression.flang:119.
+// expression_Compared is «Compared».
+//
+//line expression.flang:119
 func expression_Compared(start parser_ParsedOfExpression, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, operator syntaxTree_Operator) parser_ParsedOfExpression {
 	parser := start.parser
 	stream := parser.stream
@@ -165,7 +173,9 @@ func expression_Compared(start parser_ParsedOfExpression, scope *scope_Scope, gr
 	return parser_ParsedOfExpression{value_3, parser_3}
 }
 
-// expression_Comparison is «Comparison», from expression.flang:98.
+// expression_Comparison is «Comparison».
+//
+//line expression.flang:98
 func expression_Comparison(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	start := expression_Sum(parser, scope, grammar)
 	left := start.value
@@ -279,7 +289,9 @@ func expression_Comparison(parser parser_Parser, scope *scope_Scope, grammar *fl
 	return start
 }
 
-// expression_Conjuncts is «Conjuncts», from expression.flang:73.
+// expression_Conjuncts is «Conjuncts».
+//
+//line expression.flang:73
 func expression_Conjuncts(start parser_ParsedOfExpression, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	for {
 		parser := start.parser
@@ -347,13 +359,17 @@ func expression_Conjuncts(start parser_ParsedOfExpression, scope *scope_Scope, g
 	}
 }
 
-// expression_Disjunction is «Disjunction», from expression.flang:54.
+// expression_Disjunction is «Disjunction».
+//
+//line expression.flang:54
 func expression_Disjunction(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	opening := expression_Negation(parser, scope, grammar)
 	return expression_Disjuncts(expression_Conjuncts(opening, scope, grammar), scope, grammar)
 }
 
-// expression_Disjuncts is «Disjuncts», from expression.flang:60.
+// expression_Disjuncts is «Disjuncts».
+//
+//line expression.flang:60
 func expression_Disjuncts(start parser_ParsedOfExpression, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	for {
 		parser := start.parser
@@ -422,7 +438,9 @@ func expression_Disjuncts(start parser_ParsedOfExpression, scope *scope_Scope, g
 	}
 }
 
-// expression_Expression is «Expression», from expression.flang:46.
+// expression_Expression is «Expression».
+//
+//line expression.flang:46
 func expression_Expression(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	subject := parser.stream
 	var kind tokenKind_Kind
@@ -439,7 +457,9 @@ func expression_Expression(parser parser_Parser, scope *scope_Scope, grammar *fl
 	return expression_Disjunction(parser, scope, grammar)
 }
 
-// expression_Grammar is «Grammar», from expression.flang:24.
+// expression_Grammar is «Grammar».
+//
+//line expression.flang:24
 func expression_Grammar(levels float64) *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression {
 	if levels <= 0.0 {
 		return (*flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression)(nil)
@@ -447,7 +467,9 @@ func expression_Grammar(levels float64) *flang_FunctionFromLevelAndParserAndScop
 	return &flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression{expression_Grammar(levels - 1.0)}
 }
 
-// expression_Named is «Named», from expression.flang:251.
+// expression_Named is «Named».
+//
+//line expression.flang:251
 func expression_Named(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	whole := name_Reference(parser, scope)
 	name := whole.value
@@ -682,7 +704,9 @@ func expression_Named(parser parser_Parser, scope *scope_Scope, grammar *flang_F
 	return variable_Resolved(name, beyond, scope)
 }
 
-// expression_Negation is «Negation», from expression.flang:85.
+// expression_Negation is «Negation».
+//
+//line expression.flang:85
 func expression_Negation(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	subject := parser.stream
 	var subject_2 tokenKind_Kind
@@ -759,7 +783,9 @@ func expression_Negation(parser parser_Parser, scope *scope_Scope, grammar *flan
 	return expression_Comparison(parser, scope, grammar)
 }
 
-// expression_Nested is «Nested», from expression.flang:198.
+// expression_Nested is «Nested».
+//
+//line expression.flang:198
 func expression_Nested(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	var chosen parser_Parser
 	if scope.depth <= 1000.0 {
@@ -867,7 +893,9 @@ func expression_Nested(parser parser_Parser, scope *scope_Scope, grammar *flang_
 	return parsed
 }
 
-// expression_Operand is «Operand», from expression.flang:150.
+// expression_Operand is «Operand».
+//
+//line expression.flang:150
 func expression_Operand(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	value := scope.depth + 1.0
 	scope_2 := scope.file
@@ -890,7 +918,9 @@ func expression_Operand(parser parser_Parser, scope *scope_Scope, grammar *flang
 	return expression_Suffixes(expression_Nested(parser, scope_9, grammar), scope_9, grammar, isGrouped)
 }
 
-// expression_Primary is «Primary», from expression.flang:216.
+// expression_Primary is «Primary».
+//
+//line expression.flang:216
 func expression_Primary(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	subject := parser.stream
 	var subject_2 tokenKind_Kind
@@ -1018,7 +1048,9 @@ func expression_Primary(parser parser_Parser, scope *scope_Scope, grammar *flang
 	}
 }
 
-// expression_Read is «Read», from expression.flang:35.
+// expression_Read is «Read».
+//
+//line expression.flang:35
 func expression_Read(level grammar_Level, parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	switch level {
 	case grammar_Level_ExpressionLevel:
@@ -1034,7 +1066,9 @@ func expression_Read(level grammar_Level, parser parser_Parser, scope *scope_Sco
 	}
 }
 
-// expression_Suffixes is «Suffixes», from expression.flang:157.
+// expression_Suffixes is «Suffixes».
+//
+//line expression.flang:157
 func expression_Suffixes(start parser_ParsedOfExpression, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, isGrouped bool) parser_ParsedOfExpression {
 	for {
 		parser := start.parser
@@ -1113,7 +1147,9 @@ func expression_Suffixes(start parser_ParsedOfExpression, scope *scope_Scope, gr
 	}
 }
 
-// expression_Sum is «Sum», from expression.flang:144.
+// expression_Sum is «Sum».
+//
+//line expression.flang:144
 func expression_Sum(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	return arithmetic_Sum(parser, scope, flang_FunctionFromParserAndScopeToParsedOfExpression{tag: flang_FunctionFromParserAndScopeToParsedOfExpression_Operand_2, grammar_4: grammar})
 }

@@ -8,23 +8,23 @@ var _ rt.Null
 
 type expressions_Case struct {
 	alternatives rt.List[expressions_Pattern]
-	guard maybe_MaybeOfExpression_2
-	body *expressions_Expression
+	guard        maybe_MaybeOfExpression_2
+	body         *expressions_Expression
 }
 
 type expressions_Entry struct {
 	position float64
-	value *expressions_Expression
+	value    *expressions_Expression
 }
 
 type expressions_Expression struct {
-	form expressions_Form
+	form  expressions_Form
 	type_ types_Type
-	span span_Span
+	span  span_Span
 }
 
 type expressions_FieldPattern struct {
-	field float64
+	field   float64
 	pattern expressions_Pattern
 }
 
@@ -43,17 +43,17 @@ type expressions_Form_Read struct {
 func (*expressions_Form_Read) is_expressions_Form() {}
 
 type expressions_Form_Call struct {
-	point float64
-	callee float64
-	instance rt.List[types_Type]
+	point     float64
+	callee    float64
+	instance  rt.List[types_Type]
 	arguments rt.List[*expressions_Expression]
 }
 
 func (*expressions_Form_Call) is_expressions_Form() {}
 
 type expressions_Form_Closure struct {
-	point float64
-	callee float64
+	point    float64
+	callee   float64
 	instance rt.List[types_Type]
 	captures rt.List[expressions_Entry]
 }
@@ -61,7 +61,7 @@ type expressions_Form_Closure struct {
 func (*expressions_Form_Closure) is_expressions_Form() {}
 
 type expressions_Form_Apply struct {
-	target *expressions_Expression
+	target    *expressions_Expression
 	arguments rt.List[*expressions_Expression]
 }
 
@@ -74,7 +74,7 @@ type expressions_Form_List struct {
 func (*expressions_Form_List) is_expressions_Form() {}
 
 type expressions_Form_Construct struct {
-	shape float64
+	shape   float64
 	entries rt.List[expressions_Entry]
 }
 
@@ -89,28 +89,28 @@ func (*expressions_Form_Update) is_expressions_Form() {}
 
 type expressions_Form_Select struct {
 	subject *expressions_Expression
-	field float64
+	field   float64
 }
 
 func (*expressions_Form_Select) is_expressions_Form() {}
 
 type expressions_Form_Operate struct {
-	point float64
+	point     float64
 	operation expressions_Operation
-	operands rt.List[*expressions_Expression]
+	operands  rt.List[*expressions_Expression]
 }
 
 func (*expressions_Form_Operate) is_expressions_Form() {}
 
 type expressions_Form_Both struct {
-	left *expressions_Expression
+	left  *expressions_Expression
 	right *expressions_Expression
 }
 
 func (*expressions_Form_Both) is_expressions_Form() {}
 
 type expressions_Form_Either struct {
-	left *expressions_Expression
+	left  *expressions_Expression
 	right *expressions_Expression
 }
 
@@ -119,14 +119,14 @@ func (*expressions_Form_Either) is_expressions_Form() {}
 type expressions_Form_Let struct {
 	local expressions_Local
 	value *expressions_Expression
-	body *expressions_Expression
+	body  *expressions_Expression
 }
 
 func (*expressions_Form_Let) is_expressions_Form() {}
 
 type expressions_Form_If struct {
-	condition *expressions_Expression
-	consequent *expressions_Expression
+	condition   *expressions_Expression
+	consequent  *expressions_Expression
 	alternative *expressions_Expression
 }
 
@@ -134,7 +134,7 @@ func (*expressions_Form_If) is_expressions_Form() {}
 
 type expressions_Form_Match struct {
 	subject *expressions_Expression
-	cases rt.List[expressions_Case]
+	cases   rt.List[expressions_Case]
 }
 
 func (*expressions_Form_Match) is_expressions_Form() {}
@@ -142,7 +142,7 @@ func (*expressions_Form_Match) is_expressions_Form() {}
 type expressions_Form_Map struct {
 	source *expressions_Expression
 	binder expressions_Local
-	body *expressions_Expression
+	body   *expressions_Expression
 }
 
 func (*expressions_Form_Map) is_expressions_Form() {}
@@ -150,7 +150,7 @@ func (*expressions_Form_Map) is_expressions_Form() {}
 type expressions_Form_Filter struct {
 	source *expressions_Expression
 	binder expressions_Local
-	body *expressions_Expression
+	body   *expressions_Expression
 }
 
 func (*expressions_Form_Filter) is_expressions_Form() {}
@@ -158,23 +158,23 @@ func (*expressions_Form_Filter) is_expressions_Form() {}
 type expressions_Form_ForAll struct {
 	source *expressions_Expression
 	binder expressions_Local
-	body *expressions_Expression
+	body   *expressions_Expression
 }
 
 func (*expressions_Form_ForAll) is_expressions_Form() {}
 
 type expressions_Form_Fold struct {
 	source *expressions_Expression
-	start *expressions_Expression
-	sum expressions_Local
+	start  *expressions_Expression
+	sum    expressions_Local
 	binder expressions_Local
-	body *expressions_Expression
+	body   *expressions_Expression
 }
 
 func (*expressions_Form_Fold) is_expressions_Form() {}
 
 type expressions_Form_Loose struct {
-	value *expressions_Expression
+	value  *expressions_Expression
 	misfit maybe_MaybeOfDiagnostic
 }
 
@@ -212,8 +212,8 @@ type expressions_Literal_WordLiteral struct {
 func (*expressions_Literal_WordLiteral) is_expressions_Literal() {}
 
 type expressions_Local struct {
-	id float64
-	name rt.Text
+	id    float64
+	name  rt.Text
 	type_ types_Type
 }
 
@@ -248,7 +248,7 @@ func (*expressions_Operation_Not) is_expressions_Operation() {}
 
 type expressions_Operation_WordArithmetic struct {
 	operator operator_Arithmetic
-	wraps bool
+	wraps    bool
 }
 
 func (*expressions_Operation_WordArithmetic) is_expressions_Operation() {}
@@ -455,19 +455,21 @@ func (*expressions_Pattern_Empty) is_expressions_Pattern() {}
 
 type expressions_Pattern_HeadAndTail struct {
 	first expressions_Local
-	rest expressions_Local
+	rest  expressions_Local
 }
 
 func (*expressions_Pattern_HeadAndTail) is_expressions_Pattern() {}
 
 type expressions_Pattern_OfShape struct {
-	shape float64
+	shape  float64
 	fields rt.List[expressions_FieldPattern]
 }
 
 func (*expressions_Pattern_OfShape) is_expressions_Pattern() {}
 
-// expressions_Children is «Children», from expression.flang:145.
+// expressions_Children is «Children».
+//
+//line expression.flang:145
 func expressions_Children(expression *expressions_Expression) rt.List[*expressions_Expression] {
 	subject := expression.form
 	switch subject.(type) {
@@ -582,7 +584,9 @@ func expressions_Children(expression *expressions_Expression) rt.List[*expressio
 	}
 }
 
-// expressions_Mentions is «Mentions», from expression.flang:197.
+// expressions_Mentions is «Mentions».
+//
+//line expression.flang:197
 func expressions_Mentions(expression *expressions_Expression, found rt.List[float64]) rt.List[float64] {
 	for {
 		subject := expression.form
@@ -726,7 +730,9 @@ func expressions_Mentions(expression *expressions_Expression, found rt.List[floa
 	}
 }
 
-// expressions_Subexpressions is «Subexpressions», from expression.flang:167.
+// expressions_Subexpressions is «Subexpressions».
+//
+//line expression.flang:167
 func expressions_Subexpressions(expression *expressions_Expression, found rt.List[*expressions_Expression]) rt.List[*expressions_Expression] {
 	for {
 		own := rt.Add(found, expression)

@@ -7,19 +7,20 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type extents_Extent struct {
-	size bound_Bound
-	count bound_Bound
-	origin float64
+	size      bound_Bound
+	count     bound_Bound
+	origin    float64
 	isSmaller bool
-	path rt.List[extents_Step]
-	most bound_Bound
+	path      rt.List[extents_Step]
+	most      bound_Bound
 }
 
 type extents_Step struct {
-	tag int32
+	tag      int32
 	position float64
-	binder float64
+	binder   float64
 }
+
 const (
 	extents_Step_ToField = iota
 	extents_Step_ToHead
@@ -28,7 +29,9 @@ const (
 	extents_Step_Somewhere
 )
 
-// extents_AreApart is «Are apart», from extent.flang:47.
+// extents_AreApart is «Are apart».
+//
+//line extent.flang:47
 func extents_AreApart(left rt.List[extents_Step], right rt.List[extents_Step]) bool {
 	for {
 		if rt.IsEmpty(left) || rt.IsEmpty(right) {
@@ -56,10 +59,12 @@ func extents_AreApart(left rt.List[extents_Step], right rt.List[extents_Step]) b
 	}
 }
 
-// extents_Holding is «Holding», from extent.flang:75.
+// extents_Holding is «Holding».
+//
+//line extent.flang:75
 func extents_Holding(parts rt.List[*extents_Extent]) *extents_Extent {
 	var chosen rt.List[polynomials_Term]
-	if rt.Same(int64(1), int64(0)) {
+	if rt.NumberSame(1.0, 0.0) {
 		chosen = rt.List[polynomials_Term]{}
 	} else {
 		chosen = rt.ListOf(polynomials_Term{1.0, rt.List[rt.Text]{}})
@@ -81,11 +86,13 @@ func extents_Holding(parts rt.List[*extents_Extent]) *extents_Extent {
 	return &extents_Extent{size, size, 0.0, false, rt.List[extents_Step]{}, bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("size"))}}
 }
 
-// extents_ResultOf is «Result of», from extent.flang:86.
+// extents_ResultOf is «Result of».
+//
+//line extent.flang:86
 func extents_ResultOf(operation expressions_Operation, operands rt.List[*extents_Extent], sorts rt.List[types_Type]) *extents_Extent {
 	if rt.IsEmpty(operands) || rt.IsEmpty(sorts) {
 		var size rt.List[polynomials_Term]
-		if rt.Same(int64(1), int64(0)) {
+		if rt.NumberSame(1.0, 0.0) {
 			size = rt.List[polynomials_Term]{}
 		} else {
 			size = rt.ListOf(polynomials_Term{1.0, rt.List[rt.Text]{}})
@@ -94,11 +101,11 @@ func extents_ResultOf(operation expressions_Operation, operands rt.List[*extents
 		return &extents_Extent{size_2, size_2, 0.0, false, rt.List[extents_Step]{}, bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("size"))}}
 	}
 	first := rt.Head(operands)
-	last := rt.At(operands, rt.Offset[int64](int64(rt.Len(operands)), 1.0))
+	last := rt.At(operands, rt.Offset(float64(rt.Len(operands)), 1.0))
 	switch operation.(type) {
 	case *expressions_Operation_Length:
 		var size_3 rt.List[polynomials_Term]
-		if rt.Same(int64(1), int64(0)) {
+		if rt.NumberSame(1.0, 0.0) {
 			size_3 = rt.List[polynomials_Term]{}
 		} else {
 			size_3 = rt.ListOf(polynomials_Term{1.0, rt.List[rt.Text]{}})
@@ -120,7 +127,7 @@ func extents_ResultOf(operation expressions_Operation, operands rt.List[*extents
 		size_6 := first.size
 		return &extents_Extent{size_6, size_6, 0.0, false, rt.List[extents_Step]{}, bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("size"))}}
 	case *expressions_Operation_Item:
-		sort_2 := rt.At(sorts, rt.Offset[int64](int64(rt.Len(sorts)), 1.0))
+		sort_2 := rt.At(sorts, rt.Offset(float64(rt.Len(sorts)), 1.0))
 		step_2 := extents_Step{tag: extents_Step_Somewhere}
 		if rt.Is[*types_Type_List](sort_2) {
 			size_7 := last.size
@@ -167,11 +174,11 @@ func extents_ResultOf(operation expressions_Operation, operands rt.List[*extents
 		grown := rt.List[extents_Step]{}
 		grown_2 := bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("size"))}
 		grown_3 := &extents_Extent{size_11, size_11, 0.0, false, grown, grown_2}
-		subject := rt.At(sorts, rt.Offset[int64](int64(rt.Len(sorts)), 1.0))
+		subject := rt.At(sorts, rt.Offset(float64(rt.Len(sorts)), 1.0))
 		if rt.Is[*types_Type_List](subject) {
 			left_2 := last.count
 			var right_2 rt.List[polynomials_Term]
-			if rt.Same(int64(1), int64(0)) {
+			if rt.NumberSame(1.0, 0.0) {
 				right_2 = rt.List[polynomials_Term]{}
 			} else {
 				right_2 = rt.ListOf(polynomials_Term{1.0, rt.List[rt.Text]{}})
@@ -241,7 +248,7 @@ func extents_ResultOf(operation expressions_Operation, operands rt.List[*extents
 		return &extents_Extent{size_14, value_31, 0.0, false, value_28, value_29}
 	case *expressions_Operation_Char, *expressions_Operation_CharacterByCode:
 		var size_15 rt.List[polynomials_Term]
-		if rt.Same(int64(2), int64(0)) {
+		if rt.NumberSame(2.0, 0.0) {
 			size_15 = rt.List[polynomials_Term]{}
 		} else {
 			size_15 = rt.ListOf(polynomials_Term{2.0, rt.List[rt.Text]{}})
@@ -251,7 +258,7 @@ func extents_ResultOf(operation expressions_Operation, operands rt.List[*extents
 	case *expressions_Operation_ToText:
 		left_6 := first.size
 		var right_7 rt.List[polynomials_Term]
-		if rt.Same(int64(33), int64(0)) {
+		if rt.NumberSame(33.0, 0.0) {
 			right_7 = rt.List[polynomials_Term]{}
 		} else {
 			right_7 = rt.ListOf(polynomials_Term{33.0, rt.List[rt.Text]{}})
@@ -272,7 +279,7 @@ func extents_ResultOf(operation expressions_Operation, operands rt.List[*extents
 		return &extents_Extent{size_17, size_17, 0.0, false, rt.List[extents_Step]{}, bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("size"))}}
 	case *expressions_Operation_Hash:
 		var size_18 rt.List[polynomials_Term]
-		if rt.Same(int64(65), int64(0)) {
+		if rt.NumberSame(65.0, 0.0) {
 			size_18 = rt.List[polynomials_Term]{}
 		} else {
 			size_18 = rt.ListOf(polynomials_Term{65.0, rt.List[rt.Text]{}})
@@ -281,7 +288,7 @@ func extents_ResultOf(operation expressions_Operation, operands rt.List[*extents
 		return &extents_Extent{size_19, size_19, 0.0, false, rt.List[extents_Step]{}, bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("size"))}}
 	case *expressions_Operation_WideTimes:
 		var size_20 rt.List[polynomials_Term]
-		if rt.Same(int64(3), int64(0)) {
+		if rt.NumberSame(3.0, 0.0) {
 			size_20 = rt.List[polynomials_Term]{}
 		} else {
 			size_20 = rt.ListOf(polynomials_Term{3.0, rt.List[rt.Text]{}})
@@ -295,7 +302,9 @@ func extents_ResultOf(operation expressions_Operation, operands rt.List[*extents
 
 var kept_extents_Unknown rt.Constant[*extents_Extent]
 
-// extents_Unknown is «Unknown», from extent.flang:36.
+// extents_Unknown is «Unknown».
+//
+//line extent.flang:36
 func extents_Unknown() *extents_Extent {
 	return kept_extents_Unknown.Get(func() *extents_Extent {
 		size := bound_Bound{tag: bound_Bound_Unbounded, reason: rt.Box(rt.ASCII("size"))}

@@ -7,30 +7,30 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type facts_Edge struct {
-	other float64
+	other  float64
 	amount float64
-	basis float64
+	basis  float64
 }
 
 type facts_Entry struct {
-	set bounds_Bounds
-	basis float64
-	recipe facts_Recipe
-	upward *stack_StackOfEdge
+	set      bounds_Bounds
+	basis    float64
+	recipe   facts_Recipe
+	upward   *stack_StackOfEdge
 	downward *stack_StackOfEdge
-	under *map_MapOfNumberAndBoolean
+	under    *map_MapOfNumberAndBoolean
 }
 
 type facts_Facts struct {
-	entries *map_MapOfNumberAndEntry
-	truths *map_MapOfNumberAndTruth
+	entries       *map_MapOfNumberAndEntry
+	truths        *map_MapOfNumberAndTruth
 	contradiction maybe_MaybeOfNumber
 }
 
 type facts_Limit struct {
 	amount float64
-	basis float64
-	isCut bool
+	basis  float64
+	isCut  bool
 }
 
 type facts_Recipe interface{ is_facts_Recipe() }
@@ -41,28 +41,28 @@ type facts_Recipe_Plain struct {
 func (*facts_Recipe_Plain) is_facts_Recipe() {}
 
 type facts_Recipe_Sum struct {
-	left float64
+	left  float64
 	right float64
 }
 
 func (*facts_Recipe_Sum) is_facts_Recipe() {}
 
 type facts_Recipe_Difference struct {
-	left float64
+	left  float64
 	right float64
 }
 
 func (*facts_Recipe_Difference) is_facts_Recipe() {}
 
 type facts_Recipe_Product struct {
-	left float64
+	left  float64
 	right float64
 }
 
 func (*facts_Recipe_Product) is_facts_Recipe() {}
 
 type facts_Recipe_Remainder struct {
-	left float64
+	left  float64
 	right float64
 }
 
@@ -79,9 +79,9 @@ type facts_Recipe_Returned struct {
 func (*facts_Recipe_Returned) is_facts_Recipe() {}
 
 type facts_Search struct {
-	paths *map_MapOfNumberAndEdge_2
-	limit facts_Limit
-	queue rt.List[facts_Edge]
+	paths  *map_MapOfNumberAndEdge_2
+	limit  facts_Limit
+	queue  rt.List[facts_Edge]
 	budget float64
 }
 
@@ -90,7 +90,9 @@ type facts_Truth struct {
 	basis float64
 }
 
-// facts_EntryOf is «Entry of», from facts.flang:108.
+// facts_EntryOf is «Entry of».
+//
+//line facts.flang:108
 func facts_EntryOf(known facts_Facts, term float64) *facts_Entry {
 	table := known.entries
 	subject := map_FindNumberEntry(table, term, flang_FunctionFromNumberAndNumberToNumber_Compare)
@@ -107,7 +109,9 @@ func facts_EntryOf(known facts_Facts, term float64) *facts_Entry {
 	return &facts_Entry{chosen, 1.0, facts_Recipe(&facts_Recipe_Plain{}), (*stack_StackOfEdge)(nil), (*stack_StackOfEdge)(nil), (*map_MapOfNumberAndBoolean)(nil)}
 }
 
-// facts_Gap is «Gap», from facts.flang:173.
+// facts_Gap is «Gap».
+//
+//line facts.flang:173
 func facts_Gap(known facts_Facts, x float64, y float64) facts_Limit {
 	set := facts_EntryOf(known, x).set
 	holds := set.isWhole && !set.mayBeNan
@@ -172,7 +176,9 @@ func facts_Gap(known facts_Facts, x float64, y float64) facts_Limit {
 	return apart_3
 }
 
-// facts_Narrow is «Narrow», from facts.flang:130.
+// facts_Narrow is «Narrow».
+//
+//line facts.flang:130
 func facts_Narrow(known facts_Facts, term float64, set bounds_Bounds, basis float64) facts_Facts {
 	entry := facts_EntryOf(known, term)
 	inner := entry.set
@@ -199,14 +205,18 @@ func facts_Narrow(known facts_Facts, term float64, set bounds_Bounds, basis floa
 
 var kept_facts_NoFacts rt.Constant[facts_Facts]
 
-// facts_NoFacts is «No facts», from facts.flang:90.
+// facts_NoFacts is «No facts».
+//
+//line facts.flang:90
 func facts_NoFacts() facts_Facts {
 	return kept_facts_NoFacts.Get(func() facts_Facts {
 		return facts_Facts{(*map_MapOfNumberAndEntry)(nil), (*map_MapOfNumberAndTruth)(nil), maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_None}}
 	})
 }
 
-// facts_Offset is «Offset», from facts.flang:155.
+// facts_Offset is «Offset».
+//
+//line facts.flang:155
 func facts_Offset(known facts_Facts, x float64, y float64, amount float64) facts_Facts {
 	whole := facts_EntryOf(known, y)
 	set := whole.set
@@ -220,10 +230,12 @@ func facts_Offset(known facts_Facts, x float64, y float64, amount float64) facts
 	}
 	known_2 := facts_Narrow(known, x, bounds_Sum(set, chosen), basis)
 	known_3 := facts_Relate(known_2, x, y, amount, 1.0)
-	return facts_Relate(known_3, y, x, rt.Number(0.0) - amount, 1.0)
+	return facts_Relate(known_3, y, x, rt.Number(0.0)-amount, 1.0)
 }
 
-// facts_Relate is «Relate», from facts.flang:141.
+// facts_Relate is «Relate».
+//
+//line facts.flang:141
 func facts_Relate(known facts_Facts, x float64, y float64, amount float64, basis float64) facts_Facts {
 	if rt.NumberSame(x, y) || !(amount < 1099511627776.0) || !((amount <= 9007199254740991.0) && (amount >= -9007199254740991.0)) {
 		return known
@@ -265,7 +277,9 @@ func facts_Relate(known facts_Facts, x float64, y float64, amount float64, basis
 	return facts_Facts{value_2, known_2, known_3}
 }
 
-// facts_Relax is «Relax», from facts.flang:223.
+// facts_Relax is «Relax».
+//
+//line facts.flang:223
 func facts_Relax(known facts_Facts, isUpward bool, path facts_Edge, edges *stack_StackOfEdge, search facts_Search) facts_Search {
 	for {
 		if edges == nil {
@@ -351,7 +365,9 @@ func facts_Relax(known facts_Facts, isUpward bool, path facts_Edge, edges *stack
 	}
 }
 
-// facts_SearchFrom is «Search from», from facts.flang:201.
+// facts_SearchFrom is «Search from».
+//
+//line facts.flang:201
 func facts_SearchFrom(known facts_Facts, term float64, isUpward bool) facts_Search {
 	entry := facts_EntryOf(known, term)
 	start := facts_Edge{term, 0.0, 1.0}
@@ -375,7 +391,9 @@ func facts_SearchFrom(known facts_Facts, term float64, isUpward bool) facts_Sear
 	return facts_Spread(known, isUpward, facts_Relax(known, isUpward, start, edges, search_4), 64.0)
 }
 
-// facts_Spread is «Spread», from facts.flang:213.
+// facts_Spread is «Spread».
+//
+//line facts.flang:213
 func facts_Spread(known facts_Facts, isUpward bool, search facts_Search, turns float64) facts_Search {
 	for {
 		subject := search.queue
@@ -406,7 +424,9 @@ func facts_Spread(known facts_Facts, isUpward bool, search facts_Search, turns f
 	}
 }
 
-// facts_Tight is «Tight», from facts.flang:162.
+// facts_Tight is «Tight».
+//
+//line facts.flang:162
 func facts_Tight(known facts_Facts, term float64) *facts_Entry {
 	entry := facts_EntryOf(known, term)
 	subject := entry.upward

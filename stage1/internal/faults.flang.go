@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// faults_FaultsOf is «Faults of», from fault.flang:12.
+// faults_FaultsOf is «Faults of».
+//
+//line fault.flang:12
 func faults_FaultsOf(all rt.List[groups_Member], member groups_Member) rt.List[*span_Diagnostic] {
 	items := symbols_Clashes(member.own)
 	mapped := rt.Room[*span_Diagnostic](float64(rt.Len(items)))
@@ -55,7 +57,9 @@ func faults_FaultsOf(all rt.List[groups_Member], member groups_Member) rt.List[*
 	return sequence_FlattenDiagnostic(rt.ListOf(repeats, unexported, value_4, faults_RepeatedQualifiers(member)))
 }
 
-// faults_RepeatedQualifiers is «Repeated qualifiers», from fault.flang:39.
+// faults_RepeatedQualifiers is «Repeated qualifiers».
+//
+//line fault.flang:39
 func faults_RepeatedQualifiers(member groups_Member) rt.List[*span_Diagnostic] {
 	items := member.unit.edges
 	mapped := rt.Room[maybe_MaybeOfName](float64(rt.Len(items)))
@@ -71,30 +75,26 @@ func faults_RepeatedQualifiers(member groups_Member) rt.List[*span_Diagnostic] {
 	}
 	texts := rt.Close(mapped_4, mapped_3)
 	items_2 := sequence_NumberName(qualifiers)
-	kept := rt.List[sequence_NumberedOfName]{}
-	kept_2 := rt.Open(kept)
+	mapped_5 := rt.List[*span_Diagnostic]{}
+	mapped_6 := rt.Open(mapped_5)
 	for _, name_2 := range rt.Items(items_2) {
 		wanted := name_2.value.text
 		value := sequence_PositionFromString(texts, wanted, 1.0)
 		other := name_2.position
 		other_2 := maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: other}
 		if !(rt.NeverSame(value, other_2) || ((value.tag == maybe_MaybeOfNumber_Some) && rt.NumberSame(value.value, other))) {
-			kept_2 = rt.Push(kept_2, name_2, float64(rt.Len(items_2)))
+			code := rt.ASCII("FLANG_DUPLICATE_NAME")
+			span := name_2.value.span
+			message := rt.Concat(rt.ASCII("another import is already called "), name_2.value.text)
+			mapped_6 = rt.Push(mapped_6, &span_Diagnostic{code, span_Severity_Fatal, span, message, rt.ASCII("")}, float64(rt.Len(items_2)))
 		}
-	}
-	repeated := rt.Close(kept_2, kept)
-	mapped_5 := rt.Room[*span_Diagnostic](float64(rt.Len(repeated)))
-	mapped_6 := rt.Open(mapped_5)
-	for _, name_3 := range rt.Items(repeated) {
-		code := rt.ASCII("FLANG_DUPLICATE_NAME")
-		span := name_3.value.span
-		message := rt.Concat(rt.ASCII("another import is already called "), name_3.value.text)
-		mapped_6 = rt.Push(mapped_6, &span_Diagnostic{code, span_Severity_Fatal, span, message, rt.ASCII("")}, float64(rt.Len(repeated)))
 	}
 	return rt.Close(mapped_6, mapped_5)
 }
 
-// faults_Strays is «Strays», from fault.flang:31.
+// faults_Strays is «Strays».
+//
+//line fault.flang:31
 func faults_Strays(owner groups_Member, available rt.List[*symbols_Symbol], names maybe_MaybeOfListName, subject rt.Text) rt.List[*span_Diagnostic] {
 	var items rt.List[*syntaxTree_Name]
 	if names.tag == maybe_MaybeOfListName_None {
@@ -118,21 +118,15 @@ func faults_Strays(owner groups_Member, available rt.List[*symbols_Symbol], name
 		}
 		items = rt.Close(kept_2, kept)
 	}
-	kept_3 := rt.List[*syntaxTree_Name]{}
-	kept_4 := rt.Open(kept_3)
+	mapped_3 := rt.List[*span_Diagnostic]{}
+	mapped_4 := rt.Open(mapped_3)
 	for _, name_2 := range rt.Items(items) {
 		if !flang_MemberListString(owner.unit.source.broken, name_2.text) {
-			kept_4 = rt.Push(kept_4, name_2, float64(rt.Len(items)))
+			code := rt.ASCII("FLANG_IMPORT_NAME")
+			span := name_2.span
+			message := rt.Concat(subject, rt.Counted(" nothing named «", 16), name_2.text, rt.Counted("»", 1))
+			mapped_4 = rt.Push(mapped_4, &span_Diagnostic{code, span_Severity_Advisory, span, message, rt.ASCII("")}, float64(rt.Len(items)))
 		}
-	}
-	strays := rt.Close(kept_4, kept_3)
-	mapped_3 := rt.Room[*span_Diagnostic](float64(rt.Len(strays)))
-	mapped_4 := rt.Open(mapped_3)
-	for _, name_3 := range rt.Items(strays) {
-		code := rt.ASCII("FLANG_IMPORT_NAME")
-		span := name_3.span
-		message := rt.Concat(subject, rt.Counted(" nothing named «", 16), name_3.text, rt.Counted("»", 1))
-		mapped_4 = rt.Push(mapped_4, &span_Diagnostic{code, span_Severity_Advisory, span, message, rt.ASCII("")}, float64(rt.Len(strays)))
 	}
 	return rt.Close(mapped_4, mapped_3)
 }

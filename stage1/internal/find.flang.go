@@ -8,8 +8,8 @@ var _ rt.Null
 
 type find_Candidates struct {
 	workspace workspace_Workspace
-	files rt.List[span_File]
-	needs rt.List[workspace_Need]
+	files     rt.List[span_File]
+	needs     rt.List[workspace_Need]
 }
 
 type find_Outcome interface{ is_find_Outcome() }
@@ -34,14 +34,16 @@ func (*find_Outcome_Failed) is_find_Outcome() {}
 
 type find_Search struct {
 	workspace workspace_Workspace
-	outcome find_Outcome
+	outcome   find_Outcome
 }
 
-// find_BundledTwin is «Bundled twin», from find.flang:71.
+// find_BundledTwin is «Bundled twin».
+//
+//line find.flang:71
 func find_BundledTwin(workspace workspace_Workspace, path rt.Text) *maybe_MaybeOfFile {
 	parts := rt.Split(path, rt.ASCII("/"))
-	count := rt.WordMinus(int64(rt.Len(parts)), int64(1))
-	folder := rt.Join(sequence_TakeOntoString(parts, rt.Convert[float64](count), rt.List[rt.Text]{}), rt.ASCII("/"))
+	count := float64(rt.Len(parts)) - 1.0
+	folder := rt.Join(sequence_TakeOntoString(parts, count, rt.List[rt.Text]{}), rt.ASCII("/"))
 	var folder_2 rt.Text
 	if !folder.IsEmpty() {
 		folder_2 = folder
@@ -51,10 +53,10 @@ func find_BundledTwin(workspace workspace_Workspace, path rt.Text) *maybe_MaybeO
 		folder_2 = rt.ASCII(".")
 	}
 	items := rt.Split(folder_2, rt.ASCII("/"))
-	position := int64(rt.Len(items))
+	position := float64(rt.Len(items))
 	var maybe maybe_MaybeOfString
-	if rt.NumberSame(rt.Modulo(rt.Convert[float64](position), 1.0), 0.0) && (position >= int64(1)) && (position <= int64(rt.Len(items))) {
-		maybe = maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: rt.At(items, rt.Offset[int64](position, 1.0))}
+	if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(rt.Len(items))) {
+		maybe = maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: rt.At(items, rt.Offset(position, 1.0))}
 	} else {
 		maybe = maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
 	}
@@ -67,10 +69,10 @@ func find_BundledTwin(workspace workspace_Workspace, path rt.Text) *maybe_MaybeO
 	}
 	isLibrary := (chosen.String() == "stdlib") || rt.TextSame(folder_2, rt.Concat(rt.ASCII("<std>"), rt.ASCII("/std")))
 	items_2 := rt.Split(path, rt.ASCII("/"))
-	position_2 := int64(rt.Len(items_2))
+	position_2 := float64(rt.Len(items_2))
 	var maybe_2 maybe_MaybeOfString
-	if rt.NumberSame(rt.Modulo(rt.Convert[float64](position_2), 1.0), 0.0) && (position_2 >= int64(1)) && (position_2 <= int64(rt.Len(items_2))) {
-		maybe_2 = maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: rt.At(items_2, rt.Offset[int64](position_2, 1.0))}
+	if rt.NumberSame(rt.Modulo(position_2, 1.0), 0.0) && (position_2 >= 1.0) && (position_2 <= float64(rt.Len(items_2))) {
+		maybe_2 = maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: rt.At(items_2, rt.Offset(position_2, 1.0))}
 	} else {
 		maybe_2 = maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
 	}
@@ -99,49 +101,46 @@ func find_BundledTwin(workspace workspace_Workspace, path rt.Text) *maybe_MaybeO
 	return (*maybe_MaybeOfFile)(nil)
 }
 
-// find_CandidatesIn is «Candidates in», from find.flang:101.
+// find_CandidatesIn is «Candidates in».
+//
+//line find.flang:101
 func find_CandidatesIn(workspace workspace_Workspace, place rt.List[span_File], name rt.Text) *find_Candidates {
-	kept := rt.List[span_File]{}
-	kept_2 := rt.Open(kept)
+	found := &find_Candidates{workspace, rt.List[span_File]{}, rt.List[workspace_Need]{}}
 	for _, file := range rt.Items(place) {
 		text := file.text
 		signs := rt.ListOf(name, rt.ASCII("\\u"), rt.Counted("̀", 1), rt.Counted("́", 1), rt.Counted("̂", 1), rt.Counted("̃", 1), rt.Counted("̆", 1), rt.Counted("̈", 1), rt.Counted("̊", 1), rt.Counted("̧", 1))
-		kept_3 := rt.List[rt.Text]{}
-		kept_4 := rt.Open(kept_3)
+		tally := true
 		for _, sign := range rt.Items(signs) {
 			if rt.Contains(text, sign) {
-				kept_4 = rt.Push(kept_4, sign, float64(rt.Len(signs)))
+				tally = false
 			}
 		}
-		if !rt.IsEmpty(rt.Close(kept_4, kept_3)) {
-			kept_2 = rt.Push(kept_2, file, float64(rt.Len(place)))
-		}
-	}
-	likely := rt.Close(kept_2, kept)
-	found := &find_Candidates{workspace, rt.List[span_File]{}, rt.List[workspace_Need]{}}
-	for _, file_2 := range rt.Items(likely) {
-		whole := workspace_ParseOnce(found.workspace, file_2)
-		workspace_2 := whole.workspace
-		parsed := whole.parsed
-		needs := whole.needs
-		subject := parsed.tree.name
-		holds := subject.tag == maybe_MaybeOfName_Some
-		if holds {
-			value := subject.value
-			holds = rt.TextSame(value.text, name) && rt.IsEmpty(needs)
-		}
-		if holds {
-			value_3 := rt.Add(found.files, file_2)
-			found = &find_Candidates{workspace_2, value_3, found.needs}
-		} else {
-			value_4 := sequence_ConcatNeed(found.needs, needs)
-			found = &find_Candidates{workspace_2, found.files, value_4}
+		if !tally {
+			whole := workspace_ParseOnce(found.workspace, file)
+			workspace_2 := whole.workspace
+			parsed := whole.parsed
+			needs := whole.needs
+			subject := parsed.tree.name
+			holds := subject.tag == maybe_MaybeOfName_Some
+			if holds {
+				value := subject.value
+				holds = rt.TextSame(value.text, name) && rt.IsEmpty(needs)
+			}
+			if holds {
+				value_3 := rt.Add(found.files, file)
+				found = &find_Candidates{workspace_2, value_3, found.needs}
+			} else {
+				value_4 := sequence_ConcatNeed(found.needs, needs)
+				found = &find_Candidates{workspace_2, found.files, value_4}
+			}
 		}
 	}
 	return found
 }
 
-// find_FindByName is «Find by name», from find.flang:81.
+// find_FindByName is «Find by name».
+//
+//line find.flang:81
 func find_FindByName(workspace workspace_Workspace, places rt.List[rt.List[span_File]], name *syntaxTree_Name) *find_Search {
 	for {
 		if rt.IsEmpty(places) {
@@ -151,8 +150,8 @@ func find_FindByName(workspace workspace_Workspace, places rt.List[rt.List[span_
 			for _, file := range rt.Items(items) {
 				path := file.path
 				parts := rt.Split(path, rt.ASCII("/"))
-				count := rt.WordMinus(int64(rt.Len(parts)), int64(1))
-				folder := rt.Join(sequence_TakeOntoString(parts, rt.Convert[float64](count), rt.List[rt.Text]{}), rt.ASCII("/"))
+				count := float64(rt.Len(parts)) - 1.0
+				folder := rt.Join(sequence_TakeOntoString(parts, count, rt.List[rt.Text]{}), rt.ASCII("/"))
 				var chosen rt.Text
 				if !folder.IsEmpty() {
 					chosen = folder
@@ -220,7 +219,9 @@ func find_FindByName(workspace workspace_Workspace, places rt.List[rt.List[span_
 	}
 }
 
-// find_FindFile is «Find file», from find.flang:55.
+// find_FindFile is «Find file».
+//
+//line find.flang:55
 func find_FindFile(workspace workspace_Workspace, path rt.Text, span span_Span) find_Outcome {
 	table := workspace.files
 	subject := map_FindStringLookup(table, path, flang_FunctionFromStringAndStringToNumber_Compare)
@@ -245,7 +246,9 @@ func find_FindFile(workspace workspace_Workspace, path rt.Text, span span_Span) 
 	return find_Outcome(&find_Outcome_Failed{&span_Diagnostic{code, span_Severity_Fatal, span, message, rt.ASCII("")}})
 }
 
-// find_FindImport is «Find import», from find.flang:30.
+// find_FindImport is «Find import».
+//
+//line find.flang:30
 func find_FindImport(workspace workspace_Workspace, importer rt.Text, import_ syntaxTree_Import) *find_Search {
 	subject := import_.path
 	if subject.tag == maybe_MaybeOfName_Some {
@@ -257,8 +260,8 @@ func find_FindImport(workspace workspace_Workspace, importer rt.Text, import_ sy
 		return find_FindByName(workspace, rt.List[rt.List[span_File]]{}, import_.name)
 	}
 	parts := rt.Split(importer, rt.ASCII("/"))
-	count := rt.WordMinus(int64(rt.Len(parts)), int64(1))
-	folder := rt.Join(sequence_TakeOntoString(parts, rt.Convert[float64](count), rt.List[rt.Text]{}), rt.ASCII("/"))
+	count := float64(rt.Len(parts)) - 1.0
+	folder := rt.Join(sequence_TakeOntoString(parts, count, rt.List[rt.Text]{}), rt.ASCII("/"))
 	var folder_2 rt.Text
 	if !folder.IsEmpty() {
 		folder_2 = folder

@@ -7,12 +7,12 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type finish_FinishedOfExample struct {
-	value *program_Example
+	value  *program_Example
 	faults rt.List[*span_Diagnostic]
 }
 
 type finish_FinishedOfFunction struct {
-	value *program_Function
+	value  *program_Function
 	faults rt.List[*span_Diagnostic]
 }
 
@@ -21,7 +21,9 @@ type finish_Required struct {
 	ground *refine_Ground
 }
 
-// finish_Clauses is «Clauses», from finish.flang:75.
+// finish_Clauses is «Clauses».
+//
+//line finish.flang:75
 func finish_Clauses(clauses rt.List[*program_Clause], values rt.List[*known_Value]) rt.List[*program_Clause] {
 	items := sequence_ZipOntoClauseValue(clauses, values, rt.List[sequence_PairOfClauseAndValue]{})
 	mapped := rt.Room[*program_Clause](float64(rt.Len(items)))
@@ -34,7 +36,9 @@ func finish_Clauses(clauses rt.List[*program_Clause], values rt.List[*known_Valu
 	return rt.Close(mapped_2, mapped)
 }
 
-// finish_Example is «Example», from finish.flang:54.
+// finish_Example is «Example».
+//
+//line finish.flang:54
 func finish_Example(ground *refine_Ground, draft *program_Function, sample *program_Example) finish_FinishedOfExample {
 	items := sample.instance
 	mapped := rt.Room[types_Type](float64(rt.Len(items)))
@@ -73,7 +77,9 @@ func finish_Example(ground *refine_Ground, draft *program_Function, sample *prog
 	return finish_FinishedOfExample{&program_Example{sample.title, sample.span, instance, givenValues, value_3}, finish_Faults(rt.Add(arguments, outcome))}
 }
 
-// finish_Faults is «Faults», from finish.flang:80.
+// finish_Faults is «Faults».
+//
+//line finish.flang:80
 func finish_Faults(values rt.List[*known_Value]) rt.List[*span_Diagnostic] {
 	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(values)))
 	mapped_2 := rt.Open(mapped)
@@ -83,7 +89,9 @@ func finish_Faults(values rt.List[*known_Value]) rt.List[*span_Diagnostic] {
 	return sequence_FlattenDiagnostic(rt.Close(mapped_2, mapped))
 }
 
-// finish_Finish is «Finish», from finish.flang:24.
+// finish_Finish is «Finish».
+//
+//line finish.flang:24
 func finish_Finish(site catalogue_Site, solutions unify_Solutions, draft *program_Function) finish_FinishedOfFunction {
 	outside := (*map_MapOfNumberAndKnown)(nil)
 	outside_2 := &refine_Ground{site, solutions, outside, false, true}

@@ -7,13 +7,16 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type fit_Change int32
+
 const (
 	fit_Change_ToNothing fit_Change = iota
 	fit_Change_ToAny
 	fit_Change_NothingToAny
 )
 
-// fit_Absorbs is «Absorbs», from fit.flang:97.
+// fit_Absorbs is «Absorbs».
+//
+//line fit.flang:97
 func fit_Absorbs(subject types_Type) bool {
 	for {
 		if rt.Is[*types_Type_Number](subject) {
@@ -32,7 +35,9 @@ func fit_Absorbs(subject types_Type) bool {
 	}
 }
 
-// fit_Accumulator is «Accumulator», from fit.flang:153.
+// fit_Accumulator is «Accumulator».
+//
+//line fit.flang:153
 func fit_Accumulator(start types_Type) types_Type {
 	if (rt.Is[*types_Type_Number](start)) && (start.(*types_Type_Number).range_.tag == types_Range_Weight) {
 		return start
@@ -44,7 +49,9 @@ func fit_Accumulator(start types_Type) types_Type {
 	return fit_WithRanges(start, fit_Change_ToAny)
 }
 
-// fit_AreWithin is «Are within», from fit.flang:35.
+// fit_AreWithin is «Are within».
+//
+//line fit.flang:35
 func fit_AreWithin(inners rt.List[types_Type], outers rt.List[types_Type]) bool {
 	for {
 		if rt.IsEmpty(inners) || rt.IsEmpty(outers) {
@@ -58,7 +65,9 @@ func fit_AreWithin(inners rt.List[types_Type], outers rt.List[types_Type]) bool 
 	}
 }
 
-// fit_ClaimedAccumulator is «Claimed accumulator», from fit.flang:162.
+// fit_ClaimedAccumulator is «Claimed accumulator».
+//
+//line fit.flang:162
 func fit_ClaimedAccumulator(start types_Type) types_Type {
 	holds_3 := rt.Is[*types_Type_Number](start)
 	if holds_3 {
@@ -85,7 +94,9 @@ func fit_ClaimedAccumulator(start types_Type) types_Type {
 	return start
 }
 
-// fit_Fits is «Fits», from fit.flang:43.
+// fit_Fits is «Fits».
+//
+//line fit.flang:43
 func fit_Fits(own types_Type, wanted types_Type, isResult bool) bool {
 	for {
 		if rt.Is[*types_Type_Number](own) {
@@ -138,7 +149,9 @@ func fit_Fits(own types_Type, wanted types_Type, isResult bool) bool {
 	}
 }
 
-// fit_Gather is «Gather», from fit.flang:106.
+// fit_Gather is «Gather».
+//
+//line fit.flang:106
 func fit_Gather(instance rt.List[types_Type], declared types_Type, actual types_Type) rt.List[types_Type] {
 	for {
 		switch declared.(type) {
@@ -220,7 +233,9 @@ func fit_Gather(instance rt.List[types_Type], declared types_Type, actual types_
 	}
 }
 
-// fit_GatherEach is «Gather each», from fit.flang:122.
+// fit_GatherEach is «Gather each».
+//
+//line fit.flang:122
 func fit_GatherEach(instance rt.List[types_Type], declared rt.List[types_Type], actual rt.List[types_Type]) rt.List[types_Type] {
 	for {
 		if rt.IsEmpty(declared) || rt.IsEmpty(actual) {
@@ -232,7 +247,9 @@ func fit_GatherEach(instance rt.List[types_Type], declared rt.List[types_Type], 
 	}
 }
 
-// fit_HasRange is «Has range», from fit.flang:234.
+// fit_HasRange is «Has range».
+//
+//line fit.flang:234
 func fit_HasRange(subject types_Type, onlyNothing bool) bool {
 	for {
 		switch subject.(type) {
@@ -285,7 +302,9 @@ func fit_HasRange(subject types_Type, onlyNothing bool) bool {
 	}
 }
 
-// fit_IsWithin is «Is within», from fit.flang:14.
+// fit_IsWithin is «Is within».
+//
+//line fit.flang:14
 func fit_IsWithin(inner types_Type, outer types_Type) bool {
 	for {
 		if flang_EqualType(inner, outer) {
@@ -345,7 +364,9 @@ func fit_IsWithin(inner types_Type, outer types_Type) bool {
 	}
 }
 
-// fit_Join is «Join», from fit.flang:55.
+// fit_Join is «Join».
+//
+//line fit.flang:55
 func fit_Join(left types_Type, right types_Type) types_Type {
 	if flang_EqualType(left, right) {
 		return left
@@ -516,12 +537,16 @@ func fit_Join(left types_Type, right types_Type) types_Type {
 	}
 }
 
-// fit_JoinEach is «Join each», from fit.flang:74.
+// fit_JoinEach is «Join each».
+//
+//line fit.flang:74
 func fit_JoinEach(lefts rt.List[types_Type], rights rt.List[types_Type], joined rt.List[types_Type]) rt.List[types_Type] {
 	return fit_JoinEachGrowing(lefts, rights, rt.Open(joined), joined)
 }
 
-// fit_JoinEachGrowing is «Join each growing», from fit.flang:74.
+// fit_JoinEachGrowing is «Join each growing».
+//
+//line fit.flang:74
 func fit_JoinEachGrowing(lefts rt.List[types_Type], rights rt.List[types_Type], joined rt.Builder[types_Type], origin rt.List[types_Type]) rt.List[types_Type] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -529,12 +554,14 @@ func fit_JoinEachGrowing(lefts rt.List[types_Type], rights rt.List[types_Type], 
 			return joined_2
 		}
 		value := fit_Join(rt.Head(lefts), rt.Head(rights))
-		lefts, rights, joined = rt.Tail(lefts), rt.Tail(rights), rt.Push(joined, value, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, joined = rt.Tail(lefts), rt.Tail(rights), rt.Push(joined, value, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// fit_JoinLeniently is «Join leniently», from fit.flang:86.
+// fit_JoinLeniently is «Join leniently».
+//
+//line fit.flang:86
 func fit_JoinLeniently(left types_Type, right types_Type) types_Type {
 	if ((rt.Is[*types_Type_Number](left)) && (left.(*types_Type_Number).range_.tag == types_Range_Weight)) || ((rt.Is[*types_Type_Number](left)) && (left.(*types_Type_Number).range_.tag == types_Range_Big)) {
 		return left
@@ -561,7 +588,9 @@ func fit_JoinLeniently(left types_Type, right types_Type) types_Type {
 	return fit_Join(left, right)
 }
 
-// fit_Specialise is «Specialise», from fit.flang:132.
+// fit_Specialise is «Specialise».
+//
+//line fit.flang:132
 func fit_Specialise(declared types_Type, instance rt.List[types_Type], isClaim bool) types_Type {
 	if rt.IsEmpty(instance) {
 		return declared
@@ -615,7 +644,9 @@ func fit_Specialise(declared types_Type, instance rt.List[types_Type], isClaim b
 	}
 }
 
-// fit_WithRanges is «With ranges», from fit.flang:214.
+// fit_WithRanges is «With ranges».
+//
+//line fit.flang:214
 func fit_WithRanges(subject types_Type, change fit_Change) types_Type {
 	switch subject.(type) {
 	case *types_Type_Number:

@@ -8,14 +8,15 @@ var _ rt.Null
 
 type flatten_Block struct {
 	statements rt.List[statements_Statement]
-	names *map_MapOfStringAndNumber
-	loops bool
+	names      *map_MapOfStringAndNumber
+	loops      bool
 }
 
 type flatten_Destination struct {
-	tag int32
+	tag  int32
 	name rt.Text
 }
+
 const (
 	flatten_Destination_ToCaller = iota
 	flatten_Destination_ToVariable
@@ -23,9 +24,9 @@ const (
 
 type flatten_Ladder struct {
 	subject *core_Term
-	tested *statements_Value
-	seen *map_MapOfStringAndBoolean
-	arms rt.List[statements_Arm]
+	tested  *statements_Value
+	seen    *map_MapOfStringAndBoolean
+	arms    rt.List[statements_Arm]
 }
 
 type flatten_MadeOfListStatement struct {
@@ -54,12 +55,14 @@ type flatten_MadeOfVariable struct {
 }
 
 type flatten_Scope struct {
-	ownKey rt.Text
+	ownKey     rt.Text
 	parameters rt.List[statements_Variable]
-	values *map_MapOfNumberAndValue
+	values     *map_MapOfNumberAndValue
 }
 
-// flatten_AnyCanFail is «Any can fail», from flatten.flang:340.
+// flatten_AnyCanFail is «Any can fail».
+//
+//line flatten.flang:340
 func flatten_AnyCanFail(values rt.List[*statements_Value]) bool {
 	found := false
 	for _, value := range rt.Items(values) {
@@ -72,7 +75,9 @@ func flatten_AnyCanFail(values rt.List[*statements_Value]) bool {
 	return found
 }
 
-// flatten_Branch is «Branch», from flatten.flang:88.
+// flatten_Branch is «Branch».
+//
+//line flatten.flang:88
 func flatten_Branch(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, term *core_Term, destination flatten_Destination) flatten_MadeOfListStatement {
 	value := rt.List[statements_Statement]{}
 	inner := flatten_Send(spell, scope, flatten_Block{value, block.names, block.loops}, term, destination)
@@ -80,7 +85,9 @@ func flatten_Branch(spell flang_FunctionFromStringToString, scope flatten_Scope,
 	return flatten_MadeOfListStatement{inner.statements, flatten_Block{value_2, inner.names, inner.loops}}
 }
 
-// flatten_Branch_2 is «Branch», from flatten.flang:88.
+// flatten_Branch_2 is «Branch».
+//
+//line flatten.flang:88
 func flatten_Branch_2(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, term *core_Term, destination flatten_Destination) flatten_MadeOfListStatement {
 	value := rt.List[statements_Statement]{}
 	inner := flatten_Send_2(spell, scope, flatten_Block{value, block.names, block.loops}, term, destination)
@@ -88,12 +95,16 @@ func flatten_Branch_2(spell flang_FunctionFromStringToString, scope flatten_Scop
 	return flatten_MadeOfListStatement{inner.statements, flatten_Block{value_2, inner.names, inner.loops}}
 }
 
-// flatten_Choose is «Choose», from flatten.flang:94.
+// flatten_Choose is «Choose».
+//
+//line flatten.flang:94
 func flatten_Choose(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, condition *core_Term, consequent *core_Term, alternative *core_Term, destination flatten_Destination) flatten_Block {
 	return flatten_ChooseCycle(1.0, spell, scope, block, condition, consequent, alternative, destination)
 }
 
-// flatten_ChooseCycle is «Choose cycle», from flatten.flang:94.
+// flatten_ChooseCycle is «Choose cycle».
+//
+//line flatten.flang:94
 func flatten_ChooseCycle(running float64, spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, condition *core_Term, consequent *core_Term, alternative *core_Term, destination flatten_Destination) flatten_Block {
 	for {
 		if running < 2.0 {
@@ -222,15 +233,10 @@ func flatten_ChooseCycle(running float64, spell flang_FunctionFromStringToString
 				block_10 := whole_10.block
 				lefts := scope.parameters
 				items := sequence_ZipOntoVariableValue(lefts, values, rt.List[sequence_PairOfVariableAndValue]{})
-				mapped := rt.Room[statements_Update](float64(rt.Len(items)))
-				mapped_2 := rt.Open(mapped)
-				for _, pair := range rt.Items(items) {
-					mapped_2 = rt.Push(mapped_2, statements_Update{pair.left.name, pair.right}, float64(rt.Len(items)))
-				}
-				all := rt.Close(mapped_2, mapped)
 				kept := rt.List[statements_Update]{}
 				kept_2 := rt.Open(kept)
-				for _, update := range rt.Items(all) {
+				for _, pair := range rt.Items(items) {
+					update := statements_Update{pair.left.name, pair.right}
 					value_12 := update.value
 					wanted := update.name
 					subject_9 := value_12.form
@@ -240,7 +246,7 @@ func flatten_ChooseCycle(running float64, spell flang_FunctionFromStringToString
 						holds_7 = rt.TextSame(name, wanted)
 					}
 					if !holds_7 {
-						kept_2 = rt.Push(kept_2, update, float64(rt.Len(all)))
+						kept_2 = rt.Push(kept_2, update, float64(rt.Len(items)))
 					}
 				}
 				updates := rt.Close(kept_2, kept)
@@ -275,7 +281,9 @@ func flatten_ChooseCycle(running float64, spell flang_FunctionFromStringToString
 	}
 }
 
-// flatten_ChooseCycle_2 is «Choose cycle», from flatten.flang:94.
+// flatten_ChooseCycle_2 is «Choose cycle».
+//
+//line flatten.flang:94
 func flatten_ChooseCycle_2(running float64, spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, condition *core_Term, consequent *core_Term, alternative *core_Term, destination flatten_Destination) flatten_Block {
 	for {
 		if running < 2.0 {
@@ -404,15 +412,10 @@ func flatten_ChooseCycle_2(running float64, spell flang_FunctionFromStringToStri
 				block_10 := whole_10.block
 				lefts := scope.parameters
 				items := sequence_ZipOntoVariableValue(lefts, values, rt.List[sequence_PairOfVariableAndValue]{})
-				mapped := rt.Room[statements_Update](float64(rt.Len(items)))
-				mapped_2 := rt.Open(mapped)
-				for _, pair := range rt.Items(items) {
-					mapped_2 = rt.Push(mapped_2, statements_Update{pair.left.name, pair.right}, float64(rt.Len(items)))
-				}
-				all := rt.Close(mapped_2, mapped)
 				kept := rt.List[statements_Update]{}
 				kept_2 := rt.Open(kept)
-				for _, update := range rt.Items(all) {
+				for _, pair := range rt.Items(items) {
+					update := statements_Update{pair.left.name, pair.right}
 					value_12 := update.value
 					wanted := update.name
 					subject_9 := value_12.form
@@ -422,7 +425,7 @@ func flatten_ChooseCycle_2(running float64, spell flang_FunctionFromStringToStri
 						holds_7 = rt.TextSame(name, wanted)
 					}
 					if !holds_7 {
-						kept_2 = rt.Push(kept_2, update, float64(rt.Len(all)))
+						kept_2 = rt.Push(kept_2, update, float64(rt.Len(items)))
 					}
 				}
 				updates := rt.Close(kept_2, kept)
@@ -457,12 +460,16 @@ func flatten_ChooseCycle_2(running float64, spell flang_FunctionFromStringToStri
 	}
 }
 
-// flatten_Choose_2 is «Choose», from flatten.flang:94.
+// flatten_Choose_2 is «Choose».
+//
+//line flatten.flang:94
 func flatten_Choose_2(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, condition *core_Term, consequent *core_Term, alternative *core_Term, destination flatten_Destination) flatten_Block {
 	return flatten_ChooseCycle_2(1.0, spell, scope, block, condition, consequent, alternative, destination)
 }
 
-// flatten_Construct is «Construct», from flatten.flang:245.
+// flatten_Construct is «Construct».
+//
+//line flatten.flang:245
 func flatten_Construct(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, term *core_Term, shape rt.Text, parts rt.List[*core_Term]) flatten_MadeOfValue {
 	whole := flatten_Values(spell, scope, block, parts)
 	fields := whole.value
@@ -472,7 +479,9 @@ func flatten_Construct(spell flang_FunctionFromStringToString, scope flatten_Sco
 	return flatten_MadeOfValue{&statements_Value{form, term.type_, canFail}, block_2}
 }
 
-// flatten_Construct_2 is «Construct», from flatten.flang:245.
+// flatten_Construct_2 is «Construct».
+//
+//line flatten.flang:245
 func flatten_Construct_2(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, term *core_Term, shape rt.Text, parts rt.List[*core_Term]) flatten_MadeOfValue {
 	whole := flatten_Values_2(spell, scope, block, parts)
 	fields := whole.value
@@ -482,7 +491,9 @@ func flatten_Construct_2(spell flang_FunctionFromStringToString, scope flatten_S
 	return flatten_MadeOfValue{&statements_Value{form, term.type_, canFail}, block_2}
 }
 
-// flatten_Flatten is «Flatten», from flatten.flang:49.
+// flatten_Flatten is «Flatten».
+//
+//line flatten.flang:49
 func flatten_Flatten(source *core_Function, spell flang_FunctionFromStringToString) statements_Procedure {
 	outer := source.key
 	outer_2 := rt.List[statements_Variable]{}
@@ -517,7 +528,9 @@ func flatten_Flatten(source *core_Function, spell flang_FunctionFromStringToStri
 	return statements_Procedure{scope_2.parameters, prune_PruneBlock(statements, (*map_MapOfStringAndBoolean)(nil)).statements, loops}
 }
 
-// flatten_Flatten_2 is «Flatten», from flatten.flang:49.
+// flatten_Flatten_2 is «Flatten».
+//
+//line flatten.flang:49
 func flatten_Flatten_2(source *core_Function, spell flang_FunctionFromStringToString) statements_Procedure {
 	outer := source.key
 	outer_2 := rt.List[statements_Variable]{}
@@ -552,7 +565,9 @@ func flatten_Flatten_2(source *core_Function, spell flang_FunctionFromStringToSt
 	return statements_Procedure{scope_2.parameters, prune_PruneBlock(statements, (*map_MapOfStringAndBoolean)(nil)).statements, loops}
 }
 
-// flatten_HasRungs is «Has rungs», from flatten.flang:139.
+// flatten_HasRungs is «Has rungs».
+//
+//line flatten.flang:139
 func flatten_HasRungs(tested *core_Term, term *core_Term, count float64) bool {
 	for {
 		subject := term.form
@@ -581,7 +596,7 @@ func flatten_HasRungs(tested *core_Term, term *core_Term, count float64) bool {
 				chosen = rt.List[rt.Text]{}
 			}
 			if !rt.IsEmpty(chosen) {
-				term, count = alternative, count - 1.0
+				term, count = alternative, count-1.0
 				continue
 			}
 			return false
@@ -590,7 +605,9 @@ func flatten_HasRungs(tested *core_Term, term *core_Term, count float64) bool {
 	}
 }
 
-// flatten_IsPath is «Is path», from flatten.flang:232.
+// flatten_IsPath is «Is path».
+//
+//line flatten.flang:232
 func flatten_IsPath(term *core_Term) bool {
 	for {
 		subject := term.form
@@ -606,7 +623,9 @@ func flatten_IsPath(term *core_Term) bool {
 	}
 }
 
-// flatten_Let is «Let», from flatten.flang:289.
+// flatten_Let is «Let».
+//
+//line flatten.flang:289
 func flatten_Let(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, local core_Local, term *core_Term) *flatten_MadeOfScope {
 	subject := term.form
 	var made flatten_MadeOfValue
@@ -646,7 +665,9 @@ func flatten_Let(spell flang_FunctionFromStringToString, scope flatten_Scope, bl
 	return &flatten_MadeOfScope{flatten_Scope{scope.ownKey, scope.parameters, value_4}, block_4}
 }
 
-// flatten_Let_2 is «Let», from flatten.flang:289.
+// flatten_Let_2 is «Let».
+//
+//line flatten.flang:289
 func flatten_Let_2(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, local core_Local, term *core_Term) *flatten_MadeOfScope {
 	subject := term.form
 	var made flatten_MadeOfValue
@@ -686,31 +707,10 @@ func flatten_Let_2(spell flang_FunctionFromStringToString, scope flatten_Scope, 
 	return &flatten_MadeOfScope{flatten_Scope{scope.ownKey, scope.parameters, value_4}, block_4}
 }
 
-// flatten_NewVariable is «New variable», from flatten.flang:314.
+// flatten_NewVariable is «New variable».
+//
+//line flatten.flang:314
 func flatten_NewVariable(spell flang_FunctionFromStringToString, block flatten_Block, wanted rt.Text, sort coreTypes_Type) *flatten_MadeOfVariable {
-	table := block.names
-	maybe := map_FindStringNumber(table, rt.ASCII("v"), flang_FunctionFromStringAndStringToNumber_Compare)
-	var chosen float64
-	if maybe.tag == maybe_MaybeOfNumber_Some {
-		value := maybe.value
-		chosen = value
-	} else {
-		chosen = 0.0
-	}
-	count := chosen + 1.0
-	var chosen_2 rt.Text
-	if rt.NumberSame(count, 1.0) {
-		chosen_2 = rt.ASCII("v")
-	} else {
-		chosen_2 = rt.Concat(rt.ASCII("v"), rt.ASCII("_"), rt.NumberToText(count))
-	}
-	table_2 := block.names
-	value_2 := map_InsertStringNumber(table_2, rt.ASCII("v"), count, flang_FunctionFromStringAndStringToNumber_Compare)
-	return &flatten_MadeOfVariable{statements_Variable{chosen_2, sort}, flatten_Block{block.statements, value_2, block.loops}}
-}
-
-// flatten_NewVariable_2 is «New variable», from flatten.flang:314.
-func flatten_NewVariable_2(spell flang_FunctionFromStringToString, block flatten_Block, wanted rt.Text, sort coreTypes_Type) *flatten_MadeOfVariable {
 	spelled := goNames_LocalName(wanted)
 	table := block.names
 	maybe := map_FindStringNumber(table, spelled, flang_FunctionFromStringAndStringToNumber_Compare)
@@ -733,7 +733,34 @@ func flatten_NewVariable_2(spell flang_FunctionFromStringToString, block flatten
 	return &flatten_MadeOfVariable{statements_Variable{chosen_2, sort}, flatten_Block{block.statements, value_2, block.loops}}
 }
 
-// flatten_Perform is «Perform», from flatten.flang:301.
+// flatten_NewVariable_2 is «New variable».
+//
+//line flatten.flang:314
+func flatten_NewVariable_2(spell flang_FunctionFromStringToString, block flatten_Block, wanted rt.Text, sort coreTypes_Type) *flatten_MadeOfVariable {
+	table := block.names
+	maybe := map_FindStringNumber(table, rt.ASCII("v"), flang_FunctionFromStringAndStringToNumber_Compare)
+	var chosen float64
+	if maybe.tag == maybe_MaybeOfNumber_Some {
+		value := maybe.value
+		chosen = value
+	} else {
+		chosen = 0.0
+	}
+	count := chosen + 1.0
+	var chosen_2 rt.Text
+	if rt.NumberSame(count, 1.0) {
+		chosen_2 = rt.ASCII("v")
+	} else {
+		chosen_2 = rt.Concat(rt.ASCII("v"), rt.ASCII("_"), rt.NumberToText(count))
+	}
+	table_2 := block.names
+	value_2 := map_InsertStringNumber(table_2, rt.ASCII("v"), count, flang_FunctionFromStringAndStringToNumber_Compare)
+	return &flatten_MadeOfVariable{statements_Variable{chosen_2, sort}, flatten_Block{block.statements, value_2, block.loops}}
+}
+
+// flatten_Perform is «Perform».
+//
+//line flatten.flang:301
 func flatten_Perform(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, term *core_Term) flatten_Block {
 	whole := flatten_Value(spell, scope, block, term)
 	effect := whole.value
@@ -743,7 +770,9 @@ func flatten_Perform(spell flang_FunctionFromStringToString, scope flatten_Scope
 	return flatten_Block{value, block_2.names, block_2.loops}
 }
 
-// flatten_Perform_2 is «Perform», from flatten.flang:301.
+// flatten_Perform_2 is «Perform».
+//
+//line flatten.flang:301
 func flatten_Perform_2(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, term *core_Term) flatten_Block {
 	whole := flatten_Value_2(spell, scope, block, term)
 	effect := whole.value
@@ -753,17 +782,23 @@ func flatten_Perform_2(spell flang_FunctionFromStringToString, scope flatten_Sco
 	return flatten_Block{value, block_2.names, block_2.loops}
 }
 
-// flatten_Send is «Send», from flatten.flang:62.
+// flatten_Send is «Send».
+//
+//line flatten.flang:62
 func flatten_Send(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, term *core_Term, destination flatten_Destination) flatten_Block {
 	return flatten_ChooseCycle(2.0, spell, scope, block, term, rt.Blank[*core_Term](), rt.Blank[*core_Term](), destination)
 }
 
-// flatten_Send_2 is «Send», from flatten.flang:62.
+// flatten_Send_2 is «Send».
+//
+//line flatten.flang:62
 func flatten_Send_2(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, term *core_Term, destination flatten_Destination) flatten_Block {
 	return flatten_ChooseCycle_2(2.0, spell, scope, block, term, rt.Blank[*core_Term](), rt.Blank[*core_Term](), destination)
 }
 
-// flatten_ShortCircuit is «Short circuit», from flatten.flang:252.
+// flatten_ShortCircuit is «Short circuit».
+//
+//line flatten.flang:252
 func flatten_ShortCircuit(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, first *core_Term, second *core_Term, goesOn bool) flatten_MadeOfValue {
 	whole := flatten_Value(spell, scope, block, first)
 	left := whole.value
@@ -815,7 +850,9 @@ func flatten_ShortCircuit(spell flang_FunctionFromStringToString, scope flatten_
 	return flatten_MadeOfValue{value_5, flatten_Block{value_13, started, started_2}}
 }
 
-// flatten_ShortCircuit_2 is «Short circuit», from flatten.flang:252.
+// flatten_ShortCircuit_2 is «Short circuit».
+//
+//line flatten.flang:252
 func flatten_ShortCircuit_2(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, first *core_Term, second *core_Term, goesOn bool) flatten_MadeOfValue {
 	whole := flatten_Value_2(spell, scope, block, first)
 	left := whole.value
@@ -867,7 +904,9 @@ func flatten_ShortCircuit_2(spell flang_FunctionFromStringToString, scope flatte
 	return flatten_MadeOfValue{value_5, flatten_Block{value_13, started, started_2}}
 }
 
-// flatten_Switch is «Switch», from flatten.flang:125.
+// flatten_Switch is «Switch».
+//
+//line flatten.flang:125
 func flatten_Switch(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, ladder flatten_Ladder, term *core_Term, destination flatten_Destination) flatten_Block {
 	for {
 		tested := ladder.subject
@@ -921,7 +960,9 @@ func flatten_Switch(spell flang_FunctionFromStringToString, scope flatten_Scope,
 	}
 }
 
-// flatten_Switch_2 is «Switch», from flatten.flang:125.
+// flatten_Switch_2 is «Switch».
+//
+//line flatten.flang:125
 func flatten_Switch_2(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, ladder flatten_Ladder, term *core_Term, destination flatten_Destination) flatten_Block {
 	for {
 		tested := ladder.subject
@@ -975,7 +1016,9 @@ func flatten_Switch_2(spell flang_FunctionFromStringToString, scope flatten_Scop
 	}
 }
 
-// flatten_ThroughVariable is «Through variable», from flatten.flang:277.
+// flatten_ThroughVariable is «Through variable».
+//
+//line flatten.flang:277
 func flatten_ThroughVariable(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, condition *core_Term, consequent *core_Term, alternative *core_Term, name rt.Text) flatten_MadeOfValue {
 	whole := flatten_NewVariable(spell, block, name, consequent.type_)
 	variable := whole.value
@@ -991,7 +1034,9 @@ func flatten_ThroughVariable(spell flang_FunctionFromStringToString, scope flatt
 	return flatten_MadeOfValue{&statements_Value{statements_Form(&statements_Form_Read{variable.name}), variable.type_, false}, sent}
 }
 
-// flatten_ThroughVariable_2 is «Through variable», from flatten.flang:277.
+// flatten_ThroughVariable_2 is «Through variable».
+//
+//line flatten.flang:277
 func flatten_ThroughVariable_2(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, condition *core_Term, consequent *core_Term, alternative *core_Term, name rt.Text) flatten_MadeOfValue {
 	whole := flatten_NewVariable_2(spell, block, name, consequent.type_)
 	variable := whole.value
@@ -1007,7 +1052,9 @@ func flatten_ThroughVariable_2(spell flang_FunctionFromStringToString, scope fla
 	return flatten_MadeOfValue{&statements_Value{statements_Form(&statements_Form_Read{variable.name}), variable.type_, false}, sent}
 }
 
-// flatten_Unseen is «Unseen», from flatten.flang:159.
+// flatten_Unseen is «Unseen».
+//
+//line flatten.flang:159
 func flatten_Unseen(shapes rt.List[rt.Text], seen *map_MapOfStringAndBoolean) sequence_PairOfListStringAndMapOfStringAndBoolean {
 	soFar := sequence_PairOfListStringAndMapOfStringAndBoolean{rt.List[rt.Text]{}, seen}
 	for _, shape := range rt.Items(shapes) {
@@ -1023,7 +1070,9 @@ func flatten_Unseen(shapes rt.List[rt.Text], seen *map_MapOfStringAndBoolean) se
 	return soFar
 }
 
-// flatten_Value is «Value», from flatten.flang:168.
+// flatten_Value is «Value».
+//
+//line flatten.flang:168
 func flatten_Value(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, term *core_Term) flatten_MadeOfValue {
 	for {
 		subject := term.form
@@ -1214,7 +1263,9 @@ func flatten_Value(spell flang_FunctionFromStringToString, scope flatten_Scope, 
 	}
 }
 
-// flatten_Value_2 is «Value», from flatten.flang:168.
+// flatten_Value_2 is «Value».
+//
+//line flatten.flang:168
 func flatten_Value_2(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, term *core_Term) flatten_MadeOfValue {
 	for {
 		subject := term.form
@@ -1405,76 +1456,82 @@ func flatten_Value_2(spell flang_FunctionFromStringToString, scope flatten_Scope
 	}
 }
 
-// flatten_Values is «Values», from flatten.flang:220.
+// flatten_Values is «Values».
+//
+//line flatten.flang:220
 func flatten_Values(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, terms rt.List[*core_Term]) flatten_MadeOfListValue {
-	value := sequence_NumberTerm(terms)
-	found := 0.0
-	for _, term := range rt.Items(value) {
-		if flatten_IsPath(term.value) {
+	count := 0.0
+	for _, term := range rt.Items(terms) {
+		if flatten_IsPath(term) {
+			count = count + 1.0
 		} else {
-			found = term.position
+			count = 0.0
 		}
 	}
+	last := float64(rt.Len(terms)) - count
 	soFar := flatten_MadeOfListValue{rt.List[*statements_Value]{}, block}
 	for _, term_2 := range rt.Items(terms) {
 		made := flatten_Value(spell, scope, soFar.block, term_2)
 		var whole flatten_MadeOfValue
-		if (float64(rt.Len(soFar.value)) + 1.0) < found {
+		if (float64(rt.Len(soFar.value)) + 1.0) < last {
 			block_2 := made.block
-			value_2 := made.value
-			if value_2.canFail {
-				whole_2 := flatten_NewVariable(spell, block_2, rt.ASCII("value"), value_2.type_)
+			value := made.value
+			if value.canFail {
+				whole_2 := flatten_NewVariable(spell, block_2, rt.ASCII("value"), value.type_)
 				variable := whole_2.value
 				block_3 := whole_2.block
-				definition := statements_Statement(&statements_Statement_Define{variable, value_2})
-				value_3 := rt.Add(block_3.statements, definition)
-				whole = flatten_MadeOfValue{&statements_Value{statements_Form(&statements_Form_Read{variable.name}), variable.type_, false}, flatten_Block{value_3, block_3.names, block_3.loops}}
+				definition := statements_Statement(&statements_Statement_Define{variable, value})
+				value_2 := rt.Add(block_3.statements, definition)
+				whole = flatten_MadeOfValue{&statements_Value{statements_Form(&statements_Form_Read{variable.name}), variable.type_, false}, flatten_Block{value_2, block_3.names, block_3.loops}}
 			} else {
-				whole = flatten_MadeOfValue{value_2, block_2}
+				whole = flatten_MadeOfValue{value, block_2}
 			}
 		} else {
 			whole = made
 		}
-		value_4 := whole.value
+		value_3 := whole.value
 		block_4 := whole.block
-		soFar = flatten_MadeOfListValue{rt.Add(soFar.value, value_4), block_4}
+		soFar = flatten_MadeOfListValue{rt.Add(soFar.value, value_3), block_4}
 	}
 	return soFar
 }
 
-// flatten_Values_2 is «Values», from flatten.flang:220.
+// flatten_Values_2 is «Values».
+//
+//line flatten.flang:220
 func flatten_Values_2(spell flang_FunctionFromStringToString, scope flatten_Scope, block flatten_Block, terms rt.List[*core_Term]) flatten_MadeOfListValue {
-	value := sequence_NumberTerm(terms)
-	found := 0.0
-	for _, term := range rt.Items(value) {
-		if flatten_IsPath(term.value) {
+	count := 0.0
+	for _, term := range rt.Items(terms) {
+		if flatten_IsPath(term) {
+			count = count + 1.0
 		} else {
-			found = term.position
+			count = 0.0
 		}
 	}
+	last := float64(rt.Len(terms)) - count
 	soFar := flatten_MadeOfListValue{rt.List[*statements_Value]{}, block}
 	for _, term_2 := range rt.Items(terms) {
 		made := flatten_Value_2(spell, scope, soFar.block, term_2)
 		var whole flatten_MadeOfValue
-		if (float64(rt.Len(soFar.value)) + 1.0) < found {
+		if (float64(rt.Len(soFar.value)) + 1.0) < last {
 			block_2 := made.block
-			value_2 := made.value
-			if value_2.canFail {
-				whole_2 := flatten_NewVariable_2(spell, block_2, rt.ASCII("value"), value_2.type_)
+			value := made.value
+			if value.canFail {
+				whole_2 := flatten_NewVariable_2(spell, block_2, rt.ASCII("value"), value.type_)
 				variable := whole_2.value
 				block_3 := whole_2.block
-				definition := statements_Statement(&statements_Statement_Define{variable, value_2})
-				value_3 := rt.Add(block_3.statements, definition)
-				whole = flatten_MadeOfValue{&statements_Value{statements_Form(&statements_Form_Read{variable.name}), variable.type_, false}, flatten_Block{value_3, block_3.names, block_3.loops}}
+				definition := statements_Statement(&statements_Statement_Define{variable, value})
+				value_2 := rt.Add(block_3.statements, definition)
+				whole = flatten_MadeOfValue{&statements_Value{statements_Form(&statements_Form_Read{variable.name}), variable.type_, false}, flatten_Block{value_2, block_3.names, block_3.loops}}
 			} else {
-				whole = flatten_MadeOfValue{value_2, block_2}
+				whole = flatten_MadeOfValue{value, block_2}
 			}
 		} else {
 			whole = made
 		}
-		value_4 := whole.value
+		value_3 := whole.value
 		block_4 := whole.block
-		soFar = flatten_MadeOfListValue{rt.Add(soFar.value, value_4), block_4}
+		soFar = flatten_MadeOfListValue{rt.Add(soFar.value, value_3), block_4}
 	}
 	return soFar
 }

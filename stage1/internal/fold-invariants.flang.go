@@ -7,13 +7,13 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type foldInvariants_Entered struct {
-	before *state_State
-	done float64
+	before  *state_State
+	done    float64
 	carried state_Value
 }
 
 type foldInvariants_Fold struct {
-	sum expressions_Local
+	sum   expressions_Local
 	items float64
 	start float64
 }

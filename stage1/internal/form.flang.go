@@ -9,30 +9,32 @@ var _ rt.Null
 type form_Opening interface{ is_form_Opening() }
 
 type form_Opening_OpenLet struct {
-	span span_Span
-	name *syntaxTree_Name
+	span  span_Span
+	name  *syntaxTree_Name
 	value *syntaxTree_Expression
 }
 
 func (*form_Opening_OpenLet) is_form_Opening() {}
 
 type form_Opening_OpenFields struct {
-	span span_Span
+	span     span_Span
 	bindings rt.List[syntaxTree_Binding]
-	value *syntaxTree_Expression
+	value    *syntaxTree_Expression
 }
 
 func (*form_Opening_OpenFields) is_form_Opening() {}
 
 type form_Opening_OpenIf struct {
-	span span_Span
-	condition *syntaxTree_Expression
+	span       span_Span
+	condition  *syntaxTree_Expression
 	consequent *syntaxTree_Expression
 }
 
 func (*form_Opening_OpenIf) is_form_Opening() {}
 
-// form_Bindings is «Bindings», from form.flang:92.
+// form_Bindings is «Bindings».
+//
+//line form.flang:92
 func form_Bindings(parser parser_Parser, scope *scope_Scope, earlier rt.List[syntaxTree_Binding]) parser_ParsedOfListBinding {
 	for {
 		subject := parser.stream
@@ -103,7 +105,9 @@ func form_Bindings(parser parser_Parser, scope *scope_Scope, earlier rt.List[syn
 	}
 }
 
-// form_Body is «Body», from form.flang:252.
+// form_Body is «Body».
+//
+//line form.flang:252
 func form_Body(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	subject := parser.stream
 	var subject_2 tokenKind_Kind
@@ -164,7 +168,9 @@ func form_Body(parser parser_Parser, scope *scope_Scope, grammar *flang_Function
 	return form_Branch(parser_2, scope, grammar)
 }
 
-// form_BoundValue is «Bound value», from form.flang:106.
+// form_BoundValue is «Bound value».
+//
+//line form.flang:106
 func form_BoundValue(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	subject := parser.stream
 	var subject_2 tokenKind_Kind
@@ -216,7 +222,9 @@ func form_BoundValue(parser parser_Parser, scope *scope_Scope, grammar *flang_Fu
 	return parser_ParsedOfExpression{value_2, parser_4}
 }
 
-// form_Branch is «Branch», from form.flang:159.
+// form_Branch is «Branch».
+//
+//line form.flang:159
 func form_Branch(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	var parser_2 parser_Parser
 	subject := parser.stream
@@ -259,7 +267,9 @@ func form_Branch(parser parser_Parser, scope *scope_Scope, grammar *flang_Functi
 	return grammar_Expression(parser, scope, grammar)
 }
 
-// form_CaseBody is «Case body», from form.flang:211.
+// form_CaseBody is «Case body».
+//
+//line form.flang:211
 func form_CaseBody(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	var parser_2 parser_Parser
 	subject := parser.stream
@@ -325,7 +335,9 @@ func form_CaseBody(parser parser_Parser, scope *scope_Scope, grammar *flang_Func
 	return form_Branch(expect_Expect(parser, scope, tokenKind_Kind_Then), scope, grammar)
 }
 
-// form_Cases is «Cases», from form.flang:186.
+// form_Cases is «Cases».
+//
+//line form.flang:186
 func form_Cases(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, earlier rt.List[syntaxTree_Case]) parser_ParsedOfListCase {
 	for {
 		parser_2 := expect_Expect(parser, scope, tokenKind_Kind_Case)
@@ -422,7 +434,9 @@ func form_Cases(parser parser_Parser, scope *scope_Scope, grammar *flang_Functio
 	}
 }
 
-// form_Complete is «Complete», from form.flang:47.
+// form_Complete is «Complete».
+//
+//line form.flang:47
 func form_Complete(openings *stack_StackOfOpening, last *syntaxTree_Expression) *syntaxTree_Expression {
 	for {
 		if openings == nil {
@@ -452,7 +466,9 @@ func form_Complete(openings *stack_StackOfOpening, last *syntaxTree_Expression) 
 	}
 }
 
-// form_Else is «Else», from form.flang:137.
+// form_Else is «Else».
+//
+//line form.flang:137
 func form_Else(parser parser_Parser, scope *scope_Scope, span span_Span) parser_Parser {
 	var ended parser_Parser
 	subject := parser.stream
@@ -616,7 +632,9 @@ func form_Else(parser parser_Parser, scope *scope_Scope, span span_Span) parser_
 	return expect_Unexpected(parser, scope, wanted)
 }
 
-// form_Fold is «Fold», from form.flang:237.
+// form_Fold is «Fold».
+//
+//line form.flang:237
 func form_Fold(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	stream := parser.stream
 	var token token_Token
@@ -662,7 +680,9 @@ func form_Fold(parser parser_Parser, scope *scope_Scope, grammar *flang_Function
 	return parser_ParsedOfExpression{value_2, parser_9}
 }
 
-// form_Form is «Form», from form.flang:36.
+// form_Form is «Form».
+//
+//line form.flang:36
 func form_Form(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	subject := parser.stream
 	var subject_2 tokenKind_Kind
@@ -688,7 +708,9 @@ func form_Form(parser parser_Parser, scope *scope_Scope, grammar *flang_Function
 	}
 }
 
-// form_InMonad is «In monad», from form.flang:262.
+// form_InMonad is «In monad».
+//
+//line form.flang:262
 func form_InMonad(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	stream := parser.stream
 	var token token_Token
@@ -723,7 +745,9 @@ func form_InMonad(parser parser_Parser, scope *scope_Scope, grammar *flang_Funct
 	return parser_ParsedOfExpression{value_2, parser_5}
 }
 
-// form_Ladder is «Ladder», from form.flang:116.
+// form_Ladder is «Ladder».
+//
+//line form.flang:116
 func form_Ladder(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, openings *stack_StackOfOpening) parser_ParsedOfExpression {
 	for {
 		stream := parser.stream
@@ -841,7 +865,9 @@ func form_Ladder(parser parser_Parser, scope *scope_Scope, grammar *flang_Functi
 	}
 }
 
-// form_Match is «Match», from form.flang:169.
+// form_Match is «Match».
+//
+//line form.flang:169
 func form_Match(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	stream := parser.stream
 	var token token_Token
@@ -942,7 +968,9 @@ func form_Match(parser parser_Parser, scope *scope_Scope, grammar *flang_Functio
 	return parser_ParsedOfExpression{value_3, parser_5}
 }
 
-// form_Optional is «Optional», from form.flang:202.
+// form_Optional is «Optional».
+//
+//line form.flang:202
 func form_Optional(parser parser_Parser, scope *scope_Scope, opener tokenKind_Kind, read flang_FunctionFromParserAndScopeToParsedOfExpression) parser_ParsedOfMaybeOfExpression {
 	subject := parser.stream
 	var value tokenKind_Kind
@@ -973,7 +1001,9 @@ func form_Optional(parser parser_Parser, scope *scope_Scope, opener tokenKind_Ki
 	return parser_ParsedOfMaybeOfExpression{value_5, parser}
 }
 
-// form_Optional_2 is «Optional», from form.flang:202.
+// form_Optional_2 is «Optional».
+//
+//line form.flang:202
 func form_Optional_2(parser parser_Parser, scope *scope_Scope, opener tokenKind_Kind, read flang_FunctionFromParserAndScopeToParsedOfExpression) parser_ParsedOfMaybeOfExpression {
 	subject := parser.stream
 	var value tokenKind_Kind
@@ -1004,7 +1034,9 @@ func form_Optional_2(parser parser_Parser, scope *scope_Scope, opener tokenKind_
 	return parser_ParsedOfMaybeOfExpression{value_5, parser}
 }
 
-// form_Quantifier is «Quantifier», from form.flang:287.
+// form_Quantifier is «Quantifier».
+//
+//line form.flang:287
 func form_Quantifier(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	stream := parser.stream
 	var token token_Token
@@ -1107,7 +1139,9 @@ func form_Quantifier(parser parser_Parser, scope *scope_Scope, grammar *flang_Fu
 	return parser_ParsedOfExpression{value_4, parser_10}
 }
 
-// form_Statements is «Statements», from form.flang:63.
+// form_Statements is «Statements».
+//
+//line form.flang:63
 func form_Statements(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, openings *stack_StackOfOpening) parser_ParsedOfExpression {
 	for {
 		stream := parser.stream
@@ -1269,7 +1303,9 @@ func form_Statements(parser parser_Parser, scope *scope_Scope, grammar *flang_Fu
 	}
 }
 
-// form_Steps is «Steps», from form.flang:271.
+// form_Steps is «Steps».
+//
+//line form.flang:271
 func form_Steps(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, monad *syntaxTree_Reference, steps rt.List[syntaxTree_Entry]) parser_ParsedOfForm {
 	for {
 		subject := parser.stream
@@ -1326,7 +1362,9 @@ func form_Steps(parser parser_Parser, scope *scope_Scope, grammar *flang_Functio
 	}
 }
 
-// form_Traversal is «Traversal», from form.flang:222.
+// form_Traversal is «Traversal».
+//
+//line form.flang:222
 func form_Traversal(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	stream := parser.stream
 	var token token_Token

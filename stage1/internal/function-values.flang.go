@@ -7,23 +7,24 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type functionValues_Flow struct {
-	summaries *map_MapOfNumberAndSummary
-	locals *map_MapOfNumberAndMapOfNumberAndSource
+	summaries    *map_MapOfNumberAndSummary
+	locals       *map_MapOfNumberAndMapOfNumberAndSource
 	applications rt.List[*functionValues_Use]
 }
 
 type functionValues_Progress struct {
 	summaries *map_MapOfNumberAndSummary
-	stale *map_MapOfNumberAndBoolean
+	stale     *map_MapOfNumberAndBoolean
 }
 
 type functionValues_Source struct {
-	tag int32
-	id float64
-	position float64
-	arity float64
+	tag        int32
+	id         float64
+	position   float64
+	arity      float64
 	position_2 float64
 }
+
 const (
 	functionValues_Source_Named = iota
 	functionValues_Source_Argument
@@ -32,16 +33,18 @@ const (
 )
 
 type functionValues_Summary struct {
-	applied *map_MapOfNumberAndSource
+	applied  *map_MapOfNumberAndSource
 	returned *map_MapOfNumberAndSource
 }
 
 type functionValues_Use struct {
 	source functionValues_Source
-	span span_Span
+	span   span_Span
 }
 
-// functionValues_AppliedByValue is «Applied by value», from values.flang:177.
+// functionValues_AppliedByValue is «Applied by value».
+//
+//line values.flang:177
 func functionValues_AppliedByValue(program *program_Program, summaries *map_MapOfNumberAndSummary, id float64, instance rt.List[types_Type]) rt.List[functionValues_Source] {
 	maybe := map_FindNumberSummary(summaries, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	fallback := (*map_MapOfNumberAndSource)(nil)
@@ -75,7 +78,9 @@ func functionValues_AppliedByValue(program *program_Program, summaries *map_MapO
 	return numberMap_ValuesSource(all)
 }
 
-// functionValues_AtCall is «At call», from values.flang:154.
+// functionValues_AtCall is «At call».
+//
+//line values.flang:154
 func functionValues_AtCall(arguments rt.List[*expressions_Expression], instance rt.List[types_Type], sources *map_MapOfNumberAndSource, flow functionValues_Flow, found *map_MapOfNumberAndSource) *map_MapOfNumberAndSource {
 	start := functionValues_Instantiated(sources, instance, found)
 	start_2 := sequence_NumberedOfMapOfNumberAndSource{1.0, start}
@@ -92,41 +97,37 @@ func functionValues_AtCall(arguments rt.List[*expressions_Expression], instance 
 	return soFar.value
 }
 
-// functionValues_FlowOf is «Flow of», from values.flang:99.
+// functionValues_FlowOf is «Flow of».
+//
+//line values.flang:99
 func functionValues_FlowOf(declared *program_Function, nodes rt.List[*expressions_Expression], summaries *map_MapOfNumberAndSummary) functionValues_Flow {
-	items := sequence_NumberLocal(declared.parameters)
-	kept := rt.List[sequence_NumberedOfLocal]{}
-	kept_2 := rt.Open(kept)
-	for _, parameter := range rt.Items(items) {
+	value := sequence_NumberLocal(declared.parameters)
+	table := (*map_MapOfNumberAndMapOfNumberAndSource)(nil)
+	for _, parameter := range rt.Items(value) {
 		kind := parameter.value.type_
 		if (rt.Is[*types_Type_Function](kind)) || (rt.Is[*types_Type_Parameter](kind)) {
-			kept_2 = rt.Push(kept_2, parameter, float64(rt.Len(items)))
+			sources := functionValues_With((*map_MapOfNumberAndSource)(nil), functionValues_Source{tag: functionValues_Source_Argument, position: parameter.position})
+			key := parameter.value.id
+			table = map_InsertNumberMapOfNumberAndSource(table, key, sources, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		}
-	}
-	callable := rt.Close(kept_2, kept)
-	table := (*map_MapOfNumberAndMapOfNumberAndSource)(nil)
-	for _, parameter_2 := range rt.Items(callable) {
-		sources := functionValues_With((*map_MapOfNumberAndSource)(nil), functionValues_Source{tag: functionValues_Source_Argument, position: parameter_2.position})
-		key := parameter_2.value.id
-		table = map_InsertNumberMapOfNumberAndSource(table, key, sources, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	}
 	flow := functionValues_Flow{summaries, table, rt.List[*functionValues_Use]{}}
 	for _, node := range rt.Items(nodes) {
 		subject := node.form
 		holds := rt.Is[*expressions_Form_Let](subject)
 		if holds {
-			value := subject.(*expressions_Form_Let).value
-			kind_2 := value.type_
+			value_2 := subject.(*expressions_Form_Let).value
+			kind_2 := value_2.type_
 			holds = (rt.Is[*types_Type_Function](kind_2)) || (rt.Is[*types_Type_Parameter](kind_2))
 		}
 		if holds {
 			local_2 := subject.(*expressions_Form_Let).local
-			value_2 := subject.(*expressions_Form_Let).value
-			sources_2 := functionValues_SourcesOf(value_2, flow, (*map_MapOfNumberAndSource)(nil))
+			value_3 := subject.(*expressions_Form_Let).value
+			sources_2 := functionValues_SourcesOf(value_3, flow, (*map_MapOfNumberAndSource)(nil))
 			table_2 := flow.locals
 			key_2 := local_2.id
-			value_3 := map_InsertNumberMapOfNumberAndSource(table_2, key_2, sources_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
-			flow = functionValues_Flow{flow.summaries, value_3, flow.applications}
+			value_4 := map_InsertNumberMapOfNumberAndSource(table_2, key_2, sources_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			flow = functionValues_Flow{flow.summaries, value_4, flow.applications}
 		} else if rt.Is[*expressions_Form_Apply](subject) {
 			target := subject.(*expressions_Form_Apply).target
 			arguments := subject.(*expressions_Form_Apply).arguments
@@ -153,8 +154,8 @@ func functionValues_FlowOf(declared *program_Function, nodes rt.List[*expression
 				fallback_3 := functionValues_Summary{fallback, fallback_2}
 				var chosen functionValues_Summary
 				if maybe_2.tag == maybe_MaybeOfSummary_Some {
-					value_4 := maybe_2.value
-					chosen = value_4
+					value_5 := maybe_2.value
+					chosen = value_5
 				} else {
 					chosen = fallback_3
 				}
@@ -167,14 +168,18 @@ func functionValues_FlowOf(declared *program_Function, nodes rt.List[*expression
 	return flow
 }
 
-// functionValues_HasArgument is «Has argument», from values.flang:201.
+// functionValues_HasArgument is «Has argument».
+//
+//line values.flang:201
 func functionValues_HasArgument(sources *map_MapOfNumberAndSource, position float64) bool {
 	key := rt.RawTimes(position, 4.0) + 1.0
 	maybe := map_FindNumberSource(sources, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	return maybe.tag == maybe_MaybeOfSource_Some
 }
 
-// functionValues_Instantiated is «Instantiated», from values.flang:167.
+// functionValues_Instantiated is «Instantiated».
+//
+//line values.flang:167
 func functionValues_Instantiated(sources *map_MapOfNumberAndSource, instance rt.List[types_Type], found *map_MapOfNumberAndSource) *map_MapOfNumberAndSource {
 	value := numberMap_ValuesSource(sources)
 	all := found
@@ -198,7 +203,9 @@ func functionValues_Instantiated(sources *map_MapOfNumberAndSource, instance rt.
 	return all
 }
 
-// functionValues_Rounds is «Rounds», from values.flang:58.
+// functionValues_Rounds is «Rounds».
+//
+//line values.flang:58
 func functionValues_Rounds(program *program_Program, nodes rt.List[rt.List[*expressions_Expression]], callers rt.List[rt.List[float64]], progress functionValues_Progress, pending rt.List[float64]) *map_MapOfNumberAndSummary {
 	for {
 		if rt.IsEmpty(pending) {
@@ -231,10 +238,8 @@ func functionValues_Rounds(program *program_Program, nodes rt.List[rt.List[*expr
 				new_ = old
 			} else {
 				flow := functionValues_FlowOf(declared, nodes_2, summaries_2)
-				items := flow.applications
-				kept := rt.List[*functionValues_Use]{}
-				kept_2 := rt.Open(kept)
-				for _, use := range rt.Items(items) {
+				sources := old.applied
+				for _, use := range rt.Items(flow.applications) {
 					subject := use.source
 					holds := subject.tag == functionValues_Source_Argument
 					if !holds {
@@ -242,22 +247,18 @@ func functionValues_Rounds(program *program_Program, nodes rt.List[rt.List[*expr
 						holds = subject_2.tag == functionValues_Source_Generic
 					}
 					if holds {
-						kept_2 = rt.Push(kept_2, use, float64(rt.Len(items)))
+						sources = functionValues_With(sources, use.source)
 					}
-				}
-				passed := rt.Close(kept_2, kept)
-				sources := old.applied
-				for _, use_2 := range rt.Items(passed) {
-					sources = functionValues_With(sources, use_2.source)
 				}
 				new_ = functionValues_Summary{sources, functionValues_SourcesOf(declared.body, flow, old.returned)}
 			}
-			value_3 := int64(rt.Len(numberMap_KeysSource(new_.applied)))
-			value_4 := rt.WordPlus(value_3, int64(rt.Len(numberMap_KeysSource(new_.returned))))
-			value_5 := int64(rt.Len(numberMap_KeysSource(old.applied)))
-			if rt.Same(value_4, rt.WordPlus(value_5, int64(rt.Len(numberMap_KeysSource(old.returned))))) {
+			value_3 := float64(rt.Len(numberMap_KeysSource(new_.applied)))
+			value_4 := value_3 + float64(rt.Len(numberMap_KeysSource(new_.returned)))
+			value_5 := float64(rt.Len(numberMap_KeysSource(old.applied)))
+			if rt.NumberSame(value_4, value_5+float64(rt.Len(numberMap_KeysSource(old.returned)))) {
 				soFar = functionValues_Progress{soFar.summaries, stale}
 			} else {
+				rt.NeedPosition(rt.Len(callers), id, 1.0, "values.flang:71:32 item")
 				marked := stale
 				for _, caller := range rt.Items(rt.At(callers, rt.Offset(id, 1.0))) {
 					marked = map_InsertNumberBoolean(marked, caller, true, flang_FunctionFromNumberAndNumberToNumber_Compare)
@@ -271,7 +272,9 @@ func functionValues_Rounds(program *program_Program, nodes rt.List[rt.List[*expr
 	}
 }
 
-// functionValues_SourcesOf is «Sources of», from values.flang:129.
+// functionValues_SourcesOf is «Sources of».
+//
+//line values.flang:129
 func functionValues_SourcesOf(node *expressions_Expression, flow functionValues_Flow, found *map_MapOfNumberAndSource) *map_MapOfNumberAndSource {
 	for {
 		kind := node.type_
@@ -382,7 +385,9 @@ func functionValues_SourcesOf(node *expressions_Expression, flow functionValues_
 	}
 }
 
-// functionValues_Summarise is «Summarise», from values.flang:47.
+// functionValues_Summarise is «Summarise».
+//
+//line values.flang:47
 func functionValues_Summarise(program *program_Program, nodes rt.List[rt.List[*expressions_Expression]]) *map_MapOfNumberAndSummary {
 	mapped := rt.Room[rt.List[float64]](float64(rt.Len(nodes)))
 	mapped_2 := rt.Open(mapped)
@@ -417,7 +422,9 @@ func functionValues_Summarise(program *program_Program, nodes rt.List[rt.List[*e
 	return functionValues_Rounds(program, nodes, graph_Reversed(graph), start_3, order)
 }
 
-// functionValues_Used is «Used», from values.flang:123.
+// functionValues_Used is «Used».
+//
+//line values.flang:123
 func functionValues_Used(flow functionValues_Flow, sources *map_MapOfNumberAndSource, span span_Span) functionValues_Flow {
 	items := numberMap_ValuesSource(sources)
 	found := flow.applications
@@ -429,7 +436,9 @@ func functionValues_Used(flow functionValues_Flow, sources *map_MapOfNumberAndSo
 	return functionValues_Flow{flow.summaries, flow.locals, applications}
 }
 
-// functionValues_With is «With», from values.flang:204.
+// functionValues_With is «With».
+//
+//line values.flang:204
 func functionValues_With(sources *map_MapOfNumberAndSource, source functionValues_Source) *map_MapOfNumberAndSource {
 	var key float64
 	switch source.tag {

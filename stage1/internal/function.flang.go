@@ -7,17 +7,19 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type function_Draft struct {
-	scope *scope_Scope
-	parameters rt.List[syntaxTree_Parameter]
-	outcome maybe_MaybeOfType
-	measure *maybe_MaybeOfExpression
+	scope        *scope_Scope
+	parameters   rt.List[syntaxTree_Parameter]
+	outcome      maybe_MaybeOfType
+	measure      *maybe_MaybeOfExpression
 	requirements rt.List[syntaxTree_Clause]
-	promises rt.List[syntaxTree_Clause]
-	examples rt.List[syntaxTree_Example]
-	body *maybe_MaybeOfExpression
+	promises     rt.List[syntaxTree_Clause]
+	examples     rt.List[syntaxTree_Example]
+	body         *maybe_MaybeOfExpression
 }
 
-// function_Function is «Function», from function.flang:32.
+// function_Function is «Function».
+//
+//line function.flang:32
 func function_Function(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfMaybeOfFunction {
 	subject := parser.stream
 	var subject_2 tokenKind_Kind
@@ -160,7 +162,9 @@ func function_Function(parser parser_Parser, scope *scope_Scope, grammar *flang_
 	return parser_ParsedOfMaybeOfFunction{value_8, parser_15}
 }
 
-// function_Header is «Header», from function.flang:74.
+// function_Header is «Header».
+//
+//line function.flang:74
 func function_Header(parser parser_Parser, draft *function_Draft) parser_ParsedOfDraft {
 	var whole parser_ParsedOfDraft
 	subject := parser.stream
@@ -259,7 +263,9 @@ func function_Header(parser parser_Parser, draft *function_Draft) parser_ParsedO
 	return parser_ParsedOfDraft{draft_3, parser_5}
 }
 
-// function_HeaderWord is «Header word», from function.flang:91.
+// function_HeaderWord is «Header word».
+//
+//line function.flang:91
 func function_HeaderWord(parser parser_Parser, scope *scope_Scope) parser_Parser {
 	stream := parser.stream
 	var value *token_Stream
@@ -354,7 +360,9 @@ func function_HeaderWord(parser parser_Parser, scope *scope_Scope) parser_Parser
 	return parser_Parser{value_4, parser.remarks}
 }
 
-// function_Line is «Line», from function.flang:119.
+// function_Line is «Line».
+//
+//line function.flang:119
 func function_Line(parser parser_Parser, outer *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, draft *function_Draft) parser_ParsedOfDraft {
 	scope := draft.scope
 	stream := parser.stream
@@ -600,7 +608,9 @@ func function_Line(parser parser_Parser, outer *scope_Scope, grammar *flang_Func
 	}
 }
 
-// function_Lines is «Lines», from function.flang:106.
+// function_Lines is «Lines».
+//
+//line function.flang:106
 func function_Lines(parser parser_Parser, outer *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, draft *function_Draft) parser_ParsedOfDraft {
 	for {
 		var ended parser_Parser
@@ -666,7 +676,9 @@ func function_Lines(parser parser_Parser, outer *scope_Scope, grammar *flang_Fun
 	}
 }
 
-// function_Parameters is «Parameters», from function.flang:189.
+// function_Parameters is «Parameters».
+//
+//line function.flang:189
 func function_Parameters(parser parser_Parser, draft *function_Draft) parser_ParsedOfDraft {
 	for {
 		whole := name_Name(parser, draft.scope)
@@ -749,7 +761,9 @@ func function_Parameters(parser parser_Parser, draft *function_Draft) parser_Par
 	}
 }
 
-// function_Repeated is «Repeated», from function.flang:175.
+// function_Repeated is «Repeated».
+//
+//line function.flang:175
 func function_Repeated(parser parser_Parser, draft *function_Draft) parser_ParsedOfDraft {
 	stream := parser.stream
 	var chosen token_Token
@@ -798,7 +812,9 @@ func function_Repeated(parser parser_Parser, draft *function_Draft) parser_Parse
 	return parser_ParsedOfDraft{draft, parser_3}
 }
 
-// function_SecondBody is «Second body», from function.flang:162.
+// function_SecondBody is «Second body».
+//
+//line function.flang:162
 func function_SecondBody(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, continuesLine bool) parser_Parser {
 	stream := parser.stream
 	var token token_Token

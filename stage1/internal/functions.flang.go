@@ -8,41 +8,43 @@ var _ rt.Null
 
 type functions_Draft struct {
 	checked *program_Function
-	work *work_Work
+	work    *work_Work
 }
 
 type functions_GatheredOfClause struct {
 	items rt.List[*program_Clause]
-	work *work_Work
+	work  *work_Work
 }
 
 type functions_GatheredOfExample struct {
 	items rt.List[*program_Example]
-	work *work_Work
+	work  *work_Work
 }
 
 type functions_GatheredOfExpression struct {
 	items rt.List[*expressions_Expression]
-	work *work_Work
+	work  *work_Work
 }
 
 type functions_GatheredOfLocal struct {
 	items rt.List[expressions_Local]
-	work *work_Work
+	work  *work_Work
 }
 
 type functions_Tally struct {
-	excused *map_MapOfNumberAndBoolean
+	excused     *map_MapOfNumberAndBoolean
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 type functions_Task struct {
-	site catalogue_Site
-	owned linked_OwnedOfFunction
+	site      catalogue_Site
+	owned     linked_OwnedOfFunction
 	signature *catalogue_Signature
 }
 
-// functions_Clauses is «Clauses», from function.flang:114.
+// functions_Clauses is «Clauses».
+//
+//line function.flang:114
 func functions_Clauses(place work_Place, work *work_Work, sources rt.List[syntaxTree_Clause]) functions_GatheredOfClause {
 	soFar := functions_GatheredOfClause{rt.List[*program_Clause]{}, work}
 	for _, source := range rt.Items(sources) {
@@ -100,7 +102,9 @@ func functions_Clauses(place work_Place, work *work_Work, sources rt.List[syntax
 	return soFar
 }
 
-// functions_Example is «Example», from function.flang:142.
+// functions_Example is «Example».
+//
+//line function.flang:142
 func functions_Example(place work_Place, soFar functions_GatheredOfExample, signature *catalogue_Signature, source syntaxTree_Example) functions_GatheredOfExample {
 	whole := source.title
 	title := whole.text
@@ -145,7 +149,9 @@ func functions_Example(place work_Place, soFar functions_GatheredOfExample, sign
 	return functions_GatheredOfExample{rt.Add(soFar.items, sample_2), work_4}
 }
 
-// functions_Round is «Round», from function.flang:67.
+// functions_Round is «Round».
+//
+//line function.flang:67
 func functions_Round(task functions_Task, solutions unify_Solutions, isLast bool) functions_Draft {
 	site := task.site
 	owned := task.owned
@@ -245,23 +251,23 @@ func functions_Round(task functions_Task, solutions unify_Solutions, isLast bool
 	return functions_Draft{checked_13, work_8}
 }
 
-// functions_Unsolved is «Unsolved», from function.flang:164.
+// functions_Unsolved is «Unsolved».
+//
+//line function.flang:164
 func functions_Unsolved(work *work_Work) rt.List[*span_Diagnostic] {
 	items := work.choices
 	kept := rt.List[*work_Choice]{}
 	kept_2 := rt.Open(kept)
 	for _, choice := range rt.Items(items) {
-		items_2 := choice.instance
-		kept_3 := rt.List[types_Type]{}
-		kept_4 := rt.Open(kept_3)
-		for _, argument := range rt.Items(items_2) {
+		tally := true
+		for _, argument := range rt.Items(choice.instance) {
 			solutions := work.solutions
 			subject := unify_HeadWithin(solutions, argument, solutions.count)
 			if rt.Is[*types_Type_Variable](subject) {
-				kept_4 = rt.Push(kept_4, argument, float64(rt.Len(items_2)))
+				tally = false
 			}
 		}
-		if !rt.IsEmpty(rt.Close(kept_4, kept_3)) {
+		if !tally {
 			kept_2 = rt.Push(kept_2, choice, float64(rt.Len(items)))
 		}
 	}
@@ -286,7 +292,7 @@ func functions_Unsolved(work *work_Work) rt.List[*span_Diagnostic] {
 		lefts := choice_2.parameters
 		rights := choice_2.instance
 		value := sequence_ZipOntoStringType(lefts, rights, rt.List[sequence_PairOfStringAndType]{})
-		tally := all
+		tally_2 := all
 		for _, pair := range rt.Items(value) {
 			subject_2 := pair.right
 			solutions_3 := work.solutions
@@ -294,7 +300,7 @@ func functions_Unsolved(work *work_Work) rt.List[*span_Diagnostic] {
 			holds := rt.Is[*types_Type_Variable](subject_3)
 			if holds {
 				id_2 := subject_3.(*types_Type_Variable).id
-				table_2 := tally.excused
+				table_2 := tally_2.excused
 				maybe := map_FindNumberBoolean(table_2, id_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
 				holds = !(maybe.tag == maybe_MaybeOfBoolean_Some)
 			}
@@ -305,17 +311,19 @@ func functions_Unsolved(work *work_Work) rt.List[*span_Diagnostic] {
 				span := choice_2.span
 				error_ := span_Severity_Fatal
 				error__2 := &span_Diagnostic{code, error_, span, message, rt.ASCII("")}
-				diagnostics := rt.Add(tally.diagnostics, error__2)
-				table_3 := tally.excused
-				tally = functions_Tally{map_InsertNumberBoolean(table_3, id_3, true, flang_FunctionFromNumberAndNumberToNumber_Compare), diagnostics}
+				diagnostics := rt.Add(tally_2.diagnostics, error__2)
+				table_3 := tally_2.excused
+				tally_2 = functions_Tally{map_InsertNumberBoolean(table_3, id_3, true, flang_FunctionFromNumberAndNumberToNumber_Compare), diagnostics}
 			}
 		}
-		all = tally
+		all = tally_2
 	}
 	return all.diagnostics
 }
 
-// functions_UntilSettled is «Until settled», from function.flang:57.
+// functions_UntilSettled is «Until settled».
+//
+//line function.flang:57
 func functions_UntilSettled(task functions_Task, draft functions_Draft, rounds float64) functions_Draft {
 	for {
 		if rt.NumberSame(draft.work.stuck, 0.0) {
@@ -331,7 +339,7 @@ func functions_UntilSettled(task functions_Task, draft functions_Draft, rounds f
 			draft, rounds = again, 0.0
 			continue
 		}
-		draft, rounds = again, rounds - 1.0
+		draft, rounds = again, rounds-1.0
 		continue
 	}
 }

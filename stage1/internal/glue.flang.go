@@ -7,13 +7,15 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type glue_Run struct {
-	lower rt.Text
-	token token_Token
+	lower     rt.Text
+	token     token_Token
 	following *token_Stream
-	more *glue_Run
+	more      *glue_Run
 }
 
-// glue_Fuse is «Fuse», from glue.flang:61.
+// glue_Fuse is «Fuse».
+//
+//line glue.flang:61
 func glue_Fuse(words *glue_Run, count float64, keyword token_Token) *token_Stream {
 	for {
 		if words == nil {
@@ -29,7 +31,7 @@ func glue_Fuse(words *glue_Run, count float64, keyword token_Token) *token_Strea
 			token_2 := more.token
 			width := (token_2.column + token_2.width) - keyword.column
 			value := rt.Concat(keyword.text, rt.ASCII(" "), token_2.text)
-			words, count, keyword = more, count - 1.0, token_Token{keyword.kind, value, keyword.line, keyword.column, width}
+			words, count, keyword = more, count-1.0, token_Token{keyword.kind, value, keyword.line, keyword.column, width}
 			continue
 		}
 		var chosen float64
@@ -49,7 +51,9 @@ func glue_Fuse(words *glue_Run, count float64, keyword token_Token) *token_Strea
 	}
 }
 
-// glue_GlueOnto is «Glue onto», from glue.flang:24.
+// glue_GlueOnto is «Glue onto».
+//
+//line glue.flang:24
 func glue_GlueOnto(scanned *token_Stream, more *glue_Run, following *token_Stream, surface syntaxTree_Surface, known unicode_Unicode) *token_Stream {
 	for {
 		if scanned == nil {
@@ -93,7 +97,9 @@ func glue_GlueOnto(scanned *token_Stream, more *glue_Run, following *token_Strea
 	}
 }
 
-// glue_Longest is «Longest», from glue.flang:38.
+// glue_Longest is «Longest».
+//
+//line glue.flang:38
 func glue_Longest(phrases rt.List[keyword_Phrase], words *glue_Run, token token_Token, following *token_Stream, surface syntaxTree_Surface) *token_Stream {
 	for {
 		if rt.IsEmpty(phrases) {
@@ -133,7 +139,9 @@ func glue_Longest(phrases rt.List[keyword_Phrase], words *glue_Run, token token_
 	}
 }
 
-// glue_Spells is «Spells», from glue.flang:49.
+// glue_Spells is «Spells».
+//
+//line glue.flang:49
 func glue_Spells(words *glue_Run, wanted rt.List[rt.Text], line float64) bool {
 	for {
 		if rt.IsEmpty(wanted) {
@@ -156,7 +164,9 @@ func glue_Spells(words *glue_Run, wanted rt.List[rt.Text], line float64) bool {
 	}
 }
 
-// glue_Spread is «Spread», from glue.flang:85.
+// glue_Spread is «Spread».
+//
+//line glue.flang:85
 func glue_Spread(words rt.List[rt.Text], parts rt.List[tokenKind_Kind], place token_Token, gap float64, following *token_Stream) *token_Stream {
 	if rt.IsEmpty(words) {
 		return following
@@ -171,10 +181,10 @@ func glue_Spread(words rt.List[rt.Text], parts rt.List[tokenKind_Kind], place to
 	moved_5 := token_Token{moved, moved_2, moved_3, value, moved_4}
 	rest := glue_Spread(others, rt.Tail(parts), moved_5, gap, following)
 	value_2 := rt.Head(parts)
-	value_3 := int64(text.Len())
+	value_3 := float64(text.Len())
 	token := place.line
 	token_2 := place.column
-	token_3 := token_Token{value_2, text, token, token_2, rt.Convert[float64](value_3)}
+	token_3 := token_Token{value_2, text, token, token_2, value_3}
 	var chosen float64
 	if rest != nil {
 		size := rest.size
@@ -182,5 +192,5 @@ func glue_Spread(words rt.List[rt.Text], parts rt.List[tokenKind_Kind], place to
 	} else {
 		chosen = 0.0
 	}
-	return &token_Stream{token_3, rest, chosen + rt.Choose(value_3 >= int64(1), rt.Convert[float64](value_3), 1.0)}
+	return &token_Stream{token_3, rest, chosen + rt.Choose(value_3 >= 1.0, value_3, 1.0)}
 }

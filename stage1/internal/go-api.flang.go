@@ -11,7 +11,9 @@ type goAPI_Limits struct {
 	depth float64
 }
 
-// goAPI_API is «API», from api.flang:23.
+// goAPI_API is «API».
+//
+//line api.flang:23
 func goAPI_API(program *core_Program, names goNames_Names, limits goAPI_Limits) rt.List[layout_Document] {
 	items := program.offered
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
@@ -83,7 +85,9 @@ func goAPI_API(program *core_Program, names goNames_Names, limits goAPI_Limits) 
 	return rt.Prepend(value_11, value_10)
 }
 
-// goAPI_Entry is «Entry», from api.flang:121.
+// goAPI_Entry is «Entry».
+//
+//line api.flang:121
 func goAPI_Entry(names goNames_Names, entry *core_Function, arguments rt.List[rt.Text]) rt.Text {
 	passed := rt.Join(sequence_ConcatString(arguments, goAPI_LimitArguments(entry)), rt.ASCII(", "))
 	key := entry.key
@@ -101,7 +105,9 @@ func goAPI_Entry(names goNames_Names, entry *core_Function, arguments rt.List[rt
 	return rt.Concat(rt.ASCII("func(arguments rt.List[*rt.Wire], meter *rt.Meter) *rt.Wire { return "), callee, rt.ASCII("("), passed, rt.ASCII(") }"))
 }
 
-// goAPI_Function is «Function», from api.flang:57.
+// goAPI_Function is «Function».
+//
+//line api.flang:57
 func goAPI_Function(public goPublicTypes_Public, offered *core_Export, entry *core_Function, name rt.Text) rt.List[layout_Document] {
 	items := entry.parameters
 	kept := rt.List[core_Local]{}
@@ -183,7 +189,9 @@ func goAPI_Function(public goPublicTypes_Public, offered *core_Export, entry *co
 	return rt.ListOf(value_9, layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening}), layout_Document(&layout_Document_Indented{parts}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}), layout_Document(&layout_Document_OneLine{rt.ASCII("")}))
 }
 
-// goAPI_Functions is «Functions», from api.flang:37.
+// goAPI_Functions is «Functions».
+//
+//line api.flang:37
 func goAPI_Functions(program *core_Program, keys rt.List[rt.Text]) rt.List[*core_Function] {
 	positions := callGraph_Positions(program.functions)
 	mapped := rt.Room[maybe_MaybeOfNumber](float64(rt.Len(keys)))
@@ -203,11 +211,13 @@ func goAPI_Functions(program *core_Program, keys rt.List[rt.Text]) rt.List[*core
 	return rt.Close(mapped_4, mapped_3)
 }
 
-// goAPI_LimitArguments is «Limit arguments», from api.flang:86.
+// goAPI_LimitArguments is «Limit arguments».
+//
+//line api.flang:86
 func goAPI_LimitArguments(entry *core_Function) rt.List[rt.Text] {
 	items := entry.parameters
-	kept := rt.List[core_Local]{}
-	kept_2 := rt.Open(kept)
+	mapped := rt.List[rt.Text]{}
+	mapped_2 := rt.Open(mapped)
 	for _, parameter := range rt.Items(items) {
 		subject := parameter.type_
 		holds := rt.Is[*coreTypes_Type_Depth](subject)
@@ -216,26 +226,22 @@ func goAPI_LimitArguments(entry *core_Function) rt.List[rt.Text] {
 			holds = rt.Is[*coreTypes_Type_Meter](subject_2)
 		}
 		if holds {
-			kept_2 = rt.Push(kept_2, parameter, float64(rt.Len(items)))
+			var chosen rt.Text
+			subject_3 := parameter.type_
+			if rt.Is[*coreTypes_Type_Depth](subject_3) {
+				chosen = rt.ASCII("rt.FullDepth(meter)")
+			} else {
+				chosen = rt.ASCII("meter")
+			}
+			mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(items)))
 		}
-	}
-	items_2 := rt.Close(kept_2, kept)
-	mapped := rt.Room[rt.Text](float64(rt.Len(items_2)))
-	mapped_2 := rt.Open(mapped)
-	for _, parameter_2 := range rt.Items(items_2) {
-		var chosen rt.Text
-		subject_3 := parameter_2.type_
-		if rt.Is[*coreTypes_Type_Depth](subject_3) {
-			chosen = rt.ASCII("rt.FullDepth(meter)")
-		} else {
-			chosen = rt.ASCII("meter")
-		}
-		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(items_2)))
 	}
 	return rt.Close(mapped_2, mapped)
 }
 
-// goAPI_Runner is «Runner», from api.flang:92.
+// goAPI_Runner is «Runner».
+//
+//line api.flang:92
 func goAPI_Runner(program *core_Program, names goNames_Names, limits goAPI_Limits) rt.List[layout_Document] {
 	items := goAPI_Functions(program, program.examples)
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
@@ -264,7 +270,9 @@ func goAPI_Runner(program *core_Program, names goNames_Names, limits goAPI_Limit
 	return rt.ListOf(layout_Document(&layout_Document_OneLine{text_2}), layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening_2}), layout_Document(&layout_Document_Indented{parts_2}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}), value_6, layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening_3}), layout_Document(&layout_Document_Indented{parts_3}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}))
 }
 
-// goAPI_Table is «Table», from api.flang:113.
+// goAPI_Table is «Table».
+//
+//line api.flang:113
 func goAPI_Table(program *core_Program, names goNames_Names, title rt.Text, ways rt.List[*core_Export]) layout_Document {
 	mapped := rt.Room[rt.Text](float64(rt.Len(ways)))
 	mapped_2 := rt.Open(mapped)

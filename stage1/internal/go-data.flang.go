@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// goData_Construct is «Construct», from data.flang:59.
+// goData_Construct is «Construct».
+//
+//line data.flang:59
 func goData_Construct(data *goNames_Data, key rt.Text, values rt.List[rt.Text]) rt.Text {
 	table := data.shapes
 	found := map_FindStringShape(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
@@ -23,7 +25,7 @@ func goData_Construct(data *goNames_Data, key rt.Text, values rt.List[rt.Text]) 
 	if subject.tag == goLayout_Layout_Enumeration {
 		return shape.name
 	}
-	if (subject.tag == goLayout_Layout_Flat) && (int64(rt.Len(data.declaration.shapes)) > int64(1)) {
+	if (subject.tag == goLayout_Layout_Flat) && (float64(rt.Len(data.declaration.shapes)) > 1.0) {
 		lefts := shape.fields
 		rights := sequence_NumberString(values)
 		items := sequence_ZipOntoStringNumberedOfString(lefts, rights, rt.List[*sequence_PairOfStringAndNumberedOfString]{})
@@ -56,7 +58,9 @@ func goData_Construct(data *goNames_Data, key rt.Text, values rt.List[rt.Text]) 
 	return rt.Concat(data.name, rt.ASCII("(&"), shape.name, rt.ASCII("{"), rt.Join(values, rt.ASCII(", ")), rt.ASCII("})"))
 }
 
-// goData_Declare is «Declare», from data.flang:12.
+// goData_Declare is «Declare».
+//
+//line data.flang:12
 func goData_Declare(names goNames_Names, data *goNames_Data) rt.List[layout_Document] {
 	shapes := data.declaration.shapes
 	mapped := rt.Room[layout_Document](float64(rt.Len(shapes)))
@@ -109,7 +113,7 @@ func goData_Declare(names goNames_Names, data *goNames_Data) rt.List[layout_Docu
 		text := rt.Concat(rt.ASCII("type "), data.name, rt.ASCII(" int32"))
 		return rt.Prepend(tags, layout_Document(&layout_Document_OneLine{text}))
 	}
-	if (subject_2.tag == goLayout_Layout_Flat) && (int64(rt.Len(shapes)) > int64(1)) {
+	if (subject_2.tag == goLayout_Layout_Flat) && (float64(rt.Len(shapes)) > 1.0) {
 		name := data.name
 		text_2 := rt.ASCII("tag int32")
 		fields_2 := rt.Prepend(fields, layout_Document(&layout_Document_OneLine{text_2}))
@@ -150,7 +154,9 @@ func goData_Declare(names goNames_Names, data *goNames_Data) rt.List[layout_Docu
 	return rt.Prepend(value_7, value_6)
 }
 
-// goData_Field is «Field», from data.flang:85.
+// goData_Field is «Field».
+//
+//line data.flang:85
 func goData_Field(data *goNames_Data, subject rt.Text, key rt.Text, position float64) rt.Text {
 	table := data.shapes
 	found := map_FindStringShape(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
@@ -176,7 +182,9 @@ func goData_Field(data *goNames_Data, subject rt.Text, key rt.Text, position flo
 	return rt.Concat(subject, rt.ASCII("."), name)
 }
 
-// goData_FieldLines is «Field lines», from data.flang:35.
+// goData_FieldLines is «Field lines».
+//
+//line data.flang:35
 func goData_FieldLines(names goNames_Names, data *goNames_Data, shape *coreTypes_Shape) layout_Document {
 	key := shape.key
 	table := data.shapes
@@ -216,7 +224,9 @@ func goData_FieldLines(names goNames_Names, data *goNames_Data, shape *coreTypes
 	return layout_Lines(lines)
 }
 
-// goData_Is is «Is», from data.flang:75.
+// goData_Is is «Is».
+//
+//line data.flang:75
 func goData_Is(data *goNames_Data, subject rt.Text, key rt.Text) rt.Text {
 	table := data.shapes
 	found := map_FindStringShape(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
@@ -248,7 +258,9 @@ func goData_Is(data *goNames_Data, subject rt.Text, key rt.Text) rt.Text {
 	}
 }
 
-// goData_IsBoxed is «Is boxed», from data.flang:52.
+// goData_IsBoxed is «Is boxed».
+//
+//line data.flang:52
 func goData_IsBoxed(data *goNames_Data, key rt.Text, position float64) bool {
 	subject := data.layout
 	holds := subject.tag == goLayout_Layout_Flat

@@ -6,9 +6,11 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// goFunction_Function is «Function», from function.flang:14.
-func goFunction_Function(names goNames_Names, source *core_Function) rt.List[layout_Document] {
-	procedure := flatten_Flatten_2(source, flang_FunctionFromStringToString_LocalName)
+// goFunction_Function is «Function».
+//
+//line function.flang:15
+func goFunction_Function(names goNames_Names, source *core_Function, marking goOrigins_Marking) rt.List[layout_Document] {
+	procedure := flatten_Flatten(source, flang_FunctionFromStringToString_LocalName)
 	key := source.key
 	table := names.functions
 	found := map_FindStringString(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
@@ -37,14 +39,6 @@ func goFunction_Function(names goNames_Names, source *core_Function) rt.List[lay
 	} else {
 		body = statements
 	}
-	var origin rt.Text
-	if source.source.IsEmpty() {
-		origin = rt.ASCII("")
-	} else {
-		origin = rt.Concat(rt.ASCII(", from "), escape_Escape(source.source))
-	}
-	text := rt.Concat(rt.ASCII("// "), name, rt.Counted(" is «", 5), escape_Escape(source.title), rt.Counted("»", 1), origin, rt.ASCII("."))
-	comment := layout_Document(&layout_Document_OneLine{text})
 	opening := rt.Concat(rt.ASCII("func "), name, rt.ASCII("("), rt.Join(parameters, rt.ASCII(", ")), rt.ASCII(") "), returned, rt.ASCII(" {"))
 	subject := source.body.form
 	var chosen bool
@@ -68,46 +62,73 @@ func goFunction_Function(names goNames_Names, source *core_Function) rt.List[lay
 	} else {
 		chosen = true
 	}
+	subject_3 := source.role
+	var declaration layout_Document
 	if chosen {
 		opening_2 := rt.Concat(rt.ASCII("return kept_"), name, rt.ASCII(".Get(func() "), returned, rt.ASCII(" {"))
 		kept := rt.ListOf(layout_Document(&layout_Document_OneLine{opening_2}), layout_Document(&layout_Document_Indented{body}), layout_Document(&layout_Document_OneLine{rt.ASCII("})")}))
 		kept_2 := layout_Document(&layout_Document_Sequence{kept})
-		store := layout_Lines(rt.ListOf(rt.Concat(rt.ASCII("var kept_"), name, rt.ASCII(" rt.Constant["), returned, rt.ASCII("]")), rt.ASCII("")))
 		parts_2 := rt.ListOf(kept_2)
-		return rt.ListOf(store, comment, layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening}), layout_Document(&layout_Document_Indented{parts_2}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}))
-	}
-	subject_3 := source.role
-	if subject_3.tag == core_Role_Catcher {
+		declaration = layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening}), layout_Document(&layout_Document_Indented{parts_2}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))})
+	} else if subject_3.tag == core_Role_Catcher {
 		shape := (*subject_3.shape)
 		sort := source.body.type_
 		table_2 := names.data
 		key_2 := coreTypes_Key(sort)
 		found_2 := map_FindStringData(table_2, key_2, flang_FunctionFromStringAndStringToNumber_Compare)
-		var chosen_2 *goNames_Data
+		var held *goNames_Data
 		if found_2.tag == maybe_MaybeOfData_Some {
 			value_4 := found_2.value
-			chosen_2 = value_4
+			held = value_4
 		} else {
 			value_5 := rt.List[*goNames_Data]{}
 			rt.Need(!rt.IsEmpty(value_5), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "names.flang:106:22 head")
-			chosen_2 = rt.Head(value_5)
+			held = rt.Head(value_5)
 		}
-		raised := goData_Construct(chosen_2, shape, rt.ListOf(rt.ASCII("rt.Caught(cause)")))
+		raised := goData_Construct(held, shape, rt.ListOf(rt.ASCII("rt.Caught(cause)")))
+		text := rt.Concat(rt.ASCII("caught_0 = "), raised)
+		assign := layout_Document(&layout_Document_OneLine{text})
 		opening_3 := rt.ASCII("if cause := recover(); cause != nil {")
-		text_2 := rt.Concat(rt.ASCII("caught_0 = "), raised)
-		parts_3 := rt.ListOf(layout_Document(&layout_Document_OneLine{text_2}))
+		parts_3 := rt.ListOf(assign)
 		catch := rt.ListOf(layout_Document(&layout_Document_OneLine{opening_3}), layout_Document(&layout_Document_Indented{parts_3}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))
 		catch_2 := layout_Document(&layout_Document_Sequence{catch})
 		named := rt.Concat(rt.ASCII("func "), name, rt.ASCII("("), rt.Join(parameters, rt.ASCII(", ")), rt.ASCII(") (caught_0 "), returned, rt.ASCII(") {"))
 		opening_4 := rt.ASCII("defer func() {")
 		parts_4 := rt.ListOf(catch_2)
-		parts_5 := rt.Prepend(body, layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening_4}), layout_Document(&layout_Document_Indented{parts_4}), layout_Document(&layout_Document_OneLine{rt.ASCII("}()")}))}))
-		return rt.ListOf(comment, layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{named}), layout_Document(&layout_Document_Indented{parts_5}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}))
+		deferred := rt.ListOf(layout_Document(&layout_Document_OneLine{opening_4}), layout_Document(&layout_Document_Indented{parts_4}), layout_Document(&layout_Document_OneLine{rt.ASCII("}()")}))
+		deferred_2 := layout_Document(&layout_Document_Sequence{deferred})
+		parts_5 := rt.Prepend(body, deferred_2)
+		declaration = layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{named}), layout_Document(&layout_Document_Indented{parts_5}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))})
+	} else {
+		declaration = layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening}), layout_Document(&layout_Document_Indented{body}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))})
 	}
-	return rt.ListOf(comment, layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening}), layout_Document(&layout_Document_Indented{body}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}))
+	var chosen_2 rt.List[rt.Text]
+	if chosen {
+		chosen_2 = rt.ListOf(rt.Concat(rt.ASCII("var kept_"), name, rt.ASCII(" rt.Constant["), returned, rt.ASCII("]")), rt.ASCII(""))
+	} else {
+		chosen_2 = rt.List[rt.Text]{}
+	}
+	store := layout_Lines(chosen_2)
+	text_2 := rt.Concat(rt.ASCII("// "), name, rt.Counted(" is «", 5), escape_Escape(source.title), rt.Counted("».", 2))
+	comment := layout_Document(&layout_Document_OneLine{text_2})
+	if source.source.IsEmpty() {
+		return rt.ListOf(store, comment, declaration)
+	}
+	source_2 := source.source
+	directive := rt.Concat(rt.ASCII("//line "), goOrigins_Rejoin(rt.Split(escape_Escape(source_2), rt.ASCII(":"))))
+	directive_2 := layout_Document(&layout_Document_FlushLine{directive})
+	var chosen_3 layout_Document
+	if marking == goOrigins_Marking_EveryLine {
+		chosen_3 = goOrigins_BeforeEachLine(declaration, directive_2)
+	} else {
+		chosen_3 = layout_Document(&layout_Document_Sequence{rt.ListOf(directive_2, declaration)})
+	}
+	return rt.ListOf(store, comment, layout_Document(&layout_Document_OneLine{rt.ASCII("//")}), chosen_3)
 }
 
-// goFunction_Operand is «Operand», from function.flang:100.
+// goFunction_Operand is «Operand».
+//
+//line function.flang:105
 func goFunction_Operand(names goNames_Names, value *statements_Value) rt.Text {
 	code := goFunction_Value(names, value)
 	if code.isTight {
@@ -116,7 +137,9 @@ func goFunction_Operand(names goNames_Names, value *statements_Value) rt.Text {
 	return rt.Concat(rt.ASCII("("), code.text, rt.ASCII(")"))
 }
 
-// goFunction_Statement is «Statement», from function.flang:55.
+// goFunction_Statement is «Statement».
+//
+//line function.flang:60
 func goFunction_Statement(names goNames_Names, statement statements_Statement, lead rt.Text) layout_Document {
 	switch statement.(type) {
 	case *statements_Statement_Define:
@@ -281,7 +304,9 @@ func goFunction_Statement(names goNames_Names, statement statements_Statement, l
 	}
 }
 
-// goFunction_Statements is «Statements», from function.flang:49.
+// goFunction_Statements is «Statements».
+//
+//line function.flang:54
 func goFunction_Statements(names goNames_Names, statements rt.List[statements_Statement]) rt.List[layout_Document] {
 	mapped := rt.Room[layout_Document](float64(rt.Len(statements)))
 	mapped_2 := rt.Open(mapped)
@@ -292,12 +317,16 @@ func goFunction_Statements(names goNames_Names, statements rt.List[statements_St
 	return rt.Close(mapped_2, mapped)
 }
 
-// goFunction_Text is «Text», from function.flang:97.
+// goFunction_Text is «Text».
+//
+//line function.flang:102
 func goFunction_Text(names goNames_Names, value *statements_Value) rt.Text {
 	return goFunction_Value(names, value).text
 }
 
-// goFunction_Texts is «Texts», from function.flang:103.
+// goFunction_Texts is «Texts».
+//
+//line function.flang:108
 func goFunction_Texts(names goNames_Names, values rt.List[*statements_Value]) rt.List[rt.Text] {
 	mapped := rt.Room[rt.Text](float64(rt.Len(values)))
 	mapped_2 := rt.Open(mapped)
@@ -308,7 +337,9 @@ func goFunction_Texts(names goNames_Names, values rt.List[*statements_Value]) rt
 	return rt.Close(mapped_2, mapped)
 }
 
-// goFunction_Value is «Value», from function.flang:107.
+// goFunction_Value is «Value».
+//
+//line function.flang:112
 func goFunction_Value(names goNames_Names, value *statements_Value) *goPrimitives_Code {
 	subject := value.form
 	switch subject.(type) {

@@ -12,10 +12,11 @@ type goLayout_Component struct {
 }
 
 type goLayout_Layout struct {
-	tag int32
+	tag   int32
 	words float64
 	boxed rt.List[rt.Text]
 }
+
 const (
 	goLayout_Layout_Enumeration = iota
 	goLayout_Layout_Flat
@@ -23,39 +24,38 @@ const (
 	goLayout_Layout_Interface
 )
 
-// goLayout_Choose is «Choose», from layout.flang:68.
+// goLayout_Choose is «Choose».
+//
+//line layout.flang:68
 func goLayout_Choose(declaration *coreTypes_Declaration, isCycle bool, known *map_MapOfStringAndLayout) goLayout_Layout {
-	shapes := int64(rt.Len(declaration.shapes))
-	items := declaration.shapes
-	kept := rt.List[*coreTypes_Shape]{}
-	kept_2 := rt.Open(kept)
-	for _, shape := range rt.Items(items) {
+	shapes := float64(rt.Len(declaration.shapes))
+	tally := 0.0
+	for _, shape := range rt.Items(declaration.shapes) {
 		if !rt.IsEmpty(shape.fields) {
-			kept_2 = rt.Push(kept_2, shape, float64(rt.Len(items)))
+			tally = tally + 1.0
 		}
 	}
-	filled := int64(rt.Len(rt.Close(kept_2, kept)))
 	held := goLayout_FieldTypes(declaration)
-	words := goLayout_Size(held, rt.Choose(rt.Same(shapes, int64(1)), 0.0, 1.0), known)
-	kept_3 := rt.List[coreTypes_Type]{}
-	kept_4 := rt.Open(kept_3)
+	words := goLayout_Size(held, rt.Choose(rt.NumberSame(shapes, 1.0), 0.0, 1.0), known)
+	kept := rt.List[coreTypes_Type]{}
+	kept_2 := rt.Open(kept)
 	for _, sort := range rt.Items(held) {
 		if goLayout_Words(sort, known) <= 2.0 {
-			kept_4 = rt.Push(kept_4, sort, float64(rt.Len(held)))
+			kept_2 = rt.Push(kept_2, sort, float64(rt.Len(held)))
 		}
 	}
-	narrow := rt.Close(kept_4, kept_3)
-	kept_5 := rt.List[coreTypes_Type]{}
-	kept_6 := rt.Open(kept_5)
+	narrow := rt.Close(kept_2, kept)
+	kept_3 := rt.List[coreTypes_Type]{}
+	kept_4 := rt.Open(kept_3)
 	for _, sort_2 := range rt.Items(held) {
 		if goLayout_Words(sort_2, known) > 2.0 {
-			kept_6 = rt.Push(kept_6, sort_2, float64(rt.Len(held)))
+			kept_4 = rt.Push(kept_4, sort_2, float64(rt.Len(held)))
 		}
 	}
-	wide := rt.Close(kept_6, kept_5)
-	lean := goLayout_Size(narrow, rt.Number(1.0) + float64(rt.Len(wide)), known)
-	boxes := (filled >= int64(2)) && !rt.IsEmpty(narrow) && (lean <= 4.0)
-	if rt.Same(filled, int64(0)) {
+	wide := rt.Close(kept_4, kept_3)
+	lean := goLayout_Size(narrow, rt.Number(1.0)+float64(rt.Len(wide)), known)
+	boxes := (tally >= 2.0) && !rt.IsEmpty(narrow) && (lean <= 4.0)
+	if rt.NumberSame(tally, 0.0) {
 		return goLayout_Layout{tag: goLayout_Layout_Enumeration}
 	}
 	if !isCycle && boxes {
@@ -70,13 +70,15 @@ func goLayout_Choose(declaration *coreTypes_Declaration, isCycle bool, known *ma
 	if !isCycle && (words <= 8.0) {
 		return goLayout_Layout{tag: goLayout_Layout_Flat, words: words, boxed: rt.List[rt.Text]{}}
 	}
-	if rt.Same(filled, int64(1)) && (shapes <= int64(2)) {
+	if rt.NumberSame(tally, 1.0) && (shapes <= 2.0) {
 		return goLayout_Layout{tag: goLayout_Layout_Pointer}
 	}
 	return goLayout_Layout{tag: goLayout_Layout_Interface}
 }
 
-// goLayout_Components is «Components», from layout.flang:54.
+// goLayout_Components is «Components».
+//
+//line layout.flang:54
 func goLayout_Components(declarations rt.List[*coreTypes_Declaration]) rt.List[goLayout_Component] {
 	value := sequence_NumberDeclaration(declarations)
 	table := (*map_MapOfStringAndNumber)(nil)
@@ -118,7 +120,7 @@ func goLayout_Components(declarations rt.List[*coreTypes_Declaration]) rt.List[g
 		}
 		if holds {
 			node_2 := rt.Head(component)
-			rt.NeedPosition(rt.Len(graph), node_2, 1.0, "graph.flang:31:47 item")
+			rt.NeedPosition(rt.Len(graph), node_2, 1.0, "graph.flang:37:47 item")
 			chosen = flang_MemberListNumber(rt.At(graph, rt.Offset(node_2, 1.0)), node_2)
 		} else {
 			chosen = true
@@ -128,7 +130,9 @@ func goLayout_Components(declarations rt.List[*coreTypes_Declaration]) rt.List[g
 	return rt.Close(mapped_6, mapped_5)
 }
 
-// goLayout_FieldTypes is «Field types», from layout.flang:86.
+// goLayout_FieldTypes is «Field types».
+//
+//line layout.flang:86
 func goLayout_FieldTypes(declaration *coreTypes_Declaration) rt.List[coreTypes_Type] {
 	items := declaration.shapes
 	mapped := rt.Room[rt.List[coreTypes_Type]](float64(rt.Len(items)))
@@ -145,7 +149,9 @@ func goLayout_FieldTypes(declaration *coreTypes_Declaration) rt.List[coreTypes_T
 	return sequence_FlattenType(rt.Close(mapped_2, mapped))
 }
 
-// goLayout_Size is «Size», from layout.flang:91.
+// goLayout_Size is «Size».
+//
+//line layout.flang:91
 func goLayout_Size(held rt.List[coreTypes_Type], start float64, known *map_MapOfStringAndLayout) float64 {
 	sum := start
 	for _, sort := range rt.Items(held) {
@@ -154,7 +160,9 @@ func goLayout_Size(held rt.List[coreTypes_Type], start float64, known *map_MapOf
 	return sum
 }
 
-// goLayout_Words is «Words», from layout.flang:96.
+// goLayout_Words is «Words».
+//
+//line layout.flang:96
 func goLayout_Words(sort coreTypes_Type, known *map_MapOfStringAndLayout) float64 {
 	switch sort.(type) {
 	case *coreTypes_Type_Text:

@@ -8,33 +8,42 @@ var _ rt.Null
 
 type goNames_Data struct {
 	declaration *coreTypes_Declaration
-	layout goLayout_Layout
-	name rt.Text
-	shapes *map_MapOfStringAndShape
+	layout      goLayout_Layout
+	name        rt.Text
+	shapes      *map_MapOfStringAndShape
 }
 
 type goNames_Names struct {
-	data *map_MapOfStringAndData
+	data      *map_MapOfStringAndData
 	functions *map_MapOfStringAndString
 }
 
 type goNames_Shape struct {
-	name rt.Text
+	name   rt.Text
 	fields rt.List[rt.Text]
 }
 
 var kept_goNames_Keywords rt.Constant[*map_MapOfStringAndNumber]
 
-// goNames_Keywords is «Keywords», from names.flang:82.
+// goNames_Keywords is «Keywords».
+//
+//line names.flang:82
 func goNames_Keywords() *map_MapOfStringAndNumber {
 	return kept_goNames_Keywords.Get(func() *map_MapOfStringAndNumber {
 		return naming_Reserve(rt.ListOf(rt.ASCII("break"), rt.ASCII("case"), rt.ASCII("chan"), rt.ASCII("const"), rt.ASCII("continue"), rt.ASCII("default"), rt.ASCII("defer"), rt.ASCII("else"), rt.ASCII("fallthrough"), rt.ASCII("for"), rt.ASCII("func"), rt.ASCII("go"), rt.ASCII("goto"), rt.ASCII("if"), rt.ASCII("import"), rt.ASCII("interface"), rt.ASCII("map"), rt.ASCII("package"), rt.ASCII("range"), rt.ASCII("return"), rt.ASCII("select"), rt.ASCII("struct"), rt.ASCII("switch"), rt.ASCII("type"), rt.ASCII("var"), rt.ASCII("any"), rt.ASCII("bool"), rt.ASCII("error"), rt.ASCII("false"), rt.ASCII("float64"), rt.ASCII("int"), rt.ASCII("int8"), rt.ASCII("int16"), rt.ASCII("int32"), rt.ASCII("int64"), rt.ASCII("new"), rt.ASCII("nil"), rt.ASCII("panic"), rt.ASCII("string"), rt.ASCII("true"), rt.ASCII("uint8"), rt.ASCII("uint16"), rt.ASCII("uint32"), rt.ASCII("uint64"), rt.ASCII("rt")))
 	})
 }
 
-// goNames_LocalName is «Local name», from names.flang:69.
+// goNames_LocalName is «Local name».
+//
+//line names.flang:69
 func goNames_LocalName(name rt.Text) rt.Text {
-	spelled := naming_Uncapitalise(naming_Pascal(name))
+	var spelled rt.Text
+	if !name.IsEmpty() && naming_IsLowerCase(name) {
+		spelled = name
+	} else {
+		spelled = naming_Uncapitalise(naming_Pascal(name))
+	}
 	table := goNames_Keywords()
 	maybe := map_FindStringNumber(table, spelled, flang_FunctionFromStringAndStringToNumber_Compare)
 	if maybe.tag == maybe_MaybeOfNumber_Some {
@@ -43,25 +52,32 @@ func goNames_LocalName(name rt.Text) rt.Text {
 	return spelled
 }
 
-// goNames_NameAll is «Name all», from names.flang:30.
+// goNames_NameAll is «Name all».
+//
+//line names.flang:30
 func goNames_NameAll(program *core_Program) goNames_Names {
 	items := program.modules
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
 	mapped_2 := rt.Open(mapped)
 	for _, name := range rt.Items(items) {
-		value := naming_Uncapitalise(naming_Pascal(name))
-		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items)))
+		var chosen rt.Text
+		if !name.IsEmpty() && naming_IsLowerCase(name) {
+			chosen = name
+		} else {
+			chosen = naming_Uncapitalise(naming_Pascal(name))
+		}
+		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(items)))
 	}
 	prefixes := rt.Close(mapped_2, mapped)
 	declarations := program.declarations
-	value_2 := goLayout_Components(declarations)
+	value := goLayout_Components(declarations)
 	known := (*map_MapOfStringAndLayout)(nil)
-	for _, component := range rt.Items(value_2) {
+	for _, component := range rt.Items(value) {
 		table := known
 		for _, declaration := range rt.Items(component.members) {
 			key := declaration.key
-			value_3 := goLayout_Choose(declaration, component.isCycle, known)
-			table = map_InsertStringLayout(table, key, value_3, flang_FunctionFromStringAndStringToNumber_Compare)
+			value_2 := goLayout_Choose(declaration, component.isCycle, known)
+			table = map_InsertStringLayout(table, key, value_2, flang_FunctionFromStringAndStringToNumber_Compare)
 		}
 		known = table
 	}
@@ -76,15 +92,15 @@ func goNames_NameAll(program *core_Program) goNames_Names {
 		} else {
 			maybe = maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
 		}
-		var chosen rt.Text
+		var chosen_2 rt.Text
 		if maybe.tag == maybe_MaybeOfString_Some {
-			value_4 := maybe.value
-			chosen = value_4
+			value_3 := maybe.value
+			chosen_2 = value_3
 		} else {
-			chosen = rt.ASCII("flang")
+			chosen_2 = rt.ASCII("flang")
 		}
-		value_5 := rt.Concat(chosen, rt.ASCII("_"), naming_Pascal(coreTypes_Title(coreTypes_Type(&coreTypes_Type_Data{one.key, one.origin}))))
-		mapped_4 = rt.Push(mapped_4, value_5, float64(rt.Len(items_2)))
+		value_4 := rt.Concat(chosen_2, rt.ASCII("_"), naming_Pascal(coreTypes_Title(coreTypes_Type(&coreTypes_Type_Data{one.key, one.origin}))))
+		mapped_4 = rt.Push(mapped_4, value_4, float64(rt.Len(items_2)))
 	}
 	forTypes := rt.Close(mapped_4, mapped_3)
 	items_3 := program.functions
@@ -98,15 +114,15 @@ func goNames_NameAll(program *core_Program) goNames_Names {
 		} else {
 			maybe_2 = maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
 		}
-		var chosen_2 rt.Text
+		var chosen_3 rt.Text
 		if maybe_2.tag == maybe_MaybeOfString_Some {
-			value_6 := maybe_2.value
-			chosen_2 = value_6
+			value_5 := maybe_2.value
+			chosen_3 = value_5
 		} else {
-			chosen_2 = rt.ASCII("flang")
+			chosen_3 = rt.ASCII("flang")
 		}
-		value_7 := rt.Concat(chosen_2, rt.ASCII("_"), naming_Pascal(one_2.title))
-		mapped_6 = rt.Push(mapped_6, value_7, float64(rt.Len(items_3)))
+		value_6 := rt.Concat(chosen_3, rt.ASCII("_"), naming_Pascal(one_2.title))
+		mapped_6 = rt.Push(mapped_6, value_6, float64(rt.Len(items_3)))
 	}
 	forFunctions := rt.Close(mapped_6, mapped_5)
 	ofTypes := naming_Distinct((*map_MapOfStringAndNumber)(nil), forTypes)
@@ -121,14 +137,14 @@ func goNames_NameAll(program *core_Program) goNames_Names {
 		fallback := goLayout_Layout{tag: goLayout_Layout_Interface}
 		var layout goLayout_Layout
 		if maybe_3.tag == maybe_MaybeOfLayout_Some {
-			value_8 := maybe_3.value
-			layout = value_8
+			value_7 := maybe_3.value
+			layout = value_7
 		} else {
 			layout = fallback
 		}
 		key_3 := pair.left.key
-		value_9 := goNames_NameData(pair.left, layout, pair.right)
-		table_2 = map_InsertStringData(table_2, key_3, value_9, flang_FunctionFromStringAndStringToNumber_Compare)
+		value_8 := goNames_NameData(pair.left, layout, pair.right)
+		table_2 = map_InsertStringData(table_2, key_3, value_8, flang_FunctionFromStringAndStringToNumber_Compare)
 	}
 	lefts_2 := program.functions
 	rights_2 := ofFunctions.name
@@ -136,13 +152,15 @@ func goNames_NameAll(program *core_Program) goNames_Names {
 	table_3 := (*map_MapOfStringAndString)(nil)
 	for _, pair_2 := range rt.Items(namedFunctions) {
 		key_4 := pair_2.left.key
-		value_10 := pair_2.right
-		table_3 = map_InsertStringString(table_3, key_4, value_10, flang_FunctionFromStringAndStringToNumber_Compare)
+		value_9 := pair_2.right
+		table_3 = map_InsertStringString(table_3, key_4, value_9, flang_FunctionFromStringAndStringToNumber_Compare)
 	}
 	return goNames_Names{table_2, table_3}
 }
 
-// goNames_NameData is «Name data», from names.flang:53.
+// goNames_NameData is «Name data».
+//
+//line names.flang:53
 func goNames_NameData(declaration *coreTypes_Declaration, layout goLayout_Layout, name rt.Text) *goNames_Data {
 	items := declaration.shapes
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
@@ -187,7 +205,9 @@ func goNames_NameData(declaration *coreTypes_Declaration, layout goLayout_Layout
 	return &goNames_Data{declaration, layout, name, soFar.name}
 }
 
-// goNames_TypeName is «Type name», from names.flang:108.
+// goNames_TypeName is «Type name».
+//
+//line names.flang:108
 func goNames_TypeName(names goNames_Names, sort coreTypes_Type) rt.Text {
 	switch sort.(type) {
 	case *coreTypes_Type_Number:

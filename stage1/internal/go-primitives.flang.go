@@ -7,19 +7,21 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type goPrimitives_Chain struct {
-	texts rt.List[rt.Text]
+	texts  rt.List[rt.Text]
 	topics rt.List[rt.Text]
-	seen *map_MapOfStringAndBoolean
+	seen   *map_MapOfStringAndBoolean
 }
 
 type goPrimitives_Code struct {
-	text rt.Text
+	text    rt.Text
 	isTight bool
-	sign rt.Text
-	topics rt.List[rt.Text]
+	sign    rt.Text
+	topics  rt.List[rt.Text]
 }
 
-// goPrimitives_Arguments is «Arguments», from primitive.flang:163.
+// goPrimitives_Arguments is «Arguments».
+//
+//line primitive.flang:169
 func goPrimitives_Arguments(codes rt.List[*goPrimitives_Code]) rt.Text {
 	mapped := rt.Room[rt.Text](float64(rt.Len(codes)))
 	mapped_2 := rt.Open(mapped)
@@ -29,7 +31,9 @@ func goPrimitives_Arguments(codes rt.List[*goPrimitives_Code]) rt.Text {
 	return rt.Join(rt.Close(mapped_2, mapped), rt.ASCII(", "))
 }
 
-// goPrimitives_Connect is «Connect», from primitive.flang:36.
+// goPrimitives_Connect is «Connect».
+//
+//line primitive.flang:36
 func goPrimitives_Connect(parts rt.List[*goPrimitives_Code], sign rt.Text) *goPrimitives_Code {
 	holds := !rt.IsEmpty(parts)
 	if holds {
@@ -53,7 +57,9 @@ func goPrimitives_Connect(parts rt.List[*goPrimitives_Code], sign rt.Text) *goPr
 	return &goPrimitives_Code{rt.Join(texts, rt.Concat(rt.ASCII(" "), sign, rt.ASCII(" "))), false, sign, topics}
 }
 
-// goPrimitives_HasWideItems is «Has wide items», from primitive.flang:142.
+// goPrimitives_HasWideItems is «Has wide items».
+//
+//line primitive.flang:148
 func goPrimitives_HasWideItems(names goNames_Names, sort coreTypes_Type) bool {
 	holds := rt.Is[*coreTypes_Type_List](sort)
 	if holds {
@@ -84,7 +90,9 @@ func goPrimitives_HasWideItems(names goNames_Names, sort coreTypes_Type) bool {
 	return false
 }
 
-// goPrimitives_Link is «Link», from primitive.flang:51.
+// goPrimitives_Link is «Link».
+//
+//line primitive.flang:51
 func goPrimitives_Link(chain goPrimitives_Chain, part *goPrimitives_Code, sign rt.Text) goPrimitives_Chain {
 	isChain := rt.TextSame(part.sign, sign)
 	var own rt.List[rt.Text]
@@ -107,16 +115,15 @@ func goPrimitives_Link(chain goPrimitives_Chain, part *goPrimitives_Code, sign r
 	} else {
 		text = rt.Concat(rt.ASCII("("), part.text, rt.ASCII(")"))
 	}
-	kept := rt.List[rt.Text]{}
-	kept_2 := rt.Open(kept)
+	tally := true
 	for _, topic := range rt.Items(own) {
 		table := chain.seen
 		maybe := map_FindStringBoolean(table, topic, flang_FunctionFromStringAndStringToNumber_Compare)
 		if maybe.tag == maybe_MaybeOfBoolean_Some {
-			kept_2 = rt.Push(kept_2, topic, float64(rt.Len(own)))
+			tally = false
 		}
 	}
-	if rt.IsEmpty(rt.Close(kept_2, kept)) {
+	if tally {
 		all := chain.seen
 		for _, topic_2 := range rt.Items(own) {
 			all = map_InsertStringBoolean(all, topic_2, true, flang_FunctionFromStringAndStringToNumber_Compare)
@@ -129,7 +136,9 @@ func goPrimitives_Link(chain goPrimitives_Chain, part *goPrimitives_Code, sign r
 	return goPrimitives_Chain{value_3, chain.topics, chain.seen}
 }
 
-// goPrimitives_Literal is «Literal», from primitive.flang:203.
+// goPrimitives_Literal is «Literal».
+//
+//line primitive.flang:209
 func goPrimitives_Literal(names goNames_Names, literal core_Literal, sort coreTypes_Type) rt.Text {
 	holds := rt.Is[*core_Literal_NumberLiteral](literal)
 	if holds {
@@ -172,8 +181,8 @@ func goPrimitives_Literal(names goNames_Names, literal core_Literal, sort coreTy
 	case *core_Literal_TextLiteral:
 		value_6 := literal.(*core_Literal_TextLiteral).value
 		value_7 := rt.Concat(rt.ASCII("\""), escape_Escape(value_6), rt.ASCII("\""))
-		value_8 := int64(value_6.Len())
-		return rt.Concat(rt.ASCII("rt.Counted("), value_7, rt.ASCII(", "), rt.NumberToText(rt.Convert[float64](value_8)), rt.ASCII(")"))
+		value_8 := float64(value_6.Len())
+		return rt.Concat(rt.ASCII("rt.Counted("), value_7, rt.ASCII(", "), rt.NumberToText(value_8), rt.ASCII(")"))
 	case *core_Literal_BooleanLiteral:
 		value_9 := literal.(*core_Literal_BooleanLiteral).value
 		if value_9 {
@@ -191,17 +200,14 @@ func goPrimitives_Literal(names goNames_Names, literal core_Literal, sort coreTy
 	}
 }
 
-// goPrimitives_Mask is «Mask», from primitive.flang:149.
+// goPrimitives_Mask is «Mask».
+//
+//line primitive.flang:155
 func goPrimitives_Mask(text rt.Text, first float64) rt.Text {
 	items := rt.Decompose(text)
-	mapped := rt.Room[float64](float64(rt.Len(items)))
-	mapped_2 := rt.Open(mapped)
-	for _, one := range rt.Items(items) {
-		mapped_2 = rt.Push(mapped_2, rt.Code(one) - first, float64(rt.Len(items)))
-	}
-	bits := rt.Close(mapped_2, mapped)
 	mask := rt.ASCII("0")
-	for _, bit := range rt.Items(bits) {
+	for _, one := range rt.Items(items) {
+		bit := rt.Code(one) - first
 		if (bit >= 0.0) && (bit < 64.0) {
 			mask = rt.Concat(mask, rt.ASCII("|1<<"), rt.NumberToText(bit))
 		}
@@ -209,7 +215,9 @@ func goPrimitives_Mask(text rt.Text, first float64) rt.Text {
 	return mask
 }
 
-// goPrimitives_Primitive is «Primitive», from primitive.flang:67.
+// goPrimitives_Primitive is «Primitive».
+//
+//line primitive.flang:67
 func goPrimitives_Primitive(names goNames_Names, primitive primitives_Primitive, operands rt.List[*statements_Value], codes rt.List[*goPrimitives_Code], sort coreTypes_Type) *goPrimitives_Code {
 	routine := primitives_Routine(primitive)
 	if rt.IsEmpty(operands) || rt.IsEmpty(codes) {
@@ -224,7 +232,7 @@ func goPrimitives_Primitive(names goNames_Names, primitive primitives_Primitive,
 	} else {
 		left = rt.Concat(rt.ASCII("("), code.text, rt.ASCII(")"))
 	}
-	code_2 := rt.At(codes, rt.Offset[int64](int64(rt.Len(codes)), 1.0))
+	code_2 := rt.At(codes, rt.Offset(float64(rt.Len(codes)), 1.0))
 	var right rt.Text
 	if code_2.isTight {
 		right = code_2.text
@@ -318,15 +326,14 @@ func goPrimitives_Primitive(names goNames_Names, primitive primitives_Primitive,
 			mapped_2 = rt.Push(mapped_2, chosen_4, float64(rt.Len(items)))
 		}
 		sides := rt.Close(mapped_2, mapped)
-		kept := rt.List[*statements_Value]{}
-		kept_2 := rt.Open(kept)
+		tally := true
 		for _, one := range rt.Items(operands) {
 			subject_6 := one.form
 			if rt.Is[*statements_Form_Literal](subject_6) {
-				kept_2 = rt.Push(kept_2, one, float64(rt.Len(operands)))
+				tally = false
 			}
 		}
-		if rt.IsEmpty(rt.Close(kept_2, kept)) {
+		if tally {
 			text_6 := rt.Concat(rt.ASCII("rt."), rt.ASCII("TextSame"), rt.ASCII("("), goPrimitives_Arguments(codes), rt.ASCII(")"))
 			return &goPrimitives_Code{text_6, true, rt.ASCII(""), rt.List[rt.Text]{}}
 		}
@@ -386,20 +393,67 @@ func goPrimitives_Primitive(names goNames_Names, primitive primitives_Primitive,
 			text_13 := rt.Concat(rt.ASCII("int64(rt.Rune("), left, rt.ASCII("))"))
 			return &goPrimitives_Code{text_13, true, rt.ASCII(""), rt.List[rt.Text]{}}
 		}
-		if (primitive.tag == primitives_Primitive_Head) && goPrimitives_HasWideItems(names, subject.type_) {
-			text_14 := rt.Concat(rt.ASCII("(*rt.HeadSlot("), left, rt.ASCII("))"))
+		if (primitive.tag == primitives_Primitive_FromCode) && (kind.String() == "Word") {
+			routine_5 := rt.ASCII("Character")
+			text_14 := rt.Concat(rt.ASCII("rt."), routine_5, rt.ASCII("("), goPrimitives_Arguments(codes), rt.ASCII(")"))
 			return &goPrimitives_Code{text_14, true, rt.ASCII(""), rt.List[rt.Text]{}}
 		}
-		if ((primitive.tag == primitives_Primitive_Item) || (primitive.tag == primitives_Primitive_NeedItem)) && (int64(rt.Len(codes)) >= int64(3)) {
-			sort_5 := subject.type_
-			rt.NeedWholePosition(rt.Len(operands), int64(2), 1.0, "primitive.flang:97:67 item")
-			position := rt.At(operands, rt.Offset[int64](int64(2), 1.0)).type_
-			code_4 := rt.Head(codes)
-			var subject_8 rt.Text
-			if code_4.isTight {
-				subject_8 = code_4.text
+		holds_2 := primitive.tag == primitives_Primitive_Decompose
+		if holds_2 {
+			var subject_8 coreTypes_Type
+			if (rt.Is[*coreTypes_Type_List](sort)) || (rt.Is[*coreTypes_Type_Builder](sort)) {
+				var element coreTypes_Type
+				if rt.Is[*coreTypes_Type_List](sort) {
+					element = sort.(*coreTypes_Type_List).element
+				} else {
+					element = sort.(*coreTypes_Type_Builder).element
+				}
+				subject_8 = element
 			} else {
-				subject_8 = rt.Concat(rt.ASCII("("), code_4.text, rt.ASCII(")"))
+				subject_8 = sort
+			}
+			holds_2 = rt.Is[*coreTypes_Type_Whole](subject_8)
+		}
+		if holds_2 {
+			text_15 := rt.Concat(rt.ASCII("rt."), rt.ASCII("Codes"), rt.ASCII("("), goPrimitives_Arguments(codes), rt.ASCII(")"))
+			return &goPrimitives_Code{text_15, true, rt.ASCII(""), rt.List[rt.Text]{}}
+		}
+		holds_3 := primitive.tag == primitives_Primitive_Join
+		if holds_3 {
+			subject_9 := subject.type_
+			var subject_10 coreTypes_Type
+			if (rt.Is[*coreTypes_Type_List](subject_9)) || (rt.Is[*coreTypes_Type_Builder](subject_9)) {
+				var element_2 coreTypes_Type
+				if rt.Is[*coreTypes_Type_List](subject_9) {
+					element_2 = subject_9.(*coreTypes_Type_List).element
+				} else {
+					element_2 = subject_9.(*coreTypes_Type_Builder).element
+				}
+				subject_10 = element_2
+			} else {
+				subject_10 = subject_9
+			}
+			holds_3 = rt.Is[*coreTypes_Type_Whole](subject_10)
+		}
+		if holds_3 {
+			routine_6 := rt.ASCII("JoinCodes")
+			text_16 := rt.Concat(rt.ASCII("rt."), routine_6, rt.ASCII("("), goPrimitives_Arguments(codes), rt.ASCII(")"))
+			return &goPrimitives_Code{text_16, true, rt.ASCII(""), rt.List[rt.Text]{}}
+		}
+		if (primitive.tag == primitives_Primitive_Head) && goPrimitives_HasWideItems(names, subject.type_) {
+			text_17 := rt.Concat(rt.ASCII("(*rt.HeadSlot("), left, rt.ASCII("))"))
+			return &goPrimitives_Code{text_17, true, rt.ASCII(""), rt.List[rt.Text]{}}
+		}
+		if ((primitive.tag == primitives_Primitive_Item) || (primitive.tag == primitives_Primitive_NeedItem)) && (float64(rt.Len(codes)) >= 3.0) {
+			sort_5 := subject.type_
+			rt.NeedPosition(rt.Len(operands), 2.0, 1.0, "primitive.flang:100:67 item")
+			position := rt.At(operands, rt.Offset(2.0, 1.0)).type_
+			code_4 := rt.Head(codes)
+			var subject_11 rt.Text
+			if code_4.isTight {
+				subject_11 = code_4.text
+			} else {
+				subject_11 = rt.Concat(rt.ASCII("("), code_4.text, rt.ASCII(")"))
 			}
 			isWhole := rt.Is[*coreTypes_Type_Whole](position)
 			rest := goPrimitives_Arguments(rt.Tail(codes))
@@ -410,7 +464,7 @@ func goPrimitives_Primitive(names goNames_Names, primitive primitives_Primitive,
 				chosen_8 = rt.ASCII("")
 			}
 			offset := rt.Concat(rt.ASCII("rt.Offset"), chosen_8, rt.ASCII("("), rest, rt.ASCII(")"))
-			var text_15 rt.Text
+			var text_18 rt.Text
 			if primitive.tag == primitives_Primitive_NeedItem {
 				var chosen_9 rt.Text
 				if isWhole {
@@ -420,101 +474,118 @@ func goPrimitives_Primitive(names goNames_Names, primitive primitives_Primitive,
 				}
 				var chosen_10 rt.Text
 				if rt.Is[*coreTypes_Type_Text](sort_5) {
-					chosen_10 = rt.Concat(subject_8, rt.ASCII(".Len()"))
+					chosen_10 = rt.Concat(subject_11, rt.ASCII(".Len()"))
 				} else if rt.Is[*coreTypes_Type_Builder](sort_5) {
-					chosen_10 = rt.Concat(rt.ASCII("len("), subject_8, rt.ASCII(")"))
+					chosen_10 = rt.Concat(rt.ASCII("len("), subject_11, rt.ASCII(")"))
 				} else {
-					chosen_10 = rt.Concat(rt.ASCII("rt.Len("), subject_8, rt.ASCII(")"))
+					chosen_10 = rt.Concat(rt.ASCII("rt.Len("), subject_11, rt.ASCII(")"))
 				}
-				text_15 = rt.Concat(rt.ASCII("rt.Need"), chosen_9, rt.ASCII("Position("), chosen_10, rt.ASCII(", "), rest, rt.ASCII(")"))
+				text_18 = rt.Concat(rt.ASCII("rt.Need"), chosen_9, rt.ASCII("Position("), chosen_10, rt.ASCII(", "), rest, rt.ASCII(")"))
 			} else if rt.Is[*coreTypes_Type_Text](sort_5) {
-				text_15 = rt.Concat(subject_8, rt.ASCII(".At("), offset, rt.ASCII(")"))
+				text_18 = rt.Concat(subject_11, rt.ASCII(".At("), offset, rt.ASCII(")"))
 			} else if rt.Is[*coreTypes_Type_Builder](sort_5) {
-				text_15 = rt.Concat(subject_8, rt.ASCII("["), offset, rt.ASCII("]"))
+				text_18 = rt.Concat(subject_11, rt.ASCII("["), offset, rt.ASCII("]"))
 			} else if goPrimitives_HasWideItems(names, sort_5) {
-				text_15 = rt.Concat(rt.ASCII("(*rt.AtSlot("), subject_8, rt.ASCII(", "), offset, rt.ASCII("))"))
+				text_18 = rt.Concat(rt.ASCII("(*rt.AtSlot("), subject_11, rt.ASCII(", "), offset, rt.ASCII("))"))
 			} else {
-				text_15 = rt.Concat(rt.ASCII("rt.At("), subject_8, rt.ASCII(", "), offset, rt.ASCII(")"))
+				text_18 = rt.Concat(rt.ASCII("rt.At("), subject_11, rt.ASCII(", "), offset, rt.ASCII(")"))
 			}
-			return &goPrimitives_Code{text_15, true, rt.ASCII(""), rt.List[rt.Text]{}}
+			return &goPrimitives_Code{text_18, true, rt.ASCII(""), rt.List[rt.Text]{}}
 		}
 		if primitive.tag == primitives_Primitive_Contains {
-			subject_9 := subject.form
-			holds_2 := (rt.Is[*statements_Form_Literal](subject_9)) && (rt.Is[*core_Literal_TextLiteral](subject_9.(*statements_Form_Literal).value))
-			if holds_2 {
-				value_5 := subject_9.(*statements_Form_Literal).value.(*core_Literal_TextLiteral).value
-				holds_2 = escape_IsASCII(value_5)
+			tally_2 := true
+			for _, one_2 := range rt.Items(operands) {
+				subject_12 := one_2.type_
+				if rt.Is[*coreTypes_Type_Whole](subject_12) {
+					tally_2 = false
+				}
 			}
-			if holds_2 {
-				value_6 := subject_9.(*statements_Form_Literal).value.(*core_Literal_TextLiteral).value
-				value_7 := rt.Concat(rt.ASCII("\""), escape_Escape(value_6), rt.ASCII("\""))
-				value_8 := goPrimitives_Mask(value_6, 0.0)
-				text_16 := rt.Concat(rt.ASCII("rt.Among("), value_7, rt.ASCII(", "), value_8, rt.ASCII(", "), goPrimitives_Mask(value_6, 64.0), rt.ASCII(", "), right, rt.ASCII(")"))
-				return &goPrimitives_Code{text_16, true, rt.ASCII(""), rt.List[rt.Text]{}}
+			isCode := !tally_2
+			subject_13 := subject.form
+			holds_4 := (rt.Is[*statements_Form_Literal](subject_13)) && (rt.Is[*core_Literal_TextLiteral](subject_13.(*statements_Form_Literal).value))
+			if holds_4 {
+				value_5 := subject_13.(*statements_Form_Literal).value.(*core_Literal_TextLiteral).value
+				holds_4 = escape_IsASCII(value_5)
 			}
-			text_17 := rt.Concat(rt.ASCII("rt."), routine, rt.ASCII("("), goPrimitives_Arguments(codes), rt.ASCII(")"))
-			return &goPrimitives_Code{text_17, true, rt.ASCII(""), rt.List[rt.Text]{}}
+			if holds_4 {
+				value_6 := subject_13.(*statements_Form_Literal).value.(*core_Literal_TextLiteral).value
+				var opening rt.Text
+				if isCode {
+					opening = rt.ASCII("CodeAmong(")
+				} else {
+					opening = rt.Concat(rt.ASCII("Among("), rt.Concat(rt.ASCII("\""), escape_Escape(value_6), rt.ASCII("\"")), rt.ASCII(", "))
+				}
+				value_7 := goPrimitives_Mask(value_6, 0.0)
+				text_19 := rt.Concat(rt.ASCII("rt."), opening, value_7, rt.ASCII(", "), goPrimitives_Mask(value_6, 64.0), rt.ASCII(", "), right, rt.ASCII(")"))
+				return &goPrimitives_Code{text_19, true, rt.ASCII(""), rt.List[rt.Text]{}}
+			}
+			if isCode {
+				text_20 := rt.Concat(rt.ASCII("rt.Contains("), left, rt.ASCII(", rt.Character("), right, rt.ASCII("))"))
+				return &goPrimitives_Code{text_20, true, rt.ASCII(""), rt.List[rt.Text]{}}
+			}
+			text_21 := rt.Concat(rt.ASCII("rt."), routine, rt.ASCII("("), goPrimitives_Arguments(codes), rt.ASCII(")"))
+			return &goPrimitives_Code{text_21, true, rt.ASCII(""), rt.List[rt.Text]{}}
 		}
-		holds_3 := primitive.tag == primitives_Primitive_IsEmpty
-		if holds_3 {
-			subject_10 := subject.type_
-			holds_3 = rt.Is[*coreTypes_Type_Builder](subject_10)
+		holds_5 := primitive.tag == primitives_Primitive_IsEmpty
+		if holds_5 {
+			subject_14 := subject.type_
+			holds_5 = rt.Is[*coreTypes_Type_Builder](subject_14)
 		}
-		if holds_3 {
-			text_18 := rt.Concat(rt.ASCII("len("), left, rt.ASCII(") == 0"))
-			return &goPrimitives_Code{text_18, false, rt.ASCII(""), rt.List[rt.Text]{}}
+		if holds_5 {
+			text_22 := rt.Concat(rt.ASCII("len("), left, rt.ASCII(") == 0"))
+			return &goPrimitives_Code{text_22, false, rt.ASCII(""), rt.List[rt.Text]{}}
 		}
-		holds_4 := primitive.tag == primitives_Primitive_Head
-		if holds_4 {
-			subject_11 := subject.type_
-			holds_4 = rt.Is[*coreTypes_Type_Builder](subject_11)
+		holds_6 := primitive.tag == primitives_Primitive_Head
+		if holds_6 {
+			subject_15 := subject.type_
+			holds_6 = rt.Is[*coreTypes_Type_Builder](subject_15)
 		}
-		if holds_4 {
-			text_19 := rt.Concat(left, rt.ASCII("[0]"))
-			return &goPrimitives_Code{text_19, true, rt.ASCII(""), rt.List[rt.Text]{}}
+		if holds_6 {
+			text_23 := rt.Concat(left, rt.ASCII("[0]"))
+			return &goPrimitives_Code{text_23, true, rt.ASCII(""), rt.List[rt.Text]{}}
 		}
 		if ((primitive.tag == primitives_Primitive_IsEmpty) || (primitive.tag == primitives_Primitive_Head) || (primitive.tag == primitives_Primitive_Tail) || (primitive.tag == primitives_Primitive_Substring)) && (kind.String() == "Text") {
-			text_20 := rt.Concat(left, rt.ASCII("."), routine, rt.ASCII("("), goPrimitives_Arguments(rt.Tail(codes)), rt.ASCII(")"))
-			return &goPrimitives_Code{text_20, true, rt.ASCII(""), rt.List[rt.Text]{}}
+			text_24 := rt.Concat(left, rt.ASCII("."), routine, rt.ASCII("("), goPrimitives_Arguments(rt.Tail(codes)), rt.ASCII(")"))
+			return &goPrimitives_Code{text_24, true, rt.ASCII(""), rt.List[rt.Text]{}}
 		}
 		switch primitive.tag {
 		case primitives_Primitive_Convert:
-			routine_5 := rt.Concat(rt.ASCII("Convert["), goNames_TypeName(names, sort), rt.ASCII("]"))
-			text_21 := rt.Concat(rt.ASCII("rt."), routine_5, rt.ASCII("("), goPrimitives_Arguments(codes), rt.ASCII(")"))
-			return &goPrimitives_Code{text_21, true, rt.ASCII(""), rt.List[rt.Text]{}}
+			routine_7 := rt.Concat(rt.ASCII("Convert["), goNames_TypeName(names, sort), rt.ASCII("]"))
+			text_25 := rt.Concat(rt.ASCII("rt."), routine_7, rt.ASCII("("), goPrimitives_Arguments(codes), rt.ASCII(")"))
+			return &goPrimitives_Code{text_25, true, rt.ASCII(""), rt.List[rt.Text]{}}
 		case primitives_Primitive_ToHandle:
-			routine_6 := rt.Concat(rt.ASCII("ToHandle["), goNames_TypeName(names, subject.type_), rt.ASCII("]"))
-			text_22 := rt.Concat(rt.ASCII("rt."), routine_6, rt.ASCII("("), goPrimitives_Arguments(codes), rt.ASCII(")"))
-			return &goPrimitives_Code{text_22, true, rt.ASCII(""), rt.List[rt.Text]{}}
+			routine_8 := rt.Concat(rt.ASCII("ToHandle["), goNames_TypeName(names, subject.type_), rt.ASCII("]"))
+			text_26 := rt.Concat(rt.ASCII("rt."), routine_8, rt.ASCII("("), goPrimitives_Arguments(codes), rt.ASCII(")"))
+			return &goPrimitives_Code{text_26, true, rt.ASCII(""), rt.List[rt.Text]{}}
 		case primitives_Primitive_FromHandle:
-			routine_7 := rt.Concat(rt.ASCII("FromHandle["), goNames_TypeName(names, sort), rt.ASCII("]"))
-			text_23 := rt.Concat(rt.ASCII("rt."), routine_7, rt.ASCII("("), goPrimitives_Arguments(codes), rt.ASCII(")"))
-			return &goPrimitives_Code{text_23, true, rt.ASCII(""), rt.List[rt.Text]{}}
+			routine_9 := rt.Concat(rt.ASCII("FromHandle["), goNames_TypeName(names, sort), rt.ASCII("]"))
+			text_27 := rt.Concat(rt.ASCII("rt."), routine_9, rt.ASCII("("), goPrimitives_Arguments(codes), rt.ASCII(")"))
+			return &goPrimitives_Code{text_27, true, rt.ASCII(""), rt.List[rt.Text]{}}
 		case primitives_Primitive_Room:
 			var chosen_11 coreTypes_Type
 			if (rt.Is[*coreTypes_Type_List](sort)) || (rt.Is[*coreTypes_Type_Builder](sort)) {
-				var element coreTypes_Type
+				var element_3 coreTypes_Type
 				if rt.Is[*coreTypes_Type_List](sort) {
-					element = sort.(*coreTypes_Type_List).element
+					element_3 = sort.(*coreTypes_Type_List).element
 				} else {
-					element = sort.(*coreTypes_Type_Builder).element
+					element_3 = sort.(*coreTypes_Type_Builder).element
 				}
-				chosen_11 = element
+				chosen_11 = element_3
 			} else {
 				chosen_11 = sort
 			}
-			routine_8 := rt.Concat(rt.ASCII("Room["), goNames_TypeName(names, chosen_11), rt.ASCII("]"))
-			text_24 := rt.Concat(rt.ASCII("rt."), routine_8, rt.ASCII("("), goPrimitives_Arguments(codes), rt.ASCII(")"))
-			return &goPrimitives_Code{text_24, true, rt.ASCII(""), rt.List[rt.Text]{}}
+			routine_10 := rt.Concat(rt.ASCII("Room["), goNames_TypeName(names, chosen_11), rt.ASCII("]"))
+			text_28 := rt.Concat(rt.ASCII("rt."), routine_10, rt.ASCII("("), goPrimitives_Arguments(codes), rt.ASCII(")"))
+			return &goPrimitives_Code{text_28, true, rt.ASCII(""), rt.List[rt.Text]{}}
 		case primitives_Primitive_ToText, primitives_Primitive_ToWire:
-			routine_9 := rt.Concat(kind, routine)
-			text_25 := rt.Concat(rt.ASCII("rt."), routine_9, rt.ASCII("("), goPrimitives_Arguments(codes), rt.ASCII(")"))
-			return &goPrimitives_Code{text_25, true, rt.ASCII(""), rt.List[rt.Text]{}}
+			routine_11 := rt.Concat(kind, routine)
+			text_29 := rt.Concat(rt.ASCII("rt."), routine_11, rt.ASCII("("), goPrimitives_Arguments(codes), rt.ASCII(")"))
+			return &goPrimitives_Code{text_29, true, rt.ASCII(""), rt.List[rt.Text]{}}
 		default:
 			if (primitive.tag == primitives_Primitive_FromWire) && (rt.Is[*coreTypes_Type_Word](sort)) {
-				routine_10 := rt.Concat(rt.ASCII("WordFromWire["), goNames_TypeName(names, sort), rt.ASCII("]"))
-				text_26 := rt.Concat(rt.ASCII("rt."), routine_10, rt.ASCII("("), goPrimitives_Arguments(codes), rt.ASCII(")"))
-				return &goPrimitives_Code{text_26, true, rt.ASCII(""), rt.List[rt.Text]{}}
+				routine_12 := rt.Concat(rt.ASCII("WordFromWire["), goNames_TypeName(names, sort), rt.ASCII("]"))
+				text_30 := rt.Concat(rt.ASCII("rt."), routine_12, rt.ASCII("("), goPrimitives_Arguments(codes), rt.ASCII(")"))
+				return &goPrimitives_Code{text_30, true, rt.ASCII(""), rt.List[rt.Text]{}}
 			}
 			if primitive.tag == primitives_Primitive_FromWire {
 				var chosen_12 rt.Text
@@ -536,12 +607,12 @@ func goPrimitives_Primitive(names goNames_Names, primitive primitives_Primitive,
 				default:
 					chosen_12 = rt.ASCII("")
 				}
-				routine_11 := rt.Concat(chosen_12, routine)
-				text_27 := rt.Concat(rt.ASCII("rt."), routine_11, rt.ASCII("("), goPrimitives_Arguments(codes), rt.ASCII(")"))
-				return &goPrimitives_Code{text_27, true, rt.ASCII(""), rt.List[rt.Text]{}}
+				routine_13 := rt.Concat(chosen_12, routine)
+				text_31 := rt.Concat(rt.ASCII("rt."), routine_13, rt.ASCII("("), goPrimitives_Arguments(codes), rt.ASCII(")"))
+				return &goPrimitives_Code{text_31, true, rt.ASCII(""), rt.List[rt.Text]{}}
 			}
-			text_28 := rt.Concat(rt.ASCII("rt."), routine, rt.ASCII("("), goPrimitives_Arguments(codes), rt.ASCII(")"))
-			return &goPrimitives_Code{text_28, true, rt.ASCII(""), rt.List[rt.Text]{}}
+			text_32 := rt.Concat(rt.ASCII("rt."), routine, rt.ASCII("("), goPrimitives_Arguments(codes), rt.ASCII(")"))
+			return &goPrimitives_Code{text_32, true, rt.ASCII(""), rt.List[rt.Text]{}}
 		}
 	}
 }

@@ -7,11 +7,13 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type goProject_Piece struct {
-	name rt.Text
+	name  rt.Text
 	parts rt.List[layout_Document]
 }
 
-// goProject_Copies is «Copies», from project.flang:122.
+// goProject_Copies is «Copies».
+//
+//line project.flang:129
 func goProject_Copies(settings *project_Settings, folder rt.Text, files rt.List[span_File]) rt.List[span_File] {
 	text := rt.Concat(settings.modulePath, rt.ASCII("/internal/rt"))
 	own := rt.Concat(rt.ASCII("\""), escape_Escape(text), rt.ASCII("\""))
@@ -24,13 +26,15 @@ func goProject_Copies(settings *project_Settings, folder rt.Text, files rt.List[
 	return rt.Close(mapped_2, mapped)
 }
 
-// goProject_Files is «Files», from project.flang:28.
+// goProject_Files is «Files».
+//
+//line project.flang:29
 func goProject_Files(program *core_Program, chosen *loweringOptions_Options, wanted *project_Settings) rt.List[span_File] {
 	items := program.modules
-	position := int64(rt.Len(items))
+	position := float64(rt.Len(items))
 	var maybe maybe_MaybeOfString
-	if rt.NumberSame(rt.Modulo(rt.Convert[float64](position), 1.0), 0.0) && (position >= int64(1)) && (position <= int64(rt.Len(items))) {
-		maybe = maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: rt.At(items, rt.Offset[int64](position, 1.0))}
+	if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(rt.Len(items))) {
+		maybe = maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: rt.At(items, rt.Offset(position, 1.0))}
 	} else {
 		maybe = maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
 	}
@@ -80,15 +84,13 @@ func goProject_Files(program *core_Program, chosen *loweringOptions_Options, wan
 	} else {
 		runnerFile = rt.ListOf(goProject_Source(settings_5, rt.ASCII("runner.go"), rt.List[rt.Text]{}, rt.ListOf(rt.ASCII("io")), goAPI_Runner(program, names, limits)))
 	}
-	items_2 := program.services
-	kept := rt.List[*core_Export]{}
-	kept_2 := rt.Open(kept)
-	for _, one := range rt.Items(items_2) {
+	tally := true
+	for _, one := range rt.Items(program.services) {
 		if !(one.name.String() == "run") {
-			kept_2 = rt.Push(kept_2, one, float64(rt.Len(items_2)))
+			tally = false
 		}
 	}
-	needsHost := !rt.IsEmpty(rt.Close(kept_2, kept))
+	needsHost := !tally
 	value_2 := goProject_ModuleFiles(settings_5, program, names)
 	withRunner := chosen.withRunner
 	var chosen_2 rt.List[span_File]
@@ -134,7 +136,9 @@ func goProject_Files(program *core_Program, chosen *loweringOptions_Options, wan
 	return sequence_FlattenFile(rt.ListOf(apiFile, runnerFile, value_2, chosen_2))
 }
 
-// goProject_ModuleFiles is «Module files», from project.flang:61.
+// goProject_ModuleFiles is «Module files».
+//
+//line project.flang:63
 func goProject_ModuleFiles(settings *project_Settings, program *core_Program, names goNames_Names) rt.List[span_File] {
 	table := (*map_MapOfNumberAndListPiece)(nil)
 	for _, declaration := range rt.Items(program.declarations) {
@@ -169,23 +173,37 @@ func goProject_ModuleFiles(settings *project_Settings, program *core_Program, na
 		value_4 := rt.Add(earlier, piece_3)
 		table = map_InsertNumberListPiece(table, owner, value_4, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	}
+	subject := settings.runtime
+	var marking goOrigins_Marking
+	if rt.Is[*project_Runtime_Copied](subject) {
+		marking = goOrigins_Marking_EveryLine
+	} else {
+		marking = goOrigins_Marking_FirstLine
+	}
 	table_3 := table
 	for _, one := range rt.Items(program.functions) {
+		var chosen rt.Text
+		if one.source.IsEmpty() {
+			chosen = rt.ASCII("!")
+		} else {
+			chosen = rt.ASCII("")
+		}
 		key_2 := one.key
 		table_4 := names.functions
 		found_2 := map_FindStringString(table_4, key_2, flang_FunctionFromStringAndStringToNumber_Compare)
-		var name rt.Text
+		var chosen_2 rt.Text
 		if found_2.tag == maybe_MaybeOfString_Some {
 			value_5 := found_2.value
-			name = value_5
+			chosen_2 = value_5
 		} else {
 			value_6 := rt.List[rt.Text]{}
 			rt.Need(!rt.IsEmpty(value_6), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "names.flang:106:22 head")
-			name = rt.Head(value_6)
+			chosen_2 = rt.Head(value_6)
 		}
+		name := rt.Concat(chosen, chosen_2)
+		parts := goFunction_Function(names, one, marking)
 		owner_2 := one.module
-		piece_4 := goFunction_Function(names, one)
-		piece_5 := goProject_Piece{name, piece_4}
+		piece_4 := goProject_Piece{name, parts}
 		maybe_2 := map_FindNumberListPiece(table_3, owner_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		fallback_2 := rt.List[goProject_Piece]{}
 		var earlier_2 rt.List[goProject_Piece]
@@ -195,7 +213,7 @@ func goProject_ModuleFiles(settings *project_Settings, program *core_Program, na
 		} else {
 			earlier_2 = fallback_2
 		}
-		value_8 := rt.Add(earlier_2, piece_5)
+		value_8 := rt.Add(earlier_2, piece_4)
 		table_3 = map_InsertNumberListPiece(table_3, owner_2, value_8, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	}
 	entries := map_EntriesOntoNumberListPiece(table_3, rt.List[map_EntryOfNumberAndListPiece]{})
@@ -210,14 +228,14 @@ func goProject_ModuleFiles(settings *project_Settings, program *core_Program, na
 		} else {
 			maybe_3 = maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
 		}
-		var chosen rt.Text
+		var chosen_3 rt.Text
 		if maybe_3.tag == maybe_MaybeOfString_Some {
 			value_9 := maybe_3.value
-			chosen = value_9
+			chosen_3 = value_9
 		} else {
-			chosen = rt.ASCII("helpers")
+			chosen_3 = rt.ASCII("helpers")
 		}
-		value_10 := naming_Lower(chosen, rt.ASCII("-"))
+		value_10 := naming_Lower(chosen_3, rt.ASCII("-"))
 		mapped_2 = rt.Push(mapped_2, value_10, float64(rt.Len(entries)))
 	}
 	wanted := rt.Close(mapped_2, mapped)
@@ -229,21 +247,23 @@ func goProject_ModuleFiles(settings *project_Settings, program *core_Program, na
 		pieces := sequence_SortPiece(pair.left.value, flang_FunctionFromPieceAndPieceToNumber_ComparePieces)
 		mapped_5 := rt.Room[layout_Document](float64(rt.Len(pieces)))
 		mapped_6 := rt.Open(mapped_5)
-		for _, piece_6 := range rt.Items(pieces) {
+		for _, piece_5 := range rt.Items(pieces) {
 			value_11 := layout_Document(&layout_Document_OneLine{rt.ASCII("")})
-			value_12 := piece_6.parts
+			value_12 := piece_5.parts
 			mapped_6 = rt.Push(mapped_6, layout_Document(&layout_Document_Sequence{rt.Prepend(value_12, value_11)}), float64(rt.Len(pieces)))
 		}
-		parts := rt.Close(mapped_6, mapped_5)
+		parts_2 := rt.Close(mapped_6, mapped_5)
 		text := rt.ASCII("var _ rt.Null")
-		body := rt.Prepend(parts, layout_Document(&layout_Document_OneLine{text}))
+		body := rt.Prepend(parts_2, layout_Document(&layout_Document_OneLine{text}))
 		value_13 := goProject_Source(settings, rt.Concat(pair.right, rt.ASCII(".flang.go")), rt.List[rt.Text]{}, rt.List[rt.Text]{}, body)
 		mapped_4 = rt.Push(mapped_4, value_13, float64(rt.Len(items_2)))
 	}
 	return rt.Close(mapped_4, mapped_3)
 }
 
-// goProject_Source is «Source», from project.flang:93.
+// goProject_Source is «Source».
+//
+//line project.flang:100
 func goProject_Source(settings *project_Settings, path rt.Text, about rt.List[rt.Text], imports rt.List[rt.Text], parts rt.List[layout_Document]) span_File {
 	subject := settings.runtime
 	var runtime rt.Text

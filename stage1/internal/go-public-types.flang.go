@@ -7,24 +7,26 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type goPublicTypes_Exported struct {
-	name rt.Text
+	name      rt.Text
 	isPointer bool
-	shapes rt.List[rt.Text]
+	shapes    rt.List[rt.Text]
 }
 
 type goPublicTypes_Parts struct {
 	declared rt.List[layout_Document]
-	inward rt.List[layout_Document]
-	outward rt.List[layout_Document]
+	inward   rt.List[layout_Document]
+	outward  rt.List[layout_Document]
 }
 
 type goPublicTypes_Public struct {
-	names goNames_Names
+	names        goNames_Names
 	declarations rt.List[*coreTypes_Declaration]
-	exported *map_MapOfStringAndExported
+	exported     *map_MapOfStringAndExported
 }
 
-// goPublicTypes_Declare is «Declare», from public.flang:129.
+// goPublicTypes_Declare is «Declare».
+//
+//line public.flang:129
 func goPublicTypes_Declare(public goPublicTypes_Public, declaration *coreTypes_Declaration) rt.List[layout_Document] {
 	sort := declaration.key
 	sort_2 := declaration.origin
@@ -98,7 +100,9 @@ func goPublicTypes_Declare(public goPublicTypes_Public, declaration *coreTypes_D
 	return sequence_ConcatDocument(parts.declared, rt.ListOf(layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening}), layout_Document(&layout_Document_Indented{parts_2}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}), layout_Document(&layout_Document_OneLine{rt.ASCII("")}), layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening_2}), layout_Document(&layout_Document_Indented{parts_3}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}), layout_Document(&layout_Document_OneLine{rt.ASCII("")})))
 }
 
-// goPublicTypes_ExportedAs is «Exported as», from public.flang:79.
+// goPublicTypes_ExportedAs is «Exported as».
+//
+//line public.flang:79
 func goPublicTypes_ExportedAs(public goPublicTypes_Public, key rt.Text) goPublicTypes_Exported {
 	table := public.exported
 	maybes := rt.ListOf(map_FindStringExported(table, key, flang_FunctionFromStringAndStringToNumber_Compare))
@@ -115,7 +119,9 @@ func goPublicTypes_ExportedAs(public goPublicTypes_Public, key rt.Text) goPublic
 	return (*rt.HeadSlot(value_2))
 }
 
-// goPublicTypes_FieldNames is «Field names», from public.flang:254.
+// goPublicTypes_FieldNames is «Field names».
+//
+//line public.flang:254
 func goPublicTypes_FieldNames(shape *coreTypes_Shape) rt.List[rt.Text] {
 	items := shape.fields
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
@@ -127,7 +133,9 @@ func goPublicTypes_FieldNames(shape *coreTypes_Shape) rt.List[rt.Text] {
 	return naming_Distinct((*map_MapOfStringAndNumber)(nil), rt.Close(mapped_2, mapped)).name
 }
 
-// goPublicTypes_Handle is «Handle», from public.flang:174.
+// goPublicTypes_Handle is «Handle».
+//
+//line public.flang:174
 func goPublicTypes_Handle(public goPublicTypes_Public, held *goNames_Data, own goPublicTypes_Exported) goPublicTypes_Parts {
 	declaration := held.declaration
 	sort := declaration.key
@@ -137,21 +145,15 @@ func goPublicTypes_Handle(public goPublicTypes_Public, held *goNames_Data, own g
 	lefts := held.declaration.shapes
 	rights := own.shapes
 	items := sequence_ZipOntoShapeString(lefts, rights, rt.List[sequence_PairOfShapeAndString]{})
-	kept := rt.List[sequence_PairOfShapeAndString]{}
-	kept_2 := rt.Open(kept)
+	mapped := rt.List[layout_Document]{}
+	mapped_2 := rt.Open(mapped)
 	for _, pair := range rt.Items(items) {
 		if rt.IsEmpty(pair.left.fields) {
-			kept_2 = rt.Push(kept_2, pair, float64(rt.Len(items)))
+			value := rt.Concat(rt.ASCII("// "), pair.right, rt.Counted(" is the function «", 18), escape_Escape(pair.left.name), rt.Counted("» as a value.", 13))
+			shape := pair.left
+			value_2 := layout_Lines(rt.ListOf(value, rt.Concat(rt.ASCII("func "), pair.right, rt.ASCII("() "), own.name, rt.ASCII(" { return out_"), held.name, rt.ASCII("("), goData_Construct(held, shape.key, rt.List[rt.Text]{}), rt.ASCII(", 0) }")), rt.ASCII("")))
+			mapped_2 = rt.Push(mapped_2, value_2, float64(rt.Len(items)))
 		}
-	}
-	bare := rt.Close(kept_2, kept)
-	mapped := rt.Room[layout_Document](float64(rt.Len(bare)))
-	mapped_2 := rt.Open(mapped)
-	for _, pair_2 := range rt.Items(bare) {
-		value := rt.Concat(rt.ASCII("// "), pair_2.right, rt.Counted(" is the function «", 18), escape_Escape(pair_2.left.name), rt.Counted("» as a value.", 13))
-		shape := pair_2.left
-		value_2 := layout_Lines(rt.ListOf(value, rt.Concat(rt.ASCII("func "), pair_2.right, rt.ASCII("() "), own.name, rt.ASCII(" { return out_"), held.name, rt.ASCII("("), goData_Construct(held, shape.key, rt.List[rt.Text]{}), rt.ASCII(", 0) }")), rt.ASCII("")))
-		mapped_2 = rt.Push(mapped_2, value_2, float64(rt.Len(bare)))
 	}
 	makers := rt.Close(mapped_2, mapped)
 	text := rt.Concat(rt.ASCII("// "), own.name, rt.ASCII(" is a "), escape_Escape(coreTypes_Title(sort_3)), rt.ASCII(". Only this package makes one."))
@@ -164,7 +166,9 @@ func goPublicTypes_Handle(public goPublicTypes_Public, held *goNames_Data, own g
 	return goPublicTypes_Parts{value_3, value_4, rt.ListOf(layout_Document(&layout_Document_OneLine{text_2}))}
 }
 
-// goPublicTypes_Inward is «Inward», from public.flang:97.
+// goPublicTypes_Inward is «Inward».
+//
+//line public.flang:97
 func goPublicTypes_Inward(public goPublicTypes_Public, sort coreTypes_Type, code rt.Text, depth rt.Text) rt.Text {
 	switch sort.(type) {
 	case *coreTypes_Type_Text:
@@ -196,7 +200,9 @@ func goPublicTypes_Inward(public goPublicTypes_Public, sort coreTypes_Type, code
 	}
 }
 
-// goPublicTypes_NamePublic is «Name public», from public.flang:31.
+// goPublicTypes_NamePublic is «Name public».
+//
+//line public.flang:31
 func goPublicTypes_NamePublic(names goNames_Names, all rt.List[*coreTypes_Declaration], roots rt.List[coreTypes_Type], taken *map_MapOfStringAndNumber) goPublicTypes_Public {
 	declarations := goPublicTypes_Reached(all, roots)
 	kept := rt.List[*coreTypes_Declaration]{}
@@ -213,24 +219,18 @@ func goPublicTypes_NamePublic(names goNames_Names, all rt.List[*coreTypes_Declar
 	}
 	byValue := rt.Close(kept_2, kept)
 	items := goLayout_Components(byValue)
-	kept_3 := rt.List[goLayout_Component]{}
-	kept_4 := rt.Open(kept_3)
+	mapped := rt.List[rt.List[rt.Text]]{}
+	mapped_2 := rt.Open(mapped)
 	for _, component := range rt.Items(items) {
 		if component.isCycle {
-			kept_4 = rt.Push(kept_4, component, float64(rt.Len(items)))
+			items_2 := component.members
+			mapped_3 := rt.Room[rt.Text](float64(rt.Len(items_2)))
+			mapped_4 := rt.Open(mapped_3)
+			for _, one_2 := range rt.Items(items_2) {
+				mapped_4 = rt.Push(mapped_4, one_2.key, float64(rt.Len(items_2)))
+			}
+			mapped_2 = rt.Push(mapped_2, rt.Close(mapped_4, mapped_3), float64(rt.Len(items)))
 		}
-	}
-	cycles := rt.Close(kept_4, kept_3)
-	mapped := rt.Room[rt.List[rt.Text]](float64(rt.Len(cycles)))
-	mapped_2 := rt.Open(mapped)
-	for _, component_2 := range rt.Items(cycles) {
-		items_2 := component_2.members
-		mapped_3 := rt.Room[rt.Text](float64(rt.Len(items_2)))
-		mapped_4 := rt.Open(mapped_3)
-		for _, one_2 := range rt.Items(items_2) {
-			mapped_4 = rt.Push(mapped_4, one_2.key, float64(rt.Len(items_2)))
-		}
-		mapped_2 = rt.Push(mapped_2, rt.Close(mapped_4, mapped_3), float64(rt.Len(cycles)))
 	}
 	pointers := sequence_FlattenString(rt.Close(mapped_2, mapped))
 	mapped_5 := rt.Room[rt.Text](float64(rt.Len(declarations)))
@@ -260,7 +260,9 @@ func goPublicTypes_NamePublic(names goNames_Names, all rt.List[*coreTypes_Declar
 	return goPublicTypes_Public{names, declarations, soFar.name}
 }
 
-// goPublicTypes_Optional is «Optional», from public.flang:153.
+// goPublicTypes_Optional is «Optional».
+//
+//line public.flang:153
 func goPublicTypes_Optional(public goPublicTypes_Public, held *goNames_Data, inner coreTypes_Type) goPublicTypes_Parts {
 	outer := rt.Concat(rt.ASCII("Optional["), goPublicTypes_TypeName(public, inner), rt.ASCII("]"))
 	converted := goPublicTypes_Inward(public, inner, rt.ASCII("value.Value"), rt.ASCII("depth+1"))
@@ -286,7 +288,9 @@ func goPublicTypes_Optional(public goPublicTypes_Public, held *goNames_Data, inn
 	return goPublicTypes_Parts{rt.List[layout_Document]{}, rt.ListOf(layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening}), layout_Document(&layout_Document_Indented{parts}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}), layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening_2}), layout_Document(&layout_Document_Indented{parts_2}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}), layout_Document(&layout_Document_OneLine{text_3})), rt.ListOf(layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening_3}), layout_Document(&layout_Document_Indented{parts_3}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}), layout_Document(&layout_Document_OneLine{text_5}))}
 }
 
-// goPublicTypes_Outward is «Outward», from public.flang:110.
+// goPublicTypes_Outward is «Outward».
+//
+//line public.flang:110
 func goPublicTypes_Outward(public goPublicTypes_Public, sort coreTypes_Type, code rt.Text, depth rt.Text) rt.Text {
 	switch sort.(type) {
 	case *coreTypes_Type_Text:
@@ -318,7 +322,9 @@ func goPublicTypes_Outward(public goPublicTypes_Public, sort coreTypes_Type, cod
 	}
 }
 
-// goPublicTypes_Positions is «Positions», from public.flang:61.
+// goPublicTypes_Positions is «Positions».
+//
+//line public.flang:61
 func goPublicTypes_Positions(positions *map_MapOfStringAndNumber, subjects rt.List[coreTypes_Type]) rt.List[float64] {
 	mapped := rt.Room[maybe_MaybeOfNumber](float64(rt.Len(subjects)))
 	mapped_2 := rt.Open(mapped)
@@ -331,7 +337,9 @@ func goPublicTypes_Positions(positions *map_MapOfStringAndNumber, subjects rt.Li
 	return sequence_PresentNumber(found)
 }
 
-// goPublicTypes_Reached is «Reached», from public.flang:49.
+// goPublicTypes_Reached is «Reached».
+//
+//line public.flang:49
 func goPublicTypes_Reached(all rt.List[*coreTypes_Declaration], roots rt.List[coreTypes_Type]) rt.List[*coreTypes_Declaration] {
 	value := sequence_NumberDeclaration(all)
 	table := (*map_MapOfStringAndNumber)(nil)
@@ -381,7 +389,9 @@ func goPublicTypes_Reached(all rt.List[*coreTypes_Declaration], roots rt.List[co
 	return rt.Close(mapped_8, mapped_7)
 }
 
-// goPublicTypes_ShapeInward is «Shape inward», from public.flang:268.
+// goPublicTypes_ShapeInward is «Shape inward».
+//
+//line public.flang:268
 func goPublicTypes_ShapeInward(public goPublicTypes_Public, held *goNames_Data, shape *coreTypes_Shape, subject rt.Text) rt.Text {
 	lefts := goPublicTypes_FieldNames(shape)
 	rights := shape.fields
@@ -396,7 +406,9 @@ func goPublicTypes_ShapeInward(public goPublicTypes_Public, held *goNames_Data, 
 	return goData_Construct(held, shape.key, values)
 }
 
-// goPublicTypes_ShapeNames is «Shape names», from public.flang:68.
+// goPublicTypes_ShapeNames is «Shape names».
+//
+//line public.flang:68
 func goPublicTypes_ShapeNames(declaration *coreTypes_Declaration) rt.List[rt.Text] {
 	subject := declaration.origin
 	holds := rt.Is[*coreTypes_Origin_Declared](subject)
@@ -437,7 +449,9 @@ func goPublicTypes_ShapeNames(declaration *coreTypes_Declaration) rt.List[rt.Tex
 	return rt.List[rt.Text]{}
 }
 
-// goPublicTypes_ShapeOutward is «Shape outward», from public.flang:275.
+// goPublicTypes_ShapeOutward is «Shape outward».
+//
+//line public.flang:275
 func goPublicTypes_ShapeOutward(public goPublicTypes_Public, held *goNames_Data, shape *coreTypes_Shape, name rt.Text) rt.Text {
 	items := sequence_NumberField_2(shape.fields)
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
@@ -451,7 +465,9 @@ func goPublicTypes_ShapeOutward(public goPublicTypes_Public, held *goNames_Data,
 	return rt.Concat(name, rt.ASCII("{"), rt.Join(values, rt.ASCII(", ")), rt.ASCII("}"))
 }
 
-// goPublicTypes_Struct is «Struct», from public.flang:257.
+// goPublicTypes_Struct is «Struct».
+//
+//line public.flang:257
 func goPublicTypes_Struct(public goPublicTypes_Public, name rt.Text, meaning rt.Text, shape *coreTypes_Shape) rt.List[layout_Document] {
 	lefts := goPublicTypes_FieldNames(shape)
 	rights := shape.fields
@@ -469,7 +485,9 @@ func goPublicTypes_Struct(public goPublicTypes_Public, name rt.Text, meaning rt.
 	return rt.ListOf(layout_Document(&layout_Document_OneLine{text}), layout_Document(&layout_Document_Sequence{rt.ListOf(layout_Document(&layout_Document_OneLine{opening}), layout_Document(&layout_Document_Indented{parts}), layout_Document(&layout_Document_OneLine{rt.ASCII("}")}))}), layout_Document(&layout_Document_OneLine{rt.ASCII("")}))
 }
 
-// goPublicTypes_Sum is «Sum», from public.flang:231.
+// goPublicTypes_Sum is «Sum».
+//
+//line public.flang:231
 func goPublicTypes_Sum(public goPublicTypes_Public, held *goNames_Data, own goPublicTypes_Exported) goPublicTypes_Parts {
 	lefts := held.declaration.shapes
 	rights := own.shapes
@@ -527,7 +545,9 @@ func goPublicTypes_Sum(public goPublicTypes_Public, held *goNames_Data, own goPu
 	return goPublicTypes_Parts{all, rt.Add(inward, layout_Document(&layout_Document_OneLine{refusal})), outward}
 }
 
-// goPublicTypes_TypeName is «Type name», from public.flang:82.
+// goPublicTypes_TypeName is «Type name».
+//
+//line public.flang:82
 func goPublicTypes_TypeName(public goPublicTypes_Public, sort coreTypes_Type) rt.Text {
 	switch sort.(type) {
 	case *coreTypes_Type_Text:

@@ -7,6 +7,7 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type grammar_Level int32
+
 const (
 	grammar_Level_ExpressionLevel grammar_Level = iota
 	grammar_Level_DisjunctionLevel
@@ -15,27 +16,37 @@ const (
 	grammar_Level_OperandLevel
 )
 
-// grammar_Comparison is «Comparison», from grammar.flang:32.
+// grammar_Comparison is «Comparison».
+//
+//line grammar.flang:32
 func grammar_Comparison(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	return flang_ApplyFunctionFromLevelAndParserAndScopeToParsedOfExpression(grammar, grammar_Level_ComparisonLevel, parser, scope)
 }
 
-// grammar_Disjunction is «Disjunction», from grammar.flang:27.
+// grammar_Disjunction is «Disjunction».
+//
+//line grammar.flang:27
 func grammar_Disjunction(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	return flang_ApplyFunctionFromLevelAndParserAndScopeToParsedOfExpression(grammar, grammar_Level_DisjunctionLevel, parser, scope)
 }
 
-// grammar_Expression is «Expression», from grammar.flang:22.
+// grammar_Expression is «Expression».
+//
+//line grammar.flang:22
 func grammar_Expression(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	return flang_ApplyFunctionFromLevelAndParserAndScopeToParsedOfExpression(grammar, grammar_Level_ExpressionLevel, parser, scope)
 }
 
-// grammar_Operand is «Operand», from grammar.flang:42.
+// grammar_Operand is «Operand».
+//
+//line grammar.flang:42
 func grammar_Operand(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	return flang_ApplyFunctionFromLevelAndParserAndScopeToParsedOfExpression(grammar, grammar_Level_OperandLevel, parser, scope)
 }
 
-// grammar_Sum is «Sum», from grammar.flang:37.
+// grammar_Sum is «Sum».
+//
+//line grammar.flang:37
 func grammar_Sum(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	return flang_ApplyFunctionFromLevelAndParserAndScopeToParsedOfExpression(grammar, grammar_Level_SumLevel, parser, scope)
 }

@@ -6,13 +6,20 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
+type graph_Edge struct {
+	source float64
+	target float64
+}
+
 type graph_Search struct {
-	seen *map_MapOfNumberAndBoolean
-	unseen float64
+	seen     *map_MapOfNumberAndBoolean
+	unseen   float64
 	finished rt.List[float64]
 }
 
-// graph_Components is «Components», from graph.flang:16.
+// graph_Components is «Components».
+//
+//line graph.flang:19
 func graph_Components(graph rt.List[rt.List[float64]]) rt.List[rt.List[float64]] {
 	items := sequence_NumberListNumber(graph)
 	mapped := rt.Room[float64](float64(rt.Len(items)))
@@ -40,7 +47,9 @@ func graph_Components(graph rt.List[rt.List[float64]]) rt.List[rt.List[float64]]
 	return soFar.right
 }
 
-// graph_Reachable is «Reachable», from graph.flang:32.
+// graph_Reachable is «Reachable».
+//
+//line graph.flang:35
 func graph_Reachable(graph rt.List[rt.List[float64]], roots rt.List[float64]) rt.List[float64] {
 	search := graph_Search{(*map_MapOfNumberAndBoolean)(nil), float64(rt.Len(graph)), rt.List[float64]{}}
 	for _, root := range rt.Items(roots) {
@@ -49,46 +58,67 @@ func graph_Reachable(graph rt.List[rt.List[float64]], roots rt.List[float64]) rt
 	return search.finished
 }
 
-// graph_Reversed is «Reversed», from graph.flang:41.
+// graph_Reversed is «Reversed».
+//
+//line graph.flang:44
 func graph_Reversed(graph rt.List[rt.List[float64]]) rt.List[rt.List[float64]] {
-	nodes := sequence_NumberListNumber(graph)
-	table := (*map_MapOfNumberAndListNumber)(nil)
-	for _, node := range rt.Items(nodes) {
-		grown := table
+	items := sequence_NumberListNumber(graph)
+	all := rt.List[graph_Edge]{}
+	all_2 := rt.Open(all)
+	for _, node := range rt.Items(items) {
+		more := all_2
 		for _, target := range rt.Items(node.value) {
-			maybe := map_FindNumberListNumber(grown, target, flang_FunctionFromNumberAndNumberToNumber_Compare)
-			fallback := rt.List[float64]{}
-			var earlier rt.List[float64]
-			if maybe.tag == maybe_MaybeOfListNumber_Some {
-				value := maybe.value
-				earlier = value
-			} else {
-				earlier = fallback
-			}
-			value_2 := rt.Add(earlier, node.position)
-			grown = map_InsertNumberListNumber(grown, target, value_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			more = rt.Push(more, graph_Edge{node.position, target}, float64(rt.Len(items)))
 		}
-		table = grown
+		all_2 = more
 	}
-	mapped := rt.Room[rt.List[float64]](float64(rt.Len(nodes)))
-	mapped_2 := rt.Open(mapped)
-	for _, node_2 := range rt.Items(nodes) {
-		key := node_2.position
-		maybe_2 := map_FindNumberListNumber(table, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
-		fallback_2 := rt.List[float64]{}
-		var chosen rt.List[float64]
-		if maybe_2.tag == maybe_MaybeOfListNumber_Some {
-			value_3 := maybe_2.value
-			chosen = value_3
-		} else {
-			chosen = fallback_2
-		}
-		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(nodes)))
-	}
-	return rt.Close(mapped_2, mapped)
+	edges := rt.Close(all_2, all)
+	return graph_SourcesOnto(rt.List[rt.List[float64]]{}, edges, float64(rt.Len(graph)))
 }
 
-// graph_Visit is «Visit», from graph.flang:59.
+// graph_SourcesOnto is «Sources onto».
+//
+//line graph.flang:55
+func graph_SourcesOnto(found rt.List[rt.List[float64]], edges rt.List[graph_Edge], count float64) rt.List[rt.List[float64]] {
+	for {
+		if count < 1.0 {
+			return found
+		}
+		if count < 2.0 {
+			mapped := rt.List[float64]{}
+			mapped_2 := rt.Open(mapped)
+			for _, edge := range rt.Items(edges) {
+				if rt.NumberSame(edge.target, float64(rt.Len(found))+1.0) {
+					mapped_2 = rt.Push(mapped_2, edge.source, float64(rt.Len(edges)))
+				}
+			}
+			return rt.Add(found, rt.Close(mapped_2, mapped))
+		}
+		half := rt.Divide(count-rt.Modulo(count, 2.0), 2.0)
+		middle := float64(rt.Len(found)) + half
+		kept := rt.List[graph_Edge]{}
+		kept_2 := rt.Open(kept)
+		for _, edge_2 := range rt.Items(edges) {
+			if edge_2.target <= middle {
+				kept_2 = rt.Push(kept_2, edge_2, float64(rt.Len(edges)))
+			}
+		}
+		lower := graph_SourcesOnto(found, rt.Close(kept_2, kept), half)
+		kept_3 := rt.List[graph_Edge]{}
+		kept_4 := rt.Open(kept_3)
+		for _, edge_3 := range rt.Items(edges) {
+			if edge_3.target > middle {
+				kept_4 = rt.Push(kept_4, edge_3, float64(rt.Len(edges)))
+			}
+		}
+		found, edges, count = lower, rt.Close(kept_4, kept_3), count-half
+		continue
+	}
+}
+
+// graph_Visit is «Visit».
+//
+//line graph.flang:73
 func graph_Visit(graph rt.List[rt.List[float64]], search graph_Search, node float64) graph_Search {
 	table := search.seen
 	maybe := map_FindNumberBoolean(table, node, flang_FunctionFromNumberAndNumberToNumber_Compare)
@@ -100,10 +130,10 @@ func graph_Visit(graph rt.List[rt.List[float64]], search graph_Search, node floa
 	value_2 := search.unseen - 1.0
 	entered := search.finished
 	entered_2 := graph_Search{value, value_2, entered}
-	rt.NeedPosition(rt.Len(graph), node, 1.0, "graph.flang:69:27 item")
+	rt.NeedPosition(rt.Len(graph), node, 1.0, "graph.flang:83:27 item")
 	deeper := entered_2
 	for _, successor := range rt.Items(rt.At(graph, rt.Offset(node, 1.0))) {
-		rt.NeedCountdown(search.unseen, deeper.unseen, "«Visit» calls «Visit», but the measure", "graph.flang:70:7 descent")
+		rt.NeedCountdown(search.unseen, deeper.unseen, "«Visit» calls «Visit», but the measure", "graph.flang:84:7 descent")
 		deeper = graph_Visit(graph, deeper, successor)
 	}
 	value_3 := rt.Add(deeper.finished, node)

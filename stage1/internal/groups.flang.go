@@ -7,20 +7,22 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type groups_Group struct {
-	root float64
-	members rt.List[float64]
-	names linked_Names
-	written linked_Names
+	root        float64
+	members     rt.List[float64]
+	names       linked_Names
+	written     linked_Names
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 type groups_Member struct {
-	unit load_Unit
-	own rt.List[*symbols_Symbol]
+	unit    load_Unit
+	own     rt.List[*symbols_Symbol]
 	offered rt.List[*symbols_Symbol]
 }
 
-// groups_GroupFrom is «Group from», from group.flang:43.
+// groups_GroupFrom is «Group from».
+//
+//line group.flang:43
 func groups_GroupFrom(all rt.List[groups_Member], imports rt.List[rt.List[float64]], root float64) *groups_Group {
 	members := graph_Reachable(imports, rt.ListOf(root))
 	mapped := rt.Room[rt.List[*load_Edge]](float64(rt.Len(members)))
@@ -121,7 +123,9 @@ func groups_GroupFrom(all rt.List[groups_Member], imports rt.List[rt.List[float6
 	return &groups_Group{root, members, chosen, written, rt.Close(mapped_6, mapped_5)}
 }
 
-// groups_Groups is «Groups», from group.flang:33.
+// groups_Groups is «Groups».
+//
+//line group.flang:33
 func groups_Groups(members rt.List[groups_Member]) rt.List[*groups_Group] {
 	mapped := rt.Room[rt.List[float64]](float64(rt.Len(members)))
 	mapped_2 := rt.Open(mapped)
@@ -136,8 +140,8 @@ func groups_Groups(members rt.List[groups_Member]) rt.List[*groups_Group] {
 	}
 	imports := rt.Close(mapped_2, mapped)
 	table := (*map_MapOfNumberAndBoolean)(nil)
-	key := int64(rt.Len(members))
-	entry := map_InsertNumberBoolean(table, rt.Convert[float64](key), true, flang_FunctionFromNumberAndNumberToNumber_Compare)
+	key := float64(rt.Len(members))
+	entry := map_InsertNumberBoolean(table, key, true, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	found := entry
 	for _, member_2 := range rt.Items(members) {
 		more := found
@@ -160,7 +164,9 @@ func groups_Groups(members rt.List[groups_Member]) rt.List[*groups_Group] {
 	return rt.Close(mapped_6, mapped_5)
 }
 
-// groups_PlainEdges is «Plain edges», from group.flang:74.
+// groups_PlainEdges is «Plain edges».
+//
+//line group.flang:74
 func groups_PlainEdges(member groups_Member) rt.List[*load_Edge] {
 	items := member.unit.edges
 	kept := rt.List[*load_Edge]{}

@@ -7,24 +7,26 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type growth_Edge struct {
-	target float64
+	target    float64
 	isGrowing bool
-	mention *growth_Mention
+	mention   *growth_Mention
 }
 
 type growth_Generic struct {
-	name rt.Text
+	name       rt.Text
 	parameters rt.List[rt.Text]
-	mentions rt.List[*growth_Mention]
+	mentions   rt.List[*growth_Mention]
 }
 
 type growth_Mention struct {
-	target float64
+	target   float64
 	instance rt.List[types_Type]
-	span span_Span
+	span     span_Span
 }
 
-// growth_Edges is «Edges», from growth.flang:77.
+// growth_Edges is «Edges».
+//
+//line growth.flang:77
 func growth_Edges(generic growth_Generic, parameter types_Type, offsets rt.List[float64]) rt.List[growth_Edge] {
 	items := generic.mentions
 	all := rt.List[growth_Edge]{}
@@ -52,12 +54,14 @@ func growth_Edges(generic growth_Generic, parameter types_Type, offsets rt.List[
 	return rt.Close(all_2, all)
 }
 
-// growth_Endless is «Endless», from growth.flang:57.
+// growth_Endless is «Endless».
+//
+//line growth.flang:57
 func growth_Endless(generics rt.List[growth_Generic]) rt.List[*span_Diagnostic] {
 	sums := rt.ListOf(0.0)
 	sums_2 := rt.Open(sums)
 	for _, generic := range rt.Items(generics) {
-		sums_2 = rt.Push(sums_2, sums_2[rt.Offset[int64](int64(len(sums_2)), 1.0)] + float64(rt.Len(generic.parameters)), float64(rt.Len(generics)))
+		sums_2 = rt.Push(sums_2, sums_2[rt.Offset(float64(len(sums_2)), 1.0)]+float64(rt.Len(generic.parameters)), float64(rt.Len(generics)))
 	}
 	offsets := rt.Close(sums_2, sums)
 	all := rt.List[rt.List[growth_Edge]]{}
@@ -91,15 +95,10 @@ func growth_Endless(generics rt.List[growth_Generic]) rt.List[*span_Diagnostic] 
 		for _, node := range rt.Items(component) {
 			table = map_InsertNumberBoolean(table, node, true, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		}
-		mapped_5 := rt.Room[rt.List[growth_Edge]](float64(rt.Len(component)))
-		mapped_6 := rt.Open(mapped_5)
+		whole := rt.List[growth_Edge]{}
 		for _, node_2 := range rt.Items(component) {
 			rt.NeedPosition(rt.Len(edges), node_2, 1.0, "growth.flang:69:70 item")
-			mapped_6 = rt.Push(mapped_6, rt.At(edges, rt.Offset(node_2, 1.0)), float64(rt.Len(component)))
-		}
-		parts := rt.Close(mapped_6, mapped_5)
-		whole := rt.List[growth_Edge]{}
-		for _, part := range rt.Items(parts) {
+			part := rt.At(edges, rt.Offset(node_2, 1.0))
 			if rt.IsEmpty(whole) {
 				whole = part
 			} else {
@@ -139,7 +138,9 @@ func growth_Endless(generics rt.List[growth_Generic]) rt.List[*span_Diagnostic] 
 	return rt.Close(diagnostics_2, diagnostics)
 }
 
-// growth_EndlessFunctions is «Endless functions», from growth.flang:33.
+// growth_EndlessFunctions is «Endless functions».
+//
+//line growth.flang:33
 func growth_EndlessFunctions(functions rt.List[*program_Function]) rt.List[*span_Diagnostic] {
 	mapped := rt.Room[growth_Generic](float64(rt.Len(functions)))
 	mapped_2 := rt.Open(mapped)
@@ -206,7 +207,9 @@ func growth_EndlessFunctions(functions rt.List[*program_Function]) rt.List[*span
 	return growth_Endless(generics)
 }
 
-// growth_EndlessTypes is «Endless types», from growth.flang:46.
+// growth_EndlessTypes is «Endless types».
+//
+//line growth.flang:46
 func growth_EndlessTypes(declarations rt.List[*types_Declaration]) rt.List[*span_Diagnostic] {
 	mapped := rt.Room[growth_Generic](float64(rt.Len(declarations)))
 	mapped_2 := rt.Open(mapped)
@@ -231,7 +234,9 @@ func growth_EndlessTypes(declarations rt.List[*types_Declaration]) rt.List[*span
 	return growth_Endless(generics)
 }
 
-// growth_Instances is «Instances», from growth.flang:96.
+// growth_Instances is «Instances».
+//
+//line growth.flang:96
 func growth_Instances(subject types_Type, span span_Span, found rt.List[*growth_Mention]) rt.List[*growth_Mention] {
 	for {
 		switch subject.(type) {

@@ -7,12 +7,14 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type flang_FunctionFromDiagnosticAndDiagnosticToNumber int32
+
 const (
 	flang_FunctionFromDiagnosticAndDiagnosticToNumber_ComparePlaces flang_FunctionFromDiagnosticAndDiagnosticToNumber = iota
 	flang_FunctionFromDiagnosticAndDiagnosticToNumber_Compare
 )
 
 type flang_FunctionFromFailureAndFailureToNumber int32
+
 const (
 	flang_FunctionFromFailureAndFailureToNumber_CompareFailures flang_FunctionFromFailureAndFailureToNumber = iota
 )
@@ -22,16 +24,18 @@ type flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression struct {
 }
 
 type flang_FunctionFromListAnswerToResponse struct {
-	tag int32
+	tag    int32
 	paused *tokensTask_Paused
 	before *compiler_Session
 }
+
 const (
 	flang_FunctionFromListAnswerToResponse_CarryOn = iota
 	flang_FunctionFromListAnswerToResponse_Advance
 )
 
 type flang_FunctionFromListTermAndListTermToListTerm int32
+
 const (
 	flang_FunctionFromListTermAndListTermToListTerm_Sum flang_FunctionFromListTermAndListTermToListTerm = iota
 	flang_FunctionFromListTermAndListTermToListTerm_Greater
@@ -39,17 +43,19 @@ const (
 )
 
 type flang_FunctionFromNumberAndNumberToNumber int32
+
 const (
 	flang_FunctionFromNumberAndNumberToNumber_Compare flang_FunctionFromNumberAndNumberToNumber = iota
 )
 
 type flang_FunctionFromParserAndScopeToParsedOfExpression struct {
-	tag int32
-	grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression
+	tag       int32
+	grammar   *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression
 	grammar_2 *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression
 	grammar_3 *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression
 	grammar_4 *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression
 }
+
 const (
 	flang_FunctionFromParserAndScopeToParsedOfExpression_Expression = iota
 	flang_FunctionFromParserAndScopeToParsedOfExpression_Disjunction
@@ -58,6 +64,7 @@ const (
 )
 
 type flang_FunctionFromPieceAndPieceToNumber int32
+
 const (
 	flang_FunctionFromPieceAndPieceToNumber_ComparePieces flang_FunctionFromPieceAndPieceToNumber = iota
 )
@@ -66,17 +73,27 @@ type flang_FunctionFromPrimitiveToTerm struct {
 	call lowerOperations_Call
 }
 
+type flang_FunctionFromProgramAndOptionsAndSettingsToListFile int32
+
+const (
+	flang_FunctionFromProgramAndOptionsAndSettingsToListFile_Files flang_FunctionFromProgramAndOptionsAndSettingsToListFile = iota
+	flang_FunctionFromProgramAndOptionsAndSettingsToListFile_Image
+)
+
 type flang_FunctionFromSampleAndSampleToNumber int32
+
 const (
 	flang_FunctionFromSampleAndSampleToNumber_Simpler flang_FunctionFromSampleAndSampleToNumber = iota
 )
 
 type flang_FunctionFromSheetAndSheetToNumber int32
+
 const (
 	flang_FunctionFromSheetAndSheetToNumber_CompareSheets flang_FunctionFromSheetAndSheetToNumber = iota
 )
 
 type flang_FunctionFromSiteAndSiteToNumber int32
+
 const (
 	flang_FunctionFromSiteAndSiteToNumber_CompareSites flang_FunctionFromSiteAndSiteToNumber = iota
 	flang_FunctionFromSiteAndSiteToNumber_ComparePositions
@@ -84,17 +101,20 @@ const (
 )
 
 type flang_FunctionFromStringAndStringToNumber int32
+
 const (
 	flang_FunctionFromStringAndStringToNumber_Compare flang_FunctionFromStringAndStringToNumber = iota
 )
 
 type flang_FunctionFromStringToString int32
+
 const (
 	flang_FunctionFromStringToString_LocalName flang_FunctionFromStringToString = iota
 	flang_FunctionFromStringToString_Spell
 )
 
 type flang_FunctionFromTermAndTermToNumber int32
+
 const (
 	flang_FunctionFromTermAndTermToNumber_CompareDegrees flang_FunctionFromTermAndTermToNumber = iota
 )
@@ -128,6 +148,14 @@ func flang_ApplyFunctionFromListAnswerToResponse(value flang_FunctionFromListAns
 		return tokensTask_ListTokens(paused.query, paused.workspace, argument)
 	}
 	return compiler_Advance(value.before, argument)
+}
+
+// flang_ApplyFunctionFromProgramAndOptionsAndSettingsToListFile is «apply function from Program and Options and Settings to list File».
+func flang_ApplyFunctionFromProgramAndOptionsAndSettingsToListFile(value flang_FunctionFromProgramAndOptionsAndSettingsToListFile, argument *core_Program, argument_2 *loweringOptions_Options, argument_3 *project_Settings) rt.List[span_File] {
+	if value == flang_FunctionFromProgramAndOptionsAndSettingsToListFile_Files {
+		return goProject_Files(argument, argument_2, argument_3)
+	}
+	return rt.ListOf(vMImage_Image(argument))
 }
 
 // flang_EqualCase is «equal Case».
@@ -775,7 +803,7 @@ func flang_EqualJSON(value jSON_JSON, other jSON_JSON) bool {
 // flang_EqualListBounds is «equal list Bounds».
 func flang_EqualListBounds(value rt.List[bounds_Bounds], other rt.List[bounds_Bounds]) bool {
 	for {
-		if !rt.Same(int64(rt.Len(value)), int64(rt.Len(other))) {
+		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
 			return false
 		}
 		if rt.IsEmpty(value) || (value == other) {
@@ -794,7 +822,7 @@ func flang_EqualListBounds(value rt.List[bounds_Bounds], other rt.List[bounds_Bo
 // flang_EqualListCase is «equal list Case».
 func flang_EqualListCase(value rt.List[expressions_Case], other rt.List[expressions_Case]) bool {
 	for {
-		if !rt.Same(int64(rt.Len(value)), int64(rt.Len(other))) {
+		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
 			return false
 		}
 		if rt.IsEmpty(value) || (value == other) {
@@ -811,7 +839,7 @@ func flang_EqualListCase(value rt.List[expressions_Case], other rt.List[expressi
 // flang_EqualListClaim is «equal list Claim».
 func flang_EqualListClaim(value rt.List[state_Claim], other rt.List[state_Claim]) bool {
 	for {
-		if !rt.Same(int64(rt.Len(value)), int64(rt.Len(other))) {
+		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
 			return false
 		}
 		if rt.IsEmpty(value) || (value == other) {
@@ -830,7 +858,7 @@ func flang_EqualListClaim(value rt.List[state_Claim], other rt.List[state_Claim]
 // flang_EqualListEdge is «equal list Edge».
 func flang_EqualListEdge(value rt.List[sizeChange_Edge], other rt.List[sizeChange_Edge]) bool {
 	for {
-		if !rt.Same(int64(rt.Len(value)), int64(rt.Len(other))) {
+		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
 			return false
 		}
 		if rt.IsEmpty(value) || (value == other) {
@@ -849,7 +877,7 @@ func flang_EqualListEdge(value rt.List[sizeChange_Edge], other rt.List[sizeChang
 // flang_EqualListEntry is «equal list Entry».
 func flang_EqualListEntry(value rt.List[expressions_Entry], other rt.List[expressions_Entry]) bool {
 	for {
-		if !rt.Same(int64(rt.Len(value)), int64(rt.Len(other))) {
+		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
 			return false
 		}
 		if rt.IsEmpty(value) || (value == other) {
@@ -866,7 +894,7 @@ func flang_EqualListEntry(value rt.List[expressions_Entry], other rt.List[expres
 // flang_EqualListExpression is «equal list Expression».
 func flang_EqualListExpression(value rt.List[*expressions_Expression], other rt.List[*expressions_Expression]) bool {
 	for {
-		if !rt.Same(int64(rt.Len(value)), int64(rt.Len(other))) {
+		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
 			return false
 		}
 		if rt.IsEmpty(value) || (value == other) {
@@ -883,7 +911,7 @@ func flang_EqualListExpression(value rt.List[*expressions_Expression], other rt.
 // flang_EqualListField is «equal list Field».
 func flang_EqualListField(value rt.List[types_Field], other rt.List[types_Field]) bool {
 	for {
-		if !rt.Same(int64(rt.Len(value)), int64(rt.Len(other))) {
+		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
 			return false
 		}
 		if rt.IsEmpty(value) || (value == other) {
@@ -902,7 +930,7 @@ func flang_EqualListField(value rt.List[types_Field], other rt.List[types_Field]
 // flang_EqualListFieldPattern is «equal list Field pattern».
 func flang_EqualListFieldPattern(value rt.List[syntaxTree_FieldPattern], other rt.List[syntaxTree_FieldPattern]) bool {
 	for {
-		if !rt.Same(int64(rt.Len(value)), int64(rt.Len(other))) {
+		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
 			return false
 		}
 		if rt.IsEmpty(value) || (value == other) {
@@ -919,7 +947,7 @@ func flang_EqualListFieldPattern(value rt.List[syntaxTree_FieldPattern], other r
 // flang_EqualListFieldPattern_2 is «equal list Field pattern».
 func flang_EqualListFieldPattern_2(value rt.List[expressions_FieldPattern], other rt.List[expressions_FieldPattern]) bool {
 	for {
-		if !rt.Same(int64(rt.Len(value)), int64(rt.Len(other))) {
+		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
 			return false
 		}
 		if rt.IsEmpty(value) || (value == other) {
@@ -936,7 +964,7 @@ func flang_EqualListFieldPattern_2(value rt.List[expressions_FieldPattern], othe
 // flang_EqualListField_2 is «equal list Field».
 func flang_EqualListField_2(value rt.List[coreTypes_Field], other rt.List[coreTypes_Field]) bool {
 	for {
-		if !rt.Same(int64(rt.Len(value)), int64(rt.Len(other))) {
+		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
 			return false
 		}
 		if rt.IsEmpty(value) || (value == other) {
@@ -955,7 +983,7 @@ func flang_EqualListField_2(value rt.List[coreTypes_Field], other rt.List[coreTy
 // flang_EqualListGuard is «equal list Guard».
 func flang_EqualListGuard(value rt.List[recipes_Guard], other rt.List[recipes_Guard]) bool {
 	for {
-		if !rt.Same(int64(rt.Len(value)), int64(rt.Len(other))) {
+		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
 			return false
 		}
 		if rt.IsEmpty(value) || (value == other) {
@@ -974,7 +1002,7 @@ func flang_EqualListGuard(value rt.List[recipes_Guard], other rt.List[recipes_Gu
 // flang_EqualListJSON is «equal list JSON».
 func flang_EqualListJSON(value rt.List[jSON_JSON], other rt.List[jSON_JSON]) bool {
 	for {
-		if !rt.Same(int64(rt.Len(value)), int64(rt.Len(other))) {
+		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
 			return false
 		}
 		if rt.IsEmpty(value) || (value == other) {
@@ -991,7 +1019,7 @@ func flang_EqualListJSON(value rt.List[jSON_JSON], other rt.List[jSON_JSON]) boo
 // flang_EqualListMember is «equal list Member».
 func flang_EqualListMember(value rt.List[jSON_Member], other rt.List[jSON_Member]) bool {
 	for {
-		if !rt.Same(int64(rt.Len(value)), int64(rt.Len(other))) {
+		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
 			return false
 		}
 		if rt.IsEmpty(value) || (value == other) {
@@ -1008,7 +1036,7 @@ func flang_EqualListMember(value rt.List[jSON_Member], other rt.List[jSON_Member
 // flang_EqualListNumber is «equal list number».
 func flang_EqualListNumber(value rt.List[float64], other rt.List[float64]) bool {
 	for {
-		if !rt.Same(int64(rt.Len(value)), int64(rt.Len(other))) {
+		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
 			return false
 		}
 		if rt.IsEmpty(value) || (value == other) {
@@ -1025,7 +1053,7 @@ func flang_EqualListNumber(value rt.List[float64], other rt.List[float64]) bool 
 // flang_EqualListNumberedOfNumber is «equal list Numbered of number».
 func flang_EqualListNumberedOfNumber(value rt.List[sequence_NumberedOfNumber], other rt.List[sequence_NumberedOfNumber]) bool {
 	for {
-		if !rt.Same(int64(rt.Len(value)), int64(rt.Len(other))) {
+		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
 			return false
 		}
 		if rt.IsEmpty(value) || (value == other) {
@@ -1044,7 +1072,7 @@ func flang_EqualListNumberedOfNumber(value rt.List[sequence_NumberedOfNumber], o
 // flang_EqualListPattern is «equal list Pattern».
 func flang_EqualListPattern(value rt.List[expressions_Pattern], other rt.List[expressions_Pattern]) bool {
 	for {
-		if !rt.Same(int64(rt.Len(value)), int64(rt.Len(other))) {
+		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
 			return false
 		}
 		if rt.IsEmpty(value) || (value == other) {
@@ -1061,7 +1089,7 @@ func flang_EqualListPattern(value rt.List[expressions_Pattern], other rt.List[ex
 // flang_EqualListPin is «equal list Pin».
 func flang_EqualListPin(value rt.List[recipes_Pin], other rt.List[recipes_Pin]) bool {
 	for {
-		if !rt.Same(int64(rt.Len(value)), int64(rt.Len(other))) {
+		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
 			return false
 		}
 		if rt.IsEmpty(value) || (value == other) {
@@ -1080,7 +1108,7 @@ func flang_EqualListPin(value rt.List[recipes_Pin], other rt.List[recipes_Pin]) 
 // flang_EqualListShape is «equal list Shape».
 func flang_EqualListShape(value rt.List[types_Shape], other rt.List[types_Shape]) bool {
 	for {
-		if !rt.Same(int64(rt.Len(value)), int64(rt.Len(other))) {
+		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
 			return false
 		}
 		if rt.IsEmpty(value) || (value == other) {
@@ -1099,7 +1127,7 @@ func flang_EqualListShape(value rt.List[types_Shape], other rt.List[types_Shape]
 // flang_EqualListStep is «equal list Step».
 func flang_EqualListStep(value rt.List[extents_Step], other rt.List[extents_Step]) bool {
 	for {
-		if !rt.Same(int64(rt.Len(value)), int64(rt.Len(other))) {
+		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
 			return false
 		}
 		if rt.IsEmpty(value) || (value == other) {
@@ -1116,7 +1144,7 @@ func flang_EqualListStep(value rt.List[extents_Step], other rt.List[extents_Step
 // flang_EqualListString is «equal list string».
 func flang_EqualListString(value rt.List[rt.Text], other rt.List[rt.Text]) bool {
 	for {
-		if !rt.Same(int64(rt.Len(value)), int64(rt.Len(other))) {
+		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
 			return false
 		}
 		if rt.IsEmpty(value) || (value == other) {
@@ -1133,7 +1161,7 @@ func flang_EqualListString(value rt.List[rt.Text], other rt.List[rt.Text]) bool 
 // flang_EqualListTerm is «equal list Term».
 func flang_EqualListTerm(value rt.List[*core_Term], other rt.List[*core_Term]) bool {
 	for {
-		if !rt.Same(int64(rt.Len(value)), int64(rt.Len(other))) {
+		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
 			return false
 		}
 		if rt.IsEmpty(value) || (value == other) {
@@ -1150,7 +1178,7 @@ func flang_EqualListTerm(value rt.List[*core_Term], other rt.List[*core_Term]) b
 // flang_EqualListType is «equal list Type».
 func flang_EqualListType(value rt.List[types_Type], other rt.List[types_Type]) bool {
 	for {
-		if !rt.Same(int64(rt.Len(value)), int64(rt.Len(other))) {
+		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
 			return false
 		}
 		if rt.IsEmpty(value) || (value == other) {
@@ -1167,7 +1195,7 @@ func flang_EqualListType(value rt.List[types_Type], other rt.List[types_Type]) b
 // flang_EqualListType_2 is «equal list Type».
 func flang_EqualListType_2(value rt.List[coreTypes_Type], other rt.List[coreTypes_Type]) bool {
 	for {
-		if !rt.Same(int64(rt.Len(value)), int64(rt.Len(other))) {
+		if !rt.NumberSame(float64(rt.Len(value)), float64(rt.Len(other))) {
 			return false
 		}
 		if rt.IsEmpty(value) || (value == other) {
@@ -1690,6 +1718,8 @@ func flang_EqualPrimitive(value primitives_Primitive, other primitives_Primitive
 		return false
 	case primitives_Primitive_Choose:
 		return other.tag == primitives_Primitive_Choose
+	case primitives_Primitive_Rounded:
+		return other.tag == primitives_Primitive_Rounded
 	case primitives_Primitive_Order:
 		if other.tag == primitives_Primitive_Order {
 			value_4 := value.operator_3
@@ -2516,6 +2546,20 @@ func flang_MemberListTrend(value rt.List[ranks_Trend], wanted ranks_Trend) bool 
 			holds = chosen
 		}
 		if holds {
+			return true
+		}
+		value = rt.Tail(value)
+		continue
+	}
+}
+
+// flang_MemberListType is «member list Type».
+func flang_MemberListType(value rt.List[coreTypes_Type], wanted coreTypes_Type) bool {
+	for {
+		if rt.IsEmpty(value) {
+			return false
+		}
+		if flang_EqualType_2(rt.Head(value), wanted) {
 			return true
 		}
 		value = rt.Tail(value)

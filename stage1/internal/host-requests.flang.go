@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// hostRequests_HasRequest is «Has request», from requests.flang:18.
+// hostRequests_HasRequest is «Has request».
+//
+//line requests.flang:18
 func hostRequests_HasRequest(program *program_Program, all rt.List[*expressions_Expression]) bool {
 	found := false
 	for _, one := range rt.Items(all) {
@@ -44,7 +46,9 @@ func hostRequests_HasRequest(program *program_Program, all rt.List[*expressions_
 	return found
 }
 
-// hostRequests_MakesRequests is «Makes requests», from requests.flang:11.
+// hostRequests_MakesRequests is «Makes requests».
+//
+//line requests.flang:11
 func hostRequests_MakesRequests(program *program_Program) bool {
 	items := program.system.runs
 	mapped := rt.Room[rt.List[*expressions_Expression]](float64(rt.Len(items)))

@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// hosted_Function is «Function», from hosted.flang:50.
+// hosted_Function is «Function».
+//
+//line hosted.flang:50
 func hosted_Function(site catalogue_Site, name *syntaxTree_Reference, parameters rt.List[types_Type], outcome types_Type) declare_DeclaredOfNumber {
 	subject := linked_FindFunction(site.module.scope, name)
 	if subject.tag == maybe_MaybeOfNumber_None {
@@ -54,7 +56,9 @@ func hosted_Function(site catalogue_Site, name *syntaxTree_Reference, parameters
 	return declare_DeclaredOfNumber{value, diagnostics_2}
 }
 
-// hosted_Plans is «Plans», from hosted.flang:20.
+// hosted_Plans is «Plans».
+//
+//line hosted.flang:20
 func hosted_Plans(program *linked_Linked, catalogue *catalogue_Catalogue) declare_DeclaredOfListPlan {
 	earlier := declare_DeclaredOfListPlan{rt.List[*program_Plan]{}, rt.List[*span_Diagnostic]{}}
 	for _, unit := range rt.Items(program.modules) {

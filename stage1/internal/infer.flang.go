@@ -7,30 +7,32 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type infer_Cases struct {
-	cases rt.List[expressions_Case]
-	rows rt.List[*cover_Row]
+	cases   rt.List[expressions_Case]
+	rows    rt.List[*cover_Row]
 	isSound bool
-	work *work_Work
+	work    *work_Work
 }
 
 type infer_Entries struct {
 	entries rt.List[expressions_Entry]
-	work *work_Work
+	work    *work_Work
 }
 
 type infer_Loop struct {
 	source *expressions_Expression
 	binder expressions_Local
-	place work_Place
-	work *work_Work
+	place  work_Place
+	work   *work_Work
 }
 
 type infer_Values struct {
 	values rt.List[*expressions_Expression]
-	work *work_Work
+	work   *work_Work
 }
 
-// infer_BindFields is «Bind fields», from infer.flang:282.
+// infer_BindFields is «Bind fields».
+//
+//line infer.flang:282
 func infer_BindFields(place work_Place, work *work_Work, whole *expressions_Expression, bindings rt.List[syntaxTree_Binding], body *syntaxTree_Expression, hint types_Type) work_Typed {
 	if rt.IsEmpty(bindings) {
 		return infer_Infer(place, work, body, hint)
@@ -58,7 +60,9 @@ func infer_BindFields(place work_Place, work *work_Work, whole *expressions_Expr
 	return work_Typed{&expressions_Expression{form_2, made, span}, work_3}
 }
 
-// infer_Case is «Case», from infer.flang:320.
+// infer_Case is «Case».
+//
+//line infer.flang:320
 func infer_Case(place work_Place, soFar infer_Cases, source syntaxTree_Case, subject types_Type, hint types_Type) infer_Cases {
 	work := soFar.work
 	isSound := soFar.isSound
@@ -110,12 +114,16 @@ func infer_Case(place work_Place, soFar infer_Cases, source syntaxTree_Case, sub
 	return infer_Cases{rt.Add(soFar.cases, arm_3), rows, checked.isSound, work_4}
 }
 
-// infer_Check is «Check», from infer.flang:49.
+// infer_Check is «Check».
+//
+//line infer.flang:49
 func infer_Check(place work_Place, work *work_Work, source *syntaxTree_Expression, wanted types_Type, role role_Role) work_Typed {
 	return coerce_Coerce(place, infer_Infer(place, work, source, wanted), wanted, role)
 }
 
-// infer_EmptyList is «Empty list», from infer.flang:241.
+// infer_EmptyList is «Empty list».
+//
+//line infer.flang:241
 func infer_EmptyList(work *work_Work, hint types_Type, span span_Span) work_Typed {
 	whole := work_Fresh(work, rt.ListOf(rt.ASCII("item")))
 	instance := whole.instance
@@ -166,7 +174,9 @@ func infer_EmptyList(work *work_Work, hint types_Type, span span_Span) work_Type
 	return work_Typed{&expressions_Expression{form_2, made_2, span}, work_12}
 }
 
-// infer_Fill is «Fill», from infer.flang:211.
+// infer_Fill is «Fill».
+//
+//line infer.flang:211
 func infer_Fill(place work_Place, plan plans_Plan, sources rt.List[syntaxTree_Entry], span span_Span) work_Typed {
 	whole := infer_Meet(place, plan.work, sources, plan.demands)
 	entries := whole.entries
@@ -174,7 +184,9 @@ func infer_Fill(place work_Place, plan plans_Plan, sources rt.List[syntaxTree_En
 	return plans_Finish(plan, work, entries, span)
 }
 
-// infer_Fold is «Fold», from infer.flang:366.
+// infer_Fold is «Fold».
+//
+//line infer.flang:366
 func infer_Fold(place work_Place, loop *infer_Loop, start *syntaxTree_Expression, name *syntaxTree_Name, body *syntaxTree_Expression, hint types_Type, span span_Span) work_Typed {
 	source := loop.source
 	binder := loop.binder
@@ -246,12 +258,16 @@ func infer_Fold(place work_Place, loop *infer_Loop, start *syntaxTree_Expression
 	return work_Typed{&expressions_Expression{form_2, held, span}, work_13}
 }
 
-// infer_Freely is «Freely», from infer.flang:184.
+// infer_Freely is «Freely».
+//
+//line infer.flang:184
 func infer_Freely(place work_Place, work *work_Work, source *syntaxTree_Expression) work_Typed {
 	return infer_Infer(place, work, source, unify_Unknown())
 }
 
-// infer_Infer is «Infer», from infer.flang:74.
+// infer_Infer is «Infer».
+//
+//line infer.flang:74
 func infer_Infer(place work_Place, work *work_Work, source *syntaxTree_Expression, hint types_Type) work_Typed {
 	subject := source.form
 	var links float64
@@ -276,7 +292,7 @@ func infer_Infer(place work_Place, work *work_Work, source *syntaxTree_Expressio
 	typed := infer_InferForm(work_Place{place.site, place.locals, place.mode, place.isLast, depth}, work, source, hint)
 	solutions := typed.work.solutions
 	subject_2 := typed.value.type_
-	if rt.NumberSame(unify_RoomAfter(solutions, subject_2, rt.Number(2000.0) + 1.0), 0.0) {
+	if rt.NumberSame(unify_RoomAfter(solutions, subject_2, rt.Number(2000.0)+1.0), 0.0) {
 		span_2 := source.span
 		code_2 := rt.ASCII("FLANG_TYPE")
 		message_2 := rt.Concat(rt.ASCII("this type, written out, has more than "), rt.NumberToText(2000.0), rt.ASCII(" parts"))
@@ -287,7 +303,9 @@ func infer_Infer(place work_Place, work *work_Work, source *syntaxTree_Expressio
 	return typed
 }
 
-// infer_InferAll is «Infer all», from infer.flang:189.
+// infer_InferAll is «Infer all».
+//
+//line infer.flang:189
 func infer_InferAll(place work_Place, work *work_Work, sources rt.List[*syntaxTree_Expression]) infer_Values {
 	soFar := infer_Values{rt.List[*expressions_Expression]{}, work}
 	for _, source := range rt.Items(sources) {
@@ -299,7 +317,9 @@ func infer_InferAll(place work_Place, work *work_Work, sources rt.List[*syntaxTr
 	return soFar
 }
 
-// infer_InferForm is «Infer form», from infer.flang:92.
+// infer_InferForm is «Infer form».
+//
+//line infer.flang:92
 func infer_InferForm(place work_Place, work *work_Work, source *syntaxTree_Expression, hint types_Type) work_Typed {
 	span := source.span
 	subject := source.form
@@ -557,22 +577,17 @@ func infer_InferForm(place work_Place, work *work_Work, source *syntaxTree_Expre
 		work_53 := whole_13.work
 		rt.Need(!rt.IsEmpty(values_2), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "infer.flang:150:65 head")
 		form_13 := rt.Head(values_2)
-		rt.NeedWholePosition(rt.Len(values_2), int64(2), 1.0, "infer.flang:150:92 item")
-		form_14 := rt.At(values_2, rt.Offset[int64](int64(2), 1.0))
+		rt.NeedPosition(rt.Len(values_2), 2.0, 1.0, "infer.flang:150:92 item")
+		form_14 := rt.At(values_2, rt.Offset(2.0, 1.0))
 		form_15 := expressions_Form(&expressions_Form_If{condition_2, form_13, form_14})
 		return work_Typed{&expressions_Expression{form_15, made_5, span}, work_53}
 	case *syntaxTree_Form_Match:
 		subject_12 := subject.(*syntaxTree_Form_Match).subject
 		cases_2 := subject.(*syntaxTree_Form_Match).cases
 		tested := patterns_Subject(infer_Freely(place, work, subject_12), cases_2)
-		mapped := rt.Room[rt.List[*syntaxTree_Pattern]](float64(rt.Len(cases_2)))
-		mapped_2 := rt.Open(mapped)
-		for _, arm := range rt.Items(cases_2) {
-			mapped_2 = rt.Push(mapped_2, arm.alternatives, float64(rt.Len(cases_2)))
-		}
-		parts := rt.Close(mapped_2, mapped)
 		whole_14 := rt.List[*syntaxTree_Pattern]{}
-		for _, part := range rt.Items(parts) {
+		for _, arm := range rt.Items(cases_2) {
+			part := arm.alternatives
 			if rt.IsEmpty(whole_14) {
 				whole_14 = part
 			} else {
@@ -722,7 +737,9 @@ func infer_InferForm(place work_Place, work *work_Work, source *syntaxTree_Expre
 	}
 }
 
-// infer_Let is «Let», from infer.flang:256.
+// infer_Let is «Let».
+//
+//line infer.flang:256
 func infer_Let(place work_Place, typed work_Typed, name *syntaxTree_Name, body *syntaxTree_Expression, hint types_Type, span span_Span) work_Typed {
 	value := typed.value
 	work := typed.work
@@ -755,7 +772,9 @@ func infer_Let(place work_Place, typed work_Typed, name *syntaxTree_Name, body *
 	return work_Typed{&expressions_Expression{form_2, made, span}, work_2}
 }
 
-// infer_LetFields is «Let fields», from infer.flang:270.
+// infer_LetFields is «Let fields».
+//
+//line infer.flang:270
 func infer_LetFields(place work_Place, typed work_Typed, bindings rt.List[syntaxTree_Binding], body *syntaxTree_Expression, hint types_Type, span span_Span) work_Typed {
 	whole := members_Owner(place, typed)
 	value := whole.value
@@ -778,7 +797,9 @@ func infer_LetFields(place work_Place, typed work_Typed, bindings rt.List[syntax
 	return work_Typed{&expressions_Expression{form_2, made, span}, work_2}
 }
 
-// infer_List is «List», from infer.flang:227.
+// infer_List is «List».
+//
+//line infer.flang:227
 func infer_List(place work_Place, work *work_Work, sources rt.List[*syntaxTree_Expression], hint types_Type, span span_Span) work_Typed {
 	if rt.IsEmpty(sources) {
 		return infer_EmptyList(work, hint, span)
@@ -850,7 +871,9 @@ func infer_List(place work_Place, work *work_Work, sources rt.List[*syntaxTree_E
 	return work_Typed{&expressions_Expression{form_2, made, span}, work_14}
 }
 
-// infer_Loop_2 is «Loop», from infer.flang:359.
+// infer_Loop_2 is «Loop».
+//
+//line infer.flang:359
 func infer_Loop_2(place work_Place, work *work_Work, items *syntaxTree_Expression, name *syntaxTree_Name, what rt.Text) *infer_Loop {
 	whole := coerce_Items(place, infer_Freely(place, work, items), what)
 	values := whole.values
@@ -867,7 +890,9 @@ func infer_Loop_2(place work_Place, work *work_Work, items *syntaxTree_Expressio
 	return &infer_Loop{rt.Head(values), whole_2, work_Place{place.site, value_2, place.mode, place.isLast, place.depth}, whole_3}
 }
 
-// infer_Match is «Match», from infer.flang:301.
+// infer_Match is «Match».
+//
+//line infer.flang:301
 func infer_Match(place work_Place, typed work_Typed, sources rt.List[syntaxTree_Case], hint types_Type, span span_Span) work_Typed {
 	subject := typed.value
 	start := rt.List[expressions_Case]{}
@@ -933,14 +958,13 @@ func infer_Match(place work_Place, typed work_Typed, sources rt.List[syntaxTree_
 		mapped_4 = rt.Push(mapped_4, expressions_Case{value_2.alternatives, value_2.guard, value_3}, float64(rt.Len(items)))
 	}
 	cases_2 := rt.Close(mapped_4, mapped_3)
-	kept := rt.List[*span_Diagnostic]{}
-	kept_2 := rt.Open(kept)
+	tally := true
 	for _, fault := range rt.Items(faults) {
 		if fault.code.String() == "FLANG_MATCH_NOT_EXHAUSTIVE" {
-			kept_2 = rt.Push(kept_2, fault, float64(rt.Len(faults)))
+			tally = false
 		}
 	}
-	isPartial := !rt.IsEmpty(rt.Close(kept_2, kept))
+	isPartial := !tally
 	if !isPartial {
 		form := expressions_Form(&expressions_Form_Match{subject, cases_2})
 		return work_Typed{&expressions_Expression{form, made, span}, work_11}
@@ -967,7 +991,9 @@ func infer_Match(place work_Place, typed work_Typed, sources rt.List[syntaxTree_
 	return work_Typed{&expressions_Expression{form_4, made, span}, work_20}
 }
 
-// infer_Meet is «Meet», from infer.flang:55.
+// infer_Meet is «Meet».
+//
+//line infer.flang:55
 func infer_Meet(place work_Place, work *work_Work, sources rt.List[syntaxTree_Entry], demands rt.List[plans_Demand]) infer_Entries {
 	soFar := infer_Entries{rt.List[expressions_Entry]{}, work}
 	for _, source := range rt.Items(sources) {
@@ -976,11 +1002,13 @@ func infer_Meet(place work_Place, work *work_Work, sources rt.List[syntaxTree_En
 	return soFar
 }
 
-// infer_MeetNext is «Meet next», from infer.flang:61.
+// infer_MeetNext is «Meet next».
+//
+//line infer.flang:61
 func infer_MeetNext(place work_Place, soFar infer_Entries, source *syntaxTree_Expression, demands rt.List[plans_Demand]) infer_Entries {
-	value := rt.WordPlus(int64(rt.Len(soFar.entries)), int64(1))
-	rt.NeedWholePosition(rt.Len(demands), value, 1.0, "infer.flang:64:21 item")
-	demand := (*rt.AtSlot(demands, rt.Offset[int64](value, 1.0)))
+	value := float64(rt.Len(soFar.entries)) + 1.0
+	rt.NeedPosition(rt.Len(demands), value, 1.0, "infer.flang:64:21 item")
+	demand := (*rt.AtSlot(demands, rt.Offset(value, 1.0)))
 	whole := infer_Check(place, soFar.work, source, demand.type_, demand.role)
 	value_2 := whole.value
 	work := whole.work
@@ -990,7 +1018,9 @@ func infer_MeetNext(place work_Place, soFar infer_Entries, source *syntaxTree_Ex
 	return infer_Entries{rt.Add(value_5, value_4), work}
 }
 
-// infer_Pass is «Pass», from infer.flang:202.
+// infer_Pass is «Pass».
+//
+//line infer.flang:202
 func infer_Pass(place work_Place, plan plans_Plan, sources rt.List[*syntaxTree_Expression], span span_Span) work_Typed {
 	start := rt.List[expressions_Entry]{}
 	start_2 := plan.work
@@ -1004,7 +1034,9 @@ func infer_Pass(place work_Place, plan plans_Plan, sources rt.List[*syntaxTree_E
 	return plans_Finish(plan, work, entries, span)
 }
 
-// infer_Steps is «Steps», from infer.flang:394.
+// infer_Steps is «Steps».
+//
+//line infer.flang:394
 func infer_Steps(place work_Place, work *work_Work, block monads_Block, steps rt.List[syntaxTree_Entry], outcome *syntaxTree_Expression) work_Typed {
 	if rt.IsEmpty(steps) {
 		role := rt.ASCII("the value that the block returns")
@@ -1043,7 +1075,9 @@ func infer_Steps(place work_Place, work *work_Work, block monads_Block, steps rt
 	return monads_Step(place, block, value_3, whole_3, inner)
 }
 
-// infer_ThereIs is «There is», from infer.flang:378.
+// infer_ThereIs is «There is».
+//
+//line infer.flang:378
 func infer_ThereIs(place work_Place, work *work_Work, name *syntaxTree_Name, witness *maybe_MaybeOfExpression, body *syntaxTree_Expression, span span_Span) work_Typed {
 	truth := types_Type(&types_Type_Boolean{})
 	if witness != nil {
@@ -1091,7 +1125,9 @@ func infer_ThereIs(place work_Place, work *work_Work, name *syntaxTree_Name, wit
 	return work_Typed{&expressions_Expression{form_4, made_2, span}, work_20}
 }
 
-// infer_Truth is «Truth», from infer.flang:196.
+// infer_Truth is «Truth».
+//
+//line infer.flang:196
 func infer_Truth(place work_Place, work *work_Work, source *syntaxTree_Expression, what rt.Text) work_Typed {
 	return infer_Check(place, work, source, types_Type(&types_Type_Boolean{}), role_Role(&role_Role_Part{what}))
 }

@@ -7,14 +7,17 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type inferencePlaces_Side int32
+
 const (
 	inferencePlaces_Side_Supplies inferencePlaces_Side = iota
 	inferencePlaces_Side_Receives
 )
 
-// inferencePlaces_AtEntry is «At entry», from places.flang:20.
+// inferencePlaces_AtEntry is «At entry».
+//
+//line places.flang:20
 func inferencePlaces_AtEntry(scope state_Scope, state *state_State, side inferencePlaces_Side, id float64, arguments rt.List[float64]) *state_State {
-	belief := rt.RawTimes(rt.RawTimes(rt.RawTimes(id, 4096.0) + 0.0, 1024.0) + 0.0, 8.0) + 4.0
+	belief := rt.RawTimes(rt.RawTimes(rt.RawTimes(id, 4096.0)+0.0, 1024.0)+0.0, 8.0) + 4.0
 	table := scope.world.inferred.entries
 	maybe := map_FindNumberBoolean(table, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	if !(maybe.tag == maybe_MaybeOfBoolean_Some) {
@@ -51,7 +54,9 @@ func inferencePlaces_AtEntry(scope state_Scope, state *state_State, side inferen
 	return claims_Assume(scope, state_2, made_2)
 }
 
-// inferencePlaces_AtFold is «At fold», from places.flang:44.
+// inferencePlaces_AtFold is «At fold».
+//
+//line places.flang:44
 func inferencePlaces_AtFold(scope state_Scope, value state_Value, side inferencePlaces_Side, sum expressions_Local, done float64, start float64) *state_State {
 	table := scope.world.inferred.folds
 	key := scope.owner
@@ -59,7 +64,7 @@ func inferencePlaces_AtFold(scope state_Scope, value state_Value, side inference
 	isInferred := maybe.tag == maybe_MaybeOfBoolean_Some
 	owner := scope.owner
 	local := sum.id
-	belief := rt.RawTimes(rt.RawTimes(rt.RawTimes(owner, 4096.0) + local, 1024.0) + 0.0, 8.0) + 6.0
+	belief := rt.RawTimes(rt.RawTimes(rt.RawTimes(owner, 4096.0)+local, 1024.0)+0.0, 8.0) + 6.0
 	holds := !isInferred
 	if !holds {
 		subject := scope.mode
@@ -112,9 +117,11 @@ func inferencePlaces_AtFold(scope state_Scope, value state_Value, side inference
 	return claims_Assume(scope, state_5, made)
 }
 
-// inferencePlaces_AtResult is «At result», from places.flang:30.
+// inferencePlaces_AtResult is «At result».
+//
+//line places.flang:30
 func inferencePlaces_AtResult(scope state_Scope, value state_Value, side inferencePlaces_Side, id float64, arguments rt.List[float64]) *state_State {
-	belief := rt.RawTimes(rt.RawTimes(rt.RawTimes(id, 4096.0) + 0.0, 1024.0) + 0.0, 8.0) + 5.0
+	belief := rt.RawTimes(rt.RawTimes(rt.RawTimes(id, 4096.0)+0.0, 1024.0)+0.0, 8.0) + 5.0
 	table := scope.world.inferred.results
 	maybe := map_FindNumberBoolean(table, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	if !(maybe.tag == maybe_MaybeOfBoolean_Some) {

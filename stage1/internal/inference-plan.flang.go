@@ -8,36 +8,34 @@ var _ rt.Null
 
 type inferencePlan_Plan struct {
 	inferred state_Inferred
-	groups rt.List[rt.List[float64]]
+	groups   rt.List[rt.List[float64]]
 }
 
-// inferencePlan_Beyond is «Beyond», from plan.flang:72.
+// inferencePlan_Beyond is «Beyond».
+//
+//line plan.flang:72
 func inferencePlan_Beyond(calls rt.List[rt.List[float64]], ids rt.List[float64]) rt.List[float64] {
-	mapped := rt.Room[maybe_MaybeOfListNumber](float64(rt.Len(ids)))
-	mapped_2 := rt.Open(mapped)
-	for _, id := range rt.Items(ids) {
-		var chosen maybe_MaybeOfListNumber
-		if rt.NumberSame(rt.Modulo(id, 1.0), 0.0) && (id >= 1.0) && (id <= float64(rt.Len(calls))) {
-			chosen = maybe_MaybeOfListNumber{tag: maybe_MaybeOfListNumber_Some, value: rt.At(calls, rt.Offset(id, 1.0))}
-		} else {
-			chosen = maybe_MaybeOfListNumber{tag: maybe_MaybeOfListNumber_None}
-		}
-		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(ids)))
-	}
-	maybes := rt.Close(mapped_2, mapped)
 	values := rt.List[rt.List[float64]]{}
 	values_2 := rt.Open(values)
-	for _, maybe := range rt.Items(maybes) {
+	for _, id := range rt.Items(ids) {
+		var maybe maybe_MaybeOfListNumber
+		if rt.NumberSame(rt.Modulo(id, 1.0), 0.0) && (id >= 1.0) && (id <= float64(rt.Len(calls))) {
+			maybe = maybe_MaybeOfListNumber{tag: maybe_MaybeOfListNumber_Some, value: rt.At(calls, rt.Offset(id, 1.0))}
+		} else {
+			maybe = maybe_MaybeOfListNumber{tag: maybe_MaybeOfListNumber_None}
+		}
 		if maybe.tag == maybe_MaybeOfListNumber_Some {
 			value := maybe.value
-			values_2 = rt.Push(values_2, value, float64(rt.Len(maybes)))
+			values_2 = rt.Push(values_2, value, float64(rt.Len(ids)))
 		}
 	}
 	callees := rt.Close(values_2, values)
 	return numberMap_KeysBoolean(inferencePlan_SetOf(sequence_FlattenNumber(callees)))
 }
 
-// inferencePlan_Callees is «Callees», from plan.flang:91.
+// inferencePlan_Callees is «Callees».
+//
+//line plan.flang:91
 func inferencePlan_Callees(nodes rt.List[*expressions_Expression], asValues bool) rt.List[float64] {
 	found := rt.List[float64]{}
 	found_2 := rt.Open(found)
@@ -64,7 +62,9 @@ func inferencePlan_Callees(nodes rt.List[*expressions_Expression], asValues bool
 	return rt.Close(found_2, found)
 }
 
-// inferencePlan_Choose is «Choose», from plan.flang:24.
+// inferencePlan_Choose is «Choose».
+//
+//line plan.flang:24
 func inferencePlan_Choose(program *program_Program, bodies rt.List[rt.List[*expressions_Expression]], guarded rt.List[float64], cyclic rt.List[float64]) inferencePlan_Plan {
 	lefts := program.functions
 	items := sequence_ZipOntoFunctionListExpression(lefts, bodies, rt.List[sequence_PairOfFunctionAndListExpression]{})
@@ -90,8 +90,8 @@ func inferencePlan_Choose(program *program_Program, bodies rt.List[rt.List[*expr
 	}
 	taken := inferencePlan_SetOf(sequence_FlattenNumber(rt.Close(mapped_6, mapped_5)))
 	items_2 := sequence_NumberFunction(program.functions)
-	kept := rt.List[sequence_NumberedOfFunction_2]{}
-	kept_2 := rt.Open(kept)
+	mapped_7 := rt.List[float64]{}
+	mapped_8 := rt.Open(mapped_7)
 	for _, one := range rt.Items(items_2) {
 		holds := !one.value.isPrivate
 		if !holds {
@@ -100,14 +100,8 @@ func inferencePlan_Choose(program *program_Program, bodies rt.List[rt.List[*expr
 			holds = maybe.tag == maybe_MaybeOfBoolean_Some
 		}
 		if holds {
-			kept_2 = rt.Push(kept_2, one, float64(rt.Len(items_2)))
+			mapped_8 = rt.Push(mapped_8, one.position, float64(rt.Len(items_2)))
 		}
-	}
-	public := rt.Close(kept_2, kept)
-	mapped_7 := rt.Room[float64](float64(rt.Len(public)))
-	mapped_8 := rt.Open(mapped_7)
-	for _, one_2 := range rt.Items(public) {
-		mapped_8 = rt.Push(mapped_8, one_2.position, float64(rt.Len(public)))
 	}
 	open := inferencePlan_SetOf(rt.Close(mapped_8, mapped_7))
 	mapped_9 := rt.Room[rt.List[float64]](float64(rt.Len(bodies)))
@@ -119,8 +113,8 @@ func inferencePlan_Choose(program *program_Program, bodies rt.List[rt.List[*expr
 	bodyCalls := rt.Close(mapped_10, mapped_9)
 	live := inferencePlan_SetOf(graph_Reachable(bodyCalls, numberMap_KeysBoolean(open)))
 	callers := graph_Reversed(calls)
-	kept_3 := rt.List[float64]{}
-	kept_4 := rt.Open(kept_3)
+	kept := rt.List[float64]{}
+	kept_2 := rt.Open(kept)
 	for _, id := range rt.Items(cyclic) {
 		value_5 := program.functions
 		rt.NeedPosition(rt.Len(value_5), id, 1.0, "program.flang:83:3 item")
@@ -132,29 +126,29 @@ func inferencePlan_Choose(program *program_Program, bodies rt.List[rt.List[*expr
 			holds_2 = !rt.IsEmpty(inferencePlan_Callees(survey_Nodes(value_6, rt.List[*expressions_Expression]{}), false))
 		}
 		if !holds_2 {
-			kept_4 = rt.Push(kept_4, id, float64(rt.Len(cyclic)))
+			kept_2 = rt.Push(kept_2, id, float64(rt.Len(cyclic)))
 		}
 	}
-	cyclic_2 := rt.Close(kept_4, kept_3)
+	cyclic_2 := rt.Close(kept_2, kept)
 	wanting := sequence_ConcatNumber(guarded, cyclic_2)
 	items_3 := sequence_NumberListNumber(callers)
 	mapped_11 := rt.Room[rt.List[float64]](float64(rt.Len(items_3)))
 	mapped_12 := rt.Open(mapped_11)
-	for _, one_3 := range rt.Items(items_3) {
+	for _, one_2 := range rt.Items(items_3) {
 		var chosen rt.List[float64]
-		key_2 := one_3.position
+		key_2 := one_2.position
 		maybe_2 := map_FindNumberBoolean(open, key_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		if maybe_2.tag == maybe_MaybeOfBoolean_Some {
 			chosen = rt.List[float64]{}
 		} else {
-			chosen = one_3.value
+			chosen = one_2.value
 		}
 		mapped_12 = rt.Push(mapped_12, chosen, float64(rt.Len(items_3)))
 	}
 	upward := rt.Close(mapped_12, mapped_11)
 	chain := graph_Reachable(upward, wanting)
-	kept_5 := rt.List[float64]{}
-	kept_6 := rt.Open(kept_5)
+	kept_3 := rt.List[float64]{}
+	kept_4 := rt.Open(kept_3)
 	for _, id_2 := range rt.Items(chain) {
 		maybe_3 := map_FindNumberBoolean(live, id_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		holds_3 := maybe_3.tag == maybe_MaybeOfBoolean_Some
@@ -163,13 +157,13 @@ func inferencePlan_Choose(program *program_Program, bodies rt.List[rt.List[*expr
 			holds_3 = !(maybe_4.tag == maybe_MaybeOfBoolean_Some)
 		}
 		if holds_3 {
-			kept_6 = rt.Push(kept_6, id_2, float64(rt.Len(chain)))
+			kept_4 = rt.Push(kept_4, id_2, float64(rt.Len(chain)))
 		}
 	}
-	entries := rt.Close(kept_6, kept_5)
+	entries := rt.Close(kept_4, kept_3)
 	items_4 := inferencePlan_Beyond(calls, chain)
-	kept_7 := rt.List[float64]{}
-	kept_8 := rt.Open(kept_7)
+	kept_5 := rt.List[float64]{}
+	kept_6 := rt.Open(kept_5)
 	for _, id_3 := range rt.Items(items_4) {
 		value_7 := program.functions
 		rt.NeedPosition(rt.Len(value_7), id_3, 1.0, "program.flang:83:3 item")
@@ -181,23 +175,23 @@ func inferencePlan_Choose(program *program_Program, bodies rt.List[rt.List[*expr
 			holds_4 = rt.Is[*types_Type_List](subject_3)
 		}
 		if holds_4 {
-			kept_8 = rt.Push(kept_8, id_3, float64(rt.Len(items_4)))
+			kept_6 = rt.Push(kept_6, id_3, float64(rt.Len(items_4)))
 		}
 	}
-	close := rt.Close(kept_8, kept_7)
+	close := rt.Close(kept_6, kept_5)
 	items_5 := inferencePlan_Beyond(calls, close)
-	kept_9 := rt.List[float64]{}
-	kept_10 := rt.Open(kept_9)
+	kept_7 := rt.List[float64]{}
+	kept_8 := rt.Open(kept_7)
 	for _, id_4 := range rt.Items(items_5) {
 		value_8 := program.functions
 		rt.NeedPosition(rt.Len(value_8), id_4, 1.0, "program.flang:83:3 item")
 		declared_3 := rt.At(value_8, rt.Offset(id_4, 1.0))
 		subject_4 := declared_3.result.type_
 		if rt.Is[*types_Type_Number](subject_4) {
-			kept_10 = rt.Push(kept_10, id_4, float64(rt.Len(items_5)))
+			kept_8 = rt.Push(kept_8, id_4, float64(rt.Len(items_5)))
 		}
 	}
-	further := rt.Close(kept_10, kept_9)
+	further := rt.Close(kept_8, kept_7)
 	near := sequence_ConcatNumber(close, further)
 	items_6 := program.functions
 	mapped_13 := rt.Room[bool](float64(rt.Len(items_6)))
@@ -211,7 +205,7 @@ func inferencePlan_Choose(program *program_Program, bodies rt.List[rt.List[*expr
 				id_5 := kind.(*types_Type_Declared).id
 				value_9 := program.declarations
 				rt.NeedPosition(rt.Len(value_9), id_5, 1.0, "program.flang:88:3 item")
-				isRecord := rt.Same(int64(rt.Len(rt.At(value_9, rt.Offset(id_5, 1.0)).shapes)), int64(1))
+				isRecord := rt.NumberSame(float64(rt.Len(rt.At(value_9, rt.Offset(id_5, 1.0)).shapes)), 1.0)
 				holds_5 = isRecord || data_HasHeight(program, kind)
 			}
 			holds_6 = holds_5
@@ -222,8 +216,8 @@ func inferencePlan_Choose(program *program_Program, bodies rt.List[rt.List[*expr
 	mapped_15 := rt.Room[rt.List[float64]](float64(rt.Len(calls)))
 	mapped_16 := rt.Open(mapped_15)
 	for _, callees := range rt.Items(calls) {
-		kept_11 := rt.List[float64]{}
-		kept_12 := rt.Open(kept_11)
+		kept_9 := rt.List[float64]{}
+		kept_10 := rt.Open(kept_9)
 		for _, id_6 := range rt.Items(callees) {
 			var maybe_5 maybe_MaybeOfBoolean
 			if rt.NumberSame(rt.Modulo(id_6, 1.0), 0.0) && (id_6 >= 1.0) && (id_6 <= float64(rt.Len(measurable))) {
@@ -239,10 +233,10 @@ func inferencePlan_Choose(program *program_Program, bodies rt.List[rt.List[*expr
 				chosen_2 = true
 			}
 			if chosen_2 {
-				kept_12 = rt.Push(kept_12, id_6, float64(rt.Len(callees)))
+				kept_10 = rt.Push(kept_10, id_6, float64(rt.Len(callees)))
 			}
 		}
-		mapped_16 = rt.Push(mapped_16, rt.Close(kept_12, kept_11), float64(rt.Len(calls)))
+		mapped_16 = rt.Push(mapped_16, rt.Close(kept_10, kept_9), float64(rt.Len(calls)))
 	}
 	onward := rt.Close(mapped_16, mapped_15)
 	results := inferencePlan_SetOf(sequence_ConcatNumber(near, graph_Reachable(onward, cyclic_2)))
@@ -258,31 +252,31 @@ func inferencePlan_Choose(program *program_Program, bodies rt.List[rt.List[*expr
 	items_8 := rt.Close(numbered_2, numbered)
 	mapped_17 := rt.Room[rt.List[float64]](float64(rt.Len(items_8)))
 	mapped_18 := rt.Open(mapped_17)
-	for _, one_4 := range rt.Items(items_8) {
+	for _, one_3 := range rt.Items(items_8) {
 		var chosen_3 rt.List[float64]
-		key_3 := one_4.position
+		key_3 := one_3.position
 		maybe_6 := map_FindNumberBoolean(judged, key_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		if !(maybe_6.tag == maybe_MaybeOfBoolean_Some) {
 			chosen_3 = rt.List[float64]{}
 		} else {
 			var above rt.List[float64]
-			key_4 := one_4.position
+			key_4 := one_3.position
 			maybe_7 := map_FindNumberBoolean(inferred, key_4, flang_FunctionFromNumberAndNumberToNumber_Compare)
 			if maybe_7.tag == maybe_MaybeOfBoolean_Some {
-				above = one_4.value.right
+				above = one_3.value.right
 			} else {
 				above = rt.List[float64]{}
 			}
-			items_9 := one_4.value.left
-			kept_13 := rt.List[float64]{}
-			kept_14 := rt.Open(kept_13)
+			items_9 := one_3.value.left
+			kept_11 := rt.List[float64]{}
+			kept_12 := rt.Open(kept_11)
 			for _, id_7 := range rt.Items(items_9) {
 				maybe_8 := map_FindNumberBoolean(results, id_7, flang_FunctionFromNumberAndNumberToNumber_Compare)
 				if maybe_8.tag == maybe_MaybeOfBoolean_Some {
-					kept_14 = rt.Push(kept_14, id_7, float64(rt.Len(items_9)))
+					kept_12 = rt.Push(kept_12, id_7, float64(rt.Len(items_9)))
 				}
 			}
-			chosen_3 = sequence_ConcatNumber(above, rt.Close(kept_14, kept_13))
+			chosen_3 = sequence_ConcatNumber(above, rt.Close(kept_12, kept_11))
 		}
 		mapped_18 = rt.Push(mapped_18, chosen_3, float64(rt.Len(items_8)))
 	}
@@ -291,21 +285,23 @@ func inferencePlan_Choose(program *program_Program, bodies rt.List[rt.List[*expr
 	mapped_19 := rt.Room[rt.List[float64]](float64(rt.Len(items_10)))
 	mapped_20 := rt.Open(mapped_19)
 	for _, group := range rt.Items(items_10) {
-		kept_15 := rt.List[float64]{}
-		kept_16 := rt.Open(kept_15)
+		kept_13 := rt.List[float64]{}
+		kept_14 := rt.Open(kept_13)
 		for _, id_8 := range rt.Items(group) {
 			maybe_9 := map_FindNumberBoolean(judged, id_8, flang_FunctionFromNumberAndNumberToNumber_Compare)
 			if maybe_9.tag == maybe_MaybeOfBoolean_Some {
-				kept_16 = rt.Push(kept_16, id_8, float64(rt.Len(group)))
+				kept_14 = rt.Push(kept_14, id_8, float64(rt.Len(group)))
 			}
 		}
-		mapped_20 = rt.Push(mapped_20, rt.Close(kept_16, kept_15), float64(rt.Len(items_10)))
+		mapped_20 = rt.Push(mapped_20, rt.Close(kept_14, kept_13), float64(rt.Len(items_10)))
 	}
 	groups := rt.Close(mapped_20, mapped_19)
 	return inferencePlan_Plan{inferred_2, groups}
 }
 
-// inferencePlan_SetOf is «Set of», from plan.flang:100.
+// inferencePlan_SetOf is «Set of».
+//
+//line plan.flang:100
 func inferencePlan_SetOf(ids rt.List[float64]) *map_MapOfNumberAndBoolean {
 	table := (*map_MapOfNumberAndBoolean)(nil)
 	for _, id := range rt.Items(ids) {
@@ -314,7 +310,9 @@ func inferencePlan_SetOf(ids rt.List[float64]) *map_MapOfNumberAndBoolean {
 	return table
 }
 
-// inferencePlan_WithClauses is «With clauses», from plan.flang:81.
+// inferencePlan_WithClauses is «With clauses».
+//
+//line plan.flang:81
 func inferencePlan_WithClauses(declared *program_Function, body rt.List[*expressions_Expression]) rt.List[*expressions_Expression] {
 	items := sequence_ConcatClause(declared.requirements, declared.promises)
 	mapped := rt.Room[*expressions_Expression](float64(rt.Len(items)))

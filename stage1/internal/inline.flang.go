@@ -8,39 +8,41 @@ var _ rt.Null
 
 type inline_Choice struct {
 	callees *map_MapOfStringAndFunction_2
-	sizes *map_MapOfStringAndNumber
+	sizes   *map_MapOfStringAndNumber
 }
 
 type inline_Work struct {
-	asked *map_MapOfStringAndBoolean
+	asked   *map_MapOfStringAndBoolean
 	pending *stack_StackOfCallee
-	done rt.List[*core_Function]
+	done    rt.List[*core_Function]
 }
 
-// inline_Choose is «Choose», from inline.flang:44.
+// inline_Choose is «Choose».
+//
+//line inline.flang:45
 func inline_Choose(functions rt.List[*core_Function], positions *map_MapOfStringAndNumber) inline_Choice {
 	graph := callGraph_Calls(functions, positions)
 	value := sequence_FlattenNumber(graph)
 	counts := (*map_MapOfNumberAndNumber)(nil)
 	for _, callee := range rt.Items(value) {
 		maybe := map_FindNumberNumber(counts, callee, flang_FunctionFromNumberAndNumberToNumber_Compare)
-		var chosen float64
+		var count float64
 		if maybe.tag == maybe_MaybeOfNumber_Some {
 			value_2 := maybe.value
-			chosen = value_2
+			count = value_2
 		} else {
-			chosen = 0.0
+			count = 0.0
 		}
-		value_3 := chosen + 1.0
+		value_3 := count + 1.0
 		counts = map_InsertNumberNumber(counts, callee, value_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	}
 	none := (*map_MapOfStringAndFunction_2)(nil)
 	none_2 := (*map_MapOfStringAndNumber)(nil)
 	none_3 := inline_Choice{none, none_2}
 	value_4 := graph_Components(graph)
-	chosen_2 := none_3
+	chosen := none_3
 	for _, component := range rt.Items(value_4) {
-		var chosen_3 bool
+		var chosen_2 bool
 		holds := !rt.IsEmpty(component)
 		if holds {
 			rest := rt.Tail(component)
@@ -48,17 +50,17 @@ func inline_Choose(functions rt.List[*core_Function], positions *map_MapOfString
 		}
 		if holds {
 			node_2 := rt.Head(component)
-			rt.NeedPosition(rt.Len(graph), node_2, 1.0, "graph.flang:31:47 item")
-			chosen_3 = flang_MemberListNumber(rt.At(graph, rt.Offset(node_2, 1.0)), node_2)
+			rt.NeedPosition(rt.Len(graph), node_2, 1.0, "graph.flang:37:47 item")
+			chosen_2 = flang_MemberListNumber(rt.At(graph, rt.Offset(node_2, 1.0)), node_2)
 		} else {
-			chosen_3 = true
+			chosen_2 = true
 		}
-		soFar := chosen_2
+		soFar := chosen
 		for _, position := range rt.Items(component) {
-			rt.NeedPosition(rt.Len(functions), position, 1.0, "inline.flang:54:22 item")
+			rt.NeedPosition(rt.Len(functions), position, 1.0, "inline.flang:56:22 item")
 			one := rt.At(functions, rt.Offset(position, 1.0))
 			var size float64
-			if chosen_3 {
+			if chosen_2 {
 				size = rt.Number(48.0) + 1.0
 			} else {
 				body := one.body
@@ -80,14 +82,14 @@ func inline_Choose(functions rt.List[*core_Function], positions *map_MapOfString
 							callee_2 := subject.(*core_Form_Call).callee
 							key := callee_2.key
 							maybe_2 := map_FindStringNumber(sizes, key, flang_FunctionFromStringAndStringToNumber_Compare)
-							var chosen_4 float64
+							var chosen_3 float64
 							if maybe_2.tag == maybe_MaybeOfNumber_Some {
 								value_6 := maybe_2.value
-								chosen_4 = value_6
+								chosen_3 = value_6
 							} else {
-								chosen_4 = 3.0
+								chosen_3 = 3.0
 							}
-							sum = sum + chosen_4
+							sum = sum + chosen_3
 						} else if rt.Is[*core_Form_Fold](subject) {
 							sum = sum + 14.0
 						} else {
@@ -100,13 +102,8 @@ func inline_Choose(functions rt.List[*core_Function], positions *map_MapOfString
 			value_7 := map_FindNumberNumber(counts, position, flang_FunctionFromNumberAndNumberToNumber_Compare)
 			other := maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: 1.0}
 			isCalledOnce := rt.NeverSame(value_7, other) || ((value_7.tag == maybe_MaybeOfNumber_Some) && rt.NumberSame(value_7.value, 1.0))
-			var limit float64
-			if rt.IsEmpty(one.parameters) {
-				limit = 0.0
-			} else {
-				limit = rt.Choose(isCalledOnce, 48.0, 14.0)
-			}
-			isSmall := size <= limit
+			limit := rt.Choose(isCalledOnce, 48.0, 14.0)
+			isSmall := size <= rt.Choose(rt.IsEmpty(one.parameters), 0.0, limit)
 			subject_2 := one.role
 			if subject_2.tag == core_Role_Dispatcher {
 				table := soFar.callees
@@ -122,12 +119,14 @@ func inline_Choose(functions rt.List[*core_Function], positions *map_MapOfString
 				soFar = inline_Choice{value_9, map_InsertStringNumber(table_3, key_4, size, flang_FunctionFromStringAndStringToNumber_Compare)}
 			}
 		}
-		chosen_2 = soFar
+		chosen = soFar
 	}
-	return chosen_2
+	return chosen
 }
 
-// inline_Finish is «Finish», from inline.flang:81.
+// inline_Finish is «Finish».
+//
+//line inline.flang:83
 func inline_Finish(functions rt.List[*core_Function], positions *map_MapOfStringAndNumber, callees *map_MapOfStringAndFunction_2, work inline_Work) rt.List[*core_Function] {
 	for {
 		subject := work.pending
@@ -154,13 +153,13 @@ func inline_Finish(functions rt.List[*core_Function], positions *map_MapOfString
 		} else {
 			value = 0.0
 		}
-		rt.NeedPosition(rt.Len(functions), value, 1.0, "inline.flang:89:25 item")
+		rt.NeedPosition(rt.Len(functions), value, 1.0, "inline.flang:91:25 item")
 		source := rt.At(functions, rt.Offset(value, 1.0))
 		value_3 := callee.key
 		built := simplify_Simplify(callees, &core_Function{value_3, source.title, source.module, source.source, source.role, source.parameters, source.body}, pins)
-		value_4 := core_Calls(built.body, rt.List[recipes_Callee]{})
+		calls := core_Calls(built.body, rt.List[recipes_Callee]{})
 		soFar := inline_Work{work.asked, below, work.done}
-		for _, called := range rt.Items(value_4) {
+		for _, called := range rt.Items(calls) {
 			table := soFar.asked
 			key := called.key
 			maybe_2 := map_FindStringBoolean(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
@@ -168,39 +167,14 @@ func inline_Finish(functions rt.List[*core_Function], positions *map_MapOfString
 			} else {
 				table_2 := soFar.asked
 				key_2 := called.key
-				value_5 := map_InsertStringBoolean(table_2, key_2, true, flang_FunctionFromStringAndStringToNumber_Compare)
+				asked := map_InsertStringBoolean(table_2, key_2, true, flang_FunctionFromStringAndStringToNumber_Compare)
 				below_2 := soFar.pending
-				value_6 := &stack_StackOfCallee{called, below_2}
-				soFar = inline_Work{value_5, value_6, soFar.done}
+				value_4 := &stack_StackOfCallee{called, below_2}
+				soFar = inline_Work{asked, value_4, soFar.done}
 			}
 		}
-		value_7 := rt.Add(soFar.done, built)
-		work = inline_Work{soFar.asked, soFar.pending, value_7}
+		value_5 := rt.Add(soFar.done, built)
+		work = inline_Work{soFar.asked, soFar.pending, value_5}
 		continue
 	}
-}
-
-// inline_Inline is «Inline», from inline.flang:36.
-func inline_Inline(functions rt.List[*core_Function], roots rt.List[rt.Text]) rt.List[*core_Function] {
-	positions := callGraph_Positions(functions)
-	none := (*map_MapOfStringAndBoolean)(nil)
-	none_2 := (*stack_StackOfCallee)(nil)
-	none_3 := rt.List[*core_Function]{}
-	none_4 := inline_Work{none, none_2, none_3}
-	soFar := none_4
-	for _, key := range rt.Items(roots) {
-		callee := recipes_Recipe(&recipes_Recipe_Derived{})
-		callee_2 := recipes_Callee{key, callee}
-		table := soFar.asked
-		maybe := map_FindStringBoolean(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
-		if maybe.tag == maybe_MaybeOfBoolean_Some {
-		} else {
-			table_2 := soFar.asked
-			value := map_InsertStringBoolean(table_2, key, true, flang_FunctionFromStringAndStringToNumber_Compare)
-			below := soFar.pending
-			value_2 := &stack_StackOfCallee{callee_2, below}
-			soFar = inline_Work{value, value_2, soFar.done}
-		}
-	}
-	return inline_Finish(functions, positions, inline_Choose(functions, positions).callees, soFar)
 }

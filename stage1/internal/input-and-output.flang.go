@@ -8,7 +8,9 @@ var _ rt.Null
 
 var kept_inputAndOutput_Bytes rt.Constant[*builtInEntries_Slot]
 
-// inputAndOutput_Bytes is «Bytes», from io.flang:136.
+// inputAndOutput_Bytes is «Bytes».
+//
+//line io.flang:136
 func inputAndOutput_Bytes() *builtInEntries_Slot {
 	return kept_inputAndOutput_Bytes.Get(func() *builtInEntries_Slot {
 		element := types_Range{tag: types_Range_AnyNumber}
@@ -18,7 +20,9 @@ func inputAndOutput_Bytes() *builtInEntries_Slot {
 	})
 }
 
-// inputAndOutput_Orders is «Orders», from io.flang:9.
+// inputAndOutput_Orders is «Orders».
+//
+//line io.flang:9
 func inputAndOutput_Orders(node types_Type) *builtInEntries_BuiltIn {
 	held := types_Type(&types_Type_Text{})
 	path := &builtInEntries_Slot{rt.Counted("путь", 4), rt.ASCII("path"), held}
@@ -158,7 +162,9 @@ func inputAndOutput_Orders(node types_Type) *builtInEntries_BuiltIn {
 
 var kept_inputAndOutput_PageProperties rt.Constant[*builtInEntries_BuiltIn]
 
-// inputAndOutput_PageProperties is «Page properties», from io.flang:125.
+// inputAndOutput_PageProperties is «Page properties».
+//
+//line io.flang:125
 func inputAndOutput_PageProperties() *builtInEntries_BuiltIn {
 	return kept_inputAndOutput_PageProperties.Get(func() *builtInEntries_BuiltIn {
 		name := rt.Counted("Свойство страницы", 17)
@@ -175,7 +181,9 @@ func inputAndOutput_PageProperties() *builtInEntries_BuiltIn {
 
 var kept_inputAndOutput_Reasons rt.Constant[rt.List[*builtInEntries_Slot]]
 
-// inputAndOutput_Reasons is «Reasons», from io.flang:133.
+// inputAndOutput_Reasons is «Reasons».
+//
+//line io.flang:133
 func inputAndOutput_Reasons() rt.List[*builtInEntries_Slot] {
 	return kept_inputAndOutput_Reasons.Get(func() rt.List[*builtInEntries_Slot] {
 		held := types_Type(&types_Type_Text{})
@@ -187,7 +195,9 @@ func inputAndOutput_Reasons() rt.List[*builtInEntries_Slot] {
 
 var kept_inputAndOutput_Responses rt.Constant[*builtInEntries_BuiltIn]
 
-// inputAndOutput_Responses is «Responses», from io.flang:63.
+// inputAndOutput_Responses is «Responses».
+//
+//line io.flang:63
 func inputAndOutput_Responses() *builtInEntries_BuiltIn {
 	return kept_inputAndOutput_Responses.Get(func() *builtInEntries_BuiltIn {
 		text := types_Type(&types_Type_Text{})

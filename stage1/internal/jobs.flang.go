@@ -7,15 +7,17 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type jobs_Job struct {
-	entry rt.Text
+	entry  rt.Text
 	loaded *load_Loaded
-	base maybe_MaybeOfNumber
-	fast bool
+	base   maybe_MaybeOfNumber
+	fast   bool
 	audits bool
 	policy coverage_Policy
 }
 
-// jobs_AnalysisOf is «Analysis of», from job.flang:24.
+// jobs_AnalysisOf is «Analysis of».
+//
+//line job.flang:24
 func jobs_AnalysisOf(job *jobs_Job) analyse_Analysis {
 	entry := job.entry
 	loaded := job.loaded
@@ -27,7 +29,7 @@ func jobs_AnalysisOf(job *jobs_Job) analyse_Analysis {
 	if rt.IsEmpty(units) {
 		return analyse_Analysis{entry, maybe_MaybeOfProgram{tag: maybe_MaybeOfProgram_None}, loaded.diagnostics}
 	}
-	file := rt.At(units, rt.Offset[int64](int64(rt.Len(units)), 1.0)).source.file
+	file := rt.At(units, rt.Offset(float64(rt.Len(units)), 1.0)).source.file
 	linking := link_Link(units, base)
 	checked := check_Check(linking.program)
 	soFar := sequence_FlattenDiagnostic(rt.ListOf(loaded.diagnostics, linking.diagnostics, checked.diagnostics))
@@ -58,38 +60,30 @@ func jobs_AnalysisOf(job *jobs_Job) analyse_Analysis {
 	return analyse_Analysis{file, program_3, sequence_ConcatDiagnostic(soFar, proved.diagnostics)}
 }
 
-// jobs_Files is «Files», from job.flang:44.
+// jobs_Files is «Files».
+//
+//line job.flang:44
 func jobs_Files(job *jobs_Job) rt.List[span_File] {
 	whole := job.loaded
 	workspace := whole.workspace
 	progress := whole.progress
 	table := workspace.files
 	items := map_EntriesOntoStringLookup(table, rt.List[map_EntryOfStringAndLookup]{})
-	mapped := rt.Room[workspace_Lookup](float64(rt.Len(items)))
-	mapped_2 := rt.Open(mapped)
-	for _, entry := range rt.Items(items) {
-		mapped_2 = rt.Push(mapped_2, entry.value, float64(rt.Len(items)))
-	}
-	items_2 := rt.Close(mapped_2, mapped)
 	files := rt.List[span_File]{}
 	files_2 := rt.Open(files)
-	for _, lookup := range rt.Items(items_2) {
+	for _, entry := range rt.Items(items) {
+		lookup := entry.value
 		if lookup.tag == workspace_Lookup_Found {
 			file := (*lookup.file)
-			files_2 = rt.Push(files_2, file, float64(rt.Len(items_2)))
+			files_2 = rt.Push(files_2, file, float64(rt.Len(items)))
 		}
 	}
 	named := rt.Close(files_2, files)
 	table_2 := workspace.places
-	items_3 := map_EntriesOntoStringListListFile(table_2, rt.List[map_EntryOfStringAndListListFile]{})
-	mapped_3 := rt.Room[rt.List[rt.List[span_File]]](float64(rt.Len(items_3)))
-	mapped_4 := rt.Open(mapped_3)
-	for _, entry_2 := range rt.Items(items_3) {
-		mapped_4 = rt.Push(mapped_4, entry_2.value, float64(rt.Len(items_3)))
-	}
-	parts := rt.Close(mapped_4, mapped_3)
+	items_2 := map_EntriesOntoStringListListFile(table_2, rt.List[map_EntryOfStringAndListListFile]{})
 	whole_2 := rt.List[rt.List[span_File]]{}
-	for _, part := range rt.Items(parts) {
+	for _, entry_2 := range rt.Items(items_2) {
+		part := entry_2.value
 		if rt.IsEmpty(whole_2) {
 			whole_2 = part
 		} else {
@@ -101,20 +95,22 @@ func jobs_Files(job *jobs_Job) rt.List[span_File] {
 		}
 	}
 	nearby := sequence_FlattenFile(whole_2)
-	items_4 := sequence_ConcatFile(named, nearby)
+	items_3 := sequence_ConcatFile(named, nearby)
 	kept := rt.List[span_File]{}
 	kept_2 := rt.Open(kept)
-	for _, file_2 := range rt.Items(items_4) {
+	for _, file_2 := range rt.Items(items_3) {
 		key := file_2.path
 		maybe := map_FindStringProgress(progress, key, flang_FunctionFromStringAndStringToNumber_Compare)
 		if maybe.tag == maybe_MaybeOfProgress_Some {
-			kept_2 = rt.Push(kept_2, file_2, float64(rt.Len(items_4)))
+			kept_2 = rt.Push(kept_2, file_2, float64(rt.Len(items_3)))
 		}
 	}
 	return rt.Close(kept_2, kept)
 }
 
-// jobs_LibraryFiles is «Library files», from job.flang:30.
+// jobs_LibraryFiles is «Library files».
+//
+//line job.flang:30
 func jobs_LibraryFiles(job *jobs_Job) rt.List[rt.Text] {
 	items := job.loaded.workspace.library
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
@@ -124,18 +120,12 @@ func jobs_LibraryFiles(job *jobs_Job) rt.List[rt.Text] {
 	}
 	bundled := rt.Close(mapped_2, mapped)
 	items_2 := jobs_Files(job)
-	kept := rt.List[span_File]{}
-	kept_2 := rt.Open(kept)
+	mapped_3 := rt.List[rt.Text]{}
+	mapped_4 := rt.Open(mapped_3)
 	for _, file_2 := range rt.Items(items_2) {
 		if flang_MemberListString(bundled, file_2.text) {
-			kept_2 = rt.Push(kept_2, file_2, float64(rt.Len(items_2)))
+			mapped_4 = rt.Push(mapped_4, file_2.path, float64(rt.Len(items_2)))
 		}
-	}
-	items_3 := rt.Close(kept_2, kept)
-	mapped_3 := rt.Room[rt.Text](float64(rt.Len(items_3)))
-	mapped_4 := rt.Open(mapped_3)
-	for _, file_3 := range rt.Items(items_3) {
-		mapped_4 = rt.Push(mapped_4, file_3.path, float64(rt.Len(items_3)))
 	}
 	return rt.Close(mapped_4, mapped_3)
 }

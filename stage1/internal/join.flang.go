@@ -7,11 +7,13 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type join_Branch struct {
-	term float64
+	term  float64
 	known facts_Facts
 }
 
-// join_Distance is «Distance», from join.flang:70.
+// join_Distance is «Distance».
+//
+//line join.flang:70
 func join_Distance(branch join_Branch, search facts_Search, neighbour float64, isUpward bool) facts_Limit {
 	entry := facts_EntryOf(branch.known, neighbour)
 	value := search.limit
@@ -52,7 +54,9 @@ func join_Distance(branch join_Branch, search facts_Search, neighbour float64, i
 	return apart_3
 }
 
-// join_JoinNumbers is «Join numbers», from join.flang:44.
+// join_JoinNumbers is «Join numbers».
+//
+//line join.flang:44
 func join_JoinNumbers(before facts_Facts, term float64, one join_Branch, other join_Branch) facts_Facts {
 	known := join_JoinSets(before, term, one, other)
 	term_2 := one.term
@@ -91,7 +95,9 @@ func join_JoinNumbers(before facts_Facts, term float64, one join_Branch, other j
 	return join_JoinPaths(join_JoinPaths(known, term, one, other, true), term, one, other, false)
 }
 
-// join_JoinPaths is «Join paths», from join.flang:52.
+// join_JoinPaths is «Join paths».
+//
+//line join.flang:52
 func join_JoinPaths(before facts_Facts, term float64, one join_Branch, other join_Branch, isUpward bool) facts_Facts {
 	first := facts_SearchFrom(one.known, one.term, isUpward)
 	second := facts_SearchFrom(other.known, other.term, isUpward)
@@ -163,7 +169,9 @@ func join_JoinPaths(before facts_Facts, term float64, one join_Branch, other joi
 	return known_3
 }
 
-// join_JoinSets is «Join sets», from join.flang:36.
+// join_JoinSets is «Join sets».
+//
+//line join.flang:36
 func join_JoinSets(before facts_Facts, term float64, one join_Branch, other join_Branch) facts_Facts {
 	a := facts_Tight(one.known, one.term)
 	b := facts_Tight(other.known, other.term)

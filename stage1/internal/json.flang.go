@@ -44,38 +44,36 @@ type jSON_JSON_JSONObject struct {
 func (*jSON_JSON_JSONObject) is_jSON_JSON() {}
 
 type jSON_Member struct {
-	key rt.Text
+	key   rt.Text
 	value jSON_JSON
 }
 
-// jSON_Get is «Get», from json.flang:54.
+// jSON_Get is «Get».
+//
+//line json.flang:54
 func jSON_Get(json jSON_JSON, key rt.Text) maybe_MaybeOfJSON {
 	if rt.Is[*jSON_JSON_JSONObject](json) {
 		members := json.(*jSON_JSON_JSONObject).members
-		kept := rt.List[jSON_Member]{}
-		kept_2 := rt.Open(kept)
+		mapped := rt.List[jSON_JSON]{}
+		mapped_2 := rt.Open(mapped)
 		for _, member := range rt.Items(members) {
 			if rt.TextSame(member.key, key) {
-				kept_2 = rt.Push(kept_2, member, float64(rt.Len(members)))
+				mapped_2 = rt.Push(mapped_2, member.value, float64(rt.Len(members)))
 			}
 		}
-		items := rt.Close(kept_2, kept)
-		mapped := rt.Room[jSON_JSON](float64(rt.Len(items)))
-		mapped_2 := rt.Open(mapped)
-		for _, member_2 := range rt.Items(items) {
-			mapped_2 = rt.Push(mapped_2, member_2.value, float64(rt.Len(items)))
-		}
-		items_2 := rt.Close(mapped_2, mapped)
-		position := int64(rt.Len(items_2))
-		if rt.NumberSame(rt.Modulo(rt.Convert[float64](position), 1.0), 0.0) && (position >= int64(1)) && (position <= int64(rt.Len(items_2))) {
-			return maybe_MaybeOfJSON{tag: maybe_MaybeOfJSON_Some, value: rt.At(items_2, rt.Offset[int64](position, 1.0))}
+		items := rt.Close(mapped_2, mapped)
+		position := float64(rt.Len(items))
+		if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(rt.Len(items))) {
+			return maybe_MaybeOfJSON{tag: maybe_MaybeOfJSON_Some, value: rt.At(items, rt.Offset(position, 1.0))}
 		}
 		return maybe_MaybeOfJSON{tag: maybe_MaybeOfJSON_None}
 	}
 	return maybe_MaybeOfJSON{tag: maybe_MaybeOfJSON_None}
 }
 
-// jSON_Print is «Print», from json.flang:21.
+// jSON_Print is «Print».
+//
+//line json.flang:21
 func jSON_Print(json jSON_JSON) rt.Text {
 	switch json.(type) {
 	case *jSON_JSON_JSONNull:
@@ -115,21 +113,23 @@ func jSON_Print(json jSON_JSON) rt.Text {
 	}
 }
 
-// jSON_Quote is «Quote», from json.flang:40.
+// jSON_Quote is «Quote».
+//
+//line json.flang:40
 func jSON_Quote(text rt.Text) rt.Text {
 	items := rt.Decompose(text)
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
 	mapped_2 := rt.Open(mapped)
 	for _, c := range rt.Items(items) {
-		code := int64(rt.Rune(c))
+		code := rt.Code(c)
 		var chosen rt.Text
 		if (c.String() == "\"") || (c.String() == "\\") {
 			chosen = rt.Concat(rt.ASCII("\\"), c)
-		} else if code >= int64(32) {
+		} else if code >= 32.0 {
 			chosen = c
 		} else {
-			value := rt.Choose(code >= int64(16), 1.0, 0.0)
-			chosen = rt.Concat(rt.ASCII("\\u00"), rt.NumberToText(value), rt.ASCII("0123456789abcdef").At(rt.Offset(rt.Modulo(rt.Convert[float64](code), 16.0) + 1.0, 1.0)))
+			value := rt.Choose(code >= 16.0, 1.0, 0.0)
+			chosen = rt.Concat(rt.ASCII("\\u00"), rt.NumberToText(value), rt.ASCII("0123456789abcdef").At(rt.Offset(rt.Modulo(code, 16.0)+1.0, 1.0)))
 		}
 		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(items)))
 	}

@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// judge_Aside is «Aside», from judge.flang:70.
+// judge_Aside is «Aside».
+//
+//line judge.flang:70
 func judge_Aside(scope state_Scope, state *state_State, nodes rt.List[*expressions_Expression]) *state_State {
 	soFar := state
 	for _, node := range rt.Items(nodes) {
@@ -16,7 +18,9 @@ func judge_Aside(scope state_Scope, state *state_State, nodes rt.List[*expressio
 	return soFar
 }
 
-// judge_Judge is «Judge», from judge.flang:19.
+// judge_Judge is «Judge».
+//
+//line judge.flang:19
 func judge_Judge(world *state_World, owner float64) *state_Findings {
 	program := world.program
 	value := program.functions
@@ -31,7 +35,7 @@ func judge_Judge(world *state_World, owner float64) *state_Findings {
 	soFar := start_2
 	for _, parameter := range rt.Items(parameters) {
 		position := parameter.position
-		belief := rt.RawTimes(rt.RawTimes(rt.RawTimes(owner, 4096.0) + position, 1024.0) + 0.0, 8.0) + 0.0
+		belief := rt.RawTimes(rt.RawTimes(rt.RawTimes(owner, 4096.0)+position, 1024.0)+0.0, 8.0) + 0.0
 		state := soFar.right
 		table := state.trail.table
 		named := table.next
@@ -82,7 +86,7 @@ func judge_Judge(world *state_World, owner float64) *state_Findings {
 		state_7 = state_6
 	} else {
 		owner_2 := scope_2.owner
-		belief_2 := rt.RawTimes(rt.RawTimes(rt.RawTimes(owner_2, 4096.0) + 0.0, 1024.0) + 0.0, 8.0) + 1.0
+		belief_2 := rt.RawTimes(rt.RawTimes(rt.RawTimes(owner_2, 4096.0)+0.0, 1024.0)+0.0, 8.0) + 1.0
 		table_3 := value_15.table
 		named_4 := table_3.next
 		value_16 := table_3.next + 2.0
@@ -143,14 +147,13 @@ func judge_Judge(world *state_World, owner float64) *state_Findings {
 	findings_12 := value_30.findings
 	found_2 := findings_12.sites
 	var value_31 rt.List[*sites_Site]
-	kept := rt.List[*sites_Site]{}
-	kept_2 := rt.Open(kept)
+	tally := true
 	for _, site := range rt.Items(found_2) {
 		if site.guarded {
-			kept_2 = rt.Push(kept_2, site, float64(rt.Len(found_2)))
+			tally = false
 		}
 	}
-	if rt.IsEmpty(rt.Close(kept_2, kept)) {
+	if tally {
 		value_31 = found_2
 	} else if !flang_MemberListNumber(expressions_Mentions(declared.body, rt.List[float64]{}), owner) {
 		value_31 = found_2

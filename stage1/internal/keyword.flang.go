@@ -7,31 +7,35 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type keyword_Phrase struct {
-	kind tokenKind_Kind
+	kind     tokenKind_Kind
 	spelling rt.Text
-	words rt.List[rt.Text]
-	surface syntaxTree_Surface
+	words    rt.List[rt.Text]
+	surface  syntaxTree_Surface
 }
 
-// keyword_Bucket is «Bucket», from keyword.flang:53.
+// keyword_Bucket is «Bucket».
+//
+//line keyword.flang:53
 func keyword_Bucket(text rt.Text, hash float64) float64 {
 	for {
 		holds := !text.IsEmpty()
 		if holds {
 			c := text.Head()
-			holds = (hash < 1000000000.0) && !rt.Same(int64(rt.Rune(c)), int64(32))
+			holds = (hash < 1000000000.0) && !rt.NumberSame(rt.Code(c), 32.0)
 		}
 		if holds {
 			c_2 := text.Head()
 			rest_2 := text.Tail()
-			text, hash = rest_2, rt.Times(hash, 7.0) + rt.Code(c_2)
+			text, hash = rest_2, rt.Times(hash, 7.0)+rt.Code(c_2)
 			continue
 		}
 		return rt.Modulo(hash, 2039.0) + 1.0
 	}
 }
 
-// keyword_Buckets is «Buckets», from keyword.flang:71.
+// keyword_Buckets is «Buckets».
+//
+//line keyword.flang:71
 func keyword_Buckets(filled *map_MapOfNumberAndListPhrase, count float64, later rt.List[rt.List[keyword_Phrase]]) rt.List[rt.List[keyword_Phrase]] {
 	for {
 		if count >= 1.0 {
@@ -44,7 +48,7 @@ func keyword_Buckets(filled *map_MapOfNumberAndListPhrase, count float64, later 
 			} else {
 				bucket = fallback
 			}
-			count, later = count - 1.0, rt.Prepend(later, bucket)
+			count, later = count-1.0, rt.Prepend(later, bucket)
 			continue
 		}
 		return later
@@ -53,7 +57,9 @@ func keyword_Buckets(filled *map_MapOfNumberAndListPhrase, count float64, later 
 
 var kept_keyword_Phrases rt.Constant[rt.List[keyword_Phrase]]
 
-// keyword_Phrases is «Phrases», from keyword.flang:80.
+// keyword_Phrases is «Phrases».
+//
+//line keyword.flang:80
 func keyword_Phrases() rt.List[keyword_Phrase] {
 	return kept_keyword_Phrases.Get(func() rt.List[keyword_Phrase] {
 		items := vocabulary_Rows()
@@ -92,26 +98,24 @@ func keyword_Phrases() rt.List[keyword_Phrase] {
 	})
 }
 
-// keyword_PhrasesOfCell is «Phrases of cell», from keyword.flang:97.
+// keyword_PhrasesOfCell is «Phrases of cell».
+//
+//line keyword.flang:97
 func keyword_PhrasesOfCell(kind tokenKind_Kind, cell rt.Text, surface syntaxTree_Surface) rt.List[keyword_Phrase] {
 	items := rt.Split(cell, rt.ASCII("|"))
-	kept := rt.List[rt.Text]{}
-	kept_2 := rt.Open(kept)
+	mapped := rt.List[keyword_Phrase]{}
+	mapped_2 := rt.Open(mapped)
 	for _, spelling := range rt.Items(items) {
 		if !spelling.IsEmpty() {
-			kept_2 = rt.Push(kept_2, spelling, float64(rt.Len(items)))
+			mapped_2 = rt.Push(mapped_2, keyword_Phrase{kind, spelling, rt.Split(spelling, rt.ASCII(" ")), surface}, float64(rt.Len(items)))
 		}
-	}
-	items_2 := rt.Close(kept_2, kept)
-	mapped := rt.Room[keyword_Phrase](float64(rt.Len(items_2)))
-	mapped_2 := rt.Open(mapped)
-	for _, spelling_2 := range rt.Items(items_2) {
-		mapped_2 = rt.Push(mapped_2, keyword_Phrase{kind, spelling_2, rt.Split(spelling_2, rt.ASCII(" ")), surface}, float64(rt.Len(items_2)))
 	}
 	return rt.Close(mapped_2, mapped)
 }
 
-// keyword_PhrasesOfRow is «Phrases of row», from keyword.flang:87.
+// keyword_PhrasesOfRow is «Phrases of row».
+//
+//line keyword.flang:87
 func keyword_PhrasesOfRow(row *vocabulary_Row) rt.List[keyword_Phrase] {
 	value := keyword_PhrasesOfCell(row.kind, row.russian, syntaxTree_Surface_Russian)
 	value_2 := keyword_PhrasesOfCell(row.kind, row.english, syntaxTree_Surface_English)
@@ -119,7 +123,9 @@ func keyword_PhrasesOfRow(row *vocabulary_Row) rt.List[keyword_Phrase] {
 	return sequence_FlattenPhrase(rt.ListOf(value, value_2, value_3, keyword_PhrasesOfCell(row.kind, row.chinese, syntaxTree_Surface_Chinese)))
 }
 
-// keyword_Spelling is «Spelling», from keyword.flang:33.
+// keyword_Spelling is «Spelling».
+//
+//line keyword.flang:33
 func keyword_Spelling(kind tokenKind_Kind, surface syntaxTree_Surface) rt.Text {
 	items := keyword_Phrases()
 	kept := rt.List[keyword_Phrase]{}
@@ -164,7 +170,9 @@ func keyword_Spelling(kind tokenKind_Kind, surface syntaxTree_Surface) rt.Text {
 
 var kept_keyword_Table rt.Constant[rt.List[rt.List[keyword_Phrase]]]
 
-// keyword_Table is «Table», from keyword.flang:61.
+// keyword_Table is «Table».
+//
+//line keyword.flang:61
 func keyword_Table() rt.List[rt.List[keyword_Phrase]] {
 	return kept_keyword_Table.Get(func() rt.List[rt.List[keyword_Phrase]] {
 		items := rt.ListOf(4.0, 3.0, 2.0, 1.0)

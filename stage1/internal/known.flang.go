@@ -7,33 +7,36 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type known_Known struct {
-	sound types_Type
-	claim types_Type
-	least float64
-	isLength bool
-	isWhole bool
+	sound     types_Type
+	claim     types_Type
+	least     float64
+	isLength  bool
+	isWhole   bool
 	isBounded bool
 }
 
 type known_Value struct {
 	expression *expressions_Expression
-	known known_Known
-	faults rt.List[*span_Diagnostic]
+	known      known_Known
+	faults     rt.List[*span_Diagnostic]
 }
 
 type known_Want struct {
-	tag int32
-	type_ types_Type
-	role role_Role
+	tag     int32
+	type_   types_Type
+	role    role_Role
 	type__2 types_Type
 }
+
 const (
 	known_Want_Free = iota
 	known_Want_Into
 	known_Want_Loosely
 )
 
-// known_FieldOf is «Field of», from known.flang:70.
+// known_FieldOf is «Field of».
+//
+//line known.flang:70
 func known_FieldOf(catalogue *catalogue_Catalogue, whole known_Known, shape float64, position float64) known_Known {
 	subject := whole.sound
 	if rt.Is[*types_Type_Declared](subject) {
@@ -77,7 +80,9 @@ func known_FieldOf(catalogue *catalogue_Catalogue, whole known_Known, shape floa
 	return known_Known{sound_2, sound_2, 0.0, false, false, false}
 }
 
-// known_Flow is «Flow», from known.flang:89.
+// known_Flow is «Flow».
+//
+//line known.flang:89
 func known_Flow(site catalogue_Site, value *known_Value, want known_Want, hasProver bool) *known_Value {
 	expression := value.expression
 	known := value.known
@@ -151,7 +156,9 @@ func known_Flow(site catalogue_Site, value *known_Value, want known_Want, hasPro
 	return value
 }
 
-// known_Join is «Join», from known.flang:56.
+// known_Join is «Join».
+//
+//line known.flang:56
 func known_Join(left known_Known, right known_Known) known_Known {
 	if rt.NeverSame(left, right) || (flang_EqualType(left.sound, right.sound) && flang_EqualType(left.claim, right.claim) && rt.NumberSame(left.least, right.least) && rt.Same(left.isLength, right.isLength) && rt.Same(left.isWhole, right.isWhole) && rt.Same(left.isBounded, right.isBounded)) {
 		return left
@@ -167,7 +174,9 @@ func known_Join(left known_Known, right known_Known) known_Known {
 	return known_Known{sound, claim, value, false, false, false}
 }
 
-// known_Make is «Make», from known.flang:81.
+// known_Make is «Make».
+//
+//line known.flang:81
 func known_Make(form expressions_Form, known known_Known, span span_Span, parts rt.List[*known_Value]) *known_Value {
 	all := rt.List[*span_Diagnostic]{}
 	for _, part := range rt.Items(parts) {
@@ -184,19 +193,20 @@ func known_Make(form expressions_Form, known known_Known, span span_Span, parts 
 	return &known_Value{expression, known, all}
 }
 
-// known_OfCall is «Of call», from known.flang:162.
+// known_OfCall is «Of call».
+//
+//line known.flang:162
 func known_OfCall(made types_Type, instance rt.List[types_Type], declared rt.List[types_Type], values rt.List[*known_Value]) known_Known {
 	if rt.IsEmpty(instance) {
 		return known_Known{made, made, 0.0, false, false, false}
 	}
-	kept := rt.List[types_Type]{}
-	kept_2 := rt.Open(kept)
+	tally := true
 	for _, argument := range rt.Items(instance) {
 		if fit_HasRange(argument, false) {
-			kept_2 = rt.Push(kept_2, argument, float64(rt.Len(instance)))
+			tally = false
 		}
 	}
-	if rt.IsEmpty(rt.Close(kept_2, kept)) {
+	if tally {
 		sound := types_Substitute(made, instance)
 		return known_Known{sound, sound, 0.0, false, false, false}
 	}
@@ -221,15 +231,17 @@ func known_OfCall(made types_Type, instance rt.List[types_Type], declared rt.Lis
 	return known_Known{sound_2, claim, 0.0, false, false, false}
 }
 
-// known_OfOperation is «Of operation», from known.flang:178.
+// known_OfOperation is «Of operation».
+//
+//line known.flang:178
 func known_OfOperation(catalogue *catalogue_Catalogue, operation expressions_Operation, operands rt.List[*known_Value], own types_Type) known_Known {
 	switch operation.(type) {
 	case *expressions_Operation_Arithmetic:
 		operator := operation.(*expressions_Operation_Arithmetic).operator
 		rt.Need(!rt.IsEmpty(operands), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:183:24 head")
 		left := rt.Head(operands).known
-		rt.NeedWholePosition(rt.Len(operands), int64(2), 1.0, "known.flang:184:26 item")
-		divisor := rt.At(operands, rt.Offset[int64](int64(2), 1.0))
+		rt.NeedPosition(rt.Len(operands), 2.0, 1.0, "known.flang:184:26 item")
+		divisor := rt.At(operands, rt.Offset(2.0, 1.0))
 		right := divisor.known
 		zero := expressions_Literal(&expressions_Literal_NumberLiteral{0.0})
 		zero_2 := expressions_Form(&expressions_Form_Literal{zero})
@@ -312,8 +324,8 @@ func known_OfOperation(catalogue *catalogue_Catalogue, operation expressions_Ope
 		}
 		return known_Known{sound_5, claim_3, 0.0, false, false, false}
 	case *expressions_Operation_Item:
-		rt.NeedWholePosition(rt.Len(operands), int64(2), 1.0, "known.flang:199:38 item")
-		whole_2 := rt.At(operands, rt.Offset[int64](int64(2), 1.0)).known
+		rt.NeedPosition(rt.Len(operands), 2.0, 1.0, "known.flang:199:38 item")
+		whole_2 := rt.At(operands, rt.Offset(2.0, 1.0)).known
 		subject_7 := whole_2.sound
 		var sound_6 types_Type
 		if (rt.Is[*types_Type_List](subject_7)) || (rt.Is[*types_Type_Nullable](subject_7)) {
@@ -376,8 +388,8 @@ func known_OfOperation(catalogue *catalogue_Catalogue, operation expressions_Ope
 	case *expressions_Operation_Add, *expressions_Operation_Prepend:
 		rt.Need(!rt.IsEmpty(operands), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "known.flang:210:25 head")
 		added := rt.Head(operands).known
-		rt.NeedWholePosition(rt.Len(operands), int64(2), 1.0, "known.flang:211:27 item")
-		earlier := rt.At(operands, rt.Offset[int64](int64(2), 1.0)).known
+		rt.NeedPosition(rt.Len(operands), 2.0, 1.0, "known.flang:211:27 item")
+		earlier := rt.At(operands, rt.Offset(2.0, 1.0)).known
 		subject_9 := earlier.sound
 		var chosen types_Type
 		if (rt.Is[*types_Type_List](subject_9)) || (rt.Is[*types_Type_Nullable](subject_9)) {

@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// layout_BlockComment is «Block comment», from layout.flang:50.
+// layout_BlockComment is «Block comment».
+//
+//line layout.flang:50
 func layout_BlockComment(scanner *scanner_Scanner, setting scanner_Setting) *scanner_Scanner {
 	closing := skip_Comment(text_Drop(scanner.rest, 2.0))
 	if closing.IsEmpty() {
@@ -15,7 +17,9 @@ func layout_BlockComment(scanner *scanner_Scanner, setting scanner_Setting) *sca
 	return scanner_Move(scanner, text_Drop(closing, 2.0))
 }
 
-// layout_Break is «Break», from layout.flang:136.
+// layout_Break is «Break».
+//
+//line layout.flang:136
 func layout_Break(scanner *scanner_Scanner) *scanner_Scanner {
 	subject := scanner.scanned
 	holds := subject != nil
@@ -45,14 +49,16 @@ func layout_Break(scanner *scanner_Scanner) *scanner_Scanner {
 		} else {
 			chosen = 0.0
 		}
-		value_2 := chosen + rt.Choose(int64(0) >= int64(1), 0.0, 1.0)
+		value_2 := chosen + rt.Choose(0.0 >= 1.0, 0.0, 1.0)
 		value_3 := &token_Stream{token_5, rest, value_2}
 		return &scanner_Scanner{scanner.rest, scanner.line, scanner.lineStart, value_3, scanner.levels, scanner.brackets, scanner.findings, scanner.ranAway}
 	}
 	return scanner
 }
 
-// layout_Dedent is «Dedent», from layout.flang:113.
+// layout_Dedent is «Dedent».
+//
+//line layout.flang:113
 func layout_Dedent(scanner *scanner_Scanner, levels *stack_StackOfNumber, width float64) *scanner_Scanner {
 	for {
 		holds := levels != nil
@@ -93,7 +99,7 @@ func layout_Dedent(scanner *scanner_Scanner, levels *stack_StackOfNumber, width 
 			} else {
 				chosen_2 = 0.0
 			}
-			value_3 := chosen_2 + rt.Choose(int64(0) >= int64(1), 0.0, 1.0)
+			value_3 := chosen_2 + rt.Choose(0.0 >= 1.0, 0.0, 1.0)
 			value_4 := &token_Stream{token_3, rest, value_3}
 			scanner, levels = &scanner_Scanner{scanner.rest, scanner.line, scanner.lineStart, value_4, scanner.levels, scanner.brackets, scanner.findings, scanner.ranAway}, below_2
 			continue
@@ -102,7 +108,9 @@ func layout_Dedent(scanner *scanner_Scanner, levels *stack_StackOfNumber, width 
 	}
 }
 
-// layout_Indent is «Indent», from layout.flang:99.
+// layout_Indent is «Indent».
+//
+//line layout.flang:99
 func layout_Indent(scanner *scanner_Scanner, setting scanner_Setting, width float64) *scanner_Scanner {
 	levels := scanner.levels
 	var chosen float64
@@ -124,9 +132,9 @@ func layout_Indent(scanner *scanner_Scanner, setting scanner_Setting, width floa
 		deeper_7 := scanner.ranAway
 		kind := tokenKind_Kind_Indent
 		rest := scanner.rest
-		width_2 := rt.WordMinus(int64(deeper.Len()), int64(rest.Len()))
+		width_2 := float64(deeper.Len()) - float64(rest.Len())
 		token := (deeper_3 - float64(deeper.Len())) + 1.0
-		token_2 := token_Token{kind, rt.ASCII(""), deeper_2, token, rt.Convert[float64](width_2)}
+		token_2 := token_Token{kind, rt.ASCII(""), deeper_2, token, width_2}
 		var chosen_2 float64
 		if deeper_4 != nil {
 			size := deeper_4.size
@@ -134,7 +142,7 @@ func layout_Indent(scanner *scanner_Scanner, setting scanner_Setting, width floa
 		} else {
 			chosen_2 = 0.0
 		}
-		value_2 := chosen_2 + rt.Choose(width_2 >= int64(1), rt.Convert[float64](width_2), 1.0)
+		value_2 := chosen_2 + rt.Choose(width_2 >= 1.0, width_2, 1.0)
 		value_3 := &token_Stream{token_2, deeper_4, value_2}
 		return &scanner_Scanner{rest, deeper_2, deeper_3, value_3, value, deeper_5, deeper_6, deeper_7}
 	}
@@ -147,34 +155,38 @@ func layout_Indent(scanner *scanner_Scanner, setting scanner_Setting, width floa
 	return layout_Dedent(rejected, scanner.levels, width)
 }
 
-// layout_Indentation is «Indentation», from layout.flang:71.
+// layout_Indentation is «Indentation».
+//
+//line layout.flang:71
 func layout_Indentation(text rt.Text, width float64) float64 {
 	for {
 		holds := !text.IsEmpty()
 		if holds {
 			c := text.Head()
-			holds = rt.Same(int64(rt.Rune(c)), int64(32))
+			holds = rt.NumberSame(rt.Code(c), 32.0)
 		}
 		if holds {
 			rest_2 := text.Tail()
-			text, width = rest_2, width + 1.0
+			text, width = rest_2, width+1.0
 			continue
 		}
 		holds_2 := !text.IsEmpty()
 		if holds_2 {
 			c_3 := text.Head()
-			holds_2 = rt.Same(int64(rt.Rune(c_3)), int64(9))
+			holds_2 = rt.NumberSame(rt.Code(c_3), 9.0)
 		}
 		if holds_2 {
 			rest_4 := text.Tail()
-			text, width = rest_4, width + 2.0
+			text, width = rest_4, width+2.0
 			continue
 		}
 		return width
 	}
 }
 
-// layout_IsOpen is «Is open», from layout.flang:129.
+// layout_IsOpen is «Is open».
+//
+//line layout.flang:129
 func layout_IsOpen(levels *stack_StackOfNumber, width float64) bool {
 	for {
 		holds := levels != nil
@@ -198,7 +210,9 @@ func layout_IsOpen(levels *stack_StackOfNumber, width float64) bool {
 	}
 }
 
-// layout_OddBlank is «Odd blank», from layout.flang:59.
+// layout_OddBlank is «Odd blank».
+//
+//line layout.flang:59
 func layout_OddBlank(scanner *scanner_Scanner, setting scanner_Setting, code float64) *scanner_Scanner {
 	span := setting.file
 	span_2 := scanner.line
@@ -230,7 +244,9 @@ func layout_OddBlank(scanner *scanner_Scanner, setting scanner_Setting, code flo
 	return &scanner_Scanner{value, moved, moved_2, moved_3, moved_4, moved_5, value_2, moved_7}
 }
 
-// layout_StartLine is «Start line», from layout.flang:17.
+// layout_StartLine is «Start line».
+//
+//line layout.flang:17
 func layout_StartLine(scanner *scanner_Scanner, setting scanner_Setting, counted float64) *scanner_Scanner {
 	for {
 		width := layout_Indentation(scanner.rest, counted)
@@ -248,19 +264,19 @@ func layout_StartLine(scanner *scanner_Scanner, setting scanner_Setting, counted
 		}
 		c := value.Head()
 		rest := value.Tail()
-		code := int64(rt.Rune(c))
-		if rt.Same(code, int64(10)) {
+		code := rt.Code(c)
+		if rt.NumberSame(code, 10.0) {
 			value_2 := scanner_2 + 1.0
-			value_3 := int64(rest.Len())
-			scanner, counted = &scanner_Scanner{rest, value_2, rt.Convert[float64](value_3), scanner_4, scanner_5, scanner_6, scanner_7, scanner_8}, 0.0
+			value_3 := float64(rest.Len())
+			scanner, counted = &scanner_Scanner{rest, value_2, value_3, scanner_4, scanner_5, scanner_6, scanner_7, scanner_8}, 0.0
 			continue
 		}
-		if rt.Same(code, int64(47)) && rt.BeginsWith(rest, rt.ASCII("/")) {
+		if rt.NumberSame(code, 47.0) && rt.BeginsWith(rest, rt.ASCII("/")) {
 			value_4 := skip_Line(rest)
 			scanner, counted = &scanner_Scanner{value_4, scanner_2, scanner_3, scanner_4, scanner_5, scanner_6, scanner_7, scanner_8}, 0.0
 			continue
 		}
-		if rt.Same(code, int64(47)) && rt.BeginsWith(rest, rt.ASCII("*")) {
+		if rt.NumberSame(code, 47.0) && rt.BeginsWith(rest, rt.ASCII("*")) {
 			moved := layout_BlockComment(scanner_9, setting)
 			value_5 := rt.Choose(rt.NumberSame(moved.line, scanner_2), width, 0.0)
 			rt.NeedCountdown(float64(scanner.rest.Len()), float64(moved.rest.Len()), "«Start line» calls «Start line», but the measure", "layout.flang:32:9 descent")
@@ -268,15 +284,15 @@ func layout_StartLine(scanner *scanner_Scanner, setting scanner_Setting, counted
 			continue
 		}
 		var chosen bool
-		if code < int64(8192) {
-			chosen = rt.Same(code, int64(160))
-		} else if (code <= int64(8203)) || rt.Same(code, int64(8239)) || rt.Same(code, int64(12288)) {
+		if code < 8192.0 {
+			chosen = rt.NumberSame(code, 160.0)
+		} else if (code <= 8203.0) || rt.NumberSame(code, 8239.0) || rt.NumberSame(code, 12288.0) {
 			chosen = true
 		} else {
-			chosen = rt.Same(code, int64(65279))
+			chosen = rt.NumberSame(code, 65279.0)
 		}
 		if chosen {
-			value_6 := layout_OddBlank(scanner_9, setting, rt.Convert[float64](code))
+			value_6 := layout_OddBlank(scanner_9, setting, code)
 			value_7 := width + 1.0
 			rt.NeedCountdown(float64(scanner.rest.Len()), float64(value_6.rest.Len()), "«Start line» calls «Start line», but the measure", "layout.flang:34:9 descent")
 			scanner, counted = value_6, value_7

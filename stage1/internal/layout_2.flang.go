@@ -14,6 +14,12 @@ type layout_Document_OneLine struct {
 
 func (*layout_Document_OneLine) is_layout_Document() {}
 
+type layout_Document_FlushLine struct {
+	text rt.Text
+}
+
+func (*layout_Document_FlushLine) is_layout_Document() {}
+
 type layout_Document_Indented struct {
 	parts rt.List[layout_Document]
 }
@@ -26,7 +32,9 @@ type layout_Document_Sequence struct {
 
 func (*layout_Document_Sequence) is_layout_Document() {}
 
-// layout_Lines is «Lines», from layout.flang:14.
+// layout_Lines is «Lines».
+//
+//line layout.flang:16
 func layout_Lines(texts rt.List[rt.Text]) layout_Document {
 	mapped := rt.Room[layout_Document](float64(rt.Len(texts)))
 	mapped_2 := rt.Open(mapped)
@@ -36,11 +44,14 @@ func layout_Lines(texts rt.List[rt.Text]) layout_Document {
 	return layout_Document(&layout_Document_Sequence{rt.Close(mapped_2, mapped)})
 }
 
-// layout_PrintOnto is «Print onto», from layout.flang:32.
+// layout_PrintOnto is «Print onto».
+//
+//line layout.flang:34
 func layout_PrintOnto(printed rt.Text, parts rt.List[layout_Document], margin rt.Text, unit rt.Text) rt.Text {
 	soFar := printed
 	for _, part := range rt.Items(parts) {
-		if rt.Is[*layout_Document_OneLine](part) {
+		switch part.(type) {
+		case *layout_Document_OneLine:
 			text := part.(*layout_Document_OneLine).text
 			var chosen rt.Text
 			if text.IsEmpty() {
@@ -49,10 +60,13 @@ func layout_PrintOnto(printed rt.Text, parts rt.List[layout_Document], margin rt
 				chosen = margin
 			}
 			soFar = rt.Concat(soFar, chosen, text, rt.ASCII("\n"))
-		} else if rt.Is[*layout_Document_Indented](part) {
+		case *layout_Document_FlushLine:
+			text_2 := part.(*layout_Document_FlushLine).text
+			soFar = rt.Concat(soFar, text_2, rt.ASCII("\n"))
+		case *layout_Document_Indented:
 			inner := part.(*layout_Document_Indented).parts
 			soFar = layout_PrintOnto(soFar, inner, rt.Concat(margin, unit), unit)
-		} else {
+		default:
 			inner_2 := part.(*layout_Document_Sequence).parts
 			soFar = layout_PrintOnto(soFar, inner_2, margin, unit)
 		}

@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// ledgerCSV_Cells is «Cells», from csv.flang:21.
+// ledgerCSV_Cells is «Cells».
+//
+//line csv.flang:21
 func ledgerCSV_Cells(sheet *rows_Sheet, row *rows_Row) rt.List[rt.Text] {
 	value := ledgerCSV_Quoted(sheet.file)
 	value_2 := ledgerCSV_Quoted(sheet.name)
@@ -58,7 +60,9 @@ func ledgerCSV_Cells(sheet *rows_Sheet, row *rows_Row) rt.List[rt.Text] {
 	return cells
 }
 
-// ledgerCSV_Print is «Print», from csv.flang:13.
+// ledgerCSV_Print is «Print».
+//
+//line csv.flang:13
 func ledgerCSV_Print(ledger rows_Ledger) rt.Text {
 	titles := rt.ListOf(rt.ASCII("file"), rt.ASCII("module"), rt.ASCII("function"), rt.ASCII("line"), rt.ASCII("column"), rt.ASCII("total"), rt.ASCII("carrier"), rt.ASCII("own"), rt.ASCII("reach"), rt.ASCII("bound"))
 	items := rows_Kinds()
@@ -95,33 +99,30 @@ func ledgerCSV_Print(ledger rows_Ledger) rt.Text {
 	return rt.Join(rt.Close(mapped_8, mapped_7), rt.ASCII(""))
 }
 
-// ledgerCSV_Quoted is «Quoted», from csv.flang:42.
+// ledgerCSV_Quoted is «Quoted».
+//
+//line csv.flang:42
 func ledgerCSV_Quoted(text rt.Text) rt.Text {
-	items := rt.ListOf(rt.ASCII("="), rt.ASCII("+"), rt.ASCII("-"), rt.ASCII("@"), rt.ASCII("\t"), rt.ASCII("\u000d"))
-	kept := rt.List[rt.Text]{}
-	kept_2 := rt.Open(kept)
-	for _, sign := range rt.Items(items) {
+	tally := true
+	for _, sign := range rt.Items(rt.ListOf(rt.ASCII("="), rt.ASCII("+"), rt.ASCII("-"), rt.ASCII("@"), rt.ASCII("\t"), rt.ASCII("\u000d"))) {
 		if rt.BeginsWith(text, sign) {
-			kept_2 = rt.Push(kept_2, sign, float64(rt.Len(items)))
+			tally = false
 		}
 	}
-	isFormula := !rt.IsEmpty(rt.Close(kept_2, kept))
+	isFormula := !tally
 	var safe rt.Text
 	if isFormula {
 		safe = rt.Concat(rt.ASCII("'"), text)
 	} else {
 		safe = text
 	}
-	items_2 := rt.ListOf(rt.ASCII(","), rt.ASCII("\""), rt.ASCII("\n"), rt.ASCII("\u000d"))
-	kept_3 := rt.List[rt.Text]{}
-	kept_4 := rt.Open(kept_3)
-	for _, sign_2 := range rt.Items(items_2) {
+	tally_2 := true
+	for _, sign_2 := range rt.Items(rt.ListOf(rt.ASCII(","), rt.ASCII("\""), rt.ASCII("\n"), rt.ASCII("\u000d"))) {
 		if rt.Contains(text, sign_2) {
-			kept_4 = rt.Push(kept_4, sign_2, float64(rt.Len(items_2)))
+			tally_2 = false
 		}
 	}
-	isPlain := rt.IsEmpty(rt.Close(kept_4, kept_3))
-	if isPlain {
+	if tally_2 {
 		return safe
 	}
 	var chosen rt.Text

@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// ledgerHTML_Functions is «Functions», from html.flang:77.
+// ledgerHTML_Functions is «Functions».
+//
+//line html.flang:77
 func ledgerHTML_Functions(sheets rt.List[sequence_NumberedOfSheet]) rt.List[rt.Text] {
 	mapped := rt.Room[rt.List[rt.Text]](float64(rt.Len(sheets)))
 	mapped_2 := rt.Open(mapped)
@@ -47,14 +49,18 @@ func ledgerHTML_Functions(sheets rt.List[sequence_NumberedOfSheet]) rt.List[rt.T
 
 var kept_ledgerHTML_Introduction rt.Constant[rt.List[rt.Text]]
 
-// ledgerHTML_Introduction is «Introduction», from html.flang:38.
+// ledgerHTML_Introduction is «Introduction».
+//
+//line html.flang:38
 func ledgerHTML_Introduction() rt.List[rt.Text] {
 	return kept_ledgerHTML_Introduction.Get(func() rt.List[rt.Text] {
 		return rt.ListOf(rt.ASCII("<nav><a href=#modules>Modules</a><a href=#functions>Functions</a><a href=#source>Source</a>"), rt.ASCII("<label><input type=checkbox id=explain checked> Explain proved sites</label></nav>"), rt.ASCII("<h1>Proof ledger</h1>"), rt.ASCII("<p>A site is a place that could fail. It is either <mark class=proved>proved</mark> safe, or"), rt.ASCII("<mark class=guarded>guarded</mark> by a check at run time. Click a column's heading to sort.</p>"))
 	})
 }
 
-// ledgerHTML_Modules is «Modules», from html.flang:61.
+// ledgerHTML_Modules is «Modules».
+//
+//line html.flang:61
 func ledgerHTML_Modules(sheets rt.List[sequence_NumberedOfSheet], all rt.List[*rows_Row]) rt.List[rt.Text] {
 	mapped := rt.Room[rt.Text](float64(rt.Len(sheets)))
 	mapped_2 := rt.Open(mapped)
@@ -78,7 +84,9 @@ func ledgerHTML_Modules(sheets rt.List[sequence_NumberedOfSheet], all rt.List[*r
 	return rt.Prepend(table, rt.ASCII("<h2 id=modules>Modules</h2>"))
 }
 
-// ledgerHTML_Print is «Print», from html.flang:16.
+// ledgerHTML_Print is «Print».
+//
+//line html.flang:16
 func ledgerHTML_Print(ledger rows_Ledger, sources rt.List[span_File]) rt.Text {
 	items := ledger.sheets
 	numbered := rt.List[sequence_NumberedOfSheet]{}
@@ -173,7 +181,9 @@ func ledgerHTML_Print(ledger rows_Ledger, sources rt.List[span_File]) rt.Text {
 	return rt.Join(lines_2, rt.ASCII("\n"))
 }
 
-// ledgerHTML_Row is «Row», from html.flang:125.
+// ledgerHTML_Row is «Row».
+//
+//line html.flang:125
 func ledgerHTML_Row(cells rt.List[rt.Text], counts rt.List[float64]) rt.Text {
 	mapped := rt.Room[rt.Text](float64(rt.Len(cells)))
 	mapped_2 := rt.Open(mapped)
@@ -196,7 +206,9 @@ func ledgerHTML_Row(cells rt.List[rt.Text], counts rt.List[float64]) rt.Text {
 	return rt.Concat(rt.ASCII("<tr>"), words, rt.Join(numbers, rt.ASCII("")), rt.ASCII("</tr>"))
 }
 
-// ledgerHTML_Table is «Table», from html.flang:112.
+// ledgerHTML_Table is «Table».
+//
+//line html.flang:112
 func ledgerHTML_Table(words rt.List[rt.Text], counts rt.List[rt.Text], body rt.List[rt.Text]) rt.List[rt.Text] {
 	mapped := rt.Room[rt.Text](float64(rt.Len(words)))
 	mapped_2 := rt.Open(mapped)

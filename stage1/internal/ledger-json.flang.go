@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// ledgerJSON_Counts is «Counts», from json.flang:138.
+// ledgerJSON_Counts is «Counts».
+//
+//line json.flang:138
 func ledgerJSON_Counts(counts rt.List[totals_Count]) jSON_Member {
 	mapped := rt.Room[jSON_Member](float64(rt.Len(counts)))
 	mapped_2 := rt.Open(mapped)
@@ -25,7 +27,9 @@ func ledgerJSON_Counts(counts rt.List[totals_Count]) jSON_Member {
 	return jSON_Member{rt.ASCII("counts"), value_6}
 }
 
-// ledgerJSON_Function is «Function», from json.flang:74.
+// ledgerJSON_Function is «Function».
+//
+//line json.flang:74
 func ledgerJSON_Function(row *rows_Row) jSON_JSON {
 	subject := row.carrier
 	var carrier jSON_Member
@@ -165,7 +169,9 @@ func ledgerJSON_Function(row *rows_Row) jSON_JSON {
 	return jSON_JSON(&jSON_JSON_JSONObject{members_2})
 }
 
-// ledgerJSON_Module is «Module», from json.flang:37.
+// ledgerJSON_Module is «Module».
+//
+//line json.flang:37
 func ledgerJSON_Module(sheet *rows_Sheet) jSON_JSON {
 	value := sheet.name
 	value_2 := jSON_JSON(&jSON_JSON_JSONText{value})
@@ -196,7 +202,9 @@ func ledgerJSON_Module(sheet *rows_Sheet) jSON_JSON {
 	return jSON_JSON(&jSON_JSON_JSONObject{members})
 }
 
-// ledgerJSON_Print is «Print», from json.flang:20.
+// ledgerJSON_Print is «Print».
+//
+//line json.flang:20
 func ledgerJSON_Print(ledger rows_Ledger) rt.Text {
 	items := ledger.failed
 	mapped := rt.Room[jSON_JSON](float64(rt.Len(items)))
@@ -229,7 +237,9 @@ func ledgerJSON_Print(ledger rows_Ledger) rt.Text {
 	return jSON_Print(jSON_JSON(&jSON_JSON_JSONObject{members_2}))
 }
 
-// ledgerJSON_Process is «Process», from json.flang:48.
+// ledgerJSON_Process is «Process».
+//
+//line json.flang:48
 func ledgerJSON_Process(row *rows_ProcessRow) jSON_JSON {
 	subject := row.guardian
 	var cover rt.List[jSON_Member]
@@ -296,7 +306,9 @@ func ledgerJSON_Process(row *rows_ProcessRow) jSON_JSON {
 	return jSON_JSON(&jSON_JSON_JSONObject{members})
 }
 
-// ledgerJSON_Totals is «Totals», from json.flang:121.
+// ledgerJSON_Totals is «Totals».
+//
+//line json.flang:121
 func ledgerJSON_Totals(all rt.List[*rows_Row]) jSON_Member {
 	sums := totals_TotalsOf(all)
 	key := rt.ASCII("functions")

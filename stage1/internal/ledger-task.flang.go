@@ -7,13 +7,15 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type ledgerTask_Tally struct {
-	sheets *map_MapOfStringAndSheet
-	failed *map_MapOfStringAndFailure
+	sheets      *map_MapOfStringAndSheet
+	failed      *map_MapOfStringAndFailure
 	diagnostics rt.List[*span_Diagnostic]
-	searches rt.List[request_Search]
+	searches    rt.List[request_Search]
 }
 
-// ledgerTask_Count is «Count», from ledger.flang:24.
+// ledgerTask_Count is «Count».
+//
+//line ledger.flang:24
 func ledgerTask_Count(all rt.List[*jobs_Job], options report_ReportOptions, broken rt.List[*span_Diagnostic], refuting request_Refuting) request_Outcome {
 	none := (*map_MapOfStringAndSheet)(nil)
 	none_2 := (*map_MapOfStringAndFailure)(nil)
@@ -59,41 +61,38 @@ func ledgerTask_Count(all rt.List[*jobs_Job], options report_ReportOptions, brok
 	diagnostics := tally.diagnostics
 	searches := tally.searches
 	items_2 := map_EntriesOntoStringSheet(sheets, rt.List[map_EntryOfStringAndSheet]{})
-	mapped_3 := rt.Room[*rows_Sheet](float64(rt.Len(items_2)))
-	mapped_4 := rt.Open(mapped_3)
-	for _, entry := range rt.Items(items_2) {
-		mapped_4 = rt.Push(mapped_4, entry.value, float64(rt.Len(items_2)))
-	}
-	items_3 := rt.Close(mapped_4, mapped_3)
 	kept_3 := rt.List[*rows_Sheet]{}
 	kept_4 := rt.Open(kept_3)
-	for _, sheet := range rt.Items(items_3) {
+	for _, entry := range rt.Items(items_2) {
+		sheet := entry.value
 		key := sheet.file
 		maybe := map_FindStringFailure(failed, key, flang_FunctionFromStringAndStringToNumber_Compare)
 		if !(maybe.tag == maybe_MaybeOfFailure_Some) {
-			kept_4 = rt.Push(kept_4, sheet, float64(rt.Len(items_3)))
+			kept_4 = rt.Push(kept_4, sheet, float64(rt.Len(items_2)))
 		}
 	}
 	ledger := rt.Close(kept_4, kept_3)
-	items_4 := map_EntriesOntoStringFailure(failed, rt.List[map_EntryOfStringAndFailure]{})
-	mapped_5 := rt.Room[*rows_Failure](float64(rt.Len(items_4)))
-	mapped_6 := rt.Open(mapped_5)
-	for _, entry_2 := range rt.Items(items_4) {
-		mapped_6 = rt.Push(mapped_6, entry_2.value, float64(rt.Len(items_4)))
+	items_3 := map_EntriesOntoStringFailure(failed, rt.List[map_EntryOfStringAndFailure]{})
+	mapped_3 := rt.Room[*rows_Failure](float64(rt.Len(items_3)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, entry_2 := range rt.Items(items_3) {
+		mapped_4 = rt.Push(mapped_4, entry_2.value, float64(rt.Len(items_3)))
 	}
-	ledger_2 := rt.Close(mapped_6, mapped_5)
+	ledger_2 := rt.Close(mapped_4, mapped_3)
 	ledger_3 := rows_Ledger{ledger, ledger_2}
-	mapped_7 := rt.Room[rt.List[span_File]](float64(rt.Len(all)))
-	mapped_8 := rt.Open(mapped_7)
+	mapped_5 := rt.Room[rt.List[span_File]](float64(rt.Len(all)))
+	mapped_6 := rt.Open(mapped_5)
 	for _, job_2 := range rt.Items(all) {
 		value_3 := jobs_Files(job_2)
-		mapped_8 = rt.Push(mapped_8, value_3, float64(rt.Len(all)))
+		mapped_6 = rt.Push(mapped_6, value_3, float64(rt.Len(all)))
 	}
-	report := report_ReportOn(ledger_3, options, rt.Close(mapped_8, mapped_7))
+	report := report_ReportOn(ledger_3, options, rt.Close(mapped_6, mapped_5))
 	return request_Outcome{diagnostics, request_Product(&request_Product_LedgerProduct{report, searches})}
 }
 
-// ledgerTask_CountEntry is «Count entry», from ledger.flang:53.
+// ledgerTask_CountEntry is «Count entry».
+//
+//line ledger.flang:53
 func ledgerTask_CountEntry(before ledgerTask_Tally, analysis analyse_Analysis, imports bool, refuting request_Refuting) ledgerTask_Tally {
 	file := analysis.file
 	program := analysis.program
@@ -105,15 +104,10 @@ func ledgerTask_CountEntry(before ledgerTask_Tally, analysis analyse_Analysis, i
 	if program.tag == maybe_MaybeOfProgram_Some {
 		value_2 := program.value
 		items := value_2.modules
-		mapped := rt.Room[rt.Text](float64(rt.Len(items)))
-		mapped_2 := rt.Open(mapped)
-		for _, one := range rt.Items(items) {
-			mapped_2 = rt.Push(mapped_2, one.file, float64(rt.Len(items)))
-		}
-		items_2 := rt.Close(mapped_2, mapped)
 		kept := rt.List[rt.Text]{}
 		kept_2 := rt.Open(kept)
-		for _, path := range rt.Items(items_2) {
+		for _, one := range rt.Items(items) {
+			path := one.file
 			holds_2 := rt.TextSame(path, file)
 			if !holds_2 {
 				holds := imports
@@ -124,7 +118,7 @@ func ledgerTask_CountEntry(before ledgerTask_Tally, analysis analyse_Analysis, i
 				holds_2 = holds
 			}
 			if holds_2 {
-				kept_2 = rt.Push(kept_2, path, float64(rt.Len(items_2)))
+				kept_2 = rt.Push(kept_2, path, float64(rt.Len(items)))
 			}
 		}
 		wanted := rt.Close(kept_2, kept)

@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// ledgerText_ClassCell is «Class cell», from text.flang:65.
+// ledgerText_ClassCell is «Class cell».
+//
+//line text.flang:65
 func ledgerText_ClassCell(row *rows_Row, class rt.Text) rt.Text {
 	items := row.sites
 	kept := rt.List[*sites_Site]{}
@@ -32,7 +34,9 @@ func ledgerText_ClassCell(row *rows_Row, class rt.Text) rt.Text {
 	return rt.Concat(rt.NumberToText(value), rt.ASCII("/"), rt.NumberToText(value_2))
 }
 
-// ledgerText_Print is «Print», from text.flang:14.
+// ledgerText_Print is «Print».
+//
+//line text.flang:14
 func ledgerText_Print(ledger rows_Ledger, explain bool) rt.Text {
 	items := ledger.sheets
 	mapped := rt.Room[rt.List[rt.Text]](float64(rt.Len(items)))
@@ -40,7 +44,7 @@ func ledgerText_Print(ledger rows_Ledger, explain bool) rt.Text {
 	for _, sheet := range rt.Items(items) {
 		lines := ledgerText_SheetLines(sheet, explain)
 		var chosen rt.List[rt.Text]
-		if int64(rt.Len(ledger.sheets)) > int64(1) {
+		if float64(rt.Len(ledger.sheets)) > 1.0 {
 			sums := totals_TotalsOf(sheet.rows)
 			whole := sums.all
 			proved := whole.proved
@@ -78,23 +82,19 @@ func ledgerText_Print(ledger rows_Ledger, explain bool) rt.Text {
 	value_2 := ledgerText_Summary(ledger)
 	value_3 := rt.Add(sheets, failures)
 	items_3 := rt.Add(value_3, value_2)
-	kept := rt.List[rt.List[rt.Text]]{}
-	kept_2 := rt.Open(kept)
+	mapped_5 := rt.List[rt.Text]{}
+	mapped_6 := rt.Open(mapped_5)
 	for _, block := range rt.Items(items_3) {
 		if !rt.IsEmpty(block) {
-			kept_2 = rt.Push(kept_2, block, float64(rt.Len(items_3)))
+			mapped_6 = rt.Push(mapped_6, rt.Join(block, rt.ASCII("\n")), float64(rt.Len(items_3)))
 		}
-	}
-	blocks := rt.Close(kept_2, kept)
-	mapped_5 := rt.Room[rt.Text](float64(rt.Len(blocks)))
-	mapped_6 := rt.Open(mapped_5)
-	for _, block_2 := range rt.Items(blocks) {
-		mapped_6 = rt.Push(mapped_6, rt.Join(block_2, rt.ASCII("\n")), float64(rt.Len(blocks)))
 	}
 	return rt.Concat(rt.Join(rt.Close(mapped_6, mapped_5), rt.ASCII("\n\n")), rt.ASCII("\n"))
 }
 
-// ledgerText_ProcessLine is «Process line», from text.flang:56.
+// ledgerText_ProcessLine is «Process line».
+//
+//line text.flang:56
 func ledgerText_ProcessLine(row *rows_ProcessRow) rt.Text {
 	var failures rt.Text
 	if rt.IsEmpty(row.failures) {
@@ -122,7 +122,9 @@ func ledgerText_ProcessLine(row *rows_ProcessRow) rt.Text {
 	return rt.Concat(rt.Counted("process «", 9), row.name, rt.Counted("»: steps ", 9), bound_Print(row.bound), rt.ASCII("; "), failures, rt.ASCII("; "), cover)
 }
 
-// ledgerText_SheetLines is «Sheet lines», from text.flang:24.
+// ledgerText_SheetLines is «Sheet lines».
+//
+//line text.flang:24
 func ledgerText_SheetLines(sheet *rows_Sheet, explain bool) rt.List[rt.Text] {
 	left := table_Side_Left
 	right := table_Side_Right
@@ -174,48 +176,42 @@ func ledgerText_SheetLines(sheet *rows_Sheet, explain bool) rt.List[rt.Text] {
 	mapped_4 := rt.Open(mapped_3)
 	for _, row_2 := range rt.Items(items_2) {
 		items_3 := row_2.sites
-		kept := rt.List[*sites_Site]{}
-		kept_2 := rt.Open(kept)
+		mapped_5 := rt.List[rt.List[rt.Text]]{}
+		mapped_6 := rt.Open(mapped_5)
 		for _, site := range rt.Items(items_3) {
 			if explain || site.guarded {
-				kept_2 = rt.Push(kept_2, site, float64(rt.Len(items_3)))
-			}
-		}
-		shown := rt.Close(kept_2, kept)
-		mapped_5 := rt.Room[rt.List[rt.Text]](float64(rt.Len(shown)))
-		mapped_6 := rt.Open(mapped_5)
-		for _, site_2 := range rt.Items(shown) {
-			var status rt.Text
-			if site_2.guarded {
-				status = rt.ASCII("guarded")
-			} else {
-				status = rt.ASCII("proved")
-			}
-			value_7 := site_2.span.line
-			value_8 := site_2.span.column
-			value_9 := rt.Concat(rt.NumberToText(value_7), rt.ASCII(":"), rt.NumberToText(value_8), rt.ASCII(" "), sites_KindName(site_2.hazard), rt.ASCII(" "), status, rt.ASCII(": "), site_2.detail)
-			subject := rows_CounterexampleTo(row_2, site_2)
-			var value_10 rt.List[rt.Text]
-			if subject.tag == maybe_MaybeOfString_Some {
-				value_11 := subject.value
-				value_10 = rt.ListOf(rt.Concat(rt.ASCII("  false for "), value_11))
-			} else {
-				holds_2 := subject.tag == maybe_MaybeOfString_None
-				if holds_2 {
-					holds := site_2.guarded
-					if holds {
-						subject_2 := site_2.hazard
-						holds = rt.Is[*sites_Hazard_Promise](subject_2)
-					}
-					holds_2 = holds
-				}
-				if holds_2 {
-					value_10 = rt.ListOf(rt.ASCII("  not proved, and no counterexample found"))
+				var status rt.Text
+				if site.guarded {
+					status = rt.ASCII("guarded")
 				} else {
-					value_10 = rt.List[rt.Text]{}
+					status = rt.ASCII("proved")
 				}
+				value_7 := site.span.line
+				value_8 := site.span.column
+				value_9 := rt.Concat(rt.NumberToText(value_7), rt.ASCII(":"), rt.NumberToText(value_8), rt.ASCII(" "), sites_KindName(site.hazard), rt.ASCII(" "), status, rt.ASCII(": "), site.detail)
+				subject := rows_CounterexampleTo(row_2, site)
+				var value_10 rt.List[rt.Text]
+				if subject.tag == maybe_MaybeOfString_Some {
+					value_11 := subject.value
+					value_10 = rt.ListOf(rt.Concat(rt.ASCII("  false for "), value_11))
+				} else {
+					holds_2 := subject.tag == maybe_MaybeOfString_None
+					if holds_2 {
+						holds := site.guarded
+						if holds {
+							subject_2 := site.hazard
+							holds = rt.Is[*sites_Hazard_Promise](subject_2)
+						}
+						holds_2 = holds
+					}
+					if holds_2 {
+						value_10 = rt.ListOf(rt.ASCII("  not proved, and no counterexample found"))
+					} else {
+						value_10 = rt.List[rt.Text]{}
+					}
+				}
+				mapped_6 = rt.Push(mapped_6, rt.Prepend(value_10, value_9), float64(rt.Len(items_3)))
 			}
-			mapped_6 = rt.Push(mapped_6, rt.Prepend(value_10, value_9), float64(rt.Len(shown)))
 		}
 		value_12 := sequence_FlattenString(rt.Close(mapped_6, mapped_5))
 		mapped_4 = rt.Push(mapped_4, value_12, float64(rt.Len(items_2)))
@@ -250,7 +246,9 @@ func ledgerText_SheetLines(sheet *rows_Sheet, explain bool) rt.List[rt.Text] {
 	return rt.Prepend(value_17, value_16)
 }
 
-// ledgerText_Summary is «Summary», from text.flang:99.
+// ledgerText_Summary is «Summary».
+//
+//line text.flang:99
 func ledgerText_Summary(ledger rows_Ledger) rt.List[rt.Text] {
 	sums := totals_TotalsOf(totals_AllRows(ledger))
 	items := sums.carriers
@@ -275,15 +273,15 @@ func ledgerText_Summary(ledger rows_Ledger) rt.List[rt.Text] {
 	counts := rt.Close(mapped_4, mapped_3)
 	right := table_Side_Right
 	sides := rt.ListOf(table_Side_Left, right, right, right)
-	count_2 := int64(rt.Len(ledger.sheets))
+	count_2 := float64(rt.Len(ledger.sheets))
 	var chosen rt.Text
-	if rt.Same(count_2, int64(1)) {
+	if rt.NumberSame(count_2, 1.0) {
 		chosen = rt.ASCII("")
 	} else {
 		chosen = rt.ASCII("s")
 	}
-	modules := rt.Concat(rt.NumberToText(rt.Convert[float64](count_2)), rt.ASCII(" "), rt.ASCII("module"), chosen)
-	value_7 := int64(rt.Len(ledger.failed))
+	modules := rt.Concat(rt.NumberToText(count_2), rt.ASCII(" "), rt.ASCII("module"), chosen)
+	value_7 := float64(rt.Len(ledger.failed))
 	functions := sums.functions
 	totalFunctions := sums.totalFunctions
 	var chosen_2 rt.Text
@@ -310,5 +308,5 @@ func ledgerText_Summary(ledger rows_Ledger) rt.List[rt.Text] {
 	value_13 := freedom_2.own
 	value_14 := sums.totalFunctions
 	value_15 := freedom_2.reach
-	return sequence_FlattenString(rt.ListOf(rt.ListOf(rt.Concat(modules, rt.ASCII(", "), rt.NumberToText(rt.Convert[float64](value_7)), rt.ASCII(" failed; "), rt.Concat(rt.Concat(rt.NumberToText(functions), rt.ASCII(" "), rt.ASCII("function"), chosen_2), rt.ASCII(": "), rt.NumberToText(totalFunctions), rt.ASCII(" total, "), rt.NumberToText(value_8), rt.ASCII(" ordinary")))), rt.ListOf(rt.Concat(rt.ASCII("carriers: "), chosen_3)), value_9, rt.ListOf(rt.Concat(title, rt.ASCII(" total functions: "), rt.NumberToText(value_10), rt.ASCII(" of "), rt.NumberToText(value_11), rt.ASCII("; through calls "), rt.NumberToText(value_12))), rt.ListOf(rt.Concat(title_2, rt.ASCII(" total functions: "), rt.NumberToText(value_13), rt.ASCII(" of "), rt.NumberToText(value_14), rt.ASCII("; through calls "), rt.NumberToText(value_15)))))
+	return sequence_FlattenString(rt.ListOf(rt.ListOf(rt.Concat(modules, rt.ASCII(", "), rt.NumberToText(value_7), rt.ASCII(" failed; "), rt.Concat(rt.Concat(rt.NumberToText(functions), rt.ASCII(" "), rt.ASCII("function"), chosen_2), rt.ASCII(": "), rt.NumberToText(totalFunctions), rt.ASCII(" total, "), rt.NumberToText(value_8), rt.ASCII(" ordinary")))), rt.ListOf(rt.Concat(rt.ASCII("carriers: "), chosen_3)), value_9, rt.ListOf(rt.Concat(title, rt.ASCII(" total functions: "), rt.NumberToText(value_10), rt.ASCII(" of "), rt.NumberToText(value_11), rt.ASCII("; through calls "), rt.NumberToText(value_12))), rt.ListOf(rt.Concat(title_2, rt.ASCII(" total functions: "), rt.NumberToText(value_13), rt.ASCII(" of "), rt.NumberToText(value_14), rt.ASCII("; through calls "), rt.NumberToText(value_15)))))
 }

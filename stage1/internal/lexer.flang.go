@@ -7,21 +7,23 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type lexer_Lexed struct {
-	stream *token_Stream
-	surface syntaxTree_Surface
-	mixed *token_Stream
+	stream      *token_Stream
+	surface     syntaxTree_Surface
+	mixed       *token_Stream
 	diagnostics rt.List[*span_Diagnostic]
-	questions rt.List[unicode_Question]
+	questions   rt.List[unicode_Question]
 }
 
 type lexer_Listing struct {
-	tokens rt.List[token_Token]
-	surface syntaxTree_Surface
+	tokens      rt.List[token_Token]
+	surface     syntaxTree_Surface
 	diagnostics rt.List[*span_Diagnostic]
-	questions rt.List[unicode_Question]
+	questions   rt.List[unicode_Question]
 }
 
-// lexer_Clean is «Clean», from lexer.flang:64.
+// lexer_Clean is «Clean».
+//
+//line lexer.flang:64
 func lexer_Clean(text rt.Text) rt.Text {
 	var text_2 rt.Text
 	if rt.BeginsWith(text, rt.Counted("\ufeff", 1)) {
@@ -47,7 +49,9 @@ func lexer_Clean(text rt.Text) rt.Text {
 	return rt.Concat(text_2, rt.ASCII("\n"))
 }
 
-// lexer_DistinctQuestions is «Distinct questions», from lexer.flang:124.
+// lexer_DistinctQuestions is «Distinct questions».
+//
+//line lexer.flang:124
 func lexer_DistinctQuestions(questions rt.List[unicode_Question]) rt.List[unicode_Question] {
 	asked := (*map_MapOfStringAndQuestion)(nil)
 	for _, question := range rt.Items(questions) {
@@ -70,7 +74,9 @@ func lexer_DistinctQuestions(questions rt.List[unicode_Question]) rt.List[unicod
 	return rt.Close(mapped_2, mapped)
 }
 
-// lexer_Elect is «Elect», from lexer.flang:92.
+// lexer_Elect is «Elect».
+//
+//line lexer.flang:92
 func lexer_Elect(scanned *token_Stream, known unicode_Unicode, diagnostics rt.List[*span_Diagnostic], questions rt.List[unicode_Question]) lexer_Lexed {
 	surface := syntaxTree_Surface_Mixed
 	mixed := glue_GlueOnto(scanned, (*glue_Run)(nil), (*token_Stream)(nil), surface, known)
@@ -98,7 +104,9 @@ func lexer_Elect(scanned *token_Stream, known unicode_Unicode, diagnostics rt.Li
 	return lexer_Lexed{glue_GlueOnto(scanned, (*glue_Run)(nil), (*token_Stream)(nil), surface_2, known), surface_2, mixed, diagnostics, questions}
 }
 
-// lexer_FirstOnEachLine is «First on each line», from lexer.flang:117.
+// lexer_FirstOnEachLine is «First on each line».
+//
+//line lexer.flang:117
 func lexer_FirstOnEachLine(diagnostics rt.List[*span_Diagnostic]) rt.List[*span_Diagnostic] {
 	reversed := rt.List[*span_Diagnostic]{}
 	for _, x := range rt.Items(diagnostics) {
@@ -118,7 +126,9 @@ func lexer_FirstOnEachLine(diagnostics rt.List[*span_Diagnostic]) rt.List[*span_
 	return rt.Close(mapped_2, mapped)
 }
 
-// lexer_Lex is «Lex», from lexer.flang:34.
+// lexer_Lex is «Lex».
+//
+//line lexer.flang:34
 func lexer_Lex(file span_File, known unicode_Unicode) lexer_Lexed {
 	source := lexer_Clean(file.text)
 	setting := file.path
@@ -140,21 +150,15 @@ func lexer_Lex(file span_File, known unicode_Unicode) lexer_Lexed {
 		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(findings)))
 	}
 	diagnostics := lexer_FirstOnEachLine(sequence_FlattenDiagnostic(rt.Close(mapped_2, mapped)))
-	mapped_3 := rt.Room[rt.List[unicode_Question]](float64(rt.Len(findings)))
-	mapped_4 := rt.Open(mapped_3)
+	whole := rt.List[unicode_Question]{}
 	for _, f_2 := range rt.Items(findings) {
-		var chosen_2 rt.List[unicode_Question]
+		var part rt.List[unicode_Question]
 		if f_2.tag == scanner_Finding_Mistake {
-			chosen_2 = rt.List[unicode_Question]{}
+			part = rt.List[unicode_Question]{}
 		} else {
 			question := f_2.question
-			chosen_2 = rt.ListOf(question)
+			part = rt.ListOf(question)
 		}
-		mapped_4 = rt.Push(mapped_4, chosen_2, float64(rt.Len(findings)))
-	}
-	parts := rt.Close(mapped_4, mapped_3)
-	whole := rt.List[unicode_Question]{}
-	for _, part := range rt.Items(parts) {
 		whole = sequence_ConcatQuestion(whole, part)
 	}
 	questions := lexer_DistinctQuestions(whole)
@@ -172,14 +176,16 @@ func lexer_Lex(file span_File, known unicode_Unicode) lexer_Lexed {
 	return lexer_Elect(scanner.scanned, known, diagnostics, questions)
 }
 
-// lexer_ScanWithCare is «Scan with care», from lexer.flang:76.
+// lexer_ScanWithCare is «Scan with care».
+//
+//line lexer.flang:76
 func lexer_ScanWithCare(source rt.Text, setting scanner_Setting) *scanner_Scanner {
-	scanner := int64(source.Len())
+	scanner := float64(source.Len())
 	scanner_2 := (*token_Stream)(nil)
 	scanner_3 := (*stack_StackOfNumber)(nil)
 	scanner_4 := (*stack_StackOfBracket)(nil)
 	scanner_5 := (*stack_StackOfFinding)(nil)
-	scanner_6 := &scanner_Scanner{source, 1.0, rt.Convert[float64](scanner), scanner_2, scanner_3, scanner_4, scanner_5, false}
+	scanner_6 := &scanner_Scanner{source, 1.0, scanner, scanner_2, scanner_3, scanner_4, scanner_5, false}
 	first := scan_ScanRest(layout_StartLine(scanner_6, setting, 0.0), setting)
 	value := first.ranAway
 	setting_2 := setting.file
@@ -188,12 +194,12 @@ func lexer_ScanWithCare(source rt.Text, setting scanner_Setting) *scanner_Scanne
 	setting_5 := scanner_Setting{setting_2, setting_3, value, setting_4}
 	var scanner_7 *scanner_Scanner
 	if first.ranAway {
-		scanner_8 := int64(source.Len())
+		scanner_8 := float64(source.Len())
 		scanner_9 := (*token_Stream)(nil)
 		scanner_10 := (*stack_StackOfNumber)(nil)
 		scanner_11 := (*stack_StackOfBracket)(nil)
 		scanner_12 := (*stack_StackOfFinding)(nil)
-		scanner_13 := &scanner_Scanner{source, 1.0, rt.Convert[float64](scanner_8), scanner_9, scanner_10, scanner_11, scanner_12, false}
+		scanner_13 := &scanner_Scanner{source, 1.0, scanner_8, scanner_9, scanner_10, scanner_11, scanner_12, false}
 		scanner_7 = scan_ScanRest(layout_StartLine(scanner_13, setting_5, 0.0), setting_5)
 	} else {
 		scanner_7 = first
@@ -213,12 +219,12 @@ func lexer_ScanWithCare(source rt.Text, setting scanner_Setting) *scanner_Scanne
 		positions = map_InsertNumberBoolean(positions, key, true, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	}
 	setting_6 := scanner_Setting{setting_2, setting_3, value, positions}
-	scanner_14 := int64(source.Len())
+	scanner_14 := float64(source.Len())
 	scanner_15 := (*token_Stream)(nil)
 	scanner_16 := (*stack_StackOfNumber)(nil)
 	scanner_17 := (*stack_StackOfBracket)(nil)
 	scanner_18 := (*stack_StackOfFinding)(nil)
-	scanner_19 := &scanner_Scanner{source, 1.0, rt.Convert[float64](scanner_14), scanner_15, scanner_16, scanner_17, scanner_18, false}
+	scanner_19 := &scanner_Scanner{source, 1.0, scanner_14, scanner_15, scanner_16, scanner_17, scanner_18, false}
 	again := scan_ScanRest(layout_StartLine(scanner_19, setting_6, 0.0), setting_6)
 	for _, bracket_2 := range rt.Items(reversed) {
 		token := bracket_2.opener

@@ -7,27 +7,29 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type link_Linking struct {
-	program *linked_Linked
+	program     *linked_Linked
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 type link_Numbering struct {
-	members rt.List[groups_Member]
-	types rt.List[linked_OwnedOfTypeDeclaration]
+	members   rt.List[groups_Member]
+	types     rt.List[linked_OwnedOfTypeDeclaration]
 	functions rt.List[linked_OwnedOfFunction]
 }
 
 type link_Surroundings struct {
-	members rt.List[groups_Member]
-	offered rt.List[linked_Names]
-	groups *map_MapOfNumberAndListGroup
-	global linked_Names
-	written linked_Names
-	broken *map_MapOfStringAndBoolean
+	members      rt.List[groups_Member]
+	offered      rt.List[linked_Names]
+	groups       *map_MapOfNumberAndListGroup
+	global       linked_Names
+	written      linked_Names
+	broken       *map_MapOfStringAndBoolean
 	isIncomplete bool
 }
 
-// link_Link is «Link», from link.flang:43.
+// link_Link is «Link».
+//
+//line link.flang:43
 func link_Link(units rt.List[load_Unit], base maybe_MaybeOfNumber) link_Linking {
 	none := rt.List[groups_Member]{}
 	none_2 := rt.List[linked_OwnedOfTypeDeclaration]{}
@@ -42,9 +44,9 @@ func link_Link(units rt.List[load_Unit], base maybe_MaybeOfNumber) link_Linking 
 	functions := numbering.functions
 	allGroups := groups_Groups(members)
 	surroundings := link_Survey(members, allGroups)
-	value := int64(rt.Len(members))
-	rt.NeedWholePosition(rt.Len(members), value, 1.0, "link.flang:52:20 item")
-	entry := (*rt.AtSlot(members, rt.Offset[int64](value, 1.0)))
+	value := float64(rt.Len(members))
+	rt.NeedPosition(rt.Len(members), value, 1.0, "link.flang:52:20 item")
+	entry := (*rt.AtSlot(members, rt.Offset(value, 1.0)))
 	maybe := entry.unit.source.base
 	var fallback float64
 	if maybe.tag == maybe_MaybeOfNumber_Some {
@@ -81,10 +83,10 @@ func link_Link(units rt.List[load_Unit], base maybe_MaybeOfNumber) link_Linking 
 		} else {
 			path_2 := source.file
 			items_2 := rt.Split(path_2, rt.ASCII("/"))
-			position := int64(rt.Len(items_2))
+			position := float64(rt.Len(items_2))
 			var maybe_2 maybe_MaybeOfString
-			if rt.NumberSame(rt.Modulo(rt.Convert[float64](position), 1.0), 0.0) && (position >= int64(1)) && (position <= int64(rt.Len(items_2))) {
-				maybe_2 = maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: rt.At(items_2, rt.Offset[int64](position, 1.0))}
+			if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(rt.Len(items_2))) {
+				maybe_2 = maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: rt.At(items_2, rt.Offset(position, 1.0))}
 			} else {
 				maybe_2 = maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
 			}
@@ -176,7 +178,9 @@ func link_Link(units rt.List[load_Unit], base maybe_MaybeOfNumber) link_Linking 
 	return link_Linking{program_3, sequence_FlattenDiagnostic(chosen_2)}
 }
 
-// link_NumberUnit is «Number unit», from link.flang:73.
+// link_NumberUnit is «Number unit».
+//
+//line link.flang:73
 func link_NumberUnit(numbering link_Numbering, unit load_Unit) link_Numbering {
 	source := unit.source
 	own := symbols_Declare(source, float64(rt.Len(numbering.types)), float64(rt.Len(numbering.functions)))
@@ -187,7 +191,7 @@ func link_NumberUnit(numbering link_Numbering, unit load_Unit) link_Numbering {
 		mapped_2 = rt.Push(mapped_2, symbol.name.text, float64(rt.Len(offered)))
 	}
 	public := symbols_SetOf(rt.Close(mapped_2, mapped))
-	id := rt.WordPlus(int64(rt.Len(numbering.members)), int64(1))
+	id := float64(rt.Len(numbering.members)) + 1.0
 	items := source.types
 	mapped_3 := rt.Room[linked_OwnedOfTypeDeclaration](float64(rt.Len(items)))
 	mapped_4 := rt.Open(mapped_3)
@@ -195,7 +199,7 @@ func link_NumberUnit(numbering link_Numbering, unit load_Unit) link_Numbering {
 		name := declaration.name
 		key := name.text
 		maybe := map_FindStringBoolean(public, key, flang_FunctionFromStringAndStringToNumber_Compare)
-		mapped_4 = rt.Push(mapped_4, linked_OwnedOfTypeDeclaration{rt.Convert[float64](id), !(maybe.tag == maybe_MaybeOfBoolean_Some), declaration}, float64(rt.Len(items)))
+		mapped_4 = rt.Push(mapped_4, linked_OwnedOfTypeDeclaration{id, !(maybe.tag == maybe_MaybeOfBoolean_Some), declaration}, float64(rt.Len(items)))
 	}
 	types := rt.Close(mapped_4, mapped_3)
 	items_2 := source.functions
@@ -205,7 +209,7 @@ func link_NumberUnit(numbering link_Numbering, unit load_Unit) link_Numbering {
 		name_2 := declaration_2.name
 		key_2 := name_2.text
 		maybe_2 := map_FindStringBoolean(public, key_2, flang_FunctionFromStringAndStringToNumber_Compare)
-		mapped_6 = rt.Push(mapped_6, linked_OwnedOfFunction{rt.Convert[float64](id), !(maybe_2.tag == maybe_MaybeOfBoolean_Some), declaration_2}, float64(rt.Len(items_2)))
+		mapped_6 = rt.Push(mapped_6, linked_OwnedOfFunction{id, !(maybe_2.tag == maybe_MaybeOfBoolean_Some), declaration_2}, float64(rt.Len(items_2)))
 	}
 	functions := rt.Close(mapped_6, mapped_5)
 	value := groups_Member{unit, own, offered}
@@ -235,13 +239,15 @@ func link_NumberUnit(numbering link_Numbering, unit load_Unit) link_Numbering {
 	return link_Numbering{rt.Add(value_2, value), chosen, chosen_2}
 }
 
-// link_ScopeOf is «Scope of», from link.flang:121.
+// link_ScopeOf is «Scope of».
+//
+//line link.flang:121
 func link_ScopeOf(surroundings *link_Surroundings, member *sequence_NumberedOfMember) linked_Scope {
 	position := member.position
 	whole := member.value
 	unit := whole.unit
 	own := whole.own
-	entry := int64(rt.Len(surroundings.members))
+	entry := float64(rt.Len(surroundings.members))
 	table := surroundings.groups
 	maybe := map_FindNumberListGroup(table, position, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	fallback := rt.List[*groups_Group]{}
@@ -255,12 +261,12 @@ func link_ScopeOf(surroundings *link_Surroundings, member *sequence_NumberedOfMe
 	kept := rt.List[*groups_Group]{}
 	kept_2 := rt.Open(kept)
 	for _, group := range rt.Items(within) {
-		if !rt.NumberSame(group.root, rt.Convert[float64](entry)) {
+		if !rt.NumberSame(group.root, entry) {
 			kept_2 = rt.Push(kept_2, group, float64(rt.Len(within)))
 		}
 	}
 	inner := rt.Close(kept_2, kept)
-	isFlat := (int64(rt.Len(inner)) < int64(rt.Len(within))) && !rt.NumberSame(position, rt.Convert[float64](entry))
+	isFlat := (float64(rt.Len(inner)) < float64(rt.Len(within))) && !rt.NumberSame(position, entry)
 	path := unit.source.file
 	isBundled := rt.BeginsWith(path, rt.Concat(rt.ASCII("<std>"), rt.ASCII("/")))
 	var kept_3 rt.List[*symbols_Symbol]
@@ -366,7 +372,9 @@ func link_ScopeOf(surroundings *link_Surroundings, member *sequence_NumberedOfMe
 	return linked_Scope{layers, table_3, surroundings.broken, surroundings.isIncomplete}
 }
 
-// link_Survey is «Survey», from link.flang:94.
+// link_Survey is «Survey».
+//
+//line link.flang:94
 func link_Survey(members rt.List[groups_Member], allGroups rt.List[*groups_Group]) *link_Surroundings {
 	table := (*map_MapOfNumberAndListGroup)(nil)
 	for _, group := range rt.Items(allGroups) {
@@ -392,20 +400,19 @@ func link_Survey(members rt.List[groups_Member], allGroups rt.List[*groups_Group
 		value_3 := symbols_Table(member.offered)
 		mapped_2 = rt.Push(mapped_2, value_3, float64(rt.Len(members)))
 	}
-	value_4 := int64(rt.Len(allGroups))
-	rt.NeedWholePosition(rt.Len(allGroups), value_4, 1.0, "link.flang:105:15 item")
+	value_4 := float64(rt.Len(allGroups))
+	rt.NeedPosition(rt.Len(allGroups), value_4, 1.0, "link.flang:105:15 item")
 	mapped_3 := rt.Room[rt.List[rt.Text]](float64(rt.Len(members)))
 	mapped_4 := rt.Open(mapped_3)
 	for _, member_2 := range rt.Items(members) {
 		mapped_4 = rt.Push(mapped_4, member_2.unit.source.broken, float64(rt.Len(members)))
 	}
 	value_5 := symbols_SetOf(sequence_FlattenString(rt.Close(mapped_4, mapped_3)))
-	kept := rt.List[groups_Member]{}
-	kept_2 := rt.Open(kept)
+	tally := true
 	for _, member_3 := range rt.Items(members) {
 		if member_3.unit.isIncomplete {
-			kept_2 = rt.Push(kept_2, member_3, float64(rt.Len(members)))
+			tally = false
 		}
 	}
-	return &link_Surroundings{members, rt.Close(mapped_2, mapped), table, rt.At(allGroups, rt.Offset[int64](value_4, 1.0)).names, rt.At(allGroups, rt.Offset[int64](int64(rt.Len(allGroups)), 1.0)).written, value_5, !rt.IsEmpty(rt.Close(kept_2, kept))}
+	return &link_Surroundings{members, rt.Close(mapped_2, mapped), table, rt.At(allGroups, rt.Offset(value_4, 1.0)).names, rt.At(allGroups, rt.Offset(float64(rt.Len(allGroups)), 1.0)).written, value_5, !tally}
 }

@@ -7,52 +7,54 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type linked_Linked struct {
-	modules rt.List[*linked_Module]
-	types rt.List[linked_OwnedOfTypeDeclaration]
+	modules   rt.List[*linked_Module]
+	types     rt.List[linked_OwnedOfTypeDeclaration]
 	functions rt.List[linked_OwnedOfFunction]
-	offered rt.List[float64]
-	runnable rt.List[float64]
+	offered   rt.List[float64]
+	runnable  rt.List[float64]
 }
 
 type linked_Module struct {
-	name rt.Text
-	source *syntaxTree_Module
+	name      rt.Text
+	source    *syntaxTree_Module
 	isBundled bool
-	base float64
-	scope linked_Scope
+	base      float64
+	scope     linked_Scope
 }
 
 type linked_Names struct {
-	types *map_MapOfStringAndNumber
-	variants *map_MapOfStringAndVariant
+	types     *map_MapOfStringAndNumber
+	variants  *map_MapOfStringAndVariant
 	functions *map_MapOfStringAndNumber
 }
 
 type linked_OwnedOfFunction struct {
-	module float64
-	isPrivate bool
+	module      float64
+	isPrivate   bool
 	declaration *syntaxTree_Function
 }
 
 type linked_OwnedOfTypeDeclaration struct {
-	module float64
-	isPrivate bool
+	module      float64
+	isPrivate   bool
 	declaration *syntaxTree_TypeDeclaration
 }
 
 type linked_Scope struct {
-	layers rt.List[linked_Names]
-	qualified *map_MapOfStringAndNames
-	broken *map_MapOfStringAndBoolean
+	layers       rt.List[linked_Names]
+	qualified    *map_MapOfStringAndNames
+	broken       *map_MapOfStringAndBoolean
 	isIncomplete bool
 }
 
 type linked_Variant struct {
-	owner float64
+	owner    float64
 	position float64
 }
 
-// linked_FindFunction is «Find function», from linked.flang:51.
+// linked_FindFunction is «Find function».
+//
+//line linked.flang:51
 func linked_FindFunction(scope linked_Scope, name *syntaxTree_Reference) maybe_MaybeOfNumber {
 	items := linked_LayersFor(scope, name)
 	mapped := rt.Room[*map_MapOfStringAndNumber](float64(rt.Len(items)))
@@ -63,7 +65,9 @@ func linked_FindFunction(scope linked_Scope, name *syntaxTree_Reference) maybe_M
 	return linked_FirstFoundNumber(rt.Close(mapped_2, mapped), name.text)
 }
 
-// linked_FindType is «Find type», from linked.flang:56.
+// linked_FindType is «Find type».
+//
+//line linked.flang:56
 func linked_FindType(scope linked_Scope, name *syntaxTree_Reference) maybe_MaybeOfNumber {
 	items := linked_LayersFor(scope, name)
 	mapped := rt.Room[*map_MapOfStringAndNumber](float64(rt.Len(items)))
@@ -74,7 +78,9 @@ func linked_FindType(scope linked_Scope, name *syntaxTree_Reference) maybe_Maybe
 	return linked_FirstFoundNumber(rt.Close(mapped_2, mapped), name.text)
 }
 
-// linked_FindVariant is «Find variant», from linked.flang:61.
+// linked_FindVariant is «Find variant».
+//
+//line linked.flang:61
 func linked_FindVariant(scope linked_Scope, name *syntaxTree_Reference) maybe_MaybeOfVariant {
 	items := linked_LayersFor(scope, name)
 	mapped := rt.Room[*map_MapOfStringAndVariant](float64(rt.Len(items)))
@@ -85,7 +91,9 @@ func linked_FindVariant(scope linked_Scope, name *syntaxTree_Reference) maybe_Ma
 	return linked_FirstFoundVariant(rt.Close(mapped_2, mapped), name.text)
 }
 
-// linked_FirstFoundNumber is «First found number», from linked.flang:79.
+// linked_FirstFoundNumber is «First found number».
+//
+//line linked.flang:79
 func linked_FirstFoundNumber(tables rt.List[*map_MapOfStringAndNumber], name rt.Text) maybe_MaybeOfNumber {
 	for {
 		if rt.IsEmpty(tables) {
@@ -102,7 +110,9 @@ func linked_FirstFoundNumber(tables rt.List[*map_MapOfStringAndNumber], name rt.
 	}
 }
 
-// linked_FirstFoundVariant is «First found Variant», from linked.flang:79.
+// linked_FirstFoundVariant is «First found Variant».
+//
+//line linked.flang:79
 func linked_FirstFoundVariant(tables rt.List[*map_MapOfStringAndVariant], name rt.Text) maybe_MaybeOfVariant {
 	for {
 		if rt.IsEmpty(tables) {
@@ -119,7 +129,9 @@ func linked_FirstFoundVariant(tables rt.List[*map_MapOfStringAndVariant], name r
 	}
 }
 
-// linked_LayersFor is «Layers for», from linked.flang:73.
+// linked_LayersFor is «Layers for».
+//
+//line linked.flang:73
 func linked_LayersFor(scope linked_Scope, name *syntaxTree_Reference) rt.List[linked_Names] {
 	if name.qualifier.IsEmpty() {
 		return scope.layers

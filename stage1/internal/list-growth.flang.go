@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// listGrowth_Grow is «Grow», from growth.flang:16.
+// listGrowth_Grow is «Grow».
+//
+//line growth.flang:16
 func listGrowth_Grow(term *core_Term, owner core_Local, guess *core_Term) maybe_MaybeOfTerm {
 	subject := term.form
 	holds := rt.Is[*core_Form_Read](subject)
@@ -23,21 +25,21 @@ func listGrowth_Grow(term *core_Term, owner core_Local, guess *core_Term) maybe_
 	holds_2 := (rt.Is[*core_Form_Primitive](subject)) && (subject.(*core_Form_Primitive).primitive.tag == primitives_Primitive_Add)
 	if holds_2 {
 		operands := subject.(*core_Form_Primitive).operands
-		holds_2 = rt.Same(int64(rt.Len(operands)), int64(2))
+		holds_2 = rt.NumberSame(float64(rt.Len(operands)), 2.0)
 	}
 	if holds_2 {
 		operands_2 := subject.(*core_Form_Primitive).operands
 		value := listGrowth_Grow(rt.Head(operands_2), owner, guess)
-		parts := rt.ListOf(value, listGrowth_Look(rt.At(operands_2, rt.Offset[int64](int64(2), 1.0)), owner))
+		parts := rt.ListOf(value, listGrowth_Look(rt.At(operands_2, rt.Offset(2.0, 1.0)), owner))
 		primitive := primitives_Primitive{tag: primitives_Primitive_Push}
 		operands_3 := rt.List[*core_Term]{}
 		sort_2 := owner.type_
 		form_3 := core_Form(&core_Form_Primitive{primitive, operands_3})
-		term_2 := &core_Term{form_3, sort_2}
+		push := &core_Term{form_3, sort_2}
 		parts_2 := rt.Add(parts, maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_Some, value: guess})
 		present := sequence_PresentTerm(parts_2)
-		if rt.Same(int64(rt.Len(present)), int64(rt.Len(parts_2))) {
-			return maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_Some, value: core_WithParts(term_2, present)}
+		if rt.NumberSame(float64(rt.Len(present)), float64(rt.Len(parts_2))) {
+			return maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_Some, value: core_WithParts(push, present)}
 		}
 		return maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_None}
 	}
@@ -45,15 +47,15 @@ func listGrowth_Grow(term *core_Term, owner core_Local, guess *core_Term) maybe_
 		condition := subject.(*core_Form_If).condition
 		consequent := subject.(*core_Form_If).consequent
 		alternative := subject.(*core_Form_If).alternative
-		value_2 := listGrowth_Look(condition, owner)
-		value_3 := listGrowth_Grow(consequent, owner, guess)
-		parts_3 := rt.ListOf(value_2, value_3, listGrowth_Grow(alternative, owner, guess))
-		value_4 := owner.type_
-		term_3 := term.form
-		term_4 := &core_Term{term_3, value_4}
+		taken := listGrowth_Grow(consequent, owner, guess)
+		other := listGrowth_Grow(alternative, owner, guess)
+		value_2 := owner.type_
+		term_2 := term.form
+		term_3 := &core_Term{term_2, value_2}
+		parts_3 := rt.ListOf(listGrowth_Look(condition, owner), taken, other)
 		present_2 := sequence_PresentTerm(parts_3)
-		if rt.Same(int64(rt.Len(present_2)), int64(rt.Len(parts_3))) {
-			return maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_Some, value: core_WithParts(term_4, present_2)}
+		if rt.NumberSame(float64(rt.Len(present_2)), float64(rt.Len(parts_3))) {
+			return maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_Some, value: core_WithParts(term_3, present_2)}
 		}
 		return maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_None}
 	}
@@ -65,28 +67,28 @@ func listGrowth_Grow(term *core_Term, owner core_Local, guess *core_Term) maybe_
 	if holds_3 {
 		before_2 := subject.(*core_Form_Let).value
 		body_2 := subject.(*core_Form_Let).body
-		value_5 := owner.type_
-		term_5 := term.form
-		term_6 := &core_Term{term_5, value_5}
-		value_6 := listGrowth_Look(before_2, owner)
-		parts_4 := rt.ListOf(value_6, listGrowth_Grow(body_2, owner, guess))
+		value_3 := owner.type_
+		term_4 := term.form
+		term_5 := &core_Term{term_4, value_3}
+		value_4 := listGrowth_Look(before_2, owner)
+		parts_4 := rt.ListOf(value_4, listGrowth_Grow(body_2, owner, guess))
 		present_3 := sequence_PresentTerm(parts_4)
-		if rt.Same(int64(rt.Len(present_3)), int64(rt.Len(parts_4))) {
-			return maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_Some, value: core_WithParts(term_6, present_3)}
+		if rt.NumberSame(float64(rt.Len(present_3)), float64(rt.Len(parts_4))) {
+			return maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_Some, value: core_WithParts(term_5, present_3)}
 		}
 		return maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_None}
 	}
 	if rt.Is[*core_Form_Do](subject) {
 		effect := subject.(*core_Form_Do).effect
 		body_3 := subject.(*core_Form_Do).body
-		value_7 := owner.type_
-		term_7 := term.form
-		term_8 := &core_Term{term_7, value_7}
-		value_8 := listGrowth_Look(effect, owner)
-		parts_5 := rt.ListOf(value_8, listGrowth_Grow(body_3, owner, guess))
+		value_5 := owner.type_
+		term_6 := term.form
+		term_7 := &core_Term{term_6, value_5}
+		value_6 := listGrowth_Look(effect, owner)
+		parts_5 := rt.ListOf(value_6, listGrowth_Grow(body_3, owner, guess))
 		present_4 := sequence_PresentTerm(parts_5)
-		if rt.Same(int64(rt.Len(present_4)), int64(rt.Len(parts_5))) {
-			return maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_Some, value: core_WithParts(term_8, present_4)}
+		if rt.NumberSame(float64(rt.Len(present_4)), float64(rt.Len(parts_5))) {
+			return maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_Some, value: core_WithParts(term_7, present_4)}
 		}
 		return maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_None}
 	}
@@ -97,15 +99,14 @@ func listGrowth_Grow(term *core_Term, owner core_Local, guess *core_Term) maybe_
 		holds_4 := rt.NumberSame(sum.id, owner.id)
 		if !holds_4 {
 			id_3 := owner.id
-			items := core_Subterms(body_4, rt.List[*core_Term]{})
-			kept := rt.List[*core_Term]{}
-			kept_2 := rt.Open(kept)
-			for _, part := range rt.Items(items) {
+			value_7 := core_Subterms(body_4, rt.List[*core_Term]{})
+			tally := true
+			for _, part := range rt.Items(value_7) {
 				if flang_EqualForm_2(part.form, core_Form(&core_Form_Read{id_3})) {
-					kept_2 = rt.Push(kept_2, part, float64(rt.Len(items)))
+					tally = false
 				}
 			}
-			holds_4 = !!rt.IsEmpty(rt.Close(kept_2, kept))
+			holds_4 = !!tally
 		}
 		holds_5 = holds_4
 	}
@@ -115,25 +116,27 @@ func listGrowth_Grow(term *core_Term, owner core_Local, guess *core_Term) maybe_
 		sum_2 := subject.(*core_Form_Fold).sum
 		binder_2 := subject.(*core_Form_Fold).binder
 		body_5 := subject.(*core_Form_Fold).body
-		value_9 := owner.type_
+		value_8 := owner.type_
 		inner := sum_2.id
 		inner_2 := sum_2.name
-		inner_3 := core_Local{inner, inner_2, value_9}
-		value_10 := listGrowth_Look(source_2, owner)
-		value_11 := listGrowth_Grow(start_2, owner, guess)
-		parts_6 := rt.ListOf(value_10, value_11, listGrowth_Grow(body_5, inner_3, guess))
+		inner_3 := core_Local{inner, inner_2, value_8}
+		turn := listGrowth_Grow(body_5, inner_3, guess)
+		value_9 := listGrowth_Look(source_2, owner)
+		parts_6 := rt.ListOf(value_9, listGrowth_Grow(start_2, owner, guess), turn)
 		form_4 := core_Form(&core_Form_Fold{source_2, start_2, inner_3, binder_2, body_5})
-		term_9 := &core_Term{form_4, value_9}
+		term_8 := &core_Term{form_4, value_8}
 		present_5 := sequence_PresentTerm(parts_6)
-		if rt.Same(int64(rt.Len(present_5)), int64(rt.Len(parts_6))) {
-			return maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_Some, value: core_WithParts(term_9, present_5)}
+		if rt.NumberSame(float64(rt.Len(present_5)), float64(rt.Len(parts_6))) {
+			return maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_Some, value: core_WithParts(term_8, present_5)}
 		}
 		return maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_None}
 	}
 	return maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_None}
 }
 
-// listGrowth_HasAdd is «Has add», from growth.flang:74.
+// listGrowth_HasAdd is «Has add».
+//
+//line growth.flang:79
 func listGrowth_HasAdd(term *core_Term) bool {
 	for {
 		subject := term.form
@@ -166,7 +169,9 @@ func listGrowth_HasAdd(term *core_Term) bool {
 	}
 }
 
-// listGrowth_Look is «Look», from growth.flang:39.
+// listGrowth_Look is «Look».
+//
+//line growth.flang:43
 func listGrowth_Look(term *core_Term, owner core_Local) maybe_MaybeOfTerm {
 	subject := term.form
 	holds := rt.Is[*core_Form_Read](subject)
@@ -210,35 +215,136 @@ func listGrowth_Look(term *core_Term, owner core_Local) maybe_MaybeOfTerm {
 	}
 	if holds_5 {
 		operands_2 := subject.(*core_Form_Primitive).operands
-		items := sequence_DropTerm_2(operands_2, 1.0)
-		mapped := rt.Room[maybe_MaybeOfTerm](float64(rt.Len(items)))
+		mapped := rt.Room[maybe_MaybeOfTerm](float64(rt.Len(operands_2)))
 		mapped_2 := rt.Open(mapped)
-		for _, operand := range rt.Items(items) {
+		for _, operand := range rt.Items(operands_2) {
 			value := listGrowth_Look(operand, owner)
-			mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items)))
+			mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(operands_2)))
 		}
-		others := rt.Close(mapped_2, mapped)
+		looked := rt.Close(mapped_2, mapped)
 		form := owner.id
 		form_2 := core_Form(&core_Form_Read{form})
 		sort := owner.type_
-		parts := rt.Prepend(others, maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_Some, value: &core_Term{form_2, sort}})
+		value_2 := &core_Term{form_2, sort}
+		value_3 := maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_Some, value: value_2}
+		copy := rt.List[maybe_MaybeOfTerm]{}
+		copy_2 := rt.Open(copy)
+		for _, x := range rt.Items(looked) {
+			var chosen maybe_MaybeOfTerm
+			if rt.NumberSame(float64(len(copy_2))+1.0, 1.0) {
+				chosen = value_3
+			} else {
+				chosen = x
+			}
+			copy_2 = rt.Push(copy_2, chosen, float64(rt.Len(looked)))
+		}
+		parts := rt.Close(copy_2, copy)
 		present := sequence_PresentTerm(parts)
-		if rt.Same(int64(rt.Len(present)), int64(rt.Len(parts))) {
+		if rt.NumberSame(float64(rt.Len(present)), float64(rt.Len(parts))) {
 			return maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_Some, value: core_WithParts(term, present)}
 		}
 		return maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_None}
 	}
-	items_2 := core_Parts(term)
-	mapped_3 := rt.Room[maybe_MaybeOfTerm](float64(rt.Len(items_2)))
-	mapped_4 := rt.Open(mapped_3)
-	for _, part := range rt.Items(items_2) {
-		value_2 := listGrowth_Look(part, owner)
-		mapped_4 = rt.Push(mapped_4, value_2, float64(rt.Len(items_2)))
+	switch subject.(type) {
+	case *core_Form_Call, *core_Form_Primitive, *core_Form_List:
+		var parts_2 rt.List[*core_Term]
+		if rt.Is[*core_Form_Call](subject) {
+			parts_2 = subject.(*core_Form_Call).arguments
+		} else if rt.Is[*core_Form_Primitive](subject) {
+			parts_2 = subject.(*core_Form_Primitive).operands
+		} else {
+			parts_2 = subject.(*core_Form_List).items
+		}
+		mapped_3 := rt.Room[maybe_MaybeOfTerm](float64(rt.Len(parts_2)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, part := range rt.Items(parts_2) {
+			value_4 := listGrowth_Look(part, owner)
+			mapped_4 = rt.Push(mapped_4, value_4, float64(rt.Len(parts_2)))
+		}
+		parts_3 := rt.Close(mapped_4, mapped_3)
+		present_2 := sequence_PresentTerm(parts_3)
+		if rt.NumberSame(float64(rt.Len(present_2)), float64(rt.Len(parts_3))) {
+			return maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_Some, value: core_WithParts(term, present_2)}
+		}
+		return maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_None}
+	case *core_Form_Construct, *core_Form_Closure:
+		var parts_4 rt.List[*core_Term]
+		if rt.Is[*core_Form_Construct](subject) {
+			parts_4 = subject.(*core_Form_Construct).fields
+		} else {
+			parts_4 = subject.(*core_Form_Closure).captures
+		}
+		mapped_5 := rt.Room[maybe_MaybeOfTerm](float64(rt.Len(parts_4)))
+		mapped_6 := rt.Open(mapped_5)
+		for _, part_2 := range rt.Items(parts_4) {
+			value_5 := listGrowth_Look(part_2, owner)
+			mapped_6 = rt.Push(mapped_6, value_5, float64(rt.Len(parts_4)))
+		}
+		parts_5 := rt.Close(mapped_6, mapped_5)
+		present_3 := sequence_PresentTerm(parts_5)
+		if rt.NumberSame(float64(rt.Len(present_3)), float64(rt.Len(parts_5))) {
+			return maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_Some, value: core_WithParts(term, present_3)}
+		}
+		return maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_None}
+	case *core_Form_Field, *core_Form_Is:
+		var subject_2 *core_Term
+		if rt.Is[*core_Form_Field](subject) {
+			subject_2 = subject.(*core_Form_Field).subject
+		} else {
+			subject_2 = subject.(*core_Form_Is).subject
+		}
+		parts_6 := rt.ListOf(listGrowth_Look(subject_2, owner))
+		present_4 := sequence_PresentTerm(parts_6)
+		if rt.NumberSame(float64(rt.Len(present_4)), float64(rt.Len(parts_6))) {
+			return maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_Some, value: core_WithParts(term, present_4)}
+		}
+		return maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_None}
+	case *core_Form_Let, *core_Form_Do:
+		var a *core_Term
+		if rt.Is[*core_Form_Let](subject) {
+			a = subject.(*core_Form_Let).value
+		} else {
+			a = subject.(*core_Form_Do).effect
+		}
+		var b *core_Term
+		if rt.Is[*core_Form_Let](subject) {
+			b = subject.(*core_Form_Let).body
+		} else {
+			b = subject.(*core_Form_Do).body
+		}
+		value_6 := listGrowth_Look(a, owner)
+		parts_7 := rt.ListOf(value_6, listGrowth_Look(b, owner))
+		present_5 := sequence_PresentTerm(parts_7)
+		if rt.NumberSame(float64(rt.Len(present_5)), float64(rt.Len(parts_7))) {
+			return maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_Some, value: core_WithParts(term, present_5)}
+		}
+		return maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_None}
+	default:
+		var a_2 *core_Term
+		if rt.Is[*core_Form_If](subject) {
+			a_2 = subject.(*core_Form_If).condition
+		} else {
+			a_2 = subject.(*core_Form_Fold).source
+		}
+		var b_2 *core_Term
+		if rt.Is[*core_Form_If](subject) {
+			b_2 = subject.(*core_Form_If).consequent
+		} else {
+			b_2 = subject.(*core_Form_Fold).start
+		}
+		var c *core_Term
+		if rt.Is[*core_Form_If](subject) {
+			c = subject.(*core_Form_If).alternative
+		} else {
+			c = subject.(*core_Form_Fold).body
+		}
+		value_7 := listGrowth_Look(a_2, owner)
+		value_8 := listGrowth_Look(b_2, owner)
+		parts_8 := rt.ListOf(value_7, value_8, listGrowth_Look(c, owner))
+		present_6 := sequence_PresentTerm(parts_8)
+		if rt.NumberSame(float64(rt.Len(present_6)), float64(rt.Len(parts_8))) {
+			return maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_Some, value: core_WithParts(term, present_6)}
+		}
+		return maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_None}
 	}
-	parts_2 := rt.Close(mapped_4, mapped_3)
-	present_2 := sequence_PresentTerm(parts_2)
-	if rt.Same(int64(rt.Len(present_2)), int64(rt.Len(parts_2))) {
-		return maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_Some, value: core_WithParts(term, present_2)}
-	}
-	return maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_None}
 }

@@ -11,7 +11,9 @@ type listing_Pen struct {
 	status rt.Text
 }
 
-// listing_Covered is «Covered», from listing.flang:65.
+// listing_Covered is «Covered».
+//
+//line listing.flang:65
 func listing_Covered(letters rt.List[sequence_NumberedOfString], reaches *map_MapOfNumberAndNumber) rt.List[bool] {
 	start := rt.List[bool]{}
 	start_2 := sequence_PairOfNumberAndListBoolean{0.0, start}
@@ -35,7 +37,9 @@ func listing_Covered(letters rt.List[sequence_NumberedOfString], reaches *map_Ma
 	return soFar.right
 }
 
-// listing_Lines is «Lines», from listing.flang:23.
+// listing_Lines is «Lines».
+//
+//line listing.flang:23
 func listing_Lines(sheet float64, source rt.Text, functions rt.List[*rows_Row]) rt.List[rt.Text] {
 	mapped := rt.Room[rt.List[*sites_Site]](float64(rt.Len(functions)))
 	mapped_2 := rt.Open(mapped)
@@ -83,60 +87,56 @@ func listing_Lines(sheet float64, source rt.Text, functions rt.List[*rows_Row]) 
 			soFar = line.position
 		}
 	}
-	kept := rt.List[sequence_NumberedOfString]{}
-	kept_2 := rt.Open(kept)
+	mapped_5 := rt.List[rt.Text]{}
+	mapped_6 := rt.Open(mapped_5)
 	for _, line_2 := range rt.Items(lines) {
 		if line_2.position <= soFar {
-			kept_2 = rt.Push(kept_2, line_2, float64(rt.Len(lines)))
-		}
-	}
-	items_2 := rt.Close(kept_2, kept)
-	mapped_5 := rt.Room[rt.Text](float64(rt.Len(items_2)))
-	mapped_6 := rt.Open(mapped_5)
-	for _, line_3 := range rt.Items(items_2) {
-		key_3 := line_3.position
-		maybe_2 := map_FindNumberListSite(table, key_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
-		fallback_2 := rt.List[*sites_Site]{}
-		var own rt.List[*sites_Site]
-		if maybe_2.tag == maybe_MaybeOfListSite_Some {
-			value_5 := maybe_2.value
-			own = value_5
-		} else {
-			own = fallback_2
-		}
-		line_4 := line_3.position
-		anchor := rt.Concat(rt.ASCII("m"), rt.NumberToText(sheet), rt.ASCII("-"), rt.NumberToText(line_4))
-		var code rt.Text
-		if rt.IsEmpty(own) {
-			code = markup_Escaped(line_3.value)
-		} else {
-			code = listing_Marked(line_3.value, own)
-		}
-		mapped_7 := rt.Room[rt.Text](float64(rt.Len(own)))
-		mapped_8 := rt.Open(mapped_7)
-		for _, site_3 := range rt.Items(own) {
-			var status rt.Text
-			if site_3.guarded {
-				status = rt.ASCII("guarded")
+			key_3 := line_2.position
+			maybe_2 := map_FindNumberListSite(table, key_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			fallback_2 := rt.List[*sites_Site]{}
+			var own rt.List[*sites_Site]
+			if maybe_2.tag == maybe_MaybeOfListSite_Some {
+				value_5 := maybe_2.value
+				own = value_5
 			} else {
-				status = rt.ASCII("proved")
+				own = fallback_2
 			}
-			value_6 := sites_KindName(site_3.hazard)
-			value_7 := site_3.span.column
-			title := rt.Concat(rt.ASCII("<b>"), value_6, rt.ASCII(" "), status, rt.ASCII("</b> at column "), rt.NumberToText(value_7))
-			value_8 := markup_Escaped(site_3.reason)
-			text := site_3.detail
-			value_9 := rt.Concat(rt.ASCII("<div class=\"note "), status, rt.ASCII("\">"), title, rt.ASCII(" ("), value_8, rt.ASCII("): "), rt.Concat(rt.ASCII("<bdi>"), markup_Escaped(text), rt.ASCII("</bdi>")), rt.ASCII("</div>"))
-			mapped_8 = rt.Push(mapped_8, value_9, float64(rt.Len(own)))
+			line_3 := line_2.position
+			anchor := rt.Concat(rt.ASCII("m"), rt.NumberToText(sheet), rt.ASCII("-"), rt.NumberToText(line_3))
+			var code rt.Text
+			if rt.IsEmpty(own) {
+				code = markup_Escaped(line_2.value)
+			} else {
+				code = listing_Marked(line_2.value, own)
+			}
+			mapped_7 := rt.Room[rt.Text](float64(rt.Len(own)))
+			mapped_8 := rt.Open(mapped_7)
+			for _, site_3 := range rt.Items(own) {
+				var status rt.Text
+				if site_3.guarded {
+					status = rt.ASCII("guarded")
+				} else {
+					status = rt.ASCII("proved")
+				}
+				value_6 := sites_KindName(site_3.hazard)
+				value_7 := site_3.span.column
+				title := rt.Concat(rt.ASCII("<b>"), value_6, rt.ASCII(" "), status, rt.ASCII("</b> at column "), rt.NumberToText(value_7))
+				value_8 := markup_Escaped(site_3.reason)
+				text := site_3.detail
+				value_9 := rt.Concat(rt.ASCII("<div class=\"note "), status, rt.ASCII("\">"), title, rt.ASCII(" ("), value_8, rt.ASCII("): "), rt.Concat(rt.ASCII("<bdi>"), markup_Escaped(text), rt.ASCII("</bdi>")), rt.ASCII("</div>"))
+				mapped_8 = rt.Push(mapped_8, value_9, float64(rt.Len(own)))
+			}
+			notes := rt.Join(rt.Close(mapped_8, mapped_7), rt.ASCII(""))
+			value_10 := line_2.position
+			mapped_6 = rt.Push(mapped_6, rt.Concat(rt.ASCII("<div class=line id="), anchor, rt.ASCII("><a href=#"), anchor, rt.ASCII(">"), rt.NumberToText(value_10), rt.ASCII("</a>"), code, rt.ASCII("</div>"), notes), float64(rt.Len(lines)))
 		}
-		notes := rt.Join(rt.Close(mapped_8, mapped_7), rt.ASCII(""))
-		value_10 := line_3.position
-		mapped_6 = rt.Push(mapped_6, rt.Concat(rt.ASCII("<div class=line id="), anchor, rt.ASCII("><a href=#"), anchor, rt.ASCII(">"), rt.NumberToText(value_10), rt.ASCII("</a>"), code, rt.ASCII("</div>"), notes), float64(rt.Len(items_2)))
 	}
 	return rt.Close(mapped_6, mapped_5)
 }
 
-// listing_Marked is «Marked», from listing.flang:47.
+// listing_Marked is «Marked».
+//
+//line listing.flang:47
 func listing_Marked(line rt.Text, own rt.List[*sites_Site]) rt.Text {
 	kept := rt.List[*sites_Site]{}
 	kept_2 := rt.Open(kept)
@@ -215,7 +215,9 @@ func listing_Marked(line rt.Text, own rt.List[*sites_Site]) rt.Text {
 	return rt.Join(chosen, rt.ASCII(""))
 }
 
-// listing_Reaches is «Reaches», from listing.flang:59.
+// listing_Reaches is «Reaches».
+//
+//line listing.flang:59
 func listing_Reaches(own rt.List[*sites_Site]) *map_MapOfNumberAndNumber {
 	table := (*map_MapOfNumberAndNumber)(nil)
 	for _, site := range rt.Items(own) {

@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// literals_Literal is «Literal», from literal.flang:17.
+// literals_Literal is «Literal».
+//
+//line literal.flang:17
 func literals_Literal(work *work_Work, written syntaxTree_Literal, context types_Type, span span_Span) work_Typed {
 	switch written.(type) {
 	case *syntaxTree_Literal_NumberLiteral:
@@ -46,7 +48,9 @@ func literals_Literal(work *work_Work, written syntaxTree_Literal, context types
 	}
 }
 
-// literals_WordLiteral is «Word literal», from literal.flang:32.
+// literals_WordLiteral is «Word literal».
+//
+//line literal.flang:32
 func literals_WordLiteral(work *work_Work, word operator_Word, written rt.Text, span span_Span) work_Typed {
 	isNegative := rt.BeginsWith(written, rt.ASCII("-"))
 	var unsigned rt.Text
@@ -126,10 +130,10 @@ func literals_WordLiteral(work *work_Work, word operator_Word, written rt.Text, 
 			limit = highest
 		}
 		var chosen bool
-		if rt.Same(int64(magnitude.Len()), int64(limit.Len())) {
+		if rt.NumberSame(float64(magnitude.Len()), float64(limit.Len())) {
 			chosen = rt.Compare(magnitude, limit) > 0.0
 		} else {
-			chosen = int64(magnitude.Len()) > int64(limit.Len())
+			chosen = float64(magnitude.Len()) > float64(limit.Len())
 		}
 		holds = chosen
 	}

@@ -8,22 +8,23 @@ var _ rt.Null
 
 type load_Edge struct {
 	import_ syntaxTree_Import
-	target float64
+	target  float64
 }
 
 type load_Loaded struct {
-	workspace workspace_Workspace
-	units rt.List[load_Unit]
+	workspace   workspace_Workspace
+	units       rt.List[load_Unit]
 	diagnostics rt.List[*span_Diagnostic]
-	needs rt.List[workspace_Need]
-	progress *map_MapOfStringAndProgress
+	needs       rt.List[workspace_Need]
+	progress    *map_MapOfStringAndProgress
 }
 
 type load_Progress struct {
-	tag int32
+	tag      int32
 	position float64
-	name maybe_MaybeOfName
+	name     maybe_MaybeOfName
 }
+
 const (
 	load_Progress_Open = iota
 	load_Progress_Waiting
@@ -31,17 +32,19 @@ const (
 )
 
 type load_Unit struct {
-	source *syntaxTree_Module
-	edges rt.List[*load_Edge]
+	source       *syntaxTree_Module
+	edges        rt.List[*load_Edge]
 	isIncomplete bool
 }
 
 type load_Visiting struct {
 	loaded *load_Loaded
-	unit load_Unit
+	unit   load_Unit
 }
 
-// load_Follow is «Follow», from load.flang:88.
+// load_Follow is «Follow».
+//
+//line load.flang:88
 func load_Follow(visiting load_Visiting, import_ syntaxTree_Import) load_Visiting {
 	importer := visiting.unit.source.file
 	whole := find_FindImport(visiting.loaded.workspace, importer, import_)
@@ -126,7 +129,9 @@ func load_Follow(visiting load_Visiting, import_ syntaxTree_Import) load_Visitin
 	return visiting_5
 }
 
-// load_Load is «Load», from load.flang:47.
+// load_Load is «Load».
+//
+//line load.flang:47
 func load_Load(workspace workspace_Workspace, entry rt.Text, stems rt.List[rt.Text]) *load_Loaded {
 	loaded := rt.List[load_Unit]{}
 	loaded_2 := rt.List[*span_Diagnostic]{}
@@ -134,25 +139,23 @@ func load_Load(workspace workspace_Workspace, entry rt.Text, stems rt.List[rt.Te
 	loaded_4 := (*map_MapOfStringAndProgress)(nil)
 	loaded_5 := &load_Loaded{workspace, loaded, loaded_2, loaded_3, loaded_4}
 	own := load_Root(loaded_5, entry)
-	count := int64(rt.Len(own.units))
+	count := float64(rt.Len(own.units))
 	holds := !rt.IsEmpty(own.needs)
 	if !holds {
-		items := own.units
-		kept := rt.List[load_Unit]{}
-		kept_2 := rt.Open(kept)
-		for _, unit := range rt.Items(items) {
+		tally := true
+		for _, unit := range rt.Items(own.units) {
 			if !rt.IsEmpty(unit.source.processes) {
-				kept_2 = rt.Push(kept_2, unit, float64(rt.Len(items)))
+				tally = false
 			}
 		}
-		holds = rt.IsEmpty(rt.Close(kept_2, kept))
+		holds = tally
 	}
 	if holds {
 		return own
 	}
-	items_2 := own.units
-	count_2 := rt.WordMinus(count, int64(1))
-	value := sequence_TakeOntoUnit(items_2, rt.Convert[float64](count_2), rt.List[load_Unit]{})
+	items := own.units
+	count_2 := count - 1.0
+	value := sequence_TakeOntoUnit(items, count_2, rt.List[load_Unit]{})
 	imported := own.workspace
 	imported_2 := own.diagnostics
 	imported_3 := own.needs
@@ -162,13 +165,15 @@ func load_Load(workspace workspace_Workspace, entry rt.Text, stems rt.List[rt.Te
 	for _, stem := range rt.Items(stems) {
 		soFar = load_Root(soFar, rt.Concat(rt.ASCII("<std>"), rt.ASCII("/self/scheduler/"), stem, rt.ASCII(".flang")))
 	}
-	value_2 := rt.At(own.units, rt.Offset[int64](count, 1.0))
+	value_2 := rt.At(own.units, rt.Offset(count, 1.0))
 	value_3 := soFar.units
 	value_4 := rt.Add(value_3, value_2)
 	return &load_Loaded{soFar.workspace, value_4, soFar.diagnostics, soFar.needs, soFar.progress}
 }
 
-// load_Root is «Root», from load.flang:61.
+// load_Root is «Root».
+//
+//line load.flang:61
 func load_Root(loaded *load_Loaded, path rt.Text) *load_Loaded {
 	span := span_Span{path, 1.0, 1.0, 0.0}
 	subject := find_FindFile(loaded.workspace, path, span)
@@ -192,7 +197,9 @@ func load_Root(loaded *load_Loaded, path rt.Text) *load_Loaded {
 	return &load_Loaded{loaded.workspace, loaded.units, value_2, loaded.needs, loaded.progress}
 }
 
-// load_Visit is «Visit», from load.flang:71.
+// load_Visit is «Visit».
+//
+//line load.flang:71
 func load_Visit(loaded *load_Loaded, file span_File) *load_Loaded {
 	whole := workspace_ParseOnce(loaded.workspace, file)
 	workspace := whole.workspace
@@ -229,9 +236,9 @@ func load_Visit(loaded *load_Loaded, file span_File) *load_Loaded {
 	loaded_12 := loaded_10.diagnostics
 	loaded_13 := loaded_10.needs
 	loaded_14 := loaded_10.progress
-	progress_3 := int64(rt.Len(units))
+	progress_3 := float64(rt.Len(units))
 	progress_4 := unit.source.name
-	progress_5 := load_Progress{tag: load_Progress_Closed, position: rt.Convert[float64](progress_3), name: progress_4}
+	progress_5 := load_Progress{tag: load_Progress_Closed, position: progress_3, name: progress_4}
 	key_3 := file.path
 	value_4 := map_InsertStringProgress(loaded_14, key_3, progress_5, flang_FunctionFromStringAndStringToNumber_Compare)
 	return &load_Loaded{loaded_11, units, loaded_12, loaded_13, value_4}

@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// lowerAssertions_AtReturns is «At returns», from assertion.flang:25.
+// lowerAssertions_AtReturns is «At returns».
+//
+//line assertion.flang:25
 func lowerAssertions_AtReturns(context *loweringContext_Context, term *core_Term) *core_Term {
 	subject := term.form
 	switch subject.(type) {
@@ -39,14 +41,16 @@ func lowerAssertions_AtReturns(context *loweringContext_Context, term *core_Term
 	}
 }
 
-// lowerAssertions_FactsAt is «Facts at», from assertion.flang:65.
+// lowerAssertions_FactsAt is «Facts at».
+//
+//line assertion.flang:65
 func lowerAssertions_FactsAt(context *loweringContext_Context, moment assertions_Moment) rt.List[assertions_Fact] {
 	if context.instance.isDirect || !context.setting.options.audits {
 		return rt.List[assertions_Fact]{}
 	}
 	items := context.declared.assertions
-	kept := rt.List[assertions_Assertion]{}
-	kept_2 := rt.Open(kept)
+	mapped := rt.List[assertions_Fact]{}
+	mapped_2 := rt.Open(mapped)
 	for _, one := range rt.Items(items) {
 		value := one.moment
 		holds := rt.NeverSame(value, moment)
@@ -73,19 +77,15 @@ func lowerAssertions_FactsAt(context *loweringContext_Context, moment assertions
 			holds = chosen
 		}
 		if holds {
-			kept_2 = rt.Push(kept_2, one, float64(rt.Len(items)))
+			mapped_2 = rt.Push(mapped_2, one.fact, float64(rt.Len(items)))
 		}
-	}
-	items_2 := rt.Close(kept_2, kept)
-	mapped := rt.Room[assertions_Fact](float64(rt.Len(items_2)))
-	mapped_2 := rt.Open(mapped)
-	for _, one_2 := range rt.Items(items_2) {
-		mapped_2 = rt.Push(mapped_2, one_2.fact, float64(rt.Len(items_2)))
 	}
 	return rt.Close(mapped_2, mapped)
 }
 
-// lowerAssertions_Fold is «Fold», from assertion.flang:38.
+// lowerAssertions_Fold is «Fold».
+//
+//line assertion.flang:38
 func lowerAssertions_Fold(context *loweringContext_Context, loop *core_Term) *core_Term {
 	subject := loop.form
 	if rt.Is[*core_Form_Fold](subject) {
@@ -102,25 +102,25 @@ func lowerAssertions_Fold(context *loweringContext_Context, loop *core_Term) *co
 		span := context.declared.span
 		label := rt.Concat(rt.ASCII("/"), loweringContext_Place(span, rt.ASCII("fold")), rt.ASCII(", proved by "), rt.ASCII("inferred"))
 		sort := source.type_
-		items := rt.WordMinus(int64(0), int64(1))
-		items_2 := core_Local{rt.Convert[float64](items), rt.ASCII("items"), sort}
+		items := rt.Number(0.0) - 1.0
+		items_2 := core_Local{items, rt.ASCII("items"), sort}
 		sort_2 := sum.type_
-		first := rt.WordMinus(int64(0), int64(2))
-		first_2 := core_Local{rt.Convert[float64](first), rt.ASCII("first"), sort_2}
+		first := rt.Number(0.0) - 2.0
+		first_2 := core_Local{first, rt.ASCII("first"), sort_2}
 		sort_3 := sum.type_
-		last := rt.WordMinus(int64(0), int64(3))
-		last_2 := core_Local{rt.Convert[float64](last), rt.ASCII("last"), sort_3}
+		last := rt.Number(0.0) - 3.0
+		last_2 := core_Local{last, rt.ASCII("last"), sort_3}
 		before := lowerAssertions_Tests(context, moment_2, build_Reads(rt.ListOf(sum, first_2)), label)
-		form := core_Form(&core_Form_Read{rt.Convert[float64](items)})
+		form := core_Form(&core_Form_Read{items})
 		source_2 := &core_Term{form, sort}
-		form_2 := core_Form(&core_Form_Read{rt.Convert[float64](first)})
+		form_2 := core_Form(&core_Form_Read{first})
 		start_2 := &core_Term{form_2, sort_2}
 		body_2 := build_After(before, body)
 		form_3 := core_Form(&core_Form_Fold{source_2, start_2, sum, binder, body_2})
 		sort_4 := sum.type_
 		whole := &core_Term{form_3, sort_4}
 		tests := lowerAssertions_Tests(context, moment_2, build_Reads(rt.ListOf(last_2, first_2)), label)
-		form_4 := core_Form(&core_Form_Read{rt.Convert[float64](last)})
+		form_4 := core_Form(&core_Form_Read{last})
 		body_3 := build_After(tests, &core_Term{form_4, sort_3})
 		form_5 := core_Form(&core_Form_Let{last_2, whole, body_3})
 		sort_5 := body_3.type_
@@ -133,7 +133,9 @@ func lowerAssertions_Fold(context *loweringContext_Context, loop *core_Term) *co
 	return loop
 }
 
-// lowerAssertions_Holds is «Holds», from assertion.flang:71.
+// lowerAssertions_Holds is «Holds».
+//
+//line assertion.flang:71
 func lowerAssertions_Holds(context *loweringContext_Context, values rt.List[*core_Term], fact assertions_Fact) *core_Term {
 	if rt.Is[*assertions_Fact_Within](fact) {
 		subject := fact.(*assertions_Fact_Within).subject
@@ -196,7 +198,9 @@ func lowerAssertions_Holds(context *loweringContext_Context, values rt.List[*cor
 	return &core_Term{form_8, sort_8}
 }
 
-// lowerAssertions_Tests is «Tests», from assertion.flang:57.
+// lowerAssertions_Tests is «Tests».
+//
+//line assertion.flang:57
 func lowerAssertions_Tests(context *loweringContext_Context, moment assertions_Moment, others rt.List[*core_Term], label rt.Text) rt.List[*core_Term] {
 	items := lowerAssertions_FactsAt(context, moment)
 	mapped := rt.Room[*core_Term](float64(rt.Len(items)))
@@ -243,7 +247,9 @@ func lowerAssertions_Tests(context *loweringContext_Context, moment assertions_M
 	return rt.Close(mapped_2, mapped)
 }
 
-// lowerAssertions_Value is «Value», from assertion.flang:90.
+// lowerAssertions_Value is «Value».
+//
+//line assertion.flang:90
 func lowerAssertions_Value(context *loweringContext_Context, values rt.List[*core_Term], quantity assertions_Quantity) *core_Term {
 	value := quantity.position
 	rt.NeedPosition(rt.Len(values), value, 1.0, "assertion.flang:93:56 item")

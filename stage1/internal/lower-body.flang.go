@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// lowerBody_Construct is «Construct», from body.flang:131.
+// lowerBody_Construct is «Construct».
+//
+//line body.flang:131
 func lowerBody_Construct(shape *coreTypes_Shape, positions rt.List[float64], values rt.List[*core_Term], sort coreTypes_Type) *core_Term {
 	items := sequence_NumberField_2(shape.fields)
 	mapped := rt.Room[float64](float64(rt.Len(items)))
@@ -36,7 +38,9 @@ func lowerBody_Construct(shape *coreTypes_Shape, positions rt.List[float64], val
 	return build_Lets(bindings, &core_Term{form_3, sort})
 }
 
-// lowerBody_Lower is «Lower», from body.flang:24.
+// lowerBody_Lower is «Lower».
+//
+//line body.flang:24
 func lowerBody_Lower(context *loweringContext_Context, expression *expressions_Expression) *core_Term {
 	for {
 		source := expression.type_
@@ -99,8 +103,8 @@ func lowerBody_Lower(context *loweringContext_Context, expression *expressions_E
 			shape_2 := erase_ShapeAt(program, sort, 1.0).shape
 			positions := lowerBody_Positions(entries_2)
 			bindings := build_NameEach(values_2)
-			local := rt.WordMinus(int64(0), int64(1))
-			form_5 := core_Form(&core_Form_Read{rt.Convert[float64](local)})
+			local := rt.Number(0.0) - 1.0
+			form_5 := core_Form(&core_Form_Read{local})
 			old := lowerEquality_FieldsOf(&core_Term{form_5, sort}, shape_2)
 			fields := lowerBody_Overlay(old, positions, sequence_DropTerm_2(build_Named(bindings), 1.0))
 			shape_3 := shape_2.key
@@ -117,8 +121,8 @@ func lowerBody_Lower(context *loweringContext_Context, expression *expressions_E
 				value_6 := program.declarations
 				rt.NeedPosition(rt.Len(value_6), id_2, 1.0, "program.flang:88:3 item")
 				value_7 := rt.At(value_6, rt.Offset(id_2, 1.0)).shapes
-				rt.NeedWholePosition(rt.Len(value_7), int64(1), 1.0, "erase.flang:88:8 item")
-				shape_4 = (*rt.AtSlot(value_7, rt.Offset[int64](int64(1), 1.0))).name
+				rt.NeedPosition(rt.Len(value_7), 1.0, 1.0, "erase.flang:88:8 item")
+				shape_4 = (*rt.AtSlot(value_7, rt.Offset(1.0, 1.0))).name
 			} else {
 				shape_4 = rt.ASCII("")
 			}
@@ -140,10 +144,10 @@ func lowerBody_Lower(context *loweringContext_Context, expression *expressions_E
 			value_8 := lowerOperations_Operate(program, operation, values_3, guard, sort)
 			if context.setting.options.capsTexts && (rt.Is[*coreTypes_Type_Text](sort)) {
 				sort_2 := value_8.type_
-				local_3 := rt.WordMinus(int64(0), int64(1))
-				local_4 := core_Local{rt.Convert[float64](local_3), rt.ASCII("text"), sort_2}
+				local_3 := rt.Number(0.0) - 1.0
+				local_4 := core_Local{local_3, rt.ASCII("text"), sort_2}
 				primitive := primitives_Primitive{tag: primitives_Primitive_Length}
-				form_8 := core_Form(&core_Form_Read{rt.Convert[float64](local_3)})
+				form_8 := core_Form(&core_Form_Read{local_3})
 				operands_2 := rt.ListOf(&core_Term{form_8, sort_2})
 				sort_3 := coreTypes_Type(&coreTypes_Type_Number{})
 				form_9 := core_Form(&core_Form_Primitive{primitive, operands_2})
@@ -175,7 +179,7 @@ func lowerBody_Lower(context *loweringContext_Context, expression *expressions_E
 				sort_10 := coreTypes_Type(&coreTypes_Type_Null{})
 				form_16 := core_Form(&core_Form_Primitive{primitive_3, operands_4})
 				guard_2 := &core_Term{form_16, sort_10}
-				form_17 := core_Form(&core_Form_Read{rt.Convert[float64](local_3)})
+				form_17 := core_Form(&core_Form_Read{local_3})
 				body := build_After(rt.ListOf(guard_2), &core_Term{form_17, sort_2})
 				form_18 := core_Form(&core_Form_Let{local_4, value_8, body})
 				sort_11 := body.type_
@@ -218,12 +222,12 @@ func lowerBody_Lower(context *loweringContext_Context, expression *expressions_E
 			cases := subject.(*expressions_Form_Match).cases
 			value_19 := lowerBody_Lower(context, subject_7)
 			sort_13 := value_19.type_
-			local_6 := rt.WordMinus(int64(0), int64(1))
-			local_7 := core_Local{rt.Convert[float64](local_6), rt.ASCII("subject"), sort_13}
+			local_6 := rt.Number(0.0) - 1.0
+			local_7 := core_Local{local_6, rt.ASCII("subject"), sort_13}
 			mapped := rt.Room[build_Rung](float64(rt.Len(cases)))
 			mapped_2 := rt.Open(mapped)
 			for _, arm := range rt.Items(cases) {
-				form_20 := core_Form(&core_Form_Read{rt.Convert[float64](local_6)})
+				form_20 := core_Form(&core_Form_Read{local_6})
 				value_20 := lowerBody_LowerCase(context, &core_Term{form_20, sort_13}, arm)
 				mapped_2 = rt.Push(mapped_2, value_20, float64(rt.Len(cases)))
 			}
@@ -255,18 +259,18 @@ func lowerBody_Lower(context *loweringContext_Context, expression *expressions_E
 			source_7 := lowerBody_Lower(context, source_5)
 			condition_2 := lowerBody_Lower(context, body_6)
 			sort_15 := source_7.type_
-			sum := rt.WordMinus(int64(0), int64(2))
-			sum_2 := core_Local{rt.Convert[float64](sum), rt.ASCII("kept"), sort_15}
+			sum := rt.Number(0.0) - 2.0
+			sum_2 := core_Local{sum, rt.ASCII("kept"), sort_15}
 			form_22 := rt.List[*core_Term]{}
 			form_23 := core_Form(&core_Form_List{form_22})
 			start := &core_Term{form_23, sort_15}
 			form_24 := core_Form(&core_Form_Read{each_5})
 			value_22 := &core_Term{form_24, each_7}
 			primitive_4 := primitives_Primitive{tag: primitives_Primitive_Add}
-			form_25 := core_Form(&core_Form_Read{rt.Convert[float64](sum)})
+			form_25 := core_Form(&core_Form_Read{sum})
 			operands_5 := rt.ListOf(&core_Term{form_25, sort_15}, value_22)
 			form_26 := core_Form(&core_Form_Primitive{primitive_4, operands_5})
-			form_27 := core_Form(&core_Form_Read{rt.Convert[float64](sum)})
+			form_27 := core_Form(&core_Form_Read{sum})
 			turn := build_If(condition_2, &core_Term{form_26, sort_15}, &core_Term{form_27, sort_15})
 			form_28 := core_Form(&core_Form_Fold{source_7, start, sum_2, each_8, turn})
 			return &core_Term{form_28, sort_15}
@@ -282,13 +286,13 @@ func lowerBody_Lower(context *loweringContext_Context, expression *expressions_E
 			source_10 := lowerBody_Lower(context, source_8)
 			condition_3 := lowerBody_Lower(context, body_7)
 			sort_16 := coreTypes_Type(&coreTypes_Type_Boolean{})
-			sum_3 := rt.WordMinus(int64(0), int64(2))
-			sum_4 := core_Local{rt.Convert[float64](sum_3), rt.ASCII("holds"), sort_16}
+			sum_3 := rt.Number(0.0) - 2.0
+			sum_4 := core_Local{sum_3, rt.ASCII("holds"), sort_16}
 			value_23 := core_Literal(&core_Literal_BooleanLiteral{true})
 			sort_17 := coreTypes_Type(&coreTypes_Type_Boolean{})
 			form_29 := core_Form(&core_Form_Literal{value_23})
 			start_2 := &core_Term{form_29, sort_17}
-			form_30 := core_Form(&core_Form_Read{rt.Convert[float64](sum_3)})
+			form_30 := core_Form(&core_Form_Read{sum_3})
 			body_8 := build_Both(&core_Term{form_30, sort_16}, condition_3)
 			form_31 := core_Form(&core_Form_Fold{source_10, start_2, sum_4, each_12, body_8})
 			return &core_Term{form_31, sort_16}
@@ -315,7 +319,9 @@ func lowerBody_Lower(context *loweringContext_Context, expression *expressions_E
 	}
 }
 
-// lowerBody_LowerAll is «Lower all», from body.flang:106.
+// lowerBody_LowerAll is «Lower all».
+//
+//line body.flang:106
 func lowerBody_LowerAll(context *loweringContext_Context, parts rt.List[*expressions_Expression]) rt.List[*core_Term] {
 	mapped := rt.Room[*core_Term](float64(rt.Len(parts)))
 	mapped_2 := rt.Open(mapped)
@@ -326,7 +332,9 @@ func lowerBody_LowerAll(context *loweringContext_Context, parts rt.List[*express
 	return rt.Close(mapped_2, mapped)
 }
 
-// lowerBody_LowerCase is «Lower case», from body.flang:116.
+// lowerBody_LowerCase is «Lower case».
+//
+//line body.flang:116
 func lowerBody_LowerCase(context *loweringContext_Context, subject *core_Term, arm expressions_Case) build_Rung {
 	whole := lowerPatterns_MatcherFor(context, subject, arm.alternatives)
 	test := whole.test
@@ -342,7 +350,9 @@ func lowerBody_LowerCase(context *loweringContext_Context, subject *core_Term, a
 	return build_Rung{condition, build_Lets(bindings, lowerBody_Lower(context, arm.body))}
 }
 
-// lowerBody_LowerEntries is «Lower entries», from body.flang:111.
+// lowerBody_LowerEntries is «Lower entries».
+//
+//line body.flang:111
 func lowerBody_LowerEntries(context *loweringContext_Context, entries rt.List[expressions_Entry]) rt.List[*core_Term] {
 	mapped := rt.Room[*core_Term](float64(rt.Len(entries)))
 	mapped_2 := rt.Open(mapped)
@@ -353,7 +363,9 @@ func lowerBody_LowerEntries(context *loweringContext_Context, entries rt.List[ex
 	return rt.Close(mapped_2, mapped)
 }
 
-// lowerBody_Overlay is «Overlay», from body.flang:151.
+// lowerBody_Overlay is «Overlay».
+//
+//line body.flang:151
 func lowerBody_Overlay(defaults rt.List[*core_Term], positions rt.List[float64], values rt.List[*core_Term]) rt.List[*core_Term] {
 	value := sequence_ZipOntoNumberTerm(positions, values, rt.List[sequence_PairOfNumberAndTerm]{})
 	table := (*map_MapOfNumberAndTerm)(nil)
@@ -381,7 +393,9 @@ func lowerBody_Overlay(defaults rt.List[*core_Term], positions rt.List[float64],
 	return rt.Close(mapped_2, mapped)
 }
 
-// lowerBody_Positions is «Positions», from body.flang:125.
+// lowerBody_Positions is «Positions».
+//
+//line body.flang:125
 func lowerBody_Positions(entries rt.List[expressions_Entry]) rt.List[float64] {
 	mapped := rt.Room[float64](float64(rt.Len(entries)))
 	mapped_2 := rt.Open(mapped)

@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// lowerCalls_Call is «Call», from call.flang:21.
+// lowerCalls_Call is «Call».
+//
+//line call.flang:21
 func lowerCalls_Call(context *loweringContext_Context, point float64, instance recipes_Instance, arguments rt.List[*core_Term], sort coreTypes_Type) *core_Term {
 	program := context.setting.program
 	id := instance.id
@@ -53,7 +55,9 @@ func lowerCalls_Call(context *loweringContext_Context, point float64, instance r
 	return build_Lets(bindings, build_After(all, &core_Term{form_2, sort}))
 }
 
-// lowerCalls_Closure is «Closure», from call.flang:40.
+// lowerCalls_Closure is «Closure».
+//
+//line call.flang:40
 func lowerCalls_Closure(context *loweringContext_Context, point float64, instance recipes_Instance, captured rt.List[float64], captures rt.List[*core_Term], sort coreTypes_Type) *core_Term {
 	program := context.setting.program
 	id := instance.id
@@ -88,7 +92,9 @@ func lowerCalls_Closure(context *loweringContext_Context, point float64, instanc
 	return &core_Term{form, sort}
 }
 
-// lowerCalls_DescentGuard is «Descent guard», from call.flang:76.
+// lowerCalls_DescentGuard is «Descent guard».
+//
+//line call.flang:76
 func lowerCalls_DescentGuard(context *loweringContext_Context, site *sites_Site, instance recipes_Instance, arguments rt.List[*core_Term]) rt.List[*core_Term] {
 	own := build_Reads(loweringContext_Parameters(context))
 	program := context.setting.program
@@ -222,7 +228,9 @@ func lowerCalls_DescentGuard(context *loweringContext_Context, site *sites_Site,
 	return rt.List[*core_Term]{}
 }
 
-// lowerCalls_RequirementGuards is «Requirement guards», from call.flang:66.
+// lowerCalls_RequirementGuards is «Requirement guards».
+//
+//line call.flang:66
 func lowerCalls_RequirementGuards(declared *program_Function, instance recipes_Instance, guards rt.List[recipes_Guard], arguments rt.List[*core_Term]) rt.List[*core_Term] {
 	mapped := rt.Room[*core_Term](float64(rt.Len(guards)))
 	mapped_2 := rt.Open(mapped)
@@ -257,7 +265,9 @@ func lowerCalls_RequirementGuards(declared *program_Function, instance recipes_I
 	return rt.Close(mapped_2, mapped)
 }
 
-// lowerCalls_UnprovedRequirements is «Unproved requirements», from call.flang:56.
+// lowerCalls_UnprovedRequirements is «Unproved requirements».
+//
+//line call.flang:56
 func lowerCalls_UnprovedRequirements(context *loweringContext_Context, point float64, declared *program_Function) rt.List[recipes_Guard] {
 	items := sequence_NumberClause(declared.requirements)
 	guards := rt.List[recipes_Guard]{}

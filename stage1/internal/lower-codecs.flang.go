@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// lowerCodecs_Decode is «Decode», from codec.flang:14.
+// lowerCodecs_Decode is «Decode».
+//
+//line codec.flang:14
 func lowerCodecs_Decode(wire *core_Term, place *core_Term, sort coreTypes_Type) *core_Term {
 	if rt.Is[*coreTypes_Type_Wire](sort) {
 		return wire
@@ -27,7 +29,9 @@ func lowerCodecs_Decode(wire *core_Term, place *core_Term, sort coreTypes_Type) 
 	return &core_Term{form_2, sort}
 }
 
-// lowerCodecs_DecodeExactly is «Decode exactly», from codec.flang:85.
+// lowerCodecs_DecodeExactly is «Decode exactly».
+//
+//line codec.flang:85
 func lowerCodecs_DecodeExactly(guard primitives_Primitive, wire *core_Term, place *core_Term, shape *coreTypes_Shape, sort coreTypes_Type) *core_Term {
 	items := shape.fields
 	mapped := rt.Room[*core_Term](float64(rt.Len(items)))
@@ -47,7 +51,9 @@ func lowerCodecs_DecodeExactly(guard primitives_Primitive, wire *core_Term, plac
 	return build_After(rt.ListOf(check), lowerCodecs_DecodeShape(wire, shape, sort))
 }
 
-// lowerCodecs_DecodeShape is «Decode shape», from codec.flang:93.
+// lowerCodecs_DecodeShape is «Decode shape».
+//
+//line codec.flang:93
 func lowerCodecs_DecodeShape(wire *core_Term, shape *coreTypes_Shape, sort coreTypes_Type) *core_Term {
 	items := shape.fields
 	mapped := rt.Room[*core_Term](float64(rt.Len(items)))
@@ -95,7 +101,9 @@ func lowerCodecs_DecodeShape(wire *core_Term, shape *coreTypes_Shape, sort coreT
 	return &core_Term{form_7, sort}
 }
 
-// lowerCodecs_DecodeVariant is «Decode variant», from codec.flang:64.
+// lowerCodecs_DecodeVariant is «Decode variant».
+//
+//line codec.flang:64
 func lowerCodecs_DecodeVariant(wire *core_Term, place *core_Term, declaration *coreTypes_Declaration) *core_Term {
 	sort := declaration.key
 	sort_2 := declaration.origin
@@ -103,8 +111,8 @@ func lowerCodecs_DecodeVariant(wire *core_Term, place *core_Term, declaration *c
 	subject := declaration.origin
 	isFunction := rt.Is[*coreTypes_Origin_Closures](subject)
 	sort_4 := coreTypes_Type(&coreTypes_Type_Text{})
-	name := rt.WordMinus(int64(0), int64(1))
-	name_2 := core_Local{rt.Convert[float64](name), rt.ASCII("name"), sort_4}
+	name := rt.Number(0.0) - 1.0
+	name_2 := core_Local{name, rt.ASCII("name"), sort_4}
 	items := declaration.shapes
 	mapped := rt.Room[build_Rung](float64(rt.Len(items)))
 	mapped_2 := rt.Open(mapped)
@@ -129,7 +137,7 @@ func lowerCodecs_DecodeVariant(wire *core_Term, place *core_Term, declaration *c
 		} else {
 			captures = rt.List[*core_Term]{}
 		}
-		form_3 := core_Form(&core_Form_Read{rt.Convert[float64](name)})
+		form_3 := core_Form(&core_Form_Read{name})
 		value_2 := shape.name
 		value_3 := core_Literal(&core_Literal_TextLiteral{value_2})
 		sort_7 := coreTypes_Type(&coreTypes_Type_Text{})
@@ -157,7 +165,9 @@ func lowerCodecs_DecodeVariant(wire *core_Term, place *core_Term, declaration *c
 	return &core_Term{form_6, sort_8}
 }
 
-// lowerCodecs_Encode is «Encode», from codec.flang:23.
+// lowerCodecs_Encode is «Encode».
+//
+//line codec.flang:23
 func lowerCodecs_Encode(value *core_Term) *core_Term {
 	subject := value.type_
 	if rt.Is[*coreTypes_Type_Wire](subject) {
@@ -182,7 +192,9 @@ func lowerCodecs_Encode(value *core_Term) *core_Term {
 	return &core_Term{form_2, sort_2}
 }
 
-// lowerCodecs_EncodeData is «Encode data», from codec.flang:106.
+// lowerCodecs_EncodeData is «Encode data».
+//
+//line codec.flang:106
 func lowerCodecs_EncodeData(value *core_Term, declaration *coreTypes_Declaration) *core_Term {
 	subject := declaration.origin
 	if rt.Is[*coreTypes_Origin_Optional](subject) {
@@ -262,12 +274,14 @@ func lowerCodecs_EncodeData(value *core_Term, declaration *coreTypes_Declaration
 	return build_FullLadder(rungs_2, coreTypes_Type(&coreTypes_Type_Wire{}))
 }
 
-// lowerCodecs_WithFields is «With fields», from codec.flang:132.
+// lowerCodecs_WithFields is «With fields».
+//
+//line codec.flang:132
 func lowerCodecs_WithFields(start *core_Term, names rt.List[rt.Text], values rt.List[*core_Term]) *core_Term {
 	sort := coreTypes_Type(&coreTypes_Type_Wire{})
-	local := rt.WordMinus(int64(0), int64(1))
-	local_2 := core_Local{rt.Convert[float64](local), rt.ASCII("wire"), sort}
-	form := core_Form(&core_Form_Read{rt.Convert[float64](local)})
+	local := rt.Number(0.0) - 1.0
+	local_2 := core_Local{local, rt.ASCII("wire"), sort}
+	form := core_Form(&core_Form_Read{local})
 	wire := &core_Term{form, sort}
 	items := sequence_ZipOntoStringTerm(names, values, rt.List[sequence_PairOfStringAndTerm]{})
 	mapped := rt.Room[*core_Term](float64(rt.Len(items)))

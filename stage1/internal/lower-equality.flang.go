@@ -6,16 +6,17 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// lowerEquality_DataEqual is «Data equal», from equality.flang:33.
+// lowerEquality_DataEqual is «Data equal».
+//
+//line equality.flang:33
 func lowerEquality_DataEqual(left *core_Term, right *core_Term, shapes rt.List[*coreTypes_Shape]) *core_Term {
-	kept := rt.List[*coreTypes_Shape]{}
-	kept_2 := rt.Open(kept)
+	tally := true
 	for _, shape := range rt.Items(shapes) {
 		if !rt.IsEmpty(shape.fields) {
-			kept_2 = rt.Push(kept_2, shape, float64(rt.Len(shapes)))
+			tally = false
 		}
 	}
-	if rt.IsEmpty(rt.Close(kept_2, kept)) {
+	if tally {
 		primitive := primitives_Primitive{tag: primitives_Primitive_Same}
 		operands := rt.ListOf(left, right)
 		sort := coreTypes_Type(&coreTypes_Type_Boolean{})
@@ -36,7 +37,7 @@ func lowerEquality_DataEqual(left *core_Term, right *core_Term, shapes rt.List[*
 		}
 		fields := build_All(rt.Close(mapped_4, mapped_3))
 		var outcome *core_Term
-		if rt.Same(int64(rt.Len(shapes)), int64(1)) {
+		if rt.NumberSame(float64(rt.Len(shapes)), 1.0) {
 			outcome = fields
 		} else {
 			shape_3 := shape_2.key
@@ -60,7 +61,9 @@ func lowerEquality_DataEqual(left *core_Term, right *core_Term, shapes rt.List[*
 	return build_Either(&core_Term{form_6, sort_4}, byShape)
 }
 
-// lowerEquality_Equal is «Equal», from equality.flang:13.
+// lowerEquality_Equal is «Equal».
+//
+//line equality.flang:13
 func lowerEquality_Equal(left *core_Term, right *core_Term) *core_Term {
 	subject := left.type_
 	if (rt.Is[*coreTypes_Type_List](subject)) || (rt.Is[*coreTypes_Type_Data](subject)) {
@@ -82,7 +85,9 @@ func lowerEquality_Equal(left *core_Term, right *core_Term) *core_Term {
 	return &core_Term{form_2, sort_2}
 }
 
-// lowerEquality_FieldsOf is «Fields of», from equality.flang:73.
+// lowerEquality_FieldsOf is «Fields of».
+//
+//line equality.flang:73
 func lowerEquality_FieldsOf(subject *core_Term, shape *coreTypes_Shape) rt.List[*core_Term] {
 	items := sequence_NumberField_2(shape.fields)
 	mapped := rt.Room[*core_Term](float64(rt.Len(items)))
@@ -97,7 +102,9 @@ func lowerEquality_FieldsOf(subject *core_Term, shape *coreTypes_Shape) rt.List[
 	return rt.Close(mapped_2, mapped)
 }
 
-// lowerEquality_ListsEqual is «Lists equal», from equality.flang:22.
+// lowerEquality_ListsEqual is «Lists equal».
+//
+//line equality.flang:22
 func lowerEquality_ListsEqual(left *core_Term, right *core_Term) *core_Term {
 	items := rt.ListOf(left, right)
 	mapped := rt.Room[*core_Term](float64(rt.Len(items)))
@@ -168,7 +175,9 @@ func lowerEquality_ListsEqual(left *core_Term, right *core_Term) *core_Term {
 	return build_Both(sameLength, build_Either(isSettled, parts))
 }
 
-// lowerEquality_Member is «Member», from equality.flang:49.
+// lowerEquality_Member is «Member».
+//
+//line equality.flang:49
 func lowerEquality_Member(items *core_Term, wanted *core_Term) *core_Term {
 	subject := items.type_
 	service := recipes_Service{tag: recipes_Service_Membership}
@@ -180,29 +189,28 @@ func lowerEquality_Member(items *core_Term, wanted *core_Term) *core_Term {
 	holds_2 := rt.Is[*core_Form_List](subject_2)
 	if holds_2 {
 		few := subject_2.(*core_Form_List).items
-		holds := int64(rt.Len(few)) <= int64(16)
+		holds := float64(rt.Len(few)) <= 16.0
 		if holds {
-			kept := rt.List[*core_Term]{}
-			kept_2 := rt.Open(kept)
+			tally := true
 			for _, term := range rt.Items(few) {
 				subject_3 := term.form
 				if !(rt.Is[*core_Form_Literal](subject_3)) {
-					kept_2 = rt.Push(kept_2, term, float64(rt.Len(few)))
+					tally = false
 				}
 			}
-			holds = rt.IsEmpty(rt.Close(kept_2, kept))
+			holds = tally
 		}
 		holds_2 = holds
 	}
 	if holds_2 {
 		few_2 := subject_2.(*core_Form_List).items
 		sort := wanted.type_
-		local := rt.WordMinus(int64(0), int64(1))
-		local_2 := core_Local{rt.Convert[float64](local), rt.ASCII("wanted"), sort}
+		local := rt.Number(0.0) - 1.0
+		local_2 := core_Local{local, rt.ASCII("wanted"), sort}
 		mapped := rt.Room[*core_Term](float64(rt.Len(few_2)))
 		mapped_2 := rt.Open(mapped)
 		for _, one := range rt.Items(few_2) {
-			form := core_Form(&core_Form_Read{rt.Convert[float64](local)})
+			form := core_Form(&core_Form_Read{local})
 			value_2 := lowerEquality_Equal(&core_Term{form, sort}, one)
 			mapped_2 = rt.Push(mapped_2, value_2, float64(rt.Len(few_2)))
 		}

@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// lowerFunctions_Body is «Body», from function.flang:80.
+// lowerFunctions_Body is «Body».
+//
+//line function.flang:80
 func lowerFunctions_Body(context *loweringContext_Context) *core_Term {
 	declared := context.declared
 	instance := context.instance
@@ -105,7 +107,9 @@ func lowerFunctions_Body(context *loweringContext_Context) *core_Term {
 	return &core_Term{form_8, sort_7}
 }
 
-// lowerFunctions_Build is «Build», from function.flang:28.
+// lowerFunctions_Build is «Build».
+//
+//line function.flang:28
 func lowerFunctions_Build(setting loweringContext_Setting, key rt.Text, instance recipes_Instance, part recipes_Part) *core_Function {
 	context := loweringContext_ContextFor(setting, instance)
 	declared := context.declared
@@ -122,10 +126,10 @@ func lowerFunctions_Build(setting loweringContext_Setting, key rt.Text, instance
 	helper_2 := declared.module
 	path := declared.span.file
 	items_2 := rt.Split(path, rt.ASCII("/"))
-	position := int64(rt.Len(items_2))
+	position := float64(rt.Len(items_2))
 	var maybe maybe_MaybeOfString
-	if rt.NumberSame(rt.Modulo(rt.Convert[float64](position), 1.0), 0.0) && (position >= int64(1)) && (position <= int64(rt.Len(items_2))) {
-		maybe = maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: rt.At(items_2, rt.Offset[int64](position, 1.0))}
+	if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(rt.Len(items_2))) {
+		maybe = maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: rt.At(items_2, rt.Offset(position, 1.0))}
 	} else {
 		maybe = maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
 	}
@@ -148,8 +152,8 @@ func lowerFunctions_Build(setting loweringContext_Setting, key rt.Text, instance
 	name := rt.ASCII("arguments")
 	sort_2 := coreTypes_Type(&coreTypes_Type_Wire{})
 	sort_3 := coreTypes_Type(&coreTypes_Type_List{sort_2})
-	wires := rt.WordMinus(int64(0), int64(1))
-	wires_2 := core_Local{rt.Convert[float64](wires), name, sort_3}
+	wires := rt.Number(0.0) - 1.0
+	wires_2 := core_Local{wires, name, sort_3}
 	switch part.tag {
 	case recipes_Part_Body:
 		value_6 := declared.isTotal && !instance.isDirect
@@ -221,7 +225,7 @@ func lowerFunctions_Build(setting loweringContext_Setting, key rt.Text, instance
 		return &core_Function{key, helper, helper_2, helper_3, helper_4, parameters, value_21}
 	case recipes_Part_SchedulerService:
 		value_22 := rt.ListOf(wires_2)
-		form_3 := core_Form(&core_Form_Read{rt.Convert[float64](wires)})
+		form_3 := core_Form(&core_Form_Read{wires})
 		value_23 := processPieces_ServiceBody(context, &core_Term{form_3, sort_3})
 		return &core_Function{key, helper, helper_2, helper_3, helper_4, value_22, value_23}
 	case recipes_Part_PlanStart:
@@ -239,12 +243,12 @@ func lowerFunctions_Build(setting loweringContext_Setting, key rt.Text, instance
 		return &core_Function{key, helper, helper_2, helper_3, helper_4, value_24, value_25}
 	case recipes_Part_PlanStep:
 		value_26 := rt.ListOf(wires_2)
-		form_6 := core_Form(&core_Form_Read{rt.Convert[float64](wires)})
+		form_6 := core_Form(&core_Form_Read{wires})
 		value_27 := lowerPlans_Step(context, &core_Term{form_6, sort_3})
 		return &core_Function{key, helper, helper_2, helper_3, helper_4, value_26, value_27}
 	case recipes_Part_WireEntry:
 		value_28 := rt.ListOf(wires_2)
-		form_7 := core_Form(&core_Form_Read{rt.Convert[float64](wires)})
+		form_7 := core_Form(&core_Form_Read{wires})
 		value_29 := lowerFunctions_WireEntry(context, &core_Term{form_7, sort_3})
 		return &core_Function{key, helper, helper_2, helper_3, helper_4, value_28, value_29}
 	default:
@@ -257,7 +261,9 @@ func lowerFunctions_Build(setting loweringContext_Setting, key rt.Text, instance
 	}
 }
 
-// lowerFunctions_Entry is «Entry», from function.flang:127.
+// lowerFunctions_Entry is «Entry».
+//
+//line function.flang:127
 func lowerFunctions_Entry(context *loweringContext_Context, tested rt.List[expressions_Local]) *core_Term {
 	declared := context.declared
 	instance := context.instance
@@ -310,7 +316,9 @@ func lowerFunctions_Entry(context *loweringContext_Context, tested rt.List[expre
 	return build_After(effects, lowerFunctions_Guarded(context, guards))
 }
 
-// lowerFunctions_Example is «Example», from function.flang:171.
+// lowerFunctions_Example is «Example».
+//
+//line function.flang:171
 func lowerFunctions_Example(context *loweringContext_Context, sample *program_Example) *core_Term {
 	items := sample.arguments
 	mapped := rt.Room[*core_Term](float64(rt.Len(items)))
@@ -326,13 +334,13 @@ func lowerFunctions_Example(context *loweringContext_Context, sample *program_Ex
 	callee := recipes_FunctionPart(context.instance, part)
 	form := core_Form(&core_Form_Call{callee, arguments})
 	call := &core_Term{form, sort}
-	actual := rt.WordMinus(int64(0), int64(2))
-	actual_2 := core_Local{rt.Convert[float64](actual), rt.ASCII("actual"), sort}
-	wanted := rt.WordMinus(int64(0), int64(3))
-	wanted_2 := core_Local{rt.Convert[float64](wanted), rt.ASCII("expected"), sort}
+	actual := rt.Number(0.0) - 2.0
+	actual_2 := core_Local{actual, rt.ASCII("actual"), sort}
+	wanted := rt.Number(0.0) - 3.0
+	wanted_2 := core_Local{wanted, rt.ASCII("expected"), sort}
 	sides := build_Reads(rt.ListOf(actual_2, wanted_2))
-	form_2 := core_Form(&core_Form_Read{rt.Convert[float64](actual)})
-	form_3 := core_Form(&core_Form_Read{rt.Convert[float64](wanted)})
+	form_2 := core_Form(&core_Form_Read{actual})
+	form_3 := core_Form(&core_Form_Read{wanted})
 	passed := lowerEquality_Equal(&core_Term{form_2, sort}, &core_Term{form_3, sort})
 	names := rt.ListOf(rt.ASCII("passed"), rt.ASCII("actual"), rt.ASCII("expected"))
 	values := rt.Prepend(sides, passed)
@@ -349,7 +357,9 @@ func lowerFunctions_Example(context *loweringContext_Context, sample *program_Ex
 	return &core_Term{form_6, sort_3}
 }
 
-// lowerFunctions_Guarded is «Guarded», from function.flang:120.
+// lowerFunctions_Guarded is «Guarded».
+//
+//line function.flang:120
 func lowerFunctions_Guarded(context *loweringContext_Context, guards rt.List[recipes_Guard]) *core_Term {
 	arguments := build_Reads(loweringContext_Parameters(context))
 	effects := lowerCalls_RequirementGuards(context.declared, context.instance, guards, arguments)
@@ -361,7 +371,9 @@ func lowerFunctions_Guarded(context *loweringContext_Context, guards rt.List[rec
 	return build_After(effects, &core_Term{form, sort})
 }
 
-// lowerFunctions_WireEntry is «Wire entry», from function.flang:154.
+// lowerFunctions_WireEntry is «Wire entry».
+//
+//line function.flang:154
 func lowerFunctions_WireEntry(context *loweringContext_Context, wires *core_Term) *core_Term {
 	parameters := loweringContext_Parameters(context)
 	primitive := primitives_Primitive{tag: primitives_Primitive_Length}
@@ -369,19 +381,19 @@ func lowerFunctions_WireEntry(context *loweringContext_Context, wires *core_Term
 	sort := coreTypes_Type(&coreTypes_Type_Number{})
 	form := core_Form(&core_Form_Primitive{primitive, operands})
 	count := &core_Term{form, sort}
-	value := int64(rt.Len(parameters))
-	value_2 := core_Literal(&core_Literal_NumberLiteral{rt.Convert[float64](value)})
+	value := float64(rt.Len(parameters))
+	value_2 := core_Literal(&core_Literal_NumberLiteral{value})
 	sort_2 := coreTypes_Type(&coreTypes_Type_Number{})
 	form_2 := core_Form(&core_Form_Literal{value_2})
 	isComplete := lowerEquality_Equal(count, &core_Term{form_2, sort_2})
 	var ending rt.Text
-	if rt.Same(int64(rt.Len(parameters)), int64(1)) {
+	if rt.NumberSame(float64(rt.Len(parameters)), 1.0) {
 		ending = rt.ASCII("")
 	} else {
 		ending = rt.ASCII("s")
 	}
-	value_3 := int64(rt.Len(parameters))
-	message := rt.Concat(rt.Counted("«", 1), context.declared.name, rt.Counted("» takes ", 8), rt.NumberToText(rt.Convert[float64](value_3)), rt.ASCII(" argument"), ending)
+	value_3 := float64(rt.Len(parameters))
+	message := rt.Concat(rt.Counted("«", 1), context.declared.name, rt.Counted("» takes ", 8), rt.NumberToText(value_3), rt.ASCII(" argument"), ending)
 	items := sequence_NumberLocal_2(parameters)
 	mapped := rt.Room[*core_Term](float64(rt.Len(items)))
 	mapped_2 := rt.Open(mapped)

@@ -8,10 +8,12 @@ var _ rt.Null
 
 type lowerOperations_Call struct {
 	operands rt.List[*core_Term]
-	sort coreTypes_Type
+	sort     coreTypes_Type
 }
 
-// lowerOperations_Compute is «Compute», from operation.flang:55.
+// lowerOperations_Compute is «Compute».
+//
+//line operation.flang:55
 func lowerOperations_Compute(program *program_Program, operation expressions_Operation, operands rt.List[*core_Term], sort coreTypes_Type) *core_Term {
 	var maybe maybe_MaybeOfTerm
 	if rt.IsEmpty(operands) {
@@ -30,10 +32,10 @@ func lowerOperations_Compute(program *program_Program, operation expressions_Ope
 	} else {
 		left = fallback
 	}
-	position := int64(rt.Len(operands))
+	position := float64(rt.Len(operands))
 	var maybe_2 maybe_MaybeOfTerm
-	if rt.NumberSame(rt.Modulo(rt.Convert[float64](position), 1.0), 0.0) && (position >= int64(1)) && (position <= int64(rt.Len(operands))) {
-		maybe_2 = maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_Some, value: rt.At(operands, rt.Offset[int64](position, 1.0))}
+	if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(rt.Len(operands))) {
+		maybe_2 = maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_Some, value: rt.At(operands, rt.Offset(position, 1.0))}
 	} else {
 		maybe_2 = maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_None}
 	}
@@ -100,8 +102,8 @@ func lowerOperations_Compute(program *program_Program, operation expressions_Ope
 			value_4 := program.declarations
 			rt.NeedPosition(rt.Len(value_4), id, 1.0, "program.flang:88:3 item")
 			value_5 := rt.At(value_4, rt.Offset(id, 1.0)).shapes
-			rt.NeedWholePosition(rt.Len(value_5), int64(1), 1.0, "erase.flang:88:8 item")
-			shape = (*rt.AtSlot(value_5, rt.Offset[int64](int64(1), 1.0))).name
+			rt.NeedPosition(rt.Len(value_5), 1.0, 1.0, "erase.flang:88:8 item")
+			shape = (*rt.AtSlot(value_5, rt.Offset(1.0, 1.0))).name
 		} else {
 			shape = rt.ASCII("")
 		}
@@ -215,7 +217,7 @@ func lowerOperations_Compute(program *program_Program, operation expressions_Ope
 			form_24 := core_Form(&core_Form_Primitive{argument_11, operands})
 			return &core_Term{form_24, sort}
 		case *expressions_Operation_Concat:
-			if int64(rt.Len(operands)) <= int64(1) {
+			if float64(rt.Len(operands)) <= 1.0 {
 				return left
 			}
 			argument_12 := primitives_Primitive{tag: primitives_Primitive_Concat}
@@ -247,8 +249,8 @@ func lowerOperations_Compute(program *program_Program, operation expressions_Ope
 			return &core_Term{form_31, sort}
 		case *expressions_Operation_ToNumberOrFailure:
 			sort_10 := coreTypes_Type(&coreTypes_Type_Text{})
-			fault := rt.WordMinus(int64(0), int64(2))
-			fault_2 := core_Local{rt.Convert[float64](fault), rt.ASCII("fault"), sort_10}
+			fault := rt.Number(0.0) - 2.0
+			fault_2 := core_Local{fault, rt.ASCII("fault"), sort_10}
 			primitive_9 := primitives_Primitive{tag: primitives_Primitive_ToNumber}
 			operands_12 := rt.ListOf(left)
 			sort_11 := coreTypes_Type(&coreTypes_Type_Number{})
@@ -260,8 +262,8 @@ func lowerOperations_Compute(program *program_Program, operation expressions_Ope
 				value_9 := program.declarations
 				rt.NeedPosition(rt.Len(value_9), id_2, 1.0, "program.flang:88:3 item")
 				value_10 := rt.At(value_9, rt.Offset(id_2, 1.0)).shapes
-				rt.NeedWholePosition(rt.Len(value_10), int64(1), 1.0, "erase.flang:88:8 item")
-				shape_2 = (*rt.AtSlot(value_10, rt.Offset[int64](int64(1), 1.0))).name
+				rt.NeedPosition(rt.Len(value_10), 1.0, 1.0, "erase.flang:88:8 item")
+				shape_2 = (*rt.AtSlot(value_10, rt.Offset(1.0, 1.0))).name
 			} else {
 				shape_2 = rt.ASCII("")
 			}
@@ -272,7 +274,7 @@ func lowerOperations_Compute(program *program_Program, operation expressions_Ope
 			value_12 := core_Literal(&core_Literal_TextLiteral{value_11})
 			sort_12 := coreTypes_Type(&coreTypes_Type_Text{})
 			form_34 := core_Form(&core_Form_Literal{value_12})
-			form_35 := core_Form(&core_Form_Read{rt.Convert[float64](fault)})
+			form_35 := core_Form(&core_Form_Read{fault})
 			reasons := rt.ListOf(&core_Term{form_34, sort_12}, &core_Term{form_35, sort_10})
 			var shape_3 rt.Text
 			if (rt.Is[*coreTypes_Type_Data](sort)) && (rt.Is[*coreTypes_Origin_Declared](sort.(*coreTypes_Type_Data).origin)) {
@@ -280,14 +282,14 @@ func lowerOperations_Compute(program *program_Program, operation expressions_Ope
 				value_13 := program.declarations
 				rt.NeedPosition(rt.Len(value_13), id_3, 1.0, "program.flang:88:3 item")
 				value_14 := rt.At(value_13, rt.Offset(id_3, 1.0)).shapes
-				rt.NeedWholePosition(rt.Len(value_14), int64(2), 1.0, "erase.flang:88:8 item")
-				shape_3 = (*rt.AtSlot(value_14, rt.Offset[int64](int64(2), 1.0))).name
+				rt.NeedPosition(rt.Len(value_14), 2.0, 1.0, "erase.flang:88:8 item")
+				shape_3 = (*rt.AtSlot(value_14, rt.Offset(2.0, 1.0))).name
 			} else {
 				shape_3 = rt.ASCII("")
 			}
 			form_36 := core_Form(&core_Form_Construct{shape_3, reasons})
 			refused := &core_Term{form_36, sort}
-			form_37 := core_Form(&core_Form_Read{rt.Convert[float64](fault)})
+			form_37 := core_Form(&core_Form_Read{fault})
 			subject_4 := &core_Term{form_37, sort_10}
 			primitive_10 := primitives_Primitive{tag: primitives_Primitive_IsEmpty}
 			operands_13 := rt.ListOf(subject_4)
@@ -407,7 +409,9 @@ func lowerOperations_Compute(program *program_Program, operation expressions_Ope
 	}
 }
 
-// lowerOperations_Guards is «Guards», from operation.flang:164.
+// lowerOperations_Guards is «Guards».
+//
+//line operation.flang:164
 func lowerOperations_Guards(program *program_Program, operation expressions_Operation, operands rt.List[*core_Term], label rt.Text, sort coreTypes_Type) rt.List[*core_Term] {
 	var maybe maybe_MaybeOfTerm
 	if rt.IsEmpty(operands) {
@@ -426,10 +430,10 @@ func lowerOperations_Guards(program *program_Program, operation expressions_Oper
 	} else {
 		left = fallback
 	}
-	position := int64(rt.Len(operands))
+	position := float64(rt.Len(operands))
 	var maybe_2 maybe_MaybeOfTerm
-	if rt.NumberSame(rt.Modulo(rt.Convert[float64](position), 1.0), 0.0) && (position >= int64(1)) && (position <= int64(rt.Len(operands))) {
-		maybe_2 = maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_Some, value: rt.At(operands, rt.Offset[int64](position, 1.0))}
+	if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(rt.Len(operands))) {
+		maybe_2 = maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_Some, value: rt.At(operands, rt.Offset(position, 1.0))}
 	} else {
 		maybe_2 = maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_None}
 	}
@@ -668,7 +672,9 @@ func lowerOperations_Guards(program *program_Program, operation expressions_Oper
 	}
 }
 
-// lowerOperations_NotEmpty is «Not empty», from operation.flang:207.
+// lowerOperations_NotEmpty is «Not empty».
+//
+//line operation.flang:207
 func lowerOperations_NotEmpty(subject *core_Term, message rt.Text, label rt.Text) rt.List[*core_Term] {
 	primitive := primitives_Primitive{tag: primitives_Primitive_IsEmpty}
 	operands := rt.ListOf(subject)
@@ -697,7 +703,9 @@ func lowerOperations_NotEmpty(subject *core_Term, message rt.Text, label rt.Text
 	return rt.ListOf(&core_Term{form_6, sort_6})
 }
 
-// lowerOperations_NotNull is «Not null», from operation.flang:212.
+// lowerOperations_NotNull is «Not null».
+//
+//line operation.flang:212
 func lowerOperations_NotNull(subject *core_Term, what rt.Text, label rt.Text) *core_Term {
 	form := rt.ListOf(rt.ASCII("present"))
 	form_2 := core_Form(&core_Form_Is{subject, form})
@@ -721,7 +729,9 @@ func lowerOperations_NotNull(subject *core_Term, what rt.Text, label rt.Text) *c
 	return &core_Term{form_6, sort_5}
 }
 
-// lowerOperations_Operate is «Operate», from operation.flang:20.
+// lowerOperations_Operate is «Operate».
+//
+//line operation.flang:20
 func lowerOperations_Operate(program *program_Program, operation expressions_Operation, operands rt.List[*core_Term], guard maybe_MaybeOfString, sort coreTypes_Type) *core_Term {
 	var label rt.Text
 	if guard.tag == maybe_MaybeOfString_Some {
@@ -758,8 +768,7 @@ func lowerOperations_Operate(program *program_Program, operation expressions_Ope
 	if !holds_2 {
 		var chosen_2 bool
 		if (rt.Is[*expressions_Operation_Item](operation)) || (rt.Is[*expressions_Operation_Char](operation)) || (rt.Is[*expressions_Operation_Add](operation)) || (rt.Is[*expressions_Operation_Prepend](operation)) {
-			kept := rt.List[*core_Term]{}
-			kept_2 := rt.Open(kept)
+			tally := true
 			for _, operand_2 := range rt.Items(operands_2) {
 				subject := operand_2.form
 				holds := rt.Is[*core_Form_Read](subject)
@@ -768,11 +777,10 @@ func lowerOperations_Operate(program *program_Program, operation expressions_Ope
 					holds = rt.Is[*core_Form_Literal](subject_2)
 				}
 				if holds {
-					kept_2 = rt.Push(kept_2, operand_2, float64(rt.Len(operands_2)))
+					tally = false
 				}
 			}
-			simple := rt.Close(kept_2, kept)
-			chosen_2 = rt.IsEmpty(simple)
+			chosen_2 = tally
 		} else {
 			chosen_2 = (rt.Is[*expressions_Operation_WideTimes](operation)) || (rt.Is[*expressions_Operation_ToNumberOrFailure](operation)) || (rt.Is[*expressions_Operation_ToText](operation))
 		}

@@ -7,11 +7,13 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type lowerPatterns_Matcher struct {
-	test *core_Term
+	test     *core_Term
 	bindings rt.List[build_Binding]
 }
 
-// lowerPatterns_Literal is «Literal», from pattern.flang:83.
+// lowerPatterns_Literal is «Literal».
+//
+//line pattern.flang:83
 func lowerPatterns_Literal(literal expressions_Literal, sort coreTypes_Type) *core_Term {
 	var held coreTypes_Type
 	if (rt.Is[*coreTypes_Type_Data](sort)) && (rt.Is[*coreTypes_Origin_Optional](sort.(*coreTypes_Type_Data).origin)) {
@@ -63,7 +65,9 @@ func lowerPatterns_Literal(literal expressions_Literal, sort coreTypes_Type) *co
 	return &core_Term{form_7, sort}
 }
 
-// lowerPatterns_Match is «Match», from pattern.flang:35.
+// lowerPatterns_Match is «Match».
+//
+//line pattern.flang:35
 func lowerPatterns_Match(context *loweringContext_Context, subject *core_Term, pattern expressions_Pattern) lowerPatterns_Matcher {
 	switch pattern.(type) {
 	case *expressions_Pattern_Anything:
@@ -177,7 +181,9 @@ func lowerPatterns_Match(context *loweringContext_Context, subject *core_Term, p
 	}
 }
 
-// lowerPatterns_MatcherFor is «Matcher for», from pattern.flang:20.
+// lowerPatterns_MatcherFor is «Matcher for».
+//
+//line pattern.flang:20
 func lowerPatterns_MatcherFor(context *loweringContext_Context, subject *core_Term, alternatives rt.List[expressions_Pattern]) lowerPatterns_Matcher {
 	if rt.IsEmpty(alternatives) {
 		value := core_Literal(&core_Literal_BooleanLiteral{false})

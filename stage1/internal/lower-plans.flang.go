@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// lowerPlans_Step is «Step», from plan.flang:24.
+// lowerPlans_Step is «Step».
+//
+//line plan.flang:24
 func lowerPlans_Step(context *loweringContext_Context, wires *core_Term) *core_Term {
 	parameters := loweringContext_Parameters(context)
 	rt.Need(!rt.IsEmpty(parameters), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "plan.flang:28:20 head")
@@ -44,8 +46,8 @@ func lowerPlans_Step(context *loweringContext_Context, wires *core_Term) *core_T
 	operands_3 := rt.ListOf(wires, &core_Term{form_7, sort_6}, &core_Term{form_8, sort_7})
 	sort_8 := coreTypes_Type(&coreTypes_Type_Wire{})
 	form_9 := core_Form(&core_Form_Primitive{primitive_3, operands_3})
-	rt.NeedWholePosition(rt.Len(parameters), int64(2), 1.0, "plan.flang:32:86 item")
-	response := lowerCodecs_Decode(&core_Term{form_9, sort_8}, place, (*rt.AtSlot(parameters, rt.Offset[int64](int64(2), 1.0))).type_)
+	rt.NeedPosition(rt.Len(parameters), 2.0, 1.0, "plan.flang:32:86 item")
+	response := lowerCodecs_Decode(&core_Term{form_9, sort_8}, place, (*rt.AtSlot(parameters, rt.Offset(2.0, 1.0))).type_)
 	arguments := rt.ListOf(current, response)
 	callee := recipes_FunctionPart(context.instance, recipes_Part{tag: recipes_Part_Entry})
 	source := context.declared.result.type_
@@ -53,8 +55,8 @@ func lowerPlans_Step(context *loweringContext_Context, wires *core_Term) *core_T
 	form_10 := core_Form(&core_Form_Call{callee, arguments})
 	call := &core_Term{form_10, sort_9}
 	name := rt.ASCII("continuation")
-	local := rt.WordMinus(int64(0), int64(2))
-	local_2 := core_Local{rt.Convert[float64](local), name, sort_9}
+	local := rt.Number(0.0) - 2.0
+	local_2 := core_Local{local, name, sort_9}
 	primitive_4 := primitives_Primitive{tag: primitives_Primitive_Length}
 	operands_4 := rt.ListOf(wires)
 	sort_10 := coreTypes_Type(&coreTypes_Type_Number{})
@@ -79,7 +81,7 @@ func lowerPlans_Step(context *loweringContext_Context, wires *core_Term) *core_T
 	operands_5 := rt.ListOf(isComplete, &core_Term{form_13, sort_12}, &core_Term{form_14, sort_13}, &core_Term{form_15, sort_14})
 	sort_15 := coreTypes_Type(&coreTypes_Type_Null{})
 	form_16 := core_Form(&core_Form_Primitive{primitive_5, operands_5})
-	form_17 := core_Form(&core_Form_Read{rt.Convert[float64](local)})
+	form_17 := core_Form(&core_Form_Read{local})
 	continuation := &core_Term{form_17, sort_9}
 	doing := erase_ShapeAt(context.setting.program, sort_9, 1.0).shape
 	primitive_6 := primitives_Primitive{tag: primitives_Primitive_NewWireVariant}
@@ -93,9 +95,9 @@ func lowerPlans_Step(context *loweringContext_Context, wires *core_Term) *core_T
 	start := &core_Term{form_19, sort_17}
 	parts := lowerEquality_FieldsOf(continuation, doing)
 	value_15 := doing.fields
-	rt.NeedWholePosition(rt.Len(value_15), int64(2), 1.0, "plan.flang:46:24 item")
-	following := (*rt.AtSlot(value_15, rt.Offset[int64](int64(2), 1.0)))
-	unboxed := lowerWildcards_Unbox(rt.At(parts, rt.Offset[int64](int64(2), 1.0)), held, rt.Concat(rt.ASCII("the field "), following.name), rt.ASCII(""))
+	rt.NeedPosition(rt.Len(value_15), 2.0, 1.0, "plan.flang:46:24 item")
+	following := (*rt.AtSlot(value_15, rt.Offset(2.0, 1.0)))
+	unboxed := lowerWildcards_Unbox(rt.At(parts, rt.Offset(2.0, 1.0)), held, rt.Concat(rt.ASCII("the field "), following.name), rt.ASCII(""))
 	name_2 := (*rt.HeadSlot(doing.fields)).name
 	value_16 := lowerCodecs_Encode(rt.Head(parts))
 	primitive_7 := primitives_Primitive{tag: primitives_Primitive_WireWith}

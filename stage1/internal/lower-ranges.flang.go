@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// lowerRanges_CaptureGuards is «Capture guards», from range.flang:73.
+// lowerRanges_CaptureGuards is «Capture guards».
+//
+//line range.flang:73
 func lowerRanges_CaptureGuards(setting loweringContext_Setting, closure *core_Term, target *recipes_Target) rt.List[*core_Term] {
 	subject := target.callee.recipe
 	if rt.Is[*recipes_Recipe_OfFunction](subject) {
@@ -65,12 +67,13 @@ func lowerRanges_CaptureGuards(setting loweringContext_Setting, closure *core_Te
 	return rt.List[*core_Term]{}
 }
 
-// lowerRanges_Fits is «Fits», from range.flang:19.
+// lowerRanges_Fits is «Fits».
+//
+//line range.flang:19
 func lowerRanges_Fits(setting loweringContext_Setting, value *core_Term, ranged types_Type, arguments rt.List[coreTypes_Type]) *core_Term {
-	items := loweringContext_Leaves(ranged, rt.List[float64]{})
-	kept := rt.List[float64]{}
-	kept_2 := rt.Open(kept)
-	for _, id := range rt.Items(items) {
+	value_2 := loweringContext_Leaves(ranged, rt.List[float64]{})
+	tally := true
+	for _, id := range rt.Items(value_2) {
 		holds := rt.NumberSame(id, 0.0)
 		if !holds {
 			table := setting.ranged
@@ -78,25 +81,25 @@ func lowerRanges_Fits(setting loweringContext_Setting, value *core_Term, ranged 
 			holds = maybe.tag == maybe_MaybeOfBoolean_Some
 		}
 		if holds {
-			kept_2 = rt.Push(kept_2, id, float64(rt.Len(items)))
+			tally = false
 		}
 	}
-	if !!rt.IsEmpty(rt.Close(kept_2, kept)) {
-		value_2 := core_Literal(&core_Literal_BooleanLiteral{true})
+	if !!tally {
+		value_3 := core_Literal(&core_Literal_BooleanLiteral{true})
 		sort := coreTypes_Type(&coreTypes_Type_Boolean{})
-		form := core_Form(&core_Form_Literal{value_2})
+		form := core_Form(&core_Form_Literal{value_3})
 		return &core_Term{form, sort}
 	}
 	if (rt.Is[*types_Type_Number](ranged)) && (ranged.(*types_Type_Number).range_.tag == types_Range_Interval) {
 		low := ranged.(*types_Type_Number).range_.low
 		high := ranged.(*types_Type_Number).range_.high
 		primitive := primitives_Primitive{tag: primitives_Primitive_InRange}
-		value_3 := core_Literal(&core_Literal_NumberLiteral{low})
+		value_4 := core_Literal(&core_Literal_NumberLiteral{low})
 		sort_2 := coreTypes_Type(&coreTypes_Type_Number{})
-		form_2 := core_Form(&core_Form_Literal{value_3})
-		value_4 := core_Literal(&core_Literal_NumberLiteral{high})
+		form_2 := core_Form(&core_Form_Literal{value_4})
+		value_5 := core_Literal(&core_Literal_NumberLiteral{high})
 		sort_3 := coreTypes_Type(&coreTypes_Type_Number{})
-		form_3 := core_Form(&core_Form_Literal{value_4})
+		form_3 := core_Form(&core_Form_Literal{value_5})
 		operands := rt.ListOf(value, &core_Term{form_2, sort_2}, &core_Term{form_3, sort_3})
 		sort_4 := coreTypes_Type(&coreTypes_Type_Boolean{})
 		form_4 := core_Form(&core_Form_Primitive{primitive, operands})
@@ -106,9 +109,9 @@ func lowerRanges_Fits(setting loweringContext_Setting, value *core_Term, ranged 
 	case *types_Type_Number:
 		atLeast := operator_Order_AtLeast
 		atLeast_2 := primitives_Primitive{tag: primitives_Primitive_Order, operator_3: atLeast}
-		value_5 := core_Literal(&core_Literal_NumberLiteral{0.0})
+		value_6 := core_Literal(&core_Literal_NumberLiteral{0.0})
 		sort_5 := coreTypes_Type(&coreTypes_Type_Number{})
-		form_5 := core_Form(&core_Form_Literal{value_5})
+		form_5 := core_Form(&core_Form_Literal{value_6})
 		operands_2 := rt.ListOf(value, &core_Term{form_5, sort_5})
 		sort_6 := coreTypes_Type(&coreTypes_Type_Boolean{})
 		form_6 := core_Form(&core_Form_Primitive{atLeast_2, operands_2})
@@ -128,18 +131,18 @@ func lowerRanges_Fits(setting loweringContext_Setting, value *core_Term, ranged 
 		} else {
 			sort_7 = subject
 		}
-		binder := rt.WordMinus(int64(0), int64(3))
-		binder_2 := core_Local{rt.Convert[float64](binder), rt.ASCII("element"), sort_7}
-		form_7 := core_Form(&core_Form_Read{rt.Convert[float64](binder)})
+		binder := rt.Number(0.0) - 3.0
+		binder_2 := core_Local{binder, rt.ASCII("element"), sort_7}
+		form_7 := core_Form(&core_Form_Read{binder})
 		test := lowerRanges_Fits(setting, &core_Term{form_7, sort_7}, element, arguments)
 		sort_8 := coreTypes_Type(&coreTypes_Type_Boolean{})
-		sum := rt.WordMinus(int64(0), int64(2))
-		sum_2 := core_Local{rt.Convert[float64](sum), rt.ASCII("holds"), sort_8}
-		value_6 := core_Literal(&core_Literal_BooleanLiteral{true})
+		sum := rt.Number(0.0) - 2.0
+		sum_2 := core_Local{sum, rt.ASCII("holds"), sort_8}
+		value_7 := core_Literal(&core_Literal_BooleanLiteral{true})
 		sort_9 := coreTypes_Type(&coreTypes_Type_Boolean{})
-		form_8 := core_Form(&core_Form_Literal{value_6})
+		form_8 := core_Form(&core_Form_Literal{value_7})
 		start := &core_Term{form_8, sort_9}
-		form_9 := core_Form(&core_Form_Read{rt.Convert[float64](sum)})
+		form_9 := core_Form(&core_Form_Read{sum})
 		body := build_Both(&core_Term{form_9, sort_8}, test)
 		form_10 := core_Form(&core_Form_Fold{value, start, sum_2, binder_2, body})
 		return &core_Term{form_10, sort_8}
@@ -165,8 +168,8 @@ func lowerRanges_Fits(setting loweringContext_Setting, value *core_Term, ranged 
 		form_14 := core_Form(&core_Form_Field{value, rt.ASCII("present"), 1.0})
 		return build_Either(isMissing, lowerRanges_Fits(setting, &core_Term{form_14, sort_12}, inner, arguments))
 	default:
-		value_7 := lowerRanges_Spell(setting.program, ranged)
-		callee := rt.Concat(rt.ASCII("fits "), value_7, rt.ASCII(" "), coreTypes_Key(value.type_))
+		value_8 := lowerRanges_Spell(setting.program, ranged)
+		callee := rt.Concat(rt.ASCII("fits "), value_8, rt.ASCII(" "), coreTypes_Key(value.type_))
 		callee_2 := recipes_Recipe(&recipes_Recipe_RangeTest{ranged, arguments})
 		callee_3 := recipes_Callee{callee, callee_2}
 		arguments_2 := rt.ListOf(value)
@@ -176,7 +179,9 @@ func lowerRanges_Fits(setting loweringContext_Setting, value *core_Term, ranged 
 	}
 }
 
-// lowerRanges_FitsData is «Fits data», from range.flang:44.
+// lowerRanges_FitsData is «Fits data».
+//
+//line range.flang:44
 func lowerRanges_FitsData(setting loweringContext_Setting, value *core_Term, ranged types_Type, arguments rt.List[coreTypes_Type], shapes rt.List[*coreTypes_Shape]) *core_Term {
 	if rt.Is[*types_Type_Declared](ranged) {
 		id := ranged.(*types_Type_Declared).id
@@ -219,7 +224,9 @@ func lowerRanges_FitsData(setting loweringContext_Setting, value *core_Term, ran
 	return lowerRanges_Fits(setting, value, ranged, arguments)
 }
 
-// lowerRanges_Spell is «Spell», from range.flang:91.
+// lowerRanges_Spell is «Spell».
+//
+//line range.flang:91
 func lowerRanges_Spell(program *program_Program, ranged types_Type) rt.Text {
 	for {
 		if (rt.Is[*types_Type_Number](ranged)) && (ranged.(*types_Type_Number).range_.tag == types_Range_AnyNumber) {
@@ -236,7 +243,7 @@ func lowerRanges_Spell(program *program_Program, ranged types_Type) rt.Text {
 			if rt.NumberSame(low_2, 0.0) {
 				return rt.ASCII("nat")
 			}
-			if rt.NumberSame(low_2, rt.Number(0.0) - high_2) {
+			if rt.NumberSame(low_2, rt.Number(0.0)-high_2) {
 				return rt.ASCII("integer")
 			}
 			return rt.Concat(rt.NumberToText(low_2), rt.ASCII(".."), rt.NumberToText(high_2))
@@ -291,12 +298,14 @@ func lowerRanges_Spell(program *program_Program, ranged types_Type) rt.Text {
 	}
 }
 
-// lowerRanges_WithFittingCaptures is «With fitting captures», from range.flang:62.
+// lowerRanges_WithFittingCaptures is «With fitting captures».
+//
+//line range.flang:62
 func lowerRanges_WithFittingCaptures(setting loweringContext_Setting, decoded *core_Term, targets rt.List[*recipes_Target]) *core_Term {
 	sort := decoded.type_
-	local := rt.WordMinus(int64(0), int64(2))
-	local_2 := core_Local{rt.Convert[float64](local), rt.ASCII("closure"), sort}
-	form := core_Form(&core_Form_Read{rt.Convert[float64](local)})
+	local := rt.Number(0.0) - 2.0
+	local_2 := core_Local{local, rt.ASCII("closure"), sort}
+	form := core_Form(&core_Form_Read{local})
 	closure := &core_Term{form, sort}
 	mapped := rt.Room[build_Rung](float64(rt.Len(targets)))
 	mapped_2 := rt.Open(mapped)
@@ -309,14 +318,13 @@ func lowerRanges_WithFittingCaptures(setting loweringContext_Setting, decoded *c
 		mapped_2 = rt.Push(mapped_2, build_Rung{&core_Term{form_3, sort_2}, outcome}, float64(rt.Len(targets)))
 	}
 	rungs := rt.Close(mapped_2, mapped)
-	kept := rt.List[build_Rung]{}
-	kept_2 := rt.Open(kept)
+	tally := true
 	for _, rung := range rt.Items(rungs) {
 		if !flang_EqualTerm(rung.outcome, closure) {
-			kept_2 = rt.Push(kept_2, rung, float64(rt.Len(rungs)))
+			tally = false
 		}
 	}
-	if rt.IsEmpty(rt.Close(kept_2, kept)) {
+	if tally {
 		return decoded
 	}
 	body := build_FullLadder(rungs, decoded.type_)

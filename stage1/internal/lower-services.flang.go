@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// lowerServices_Apply is «Apply», from service.flang:125.
+// lowerServices_Apply is «Apply».
+//
+//line service.flang:125
 func lowerServices_Apply(closure *core_Term, arguments rt.List[*core_Term], targets rt.List[*recipes_Target]) *core_Term {
 	subject := closure.type_
 	var chosen sequence_PairOfListTypeAndType
@@ -25,23 +27,20 @@ func lowerServices_Apply(closure *core_Term, arguments rt.List[*core_Term], targ
 		mapped_3 := rt.Room[*core_Term](float64(rt.Len(items)))
 		mapped_4 := rt.Open(mapped_3)
 		for _, parameter := range rt.Items(items) {
-			items_2 := target.captured
-			kept := rt.List[float64]{}
-			kept_2 := rt.Open(kept)
-			for _, position := range rt.Items(items_2) {
+			tally := 0.0
+			for _, position := range rt.Items(target.captured) {
 				if position <= parameter.position {
-					kept_2 = rt.Push(kept_2, position, float64(rt.Len(items_2)))
+					tally = tally + 1.0
 				}
 			}
-			earlier := int64(rt.Len(rt.Close(kept_2, kept)))
 			var chosen_2 *core_Term
 			if flang_MemberListNumber(target.captured, parameter.position) {
 				shape := target.key
 				sort_2 := parameter.value.type_
-				form := core_Form(&core_Form_Field{closure, shape, rt.Convert[float64](earlier)})
+				form := core_Form(&core_Form_Field{closure, shape, tally})
 				chosen_2 = &core_Term{form, sort_2}
 			} else {
-				value := parameter.position - rt.Convert[float64](earlier)
+				value := parameter.position - tally
 				rt.NeedPosition(rt.Len(arguments), value, 1.0, "service.flang:134:14 item")
 				chosen_2 = rt.At(arguments, rt.Offset(value, 1.0))
 			}
@@ -61,7 +60,9 @@ func lowerServices_Apply(closure *core_Term, arguments rt.List[*core_Term], targ
 	return build_FullLadder(rungs, sort)
 }
 
-// lowerServices_Build is «Build», from service.flang:24.
+// lowerServices_Build is «Build».
+//
+//line service.flang:24
 func lowerServices_Build(setting loweringContext_Setting, key rt.Text, subject coreTypes_Type, service recipes_Service, targets rt.List[*recipes_Target]) *core_Function {
 	var declaration maybe_MaybeOfDeclaration
 	if rt.Is[*coreTypes_Type_Data](subject) {
@@ -77,7 +78,7 @@ func lowerServices_Build(setting loweringContext_Setting, key rt.Text, subject c
 	form_2 := core_Form(&core_Form_Read{form})
 	sort := local.type_
 	left := &core_Term{form_2, sort}
-	local_2 := (*rt.AtSlot(parameters, rt.Offset[int64](int64(rt.Len(parameters)), 1.0)))
+	local_2 := (*rt.AtSlot(parameters, rt.Offset(float64(rt.Len(parameters)), 1.0)))
 	form_3 := local_2.id
 	form_4 := core_Form(&core_Form_Read{form_3})
 	sort_2 := local_2.type_
@@ -237,13 +238,13 @@ func lowerServices_Build(setting loweringContext_Setting, key rt.Text, subject c
 					wires := coreTypes_Type(&coreTypes_Type_Wire{})
 					wires_2 := coreTypes_Type(&coreTypes_Type_List{wires})
 					sort_14 := coreTypes_Type(&coreTypes_Type_Wire{})
-					binder := rt.WordMinus(int64(0), int64(3))
-					binder_2 := core_Local{rt.Convert[float64](binder), rt.ASCII("element"), sort_14}
+					binder := rt.Number(0.0) - 3.0
+					binder_2 := core_Local{binder, rt.ASCII("element"), sort_14}
 					primitive_9 := primitives_Primitive{tag: primitives_Primitive_FromWire}
 					operands_9 := rt.ListOf(left, right)
 					form_19 := core_Form(&core_Form_Primitive{primitive_9, operands_9})
 					items := &core_Term{form_19, wires_2}
-					form_20 := core_Form(&core_Form_Read{rt.Convert[float64](binder)})
+					form_20 := core_Form(&core_Form_Read{binder})
 					body = build_Map(items, binder_2, lowerCodecs_Decode(&core_Term{form_20, sort_14}, right, element_2))
 				}
 			} else if declaration.tag == maybe_MaybeOfDeclaration_Some {
@@ -262,9 +263,9 @@ func lowerServices_Build(setting loweringContext_Setting, key rt.Text, subject c
 				} else {
 					sort_15 = sort
 				}
-				binder_3 := rt.WordMinus(int64(0), int64(3))
-				binder_4 := core_Local{rt.Convert[float64](binder_3), rt.ASCII("element"), sort_15}
-				form_21 := core_Form(&core_Form_Read{rt.Convert[float64](binder_3)})
+				binder_3 := rt.Number(0.0) - 3.0
+				binder_4 := core_Local{binder_3, rt.ASCII("element"), sort_15}
+				form_21 := core_Form(&core_Form_Read{binder_3})
 				encoded := lowerCodecs_Encode(&core_Term{form_21, sort_15})
 				primitive_10 := primitives_Primitive{tag: primitives_Primitive_ToWire}
 				operands_10 := rt.ListOf(build_Map(left, binder_4, encoded))
@@ -285,7 +286,9 @@ func lowerServices_Build(setting loweringContext_Setting, key rt.Text, subject c
 	return &core_Function{key, title, 0.0, rt.ASCII(""), role, parameters, body}
 }
 
-// lowerServices_Parameters is «Parameters», from service.flang:96.
+// lowerServices_Parameters is «Parameters».
+//
+//line service.flang:96
 func lowerServices_Parameters(subject coreTypes_Type, service recipes_Service) rt.List[core_Local] {
 	value := core_Local{1.0, rt.ASCII("value"), subject}
 	switch service.tag {
@@ -328,8 +331,8 @@ func lowerServices_Parameters(subject coreTypes_Type, service recipes_Service) r
 		all := rt.ListOf(value)
 		all_2 := rt.Open(all)
 		for _, sort_4 := range rt.Items(items) {
-			id := rt.WordPlus(int64(len(all_2)), int64(1))
-			all_2 = rt.Push(all_2, core_Local{rt.Convert[float64](id), rt.ASCII("argument"), sort_4}, float64(rt.Len(items)))
+			id := float64(len(all_2)) + 1.0
+			all_2 = rt.Push(all_2, core_Local{id, rt.ASCII("argument"), sort_4}, float64(rt.Len(items)))
 		}
 		return rt.Close(all_2, all)
 	}

@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// lowerTurns_Attempt is «Attempt», from turn.flang:19.
+// lowerTurns_Attempt is «Attempt».
+//
+//line turn.flang:19
 func lowerTurns_Attempt(program *program_Program, key rt.Text, position float64) *core_Function {
 	shapes := schedulerShapes_FindShapes(program)
 	fields := rt.List[*core_Term]{}
@@ -16,17 +18,17 @@ func lowerTurns_Attempt(program *program_Program, key rt.Text, position float64)
 	steps := coreTypes_Type(&coreTypes_Type_Number{})
 	steps_2 := core_Local{3.0, rt.ASCII("steps"), steps}
 	sort_2 := coreTypes_Type(&coreTypes_Type_Meter{})
-	meter := rt.WordMinus(int64(0), int64(1))
-	meter_2 := core_Local{rt.Convert[float64](meter), rt.ASCII("turn"), sort_2}
-	outcome := rt.WordMinus(int64(0), int64(2))
-	outcome_2 := core_Local{rt.Convert[float64](outcome), rt.ASCII("outcome"), sort}
-	form_2 := core_Form(&core_Form_Read{rt.Convert[float64](meter)})
+	meter := rt.Number(0.0) - 1.0
+	meter_2 := core_Local{meter, rt.ASCII("turn"), sort_2}
+	outcome := rt.Number(0.0) - 2.0
+	outcome_2 := core_Local{outcome, rt.ASCII("outcome"), sort}
+	form_2 := core_Form(&core_Form_Read{meter})
 	metered := rt.ListOf(&core_Term{form_2, sort_2})
 	primitive := primitives_Primitive{tag: primitives_Primitive_FullDepth}
 	sort_3 := coreTypes_Type(&coreTypes_Type_Depth{})
 	form_3 := core_Form(&core_Form_Primitive{primitive, metered})
 	depth := &core_Term{form_3, sort_3}
-	form_4 := core_Form(&core_Form_Read{rt.Convert[float64](meter)})
+	form_4 := core_Form(&core_Form_Read{meter})
 	value := &core_Term{form_4, sort_2}
 	value_2 := rt.Add(build_Reads(lowerTurns_Parameters()), depth)
 	arguments := rt.Add(value_2, value)
@@ -45,7 +47,7 @@ func lowerTurns_Attempt(program *program_Program, key rt.Text, position float64)
 	operands := rt.ListOf(&core_Term{form_7, steps})
 	form_8 := core_Form(&core_Form_Primitive{primitive_3, operands})
 	fresh := &core_Term{form_8, sort_2}
-	form_9 := core_Form(&core_Form_Read{rt.Convert[float64](outcome)})
+	form_9 := core_Form(&core_Form_Read{outcome})
 	judged := build_If(isSpent, spent, &core_Term{form_9, sort})
 	form_10 := core_Form(&core_Form_Let{outcome_2, call, judged})
 	sort_5 := judged.type_
@@ -57,7 +59,9 @@ func lowerTurns_Attempt(program *program_Program, key rt.Text, position float64)
 	return &core_Function{key, rt.Concat(rt.ASCII("attempt "), rt.At(value_3, rt.Offset(position, 1.0)).name), 0.0, rt.ASCII(""), core_Role{tag: core_Role_Helper}, value_4, &core_Term{form_11, sort_5}}
 }
 
-// lowerTurns_Catcher is «Catcher», from turn.flang:43.
+// lowerTurns_Catcher is «Catcher».
+//
+//line turn.flang:43
 func lowerTurns_Catcher(program *program_Program, key rt.Text, position float64) *core_Function {
 	value := program.system.processes
 	rt.NeedPosition(rt.Len(value), position, 1.0, "turn.flang:46:74 item")
@@ -69,15 +73,15 @@ func lowerTurns_Catcher(program *program_Program, key rt.Text, position float64)
 	stateField := whole.stateField
 	actionsField := whole.actionsField
 	boxes := build_Reads(lowerTurns_Parameters())
-	value_2 := lowerWildcards_Unbox(rt.At(boxes, rt.Offset[int64](int64(1), 1.0)), erase_Erase(program, rt.List[coreTypes_Type]{}, state), rt.ASCII("the state"), rt.ASCII(""))
-	rt.NeedWholePosition(rt.Len(boxes), int64(2), 1.0, "turn.flang:50:28 item")
-	call := lowerTurns_Enter(program, handler, rt.ListOf(value_2, lowerWildcards_Unbox(rt.At(boxes, rt.Offset[int64](int64(2), 1.0)), erase_Erase(program, rt.List[coreTypes_Type]{}, message), rt.ASCII("the message"), rt.ASCII(""))))
+	value_2 := lowerWildcards_Unbox(rt.At(boxes, rt.Offset(1.0, 1.0)), erase_Erase(program, rt.List[coreTypes_Type]{}, state), rt.ASCII("the state"), rt.ASCII(""))
+	rt.NeedPosition(rt.Len(boxes), 2.0, 1.0, "turn.flang:50:28 item")
+	call := lowerTurns_Enter(program, handler, rt.ListOf(value_2, lowerWildcards_Unbox(rt.At(boxes, rt.Offset(2.0, 1.0)), erase_Erase(program, rt.List[coreTypes_Type]{}, message), rt.ASCII("the message"), rt.ASCII(""))))
 	sort := call.type_
-	reply := rt.WordMinus(int64(0), int64(1))
-	reply_2 := core_Local{rt.Convert[float64](reply), rt.ASCII("reply"), sort}
+	reply := rt.Number(0.0) - 1.0
+	reply_2 := core_Local{reply, rt.ASCII("reply"), sort}
 	whole_2 := erase_ShapeAt(program, call.type_, 1.0)
 	shape := whole_2.shape
-	form := core_Form(&core_Form_Read{rt.Convert[float64](reply)})
+	form := core_Form(&core_Form_Read{reply})
 	fields := lowerEquality_FieldsOf(&core_Term{form, sort}, shape)
 	rt.NeedPosition(rt.Len(fields), stateField, 1.0, "turn.flang:55:42 item")
 	value_3 := lowerWildcards_Box(rt.At(fields, rt.Offset(stateField, 1.0)))
@@ -92,7 +96,9 @@ func lowerTurns_Catcher(program *program_Program, key rt.Text, position float64)
 	return &core_Function{key, rt.Concat(rt.ASCII("turn of "), name), 0.0, rt.ASCII(""), core_Role{tag: core_Role_Catcher, shape: rt.Box(rt.ASCII("Raised"))}, value_4, &core_Term{form_3, sort_2}}
 }
 
-// lowerTurns_Enter is «Enter», from turn.flang:77.
+// lowerTurns_Enter is «Enter».
+//
+//line turn.flang:77
 func lowerTurns_Enter(program *program_Program, used *processes_Use, arguments rt.List[*core_Term]) *core_Term {
 	arguments_2 := erase_EraseAll(program, rt.List[coreTypes_Type]{}, used.instance)
 	instance := used.id
@@ -109,7 +115,9 @@ func lowerTurns_Enter(program *program_Program, used *processes_Use, arguments r
 
 var kept_lowerTurns_Parameters rt.Constant[rt.List[core_Local]]
 
-// lowerTurns_Parameters is «Parameters», from turn.flang:64.
+// lowerTurns_Parameters is «Parameters».
+//
+//line turn.flang:64
 func lowerTurns_Parameters() rt.List[core_Local] {
 	return kept_lowerTurns_Parameters.Get(func() rt.List[core_Local] {
 		value := core_Local{1.0, rt.ASCII("state"), coreTypes_Wildcard()}

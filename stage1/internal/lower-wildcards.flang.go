@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// lowerWildcards_Box is «Box», from wildcard.flang:21.
+// lowerWildcards_Box is «Box».
+//
+//line wildcard.flang:21
 func lowerWildcards_Box(value *core_Term) *core_Term {
 	if flang_EqualType_2(value.type_, coreTypes_Wildcard()) {
 		return value
@@ -18,7 +20,9 @@ func lowerWildcards_Box(value *core_Term) *core_Term {
 	return &core_Term{form, sort}
 }
 
-// lowerWildcards_BoxesEqual is «Boxes equal», from wildcard.flang:87.
+// lowerWildcards_BoxesEqual is «Boxes equal».
+//
+//line wildcard.flang:87
 func lowerWildcards_BoxesEqual(left *core_Term, right *core_Term, targets rt.List[*recipes_Target]) *core_Term {
 	mapped := rt.Room[build_Rung](float64(rt.Len(targets)))
 	mapped_2 := rt.Open(mapped)
@@ -50,7 +54,9 @@ func lowerWildcards_BoxesEqual(left *core_Term, right *core_Term, targets rt.Lis
 	return build_Ladder(rungs, lowerEquality_Equal(value_3, lowerCodecs_Encode(right)))
 }
 
-// lowerWildcards_MayBe is «May be», from wildcard.flang:102.
+// lowerWildcards_MayBe is «May be».
+//
+//line wildcard.flang:102
 func lowerWildcards_MayBe(held coreTypes_Type, wanted coreTypes_Type) bool {
 	for {
 		if (rt.Is[*coreTypes_Type_Wire](held)) || (rt.Is[*coreTypes_Type_Null](held)) {
@@ -86,15 +92,14 @@ func lowerWildcards_MayBe(held coreTypes_Type, wanted coreTypes_Type) bool {
 			}
 			if holds {
 				others_2 := wanted.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Declared).arguments
-				items := sequence_ZipOntoTypeType_2(arguments, others_2, rt.List[sequence_PairOfTypeAndType_2]{})
-				kept := rt.List[sequence_PairOfTypeAndType_2]{}
-				kept_2 := rt.Open(kept)
-				for _, pair := range rt.Items(items) {
+				value := sequence_ZipOntoTypeType_2(arguments, others_2, rt.List[sequence_PairOfTypeAndType_2]{})
+				tally := true
+				for _, pair := range rt.Items(value) {
 					if !lowerWildcards_MayBe(pair.left, pair.right) {
-						kept_2 = rt.Push(kept_2, pair, float64(rt.Len(items)))
+						tally = false
 					}
 				}
-				return rt.IsEmpty(rt.Close(kept_2, kept))
+				return tally
 			}
 			return false
 		}
@@ -102,7 +107,9 @@ func lowerWildcards_MayBe(held coreTypes_Type, wanted coreTypes_Type) bool {
 	}
 }
 
-// lowerWildcards_SourceType is «Source type», from wildcard.flang:117.
+// lowerWildcards_SourceType is «Source type».
+//
+//line wildcard.flang:117
 func lowerWildcards_SourceType(sort coreTypes_Type) types_Type {
 	switch sort.(type) {
 	case *coreTypes_Type_Number:
@@ -155,7 +162,9 @@ func lowerWildcards_SourceType(sort coreTypes_Type) types_Type {
 
 var kept_lowerWildcards_StandingTargets rt.Constant[rt.List[*recipes_Target]]
 
-// lowerWildcards_StandingTargets is «Standing targets», from wildcard.flang:49.
+// lowerWildcards_StandingTargets is «Standing targets».
+//
+//line wildcard.flang:49
 func lowerWildcards_StandingTargets() rt.List[*recipes_Target] {
 	return kept_lowerWildcards_StandingTargets.Get(func() rt.List[*recipes_Target] {
 		held := coreTypes_Type(&coreTypes_Type_Wire{})
@@ -168,7 +177,9 @@ func lowerWildcards_StandingTargets() rt.List[*recipes_Target] {
 	})
 }
 
-// lowerWildcards_Unbox is «Unbox», from wildcard.flang:28.
+// lowerWildcards_Unbox is «Unbox».
+//
+//line wildcard.flang:28
 func lowerWildcards_Unbox(value *core_Term, wanted coreTypes_Type, place rt.Text, label rt.Text) *core_Term {
 	subject := coreTypes_Wildcard()
 	service := recipes_Service{tag: recipes_Service_Unboxer, wanted: wanted}
@@ -192,7 +203,9 @@ func lowerWildcards_Unbox(value *core_Term, wanted coreTypes_Type, place rt.Text
 	return &core_Term{form_3, wanted}
 }
 
-// lowerWildcards_Unboxer is «Unboxer», from wildcard.flang:54.
+// lowerWildcards_Unboxer is «Unboxer».
+//
+//line wildcard.flang:54
 func lowerWildcards_Unboxer(setting loweringContext_Setting, givenOnes rt.List[*core_Term], wanted coreTypes_Type, targets rt.List[*recipes_Target]) *core_Term {
 	rt.Need(!rt.IsEmpty(givenOnes), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "wildcard.flang:58:18 head")
 	box := rt.Head(givenOnes)
@@ -222,9 +235,9 @@ func lowerWildcards_Unboxer(setting loweringContext_Setting, givenOnes rt.List[*
 			outcome = content
 		} else {
 			name := rt.ASCII("converted")
-			local := rt.WordMinus(int64(0), int64(4))
-			local_2 := core_Local{rt.Convert[float64](local), name, wanted}
-			form_3 := core_Form(&core_Form_Read{rt.Convert[float64](local)})
+			local := rt.Number(0.0) - 4.0
+			local_2 := core_Local{local, name, wanted}
+			form_3 := core_Form(&core_Form_Read{local})
 			value_3 := &core_Term{form_3, wanted}
 			value_4 := lowerWildcards_SourceType(wanted)
 			fits := lowerRanges_Fits(setting, value_3, value_4, rt.ListOf(coreTypes_Type(&coreTypes_Type_Wire{})))

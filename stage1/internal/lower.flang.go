@@ -7,16 +7,18 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type lower_Lowered struct {
-	program *core_Program
+	program     *core_Program
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 type lower_Service struct {
-	name rt.Text
+	name   rt.Text
 	callee recipes_Callee
 }
 
-// lower_Examples is «Examples», from lower.flang:103.
+// lower_Examples is «Examples».
+//
+//line lower.flang:120
 func lower_Examples(source *program_Program) rt.List[recipes_Callee] {
 	items := sequence_NumberFunction(source.functions)
 	all := rt.List[recipes_Callee]{}
@@ -44,7 +46,9 @@ func lower_Examples(source *program_Program) rt.List[recipes_Callee] {
 	return rt.Close(all_2, all)
 }
 
-// lower_Export is «Export», from lower.flang:112.
+// lower_Export is «Export».
+//
+//line lower.flang:129
 func lower_Export(source *program_Program, id float64, part recipes_Part) *core_Export {
 	value := source.functions
 	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
@@ -79,7 +83,9 @@ func lower_Export(source *program_Program, id float64, part recipes_Part) *core_
 	return &core_Export{declared.name, recipes_FunctionPart(lower_InstanceAt(source, id, coreTypes_Type(&coreTypes_Type_Wire{})), part).key, remarks}
 }
 
-// lower_InstanceAt is «Instance at», from lower.flang:84.
+// lower_InstanceAt is «Instance at».
+//
+//line lower.flang:100
 func lower_InstanceAt(source *program_Program, id float64, sort coreTypes_Type) recipes_Instance {
 	value := source.functions
 	rt.NeedPosition(rt.Len(value), id, 1.0, "program.flang:83:3 item")
@@ -93,10 +99,13 @@ func lower_InstanceAt(source *program_Program, id float64, sort coreTypes_Type) 
 	value_2 := source.functions
 	rt.NeedPosition(rt.Len(value_2), id, 1.0, "program.flang:83:3 item")
 	maybe := rt.At(value_2, rt.Offset(id, 1.0)).directSites
-	return recipes_Instance{id, arguments, false, maybe.tag == maybe_MaybeOfListSite_Some}
+	isDirect := maybe.tag == maybe_MaybeOfListSite_Some
+	return recipes_Instance{id, arguments, false, isDirect}
 }
 
-// lower_Lower is «Lower», from lower.flang:34.
+// lower_Lower is «Lower».
+//
+//line lower.flang:34
 func lower_Lower(source *program_Program, chosen *loweringOptions_Options, level optimise_Level) lower_Lowered {
 	var offered rt.List[float64]
 	if chosen.withApi {
@@ -120,7 +129,7 @@ func lower_Lower(source *program_Program, chosen *loweringOptions_Options, level
 	}
 	var services rt.List[*lower_Service]
 	if chosen.withRunner {
-		services = lower_Services(source, chosen.schedulerServices)
+		services = lower_Services(source, chosen)
 	} else {
 		services = rt.List[*lower_Service]{}
 	}
@@ -201,67 +210,66 @@ func lower_Lower(source *program_Program, chosen *loweringOptions_Options, level
 	} else {
 		metered = sequence_ConcatFunction_2(meter_Meter(outside, true), inside)
 	}
+	route := chosen.audits && rt.IsEmpty(diagnostics)
 	mapped_9 := rt.Room[rt.Text](float64(rt.Len(whole)))
 	mapped_10 := rt.Open(mapped_9)
 	for _, root_2 := range rt.Items(whole) {
 		mapped_10 = rt.Push(mapped_10, root_2.key, float64(rt.Len(whole)))
 	}
-	roots := rt.Close(mapped_10, mapped_9)
-	var fast rt.List[*core_Function]
-	if level == optimise_Level_AsWritten {
-		fast = metered
-	} else if level == optimise_Level_Portable {
-		fast = inline_Inline(metered, roots)
-	} else {
-		items_2 := builders_UseBuilders(inline_Inline(metered, roots))
-		mapped_11 := rt.Room[*core_Function](float64(rt.Len(items_2)))
-		mapped_12 := rt.Open(mapped_11)
-		for _, one := range rt.Items(items_2) {
-			value_5 := machineNumbers_Term((*map_MapOfNumberAndNumber)(nil), one.body, true)
-			mapped_12 = rt.Push(mapped_12, &core_Function{one.key, one.title, one.module, one.source, one.role, one.parameters, value_5}, float64(rt.Len(items_2)))
-		}
-		fast = rt.Close(mapped_12, mapped_11)
+	route_2 := rt.Close(mapped_10, mapped_9)
+	earlier := rt.ASCII("")
+	for _, one := range rt.Items(source.modules) {
+		earlier = one.file
 	}
-	items_3 := source.modules
-	mapped_13 := rt.Room[rt.Text](float64(rt.Len(items_3)))
+	route_3 := span_Span{earlier, 1.0, 1.0, 0.0}
+	route_4 := &passes_Setting{level, route, route_2, route_3}
+	items_2 := source.modules
+	mapped_11 := rt.Room[rt.Text](float64(rt.Len(items_2)))
+	mapped_12 := rt.Open(mapped_11)
+	for _, one_2 := range rt.Items(items_2) {
+		mapped_12 = rt.Push(mapped_12, one_2.name, float64(rt.Len(items_2)))
+	}
+	outline := rt.Close(mapped_12, mapped_11)
+	mapped_13 := rt.Room[*core_Export](float64(rt.Len(offered)))
 	mapped_14 := rt.Open(mapped_13)
-	for _, one_2 := range rt.Items(items_3) {
-		mapped_14 = rt.Push(mapped_14, one_2.name, float64(rt.Len(items_3)))
-	}
-	program := rt.Close(mapped_14, mapped_13)
-	program_2 := tailCalls_MergeCycles(fast)
-	mapped_15 := rt.Room[*core_Export](float64(rt.Len(offered)))
-	mapped_16 := rt.Open(mapped_15)
 	for _, id_3 := range rt.Items(offered) {
-		value_6 := lower_Export(source, id_3, entry)
-		mapped_16 = rt.Push(mapped_16, value_6, float64(rt.Len(offered)))
+		value_5 := lower_Export(source, id_3, entry)
+		mapped_14 = rt.Push(mapped_14, value_5, float64(rt.Len(offered)))
 	}
-	program_3 := rt.Close(mapped_16, mapped_15)
-	mapped_17 := rt.Room[*core_Export](float64(rt.Len(runnable)))
-	mapped_18 := rt.Open(mapped_17)
+	outline_4 := rt.Close(mapped_14, mapped_13)
+	mapped_15 := rt.Room[*core_Export](float64(rt.Len(runnable)))
+	mapped_16 := rt.Open(mapped_15)
 	for _, id_4 := range rt.Items(runnable) {
-		value_7 := lower_Export(source, id_4, request)
-		mapped_18 = rt.Push(mapped_18, value_7, float64(rt.Len(runnable)))
+		value_6 := lower_Export(source, id_4, request)
+		mapped_16 = rt.Push(mapped_16, value_6, float64(rt.Len(runnable)))
 	}
-	program_4 := rt.Close(mapped_18, mapped_17)
-	mapped_19 := rt.Room[rt.Text](float64(rt.Len(samples)))
-	mapped_20 := rt.Open(mapped_19)
+	outline_5 := rt.Close(mapped_16, mapped_15)
+	mapped_17 := rt.Room[rt.Text](float64(rt.Len(samples)))
+	mapped_18 := rt.Open(mapped_17)
 	for _, sample := range rt.Items(samples) {
-		mapped_20 = rt.Push(mapped_20, sample.key, float64(rt.Len(samples)))
+		mapped_18 = rt.Push(mapped_18, sample.key, float64(rt.Len(samples)))
 	}
-	program_5 := rt.Close(mapped_20, mapped_19)
-	mapped_21 := rt.Room[*core_Export](float64(rt.Len(services)))
-	mapped_22 := rt.Open(mapped_21)
+	outline_6 := rt.Close(mapped_18, mapped_17)
+	mapped_19 := rt.Room[*core_Export](float64(rt.Len(services)))
+	mapped_20 := rt.Open(mapped_19)
 	for _, one_3 := range rt.Items(services) {
-		mapped_22 = rt.Push(mapped_22, &core_Export{one_3.name, one_3.callee.key, rt.List[rt.Text]{}}, float64(rt.Len(services)))
+		mapped_20 = rt.Push(mapped_20, &core_Export{one_3.name, one_3.callee.key, rt.List[rt.Text]{}}, float64(rt.Len(services)))
 	}
-	program_6 := rt.Close(mapped_22, mapped_21)
-	program_7 := &core_Program{program, declarations, program_2, program_3, program_4, program_5, program_6}
-	return lower_Lowered{program_7, diagnostics}
+	outline_7 := rt.Close(mapped_20, mapped_19)
+	written := core_Code{metered, declarations}
+	whole_5 := passes_Run(route_4, written)
+	code := whole_5.code
+	faults := whole_5.diagnostics
+	value_7 := code.declarations
+	value_8 := code.functions
+	program := &core_Program{outline, value_7, value_8, outline_4, outline_5, outline_6, outline_7}
+	return lower_Lowered{program, sequence_ConcatDiagnostic(diagnostics, faults)}
 }
 
-// lower_Services is «Services», from lower.flang:69.
-func lower_Services(source *program_Program, files rt.List[rt.Text]) rt.List[*lower_Service] {
+// lower_Services is «Services».
+//
+//line lower.flang:85
+func lower_Services(source *program_Program, chosen *loweringOptions_Options) rt.List[*lower_Service] {
 	items := source.plans
 	mapped := rt.Room[rt.List[*lower_Service]](float64(rt.Len(items)))
 	mapped_2 := rt.Open(mapped)
@@ -275,7 +283,7 @@ func lower_Services(source *program_Program, files rt.List[rt.Text]) rt.List[*lo
 		mapped_2 = rt.Push(mapped_2, rt.ListOf(&lower_Service{rt.Concat(rt.ASCII("plan start "), one.name), start}, &lower_Service{rt.Concat(rt.ASCII("plan step "), one.name), step}), float64(rt.Len(items)))
 	}
 	pairs := rt.Close(mapped_2, mapped)
-	items_2 := processPieces_ServiceIds(source, files)
+	items_2 := processPieces_ServiceIds(source, chosen.schedulerServices, chosen.hasHost)
 	mapped_3 := rt.Room[*lower_Service](float64(rt.Len(items_2)))
 	mapped_4 := rt.Open(mapped_3)
 	for _, id_3 := range rt.Items(items_2) {

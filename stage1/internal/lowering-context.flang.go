@@ -7,20 +7,22 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type loweringContext_Context struct {
-	setting loweringContext_Setting
+	setting  loweringContext_Setting
 	declared *program_Function
 	instance recipes_Instance
-	sites *map_MapOfNumberAndListSite
+	sites    *map_MapOfNumberAndListSite
 }
 
 type loweringContext_Setting struct {
-	program *program_Program
-	options *loweringOptions_Options
+	program   *program_Program
+	options   *loweringOptions_Options
 	promising *map_MapOfNumberAndBoolean
-	ranged *map_MapOfNumberAndBoolean
+	ranged    *map_MapOfNumberAndBoolean
 }
 
-// loweringContext_ContextFor is «Context for», from context.flang:78.
+// loweringContext_ContextFor is «Context for».
+//
+//line context.flang:78
 func loweringContext_ContextFor(setting loweringContext_Setting, instance recipes_Instance) *loweringContext_Context {
 	program := setting.program
 	id := instance.id
@@ -40,20 +42,15 @@ func loweringContext_ContextFor(setting loweringContext_Setting, instance recipe
 	} else {
 		own = declared.sites
 	}
-	mapped := rt.Room[*sites_Site](float64(rt.Len(own)))
-	mapped_2 := rt.Open(mapped)
+	table := (*map_MapOfNumberAndListSite)(nil)
 	for _, site := range rt.Items(own) {
-		var chosen *sites_Site
+		var site_2 *sites_Site
 		if setting.options.audits && !site.guarded {
 			value_3 := rt.Concat(rt.ASCII("!"), site.reason)
-			chosen = &sites_Site{site.hazard, site.span, site.place, true, value_3, site.detail}
+			site_2 = &sites_Site{site.hazard, site.span, site.place, true, value_3, site.detail}
 		} else {
-			chosen = site
+			site_2 = site
 		}
-		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(own)))
-	}
-	table := (*map_MapOfNumberAndListSite)(nil)
-	for _, site_2 := range rt.Items(rt.Close(mapped_2, mapped)) {
 		subject := site_2.hazard
 		var point float64
 		if (rt.Is[*sites_Hazard_Descent](subject)) || (rt.Is[*sites_Hazard_Partial](subject)) || (rt.Is[*sites_Hazard_Requirement](subject)) {
@@ -84,7 +81,9 @@ func loweringContext_ContextFor(setting loweringContext_Setting, instance recipe
 	return &loweringContext_Context{setting, declared, instance, table}
 }
 
-// loweringContext_GuardFor is «Guard for», from context.flang:98.
+// loweringContext_GuardFor is «Guard for».
+//
+//line context.flang:98
 func loweringContext_GuardFor(context *loweringContext_Context, point float64, hazard sites_Hazard) maybe_MaybeOfString {
 	table := context.sites
 	maybe := map_FindNumberListSite(table, point, flang_FunctionFromNumberAndNumberToNumber_Compare)
@@ -114,7 +113,9 @@ func loweringContext_GuardFor(context *loweringContext_Context, point float64, h
 	return maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
 }
 
-// loweringContext_InstanceOf is «Instance of», from context.flang:140.
+// loweringContext_InstanceOf is «Instance of».
+//
+//line context.flang:140
 func loweringContext_InstanceOf(context *loweringContext_Context, id float64, arguments rt.List[types_Type]) recipes_Instance {
 	mapped := rt.Room[coreTypes_Type](float64(rt.Len(arguments)))
 	mapped_2 := rt.Open(mapped)
@@ -139,7 +140,9 @@ func loweringContext_InstanceOf(context *loweringContext_Context, id float64, ar
 	return recipes_Instance{id, rt.Close(mapped_2, mapped), holds, holds_2}
 }
 
-// loweringContext_Label is «Label», from context.flang:110.
+// loweringContext_Label is «Label».
+//
+//line context.flang:110
 func loweringContext_Label(site *sites_Site) rt.Text {
 	kind := sites_KindName(site.hazard)
 	if rt.BeginsWith(site.reason, rt.ASCII("!")) {
@@ -150,7 +153,9 @@ func loweringContext_Label(site *sites_Site) rt.Text {
 	return loweringContext_Place(site.span, kind)
 }
 
-// loweringContext_Leaves is «Leaves», from context.flang:63.
+// loweringContext_Leaves is «Leaves».
+//
+//line context.flang:63
 func loweringContext_Leaves(subject types_Type, found rt.List[float64]) rt.List[float64] {
 	for {
 		switch subject.(type) {
@@ -183,7 +188,9 @@ func loweringContext_Leaves(subject types_Type, found rt.List[float64]) rt.List[
 	}
 }
 
-// loweringContext_Parameters is «Parameters», from context.flang:134.
+// loweringContext_Parameters is «Parameters».
+//
+//line context.flang:134
 func loweringContext_Parameters(context *loweringContext_Context) rt.List[core_Local] {
 	items := context.declared.parameters
 	mapped := rt.Room[core_Local](float64(rt.Len(items)))
@@ -196,14 +203,16 @@ func loweringContext_Parameters(context *loweringContext_Context) rt.List[core_L
 	return rt.Close(mapped_2, mapped)
 }
 
-// loweringContext_Place is «Place», from context.flang:121.
+// loweringContext_Place is «Place».
+//
+//line context.flang:121
 func loweringContext_Place(span span_Span, kind rt.Text) rt.Text {
 	path := span.file
 	items := rt.Split(path, rt.ASCII("/"))
-	position := int64(rt.Len(items))
+	position := float64(rt.Len(items))
 	var maybe maybe_MaybeOfString
-	if rt.NumberSame(rt.Modulo(rt.Convert[float64](position), 1.0), 0.0) && (position >= int64(1)) && (position <= int64(rt.Len(items))) {
-		maybe = maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: rt.At(items, rt.Offset[int64](position, 1.0))}
+	if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(rt.Len(items))) {
+		maybe = maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: rt.At(items, rt.Offset(position, 1.0))}
 	} else {
 		maybe = maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
 	}
@@ -219,7 +228,9 @@ func loweringContext_Place(span span_Span, kind rt.Text) rt.Text {
 	return rt.Concat(chosen, rt.ASCII(":"), rt.NumberToText(value_2), rt.ASCII(":"), rt.NumberToText(value_3), rt.ASCII(" "), kind)
 }
 
-// loweringContext_RangedDeclarations is «Ranged declarations», from context.flang:47.
+// loweringContext_RangedDeclarations is «Ranged declarations».
+//
+//line context.flang:47
 func loweringContext_RangedDeclarations(program *program_Program) *map_MapOfNumberAndBoolean {
 	items := program.declarations
 	mapped := rt.Room[rt.List[float64]](float64(rt.Len(items)))
@@ -269,7 +280,9 @@ func loweringContext_RangedDeclarations(program *program_Program) *map_MapOfNumb
 	return loweringContext_SetOf(graph_Reachable(users, rt.Close(mapped_8, mapped_7)))
 }
 
-// loweringContext_SetOf is «Set of», from context.flang:73.
+// loweringContext_SetOf is «Set of».
+//
+//line context.flang:73
 func loweringContext_SetOf(ids rt.List[float64]) *map_MapOfNumberAndBoolean {
 	found := (*map_MapOfNumberAndBoolean)(nil)
 	for _, id := range rt.Items(ids) {
@@ -278,26 +291,26 @@ func loweringContext_SetOf(ids rt.List[float64]) *map_MapOfNumberAndBoolean {
 	return found
 }
 
-// loweringContext_SettingFor is «Setting for», from context.flang:36.
+// loweringContext_SettingFor is «Setting for».
+//
+//line context.flang:36
 func loweringContext_SettingFor(program *program_Program, chosen *loweringOptions_Options) loweringContext_Setting {
 	items := sequence_NumberFunction(program.functions)
 	kept := rt.List[sequence_NumberedOfFunction_2]{}
 	kept_2 := rt.Open(kept)
 	for _, declared := range rt.Items(items) {
-		items_2 := declared.value.sites
-		kept_3 := rt.List[*sites_Site]{}
-		kept_4 := rt.Open(kept_3)
-		for _, site := range rt.Items(items_2) {
+		tally := true
+		for _, site := range rt.Items(declared.value.sites) {
 			holds := site.guarded || chosen.audits
 			if holds {
 				subject := site.hazard
 				holds = rt.Is[*sites_Hazard_Promise](subject)
 			}
 			if holds {
-				kept_4 = rt.Push(kept_4, site, float64(rt.Len(items_2)))
+				tally = false
 			}
 		}
-		if !rt.IsEmpty(rt.Close(kept_4, kept_3)) {
+		if !tally {
 			kept_2 = rt.Push(kept_2, declared, float64(rt.Len(items)))
 		}
 	}
@@ -306,12 +319,12 @@ func loweringContext_SettingFor(program *program_Program, chosen *loweringOption
 	if rt.IsEmpty(direct) {
 		ids = rt.List[float64]{}
 	} else {
-		items_3 := program.functions
-		mapped := rt.Room[rt.List[float64]](float64(rt.Len(items_3)))
+		items_2 := program.functions
+		mapped := rt.Room[rt.List[float64]](float64(rt.Len(items_2)))
 		mapped_2 := rt.Open(mapped)
-		for _, declared_2 := range rt.Items(items_3) {
+		for _, declared_2 := range rt.Items(items_2) {
 			value := expressions_Mentions(declared_2.body, rt.List[float64]{})
-			mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items_3)))
+			mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items_2)))
 		}
 		calls := rt.Close(mapped_2, mapped)
 		value_2 := graph_Reversed(calls)

@@ -7,6 +7,7 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type loweringOptions_Metering int32
+
 const (
 	loweringOptions_Metering_Unmetered loweringOptions_Metering = iota
 	loweringOptions_Metering_SafetyNet
@@ -14,15 +15,16 @@ const (
 )
 
 type loweringOptions_Options struct {
-	metering loweringOptions_Metering
-	keepAll bool
-	postconditions bool
-	audits bool
-	capsTexts bool
-	optimises bool
-	withApi bool
-	withRunner bool
-	withExamples bool
+	metering          loweringOptions_Metering
+	keepAll           bool
+	postconditions    bool
+	audits            bool
+	capsTexts         bool
+	optimises         bool
+	hasHost           bool
+	withApi           bool
+	withRunner        bool
+	withExamples      bool
 	schedulerServices rt.List[rt.Text]
-	libraryFiles rt.List[rt.Text]
+	libraryFiles      rt.List[rt.Text]
 }

@@ -7,754 +7,793 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type map_EntryOfNumberAndBoolean struct {
-	key float64
+	key   float64
 	value bool
 }
 
 type map_EntryOfNumberAndDiagnostic struct {
-	key float64
+	key   float64
 	value *span_Diagnostic
 }
 
 type map_EntryOfNumberAndEdge struct {
-	key float64
+	key   float64
 	value sizeChange_Edge
 }
 
 type map_EntryOfNumberAndEdge_2 struct {
-	key float64
+	key   float64
 	value facts_Edge
 }
 
 type map_EntryOfNumberAndExpression struct {
-	key float64
+	key   float64
 	value *expressions_Expression
 }
 
 type map_EntryOfNumberAndFindings struct {
-	key float64
+	key   float64
 	value *state_Findings
 }
 
 type map_EntryOfNumberAndListClaim struct {
-	key float64
+	key   float64
 	value rt.List[state_Claim]
 }
 
 type map_EntryOfNumberAndListName struct {
-	key float64
+	key   float64
 	value rt.List[*syntaxTree_Name]
 }
 
 type map_EntryOfNumberAndListPiece struct {
-	key float64
+	key   float64
 	value rt.List[goProject_Piece]
 }
 
 type map_EntryOfNumberAndNumber struct {
-	key float64
+	key   float64
 	value float64
 }
 
 type map_EntryOfNumberAndQuantity struct {
-	key float64
+	key   float64
 	value assertions_Quantity
 }
 
 type map_EntryOfNumberAndSource struct {
-	key float64
+	key   float64
 	value functionValues_Source
 }
 
 type map_EntryOfNumberAndSummary struct {
-	key float64
+	key   float64
 	value costs_Summary
 }
 
 type map_EntryOfStringAndBinding struct {
-	key rt.Text
+	key   rt.Text
 	value work_Binding
 }
 
 type map_EntryOfStringAndBoolean struct {
-	key rt.Text
+	key   rt.Text
 	value bool
 }
 
 type map_EntryOfStringAndFailure struct {
-	key rt.Text
+	key   rt.Text
 	value *rows_Failure
 }
 
+type map_EntryOfStringAndFunction struct {
+	key   rt.Text
+	value *core_Function
+}
+
 type map_EntryOfStringAndGroup struct {
-	key rt.Text
+	key   rt.Text
 	value cover_Group
 }
 
 type map_EntryOfStringAndListListFile struct {
-	key rt.Text
+	key   rt.Text
 	value rt.List[rt.List[span_File]]
 }
 
 type map_EntryOfStringAndLocal struct {
-	key rt.Text
+	key   rt.Text
 	value expressions_Local
 }
 
 type map_EntryOfStringAndLookup struct {
-	key rt.Text
+	key   rt.Text
 	value workspace_Lookup
 }
 
 type map_EntryOfStringAndNames struct {
-	key rt.Text
+	key   rt.Text
 	value linked_Names
 }
 
 type map_EntryOfStringAndNumber struct {
-	key rt.Text
+	key   rt.Text
 	value float64
 }
 
 type map_EntryOfStringAndQuestion struct {
-	key rt.Text
+	key   rt.Text
 	value unicode_Question
 }
 
 type map_EntryOfStringAndSheet struct {
-	key rt.Text
+	key   rt.Text
 	value *rows_Sheet
 }
 
 type map_EntryOfStringAndString struct {
-	key rt.Text
+	key   rt.Text
 	value rt.Text
 }
 
 type map_EntryOfStringAndTarget struct {
-	key rt.Text
+	key   rt.Text
 	value *recipes_Target
 }
 
 type map_EntryOfStringAndType struct {
-	key rt.Text
+	key   rt.Text
 	value types_Type
 }
 
 type map_EntryOfStringAndVariant struct {
-	key rt.Text
+	key   rt.Text
 	value linked_Variant
 }
 
 type map_MapOfNumberAndBinding struct {
-	left *map_MapOfNumberAndBinding
-	key float64
-	value state_Binding
-	right *map_MapOfNumberAndBinding
+	left   *map_MapOfNumberAndBinding
+	key    float64
+	value  state_Binding
+	right  *map_MapOfNumberAndBinding
 	height float64
 }
 
 type map_MapOfNumberAndBoolean struct {
-	left *map_MapOfNumberAndBoolean
-	key float64
-	value bool
-	right *map_MapOfNumberAndBoolean
+	left   *map_MapOfNumberAndBoolean
+	key    float64
+	value  bool
+	right  *map_MapOfNumberAndBoolean
 	height float64
 }
 
 type map_MapOfNumberAndBound struct {
-	left *map_MapOfNumberAndBound
-	key float64
-	value bound_Bound
-	right *map_MapOfNumberAndBound
+	left   *map_MapOfNumberAndBound
+	key    float64
+	value  bound_Bound
+	right  *map_MapOfNumberAndBound
 	height float64
 }
 
 type map_MapOfNumberAndCarrier struct {
-	left *map_MapOfNumberAndCarrier
-	key float64
-	value sites_Carrier
-	right *map_MapOfNumberAndCarrier
+	left   *map_MapOfNumberAndCarrier
+	key    float64
+	value  sites_Carrier
+	right  *map_MapOfNumberAndCarrier
 	height float64
 }
 
 type map_MapOfNumberAndDiagnostic struct {
-	left *map_MapOfNumberAndDiagnostic
-	key float64
-	value *span_Diagnostic
-	right *map_MapOfNumberAndDiagnostic
+	left   *map_MapOfNumberAndDiagnostic
+	key    float64
+	value  *span_Diagnostic
+	right  *map_MapOfNumberAndDiagnostic
 	height float64
 }
 
 type map_MapOfNumberAndEdge struct {
-	left *map_MapOfNumberAndEdge
-	key float64
-	value sizeChange_Edge
-	right *map_MapOfNumberAndEdge
+	left   *map_MapOfNumberAndEdge
+	key    float64
+	value  sizeChange_Edge
+	right  *map_MapOfNumberAndEdge
 	height float64
 }
 
 type map_MapOfNumberAndEdge_2 struct {
-	left *map_MapOfNumberAndEdge_2
-	key float64
-	value facts_Edge
-	right *map_MapOfNumberAndEdge_2
+	left   *map_MapOfNumberAndEdge_2
+	key    float64
+	value  facts_Edge
+	right  *map_MapOfNumberAndEdge_2
 	height float64
 }
 
 type map_MapOfNumberAndEntry struct {
-	left *map_MapOfNumberAndEntry
-	key float64
-	value *facts_Entry
-	right *map_MapOfNumberAndEntry
+	left   *map_MapOfNumberAndEntry
+	key    float64
+	value  *facts_Entry
+	right  *map_MapOfNumberAndEntry
 	height float64
 }
 
 type map_MapOfNumberAndExpression struct {
-	left *map_MapOfNumberAndExpression
-	key float64
-	value *expressions_Expression
-	right *map_MapOfNumberAndExpression
+	left   *map_MapOfNumberAndExpression
+	key    float64
+	value  *expressions_Expression
+	right  *map_MapOfNumberAndExpression
 	height float64
 }
 
 type map_MapOfNumberAndExtent struct {
-	left *map_MapOfNumberAndExtent
-	key float64
-	value *extents_Extent
-	right *map_MapOfNumberAndExtent
+	left   *map_MapOfNumberAndExtent
+	key    float64
+	value  *extents_Extent
+	right  *map_MapOfNumberAndExtent
 	height float64
 }
 
 type map_MapOfNumberAndFindings struct {
-	left *map_MapOfNumberAndFindings
-	key float64
-	value *state_Findings
-	right *map_MapOfNumberAndFindings
+	left   *map_MapOfNumberAndFindings
+	key    float64
+	value  *state_Findings
+	right  *map_MapOfNumberAndFindings
 	height float64
 }
 
 type map_MapOfNumberAndKnown struct {
-	left *map_MapOfNumberAndKnown
-	key float64
-	value known_Known
-	right *map_MapOfNumberAndKnown
+	left   *map_MapOfNumberAndKnown
+	key    float64
+	value  known_Known
+	right  *map_MapOfNumberAndKnown
 	height float64
 }
 
 type map_MapOfNumberAndKnown_2 struct {
-	left *map_MapOfNumberAndKnown_2
-	key float64
-	value simplifierScope_Known
-	right *map_MapOfNumberAndKnown_2
+	left   *map_MapOfNumberAndKnown_2
+	key    float64
+	value  simplifierScope_Known
+	right  *map_MapOfNumberAndKnown_2
 	height float64
 }
 
 type map_MapOfNumberAndListCall struct {
-	left *map_MapOfNumberAndListCall
-	key float64
-	value rt.List[*parts_Call]
-	right *map_MapOfNumberAndListCall
+	left   *map_MapOfNumberAndListCall
+	key    float64
+	value  rt.List[*parts_Call]
+	right  *map_MapOfNumberAndListCall
 	height float64
 }
 
 type map_MapOfNumberAndListCause struct {
-	left *map_MapOfNumberAndListCause
-	key float64
-	value rt.List[*causes_Cause]
-	right *map_MapOfNumberAndListCause
+	left   *map_MapOfNumberAndListCause
+	key    float64
+	value  rt.List[*causes_Cause]
+	right  *map_MapOfNumberAndListCause
 	height float64
 }
 
 type map_MapOfNumberAndListClaim struct {
-	left *map_MapOfNumberAndListClaim
-	key float64
-	value rt.List[state_Claim]
-	right *map_MapOfNumberAndListClaim
+	left   *map_MapOfNumberAndListClaim
+	key    float64
+	value  rt.List[state_Claim]
+	right  *map_MapOfNumberAndListClaim
 	height float64
 }
 
 type map_MapOfNumberAndListCount struct {
-	left *map_MapOfNumberAndListCount
-	key float64
-	value rt.List[sites_Count]
-	right *map_MapOfNumberAndListCount
+	left   *map_MapOfNumberAndListCount
+	key    float64
+	value  rt.List[sites_Count]
+	right  *map_MapOfNumberAndListCount
 	height float64
 }
 
 type map_MapOfNumberAndListGraph struct {
-	left *map_MapOfNumberAndListGraph
-	key float64
-	value rt.List[sizeChange_Graph]
-	right *map_MapOfNumberAndListGraph
+	left   *map_MapOfNumberAndListGraph
+	key    float64
+	value  rt.List[sizeChange_Graph]
+	right  *map_MapOfNumberAndListGraph
 	height float64
 }
 
 type map_MapOfNumberAndListGroup struct {
-	left *map_MapOfNumberAndListGroup
-	key float64
-	value rt.List[*groups_Group]
-	right *map_MapOfNumberAndListGroup
+	left   *map_MapOfNumberAndListGroup
+	key    float64
+	value  rt.List[*groups_Group]
+	right  *map_MapOfNumberAndListGroup
 	height float64
 }
 
 type map_MapOfNumberAndListName struct {
-	left *map_MapOfNumberAndListName
-	key float64
-	value rt.List[*syntaxTree_Name]
-	right *map_MapOfNumberAndListName
+	left   *map_MapOfNumberAndListName
+	key    float64
+	value  rt.List[*syntaxTree_Name]
+	right  *map_MapOfNumberAndListName
 	height float64
 }
 
 type map_MapOfNumberAndListNumber struct {
-	left *map_MapOfNumberAndListNumber
-	key float64
-	value rt.List[float64]
-	right *map_MapOfNumberAndListNumber
+	left   *map_MapOfNumberAndListNumber
+	key    float64
+	value  rt.List[float64]
+	right  *map_MapOfNumberAndListNumber
 	height float64
 }
 
 type map_MapOfNumberAndListOrigin struct {
-	left *map_MapOfNumberAndListOrigin
-	key float64
-	value rt.List[parts_Origin]
-	right *map_MapOfNumberAndListOrigin
+	left   *map_MapOfNumberAndListOrigin
+	key    float64
+	value  rt.List[parts_Origin]
+	right  *map_MapOfNumberAndListOrigin
 	height float64
 }
 
 type map_MapOfNumberAndListPhrase struct {
-	left *map_MapOfNumberAndListPhrase
-	key float64
-	value rt.List[keyword_Phrase]
-	right *map_MapOfNumberAndListPhrase
+	left   *map_MapOfNumberAndListPhrase
+	key    float64
+	value  rt.List[keyword_Phrase]
+	right  *map_MapOfNumberAndListPhrase
 	height float64
 }
 
 type map_MapOfNumberAndListPiece struct {
-	left *map_MapOfNumberAndListPiece
-	key float64
-	value rt.List[goProject_Piece]
-	right *map_MapOfNumberAndListPiece
+	left   *map_MapOfNumberAndListPiece
+	key    float64
+	value  rt.List[goProject_Piece]
+	right  *map_MapOfNumberAndListPiece
 	height float64
 }
 
 type map_MapOfNumberAndListRow struct {
-	left *map_MapOfNumberAndListRow
-	key float64
-	value rt.List[*rows_Row]
-	right *map_MapOfNumberAndListRow
+	left   *map_MapOfNumberAndListRow
+	key    float64
+	value  rt.List[*rows_Row]
+	right  *map_MapOfNumberAndListRow
 	height float64
 }
 
 type map_MapOfNumberAndListSite struct {
-	left *map_MapOfNumberAndListSite
-	key float64
-	value rt.List[*sites_Site]
-	right *map_MapOfNumberAndListSite
+	left   *map_MapOfNumberAndListSite
+	key    float64
+	value  rt.List[*sites_Site]
+	right  *map_MapOfNumberAndListSite
 	height float64
 }
 
 type map_MapOfNumberAndMapOfNumberAndBoolean struct {
-	left *map_MapOfNumberAndMapOfNumberAndBoolean
-	key float64
-	value *map_MapOfNumberAndBoolean
-	right *map_MapOfNumberAndMapOfNumberAndBoolean
+	left   *map_MapOfNumberAndMapOfNumberAndBoolean
+	key    float64
+	value  *map_MapOfNumberAndBoolean
+	right  *map_MapOfNumberAndMapOfNumberAndBoolean
 	height float64
 }
 
 type map_MapOfNumberAndMapOfNumberAndRecursion struct {
-	left *map_MapOfNumberAndMapOfNumberAndRecursion
-	key float64
-	value *map_MapOfNumberAndRecursion
-	right *map_MapOfNumberAndMapOfNumberAndRecursion
+	left   *map_MapOfNumberAndMapOfNumberAndRecursion
+	key    float64
+	value  *map_MapOfNumberAndRecursion
+	right  *map_MapOfNumberAndMapOfNumberAndRecursion
 	height float64
 }
 
 type map_MapOfNumberAndMapOfNumberAndSource struct {
-	left *map_MapOfNumberAndMapOfNumberAndSource
-	key float64
-	value *map_MapOfNumberAndSource
-	right *map_MapOfNumberAndMapOfNumberAndSource
+	left   *map_MapOfNumberAndMapOfNumberAndSource
+	key    float64
+	value  *map_MapOfNumberAndSource
+	right  *map_MapOfNumberAndMapOfNumberAndSource
 	height float64
 }
 
 type map_MapOfNumberAndMaybeOfMonad struct {
-	left *map_MapOfNumberAndMaybeOfMonad
-	key float64
-	value maybe_MaybeOfMonad
-	right *map_MapOfNumberAndMaybeOfMonad
+	left   *map_MapOfNumberAndMaybeOfMonad
+	key    float64
+	value  maybe_MaybeOfMonad
+	right  *map_MapOfNumberAndMaybeOfMonad
 	height float64
 }
 
 type map_MapOfNumberAndNumber struct {
-	left *map_MapOfNumberAndNumber
-	key float64
-	value float64
-	right *map_MapOfNumberAndNumber
+	left   *map_MapOfNumberAndNumber
+	key    float64
+	value  float64
+	right  *map_MapOfNumberAndNumber
 	height float64
 }
 
 type map_MapOfNumberAndOrigin struct {
-	left *map_MapOfNumberAndOrigin
-	key float64
-	value parts_Origin
-	right *map_MapOfNumberAndOrigin
+	left   *map_MapOfNumberAndOrigin
+	key    float64
+	value  parts_Origin
+	right  *map_MapOfNumberAndOrigin
 	height float64
 }
 
 type map_MapOfNumberAndQuantity struct {
-	left *map_MapOfNumberAndQuantity
-	key float64
-	value assertions_Quantity
-	right *map_MapOfNumberAndQuantity
+	left   *map_MapOfNumberAndQuantity
+	key    float64
+	value  assertions_Quantity
+	right  *map_MapOfNumberAndQuantity
+	height float64
+}
+
+type map_MapOfNumberAndRanged struct {
+	left   *map_MapOfNumberAndRanged
+	key    float64
+	value  wholeOperations_Ranged
+	right  *map_MapOfNumberAndRanged
 	height float64
 }
 
 type map_MapOfNumberAndRecursion struct {
-	left *map_MapOfNumberAndRecursion
-	key float64
-	value *ranks_Recursion
-	right *map_MapOfNumberAndRecursion
+	left   *map_MapOfNumberAndRecursion
+	key    float64
+	value  *ranks_Recursion
+	right  *map_MapOfNumberAndRecursion
 	height float64
 }
 
 type map_MapOfNumberAndSite struct {
-	left *map_MapOfNumberAndSite
-	key float64
-	value *sites_Site
-	right *map_MapOfNumberAndSite
+	left   *map_MapOfNumberAndSite
+	key    float64
+	value  *sites_Site
+	right  *map_MapOfNumberAndSite
 	height float64
 }
 
 type map_MapOfNumberAndSource struct {
-	left *map_MapOfNumberAndSource
-	key float64
-	value functionValues_Source
-	right *map_MapOfNumberAndSource
+	left   *map_MapOfNumberAndSource
+	key    float64
+	value  functionValues_Source
+	right  *map_MapOfNumberAndSource
 	height float64
 }
 
 type map_MapOfNumberAndString struct {
-	left *map_MapOfNumberAndString
-	key float64
-	value rt.Text
-	right *map_MapOfNumberAndString
+	left   *map_MapOfNumberAndString
+	key    float64
+	value  rt.Text
+	right  *map_MapOfNumberAndString
 	height float64
 }
 
 type map_MapOfNumberAndSummary struct {
-	left *map_MapOfNumberAndSummary
-	key float64
-	value functionValues_Summary
-	right *map_MapOfNumberAndSummary
+	left   *map_MapOfNumberAndSummary
+	key    float64
+	value  functionValues_Summary
+	right  *map_MapOfNumberAndSummary
 	height float64
 }
 
 type map_MapOfNumberAndSummary_2 struct {
-	left *map_MapOfNumberAndSummary_2
-	key float64
-	value costs_Summary
-	right *map_MapOfNumberAndSummary_2
+	left   *map_MapOfNumberAndSummary_2
+	key    float64
+	value  costs_Summary
+	right  *map_MapOfNumberAndSummary_2
 	height float64
 }
 
 type map_MapOfNumberAndTerm struct {
-	left *map_MapOfNumberAndTerm
-	key float64
-	value *core_Term
-	right *map_MapOfNumberAndTerm
+	left   *map_MapOfNumberAndTerm
+	key    float64
+	value  *core_Term
+	right  *map_MapOfNumberAndTerm
 	height float64
 }
 
 type map_MapOfNumberAndTruth struct {
-	left *map_MapOfNumberAndTruth
-	key float64
-	value facts_Truth
-	right *map_MapOfNumberAndTruth
+	left   *map_MapOfNumberAndTruth
+	key    float64
+	value  facts_Truth
+	right  *map_MapOfNumberAndTruth
 	height float64
 }
 
 type map_MapOfNumberAndType struct {
-	left *map_MapOfNumberAndType
-	key float64
-	value types_Type
-	right *map_MapOfNumberAndType
+	left   *map_MapOfNumberAndType
+	key    float64
+	value  types_Type
+	right  *map_MapOfNumberAndType
+	height float64
+}
+
+type map_MapOfNumberAndType_2 struct {
+	left   *map_MapOfNumberAndType_2
+	key    float64
+	value  coreTypes_Type
+	right  *map_MapOfNumberAndType_2
 	height float64
 }
 
 type map_MapOfNumberAndValue struct {
-	left *map_MapOfNumberAndValue
-	key float64
-	value *statements_Value
-	right *map_MapOfNumberAndValue
+	left   *map_MapOfNumberAndValue
+	key    float64
+	value  *statements_Value
+	right  *map_MapOfNumberAndValue
 	height float64
 }
 
 type map_MapOfStringAndBinding struct {
-	left *map_MapOfStringAndBinding
-	key rt.Text
-	value work_Binding
-	right *map_MapOfStringAndBinding
+	left   *map_MapOfStringAndBinding
+	key    rt.Text
+	value  work_Binding
+	right  *map_MapOfStringAndBinding
 	height float64
 }
 
 type map_MapOfStringAndBoolean struct {
-	left *map_MapOfStringAndBoolean
-	key rt.Text
-	value bool
-	right *map_MapOfStringAndBoolean
+	left   *map_MapOfStringAndBoolean
+	key    rt.Text
+	value  bool
+	right  *map_MapOfStringAndBoolean
 	height float64
 }
 
 type map_MapOfStringAndCharacter struct {
-	left *map_MapOfStringAndCharacter
-	key rt.Text
-	value unicode_Character
-	right *map_MapOfStringAndCharacter
+	left   *map_MapOfStringAndCharacter
+	key    rt.Text
+	value  unicode_Character
+	right  *map_MapOfStringAndCharacter
 	height float64
 }
 
 type map_MapOfStringAndData struct {
-	left *map_MapOfStringAndData
-	key rt.Text
-	value *goNames_Data
-	right *map_MapOfStringAndData
+	left   *map_MapOfStringAndData
+	key    rt.Text
+	value  *goNames_Data
+	right  *map_MapOfStringAndData
 	height float64
 }
 
 type map_MapOfStringAndExported struct {
-	left *map_MapOfStringAndExported
-	key rt.Text
-	value goPublicTypes_Exported
-	right *map_MapOfStringAndExported
+	left   *map_MapOfStringAndExported
+	key    rt.Text
+	value  goPublicTypes_Exported
+	right  *map_MapOfStringAndExported
 	height float64
 }
 
 type map_MapOfStringAndFailure struct {
-	left *map_MapOfStringAndFailure
-	key rt.Text
-	value *rows_Failure
-	right *map_MapOfStringAndFailure
+	left   *map_MapOfStringAndFailure
+	key    rt.Text
+	value  *rows_Failure
+	right  *map_MapOfStringAndFailure
 	height float64
 }
 
 type map_MapOfStringAndFunction struct {
-	left *map_MapOfStringAndFunction
-	key rt.Text
-	value *syntaxTree_Function
-	right *map_MapOfStringAndFunction
+	left   *map_MapOfStringAndFunction
+	key    rt.Text
+	value  *syntaxTree_Function
+	right  *map_MapOfStringAndFunction
 	height float64
 }
 
 type map_MapOfStringAndFunction_2 struct {
-	left *map_MapOfStringAndFunction_2
-	key rt.Text
-	value *core_Function
-	right *map_MapOfStringAndFunction_2
+	left   *map_MapOfStringAndFunction_2
+	key    rt.Text
+	value  *core_Function
+	right  *map_MapOfStringAndFunction_2
 	height float64
 }
 
 type map_MapOfStringAndGroup struct {
-	left *map_MapOfStringAndGroup
-	key rt.Text
-	value cover_Group
-	right *map_MapOfStringAndGroup
+	left   *map_MapOfStringAndGroup
+	key    rt.Text
+	value  cover_Group
+	right  *map_MapOfStringAndGroup
 	height float64
 }
 
 type map_MapOfStringAndLayout struct {
-	left *map_MapOfStringAndLayout
-	key rt.Text
-	value goLayout_Layout
-	right *map_MapOfStringAndLayout
+	left   *map_MapOfStringAndLayout
+	key    rt.Text
+	value  goLayout_Layout
+	right  *map_MapOfStringAndLayout
 	height float64
 }
 
 type map_MapOfStringAndLine struct {
-	left *map_MapOfStringAndLine
-	key rt.Text
-	value describeProcesses_Line
-	right *map_MapOfStringAndLine
+	left   *map_MapOfStringAndLine
+	key    rt.Text
+	value  describeProcesses_Line
+	right  *map_MapOfStringAndLine
 	height float64
 }
 
 type map_MapOfStringAndListListFile struct {
-	left *map_MapOfStringAndListListFile
-	key rt.Text
-	value rt.List[rt.List[span_File]]
-	right *map_MapOfStringAndListListFile
+	left   *map_MapOfStringAndListListFile
+	key    rt.Text
+	value  rt.List[rt.List[span_File]]
+	right  *map_MapOfStringAndListListFile
 	height float64
 }
 
 type map_MapOfStringAndListString struct {
-	left *map_MapOfStringAndListString
-	key rt.Text
-	value rt.List[rt.Text]
-	right *map_MapOfStringAndListString
+	left   *map_MapOfStringAndListString
+	key    rt.Text
+	value  rt.List[rt.Text]
+	right  *map_MapOfStringAndListString
+	height float64
+}
+
+type map_MapOfStringAndListType struct {
+	left   *map_MapOfStringAndListType
+	key    rt.Text
+	value  rt.List[coreTypes_Type]
+	right  *map_MapOfStringAndListType
 	height float64
 }
 
 type map_MapOfStringAndLocal struct {
-	left *map_MapOfStringAndLocal
-	key rt.Text
-	value expressions_Local
-	right *map_MapOfStringAndLocal
+	left   *map_MapOfStringAndLocal
+	key    rt.Text
+	value  expressions_Local
+	right  *map_MapOfStringAndLocal
 	height float64
 }
 
 type map_MapOfStringAndLookup struct {
-	left *map_MapOfStringAndLookup
-	key rt.Text
-	value workspace_Lookup
-	right *map_MapOfStringAndLookup
+	left   *map_MapOfStringAndLookup
+	key    rt.Text
+	value  workspace_Lookup
+	right  *map_MapOfStringAndLookup
 	height float64
 }
 
 type map_MapOfStringAndMapOfStringAndNumber struct {
-	left *map_MapOfStringAndMapOfStringAndNumber
-	key rt.Text
-	value *map_MapOfStringAndNumber
-	right *map_MapOfStringAndMapOfStringAndNumber
+	left   *map_MapOfStringAndMapOfStringAndNumber
+	key    rt.Text
+	value  *map_MapOfStringAndNumber
+	right  *map_MapOfStringAndMapOfStringAndNumber
 	height float64
 }
 
 type map_MapOfStringAndMapOfStringAndTarget struct {
-	left *map_MapOfStringAndMapOfStringAndTarget
-	key rt.Text
-	value *map_MapOfStringAndTarget
-	right *map_MapOfStringAndMapOfStringAndTarget
+	left   *map_MapOfStringAndMapOfStringAndTarget
+	key    rt.Text
+	value  *map_MapOfStringAndTarget
+	right  *map_MapOfStringAndMapOfStringAndTarget
 	height float64
 }
 
 type map_MapOfStringAndMember struct {
-	left *map_MapOfStringAndMember
-	key rt.Text
-	value tailCalls_Member
-	right *map_MapOfStringAndMember
+	left   *map_MapOfStringAndMember
+	key    rt.Text
+	value  tailCalls_Member
+	right  *map_MapOfStringAndMember
 	height float64
 }
 
 type map_MapOfStringAndNames struct {
-	left *map_MapOfStringAndNames
-	key rt.Text
-	value linked_Names
-	right *map_MapOfStringAndNames
+	left   *map_MapOfStringAndNames
+	key    rt.Text
+	value  linked_Names
+	right  *map_MapOfStringAndNames
 	height float64
 }
 
 type map_MapOfStringAndNumber struct {
-	left *map_MapOfStringAndNumber
-	key rt.Text
-	value float64
-	right *map_MapOfStringAndNumber
+	left   *map_MapOfStringAndNumber
+	key    rt.Text
+	value  float64
+	right  *map_MapOfStringAndNumber
 	height float64
 }
 
 type map_MapOfStringAndParsedFile struct {
-	left *map_MapOfStringAndParsedFile
-	key rt.Text
-	value parse_ParsedFile
-	right *map_MapOfStringAndParsedFile
+	left   *map_MapOfStringAndParsedFile
+	key    rt.Text
+	value  parse_ParsedFile
+	right  *map_MapOfStringAndParsedFile
 	height float64
 }
 
 type map_MapOfStringAndPlan struct {
-	left *map_MapOfStringAndPlan
-	key rt.Text
-	value meter_Plan
-	right *map_MapOfStringAndPlan
+	left   *map_MapOfStringAndPlan
+	key    rt.Text
+	value  meter_Plan
+	right  *map_MapOfStringAndPlan
 	height float64
 }
 
 type map_MapOfStringAndProgress struct {
-	left *map_MapOfStringAndProgress
-	key rt.Text
-	value load_Progress
-	right *map_MapOfStringAndProgress
+	left   *map_MapOfStringAndProgress
+	key    rt.Text
+	value  load_Progress
+	right  *map_MapOfStringAndProgress
 	height float64
 }
 
 type map_MapOfStringAndQuestion struct {
-	left *map_MapOfStringAndQuestion
-	key rt.Text
-	value unicode_Question
-	right *map_MapOfStringAndQuestion
+	left   *map_MapOfStringAndQuestion
+	key    rt.Text
+	value  unicode_Question
+	right  *map_MapOfStringAndQuestion
+	height float64
+}
+
+type map_MapOfStringAndRange struct {
+	left   *map_MapOfStringAndRange
+	key    rt.Text
+	value  wholeRanges_Range
+	right  *map_MapOfStringAndRange
 	height float64
 }
 
 type map_MapOfStringAndSaved struct {
-	left *map_MapOfStringAndSaved
-	key rt.Text
-	value baseline_Saved
-	right *map_MapOfStringAndSaved
+	left   *map_MapOfStringAndSaved
+	key    rt.Text
+	value  baseline_Saved
+	right  *map_MapOfStringAndSaved
 	height float64
 }
 
 type map_MapOfStringAndShape struct {
-	left *map_MapOfStringAndShape
-	key rt.Text
-	value goNames_Shape
-	right *map_MapOfStringAndShape
+	left   *map_MapOfStringAndShape
+	key    rt.Text
+	value  goNames_Shape
+	right  *map_MapOfStringAndShape
 	height float64
 }
 
 type map_MapOfStringAndSheet struct {
-	left *map_MapOfStringAndSheet
-	key rt.Text
-	value *rows_Sheet
-	right *map_MapOfStringAndSheet
+	left   *map_MapOfStringAndSheet
+	key    rt.Text
+	value  *rows_Sheet
+	right  *map_MapOfStringAndSheet
 	height float64
 }
 
 type map_MapOfStringAndString struct {
-	left *map_MapOfStringAndString
-	key rt.Text
-	value rt.Text
-	right *map_MapOfStringAndString
+	left   *map_MapOfStringAndString
+	key    rt.Text
+	value  rt.Text
+	right  *map_MapOfStringAndString
 	height float64
 }
 
 type map_MapOfStringAndSymbol struct {
-	left *map_MapOfStringAndSymbol
-	key rt.Text
-	value *symbols_Symbol
-	right *map_MapOfStringAndSymbol
+	left   *map_MapOfStringAndSymbol
+	key    rt.Text
+	value  *symbols_Symbol
+	right  *map_MapOfStringAndSymbol
 	height float64
 }
 
 type map_MapOfStringAndTarget struct {
-	left *map_MapOfStringAndTarget
-	key rt.Text
-	value *recipes_Target
-	right *map_MapOfStringAndTarget
+	left   *map_MapOfStringAndTarget
+	key    rt.Text
+	value  *recipes_Target
+	right  *map_MapOfStringAndTarget
 	height float64
 }
 
 type map_MapOfStringAndType struct {
-	left *map_MapOfStringAndType
-	key rt.Text
-	value types_Type
-	right *map_MapOfStringAndType
+	left   *map_MapOfStringAndType
+	key    rt.Text
+	value  types_Type
+	right  *map_MapOfStringAndType
 	height float64
 }
 
 type map_MapOfStringAndType_2 struct {
-	left *map_MapOfStringAndType_2
-	key rt.Text
-	value coreTypes_Type
-	right *map_MapOfStringAndType_2
+	left   *map_MapOfStringAndType_2
+	key    rt.Text
+	value  coreTypes_Type
+	right  *map_MapOfStringAndType_2
 	height float64
 }
 
 type map_MapOfStringAndVariant struct {
-	left *map_MapOfStringAndVariant
-	key rt.Text
-	value linked_Variant
-	right *map_MapOfStringAndVariant
+	left   *map_MapOfStringAndVariant
+	key    rt.Text
+	value  linked_Variant
+	right  *map_MapOfStringAndVariant
 	height float64
 }
 
-// map_BalanceNumberBinding is «Balance number Binding», from map.flang:95.
+// map_BalanceNumberBinding is «Balance number Binding».
+//
+//line map.flang:95
 func map_BalanceNumberBinding(left *map_MapOfNumberAndBinding, key float64, value state_Binding, right *map_MapOfNumberAndBinding) *map_MapOfNumberAndBinding {
 	var chosen float64
 	if left == nil {
@@ -795,7 +834,9 @@ func map_BalanceNumberBinding(left *map_MapOfNumberAndBinding, key float64, valu
 	return &map_MapOfNumberAndBinding{left, key, value, right, height_5}
 }
 
-// map_BalanceNumberBoolean is «Balance number boolean», from map.flang:95.
+// map_BalanceNumberBoolean is «Balance number boolean».
+//
+//line map.flang:95
 func map_BalanceNumberBoolean(left *map_MapOfNumberAndBoolean, key float64, value bool, right *map_MapOfNumberAndBoolean) *map_MapOfNumberAndBoolean {
 	var chosen float64
 	if left == nil {
@@ -836,7 +877,9 @@ func map_BalanceNumberBoolean(left *map_MapOfNumberAndBoolean, key float64, valu
 	return &map_MapOfNumberAndBoolean{left, key, value, right, height_5}
 }
 
-// map_BalanceNumberBound is «Balance number Bound», from map.flang:95.
+// map_BalanceNumberBound is «Balance number Bound».
+//
+//line map.flang:95
 func map_BalanceNumberBound(left *map_MapOfNumberAndBound, key float64, value bound_Bound, right *map_MapOfNumberAndBound) *map_MapOfNumberAndBound {
 	var chosen float64
 	if left == nil {
@@ -877,7 +920,9 @@ func map_BalanceNumberBound(left *map_MapOfNumberAndBound, key float64, value bo
 	return &map_MapOfNumberAndBound{left, key, value, right, height_5}
 }
 
-// map_BalanceNumberCarrier is «Balance number Carrier», from map.flang:95.
+// map_BalanceNumberCarrier is «Balance number Carrier».
+//
+//line map.flang:95
 func map_BalanceNumberCarrier(left *map_MapOfNumberAndCarrier, key float64, value sites_Carrier, right *map_MapOfNumberAndCarrier) *map_MapOfNumberAndCarrier {
 	var chosen float64
 	if left == nil {
@@ -918,7 +963,9 @@ func map_BalanceNumberCarrier(left *map_MapOfNumberAndCarrier, key float64, valu
 	return &map_MapOfNumberAndCarrier{left, key, value, right, height_5}
 }
 
-// map_BalanceNumberDiagnostic is «Balance number Diagnostic», from map.flang:95.
+// map_BalanceNumberDiagnostic is «Balance number Diagnostic».
+//
+//line map.flang:95
 func map_BalanceNumberDiagnostic(left *map_MapOfNumberAndDiagnostic, key float64, value *span_Diagnostic, right *map_MapOfNumberAndDiagnostic) *map_MapOfNumberAndDiagnostic {
 	var chosen float64
 	if left == nil {
@@ -959,7 +1006,9 @@ func map_BalanceNumberDiagnostic(left *map_MapOfNumberAndDiagnostic, key float64
 	return &map_MapOfNumberAndDiagnostic{left, key, value, right, height_5}
 }
 
-// map_BalanceNumberEdge is «Balance number Edge», from map.flang:95.
+// map_BalanceNumberEdge is «Balance number Edge».
+//
+//line map.flang:95
 func map_BalanceNumberEdge(left *map_MapOfNumberAndEdge, key float64, value sizeChange_Edge, right *map_MapOfNumberAndEdge) *map_MapOfNumberAndEdge {
 	var chosen float64
 	if left == nil {
@@ -1000,7 +1049,9 @@ func map_BalanceNumberEdge(left *map_MapOfNumberAndEdge, key float64, value size
 	return &map_MapOfNumberAndEdge{left, key, value, right, height_5}
 }
 
-// map_BalanceNumberEdge_2 is «Balance number Edge», from map.flang:95.
+// map_BalanceNumberEdge_2 is «Balance number Edge».
+//
+//line map.flang:95
 func map_BalanceNumberEdge_2(left *map_MapOfNumberAndEdge_2, key float64, value facts_Edge, right *map_MapOfNumberAndEdge_2) *map_MapOfNumberAndEdge_2 {
 	var chosen float64
 	if left == nil {
@@ -1041,7 +1092,9 @@ func map_BalanceNumberEdge_2(left *map_MapOfNumberAndEdge_2, key float64, value 
 	return &map_MapOfNumberAndEdge_2{left, key, value, right, height_5}
 }
 
-// map_BalanceNumberEntry is «Balance number Entry», from map.flang:95.
+// map_BalanceNumberEntry is «Balance number Entry».
+//
+//line map.flang:95
 func map_BalanceNumberEntry(left *map_MapOfNumberAndEntry, key float64, value *facts_Entry, right *map_MapOfNumberAndEntry) *map_MapOfNumberAndEntry {
 	var chosen float64
 	if left == nil {
@@ -1082,7 +1135,9 @@ func map_BalanceNumberEntry(left *map_MapOfNumberAndEntry, key float64, value *f
 	return &map_MapOfNumberAndEntry{left, key, value, right, height_5}
 }
 
-// map_BalanceNumberExpression is «Balance number Expression», from map.flang:95.
+// map_BalanceNumberExpression is «Balance number Expression».
+//
+//line map.flang:95
 func map_BalanceNumberExpression(left *map_MapOfNumberAndExpression, key float64, value *expressions_Expression, right *map_MapOfNumberAndExpression) *map_MapOfNumberAndExpression {
 	var chosen float64
 	if left == nil {
@@ -1123,7 +1178,9 @@ func map_BalanceNumberExpression(left *map_MapOfNumberAndExpression, key float64
 	return &map_MapOfNumberAndExpression{left, key, value, right, height_5}
 }
 
-// map_BalanceNumberExtent is «Balance number Extent», from map.flang:95.
+// map_BalanceNumberExtent is «Balance number Extent».
+//
+//line map.flang:95
 func map_BalanceNumberExtent(left *map_MapOfNumberAndExtent, key float64, value *extents_Extent, right *map_MapOfNumberAndExtent) *map_MapOfNumberAndExtent {
 	var chosen float64
 	if left == nil {
@@ -1164,7 +1221,9 @@ func map_BalanceNumberExtent(left *map_MapOfNumberAndExtent, key float64, value 
 	return &map_MapOfNumberAndExtent{left, key, value, right, height_5}
 }
 
-// map_BalanceNumberFindings is «Balance number Findings», from map.flang:95.
+// map_BalanceNumberFindings is «Balance number Findings».
+//
+//line map.flang:95
 func map_BalanceNumberFindings(left *map_MapOfNumberAndFindings, key float64, value *state_Findings, right *map_MapOfNumberAndFindings) *map_MapOfNumberAndFindings {
 	var chosen float64
 	if left == nil {
@@ -1205,7 +1264,9 @@ func map_BalanceNumberFindings(left *map_MapOfNumberAndFindings, key float64, va
 	return &map_MapOfNumberAndFindings{left, key, value, right, height_5}
 }
 
-// map_BalanceNumberKnown is «Balance number Known», from map.flang:95.
+// map_BalanceNumberKnown is «Balance number Known».
+//
+//line map.flang:95
 func map_BalanceNumberKnown(left *map_MapOfNumberAndKnown, key float64, value known_Known, right *map_MapOfNumberAndKnown) *map_MapOfNumberAndKnown {
 	var chosen float64
 	if left == nil {
@@ -1246,7 +1307,9 @@ func map_BalanceNumberKnown(left *map_MapOfNumberAndKnown, key float64, value kn
 	return &map_MapOfNumberAndKnown{left, key, value, right, height_5}
 }
 
-// map_BalanceNumberKnown_2 is «Balance number Known», from map.flang:95.
+// map_BalanceNumberKnown_2 is «Balance number Known».
+//
+//line map.flang:95
 func map_BalanceNumberKnown_2(left *map_MapOfNumberAndKnown_2, key float64, value simplifierScope_Known, right *map_MapOfNumberAndKnown_2) *map_MapOfNumberAndKnown_2 {
 	var chosen float64
 	if left == nil {
@@ -1287,7 +1350,9 @@ func map_BalanceNumberKnown_2(left *map_MapOfNumberAndKnown_2, key float64, valu
 	return &map_MapOfNumberAndKnown_2{left, key, value, right, height_5}
 }
 
-// map_BalanceNumberListCall is «Balance number list Call», from map.flang:95.
+// map_BalanceNumberListCall is «Balance number list Call».
+//
+//line map.flang:95
 func map_BalanceNumberListCall(left *map_MapOfNumberAndListCall, key float64, value rt.List[*parts_Call], right *map_MapOfNumberAndListCall) *map_MapOfNumberAndListCall {
 	var chosen float64
 	if left == nil {
@@ -1328,7 +1393,9 @@ func map_BalanceNumberListCall(left *map_MapOfNumberAndListCall, key float64, va
 	return &map_MapOfNumberAndListCall{left, key, value, right, height_5}
 }
 
-// map_BalanceNumberListCause is «Balance number list Cause», from map.flang:95.
+// map_BalanceNumberListCause is «Balance number list Cause».
+//
+//line map.flang:95
 func map_BalanceNumberListCause(left *map_MapOfNumberAndListCause, key float64, value rt.List[*causes_Cause], right *map_MapOfNumberAndListCause) *map_MapOfNumberAndListCause {
 	var chosen float64
 	if left == nil {
@@ -1369,7 +1436,9 @@ func map_BalanceNumberListCause(left *map_MapOfNumberAndListCause, key float64, 
 	return &map_MapOfNumberAndListCause{left, key, value, right, height_5}
 }
 
-// map_BalanceNumberListClaim is «Balance number list Claim», from map.flang:95.
+// map_BalanceNumberListClaim is «Balance number list Claim».
+//
+//line map.flang:95
 func map_BalanceNumberListClaim(left *map_MapOfNumberAndListClaim, key float64, value rt.List[state_Claim], right *map_MapOfNumberAndListClaim) *map_MapOfNumberAndListClaim {
 	var chosen float64
 	if left == nil {
@@ -1410,7 +1479,9 @@ func map_BalanceNumberListClaim(left *map_MapOfNumberAndListClaim, key float64, 
 	return &map_MapOfNumberAndListClaim{left, key, value, right, height_5}
 }
 
-// map_BalanceNumberListCount is «Balance number list Count», from map.flang:95.
+// map_BalanceNumberListCount is «Balance number list Count».
+//
+//line map.flang:95
 func map_BalanceNumberListCount(left *map_MapOfNumberAndListCount, key float64, value rt.List[sites_Count], right *map_MapOfNumberAndListCount) *map_MapOfNumberAndListCount {
 	var chosen float64
 	if left == nil {
@@ -1451,7 +1522,9 @@ func map_BalanceNumberListCount(left *map_MapOfNumberAndListCount, key float64, 
 	return &map_MapOfNumberAndListCount{left, key, value, right, height_5}
 }
 
-// map_BalanceNumberListGraph is «Balance number list Graph», from map.flang:95.
+// map_BalanceNumberListGraph is «Balance number list Graph».
+//
+//line map.flang:95
 func map_BalanceNumberListGraph(left *map_MapOfNumberAndListGraph, key float64, value rt.List[sizeChange_Graph], right *map_MapOfNumberAndListGraph) *map_MapOfNumberAndListGraph {
 	var chosen float64
 	if left == nil {
@@ -1492,7 +1565,9 @@ func map_BalanceNumberListGraph(left *map_MapOfNumberAndListGraph, key float64, 
 	return &map_MapOfNumberAndListGraph{left, key, value, right, height_5}
 }
 
-// map_BalanceNumberListGroup is «Balance number list Group», from map.flang:95.
+// map_BalanceNumberListGroup is «Balance number list Group».
+//
+//line map.flang:95
 func map_BalanceNumberListGroup(left *map_MapOfNumberAndListGroup, key float64, value rt.List[*groups_Group], right *map_MapOfNumberAndListGroup) *map_MapOfNumberAndListGroup {
 	var chosen float64
 	if left == nil {
@@ -1533,7 +1608,9 @@ func map_BalanceNumberListGroup(left *map_MapOfNumberAndListGroup, key float64, 
 	return &map_MapOfNumberAndListGroup{left, key, value, right, height_5}
 }
 
-// map_BalanceNumberListName is «Balance number list Name», from map.flang:95.
+// map_BalanceNumberListName is «Balance number list Name».
+//
+//line map.flang:95
 func map_BalanceNumberListName(left *map_MapOfNumberAndListName, key float64, value rt.List[*syntaxTree_Name], right *map_MapOfNumberAndListName) *map_MapOfNumberAndListName {
 	var chosen float64
 	if left == nil {
@@ -1574,7 +1651,9 @@ func map_BalanceNumberListName(left *map_MapOfNumberAndListName, key float64, va
 	return &map_MapOfNumberAndListName{left, key, value, right, height_5}
 }
 
-// map_BalanceNumberListNumber is «Balance number list number», from map.flang:95.
+// map_BalanceNumberListNumber is «Balance number list number».
+//
+//line map.flang:95
 func map_BalanceNumberListNumber(left *map_MapOfNumberAndListNumber, key float64, value rt.List[float64], right *map_MapOfNumberAndListNumber) *map_MapOfNumberAndListNumber {
 	var chosen float64
 	if left == nil {
@@ -1615,7 +1694,9 @@ func map_BalanceNumberListNumber(left *map_MapOfNumberAndListNumber, key float64
 	return &map_MapOfNumberAndListNumber{left, key, value, right, height_5}
 }
 
-// map_BalanceNumberListOrigin is «Balance number list Origin», from map.flang:95.
+// map_BalanceNumberListOrigin is «Balance number list Origin».
+//
+//line map.flang:95
 func map_BalanceNumberListOrigin(left *map_MapOfNumberAndListOrigin, key float64, value rt.List[parts_Origin], right *map_MapOfNumberAndListOrigin) *map_MapOfNumberAndListOrigin {
 	var chosen float64
 	if left == nil {
@@ -1656,7 +1737,9 @@ func map_BalanceNumberListOrigin(left *map_MapOfNumberAndListOrigin, key float64
 	return &map_MapOfNumberAndListOrigin{left, key, value, right, height_5}
 }
 
-// map_BalanceNumberListPhrase is «Balance number list Phrase», from map.flang:95.
+// map_BalanceNumberListPhrase is «Balance number list Phrase».
+//
+//line map.flang:95
 func map_BalanceNumberListPhrase(left *map_MapOfNumberAndListPhrase, key float64, value rt.List[keyword_Phrase], right *map_MapOfNumberAndListPhrase) *map_MapOfNumberAndListPhrase {
 	var chosen float64
 	if left == nil {
@@ -1697,7 +1780,9 @@ func map_BalanceNumberListPhrase(left *map_MapOfNumberAndListPhrase, key float64
 	return &map_MapOfNumberAndListPhrase{left, key, value, right, height_5}
 }
 
-// map_BalanceNumberListPiece is «Balance number list Piece», from map.flang:95.
+// map_BalanceNumberListPiece is «Balance number list Piece».
+//
+//line map.flang:95
 func map_BalanceNumberListPiece(left *map_MapOfNumberAndListPiece, key float64, value rt.List[goProject_Piece], right *map_MapOfNumberAndListPiece) *map_MapOfNumberAndListPiece {
 	var chosen float64
 	if left == nil {
@@ -1738,7 +1823,9 @@ func map_BalanceNumberListPiece(left *map_MapOfNumberAndListPiece, key float64, 
 	return &map_MapOfNumberAndListPiece{left, key, value, right, height_5}
 }
 
-// map_BalanceNumberListRow is «Balance number list Row», from map.flang:95.
+// map_BalanceNumberListRow is «Balance number list Row».
+//
+//line map.flang:95
 func map_BalanceNumberListRow(left *map_MapOfNumberAndListRow, key float64, value rt.List[*rows_Row], right *map_MapOfNumberAndListRow) *map_MapOfNumberAndListRow {
 	var chosen float64
 	if left == nil {
@@ -1779,7 +1866,9 @@ func map_BalanceNumberListRow(left *map_MapOfNumberAndListRow, key float64, valu
 	return &map_MapOfNumberAndListRow{left, key, value, right, height_5}
 }
 
-// map_BalanceNumberListSite is «Balance number list Site», from map.flang:95.
+// map_BalanceNumberListSite is «Balance number list Site».
+//
+//line map.flang:95
 func map_BalanceNumberListSite(left *map_MapOfNumberAndListSite, key float64, value rt.List[*sites_Site], right *map_MapOfNumberAndListSite) *map_MapOfNumberAndListSite {
 	var chosen float64
 	if left == nil {
@@ -1820,7 +1909,9 @@ func map_BalanceNumberListSite(left *map_MapOfNumberAndListSite, key float64, va
 	return &map_MapOfNumberAndListSite{left, key, value, right, height_5}
 }
 
-// map_BalanceNumberMapOfNumberAndBoolean is «Balance number Map of number and boolean», from map.flang:95.
+// map_BalanceNumberMapOfNumberAndBoolean is «Balance number Map of number and boolean».
+//
+//line map.flang:95
 func map_BalanceNumberMapOfNumberAndBoolean(left *map_MapOfNumberAndMapOfNumberAndBoolean, key float64, value *map_MapOfNumberAndBoolean, right *map_MapOfNumberAndMapOfNumberAndBoolean) *map_MapOfNumberAndMapOfNumberAndBoolean {
 	var chosen float64
 	if left == nil {
@@ -1861,7 +1952,9 @@ func map_BalanceNumberMapOfNumberAndBoolean(left *map_MapOfNumberAndMapOfNumberA
 	return &map_MapOfNumberAndMapOfNumberAndBoolean{left, key, value, right, height_5}
 }
 
-// map_BalanceNumberMapOfNumberAndRecursion is «Balance number Map of number and Recursion», from map.flang:95.
+// map_BalanceNumberMapOfNumberAndRecursion is «Balance number Map of number and Recursion».
+//
+//line map.flang:95
 func map_BalanceNumberMapOfNumberAndRecursion(left *map_MapOfNumberAndMapOfNumberAndRecursion, key float64, value *map_MapOfNumberAndRecursion, right *map_MapOfNumberAndMapOfNumberAndRecursion) *map_MapOfNumberAndMapOfNumberAndRecursion {
 	var chosen float64
 	if left == nil {
@@ -1902,7 +1995,9 @@ func map_BalanceNumberMapOfNumberAndRecursion(left *map_MapOfNumberAndMapOfNumbe
 	return &map_MapOfNumberAndMapOfNumberAndRecursion{left, key, value, right, height_5}
 }
 
-// map_BalanceNumberMapOfNumberAndSource is «Balance number Map of number and Source», from map.flang:95.
+// map_BalanceNumberMapOfNumberAndSource is «Balance number Map of number and Source».
+//
+//line map.flang:95
 func map_BalanceNumberMapOfNumberAndSource(left *map_MapOfNumberAndMapOfNumberAndSource, key float64, value *map_MapOfNumberAndSource, right *map_MapOfNumberAndMapOfNumberAndSource) *map_MapOfNumberAndMapOfNumberAndSource {
 	var chosen float64
 	if left == nil {
@@ -1943,7 +2038,9 @@ func map_BalanceNumberMapOfNumberAndSource(left *map_MapOfNumberAndMapOfNumberAn
 	return &map_MapOfNumberAndMapOfNumberAndSource{left, key, value, right, height_5}
 }
 
-// map_BalanceNumberMaybeOfMonad is «Balance number Maybe of Monad», from map.flang:95.
+// map_BalanceNumberMaybeOfMonad is «Balance number Maybe of Monad».
+//
+//line map.flang:95
 func map_BalanceNumberMaybeOfMonad(left *map_MapOfNumberAndMaybeOfMonad, key float64, value maybe_MaybeOfMonad, right *map_MapOfNumberAndMaybeOfMonad) *map_MapOfNumberAndMaybeOfMonad {
 	var chosen float64
 	if left == nil {
@@ -1984,7 +2081,9 @@ func map_BalanceNumberMaybeOfMonad(left *map_MapOfNumberAndMaybeOfMonad, key flo
 	return &map_MapOfNumberAndMaybeOfMonad{left, key, value, right, height_5}
 }
 
-// map_BalanceNumberNumber is «Balance number number», from map.flang:95.
+// map_BalanceNumberNumber is «Balance number number».
+//
+//line map.flang:95
 func map_BalanceNumberNumber(left *map_MapOfNumberAndNumber, key float64, value float64, right *map_MapOfNumberAndNumber) *map_MapOfNumberAndNumber {
 	var chosen float64
 	if left == nil {
@@ -2025,7 +2124,9 @@ func map_BalanceNumberNumber(left *map_MapOfNumberAndNumber, key float64, value 
 	return &map_MapOfNumberAndNumber{left, key, value, right, height_5}
 }
 
-// map_BalanceNumberOrigin is «Balance number Origin», from map.flang:95.
+// map_BalanceNumberOrigin is «Balance number Origin».
+//
+//line map.flang:95
 func map_BalanceNumberOrigin(left *map_MapOfNumberAndOrigin, key float64, value parts_Origin, right *map_MapOfNumberAndOrigin) *map_MapOfNumberAndOrigin {
 	var chosen float64
 	if left == nil {
@@ -2066,7 +2167,9 @@ func map_BalanceNumberOrigin(left *map_MapOfNumberAndOrigin, key float64, value 
 	return &map_MapOfNumberAndOrigin{left, key, value, right, height_5}
 }
 
-// map_BalanceNumberQuantity is «Balance number Quantity», from map.flang:95.
+// map_BalanceNumberQuantity is «Balance number Quantity».
+//
+//line map.flang:95
 func map_BalanceNumberQuantity(left *map_MapOfNumberAndQuantity, key float64, value assertions_Quantity, right *map_MapOfNumberAndQuantity) *map_MapOfNumberAndQuantity {
 	var chosen float64
 	if left == nil {
@@ -2107,7 +2210,52 @@ func map_BalanceNumberQuantity(left *map_MapOfNumberAndQuantity, key float64, va
 	return &map_MapOfNumberAndQuantity{left, key, value, right, height_5}
 }
 
-// map_BalanceNumberRecursion is «Balance number Recursion», from map.flang:95.
+// map_BalanceNumberRanged is «Balance number Ranged».
+//
+//line map.flang:95
+func map_BalanceNumberRanged(left *map_MapOfNumberAndRanged, key float64, value wholeOperations_Ranged, right *map_MapOfNumberAndRanged) *map_MapOfNumberAndRanged {
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
+	if lean > 1.0 {
+		return map_RotateRightNumberRanged(left, key, value, right)
+	}
+	if lean < -1.0 {
+		return map_RotateLeftNumberRanged(left, key, value, right)
+	}
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfNumberAndRanged{left, key, value, right, height_5}
+}
+
+// map_BalanceNumberRecursion is «Balance number Recursion».
+//
+//line map.flang:95
 func map_BalanceNumberRecursion(left *map_MapOfNumberAndRecursion, key float64, value *ranks_Recursion, right *map_MapOfNumberAndRecursion) *map_MapOfNumberAndRecursion {
 	var chosen float64
 	if left == nil {
@@ -2148,7 +2296,9 @@ func map_BalanceNumberRecursion(left *map_MapOfNumberAndRecursion, key float64, 
 	return &map_MapOfNumberAndRecursion{left, key, value, right, height_5}
 }
 
-// map_BalanceNumberSite is «Balance number Site», from map.flang:95.
+// map_BalanceNumberSite is «Balance number Site».
+//
+//line map.flang:95
 func map_BalanceNumberSite(left *map_MapOfNumberAndSite, key float64, value *sites_Site, right *map_MapOfNumberAndSite) *map_MapOfNumberAndSite {
 	var chosen float64
 	if left == nil {
@@ -2189,7 +2339,9 @@ func map_BalanceNumberSite(left *map_MapOfNumberAndSite, key float64, value *sit
 	return &map_MapOfNumberAndSite{left, key, value, right, height_5}
 }
 
-// map_BalanceNumberSource is «Balance number Source», from map.flang:95.
+// map_BalanceNumberSource is «Balance number Source».
+//
+//line map.flang:95
 func map_BalanceNumberSource(left *map_MapOfNumberAndSource, key float64, value functionValues_Source, right *map_MapOfNumberAndSource) *map_MapOfNumberAndSource {
 	var chosen float64
 	if left == nil {
@@ -2230,7 +2382,9 @@ func map_BalanceNumberSource(left *map_MapOfNumberAndSource, key float64, value 
 	return &map_MapOfNumberAndSource{left, key, value, right, height_5}
 }
 
-// map_BalanceNumberString is «Balance number string», from map.flang:95.
+// map_BalanceNumberString is «Balance number string».
+//
+//line map.flang:95
 func map_BalanceNumberString(left *map_MapOfNumberAndString, key float64, value rt.Text, right *map_MapOfNumberAndString) *map_MapOfNumberAndString {
 	var chosen float64
 	if left == nil {
@@ -2271,7 +2425,9 @@ func map_BalanceNumberString(left *map_MapOfNumberAndString, key float64, value 
 	return &map_MapOfNumberAndString{left, key, value, right, height_5}
 }
 
-// map_BalanceNumberSummary is «Balance number Summary», from map.flang:95.
+// map_BalanceNumberSummary is «Balance number Summary».
+//
+//line map.flang:95
 func map_BalanceNumberSummary(left *map_MapOfNumberAndSummary, key float64, value functionValues_Summary, right *map_MapOfNumberAndSummary) *map_MapOfNumberAndSummary {
 	var chosen float64
 	if left == nil {
@@ -2312,7 +2468,9 @@ func map_BalanceNumberSummary(left *map_MapOfNumberAndSummary, key float64, valu
 	return &map_MapOfNumberAndSummary{left, key, value, right, height_5}
 }
 
-// map_BalanceNumberSummary_2 is «Balance number Summary», from map.flang:95.
+// map_BalanceNumberSummary_2 is «Balance number Summary».
+//
+//line map.flang:95
 func map_BalanceNumberSummary_2(left *map_MapOfNumberAndSummary_2, key float64, value costs_Summary, right *map_MapOfNumberAndSummary_2) *map_MapOfNumberAndSummary_2 {
 	var chosen float64
 	if left == nil {
@@ -2353,7 +2511,9 @@ func map_BalanceNumberSummary_2(left *map_MapOfNumberAndSummary_2, key float64, 
 	return &map_MapOfNumberAndSummary_2{left, key, value, right, height_5}
 }
 
-// map_BalanceNumberTerm is «Balance number Term», from map.flang:95.
+// map_BalanceNumberTerm is «Balance number Term».
+//
+//line map.flang:95
 func map_BalanceNumberTerm(left *map_MapOfNumberAndTerm, key float64, value *core_Term, right *map_MapOfNumberAndTerm) *map_MapOfNumberAndTerm {
 	var chosen float64
 	if left == nil {
@@ -2394,7 +2554,9 @@ func map_BalanceNumberTerm(left *map_MapOfNumberAndTerm, key float64, value *cor
 	return &map_MapOfNumberAndTerm{left, key, value, right, height_5}
 }
 
-// map_BalanceNumberTruth is «Balance number Truth», from map.flang:95.
+// map_BalanceNumberTruth is «Balance number Truth».
+//
+//line map.flang:95
 func map_BalanceNumberTruth(left *map_MapOfNumberAndTruth, key float64, value facts_Truth, right *map_MapOfNumberAndTruth) *map_MapOfNumberAndTruth {
 	var chosen float64
 	if left == nil {
@@ -2435,7 +2597,9 @@ func map_BalanceNumberTruth(left *map_MapOfNumberAndTruth, key float64, value fa
 	return &map_MapOfNumberAndTruth{left, key, value, right, height_5}
 }
 
-// map_BalanceNumberType is «Balance number Type», from map.flang:95.
+// map_BalanceNumberType is «Balance number Type».
+//
+//line map.flang:95
 func map_BalanceNumberType(left *map_MapOfNumberAndType, key float64, value types_Type, right *map_MapOfNumberAndType) *map_MapOfNumberAndType {
 	var chosen float64
 	if left == nil {
@@ -2476,7 +2640,52 @@ func map_BalanceNumberType(left *map_MapOfNumberAndType, key float64, value type
 	return &map_MapOfNumberAndType{left, key, value, right, height_5}
 }
 
-// map_BalanceNumberValue is «Balance number Value», from map.flang:95.
+// map_BalanceNumberType_2 is «Balance number Type».
+//
+//line map.flang:95
+func map_BalanceNumberType_2(left *map_MapOfNumberAndType_2, key float64, value coreTypes_Type, right *map_MapOfNumberAndType_2) *map_MapOfNumberAndType_2 {
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
+	if lean > 1.0 {
+		return map_RotateRightNumberType_2(left, key, value, right)
+	}
+	if lean < -1.0 {
+		return map_RotateLeftNumberType_2(left, key, value, right)
+	}
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfNumberAndType_2{left, key, value, right, height_5}
+}
+
+// map_BalanceNumberValue is «Balance number Value».
+//
+//line map.flang:95
 func map_BalanceNumberValue(left *map_MapOfNumberAndValue, key float64, value *statements_Value, right *map_MapOfNumberAndValue) *map_MapOfNumberAndValue {
 	var chosen float64
 	if left == nil {
@@ -2517,7 +2726,9 @@ func map_BalanceNumberValue(left *map_MapOfNumberAndValue, key float64, value *s
 	return &map_MapOfNumberAndValue{left, key, value, right, height_5}
 }
 
-// map_BalanceStringBinding is «Balance string Binding», from map.flang:95.
+// map_BalanceStringBinding is «Balance string Binding».
+//
+//line map.flang:95
 func map_BalanceStringBinding(left *map_MapOfStringAndBinding, key rt.Text, value work_Binding, right *map_MapOfStringAndBinding) *map_MapOfStringAndBinding {
 	var chosen float64
 	if left == nil {
@@ -2558,7 +2769,9 @@ func map_BalanceStringBinding(left *map_MapOfStringAndBinding, key rt.Text, valu
 	return &map_MapOfStringAndBinding{left, key, value, right, height_5}
 }
 
-// map_BalanceStringBoolean is «Balance string boolean», from map.flang:95.
+// map_BalanceStringBoolean is «Balance string boolean».
+//
+//line map.flang:95
 func map_BalanceStringBoolean(left *map_MapOfStringAndBoolean, key rt.Text, value bool, right *map_MapOfStringAndBoolean) *map_MapOfStringAndBoolean {
 	var chosen float64
 	if left == nil {
@@ -2599,7 +2812,9 @@ func map_BalanceStringBoolean(left *map_MapOfStringAndBoolean, key rt.Text, valu
 	return &map_MapOfStringAndBoolean{left, key, value, right, height_5}
 }
 
-// map_BalanceStringCharacter is «Balance string Character», from map.flang:95.
+// map_BalanceStringCharacter is «Balance string Character».
+//
+//line map.flang:95
 func map_BalanceStringCharacter(left *map_MapOfStringAndCharacter, key rt.Text, value unicode_Character, right *map_MapOfStringAndCharacter) *map_MapOfStringAndCharacter {
 	var chosen float64
 	if left == nil {
@@ -2640,7 +2855,9 @@ func map_BalanceStringCharacter(left *map_MapOfStringAndCharacter, key rt.Text, 
 	return &map_MapOfStringAndCharacter{left, key, value, right, height_5}
 }
 
-// map_BalanceStringData is «Balance string Data», from map.flang:95.
+// map_BalanceStringData is «Balance string Data».
+//
+//line map.flang:95
 func map_BalanceStringData(left *map_MapOfStringAndData, key rt.Text, value *goNames_Data, right *map_MapOfStringAndData) *map_MapOfStringAndData {
 	var chosen float64
 	if left == nil {
@@ -2681,7 +2898,9 @@ func map_BalanceStringData(left *map_MapOfStringAndData, key rt.Text, value *goN
 	return &map_MapOfStringAndData{left, key, value, right, height_5}
 }
 
-// map_BalanceStringExported is «Balance string Exported», from map.flang:95.
+// map_BalanceStringExported is «Balance string Exported».
+//
+//line map.flang:95
 func map_BalanceStringExported(left *map_MapOfStringAndExported, key rt.Text, value goPublicTypes_Exported, right *map_MapOfStringAndExported) *map_MapOfStringAndExported {
 	var chosen float64
 	if left == nil {
@@ -2722,7 +2941,9 @@ func map_BalanceStringExported(left *map_MapOfStringAndExported, key rt.Text, va
 	return &map_MapOfStringAndExported{left, key, value, right, height_5}
 }
 
-// map_BalanceStringFailure is «Balance string Failure», from map.flang:95.
+// map_BalanceStringFailure is «Balance string Failure».
+//
+//line map.flang:95
 func map_BalanceStringFailure(left *map_MapOfStringAndFailure, key rt.Text, value *rows_Failure, right *map_MapOfStringAndFailure) *map_MapOfStringAndFailure {
 	var chosen float64
 	if left == nil {
@@ -2763,7 +2984,9 @@ func map_BalanceStringFailure(left *map_MapOfStringAndFailure, key rt.Text, valu
 	return &map_MapOfStringAndFailure{left, key, value, right, height_5}
 }
 
-// map_BalanceStringFunction is «Balance string Function», from map.flang:95.
+// map_BalanceStringFunction is «Balance string Function».
+//
+//line map.flang:95
 func map_BalanceStringFunction(left *map_MapOfStringAndFunction, key rt.Text, value *syntaxTree_Function, right *map_MapOfStringAndFunction) *map_MapOfStringAndFunction {
 	var chosen float64
 	if left == nil {
@@ -2804,7 +3027,9 @@ func map_BalanceStringFunction(left *map_MapOfStringAndFunction, key rt.Text, va
 	return &map_MapOfStringAndFunction{left, key, value, right, height_5}
 }
 
-// map_BalanceStringFunction_2 is «Balance string Function», from map.flang:95.
+// map_BalanceStringFunction_2 is «Balance string Function».
+//
+//line map.flang:95
 func map_BalanceStringFunction_2(left *map_MapOfStringAndFunction_2, key rt.Text, value *core_Function, right *map_MapOfStringAndFunction_2) *map_MapOfStringAndFunction_2 {
 	var chosen float64
 	if left == nil {
@@ -2845,7 +3070,9 @@ func map_BalanceStringFunction_2(left *map_MapOfStringAndFunction_2, key rt.Text
 	return &map_MapOfStringAndFunction_2{left, key, value, right, height_5}
 }
 
-// map_BalanceStringGroup is «Balance string Group», from map.flang:95.
+// map_BalanceStringGroup is «Balance string Group».
+//
+//line map.flang:95
 func map_BalanceStringGroup(left *map_MapOfStringAndGroup, key rt.Text, value cover_Group, right *map_MapOfStringAndGroup) *map_MapOfStringAndGroup {
 	var chosen float64
 	if left == nil {
@@ -2886,7 +3113,9 @@ func map_BalanceStringGroup(left *map_MapOfStringAndGroup, key rt.Text, value co
 	return &map_MapOfStringAndGroup{left, key, value, right, height_5}
 }
 
-// map_BalanceStringLayout is «Balance string Layout», from map.flang:95.
+// map_BalanceStringLayout is «Balance string Layout».
+//
+//line map.flang:95
 func map_BalanceStringLayout(left *map_MapOfStringAndLayout, key rt.Text, value goLayout_Layout, right *map_MapOfStringAndLayout) *map_MapOfStringAndLayout {
 	var chosen float64
 	if left == nil {
@@ -2927,7 +3156,9 @@ func map_BalanceStringLayout(left *map_MapOfStringAndLayout, key rt.Text, value 
 	return &map_MapOfStringAndLayout{left, key, value, right, height_5}
 }
 
-// map_BalanceStringLine is «Balance string Line», from map.flang:95.
+// map_BalanceStringLine is «Balance string Line».
+//
+//line map.flang:95
 func map_BalanceStringLine(left *map_MapOfStringAndLine, key rt.Text, value describeProcesses_Line, right *map_MapOfStringAndLine) *map_MapOfStringAndLine {
 	var chosen float64
 	if left == nil {
@@ -2968,7 +3199,9 @@ func map_BalanceStringLine(left *map_MapOfStringAndLine, key rt.Text, value desc
 	return &map_MapOfStringAndLine{left, key, value, right, height_5}
 }
 
-// map_BalanceStringListListFile is «Balance string list list File», from map.flang:95.
+// map_BalanceStringListListFile is «Balance string list list File».
+//
+//line map.flang:95
 func map_BalanceStringListListFile(left *map_MapOfStringAndListListFile, key rt.Text, value rt.List[rt.List[span_File]], right *map_MapOfStringAndListListFile) *map_MapOfStringAndListListFile {
 	var chosen float64
 	if left == nil {
@@ -3009,7 +3242,9 @@ func map_BalanceStringListListFile(left *map_MapOfStringAndListListFile, key rt.
 	return &map_MapOfStringAndListListFile{left, key, value, right, height_5}
 }
 
-// map_BalanceStringListString is «Balance string list string», from map.flang:95.
+// map_BalanceStringListString is «Balance string list string».
+//
+//line map.flang:95
 func map_BalanceStringListString(left *map_MapOfStringAndListString, key rt.Text, value rt.List[rt.Text], right *map_MapOfStringAndListString) *map_MapOfStringAndListString {
 	var chosen float64
 	if left == nil {
@@ -3050,7 +3285,52 @@ func map_BalanceStringListString(left *map_MapOfStringAndListString, key rt.Text
 	return &map_MapOfStringAndListString{left, key, value, right, height_5}
 }
 
-// map_BalanceStringLocal is «Balance string Local», from map.flang:95.
+// map_BalanceStringListType is «Balance string list Type».
+//
+//line map.flang:95
+func map_BalanceStringListType(left *map_MapOfStringAndListType, key rt.Text, value rt.List[coreTypes_Type], right *map_MapOfStringAndListType) *map_MapOfStringAndListType {
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
+	if lean > 1.0 {
+		return map_RotateRightStringListType(left, key, value, right)
+	}
+	if lean < -1.0 {
+		return map_RotateLeftStringListType(left, key, value, right)
+	}
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfStringAndListType{left, key, value, right, height_5}
+}
+
+// map_BalanceStringLocal is «Balance string Local».
+//
+//line map.flang:95
 func map_BalanceStringLocal(left *map_MapOfStringAndLocal, key rt.Text, value expressions_Local, right *map_MapOfStringAndLocal) *map_MapOfStringAndLocal {
 	var chosen float64
 	if left == nil {
@@ -3091,7 +3371,9 @@ func map_BalanceStringLocal(left *map_MapOfStringAndLocal, key rt.Text, value ex
 	return &map_MapOfStringAndLocal{left, key, value, right, height_5}
 }
 
-// map_BalanceStringLookup is «Balance string Lookup», from map.flang:95.
+// map_BalanceStringLookup is «Balance string Lookup».
+//
+//line map.flang:95
 func map_BalanceStringLookup(left *map_MapOfStringAndLookup, key rt.Text, value workspace_Lookup, right *map_MapOfStringAndLookup) *map_MapOfStringAndLookup {
 	var chosen float64
 	if left == nil {
@@ -3132,7 +3414,9 @@ func map_BalanceStringLookup(left *map_MapOfStringAndLookup, key rt.Text, value 
 	return &map_MapOfStringAndLookup{left, key, value, right, height_5}
 }
 
-// map_BalanceStringMapOfStringAndNumber is «Balance string Map of string and number», from map.flang:95.
+// map_BalanceStringMapOfStringAndNumber is «Balance string Map of string and number».
+//
+//line map.flang:95
 func map_BalanceStringMapOfStringAndNumber(left *map_MapOfStringAndMapOfStringAndNumber, key rt.Text, value *map_MapOfStringAndNumber, right *map_MapOfStringAndMapOfStringAndNumber) *map_MapOfStringAndMapOfStringAndNumber {
 	var chosen float64
 	if left == nil {
@@ -3173,7 +3457,9 @@ func map_BalanceStringMapOfStringAndNumber(left *map_MapOfStringAndMapOfStringAn
 	return &map_MapOfStringAndMapOfStringAndNumber{left, key, value, right, height_5}
 }
 
-// map_BalanceStringMapOfStringAndTarget is «Balance string Map of string and Target», from map.flang:95.
+// map_BalanceStringMapOfStringAndTarget is «Balance string Map of string and Target».
+//
+//line map.flang:95
 func map_BalanceStringMapOfStringAndTarget(left *map_MapOfStringAndMapOfStringAndTarget, key rt.Text, value *map_MapOfStringAndTarget, right *map_MapOfStringAndMapOfStringAndTarget) *map_MapOfStringAndMapOfStringAndTarget {
 	var chosen float64
 	if left == nil {
@@ -3214,7 +3500,9 @@ func map_BalanceStringMapOfStringAndTarget(left *map_MapOfStringAndMapOfStringAn
 	return &map_MapOfStringAndMapOfStringAndTarget{left, key, value, right, height_5}
 }
 
-// map_BalanceStringMember is «Balance string Member», from map.flang:95.
+// map_BalanceStringMember is «Balance string Member».
+//
+//line map.flang:95
 func map_BalanceStringMember(left *map_MapOfStringAndMember, key rt.Text, value tailCalls_Member, right *map_MapOfStringAndMember) *map_MapOfStringAndMember {
 	var chosen float64
 	if left == nil {
@@ -3255,7 +3543,9 @@ func map_BalanceStringMember(left *map_MapOfStringAndMember, key rt.Text, value 
 	return &map_MapOfStringAndMember{left, key, value, right, height_5}
 }
 
-// map_BalanceStringNames is «Balance string Names», from map.flang:95.
+// map_BalanceStringNames is «Balance string Names».
+//
+//line map.flang:95
 func map_BalanceStringNames(left *map_MapOfStringAndNames, key rt.Text, value linked_Names, right *map_MapOfStringAndNames) *map_MapOfStringAndNames {
 	var chosen float64
 	if left == nil {
@@ -3296,7 +3586,9 @@ func map_BalanceStringNames(left *map_MapOfStringAndNames, key rt.Text, value li
 	return &map_MapOfStringAndNames{left, key, value, right, height_5}
 }
 
-// map_BalanceStringNumber is «Balance string number», from map.flang:95.
+// map_BalanceStringNumber is «Balance string number».
+//
+//line map.flang:95
 func map_BalanceStringNumber(left *map_MapOfStringAndNumber, key rt.Text, value float64, right *map_MapOfStringAndNumber) *map_MapOfStringAndNumber {
 	var chosen float64
 	if left == nil {
@@ -3337,7 +3629,9 @@ func map_BalanceStringNumber(left *map_MapOfStringAndNumber, key rt.Text, value 
 	return &map_MapOfStringAndNumber{left, key, value, right, height_5}
 }
 
-// map_BalanceStringParsedFile is «Balance string Parsed file», from map.flang:95.
+// map_BalanceStringParsedFile is «Balance string Parsed file».
+//
+//line map.flang:95
 func map_BalanceStringParsedFile(left *map_MapOfStringAndParsedFile, key rt.Text, value parse_ParsedFile, right *map_MapOfStringAndParsedFile) *map_MapOfStringAndParsedFile {
 	var chosen float64
 	if left == nil {
@@ -3378,7 +3672,9 @@ func map_BalanceStringParsedFile(left *map_MapOfStringAndParsedFile, key rt.Text
 	return &map_MapOfStringAndParsedFile{left, key, value, right, height_5}
 }
 
-// map_BalanceStringPlan is «Balance string Plan», from map.flang:95.
+// map_BalanceStringPlan is «Balance string Plan».
+//
+//line map.flang:95
 func map_BalanceStringPlan(left *map_MapOfStringAndPlan, key rt.Text, value meter_Plan, right *map_MapOfStringAndPlan) *map_MapOfStringAndPlan {
 	var chosen float64
 	if left == nil {
@@ -3419,7 +3715,9 @@ func map_BalanceStringPlan(left *map_MapOfStringAndPlan, key rt.Text, value mete
 	return &map_MapOfStringAndPlan{left, key, value, right, height_5}
 }
 
-// map_BalanceStringProgress is «Balance string Progress», from map.flang:95.
+// map_BalanceStringProgress is «Balance string Progress».
+//
+//line map.flang:95
 func map_BalanceStringProgress(left *map_MapOfStringAndProgress, key rt.Text, value load_Progress, right *map_MapOfStringAndProgress) *map_MapOfStringAndProgress {
 	var chosen float64
 	if left == nil {
@@ -3460,7 +3758,9 @@ func map_BalanceStringProgress(left *map_MapOfStringAndProgress, key rt.Text, va
 	return &map_MapOfStringAndProgress{left, key, value, right, height_5}
 }
 
-// map_BalanceStringQuestion is «Balance string Question», from map.flang:95.
+// map_BalanceStringQuestion is «Balance string Question».
+//
+//line map.flang:95
 func map_BalanceStringQuestion(left *map_MapOfStringAndQuestion, key rt.Text, value unicode_Question, right *map_MapOfStringAndQuestion) *map_MapOfStringAndQuestion {
 	var chosen float64
 	if left == nil {
@@ -3501,7 +3801,52 @@ func map_BalanceStringQuestion(left *map_MapOfStringAndQuestion, key rt.Text, va
 	return &map_MapOfStringAndQuestion{left, key, value, right, height_5}
 }
 
-// map_BalanceStringSaved is «Balance string Saved», from map.flang:95.
+// map_BalanceStringRange is «Balance string Range».
+//
+//line map.flang:95
+func map_BalanceStringRange(left *map_MapOfStringAndRange, key rt.Text, value wholeRanges_Range, right *map_MapOfStringAndRange) *map_MapOfStringAndRange {
+	var chosen float64
+	if left == nil {
+		chosen = 0.0
+	} else {
+		height := left.height
+		chosen = height
+	}
+	var chosen_2 float64
+	if right == nil {
+		chosen_2 = 0.0
+	} else {
+		height_2 := right.height
+		chosen_2 = height_2
+	}
+	lean := chosen - chosen_2
+	if lean > 1.0 {
+		return map_RotateRightStringRange(left, key, value, right)
+	}
+	if lean < -1.0 {
+		return map_RotateLeftStringRange(left, key, value, right)
+	}
+	var onLeft float64
+	if left == nil {
+		onLeft = 0.0
+	} else {
+		height_3 := left.height
+		onLeft = height_3
+	}
+	var onRight float64
+	if right == nil {
+		onRight = 0.0
+	} else {
+		height_4 := right.height
+		onRight = height_4
+	}
+	height_5 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+	return &map_MapOfStringAndRange{left, key, value, right, height_5}
+}
+
+// map_BalanceStringSaved is «Balance string Saved».
+//
+//line map.flang:95
 func map_BalanceStringSaved(left *map_MapOfStringAndSaved, key rt.Text, value baseline_Saved, right *map_MapOfStringAndSaved) *map_MapOfStringAndSaved {
 	var chosen float64
 	if left == nil {
@@ -3542,7 +3887,9 @@ func map_BalanceStringSaved(left *map_MapOfStringAndSaved, key rt.Text, value ba
 	return &map_MapOfStringAndSaved{left, key, value, right, height_5}
 }
 
-// map_BalanceStringShape is «Balance string Shape», from map.flang:95.
+// map_BalanceStringShape is «Balance string Shape».
+//
+//line map.flang:95
 func map_BalanceStringShape(left *map_MapOfStringAndShape, key rt.Text, value goNames_Shape, right *map_MapOfStringAndShape) *map_MapOfStringAndShape {
 	var chosen float64
 	if left == nil {
@@ -3583,7 +3930,9 @@ func map_BalanceStringShape(left *map_MapOfStringAndShape, key rt.Text, value go
 	return &map_MapOfStringAndShape{left, key, value, right, height_5}
 }
 
-// map_BalanceStringSheet is «Balance string Sheet», from map.flang:95.
+// map_BalanceStringSheet is «Balance string Sheet».
+//
+//line map.flang:95
 func map_BalanceStringSheet(left *map_MapOfStringAndSheet, key rt.Text, value *rows_Sheet, right *map_MapOfStringAndSheet) *map_MapOfStringAndSheet {
 	var chosen float64
 	if left == nil {
@@ -3624,7 +3973,9 @@ func map_BalanceStringSheet(left *map_MapOfStringAndSheet, key rt.Text, value *r
 	return &map_MapOfStringAndSheet{left, key, value, right, height_5}
 }
 
-// map_BalanceStringString is «Balance string string», from map.flang:95.
+// map_BalanceStringString is «Balance string string».
+//
+//line map.flang:95
 func map_BalanceStringString(left *map_MapOfStringAndString, key rt.Text, value rt.Text, right *map_MapOfStringAndString) *map_MapOfStringAndString {
 	var chosen float64
 	if left == nil {
@@ -3665,7 +4016,9 @@ func map_BalanceStringString(left *map_MapOfStringAndString, key rt.Text, value 
 	return &map_MapOfStringAndString{left, key, value, right, height_5}
 }
 
-// map_BalanceStringSymbol is «Balance string Symbol», from map.flang:95.
+// map_BalanceStringSymbol is «Balance string Symbol».
+//
+//line map.flang:95
 func map_BalanceStringSymbol(left *map_MapOfStringAndSymbol, key rt.Text, value *symbols_Symbol, right *map_MapOfStringAndSymbol) *map_MapOfStringAndSymbol {
 	var chosen float64
 	if left == nil {
@@ -3706,7 +4059,9 @@ func map_BalanceStringSymbol(left *map_MapOfStringAndSymbol, key rt.Text, value 
 	return &map_MapOfStringAndSymbol{left, key, value, right, height_5}
 }
 
-// map_BalanceStringTarget is «Balance string Target», from map.flang:95.
+// map_BalanceStringTarget is «Balance string Target».
+//
+//line map.flang:95
 func map_BalanceStringTarget(left *map_MapOfStringAndTarget, key rt.Text, value *recipes_Target, right *map_MapOfStringAndTarget) *map_MapOfStringAndTarget {
 	var chosen float64
 	if left == nil {
@@ -3747,7 +4102,9 @@ func map_BalanceStringTarget(left *map_MapOfStringAndTarget, key rt.Text, value 
 	return &map_MapOfStringAndTarget{left, key, value, right, height_5}
 }
 
-// map_BalanceStringType is «Balance string Type», from map.flang:95.
+// map_BalanceStringType is «Balance string Type».
+//
+//line map.flang:95
 func map_BalanceStringType(left *map_MapOfStringAndType_2, key rt.Text, value coreTypes_Type, right *map_MapOfStringAndType_2) *map_MapOfStringAndType_2 {
 	var chosen float64
 	if left == nil {
@@ -3788,7 +4145,9 @@ func map_BalanceStringType(left *map_MapOfStringAndType_2, key rt.Text, value co
 	return &map_MapOfStringAndType_2{left, key, value, right, height_5}
 }
 
-// map_BalanceStringType_2 is «Balance string Type», from map.flang:95.
+// map_BalanceStringType_2 is «Balance string Type».
+//
+//line map.flang:95
 func map_BalanceStringType_2(left *map_MapOfStringAndType, key rt.Text, value types_Type, right *map_MapOfStringAndType) *map_MapOfStringAndType {
 	var chosen float64
 	if left == nil {
@@ -3829,7 +4188,9 @@ func map_BalanceStringType_2(left *map_MapOfStringAndType, key rt.Text, value ty
 	return &map_MapOfStringAndType{left, key, value, right, height_5}
 }
 
-// map_BalanceStringVariant is «Balance string Variant», from map.flang:95.
+// map_BalanceStringVariant is «Balance string Variant».
+//
+//line map.flang:95
 func map_BalanceStringVariant(left *map_MapOfStringAndVariant, key rt.Text, value linked_Variant, right *map_MapOfStringAndVariant) *map_MapOfStringAndVariant {
 	var chosen float64
 	if left == nil {
@@ -3870,7 +4231,9 @@ func map_BalanceStringVariant(left *map_MapOfStringAndVariant, key rt.Text, valu
 	return &map_MapOfStringAndVariant{left, key, value, right, height_5}
 }
 
-// map_EntriesOntoNumberBoolean is «Entries onto number boolean», from map.flang:78.
+// map_EntriesOntoNumberBoolean is «Entries onto number boolean».
+//
+//line map.flang:78
 func map_EntriesOntoNumberBoolean(table *map_MapOfNumberAndBoolean, earlier rt.List[map_EntryOfNumberAndBoolean]) rt.List[map_EntryOfNumberAndBoolean] {
 	for {
 		if table == nil {
@@ -3887,7 +4250,9 @@ func map_EntriesOntoNumberBoolean(table *map_MapOfNumberAndBoolean, earlier rt.L
 	}
 }
 
-// map_EntriesOntoNumberDiagnostic is «Entries onto number Diagnostic», from map.flang:78.
+// map_EntriesOntoNumberDiagnostic is «Entries onto number Diagnostic».
+//
+//line map.flang:78
 func map_EntriesOntoNumberDiagnostic(table *map_MapOfNumberAndDiagnostic, earlier rt.List[map_EntryOfNumberAndDiagnostic]) rt.List[map_EntryOfNumberAndDiagnostic] {
 	for {
 		if table == nil {
@@ -3904,7 +4269,9 @@ func map_EntriesOntoNumberDiagnostic(table *map_MapOfNumberAndDiagnostic, earlie
 	}
 }
 
-// map_EntriesOntoNumberEdge is «Entries onto number Edge», from map.flang:78.
+// map_EntriesOntoNumberEdge is «Entries onto number Edge».
+//
+//line map.flang:78
 func map_EntriesOntoNumberEdge(table *map_MapOfNumberAndEdge, earlier rt.List[map_EntryOfNumberAndEdge]) rt.List[map_EntryOfNumberAndEdge] {
 	for {
 		if table == nil {
@@ -3921,7 +4288,9 @@ func map_EntriesOntoNumberEdge(table *map_MapOfNumberAndEdge, earlier rt.List[ma
 	}
 }
 
-// map_EntriesOntoNumberEdge_2 is «Entries onto number Edge», from map.flang:78.
+// map_EntriesOntoNumberEdge_2 is «Entries onto number Edge».
+//
+//line map.flang:78
 func map_EntriesOntoNumberEdge_2(table *map_MapOfNumberAndEdge_2, earlier rt.List[map_EntryOfNumberAndEdge_2]) rt.List[map_EntryOfNumberAndEdge_2] {
 	for {
 		if table == nil {
@@ -3938,7 +4307,9 @@ func map_EntriesOntoNumberEdge_2(table *map_MapOfNumberAndEdge_2, earlier rt.Lis
 	}
 }
 
-// map_EntriesOntoNumberExpression is «Entries onto number Expression», from map.flang:78.
+// map_EntriesOntoNumberExpression is «Entries onto number Expression».
+//
+//line map.flang:78
 func map_EntriesOntoNumberExpression(table *map_MapOfNumberAndExpression, earlier rt.List[map_EntryOfNumberAndExpression]) rt.List[map_EntryOfNumberAndExpression] {
 	for {
 		if table == nil {
@@ -3955,7 +4326,9 @@ func map_EntriesOntoNumberExpression(table *map_MapOfNumberAndExpression, earlie
 	}
 }
 
-// map_EntriesOntoNumberFindings is «Entries onto number Findings», from map.flang:78.
+// map_EntriesOntoNumberFindings is «Entries onto number Findings».
+//
+//line map.flang:78
 func map_EntriesOntoNumberFindings(table *map_MapOfNumberAndFindings, earlier rt.List[map_EntryOfNumberAndFindings]) rt.List[map_EntryOfNumberAndFindings] {
 	for {
 		if table == nil {
@@ -3972,7 +4345,9 @@ func map_EntriesOntoNumberFindings(table *map_MapOfNumberAndFindings, earlier rt
 	}
 }
 
-// map_EntriesOntoNumberListClaim is «Entries onto number list Claim», from map.flang:78.
+// map_EntriesOntoNumberListClaim is «Entries onto number list Claim».
+//
+//line map.flang:78
 func map_EntriesOntoNumberListClaim(table *map_MapOfNumberAndListClaim, earlier rt.List[map_EntryOfNumberAndListClaim]) rt.List[map_EntryOfNumberAndListClaim] {
 	for {
 		if table == nil {
@@ -3989,7 +4364,9 @@ func map_EntriesOntoNumberListClaim(table *map_MapOfNumberAndListClaim, earlier 
 	}
 }
 
-// map_EntriesOntoNumberListName is «Entries onto number list Name», from map.flang:78.
+// map_EntriesOntoNumberListName is «Entries onto number list Name».
+//
+//line map.flang:78
 func map_EntriesOntoNumberListName(table *map_MapOfNumberAndListName, earlier rt.List[map_EntryOfNumberAndListName]) rt.List[map_EntryOfNumberAndListName] {
 	for {
 		if table == nil {
@@ -4006,7 +4383,9 @@ func map_EntriesOntoNumberListName(table *map_MapOfNumberAndListName, earlier rt
 	}
 }
 
-// map_EntriesOntoNumberListPiece is «Entries onto number list Piece», from map.flang:78.
+// map_EntriesOntoNumberListPiece is «Entries onto number list Piece».
+//
+//line map.flang:78
 func map_EntriesOntoNumberListPiece(table *map_MapOfNumberAndListPiece, earlier rt.List[map_EntryOfNumberAndListPiece]) rt.List[map_EntryOfNumberAndListPiece] {
 	for {
 		if table == nil {
@@ -4023,7 +4402,9 @@ func map_EntriesOntoNumberListPiece(table *map_MapOfNumberAndListPiece, earlier 
 	}
 }
 
-// map_EntriesOntoNumberNumber is «Entries onto number number», from map.flang:78.
+// map_EntriesOntoNumberNumber is «Entries onto number number».
+//
+//line map.flang:78
 func map_EntriesOntoNumberNumber(table *map_MapOfNumberAndNumber, earlier rt.List[map_EntryOfNumberAndNumber]) rt.List[map_EntryOfNumberAndNumber] {
 	for {
 		if table == nil {
@@ -4040,7 +4421,9 @@ func map_EntriesOntoNumberNumber(table *map_MapOfNumberAndNumber, earlier rt.Lis
 	}
 }
 
-// map_EntriesOntoNumberQuantity is «Entries onto number Quantity», from map.flang:78.
+// map_EntriesOntoNumberQuantity is «Entries onto number Quantity».
+//
+//line map.flang:78
 func map_EntriesOntoNumberQuantity(table *map_MapOfNumberAndQuantity, earlier rt.List[*map_EntryOfNumberAndQuantity]) rt.List[*map_EntryOfNumberAndQuantity] {
 	for {
 		if table == nil {
@@ -4057,7 +4440,9 @@ func map_EntriesOntoNumberQuantity(table *map_MapOfNumberAndQuantity, earlier rt
 	}
 }
 
-// map_EntriesOntoNumberSource is «Entries onto number Source», from map.flang:78.
+// map_EntriesOntoNumberSource is «Entries onto number Source».
+//
+//line map.flang:78
 func map_EntriesOntoNumberSource(table *map_MapOfNumberAndSource, earlier rt.List[map_EntryOfNumberAndSource]) rt.List[map_EntryOfNumberAndSource] {
 	for {
 		if table == nil {
@@ -4074,7 +4459,9 @@ func map_EntriesOntoNumberSource(table *map_MapOfNumberAndSource, earlier rt.Lis
 	}
 }
 
-// map_EntriesOntoNumberSummary is «Entries onto number Summary», from map.flang:78.
+// map_EntriesOntoNumberSummary is «Entries onto number Summary».
+//
+//line map.flang:78
 func map_EntriesOntoNumberSummary(table *map_MapOfNumberAndSummary_2, earlier rt.List[map_EntryOfNumberAndSummary]) rt.List[map_EntryOfNumberAndSummary] {
 	for {
 		if table == nil {
@@ -4091,7 +4478,9 @@ func map_EntriesOntoNumberSummary(table *map_MapOfNumberAndSummary_2, earlier rt
 	}
 }
 
-// map_EntriesOntoStringBinding is «Entries onto string Binding», from map.flang:78.
+// map_EntriesOntoStringBinding is «Entries onto string Binding».
+//
+//line map.flang:78
 func map_EntriesOntoStringBinding(table *map_MapOfStringAndBinding, earlier rt.List[*map_EntryOfStringAndBinding]) rt.List[*map_EntryOfStringAndBinding] {
 	for {
 		if table == nil {
@@ -4108,7 +4497,9 @@ func map_EntriesOntoStringBinding(table *map_MapOfStringAndBinding, earlier rt.L
 	}
 }
 
-// map_EntriesOntoStringBoolean is «Entries onto string boolean», from map.flang:78.
+// map_EntriesOntoStringBoolean is «Entries onto string boolean».
+//
+//line map.flang:78
 func map_EntriesOntoStringBoolean(table *map_MapOfStringAndBoolean, earlier rt.List[map_EntryOfStringAndBoolean]) rt.List[map_EntryOfStringAndBoolean] {
 	for {
 		if table == nil {
@@ -4125,7 +4516,9 @@ func map_EntriesOntoStringBoolean(table *map_MapOfStringAndBoolean, earlier rt.L
 	}
 }
 
-// map_EntriesOntoStringFailure is «Entries onto string Failure», from map.flang:78.
+// map_EntriesOntoStringFailure is «Entries onto string Failure».
+//
+//line map.flang:78
 func map_EntriesOntoStringFailure(table *map_MapOfStringAndFailure, earlier rt.List[map_EntryOfStringAndFailure]) rt.List[map_EntryOfStringAndFailure] {
 	for {
 		if table == nil {
@@ -4142,7 +4535,28 @@ func map_EntriesOntoStringFailure(table *map_MapOfStringAndFailure, earlier rt.L
 	}
 }
 
-// map_EntriesOntoStringGroup is «Entries onto string Group», from map.flang:78.
+// map_EntriesOntoStringFunction is «Entries onto string Function».
+//
+//line map.flang:78
+func map_EntriesOntoStringFunction(table *map_MapOfStringAndFunction_2, earlier rt.List[map_EntryOfStringAndFunction]) rt.List[map_EntryOfStringAndFunction] {
+	for {
+		if table == nil {
+			return earlier
+		}
+		left := table.left
+		key := table.key
+		value := table.value
+		right := table.right
+		value_2 := map_EntryOfStringAndFunction{key, value}
+		value_3 := map_EntriesOntoStringFunction(left, earlier)
+		table, earlier = right, rt.Add(value_3, value_2)
+		continue
+	}
+}
+
+// map_EntriesOntoStringGroup is «Entries onto string Group».
+//
+//line map.flang:78
 func map_EntriesOntoStringGroup(table *map_MapOfStringAndGroup, earlier rt.List[map_EntryOfStringAndGroup]) rt.List[map_EntryOfStringAndGroup] {
 	for {
 		if table == nil {
@@ -4159,7 +4573,9 @@ func map_EntriesOntoStringGroup(table *map_MapOfStringAndGroup, earlier rt.List[
 	}
 }
 
-// map_EntriesOntoStringListListFile is «Entries onto string list list File», from map.flang:78.
+// map_EntriesOntoStringListListFile is «Entries onto string list list File».
+//
+//line map.flang:78
 func map_EntriesOntoStringListListFile(table *map_MapOfStringAndListListFile, earlier rt.List[map_EntryOfStringAndListListFile]) rt.List[map_EntryOfStringAndListListFile] {
 	for {
 		if table == nil {
@@ -4176,7 +4592,9 @@ func map_EntriesOntoStringListListFile(table *map_MapOfStringAndListListFile, ea
 	}
 }
 
-// map_EntriesOntoStringLocal is «Entries onto string Local», from map.flang:78.
+// map_EntriesOntoStringLocal is «Entries onto string Local».
+//
+//line map.flang:78
 func map_EntriesOntoStringLocal(table *map_MapOfStringAndLocal, earlier rt.List[*map_EntryOfStringAndLocal]) rt.List[*map_EntryOfStringAndLocal] {
 	for {
 		if table == nil {
@@ -4193,7 +4611,9 @@ func map_EntriesOntoStringLocal(table *map_MapOfStringAndLocal, earlier rt.List[
 	}
 }
 
-// map_EntriesOntoStringLookup is «Entries onto string Lookup», from map.flang:78.
+// map_EntriesOntoStringLookup is «Entries onto string Lookup».
+//
+//line map.flang:78
 func map_EntriesOntoStringLookup(table *map_MapOfStringAndLookup, earlier rt.List[map_EntryOfStringAndLookup]) rt.List[map_EntryOfStringAndLookup] {
 	for {
 		if table == nil {
@@ -4210,7 +4630,9 @@ func map_EntriesOntoStringLookup(table *map_MapOfStringAndLookup, earlier rt.Lis
 	}
 }
 
-// map_EntriesOntoStringNames is «Entries onto string Names», from map.flang:78.
+// map_EntriesOntoStringNames is «Entries onto string Names».
+//
+//line map.flang:78
 func map_EntriesOntoStringNames(table *map_MapOfStringAndNames, earlier rt.List[map_EntryOfStringAndNames]) rt.List[map_EntryOfStringAndNames] {
 	for {
 		if table == nil {
@@ -4227,7 +4649,9 @@ func map_EntriesOntoStringNames(table *map_MapOfStringAndNames, earlier rt.List[
 	}
 }
 
-// map_EntriesOntoStringNumber is «Entries onto string number», from map.flang:78.
+// map_EntriesOntoStringNumber is «Entries onto string number».
+//
+//line map.flang:78
 func map_EntriesOntoStringNumber(table *map_MapOfStringAndNumber, earlier rt.List[map_EntryOfStringAndNumber]) rt.List[map_EntryOfStringAndNumber] {
 	for {
 		if table == nil {
@@ -4244,7 +4668,9 @@ func map_EntriesOntoStringNumber(table *map_MapOfStringAndNumber, earlier rt.Lis
 	}
 }
 
-// map_EntriesOntoStringQuestion is «Entries onto string Question», from map.flang:78.
+// map_EntriesOntoStringQuestion is «Entries onto string Question».
+//
+//line map.flang:78
 func map_EntriesOntoStringQuestion(table *map_MapOfStringAndQuestion, earlier rt.List[map_EntryOfStringAndQuestion]) rt.List[map_EntryOfStringAndQuestion] {
 	for {
 		if table == nil {
@@ -4261,7 +4687,9 @@ func map_EntriesOntoStringQuestion(table *map_MapOfStringAndQuestion, earlier rt
 	}
 }
 
-// map_EntriesOntoStringSheet is «Entries onto string Sheet», from map.flang:78.
+// map_EntriesOntoStringSheet is «Entries onto string Sheet».
+//
+//line map.flang:78
 func map_EntriesOntoStringSheet(table *map_MapOfStringAndSheet, earlier rt.List[map_EntryOfStringAndSheet]) rt.List[map_EntryOfStringAndSheet] {
 	for {
 		if table == nil {
@@ -4278,7 +4706,9 @@ func map_EntriesOntoStringSheet(table *map_MapOfStringAndSheet, earlier rt.List[
 	}
 }
 
-// map_EntriesOntoStringString is «Entries onto string string», from map.flang:78.
+// map_EntriesOntoStringString is «Entries onto string string».
+//
+//line map.flang:78
 func map_EntriesOntoStringString(table *map_MapOfStringAndString, earlier rt.List[map_EntryOfStringAndString]) rt.List[map_EntryOfStringAndString] {
 	for {
 		if table == nil {
@@ -4295,7 +4725,9 @@ func map_EntriesOntoStringString(table *map_MapOfStringAndString, earlier rt.Lis
 	}
 }
 
-// map_EntriesOntoStringTarget is «Entries onto string Target», from map.flang:78.
+// map_EntriesOntoStringTarget is «Entries onto string Target».
+//
+//line map.flang:78
 func map_EntriesOntoStringTarget(table *map_MapOfStringAndTarget, earlier rt.List[map_EntryOfStringAndTarget]) rt.List[map_EntryOfStringAndTarget] {
 	for {
 		if table == nil {
@@ -4312,7 +4744,9 @@ func map_EntriesOntoStringTarget(table *map_MapOfStringAndTarget, earlier rt.Lis
 	}
 }
 
-// map_EntriesOntoStringType is «Entries onto string Type», from map.flang:78.
+// map_EntriesOntoStringType is «Entries onto string Type».
+//
+//line map.flang:78
 func map_EntriesOntoStringType(table *map_MapOfStringAndType, earlier rt.List[map_EntryOfStringAndType]) rt.List[map_EntryOfStringAndType] {
 	for {
 		if table == nil {
@@ -4329,7 +4763,9 @@ func map_EntriesOntoStringType(table *map_MapOfStringAndType, earlier rt.List[ma
 	}
 }
 
-// map_EntriesOntoStringVariant is «Entries onto string Variant», from map.flang:78.
+// map_EntriesOntoStringVariant is «Entries onto string Variant».
+//
+//line map.flang:78
 func map_EntriesOntoStringVariant(table *map_MapOfStringAndVariant, earlier rt.List[map_EntryOfStringAndVariant]) rt.List[map_EntryOfStringAndVariant] {
 	for {
 		if table == nil {
@@ -4346,7 +4782,9 @@ func map_EntriesOntoStringVariant(table *map_MapOfStringAndVariant, earlier rt.L
 	}
 }
 
-// map_FindNumberBinding is «Find number Binding», from map.flang:20.
+// map_FindNumberBinding is «Find number Binding».
+//
+//line map.flang:20
 func map_FindNumberBinding(table *map_MapOfNumberAndBinding, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfBinding_2 {
 	for {
 		if table == nil {
@@ -4378,7 +4816,9 @@ func map_FindNumberBinding(table *map_MapOfNumberAndBinding, wanted float64, ord
 	}
 }
 
-// map_FindNumberBoolean is «Find number boolean», from map.flang:20.
+// map_FindNumberBoolean is «Find number boolean».
+//
+//line map.flang:20
 func map_FindNumberBoolean(table *map_MapOfNumberAndBoolean, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfBoolean {
 	for {
 		if table == nil {
@@ -4410,7 +4850,9 @@ func map_FindNumberBoolean(table *map_MapOfNumberAndBoolean, wanted float64, ord
 	}
 }
 
-// map_FindNumberBound is «Find number Bound», from map.flang:20.
+// map_FindNumberBound is «Find number Bound».
+//
+//line map.flang:20
 func map_FindNumberBound(table *map_MapOfNumberAndBound, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfBound {
 	for {
 		if table == nil {
@@ -4442,7 +4884,9 @@ func map_FindNumberBound(table *map_MapOfNumberAndBound, wanted float64, order f
 	}
 }
 
-// map_FindNumberCarrier is «Find number Carrier», from map.flang:20.
+// map_FindNumberCarrier is «Find number Carrier».
+//
+//line map.flang:20
 func map_FindNumberCarrier(table *map_MapOfNumberAndCarrier, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfCarrier {
 	for {
 		if table == nil {
@@ -4474,7 +4918,9 @@ func map_FindNumberCarrier(table *map_MapOfNumberAndCarrier, wanted float64, ord
 	}
 }
 
-// map_FindNumberEdge is «Find number Edge», from map.flang:20.
+// map_FindNumberEdge is «Find number Edge».
+//
+//line map.flang:20
 func map_FindNumberEdge(table *map_MapOfNumberAndEdge, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfEdge {
 	for {
 		if table == nil {
@@ -4506,7 +4952,9 @@ func map_FindNumberEdge(table *map_MapOfNumberAndEdge, wanted float64, order fla
 	}
 }
 
-// map_FindNumberEdge_2 is «Find number Edge», from map.flang:20.
+// map_FindNumberEdge_2 is «Find number Edge».
+//
+//line map.flang:20
 func map_FindNumberEdge_2(table *map_MapOfNumberAndEdge_2, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfEdge_2 {
 	for {
 		if table == nil {
@@ -4538,7 +4986,9 @@ func map_FindNumberEdge_2(table *map_MapOfNumberAndEdge_2, wanted float64, order
 	}
 }
 
-// map_FindNumberEntry is «Find number Entry», from map.flang:20.
+// map_FindNumberEntry is «Find number Entry».
+//
+//line map.flang:20
 func map_FindNumberEntry(table *map_MapOfNumberAndEntry, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfEntry {
 	for {
 		if table == nil {
@@ -4570,7 +5020,9 @@ func map_FindNumberEntry(table *map_MapOfNumberAndEntry, wanted float64, order f
 	}
 }
 
-// map_FindNumberExtent is «Find number Extent», from map.flang:20.
+// map_FindNumberExtent is «Find number Extent».
+//
+//line map.flang:20
 func map_FindNumberExtent(table *map_MapOfNumberAndExtent, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfExtent {
 	for {
 		if table == nil {
@@ -4602,7 +5054,9 @@ func map_FindNumberExtent(table *map_MapOfNumberAndExtent, wanted float64, order
 	}
 }
 
-// map_FindNumberFindings is «Find number Findings», from map.flang:20.
+// map_FindNumberFindings is «Find number Findings».
+//
+//line map.flang:20
 func map_FindNumberFindings(table *map_MapOfNumberAndFindings, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfFindings {
 	for {
 		if table == nil {
@@ -4634,7 +5088,9 @@ func map_FindNumberFindings(table *map_MapOfNumberAndFindings, wanted float64, o
 	}
 }
 
-// map_FindNumberKnown is «Find number Known», from map.flang:20.
+// map_FindNumberKnown is «Find number Known».
+//
+//line map.flang:20
 func map_FindNumberKnown(table *map_MapOfNumberAndKnown, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) *maybe_MaybeOfKnown {
 	for {
 		if table == nil {
@@ -4666,7 +5122,9 @@ func map_FindNumberKnown(table *map_MapOfNumberAndKnown, wanted float64, order f
 	}
 }
 
-// map_FindNumberKnown_2 is «Find number Known», from map.flang:20.
+// map_FindNumberKnown_2 is «Find number Known».
+//
+//line map.flang:20
 func map_FindNumberKnown_2(table *map_MapOfNumberAndKnown_2, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfKnown_2 {
 	for {
 		if table == nil {
@@ -4698,7 +5156,9 @@ func map_FindNumberKnown_2(table *map_MapOfNumberAndKnown_2, wanted float64, ord
 	}
 }
 
-// map_FindNumberListCall is «Find number list Call», from map.flang:20.
+// map_FindNumberListCall is «Find number list Call».
+//
+//line map.flang:20
 func map_FindNumberListCall(table *map_MapOfNumberAndListCall, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfListCall {
 	for {
 		if table == nil {
@@ -4730,7 +5190,9 @@ func map_FindNumberListCall(table *map_MapOfNumberAndListCall, wanted float64, o
 	}
 }
 
-// map_FindNumberListCause is «Find number list Cause», from map.flang:20.
+// map_FindNumberListCause is «Find number list Cause».
+//
+//line map.flang:20
 func map_FindNumberListCause(table *map_MapOfNumberAndListCause, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfListCause {
 	for {
 		if table == nil {
@@ -4762,7 +5224,9 @@ func map_FindNumberListCause(table *map_MapOfNumberAndListCause, wanted float64,
 	}
 }
 
-// map_FindNumberListClaim is «Find number list Claim», from map.flang:20.
+// map_FindNumberListClaim is «Find number list Claim».
+//
+//line map.flang:20
 func map_FindNumberListClaim(table *map_MapOfNumberAndListClaim, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfListClaim {
 	for {
 		if table == nil {
@@ -4794,7 +5258,9 @@ func map_FindNumberListClaim(table *map_MapOfNumberAndListClaim, wanted float64,
 	}
 }
 
-// map_FindNumberListCount is «Find number list Count», from map.flang:20.
+// map_FindNumberListCount is «Find number list Count».
+//
+//line map.flang:20
 func map_FindNumberListCount(table *map_MapOfNumberAndListCount, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfListCount {
 	for {
 		if table == nil {
@@ -4826,7 +5292,9 @@ func map_FindNumberListCount(table *map_MapOfNumberAndListCount, wanted float64,
 	}
 }
 
-// map_FindNumberListGraph is «Find number list Graph», from map.flang:20.
+// map_FindNumberListGraph is «Find number list Graph».
+//
+//line map.flang:20
 func map_FindNumberListGraph(table *map_MapOfNumberAndListGraph, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfListGraph {
 	for {
 		if table == nil {
@@ -4858,7 +5326,9 @@ func map_FindNumberListGraph(table *map_MapOfNumberAndListGraph, wanted float64,
 	}
 }
 
-// map_FindNumberListGroup is «Find number list Group», from map.flang:20.
+// map_FindNumberListGroup is «Find number list Group».
+//
+//line map.flang:20
 func map_FindNumberListGroup(table *map_MapOfNumberAndListGroup, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfListGroup {
 	for {
 		if table == nil {
@@ -4890,7 +5360,9 @@ func map_FindNumberListGroup(table *map_MapOfNumberAndListGroup, wanted float64,
 	}
 }
 
-// map_FindNumberListName is «Find number list Name», from map.flang:20.
+// map_FindNumberListName is «Find number list Name».
+//
+//line map.flang:20
 func map_FindNumberListName(table *map_MapOfNumberAndListName, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfListName {
 	for {
 		if table == nil {
@@ -4922,7 +5394,9 @@ func map_FindNumberListName(table *map_MapOfNumberAndListName, wanted float64, o
 	}
 }
 
-// map_FindNumberListNumber is «Find number list number», from map.flang:20.
+// map_FindNumberListNumber is «Find number list number».
+//
+//line map.flang:20
 func map_FindNumberListNumber(table *map_MapOfNumberAndListNumber, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfListNumber {
 	for {
 		if table == nil {
@@ -4954,7 +5428,9 @@ func map_FindNumberListNumber(table *map_MapOfNumberAndListNumber, wanted float6
 	}
 }
 
-// map_FindNumberListOrigin is «Find number list Origin», from map.flang:20.
+// map_FindNumberListOrigin is «Find number list Origin».
+//
+//line map.flang:20
 func map_FindNumberListOrigin(table *map_MapOfNumberAndListOrigin, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfListOrigin {
 	for {
 		if table == nil {
@@ -4986,7 +5462,9 @@ func map_FindNumberListOrigin(table *map_MapOfNumberAndListOrigin, wanted float6
 	}
 }
 
-// map_FindNumberListPhrase is «Find number list Phrase», from map.flang:20.
+// map_FindNumberListPhrase is «Find number list Phrase».
+//
+//line map.flang:20
 func map_FindNumberListPhrase(table *map_MapOfNumberAndListPhrase, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfListPhrase {
 	for {
 		if table == nil {
@@ -5018,7 +5496,9 @@ func map_FindNumberListPhrase(table *map_MapOfNumberAndListPhrase, wanted float6
 	}
 }
 
-// map_FindNumberListPiece is «Find number list Piece», from map.flang:20.
+// map_FindNumberListPiece is «Find number list Piece».
+//
+//line map.flang:20
 func map_FindNumberListPiece(table *map_MapOfNumberAndListPiece, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfListPiece {
 	for {
 		if table == nil {
@@ -5050,7 +5530,9 @@ func map_FindNumberListPiece(table *map_MapOfNumberAndListPiece, wanted float64,
 	}
 }
 
-// map_FindNumberListRow is «Find number list Row», from map.flang:20.
+// map_FindNumberListRow is «Find number list Row».
+//
+//line map.flang:20
 func map_FindNumberListRow(table *map_MapOfNumberAndListRow, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfListRow {
 	for {
 		if table == nil {
@@ -5082,7 +5564,9 @@ func map_FindNumberListRow(table *map_MapOfNumberAndListRow, wanted float64, ord
 	}
 }
 
-// map_FindNumberListSite is «Find number list Site», from map.flang:20.
+// map_FindNumberListSite is «Find number list Site».
+//
+//line map.flang:20
 func map_FindNumberListSite(table *map_MapOfNumberAndListSite, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfListSite {
 	for {
 		if table == nil {
@@ -5114,7 +5598,9 @@ func map_FindNumberListSite(table *map_MapOfNumberAndListSite, wanted float64, o
 	}
 }
 
-// map_FindNumberMapOfNumberAndBoolean is «Find number Map of number and boolean», from map.flang:20.
+// map_FindNumberMapOfNumberAndBoolean is «Find number Map of number and boolean».
+//
+//line map.flang:20
 func map_FindNumberMapOfNumberAndBoolean(table *map_MapOfNumberAndMapOfNumberAndBoolean, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfMapOfNumberAndBoolean {
 	for {
 		if table == nil {
@@ -5146,7 +5632,9 @@ func map_FindNumberMapOfNumberAndBoolean(table *map_MapOfNumberAndMapOfNumberAnd
 	}
 }
 
-// map_FindNumberMapOfNumberAndRecursion is «Find number Map of number and Recursion», from map.flang:20.
+// map_FindNumberMapOfNumberAndRecursion is «Find number Map of number and Recursion».
+//
+//line map.flang:20
 func map_FindNumberMapOfNumberAndRecursion(table *map_MapOfNumberAndMapOfNumberAndRecursion, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfMapOfNumberAndRecursion {
 	for {
 		if table == nil {
@@ -5178,7 +5666,9 @@ func map_FindNumberMapOfNumberAndRecursion(table *map_MapOfNumberAndMapOfNumberA
 	}
 }
 
-// map_FindNumberMapOfNumberAndSource is «Find number Map of number and Source», from map.flang:20.
+// map_FindNumberMapOfNumberAndSource is «Find number Map of number and Source».
+//
+//line map.flang:20
 func map_FindNumberMapOfNumberAndSource(table *map_MapOfNumberAndMapOfNumberAndSource, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfMapOfNumberAndSource {
 	for {
 		if table == nil {
@@ -5210,7 +5700,9 @@ func map_FindNumberMapOfNumberAndSource(table *map_MapOfNumberAndMapOfNumberAndS
 	}
 }
 
-// map_FindNumberMaybeOfMonad is «Find number Maybe of Monad», from map.flang:20.
+// map_FindNumberMaybeOfMonad is «Find number Maybe of Monad».
+//
+//line map.flang:20
 func map_FindNumberMaybeOfMonad(table *map_MapOfNumberAndMaybeOfMonad, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfMaybeOfMonad {
 	for {
 		if table == nil {
@@ -5242,7 +5734,9 @@ func map_FindNumberMaybeOfMonad(table *map_MapOfNumberAndMaybeOfMonad, wanted fl
 	}
 }
 
-// map_FindNumberNumber is «Find number number», from map.flang:20.
+// map_FindNumberNumber is «Find number number».
+//
+//line map.flang:20
 func map_FindNumberNumber(table *map_MapOfNumberAndNumber, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfNumber {
 	for {
 		if table == nil {
@@ -5274,7 +5768,9 @@ func map_FindNumberNumber(table *map_MapOfNumberAndNumber, wanted float64, order
 	}
 }
 
-// map_FindNumberOrigin is «Find number Origin», from map.flang:20.
+// map_FindNumberOrigin is «Find number Origin».
+//
+//line map.flang:20
 func map_FindNumberOrigin(table *map_MapOfNumberAndOrigin, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfOrigin {
 	for {
 		if table == nil {
@@ -5306,7 +5802,9 @@ func map_FindNumberOrigin(table *map_MapOfNumberAndOrigin, wanted float64, order
 	}
 }
 
-// map_FindNumberQuantity is «Find number Quantity», from map.flang:20.
+// map_FindNumberQuantity is «Find number Quantity».
+//
+//line map.flang:20
 func map_FindNumberQuantity(table *map_MapOfNumberAndQuantity, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) *maybe_MaybeOfQuantity {
 	for {
 		if table == nil {
@@ -5338,7 +5836,43 @@ func map_FindNumberQuantity(table *map_MapOfNumberAndQuantity, wanted float64, o
 	}
 }
 
-// map_FindNumberRecursion is «Find number Recursion», from map.flang:20.
+// map_FindNumberRanged is «Find number Ranged».
+//
+//line map.flang:20
+func map_FindNumberRanged(table *map_MapOfNumberAndRanged, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfRanged {
+	for {
+		if table == nil {
+			return maybe_MaybeOfRanged{tag: maybe_MaybeOfRanged_None}
+		}
+		left := table.left
+		key := table.key
+		value := table.value
+		right := table.right
+		var side float64
+		if wanted < key {
+			side = -1.0
+		} else if wanted > key {
+			side = 1.0
+		} else if (wanted <= key) || rt.NumberSame(wanted, key) {
+			side = 0.0
+		} else {
+			side = rt.Choose(wanted <= wanted, -1.0, 1.0)
+		}
+		if side < 0.0 {
+			table = left
+			continue
+		}
+		if side > 0.0 {
+			table = right
+			continue
+		}
+		return maybe_MaybeOfRanged{tag: maybe_MaybeOfRanged_Some, value: value}
+	}
+}
+
+// map_FindNumberRecursion is «Find number Recursion».
+//
+//line map.flang:20
 func map_FindNumberRecursion(table *map_MapOfNumberAndRecursion, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfRecursion {
 	for {
 		if table == nil {
@@ -5370,7 +5904,9 @@ func map_FindNumberRecursion(table *map_MapOfNumberAndRecursion, wanted float64,
 	}
 }
 
-// map_FindNumberSite is «Find number Site», from map.flang:20.
+// map_FindNumberSite is «Find number Site».
+//
+//line map.flang:20
 func map_FindNumberSite(table *map_MapOfNumberAndSite, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfSite {
 	for {
 		if table == nil {
@@ -5402,7 +5938,9 @@ func map_FindNumberSite(table *map_MapOfNumberAndSite, wanted float64, order fla
 	}
 }
 
-// map_FindNumberSource is «Find number Source», from map.flang:20.
+// map_FindNumberSource is «Find number Source».
+//
+//line map.flang:20
 func map_FindNumberSource(table *map_MapOfNumberAndSource, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfSource {
 	for {
 		if table == nil {
@@ -5434,7 +5972,9 @@ func map_FindNumberSource(table *map_MapOfNumberAndSource, wanted float64, order
 	}
 }
 
-// map_FindNumberString is «Find number string», from map.flang:20.
+// map_FindNumberString is «Find number string».
+//
+//line map.flang:20
 func map_FindNumberString(table *map_MapOfNumberAndString, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfString {
 	for {
 		if table == nil {
@@ -5466,7 +6006,9 @@ func map_FindNumberString(table *map_MapOfNumberAndString, wanted float64, order
 	}
 }
 
-// map_FindNumberSummary is «Find number Summary», from map.flang:20.
+// map_FindNumberSummary is «Find number Summary».
+//
+//line map.flang:20
 func map_FindNumberSummary(table *map_MapOfNumberAndSummary, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfSummary {
 	for {
 		if table == nil {
@@ -5498,7 +6040,9 @@ func map_FindNumberSummary(table *map_MapOfNumberAndSummary, wanted float64, ord
 	}
 }
 
-// map_FindNumberSummary_2 is «Find number Summary», from map.flang:20.
+// map_FindNumberSummary_2 is «Find number Summary».
+//
+//line map.flang:20
 func map_FindNumberSummary_2(table *map_MapOfNumberAndSummary_2, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfSummary_2 {
 	for {
 		if table == nil {
@@ -5530,7 +6074,9 @@ func map_FindNumberSummary_2(table *map_MapOfNumberAndSummary_2, wanted float64,
 	}
 }
 
-// map_FindNumberTerm is «Find number Term», from map.flang:20.
+// map_FindNumberTerm is «Find number Term».
+//
+//line map.flang:20
 func map_FindNumberTerm(table *map_MapOfNumberAndTerm, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfTerm {
 	for {
 		if table == nil {
@@ -5562,7 +6108,9 @@ func map_FindNumberTerm(table *map_MapOfNumberAndTerm, wanted float64, order fla
 	}
 }
 
-// map_FindNumberTruth is «Find number Truth», from map.flang:20.
+// map_FindNumberTruth is «Find number Truth».
+//
+//line map.flang:20
 func map_FindNumberTruth(table *map_MapOfNumberAndTruth, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfTruth {
 	for {
 		if table == nil {
@@ -5594,7 +6142,9 @@ func map_FindNumberTruth(table *map_MapOfNumberAndTruth, wanted float64, order f
 	}
 }
 
-// map_FindNumberType is «Find number Type», from map.flang:20.
+// map_FindNumberType is «Find number Type».
+//
+//line map.flang:20
 func map_FindNumberType(table *map_MapOfNumberAndType, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfType_2 {
 	for {
 		if table == nil {
@@ -5626,7 +6176,43 @@ func map_FindNumberType(table *map_MapOfNumberAndType, wanted float64, order fla
 	}
 }
 
-// map_FindNumberValue is «Find number Value», from map.flang:20.
+// map_FindNumberType_2 is «Find number Type».
+//
+//line map.flang:20
+func map_FindNumberType_2(table *map_MapOfNumberAndType_2, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfType_3 {
+	for {
+		if table == nil {
+			return maybe_MaybeOfType_3{tag: maybe_MaybeOfType_3_None}
+		}
+		left := table.left
+		key := table.key
+		value := table.value
+		right := table.right
+		var side float64
+		if wanted < key {
+			side = -1.0
+		} else if wanted > key {
+			side = 1.0
+		} else if (wanted <= key) || rt.NumberSame(wanted, key) {
+			side = 0.0
+		} else {
+			side = rt.Choose(wanted <= wanted, -1.0, 1.0)
+		}
+		if side < 0.0 {
+			table = left
+			continue
+		}
+		if side > 0.0 {
+			table = right
+			continue
+		}
+		return maybe_MaybeOfType_3{tag: maybe_MaybeOfType_3_Some, value: value}
+	}
+}
+
+// map_FindNumberValue is «Find number Value».
+//
+//line map.flang:20
 func map_FindNumberValue(table *map_MapOfNumberAndValue, wanted float64, order flang_FunctionFromNumberAndNumberToNumber) maybe_MaybeOfValue {
 	for {
 		if table == nil {
@@ -5658,7 +6244,9 @@ func map_FindNumberValue(table *map_MapOfNumberAndValue, wanted float64, order f
 	}
 }
 
-// map_FindStringBinding is «Find string Binding», from map.flang:20.
+// map_FindStringBinding is «Find string Binding».
+//
+//line map.flang:20
 func map_FindStringBinding(table *map_MapOfStringAndBinding, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) *maybe_MaybeOfBinding {
 	for {
 		if table == nil {
@@ -5681,7 +6269,9 @@ func map_FindStringBinding(table *map_MapOfStringAndBinding, wanted rt.Text, ord
 	}
 }
 
-// map_FindStringBoolean is «Find string boolean», from map.flang:20.
+// map_FindStringBoolean is «Find string boolean».
+//
+//line map.flang:20
 func map_FindStringBoolean(table *map_MapOfStringAndBoolean, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfBoolean {
 	for {
 		if table == nil {
@@ -5704,7 +6294,9 @@ func map_FindStringBoolean(table *map_MapOfStringAndBoolean, wanted rt.Text, ord
 	}
 }
 
-// map_FindStringCharacter is «Find string Character», from map.flang:20.
+// map_FindStringCharacter is «Find string Character».
+//
+//line map.flang:20
 func map_FindStringCharacter(table *map_MapOfStringAndCharacter, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) *maybe_MaybeOfCharacter {
 	for {
 		if table == nil {
@@ -5727,7 +6319,9 @@ func map_FindStringCharacter(table *map_MapOfStringAndCharacter, wanted rt.Text,
 	}
 }
 
-// map_FindStringData is «Find string Data», from map.flang:20.
+// map_FindStringData is «Find string Data».
+//
+//line map.flang:20
 func map_FindStringData(table *map_MapOfStringAndData, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfData {
 	for {
 		if table == nil {
@@ -5750,7 +6344,9 @@ func map_FindStringData(table *map_MapOfStringAndData, wanted rt.Text, order fla
 	}
 }
 
-// map_FindStringExported is «Find string Exported», from map.flang:20.
+// map_FindStringExported is «Find string Exported».
+//
+//line map.flang:20
 func map_FindStringExported(table *map_MapOfStringAndExported, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfExported {
 	for {
 		if table == nil {
@@ -5773,7 +6369,9 @@ func map_FindStringExported(table *map_MapOfStringAndExported, wanted rt.Text, o
 	}
 }
 
-// map_FindStringFailure is «Find string Failure», from map.flang:20.
+// map_FindStringFailure is «Find string Failure».
+//
+//line map.flang:20
 func map_FindStringFailure(table *map_MapOfStringAndFailure, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfFailure {
 	for {
 		if table == nil {
@@ -5796,7 +6394,9 @@ func map_FindStringFailure(table *map_MapOfStringAndFailure, wanted rt.Text, ord
 	}
 }
 
-// map_FindStringFunction is «Find string Function», from map.flang:20.
+// map_FindStringFunction is «Find string Function».
+//
+//line map.flang:20
 func map_FindStringFunction(table *map_MapOfStringAndFunction, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfFunction_2 {
 	for {
 		if table == nil {
@@ -5819,7 +6419,9 @@ func map_FindStringFunction(table *map_MapOfStringAndFunction, wanted rt.Text, o
 	}
 }
 
-// map_FindStringFunction_2 is «Find string Function», from map.flang:20.
+// map_FindStringFunction_2 is «Find string Function».
+//
+//line map.flang:20
 func map_FindStringFunction_2(table *map_MapOfStringAndFunction_2, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfFunction_3 {
 	for {
 		if table == nil {
@@ -5842,7 +6444,9 @@ func map_FindStringFunction_2(table *map_MapOfStringAndFunction_2, wanted rt.Tex
 	}
 }
 
-// map_FindStringGroup is «Find string Group», from map.flang:20.
+// map_FindStringGroup is «Find string Group».
+//
+//line map.flang:20
 func map_FindStringGroup(table *map_MapOfStringAndGroup, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfGroup {
 	for {
 		if table == nil {
@@ -5865,7 +6469,9 @@ func map_FindStringGroup(table *map_MapOfStringAndGroup, wanted rt.Text, order f
 	}
 }
 
-// map_FindStringLayout is «Find string Layout», from map.flang:20.
+// map_FindStringLayout is «Find string Layout».
+//
+//line map.flang:20
 func map_FindStringLayout(table *map_MapOfStringAndLayout, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfLayout {
 	for {
 		if table == nil {
@@ -5888,7 +6494,9 @@ func map_FindStringLayout(table *map_MapOfStringAndLayout, wanted rt.Text, order
 	}
 }
 
-// map_FindStringLine is «Find string Line», from map.flang:20.
+// map_FindStringLine is «Find string Line».
+//
+//line map.flang:20
 func map_FindStringLine(table *map_MapOfStringAndLine, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfLine {
 	for {
 		if table == nil {
@@ -5911,7 +6519,9 @@ func map_FindStringLine(table *map_MapOfStringAndLine, wanted rt.Text, order fla
 	}
 }
 
-// map_FindStringListListFile is «Find string list list File», from map.flang:20.
+// map_FindStringListListFile is «Find string list list File».
+//
+//line map.flang:20
 func map_FindStringListListFile(table *map_MapOfStringAndListListFile, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfListListFile {
 	for {
 		if table == nil {
@@ -5934,7 +6544,9 @@ func map_FindStringListListFile(table *map_MapOfStringAndListListFile, wanted rt
 	}
 }
 
-// map_FindStringListString is «Find string list string», from map.flang:20.
+// map_FindStringListString is «Find string list string».
+//
+//line map.flang:20
 func map_FindStringListString(table *map_MapOfStringAndListString, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfListString {
 	for {
 		if table == nil {
@@ -5957,7 +6569,34 @@ func map_FindStringListString(table *map_MapOfStringAndListString, wanted rt.Tex
 	}
 }
 
-// map_FindStringLocal is «Find string Local», from map.flang:20.
+// map_FindStringListType is «Find string list Type».
+//
+//line map.flang:20
+func map_FindStringListType(table *map_MapOfStringAndListType, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfListType {
+	for {
+		if table == nil {
+			return maybe_MaybeOfListType{tag: maybe_MaybeOfListType_None}
+		}
+		left := table.left
+		key := table.key
+		value := table.value
+		right := table.right
+		side := rt.Compare(wanted, key)
+		if side < 0.0 {
+			table = left
+			continue
+		}
+		if side > 0.0 {
+			table = right
+			continue
+		}
+		return maybe_MaybeOfListType{tag: maybe_MaybeOfListType_Some, value: value}
+	}
+}
+
+// map_FindStringLocal is «Find string Local».
+//
+//line map.flang:20
 func map_FindStringLocal(table *map_MapOfStringAndLocal, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfLocal {
 	for {
 		if table == nil {
@@ -5980,7 +6619,9 @@ func map_FindStringLocal(table *map_MapOfStringAndLocal, wanted rt.Text, order f
 	}
 }
 
-// map_FindStringLookup is «Find string Lookup», from map.flang:20.
+// map_FindStringLookup is «Find string Lookup».
+//
+//line map.flang:20
 func map_FindStringLookup(table *map_MapOfStringAndLookup, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfLookup {
 	for {
 		if table == nil {
@@ -6003,7 +6644,9 @@ func map_FindStringLookup(table *map_MapOfStringAndLookup, wanted rt.Text, order
 	}
 }
 
-// map_FindStringMapOfStringAndNumber is «Find string Map of string and number», from map.flang:20.
+// map_FindStringMapOfStringAndNumber is «Find string Map of string and number».
+//
+//line map.flang:20
 func map_FindStringMapOfStringAndNumber(table *map_MapOfStringAndMapOfStringAndNumber, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfMapOfStringAndNumber {
 	for {
 		if table == nil {
@@ -6026,7 +6669,9 @@ func map_FindStringMapOfStringAndNumber(table *map_MapOfStringAndMapOfStringAndN
 	}
 }
 
-// map_FindStringMapOfStringAndTarget is «Find string Map of string and Target», from map.flang:20.
+// map_FindStringMapOfStringAndTarget is «Find string Map of string and Target».
+//
+//line map.flang:20
 func map_FindStringMapOfStringAndTarget(table *map_MapOfStringAndMapOfStringAndTarget, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfMapOfStringAndTarget {
 	for {
 		if table == nil {
@@ -6049,7 +6694,9 @@ func map_FindStringMapOfStringAndTarget(table *map_MapOfStringAndMapOfStringAndT
 	}
 }
 
-// map_FindStringMember is «Find string Member», from map.flang:20.
+// map_FindStringMember is «Find string Member».
+//
+//line map.flang:20
 func map_FindStringMember(table *map_MapOfStringAndMember, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfMember {
 	for {
 		if table == nil {
@@ -6072,7 +6719,9 @@ func map_FindStringMember(table *map_MapOfStringAndMember, wanted rt.Text, order
 	}
 }
 
-// map_FindStringNames is «Find string Names», from map.flang:20.
+// map_FindStringNames is «Find string Names».
+//
+//line map.flang:20
 func map_FindStringNames(table *map_MapOfStringAndNames, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfNames {
 	for {
 		if table == nil {
@@ -6095,7 +6744,9 @@ func map_FindStringNames(table *map_MapOfStringAndNames, wanted rt.Text, order f
 	}
 }
 
-// map_FindStringNumber is «Find string number», from map.flang:20.
+// map_FindStringNumber is «Find string number».
+//
+//line map.flang:20
 func map_FindStringNumber(table *map_MapOfStringAndNumber, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfNumber {
 	for {
 		if table == nil {
@@ -6118,7 +6769,9 @@ func map_FindStringNumber(table *map_MapOfStringAndNumber, wanted rt.Text, order
 	}
 }
 
-// map_FindStringParsedFile is «Find string Parsed file», from map.flang:20.
+// map_FindStringParsedFile is «Find string Parsed file».
+//
+//line map.flang:20
 func map_FindStringParsedFile(table *map_MapOfStringAndParsedFile, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfParsedFile {
 	for {
 		if table == nil {
@@ -6141,7 +6794,9 @@ func map_FindStringParsedFile(table *map_MapOfStringAndParsedFile, wanted rt.Tex
 	}
 }
 
-// map_FindStringPlan is «Find string Plan», from map.flang:20.
+// map_FindStringPlan is «Find string Plan».
+//
+//line map.flang:20
 func map_FindStringPlan(table *map_MapOfStringAndPlan, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) *maybe_MaybeOfPlan {
 	for {
 		if table == nil {
@@ -6164,7 +6819,9 @@ func map_FindStringPlan(table *map_MapOfStringAndPlan, wanted rt.Text, order fla
 	}
 }
 
-// map_FindStringProgress is «Find string Progress», from map.flang:20.
+// map_FindStringProgress is «Find string Progress».
+//
+//line map.flang:20
 func map_FindStringProgress(table *map_MapOfStringAndProgress, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfProgress {
 	for {
 		if table == nil {
@@ -6187,7 +6844,34 @@ func map_FindStringProgress(table *map_MapOfStringAndProgress, wanted rt.Text, o
 	}
 }
 
-// map_FindStringSaved is «Find string Saved», from map.flang:20.
+// map_FindStringRange is «Find string Range».
+//
+//line map.flang:20
+func map_FindStringRange(table *map_MapOfStringAndRange, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfRange {
+	for {
+		if table == nil {
+			return maybe_MaybeOfRange{tag: maybe_MaybeOfRange_None}
+		}
+		left := table.left
+		key := table.key
+		value := table.value
+		right := table.right
+		side := rt.Compare(wanted, key)
+		if side < 0.0 {
+			table = left
+			continue
+		}
+		if side > 0.0 {
+			table = right
+			continue
+		}
+		return maybe_MaybeOfRange{tag: maybe_MaybeOfRange_Some, value: value}
+	}
+}
+
+// map_FindStringSaved is «Find string Saved».
+//
+//line map.flang:20
 func map_FindStringSaved(table *map_MapOfStringAndSaved, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfSaved {
 	for {
 		if table == nil {
@@ -6210,7 +6894,9 @@ func map_FindStringSaved(table *map_MapOfStringAndSaved, wanted rt.Text, order f
 	}
 }
 
-// map_FindStringShape is «Find string Shape», from map.flang:20.
+// map_FindStringShape is «Find string Shape».
+//
+//line map.flang:20
 func map_FindStringShape(table *map_MapOfStringAndShape, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfShape {
 	for {
 		if table == nil {
@@ -6233,7 +6919,9 @@ func map_FindStringShape(table *map_MapOfStringAndShape, wanted rt.Text, order f
 	}
 }
 
-// map_FindStringSheet is «Find string Sheet», from map.flang:20.
+// map_FindStringSheet is «Find string Sheet».
+//
+//line map.flang:20
 func map_FindStringSheet(table *map_MapOfStringAndSheet, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfSheet {
 	for {
 		if table == nil {
@@ -6256,7 +6944,9 @@ func map_FindStringSheet(table *map_MapOfStringAndSheet, wanted rt.Text, order f
 	}
 }
 
-// map_FindStringString is «Find string string», from map.flang:20.
+// map_FindStringString is «Find string string».
+//
+//line map.flang:20
 func map_FindStringString(table *map_MapOfStringAndString, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfString {
 	for {
 		if table == nil {
@@ -6279,7 +6969,9 @@ func map_FindStringString(table *map_MapOfStringAndString, wanted rt.Text, order
 	}
 }
 
-// map_FindStringSymbol is «Find string Symbol», from map.flang:20.
+// map_FindStringSymbol is «Find string Symbol».
+//
+//line map.flang:20
 func map_FindStringSymbol(table *map_MapOfStringAndSymbol, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfSymbol {
 	for {
 		if table == nil {
@@ -6302,7 +6994,9 @@ func map_FindStringSymbol(table *map_MapOfStringAndSymbol, wanted rt.Text, order
 	}
 }
 
-// map_FindStringType is «Find string Type», from map.flang:20.
+// map_FindStringType is «Find string Type».
+//
+//line map.flang:20
 func map_FindStringType(table *map_MapOfStringAndType_2, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfType_3 {
 	for {
 		if table == nil {
@@ -6325,7 +7019,9 @@ func map_FindStringType(table *map_MapOfStringAndType_2, wanted rt.Text, order f
 	}
 }
 
-// map_FindStringType_2 is «Find string Type», from map.flang:20.
+// map_FindStringType_2 is «Find string Type».
+//
+//line map.flang:20
 func map_FindStringType_2(table *map_MapOfStringAndType, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfType_2 {
 	for {
 		if table == nil {
@@ -6348,7 +7044,9 @@ func map_FindStringType_2(table *map_MapOfStringAndType, wanted rt.Text, order f
 	}
 }
 
-// map_FindStringVariant is «Find string Variant», from map.flang:20.
+// map_FindStringVariant is «Find string Variant».
+//
+//line map.flang:20
 func map_FindStringVariant(table *map_MapOfStringAndVariant, wanted rt.Text, order flang_FunctionFromStringAndStringToNumber) maybe_MaybeOfVariant {
 	for {
 		if table == nil {
@@ -6371,7 +7069,9 @@ func map_FindStringVariant(table *map_MapOfStringAndVariant, wanted rt.Text, ord
 	}
 }
 
-// map_InsertNumberBinding is «Insert number Binding», from map.flang:32.
+// map_InsertNumberBinding is «Insert number Binding».
+//
+//line map.flang:32
 func map_InsertNumberBinding(table *map_MapOfNumberAndBinding, newKey float64, newValue state_Binding, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndBinding {
 	if table == nil {
 		var onLeft float64
@@ -6415,7 +7115,9 @@ func map_InsertNumberBinding(table *map_MapOfNumberAndBinding, newKey float64, n
 	return &map_MapOfNumberAndBinding{left, key, newValue, right, height_4}
 }
 
-// map_InsertNumberBoolean is «Insert number boolean», from map.flang:32.
+// map_InsertNumberBoolean is «Insert number boolean».
+//
+//line map.flang:32
 func map_InsertNumberBoolean(table *map_MapOfNumberAndBoolean, newKey float64, newValue bool, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndBoolean {
 	if table == nil {
 		var onLeft float64
@@ -6459,7 +7161,9 @@ func map_InsertNumberBoolean(table *map_MapOfNumberAndBoolean, newKey float64, n
 	return &map_MapOfNumberAndBoolean{left, key, newValue, right, height_4}
 }
 
-// map_InsertNumberBound is «Insert number Bound», from map.flang:32.
+// map_InsertNumberBound is «Insert number Bound».
+//
+//line map.flang:32
 func map_InsertNumberBound(table *map_MapOfNumberAndBound, newKey float64, newValue bound_Bound, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndBound {
 	if table == nil {
 		var onLeft float64
@@ -6503,7 +7207,9 @@ func map_InsertNumberBound(table *map_MapOfNumberAndBound, newKey float64, newVa
 	return &map_MapOfNumberAndBound{left, key, newValue, right, height_4}
 }
 
-// map_InsertNumberCarrier is «Insert number Carrier», from map.flang:32.
+// map_InsertNumberCarrier is «Insert number Carrier».
+//
+//line map.flang:32
 func map_InsertNumberCarrier(table *map_MapOfNumberAndCarrier, newKey float64, newValue sites_Carrier, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndCarrier {
 	if table == nil {
 		var onLeft float64
@@ -6547,7 +7253,9 @@ func map_InsertNumberCarrier(table *map_MapOfNumberAndCarrier, newKey float64, n
 	return &map_MapOfNumberAndCarrier{left, key, newValue, right, height_4}
 }
 
-// map_InsertNumberDiagnostic is «Insert number Diagnostic», from map.flang:32.
+// map_InsertNumberDiagnostic is «Insert number Diagnostic».
+//
+//line map.flang:32
 func map_InsertNumberDiagnostic(table *map_MapOfNumberAndDiagnostic, newKey float64, newValue *span_Diagnostic, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndDiagnostic {
 	if table == nil {
 		var onLeft float64
@@ -6591,7 +7299,9 @@ func map_InsertNumberDiagnostic(table *map_MapOfNumberAndDiagnostic, newKey floa
 	return &map_MapOfNumberAndDiagnostic{left, key, newValue, right, height_4}
 }
 
-// map_InsertNumberEdge is «Insert number Edge», from map.flang:32.
+// map_InsertNumberEdge is «Insert number Edge».
+//
+//line map.flang:32
 func map_InsertNumberEdge(table *map_MapOfNumberAndEdge, newKey float64, newValue sizeChange_Edge, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndEdge {
 	if table == nil {
 		var onLeft float64
@@ -6635,7 +7345,9 @@ func map_InsertNumberEdge(table *map_MapOfNumberAndEdge, newKey float64, newValu
 	return &map_MapOfNumberAndEdge{left, key, newValue, right, height_4}
 }
 
-// map_InsertNumberEdge_2 is «Insert number Edge», from map.flang:32.
+// map_InsertNumberEdge_2 is «Insert number Edge».
+//
+//line map.flang:32
 func map_InsertNumberEdge_2(table *map_MapOfNumberAndEdge_2, newKey float64, newValue facts_Edge, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndEdge_2 {
 	if table == nil {
 		var onLeft float64
@@ -6679,7 +7391,9 @@ func map_InsertNumberEdge_2(table *map_MapOfNumberAndEdge_2, newKey float64, new
 	return &map_MapOfNumberAndEdge_2{left, key, newValue, right, height_4}
 }
 
-// map_InsertNumberEntry is «Insert number Entry», from map.flang:32.
+// map_InsertNumberEntry is «Insert number Entry».
+//
+//line map.flang:32
 func map_InsertNumberEntry(table *map_MapOfNumberAndEntry, newKey float64, newValue *facts_Entry, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndEntry {
 	if table == nil {
 		var onLeft float64
@@ -6723,7 +7437,9 @@ func map_InsertNumberEntry(table *map_MapOfNumberAndEntry, newKey float64, newVa
 	return &map_MapOfNumberAndEntry{left, key, newValue, right, height_4}
 }
 
-// map_InsertNumberExpression is «Insert number Expression», from map.flang:32.
+// map_InsertNumberExpression is «Insert number Expression».
+//
+//line map.flang:32
 func map_InsertNumberExpression(table *map_MapOfNumberAndExpression, newKey float64, newValue *expressions_Expression, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndExpression {
 	if table == nil {
 		var onLeft float64
@@ -6767,7 +7483,9 @@ func map_InsertNumberExpression(table *map_MapOfNumberAndExpression, newKey floa
 	return &map_MapOfNumberAndExpression{left, key, newValue, right, height_4}
 }
 
-// map_InsertNumberExtent is «Insert number Extent», from map.flang:32.
+// map_InsertNumberExtent is «Insert number Extent».
+//
+//line map.flang:32
 func map_InsertNumberExtent(table *map_MapOfNumberAndExtent, newKey float64, newValue *extents_Extent, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndExtent {
 	if table == nil {
 		var onLeft float64
@@ -6811,7 +7529,9 @@ func map_InsertNumberExtent(table *map_MapOfNumberAndExtent, newKey float64, new
 	return &map_MapOfNumberAndExtent{left, key, newValue, right, height_4}
 }
 
-// map_InsertNumberFindings is «Insert number Findings», from map.flang:32.
+// map_InsertNumberFindings is «Insert number Findings».
+//
+//line map.flang:32
 func map_InsertNumberFindings(table *map_MapOfNumberAndFindings, newKey float64, newValue *state_Findings, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndFindings {
 	if table == nil {
 		var onLeft float64
@@ -6855,7 +7575,9 @@ func map_InsertNumberFindings(table *map_MapOfNumberAndFindings, newKey float64,
 	return &map_MapOfNumberAndFindings{left, key, newValue, right, height_4}
 }
 
-// map_InsertNumberKnown is «Insert number Known», from map.flang:32.
+// map_InsertNumberKnown is «Insert number Known».
+//
+//line map.flang:32
 func map_InsertNumberKnown(table *map_MapOfNumberAndKnown, newKey float64, newValue known_Known, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndKnown {
 	if table == nil {
 		var onLeft float64
@@ -6899,7 +7621,9 @@ func map_InsertNumberKnown(table *map_MapOfNumberAndKnown, newKey float64, newVa
 	return &map_MapOfNumberAndKnown{left, key, newValue, right, height_4}
 }
 
-// map_InsertNumberKnown_2 is «Insert number Known», from map.flang:32.
+// map_InsertNumberKnown_2 is «Insert number Known».
+//
+//line map.flang:32
 func map_InsertNumberKnown_2(table *map_MapOfNumberAndKnown_2, newKey float64, newValue simplifierScope_Known, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndKnown_2 {
 	if table == nil {
 		var onLeft float64
@@ -6943,7 +7667,9 @@ func map_InsertNumberKnown_2(table *map_MapOfNumberAndKnown_2, newKey float64, n
 	return &map_MapOfNumberAndKnown_2{left, key, newValue, right, height_4}
 }
 
-// map_InsertNumberListCall is «Insert number list Call», from map.flang:32.
+// map_InsertNumberListCall is «Insert number list Call».
+//
+//line map.flang:32
 func map_InsertNumberListCall(table *map_MapOfNumberAndListCall, newKey float64, newValue rt.List[*parts_Call], order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndListCall {
 	if table == nil {
 		var onLeft float64
@@ -6987,7 +7713,9 @@ func map_InsertNumberListCall(table *map_MapOfNumberAndListCall, newKey float64,
 	return &map_MapOfNumberAndListCall{left, key, newValue, right, height_4}
 }
 
-// map_InsertNumberListCause is «Insert number list Cause», from map.flang:32.
+// map_InsertNumberListCause is «Insert number list Cause».
+//
+//line map.flang:32
 func map_InsertNumberListCause(table *map_MapOfNumberAndListCause, newKey float64, newValue rt.List[*causes_Cause], order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndListCause {
 	if table == nil {
 		var onLeft float64
@@ -7031,7 +7759,9 @@ func map_InsertNumberListCause(table *map_MapOfNumberAndListCause, newKey float6
 	return &map_MapOfNumberAndListCause{left, key, newValue, right, height_4}
 }
 
-// map_InsertNumberListClaim is «Insert number list Claim», from map.flang:32.
+// map_InsertNumberListClaim is «Insert number list Claim».
+//
+//line map.flang:32
 func map_InsertNumberListClaim(table *map_MapOfNumberAndListClaim, newKey float64, newValue rt.List[state_Claim], order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndListClaim {
 	if table == nil {
 		var onLeft float64
@@ -7075,7 +7805,9 @@ func map_InsertNumberListClaim(table *map_MapOfNumberAndListClaim, newKey float6
 	return &map_MapOfNumberAndListClaim{left, key, newValue, right, height_4}
 }
 
-// map_InsertNumberListCount is «Insert number list Count», from map.flang:32.
+// map_InsertNumberListCount is «Insert number list Count».
+//
+//line map.flang:32
 func map_InsertNumberListCount(table *map_MapOfNumberAndListCount, newKey float64, newValue rt.List[sites_Count], order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndListCount {
 	if table == nil {
 		var onLeft float64
@@ -7119,7 +7851,9 @@ func map_InsertNumberListCount(table *map_MapOfNumberAndListCount, newKey float6
 	return &map_MapOfNumberAndListCount{left, key, newValue, right, height_4}
 }
 
-// map_InsertNumberListGraph is «Insert number list Graph», from map.flang:32.
+// map_InsertNumberListGraph is «Insert number list Graph».
+//
+//line map.flang:32
 func map_InsertNumberListGraph(table *map_MapOfNumberAndListGraph, newKey float64, newValue rt.List[sizeChange_Graph], order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndListGraph {
 	if table == nil {
 		var onLeft float64
@@ -7163,7 +7897,9 @@ func map_InsertNumberListGraph(table *map_MapOfNumberAndListGraph, newKey float6
 	return &map_MapOfNumberAndListGraph{left, key, newValue, right, height_4}
 }
 
-// map_InsertNumberListGroup is «Insert number list Group», from map.flang:32.
+// map_InsertNumberListGroup is «Insert number list Group».
+//
+//line map.flang:32
 func map_InsertNumberListGroup(table *map_MapOfNumberAndListGroup, newKey float64, newValue rt.List[*groups_Group], order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndListGroup {
 	if table == nil {
 		var onLeft float64
@@ -7207,7 +7943,9 @@ func map_InsertNumberListGroup(table *map_MapOfNumberAndListGroup, newKey float6
 	return &map_MapOfNumberAndListGroup{left, key, newValue, right, height_4}
 }
 
-// map_InsertNumberListName is «Insert number list Name», from map.flang:32.
+// map_InsertNumberListName is «Insert number list Name».
+//
+//line map.flang:32
 func map_InsertNumberListName(table *map_MapOfNumberAndListName, newKey float64, newValue rt.List[*syntaxTree_Name], order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndListName {
 	if table == nil {
 		var onLeft float64
@@ -7251,7 +7989,9 @@ func map_InsertNumberListName(table *map_MapOfNumberAndListName, newKey float64,
 	return &map_MapOfNumberAndListName{left, key, newValue, right, height_4}
 }
 
-// map_InsertNumberListNumber is «Insert number list number», from map.flang:32.
+// map_InsertNumberListNumber is «Insert number list number».
+//
+//line map.flang:32
 func map_InsertNumberListNumber(table *map_MapOfNumberAndListNumber, newKey float64, newValue rt.List[float64], order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndListNumber {
 	if table == nil {
 		var onLeft float64
@@ -7295,7 +8035,9 @@ func map_InsertNumberListNumber(table *map_MapOfNumberAndListNumber, newKey floa
 	return &map_MapOfNumberAndListNumber{left, key, newValue, right, height_4}
 }
 
-// map_InsertNumberListOrigin is «Insert number list Origin», from map.flang:32.
+// map_InsertNumberListOrigin is «Insert number list Origin».
+//
+//line map.flang:32
 func map_InsertNumberListOrigin(table *map_MapOfNumberAndListOrigin, newKey float64, newValue rt.List[parts_Origin], order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndListOrigin {
 	if table == nil {
 		var onLeft float64
@@ -7339,7 +8081,9 @@ func map_InsertNumberListOrigin(table *map_MapOfNumberAndListOrigin, newKey floa
 	return &map_MapOfNumberAndListOrigin{left, key, newValue, right, height_4}
 }
 
-// map_InsertNumberListPhrase is «Insert number list Phrase», from map.flang:32.
+// map_InsertNumberListPhrase is «Insert number list Phrase».
+//
+//line map.flang:32
 func map_InsertNumberListPhrase(table *map_MapOfNumberAndListPhrase, newKey float64, newValue rt.List[keyword_Phrase], order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndListPhrase {
 	if table == nil {
 		var onLeft float64
@@ -7383,7 +8127,9 @@ func map_InsertNumberListPhrase(table *map_MapOfNumberAndListPhrase, newKey floa
 	return &map_MapOfNumberAndListPhrase{left, key, newValue, right, height_4}
 }
 
-// map_InsertNumberListPiece is «Insert number list Piece», from map.flang:32.
+// map_InsertNumberListPiece is «Insert number list Piece».
+//
+//line map.flang:32
 func map_InsertNumberListPiece(table *map_MapOfNumberAndListPiece, newKey float64, newValue rt.List[goProject_Piece], order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndListPiece {
 	if table == nil {
 		var onLeft float64
@@ -7427,7 +8173,9 @@ func map_InsertNumberListPiece(table *map_MapOfNumberAndListPiece, newKey float6
 	return &map_MapOfNumberAndListPiece{left, key, newValue, right, height_4}
 }
 
-// map_InsertNumberListRow is «Insert number list Row», from map.flang:32.
+// map_InsertNumberListRow is «Insert number list Row».
+//
+//line map.flang:32
 func map_InsertNumberListRow(table *map_MapOfNumberAndListRow, newKey float64, newValue rt.List[*rows_Row], order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndListRow {
 	if table == nil {
 		var onLeft float64
@@ -7471,7 +8219,9 @@ func map_InsertNumberListRow(table *map_MapOfNumberAndListRow, newKey float64, n
 	return &map_MapOfNumberAndListRow{left, key, newValue, right, height_4}
 }
 
-// map_InsertNumberListSite is «Insert number list Site», from map.flang:32.
+// map_InsertNumberListSite is «Insert number list Site».
+//
+//line map.flang:32
 func map_InsertNumberListSite(table *map_MapOfNumberAndListSite, newKey float64, newValue rt.List[*sites_Site], order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndListSite {
 	if table == nil {
 		var onLeft float64
@@ -7515,7 +8265,9 @@ func map_InsertNumberListSite(table *map_MapOfNumberAndListSite, newKey float64,
 	return &map_MapOfNumberAndListSite{left, key, newValue, right, height_4}
 }
 
-// map_InsertNumberMapOfNumberAndBoolean is «Insert number Map of number and boolean», from map.flang:32.
+// map_InsertNumberMapOfNumberAndBoolean is «Insert number Map of number and boolean».
+//
+//line map.flang:32
 func map_InsertNumberMapOfNumberAndBoolean(table *map_MapOfNumberAndMapOfNumberAndBoolean, newKey float64, newValue *map_MapOfNumberAndBoolean, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndMapOfNumberAndBoolean {
 	if table == nil {
 		var onLeft float64
@@ -7559,7 +8311,9 @@ func map_InsertNumberMapOfNumberAndBoolean(table *map_MapOfNumberAndMapOfNumberA
 	return &map_MapOfNumberAndMapOfNumberAndBoolean{left, key, newValue, right, height_4}
 }
 
-// map_InsertNumberMapOfNumberAndRecursion is «Insert number Map of number and Recursion», from map.flang:32.
+// map_InsertNumberMapOfNumberAndRecursion is «Insert number Map of number and Recursion».
+//
+//line map.flang:32
 func map_InsertNumberMapOfNumberAndRecursion(table *map_MapOfNumberAndMapOfNumberAndRecursion, newKey float64, newValue *map_MapOfNumberAndRecursion, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndMapOfNumberAndRecursion {
 	if table == nil {
 		var onLeft float64
@@ -7603,7 +8357,9 @@ func map_InsertNumberMapOfNumberAndRecursion(table *map_MapOfNumberAndMapOfNumbe
 	return &map_MapOfNumberAndMapOfNumberAndRecursion{left, key, newValue, right, height_4}
 }
 
-// map_InsertNumberMapOfNumberAndSource is «Insert number Map of number and Source», from map.flang:32.
+// map_InsertNumberMapOfNumberAndSource is «Insert number Map of number and Source».
+//
+//line map.flang:32
 func map_InsertNumberMapOfNumberAndSource(table *map_MapOfNumberAndMapOfNumberAndSource, newKey float64, newValue *map_MapOfNumberAndSource, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndMapOfNumberAndSource {
 	if table == nil {
 		var onLeft float64
@@ -7647,7 +8403,9 @@ func map_InsertNumberMapOfNumberAndSource(table *map_MapOfNumberAndMapOfNumberAn
 	return &map_MapOfNumberAndMapOfNumberAndSource{left, key, newValue, right, height_4}
 }
 
-// map_InsertNumberMaybeOfMonad is «Insert number Maybe of Monad», from map.flang:32.
+// map_InsertNumberMaybeOfMonad is «Insert number Maybe of Monad».
+//
+//line map.flang:32
 func map_InsertNumberMaybeOfMonad(table *map_MapOfNumberAndMaybeOfMonad, newKey float64, newValue maybe_MaybeOfMonad, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndMaybeOfMonad {
 	if table == nil {
 		var onLeft float64
@@ -7691,7 +8449,9 @@ func map_InsertNumberMaybeOfMonad(table *map_MapOfNumberAndMaybeOfMonad, newKey 
 	return &map_MapOfNumberAndMaybeOfMonad{left, key, newValue, right, height_4}
 }
 
-// map_InsertNumberNumber is «Insert number number», from map.flang:32.
+// map_InsertNumberNumber is «Insert number number».
+//
+//line map.flang:32
 func map_InsertNumberNumber(table *map_MapOfNumberAndNumber, newKey float64, newValue float64, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndNumber {
 	if table == nil {
 		var onLeft float64
@@ -7735,7 +8495,9 @@ func map_InsertNumberNumber(table *map_MapOfNumberAndNumber, newKey float64, new
 	return &map_MapOfNumberAndNumber{left, key, newValue, right, height_4}
 }
 
-// map_InsertNumberOrigin is «Insert number Origin», from map.flang:32.
+// map_InsertNumberOrigin is «Insert number Origin».
+//
+//line map.flang:32
 func map_InsertNumberOrigin(table *map_MapOfNumberAndOrigin, newKey float64, newValue parts_Origin, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndOrigin {
 	if table == nil {
 		var onLeft float64
@@ -7779,7 +8541,9 @@ func map_InsertNumberOrigin(table *map_MapOfNumberAndOrigin, newKey float64, new
 	return &map_MapOfNumberAndOrigin{left, key, newValue, right, height_4}
 }
 
-// map_InsertNumberQuantity is «Insert number Quantity», from map.flang:32.
+// map_InsertNumberQuantity is «Insert number Quantity».
+//
+//line map.flang:32
 func map_InsertNumberQuantity(table *map_MapOfNumberAndQuantity, newKey float64, newValue assertions_Quantity, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndQuantity {
 	if table == nil {
 		var onLeft float64
@@ -7823,7 +8587,55 @@ func map_InsertNumberQuantity(table *map_MapOfNumberAndQuantity, newKey float64,
 	return &map_MapOfNumberAndQuantity{left, key, newValue, right, height_4}
 }
 
-// map_InsertNumberRecursion is «Insert number Recursion», from map.flang:32.
+// map_InsertNumberRanged is «Insert number Ranged».
+//
+//line map.flang:32
+func map_InsertNumberRanged(table *map_MapOfNumberAndRanged, newKey float64, newValue wholeOperations_Ranged, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndRanged {
+	if table == nil {
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndRanged{table, newKey, newValue, table, height_3}
+	}
+	left := table.left
+	key := table.key
+	value := table.value
+	right := table.right
+	height_4 := table.height
+	var side float64
+	if newKey < key {
+		side = -1.0
+	} else if newKey > key {
+		side = 1.0
+	} else if (newKey <= key) || rt.NumberSame(newKey, key) {
+		side = 0.0
+	} else {
+		side = rt.Choose(newKey <= newKey, -1.0, 1.0)
+	}
+	if side < 0.0 {
+		return map_BalanceNumberRanged(map_InsertNumberRanged(left, newKey, newValue, order), key, value, right)
+	}
+	if side > 0.0 {
+		return map_BalanceNumberRanged(left, key, value, map_InsertNumberRanged(right, newKey, newValue, order))
+	}
+	return &map_MapOfNumberAndRanged{left, key, newValue, right, height_4}
+}
+
+// map_InsertNumberRecursion is «Insert number Recursion».
+//
+//line map.flang:32
 func map_InsertNumberRecursion(table *map_MapOfNumberAndRecursion, newKey float64, newValue *ranks_Recursion, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndRecursion {
 	if table == nil {
 		var onLeft float64
@@ -7867,7 +8679,9 @@ func map_InsertNumberRecursion(table *map_MapOfNumberAndRecursion, newKey float6
 	return &map_MapOfNumberAndRecursion{left, key, newValue, right, height_4}
 }
 
-// map_InsertNumberSite is «Insert number Site», from map.flang:32.
+// map_InsertNumberSite is «Insert number Site».
+//
+//line map.flang:32
 func map_InsertNumberSite(table *map_MapOfNumberAndSite, newKey float64, newValue *sites_Site, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndSite {
 	if table == nil {
 		var onLeft float64
@@ -7911,7 +8725,9 @@ func map_InsertNumberSite(table *map_MapOfNumberAndSite, newKey float64, newValu
 	return &map_MapOfNumberAndSite{left, key, newValue, right, height_4}
 }
 
-// map_InsertNumberSource is «Insert number Source», from map.flang:32.
+// map_InsertNumberSource is «Insert number Source».
+//
+//line map.flang:32
 func map_InsertNumberSource(table *map_MapOfNumberAndSource, newKey float64, newValue functionValues_Source, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndSource {
 	if table == nil {
 		var onLeft float64
@@ -7955,7 +8771,9 @@ func map_InsertNumberSource(table *map_MapOfNumberAndSource, newKey float64, new
 	return &map_MapOfNumberAndSource{left, key, newValue, right, height_4}
 }
 
-// map_InsertNumberString is «Insert number string», from map.flang:32.
+// map_InsertNumberString is «Insert number string».
+//
+//line map.flang:32
 func map_InsertNumberString(table *map_MapOfNumberAndString, newKey float64, newValue rt.Text, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndString {
 	if table == nil {
 		var onLeft float64
@@ -7999,7 +8817,9 @@ func map_InsertNumberString(table *map_MapOfNumberAndString, newKey float64, new
 	return &map_MapOfNumberAndString{left, key, newValue, right, height_4}
 }
 
-// map_InsertNumberSummary is «Insert number Summary», from map.flang:32.
+// map_InsertNumberSummary is «Insert number Summary».
+//
+//line map.flang:32
 func map_InsertNumberSummary(table *map_MapOfNumberAndSummary, newKey float64, newValue functionValues_Summary, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndSummary {
 	if table == nil {
 		var onLeft float64
@@ -8043,7 +8863,9 @@ func map_InsertNumberSummary(table *map_MapOfNumberAndSummary, newKey float64, n
 	return &map_MapOfNumberAndSummary{left, key, newValue, right, height_4}
 }
 
-// map_InsertNumberSummary_2 is «Insert number Summary», from map.flang:32.
+// map_InsertNumberSummary_2 is «Insert number Summary».
+//
+//line map.flang:32
 func map_InsertNumberSummary_2(table *map_MapOfNumberAndSummary_2, newKey float64, newValue costs_Summary, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndSummary_2 {
 	if table == nil {
 		var onLeft float64
@@ -8087,7 +8909,9 @@ func map_InsertNumberSummary_2(table *map_MapOfNumberAndSummary_2, newKey float6
 	return &map_MapOfNumberAndSummary_2{left, key, newValue, right, height_4}
 }
 
-// map_InsertNumberTerm is «Insert number Term», from map.flang:32.
+// map_InsertNumberTerm is «Insert number Term».
+//
+//line map.flang:32
 func map_InsertNumberTerm(table *map_MapOfNumberAndTerm, newKey float64, newValue *core_Term, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndTerm {
 	if table == nil {
 		var onLeft float64
@@ -8131,7 +8955,9 @@ func map_InsertNumberTerm(table *map_MapOfNumberAndTerm, newKey float64, newValu
 	return &map_MapOfNumberAndTerm{left, key, newValue, right, height_4}
 }
 
-// map_InsertNumberTruth is «Insert number Truth», from map.flang:32.
+// map_InsertNumberTruth is «Insert number Truth».
+//
+//line map.flang:32
 func map_InsertNumberTruth(table *map_MapOfNumberAndTruth, newKey float64, newValue facts_Truth, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndTruth {
 	if table == nil {
 		var onLeft float64
@@ -8175,7 +9001,9 @@ func map_InsertNumberTruth(table *map_MapOfNumberAndTruth, newKey float64, newVa
 	return &map_MapOfNumberAndTruth{left, key, newValue, right, height_4}
 }
 
-// map_InsertNumberType is «Insert number Type», from map.flang:32.
+// map_InsertNumberType is «Insert number Type».
+//
+//line map.flang:32
 func map_InsertNumberType(table *map_MapOfNumberAndType, newKey float64, newValue types_Type, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndType {
 	if table == nil {
 		var onLeft float64
@@ -8219,7 +9047,55 @@ func map_InsertNumberType(table *map_MapOfNumberAndType, newKey float64, newValu
 	return &map_MapOfNumberAndType{left, key, newValue, right, height_4}
 }
 
-// map_InsertNumberValue is «Insert number Value», from map.flang:32.
+// map_InsertNumberType_2 is «Insert number Type».
+//
+//line map.flang:32
+func map_InsertNumberType_2(table *map_MapOfNumberAndType_2, newKey float64, newValue coreTypes_Type, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndType_2 {
+	if table == nil {
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndType_2{table, newKey, newValue, table, height_3}
+	}
+	left := table.left
+	key := table.key
+	value := table.value
+	right := table.right
+	height_4 := table.height
+	var side float64
+	if newKey < key {
+		side = -1.0
+	} else if newKey > key {
+		side = 1.0
+	} else if (newKey <= key) || rt.NumberSame(newKey, key) {
+		side = 0.0
+	} else {
+		side = rt.Choose(newKey <= newKey, -1.0, 1.0)
+	}
+	if side < 0.0 {
+		return map_BalanceNumberType_2(map_InsertNumberType_2(left, newKey, newValue, order), key, value, right)
+	}
+	if side > 0.0 {
+		return map_BalanceNumberType_2(left, key, value, map_InsertNumberType_2(right, newKey, newValue, order))
+	}
+	return &map_MapOfNumberAndType_2{left, key, newValue, right, height_4}
+}
+
+// map_InsertNumberValue is «Insert number Value».
+//
+//line map.flang:32
 func map_InsertNumberValue(table *map_MapOfNumberAndValue, newKey float64, newValue *statements_Value, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndValue {
 	if table == nil {
 		var onLeft float64
@@ -8263,7 +9139,9 @@ func map_InsertNumberValue(table *map_MapOfNumberAndValue, newKey float64, newVa
 	return &map_MapOfNumberAndValue{left, key, newValue, right, height_4}
 }
 
-// map_InsertStringBinding is «Insert string Binding», from map.flang:32.
+// map_InsertStringBinding is «Insert string Binding».
+//
+//line map.flang:32
 func map_InsertStringBinding(table *map_MapOfStringAndBinding, newKey rt.Text, newValue work_Binding, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndBinding {
 	if table == nil {
 		var onLeft float64
@@ -8298,7 +9176,9 @@ func map_InsertStringBinding(table *map_MapOfStringAndBinding, newKey rt.Text, n
 	return &map_MapOfStringAndBinding{left, key, newValue, right, height_4}
 }
 
-// map_InsertStringBoolean is «Insert string boolean», from map.flang:32.
+// map_InsertStringBoolean is «Insert string boolean».
+//
+//line map.flang:32
 func map_InsertStringBoolean(table *map_MapOfStringAndBoolean, newKey rt.Text, newValue bool, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndBoolean {
 	if table == nil {
 		var onLeft float64
@@ -8333,7 +9213,9 @@ func map_InsertStringBoolean(table *map_MapOfStringAndBoolean, newKey rt.Text, n
 	return &map_MapOfStringAndBoolean{left, key, newValue, right, height_4}
 }
 
-// map_InsertStringCharacter is «Insert string Character», from map.flang:32.
+// map_InsertStringCharacter is «Insert string Character».
+//
+//line map.flang:32
 func map_InsertStringCharacter(table *map_MapOfStringAndCharacter, newKey rt.Text, newValue unicode_Character, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndCharacter {
 	if table == nil {
 		var onLeft float64
@@ -8368,7 +9250,9 @@ func map_InsertStringCharacter(table *map_MapOfStringAndCharacter, newKey rt.Tex
 	return &map_MapOfStringAndCharacter{left, key, newValue, right, height_4}
 }
 
-// map_InsertStringData is «Insert string Data», from map.flang:32.
+// map_InsertStringData is «Insert string Data».
+//
+//line map.flang:32
 func map_InsertStringData(table *map_MapOfStringAndData, newKey rt.Text, newValue *goNames_Data, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndData {
 	if table == nil {
 		var onLeft float64
@@ -8403,7 +9287,9 @@ func map_InsertStringData(table *map_MapOfStringAndData, newKey rt.Text, newValu
 	return &map_MapOfStringAndData{left, key, newValue, right, height_4}
 }
 
-// map_InsertStringExported is «Insert string Exported», from map.flang:32.
+// map_InsertStringExported is «Insert string Exported».
+//
+//line map.flang:32
 func map_InsertStringExported(table *map_MapOfStringAndExported, newKey rt.Text, newValue goPublicTypes_Exported, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndExported {
 	if table == nil {
 		var onLeft float64
@@ -8438,7 +9324,9 @@ func map_InsertStringExported(table *map_MapOfStringAndExported, newKey rt.Text,
 	return &map_MapOfStringAndExported{left, key, newValue, right, height_4}
 }
 
-// map_InsertStringFailure is «Insert string Failure», from map.flang:32.
+// map_InsertStringFailure is «Insert string Failure».
+//
+//line map.flang:32
 func map_InsertStringFailure(table *map_MapOfStringAndFailure, newKey rt.Text, newValue *rows_Failure, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndFailure {
 	if table == nil {
 		var onLeft float64
@@ -8473,7 +9361,9 @@ func map_InsertStringFailure(table *map_MapOfStringAndFailure, newKey rt.Text, n
 	return &map_MapOfStringAndFailure{left, key, newValue, right, height_4}
 }
 
-// map_InsertStringFunction is «Insert string Function», from map.flang:32.
+// map_InsertStringFunction is «Insert string Function».
+//
+//line map.flang:32
 func map_InsertStringFunction(table *map_MapOfStringAndFunction, newKey rt.Text, newValue *syntaxTree_Function, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndFunction {
 	if table == nil {
 		var onLeft float64
@@ -8508,7 +9398,9 @@ func map_InsertStringFunction(table *map_MapOfStringAndFunction, newKey rt.Text,
 	return &map_MapOfStringAndFunction{left, key, newValue, right, height_4}
 }
 
-// map_InsertStringFunction_2 is «Insert string Function», from map.flang:32.
+// map_InsertStringFunction_2 is «Insert string Function».
+//
+//line map.flang:32
 func map_InsertStringFunction_2(table *map_MapOfStringAndFunction_2, newKey rt.Text, newValue *core_Function, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndFunction_2 {
 	if table == nil {
 		var onLeft float64
@@ -8543,7 +9435,9 @@ func map_InsertStringFunction_2(table *map_MapOfStringAndFunction_2, newKey rt.T
 	return &map_MapOfStringAndFunction_2{left, key, newValue, right, height_4}
 }
 
-// map_InsertStringGroup is «Insert string Group», from map.flang:32.
+// map_InsertStringGroup is «Insert string Group».
+//
+//line map.flang:32
 func map_InsertStringGroup(table *map_MapOfStringAndGroup, newKey rt.Text, newValue cover_Group, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndGroup {
 	if table == nil {
 		var onLeft float64
@@ -8578,7 +9472,9 @@ func map_InsertStringGroup(table *map_MapOfStringAndGroup, newKey rt.Text, newVa
 	return &map_MapOfStringAndGroup{left, key, newValue, right, height_4}
 }
 
-// map_InsertStringLayout is «Insert string Layout», from map.flang:32.
+// map_InsertStringLayout is «Insert string Layout».
+//
+//line map.flang:32
 func map_InsertStringLayout(table *map_MapOfStringAndLayout, newKey rt.Text, newValue goLayout_Layout, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndLayout {
 	if table == nil {
 		var onLeft float64
@@ -8613,7 +9509,9 @@ func map_InsertStringLayout(table *map_MapOfStringAndLayout, newKey rt.Text, new
 	return &map_MapOfStringAndLayout{left, key, newValue, right, height_4}
 }
 
-// map_InsertStringLine is «Insert string Line», from map.flang:32.
+// map_InsertStringLine is «Insert string Line».
+//
+//line map.flang:32
 func map_InsertStringLine(table *map_MapOfStringAndLine, newKey rt.Text, newValue describeProcesses_Line, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndLine {
 	if table == nil {
 		var onLeft float64
@@ -8648,7 +9546,9 @@ func map_InsertStringLine(table *map_MapOfStringAndLine, newKey rt.Text, newValu
 	return &map_MapOfStringAndLine{left, key, newValue, right, height_4}
 }
 
-// map_InsertStringListListFile is «Insert string list list File», from map.flang:32.
+// map_InsertStringListListFile is «Insert string list list File».
+//
+//line map.flang:32
 func map_InsertStringListListFile(table *map_MapOfStringAndListListFile, newKey rt.Text, newValue rt.List[rt.List[span_File]], order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndListListFile {
 	if table == nil {
 		var onLeft float64
@@ -8683,7 +9583,9 @@ func map_InsertStringListListFile(table *map_MapOfStringAndListListFile, newKey 
 	return &map_MapOfStringAndListListFile{left, key, newValue, right, height_4}
 }
 
-// map_InsertStringListString is «Insert string list string», from map.flang:32.
+// map_InsertStringListString is «Insert string list string».
+//
+//line map.flang:32
 func map_InsertStringListString(table *map_MapOfStringAndListString, newKey rt.Text, newValue rt.List[rt.Text], order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndListString {
 	if table == nil {
 		var onLeft float64
@@ -8718,7 +9620,46 @@ func map_InsertStringListString(table *map_MapOfStringAndListString, newKey rt.T
 	return &map_MapOfStringAndListString{left, key, newValue, right, height_4}
 }
 
-// map_InsertStringLocal is «Insert string Local», from map.flang:32.
+// map_InsertStringListType is «Insert string list Type».
+//
+//line map.flang:32
+func map_InsertStringListType(table *map_MapOfStringAndListType, newKey rt.Text, newValue rt.List[coreTypes_Type], order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndListType {
+	if table == nil {
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndListType{table, newKey, newValue, table, height_3}
+	}
+	left := table.left
+	key := table.key
+	value := table.value
+	right := table.right
+	height_4 := table.height
+	side := rt.Compare(newKey, key)
+	if side < 0.0 {
+		return map_BalanceStringListType(map_InsertStringListType(left, newKey, newValue, order), key, value, right)
+	}
+	if side > 0.0 {
+		return map_BalanceStringListType(left, key, value, map_InsertStringListType(right, newKey, newValue, order))
+	}
+	return &map_MapOfStringAndListType{left, key, newValue, right, height_4}
+}
+
+// map_InsertStringLocal is «Insert string Local».
+//
+//line map.flang:32
 func map_InsertStringLocal(table *map_MapOfStringAndLocal, newKey rt.Text, newValue expressions_Local, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndLocal {
 	if table == nil {
 		var onLeft float64
@@ -8753,7 +9694,9 @@ func map_InsertStringLocal(table *map_MapOfStringAndLocal, newKey rt.Text, newVa
 	return &map_MapOfStringAndLocal{left, key, newValue, right, height_4}
 }
 
-// map_InsertStringLookup is «Insert string Lookup», from map.flang:32.
+// map_InsertStringLookup is «Insert string Lookup».
+//
+//line map.flang:32
 func map_InsertStringLookup(table *map_MapOfStringAndLookup, newKey rt.Text, newValue workspace_Lookup, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndLookup {
 	if table == nil {
 		var onLeft float64
@@ -8788,7 +9731,9 @@ func map_InsertStringLookup(table *map_MapOfStringAndLookup, newKey rt.Text, new
 	return &map_MapOfStringAndLookup{left, key, newValue, right, height_4}
 }
 
-// map_InsertStringMapOfStringAndNumber is «Insert string Map of string and number», from map.flang:32.
+// map_InsertStringMapOfStringAndNumber is «Insert string Map of string and number».
+//
+//line map.flang:32
 func map_InsertStringMapOfStringAndNumber(table *map_MapOfStringAndMapOfStringAndNumber, newKey rt.Text, newValue *map_MapOfStringAndNumber, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndMapOfStringAndNumber {
 	if table == nil {
 		var onLeft float64
@@ -8823,7 +9768,9 @@ func map_InsertStringMapOfStringAndNumber(table *map_MapOfStringAndMapOfStringAn
 	return &map_MapOfStringAndMapOfStringAndNumber{left, key, newValue, right, height_4}
 }
 
-// map_InsertStringMapOfStringAndTarget is «Insert string Map of string and Target», from map.flang:32.
+// map_InsertStringMapOfStringAndTarget is «Insert string Map of string and Target».
+//
+//line map.flang:32
 func map_InsertStringMapOfStringAndTarget(table *map_MapOfStringAndMapOfStringAndTarget, newKey rt.Text, newValue *map_MapOfStringAndTarget, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndMapOfStringAndTarget {
 	if table == nil {
 		var onLeft float64
@@ -8858,7 +9805,9 @@ func map_InsertStringMapOfStringAndTarget(table *map_MapOfStringAndMapOfStringAn
 	return &map_MapOfStringAndMapOfStringAndTarget{left, key, newValue, right, height_4}
 }
 
-// map_InsertStringMember is «Insert string Member», from map.flang:32.
+// map_InsertStringMember is «Insert string Member».
+//
+//line map.flang:32
 func map_InsertStringMember(table *map_MapOfStringAndMember, newKey rt.Text, newValue tailCalls_Member, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndMember {
 	if table == nil {
 		var onLeft float64
@@ -8893,7 +9842,9 @@ func map_InsertStringMember(table *map_MapOfStringAndMember, newKey rt.Text, new
 	return &map_MapOfStringAndMember{left, key, newValue, right, height_4}
 }
 
-// map_InsertStringNames is «Insert string Names», from map.flang:32.
+// map_InsertStringNames is «Insert string Names».
+//
+//line map.flang:32
 func map_InsertStringNames(table *map_MapOfStringAndNames, newKey rt.Text, newValue linked_Names, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndNames {
 	if table == nil {
 		var onLeft float64
@@ -8928,7 +9879,9 @@ func map_InsertStringNames(table *map_MapOfStringAndNames, newKey rt.Text, newVa
 	return &map_MapOfStringAndNames{left, key, newValue, right, height_4}
 }
 
-// map_InsertStringNumber is «Insert string number», from map.flang:32.
+// map_InsertStringNumber is «Insert string number».
+//
+//line map.flang:32
 func map_InsertStringNumber(table *map_MapOfStringAndNumber, newKey rt.Text, newValue float64, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndNumber {
 	if table == nil {
 		var onLeft float64
@@ -8963,7 +9916,9 @@ func map_InsertStringNumber(table *map_MapOfStringAndNumber, newKey rt.Text, new
 	return &map_MapOfStringAndNumber{left, key, newValue, right, height_4}
 }
 
-// map_InsertStringParsedFile is «Insert string Parsed file», from map.flang:32.
+// map_InsertStringParsedFile is «Insert string Parsed file».
+//
+//line map.flang:32
 func map_InsertStringParsedFile(table *map_MapOfStringAndParsedFile, newKey rt.Text, newValue parse_ParsedFile, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndParsedFile {
 	if table == nil {
 		var onLeft float64
@@ -8998,7 +9953,9 @@ func map_InsertStringParsedFile(table *map_MapOfStringAndParsedFile, newKey rt.T
 	return &map_MapOfStringAndParsedFile{left, key, newValue, right, height_4}
 }
 
-// map_InsertStringPlan is «Insert string Plan», from map.flang:32.
+// map_InsertStringPlan is «Insert string Plan».
+//
+//line map.flang:32
 func map_InsertStringPlan(table *map_MapOfStringAndPlan, newKey rt.Text, newValue meter_Plan, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndPlan {
 	if table == nil {
 		var onLeft float64
@@ -9033,7 +9990,9 @@ func map_InsertStringPlan(table *map_MapOfStringAndPlan, newKey rt.Text, newValu
 	return &map_MapOfStringAndPlan{left, key, newValue, right, height_4}
 }
 
-// map_InsertStringProgress is «Insert string Progress», from map.flang:32.
+// map_InsertStringProgress is «Insert string Progress».
+//
+//line map.flang:32
 func map_InsertStringProgress(table *map_MapOfStringAndProgress, newKey rt.Text, newValue load_Progress, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndProgress {
 	if table == nil {
 		var onLeft float64
@@ -9068,7 +10027,9 @@ func map_InsertStringProgress(table *map_MapOfStringAndProgress, newKey rt.Text,
 	return &map_MapOfStringAndProgress{left, key, newValue, right, height_4}
 }
 
-// map_InsertStringQuestion is «Insert string Question», from map.flang:32.
+// map_InsertStringQuestion is «Insert string Question».
+//
+//line map.flang:32
 func map_InsertStringQuestion(table *map_MapOfStringAndQuestion, newKey rt.Text, newValue unicode_Question, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndQuestion {
 	if table == nil {
 		var onLeft float64
@@ -9103,7 +10064,46 @@ func map_InsertStringQuestion(table *map_MapOfStringAndQuestion, newKey rt.Text,
 	return &map_MapOfStringAndQuestion{left, key, newValue, right, height_4}
 }
 
-// map_InsertStringSaved is «Insert string Saved», from map.flang:32.
+// map_InsertStringRange is «Insert string Range».
+//
+//line map.flang:32
+func map_InsertStringRange(table *map_MapOfStringAndRange, newKey rt.Text, newValue wholeRanges_Range, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndRange {
+	if table == nil {
+		var onLeft float64
+		if table == nil {
+			onLeft = 0.0
+		} else {
+			height := table.height
+			onLeft = height
+		}
+		var onRight float64
+		if table == nil {
+			onRight = 0.0
+		} else {
+			height_2 := table.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndRange{table, newKey, newValue, table, height_3}
+	}
+	left := table.left
+	key := table.key
+	value := table.value
+	right := table.right
+	height_4 := table.height
+	side := rt.Compare(newKey, key)
+	if side < 0.0 {
+		return map_BalanceStringRange(map_InsertStringRange(left, newKey, newValue, order), key, value, right)
+	}
+	if side > 0.0 {
+		return map_BalanceStringRange(left, key, value, map_InsertStringRange(right, newKey, newValue, order))
+	}
+	return &map_MapOfStringAndRange{left, key, newValue, right, height_4}
+}
+
+// map_InsertStringSaved is «Insert string Saved».
+//
+//line map.flang:32
 func map_InsertStringSaved(table *map_MapOfStringAndSaved, newKey rt.Text, newValue baseline_Saved, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndSaved {
 	if table == nil {
 		var onLeft float64
@@ -9138,7 +10138,9 @@ func map_InsertStringSaved(table *map_MapOfStringAndSaved, newKey rt.Text, newVa
 	return &map_MapOfStringAndSaved{left, key, newValue, right, height_4}
 }
 
-// map_InsertStringShape is «Insert string Shape», from map.flang:32.
+// map_InsertStringShape is «Insert string Shape».
+//
+//line map.flang:32
 func map_InsertStringShape(table *map_MapOfStringAndShape, newKey rt.Text, newValue goNames_Shape, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndShape {
 	if table == nil {
 		var onLeft float64
@@ -9173,7 +10175,9 @@ func map_InsertStringShape(table *map_MapOfStringAndShape, newKey rt.Text, newVa
 	return &map_MapOfStringAndShape{left, key, newValue, right, height_4}
 }
 
-// map_InsertStringSheet is «Insert string Sheet», from map.flang:32.
+// map_InsertStringSheet is «Insert string Sheet».
+//
+//line map.flang:32
 func map_InsertStringSheet(table *map_MapOfStringAndSheet, newKey rt.Text, newValue *rows_Sheet, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndSheet {
 	if table == nil {
 		var onLeft float64
@@ -9208,7 +10212,9 @@ func map_InsertStringSheet(table *map_MapOfStringAndSheet, newKey rt.Text, newVa
 	return &map_MapOfStringAndSheet{left, key, newValue, right, height_4}
 }
 
-// map_InsertStringString is «Insert string string», from map.flang:32.
+// map_InsertStringString is «Insert string string».
+//
+//line map.flang:32
 func map_InsertStringString(table *map_MapOfStringAndString, newKey rt.Text, newValue rt.Text, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndString {
 	if table == nil {
 		var onLeft float64
@@ -9243,7 +10249,9 @@ func map_InsertStringString(table *map_MapOfStringAndString, newKey rt.Text, new
 	return &map_MapOfStringAndString{left, key, newValue, right, height_4}
 }
 
-// map_InsertStringSymbol is «Insert string Symbol», from map.flang:32.
+// map_InsertStringSymbol is «Insert string Symbol».
+//
+//line map.flang:32
 func map_InsertStringSymbol(table *map_MapOfStringAndSymbol, newKey rt.Text, newValue *symbols_Symbol, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndSymbol {
 	if table == nil {
 		var onLeft float64
@@ -9278,7 +10286,9 @@ func map_InsertStringSymbol(table *map_MapOfStringAndSymbol, newKey rt.Text, new
 	return &map_MapOfStringAndSymbol{left, key, newValue, right, height_4}
 }
 
-// map_InsertStringTarget is «Insert string Target», from map.flang:32.
+// map_InsertStringTarget is «Insert string Target».
+//
+//line map.flang:32
 func map_InsertStringTarget(table *map_MapOfStringAndTarget, newKey rt.Text, newValue *recipes_Target, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndTarget {
 	if table == nil {
 		var onLeft float64
@@ -9313,7 +10323,9 @@ func map_InsertStringTarget(table *map_MapOfStringAndTarget, newKey rt.Text, new
 	return &map_MapOfStringAndTarget{left, key, newValue, right, height_4}
 }
 
-// map_InsertStringType is «Insert string Type», from map.flang:32.
+// map_InsertStringType is «Insert string Type».
+//
+//line map.flang:32
 func map_InsertStringType(table *map_MapOfStringAndType_2, newKey rt.Text, newValue coreTypes_Type, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndType_2 {
 	if table == nil {
 		var onLeft float64
@@ -9348,7 +10360,9 @@ func map_InsertStringType(table *map_MapOfStringAndType_2, newKey rt.Text, newVa
 	return &map_MapOfStringAndType_2{left, key, newValue, right, height_4}
 }
 
-// map_InsertStringType_2 is «Insert string Type», from map.flang:32.
+// map_InsertStringType_2 is «Insert string Type».
+//
+//line map.flang:32
 func map_InsertStringType_2(table *map_MapOfStringAndType, newKey rt.Text, newValue types_Type, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndType {
 	if table == nil {
 		var onLeft float64
@@ -9383,7 +10397,9 @@ func map_InsertStringType_2(table *map_MapOfStringAndType, newKey rt.Text, newVa
 	return &map_MapOfStringAndType{left, key, newValue, right, height_4}
 }
 
-// map_InsertStringVariant is «Insert string Variant», from map.flang:32.
+// map_InsertStringVariant is «Insert string Variant».
+//
+//line map.flang:32
 func map_InsertStringVariant(table *map_MapOfStringAndVariant, newKey rt.Text, newValue linked_Variant, order flang_FunctionFromStringAndStringToNumber) *map_MapOfStringAndVariant {
 	if table == nil {
 		var onLeft float64
@@ -9418,7 +10434,9 @@ func map_InsertStringVariant(table *map_MapOfStringAndVariant, newKey rt.Text, n
 	return &map_MapOfStringAndVariant{left, key, newValue, right, height_4}
 }
 
-// map_KeysStringBinding is «Keys string Binding», from map.flang:68.
+// map_KeysStringBinding is «Keys string Binding».
+//
+//line map.flang:68
 func map_KeysStringBinding(table *map_MapOfStringAndBinding) rt.List[rt.Text] {
 	items := map_EntriesOntoStringBinding(table, rt.List[*map_EntryOfStringAndBinding]{})
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
@@ -9429,7 +10447,9 @@ func map_KeysStringBinding(table *map_MapOfStringAndBinding) rt.List[rt.Text] {
 	return rt.Close(mapped_2, mapped)
 }
 
-// map_KeysStringNumber is «Keys string number», from map.flang:68.
+// map_KeysStringNumber is «Keys string number».
+//
+//line map.flang:68
 func map_KeysStringNumber(table *map_MapOfStringAndNumber) rt.List[rt.Text] {
 	items := map_EntriesOntoStringNumber(table, rt.List[map_EntryOfStringAndNumber]{})
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
@@ -9440,7 +10460,9 @@ func map_KeysStringNumber(table *map_MapOfStringAndNumber) rt.List[rt.Text] {
 	return rt.Close(mapped_2, mapped)
 }
 
-// map_KeysStringType is «Keys string Type», from map.flang:68.
+// map_KeysStringType is «Keys string Type».
+//
+//line map.flang:68
 func map_KeysStringType(table *map_MapOfStringAndType) rt.List[rt.Text] {
 	items := map_EntriesOntoStringType(table, rt.List[map_EntryOfStringAndType]{})
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
@@ -9451,7 +10473,9 @@ func map_KeysStringType(table *map_MapOfStringAndType) rt.List[rt.Text] {
 	return rt.Close(mapped_2, mapped)
 }
 
-// map_KeysStringVariant is «Keys string Variant», from map.flang:68.
+// map_KeysStringVariant is «Keys string Variant».
+//
+//line map.flang:68
 func map_KeysStringVariant(table *map_MapOfStringAndVariant) rt.List[rt.Text] {
 	items := map_EntriesOntoStringVariant(table, rt.List[map_EntryOfStringAndVariant]{})
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
@@ -9462,7 +10486,9 @@ func map_KeysStringVariant(table *map_MapOfStringAndVariant) rt.List[rt.Text] {
 	return rt.Close(mapped_2, mapped)
 }
 
-// map_LeastNumberBoolean is «Least number boolean», from map.flang:86.
+// map_LeastNumberBoolean is «Least number boolean».
+//
+//line map.flang:86
 func map_LeastNumberBoolean(table *map_MapOfNumberAndBoolean) maybe_MaybeOfEntryOfNumberAndBoolean {
 	for {
 		if table == nil {
@@ -9479,24 +10505,9 @@ func map_LeastNumberBoolean(table *map_MapOfNumberAndBoolean) maybe_MaybeOfEntry
 	}
 }
 
-// map_LeastNumberNumber is «Least number number», from map.flang:86.
-func map_LeastNumberNumber(table *map_MapOfNumberAndNumber) maybe_MaybeOfEntryOfNumberAndNumber {
-	for {
-		if table == nil {
-			return maybe_MaybeOfEntryOfNumberAndNumber{tag: maybe_MaybeOfEntryOfNumberAndNumber_None}
-		}
-		if (table != nil) && (table.left == nil) {
-			key := table.key
-			value := table.value
-			return maybe_MaybeOfEntryOfNumberAndNumber{tag: maybe_MaybeOfEntryOfNumberAndNumber_Some, value: map_EntryOfNumberAndNumber{key, value}}
-		}
-		left := table.left
-		table = left
-		continue
-	}
-}
-
-// map_RemoveNumberBoolean is «Remove number boolean», from map.flang:45.
+// map_RemoveNumberBoolean is «Remove number boolean».
+//
+//line map.flang:45
 func map_RemoveNumberBoolean(table *map_MapOfNumberAndBoolean, unwanted float64, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndBoolean {
 	if table == nil {
 		return table
@@ -9529,40 +10540,9 @@ func map_RemoveNumberBoolean(table *map_MapOfNumberAndBoolean, unwanted float64,
 	return map_BalanceNumberBoolean(left, least.key, least.value, map_RemoveNumberBoolean(right, least.key, order))
 }
 
-// map_RemoveNumberNumber is «Remove number number», from map.flang:45.
-func map_RemoveNumberNumber(table *map_MapOfNumberAndNumber, unwanted float64, order flang_FunctionFromNumberAndNumberToNumber) *map_MapOfNumberAndNumber {
-	if table == nil {
-		return table
-	}
-	left := table.left
-	key := table.key
-	value := table.value
-	right := table.right
-	var side float64
-	if unwanted < key {
-		side = -1.0
-	} else if unwanted > key {
-		side = 1.0
-	} else if (unwanted <= key) || rt.NumberSame(unwanted, key) {
-		side = 0.0
-	} else {
-		side = rt.Choose(unwanted <= unwanted, -1.0, 1.0)
-	}
-	if side < 0.0 {
-		return map_BalanceNumberNumber(map_RemoveNumberNumber(left, unwanted, order), key, value, right)
-	}
-	if side > 0.0 {
-		return map_BalanceNumberNumber(left, key, value, map_RemoveNumberNumber(right, unwanted, order))
-	}
-	subject := map_LeastNumberNumber(right)
-	if subject.tag == maybe_MaybeOfEntryOfNumberAndNumber_None {
-		return left
-	}
-	least := subject.value
-	return map_BalanceNumberNumber(left, least.key, least.value, map_RemoveNumberNumber(right, least.key, order))
-}
-
-// map_RotateLeftNumberBinding is «Rotate left number Binding», from map.flang:116.
+// map_RotateLeftNumberBinding is «Rotate left number Binding».
+//
+//line map.flang:116
 func map_RotateLeftNumberBinding(short *map_MapOfNumberAndBinding, key float64, value state_Binding, tall *map_MapOfNumberAndBinding) *map_MapOfNumberAndBinding {
 	if tall == nil {
 		var onLeft float64
@@ -9665,7 +10645,9 @@ func map_RotateLeftNumberBinding(short *map_MapOfNumberAndBinding, key float64, 
 	return &map_MapOfNumberAndBinding{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftNumberBoolean is «Rotate left number boolean», from map.flang:116.
+// map_RotateLeftNumberBoolean is «Rotate left number boolean».
+//
+//line map.flang:116
 func map_RotateLeftNumberBoolean(short *map_MapOfNumberAndBoolean, key float64, value bool, tall *map_MapOfNumberAndBoolean) *map_MapOfNumberAndBoolean {
 	if tall == nil {
 		var onLeft float64
@@ -9768,7 +10750,9 @@ func map_RotateLeftNumberBoolean(short *map_MapOfNumberAndBoolean, key float64, 
 	return &map_MapOfNumberAndBoolean{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftNumberBound is «Rotate left number Bound», from map.flang:116.
+// map_RotateLeftNumberBound is «Rotate left number Bound».
+//
+//line map.flang:116
 func map_RotateLeftNumberBound(short *map_MapOfNumberAndBound, key float64, value bound_Bound, tall *map_MapOfNumberAndBound) *map_MapOfNumberAndBound {
 	if tall == nil {
 		var onLeft float64
@@ -9871,7 +10855,9 @@ func map_RotateLeftNumberBound(short *map_MapOfNumberAndBound, key float64, valu
 	return &map_MapOfNumberAndBound{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftNumberCarrier is «Rotate left number Carrier», from map.flang:116.
+// map_RotateLeftNumberCarrier is «Rotate left number Carrier».
+//
+//line map.flang:116
 func map_RotateLeftNumberCarrier(short *map_MapOfNumberAndCarrier, key float64, value sites_Carrier, tall *map_MapOfNumberAndCarrier) *map_MapOfNumberAndCarrier {
 	if tall == nil {
 		var onLeft float64
@@ -9974,7 +10960,9 @@ func map_RotateLeftNumberCarrier(short *map_MapOfNumberAndCarrier, key float64, 
 	return &map_MapOfNumberAndCarrier{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftNumberDiagnostic is «Rotate left number Diagnostic», from map.flang:116.
+// map_RotateLeftNumberDiagnostic is «Rotate left number Diagnostic».
+//
+//line map.flang:116
 func map_RotateLeftNumberDiagnostic(short *map_MapOfNumberAndDiagnostic, key float64, value *span_Diagnostic, tall *map_MapOfNumberAndDiagnostic) *map_MapOfNumberAndDiagnostic {
 	if tall == nil {
 		var onLeft float64
@@ -10077,7 +11065,9 @@ func map_RotateLeftNumberDiagnostic(short *map_MapOfNumberAndDiagnostic, key flo
 	return &map_MapOfNumberAndDiagnostic{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftNumberEdge is «Rotate left number Edge», from map.flang:116.
+// map_RotateLeftNumberEdge is «Rotate left number Edge».
+//
+//line map.flang:116
 func map_RotateLeftNumberEdge(short *map_MapOfNumberAndEdge, key float64, value sizeChange_Edge, tall *map_MapOfNumberAndEdge) *map_MapOfNumberAndEdge {
 	if tall == nil {
 		var onLeft float64
@@ -10180,7 +11170,9 @@ func map_RotateLeftNumberEdge(short *map_MapOfNumberAndEdge, key float64, value 
 	return &map_MapOfNumberAndEdge{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftNumberEdge_2 is «Rotate left number Edge», from map.flang:116.
+// map_RotateLeftNumberEdge_2 is «Rotate left number Edge».
+//
+//line map.flang:116
 func map_RotateLeftNumberEdge_2(short *map_MapOfNumberAndEdge_2, key float64, value facts_Edge, tall *map_MapOfNumberAndEdge_2) *map_MapOfNumberAndEdge_2 {
 	if tall == nil {
 		var onLeft float64
@@ -10283,7 +11275,9 @@ func map_RotateLeftNumberEdge_2(short *map_MapOfNumberAndEdge_2, key float64, va
 	return &map_MapOfNumberAndEdge_2{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftNumberEntry is «Rotate left number Entry», from map.flang:116.
+// map_RotateLeftNumberEntry is «Rotate left number Entry».
+//
+//line map.flang:116
 func map_RotateLeftNumberEntry(short *map_MapOfNumberAndEntry, key float64, value *facts_Entry, tall *map_MapOfNumberAndEntry) *map_MapOfNumberAndEntry {
 	if tall == nil {
 		var onLeft float64
@@ -10386,7 +11380,9 @@ func map_RotateLeftNumberEntry(short *map_MapOfNumberAndEntry, key float64, valu
 	return &map_MapOfNumberAndEntry{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftNumberExpression is «Rotate left number Expression», from map.flang:116.
+// map_RotateLeftNumberExpression is «Rotate left number Expression».
+//
+//line map.flang:116
 func map_RotateLeftNumberExpression(short *map_MapOfNumberAndExpression, key float64, value *expressions_Expression, tall *map_MapOfNumberAndExpression) *map_MapOfNumberAndExpression {
 	if tall == nil {
 		var onLeft float64
@@ -10489,7 +11485,9 @@ func map_RotateLeftNumberExpression(short *map_MapOfNumberAndExpression, key flo
 	return &map_MapOfNumberAndExpression{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftNumberExtent is «Rotate left number Extent», from map.flang:116.
+// map_RotateLeftNumberExtent is «Rotate left number Extent».
+//
+//line map.flang:116
 func map_RotateLeftNumberExtent(short *map_MapOfNumberAndExtent, key float64, value *extents_Extent, tall *map_MapOfNumberAndExtent) *map_MapOfNumberAndExtent {
 	if tall == nil {
 		var onLeft float64
@@ -10592,7 +11590,9 @@ func map_RotateLeftNumberExtent(short *map_MapOfNumberAndExtent, key float64, va
 	return &map_MapOfNumberAndExtent{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftNumberFindings is «Rotate left number Findings», from map.flang:116.
+// map_RotateLeftNumberFindings is «Rotate left number Findings».
+//
+//line map.flang:116
 func map_RotateLeftNumberFindings(short *map_MapOfNumberAndFindings, key float64, value *state_Findings, tall *map_MapOfNumberAndFindings) *map_MapOfNumberAndFindings {
 	if tall == nil {
 		var onLeft float64
@@ -10695,7 +11695,9 @@ func map_RotateLeftNumberFindings(short *map_MapOfNumberAndFindings, key float64
 	return &map_MapOfNumberAndFindings{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftNumberKnown is «Rotate left number Known», from map.flang:116.
+// map_RotateLeftNumberKnown is «Rotate left number Known».
+//
+//line map.flang:116
 func map_RotateLeftNumberKnown(short *map_MapOfNumberAndKnown, key float64, value known_Known, tall *map_MapOfNumberAndKnown) *map_MapOfNumberAndKnown {
 	if tall == nil {
 		var onLeft float64
@@ -10798,7 +11800,9 @@ func map_RotateLeftNumberKnown(short *map_MapOfNumberAndKnown, key float64, valu
 	return &map_MapOfNumberAndKnown{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftNumberKnown_2 is «Rotate left number Known», from map.flang:116.
+// map_RotateLeftNumberKnown_2 is «Rotate left number Known».
+//
+//line map.flang:116
 func map_RotateLeftNumberKnown_2(short *map_MapOfNumberAndKnown_2, key float64, value simplifierScope_Known, tall *map_MapOfNumberAndKnown_2) *map_MapOfNumberAndKnown_2 {
 	if tall == nil {
 		var onLeft float64
@@ -10901,7 +11905,9 @@ func map_RotateLeftNumberKnown_2(short *map_MapOfNumberAndKnown_2, key float64, 
 	return &map_MapOfNumberAndKnown_2{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftNumberListCall is «Rotate left number list Call», from map.flang:116.
+// map_RotateLeftNumberListCall is «Rotate left number list Call».
+//
+//line map.flang:116
 func map_RotateLeftNumberListCall(short *map_MapOfNumberAndListCall, key float64, value rt.List[*parts_Call], tall *map_MapOfNumberAndListCall) *map_MapOfNumberAndListCall {
 	if tall == nil {
 		var onLeft float64
@@ -11004,7 +12010,9 @@ func map_RotateLeftNumberListCall(short *map_MapOfNumberAndListCall, key float64
 	return &map_MapOfNumberAndListCall{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftNumberListCause is «Rotate left number list Cause», from map.flang:116.
+// map_RotateLeftNumberListCause is «Rotate left number list Cause».
+//
+//line map.flang:116
 func map_RotateLeftNumberListCause(short *map_MapOfNumberAndListCause, key float64, value rt.List[*causes_Cause], tall *map_MapOfNumberAndListCause) *map_MapOfNumberAndListCause {
 	if tall == nil {
 		var onLeft float64
@@ -11107,7 +12115,9 @@ func map_RotateLeftNumberListCause(short *map_MapOfNumberAndListCause, key float
 	return &map_MapOfNumberAndListCause{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftNumberListClaim is «Rotate left number list Claim», from map.flang:116.
+// map_RotateLeftNumberListClaim is «Rotate left number list Claim».
+//
+//line map.flang:116
 func map_RotateLeftNumberListClaim(short *map_MapOfNumberAndListClaim, key float64, value rt.List[state_Claim], tall *map_MapOfNumberAndListClaim) *map_MapOfNumberAndListClaim {
 	if tall == nil {
 		var onLeft float64
@@ -11210,7 +12220,9 @@ func map_RotateLeftNumberListClaim(short *map_MapOfNumberAndListClaim, key float
 	return &map_MapOfNumberAndListClaim{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftNumberListCount is «Rotate left number list Count», from map.flang:116.
+// map_RotateLeftNumberListCount is «Rotate left number list Count».
+//
+//line map.flang:116
 func map_RotateLeftNumberListCount(short *map_MapOfNumberAndListCount, key float64, value rt.List[sites_Count], tall *map_MapOfNumberAndListCount) *map_MapOfNumberAndListCount {
 	if tall == nil {
 		var onLeft float64
@@ -11313,7 +12325,9 @@ func map_RotateLeftNumberListCount(short *map_MapOfNumberAndListCount, key float
 	return &map_MapOfNumberAndListCount{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftNumberListGraph is «Rotate left number list Graph», from map.flang:116.
+// map_RotateLeftNumberListGraph is «Rotate left number list Graph».
+//
+//line map.flang:116
 func map_RotateLeftNumberListGraph(short *map_MapOfNumberAndListGraph, key float64, value rt.List[sizeChange_Graph], tall *map_MapOfNumberAndListGraph) *map_MapOfNumberAndListGraph {
 	if tall == nil {
 		var onLeft float64
@@ -11416,7 +12430,9 @@ func map_RotateLeftNumberListGraph(short *map_MapOfNumberAndListGraph, key float
 	return &map_MapOfNumberAndListGraph{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftNumberListGroup is «Rotate left number list Group», from map.flang:116.
+// map_RotateLeftNumberListGroup is «Rotate left number list Group».
+//
+//line map.flang:116
 func map_RotateLeftNumberListGroup(short *map_MapOfNumberAndListGroup, key float64, value rt.List[*groups_Group], tall *map_MapOfNumberAndListGroup) *map_MapOfNumberAndListGroup {
 	if tall == nil {
 		var onLeft float64
@@ -11519,7 +12535,9 @@ func map_RotateLeftNumberListGroup(short *map_MapOfNumberAndListGroup, key float
 	return &map_MapOfNumberAndListGroup{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftNumberListName is «Rotate left number list Name», from map.flang:116.
+// map_RotateLeftNumberListName is «Rotate left number list Name».
+//
+//line map.flang:116
 func map_RotateLeftNumberListName(short *map_MapOfNumberAndListName, key float64, value rt.List[*syntaxTree_Name], tall *map_MapOfNumberAndListName) *map_MapOfNumberAndListName {
 	if tall == nil {
 		var onLeft float64
@@ -11622,7 +12640,9 @@ func map_RotateLeftNumberListName(short *map_MapOfNumberAndListName, key float64
 	return &map_MapOfNumberAndListName{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftNumberListNumber is «Rotate left number list number», from map.flang:116.
+// map_RotateLeftNumberListNumber is «Rotate left number list number».
+//
+//line map.flang:116
 func map_RotateLeftNumberListNumber(short *map_MapOfNumberAndListNumber, key float64, value rt.List[float64], tall *map_MapOfNumberAndListNumber) *map_MapOfNumberAndListNumber {
 	if tall == nil {
 		var onLeft float64
@@ -11725,7 +12745,9 @@ func map_RotateLeftNumberListNumber(short *map_MapOfNumberAndListNumber, key flo
 	return &map_MapOfNumberAndListNumber{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftNumberListOrigin is «Rotate left number list Origin», from map.flang:116.
+// map_RotateLeftNumberListOrigin is «Rotate left number list Origin».
+//
+//line map.flang:116
 func map_RotateLeftNumberListOrigin(short *map_MapOfNumberAndListOrigin, key float64, value rt.List[parts_Origin], tall *map_MapOfNumberAndListOrigin) *map_MapOfNumberAndListOrigin {
 	if tall == nil {
 		var onLeft float64
@@ -11828,7 +12850,9 @@ func map_RotateLeftNumberListOrigin(short *map_MapOfNumberAndListOrigin, key flo
 	return &map_MapOfNumberAndListOrigin{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftNumberListPhrase is «Rotate left number list Phrase», from map.flang:116.
+// map_RotateLeftNumberListPhrase is «Rotate left number list Phrase».
+//
+//line map.flang:116
 func map_RotateLeftNumberListPhrase(short *map_MapOfNumberAndListPhrase, key float64, value rt.List[keyword_Phrase], tall *map_MapOfNumberAndListPhrase) *map_MapOfNumberAndListPhrase {
 	if tall == nil {
 		var onLeft float64
@@ -11931,7 +12955,9 @@ func map_RotateLeftNumberListPhrase(short *map_MapOfNumberAndListPhrase, key flo
 	return &map_MapOfNumberAndListPhrase{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftNumberListPiece is «Rotate left number list Piece», from map.flang:116.
+// map_RotateLeftNumberListPiece is «Rotate left number list Piece».
+//
+//line map.flang:116
 func map_RotateLeftNumberListPiece(short *map_MapOfNumberAndListPiece, key float64, value rt.List[goProject_Piece], tall *map_MapOfNumberAndListPiece) *map_MapOfNumberAndListPiece {
 	if tall == nil {
 		var onLeft float64
@@ -12034,7 +13060,9 @@ func map_RotateLeftNumberListPiece(short *map_MapOfNumberAndListPiece, key float
 	return &map_MapOfNumberAndListPiece{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftNumberListRow is «Rotate left number list Row», from map.flang:116.
+// map_RotateLeftNumberListRow is «Rotate left number list Row».
+//
+//line map.flang:116
 func map_RotateLeftNumberListRow(short *map_MapOfNumberAndListRow, key float64, value rt.List[*rows_Row], tall *map_MapOfNumberAndListRow) *map_MapOfNumberAndListRow {
 	if tall == nil {
 		var onLeft float64
@@ -12137,7 +13165,9 @@ func map_RotateLeftNumberListRow(short *map_MapOfNumberAndListRow, key float64, 
 	return &map_MapOfNumberAndListRow{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftNumberListSite is «Rotate left number list Site», from map.flang:116.
+// map_RotateLeftNumberListSite is «Rotate left number list Site».
+//
+//line map.flang:116
 func map_RotateLeftNumberListSite(short *map_MapOfNumberAndListSite, key float64, value rt.List[*sites_Site], tall *map_MapOfNumberAndListSite) *map_MapOfNumberAndListSite {
 	if tall == nil {
 		var onLeft float64
@@ -12240,7 +13270,9 @@ func map_RotateLeftNumberListSite(short *map_MapOfNumberAndListSite, key float64
 	return &map_MapOfNumberAndListSite{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftNumberMapOfNumberAndBoolean is «Rotate left number Map of number and boolean», from map.flang:116.
+// map_RotateLeftNumberMapOfNumberAndBoolean is «Rotate left number Map of number and boolean».
+//
+//line map.flang:116
 func map_RotateLeftNumberMapOfNumberAndBoolean(short *map_MapOfNumberAndMapOfNumberAndBoolean, key float64, value *map_MapOfNumberAndBoolean, tall *map_MapOfNumberAndMapOfNumberAndBoolean) *map_MapOfNumberAndMapOfNumberAndBoolean {
 	if tall == nil {
 		var onLeft float64
@@ -12343,7 +13375,9 @@ func map_RotateLeftNumberMapOfNumberAndBoolean(short *map_MapOfNumberAndMapOfNum
 	return &map_MapOfNumberAndMapOfNumberAndBoolean{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftNumberMapOfNumberAndRecursion is «Rotate left number Map of number and Recursion», from map.flang:116.
+// map_RotateLeftNumberMapOfNumberAndRecursion is «Rotate left number Map of number and Recursion».
+//
+//line map.flang:116
 func map_RotateLeftNumberMapOfNumberAndRecursion(short *map_MapOfNumberAndMapOfNumberAndRecursion, key float64, value *map_MapOfNumberAndRecursion, tall *map_MapOfNumberAndMapOfNumberAndRecursion) *map_MapOfNumberAndMapOfNumberAndRecursion {
 	if tall == nil {
 		var onLeft float64
@@ -12446,7 +13480,9 @@ func map_RotateLeftNumberMapOfNumberAndRecursion(short *map_MapOfNumberAndMapOfN
 	return &map_MapOfNumberAndMapOfNumberAndRecursion{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftNumberMapOfNumberAndSource is «Rotate left number Map of number and Source», from map.flang:116.
+// map_RotateLeftNumberMapOfNumberAndSource is «Rotate left number Map of number and Source».
+//
+//line map.flang:116
 func map_RotateLeftNumberMapOfNumberAndSource(short *map_MapOfNumberAndMapOfNumberAndSource, key float64, value *map_MapOfNumberAndSource, tall *map_MapOfNumberAndMapOfNumberAndSource) *map_MapOfNumberAndMapOfNumberAndSource {
 	if tall == nil {
 		var onLeft float64
@@ -12549,7 +13585,9 @@ func map_RotateLeftNumberMapOfNumberAndSource(short *map_MapOfNumberAndMapOfNumb
 	return &map_MapOfNumberAndMapOfNumberAndSource{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftNumberMaybeOfMonad is «Rotate left number Maybe of Monad», from map.flang:116.
+// map_RotateLeftNumberMaybeOfMonad is «Rotate left number Maybe of Monad».
+//
+//line map.flang:116
 func map_RotateLeftNumberMaybeOfMonad(short *map_MapOfNumberAndMaybeOfMonad, key float64, value maybe_MaybeOfMonad, tall *map_MapOfNumberAndMaybeOfMonad) *map_MapOfNumberAndMaybeOfMonad {
 	if tall == nil {
 		var onLeft float64
@@ -12652,7 +13690,9 @@ func map_RotateLeftNumberMaybeOfMonad(short *map_MapOfNumberAndMaybeOfMonad, key
 	return &map_MapOfNumberAndMaybeOfMonad{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftNumberNumber is «Rotate left number number», from map.flang:116.
+// map_RotateLeftNumberNumber is «Rotate left number number».
+//
+//line map.flang:116
 func map_RotateLeftNumberNumber(short *map_MapOfNumberAndNumber, key float64, value float64, tall *map_MapOfNumberAndNumber) *map_MapOfNumberAndNumber {
 	if tall == nil {
 		var onLeft float64
@@ -12755,7 +13795,9 @@ func map_RotateLeftNumberNumber(short *map_MapOfNumberAndNumber, key float64, va
 	return &map_MapOfNumberAndNumber{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftNumberOrigin is «Rotate left number Origin», from map.flang:116.
+// map_RotateLeftNumberOrigin is «Rotate left number Origin».
+//
+//line map.flang:116
 func map_RotateLeftNumberOrigin(short *map_MapOfNumberAndOrigin, key float64, value parts_Origin, tall *map_MapOfNumberAndOrigin) *map_MapOfNumberAndOrigin {
 	if tall == nil {
 		var onLeft float64
@@ -12858,7 +13900,9 @@ func map_RotateLeftNumberOrigin(short *map_MapOfNumberAndOrigin, key float64, va
 	return &map_MapOfNumberAndOrigin{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftNumberQuantity is «Rotate left number Quantity», from map.flang:116.
+// map_RotateLeftNumberQuantity is «Rotate left number Quantity».
+//
+//line map.flang:116
 func map_RotateLeftNumberQuantity(short *map_MapOfNumberAndQuantity, key float64, value assertions_Quantity, tall *map_MapOfNumberAndQuantity) *map_MapOfNumberAndQuantity {
 	if tall == nil {
 		var onLeft float64
@@ -12961,7 +14005,114 @@ func map_RotateLeftNumberQuantity(short *map_MapOfNumberAndQuantity, key float64
 	return &map_MapOfNumberAndQuantity{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftNumberRecursion is «Rotate left number Recursion», from map.flang:116.
+// map_RotateLeftNumberRanged is «Rotate left number Ranged».
+//
+//line map.flang:116
+func map_RotateLeftNumberRanged(short *map_MapOfNumberAndRanged, key float64, value wholeOperations_Ranged, tall *map_MapOfNumberAndRanged) *map_MapOfNumberAndRanged {
+	if tall == nil {
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndRanged{short, key, value, tall, height_3}
+	}
+	inner := tall.left
+	k := tall.key
+	v := tall.value
+	outer := tall.right
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
+	holds := inner != nil
+	if holds {
+		height_5 := inner.height
+		holds = height_5 > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndRanged{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndRanged{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndRanged{below, middleKey_2, middle_2, right_3, height_13}
+	}
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfNumberAndRanged{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfNumberAndRanged{left_3, k, v, outer, height_18}
+}
+
+// map_RotateLeftNumberRecursion is «Rotate left number Recursion».
+//
+//line map.flang:116
 func map_RotateLeftNumberRecursion(short *map_MapOfNumberAndRecursion, key float64, value *ranks_Recursion, tall *map_MapOfNumberAndRecursion) *map_MapOfNumberAndRecursion {
 	if tall == nil {
 		var onLeft float64
@@ -13064,7 +14215,9 @@ func map_RotateLeftNumberRecursion(short *map_MapOfNumberAndRecursion, key float
 	return &map_MapOfNumberAndRecursion{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftNumberSite is «Rotate left number Site», from map.flang:116.
+// map_RotateLeftNumberSite is «Rotate left number Site».
+//
+//line map.flang:116
 func map_RotateLeftNumberSite(short *map_MapOfNumberAndSite, key float64, value *sites_Site, tall *map_MapOfNumberAndSite) *map_MapOfNumberAndSite {
 	if tall == nil {
 		var onLeft float64
@@ -13167,7 +14320,9 @@ func map_RotateLeftNumberSite(short *map_MapOfNumberAndSite, key float64, value 
 	return &map_MapOfNumberAndSite{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftNumberSource is «Rotate left number Source», from map.flang:116.
+// map_RotateLeftNumberSource is «Rotate left number Source».
+//
+//line map.flang:116
 func map_RotateLeftNumberSource(short *map_MapOfNumberAndSource, key float64, value functionValues_Source, tall *map_MapOfNumberAndSource) *map_MapOfNumberAndSource {
 	if tall == nil {
 		var onLeft float64
@@ -13270,7 +14425,9 @@ func map_RotateLeftNumberSource(short *map_MapOfNumberAndSource, key float64, va
 	return &map_MapOfNumberAndSource{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftNumberString is «Rotate left number string», from map.flang:116.
+// map_RotateLeftNumberString is «Rotate left number string».
+//
+//line map.flang:116
 func map_RotateLeftNumberString(short *map_MapOfNumberAndString, key float64, value rt.Text, tall *map_MapOfNumberAndString) *map_MapOfNumberAndString {
 	if tall == nil {
 		var onLeft float64
@@ -13373,7 +14530,9 @@ func map_RotateLeftNumberString(short *map_MapOfNumberAndString, key float64, va
 	return &map_MapOfNumberAndString{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftNumberSummary is «Rotate left number Summary», from map.flang:116.
+// map_RotateLeftNumberSummary is «Rotate left number Summary».
+//
+//line map.flang:116
 func map_RotateLeftNumberSummary(short *map_MapOfNumberAndSummary, key float64, value functionValues_Summary, tall *map_MapOfNumberAndSummary) *map_MapOfNumberAndSummary {
 	if tall == nil {
 		var onLeft float64
@@ -13476,7 +14635,9 @@ func map_RotateLeftNumberSummary(short *map_MapOfNumberAndSummary, key float64, 
 	return &map_MapOfNumberAndSummary{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftNumberSummary_2 is «Rotate left number Summary», from map.flang:116.
+// map_RotateLeftNumberSummary_2 is «Rotate left number Summary».
+//
+//line map.flang:116
 func map_RotateLeftNumberSummary_2(short *map_MapOfNumberAndSummary_2, key float64, value costs_Summary, tall *map_MapOfNumberAndSummary_2) *map_MapOfNumberAndSummary_2 {
 	if tall == nil {
 		var onLeft float64
@@ -13579,7 +14740,9 @@ func map_RotateLeftNumberSummary_2(short *map_MapOfNumberAndSummary_2, key float
 	return &map_MapOfNumberAndSummary_2{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftNumberTerm is «Rotate left number Term», from map.flang:116.
+// map_RotateLeftNumberTerm is «Rotate left number Term».
+//
+//line map.flang:116
 func map_RotateLeftNumberTerm(short *map_MapOfNumberAndTerm, key float64, value *core_Term, tall *map_MapOfNumberAndTerm) *map_MapOfNumberAndTerm {
 	if tall == nil {
 		var onLeft float64
@@ -13682,7 +14845,9 @@ func map_RotateLeftNumberTerm(short *map_MapOfNumberAndTerm, key float64, value 
 	return &map_MapOfNumberAndTerm{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftNumberTruth is «Rotate left number Truth», from map.flang:116.
+// map_RotateLeftNumberTruth is «Rotate left number Truth».
+//
+//line map.flang:116
 func map_RotateLeftNumberTruth(short *map_MapOfNumberAndTruth, key float64, value facts_Truth, tall *map_MapOfNumberAndTruth) *map_MapOfNumberAndTruth {
 	if tall == nil {
 		var onLeft float64
@@ -13785,7 +14950,9 @@ func map_RotateLeftNumberTruth(short *map_MapOfNumberAndTruth, key float64, valu
 	return &map_MapOfNumberAndTruth{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftNumberType is «Rotate left number Type», from map.flang:116.
+// map_RotateLeftNumberType is «Rotate left number Type».
+//
+//line map.flang:116
 func map_RotateLeftNumberType(short *map_MapOfNumberAndType, key float64, value types_Type, tall *map_MapOfNumberAndType) *map_MapOfNumberAndType {
 	if tall == nil {
 		var onLeft float64
@@ -13888,7 +15055,114 @@ func map_RotateLeftNumberType(short *map_MapOfNumberAndType, key float64, value 
 	return &map_MapOfNumberAndType{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftNumberValue is «Rotate left number Value», from map.flang:116.
+// map_RotateLeftNumberType_2 is «Rotate left number Type».
+//
+//line map.flang:116
+func map_RotateLeftNumberType_2(short *map_MapOfNumberAndType_2, key float64, value coreTypes_Type, tall *map_MapOfNumberAndType_2) *map_MapOfNumberAndType_2 {
+	if tall == nil {
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndType_2{short, key, value, tall, height_3}
+	}
+	inner := tall.left
+	k := tall.key
+	v := tall.value
+	outer := tall.right
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
+	holds := inner != nil
+	if holds {
+		height_5 := inner.height
+		holds = height_5 > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndType_2{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndType_2{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndType_2{below, middleKey_2, middle_2, right_3, height_13}
+	}
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfNumberAndType_2{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfNumberAndType_2{left_3, k, v, outer, height_18}
+}
+
+// map_RotateLeftNumberValue is «Rotate left number Value».
+//
+//line map.flang:116
 func map_RotateLeftNumberValue(short *map_MapOfNumberAndValue, key float64, value *statements_Value, tall *map_MapOfNumberAndValue) *map_MapOfNumberAndValue {
 	if tall == nil {
 		var onLeft float64
@@ -13991,7 +15265,9 @@ func map_RotateLeftNumberValue(short *map_MapOfNumberAndValue, key float64, valu
 	return &map_MapOfNumberAndValue{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftStringBinding is «Rotate left string Binding», from map.flang:116.
+// map_RotateLeftStringBinding is «Rotate left string Binding».
+//
+//line map.flang:116
 func map_RotateLeftStringBinding(short *map_MapOfStringAndBinding, key rt.Text, value work_Binding, tall *map_MapOfStringAndBinding) *map_MapOfStringAndBinding {
 	if tall == nil {
 		var onLeft float64
@@ -14094,7 +15370,9 @@ func map_RotateLeftStringBinding(short *map_MapOfStringAndBinding, key rt.Text, 
 	return &map_MapOfStringAndBinding{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftStringBoolean is «Rotate left string boolean», from map.flang:116.
+// map_RotateLeftStringBoolean is «Rotate left string boolean».
+//
+//line map.flang:116
 func map_RotateLeftStringBoolean(short *map_MapOfStringAndBoolean, key rt.Text, value bool, tall *map_MapOfStringAndBoolean) *map_MapOfStringAndBoolean {
 	if tall == nil {
 		var onLeft float64
@@ -14197,7 +15475,9 @@ func map_RotateLeftStringBoolean(short *map_MapOfStringAndBoolean, key rt.Text, 
 	return &map_MapOfStringAndBoolean{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftStringCharacter is «Rotate left string Character», from map.flang:116.
+// map_RotateLeftStringCharacter is «Rotate left string Character».
+//
+//line map.flang:116
 func map_RotateLeftStringCharacter(short *map_MapOfStringAndCharacter, key rt.Text, value unicode_Character, tall *map_MapOfStringAndCharacter) *map_MapOfStringAndCharacter {
 	if tall == nil {
 		var onLeft float64
@@ -14300,7 +15580,9 @@ func map_RotateLeftStringCharacter(short *map_MapOfStringAndCharacter, key rt.Te
 	return &map_MapOfStringAndCharacter{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftStringData is «Rotate left string Data», from map.flang:116.
+// map_RotateLeftStringData is «Rotate left string Data».
+//
+//line map.flang:116
 func map_RotateLeftStringData(short *map_MapOfStringAndData, key rt.Text, value *goNames_Data, tall *map_MapOfStringAndData) *map_MapOfStringAndData {
 	if tall == nil {
 		var onLeft float64
@@ -14403,7 +15685,9 @@ func map_RotateLeftStringData(short *map_MapOfStringAndData, key rt.Text, value 
 	return &map_MapOfStringAndData{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftStringExported is «Rotate left string Exported», from map.flang:116.
+// map_RotateLeftStringExported is «Rotate left string Exported».
+//
+//line map.flang:116
 func map_RotateLeftStringExported(short *map_MapOfStringAndExported, key rt.Text, value goPublicTypes_Exported, tall *map_MapOfStringAndExported) *map_MapOfStringAndExported {
 	if tall == nil {
 		var onLeft float64
@@ -14506,7 +15790,9 @@ func map_RotateLeftStringExported(short *map_MapOfStringAndExported, key rt.Text
 	return &map_MapOfStringAndExported{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftStringFailure is «Rotate left string Failure», from map.flang:116.
+// map_RotateLeftStringFailure is «Rotate left string Failure».
+//
+//line map.flang:116
 func map_RotateLeftStringFailure(short *map_MapOfStringAndFailure, key rt.Text, value *rows_Failure, tall *map_MapOfStringAndFailure) *map_MapOfStringAndFailure {
 	if tall == nil {
 		var onLeft float64
@@ -14609,7 +15895,9 @@ func map_RotateLeftStringFailure(short *map_MapOfStringAndFailure, key rt.Text, 
 	return &map_MapOfStringAndFailure{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftStringFunction is «Rotate left string Function», from map.flang:116.
+// map_RotateLeftStringFunction is «Rotate left string Function».
+//
+//line map.flang:116
 func map_RotateLeftStringFunction(short *map_MapOfStringAndFunction, key rt.Text, value *syntaxTree_Function, tall *map_MapOfStringAndFunction) *map_MapOfStringAndFunction {
 	if tall == nil {
 		var onLeft float64
@@ -14712,7 +16000,9 @@ func map_RotateLeftStringFunction(short *map_MapOfStringAndFunction, key rt.Text
 	return &map_MapOfStringAndFunction{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftStringFunction_2 is «Rotate left string Function», from map.flang:116.
+// map_RotateLeftStringFunction_2 is «Rotate left string Function».
+//
+//line map.flang:116
 func map_RotateLeftStringFunction_2(short *map_MapOfStringAndFunction_2, key rt.Text, value *core_Function, tall *map_MapOfStringAndFunction_2) *map_MapOfStringAndFunction_2 {
 	if tall == nil {
 		var onLeft float64
@@ -14815,7 +16105,9 @@ func map_RotateLeftStringFunction_2(short *map_MapOfStringAndFunction_2, key rt.
 	return &map_MapOfStringAndFunction_2{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftStringGroup is «Rotate left string Group», from map.flang:116.
+// map_RotateLeftStringGroup is «Rotate left string Group».
+//
+//line map.flang:116
 func map_RotateLeftStringGroup(short *map_MapOfStringAndGroup, key rt.Text, value cover_Group, tall *map_MapOfStringAndGroup) *map_MapOfStringAndGroup {
 	if tall == nil {
 		var onLeft float64
@@ -14918,7 +16210,9 @@ func map_RotateLeftStringGroup(short *map_MapOfStringAndGroup, key rt.Text, valu
 	return &map_MapOfStringAndGroup{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftStringLayout is «Rotate left string Layout», from map.flang:116.
+// map_RotateLeftStringLayout is «Rotate left string Layout».
+//
+//line map.flang:116
 func map_RotateLeftStringLayout(short *map_MapOfStringAndLayout, key rt.Text, value goLayout_Layout, tall *map_MapOfStringAndLayout) *map_MapOfStringAndLayout {
 	if tall == nil {
 		var onLeft float64
@@ -15021,7 +16315,9 @@ func map_RotateLeftStringLayout(short *map_MapOfStringAndLayout, key rt.Text, va
 	return &map_MapOfStringAndLayout{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftStringLine is «Rotate left string Line», from map.flang:116.
+// map_RotateLeftStringLine is «Rotate left string Line».
+//
+//line map.flang:116
 func map_RotateLeftStringLine(short *map_MapOfStringAndLine, key rt.Text, value describeProcesses_Line, tall *map_MapOfStringAndLine) *map_MapOfStringAndLine {
 	if tall == nil {
 		var onLeft float64
@@ -15124,7 +16420,9 @@ func map_RotateLeftStringLine(short *map_MapOfStringAndLine, key rt.Text, value 
 	return &map_MapOfStringAndLine{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftStringListListFile is «Rotate left string list list File», from map.flang:116.
+// map_RotateLeftStringListListFile is «Rotate left string list list File».
+//
+//line map.flang:116
 func map_RotateLeftStringListListFile(short *map_MapOfStringAndListListFile, key rt.Text, value rt.List[rt.List[span_File]], tall *map_MapOfStringAndListListFile) *map_MapOfStringAndListListFile {
 	if tall == nil {
 		var onLeft float64
@@ -15227,7 +16525,9 @@ func map_RotateLeftStringListListFile(short *map_MapOfStringAndListListFile, key
 	return &map_MapOfStringAndListListFile{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftStringListString is «Rotate left string list string», from map.flang:116.
+// map_RotateLeftStringListString is «Rotate left string list string».
+//
+//line map.flang:116
 func map_RotateLeftStringListString(short *map_MapOfStringAndListString, key rt.Text, value rt.List[rt.Text], tall *map_MapOfStringAndListString) *map_MapOfStringAndListString {
 	if tall == nil {
 		var onLeft float64
@@ -15330,7 +16630,114 @@ func map_RotateLeftStringListString(short *map_MapOfStringAndListString, key rt.
 	return &map_MapOfStringAndListString{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftStringLocal is «Rotate left string Local», from map.flang:116.
+// map_RotateLeftStringListType is «Rotate left string list Type».
+//
+//line map.flang:116
+func map_RotateLeftStringListType(short *map_MapOfStringAndListType, key rt.Text, value rt.List[coreTypes_Type], tall *map_MapOfStringAndListType) *map_MapOfStringAndListType {
+	if tall == nil {
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndListType{short, key, value, tall, height_3}
+	}
+	inner := tall.left
+	k := tall.key
+	v := tall.value
+	outer := tall.right
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
+	holds := inner != nil
+	if holds {
+		height_5 := inner.height
+		holds = height_5 > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndListType{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndListType{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndListType{below, middleKey_2, middle_2, right_3, height_13}
+	}
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfStringAndListType{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfStringAndListType{left_3, k, v, outer, height_18}
+}
+
+// map_RotateLeftStringLocal is «Rotate left string Local».
+//
+//line map.flang:116
 func map_RotateLeftStringLocal(short *map_MapOfStringAndLocal, key rt.Text, value expressions_Local, tall *map_MapOfStringAndLocal) *map_MapOfStringAndLocal {
 	if tall == nil {
 		var onLeft float64
@@ -15433,7 +16840,9 @@ func map_RotateLeftStringLocal(short *map_MapOfStringAndLocal, key rt.Text, valu
 	return &map_MapOfStringAndLocal{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftStringLookup is «Rotate left string Lookup», from map.flang:116.
+// map_RotateLeftStringLookup is «Rotate left string Lookup».
+//
+//line map.flang:116
 func map_RotateLeftStringLookup(short *map_MapOfStringAndLookup, key rt.Text, value workspace_Lookup, tall *map_MapOfStringAndLookup) *map_MapOfStringAndLookup {
 	if tall == nil {
 		var onLeft float64
@@ -15536,7 +16945,9 @@ func map_RotateLeftStringLookup(short *map_MapOfStringAndLookup, key rt.Text, va
 	return &map_MapOfStringAndLookup{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftStringMapOfStringAndNumber is «Rotate left string Map of string and number», from map.flang:116.
+// map_RotateLeftStringMapOfStringAndNumber is «Rotate left string Map of string and number».
+//
+//line map.flang:116
 func map_RotateLeftStringMapOfStringAndNumber(short *map_MapOfStringAndMapOfStringAndNumber, key rt.Text, value *map_MapOfStringAndNumber, tall *map_MapOfStringAndMapOfStringAndNumber) *map_MapOfStringAndMapOfStringAndNumber {
 	if tall == nil {
 		var onLeft float64
@@ -15639,7 +17050,9 @@ func map_RotateLeftStringMapOfStringAndNumber(short *map_MapOfStringAndMapOfStri
 	return &map_MapOfStringAndMapOfStringAndNumber{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftStringMapOfStringAndTarget is «Rotate left string Map of string and Target», from map.flang:116.
+// map_RotateLeftStringMapOfStringAndTarget is «Rotate left string Map of string and Target».
+//
+//line map.flang:116
 func map_RotateLeftStringMapOfStringAndTarget(short *map_MapOfStringAndMapOfStringAndTarget, key rt.Text, value *map_MapOfStringAndTarget, tall *map_MapOfStringAndMapOfStringAndTarget) *map_MapOfStringAndMapOfStringAndTarget {
 	if tall == nil {
 		var onLeft float64
@@ -15742,7 +17155,9 @@ func map_RotateLeftStringMapOfStringAndTarget(short *map_MapOfStringAndMapOfStri
 	return &map_MapOfStringAndMapOfStringAndTarget{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftStringMember is «Rotate left string Member», from map.flang:116.
+// map_RotateLeftStringMember is «Rotate left string Member».
+//
+//line map.flang:116
 func map_RotateLeftStringMember(short *map_MapOfStringAndMember, key rt.Text, value tailCalls_Member, tall *map_MapOfStringAndMember) *map_MapOfStringAndMember {
 	if tall == nil {
 		var onLeft float64
@@ -15845,7 +17260,9 @@ func map_RotateLeftStringMember(short *map_MapOfStringAndMember, key rt.Text, va
 	return &map_MapOfStringAndMember{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftStringNames is «Rotate left string Names», from map.flang:116.
+// map_RotateLeftStringNames is «Rotate left string Names».
+//
+//line map.flang:116
 func map_RotateLeftStringNames(short *map_MapOfStringAndNames, key rt.Text, value linked_Names, tall *map_MapOfStringAndNames) *map_MapOfStringAndNames {
 	if tall == nil {
 		var onLeft float64
@@ -15948,7 +17365,9 @@ func map_RotateLeftStringNames(short *map_MapOfStringAndNames, key rt.Text, valu
 	return &map_MapOfStringAndNames{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftStringNumber is «Rotate left string number», from map.flang:116.
+// map_RotateLeftStringNumber is «Rotate left string number».
+//
+//line map.flang:116
 func map_RotateLeftStringNumber(short *map_MapOfStringAndNumber, key rt.Text, value float64, tall *map_MapOfStringAndNumber) *map_MapOfStringAndNumber {
 	if tall == nil {
 		var onLeft float64
@@ -16051,7 +17470,9 @@ func map_RotateLeftStringNumber(short *map_MapOfStringAndNumber, key rt.Text, va
 	return &map_MapOfStringAndNumber{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftStringParsedFile is «Rotate left string Parsed file», from map.flang:116.
+// map_RotateLeftStringParsedFile is «Rotate left string Parsed file».
+//
+//line map.flang:116
 func map_RotateLeftStringParsedFile(short *map_MapOfStringAndParsedFile, key rt.Text, value parse_ParsedFile, tall *map_MapOfStringAndParsedFile) *map_MapOfStringAndParsedFile {
 	if tall == nil {
 		var onLeft float64
@@ -16154,7 +17575,9 @@ func map_RotateLeftStringParsedFile(short *map_MapOfStringAndParsedFile, key rt.
 	return &map_MapOfStringAndParsedFile{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftStringPlan is «Rotate left string Plan», from map.flang:116.
+// map_RotateLeftStringPlan is «Rotate left string Plan».
+//
+//line map.flang:116
 func map_RotateLeftStringPlan(short *map_MapOfStringAndPlan, key rt.Text, value meter_Plan, tall *map_MapOfStringAndPlan) *map_MapOfStringAndPlan {
 	if tall == nil {
 		var onLeft float64
@@ -16257,7 +17680,9 @@ func map_RotateLeftStringPlan(short *map_MapOfStringAndPlan, key rt.Text, value 
 	return &map_MapOfStringAndPlan{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftStringProgress is «Rotate left string Progress», from map.flang:116.
+// map_RotateLeftStringProgress is «Rotate left string Progress».
+//
+//line map.flang:116
 func map_RotateLeftStringProgress(short *map_MapOfStringAndProgress, key rt.Text, value load_Progress, tall *map_MapOfStringAndProgress) *map_MapOfStringAndProgress {
 	if tall == nil {
 		var onLeft float64
@@ -16360,7 +17785,9 @@ func map_RotateLeftStringProgress(short *map_MapOfStringAndProgress, key rt.Text
 	return &map_MapOfStringAndProgress{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftStringQuestion is «Rotate left string Question», from map.flang:116.
+// map_RotateLeftStringQuestion is «Rotate left string Question».
+//
+//line map.flang:116
 func map_RotateLeftStringQuestion(short *map_MapOfStringAndQuestion, key rt.Text, value unicode_Question, tall *map_MapOfStringAndQuestion) *map_MapOfStringAndQuestion {
 	if tall == nil {
 		var onLeft float64
@@ -16463,7 +17890,114 @@ func map_RotateLeftStringQuestion(short *map_MapOfStringAndQuestion, key rt.Text
 	return &map_MapOfStringAndQuestion{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftStringSaved is «Rotate left string Saved», from map.flang:116.
+// map_RotateLeftStringRange is «Rotate left string Range».
+//
+//line map.flang:116
+func map_RotateLeftStringRange(short *map_MapOfStringAndRange, key rt.Text, value wholeRanges_Range, tall *map_MapOfStringAndRange) *map_MapOfStringAndRange {
+	if tall == nil {
+		var onLeft float64
+		if short == nil {
+			onLeft = 0.0
+		} else {
+			height := short.height
+			onLeft = height
+		}
+		var onRight float64
+		if tall == nil {
+			onRight = 0.0
+		} else {
+			height_2 := tall.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndRange{short, key, value, tall, height_3}
+	}
+	inner := tall.left
+	k := tall.key
+	v := tall.value
+	outer := tall.right
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
+	holds := inner != nil
+	if holds {
+		height_5 := inner.height
+		holds = height_5 > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		var onLeft_2 float64
+		if short == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := short.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndRange{short, key, value, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if outer == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := outer.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndRange{right_2, k, v, outer, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndRange{below, middleKey_2, middle_2, right_3, height_13}
+	}
+	var onLeft_4 float64
+	if short == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := short.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if inner == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := inner.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	left_3 := &map_MapOfStringAndRange{short, key, value, inner, height_16}
+	var onRight_5 float64
+	if outer == nil {
+		onRight_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onRight_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(height_16 > onRight_5, height_16, onRight_5)
+	return &map_MapOfStringAndRange{left_3, k, v, outer, height_18}
+}
+
+// map_RotateLeftStringSaved is «Rotate left string Saved».
+//
+//line map.flang:116
 func map_RotateLeftStringSaved(short *map_MapOfStringAndSaved, key rt.Text, value baseline_Saved, tall *map_MapOfStringAndSaved) *map_MapOfStringAndSaved {
 	if tall == nil {
 		var onLeft float64
@@ -16566,7 +18100,9 @@ func map_RotateLeftStringSaved(short *map_MapOfStringAndSaved, key rt.Text, valu
 	return &map_MapOfStringAndSaved{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftStringShape is «Rotate left string Shape», from map.flang:116.
+// map_RotateLeftStringShape is «Rotate left string Shape».
+//
+//line map.flang:116
 func map_RotateLeftStringShape(short *map_MapOfStringAndShape, key rt.Text, value goNames_Shape, tall *map_MapOfStringAndShape) *map_MapOfStringAndShape {
 	if tall == nil {
 		var onLeft float64
@@ -16669,7 +18205,9 @@ func map_RotateLeftStringShape(short *map_MapOfStringAndShape, key rt.Text, valu
 	return &map_MapOfStringAndShape{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftStringSheet is «Rotate left string Sheet», from map.flang:116.
+// map_RotateLeftStringSheet is «Rotate left string Sheet».
+//
+//line map.flang:116
 func map_RotateLeftStringSheet(short *map_MapOfStringAndSheet, key rt.Text, value *rows_Sheet, tall *map_MapOfStringAndSheet) *map_MapOfStringAndSheet {
 	if tall == nil {
 		var onLeft float64
@@ -16772,7 +18310,9 @@ func map_RotateLeftStringSheet(short *map_MapOfStringAndSheet, key rt.Text, valu
 	return &map_MapOfStringAndSheet{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftStringString is «Rotate left string string», from map.flang:116.
+// map_RotateLeftStringString is «Rotate left string string».
+//
+//line map.flang:116
 func map_RotateLeftStringString(short *map_MapOfStringAndString, key rt.Text, value rt.Text, tall *map_MapOfStringAndString) *map_MapOfStringAndString {
 	if tall == nil {
 		var onLeft float64
@@ -16875,7 +18415,9 @@ func map_RotateLeftStringString(short *map_MapOfStringAndString, key rt.Text, va
 	return &map_MapOfStringAndString{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftStringSymbol is «Rotate left string Symbol», from map.flang:116.
+// map_RotateLeftStringSymbol is «Rotate left string Symbol».
+//
+//line map.flang:116
 func map_RotateLeftStringSymbol(short *map_MapOfStringAndSymbol, key rt.Text, value *symbols_Symbol, tall *map_MapOfStringAndSymbol) *map_MapOfStringAndSymbol {
 	if tall == nil {
 		var onLeft float64
@@ -16978,7 +18520,9 @@ func map_RotateLeftStringSymbol(short *map_MapOfStringAndSymbol, key rt.Text, va
 	return &map_MapOfStringAndSymbol{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftStringTarget is «Rotate left string Target», from map.flang:116.
+// map_RotateLeftStringTarget is «Rotate left string Target».
+//
+//line map.flang:116
 func map_RotateLeftStringTarget(short *map_MapOfStringAndTarget, key rt.Text, value *recipes_Target, tall *map_MapOfStringAndTarget) *map_MapOfStringAndTarget {
 	if tall == nil {
 		var onLeft float64
@@ -17081,7 +18625,9 @@ func map_RotateLeftStringTarget(short *map_MapOfStringAndTarget, key rt.Text, va
 	return &map_MapOfStringAndTarget{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftStringType is «Rotate left string Type», from map.flang:116.
+// map_RotateLeftStringType is «Rotate left string Type».
+//
+//line map.flang:116
 func map_RotateLeftStringType(short *map_MapOfStringAndType_2, key rt.Text, value coreTypes_Type, tall *map_MapOfStringAndType_2) *map_MapOfStringAndType_2 {
 	if tall == nil {
 		var onLeft float64
@@ -17184,7 +18730,9 @@ func map_RotateLeftStringType(short *map_MapOfStringAndType_2, key rt.Text, valu
 	return &map_MapOfStringAndType_2{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftStringType_2 is «Rotate left string Type», from map.flang:116.
+// map_RotateLeftStringType_2 is «Rotate left string Type».
+//
+//line map.flang:116
 func map_RotateLeftStringType_2(short *map_MapOfStringAndType, key rt.Text, value types_Type, tall *map_MapOfStringAndType) *map_MapOfStringAndType {
 	if tall == nil {
 		var onLeft float64
@@ -17287,7 +18835,9 @@ func map_RotateLeftStringType_2(short *map_MapOfStringAndType, key rt.Text, valu
 	return &map_MapOfStringAndType{left_3, k, v, outer, height_18}
 }
 
-// map_RotateLeftStringVariant is «Rotate left string Variant», from map.flang:116.
+// map_RotateLeftStringVariant is «Rotate left string Variant».
+//
+//line map.flang:116
 func map_RotateLeftStringVariant(short *map_MapOfStringAndVariant, key rt.Text, value linked_Variant, tall *map_MapOfStringAndVariant) *map_MapOfStringAndVariant {
 	if tall == nil {
 		var onLeft float64
@@ -17390,7 +18940,9 @@ func map_RotateLeftStringVariant(short *map_MapOfStringAndVariant, key rt.Text, 
 	return &map_MapOfStringAndVariant{left_3, k, v, outer, height_18}
 }
 
-// map_RotateRightNumberBinding is «Rotate right number Binding», from map.flang:103.
+// map_RotateRightNumberBinding is «Rotate right number Binding».
+//
+//line map.flang:103
 func map_RotateRightNumberBinding(tall *map_MapOfNumberAndBinding, key float64, value state_Binding, short *map_MapOfNumberAndBinding) *map_MapOfNumberAndBinding {
 	if tall == nil {
 		var onLeft float64
@@ -17493,7 +19045,9 @@ func map_RotateRightNumberBinding(tall *map_MapOfNumberAndBinding, key float64, 
 	return &map_MapOfNumberAndBinding{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightNumberBoolean is «Rotate right number boolean», from map.flang:103.
+// map_RotateRightNumberBoolean is «Rotate right number boolean».
+//
+//line map.flang:103
 func map_RotateRightNumberBoolean(tall *map_MapOfNumberAndBoolean, key float64, value bool, short *map_MapOfNumberAndBoolean) *map_MapOfNumberAndBoolean {
 	if tall == nil {
 		var onLeft float64
@@ -17596,7 +19150,9 @@ func map_RotateRightNumberBoolean(tall *map_MapOfNumberAndBoolean, key float64, 
 	return &map_MapOfNumberAndBoolean{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightNumberBound is «Rotate right number Bound», from map.flang:103.
+// map_RotateRightNumberBound is «Rotate right number Bound».
+//
+//line map.flang:103
 func map_RotateRightNumberBound(tall *map_MapOfNumberAndBound, key float64, value bound_Bound, short *map_MapOfNumberAndBound) *map_MapOfNumberAndBound {
 	if tall == nil {
 		var onLeft float64
@@ -17699,7 +19255,9 @@ func map_RotateRightNumberBound(tall *map_MapOfNumberAndBound, key float64, valu
 	return &map_MapOfNumberAndBound{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightNumberCarrier is «Rotate right number Carrier», from map.flang:103.
+// map_RotateRightNumberCarrier is «Rotate right number Carrier».
+//
+//line map.flang:103
 func map_RotateRightNumberCarrier(tall *map_MapOfNumberAndCarrier, key float64, value sites_Carrier, short *map_MapOfNumberAndCarrier) *map_MapOfNumberAndCarrier {
 	if tall == nil {
 		var onLeft float64
@@ -17802,7 +19360,9 @@ func map_RotateRightNumberCarrier(tall *map_MapOfNumberAndCarrier, key float64, 
 	return &map_MapOfNumberAndCarrier{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightNumberDiagnostic is «Rotate right number Diagnostic», from map.flang:103.
+// map_RotateRightNumberDiagnostic is «Rotate right number Diagnostic».
+//
+//line map.flang:103
 func map_RotateRightNumberDiagnostic(tall *map_MapOfNumberAndDiagnostic, key float64, value *span_Diagnostic, short *map_MapOfNumberAndDiagnostic) *map_MapOfNumberAndDiagnostic {
 	if tall == nil {
 		var onLeft float64
@@ -17905,7 +19465,9 @@ func map_RotateRightNumberDiagnostic(tall *map_MapOfNumberAndDiagnostic, key flo
 	return &map_MapOfNumberAndDiagnostic{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightNumberEdge is «Rotate right number Edge», from map.flang:103.
+// map_RotateRightNumberEdge is «Rotate right number Edge».
+//
+//line map.flang:103
 func map_RotateRightNumberEdge(tall *map_MapOfNumberAndEdge, key float64, value sizeChange_Edge, short *map_MapOfNumberAndEdge) *map_MapOfNumberAndEdge {
 	if tall == nil {
 		var onLeft float64
@@ -18008,7 +19570,9 @@ func map_RotateRightNumberEdge(tall *map_MapOfNumberAndEdge, key float64, value 
 	return &map_MapOfNumberAndEdge{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightNumberEdge_2 is «Rotate right number Edge», from map.flang:103.
+// map_RotateRightNumberEdge_2 is «Rotate right number Edge».
+//
+//line map.flang:103
 func map_RotateRightNumberEdge_2(tall *map_MapOfNumberAndEdge_2, key float64, value facts_Edge, short *map_MapOfNumberAndEdge_2) *map_MapOfNumberAndEdge_2 {
 	if tall == nil {
 		var onLeft float64
@@ -18111,7 +19675,9 @@ func map_RotateRightNumberEdge_2(tall *map_MapOfNumberAndEdge_2, key float64, va
 	return &map_MapOfNumberAndEdge_2{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightNumberEntry is «Rotate right number Entry», from map.flang:103.
+// map_RotateRightNumberEntry is «Rotate right number Entry».
+//
+//line map.flang:103
 func map_RotateRightNumberEntry(tall *map_MapOfNumberAndEntry, key float64, value *facts_Entry, short *map_MapOfNumberAndEntry) *map_MapOfNumberAndEntry {
 	if tall == nil {
 		var onLeft float64
@@ -18214,7 +19780,9 @@ func map_RotateRightNumberEntry(tall *map_MapOfNumberAndEntry, key float64, valu
 	return &map_MapOfNumberAndEntry{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightNumberExpression is «Rotate right number Expression», from map.flang:103.
+// map_RotateRightNumberExpression is «Rotate right number Expression».
+//
+//line map.flang:103
 func map_RotateRightNumberExpression(tall *map_MapOfNumberAndExpression, key float64, value *expressions_Expression, short *map_MapOfNumberAndExpression) *map_MapOfNumberAndExpression {
 	if tall == nil {
 		var onLeft float64
@@ -18317,7 +19885,9 @@ func map_RotateRightNumberExpression(tall *map_MapOfNumberAndExpression, key flo
 	return &map_MapOfNumberAndExpression{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightNumberExtent is «Rotate right number Extent», from map.flang:103.
+// map_RotateRightNumberExtent is «Rotate right number Extent».
+//
+//line map.flang:103
 func map_RotateRightNumberExtent(tall *map_MapOfNumberAndExtent, key float64, value *extents_Extent, short *map_MapOfNumberAndExtent) *map_MapOfNumberAndExtent {
 	if tall == nil {
 		var onLeft float64
@@ -18420,7 +19990,9 @@ func map_RotateRightNumberExtent(tall *map_MapOfNumberAndExtent, key float64, va
 	return &map_MapOfNumberAndExtent{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightNumberFindings is «Rotate right number Findings», from map.flang:103.
+// map_RotateRightNumberFindings is «Rotate right number Findings».
+//
+//line map.flang:103
 func map_RotateRightNumberFindings(tall *map_MapOfNumberAndFindings, key float64, value *state_Findings, short *map_MapOfNumberAndFindings) *map_MapOfNumberAndFindings {
 	if tall == nil {
 		var onLeft float64
@@ -18523,7 +20095,9 @@ func map_RotateRightNumberFindings(tall *map_MapOfNumberAndFindings, key float64
 	return &map_MapOfNumberAndFindings{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightNumberKnown is «Rotate right number Known», from map.flang:103.
+// map_RotateRightNumberKnown is «Rotate right number Known».
+//
+//line map.flang:103
 func map_RotateRightNumberKnown(tall *map_MapOfNumberAndKnown, key float64, value known_Known, short *map_MapOfNumberAndKnown) *map_MapOfNumberAndKnown {
 	if tall == nil {
 		var onLeft float64
@@ -18626,7 +20200,9 @@ func map_RotateRightNumberKnown(tall *map_MapOfNumberAndKnown, key float64, valu
 	return &map_MapOfNumberAndKnown{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightNumberKnown_2 is «Rotate right number Known», from map.flang:103.
+// map_RotateRightNumberKnown_2 is «Rotate right number Known».
+//
+//line map.flang:103
 func map_RotateRightNumberKnown_2(tall *map_MapOfNumberAndKnown_2, key float64, value simplifierScope_Known, short *map_MapOfNumberAndKnown_2) *map_MapOfNumberAndKnown_2 {
 	if tall == nil {
 		var onLeft float64
@@ -18729,7 +20305,9 @@ func map_RotateRightNumberKnown_2(tall *map_MapOfNumberAndKnown_2, key float64, 
 	return &map_MapOfNumberAndKnown_2{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightNumberListCall is «Rotate right number list Call», from map.flang:103.
+// map_RotateRightNumberListCall is «Rotate right number list Call».
+//
+//line map.flang:103
 func map_RotateRightNumberListCall(tall *map_MapOfNumberAndListCall, key float64, value rt.List[*parts_Call], short *map_MapOfNumberAndListCall) *map_MapOfNumberAndListCall {
 	if tall == nil {
 		var onLeft float64
@@ -18832,7 +20410,9 @@ func map_RotateRightNumberListCall(tall *map_MapOfNumberAndListCall, key float64
 	return &map_MapOfNumberAndListCall{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightNumberListCause is «Rotate right number list Cause», from map.flang:103.
+// map_RotateRightNumberListCause is «Rotate right number list Cause».
+//
+//line map.flang:103
 func map_RotateRightNumberListCause(tall *map_MapOfNumberAndListCause, key float64, value rt.List[*causes_Cause], short *map_MapOfNumberAndListCause) *map_MapOfNumberAndListCause {
 	if tall == nil {
 		var onLeft float64
@@ -18935,7 +20515,9 @@ func map_RotateRightNumberListCause(tall *map_MapOfNumberAndListCause, key float
 	return &map_MapOfNumberAndListCause{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightNumberListClaim is «Rotate right number list Claim», from map.flang:103.
+// map_RotateRightNumberListClaim is «Rotate right number list Claim».
+//
+//line map.flang:103
 func map_RotateRightNumberListClaim(tall *map_MapOfNumberAndListClaim, key float64, value rt.List[state_Claim], short *map_MapOfNumberAndListClaim) *map_MapOfNumberAndListClaim {
 	if tall == nil {
 		var onLeft float64
@@ -19038,7 +20620,9 @@ func map_RotateRightNumberListClaim(tall *map_MapOfNumberAndListClaim, key float
 	return &map_MapOfNumberAndListClaim{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightNumberListCount is «Rotate right number list Count», from map.flang:103.
+// map_RotateRightNumberListCount is «Rotate right number list Count».
+//
+//line map.flang:103
 func map_RotateRightNumberListCount(tall *map_MapOfNumberAndListCount, key float64, value rt.List[sites_Count], short *map_MapOfNumberAndListCount) *map_MapOfNumberAndListCount {
 	if tall == nil {
 		var onLeft float64
@@ -19141,7 +20725,9 @@ func map_RotateRightNumberListCount(tall *map_MapOfNumberAndListCount, key float
 	return &map_MapOfNumberAndListCount{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightNumberListGraph is «Rotate right number list Graph», from map.flang:103.
+// map_RotateRightNumberListGraph is «Rotate right number list Graph».
+//
+//line map.flang:103
 func map_RotateRightNumberListGraph(tall *map_MapOfNumberAndListGraph, key float64, value rt.List[sizeChange_Graph], short *map_MapOfNumberAndListGraph) *map_MapOfNumberAndListGraph {
 	if tall == nil {
 		var onLeft float64
@@ -19244,7 +20830,9 @@ func map_RotateRightNumberListGraph(tall *map_MapOfNumberAndListGraph, key float
 	return &map_MapOfNumberAndListGraph{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightNumberListGroup is «Rotate right number list Group», from map.flang:103.
+// map_RotateRightNumberListGroup is «Rotate right number list Group».
+//
+//line map.flang:103
 func map_RotateRightNumberListGroup(tall *map_MapOfNumberAndListGroup, key float64, value rt.List[*groups_Group], short *map_MapOfNumberAndListGroup) *map_MapOfNumberAndListGroup {
 	if tall == nil {
 		var onLeft float64
@@ -19347,7 +20935,9 @@ func map_RotateRightNumberListGroup(tall *map_MapOfNumberAndListGroup, key float
 	return &map_MapOfNumberAndListGroup{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightNumberListName is «Rotate right number list Name», from map.flang:103.
+// map_RotateRightNumberListName is «Rotate right number list Name».
+//
+//line map.flang:103
 func map_RotateRightNumberListName(tall *map_MapOfNumberAndListName, key float64, value rt.List[*syntaxTree_Name], short *map_MapOfNumberAndListName) *map_MapOfNumberAndListName {
 	if tall == nil {
 		var onLeft float64
@@ -19450,7 +21040,9 @@ func map_RotateRightNumberListName(tall *map_MapOfNumberAndListName, key float64
 	return &map_MapOfNumberAndListName{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightNumberListNumber is «Rotate right number list number», from map.flang:103.
+// map_RotateRightNumberListNumber is «Rotate right number list number».
+//
+//line map.flang:103
 func map_RotateRightNumberListNumber(tall *map_MapOfNumberAndListNumber, key float64, value rt.List[float64], short *map_MapOfNumberAndListNumber) *map_MapOfNumberAndListNumber {
 	if tall == nil {
 		var onLeft float64
@@ -19553,7 +21145,9 @@ func map_RotateRightNumberListNumber(tall *map_MapOfNumberAndListNumber, key flo
 	return &map_MapOfNumberAndListNumber{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightNumberListOrigin is «Rotate right number list Origin», from map.flang:103.
+// map_RotateRightNumberListOrigin is «Rotate right number list Origin».
+//
+//line map.flang:103
 func map_RotateRightNumberListOrigin(tall *map_MapOfNumberAndListOrigin, key float64, value rt.List[parts_Origin], short *map_MapOfNumberAndListOrigin) *map_MapOfNumberAndListOrigin {
 	if tall == nil {
 		var onLeft float64
@@ -19656,7 +21250,9 @@ func map_RotateRightNumberListOrigin(tall *map_MapOfNumberAndListOrigin, key flo
 	return &map_MapOfNumberAndListOrigin{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightNumberListPhrase is «Rotate right number list Phrase», from map.flang:103.
+// map_RotateRightNumberListPhrase is «Rotate right number list Phrase».
+//
+//line map.flang:103
 func map_RotateRightNumberListPhrase(tall *map_MapOfNumberAndListPhrase, key float64, value rt.List[keyword_Phrase], short *map_MapOfNumberAndListPhrase) *map_MapOfNumberAndListPhrase {
 	if tall == nil {
 		var onLeft float64
@@ -19759,7 +21355,9 @@ func map_RotateRightNumberListPhrase(tall *map_MapOfNumberAndListPhrase, key flo
 	return &map_MapOfNumberAndListPhrase{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightNumberListPiece is «Rotate right number list Piece», from map.flang:103.
+// map_RotateRightNumberListPiece is «Rotate right number list Piece».
+//
+//line map.flang:103
 func map_RotateRightNumberListPiece(tall *map_MapOfNumberAndListPiece, key float64, value rt.List[goProject_Piece], short *map_MapOfNumberAndListPiece) *map_MapOfNumberAndListPiece {
 	if tall == nil {
 		var onLeft float64
@@ -19862,7 +21460,9 @@ func map_RotateRightNumberListPiece(tall *map_MapOfNumberAndListPiece, key float
 	return &map_MapOfNumberAndListPiece{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightNumberListRow is «Rotate right number list Row», from map.flang:103.
+// map_RotateRightNumberListRow is «Rotate right number list Row».
+//
+//line map.flang:103
 func map_RotateRightNumberListRow(tall *map_MapOfNumberAndListRow, key float64, value rt.List[*rows_Row], short *map_MapOfNumberAndListRow) *map_MapOfNumberAndListRow {
 	if tall == nil {
 		var onLeft float64
@@ -19965,7 +21565,9 @@ func map_RotateRightNumberListRow(tall *map_MapOfNumberAndListRow, key float64, 
 	return &map_MapOfNumberAndListRow{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightNumberListSite is «Rotate right number list Site», from map.flang:103.
+// map_RotateRightNumberListSite is «Rotate right number list Site».
+//
+//line map.flang:103
 func map_RotateRightNumberListSite(tall *map_MapOfNumberAndListSite, key float64, value rt.List[*sites_Site], short *map_MapOfNumberAndListSite) *map_MapOfNumberAndListSite {
 	if tall == nil {
 		var onLeft float64
@@ -20068,7 +21670,9 @@ func map_RotateRightNumberListSite(tall *map_MapOfNumberAndListSite, key float64
 	return &map_MapOfNumberAndListSite{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightNumberMapOfNumberAndBoolean is «Rotate right number Map of number and boolean», from map.flang:103.
+// map_RotateRightNumberMapOfNumberAndBoolean is «Rotate right number Map of number and boolean».
+//
+//line map.flang:103
 func map_RotateRightNumberMapOfNumberAndBoolean(tall *map_MapOfNumberAndMapOfNumberAndBoolean, key float64, value *map_MapOfNumberAndBoolean, short *map_MapOfNumberAndMapOfNumberAndBoolean) *map_MapOfNumberAndMapOfNumberAndBoolean {
 	if tall == nil {
 		var onLeft float64
@@ -20171,7 +21775,9 @@ func map_RotateRightNumberMapOfNumberAndBoolean(tall *map_MapOfNumberAndMapOfNum
 	return &map_MapOfNumberAndMapOfNumberAndBoolean{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightNumberMapOfNumberAndRecursion is «Rotate right number Map of number and Recursion», from map.flang:103.
+// map_RotateRightNumberMapOfNumberAndRecursion is «Rotate right number Map of number and Recursion».
+//
+//line map.flang:103
 func map_RotateRightNumberMapOfNumberAndRecursion(tall *map_MapOfNumberAndMapOfNumberAndRecursion, key float64, value *map_MapOfNumberAndRecursion, short *map_MapOfNumberAndMapOfNumberAndRecursion) *map_MapOfNumberAndMapOfNumberAndRecursion {
 	if tall == nil {
 		var onLeft float64
@@ -20274,7 +21880,9 @@ func map_RotateRightNumberMapOfNumberAndRecursion(tall *map_MapOfNumberAndMapOfN
 	return &map_MapOfNumberAndMapOfNumberAndRecursion{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightNumberMapOfNumberAndSource is «Rotate right number Map of number and Source», from map.flang:103.
+// map_RotateRightNumberMapOfNumberAndSource is «Rotate right number Map of number and Source».
+//
+//line map.flang:103
 func map_RotateRightNumberMapOfNumberAndSource(tall *map_MapOfNumberAndMapOfNumberAndSource, key float64, value *map_MapOfNumberAndSource, short *map_MapOfNumberAndMapOfNumberAndSource) *map_MapOfNumberAndMapOfNumberAndSource {
 	if tall == nil {
 		var onLeft float64
@@ -20377,7 +21985,9 @@ func map_RotateRightNumberMapOfNumberAndSource(tall *map_MapOfNumberAndMapOfNumb
 	return &map_MapOfNumberAndMapOfNumberAndSource{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightNumberMaybeOfMonad is «Rotate right number Maybe of Monad», from map.flang:103.
+// map_RotateRightNumberMaybeOfMonad is «Rotate right number Maybe of Monad».
+//
+//line map.flang:103
 func map_RotateRightNumberMaybeOfMonad(tall *map_MapOfNumberAndMaybeOfMonad, key float64, value maybe_MaybeOfMonad, short *map_MapOfNumberAndMaybeOfMonad) *map_MapOfNumberAndMaybeOfMonad {
 	if tall == nil {
 		var onLeft float64
@@ -20480,7 +22090,9 @@ func map_RotateRightNumberMaybeOfMonad(tall *map_MapOfNumberAndMaybeOfMonad, key
 	return &map_MapOfNumberAndMaybeOfMonad{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightNumberNumber is «Rotate right number number», from map.flang:103.
+// map_RotateRightNumberNumber is «Rotate right number number».
+//
+//line map.flang:103
 func map_RotateRightNumberNumber(tall *map_MapOfNumberAndNumber, key float64, value float64, short *map_MapOfNumberAndNumber) *map_MapOfNumberAndNumber {
 	if tall == nil {
 		var onLeft float64
@@ -20583,7 +22195,9 @@ func map_RotateRightNumberNumber(tall *map_MapOfNumberAndNumber, key float64, va
 	return &map_MapOfNumberAndNumber{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightNumberOrigin is «Rotate right number Origin», from map.flang:103.
+// map_RotateRightNumberOrigin is «Rotate right number Origin».
+//
+//line map.flang:103
 func map_RotateRightNumberOrigin(tall *map_MapOfNumberAndOrigin, key float64, value parts_Origin, short *map_MapOfNumberAndOrigin) *map_MapOfNumberAndOrigin {
 	if tall == nil {
 		var onLeft float64
@@ -20686,7 +22300,9 @@ func map_RotateRightNumberOrigin(tall *map_MapOfNumberAndOrigin, key float64, va
 	return &map_MapOfNumberAndOrigin{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightNumberQuantity is «Rotate right number Quantity», from map.flang:103.
+// map_RotateRightNumberQuantity is «Rotate right number Quantity».
+//
+//line map.flang:103
 func map_RotateRightNumberQuantity(tall *map_MapOfNumberAndQuantity, key float64, value assertions_Quantity, short *map_MapOfNumberAndQuantity) *map_MapOfNumberAndQuantity {
 	if tall == nil {
 		var onLeft float64
@@ -20789,7 +22405,114 @@ func map_RotateRightNumberQuantity(tall *map_MapOfNumberAndQuantity, key float64
 	return &map_MapOfNumberAndQuantity{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightNumberRecursion is «Rotate right number Recursion», from map.flang:103.
+// map_RotateRightNumberRanged is «Rotate right number Ranged».
+//
+//line map.flang:103
+func map_RotateRightNumberRanged(tall *map_MapOfNumberAndRanged, key float64, value wholeOperations_Ranged, short *map_MapOfNumberAndRanged) *map_MapOfNumberAndRanged {
+	if tall == nil {
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndRanged{tall, key, value, short, height_3}
+	}
+	outer := tall.left
+	k := tall.key
+	v := tall.value
+	inner := tall.right
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
+	holds := inner != nil
+	if holds {
+		height_5 := inner.height
+		holds = height_5 > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndRanged{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndRanged{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndRanged{below, middleKey_2, middle_2, right_3, height_13}
+	}
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfNumberAndRanged{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfNumberAndRanged{outer, k, v, right_4, height_18}
+}
+
+// map_RotateRightNumberRecursion is «Rotate right number Recursion».
+//
+//line map.flang:103
 func map_RotateRightNumberRecursion(tall *map_MapOfNumberAndRecursion, key float64, value *ranks_Recursion, short *map_MapOfNumberAndRecursion) *map_MapOfNumberAndRecursion {
 	if tall == nil {
 		var onLeft float64
@@ -20892,7 +22615,9 @@ func map_RotateRightNumberRecursion(tall *map_MapOfNumberAndRecursion, key float
 	return &map_MapOfNumberAndRecursion{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightNumberSite is «Rotate right number Site», from map.flang:103.
+// map_RotateRightNumberSite is «Rotate right number Site».
+//
+//line map.flang:103
 func map_RotateRightNumberSite(tall *map_MapOfNumberAndSite, key float64, value *sites_Site, short *map_MapOfNumberAndSite) *map_MapOfNumberAndSite {
 	if tall == nil {
 		var onLeft float64
@@ -20995,7 +22720,9 @@ func map_RotateRightNumberSite(tall *map_MapOfNumberAndSite, key float64, value 
 	return &map_MapOfNumberAndSite{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightNumberSource is «Rotate right number Source», from map.flang:103.
+// map_RotateRightNumberSource is «Rotate right number Source».
+//
+//line map.flang:103
 func map_RotateRightNumberSource(tall *map_MapOfNumberAndSource, key float64, value functionValues_Source, short *map_MapOfNumberAndSource) *map_MapOfNumberAndSource {
 	if tall == nil {
 		var onLeft float64
@@ -21098,7 +22825,9 @@ func map_RotateRightNumberSource(tall *map_MapOfNumberAndSource, key float64, va
 	return &map_MapOfNumberAndSource{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightNumberString is «Rotate right number string», from map.flang:103.
+// map_RotateRightNumberString is «Rotate right number string».
+//
+//line map.flang:103
 func map_RotateRightNumberString(tall *map_MapOfNumberAndString, key float64, value rt.Text, short *map_MapOfNumberAndString) *map_MapOfNumberAndString {
 	if tall == nil {
 		var onLeft float64
@@ -21201,7 +22930,9 @@ func map_RotateRightNumberString(tall *map_MapOfNumberAndString, key float64, va
 	return &map_MapOfNumberAndString{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightNumberSummary is «Rotate right number Summary», from map.flang:103.
+// map_RotateRightNumberSummary is «Rotate right number Summary».
+//
+//line map.flang:103
 func map_RotateRightNumberSummary(tall *map_MapOfNumberAndSummary, key float64, value functionValues_Summary, short *map_MapOfNumberAndSummary) *map_MapOfNumberAndSummary {
 	if tall == nil {
 		var onLeft float64
@@ -21304,7 +23035,9 @@ func map_RotateRightNumberSummary(tall *map_MapOfNumberAndSummary, key float64, 
 	return &map_MapOfNumberAndSummary{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightNumberSummary_2 is «Rotate right number Summary», from map.flang:103.
+// map_RotateRightNumberSummary_2 is «Rotate right number Summary».
+//
+//line map.flang:103
 func map_RotateRightNumberSummary_2(tall *map_MapOfNumberAndSummary_2, key float64, value costs_Summary, short *map_MapOfNumberAndSummary_2) *map_MapOfNumberAndSummary_2 {
 	if tall == nil {
 		var onLeft float64
@@ -21407,7 +23140,9 @@ func map_RotateRightNumberSummary_2(tall *map_MapOfNumberAndSummary_2, key float
 	return &map_MapOfNumberAndSummary_2{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightNumberTerm is «Rotate right number Term», from map.flang:103.
+// map_RotateRightNumberTerm is «Rotate right number Term».
+//
+//line map.flang:103
 func map_RotateRightNumberTerm(tall *map_MapOfNumberAndTerm, key float64, value *core_Term, short *map_MapOfNumberAndTerm) *map_MapOfNumberAndTerm {
 	if tall == nil {
 		var onLeft float64
@@ -21510,7 +23245,9 @@ func map_RotateRightNumberTerm(tall *map_MapOfNumberAndTerm, key float64, value 
 	return &map_MapOfNumberAndTerm{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightNumberTruth is «Rotate right number Truth», from map.flang:103.
+// map_RotateRightNumberTruth is «Rotate right number Truth».
+//
+//line map.flang:103
 func map_RotateRightNumberTruth(tall *map_MapOfNumberAndTruth, key float64, value facts_Truth, short *map_MapOfNumberAndTruth) *map_MapOfNumberAndTruth {
 	if tall == nil {
 		var onLeft float64
@@ -21613,7 +23350,9 @@ func map_RotateRightNumberTruth(tall *map_MapOfNumberAndTruth, key float64, valu
 	return &map_MapOfNumberAndTruth{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightNumberType is «Rotate right number Type», from map.flang:103.
+// map_RotateRightNumberType is «Rotate right number Type».
+//
+//line map.flang:103
 func map_RotateRightNumberType(tall *map_MapOfNumberAndType, key float64, value types_Type, short *map_MapOfNumberAndType) *map_MapOfNumberAndType {
 	if tall == nil {
 		var onLeft float64
@@ -21716,7 +23455,114 @@ func map_RotateRightNumberType(tall *map_MapOfNumberAndType, key float64, value 
 	return &map_MapOfNumberAndType{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightNumberValue is «Rotate right number Value», from map.flang:103.
+// map_RotateRightNumberType_2 is «Rotate right number Type».
+//
+//line map.flang:103
+func map_RotateRightNumberType_2(tall *map_MapOfNumberAndType_2, key float64, value coreTypes_Type, short *map_MapOfNumberAndType_2) *map_MapOfNumberAndType_2 {
+	if tall == nil {
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfNumberAndType_2{tall, key, value, short, height_3}
+	}
+	outer := tall.left
+	k := tall.key
+	v := tall.value
+	inner := tall.right
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
+	holds := inner != nil
+	if holds {
+		height_5 := inner.height
+		holds = height_5 > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfNumberAndType_2{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfNumberAndType_2{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfNumberAndType_2{below, middleKey_2, middle_2, right_3, height_13}
+	}
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfNumberAndType_2{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfNumberAndType_2{outer, k, v, right_4, height_18}
+}
+
+// map_RotateRightNumberValue is «Rotate right number Value».
+//
+//line map.flang:103
 func map_RotateRightNumberValue(tall *map_MapOfNumberAndValue, key float64, value *statements_Value, short *map_MapOfNumberAndValue) *map_MapOfNumberAndValue {
 	if tall == nil {
 		var onLeft float64
@@ -21819,7 +23665,9 @@ func map_RotateRightNumberValue(tall *map_MapOfNumberAndValue, key float64, valu
 	return &map_MapOfNumberAndValue{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightStringBinding is «Rotate right string Binding», from map.flang:103.
+// map_RotateRightStringBinding is «Rotate right string Binding».
+//
+//line map.flang:103
 func map_RotateRightStringBinding(tall *map_MapOfStringAndBinding, key rt.Text, value work_Binding, short *map_MapOfStringAndBinding) *map_MapOfStringAndBinding {
 	if tall == nil {
 		var onLeft float64
@@ -21922,7 +23770,9 @@ func map_RotateRightStringBinding(tall *map_MapOfStringAndBinding, key rt.Text, 
 	return &map_MapOfStringAndBinding{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightStringBoolean is «Rotate right string boolean», from map.flang:103.
+// map_RotateRightStringBoolean is «Rotate right string boolean».
+//
+//line map.flang:103
 func map_RotateRightStringBoolean(tall *map_MapOfStringAndBoolean, key rt.Text, value bool, short *map_MapOfStringAndBoolean) *map_MapOfStringAndBoolean {
 	if tall == nil {
 		var onLeft float64
@@ -22025,7 +23875,9 @@ func map_RotateRightStringBoolean(tall *map_MapOfStringAndBoolean, key rt.Text, 
 	return &map_MapOfStringAndBoolean{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightStringCharacter is «Rotate right string Character», from map.flang:103.
+// map_RotateRightStringCharacter is «Rotate right string Character».
+//
+//line map.flang:103
 func map_RotateRightStringCharacter(tall *map_MapOfStringAndCharacter, key rt.Text, value unicode_Character, short *map_MapOfStringAndCharacter) *map_MapOfStringAndCharacter {
 	if tall == nil {
 		var onLeft float64
@@ -22128,7 +23980,9 @@ func map_RotateRightStringCharacter(tall *map_MapOfStringAndCharacter, key rt.Te
 	return &map_MapOfStringAndCharacter{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightStringData is «Rotate right string Data», from map.flang:103.
+// map_RotateRightStringData is «Rotate right string Data».
+//
+//line map.flang:103
 func map_RotateRightStringData(tall *map_MapOfStringAndData, key rt.Text, value *goNames_Data, short *map_MapOfStringAndData) *map_MapOfStringAndData {
 	if tall == nil {
 		var onLeft float64
@@ -22231,7 +24085,9 @@ func map_RotateRightStringData(tall *map_MapOfStringAndData, key rt.Text, value 
 	return &map_MapOfStringAndData{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightStringExported is «Rotate right string Exported», from map.flang:103.
+// map_RotateRightStringExported is «Rotate right string Exported».
+//
+//line map.flang:103
 func map_RotateRightStringExported(tall *map_MapOfStringAndExported, key rt.Text, value goPublicTypes_Exported, short *map_MapOfStringAndExported) *map_MapOfStringAndExported {
 	if tall == nil {
 		var onLeft float64
@@ -22334,7 +24190,9 @@ func map_RotateRightStringExported(tall *map_MapOfStringAndExported, key rt.Text
 	return &map_MapOfStringAndExported{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightStringFailure is «Rotate right string Failure», from map.flang:103.
+// map_RotateRightStringFailure is «Rotate right string Failure».
+//
+//line map.flang:103
 func map_RotateRightStringFailure(tall *map_MapOfStringAndFailure, key rt.Text, value *rows_Failure, short *map_MapOfStringAndFailure) *map_MapOfStringAndFailure {
 	if tall == nil {
 		var onLeft float64
@@ -22437,7 +24295,9 @@ func map_RotateRightStringFailure(tall *map_MapOfStringAndFailure, key rt.Text, 
 	return &map_MapOfStringAndFailure{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightStringFunction is «Rotate right string Function», from map.flang:103.
+// map_RotateRightStringFunction is «Rotate right string Function».
+//
+//line map.flang:103
 func map_RotateRightStringFunction(tall *map_MapOfStringAndFunction, key rt.Text, value *syntaxTree_Function, short *map_MapOfStringAndFunction) *map_MapOfStringAndFunction {
 	if tall == nil {
 		var onLeft float64
@@ -22540,7 +24400,9 @@ func map_RotateRightStringFunction(tall *map_MapOfStringAndFunction, key rt.Text
 	return &map_MapOfStringAndFunction{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightStringFunction_2 is «Rotate right string Function», from map.flang:103.
+// map_RotateRightStringFunction_2 is «Rotate right string Function».
+//
+//line map.flang:103
 func map_RotateRightStringFunction_2(tall *map_MapOfStringAndFunction_2, key rt.Text, value *core_Function, short *map_MapOfStringAndFunction_2) *map_MapOfStringAndFunction_2 {
 	if tall == nil {
 		var onLeft float64
@@ -22643,7 +24505,9 @@ func map_RotateRightStringFunction_2(tall *map_MapOfStringAndFunction_2, key rt.
 	return &map_MapOfStringAndFunction_2{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightStringGroup is «Rotate right string Group», from map.flang:103.
+// map_RotateRightStringGroup is «Rotate right string Group».
+//
+//line map.flang:103
 func map_RotateRightStringGroup(tall *map_MapOfStringAndGroup, key rt.Text, value cover_Group, short *map_MapOfStringAndGroup) *map_MapOfStringAndGroup {
 	if tall == nil {
 		var onLeft float64
@@ -22746,7 +24610,9 @@ func map_RotateRightStringGroup(tall *map_MapOfStringAndGroup, key rt.Text, valu
 	return &map_MapOfStringAndGroup{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightStringLayout is «Rotate right string Layout», from map.flang:103.
+// map_RotateRightStringLayout is «Rotate right string Layout».
+//
+//line map.flang:103
 func map_RotateRightStringLayout(tall *map_MapOfStringAndLayout, key rt.Text, value goLayout_Layout, short *map_MapOfStringAndLayout) *map_MapOfStringAndLayout {
 	if tall == nil {
 		var onLeft float64
@@ -22849,7 +24715,9 @@ func map_RotateRightStringLayout(tall *map_MapOfStringAndLayout, key rt.Text, va
 	return &map_MapOfStringAndLayout{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightStringLine is «Rotate right string Line», from map.flang:103.
+// map_RotateRightStringLine is «Rotate right string Line».
+//
+//line map.flang:103
 func map_RotateRightStringLine(tall *map_MapOfStringAndLine, key rt.Text, value describeProcesses_Line, short *map_MapOfStringAndLine) *map_MapOfStringAndLine {
 	if tall == nil {
 		var onLeft float64
@@ -22952,7 +24820,9 @@ func map_RotateRightStringLine(tall *map_MapOfStringAndLine, key rt.Text, value 
 	return &map_MapOfStringAndLine{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightStringListListFile is «Rotate right string list list File», from map.flang:103.
+// map_RotateRightStringListListFile is «Rotate right string list list File».
+//
+//line map.flang:103
 func map_RotateRightStringListListFile(tall *map_MapOfStringAndListListFile, key rt.Text, value rt.List[rt.List[span_File]], short *map_MapOfStringAndListListFile) *map_MapOfStringAndListListFile {
 	if tall == nil {
 		var onLeft float64
@@ -23055,7 +24925,9 @@ func map_RotateRightStringListListFile(tall *map_MapOfStringAndListListFile, key
 	return &map_MapOfStringAndListListFile{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightStringListString is «Rotate right string list string», from map.flang:103.
+// map_RotateRightStringListString is «Rotate right string list string».
+//
+//line map.flang:103
 func map_RotateRightStringListString(tall *map_MapOfStringAndListString, key rt.Text, value rt.List[rt.Text], short *map_MapOfStringAndListString) *map_MapOfStringAndListString {
 	if tall == nil {
 		var onLeft float64
@@ -23158,7 +25030,114 @@ func map_RotateRightStringListString(tall *map_MapOfStringAndListString, key rt.
 	return &map_MapOfStringAndListString{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightStringLocal is «Rotate right string Local», from map.flang:103.
+// map_RotateRightStringListType is «Rotate right string list Type».
+//
+//line map.flang:103
+func map_RotateRightStringListType(tall *map_MapOfStringAndListType, key rt.Text, value rt.List[coreTypes_Type], short *map_MapOfStringAndListType) *map_MapOfStringAndListType {
+	if tall == nil {
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndListType{tall, key, value, short, height_3}
+	}
+	outer := tall.left
+	k := tall.key
+	v := tall.value
+	inner := tall.right
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
+	holds := inner != nil
+	if holds {
+		height_5 := inner.height
+		holds = height_5 > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndListType{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndListType{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndListType{below, middleKey_2, middle_2, right_3, height_13}
+	}
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfStringAndListType{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfStringAndListType{outer, k, v, right_4, height_18}
+}
+
+// map_RotateRightStringLocal is «Rotate right string Local».
+//
+//line map.flang:103
 func map_RotateRightStringLocal(tall *map_MapOfStringAndLocal, key rt.Text, value expressions_Local, short *map_MapOfStringAndLocal) *map_MapOfStringAndLocal {
 	if tall == nil {
 		var onLeft float64
@@ -23261,7 +25240,9 @@ func map_RotateRightStringLocal(tall *map_MapOfStringAndLocal, key rt.Text, valu
 	return &map_MapOfStringAndLocal{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightStringLookup is «Rotate right string Lookup», from map.flang:103.
+// map_RotateRightStringLookup is «Rotate right string Lookup».
+//
+//line map.flang:103
 func map_RotateRightStringLookup(tall *map_MapOfStringAndLookup, key rt.Text, value workspace_Lookup, short *map_MapOfStringAndLookup) *map_MapOfStringAndLookup {
 	if tall == nil {
 		var onLeft float64
@@ -23364,7 +25345,9 @@ func map_RotateRightStringLookup(tall *map_MapOfStringAndLookup, key rt.Text, va
 	return &map_MapOfStringAndLookup{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightStringMapOfStringAndNumber is «Rotate right string Map of string and number», from map.flang:103.
+// map_RotateRightStringMapOfStringAndNumber is «Rotate right string Map of string and number».
+//
+//line map.flang:103
 func map_RotateRightStringMapOfStringAndNumber(tall *map_MapOfStringAndMapOfStringAndNumber, key rt.Text, value *map_MapOfStringAndNumber, short *map_MapOfStringAndMapOfStringAndNumber) *map_MapOfStringAndMapOfStringAndNumber {
 	if tall == nil {
 		var onLeft float64
@@ -23467,7 +25450,9 @@ func map_RotateRightStringMapOfStringAndNumber(tall *map_MapOfStringAndMapOfStri
 	return &map_MapOfStringAndMapOfStringAndNumber{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightStringMapOfStringAndTarget is «Rotate right string Map of string and Target», from map.flang:103.
+// map_RotateRightStringMapOfStringAndTarget is «Rotate right string Map of string and Target».
+//
+//line map.flang:103
 func map_RotateRightStringMapOfStringAndTarget(tall *map_MapOfStringAndMapOfStringAndTarget, key rt.Text, value *map_MapOfStringAndTarget, short *map_MapOfStringAndMapOfStringAndTarget) *map_MapOfStringAndMapOfStringAndTarget {
 	if tall == nil {
 		var onLeft float64
@@ -23570,7 +25555,9 @@ func map_RotateRightStringMapOfStringAndTarget(tall *map_MapOfStringAndMapOfStri
 	return &map_MapOfStringAndMapOfStringAndTarget{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightStringMember is «Rotate right string Member», from map.flang:103.
+// map_RotateRightStringMember is «Rotate right string Member».
+//
+//line map.flang:103
 func map_RotateRightStringMember(tall *map_MapOfStringAndMember, key rt.Text, value tailCalls_Member, short *map_MapOfStringAndMember) *map_MapOfStringAndMember {
 	if tall == nil {
 		var onLeft float64
@@ -23673,7 +25660,9 @@ func map_RotateRightStringMember(tall *map_MapOfStringAndMember, key rt.Text, va
 	return &map_MapOfStringAndMember{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightStringNames is «Rotate right string Names», from map.flang:103.
+// map_RotateRightStringNames is «Rotate right string Names».
+//
+//line map.flang:103
 func map_RotateRightStringNames(tall *map_MapOfStringAndNames, key rt.Text, value linked_Names, short *map_MapOfStringAndNames) *map_MapOfStringAndNames {
 	if tall == nil {
 		var onLeft float64
@@ -23776,7 +25765,9 @@ func map_RotateRightStringNames(tall *map_MapOfStringAndNames, key rt.Text, valu
 	return &map_MapOfStringAndNames{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightStringNumber is «Rotate right string number», from map.flang:103.
+// map_RotateRightStringNumber is «Rotate right string number».
+//
+//line map.flang:103
 func map_RotateRightStringNumber(tall *map_MapOfStringAndNumber, key rt.Text, value float64, short *map_MapOfStringAndNumber) *map_MapOfStringAndNumber {
 	if tall == nil {
 		var onLeft float64
@@ -23879,7 +25870,9 @@ func map_RotateRightStringNumber(tall *map_MapOfStringAndNumber, key rt.Text, va
 	return &map_MapOfStringAndNumber{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightStringParsedFile is «Rotate right string Parsed file», from map.flang:103.
+// map_RotateRightStringParsedFile is «Rotate right string Parsed file».
+//
+//line map.flang:103
 func map_RotateRightStringParsedFile(tall *map_MapOfStringAndParsedFile, key rt.Text, value parse_ParsedFile, short *map_MapOfStringAndParsedFile) *map_MapOfStringAndParsedFile {
 	if tall == nil {
 		var onLeft float64
@@ -23982,7 +25975,9 @@ func map_RotateRightStringParsedFile(tall *map_MapOfStringAndParsedFile, key rt.
 	return &map_MapOfStringAndParsedFile{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightStringPlan is «Rotate right string Plan», from map.flang:103.
+// map_RotateRightStringPlan is «Rotate right string Plan».
+//
+//line map.flang:103
 func map_RotateRightStringPlan(tall *map_MapOfStringAndPlan, key rt.Text, value meter_Plan, short *map_MapOfStringAndPlan) *map_MapOfStringAndPlan {
 	if tall == nil {
 		var onLeft float64
@@ -24085,7 +26080,9 @@ func map_RotateRightStringPlan(tall *map_MapOfStringAndPlan, key rt.Text, value 
 	return &map_MapOfStringAndPlan{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightStringProgress is «Rotate right string Progress», from map.flang:103.
+// map_RotateRightStringProgress is «Rotate right string Progress».
+//
+//line map.flang:103
 func map_RotateRightStringProgress(tall *map_MapOfStringAndProgress, key rt.Text, value load_Progress, short *map_MapOfStringAndProgress) *map_MapOfStringAndProgress {
 	if tall == nil {
 		var onLeft float64
@@ -24188,7 +26185,9 @@ func map_RotateRightStringProgress(tall *map_MapOfStringAndProgress, key rt.Text
 	return &map_MapOfStringAndProgress{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightStringQuestion is «Rotate right string Question», from map.flang:103.
+// map_RotateRightStringQuestion is «Rotate right string Question».
+//
+//line map.flang:103
 func map_RotateRightStringQuestion(tall *map_MapOfStringAndQuestion, key rt.Text, value unicode_Question, short *map_MapOfStringAndQuestion) *map_MapOfStringAndQuestion {
 	if tall == nil {
 		var onLeft float64
@@ -24291,7 +26290,114 @@ func map_RotateRightStringQuestion(tall *map_MapOfStringAndQuestion, key rt.Text
 	return &map_MapOfStringAndQuestion{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightStringSaved is «Rotate right string Saved», from map.flang:103.
+// map_RotateRightStringRange is «Rotate right string Range».
+//
+//line map.flang:103
+func map_RotateRightStringRange(tall *map_MapOfStringAndRange, key rt.Text, value wholeRanges_Range, short *map_MapOfStringAndRange) *map_MapOfStringAndRange {
+	if tall == nil {
+		var onLeft float64
+		if tall == nil {
+			onLeft = 0.0
+		} else {
+			height := tall.height
+			onLeft = height
+		}
+		var onRight float64
+		if short == nil {
+			onRight = 0.0
+		} else {
+			height_2 := short.height
+			onRight = height_2
+		}
+		height_3 := rt.Number(1.0) + rt.Choose(onLeft > onRight, onLeft, onRight)
+		return &map_MapOfStringAndRange{tall, key, value, short, height_3}
+	}
+	outer := tall.left
+	k := tall.key
+	v := tall.value
+	inner := tall.right
+	var level float64
+	if outer == nil {
+		level = 0.0
+	} else {
+		height_4 := outer.height
+		level = height_4
+	}
+	holds := inner != nil
+	if holds {
+		height_5 := inner.height
+		holds = height_5 > level
+	}
+	if holds {
+		left_2 := inner.left
+		middleKey_2 := inner.key
+		middle_2 := inner.value
+		right_2 := inner.right
+		var onLeft_2 float64
+		if outer == nil {
+			onLeft_2 = 0.0
+		} else {
+			height_7 := outer.height
+			onLeft_2 = height_7
+		}
+		var onRight_2 float64
+		if left_2 == nil {
+			onRight_2 = 0.0
+		} else {
+			height_8 := left_2.height
+			onRight_2 = height_8
+		}
+		height_9 := rt.Number(1.0) + rt.Choose(onLeft_2 > onRight_2, onLeft_2, onRight_2)
+		below := &map_MapOfStringAndRange{outer, k, v, left_2, height_9}
+		var onLeft_3 float64
+		if right_2 == nil {
+			onLeft_3 = 0.0
+		} else {
+			height_10 := right_2.height
+			onLeft_3 = height_10
+		}
+		var onRight_3 float64
+		if short == nil {
+			onRight_3 = 0.0
+		} else {
+			height_11 := short.height
+			onRight_3 = height_11
+		}
+		height_12 := rt.Number(1.0) + rt.Choose(onLeft_3 > onRight_3, onLeft_3, onRight_3)
+		right_3 := &map_MapOfStringAndRange{right_2, key, value, short, height_12}
+		height_13 := rt.Number(1.0) + rt.Choose(height_9 > height_12, height_9, height_12)
+		return &map_MapOfStringAndRange{below, middleKey_2, middle_2, right_3, height_13}
+	}
+	var onLeft_4 float64
+	if inner == nil {
+		onLeft_4 = 0.0
+	} else {
+		height_14 := inner.height
+		onLeft_4 = height_14
+	}
+	var onRight_4 float64
+	if short == nil {
+		onRight_4 = 0.0
+	} else {
+		height_15 := short.height
+		onRight_4 = height_15
+	}
+	height_16 := rt.Number(1.0) + rt.Choose(onLeft_4 > onRight_4, onLeft_4, onRight_4)
+	right_4 := &map_MapOfStringAndRange{inner, key, value, short, height_16}
+	var onLeft_5 float64
+	if outer == nil {
+		onLeft_5 = 0.0
+	} else {
+		height_17 := outer.height
+		onLeft_5 = height_17
+	}
+	height_18 := rt.Number(1.0) + rt.Choose(onLeft_5 > height_16, onLeft_5, height_16)
+	return &map_MapOfStringAndRange{outer, k, v, right_4, height_18}
+}
+
+// map_RotateRightStringSaved is «Rotate right string Saved».
+//
+//line map.flang:103
 func map_RotateRightStringSaved(tall *map_MapOfStringAndSaved, key rt.Text, value baseline_Saved, short *map_MapOfStringAndSaved) *map_MapOfStringAndSaved {
 	if tall == nil {
 		var onLeft float64
@@ -24394,7 +26500,9 @@ func map_RotateRightStringSaved(tall *map_MapOfStringAndSaved, key rt.Text, valu
 	return &map_MapOfStringAndSaved{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightStringShape is «Rotate right string Shape», from map.flang:103.
+// map_RotateRightStringShape is «Rotate right string Shape».
+//
+//line map.flang:103
 func map_RotateRightStringShape(tall *map_MapOfStringAndShape, key rt.Text, value goNames_Shape, short *map_MapOfStringAndShape) *map_MapOfStringAndShape {
 	if tall == nil {
 		var onLeft float64
@@ -24497,7 +26605,9 @@ func map_RotateRightStringShape(tall *map_MapOfStringAndShape, key rt.Text, valu
 	return &map_MapOfStringAndShape{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightStringSheet is «Rotate right string Sheet», from map.flang:103.
+// map_RotateRightStringSheet is «Rotate right string Sheet».
+//
+//line map.flang:103
 func map_RotateRightStringSheet(tall *map_MapOfStringAndSheet, key rt.Text, value *rows_Sheet, short *map_MapOfStringAndSheet) *map_MapOfStringAndSheet {
 	if tall == nil {
 		var onLeft float64
@@ -24600,7 +26710,9 @@ func map_RotateRightStringSheet(tall *map_MapOfStringAndSheet, key rt.Text, valu
 	return &map_MapOfStringAndSheet{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightStringString is «Rotate right string string», from map.flang:103.
+// map_RotateRightStringString is «Rotate right string string».
+//
+//line map.flang:103
 func map_RotateRightStringString(tall *map_MapOfStringAndString, key rt.Text, value rt.Text, short *map_MapOfStringAndString) *map_MapOfStringAndString {
 	if tall == nil {
 		var onLeft float64
@@ -24703,7 +26815,9 @@ func map_RotateRightStringString(tall *map_MapOfStringAndString, key rt.Text, va
 	return &map_MapOfStringAndString{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightStringSymbol is «Rotate right string Symbol», from map.flang:103.
+// map_RotateRightStringSymbol is «Rotate right string Symbol».
+//
+//line map.flang:103
 func map_RotateRightStringSymbol(tall *map_MapOfStringAndSymbol, key rt.Text, value *symbols_Symbol, short *map_MapOfStringAndSymbol) *map_MapOfStringAndSymbol {
 	if tall == nil {
 		var onLeft float64
@@ -24806,7 +26920,9 @@ func map_RotateRightStringSymbol(tall *map_MapOfStringAndSymbol, key rt.Text, va
 	return &map_MapOfStringAndSymbol{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightStringTarget is «Rotate right string Target», from map.flang:103.
+// map_RotateRightStringTarget is «Rotate right string Target».
+//
+//line map.flang:103
 func map_RotateRightStringTarget(tall *map_MapOfStringAndTarget, key rt.Text, value *recipes_Target, short *map_MapOfStringAndTarget) *map_MapOfStringAndTarget {
 	if tall == nil {
 		var onLeft float64
@@ -24909,7 +27025,9 @@ func map_RotateRightStringTarget(tall *map_MapOfStringAndTarget, key rt.Text, va
 	return &map_MapOfStringAndTarget{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightStringType is «Rotate right string Type», from map.flang:103.
+// map_RotateRightStringType is «Rotate right string Type».
+//
+//line map.flang:103
 func map_RotateRightStringType(tall *map_MapOfStringAndType_2, key rt.Text, value coreTypes_Type, short *map_MapOfStringAndType_2) *map_MapOfStringAndType_2 {
 	if tall == nil {
 		var onLeft float64
@@ -25012,7 +27130,9 @@ func map_RotateRightStringType(tall *map_MapOfStringAndType_2, key rt.Text, valu
 	return &map_MapOfStringAndType_2{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightStringType_2 is «Rotate right string Type», from map.flang:103.
+// map_RotateRightStringType_2 is «Rotate right string Type».
+//
+//line map.flang:103
 func map_RotateRightStringType_2(tall *map_MapOfStringAndType, key rt.Text, value types_Type, short *map_MapOfStringAndType) *map_MapOfStringAndType {
 	if tall == nil {
 		var onLeft float64
@@ -25115,7 +27235,9 @@ func map_RotateRightStringType_2(tall *map_MapOfStringAndType, key rt.Text, valu
 	return &map_MapOfStringAndType{outer, k, v, right_4, height_18}
 }
 
-// map_RotateRightStringVariant is «Rotate right string Variant», from map.flang:103.
+// map_RotateRightStringVariant is «Rotate right string Variant».
+//
+//line map.flang:103
 func map_RotateRightStringVariant(tall *map_MapOfStringAndVariant, key rt.Text, value linked_Variant, short *map_MapOfStringAndVariant) *map_MapOfStringAndVariant {
 	if tall == nil {
 		var onLeft float64

@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// markup_Escaped is «Escaped», from markup.flang:7.
+// markup_Escaped is «Escaped».
+//
+//line markup.flang:7
 func markup_Escaped(text rt.Text) rt.Text {
 	items := rt.Decompose(text)
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
@@ -26,14 +28,14 @@ func markup_Escaped(text rt.Text) rt.Text {
 		} else if (letter.String() == "\t") || (letter.String() == "") {
 			chosen = letter
 		} else {
-			code := int64(rt.Rune(letter))
+			code := rt.Code(letter)
 			var chosen_2 bool
-			if code < int64(127) {
-				chosen_2 = code < int64(32)
-			} else if (code <= int64(159)) || rt.Same(code, int64(1564)) || rt.Same(code, int64(8203)) || rt.Same(code, int64(8206)) || rt.Same(code, int64(8207)) || rt.Same(code, int64(65279)) || ((code >= int64(8232)) && (code <= int64(8238))) {
+			if code < 127.0 {
+				chosen_2 = code < 32.0
+			} else if (code <= 159.0) || rt.NumberSame(code, 1564.0) || rt.NumberSame(code, 8203.0) || rt.NumberSame(code, 8206.0) || rt.NumberSame(code, 8207.0) || rt.NumberSame(code, 65279.0) || ((code >= 8232.0) && (code <= 8238.0)) {
 				chosen_2 = true
-			} else if code >= int64(8288) {
-				chosen_2 = code <= int64(8303)
+			} else if code >= 8288.0 {
+				chosen_2 = code <= 8303.0
 			} else {
 				chosen_2 = false
 			}
@@ -42,7 +44,7 @@ func markup_Escaped(text rt.Text) rt.Text {
 				mapped_3 := rt.Room[rt.Text](float64(rt.Len(items_2)))
 				mapped_4 := rt.Open(mapped_3)
 				for _, unit := range rt.Items(items_2) {
-					digit := rt.Modulo(rt.RawDivide(rt.Convert[float64](code) - rt.Modulo(rt.Convert[float64](code), unit), unit), 16.0)
+					digit := rt.Modulo(rt.RawDivide(code-rt.Modulo(code, unit), unit), 16.0)
 					var chosen_3 rt.Text
 					if digit < 10.0 {
 						chosen_3 = rt.NumberToText(digit)
@@ -67,7 +69,9 @@ func markup_Escaped(text rt.Text) rt.Text {
 
 var kept_markup_Script rt.Constant[rt.List[rt.Text]]
 
-// markup_Script is «Script», from markup.flang:106.
+// markup_Script is «Script».
+//
+//line markup.flang:106
 func markup_Script() rt.List[rt.Text] {
 	return kept_markup_Script.Get(func() rt.List[rt.Text] {
 		return rt.ListOf(rt.ASCII("const collator = new Intl.Collator(undefined, {numeric: true});"), rt.ASCII("for (const heading of document.querySelectorAll('thead th')) heading.onclick = () => {"), rt.ASCII("  const before = heading.getAttribute('aria-sort');"), rt.ASCII("  const falls = before ? before === 'ascending' : heading.className === 'count';"), rt.ASCII("  for (const other of heading.parentNode.cells) other.removeAttribute('aria-sort');"), rt.ASCII("  heading.setAttribute('aria-sort', falls ? 'descending' : 'ascending');"), rt.ASCII("  const body = heading.closest('table').tBodies[0];"), rt.ASCII("  const rows = Array.from(body.rows, row => [row.cells[heading.cellIndex].textContent, row]);"), rt.ASCII("  rows.sort(([a], [b]) => falls ? collator.compare(b, a) : collator.compare(a, b));"), rt.ASCII("  body.replaceChildren();"), rt.ASCII("  for (const [, row] of rows) body.append(row);"), rt.ASCII("};"))
@@ -76,7 +80,9 @@ func markup_Script() rt.List[rt.Text] {
 
 var kept_markup_Style rt.Constant[rt.List[rt.Text]]
 
-// markup_Style is «Style», from markup.flang:59.
+// markup_Style is «Style».
+//
+//line markup.flang:59
 func markup_Style() rt.List[rt.Text] {
 	return kept_markup_Style.Get(func() rt.List[rt.Text] {
 		return rt.ListOf(rt.ASCII(":root { color-scheme: light dark; font: 15px/1.45 system-ui, sans-serif; scroll-padding-top: 6rem;"), rt.ASCII("  --rule: #8884; --tint: #8881; --faint: light-dark(#667, #99a) }"), rt.ASCII("body { max-width: 76rem; margin: 0 auto 4rem; padding: 0 1rem }"), rt.ASCII("a { color: light-dark(#1d5fc2, #8ab8ff); text-decoration: none }"), rt.ASCII("a:hover { text-decoration: underline }"), rt.ASCII("nav { position: sticky; top: 0; z-index: 1; display: flex; flex-wrap: wrap; gap: 0 1.5rem;"), rt.ASCII("  padding: .6rem 0; background: Canvas; border-bottom: 1px solid var(--rule) }"), rt.ASCII("nav label { margin-left: auto }"), rt.ASCII("small, .zero, .line > a { color: var(--faint); font-weight: normal }"), rt.ASCII(".headlines { display: flex; flex-wrap: wrap; gap: 1rem }"), rt.ASCII(".headlines > div { flex: 1 14rem; padding: .8rem 1rem; background: var(--tint) }"), rt.ASCII(".headlines p { margin: 0 }"), rt.ASCII(".headlines b { font-size: 2rem }"), rt.ASCII("progress { width: 100%; accent-color: #1f8048 }"), rt.ASCII(".headlines > div, .wide, section { border: 1px solid var(--rule); border-radius: 6px }"), rt.ASCII(".wide { overflow: auto; max-height: 75vh }"), rt.ASCII("table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums }"), rt.ASCII("th, td { padding: .3rem .7rem; text-align: left }"), rt.ASCII("th { position: sticky; top: 0; background: Canvas; box-shadow: inset 0 -1px var(--rule) }"), rt.ASCII("tbody tr:nth-child(even) { background: var(--tint) }"), rt.ASCII("tfoot { font-weight: bold; border-top: 1px solid var(--rule) }"), rt.ASCII(".count { text-align: right }"), rt.ASCII("th button { all: unset; cursor: pointer; outline: revert; white-space: nowrap }"), rt.Counted("[aria-sort=ascending] button::after { content: ' ▲' }", 53), rt.Counted("[aria-sort=descending] button::after { content: ' ▼' }", 54), rt.ASCII("section { margin-bottom: 1.5rem; padding-bottom: .5rem; overflow-wrap: anywhere }"), rt.ASCII("h3 { margin: 0 0 .5rem; padding: .5rem 1rem; font-size: 1rem; background: var(--tint) }"), rt.ASCII("section > p { margin: .5rem 1rem }"), rt.ASCII(".line { font: 13px/1.55 ui-monospace, monospace; white-space: pre-wrap;"), rt.ASCII("  padding-left: 7ch; text-indent: -7ch }"), rt.ASCII(".line > a { display: inline-block; width: 5ch; margin-right: 2ch; text-indent: 0;"), rt.ASCII("  text-align: right; user-select: none }"), rt.ASCII(".line:target { background: #58f3 }"), rt.ASCII(".note, .failed { padding: .1rem .6rem; border-left: 3px solid var(--ink) }"), rt.ASCII(".note { margin: 2px 1rem 2px 5rem; font-size: 13px; width: fit-content }"), rt.ASCII("body:has(#explain:not(:checked)) .note.proved { display: none }"), rt.ASCII(".proved { --ink: #2a9d55; background: #2a9d5522 }"), rt.ASCII(".guarded { --ink: #d97706; background: #d9770630 }"), rt.ASCII(".failed { --ink: #dc2626; background: #dc262622 }"), rt.ASCII("mark { color: inherit; text-decoration: underline 2px var(--ink); text-underline-offset: 3px }"), rt.ASCII("mark.guarded { text-decoration-style: wavy; text-decoration-thickness: 1px }"), rt.ASCII("kbd { border: 1px solid; border-radius: 3px; padding: 0 2px; font-size: 75% }"))

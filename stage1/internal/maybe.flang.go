@@ -15,54 +15,60 @@ type maybe_MaybeOfBinding struct {
 }
 
 type maybe_MaybeOfBinding_2 struct {
-	tag int32
+	tag   int32
 	value state_Binding
 }
+
 const (
 	maybe_MaybeOfBinding_2_Some = iota
 	maybe_MaybeOfBinding_2_None
 )
 
 type maybe_MaybeOfBlock struct {
-	tag int32
+	tag   int32
 	value monads_Block
 }
+
 const (
 	maybe_MaybeOfBlock_Some = iota
 	maybe_MaybeOfBlock_None
 )
 
 type maybe_MaybeOfBoolean struct {
-	tag int32
+	tag   int32
 	value bool
 }
+
 const (
 	maybe_MaybeOfBoolean_Some = iota
 	maybe_MaybeOfBoolean_None
 )
 
 type maybe_MaybeOfBound struct {
-	tag int32
+	tag   int32
 	value bound_Bound
 }
+
 const (
 	maybe_MaybeOfBound_Some = iota
 	maybe_MaybeOfBound_None
 )
 
 type maybe_MaybeOfBounds struct {
-	tag int32
+	tag   int32
 	value bounds_Bounds
 }
+
 const (
 	maybe_MaybeOfBounds_Some = iota
 	maybe_MaybeOfBounds_None
 )
 
 type maybe_MaybeOfCarrier struct {
-	tag int32
+	tag   int32
 	value sites_Carrier
 }
+
 const (
 	maybe_MaybeOfCarrier_Some = iota
 	maybe_MaybeOfCarrier_None
@@ -73,90 +79,90 @@ type maybe_MaybeOfCharacter struct {
 }
 
 type maybe_MaybeOfData struct {
-	tag int32
+	tag   int32
 	value *goNames_Data
 }
+
 const (
 	maybe_MaybeOfData_Some = iota
 	maybe_MaybeOfData_None
 )
 
 type maybe_MaybeOfDeclaration struct {
-	tag int32
+	tag   int32
 	value *coreTypes_Declaration
 }
+
 const (
 	maybe_MaybeOfDeclaration_Some = iota
 	maybe_MaybeOfDeclaration_None
 )
 
 type maybe_MaybeOfDescent struct {
-	tag int32
+	tag   int32
 	value callCounts_Descent
 }
+
 const (
 	maybe_MaybeOfDescent_Some = iota
 	maybe_MaybeOfDescent_None
 )
 
 type maybe_MaybeOfDiagnostic struct {
-	tag int32
+	tag   int32
 	value *span_Diagnostic
 }
+
 const (
 	maybe_MaybeOfDiagnostic_Some = iota
 	maybe_MaybeOfDiagnostic_None
 )
 
 type maybe_MaybeOfEdge struct {
-	tag int32
+	tag   int32
 	value sizeChange_Edge
 }
+
 const (
 	maybe_MaybeOfEdge_Some = iota
 	maybe_MaybeOfEdge_None
 )
 
 type maybe_MaybeOfEdge_2 struct {
-	tag int32
+	tag   int32
 	value facts_Edge
 }
+
 const (
 	maybe_MaybeOfEdge_2_Some = iota
 	maybe_MaybeOfEdge_2_None
 )
 
 type maybe_MaybeOfEntry struct {
-	tag int32
+	tag   int32
 	value *facts_Entry
 }
+
 const (
 	maybe_MaybeOfEntry_Some = iota
 	maybe_MaybeOfEntry_None
 )
 
 type maybe_MaybeOfEntryOfNumberAndBoolean struct {
-	tag int32
+	tag   int32
 	value map_EntryOfNumberAndBoolean
 }
+
 const (
 	maybe_MaybeOfEntryOfNumberAndBoolean_Some = iota
 	maybe_MaybeOfEntryOfNumberAndBoolean_None
 )
 
-type maybe_MaybeOfEntryOfNumberAndNumber struct {
-	tag int32
-	value map_EntryOfNumberAndNumber
-}
-const (
-	maybe_MaybeOfEntryOfNumberAndNumber_Some = iota
-	maybe_MaybeOfEntryOfNumberAndNumber_None
-)
-
 type maybe_MaybeOfExported struct {
-	tag int32
+	tag   int32
 	value goPublicTypes_Exported
 }
+
 const (
 	maybe_MaybeOfExported_Some = iota
 	maybe_MaybeOfExported_None
@@ -167,45 +173,50 @@ type maybe_MaybeOfExpression struct {
 }
 
 type maybe_MaybeOfExpression_2 struct {
-	tag int32
+	tag   int32
 	value *expressions_Expression
 }
+
 const (
 	maybe_MaybeOfExpression_2_Some = iota
 	maybe_MaybeOfExpression_2_None
 )
 
 type maybe_MaybeOfExtent struct {
-	tag int32
+	tag   int32
 	value *extents_Extent
 }
+
 const (
 	maybe_MaybeOfExtent_Some = iota
 	maybe_MaybeOfExtent_None
 )
 
 type maybe_MaybeOfFailure struct {
-	tag int32
+	tag   int32
 	value *rows_Failure
 }
+
 const (
 	maybe_MaybeOfFailure_Some = iota
 	maybe_MaybeOfFailure_None
 )
 
 type maybe_MaybeOfFall struct {
-	tag int32
+	tag   int32
 	value ranks_Fall
 }
+
 const (
 	maybe_MaybeOfFall_Some = iota
 	maybe_MaybeOfFall_None
 )
 
 type maybe_MaybeOfField struct {
-	tag int32
+	tag   int32
 	value types_Field
 }
+
 const (
 	maybe_MaybeOfField_Some = iota
 	maybe_MaybeOfField_None
@@ -216,72 +227,80 @@ type maybe_MaybeOfFile struct {
 }
 
 type maybe_MaybeOfFindings struct {
-	tag int32
+	tag   int32
 	value *state_Findings
 }
+
 const (
 	maybe_MaybeOfFindings_Some = iota
 	maybe_MaybeOfFindings_None
 )
 
 type maybe_MaybeOfFunction struct {
-	tag int32
+	tag   int32
 	value *program_Function
 }
+
 const (
 	maybe_MaybeOfFunction_Some = iota
 	maybe_MaybeOfFunction_None
 )
 
 type maybe_MaybeOfFunction_2 struct {
-	tag int32
+	tag   int32
 	value *syntaxTree_Function
 }
+
 const (
 	maybe_MaybeOfFunction_2_Some = iota
 	maybe_MaybeOfFunction_2_None
 )
 
 type maybe_MaybeOfFunction_3 struct {
-	tag int32
+	tag   int32
 	value *core_Function
 }
+
 const (
 	maybe_MaybeOfFunction_3_Some = iota
 	maybe_MaybeOfFunction_3_None
 )
 
 type maybe_MaybeOfGap struct {
-	tag int32
+	tag   int32
 	value sites_Gap
 }
+
 const (
 	maybe_MaybeOfGap_Some = iota
 	maybe_MaybeOfGap_None
 )
 
 type maybe_MaybeOfGroup struct {
-	tag int32
+	tag   int32
 	value cover_Group
 }
+
 const (
 	maybe_MaybeOfGroup_Some = iota
 	maybe_MaybeOfGroup_None
 )
 
 type maybe_MaybeOfGuardian struct {
-	tag int32
+	tag   int32
 	value coverage_Guardian
 }
+
 const (
 	maybe_MaybeOfGuardian_Some = iota
 	maybe_MaybeOfGuardian_None
 )
 
 type maybe_MaybeOfJSON struct {
-	tag int32
+	tag   int32
 	value jSON_JSON
 }
+
 const (
 	maybe_MaybeOfJSON_Some = iota
 	maybe_MaybeOfJSON_None
@@ -292,369 +311,420 @@ type maybe_MaybeOfKnown struct {
 }
 
 type maybe_MaybeOfKnown_2 struct {
-	tag int32
+	tag   int32
 	value simplifierScope_Known
 }
+
 const (
 	maybe_MaybeOfKnown_2_Some = iota
 	maybe_MaybeOfKnown_2_None
 )
 
 type maybe_MaybeOfLayout struct {
-	tag int32
+	tag   int32
 	value goLayout_Layout
 }
+
 const (
 	maybe_MaybeOfLayout_Some = iota
 	maybe_MaybeOfLayout_None
 )
 
 type maybe_MaybeOfLine struct {
-	tag int32
+	tag   int32
 	value describeProcesses_Line
 }
+
 const (
 	maybe_MaybeOfLine_Some = iota
 	maybe_MaybeOfLine_None
 )
 
 type maybe_MaybeOfListBound struct {
-	tag int32
+	tag   int32
 	value rt.List[bound_Bound]
 }
+
 const (
 	maybe_MaybeOfListBound_Some = iota
 	maybe_MaybeOfListBound_None
 )
 
 type maybe_MaybeOfListCall struct {
-	tag int32
+	tag   int32
 	value rt.List[*parts_Call]
 }
+
 const (
 	maybe_MaybeOfListCall_Some = iota
 	maybe_MaybeOfListCall_None
 )
 
 type maybe_MaybeOfListCause struct {
-	tag int32
+	tag   int32
 	value rt.List[*causes_Cause]
 }
+
 const (
 	maybe_MaybeOfListCause_Some = iota
 	maybe_MaybeOfListCause_None
 )
 
 type maybe_MaybeOfListClaim struct {
-	tag int32
+	tag   int32
 	value rt.List[state_Claim]
 }
+
 const (
 	maybe_MaybeOfListClaim_Some = iota
 	maybe_MaybeOfListClaim_None
 )
 
 type maybe_MaybeOfListCount struct {
-	tag int32
+	tag   int32
 	value rt.List[sites_Count]
 }
+
 const (
 	maybe_MaybeOfListCount_Some = iota
 	maybe_MaybeOfListCount_None
 )
 
 type maybe_MaybeOfListGraph struct {
-	tag int32
+	tag   int32
 	value rt.List[sizeChange_Graph]
 }
+
 const (
 	maybe_MaybeOfListGraph_Some = iota
 	maybe_MaybeOfListGraph_None
 )
 
 type maybe_MaybeOfListGroup struct {
-	tag int32
+	tag   int32
 	value rt.List[*groups_Group]
 }
+
 const (
 	maybe_MaybeOfListGroup_Some = iota
 	maybe_MaybeOfListGroup_None
 )
 
 type maybe_MaybeOfListJSON struct {
-	tag int32
+	tag   int32
 	value rt.List[jSON_JSON]
 }
+
 const (
 	maybe_MaybeOfListJSON_Some = iota
 	maybe_MaybeOfListJSON_None
 )
 
 type maybe_MaybeOfListListFile struct {
-	tag int32
+	tag   int32
 	value rt.List[rt.List[span_File]]
 }
+
 const (
 	maybe_MaybeOfListListFile_Some = iota
 	maybe_MaybeOfListListFile_None
 )
 
 type maybe_MaybeOfListName struct {
-	tag int32
+	tag   int32
 	value rt.List[*syntaxTree_Name]
 }
+
 const (
 	maybe_MaybeOfListName_Some = iota
 	maybe_MaybeOfListName_None
 )
 
 type maybe_MaybeOfListNumber struct {
-	tag int32
+	tag   int32
 	value rt.List[float64]
 }
+
 const (
 	maybe_MaybeOfListNumber_Some = iota
 	maybe_MaybeOfListNumber_None
 )
 
 type maybe_MaybeOfListOrigin struct {
-	tag int32
+	tag   int32
 	value rt.List[parts_Origin]
 }
+
 const (
 	maybe_MaybeOfListOrigin_Some = iota
 	maybe_MaybeOfListOrigin_None
 )
 
 type maybe_MaybeOfListPairOfStringAndNumber struct {
-	tag int32
+	tag   int32
 	value rt.List[sequence_PairOfStringAndNumber]
 }
+
 const (
 	maybe_MaybeOfListPairOfStringAndNumber_Some = iota
 	maybe_MaybeOfListPairOfStringAndNumber_None
 )
 
 type maybe_MaybeOfListPhrase struct {
-	tag int32
+	tag   int32
 	value rt.List[keyword_Phrase]
 }
+
 const (
 	maybe_MaybeOfListPhrase_Some = iota
 	maybe_MaybeOfListPhrase_None
 )
 
 type maybe_MaybeOfListPiece struct {
-	tag int32
+	tag   int32
 	value rt.List[goProject_Piece]
 }
+
 const (
 	maybe_MaybeOfListPiece_Some = iota
 	maybe_MaybeOfListPiece_None
 )
 
 type maybe_MaybeOfListRow struct {
-	tag int32
+	tag   int32
 	value rt.List[*rows_Row]
 }
+
 const (
 	maybe_MaybeOfListRow_Some = iota
 	maybe_MaybeOfListRow_None
 )
 
 type maybe_MaybeOfListSaved struct {
-	tag int32
+	tag   int32
 	value rt.List[baseline_Saved]
 }
+
 const (
 	maybe_MaybeOfListSaved_Some = iota
 	maybe_MaybeOfListSaved_None
 )
 
 type maybe_MaybeOfListSite struct {
-	tag int32
+	tag   int32
 	value rt.List[*sites_Site]
 }
+
 const (
 	maybe_MaybeOfListSite_Some = iota
 	maybe_MaybeOfListSite_None
 )
 
 type maybe_MaybeOfListString struct {
-	tag int32
+	tag   int32
 	value rt.List[rt.Text]
 }
+
 const (
 	maybe_MaybeOfListString_Some = iota
 	maybe_MaybeOfListString_None
 )
 
 type maybe_MaybeOfListTest struct {
-	tag int32
+	tag   int32
 	value rt.List[*cover_Test]
 }
+
 const (
 	maybe_MaybeOfListTest_Some = iota
 	maybe_MaybeOfListTest_None
 )
 
+type maybe_MaybeOfListType struct {
+	tag   int32
+	value rt.List[coreTypes_Type]
+}
+
+const (
+	maybe_MaybeOfListType_Some = iota
+	maybe_MaybeOfListType_None
+)
+
 type maybe_MaybeOfLiteral struct {
-	tag int32
+	tag   int32
 	value syntaxTree_Literal
 }
+
 const (
 	maybe_MaybeOfLiteral_Some = iota
 	maybe_MaybeOfLiteral_None
 )
 
 type maybe_MaybeOfLocal struct {
-	tag int32
+	tag   int32
 	value expressions_Local
 }
+
 const (
 	maybe_MaybeOfLocal_Some = iota
 	maybe_MaybeOfLocal_None
 )
 
 type maybe_MaybeOfLookup struct {
-	tag int32
+	tag   int32
 	value workspace_Lookup
 }
+
 const (
 	maybe_MaybeOfLookup_Some = iota
 	maybe_MaybeOfLookup_None
 )
 
 type maybe_MaybeOfMapOfNumberAndBoolean struct {
-	tag int32
+	tag   int32
 	value *map_MapOfNumberAndBoolean
 }
+
 const (
 	maybe_MaybeOfMapOfNumberAndBoolean_Some = iota
 	maybe_MaybeOfMapOfNumberAndBoolean_None
 )
 
 type maybe_MaybeOfMapOfNumberAndNumber struct {
-	tag int32
+	tag   int32
 	value *map_MapOfNumberAndNumber
 }
+
 const (
 	maybe_MaybeOfMapOfNumberAndNumber_Some = iota
 	maybe_MaybeOfMapOfNumberAndNumber_None
 )
 
 type maybe_MaybeOfMapOfNumberAndRecursion struct {
-	tag int32
+	tag   int32
 	value *map_MapOfNumberAndRecursion
 }
+
 const (
 	maybe_MaybeOfMapOfNumberAndRecursion_Some = iota
 	maybe_MaybeOfMapOfNumberAndRecursion_None
 )
 
 type maybe_MaybeOfMapOfNumberAndSource struct {
-	tag int32
+	tag   int32
 	value *map_MapOfNumberAndSource
 }
+
 const (
 	maybe_MaybeOfMapOfNumberAndSource_Some = iota
 	maybe_MaybeOfMapOfNumberAndSource_None
 )
 
 type maybe_MaybeOfMapOfStringAndNumber struct {
-	tag int32
+	tag   int32
 	value *map_MapOfStringAndNumber
 }
+
 const (
 	maybe_MaybeOfMapOfStringAndNumber_Some = iota
 	maybe_MaybeOfMapOfStringAndNumber_None
 )
 
 type maybe_MaybeOfMapOfStringAndTarget struct {
-	tag int32
+	tag   int32
 	value *map_MapOfStringAndTarget
 }
+
 const (
 	maybe_MaybeOfMapOfStringAndTarget_Some = iota
 	maybe_MaybeOfMapOfStringAndTarget_None
 )
 
 type maybe_MaybeOfMaybeOfMonad struct {
-	tag int32
+	tag   int32
 	value maybe_MaybeOfMonad
 }
+
 const (
 	maybe_MaybeOfMaybeOfMonad_Some = iota
 	maybe_MaybeOfMaybeOfMonad_None
 )
 
 type maybe_MaybeOfMaybeOfQuantity struct {
-	tag int32
+	tag   int32
 	value *maybe_MaybeOfQuantity
 }
+
 const (
 	maybe_MaybeOfMaybeOfQuantity_Some = iota
 	maybe_MaybeOfMaybeOfQuantity_None
 )
 
 type maybe_MaybeOfMaybeOfString struct {
-	tag int32
+	tag   int32
 	value maybe_MaybeOfString
 }
+
 const (
 	maybe_MaybeOfMaybeOfString_Some = iota
 	maybe_MaybeOfMaybeOfString_None
 )
 
 type maybe_MaybeOfMember struct {
-	tag int32
+	tag   int32
 	value tailCalls_Member
 }
+
 const (
 	maybe_MaybeOfMember_Some = iota
 	maybe_MaybeOfMember_None
 )
 
 type maybe_MaybeOfModule struct {
-	tag int32
+	tag   int32
 	value *program_Module
 }
+
 const (
 	maybe_MaybeOfModule_Some = iota
 	maybe_MaybeOfModule_None
 )
 
 type maybe_MaybeOfMonad struct {
-	tag int32
+	tag   int32
 	value catalogue_Monad
 }
+
 const (
 	maybe_MaybeOfMonad_Some = iota
 	maybe_MaybeOfMonad_None
 )
 
 type maybe_MaybeOfName struct {
-	tag int32
+	tag   int32
 	value *syntaxTree_Name
 }
+
 const (
 	maybe_MaybeOfName_Some = iota
 	maybe_MaybeOfName_None
 )
 
 type maybe_MaybeOfNames struct {
-	tag int32
+	tag   int32
 	value linked_Names
 }
+
 const (
 	maybe_MaybeOfNames_Some = iota
 	maybe_MaybeOfNames_None
 )
 
 type maybe_MaybeOfNumber struct {
-	tag int32
+	tag   int32
 	value float64
 }
+
 const (
 	maybe_MaybeOfNumber_Some = iota
 	maybe_MaybeOfNumber_None
@@ -665,63 +735,70 @@ type maybe_MaybeOfOperator struct {
 }
 
 type maybe_MaybeOfOrigin struct {
-	tag int32
+	tag   int32
 	value parts_Origin
 }
+
 const (
 	maybe_MaybeOfOrigin_Some = iota
 	maybe_MaybeOfOrigin_None
 )
 
 type maybe_MaybeOfOutcome struct {
-	tag int32
+	tag   int32
 	value carrier_Outcome
 }
+
 const (
 	maybe_MaybeOfOutcome_Some = iota
 	maybe_MaybeOfOutcome_None
 )
 
 type maybe_MaybeOfPairOfStringAndNumber struct {
-	tag int32
+	tag   int32
 	value sequence_PairOfStringAndNumber
 }
+
 const (
 	maybe_MaybeOfPairOfStringAndNumber_Some = iota
 	maybe_MaybeOfPairOfStringAndNumber_None
 )
 
 type maybe_MaybeOfPairOfTypeAndType struct {
-	tag int32
+	tag   int32
 	value sequence_PairOfTypeAndType
 }
+
 const (
 	maybe_MaybeOfPairOfTypeAndType_Some = iota
 	maybe_MaybeOfPairOfTypeAndType_None
 )
 
 type maybe_MaybeOfParsedFile struct {
-	tag int32
+	tag   int32
 	value parse_ParsedFile
 }
+
 const (
 	maybe_MaybeOfParsedFile_Some = iota
 	maybe_MaybeOfParsedFile_None
 )
 
 type maybe_MaybeOfPartialKind struct {
-	tag int32
+	tag   int32
 	value sites_PartialKind
 }
+
 const (
 	maybe_MaybeOfPartialKind_Some = iota
 	maybe_MaybeOfPartialKind_None
 )
 
 type maybe_MaybeOfPlacement struct {
-	tag int32
+	tag   int32
 	value placements_Placement
 }
+
 const (
 	maybe_MaybeOfPlacement_Some = iota
 	maybe_MaybeOfPlacement_None
@@ -732,18 +809,20 @@ type maybe_MaybeOfPlan struct {
 }
 
 type maybe_MaybeOfProgram struct {
-	tag int32
+	tag   int32
 	value *program_Program
 }
+
 const (
 	maybe_MaybeOfProgram_Some = iota
 	maybe_MaybeOfProgram_None
 )
 
 type maybe_MaybeOfProgress struct {
-	tag int32
+	tag   int32
 	value load_Progress
 }
+
 const (
 	maybe_MaybeOfProgress_Some = iota
 	maybe_MaybeOfProgress_None
@@ -754,252 +833,300 @@ type maybe_MaybeOfQuantity struct {
 }
 
 type maybe_MaybeOfQuantity_2 struct {
-	tag int32
+	tag   int32
 	value terms_Quantity
 }
+
 const (
 	maybe_MaybeOfQuantity_2_Some = iota
 	maybe_MaybeOfQuantity_2_None
 )
 
+type maybe_MaybeOfRange struct {
+	tag   int32
+	value wholeRanges_Range
+}
+
+const (
+	maybe_MaybeOfRange_Some = iota
+	maybe_MaybeOfRange_None
+)
+
+type maybe_MaybeOfRanged struct {
+	tag   int32
+	value wholeOperations_Ranged
+}
+
+const (
+	maybe_MaybeOfRanged_Some = iota
+	maybe_MaybeOfRanged_None
+)
+
 type maybe_MaybeOfRecursion struct {
-	tag int32
+	tag   int32
 	value *ranks_Recursion
 }
+
 const (
 	maybe_MaybeOfRecursion_Some = iota
 	maybe_MaybeOfRecursion_None
 )
 
 type maybe_MaybeOfSaved struct {
-	tag int32
+	tag   int32
 	value baseline_Saved
 }
+
 const (
 	maybe_MaybeOfSaved_Some = iota
 	maybe_MaybeOfSaved_None
 )
 
 type maybe_MaybeOfSearch struct {
-	tag int32
+	tag   int32
 	value request_Search
 }
+
 const (
 	maybe_MaybeOfSearch_Some = iota
 	maybe_MaybeOfSearch_None
 )
 
 type maybe_MaybeOfShape struct {
-	tag int32
+	tag   int32
 	value goNames_Shape
 }
+
 const (
 	maybe_MaybeOfShape_Some = iota
 	maybe_MaybeOfShape_None
 )
 
 type maybe_MaybeOfSheet struct {
-	tag int32
+	tag   int32
 	value *rows_Sheet
 }
+
 const (
 	maybe_MaybeOfSheet_Some = iota
 	maybe_MaybeOfSheet_None
 )
 
 type maybe_MaybeOfSignature struct {
-	tag int32
+	tag   int32
 	value *catalogue_Signature
 }
+
 const (
 	maybe_MaybeOfSignature_Some = iota
 	maybe_MaybeOfSignature_None
 )
 
 type maybe_MaybeOfSite struct {
-	tag int32
+	tag   int32
 	value *sites_Site
 }
+
 const (
 	maybe_MaybeOfSite_Some = iota
 	maybe_MaybeOfSite_None
 )
 
 type maybe_MaybeOfSolutions struct {
-	tag int32
+	tag   int32
 	value unify_Solutions
 }
+
 const (
 	maybe_MaybeOfSolutions_Some = iota
 	maybe_MaybeOfSolutions_None
 )
 
 type maybe_MaybeOfSource struct {
-	tag int32
+	tag   int32
 	value functionValues_Source
 }
+
 const (
 	maybe_MaybeOfSource_Some = iota
 	maybe_MaybeOfSource_None
 )
 
 type maybe_MaybeOfSpan struct {
-	tag int32
+	tag   int32
 	value span_Span
 }
+
 const (
 	maybe_MaybeOfSpan_Some = iota
 	maybe_MaybeOfSpan_None
 )
 
 type maybe_MaybeOfString struct {
-	tag int32
+	tag   int32
 	value rt.Text
 }
+
 const (
 	maybe_MaybeOfString_Some = iota
 	maybe_MaybeOfString_None
 )
 
 type maybe_MaybeOfSummary struct {
-	tag int32
+	tag   int32
 	value functionValues_Summary
 }
+
 const (
 	maybe_MaybeOfSummary_Some = iota
 	maybe_MaybeOfSummary_None
 )
 
 type maybe_MaybeOfSummary_2 struct {
-	tag int32
+	tag   int32
 	value costs_Summary
 }
+
 const (
 	maybe_MaybeOfSummary_2_Some = iota
 	maybe_MaybeOfSummary_2_None
 )
 
 type maybe_MaybeOfSymbol struct {
-	tag int32
+	tag   int32
 	value *symbols_Symbol
 }
+
 const (
 	maybe_MaybeOfSymbol_Some = iota
 	maybe_MaybeOfSymbol_None
 )
 
+type maybe_MaybeOfTaker struct {
+	tag   int32
+	value *fuse_Taker
+}
+
+const (
+	maybe_MaybeOfTaker_Some = iota
+	maybe_MaybeOfTaker_None
+)
+
 type maybe_MaybeOfTerm struct {
-	tag int32
+	tag   int32
 	value *core_Term
 }
+
 const (
 	maybe_MaybeOfTerm_Some = iota
 	maybe_MaybeOfTerm_None
 )
 
 type maybe_MaybeOfTest struct {
-	tag int32
+	tag   int32
 	value *cover_Test
 }
+
 const (
 	maybe_MaybeOfTest_Some = iota
 	maybe_MaybeOfTest_None
 )
 
 type maybe_MaybeOfThreshold struct {
-	tag int32
+	tag   int32
 	value processes_Threshold
 }
+
 const (
 	maybe_MaybeOfThreshold_Some = iota
 	maybe_MaybeOfThreshold_None
 )
 
 type maybe_MaybeOfThreshold_2 struct {
-	tag int32
+	tag   int32
 	value *syntaxTree_Threshold
 }
+
 const (
 	maybe_MaybeOfThreshold_2_Some = iota
 	maybe_MaybeOfThreshold_2_None
 )
 
 type maybe_MaybeOfTruth struct {
-	tag int32
+	tag   int32
 	value facts_Truth
 }
+
 const (
 	maybe_MaybeOfTruth_Some = iota
 	maybe_MaybeOfTruth_None
 )
 
 type maybe_MaybeOfType struct {
-	tag int32
+	tag   int32
 	value syntaxTree_Type
 }
+
 const (
 	maybe_MaybeOfType_Some = iota
 	maybe_MaybeOfType_None
 )
 
 type maybe_MaybeOfType_2 struct {
-	tag int32
+	tag   int32
 	value types_Type
 }
+
 const (
 	maybe_MaybeOfType_2_Some = iota
 	maybe_MaybeOfType_2_None
 )
 
 type maybe_MaybeOfType_3 struct {
-	tag int32
+	tag   int32
 	value coreTypes_Type
 }
+
 const (
 	maybe_MaybeOfType_3_Some = iota
 	maybe_MaybeOfType_3_None
 )
 
 type maybe_MaybeOfTyped struct {
-	tag int32
+	tag   int32
 	value work_Typed
 }
+
 const (
 	maybe_MaybeOfTyped_Some = iota
 	maybe_MaybeOfTyped_None
 )
 
 type maybe_MaybeOfValue struct {
-	tag int32
+	tag   int32
 	value *statements_Value
 }
+
 const (
 	maybe_MaybeOfValue_Some = iota
 	maybe_MaybeOfValue_None
 )
 
 type maybe_MaybeOfVariant struct {
-	tag int32
+	tag   int32
 	value linked_Variant
 }
+
 const (
 	maybe_MaybeOfVariant_Some = iota
 	maybe_MaybeOfVariant_None
 )
 
-type maybe_MaybeOfWhole struct {
-	tag int32
-	value machineNumbers_Whole
-}
-const (
-	maybe_MaybeOfWhole_Some = iota
-	maybe_MaybeOfWhole_None
-)
-
 type maybe_MaybeOfWorld struct {
-	tag int32
+	tag   int32
 	value *state_World
 }
+
 const (
 	maybe_MaybeOfWorld_Some = iota
 	maybe_MaybeOfWorld_None

@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// members_Abandon is «Abandon», from member.flang:168.
+// members_Abandon is «Abandon».
+//
+//line member.flang:168
 func members_Abandon(work *work_Work, diagnostics rt.List[*span_Diagnostic], entries rt.List[syntaxTree_Entry]) plans_Plan {
 	mapped := rt.Room[*syntaxTree_Expression](float64(rt.Len(entries)))
 	mapped_2 := rt.Open(mapped)
@@ -16,7 +18,9 @@ func members_Abandon(work *work_Work, diagnostics rt.List[*span_Diagnostic], ent
 	return plans_Abandon(work, diagnostics, rt.Close(mapped_2, mapped))
 }
 
-// members_Fill is «Fill», from member.flang:138.
+// members_Fill is «Fill».
+//
+//line member.flang:138
 func members_Fill(place work_Place, work *work_Work, made types_Type, shape float64, entries rt.List[syntaxTree_Entry], goal plans_Goal, span span_Span) plans_Plan {
 	if rt.Is[*types_Type_Declared](made) {
 		id := made.(*types_Type_Declared).id
@@ -69,7 +73,9 @@ func members_Fill(place work_Place, work *work_Work, made types_Type, shape floa
 	return members_Abandon(work, rt.List[*span_Diagnostic]{}, entries)
 }
 
-// members_NewRecord is «New record», from member.flang:22.
+// members_NewRecord is «New record».
+//
+//line member.flang:22
 func members_NewRecord(place work_Place, work *work_Work, name *syntaxTree_Reference, entries rt.List[syntaxTree_Entry], hint types_Type) plans_Plan {
 	catalogue := place.site.catalogue
 	site := place.site
@@ -213,7 +219,9 @@ func members_NewRecord(place work_Place, work *work_Work, name *syntaxTree_Refer
 	return members_Abandon(work_2, rt.ListOf(error__2), entries)
 }
 
-// members_NewVariant is «New variant», from member.flang:52.
+// members_NewVariant is «New variant».
+//
+//line member.flang:52
 func members_NewVariant(place work_Place, work *work_Work, name *syntaxTree_Reference, entries rt.List[syntaxTree_Entry], hint types_Type) plans_Plan {
 	site := place.site
 	declared := linked_FindVariant(site.module.scope, name)
@@ -302,7 +310,9 @@ func members_NewVariant(place work_Place, work *work_Work, name *syntaxTree_Refe
 	return addressees_Address(place, found, draft)
 }
 
-// members_NoField is «No field», from member.flang:121.
+// members_NoField is «No field».
+//
+//line member.flang:121
 func members_NoField(shape types_Shape, name *syntaxTree_Name) *span_Diagnostic {
 	code := rt.ASCII("FLANG_TYPE")
 	span := name.span
@@ -330,7 +340,7 @@ func members_NoField(shape types_Shape, name *syntaxTree_Name) *span_Diagnostic 
 	}
 	quoted := rt.Close(mapped_4, mapped_3)
 	var hint_2 rt.Text
-	if !hint.IsEmpty() || rt.IsEmpty(fields) || (int64(rt.Len(fields)) > int64(8)) {
+	if !hint.IsEmpty() || rt.IsEmpty(fields) || (float64(rt.Len(fields)) > 8.0) {
 		hint_2 = hint
 	} else {
 		hint_2 = rt.Concat(rt.ASCII("it has "), rt.Join(quoted, rt.ASCII(", ")))
@@ -338,7 +348,9 @@ func members_NoField(shape types_Shape, name *syntaxTree_Name) *span_Diagnostic 
 	return &span_Diagnostic{code, error_, span, message, hint_2}
 }
 
-// members_Owner is «Owner», from member.flang:94.
+// members_Owner is «Owner».
+//
+//line member.flang:94
 func members_Owner(place work_Place, typed work_Typed) work_Typed {
 	value := typed.value
 	subject := value.type_
@@ -382,7 +394,7 @@ func members_Owner(place work_Place, typed work_Typed) work_Typed {
 		id := known.(*types_Type_Declared).id
 		value_6 := place.site.catalogue.declarations
 		rt.NeedPosition(rt.Len(value_6), id, 1.0, "member.flang:101:48 item")
-		holds = rt.Same(int64(rt.Len(rt.At(value_6, rt.Offset(id, 1.0)).shapes)), int64(1))
+		holds = rt.NumberSame(float64(rt.Len(rt.At(value_6, rt.Offset(id, 1.0)).shapes)), 1.0)
 	}
 	if holds {
 		subject_4 := value_5.type_
@@ -448,7 +460,9 @@ func members_Owner(place work_Place, typed work_Typed) work_Typed {
 	return work_Typed{&expressions_Expression{form_5, made_2, span_3}, work_30}
 }
 
-// members_Select is «Select», from member.flang:75.
+// members_Select is «Select».
+//
+//line member.flang:75
 func members_Select(place work_Place, typed work_Typed, name *syntaxTree_Name, span span_Span) work_Typed {
 	subject := typed.value
 	work := typed.work
@@ -460,15 +474,15 @@ func members_Select(place work_Place, typed work_Typed, name *syntaxTree_Name, s
 		value := catalogue.declarations
 		rt.NeedPosition(rt.Len(value), id, 1.0, "catalogue.flang:89:18 item")
 		value_2 := rt.At(value, rt.Offset(id, 1.0)).shapes
-		rt.NeedWholePosition(rt.Len(value_2), int64(1), 1.0, "catalogue.flang:89:3 item")
-		shape := (*rt.AtSlot(value_2, rt.Offset[int64](int64(1), 1.0)))
+		rt.NeedPosition(rt.Len(value_2), 1.0, 1.0, "catalogue.flang:89:3 item")
+		shape := (*rt.AtSlot(value_2, rt.Offset(1.0, 1.0)))
 		catalogue_2 := place.site.catalogue
 		name_2 := name.text
 		value_3 := catalogue_2.fields
 		rt.NeedPosition(rt.Len(value_3), id, 1.0, "catalogue.flang:84:40 item")
 		value_4 := rt.At(value_3, rt.Offset(id, 1.0))
-		rt.NeedWholePosition(rt.Len(value_4), int64(1), 1.0, "catalogue.flang:84:25 item")
-		table := rt.At(value_4, rt.Offset[int64](int64(1), 1.0))
+		rt.NeedPosition(rt.Len(value_4), 1.0, 1.0, "catalogue.flang:84:25 item")
+		table := rt.At(value_4, rt.Offset(1.0, 1.0))
 		subject_3 := map_FindStringNumber(table, name_2, flang_FunctionFromStringAndStringToNumber_Compare)
 		if subject_3.tag == maybe_MaybeOfNumber_None {
 			diagnostic := members_NoField(shape, name)

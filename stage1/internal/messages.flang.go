@@ -11,7 +11,9 @@ type messages_Distinct struct {
 	kept rt.List[*span_Diagnostic]
 }
 
-// messages_InOrder is «In order», from messages.flang:15.
+// messages_InOrder is «In order».
+//
+//line messages.flang:15
 func messages_InOrder(diagnostics rt.List[*span_Diagnostic]) rt.List[*span_Diagnostic] {
 	none := (*map_MapOfStringAndBoolean)(nil)
 	none_2 := rt.List[*span_Diagnostic]{}

@@ -8,22 +8,24 @@ var _ rt.Null
 
 type meter_Context struct {
 	isExact bool
-	plans *map_MapOfStringAndPlan
-	own meter_Plan
+	plans   *map_MapOfStringAndPlan
+	own     meter_Plan
 }
 
 type meter_Plan struct {
-	role core_Role
-	component float64
+	role        core_Role
+	component   float64
 	countsSteps bool
-	takesDepth bool
-	takesMeter bool
-	walks bool
+	takesDepth  bool
+	takesMeter  bool
+	walks       bool
 }
 
 var kept_meter_DeepestValue rt.Constant[*core_Term]
 
-// meter_DeepestValue is «Deepest value», from meter.flang:85.
+// meter_DeepestValue is «Deepest value».
+//
+//line meter.flang:93
 func meter_DeepestValue() *core_Term {
 	return kept_meter_DeepestValue.Get(func() *core_Term {
 		value := core_Literal(&core_Literal_NumberLiteral{1000000.0})
@@ -35,14 +37,18 @@ func meter_DeepestValue() *core_Term {
 
 var kept_meter_DepthLocal rt.Constant[core_Local]
 
-// meter_DepthLocal is «Depth local», from meter.flang:78.
+// meter_DepthLocal is «Depth local».
+//
+//line meter.flang:86
 func meter_DepthLocal() core_Local {
 	return kept_meter_DepthLocal.Get(func() core_Local {
 		return core_Local{-0.5, rt.ASCII("depth"), coreTypes_Type(&coreTypes_Type_Depth{})}
 	})
 }
 
-// meter_Limits is «Limits», from meter.flang:88.
+// meter_Limits is «Limits».
+//
+//line meter.flang:96
 func meter_Limits(own meter_Plan) rt.List[core_Local] {
 	var depth rt.List[core_Local]
 	if own.takesDepth {
@@ -59,7 +65,9 @@ func meter_Limits(own meter_Plan) rt.List[core_Local] {
 	return sequence_ConcatLocal(depth, chosen)
 }
 
-// meter_LimitsFor is «Limits for», from meter.flang:150.
+// meter_LimitsFor is «Limits for».
+//
+//line meter.flang:158
 func meter_LimitsFor(context *meter_Context, callee meter_Plan, isTail bool) rt.List[*core_Term] {
 	local := meter_DepthLocal()
 	form := local.id
@@ -118,7 +126,9 @@ func meter_LimitsFor(context *meter_Context, callee meter_Plan, isTail bool) rt.
 	return rt.Close(mapped_2, mapped)
 }
 
-// meter_Meter is «Meter», from meter.flang:32.
+// meter_Meter is «Meter».
+//
+//line meter.flang:32
 func meter_Meter(functions rt.List[*core_Function], isExact bool) rt.List[*core_Function] {
 	graph := callGraph_Calls(functions, callGraph_Positions(functions))
 	value := graph_Components(graph)
@@ -126,19 +136,49 @@ func meter_Meter(functions rt.List[*core_Function], isExact bool) rt.List[*core_
 	for _, component := range rt.Items(value) {
 		known = meter_PlanComponent(functions, graph, component, isExact, known)
 	}
-	mapped := rt.Room[*core_Function](float64(rt.Len(functions)))
+	mapped := rt.Room[bool](float64(rt.Len(functions)))
 	mapped_2 := rt.Open(mapped)
 	for _, one := range rt.Items(functions) {
 		key := one.key
 		subject := map_FindStringPlan(known, key, flang_FunctionFromStringAndStringToNumber_Compare)
-		var chosen *core_Function
-		if subject != nil {
+		holds := subject != nil
+		if holds {
 			own := subject.value
-			context := &meter_Context{isExact, known, own}
-			body := meter_Rewrite(context, one.body, true)
-			value_2 := sequence_ConcatLocal(one.parameters, meter_Limits(own))
+			holds = own.takesDepth || own.takesMeter
+		}
+		mapped_2 = rt.Push(mapped_2, holds, float64(rt.Len(functions)))
+	}
+	isLimited := rt.Close(mapped_2, mapped)
+	items := sequence_NumberFunction_2(functions)
+	mapped_3 := rt.Room[*core_Function](float64(rt.Len(items)))
+	mapped_4 := rt.Open(mapped_3)
+	for _, numbered := range rt.Items(items) {
+		position := numbered.position
+		one_2 := numbered.value
+		rt.NeedPosition(rt.Len(graph), position, 1.0, "meter.flang:45:33 item")
+		isSo := rt.At(isLimited, rt.Offset(position, 1.0))
+		for _, callee := range rt.Items(rt.At(graph, rt.Offset(position, 1.0))) {
+			if isSo {
+				isSo = true
+			} else {
+				rt.NeedPosition(rt.Len(isLimited), callee, 1.0, "meter.flang:46:16 item")
+				isSo = rt.At(isLimited, rt.Offset(callee, 1.0))
+			}
+		}
+		key_2 := one_2.key
+		subject_2 := map_FindStringPlan(known, key_2, flang_FunctionFromStringAndStringToNumber_Compare)
+		var chosen *core_Function
+		holds_2 := subject_2 != nil
+		if holds_2 {
+			holds_2 = isSo
+		}
+		if holds_2 {
+			own_3 := subject_2.value
+			context := &meter_Context{isExact, known, own_3}
+			body := meter_Rewrite(context, one_2.body, true)
+			value_2 := sequence_ConcatLocal(one_2.parameters, meter_Limits(own_3))
 			var value_3 *core_Term
-			if own.countsSteps {
+			if own_3.countsSteps {
 				primitive := primitives_Primitive{tag: primitives_Primitive_Step}
 				local := meter_MeterLocal()
 				form := local.id
@@ -151,25 +191,29 @@ func meter_Meter(functions rt.List[*core_Function], isExact bool) rt.List[*core_
 			} else {
 				value_3 = body
 			}
-			chosen = &core_Function{one.key, one.title, one.module, one.source, one.role, value_2, value_3}
+			chosen = &core_Function{one_2.key, one_2.title, one_2.module, one_2.source, one_2.role, value_2, value_3}
 		} else {
-			chosen = one
+			chosen = one_2
 		}
-		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(functions)))
+		mapped_4 = rt.Push(mapped_4, chosen, float64(rt.Len(items)))
 	}
-	return rt.Close(mapped_2, mapped)
+	return rt.Close(mapped_4, mapped_3)
 }
 
 var kept_meter_MeterLocal rt.Constant[core_Local]
 
-// meter_MeterLocal is «Meter local», from meter.flang:81.
+// meter_MeterLocal is «Meter local».
+//
+//line meter.flang:89
 func meter_MeterLocal() core_Local {
 	return kept_meter_MeterLocal.Get(func() core_Local {
 		return core_Local{-1.5, rt.ASCII("meter"), coreTypes_Type(&coreTypes_Type_Meter{})}
 	})
 }
 
-// meter_PlanComponent is «Plan component», from meter.flang:50.
+// meter_PlanComponent is «Plan component».
+//
+//line meter.flang:58
 func meter_PlanComponent(functions rt.List[*core_Function], graph rt.List[rt.List[float64]], component rt.List[float64], isExact bool, known *map_MapOfStringAndPlan) *map_MapOfStringAndPlan {
 	var chosen bool
 	holds := !rt.IsEmpty(component)
@@ -179,7 +223,7 @@ func meter_PlanComponent(functions rt.List[*core_Function], graph rt.List[rt.Lis
 	}
 	if holds {
 		node_2 := rt.Head(component)
-		rt.NeedPosition(rt.Len(graph), node_2, 1.0, "graph.flang:31:47 item")
+		rt.NeedPosition(rt.Len(graph), node_2, 1.0, "graph.flang:37:47 item")
 		chosen = flang_MemberListNumber(rt.At(graph, rt.Offset(node_2, 1.0)), node_2)
 	} else {
 		chosen = true
@@ -187,49 +231,41 @@ func meter_PlanComponent(functions rt.List[*core_Function], graph rt.List[rt.Lis
 	mapped := rt.Room[*core_Function](float64(rt.Len(component)))
 	mapped_2 := rt.Open(mapped)
 	for _, position := range rt.Items(component) {
-		rt.NeedPosition(rt.Len(functions), position, 1.0, "meter.flang:55:50 item")
+		rt.NeedPosition(rt.Len(functions), position, 1.0, "meter.flang:63:50 item")
 		mapped_2 = rt.Push(mapped_2, rt.At(functions, rt.Offset(position, 1.0)), float64(rt.Len(component)))
 	}
 	members := rt.Close(mapped_2, mapped)
 	mapped_3 := rt.Room[rt.List[float64]](float64(rt.Len(component)))
 	mapped_4 := rt.Open(mapped_3)
 	for _, position_2 := range rt.Items(component) {
-		rt.NeedPosition(rt.Len(graph), position_2, 1.0, "meter.flang:56:71 item")
+		rt.NeedPosition(rt.Len(graph), position_2, 1.0, "meter.flang:64:71 item")
 		mapped_4 = rt.Push(mapped_4, rt.At(graph, rt.Offset(position_2, 1.0)), float64(rt.Len(component)))
 	}
 	callees := sequence_FlattenNumber(rt.Close(mapped_4, mapped_3))
-	mapped_5 := rt.Room[*maybe_MaybeOfPlan](float64(rt.Len(callees)))
-	mapped_6 := rt.Open(mapped_5)
-	for _, position_3 := range rt.Items(callees) {
-		rt.NeedPosition(rt.Len(functions), position_3, 1.0, "meter.flang:57:78 item")
-		key := rt.At(functions, rt.Offset(position_3, 1.0)).key
-		value := map_FindStringPlan(known, key, flang_FunctionFromStringAndStringToNumber_Compare)
-		mapped_6 = rt.Push(mapped_6, value, float64(rt.Len(callees)))
-	}
-	plans := rt.Close(mapped_6, mapped_5)
 	values := rt.List[meter_Plan]{}
 	values_2 := rt.Open(values)
-	for _, maybe := range rt.Items(plans) {
+	for _, position_3 := range rt.Items(callees) {
+		rt.NeedPosition(rt.Len(functions), position_3, 1.0, "meter.flang:65:78 item")
+		key := rt.At(functions, rt.Offset(position_3, 1.0)).key
+		maybe := map_FindStringPlan(known, key, flang_FunctionFromStringAndStringToNumber_Compare)
 		if maybe != nil {
-			value_2 := maybe.value
-			values_2 = rt.Push(values_2, value_2, float64(rt.Len(plans)))
+			value := maybe.value
+			values_2 = rt.Push(values_2, value, float64(rt.Len(callees)))
 		}
 	}
 	reached := rt.Close(values_2, values)
 	holds_2 := chosen
 	if holds_2 {
-		kept := rt.List[*core_Function]{}
-		kept_2 := rt.Open(kept)
+		tally := true
 		for _, one := range rt.Items(members) {
 			subject := one.role
 			if !(subject.tag == core_Role_Helper) {
-				kept_2 = rt.Push(kept_2, one, float64(rt.Len(members)))
+				tally = false
 			}
 		}
-		holds_2 = rt.IsEmpty(rt.Close(kept_2, kept))
+		holds_2 = tally
 	}
-	kept_3 := rt.List[*core_Function]{}
-	kept_4 := rt.Open(kept_3)
+	tally_2 := true
 	for _, one_2 := range rt.Items(members) {
 		role := one_2.role
 		holds_3 := role.tag == core_Role_Written
@@ -238,29 +274,26 @@ func meter_PlanComponent(functions rt.List[*core_Function], graph rt.List[rt.Lis
 			holds_3 = isExact || (chosen && !isTotal)
 		}
 		if holds_3 {
-			kept_4 = rt.Push(kept_4, one_2, float64(rt.Len(members)))
+			tally_2 = false
 		}
 	}
-	counting := rt.Close(kept_4, kept_3)
-	holds_4 := !rt.IsEmpty(counting)
+	holds_4 := !tally_2
 	if !holds_4 {
-		kept_5 := rt.List[meter_Plan]{}
-		kept_6 := rt.Open(kept_5)
+		tally_3 := true
 		for _, one_3 := range rt.Items(reached) {
 			if one_3.takesMeter {
-				kept_6 = rt.Push(kept_6, one_3, float64(rt.Len(reached)))
+				tally_3 = false
 			}
 		}
-		holds_4 = !rt.IsEmpty(rt.Close(kept_6, kept_5))
+		holds_4 = !tally_3
 	}
-	kept_7 := rt.List[meter_Plan]{}
-	kept_8 := rt.Open(kept_7)
+	tally_4 := true
 	for _, one_4 := range rt.Items(reached) {
 		if one_4.takesDepth && !one_4.walks {
-			kept_8 = rt.Push(kept_8, one_4, float64(rt.Len(reached)))
+			tally_4 = false
 		}
 	}
-	reachesDepth := !rt.IsEmpty(rt.Close(kept_8, kept_7))
+	reachesDepth := !tally_4
 	takesDepth := chosen || (isExact && holds_4) || reachesDepth
 	table := known
 	for _, one_5 := range rt.Items(members) {
@@ -279,7 +312,9 @@ func meter_PlanComponent(functions rt.List[*core_Function], graph rt.List[rt.Lis
 	return table
 }
 
-// meter_Rewrite is «Rewrite», from meter.flang:99.
+// meter_Rewrite is «Rewrite».
+//
+//line meter.flang:107
 func meter_Rewrite(context *meter_Context, term *core_Term, isTail bool) *core_Term {
 	subject := term.form
 	var form core_Form
@@ -370,7 +405,9 @@ func meter_Rewrite(context *meter_Context, term *core_Term, isTail bool) *core_T
 	return &core_Term{form, term.type_}
 }
 
-// meter_RewriteAll is «Rewrite all», from meter.flang:143.
+// meter_RewriteAll is «Rewrite all».
+//
+//line meter.flang:151
 func meter_RewriteAll(context *meter_Context, terms rt.List[*core_Term]) rt.List[*core_Term] {
 	mapped := rt.Room[*core_Term](float64(rt.Len(terms)))
 	mapped_2 := rt.Open(mapped)

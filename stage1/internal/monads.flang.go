@@ -7,43 +7,45 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type monads_Block struct {
-	id float64
-	monad catalogue_Monad
+	id        float64
+	monad     catalogue_Monad
 	arguments rt.List[types_Type]
 }
 
 type monads_GatheredOfCase struct {
 	items rt.List[expressions_Case]
-	work *work_Work
+	work  *work_Work
 }
 
 type monads_GatheredOfExpression struct {
 	items rt.List[*expressions_Expression]
-	work *work_Work
+	work  *work_Work
 }
 
 type monads_GatheredOfLocal struct {
 	items rt.List[expressions_Local]
-	work *work_Work
+	work  *work_Work
 }
 
 type monads_GatheredOfOpened struct {
 	items rt.List[monads_Opened]
-	work *work_Work
+	work  *work_Work
 }
 
 type monads_Opened struct {
 	position float64
-	fields rt.List[types_Field]
-	locals rt.List[expressions_Local]
+	fields   rt.List[types_Field]
+	locals   rt.List[expressions_Local]
 }
 
 type monads_Opening struct {
 	block maybe_MaybeOfBlock
-	work *work_Work
+	work  *work_Work
 }
 
-// monads_BuriedFields is «Buried fields», from monad.flang:115.
+// monads_BuriedFields is «Buried fields».
+//
+//line monad.flang:115
 func monads_BuriedFields(owner *types_Declaration, bound types_Type, span span_Span) rt.List[*span_Diagnostic] {
 	items := owner.shapes
 	mapped := rt.Room[rt.List[types_Field]](float64(rt.Len(items)))
@@ -83,7 +85,9 @@ func monads_BuriedFields(owner *types_Declaration, bound types_Type, span span_S
 	return rt.ListOf(&span_Diagnostic{code, diagnostic, span, message, hint_2})
 }
 
-// monads_Case is «Case», from monad.flang:263.
+// monads_Case is «Case».
+//
+//line monad.flang:263
 func monads_Case(shape monads_Opened, body *expressions_Expression) expressions_Case {
 	items := sequence_NumberLocal(shape.locals)
 	mapped := rt.Room[expressions_FieldPattern](float64(rt.Len(items)))
@@ -95,30 +99,28 @@ func monads_Case(shape monads_Opened, body *expressions_Expression) expressions_
 	return expressions_Case{rt.ListOf(expressions_Pattern(&expressions_Pattern_OfShape{shape.position, fields})), maybe_MaybeOfExpression_2{tag: maybe_MaybeOfExpression_2_None}, body}
 }
 
-// monads_Contents is «Contents», from monad.flang:240.
+// monads_Contents is «Contents».
+//
+//line monad.flang:240
 func monads_Contents(block monads_Block, shape monads_Opened, span span_Span) rt.List[*expressions_Expression] {
 	lefts := shape.fields
 	rights := shape.locals
 	items := sequence_ZipOntoFieldLocal(lefts, rights, rt.List[*sequence_PairOfFieldAndLocal]{})
-	kept := rt.List[*sequence_PairOfFieldAndLocal]{}
-	kept_2 := rt.Open(kept)
+	mapped := rt.List[*expressions_Expression]{}
+	mapped_2 := rt.Open(mapped)
 	for _, pair := range rt.Items(items) {
 		member := pair.left
 		if flang_EqualType(member.type_, types_Type(&types_Type_Parameter{block.monad.position})) {
-			kept_2 = rt.Push(kept_2, pair, float64(rt.Len(items)))
+			local := pair.right
+			mapped_2 = rt.Push(mapped_2, &expressions_Expression{expressions_Form(&expressions_Form_Read{local.id}), local.type_, span}, float64(rt.Len(items)))
 		}
-	}
-	holders := rt.Close(kept_2, kept)
-	mapped := rt.Room[*expressions_Expression](float64(rt.Len(holders)))
-	mapped_2 := rt.Open(mapped)
-	for _, pair_2 := range rt.Items(holders) {
-		local := pair_2.right
-		mapped_2 = rt.Push(mapped_2, &expressions_Expression{expressions_Form(&expressions_Form_Read{local.id}), local.type_, span}, float64(rt.Len(holders)))
 	}
 	return rt.Close(mapped_2, mapped)
 }
 
-// monads_Declare is «Declare», from monad.flang:42.
+// monads_Declare is «Declare».
+//
+//line monad.flang:42
 func monads_Declare(program *linked_Linked, catalogue *catalogue_Catalogue) declare_DeclaredOfCatalogue {
 	all := declare_DeclaredOfCatalogue{catalogue, rt.List[*span_Diagnostic]{}}
 	for _, unit := range rt.Items(program.modules) {
@@ -173,7 +175,9 @@ func monads_Declare(program *linked_Linked, catalogue *catalogue_Catalogue) decl
 	return all
 }
 
-// monads_DeclareOne is «Declare one», from monad.flang:61.
+// monads_DeclareOne is «Declare one».
+//
+//line monad.flang:61
 func monads_DeclareOne(site catalogue_Site, source syntaxTree_Monad, id float64) declare_DeclaredOfMaybeOfMonad {
 	value := site.catalogue.declarations
 	rt.NeedPosition(rt.Len(value), id, 1.0, "monad.flang:64:20 item")
@@ -225,7 +229,9 @@ func monads_DeclareOne(site catalogue_Site, source syntaxTree_Monad, id float64)
 	return declare_DeclaredOfMaybeOfMonad{maybe_MaybeOfMonad{tag: maybe_MaybeOfMonad_None}, rt.ListOf(error__2)}
 }
 
-// monads_FindOperation is «Find operation», from monad.flang:91.
+// monads_FindOperation is «Find operation».
+//
+//line monad.flang:91
 func monads_FindOperation(site catalogue_Site, name *syntaxTree_Reference, input types_Type, output types_Type) declare_DeclaredOfNumber {
 	subject := linked_FindFunction(site.module.scope, name)
 	if subject.tag == maybe_MaybeOfNumber_None {
@@ -258,7 +264,9 @@ func monads_FindOperation(site catalogue_Site, name *syntaxTree_Reference, input
 	return declare_DeclaredOfNumber{value, chosen}
 }
 
-// monads_Invoke is «Invoke», from monad.flang:273.
+// monads_Invoke is «Invoke».
+//
+//line monad.flang:273
 func monads_Invoke(place work_Place, block monads_Block, callee float64, typed work_Typed) work_Typed {
 	value := place.site.catalogue.signatures
 	rt.NeedPosition(rt.Len(value), callee, 1.0, "monad.flang:276:24 item")
@@ -301,7 +309,9 @@ func monads_Invoke(place work_Place, block monads_Block, callee float64, typed w
 	return work_Typed{&expressions_Expression{form_2, made_3, span}, work_11}
 }
 
-// monads_Open is «Open», from monad.flang:128.
+// monads_Open is «Open».
+//
+//line monad.flang:128
 func monads_Open(place work_Place, work *work_Work, name *syntaxTree_Reference, hint types_Type) monads_Opening {
 	site := place.site
 	declared := linked_FindType(site.module.scope, name)
@@ -386,7 +396,9 @@ func monads_Open(place work_Place, work *work_Work, name *syntaxTree_Reference, 
 	return monads_Opening{maybe_MaybeOfBlock{tag: maybe_MaybeOfBlock_None}, &work_Work{work.ids, work.variables, work.solutions, value_3, work.stuck, true, work.isSetAside, work.choices, work.blanks}}
 }
 
-// monads_Rebuild is «Rebuild», from monad.flang:248.
+// monads_Rebuild is «Rebuild».
+//
+//line monad.flang:248
 func monads_Rebuild(block monads_Block, shape monads_Opened, results rt.List[*expressions_Expression], span span_Span) *expressions_Expression {
 	start := rt.List[expressions_Entry]{}
 	start_2 := sequence_PairOfListEntryAndListExpression{start, results}
@@ -406,8 +418,8 @@ func monads_Rebuild(block monads_Block, shape monads_Opened, results rt.List[*ex
 			local := pair.right
 			value_2 = &expressions_Expression{expressions_Form(&expressions_Form_Read{local.id}), local.type_, span}
 		}
-		value_4 := rt.WordPlus(int64(rt.Len(soFar.left)), int64(1))
-		value_5 := expressions_Entry{rt.Convert[float64](value_4), value_2}
+		value_4 := float64(rt.Len(soFar.left)) + 1.0
+		value_5 := expressions_Entry{value_4, value_2}
 		value_6 := soFar.left
 		var chosen rt.List[*expressions_Expression]
 		if isContent {
@@ -425,47 +437,47 @@ func monads_Rebuild(block monads_Block, shape monads_Opened, results rt.List[*ex
 	return &expressions_Expression{expressions_Form(&expressions_Form_Construct{shape.position, soFar.left}), types_Type(&types_Type_Declared{block.id, sequence_ReplaceType(block.arguments, block.monad.position, content_3)}), span}
 }
 
-// monads_Step is «Step», from monad.flang:164.
+// monads_Step is «Step».
+//
+//line monad.flang:164
 func monads_Step(place work_Place, block monads_Block, subject *expressions_Expression, binder expressions_Local, rest work_Typed) work_Typed {
 	span := subject.span
 	value := block.id
 	value_2 := place.site.catalogue.declarations
 	rt.NeedPosition(rt.Len(value_2), value, 1.0, "monad.flang:168:22 item")
 	shapes := rt.At(value_2, rt.Offset(value, 1.0)).shapes
+	var rebuilt work_Typed
 	mapped := rt.Room[rt.List[types_Field]](float64(rt.Len(shapes)))
 	mapped_2 := rt.Open(mapped)
 	for _, shape := range rt.Items(shapes) {
 		mapped_2 = rt.Push(mapped_2, shape.fields, float64(rt.Len(shapes)))
 	}
-	items := sequence_FlattenField(rt.Close(mapped_2, mapped))
-	kept := rt.List[types_Field]{}
-	kept_2 := rt.Open(kept)
-	for _, member := range rt.Items(items) {
+	value_3 := sequence_FlattenField(rt.Close(mapped_2, mapped))
+	tally := 0.0
+	for _, member := range rt.Items(value_3) {
 		if flang_EqualType(member.type_, types_Type(&types_Type_Parameter{block.monad.position})) {
-			kept_2 = rt.Push(kept_2, member, float64(rt.Len(items)))
+			tally = tally + 1.0
 		}
 	}
-	holders := rt.Close(kept_2, kept)
-	var rebuilt work_Typed
-	if rt.Same(int64(rt.Len(holders)), int64(1)) {
+	if rt.NumberSame(tally, 1.0) {
 		whole := monads_TakeApart(rest.work, block, shapes, binder.type_)
 		opened := whole.items
 		work := whole.work
 		mapped_3 := rt.Room[expressions_Case](float64(rt.Len(opened)))
 		mapped_4 := rt.Open(mapped_3)
 		for _, shape_2 := range rt.Items(opened) {
-			items_2 := monads_Contents(block, shape_2, span)
-			mapped_5 := rt.Room[*expressions_Expression](float64(rt.Len(items_2)))
+			items := monads_Contents(block, shape_2, span)
+			mapped_5 := rt.Room[*expressions_Expression](float64(rt.Len(items)))
 			mapped_6 := rt.Open(mapped_5)
-			for _, value_3 := range rt.Items(items_2) {
-				value_4 := rest.value
+			for _, value_4 := range rt.Items(items) {
 				value_5 := rest.value
-				value_6 := expressions_Form(&expressions_Form_Let{binder, value_3, value_5})
-				mapped_6 = rt.Push(mapped_6, &expressions_Expression{value_6, value_4.type_, value_4.span}, float64(rt.Len(items_2)))
+				value_6 := rest.value
+				value_7 := expressions_Form(&expressions_Form_Let{binder, value_4, value_6})
+				mapped_6 = rt.Push(mapped_6, &expressions_Expression{value_7, value_5.type_, value_5.span}, float64(rt.Len(items)))
 			}
 			results := rt.Close(mapped_6, mapped_5)
-			value_7 := monads_Case(shape_2, monads_Rebuild(block, shape_2, results, span))
-			mapped_4 = rt.Push(mapped_4, value_7, float64(rt.Len(opened)))
+			value_8 := monads_Case(shape_2, monads_Rebuild(block, shape_2, results, span))
+			mapped_4 = rt.Push(mapped_4, value_8, float64(rt.Len(opened)))
 		}
 		cases := rt.Close(mapped_4, mapped_3)
 		form := expressions_Form(&expressions_Form_Match{subject, cases})
@@ -482,7 +494,9 @@ func monads_Step(place work_Place, block monads_Block, subject *expressions_Expr
 	return monads_Invoke(place, block, block.monad.flatten, rebuilt)
 }
 
-// monads_StepOverMany is «Step over many», from monad.flang:181.
+// monads_StepOverMany is «Step over many».
+//
+//line monad.flang:181
 func monads_StepOverMany(block monads_Block, shapes rt.List[types_Shape], subject *expressions_Expression, binder expressions_Local, rest work_Typed) work_Typed {
 	span := subject.span
 	work := rest.work
@@ -566,7 +580,9 @@ func monads_StepOverMany(block monads_Block, shapes rt.List[types_Shape], subjec
 	return work_Typed{&expressions_Expression{form_8, made_3, span}, work_15}
 }
 
-// monads_TakeApart is «Take apart», from monad.flang:226.
+// monads_TakeApart is «Take apart».
+//
+//line monad.flang:226
 func monads_TakeApart(work *work_Work, block monads_Block, shapes rt.List[types_Shape], content types_Type) monads_GatheredOfOpened {
 	arguments := sequence_ReplaceType(block.arguments, block.monad.position, content)
 	all := monads_GatheredOfOpened{rt.List[monads_Opened]{}, work}
@@ -585,16 +601,18 @@ func monads_TakeApart(work *work_Work, block monads_Block, shapes rt.List[types_
 			value := soFar.items
 			soFar = monads_GatheredOfLocal{rt.Add(value, bound), bound_2}
 		}
-		opened := rt.WordPlus(int64(rt.Len(all.items)), int64(1))
+		opened := float64(rt.Len(all.items)) + 1.0
 		opened_2 := shape.fields
 		opened_3 := soFar.items
-		opened_4 := monads_Opened{rt.Convert[float64](opened), opened_2, opened_3}
+		opened_4 := monads_Opened{opened, opened_2, opened_3}
 		all = monads_GatheredOfOpened{rt.Add(all.items, opened_4), soFar.work}
 	}
 	return all
 }
 
-// monads_TypeOf is «Type of», from monad.flang:295.
+// monads_TypeOf is «Type of».
+//
+//line monad.flang:295
 func monads_TypeOf(signature *catalogue_Signature, instance rt.List[types_Type]) types_Type {
 	items := signature.parameters
 	mapped := rt.Room[types_Type](float64(rt.Len(items)))

@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// name_IsQualified is «Is qualified», from name.flang:58.
+// name_IsQualified is «Is qualified».
+//
+//line name.flang:58
 func name_IsQualified(parser parser_Parser) bool {
 	stream := parser.stream
 	var value *token_Stream
@@ -46,9 +48,11 @@ func name_IsQualified(parser parser_Parser) bool {
 	return false
 }
 
-// name_KeepLastEntry is «Keep last Entry», from name.flang:85.
+// name_KeepLastEntry is «Keep last Entry».
+//
+//line name.flang:85
 func name_KeepLastEntry(items rt.List[syntaxTree_Entry], names rt.List[rt.Text]) rt.List[syntaxTree_Entry] {
-	if int64(rt.Len(items)) <= int64(1) {
+	if float64(rt.Len(items)) <= 1.0 {
 		return items
 	}
 	numbered := sequence_NumberString(names)
@@ -59,8 +63,8 @@ func name_KeepLastEntry(items rt.List[syntaxTree_Entry], names rt.List[rt.Text])
 		positions = map_InsertStringNumber(positions, key, value, flang_FunctionFromStringAndStringToNumber_Compare)
 	}
 	items_2 := sequence_ZipOntoEntryNumberedOfString(items, numbered, rt.List[sequence_PairOfEntryAndNumberedOfString]{})
-	kept := rt.List[sequence_PairOfEntryAndNumberedOfString]{}
-	kept_2 := rt.Open(kept)
+	mapped := rt.List[syntaxTree_Entry]{}
+	mapped_2 := rt.Open(mapped)
 	for _, pair := range rt.Items(items_2) {
 		whole := pair.right
 		name_2 := whole.value
@@ -74,21 +78,17 @@ func name_KeepLastEntry(items rt.List[syntaxTree_Entry], names rt.List[rt.Text])
 			chosen = position
 		}
 		if rt.NumberSame(chosen, position) {
-			kept_2 = rt.Push(kept_2, pair, float64(rt.Len(items_2)))
+			mapped_2 = rt.Push(mapped_2, pair.left, float64(rt.Len(items_2)))
 		}
-	}
-	kept_3 := rt.Close(kept_2, kept)
-	mapped := rt.Room[syntaxTree_Entry](float64(rt.Len(kept_3)))
-	mapped_2 := rt.Open(mapped)
-	for _, pair_2 := range rt.Items(kept_3) {
-		mapped_2 = rt.Push(mapped_2, pair_2.left, float64(rt.Len(kept_3)))
 	}
 	return rt.Close(mapped_2, mapped)
 }
 
-// name_KeepLastFieldPattern is «Keep last Field pattern», from name.flang:85.
+// name_KeepLastFieldPattern is «Keep last Field pattern».
+//
+//line name.flang:85
 func name_KeepLastFieldPattern(items rt.List[syntaxTree_FieldPattern], names rt.List[rt.Text]) rt.List[syntaxTree_FieldPattern] {
-	if int64(rt.Len(items)) <= int64(1) {
+	if float64(rt.Len(items)) <= 1.0 {
 		return items
 	}
 	numbered := sequence_NumberString(names)
@@ -99,8 +99,8 @@ func name_KeepLastFieldPattern(items rt.List[syntaxTree_FieldPattern], names rt.
 		positions = map_InsertStringNumber(positions, key, value, flang_FunctionFromStringAndStringToNumber_Compare)
 	}
 	items_2 := sequence_ZipOntoFieldPatternNumberedOfString(items, numbered, rt.List[sequence_PairOfFieldPatternAndNumberedOfString]{})
-	kept := rt.List[sequence_PairOfFieldPatternAndNumberedOfString]{}
-	kept_2 := rt.Open(kept)
+	mapped := rt.List[syntaxTree_FieldPattern]{}
+	mapped_2 := rt.Open(mapped)
 	for _, pair := range rt.Items(items_2) {
 		whole := pair.right
 		name_2 := whole.value
@@ -114,26 +114,22 @@ func name_KeepLastFieldPattern(items rt.List[syntaxTree_FieldPattern], names rt.
 			chosen = position
 		}
 		if rt.NumberSame(chosen, position) {
-			kept_2 = rt.Push(kept_2, pair, float64(rt.Len(items_2)))
+			mapped_2 = rt.Push(mapped_2, pair.left, float64(rt.Len(items_2)))
 		}
-	}
-	kept_3 := rt.Close(kept_2, kept)
-	mapped := rt.Room[syntaxTree_FieldPattern](float64(rt.Len(kept_3)))
-	mapped_2 := rt.Open(mapped)
-	for _, pair_2 := range rt.Items(kept_3) {
-		mapped_2 = rt.Push(mapped_2, pair_2.left, float64(rt.Len(kept_3)))
 	}
 	return rt.Close(mapped_2, mapped)
 }
 
-// name_Literal is «Literal», from name.flang:71.
+// name_Literal is «Literal».
+//
+//line name.flang:71
 func name_Literal(token token_Token) maybe_MaybeOfLiteral {
 	subject := token.kind
 	switch subject {
 	case tokenKind_Kind_Numeral:
 		digits := token.text
 		var value float64
-		if (int64(digits.Len()) < int64(5)) || !numeral_Overflows(digits) {
+		if (float64(digits.Len()) < 5.0) || !numeral_Overflows(digits) {
 			rt.NeedNumeral(digits, "numeral.flang:18:10 to-number")
 			value = rt.ToNumber(digits)
 		} else {
@@ -153,7 +149,9 @@ func name_Literal(token token_Token) maybe_MaybeOfLiteral {
 	}
 }
 
-// name_Name is «Name», from name.flang:19.
+// name_Name is «Name».
+//
+//line name.flang:19
 func name_Name(parser parser_Parser, scope *scope_Scope) parser_ParsedOfName {
 	stream := parser.stream
 	var token token_Token
@@ -214,12 +212,16 @@ func name_Name(parser parser_Parser, scope *scope_Scope) parser_ParsedOfName {
 	return parser_ParsedOfName{name_3, parser_6}
 }
 
-// name_NamesIn is «Names in», from name.flang:38.
+// name_NamesIn is «Names in».
+//
+//line name.flang:38
 func name_NamesIn(stream *token_Stream, parser parser_Parser, scope *scope_Scope, separator tokenKind_Kind, earlier rt.List[*syntaxTree_Name]) parser_ParsedOfListName {
 	return name_NamesInGrowing(stream, parser, scope, separator, rt.Open(earlier), earlier)
 }
 
-// name_NamesInGrowing is «Names in growing», from name.flang:38.
+// name_NamesInGrowing is «Names in growing».
+//
+//line name.flang:38
 func name_NamesInGrowing(stream *token_Stream, parser parser_Parser, scope *scope_Scope, separator tokenKind_Kind, earlier rt.Builder[*syntaxTree_Name], origin rt.List[*syntaxTree_Name]) parser_ParsedOfListName {
 	for {
 		whole := name_Name(parser_Parser{stream, parser.remarks}, scope)
@@ -248,7 +250,9 @@ func name_NamesInGrowing(stream *token_Stream, parser parser_Parser, scope *scop
 	}
 }
 
-// name_Reference is «Reference», from name.flang:49.
+// name_Reference is «Reference».
+//
+//line name.flang:49
 func name_Reference(parser parser_Parser, scope *scope_Scope) parser_ParsedOfReference {
 	isQualified := name_IsQualified(parser)
 	var qualifier rt.Text

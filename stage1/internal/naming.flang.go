@@ -7,50 +7,56 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type naming_ClaimedOfListString struct {
-	name rt.List[rt.Text]
+	name  rt.List[rt.Text]
 	taken *map_MapOfStringAndNumber
 }
 
 type naming_ClaimedOfMapOfStringAndExported struct {
-	name *map_MapOfStringAndExported
+	name  *map_MapOfStringAndExported
 	taken *map_MapOfStringAndNumber
 }
 
 type naming_ClaimedOfMapOfStringAndShape struct {
-	name *map_MapOfStringAndShape
+	name  *map_MapOfStringAndShape
 	taken *map_MapOfStringAndNumber
 }
 
 type naming_ClaimedOfString struct {
-	name rt.Text
+	name  rt.Text
 	taken *map_MapOfStringAndNumber
 }
 
-// naming_Capitalise is «Capitalise», from naming.flang:65.
+// naming_Capitalise is «Capitalise».
+//
+//line naming.flang:66
 func naming_Capitalise(word rt.Text) rt.Text {
 	holds := !word.IsEmpty()
 	if holds {
 		c := word.Head()
-		holds = !c.IsEmpty() && (int64(rt.Rune(c)) >= int64(97)) && (int64(rt.Rune(c)) <= int64(122))
+		holds = !c.IsEmpty() && (rt.Code(c) >= 97.0) && (rt.Code(c) <= 122.0)
 	}
 	if holds {
 		c_2 := word.Head()
 		rest_2 := word.Tail()
-		return rt.Concat(rt.FromCode(rt.Code(c_2) - 32.0), rest_2)
+		return rt.Concat(rt.FromCode(rt.Code(c_2)-32.0), rest_2)
 	}
 	return word
 }
 
 var kept_naming_Cyrillic rt.Constant[rt.List[rt.Text]]
 
-// naming_Cyrillic is «Cyrillic», from naming.flang:61.
+// naming_Cyrillic is «Cyrillic».
+//
+//line naming.flang:62
 func naming_Cyrillic() rt.List[rt.Text] {
 	return kept_naming_Cyrillic.Get(func() rt.List[rt.Text] {
 		return rt.Split(rt.ASCII("a,b,v,g,d,e,zh,z,i,y,k,l,m,n,o,p,r,s,t,u,f,kh,ts,ch,sh,shch,,y,,e,yu,ya"), rt.ASCII(","))
 	})
 }
 
-// naming_Distinct is «Distinct», from naming.flang:111.
+// naming_Distinct is «Distinct».
+//
+//line naming.flang:117
 func naming_Distinct(taken *map_MapOfStringAndNumber, wanted rt.List[rt.Text]) naming_ClaimedOfListString {
 	soFar := naming_ClaimedOfListString{rt.List[rt.Text]{}, taken}
 	for _, one := range rt.Items(wanted) {
@@ -76,18 +82,40 @@ func naming_Distinct(taken *map_MapOfStringAndNumber, wanted rt.List[rt.Text]) n
 	return soFar
 }
 
-// naming_IsAlphanumeric is «Is alphanumeric», from naming.flang:40.
+// naming_IsAlphanumeric is «Is alphanumeric».
+//
+//line naming.flang:41
 func naming_IsAlphanumeric(c rt.Text) bool {
-	if (!c.IsEmpty() && (int64(rt.Rune(c)) >= int64(97)) && (int64(rt.Rune(c)) <= int64(122))) || (!c.IsEmpty() && (int64(rt.Rune(c)) >= int64(65)) && (int64(rt.Rune(c)) <= int64(90))) {
+	if (!c.IsEmpty() && (rt.Code(c) >= 97.0) && (rt.Code(c) <= 122.0)) || (!c.IsEmpty() && (rt.Code(c) >= 65.0) && (rt.Code(c) <= 90.0)) {
 		return true
 	}
-	if !c.IsEmpty() && (int64(rt.Rune(c)) >= int64(48)) {
-		return int64(rt.Rune(c)) <= int64(57)
+	if !c.IsEmpty() && (rt.Code(c) >= 48.0) {
+		return rt.Code(c) <= 57.0
 	}
 	return false
 }
 
-// naming_IsPlain is «Is plain», from naming.flang:33.
+// naming_IsLowerCase is «Is lower case».
+//
+//line naming.flang:89
+func naming_IsLowerCase(name rt.Text) bool {
+	for {
+		if name.IsEmpty() {
+			return true
+		}
+		c := name.Head()
+		rest := name.Tail()
+		if !c.IsEmpty() && (rt.Code(c) >= 97.0) && (rt.Code(c) <= 122.0) {
+			name = rest
+			continue
+		}
+		return false
+	}
+}
+
+// naming_IsPlain is «Is plain».
+//
+//line naming.flang:34
 func naming_IsPlain(name rt.Text) bool {
 	for {
 		if name.IsEmpty() {
@@ -103,7 +131,9 @@ func naming_IsPlain(name rt.Text) bool {
 	}
 }
 
-// naming_Lower is «Lower», from naming.flang:88.
+// naming_Lower is «Lower».
+//
+//line naming.flang:94
 func naming_Lower(name rt.Text, separator rt.Text) rt.Text {
 	joined := rt.Join(naming_Words(name), separator)
 	items := rt.Decompose(joined)
@@ -116,7 +146,9 @@ func naming_Lower(name rt.Text, separator rt.Text) rt.Text {
 	return rt.Join(rt.Close(mapped_2, mapped), rt.ASCII(""))
 }
 
-// naming_Pascal is «Pascal», from naming.flang:77.
+// naming_Pascal is «Pascal».
+//
+//line naming.flang:78
 func naming_Pascal(name rt.Text) rt.Text {
 	items := naming_Words(name)
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
@@ -128,7 +160,9 @@ func naming_Pascal(name rt.Text) rt.Text {
 	return rt.Join(rt.Close(mapped_2, mapped), rt.ASCII(""))
 }
 
-// naming_Reserve is «Reserve», from naming.flang:98.
+// naming_Reserve is «Reserve».
+//
+//line naming.flang:104
 func naming_Reserve(names rt.List[rt.Text]) *map_MapOfStringAndNumber {
 	taken := (*map_MapOfStringAndNumber)(nil)
 	for _, name := range rt.Items(names) {
@@ -137,26 +171,36 @@ func naming_Reserve(names rt.List[rt.Text]) *map_MapOfStringAndNumber {
 	return taken
 }
 
-// naming_Uncapitalise is «Uncapitalise», from naming.flang:71.
+// naming_Uncapitalise is «Uncapitalise».
+//
+//line naming.flang:72
 func naming_Uncapitalise(word rt.Text) rt.Text {
 	holds := !word.IsEmpty()
 	if holds {
 		c := word.Head()
-		holds = !c.IsEmpty() && (int64(rt.Rune(c)) >= int64(65)) && (int64(rt.Rune(c)) <= int64(90))
+		holds = !c.IsEmpty() && (rt.Code(c) >= 65.0) && (rt.Code(c) <= 90.0)
 	}
 	if holds {
 		c_2 := word.Head()
 		rest_2 := word.Tail()
-		return rt.Concat(rt.FromCode(rt.Code(c_2) + 32.0), rest_2)
+		return rt.Concat(rt.FromCode(rt.Code(c_2)+32.0), rest_2)
 	}
 	return word
 }
 
-// naming_Words is «Words», from naming.flang:17.
+// naming_Words is «Words».
+//
+//line naming.flang:17
 func naming_Words(name rt.Text) rt.List[rt.Text] {
+	var spaced rt.Text
+	if rt.Contains(name, rt.ASCII("-")) {
+		spaced = rt.Join(rt.Split(name, rt.ASCII("-")), rt.ASCII(" "))
+	} else {
+		spaced = name
+	}
 	var latin rt.Text
-	if naming_IsPlain(name) {
-		latin = name
+	if naming_IsPlain(spaced) {
+		latin = spaced
 	} else {
 		items := rt.Decompose(name)
 		mapped := rt.Room[rt.Text](float64(rt.Len(items)))
@@ -176,12 +220,12 @@ func naming_Words(name rt.Text) rt.List[rt.Text] {
 			} else if (code >= 1072.0) && (code <= 1103.0) {
 				value := code - 1071.0
 				value_2 := naming_Cyrillic()
-				rt.NeedPosition(rt.Len(value_2), value, 1.0, "naming.flang:53:68 item")
+				rt.NeedPosition(rt.Len(value_2), value, 1.0, "naming.flang:54:68 item")
 				chosen = rt.At(value_2, rt.Offset(value, 1.0))
 			} else if (code >= 1040.0) && (code <= 1071.0) {
 				value_3 := code - 1039.0
 				value_4 := naming_Cyrillic()
-				rt.NeedPosition(rt.Len(value_4), value_3, 1.0, "naming.flang:55:22 item")
+				rt.NeedPosition(rt.Len(value_4), value_3, 1.0, "naming.flang:56:22 item")
 				chosen = naming_Capitalise(rt.At(value_4, rt.Offset(value_3, 1.0)))
 			} else if c.String() == "ё" {
 				chosen = rt.ASCII("yo")
@@ -209,7 +253,7 @@ func naming_Words(name rt.Text) rt.List[rt.Text] {
 	word_2 := rt.Head(subject)
 	rest := rt.Tail(subject)
 	var chosen_2 rt.Text
-	if !word_2.IsEmpty() && (int64(rt.Rune(word_2)) >= int64(48)) && (int64(rt.Rune(word_2)) <= int64(57)) {
+	if !word_2.IsEmpty() && (rt.Code(word_2) >= 48.0) && (rt.Code(word_2) <= 57.0) {
 		chosen_2 = rt.Concat(rt.ASCII("n"), word_2)
 	} else {
 		chosen_2 = word_2

@@ -7,11 +7,12 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type narrow_Lesson struct {
-	tag int32
+	tag   int32
 	order operator_Order
 	other *known_Known
 	least float64
 }
+
 const (
 	narrow_Lesson_Compared = iota
 	narrow_Lesson_NotZero
@@ -20,11 +21,13 @@ const (
 )
 
 type narrow_Outcomes struct {
-	held *map_MapOfNumberAndKnown
+	held   *map_MapOfNumberAndKnown
 	failed *map_MapOfNumberAndKnown
 }
 
-// narrow_Bound is «Bound», from narrow.flang:54.
+// narrow_Bound is «Bound».
+//
+//line narrow.flang:54
 func narrow_Bound(locals *map_MapOfNumberAndKnown, subject *expressions_Expression, order operator_Order, other known_Known) *map_MapOfNumberAndKnown {
 	subject_2 := subject.form
 	if (rt.Is[*expressions_Form_Operate](subject_2)) && (rt.Is[*expressions_Operation_Length](subject_2.(*expressions_Form_Operate).operation)) {
@@ -54,7 +57,9 @@ func narrow_Bound(locals *map_MapOfNumberAndKnown, subject *expressions_Expressi
 	return narrow_Teach(locals, subject, narrow_Lesson{tag: narrow_Lesson_Compared, order: order, other: rt.Box(other)})
 }
 
-// narrow_Equated is «Equated», from narrow.flang:65.
+// narrow_Equated is «Equated».
+//
+//line narrow.flang:65
 func narrow_Equated(outcomes narrow_Outcomes, subject *known_Value, other *known_Value) narrow_Outcomes {
 	tested := subject.expression
 	subject_2 := other.expression
@@ -81,8 +86,8 @@ func narrow_Equated(outcomes narrow_Outcomes, subject *known_Value, other *known
 		operands_3 := subject_3.(*expressions_Form_Operate).operands
 		rt.Need(!rt.IsEmpty(operands_3), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "narrow.flang:78:55 head")
 		taught := narrow_Teach(outcomes.held, rt.Head(operands_3), narrow_Lesson{tag: narrow_Lesson_Whole})
-		rt.NeedWholePosition(rt.Len(operands_3), int64(2), 1.0, "narrow.flang:79:27 item")
-		subject_4 := rt.At(operands_3, rt.Offset[int64](int64(2), 1.0))
+		rt.NeedPosition(rt.Len(operands_3), 2.0, 1.0, "narrow.flang:79:27 item")
+		subject_4 := rt.At(operands_3, rt.Offset(2.0, 1.0))
 		if flang_EqualForm(subject_4.form, expressions_Form(&expressions_Form_Literal{expressions_Literal(&expressions_Literal_NumberLiteral{1.0})})) {
 			return narrow_Outcomes{taught, outcomes.failed}
 		}
@@ -95,7 +100,9 @@ func narrow_Equated(outcomes narrow_Outcomes, subject *known_Value, other *known
 	return outcomes
 }
 
-// narrow_Learn is «Learn», from narrow.flang:94.
+// narrow_Learn is «Learn».
+//
+//line narrow.flang:94
 func narrow_Learn(known known_Known, lesson narrow_Lesson) known_Known {
 	subject := known.sound
 	var sound types_Range
@@ -220,15 +227,17 @@ func narrow_Learn(known known_Known, lesson narrow_Lesson) known_Known {
 	return known_8
 }
 
-// narrow_Narrow is «Narrow», from narrow.flang:25.
+// narrow_Narrow is «Narrow».
+//
+//line narrow.flang:25
 func narrow_Narrow(locals *map_MapOfNumberAndKnown, operation expressions_Operation, operands rt.List[*known_Value]) narrow_Outcomes {
 	same := narrow_Outcomes{locals, locals}
 	if rt.Is[*expressions_Operation_Order](operation) {
 		operator := operation.(*expressions_Operation_Order).operator
 		rt.Need(!rt.IsEmpty(operands), "FLANG_BUILTIN_ARGS", "there is no head of an empty list", "narrow.flang:31:23 head")
 		left := rt.Head(operands)
-		rt.NeedWholePosition(rt.Len(operands), int64(2), 1.0, "narrow.flang:32:24 item")
-		right := rt.At(operands, rt.Offset[int64](int64(2), 1.0))
+		rt.NeedPosition(rt.Len(operands), 2.0, 1.0, "narrow.flang:32:24 item")
+		right := rt.At(operands, rt.Offset(2.0, 1.0))
 		learnt := narrow_Bound(locals, left.expression, operator, right.known)
 		var chosen operator_Order
 		switch operator {
@@ -275,8 +284,8 @@ func narrow_Narrow(locals *map_MapOfNumberAndKnown, operation expressions_Operat
 	}
 	if holds {
 		left_2 := rt.Head(operands)
-		rt.NeedWholePosition(rt.Len(operands), int64(2), 1.0, "narrow.flang:39:24 item")
-		right_2 := rt.At(operands, rt.Offset[int64](int64(2), 1.0))
+		rt.NeedPosition(rt.Len(operands), 2.0, 1.0, "narrow.flang:39:24 item")
+		right_2 := rt.At(operands, rt.Offset(2.0, 1.0))
 		return narrow_Equated(narrow_Equated(same, left_2, right_2), right_2, left_2)
 	}
 	if rt.Is[*expressions_Operation_IsEmpty](operation) {
@@ -285,8 +294,8 @@ func narrow_Narrow(locals *map_MapOfNumberAndKnown, operation expressions_Operat
 		return narrow_Outcomes{locals, value_2}
 	}
 	if rt.Is[*expressions_Operation_BeginsWith](operation) {
-		rt.NeedWholePosition(rt.Len(operands), int64(2), 1.0, "narrow.flang:44:56 item")
-		lesson := rt.At(operands, rt.Offset[int64](int64(2), 1.0)).known.least
+		rt.NeedPosition(rt.Len(operands), 2.0, 1.0, "narrow.flang:44:56 item")
+		lesson := rt.At(operands, rt.Offset(2.0, 1.0)).known.least
 		lesson_2 := narrow_Lesson{tag: narrow_Lesson_AsLongAs, least: lesson}
 		value_3 := narrow_Teach(locals, rt.Head(operands).expression, lesson_2)
 		return narrow_Outcomes{value_3, locals}
@@ -294,7 +303,9 @@ func narrow_Narrow(locals *map_MapOfNumberAndKnown, operation expressions_Operat
 	return same
 }
 
-// narrow_Teach is «Teach», from narrow.flang:84.
+// narrow_Teach is «Teach».
+//
+//line narrow.flang:84
 func narrow_Teach(locals *map_MapOfNumberAndKnown, subject *expressions_Expression, lesson narrow_Lesson) *map_MapOfNumberAndKnown {
 	subject_2 := subject.form
 	if rt.Is[*expressions_Form_Read](subject_2) {

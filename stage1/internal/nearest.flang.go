@@ -7,17 +7,19 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type nearest_Candidate struct {
-	name rt.Text
+	name     rt.Text
 	distance float64
 }
 
 type nearest_Rows struct {
-	older rt.List[float64]
-	above rt.List[float64]
+	older    rt.List[float64]
+	above    rt.List[float64]
 	previous float64
 }
 
-// nearest_Distance is «Distance», from nearest.flang:43.
+// nearest_Distance is «Distance».
+//
+//line nearest.flang:43
 func nearest_Distance(left rt.Text, right rt.Text) float64 {
 	letters := nearest_Folded(right)
 	row := rt.ListOf(0.0)
@@ -36,14 +38,14 @@ func nearest_Distance(left rt.Text, right rt.Text) float64 {
 		row_3 := rt.ListOf(rt.Head(above) + 1.0)
 		row_4 := rt.Open(row_3)
 		for _, letter_2 := range rt.Items(letters) {
-			column := int64(len(row_4))
-			replaced := rt.At(above, rt.Offset[int64](column, 1.0)) + rt.Choose(rt.NumberSame(own, letter_2), 0.0, 1.0)
-			left_2 := row_4[rt.Offset[int64](column, 1.0)]
-			right_2 := rt.At(above, rt.Offset[int64](rt.WordPlus(column, int64(1)), 1.0))
+			column := float64(len(row_4))
+			replaced := rt.At(above, rt.Offset(column, 1.0)) + rt.Choose(rt.NumberSame(own, letter_2), 0.0, 1.0)
+			left_2 := row_4[rt.Offset(column, 1.0)]
+			right_2 := rt.At(above, rt.Offset(column+1.0, 1.0))
 			skipped := rt.Choose(left_2 < right_2, left_2, right_2) + 1.0
 			least := rt.Choose(replaced < skipped, replaced, skipped)
-			if (column > int64(1)) && rt.NumberSame(letter_2, previous) && rt.NumberSame(own, rt.At(letters, rt.Offset[int64](rt.WordMinus(column, int64(1)), 1.0))) {
-				right_3 := rt.At(older, rt.Offset[int64](rt.WordMinus(column, int64(1)), 1.0)) + 1.0
+			if (column > 1.0) && rt.NumberSame(letter_2, previous) && rt.NumberSame(own, rt.At(letters, rt.Offset(column-1.0, 1.0))) {
+				right_3 := rt.At(older, rt.Offset(column-1.0, 1.0)) + 1.0
 				row_4 = rt.Push(row_4, rt.Choose(least < right_3, least, right_3), float64(rt.Len(letters)))
 			} else {
 				row_4 = rt.Push(row_4, least, float64(rt.Len(letters)))
@@ -52,36 +54,40 @@ func nearest_Distance(left rt.Text, right rt.Text) float64 {
 		rows = nearest_Rows{rows.above, rt.Close(row_4, row_3), own}
 	}
 	bottom := rows.above
-	return rt.At(bottom, rt.Offset[int64](int64(rt.Len(bottom)), 1.0))
+	return rt.At(bottom, rt.Offset(float64(rt.Len(bottom)), 1.0))
 }
 
-// nearest_Folded is «Folded», from nearest.flang:75.
+// nearest_Folded is «Folded».
+//
+//line nearest.flang:75
 func nearest_Folded(text rt.Text) rt.List[float64] {
 	items := rt.Decompose(text)
 	mapped := rt.Room[float64](float64(rt.Len(items)))
 	mapped_2 := rt.Open(mapped)
 	for _, letter := range rt.Items(items) {
-		code := int64(rt.Rune(letter))
-		isLatin := (code >= int64(65)) && (code <= int64(90))
+		code := rt.Code(letter)
+		isLatin := (code >= 65.0) && (code <= 90.0)
 		var chosen float64
-		if isLatin || ((code >= int64(1040)) && (code <= int64(1071))) {
-			chosen = rt.Convert[float64](code) + 32.0
+		if isLatin || ((code >= 1040.0) && (code <= 1071.0)) {
+			chosen = code + 32.0
 		} else {
-			chosen = rt.Convert[float64](code)
+			chosen = code
 		}
 		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(items)))
 	}
 	return rt.Close(mapped_2, mapped)
 }
 
-// nearest_Nearest is «Nearest», from nearest.flang:17.
+// nearest_Nearest is «Nearest».
+//
+//line nearest.flang:17
 func nearest_Nearest(written rt.Text, known rt.List[rt.Text]) rt.Text {
-	start := rt.Divide(float64(written.Len()) + 2.0, 3.0)
+	start := rt.Divide(float64(written.Len())+2.0, 3.0)
 	start_2 := nearest_Candidate{rt.ASCII(""), start}
 	best := start_2
 	for _, name := range rt.Items(known) {
-		gap := rt.WordMinus(int64(name.Len()), int64(written.Len()))
-		if (rt.RawTimes(rt.Convert[float64](gap), rt.Convert[float64](gap)) >= rt.RawTimes(best.distance, best.distance)) || rt.TextSame(name, written) {
+		gap := float64(name.Len()) - float64(written.Len())
+		if (rt.RawTimes(gap, gap) >= rt.RawTimes(best.distance, best.distance)) || rt.TextSame(name, written) {
 		} else {
 			distance := nearest_Distance(written, name)
 			if distance < best.distance {

@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// note_Closure is «Closure», from note.flang:130.
+// note_Closure is «Closure».
+//
+//line note.flang:130
 func note_Closure(scope state_Scope, state *state_State, point float64, span span_Span, id float64, captures rt.List[expressions_Entry], parts rt.List[float64]) state_Value {
 	program := scope.world.program
 	value := program.functions
@@ -39,7 +41,7 @@ func note_Closure(scope state_Scope, state *state_State, point float64, span spa
 			term = rt.Head(own).right
 		}
 		position := parameter.position
-		belief := rt.RawTimes(rt.RawTimes(rt.RawTimes(id, 4096.0) + position, 1024.0) + 0.0, 8.0) + 0.0
+		belief := rt.RawTimes(rt.RawTimes(rt.RawTimes(id, 4096.0)+position, 1024.0)+0.0, 8.0) + 0.0
 		declared := parameter.value.type_
 		if state_Holds(scope, fed, term, declared) {
 		} else {
@@ -74,7 +76,9 @@ func note_Closure(scope state_Scope, state *state_State, point float64, span spa
 	return state_Value{named, noted}
 }
 
-// note_IsDifference is «Is difference», from note.flang:163.
+// note_IsDifference is «Is difference».
+//
+//line note.flang:163
 func note_IsDifference(sides rt.List[*expressions_Expression]) bool {
 	kept := rt.List[*expressions_Expression]{}
 	kept_2 := rt.Open(kept)
@@ -94,25 +98,25 @@ func note_IsDifference(sides rt.List[*expressions_Expression]) bool {
 		}
 	}
 	usable := rt.Close(kept_4, kept_3)
-	kept_5 := rt.List[*expressions_Expression]{}
-	kept_6 := rt.Open(kept_5)
+	tally := true
 	for _, side_3 := range rt.Items(open) {
 		subject_3 := side_3.type_
 		if !((rt.Is[*types_Type_Number](subject_3)) && (subject_3.(*types_Type_Number).range_.tag == types_Range_Interval)) {
-			kept_6 = rt.Push(kept_6, side_3, float64(rt.Len(open)))
+			tally = false
 		}
 	}
-	areWhole := rt.IsEmpty(rt.Close(kept_6, kept_5))
-	if !rt.Same(int64(rt.Len(usable)), int64(rt.Len(sides))) {
+	if !rt.NumberSame(float64(rt.Len(usable)), float64(rt.Len(sides))) {
 		return false
 	}
-	if int64(rt.Len(open)) <= int64(1) {
+	if float64(rt.Len(open)) <= 1.0 {
 		return true
 	}
-	return areWhole
+	return tally
 }
 
-// note_IsExpressible is «Is expressible», from note.flang:150.
+// note_IsExpressible is «Is expressible».
+//
+//line note.flang:150
 func note_IsExpressible(condition *expressions_Expression) bool {
 	for {
 		subject := condition.form
@@ -137,25 +141,23 @@ func note_IsExpressible(condition *expressions_Expression) bool {
 		}
 		if (rt.Is[*expressions_Form_Operate](subject)) && (rt.Is[*expressions_Operation_Not](subject.(*expressions_Form_Operate).operation)) {
 			operands := subject.(*expressions_Form_Operate).operands
-			kept := rt.List[*expressions_Expression]{}
-			kept_2 := rt.Open(kept)
+			tally := true
 			for _, operand := range rt.Items(operands) {
 				if !note_IsExpressible(operand) {
-					kept_2 = rt.Push(kept_2, operand, float64(rt.Len(operands)))
+					tally = false
 				}
 			}
-			return rt.IsEmpty(rt.Close(kept_2, kept))
+			return tally
 		}
 		if (rt.Is[*expressions_Form_Operate](subject)) && (rt.Is[*expressions_Operation_IsEmpty](subject.(*expressions_Form_Operate).operation)) {
 			operands_2 := subject.(*expressions_Form_Operate).operands
-			kept_3 := rt.List[*expressions_Expression]{}
-			kept_4 := rt.Open(kept_3)
+			tally_2 := true
 			for _, operand_2 := range rt.Items(operands_2) {
 				if !note_IsLinear(operand_2) {
-					kept_4 = rt.Push(kept_4, operand_2, float64(rt.Len(operands_2)))
+					tally_2 = false
 				}
 			}
-			return rt.IsEmpty(rt.Close(kept_4, kept_3))
+			return tally_2
 		}
 		if (rt.Is[*expressions_Form_Operate](subject)) && (rt.Is[*expressions_Operation_Order](subject.(*expressions_Form_Operate).operation)) {
 			operands_3 := subject.(*expressions_Form_Operate).operands
@@ -169,7 +171,9 @@ func note_IsExpressible(condition *expressions_Expression) bool {
 	}
 }
 
-// note_IsLinear is «Is linear», from note.flang:174.
+// note_IsLinear is «Is linear».
+//
+//line note.flang:174
 func note_IsLinear(node *expressions_Expression) bool {
 	for {
 		subject := node.form
@@ -188,41 +192,39 @@ func note_IsLinear(node *expressions_Expression) bool {
 		}
 		if (rt.Is[*expressions_Form_Operate](subject)) && (rt.Is[*expressions_Operation_Length](subject.(*expressions_Form_Operate).operation)) {
 			operands := subject.(*expressions_Form_Operate).operands
-			kept := rt.List[*expressions_Expression]{}
-			kept_2 := rt.Open(kept)
+			tally := true
 			for _, operand := range rt.Items(operands) {
 				if !note_IsLinear(operand) {
-					kept_2 = rt.Push(kept_2, operand, float64(rt.Len(operands)))
+					tally = false
 				}
 			}
-			return rt.IsEmpty(rt.Close(kept_2, kept))
+			return tally
 		}
 		if (rt.Is[*expressions_Form_Operate](subject)) && (rt.Is[*expressions_Operation_Arithmetic](subject.(*expressions_Form_Operate).operation)) {
 			operator := subject.(*expressions_Form_Operate).operation.(*expressions_Operation_Arithmetic).operator
 			operands_2 := subject.(*expressions_Form_Operate).operands
-			kept_3 := rt.List[*expressions_Expression]{}
-			kept_4 := rt.Open(kept_3)
+			kept := rt.List[*expressions_Expression]{}
+			kept_2 := rt.Open(kept)
 			for _, operand_2 := range rt.Items(operands_2) {
 				subject_2 := operand_2.form
 				if !(rt.Is[*expressions_Form_Literal](subject_2)) {
-					kept_4 = rt.Push(kept_4, operand_2, float64(rt.Len(operands_2)))
+					kept_2 = rt.Push(kept_2, operand_2, float64(rt.Len(operands_2)))
 				}
 			}
-			open := rt.Close(kept_4, kept_3)
+			open := rt.Close(kept_2, kept)
 			holds := (operator == operator_Arithmetic_Plus) || (operator == operator_Arithmetic_Minus)
 			if holds {
 				subject_3 := node.type_
 				holds = (rt.Is[*types_Type_Number](subject_3)) && (subject_3.(*types_Type_Number).range_.tag == types_Range_Interval)
 			}
-			if holds && (int64(rt.Len(open)) <= int64(1)) {
-				kept_5 := rt.List[*expressions_Expression]{}
-				kept_6 := rt.Open(kept_5)
+			if holds && (float64(rt.Len(open)) <= 1.0) {
+				tally_2 := true
 				for _, operand_3 := range rt.Items(operands_2) {
 					if !note_IsLinear(operand_3) {
-						kept_6 = rt.Push(kept_6, operand_3, float64(rt.Len(operands_2)))
+						tally_2 = false
 					}
 				}
-				return rt.IsEmpty(rt.Close(kept_6, kept_5))
+				return tally_2
 			}
 			return false
 		}
@@ -230,7 +232,9 @@ func note_IsLinear(node *expressions_Expression) bool {
 	}
 }
 
-// note_Operation is «Operation», from note.flang:23.
+// note_Operation is «Operation».
+//
+//line note.flang:23
 func note_Operation(scope state_Scope, state *state_State, node *expressions_Expression, parts rt.List[operations_Operand]) state_Value {
 	subject := node.form
 	if (rt.Is[*expressions_Form_Operate](subject)) && (rt.Is[*expressions_Operation_Length](subject.(*expressions_Form_Operate).operation)) && !rt.IsEmpty(parts) {
@@ -338,7 +342,9 @@ func note_Operation(scope state_Scope, state *state_State, node *expressions_Exp
 	return state_Value{named_2, &state_State{state.known, value_18}}
 }
 
-// note_Site is «Site», from note.flang:61.
+// note_Site is «Site».
+//
+//line note.flang:61
 func note_Site(hazard sites_Hazard, span span_Span, verdict partial_Verdict, need rt.Text) *sites_Site {
 	place := sites_Place_InBody
 	if verdict.tag == partial_Verdict_Proved {

@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// numberMap_KeysBoolean is «Keys boolean», from number-map.flang:39.
+// numberMap_KeysBoolean is «Keys boolean».
+//
+//line number-map.flang:39
 func numberMap_KeysBoolean(table *map_MapOfNumberAndBoolean) rt.List[float64] {
 	items := map_EntriesOntoNumberBoolean(table, rt.List[map_EntryOfNumberAndBoolean]{})
 	mapped := rt.Room[float64](float64(rt.Len(items)))
@@ -17,7 +19,9 @@ func numberMap_KeysBoolean(table *map_MapOfNumberAndBoolean) rt.List[float64] {
 	return rt.Close(mapped_2, mapped)
 }
 
-// numberMap_KeysEdge is «Keys Edge», from number-map.flang:39.
+// numberMap_KeysEdge is «Keys Edge».
+//
+//line number-map.flang:39
 func numberMap_KeysEdge(table *map_MapOfNumberAndEdge_2) rt.List[float64] {
 	items := map_EntriesOntoNumberEdge_2(table, rt.List[map_EntryOfNumberAndEdge_2]{})
 	mapped := rt.Room[float64](float64(rt.Len(items)))
@@ -28,7 +32,9 @@ func numberMap_KeysEdge(table *map_MapOfNumberAndEdge_2) rt.List[float64] {
 	return rt.Close(mapped_2, mapped)
 }
 
-// numberMap_KeysNumber is «Keys number», from number-map.flang:39.
+// numberMap_KeysNumber is «Keys number».
+//
+//line number-map.flang:39
 func numberMap_KeysNumber(table *map_MapOfNumberAndNumber) rt.List[float64] {
 	items := map_EntriesOntoNumberNumber(table, rt.List[map_EntryOfNumberAndNumber]{})
 	mapped := rt.Room[float64](float64(rt.Len(items)))
@@ -39,7 +45,9 @@ func numberMap_KeysNumber(table *map_MapOfNumberAndNumber) rt.List[float64] {
 	return rt.Close(mapped_2, mapped)
 }
 
-// numberMap_KeysSource is «Keys Source», from number-map.flang:39.
+// numberMap_KeysSource is «Keys Source».
+//
+//line number-map.flang:39
 func numberMap_KeysSource(table *map_MapOfNumberAndSource) rt.List[float64] {
 	items := map_EntriesOntoNumberSource(table, rt.List[map_EntryOfNumberAndSource]{})
 	mapped := rt.Room[float64](float64(rt.Len(items)))
@@ -50,7 +58,9 @@ func numberMap_KeysSource(table *map_MapOfNumberAndSource) rt.List[float64] {
 	return rt.Close(mapped_2, mapped)
 }
 
-// numberMap_ValuesSource is «Values Source», from number-map.flang:49.
+// numberMap_ValuesSource is «Values Source».
+//
+//line number-map.flang:49
 func numberMap_ValuesSource(table *map_MapOfNumberAndSource) rt.List[functionValues_Source] {
 	items := map_EntriesOntoNumberSource(table, rt.List[map_EntryOfNumberAndSource]{})
 	mapped := rt.Room[functionValues_Source](float64(rt.Len(items)))

@@ -7,14 +7,16 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type numericOperators_Use struct {
-	place work_Place
-	work *work_Work
-	sources rt.List[*syntaxTree_Expression]
+	place    work_Place
+	work     *work_Work
+	sources  rt.List[*syntaxTree_Expression]
 	operands rt.List[*expressions_Expression]
-	span span_Span
+	span     span_Span
 }
 
-// numericOperators_Bring is «Bring», from numeric.flang:128.
+// numericOperators_Bring is «Bring».
+//
+//line numeric.flang:128
 func numericOperators_Bring(use *numericOperators_Use, wanted types_Type, what rt.Text) coerce_Joined {
 	whole := numericOperators_Reread(use, wanted)
 	values := whole.values
@@ -24,7 +26,7 @@ func numericOperators_Bring(use *numericOperators_Use, wanted types_Type, what r
 		typed := joined.work
 		typed_2 := work_Typed{value, typed}
 		brought := coerce_Coerce(use.place, typed_2, joined.type_, role_Role(&role_Role_Part{what}))
-		isRefused := int64(rt.Len(brought.work.diagnostics)) > int64(rt.Len(joined.work.diagnostics))
+		isRefused := float64(rt.Len(brought.work.diagnostics)) > float64(rt.Len(joined.work.diagnostics))
 		value_2 := brought.value
 		value_3 := joined.values
 		var chosen types_Type
@@ -38,7 +40,9 @@ func numericOperators_Bring(use *numericOperators_Use, wanted types_Type, what r
 	return joined
 }
 
-// numericOperators_Equal is «Equal», from numeric.flang:45.
+// numericOperators_Equal is «Equal».
+//
+//line numeric.flang:45
 func numericOperators_Equal(use *numericOperators_Use) work_Typed {
 	whole := numericOperators_Reread(use, numericOperators_WordAmong(use))
 	values := whole.values
@@ -100,16 +104,17 @@ func numericOperators_Equal(use *numericOperators_Use) work_Typed {
 	return work_Typed{&expressions_Expression{form_3, made_2, span_2}, work_20}
 }
 
-// numericOperators_NumbersOrWords is «Numbers or words», from numeric.flang:99.
+// numericOperators_NumbersOrWords is «Numbers or words».
+//
+//line numeric.flang:99
 func numericOperators_NumbersOrWords(use *numericOperators_Use, what rt.Text) coerce_Joined {
 	word := numericOperators_WordAmong(use)
 	if rt.Is[*types_Type_Word](word) {
 		return numericOperators_Bring(use, word, what)
 	}
-	items := use.operands
-	kept := rt.List[*expressions_Expression]{}
-	kept_2 := rt.Open(kept)
-	for _, operand := range rt.Items(items) {
+	var open rt.List[*expressions_Expression]
+	tally := true
+	for _, operand := range rt.Items(use.operands) {
 		work := use.work
 		subject := operand.type_
 		solutions := work.solutions
@@ -120,25 +125,23 @@ func numericOperators_NumbersOrWords(use *numericOperators_Use, what rt.Text) co
 			holds = (rt.Is[*expressions_Form_Literal](subject_3)) && (rt.Is[*expressions_Literal_NumberLiteral](subject_3.(*expressions_Form_Literal).value))
 		}
 		if !holds {
-			kept_2 = rt.Push(kept_2, operand, float64(rt.Len(items)))
+			tally = false
 		}
 	}
-	telling := rt.Close(kept_2, kept)
-	var open rt.List[*expressions_Expression]
-	if rt.IsEmpty(telling) {
-		items_2 := use.operands
-		kept_3 := rt.List[*expressions_Expression]{}
-		kept_4 := rt.Open(kept_3)
-		for _, operand_2 := range rt.Items(items_2) {
+	if tally {
+		items := use.operands
+		kept := rt.List[*expressions_Expression]{}
+		kept_2 := rt.Open(kept)
+		for _, operand_2 := range rt.Items(items) {
 			work_2 := use.work
 			subject_4 := operand_2.type_
 			solutions_2 := work_2.solutions
 			subject_5 := unify_HeadWithin(solutions_2, subject_4, solutions_2.count)
 			if rt.Is[*types_Type_Variable](subject_5) {
-				kept_4 = rt.Push(kept_4, operand_2, float64(rt.Len(items_2)))
+				kept_2 = rt.Push(kept_2, operand_2, float64(rt.Len(items)))
 			}
 		}
-		open = rt.Close(kept_4, kept_3)
+		open = rt.Close(kept_2, kept)
 	} else {
 		open = rt.List[*expressions_Expression]{}
 	}
@@ -165,7 +168,9 @@ func numericOperators_NumbersOrWords(use *numericOperators_Use, what rt.Text) co
 	return numericOperators_Bring(use, unify_Number(), what)
 }
 
-// numericOperators_Reread is «Reread», from numeric.flang:143.
+// numericOperators_Reread is «Reread».
+//
+//line numeric.flang:143
 func numericOperators_Reread(use *numericOperators_Use, wanted types_Type) coerce_Joined {
 	start := use.operands
 	start_2 := use.work
@@ -198,7 +203,9 @@ func numericOperators_Reread(use *numericOperators_Use, wanted types_Type) coerc
 	return joined
 }
 
-// numericOperators_WordAmong is «Word among», from numeric.flang:157.
+// numericOperators_WordAmong is «Word among».
+//
+//line numeric.flang:157
 func numericOperators_WordAmong(use *numericOperators_Use) types_Type {
 	found := unify_Unknown()
 	for _, operand := range rt.Items(use.operands) {
@@ -220,7 +227,9 @@ func numericOperators_WordAmong(use *numericOperators_Use) types_Type {
 	return found
 }
 
-// numericOperators_Words is «Words», from numeric.flang:114.
+// numericOperators_Words is «Words».
+//
+//line numeric.flang:114
 func numericOperators_Words(use *numericOperators_Use, what rt.Text) coerce_Joined {
 	word := numericOperators_WordAmong(use)
 	if rt.Is[*types_Type_Word](word) {

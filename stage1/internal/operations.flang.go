@@ -11,19 +11,21 @@ type operations_Operand struct {
 	kind types_Type
 }
 
-// operations_Concatenation is «Concatenation», from operations.flang:136.
+// operations_Concatenation is «Concatenation».
+//
+//line operations.flang:136
 func operations_Concatenation(known facts_Facts, term float64, pieces rt.List[operations_Operand]) facts_Facts {
 	size := term + 1.0
 	mapped := rt.Room[*facts_Entry](float64(rt.Len(pieces)))
 	mapped_2 := rt.Open(mapped)
 	for _, piece := range rt.Items(pieces) {
 		term_2 := piece.term
-		value := facts_EntryOf(known, term_2 + 1.0)
+		value := facts_EntryOf(known, term_2+1.0)
 		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(pieces)))
 	}
 	sizes := rt.Close(mapped_2, mapped)
 	var chosen bounds_Bounds
-	if !(int64(0) <= int64(0)) {
+	if !(0.0 <= 0.0) {
 		chosen = bounds_Anything()
 	} else {
 		isWhole := rt.NumberSame(rt.Modulo(0.0, 1.0), 0.0)
@@ -56,13 +58,15 @@ func operations_Concatenation(known facts_Facts, term float64, pieces rt.List[op
 		term_3 := piece_2.term
 		part := term_3 + 1.0
 		own := facts_EntryOf(known, part).set
-		grown_2 := facts_Relate(grown, size, part, sum.high - own.high, greatest)
-		grown = facts_Relate(grown_2, part, size, own.low - sum.low, greatest)
+		grown_2 := facts_Relate(grown, size, part, sum.high-own.high, greatest)
+		grown = facts_Relate(grown_2, part, size, own.low-sum.low, greatest)
 	}
 	return grown
 }
 
-// operations_OfOne is «Of one», from operations.flang:46.
+// operations_OfOne is «Of one».
+//
+//line operations.flang:46
 func operations_OfOne(known facts_Facts, term float64, operation expressions_Operation, operand operations_Operand) facts_Facts {
 	size := term + 1.0
 	term_2 := operand.term
@@ -161,7 +165,9 @@ func operations_OfOne(known facts_Facts, term float64, operation expressions_Ope
 	}
 }
 
-// operations_OfTwo is «Of two», from operations.flang:88.
+// operations_OfTwo is «Of two».
+//
+//line operations.flang:88
 func operations_OfTwo(known facts_Facts, term float64, operation expressions_Operation, left float64, right float64) facts_Facts {
 	size := term + 1.0
 	switch operation.(type) {
@@ -223,23 +229,25 @@ func operations_OfTwo(known facts_Facts, term float64, operation expressions_Ope
 		a_6 := a_4.high
 		b_6 := b_4.high
 		known_3 := facts_Narrow(known, term, bounds_Bounds{rt.Choose(a_5 < b_5, a_5, b_5), rt.Choose(a_6 > b_6, a_6, b_6), a_4.isWhole && b_4.isWhole, a_4.mayBeNan || b_4.mayBeNan, a_4.mayBeMinusZero || b_4.mayBeMinusZero}, basis_2)
-		return facts_Offset(known_3, size, right + 1.0, 1.0)
+		return facts_Offset(known_3, size, right+1.0, 1.0)
 	default:
 		return known
 	}
 }
 
-// operations_ResultFacts is «Result facts», from operations.flang:20.
+// operations_ResultFacts is «Result facts».
+//
+//line operations.flang:20
 func operations_ResultFacts(known facts_Facts, term float64, operation expressions_Operation, operands rt.List[operations_Operand]) facts_Facts {
 	if rt.Is[*expressions_Operation_Concat](operation) {
 		return operations_Concatenation(known, term, operands)
 	}
-	if rt.Same(int64(rt.Len(operands)), int64(1)) {
+	if rt.NumberSame(float64(rt.Len(operands)), 1.0) {
 		return operations_OfOne(known, term, operation, rt.Head(operands))
 	}
-	if rt.Same(int64(rt.Len(operands)), int64(2)) && ((rt.Is[*expressions_Operation_WordArithmetic](operation)) || (rt.Is[*expressions_Operation_Bitwise](operation)) || (rt.Is[*expressions_Operation_Shift](operation))) {
+	if rt.NumberSame(float64(rt.Len(operands)), 2.0) && ((rt.Is[*expressions_Operation_WordArithmetic](operation)) || (rt.Is[*expressions_Operation_Bitwise](operation)) || (rt.Is[*expressions_Operation_Shift](operation))) {
 		left := rt.Head(operands)
-		right := rt.At(operands, rt.Offset[int64](int64(2), 1.0))
+		right := rt.At(operands, rt.Offset(2.0, 1.0))
 		a := wordFacts_Held(known, left.term, left.kind)
 		b := wordFacts_Held(known, right.term, right.kind)
 		kind := left.kind
@@ -266,20 +274,20 @@ func operations_ResultFacts(known facts_Facts, term float64, operation expressio
 		}
 		return known
 	}
-	if rt.Same(int64(rt.Len(operands)), int64(2)) {
-		return operations_OfTwo(known, term, operation, rt.Head(operands).term, rt.At(operands, rt.Offset[int64](int64(2), 1.0)).term)
+	if rt.NumberSame(float64(rt.Len(operands)), 2.0) {
+		return operations_OfTwo(known, term, operation, rt.Head(operands).term, rt.At(operands, rt.Offset(2.0, 1.0)).term)
 	}
 	holds_4 := rt.Is[*expressions_Operation_Substring](operation)
 	if holds_4 {
-		holds_4 = rt.Same(int64(rt.Len(operands)), int64(3))
+		holds_4 = rt.NumberSame(float64(rt.Len(operands)), 3.0)
 	}
 	if holds_4 {
 		base_2 := operation.(*expressions_Operation_Substring).base
 		term_2 := rt.Head(operands).term
 		whole := term_2 + 1.0
 		size := term + 1.0
-		first := rt.At(operands, rt.Offset[int64](int64(2), 1.0)).term
-		last := rt.At(operands, rt.Offset[int64](int64(3), 1.0)).term
+		first := rt.At(operands, rt.Offset(2.0, 1.0)).term
+		last := rt.At(operands, rt.Offset(3.0, 1.0)).term
 		most := facts_Gap(known, last, first)
 		least := facts_Gap(known, first, last)
 		start := facts_Tight(known, first)
@@ -289,14 +297,16 @@ func operations_ResultFacts(known facts_Facts, term float64, operation expressio
 		a_3 := most.basis
 		b_3 := least.basis
 		known_2 := facts_Narrow(known, size, set_2, rt.Choose(a_3 > b_3, a_3, b_3))
-		known_3 := facts_Relate(known_2, size, whole, base_2 - start.set.low, start.basis)
-		known_4 := facts_Relate(known_3, size, last, base_2 - start.set.low, start.basis)
-		return facts_Relate(known_4, last, size, start.set.high - base_2, start.basis)
+		known_3 := facts_Relate(known_2, size, whole, base_2-start.set.low, start.basis)
+		known_4 := facts_Relate(known_3, size, last, base_2-start.set.low, start.basis)
+		return facts_Relate(known_4, last, size, start.set.high-base_2, start.basis)
 	}
 	return known
 }
 
-// operations_SameItems is «Same items», from operations.flang:116.
+// operations_SameItems is «Same items».
+//
+//line operations.flang:116
 func operations_SameItems(known facts_Facts, term float64, source float64) facts_Facts {
 	whole := facts_EntryOf(known, source)
 	set := whole.set
@@ -317,7 +327,9 @@ func operations_SameItems(known facts_Facts, term float64, source float64) facts
 	return facts_Narrow(known, term, set, basis)
 }
 
-// operations_SameValue is «Same value», from operations.flang:122.
+// operations_SameValue is «Same value».
+//
+//line operations.flang:122
 func operations_SameValue(known facts_Facts, term float64, operand operations_Operand) facts_Facts {
 	size := term + 1.0
 	term_2 := operand.term
@@ -340,18 +352,22 @@ func operations_SameValue(known facts_Facts, term float64, operand operations_Op
 	}
 }
 
-// operations_TestFacts is «Test facts», from operations.flang:165.
+// operations_TestFacts is «Test facts».
+//
+//line operations.flang:165
 func operations_TestFacts(known facts_Facts, operation expressions_Operation, operands rt.List[operations_Operand], basis float64) compare_Fork {
-	if rt.Same(int64(rt.Len(operands)), int64(1)) && (rt.Is[*expressions_Operation_IsEmpty](operation)) {
+	if rt.NumberSame(float64(rt.Len(operands)), 1.0) && (rt.Is[*expressions_Operation_IsEmpty](operation)) {
 		return compare_Emptiness(known, rt.Head(operands).term, basis)
 	}
-	if rt.Same(int64(rt.Len(operands)), int64(2)) {
-		return operations_TestPair(known, operation, rt.Head(operands), rt.At(operands, rt.Offset[int64](int64(2), 1.0)), basis)
+	if rt.NumberSame(float64(rt.Len(operands)), 2.0) {
+		return operations_TestPair(known, operation, rt.Head(operands), rt.At(operands, rt.Offset(2.0, 1.0)), basis)
 	}
 	return compare_Fork{known, known}
 }
 
-// operations_TestPair is «Test pair», from operations.flang:174.
+// operations_TestPair is «Test pair».
+//
+//line operations.flang:174
 func operations_TestPair(known facts_Facts, operation expressions_Operation, left operations_Operand, right operations_Operand, basis float64) compare_Fork {
 	a := left.term
 	b := right.term
@@ -458,7 +474,7 @@ func operations_TestPair(known facts_Facts, operation expressions_Operation, lef
 	}
 	if ((rt.Is[*expressions_Operation_BeginsWith](operation)) || (rt.Is[*expressions_Operation_Contains](operation))) && holds_2 {
 		part := b + 1.0
-		passed := compare_AssumeOrder(known, part, a + 1.0, false, basis)
+		passed := compare_AssumeOrder(known, part, a+1.0, false, basis)
 		return compare_Fork{passed, known}
 	}
 	holds_6 := rt.Is[*expressions_Operation_Contains](operation)

@@ -7,6 +7,7 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type operator_Arithmetic int32
+
 const (
 	operator_Arithmetic_Plus operator_Arithmetic = iota
 	operator_Arithmetic_Minus
@@ -16,6 +17,7 @@ const (
 )
 
 type operator_Bitwise int32
+
 const (
 	operator_Bitwise_BitAnd operator_Bitwise = iota
 	operator_Bitwise_BitOr
@@ -23,6 +25,7 @@ const (
 )
 
 type operator_Order int32
+
 const (
 	operator_Order_Less operator_Order = iota
 	operator_Order_AtMost
@@ -31,6 +34,7 @@ const (
 )
 
 type operator_Shift int32
+
 const (
 	operator_Shift_ShiftLeft operator_Shift = iota
 	operator_Shift_ShiftRight
@@ -40,5 +44,5 @@ const (
 
 type operator_Word struct {
 	signed bool
-	bits float64
+	bits   float64
 }

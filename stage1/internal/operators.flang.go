@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// operators_Extend is «Extend», from operator.flang:145.
+// operators_Extend is «Extend».
+//
+//line operator.flang:145
 func operators_Extend(use *numericOperators_Use, operation expressions_Operation) work_Typed {
 	what := rt.ASCII("the list to extend")
 	whole := coerce_Items(use.place, operators_Operand(use, 2.0), what)
@@ -45,7 +47,9 @@ func operators_Extend(use *numericOperators_Use, operation expressions_Operation
 	return work_Typed{&expressions_Expression{form, made, span}, work_11}
 }
 
-// operators_Fixed is «Fixed», from operator.flang:188.
+// operators_Fixed is «Fixed».
+//
+//line operator.flang:188
 func operators_Fixed(use *numericOperators_Use, operation expressions_Operation, wanted rt.List[types_Type], made types_Type, role role_Role) work_Typed {
 	start := rt.List[*expressions_Expression]{}
 	start_2 := use.work
@@ -81,7 +85,9 @@ func operators_Fixed(use *numericOperators_Use, operation expressions_Operation,
 	return work_Typed{&expressions_Expression{form, made, span}, work_10}
 }
 
-// operators_ListOrString is «List or string», from operator.flang:157.
+// operators_ListOrString is «List or string».
+//
+//line operator.flang:157
 func operators_ListOrString(use *numericOperators_Use, usual types_Type, what rt.Text) work_Typed {
 	typed := operators_Operand(use, 1.0)
 	work := typed.work
@@ -98,7 +104,9 @@ func operators_ListOrString(use *numericOperators_Use, usual types_Type, what rt
 	return coerce_Refuse(use.place, typed, rt.ASCII("a list or a string"), role_Role(&role_Role_Operand{what}))
 }
 
-// operators_Operand is «Operand», from operator.flang:172.
+// operators_Operand is «Operand».
+//
+//line operator.flang:172
 func operators_Operand(use *numericOperators_Use, position float64) work_Typed {
 	value := use.operands
 	rt.NeedPosition(rt.Len(value), position, 1.0, "operator.flang:175:54 item")
@@ -134,7 +142,9 @@ func operators_Operand(use *numericOperators_Use, position float64) work_Typed {
 	return typed_3
 }
 
-// operators_Operate is «Operate», from operator.flang:18.
+// operators_Operate is «Operate».
+//
+//line operator.flang:18
 func operators_Operate(use *numericOperators_Use, operator syntaxTree_Operator) work_Typed {
 	text := types_Type(&types_Type_Text{})
 	truth := types_Type(&types_Type_Boolean{})
@@ -331,19 +341,19 @@ func operators_Operate(use *numericOperators_Use, operator syntaxTree_Operator) 
 		which_4 := operator.operator_3
 		work_88 := use.work
 		value_4 := use.sources
-		rt.NeedWholePosition(rt.Len(value_4), int64(1), 1.0, "numeric.flang:167:27 item")
-		value_5 := rt.ListOf(rt.At(value_4, rt.Offset[int64](int64(1), 1.0)))
+		rt.NeedPosition(rt.Len(value_4), 1.0, 1.0, "numeric.flang:167:27 item")
+		value_5 := rt.ListOf(rt.At(value_4, rt.Offset(1.0, 1.0)))
 		value_6 := use.operands
-		rt.NeedWholePosition(rt.Len(value_6), int64(1), 1.0, "numeric.flang:167:70 item")
-		value_7 := rt.ListOf(rt.At(value_6, rt.Offset[int64](int64(1), 1.0)))
+		rt.NeedPosition(rt.Len(value_6), 1.0, 1.0, "numeric.flang:167:70 item")
+		value_7 := rt.ListOf(rt.At(value_6, rt.Offset(1.0, 1.0)))
 		shifted := numericOperators_Words(&numericOperators_Use{use.place, work_88, value_5, value_7, use.span}, rt.ASCII("the value to shift"))
 		work_89 := shifted.work
 		value_8 := use.sources
-		rt.NeedWholePosition(rt.Len(value_8), int64(2), 1.0, "numeric.flang:167:27 item")
-		value_9 := rt.ListOf(rt.At(value_8, rt.Offset[int64](int64(2), 1.0)))
+		rt.NeedPosition(rt.Len(value_8), 2.0, 1.0, "numeric.flang:167:27 item")
+		value_9 := rt.ListOf(rt.At(value_8, rt.Offset(2.0, 1.0)))
 		value_10 := use.operands
-		rt.NeedWholePosition(rt.Len(value_10), int64(2), 1.0, "numeric.flang:167:70 item")
-		value_11 := rt.ListOf(rt.At(value_10, rt.Offset[int64](int64(2), 1.0)))
+		rt.NeedPosition(rt.Len(value_10), 2.0, 1.0, "numeric.flang:167:70 item")
+		value_11 := rt.ListOf(rt.At(value_10, rt.Offset(2.0, 1.0)))
 		count_2 := numericOperators_NumbersOrWords(&numericOperators_Use{use.place, work_89, value_9, value_11, use.span}, rt.ASCII("the count of a shift"))
 		operands_2 := sequence_ConcatExpression(shifted.values, count_2.values)
 		work_90 := count_2.work
@@ -456,8 +466,8 @@ func operators_Operate(use *numericOperators_Use, operator syntaxTree_Operator) 
 		return work_Typed{&expressions_Expression{form_15, truth, span_13}, work_129}
 	case syntaxTree_Operator_Contains:
 		value_18 := use.operands
-		rt.NeedWholePosition(rt.Len(value_18), int64(2), 1.0, "operator.flang:108:21 item")
-		sought := rt.At(value_18, rt.Offset[int64](int64(2), 1.0))
+		rt.NeedPosition(rt.Len(value_18), 2.0, 1.0, "operator.flang:108:21 item")
+		sought := rt.At(value_18, rt.Offset(2.0, 1.0))
 		subject_2 := sought.type_
 		var element types_Type
 		if rt.Is[*types_Type_Nullable](subject_2) {
@@ -498,8 +508,8 @@ func operators_Operate(use *numericOperators_Use, operator syntaxTree_Operator) 
 		value_21 := whole_11.value
 		work_131 := whole_11.work
 		value_22 := use.operands
-		rt.NeedWholePosition(rt.Len(value_22), int64(2), 1.0, "operator.flang:124:51 item")
-		value_23 := rt.ListOf(value_21, rt.At(value_22, rt.Offset[int64](int64(2), 1.0)))
+		rt.NeedPosition(rt.Len(value_22), 2.0, 1.0, "operator.flang:124:51 item")
+		value_23 := rt.ListOf(value_21, rt.At(value_22, rt.Offset(2.0, 1.0)))
 		rest_5 := use.place
 		rest_6 := use.sources
 		rest_7 := use.span

@@ -7,8 +7,87 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type optimise_Level int32
+
 const (
 	optimise_Level_AsWritten optimise_Level = iota
 	optimise_Level_Portable
 	optimise_Level_Native
 )
+
+type optimise_Pass int32
+
+const (
+	optimise_Pass_Inlining optimise_Pass = iota
+	optimise_Pass_Fusing
+	optimise_Pass_Looping
+	optimise_Pass_Narrowing
+	optimise_Pass_Building
+	optimise_Pass_Tuning
+)
+
+// optimise_Apply is «Apply».
+//
+//line optimise.flang:39
+func optimise_Apply(pass optimise_Pass, code core_Code, roots rt.List[rt.Text]) core_Code {
+	switch pass {
+	case optimise_Pass_Inlining:
+		functions := code.functions
+		positions := callGraph_Positions(functions)
+		none := (*map_MapOfStringAndBoolean)(nil)
+		none_2 := (*stack_StackOfCallee)(nil)
+		none_3 := rt.List[*core_Function]{}
+		none_4 := inline_Work{none, none_2, none_3}
+		soFar := none_4
+		for _, key := range rt.Items(roots) {
+			callee := recipes_Recipe(&recipes_Recipe_Derived{})
+			callee_2 := recipes_Callee{key, callee}
+			table := soFar.asked
+			maybe := map_FindStringBoolean(table, key, flang_FunctionFromStringAndStringToNumber_Compare)
+			if maybe.tag == maybe_MaybeOfBoolean_Some {
+			} else {
+				table_2 := soFar.asked
+				asked := map_InsertStringBoolean(table_2, key, true, flang_FunctionFromStringAndStringToNumber_Compare)
+				below := soFar.pending
+				value := &stack_StackOfCallee{callee_2, below}
+				soFar = inline_Work{asked, value, soFar.done}
+			}
+		}
+		value_2 := inline_Finish(functions, positions, inline_Choose(functions, positions).callees, soFar)
+		return core_Code{value_2, code.declarations}
+	case optimise_Pass_Fusing:
+		items := code.functions
+		mapped := rt.Room[*core_Function](float64(rt.Len(items)))
+		mapped_2 := rt.Open(mapped)
+		for _, one := range rt.Items(items) {
+			var chosen *core_Function
+			if fuse_MayFuse(one.body) {
+				value_3 := renumber_Moved(one.body, float64(rt.Len(one.parameters))+0.0, rt.List[renumber_Renaming]{})
+				value_4 := fuse_Term(value_3)
+				chosen = &core_Function{one.key, one.title, one.module, one.source, one.role, one.parameters, value_4}
+			} else {
+				chosen = one
+			}
+			mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(items)))
+		}
+		value_5 := rt.Close(mapped_2, mapped)
+		return core_Code{value_5, code.declarations}
+	case optimise_Pass_Looping:
+		value_6 := prepends_LoopOverPrepends(code.functions)
+		return core_Code{value_6, code.declarations}
+	case optimise_Pass_Narrowing:
+		return narrowValues_Narrow(code, roots)
+	case optimise_Pass_Building:
+		value_7 := builders_UseBuilders(code.functions)
+		return core_Code{value_7, code.declarations}
+	default:
+		items_2 := code.functions
+		mapped_3 := rt.Room[*core_Function](float64(rt.Len(items_2)))
+		mapped_4 := rt.Open(mapped_3)
+		for _, one_2 := range rt.Items(items_2) {
+			value_8 := rawNumbers_Term(one_2.body, true)
+			mapped_4 = rt.Push(mapped_4, &core_Function{one_2.key, one_2.title, one_2.module, one_2.source, one_2.role, one_2.parameters, value_8}, float64(rt.Len(items_2)))
+		}
+		value_9 := rt.Close(mapped_4, mapped_3)
+		return core_Code{value_9, code.declarations}
+	}
+}

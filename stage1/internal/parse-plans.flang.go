@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// parsePlans_Lines is «Lines», from plan.flang:24.
+// parsePlans_Lines is «Lines».
+//
+//line plan.flang:24
 func parsePlans_Lines(parser parser_Parser, scope *scope_Scope, awaited rt.List[tokenKind_Kind], draft syntaxTree_Plan) parser_ParsedOfPlan {
 	for {
 		var start parser_Parser

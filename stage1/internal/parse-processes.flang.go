@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// parseProcesses_Amount is «Amount», from process.flang:111.
+// parseProcesses_Amount is «Amount».
+//
+//line process.flang:111
 func parseProcesses_Amount(parser parser_Parser, scope *scope_Scope) *parser_ParsedOfAmount {
 	stream := parser.stream
 	var token token_Token
@@ -51,7 +53,9 @@ func parseProcesses_Amount(parser parser_Parser, scope *scope_Scope) *parser_Par
 	return &parser_ParsedOfAmount{value_3, failed}
 }
 
-// parseProcesses_OneOf is «One of», from process.flang:134.
+// parseProcesses_OneOf is «One of».
+//
+//line process.flang:134
 func parseProcesses_OneOf(parser parser_Parser, scope *scope_Scope, wanted rt.List[tokenKind_Kind]) parser_Parser {
 	mapped := rt.Room[rt.Text](float64(rt.Len(wanted)))
 	mapped_2 := rt.Open(mapped)
@@ -62,7 +66,9 @@ func parseProcesses_OneOf(parser parser_Parser, scope *scope_Scope, wanted rt.Li
 	return expect_Unexpected(parser, scope, rt.Join(rt.Close(mapped_2, mapped), rt.ASCII(" or ")))
 }
 
-// parseProcesses_PastProse is «Past prose», from process.flang:123.
+// parseProcesses_PastProse is «Past prose».
+//
+//line process.flang:123
 func parseProcesses_PastProse(stream *token_Stream) *token_Stream {
 	for {
 		if stream != nil {
@@ -81,14 +87,18 @@ func parseProcesses_PastProse(stream *token_Stream) *token_Stream {
 
 var kept_parseProcesses_ProcessKeywords rt.Constant[rt.List[tokenKind_Kind]]
 
-// parseProcesses_ProcessKeywords is «Process keywords», from process.flang:28.
+// parseProcesses_ProcessKeywords is «Process keywords».
+//
+//line process.flang:28
 func parseProcesses_ProcessKeywords() rt.List[tokenKind_Kind] {
 	return kept_parseProcesses_ProcessKeywords.Get(func() rt.List[tokenKind_Kind] {
 		return rt.ListOf(tokenKind_Kind_State, tokenKind_Kind_StartsWith, tokenKind_Kind_Accepts, tokenKind_Kind_Handles)
 	})
 }
 
-// parseProcesses_ProcessLines is «Process lines», from process.flang:33.
+// parseProcesses_ProcessLines is «Process lines».
+//
+//line process.flang:33
 func parseProcesses_ProcessLines(before parser_Parser, scope *scope_Scope, awaited rt.List[tokenKind_Kind], draft syntaxTree_Process) *parser_ParsedOfProcess {
 	for {
 		var parser parser_Parser
@@ -308,7 +318,9 @@ func parseProcesses_ProcessLines(before parser_Parser, scope *scope_Scope, await
 	}
 }
 
-// parseProcesses_SupervisorLines is «Supervisor lines», from process.flang:79.
+// parseProcesses_SupervisorLines is «Supervisor lines».
+//
+//line process.flang:79
 func parseProcesses_SupervisorLines(before parser_Parser, scope *scope_Scope, draft syntaxTree_Supervisor) parser_ParsedOfSupervisor {
 	for {
 		var parser parser_Parser

@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// parseRuns_Claim is «Claim», from run.flang:73.
+// parseRuns_Claim is «Claim».
+//
+//line run.flang:73
 func parseRuns_Claim(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, isWhole bool) parser_ParsedOfClaim {
 	stream := parser.stream
 	var value *token_Stream
@@ -115,7 +117,9 @@ func parseRuns_Claim(parser parser_Parser, scope *scope_Scope, grammar *flang_Fu
 	return parser_ParsedOfClaim{value_8, failed_3}
 }
 
-// parseRuns_ComputedParts is «Computed parts», from run.flang:116.
+// parseRuns_ComputedParts is «Computed parts».
+//
+//line run.flang:116
 func parseRuns_ComputedParts(expression *syntaxTree_Expression, found rt.List[*syntaxTree_Expression]) rt.List[*syntaxTree_Expression] {
 	subject := expression.form
 	if rt.Is[*syntaxTree_Form_Literal](subject) {
@@ -166,7 +170,9 @@ func parseRuns_ComputedParts(expression *syntaxTree_Expression, found rt.List[*s
 	return rt.Add(found, expression)
 }
 
-// parseRuns_Lines is «Lines», from run.flang:25.
+// parseRuns_Lines is «Lines».
+//
+//line run.flang:25
 func parseRuns_Lines(before parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression, isSeeded bool, draft *syntaxTree_Run) parser_ParsedOfRun {
 	for {
 		var parser parser_Parser
@@ -428,7 +434,9 @@ func parseRuns_Lines(before parser_Parser, scope *scope_Scope, grammar *flang_Fu
 	}
 }
 
-// parseRuns_Literal is «Literal», from run.flang:105.
+// parseRuns_Literal is «Literal».
+//
+//line run.flang:105
 func parseRuns_Literal(parser parser_Parser, scope *scope_Scope, grammar *flang_FunctionFromLevelAndParserAndScopeToParsedOfExpression) parser_ParsedOfExpression {
 	whole := expression_Expression(parser, scope, grammar)
 	value := whole.value

@@ -7,19 +7,21 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type parse_ParsedFile struct {
-	tree *syntaxTree_Module
+	tree        *syntaxTree_Module
 	diagnostics rt.List[*span_Diagnostic]
-	questions rt.List[unicode_Question]
+	questions   rt.List[unicode_Question]
 }
 
 type parse_Reading struct {
-	unit *syntaxTree_Module
+	unit        *syntaxTree_Module
 	diagnostics rt.List[*span_Diagnostic]
-	questions rt.List[unicode_Question]
-	unresolved rt.List[rt.Text]
+	questions   rt.List[unicode_Question]
+	unresolved  rt.List[rt.Text]
 }
 
-// parse_HasFailed is «Has failed», from file.flang:61.
+// parse_HasFailed is «Has failed».
+//
+//line file.flang:61
 func parse_HasFailed(reading parse_Reading) bool {
 	items := reading.diagnostics
 	kept := rt.List[*span_Diagnostic]{}
@@ -32,7 +34,9 @@ func parse_HasFailed(reading parse_Reading) bool {
 	return span_HasErrors(rt.Close(kept_2, kept))
 }
 
-// parse_Parse is «Parse», from file.flang:32.
+// parse_Parse is «Parse».
+//
+//line file.flang:32
 func parse_Parse(file span_File, known unicode_Unicode) parse_ParsedFile {
 	lexed := lexer_Lex(file, known)
 	var stream *token_Stream
@@ -56,7 +60,7 @@ func parse_Parse(file span_File, known unicode_Unicode) parse_ParsedFile {
 		scope_2 := scope_Enclosure_Free
 		scope_3 := &scope_Scope{file_3, known, surface_2, scope, false, false, scope_2, 0.0}
 		mixed := parse_Read(lexed.mixed, scope_3)
-		mends := parse_HasFailed(own) || (int64(rt.Len(mixed.unresolved)) < int64(rt.Len(own.unresolved)))
+		mends := parse_HasFailed(own) || (float64(rt.Len(mixed.unresolved)) < float64(rt.Len(own.unresolved)))
 		var chosen parse_Reading
 		if mends && !parse_HasFailed(mixed) {
 			chosen = mixed
@@ -71,7 +75,9 @@ func parse_Parse(file span_File, known unicode_Unicode) parse_ParsedFile {
 	return parse_ParsedFile{reading.unit, value_2, lexer_DistinctQuestions(sequence_ConcatQuestion(lexed.questions, reading.questions))}
 }
 
-// parse_Read is «Read», from file.flang:66.
+// parse_Read is «Read».
+//
+//line file.flang:66
 func parse_Read(stream *token_Stream, scope *scope_Scope) parse_Reading {
 	start := (*stack_StackOfRemark)(nil)
 	start_2 := parser_Parser{stream, start}

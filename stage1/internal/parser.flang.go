@@ -7,202 +7,202 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type parser_ParsedOfAmount struct {
-	value syntaxTree_Amount
+	value  syntaxTree_Amount
 	parser parser_Parser
 }
 
 type parser_ParsedOfClaim struct {
-	value syntaxTree_Claim
+	value  syntaxTree_Claim
 	parser parser_Parser
 }
 
 type parser_ParsedOfClause struct {
-	value syntaxTree_Clause
+	value  syntaxTree_Clause
 	parser parser_Parser
 }
 
 type parser_ParsedOfDraft struct {
-	value *function_Draft
+	value  *function_Draft
 	parser parser_Parser
 }
 
 type parser_ParsedOfDraft_2 struct {
-	value declaration_Draft
+	value  declaration_Draft
 	parser parser_Parser
 }
 
 type parser_ParsedOfExample struct {
-	value syntaxTree_Example
+	value  syntaxTree_Example
 	parser parser_Parser
 }
 
 type parser_ParsedOfExampleLines struct {
-	value clause_ExampleLines
+	value  clause_ExampleLines
 	parser parser_Parser
 }
 
 type parser_ParsedOfExpression struct {
-	value *syntaxTree_Expression
+	value  *syntaxTree_Expression
 	parser parser_Parser
 }
 
 type parser_ParsedOfField struct {
-	value syntaxTree_Field
+	value  syntaxTree_Field
 	parser parser_Parser
 }
 
 type parser_ParsedOfForm struct {
-	value syntaxTree_Form
+	value  syntaxTree_Form
 	parser parser_Parser
 }
 
 type parser_ParsedOfImport struct {
-	value syntaxTree_Import
+	value  syntaxTree_Import
 	parser parser_Parser
 }
 
 type parser_ParsedOfListBinding struct {
-	value rt.List[syntaxTree_Binding]
+	value  rt.List[syntaxTree_Binding]
 	parser parser_Parser
 }
 
 type parser_ParsedOfListCase struct {
-	value rt.List[syntaxTree_Case]
+	value  rt.List[syntaxTree_Case]
 	parser parser_Parser
 }
 
 type parser_ParsedOfListEntry struct {
-	value rt.List[syntaxTree_Entry]
+	value  rt.List[syntaxTree_Entry]
 	parser parser_Parser
 }
 
 type parser_ParsedOfListExpression struct {
-	value rt.List[*syntaxTree_Expression]
+	value  rt.List[*syntaxTree_Expression]
 	parser parser_Parser
 }
 
 type parser_ParsedOfListField struct {
-	value rt.List[syntaxTree_Field]
+	value  rt.List[syntaxTree_Field]
 	parser parser_Parser
 }
 
 type parser_ParsedOfListFieldPattern struct {
-	value rt.List[syntaxTree_FieldPattern]
+	value  rt.List[syntaxTree_FieldPattern]
 	parser parser_Parser
 }
 
 type parser_ParsedOfListLink struct {
-	value rt.List[*arithmetic_Link]
+	value  rt.List[*arithmetic_Link]
 	parser parser_Parser
 }
 
 type parser_ParsedOfListName struct {
-	value rt.List[*syntaxTree_Name]
+	value  rt.List[*syntaxTree_Name]
 	parser parser_Parser
 }
 
 type parser_ParsedOfListPattern struct {
-	value rt.List[*syntaxTree_Pattern]
+	value  rt.List[*syntaxTree_Pattern]
 	parser parser_Parser
 }
 
 type parser_ParsedOfListType struct {
-	value rt.List[syntaxTree_Type]
+	value  rt.List[syntaxTree_Type]
 	parser parser_Parser
 }
 
 type parser_ParsedOfListVariant struct {
-	value rt.List[syntaxTree_Variant]
+	value  rt.List[syntaxTree_Variant]
 	parser parser_Parser
 }
 
 type parser_ParsedOfMaybeOfAmount struct {
-	value *maybe_MaybeOfAmount
+	value  *maybe_MaybeOfAmount
 	parser parser_Parser
 }
 
 type parser_ParsedOfMaybeOfExpression struct {
-	value *maybe_MaybeOfExpression
+	value  *maybe_MaybeOfExpression
 	parser parser_Parser
 }
 
 type parser_ParsedOfMaybeOfFunction struct {
-	value maybe_MaybeOfFunction_2
+	value  maybe_MaybeOfFunction_2
 	parser parser_Parser
 }
 
 type parser_ParsedOfMaybeOfName struct {
-	value maybe_MaybeOfName
+	value  maybe_MaybeOfName
 	parser parser_Parser
 }
 
 type parser_ParsedOfModule struct {
-	value *syntaxTree_Module
+	value  *syntaxTree_Module
 	parser parser_Parser
 }
 
 type parser_ParsedOfMonad struct {
-	value syntaxTree_Monad
+	value  syntaxTree_Monad
 	parser parser_Parser
 }
 
 type parser_ParsedOfName struct {
-	value *syntaxTree_Name
+	value  *syntaxTree_Name
 	parser parser_Parser
 }
 
 type parser_ParsedOfPattern struct {
-	value *syntaxTree_Pattern
+	value  *syntaxTree_Pattern
 	parser parser_Parser
 }
 
 type parser_ParsedOfPlan struct {
-	value syntaxTree_Plan
+	value  syntaxTree_Plan
 	parser parser_Parser
 }
 
 type parser_ParsedOfProcess struct {
-	value syntaxTree_Process
+	value  syntaxTree_Process
 	parser parser_Parser
 }
 
 type parser_ParsedOfReference struct {
-	value *syntaxTree_Reference
+	value  *syntaxTree_Reference
 	parser parser_Parser
 }
 
 type parser_ParsedOfRun struct {
-	value *syntaxTree_Run
+	value  *syntaxTree_Run
 	parser parser_Parser
 }
 
 type parser_ParsedOfSupervisor struct {
-	value syntaxTree_Supervisor
+	value  syntaxTree_Supervisor
 	parser parser_Parser
 }
 
 type parser_ParsedOfTest struct {
-	value syntaxTree_Test
+	value  syntaxTree_Test
 	parser parser_Parser
 }
 
 type parser_ParsedOfType struct {
-	value syntaxTree_Type
+	value  syntaxTree_Type
 	parser parser_Parser
 }
 
 type parser_ParsedOfTypeBody struct {
-	value syntaxTree_TypeBody
+	value  syntaxTree_TypeBody
 	parser parser_Parser
 }
 
 type parser_ParsedOfTypeDeclaration struct {
-	value *syntaxTree_TypeDeclaration
+	value  *syntaxTree_TypeDeclaration
 	parser parser_Parser
 }
 
 type parser_Parser struct {
-	stream *token_Stream
+	stream  *token_Stream
 	remarks *stack_StackOfRemark
 }
 
@@ -232,7 +232,9 @@ type parser_Remark_Lost struct {
 
 func (*parser_Remark_Lost) is_parser_Remark() {}
 
-// parser_Unglue is «Unglue», from parser.flang:97.
+// parser_Unglue is «Unglue».
+//
+//line parser.flang:97
 func parser_Unglue(parser parser_Parser, parts rt.List[tokenKind_Kind]) parser_Parser {
 	stream := parser.stream
 	var phrase token_Token
@@ -250,7 +252,7 @@ func parser_Unglue(parser parser_Parser, parts rt.List[tokenKind_Kind]) parser_P
 	}
 	gap := rt.Choose(rt.Contains(phrase.text, rt.ASCII(" ")), 1.0, 0.0)
 	var value *token_Stream
-	if rt.Same(int64(rt.Len(words)), int64(rt.Len(parts))) {
+	if rt.NumberSame(float64(rt.Len(words)), float64(rt.Len(parts))) {
 		var chosen *token_Stream
 		if stream != nil {
 			rest := stream.rest

@@ -7,16 +7,19 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type partial_Verdict struct {
-	tag int32
-	basis float64
+	tag    int32
+	basis  float64
 	reason *rt.Text
 }
+
 const (
 	partial_Verdict_Proved = iota
 	partial_Verdict_Missing
 )
 
-// partial_All is «All», from partial.flang:142.
+// partial_All is «All».
+//
+//line partial.flang:142
 func partial_All(verdicts rt.List[partial_Verdict]) partial_Verdict {
 	soFar := partial_Verdict{tag: partial_Verdict_Proved, basis: 1.0}
 	for _, verdict := range rt.Items(verdicts) {
@@ -34,7 +37,9 @@ func partial_All(verdicts rt.List[partial_Verdict]) partial_Verdict {
 	return soFar
 }
 
-// partial_AtLeast is «At least», from partial.flang:158.
+// partial_AtLeast is «At least».
+//
+//line partial.flang:158
 func partial_AtLeast(known facts_Facts, term float64, low float64, reason rt.Text) partial_Verdict {
 	whole := facts_EntryOf(known, term)
 	set := whole.set
@@ -71,13 +76,15 @@ func partial_AtLeast(known facts_Facts, term float64, low float64, reason rt.Tex
 	return partial_Verdict{tag: partial_Verdict_Missing, reason: rt.Box(reason_2)}
 }
 
-// partial_IsPlainNumeral is «Is plain numeral», from partial.flang:188.
+// partial_IsPlainNumeral is «Is plain numeral».
+//
+//line partial.flang:188
 func partial_IsPlainNumeral(operand *expressions_Expression) bool {
 	subject := operand.form
 	holds := (rt.Is[*expressions_Form_Literal](subject)) && (rt.Is[*expressions_Literal_TextLiteral](subject.(*expressions_Form_Literal).value))
 	if holds {
 		value := subject.(*expressions_Form_Literal).value.(*expressions_Literal_TextLiteral).value
-		holds = int64(value.Len()) <= int64(300)
+		holds = float64(value.Len()) <= 300.0
 	}
 	if holds {
 		value_2 := subject.(*expressions_Form_Literal).value.(*expressions_Literal_TextLiteral).value
@@ -94,48 +101,47 @@ func partial_IsPlainNumeral(operand *expressions_Expression) bool {
 			unsigned = value_2
 		}
 		pieces := rt.Split(unsigned, rt.ASCII("."))
-		if int64(rt.Len(pieces)) <= int64(2) {
-			kept := rt.List[rt.Text]{}
-			kept_2 := rt.Open(kept)
+		if float64(rt.Len(pieces)) <= 2.0 {
+			tally := true
 			for _, piece := range rt.Items(pieces) {
 				holds_3 := !piece.IsEmpty()
 				if holds_3 {
-					items := rt.Decompose(piece)
-					kept_3 := rt.List[rt.Text]{}
-					kept_4 := rt.Open(kept_3)
-					for _, c := range rt.Items(items) {
+					tally_2 := true
+					for _, c := range rt.Items(rt.Decompose(piece)) {
 						if !rt.Among("0123456789", 0|1<<48|1<<49|1<<50|1<<51|1<<52|1<<53|1<<54|1<<55|1<<56|1<<57, 0, c) {
-							kept_4 = rt.Push(kept_4, c, float64(rt.Len(items)))
+							tally_2 = false
 						}
 					}
-					holds_3 = rt.IsEmpty(rt.Close(kept_4, kept_3))
+					holds_3 = tally_2
 				}
 				if !holds_3 {
-					kept_2 = rt.Push(kept_2, piece, float64(rt.Len(pieces)))
+					tally = false
 				}
 			}
-			return rt.IsEmpty(rt.Close(kept_2, kept))
+			return tally
 		}
 		return false
 	}
 	return false
 }
 
-// partial_Judge is «Judge», from partial.flang:23.
+// partial_Judge is «Judge».
+//
+//line partial.flang:23
 func partial_Judge(known facts_Facts, node *expressions_Expression, parts rt.List[operations_Operand]) partial_Verdict {
 	subject := node.form
 	holds := rt.Is[*expressions_Form_Operate](subject)
 	if holds {
-		holds = int64(rt.Len(parts)) >= int64(1)
+		holds = float64(rt.Len(parts)) >= 1.0
 	}
 	if holds {
 		operation_2 := subject.(*expressions_Form_Operate).operation
 		operands_2 := subject.(*expressions_Form_Operate).operands
 		first := rt.Head(parts)
-		last := rt.At(parts, rt.Offset[int64](int64(rt.Len(parts)), 1.0))
+		last := rt.At(parts, rt.Offset(float64(rt.Len(parts)), 1.0))
 		if (rt.Is[*expressions_Operation_Head](operation_2)) || (rt.Is[*expressions_Operation_Tail](operation_2)) || (rt.Is[*expressions_Operation_CharacterCode](operation_2)) || (rt.Is[*expressions_Operation_Split](operation_2)) {
 			term := last.term
-			return partial_AtLeast(known, term + 1.0, 1.0, rt.ASCII("non-empty"))
+			return partial_AtLeast(known, term+1.0, 1.0, rt.ASCII("non-empty"))
 		}
 		if (rt.Is[*expressions_Operation_Item](operation_2)) || (rt.Is[*expressions_Operation_Char](operation_2)) {
 			var base float64
@@ -179,11 +185,11 @@ func partial_Judge(known facts_Facts, node *expressions_Expression, parts rt.Lis
 		}
 		holds_4 := rt.Is[*expressions_Operation_Substring](operation_2)
 		if holds_4 {
-			holds_4 = rt.Same(int64(rt.Len(parts)), int64(3))
+			holds_4 = rt.NumberSame(float64(rt.Len(parts)), 3.0)
 		}
 		if holds_4 {
 			base_3 := operation_2.(*expressions_Operation_Substring).base
-			start := rt.At(parts, rt.Offset[int64](int64(2), 1.0)).term
+			start := rt.At(parts, rt.Offset(2.0, 1.0)).term
 			whole_2 := facts_EntryOf(known, start)
 			set_2 := whole_2.set
 			basis_3 := whole_2.basis
@@ -290,14 +296,13 @@ func partial_Judge(known facts_Facts, node *expressions_Expression, parts rt.Lis
 		}
 		holds_14 := rt.Is[*expressions_Operation_ToNumber](operation_2)
 		if holds_14 {
-			kept := rt.List[*expressions_Expression]{}
-			kept_2 := rt.Open(kept)
+			tally := true
 			for _, operand := range rt.Items(operands_2) {
 				if partial_IsPlainNumeral(operand) {
-					kept_2 = rt.Push(kept_2, operand, float64(rt.Len(operands_2)))
+					tally = false
 				}
 			}
-			holds_14 = !rt.IsEmpty(rt.Close(kept_2, kept))
+			holds_14 = !tally
 		}
 		if holds_14 {
 			return partial_Verdict{tag: partial_Verdict_Proved, basis: 1.0}
@@ -336,13 +341,15 @@ func partial_Judge(known facts_Facts, node *expressions_Expression, parts rt.Lis
 	return partial_Verdict{tag: partial_Verdict_Missing, reason: rt.Box(rt.ASCII("unsupported"))}
 }
 
-// partial_Learn is «Learn», from partial.flang:88.
+// partial_Learn is «Learn».
+//
+//line partial.flang:88
 func partial_Learn(known facts_Facts, operation expressions_Operation, parts rt.List[operations_Operand]) facts_Facts {
 	if rt.IsEmpty(parts) {
 		return known
 	}
 	first := rt.Head(parts).term
-	last := rt.At(parts, rt.Offset[int64](int64(rt.Len(parts)), 1.0)).term
+	last := rt.At(parts, rt.Offset(float64(rt.Len(parts)), 1.0)).term
 	if (rt.Is[*expressions_Operation_Head](operation)) || (rt.Is[*expressions_Operation_Tail](operation)) || (rt.Is[*expressions_Operation_CharacterCode](operation)) || (rt.Is[*expressions_Operation_Split](operation)) {
 		return compare_Emptiness(known, last, 3.0).failed
 	}
@@ -359,15 +366,15 @@ func partial_Learn(known facts_Facts, operation expressions_Operation, parts rt.
 		set_2 := value.mayBeNan
 		set_3 := bounds_Bounds{base, value_2, set, set_2, true}
 		known_2 := facts_Narrow(known, first, set_3, 3.0)
-		return compare_AssumeOrder(known_2, first, last + 1.0, rt.NumberSame(base, 0.0), 3.0)
+		return compare_AssumeOrder(known_2, first, last+1.0, rt.NumberSame(base, 0.0), 3.0)
 	}
 	holds := rt.Is[*expressions_Operation_Substring](operation)
 	if holds {
-		holds = rt.Same(int64(rt.Len(parts)), int64(3))
+		holds = rt.NumberSame(float64(rt.Len(parts)), 3.0)
 	}
 	if holds {
 		base_3 := operation.(*expressions_Operation_Substring).base
-		start := rt.At(parts, rt.Offset[int64](int64(2), 1.0)).term
+		start := rt.At(parts, rt.Offset(2.0, 1.0)).term
 		value_3 := bounds_AnyLength()
 		value_4 := bounds_AnyLength().high + 1.0
 		set_4 := value_3.isWhole
@@ -381,15 +388,17 @@ func partial_Learn(known facts_Facts, operation expressions_Operation, parts rt.
 		set_9 := bounds_Bounds{0.0, value_6, set_7, set_8, true}
 		known_4 := facts_Narrow(known_3, last, set_9, 3.0)
 		known_5 := facts_Relate(known_4, start, last, base_3, 3.0)
-		return compare_AssumeOrder(known_5, last, first + 1.0, false, 3.0)
+		return compare_AssumeOrder(known_5, last, first+1.0, false, 3.0)
 	}
 	return known
 }
 
-// partial_Need is «Need», from partial.flang:114.
+// partial_Need is «Need».
+//
+//line partial.flang:114
 func partial_Need(operation expressions_Operation, names rt.List[rt.Text]) rt.Text {
 	first := rt.Join(sequence_TakeOntoString(names, 1.0, rt.List[rt.Text]{}), rt.ASCII(""))
-	last := rt.Join(sequence_DropString(names, float64(rt.Len(names)) - 1.0), rt.ASCII(""))
+	last := rt.Join(sequence_DropString(names, float64(rt.Len(names))-1.0), rt.ASCII(""))
 	if (rt.Is[*expressions_Operation_Head](operation)) || (rt.Is[*expressions_Operation_Tail](operation)) || (rt.Is[*expressions_Operation_CharacterCode](operation)) || (rt.Is[*expressions_Operation_Split](operation)) {
 		return rt.Concat(last, rt.ASCII(" not empty"))
 	}
@@ -410,11 +419,11 @@ func partial_Need(operation expressions_Operation, names rt.List[rt.Text]) rt.Te
 	}
 	holds := rt.Is[*expressions_Operation_Substring](operation)
 	if holds {
-		holds = rt.Same(int64(rt.Len(names)), int64(3))
+		holds = rt.NumberSame(float64(rt.Len(names)), 3.0)
 	}
 	if holds {
 		base_3 := operation.(*expressions_Operation_Substring).base
-		start := rt.At(names, rt.Offset[int64](int64(2), 1.0))
+		start := rt.At(names, rt.Offset(2.0, 1.0))
 		var slack rt.Text
 		if rt.NumberSame(base_3, 0.0) {
 			slack = rt.ASCII("")
@@ -445,7 +454,9 @@ func partial_Need(operation expressions_Operation, names rt.List[rt.Text]) rt.Te
 	}
 }
 
-// partial_Wanted is «Wanted», from partial.flang:67.
+// partial_Wanted is «Wanted».
+//
+//line partial.flang:67
 func partial_Wanted(known facts_Facts, operation expressions_Operation, kind types_Type, first operations_Operand, last operations_Operand) maybe_MaybeOfBounds {
 	exact := bounds_Bounds{-9007199254740991.0, 9007199254740991.0, true, false, false}
 	if (rt.Is[*expressions_Operation_CharacterByCode](operation)) && (facts_Tight(known, last.term).set.low >= 57344.0) {

@@ -7,36 +7,39 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type parts_Call struct {
-	caller float64
-	callee float64
-	point float64
-	span span_Span
+	caller    float64
+	callee    float64
+	point     float64
+	span      span_Span
 	arguments rt.List[*expressions_Expression]
-	origins rt.List[parts_Origin]
+	origins   rt.List[parts_Origin]
 }
 
 type parts_Origin struct {
-	tag int32
+	tag      int32
 	position float64
 	isStrict bool
 }
+
 const (
 	parts_Origin_Part = iota
 	parts_Origin_Foreign
 )
 
 type parts_Scope struct {
-	caller float64
+	caller  float64
 	origins *map_MapOfNumberAndOrigin
 	isLoose bool
 }
 
 type parts_Traced struct {
 	origin parts_Origin
-	calls rt.List[*parts_Call]
+	calls  rt.List[*parts_Call]
 }
 
-// parts_Bind is «Bind», from parts.flang:150.
+// parts_Bind is «Bind».
+//
+//line parts.flang:150
 func parts_Bind(scope parts_Scope, local expressions_Local, origin parts_Origin) parts_Scope {
 	table := scope.origins
 	key := local.id
@@ -73,7 +76,9 @@ func parts_Bind(scope parts_Scope, local expressions_Local, origin parts_Origin)
 	return parts_Scope{scope.caller, value_3, scope.isLoose}
 }
 
-// parts_BindPattern is «Bind pattern», from parts.flang:137.
+// parts_BindPattern is «Bind pattern».
+//
+//line parts.flang:137
 func parts_BindPattern(pattern expressions_Pattern, scope parts_Scope, subject parts_Origin) parts_Scope {
 	switch pattern.(type) {
 	case *expressions_Pattern_Anything, *expressions_Pattern_Exactly, *expressions_Pattern_Empty:
@@ -120,7 +125,9 @@ func parts_BindPattern(pattern expressions_Pattern, scope parts_Scope, subject p
 	}
 }
 
-// parts_FindCalls is «Find calls», from parts.flang:42.
+// parts_FindCalls is «Find calls».
+//
+//line parts.flang:42
 func parts_FindCalls(declared *program_Function, caller float64, isLoose bool) rt.List[*parts_Call] {
 	start := (*map_MapOfNumberAndOrigin)(nil)
 	start_2 := parts_Scope{caller, start, isLoose}
@@ -132,7 +139,9 @@ func parts_FindCalls(declared *program_Function, caller float64, isLoose bool) r
 	return parts_Trace(declared.body, soFar, rt.List[*parts_Call]{}).calls
 }
 
-// parts_Trace is «Trace», from parts.flang:48.
+// parts_Trace is «Trace».
+//
+//line parts.flang:48
 func parts_Trace(node *expressions_Expression, scope parts_Scope, calls rt.List[*parts_Call]) parts_Traced {
 	for {
 		subject := node.form
@@ -186,10 +195,10 @@ func parts_Trace(node *expressions_Expression, scope parts_Scope, calls rt.List[
 			whole_2 := parts_TraceAll(operands, scope, calls)
 			origins_2 := whole_2.left
 			calls_4 := whole_2.right
-			position_2 := int64(rt.Len(origins_2))
+			position_2 := float64(rt.Len(origins_2))
 			var maybe_2 maybe_MaybeOfOrigin
-			if rt.NumberSame(rt.Modulo(rt.Convert[float64](position_2), 1.0), 0.0) && (position_2 >= int64(1)) && (position_2 <= int64(rt.Len(origins_2))) {
-				maybe_2 = maybe_MaybeOfOrigin{tag: maybe_MaybeOfOrigin_Some, value: rt.At(origins_2, rt.Offset[int64](position_2, 1.0))}
+			if rt.NumberSame(rt.Modulo(position_2, 1.0), 0.0) && (position_2 >= 1.0) && (position_2 <= float64(rt.Len(origins_2))) {
+				maybe_2 = maybe_MaybeOfOrigin{tag: maybe_MaybeOfOrigin_Some, value: rt.At(origins_2, rt.Offset(position_2, 1.0))}
 			} else {
 				maybe_2 = maybe_MaybeOfOrigin{tag: maybe_MaybeOfOrigin_None}
 			}
@@ -365,7 +374,9 @@ func parts_Trace(node *expressions_Expression, scope parts_Scope, calls rt.List[
 	}
 }
 
-// parts_TraceAll is «Trace all», from parts.flang:105.
+// parts_TraceAll is «Trace all».
+//
+//line parts.flang:105
 func parts_TraceAll(nodes rt.List[*expressions_Expression], scope parts_Scope, calls rt.List[*parts_Call]) sequence_PairOfListOriginAndListCall {
 	soFar := sequence_PairOfListOriginAndListCall{rt.List[parts_Origin]{}, calls}
 	for _, node := range rt.Items(nodes) {
@@ -377,7 +388,9 @@ func parts_TraceAll(nodes rt.List[*expressions_Expression], scope parts_Scope, c
 	return soFar
 }
 
-// parts_TraceCases is «Trace cases», from parts.flang:117.
+// parts_TraceCases is «Trace cases».
+//
+//line parts.flang:117
 func parts_TraceCases(cases rt.List[expressions_Case], scope parts_Scope, subject parts_Origin, calls rt.List[*parts_Call]) parts_Traced {
 	start := rt.List[parts_Origin]{}
 	start_2 := sequence_PairOfListOriginAndListCall{start, calls}
@@ -430,7 +443,9 @@ func parts_TraceCases(cases rt.List[expressions_Case], scope parts_Scope, subjec
 	return parts_Traced{shared, calls_3}
 }
 
-// parts_TraceEntries is «Trace entries», from parts.flang:112.
+// parts_TraceEntries is «Trace entries».
+//
+//line parts.flang:112
 func parts_TraceEntries(entries rt.List[expressions_Entry], scope parts_Scope, calls rt.List[*parts_Call]) parts_Traced {
 	found := calls
 	for _, entry := range rt.Items(entries) {
@@ -439,7 +454,9 @@ func parts_TraceEntries(entries rt.List[expressions_Entry], scope parts_Scope, c
 	return parts_Traced{parts_Origin{tag: parts_Origin_Foreign}, found}
 }
 
-// parts_TraceLoop is «Trace loop», from parts.flang:100.
+// parts_TraceLoop is «Trace loop».
+//
+//line parts.flang:100
 func parts_TraceLoop(body *expressions_Expression, scope parts_Scope, binder expressions_Local, source parts_Traced) parts_Traced {
 	origin := source.origin
 	var chosen parts_Origin

@@ -6,15 +6,17 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// path_Beside is «Beside», from path.flang:10.
+// path_Beside is «Beside».
+//
+//line path.flang:10
 func path_Beside(importer rt.Text, written rt.Text) rt.Text {
 	var whole rt.Text
 	if rt.BeginsWith(written, rt.ASCII("/")) {
 		whole = written
 	} else {
 		parts := rt.Split(importer, rt.ASCII("/"))
-		count := rt.WordMinus(int64(rt.Len(parts)), int64(1))
-		folder := rt.Join(sequence_TakeOntoString(parts, rt.Convert[float64](count), rt.List[rt.Text]{}), rt.ASCII("/"))
+		count := float64(rt.Len(parts)) - 1.0
+		folder := rt.Join(sequence_TakeOntoString(parts, count, rt.List[rt.Text]{}), rt.ASCII("/"))
 		var chosen rt.Text
 		if !folder.IsEmpty() {
 			chosen = folder
@@ -27,10 +29,10 @@ func path_Beside(importer rt.Text, written rt.Text) rt.Text {
 	}
 	parts_2 := rt.List[rt.Text]{}
 	for _, part := range rt.Items(rt.Split(whole, rt.ASCII("/"))) {
-		position := int64(rt.Len(parts_2))
+		position := float64(rt.Len(parts_2))
 		var maybe maybe_MaybeOfString
-		if rt.NumberSame(rt.Modulo(rt.Convert[float64](position), 1.0), 0.0) && (position >= int64(1)) && (position <= int64(rt.Len(parts_2))) {
-			maybe = maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: rt.At(parts_2, rt.Offset[int64](position, 1.0))}
+		if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(rt.Len(parts_2))) {
+			maybe = maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: rt.At(parts_2, rt.Offset(position, 1.0))}
 		} else {
 			maybe = maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
 		}
@@ -44,8 +46,8 @@ func path_Beside(importer rt.Text, written rt.Text) rt.Text {
 		canClimb := !(chosen_2.String() == "..")
 		if (part.String() == "") || (part.String() == ".") {
 		} else if (part.String() == "..") && canClimb {
-			count_2 := rt.WordMinus(int64(rt.Len(parts_2)), int64(1))
-			parts_2 = sequence_TakeOntoString(parts_2, rt.Convert[float64](count_2), rt.List[rt.Text]{})
+			count_2 := float64(rt.Len(parts_2)) - 1.0
+			parts_2 = sequence_TakeOntoString(parts_2, count_2, rt.List[rt.Text]{})
 		} else {
 			parts_2 = rt.Add(parts_2, part)
 		}

@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// pattern_Alternatives is «Alternatives», from pattern.flang:16.
+// pattern_Alternatives is «Alternatives».
+//
+//line pattern.flang:16
 func pattern_Alternatives(parser parser_Parser, scope *scope_Scope, earlier rt.List[*syntaxTree_Pattern]) parser_ParsedOfListPattern {
 	for {
 		whole := pattern_Pattern(parser, scope)
@@ -56,7 +58,9 @@ func pattern_Alternatives(parser parser_Parser, scope *scope_Scope, earlier rt.L
 	}
 }
 
-// pattern_Bind is «Bind», from pattern.flang:25.
+// pattern_Bind is «Bind».
+//
+//line pattern.flang:25
 func pattern_Bind(scope *scope_Scope, pattern *syntaxTree_Pattern) *scope_Scope {
 	subject := pattern.test
 	if (rt.Is[*syntaxTree_Test_Anything](subject)) && (subject.(*syntaxTree_Test_Anything).binder.tag == maybe_MaybeOfName_Some) {
@@ -79,7 +83,9 @@ func pattern_Bind(scope *scope_Scope, pattern *syntaxTree_Pattern) *scope_Scope 
 	return inner
 }
 
-// pattern_Binds is «Binds», from pattern.flang:135.
+// pattern_Binds is «Binds».
+//
+//line pattern.flang:135
 func pattern_Binds(parser parser_Parser, scope *scope_Scope, earlier rt.List[syntaxTree_FieldPattern]) parser_ParsedOfListFieldPattern {
 	for {
 		whole := name_Name(parser, scope)
@@ -140,7 +146,9 @@ func pattern_Binds(parser parser_Parser, scope *scope_Scope, earlier rt.List[syn
 	}
 }
 
-// pattern_Entries is «Entries», from pattern.flang:121.
+// pattern_Entries is «Entries».
+//
+//line pattern.flang:121
 func pattern_Entries(parser parser_Parser, scope *scope_Scope, earlier rt.List[syntaxTree_FieldPattern]) parser_ParsedOfListFieldPattern {
 	for {
 		subject := parser.stream
@@ -198,7 +206,7 @@ func pattern_Entries(parser parser_Parser, scope *scope_Scope, earlier rt.List[s
 			} else {
 				chosen_2 = 0.0
 			}
-			rt.NeedCountdown(rt.Times(chosen, 4.0), rt.RawTimes(chosen_2, 4.0) + 2.0, "«Entries» calls «Pattern», but the measure", "pattern.flang:129:12 descent")
+			rt.NeedCountdown(rt.Times(chosen, 4.0), rt.RawTimes(chosen_2, 4.0)+2.0, "«Entries» calls «Pattern», but the measure", "pattern.flang:129:12 descent")
 			whole_2 = pattern_Pattern(value_3, scope)
 		} else {
 			value_4 := syntaxTree_Test(&syntaxTree_Test_Anything{maybe_MaybeOfName{tag: maybe_MaybeOfName_Some, value: name}})
@@ -232,7 +240,9 @@ func pattern_Entries(parser parser_Parser, scope *scope_Scope, earlier rt.List[s
 	}
 }
 
-// pattern_Pattern is «Pattern», from pattern.flang:35.
+// pattern_Pattern is «Pattern».
+//
+//line pattern.flang:35
 func pattern_Pattern(parser parser_Parser, scope *scope_Scope) parser_ParsedOfPattern {
 	stream := parser.stream
 	var token token_Token
@@ -269,7 +279,7 @@ func pattern_Pattern(parser parser_Parser, scope *scope_Scope) parser_ParsedOfPa
 	} else {
 		chosen_2 = 0.0
 	}
-	rt.NeedCountdown(rt.RawTimes(chosen, 4.0) + 2.0, rt.RawTimes(chosen_2, 4.0) + 1.0, "«Pattern» calls «Test», but the measure", "pattern.flang:40:37 descent")
+	rt.NeedCountdown(rt.RawTimes(chosen, 4.0)+2.0, rt.RawTimes(chosen_2, 4.0)+1.0, "«Pattern» calls «Test», but the measure", "pattern.flang:40:37 descent")
 	whole := pattern_Test(value, scope)
 	test := whole.value
 	parser_2 := whole.parser
@@ -284,7 +294,9 @@ func pattern_Pattern(parser parser_Parser, scope *scope_Scope) parser_ParsedOfPa
 	return parser_ParsedOfPattern{value_2, parser_2}
 }
 
-// pattern_Split is «Split», from pattern.flang:98.
+// pattern_Split is «Split».
+//
+//line pattern.flang:98
 func pattern_Split(parser parser_Parser, scope *scope_Scope, isSpelledOut bool) parser_ParsedOfTest {
 	whole := name_Name(parser, scope)
 	first := whole.value
@@ -303,7 +315,9 @@ func pattern_Split(parser parser_Parser, scope *scope_Scope, isSpelledOut bool) 
 	return parser_ParsedOfTest{value, parser_5}
 }
 
-// pattern_Test is «Test», from pattern.flang:48.
+// pattern_Test is «Test».
+//
+//line pattern.flang:48
 func pattern_Test(parser parser_Parser, scope *scope_Scope) parser_ParsedOfTest {
 	stream := parser.stream
 	var token token_Token
@@ -353,7 +367,7 @@ func pattern_Test(parser parser_Parser, scope *scope_Scope) parser_ParsedOfTest 
 		} else {
 			chosen_2 = 0.0
 		}
-		rt.NeedCountdown(rt.RawTimes(chosen, 4.0) + 1.0, rt.Times(chosen_2, 4.0), "«Test» calls «Variant», but the measure", "pattern.flang:57:70 descent")
+		rt.NeedCountdown(rt.RawTimes(chosen, 4.0)+1.0, rt.Times(chosen_2, 4.0), "«Test» calls «Variant», but the measure", "pattern.flang:57:70 descent")
 		return pattern_Variant(parser, scope)
 	}
 	if subject == tokenKind_Kind_Variant {
@@ -372,7 +386,7 @@ func pattern_Test(parser parser_Parser, scope *scope_Scope) parser_ParsedOfTest 
 		} else {
 			chosen_4 = 0.0
 		}
-		rt.NeedCountdown(rt.RawTimes(chosen_3, 4.0) + 1.0, rt.Times(chosen_4, 4.0), "«Test» calls «Variant», but the measure", "pattern.flang:58:32 descent")
+		rt.NeedCountdown(rt.RawTimes(chosen_3, 4.0)+1.0, rt.Times(chosen_4, 4.0), "«Test» calls «Variant», but the measure", "pattern.flang:58:32 descent")
 		return pattern_Variant(inside_2, scope)
 	}
 	if (subject == tokenKind_Kind_Word) || (subject == tokenKind_Kind_Quoted) || (subject == tokenKind_Kind_Result) || (subject == tokenKind_Kind_Note) || (subject == tokenKind_Kind_State) || (subject == tokenKind_Kind_Category) || (subject == tokenKind_Kind_Gives) || (subject == tokenKind_Kind_Monad) || (subject == tokenKind_Kind_Return) || (subject == tokenKind_Kind_Flatten) || (subject == tokenKind_Kind_Process) || (subject == tokenKind_Kind_Supervision) || (subject == tokenKind_Kind_Strategy) || (subject == tokenKind_Kind_Threshold) || (subject == tokenKind_Kind_Run) || (subject == tokenKind_Kind_Seed) || (subject == tokenKind_Kind_Plan) || (subject == tokenKind_Kind_StartsWith) || (subject == tokenKind_Kind_Handles) || (subject == tokenKind_Kind_Unsupported) || (subject == tokenKind_Kind_Unjudged) || (subject == tokenKind_Kind_Reserved) {
@@ -393,7 +407,7 @@ func pattern_Test(parser parser_Parser, scope *scope_Scope) parser_ParsedOfTest 
 			} else {
 				chosen_6 = 0.0
 			}
-			rt.NeedCountdown(rt.RawTimes(chosen_5, 4.0) + 1.0, rt.Times(chosen_6, 4.0), "«Test» calls «Variant», but the measure", "pattern.flang:60:70 descent")
+			rt.NeedCountdown(rt.RawTimes(chosen_5, 4.0)+1.0, rt.Times(chosen_6, 4.0), "«Test» calls «Variant», but the measure", "pattern.flang:60:70 descent")
 			return pattern_Variant(parser, scope)
 		}
 		var subject_2 tokenKind_Kind
@@ -533,7 +547,9 @@ func pattern_Test(parser parser_Parser, scope *scope_Scope) parser_ParsedOfTest 
 	return parser_ParsedOfTest{value_14, parser_5}
 }
 
-// pattern_Variant is «Variant», from pattern.flang:107.
+// pattern_Variant is «Variant».
+//
+//line pattern.flang:107
 func pattern_Variant(parser parser_Parser, scope *scope_Scope) parser_ParsedOfTest {
 	whole := name_Reference(parser, scope)
 	name := whole.value

@@ -8,33 +8,35 @@ var _ rt.Null
 
 type patterns_Alternatives struct {
 	patterns rt.List[expressions_Pattern]
-	tests rt.List[rt.List[*cover_Test]]
-	locals *map_MapOfStringAndLocal
-	isSound bool
-	work *work_Work
+	tests    rt.List[rt.List[*cover_Test]]
+	locals   *map_MapOfStringAndLocal
+	isSound  bool
+	work     *work_Work
 }
 
 type patterns_Binder struct {
 	local expressions_Local
-	walk patterns_Walk
+	walk  patterns_Walk
 }
 
 type patterns_Fields struct {
 	patterns rt.List[expressions_FieldPattern]
-	seen *map_MapOfNumberAndBoolean
-	walk patterns_Walk
+	seen     *map_MapOfNumberAndBoolean
+	walk     patterns_Walk
 }
 
 type patterns_Walk struct {
 	pattern expressions_Pattern
-	tests rt.List[*cover_Test]
-	bound *map_MapOfStringAndLocal
-	shared *map_MapOfStringAndLocal
+	tests   rt.List[*cover_Test]
+	bound   *map_MapOfStringAndLocal
+	shared  *map_MapOfStringAndLocal
 	isSound bool
-	work *work_Work
+	work    *work_Work
 }
 
-// patterns_Agree is «Agree», from pattern.flang:216.
+// patterns_Agree is «Agree».
+//
+//line pattern.flang:216
 func patterns_Agree(place work_Place, walk patterns_Walk, own types_Type, subject types_Type, span span_Span) patterns_Walk {
 	holds := rt.Is[*types_Type_Variable](subject)
 	if holds {
@@ -81,7 +83,9 @@ func patterns_Agree(place work_Place, walk patterns_Walk, own types_Type, subjec
 	return patterns_Misplaced(place, walk, show_Nested(site, subject_3, false), subject, span, rt.ASCII(""))
 }
 
-// patterns_Bind is «Bind», from pattern.flang:235.
+// patterns_Bind is «Bind».
+//
+//line pattern.flang:235
 func patterns_Bind(place work_Place, walk patterns_Walk, name *syntaxTree_Name, held types_Type) *patterns_Binder {
 	table := walk.shared
 	key := name.text
@@ -147,7 +151,9 @@ func patterns_Bind(place work_Place, walk patterns_Walk, name *syntaxTree_Name, 
 	return &patterns_Binder{local, patterns_Walk{walk_2, walk_3, value_2, walk_4, false, value_20}}
 }
 
-// patterns_Check is «Check», from pattern.flang:101.
+// patterns_Check is «Check».
+//
+//line pattern.flang:101
 func patterns_Check(place work_Place, walk patterns_Walk, source *syntaxTree_Pattern, subject types_Type, spot *cover_Spot) patterns_Walk {
 	subject_2 := source.test
 	if (rt.Is[*syntaxTree_Test_Anything](subject_2)) && (subject_2.(*syntaxTree_Test_Anything).binder.tag == maybe_MaybeOfName_None) {
@@ -222,7 +228,9 @@ func patterns_Check(place work_Place, walk patterns_Walk, source *syntaxTree_Pat
 	}
 }
 
-// patterns_CheckAlternatives is «Check alternatives», from pattern.flang:80.
+// patterns_CheckAlternatives is «Check alternatives».
+//
+//line pattern.flang:80
 func patterns_CheckAlternatives(place work_Place, work *work_Work, sources rt.List[*syntaxTree_Pattern], subject types_Type, isSound bool) patterns_Alternatives {
 	start := rt.List[expressions_Pattern]{}
 	start_2 := rt.List[rt.List[*cover_Test]]{}
@@ -268,7 +276,9 @@ func patterns_CheckAlternatives(place work_Place, work *work_Work, sources rt.Li
 	return soFar
 }
 
-// patterns_CheckField is «Check field», from pattern.flang:183.
+// patterns_CheckField is «Check field».
+//
+//line pattern.flang:183
 func patterns_CheckField(place work_Place, soFar *patterns_Fields, entry syntaxTree_FieldPattern, found maybe_MaybeOfNumber, shape types_Shape, arguments rt.List[types_Type], spot *cover_Spot) *patterns_Fields {
 	holds := found.tag == maybe_MaybeOfNumber_Some
 	if holds {
@@ -340,7 +350,9 @@ func patterns_CheckField(place work_Place, soFar *patterns_Fields, entry syntaxT
 	return &patterns_Fields{soFar.patterns, soFar.seen, value_14}
 }
 
-// patterns_CompareNames is «Compare names», from pattern.flang:252.
+// patterns_CompareNames is «Compare names».
+//
+//line pattern.flang:252
 func patterns_CompareNames(walk patterns_Walk, span span_Span) patterns_Walk {
 	items := textMap_KeysLocal(walk.shared)
 	kept := rt.List[rt.Text]{}
@@ -389,7 +401,9 @@ func patterns_CompareNames(walk patterns_Walk, span span_Span) patterns_Walk {
 	return walk
 }
 
-// patterns_Exactly is «Exactly», from pattern.flang:128.
+// patterns_Exactly is «Exactly».
+//
+//line pattern.flang:128
 func patterns_Exactly(place work_Place, walk patterns_Walk, written syntaxTree_Literal, subject types_Type, spot *cover_Spot, span span_Span) patterns_Walk {
 	work := walk.work
 	solutions := work.solutions
@@ -491,7 +505,9 @@ func patterns_Exactly(place work_Place, walk patterns_Walk, written syntaxTree_L
 	return patterns_Walk{walk_7.pattern, walk_7.tests, walk_7.bound, walk_7.shared, false, value_25}
 }
 
-// patterns_Misplaced is «Misplaced», from pattern.flang:228.
+// patterns_Misplaced is «Misplaced».
+//
+//line pattern.flang:228
 func patterns_Misplaced(place work_Place, walk patterns_Walk, taken rt.Text, subject types_Type, span span_Span, hint rt.Text) patterns_Walk {
 	work := walk.work
 	site := place.site
@@ -520,7 +536,9 @@ func patterns_Misplaced(place work_Place, walk patterns_Walk, taken rt.Text, sub
 	return patterns_Walk{walk.pattern, walk.tests, walk.bound, walk.shared, false, value_9}
 }
 
-// patterns_OfVariant is «Of variant», from pattern.flang:153.
+// patterns_OfVariant is «Of variant».
+//
+//line pattern.flang:153
 func patterns_OfVariant(place work_Place, walk patterns_Walk, name *syntaxTree_Reference, fields rt.List[syntaxTree_FieldPattern], subject types_Type, spot *cover_Spot) patterns_Walk {
 	site := place.site
 	declared := linked_FindVariant(site.module.scope, name)
@@ -633,7 +651,9 @@ func patterns_OfVariant(place work_Place, walk patterns_Walk, name *syntaxTree_R
 	return patterns_Walk{value_21, walk_8.tests, walk_8.bound, walk_8.shared, walk_8.isSound, walk_8.work}
 }
 
-// patterns_Sequence is «Sequence», from pattern.flang:206.
+// patterns_Sequence is «Sequence».
+//
+//line pattern.flang:206
 func patterns_Sequence(place work_Place, walk patterns_Walk, subject types_Type, span span_Span, hint rt.Text) patterns_Walk {
 	work := work_Settle(place, walk.work, subject, types_Type(&types_Type_Text{}))
 	solutions := work.solutions
@@ -664,7 +684,9 @@ func patterns_Sequence(place work_Place, walk patterns_Walk, subject types_Type,
 	}
 }
 
-// patterns_Subject is «Subject», from pattern.flang:50.
+// patterns_Subject is «Subject».
+//
+//line pattern.flang:50
 func patterns_Subject(typed work_Typed, cases rt.List[syntaxTree_Case]) work_Typed {
 	subject := typed.value.type_
 	if !(rt.Is[*types_Type_Nullable](subject)) {
@@ -672,8 +694,7 @@ func patterns_Subject(typed work_Typed, cases rt.List[syntaxTree_Case]) work_Typ
 	}
 	nullTest := syntaxTree_Literal(&syntaxTree_Literal_NullLiteral{})
 	nullTest_2 := syntaxTree_Test(&syntaxTree_Test_Exactly{nullTest})
-	kept := rt.List[syntaxTree_Case]{}
-	kept_2 := rt.Open(kept)
+	tally := true
 	for _, arm := range rt.Items(cases) {
 		items := arm.alternatives
 		mapped := rt.Room[syntaxTree_Test](float64(rt.Len(items)))
@@ -682,11 +703,10 @@ func patterns_Subject(typed work_Typed, cases rt.List[syntaxTree_Case]) work_Typ
 			mapped_2 = rt.Push(mapped_2, pattern.test, float64(rt.Len(items)))
 		}
 		if flang_MemberListTest(rt.Close(mapped_2, mapped), nullTest_2) {
-			kept_2 = rt.Push(kept_2, arm, float64(rt.Len(cases)))
+			tally = false
 		}
 	}
-	asking := rt.Close(kept_2, kept)
-	if rt.IsEmpty(asking) {
+	if tally {
 		value := typed.value
 		subject_2 := value.type_
 		if rt.Is[*types_Type_Nullable](subject_2) {
@@ -720,7 +740,9 @@ func patterns_Subject(typed work_Typed, cases rt.List[syntaxTree_Case]) work_Typ
 	return typed
 }
 
-// patterns_Unboxed is «Unboxed», from pattern.flang:60.
+// patterns_Unboxed is «Unboxed».
+//
+//line pattern.flang:60
 func patterns_Unboxed(place work_Place, typed work_Typed, sources rt.List[*syntaxTree_Pattern]) work_Typed {
 	for {
 		value := typed.value

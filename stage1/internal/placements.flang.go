@@ -7,11 +7,13 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type placements_Placement struct {
-	file rt.Text
+	file    rt.Text
 	content jSON_JSON
 }
 
-// placements_CarriedBy is «Carried by», from placement.flang:62.
+// placements_CarriedBy is «Carried by».
+//
+//line placement.flang:62
 func placements_CarriedBy(node jSON_Member) rt.List[rt.Text] {
 	value := placements_EitherKey(node.value, rt.Counted("процессы", 8), rt.ASCII("processes"))
 	var chosen rt.List[jSON_JSON]
@@ -32,7 +34,9 @@ func placements_CarriedBy(node jSON_Member) rt.List[rt.Text] {
 	return rt.Close(names_2, names)
 }
 
-// placements_EitherKey is «Either key», from placement.flang:69.
+// placements_EitherKey is «Either key».
+//
+//line placement.flang:69
 func placements_EitherKey(holder jSON_JSON, russian rt.Text, english rt.Text) jSON_JSON {
 	var items rt.List[jSON_Member]
 	if rt.Is[*jSON_JSON_JSONObject](holder) {
@@ -56,7 +60,9 @@ func placements_EitherKey(holder jSON_JSON, russian rt.Text, english rt.Text) jS
 	return first.value
 }
 
-// placements_Faults is «Faults», from placement.flang:19.
+// placements_Faults is «Faults».
+//
+//line placement.flang:19
 func placements_Faults(placement placements_Placement, declared rt.List[rt.Text]) rt.List[*span_Diagnostic] {
 	value := placements_EitherKey(placement.content, rt.Counted("узлы", 4), rt.ASCII("nodes"))
 	var nodes rt.List[jSON_Member]
@@ -82,18 +88,16 @@ func placements_Faults(placement placements_Placement, declared rt.List[rt.Text]
 	mapped_5 := rt.Room[rt.List[rt.Text]](float64(rt.Len(declared)))
 	mapped_6 := rt.Open(mapped_5)
 	for _, name := range rt.Items(declared) {
-		kept := rt.List[rt.Text]{}
-		kept_2 := rt.Open(kept)
+		tally := 0.0
 		for _, one := range rt.Items(placed) {
 			if rt.TextSame(one, name) {
-				kept_2 = rt.Push(kept_2, one, float64(rt.Len(placed)))
+				tally = tally + 1.0
 			}
 		}
-		subject := int64(rt.Len(rt.Close(kept_2, kept)))
 		var chosen rt.List[rt.Text]
-		if rt.Same(subject, int64(0)) {
+		if rt.NumberSame(tally, 0.0) {
 			chosen = rt.ListOf(rt.Concat(rt.Counted("the process «", 13), name, rt.Counted("» is on no node", 15)))
-		} else if rt.Same(subject, int64(1)) {
+		} else if rt.NumberSame(tally, 1.0) {
 			chosen = rt.List[rt.Text]{}
 		} else {
 			chosen = rt.ListOf(rt.Concat(rt.Counted("the process «", 13), name, rt.Counted("» is placed more than once", 26)))
@@ -125,7 +129,9 @@ func placements_Faults(placement placements_Placement, declared rt.List[rt.Text]
 	return rt.Close(mapped_10, mapped_9)
 }
 
-// placements_NodeFaults is «Node faults», from placement.flang:34.
+// placements_NodeFaults is «Node faults».
+//
+//line placement.flang:34
 func placements_NodeFaults(node jSON_Member, names rt.List[rt.Text], declared rt.List[rt.Text]) rt.List[rt.Text] {
 	title := rt.Concat(rt.ASCII("the node \""), node.key, rt.ASCII("\""))
 	carried := placements_CarriedBy(node)
@@ -192,14 +198,13 @@ func placements_NodeFaults(node jSON_Member, names rt.List[rt.Text], declared rt
 	unreadable := rt.Close(kept_6, kept_5)
 	isDialSound := (rt.Is[*jSON_JSON_JSONNull](dial)) || (rt.Is[*jSON_JSON_JSONObject](dial))
 	var chosen rt.List[rt.Text]
-	kept_7 := rt.List[rt.Text]{}
-	kept_8 := rt.Open(kept_7)
+	tally := 0.0
 	for _, name_2 := range rt.Items(names) {
 		if rt.TextSame(name_2, node.key) {
-			kept_8 = rt.Push(kept_8, name_2, float64(rt.Len(names)))
+			tally = tally + 1.0
 		}
 	}
-	if rt.Same(int64(rt.Len(rt.Close(kept_8, kept_7))), int64(1)) {
+	if rt.NumberSame(tally, 1.0) {
 		chosen = rt.List[rt.Text]{}
 	} else {
 		chosen = rt.ListOf(rt.Concat(title, rt.ASCII(" is listed twice")))
@@ -211,7 +216,7 @@ func placements_NodeFaults(node jSON_Member, names rt.List[rt.Text], declared rt
 		chosen_2 = rt.List[rt.Text]{}
 	}
 	var chosen_3 rt.List[rt.Text]
-	if rt.Same(int64(rt.Len(carried)), int64(rt.Len(listed))) {
+	if rt.NumberSame(float64(rt.Len(carried)), float64(rt.Len(listed))) {
 		chosen_3 = rt.List[rt.Text]{}
 	} else {
 		chosen_3 = rt.ListOf(rt.Concat(title, rt.ASCII(" lists a process that is not a string")))

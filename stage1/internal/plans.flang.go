@@ -7,29 +7,29 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type plans_Assigned struct {
-	demands rt.List[plans_Demand]
-	taken *map_MapOfNumberAndBoolean
+	demands     rt.List[plans_Demand]
+	taken       *map_MapOfNumberAndBoolean
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 type plans_Demand struct {
-	source *syntaxTree_Expression
+	source   *syntaxTree_Expression
 	position float64
-	type_ types_Type
-	role role_Role
+	type_    types_Type
+	role     role_Role
 }
 
 type plans_Goal interface{ is_plans_Goal() }
 
 type plans_Goal_Call struct {
-	callee float64
+	callee   float64
 	instance rt.List[types_Type]
 }
 
 func (*plans_Goal_Call) is_plans_Goal() {}
 
 type plans_Goal_Closure struct {
-	callee float64
+	callee   float64
 	instance rt.List[types_Type]
 }
 
@@ -48,9 +48,9 @@ type plans_Goal_Construct struct {
 func (*plans_Goal_Construct) is_plans_Goal() {}
 
 type plans_Goal_Post struct {
-	shape float64
+	shape    float64
 	position float64
-	message types_Type
+	message  types_Type
 }
 
 func (*plans_Goal_Post) is_plans_Goal() {}
@@ -68,27 +68,29 @@ func (*plans_Goal_Nothing) is_plans_Goal() {}
 
 type plans_Plan struct {
 	demands rt.List[plans_Demand]
-	goal plans_Goal
-	type_ types_Type
-	work *work_Work
+	goal    plans_Goal
+	type_   types_Type
+	work    *work_Work
 }
 
 type plans_Roster struct {
-	owner rt.Text
-	noun rt.Text
-	code rt.Text
-	slots rt.List[*plans_Slot]
+	owner     rt.Text
+	noun      rt.Text
+	code      rt.Text
+	slots     rt.List[*plans_Slot]
 	positions *map_MapOfStringAndNumber
 }
 
 type plans_Slot struct {
-	name rt.Text
-	type_ types_Type
-	role role_Role
+	name       rt.Text
+	type_      types_Type
+	role       role_Role
 	isRequired bool
 }
 
-// plans_Abandon is «Abandon», from plan.flang:95.
+// plans_Abandon is «Abandon».
+//
+//line plan.flang:95
 func plans_Abandon(work *work_Work, diagnostics rt.List[*span_Diagnostic], sources rt.List[*syntaxTree_Expression]) plans_Plan {
 	mapped := rt.Room[plans_Demand](float64(rt.Len(sources)))
 	mapped_2 := rt.Open(mapped)
@@ -101,7 +103,9 @@ func plans_Abandon(work *work_Work, diagnostics rt.List[*span_Diagnostic], sourc
 	return plans_Plan{rt.Close(mapped_2, mapped), plans_Goal(&plans_Goal_Nothing{}), value_2, &work_Work{work.ids, work.variables, work.solutions, value_3, work.stuck, true, work.isSetAside, work.choices, work.blanks}}
 }
 
-// plans_Assign is «Assign», from plan.flang:107.
+// plans_Assign is «Assign».
+//
+//line plan.flang:107
 func plans_Assign(roster *plans_Roster, entries rt.List[syntaxTree_Entry], span span_Span) plans_Assigned {
 	start := rt.List[plans_Demand]{}
 	start_2 := (*map_MapOfNumberAndBoolean)(nil)
@@ -111,7 +115,7 @@ func plans_Assign(roster *plans_Roster, entries rt.List[syntaxTree_Entry], span 
 	for _, entry := range rt.Items(entries) {
 		soFar = plans_AssignOne(roster, soFar, entry)
 	}
-	if !rt.IsEmpty(soFar.diagnostics) || rt.Same(int64(rt.Len(entries)), int64(rt.Len(roster.slots))) {
+	if !rt.IsEmpty(soFar.diagnostics) || rt.NumberSame(float64(rt.Len(entries)), float64(rt.Len(roster.slots))) {
 		return soFar
 	}
 	items := sequence_NumberSlot(roster.slots)
@@ -140,7 +144,7 @@ func plans_Assign(roster *plans_Roster, entries rt.List[syntaxTree_Entry], span 
 	}
 	names := show_Quoted(rt.Close(mapped_2, mapped))
 	var ending rt.Text
-	if rt.Same(int64(rt.Len(missing)), int64(1)) {
+	if rt.NumberSame(float64(rt.Len(missing)), 1.0) {
 		ending = rt.ASCII("")
 	} else {
 		ending = rt.ASCII("s")
@@ -151,7 +155,9 @@ func plans_Assign(roster *plans_Roster, entries rt.List[syntaxTree_Entry], span 
 	return plans_Assigned{soFar.demands, soFar.taken, value}
 }
 
-// plans_AssignOne is «Assign one», from plan.flang:123.
+// plans_AssignOne is «Assign one».
+//
+//line plan.flang:123
 func plans_AssignOne(roster *plans_Roster, soFar plans_Assigned, entry syntaxTree_Entry) plans_Assigned {
 	whole := entry.name
 	text := whole.text
@@ -226,7 +232,9 @@ func plans_AssignOne(roster *plans_Roster, soFar plans_Assigned, entry syntaxTre
 	return plans_Assigned{demands_2, soFar.taken, value_12}
 }
 
-// plans_Finish is «Finish», from plan.flang:64.
+// plans_Finish is «Finish».
+//
+//line plan.flang:64
 func plans_Finish(plan plans_Plan, work *work_Work, entries rt.List[expressions_Entry], span span_Span) work_Typed {
 	point := work.ids + 1.0
 	subject := plan.goal

@@ -8,10 +8,12 @@ var _ rt.Null
 
 type polynomials_Term struct {
 	coefficient float64
-	factors rt.List[rt.Text]
+	factors     rt.List[rt.Text]
 }
 
-// polynomials_Coefficient is «Coefficient», from polynomial.flang:92.
+// polynomials_Coefficient is «Coefficient».
+//
+//line polynomial.flang:92
 func polynomials_Coefficient(polynomial rt.List[polynomials_Term], factors rt.List[rt.Text]) float64 {
 	found := 0.0
 	for _, term := range rt.Items(polynomial) {
@@ -22,19 +24,22 @@ func polynomials_Coefficient(polynomial rt.List[polynomials_Term], factors rt.Li
 	return found
 }
 
-// polynomials_Mentions is «Mentions», from polynomial.flang:50.
+// polynomials_Mentions is «Mentions».
+//
+//line polynomial.flang:50
 func polynomials_Mentions(polynomial rt.List[polynomials_Term], name rt.Text) bool {
-	kept := rt.List[polynomials_Term]{}
-	kept_2 := rt.Open(kept)
+	tally := true
 	for _, term := range rt.Items(polynomial) {
 		if flang_MemberListString(term.factors, name) {
-			kept_2 = rt.Push(kept_2, term, float64(rt.Len(polynomial)))
+			tally = false
 		}
 	}
-	return !rt.IsEmpty(rt.Close(kept_2, kept))
+	return !tally
 }
 
-// polynomials_PrintTerm is «Print term», from polynomial.flang:80.
+// polynomials_PrintTerm is «Print term».
+//
+//line polynomial.flang:80
 func polynomials_PrintTerm(term polynomials_Term) rt.Text {
 	seen := rt.List[rt.Text]{}
 	for _, name := range rt.Items(term.factors) {
@@ -46,20 +51,17 @@ func polynomials_PrintTerm(term polynomials_Term) rt.Text {
 	mapped := rt.Room[rt.Text](float64(rt.Len(seen)))
 	mapped_2 := rt.Open(mapped)
 	for _, name_2 := range rt.Items(seen) {
-		items := term.factors
-		kept := rt.List[rt.Text]{}
-		kept_2 := rt.Open(kept)
-		for _, factor := range rt.Items(items) {
+		tally := 0.0
+		for _, factor := range rt.Items(term.factors) {
 			if rt.TextSame(factor, name_2) {
-				kept_2 = rt.Push(kept_2, factor, float64(rt.Len(items)))
+				tally = tally + 1.0
 			}
 		}
-		power := int64(rt.Len(rt.Close(kept_2, kept)))
 		var chosen rt.Text
-		if rt.Same(power, int64(1)) {
+		if rt.NumberSame(tally, 1.0) {
 			chosen = name_2
 		} else {
-			chosen = rt.Concat(name_2, rt.ASCII("^"), rt.NumberToText(rt.Convert[float64](power)))
+			chosen = rt.Concat(name_2, rt.ASCII("^"), rt.NumberToText(tally))
 		}
 		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(seen)))
 	}
@@ -75,7 +77,9 @@ func polynomials_PrintTerm(term polynomials_Term) rt.Text {
 	return rt.Join(chosen_2, rt.ASCII("*"))
 }
 
-// polynomials_Product is «Product», from polynomial.flang:34.
+// polynomials_Product is «Product».
+//
+//line polynomial.flang:34
 func polynomials_Product(left rt.List[polynomials_Term], right rt.List[polynomials_Term]) rt.List[polynomials_Term] {
 	terms := rt.List[polynomials_Term]{}
 	for _, one := range rt.Items(left) {
@@ -92,7 +96,9 @@ func polynomials_Product(left rt.List[polynomials_Term], right rt.List[polynomia
 	return terms
 }
 
-// polynomials_Put is «Put», from polynomial.flang:95.
+// polynomials_Put is «Put».
+//
+//line polynomial.flang:95
 func polynomials_Put(polynomial rt.List[polynomials_Term], term polynomials_Term) rt.List[polynomials_Term] {
 	kept := rt.List[polynomials_Term]{}
 	kept_2 := rt.Open(kept)
@@ -104,7 +110,9 @@ func polynomials_Put(polynomial rt.List[polynomials_Term], term polynomials_Term
 	return rt.Add(rt.Close(kept_2, kept), term)
 }
 
-// polynomials_Sum is «Sum», from polynomial.flang:24.
+// polynomials_Sum is «Sum».
+//
+//line polynomial.flang:24
 func polynomials_Sum(left rt.List[polynomials_Term], right rt.List[polynomials_Term]) rt.List[polynomials_Term] {
 	terms := left
 	for _, term := range rt.Items(right) {

@@ -7,19 +7,21 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type primitives_Primitive struct {
-	tag int32
-	operator operator_Arithmetic
+	tag        int32
+	operator   operator_Arithmetic
 	operator_2 operator_Arithmetic
 	operator_3 operator_Order
 	operator_4 operator_Bitwise
 	operator_5 operator_Shift
 	operator_6 operator_Arithmetic
 }
+
 const (
 	primitives_Primitive_Arithmetic = iota
 	primitives_Primitive_Percent
 	primitives_Primitive_RawArithmetic
 	primitives_Primitive_Choose
+	primitives_Primitive_Rounded
 	primitives_Primitive_Order
 	primitives_Primitive_Same
 	primitives_Primitive_SameReference
@@ -89,7 +91,9 @@ const (
 	primitives_Primitive_ToTagged
 )
 
-// primitives_Routine is «Routine», from primitive.flang:121.
+// primitives_Routine is «Routine».
+//
+//line primitive.flang:123
 func primitives_Routine(primitive primitives_Primitive) rt.Text {
 	switch primitive.tag {
 	case primitives_Primitive_Arithmetic:
@@ -124,6 +128,8 @@ func primitives_Routine(primitive primitives_Primitive) rt.Text {
 		return rt.Concat(rt.ASCII("Raw"), chosen)
 	case primitives_Primitive_Choose:
 		return rt.ASCII("Choose")
+	case primitives_Primitive_Rounded:
+		return rt.ASCII("Rounded")
 	case primitives_Primitive_Percent:
 		return rt.ASCII("Percent")
 	default:

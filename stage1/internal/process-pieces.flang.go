@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// processPieces_ServiceBody is «Service body», from pieces.flang:43.
+// processPieces_ServiceBody is «Service body».
+//
+//line pieces.flang:43
 func processPieces_ServiceBody(context *loweringContext_Context, wires *core_Term) *core_Term {
 	items := sequence_NumberLocal_2(loweringContext_Parameters(context))
 	mapped := rt.Room[*core_Term](float64(rt.Len(items)))
@@ -52,8 +54,10 @@ func processPieces_ServiceBody(context *loweringContext_Context, wires *core_Ter
 	return lowerCodecs_Encode(&core_Term{form_6, returned})
 }
 
-// processPieces_ServiceIds is «Service ids», from pieces.flang:32.
-func processPieces_ServiceIds(program *program_Program, stems rt.List[rt.Text]) rt.List[float64] {
+// processPieces_ServiceIds is «Service ids».
+//
+//line pieces.flang:32
+func processPieces_ServiceIds(program *program_Program, stems rt.List[rt.Text], hasHost bool) rt.List[float64] {
 	var candidates rt.List[*program_Function]
 	if rt.IsEmpty(program.system.processes) {
 		candidates = rt.List[*program_Function]{}
@@ -69,9 +73,9 @@ func processPieces_ServiceIds(program *program_Program, stems rt.List[rt.Text]) 
 		}
 	}
 	offered := rt.Close(kept_2, kept)
-	hasRequests := hostRequests_MakesRequests(program)
-	kept_3 := rt.List[sequence_NumberedOfFunction_2]{}
-	kept_4 := rt.Open(kept_3)
+	hasRequests := hasHost && hostRequests_MakesRequests(program)
+	mapped := rt.List[float64]{}
+	mapped_2 := rt.Open(mapped)
 	for _, one_2 := range rt.Items(offered) {
 		holds := hasRequests
 		if !holds {
@@ -79,14 +83,8 @@ func processPieces_ServiceIds(program *program_Program, stems rt.List[rt.Text]) 
 			holds = !((wanted.String() == "run with host") || (wanted.String() == "answer"))
 		}
 		if holds {
-			kept_4 = rt.Push(kept_4, one_2, float64(rt.Len(offered)))
+			mapped_2 = rt.Push(mapped_2, one_2.position, float64(rt.Len(offered)))
 		}
-	}
-	wanted_2 := rt.Close(kept_4, kept_3)
-	mapped := rt.Room[float64](float64(rt.Len(wanted_2)))
-	mapped_2 := rt.Open(mapped)
-	for _, one_3 := range rt.Items(wanted_2) {
-		mapped_2 = rt.Push(mapped_2, one_3.position, float64(rt.Len(wanted_2)))
 	}
 	return rt.Close(mapped_2, mapped)
 }

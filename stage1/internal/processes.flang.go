@@ -8,23 +8,23 @@ var _ rt.Null
 
 type processes_Child struct {
 	isProcess bool
-	position float64
-	strategy processes_Strategy
+	position  float64
+	strategy  processes_Strategy
 }
 
 type processes_Claim interface{ is_processes_Claim() }
 
 type processes_Claim_StateAmong struct {
 	process float64
-	values rt.List[*expressions_Expression]
+	values  rt.List[*expressions_Expression]
 }
 
 func (*processes_Claim_StateAmong) is_processes_Claim() {}
 
 type processes_Claim_StrategyCount struct {
-	process float64
+	process  float64
 	strategy processes_Strategy
-	count float64
+	count    float64
 }
 
 func (*processes_Claim_StrategyCount) is_processes_Claim() {}
@@ -42,7 +42,7 @@ type processes_Claim_OrderAmong struct {
 func (*processes_Claim_OrderAmong) is_processes_Claim() {}
 
 type processes_Expectation struct {
-	span span_Span
+	span  span_Span
 	claim processes_Claim
 }
 
@@ -52,29 +52,30 @@ type processes_Post struct {
 }
 
 type processes_Process struct {
-	name rt.Text
-	span span_Span
-	state types_Type
-	message types_Type
-	start *processes_Use
-	handler *processes_Use
-	stateField float64
+	name         rt.Text
+	span         span_Span
+	state        types_Type
+	message      types_Type
+	start        *processes_Use
+	handler      *processes_Use
+	stateField   float64
 	actionsField float64
-	capacity float64
-	budget float64
-	failures rt.List[rt.Text]
+	capacity     float64
+	budget       float64
+	failures     rt.List[rt.Text]
 }
 
 type processes_Run struct {
-	title rt.Text
-	span span_Span
-	firstSeed float64
-	lastSeed float64
-	posts rt.List[processes_Post]
+	title        rt.Text
+	span         span_Span
+	firstSeed    float64
+	lastSeed     float64
+	posts        rt.List[processes_Post]
 	expectations rt.List[*processes_Expectation]
 }
 
 type processes_Strategy int32
+
 const (
 	processes_Strategy_Restart processes_Strategy = iota
 	processes_Strategy_Stop
@@ -82,26 +83,26 @@ const (
 )
 
 type processes_Supervisor struct {
-	name rt.Text
-	span span_Span
-	children rt.List[processes_Child]
+	name      rt.Text
+	span      span_Span
+	children  rt.List[processes_Child]
 	threshold maybe_MaybeOfThreshold
 }
 
 type processes_System struct {
-	processes rt.List[*processes_Process]
+	processes   rt.List[*processes_Process]
 	supervisors rt.List[*processes_Supervisor]
-	runs rt.List[*processes_Run]
+	runs        rt.List[*processes_Run]
 }
 
 type processes_Threshold struct {
 	failures float64
-	window float64
+	window   float64
 	fallback processes_Strategy
 }
 
 type processes_Use struct {
-	span span_Span
-	id float64
+	span     span_Span
+	id       float64
 	instance rt.List[types_Type]
 }

@@ -7,59 +7,59 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type program_Clause struct {
-	title rt.Text
-	span span_Span
+	title     rt.Text
+	span      span_Span
 	condition *expressions_Expression
 }
 
 type program_Example struct {
-	title rt.Text
-	span span_Span
-	instance rt.List[types_Type]
+	title     rt.Text
+	span      span_Span
+	instance  rt.List[types_Type]
 	arguments rt.List[*expressions_Expression]
-	outcome *expressions_Expression
+	outcome   *expressions_Expression
 }
 
 type program_Function struct {
-	name rt.Text
-	module float64
-	span span_Span
-	isTotal bool
-	isPrivate bool
+	name           rt.Text
+	module         float64
+	span           span_Span
+	isTotal        bool
+	isPrivate      bool
 	typeParameters rt.List[rt.Text]
-	parameters rt.List[expressions_Local]
-	result expressions_Local
-	measure maybe_MaybeOfExpression_2
-	requirements rt.List[*program_Clause]
-	promises rt.List[*program_Clause]
-	examples rt.List[*program_Example]
-	body *expressions_Expression
-	assertions rt.List[assertions_Assertion]
-	carrier maybe_MaybeOfCarrier
-	sites rt.List[*sites_Site]
-	directSites maybe_MaybeOfListSite
-	counts rt.List[sites_Count]
+	parameters     rt.List[expressions_Local]
+	result         expressions_Local
+	measure        maybe_MaybeOfExpression_2
+	requirements   rt.List[*program_Clause]
+	promises       rt.List[*program_Clause]
+	examples       rt.List[*program_Example]
+	body           *expressions_Expression
+	assertions     rt.List[assertions_Assertion]
+	carrier        maybe_MaybeOfCarrier
+	sites          rt.List[*sites_Site]
+	directSites    maybe_MaybeOfListSite
+	counts         rt.List[sites_Count]
 }
 
 type program_Module struct {
-	name rt.Text
-	file rt.Text
+	name      rt.Text
+	file      rt.Text
 	isBundled bool
 }
 
 type program_Plan struct {
-	name rt.Text
-	span span_Span
-	start float64
+	name    rt.Text
+	span    span_Span
+	start   float64
 	handler float64
 }
 
 type program_Program struct {
-	modules rt.List[*program_Module]
+	modules      rt.List[*program_Module]
 	declarations rt.List[*types_Declaration]
-	functions rt.List[*program_Function]
-	offered rt.List[float64]
-	runnable rt.List[float64]
-	plans rt.List[*program_Plan]
-	system processes_System
+	functions    rt.List[*program_Function]
+	offered      rt.List[float64]
+	runnable     rt.List[float64]
+	plans        rt.List[*program_Plan]
+	system       processes_System
 }

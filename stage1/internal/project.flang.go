@@ -6,8 +6,13 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
+type project_Abilities struct {
+	hosts bool
+	works bool
+}
+
 type project_Project struct {
-	files rt.List[span_File]
+	files       rt.List[span_File]
 	diagnostics rt.List[*span_Diagnostic]
 }
 
@@ -15,7 +20,7 @@ type project_Runtime interface{ is_project_Runtime() }
 
 type project_Runtime_Copied struct {
 	files rt.List[span_File]
-	host rt.List[span_File]
+	host  rt.List[span_File]
 }
 
 func (*project_Runtime_Copied) is_project_Runtime() {}
@@ -27,16 +32,10 @@ type project_Runtime_Imported struct {
 func (*project_Runtime_Imported) is_project_Runtime() {}
 
 type project_Settings struct {
-	target project_Target
-	package_ rt.Text
+	target     rt.Text
+	package_   rt.Text
 	modulePath rt.Text
-	runtime project_Runtime
-	maxSteps float64
-	maxDepth float64
+	runtime    project_Runtime
+	maxSteps   float64
+	maxDepth   float64
 }
-
-type project_Target int32
-const (
-	project_Target_ForVM project_Target = iota
-	project_Target_ForGo
-)

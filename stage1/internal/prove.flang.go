@@ -7,21 +7,23 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type prove_Inference struct {
-	pass *prove_Pass
+	pass    *prove_Pass
 	entries *map_MapOfNumberAndBoolean
 }
 
 type prove_Pass struct {
-	settled settle_Settled
+	settled     settle_Settled
 	termination termination_Termination
 }
 
 type prove_Proved struct {
-	program *program_Program
+	program     *program_Program
 	diagnostics rt.List[*span_Diagnostic]
 }
 
-// prove_Analyse is «Analyse», from prove.flang:41.
+// prove_Analyse is «Analyse».
+//
+//line prove.flang:41
 func prove_Analyse(program *program_Program, wantsSites bool, audits bool) prove_Proved {
 	items := program.functions
 	mapped := rt.Room[rt.List[*expressions_Expression]](float64(rt.Len(items)))
@@ -234,10 +236,11 @@ func prove_Analyse(program *program_Program, wantsSites bool, audits bool) prove
 	return prove_Proved{&program_Program{program.modules, program.declarations, functions_2, program.offered, program.runnable, program.plans, program.system}, chosen_2}
 }
 
-// prove_HasMisfit is «Has misfit», from prove.flang:98.
+// prove_HasMisfit is «Has misfit».
+//
+//line prove.flang:98
 func prove_HasMisfit(nodes rt.List[*expressions_Expression]) bool {
-	kept := rt.List[*expressions_Expression]{}
-	kept_2 := rt.Open(kept)
+	tally := true
 	for _, node := range rt.Items(nodes) {
 		subject := node.form
 		holds := rt.Is[*expressions_Form_Loose](subject)
@@ -246,14 +249,15 @@ func prove_HasMisfit(nodes rt.List[*expressions_Expression]) bool {
 			holds = misfit.tag == maybe_MaybeOfDiagnostic_Some
 		}
 		if holds {
-			kept_2 = rt.Push(kept_2, node, float64(rt.Len(nodes)))
+			tally = false
 		}
 	}
-	open := rt.Close(kept_2, kept)
-	return !rt.IsEmpty(open)
+	return !tally
 }
 
-// prove_Sites is «Sites», from prove.flang:115.
+// prove_Sites is «Sites».
+//
+//line prove.flang:115
 func prove_Sites(pass *prove_Pass, numbered sequence_NumberedOfFunction_2, wantsSites bool) rt.List[*sites_Site] {
 	id := numbered.position
 	declared := numbered.value
@@ -284,44 +288,39 @@ func prove_Sites(pass *prove_Pass, numbered sequence_NumberedOfFunction_2, wants
 	return descents
 }
 
-// prove_WithMisfits is «With misfits», from prove.flang:88.
+// prove_WithMisfits is «With misfits».
+//
+//line prove.flang:88
 func prove_WithMisfits(program *program_Program, bodies rt.List[rt.List[*expressions_Expression]]) rt.List[float64] {
 	lefts := program.functions
 	items := sequence_NumberPairOfFunctionAndListExpression(sequence_ZipOntoFunctionListExpression(lefts, bodies, rt.List[sequence_PairOfFunctionAndListExpression]{}))
-	kept := rt.List[sequence_NumberedOfPairOfFunctionAndListExpression]{}
-	kept_2 := rt.Open(kept)
+	mapped := rt.List[float64]{}
+	mapped_2 := rt.Open(mapped)
 	for _, one := range rt.Items(items) {
 		whole := one.value
 		declared := whole.left
 		body := whole.right
 		items_2 := sequence_ConcatClause(declared.requirements, declared.promises)
-		mapped := rt.Room[*expressions_Expression](float64(rt.Len(items_2)))
-		mapped_2 := rt.Open(mapped)
+		mapped_3 := rt.Room[*expressions_Expression](float64(rt.Len(items_2)))
+		mapped_4 := rt.Open(mapped_3)
 		for _, each := range rt.Items(items_2) {
-			mapped_2 = rt.Push(mapped_2, each.condition, float64(rt.Len(items_2)))
+			mapped_4 = rt.Push(mapped_4, each.condition, float64(rt.Len(items_2)))
 		}
-		conditions := rt.Close(mapped_2, mapped)
+		conditions := rt.Close(mapped_4, mapped_3)
 		clauses := sequence_ConcatExpression(conditions, sequence_PresentExpression(rt.ListOf(declared.measure)))
 		holds := prove_HasMisfit(body)
 		if !holds {
-			kept_3 := rt.List[*expressions_Expression]{}
-			kept_4 := rt.Open(kept_3)
+			tally := true
 			for _, clause := range rt.Items(clauses) {
 				if prove_HasMisfit(survey_Nodes(clause, rt.List[*expressions_Expression]{})) {
-					kept_4 = rt.Push(kept_4, clause, float64(rt.Len(clauses)))
+					tally = false
 				}
 			}
-			holds = !rt.IsEmpty(rt.Close(kept_4, kept_3))
+			holds = !tally
 		}
 		if holds {
-			kept_2 = rt.Push(kept_2, one, float64(rt.Len(items)))
+			mapped_2 = rt.Push(mapped_2, one.position, float64(rt.Len(items)))
 		}
 	}
-	unsure := rt.Close(kept_2, kept)
-	mapped_3 := rt.Room[float64](float64(rt.Len(unsure)))
-	mapped_4 := rt.Open(mapped_3)
-	for _, one_2 := range rt.Items(unsure) {
-		mapped_4 = rt.Push(mapped_4, one_2.position, float64(rt.Len(unsure)))
-	}
-	return rt.Close(mapped_4, mapped_3)
+	return rt.Close(mapped_2, mapped)
 }

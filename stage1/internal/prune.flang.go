@@ -8,10 +8,12 @@ var _ rt.Null
 
 type prune_Pruned struct {
 	statements rt.List[statements_Statement]
-	used *map_MapOfStringAndBoolean
+	used       *map_MapOfStringAndBoolean
 }
 
-// prune_Note is «Note», from prune.flang:79.
+// prune_Note is «Note».
+//
+//line prune.flang:79
 func prune_Note(used *map_MapOfStringAndBoolean, value *statements_Value) *map_MapOfStringAndBoolean {
 	for {
 		subject := value.form
@@ -79,7 +81,9 @@ func prune_Note(used *map_MapOfStringAndBoolean, value *statements_Value) *map_M
 	}
 }
 
-// prune_PruneBlock is «Prune block», from prune.flang:23.
+// prune_PruneBlock is «Prune block».
+//
+//line prune.flang:23
 func prune_PruneBlock(statements rt.List[statements_Statement], used *map_MapOfStringAndBoolean) prune_Pruned {
 	if rt.IsEmpty(statements) {
 		return prune_Pruned{statements, used}
@@ -89,7 +93,9 @@ func prune_PruneBlock(statements rt.List[statements_Statement], used *map_MapOfS
 	return prune_PruneOne(statement, prune_PruneBlock(rest, used))
 }
 
-// prune_PruneOne is «Prune one», from prune.flang:30.
+// prune_PruneOne is «Prune one».
+//
+//line prune.flang:30
 func prune_PruneOne(statement statements_Statement, later prune_Pruned) prune_Pruned {
 	used := later.used
 	switch statement.(type) {

@@ -8,10 +8,12 @@ var _ rt.Null
 
 type quantities_Measured struct {
 	quantities rt.List[terms_Quantity]
-	state *state_State
+	state      *state_State
 }
 
-// quantities_Inside is «Inside», from quantity.flang:46.
+// quantities_Inside is «Inside».
+//
+//line quantity.flang:46
 func quantities_Inside(scope state_Scope, found quantities_Measured, kind types_Type, term float64, most float64, depth float64) quantities_Measured {
 	holds := rt.Is[*types_Type_Declared](kind)
 	if holds {
@@ -25,7 +27,7 @@ func quantities_Inside(scope state_Scope, found quantities_Measured, kind types_
 		whole := rt.At(value, rt.Offset(id_2, 1.0))
 		shapes := whole.shapes
 		var fields rt.List[types_Field]
-		if rt.Same(int64(rt.Len(shapes)), int64(1)) {
+		if rt.NumberSame(float64(rt.Len(shapes)), 1.0) {
 			fields = (*rt.HeadSlot(shapes)).fields
 		} else {
 			fields = rt.List[types_Field]{}
@@ -52,7 +54,7 @@ func quantities_Inside(scope state_Scope, found quantities_Measured, kind types_
 						id_3 := inner.(*types_Type_Declared).id
 						value_2 := program_2.declarations
 						rt.NeedPosition(rt.Len(value_2), id_3, 1.0, "program.flang:88:3 item")
-						isRecord := rt.Same(int64(rt.Len(rt.At(value_2, rt.Offset(id_3, 1.0)).shapes)), int64(1))
+						isRecord := rt.NumberSame(float64(rt.Len(rt.At(value_2, rt.Offset(id_3, 1.0)).shapes)), 1.0)
 						holds_2 = (orFields && isRecord) || data_HasHeight(program_2, inner)
 					}
 					holds_3 = holds_2
@@ -68,7 +70,7 @@ func quantities_Inside(scope state_Scope, found quantities_Measured, kind types_
 				value_4 := data_Select(scope, subject_2, kind, 1.0, position)
 				value_5 := value_4.state
 				more := quantities_Own(scope, quantities_Measured{found_2.quantities, value_5}, inner, value_4.term)
-				all := quantities_Inside(scope, more, inner, value_4.term, most, depth - 1.0)
+				all := quantities_Inside(scope, more, inner, value_4.term, most, depth-1.0)
 				soFar = sequence_NumberedOfMeasured{position + 1.0, all}
 			}
 		}
@@ -77,7 +79,9 @@ func quantities_Inside(scope state_Scope, found quantities_Measured, kind types_
 	return found
 }
 
-// quantities_OfParameters is «Of parameters», from quantity.flang:30.
+// quantities_OfParameters is «Of parameters».
+//
+//line quantity.flang:30
 func quantities_OfParameters(scope state_Scope, state *state_State, id float64, values rt.List[float64]) quantities_Measured {
 	program := scope.world.program
 	value := program.functions
@@ -92,7 +96,9 @@ func quantities_OfParameters(scope state_Scope, state *state_State, id float64, 
 	return quantities_OfValues(scope, state, kinds, values, 10.0)
 }
 
-// quantities_OfValues is «Of values», from quantity.flang:19.
+// quantities_OfValues is «Of values».
+//
+//line quantity.flang:19
 func quantities_OfValues(scope state_Scope, state *state_State, kinds rt.List[types_Type], values rt.List[float64], most float64) quantities_Measured {
 	pairs := sequence_ZipOntoTypeNumber(kinds, values, rt.List[sequence_PairOfTypeAndNumber]{})
 	none := rt.List[terms_Quantity]{}
@@ -110,7 +116,9 @@ func quantities_OfValues(scope state_Scope, state *state_State, kinds rt.List[ty
 	return quantities_Measured{value, found_2.state}
 }
 
-// quantities_Own is «Own», from quantity.flang:36.
+// quantities_Own is «Own».
+//
+//line quantity.flang:36
 func quantities_Own(scope state_Scope, found quantities_Measured, kind types_Type, term float64) quantities_Measured {
 	isNumber := rt.Is[*types_Type_Number](kind)
 	hasLength := (rt.Is[*types_Type_List](kind)) || (rt.Is[*types_Type_Text](kind))

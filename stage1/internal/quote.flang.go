@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// quote_Literal is «Literal», from quote.flang:40.
+// quote_Literal is «Literal».
+//
+//line quote.flang:40
 func quote_Literal(scanner *scanner_Scanner, setting scanner_Setting, kind tokenKind_Kind, written rt.Text, rest rt.Text) *scanner_Scanner {
 	var subject escape_Decoding
 	if rt.Contains(written, rt.ASCII("\\")) {
@@ -33,10 +35,12 @@ func quote_Literal(scanner *scanner_Scanner, setting scanner_Setting, kind token
 	return scanner_EmitLines(scanner, kind, text_4, rest)
 }
 
-// quote_Quoted is «Quoted», from quote.flang:26.
+// quote_Quoted is «Quoted».
+//
+//line quote.flang:26
 func quote_Quoted(scanner *scanner_Scanner, setting scanner_Setting, kind tokenKind_Kind, inside rt.Text, closer rt.Text) *scanner_Scanner {
 	rt.Need(!closer.IsEmpty(), "FLANG_BUILTIN_ARGS", "an empty string has no character code", "quote.flang:30:19 char-code")
-	code := int64(rt.Rune(closer))
+	code := rt.Code(closer)
 	holds_2 := setting.quotesEndOnLine
 	if !holds_2 {
 		brackets := scanner.brackets
@@ -47,10 +51,10 @@ func quote_Quoted(scanner *scanner_Scanner, setting scanner_Setting, kind tokenK
 		}
 		holds_2 = holds
 	}
-	closing := skip_Until(inside, rt.Convert[float64](code), rt.Convert[float64](code), rt.Choose(holds_2, 10.0, rt.Convert[float64](code)))
+	closing := skip_Until(inside, code, code, rt.Choose(holds_2, 10.0, code))
 	if rt.BeginsWith(closing, closer) {
-		value := rt.WordMinus(int64(inside.Len()), int64(closing.Len()))
-		rt.NeedSubstring(inside, 1.0, rt.Convert[float64](value), 1.0, "skip.flang:12:3 substring")
+		value := float64(inside.Len()) - float64(closing.Len())
+		rt.NeedSubstring(inside, 1.0, value, 1.0, "skip.flang:12:3 substring")
 		var chosen rt.Text
 		if closing.IsEmpty() {
 			chosen = closing
@@ -58,7 +62,7 @@ func quote_Quoted(scanner *scanner_Scanner, setting scanner_Setting, kind tokenK
 			rest := closing.Tail()
 			chosen = rest
 		}
-		return quote_Literal(scanner, setting, kind, inside.Substring(1.0, rt.Convert[float64](value), 1.0), chosen)
+		return quote_Literal(scanner, setting, kind, inside.Substring(1.0, value, 1.0), chosen)
 	}
 	message := rt.Concat(rt.ASCII("this "), tokenKind_Label(kind), rt.ASCII(" is never closed"))
 	rejected := scanner_Reject(scanner, setting, closing, message, rt.Concat(rt.ASCII("end it with "), closer))
@@ -66,13 +70,15 @@ func quote_Quoted(scanner *scanner_Scanner, setting scanner_Setting, kind tokenK
 	return &scanner_Scanner{rejected.rest, rejected.line, rejected.lineStart, rejected.scanned, rejected.levels, rejected.brackets, rejected.findings, value_2}
 }
 
-// quote_TemplateText is «Template text», from quote.flang:92.
+// quote_TemplateText is «Template text».
+//
+//line quote.flang:92
 func quote_TemplateText(scanner *scanner_Scanner, setting scanner_Setting) *scanner_Scanner {
 	stop := skip_Until(scanner.rest, 96.0, 123.0, 10.0)
 	text := scanner.rest
-	value := rt.WordMinus(int64(text.Len()), int64(stop.Len()))
-	rt.NeedSubstring(text, 1.0, rt.Convert[float64](value), 1.0, "skip.flang:12:3 substring")
-	written := text.Substring(1.0, rt.Convert[float64](value), 1.0)
+	value := float64(text.Len()) - float64(stop.Len())
+	rt.NeedSubstring(text, 1.0, value, 1.0, "skip.flang:12:3 substring")
+	written := text.Substring(1.0, value, 1.0)
 	if stop.IsEmpty() || rt.BeginsWith(stop, rt.ASCII("\n")) || rt.Contains(written, rt.ASCII("\n")) {
 		message := rt.ASCII("a template must end on the line where it starts")
 		return scanner_Reject(scanner, setting, stop, message, rt.ASCII("end it with a backtick"))
@@ -92,10 +98,10 @@ func quote_TemplateText(scanner *scanner_Scanner, setting scanner_Setting) *scan
 			rest_2 := stop.Tail()
 			rest = rest_2
 		}
-		width := rt.WordMinus(int64(scanner_2.rest.Len()), int64(rest.Len()))
+		width := float64(scanner_2.rest.Len()) - float64(rest.Len())
 		token := scanner_2.line
 		token_2 := (scanner_2.lineStart - float64(scanner_2.rest.Len())) + 1.0
-		token_3 := token_Token{kind, rt.ASCII("`"), token, token_2, rt.Convert[float64](width)}
+		token_3 := token_Token{kind, rt.ASCII("`"), token, token_2, width}
 		rest_3 := scanner_2.scanned
 		var chosen float64
 		if rest_3 != nil {
@@ -104,7 +110,7 @@ func quote_TemplateText(scanner *scanner_Scanner, setting scanner_Setting) *scan
 		} else {
 			chosen = 0.0
 		}
-		value_2 := chosen + rt.Choose(width >= int64(1), rt.Convert[float64](width), 1.0)
+		value_2 := chosen + rt.Choose(width >= 1.0, width, 1.0)
 		value_3 := &token_Stream{token_3, rest_3, value_2}
 		return &scanner_Scanner{rest, scanner_2.line, scanner_2.lineStart, value_3, scanner_2.levels, scanner_2.brackets, scanner_2.findings, scanner_2.ranAway}
 	}
@@ -116,10 +122,10 @@ func quote_TemplateText(scanner *scanner_Scanner, setting scanner_Setting) *scan
 		rest_5 := stop.Tail()
 		rest_4 = rest_5
 	}
-	width_2 := rt.WordMinus(int64(scanner_2.rest.Len()), int64(rest_4.Len()))
+	width_2 := float64(scanner_2.rest.Len()) - float64(rest_4.Len())
 	token_4 := scanner_2.line
 	token_5 := (scanner_2.lineStart - float64(scanner_2.rest.Len())) + 1.0
-	token_6 := token_Token{kind_2, rt.ASCII("{"), token_4, token_5, rt.Convert[float64](width_2)}
+	token_6 := token_Token{kind_2, rt.ASCII("{"), token_4, token_5, width_2}
 	rest_6 := scanner_2.scanned
 	var chosen_2 float64
 	if rest_6 != nil {
@@ -128,7 +134,7 @@ func quote_TemplateText(scanner *scanner_Scanner, setting scanner_Setting) *scan
 	} else {
 		chosen_2 = 0.0
 	}
-	value_4 := chosen_2 + rt.Choose(width_2 >= int64(1), rt.Convert[float64](width_2), 1.0)
+	value_4 := chosen_2 + rt.Choose(width_2 >= 1.0, width_2, 1.0)
 	value_5 := &token_Stream{token_6, rest_6, value_4}
 	opened := scanner_2.line
 	opened_2 := scanner_2.lineStart
@@ -137,13 +143,15 @@ func quote_TemplateText(scanner *scanner_Scanner, setting scanner_Setting) *scan
 	opened_5 := scanner_2.findings
 	opened_6 := scanner_2.ranAway
 	hole := tokenKind_Kind_CloseBrace
-	hole_2 := int64(stop.Len())
-	hole_3 := &scanner_Bracket{token_6, hole, rt.Convert[float64](hole_2), true, true}
+	hole_2 := float64(stop.Len())
+	hole_3 := &scanner_Bracket{token_6, hole, hole_2, true, true}
 	value_6 := &stack_StackOfBracket{hole_3, opened_4}
 	return &scanner_Scanner{rest_4, opened, opened_2, value_5, opened_3, value_6, opened_5, opened_6}
 }
 
-// quote_TextBlockEnd is «Text block end», from quote.flang:69.
+// quote_TextBlockEnd is «Text block end».
+//
+//line quote.flang:69
 func quote_TextBlockEnd(text rt.Text) rt.Text {
 	for {
 		holds := !text.IsEmpty()

@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// ranges_Arithmetic is «Arithmetic», from range.flang:84.
+// ranges_Arithmetic is «Arithmetic».
+//
+//line range.flang:84
 func ranges_Arithmetic(operator operator_Arithmetic, left types_Range, right types_Range, isDivisorUnsigned bool) types_Range {
 	var a float64
 	if left.tag == types_Range_Interval {
@@ -128,10 +130,10 @@ func ranges_Arithmetic(operator operator_Arithmetic, left types_Range, right typ
 		} else {
 			scale_6 = 0.0
 		}
-		if (int64(0) >= rt.WordMinus(int64(0), int64(9007199254740991))) && (high_8 <= 9007199254740991.0) {
+		if (0.0 >= (rt.Number(0.0) - 9007199254740991.0)) && (high_8 <= 9007199254740991.0) {
 			return types_Range{tag: types_Range_Interval, low: 0.0, high: high_8, scale: scale_6}
 		}
-		if int64(0) >= int64(0) {
+		if 0.0 >= 0.0 {
 			return types_Range{tag: types_Range_Big}
 		}
 		return types_Range{tag: types_Range_AnyNumber}
@@ -139,7 +141,9 @@ func ranges_Arithmetic(operator operator_Arithmetic, left types_Range, right typ
 	return types_Range{tag: types_Range_AnyNumber}
 }
 
-// ranges_Greatest is «Greatest», from range.flang:201.
+// ranges_Greatest is «Greatest».
+//
+//line range.flang:201
 func ranges_Greatest(numbers rt.List[float64]) float64 {
 	greatest := rt.Divide(-1.0, 0.0)
 	for _, n := range rt.Items(numbers) {
@@ -148,7 +152,9 @@ func ranges_Greatest(numbers rt.List[float64]) float64 {
 	return greatest
 }
 
-// ranges_HasScale is «Has scale», from range.flang:57.
+// ranges_HasScale is «Has scale».
+//
+//line range.flang:57
 func ranges_HasScale(range_ types_Range, wanted types_Range, isResult bool) bool {
 	var own float64
 	if range_.tag == types_Range_Interval {
@@ -195,14 +201,18 @@ func ranges_HasScale(range_ types_Range, wanted types_Range, isResult bool) bool
 
 var kept_ranges_Infinity rt.Constant[float64]
 
-// ranges_Infinity is «Infinity», from range.flang:198.
+// ranges_Infinity is «Infinity».
+//
+//line range.flang:198
 func ranges_Infinity() float64 {
 	return kept_ranges_Infinity.Get(func() float64 {
 		return rt.Divide(1.0, 0.0)
 	})
 }
 
-// ranges_IsWithin is «Is within», from range.flang:42.
+// ranges_IsWithin is «Is within».
+//
+//line range.flang:42
 func ranges_IsWithin(inner types_Range, outer types_Range) bool {
 	holds := inner.tag == types_Range_Interval
 	if holds {
@@ -256,7 +266,9 @@ func ranges_IsWithin(inner types_Range, outer types_Range) bool {
 	}
 }
 
-// ranges_Least is «Least», from range.flang:193.
+// ranges_Least is «Least».
+//
+//line range.flang:193
 func ranges_Least(numbers rt.List[float64]) float64 {
 	least := ranges_Infinity()
 	for _, n := range rt.Items(numbers) {
@@ -267,14 +279,18 @@ func ranges_Least(numbers rt.List[float64]) float64 {
 
 var kept_ranges_Nothing rt.Constant[types_Range]
 
-// ranges_Nothing is «Nothing», from range.flang:10.
+// ranges_Nothing is «Nothing».
+//
+//line range.flang:10
 func ranges_Nothing() types_Range {
 	return kept_ranges_Nothing.Get(func() types_Range {
 		return types_Range{tag: types_Range_Interval, low: 1.0, high: 0.0, scale: 0.0}
 	})
 }
 
-// ranges_SharedScale is «Shared scale», from range.flang:179.
+// ranges_SharedScale is «Shared scale».
+//
+//line range.flang:179
 func ranges_SharedScale(left types_Range, right types_Range) float64 {
 	var a float64
 	if left.tag == types_Range_Interval {
@@ -340,7 +356,9 @@ func ranges_SharedScale(left types_Range, right types_Range) float64 {
 	return rt.Choose(holds_3, b, 0.0)
 }
 
-// ranges_Tighten is «Tighten», from range.flang:119.
+// ranges_Tighten is «Tighten».
+//
+//line range.flang:119
 func ranges_Tighten(range_ types_Range, order operator_Order, other types_Range) types_Range {
 	holds_2 := other.tag == types_Range_Interval
 	if holds_2 {
@@ -370,7 +388,7 @@ func ranges_Tighten(range_ types_Range, order operator_Order, other types_Range)
 			} else {
 				chosen = rt.Divide(1.0, 0.0)
 			}
-			tight = types_Range{tag: types_Range_Interval, low: low_3, high: ranges_Least(rt.ListOf(high_3, chosen - 1.0)), scale: scale_2}
+			tight = types_Range{tag: types_Range_Interval, low: low_3, high: ranges_Least(rt.ListOf(high_3, chosen-1.0)), scale: scale_2}
 		case operator_Order_AtMost:
 			var chosen_2 float64
 			if other.tag == types_Range_Interval {
@@ -390,7 +408,7 @@ func ranges_Tighten(range_ types_Range, order operator_Order, other types_Range)
 			} else {
 				chosen_3 = rt.Divide(-1.0, 0.0)
 			}
-			tight = types_Range{tag: types_Range_Interval, low: ranges_Greatest(rt.ListOf(low_3, chosen_3 + 1.0)), high: high_3, scale: scale_2}
+			tight = types_Range{tag: types_Range_Interval, low: ranges_Greatest(rt.ListOf(low_3, chosen_3+1.0)), high: high_3, scale: scale_2}
 		default:
 			var chosen_4 float64
 			if other.tag == types_Range_Interval {

@@ -7,9 +7,10 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type ranks_Fall struct {
-	tag int32
+	tag     int32
 	ceiling float64
 }
+
 const (
 	ranks_Fall_Exact = iota
 	ranks_Fall_Floored
@@ -21,9 +22,9 @@ const (
 )
 
 type ranks_Move struct {
-	under rt.List[ranks_Neighbour]
-	over rt.List[ranks_Neighbour]
-	near rt.List[ranks_Neighbour]
+	under   rt.List[ranks_Neighbour]
+	over    rt.List[ranks_Neighbour]
+	near    rt.List[ranks_Neighbour]
 	isSmall bool
 }
 
@@ -40,9 +41,10 @@ type ranks_Recursion struct {
 }
 
 type ranks_Trend struct {
-	tag int32
+	tag    int32
 	reason rt.Text
 }
+
 const (
 	ranks_Trend_Undeclared = iota
 	ranks_Trend_Proved
@@ -50,30 +52,26 @@ const (
 	ranks_Trend_Hopeless
 )
 
-// ranks_Falls is «Falls», from rank.flang:54.
+// ranks_Falls is «Falls».
+//
+//line rank.flang:54
 func ranks_Falls(known facts_Facts, caller *program_Function, callee *program_Function, parameters rt.List[float64], arguments rt.List[float64]) rt.List[ranks_Fall] {
 	pairs := sequence_ZipOntoNumberNumber(parameters, arguments, rt.List[sequence_PairOfNumberAndNumber]{})
-	kept := rt.List[sequence_PairOfNumberAndNumber]{}
-	kept_2 := rt.Open(kept)
+	mapped := rt.List[float64]{}
+	mapped_2 := rt.Open(mapped)
 	for _, pair := range rt.Items(pairs) {
 		if rt.NumberSame(pair.left, pair.right) {
-			kept_2 = rt.Push(kept_2, pair, float64(rt.Len(pairs)))
+			mapped_2 = rt.Push(mapped_2, pair.left, float64(rt.Len(pairs)))
 		}
 	}
-	items := rt.Close(kept_2, kept)
-	mapped := rt.Room[float64](float64(rt.Len(items)))
-	mapped_2 := rt.Open(mapped)
-	for _, pair_2 := range rt.Items(items) {
-		mapped_2 = rt.Push(mapped_2, pair_2.left, float64(rt.Len(items)))
-	}
-	kept_3 := rt.Close(mapped_2, mapped)
+	kept := rt.Close(mapped_2, mapped)
 	lefts := caller.parameters
 	rights := callee.parameters
 	rights_2 := sequence_ZipOntoLocalLocal(lefts, rights, rt.List[*sequence_PairOfLocalAndLocal]{})
-	items_2 := sequence_ZipOntoPairOfNumberAndNumberPairOfLocalAndLocal(pairs, rights_2, rt.List[sequence_PairOfPairOfNumberAndNumberAndPairOfLocalAndLocal]{})
-	mapped_3 := rt.Room[ranks_Fall](float64(rt.Len(items_2)))
+	items := sequence_ZipOntoPairOfNumberAndNumberPairOfLocalAndLocal(pairs, rights_2, rt.List[sequence_PairOfPairOfNumberAndNumberAndPairOfLocalAndLocal]{})
+	mapped_3 := rt.Room[ranks_Fall](float64(rt.Len(items)))
 	mapped_4 := rt.Open(mapped_3)
-	for _, position := range rt.Items(items_2) {
+	for _, position := range rt.Items(items) {
 		whole := position.left
 		current := whole.left
 		next := whole.right
@@ -142,7 +140,7 @@ func ranks_Falls(known facts_Facts, caller *program_Function, callee *program_Fu
 						if holds_8 {
 							right_6 := subject_5.(*facts_Recipe_Difference).right
 							step := facts_Tight(known, right_6).set
-							isConstant := ((step.low >= step.high) && !step.mayBeNan && (step.low > bounds_MinusInfinity()) && (step.high < bounds_Infinity())) || flang_MemberListNumber(kept_3, right_6)
+							isConstant := ((step.low >= step.high) && !step.mayBeNan && (step.low > bounds_MinusInfinity()) && (step.high < bounds_Infinity())) || flang_MemberListNumber(kept, right_6)
 							if !isConstant || (step.low <= 0.0) {
 								chosen = ranks_Fall{tag: ranks_Fall_Unsteady}
 							} else {
@@ -162,12 +160,14 @@ func ranks_Falls(known facts_Facts, caller *program_Function, callee *program_Fu
 				}
 			}
 		}
-		mapped_4 = rt.Push(mapped_4, chosen, float64(rt.Len(items_2)))
+		mapped_4 = rt.Push(mapped_4, chosen, float64(rt.Len(items)))
 	}
 	return rt.Close(mapped_4, mapped_3)
 }
 
-// ranks_Moves is «Moves», from rank.flang:117.
+// ranks_Moves is «Moves».
+//
+//line rank.flang:117
 func ranks_Moves(known facts_Facts, own rt.List[terms_Quantity], passed rt.List[terms_Quantity]) rt.List[ranks_Move] {
 	sources := sequence_NumberQuantity(own)
 	mapped := rt.Room[ranks_Move](float64(rt.Len(passed)))
@@ -183,22 +183,16 @@ func ranks_Moves(known facts_Facts, own rt.List[terms_Quantity], passed rt.List[
 			mapped_4 = rt.Push(mapped_4, value, float64(rt.Len(sources)))
 		}
 		above := rt.Close(mapped_4, mapped_3)
-		kept := rt.List[sequence_NumberedOfQuantity]{}
-		kept_2 := rt.Open(kept)
+		mapped_5 := rt.List[sequence_NumberedOfNumber]{}
+		mapped_6 := rt.Open(mapped_5)
 		for _, one_2 := range rt.Items(sources) {
 			if next.isNumber && one_2.value.isNumber {
-				kept_2 = rt.Push(kept_2, one_2, float64(rt.Len(sources)))
+				position_2 := one_2.position
+				left_2 := one_2.value.term
+				right_2 := next.term
+				value_2 := sequence_NumberedOfNumber{position_2, facts_Gap(known, left_2, right_2).amount}
+				mapped_6 = rt.Push(mapped_6, value_2, float64(rt.Len(sources)))
 			}
-		}
-		items := rt.Close(kept_2, kept)
-		mapped_5 := rt.Room[sequence_NumberedOfNumber](float64(rt.Len(items)))
-		mapped_6 := rt.Open(mapped_5)
-		for _, one_3 := range rt.Items(items) {
-			position_2 := one_3.position
-			left_2 := one_3.value.term
-			right_2 := next.term
-			value_2 := sequence_NumberedOfNumber{position_2, facts_Gap(known, left_2, right_2).amount}
-			mapped_6 = rt.Push(mapped_6, value_2, float64(rt.Len(items)))
 		}
 		below := rt.Close(mapped_6, mapped_5)
 		set := facts_Tight(known, next.term).set
@@ -220,25 +214,23 @@ func ranks_Moves(known facts_Facts, own rt.List[terms_Quantity], passed rt.List[
 	return rt.Close(mapped_2, mapped)
 }
 
-// ranks_Neighbours is «Neighbours», from rank.flang:133.
+// ranks_Neighbours is «Neighbours».
+//
+//line rank.flang:133
 func ranks_Neighbours(gaps rt.List[sequence_NumberedOfNumber], most float64) rt.List[ranks_Neighbour] {
-	kept := rt.List[sequence_NumberedOfNumber]{}
-	kept_2 := rt.Open(kept)
+	mapped := rt.List[ranks_Neighbour]{}
+	mapped_2 := rt.Open(mapped)
 	for _, gap := range rt.Items(gaps) {
 		if gap.value <= most {
-			kept_2 = rt.Push(kept_2, gap, float64(rt.Len(gaps)))
+			mapped_2 = rt.Push(mapped_2, ranks_Neighbour{gap.position, gap.value < 0.0}, float64(rt.Len(gaps)))
 		}
-	}
-	items := rt.Close(kept_2, kept)
-	mapped := rt.Room[ranks_Neighbour](float64(rt.Len(items)))
-	mapped_2 := rt.Open(mapped)
-	for _, gap_2 := range rt.Items(items) {
-		mapped_2 = rt.Push(mapped_2, ranks_Neighbour{gap_2.position, gap_2.value < 0.0}, float64(rt.Len(items)))
 	}
 	return rt.Close(mapped_2, mapped)
 }
 
-// ranks_Rise is «Rise», from rank.flang:140.
+// ranks_Rise is «Rise».
+//
+//line rank.flang:140
 func ranks_Rise(known facts_Facts, current float64, step float64, pairs rt.List[sequence_PairOfNumberAndNumber]) ranks_Fall {
 	set := facts_Tight(known, step).set
 	entry := facts_EntryOf(known, current)
@@ -291,7 +283,9 @@ func ranks_Rise(known facts_Facts, current float64, step float64, pairs rt.List[
 	return ranks_Fall{tag: ranks_Fall_Unrelated}
 }
 
-// ranks_TrendOf is «Trend of», from rank.flang:87.
+// ranks_TrendOf is «Trend of».
+//
+//line rank.flang:87
 func ranks_TrendOf(known facts_Facts, current float64, next float64) ranks_Trend {
 	set := facts_Tight(known, next).set
 	subject := known.contradiction

@@ -7,29 +7,30 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type recipes_Callee struct {
-	key rt.Text
+	key    rt.Text
 	recipe recipes_Recipe
 }
 
 type recipes_Guard struct {
 	clause float64
-	label rt.Text
+	label  rt.Text
 }
 
 type recipes_Instance struct {
-	id float64
-	arguments rt.List[coreTypes_Type]
+	id         float64
+	arguments  rt.List[coreTypes_Type]
 	inContract bool
-	isDirect bool
+	isDirect   bool
 }
 
 type recipes_Part struct {
-	tag int32
-	clause float64
+	tag      int32
+	clause   float64
 	clause_2 float64
-	guards rt.List[recipes_Guard]
+	guards   rt.List[recipes_Guard]
 	position float64
 }
+
 const (
 	recipes_Part_Body = iota
 	recipes_Part_Requirement
@@ -47,10 +48,11 @@ const (
 )
 
 type recipes_Piece struct {
-	tag int32
-	position float64
+	tag        int32
+	position   float64
 	position_2 float64
 }
+
 const (
 	recipes_Piece_Description = iota
 	recipes_Piece_Attempt
@@ -59,19 +61,19 @@ const (
 
 type recipes_Pin struct {
 	position float64
-	shape rt.Text
+	shape    rt.Text
 }
 
 type recipes_Pinning struct {
 	original rt.Text
-	pins rt.List[recipes_Pin]
+	pins     rt.List[recipes_Pin]
 }
 
 type recipes_Recipe interface{ is_recipes_Recipe() }
 
 type recipes_Recipe_OfFunction struct {
 	instance recipes_Instance
-	part recipes_Part
+	part     recipes_Part
 }
 
 func (*recipes_Recipe_OfFunction) is_recipes_Recipe() {}
@@ -84,7 +86,7 @@ type recipes_Recipe_OfType struct {
 func (*recipes_Recipe_OfType) is_recipes_Recipe() {}
 
 type recipes_Recipe_RangeTest struct {
-	ranged types_Type
+	ranged    types_Type
 	arguments rt.List[coreTypes_Type]
 }
 
@@ -108,9 +110,10 @@ type recipes_Recipe_OfProcesses struct {
 func (*recipes_Recipe_OfProcesses) is_recipes_Recipe() {}
 
 type recipes_Service struct {
-	tag int32
+	tag    int32
 	wanted coreTypes_Type
 }
+
 const (
 	recipes_Service_Apply = iota
 	recipes_Service_Equality
@@ -123,14 +126,16 @@ const (
 )
 
 type recipes_Target struct {
-	key rt.Text
-	name rt.Text
-	callee recipes_Callee
+	key        rt.Text
+	name       rt.Text
+	callee     recipes_Callee
 	parameters rt.List[coreTypes_Field]
-	captured rt.List[float64]
+	captured   rt.List[float64]
 }
 
-// recipes_FunctionPart is «Function part», from recipe.flang:90.
+// recipes_FunctionPart is «Function part».
+//
+//line recipe.flang:90
 func recipes_FunctionPart(instance recipes_Instance, part recipes_Part) recipes_Callee {
 	var chosen rt.Text
 	if instance.inContract {
@@ -164,7 +169,9 @@ func recipes_FunctionPart(instance recipes_Instance, part recipes_Part) recipes_
 	return recipes_Callee{rt.Concat(key, labels), recipes_Recipe(&recipes_Recipe_OfFunction{instance, part})}
 }
 
-// recipes_PartTitle is «Part title», from recipe.flang:108.
+// recipes_PartTitle is «Part title».
+//
+//line recipe.flang:108
 func recipes_PartTitle(part recipes_Part) rt.Text {
 	switch part.tag {
 	case recipes_Part_Body:
@@ -199,7 +206,9 @@ func recipes_PartTitle(part recipes_Part) rt.Text {
 	}
 }
 
-// recipes_ServiceTitle is «Service title», from recipe.flang:126.
+// recipes_ServiceTitle is «Service title».
+//
+//line recipe.flang:126
 func recipes_ServiceTitle(service recipes_Service) rt.Text {
 	switch service.tag {
 	case recipes_Service_Apply:

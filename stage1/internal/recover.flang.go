@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// recover_Abandon is «Abandon», from recover.flang:60.
+// recover_Abandon is «Abandon».
+//
+//line recover.flang:60
 func recover_Abandon(start *token_Stream, failed parser_Parser) parser_Parser {
 	stream := recover_PastLines(start, 0.0, true)
 	var opener token_Token
@@ -33,33 +35,32 @@ func recover_Abandon(start *token_Stream, failed parser_Parser) parser_Parser {
 		}
 		lost = recover_Members(start, chosen, opener, title, rt.ListOf(title))
 	}
-	kept := rt.List[rt.Text]{}
-	kept_2 := rt.Open(kept)
+	parser := parser_Parser{stream, failed.remarks}
 	for _, name := range rt.Items(lost) {
 		if !name.IsEmpty() {
-			kept_2 = rt.Push(kept_2, name, float64(rt.Len(lost)))
-		}
-	}
-	parser := parser_Parser{stream, failed.remarks}
-	for _, name_2 := range rt.Items(rt.Close(kept_2, kept)) {
-		remark := parser_Remark(&parser_Remark_Lost{name_2})
-		subject_2 := parser.stream
-		if subject_2 == nil {
-		} else {
-			below := parser.remarks
-			value := &stack_StackOfRemark{remark, below}
-			parser = parser_Parser{parser.stream, value}
+			remark := parser_Remark(&parser_Remark_Lost{name})
+			subject_2 := parser.stream
+			if subject_2 == nil {
+			} else {
+				below := parser.remarks
+				value := &stack_StackOfRemark{remark, below}
+				parser = parser_Parser{parser.stream, value}
+			}
 		}
 	}
 	return parser
 }
 
-// recover_Members is «Members», from recover.flang:98.
+// recover_Members is «Members».
+//
+//line recover.flang:98
 func recover_Members(stream *token_Stream, end token_Token, opener token_Token, title rt.Text, found rt.List[rt.Text]) rt.List[rt.Text] {
 	return recover_MembersGrowing(stream, end, opener, title, rt.Open(found), found)
 }
 
-// recover_MembersGrowing is «Members growing», from recover.flang:98.
+// recover_MembersGrowing is «Members growing».
+//
+//line recover.flang:98
 func recover_MembersGrowing(stream *token_Stream, end token_Token, opener token_Token, title rt.Text, found rt.Builder[rt.Text], origin rt.List[rt.Text]) rt.List[rt.Text] {
 	for {
 		holds_2 := stream != nil
@@ -147,12 +148,16 @@ func recover_MembersGrowing(stream *token_Stream, end token_Token, opener token_
 	}
 }
 
-// recover_NextDeclaration is «Next declaration», from recover.flang:46.
+// recover_NextDeclaration is «Next declaration».
+//
+//line recover.flang:46
 func recover_NextDeclaration(stream *token_Stream, isFaulty bool) *token_Stream {
 	return recover_NextDeclarationCycle(1.0, stream, isFaulty, rt.Blank[float64]())
 }
 
-// recover_NextDeclarationCycle is «Next declaration cycle», from recover.flang:46.
+// recover_NextDeclarationCycle is «Next declaration cycle».
+//
+//line recover.flang:46
 func recover_NextDeclarationCycle(running float64, stream *token_Stream, isFaulty bool, depth float64) *token_Stream {
 	for {
 		if running < 2.0 {
@@ -252,7 +257,9 @@ func recover_NextDeclarationCycle(running float64, stream *token_Stream, isFault
 	}
 }
 
-// recover_PastBraces is «Past braces», from recover.flang:33.
+// recover_PastBraces is «Past braces».
+//
+//line recover.flang:33
 func recover_PastBraces(stream *token_Stream, depth float64) *token_Stream {
 	for {
 		if stream == nil {
@@ -265,13 +272,13 @@ func recover_PastBraces(stream *token_Stream, depth float64) *token_Stream {
 		case tokenKind_Kind_End:
 			return stream
 		case tokenKind_Kind_OpenBrace:
-			stream, depth = rest, depth + 1.0
+			stream, depth = rest, depth+1.0
 			continue
 		case tokenKind_Kind_CloseBrace:
 			if rt.NumberSame(depth, 1.0) {
 				return rest
 			}
-			stream, depth = rest, depth - 1.0
+			stream, depth = rest, depth-1.0
 			continue
 		default:
 			stream = rest
@@ -280,12 +287,16 @@ func recover_PastBraces(stream *token_Stream, depth float64) *token_Stream {
 	}
 }
 
-// recover_PastLines is «Past lines», from recover.flang:16.
+// recover_PastLines is «Past lines».
+//
+//line recover.flang:16
 func recover_PastLines(stream *token_Stream, depth float64, isFaulty bool) *token_Stream {
 	return recover_NextDeclarationCycle(2.0, stream, isFaulty, depth)
 }
 
-// recover_Title is «Title», from recover.flang:74.
+// recover_Title is «Title».
+//
+//line recover.flang:74
 func recover_Title(stream *token_Stream) rt.Text {
 	for {
 		if stream == nil {

@@ -7,21 +7,21 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type refine_Arm struct {
-	arm expressions_Case
-	body *known_Value
+	arm    expressions_Case
+	body   *known_Value
 	guards rt.List[*known_Value]
 }
 
 type refine_Condition struct {
-	value *known_Value
-	held *refine_Ground
+	value  *known_Value
+	held   *refine_Ground
 	failed *refine_Ground
 }
 
 type refine_Ground struct {
-	site catalogue_Site
+	site      catalogue_Site
 	solutions unify_Solutions
-	locals *map_MapOfNumberAndKnown
+	locals    *map_MapOfNumberAndKnown
 	isExample bool
 	hasProver bool
 }
@@ -36,7 +36,9 @@ type refine_TurnsOfValue struct {
 	want known_Want
 }
 
-// refine_Apply is «Apply», from refine.flang:225.
+// refine_Apply is «Apply».
+//
+//line refine.flang:225
 func refine_Apply(ground *refine_Ground, target *known_Value, arguments rt.List[*expressions_Expression], span span_Span) *known_Value {
 	subject := target.known.sound
 	var parts rt.List[types_Type]
@@ -90,10 +92,10 @@ func refine_Apply(ground *refine_Ground, target *known_Value, arguments rt.List[
 	soFar := rt.List[*known_Value]{}
 	soFar_2 := rt.Open(soFar)
 	for _, argument := range rt.Items(arguments) {
-		position := rt.WordPlus(int64(len(soFar_2)), int64(1))
+		position := float64(len(soFar_2)) + 1.0
 		var subject_3 maybe_MaybeOfPairOfTypeAndType
-		if rt.NumberSame(rt.Modulo(rt.Convert[float64](position), 1.0), 0.0) && (position >= int64(1)) && (position <= int64(rt.Len(parameters_3))) {
-			subject_3 = maybe_MaybeOfPairOfTypeAndType{tag: maybe_MaybeOfPairOfTypeAndType_Some, value: rt.At(parameters_3, rt.Offset[int64](position, 1.0))}
+		if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(rt.Len(parameters_3))) {
+			subject_3 = maybe_MaybeOfPairOfTypeAndType{tag: maybe_MaybeOfPairOfTypeAndType_Some, value: rt.At(parameters_3, rt.Offset(position, 1.0))}
 		} else {
 			subject_3 = maybe_MaybeOfPairOfTypeAndType{tag: maybe_MaybeOfPairOfTypeAndType_None}
 		}
@@ -148,7 +150,9 @@ func refine_Apply(ground *refine_Ground, target *known_Value, arguments rt.List[
 	return known_Make(form_3, known_Known{sound, claim, 0.0, false, false, false}, span, rt.Prepend(values, target))
 }
 
-// refine_Argument is «Argument», from refine.flang:216.
+// refine_Argument is «Argument».
+//
+//line refine.flang:216
 func refine_Argument(ground *refine_Ground, signature *catalogue_Signature, instance rt.List[types_Type], position float64, argument *expressions_Expression) *known_Value {
 	value := signature.parameters
 	rt.NeedPosition(rt.Len(value), position, 1.0, "refine.flang:220:50 item")
@@ -166,7 +170,9 @@ func refine_Argument(ground *refine_Ground, signature *catalogue_Signature, inst
 	return refine_Refine(ground, argument, known_Want{tag: known_Want_Into, type_: wanted, role: role_2})
 }
 
-// refine_BindPattern is «Bind pattern», from refine.flang:342.
+// refine_BindPattern is «Bind pattern».
+//
+//line refine.flang:342
 func refine_BindPattern(catalogue *catalogue_Catalogue, locals *map_MapOfNumberAndKnown, pattern expressions_Pattern, subject known_Known) *map_MapOfNumberAndKnown {
 	switch pattern.(type) {
 	case *expressions_Pattern_Anything, *expressions_Pattern_Exactly, *expressions_Pattern_Empty:
@@ -257,7 +263,9 @@ func refine_BindPattern(catalogue *catalogue_Catalogue, locals *map_MapOfNumberA
 	}
 }
 
-// refine_Both is «Both», from refine.flang:154.
+// refine_Both is «Both».
+//
+//line refine.flang:154
 func refine_Both(ground *refine_Ground, left *expressions_Expression, right *expressions_Expression, span span_Span) refine_Condition {
 	a := refine_Test(ground, left)
 	b := refine_Test(a.held, right)
@@ -268,7 +276,9 @@ func refine_Both(ground *refine_Ground, left *expressions_Expression, right *exp
 	return refine_Condition{value, b.held, ground}
 }
 
-// refine_Call is «Call», from refine.flang:186.
+// refine_Call is «Call».
+//
+//line refine.flang:186
 func refine_Call(ground *refine_Ground, point float64, callee float64, instance rt.List[types_Type], arguments rt.List[*expressions_Expression], span span_Span) *known_Value {
 	value := ground.site.catalogue.signatures
 	rt.NeedPosition(rt.Len(value), callee, 1.0, "refine.flang:190:24 item")
@@ -276,7 +286,7 @@ func refine_Call(ground *refine_Ground, point float64, callee float64, instance 
 	soFar := rt.List[*known_Value]{}
 	soFar_2 := rt.Open(soFar)
 	for _, argument := range rt.Items(arguments) {
-		value_2 := refine_Argument(ground, signature, instance, float64(len(soFar_2)) + 1.0, argument)
+		value_2 := refine_Argument(ground, signature, instance, float64(len(soFar_2))+1.0, argument)
 		soFar_2 = rt.Push(soFar_2, value_2, float64(rt.Len(arguments)))
 	}
 	values := rt.Close(soFar_2, soFar)
@@ -298,7 +308,9 @@ func refine_Call(ground *refine_Ground, point float64, callee float64, instance 
 	return known_Make(form_2, known, span, values)
 }
 
-// refine_Case is «Case», from refine.flang:326.
+// refine_Case is «Case».
+//
+//line refine.flang:326
 func refine_Case(ground *refine_Ground, subject known_Known, arm expressions_Case, want known_Want) refine_Arm {
 	soFar := ground.locals
 	for _, pattern := range rt.Items(arm.alternatives) {
@@ -329,7 +341,9 @@ func refine_Case(ground *refine_Ground, subject known_Known, arm expressions_Cas
 	return refine_Arm{expressions_Case{alternatives, guard_3, value_4}, body_2, rt.ListOf(value_3)}
 }
 
-// refine_Closure is «Closure», from refine.flang:198.
+// refine_Closure is «Closure».
+//
+//line refine.flang:198
 func refine_Closure(ground *refine_Ground, point float64, callee float64, instance rt.List[types_Type], captures rt.List[expressions_Entry], span span_Span) *known_Value {
 	value := ground.site.catalogue.signatures
 	rt.NeedPosition(rt.Len(value), callee, 1.0, "refine.flang:202:24 item")
@@ -353,20 +367,14 @@ func refine_Closure(ground *refine_Ground, point float64, callee float64, instan
 		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfParameter{float64(len(numbered_2)) + 1.0, value_3}, float64(rt.Len(items)))
 	}
 	items_2 := rt.Close(numbered_2, numbered)
-	kept := rt.List[sequence_NumberedOfParameter]{}
-	kept_2 := rt.Open(kept)
+	mapped_3 := rt.List[types_Type]{}
+	mapped_4 := rt.Open(mapped_3)
 	for _, parameter := range rt.Items(items_2) {
 		key_2 := parameter.position
 		maybe := map_FindNumberBoolean(table, key_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		if !(maybe.tag == maybe_MaybeOfBoolean_Some) {
-			kept_2 = rt.Push(kept_2, parameter, float64(rt.Len(items_2)))
+			mapped_4 = rt.Push(mapped_4, parameter.value.type_, float64(rt.Len(items_2)))
 		}
-	}
-	left := rt.Close(kept_2, kept)
-	mapped_3 := rt.Room[types_Type](float64(rt.Len(left)))
-	mapped_4 := rt.Open(mapped_3)
-	for _, parameter_2 := range rt.Items(left) {
-		mapped_4 = rt.Push(mapped_4, parameter_2.value.type_, float64(rt.Len(left)))
 	}
 	made := rt.Close(mapped_4, mapped_3)
 	made_2 := signature.result
@@ -377,7 +385,9 @@ func refine_Closure(ground *refine_Ground, point float64, callee float64, instan
 	return known_Make(form_2, known_Known{sound, sound, 0.0, false, false, false}, span, values)
 }
 
-// refine_Either is «Either», from refine.flang:163.
+// refine_Either is «Either».
+//
+//line refine.flang:163
 func refine_Either(ground *refine_Ground, left *expressions_Expression, right *expressions_Expression, span span_Span) refine_Condition {
 	a := refine_Test(ground, left)
 	b := refine_Test(a.failed, right)
@@ -388,7 +398,9 @@ func refine_Either(ground *refine_Ground, left *expressions_Expression, right *e
 	return refine_Condition{value, ground, b.failed}
 }
 
-// refine_Entries is «Entries», from refine.flang:430.
+// refine_Entries is «Entries».
+//
+//line refine.flang:430
 func refine_Entries(entries rt.List[expressions_Entry], values rt.List[*known_Value]) rt.List[expressions_Entry] {
 	items := sequence_ZipOntoEntryValue(entries, values, rt.List[sequence_PairOfEntryAndValue]{})
 	mapped := rt.Room[expressions_Entry](float64(rt.Len(items)))
@@ -401,7 +413,9 @@ func refine_Entries(entries rt.List[expressions_Entry], values rt.List[*known_Va
 	return rt.Close(mapped_2, mapped)
 }
 
-// refine_Expressions is «Expressions», from refine.flang:425.
+// refine_Expressions is «Expressions».
+//
+//line refine.flang:425
 func refine_Expressions(values rt.List[*known_Value]) rt.List[*expressions_Expression] {
 	mapped := rt.Room[*expressions_Expression](float64(rt.Len(values)))
 	mapped_2 := rt.Open(mapped)
@@ -411,7 +425,9 @@ func refine_Expressions(values rt.List[*known_Value]) rt.List[*expressions_Expre
 	return rt.Close(mapped_2, mapped)
 }
 
-// refine_Fill is «Fill», from refine.flang:247.
+// refine_Fill is «Fill».
+//
+//line refine.flang:247
 func refine_Fill(ground *refine_Ground, expression *expressions_Expression, shape float64, subjects rt.List[*known_Value], entries rt.List[expressions_Entry]) *known_Value {
 	solutions := ground.solutions
 	subject := expression.type_
@@ -498,7 +514,9 @@ func refine_Fill(ground *refine_Ground, expression *expressions_Expression, shap
 	return known_Make(expression.form, known_Known{subject_2, subject_2, 0.0, false, false, false}, expression.span, rt.List[*known_Value]{})
 }
 
-// refine_Fold is «Fold», from refine.flang:288.
+// refine_Fold is «Fold».
+//
+//line refine.flang:288
 func refine_Fold(ground *refine_Ground, items *known_Value, start *known_Value, sum expressions_Local, binder expressions_Local, body *expressions_Expression, span span_Span) *known_Value {
 	whole := items.known
 	subject := whole.sound
@@ -565,12 +583,16 @@ func refine_Fold(ground *refine_Ground, items *known_Value, start *known_Value, 
 	return known_Make(form_6, known, span, rt.ListOf(items, start, inner))
 }
 
-// refine_Freely is «Freely», from refine.flang:386.
+// refine_Freely is «Freely».
+//
+//line refine.flang:386
 func refine_Freely(ground *refine_Ground, expression *expressions_Expression) *known_Value {
 	return refine_Refine(ground, expression, known_Want{tag: known_Want_Free})
 }
 
-// refine_JoinAll is «Join all», from refine.flang:405.
+// refine_JoinAll is «Join all».
+//
+//line refine.flang:405
 func refine_JoinAll(values rt.List[*known_Value]) known_Known {
 	rt.Need(!rt.IsEmpty(values), "FLANG_BUILTIN_ARGS", "there is no tail of an empty list", "refine.flang:408:9 tail")
 	joined := rt.Head(values).known
@@ -580,7 +602,9 @@ func refine_JoinAll(values rt.List[*known_Value]) known_Known {
 	return joined
 }
 
-// refine_Match is «Match», from refine.flang:307.
+// refine_Match is «Match».
+//
+//line refine.flang:307
 func refine_Match(ground *refine_Ground, subject *known_Value, cases rt.List[expressions_Case], want known_Want, span span_Span) *known_Value {
 	soFar := &refine_TurnsOfArm{rt.List[refine_Arm]{}, want}
 	for _, arm := range rt.Items(cases) {
@@ -621,14 +645,9 @@ func refine_Match(ground *refine_Ground, subject *known_Value, cases rt.List[exp
 		mapped_4 = rt.Push(mapped_4, each_4.body, float64(rt.Len(arms)))
 	}
 	made := known_Make(form_3, refine_JoinAll(rt.Close(mapped_4, mapped_3)), span, soFar_2)
-	mapped_5 := rt.Room[rt.List[expressions_Pattern]](float64(rt.Len(cases)))
-	mapped_6 := rt.Open(mapped_5)
-	for _, arm_2 := range rt.Items(cases) {
-		mapped_6 = rt.Push(mapped_6, arm_2.alternatives, float64(rt.Len(cases)))
-	}
-	parts := rt.Close(mapped_6, mapped_5)
 	whole := rt.List[expressions_Pattern]{}
-	for _, part := range rt.Items(parts) {
+	for _, arm_2 := range rt.Items(cases) {
+		part := arm_2.alternatives
 		if rt.IsEmpty(whole) {
 			whole = part
 		} else {
@@ -639,8 +658,8 @@ func refine_Match(ground *refine_Ground, subject *known_Value, cases rt.List[exp
 			whole = rt.Close(whole_2, whole)
 		}
 	}
-	mapped_7 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(whole)))
-	mapped_8 := rt.Open(mapped_7)
+	mapped_5 := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(whole)))
+	mapped_6 := rt.Open(mapped_5)
 	for _, pattern := range rt.Items(whole) {
 		site := ground.site
 		whole_3 := subject.known
@@ -694,14 +713,16 @@ func refine_Match(ground *refine_Ground, subject *known_Value, cases rt.List[exp
 		} else {
 			chosen_2 = rt.List[*span_Diagnostic]{}
 		}
-		mapped_8 = rt.Push(mapped_8, chosen_2, float64(rt.Len(whole)))
+		mapped_6 = rt.Push(mapped_6, chosen_2, float64(rt.Len(whole)))
 	}
-	misfits := rt.Close(mapped_8, mapped_7)
+	misfits := rt.Close(mapped_6, mapped_5)
 	value_5 := sequence_ConcatDiagnostic(sequence_FlattenDiagnostic(misfits), made.faults)
 	return &known_Value{made.expression, made.known, value_5}
 }
 
-// refine_Refine is «Refine», from refine.flang:45.
+// refine_Refine is «Refine».
+//
+//line refine.flang:45
 func refine_Refine(ground *refine_Ground, expression *expressions_Expression, want known_Want) *known_Value {
 	for {
 		span := expression.span
@@ -811,8 +832,8 @@ func refine_Refine(ground *refine_Ground, expression *expressions_Expression, wa
 				sound_3 := types_Type(&types_Type_List{sound_2})
 				claim := each.claim
 				claim_2 := types_Type(&types_Type_List{claim})
-				value_7 := int64(rt.Len(values))
-				known_4 = known_Known{sound_3, claim_2, rt.Convert[float64](value_7), false, false, false}
+				value_7 := float64(rt.Len(values))
+				known_4 = known_Known{sound_3, claim_2, value_7, false, false, false}
 			}
 			return known_Make(expressions_Form(&expressions_Form_List{refine_Expressions(values)}), known_4, span, values)
 		case *expressions_Form_Map:
@@ -910,8 +931,8 @@ func refine_Refine(ground *refine_Ground, expression *expressions_Expression, wa
 				known_5 = known_Known{sound_7, sound_7, 0.0, false, false, false}
 			} else if rt.Is[*expressions_Literal_TextLiteral](value_10) {
 				value_12 := value_10.(*expressions_Literal_TextLiteral).value
-				value_14 := int64(value_12.Len())
-				known_5 = known_Known{own, own, rt.Convert[float64](value_14), false, false, false}
+				value_14 := float64(value_12.Len())
+				known_5 = known_Known{own, own, value_14, false, false, false}
 			} else {
 				sound_8 := fit_WithRanges(own, fit_Change_ToNothing)
 				known_5 = known_Known{sound_8, sound_8, 0.0, false, false, false}
@@ -1080,7 +1101,9 @@ func refine_Refine(ground *refine_Ground, expression *expressions_Expression, wa
 	}
 }
 
-// refine_Resolved is «Resolved», from refine.flang:420.
+// refine_Resolved is «Resolved».
+//
+//line refine.flang:420
 func refine_Resolved(ground *refine_Ground, instance rt.List[types_Type]) rt.List[types_Type] {
 	mapped := rt.Room[types_Type](float64(rt.Len(instance)))
 	mapped_2 := rt.Open(mapped)
@@ -1092,7 +1115,9 @@ func refine_Resolved(ground *refine_Ground, instance rt.List[types_Type]) rt.Lis
 	return rt.Close(mapped_2, mapped)
 }
 
-// refine_Sift is «Sift», from refine.flang:273.
+// refine_Sift is «Sift».
+//
+//line refine.flang:273
 func refine_Sift(ground *refine_Ground, expression *expressions_Expression, items *known_Value, binder expressions_Local, body *expressions_Expression) *known_Value {
 	whole := items.known
 	subject := whole.sound
@@ -1149,7 +1174,9 @@ func refine_Sift(ground *refine_Ground, expression *expressions_Expression, item
 	return known_Make(form_4, test.known, expression.span, rt.ListOf(items, test))
 }
 
-// refine_Test is «Test», from refine.flang:134.
+// refine_Test is «Test».
+//
+//line refine.flang:134
 func refine_Test(ground *refine_Ground, expression *expressions_Expression) refine_Condition {
 	subject := expression.form
 	if rt.Is[*expressions_Form_Both](subject) {
@@ -1207,7 +1234,9 @@ func refine_Test(ground *refine_Ground, expression *expressions_Expression) refi
 	return refine_Condition{refine_Freely(ground, expression), ground, ground}
 }
 
-// refine_TypedPattern is «Typed pattern», from refine.flang:362.
+// refine_TypedPattern is «Typed pattern».
+//
+//line refine.flang:362
 func refine_TypedPattern(locals *map_MapOfNumberAndKnown, pattern expressions_Pattern) expressions_Pattern {
 	switch pattern.(type) {
 	case *expressions_Pattern_Anything, *expressions_Pattern_Exactly, *expressions_Pattern_Empty:

@@ -7,11 +7,13 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type refusal_Step struct {
-	call *parts_Call
+	call      *parts_Call
 	recursion *ranks_Recursion
 }
 
-// refusal_Culprit is «Culprit», from refusal.flang:51.
+// refusal_Culprit is «Culprit».
+//
+//line refusal.flang:51
 func refusal_Culprit(steps rt.List[refusal_Step]) refusal_Step {
 	kept := rt.List[refusal_Step]{}
 	kept_2 := rt.Open(kept)
@@ -50,7 +52,7 @@ func refusal_Culprit(steps rt.List[refusal_Step]) refusal_Step {
 			}
 		}
 		others := rt.Close(kept_8, kept_7)
-		if !rt.IsEmpty(others) && (int64(rt.Len(others)) < int64(rt.Len(fewest))) {
+		if !rt.IsEmpty(others) && (float64(rt.Len(others)) < float64(rt.Len(fewest))) {
 			fewest = others
 		}
 	}
@@ -71,7 +73,9 @@ func refusal_Culprit(steps rt.List[refusal_Step]) refusal_Step {
 	return rt.Head(whole)
 }
 
-// refusal_Reason is «Reason», from refusal.flang:74.
+// refusal_Reason is «Reason».
+//
+//line refusal.flang:74
 func refusal_Reason(program *program_Program, step refusal_Step, argument sequence_NumberedOfExpression_2) rt.Text {
 	value := argument.position
 	id := step.call.callee
@@ -145,7 +149,9 @@ func refusal_Reason(program *program_Program, step refusal_Step, argument sequen
 	return rt.Concat(name, rt.ASCII(" "), why)
 }
 
-// refusal_Refuse is «Refuse», from refusal.flang:21.
+// refusal_Refuse is «Refuse».
+//
+//line refusal.flang:21
 func refusal_Refuse(program *program_Program, cycle callGraph_Cycle, steps rt.List[refusal_Step]) *span_Diagnostic {
 	items := cycle.members
 	mapped := rt.Room[*program_Function](float64(rt.Len(items)))
@@ -210,7 +216,7 @@ func refusal_Refuse(program *program_Program, cycle callGraph_Cycle, steps rt.Li
 		why = rt.Join(reasons, rt.ASCII("; "))
 	}
 	var hint_3 rt.Text
-	if rt.IsEmpty(lacking) || rt.Same(int64(rt.Len(lacking)), int64(rt.Len(functions))) {
+	if rt.IsEmpty(lacking) || rt.NumberSame(float64(rt.Len(lacking)), float64(rt.Len(functions))) {
 		if flang_MemberListFall(step_2.recursion.falls, ranks_Fall{tag: ranks_Fall_Bottomless}) {
 			hint_3 = rt.ASCII("stop with an order test such as \"is at most 0\": \"equals\" lets fractions and negative numbers pass")
 		} else {
@@ -229,11 +235,13 @@ func refusal_Refuse(program *program_Program, cycle callGraph_Cycle, steps rt.Li
 	return &span_Diagnostic{code_3, diagnostic_5, span_3, message_3, hint_3}
 }
 
-// refusal_Shrinking is «Shrinking», from refusal.flang:61.
+// refusal_Shrinking is «Shrinking».
+//
+//line refusal.flang:61
 func refusal_Shrinking(step refusal_Step) rt.List[float64] {
 	items := sequence_NumberOrigin(step.call.origins)
-	kept := rt.List[sequence_NumberedOfOrigin]{}
-	kept_2 := rt.Open(kept)
+	mapped := rt.List[float64]{}
+	mapped_2 := rt.Open(mapped)
 	for _, origin := range rt.Items(items) {
 		subject := origin.value
 		holds := (subject.tag == parts_Origin_Part) && rt.Same(subject.isStrict, true)
@@ -257,14 +265,8 @@ func refusal_Shrinking(step refusal_Step) rt.List[float64] {
 			holds = (subject_2.tag == ranks_Fall_Exact) || (subject_2.tag == ranks_Fall_Floored) || (subject_2.tag == ranks_Fall_Counted)
 		}
 		if holds {
-			kept_2 = rt.Push(kept_2, origin, float64(rt.Len(items)))
+			mapped_2 = rt.Push(mapped_2, origin.position, float64(rt.Len(items)))
 		}
-	}
-	good := rt.Close(kept_2, kept)
-	mapped := rt.Room[float64](float64(rt.Len(good)))
-	mapped_2 := rt.Open(mapped)
-	for _, origin_2 := range rt.Items(good) {
-		mapped_2 = rt.Push(mapped_2, origin_2.position, float64(rt.Len(good)))
 	}
 	return rt.Close(mapped_2, mapped)
 }

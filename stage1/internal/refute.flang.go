@@ -11,7 +11,9 @@ type refute_Suspect struct {
 	claim *request_Claim
 }
 
-// refute_Attempts is «Attempts», from refute.flang:99.
+// refute_Attempts is «Attempts».
+//
+//line refute.flang:100
 func refute_Attempts(program *program_Program, owner *program_Function) rt.List[request_Attempt] {
 	items := boundaryValues_ArgumentObjects(program, owner)
 	attempts := rt.List[request_Attempt]{}
@@ -40,17 +42,21 @@ func refute_Attempts(program *program_Program, owner *program_Function) rt.List[
 
 var kept_refute_Options rt.Constant[*loweringOptions_Options]
 
-// refute_Options is «Options», from refute.flang:47.
+// refute_Options is «Options».
+//
+//line refute.flang:47
 func refute_Options() *loweringOptions_Options {
 	return kept_refute_Options.Get(func() *loweringOptions_Options {
 		value := loweringOptions_Metering_Exact
 		value_2 := rt.List[rt.Text]{}
 		value_3 := rt.List[rt.Text]{}
-		return &loweringOptions_Options{value, false, false, false, true, false, false, true, false, value_2, value_3}
+		return &loweringOptions_Options{value, false, false, false, true, false, false, false, true, false, value_2, value_3}
 	})
 }
 
-// refute_Probe is «Probe», from refute.flang:76.
+// refute_Probe is «Probe».
+//
+//line refute.flang:77
 func refute_Probe(numbered sequence_NumberedOfFunction_2, promise *program_Clause, name rt.Text) *program_Function {
 	owner := numbered.value
 	claim := promise.condition
@@ -111,7 +117,9 @@ func refute_Probe(numbered sequence_NumberedOfFunction_2, promise *program_Claus
 	return &program_Function{name, owner.module, owner.span, owner.isTotal, owner.isPrivate, owner.typeParameters, owner.parameters, value_15, value_20, value_16, value_17, value_18, consequent, owner.assertions, owner.carrier, value_19, value_21, owner.counts}
 }
 
-// refute_SearchFor is «Search for», from refute.flang:27.
+// refute_SearchFor is «Search for».
+//
+//line refute.flang:27
 func refute_SearchFor(program *program_Program, files rt.List[rt.Text], settings *project_Settings) maybe_MaybeOfSearch {
 	items := sequence_NumberFunction(program.functions)
 	earlier := rt.List[refute_Suspect]{}
@@ -128,8 +136,8 @@ func refute_SearchFor(program *program_Program, files rt.List[rt.Text], settings
 				clause_2 := subject.(*sites_Hazard_Promise).clause
 				value := owner.value.promises
 				rt.NeedPosition(rt.Len(value), clause_2, 1.0, "refute.flang:34:50 item")
-				value_2 := int64(len(found))
-				probe := refute_Probe(owner, rt.At(value, rt.Offset(clause_2, 1.0)), rt.Concat(rt.ASCII("probe "), rt.NumberToText(rt.Convert[float64](value_2))))
+				value_2 := float64(len(found))
+				probe := refute_Probe(owner, rt.At(value, rt.Offset(clause_2, 1.0)), rt.Concat(rt.ASCII("probe "), rt.NumberToText(value_2)))
 				attempts := refute_Attempts(program, owner.value)
 				claim := site.span
 				claim_2 := probe.name
@@ -157,7 +165,9 @@ func refute_SearchFor(program *program_Program, files rt.List[rt.Text], settings
 	return maybe_MaybeOfSearch{tag: maybe_MaybeOfSearch_Some, value: request_Search{emitted.files, claims}}
 }
 
-// refute_Show is «Show», from refute.flang:114.
+// refute_Show is «Show».
+//
+//line refute.flang:115
 func refute_Show(value jSON_JSON) rt.Text {
 	holds := rt.Is[*jSON_JSON_JSONNumber](value)
 	if holds {
@@ -193,7 +203,9 @@ func refute_Show(value jSON_JSON) rt.Text {
 	return jSON_Print(value)
 }
 
-// refute_WithProbes is «With probes», from refute.flang:64.
+// refute_WithProbes is «With probes».
+//
+//line refute.flang:65
 func refute_WithProbes(program *program_Program, suspects rt.List[refute_Suspect]) *program_Program {
 	items := program.functions
 	mapped := rt.Room[*program_Function](float64(rt.Len(items)))
@@ -237,7 +249,7 @@ func refute_WithProbes(program *program_Program, suspects rt.List[refute_Suspect
 	mapped_5 := rt.Room[float64](float64(rt.Len(items_2)))
 	mapped_6 := rt.Open(mapped_5)
 	for _, suspect_2 := range rt.Items(items_2) {
-		mapped_6 = rt.Push(mapped_6, float64(rt.Len(wary)) + suspect_2.position, float64(rt.Len(items_2)))
+		mapped_6 = rt.Push(mapped_6, float64(rt.Len(wary))+suspect_2.position, float64(rt.Len(items_2)))
 	}
 	value_6 := rt.Close(mapped_6, mapped_5)
 	value_7 := rt.List[*program_Plan]{}

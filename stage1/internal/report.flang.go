@@ -7,6 +7,7 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type report_Demand int32
+
 const (
 	report_Demand_DemandNothing report_Demand = iota
 	report_Demand_DemandProofs
@@ -14,15 +15,16 @@ const (
 )
 
 type report_Report struct {
-	text rt.Text
-	verdict report_Verdict
+	text       rt.Text
+	verdict    report_Verdict
 	complaints rt.List[rt.Text]
 }
 
 type report_ReportFormat struct {
-	tag int32
+	tag     int32
 	explain bool
 }
+
 const (
 	report_ReportFormat_AsText = iota
 	report_ReportFormat_AsJSON
@@ -31,13 +33,14 @@ const (
 )
 
 type report_ReportOptions struct {
-	format report_ReportFormat
-	imports bool
-	demand report_Demand
+	format   report_ReportFormat
+	imports  bool
+	demand   report_Demand
 	baseline maybe_MaybeOfJSON
 }
 
 type report_Verdict int32
+
 const (
 	report_Verdict_Passed report_Verdict = iota
 	report_Verdict_Failed
@@ -45,7 +48,9 @@ const (
 	report_Verdict_BadBaseline
 )
 
-// report_ReportOn is «Report on», from report.flang:53.
+// report_ReportOn is «Report on».
+//
+//line report.flang:53
 func report_ReportOn(unsorted rows_Ledger, options report_ReportOptions, sources rt.List[rt.List[span_File]]) report_Report {
 	ledger := sequence_SortSheet(unsorted.sheets, flang_FunctionFromSheetAndSheetToNumber_CompareSheets)
 	ledger_2 := sequence_SortFailure(unsorted.failed, flang_FunctionFromFailureAndFailureToNumber_CompareFailures)
@@ -94,7 +99,9 @@ func report_ReportOn(unsorted rows_Ledger, options report_ReportOptions, sources
 	return report_Report{text, chosen, complaints}
 }
 
-// report_Unmet is «Unmet», from report.flang:74.
+// report_Unmet is «Unmet».
+//
+//line report.flang:74
 func report_Unmet(demand report_Demand, ledger rows_Ledger) rt.List[rt.Text] {
 	items := totals_AllRows(ledger)
 	mapped := rt.Room[rt.List[*sites_Site]](float64(rt.Len(items)))
@@ -137,8 +144,8 @@ func report_Unmet(demand report_Demand, ledger rows_Ledger) rt.List[rt.Text] {
 		return rt.List[rt.Text]{}
 	}
 	if !rt.IsEmpty(claims) {
-		value := int64(rt.Len(claims))
-		return rt.ListOf(rt.Concat(rt.ASCII("not proved: contract and measure guards left: "), rt.NumberToText(rt.Convert[float64](value))))
+		value := float64(rt.Len(claims))
+		return rt.ListOf(rt.Concat(rt.ASCII("not proved: contract and measure guards left: "), rt.NumberToText(value)))
 	}
 	if (demand == report_Demand_DemandPromises) && rt.IsEmpty(promises) {
 		return rt.ListOf(rt.ASCII("not proved: there is no `ensures` to prove"))

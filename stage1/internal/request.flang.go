@@ -7,30 +7,30 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type request_Attempt struct {
-	shown rt.Text
+	shown     rt.Text
 	arguments rt.List[rt.Text]
-	steps float64
+	steps     float64
 }
 
 type request_Claim struct {
-	span span_Span
-	probe rt.Text
+	span     span_Span
+	probe    rt.Text
 	attempts rt.List[request_Attempt]
 }
 
 type request_Emission struct {
-	settings *project_Settings
-	metering loweringOptions_Metering
-	keepAll bool
-	optimises bool
+	settings       *project_Settings
+	metering       loweringOptions_Metering
+	keepAll        bool
+	optimises      bool
 	postconditions bool
-	withApi bool
-	withRunner bool
+	withApi        bool
+	withRunner     bool
 }
 
 type request_Outcome struct {
 	diagnostics rt.List[*span_Diagnostic]
-	product request_Product
+	product     request_Product
 }
 
 type request_Product interface{ is_request_Product() }
@@ -41,14 +41,15 @@ type request_Product_NoProduct struct {
 func (*request_Product_NoProduct) is_request_Product() {}
 
 type request_Product_LedgerProduct struct {
-	report report_Report
+	report   report_Report
 	searches rt.List[request_Search]
 }
 
 func (*request_Product_LedgerProduct) is_request_Product() {}
 
 type request_Product_EmitProduct struct {
-	files rt.List[span_File]
+	files     rt.List[span_File]
+	abilities project_Abilities
 }
 
 func (*request_Product_EmitProduct) is_request_Product() {}
@@ -60,16 +61,16 @@ type request_Product_TestProduct struct {
 func (*request_Product_TestProduct) is_request_Product() {}
 
 type request_Product_RunProduct struct {
-	files rt.List[span_File]
+	files     rt.List[span_File]
 	arguments rt.List[rt.Text]
-	unproved rt.List[*span_Diagnostic]
+	unproved  rt.List[*span_Diagnostic]
 }
 
 func (*request_Product_RunProduct) is_request_Product() {}
 
 type request_Product_SimProduct struct {
-	files rt.List[span_File]
-	runs rt.List[*request_RunTrial]
+	files   rt.List[span_File]
+	runs    rt.List[*request_RunTrial]
 	sources rt.List[rt.Text]
 }
 
@@ -82,37 +83,38 @@ type request_Product_TextProduct struct {
 func (*request_Product_TextProduct) is_request_Product() {}
 
 type request_Product_Refusal struct {
-	code rt.Text
+	code    rt.Text
 	message rt.Text
 }
 
 func (*request_Product_Refusal) is_request_Product() {}
 
 type request_Refuting struct {
-	tag int32
+	tag      int32
 	settings *project_Settings
-	refuted rt.List[*rows_Counterexample]
+	refuted  rt.List[*rows_Counterexample]
 }
+
 const (
 	request_Refuting_ToSearch = iota
 	request_Refuting_Searched
 )
 
 type request_Request struct {
-	task request_Task
+	task    request_Task
 	entries rt.List[rt.Text]
 	answers rt.List[workspace_Answer]
 	library rt.List[span_File]
-	base maybe_MaybeOfNumber
-	fast bool
-	audits bool
-	policy coverage_Policy
+	base    maybe_MaybeOfNumber
+	fast    bool
+	audits  bool
+	policy  coverage_Policy
 }
 
 type request_Response interface{ is_request_Response() }
 
 type request_Response_Needs struct {
-	needs rt.List[workspace_Need]
+	needs  rt.List[workspace_Need]
 	resume flang_FunctionFromListAnswerToResponse
 }
 
@@ -120,28 +122,28 @@ func (*request_Response_Needs) is_request_Response() {}
 
 type request_Response_Done struct {
 	diagnostics rt.List[*span_Diagnostic]
-	product request_Product
+	product     request_Product
 }
 
 func (*request_Response_Done) is_request_Response() {}
 
 type request_RunTrial struct {
-	title rt.Text
-	span span_Span
-	firstSeed float64
-	lastSeed float64
+	title        rt.Text
+	span         span_Span
+	firstSeed    float64
+	lastSeed     float64
 	expectations rt.List[span_Span]
 }
 
 type request_Search struct {
-	files rt.List[span_File]
+	files  rt.List[span_File]
 	claims rt.List[*request_Claim]
 }
 
 type request_Suite struct {
-	files rt.List[span_File]
+	files  rt.List[span_File]
 	trials rt.List[*request_Trial]
-	runs rt.List[*request_RunTrial]
+	runs   rt.List[*request_RunTrial]
 }
 
 type request_Task interface{ is_request_Task() }
@@ -152,8 +154,8 @@ type request_Task_CheckTask struct {
 func (*request_Task_CheckTask) is_request_Task() {}
 
 type request_Task_LedgerTask struct {
-	options report_ReportOptions
-	broken rt.List[*span_Diagnostic]
+	options  report_ReportOptions
+	broken   rt.List[*span_Diagnostic]
 	refuting request_Refuting
 }
 
@@ -174,14 +176,14 @@ func (*request_Task_TestTask) is_request_Task() {}
 
 type request_Task_SimTask struct {
 	settings *project_Settings
-	tools rt.List[rt.Text]
+	tools    rt.List[rt.Text]
 }
 
 func (*request_Task_SimTask) is_request_Task() {}
 
 type request_Task_RunTask struct {
-	settings *project_Settings
-	callee rt.Text
+	settings  *project_Settings
+	callee    rt.Text
 	arguments rt.List[jSON_Member]
 }
 
@@ -195,8 +197,8 @@ func (*request_Task_HostTask) is_request_Task() {}
 
 type request_Task_SwapTask struct {
 	settings *project_Settings
-	tools rt.List[rt.Text]
-	order *swapOrders_SwapOrder
+	tools    rt.List[rt.Text]
+	order    *swapOrders_SwapOrder
 }
 
 func (*request_Task_SwapTask) is_request_Task() {}
@@ -213,14 +215,14 @@ type request_Task_TokensTask struct {
 func (*request_Task_TokensTask) is_request_Task() {}
 
 type request_TokenQuery struct {
-	path rt.Text
+	path    rt.Text
 	keyword rt.Text
-	asJson bool
+	asJson  bool
 }
 
 type request_Trial struct {
 	index float64
 	owner rt.Text
 	title rt.Text
-	span span_Span
+	span  span_Span
 }

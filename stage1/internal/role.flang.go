@@ -9,7 +9,7 @@ var _ rt.Null
 type role_Role interface{ is_role_Role() }
 
 type role_Role_Argument struct {
-	callee rt.Text
+	callee    rt.Text
 	parameter rt.Text
 }
 
@@ -39,7 +39,9 @@ type role_Role_Part struct {
 
 func (*role_Role_Part) is_role_Role() {}
 
-// role_Mismatch is «Mismatch», from role.flang:15.
+// role_Mismatch is «Mismatch».
+//
+//line role.flang:15
 func role_Mismatch(role role_Role, span span_Span, wanted rt.Text, found rt.Text) *span_Diagnostic {
 	var subject rt.Text
 	switch role.(type) {

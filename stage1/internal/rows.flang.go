@@ -7,18 +7,18 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type rows_Counterexample struct {
-	span span_Span
+	span      span_Span
 	arguments rt.Text
 }
 
 type rows_Exposure struct {
-	class rt.Text
+	class     rt.Text
 	functions *map_MapOfNumberAndBoolean
 }
 
 type rows_Failure struct {
-	file rt.Text
-	code rt.Text
+	file    rt.Text
+	code    rt.Text
 	message rt.Text
 }
 
@@ -28,42 +28,46 @@ type rows_Ledger struct {
 }
 
 type rows_ProcessRow struct {
-	name rt.Text
-	span span_Span
-	bound bound_Bound
+	name     rt.Text
+	span     span_Span
+	bound    bound_Bound
 	failures rt.List[rt.Text]
 	guardian maybe_MaybeOfGuardian
 }
 
 type rows_Row struct {
-	name rt.Text
-	span span_Span
-	carrier maybe_MaybeOfString
-	own rt.List[rt.Text]
-	reach rt.List[rt.Text]
-	bound bound_Bound
-	examples float64
-	sites rt.List[*sites_Site]
+	name            rt.Text
+	span            span_Span
+	carrier         maybe_MaybeOfString
+	own             rt.List[rt.Text]
+	reach           rt.List[rt.Text]
+	bound           bound_Bound
+	examples        float64
+	sites           rt.List[*sites_Site]
 	counterexamples rt.List[*rows_Counterexample]
 }
 
 type rows_Sheet struct {
-	name rt.Text
-	file rt.Text
-	rows rt.List[*rows_Row]
+	name        rt.Text
+	file        rt.Text
+	rows        rt.List[*rows_Row]
 	processRows rt.List[*rows_ProcessRow]
 }
 
 var kept_rows_Classes rt.Constant[rt.List[rt.Text]]
 
-// rows_Classes is «Classes», from row.flang:145.
+// rows_Classes is «Classes».
+//
+//line row.flang:145
 func rows_Classes() rt.List[rt.Text] {
 	return kept_rows_Classes.Get(func() rt.List[rt.Text] {
 		return rt.ListOf(rt.ASCII("descent"), rt.ASCII("partial"), rt.ASCII("contract"))
 	})
 }
 
-// rows_CounterexampleTo is «Counterexample to», from row.flang:109.
+// rows_CounterexampleTo is «Counterexample to».
+//
+//line row.flang:109
 func rows_CounterexampleTo(row *rows_Row, site *sites_Site) maybe_MaybeOfString {
 	var own rt.List[*rows_Counterexample]
 	subject := site.hazard
@@ -89,20 +93,16 @@ func rows_CounterexampleTo(row *rows_Row, site *sites_Site) maybe_MaybeOfString 
 	return maybe_MaybeOfString{tag: maybe_MaybeOfString_None}
 }
 
-// rows_ExposureTo is «Exposure to», from row.flang:117.
+// rows_ExposureTo is «Exposure to».
+//
+//line row.flang:117
 func rows_ExposureTo(class rt.Text, functions rt.List[sequence_NumberedOfFunction_2], callers rt.List[rt.List[float64]]) rows_Exposure {
-	kept := rt.List[sequence_NumberedOfFunction_2]{}
-	kept_2 := rt.Open(kept)
+	mapped := rt.List[float64]{}
+	mapped_2 := rt.Open(mapped)
 	for _, declared := range rt.Items(functions) {
 		if rows_HasGuard(declared.value, class) {
-			kept_2 = rt.Push(kept_2, declared, float64(rt.Len(functions)))
+			mapped_2 = rt.Push(mapped_2, declared.position, float64(rt.Len(functions)))
 		}
-	}
-	guarded := rt.Close(kept_2, kept)
-	mapped := rt.Room[float64](float64(rt.Len(guarded)))
-	mapped_2 := rt.Open(mapped)
-	for _, declared_2 := range rt.Items(guarded) {
-		mapped_2 = rt.Push(mapped_2, declared_2.position, float64(rt.Len(guarded)))
 	}
 	ids := graph_Reachable(callers, rt.Close(mapped_2, mapped))
 	found := (*map_MapOfNumberAndBoolean)(nil)
@@ -112,12 +112,12 @@ func rows_ExposureTo(class rt.Text, functions rt.List[sequence_NumberedOfFunctio
 	return rows_Exposure{class, found}
 }
 
-// rows_HasGuard is «Has guard», from row.flang:126.
+// rows_HasGuard is «Has guard».
+//
+//line row.flang:126
 func rows_HasGuard(declared *program_Function, class rt.Text) bool {
-	items := declared.sites
-	kept := rt.List[*sites_Site]{}
-	kept_2 := rt.Open(kept)
-	for _, site := range rt.Items(items) {
+	tally := true
+	for _, site := range rt.Items(declared.sites) {
 		holds := site.guarded
 		if holds {
 			subject := site.hazard
@@ -132,22 +132,26 @@ func rows_HasGuard(declared *program_Function, class rt.Text) bool {
 			holds = rt.TextSame(chosen, class)
 		}
 		if holds {
-			kept_2 = rt.Push(kept_2, site, float64(rt.Len(items)))
+			tally = false
 		}
 	}
-	return !rt.IsEmpty(rt.Close(kept_2, kept))
+	return !tally
 }
 
 var kept_rows_Kinds rt.Constant[rt.List[rt.Text]]
 
-// rows_Kinds is «Kinds», from row.flang:158.
+// rows_Kinds is «Kinds».
+//
+//line row.flang:158
 func rows_Kinds() rt.List[rt.Text] {
 	return kept_rows_Kinds.Get(func() rt.List[rt.Text] {
 		return rt.ListOf(rt.ASCII("descent"), rt.ASCII("head"), rt.ASCII("tail"), rt.ASCII("char-code"), rt.ASCII("split"), rt.ASCII("item"), rt.ASCII("char"), rt.ASCII("substring"), rt.ASCII("to-number"), rt.ASCII("from-code"), rt.ASCII("overflow"), rt.ASCII("shift"), rt.ASCII("optional"), rt.ASCII("to-text"), rt.ASCII("exact"), rt.ASCII("requires"), rt.ASCII("ensures"))
 	})
 }
 
-// rows_RowOf is «Row of», from row.flang:88.
+// rows_RowOf is «Row of».
+//
+//line row.flang:88
 func rows_RowOf(numbered sequence_NumberedOfFunction_2, exposures rt.List[rows_Exposure], table *map_MapOfNumberAndBound, refuted rt.List[*rows_Counterexample]) *rows_Row {
 	declared := numbered.value
 	kept := rt.List[rows_Exposure]{}
@@ -226,7 +230,9 @@ func rows_RowOf(numbered sequence_NumberedOfFunction_2, exposures rt.List[rows_E
 	return &rows_Row{declared.name, declared.span, carrier, rt.Close(kept_4, kept_3), rt.Close(mapped_2, mapped), chosen_2, float64(rt.Len(declared.examples)), value_3, rt.Close(kept_6, kept_5)}
 }
 
-// rows_Sheets is «Sheets», from row.flang:70.
+// rows_Sheets is «Sheets».
+//
+//line row.flang:70
 func rows_Sheets(program *program_Program, refuted rt.List[*rows_Counterexample]) rt.List[*rows_Sheet] {
 	functions := sequence_NumberFunction(program.functions)
 	items := program.functions

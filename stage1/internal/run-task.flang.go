@@ -6,15 +6,16 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// runTask_Ready is «Ready», from run.flang:41.
+// runTask_Ready is «Ready».
+//
+//line run.flang:41
 func runTask_Ready(job *jobs_Job, program *program_Program, settings *project_Settings, early rt.List[*span_Diagnostic], arguments rt.List[rt.Text]) request_Outcome {
 	schedulerServices := rt.ListOf(rt.ASCII("serve"))
 	value := loweringOptions_Metering_SafetyNet
-	subject := settings.target
-	value_2 := !(subject == project_Target_ForVM)
+	value_2 := !(settings.target.String() == "vm")
 	value_3 := job.audits
 	value_4 := jobs_LibraryFiles(job)
-	options := &loweringOptions_Options{value, false, true, value_3, false, value_2, false, true, true, schedulerServices, value_4}
+	options := &loweringOptions_Options{value, false, true, value_3, false, value_2, true, false, true, true, schedulerServices, value_4}
 	whole := emit_Emit(program, options, settings)
 	files := whole.files
 	late := whole.diagnostics
@@ -27,7 +28,9 @@ func runTask_Ready(job *jobs_Job, program *program_Program, settings *project_Se
 	return request_Outcome{diagnostics, product_2}
 }
 
-// runTask_TagCall is «Tag call», from run.flang:63.
+// runTask_TagCall is «Tag call».
+//
+//line run.flang:63
 func runTask_TagCall(program *program_Program, name rt.Text, members rt.List[jSON_Member]) arguments_Tagging {
 	items := program.runnable
 	mapped := rt.Room[*program_Function](float64(rt.Len(items)))
@@ -71,7 +74,9 @@ func runTask_TagCall(program *program_Program, name rt.Text, members rt.List[jSO
 	return arguments_Tagging(&arguments_Tagging_Rejected{rt.ASCII("FLANG_UNKNOWN_NAME"), message})
 }
 
-// runTask_UnprovedClaims is «Unproved claims», from run.flang:51.
+// runTask_UnprovedClaims is «Unproved claims».
+//
+//line run.flang:51
 func runTask_UnprovedClaims(program *program_Program) rt.List[*span_Diagnostic] {
 	items := program.functions
 	kept := rt.List[*program_Function]{}

@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// runningCode_Callees is «Callees», from running.flang:24.
+// runningCode_Callees is «Callees».
+//
+//line running.flang:24
 func runningCode_Callees(declared *program_Function) rt.List[float64] {
 	value := declared.body
 	value_2 := runningCode_Clauses(declared)
@@ -17,32 +19,28 @@ func runningCode_Callees(declared *program_Function) rt.List[float64] {
 	return ids
 }
 
-// runningCode_Clauses is «Clauses», from running.flang:11.
+// runningCode_Clauses is «Clauses».
+//
+//line running.flang:11
 func runningCode_Clauses(declared *program_Function) rt.List[*expressions_Expression] {
 	items := declared.sites
-	kept := rt.List[*sites_Site]{}
-	kept_2 := rt.Open(kept)
+	mapped := rt.List[sites_Hazard]{}
+	mapped_2 := rt.Open(mapped)
 	for _, site := range rt.Items(items) {
 		if site.guarded {
-			kept_2 = rt.Push(kept_2, site, float64(rt.Len(items)))
+			mapped_2 = rt.Push(mapped_2, site.hazard, float64(rt.Len(items)))
 		}
-	}
-	items_2 := rt.Close(kept_2, kept)
-	mapped := rt.Room[sites_Hazard](float64(rt.Len(items_2)))
-	mapped_2 := rt.Open(mapped)
-	for _, site_2 := range rt.Items(items_2) {
-		mapped_2 = rt.Push(mapped_2, site_2.hazard, float64(rt.Len(items_2)))
 	}
 	guarded := rt.Close(mapped_2, mapped)
-	items_3 := sequence_NumberClause(declared.promises)
-	kept_3 := rt.List[sequence_NumberedOfClause]{}
-	kept_4 := rt.Open(kept_3)
-	for _, promise := range rt.Items(items_3) {
+	items_2 := sequence_NumberClause(declared.promises)
+	kept := rt.List[sequence_NumberedOfClause]{}
+	kept_2 := rt.Open(kept)
+	for _, promise := range rt.Items(items_2) {
 		if flang_MemberListHazard(guarded, sites_Hazard(&sites_Hazard_Promise{promise.position})) {
-			kept_4 = rt.Push(kept_4, promise, float64(rt.Len(items_3)))
+			kept_2 = rt.Push(kept_2, promise, float64(rt.Len(items_2)))
 		}
 	}
-	promises := rt.Close(kept_4, kept_3)
+	promises := rt.Close(kept_2, kept)
 	mapped_3 := rt.Room[*program_Clause](float64(rt.Len(promises)))
 	mapped_4 := rt.Open(mapped_3)
 	for _, promise_2 := range rt.Items(promises) {

@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// scan_Close is «Close», from scan.flang:126.
+// scan_Close is «Close».
+//
+//line scan.flang:127
 func scan_Close(scanner *scanner_Scanner, brackets *stack_StackOfBracket, setting scanner_Setting, kind tokenKind_Kind) *scanner_Scanner {
 	for {
 		holds := brackets != nil
@@ -48,12 +50,14 @@ func scan_Close(scanner *scanner_Scanner, brackets *stack_StackOfBracket, settin
 	}
 }
 
-// scan_Open is «Open», from scan.flang:108.
+// scan_Open is «Open».
+//
+//line scan.flang:109
 func scan_Open(scanner *scanner_Scanner, setting scanner_Setting, kind tokenKind_Kind, closer tokenKind_Kind, rest rt.Text) *scanner_Scanner {
-	position := int64(scanner.rest.Len())
+	position := float64(scanner.rest.Len())
 	var kind_2 tokenKind_Kind
 	table := setting.unclosed
-	maybe := map_FindNumberBoolean(table, rt.Convert[float64](position), flang_FunctionFromNumberAndNumberToNumber_Compare)
+	maybe := map_FindNumberBoolean(table, position, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	if maybe.tag == maybe_MaybeOfBoolean_Some {
 		kind_2 = tokenKind_Kind_Invalid
 	} else {
@@ -74,28 +78,29 @@ func scan_Open(scanner *scanner_Scanner, setting scanner_Setting, kind tokenKind
 		top := brackets.top
 		holds = top.inHole
 	}
-	bracket := &scanner_Bracket{chosen, closer, rt.Convert[float64](position), false, holds}
+	bracket := &scanner_Bracket{chosen, closer, position, false, holds}
 	below := opened.brackets
 	value := &stack_StackOfBracket{bracket, below}
 	return &scanner_Scanner{opened.rest, opened.line, opened.lineStart, opened.scanned, opened.levels, value, opened.findings, opened.ranAway}
 }
 
-// scan_ScanRest is «Scan rest», from scan.flang:32.
+// scan_ScanRest is «Scan rest».
+//
+//line scan.flang:32
 func scan_ScanRest(scanner *scanner_Scanner, setting scanner_Setting) *scanner_Scanner {
 	for {
-		value := skip_Blanks(scanner.rest)
-		scanner_2 := scanner.line
-		scanner_3 := scanner.lineStart
-		scanner_4 := scanner.scanned
-		scanner_5 := scanner.levels
-		scanner_6 := scanner.brackets
-		scanner_7 := scanner.findings
-		scanner_8 := scanner.ranAway
-		scanner_9 := &scanner_Scanner{value, scanner_2, scanner_3, scanner_4, scanner_5, scanner_6, scanner_7, scanner_8}
-		if value.IsEmpty() {
-			scanner_10 := layout_Dedent(layout_Break(scanner_9), scanner_5, 0.0)
+		rest := skip_Blanks(scanner.rest)
+		var scanner_2 *scanner_Scanner
+		if rt.NumberSame(float64(rest.Len()), float64(scanner.rest.Len())) {
+			scanner_2 = scanner
+		} else {
+			scanner_2 = &scanner_Scanner{rest, scanner.line, scanner.lineStart, scanner.scanned, scanner.levels, scanner.brackets, scanner.findings, scanner.ranAway}
+		}
+		subject := scanner_2.rest
+		if subject.IsEmpty() {
+			scanner_3 := layout_Dedent(layout_Break(scanner_2), scanner_2.levels, 0.0)
 			kind := tokenKind_Kind_End
-			stream := scanner_10.scanned
+			stream := scanner_3.scanned
 			var last token_Token
 			if stream != nil {
 				token := stream.token
@@ -103,43 +108,45 @@ func scan_ScanRest(scanner *scanner_Scanner, setting scanner_Setting) *scanner_S
 			} else {
 				last = token_Token{tokenKind_Kind_Invalid, rt.ASCII(""), 1.0, 1.0, 0.0}
 			}
-			value_2 := last.column + last.width
+			value := last.column + last.width
 			token_2 := last.line
-			token_3 := token_Token{kind, rt.ASCII(""), token_2, value_2, 0.0}
-			rest := scanner_10.scanned
+			token_3 := token_Token{kind, rt.ASCII(""), token_2, value, 0.0}
+			rest_2 := scanner_3.scanned
 			var chosen float64
-			if rest != nil {
-				size := rest.size
+			if rest_2 != nil {
+				size := rest_2.size
 				chosen = size
 			} else {
 				chosen = 0.0
 			}
-			value_3 := chosen + rt.Choose(int64(0) >= int64(1), 0.0, 1.0)
-			value_4 := &token_Stream{token_3, rest, value_3}
-			return &scanner_Scanner{scanner_10.rest, scanner_10.line, scanner_10.lineStart, value_4, scanner_10.levels, scanner_10.brackets, scanner_10.findings, scanner_10.ranAway}
+			value_2 := chosen + rt.Choose(0.0 >= 1.0, 0.0, 1.0)
+			value_3 := &token_Stream{token_3, rest_2, value_2}
+			return &scanner_Scanner{scanner_3.rest, scanner_3.line, scanner_3.lineStart, value_3, scanner_3.levels, scanner_3.brackets, scanner_3.findings, scanner_3.ranAway}
 		}
-		c := value.Head()
-		rest_2 := value.Tail()
-		value_5 := scan_Step(scanner_9, setting, c, rest_2)
-		rt.NeedCountdown(float64(scanner.rest.Len()), float64(value_5.rest.Len()), "«Scan rest» calls «Scan rest», but the measure", "scan.flang:39:26 descent")
-		scanner = value_5
+		c := subject.Head()
+		rest_3 := subject.Tail()
+		value_4 := scan_Step(scanner_2, setting, c, rest_3)
+		rt.NeedCountdown(float64(scanner.rest.Len()), float64(value_4.rest.Len()), "«Scan rest» calls «Scan rest», but the measure", "scan.flang:40:26 descent")
+		scanner = value_4
 		continue
 	}
 }
 
-// scan_Sign is «Sign», from scan.flang:75.
+// scan_Sign is «Sign».
+//
+//line scan.flang:76
 func scan_Sign(scanner *scanner_Scanner, setting scanner_Setting, character rt.Text, rest rt.Text) *scanner_Scanner {
-	code := int64(rt.Rune(character))
+	code := rt.Code(character)
 	var code_2 float64
-	if (code < int64(65281)) || (code > int64(65374)) {
-		code_2 = rt.Convert[float64](code)
+	if (code < 65281.0) || (code > 65374.0) {
+		code_2 = code
 	} else {
-		value := rt.WordMinus(code, int64(65248))
-		rt.NeedCode(rt.Convert[float64](value), "alphabet.flang:187:44 from-code")
-		if rt.Among("{}[]()<>:;,.?=|&+*%!", 0|1<<40|1<<41|1<<60|1<<62|1<<58|1<<59|1<<44|1<<46|1<<63|1<<61|1<<38|1<<43|1<<42|1<<37|1<<33, 0|1<<59|1<<61|1<<27|1<<29|1<<60, rt.FromCode(rt.Convert[float64](value))) {
-			code_2 = rt.Convert[float64](code) - 65248.0
+		value := code - 65248.0
+		rt.NeedCode(value, "alphabet.flang:187:44 from-code")
+		if rt.Among("{}[]()<>:;,.?=|&+*%!", 0|1<<40|1<<41|1<<60|1<<62|1<<58|1<<59|1<<44|1<<46|1<<63|1<<61|1<<38|1<<43|1<<42|1<<37|1<<33, 0|1<<59|1<<61|1<<27|1<<29|1<<60, rt.FromCode(value)) {
+			code_2 = code - 65248.0
 		} else {
-			code_2 = rt.Convert[float64](code)
+			code_2 = code
 		}
 	}
 	var kind tokenKind_Kind
@@ -182,10 +189,10 @@ func scan_Sign(scanner *scanner_Scanner, setting scanner_Setting, character rt.T
 	case tokenKind_Kind_OpenBrace:
 		return scan_Open(scanner, setting, kind, tokenKind_Kind_CloseBrace, rest)
 	case tokenKind_Kind_CloseParen, tokenKind_Kind_CloseBracket, tokenKind_Kind_CloseBrace:
-		width := rt.WordMinus(int64(scanner.rest.Len()), int64(rest.Len()))
+		width := float64(scanner.rest.Len()) - float64(rest.Len())
 		token := scanner.line
 		token_2 := (scanner.lineStart - float64(scanner.rest.Len())) + 1.0
-		token_3 := token_Token{kind, character, token, token_2, rt.Convert[float64](width)}
+		token_3 := token_Token{kind, character, token, token_2, width}
 		rest_2 := scanner.scanned
 		var chosen float64
 		if rest_2 != nil {
@@ -194,14 +201,14 @@ func scan_Sign(scanner *scanner_Scanner, setting scanner_Setting, character rt.T
 		} else {
 			chosen = 0.0
 		}
-		value_2 := chosen + rt.Choose(width >= int64(1), rt.Convert[float64](width), 1.0)
+		value_2 := chosen + rt.Choose(width >= 1.0, width, 1.0)
 		value_3 := &token_Stream{token_3, rest_2, value_2}
 		return scan_Close(&scanner_Scanner{rest, scanner.line, scanner.lineStart, value_3, scanner.levels, scanner.brackets, scanner.findings, scanner.ranAway}, scanner.brackets, setting, kind)
 	default:
-		width_2 := rt.WordMinus(int64(scanner.rest.Len()), int64(rest.Len()))
+		width_2 := float64(scanner.rest.Len()) - float64(rest.Len())
 		token_4 := scanner.line
 		token_5 := (scanner.lineStart - float64(scanner.rest.Len())) + 1.0
-		token_6 := token_Token{kind, character, token_4, token_5, rt.Convert[float64](width_2)}
+		token_6 := token_Token{kind, character, token_4, token_5, width_2}
 		rest_3 := scanner.scanned
 		var chosen_2 float64
 		if rest_3 != nil {
@@ -210,34 +217,36 @@ func scan_Sign(scanner *scanner_Scanner, setting scanner_Setting, character rt.T
 		} else {
 			chosen_2 = 0.0
 		}
-		value_4 := chosen_2 + rt.Choose(width_2 >= int64(1), rt.Convert[float64](width_2), 1.0)
+		value_4 := chosen_2 + rt.Choose(width_2 >= 1.0, width_2, 1.0)
 		value_5 := &token_Stream{token_6, rest_3, value_4}
 		return &scanner_Scanner{rest, scanner.line, scanner.lineStart, value_5, scanner.levels, scanner.brackets, scanner.findings, scanner.ranAway}
 	}
 }
 
-// scan_Step is «Step», from scan.flang:42.
+// scan_Step is «Step».
+//
+//line scan.flang:43
 func scan_Step(scanner *scanner_Scanner, setting scanner_Setting, character rt.Text, rest rt.Text) *scanner_Scanner {
-	code := int64(rt.Rune(character))
+	code := rt.Code(character)
 	known := setting.known
 	var chosen bool
-	if code >= int64(97) {
-		if code <= int64(122) {
+	if code >= 97.0 {
+		if code <= 122.0 {
 			chosen = true
-		} else if code >= int64(1024) {
-			chosen = code <= int64(1119)
+		} else if code >= 1024.0 {
+			chosen = code <= 1119.0
 		} else {
 			chosen = false
 		}
-	} else if ((code >= int64(65)) && (code <= int64(90))) || rt.Same(code, int64(95)) {
+	} else if ((code >= 65.0) && (code <= 90.0)) || rt.NumberSame(code, 95.0) {
 		chosen = true
 	} else {
-		chosen = rt.Same(code, int64(36))
+		chosen = rt.NumberSame(code, 36.0)
 	}
 	holds := chosen
 	if !holds {
 		var chosen_2 bool
-		if alphabet_IsPunctuation(rt.Convert[float64](code)) {
+		if alphabet_IsPunctuation(code) {
 			chosen_2 = false
 		} else {
 			table := known.characters
@@ -254,16 +263,16 @@ func scan_Step(scanner *scanner_Scanner, setting scanner_Setting, character rt.T
 	if holds {
 		rest_2 := alphabet_SkipName(rest, setting.known)
 		text := scanner.rest
-		value_2 := rt.WordMinus(int64(text.Len()), int64(rest_2.Len()))
-		rt.NeedSubstring(text, 1.0, rt.Convert[float64](value_2), 1.0, "skip.flang:12:3 substring")
-		whole := alphabet_Settle(text.Substring(1.0, rt.Convert[float64](value_2), 1.0), setting.known)
+		value_2 := float64(text.Len()) - float64(rest_2.Len())
+		rt.NeedSubstring(text, 1.0, value_2, 1.0, "skip.flang:12:3 substring")
+		whole := alphabet_Settle(text.Substring(1.0, value_2, 1.0), setting.known)
 		text_2 := whole.text
 		questions := whole.questions
 		kind := tokenKind_Kind_Word
-		width := rt.WordMinus(int64(scanner.rest.Len()), int64(rest_2.Len()))
+		width := float64(scanner.rest.Len()) - float64(rest_2.Len())
 		token := scanner.line
 		token_2 := (scanner.lineStart - float64(scanner.rest.Len())) + 1.0
-		token_3 := token_Token{kind, text_2, token, token_2, rt.Convert[float64](width)}
+		token_3 := token_Token{kind, text_2, token, token_2, width}
 		rest_3 := scanner.scanned
 		var chosen_3 float64
 		if rest_3 != nil {
@@ -272,7 +281,7 @@ func scan_Step(scanner *scanner_Scanner, setting scanner_Setting, character rt.T
 		} else {
 			chosen_3 = 0.0
 		}
-		value_3 := chosen_3 + rt.Choose(width >= int64(1), rt.Convert[float64](width), 1.0)
+		value_3 := chosen_3 + rt.Choose(width >= 1.0, width, 1.0)
 		value_4 := &token_Stream{token_3, rest_3, value_3}
 		moved := scanner.line
 		moved_2 := scanner.lineStart
@@ -286,7 +295,7 @@ func scan_Step(scanner *scanner_Scanner, setting scanner_Setting, character rt.T
 		}
 		return scanner_Ask(moved_7, questions)
 	}
-	if rt.Same(code, int64(10)) {
+	if rt.NumberSame(code, 10.0) {
 		subject_2 := scanner.brackets
 		var ended *scanner_Scanner
 		holds_2 := subject_2 != nil
@@ -320,13 +329,13 @@ func scan_Step(scanner *scanner_Scanner, setting scanner_Setting, character rt.T
 			}
 		}
 		value_6 := ended.line + 1.0
-		value_7 := int64(rest.Len())
-		return layout_StartLine(&scanner_Scanner{rest, value_6, rt.Convert[float64](value_7), ended.scanned, ended.levels, ended.brackets, ended.findings, ended.ranAway}, setting, 0.0)
+		value_7 := float64(rest.Len())
+		return layout_StartLine(&scanner_Scanner{rest, value_6, value_7, ended.scanned, ended.levels, ended.brackets, ended.findings, ended.ranAway}, setting, 0.0)
 	}
-	if rt.Same(code, int64(171)) {
+	if rt.NumberSame(code, 171.0) {
 		return quote_Quoted(scanner, setting, tokenKind_Kind_Quoted, rest, rt.Counted("»", 1))
 	}
-	if rt.Same(code, int64(34)) || rt.Same(code, int64(39)) {
+	if rt.NumberSame(code, 34.0) || rt.NumberSame(code, 39.0) {
 		if rt.BeginsWith(scanner.rest, rt.ASCII("\"\"\"")) {
 			inside := text_Drop(rest, 2.0)
 			opening := skip_Blanks(inside)
@@ -352,9 +361,9 @@ func scan_Step(scanner *scanner_Scanner, setting scanner_Setting, character rt.T
 					rest_5 := opening.Tail()
 					text_3 = rest_5
 				}
-				value_8 := rt.WordMinus(int64(text_3.Len()), int64(closing.Len()))
-				rt.NeedSubstring(text_3, 1.0, rt.Convert[float64](value_8), 1.0, "skip.flang:12:3 substring")
-				written := escape_Unindent(text_3.Substring(1.0, rt.Convert[float64](value_8), 1.0))
+				value_8 := float64(text_3.Len()) - float64(closing.Len())
+				rt.NeedSubstring(text_3, 1.0, value_8, 1.0, "skip.flang:12:3 substring")
+				written := escape_Unindent(text_3.Substring(1.0, value_8, 1.0))
 				return quote_Literal(scanner, setting, tokenKind_Kind_Text, written, rest_4)
 			}
 			message_2 := rt.ASCII("only blanks may follow the opening quotes of a text block")
@@ -362,7 +371,7 @@ func scan_Step(scanner *scanner_Scanner, setting scanner_Setting, character rt.T
 		}
 		return quote_Quoted(scanner, setting, tokenKind_Kind_Text, rest, character)
 	}
-	if rt.Same(code, int64(96)) {
+	if rt.NumberSame(code, 96.0) {
 		brackets_2 := scanner.brackets
 		holds_5 := brackets_2 != nil
 		if holds_5 {
@@ -383,10 +392,10 @@ func scan_Step(scanner *scanner_Scanner, setting scanner_Setting, character rt.T
 			return scanner_Reject(outside_16, setting, rest, rt.ASCII("a template's hole cannot hold a template"), hint)
 		}
 		kind_2 := tokenKind_Kind_TemplateStart
-		width_2 := rt.WordMinus(int64(scanner.rest.Len()), int64(rest.Len()))
+		width_2 := float64(scanner.rest.Len()) - float64(rest.Len())
 		token_4 := scanner.line
 		token_5 := (scanner.lineStart - float64(scanner.rest.Len())) + 1.0
-		token_6 := token_Token{kind_2, rt.ASCII("`"), token_4, token_5, rt.Convert[float64](width_2)}
+		token_6 := token_Token{kind_2, rt.ASCII("`"), token_4, token_5, width_2}
 		rest_6 := scanner.scanned
 		var chosen_4 float64
 		if rest_6 != nil {
@@ -395,7 +404,7 @@ func scan_Step(scanner *scanner_Scanner, setting scanner_Setting, character rt.T
 		} else {
 			chosen_4 = 0.0
 		}
-		value_10 := chosen_4 + rt.Choose(width_2 >= int64(1), rt.Convert[float64](width_2), 1.0)
+		value_10 := chosen_4 + rt.Choose(width_2 >= 1.0, width_2, 1.0)
 		value_11 := &token_Stream{token_6, rest_6, value_10}
 		opened := scanner.line
 		opened_2 := scanner.lineStart
@@ -406,9 +415,9 @@ func scan_Step(scanner *scanner_Scanner, setting scanner_Setting, character rt.T
 		opened_7 := &scanner_Scanner{rest, opened, opened_2, value_11, opened_3, opened_4, opened_5, opened_6}
 		return quote_TemplateText(opened_7, setting)
 	}
-	holds_8 := (code >= int64(48)) && (code <= int64(57))
+	holds_8 := (code >= 48.0) && (code <= 57.0)
 	if !holds_8 {
-		holds_7 := rt.Same(code, int64(45))
+		holds_7 := rt.NumberSame(code, 45.0)
 		if holds_7 {
 			text_4 := scanner.rest
 			var text_5 rt.Text
@@ -428,9 +437,9 @@ func scan_Step(scanner *scanner_Scanner, setting scanner_Setting, character rt.T
 				chosen_5 = false
 			} else {
 				c_4 := text_5.Head()
-				code_2 := int64(rt.Rune(c_4))
-				if code_2 >= int64(48) {
-					chosen_5 = code_2 <= int64(57)
+				code_2 := rt.Code(c_4)
+				if code_2 >= 48.0 {
+					chosen_5 = code_2 <= 57.0
 				} else {
 					chosen_5 = false
 				}
@@ -442,14 +451,14 @@ func scan_Step(scanner *scanner_Scanner, setting scanner_Setting, character rt.T
 	if holds_8 {
 		return scan_Take(scanner, tokenKind_Kind_Numeral, skip_Numeral(scanner.rest))
 	}
-	if rt.Same(code, int64(47)) && rt.BeginsWith(rest, rt.ASCII("/")) {
+	if rt.NumberSame(code, 47.0) && rt.BeginsWith(rest, rt.ASCII("/")) {
 		value_12 := skip_Line(rest)
 		return &scanner_Scanner{value_12, scanner.line, scanner.lineStart, scanner.scanned, scanner.levels, scanner.brackets, scanner.findings, scanner.ranAway}
 	}
-	if rt.Same(code, int64(47)) && rt.BeginsWith(rest, rt.ASCII("*")) {
+	if rt.NumberSame(code, 47.0) && rt.BeginsWith(rest, rt.ASCII("*")) {
 		return layout_BlockComment(scanner, setting)
 	}
-	if (rt.Same(code, int64(45)) || rt.Same(code, int64(61))) && rt.BeginsWith(rest, rt.ASCII(">")) {
+	if (rt.NumberSame(code, 45.0) || rt.NumberSame(code, 61.0)) && rt.BeginsWith(rest, rt.ASCII(">")) {
 		var chosen_6 rt.Text
 		if rest.IsEmpty() {
 			chosen_6 = rest
@@ -459,7 +468,7 @@ func scan_Step(scanner *scanner_Scanner, setting scanner_Setting, character rt.T
 		}
 		return scan_Take(scanner, tokenKind_Kind_Arrow, chosen_6)
 	}
-	if rt.Same(code, int64(58)) && rt.BeginsWith(rest, rt.ASCII(":")) {
+	if rt.NumberSame(code, 58.0) && rt.BeginsWith(rest, rt.ASCII(":")) {
 		var chosen_7 rt.Text
 		if rest.IsEmpty() {
 			chosen_7 = rest
@@ -470,29 +479,31 @@ func scan_Step(scanner *scanner_Scanner, setting scanner_Setting, character rt.T
 		return scan_Take(scanner, tokenKind_Kind_DoubleColon, chosen_7)
 	}
 	var chosen_8 bool
-	if code < int64(8192) {
-		chosen_8 = rt.Same(code, int64(160))
-	} else if (code <= int64(8203)) || rt.Same(code, int64(8239)) || rt.Same(code, int64(12288)) {
+	if code < 8192.0 {
+		chosen_8 = rt.NumberSame(code, 160.0)
+	} else if (code <= 8203.0) || rt.NumberSame(code, 8239.0) || rt.NumberSame(code, 12288.0) {
 		chosen_8 = true
 	} else {
-		chosen_8 = rt.Same(code, int64(65279))
+		chosen_8 = rt.NumberSame(code, 65279.0)
 	}
 	if chosen_8 {
-		return layout_OddBlank(scanner, setting, rt.Convert[float64](code))
+		return layout_OddBlank(scanner, setting, code)
 	}
 	return scan_Sign(scanner, setting, character, rest)
 }
 
-// scan_Take is «Take», from scan.flang:62.
+// scan_Take is «Take».
+//
+//line scan.flang:63
 func scan_Take(scanner *scanner_Scanner, kind tokenKind_Kind, rest rt.Text) *scanner_Scanner {
 	text := scanner.rest
-	value := rt.WordMinus(int64(text.Len()), int64(rest.Len()))
-	rt.NeedSubstring(text, 1.0, rt.Convert[float64](value), 1.0, "skip.flang:12:3 substring")
-	text_2 := text.Substring(1.0, rt.Convert[float64](value), 1.0)
-	width := rt.WordMinus(int64(scanner.rest.Len()), int64(rest.Len()))
+	value := float64(text.Len()) - float64(rest.Len())
+	rt.NeedSubstring(text, 1.0, value, 1.0, "skip.flang:12:3 substring")
+	text_2 := text.Substring(1.0, value, 1.0)
+	width := float64(scanner.rest.Len()) - float64(rest.Len())
 	token := scanner.line
 	token_2 := (scanner.lineStart - float64(scanner.rest.Len())) + 1.0
-	token_3 := token_Token{kind, text_2, token, token_2, rt.Convert[float64](width)}
+	token_3 := token_Token{kind, text_2, token, token_2, width}
 	rest_2 := scanner.scanned
 	var chosen float64
 	if rest_2 != nil {
@@ -501,7 +512,7 @@ func scan_Take(scanner *scanner_Scanner, kind tokenKind_Kind, rest rt.Text) *sca
 	} else {
 		chosen = 0.0
 	}
-	value_2 := chosen + rt.Choose(width >= int64(1), rt.Convert[float64](width), 1.0)
+	value_2 := chosen + rt.Choose(width >= 1.0, width, 1.0)
 	value_3 := &token_Stream{token_3, rest_2, value_2}
 	return &scanner_Scanner{rest, scanner.line, scanner.lineStart, value_3, scanner.levels, scanner.brackets, scanner.findings, scanner.ranAway}
 }

@@ -7,42 +7,45 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type scanner_Bracket struct {
-	opener token_Token
-	closer tokenKind_Kind
+	opener   token_Token
+	closer   tokenKind_Kind
 	position float64
-	isHole bool
-	inHole bool
+	isHole   bool
+	inHole   bool
 }
 
 type scanner_Finding struct {
-	tag int32
+	tag        int32
 	diagnostic *span_Diagnostic
-	question unicode_Question
+	question   unicode_Question
 }
+
 const (
 	scanner_Finding_Mistake = iota
 	scanner_Finding_Doubt
 )
 
 type scanner_Scanner struct {
-	rest rt.Text
-	line float64
+	rest      rt.Text
+	line      float64
 	lineStart float64
-	scanned *token_Stream
-	levels *stack_StackOfNumber
-	brackets *stack_StackOfBracket
-	findings *stack_StackOfFinding
-	ranAway bool
+	scanned   *token_Stream
+	levels    *stack_StackOfNumber
+	brackets  *stack_StackOfBracket
+	findings  *stack_StackOfFinding
+	ranAway   bool
 }
 
 type scanner_Setting struct {
-	file rt.Text
-	known unicode_Unicode
+	file            rt.Text
+	known           unicode_Unicode
 	quotesEndOnLine bool
-	unclosed *map_MapOfNumberAndBoolean
+	unclosed        *map_MapOfNumberAndBoolean
 }
 
-// scanner_Ask is «Ask», from scanner.flang:99.
+// scanner_Ask is «Ask».
+//
+//line scanner.flang:99
 func scanner_Ask(scanner *scanner_Scanner, questions rt.List[unicode_Question]) *scanner_Scanner {
 	asking := scanner
 	for _, question := range rt.Items(questions) {
@@ -54,17 +57,19 @@ func scanner_Ask(scanner *scanner_Scanner, questions rt.List[unicode_Question]) 
 	return asking
 }
 
-// scanner_EmitLines is «Emit lines», from scanner.flang:68.
+// scanner_EmitLines is «Emit lines».
+//
+//line scanner.flang:68
 func scanner_EmitLines(scanner *scanner_Scanner, kind tokenKind_Kind, text rt.Text, rest rt.Text) *scanner_Scanner {
 	text_2 := scanner.rest
-	value := rt.WordMinus(int64(text_2.Len()), int64(rest.Len()))
-	rt.NeedSubstring(text_2, 1.0, rt.Convert[float64](value), 1.0, "skip.flang:12:3 substring")
-	if rt.Contains(text_2.Substring(1.0, rt.Convert[float64](value), 1.0), rt.ASCII("\n")) {
+	value := float64(text_2.Len()) - float64(rest.Len())
+	rt.NeedSubstring(text_2, 1.0, value, 1.0, "skip.flang:12:3 substring")
+	if rt.Contains(text_2.Substring(1.0, value, 1.0), rt.ASCII("\n")) {
 		rest_2 := skip_Line(scanner.rest)
-		width := rt.WordMinus(int64(scanner.rest.Len()), int64(rest_2.Len()))
+		width := float64(scanner.rest.Len()) - float64(rest_2.Len())
 		token := scanner.line
 		token_2 := (scanner.lineStart - float64(scanner.rest.Len())) + 1.0
-		token_3 := token_Token{kind, text, token, token_2, rt.Convert[float64](width)}
+		token_3 := token_Token{kind, text, token, token_2, width}
 		rest_3 := scanner.scanned
 		var chosen float64
 		if rest_3 != nil {
@@ -73,14 +78,14 @@ func scanner_EmitLines(scanner *scanner_Scanner, kind tokenKind_Kind, text rt.Te
 		} else {
 			chosen = 0.0
 		}
-		value_2 := chosen + rt.Choose(width >= int64(1), rt.Convert[float64](width), 1.0)
+		value_2 := chosen + rt.Choose(width >= 1.0, width, 1.0)
 		value_3 := &token_Stream{token_3, rest_3, value_2}
 		return scanner_Move(&scanner_Scanner{rest_2, scanner.line, scanner.lineStart, value_3, scanner.levels, scanner.brackets, scanner.findings, scanner.ranAway}, rest)
 	}
-	width_2 := rt.WordMinus(int64(scanner.rest.Len()), int64(rest.Len()))
+	width_2 := float64(scanner.rest.Len()) - float64(rest.Len())
 	token_4 := scanner.line
 	token_5 := (scanner.lineStart - float64(scanner.rest.Len())) + 1.0
-	token_6 := token_Token{kind, text, token_4, token_5, rt.Convert[float64](width_2)}
+	token_6 := token_Token{kind, text, token_4, token_5, width_2}
 	rest_4 := scanner.scanned
 	var chosen_2 float64
 	if rest_4 != nil {
@@ -89,12 +94,14 @@ func scanner_EmitLines(scanner *scanner_Scanner, kind tokenKind_Kind, text rt.Te
 	} else {
 		chosen_2 = 0.0
 	}
-	value_4 := chosen_2 + rt.Choose(width_2 >= int64(1), rt.Convert[float64](width_2), 1.0)
+	value_4 := chosen_2 + rt.Choose(width_2 >= 1.0, width_2, 1.0)
 	value_5 := &token_Stream{token_6, rest_4, value_4}
 	return &scanner_Scanner{rest, scanner.line, scanner.lineStart, value_5, scanner.levels, scanner.brackets, scanner.findings, scanner.ranAway}
 }
 
-// scanner_LeaveHole is «Leave hole», from scanner.flang:113.
+// scanner_LeaveHole is «Leave hole».
+//
+//line scanner.flang:113
 func scanner_LeaveHole(brackets *stack_StackOfBracket) *stack_StackOfBracket {
 	for {
 		holds := brackets != nil
@@ -111,26 +118,30 @@ func scanner_LeaveHole(brackets *stack_StackOfBracket) *stack_StackOfBracket {
 	}
 }
 
-// scanner_Move is «Move», from scanner.flang:76.
+// scanner_Move is «Move».
+//
+//line scanner.flang:76
 func scanner_Move(scanner *scanner_Scanner, rest rt.Text) *scanner_Scanner {
 	text := scanner.rest
-	value := rt.WordMinus(int64(text.Len()), int64(rest.Len()))
-	rt.NeedSubstring(text, 1.0, rt.Convert[float64](value), 1.0, "skip.flang:12:3 substring")
-	lines := rt.Split(text.Substring(1.0, rt.Convert[float64](value), 1.0), rt.ASCII("\n"))
-	if int64(rt.Len(lines)) <= int64(1) {
+	value := float64(text.Len()) - float64(rest.Len())
+	rt.NeedSubstring(text, 1.0, value, 1.0, "skip.flang:12:3 substring")
+	lines := rt.Split(text.Substring(1.0, value, 1.0), rt.ASCII("\n"))
+	if float64(rt.Len(lines)) <= 1.0 {
 		return &scanner_Scanner{rest, scanner.line, scanner.lineStart, scanner.scanned, scanner.levels, scanner.brackets, scanner.findings, scanner.ranAway}
 	}
-	lineStart := float64(rest.Len()) + float64(rt.At(lines, rt.Offset[int64](int64(rt.Len(lines)), 1.0)).Len())
+	lineStart := float64(rest.Len()) + float64(rt.At(lines, rt.Offset(float64(rt.Len(lines)), 1.0)).Len())
 	value_2 := (scanner.line + float64(rt.Len(lines))) - 1.0
 	return &scanner_Scanner{rest, value_2, lineStart, scanner.scanned, scanner.levels, scanner.brackets, scanner.findings, scanner.ranAway}
 }
 
-// scanner_Reject is «Reject», from scanner.flang:92.
+// scanner_Reject is «Reject».
+//
+//line scanner.flang:92
 func scanner_Reject(scanner *scanner_Scanner, setting scanner_Setting, rest rt.Text, message rt.Text, hint rt.Text) *scanner_Scanner {
 	text := scanner.rest
-	value := rt.WordMinus(int64(text.Len()), int64(rest.Len()))
-	rt.NeedSubstring(text, 1.0, rt.Convert[float64](value), 1.0, "skip.flang:12:3 substring")
-	written := text.Substring(1.0, rt.Convert[float64](value), 1.0)
+	value := float64(text.Len()) - float64(rest.Len())
+	rt.NeedSubstring(text, 1.0, value, 1.0, "skip.flang:12:3 substring")
+	written := text.Substring(1.0, value, 1.0)
 	moved := scanner_EmitLines(scanner, tokenKind_Kind_Invalid, written, rest)
 	stream := moved.scanned
 	var token token_Token

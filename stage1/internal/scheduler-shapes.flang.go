@@ -6,13 +6,15 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// schedulerShapes_FindShapes is «Find shapes», from shapes.flang:17.
+// schedulerShapes_FindShapes is «Find shapes».
+//
+//line shapes.flang:17
 func schedulerShapes_FindShapes(program *program_Program) *map_MapOfStringAndType_2 {
 	items := program.declarations
-	numbered := rt.List[sequence_NumberedOfDeclaration]{}
+	numbered := rt.List[sequence_NumberedOfDeclaration_2]{}
 	numbered_2 := rt.Open(numbered)
 	for _, value := range rt.Items(items) {
-		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfDeclaration{float64(len(numbered_2)) + 1.0, value}, float64(rt.Len(items)))
+		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfDeclaration_2{float64(len(numbered_2)) + 1.0, value}, float64(rt.Len(items)))
 	}
 	table := (*map_MapOfStringAndType_2)(nil)
 	for _, declared := range rt.Items(rt.Close(numbered_2, numbered)) {
@@ -49,7 +51,9 @@ func schedulerShapes_FindShapes(program *program_Program) *map_MapOfStringAndTyp
 	return table
 }
 
-// schedulerShapes_IsSchedulerFile is «Is scheduler file», from shapes.flang:28.
+// schedulerShapes_IsSchedulerFile is «Is scheduler file».
+//
+//line shapes.flang:28
 func schedulerShapes_IsSchedulerFile(program *program_Program, owner float64, stems rt.List[rt.Text]) bool {
 	items := program.modules
 	var subject maybe_MaybeOfModule
@@ -70,7 +74,9 @@ func schedulerShapes_IsSchedulerFile(program *program_Program, owner float64, st
 	return false
 }
 
-// schedulerShapes_TypeOf is «Type of», from shapes.flang:35.
+// schedulerShapes_TypeOf is «Type of».
+//
+//line shapes.flang:35
 func schedulerShapes_TypeOf(shapes *map_MapOfStringAndType_2, shape rt.Text) coreTypes_Type {
 	maybes := rt.ListOf(map_FindStringType(shapes, shape, flang_FunctionFromStringAndStringToNumber_Compare))
 	values := rt.List[coreTypes_Type]{}

@@ -7,6 +7,7 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type scope_Enclosure int32
+
 const (
 	scope_Enclosure_Free scope_Enclosure = iota
 	scope_Enclosure_InList
@@ -14,17 +15,19 @@ const (
 )
 
 type scope_Scope struct {
-	file rt.Text
-	known unicode_Unicode
-	surface syntaxTree_Surface
-	locals *map_MapOfStringAndListString
+	file            rt.Text
+	known           unicode_Unicode
+	surface         syntaxTree_Surface
+	locals          *map_MapOfStringAndListString
 	hasCapitalLocal bool
-	inPremise bool
-	enclosure scope_Enclosure
-	depth float64
+	inPremise       bool
+	enclosure       scope_Enclosure
+	depth           float64
 }
 
-// scope_Bind is «Bind», from scope.flang:42.
+// scope_Bind is «Bind».
+//
+//line scope.flang:42
 func scope_Bind(scope *scope_Scope, name rt.Text) *scope_Scope {
 	stem := scope_Stem(alphabet_Lower(name, scope.known))
 	table := scope.locals
@@ -47,7 +50,9 @@ func scope_Bind(scope *scope_Scope, name rt.Text) *scope_Scope {
 	return &scope_Scope{scope.file, scope.known, scope.surface, value_3, hasCapitalLocal, scope.inPremise, scope.enclosure, scope.depth}
 }
 
-// scope_BindAll is «Bind all», from scope.flang:52.
+// scope_BindAll is «Bind all».
+//
+//line scope.flang:52
 func scope_BindAll(scope *scope_Scope, names rt.List[*syntaxTree_Name]) *scope_Scope {
 	inner := scope
 	for _, name := range rt.Items(names) {
@@ -58,14 +63,18 @@ func scope_BindAll(scope *scope_Scope, names rt.List[*syntaxTree_Name]) *scope_S
 
 var kept_scope_LongEndings rt.Constant[rt.List[rt.Text]]
 
-// scope_LongEndings is «Long endings», from scope.flang:95.
+// scope_LongEndings is «Long endings».
+//
+//line scope.flang:95
 func scope_LongEndings() rt.List[rt.Text] {
 	return kept_scope_LongEndings.Get(func() rt.List[rt.Text] {
 		return rt.ListOf(rt.Counted("ями", 3), rt.Counted("ами", 3), rt.Counted("ыми", 3), rt.Counted("ими", 3), rt.Counted("ого", 3), rt.Counted("его", 3), rt.Counted("ому", 3), rt.Counted("ему", 3))
 	})
 }
 
-// scope_Resolve is «Resolve», from scope.flang:65.
+// scope_Resolve is «Resolve».
+//
+//line scope.flang:65
 func scope_Resolve(scope *scope_Scope, name rt.Text) rt.List[rt.Text] {
 	isCapital := alphabet_StartsUpper(name, scope.known)
 	if isCapital && !scope.hasCapitalLocal {
@@ -84,7 +93,7 @@ func scope_Resolve(scope *scope_Scope, name rt.Text) rt.List[rt.Text] {
 	}
 	if holds {
 		kin_2 := subject.value
-		if rt.Same(int64(rt.Len(kin_2)), int64(1)) {
+		if rt.NumberSame(float64(rt.Len(kin_2)), 1.0) {
 			return kin_2
 		}
 		return rt.ListOf(name)
@@ -98,37 +107,41 @@ func scope_Resolve(scope *scope_Scope, name rt.Text) rt.List[rt.Text] {
 
 var kept_scope_ShortEndings rt.Constant[rt.List[rt.Text]]
 
-// scope_ShortEndings is «Short endings», from scope.flang:99.
+// scope_ShortEndings is «Short endings».
+//
+//line scope.flang:99
 func scope_ShortEndings() rt.List[rt.Text] {
 	return kept_scope_ShortEndings.Get(func() rt.List[rt.Text] {
 		return rt.Split(rt.Counted("ов ев ёв ей ий ый ая яя ое ее ую юю ых их ах ях ам ям ом ем ём ой", 65), rt.ASCII(" "))
 	})
 }
 
-// scope_Stem is «Stem», from scope.flang:77.
+// scope_Stem is «Stem».
+//
+//line scope.flang:77
 func scope_Stem(word rt.Text) rt.Text {
-	size := int64(word.Len())
-	if (size < int64(4)) || (int64(rt.Rune(word.At(rt.Offset[int64](size, 1.0)))) < int64(1024)) {
+	size := float64(word.Len())
+	if (size < 4.0) || (rt.Code(word.At(rt.Offset(size, 1.0))) < 1024.0) {
 		return word
 	}
-	holds := size >= int64(6)
+	holds := size >= 6.0
 	if holds {
 		value := scope_LongEndings()
-		holds = flang_MemberListString(value, word.Substring(rt.Convert[float64](size) - 2.0, rt.Convert[float64](size), 1.0))
+		holds = flang_MemberListString(value, word.Substring(size-2.0, size, 1.0))
 	}
 	if holds {
-		return word.Substring(1.0, rt.Convert[float64](size) - 3.0, 1.0)
+		return word.Substring(1.0, size-3.0, 1.0)
 	}
-	holds_2 := size >= int64(5)
+	holds_2 := size >= 5.0
 	if holds_2 {
 		value_2 := scope_ShortEndings()
-		holds_2 = flang_MemberListString(value_2, word.Substring(rt.Convert[float64](size) - 1.0, rt.Convert[float64](size), 1.0))
+		holds_2 = flang_MemberListString(value_2, word.Substring(size-1.0, size, 1.0))
 	}
 	if holds_2 {
-		return word.Substring(1.0, rt.Convert[float64](size) - 2.0, 1.0)
+		return word.Substring(1.0, size-2.0, 1.0)
 	}
-	if rt.Contains(rt.Counted("аяуюыиео", 8), word.At(rt.Offset[int64](size, 1.0))) {
-		return word.Substring(1.0, rt.Convert[float64](size) - 1.0, 1.0)
+	if rt.Contains(rt.Counted("аяуюыиео", 8), word.At(rt.Offset(size, 1.0))) {
+		return word.Substring(1.0, size-1.0, 1.0)
 	}
 	return word
 }

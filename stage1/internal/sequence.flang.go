@@ -6,667 +6,679 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
+type sequence_NumberedOfBoolean struct {
+	position float64
+	value    bool
+}
+
 type sequence_NumberedOfBuiltIn struct {
 	position float64
-	value *builtInEntries_BuiltIn
+	value    *builtInEntries_BuiltIn
 }
 
 type sequence_NumberedOfClause struct {
 	position float64
-	value *program_Clause
+	value    *program_Clause
 }
 
 type sequence_NumberedOfDeclaration struct {
 	position float64
-	value *types_Declaration
+	value    *coreTypes_Declaration
 }
 
 type sequence_NumberedOfDeclaration_2 struct {
 	position float64
-	value *coreTypes_Declaration
+	value    *types_Declaration
 }
 
 type sequence_NumberedOfExample struct {
 	position float64
-	value *program_Example
+	value    *program_Example
 }
 
 type sequence_NumberedOfExpression struct {
 	position float64
-	value *syntaxTree_Expression
+	value    *syntaxTree_Expression
 }
 
 type sequence_NumberedOfExpression_2 struct {
 	position float64
-	value *expressions_Expression
+	value    *expressions_Expression
 }
 
 type sequence_NumberedOfExtent struct {
 	position float64
-	value *extents_Extent
+	value    *extents_Extent
 }
 
 type sequence_NumberedOfFall struct {
 	position float64
-	value ranks_Fall
+	value    ranks_Fall
 }
 
 type sequence_NumberedOfField struct {
 	position float64
-	value types_Field
+	value    types_Field
 }
 
 type sequence_NumberedOfField_2 struct {
 	position float64
-	value coreTypes_Field
+	value    coreTypes_Field
 }
 
 type sequence_NumberedOfFinishedOfFunction struct {
 	position float64
-	value finish_FinishedOfFunction
+	value    finish_FinishedOfFunction
 }
 
 type sequence_NumberedOfForm struct {
 	position float64
-	value *builtInEntries_Form
+	value    *builtInEntries_Form
 }
 
 type sequence_NumberedOfFunction struct {
 	position float64
-	value *syntaxTree_Function
+	value    *syntaxTree_Function
 }
 
 type sequence_NumberedOfFunction_2 struct {
 	position float64
-	value *program_Function
+	value    *program_Function
 }
 
 type sequence_NumberedOfFunction_3 struct {
 	position float64
-	value *core_Function
+	value    *core_Function
 }
 
 type sequence_NumberedOfListNumber struct {
 	position float64
-	value rt.List[float64]
+	value    rt.List[float64]
 }
 
 type sequence_NumberedOfLocal struct {
 	position float64
-	value expressions_Local
+	value    expressions_Local
 }
 
 type sequence_NumberedOfLocal_2 struct {
 	position float64
-	value core_Local
+	value    core_Local
 }
 
 type sequence_NumberedOfMapOfNumberAndSource struct {
 	position float64
-	value *map_MapOfNumberAndSource
+	value    *map_MapOfNumberAndSource
 }
 
 type sequence_NumberedOfMeasured struct {
 	position float64
-	value quantities_Measured
+	value    quantities_Measured
 }
 
 type sequence_NumberedOfMember struct {
 	position float64
-	value groups_Member
+	value    groups_Member
 }
 
 type sequence_NumberedOfModule struct {
 	position float64
-	value *program_Module
+	value    *program_Module
 }
 
 type sequence_NumberedOfModule_2 struct {
 	position float64
-	value *linked_Module
+	value    *linked_Module
 }
 
 type sequence_NumberedOfMove struct {
 	position float64
-	value ranks_Move
+	value    ranks_Move
 }
 
 type sequence_NumberedOfName struct {
 	position float64
-	value *syntaxTree_Name
+	value    *syntaxTree_Name
 }
 
 type sequence_NumberedOfNumber struct {
 	position float64
-	value float64
+	value    float64
 }
 
 type sequence_NumberedOfOrigin struct {
 	position float64
-	value parts_Origin
+	value    parts_Origin
 }
 
 type sequence_NumberedOfPairOfColumnAndString struct {
 	position float64
-	value sequence_PairOfColumnAndString
+	value    sequence_PairOfColumnAndString
 }
 
 type sequence_NumberedOfPairOfDemandAndDemand struct {
 	position float64
-	value *sequence_PairOfDemandAndDemand
+	value    *sequence_PairOfDemandAndDemand
 }
 
 type sequence_NumberedOfPairOfFunctionAndListExpression struct {
 	position float64
-	value sequence_PairOfFunctionAndListExpression
+	value    sequence_PairOfFunctionAndListExpression
 }
 
 type sequence_NumberedOfPairOfListNumberAndListNumber struct {
 	position float64
-	value sequence_PairOfListNumberAndListNumber
+	value    sequence_PairOfListNumberAndListNumber
 }
 
 type sequence_NumberedOfPairOfLocalAndNumber struct {
 	position float64
-	value sequence_PairOfLocalAndNumber
+	value    sequence_PairOfLocalAndNumber
 }
 
 type sequence_NumberedOfPairOfNumberAndNumber struct {
 	position float64
-	value sequence_PairOfNumberAndNumber
+	value    sequence_PairOfNumberAndNumber
 }
 
 type sequence_NumberedOfPairOfShapeAndString struct {
 	position float64
-	value sequence_PairOfShapeAndString
+	value    sequence_PairOfShapeAndString
 }
 
 type sequence_NumberedOfParameter struct {
 	position float64
-	value catalogue_Parameter
+	value    catalogue_Parameter
 }
 
 type sequence_NumberedOfProcess struct {
 	position float64
-	value *processes_Process
+	value    *processes_Process
 }
 
 type sequence_NumberedOfQuantity struct {
 	position float64
-	value terms_Quantity
+	value    terms_Quantity
 }
 
 type sequence_NumberedOfShape struct {
 	position float64
-	value *coreTypes_Shape
+	value    *coreTypes_Shape
 }
 
 type sequence_NumberedOfSheet struct {
 	position float64
-	value *rows_Sheet
+	value    *rows_Sheet
 }
 
 type sequence_NumberedOfSlot struct {
 	position float64
-	value *builtInEntries_Slot
+	value    *builtInEntries_Slot
 }
 
 type sequence_NumberedOfSlot_2 struct {
 	position float64
-	value *plans_Slot
+	value    *plans_Slot
 }
 
 type sequence_NumberedOfString struct {
 	position float64
-	value rt.Text
+	value    rt.Text
 }
 
 type sequence_NumberedOfSupervisor struct {
 	position float64
-	value *processes_Supervisor
+	value    *processes_Supervisor
 }
 
 type sequence_NumberedOfSuspect struct {
 	position float64
-	value refute_Suspect
+	value    refute_Suspect
 }
 
 type sequence_NumberedOfTerm struct {
 	position float64
-	value *core_Term
+	value    *core_Term
 }
 
 type sequence_NumberedOfTried struct {
 	position float64
-	value *termination_Tried
+	value    *termination_Tried
 }
 
 type sequence_NumberedOfType struct {
 	position float64
-	value types_Type
+	value    types_Type
 }
 
 type sequence_NumberedOfTypeDeclaration struct {
 	position float64
-	value *syntaxTree_TypeDeclaration
+	value    *syntaxTree_TypeDeclaration
 }
 
 type sequence_NumberedOfUnit struct {
 	position float64
-	value load_Unit
+	value    load_Unit
 }
 
 type sequence_NumberedOfValue struct {
 	position float64
-	value boundaryValues_Value
+	value    boundaryValues_Value
 }
 
 type sequence_PairOfBooleanAndBoolean struct {
-	left bool
+	left  bool
 	right bool
 }
 
 type sequence_PairOfBoundAndBound struct {
-	left bound_Bound
+	left  bound_Bound
 	right bound_Bound
 }
 
 type sequence_PairOfBoundsAndNumber struct {
-	left bounds_Bounds
+	left  bounds_Bounds
 	right float64
 }
 
 type sequence_PairOfCaseAndExpression struct {
-	left expressions_Case
+	left  expressions_Case
 	right *expressions_Expression
 }
 
 type sequence_PairOfClauseAndValue struct {
-	left *program_Clause
+	left  *program_Clause
 	right *known_Value
 }
 
 type sequence_PairOfColumnAndString struct {
-	left table_Column
+	left  table_Column
 	right rt.Text
 }
 
 type sequence_PairOfCostAndCost struct {
-	left *costs_Cost
+	left  *costs_Cost
 	right *costs_Cost
 }
 
 type sequence_PairOfDeclarationAndOwnedOfTypeDeclaration struct {
-	left *types_Declaration
+	left  *types_Declaration
 	right linked_OwnedOfTypeDeclaration
 }
 
 type sequence_PairOfDeclarationAndString struct {
-	left *coreTypes_Declaration
+	left  *coreTypes_Declaration
 	right rt.Text
 }
 
 type sequence_PairOfDemandAndDemand struct {
-	left plans_Demand
+	left  plans_Demand
 	right plans_Demand
 }
 
 type sequence_PairOfEntryAndNumber struct {
-	left expressions_Entry
+	left  expressions_Entry
 	right float64
 }
 
 type sequence_PairOfEntryAndNumberedOfString struct {
-	left syntaxTree_Entry
+	left  syntaxTree_Entry
 	right sequence_NumberedOfString
 }
 
 type sequence_PairOfEntryAndValue struct {
-	left expressions_Entry
+	left  expressions_Entry
 	right *known_Value
 }
 
 type sequence_PairOfEntryOfNumberAndListPieceAndString struct {
-	left map_EntryOfNumberAndListPiece
+	left  map_EntryOfNumberAndListPiece
 	right rt.Text
 }
 
 type sequence_PairOfExportAndFunction struct {
-	left *core_Export
+	left  *core_Export
 	right *core_Function
 }
 
 type sequence_PairOfExpressionAndExpression struct {
-	left *syntaxTree_Expression
+	left  *syntaxTree_Expression
 	right *expressions_Expression
 }
 
 type sequence_PairOfExpressionAndLocal struct {
-	left *expressions_Expression
+	left  *expressions_Expression
 	right expressions_Local
 }
 
 type sequence_PairOfExpressionAndNumber struct {
-	left *expressions_Expression
+	left  *expressions_Expression
 	right float64
 }
 
 type sequence_PairOfExpressionAndOperand struct {
-	left *expressions_Expression
+	left  *expressions_Expression
 	right operations_Operand
 }
 
 type sequence_PairOfExpressionAndPairOfOperandAndString struct {
-	left *expressions_Expression
+	left  *expressions_Expression
 	right sequence_PairOfOperandAndString
 }
 
 type sequence_PairOfExpressionAndType struct {
-	left *expressions_Expression
+	left  *expressions_Expression
 	right types_Type
 }
 
 type sequence_PairOfFieldAndLocal struct {
-	left types_Field
+	left  types_Field
 	right expressions_Local
 }
 
 type sequence_PairOfFieldAndReading struct {
-	left syntaxTree_Field
+	left  syntaxTree_Field
 	right writtenTypes_Reading
 }
 
 type sequence_PairOfFieldAndTerm struct {
-	left types_Field
+	left  types_Field
 	right *core_Term
 }
 
 type sequence_PairOfFieldPatternAndNumberedOfString struct {
-	left syntaxTree_FieldPattern
+	left  syntaxTree_FieldPattern
 	right sequence_NumberedOfString
 }
 
 type sequence_PairOfFunctionAndListExpression struct {
-	left *program_Function
+	left  *program_Function
 	right rt.List[*expressions_Expression]
 }
 
 type sequence_PairOfFunctionAndNode struct {
-	left *program_Function
+	left  *program_Function
 	right callGraph_Node
 }
 
 type sequence_PairOfFunctionAndPairOfListExpressionAndListExpression struct {
-	left *program_Function
+	left  *program_Function
 	right sequence_PairOfListExpressionAndListExpression
 }
 
 type sequence_PairOfFunctionAndString struct {
-	left *core_Function
+	left  *core_Function
 	right rt.Text
 }
 
 type sequence_PairOfGraphAndStep struct {
-	left sizeChange_Graph
+	left  sizeChange_Graph
 	right refusal_Step
 }
 
 type sequence_PairOfListArmAndMapOfStringAndBoolean struct {
-	left rt.List[statements_Arm]
+	left  rt.List[statements_Arm]
 	right *map_MapOfStringAndBoolean
 }
 
 type sequence_PairOfListEntryAndListExpression struct {
-	left rt.List[expressions_Entry]
+	left  rt.List[expressions_Entry]
 	right rt.List[*expressions_Expression]
 }
 
 type sequence_PairOfListExpressionAndListExpression struct {
-	left rt.List[*expressions_Expression]
+	left  rt.List[*expressions_Expression]
 	right rt.List[*expressions_Expression]
 }
 
 type sequence_PairOfListLocalAndListNumber struct {
-	left rt.List[core_Local]
+	left  rt.List[core_Local]
 	right rt.List[float64]
 }
 
 type sequence_PairOfListNumberAndListNumber struct {
-	left rt.List[float64]
+	left  rt.List[float64]
 	right rt.List[float64]
 }
 
 type sequence_PairOfListOriginAndListCall struct {
-	left rt.List[parts_Origin]
+	left  rt.List[parts_Origin]
 	right rt.List[*parts_Call]
 }
 
 type sequence_PairOfListRecursionAndListRecursion struct {
-	left rt.List[*costs_Recursion]
+	left  rt.List[*costs_Recursion]
 	right rt.List[*costs_Recursion]
 }
 
 type sequence_PairOfListStringAndMapOfStringAndBoolean struct {
-	left rt.List[rt.Text]
+	left  rt.List[rt.Text]
 	right *map_MapOfStringAndBoolean
 }
 
 type sequence_PairOfListTypeAndType struct {
-	left rt.List[coreTypes_Type]
+	left  rt.List[coreTypes_Type]
 	right coreTypes_Type
 }
 
 type sequence_PairOfLocalAndLocal struct {
-	left expressions_Local
+	left  expressions_Local
 	right expressions_Local
 }
 
 type sequence_PairOfLocalAndNumber struct {
-	left expressions_Local
+	left  expressions_Local
 	right float64
 }
 
 type sequence_PairOfLocalAndNumber_2 struct {
-	left core_Local
+	left  core_Local
 	right float64
 }
 
+type sequence_PairOfLocalAndRanged struct {
+	left  core_Local
+	right wholeOperations_Ranged
+}
+
 type sequence_PairOfLocalAndTerm struct {
-	left core_Local
+	left  core_Local
 	right *core_Term
 }
 
 type sequence_PairOfMemberAndBound struct {
-	left cycleBounds_Member
+	left  cycleBounds_Member
 	right bound_Bound
 }
 
 type sequence_PairOfMoveAndMaybeOfQuantity struct {
-	left ranks_Move
+	left  ranks_Move
 	right *maybe_MaybeOfQuantity
 }
 
 type sequence_PairOfNameAndReading struct {
-	left *syntaxTree_Name
+	left  *syntaxTree_Name
 	right writtenTypes_Reading
 }
 
 type sequence_PairOfNumberAndBound struct {
-	left float64
+	left  float64
 	right bound_Bound
 }
 
 type sequence_PairOfNumberAndListAction struct {
-	left float64
+	left  float64
 	right rt.List[*causes_Action]
 }
 
 type sequence_PairOfNumberAndListBoolean struct {
-	left float64
+	left  float64
 	right rt.List[bool]
 }
 
 type sequence_PairOfNumberAndNumber struct {
-	left float64
+	left  float64
 	right float64
 }
 
 type sequence_PairOfNumberAndTerm struct {
-	left float64
+	left  float64
 	right *core_Term
 }
 
 type sequence_PairOfNumberedOfStringAndPairOfBooleanAndBoolean struct {
-	left sequence_NumberedOfString
+	left  sequence_NumberedOfString
 	right sequence_PairOfBooleanAndBoolean
 }
 
 type sequence_PairOfOperandAndString struct {
-	left operations_Operand
+	left  operations_Operand
 	right rt.Text
 }
 
 type sequence_PairOfOwnedOfFunctionAndSignature struct {
-	left linked_OwnedOfFunction
+	left  linked_OwnedOfFunction
 	right *catalogue_Signature
 }
 
 type sequence_PairOfPairOfExportAndFunctionAndString struct {
-	left sequence_PairOfExportAndFunction
+	left  sequence_PairOfExportAndFunction
 	right rt.Text
 }
 
 type sequence_PairOfPairOfNumberAndNumberAndPairOfLocalAndLocal struct {
-	left sequence_PairOfNumberAndNumber
+	left  sequence_PairOfNumberAndNumber
 	right *sequence_PairOfLocalAndLocal
 }
 
 type sequence_PairOfPatternAndListTest struct {
-	left *syntaxTree_Pattern
+	left  *syntaxTree_Pattern
 	right rt.List[*cover_Test]
 }
 
 type sequence_PairOfProcessAndListDiagnostic struct {
-	left *processes_Process
+	left  *processes_Process
 	right rt.List[*span_Diagnostic]
 }
 
 type sequence_PairOfProcessAndProcess struct {
-	left *processes_Process
+	left  *processes_Process
 	right *processes_Process
 }
 
 type sequence_PairOfQuantityAndNumber struct {
-	left assertions_Quantity
+	left  assertions_Quantity
 	right float64
 }
 
 type sequence_PairOfRecursionAndListOrigin struct {
-	left *costs_Recursion
+	left  *costs_Recursion
 	right rt.List[parts_Origin]
 }
 
 type sequence_PairOfScopeAndState struct {
-	left state_Scope
+	left  state_Scope
 	right *state_State
 }
 
 type sequence_PairOfSearchAndListListNumber struct {
-	left graph_Search
+	left  graph_Search
 	right rt.List[rt.List[float64]]
 }
 
 type sequence_PairOfShapeAndDocument struct {
-	left *coreTypes_Shape
+	left  *coreTypes_Shape
 	right layout_Document
 }
 
 type sequence_PairOfShapeAndShape struct {
-	left types_Shape
+	left  types_Shape
 	right *coreTypes_Shape
 }
 
 type sequence_PairOfShapeAndString struct {
-	left *coreTypes_Shape
+	left  *coreTypes_Shape
 	right rt.Text
 }
 
 type sequence_PairOfStringAndField struct {
-	left rt.Text
+	left  rt.Text
 	right coreTypes_Field
 }
 
 type sequence_PairOfStringAndListString struct {
-	left rt.Text
+	left  rt.Text
 	right rt.List[rt.Text]
 }
 
 type sequence_PairOfStringAndLocal struct {
-	left rt.Text
+	left  rt.Text
 	right core_Local
 }
 
 type sequence_PairOfStringAndNumber struct {
-	left rt.Text
+	left  rt.Text
 	right float64
 }
 
 type sequence_PairOfStringAndNumberedOfString struct {
-	left rt.Text
+	left  rt.Text
 	right sequence_NumberedOfString
 }
 
 type sequence_PairOfStringAndTerm struct {
-	left rt.Text
+	left  rt.Text
 	right *core_Term
 }
 
 type sequence_PairOfStringAndType struct {
-	left rt.Text
+	left  rt.Text
 	right types_Type
 }
 
 type sequence_PairOfSymbolAndSymbol struct {
-	left *symbols_Symbol
+	left  *symbols_Symbol
 	right *symbols_Symbol
 }
 
 type sequence_PairOfTermAndTerm struct {
-	left *core_Term
+	left  *core_Term
 	right *core_Term
 }
 
 type sequence_PairOfTypeAndNumber struct {
-	left types_Type
+	left  types_Type
 	right float64
 }
 
 type sequence_PairOfTypeAndType struct {
-	left types_Type
+	left  types_Type
 	right types_Type
 }
 
 type sequence_PairOfTypeAndType_2 struct {
-	left coreTypes_Type
+	left  coreTypes_Type
 	right coreTypes_Type
 }
 
 type sequence_PairOfTypeAndValue struct {
-	left types_Type
+	left  types_Type
 	right *known_Value
 }
 
 type sequence_PairOfValueAndCode struct {
-	left *statements_Value
+	left  *statements_Value
 	right *goPrimitives_Code
 }
 
 type sequence_PairOfVariableAndValue struct {
-	left statements_Variable
+	left  statements_Variable
 	right *statements_Value
 }
 
-// sequence_ConcatAssertion is «Concat Assertion», from sequence.flang:17.
+// sequence_ConcatAssertion is «Concat Assertion».
+//
+//line sequence.flang:17
 func sequence_ConcatAssertion(front rt.List[assertions_Assertion], back rt.List[assertions_Assertion]) rt.List[assertions_Assertion] {
 	if rt.IsEmpty(front) {
 		return back
@@ -678,7 +690,9 @@ func sequence_ConcatAssertion(front rt.List[assertions_Assertion], back rt.List[
 	return rt.Close(whole, front)
 }
 
-// sequence_ConcatCause is «Concat Cause», from sequence.flang:17.
+// sequence_ConcatCause is «Concat Cause».
+//
+//line sequence.flang:17
 func sequence_ConcatCause(front rt.List[*causes_Cause], back rt.List[*causes_Cause]) rt.List[*causes_Cause] {
 	if rt.IsEmpty(front) {
 		return back
@@ -690,7 +704,9 @@ func sequence_ConcatCause(front rt.List[*causes_Cause], back rt.List[*causes_Cau
 	return rt.Close(whole, front)
 }
 
-// sequence_ConcatClause is «Concat Clause», from sequence.flang:17.
+// sequence_ConcatClause is «Concat Clause».
+//
+//line sequence.flang:17
 func sequence_ConcatClause(front rt.List[*program_Clause], back rt.List[*program_Clause]) rt.List[*program_Clause] {
 	if rt.IsEmpty(front) {
 		return back
@@ -702,7 +718,9 @@ func sequence_ConcatClause(front rt.List[*program_Clause], back rt.List[*program
 	return rt.Close(whole, front)
 }
 
-// sequence_ConcatDeclaration is «Concat Declaration», from sequence.flang:17.
+// sequence_ConcatDeclaration is «Concat Declaration».
+//
+//line sequence.flang:17
 func sequence_ConcatDeclaration(front rt.List[*types_Declaration], back rt.List[*types_Declaration]) rt.List[*types_Declaration] {
 	if rt.IsEmpty(front) {
 		return back
@@ -714,7 +732,9 @@ func sequence_ConcatDeclaration(front rt.List[*types_Declaration], back rt.List[
 	return rt.Close(whole, front)
 }
 
-// sequence_ConcatDiagnostic is «Concat Diagnostic», from sequence.flang:17.
+// sequence_ConcatDiagnostic is «Concat Diagnostic».
+//
+//line sequence.flang:17
 func sequence_ConcatDiagnostic(front rt.List[*span_Diagnostic], back rt.List[*span_Diagnostic]) rt.List[*span_Diagnostic] {
 	if rt.IsEmpty(front) {
 		return back
@@ -726,7 +746,9 @@ func sequence_ConcatDiagnostic(front rt.List[*span_Diagnostic], back rt.List[*sp
 	return rt.Close(whole, front)
 }
 
-// sequence_ConcatDocument is «Concat Document», from sequence.flang:17.
+// sequence_ConcatDocument is «Concat Document».
+//
+//line sequence.flang:17
 func sequence_ConcatDocument(front rt.List[layout_Document], back rt.List[layout_Document]) rt.List[layout_Document] {
 	if rt.IsEmpty(front) {
 		return back
@@ -738,7 +760,9 @@ func sequence_ConcatDocument(front rt.List[layout_Document], back rt.List[layout
 	return rt.Close(whole, front)
 }
 
-// sequence_ConcatEdge is «Concat Edge», from sequence.flang:17.
+// sequence_ConcatEdge is «Concat Edge».
+//
+//line sequence.flang:17
 func sequence_ConcatEdge(front rt.List[sizeChange_Edge], back rt.List[sizeChange_Edge]) rt.List[sizeChange_Edge] {
 	if rt.IsEmpty(front) {
 		return back
@@ -750,7 +774,9 @@ func sequence_ConcatEdge(front rt.List[sizeChange_Edge], back rt.List[sizeChange
 	return rt.Close(whole, front)
 }
 
-// sequence_ConcatEdge_2 is «Concat Edge», from sequence.flang:17.
+// sequence_ConcatEdge_2 is «Concat Edge».
+//
+//line sequence.flang:17
 func sequence_ConcatEdge_2(front rt.List[*load_Edge], back rt.List[*load_Edge]) rt.List[*load_Edge] {
 	if rt.IsEmpty(front) {
 		return back
@@ -762,7 +788,9 @@ func sequence_ConcatEdge_2(front rt.List[*load_Edge], back rt.List[*load_Edge]) 
 	return rt.Close(whole, front)
 }
 
-// sequence_ConcatExpression is «Concat Expression», from sequence.flang:17.
+// sequence_ConcatExpression is «Concat Expression».
+//
+//line sequence.flang:17
 func sequence_ConcatExpression(front rt.List[*expressions_Expression], back rt.List[*expressions_Expression]) rt.List[*expressions_Expression] {
 	if rt.IsEmpty(front) {
 		return back
@@ -774,7 +802,9 @@ func sequence_ConcatExpression(front rt.List[*expressions_Expression], back rt.L
 	return rt.Close(whole, front)
 }
 
-// sequence_ConcatFailure is «Concat Failure», from sequence.flang:17.
+// sequence_ConcatFailure is «Concat Failure».
+//
+//line sequence.flang:17
 func sequence_ConcatFailure(front rt.List[*rows_Failure], back rt.List[*rows_Failure]) rt.List[*rows_Failure] {
 	if rt.IsEmpty(front) {
 		return back
@@ -786,7 +816,9 @@ func sequence_ConcatFailure(front rt.List[*rows_Failure], back rt.List[*rows_Fai
 	return rt.Close(whole, front)
 }
 
-// sequence_ConcatFile is «Concat File», from sequence.flang:17.
+// sequence_ConcatFile is «Concat File».
+//
+//line sequence.flang:17
 func sequence_ConcatFile(front rt.List[span_File], back rt.List[span_File]) rt.List[span_File] {
 	if rt.IsEmpty(front) {
 		return back
@@ -798,7 +830,9 @@ func sequence_ConcatFile(front rt.List[span_File], back rt.List[span_File]) rt.L
 	return rt.Close(whole, front)
 }
 
-// sequence_ConcatFunction is «Concat Function», from sequence.flang:17.
+// sequence_ConcatFunction is «Concat Function».
+//
+//line sequence.flang:17
 func sequence_ConcatFunction(front rt.List[*syntaxTree_Function], back rt.List[*syntaxTree_Function]) rt.List[*syntaxTree_Function] {
 	if rt.IsEmpty(front) {
 		return back
@@ -810,7 +844,9 @@ func sequence_ConcatFunction(front rt.List[*syntaxTree_Function], back rt.List[*
 	return rt.Close(whole, front)
 }
 
-// sequence_ConcatFunction_2 is «Concat Function», from sequence.flang:17.
+// sequence_ConcatFunction_2 is «Concat Function».
+//
+//line sequence.flang:17
 func sequence_ConcatFunction_2(front rt.List[*core_Function], back rt.List[*core_Function]) rt.List[*core_Function] {
 	if rt.IsEmpty(front) {
 		return back
@@ -822,7 +858,9 @@ func sequence_ConcatFunction_2(front rt.List[*core_Function], back rt.List[*core
 	return rt.Close(whole, front)
 }
 
-// sequence_ConcatLink is «Concat Link», from sequence.flang:17.
+// sequence_ConcatLink is «Concat Link».
+//
+//line sequence.flang:17
 func sequence_ConcatLink(front rt.List[*callGraph_Link], back rt.List[*callGraph_Link]) rt.List[*callGraph_Link] {
 	if rt.IsEmpty(front) {
 		return back
@@ -834,7 +872,9 @@ func sequence_ConcatLink(front rt.List[*callGraph_Link], back rt.List[*callGraph
 	return rt.Close(whole, front)
 }
 
-// sequence_ConcatListNumber is «Concat list number», from sequence.flang:17.
+// sequence_ConcatListNumber is «Concat list number».
+//
+//line sequence.flang:17
 func sequence_ConcatListNumber(front rt.List[rt.List[float64]], back rt.List[rt.List[float64]]) rt.List[rt.List[float64]] {
 	if rt.IsEmpty(front) {
 		return back
@@ -846,7 +886,9 @@ func sequence_ConcatListNumber(front rt.List[rt.List[float64]], back rt.List[rt.
 	return rt.Close(whole, front)
 }
 
-// sequence_ConcatListString is «Concat list string», from sequence.flang:17.
+// sequence_ConcatListString is «Concat list string».
+//
+//line sequence.flang:17
 func sequence_ConcatListString(front rt.List[rt.List[rt.Text]], back rt.List[rt.List[rt.Text]]) rt.List[rt.List[rt.Text]] {
 	if rt.IsEmpty(front) {
 		return back
@@ -858,7 +900,9 @@ func sequence_ConcatListString(front rt.List[rt.List[rt.Text]], back rt.List[rt.
 	return rt.Close(whole, front)
 }
 
-// sequence_ConcatLocal is «Concat Local», from sequence.flang:17.
+// sequence_ConcatLocal is «Concat Local».
+//
+//line sequence.flang:17
 func sequence_ConcatLocal(front rt.List[core_Local], back rt.List[core_Local]) rt.List[core_Local] {
 	if rt.IsEmpty(front) {
 		return back
@@ -870,7 +914,9 @@ func sequence_ConcatLocal(front rt.List[core_Local], back rt.List[core_Local]) r
 	return rt.Close(whole, front)
 }
 
-// sequence_ConcatMember is «Concat Member», from sequence.flang:17.
+// sequence_ConcatMember is «Concat Member».
+//
+//line sequence.flang:17
 func sequence_ConcatMember(front rt.List[jSON_Member], back rt.List[jSON_Member]) rt.List[jSON_Member] {
 	if rt.IsEmpty(front) {
 		return back
@@ -882,7 +928,9 @@ func sequence_ConcatMember(front rt.List[jSON_Member], back rt.List[jSON_Member]
 	return rt.Close(whole, front)
 }
 
-// sequence_ConcatNeed is «Concat Need», from sequence.flang:17.
+// sequence_ConcatNeed is «Concat Need».
+//
+//line sequence.flang:17
 func sequence_ConcatNeed(front rt.List[workspace_Need], back rt.List[workspace_Need]) rt.List[workspace_Need] {
 	if rt.IsEmpty(front) {
 		return back
@@ -894,7 +942,9 @@ func sequence_ConcatNeed(front rt.List[workspace_Need], back rt.List[workspace_N
 	return rt.Close(whole, front)
 }
 
-// sequence_ConcatNumber is «Concat number», from sequence.flang:17.
+// sequence_ConcatNumber is «Concat number».
+//
+//line sequence.flang:17
 func sequence_ConcatNumber(front rt.List[float64], back rt.List[float64]) rt.List[float64] {
 	if rt.IsEmpty(front) {
 		return back
@@ -906,7 +956,9 @@ func sequence_ConcatNumber(front rt.List[float64], back rt.List[float64]) rt.Lis
 	return rt.Close(whole, front)
 }
 
-// sequence_ConcatPairOfListRecursionAndListRecursion is «Concat Pair of list Recursion and list Recursion», from sequence.flang:17.
+// sequence_ConcatPairOfListRecursionAndListRecursion is «Concat Pair of list Recursion and list Recursion».
+//
+//line sequence.flang:17
 func sequence_ConcatPairOfListRecursionAndListRecursion(front rt.List[sequence_PairOfListRecursionAndListRecursion], back rt.List[sequence_PairOfListRecursionAndListRecursion]) rt.List[sequence_PairOfListRecursionAndListRecursion] {
 	if rt.IsEmpty(front) {
 		return back
@@ -918,7 +970,9 @@ func sequence_ConcatPairOfListRecursionAndListRecursion(front rt.List[sequence_P
 	return rt.Close(whole, front)
 }
 
-// sequence_ConcatPiece is «Concat Piece», from sequence.flang:17.
+// sequence_ConcatPiece is «Concat Piece».
+//
+//line sequence.flang:17
 func sequence_ConcatPiece(front rt.List[goProject_Piece], back rt.List[goProject_Piece]) rt.List[goProject_Piece] {
 	if rt.IsEmpty(front) {
 		return back
@@ -930,7 +984,9 @@ func sequence_ConcatPiece(front rt.List[goProject_Piece], back rt.List[goProject
 	return rt.Close(whole, front)
 }
 
-// sequence_ConcatQuantity is «Concat Quantity», from sequence.flang:17.
+// sequence_ConcatQuantity is «Concat Quantity».
+//
+//line sequence.flang:17
 func sequence_ConcatQuantity(front rt.List[terms_Quantity], back rt.List[terms_Quantity]) rt.List[terms_Quantity] {
 	if rt.IsEmpty(front) {
 		return back
@@ -942,7 +998,9 @@ func sequence_ConcatQuantity(front rt.List[terms_Quantity], back rt.List[terms_Q
 	return rt.Close(whole, front)
 }
 
-// sequence_ConcatQuestion is «Concat Question», from sequence.flang:17.
+// sequence_ConcatQuestion is «Concat Question».
+//
+//line sequence.flang:17
 func sequence_ConcatQuestion(front rt.List[unicode_Question], back rt.List[unicode_Question]) rt.List[unicode_Question] {
 	if rt.IsEmpty(front) {
 		return back
@@ -954,7 +1012,9 @@ func sequence_ConcatQuestion(front rt.List[unicode_Question], back rt.List[unico
 	return rt.Close(whole, front)
 }
 
-// sequence_ConcatRecursion is «Concat Recursion», from sequence.flang:17.
+// sequence_ConcatRecursion is «Concat Recursion».
+//
+//line sequence.flang:17
 func sequence_ConcatRecursion(front rt.List[*costs_Recursion], back rt.List[*costs_Recursion]) rt.List[*costs_Recursion] {
 	if rt.IsEmpty(front) {
 		return back
@@ -966,7 +1026,9 @@ func sequence_ConcatRecursion(front rt.List[*costs_Recursion], back rt.List[*cos
 	return rt.Close(whole, front)
 }
 
-// sequence_ConcatSample is «Concat Sample», from sequence.flang:17.
+// sequence_ConcatSample is «Concat Sample».
+//
+//line sequence.flang:17
 func sequence_ConcatSample(front rt.List[boundaryValues_Sample], back rt.List[boundaryValues_Sample]) rt.List[boundaryValues_Sample] {
 	if rt.IsEmpty(front) {
 		return back
@@ -978,7 +1040,9 @@ func sequence_ConcatSample(front rt.List[boundaryValues_Sample], back rt.List[bo
 	return rt.Close(whole, front)
 }
 
-// sequence_ConcatSheet is «Concat Sheet», from sequence.flang:17.
+// sequence_ConcatSheet is «Concat Sheet».
+//
+//line sequence.flang:17
 func sequence_ConcatSheet(front rt.List[*rows_Sheet], back rt.List[*rows_Sheet]) rt.List[*rows_Sheet] {
 	if rt.IsEmpty(front) {
 		return back
@@ -990,7 +1054,9 @@ func sequence_ConcatSheet(front rt.List[*rows_Sheet], back rt.List[*rows_Sheet])
 	return rt.Close(whole, front)
 }
 
-// sequence_ConcatSite is «Concat Site», from sequence.flang:17.
+// sequence_ConcatSite is «Concat Site».
+//
+//line sequence.flang:17
 func sequence_ConcatSite(front rt.List[*sites_Site], back rt.List[*sites_Site]) rt.List[*sites_Site] {
 	if rt.IsEmpty(front) {
 		return back
@@ -1002,7 +1068,9 @@ func sequence_ConcatSite(front rt.List[*sites_Site], back rt.List[*sites_Site]) 
 	return rt.Close(whole, front)
 }
 
-// sequence_ConcatString is «Concat string», from sequence.flang:17.
+// sequence_ConcatString is «Concat string».
+//
+//line sequence.flang:17
 func sequence_ConcatString(front rt.List[rt.Text], back rt.List[rt.Text]) rt.List[rt.Text] {
 	if rt.IsEmpty(front) {
 		return back
@@ -1014,7 +1082,9 @@ func sequence_ConcatString(front rt.List[rt.Text], back rt.List[rt.Text]) rt.Lis
 	return rt.Close(whole, front)
 }
 
-// sequence_ConcatSymbol is «Concat Symbol», from sequence.flang:17.
+// sequence_ConcatSymbol is «Concat Symbol».
+//
+//line sequence.flang:17
 func sequence_ConcatSymbol(front rt.List[*symbols_Symbol], back rt.List[*symbols_Symbol]) rt.List[*symbols_Symbol] {
 	if rt.IsEmpty(front) {
 		return back
@@ -1026,7 +1096,9 @@ func sequence_ConcatSymbol(front rt.List[*symbols_Symbol], back rt.List[*symbols
 	return rt.Close(whole, front)
 }
 
-// sequence_ConcatTerm is «Concat Term», from sequence.flang:17.
+// sequence_ConcatTerm is «Concat Term».
+//
+//line sequence.flang:17
 func sequence_ConcatTerm(front rt.List[polynomials_Term], back rt.List[polynomials_Term]) rt.List[polynomials_Term] {
 	if rt.IsEmpty(front) {
 		return back
@@ -1038,7 +1110,9 @@ func sequence_ConcatTerm(front rt.List[polynomials_Term], back rt.List[polynomia
 	return rt.Close(whole, front)
 }
 
-// sequence_ConcatTerm_2 is «Concat Term», from sequence.flang:17.
+// sequence_ConcatTerm_2 is «Concat Term».
+//
+//line sequence.flang:17
 func sequence_ConcatTerm_2(front rt.List[*core_Term], back rt.List[*core_Term]) rt.List[*core_Term] {
 	if rt.IsEmpty(front) {
 		return back
@@ -1050,7 +1124,9 @@ func sequence_ConcatTerm_2(front rt.List[*core_Term], back rt.List[*core_Term]) 
 	return rt.Close(whole, front)
 }
 
-// sequence_ConcatUnit is «Concat Unit», from sequence.flang:17.
+// sequence_ConcatUnit is «Concat Unit».
+//
+//line sequence.flang:17
 func sequence_ConcatUnit(front rt.List[load_Unit], back rt.List[load_Unit]) rt.List[load_Unit] {
 	if rt.IsEmpty(front) {
 		return back
@@ -1062,7 +1138,9 @@ func sequence_ConcatUnit(front rt.List[load_Unit], back rt.List[load_Unit]) rt.L
 	return rt.Close(whole, front)
 }
 
-// sequence_ConcatValue is «Concat Value», from sequence.flang:17.
+// sequence_ConcatValue is «Concat Value».
+//
+//line sequence.flang:17
 func sequence_ConcatValue(front rt.List[*known_Value], back rt.List[*known_Value]) rt.List[*known_Value] {
 	if rt.IsEmpty(front) {
 		return back
@@ -1074,7 +1152,9 @@ func sequence_ConcatValue(front rt.List[*known_Value], back rt.List[*known_Value
 	return rt.Close(whole, front)
 }
 
-// sequence_ConcatValue_2 is «Concat Value», from sequence.flang:17.
+// sequence_ConcatValue_2 is «Concat Value».
+//
+//line sequence.flang:17
 func sequence_ConcatValue_2(front rt.List[boundaryValues_Value], back rt.List[boundaryValues_Value]) rt.List[boundaryValues_Value] {
 	if rt.IsEmpty(front) {
 		return back
@@ -1086,7 +1166,9 @@ func sequence_ConcatValue_2(front rt.List[boundaryValues_Value], back rt.List[bo
 	return rt.Close(whole, front)
 }
 
-// sequence_DropDeclaration is «Drop Declaration», from sequence.flang:84.
+// sequence_DropDeclaration is «Drop Declaration».
+//
+//line sequence.flang:84
 func sequence_DropDeclaration(items rt.List[*types_Declaration], count float64) rt.List[*types_Declaration] {
 	for {
 		holds := !rt.IsEmpty(items)
@@ -1095,14 +1177,16 @@ func sequence_DropDeclaration(items rt.List[*types_Declaration], count float64) 
 		}
 		if holds {
 			rest_2 := rt.Tail(items)
-			items, count = rest_2, count - 1.0
+			items, count = rest_2, count-1.0
 			continue
 		}
 		return items
 	}
 }
 
-// sequence_DropDemand is «Drop Demand», from sequence.flang:84.
+// sequence_DropDemand is «Drop Demand».
+//
+//line sequence.flang:84
 func sequence_DropDemand(items rt.List[plans_Demand], count float64) rt.List[plans_Demand] {
 	for {
 		holds := !rt.IsEmpty(items)
@@ -1111,14 +1195,16 @@ func sequence_DropDemand(items rt.List[plans_Demand], count float64) rt.List[pla
 		}
 		if holds {
 			rest_2 := rt.Tail(items)
-			items, count = rest_2, count - 1.0
+			items, count = rest_2, count-1.0
 			continue
 		}
 		return items
 	}
 }
 
-// sequence_DropDiagnostic is «Drop Diagnostic», from sequence.flang:84.
+// sequence_DropDiagnostic is «Drop Diagnostic».
+//
+//line sequence.flang:84
 func sequence_DropDiagnostic(items rt.List[*span_Diagnostic], count float64) rt.List[*span_Diagnostic] {
 	for {
 		holds := !rt.IsEmpty(items)
@@ -1127,14 +1213,16 @@ func sequence_DropDiagnostic(items rt.List[*span_Diagnostic], count float64) rt.
 		}
 		if holds {
 			rest_2 := rt.Tail(items)
-			items, count = rest_2, count - 1.0
+			items, count = rest_2, count-1.0
 			continue
 		}
 		return items
 	}
 }
 
-// sequence_DropFailure is «Drop Failure», from sequence.flang:84.
+// sequence_DropFailure is «Drop Failure».
+//
+//line sequence.flang:84
 func sequence_DropFailure(items rt.List[*rows_Failure], count float64) rt.List[*rows_Failure] {
 	for {
 		holds := !rt.IsEmpty(items)
@@ -1143,14 +1231,16 @@ func sequence_DropFailure(items rt.List[*rows_Failure], count float64) rt.List[*
 		}
 		if holds {
 			rest_2 := rt.Tail(items)
-			items, count = rest_2, count - 1.0
+			items, count = rest_2, count-1.0
 			continue
 		}
 		return items
 	}
 }
 
-// sequence_DropListValue is «Drop list Value», from sequence.flang:84.
+// sequence_DropListValue is «Drop list Value».
+//
+//line sequence.flang:84
 func sequence_DropListValue(items rt.List[rt.List[boundaryValues_Value]], count float64) rt.List[rt.List[boundaryValues_Value]] {
 	for {
 		holds := !rt.IsEmpty(items)
@@ -1159,14 +1249,16 @@ func sequence_DropListValue(items rt.List[rt.List[boundaryValues_Value]], count 
 		}
 		if holds {
 			rest_2 := rt.Tail(items)
-			items, count = rest_2, count - 1.0
+			items, count = rest_2, count-1.0
 			continue
 		}
 		return items
 	}
 }
 
-// sequence_DropNumber is «Drop number», from sequence.flang:84.
+// sequence_DropNumber is «Drop number».
+//
+//line sequence.flang:84
 func sequence_DropNumber(items rt.List[float64], count float64) rt.List[float64] {
 	for {
 		holds := !rt.IsEmpty(items)
@@ -1175,14 +1267,16 @@ func sequence_DropNumber(items rt.List[float64], count float64) rt.List[float64]
 		}
 		if holds {
 			rest_2 := rt.Tail(items)
-			items, count = rest_2, count - 1.0
+			items, count = rest_2, count-1.0
 			continue
 		}
 		return items
 	}
 }
 
-// sequence_DropPairOfTypeAndType is «Drop Pair of Type and Type», from sequence.flang:84.
+// sequence_DropPairOfTypeAndType is «Drop Pair of Type and Type».
+//
+//line sequence.flang:84
 func sequence_DropPairOfTypeAndType(items rt.List[sequence_PairOfTypeAndType], count float64) rt.List[sequence_PairOfTypeAndType] {
 	for {
 		holds := !rt.IsEmpty(items)
@@ -1191,14 +1285,16 @@ func sequence_DropPairOfTypeAndType(items rt.List[sequence_PairOfTypeAndType], c
 		}
 		if holds {
 			rest_2 := rt.Tail(items)
-			items, count = rest_2, count - 1.0
+			items, count = rest_2, count-1.0
 			continue
 		}
 		return items
 	}
 }
 
-// sequence_DropPiece is «Drop Piece», from sequence.flang:84.
+// sequence_DropPiece is «Drop Piece».
+//
+//line sequence.flang:84
 func sequence_DropPiece(items rt.List[goProject_Piece], count float64) rt.List[goProject_Piece] {
 	for {
 		holds := !rt.IsEmpty(items)
@@ -1207,14 +1303,16 @@ func sequence_DropPiece(items rt.List[goProject_Piece], count float64) rt.List[g
 		}
 		if holds {
 			rest_2 := rt.Tail(items)
-			items, count = rest_2, count - 1.0
+			items, count = rest_2, count-1.0
 			continue
 		}
 		return items
 	}
 }
 
-// sequence_DropSample is «Drop Sample», from sequence.flang:84.
+// sequence_DropSample is «Drop Sample».
+//
+//line sequence.flang:84
 func sequence_DropSample(items rt.List[boundaryValues_Sample], count float64) rt.List[boundaryValues_Sample] {
 	for {
 		holds := !rt.IsEmpty(items)
@@ -1223,14 +1321,16 @@ func sequence_DropSample(items rt.List[boundaryValues_Sample], count float64) rt
 		}
 		if holds {
 			rest_2 := rt.Tail(items)
-			items, count = rest_2, count - 1.0
+			items, count = rest_2, count-1.0
 			continue
 		}
 		return items
 	}
 }
 
-// sequence_DropSheet is «Drop Sheet», from sequence.flang:84.
+// sequence_DropSheet is «Drop Sheet».
+//
+//line sequence.flang:84
 func sequence_DropSheet(items rt.List[*rows_Sheet], count float64) rt.List[*rows_Sheet] {
 	for {
 		holds := !rt.IsEmpty(items)
@@ -1239,14 +1339,16 @@ func sequence_DropSheet(items rt.List[*rows_Sheet], count float64) rt.List[*rows
 		}
 		if holds {
 			rest_2 := rt.Tail(items)
-			items, count = rest_2, count - 1.0
+			items, count = rest_2, count-1.0
 			continue
 		}
 		return items
 	}
 }
 
-// sequence_DropSite is «Drop Site», from sequence.flang:84.
+// sequence_DropSite is «Drop Site».
+//
+//line sequence.flang:84
 func sequence_DropSite(items rt.List[*sites_Site], count float64) rt.List[*sites_Site] {
 	for {
 		holds := !rt.IsEmpty(items)
@@ -1255,14 +1357,16 @@ func sequence_DropSite(items rt.List[*sites_Site], count float64) rt.List[*sites
 		}
 		if holds {
 			rest_2 := rt.Tail(items)
-			items, count = rest_2, count - 1.0
+			items, count = rest_2, count-1.0
 			continue
 		}
 		return items
 	}
 }
 
-// sequence_DropString is «Drop string», from sequence.flang:84.
+// sequence_DropString is «Drop string».
+//
+//line sequence.flang:84
 func sequence_DropString(items rt.List[rt.Text], count float64) rt.List[rt.Text] {
 	for {
 		holds := !rt.IsEmpty(items)
@@ -1271,14 +1375,16 @@ func sequence_DropString(items rt.List[rt.Text], count float64) rt.List[rt.Text]
 		}
 		if holds {
 			rest_2 := rt.Tail(items)
-			items, count = rest_2, count - 1.0
+			items, count = rest_2, count-1.0
 			continue
 		}
 		return items
 	}
 }
 
-// sequence_DropTerm is «Drop Term», from sequence.flang:84.
+// sequence_DropTerm is «Drop Term».
+//
+//line sequence.flang:84
 func sequence_DropTerm(items rt.List[polynomials_Term], count float64) rt.List[polynomials_Term] {
 	for {
 		holds := !rt.IsEmpty(items)
@@ -1287,14 +1393,16 @@ func sequence_DropTerm(items rt.List[polynomials_Term], count float64) rt.List[p
 		}
 		if holds {
 			rest_2 := rt.Tail(items)
-			items, count = rest_2, count - 1.0
+			items, count = rest_2, count-1.0
 			continue
 		}
 		return items
 	}
 }
 
-// sequence_DropTerm_2 is «Drop Term», from sequence.flang:84.
+// sequence_DropTerm_2 is «Drop Term».
+//
+//line sequence.flang:84
 func sequence_DropTerm_2(items rt.List[*core_Term], count float64) rt.List[*core_Term] {
 	for {
 		holds := !rt.IsEmpty(items)
@@ -1303,14 +1411,16 @@ func sequence_DropTerm_2(items rt.List[*core_Term], count float64) rt.List[*core
 		}
 		if holds {
 			rest_2 := rt.Tail(items)
-			items, count = rest_2, count - 1.0
+			items, count = rest_2, count-1.0
 			continue
 		}
 		return items
 	}
 }
 
-// sequence_FlattenCause is «Flatten Cause», from sequence.flang:26.
+// sequence_FlattenCause is «Flatten Cause».
+//
+//line sequence.flang:26
 func sequence_FlattenCause(parts rt.List[rt.List[*causes_Cause]]) rt.List[*causes_Cause] {
 	whole := rt.List[*causes_Cause]{}
 	for _, part := range rt.Items(parts) {
@@ -1319,7 +1429,9 @@ func sequence_FlattenCause(parts rt.List[rt.List[*causes_Cause]]) rt.List[*cause
 	return whole
 }
 
-// sequence_FlattenDiagnostic is «Flatten Diagnostic», from sequence.flang:26.
+// sequence_FlattenDiagnostic is «Flatten Diagnostic».
+//
+//line sequence.flang:26
 func sequence_FlattenDiagnostic(parts rt.List[rt.List[*span_Diagnostic]]) rt.List[*span_Diagnostic] {
 	whole := rt.List[*span_Diagnostic]{}
 	for _, part := range rt.Items(parts) {
@@ -1328,7 +1440,9 @@ func sequence_FlattenDiagnostic(parts rt.List[rt.List[*span_Diagnostic]]) rt.Lis
 	return whole
 }
 
-// sequence_FlattenDocument is «Flatten Document», from sequence.flang:26.
+// sequence_FlattenDocument is «Flatten Document».
+//
+//line sequence.flang:26
 func sequence_FlattenDocument(parts rt.List[rt.List[layout_Document]]) rt.List[layout_Document] {
 	whole := rt.List[layout_Document]{}
 	for _, part := range rt.Items(parts) {
@@ -1337,7 +1451,9 @@ func sequence_FlattenDocument(parts rt.List[rt.List[layout_Document]]) rt.List[l
 	return whole
 }
 
-// sequence_FlattenEdge is «Flatten Edge», from sequence.flang:26.
+// sequence_FlattenEdge is «Flatten Edge».
+//
+//line sequence.flang:26
 func sequence_FlattenEdge(parts rt.List[rt.List[*load_Edge]]) rt.List[*load_Edge] {
 	whole := rt.List[*load_Edge]{}
 	for _, part := range rt.Items(parts) {
@@ -1346,7 +1462,9 @@ func sequence_FlattenEdge(parts rt.List[rt.List[*load_Edge]]) rt.List[*load_Edge
 	return whole
 }
 
-// sequence_FlattenExpression is «Flatten Expression», from sequence.flang:26.
+// sequence_FlattenExpression is «Flatten Expression».
+//
+//line sequence.flang:26
 func sequence_FlattenExpression(parts rt.List[rt.List[*expressions_Expression]]) rt.List[*expressions_Expression] {
 	whole := rt.List[*expressions_Expression]{}
 	for _, part := range rt.Items(parts) {
@@ -1355,7 +1473,9 @@ func sequence_FlattenExpression(parts rt.List[rt.List[*expressions_Expression]])
 	return whole
 }
 
-// sequence_FlattenFact is «Flatten Fact», from sequence.flang:26.
+// sequence_FlattenFact is «Flatten Fact».
+//
+//line sequence.flang:26
 func sequence_FlattenFact(parts rt.List[rt.List[assertions_Fact]]) rt.List[assertions_Fact] {
 	whole := rt.List[assertions_Fact]{}
 	for _, part := range rt.Items(parts) {
@@ -1372,7 +1492,9 @@ func sequence_FlattenFact(parts rt.List[rt.List[assertions_Fact]]) rt.List[asser
 	return whole
 }
 
-// sequence_FlattenField is «Flatten Field», from sequence.flang:26.
+// sequence_FlattenField is «Flatten Field».
+//
+//line sequence.flang:26
 func sequence_FlattenField(parts rt.List[rt.List[types_Field]]) rt.List[types_Field] {
 	whole := rt.List[types_Field]{}
 	for _, part := range rt.Items(parts) {
@@ -1389,7 +1511,9 @@ func sequence_FlattenField(parts rt.List[rt.List[types_Field]]) rt.List[types_Fi
 	return whole
 }
 
-// sequence_FlattenFile is «Flatten File», from sequence.flang:26.
+// sequence_FlattenFile is «Flatten File».
+//
+//line sequence.flang:26
 func sequence_FlattenFile(parts rt.List[rt.List[span_File]]) rt.List[span_File] {
 	whole := rt.List[span_File]{}
 	for _, part := range rt.Items(parts) {
@@ -1398,7 +1522,9 @@ func sequence_FlattenFile(parts rt.List[rt.List[span_File]]) rt.List[span_File] 
 	return whole
 }
 
-// sequence_FlattenJSON is «Flatten JSON», from sequence.flang:26.
+// sequence_FlattenJSON is «Flatten JSON».
+//
+//line sequence.flang:26
 func sequence_FlattenJSON(parts rt.List[rt.List[jSON_JSON]]) rt.List[jSON_JSON] {
 	whole := rt.List[jSON_JSON]{}
 	for _, part := range rt.Items(parts) {
@@ -1415,7 +1541,9 @@ func sequence_FlattenJSON(parts rt.List[rt.List[jSON_JSON]]) rt.List[jSON_JSON] 
 	return whole
 }
 
-// sequence_FlattenLink is «Flatten Link», from sequence.flang:26.
+// sequence_FlattenLink is «Flatten Link».
+//
+//line sequence.flang:26
 func sequence_FlattenLink(parts rt.List[rt.List[*callGraph_Link]]) rt.List[*callGraph_Link] {
 	whole := rt.List[*callGraph_Link]{}
 	for _, part := range rt.Items(parts) {
@@ -1424,7 +1552,9 @@ func sequence_FlattenLink(parts rt.List[rt.List[*callGraph_Link]]) rt.List[*call
 	return whole
 }
 
-// sequence_FlattenListValue is «Flatten list Value», from sequence.flang:26.
+// sequence_FlattenListValue is «Flatten list Value».
+//
+//line sequence.flang:26
 func sequence_FlattenListValue(parts rt.List[rt.List[rt.List[boundaryValues_Value]]]) rt.List[rt.List[boundaryValues_Value]] {
 	whole := rt.List[rt.List[boundaryValues_Value]]{}
 	for _, part := range rt.Items(parts) {
@@ -1441,7 +1571,9 @@ func sequence_FlattenListValue(parts rt.List[rt.List[rt.List[boundaryValues_Valu
 	return whole
 }
 
-// sequence_FlattenNumber is «Flatten number», from sequence.flang:26.
+// sequence_FlattenNumber is «Flatten number».
+//
+//line sequence.flang:26
 func sequence_FlattenNumber(parts rt.List[rt.List[float64]]) rt.List[float64] {
 	whole := rt.List[float64]{}
 	for _, part := range rt.Items(parts) {
@@ -1450,7 +1582,9 @@ func sequence_FlattenNumber(parts rt.List[rt.List[float64]]) rt.List[float64] {
 	return whole
 }
 
-// sequence_FlattenPhrase is «Flatten Phrase», from sequence.flang:26.
+// sequence_FlattenPhrase is «Flatten Phrase».
+//
+//line sequence.flang:26
 func sequence_FlattenPhrase(parts rt.List[rt.List[keyword_Phrase]]) rt.List[keyword_Phrase] {
 	whole := rt.List[keyword_Phrase]{}
 	for _, part := range rt.Items(parts) {
@@ -1467,7 +1601,9 @@ func sequence_FlattenPhrase(parts rt.List[rt.List[keyword_Phrase]]) rt.List[keyw
 	return whole
 }
 
-// sequence_FlattenSite is «Flatten Site», from sequence.flang:26.
+// sequence_FlattenSite is «Flatten Site».
+//
+//line sequence.flang:26
 func sequence_FlattenSite(parts rt.List[rt.List[*sites_Site]]) rt.List[*sites_Site] {
 	whole := rt.List[*sites_Site]{}
 	for _, part := range rt.Items(parts) {
@@ -1476,7 +1612,9 @@ func sequence_FlattenSite(parts rt.List[rt.List[*sites_Site]]) rt.List[*sites_Si
 	return whole
 }
 
-// sequence_FlattenString is «Flatten string», from sequence.flang:26.
+// sequence_FlattenString is «Flatten string».
+//
+//line sequence.flang:26
 func sequence_FlattenString(parts rt.List[rt.List[rt.Text]]) rt.List[rt.Text] {
 	whole := rt.List[rt.Text]{}
 	for _, part := range rt.Items(parts) {
@@ -1485,7 +1623,9 @@ func sequence_FlattenString(parts rt.List[rt.List[rt.Text]]) rt.List[rt.Text] {
 	return whole
 }
 
-// sequence_FlattenSupervisor is «Flatten Supervisor», from sequence.flang:26.
+// sequence_FlattenSupervisor is «Flatten Supervisor».
+//
+//line sequence.flang:26
 func sequence_FlattenSupervisor(parts rt.List[rt.List[syntaxTree_Supervisor]]) rt.List[syntaxTree_Supervisor] {
 	whole := rt.List[syntaxTree_Supervisor]{}
 	for _, part := range rt.Items(parts) {
@@ -1502,7 +1642,9 @@ func sequence_FlattenSupervisor(parts rt.List[rt.List[syntaxTree_Supervisor]]) r
 	return whole
 }
 
-// sequence_FlattenSymbol is «Flatten Symbol», from sequence.flang:26.
+// sequence_FlattenSymbol is «Flatten Symbol».
+//
+//line sequence.flang:26
 func sequence_FlattenSymbol(parts rt.List[rt.List[*symbols_Symbol]]) rt.List[*symbols_Symbol] {
 	whole := rt.List[*symbols_Symbol]{}
 	for _, part := range rt.Items(parts) {
@@ -1511,7 +1653,9 @@ func sequence_FlattenSymbol(parts rt.List[rt.List[*symbols_Symbol]]) rt.List[*sy
 	return whole
 }
 
-// sequence_FlattenType is «Flatten Type», from sequence.flang:26.
+// sequence_FlattenType is «Flatten Type».
+//
+//line sequence.flang:26
 func sequence_FlattenType(parts rt.List[rt.List[coreTypes_Type]]) rt.List[coreTypes_Type] {
 	whole := rt.List[coreTypes_Type]{}
 	for _, part := range rt.Items(parts) {
@@ -1528,12 +1672,16 @@ func sequence_FlattenType(parts rt.List[rt.List[coreTypes_Type]]) rt.List[coreTy
 	return whole
 }
 
-// sequence_MergeDiagnostic is «Merge Diagnostic», from sequence.flang:179.
+// sequence_MergeDiagnostic is «Merge Diagnostic».
+//
+//line sequence.flang:179
 func sequence_MergeDiagnostic(lefts rt.List[*span_Diagnostic], rights rt.List[*span_Diagnostic], compare flang_FunctionFromDiagnosticAndDiagnosticToNumber, merged rt.List[*span_Diagnostic]) rt.List[*span_Diagnostic] {
 	return sequence_MergeDiagnosticGrowing(lefts, rights, compare, rt.Open(merged), merged)
 }
 
-// sequence_MergeDiagnosticGrowing is «Merge Diagnostic growing», from sequence.flang:179.
+// sequence_MergeDiagnosticGrowing is «Merge Diagnostic growing».
+//
+//line sequence.flang:179
 func sequence_MergeDiagnosticGrowing(lefts rt.List[*span_Diagnostic], rights rt.List[*span_Diagnostic], compare flang_FunctionFromDiagnosticAndDiagnosticToNumber, merged rt.Builder[*span_Diagnostic], origin rt.List[*span_Diagnostic]) rt.List[*span_Diagnostic] {
 	for {
 		if rt.IsEmpty(lefts) {
@@ -1555,15 +1703,17 @@ func sequence_MergeDiagnosticGrowing(lefts rt.List[*span_Diagnostic], rights rt.
 			chosen = left.line - right.line
 		}
 		if chosen < 0.0 {
-			rights, merged = rt.Tail(rights), rt.Push(merged, rt.Head(rights), float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+			rights, merged = rt.Tail(rights), rt.Push(merged, rt.Head(rights), float64(rt.Len(lefts))+float64(rt.Len(rights)))
 			continue
 		}
-		lefts, merged = rt.Tail(lefts), rt.Push(merged, rt.Head(lefts), float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, merged = rt.Tail(lefts), rt.Push(merged, rt.Head(lefts), float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_MergeDiagnosticGrowing_2 is «Merge Diagnostic growing», from sequence.flang:179.
+// sequence_MergeDiagnosticGrowing_2 is «Merge Diagnostic growing».
+//
+//line sequence.flang:179
 func sequence_MergeDiagnosticGrowing_2(lefts rt.List[*span_Diagnostic], rights rt.List[*span_Diagnostic], compare flang_FunctionFromDiagnosticAndDiagnosticToNumber, merged rt.Builder[*span_Diagnostic], origin rt.List[*span_Diagnostic]) rt.List[*span_Diagnostic] {
 	for {
 		if rt.IsEmpty(lefts) {
@@ -1591,25 +1741,31 @@ func sequence_MergeDiagnosticGrowing_2(lefts rt.List[*span_Diagnostic], rights r
 			chosen = rt.Compare(left_2, right_2)
 		}
 		if chosen < 0.0 {
-			rights, merged = rt.Tail(rights), rt.Push(merged, rt.Head(rights), float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+			rights, merged = rt.Tail(rights), rt.Push(merged, rt.Head(rights), float64(rt.Len(lefts))+float64(rt.Len(rights)))
 			continue
 		}
-		lefts, merged = rt.Tail(lefts), rt.Push(merged, rt.Head(lefts), float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, merged = rt.Tail(lefts), rt.Push(merged, rt.Head(lefts), float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_MergeDiagnostic_2 is «Merge Diagnostic», from sequence.flang:179.
+// sequence_MergeDiagnostic_2 is «Merge Diagnostic».
+//
+//line sequence.flang:179
 func sequence_MergeDiagnostic_2(lefts rt.List[*span_Diagnostic], rights rt.List[*span_Diagnostic], compare flang_FunctionFromDiagnosticAndDiagnosticToNumber, merged rt.List[*span_Diagnostic]) rt.List[*span_Diagnostic] {
 	return sequence_MergeDiagnosticGrowing_2(lefts, rights, compare, rt.Open(merged), merged)
 }
 
-// sequence_MergeFailure is «Merge Failure», from sequence.flang:179.
+// sequence_MergeFailure is «Merge Failure».
+//
+//line sequence.flang:179
 func sequence_MergeFailure(lefts rt.List[*rows_Failure], rights rt.List[*rows_Failure], compare flang_FunctionFromFailureAndFailureToNumber, merged rt.List[*rows_Failure]) rt.List[*rows_Failure] {
 	return sequence_MergeFailureGrowing(lefts, rights, compare, rt.Open(merged), merged)
 }
 
-// sequence_MergeFailureGrowing is «Merge Failure growing», from sequence.flang:179.
+// sequence_MergeFailureGrowing is «Merge Failure growing».
+//
+//line sequence.flang:179
 func sequence_MergeFailureGrowing(lefts rt.List[*rows_Failure], rights rt.List[*rows_Failure], compare flang_FunctionFromFailureAndFailureToNumber, merged rt.Builder[*rows_Failure], origin rt.List[*rows_Failure]) rt.List[*rows_Failure] {
 	for {
 		if rt.IsEmpty(lefts) {
@@ -1625,20 +1781,24 @@ func sequence_MergeFailureGrowing(lefts rt.List[*rows_Failure], rights rt.List[*
 		left := argument.file
 		right := argument_2.file
 		if rt.Compare(left, right) < 0.0 {
-			rights, merged = rt.Tail(rights), rt.Push(merged, rt.Head(rights), float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+			rights, merged = rt.Tail(rights), rt.Push(merged, rt.Head(rights), float64(rt.Len(lefts))+float64(rt.Len(rights)))
 			continue
 		}
-		lefts, merged = rt.Tail(lefts), rt.Push(merged, rt.Head(lefts), float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, merged = rt.Tail(lefts), rt.Push(merged, rt.Head(lefts), float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_MergeNumber is «Merge number», from sequence.flang:179.
+// sequence_MergeNumber is «Merge number».
+//
+//line sequence.flang:179
 func sequence_MergeNumber(lefts rt.List[float64], rights rt.List[float64], compare flang_FunctionFromNumberAndNumberToNumber, merged rt.List[float64]) rt.List[float64] {
 	return sequence_MergeNumberGrowing(lefts, rights, compare, rt.Open(merged), merged)
 }
 
-// sequence_MergeNumberGrowing is «Merge number growing», from sequence.flang:179.
+// sequence_MergeNumberGrowing is «Merge number growing».
+//
+//line sequence.flang:179
 func sequence_MergeNumberGrowing(lefts rt.List[float64], rights rt.List[float64], compare flang_FunctionFromNumberAndNumberToNumber, merged rt.Builder[float64], origin rt.List[float64]) rt.List[float64] {
 	for {
 		if rt.IsEmpty(lefts) {
@@ -1662,20 +1822,24 @@ func sequence_MergeNumberGrowing(lefts rt.List[float64], rights rt.List[float64]
 			chosen = rt.Choose(argument <= argument, -1.0, 1.0)
 		}
 		if chosen < 0.0 {
-			rights, merged = rt.Tail(rights), rt.Push(merged, rt.Head(rights), float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+			rights, merged = rt.Tail(rights), rt.Push(merged, rt.Head(rights), float64(rt.Len(lefts))+float64(rt.Len(rights)))
 			continue
 		}
-		lefts, merged = rt.Tail(lefts), rt.Push(merged, rt.Head(lefts), float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, merged = rt.Tail(lefts), rt.Push(merged, rt.Head(lefts), float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_MergePiece is «Merge Piece», from sequence.flang:179.
+// sequence_MergePiece is «Merge Piece».
+//
+//line sequence.flang:179
 func sequence_MergePiece(lefts rt.List[goProject_Piece], rights rt.List[goProject_Piece], compare flang_FunctionFromPieceAndPieceToNumber, merged rt.List[goProject_Piece]) rt.List[goProject_Piece] {
 	return sequence_MergePieceGrowing(lefts, rights, compare, rt.Open(merged), merged)
 }
 
-// sequence_MergePieceGrowing is «Merge Piece growing», from sequence.flang:179.
+// sequence_MergePieceGrowing is «Merge Piece growing».
+//
+//line sequence.flang:179
 func sequence_MergePieceGrowing(lefts rt.List[goProject_Piece], rights rt.List[goProject_Piece], compare flang_FunctionFromPieceAndPieceToNumber, merged rt.Builder[goProject_Piece], origin rt.List[goProject_Piece]) rt.List[goProject_Piece] {
 	for {
 		if rt.IsEmpty(lefts) {
@@ -1691,20 +1855,24 @@ func sequence_MergePieceGrowing(lefts rt.List[goProject_Piece], rights rt.List[g
 		left := argument.name
 		right := argument_2.name
 		if rt.Compare(left, right) < 0.0 {
-			rights, merged = rt.Tail(rights), rt.Push(merged, (*rt.HeadSlot(rights)), float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+			rights, merged = rt.Tail(rights), rt.Push(merged, (*rt.HeadSlot(rights)), float64(rt.Len(lefts))+float64(rt.Len(rights)))
 			continue
 		}
-		lefts, merged = rt.Tail(lefts), rt.Push(merged, (*rt.HeadSlot(lefts)), float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, merged = rt.Tail(lefts), rt.Push(merged, (*rt.HeadSlot(lefts)), float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_MergeSample is «Merge Sample», from sequence.flang:179.
+// sequence_MergeSample is «Merge Sample».
+//
+//line sequence.flang:179
 func sequence_MergeSample(lefts rt.List[boundaryValues_Sample], rights rt.List[boundaryValues_Sample], compare flang_FunctionFromSampleAndSampleToNumber, merged rt.List[boundaryValues_Sample]) rt.List[boundaryValues_Sample] {
 	return sequence_MergeSampleGrowing(lefts, rights, compare, rt.Open(merged), merged)
 }
 
-// sequence_MergeSampleGrowing is «Merge Sample growing», from sequence.flang:179.
+// sequence_MergeSampleGrowing is «Merge Sample growing».
+//
+//line sequence.flang:179
 func sequence_MergeSampleGrowing(lefts rt.List[boundaryValues_Sample], rights rt.List[boundaryValues_Sample], compare flang_FunctionFromSampleAndSampleToNumber, merged rt.Builder[boundaryValues_Sample], origin rt.List[boundaryValues_Sample]) rt.List[boundaryValues_Sample] {
 	for {
 		if rt.IsEmpty(lefts) {
@@ -1718,20 +1886,24 @@ func sequence_MergeSampleGrowing(lefts rt.List[boundaryValues_Sample], rights rt
 		argument := rt.Head(rights)
 		argument_2 := rt.Head(lefts)
 		if (argument.rank - argument_2.rank) < 0.0 {
-			rights, merged = rt.Tail(rights), rt.Push(merged, rt.Head(rights), float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+			rights, merged = rt.Tail(rights), rt.Push(merged, rt.Head(rights), float64(rt.Len(lefts))+float64(rt.Len(rights)))
 			continue
 		}
-		lefts, merged = rt.Tail(lefts), rt.Push(merged, rt.Head(lefts), float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, merged = rt.Tail(lefts), rt.Push(merged, rt.Head(lefts), float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_MergeSheet is «Merge Sheet», from sequence.flang:179.
+// sequence_MergeSheet is «Merge Sheet».
+//
+//line sequence.flang:179
 func sequence_MergeSheet(lefts rt.List[*rows_Sheet], rights rt.List[*rows_Sheet], compare flang_FunctionFromSheetAndSheetToNumber, merged rt.List[*rows_Sheet]) rt.List[*rows_Sheet] {
 	return sequence_MergeSheetGrowing(lefts, rights, compare, rt.Open(merged), merged)
 }
 
-// sequence_MergeSheetGrowing is «Merge Sheet growing», from sequence.flang:179.
+// sequence_MergeSheetGrowing is «Merge Sheet growing».
+//
+//line sequence.flang:179
 func sequence_MergeSheetGrowing(lefts rt.List[*rows_Sheet], rights rt.List[*rows_Sheet], compare flang_FunctionFromSheetAndSheetToNumber, merged rt.Builder[*rows_Sheet], origin rt.List[*rows_Sheet]) rt.List[*rows_Sheet] {
 	for {
 		if rt.IsEmpty(lefts) {
@@ -1747,20 +1919,24 @@ func sequence_MergeSheetGrowing(lefts rt.List[*rows_Sheet], rights rt.List[*rows
 		left := argument.file
 		right := argument_2.file
 		if rt.Compare(left, right) < 0.0 {
-			rights, merged = rt.Tail(rights), rt.Push(merged, rt.Head(rights), float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+			rights, merged = rt.Tail(rights), rt.Push(merged, rt.Head(rights), float64(rt.Len(lefts))+float64(rt.Len(rights)))
 			continue
 		}
-		lefts, merged = rt.Tail(lefts), rt.Push(merged, rt.Head(lefts), float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, merged = rt.Tail(lefts), rt.Push(merged, rt.Head(lefts), float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_MergeSite is «Merge Site», from sequence.flang:179.
+// sequence_MergeSite is «Merge Site».
+//
+//line sequence.flang:179
 func sequence_MergeSite(lefts rt.List[*sites_Site], rights rt.List[*sites_Site], compare flang_FunctionFromSiteAndSiteToNumber, merged rt.List[*sites_Site]) rt.List[*sites_Site] {
 	return sequence_MergeSiteGrowing(lefts, rights, compare, rt.Open(merged), merged)
 }
 
-// sequence_MergeSiteGrowing is «Merge Site growing», from sequence.flang:179.
+// sequence_MergeSiteGrowing is «Merge Site growing».
+//
+//line sequence.flang:179
 func sequence_MergeSiteGrowing(lefts rt.List[*sites_Site], rights rt.List[*sites_Site], compare flang_FunctionFromSiteAndSiteToNumber, merged rt.Builder[*sites_Site], origin rt.List[*sites_Site]) rt.List[*sites_Site] {
 	for {
 		if rt.IsEmpty(lefts) {
@@ -1782,15 +1958,17 @@ func sequence_MergeSiteGrowing(lefts rt.List[*sites_Site], rights rt.List[*sites
 			chosen = left.line - right.line
 		}
 		if chosen < 0.0 {
-			rights, merged = rt.Tail(rights), rt.Push(merged, rt.Head(rights), float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+			rights, merged = rt.Tail(rights), rt.Push(merged, rt.Head(rights), float64(rt.Len(lefts))+float64(rt.Len(rights)))
 			continue
 		}
-		lefts, merged = rt.Tail(lefts), rt.Push(merged, rt.Head(lefts), float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, merged = rt.Tail(lefts), rt.Push(merged, rt.Head(lefts), float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_MergeSiteGrowing_2 is «Merge Site growing», from sequence.flang:179.
+// sequence_MergeSiteGrowing_2 is «Merge Site growing».
+//
+//line sequence.flang:179
 func sequence_MergeSiteGrowing_2(lefts rt.List[*sites_Site], rights rt.List[*sites_Site], compare flang_FunctionFromSiteAndSiteToNumber, merged rt.Builder[*sites_Site], origin rt.List[*sites_Site]) rt.List[*sites_Site] {
 	for {
 		if rt.IsEmpty(lefts) {
@@ -1812,15 +1990,17 @@ func sequence_MergeSiteGrowing_2(lefts rt.List[*sites_Site], rights rt.List[*sit
 			chosen = left.line - right.line
 		}
 		if chosen < 0.0 {
-			rights, merged = rt.Tail(rights), rt.Push(merged, rt.Head(rights), float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+			rights, merged = rt.Tail(rights), rt.Push(merged, rt.Head(rights), float64(rt.Len(lefts))+float64(rt.Len(rights)))
 			continue
 		}
-		lefts, merged = rt.Tail(lefts), rt.Push(merged, rt.Head(lefts), float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, merged = rt.Tail(lefts), rt.Push(merged, rt.Head(lefts), float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_MergeSiteGrowing_3 is «Merge Site growing», from sequence.flang:179.
+// sequence_MergeSiteGrowing_3 is «Merge Site growing».
+//
+//line sequence.flang:179
 func sequence_MergeSiteGrowing_3(lefts rt.List[*sites_Site], rights rt.List[*sites_Site], compare flang_FunctionFromSiteAndSiteToNumber, merged rt.Builder[*sites_Site], origin rt.List[*sites_Site]) rt.List[*sites_Site] {
 	for {
 		if rt.IsEmpty(lefts) {
@@ -1842,30 +2022,38 @@ func sequence_MergeSiteGrowing_3(lefts rt.List[*sites_Site], rights rt.List[*sit
 			chosen = left.line - right.line
 		}
 		if chosen < 0.0 {
-			rights, merged = rt.Tail(rights), rt.Push(merged, rt.Head(rights), float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+			rights, merged = rt.Tail(rights), rt.Push(merged, rt.Head(rights), float64(rt.Len(lefts))+float64(rt.Len(rights)))
 			continue
 		}
-		lefts, merged = rt.Tail(lefts), rt.Push(merged, rt.Head(lefts), float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, merged = rt.Tail(lefts), rt.Push(merged, rt.Head(lefts), float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_MergeSite_2 is «Merge Site», from sequence.flang:179.
+// sequence_MergeSite_2 is «Merge Site».
+//
+//line sequence.flang:179
 func sequence_MergeSite_2(lefts rt.List[*sites_Site], rights rt.List[*sites_Site], compare flang_FunctionFromSiteAndSiteToNumber, merged rt.List[*sites_Site]) rt.List[*sites_Site] {
 	return sequence_MergeSiteGrowing_2(lefts, rights, compare, rt.Open(merged), merged)
 }
 
-// sequence_MergeSite_3 is «Merge Site», from sequence.flang:179.
+// sequence_MergeSite_3 is «Merge Site».
+//
+//line sequence.flang:179
 func sequence_MergeSite_3(lefts rt.List[*sites_Site], rights rt.List[*sites_Site], compare flang_FunctionFromSiteAndSiteToNumber, merged rt.List[*sites_Site]) rt.List[*sites_Site] {
 	return sequence_MergeSiteGrowing_3(lefts, rights, compare, rt.Open(merged), merged)
 }
 
-// sequence_MergeString is «Merge string», from sequence.flang:179.
+// sequence_MergeString is «Merge string».
+//
+//line sequence.flang:179
 func sequence_MergeString(lefts rt.List[rt.Text], rights rt.List[rt.Text], compare flang_FunctionFromStringAndStringToNumber, merged rt.List[rt.Text]) rt.List[rt.Text] {
 	return sequence_MergeStringGrowing(lefts, rights, compare, rt.Open(merged), merged)
 }
 
-// sequence_MergeStringGrowing is «Merge string growing», from sequence.flang:179.
+// sequence_MergeStringGrowing is «Merge string growing».
+//
+//line sequence.flang:179
 func sequence_MergeStringGrowing(lefts rt.List[rt.Text], rights rt.List[rt.Text], compare flang_FunctionFromStringAndStringToNumber, merged rt.Builder[rt.Text], origin rt.List[rt.Text]) rt.List[rt.Text] {
 	for {
 		if rt.IsEmpty(lefts) {
@@ -1879,20 +2067,24 @@ func sequence_MergeStringGrowing(lefts rt.List[rt.Text], rights rt.List[rt.Text]
 		argument := rt.Head(rights)
 		argument_2 := rt.Head(lefts)
 		if rt.Compare(argument, argument_2) < 0.0 {
-			rights, merged = rt.Tail(rights), rt.Push(merged, rt.Head(rights), float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+			rights, merged = rt.Tail(rights), rt.Push(merged, rt.Head(rights), float64(rt.Len(lefts))+float64(rt.Len(rights)))
 			continue
 		}
-		lefts, merged = rt.Tail(lefts), rt.Push(merged, rt.Head(lefts), float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, merged = rt.Tail(lefts), rt.Push(merged, rt.Head(lefts), float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_MergeTerm is «Merge Term», from sequence.flang:179.
+// sequence_MergeTerm is «Merge Term».
+//
+//line sequence.flang:179
 func sequence_MergeTerm(lefts rt.List[polynomials_Term], rights rt.List[polynomials_Term], compare flang_FunctionFromTermAndTermToNumber, merged rt.List[polynomials_Term]) rt.List[polynomials_Term] {
 	return sequence_MergeTermGrowing(lefts, rights, compare, rt.Open(merged), merged)
 }
 
-// sequence_MergeTermGrowing is «Merge Term growing», from sequence.flang:179.
+// sequence_MergeTermGrowing is «Merge Term growing».
+//
+//line sequence.flang:179
 func sequence_MergeTermGrowing(lefts rt.List[polynomials_Term], rights rt.List[polynomials_Term], compare flang_FunctionFromTermAndTermToNumber, merged rt.Builder[polynomials_Term], origin rt.List[polynomials_Term]) rt.List[polynomials_Term] {
 	for {
 		if rt.IsEmpty(lefts) {
@@ -1906,15 +2098,17 @@ func sequence_MergeTermGrowing(lefts rt.List[polynomials_Term], rights rt.List[p
 		argument := rt.Head(rights)
 		argument_2 := rt.Head(lefts)
 		if (float64(rt.Len(argument_2.factors)) - float64(rt.Len(argument.factors))) < 0.0 {
-			rights, merged = rt.Tail(rights), rt.Push(merged, rt.Head(rights), float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+			rights, merged = rt.Tail(rights), rt.Push(merged, rt.Head(rights), float64(rt.Len(lefts))+float64(rt.Len(rights)))
 			continue
 		}
-		lefts, merged = rt.Tail(lefts), rt.Push(merged, rt.Head(lefts), float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, merged = rt.Tail(lefts), rt.Push(merged, rt.Head(lefts), float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_NumberClause is «Number Clause», from sequence.flang:108.
+// sequence_NumberClause is «Number Clause».
+//
+//line sequence.flang:108
 func sequence_NumberClause(items rt.List[*program_Clause]) rt.List[sequence_NumberedOfClause] {
 	numbered := rt.List[sequence_NumberedOfClause]{}
 	numbered_2 := rt.Open(numbered)
@@ -1924,17 +2118,21 @@ func sequence_NumberClause(items rt.List[*program_Clause]) rt.List[sequence_Numb
 	return rt.Close(numbered_2, numbered)
 }
 
-// sequence_NumberDeclaration is «Number Declaration», from sequence.flang:108.
-func sequence_NumberDeclaration(items rt.List[*coreTypes_Declaration]) rt.List[sequence_NumberedOfDeclaration_2] {
-	numbered := rt.List[sequence_NumberedOfDeclaration_2]{}
+// sequence_NumberDeclaration is «Number Declaration».
+//
+//line sequence.flang:108
+func sequence_NumberDeclaration(items rt.List[*coreTypes_Declaration]) rt.List[sequence_NumberedOfDeclaration] {
+	numbered := rt.List[sequence_NumberedOfDeclaration]{}
 	numbered_2 := rt.Open(numbered)
 	for _, value := range rt.Items(items) {
-		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfDeclaration_2{float64(len(numbered_2)) + 1.0, value}, float64(rt.Len(items)))
+		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfDeclaration{float64(len(numbered_2)) + 1.0, value}, float64(rt.Len(items)))
 	}
 	return rt.Close(numbered_2, numbered)
 }
 
-// sequence_NumberExpression is «Number Expression», from sequence.flang:108.
+// sequence_NumberExpression is «Number Expression».
+//
+//line sequence.flang:108
 func sequence_NumberExpression(items rt.List[*expressions_Expression]) rt.List[sequence_NumberedOfExpression_2] {
 	numbered := rt.List[sequence_NumberedOfExpression_2]{}
 	numbered_2 := rt.Open(numbered)
@@ -1944,7 +2142,9 @@ func sequence_NumberExpression(items rt.List[*expressions_Expression]) rt.List[s
 	return rt.Close(numbered_2, numbered)
 }
 
-// sequence_NumberExtent is «Number Extent», from sequence.flang:108.
+// sequence_NumberExtent is «Number Extent».
+//
+//line sequence.flang:108
 func sequence_NumberExtent(items rt.List[*extents_Extent]) rt.List[sequence_NumberedOfExtent] {
 	numbered := rt.List[sequence_NumberedOfExtent]{}
 	numbered_2 := rt.Open(numbered)
@@ -1954,7 +2154,9 @@ func sequence_NumberExtent(items rt.List[*extents_Extent]) rt.List[sequence_Numb
 	return rt.Close(numbered_2, numbered)
 }
 
-// sequence_NumberFall is «Number Fall», from sequence.flang:108.
+// sequence_NumberFall is «Number Fall».
+//
+//line sequence.flang:108
 func sequence_NumberFall(items rt.List[ranks_Fall]) rt.List[sequence_NumberedOfFall] {
 	numbered := rt.List[sequence_NumberedOfFall]{}
 	numbered_2 := rt.Open(numbered)
@@ -1964,7 +2166,9 @@ func sequence_NumberFall(items rt.List[ranks_Fall]) rt.List[sequence_NumberedOfF
 	return rt.Close(numbered_2, numbered)
 }
 
-// sequence_NumberField is «Number Field», from sequence.flang:108.
+// sequence_NumberField is «Number Field».
+//
+//line sequence.flang:108
 func sequence_NumberField(items rt.List[types_Field]) rt.List[sequence_NumberedOfField] {
 	numbered := rt.List[sequence_NumberedOfField]{}
 	numbered_2 := rt.Open(numbered)
@@ -1974,7 +2178,9 @@ func sequence_NumberField(items rt.List[types_Field]) rt.List[sequence_NumberedO
 	return rt.Close(numbered_2, numbered)
 }
 
-// sequence_NumberField_2 is «Number Field», from sequence.flang:108.
+// sequence_NumberField_2 is «Number Field».
+//
+//line sequence.flang:108
 func sequence_NumberField_2(items rt.List[coreTypes_Field]) rt.List[sequence_NumberedOfField_2] {
 	numbered := rt.List[sequence_NumberedOfField_2]{}
 	numbered_2 := rt.Open(numbered)
@@ -1984,7 +2190,9 @@ func sequence_NumberField_2(items rt.List[coreTypes_Field]) rt.List[sequence_Num
 	return rt.Close(numbered_2, numbered)
 }
 
-// sequence_NumberFunction is «Number Function», from sequence.flang:108.
+// sequence_NumberFunction is «Number Function».
+//
+//line sequence.flang:108
 func sequence_NumberFunction(items rt.List[*program_Function]) rt.List[sequence_NumberedOfFunction_2] {
 	numbered := rt.List[sequence_NumberedOfFunction_2]{}
 	numbered_2 := rt.Open(numbered)
@@ -1994,7 +2202,9 @@ func sequence_NumberFunction(items rt.List[*program_Function]) rt.List[sequence_
 	return rt.Close(numbered_2, numbered)
 }
 
-// sequence_NumberFunction_2 is «Number Function», from sequence.flang:108.
+// sequence_NumberFunction_2 is «Number Function».
+//
+//line sequence.flang:108
 func sequence_NumberFunction_2(items rt.List[*core_Function]) rt.List[sequence_NumberedOfFunction_3] {
 	numbered := rt.List[sequence_NumberedOfFunction_3]{}
 	numbered_2 := rt.Open(numbered)
@@ -2004,7 +2214,9 @@ func sequence_NumberFunction_2(items rt.List[*core_Function]) rt.List[sequence_N
 	return rt.Close(numbered_2, numbered)
 }
 
-// sequence_NumberListNumber is «Number list number», from sequence.flang:108.
+// sequence_NumberListNumber is «Number list number».
+//
+//line sequence.flang:108
 func sequence_NumberListNumber(items rt.List[rt.List[float64]]) rt.List[sequence_NumberedOfListNumber] {
 	numbered := rt.List[sequence_NumberedOfListNumber]{}
 	numbered_2 := rt.Open(numbered)
@@ -2014,7 +2226,9 @@ func sequence_NumberListNumber(items rt.List[rt.List[float64]]) rt.List[sequence
 	return rt.Close(numbered_2, numbered)
 }
 
-// sequence_NumberLocal is «Number Local», from sequence.flang:108.
+// sequence_NumberLocal is «Number Local».
+//
+//line sequence.flang:108
 func sequence_NumberLocal(items rt.List[expressions_Local]) rt.List[sequence_NumberedOfLocal] {
 	numbered := rt.List[sequence_NumberedOfLocal]{}
 	numbered_2 := rt.Open(numbered)
@@ -2024,7 +2238,9 @@ func sequence_NumberLocal(items rt.List[expressions_Local]) rt.List[sequence_Num
 	return rt.Close(numbered_2, numbered)
 }
 
-// sequence_NumberLocal_2 is «Number Local», from sequence.flang:108.
+// sequence_NumberLocal_2 is «Number Local».
+//
+//line sequence.flang:108
 func sequence_NumberLocal_2(items rt.List[core_Local]) rt.List[sequence_NumberedOfLocal_2] {
 	numbered := rt.List[sequence_NumberedOfLocal_2]{}
 	numbered_2 := rt.Open(numbered)
@@ -2034,7 +2250,9 @@ func sequence_NumberLocal_2(items rt.List[core_Local]) rt.List[sequence_Numbered
 	return rt.Close(numbered_2, numbered)
 }
 
-// sequence_NumberMove is «Number Move», from sequence.flang:108.
+// sequence_NumberMove is «Number Move».
+//
+//line sequence.flang:108
 func sequence_NumberMove(items rt.List[ranks_Move]) rt.List[sequence_NumberedOfMove] {
 	numbered := rt.List[sequence_NumberedOfMove]{}
 	numbered_2 := rt.Open(numbered)
@@ -2044,7 +2262,9 @@ func sequence_NumberMove(items rt.List[ranks_Move]) rt.List[sequence_NumberedOfM
 	return rt.Close(numbered_2, numbered)
 }
 
-// sequence_NumberName is «Number Name», from sequence.flang:108.
+// sequence_NumberName is «Number Name».
+//
+//line sequence.flang:108
 func sequence_NumberName(items rt.List[*syntaxTree_Name]) rt.List[sequence_NumberedOfName] {
 	numbered := rt.List[sequence_NumberedOfName]{}
 	numbered_2 := rt.Open(numbered)
@@ -2054,7 +2274,9 @@ func sequence_NumberName(items rt.List[*syntaxTree_Name]) rt.List[sequence_Numbe
 	return rt.Close(numbered_2, numbered)
 }
 
-// sequence_NumberNumber is «Number number», from sequence.flang:108.
+// sequence_NumberNumber is «Number number».
+//
+//line sequence.flang:108
 func sequence_NumberNumber(items rt.List[float64]) rt.List[sequence_NumberedOfNumber] {
 	numbered := rt.List[sequence_NumberedOfNumber]{}
 	numbered_2 := rt.Open(numbered)
@@ -2064,7 +2286,9 @@ func sequence_NumberNumber(items rt.List[float64]) rt.List[sequence_NumberedOfNu
 	return rt.Close(numbered_2, numbered)
 }
 
-// sequence_NumberOrigin is «Number Origin», from sequence.flang:108.
+// sequence_NumberOrigin is «Number Origin».
+//
+//line sequence.flang:108
 func sequence_NumberOrigin(items rt.List[parts_Origin]) rt.List[sequence_NumberedOfOrigin] {
 	numbered := rt.List[sequence_NumberedOfOrigin]{}
 	numbered_2 := rt.Open(numbered)
@@ -2074,7 +2298,9 @@ func sequence_NumberOrigin(items rt.List[parts_Origin]) rt.List[sequence_Numbere
 	return rt.Close(numbered_2, numbered)
 }
 
-// sequence_NumberPairOfFunctionAndListExpression is «Number Pair of Function and list Expression», from sequence.flang:108.
+// sequence_NumberPairOfFunctionAndListExpression is «Number Pair of Function and list Expression».
+//
+//line sequence.flang:108
 func sequence_NumberPairOfFunctionAndListExpression(items rt.List[sequence_PairOfFunctionAndListExpression]) rt.List[sequence_NumberedOfPairOfFunctionAndListExpression] {
 	numbered := rt.List[sequence_NumberedOfPairOfFunctionAndListExpression]{}
 	numbered_2 := rt.Open(numbered)
@@ -2084,7 +2310,9 @@ func sequence_NumberPairOfFunctionAndListExpression(items rt.List[sequence_PairO
 	return rt.Close(numbered_2, numbered)
 }
 
-// sequence_NumberPairOfLocalAndNumber is «Number Pair of Local and number», from sequence.flang:108.
+// sequence_NumberPairOfLocalAndNumber is «Number Pair of Local and number».
+//
+//line sequence.flang:108
 func sequence_NumberPairOfLocalAndNumber(items rt.List[sequence_PairOfLocalAndNumber]) rt.List[*sequence_NumberedOfPairOfLocalAndNumber] {
 	numbered := rt.List[*sequence_NumberedOfPairOfLocalAndNumber]{}
 	numbered_2 := rt.Open(numbered)
@@ -2094,7 +2322,9 @@ func sequence_NumberPairOfLocalAndNumber(items rt.List[sequence_PairOfLocalAndNu
 	return rt.Close(numbered_2, numbered)
 }
 
-// sequence_NumberProcess is «Number Process», from sequence.flang:108.
+// sequence_NumberProcess is «Number Process».
+//
+//line sequence.flang:108
 func sequence_NumberProcess(items rt.List[*processes_Process]) rt.List[sequence_NumberedOfProcess] {
 	numbered := rt.List[sequence_NumberedOfProcess]{}
 	numbered_2 := rt.Open(numbered)
@@ -2104,7 +2334,9 @@ func sequence_NumberProcess(items rt.List[*processes_Process]) rt.List[sequence_
 	return rt.Close(numbered_2, numbered)
 }
 
-// sequence_NumberQuantity is «Number Quantity», from sequence.flang:108.
+// sequence_NumberQuantity is «Number Quantity».
+//
+//line sequence.flang:108
 func sequence_NumberQuantity(items rt.List[terms_Quantity]) rt.List[sequence_NumberedOfQuantity] {
 	numbered := rt.List[sequence_NumberedOfQuantity]{}
 	numbered_2 := rt.Open(numbered)
@@ -2114,7 +2346,9 @@ func sequence_NumberQuantity(items rt.List[terms_Quantity]) rt.List[sequence_Num
 	return rt.Close(numbered_2, numbered)
 }
 
-// sequence_NumberShape is «Number Shape», from sequence.flang:108.
+// sequence_NumberShape is «Number Shape».
+//
+//line sequence.flang:108
 func sequence_NumberShape(items rt.List[*coreTypes_Shape]) rt.List[sequence_NumberedOfShape] {
 	numbered := rt.List[sequence_NumberedOfShape]{}
 	numbered_2 := rt.Open(numbered)
@@ -2124,7 +2358,9 @@ func sequence_NumberShape(items rt.List[*coreTypes_Shape]) rt.List[sequence_Numb
 	return rt.Close(numbered_2, numbered)
 }
 
-// sequence_NumberSlot is «Number Slot», from sequence.flang:108.
+// sequence_NumberSlot is «Number Slot».
+//
+//line sequence.flang:108
 func sequence_NumberSlot(items rt.List[*plans_Slot]) rt.List[sequence_NumberedOfSlot_2] {
 	numbered := rt.List[sequence_NumberedOfSlot_2]{}
 	numbered_2 := rt.Open(numbered)
@@ -2134,7 +2370,9 @@ func sequence_NumberSlot(items rt.List[*plans_Slot]) rt.List[sequence_NumberedOf
 	return rt.Close(numbered_2, numbered)
 }
 
-// sequence_NumberString is «Number string», from sequence.flang:108.
+// sequence_NumberString is «Number string».
+//
+//line sequence.flang:108
 func sequence_NumberString(items rt.List[rt.Text]) rt.List[sequence_NumberedOfString] {
 	numbered := rt.List[sequence_NumberedOfString]{}
 	numbered_2 := rt.Open(numbered)
@@ -2144,7 +2382,9 @@ func sequence_NumberString(items rt.List[rt.Text]) rt.List[sequence_NumberedOfSt
 	return rt.Close(numbered_2, numbered)
 }
 
-// sequence_NumberSupervisor is «Number Supervisor», from sequence.flang:108.
+// sequence_NumberSupervisor is «Number Supervisor».
+//
+//line sequence.flang:108
 func sequence_NumberSupervisor(items rt.List[*processes_Supervisor]) rt.List[sequence_NumberedOfSupervisor] {
 	numbered := rt.List[sequence_NumberedOfSupervisor]{}
 	numbered_2 := rt.Open(numbered)
@@ -2154,7 +2394,9 @@ func sequence_NumberSupervisor(items rt.List[*processes_Supervisor]) rt.List[seq
 	return rt.Close(numbered_2, numbered)
 }
 
-// sequence_NumberTerm is «Number Term», from sequence.flang:108.
+// sequence_NumberTerm is «Number Term».
+//
+//line sequence.flang:108
 func sequence_NumberTerm(items rt.List[*core_Term]) rt.List[sequence_NumberedOfTerm] {
 	numbered := rt.List[sequence_NumberedOfTerm]{}
 	numbered_2 := rt.Open(numbered)
@@ -2164,7 +2406,9 @@ func sequence_NumberTerm(items rt.List[*core_Term]) rt.List[sequence_NumberedOfT
 	return rt.Close(numbered_2, numbered)
 }
 
-// sequence_NumberType is «Number Type», from sequence.flang:108.
+// sequence_NumberType is «Number Type».
+//
+//line sequence.flang:108
 func sequence_NumberType(items rt.List[types_Type]) rt.List[sequence_NumberedOfType] {
 	numbered := rt.List[sequence_NumberedOfType]{}
 	numbered_2 := rt.Open(numbered)
@@ -2174,7 +2418,9 @@ func sequence_NumberType(items rt.List[types_Type]) rt.List[sequence_NumberedOfT
 	return rt.Close(numbered_2, numbered)
 }
 
-// sequence_NumberUnit is «Number Unit», from sequence.flang:108.
+// sequence_NumberUnit is «Number Unit».
+//
+//line sequence.flang:108
 func sequence_NumberUnit(items rt.List[load_Unit]) rt.List[sequence_NumberedOfUnit] {
 	numbered := rt.List[sequence_NumberedOfUnit]{}
 	numbered_2 := rt.Open(numbered)
@@ -2184,7 +2430,9 @@ func sequence_NumberUnit(items rt.List[load_Unit]) rt.List[sequence_NumberedOfUn
 	return rt.Close(numbered_2, numbered)
 }
 
-// sequence_PositionFromString is «Position from string», from sequence.flang:145.
+// sequence_PositionFromString is «Position from string».
+//
+//line sequence.flang:145
 func sequence_PositionFromString(items rt.List[rt.Text], wanted rt.Text, position float64) maybe_MaybeOfNumber {
 	for {
 		if rt.IsEmpty(items) {
@@ -2199,12 +2447,14 @@ func sequence_PositionFromString(items rt.List[rt.Text], wanted rt.Text, positio
 			return maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: position}
 		}
 		rest_3 := rt.Tail(items)
-		items, position = rest_3, position + 1.0
+		items, position = rest_3, position+1.0
 		continue
 	}
 }
 
-// sequence_PresentExpression is «Present Expression», from sequence.flang:153.
+// sequence_PresentExpression is «Present Expression».
+//
+//line sequence.flang:153
 func sequence_PresentExpression(maybes rt.List[maybe_MaybeOfExpression_2]) rt.List[*expressions_Expression] {
 	values := rt.List[*expressions_Expression]{}
 	values_2 := rt.Open(values)
@@ -2217,7 +2467,9 @@ func sequence_PresentExpression(maybes rt.List[maybe_MaybeOfExpression_2]) rt.Li
 	return rt.Close(values_2, values)
 }
 
-// sequence_PresentName is «Present Name», from sequence.flang:153.
+// sequence_PresentName is «Present Name».
+//
+//line sequence.flang:153
 func sequence_PresentName(maybes rt.List[maybe_MaybeOfName]) rt.List[*syntaxTree_Name] {
 	values := rt.List[*syntaxTree_Name]{}
 	values_2 := rt.Open(values)
@@ -2230,7 +2482,9 @@ func sequence_PresentName(maybes rt.List[maybe_MaybeOfName]) rt.List[*syntaxTree
 	return rt.Close(values_2, values)
 }
 
-// sequence_PresentNumber is «Present number», from sequence.flang:153.
+// sequence_PresentNumber is «Present number».
+//
+//line sequence.flang:153
 func sequence_PresentNumber(maybes rt.List[maybe_MaybeOfNumber]) rt.List[float64] {
 	values := rt.List[float64]{}
 	values_2 := rt.Open(values)
@@ -2243,7 +2497,9 @@ func sequence_PresentNumber(maybes rt.List[maybe_MaybeOfNumber]) rt.List[float64
 	return rt.Close(values_2, values)
 }
 
-// sequence_PresentString is «Present string», from sequence.flang:153.
+// sequence_PresentString is «Present string».
+//
+//line sequence.flang:153
 func sequence_PresentString(maybes rt.List[maybe_MaybeOfString]) rt.List[rt.Text] {
 	values := rt.List[rt.Text]{}
 	values_2 := rt.Open(values)
@@ -2256,7 +2512,9 @@ func sequence_PresentString(maybes rt.List[maybe_MaybeOfString]) rt.List[rt.Text
 	return rt.Close(values_2, values)
 }
 
-// sequence_PresentTerm is «Present Term», from sequence.flang:153.
+// sequence_PresentTerm is «Present Term».
+//
+//line sequence.flang:153
 func sequence_PresentTerm(maybes rt.List[maybe_MaybeOfTerm]) rt.List[*core_Term] {
 	values := rt.List[*core_Term]{}
 	values_2 := rt.Open(values)
@@ -2269,7 +2527,9 @@ func sequence_PresentTerm(maybes rt.List[maybe_MaybeOfTerm]) rt.List[*core_Term]
 	return rt.Close(values_2, values)
 }
 
-// sequence_PresentType is «Present Type», from sequence.flang:153.
+// sequence_PresentType is «Present Type».
+//
+//line sequence.flang:153
 func sequence_PresentType(maybes rt.List[maybe_MaybeOfType_2]) rt.List[types_Type] {
 	values := rt.List[types_Type]{}
 	values_2 := rt.Open(values)
@@ -2282,26 +2542,15 @@ func sequence_PresentType(maybes rt.List[maybe_MaybeOfType_2]) rt.List[types_Typ
 	return rt.Close(values_2, values)
 }
 
-// sequence_PresentWhole is «Present Whole», from sequence.flang:153.
-func sequence_PresentWhole(maybes rt.List[maybe_MaybeOfWhole]) rt.List[machineNumbers_Whole] {
-	values := rt.List[machineNumbers_Whole]{}
-	values_2 := rt.Open(values)
-	for _, maybe := range rt.Items(maybes) {
-		if maybe.tag == maybe_MaybeOfWhole_Some {
-			value := maybe.value
-			values_2 = rt.Push(values_2, value, float64(rt.Len(maybes)))
-		}
-	}
-	return rt.Close(values_2, values)
-}
-
-// sequence_ReplaceTerm is «Replace Term», from sequence.flang:96.
+// sequence_ReplaceTerm is «Replace Term».
+//
+//line sequence.flang:96
 func sequence_ReplaceTerm(items rt.List[*core_Term], position float64, value *core_Term) rt.List[*core_Term] {
 	copy := rt.List[*core_Term]{}
 	copy_2 := rt.Open(copy)
 	for _, x := range rt.Items(items) {
 		var chosen *core_Term
-		if rt.NumberSame(float64(len(copy_2)) + 1.0, position) {
+		if rt.NumberSame(float64(len(copy_2))+1.0, position) {
 			chosen = value
 		} else {
 			chosen = x
@@ -2311,13 +2560,15 @@ func sequence_ReplaceTerm(items rt.List[*core_Term], position float64, value *co
 	return rt.Close(copy_2, copy)
 }
 
-// sequence_ReplaceType is «Replace Type», from sequence.flang:96.
+// sequence_ReplaceType is «Replace Type».
+//
+//line sequence.flang:96
 func sequence_ReplaceType(items rt.List[types_Type], position float64, value types_Type) rt.List[types_Type] {
 	copy := rt.List[types_Type]{}
 	copy_2 := rt.Open(copy)
 	for _, x := range rt.Items(items) {
 		var chosen types_Type
-		if rt.NumberSame(float64(len(copy_2)) + 1.0, position) {
+		if rt.NumberSame(float64(len(copy_2))+1.0, position) {
 			chosen = value
 		} else {
 			chosen = x
@@ -2327,7 +2578,9 @@ func sequence_ReplaceType(items rt.List[types_Type], position float64, value typ
 	return rt.Close(copy_2, copy)
 }
 
-// sequence_ReverseNumber is «Reverse number», from sequence.flang:34.
+// sequence_ReverseNumber is «Reverse number».
+//
+//line sequence.flang:34
 func sequence_ReverseNumber(items rt.List[float64]) rt.List[float64] {
 	reversed := rt.List[float64]{}
 	for _, x := range rt.Items(items) {
@@ -2336,9 +2589,11 @@ func sequence_ReverseNumber(items rt.List[float64]) rt.List[float64] {
 	return reversed
 }
 
-// sequence_SortDiagnostic is «Sort Diagnostic», from sequence.flang:165.
+// sequence_SortDiagnostic is «Sort Diagnostic».
+//
+//line sequence.flang:165
 func sequence_SortDiagnostic(items rt.List[*span_Diagnostic], compare flang_FunctionFromDiagnosticAndDiagnosticToNumber) rt.List[*span_Diagnostic] {
-	if int64(rt.Len(items)) <= int64(1) {
+	if float64(rt.Len(items)) <= 1.0 {
 		return items
 	}
 	count := rt.Divide(float64(rt.Len(items)), 2.0)
@@ -2351,9 +2606,11 @@ func sequence_SortDiagnostic(items rt.List[*span_Diagnostic], compare flang_Func
 	return sequence_MergeDiagnostic(value, value_2, compare, rt.List[*span_Diagnostic]{})
 }
 
-// sequence_SortDiagnostic_2 is «Sort Diagnostic», from sequence.flang:165.
+// sequence_SortDiagnostic_2 is «Sort Diagnostic».
+//
+//line sequence.flang:165
 func sequence_SortDiagnostic_2(items rt.List[*span_Diagnostic], compare flang_FunctionFromDiagnosticAndDiagnosticToNumber) rt.List[*span_Diagnostic] {
-	if int64(rt.Len(items)) <= int64(1) {
+	if float64(rt.Len(items)) <= 1.0 {
 		return items
 	}
 	count := rt.Divide(float64(rt.Len(items)), 2.0)
@@ -2366,9 +2623,11 @@ func sequence_SortDiagnostic_2(items rt.List[*span_Diagnostic], compare flang_Fu
 	return sequence_MergeDiagnostic_2(value, value_2, compare, rt.List[*span_Diagnostic]{})
 }
 
-// sequence_SortFailure is «Sort Failure», from sequence.flang:165.
+// sequence_SortFailure is «Sort Failure».
+//
+//line sequence.flang:165
 func sequence_SortFailure(items rt.List[*rows_Failure], compare flang_FunctionFromFailureAndFailureToNumber) rt.List[*rows_Failure] {
-	if int64(rt.Len(items)) <= int64(1) {
+	if float64(rt.Len(items)) <= 1.0 {
 		return items
 	}
 	count := rt.Divide(float64(rt.Len(items)), 2.0)
@@ -2381,9 +2640,11 @@ func sequence_SortFailure(items rt.List[*rows_Failure], compare flang_FunctionFr
 	return sequence_MergeFailure(value, value_2, compare, rt.List[*rows_Failure]{})
 }
 
-// sequence_SortNumber is «Sort number», from sequence.flang:165.
+// sequence_SortNumber is «Sort number».
+//
+//line sequence.flang:165
 func sequence_SortNumber(items rt.List[float64], compare flang_FunctionFromNumberAndNumberToNumber) rt.List[float64] {
-	if int64(rt.Len(items)) <= int64(1) {
+	if float64(rt.Len(items)) <= 1.0 {
 		return items
 	}
 	count := rt.Divide(float64(rt.Len(items)), 2.0)
@@ -2396,9 +2657,11 @@ func sequence_SortNumber(items rt.List[float64], compare flang_FunctionFromNumbe
 	return sequence_MergeNumber(value, value_2, compare, rt.List[float64]{})
 }
 
-// sequence_SortPiece is «Sort Piece», from sequence.flang:165.
+// sequence_SortPiece is «Sort Piece».
+//
+//line sequence.flang:165
 func sequence_SortPiece(items rt.List[goProject_Piece], compare flang_FunctionFromPieceAndPieceToNumber) rt.List[goProject_Piece] {
-	if int64(rt.Len(items)) <= int64(1) {
+	if float64(rt.Len(items)) <= 1.0 {
 		return items
 	}
 	count := rt.Divide(float64(rt.Len(items)), 2.0)
@@ -2411,9 +2674,11 @@ func sequence_SortPiece(items rt.List[goProject_Piece], compare flang_FunctionFr
 	return sequence_MergePiece(value, value_2, compare, rt.List[goProject_Piece]{})
 }
 
-// sequence_SortSample is «Sort Sample», from sequence.flang:165.
+// sequence_SortSample is «Sort Sample».
+//
+//line sequence.flang:165
 func sequence_SortSample(items rt.List[boundaryValues_Sample], compare flang_FunctionFromSampleAndSampleToNumber) rt.List[boundaryValues_Sample] {
-	if int64(rt.Len(items)) <= int64(1) {
+	if float64(rt.Len(items)) <= 1.0 {
 		return items
 	}
 	count := rt.Divide(float64(rt.Len(items)), 2.0)
@@ -2426,9 +2691,11 @@ func sequence_SortSample(items rt.List[boundaryValues_Sample], compare flang_Fun
 	return sequence_MergeSample(value, value_2, compare, rt.List[boundaryValues_Sample]{})
 }
 
-// sequence_SortSheet is «Sort Sheet», from sequence.flang:165.
+// sequence_SortSheet is «Sort Sheet».
+//
+//line sequence.flang:165
 func sequence_SortSheet(items rt.List[*rows_Sheet], compare flang_FunctionFromSheetAndSheetToNumber) rt.List[*rows_Sheet] {
-	if int64(rt.Len(items)) <= int64(1) {
+	if float64(rt.Len(items)) <= 1.0 {
 		return items
 	}
 	count := rt.Divide(float64(rt.Len(items)), 2.0)
@@ -2441,9 +2708,11 @@ func sequence_SortSheet(items rt.List[*rows_Sheet], compare flang_FunctionFromSh
 	return sequence_MergeSheet(value, value_2, compare, rt.List[*rows_Sheet]{})
 }
 
-// sequence_SortSite is «Sort Site», from sequence.flang:165.
+// sequence_SortSite is «Sort Site».
+//
+//line sequence.flang:165
 func sequence_SortSite(items rt.List[*sites_Site], compare flang_FunctionFromSiteAndSiteToNumber) rt.List[*sites_Site] {
-	if int64(rt.Len(items)) <= int64(1) {
+	if float64(rt.Len(items)) <= 1.0 {
 		return items
 	}
 	count := rt.Divide(float64(rt.Len(items)), 2.0)
@@ -2456,9 +2725,11 @@ func sequence_SortSite(items rt.List[*sites_Site], compare flang_FunctionFromSit
 	return sequence_MergeSite(value, value_2, compare, rt.List[*sites_Site]{})
 }
 
-// sequence_SortSite_2 is «Sort Site», from sequence.flang:165.
+// sequence_SortSite_2 is «Sort Site».
+//
+//line sequence.flang:165
 func sequence_SortSite_2(items rt.List[*sites_Site], compare flang_FunctionFromSiteAndSiteToNumber) rt.List[*sites_Site] {
-	if int64(rt.Len(items)) <= int64(1) {
+	if float64(rt.Len(items)) <= 1.0 {
 		return items
 	}
 	count := rt.Divide(float64(rt.Len(items)), 2.0)
@@ -2471,9 +2742,11 @@ func sequence_SortSite_2(items rt.List[*sites_Site], compare flang_FunctionFromS
 	return sequence_MergeSite_2(value, value_2, compare, rt.List[*sites_Site]{})
 }
 
-// sequence_SortSite_3 is «Sort Site», from sequence.flang:165.
+// sequence_SortSite_3 is «Sort Site».
+//
+//line sequence.flang:165
 func sequence_SortSite_3(items rt.List[*sites_Site], compare flang_FunctionFromSiteAndSiteToNumber) rt.List[*sites_Site] {
-	if int64(rt.Len(items)) <= int64(1) {
+	if float64(rt.Len(items)) <= 1.0 {
 		return items
 	}
 	count := rt.Divide(float64(rt.Len(items)), 2.0)
@@ -2486,9 +2759,11 @@ func sequence_SortSite_3(items rt.List[*sites_Site], compare flang_FunctionFromS
 	return sequence_MergeSite_3(value, value_2, compare, rt.List[*sites_Site]{})
 }
 
-// sequence_SortString is «Sort string», from sequence.flang:165.
+// sequence_SortString is «Sort string».
+//
+//line sequence.flang:165
 func sequence_SortString(items rt.List[rt.Text], compare flang_FunctionFromStringAndStringToNumber) rt.List[rt.Text] {
-	if int64(rt.Len(items)) <= int64(1) {
+	if float64(rt.Len(items)) <= 1.0 {
 		return items
 	}
 	count := rt.Divide(float64(rt.Len(items)), 2.0)
@@ -2501,9 +2776,11 @@ func sequence_SortString(items rt.List[rt.Text], compare flang_FunctionFromStrin
 	return sequence_MergeString(value, value_2, compare, rt.List[rt.Text]{})
 }
 
-// sequence_SortTerm is «Sort Term», from sequence.flang:165.
+// sequence_SortTerm is «Sort Term».
+//
+//line sequence.flang:165
 func sequence_SortTerm(items rt.List[polynomials_Term], compare flang_FunctionFromTermAndTermToNumber) rt.List[polynomials_Term] {
-	if int64(rt.Len(items)) <= int64(1) {
+	if float64(rt.Len(items)) <= 1.0 {
 		return items
 	}
 	count := rt.Divide(float64(rt.Len(items)), 2.0)
@@ -2516,12 +2793,16 @@ func sequence_SortTerm(items rt.List[polynomials_Term], compare flang_FunctionFr
 	return sequence_MergeTerm(value, value_2, compare, rt.List[polynomials_Term]{})
 }
 
-// sequence_TakeOntoDiagnostic is «Take onto Diagnostic», from sequence.flang:76.
+// sequence_TakeOntoDiagnostic is «Take onto Diagnostic».
+//
+//line sequence.flang:76
 func sequence_TakeOntoDiagnostic(items rt.List[*span_Diagnostic], count float64, taken rt.List[*span_Diagnostic]) rt.List[*span_Diagnostic] {
 	return sequence_TakeOntoDiagnosticGrowing(items, count, rt.Open(taken), taken)
 }
 
-// sequence_TakeOntoDiagnosticGrowing is «Take onto Diagnostic growing», from sequence.flang:76.
+// sequence_TakeOntoDiagnosticGrowing is «Take onto Diagnostic growing».
+//
+//line sequence.flang:76
 func sequence_TakeOntoDiagnosticGrowing(items rt.List[*span_Diagnostic], count float64, taken rt.Builder[*span_Diagnostic], origin rt.List[*span_Diagnostic]) rt.List[*span_Diagnostic] {
 	for {
 		holds := !rt.IsEmpty(items)
@@ -2531,7 +2812,7 @@ func sequence_TakeOntoDiagnosticGrowing(items rt.List[*span_Diagnostic], count f
 		if holds {
 			x_2 := rt.Head(items)
 			rest_2 := rt.Tail(items)
-			items, count, taken = rest_2, count - 1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
+			items, count, taken = rest_2, count-1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
 			continue
 		}
 		taken_2 := rt.Close(taken, origin)
@@ -2539,12 +2820,16 @@ func sequence_TakeOntoDiagnosticGrowing(items rt.List[*span_Diagnostic], count f
 	}
 }
 
-// sequence_TakeOntoFailure is «Take onto Failure», from sequence.flang:76.
+// sequence_TakeOntoFailure is «Take onto Failure».
+//
+//line sequence.flang:76
 func sequence_TakeOntoFailure(items rt.List[*rows_Failure], count float64, taken rt.List[*rows_Failure]) rt.List[*rows_Failure] {
 	return sequence_TakeOntoFailureGrowing(items, count, rt.Open(taken), taken)
 }
 
-// sequence_TakeOntoFailureGrowing is «Take onto Failure growing», from sequence.flang:76.
+// sequence_TakeOntoFailureGrowing is «Take onto Failure growing».
+//
+//line sequence.flang:76
 func sequence_TakeOntoFailureGrowing(items rt.List[*rows_Failure], count float64, taken rt.Builder[*rows_Failure], origin rt.List[*rows_Failure]) rt.List[*rows_Failure] {
 	for {
 		holds := !rt.IsEmpty(items)
@@ -2554,7 +2839,7 @@ func sequence_TakeOntoFailureGrowing(items rt.List[*rows_Failure], count float64
 		if holds {
 			x_2 := rt.Head(items)
 			rest_2 := rt.Tail(items)
-			items, count, taken = rest_2, count - 1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
+			items, count, taken = rest_2, count-1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
 			continue
 		}
 		taken_2 := rt.Close(taken, origin)
@@ -2562,12 +2847,16 @@ func sequence_TakeOntoFailureGrowing(items rt.List[*rows_Failure], count float64
 	}
 }
 
-// sequence_TakeOntoField is «Take onto Field», from sequence.flang:76.
+// sequence_TakeOntoField is «Take onto Field».
+//
+//line sequence.flang:76
 func sequence_TakeOntoField(items rt.List[types_Field], count float64, taken rt.List[types_Field]) rt.List[types_Field] {
 	return sequence_TakeOntoFieldGrowing(items, count, rt.Open(taken), taken)
 }
 
-// sequence_TakeOntoFieldGrowing is «Take onto Field growing», from sequence.flang:76.
+// sequence_TakeOntoFieldGrowing is «Take onto Field growing».
+//
+//line sequence.flang:76
 func sequence_TakeOntoFieldGrowing(items rt.List[types_Field], count float64, taken rt.Builder[types_Field], origin rt.List[types_Field]) rt.List[types_Field] {
 	for {
 		holds := !rt.IsEmpty(items)
@@ -2577,7 +2866,7 @@ func sequence_TakeOntoFieldGrowing(items rt.List[types_Field], count float64, ta
 		if holds {
 			x_2 := (*rt.HeadSlot(items))
 			rest_2 := rt.Tail(items)
-			items, count, taken = rest_2, count - 1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
+			items, count, taken = rest_2, count-1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
 			continue
 		}
 		taken_2 := rt.Close(taken, origin)
@@ -2585,12 +2874,16 @@ func sequence_TakeOntoFieldGrowing(items rt.List[types_Field], count float64, ta
 	}
 }
 
-// sequence_TakeOntoJob is «Take onto Job», from sequence.flang:76.
+// sequence_TakeOntoJob is «Take onto Job».
+//
+//line sequence.flang:76
 func sequence_TakeOntoJob(items rt.List[*jobs_Job], count float64, taken rt.List[*jobs_Job]) rt.List[*jobs_Job] {
 	return sequence_TakeOntoJobGrowing(items, count, rt.Open(taken), taken)
 }
 
-// sequence_TakeOntoJobGrowing is «Take onto Job growing», from sequence.flang:76.
+// sequence_TakeOntoJobGrowing is «Take onto Job growing».
+//
+//line sequence.flang:76
 func sequence_TakeOntoJobGrowing(items rt.List[*jobs_Job], count float64, taken rt.Builder[*jobs_Job], origin rt.List[*jobs_Job]) rt.List[*jobs_Job] {
 	for {
 		holds := !rt.IsEmpty(items)
@@ -2600,7 +2893,7 @@ func sequence_TakeOntoJobGrowing(items rt.List[*jobs_Job], count float64, taken 
 		if holds {
 			x_2 := rt.Head(items)
 			rest_2 := rt.Tail(items)
-			items, count, taken = rest_2, count - 1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
+			items, count, taken = rest_2, count-1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
 			continue
 		}
 		taken_2 := rt.Close(taken, origin)
@@ -2608,12 +2901,16 @@ func sequence_TakeOntoJobGrowing(items rt.List[*jobs_Job], count float64, taken 
 	}
 }
 
-// sequence_TakeOntoListValue is «Take onto list Value», from sequence.flang:76.
+// sequence_TakeOntoListValue is «Take onto list Value».
+//
+//line sequence.flang:76
 func sequence_TakeOntoListValue(items rt.List[rt.List[boundaryValues_Value]], count float64, taken rt.List[rt.List[boundaryValues_Value]]) rt.List[rt.List[boundaryValues_Value]] {
 	return sequence_TakeOntoListValueGrowing(items, count, rt.Open(taken), taken)
 }
 
-// sequence_TakeOntoListValueGrowing is «Take onto list Value growing», from sequence.flang:76.
+// sequence_TakeOntoListValueGrowing is «Take onto list Value growing».
+//
+//line sequence.flang:76
 func sequence_TakeOntoListValueGrowing(items rt.List[rt.List[boundaryValues_Value]], count float64, taken rt.Builder[rt.List[boundaryValues_Value]], origin rt.List[rt.List[boundaryValues_Value]]) rt.List[rt.List[boundaryValues_Value]] {
 	for {
 		holds := !rt.IsEmpty(items)
@@ -2623,7 +2920,7 @@ func sequence_TakeOntoListValueGrowing(items rt.List[rt.List[boundaryValues_Valu
 		if holds {
 			x_2 := rt.Head(items)
 			rest_2 := rt.Tail(items)
-			items, count, taken = rest_2, count - 1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
+			items, count, taken = rest_2, count-1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
 			continue
 		}
 		taken_2 := rt.Close(taken, origin)
@@ -2631,12 +2928,16 @@ func sequence_TakeOntoListValueGrowing(items rt.List[rt.List[boundaryValues_Valu
 	}
 }
 
-// sequence_TakeOntoName is «Take onto Name», from sequence.flang:76.
+// sequence_TakeOntoName is «Take onto Name».
+//
+//line sequence.flang:76
 func sequence_TakeOntoName(items rt.List[*syntaxTree_Name], count float64, taken rt.List[*syntaxTree_Name]) rt.List[*syntaxTree_Name] {
 	return sequence_TakeOntoNameGrowing(items, count, rt.Open(taken), taken)
 }
 
-// sequence_TakeOntoNameGrowing is «Take onto Name growing», from sequence.flang:76.
+// sequence_TakeOntoNameGrowing is «Take onto Name growing».
+//
+//line sequence.flang:76
 func sequence_TakeOntoNameGrowing(items rt.List[*syntaxTree_Name], count float64, taken rt.Builder[*syntaxTree_Name], origin rt.List[*syntaxTree_Name]) rt.List[*syntaxTree_Name] {
 	for {
 		holds := !rt.IsEmpty(items)
@@ -2646,7 +2947,7 @@ func sequence_TakeOntoNameGrowing(items rt.List[*syntaxTree_Name], count float64
 		if holds {
 			x_2 := rt.Head(items)
 			rest_2 := rt.Tail(items)
-			items, count, taken = rest_2, count - 1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
+			items, count, taken = rest_2, count-1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
 			continue
 		}
 		taken_2 := rt.Close(taken, origin)
@@ -2654,12 +2955,16 @@ func sequence_TakeOntoNameGrowing(items rt.List[*syntaxTree_Name], count float64
 	}
 }
 
-// sequence_TakeOntoNames is «Take onto Names», from sequence.flang:76.
+// sequence_TakeOntoNames is «Take onto Names».
+//
+//line sequence.flang:76
 func sequence_TakeOntoNames(items rt.List[linked_Names], count float64, taken rt.List[linked_Names]) rt.List[linked_Names] {
 	return sequence_TakeOntoNamesGrowing(items, count, rt.Open(taken), taken)
 }
 
-// sequence_TakeOntoNamesGrowing is «Take onto Names growing», from sequence.flang:76.
+// sequence_TakeOntoNamesGrowing is «Take onto Names growing».
+//
+//line sequence.flang:76
 func sequence_TakeOntoNamesGrowing(items rt.List[linked_Names], count float64, taken rt.Builder[linked_Names], origin rt.List[linked_Names]) rt.List[linked_Names] {
 	for {
 		holds := !rt.IsEmpty(items)
@@ -2669,7 +2974,7 @@ func sequence_TakeOntoNamesGrowing(items rt.List[linked_Names], count float64, t
 		if holds {
 			x_2 := rt.Head(items)
 			rest_2 := rt.Tail(items)
-			items, count, taken = rest_2, count - 1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
+			items, count, taken = rest_2, count-1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
 			continue
 		}
 		taken_2 := rt.Close(taken, origin)
@@ -2677,12 +2982,16 @@ func sequence_TakeOntoNamesGrowing(items rt.List[linked_Names], count float64, t
 	}
 }
 
-// sequence_TakeOntoNumber is «Take onto number», from sequence.flang:76.
+// sequence_TakeOntoNumber is «Take onto number».
+//
+//line sequence.flang:76
 func sequence_TakeOntoNumber(items rt.List[float64], count float64, taken rt.List[float64]) rt.List[float64] {
 	return sequence_TakeOntoNumberGrowing(items, count, rt.Open(taken), taken)
 }
 
-// sequence_TakeOntoNumberGrowing is «Take onto number growing», from sequence.flang:76.
+// sequence_TakeOntoNumberGrowing is «Take onto number growing».
+//
+//line sequence.flang:76
 func sequence_TakeOntoNumberGrowing(items rt.List[float64], count float64, taken rt.Builder[float64], origin rt.List[float64]) rt.List[float64] {
 	for {
 		holds := !rt.IsEmpty(items)
@@ -2692,7 +3001,7 @@ func sequence_TakeOntoNumberGrowing(items rt.List[float64], count float64, taken
 		if holds {
 			x_2 := rt.Head(items)
 			rest_2 := rt.Tail(items)
-			items, count, taken = rest_2, count - 1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
+			items, count, taken = rest_2, count-1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
 			continue
 		}
 		taken_2 := rt.Close(taken, origin)
@@ -2700,12 +3009,16 @@ func sequence_TakeOntoNumberGrowing(items rt.List[float64], count float64, taken
 	}
 }
 
-// sequence_TakeOntoNumberedOfPairOfDemandAndDemand is «Take onto Numbered of Pair of Demand and Demand», from sequence.flang:76.
+// sequence_TakeOntoNumberedOfPairOfDemandAndDemand is «Take onto Numbered of Pair of Demand and Demand».
+//
+//line sequence.flang:76
 func sequence_TakeOntoNumberedOfPairOfDemandAndDemand(items rt.List[sequence_NumberedOfPairOfDemandAndDemand], count float64, taken rt.List[sequence_NumberedOfPairOfDemandAndDemand]) rt.List[sequence_NumberedOfPairOfDemandAndDemand] {
 	return sequence_TakeOntoNumberedOfPairOfDemandAndDemandGrowing(items, count, rt.Open(taken), taken)
 }
 
-// sequence_TakeOntoNumberedOfPairOfDemandAndDemandGrowing is «Take onto Numbered of Pair of Demand and Demand growing», from sequence.flang:76.
+// sequence_TakeOntoNumberedOfPairOfDemandAndDemandGrowing is «Take onto Numbered of Pair of Demand and Demand growing».
+//
+//line sequence.flang:76
 func sequence_TakeOntoNumberedOfPairOfDemandAndDemandGrowing(items rt.List[sequence_NumberedOfPairOfDemandAndDemand], count float64, taken rt.Builder[sequence_NumberedOfPairOfDemandAndDemand], origin rt.List[sequence_NumberedOfPairOfDemandAndDemand]) rt.List[sequence_NumberedOfPairOfDemandAndDemand] {
 	for {
 		holds := !rt.IsEmpty(items)
@@ -2715,7 +3028,7 @@ func sequence_TakeOntoNumberedOfPairOfDemandAndDemandGrowing(items rt.List[seque
 		if holds {
 			x_2 := rt.Head(items)
 			rest_2 := rt.Tail(items)
-			items, count, taken = rest_2, count - 1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
+			items, count, taken = rest_2, count-1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
 			continue
 		}
 		taken_2 := rt.Close(taken, origin)
@@ -2723,12 +3036,16 @@ func sequence_TakeOntoNumberedOfPairOfDemandAndDemandGrowing(items rt.List[seque
 	}
 }
 
-// sequence_TakeOntoPiece is «Take onto Piece», from sequence.flang:76.
+// sequence_TakeOntoPiece is «Take onto Piece».
+//
+//line sequence.flang:76
 func sequence_TakeOntoPiece(items rt.List[goProject_Piece], count float64, taken rt.List[goProject_Piece]) rt.List[goProject_Piece] {
 	return sequence_TakeOntoPieceGrowing(items, count, rt.Open(taken), taken)
 }
 
-// sequence_TakeOntoPieceGrowing is «Take onto Piece growing», from sequence.flang:76.
+// sequence_TakeOntoPieceGrowing is «Take onto Piece growing».
+//
+//line sequence.flang:76
 func sequence_TakeOntoPieceGrowing(items rt.List[goProject_Piece], count float64, taken rt.Builder[goProject_Piece], origin rt.List[goProject_Piece]) rt.List[goProject_Piece] {
 	for {
 		holds := !rt.IsEmpty(items)
@@ -2738,7 +3055,7 @@ func sequence_TakeOntoPieceGrowing(items rt.List[goProject_Piece], count float64
 		if holds {
 			x_2 := (*rt.HeadSlot(items))
 			rest_2 := rt.Tail(items)
-			items, count, taken = rest_2, count - 1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
+			items, count, taken = rest_2, count-1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
 			continue
 		}
 		taken_2 := rt.Close(taken, origin)
@@ -2746,12 +3063,16 @@ func sequence_TakeOntoPieceGrowing(items rt.List[goProject_Piece], count float64
 	}
 }
 
-// sequence_TakeOntoQuantity is «Take onto Quantity», from sequence.flang:76.
+// sequence_TakeOntoQuantity is «Take onto Quantity».
+//
+//line sequence.flang:76
 func sequence_TakeOntoQuantity(items rt.List[terms_Quantity], count float64, taken rt.List[terms_Quantity]) rt.List[terms_Quantity] {
 	return sequence_TakeOntoQuantityGrowing(items, count, rt.Open(taken), taken)
 }
 
-// sequence_TakeOntoQuantityGrowing is «Take onto Quantity growing», from sequence.flang:76.
+// sequence_TakeOntoQuantityGrowing is «Take onto Quantity growing».
+//
+//line sequence.flang:76
 func sequence_TakeOntoQuantityGrowing(items rt.List[terms_Quantity], count float64, taken rt.Builder[terms_Quantity], origin rt.List[terms_Quantity]) rt.List[terms_Quantity] {
 	for {
 		holds := !rt.IsEmpty(items)
@@ -2761,7 +3082,7 @@ func sequence_TakeOntoQuantityGrowing(items rt.List[terms_Quantity], count float
 		if holds {
 			x_2 := rt.Head(items)
 			rest_2 := rt.Tail(items)
-			items, count, taken = rest_2, count - 1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
+			items, count, taken = rest_2, count-1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
 			continue
 		}
 		taken_2 := rt.Close(taken, origin)
@@ -2769,12 +3090,16 @@ func sequence_TakeOntoQuantityGrowing(items rt.List[terms_Quantity], count float
 	}
 }
 
-// sequence_TakeOntoSample is «Take onto Sample», from sequence.flang:76.
+// sequence_TakeOntoSample is «Take onto Sample».
+//
+//line sequence.flang:76
 func sequence_TakeOntoSample(items rt.List[boundaryValues_Sample], count float64, taken rt.List[boundaryValues_Sample]) rt.List[boundaryValues_Sample] {
 	return sequence_TakeOntoSampleGrowing(items, count, rt.Open(taken), taken)
 }
 
-// sequence_TakeOntoSampleGrowing is «Take onto Sample growing», from sequence.flang:76.
+// sequence_TakeOntoSampleGrowing is «Take onto Sample growing».
+//
+//line sequence.flang:76
 func sequence_TakeOntoSampleGrowing(items rt.List[boundaryValues_Sample], count float64, taken rt.Builder[boundaryValues_Sample], origin rt.List[boundaryValues_Sample]) rt.List[boundaryValues_Sample] {
 	for {
 		holds := !rt.IsEmpty(items)
@@ -2784,7 +3109,7 @@ func sequence_TakeOntoSampleGrowing(items rt.List[boundaryValues_Sample], count 
 		if holds {
 			x_2 := rt.Head(items)
 			rest_2 := rt.Tail(items)
-			items, count, taken = rest_2, count - 1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
+			items, count, taken = rest_2, count-1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
 			continue
 		}
 		taken_2 := rt.Close(taken, origin)
@@ -2792,12 +3117,16 @@ func sequence_TakeOntoSampleGrowing(items rt.List[boundaryValues_Sample], count 
 	}
 }
 
-// sequence_TakeOntoShape is «Take onto Shape», from sequence.flang:76.
+// sequence_TakeOntoShape is «Take onto Shape».
+//
+//line sequence.flang:76
 func sequence_TakeOntoShape(items rt.List[types_Shape], count float64, taken rt.List[types_Shape]) rt.List[types_Shape] {
 	return sequence_TakeOntoShapeGrowing(items, count, rt.Open(taken), taken)
 }
 
-// sequence_TakeOntoShapeGrowing is «Take onto Shape growing», from sequence.flang:76.
+// sequence_TakeOntoShapeGrowing is «Take onto Shape growing».
+//
+//line sequence.flang:76
 func sequence_TakeOntoShapeGrowing(items rt.List[types_Shape], count float64, taken rt.Builder[types_Shape], origin rt.List[types_Shape]) rt.List[types_Shape] {
 	for {
 		holds := !rt.IsEmpty(items)
@@ -2807,7 +3136,7 @@ func sequence_TakeOntoShapeGrowing(items rt.List[types_Shape], count float64, ta
 		if holds {
 			x_2 := (*rt.HeadSlot(items))
 			rest_2 := rt.Tail(items)
-			items, count, taken = rest_2, count - 1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
+			items, count, taken = rest_2, count-1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
 			continue
 		}
 		taken_2 := rt.Close(taken, origin)
@@ -2815,12 +3144,16 @@ func sequence_TakeOntoShapeGrowing(items rt.List[types_Shape], count float64, ta
 	}
 }
 
-// sequence_TakeOntoSheet is «Take onto Sheet», from sequence.flang:76.
+// sequence_TakeOntoSheet is «Take onto Sheet».
+//
+//line sequence.flang:76
 func sequence_TakeOntoSheet(items rt.List[*rows_Sheet], count float64, taken rt.List[*rows_Sheet]) rt.List[*rows_Sheet] {
 	return sequence_TakeOntoSheetGrowing(items, count, rt.Open(taken), taken)
 }
 
-// sequence_TakeOntoSheetGrowing is «Take onto Sheet growing», from sequence.flang:76.
+// sequence_TakeOntoSheetGrowing is «Take onto Sheet growing».
+//
+//line sequence.flang:76
 func sequence_TakeOntoSheetGrowing(items rt.List[*rows_Sheet], count float64, taken rt.Builder[*rows_Sheet], origin rt.List[*rows_Sheet]) rt.List[*rows_Sheet] {
 	for {
 		holds := !rt.IsEmpty(items)
@@ -2830,7 +3163,7 @@ func sequence_TakeOntoSheetGrowing(items rt.List[*rows_Sheet], count float64, ta
 		if holds {
 			x_2 := rt.Head(items)
 			rest_2 := rt.Tail(items)
-			items, count, taken = rest_2, count - 1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
+			items, count, taken = rest_2, count-1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
 			continue
 		}
 		taken_2 := rt.Close(taken, origin)
@@ -2838,12 +3171,16 @@ func sequence_TakeOntoSheetGrowing(items rt.List[*rows_Sheet], count float64, ta
 	}
 }
 
-// sequence_TakeOntoSite is «Take onto Site», from sequence.flang:76.
+// sequence_TakeOntoSite is «Take onto Site».
+//
+//line sequence.flang:76
 func sequence_TakeOntoSite(items rt.List[*sites_Site], count float64, taken rt.List[*sites_Site]) rt.List[*sites_Site] {
 	return sequence_TakeOntoSiteGrowing(items, count, rt.Open(taken), taken)
 }
 
-// sequence_TakeOntoSiteGrowing is «Take onto Site growing», from sequence.flang:76.
+// sequence_TakeOntoSiteGrowing is «Take onto Site growing».
+//
+//line sequence.flang:76
 func sequence_TakeOntoSiteGrowing(items rt.List[*sites_Site], count float64, taken rt.Builder[*sites_Site], origin rt.List[*sites_Site]) rt.List[*sites_Site] {
 	for {
 		holds := !rt.IsEmpty(items)
@@ -2853,7 +3190,7 @@ func sequence_TakeOntoSiteGrowing(items rt.List[*sites_Site], count float64, tak
 		if holds {
 			x_2 := rt.Head(items)
 			rest_2 := rt.Tail(items)
-			items, count, taken = rest_2, count - 1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
+			items, count, taken = rest_2, count-1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
 			continue
 		}
 		taken_2 := rt.Close(taken, origin)
@@ -2861,12 +3198,16 @@ func sequence_TakeOntoSiteGrowing(items rt.List[*sites_Site], count float64, tak
 	}
 }
 
-// sequence_TakeOntoSpan is «Take onto Span», from sequence.flang:76.
+// sequence_TakeOntoSpan is «Take onto Span».
+//
+//line sequence.flang:76
 func sequence_TakeOntoSpan(items rt.List[span_Span], count float64, taken rt.List[span_Span]) rt.List[span_Span] {
 	return sequence_TakeOntoSpanGrowing(items, count, rt.Open(taken), taken)
 }
 
-// sequence_TakeOntoSpanGrowing is «Take onto Span growing», from sequence.flang:76.
+// sequence_TakeOntoSpanGrowing is «Take onto Span growing».
+//
+//line sequence.flang:76
 func sequence_TakeOntoSpanGrowing(items rt.List[span_Span], count float64, taken rt.Builder[span_Span], origin rt.List[span_Span]) rt.List[span_Span] {
 	for {
 		holds := !rt.IsEmpty(items)
@@ -2876,7 +3217,7 @@ func sequence_TakeOntoSpanGrowing(items rt.List[span_Span], count float64, taken
 		if holds {
 			x_2 := (*rt.HeadSlot(items))
 			rest_2 := rt.Tail(items)
-			items, count, taken = rest_2, count - 1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
+			items, count, taken = rest_2, count-1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
 			continue
 		}
 		taken_2 := rt.Close(taken, origin)
@@ -2884,12 +3225,16 @@ func sequence_TakeOntoSpanGrowing(items rt.List[span_Span], count float64, taken
 	}
 }
 
-// sequence_TakeOntoString is «Take onto string», from sequence.flang:76.
+// sequence_TakeOntoString is «Take onto string».
+//
+//line sequence.flang:76
 func sequence_TakeOntoString(items rt.List[rt.Text], count float64, taken rt.List[rt.Text]) rt.List[rt.Text] {
 	return sequence_TakeOntoStringGrowing(items, count, rt.Open(taken), taken)
 }
 
-// sequence_TakeOntoStringGrowing is «Take onto string growing», from sequence.flang:76.
+// sequence_TakeOntoStringGrowing is «Take onto string growing».
+//
+//line sequence.flang:76
 func sequence_TakeOntoStringGrowing(items rt.List[rt.Text], count float64, taken rt.Builder[rt.Text], origin rt.List[rt.Text]) rt.List[rt.Text] {
 	for {
 		holds := !rt.IsEmpty(items)
@@ -2899,7 +3244,7 @@ func sequence_TakeOntoStringGrowing(items rt.List[rt.Text], count float64, taken
 		if holds {
 			x_2 := rt.Head(items)
 			rest_2 := rt.Tail(items)
-			items, count, taken = rest_2, count - 1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
+			items, count, taken = rest_2, count-1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
 			continue
 		}
 		taken_2 := rt.Close(taken, origin)
@@ -2907,12 +3252,16 @@ func sequence_TakeOntoStringGrowing(items rt.List[rt.Text], count float64, taken
 	}
 }
 
-// sequence_TakeOntoTerm is «Take onto Term», from sequence.flang:76.
+// sequence_TakeOntoTerm is «Take onto Term».
+//
+//line sequence.flang:76
 func sequence_TakeOntoTerm(items rt.List[polynomials_Term], count float64, taken rt.List[polynomials_Term]) rt.List[polynomials_Term] {
 	return sequence_TakeOntoTermGrowing(items, count, rt.Open(taken), taken)
 }
 
-// sequence_TakeOntoTermGrowing is «Take onto Term growing», from sequence.flang:76.
+// sequence_TakeOntoTermGrowing is «Take onto Term growing».
+//
+//line sequence.flang:76
 func sequence_TakeOntoTermGrowing(items rt.List[polynomials_Term], count float64, taken rt.Builder[polynomials_Term], origin rt.List[polynomials_Term]) rt.List[polynomials_Term] {
 	for {
 		holds := !rt.IsEmpty(items)
@@ -2922,7 +3271,7 @@ func sequence_TakeOntoTermGrowing(items rt.List[polynomials_Term], count float64
 		if holds {
 			x_2 := rt.Head(items)
 			rest_2 := rt.Tail(items)
-			items, count, taken = rest_2, count - 1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
+			items, count, taken = rest_2, count-1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
 			continue
 		}
 		taken_2 := rt.Close(taken, origin)
@@ -2930,7 +3279,9 @@ func sequence_TakeOntoTermGrowing(items rt.List[polynomials_Term], count float64
 	}
 }
 
-// sequence_TakeOntoTermGrowing_2 is «Take onto Term growing», from sequence.flang:76.
+// sequence_TakeOntoTermGrowing_2 is «Take onto Term growing».
+//
+//line sequence.flang:76
 func sequence_TakeOntoTermGrowing_2(items rt.List[*core_Term], count float64, taken rt.Builder[*core_Term], origin rt.List[*core_Term]) rt.List[*core_Term] {
 	for {
 		holds := !rt.IsEmpty(items)
@@ -2940,7 +3291,7 @@ func sequence_TakeOntoTermGrowing_2(items rt.List[*core_Term], count float64, ta
 		if holds {
 			x_2 := rt.Head(items)
 			rest_2 := rt.Tail(items)
-			items, count, taken = rest_2, count - 1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
+			items, count, taken = rest_2, count-1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
 			continue
 		}
 		taken_2 := rt.Close(taken, origin)
@@ -2948,17 +3299,23 @@ func sequence_TakeOntoTermGrowing_2(items rt.List[*core_Term], count float64, ta
 	}
 }
 
-// sequence_TakeOntoTerm_2 is «Take onto Term», from sequence.flang:76.
+// sequence_TakeOntoTerm_2 is «Take onto Term».
+//
+//line sequence.flang:76
 func sequence_TakeOntoTerm_2(items rt.List[*core_Term], count float64, taken rt.List[*core_Term]) rt.List[*core_Term] {
 	return sequence_TakeOntoTermGrowing_2(items, count, rt.Open(taken), taken)
 }
 
-// sequence_TakeOntoType is «Take onto Type», from sequence.flang:76.
+// sequence_TakeOntoType is «Take onto Type».
+//
+//line sequence.flang:76
 func sequence_TakeOntoType(items rt.List[types_Type], count float64, taken rt.List[types_Type]) rt.List[types_Type] {
 	return sequence_TakeOntoTypeGrowing(items, count, rt.Open(taken), taken)
 }
 
-// sequence_TakeOntoTypeGrowing is «Take onto Type growing», from sequence.flang:76.
+// sequence_TakeOntoTypeGrowing is «Take onto Type growing».
+//
+//line sequence.flang:76
 func sequence_TakeOntoTypeGrowing(items rt.List[types_Type], count float64, taken rt.Builder[types_Type], origin rt.List[types_Type]) rt.List[types_Type] {
 	for {
 		holds := !rt.IsEmpty(items)
@@ -2968,7 +3325,7 @@ func sequence_TakeOntoTypeGrowing(items rt.List[types_Type], count float64, take
 		if holds {
 			x_2 := rt.Head(items)
 			rest_2 := rt.Tail(items)
-			items, count, taken = rest_2, count - 1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
+			items, count, taken = rest_2, count-1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
 			continue
 		}
 		taken_2 := rt.Close(taken, origin)
@@ -2976,12 +3333,16 @@ func sequence_TakeOntoTypeGrowing(items rt.List[types_Type], count float64, take
 	}
 }
 
-// sequence_TakeOntoUnit is «Take onto Unit», from sequence.flang:76.
+// sequence_TakeOntoUnit is «Take onto Unit».
+//
+//line sequence.flang:76
 func sequence_TakeOntoUnit(items rt.List[load_Unit], count float64, taken rt.List[load_Unit]) rt.List[load_Unit] {
 	return sequence_TakeOntoUnitGrowing(items, count, rt.Open(taken), taken)
 }
 
-// sequence_TakeOntoUnitGrowing is «Take onto Unit growing», from sequence.flang:76.
+// sequence_TakeOntoUnitGrowing is «Take onto Unit growing».
+//
+//line sequence.flang:76
 func sequence_TakeOntoUnitGrowing(items rt.List[load_Unit], count float64, taken rt.Builder[load_Unit], origin rt.List[load_Unit]) rt.List[load_Unit] {
 	for {
 		holds := !rt.IsEmpty(items)
@@ -2991,7 +3352,7 @@ func sequence_TakeOntoUnitGrowing(items rt.List[load_Unit], count float64, taken
 		if holds {
 			x_2 := rt.Head(items)
 			rest_2 := rt.Tail(items)
-			items, count, taken = rest_2, count - 1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
+			items, count, taken = rest_2, count-1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
 			continue
 		}
 		taken_2 := rt.Close(taken, origin)
@@ -2999,12 +3360,16 @@ func sequence_TakeOntoUnitGrowing(items rt.List[load_Unit], count float64, taken
 	}
 }
 
-// sequence_TakeOntoValue is «Take onto Value», from sequence.flang:76.
+// sequence_TakeOntoValue is «Take onto Value».
+//
+//line sequence.flang:76
 func sequence_TakeOntoValue(items rt.List[boundaryValues_Value], count float64, taken rt.List[boundaryValues_Value]) rt.List[boundaryValues_Value] {
 	return sequence_TakeOntoValueGrowing(items, count, rt.Open(taken), taken)
 }
 
-// sequence_TakeOntoValueGrowing is «Take onto Value growing», from sequence.flang:76.
+// sequence_TakeOntoValueGrowing is «Take onto Value growing».
+//
+//line sequence.flang:76
 func sequence_TakeOntoValueGrowing(items rt.List[boundaryValues_Value], count float64, taken rt.Builder[boundaryValues_Value], origin rt.List[boundaryValues_Value]) rt.List[boundaryValues_Value] {
 	for {
 		holds := !rt.IsEmpty(items)
@@ -3014,7 +3379,7 @@ func sequence_TakeOntoValueGrowing(items rt.List[boundaryValues_Value], count fl
 		if holds {
 			x_2 := rt.Head(items)
 			rest_2 := rt.Tail(items)
-			items, count, taken = rest_2, count - 1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
+			items, count, taken = rest_2, count-1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
 			continue
 		}
 		taken_2 := rt.Close(taken, origin)
@@ -3022,7 +3387,9 @@ func sequence_TakeOntoValueGrowing(items rt.List[boundaryValues_Value], count fl
 	}
 }
 
-// sequence_TakeOntoValueGrowing_2 is «Take onto Value growing», from sequence.flang:76.
+// sequence_TakeOntoValueGrowing_2 is «Take onto Value growing».
+//
+//line sequence.flang:76
 func sequence_TakeOntoValueGrowing_2(items rt.List[*statements_Value], count float64, taken rt.Builder[*statements_Value], origin rt.List[*statements_Value]) rt.List[*statements_Value] {
 	for {
 		holds := !rt.IsEmpty(items)
@@ -3032,7 +3399,7 @@ func sequence_TakeOntoValueGrowing_2(items rt.List[*statements_Value], count flo
 		if holds {
 			x_2 := rt.Head(items)
 			rest_2 := rt.Tail(items)
-			items, count, taken = rest_2, count - 1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
+			items, count, taken = rest_2, count-1.0, rt.Push(taken, x_2, float64(rt.Len(items)))
 			continue
 		}
 		taken_2 := rt.Close(taken, origin)
@@ -3040,17 +3407,23 @@ func sequence_TakeOntoValueGrowing_2(items rt.List[*statements_Value], count flo
 	}
 }
 
-// sequence_TakeOntoValue_2 is «Take onto Value», from sequence.flang:76.
+// sequence_TakeOntoValue_2 is «Take onto Value».
+//
+//line sequence.flang:76
 func sequence_TakeOntoValue_2(items rt.List[*statements_Value], count float64, taken rt.List[*statements_Value]) rt.List[*statements_Value] {
 	return sequence_TakeOntoValueGrowing_2(items, count, rt.Open(taken), taken)
 }
 
-// sequence_ZipOntoBooleanBoolean is «Zip onto boolean boolean», from sequence.flang:127.
+// sequence_ZipOntoBooleanBoolean is «Zip onto boolean boolean».
+//
+//line sequence.flang:127
 func sequence_ZipOntoBooleanBoolean(lefts rt.List[bool], rights rt.List[bool], pairs rt.List[sequence_PairOfBooleanAndBoolean]) rt.List[sequence_PairOfBooleanAndBoolean] {
 	return sequence_ZipOntoBooleanBooleanGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoBooleanBooleanGrowing is «Zip onto boolean boolean growing», from sequence.flang:127.
+// sequence_ZipOntoBooleanBooleanGrowing is «Zip onto boolean boolean growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoBooleanBooleanGrowing(lefts rt.List[bool], rights rt.List[bool], pairs rt.Builder[sequence_PairOfBooleanAndBoolean], origin rt.List[sequence_PairOfBooleanAndBoolean]) rt.List[sequence_PairOfBooleanAndBoolean] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -3060,17 +3433,21 @@ func sequence_ZipOntoBooleanBooleanGrowing(lefts rt.List[bool], rights rt.List[b
 		pair := rt.Head(lefts)
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfBooleanAndBoolean{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoCaseExpression is «Zip onto Case Expression», from sequence.flang:127.
+// sequence_ZipOntoCaseExpression is «Zip onto Case Expression».
+//
+//line sequence.flang:127
 func sequence_ZipOntoCaseExpression(lefts rt.List[expressions_Case], rights rt.List[*expressions_Expression], pairs rt.List[sequence_PairOfCaseAndExpression]) rt.List[sequence_PairOfCaseAndExpression] {
 	return sequence_ZipOntoCaseExpressionGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoCaseExpressionGrowing is «Zip onto Case Expression growing», from sequence.flang:127.
+// sequence_ZipOntoCaseExpressionGrowing is «Zip onto Case Expression growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoCaseExpressionGrowing(lefts rt.List[expressions_Case], rights rt.List[*expressions_Expression], pairs rt.Builder[sequence_PairOfCaseAndExpression], origin rt.List[sequence_PairOfCaseAndExpression]) rt.List[sequence_PairOfCaseAndExpression] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -3080,17 +3457,21 @@ func sequence_ZipOntoCaseExpressionGrowing(lefts rt.List[expressions_Case], righ
 		pair := (*rt.HeadSlot(lefts))
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfCaseAndExpression{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoClauseValue is «Zip onto Clause Value», from sequence.flang:127.
+// sequence_ZipOntoClauseValue is «Zip onto Clause Value».
+//
+//line sequence.flang:127
 func sequence_ZipOntoClauseValue(lefts rt.List[*program_Clause], rights rt.List[*known_Value], pairs rt.List[sequence_PairOfClauseAndValue]) rt.List[sequence_PairOfClauseAndValue] {
 	return sequence_ZipOntoClauseValueGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoClauseValueGrowing is «Zip onto Clause Value growing», from sequence.flang:127.
+// sequence_ZipOntoClauseValueGrowing is «Zip onto Clause Value growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoClauseValueGrowing(lefts rt.List[*program_Clause], rights rt.List[*known_Value], pairs rt.Builder[sequence_PairOfClauseAndValue], origin rt.List[sequence_PairOfClauseAndValue]) rt.List[sequence_PairOfClauseAndValue] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -3100,17 +3481,21 @@ func sequence_ZipOntoClauseValueGrowing(lefts rt.List[*program_Clause], rights r
 		pair := rt.Head(lefts)
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfClauseAndValue{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoColumnString is «Zip onto Column string», from sequence.flang:127.
+// sequence_ZipOntoColumnString is «Zip onto Column string».
+//
+//line sequence.flang:127
 func sequence_ZipOntoColumnString(lefts rt.List[table_Column], rights rt.List[rt.Text], pairs rt.List[sequence_PairOfColumnAndString]) rt.List[sequence_PairOfColumnAndString] {
 	return sequence_ZipOntoColumnStringGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoColumnStringGrowing is «Zip onto Column string growing», from sequence.flang:127.
+// sequence_ZipOntoColumnStringGrowing is «Zip onto Column string growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoColumnStringGrowing(lefts rt.List[table_Column], rights rt.List[rt.Text], pairs rt.Builder[sequence_PairOfColumnAndString], origin rt.List[sequence_PairOfColumnAndString]) rt.List[sequence_PairOfColumnAndString] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -3120,17 +3505,21 @@ func sequence_ZipOntoColumnStringGrowing(lefts rt.List[table_Column], rights rt.
 		pair := rt.Head(lefts)
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfColumnAndString{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoDeclarationOwnedOfTypeDeclaration is «Zip onto Declaration Owned of Type declaration», from sequence.flang:127.
+// sequence_ZipOntoDeclarationOwnedOfTypeDeclaration is «Zip onto Declaration Owned of Type declaration».
+//
+//line sequence.flang:127
 func sequence_ZipOntoDeclarationOwnedOfTypeDeclaration(lefts rt.List[*types_Declaration], rights rt.List[linked_OwnedOfTypeDeclaration], pairs rt.List[sequence_PairOfDeclarationAndOwnedOfTypeDeclaration]) rt.List[sequence_PairOfDeclarationAndOwnedOfTypeDeclaration] {
 	return sequence_ZipOntoDeclarationOwnedOfTypeDeclarationGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoDeclarationOwnedOfTypeDeclarationGrowing is «Zip onto Declaration Owned of Type declaration growing», from sequence.flang:127.
+// sequence_ZipOntoDeclarationOwnedOfTypeDeclarationGrowing is «Zip onto Declaration Owned of Type declaration growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoDeclarationOwnedOfTypeDeclarationGrowing(lefts rt.List[*types_Declaration], rights rt.List[linked_OwnedOfTypeDeclaration], pairs rt.Builder[sequence_PairOfDeclarationAndOwnedOfTypeDeclaration], origin rt.List[sequence_PairOfDeclarationAndOwnedOfTypeDeclaration]) rt.List[sequence_PairOfDeclarationAndOwnedOfTypeDeclaration] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -3140,17 +3529,21 @@ func sequence_ZipOntoDeclarationOwnedOfTypeDeclarationGrowing(lefts rt.List[*typ
 		pair := rt.Head(lefts)
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfDeclarationAndOwnedOfTypeDeclaration{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoDeclarationString is «Zip onto Declaration string», from sequence.flang:127.
+// sequence_ZipOntoDeclarationString is «Zip onto Declaration string».
+//
+//line sequence.flang:127
 func sequence_ZipOntoDeclarationString(lefts rt.List[*coreTypes_Declaration], rights rt.List[rt.Text], pairs rt.List[sequence_PairOfDeclarationAndString]) rt.List[sequence_PairOfDeclarationAndString] {
 	return sequence_ZipOntoDeclarationStringGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoDeclarationStringGrowing is «Zip onto Declaration string growing», from sequence.flang:127.
+// sequence_ZipOntoDeclarationStringGrowing is «Zip onto Declaration string growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoDeclarationStringGrowing(lefts rt.List[*coreTypes_Declaration], rights rt.List[rt.Text], pairs rt.Builder[sequence_PairOfDeclarationAndString], origin rt.List[sequence_PairOfDeclarationAndString]) rt.List[sequence_PairOfDeclarationAndString] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -3160,17 +3553,21 @@ func sequence_ZipOntoDeclarationStringGrowing(lefts rt.List[*coreTypes_Declarati
 		pair := rt.Head(lefts)
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfDeclarationAndString{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoDemandDemand is «Zip onto Demand Demand», from sequence.flang:127.
+// sequence_ZipOntoDemandDemand is «Zip onto Demand Demand».
+//
+//line sequence.flang:127
 func sequence_ZipOntoDemandDemand(lefts rt.List[plans_Demand], rights rt.List[plans_Demand], pairs rt.List[*sequence_PairOfDemandAndDemand]) rt.List[*sequence_PairOfDemandAndDemand] {
 	return sequence_ZipOntoDemandDemandGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoDemandDemandGrowing is «Zip onto Demand Demand growing», from sequence.flang:127.
+// sequence_ZipOntoDemandDemandGrowing is «Zip onto Demand Demand growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoDemandDemandGrowing(lefts rt.List[plans_Demand], rights rt.List[plans_Demand], pairs rt.Builder[*sequence_PairOfDemandAndDemand], origin rt.List[*sequence_PairOfDemandAndDemand]) rt.List[*sequence_PairOfDemandAndDemand] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -3180,17 +3577,21 @@ func sequence_ZipOntoDemandDemandGrowing(lefts rt.List[plans_Demand], rights rt.
 		pair := (*rt.HeadSlot(lefts))
 		pair_2 := (*rt.HeadSlot(rights))
 		pair_3 := &sequence_PairOfDemandAndDemand{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoEntryNumber is «Zip onto Entry number», from sequence.flang:127.
+// sequence_ZipOntoEntryNumber is «Zip onto Entry number».
+//
+//line sequence.flang:127
 func sequence_ZipOntoEntryNumber(lefts rt.List[expressions_Entry], rights rt.List[float64], pairs rt.List[sequence_PairOfEntryAndNumber]) rt.List[sequence_PairOfEntryAndNumber] {
 	return sequence_ZipOntoEntryNumberGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoEntryNumberGrowing is «Zip onto Entry number growing», from sequence.flang:127.
+// sequence_ZipOntoEntryNumberGrowing is «Zip onto Entry number growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoEntryNumberGrowing(lefts rt.List[expressions_Entry], rights rt.List[float64], pairs rt.Builder[sequence_PairOfEntryAndNumber], origin rt.List[sequence_PairOfEntryAndNumber]) rt.List[sequence_PairOfEntryAndNumber] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -3200,17 +3601,21 @@ func sequence_ZipOntoEntryNumberGrowing(lefts rt.List[expressions_Entry], rights
 		pair := rt.Head(lefts)
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfEntryAndNumber{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoEntryNumberedOfString is «Zip onto Entry Numbered of string», from sequence.flang:127.
+// sequence_ZipOntoEntryNumberedOfString is «Zip onto Entry Numbered of string».
+//
+//line sequence.flang:127
 func sequence_ZipOntoEntryNumberedOfString(lefts rt.List[syntaxTree_Entry], rights rt.List[sequence_NumberedOfString], pairs rt.List[sequence_PairOfEntryAndNumberedOfString]) rt.List[sequence_PairOfEntryAndNumberedOfString] {
 	return sequence_ZipOntoEntryNumberedOfStringGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoEntryNumberedOfStringGrowing is «Zip onto Entry Numbered of string growing», from sequence.flang:127.
+// sequence_ZipOntoEntryNumberedOfStringGrowing is «Zip onto Entry Numbered of string growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoEntryNumberedOfStringGrowing(lefts rt.List[syntaxTree_Entry], rights rt.List[sequence_NumberedOfString], pairs rt.Builder[sequence_PairOfEntryAndNumberedOfString], origin rt.List[sequence_PairOfEntryAndNumberedOfString]) rt.List[sequence_PairOfEntryAndNumberedOfString] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -3220,17 +3625,21 @@ func sequence_ZipOntoEntryNumberedOfStringGrowing(lefts rt.List[syntaxTree_Entry
 		pair := rt.Head(lefts)
 		pair_2 := (*rt.HeadSlot(rights))
 		pair_3 := sequence_PairOfEntryAndNumberedOfString{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoEntryOfNumberAndListPieceString is «Zip onto Entry of number and list Piece string», from sequence.flang:127.
+// sequence_ZipOntoEntryOfNumberAndListPieceString is «Zip onto Entry of number and list Piece string».
+//
+//line sequence.flang:127
 func sequence_ZipOntoEntryOfNumberAndListPieceString(lefts rt.List[map_EntryOfNumberAndListPiece], rights rt.List[rt.Text], pairs rt.List[sequence_PairOfEntryOfNumberAndListPieceAndString]) rt.List[sequence_PairOfEntryOfNumberAndListPieceAndString] {
 	return sequence_ZipOntoEntryOfNumberAndListPieceStringGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoEntryOfNumberAndListPieceStringGrowing is «Zip onto Entry of number and list Piece string growing», from sequence.flang:127.
+// sequence_ZipOntoEntryOfNumberAndListPieceStringGrowing is «Zip onto Entry of number and list Piece string growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoEntryOfNumberAndListPieceStringGrowing(lefts rt.List[map_EntryOfNumberAndListPiece], rights rt.List[rt.Text], pairs rt.Builder[sequence_PairOfEntryOfNumberAndListPieceAndString], origin rt.List[sequence_PairOfEntryOfNumberAndListPieceAndString]) rt.List[sequence_PairOfEntryOfNumberAndListPieceAndString] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -3240,17 +3649,21 @@ func sequence_ZipOntoEntryOfNumberAndListPieceStringGrowing(lefts rt.List[map_En
 		pair := rt.Head(lefts)
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfEntryOfNumberAndListPieceAndString{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoEntryValue is «Zip onto Entry Value», from sequence.flang:127.
+// sequence_ZipOntoEntryValue is «Zip onto Entry Value».
+//
+//line sequence.flang:127
 func sequence_ZipOntoEntryValue(lefts rt.List[expressions_Entry], rights rt.List[*known_Value], pairs rt.List[sequence_PairOfEntryAndValue]) rt.List[sequence_PairOfEntryAndValue] {
 	return sequence_ZipOntoEntryValueGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoEntryValueGrowing is «Zip onto Entry Value growing», from sequence.flang:127.
+// sequence_ZipOntoEntryValueGrowing is «Zip onto Entry Value growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoEntryValueGrowing(lefts rt.List[expressions_Entry], rights rt.List[*known_Value], pairs rt.Builder[sequence_PairOfEntryAndValue], origin rt.List[sequence_PairOfEntryAndValue]) rt.List[sequence_PairOfEntryAndValue] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -3260,17 +3673,21 @@ func sequence_ZipOntoEntryValueGrowing(lefts rt.List[expressions_Entry], rights 
 		pair := rt.Head(lefts)
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfEntryAndValue{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoExportFunction is «Zip onto Export Function», from sequence.flang:127.
+// sequence_ZipOntoExportFunction is «Zip onto Export Function».
+//
+//line sequence.flang:127
 func sequence_ZipOntoExportFunction(lefts rt.List[*core_Export], rights rt.List[*core_Function], pairs rt.List[sequence_PairOfExportAndFunction]) rt.List[sequence_PairOfExportAndFunction] {
 	return sequence_ZipOntoExportFunctionGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoExportFunctionGrowing is «Zip onto Export Function growing», from sequence.flang:127.
+// sequence_ZipOntoExportFunctionGrowing is «Zip onto Export Function growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoExportFunctionGrowing(lefts rt.List[*core_Export], rights rt.List[*core_Function], pairs rt.Builder[sequence_PairOfExportAndFunction], origin rt.List[sequence_PairOfExportAndFunction]) rt.List[sequence_PairOfExportAndFunction] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -3280,17 +3697,21 @@ func sequence_ZipOntoExportFunctionGrowing(lefts rt.List[*core_Export], rights r
 		pair := rt.Head(lefts)
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfExportAndFunction{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoExpressionExpression is «Zip onto Expression Expression», from sequence.flang:127.
+// sequence_ZipOntoExpressionExpression is «Zip onto Expression Expression».
+//
+//line sequence.flang:127
 func sequence_ZipOntoExpressionExpression(lefts rt.List[*syntaxTree_Expression], rights rt.List[*expressions_Expression], pairs rt.List[sequence_PairOfExpressionAndExpression]) rt.List[sequence_PairOfExpressionAndExpression] {
 	return sequence_ZipOntoExpressionExpressionGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoExpressionExpressionGrowing is «Zip onto Expression Expression growing», from sequence.flang:127.
+// sequence_ZipOntoExpressionExpressionGrowing is «Zip onto Expression Expression growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoExpressionExpressionGrowing(lefts rt.List[*syntaxTree_Expression], rights rt.List[*expressions_Expression], pairs rt.Builder[sequence_PairOfExpressionAndExpression], origin rt.List[sequence_PairOfExpressionAndExpression]) rt.List[sequence_PairOfExpressionAndExpression] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -3300,17 +3721,21 @@ func sequence_ZipOntoExpressionExpressionGrowing(lefts rt.List[*syntaxTree_Expre
 		pair := rt.Head(lefts)
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfExpressionAndExpression{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoExpressionLocal is «Zip onto Expression Local», from sequence.flang:127.
+// sequence_ZipOntoExpressionLocal is «Zip onto Expression Local».
+//
+//line sequence.flang:127
 func sequence_ZipOntoExpressionLocal(lefts rt.List[*expressions_Expression], rights rt.List[expressions_Local], pairs rt.List[sequence_PairOfExpressionAndLocal]) rt.List[sequence_PairOfExpressionAndLocal] {
 	return sequence_ZipOntoExpressionLocalGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoExpressionLocalGrowing is «Zip onto Expression Local growing», from sequence.flang:127.
+// sequence_ZipOntoExpressionLocalGrowing is «Zip onto Expression Local growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoExpressionLocalGrowing(lefts rt.List[*expressions_Expression], rights rt.List[expressions_Local], pairs rt.Builder[sequence_PairOfExpressionAndLocal], origin rt.List[sequence_PairOfExpressionAndLocal]) rt.List[sequence_PairOfExpressionAndLocal] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -3320,17 +3745,21 @@ func sequence_ZipOntoExpressionLocalGrowing(lefts rt.List[*expressions_Expressio
 		pair := rt.Head(lefts)
 		pair_2 := (*rt.HeadSlot(rights))
 		pair_3 := sequence_PairOfExpressionAndLocal{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoExpressionNumber is «Zip onto Expression number», from sequence.flang:127.
+// sequence_ZipOntoExpressionNumber is «Zip onto Expression number».
+//
+//line sequence.flang:127
 func sequence_ZipOntoExpressionNumber(lefts rt.List[*expressions_Expression], rights rt.List[float64], pairs rt.List[sequence_PairOfExpressionAndNumber]) rt.List[sequence_PairOfExpressionAndNumber] {
 	return sequence_ZipOntoExpressionNumberGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoExpressionNumberGrowing is «Zip onto Expression number growing», from sequence.flang:127.
+// sequence_ZipOntoExpressionNumberGrowing is «Zip onto Expression number growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoExpressionNumberGrowing(lefts rt.List[*expressions_Expression], rights rt.List[float64], pairs rt.Builder[sequence_PairOfExpressionAndNumber], origin rt.List[sequence_PairOfExpressionAndNumber]) rt.List[sequence_PairOfExpressionAndNumber] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -3340,17 +3769,21 @@ func sequence_ZipOntoExpressionNumberGrowing(lefts rt.List[*expressions_Expressi
 		pair := rt.Head(lefts)
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfExpressionAndNumber{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoExpressionOperand is «Zip onto Expression Operand», from sequence.flang:127.
+// sequence_ZipOntoExpressionOperand is «Zip onto Expression Operand».
+//
+//line sequence.flang:127
 func sequence_ZipOntoExpressionOperand(lefts rt.List[*expressions_Expression], rights rt.List[operations_Operand], pairs rt.List[sequence_PairOfExpressionAndOperand]) rt.List[sequence_PairOfExpressionAndOperand] {
 	return sequence_ZipOntoExpressionOperandGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoExpressionOperandGrowing is «Zip onto Expression Operand growing», from sequence.flang:127.
+// sequence_ZipOntoExpressionOperandGrowing is «Zip onto Expression Operand growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoExpressionOperandGrowing(lefts rt.List[*expressions_Expression], rights rt.List[operations_Operand], pairs rt.Builder[sequence_PairOfExpressionAndOperand], origin rt.List[sequence_PairOfExpressionAndOperand]) rt.List[sequence_PairOfExpressionAndOperand] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -3360,17 +3793,21 @@ func sequence_ZipOntoExpressionOperandGrowing(lefts rt.List[*expressions_Express
 		pair := rt.Head(lefts)
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfExpressionAndOperand{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoExpressionPairOfOperandAndString is «Zip onto Expression Pair of Operand and string», from sequence.flang:127.
+// sequence_ZipOntoExpressionPairOfOperandAndString is «Zip onto Expression Pair of Operand and string».
+//
+//line sequence.flang:127
 func sequence_ZipOntoExpressionPairOfOperandAndString(lefts rt.List[*expressions_Expression], rights rt.List[sequence_PairOfOperandAndString], pairs rt.List[sequence_PairOfExpressionAndPairOfOperandAndString]) rt.List[sequence_PairOfExpressionAndPairOfOperandAndString] {
 	return sequence_ZipOntoExpressionPairOfOperandAndStringGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoExpressionPairOfOperandAndStringGrowing is «Zip onto Expression Pair of Operand and string growing», from sequence.flang:127.
+// sequence_ZipOntoExpressionPairOfOperandAndStringGrowing is «Zip onto Expression Pair of Operand and string growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoExpressionPairOfOperandAndStringGrowing(lefts rt.List[*expressions_Expression], rights rt.List[sequence_PairOfOperandAndString], pairs rt.Builder[sequence_PairOfExpressionAndPairOfOperandAndString], origin rt.List[sequence_PairOfExpressionAndPairOfOperandAndString]) rt.List[sequence_PairOfExpressionAndPairOfOperandAndString] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -3380,17 +3817,21 @@ func sequence_ZipOntoExpressionPairOfOperandAndStringGrowing(lefts rt.List[*expr
 		pair := rt.Head(lefts)
 		pair_2 := (*rt.HeadSlot(rights))
 		pair_3 := sequence_PairOfExpressionAndPairOfOperandAndString{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoExpressionType is «Zip onto Expression Type», from sequence.flang:127.
+// sequence_ZipOntoExpressionType is «Zip onto Expression Type».
+//
+//line sequence.flang:127
 func sequence_ZipOntoExpressionType(lefts rt.List[*expressions_Expression], rights rt.List[types_Type], pairs rt.List[sequence_PairOfExpressionAndType]) rt.List[sequence_PairOfExpressionAndType] {
 	return sequence_ZipOntoExpressionTypeGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoExpressionTypeGrowing is «Zip onto Expression Type growing», from sequence.flang:127.
+// sequence_ZipOntoExpressionTypeGrowing is «Zip onto Expression Type growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoExpressionTypeGrowing(lefts rt.List[*expressions_Expression], rights rt.List[types_Type], pairs rt.Builder[sequence_PairOfExpressionAndType], origin rt.List[sequence_PairOfExpressionAndType]) rt.List[sequence_PairOfExpressionAndType] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -3400,17 +3841,21 @@ func sequence_ZipOntoExpressionTypeGrowing(lefts rt.List[*expressions_Expression
 		pair := rt.Head(lefts)
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfExpressionAndType{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoFieldLocal is «Zip onto Field Local», from sequence.flang:127.
+// sequence_ZipOntoFieldLocal is «Zip onto Field Local».
+//
+//line sequence.flang:127
 func sequence_ZipOntoFieldLocal(lefts rt.List[types_Field], rights rt.List[expressions_Local], pairs rt.List[*sequence_PairOfFieldAndLocal]) rt.List[*sequence_PairOfFieldAndLocal] {
 	return sequence_ZipOntoFieldLocalGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoFieldLocalGrowing is «Zip onto Field Local growing», from sequence.flang:127.
+// sequence_ZipOntoFieldLocalGrowing is «Zip onto Field Local growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoFieldLocalGrowing(lefts rt.List[types_Field], rights rt.List[expressions_Local], pairs rt.Builder[*sequence_PairOfFieldAndLocal], origin rt.List[*sequence_PairOfFieldAndLocal]) rt.List[*sequence_PairOfFieldAndLocal] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -3420,17 +3865,21 @@ func sequence_ZipOntoFieldLocalGrowing(lefts rt.List[types_Field], rights rt.Lis
 		pair := (*rt.HeadSlot(lefts))
 		pair_2 := (*rt.HeadSlot(rights))
 		pair_3 := &sequence_PairOfFieldAndLocal{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoFieldPatternNumberedOfString is «Zip onto Field pattern Numbered of string», from sequence.flang:127.
+// sequence_ZipOntoFieldPatternNumberedOfString is «Zip onto Field pattern Numbered of string».
+//
+//line sequence.flang:127
 func sequence_ZipOntoFieldPatternNumberedOfString(lefts rt.List[syntaxTree_FieldPattern], rights rt.List[sequence_NumberedOfString], pairs rt.List[sequence_PairOfFieldPatternAndNumberedOfString]) rt.List[sequence_PairOfFieldPatternAndNumberedOfString] {
 	return sequence_ZipOntoFieldPatternNumberedOfStringGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoFieldPatternNumberedOfStringGrowing is «Zip onto Field pattern Numbered of string growing», from sequence.flang:127.
+// sequence_ZipOntoFieldPatternNumberedOfStringGrowing is «Zip onto Field pattern Numbered of string growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoFieldPatternNumberedOfStringGrowing(lefts rt.List[syntaxTree_FieldPattern], rights rt.List[sequence_NumberedOfString], pairs rt.Builder[sequence_PairOfFieldPatternAndNumberedOfString], origin rt.List[sequence_PairOfFieldPatternAndNumberedOfString]) rt.List[sequence_PairOfFieldPatternAndNumberedOfString] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -3440,17 +3889,21 @@ func sequence_ZipOntoFieldPatternNumberedOfStringGrowing(lefts rt.List[syntaxTre
 		pair := rt.Head(lefts)
 		pair_2 := (*rt.HeadSlot(rights))
 		pair_3 := sequence_PairOfFieldPatternAndNumberedOfString{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoFieldReading is «Zip onto Field Reading», from sequence.flang:127.
+// sequence_ZipOntoFieldReading is «Zip onto Field Reading».
+//
+//line sequence.flang:127
 func sequence_ZipOntoFieldReading(lefts rt.List[syntaxTree_Field], rights rt.List[writtenTypes_Reading], pairs rt.List[sequence_PairOfFieldAndReading]) rt.List[sequence_PairOfFieldAndReading] {
 	return sequence_ZipOntoFieldReadingGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoFieldReadingGrowing is «Zip onto Field Reading growing», from sequence.flang:127.
+// sequence_ZipOntoFieldReadingGrowing is «Zip onto Field Reading growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoFieldReadingGrowing(lefts rt.List[syntaxTree_Field], rights rt.List[writtenTypes_Reading], pairs rt.Builder[sequence_PairOfFieldAndReading], origin rt.List[sequence_PairOfFieldAndReading]) rt.List[sequence_PairOfFieldAndReading] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -3460,17 +3913,21 @@ func sequence_ZipOntoFieldReadingGrowing(lefts rt.List[syntaxTree_Field], rights
 		pair := rt.Head(lefts)
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfFieldAndReading{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoFieldTerm is «Zip onto Field Term», from sequence.flang:127.
+// sequence_ZipOntoFieldTerm is «Zip onto Field Term».
+//
+//line sequence.flang:127
 func sequence_ZipOntoFieldTerm(lefts rt.List[types_Field], rights rt.List[*core_Term], pairs rt.List[sequence_PairOfFieldAndTerm]) rt.List[sequence_PairOfFieldAndTerm] {
 	return sequence_ZipOntoFieldTermGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoFieldTermGrowing is «Zip onto Field Term growing», from sequence.flang:127.
+// sequence_ZipOntoFieldTermGrowing is «Zip onto Field Term growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoFieldTermGrowing(lefts rt.List[types_Field], rights rt.List[*core_Term], pairs rt.Builder[sequence_PairOfFieldAndTerm], origin rt.List[sequence_PairOfFieldAndTerm]) rt.List[sequence_PairOfFieldAndTerm] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -3480,17 +3937,21 @@ func sequence_ZipOntoFieldTermGrowing(lefts rt.List[types_Field], rights rt.List
 		pair := (*rt.HeadSlot(lefts))
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfFieldAndTerm{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoFunctionListExpression is «Zip onto Function list Expression», from sequence.flang:127.
+// sequence_ZipOntoFunctionListExpression is «Zip onto Function list Expression».
+//
+//line sequence.flang:127
 func sequence_ZipOntoFunctionListExpression(lefts rt.List[*program_Function], rights rt.List[rt.List[*expressions_Expression]], pairs rt.List[sequence_PairOfFunctionAndListExpression]) rt.List[sequence_PairOfFunctionAndListExpression] {
 	return sequence_ZipOntoFunctionListExpressionGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoFunctionListExpressionGrowing is «Zip onto Function list Expression growing», from sequence.flang:127.
+// sequence_ZipOntoFunctionListExpressionGrowing is «Zip onto Function list Expression growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoFunctionListExpressionGrowing(lefts rt.List[*program_Function], rights rt.List[rt.List[*expressions_Expression]], pairs rt.Builder[sequence_PairOfFunctionAndListExpression], origin rt.List[sequence_PairOfFunctionAndListExpression]) rt.List[sequence_PairOfFunctionAndListExpression] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -3500,17 +3961,21 @@ func sequence_ZipOntoFunctionListExpressionGrowing(lefts rt.List[*program_Functi
 		pair := rt.Head(lefts)
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfFunctionAndListExpression{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoFunctionNode is «Zip onto Function Node», from sequence.flang:127.
+// sequence_ZipOntoFunctionNode is «Zip onto Function Node».
+//
+//line sequence.flang:127
 func sequence_ZipOntoFunctionNode(lefts rt.List[*program_Function], rights rt.List[callGraph_Node], pairs rt.List[sequence_PairOfFunctionAndNode]) rt.List[sequence_PairOfFunctionAndNode] {
 	return sequence_ZipOntoFunctionNodeGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoFunctionNodeGrowing is «Zip onto Function Node growing», from sequence.flang:127.
+// sequence_ZipOntoFunctionNodeGrowing is «Zip onto Function Node growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoFunctionNodeGrowing(lefts rt.List[*program_Function], rights rt.List[callGraph_Node], pairs rt.Builder[sequence_PairOfFunctionAndNode], origin rt.List[sequence_PairOfFunctionAndNode]) rt.List[sequence_PairOfFunctionAndNode] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -3520,17 +3985,21 @@ func sequence_ZipOntoFunctionNodeGrowing(lefts rt.List[*program_Function], right
 		pair := rt.Head(lefts)
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfFunctionAndNode{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoFunctionPairOfListExpressionAndListExpression is «Zip onto Function Pair of list Expression and list Expression», from sequence.flang:127.
+// sequence_ZipOntoFunctionPairOfListExpressionAndListExpression is «Zip onto Function Pair of list Expression and list Expression».
+//
+//line sequence.flang:127
 func sequence_ZipOntoFunctionPairOfListExpressionAndListExpression(lefts rt.List[*program_Function], rights rt.List[sequence_PairOfListExpressionAndListExpression], pairs rt.List[sequence_PairOfFunctionAndPairOfListExpressionAndListExpression]) rt.List[sequence_PairOfFunctionAndPairOfListExpressionAndListExpression] {
 	return sequence_ZipOntoFunctionPairOfListExpressionAndListExpressionGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoFunctionPairOfListExpressionAndListExpressionGrowing is «Zip onto Function Pair of list Expression and list Expression growing», from sequence.flang:127.
+// sequence_ZipOntoFunctionPairOfListExpressionAndListExpressionGrowing is «Zip onto Function Pair of list Expression and list Expression growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoFunctionPairOfListExpressionAndListExpressionGrowing(lefts rt.List[*program_Function], rights rt.List[sequence_PairOfListExpressionAndListExpression], pairs rt.Builder[sequence_PairOfFunctionAndPairOfListExpressionAndListExpression], origin rt.List[sequence_PairOfFunctionAndPairOfListExpressionAndListExpression]) rt.List[sequence_PairOfFunctionAndPairOfListExpressionAndListExpression] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -3540,17 +4009,21 @@ func sequence_ZipOntoFunctionPairOfListExpressionAndListExpressionGrowing(lefts 
 		pair := rt.Head(lefts)
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfFunctionAndPairOfListExpressionAndListExpression{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoFunctionString is «Zip onto Function string», from sequence.flang:127.
+// sequence_ZipOntoFunctionString is «Zip onto Function string».
+//
+//line sequence.flang:127
 func sequence_ZipOntoFunctionString(lefts rt.List[*core_Function], rights rt.List[rt.Text], pairs rt.List[sequence_PairOfFunctionAndString]) rt.List[sequence_PairOfFunctionAndString] {
 	return sequence_ZipOntoFunctionStringGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoFunctionStringGrowing is «Zip onto Function string growing», from sequence.flang:127.
+// sequence_ZipOntoFunctionStringGrowing is «Zip onto Function string growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoFunctionStringGrowing(lefts rt.List[*core_Function], rights rt.List[rt.Text], pairs rt.Builder[sequence_PairOfFunctionAndString], origin rt.List[sequence_PairOfFunctionAndString]) rt.List[sequence_PairOfFunctionAndString] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -3560,17 +4033,21 @@ func sequence_ZipOntoFunctionStringGrowing(lefts rt.List[*core_Function], rights
 		pair := rt.Head(lefts)
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfFunctionAndString{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoGraphStep is «Zip onto Graph Step», from sequence.flang:127.
+// sequence_ZipOntoGraphStep is «Zip onto Graph Step».
+//
+//line sequence.flang:127
 func sequence_ZipOntoGraphStep(lefts rt.List[sizeChange_Graph], rights rt.List[refusal_Step], pairs rt.List[sequence_PairOfGraphAndStep]) rt.List[sequence_PairOfGraphAndStep] {
 	return sequence_ZipOntoGraphStepGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoGraphStepGrowing is «Zip onto Graph Step growing», from sequence.flang:127.
+// sequence_ZipOntoGraphStepGrowing is «Zip onto Graph Step growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoGraphStepGrowing(lefts rt.List[sizeChange_Graph], rights rt.List[refusal_Step], pairs rt.Builder[sequence_PairOfGraphAndStep], origin rt.List[sequence_PairOfGraphAndStep]) rt.List[sequence_PairOfGraphAndStep] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -3580,17 +4057,21 @@ func sequence_ZipOntoGraphStepGrowing(lefts rt.List[sizeChange_Graph], rights rt
 		pair := (*rt.HeadSlot(lefts))
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfGraphAndStep{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoListExpressionListExpression is «Zip onto list Expression list Expression», from sequence.flang:127.
+// sequence_ZipOntoListExpressionListExpression is «Zip onto list Expression list Expression».
+//
+//line sequence.flang:127
 func sequence_ZipOntoListExpressionListExpression(lefts rt.List[rt.List[*expressions_Expression]], rights rt.List[rt.List[*expressions_Expression]], pairs rt.List[sequence_PairOfListExpressionAndListExpression]) rt.List[sequence_PairOfListExpressionAndListExpression] {
 	return sequence_ZipOntoListExpressionListExpressionGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoListExpressionListExpressionGrowing is «Zip onto list Expression list Expression growing», from sequence.flang:127.
+// sequence_ZipOntoListExpressionListExpressionGrowing is «Zip onto list Expression list Expression growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoListExpressionListExpressionGrowing(lefts rt.List[rt.List[*expressions_Expression]], rights rt.List[rt.List[*expressions_Expression]], pairs rt.Builder[sequence_PairOfListExpressionAndListExpression], origin rt.List[sequence_PairOfListExpressionAndListExpression]) rt.List[sequence_PairOfListExpressionAndListExpression] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -3600,17 +4081,21 @@ func sequence_ZipOntoListExpressionListExpressionGrowing(lefts rt.List[rt.List[*
 		pair := rt.Head(lefts)
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfListExpressionAndListExpression{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoListNumberListNumber is «Zip onto list number list number», from sequence.flang:127.
+// sequence_ZipOntoListNumberListNumber is «Zip onto list number list number».
+//
+//line sequence.flang:127
 func sequence_ZipOntoListNumberListNumber(lefts rt.List[rt.List[float64]], rights rt.List[rt.List[float64]], pairs rt.List[sequence_PairOfListNumberAndListNumber]) rt.List[sequence_PairOfListNumberAndListNumber] {
 	return sequence_ZipOntoListNumberListNumberGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoListNumberListNumberGrowing is «Zip onto list number list number growing», from sequence.flang:127.
+// sequence_ZipOntoListNumberListNumberGrowing is «Zip onto list number list number growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoListNumberListNumberGrowing(lefts rt.List[rt.List[float64]], rights rt.List[rt.List[float64]], pairs rt.Builder[sequence_PairOfListNumberAndListNumber], origin rt.List[sequence_PairOfListNumberAndListNumber]) rt.List[sequence_PairOfListNumberAndListNumber] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -3620,17 +4105,21 @@ func sequence_ZipOntoListNumberListNumberGrowing(lefts rt.List[rt.List[float64]]
 		pair := rt.Head(lefts)
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfListNumberAndListNumber{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoLocalLocal is «Zip onto Local Local», from sequence.flang:127.
+// sequence_ZipOntoLocalLocal is «Zip onto Local Local».
+//
+//line sequence.flang:127
 func sequence_ZipOntoLocalLocal(lefts rt.List[expressions_Local], rights rt.List[expressions_Local], pairs rt.List[*sequence_PairOfLocalAndLocal]) rt.List[*sequence_PairOfLocalAndLocal] {
 	return sequence_ZipOntoLocalLocalGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoLocalLocalGrowing is «Zip onto Local Local growing», from sequence.flang:127.
+// sequence_ZipOntoLocalLocalGrowing is «Zip onto Local Local growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoLocalLocalGrowing(lefts rt.List[expressions_Local], rights rt.List[expressions_Local], pairs rt.Builder[*sequence_PairOfLocalAndLocal], origin rt.List[*sequence_PairOfLocalAndLocal]) rt.List[*sequence_PairOfLocalAndLocal] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -3640,17 +4129,21 @@ func sequence_ZipOntoLocalLocalGrowing(lefts rt.List[expressions_Local], rights 
 		pair := (*rt.HeadSlot(lefts))
 		pair_2 := (*rt.HeadSlot(rights))
 		pair_3 := &sequence_PairOfLocalAndLocal{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoLocalNumber is «Zip onto Local number», from sequence.flang:127.
+// sequence_ZipOntoLocalNumber is «Zip onto Local number».
+//
+//line sequence.flang:127
 func sequence_ZipOntoLocalNumber(lefts rt.List[expressions_Local], rights rt.List[float64], pairs rt.List[sequence_PairOfLocalAndNumber]) rt.List[sequence_PairOfLocalAndNumber] {
 	return sequence_ZipOntoLocalNumberGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoLocalNumberGrowing is «Zip onto Local number growing», from sequence.flang:127.
+// sequence_ZipOntoLocalNumberGrowing is «Zip onto Local number growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoLocalNumberGrowing(lefts rt.List[expressions_Local], rights rt.List[float64], pairs rt.Builder[sequence_PairOfLocalAndNumber], origin rt.List[sequence_PairOfLocalAndNumber]) rt.List[sequence_PairOfLocalAndNumber] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -3660,12 +4153,14 @@ func sequence_ZipOntoLocalNumberGrowing(lefts rt.List[expressions_Local], rights
 		pair := (*rt.HeadSlot(lefts))
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfLocalAndNumber{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoLocalNumberGrowing_2 is «Zip onto Local number growing», from sequence.flang:127.
+// sequence_ZipOntoLocalNumberGrowing_2 is «Zip onto Local number growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoLocalNumberGrowing_2(lefts rt.List[core_Local], rights rt.List[float64], pairs rt.Builder[sequence_PairOfLocalAndNumber_2], origin rt.List[sequence_PairOfLocalAndNumber_2]) rt.List[sequence_PairOfLocalAndNumber_2] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -3675,22 +4170,52 @@ func sequence_ZipOntoLocalNumberGrowing_2(lefts rt.List[core_Local], rights rt.L
 		pair := (*rt.HeadSlot(lefts))
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfLocalAndNumber_2{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoLocalNumber_2 is «Zip onto Local number», from sequence.flang:127.
+// sequence_ZipOntoLocalNumber_2 is «Zip onto Local number».
+//
+//line sequence.flang:127
 func sequence_ZipOntoLocalNumber_2(lefts rt.List[core_Local], rights rt.List[float64], pairs rt.List[sequence_PairOfLocalAndNumber_2]) rt.List[sequence_PairOfLocalAndNumber_2] {
 	return sequence_ZipOntoLocalNumberGrowing_2(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoLocalTerm is «Zip onto Local Term», from sequence.flang:127.
+// sequence_ZipOntoLocalRanged is «Zip onto Local Ranged».
+//
+//line sequence.flang:127
+func sequence_ZipOntoLocalRanged(lefts rt.List[core_Local], rights rt.List[wholeOperations_Ranged], pairs rt.List[*sequence_PairOfLocalAndRanged]) rt.List[*sequence_PairOfLocalAndRanged] {
+	return sequence_ZipOntoLocalRangedGrowing(lefts, rights, rt.Open(pairs), pairs)
+}
+
+// sequence_ZipOntoLocalRangedGrowing is «Zip onto Local Ranged growing».
+//
+//line sequence.flang:127
+func sequence_ZipOntoLocalRangedGrowing(lefts rt.List[core_Local], rights rt.List[wholeOperations_Ranged], pairs rt.Builder[*sequence_PairOfLocalAndRanged], origin rt.List[*sequence_PairOfLocalAndRanged]) rt.List[*sequence_PairOfLocalAndRanged] {
+	for {
+		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
+			pairs_2 := rt.Close(pairs, origin)
+			return pairs_2
+		}
+		pair := (*rt.HeadSlot(lefts))
+		pair_2 := (*rt.HeadSlot(rights))
+		pair_3 := &sequence_PairOfLocalAndRanged{pair, pair_2}
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
+		continue
+	}
+}
+
+// sequence_ZipOntoLocalTerm is «Zip onto Local Term».
+//
+//line sequence.flang:127
 func sequence_ZipOntoLocalTerm(lefts rt.List[core_Local], rights rt.List[*core_Term], pairs rt.List[sequence_PairOfLocalAndTerm]) rt.List[sequence_PairOfLocalAndTerm] {
 	return sequence_ZipOntoLocalTermGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoLocalTermGrowing is «Zip onto Local Term growing», from sequence.flang:127.
+// sequence_ZipOntoLocalTermGrowing is «Zip onto Local Term growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoLocalTermGrowing(lefts rt.List[core_Local], rights rt.List[*core_Term], pairs rt.Builder[sequence_PairOfLocalAndTerm], origin rt.List[sequence_PairOfLocalAndTerm]) rt.List[sequence_PairOfLocalAndTerm] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -3700,17 +4225,21 @@ func sequence_ZipOntoLocalTermGrowing(lefts rt.List[core_Local], rights rt.List[
 		pair := (*rt.HeadSlot(lefts))
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfLocalAndTerm{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoMemberBound is «Zip onto Member Bound», from sequence.flang:127.
+// sequence_ZipOntoMemberBound is «Zip onto Member Bound».
+//
+//line sequence.flang:127
 func sequence_ZipOntoMemberBound(lefts rt.List[cycleBounds_Member], rights rt.List[bound_Bound], pairs rt.List[sequence_PairOfMemberAndBound]) rt.List[sequence_PairOfMemberAndBound] {
 	return sequence_ZipOntoMemberBoundGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoMemberBoundGrowing is «Zip onto Member Bound growing», from sequence.flang:127.
+// sequence_ZipOntoMemberBoundGrowing is «Zip onto Member Bound growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoMemberBoundGrowing(lefts rt.List[cycleBounds_Member], rights rt.List[bound_Bound], pairs rt.Builder[sequence_PairOfMemberAndBound], origin rt.List[sequence_PairOfMemberAndBound]) rt.List[sequence_PairOfMemberAndBound] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -3720,17 +4249,21 @@ func sequence_ZipOntoMemberBoundGrowing(lefts rt.List[cycleBounds_Member], right
 		pair := rt.Head(lefts)
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfMemberAndBound{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoMoveMaybeOfQuantity is «Zip onto Move Maybe of Quantity», from sequence.flang:127.
+// sequence_ZipOntoMoveMaybeOfQuantity is «Zip onto Move Maybe of Quantity».
+//
+//line sequence.flang:127
 func sequence_ZipOntoMoveMaybeOfQuantity(lefts rt.List[ranks_Move], rights rt.List[*maybe_MaybeOfQuantity], pairs rt.List[sequence_PairOfMoveAndMaybeOfQuantity]) rt.List[sequence_PairOfMoveAndMaybeOfQuantity] {
 	return sequence_ZipOntoMoveMaybeOfQuantityGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoMoveMaybeOfQuantityGrowing is «Zip onto Move Maybe of Quantity growing», from sequence.flang:127.
+// sequence_ZipOntoMoveMaybeOfQuantityGrowing is «Zip onto Move Maybe of Quantity growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoMoveMaybeOfQuantityGrowing(lefts rt.List[ranks_Move], rights rt.List[*maybe_MaybeOfQuantity], pairs rt.Builder[sequence_PairOfMoveAndMaybeOfQuantity], origin rt.List[sequence_PairOfMoveAndMaybeOfQuantity]) rt.List[sequence_PairOfMoveAndMaybeOfQuantity] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -3740,17 +4273,21 @@ func sequence_ZipOntoMoveMaybeOfQuantityGrowing(lefts rt.List[ranks_Move], right
 		pair := (*rt.HeadSlot(lefts))
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfMoveAndMaybeOfQuantity{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoNameReading is «Zip onto Name Reading», from sequence.flang:127.
+// sequence_ZipOntoNameReading is «Zip onto Name Reading».
+//
+//line sequence.flang:127
 func sequence_ZipOntoNameReading(lefts rt.List[*syntaxTree_Name], rights rt.List[writtenTypes_Reading], pairs rt.List[sequence_PairOfNameAndReading]) rt.List[sequence_PairOfNameAndReading] {
 	return sequence_ZipOntoNameReadingGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoNameReadingGrowing is «Zip onto Name Reading growing», from sequence.flang:127.
+// sequence_ZipOntoNameReadingGrowing is «Zip onto Name Reading growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoNameReadingGrowing(lefts rt.List[*syntaxTree_Name], rights rt.List[writtenTypes_Reading], pairs rt.Builder[sequence_PairOfNameAndReading], origin rt.List[sequence_PairOfNameAndReading]) rt.List[sequence_PairOfNameAndReading] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -3760,17 +4297,21 @@ func sequence_ZipOntoNameReadingGrowing(lefts rt.List[*syntaxTree_Name], rights 
 		pair := rt.Head(lefts)
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfNameAndReading{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoNumberBound is «Zip onto number Bound», from sequence.flang:127.
+// sequence_ZipOntoNumberBound is «Zip onto number Bound».
+//
+//line sequence.flang:127
 func sequence_ZipOntoNumberBound(lefts rt.List[float64], rights rt.List[bound_Bound], pairs rt.List[sequence_PairOfNumberAndBound]) rt.List[sequence_PairOfNumberAndBound] {
 	return sequence_ZipOntoNumberBoundGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoNumberBoundGrowing is «Zip onto number Bound growing», from sequence.flang:127.
+// sequence_ZipOntoNumberBoundGrowing is «Zip onto number Bound growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoNumberBoundGrowing(lefts rt.List[float64], rights rt.List[bound_Bound], pairs rt.Builder[sequence_PairOfNumberAndBound], origin rt.List[sequence_PairOfNumberAndBound]) rt.List[sequence_PairOfNumberAndBound] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -3780,17 +4321,21 @@ func sequence_ZipOntoNumberBoundGrowing(lefts rt.List[float64], rights rt.List[b
 		pair := rt.Head(lefts)
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfNumberAndBound{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoNumberListAction is «Zip onto number list Action», from sequence.flang:127.
+// sequence_ZipOntoNumberListAction is «Zip onto number list Action».
+//
+//line sequence.flang:127
 func sequence_ZipOntoNumberListAction(lefts rt.List[float64], rights rt.List[rt.List[*causes_Action]], pairs rt.List[sequence_PairOfNumberAndListAction]) rt.List[sequence_PairOfNumberAndListAction] {
 	return sequence_ZipOntoNumberListActionGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoNumberListActionGrowing is «Zip onto number list Action growing», from sequence.flang:127.
+// sequence_ZipOntoNumberListActionGrowing is «Zip onto number list Action growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoNumberListActionGrowing(lefts rt.List[float64], rights rt.List[rt.List[*causes_Action]], pairs rt.Builder[sequence_PairOfNumberAndListAction], origin rt.List[sequence_PairOfNumberAndListAction]) rt.List[sequence_PairOfNumberAndListAction] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -3800,17 +4345,21 @@ func sequence_ZipOntoNumberListActionGrowing(lefts rt.List[float64], rights rt.L
 		pair := rt.Head(lefts)
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfNumberAndListAction{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoNumberNumber is «Zip onto number number», from sequence.flang:127.
+// sequence_ZipOntoNumberNumber is «Zip onto number number».
+//
+//line sequence.flang:127
 func sequence_ZipOntoNumberNumber(lefts rt.List[float64], rights rt.List[float64], pairs rt.List[sequence_PairOfNumberAndNumber]) rt.List[sequence_PairOfNumberAndNumber] {
 	return sequence_ZipOntoNumberNumberGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoNumberNumberGrowing is «Zip onto number number growing», from sequence.flang:127.
+// sequence_ZipOntoNumberNumberGrowing is «Zip onto number number growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoNumberNumberGrowing(lefts rt.List[float64], rights rt.List[float64], pairs rt.Builder[sequence_PairOfNumberAndNumber], origin rt.List[sequence_PairOfNumberAndNumber]) rt.List[sequence_PairOfNumberAndNumber] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -3820,17 +4369,21 @@ func sequence_ZipOntoNumberNumberGrowing(lefts rt.List[float64], rights rt.List[
 		pair := rt.Head(lefts)
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfNumberAndNumber{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoNumberTerm is «Zip onto number Term», from sequence.flang:127.
+// sequence_ZipOntoNumberTerm is «Zip onto number Term».
+//
+//line sequence.flang:127
 func sequence_ZipOntoNumberTerm(lefts rt.List[float64], rights rt.List[*core_Term], pairs rt.List[sequence_PairOfNumberAndTerm]) rt.List[sequence_PairOfNumberAndTerm] {
 	return sequence_ZipOntoNumberTermGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoNumberTermGrowing is «Zip onto number Term growing», from sequence.flang:127.
+// sequence_ZipOntoNumberTermGrowing is «Zip onto number Term growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoNumberTermGrowing(lefts rt.List[float64], rights rt.List[*core_Term], pairs rt.Builder[sequence_PairOfNumberAndTerm], origin rt.List[sequence_PairOfNumberAndTerm]) rt.List[sequence_PairOfNumberAndTerm] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -3840,17 +4393,21 @@ func sequence_ZipOntoNumberTermGrowing(lefts rt.List[float64], rights rt.List[*c
 		pair := rt.Head(lefts)
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfNumberAndTerm{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoNumberedOfStringPairOfBooleanAndBoolean is «Zip onto Numbered of string Pair of boolean and boolean», from sequence.flang:127.
+// sequence_ZipOntoNumberedOfStringPairOfBooleanAndBoolean is «Zip onto Numbered of string Pair of boolean and boolean».
+//
+//line sequence.flang:127
 func sequence_ZipOntoNumberedOfStringPairOfBooleanAndBoolean(lefts rt.List[sequence_NumberedOfString], rights rt.List[sequence_PairOfBooleanAndBoolean], pairs rt.List[sequence_PairOfNumberedOfStringAndPairOfBooleanAndBoolean]) rt.List[sequence_PairOfNumberedOfStringAndPairOfBooleanAndBoolean] {
 	return sequence_ZipOntoNumberedOfStringPairOfBooleanAndBooleanGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoNumberedOfStringPairOfBooleanAndBooleanGrowing is «Zip onto Numbered of string Pair of boolean and boolean growing», from sequence.flang:127.
+// sequence_ZipOntoNumberedOfStringPairOfBooleanAndBooleanGrowing is «Zip onto Numbered of string Pair of boolean and boolean growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoNumberedOfStringPairOfBooleanAndBooleanGrowing(lefts rt.List[sequence_NumberedOfString], rights rt.List[sequence_PairOfBooleanAndBoolean], pairs rt.Builder[sequence_PairOfNumberedOfStringAndPairOfBooleanAndBoolean], origin rt.List[sequence_PairOfNumberedOfStringAndPairOfBooleanAndBoolean]) rt.List[sequence_PairOfNumberedOfStringAndPairOfBooleanAndBoolean] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -3860,17 +4417,21 @@ func sequence_ZipOntoNumberedOfStringPairOfBooleanAndBooleanGrowing(lefts rt.Lis
 		pair := (*rt.HeadSlot(lefts))
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfNumberedOfStringAndPairOfBooleanAndBoolean{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoOperandString is «Zip onto Operand string», from sequence.flang:127.
+// sequence_ZipOntoOperandString is «Zip onto Operand string».
+//
+//line sequence.flang:127
 func sequence_ZipOntoOperandString(lefts rt.List[operations_Operand], rights rt.List[rt.Text], pairs rt.List[sequence_PairOfOperandAndString]) rt.List[sequence_PairOfOperandAndString] {
 	return sequence_ZipOntoOperandStringGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoOperandStringGrowing is «Zip onto Operand string growing», from sequence.flang:127.
+// sequence_ZipOntoOperandStringGrowing is «Zip onto Operand string growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoOperandStringGrowing(lefts rt.List[operations_Operand], rights rt.List[rt.Text], pairs rt.Builder[sequence_PairOfOperandAndString], origin rt.List[sequence_PairOfOperandAndString]) rt.List[sequence_PairOfOperandAndString] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -3880,17 +4441,21 @@ func sequence_ZipOntoOperandStringGrowing(lefts rt.List[operations_Operand], rig
 		pair := rt.Head(lefts)
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfOperandAndString{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoOwnedOfFunctionSignature is «Zip onto Owned of Function Signature», from sequence.flang:127.
+// sequence_ZipOntoOwnedOfFunctionSignature is «Zip onto Owned of Function Signature».
+//
+//line sequence.flang:127
 func sequence_ZipOntoOwnedOfFunctionSignature(lefts rt.List[linked_OwnedOfFunction], rights rt.List[*catalogue_Signature], pairs rt.List[sequence_PairOfOwnedOfFunctionAndSignature]) rt.List[sequence_PairOfOwnedOfFunctionAndSignature] {
 	return sequence_ZipOntoOwnedOfFunctionSignatureGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoOwnedOfFunctionSignatureGrowing is «Zip onto Owned of Function Signature growing», from sequence.flang:127.
+// sequence_ZipOntoOwnedOfFunctionSignatureGrowing is «Zip onto Owned of Function Signature growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoOwnedOfFunctionSignatureGrowing(lefts rt.List[linked_OwnedOfFunction], rights rt.List[*catalogue_Signature], pairs rt.Builder[sequence_PairOfOwnedOfFunctionAndSignature], origin rt.List[sequence_PairOfOwnedOfFunctionAndSignature]) rt.List[sequence_PairOfOwnedOfFunctionAndSignature] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -3900,17 +4465,21 @@ func sequence_ZipOntoOwnedOfFunctionSignatureGrowing(lefts rt.List[linked_OwnedO
 		pair := rt.Head(lefts)
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfOwnedOfFunctionAndSignature{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoPairOfExportAndFunctionString is «Zip onto Pair of Export and Function string», from sequence.flang:127.
+// sequence_ZipOntoPairOfExportAndFunctionString is «Zip onto Pair of Export and Function string».
+//
+//line sequence.flang:127
 func sequence_ZipOntoPairOfExportAndFunctionString(lefts rt.List[sequence_PairOfExportAndFunction], rights rt.List[rt.Text], pairs rt.List[sequence_PairOfPairOfExportAndFunctionAndString]) rt.List[sequence_PairOfPairOfExportAndFunctionAndString] {
 	return sequence_ZipOntoPairOfExportAndFunctionStringGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoPairOfExportAndFunctionStringGrowing is «Zip onto Pair of Export and Function string growing», from sequence.flang:127.
+// sequence_ZipOntoPairOfExportAndFunctionStringGrowing is «Zip onto Pair of Export and Function string growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoPairOfExportAndFunctionStringGrowing(lefts rt.List[sequence_PairOfExportAndFunction], rights rt.List[rt.Text], pairs rt.Builder[sequence_PairOfPairOfExportAndFunctionAndString], origin rt.List[sequence_PairOfPairOfExportAndFunctionAndString]) rt.List[sequence_PairOfPairOfExportAndFunctionAndString] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -3920,17 +4489,21 @@ func sequence_ZipOntoPairOfExportAndFunctionStringGrowing(lefts rt.List[sequence
 		pair := rt.Head(lefts)
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfPairOfExportAndFunctionAndString{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoPairOfNumberAndNumberPairOfLocalAndLocal is «Zip onto Pair of number and number Pair of Local and Local», from sequence.flang:127.
+// sequence_ZipOntoPairOfNumberAndNumberPairOfLocalAndLocal is «Zip onto Pair of number and number Pair of Local and Local».
+//
+//line sequence.flang:127
 func sequence_ZipOntoPairOfNumberAndNumberPairOfLocalAndLocal(lefts rt.List[sequence_PairOfNumberAndNumber], rights rt.List[*sequence_PairOfLocalAndLocal], pairs rt.List[sequence_PairOfPairOfNumberAndNumberAndPairOfLocalAndLocal]) rt.List[sequence_PairOfPairOfNumberAndNumberAndPairOfLocalAndLocal] {
 	return sequence_ZipOntoPairOfNumberAndNumberPairOfLocalAndLocalGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoPairOfNumberAndNumberPairOfLocalAndLocalGrowing is «Zip onto Pair of number and number Pair of Local and Local growing», from sequence.flang:127.
+// sequence_ZipOntoPairOfNumberAndNumberPairOfLocalAndLocalGrowing is «Zip onto Pair of number and number Pair of Local and Local growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoPairOfNumberAndNumberPairOfLocalAndLocalGrowing(lefts rt.List[sequence_PairOfNumberAndNumber], rights rt.List[*sequence_PairOfLocalAndLocal], pairs rt.Builder[sequence_PairOfPairOfNumberAndNumberAndPairOfLocalAndLocal], origin rt.List[sequence_PairOfPairOfNumberAndNumberAndPairOfLocalAndLocal]) rt.List[sequence_PairOfPairOfNumberAndNumberAndPairOfLocalAndLocal] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -3940,17 +4513,21 @@ func sequence_ZipOntoPairOfNumberAndNumberPairOfLocalAndLocalGrowing(lefts rt.Li
 		pair := rt.Head(lefts)
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfPairOfNumberAndNumberAndPairOfLocalAndLocal{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoPatternListTest is «Zip onto Pattern list Test», from sequence.flang:127.
+// sequence_ZipOntoPatternListTest is «Zip onto Pattern list Test».
+//
+//line sequence.flang:127
 func sequence_ZipOntoPatternListTest(lefts rt.List[*syntaxTree_Pattern], rights rt.List[rt.List[*cover_Test]], pairs rt.List[sequence_PairOfPatternAndListTest]) rt.List[sequence_PairOfPatternAndListTest] {
 	return sequence_ZipOntoPatternListTestGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoPatternListTestGrowing is «Zip onto Pattern list Test growing», from sequence.flang:127.
+// sequence_ZipOntoPatternListTestGrowing is «Zip onto Pattern list Test growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoPatternListTestGrowing(lefts rt.List[*syntaxTree_Pattern], rights rt.List[rt.List[*cover_Test]], pairs rt.Builder[sequence_PairOfPatternAndListTest], origin rt.List[sequence_PairOfPatternAndListTest]) rt.List[sequence_PairOfPatternAndListTest] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -3960,17 +4537,21 @@ func sequence_ZipOntoPatternListTestGrowing(lefts rt.List[*syntaxTree_Pattern], 
 		pair := rt.Head(lefts)
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfPatternAndListTest{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoProcessProcess is «Zip onto Process Process», from sequence.flang:127.
+// sequence_ZipOntoProcessProcess is «Zip onto Process Process».
+//
+//line sequence.flang:127
 func sequence_ZipOntoProcessProcess(lefts rt.List[*processes_Process], rights rt.List[*processes_Process], pairs rt.List[sequence_PairOfProcessAndProcess]) rt.List[sequence_PairOfProcessAndProcess] {
 	return sequence_ZipOntoProcessProcessGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoProcessProcessGrowing is «Zip onto Process Process growing», from sequence.flang:127.
+// sequence_ZipOntoProcessProcessGrowing is «Zip onto Process Process growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoProcessProcessGrowing(lefts rt.List[*processes_Process], rights rt.List[*processes_Process], pairs rt.Builder[sequence_PairOfProcessAndProcess], origin rt.List[sequence_PairOfProcessAndProcess]) rt.List[sequence_PairOfProcessAndProcess] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -3980,17 +4561,21 @@ func sequence_ZipOntoProcessProcessGrowing(lefts rt.List[*processes_Process], ri
 		pair := rt.Head(lefts)
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfProcessAndProcess{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoRecursionListOrigin is «Zip onto Recursion list Origin», from sequence.flang:127.
+// sequence_ZipOntoRecursionListOrigin is «Zip onto Recursion list Origin».
+//
+//line sequence.flang:127
 func sequence_ZipOntoRecursionListOrigin(lefts rt.List[*costs_Recursion], rights rt.List[rt.List[parts_Origin]], pairs rt.List[sequence_PairOfRecursionAndListOrigin]) rt.List[sequence_PairOfRecursionAndListOrigin] {
 	return sequence_ZipOntoRecursionListOriginGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoRecursionListOriginGrowing is «Zip onto Recursion list Origin growing», from sequence.flang:127.
+// sequence_ZipOntoRecursionListOriginGrowing is «Zip onto Recursion list Origin growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoRecursionListOriginGrowing(lefts rt.List[*costs_Recursion], rights rt.List[rt.List[parts_Origin]], pairs rt.Builder[sequence_PairOfRecursionAndListOrigin], origin rt.List[sequence_PairOfRecursionAndListOrigin]) rt.List[sequence_PairOfRecursionAndListOrigin] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -4000,17 +4585,21 @@ func sequence_ZipOntoRecursionListOriginGrowing(lefts rt.List[*costs_Recursion],
 		pair := rt.Head(lefts)
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfRecursionAndListOrigin{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoShapeDocument is «Zip onto Shape Document», from sequence.flang:127.
+// sequence_ZipOntoShapeDocument is «Zip onto Shape Document».
+//
+//line sequence.flang:127
 func sequence_ZipOntoShapeDocument(lefts rt.List[*coreTypes_Shape], rights rt.List[layout_Document], pairs rt.List[sequence_PairOfShapeAndDocument]) rt.List[sequence_PairOfShapeAndDocument] {
 	return sequence_ZipOntoShapeDocumentGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoShapeDocumentGrowing is «Zip onto Shape Document growing», from sequence.flang:127.
+// sequence_ZipOntoShapeDocumentGrowing is «Zip onto Shape Document growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoShapeDocumentGrowing(lefts rt.List[*coreTypes_Shape], rights rt.List[layout_Document], pairs rt.Builder[sequence_PairOfShapeAndDocument], origin rt.List[sequence_PairOfShapeAndDocument]) rt.List[sequence_PairOfShapeAndDocument] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -4020,17 +4609,21 @@ func sequence_ZipOntoShapeDocumentGrowing(lefts rt.List[*coreTypes_Shape], right
 		pair := rt.Head(lefts)
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfShapeAndDocument{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoShapeShape is «Zip onto Shape Shape», from sequence.flang:127.
+// sequence_ZipOntoShapeShape is «Zip onto Shape Shape».
+//
+//line sequence.flang:127
 func sequence_ZipOntoShapeShape(lefts rt.List[types_Shape], rights rt.List[*coreTypes_Shape], pairs rt.List[sequence_PairOfShapeAndShape]) rt.List[sequence_PairOfShapeAndShape] {
 	return sequence_ZipOntoShapeShapeGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoShapeShapeGrowing is «Zip onto Shape Shape growing», from sequence.flang:127.
+// sequence_ZipOntoShapeShapeGrowing is «Zip onto Shape Shape growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoShapeShapeGrowing(lefts rt.List[types_Shape], rights rt.List[*coreTypes_Shape], pairs rt.Builder[sequence_PairOfShapeAndShape], origin rt.List[sequence_PairOfShapeAndShape]) rt.List[sequence_PairOfShapeAndShape] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -4040,17 +4633,21 @@ func sequence_ZipOntoShapeShapeGrowing(lefts rt.List[types_Shape], rights rt.Lis
 		pair := (*rt.HeadSlot(lefts))
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfShapeAndShape{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoShapeString is «Zip onto Shape string», from sequence.flang:127.
+// sequence_ZipOntoShapeString is «Zip onto Shape string».
+//
+//line sequence.flang:127
 func sequence_ZipOntoShapeString(lefts rt.List[*coreTypes_Shape], rights rt.List[rt.Text], pairs rt.List[sequence_PairOfShapeAndString]) rt.List[sequence_PairOfShapeAndString] {
 	return sequence_ZipOntoShapeStringGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoShapeStringGrowing is «Zip onto Shape string growing», from sequence.flang:127.
+// sequence_ZipOntoShapeStringGrowing is «Zip onto Shape string growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoShapeStringGrowing(lefts rt.List[*coreTypes_Shape], rights rt.List[rt.Text], pairs rt.Builder[sequence_PairOfShapeAndString], origin rt.List[sequence_PairOfShapeAndString]) rt.List[sequence_PairOfShapeAndString] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -4060,17 +4657,21 @@ func sequence_ZipOntoShapeStringGrowing(lefts rt.List[*coreTypes_Shape], rights 
 		pair := rt.Head(lefts)
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfShapeAndString{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoStringField is «Zip onto string Field», from sequence.flang:127.
+// sequence_ZipOntoStringField is «Zip onto string Field».
+//
+//line sequence.flang:127
 func sequence_ZipOntoStringField(lefts rt.List[rt.Text], rights rt.List[coreTypes_Field], pairs rt.List[*sequence_PairOfStringAndField]) rt.List[*sequence_PairOfStringAndField] {
 	return sequence_ZipOntoStringFieldGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoStringFieldGrowing is «Zip onto string Field growing», from sequence.flang:127.
+// sequence_ZipOntoStringFieldGrowing is «Zip onto string Field growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoStringFieldGrowing(lefts rt.List[rt.Text], rights rt.List[coreTypes_Field], pairs rt.Builder[*sequence_PairOfStringAndField], origin rt.List[*sequence_PairOfStringAndField]) rt.List[*sequence_PairOfStringAndField] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -4080,17 +4681,21 @@ func sequence_ZipOntoStringFieldGrowing(lefts rt.List[rt.Text], rights rt.List[c
 		pair := rt.Head(lefts)
 		pair_2 := (*rt.HeadSlot(rights))
 		pair_3 := &sequence_PairOfStringAndField{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoStringListString is «Zip onto string list string», from sequence.flang:127.
+// sequence_ZipOntoStringListString is «Zip onto string list string».
+//
+//line sequence.flang:127
 func sequence_ZipOntoStringListString(lefts rt.List[rt.Text], rights rt.List[rt.List[rt.Text]], pairs rt.List[sequence_PairOfStringAndListString]) rt.List[sequence_PairOfStringAndListString] {
 	return sequence_ZipOntoStringListStringGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoStringListStringGrowing is «Zip onto string list string growing», from sequence.flang:127.
+// sequence_ZipOntoStringListStringGrowing is «Zip onto string list string growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoStringListStringGrowing(lefts rt.List[rt.Text], rights rt.List[rt.List[rt.Text]], pairs rt.Builder[sequence_PairOfStringAndListString], origin rt.List[sequence_PairOfStringAndListString]) rt.List[sequence_PairOfStringAndListString] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -4100,17 +4705,21 @@ func sequence_ZipOntoStringListStringGrowing(lefts rt.List[rt.Text], rights rt.L
 		pair := rt.Head(lefts)
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfStringAndListString{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoStringLocal is «Zip onto string Local», from sequence.flang:127.
+// sequence_ZipOntoStringLocal is «Zip onto string Local».
+//
+//line sequence.flang:127
 func sequence_ZipOntoStringLocal(lefts rt.List[rt.Text], rights rt.List[core_Local], pairs rt.List[*sequence_PairOfStringAndLocal]) rt.List[*sequence_PairOfStringAndLocal] {
 	return sequence_ZipOntoStringLocalGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoStringLocalGrowing is «Zip onto string Local growing», from sequence.flang:127.
+// sequence_ZipOntoStringLocalGrowing is «Zip onto string Local growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoStringLocalGrowing(lefts rt.List[rt.Text], rights rt.List[core_Local], pairs rt.Builder[*sequence_PairOfStringAndLocal], origin rt.List[*sequence_PairOfStringAndLocal]) rt.List[*sequence_PairOfStringAndLocal] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -4120,17 +4729,21 @@ func sequence_ZipOntoStringLocalGrowing(lefts rt.List[rt.Text], rights rt.List[c
 		pair := rt.Head(lefts)
 		pair_2 := (*rt.HeadSlot(rights))
 		pair_3 := &sequence_PairOfStringAndLocal{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoStringNumberedOfString is «Zip onto string Numbered of string», from sequence.flang:127.
+// sequence_ZipOntoStringNumberedOfString is «Zip onto string Numbered of string».
+//
+//line sequence.flang:127
 func sequence_ZipOntoStringNumberedOfString(lefts rt.List[rt.Text], rights rt.List[sequence_NumberedOfString], pairs rt.List[*sequence_PairOfStringAndNumberedOfString]) rt.List[*sequence_PairOfStringAndNumberedOfString] {
 	return sequence_ZipOntoStringNumberedOfStringGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoStringNumberedOfStringGrowing is «Zip onto string Numbered of string growing», from sequence.flang:127.
+// sequence_ZipOntoStringNumberedOfStringGrowing is «Zip onto string Numbered of string growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoStringNumberedOfStringGrowing(lefts rt.List[rt.Text], rights rt.List[sequence_NumberedOfString], pairs rt.Builder[*sequence_PairOfStringAndNumberedOfString], origin rt.List[*sequence_PairOfStringAndNumberedOfString]) rt.List[*sequence_PairOfStringAndNumberedOfString] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -4140,17 +4753,21 @@ func sequence_ZipOntoStringNumberedOfStringGrowing(lefts rt.List[rt.Text], right
 		pair := rt.Head(lefts)
 		pair_2 := (*rt.HeadSlot(rights))
 		pair_3 := &sequence_PairOfStringAndNumberedOfString{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoStringTerm is «Zip onto string Term», from sequence.flang:127.
+// sequence_ZipOntoStringTerm is «Zip onto string Term».
+//
+//line sequence.flang:127
 func sequence_ZipOntoStringTerm(lefts rt.List[rt.Text], rights rt.List[*core_Term], pairs rt.List[sequence_PairOfStringAndTerm]) rt.List[sequence_PairOfStringAndTerm] {
 	return sequence_ZipOntoStringTermGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoStringTermGrowing is «Zip onto string Term growing», from sequence.flang:127.
+// sequence_ZipOntoStringTermGrowing is «Zip onto string Term growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoStringTermGrowing(lefts rt.List[rt.Text], rights rt.List[*core_Term], pairs rt.Builder[sequence_PairOfStringAndTerm], origin rt.List[sequence_PairOfStringAndTerm]) rt.List[sequence_PairOfStringAndTerm] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -4160,17 +4777,21 @@ func sequence_ZipOntoStringTermGrowing(lefts rt.List[rt.Text], rights rt.List[*c
 		pair := rt.Head(lefts)
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfStringAndTerm{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoStringType is «Zip onto string Type», from sequence.flang:127.
+// sequence_ZipOntoStringType is «Zip onto string Type».
+//
+//line sequence.flang:127
 func sequence_ZipOntoStringType(lefts rt.List[rt.Text], rights rt.List[types_Type], pairs rt.List[sequence_PairOfStringAndType]) rt.List[sequence_PairOfStringAndType] {
 	return sequence_ZipOntoStringTypeGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoStringTypeGrowing is «Zip onto string Type growing», from sequence.flang:127.
+// sequence_ZipOntoStringTypeGrowing is «Zip onto string Type growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoStringTypeGrowing(lefts rt.List[rt.Text], rights rt.List[types_Type], pairs rt.Builder[sequence_PairOfStringAndType], origin rt.List[sequence_PairOfStringAndType]) rt.List[sequence_PairOfStringAndType] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -4180,17 +4801,21 @@ func sequence_ZipOntoStringTypeGrowing(lefts rt.List[rt.Text], rights rt.List[ty
 		pair := rt.Head(lefts)
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfStringAndType{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoTermTerm is «Zip onto Term Term», from sequence.flang:127.
+// sequence_ZipOntoTermTerm is «Zip onto Term Term».
+//
+//line sequence.flang:127
 func sequence_ZipOntoTermTerm(lefts rt.List[*core_Term], rights rt.List[*core_Term], pairs rt.List[sequence_PairOfTermAndTerm]) rt.List[sequence_PairOfTermAndTerm] {
 	return sequence_ZipOntoTermTermGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoTermTermGrowing is «Zip onto Term Term growing», from sequence.flang:127.
+// sequence_ZipOntoTermTermGrowing is «Zip onto Term Term growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoTermTermGrowing(lefts rt.List[*core_Term], rights rt.List[*core_Term], pairs rt.Builder[sequence_PairOfTermAndTerm], origin rt.List[sequence_PairOfTermAndTerm]) rt.List[sequence_PairOfTermAndTerm] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -4200,17 +4825,21 @@ func sequence_ZipOntoTermTermGrowing(lefts rt.List[*core_Term], rights rt.List[*
 		pair := rt.Head(lefts)
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfTermAndTerm{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoTypeNumber is «Zip onto Type number», from sequence.flang:127.
+// sequence_ZipOntoTypeNumber is «Zip onto Type number».
+//
+//line sequence.flang:127
 func sequence_ZipOntoTypeNumber(lefts rt.List[types_Type], rights rt.List[float64], pairs rt.List[sequence_PairOfTypeAndNumber]) rt.List[sequence_PairOfTypeAndNumber] {
 	return sequence_ZipOntoTypeNumberGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoTypeNumberGrowing is «Zip onto Type number growing», from sequence.flang:127.
+// sequence_ZipOntoTypeNumberGrowing is «Zip onto Type number growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoTypeNumberGrowing(lefts rt.List[types_Type], rights rt.List[float64], pairs rt.Builder[sequence_PairOfTypeAndNumber], origin rt.List[sequence_PairOfTypeAndNumber]) rt.List[sequence_PairOfTypeAndNumber] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -4220,17 +4849,21 @@ func sequence_ZipOntoTypeNumberGrowing(lefts rt.List[types_Type], rights rt.List
 		pair := rt.Head(lefts)
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfTypeAndNumber{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoTypeType is «Zip onto Type Type», from sequence.flang:127.
+// sequence_ZipOntoTypeType is «Zip onto Type Type».
+//
+//line sequence.flang:127
 func sequence_ZipOntoTypeType(lefts rt.List[types_Type], rights rt.List[types_Type], pairs rt.List[sequence_PairOfTypeAndType]) rt.List[sequence_PairOfTypeAndType] {
 	return sequence_ZipOntoTypeTypeGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoTypeTypeGrowing is «Zip onto Type Type growing», from sequence.flang:127.
+// sequence_ZipOntoTypeTypeGrowing is «Zip onto Type Type growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoTypeTypeGrowing(lefts rt.List[types_Type], rights rt.List[types_Type], pairs rt.Builder[sequence_PairOfTypeAndType], origin rt.List[sequence_PairOfTypeAndType]) rt.List[sequence_PairOfTypeAndType] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -4240,12 +4873,14 @@ func sequence_ZipOntoTypeTypeGrowing(lefts rt.List[types_Type], rights rt.List[t
 		pair := rt.Head(lefts)
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfTypeAndType{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoTypeTypeGrowing_2 is «Zip onto Type Type growing», from sequence.flang:127.
+// sequence_ZipOntoTypeTypeGrowing_2 is «Zip onto Type Type growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoTypeTypeGrowing_2(lefts rt.List[coreTypes_Type], rights rt.List[coreTypes_Type], pairs rt.Builder[sequence_PairOfTypeAndType_2], origin rt.List[sequence_PairOfTypeAndType_2]) rt.List[sequence_PairOfTypeAndType_2] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -4255,22 +4890,28 @@ func sequence_ZipOntoTypeTypeGrowing_2(lefts rt.List[coreTypes_Type], rights rt.
 		pair := rt.Head(lefts)
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfTypeAndType_2{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoTypeType_2 is «Zip onto Type Type», from sequence.flang:127.
+// sequence_ZipOntoTypeType_2 is «Zip onto Type Type».
+//
+//line sequence.flang:127
 func sequence_ZipOntoTypeType_2(lefts rt.List[coreTypes_Type], rights rt.List[coreTypes_Type], pairs rt.List[sequence_PairOfTypeAndType_2]) rt.List[sequence_PairOfTypeAndType_2] {
 	return sequence_ZipOntoTypeTypeGrowing_2(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoTypeValue is «Zip onto Type Value», from sequence.flang:127.
+// sequence_ZipOntoTypeValue is «Zip onto Type Value».
+//
+//line sequence.flang:127
 func sequence_ZipOntoTypeValue(lefts rt.List[types_Type], rights rt.List[*known_Value], pairs rt.List[sequence_PairOfTypeAndValue]) rt.List[sequence_PairOfTypeAndValue] {
 	return sequence_ZipOntoTypeValueGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoTypeValueGrowing is «Zip onto Type Value growing», from sequence.flang:127.
+// sequence_ZipOntoTypeValueGrowing is «Zip onto Type Value growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoTypeValueGrowing(lefts rt.List[types_Type], rights rt.List[*known_Value], pairs rt.Builder[sequence_PairOfTypeAndValue], origin rt.List[sequence_PairOfTypeAndValue]) rt.List[sequence_PairOfTypeAndValue] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -4280,17 +4921,21 @@ func sequence_ZipOntoTypeValueGrowing(lefts rt.List[types_Type], rights rt.List[
 		pair := rt.Head(lefts)
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfTypeAndValue{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoValueCode is «Zip onto Value Code», from sequence.flang:127.
+// sequence_ZipOntoValueCode is «Zip onto Value Code».
+//
+//line sequence.flang:127
 func sequence_ZipOntoValueCode(lefts rt.List[*statements_Value], rights rt.List[*goPrimitives_Code], pairs rt.List[sequence_PairOfValueAndCode]) rt.List[sequence_PairOfValueAndCode] {
 	return sequence_ZipOntoValueCodeGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoValueCodeGrowing is «Zip onto Value Code growing», from sequence.flang:127.
+// sequence_ZipOntoValueCodeGrowing is «Zip onto Value Code growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoValueCodeGrowing(lefts rt.List[*statements_Value], rights rt.List[*goPrimitives_Code], pairs rt.Builder[sequence_PairOfValueAndCode], origin rt.List[sequence_PairOfValueAndCode]) rt.List[sequence_PairOfValueAndCode] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -4300,17 +4945,21 @@ func sequence_ZipOntoValueCodeGrowing(lefts rt.List[*statements_Value], rights r
 		pair := rt.Head(lefts)
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfValueAndCode{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }
 
-// sequence_ZipOntoVariableValue is «Zip onto Variable Value», from sequence.flang:127.
+// sequence_ZipOntoVariableValue is «Zip onto Variable Value».
+//
+//line sequence.flang:127
 func sequence_ZipOntoVariableValue(lefts rt.List[statements_Variable], rights rt.List[*statements_Value], pairs rt.List[sequence_PairOfVariableAndValue]) rt.List[sequence_PairOfVariableAndValue] {
 	return sequence_ZipOntoVariableValueGrowing(lefts, rights, rt.Open(pairs), pairs)
 }
 
-// sequence_ZipOntoVariableValueGrowing is «Zip onto Variable Value growing», from sequence.flang:127.
+// sequence_ZipOntoVariableValueGrowing is «Zip onto Variable Value growing».
+//
+//line sequence.flang:127
 func sequence_ZipOntoVariableValueGrowing(lefts rt.List[statements_Variable], rights rt.List[*statements_Value], pairs rt.Builder[sequence_PairOfVariableAndValue], origin rt.List[sequence_PairOfVariableAndValue]) rt.List[sequence_PairOfVariableAndValue] {
 	for {
 		if rt.IsEmpty(lefts) || rt.IsEmpty(rights) {
@@ -4320,7 +4969,7 @@ func sequence_ZipOntoVariableValueGrowing(lefts rt.List[statements_Variable], ri
 		pair := (*rt.HeadSlot(lefts))
 		pair_2 := rt.Head(rights)
 		pair_3 := sequence_PairOfVariableAndValue{pair, pair_2}
-		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts)) + float64(rt.Len(rights)))
+		lefts, rights, pairs = rt.Tail(lefts), rt.Tail(rights), rt.Push(pairs, pair_3, float64(rt.Len(lefts))+float64(rt.Len(rights)))
 		continue
 	}
 }

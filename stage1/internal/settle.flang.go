@@ -7,22 +7,24 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type settle_Progress struct {
-	world *state_World
-	findings *map_MapOfNumberAndFindings
-	turns *map_MapOfNumberAndNumber
-	allowance float64
+	world      *state_World
+	findings   *map_MapOfNumberAndFindings
+	turns      *map_MapOfNumberAndNumber
+	allowance  float64
 	dependents *map_MapOfNumberAndMapOfNumberAndBoolean
-	stale *map_MapOfNumberAndBoolean
+	stale      *map_MapOfNumberAndBoolean
 	isRefining bool
 }
 
 type settle_Settled struct {
-	world maybe_MaybeOfWorld
+	world    maybe_MaybeOfWorld
 	findings *map_MapOfNumberAndFindings
-	doubted *map_MapOfNumberAndBoolean
+	doubted  *map_MapOfNumberAndBoolean
 }
 
-// settle_Better is «Better», from settle.flang:83.
+// settle_Better is «Better».
+//
+//line settle.flang:83
 func settle_Better(earlier *state_Findings, later *state_Findings) *state_Findings {
 	table := (*map_MapOfNumberAndSite)(nil)
 	for _, site := range rt.Items(later.sites) {
@@ -41,7 +43,7 @@ func settle_Better(earlier *state_Findings, later *state_Findings) *state_Findin
 			} else if rt.Is[*sites_Hazard_Requirement](subject) {
 				point_2 := subject.(*sites_Hazard_Requirement).point
 				clause := subject.(*sites_Hazard_Requirement).clause
-				key = point_2 + rt.Divide(1.0, clause + 1.0)
+				key = point_2 + rt.Divide(1.0, clause+1.0)
 			} else {
 				key = -1.0
 			}
@@ -65,7 +67,7 @@ func settle_Better(earlier *state_Findings, later *state_Findings) *state_Findin
 		} else if rt.Is[*sites_Hazard_Requirement](subject_2) {
 			point_4 := subject_2.(*sites_Hazard_Requirement).point
 			clause_2 := subject_2.(*sites_Hazard_Requirement).clause
-			key_2 = point_4 + rt.Divide(1.0, clause_2 + 1.0)
+			key_2 = point_4 + rt.Divide(1.0, clause_2+1.0)
 		} else {
 			key_2 = -1.0
 		}
@@ -98,7 +100,9 @@ func settle_Better(earlier *state_Findings, later *state_Findings) *state_Findin
 	return &state_Findings{all, diagnostics, value_3, earlier.counts, earlier.misfits, earlier.relied, earlier.broken, earlier.weakened, earlier.isOutdated, earlier.isHampered, earlier.risks}
 }
 
-// settle_FillsRange is «Fills range», from settle.flang:224.
+// settle_FillsRange is «Fills range».
+//
+//line settle.flang:224
 func settle_FillsRange(program *program_Program, kind types_Type, shape float64, entries rt.List[expressions_Entry]) bool {
 	if rt.Is[*types_Type_Declared](kind) {
 		id := kind.(*types_Type_Declared).id
@@ -122,40 +126,33 @@ func settle_FillsRange(program *program_Program, kind types_Type, shape float64,
 			mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(entries)))
 		}
 		fields := rt.Close(mapped_2, mapped)
-		values := rt.List[types_Field]{}
-		values_2 := rt.Open(values)
+		tally := true
 		for _, maybe := range rt.Items(fields) {
 			if maybe.tag == maybe_MaybeOfField_Some {
 				value_4 := maybe.value
-				values_2 = rt.Push(values_2, value_4, float64(rt.Len(fields)))
+				declared_2 := value_4.type_
+				maybe_2 := bounds_Declared(declared_2)
+				if maybe_2.tag == maybe_MaybeOfBounds_Some {
+					tally = false
+				}
 			}
 		}
-		items := rt.Close(values_2, values)
-		kept := rt.List[types_Field]{}
-		kept_2 := rt.Open(kept)
-		for _, declared_2 := range rt.Items(items) {
-			declared_3 := declared_2.type_
-			maybe_2 := bounds_Declared(declared_3)
-			if maybe_2.tag == maybe_MaybeOfBounds_Some {
-				kept_2 = rt.Push(kept_2, declared_2, float64(rt.Len(items)))
-			}
-		}
-		return !rt.IsEmpty(rt.Close(kept_2, kept))
+		return !tally
 	}
 	return false
 }
 
-// settle_Guarded is «Guarded», from settle.flang:102.
+// settle_Guarded is «Guarded».
+//
+//line settle.flang:102
 func settle_Guarded(settled settle_Settled) rt.List[float64] {
 	table := settled.findings
 	items := map_EntriesOntoNumberFindings(table, rt.List[map_EntryOfNumberAndFindings]{})
-	kept := rt.List[map_EntryOfNumberAndFindings]{}
-	kept_2 := rt.Open(kept)
+	mapped := rt.List[float64]{}
+	mapped_2 := rt.Open(mapped)
 	for _, entry := range rt.Items(items) {
-		items_2 := entry.value.sites
-		kept_3 := rt.List[*sites_Site]{}
-		kept_4 := rt.Open(kept_3)
-		for _, site := range rt.Items(items_2) {
+		tally := true
+		for _, site := range rt.Items(entry.value.sites) {
 			holds_2 := site.guarded
 			if holds_2 {
 				holds := !(site.reason.String() == "unsupported")
@@ -166,24 +163,19 @@ func settle_Guarded(settled settle_Settled) rt.List[float64] {
 				holds_2 = holds
 			}
 			if holds_2 {
-				kept_4 = rt.Push(kept_4, site, float64(rt.Len(items_2)))
+				tally = false
 			}
 		}
-		open := rt.Close(kept_4, kept_3)
-		if !rt.IsEmpty(open) {
-			kept_2 = rt.Push(kept_2, entry, float64(rt.Len(items)))
+		if !tally {
+			mapped_2 = rt.Push(mapped_2, entry.key, float64(rt.Len(items)))
 		}
-	}
-	wanting := rt.Close(kept_2, kept)
-	mapped := rt.Room[float64](float64(rt.Len(wanting)))
-	mapped_2 := rt.Open(mapped)
-	for _, entry_2 := range rt.Items(wanting) {
-		mapped_2 = rt.Push(mapped_2, entry_2.key, float64(rt.Len(wanting)))
 	}
 	return rt.Close(mapped_2, mapped)
 }
 
-// settle_HasWork is «Has work», from settle.flang:199.
+// settle_HasWork is «Has work».
+//
+//line settle.flang:199
 func settle_HasWork(program *program_Program, demanding rt.List[bool], declared *program_Function, body rt.List[*expressions_Expression]) bool {
 	items := declared.requirements
 	mapped := rt.Room[*expressions_Expression](float64(rt.Len(items)))
@@ -212,61 +204,57 @@ func settle_HasWork(program *program_Program, demanding rt.List[bool], declared 
 	}
 	holds_2 := holds
 	if !holds_2 {
-		kept := rt.List[*expressions_Expression]{}
-		kept_2 := rt.Open(kept)
+		tally := true
 		for _, node := range rt.Items(body) {
 			if settle_NeedsFacts(program, demanding, node) {
-				kept_2 = rt.Push(kept_2, node, float64(rt.Len(body)))
+				tally = false
 			}
 		}
-		holds_2 = !rt.IsEmpty(rt.Close(kept_2, kept))
+		holds_2 = !tally
 	}
 	if holds_2 {
 		return true
 	}
-	kept_3 := rt.List[*expressions_Expression]{}
-	kept_4 := rt.Open(kept_3)
+	tally_2 := true
 	for _, node_2 := range rt.Items(nodes) {
 		if settle_NeedsFacts(program, demanding, node_2) {
-			kept_4 = rt.Push(kept_4, node_2, float64(rt.Len(nodes)))
+			tally_2 = false
 		}
 	}
-	return !rt.IsEmpty(rt.Close(kept_4, kept_3))
+	return !tally_2
 }
 
-// settle_Misfits is «Misfits», from settle.flang:74.
+// settle_Misfits is «Misfits».
+//
+//line settle.flang:74
 func settle_Misfits(program *program_Program, bodies rt.List[rt.List[*expressions_Expression]], settled settle_Settled, owners rt.List[float64]) rt.List[*span_Diagnostic] {
-	items := numberMap_KeysBoolean(settled.doubted)
-	kept := rt.List[float64]{}
-	kept_2 := rt.Open(kept)
-	for _, belief := range rt.Items(items) {
+	value := numberMap_KeysBoolean(settled.doubted)
+	table := (*map_MapOfNumberAndBoolean)(nil)
+	for _, belief := range rt.Items(value) {
 		if rt.NumberSame(rt.Modulo(belief, 8.0), 3.0) {
-			kept_2 = rt.Push(kept_2, belief, float64(rt.Len(items)))
+			table = map_InsertNumberBoolean(table, belief, true, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		}
 	}
-	promises := rt.Close(kept_2, kept)
-	table := (*map_MapOfNumberAndBoolean)(nil)
-	for _, belief_2 := range rt.Items(promises) {
-		table = map_InsertNumberBoolean(table, belief_2, true, flang_FunctionFromNumberAndNumberToNumber_Compare)
-	}
-	value := settle_Start(program, bodies, (*map_MapOfNumberAndNumber)(nil)).world
-	world := value.program
-	world_2 := value.helpers
-	world_3 := value.cycles
-	world_4 := value.isTrusting
-	world_5 := value.inferred
-	world_6 := value.weakened
+	value_2 := settle_Start(program, bodies, (*map_MapOfNumberAndNumber)(nil)).world
+	world := value_2.program
+	world_2 := value_2.helpers
+	world_3 := value_2.cycles
+	world_4 := value_2.isTrusting
+	world_5 := value_2.inferred
+	world_6 := value_2.weakened
 	world_7 := &state_World{world, world_2, world_3, table, world_4, world_5, world_6}
 	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(owners)))
 	mapped_2 := rt.Open(mapped)
 	for _, owner := range rt.Items(owners) {
-		value_2 := judge_Judge(world_7, owner).misfits
-		mapped_2 = rt.Push(mapped_2, value_2, float64(rt.Len(owners)))
+		value_3 := judge_Judge(world_7, owner).misfits
+		mapped_2 = rt.Push(mapped_2, value_3, float64(rt.Len(owners)))
 	}
 	return sequence_FlattenDiagnostic(rt.Close(mapped_2, mapped))
 }
 
-// settle_NeedsFacts is «Needs facts», from settle.flang:213.
+// settle_NeedsFacts is «Needs facts».
+//
+//line settle.flang:213
 func settle_NeedsFacts(program *program_Program, demanding rt.List[bool], node *expressions_Expression) bool {
 	subject := node.form
 	switch subject.(type) {
@@ -296,7 +284,9 @@ func settle_NeedsFacts(program *program_Program, demanding rt.List[bool], node *
 	}
 }
 
-// settle_Recall is «Recall», from settle.flang:181.
+// settle_Recall is «Recall».
+//
+//line settle.flang:181
 func settle_Recall(progress settle_Progress, belief float64) settle_Progress {
 	table := progress.dependents
 	maybe := map_FindNumberMapOfNumberAndBoolean(table, belief, flang_FunctionFromNumberAndNumberToNumber_Compare)
@@ -328,7 +318,9 @@ func settle_Recall(progress settle_Progress, belief float64) settle_Progress {
 	return settle_Progress{progress.world, progress.findings, progress.turns, progress.allowance, progress.dependents, marked, progress.isRefining}
 }
 
-// settle_Refine is «Refine», from settle.flang:57.
+// settle_Refine is «Refine».
+//
+//line settle.flang:57
 func settle_Refine(program *program_Program, bodies rt.List[rt.List[*expressions_Expression]], settled settle_Settled, cycles *map_MapOfNumberAndNumber, plan inferencePlan_Plan) settle_Settled {
 	start := settle_Start(program, bodies, cycles)
 	value := start.world
@@ -363,7 +355,9 @@ func settle_Refine(program *program_Program, bodies rt.List[rt.List[*expressions
 	return settle_Settled{value_7, table, settled.doubted}
 }
 
-// settle_Rounds is «Rounds», from settle.flang:130.
+// settle_Rounds is «Rounds».
+//
+//line settle.flang:130
 func settle_Rounds(progress settle_Progress, pending rt.List[float64]) settle_Progress {
 	for {
 		if rt.IsEmpty(pending) {
@@ -380,7 +374,9 @@ func settle_Rounds(progress settle_Progress, pending rt.List[float64]) settle_Pr
 	}
 }
 
-// settle_Settle is «Settle», from settle.flang:42.
+// settle_Settle is «Settle».
+//
+//line settle.flang:42
 func settle_Settle(program *program_Program, bodies rt.List[rt.List[*expressions_Expression]], cycles *map_MapOfNumberAndNumber) settle_Settled {
 	lefts := program.functions
 	functions := sequence_ZipOntoFunctionListExpression(lefts, bodies, rt.List[sequence_PairOfFunctionAndListExpression]{})
@@ -390,33 +386,31 @@ func settle_Settle(program *program_Program, bodies rt.List[rt.List[*expressions
 	for _, declared := range rt.Items(items) {
 		holds := !rt.IsEmpty(declared.requirements)
 		if !holds {
-			items_2 := declared.parameters
-			kept := rt.List[expressions_Local]{}
-			kept_2 := rt.Open(kept)
-			for _, local := range rt.Items(items_2) {
+			tally := true
+			for _, local := range rt.Items(declared.parameters) {
 				declared_2 := local.type_
 				maybe := bounds_Declared(declared_2)
 				if maybe.tag == maybe_MaybeOfBounds_Some {
-					kept_2 = rt.Push(kept_2, local, float64(rt.Len(items_2)))
+					tally = false
 				}
 			}
-			holds = !rt.IsEmpty(rt.Close(kept_2, kept))
+			holds = !tally
 		}
 		mapped_2 = rt.Push(mapped_2, holds, float64(rt.Len(items)))
 	}
 	demanding := rt.Close(mapped_2, mapped)
-	items_3 := sequence_NumberPairOfFunctionAndListExpression(functions)
-	kept_3 := rt.List[sequence_NumberedOfPairOfFunctionAndListExpression]{}
-	kept_4 := rt.Open(kept_3)
-	for _, pair := range rt.Items(items_3) {
+	items_2 := sequence_NumberPairOfFunctionAndListExpression(functions)
+	kept := rt.List[sequence_NumberedOfPairOfFunctionAndListExpression]{}
+	kept_2 := rt.Open(kept)
+	for _, pair := range rt.Items(items_2) {
 		key := pair.position
 		maybe_2 := map_FindNumberNumber(cycles, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		isCounting := maybe_2.tag == maybe_MaybeOfNumber_Some
 		if isCounting || settle_HasWork(program, demanding, pair.value.left, pair.value.right) {
-			kept_4 = rt.Push(kept_4, pair, float64(rt.Len(items_3)))
+			kept_2 = rt.Push(kept_2, pair, float64(rt.Len(items_2)))
 		}
 	}
-	pending := rt.Close(kept_4, kept_3)
+	pending := rt.Close(kept_2, kept)
 	start := settle_Start(program, bodies, cycles)
 	mapped_3 := rt.Room[float64](float64(rt.Len(pending)))
 	mapped_4 := rt.Open(mapped_3)
@@ -429,7 +423,9 @@ func settle_Settle(program *program_Program, bodies rt.List[rt.List[*expressions
 	return settle_Settled{maybe_MaybeOfWorld{tag: maybe_MaybeOfWorld_Some, value: world}, findings, world.doubted}
 }
 
-// settle_SettleGroup is «Settle group», from settle.flang:137.
+// settle_SettleGroup is «Settle group».
+//
+//line settle.flang:137
 func settle_SettleGroup(progress settle_Progress, group rt.List[float64], pending rt.List[float64]) settle_Progress {
 	for {
 		if rt.IsEmpty(pending) {
@@ -455,7 +451,9 @@ func settle_SettleGroup(progress settle_Progress, group rt.List[float64], pendin
 	}
 }
 
-// settle_Start is «Start», from settle.flang:109.
+// settle_Start is «Start».
+//
+//line settle.flang:109
 func settle_Start(program *program_Program, bodies rt.List[rt.List[*expressions_Expression]], cycles *map_MapOfNumberAndNumber) settle_Progress {
 	none := (*map_MapOfNumberAndBoolean)(nil)
 	lefts := program.functions
@@ -472,15 +470,14 @@ func settle_Start(program *program_Program, bodies rt.List[rt.List[*expressions_
 		}
 		holds := rt.IsEmpty(declared.requirements) && (float64(rt.Len(nodes)) <= allowance)
 		if holds {
-			kept := rt.List[*expressions_Expression]{}
-			kept_2 := rt.Open(kept)
+			tally := true
 			for _, node := range rt.Items(nodes) {
 				subject := node.form
 				if rt.Is[*expressions_Form_Call](subject) {
-					kept_2 = rt.Push(kept_2, node, float64(rt.Len(nodes)))
+					tally = false
 				}
 			}
-			holds = rt.IsEmpty(rt.Close(kept_2, kept))
+			holds = tally
 		}
 		if holds {
 			key := one.position
@@ -488,10 +485,12 @@ func settle_Start(program *program_Program, bodies rt.List[rt.List[*expressions_
 		}
 	}
 	inferred := state_Inferred{none, none, none}
-	return settle_Progress{&state_World{program, table, cycles, none, true, inferred, (*map_MapOfNumberAndListClaim)(nil)}, (*map_MapOfNumberAndFindings)(nil), (*map_MapOfNumberAndNumber)(nil), rt.Times(float64(rt.Len(program.functions)), rt.Number(16.0) + 1.0), (*map_MapOfNumberAndMapOfNumberAndBoolean)(nil), none, false}
+	return settle_Progress{&state_World{program, table, cycles, none, true, inferred, (*map_MapOfNumberAndListClaim)(nil)}, (*map_MapOfNumberAndFindings)(nil), (*map_MapOfNumberAndNumber)(nil), rt.Times(float64(rt.Len(program.functions)), rt.Number(16.0)+1.0), (*map_MapOfNumberAndMapOfNumberAndBoolean)(nil), none, false}
 }
 
-// settle_Visit is «Visit», from settle.flang:152.
+// settle_Visit is «Visit».
+//
+//line settle.flang:152
 func settle_Visit(progress settle_Progress, owner float64) settle_Progress {
 	table := progress.turns
 	maybe := map_FindNumberNumber(table, owner, flang_FunctionFromNumberAndNumberToNumber_Compare)

@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// show_Nested is «Nested», from show.flang:18.
+// show_Nested is «Nested».
+//
+//line show.flang:18
 func show_Nested(site catalogue_Site, subject types_Type, isPart bool) rt.Text {
 	if (rt.Is[*types_Type_Number](subject)) && (subject.(*types_Type_Number).range_.tag == types_Range_AnyNumber) {
 		kind := tokenKind_Kind_NumberType
@@ -42,7 +44,7 @@ func show_Nested(site catalogue_Site, subject types_Type, isPart bool) rt.Text {
 			if isNatural && rt.NumberSame(scale, 3.0) {
 				return rt.ASCII("thousandths")
 			}
-			if rt.NumberSame(low, rt.Number(0.0) - 9007199254740991.0) && rt.NumberSame(high, 9007199254740991.0) {
+			if rt.NumberSame(low, rt.Number(0.0)-9007199254740991.0) && rt.NumberSame(high, 9007199254740991.0) {
 				return rt.ASCII("integer")
 			}
 			if scale > 0.0 {
@@ -140,7 +142,9 @@ func show_Nested(site catalogue_Site, subject types_Type, isPart bool) rt.Text {
 	}
 }
 
-// show_Quoted is «Quoted», from show.flang:87.
+// show_Quoted is «Quoted».
+//
+//line show.flang:87
 func show_Quoted(names rt.List[rt.Text]) rt.Text {
 	mapped := rt.Room[rt.Text](float64(rt.Len(names)))
 	mapped_2 := rt.Open(mapped)

@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// simTask_PrepareSimulator is «Prepare simulator», from sim.flang:14.
+// simTask_PrepareSimulator is «Prepare simulator».
+//
+//line sim.flang:14
 func simTask_PrepareSimulator(job *jobs_Job, settings *project_Settings, tools rt.List[rt.Text]) request_Outcome {
 	analysis := jobs_AnalysisOf(job)
 	subject := analysis.program
@@ -24,26 +26,19 @@ func simTask_PrepareSimulator(job *jobs_Job, settings *project_Settings, tools r
 	program_6 := program.system
 	program_7 := &program_Program{program_2, program_3, program_4, program_5, value, value_2, program_6}
 	value_3 := loweringOptions_Metering_SafetyNet
-	subject_2 := settings.target
-	value_4 := !(subject_2 == project_Target_ForVM)
+	value_4 := !(settings.target.String() == "vm")
 	value_5 := job.audits
 	value_6 := jobs_LibraryFiles(job)
-	options := &loweringOptions_Options{value_3, false, true, value_5, false, value_4, false, true, true, tools, value_6}
+	options := &loweringOptions_Options{value_3, false, true, value_5, false, value_4, true, false, true, true, tools, value_6}
 	emitted := emit_Emit(program_7, options, settings)
 	diagnostics_2 := sequence_ConcatDiagnostic(analysis.diagnostics, emitted.diagnostics)
 	items := program.modules
-	kept := rt.List[*program_Module]{}
-	kept_2 := rt.Open(kept)
+	mapped := rt.List[rt.Text]{}
+	mapped_2 := rt.Open(mapped)
 	for _, one := range rt.Items(items) {
 		if !one.isBundled {
-			kept_2 = rt.Push(kept_2, one, float64(rt.Len(items)))
+			mapped_2 = rt.Push(mapped_2, one.file, float64(rt.Len(items)))
 		}
-	}
-	items_2 := rt.Close(kept_2, kept)
-	mapped := rt.Room[rt.Text](float64(rt.Len(items_2)))
-	mapped_2 := rt.Open(mapped)
-	for _, one_2 := range rt.Items(items_2) {
-		mapped_2 = rt.Push(mapped_2, one_2.file, float64(rt.Len(items_2)))
 	}
 	own := rt.Close(mapped_2, mapped)
 	value_7 := jobs_Files(job)
@@ -69,7 +64,9 @@ func simTask_PrepareSimulator(job *jobs_Job, settings *project_Settings, tools r
 	return request_Outcome{diagnostics_2, product_3}
 }
 
-// simTask_RunsOf is «Runs of», from sim.flang:29.
+// simTask_RunsOf is «Runs of».
+//
+//line sim.flang:29
 func simTask_RunsOf(program *program_Program) rt.List[*request_RunTrial] {
 	items := program.system.runs
 	mapped := rt.Room[*request_RunTrial](float64(rt.Len(items)))

@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// similar_SuggestModule is «Suggest module», from similar.flang:9.
+// similar_SuggestModule is «Suggest module».
+//
+//line similar.flang:9
 func similar_SuggestModule(diagnostic *span_Diagnostic, written rt.Text, places rt.List[rt.List[span_File]]) *span_Diagnostic {
 	items := sequence_FlattenFile(places)
 	mapped := rt.Room[rt.List[rt.Text]](float64(rt.Len(items)))
@@ -14,20 +16,14 @@ func similar_SuggestModule(diagnostic *span_Diagnostic, written rt.Text, places 
 	for _, file := range rt.Items(items) {
 		text := file.text
 		items_2 := rt.Split(text, rt.ASCII("\n"))
-		kept := rt.List[rt.Text]{}
-		kept_2 := rt.Open(kept)
+		mapped_3 := rt.List[rt.Text]{}
+		mapped_4 := rt.Open(mapped_3)
 		for _, line := range rt.Items(items_2) {
 			if rt.BeginsWith(line, rt.Counted("module «", 8)) || rt.BeginsWith(line, rt.Counted("модуль «", 8)) {
-				kept_2 = rt.Push(kept_2, line, float64(rt.Len(items_2)))
+				value := rt.Split(line, rt.Counted("«", 1))
+				rt.NeedPosition(rt.Len(value), 2.0, 1.0, "similar.flang:24:38 item")
+				mapped_4 = rt.Push(mapped_4, rt.Head(rt.Split(rt.At(value, rt.Offset(2.0, 1.0)), rt.Counted("»", 1))), float64(rt.Len(items_2)))
 			}
-		}
-		headers := rt.Close(kept_2, kept)
-		mapped_3 := rt.Room[rt.Text](float64(rt.Len(headers)))
-		mapped_4 := rt.Open(mapped_3)
-		for _, line_2 := range rt.Items(headers) {
-			value := rt.Split(line_2, rt.Counted("«", 1))
-			rt.NeedWholePosition(rt.Len(value), int64(2), 1.0, "similar.flang:24:38 item")
-			mapped_4 = rt.Push(mapped_4, rt.Head(rt.Split(rt.At(value, rt.Offset[int64](int64(2), 1.0)), rt.Counted("»", 1))), float64(rt.Len(headers)))
 		}
 		mapped_2 = rt.Push(mapped_2, rt.Close(mapped_4, mapped_3), float64(rt.Len(items)))
 	}

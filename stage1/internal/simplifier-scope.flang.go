@@ -9,11 +9,11 @@ var _ rt.Null
 type simplifierScope_Bound struct {
 	scope simplifierScope_Scope
 	steps *stack_StackOfStep
-	atom *core_Term
+	atom  *core_Term
 }
 
 type simplifierScope_Known struct {
-	shape rt.Text
+	shape  rt.Text
 	fields rt.List[*core_Term]
 }
 
@@ -23,23 +23,26 @@ type simplifierScope_Parts struct {
 }
 
 type simplifierScope_Scope struct {
-	depth float64
-	atoms *map_MapOfNumberAndTerm
+	depth  float64
+	atoms  *map_MapOfNumberAndTerm
 	shapes *map_MapOfNumberAndKnown_2
 }
 
 type simplifierScope_Step struct {
-	tag int32
-	local *core_Local
-	value *core_Term
+	tag    int32
+	local  *core_Local
+	value  *core_Term
 	effect *core_Term
 }
+
 const (
 	simplifierScope_Step_Define = iota
 	simplifierScope_Step_Perform
 )
 
-// simplifierScope_Bind is «Bind», from scope.flang:62.
+// simplifierScope_Bind is «Bind».
+//
+//line scope.flang:63
 func simplifierScope_Bind(scope simplifierScope_Scope, steps *stack_StackOfStep, name rt.Text, term *core_Term) simplifierScope_Bound {
 	for {
 		subject := term.form
@@ -48,6 +51,8 @@ func simplifierScope_Bind(scope simplifierScope_Scope, steps *stack_StackOfStep,
 			local := subject.(*core_Form_Let).local
 			value := subject.(*core_Form_Let).value
 			body := subject.(*core_Form_Let).body
+			top := simplifierScope_Step{tag: simplifierScope_Step_Define, local: rt.Box(local), value: value}
+			more := &stack_StackOfStep{top, steps}
 			id := local.id
 			subject_2 := value.form
 			var chosen simplifierScope_Scope
@@ -62,8 +67,7 @@ func simplifierScope_Bind(scope simplifierScope_Scope, steps *stack_StackOfStep,
 			} else {
 				chosen = simplifierScope_Scope{id, scope.atoms, scope.shapes}
 			}
-			top := simplifierScope_Step{tag: simplifierScope_Step_Define, local: rt.Box(local), value: value}
-			scope, steps, term = chosen, &stack_StackOfStep{top, steps}, body
+			scope, steps, term = chosen, more, body
 			continue
 		case *core_Form_Do:
 			effect := subject.(*core_Form_Do).effect
@@ -97,25 +101,26 @@ func simplifierScope_Bind(scope simplifierScope_Scope, steps *stack_StackOfStep,
 	}
 }
 
-// simplifierScope_Knowing is «Knowing», from scope.flang:102.
+// simplifierScope_Knowing is «Knowing».
+//
+//line scope.flang:105
 func simplifierScope_Knowing(scope simplifierScope_Scope, id float64, shape rt.Text, parts rt.List[*core_Term]) simplifierScope_Scope {
 	var fields rt.List[*core_Term]
-	kept := rt.List[*core_Term]{}
-	kept_2 := rt.Open(kept)
+	tally := true
 	for _, part := range rt.Items(parts) {
 		subject := part.form
 		var chosen bool
 		if (rt.Is[*core_Form_Literal](subject)) && (rt.Is[*core_Literal_TextLiteral](subject.(*core_Form_Literal).value)) {
 			value := subject.(*core_Form_Literal).value.(*core_Literal_TextLiteral).value
-			chosen = int64(value.Len()) <= int64(8)
+			chosen = float64(value.Len()) <= 8.0
 		} else {
 			chosen = (rt.Is[*core_Form_Literal](subject)) || (rt.Is[*core_Form_Read](subject))
 		}
 		if !chosen {
-			kept_2 = rt.Push(kept_2, part, float64(rt.Len(parts)))
+			tally = false
 		}
 	}
-	if rt.IsEmpty(rt.Close(kept_2, kept)) {
+	if tally {
 		fields = parts
 	} else {
 		fields = rt.List[*core_Term]{}
@@ -126,13 +131,15 @@ func simplifierScope_Knowing(scope simplifierScope_Scope, id float64, shape rt.T
 	return simplifierScope_Scope{id, scope.atoms, value_3}
 }
 
-// simplifierScope_Name is «Name», from scope.flang:81.
+// simplifierScope_Name is «Name».
+//
+//line scope.flang:84
 func simplifierScope_Name(scope simplifierScope_Scope, steps *stack_StackOfStep, name rt.Text, value *core_Term) simplifierScope_Bound {
 	subject := value.form
 	var chosen bool
 	if (rt.Is[*core_Form_Literal](subject)) && (rt.Is[*core_Literal_TextLiteral](subject.(*core_Form_Literal).value)) {
 		value_2 := subject.(*core_Form_Literal).value.(*core_Literal_TextLiteral).value
-		chosen = int64(value_2.Len()) <= int64(8)
+		chosen = float64(value_2.Len()) <= 8.0
 	} else {
 		chosen = (rt.Is[*core_Form_Literal](subject)) || (rt.Is[*core_Form_Read](subject))
 	}
@@ -162,14 +169,18 @@ func simplifierScope_Name(scope simplifierScope_Scope, steps *stack_StackOfStep,
 
 var kept_simplifierScope_Outermost rt.Constant[simplifierScope_Scope]
 
-// simplifierScope_Outermost is «Outermost», from scope.flang:34.
+// simplifierScope_Outermost is «Outermost».
+//
+//line scope.flang:35
 func simplifierScope_Outermost() simplifierScope_Scope {
 	return kept_simplifierScope_Outermost.Get(func() simplifierScope_Scope {
 		return simplifierScope_Scope{0.0, (*map_MapOfNumberAndTerm)(nil), (*map_MapOfNumberAndKnown_2)(nil)}
 	})
 }
 
-// simplifierScope_Wrap is «Wrap», from scope.flang:117.
+// simplifierScope_Wrap is «Wrap».
+//
+//line scope.flang:120
 func simplifierScope_Wrap(steps *stack_StackOfStep, body *core_Term) *core_Term {
 	for {
 		if steps == nil {

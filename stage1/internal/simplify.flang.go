@@ -12,12 +12,16 @@ type simplify_Entering struct {
 	atoms *map_MapOfNumberAndTerm
 }
 
-// simplify_Bind is «Bind», from simplify.flang:91.
+// simplify_Bind is «Bind».
+//
+//line simplify.flang:98
 func simplify_Bind(callees *map_MapOfStringAndFunction_2, scope simplifierScope_Scope, steps *stack_StackOfStep, name rt.Text, value *core_Term) simplifierScope_Bound {
 	return simplifierScope_Bind(scope, steps, name, simplify_Term(callees, scope, value))
 }
 
-// simplify_Inline is «Inline», from simplify.flang:103.
+// simplify_Inline is «Inline».
+//
+//line simplify.flang:110
 func simplify_Inline(callees *map_MapOfStringAndFunction_2, scope simplifierScope_Scope, callee *core_Function, arguments rt.List[*core_Term]) *core_Term {
 	start := (*stack_StackOfStep)(nil)
 	start_2 := (*map_MapOfNumberAndTerm)(nil)
@@ -26,20 +30,24 @@ func simplify_Inline(callees *map_MapOfStringAndFunction_2, scope simplifierScop
 	value := sequence_ZipOntoLocalTerm(lefts, arguments, rt.List[sequence_PairOfLocalAndTerm]{})
 	soFar := start_3
 	for _, pair := range rt.Items(value) {
-		whole := simplify_Bind(callees, soFar.scope, soFar.steps, pair.left.name, pair.right)
+		local := pair.left
+		value_2 := pair.right
+		whole := simplify_Bind(callees, soFar.scope, soFar.steps, local.name, value_2)
 		scope_2 := whole.scope
 		steps := whole.steps
 		atom := whole.atom
 		table := soFar.atoms
-		key := pair.left.id
+		key := local.id
 		soFar = simplify_Entering{scope_2, steps, map_InsertNumberTerm(table, key, atom, flang_FunctionFromNumberAndNumberToNumber_Compare)}
 	}
-	value_2 := soFar.scope
-	value_3 := soFar.atoms
-	return simplifierScope_Wrap(soFar.steps, simplify_Term(callees, simplifierScope_Scope{value_2.depth, value_3, value_2.shapes}, callee.body))
+	value_3 := soFar.scope
+	value_4 := soFar.atoms
+	return simplifierScope_Wrap(soFar.steps, simplify_Term(callees, simplifierScope_Scope{value_3.depth, value_4, value_3.shapes}, callee.body))
 }
 
-// simplify_IsBeingBuilt is «Is being built», from simplify.flang:138.
+// simplify_IsBeingBuilt is «Is being built».
+//
+//line simplify.flang:146
 func simplify_IsBeingBuilt(term *core_Term) bool {
 	for {
 		subject := term.form
@@ -57,17 +65,18 @@ func simplify_IsBeingBuilt(term *core_Term) bool {
 	}
 }
 
-// simplify_Pins is «Pins», from simplify.flang:113.
+// simplify_Pins is «Pins».
+//
+//line simplify.flang:121
 func simplify_Pins(scope simplifierScope_Scope, arguments rt.List[*core_Term]) rt.List[recipes_Pin] {
-	kept := rt.List[*core_Term]{}
-	kept_2 := rt.Open(kept)
+	tally := true
 	for _, argument := range rt.Items(arguments) {
 		subject := argument.type_
 		if (rt.Is[*coreTypes_Type_Data](subject)) && (rt.Is[*coreTypes_Origin_Closures](subject.(*coreTypes_Type_Data).origin)) {
-			kept_2 = rt.Push(kept_2, argument, float64(rt.Len(arguments)))
+			tally = false
 		}
 	}
-	if rt.IsEmpty(rt.Close(kept_2, kept)) {
+	if tally {
 		return rt.List[recipes_Pin]{}
 	}
 	items := sequence_NumberTerm(arguments)
@@ -118,7 +127,7 @@ func simplify_Pins(scope simplifierScope_Scope, arguments rt.List[*core_Term]) r
 		}
 		holds_2 := subject_3.tag == maybe_MaybeOfString_Some
 		if holds_2 {
-			holds_2 = int64(len(pins_2)) < int64(2)
+			holds_2 = float64(len(pins_2)) < 2.0
 		}
 		if holds_2 {
 			shape_2 := subject_3.value
@@ -128,7 +137,9 @@ func simplify_Pins(scope simplifierScope_Scope, arguments rt.List[*core_Term]) r
 	return rt.Close(pins_2, pins)
 }
 
-// simplify_Simplify is «Simplify», from simplify.flang:23.
+// simplify_Simplify is «Simplify».
+//
+//line simplify.flang:23
 func simplify_Simplify(callees *map_MapOfStringAndFunction_2, source *core_Function, pins rt.List[recipes_Pin]) *core_Function {
 	scope := simplifierScope_Outermost()
 	for _, one := range rt.Items(source.parameters) {
@@ -164,7 +175,9 @@ func simplify_Simplify(callees *map_MapOfStringAndFunction_2, source *core_Funct
 	return &core_Function{source.key, source.title, source.module, source.source, source.role, parameters, value_8}
 }
 
-// simplify_Term is «Term», from simplify.flang:31.
+// simplify_Term is «Term».
+//
+//line simplify.flang:33
 func simplify_Term(callees *map_MapOfStringAndFunction_2, scope simplifierScope_Scope, term *core_Term) *core_Term {
 	for {
 		subject := term.form
@@ -184,7 +197,8 @@ func simplify_Term(callees *map_MapOfStringAndFunction_2, scope simplifierScope_
 			local := subject.(*core_Form_Let).local
 			value_2 := subject.(*core_Form_Let).value
 			body := subject.(*core_Form_Let).body
-			whole := simplify_Bind(callees, scope, (*stack_StackOfStep)(nil), local.name, value_2)
+			none := (*stack_StackOfStep)(nil)
+			whole := simplify_Bind(callees, scope, none, local.name, value_2)
 			inner := whole.scope
 			steps := whole.steps
 			atom := whole.atom
@@ -244,33 +258,13 @@ func simplify_Term(callees *map_MapOfStringAndFunction_2, scope simplifierScope_
 				term = alternative
 				continue
 			}
-			consequent_2 := simplify_Term(callees, scope, consequent)
-			alternative_2 := simplify_Term(callees, scope, alternative)
-			subject_6 := consequent_2.form
-			holds_6 := (rt.Is[*core_Form_Literal](subject_6)) && (rt.Is[*core_Literal_BooleanLiteral](subject_6.(*core_Form_Literal).value))
-			if holds_6 {
-				value_6 := subject_6.(*core_Form_Literal).value.(*core_Literal_BooleanLiteral).value
-				holds_6 = rt.Same(value_6, true)
-			}
-			holds_8 := holds_6
-			if holds_8 {
-				subject_7 := alternative_2.form
-				holds_7 := (rt.Is[*core_Form_Literal](subject_7)) && (rt.Is[*core_Literal_BooleanLiteral](subject_7.(*core_Form_Literal).value))
-				if holds_7 {
-					value_7 := subject_7.(*core_Form_Literal).value.(*core_Literal_BooleanLiteral).value
-					holds_7 = rt.Same(value_7, false)
-				}
-				holds_8 = holds_7
-			}
-			if holds_8 {
-				return test
-			}
-			return build_If(test, consequent_2, alternative_2)
+			taken := simplify_Term(callees, scope, consequent)
+			return build_If(test, taken, simplify_Term(callees, scope, alternative))
 		case *core_Form_Field:
-			subject_8 := subject.(*core_Form_Field).subject
+			subject_6 := subject.(*core_Form_Field).subject
 			shape := subject.(*core_Form_Field).shape
 			position := subject.(*core_Form_Field).position
-			whole_2 := simplify_Term(callees, scope, subject_8)
+			whole_2 := simplify_Term(callees, scope, subject_6)
 			var whole_3 simplifierScope_Bound
 			if simplify_IsBeingBuilt(whole_2) {
 				whole_3 = simplifierScope_Bind(scope, (*stack_StackOfStep)(nil), rt.ASCII("whole"), whole_2)
@@ -283,23 +277,23 @@ func simplify_Term(callees *map_MapOfStringAndFunction_2, scope simplifierScope_
 			sort := term.type_
 			form := core_Form(&core_Form_Field{atom_2, shape, position})
 			read := &core_Term{form, sort}
-			subject_9 := atom_2.form
-			var subject_10 maybe_MaybeOfKnown_2
-			if rt.Is[*core_Form_Read](subject_9) {
-				id_2 := subject_9.(*core_Form_Read).id
+			subject_7 := atom_2.form
+			var subject_8 maybe_MaybeOfKnown_2
+			if rt.Is[*core_Form_Read](subject_7) {
+				id_2 := subject_7.(*core_Form_Read).id
 				table_3 := inner_2.shapes
-				subject_10 = map_FindNumberKnown_2(table_3, id_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
+				subject_8 = map_FindNumberKnown_2(table_3, id_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
 			} else {
-				subject_10 = maybe_MaybeOfKnown_2{tag: maybe_MaybeOfKnown_2_None}
+				subject_8 = maybe_MaybeOfKnown_2{tag: maybe_MaybeOfKnown_2_None}
 			}
-			holds_9 := subject_10.tag == maybe_MaybeOfKnown_2_Some
-			if holds_9 {
-				value_8 := subject_10.value
-				holds_9 = rt.TextSame(value_8.shape, shape)
+			holds_6 := subject_8.tag == maybe_MaybeOfKnown_2_Some
+			if holds_6 {
+				value_6 := subject_8.value
+				holds_6 = rt.TextSame(value_6.shape, shape)
 			}
-			if holds_9 {
-				value_9 := subject_10.value
-				items := value_9.fields
+			if holds_6 {
+				value_7 := subject_8.value
+				items := value_7.fields
 				var maybe_2 maybe_MaybeOfTerm
 				if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(rt.Len(items))) {
 					maybe_2 = maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_Some, value: rt.At(items, rt.Offset(position, 1.0))}
@@ -308,8 +302,8 @@ func simplify_Term(callees *map_MapOfStringAndFunction_2, scope simplifierScope_
 				}
 				var chosen *core_Term
 				if maybe_2.tag == maybe_MaybeOfTerm_Some {
-					value_10 := maybe_2.value
-					chosen = value_10
+					value_8 := maybe_2.value
+					chosen = value_8
 				} else {
 					chosen = read
 				}
@@ -317,28 +311,28 @@ func simplify_Term(callees *map_MapOfStringAndFunction_2, scope simplifierScope_
 			}
 			return simplifierScope_Wrap(steps_2, read)
 		case *core_Form_Is:
-			subject_11 := subject.(*core_Form_Is).subject
+			subject_9 := subject.(*core_Form_Is).subject
 			shapes := subject.(*core_Form_Is).shapes
-			tested := simplify_Term(callees, scope, subject_11)
-			subject_12 := tested.form
-			var subject_13 maybe_MaybeOfKnown_2
-			if rt.Is[*core_Form_Read](subject_12) {
-				id_3 := subject_12.(*core_Form_Read).id
+			tested := simplify_Term(callees, scope, subject_9)
+			subject_10 := tested.form
+			var subject_11 maybe_MaybeOfKnown_2
+			if rt.Is[*core_Form_Read](subject_10) {
+				id_3 := subject_10.(*core_Form_Read).id
 				table_4 := scope.shapes
-				subject_13 = map_FindNumberKnown_2(table_4, id_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
+				subject_11 = map_FindNumberKnown_2(table_4, id_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
 			} else {
-				subject_13 = maybe_MaybeOfKnown_2{tag: maybe_MaybeOfKnown_2_None}
+				subject_11 = maybe_MaybeOfKnown_2{tag: maybe_MaybeOfKnown_2_None}
 			}
-			if subject_13.tag == maybe_MaybeOfKnown_2_Some {
-				value_11 := subject_13.value
-				value_12 := flang_MemberListString(shapes, value_11.shape)
-				value_13 := core_Literal(&core_Literal_BooleanLiteral{value_12})
+			if subject_11.tag == maybe_MaybeOfKnown_2_Some {
+				value_9 := subject_11.value
+				value_10 := flang_MemberListString(shapes, value_9.shape)
+				value_11 := core_Literal(&core_Literal_BooleanLiteral{value_10})
 				sort_2 := coreTypes_Type(&coreTypes_Type_Boolean{})
-				form_2 := core_Form(&core_Form_Literal{value_13})
+				form_2 := core_Form(&core_Form_Literal{value_11})
 				return &core_Term{form_2, sort_2}
 			}
-			value_14 := core_Form(&core_Form_Is{tested, shapes})
-			return &core_Term{value_14, term.type_}
+			value_12 := core_Form(&core_Form_Is{tested, shapes})
+			return &core_Term{value_12, term.type_}
 		case *core_Form_Fold:
 			source := subject.(*core_Form_Fold).source
 			start := subject.(*core_Form_Fold).start
@@ -347,25 +341,25 @@ func simplify_Term(callees *map_MapOfStringAndFunction_2, scope simplifierScope_
 			body_3 := subject.(*core_Form_Fold).body
 			form_3 := simplify_Term(callees, scope, source)
 			form_4 := simplify_Term(callees, scope, start)
-			value_15 := scope.depth + 1.0
-			form_5 := core_Local{value_15, sum.name, sum.type_}
-			value_16 := scope.depth + 2.0
-			form_6 := core_Local{value_16, binder.name, binder.type_}
+			value_13 := scope.depth + 1.0
+			form_5 := core_Local{value_13, sum.name, sum.type_}
+			value_14 := scope.depth + 2.0
+			form_6 := core_Local{value_14, binder.name, binder.type_}
 			depth := scope.depth + 1.0
 			table_5 := scope.atoms
 			key_2 := sum.id
 			local_3 := sum.type_
 			form_7 := core_Form(&core_Form_Read{depth})
-			value_17 := &core_Term{form_7, local_3}
-			value_18 := map_InsertNumberTerm(table_5, key_2, value_17, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			value_15 := &core_Term{form_7, local_3}
+			value_16 := map_InsertNumberTerm(table_5, key_2, value_15, flang_FunctionFromNumberAndNumberToNumber_Compare)
 			scope_2 := scope.shapes
 			depth_2 := depth + 1.0
 			key_3 := binder.id
 			local_6 := binder.type_
 			form_8 := core_Form(&core_Form_Read{depth_2})
-			value_19 := &core_Term{form_8, local_6}
-			value_20 := map_InsertNumberTerm(value_18, key_3, value_19, flang_FunctionFromNumberAndNumberToNumber_Compare)
-			form_9 := simplify_Term(callees, simplifierScope_Scope{depth_2, value_20, scope_2}, body_3)
+			value_17 := &core_Term{form_8, local_6}
+			value_18 := map_InsertNumberTerm(value_16, key_3, value_17, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			form_9 := simplify_Term(callees, simplifierScope_Scope{depth_2, value_18, scope_2}, body_3)
 			form_10 := core_Form(&core_Form_Fold{form_3, form_4, form_5, form_6, form_9})
 			sort_3 := term.type_
 			return &core_Term{form_10, sort_3}
@@ -374,50 +368,50 @@ func simplify_Term(callees *map_MapOfStringAndFunction_2, scope simplifierScope_
 			arguments := subject.(*core_Form_Call).arguments
 			pins := simplify_Pins(scope, arguments)
 			key_4 := callee.key
-			subject_14 := map_FindStringFunction_2(callees, key_4, flang_FunctionFromStringAndStringToNumber_Compare)
-			holds_10 := subject_14.tag == maybe_MaybeOfFunction_3_Some
-			if holds_10 {
-				value_21 := subject_14.value
-				subject_15 := value_21.role
-				holds_10 = !(subject_15.tag == core_Role_Dispatcher) || (!rt.IsEmpty(pins) && rt.NumberSame((*rt.HeadSlot(pins)).position, 1.0))
+			subject_12 := map_FindStringFunction_2(callees, key_4, flang_FunctionFromStringAndStringToNumber_Compare)
+			holds_7 := subject_12.tag == maybe_MaybeOfFunction_3_Some
+			if holds_7 {
+				value_19 := subject_12.value
+				subject_13 := value_19.role
+				holds_7 = !(subject_13.tag == core_Role_Dispatcher) || (!rt.IsEmpty(pins) && rt.NumberSame((*rt.HeadSlot(pins)).position, 1.0))
 			}
-			if holds_10 {
-				value_22 := subject_14.value
-				return simplify_Inline(callees, scope, value_22, arguments)
+			if holds_7 {
+				value_20 := subject_12.value
+				return simplify_Inline(callees, scope, value_20, arguments)
 			}
-			var callee_2 recipes_Callee
+			var copy recipes_Callee
 			if rt.IsEmpty(pins) {
-				callee_2 = callee
+				copy = callee
 			} else {
 				mapped := rt.Room[rt.Text](float64(rt.Len(pins)))
 				mapped_2 := rt.Open(mapped)
 				for _, pin := range rt.Items(pins) {
-					value_23 := pin.position
-					mapped_2 = rt.Push(mapped_2, rt.Concat(rt.ASCII(" @"), rt.NumberToText(value_23), rt.ASCII(" {"), pin.shape, rt.ASCII("}")), float64(rt.Len(pins)))
+					value_21 := pin.position
+					mapped_2 = rt.Push(mapped_2, rt.Concat(rt.ASCII(" @"), rt.NumberToText(value_21), rt.ASCII(" {"), pin.shape, rt.ASCII("}")), float64(rt.Len(pins)))
 				}
 				marks := rt.Close(mapped_2, mapped)
-				callee_2 = recipes_Callee{rt.Concat(callee.key, rt.Join(marks, rt.ASCII(""))), recipes_Recipe(&recipes_Recipe_Copy{recipes_Pinning{callee.key, pins}})}
+				copy = recipes_Callee{rt.Concat(callee.key, rt.Join(marks, rt.ASCII(""))), recipes_Recipe(&recipes_Recipe_Copy{recipes_Pinning{callee.key, pins}})}
 			}
 			arguments_2 := simplify_Terms(callees, scope, arguments)
 			sort_4 := term.type_
-			form_11 := core_Form(&core_Form_Call{callee_2, arguments_2})
+			form_11 := core_Form(&core_Form_Call{copy, arguments_2})
 			return &core_Term{form_11, sort_4}
 		default:
-			holds_11 := (rt.Is[*core_Form_Primitive](subject)) && (subject.(*core_Form_Primitive).primitive.tag == primitives_Primitive_Not)
-			if holds_11 {
+			holds_8 := (rt.Is[*core_Form_Primitive](subject)) && (subject.(*core_Form_Primitive).primitive.tag == primitives_Primitive_Not)
+			if holds_8 {
 				operands_3 := subject.(*core_Form_Primitive).operands
-				holds_11 = !rt.IsEmpty(operands_3)
+				holds_8 = !rt.IsEmpty(operands_3)
 			}
-			if holds_11 {
+			if holds_8 {
 				operands_4 := subject.(*core_Form_Primitive).operands
 				test_2 := simplify_Term(callees, scope, rt.Head(operands_4))
-				subject_16 := test_2.form
-				if (rt.Is[*core_Form_Literal](subject_16)) && (rt.Is[*core_Literal_BooleanLiteral](subject_16.(*core_Form_Literal).value)) {
-					value_24 := subject_16.(*core_Form_Literal).value.(*core_Literal_BooleanLiteral).value
-					value_25 := !value_24
-					value_26 := core_Literal(&core_Literal_BooleanLiteral{value_25})
+				subject_14 := test_2.form
+				if (rt.Is[*core_Form_Literal](subject_14)) && (rt.Is[*core_Literal_BooleanLiteral](subject_14.(*core_Form_Literal).value)) {
+					value_22 := subject_14.(*core_Form_Literal).value.(*core_Literal_BooleanLiteral).value
+					value_23 := !value_22
+					value_24 := core_Literal(&core_Literal_BooleanLiteral{value_23})
 					sort_5 := coreTypes_Type(&coreTypes_Type_Boolean{})
-					form_12 := core_Form(&core_Form_Literal{value_26})
+					form_12 := core_Form(&core_Form_Literal{value_24})
 					return &core_Term{form_12, sort_5}
 				}
 				primitive := primitives_Primitive{tag: primitives_Primitive_Not}
@@ -446,7 +440,9 @@ func simplify_Term(callees *map_MapOfStringAndFunction_2, scope simplifierScope_
 	}
 }
 
-// simplify_Terms is «Terms», from simplify.flang:86.
+// simplify_Terms is «Terms».
+//
+//line simplify.flang:93
 func simplify_Terms(callees *map_MapOfStringAndFunction_2, scope simplifierScope_Scope, terms rt.List[*core_Term]) rt.List[*core_Term] {
 	mapped := rt.Room[*core_Term](float64(rt.Len(terms)))
 	mapped_2 := rt.Open(mapped)

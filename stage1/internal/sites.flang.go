@@ -7,6 +7,7 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type sites_Carrier int32
+
 const (
 	sites_Carrier_ByComposition sites_Carrier = iota
 	sites_Carrier_ByStructure
@@ -18,38 +19,38 @@ const (
 )
 
 type sites_Count struct {
-	point float64
+	point    float64
 	position float64
-	low float64
-	high float64
-	gaps rt.List[sites_Gap]
+	low      float64
+	high     float64
+	gaps     rt.List[sites_Gap]
 }
 
 type sites_Gap struct {
 	position float64
-	above float64
-	below float64
-	least float64
+	above    float64
+	below    float64
+	least    float64
 }
 
 type sites_Hazard interface{ is_sites_Hazard() }
 
 type sites_Hazard_Descent struct {
 	point float64
-	rank sites_Rank
+	rank  sites_Rank
 }
 
 func (*sites_Hazard_Descent) is_sites_Hazard() {}
 
 type sites_Hazard_Partial struct {
 	point float64
-	kind sites_PartialKind
+	kind  sites_PartialKind
 }
 
 func (*sites_Hazard_Partial) is_sites_Hazard() {}
 
 type sites_Hazard_Requirement struct {
-	point float64
+	point  float64
 	clause float64
 }
 
@@ -62,6 +63,7 @@ type sites_Hazard_Promise struct {
 func (*sites_Hazard_Promise) is_sites_Hazard() {}
 
 type sites_PartialKind int32
+
 const (
 	sites_PartialKind_Head sites_PartialKind = iota
 	sites_PartialKind_Tail
@@ -81,6 +83,7 @@ const (
 )
 
 type sites_Place int32
+
 const (
 	sites_Place_InBody sites_Place = iota
 	sites_Place_InMeasure
@@ -89,12 +92,13 @@ const (
 )
 
 type sites_Rank struct {
-	tag int32
-	position float64
+	tag        int32
+	position   float64
 	position_2 float64
 	position_3 float64
-	ceiling float64
+	ceiling    float64
 }
+
 const (
 	sites_Rank_Falls = iota
 	sites_Rank_CountsDown
@@ -104,15 +108,17 @@ const (
 )
 
 type sites_Site struct {
-	hazard sites_Hazard
-	span span_Span
-	place sites_Place
+	hazard  sites_Hazard
+	span    span_Span
+	place   sites_Place
 	guarded bool
-	reason rt.Text
-	detail rt.Text
+	reason  rt.Text
+	detail  rt.Text
 }
 
-// sites_IsScalar is «Is scalar», from site.flang:115.
+// sites_IsScalar is «Is scalar».
+//
+//line site.flang:115
 func sites_IsScalar(subject types_Type) bool {
 	for {
 		switch subject.(type) {
@@ -130,7 +136,9 @@ func sites_IsScalar(subject types_Type) bool {
 	}
 }
 
-// sites_KindName is «Kind name», from site.flang:125.
+// sites_KindName is «Kind name».
+//
+//line site.flang:125
 func sites_KindName(hazard sites_Hazard) rt.Text {
 	switch hazard.(type) {
 	case *sites_Hazard_Descent:
@@ -172,7 +180,9 @@ func sites_KindName(hazard sites_Hazard) rt.Text {
 	}
 }
 
-// sites_PartialKindOf is «Partial kind of», from site.flang:92.
+// sites_PartialKindOf is «Partial kind of».
+//
+//line site.flang:92
 func sites_PartialKindOf(operation expressions_Operation, operands rt.List[*expressions_Expression]) maybe_MaybeOfPartialKind {
 	switch operation.(type) {
 	case *expressions_Operation_Head:
@@ -209,14 +219,13 @@ func sites_PartialKindOf(operation expressions_Operation, operands rt.List[*expr
 		default:
 			holds := rt.Is[*expressions_Operation_ToText](operation)
 			if holds {
-				kept := rt.List[*expressions_Expression]{}
-				kept_2 := rt.Open(kept)
+				tally := true
 				for _, operand := range rt.Items(operands) {
 					if !sites_IsScalar(operand.type_) {
-						kept_2 = rt.Push(kept_2, operand, float64(rt.Len(operands)))
+						tally = false
 					}
 				}
-				holds = !rt.IsEmpty(rt.Close(kept_2, kept))
+				holds = !tally
 			}
 			if holds {
 				return maybe_MaybeOfPartialKind{tag: maybe_MaybeOfPartialKind_Some, value: sites_PartialKind_ToText}

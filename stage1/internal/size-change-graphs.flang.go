@@ -6,22 +6,25 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// sizeChangeGraphs_IsHeld is «Is held», from graphs.flang:69.
+// sizeChangeGraphs_IsHeld is «Is held».
+//
+//line graphs.flang:69
 func sizeChangeGraphs_IsHeld(rising *map_MapOfNumberAndBoolean, caller float64, ceilings rt.List[ranks_Neighbour]) bool {
-	kept := rt.List[ranks_Neighbour]{}
-	kept_2 := rt.Open(kept)
+	tally := true
 	for _, ceiling := range rt.Items(ceilings) {
 		position := ceiling.position
 		key := rt.Times(caller, 16777216.0) + position
 		maybe := map_FindNumberBoolean(rising, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		if !(maybe.tag == maybe_MaybeOfBoolean_Some) {
-			kept_2 = rt.Push(kept_2, ceiling, float64(rt.Len(ceilings)))
+			tally = false
 		}
 	}
-	return !rt.IsEmpty(rt.Close(kept_2, kept))
+	return !tally
 }
 
-// sizeChangeGraphs_Judge is «Judge», from graphs.flang:19.
+// sizeChangeGraphs_Judge is «Judge».
+//
+//line graphs.flang:19
 func sizeChangeGraphs_Judge(program *program_Program, cycle callGraph_Cycle, steps rt.List[refusal_Step]) sizeChange_Verdict {
 	table := (*map_MapOfNumberAndListOrigin)(nil)
 	for _, id := range rt.Items(cycle.members) {
@@ -48,25 +51,19 @@ func sizeChangeGraphs_Judge(program *program_Program, cycle callGraph_Cycle, ste
 		span := whole.span
 		key_2 := rt.Times(caller, 16777216.0) + point
 		maybes := rt.ListOf(map_FindNumberListOrigin(table, key_2, flang_FunctionFromNumberAndNumberToNumber_Compare))
-		values := rt.List[rt.List[parts_Origin]]{}
-		values_2 := rt.Open(values)
+		whole_2 := rt.List[parts_Origin]{}
 		for _, maybe := range rt.Items(maybes) {
 			if maybe.tag == maybe_MaybeOfListOrigin_Some {
 				value_4 := maybe.value
-				values_2 = rt.Push(values_2, value_4, float64(rt.Len(maybes)))
-			}
-		}
-		parts := rt.Close(values_2, values)
-		whole_2 := rt.List[parts_Origin]{}
-		for _, part := range rt.Items(parts) {
-			if rt.IsEmpty(whole_2) {
-				whole_2 = part
-			} else {
-				whole_3 := rt.Open(whole_2)
-				for _, x := range rt.Items(part) {
-					whole_3 = rt.Push(whole_3, x, float64(rt.Len(part)))
+				if rt.IsEmpty(whole_2) {
+					whole_2 = value_4
+				} else {
+					whole_3 := rt.Open(whole_2)
+					for _, x := range rt.Items(value_4) {
+						whole_3 = rt.Push(whole_3, x, float64(rt.Len(value_4)))
+					}
+					whole_2 = rt.Close(whole_3, whole_2)
 				}
-				whole_2 = rt.Close(whole_3, whole_2)
 			}
 		}
 		items := sequence_NumberOrigin(whole_2)
@@ -105,7 +102,9 @@ func sizeChangeGraphs_Judge(program *program_Program, cycle callGraph_Cycle, ste
 	return sizeChange_Judge(whole_4)
 }
 
-// sizeChangeGraphs_NumericEdges is «Numeric edges», from graphs.flang:74.
+// sizeChangeGraphs_NumericEdges is «Numeric edges».
+//
+//line graphs.flang:74
 func sizeChangeGraphs_NumericEdges(step refusal_Step, rising *map_MapOfNumberAndBoolean) rt.List[sizeChange_Edge] {
 	whole := step.recursion
 	moves := whole.moves
@@ -145,7 +144,9 @@ func sizeChangeGraphs_NumericEdges(step refusal_Step, rising *map_MapOfNumberAnd
 	return edges
 }
 
-// sizeChangeGraphs_WithRising is «With rising», from graphs.flang:51.
+// sizeChangeGraphs_WithRising is «With rising».
+//
+//line graphs.flang:51
 func sizeChangeGraphs_WithRising(rising *map_MapOfNumberAndBoolean, steps rt.List[refusal_Step], rounds rt.List[refusal_Step]) *map_MapOfNumberAndBoolean {
 	for {
 		if rt.IsEmpty(rounds) {

@@ -7,34 +7,37 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type sizeChange_Edge struct {
-	source float64
-	target float64
+	source   float64
+	target   float64
 	isStrict bool
 }
 
 type sizeChange_Graph struct {
 	caller float64
 	callee float64
-	edges rt.List[sizeChange_Edge]
-	calls rt.List[span_Span]
+	edges  rt.List[sizeChange_Edge]
+	calls  rt.List[span_Span]
 }
 
 type sizeChange_Search struct {
-	seen *map_MapOfStringAndBoolean
+	seen    *map_MapOfStringAndBoolean
 	pending rt.List[sizeChange_Graph]
 }
 
 type sizeChange_Verdict struct {
-	tag int32
+	tag   int32
 	calls rt.List[span_Span]
 }
+
 const (
 	sizeChange_Verdict_Ends = iota
 	sizeChange_Verdict_MayLoop
 	sizeChange_Verdict_TooManyGraphs
 )
 
-// sizeChange_Close is «Close», from size-change.flang:46.
+// sizeChange_Close is «Close».
+//
+//line size-change.flang:46
 func sizeChange_Close(leaving *map_MapOfNumberAndListGraph, search sizeChange_Search, budget float64) sizeChange_Verdict {
 	for {
 		subject := search.pending
@@ -45,15 +48,13 @@ func sizeChange_Close(leaving *map_MapOfNumberAndListGraph, search sizeChange_Se
 		pending := rt.Tail(subject)
 		holds := rt.NumberSame(graph.caller, graph.callee) && flang_EqualListEdge(sizeChange_Then(graph, graph).edges, graph.edges)
 		if holds {
-			items := graph.edges
-			kept := rt.List[sizeChange_Edge]{}
-			kept_2 := rt.Open(kept)
-			for _, edge := range rt.Items(items) {
+			tally := true
+			for _, edge := range rt.Items(graph.edges) {
 				if edge.isStrict && rt.NumberSame(edge.source, edge.target) {
-					kept_2 = rt.Push(kept_2, edge, float64(rt.Len(items)))
+					tally = false
 				}
 			}
-			holds = !!rt.IsEmpty(rt.Close(kept_2, kept))
+			holds = !!tally
 		}
 		if holds {
 			return sizeChange_Verdict{tag: sizeChange_Verdict_MayLoop, calls: graph.calls}
@@ -75,12 +76,14 @@ func sizeChange_Close(leaving *map_MapOfNumberAndListGraph, search sizeChange_Se
 		for _, call := range rt.Items(further) {
 			soFar = sizeChange_With(soFar, sizeChange_Then(graph, call))
 		}
-		search, budget = soFar, budget - 1.0
+		search, budget = soFar, budget-1.0
 		continue
 	}
 }
 
-// sizeChange_Judge is «Judge», from size-change.flang:32.
+// sizeChange_Judge is «Judge».
+//
+//line size-change.flang:32
 func sizeChange_Judge(graphs rt.List[sizeChange_Graph]) sizeChange_Verdict {
 	table := (*map_MapOfNumberAndListGraph)(nil)
 	for _, graph := range rt.Items(graphs) {
@@ -106,8 +109,31 @@ func sizeChange_Judge(graphs rt.List[sizeChange_Graph]) sizeChange_Verdict {
 	return sizeChange_Close(table, soFar, 10000.0)
 }
 
-// sizeChange_Strongest is «Strongest», from size-change.flang:83.
+// sizeChange_RisesFrom is «Rises from».
+//
+//line size-change.flang:94
+func sizeChange_RisesFrom(key float64, edges rt.List[sizeChange_Edge]) bool {
+	for {
+		if rt.IsEmpty(edges) {
+			return true
+		}
+		edge := rt.Head(edges)
+		rest := rt.Tail(edges)
+		if (rt.RawTimes(edge.source, 1000.0) + edge.target) > key {
+			key, edges = rt.Times(edge.source, 1000.0)+edge.target, rest
+			continue
+		}
+		return false
+	}
+}
+
+// sizeChange_Strongest is «Strongest».
+//
+//line size-change.flang:83
 func sizeChange_Strongest(edges rt.List[sizeChange_Edge]) rt.List[sizeChange_Edge] {
+	if sizeChange_RisesFrom(0.0, edges) {
+		return edges
+	}
 	found := (*map_MapOfNumberAndEdge)(nil)
 	for _, edge := range rt.Items(edges) {
 		holds := edge.isStrict
@@ -130,7 +156,9 @@ func sizeChange_Strongest(edges rt.List[sizeChange_Edge]) rt.List[sizeChange_Edg
 	return rt.Close(mapped_2, mapped)
 }
 
-// sizeChange_Then is «Then», from size-change.flang:73.
+// sizeChange_Then is «Then».
+//
+//line size-change.flang:73
 func sizeChange_Then(first sizeChange_Graph, second sizeChange_Graph) sizeChange_Graph {
 	items := first.edges
 	found := rt.List[sizeChange_Edge]{}
@@ -166,7 +194,9 @@ func sizeChange_Then(first sizeChange_Graph, second sizeChange_Graph) sizeChange
 	return sizeChange_Graph{first.caller, value_3, value_4, value_5}
 }
 
-// sizeChange_With is «With», from size-change.flang:59.
+// sizeChange_With is «With».
+//
+//line size-change.flang:59
 func sizeChange_With(search sizeChange_Search, graph sizeChange_Graph) sizeChange_Search {
 	items := graph.edges
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))

@@ -6,13 +6,15 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// skip_Blanks is «Blanks», from skip.flang:21.
+// skip_Blanks is «Blanks».
+//
+//line skip.flang:21
 func skip_Blanks(text rt.Text) rt.Text {
 	for {
 		holds := !text.IsEmpty()
 		if holds {
 			c := text.Head()
-			holds = rt.Same(int64(rt.Rune(c)), int64(32)) || rt.Same(int64(rt.Rune(c)), int64(9))
+			holds = rt.NumberSame(rt.Code(c), 32.0) || rt.NumberSame(rt.Code(c), 9.0)
 		}
 		if holds {
 			rest_2 := text.Tail()
@@ -23,7 +25,9 @@ func skip_Blanks(text rt.Text) rt.Text {
 	}
 }
 
-// skip_Comment is «Comment», from skip.flang:37.
+// skip_Comment is «Comment».
+//
+//line skip.flang:37
 func skip_Comment(text rt.Text) rt.Text {
 	for {
 		holds := !text.IsEmpty()
@@ -39,14 +43,16 @@ func skip_Comment(text rt.Text) rt.Text {
 	}
 }
 
-// skip_Digits is «Digits», from skip.flang:103.
+// skip_Digits is «Digits».
+//
+//line skip.flang:103
 func skip_Digits(text rt.Text) rt.Text {
 	for {
 		holds := !text.IsEmpty()
 		if holds {
 			c := text.Head()
-			code := int64(rt.Rune(c))
-			holds = (code >= int64(48)) && (code <= int64(57))
+			code := rt.Code(c)
+			holds = (code >= 48.0) && (code <= 57.0)
 		}
 		if holds {
 			rest_2 := text.Tail()
@@ -57,13 +63,15 @@ func skip_Digits(text rt.Text) rt.Text {
 	}
 }
 
-// skip_Line is «Line», from skip.flang:29.
+// skip_Line is «Line».
+//
+//line skip.flang:29
 func skip_Line(text rt.Text) rt.Text {
 	for {
 		holds := !text.IsEmpty()
 		if holds {
 			c := text.Head()
-			holds = !rt.Same(int64(rt.Rune(c)), int64(10))
+			holds = !rt.NumberSame(rt.Code(c), 10.0)
 		}
 		if holds {
 			rest_2 := text.Tail()
@@ -74,7 +82,9 @@ func skip_Line(text rt.Text) rt.Text {
 	}
 }
 
-// skip_Numeral is «Numeral», from skip.flang:64.
+// skip_Numeral is «Numeral».
+//
+//line skip.flang:64
 func skip_Numeral(text rt.Text) rt.Text {
 	var unsigned rt.Text
 	holds := !text.IsEmpty()
@@ -113,9 +123,9 @@ func skip_Numeral(text rt.Text) rt.Text {
 			chosen = false
 		} else {
 			c_5 := text_2.Head()
-			code := int64(rt.Rune(c_5))
-			if code >= int64(48) {
-				chosen = code <= int64(57)
+			code := rt.Code(c_5)
+			if code >= 48.0 {
+				chosen = code <= 57.0
 			} else {
 				chosen = false
 			}
@@ -153,9 +163,9 @@ func skip_Numeral(text rt.Text) rt.Text {
 			chosen_2 = false
 		} else {
 			c_9 := text_4.Head()
-			code_2 := int64(rt.Rune(c_9))
-			if code_2 >= int64(48) {
-				chosen_2 = code_2 <= int64(57)
+			code_2 := rt.Code(c_9)
+			if code_2 >= 48.0 {
+				chosen_2 = code_2 <= 57.0
 			} else {
 				chosen_2 = false
 			}
@@ -168,7 +178,9 @@ func skip_Numeral(text rt.Text) rt.Text {
 	return fraction
 }
 
-// skip_Until is «Until», from skip.flang:45.
+// skip_Until is «Until».
+//
+//line skip.flang:45
 func skip_Until(text rt.Text, one float64, two float64, three float64) rt.Text {
 	for {
 		if text.IsEmpty() {
@@ -176,11 +188,11 @@ func skip_Until(text rt.Text, one float64, two float64, three float64) rt.Text {
 		}
 		c := text.Head()
 		rest := text.Tail()
-		code := int64(rt.Rune(c))
-		if rt.NumberSame(rt.Convert[float64](code), one) || rt.NumberSame(rt.Convert[float64](code), two) || rt.NumberSame(rt.Convert[float64](code), three) {
+		code := rt.Code(c)
+		if rt.NumberSame(code, one) || rt.NumberSame(code, two) || rt.NumberSame(code, three) {
 			return text
 		}
-		if !rt.Same(code, int64(92)) {
+		if !rt.NumberSame(code, 92.0) {
 			text = rest
 			continue
 		}

@@ -7,11 +7,11 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type span_Diagnostic struct {
-	code rt.Text
+	code     rt.Text
 	severity span_Severity
-	span span_Span
-	message rt.Text
-	hint rt.Text
+	span     span_Span
+	message  rt.Text
+	hint     rt.Text
 }
 
 type span_File struct {
@@ -20,27 +20,29 @@ type span_File struct {
 }
 
 type span_Severity int32
+
 const (
 	span_Severity_Fatal span_Severity = iota
 	span_Severity_Advisory
 )
 
 type span_Span struct {
-	file rt.Text
-	line float64
+	file   rt.Text
+	line   float64
 	column float64
-	width float64
+	width  float64
 }
 
-// span_HasErrors is «Has errors», from span.flang:46.
+// span_HasErrors is «Has errors».
+//
+//line span.flang:46
 func span_HasErrors(diagnostics rt.List[*span_Diagnostic]) bool {
-	kept := rt.List[*span_Diagnostic]{}
-	kept_2 := rt.Open(kept)
+	tally := true
 	for _, diagnostic := range rt.Items(diagnostics) {
 		subject := diagnostic.severity
 		if subject == span_Severity_Fatal {
-			kept_2 = rt.Push(kept_2, diagnostic, float64(rt.Len(diagnostics)))
+			tally = false
 		}
 	}
-	return !rt.IsEmpty(rt.Close(kept_2, kept))
+	return !tally
 }

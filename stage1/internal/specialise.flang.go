@@ -7,21 +7,23 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type specialise_Specialised struct {
-	functions rt.List[*core_Function]
+	functions    rt.List[*core_Function]
 	declarations rt.List[*coreTypes_Declaration]
-	diagnostics rt.List[*span_Diagnostic]
+	diagnostics  rt.List[*span_Diagnostic]
 }
 
 type specialise_Work struct {
-	asked *map_MapOfStringAndBoolean
-	bodies *stack_StackOfCallee
-	helpers *stack_StackOfCallee
+	asked      *map_MapOfStringAndBoolean
+	bodies     *stack_StackOfCallee
+	helpers    *stack_StackOfCallee
 	undeclared *stack_StackOfType
-	targets *map_MapOfStringAndMapOfStringAndTarget
-	done specialise_Specialised
+	targets    *map_MapOfStringAndMapOfStringAndTarget
+	done       specialise_Specialised
 }
 
-// specialise_Ask is «Ask», from specialise.flang:127.
+// specialise_Ask is «Ask».
+//
+//line specialise.flang:127
 func specialise_Ask(work *specialise_Work, callee recipes_Callee) *specialise_Work {
 	table := work.asked
 	key := callee.key
@@ -48,7 +50,9 @@ func specialise_Ask(work *specialise_Work, callee recipes_Callee) *specialise_Wo
 	return &specialise_Work{asked, work.bodies, value_2, work.undeclared, work.targets, work.done}
 }
 
-// specialise_Build is «Build», from specialise.flang:95.
+// specialise_Build is «Build».
+//
+//line specialise.flang:95
 func specialise_Build(setting loweringContext_Setting, work *specialise_Work, callee recipes_Callee) *specialise_Work {
 	subject := callee.recipe
 	switch subject.(type) {
@@ -98,7 +102,9 @@ func specialise_Build(setting loweringContext_Setting, work *specialise_Work, ca
 	}
 }
 
-// specialise_BuildBodies is «Build bodies», from specialise.flang:59.
+// specialise_BuildBodies is «Build bodies».
+//
+//line specialise.flang:59
 func specialise_BuildBodies(setting loweringContext_Setting, work *specialise_Work) specialise_Specialised {
 	for {
 		subject := work.bodies
@@ -111,7 +117,7 @@ func specialise_BuildBodies(setting loweringContext_Setting, work *specialise_Wo
 		holds := rt.Is[*recipes_Recipe_OfFunction](subject_2)
 		if holds {
 			instance := subject_2.(*recipes_Recipe_OfFunction).instance
-			holds = int64(coreTypes_Keys(instance.arguments).Len()) > int64(100000)
+			holds = float64(coreTypes_Keys(instance.arguments).Len()) > 100000.0
 		}
 		if holds {
 			instance_2 := subject_2.(*recipes_Recipe_OfFunction).instance
@@ -133,14 +139,16 @@ func specialise_BuildBodies(setting loweringContext_Setting, work *specialise_Wo
 	}
 }
 
-// specialise_BuildHelpers is «Build helpers», from specialise.flang:73.
+// specialise_BuildHelpers is «Build helpers».
+//
+//line specialise.flang:73
 func specialise_BuildHelpers(setting loweringContext_Setting, work *specialise_Work) specialise_Specialised {
 	for {
 		subject := work.undeclared
 		holds := (subject != nil) && (rt.Is[*coreTypes_Type_Data](subject.top)) && (rt.Is[*coreTypes_Origin_Declared](subject.top.(*coreTypes_Type_Data).origin))
 		if holds {
 			key := subject.top.(*coreTypes_Type_Data).key
-			holds = int64(key.Len()) > int64(100000)
+			holds = float64(key.Len()) > 100000.0
 		}
 		if holds {
 			id_2 := subject.top.(*coreTypes_Type_Data).origin.(*coreTypes_Origin_Declared).id
@@ -201,7 +209,9 @@ func specialise_BuildHelpers(setting loweringContext_Setting, work *specialise_W
 	}
 }
 
-// specialise_Keep is «Keep», from specialise.flang:110.
+// specialise_Keep is «Keep».
+//
+//line specialise.flang:110
 func specialise_Keep(work *specialise_Work, built *core_Function) *specialise_Work {
 	value := work.done
 	value_2 := rt.Add(work.done.functions, built)
@@ -249,7 +259,9 @@ func specialise_Keep(work *specialise_Work, built *core_Function) *specialise_Wo
 	return more_2
 }
 
-// specialise_Mention is «Mention», from specialise.flang:137.
+// specialise_Mention is «Mention».
+//
+//line specialise.flang:137
 func specialise_Mention(work *specialise_Work, subject coreTypes_Type) *specialise_Work {
 	for {
 		if rt.Is[*coreTypes_Type_List](subject) {
@@ -278,7 +290,9 @@ func specialise_Mention(work *specialise_Work, subject coreTypes_Type) *speciali
 	}
 }
 
-// specialise_Take is «Take», from specialise.flang:147.
+// specialise_Take is «Take».
+//
+//line specialise.flang:147
 func specialise_Take(work *specialise_Work, subject coreTypes_Type, target *recipes_Target) *specialise_Work {
 	key := coreTypes_Key(subject)
 	table := work.targets
@@ -298,7 +312,9 @@ func specialise_Take(work *specialise_Work, subject coreTypes_Type, target *reci
 	return &specialise_Work{work.asked, work.bodies, work.helpers, work.undeclared, value_2, work.done}
 }
 
-// specialise_Targets is «Targets», from specialise.flang:155.
+// specialise_Targets is «Targets».
+//
+//line specialise.flang:155
 func specialise_Targets(work *specialise_Work, subject coreTypes_Type) rt.List[*recipes_Target] {
 	table := work.targets
 	key := coreTypes_Key(subject)

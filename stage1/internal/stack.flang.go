@@ -7,51 +7,53 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type stack_StackOfBracket struct {
-	top *scanner_Bracket
+	top   *scanner_Bracket
 	below *stack_StackOfBracket
 }
 
 type stack_StackOfCallee struct {
-	top recipes_Callee
+	top   recipes_Callee
 	below *stack_StackOfCallee
 }
 
 type stack_StackOfEdge struct {
-	top facts_Edge
+	top   facts_Edge
 	below *stack_StackOfEdge
 }
 
 type stack_StackOfFinding struct {
-	top scanner_Finding
+	top   scanner_Finding
 	below *stack_StackOfFinding
 }
 
 type stack_StackOfNumber struct {
-	top float64
+	top   float64
 	below *stack_StackOfNumber
 }
 
 type stack_StackOfOpening struct {
-	top form_Opening
+	top   form_Opening
 	below *stack_StackOfOpening
 }
 
 type stack_StackOfRemark struct {
-	top parser_Remark
+	top   parser_Remark
 	below *stack_StackOfRemark
 }
 
 type stack_StackOfStep struct {
-	top simplifierScope_Step
+	top   simplifierScope_Step
 	below *stack_StackOfStep
 }
 
 type stack_StackOfType struct {
-	top coreTypes_Type
+	top   coreTypes_Type
 	below *stack_StackOfType
 }
 
-// stack_PrependAllBracket is «Prepend all Bracket», from stack.flang:24.
+// stack_PrependAllBracket is «Prepend all Bracket».
+//
+//line stack.flang:24
 func stack_PrependAllBracket(stack *stack_StackOfBracket, later rt.List[*scanner_Bracket]) rt.List[*scanner_Bracket] {
 	for {
 		if stack == nil {
@@ -64,7 +66,9 @@ func stack_PrependAllBracket(stack *stack_StackOfBracket, later rt.List[*scanner
 	}
 }
 
-// stack_PrependAllFinding is «Prepend all Finding», from stack.flang:24.
+// stack_PrependAllFinding is «Prepend all Finding».
+//
+//line stack.flang:24
 func stack_PrependAllFinding(stack *stack_StackOfFinding, later rt.List[scanner_Finding]) rt.List[scanner_Finding] {
 	for {
 		if stack == nil {
@@ -77,7 +81,9 @@ func stack_PrependAllFinding(stack *stack_StackOfFinding, later rt.List[scanner_
 	}
 }
 
-// stack_PrependAllRemark is «Prepend all Remark», from stack.flang:24.
+// stack_PrependAllRemark is «Prepend all Remark».
+//
+//line stack.flang:24
 func stack_PrependAllRemark(stack *stack_StackOfRemark, later rt.List[parser_Remark]) rt.List[parser_Remark] {
 	for {
 		if stack == nil {

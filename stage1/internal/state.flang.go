@@ -7,41 +7,42 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type state_Binding struct {
-	term float64
-	name rt.Text
+	term      float64
+	name      rt.Text
 	condition maybe_MaybeOfExpression_2
 }
 
 type state_Claim struct {
 	position float64
-	sets rt.List[bounds_Bounds]
-	gaps rt.List[sequence_NumberedOfNumber]
+	sets     rt.List[bounds_Bounds]
+	gaps     rt.List[sequence_NumberedOfNumber]
 }
 
 type state_Findings struct {
-	sites rt.List[*sites_Site]
+	sites       rt.List[*sites_Site]
 	diagnostics rt.List[*span_Diagnostic]
-	recursions rt.List[*ranks_Recursion]
-	counts rt.List[sites_Count]
-	misfits rt.List[*span_Diagnostic]
-	relied rt.List[float64]
-	broken rt.List[float64]
-	weakened *map_MapOfNumberAndListClaim
-	isOutdated bool
-	isHampered bool
-	risks float64
+	recursions  rt.List[*ranks_Recursion]
+	counts      rt.List[sites_Count]
+	misfits     rt.List[*span_Diagnostic]
+	relied      rt.List[float64]
+	broken      rt.List[float64]
+	weakened    *map_MapOfNumberAndListClaim
+	isOutdated  bool
+	isHampered  bool
+	risks       float64
 }
 
 type state_Inferred struct {
 	entries *map_MapOfNumberAndBoolean
 	results *map_MapOfNumberAndBoolean
-	folds *map_MapOfNumberAndBoolean
+	folds   *map_MapOfNumberAndBoolean
 }
 
 type state_Mode struct {
-	tag int32
+	tag   int32
 	place sites_Place
 }
+
 const (
 	state_Mode_Body = iota
 	state_Mode_Clause
@@ -49,11 +50,11 @@ const (
 )
 
 type state_Scope struct {
-	world *state_World
-	owner float64
+	world  *state_World
+	owner  float64
 	locals *map_MapOfNumberAndBinding
-	mode state_Mode
-	basis float64
+	mode   state_Mode
+	basis  float64
 }
 
 type state_State struct {
@@ -62,26 +63,28 @@ type state_State struct {
 }
 
 type state_Trail struct {
-	table terms_Table
+	table    terms_Table
 	findings *state_Findings
 }
 
 type state_Value struct {
-	term float64
+	term  float64
 	state *state_State
 }
 
 type state_World struct {
-	program *program_Program
-	helpers *map_MapOfNumberAndBoolean
-	cycles *map_MapOfNumberAndNumber
-	doubted *map_MapOfNumberAndBoolean
+	program    *program_Program
+	helpers    *map_MapOfNumberAndBoolean
+	cycles     *map_MapOfNumberAndNumber
+	doubted    *map_MapOfNumberAndBoolean
 	isTrusting bool
-	inferred state_Inferred
-	weakened *map_MapOfNumberAndListClaim
+	inferred   state_Inferred
+	weakened   *map_MapOfNumberAndListClaim
 }
 
-// state_Consult is «Consult», from state.flang:185.
+// state_Consult is «Consult».
+//
+//line state.flang:185
 func state_Consult(scope state_Scope, state *state_State, belief float64) *state_State {
 	findings := state.trail.findings
 	holds := scope.world.isTrusting
@@ -125,7 +128,9 @@ func state_Consult(scope state_Scope, state *state_State, belief float64) *state
 	return &state_State{state.known, value_7}
 }
 
-// state_Draw is «Draw», from state.flang:196.
+// state_Draw is «Draw».
+//
+//line state.flang:196
 func state_Draw(scope state_Scope, value state_Value, declared types_Type, belief float64) state_Value {
 	subject := bounds_Declared(declared)
 	if subject.tag == maybe_MaybeOfBounds_None {
@@ -148,7 +153,9 @@ func state_Draw(scope state_Scope, value state_Value, declared types_Type, belie
 	return state_Value{value.term, state}
 }
 
-// state_Holds is «Holds», from state.flang:214.
+// state_Holds is «Holds».
+//
+//line state.flang:214
 func state_Holds(scope state_Scope, state *state_State, term float64, declared types_Type) bool {
 	subject := bounds_Declared(declared)
 	holds_2 := subject.tag == maybe_MaybeOfBounds_Some
@@ -183,7 +190,9 @@ func state_Holds(scope state_Scope, state *state_State, term float64, declared t
 
 var kept_state_NewState rt.Constant[*state_State]
 
-// state_NewState is «New state», from state.flang:99.
+// state_NewState is «New state».
+//
+//line state.flang:99
 func state_NewState() *state_State {
 	return kept_state_NewState.Get(func() *state_State {
 		value := rt.List[*sites_Site]{}
@@ -200,7 +209,9 @@ func state_NewState() *state_State {
 	})
 }
 
-// state_NoteSite is «Note site», from state.flang:131.
+// state_NoteSite is «Note site».
+//
+//line state.flang:131
 func state_NoteSite(scope state_Scope, state *state_State, site *sites_Site) *state_State {
 	var site_2 *sites_Site
 	known := state.known
@@ -261,7 +272,9 @@ func state_NoteSite(scope state_Scope, state *state_State, site *sites_Site) *st
 	return &state_State{state.known, value_17}
 }
 
-// state_OwnArguments is «Own arguments», from state.flang:178.
+// state_OwnArguments is «Own arguments».
+//
+//line state.flang:178
 func state_OwnArguments(scope state_Scope) rt.List[float64] {
 	program := scope.world.program
 	id := scope.owner

@@ -8,7 +8,7 @@ var _ rt.Null
 
 type statements_Arm struct {
 	shapes rt.List[rt.Text]
-	body rt.List[statements_Statement]
+	body   rt.List[statements_Statement]
 }
 
 type statements_Form interface{ is_statements_Form() }
@@ -26,7 +26,7 @@ type statements_Form_Read struct {
 func (*statements_Form_Read) is_statements_Form() {}
 
 type statements_Form_Call struct {
-	key rt.Text
+	key       rt.Text
 	arguments rt.List[*statements_Value]
 }
 
@@ -34,7 +34,7 @@ func (*statements_Form_Call) is_statements_Form() {}
 
 type statements_Form_Primitive struct {
 	primitive primitives_Primitive
-	operands rt.List[*statements_Value]
+	operands  rt.List[*statements_Value]
 }
 
 func (*statements_Form_Primitive) is_statements_Form() {}
@@ -46,15 +46,15 @@ type statements_Form_List struct {
 func (*statements_Form_List) is_statements_Form() {}
 
 type statements_Form_Construct struct {
-	shape rt.Text
+	shape  rt.Text
 	fields rt.List[*statements_Value]
 }
 
 func (*statements_Form_Construct) is_statements_Form() {}
 
 type statements_Form_Field struct {
-	subject *statements_Value
-	shape rt.Text
+	subject  *statements_Value
+	shape    rt.Text
 	position float64
 }
 
@@ -62,20 +62,20 @@ func (*statements_Form_Field) is_statements_Form() {}
 
 type statements_Form_Is struct {
 	subject *statements_Value
-	shapes rt.List[rt.Text]
+	shapes  rt.List[rt.Text]
 }
 
 func (*statements_Form_Is) is_statements_Form() {}
 
 type statements_Form_Both struct {
-	left *statements_Value
+	left  *statements_Value
 	right *statements_Value
 }
 
 func (*statements_Form_Both) is_statements_Form() {}
 
 type statements_Form_Either struct {
-	left *statements_Value
+	left  *statements_Value
 	right *statements_Value
 }
 
@@ -83,15 +83,15 @@ func (*statements_Form_Either) is_statements_Form() {}
 
 type statements_Procedure struct {
 	parameters rt.List[statements_Variable]
-	body rt.List[statements_Statement]
-	loops bool
+	body       rt.List[statements_Statement]
+	loops      bool
 }
 
 type statements_Statement interface{ is_statements_Statement() }
 
 type statements_Statement_Define struct {
 	variable statements_Variable
-	value *statements_Value
+	value    *statements_Value
 }
 
 func (*statements_Statement_Define) is_statements_Statement() {}
@@ -103,7 +103,7 @@ type statements_Statement_Declare struct {
 func (*statements_Statement_Declare) is_statements_Statement() {}
 
 type statements_Statement_Assign struct {
-	name rt.Text
+	name  rt.Text
 	value *statements_Value
 }
 
@@ -122,16 +122,16 @@ type statements_Statement_Discard struct {
 func (*statements_Statement_Discard) is_statements_Statement() {}
 
 type statements_Statement_If struct {
-	condition *statements_Value
-	consequent rt.List[statements_Statement]
+	condition   *statements_Value
+	consequent  rt.List[statements_Statement]
 	alternative rt.List[statements_Statement]
 }
 
 func (*statements_Statement_If) is_statements_Statement() {}
 
 type statements_Statement_Switch struct {
-	subject *statements_Value
-	arms rt.List[statements_Arm]
+	subject   *statements_Value
+	arms      rt.List[statements_Arm]
 	otherwise rt.List[statements_Statement]
 }
 
@@ -140,7 +140,7 @@ func (*statements_Statement_Switch) is_statements_Statement() {}
 type statements_Statement_Each struct {
 	binder statements_Variable
 	source *statements_Value
-	body rt.List[statements_Statement]
+	body   rt.List[statements_Statement]
 }
 
 func (*statements_Statement_Each) is_statements_Statement() {}
@@ -158,17 +158,17 @@ type statements_Statement_Repeat struct {
 func (*statements_Statement_Repeat) is_statements_Statement() {}
 
 type statements_Update struct {
-	name rt.Text
+	name  rt.Text
 	value *statements_Value
 }
 
 type statements_Value struct {
-	form statements_Form
-	type_ coreTypes_Type
+	form    statements_Form
+	type_   coreTypes_Type
 	canFail bool
 }
 
 type statements_Variable struct {
-	name rt.Text
+	name  rt.Text
 	type_ coreTypes_Type
 }

@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// stepBounds_BoundsOf is «Bounds of», from steps.flang:25.
+// stepBounds_BoundsOf is «Bounds of».
+//
+//line steps.flang:25
 func stepBounds_BoundsOf(program *program_Program, wanted rt.List[float64]) *map_MapOfNumberAndBound {
 	chosen := stepBounds_SetOf(wanted)
 	items := sequence_NumberFunction(program.functions)
@@ -68,7 +70,9 @@ func stepBounds_BoundsOf(program *program_Program, wanted rt.List[float64]) *map
 	return table
 }
 
-// stepBounds_CostOfBody is «Cost of body», from steps.flang:62.
+// stepBounds_CostOfBody is «Cost of body».
+//
+//line steps.flang:62
 func stepBounds_CostOfBody(declared *program_Function, id float64, cycle *map_MapOfNumberAndBoolean, summaries *map_MapOfNumberAndSummary_2) *costs_Cost {
 	size := rt.ListOf(polynomials_Term{1.0, rt.ListOf(rt.ASCII("N"))})
 	size_2 := bound_Bound{tag: bound_Bound_AtMost, polynomial: size}
@@ -119,7 +123,9 @@ func stepBounds_CostOfBody(declared *program_Function, id float64, cycle *map_Ma
 	return costs_CostOf(declared.body, scope_2)
 }
 
-// stepBounds_SetOf is «Set of», from steps.flang:81.
+// stepBounds_SetOf is «Set of».
+//
+//line steps.flang:81
 func stepBounds_SetOf(ids rt.List[float64]) *map_MapOfNumberAndBoolean {
 	table := (*map_MapOfNumberAndBoolean)(nil)
 	for _, id := range rt.Items(ids) {
@@ -128,7 +134,9 @@ func stepBounds_SetOf(ids rt.List[float64]) *map_MapOfNumberAndBoolean {
 	return table
 }
 
-// stepBounds_WithComponent is «With component», from steps.flang:45.
+// stepBounds_WithComponent is «With component».
+//
+//line steps.flang:45
 func stepBounds_WithComponent(known *map_MapOfNumberAndSummary_2, program *program_Program, component rt.List[float64]) *map_MapOfNumberAndSummary_2 {
 	cycle := stepBounds_SetOf(component)
 	mapped := rt.Room[cycleBounds_Member](float64(rt.Len(component)))
@@ -153,7 +161,7 @@ func stepBounds_WithComponent(known *map_MapOfNumberAndSummary_2, program *progr
 		one_2 := rt.Head(members)
 		left := one_2.cost.steps
 		var right rt.List[polynomials_Term]
-		if rt.Same(int64(1), int64(0)) {
+		if rt.NumberSame(1.0, 0.0) {
 			right = rt.List[polynomials_Term]{}
 		} else {
 			right = rt.ListOf(polynomials_Term{1.0, rt.List[rt.Text]{}})

@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// stray_CodePoint is «Code point», from stray.flang:66.
+// stray_CodePoint is «Code point».
+//
+//line stray.flang:66
 func stray_CodePoint(code float64) rt.Text {
 	var places rt.List[float64]
 	if code >= 65536.0 {
@@ -17,13 +19,13 @@ func stray_CodePoint(code float64) rt.Text {
 	mapped := rt.Room[rt.Text](float64(rt.Len(places)))
 	mapped_2 := rt.Open(mapped)
 	for _, place := range rt.Items(places) {
-		digit := rt.Modulo(rt.RawDivide(code - rt.Modulo(code, place), place), 16.0)
+		digit := rt.Modulo(rt.RawDivide(code-rt.Modulo(code, place), place), 16.0)
 		text := text_Drop(rt.ASCII("0123456789ABCDEF"), digit)
 		var chosen rt.Text
-		if int64(1) >= int64(text.Len()) {
+		if 1.0 >= float64(text.Len()) {
 			chosen = text
-		} else if int64(1) >= int64(1) {
-			chosen = text.Substring(1.0, rt.Number(1.0) - rt.Modulo(1.0, 1.0), 1.0)
+		} else if 1.0 >= 1.0 {
+			chosen = text.Substring(1.0, rt.Number(1.0)-rt.Modulo(1.0, 1.0), 1.0)
 		} else {
 			chosen = rt.ASCII("")
 		}
@@ -33,7 +35,9 @@ func stray_CodePoint(code float64) rt.Text {
 	return rt.Concat(rt.ASCII("U+"), rt.Join(digits, rt.ASCII("")))
 }
 
-// stray_PastCurlyQuote is «Past curly quote», from stray.flang:56.
+// stray_PastCurlyQuote is «Past curly quote».
+//
+//line stray.flang:56
 func stray_PastCurlyQuote(text rt.Text) rt.Text {
 	for {
 		if text.IsEmpty() {
@@ -46,8 +50,8 @@ func stray_PastCurlyQuote(text rt.Text) rt.Text {
 		}
 		holds := c.String() == "\""
 		if !holds {
-			code := int64(rt.Rune(c))
-			holds = (code >= int64(8216)) && (code <= int64(8223))
+			code := rt.Code(c)
+			holds = (code >= 8216.0) && (code <= 8223.0)
 		}
 		if holds {
 			return rest
@@ -57,21 +61,23 @@ func stray_PastCurlyQuote(text rt.Text) rt.Text {
 	}
 }
 
-// stray_Stray is «Stray», from stray.flang:12.
+// stray_Stray is «Stray».
+//
+//line stray.flang:12
 func stray_Stray(scanner *scanner_Scanner, setting scanner_Setting, character rt.Text, rest rt.Text) *scanner_Scanner {
 	rt.Need(!character.IsEmpty(), "FLANG_BUILTIN_ARGS", "an empty string has no character code", "stray.flang:15:19 char-code")
-	code := int64(rt.Rune(character))
-	if (code >= int64(8216)) && (code <= int64(8223)) {
-		message := rt.Concat(rt.ASCII("the curly quote "), character, rt.ASCII(" ("), stray_CodePoint(rt.Convert[float64](code)), rt.ASCII(") cannot start a string"))
+	code := rt.Code(character)
+	if (code >= 8216.0) && (code <= 8223.0) {
+		message := rt.Concat(rt.ASCII("the curly quote "), character, rt.ASCII(" ("), stray_CodePoint(code), rt.ASCII(") cannot start a string"))
 		hint := rt.Counted("write a string in straight quotes, \"like this\", and a name in guillemets, «like this»", 85)
 		return scanner_Reject(scanner, setting, stray_PastCurlyQuote(rest), message, hint)
 	}
-	isControl := (code < int64(32)) || ((code >= int64(127)) && (code < int64(160)))
+	isControl := (code < 32.0) || ((code >= 127.0) && (code < 160.0))
 	var shown rt.Text
 	if isControl {
-		shown = stray_CodePoint(rt.Convert[float64](code))
+		shown = stray_CodePoint(code)
 	} else {
-		shown = rt.Concat(rt.ASCII("`"), character, rt.ASCII("` ("), stray_CodePoint(rt.Convert[float64](code)), rt.ASCII(")"))
+		shown = rt.Concat(rt.ASCII("`"), character, rt.ASCII("` ("), stray_CodePoint(code), rt.ASCII(")"))
 	}
 	holds := character.String() == "#"
 	if holds {

@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// structure_Choose is «Choose», from structure.flang:34.
+// structure_Choose is «Choose».
+//
+//line structure.flang:34
 func structure_Choose(incoming *map_MapOfNumberAndListCall, choice *map_MapOfNumberAndNumber, member float64, position float64, depth float64) *map_MapOfNumberAndNumber {
 	holds := depth <= 0.0
 	if !holds {
@@ -36,27 +38,28 @@ func structure_Choose(incoming *map_MapOfNumberAndListCall, choice *map_MapOfNum
 		}
 		if (subject.tag == maybe_MaybeOfOrigin_Some) && (subject.value.tag == parts_Origin_Part) {
 			source := subject.value.position
-			soFar = structure_Choose(incoming, soFar, call.caller, source, depth - 1.0)
+			soFar = structure_Choose(incoming, soFar, call.caller, source, depth-1.0)
 		}
 	}
 	return soFar
 }
 
-// structure_Descends is «Descends», from structure.flang:47.
+// structure_Descends is «Descends».
+//
+//line structure.flang:47
 func structure_Descends(members rt.List[float64], calls rt.List[*parts_Call], choice *map_MapOfNumberAndNumber) bool {
-	kept := rt.List[*parts_Call]{}
-	kept_2 := rt.Open(kept)
+	tally := true
 	for _, call := range rt.Items(calls) {
 		subject := structure_Passed(call, choice)
 		if subject.tag == parts_Origin_Foreign {
-			kept_2 = rt.Push(kept_2, call, float64(rt.Len(calls)))
+			tally = false
 		}
 	}
-	if !rt.IsEmpty(rt.Close(kept_2, kept)) {
+	if !tally {
 		return false
 	}
-	kept_3 := rt.List[*parts_Call]{}
-	kept_4 := rt.Open(kept_3)
+	kept := rt.List[*parts_Call]{}
+	kept_2 := rt.Open(kept)
 	for _, call_2 := range rt.Items(calls) {
 		origin := structure_Passed(call_2, choice)
 		holds := origin.tag == parts_Origin_Part
@@ -65,25 +68,26 @@ func structure_Descends(members rt.List[float64], calls rt.List[*parts_Call], ch
 			holds = isStrict
 		}
 		if !holds {
-			kept_4 = rt.Push(kept_4, call_2, float64(rt.Len(calls)))
+			kept_2 = rt.Push(kept_2, call_2, float64(rt.Len(calls)))
 		}
 	}
-	return structure_IsAcyclic(members, rt.Close(kept_4, kept_3))
+	return structure_IsAcyclic(members, rt.Close(kept_2, kept))
 }
 
-// structure_IsAcyclic is «Is acyclic», from structure.flang:64.
+// structure_IsAcyclic is «Is acyclic».
+//
+//line structure.flang:64
 func structure_IsAcyclic(members rt.List[float64], calls rt.List[*parts_Call]) bool {
 	if rt.IsEmpty(calls) {
 		return true
 	}
-	kept := rt.List[*parts_Call]{}
-	kept_2 := rt.Open(kept)
+	tally := true
 	for _, call := range rt.Items(calls) {
 		if rt.NumberSame(call.caller, call.callee) {
-			kept_2 = rt.Push(kept_2, call, float64(rt.Len(calls)))
+			tally = false
 		}
 	}
-	if !rt.IsEmpty(rt.Close(kept_2, kept)) {
+	if !tally {
 		return false
 	}
 	value := sequence_NumberNumber(members)
@@ -126,11 +130,13 @@ func structure_IsAcyclic(members rt.List[float64], calls rt.List[*parts_Call]) b
 		mapped_2 = rt.Push(mapped_2, chosen, float64(rt.Len(members)))
 	}
 	graph := rt.Close(mapped_2, mapped)
-	value_6 := int64(rt.Len(graph_Components(graph)))
-	return rt.Same(value_6, int64(rt.Len(members)))
+	value_6 := float64(rt.Len(graph_Components(graph)))
+	return rt.NumberSame(value_6, float64(rt.Len(members)))
 }
 
-// structure_Passed is «Passed», from structure.flang:52.
+// structure_Passed is «Passed».
+//
+//line structure.flang:52
 func structure_Passed(call *parts_Call, choice *map_MapOfNumberAndNumber) parts_Origin {
 	key := call.caller
 	maybe := map_FindNumberNumber(choice, key, flang_FunctionFromNumberAndNumberToNumber_Compare)
@@ -170,7 +176,9 @@ func structure_Passed(call *parts_Call, choice *map_MapOfNumberAndNumber) parts_
 	return parts_Origin{tag: parts_Origin_Foreign}
 }
 
-// structure_ShrinkingParameters is «Shrinking parameters», from structure.flang:17.
+// structure_ShrinkingParameters is «Shrinking parameters».
+//
+//line structure.flang:17
 func structure_ShrinkingParameters(members rt.List[float64], calls rt.List[*parts_Call]) maybe_MaybeOfMapOfNumberAndNumber {
 	table := (*map_MapOfNumberAndListCall)(nil)
 	for _, call := range rt.Items(calls) {

@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// suggest_BuiltInType is «Built-in type», from suggest.flang:68.
+// suggest_BuiltInType is «Built-in type».
+//
+//line suggest.flang:68
 func suggest_BuiltInType(written rt.Text, surface syntaxTree_Surface) rt.List[rt.Text] {
 	var meant rt.List[tokenKind_Kind]
 	if (written.String() == "int") || (written.String() == "Int") || (written.String() == "float") || (written.String() == "Float") || (written.String() == "double") || (written.String() == "Double") || (written.String() == "num") || (written.String() == "real") || (written.String() == "вещественное") {
@@ -27,7 +29,9 @@ func suggest_BuiltInType(written rt.Text, surface syntaxTree_Surface) rt.List[rt
 	return rt.Close(mapped_2, mapped)
 }
 
-// suggest_NeighboursBinding is «Neighbours Binding», from suggest.flang:59.
+// suggest_NeighboursBinding is «Neighbours Binding».
+//
+//line suggest.flang:59
 func suggest_NeighboursBinding(table *map_MapOfStringAndBinding, written rt.Text) rt.List[rt.Text] {
 	holds := table != nil
 	if holds {
@@ -46,7 +50,9 @@ func suggest_NeighboursBinding(table *map_MapOfStringAndBinding, written rt.Text
 	return map_KeysStringBinding(table)
 }
 
-// suggest_NeighboursNumber is «Neighbours number», from suggest.flang:59.
+// suggest_NeighboursNumber is «Neighbours number».
+//
+//line suggest.flang:59
 func suggest_NeighboursNumber(table *map_MapOfStringAndNumber, written rt.Text) rt.List[rt.Text] {
 	holds := table != nil
 	if holds {
@@ -65,7 +71,9 @@ func suggest_NeighboursNumber(table *map_MapOfStringAndNumber, written rt.Text) 
 	return map_KeysStringNumber(table)
 }
 
-// suggest_NeighboursType is «Neighbours Type», from suggest.flang:59.
+// suggest_NeighboursType is «Neighbours Type».
+//
+//line suggest.flang:59
 func suggest_NeighboursType(table *map_MapOfStringAndType, written rt.Text) rt.List[rt.Text] {
 	holds := table != nil
 	if holds {
@@ -84,7 +92,9 @@ func suggest_NeighboursType(table *map_MapOfStringAndType, written rt.Text) rt.L
 	return map_KeysStringType(table)
 }
 
-// suggest_NeighboursVariant is «Neighbours Variant», from suggest.flang:59.
+// suggest_NeighboursVariant is «Neighbours Variant».
+//
+//line suggest.flang:59
 func suggest_NeighboursVariant(table *map_MapOfStringAndVariant, written rt.Text) rt.List[rt.Text] {
 	holds := table != nil
 	if holds {

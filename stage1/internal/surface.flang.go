@@ -7,10 +7,11 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type surface_Mark struct {
-	tag int32
-	surface syntaxTree_Surface
+	tag        int32
+	surface    syntaxTree_Surface
 	diagnostic *span_Diagnostic
 }
+
 const (
 	surface_Mark_Unmarked = iota
 	surface_Mark_Marked
@@ -18,25 +19,28 @@ const (
 )
 
 type surface_Tally struct {
-	russian float64
-	english float64
+	russian   float64
+	english   float64
 	esperanto float64
-	chinese float64
+	chinese   float64
 }
 
-// surface_Beats is «Beats», from surface.flang:76.
+// surface_Beats is «Beats».
+//
+//line surface.flang:76
 func surface_Beats(votes float64, rivals rt.List[float64]) bool {
-	kept := rt.List[float64]{}
-	kept_2 := rt.Open(kept)
+	tally := true
 	for _, rival := range rt.Items(rivals) {
 		if rival >= votes {
-			kept_2 = rt.Push(kept_2, rival, float64(rt.Len(rivals)))
+			tally = false
 		}
 	}
-	return rt.IsEmpty(rt.Close(kept_2, kept))
+	return tally
 }
 
-// surface_Cast is «Cast», from surface.flang:92.
+// surface_Cast is «Cast».
+//
+//line surface.flang:92
 func surface_Cast(phrases rt.List[keyword_Phrase], spelling rt.Text, tally surface_Tally) surface_Tally {
 	for {
 		if rt.IsEmpty(phrases) {
@@ -73,7 +77,9 @@ func surface_Cast(phrases rt.List[keyword_Phrase], spelling rt.Text, tally surfa
 	}
 }
 
-// surface_Count is «Count», from surface.flang:81.
+// surface_Count is «Count».
+//
+//line surface.flang:81
 func surface_Count(stream *token_Stream, known unicode_Unicode, tally surface_Tally) surface_Tally {
 	for {
 		if stream == nil {
@@ -101,17 +107,23 @@ func surface_Count(stream *token_Stream, known unicode_Unicode, tally surface_Ta
 	}
 }
 
-// surface_FindMark is «Find mark», from surface.flang:28.
+// surface_FindMark is «Find mark».
+//
+//line surface.flang:28
 func surface_FindMark(text rt.Text, file rt.Text, line float64) surface_Mark {
 	return surface_FindMarkBelowCycle(2.0, text, file, line)
 }
 
-// surface_FindMarkBelow is «Find mark below», from surface.flang:44.
+// surface_FindMarkBelow is «Find mark below».
+//
+//line surface.flang:44
 func surface_FindMarkBelow(text rt.Text, file rt.Text, line float64) surface_Mark {
 	return surface_FindMarkBelowCycle(1.0, text, file, line)
 }
 
-// surface_FindMarkBelowCycle is «Find mark below cycle», from surface.flang:44.
+// surface_FindMarkBelowCycle is «Find mark below cycle».
+//
+//line surface.flang:44
 func surface_FindMarkBelowCycle(running float64, text rt.Text, file rt.Text, line float64) surface_Mark {
 	for {
 		if running < 2.0 {
@@ -134,9 +146,9 @@ func surface_FindMarkBelowCycle(running float64, text rt.Text, file rt.Text, lin
 			continue
 		}
 		rest_4 := skip_Line(text)
-		value_2 := rt.WordMinus(int64(text.Len()), int64(rest_4.Len()))
-		rt.NeedSubstring(text, 1.0, rt.Convert[float64](value_2), 1.0, "skip.flang:12:3 substring")
-		written := text.Substring(1.0, rt.Convert[float64](value_2), 1.0)
+		value_2 := float64(text.Len()) - float64(rest_4.Len())
+		rt.NeedSubstring(text, 1.0, value_2, 1.0, "skip.flang:12:3 substring")
+		written := text.Substring(1.0, value_2, 1.0)
 		var text_2 rt.Text
 		if rt.ASCII(" ").IsEmpty() {
 			text_2 = written
@@ -151,8 +163,8 @@ func surface_FindMarkBelowCycle(running float64, text rt.Text, file rt.Text, lin
 		}
 		if rt.BeginsWith(packed, rt.ASCII("//surface:")) {
 			code := text_Drop(packed, 10.0)
-			span := int64(written.Len())
-			span_2 := span_Span{file, line, 1.0, rt.Convert[float64](span)}
+			span := float64(written.Len())
+			span_2 := span_Span{file, line, 1.0, span}
 			if code.String() == "ru" {
 				return surface_Mark{tag: surface_Mark_Marked, surface: syntaxTree_Surface_Russian}
 			}

@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// survey_BoundBy is «Bound by», from survey.flang:49.
+// survey_BoundBy is «Bound by».
+//
+//line survey.flang:49
 func survey_BoundBy(pattern expressions_Pattern, found rt.List[expressions_Local]) rt.List[expressions_Local] {
 	switch pattern.(type) {
 	case *expressions_Pattern_Anything, *expressions_Pattern_Exactly, *expressions_Pattern_Empty:
@@ -28,7 +30,9 @@ func survey_BoundBy(pattern expressions_Pattern, found rt.List[expressions_Local
 	}
 }
 
-// survey_FitIn is «Fit in», from survey.flang:67.
+// survey_FitIn is «Fit in».
+//
+//line survey.flang:67
 func survey_FitIn(nodes rt.List[*expressions_Expression], allowance float64) bool {
 	for {
 		if rt.IsEmpty(nodes) {
@@ -40,12 +44,14 @@ func survey_FitIn(nodes rt.List[*expressions_Expression], allowance float64) boo
 			return false
 		}
 		value := sequence_ConcatExpression(expressions_Children(node), others)
-		nodes, allowance = value, allowance - 1.0
+		nodes, allowance = value, allowance-1.0
 		continue
 	}
 }
 
-// survey_Nodes is «Nodes», from survey.flang:11.
+// survey_Nodes is «Nodes».
+//
+//line survey.flang:11
 func survey_Nodes(node *expressions_Expression, found rt.List[*expressions_Expression]) rt.List[*expressions_Expression] {
 	for {
 		subject := node.form

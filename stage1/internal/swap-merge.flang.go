@@ -6,14 +6,16 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// swapMerge_Faults is «Faults», from merge.flang:44.
+// swapMerge_Faults is «Faults».
+//
+//line merge.flang:44
 func swapMerge_Faults(running rt.List[load_Unit], incoming rt.List[load_Unit], target rt.Text) rt.List[rt.Text] {
-	value := int64(rt.Len(running))
-	rt.NeedWholePosition(rt.Len(running), value, 1.0, "merge.flang:135:3 item")
-	entry := rt.At(running, rt.Offset[int64](value, 1.0))
-	value_2 := int64(rt.Len(incoming))
-	rt.NeedWholePosition(rt.Len(incoming), value_2, 1.0, "merge.flang:135:3 item")
-	patch := rt.At(incoming, rt.Offset[int64](value_2, 1.0)).source
+	value := float64(rt.Len(running))
+	rt.NeedPosition(rt.Len(running), value, 1.0, "merge.flang:135:3 item")
+	entry := rt.At(running, rt.Offset(value, 1.0))
+	value_2 := float64(rt.Len(incoming))
+	rt.NeedPosition(rt.Len(incoming), value_2, 1.0, "merge.flang:135:3 item")
+	patch := rt.At(incoming, rt.Offset(value_2, 1.0)).source
 	items := swapMerge_Written(swapMerge_Newcomers(running, incoming))
 	mapped := rt.Room[*syntaxTree_Module](float64(rt.Len(items)))
 	mapped_2 := rt.Open(mapped)
@@ -133,8 +135,8 @@ func swapMerge_Faults(running rt.List[load_Unit], incoming rt.List[load_Unit], t
 		}
 		holds_3 = !holds_2
 	}
-	count := rt.WordMinus(int64(rt.Len(incoming)), int64(1))
-	items_6 := sequence_TakeOntoUnit(incoming, rt.Convert[float64](count), rt.List[load_Unit]{})
+	count := float64(rt.Len(incoming)) - 1.0
+	items_6 := sequence_TakeOntoUnit(incoming, count, rt.List[load_Unit]{})
 	kept_9 := rt.List[load_Unit]{}
 	kept_10 := rt.Open(kept_9)
 	for _, unit_2 := range rt.Items(items_6) {
@@ -154,7 +156,7 @@ func swapMerge_Faults(running rt.List[load_Unit], incoming rt.List[load_Unit], t
 		mapped_10 = rt.Push(mapped_10, rt.Concat(rt.Counted("the new text declares another process, «", 40), one_6.name.text, rt.Counted("»", 1)), float64(rt.Len(whole)))
 	}
 	var chosen_4 rt.List[rt.Text]
-	if int64(rt.Len(patch.processes)) > int64(1) {
+	if float64(rt.Len(patch.processes)) > 1.0 {
 		chosen_4 = rt.ListOf(rt.Concat(rt.Counted("the new text declares «", 23), target, rt.Counted("» twice", 7)))
 	} else {
 		chosen_4 = rt.List[rt.Text]{}
@@ -194,7 +196,9 @@ func swapMerge_Faults(running rt.List[load_Unit], incoming rt.List[load_Unit], t
 	return sequence_FlattenString(rt.ListOf(rt.Close(mapped_8, mapped_7), rt.Close(mapped_10, mapped_9), chosen_4, rt.Close(mapped_12, mapped_11), rt.Close(mapped_14, mapped_13), rt.Close(mapped_16, mapped_15), rt.Close(mapped_18, mapped_17), rt.Close(mapped_20, mapped_19), chosen_5))
 }
 
-// swapMerge_IsSameImport is «Is same import», from merge.flang:105.
+// swapMerge_IsSameImport is «Is same import».
+//
+//line merge.flang:105
 func swapMerge_IsSameImport(one *load_Edge, other *load_Edge) bool {
 	items := rt.ListOf(one, other)
 	mapped := rt.Room[rt.List[rt.Text]](float64(rt.Len(items)))
@@ -212,19 +216,21 @@ func swapMerge_IsSameImport(one *load_Edge, other *load_Edge) bool {
 	maybe := other.import_.selected
 	isWhole := !(maybe.tag == maybe_MaybeOfListName_Some)
 	if rt.NumberSame(one.target, other.target) && isWhole {
-		return flang_EqualListString(rt.At(qualifiers, rt.Offset[int64](int64(1), 1.0)), rt.At(qualifiers, rt.Offset[int64](int64(2), 1.0)))
+		return flang_EqualListString(rt.At(qualifiers, rt.Offset(1.0, 1.0)), rt.At(qualifiers, rt.Offset(2.0, 1.0)))
 	}
 	return false
 }
 
-// swapMerge_Merge is «Merge», from merge.flang:14.
+// swapMerge_Merge is «Merge».
+//
+//line merge.flang:14
 func swapMerge_Merge(running rt.List[load_Unit], incoming rt.List[load_Unit]) rt.List[load_Unit] {
-	value := int64(rt.Len(running))
-	rt.NeedWholePosition(rt.Len(running), value, 1.0, "merge.flang:135:3 item")
-	entry := rt.At(running, rt.Offset[int64](value, 1.0))
-	value_2 := int64(rt.Len(incoming))
-	rt.NeedWholePosition(rt.Len(incoming), value_2, 1.0, "merge.flang:135:3 item")
-	patch := rt.At(incoming, rt.Offset[int64](value_2, 1.0))
+	value := float64(rt.Len(running))
+	rt.NeedPosition(rt.Len(running), value, 1.0, "merge.flang:135:3 item")
+	entry := rt.At(running, rt.Offset(value, 1.0))
+	value_2 := float64(rt.Len(incoming))
+	rt.NeedPosition(rt.Len(incoming), value_2, 1.0, "merge.flang:135:3 item")
+	patch := rt.At(incoming, rt.Offset(value_2, 1.0))
 	own := swapMerge_Names(entry.source.functions)
 	items := patch.source.functions
 	kept := rt.List[*syntaxTree_Function]{}
@@ -237,8 +243,8 @@ func swapMerge_Merge(running rt.List[load_Unit], incoming rt.List[load_Unit]) rt
 		}
 	}
 	elsewhere := rt.Close(kept_2, kept)
-	count := rt.WordMinus(int64(rt.Len(running)), int64(1))
-	items_2 := sequence_TakeOntoUnit(running, rt.Convert[float64](count), rt.List[load_Unit]{})
+	count := float64(rt.Len(running)) - 1.0
+	items_2 := sequence_TakeOntoUnit(running, count, rt.List[load_Unit]{})
 	mapped := rt.Room[load_Unit](float64(rt.Len(items_2)))
 	mapped_2 := rt.Open(mapped)
 	for _, unit := range rt.Items(items_2) {
@@ -280,29 +286,27 @@ func swapMerge_Merge(running rt.List[load_Unit], incoming rt.List[load_Unit]) rt
 	kept_4 := rt.List[*load_Edge]{}
 	kept_5 := rt.Open(kept_4)
 	for _, edge := range rt.Items(items_4) {
-		items_5 := entry.edges
-		kept_6 := rt.List[*load_Edge]{}
-		kept_7 := rt.Open(kept_6)
-		for _, other := range rt.Items(items_5) {
+		tally := true
+		for _, other := range rt.Items(entry.edges) {
 			if swapMerge_IsSameImport(edge, other) {
-				kept_7 = rt.Push(kept_7, other, float64(rt.Len(items_5)))
+				tally = false
 			}
 		}
-		if rt.IsEmpty(rt.Close(kept_7, kept_6)) {
+		if tally {
 			kept_5 = rt.Push(kept_5, edge, float64(rt.Len(items_4)))
 		}
 	}
 	edges := rt.Close(kept_5, kept_4)
-	kept_8 := rt.List[*syntaxTree_Function]{}
-	kept_9 := rt.Open(kept_8)
+	kept_6 := rt.List[*syntaxTree_Function]{}
+	kept_7 := rt.Open(kept_6)
 	for _, one_4 := range rt.Items(elsewhere) {
 		key_3 := one_4.name.text
 		maybe_2 := map_FindStringNumber(known, key_3, flang_FunctionFromStringAndStringToNumber_Compare)
 		if !(maybe_2.tag == maybe_MaybeOfNumber_Some) {
-			kept_9 = rt.Push(kept_9, one_4, float64(rt.Len(elsewhere)))
+			kept_7 = rt.Push(kept_7, one_4, float64(rt.Len(elsewhere)))
 		}
 	}
-	added := rt.Close(kept_9, kept_8)
+	added := rt.Close(kept_7, kept_6)
 	value_6 := sequence_ConcatFunction(replaced.functions, added)
 	front := replaced.types
 	back := patch.source.types
@@ -361,7 +365,9 @@ func swapMerge_Merge(running rt.List[load_Unit], incoming rt.List[load_Unit]) rt
 	return rt.Add(placed, load_Unit{source_11, value_11, entry.isIncomplete})
 }
 
-// swapMerge_Names is «Names», from merge.flang:121.
+// swapMerge_Names is «Names».
+//
+//line merge.flang:121
 func swapMerge_Names(functions rt.List[*syntaxTree_Function]) *map_MapOfStringAndNumber {
 	table := (*map_MapOfStringAndNumber)(nil)
 	for _, one := range rt.Items(functions) {
@@ -381,15 +387,17 @@ func swapMerge_Names(functions rt.List[*syntaxTree_Function]) *map_MapOfStringAn
 	return table
 }
 
-// swapMerge_Newcomers is «Newcomers», from merge.flang:90.
+// swapMerge_Newcomers is «Newcomers».
+//
+//line merge.flang:90
 func swapMerge_Newcomers(running rt.List[load_Unit], incoming rt.List[load_Unit]) rt.List[load_Unit] {
 	table := (*map_MapOfStringAndBoolean)(nil)
 	for _, unit := range rt.Items(running) {
 		key := unit.source.file
 		table = map_InsertStringBoolean(table, key, true, flang_FunctionFromStringAndStringToNumber_Compare)
 	}
-	count := rt.WordMinus(int64(rt.Len(incoming)), int64(1))
-	items := sequence_TakeOntoUnit(incoming, rt.Convert[float64](count), rt.List[load_Unit]{})
+	count := float64(rt.Len(incoming)) - 1.0
+	items := sequence_TakeOntoUnit(incoming, count, rt.List[load_Unit]{})
 	kept := rt.List[load_Unit]{}
 	kept_2 := rt.Open(kept)
 	for _, unit_2 := range rt.Items(items) {
@@ -402,7 +410,9 @@ func swapMerge_Newcomers(running rt.List[load_Unit], incoming rt.List[load_Unit]
 	return rt.Close(kept_2, kept)
 }
 
-// swapMerge_Redirect is «Redirect», from merge.flang:98.
+// swapMerge_Redirect is «Redirect».
+//
+//line merge.flang:98
 func swapMerge_Redirect(unit load_Unit, incoming rt.List[load_Unit], positions *map_MapOfStringAndNumber) load_Unit {
 	items := unit.edges
 	mapped := rt.Room[*load_Edge](float64(rt.Len(items)))
@@ -425,7 +435,9 @@ func swapMerge_Redirect(unit load_Unit, incoming rt.List[load_Unit], positions *
 	return load_Unit{unit.source, edges, unit.isIncomplete}
 }
 
-// swapMerge_Replace is «Replace», from merge.flang:77.
+// swapMerge_Replace is «Replace».
+//
+//line merge.flang:77
 func swapMerge_Replace(unit load_Unit, patch *syntaxTree_Module) load_Unit {
 	table := (*map_MapOfStringAndFunction)(nil)
 	for _, one := range rt.Items(patch.functions) {
@@ -480,7 +492,9 @@ func swapMerge_Replace(unit load_Unit, patch *syntaxTree_Module) load_Unit {
 	return load_Unit{value_17, unit.edges, unit.isIncomplete}
 }
 
-// swapMerge_TypeNames is «Type names», from merge.flang:111.
+// swapMerge_TypeNames is «Type names».
+//
+//line merge.flang:111
 func swapMerge_TypeNames(running rt.List[load_Unit]) *map_MapOfStringAndBoolean {
 	written := swapMerge_Written(running)
 	mapped := rt.Room[rt.List[*load_Edge]](float64(rt.Len(written)))
@@ -489,21 +503,15 @@ func swapMerge_TypeNames(running rt.List[load_Unit]) *map_MapOfStringAndBoolean 
 		mapped_2 = rt.Push(mapped_2, unit.edges, float64(rt.Len(written)))
 	}
 	edges := sequence_FlattenEdge(rt.Close(mapped_2, mapped))
-	kept := rt.List[*load_Edge]{}
-	kept_2 := rt.Open(kept)
+	mapped_3 := rt.List[load_Unit]{}
+	mapped_4 := rt.Open(mapped_3)
 	for _, edge := range rt.Items(edges) {
 		maybe := edge.import_.qualifier
 		if !(maybe.tag == maybe_MaybeOfName_Some) {
-			kept_2 = rt.Push(kept_2, edge, float64(rt.Len(edges)))
+			value := edge.target
+			rt.NeedPosition(rt.Len(running), value, 1.0, "merge.flang:115:5 item")
+			mapped_4 = rt.Push(mapped_4, rt.At(running, rt.Offset(value, 1.0)), float64(rt.Len(edges)))
 		}
-	}
-	items := rt.Close(kept_2, kept)
-	mapped_3 := rt.Room[load_Unit](float64(rt.Len(items)))
-	mapped_4 := rt.Open(mapped_3)
-	for _, edge_2 := range rt.Items(items) {
-		value := edge_2.target
-		rt.NeedPosition(rt.Len(running), value, 1.0, "merge.flang:115:5 item")
-		mapped_4 = rt.Push(mapped_4, rt.At(running, rt.Offset(value, 1.0)), float64(rt.Len(items)))
 	}
 	plain := rt.Close(mapped_4, mapped_3)
 	value_2 := sequence_ConcatUnit(written, plain)
@@ -519,7 +527,9 @@ func swapMerge_TypeNames(running rt.List[load_Unit]) *map_MapOfStringAndBoolean 
 	return table
 }
 
-// swapMerge_Written is «Written», from merge.flang:128.
+// swapMerge_Written is «Written».
+//
+//line merge.flang:128
 func swapMerge_Written(units rt.List[load_Unit]) rt.List[load_Unit] {
 	kept := rt.List[load_Unit]{}
 	kept_2 := rt.Open(kept)
@@ -532,17 +542,14 @@ func swapMerge_Written(units rt.List[load_Unit]) rt.List[load_Unit] {
 	return rt.Close(kept_2, kept)
 }
 
-// swapMerge_WrittenFunctions is «Written functions», from merge.flang:131.
+// swapMerge_WrittenFunctions is «Written functions».
+//
+//line merge.flang:131
 func swapMerge_WrittenFunctions(units rt.List[load_Unit]) rt.List[*syntaxTree_Function] {
 	items := swapMerge_Written(units)
-	mapped := rt.Room[rt.List[*syntaxTree_Function]](float64(rt.Len(items)))
-	mapped_2 := rt.Open(mapped)
-	for _, unit := range rt.Items(items) {
-		mapped_2 = rt.Push(mapped_2, unit.source.functions, float64(rt.Len(items)))
-	}
-	parts := rt.Close(mapped_2, mapped)
 	whole := rt.List[*syntaxTree_Function]{}
-	for _, part := range rt.Items(parts) {
+	for _, unit := range rt.Items(items) {
+		part := unit.source.functions
 		whole = sequence_ConcatFunction(whole, part)
 	}
 	return whole

@@ -8,10 +8,12 @@ var _ rt.Null
 
 type swapObligations_Side struct {
 	program *program_Program
-	actor *processes_Process
+	actor   *processes_Process
 }
 
-// swapObligations_Migration is «Migration», from oblige.flang:54.
+// swapObligations_Migration is «Migration».
+//
+//line oblige.flang:54
 func swapObligations_Migration(old swapObligations_Side, new_ swapObligations_Side, order *swapOrders_SwapOrder) rt.List[rt.Text] {
 	value := typeSignatures_Signature(old.program, old.actor.state)
 	changes := !rt.TextSame(value, typeSignatures_Signature(new_.program, new_.actor.state))
@@ -68,17 +70,14 @@ func swapObligations_Migration(old swapObligations_Side, new_ swapObligations_Si
 	return swapObligations_MigrationCost(subject, swapObligations_Steps(program, id_2), order)
 }
 
-// swapObligations_MigrationCost is «Migration cost», from oblige.flang:76.
+// swapObligations_MigrationCost is «Migration cost».
+//
+//line oblige.flang:76
 func swapObligations_MigrationCost(subject rt.Text, bound bound_Bound, order *swapOrders_SwapOrder) rt.List[rt.Text] {
 	items := order.states
-	mapped := rt.Room[float64](float64(rt.Len(items)))
-	mapped_2 := rt.Open(mapped)
-	for _, one := range rt.Items(items) {
-		value := valueSize_Size(one)
-		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items)))
-	}
 	most := 0.0
-	for _, size := range rt.Items(rt.Close(mapped_2, mapped)) {
+	for _, one := range rt.Items(items) {
+		size := valueSize_Size(one)
 		most = rt.Choose(size > most, size, most)
 	}
 	var chosen rt.List[polynomials_Term]
@@ -92,18 +91,20 @@ func swapObligations_MigrationCost(subject rt.Text, bound bound_Bound, order *sw
 	if subject_2.tag == maybe_MaybeOfNumber_None {
 		return rt.ListOf(rt.Concat(subject, rt.ASCII(" has no step bound at a state of size "), rt.NumberToText(most), rt.ASCII(": "), bound_Print(bound)))
 	}
-	value_2 := subject_2.value
+	value := subject_2.value
 	subject_3 := rt.Concat(subject, rt.ASCII(", on a state of size "), rt.NumberToText(most), rt.ASCII(","))
 	allowed := order.migrationBound
-	isMet := value_2 <= allowed
-	reason := rt.Concat(subject_3, rt.ASCII(" may take "), rt.NumberToText(value_2), rt.ASCII(" steps, and the bound is "), rt.NumberToText(allowed))
+	isMet := value <= allowed
+	reason := rt.Concat(subject_3, rt.ASCII(" may take "), rt.NumberToText(value), rt.ASCII(" steps, and the bound is "), rt.NumberToText(allowed))
 	if isMet {
 		return rt.List[rt.Text]{}
 	}
 	return rt.ListOf(reason)
 }
 
-// swapObligations_Steps is «Steps», from oblige.flang:86.
+// swapObligations_Steps is «Steps».
+//
+//line oblige.flang:86
 func swapObligations_Steps(program *program_Program, id float64) bound_Bound {
 	items := sequence_NumberFunction(program.functions)
 	mapped := rt.Room[float64](float64(rt.Len(items)))
@@ -122,7 +123,9 @@ func swapObligations_Steps(program *program_Program, id float64) bound_Bound {
 	return fallback
 }
 
-// swapObligations_Unmet is «Unmet», from oblige.flang:22.
+// swapObligations_Unmet is «Unmet».
+//
+//line oblige.flang:22
 func swapObligations_Unmet(running *program_Program, merged *program_Program, order *swapOrders_SwapOrder) rt.List[rt.Text] {
 	lefts := running.system.processes
 	rights := merged.system.processes

@@ -7,9 +7,9 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type swapOrders_SwapOrder struct {
-	target rt.Text
-	handlerBound float64
-	migration rt.Text
+	target         rt.Text
+	handlerBound   float64
+	migration      rt.Text
 	migrationBound float64
-	states rt.List[jSON_JSON]
+	states         rt.List[jSON_JSON]
 }

@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// swapTask_PrepareSwap is «Prepare swap», from swap.flang:18.
+// swapTask_PrepareSwap is «Prepare swap».
+//
+//line swap.flang:18
 func swapTask_PrepareSwap(all rt.List[*jobs_Job], settings *project_Settings, tools rt.List[rt.Text], order *swapOrders_SwapOrder) request_Outcome {
 	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(all)))
 	mapped_2 := rt.Open(mapped)
@@ -20,12 +22,12 @@ func swapTask_PrepareSwap(all rt.List[*jobs_Job], settings *project_Settings, to
 		product_2 := request_Product(&request_Product_Refusal{product, message})
 		return request_Outcome{unread, product_2}
 	}
-	value := int64(rt.Len(all))
-	rt.NeedWholePosition(rt.Len(all), value, 1.0, "swap.flang:24:25 item")
-	incoming := rt.At(all, rt.Offset[int64](value, 1.0))
+	value := float64(rt.Len(all))
+	rt.NeedPosition(rt.Len(all), value, 1.0, "swap.flang:24:25 item")
+	incoming := rt.At(all, rt.Offset(value, 1.0))
 	items := rt.Tail(all)
-	count := rt.WordMinus(int64(rt.Len(all)), int64(2))
-	accepted := sequence_TakeOntoJob(items, rt.Convert[float64](count), rt.List[*jobs_Job]{})
+	count := float64(rt.Len(all)) - 2.0
+	accepted := sequence_TakeOntoJob(items, count, rt.List[*jobs_Job]{})
 	job_2 := rt.Head(all)
 	for _, earlier := range rt.Items(accepted) {
 		value_2 := job_2.loaded
@@ -95,10 +97,9 @@ func swapTask_PrepareSwap(all rt.List[*jobs_Job], settings *project_Settings, to
 		program_6 := new_.system
 		program_7 := &program_Program{program, program_2, program_3, program_4, program_5, value_17, program_6}
 		value_18 := loweringOptions_Metering_SafetyNet
-		subject_3 := settings.target
-		value_19 := !(subject_3 == project_Target_ForVM)
+		value_19 := !(settings.target.String() == "vm")
 		value_20 := jobs_LibraryFiles(job_8)
-		options := &loweringOptions_Options{value_18, false, true, job_6, false, value_19, false, true, true, tools, value_20}
+		options := &loweringOptions_Options{value_18, false, true, job_6, false, value_19, true, false, true, true, tools, value_20}
 		whole := emit_Emit(program_7, options, settings)
 		files := whole.files
 		diagnostics_3 := whole.diagnostics
@@ -113,7 +114,9 @@ func swapTask_PrepareSwap(all rt.List[*jobs_Job], settings *project_Settings, to
 	return swapTask_Reject(after.diagnostics)
 }
 
-// swapTask_Reject is «Reject», from swap.flang:53.
+// swapTask_Reject is «Reject».
+//
+//line swap.flang:53
 func swapTask_Reject(diagnostics rt.List[*span_Diagnostic]) request_Outcome {
 	kept := rt.List[*span_Diagnostic]{}
 	kept_2 := rt.Open(kept)

@@ -7,11 +7,12 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type symbols_Meaning struct {
-	tag int32
-	id float64
+	tag   int32
+	id    float64
 	place linked_Variant
-	id_2 float64
+	id_2  float64
 }
+
 const (
 	symbols_Meaning_AType = iota
 	symbols_Meaning_AVariant
@@ -19,17 +20,19 @@ const (
 )
 
 type symbols_Symbol struct {
-	name *syntaxTree_Name
-	meaning symbols_Meaning
+	name     *syntaxTree_Name
+	meaning  symbols_Meaning
 	chosenBy rt.Text
 }
 
 type symbols_Tally struct {
-	seen *map_MapOfStringAndSymbol
+	seen    *map_MapOfStringAndSymbol
 	clashes rt.List[sequence_PairOfSymbolAndSymbol]
 }
 
-// symbols_Clashes is «Clashes», from symbol.flang:105.
+// symbols_Clashes is «Clashes».
+//
+//line symbol.flang:105
 func symbols_Clashes(symbols rt.List[*symbols_Symbol]) rt.List[sequence_PairOfSymbolAndSymbol] {
 	start := (*map_MapOfStringAndSymbol)(nil)
 	start_2 := rt.List[sequence_PairOfSymbolAndSymbol]{}
@@ -102,7 +105,9 @@ func symbols_Clashes(symbols rt.List[*symbols_Symbol]) rt.List[sequence_PairOfSy
 	return declared.clashes
 }
 
-// symbols_Declare is «Declare», from symbol.flang:30.
+// symbols_Declare is «Declare».
+//
+//line symbol.flang:30
 func symbols_Declare(source *syntaxTree_Module, types float64, functions float64) rt.List[*symbols_Symbol] {
 	items := source.types
 	numbered := rt.List[sequence_NumberedOfTypeDeclaration]{}
@@ -129,8 +134,8 @@ func symbols_Declare(source *syntaxTree_Module, types float64, functions float64
 			symbols := rt.ListOf(own_4)
 			symbols_2 := rt.Open(symbols)
 			for _, declared_2 := range rt.Items(variants) {
-				place := int64(len(symbols_2))
-				place_2 := linked_Variant{id, rt.Convert[float64](place)}
+				place := float64(len(symbols_2))
+				place_2 := linked_Variant{id, place}
 				value_2 := declared_2.name
 				value_3 := symbols_Meaning{tag: symbols_Meaning_AVariant, place: place_2}
 				symbols_2 = rt.Push(symbols_2, &symbols_Symbol{value_2, value_3, own_3}, float64(rt.Len(variants)))
@@ -172,7 +177,9 @@ func symbols_Declare(source *syntaxTree_Module, types float64, functions float64
 	return rt.Close(symbols_4, all)
 }
 
-// symbols_Select is «Select», from symbol.flang:62.
+// symbols_Select is «Select».
+//
+//line symbol.flang:62
 func symbols_Select(symbols rt.List[*symbols_Symbol], names maybe_MaybeOfListName) rt.List[*symbols_Symbol] {
 	if names.tag == maybe_MaybeOfListName_None {
 		return symbols
@@ -216,7 +223,9 @@ func symbols_Select(symbols rt.List[*symbols_Symbol], names maybe_MaybeOfListNam
 	return rt.Close(kept_2, kept)
 }
 
-// symbols_SetOf is «Set of», from symbol.flang:127.
+// symbols_SetOf is «Set of».
+//
+//line symbol.flang:127
 func symbols_SetOf(names rt.List[rt.Text]) *map_MapOfStringAndBoolean {
 	chosen := (*map_MapOfStringAndBoolean)(nil)
 	for _, name := range rt.Items(names) {
@@ -225,7 +234,9 @@ func symbols_SetOf(names rt.List[rt.Text]) *map_MapOfStringAndBoolean {
 	return chosen
 }
 
-// symbols_Table is «Table», from symbol.flang:89.
+// symbols_Table is «Table».
+//
+//line symbol.flang:89
 func symbols_Table(symbols rt.List[*symbols_Symbol]) linked_Names {
 	none := (*map_MapOfStringAndNumber)(nil)
 	none_2 := (*map_MapOfStringAndVariant)(nil)

@@ -8,7 +8,7 @@ var _ rt.Null
 
 type syntaxTree_Amount struct {
 	value float64
-	span span_Span
+	span  span_Span
 }
 
 type syntaxTree_Binding struct {
@@ -18,27 +18,27 @@ type syntaxTree_Binding struct {
 
 type syntaxTree_Case struct {
 	alternatives rt.List[*syntaxTree_Pattern]
-	guard *maybe_MaybeOfExpression
-	body *syntaxTree_Expression
+	guard        *maybe_MaybeOfExpression
+	body         *syntaxTree_Expression
 }
 
 type syntaxTree_Child struct {
 	isProcess bool
-	name *syntaxTree_Name
-	strategy *syntaxTree_Name
+	name      *syntaxTree_Name
+	strategy  *syntaxTree_Name
 }
 
 type syntaxTree_Claim interface{ is_syntaxTree_Claim() }
 
 type syntaxTree_Claim_OfState struct {
-	values rt.List[*syntaxTree_Expression]
+	values   rt.List[*syntaxTree_Expression]
 	isChoice bool
 }
 
 func (*syntaxTree_Claim_OfState) is_syntaxTree_Claim() {}
 
 type syntaxTree_Claim_OfRun struct {
-	values rt.List[*syntaxTree_Expression]
+	values   rt.List[*syntaxTree_Expression]
 	isChoice bool
 }
 
@@ -46,31 +46,31 @@ func (*syntaxTree_Claim_OfRun) is_syntaxTree_Claim() {}
 
 type syntaxTree_Claim_OfStrategy struct {
 	strategy *syntaxTree_Name
-	count syntaxTree_Amount
+	count    syntaxTree_Amount
 }
 
 func (*syntaxTree_Claim_OfStrategy) is_syntaxTree_Claim() {}
 
 type syntaxTree_Clause struct {
-	title *syntaxTree_Name
-	premise *maybe_MaybeOfExpression
+	title     *syntaxTree_Name
+	premise   *maybe_MaybeOfExpression
 	condition *syntaxTree_Expression
 }
 
 type syntaxTree_Entry struct {
-	name *syntaxTree_Name
+	name  *syntaxTree_Name
 	value *syntaxTree_Expression
 }
 
 type syntaxTree_Example struct {
-	title *syntaxTree_Name
+	title     *syntaxTree_Name
 	arguments rt.List[syntaxTree_Entry]
-	outcome *syntaxTree_Expression
+	outcome   *syntaxTree_Expression
 }
 
 type syntaxTree_Expectation struct {
 	subject *syntaxTree_Name
-	claim syntaxTree_Claim
+	claim   syntaxTree_Claim
 }
 
 type syntaxTree_Expression struct {
@@ -79,13 +79,13 @@ type syntaxTree_Expression struct {
 }
 
 type syntaxTree_Field struct {
-	name *syntaxTree_Name
-	type_ syntaxTree_Type
+	name     *syntaxTree_Name
+	type_    syntaxTree_Type
 	optional bool
 }
 
 type syntaxTree_FieldPattern struct {
-	name *syntaxTree_Name
+	name    *syntaxTree_Name
 	pattern *syntaxTree_Pattern
 }
 
@@ -116,21 +116,21 @@ type syntaxTree_Form_Global struct {
 func (*syntaxTree_Form_Global) is_syntaxTree_Form() {}
 
 type syntaxTree_Form_Call struct {
-	callee *syntaxTree_Reference
+	callee    *syntaxTree_Reference
 	arguments rt.List[*syntaxTree_Expression]
 }
 
 func (*syntaxTree_Form_Call) is_syntaxTree_Form() {}
 
 type syntaxTree_Form_Apply struct {
-	target *syntaxTree_Expression
+	target    *syntaxTree_Expression
 	arguments rt.List[*syntaxTree_Expression]
 }
 
 func (*syntaxTree_Form_Apply) is_syntaxTree_Form() {}
 
 type syntaxTree_Form_FunctionValue struct {
-	callee *syntaxTree_Reference
+	callee   *syntaxTree_Reference
 	captures rt.List[syntaxTree_Entry]
 }
 
@@ -143,14 +143,14 @@ type syntaxTree_Form_List struct {
 func (*syntaxTree_Form_List) is_syntaxTree_Form() {}
 
 type syntaxTree_Form_NewRecord struct {
-	name *syntaxTree_Reference
+	name    *syntaxTree_Reference
 	entries rt.List[syntaxTree_Entry]
 }
 
 func (*syntaxTree_Form_NewRecord) is_syntaxTree_Form() {}
 
 type syntaxTree_Form_NewVariant struct {
-	name *syntaxTree_Reference
+	name    *syntaxTree_Reference
 	entries rt.List[syntaxTree_Entry]
 }
 
@@ -165,14 +165,14 @@ func (*syntaxTree_Form_Update) is_syntaxTree_Form() {}
 
 type syntaxTree_Form_Select struct {
 	subject *syntaxTree_Expression
-	name *syntaxTree_Name
+	name    *syntaxTree_Name
 }
 
 func (*syntaxTree_Form_Select) is_syntaxTree_Form() {}
 
 type syntaxTree_Form_IsVariant struct {
 	subject *syntaxTree_Expression
-	name *syntaxTree_Reference
+	name    *syntaxTree_Reference
 }
 
 func (*syntaxTree_Form_IsVariant) is_syntaxTree_Form() {}
@@ -185,38 +185,38 @@ type syntaxTree_Form_Operate struct {
 func (*syntaxTree_Form_Operate) is_syntaxTree_Form() {}
 
 type syntaxTree_Form_Both struct {
-	left *syntaxTree_Expression
+	left  *syntaxTree_Expression
 	right *syntaxTree_Expression
 }
 
 func (*syntaxTree_Form_Both) is_syntaxTree_Form() {}
 
 type syntaxTree_Form_Either struct {
-	left *syntaxTree_Expression
+	left  *syntaxTree_Expression
 	right *syntaxTree_Expression
 }
 
 func (*syntaxTree_Form_Either) is_syntaxTree_Form() {}
 
 type syntaxTree_Form_Let struct {
-	name *syntaxTree_Name
+	name  *syntaxTree_Name
 	value *syntaxTree_Expression
-	body *syntaxTree_Expression
+	body  *syntaxTree_Expression
 }
 
 func (*syntaxTree_Form_Let) is_syntaxTree_Form() {}
 
 type syntaxTree_Form_LetFields struct {
 	bindings rt.List[syntaxTree_Binding]
-	value *syntaxTree_Expression
-	body *syntaxTree_Expression
+	value    *syntaxTree_Expression
+	body     *syntaxTree_Expression
 }
 
 func (*syntaxTree_Form_LetFields) is_syntaxTree_Form() {}
 
 type syntaxTree_Form_If struct {
-	condition *syntaxTree_Expression
-	consequent *syntaxTree_Expression
+	condition   *syntaxTree_Expression
+	consequent  *syntaxTree_Expression
 	alternative *syntaxTree_Expression
 }
 
@@ -224,7 +224,7 @@ func (*syntaxTree_Form_If) is_syntaxTree_Form() {}
 
 type syntaxTree_Form_Match struct {
 	subject *syntaxTree_Expression
-	cases rt.List[syntaxTree_Case]
+	cases   rt.List[syntaxTree_Case]
 }
 
 func (*syntaxTree_Form_Match) is_syntaxTree_Form() {}
@@ -232,7 +232,7 @@ func (*syntaxTree_Form_Match) is_syntaxTree_Form() {}
 type syntaxTree_Form_Map struct {
 	source *syntaxTree_Expression
 	binder *syntaxTree_Name
-	body *syntaxTree_Expression
+	body   *syntaxTree_Expression
 }
 
 func (*syntaxTree_Form_Map) is_syntaxTree_Form() {}
@@ -240,17 +240,17 @@ func (*syntaxTree_Form_Map) is_syntaxTree_Form() {}
 type syntaxTree_Form_Filter struct {
 	source *syntaxTree_Expression
 	binder *syntaxTree_Name
-	body *syntaxTree_Expression
+	body   *syntaxTree_Expression
 }
 
 func (*syntaxTree_Form_Filter) is_syntaxTree_Form() {}
 
 type syntaxTree_Form_Fold struct {
 	source *syntaxTree_Expression
-	start *syntaxTree_Expression
-	sum *syntaxTree_Name
+	start  *syntaxTree_Expression
+	sum    *syntaxTree_Name
 	binder *syntaxTree_Name
-	body *syntaxTree_Expression
+	body   *syntaxTree_Expression
 }
 
 func (*syntaxTree_Form_Fold) is_syntaxTree_Form() {}
@@ -258,51 +258,51 @@ func (*syntaxTree_Form_Fold) is_syntaxTree_Form() {}
 type syntaxTree_Form_ForAll struct {
 	source *syntaxTree_Expression
 	binder *syntaxTree_Name
-	body *syntaxTree_Expression
+	body   *syntaxTree_Expression
 }
 
 func (*syntaxTree_Form_ForAll) is_syntaxTree_Form() {}
 
 type syntaxTree_Form_ThereIs struct {
-	binder *syntaxTree_Name
+	binder  *syntaxTree_Name
 	witness *maybe_MaybeOfExpression
-	body *syntaxTree_Expression
+	body    *syntaxTree_Expression
 }
 
 func (*syntaxTree_Form_ThereIs) is_syntaxTree_Form() {}
 
 type syntaxTree_Form_InMonad struct {
-	monad *syntaxTree_Reference
-	steps rt.List[syntaxTree_Entry]
+	monad   *syntaxTree_Reference
+	steps   rt.List[syntaxTree_Entry]
 	outcome *syntaxTree_Expression
 }
 
 func (*syntaxTree_Form_InMonad) is_syntaxTree_Form() {}
 
 type syntaxTree_Function struct {
-	name *syntaxTree_Name
-	isTotal bool
+	name           *syntaxTree_Name
+	isTotal        bool
 	typeParameters rt.List[*syntaxTree_Name]
-	parameters rt.List[syntaxTree_Parameter]
-	result syntaxTree_Type
-	measure *maybe_MaybeOfExpression
-	requirements rt.List[syntaxTree_Clause]
-	promises rt.List[syntaxTree_Clause]
-	examples rt.List[syntaxTree_Example]
-	body *syntaxTree_Expression
+	parameters     rt.List[syntaxTree_Parameter]
+	result         syntaxTree_Type
+	measure        *maybe_MaybeOfExpression
+	requirements   rt.List[syntaxTree_Clause]
+	promises       rt.List[syntaxTree_Clause]
+	examples       rt.List[syntaxTree_Example]
+	body           *syntaxTree_Expression
 }
 
 type syntaxTree_Import struct {
-	name *syntaxTree_Name
-	path maybe_MaybeOfName
-	selected maybe_MaybeOfListName
+	name      *syntaxTree_Name
+	path      maybe_MaybeOfName
+	selected  maybe_MaybeOfListName
 	qualifier maybe_MaybeOfName
 }
 
 type syntaxTree_Literal interface{ is_syntaxTree_Literal() }
 
 type syntaxTree_Literal_NumberLiteral struct {
-	value float64
+	value  float64
 	digits rt.Text
 }
 
@@ -326,28 +326,28 @@ type syntaxTree_Literal_NullLiteral struct {
 func (*syntaxTree_Literal_NullLiteral) is_syntaxTree_Literal() {}
 
 type syntaxTree_Module struct {
-	file rt.Text
-	name maybe_MaybeOfName
-	surface syntaxTree_Surface
-	offered maybe_MaybeOfListName
-	imports rt.List[syntaxTree_Import]
-	base maybe_MaybeOfNumber
-	types rt.List[*syntaxTree_TypeDeclaration]
-	functions rt.List[*syntaxTree_Function]
-	monads rt.List[syntaxTree_Monad]
-	plans rt.List[syntaxTree_Plan]
-	processes rt.List[syntaxTree_Process]
+	file        rt.Text
+	name        maybe_MaybeOfName
+	surface     syntaxTree_Surface
+	offered     maybe_MaybeOfListName
+	imports     rt.List[syntaxTree_Import]
+	base        maybe_MaybeOfNumber
+	types       rt.List[*syntaxTree_TypeDeclaration]
+	functions   rt.List[*syntaxTree_Function]
+	monads      rt.List[syntaxTree_Monad]
+	plans       rt.List[syntaxTree_Plan]
+	processes   rt.List[syntaxTree_Process]
 	supervisors rt.List[syntaxTree_Supervisor]
-	runs rt.List[*syntaxTree_Run]
-	notes rt.List[rt.Text]
-	broken rt.List[rt.Text]
+	runs        rt.List[*syntaxTree_Run]
+	notes       rt.List[rt.Text]
+	broken      rt.List[rt.Text]
 }
 
 type syntaxTree_Monad struct {
-	type_ *syntaxTree_Reference
+	type_     *syntaxTree_Reference
 	parameter *syntaxTree_Name
-	wrap *syntaxTree_Reference
-	flatten *syntaxTree_Reference
+	wrap      *syntaxTree_Reference
+	flatten   *syntaxTree_Reference
 }
 
 type syntaxTree_Name struct {
@@ -356,14 +356,15 @@ type syntaxTree_Name struct {
 }
 
 type syntaxTree_Operator struct {
-	tag int32
-	operator operator_Arithmetic
-	wraps bool
+	tag        int32
+	operator   operator_Arithmetic
+	wraps      bool
 	operator_2 operator_Bitwise
 	operator_3 operator_Shift
-	word operator_Word
+	word       operator_Word
 	operator_4 operator_Order
 }
+
 const (
 	syntaxTree_Operator_Arithmetic = iota
 	syntaxTree_Operator_WideTimes
@@ -401,7 +402,7 @@ const (
 )
 
 type syntaxTree_Parameter struct {
-	name *syntaxTree_Name
+	name  *syntaxTree_Name
 	type_ syntaxTree_Type
 }
 
@@ -411,43 +412,44 @@ type syntaxTree_Pattern struct {
 }
 
 type syntaxTree_Plan struct {
-	name *syntaxTree_Name
-	state *syntaxTree_Reference
-	start *syntaxTree_Reference
+	name    *syntaxTree_Name
+	state   *syntaxTree_Reference
+	start   *syntaxTree_Reference
 	handler *syntaxTree_Reference
 }
 
 type syntaxTree_Process struct {
-	name *syntaxTree_Name
-	state *syntaxTree_Reference
-	start *syntaxTree_Reference
-	message *syntaxTree_Reference
-	handler *syntaxTree_Reference
+	name     *syntaxTree_Name
+	state    *syntaxTree_Reference
+	start    *syntaxTree_Reference
+	message  *syntaxTree_Reference
+	handler  *syntaxTree_Reference
 	capacity *maybe_MaybeOfAmount
-	budget *maybe_MaybeOfAmount
+	budget   *maybe_MaybeOfAmount
 }
 
 type syntaxTree_Reference struct {
 	qualifier rt.Text
-	text rt.Text
-	span span_Span
+	text      rt.Text
+	span      span_Span
 }
 
 type syntaxTree_Run struct {
-	title *syntaxTree_Name
-	firstSeed syntaxTree_Amount
-	lastSeed syntaxTree_Amount
-	posts rt.List[syntaxTree_Entry]
+	title        *syntaxTree_Name
+	firstSeed    syntaxTree_Amount
+	lastSeed     syntaxTree_Amount
+	posts        rt.List[syntaxTree_Entry]
 	expectations rt.List[syntaxTree_Expectation]
 }
 
 type syntaxTree_Supervisor struct {
-	name *syntaxTree_Name
-	children rt.List[syntaxTree_Child]
+	name      *syntaxTree_Name
+	children  rt.List[syntaxTree_Child]
 	threshold maybe_MaybeOfThreshold_2
 }
 
 type syntaxTree_Surface int32
+
 const (
 	syntaxTree_Surface_Russian syntaxTree_Surface = iota
 	syntaxTree_Surface_English
@@ -477,13 +479,13 @@ func (*syntaxTree_Test_Empty) is_syntaxTree_Test() {}
 
 type syntaxTree_Test_HeadAndTail struct {
 	first *syntaxTree_Name
-	rest *syntaxTree_Name
+	rest  *syntaxTree_Name
 }
 
 func (*syntaxTree_Test_HeadAndTail) is_syntaxTree_Test() {}
 
 type syntaxTree_Test_OfVariant struct {
-	name *syntaxTree_Reference
+	name   *syntaxTree_Reference
 	fields rt.List[syntaxTree_FieldPattern]
 }
 
@@ -491,14 +493,14 @@ func (*syntaxTree_Test_OfVariant) is_syntaxTree_Test() {}
 
 type syntaxTree_Threshold struct {
 	failures syntaxTree_Amount
-	window syntaxTree_Amount
+	window   syntaxTree_Amount
 	fallback *syntaxTree_Name
 }
 
 type syntaxTree_Type interface{ is_syntaxTree_Type() }
 
 type syntaxTree_Type_NamedType struct {
-	name *syntaxTree_Reference
+	name      *syntaxTree_Reference
 	arguments rt.List[syntaxTree_Type]
 }
 
@@ -544,17 +546,18 @@ func (*syntaxTree_Type_ListType) is_syntaxTree_Type() {}
 
 type syntaxTree_Type_FunctionType struct {
 	parameters rt.List[syntaxTree_Type]
-	result syntaxTree_Type
+	result     syntaxTree_Type
 }
 
 func (*syntaxTree_Type_FunctionType) is_syntaxTree_Type() {}
 
 type syntaxTree_TypeBody struct {
-	tag int32
-	fields rt.List[syntaxTree_Field]
+	tag      int32
+	fields   rt.List[syntaxTree_Field]
 	variants rt.List[syntaxTree_Variant]
-	target syntaxTree_Type
+	target   syntaxTree_Type
 }
+
 const (
 	syntaxTree_TypeBody_RecordBody = iota
 	syntaxTree_TypeBody_SumBody
@@ -562,17 +565,19 @@ const (
 )
 
 type syntaxTree_TypeDeclaration struct {
-	name *syntaxTree_Name
+	name       *syntaxTree_Name
 	parameters rt.List[*syntaxTree_Name]
-	body syntaxTree_TypeBody
+	body       syntaxTree_TypeBody
 }
 
 type syntaxTree_Variant struct {
-	name *syntaxTree_Name
+	name   *syntaxTree_Name
 	fields rt.List[syntaxTree_Field]
 }
 
-// syntaxTree_Children is «Children», from tree.flang:288.
+// syntaxTree_Children is «Children».
+//
+//line tree.flang:288
 func syntaxTree_Children(expression *syntaxTree_Expression) rt.List[*syntaxTree_Expression] {
 	subject := expression.form
 	switch subject.(type) {
@@ -722,7 +727,9 @@ func syntaxTree_Children(expression *syntaxTree_Expression) rt.List[*syntaxTree_
 	}
 }
 
-// syntaxTree_Subexpressions is «Subexpressions», from tree.flang:311.
+// syntaxTree_Subexpressions is «Subexpressions».
+//
+//line tree.flang:311
 func syntaxTree_Subexpressions(expression *syntaxTree_Expression, found rt.List[*syntaxTree_Expression]) rt.List[*syntaxTree_Expression] {
 	for {
 		own := rt.Add(found, expression)

@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// systemParts_Expression is «Expression», from part.flang:51.
+// systemParts_Expression is «Expression».
+//
+//line part.flang:51
 func systemParts_Expression(site catalogue_Site, locals rt.List[expressions_Local], source *syntaxTree_Expression, wanted types_Type, what rt.Text) declare_DeclaredOfExpression {
 	role := role_Role(&role_Role_Part{what})
 	outside := (*map_MapOfStringAndBinding)(nil)
@@ -24,8 +26,8 @@ func systemParts_Expression(site catalogue_Site, locals rt.List[expressions_Loca
 	value_3 := rt.List[*span_Diagnostic]{}
 	value_4 := rt.List[*work_Choice]{}
 	value_5 := rt.List[types_Type]{}
-	value_7 := int64(rt.Len(locals))
-	start := &work_Work{rt.Convert[float64](value_7), 0.0, solutions, value_3, 0.0, false, false, value_4, value_5}
+	value_7 := float64(rt.Len(locals))
+	start := &work_Work{value_7, 0.0, solutions, value_3, 0.0, false, false, value_4, value_5}
 	whole := infer_Check(soFar, start, source, wanted, role)
 	value_8 := whole.value
 	work := whole.work
@@ -51,7 +53,9 @@ func systemParts_Expression(site catalogue_Site, locals rt.List[expressions_Loca
 	return declare_DeclaredOfExpression{expression, sequence_ConcatDiagnostic(work.diagnostics, faults)}
 }
 
-// systemParts_Positions is «Positions», from part.flang:74.
+// systemParts_Positions is «Positions».
+//
+//line part.flang:74
 func systemParts_Positions(names rt.List[*syntaxTree_Name]) *map_MapOfStringAndNumber {
 	items := sequence_NumberName(names)
 	reversed := rt.List[sequence_NumberedOfName]{}
@@ -67,7 +71,9 @@ func systemParts_Positions(names rt.List[*syntaxTree_Name]) *map_MapOfStringAndN
 	return table
 }
 
-// systemParts_Strategy is «Strategy», from part.flang:36.
+// systemParts_Strategy is «Strategy».
+//
+//line part.flang:36
 func systemParts_Strategy(name *syntaxTree_Name) declare_DeclaredOfStrategy {
 	subject := name.text
 	if (subject.String() == "перезапустить") || (subject.String() == "restart") {

@@ -7,17 +7,20 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type table_Column struct {
-	side table_Side
+	side  table_Side
 	width float64
 }
 
 type table_Side int32
+
 const (
 	table_Side_Left table_Side = iota
 	table_Side_Right
 )
 
-// table_Align is «Align», from table.flang:17.
+// table_Align is «Align».
+//
+//line table.flang:17
 func table_Align(sides rt.List[table_Side], rows rt.List[rt.List[rt.Text]]) rt.List[rt.Text] {
 	mapped := rt.Room[table_Column](float64(rt.Len(sides)))
 	mapped_2 := rt.Open(mapped)
@@ -34,8 +37,8 @@ func table_Align(sides rt.List[table_Side], rows rt.List[rt.List[rt.Text]]) rt.L
 			var chosen table_Column
 			if float64(cell.right.Len()) > cell.left.width {
 				value := cell.left
-				value_2 := int64(cell.right.Len())
-				chosen = table_Column{value.side, rt.Convert[float64](value_2)}
+				value_2 := float64(cell.right.Len())
+				chosen = table_Column{value.side, value_2}
 			} else {
 				chosen = cell.left
 			}

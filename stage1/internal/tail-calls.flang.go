@@ -7,17 +7,19 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type tailCalls_Cycle struct {
-	callee recipes_Callee
-	slots rt.List[core_Local]
+	callee  recipes_Callee
+	slots   rt.List[core_Local]
 	members *map_MapOfStringAndMember
 }
 
 type tailCalls_Member struct {
 	position float64
-	slots rt.List[float64]
+	slots    rt.List[float64]
 }
 
-// tailCalls_Admit is «Admit», from tail.flang:63.
+// tailCalls_Admit is «Admit».
+//
+//line tail.flang:63
 func tailCalls_Admit(cycle *tailCalls_Cycle, member sequence_NumberedOfFunction_3) *tailCalls_Cycle {
 	start := cycle.slots
 	start_2 := rt.List[float64]{}
@@ -62,9 +64,11 @@ func tailCalls_Admit(cycle *tailCalls_Cycle, member sequence_NumberedOfFunction_
 	return &tailCalls_Cycle{cycle.callee, slots, value_4}
 }
 
-// tailCalls_Choose is «Choose», from tail.flang:89.
+// tailCalls_Choose is «Choose».
+//
+//line tail.flang:89
 func tailCalls_Choose(running *core_Term, bodies rt.List[*core_Term], lowest float64, sort coreTypes_Type) *core_Term {
-	if int64(rt.Len(bodies)) <= int64(1) {
+	if float64(rt.Len(bodies)) <= 1.0 {
 		var maybe maybe_MaybeOfTerm
 		if rt.IsEmpty(bodies) {
 			maybe = maybe_MaybeOfTerm{tag: maybe_MaybeOfTerm_None}
@@ -99,25 +103,21 @@ func tailCalls_Choose(running *core_Term, bodies rt.List[*core_Term], lowest flo
 	return build_If(&core_Term{form_3, sort_3}, below, above)
 }
 
-// tailCalls_MemberBody is «Member body», from tail.flang:78.
+// tailCalls_MemberBody is «Member body».
+//
+//line tail.flang:78
 func tailCalls_MemberBody(cycle *tailCalls_Cycle, member *core_Function) *core_Term {
 	slots := build_Reads(cycle.slots)
 	table := cycle.members
 	key := member.key
 	maybes := rt.ListOf(map_FindStringMember(table, key, flang_FunctionFromStringAndStringToNumber_Compare))
-	values := rt.List[tailCalls_Member]{}
-	values_2 := rt.Open(values)
+	mapped := rt.List[rt.List[float64]]{}
+	mapped_2 := rt.Open(mapped)
 	for _, maybe := range rt.Items(maybes) {
 		if maybe.tag == maybe_MaybeOfMember_Some {
 			value := maybe.value
-			values_2 = rt.Push(values_2, value, float64(rt.Len(maybes)))
+			mapped_2 = rt.Push(mapped_2, value.slots, float64(rt.Len(maybes)))
 		}
-	}
-	admitted := rt.Close(values_2, values)
-	mapped := rt.Room[rt.List[float64]](float64(rt.Len(admitted)))
-	mapped_2 := rt.Open(mapped)
-	for _, one := range rt.Items(admitted) {
-		mapped_2 = rt.Push(mapped_2, one.slots, float64(rt.Len(admitted)))
 	}
 	taken := sequence_FlattenNumber(rt.Close(mapped_2, mapped))
 	lefts := member.parameters
@@ -133,7 +133,9 @@ func tailCalls_MemberBody(cycle *tailCalls_Cycle, member *core_Function) *core_T
 	return build_Lets(bindings, tailCalls_Redirect(cycle, slots, member.body))
 }
 
-// tailCalls_Merge is «Merge», from tail.flang:38.
+// tailCalls_Merge is «Merge».
+//
+//line tail.flang:38
 func tailCalls_Merge(leader *core_Function, members rt.List[*core_Function]) rt.List[*core_Function] {
 	callee := rt.Concat(leader.key, rt.ASCII(" cycle"))
 	callee_2 := recipes_Recipe(&recipes_Recipe_Derived{})
@@ -189,14 +191,30 @@ func tailCalls_Merge(leader *core_Function, members rt.List[*core_Function]) rt.
 	return rt.Close(all_2, all)
 }
 
-// tailCalls_MergeCycles is «Merge cycles», from tail.flang:29.
+// tailCalls_MergeCycles is «Merge cycles».
+//
+//line tail.flang:29
 func tailCalls_MergeCycles(functions rt.List[*core_Function]) rt.List[*core_Function] {
 	positions := callGraph_Positions(functions)
 	mapped := rt.Room[rt.List[float64]](float64(rt.Len(functions)))
 	mapped_2 := rt.Open(mapped)
 	for _, caller := range rt.Items(functions) {
-		value := callGraph_Callees(callGraph_Outcomes(caller.body, rt.List[*core_Term]{}), positions)
-		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(functions)))
+		items := callGraph_Outcomes(caller.body, rt.List[*core_Term]{})
+		found := rt.List[float64]{}
+		found_2 := rt.Open(found)
+		for _, term := range rt.Items(items) {
+			subject := term.form
+			if rt.Is[*core_Form_Call](subject) {
+				callee := subject.(*core_Form_Call).callee
+				key := callee.key
+				subject_2 := map_FindStringNumber(positions, key, flang_FunctionFromStringAndStringToNumber_Compare)
+				if subject_2.tag == maybe_MaybeOfNumber_Some {
+					value := subject_2.value
+					found_2 = rt.Push(found_2, value, float64(rt.Len(items)))
+				}
+			}
+		}
+		mapped_2 = rt.Push(mapped_2, rt.Close(found_2, found), float64(rt.Len(functions)))
 	}
 	graph := rt.Close(mapped_2, mapped)
 	value_2 := graph_Components(graph)
@@ -210,7 +228,7 @@ func tailCalls_MergeCycles(functions rt.List[*core_Function]) rt.List[*core_Func
 		}
 		members := rt.Close(mapped_4, mapped_3)
 		var merged rt.List[*core_Function]
-		if int64(rt.Len(members)) >= int64(2) {
+		if float64(rt.Len(members)) >= 2.0 {
 			merged = tailCalls_Merge(rt.Head(members), members)
 		} else {
 			merged = members
@@ -220,7 +238,9 @@ func tailCalls_MergeCycles(functions rt.List[*core_Function]) rt.List[*core_Func
 	return all
 }
 
-// tailCalls_Redirect is «Redirect», from tail.flang:103.
+// tailCalls_Redirect is «Redirect».
+//
+//line tail.flang:103
 func tailCalls_Redirect(cycle *tailCalls_Cycle, idle rt.List[*core_Term], term *core_Term) *core_Term {
 	subject := term.form
 	switch subject.(type) {

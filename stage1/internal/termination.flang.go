@@ -7,34 +7,37 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type termination_Termination struct {
-	carriers *map_MapOfNumberAndCarrier
-	descents *map_MapOfNumberAndListSite
-	measured *map_MapOfNumberAndBoolean
+	carriers    *map_MapOfNumberAndCarrier
+	descents    *map_MapOfNumberAndListSite
+	measured    *map_MapOfNumberAndBoolean
 	diagnostics rt.List[*span_Diagnostic]
 }
 
 type termination_Tried struct {
-	cycle callGraph_Cycle
+	cycle   callGraph_Cycle
 	outcome maybe_MaybeOfOutcome
 }
 
-// termination_Cost is «Cost», from termination.flang:47.
+// termination_Cost is «Cost».
+//
+//line termination.flang:47
 func termination_Cost(outcome maybe_MaybeOfOutcome) float64 {
 	if (outcome.tag == maybe_MaybeOfOutcome_Some) && (outcome.value.tag == carrier_Outcome_Carried) {
 		descents := outcome.value.descents
-		kept := rt.List[carrier_Descent]{}
-		kept_2 := rt.Open(kept)
+		tally := 0.0
 		for _, one := range rt.Items(descents) {
 			if one.site.guarded {
-				kept_2 = rt.Push(kept_2, one, float64(rt.Len(descents)))
+				tally = tally + 1.0
 			}
 		}
-		return float64(rt.Len(rt.Close(kept_2, kept)))
+		return tally
 	}
 	return rt.Choose((outcome.tag == maybe_MaybeOfOutcome_Some) && (outcome.value.tag == carrier_Outcome_Refused), 1000000000000000.0, 10000000000000000.0)
 }
 
-// termination_Gather is «Gather», from termination.flang:55.
+// termination_Gather is «Gather».
+//
+//line termination.flang:55
 func termination_Gather(all rt.List[*termination_Tried]) termination_Termination {
 	none := (*map_MapOfNumberAndCarrier)(nil)
 	none_2 := (*map_MapOfNumberAndListSite)(nil)
@@ -52,34 +55,32 @@ func termination_Gather(all rt.List[*termination_Tried]) termination_Termination
 	return soFar
 }
 
-// termination_Open is «Open», from termination.flang:30.
+// termination_Open is «Open».
+//
+//line termination.flang:30
 func termination_Open(all rt.List[*termination_Tried]) *map_MapOfNumberAndNumber {
-	kept := rt.List[*termination_Tried]{}
-	kept_2 := rt.Open(kept)
-	for _, tried := range rt.Items(all) {
-		if termination_Cost(tried.outcome) > 0.0 {
-			kept_2 = rt.Push(kept_2, tried, float64(rt.Len(all)))
-		}
-	}
-	open := rt.Close(kept_2, kept)
 	numbered := rt.List[sequence_NumberedOfTried]{}
 	numbered_2 := rt.Open(numbered)
-	for _, value := range rt.Items(open) {
-		numbered_2 = rt.Push(numbered_2, sequence_NumberedOfTried{float64(len(numbered_2)) + 1.0, value}, float64(rt.Len(open)))
+	for _, tried := range rt.Items(all) {
+		if termination_Cost(tried.outcome) > 0.0 {
+			numbered_2 = rt.Push(numbered_2, sequence_NumberedOfTried{float64(len(numbered_2)) + 1.0, tried}, float64(rt.Len(all)))
+		}
 	}
 	table := (*map_MapOfNumberAndNumber)(nil)
 	for _, tried_2 := range rt.Items(rt.Close(numbered_2, numbered)) {
 		grown := table
 		for _, id := range rt.Items(tried_2.value.cycle.members) {
-			value_2 := tried_2.position
-			grown = map_InsertNumberNumber(grown, id, value_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			value := tried_2.position
+			grown = map_InsertNumberNumber(grown, id, value, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		}
 		table = grown
 	}
 	return table
 }
 
-// termination_Steps is «Steps», from termination.flang:65.
+// termination_Steps is «Steps».
+//
+//line termination.flang:65
 func termination_Steps(settled settle_Settled, cycle callGraph_Cycle) rt.List[refusal_Step] {
 	table := (*map_MapOfNumberAndMapOfNumberAndRecursion)(nil)
 	for _, id := range rt.Items(cycle.members) {
@@ -132,7 +133,9 @@ func termination_Steps(settled settle_Settled, cycle callGraph_Cycle) rt.List[re
 	return rt.Close(mapped_2, mapped)
 }
 
-// termination_TryAgain is «Try again», from termination.flang:36.
+// termination_TryAgain is «Try again».
+//
+//line termination.flang:36
 func termination_TryAgain(program *program_Program, settled settle_Settled, all rt.List[*termination_Tried]) rt.List[*termination_Tried] {
 	mapped := rt.Room[*termination_Tried](float64(rt.Len(all)))
 	mapped_2 := rt.Open(mapped)
@@ -156,7 +159,9 @@ func termination_TryAgain(program *program_Program, settled settle_Settled, all 
 	return rt.Close(mapped_2, mapped)
 }
 
-// termination_WithOutcome is «With outcome», from termination.flang:81.
+// termination_WithOutcome is «With outcome».
+//
+//line termination.flang:81
 func termination_WithOutcome(termination termination_Termination, cycle callGraph_Cycle, outcome carrier_Outcome) termination_Termination {
 	if outcome.tag == carrier_Outcome_Refused {
 		diagnostic := outcome.diagnostic
@@ -169,24 +174,18 @@ func termination_WithOutcome(termination termination_Termination, cycle callGrap
 	for _, id := range rt.Items(cycle.members) {
 		table = map_InsertNumberCarrier(table, id, carrier, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	}
-	kept := rt.List[carrier_Descent]{}
-	kept_2 := rt.Open(kept)
+	table_2 := termination.measured
 	for _, descent := range rt.Items(descents) {
 		if descent.site.guarded && (carrier == sites_Carrier_ByGuardedMeasure) {
-			kept_2 = rt.Push(kept_2, descent, float64(rt.Len(descents)))
+			key := descent.caller
+			table_3 := map_InsertNumberBoolean(table_2, key, true, flang_FunctionFromNumberAndNumberToNumber_Compare)
+			key_2 := descent.callee
+			table_2 = map_InsertNumberBoolean(table_3, key_2, true, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		}
 	}
-	tested := rt.Close(kept_2, kept)
-	table_2 := termination.measured
-	for _, descent_2 := range rt.Items(tested) {
-		key := descent_2.caller
-		table_3 := map_InsertNumberBoolean(table_2, key, true, flang_FunctionFromNumberAndNumberToNumber_Compare)
-		key_2 := descent_2.callee
-		table_2 = map_InsertNumberBoolean(table_3, key_2, true, flang_FunctionFromNumberAndNumberToNumber_Compare)
-	}
 	table_4 := termination.descents
-	for _, descent_3 := range rt.Items(descents) {
-		key_3 := descent_3.caller
+	for _, descent_2 := range rt.Items(descents) {
+		key_3 := descent_2.caller
 		maybe := map_FindNumberListSite(table_4, key_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
 		fallback := rt.List[*sites_Site]{}
 		var earlier rt.List[*sites_Site]
@@ -196,8 +195,8 @@ func termination_WithOutcome(termination termination_Termination, cycle callGrap
 		} else {
 			earlier = fallback
 		}
-		key_4 := descent_3.caller
-		value_3 := rt.Add(earlier, descent_3.site)
+		key_4 := descent_2.caller
+		value_3 := rt.Add(earlier, descent_2.site)
 		table_4 = map_InsertNumberListSite(table_4, key_4, value_3, flang_FunctionFromNumberAndNumberToNumber_Compare)
 	}
 	return termination_Termination{table, table_4, table_2, termination.diagnostics}

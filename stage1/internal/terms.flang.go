@@ -7,23 +7,25 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type terms_Named struct {
-	term float64
+	term  float64
 	table terms_Table
 }
 
 type terms_Quantity struct {
-	term float64
+	term     float64
 	isNumber bool
 }
 
 type terms_Table struct {
-	next float64
-	numbers *map_MapOfNumberAndNumber
-	texts *map_MapOfStringAndNumber
+	next      float64
+	numbers   *map_MapOfNumberAndNumber
+	texts     *map_MapOfStringAndNumber
 	compounds *map_MapOfNumberAndNumber
 }
 
-// terms_CodeOf is «Code of», from terms.flang:126.
+// terms_CodeOf is «Code of».
+//
+//line terms.flang:126
 func terms_CodeOf(operation expressions_Operation) maybe_MaybeOfNumber {
 	var code float64
 	if (rt.Is[*expressions_Operation_Arithmetic](operation)) && (operation.(*expressions_Operation_Arithmetic).operator == operator_Arithmetic_Plus) {
@@ -107,7 +109,9 @@ func terms_CodeOf(operation expressions_Operation) maybe_MaybeOfNumber {
 	return maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: code}
 }
 
-// terms_FollowedBy is «Followed by», from terms.flang:108.
+// terms_FollowedBy is «Followed by».
+//
+//line terms.flang:108
 func terms_FollowedBy(start terms_Named, parts rt.List[float64]) terms_Named {
 	named := start
 	for _, part := range rt.Items(parts) {
@@ -118,20 +122,24 @@ func terms_FollowedBy(start terms_Named, parts rt.List[float64]) terms_Named {
 
 var kept_terms_NewTable rt.Constant[terms_Table]
 
-// terms_NewTable is «New table», from terms.flang:30.
+// terms_NewTable is «New table».
+//
+//line terms.flang:30
 func terms_NewTable() terms_Table {
 	return kept_terms_NewTable.Get(func() terms_Table {
 		return terms_Table{2.0, (*map_MapOfNumberAndNumber)(nil), (*map_MapOfStringAndNumber)(nil), (*map_MapOfNumberAndNumber)(nil)}
 	})
 }
 
-// terms_OfPair is «Of pair», from terms.flang:111.
+// terms_OfPair is «Of pair».
+//
+//line terms.flang:111
 func terms_OfPair(table terms_Table, code float64, left float64, right float64) terms_Named {
 	var subject maybe_MaybeOfNumber
 	if (left >= 8388608.0) || (right >= 8388608.0) {
 		subject = maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_None}
 	} else {
-		subject = maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: rt.Times(rt.RawTimes(left, 8388608.0) + right, 64.0) + code}
+		subject = maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: rt.Times(rt.RawTimes(left, 8388608.0)+right, 64.0) + code}
 	}
 	if subject.tag == maybe_MaybeOfNumber_None {
 		value := table.next + 2.0
@@ -154,7 +162,9 @@ func terms_OfPair(table terms_Table, code float64, left float64, right float64) 
 	return terms_Named{table_4, terms_Table{value_4, table_5, table_6, value_3}}
 }
 
-// terms_OfParts is «Of parts», from terms.flang:100.
+// terms_OfParts is «Of parts».
+//
+//line terms.flang:100
 func terms_OfParts(table terms_Table, code float64, parts rt.List[float64]) terms_Named {
 	if rt.IsEmpty(parts) {
 		return terms_OfPair(table, code, 0.0, 0.0)
@@ -169,7 +179,9 @@ func terms_OfParts(table terms_Table, code float64, parts rt.List[float64]) term
 	return terms_FollowedBy(terms_OfPair(table, code, first, second), rest)
 }
 
-// terms_WithField is «With field», from terms.flang:89.
+// terms_WithField is «With field».
+//
+//line terms.flang:89
 func terms_WithField(table terms_Table, subject float64, shape float64, position float64, value float64) terms_Table {
 	var whole terms_Named
 	if rt.NumberSame(shape, 1.0) {
@@ -183,7 +195,7 @@ func terms_WithField(table terms_Table, subject float64, shape float64, position
 	if (term >= 8388608.0) || (position >= 8388608.0) {
 		subject_2 = maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_None}
 	} else {
-		subject_2 = maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: rt.RawTimes(rt.RawTimes(term, 8388608.0) + position, 64.0) + 7.0}
+		subject_2 = maybe_MaybeOfNumber{tag: maybe_MaybeOfNumber_Some, value: rt.RawTimes(rt.RawTimes(term, 8388608.0)+position, 64.0) + 7.0}
 	}
 	if subject_2.tag == maybe_MaybeOfNumber_Some {
 		key := subject_2.value

@@ -7,12 +7,14 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type testTask_Preparation struct {
-	suites rt.List[request_Suite]
-	covered *map_MapOfStringAndBoolean
+	suites      rt.List[request_Suite]
+	covered     *map_MapOfStringAndBoolean
 	diagnostics rt.List[*span_Diagnostic]
 }
 
-// testTask_PrepareEntry is «Prepare entry», from test.flang:34.
+// testTask_PrepareEntry is «Prepare entry».
+//
+//line test.flang:34
 func testTask_PrepareEntry(before testTask_Preparation, job *jobs_Job, settings *project_Settings, withRuns bool) testTask_Preparation {
 	analysis := jobs_AnalysisOf(job)
 	value := sequence_ConcatDiagnostic(before.diagnostics, analysis.diagnostics)
@@ -50,8 +52,7 @@ func testTask_PrepareEntry(before testTask_Preparation, job *jobs_Job, settings 
 		}
 	}
 	trials_2 := rt.Close(kept_2, kept)
-	subject_2 := settings.target
-	isVm := subject_2 == project_Target_ForVM
+	isVm := settings.target.String() == "vm"
 	var wanted *program_Program
 	if isVm {
 		value_2 := rt.List[float64]{}
@@ -76,11 +77,10 @@ func testTask_PrepareEntry(before testTask_Preparation, job *jobs_Job, settings 
 		return soFar_3
 	}
 	value_4 := loweringOptions_Metering_SafetyNet
-	subject_3 := settings.target
-	value_5 := !(subject_3 == project_Target_ForVM)
+	value_5 := !(settings.target.String() == "vm")
 	value_6 := job.audits
 	value_7 := jobs_LibraryFiles(job)
-	options := &loweringOptions_Options{value_4, false, true, value_6, false, value_5, false, true, true, services, value_7}
+	options := &loweringOptions_Options{value_4, false, true, value_6, false, value_5, true, false, true, true, services, value_7}
 	emitted := emit_Emit(wanted, options, settings)
 	diagnostics := sequence_ConcatDiagnostic(value, emitted.diagnostics)
 	if span_HasErrors(emitted.diagnostics) {

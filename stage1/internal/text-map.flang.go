@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// textMap_KeysLocal is «Keys Local», from text-map.flang:44.
+// textMap_KeysLocal is «Keys Local».
+//
+//line text-map.flang:44
 func textMap_KeysLocal(table *map_MapOfStringAndLocal) rt.List[rt.Text] {
 	items := map_EntriesOntoStringLocal(table, rt.List[*map_EntryOfStringAndLocal]{})
 	mapped := rt.Room[rt.Text](float64(rt.Len(items)))
@@ -17,7 +19,9 @@ func textMap_KeysLocal(table *map_MapOfStringAndLocal) rt.List[rt.Text] {
 	return rt.Close(mapped_2, mapped)
 }
 
-// textMap_ValuesGroup is «Values Group», from text-map.flang:49.
+// textMap_ValuesGroup is «Values Group».
+//
+//line text-map.flang:49
 func textMap_ValuesGroup(table *map_MapOfStringAndGroup) rt.List[cover_Group] {
 	items := map_EntriesOntoStringGroup(table, rt.List[map_EntryOfStringAndGroup]{})
 	mapped := rt.Room[cover_Group](float64(rt.Len(items)))
@@ -28,7 +32,9 @@ func textMap_ValuesGroup(table *map_MapOfStringAndGroup) rt.List[cover_Group] {
 	return rt.Close(mapped_2, mapped)
 }
 
-// textMap_ValuesLocal is «Values Local», from text-map.flang:49.
+// textMap_ValuesLocal is «Values Local».
+//
+//line text-map.flang:49
 func textMap_ValuesLocal(table *map_MapOfStringAndLocal) rt.List[expressions_Local] {
 	items := map_EntriesOntoStringLocal(table, rt.List[*map_EntryOfStringAndLocal]{})
 	mapped := rt.Room[expressions_Local](float64(rt.Len(items)))

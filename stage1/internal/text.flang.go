@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// text_Drop is «Drop», from text.flang:81.
+// text_Drop is «Drop».
+//
+//line text.flang:81
 func text_Drop(text rt.Text, count float64) rt.Text {
 	for {
 		holds := !text.IsEmpty()
@@ -15,14 +17,16 @@ func text_Drop(text rt.Text, count float64) rt.Text {
 		}
 		if holds {
 			rest_2 := text.Tail()
-			text, count = rest_2, count - 1.0
+			text, count = rest_2, count-1.0
 			continue
 		}
 		return text
 	}
 }
 
-// text_RepeatOnto is «Repeat onto», from text.flang:35.
+// text_RepeatOnto is «Repeat onto».
+//
+//line text.flang:35
 func text_RepeatOnto(piece rt.Text, count float64, whole rt.Text) rt.Text {
 	for {
 		if count >= 1.0 {

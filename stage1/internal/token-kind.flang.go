@@ -7,6 +7,7 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type tokenKind_Kind int32
+
 const (
 	tokenKind_Kind_Word tokenKind_Kind = iota
 	tokenKind_Kind_Quoted
@@ -165,7 +166,9 @@ const (
 	tokenKind_Kind_Reserved
 )
 
-// tokenKind_Label is «Label», from kind.flang:182.
+// tokenKind_Label is «Label».
+//
+//line kind.flang:182
 func tokenKind_Label(kind tokenKind_Kind) rt.Text {
 	switch kind {
 	case tokenKind_Kind_Word, tokenKind_Kind_Quoted:

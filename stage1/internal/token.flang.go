@@ -8,24 +8,28 @@ var _ rt.Null
 
 type token_Stream struct {
 	token token_Token
-	rest *token_Stream
-	size float64
+	rest  *token_Stream
+	size  float64
 }
 
 type token_Token struct {
-	kind tokenKind_Kind
-	text rt.Text
-	line float64
+	kind   tokenKind_Kind
+	text   rt.Text
+	line   float64
 	column float64
-	width float64
+	width  float64
 }
 
-// token_ToList is «To list», from token.flang:50.
+// token_ToList is «To list».
+//
+//line token.flang:50
 func token_ToList(stream *token_Stream, earlier rt.List[token_Token]) rt.List[token_Token] {
 	return token_ToListGrowing(stream, rt.Open(earlier), earlier)
 }
 
-// token_ToListGrowing is «To list growing», from token.flang:50.
+// token_ToListGrowing is «To list growing».
+//
+//line token.flang:50
 func token_ToListGrowing(stream *token_Stream, earlier rt.Builder[token_Token], origin rt.List[token_Token]) rt.List[token_Token] {
 	for {
 		if stream != nil {

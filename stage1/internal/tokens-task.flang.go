@@ -7,11 +7,13 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type tokensTask_Paused struct {
-	query *request_TokenQuery
+	query     *request_TokenQuery
 	workspace workspace_Workspace
 }
 
-// tokensTask_ListTokens is «List tokens», from tokens.flang:26.
+// tokensTask_ListTokens is «List tokens».
+//
+//line tokens.flang:26
 func tokensTask_ListTokens(query *request_TokenQuery, before workspace_Workspace, answers rt.List[workspace_Answer]) request_Response {
 	known := before
 	for _, answer := range rt.Items(answers) {
@@ -57,7 +59,9 @@ func tokensTask_ListTokens(query *request_TokenQuery, before workspace_Workspace
 	return tokensTask_Show(query, listing, messages_InOrder(diagnostics), known.unicode)
 }
 
-// tokensTask_Report is «Report», from tokens.flang:72.
+// tokensTask_Report is «Report».
+//
+//line tokens.flang:72
 func tokensTask_Report(all rt.List[token_Token], diagnostics rt.List[*span_Diagnostic], known unicode_Unicode) jSON_JSON {
 	mapped := rt.Room[jSON_JSON](float64(rt.Len(all)))
 	mapped_2 := rt.Open(mapped)
@@ -76,7 +80,7 @@ func tokensTask_Report(all rt.List[token_Token], diagnostics rt.List[*span_Diagn
 	}
 	listed := rt.Close(mapped_2, mapped)
 	var value_7 jSON_JSON
-	if rt.Same(rt.WordMinus(int64(1), int64(1)), int64(0)) {
+	if rt.NumberSame(rt.Number(1.0)-1.0, 0.0) {
 		value_7 = jSON_JSON(&jSON_JSON_JSONNumber{1.0})
 	} else {
 		value_8 := rt.NumberToText(1.0)
@@ -110,7 +114,9 @@ func tokensTask_Report(all rt.List[token_Token], diagnostics rt.List[*span_Diagn
 	return jSON_JSON(&jSON_JSON_JSONObject{members_4})
 }
 
-// tokensTask_Show is «Show», from tokens.flang:58.
+// tokensTask_Show is «Show».
+//
+//line tokens.flang:58
 func tokensTask_Show(query *request_TokenQuery, all rt.List[token_Token], diagnostics rt.List[*span_Diagnostic], known unicode_Unicode) request_Response {
 	var shown rt.List[token_Token]
 	if query.keyword.IsEmpty() {
@@ -159,19 +165,21 @@ func tokensTask_Show(query *request_TokenQuery, all rt.List[token_Token], diagno
 	return request_Response(&request_Response_Done{diagnostics, request_Product(&request_Product_TextProduct{text})})
 }
 
-// tokensTask_Value is «Value», from tokens.flang:88.
+// tokensTask_Value is «Value».
+//
+//line tokens.flang:88
 func tokensTask_Value(token token_Token, known unicode_Unicode) jSON_JSON {
 	subject := token.kind
 	if subject == tokenKind_Kind_Numeral {
 		digits := token.text
 		var value float64
-		if (int64(digits.Len()) < int64(5)) || !numeral_Overflows(digits) {
+		if (float64(digits.Len()) < 5.0) || !numeral_Overflows(digits) {
 			rt.NeedNumeral(digits, "numeral.flang:18:10 to-number")
 			value = rt.ToNumber(digits)
 		} else {
 			value = rt.Divide(rt.Choose(rt.BeginsWith(digits, rt.ASCII("-")), -1.0, 1.0), 0.0)
 		}
-		if rt.NumberSame(value - value, 0.0) {
+		if rt.NumberSame(value-value, 0.0) {
 			return jSON_JSON(&jSON_JSON_JSONNumber{value})
 		}
 		value_2 := rt.NumberToText(value)

@@ -7,42 +7,39 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type totals_Count struct {
-	kind rt.Text
-	proved float64
+	kind    rt.Text
+	proved  float64
 	guarded float64
 }
 
 type totals_Freedom struct {
-	own float64
+	own   float64
 	reach float64
 }
 
 type totals_Tally struct {
-	carrier rt.Text
+	carrier   rt.Text
 	functions float64
 }
 
 type totals_Totals struct {
-	functions float64
+	functions      float64
 	totalFunctions float64
-	carriers rt.List[totals_Tally]
-	counts rt.List[totals_Count]
-	all totals_Count
-	guardFree totals_Freedom
-	checkFree totals_Freedom
+	carriers       rt.List[totals_Tally]
+	counts         rt.List[totals_Count]
+	all            totals_Count
+	guardFree      totals_Freedom
+	checkFree      totals_Freedom
 }
 
-// totals_AllRows is «All rows», from totals.flang:66.
+// totals_AllRows is «All rows».
+//
+//line totals.flang:66
 func totals_AllRows(ledger rows_Ledger) rt.List[*rows_Row] {
 	items := ledger.sheets
-	mapped := rt.Room[rt.List[*rows_Row]](float64(rt.Len(items)))
-	mapped_2 := rt.Open(mapped)
-	for _, sheet := range rt.Items(items) {
-		mapped_2 = rt.Push(mapped_2, sheet.rows, float64(rt.Len(items)))
-	}
-	parts := rt.Close(mapped_2, mapped)
 	whole := rt.List[*rows_Row]{}
-	for _, part := range rt.Items(parts) {
+	for _, sheet := range rt.Items(items) {
+		part := sheet.rows
 		if rt.IsEmpty(whole) {
 			whole = part
 		} else {
@@ -56,87 +53,88 @@ func totals_AllRows(ledger rows_Ledger) rt.List[*rows_Row] {
 	return whole
 }
 
-// totals_AreApart is «Are apart», from totals.flang:79.
+// totals_AreApart is «Are apart».
+//
+//line totals.flang:79
 func totals_AreApart(left rt.List[rt.Text], right rt.List[rt.Text]) bool {
-	kept := rt.List[rt.Text]{}
-	kept_2 := rt.Open(kept)
+	tally := true
 	for _, class := range rt.Items(left) {
 		if flang_MemberListString(right, class) {
-			kept_2 = rt.Push(kept_2, class, float64(rt.Len(left)))
+			tally = false
 		}
 	}
-	return rt.IsEmpty(rt.Close(kept_2, kept))
+	return tally
 }
 
 var kept_totals_Carriers rt.Constant[rt.List[rt.Text]]
 
-// totals_Carriers is «Carriers», from totals.flang:88.
+// totals_Carriers is «Carriers».
+//
+//line totals.flang:88
 func totals_Carriers() rt.List[rt.Text] {
 	return kept_totals_Carriers.Get(func() rt.List[rt.Text] {
 		return rt.ListOf(rt.ASCII("composition"), rt.ASCII("structure"), rt.ASCII("exact"), rt.ASCII("measure-proved"), rt.ASCII("size-change"), rt.ASCII("step"), rt.ASCII("measure"))
 	})
 }
 
-// totals_CountOf is «Count of», from totals.flang:60.
+// totals_CountOf is «Count of».
+//
+//line totals.flang:60
 func totals_CountOf(kind rt.Text, all rt.List[*sites_Site]) totals_Count {
-	kept := rt.List[*sites_Site]{}
-	kept_2 := rt.Open(kept)
+	tally := 0.0
 	for _, site := range rt.Items(all) {
 		if site.guarded {
-			kept_2 = rt.Push(kept_2, site, float64(rt.Len(all)))
+			tally = tally + 1.0
 		}
 	}
-	guarded := int64(rt.Len(rt.Close(kept_2, kept)))
-	return totals_Count{kind, float64(rt.Len(all)) - rt.Convert[float64](guarded), rt.Convert[float64](guarded)}
+	return totals_Count{kind, float64(rt.Len(all)) - tally, tally}
 }
 
-// totals_CountsOf is «Counts of», from totals.flang:53.
+// totals_CountsOf is «Counts of».
+//
+//line totals.flang:53
 func totals_CountsOf(all rt.List[*sites_Site]) rt.List[totals_Count] {
 	items := rows_Kinds()
-	mapped := rt.Room[totals_Count](float64(rt.Len(items)))
-	mapped_2 := rt.Open(mapped)
+	kept := rt.List[totals_Count]{}
+	kept_2 := rt.Open(kept)
 	for _, kind := range rt.Items(items) {
-		kept := rt.List[*sites_Site]{}
-		kept_2 := rt.Open(kept)
+		kept_3 := rt.List[*sites_Site]{}
+		kept_4 := rt.Open(kept_3)
 		for _, site := range rt.Items(all) {
 			if rt.TextSame(sites_KindName(site.hazard), kind) {
-				kept_2 = rt.Push(kept_2, site, float64(rt.Len(all)))
+				kept_4 = rt.Push(kept_4, site, float64(rt.Len(all)))
 			}
 		}
-		value := totals_CountOf(kind, rt.Close(kept_2, kept))
-		mapped_2 = rt.Push(mapped_2, value, float64(rt.Len(items)))
-	}
-	counts := rt.Close(mapped_2, mapped)
-	kept_3 := rt.List[totals_Count]{}
-	kept_4 := rt.Open(kept_3)
-	for _, count := range rt.Items(counts) {
+		count := totals_CountOf(kind, rt.Close(kept_4, kept_3))
 		if (count.proved + count.guarded) > 0.0 {
-			kept_4 = rt.Push(kept_4, count, float64(rt.Len(counts)))
+			kept_2 = rt.Push(kept_2, count, float64(rt.Len(items)))
 		}
 	}
-	return rt.Close(kept_4, kept_3)
+	return rt.Close(kept_2, kept)
 }
 
-// totals_FreeOf is «Free of», from totals.flang:71.
+// totals_FreeOf is «Free of».
+//
+//line totals.flang:71
 func totals_FreeOf(all rt.List[*rows_Row], classes rt.List[rt.Text]) totals_Freedom {
-	kept := rt.List[*rows_Row]{}
-	kept_2 := rt.Open(kept)
+	tally := 0.0
 	for _, row := range rt.Items(all) {
 		if totals_AreApart(row.own, classes) {
-			kept_2 = rt.Push(kept_2, row, float64(rt.Len(all)))
+			tally = tally + 1.0
 		}
 	}
-	kept_3 := rt.List[*rows_Row]{}
-	kept_4 := rt.Open(kept_3)
+	tally_2 := 0.0
 	for _, row_2 := range rt.Items(all) {
 		if totals_AreApart(row_2.reach, classes) {
-			kept_4 = rt.Push(kept_4, row_2, float64(rt.Len(all)))
+			tally_2 = tally_2 + 1.0
 		}
 	}
-	return totals_Freedom{float64(rt.Len(rt.Close(kept_2, kept))), float64(rt.Len(rt.Close(kept_4, kept_3)))}
+	return totals_Freedom{tally, tally_2}
 }
 
-// totals_TotalsOf is «Totals of», from totals.flang:34.
+// totals_TotalsOf is «Totals of».
+//
+//line totals.flang:34
 func totals_TotalsOf(all rt.List[*rows_Row]) *totals_Totals {
 	kept := rt.List[*rows_Row]{}
 	kept_2 := rt.Open(kept)
@@ -157,28 +155,26 @@ func totals_TotalsOf(all rt.List[*rows_Row]) *totals_Totals {
 	mapped_3 := rt.Room[totals_Tally](float64(rt.Len(items)))
 	mapped_4 := rt.Open(mapped_3)
 	for _, carrier := range rt.Items(items) {
-		kept_3 := rt.List[*rows_Row]{}
-		kept_4 := rt.Open(kept_3)
+		tally := 0.0
 		for _, row_3 := range rt.Items(totalRows) {
 			value := row_3.carrier
 			other := maybe_MaybeOfString{tag: maybe_MaybeOfString_Some, value: carrier}
 			if rt.NeverSame(value, other) || ((value.tag == maybe_MaybeOfString_Some) && rt.TextSame(value.value, carrier)) {
-				kept_4 = rt.Push(kept_4, row_3, float64(rt.Len(totalRows)))
+				tally = tally + 1.0
 			}
 		}
-		carried := rt.Close(kept_4, kept_3)
-		mapped_4 = rt.Push(mapped_4, totals_Tally{carrier, float64(rt.Len(carried))}, float64(rt.Len(items)))
+		mapped_4 = rt.Push(mapped_4, totals_Tally{carrier, tally}, float64(rt.Len(items)))
 	}
 	carriers := rt.Close(mapped_4, mapped_3)
-	kept_5 := rt.List[totals_Tally]{}
-	kept_6 := rt.Open(kept_5)
-	for _, tally := range rt.Items(carriers) {
-		if tally.functions > 0.0 {
-			kept_6 = rt.Push(kept_6, tally, float64(rt.Len(carriers)))
+	kept_3 := rt.List[totals_Tally]{}
+	kept_4 := rt.Open(kept_3)
+	for _, tally_2 := range rt.Items(carriers) {
+		if tally_2.functions > 0.0 {
+			kept_4 = rt.Push(kept_4, tally_2, float64(rt.Len(carriers)))
 		}
 	}
 	value_2 := totals_CountsOf(allSites)
 	value_3 := totals_CountOf(rt.ASCII("all"), allSites)
 	value_4 := totals_FreeOf(totalRows, rt.ListOf(rt.ASCII("descent"), rt.ASCII("partial")))
-	return &totals_Totals{float64(rt.Len(all)), float64(rt.Len(totalRows)), rt.Close(kept_6, kept_5), value_2, value_3, value_4, totals_FreeOf(totalRows, rt.ListOf(rt.ASCII("descent"), rt.ASCII("partial"), rt.ASCII("contract")))}
+	return &totals_Totals{float64(rt.Len(all)), float64(rt.Len(totalRows)), rt.Close(kept_4, kept_3), value_2, value_3, value_4, totals_FreeOf(totalRows, rt.ListOf(rt.ASCII("descent"), rt.ASCII("partial"), rt.ASCII("contract")))}
 }

@@ -7,11 +7,13 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type typeSignatures_Visit struct {
-	seen rt.List[float64]
+	seen  rt.List[float64]
 	found bool
 }
 
-// typeSignatures_Look is «Look», from signature.flang:46.
+// typeSignatures_Look is «Look».
+//
+//line signature.flang:46
 func typeSignatures_Look(program *program_Program, visit typeSignatures_Visit, subject types_Type, unopened float64) typeSignatures_Visit {
 	for {
 		switch subject.(type) {
@@ -32,7 +34,7 @@ func typeSignatures_Look(program *program_Program, visit typeSignatures_Visit, s
 			if unopened <= 0.0 {
 				inside = visit
 			} else {
-				inside = typeSignatures_Open(program, visit, id, unopened - 1.0)
+				inside = typeSignatures_Open(program, visit, id, unopened-1.0)
 			}
 			soFar := inside
 			for _, argument := range rt.Items(arguments) {
@@ -47,7 +49,9 @@ func typeSignatures_Look(program *program_Program, visit typeSignatures_Visit, s
 	}
 }
 
-// typeSignatures_Open is «Open», from signature.flang:61.
+// typeSignatures_Open is «Open».
+//
+//line signature.flang:61
 func typeSignatures_Open(program *program_Program, visit typeSignatures_Visit, id float64, unopened float64) typeSignatures_Visit {
 	if flang_MemberListNumber(visit.seen, id) {
 		return visit
@@ -67,7 +71,9 @@ func typeSignatures_Open(program *program_Program, visit typeSignatures_Visit, i
 	return soFar
 }
 
-// typeSignatures_Signature is «Signature», from signature.flang:10.
+// typeSignatures_Signature is «Signature».
+//
+//line signature.flang:10
 func typeSignatures_Signature(program *program_Program, subject types_Type) rt.Text {
 	if (rt.Is[*types_Type_Number](subject)) && (subject.(*types_Type_Number).range_.tag == types_Range_Interval) {
 		low := subject.(*types_Type_Number).range_.low

@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// type_Applied is «Applied», from type.flang:88.
+// type_Applied is «Applied».
+//
+//line type.flang:88
 func type_Applied(parser parser_Parser, scope *scope_Scope) parser_ParsedOfType {
 	whole := name_Reference(parser, scope)
 	name := whole.value
@@ -36,7 +38,9 @@ func type_Applied(parser parser_Parser, scope *scope_Scope) parser_ParsedOfType 
 	return parser_ParsedOfType{value_2, parser_3}
 }
 
-// type_Arguments is «Arguments», from type.flang:105.
+// type_Arguments is «Arguments».
+//
+//line type.flang:105
 func type_Arguments(parser parser_Parser, scope *scope_Scope, earlier rt.List[syntaxTree_Type]) parser_ParsedOfListType {
 	for {
 		stream := parser.stream
@@ -55,7 +59,7 @@ func type_Arguments(parser parser_Parser, scope *scope_Scope, earlier rt.List[sy
 		} else {
 			chosen_2 = 0.0
 		}
-		rt.NeedCountdown(rt.RawTimes(chosen, 4.0) + 3.0, rt.RawTimes(chosen_2, 4.0) + 2.0, "«Arguments» calls «Type», but the measure", "type.flang:109:30 descent")
+		rt.NeedCountdown(rt.RawTimes(chosen, 4.0)+3.0, rt.RawTimes(chosen_2, 4.0)+2.0, "«Arguments» calls «Type», but the measure", "type.flang:109:30 descent")
 		whole := type_Type(parser, scope)
 		value := whole.value
 		parser_2 := whole.parser
@@ -117,7 +121,7 @@ func type_Arguments(parser parser_Parser, scope *scope_Scope, earlier rt.List[sy
 			} else {
 				chosen_4 = 0.0
 			}
-			rt.NeedCountdown(rt.RawTimes(chosen_3, 4.0) + 3.0, rt.RawTimes(chosen_4, 4.0) + 3.0, "«Arguments» calls «Arguments», but the measure", "type.flang:112:10 descent")
+			rt.NeedCountdown(rt.RawTimes(chosen_3, 4.0)+3.0, rt.RawTimes(chosen_4, 4.0)+3.0, "«Arguments» calls «Arguments», but the measure", "type.flang:112:10 descent")
 			parser, earlier = value_6, value_7
 			continue
 		}
@@ -126,7 +130,9 @@ func type_Arguments(parser parser_Parser, scope *scope_Scope, earlier rt.List[sy
 	}
 }
 
-// type_ArgumentsAfter is «Arguments after», from type.flang:97.
+// type_ArgumentsAfter is «Arguments after».
+//
+//line type.flang:97
 func type_ArgumentsAfter(parser parser_Parser, scope *scope_Scope, opener tokenKind_Kind) parser_ParsedOfListType {
 	subject := parser.stream
 	var value tokenKind_Kind
@@ -163,14 +169,16 @@ func type_ArgumentsAfter(parser parser_Parser, scope *scope_Scope, opener tokenK
 		} else {
 			chosen_2 = 0.0
 		}
-		rt.NeedCountdown(rt.Times(chosen, 4.0), rt.RawTimes(chosen_2, 4.0) + 3.0, "«Arguments after» calls «Arguments», but the measure", "type.flang:101:53 descent")
+		rt.NeedCountdown(rt.Times(chosen, 4.0), rt.RawTimes(chosen_2, 4.0)+3.0, "«Arguments after» calls «Arguments», but the measure", "type.flang:101:53 descent")
 		return type_Arguments(value_4, scope, value_5)
 	}
 	value_6 := rt.List[syntaxTree_Type]{}
 	return parser_ParsedOfListType{value_6, parser}
 }
 
-// type_Atom is «Atom», from type.flang:27.
+// type_Atom is «Atom».
+//
+//line type.flang:27
 func type_Atom(parser parser_Parser, scope *scope_Scope) parser_ParsedOfType {
 	stream := parser.stream
 	var value *token_Stream
@@ -207,7 +215,7 @@ func type_Atom(parser parser_Parser, scope *scope_Scope) parser_ParsedOfType {
 		} else {
 			chosen_2 = 0.0
 		}
-		rt.NeedCountdown(rt.RawTimes(chosen, 4.0) + 1.0, rt.Times(chosen_2, 4.0), "«Atom» calls «Applied», but the measure", "type.flang:33:65 descent")
+		rt.NeedCountdown(rt.RawTimes(chosen, 4.0)+1.0, rt.Times(chosen_2, 4.0), "«Atom» calls «Applied», but the measure", "type.flang:33:65 descent")
 		return type_Applied(parser, scope)
 	}
 	if name_IsQualified(parser) {
@@ -227,7 +235,7 @@ func type_Atom(parser parser_Parser, scope *scope_Scope) parser_ParsedOfType {
 		} else {
 			chosen_4 = 0.0
 		}
-		rt.NeedCountdown(rt.RawTimes(chosen_3, 4.0) + 1.0, rt.Times(chosen_4, 4.0), "«Atom» calls «Applied», but the measure", "type.flang:34:57 descent")
+		rt.NeedCountdown(rt.RawTimes(chosen_3, 4.0)+1.0, rt.Times(chosen_4, 4.0), "«Atom» calls «Applied», but the measure", "type.flang:34:57 descent")
 		return type_Applied(parser, scope)
 	}
 	switch subject_2 {
@@ -247,7 +255,7 @@ func type_Atom(parser parser_Parser, scope *scope_Scope) parser_ParsedOfType {
 		} else {
 			chosen_6 = 0.0
 		}
-		rt.NeedCountdown(rt.RawTimes(chosen_5, 4.0) + 1.0, rt.RawTimes(chosen_6, 4.0) + 2.0, "«Atom» calls «Type», but the measure", "type.flang:36:34 descent")
+		rt.NeedCountdown(rt.RawTimes(chosen_5, 4.0)+1.0, rt.RawTimes(chosen_6, 4.0)+2.0, "«Atom» calls «Type», but the measure", "type.flang:36:34 descent")
 		whole := type_Type(inside_2, scope)
 		value_2 := whole.value
 		parser_2 := whole.parser
@@ -270,7 +278,7 @@ func type_Atom(parser parser_Parser, scope *scope_Scope) parser_ParsedOfType {
 		} else {
 			chosen_8 = 0.0
 		}
-		rt.NeedCountdown(rt.RawTimes(chosen_7, 4.0) + 1.0, rt.Times(chosen_8, 4.0), "«Atom» calls «Arguments after», but the measure", "type.flang:39:47 descent")
+		rt.NeedCountdown(rt.RawTimes(chosen_7, 4.0)+1.0, rt.Times(chosen_8, 4.0), "«Atom» calls «Arguments after», but the measure", "type.flang:39:47 descent")
 		whole_2 := type_ArgumentsAfter(inside_2, scope, value_3)
 		parameters := whole_2.value
 		parser_4 := whole_2.parser
@@ -291,7 +299,7 @@ func type_Atom(parser parser_Parser, scope *scope_Scope) parser_ParsedOfType {
 		} else {
 			chosen_10 = 0.0
 		}
-		rt.NeedCountdown(rt.RawTimes(chosen_9, 4.0) + 1.0, rt.RawTimes(chosen_10, 4.0) + 2.0, "«Atom» calls «Type», but the measure", "type.flang:40:44 descent")
+		rt.NeedCountdown(rt.RawTimes(chosen_9, 4.0)+1.0, rt.RawTimes(chosen_10, 4.0)+2.0, "«Atom» calls «Type», but the measure", "type.flang:40:44 descent")
 		whole_3 := type_Type(value_4, scope)
 		outcome := whole_3.value
 		parser_5 := whole_3.parser
@@ -313,7 +321,7 @@ func type_Atom(parser parser_Parser, scope *scope_Scope) parser_ParsedOfType {
 		} else {
 			chosen_12 = 0.0
 		}
-		rt.NeedCountdown(rt.RawTimes(chosen_11, 4.0) + 1.0, rt.RawTimes(chosen_12, 4.0) + 2.0, "«Atom» calls «Type», but the measure", "type.flang:43:44 descent")
+		rt.NeedCountdown(rt.RawTimes(chosen_11, 4.0)+1.0, rt.RawTimes(chosen_12, 4.0)+2.0, "«Atom» calls «Type», but the measure", "type.flang:43:44 descent")
 		whole_4 := type_Type(inside_2, scope)
 		element := whole_4.value
 		parser_6 := whole_4.parser
@@ -339,7 +347,9 @@ func type_Atom(parser parser_Parser, scope *scope_Scope) parser_ParsedOfType {
 	}
 }
 
-// type_Type is «Type», from type.flang:14.
+// type_Type is «Type».
+//
+//line type.flang:14
 func type_Type(parser parser_Parser, scope *scope_Scope) parser_ParsedOfType {
 	value := scope.depth + 1.0
 	scope_2 := scope.file
@@ -372,7 +382,7 @@ func type_Type(parser parser_Parser, scope *scope_Scope) parser_ParsedOfType {
 	} else {
 		chosen_2 = 0.0
 	}
-	rt.NeedCountdown(rt.RawTimes(chosen, 4.0) + 2.0, rt.RawTimes(chosen_2, 4.0) + 1.0, "«Type» calls «Atom», but the measure", "type.flang:19:37 descent")
+	rt.NeedCountdown(rt.RawTimes(chosen, 4.0)+2.0, rt.RawTimes(chosen_2, 4.0)+1.0, "«Type» calls «Atom», but the measure", "type.flang:19:37 descent")
 	whole := type_Atom(value_2, scope_9)
 	atom := whole.value
 	parser_2 := whole.parser
@@ -410,7 +420,7 @@ func type_Type(parser parser_Parser, scope *scope_Scope) parser_ParsedOfType {
 		} else {
 			chosen_4 = 0.0
 		}
-		rt.NeedCountdown(rt.RawTimes(chosen_3, 4.0) + 2.0, rt.RawTimes(chosen_4, 4.0) + 2.0, "«Type» calls «Type», but the measure", "type.flang:21:42 descent")
+		rt.NeedCountdown(rt.RawTimes(chosen_3, 4.0)+2.0, rt.RawTimes(chosen_4, 4.0)+2.0, "«Type» calls «Type», but the measure", "type.flang:21:42 descent")
 		whole_2 := type_Type(value_5, scope_9)
 		outcome := whole_2.value
 		parser_3 := whole_2.parser
@@ -421,7 +431,9 @@ func type_Type(parser parser_Parser, scope *scope_Scope) parser_ParsedOfType {
 	return parser_ParsedOfType{atom, parser_2}
 }
 
-// type_TypeNamed is «Type named», from type.flang:57.
+// type_TypeNamed is «Type named».
+//
+//line type.flang:57
 func type_TypeNamed(parser parser_Parser, scope *scope_Scope) parser_ParsedOfType {
 	stream := parser.stream
 	var token token_Token
@@ -457,9 +469,9 @@ func type_TypeNamed(parser parser_Parser, scope *scope_Scope) parser_ParsedOfTyp
 		return parser_ParsedOfType{value_5, beyond_2}
 	case tokenKind_Kind_MachineWord:
 		keyword := token.text
-		subject_2 := int64(keyword.Len())
+		subject_2 := float64(keyword.Len())
 		var bits float64
-		if rt.Same(subject_2, int64(2)) {
+		if rt.NumberSame(subject_2, 2.0) {
 			bits = 8.0
 		} else if rt.Contains(keyword, rt.ASCII("16")) {
 			bits = 16.0

@@ -7,26 +7,27 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type types_Declaration struct {
-	name rt.Text
-	module float64
-	span span_Span
+	name       rt.Text
+	module     float64
+	span       span_Span
 	parameters rt.List[rt.Text]
-	isRecord bool
-	shapes rt.List[types_Shape]
+	isRecord   bool
+	shapes     rt.List[types_Shape]
 }
 
 type types_Field struct {
-	name rt.Text
-	type_ types_Type
+	name     rt.Text
+	type_    types_Type
 	optional bool
 }
 
 type types_Range struct {
-	tag int32
-	low float64
-	high float64
+	tag   int32
+	low   float64
+	high  float64
 	scale float64
 }
+
 const (
 	types_Range_AnyNumber = iota
 	types_Range_Interval
@@ -35,7 +36,7 @@ const (
 )
 
 type types_Shape struct {
-	name rt.Text
+	name   rt.Text
 	fields rt.List[types_Field]
 }
 
@@ -75,7 +76,7 @@ type types_Type_List struct {
 func (*types_Type_List) is_types_Type() {}
 
 type types_Type_Declared struct {
-	id float64
+	id        float64
 	arguments rt.List[types_Type]
 }
 
@@ -83,7 +84,7 @@ func (*types_Type_Declared) is_types_Type() {}
 
 type types_Type_Function struct {
 	parameters rt.List[types_Type]
-	result types_Type
+	result     types_Type
 }
 
 func (*types_Type_Function) is_types_Type() {}
@@ -111,7 +112,9 @@ type types_Type_Variable struct {
 
 func (*types_Type_Variable) is_types_Type() {}
 
-// types_Substitute is «Substitute», from type.flang:71.
+// types_Substitute is «Substitute».
+//
+//line type.flang:71
 func types_Substitute(generic types_Type, arguments rt.List[types_Type]) types_Type {
 	switch generic.(type) {
 	case *types_Type_Parameter:

@@ -7,11 +7,11 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type unicode_Character struct {
-	startsName bool
+	startsName    bool
 	continuesName bool
-	isUpper bool
-	lower rt.Text
-	isStable bool
+	isUpper       bool
+	lower         rt.Text
+	isStable      bool
 }
 
 type unicode_Question interface{ is_unicode_Question() }
@@ -29,13 +29,15 @@ type unicode_Question_NormalFormOf struct {
 func (*unicode_Question_NormalFormOf) is_unicode_Question() {}
 
 type unicode_Unicode struct {
-	characters *map_MapOfStringAndCharacter
+	characters  *map_MapOfStringAndCharacter
 	normalForms *map_MapOfStringAndString
 }
 
 var kept_unicode_NothingKnown rt.Constant[unicode_Unicode]
 
-// unicode_NothingKnown is «Nothing known», from unicode.flang:26.
+// unicode_NothingKnown is «Nothing known».
+//
+//line unicode.flang:26
 func unicode_NothingKnown() unicode_Unicode {
 	return kept_unicode_NothingKnown.Get(func() unicode_Unicode {
 		return unicode_Unicode{(*map_MapOfStringAndCharacter)(nil), (*map_MapOfStringAndString)(nil)}

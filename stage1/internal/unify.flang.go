@@ -11,7 +11,9 @@ type unify_Solutions struct {
 	count float64
 }
 
-// unify_HeadWithin is «Head within», from unify.flang:46.
+// unify_HeadWithin is «Head within».
+//
+//line unify.flang:46
 func unify_HeadWithin(solutions unify_Solutions, subject types_Type, links float64) types_Type {
 	for {
 		holds := rt.Is[*types_Type_Variable](subject)
@@ -24,7 +26,7 @@ func unify_HeadWithin(solutions unify_Solutions, subject types_Type, links float
 			subject_2 := map_FindNumberType(table, id_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
 			if subject_2.tag == maybe_MaybeOfType_2_Some {
 				value := subject_2.value
-				subject, links = value, links - 1.0
+				subject, links = value, links-1.0
 				continue
 			}
 			return subject
@@ -33,7 +35,9 @@ func unify_HeadWithin(solutions unify_Solutions, subject types_Type, links float
 	}
 }
 
-// unify_Mentions is «Mentions», from unify.flang:188.
+// unify_Mentions is «Mentions».
+//
+//line unify.flang:188
 func unify_Mentions(whole types_Type, sought types_Type) bool {
 	for {
 		if flang_EqualType(whole, sought) {
@@ -51,28 +55,26 @@ func unify_Mentions(whole types_Type, sought types_Type) bool {
 			continue
 		case *types_Type_Declared:
 			arguments := whole.(*types_Type_Declared).arguments
-			kept := rt.List[types_Type]{}
-			kept_2 := rt.Open(kept)
+			tally := true
 			for _, part_2 := range rt.Items(arguments) {
 				if unify_Mentions(part_2, sought) {
-					kept_2 = rt.Push(kept_2, part_2, float64(rt.Len(arguments)))
+					tally = false
 				}
 			}
-			return !rt.IsEmpty(rt.Close(kept_2, kept))
+			return !tally
 		case *types_Type_Function:
 			parameters := whole.(*types_Type_Function).parameters
 			outcome := whole.(*types_Type_Function).result
 			if unify_Mentions(outcome, sought) {
 				return true
 			}
-			kept_3 := rt.List[types_Type]{}
-			kept_4 := rt.Open(kept_3)
+			tally_2 := true
 			for _, part_3 := range rt.Items(parameters) {
 				if unify_Mentions(part_3, sought) {
-					kept_4 = rt.Push(kept_4, part_3, float64(rt.Len(parameters)))
+					tally_2 = false
 				}
 			}
-			return !rt.IsEmpty(rt.Close(kept_4, kept_3))
+			return !tally_2
 		default:
 			return false
 		}
@@ -81,7 +83,9 @@ func unify_Mentions(whole types_Type, sought types_Type) bool {
 
 var kept_unify_NoSolutions rt.Constant[unify_Solutions]
 
-// unify_NoSolutions is «No solutions», from unify.flang:19.
+// unify_NoSolutions is «No solutions».
+//
+//line unify.flang:19
 func unify_NoSolutions() unify_Solutions {
 	return kept_unify_NoSolutions.Get(func() unify_Solutions {
 		return unify_Solutions{(*map_MapOfNumberAndType)(nil), 0.0}
@@ -90,14 +94,18 @@ func unify_NoSolutions() unify_Solutions {
 
 var kept_unify_Number rt.Constant[types_Type]
 
-// unify_Number is «Number», from unify.flang:36.
+// unify_Number is «Number».
+//
+//line unify.flang:36
 func unify_Number() types_Type {
 	return kept_unify_Number.Get(func() types_Type {
 		return types_Type(&types_Type_Number{types_Range{tag: types_Range_AnyNumber}})
 	})
 }
 
-// unify_ResolveWithin is «Resolve within», from unify.flang:62.
+// unify_ResolveWithin is «Resolve within».
+//
+//line unify.flang:62
 func unify_ResolveWithin(solutions unify_Solutions, subject types_Type, links float64) types_Type {
 	for {
 		holds := rt.Is[*types_Type_Variable](subject)
@@ -110,7 +118,7 @@ func unify_ResolveWithin(solutions unify_Solutions, subject types_Type, links fl
 			subject_2 := map_FindNumberType(table, id_2, flang_FunctionFromNumberAndNumberToNumber_Compare)
 			if subject_2.tag == maybe_MaybeOfType_2_Some {
 				value := subject_2.value
-				subject, links = value, links - 1.0
+				subject, links = value, links-1.0
 				continue
 			}
 			return subject
@@ -161,7 +169,9 @@ func unify_ResolveWithin(solutions unify_Solutions, subject types_Type, links fl
 	}
 }
 
-// unify_RoomAfter is «Room after», from unify.flang:171.
+// unify_RoomAfter is «Room after».
+//
+//line unify.flang:171
 func unify_RoomAfter(solutions unify_Solutions, subject types_Type, room float64) float64 {
 	if room <= 0.0 {
 		return 0.0
@@ -199,7 +209,9 @@ func unify_RoomAfter(solutions unify_Solutions, subject types_Type, room float64
 	return left
 }
 
-// unify_Solve is «Solve», from unify.flang:126.
+// unify_Solve is «Solve».
+//
+//line unify.flang:126
 func unify_Solve(solutions unify_Solutions, id float64, solution types_Type) maybe_MaybeOfSolutions {
 	found := rt.List[float64]{}
 	if flang_MemberListNumber(unify_VariablesWithin(solutions, solution, found, solutions.count), id) {
@@ -217,7 +229,9 @@ func unify_Solve(solutions unify_Solutions, id float64, solution types_Type) may
 	return maybe_MaybeOfSolutions{tag: maybe_MaybeOfSolutions_Some, value: unify_Solutions{table_2, count_2}}
 }
 
-// unify_UnifyAll is «Unify all», from unify.flang:116.
+// unify_UnifyAll is «Unify all».
+//
+//line unify.flang:116
 func unify_UnifyAll(solutions unify_Solutions, lefts rt.List[types_Type], rights rt.List[types_Type], depth float64) maybe_MaybeOfSolutions {
 	for {
 		if rt.IsEmpty(lefts) && rt.IsEmpty(rights) {
@@ -236,7 +250,9 @@ func unify_UnifyAll(solutions unify_Solutions, lefts rt.List[types_Type], rights
 	}
 }
 
-// unify_UnifyWithin is «Unify within», from unify.flang:99.
+// unify_UnifyWithin is «Unify within».
+//
+//line unify.flang:99
 func unify_UnifyWithin(solutions unify_Solutions, left types_Type, right types_Type, depth float64) maybe_MaybeOfSolutions {
 	a := unify_HeadWithin(solutions, left, solutions.count)
 	b := unify_HeadWithin(solutions, right, solutions.count)
@@ -351,21 +367,25 @@ func unify_UnifyWithin(solutions unify_Solutions, left types_Type, right types_T
 		default:
 			chosen_3 = rt.List[types_Type]{}
 		}
-		return unify_UnifyAll(solutions, chosen_2, chosen_3, depth - 1.0)
+		return unify_UnifyAll(solutions, chosen_2, chosen_3, depth-1.0)
 	}
 	return maybe_MaybeOfSolutions{tag: maybe_MaybeOfSolutions_None}
 }
 
 var kept_unify_Unknown rt.Constant[types_Type]
 
-// unify_Unknown is «Unknown», from unify.flang:25.
+// unify_Unknown is «Unknown».
+//
+//line unify.flang:25
 func unify_Unknown() types_Type {
 	return kept_unify_Unknown.Get(func() types_Type {
 		return types_Type(&types_Type_Variable{0.0})
 	})
 }
 
-// unify_VariablesWithin is «Variables within», from unify.flang:142.
+// unify_VariablesWithin is «Variables within».
+//
+//line unify.flang:142
 func unify_VariablesWithin(solutions unify_Solutions, subject types_Type, found rt.List[float64], links float64) rt.List[float64] {
 	for {
 		switch subject.(type) {
@@ -379,7 +399,7 @@ func unify_VariablesWithin(solutions unify_Solutions, subject types_Type, found 
 			}
 			if holds {
 				value_2 := subject_2.value
-				subject, links = value_2, links - 1.0
+				subject, links = value_2, links-1.0
 				continue
 			}
 			return rt.Add(found, id)

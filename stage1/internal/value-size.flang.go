@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// valueSize_Size is «Size», from size.flang:8.
+// valueSize_Size is «Size».
+//
+//line size.flang:8
 func valueSize_Size(value jSON_JSON) float64 {
 	if rt.Is[*jSON_JSON_JSONObject](value) {
 		members := value.(*jSON_JSON_JSONObject).members

@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// variable_PastLiteral is «Past literal», from variable.flang:66.
+// variable_PastLiteral is «Past literal».
+//
+//line variable.flang:66
 func variable_PastLiteral(parser parser_Parser, scope *scope_Scope) parser_Parser {
 	stream := parser.stream
 	var token token_Token
@@ -81,7 +83,9 @@ func variable_PastLiteral(parser parser_Parser, scope *scope_Scope) parser_Parse
 	return parser_Parser{value_3, parser.remarks}
 }
 
-// variable_Resolved is «Resolved», from variable.flang:22.
+// variable_Resolved is «Resolved».
+//
+//line variable.flang:22
 func variable_Resolved(name *syntaxTree_Reference, parser parser_Parser, scope *scope_Scope) parser_ParsedOfExpression {
 	var locals rt.List[rt.Text]
 	if name.qualifier.IsEmpty() {
@@ -175,7 +179,9 @@ func variable_Resolved(name *syntaxTree_Reference, parser parser_Parser, scope *
 	return parser_ParsedOfExpression{value_6, parser_4}
 }
 
-// variable_Result is «Result», from variable.flang:44.
+// variable_Result is «Result».
+//
+//line variable.flang:44
 func variable_Result(parser parser_Parser, scope *scope_Scope) parser_ParsedOfExpression {
 	stream := parser.stream
 	var token token_Token
@@ -254,7 +260,9 @@ func variable_Result(parser parser_Parser, scope *scope_Scope) parser_ParsedOfEx
 	return variable_Resolved(name_2, parser_6, scope)
 }
 
-// variable_StartsOperand is «Starts operand», from variable.flang:78.
+// variable_StartsOperand is «Starts operand».
+//
+//line variable.flang:78
 func variable_StartsOperand(parser parser_Parser, scope *scope_Scope) bool {
 	subject := parser.stream
 	var subject_2 tokenKind_Kind

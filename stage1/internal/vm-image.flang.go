@@ -8,10 +8,12 @@ var _ rt.Null
 
 type vMImage_Positions struct {
 	functions *map_MapOfStringAndNumber
-	shapes *map_MapOfStringAndMapOfStringAndNumber
+	shapes    *map_MapOfStringAndMapOfStringAndNumber
 }
 
-// vMImage_Block is «Block», from image.flang:58.
+// vMImage_Block is «Block».
+//
+//line image.flang:58
 func vMImage_Block(text rt.Text, positions vMImage_Positions, statements rt.List[statements_Statement]) rt.Text {
 	soFar := rt.Concat(text, rt.ASCII("("))
 	for _, statement := range rt.Items(statements) {
@@ -20,7 +22,9 @@ func vMImage_Block(text rt.Text, positions vMImage_Positions, statements rt.List
 	return rt.Concat(soFar, rt.ASCII(")"))
 }
 
-// vMImage_Image is «Image», from image.flang:24.
+// vMImage_Image is «Image».
+//
+//line image.flang:24
 func vMImage_Image(program *core_Program) span_File {
 	table := (*map_MapOfStringAndMapOfStringAndNumber)(nil)
 	for _, declaration := range rt.Items(program.declarations) {
@@ -59,7 +63,7 @@ func vMImage_Image(program *core_Program) span_File {
 	mapped_3 := rt.Room[rt.Text](float64(rt.Len(items_2)))
 	mapped_4 := rt.Open(mapped_3)
 	for _, one_2 := range rt.Items(items_2) {
-		whole := flatten_Flatten(one_2, flang_FunctionFromStringToString_Spell)
+		whole := flatten_Flatten_2(one_2, flang_FunctionFromStringToString_Spell)
 		parameters := whole.parameters
 		body := whole.body
 		loops := whole.loops
@@ -133,7 +137,9 @@ func vMImage_Image(program *core_Program) span_File {
 	return span_File{rt.ASCII("image"), rt.Join(lines, rt.ASCII("\n"))}
 }
 
-// vMImage_Shapes is «Shapes», from image.flang:143.
+// vMImage_Shapes is «Shapes».
+//
+//line image.flang:143
 func vMImage_Shapes(positions vMImage_Positions, sort coreTypes_Type, keys rt.List[rt.Text]) rt.Text {
 	table := positions.shapes
 	key := coreTypes_Key(sort)
@@ -163,7 +169,9 @@ func vMImage_Shapes(positions vMImage_Positions, sort coreTypes_Type, keys rt.Li
 	return rt.Join(rt.Close(mapped_2, mapped), rt.ASCII(" "))
 }
 
-// vMImage_Statement is «Statement», from image.flang:65.
+// vMImage_Statement is «Statement».
+//
+//line image.flang:65
 func vMImage_Statement(text rt.Text, positions vMImage_Positions, statement statements_Statement) rt.Text {
 	var inside rt.Text
 	switch statement.(type) {
@@ -227,7 +235,9 @@ func vMImage_Statement(text rt.Text, positions vMImage_Positions, statement stat
 	return rt.Concat(inside, rt.ASCII(")"))
 }
 
-// vMImage_Value is «Value», from image.flang:89.
+// vMImage_Value is «Value».
+//
+//line image.flang:89
 func vMImage_Value(text rt.Text, positions vMImage_Positions, value *statements_Value) rt.Text {
 	subject := value.form
 	switch subject.(type) {
@@ -372,7 +382,9 @@ func vMImage_Value(text rt.Text, positions vMImage_Positions, value *statements_
 	}
 }
 
-// vMImage_Values is «Values», from image.flang:114.
+// vMImage_Values is «Values».
+//
+//line image.flang:114
 func vMImage_Values(text rt.Text, positions vMImage_Positions, values rt.List[*statements_Value]) rt.Text {
 	soFar := text
 	for _, value := range rt.Items(values) {

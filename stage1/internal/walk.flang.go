@@ -7,12 +7,12 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type walk_CasesOfTested struct {
-	outcome *walk_Tested
+	outcome   *walk_Tested
 	unmatched facts_Facts
 }
 
 type walk_CasesOfValue struct {
-	outcome state_Value
+	outcome   state_Value
 	unmatched facts_Facts
 }
 
@@ -22,8 +22,8 @@ type walk_Entered struct {
 }
 
 type walk_Tested struct {
-	term float64
-	fork compare_Fork
+	term  float64
+	fork  compare_Fork
 	trail state_Trail
 }
 
@@ -32,7 +32,9 @@ type walk_Values struct {
 	state *state_State
 }
 
-// walk_Believe is «Believe», from walk.flang:444.
+// walk_Believe is «Believe».
+//
+//line walk.flang:444
 func walk_Believe(scope state_Scope, spare float64, value state_Value, id float64, parts rt.List[float64]) *state_State {
 	program := scope.world.program
 	value_2 := program.functions
@@ -55,7 +57,7 @@ func walk_Believe(scope state_Scope, spare float64, value state_Value, id float6
 	soFar := value.state
 	for _, clause := range rt.Items(value_4) {
 		clause_2 := clause.position
-		belief := rt.RawTimes(rt.RawTimes(rt.RawTimes(id, 4096.0) + clause_2, 1024.0) + 0.0, 8.0) + 3.0
+		belief := rt.RawTimes(rt.RawTimes(rt.RawTimes(id, 4096.0)+clause_2, 1024.0)+0.0, 8.0) + 3.0
 		state := state_Consult(scope, soFar, belief)
 		holds := scope.world.isTrusting
 		if holds {
@@ -73,7 +75,9 @@ func walk_Believe(scope state_Scope, spare float64, value state_Value, id float6
 	return soFar
 }
 
-// walk_Call is «Call», from walk.flang:405.
+// walk_Call is «Call».
+//
+//line walk.flang:405
 func walk_Call(scope state_Scope, spare float64, state *state_State, point float64, span span_Span, id float64, parts rt.List[float64]) state_Value {
 	program := scope.world.program
 	value := program.functions
@@ -84,7 +88,7 @@ func walk_Call(scope state_Scope, spare float64, state *state_State, point float
 	fed := state
 	for _, pair := range rt.Items(pairs) {
 		position := pair.position
-		belief := rt.RawTimes(rt.RawTimes(rt.RawTimes(id, 4096.0) + position, 1024.0) + 0.0, 8.0) + 0.0
+		belief := rt.RawTimes(rt.RawTimes(rt.RawTimes(id, 4096.0)+position, 1024.0)+0.0, 8.0) + 0.0
 		term := pair.value.right
 		declared := pair.value.left.type_
 		if state_Holds(scope, fed, term, declared) {
@@ -155,7 +159,7 @@ func walk_Call(scope state_Scope, spare float64, state *state_State, point float
 	} else {
 		value_14 = data_Called(scope, value_13)
 	}
-	value_15 := state_Draw(scope, value_14, callee.result.type_, rt.RawTimes(rt.RawTimes(rt.RawTimes(id, 4096.0) + 0.0, 1024.0) + 0.0, 8.0) + 1.0)
+	value_15 := state_Draw(scope, value_14, callee.result.type_, rt.RawTimes(rt.RawTimes(rt.RawTimes(id, 4096.0)+0.0, 1024.0)+0.0, 8.0)+1.0)
 	receives := inferencePlaces_Side_Receives
 	var value_16 state_Value
 	if isBody {
@@ -171,7 +175,9 @@ func walk_Call(scope state_Scope, spare float64, state *state_State, point float
 	return value_16
 }
 
-// walk_Connect is «Connect», from walk.flang:382.
+// walk_Connect is «Connect».
+//
+//line walk.flang:382
 func walk_Connect(scope state_Scope, isBoth bool, first *walk_Tested, second *walk_Tested) *walk_Tested {
 	table := second.trail.table
 	left := first.term
@@ -188,7 +194,9 @@ func walk_Connect(scope state_Scope, isBoth bool, first *walk_Tested, second *wa
 	return &walk_Tested{term, compare_Fork{value_2, compare_AssumeTruth(fork.failed, term, facts_Truth{false, basis})}, trail_2}
 }
 
-// walk_EnterLoop is «Enter loop», from walk.flang:212.
+// walk_EnterLoop is «Enter loop».
+//
+//line walk.flang:212
 func walk_EnterLoop(scope state_Scope, items state_Value, binder expressions_Local) walk_Entered {
 	state := items.state
 	table := state.trail.table
@@ -221,7 +229,9 @@ func walk_EnterLoop(scope state_Scope, items state_Value, binder expressions_Loc
 	return walk_Entered{state_Scope{scope.world, scope.owner, value_5, scope.mode, scope.basis}, &state_State{value_6, whole.trail}}
 }
 
-// walk_Finish is «Finish», from walk.flang:56.
+// walk_Finish is «Finish».
+//
+//line walk.flang:56
 func walk_Finish(scope state_Scope, state *state_State, node *expressions_Expression) state_Trail {
 	for {
 		subject := node.form
@@ -263,7 +273,9 @@ func walk_Finish(scope state_Scope, state *state_State, node *expressions_Expres
 	}
 }
 
-// walk_JoinTests is «Join tests», from walk.flang:355.
+// walk_JoinTests is «Join tests».
+//
+//line walk.flang:355
 func walk_JoinTests(before facts_Facts, first *walk_Tested, second *walk_Tested) *walk_Tested {
 	table := second.trail.table
 	whole := table.next
@@ -323,7 +335,9 @@ func walk_JoinTests(before facts_Facts, first *walk_Tested, second *walk_Tested)
 	return &walk_Tested{whole, compare_Fork{passed, failed}, state_Trail{whole_2, value_4.findings}}
 }
 
-// walk_JoinValues is «Join values», from walk.flang:251.
+// walk_JoinValues is «Join values».
+//
+//line walk.flang:251
 func walk_JoinValues(before facts_Facts, kind types_Type, first state_Value, second state_Value) state_Value {
 	known := first.state.known
 	subject := known.contradiction
@@ -365,14 +379,14 @@ func walk_JoinValues(before facts_Facts, kind types_Type, first state_Value, sec
 		one_4 := join_Branch{value_9, one_2}
 		value_10 := other + 1.0
 		other_4 := join_Branch{value_10, other_2}
-		known_3 = join_JoinNumbers(before, named + 1.0, one_4, other_4)
+		known_3 = join_JoinNumbers(before, named+1.0, one_4, other_4)
 	case *types_Type_List:
 		before_2 := join_JoinSets(before, named, one_3, other_3)
 		value_11 := one + 1.0
 		one_5 := join_Branch{value_11, one_2}
 		value_12 := other + 1.0
 		other_5 := join_Branch{value_12, other_2}
-		known_3 = join_JoinNumbers(before_2, named + 1.0, one_5, other_5)
+		known_3 = join_JoinNumbers(before_2, named+1.0, one_5, other_5)
 	default:
 		known_3 = before
 	}
@@ -381,7 +395,9 @@ func walk_JoinValues(before facts_Facts, kind types_Type, first state_Value, sec
 	return state_Value{named, value_14}
 }
 
-// walk_Let is «Let», from walk.flang:193.
+// walk_Let is «Let».
+//
+//line walk.flang:193
 func walk_Let(scope state_Scope, spare float64, state *state_State, local expressions_Local, value *expressions_Expression) walk_Entered {
 	whole := walk_Walk(scope, spare, state, value)
 	term := whole.term
@@ -401,7 +417,9 @@ func walk_Let(scope state_Scope, spare float64, state *state_State, local expres
 	return walk_Entered{state_Scope{scope.world, scope.owner, value_2, scope.mode, scope.basis}, state_2}
 }
 
-// walk_Loop is «Loop», from walk.flang:204.
+// walk_Loop is «Loop».
+//
+//line walk.flang:204
 func walk_Loop(scope state_Scope, spare float64, items state_Value, node *expressions_Expression, binder expressions_Local, body *expressions_Expression) state_Value {
 	turn := walk_EnterLoop(scope, items, binder)
 	turn_2 := walk_Walk(turn.scope, spare, turn.state, body)
@@ -440,7 +458,9 @@ func walk_Loop(scope state_Scope, spare float64, items state_Value, node *expres
 	return value_7
 }
 
-// walk_Operands is «Operands», from walk.flang:176.
+// walk_Operands is «Operands».
+//
+//line walk.flang:176
 func walk_Operands(nodes rt.List[*expressions_Expression], parts rt.List[float64]) rt.List[operations_Operand] {
 	items := sequence_ZipOntoExpressionNumber(nodes, parts, rt.List[sequence_PairOfExpressionAndNumber]{})
 	mapped := rt.Room[operations_Operand](float64(rt.Len(items)))
@@ -451,7 +471,9 @@ func walk_Operands(nodes rt.List[*expressions_Expression], parts rt.List[float64
 	return rt.Close(mapped_2, mapped)
 }
 
-// walk_Read is «Read», from walk.flang:182.
+// walk_Read is «Read».
+//
+//line walk.flang:182
 func walk_Read(scope state_Scope, state *state_State, id float64, kind types_Type) state_Value {
 	table := scope.locals
 	subject := map_FindNumberBinding(table, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
@@ -504,7 +526,9 @@ func walk_Read(scope state_Scope, state *state_State, id float64, kind types_Typ
 	return state_Value{binding.term, &state_State{known, state.trail}}
 }
 
-// walk_Recur is «Recur», from walk.flang:484.
+// walk_Recur is «Recur».
+//
+//line walk.flang:484
 func walk_Recur(scope state_Scope, spare float64, state *state_State, point float64, id float64, parts rt.List[float64]) *state_State {
 	table := scope.world.cycles
 	key := scope.owner
@@ -551,7 +575,7 @@ func walk_Recur(scope state_Scope, spare float64, state *state_State, point floa
 	moves := ranks_Moves(state_3.known, own, passed)
 	falls := ranks_Falls(state_3.known, caller, callee, parameters, parts)
 	measures := sequence_PresentExpression(rt.ListOf(caller.measure, callee.measure))
-	if int64(rt.Len(measures)) < int64(2) {
+	if float64(rt.Len(measures)) < 2.0 {
 		recursion := ranks_Trend{tag: ranks_Trend_Undeclared}
 		recursion_2 := &ranks_Recursion{point, falls, moves, recursion}
 		value_3 := state_3.trail.findings
@@ -574,7 +598,7 @@ func walk_Recur(scope state_Scope, spare float64, state *state_State, point floa
 	}
 	current := walk_WalkAgain(scope, spare, state_3, rt.Head(measures))
 	inner := walk_ScopeOf(scope, id, parts)
-	next := walk_WalkAgain(inner, spare, current.state, rt.At(measures, rt.Offset[int64](int64(2), 1.0)))
+	next := walk_WalkAgain(inner, spare, current.state, rt.At(measures, rt.Offset(2.0, 1.0)))
 	trend := ranks_TrendOf(next.state.known, current.term, next.term)
 	recursion_3 := &ranks_Recursion{point, falls, moves, trend}
 	value_8 := next.state.trail
@@ -597,7 +621,9 @@ func walk_Recur(scope state_Scope, spare float64, state *state_State, point floa
 	return &state_State{state_4, value_12}
 }
 
-// walk_Require is «Require», from walk.flang:433.
+// walk_Require is «Require».
+//
+//line walk.flang:433
 func walk_Require(scope state_Scope, spare float64, state *state_State, point float64, span span_Span, id float64, parts rt.List[float64]) *state_State {
 	program := scope.world.program
 	value := program.functions
@@ -678,7 +704,9 @@ func walk_Require(scope state_Scope, spare float64, state *state_State, point fl
 	return soFar
 }
 
-// walk_Return is «Return», from walk.flang:77.
+// walk_Return is «Return».
+//
+//line walk.flang:77
 func walk_Return(scope state_Scope, value state_Value) *state_State {
 	program := scope.world.program
 	id := scope.owner
@@ -686,7 +714,7 @@ func walk_Return(scope state_Scope, value state_Value) *state_State {
 	rt.NeedPosition(rt.Len(value_2), id, 1.0, "program.flang:83:3 item")
 	owner := rt.At(value_2, rt.Offset(id, 1.0))
 	owner_2 := scope.owner
-	belief := rt.RawTimes(rt.RawTimes(rt.RawTimes(owner_2, 4096.0) + 0.0, 1024.0) + 0.0, 8.0) + 1.0
+	belief := rt.RawTimes(rt.RawTimes(rt.RawTimes(owner_2, 4096.0)+0.0, 1024.0)+0.0, 8.0) + 1.0
 	arguments := state_OwnArguments(scope)
 	supplies := inferencePlaces_Side_Supplies
 	state := inferencePlaces_AtResult(scope, value, supplies, scope.owner, arguments)
@@ -749,7 +777,7 @@ func walk_Return(scope state_Scope, value state_Value) *state_State {
 		if subject.tag == maybe_MaybeOfNumber_None {
 			owner_3 := scope.owner
 			clause_2 := clause.position
-			belief_2 := rt.RawTimes(rt.RawTimes(rt.RawTimes(owner_3, 4096.0) + clause_2, 1024.0) + 0.0, 8.0) + 3.0
+			belief_2 := rt.RawTimes(rt.RawTimes(rt.RawTimes(owner_3, 4096.0)+clause_2, 1024.0)+0.0, 8.0) + 3.0
 			value_10 := trail.findings
 			value_11 := rt.Add(trail.findings.broken, belief_2)
 			findings_12 := value_10.sites
@@ -777,7 +805,9 @@ func walk_Return(scope state_Scope, value state_Value) *state_State {
 	return soFar
 }
 
-// walk_ScopeOf is «Scope of», from walk.flang:400.
+// walk_ScopeOf is «Scope of».
+//
+//line walk.flang:400
 func walk_ScopeOf(scope state_Scope, callee float64, parts rt.List[float64]) state_Scope {
 	program := scope.world.program
 	value := program.functions
@@ -800,7 +830,9 @@ func walk_ScopeOf(scope state_Scope, callee float64, parts rt.List[float64]) sta
 	return inner
 }
 
-// walk_Test is «Test», from walk.flang:262.
+// walk_Test is «Test».
+//
+//line walk.flang:262
 func walk_Test(scope state_Scope, spare float64, state *state_State, node *expressions_Expression) *walk_Tested {
 	for {
 		subject := node.form
@@ -917,7 +949,9 @@ func walk_Test(scope state_Scope, spare float64, state *state_State, node *expre
 	}
 }
 
-// walk_TestAgain is «Test again», from walk.flang:362.
+// walk_TestAgain is «Test again».
+//
+//line walk.flang:362
 func walk_TestAgain(scope state_Scope, spare float64, state *state_State, node *expressions_Expression) *walk_Tested {
 	if spare <= 0.0 {
 		var state_2 *state_State
@@ -959,10 +993,12 @@ func walk_TestAgain(scope state_Scope, spare float64, state *state_State, node *
 		return &walk_Tested{named, compare_Fork{value_12, compare_AssumeTruth(known_2, named, facts_Truth{false, basis})}, trail}
 	}
 	value_13 := state_Mode{tag: state_Mode_Quiet}
-	return walk_Test(state_Scope{scope.world, scope.owner, scope.locals, value_13, scope.basis}, spare - 1.0, state, node)
+	return walk_Test(state_Scope{scope.world, scope.owner, scope.locals, value_13, scope.basis}, spare-1.0, state, node)
 }
 
-// walk_TestAs is «Test as», from walk.flang:334.
+// walk_TestAs is «Test as».
+//
+//line walk.flang:334
 func walk_TestAs(scope state_Scope, spare float64, value state_Value, condition *expressions_Expression) *walk_Tested {
 	whole := walk_TestAgain(scope, spare, value.state, condition)
 	fork := whole.fork
@@ -973,7 +1009,9 @@ func walk_TestAs(scope state_Scope, spare float64, value state_Value, condition 
 	return &walk_Tested{term, compare_Fork{value_2, compare_AssumeTruth(fork.failed, term, facts_Truth{false, basis})}, trail}
 }
 
-// walk_TestBoth is «Test both», from walk.flang:300.
+// walk_TestBoth is «Test both».
+//
+//line walk.flang:300
 func walk_TestBoth(scope state_Scope, spare float64, state *state_State, left *expressions_Expression, right *expressions_Expression) *walk_Tested {
 	first := walk_Test(scope, spare, state, left)
 	second := walk_Test(scope, spare, &state_State{first.fork.passed, first.trail}, right)
@@ -1009,7 +1047,9 @@ func walk_TestBoth(scope state_Scope, spare float64, state *state_State, left *e
 	return walk_Connect(scope, true, first, &walk_Tested{second.term, value_4, second.trail})
 }
 
-// walk_TestCases is «Test cases», from walk.flang:340.
+// walk_TestCases is «Test cases».
+//
+//line walk.flang:340
 func walk_TestCases(scope state_Scope, spare float64, subject state_Value, kind types_Type, cases rt.List[expressions_Case]) *walk_Tested {
 	before := subject.state.known
 	state := subject.state
@@ -1044,7 +1084,9 @@ func walk_TestCases(scope state_Scope, spare float64, subject state_Value, kind 
 	return soFar.outcome
 }
 
-// walk_TestEither is «Test either», from walk.flang:309.
+// walk_TestEither is «Test either».
+//
+//line walk.flang:309
 func walk_TestEither(scope state_Scope, spare float64, state *state_State, left *expressions_Expression, right *expressions_Expression) *walk_Tested {
 	first := walk_Test(scope, spare, state, left)
 	second := walk_Test(scope, spare, &state_State{first.fork.failed, first.trail}, right)
@@ -1080,7 +1122,9 @@ func walk_TestEither(scope state_Scope, spare float64, state *state_State, left 
 	return walk_Connect(scope, false, first, &walk_Tested{second.term, value_4, second.trail})
 }
 
-// walk_TestOperation is «Test operation», from walk.flang:318.
+// walk_TestOperation is «Test operation».
+//
+//line walk.flang:318
 func walk_TestOperation(scope state_Scope, spare float64, state *state_State, node *expressions_Expression, operation expressions_Operation, operands rt.List[*expressions_Expression]) *walk_Tested {
 	if (rt.Is[*expressions_Operation_Not](operation)) && !rt.IsEmpty(operands) {
 		whole := walk_Test(scope, spare, state, rt.Head(operands))
@@ -1122,7 +1166,9 @@ func walk_TestOperation(scope state_Scope, spare float64, state *state_State, no
 	return &walk_Tested{term_3, compare_Fork{value_3, compare_AssumeTruth(fork_5.failed, term_3, facts_Truth{false, basis_2})}, trail_4}
 }
 
-// walk_TryCase is «Try case», from walk.flang:223.
+// walk_TryCase is «Try case».
+//
+//line walk.flang:223
 func walk_TryCase(scope state_Scope, spare float64, before *state_State, term float64, kind types_Type, arm expressions_Case) *data_Matched {
 	subject := state_Value{term, before}
 	matched := data_MatchCase(scope, subject, kind, arm.alternatives)
@@ -1164,7 +1210,9 @@ func walk_TryCase(scope state_Scope, spare float64, before *state_State, term fl
 	return &data_Matched{matched.scope, value_4, failed}
 }
 
-// walk_Unfold is «Unfold», from walk.flang:457.
+// walk_Unfold is «Unfold».
+//
+//line walk.flang:457
 func walk_Unfold(scope state_Scope, spare float64, value state_Value, id float64, parts rt.List[float64]) state_Value {
 	program := scope.world.program
 	value_2 := program.functions
@@ -1189,7 +1237,7 @@ func walk_Unfold(scope state_Scope, spare float64, value state_Value, id float64
 					id_2 := kind.(*types_Type_Declared).id
 					value_3 := program_2.declarations
 					rt.NeedPosition(rt.Len(value_3), id_2, 1.0, "program.flang:88:3 item")
-					isRecord := rt.Same(int64(rt.Len(rt.At(value_3, rt.Offset(id_2, 1.0)).shapes)), int64(1))
+					isRecord := rt.NumberSame(float64(rt.Len(rt.At(value_3, rt.Offset(id_2, 1.0)).shapes)), 1.0)
 					holds = isRecord || data_HasHeight(program_2, kind)
 				}
 				holds_2 = holds
@@ -1223,7 +1271,9 @@ func walk_Unfold(scope state_Scope, spare float64, value state_Value, id float64
 	return data_SameFields(scope, state_Value{value.term, value_9}, term, body.type_)
 }
 
-// walk_Walk is «Walk», from walk.flang:95.
+// walk_Walk is «Walk».
+//
+//line walk.flang:95
 func walk_Walk(scope state_Scope, spare float64, state *state_State, node *expressions_Expression) state_Value {
 	for {
 		subject := node.form
@@ -1535,13 +1585,13 @@ func walk_Walk(scope state_Scope, spare float64, state *state_State, node *expre
 				value_32 := state_Trail{named_6, value_31}
 				whole_12 := &state_State{state_13.known, value_32}
 				var chosen bounds_Bounds
-				if !(int64(0) <= int64(0)) {
+				if !(0.0 <= 0.0) {
 					chosen = bounds_Anything()
 				} else {
 					isWhole := rt.NumberSame(rt.Modulo(0.0, 1.0), 0.0)
 					chosen = bounds_Bounds{0.0, 0.0, isWhole, false, rt.NumberSame(0.0, rt.NegativeZero())}
 				}
-				known_5 := facts_Narrow(whole_12.known, named_5 + 1.0, chosen, 1.0)
+				known_5 := facts_Narrow(whole_12.known, named_5+1.0, chosen, 1.0)
 				first_2 := &state_State{known_5, whole_12.trail}
 				first_3 := state_Value{loop_2, first_2}
 				side := inferencePlaces_Side_Supplies
@@ -1554,7 +1604,7 @@ func walk_Walk(scope state_Scope, spare float64, state *state_State, node *expre
 				value_35 := value_34.findings
 				value_36 := state_Trail{named_9, value_35}
 				whole_14 := &state_State{before_4.known, value_36}
-				known_6 := facts_Relate(whole_14.known, named_8 + 1.0, loop + 1.0, -1.0, 1.0)
+				known_6 := facts_Relate(whole_14.known, named_8+1.0, loop+1.0, -1.0, 1.0)
 				state_14 := whole_14.trail
 				table_5 := state_14.table
 				named_11 := table_5.next
@@ -1589,7 +1639,7 @@ func walk_Walk(scope state_Scope, spare float64, state *state_State, node *expre
 				value_47 := state_Trail{named_15, value_46}
 				whole_17 := &state_State{state_16.known, value_47}
 				count := named_14 + 1.0
-				known_7 := facts_Offset(whole_17.known, count, named_8 + 1.0, 1.0)
+				known_7 := facts_Offset(whole_17.known, count, named_8+1.0, 1.0)
 				value_48 := whole_17.trail
 				value_49 := &state_State{known_7, value_48}
 				turned := next.term
@@ -1614,7 +1664,9 @@ func walk_Walk(scope state_Scope, spare float64, state *state_State, node *expre
 	}
 }
 
-// walk_WalkAgain is «Walk again», from walk.flang:368.
+// walk_WalkAgain is «Walk again».
+//
+//line walk.flang:368
 func walk_WalkAgain(scope state_Scope, spare float64, state *state_State, node *expressions_Expression) state_Value {
 	if spare <= 0.0 {
 		var state_2 *state_State
@@ -1651,10 +1703,12 @@ func walk_WalkAgain(scope state_Scope, spare float64, state *state_State, node *
 		return state_Value{named, &state_State{state_2.known, value_9}}
 	}
 	value_10 := state_Mode{tag: state_Mode_Quiet}
-	return walk_Walk(state_Scope{scope.world, scope.owner, scope.locals, value_10, scope.basis}, spare - 1.0, state, node)
+	return walk_Walk(state_Scope{scope.world, scope.owner, scope.locals, value_10, scope.basis}, spare-1.0, state, node)
 }
 
-// walk_WalkAll is «Walk all», from walk.flang:162.
+// walk_WalkAll is «Walk all».
+//
+//line walk.flang:162
 func walk_WalkAll(scope state_Scope, spare float64, state *state_State, nodes rt.List[*expressions_Expression]) walk_Values {
 	values := walk_Values{rt.List[float64]{}, state}
 	for _, node := range rt.Items(nodes) {
@@ -1666,7 +1720,9 @@ func walk_WalkAll(scope state_Scope, spare float64, state *state_State, nodes rt
 	return values
 }
 
-// walk_WalkCases is «Walk cases», from walk.flang:236.
+// walk_WalkCases is «Walk cases».
+//
+//line walk.flang:236
 func walk_WalkCases(scope state_Scope, spare float64, subject state_Value, kind types_Type, cases rt.List[expressions_Case], gives types_Type) state_Value {
 	before := subject.state.known
 	var known facts_Facts
@@ -1696,7 +1752,9 @@ func walk_WalkCases(scope state_Scope, spare float64, subject state_Value, kind 
 	return soFar.outcome
 }
 
-// walk_WalkEntries is «Walk entries», from walk.flang:169.
+// walk_WalkEntries is «Walk entries».
+//
+//line walk.flang:169
 func walk_WalkEntries(scope state_Scope, spare float64, state *state_State, entries rt.List[expressions_Entry]) walk_Values {
 	values := walk_Values{rt.List[float64]{}, state}
 	for _, entry := range rt.Items(entries) {

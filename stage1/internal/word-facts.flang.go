@@ -6,7 +6,9 @@ import "flang/runtime/go/rt"
 
 var _ rt.Null
 
-// wordFacts_AllOnes is «All ones», from words.flang:89.
+// wordFacts_AllOnes is «All ones».
+//
+//line words.flang:89
 func wordFacts_AllOnes(value float64, ones float64, turns float64) float64 {
 	for {
 		if (turns <= 0.0) || (ones >= value) {
@@ -20,7 +22,9 @@ func wordFacts_AllOnes(value float64, ones float64, turns float64) float64 {
 	}
 }
 
-// wordFacts_Held is «Held», from words.flang:28.
+// wordFacts_Held is «Held».
+//
+//line words.flang:28
 func wordFacts_Held(known facts_Facts, term float64, kind types_Type) *facts_Entry {
 	entry := facts_Tight(known, term)
 	range_ := wordFacts_Range(kind)
@@ -39,7 +43,9 @@ func wordFacts_Held(known facts_Facts, term float64, kind types_Type) *facts_Ent
 	return &facts_Entry{value, basis, entry.recipe, entry.upward, entry.downward, entry.under}
 }
 
-// wordFacts_Order is «Order», from words.flang:73.
+// wordFacts_Order is «Order».
+//
+//line words.flang:73
 func wordFacts_Order(known facts_Facts, kind types_Type, a float64, b float64, isStrict bool, basis float64) compare_Fork {
 	soFar := known
 	for _, term := range rt.Items(rt.ListOf(a, b)) {
@@ -77,7 +83,9 @@ func wordFacts_Order(known facts_Facts, kind types_Type, a float64, b float64, i
 	return compare_Fork{known, known}
 }
 
-// wordFacts_Range is «Range», from words.flang:14.
+// wordFacts_Range is «Range».
+//
+//line words.flang:14
 func wordFacts_Range(kind types_Type) bounds_Bounds {
 	if rt.Is[*types_Type_Word](kind) {
 		word := kind.(*types_Type_Word).word
@@ -94,7 +102,9 @@ func wordFacts_Range(kind types_Type) bounds_Bounds {
 	return bounds_Anything()
 }
 
-// wordFacts_Unwrapped is «Unwrapped», from words.flang:37.
+// wordFacts_Unwrapped is «Unwrapped».
+//
+//line words.flang:37
 func wordFacts_Unwrapped(operation expressions_Operation, a bounds_Bounds, b bounds_Bounds) bounds_Bounds {
 	areNatural := (a.low >= 0.0) && (b.low >= 0.0)
 	if rt.Is[*expressions_Operation_WordArithmetic](operation) {
@@ -224,7 +234,7 @@ func wordFacts_Unwrapped(operation expressions_Operation, a bounds_Bounds, b bou
 	if (rt.Is[*expressions_Operation_Shift](operation)) && (operation.(*expressions_Operation_Shift).operator == operator_Shift_ShiftLeft) && areNatural && (b.high <= 64.0) {
 		low := a.low
 		count_2 := b.high
-		high_7 := rt.Times(a.high, rt.Number(1.0) + wordFacts_AllOnes(bounds_Infinity(), 0.0, count_2))
+		high_7 := rt.Times(a.high, rt.Number(1.0)+wordFacts_AllOnes(bounds_Infinity(), 0.0, count_2))
 		return bounds_Bounds{low, high_7, true, false, false}
 	}
 	return bounds_Anything()

@@ -7,9 +7,10 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type work_Binding struct {
-	tag int32
+	tag   int32
 	local expressions_Local
 }
+
 const (
 	work_Binding_Held = iota
 	work_Binding_Blank
@@ -17,17 +18,18 @@ const (
 
 type work_Bound struct {
 	local expressions_Local
-	work *work_Work
+	work  *work_Work
 }
 
 type work_Choice struct {
-	owner rt.Text
+	owner      rt.Text
 	parameters rt.List[rt.Text]
-	instance rt.List[types_Type]
-	span span_Span
+	instance   rt.List[types_Type]
+	span       span_Span
 }
 
 type work_Mode int32
+
 const (
 	work_Mode_InBody work_Mode = iota
 	work_Mode_InContract
@@ -35,36 +37,38 @@ const (
 )
 
 type work_Place struct {
-	site catalogue_Site
+	site   catalogue_Site
 	locals *map_MapOfStringAndBinding
-	mode work_Mode
+	mode   work_Mode
 	isLast bool
-	depth float64
+	depth  float64
 }
 
 type work_Typed struct {
 	value *expressions_Expression
-	work *work_Work
+	work  *work_Work
 }
 
 type work_Variables struct {
 	instance rt.List[types_Type]
-	work *work_Work
+	work     *work_Work
 }
 
 type work_Work struct {
-	ids float64
-	variables float64
-	solutions unify_Solutions
+	ids         float64
+	variables   float64
+	solutions   unify_Solutions
 	diagnostics rt.List[*span_Diagnostic]
-	stuck float64
-	isSpoiled bool
-	isSetAside bool
-	choices rt.List[*work_Choice]
-	blanks rt.List[types_Type]
+	stuck       float64
+	isSpoiled   bool
+	isSetAside  bool
+	choices     rt.List[*work_Choice]
+	blanks      rt.List[types_Type]
 }
 
-// work_Fresh is «Fresh», from work.flang:83.
+// work_Fresh is «Fresh».
+//
+//line work.flang:83
 func work_Fresh(work *work_Work, names rt.List[rt.Text]) work_Variables {
 	if rt.IsEmpty(names) {
 		return work_Variables{rt.List[types_Type]{}, work}
@@ -79,13 +83,15 @@ func work_Fresh(work *work_Work, names rt.List[rt.Text]) work_Variables {
 	return work_Variables{instance, &work_Work{work.ids, value, work.solutions, work.diagnostics, work.stuck, work.isSpoiled, work.isSetAside, work.choices, work.blanks}}
 }
 
-// work_Refuse is «Refuse», from work.flang:147.
+// work_Refuse is «Refuse».
+//
+//line work.flang:147
 func work_Refuse(work *work_Work, diagnostic *span_Diagnostic) work_Typed {
 	items := work.diagnostics
-	position := int64(rt.Len(items))
+	position := float64(rt.Len(items))
 	var subject maybe_MaybeOfDiagnostic
-	if rt.NumberSame(rt.Modulo(rt.Convert[float64](position), 1.0), 0.0) && (position >= int64(1)) && (position <= int64(rt.Len(items))) {
-		subject = maybe_MaybeOfDiagnostic{tag: maybe_MaybeOfDiagnostic_Some, value: rt.At(items, rt.Offset[int64](position, 1.0))}
+	if rt.NumberSame(rt.Modulo(position, 1.0), 0.0) && (position >= 1.0) && (position <= float64(rt.Len(items))) {
+		subject = maybe_MaybeOfDiagnostic{tag: maybe_MaybeOfDiagnostic_Some, value: rt.At(items, rt.Offset(position, 1.0))}
 	} else {
 		subject = maybe_MaybeOfDiagnostic{tag: maybe_MaybeOfDiagnostic_None}
 	}
@@ -127,7 +133,9 @@ func work_Refuse(work *work_Work, diagnostic *span_Diagnostic) work_Typed {
 	return work_Typed{&expressions_Expression{form_4, made_2, span_2}, work_19}
 }
 
-// work_Settle is «Settle», from work.flang:172.
+// work_Settle is «Settle».
+//
+//line work.flang:172
 func work_Settle(place work_Place, work *work_Work, subject types_Type, usual types_Type) *work_Work {
 	solutions := work.solutions
 	subject_2 := unify_HeadWithin(solutions, subject, solutions.count)
@@ -156,7 +164,9 @@ func work_Settle(place work_Place, work *work_Work, subject types_Type, usual ty
 	return work
 }
 
-// work_Undecided is «Undecided», from work.flang:183.
+// work_Undecided is «Undecided».
+//
+//line work.flang:183
 func work_Undecided(place work_Place, work *work_Work, subject *expressions_Expression) *work_Work {
 	subject_2 := subject.type_
 	solutions := work.solutions

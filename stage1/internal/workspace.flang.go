@@ -9,7 +9,7 @@ var _ rt.Null
 type workspace_Answer interface{ is_workspace_Answer() }
 
 type workspace_Answer_FileAnswer struct {
-	path rt.Text
+	path   rt.Text
 	lookup workspace_Lookup
 }
 
@@ -24,23 +24,24 @@ func (*workspace_Answer_PlacesAnswer) is_workspace_Answer() {}
 
 type workspace_Answer_CharacterAnswer struct {
 	character rt.Text
-	facts unicode_Character
+	facts     unicode_Character
 }
 
 func (*workspace_Answer_CharacterAnswer) is_workspace_Answer() {}
 
 type workspace_Answer_NormalFormAnswer struct {
-	text rt.Text
+	text   rt.Text
 	normal rt.Text
 }
 
 func (*workspace_Answer_NormalFormAnswer) is_workspace_Answer() {}
 
 type workspace_Lookup struct {
-	tag int32
-	file *span_File
+	tag        int32
+	file       *span_File
 	diagnostic *span_Diagnostic
 }
+
 const (
 	workspace_Lookup_Found = iota
 	workspace_Lookup_Missing
@@ -75,19 +76,21 @@ func (*workspace_Need_NeedNormalForm) is_workspace_Need() {}
 
 type workspace_Parsing struct {
 	workspace workspace_Workspace
-	parsed parse_ParsedFile
-	needs rt.List[workspace_Need]
+	parsed    parse_ParsedFile
+	needs     rt.List[workspace_Need]
 }
 
 type workspace_Workspace struct {
-	files *map_MapOfStringAndLookup
-	places *map_MapOfStringAndListListFile
+	files   *map_MapOfStringAndLookup
+	places  *map_MapOfStringAndListListFile
 	library rt.List[span_File]
 	unicode unicode_Unicode
-	parsed *map_MapOfStringAndParsedFile
+	parsed  *map_MapOfStringAndParsedFile
 }
 
-// workspace_Learn is «Learn», from workspace.flang:65.
+// workspace_Learn is «Learn».
+//
+//line workspace.flang:65
 func workspace_Learn(workspace workspace_Workspace, answer workspace_Answer) workspace_Workspace {
 	known := workspace.unicode
 	switch answer.(type) {
@@ -122,7 +125,9 @@ func workspace_Learn(workspace workspace_Workspace, answer workspace_Answer) wor
 	}
 }
 
-// workspace_ParseOnce is «Parse once», from workspace.flang:81.
+// workspace_ParseOnce is «Parse once».
+//
+//line workspace.flang:81
 func workspace_ParseOnce(workspace workspace_Workspace, file span_File) *workspace_Parsing {
 	table := workspace.parsed
 	key := file.path

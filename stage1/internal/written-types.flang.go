@@ -7,10 +7,11 @@ import "flang/runtime/go/rt"
 var _ rt.Null
 
 type writtenTypes_Meaning struct {
-	tag int32
+	tag   int32
 	type_ types_Type
-	id float64
+	id    float64
 }
+
 const (
 	writtenTypes_Meaning_Fixed = iota
 	writtenTypes_Meaning_Declaration
@@ -18,11 +19,13 @@ const (
 )
 
 type writtenTypes_Reading struct {
-	type_ types_Type
+	type_       types_Type
 	diagnostics rt.List[*span_Diagnostic]
 }
 
-// writtenTypes_Faults is «Faults», from written.flang:53.
+// writtenTypes_Faults is «Faults».
+//
+//line written.flang:53
 func writtenTypes_Faults(readings rt.List[writtenTypes_Reading]) rt.List[*span_Diagnostic] {
 	mapped := rt.Room[rt.List[*span_Diagnostic]](float64(rt.Len(readings)))
 	mapped_2 := rt.Open(mapped)
@@ -32,7 +35,9 @@ func writtenTypes_Faults(readings rt.List[writtenTypes_Reading]) rt.List[*span_D
 	return sequence_FlattenDiagnostic(rt.Close(mapped_2, mapped))
 }
 
-// writtenTypes_MeaningOf is «Meaning of», from written.flang:100.
+// writtenTypes_MeaningOf is «Meaning of».
+//
+//line written.flang:100
 func writtenTypes_MeaningOf(site catalogue_Site, name *syntaxTree_Reference) writtenTypes_Meaning {
 	isBare := name.qualifier.IsEmpty()
 	items := site.typeParameters
@@ -76,7 +81,9 @@ func writtenTypes_MeaningOf(site catalogue_Site, name *syntaxTree_Reference) wri
 	return writtenTypes_Meaning{tag: writtenTypes_Meaning_Nothing}
 }
 
-// writtenTypes_Miscounted is «Miscounted», from written.flang:116.
+// writtenTypes_Miscounted is «Miscounted».
+//
+//line written.flang:116
 func writtenTypes_Miscounted(name *syntaxTree_Reference, wanted float64, arguments rt.List[types_Type]) writtenTypes_Reading {
 	noun := rt.ASCII("type argument")
 	var count rt.Text
@@ -87,15 +94,17 @@ func writtenTypes_Miscounted(name *syntaxTree_Reference, wanted float64, argumen
 	} else {
 		count = rt.Concat(rt.NumberToText(wanted), rt.ASCII(" "), noun, rt.ASCII("s"))
 	}
-	value := int64(rt.Len(arguments))
-	message := rt.Concat(rt.Counted("«", 1), name.text, rt.Counted("» takes ", 8), count, rt.ASCII(", but is given "), rt.NumberToText(rt.Convert[float64](value)))
+	value := float64(rt.Len(arguments))
+	message := rt.Concat(rt.Counted("«", 1), name.text, rt.Counted("» takes ", 8), count, rt.ASCII(", but is given "), rt.NumberToText(value))
 	value_2 := unify_Unknown()
 	code := rt.ASCII("FLANG_TYPE_ARGS")
 	span := name.span
 	return writtenTypes_Reading{value_2, rt.ListOf(&span_Diagnostic{code, span_Severity_Fatal, span, message, rt.ASCII("")})}
 }
 
-// writtenTypes_Named is «Named», from written.flang:79.
+// writtenTypes_Named is «Named».
+//
+//line written.flang:79
 func writtenTypes_Named(site catalogue_Site, name *syntaxTree_Reference, arguments rt.List[types_Type]) writtenTypes_Reading {
 	subject := writtenTypes_MeaningOf(site, name)
 	if subject.tag == writtenTypes_Meaning_Fixed {
@@ -109,8 +118,8 @@ func writtenTypes_Named(site catalogue_Site, name *syntaxTree_Reference, argumen
 		id := subject.id
 		value := site.catalogue.declarations
 		rt.NeedPosition(rt.Len(value), id, 1.0, "written.flang:86:33 item")
-		wanted := int64(rt.Len(rt.At(value, rt.Offset(id, 1.0)).parameters))
-		if rt.Same(wanted, int64(rt.Len(arguments))) {
+		wanted := float64(rt.Len(rt.At(value, rt.Offset(id, 1.0)).parameters))
+		if rt.NumberSame(wanted, float64(rt.Len(arguments))) {
 			catalogue := site.catalogue
 			table := catalogue.aliases
 			subject_2 := map_FindNumberType(table, id, flang_FunctionFromNumberAndNumberToNumber_Compare)
@@ -122,7 +131,7 @@ func writtenTypes_Named(site catalogue_Site, name *syntaxTree_Reference, argumen
 				meant_2 = types_Type(&types_Type_Declared{id, arguments})
 			}
 			solutions := unify_NoSolutions()
-			if rt.NumberSame(unify_RoomAfter(solutions, meant_2, rt.Number(2000.0) + 1.0), 0.0) {
+			if rt.NumberSame(unify_RoomAfter(solutions, meant_2, rt.Number(2000.0)+1.0), 0.0) {
 				value_3 := unify_Unknown()
 				span := name.span
 				code := rt.ASCII("FLANG_TYPE")
@@ -133,7 +142,7 @@ func writtenTypes_Named(site catalogue_Site, name *syntaxTree_Reference, argumen
 			}
 			return writtenTypes_Reading{meant_2, rt.List[*span_Diagnostic]{}}
 		}
-		return writtenTypes_Miscounted(name, rt.Convert[float64](wanted), arguments)
+		return writtenTypes_Miscounted(name, wanted, arguments)
 	}
 	table_2 := site.catalogue.predefined
 	nearby := sequence_ConcatString(site.typeParameters, map_KeysStringType(table_2))
@@ -141,7 +150,9 @@ func writtenTypes_Named(site catalogue_Site, name *syntaxTree_Reference, argumen
 	return writtenTypes_Reading{unify_Unknown(), diagnostics}
 }
 
-// writtenTypes_NamedIn is «Named in», from written.flang:59.
+// writtenTypes_NamedIn is «Named in».
+//
+//line written.flang:59
 func writtenTypes_NamedIn(site catalogue_Site, written syntaxTree_Type, found rt.List[float64]) rt.List[float64] {
 	for {
 		switch written.(type) {
@@ -186,7 +197,9 @@ func writtenTypes_NamedIn(site catalogue_Site, written syntaxTree_Type, found rt
 	}
 }
 
-// writtenTypes_Read is «Read», from written.flang:25.
+// writtenTypes_Read is «Read».
+//
+//line written.flang:25
 func writtenTypes_Read(site catalogue_Site, written syntaxTree_Type) writtenTypes_Reading {
 	switch written.(type) {
 	case *syntaxTree_Type_NumberType:
