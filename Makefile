@@ -6,7 +6,7 @@ COMPILER = self/compiler.flang
 GATED = std corpus
 BASELINE = tests/ledger-baseline.json
 
-.PHONY: all bootstrap stage1 test test-go test-race test-flang ledger ledger-gate baseline lint bench install clean
+.PHONY: all bootstrap stage1 test test-go test-race test-skips test-flang ledger ledger-gate baseline lint bench install clean
 
 # The compiler, from the committed snapshot.
 all:
@@ -23,10 +23,15 @@ stage1:
 # The fixpoint comes first: with a stale snapshot the rest would test an old compiler.
 test:
 	$(MAKE) --no-print-directory bootstrap
-	$(MAKE) --no-print-directory test-flang ledger-gate test-go test-race
+	$(MAKE) --no-print-directory test-flang ledger-gate test-go test-race test-skips
 
 test-go:
 	go test $(GO_TEST_FLAGS) ./...
+
+# Names each target that the tests skip for lack of its toolchain.
+test-skips:
+	@said=$$(go test -v -count=1 ./tests -run '^TestToolchainsAreInstalled$$') || { echo "$$said"; exit 1; }; \
+	echo "$$said" | sed -n 's/^.*: skipped /skipped /p'
 
 # The race detector needs cgo.
 test-race:

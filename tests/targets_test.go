@@ -2,6 +2,7 @@ package tests
 
 import (
 	"flag"
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -36,6 +37,17 @@ func needs(t *testing.T, missing error) {
 		t.Fatal(missing)
 	} else if missing != nil {
 		t.Skip(missing)
+	}
+}
+
+// Go shows a skip only under -v, so `make test` ends with the lines that this prints.
+func TestToolchainsAreInstalled(t *testing.T) {
+	for _, target := range chosenTargets() {
+		t.Run(target.Name, func(t *testing.T) {
+			if missing := target.Missing(); missing != nil {
+				needs(t, fmt.Errorf("skipped %s: %w", target.Name, missing))
+			}
+		})
 	}
 }
 
