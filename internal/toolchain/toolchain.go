@@ -28,6 +28,7 @@ type Toolchain struct {
 // All has a toolchain for each target.
 var All = []Toolchain{
 	Go,
+	Elixir,
 }
 
 // Names lists the targets.
