@@ -29,6 +29,7 @@ type Toolchain struct {
 var All = []Toolchain{
 	Go,
 	Elixir,
+	Rust,
 }
 
 // Names lists the targets.

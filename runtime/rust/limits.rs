@@ -1,0 +1,123 @@
+//! The limits of steps and depth, and a stack that is large enough for them.
+
+use std::cell::Cell;
+use std::panic::resume_unwind;
+use std::rc::Rc;
+use std::thread;
+
+use crate::failure::{fail, Failure};
+
+/// The bounds of one call.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Limits {
+    /// How many calls ordinary recursive functions may make.
+    pub steps: i64,
+    /// How deeply calls may nest, up to 250,000. Tail calls do not nest.
+    pub depth: i64,
+}
+
+pub(crate) const MAX_DEPTH: i64 = 250_000;
+
+/// Counts the steps of one evaluation.
+#[derive(Clone, Default)]
+pub struct Meter(Rc<(Cell<i64>, Limits)>);
+
+impl Meter {
+    pub(crate) fn new(mut limits: Limits) -> Meter {
+        limits.depth = limits.depth.min(MAX_DEPTH);
+        Meter(Rc::new((Cell::new(limits.steps), limits)))
+    }
+}
+
+/// A meter with the same limits and no steps spent.
+pub fn fresh_meter(meter: &Meter) -> Meter {
+    Meter::new(meter.0 .1)
+}
+
+/// A meter that allows one turn of a process exactly so many steps.
+pub fn turn_meter(steps: f64) -> Meter {
+    let meter = Meter::new(Limits {
+        steps: 1_000_000,
+        depth: 10_000,
+    });
+    meter.0 .0.set(steps as i64);
+    meter
+}
+
+pub fn is_spent(meter: &Meter) -> bool {
+    meter.0 .0.get() < 0
+}
+
+pub fn full_depth(meter: &Meter) -> i64 {
+    meter.0 .1.depth
+}
+
+pub fn step(meter: &Meter) {
+    meter.0 .0.set(meter.0 .0.get().saturating_sub(1));
+    if is_spent(meter) {
+        exceed("the evaluation takes more steps than the limit")
+    }
+}
+
+/// The depth that is left to a nested call.
+pub fn deeper(depth: i64) -> i64 {
+    if depth <= 1 {
+        exceed("calls nest deeper than the limit")
+    }
+    need_stack();
+    depth - 1
+}
+
+#[cold]
+fn exceed(message: &str) -> ! {
+    fail("FLANG_RECURSION_LIMIT", "", message)
+}
+
+thread_local! {
+    /// The lowest address that calls may reach, or 0 on a thread that is not ours.
+    static FLOOR: Cell<usize> = const { Cell::new(0) };
+}
+
+fn stack_top() -> usize {
+    let marker = 0u8;
+    std::ptr::addr_of!(marker) as usize
+}
+
+/// Fails before the stack ends, should frames be huge or the system grant only a small stack.
+pub(crate) fn need_stack() {
+    if stack_top() < FLOOR.get() {
+        exceed("calls nest deeper than the stack allows")
+    }
+}
+
+/// Runs `work` on a large stack: this thread's if it has one, or else a new thread's. Pages that
+/// are never touched cost nothing.
+pub(crate) fn on_large_stack(work: &mut (dyn FnMut() + Send)) -> Result<(), Failure> {
+    const MARGIN: usize = 4 << 20;
+    if FLOOR.get() != 0 {
+        work();
+        return Ok(());
+    }
+    let mut size: usize = if usize::BITS > 32 { 2 << 30 } else { 256 << 20 };
+    loop {
+        let outcome = thread::scope(|scope| {
+            let builder = thread::Builder::new().stack_size(size);
+            let started = builder.spawn_scoped(scope, || {
+                FLOOR.set(stack_top().saturating_sub(size) + MARGIN);
+                work()
+            });
+            started.map(|thread| thread.join())
+        });
+        match outcome {
+            Ok(Ok(())) => return Ok(()),
+            Ok(Err(cause)) => resume_unwind(cause),
+            Err(_) if size > 4 * MARGIN => size /= 2,
+            Err(error) => {
+                return Err(Failure {
+                    code: "FLANG_MEMORY",
+                    message: format!("cannot start a thread: {error}"),
+                });
+            }
+        }
+    }
+}

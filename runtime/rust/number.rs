@@ -1,0 +1,135 @@
+//! Numbers: doubles whose products, quotients and remainders are never -0.
+
+use crate::failure::fail;
+use crate::{text_is_empty, Text};
+
+/// Up to this, doubles hold every whole number.
+pub(crate) const LARGEST_EXACT: i64 = (1 << 53) - 1;
+
+pub fn times(left: f64, right: f64) -> f64 {
+    left * right + 0.0
+}
+
+pub fn divide(left: f64, right: f64) -> f64 {
+    left / right + 0.0
+}
+
+pub fn percent(rate: f64, amount: f64) -> f64 {
+    times(rate / 100.0, amount)
+}
+
+/// Has the sign of the dividend.
+pub fn modulo(left: f64, right: f64) -> f64 {
+    let (a, b) = (left as i64, right as i64);
+    if a as f64 == left && b as f64 == right && b > 0 && a.max(b) < i64::MAX {
+        return (a % b) as f64;
+    }
+    left % right + 0.0
+}
+
+/// flang's equality: NaN equals NaN, and 0 is not -0.
+pub fn number_same(left: f64, right: f64) -> bool {
+    left.to_bits() == right.to_bits() || left.is_nan() && right.is_nan()
+}
+
+pub(crate) fn is_whole(number: f64) -> bool {
+    number as i64 as f64 == number || number.abs() > LARGEST_EXACT as f64
+}
+
+/// Whether a number is whole and within the bounds.
+pub fn in_range(number: f64, low: f64, high: f64) -> bool {
+    number >= low && number <= high && is_whole(number)
+}
+
+pub fn number_to_text(number: f64) -> Text {
+    Text::new(&spell(number))
+}
+
+/// Spells a number as ECMAScript does.
+pub(crate) fn spell(number: f64) -> String {
+    if number.is_nan() {
+        return "NaN".to_owned();
+    } else if number.abs() <= LARGEST_EXACT as f64 && is_whole(number) {
+        return (number as i64).to_string();
+    } else if number < 0.0 {
+        return format!("-{}", spell(-number));
+    } else if number.is_infinite() {
+        return "Infinity".to_owned();
+    }
+    let scientific = shortest(number);
+    let (mantissa, exponent) = scientific.split_once('e').expect("it has an exponent");
+    let exponent: isize = exponent.parse().expect("an exponent is whole");
+    let digits = mantissa.replace('.', "");
+    let size = exponent.unsigned_abs();
+    match exponent {
+        -6..0 => format!("0.{}{digits}", "0".repeat(size - 1)),
+        0..21 if digits.len() <= size + 1 => format!("{digits:0<width$}", width = size + 1),
+        0..21 => format!("{}.{}", &digits[..=size], &digits[size + 1..]),
+        _ => format!("{mantissa}e{exponent:+}"),
+    }
+}
+
+/// The fewest digits that read back as the number. Between two that are equally near, Rust's
+/// shortest form takes the greater, and its fixed form the even one, as ECMAScript does.
+fn shortest(number: f64) -> String {
+    let short = format!("{number:e}");
+    let places = short.find('e').map_or(0, |end| end.saturating_sub(2));
+    let even = format!("{number:.places$e}");
+    if even.parse() == Ok(number) {
+        even
+    } else {
+        short
+    }
+}
+
+/// The value of a decimal numeral. One that is too large gives an infinity.
+pub(crate) fn read_numeral(numeral: &str) -> Option<f64> {
+    // Rust also reads words such as "inf", and a point with no digit after it.
+    let is_plain = numeral
+        .bytes()
+        .all(|byte| b"0123456789+-.eE".contains(&byte));
+    let fraction = numeral.split_once('.').map_or("0", |(_, after)| after);
+    let is_numeral = is_plain && fraction.starts_with(|c: char| c.is_ascii_digit());
+    numeral.parse().ok().filter(|_| is_numeral)
+}
+
+fn read_padded(text: &str) -> Option<f64> {
+    read_numeral(text.trim_matches(|c: char| c == '\u{feff}' || c.is_whitespace() && c != '\u{85}'))
+}
+
+pub fn to_number(text: &Text) -> f64 {
+    read_padded(&text.look()).expect("the text is a numeral")
+}
+
+/// Why a text is no number, or nothing if it is one.
+pub fn numeral_fault(text: &Text) -> Text {
+    let text = text.look();
+    let fault = match read_padded(&text) {
+        None => "is not a decimal numeral",
+        Some(number) if number.is_infinite() => "is too large for a number",
+        Some(_) => return Text::default(),
+    };
+    Text::new(&format!("{} {fault}", quote(&text)))
+}
+
+pub fn need_numeral(text: &Text, site: &str) {
+    let fault = numeral_fault(text);
+    if !text_is_empty(&fault) {
+        fail("FLANG_BUILTIN_ARGS", site, &fault.look())
+    }
+}
+
+/// Quotes as Go does, which is how every target words a bad numeral.
+fn quote(text: &str) -> String {
+    let escape = |c: char| match u32::from(c) {
+        code @ 7..=13 => format!("\\{}", char::from(b"abtnvfr"[code as usize - 7])),
+        0x22 | 0x5c => format!("\\{c}"),
+        0x20..0x7f => c.to_string(),
+        code @ ..0x80 => format!("\\x{code:02x}"),
+        // After a letter, Rust escapes just the characters that cannot be printed.
+        _ if format!("a{c}").escape_debug().count() == 2 => c.to_string(),
+        code @ ..0x10000 => format!("\\u{code:04x}"),
+        code => format!("\\U{code:08x}"),
+    };
+    format!("\"{}\"", text.chars().map(escape).collect::<String>())
+}
