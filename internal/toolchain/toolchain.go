@@ -30,6 +30,8 @@ var All = []Toolchain{
 	Go,
 	Elixir,
 	Rust,
+	JavaScript,
+	Python,
 }
 
 // Names lists the targets.

@@ -1,0 +1,18 @@
+package toolchain
+
+import (
+	"os/exec"
+	"path/filepath"
+
+	"flang/internal/source"
+)
+
+// JavaScript has nothing to build, and runs on Node.js.
+var JavaScript = Toolchain{
+	Name:       "js",
+	tools:      []string{"node"},
+	install:    "install Node.js 18 or later from https://nodejs.org/",
+	build:      func(project []source.File, folder string) error { return Write(folder, project) },
+	start:      func(folder string) *exec.Cmd { return exec.Command("node", filepath.Join(folder, "runner.js")) },
+	exhaustion: "out of memory",
+}
