@@ -43,6 +43,26 @@ func TestElixirAPI(t *testing.T) {
 	}
 }
 
+// The BEAM bounds the arguments of a function, and the values that it may hold at once.
+func TestElixirTakesWideFunctions(t *testing.T) {
+	needsElixir(t)
+	var parameters, items []string
+	for i := range 1100 {
+		parameters, items = append(parameters, fmt.Sprintf("p%d: number", i)), append(items, fmt.Sprint("x plus ", i))
+	}
+	file := saveProgram(t, fmt.Sprintf(`function «Wide» accepts %s returns number
+  if p0 is less than 1 then p299 else «Call» of (p0 minus 1)
+function «Call» accepts x: number returns number
+  («Wide» of (%s)) plus (length [%s])
+`, strings.Join(parameters[:300], ", "), strings.Join(items[:300], ") and ("), strings.Join(items, ", ")))
+	program := newStage(t, "elixir", toolchain.Elixir, file).program
+	got, err := toolchain.Elixir.Exchange(program, [][]byte{[]byte(`{"fn":"Call","args":[{"n":"1"}]}`)})
+	must(t, err)
+	if want := `{"ok":true,"value":{"n":"2499"}}`; string(got[0]) != want {
+		t.Errorf("got %s, want %s", got[0], want)
+	}
+}
+
 // execution is what a run comes to, and how, apart from its times.
 type execution struct{ result, journal string }
 

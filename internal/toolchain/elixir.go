@@ -64,7 +64,8 @@ func elixirc(files []source.File, folder, options string) error {
 		return err
 	}
 	settings := append(beamSettings(), "ERL_COMPILER_OPTIONS="+options)
-	return run(sources, settings, "elixirc", "--warnings-as-errors", "--no-docs", "-pa", folder, "-o", folder, "lib")
+	return run(sources, settings,
+		"elixirc", "--warnings-as-errors", "--no-docs", "--no-debug-info", "-pa", folder, "-o", folder, "lib")
 }
 
 // startElixir looks for the runner's module, because a project with an API has it under its own name.
@@ -72,7 +73,9 @@ func startElixir(folder string) *exec.Cmd {
 	command := exec.Command("elixir", "-pa", folder, "-e")
 	command.Env = append(command.Environ(), beamSettings()...)
 	entries, err := os.ReadDir(folder)
-	at := slices.IndexFunc(entries, func(entry os.DirEntry) bool { return strings.HasSuffix(entry.Name(), ".Flang.Runner.beam") })
+	at := slices.IndexFunc(entries, func(entry os.DirEntry) bool {
+		return strings.HasSuffix(entry.Name(), ".Flang.Runner.beam")
+	})
 	if at < 0 {
 		command.Err = errors.Join(errors.New("the build has no runner"), err)
 		return command

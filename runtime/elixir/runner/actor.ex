@@ -5,7 +5,7 @@ defmodule Flang.Actor do
   # It has no state until its first turn brings one. So OTP may restart one that was killed from
   # outside, and it goes on from its last finished turn.
 
-  use GenServer, restart: :transient
+  use GenServer
 
   alias Flang.{Failure, Services}
 

@@ -12,7 +12,15 @@ defmodule Flang.Runner do
   @spec main([String.t()]) :: :ok
   def main(arguments) do
     :ok = :io.setopts(:standard_io, binary: true, encoding: :latin1)
+    log_to_standard_error()
     if arguments == [], do: serve(), else: be_node(arguments)
+  end
+
+  # OTP's reports would otherwise land among the replies.
+  defp log_to_standard_error do
+    Enum.each(:logger.get_handler_ids(), &:logger.remove_handler/1)
+    handler = %{level: :warning, config: %{type: :standard_error}}
+    :ok = :logger.add_handler(:default, :logger_std_h, handler)
   end
 
   defp be_node(arguments) do
