@@ -32,6 +32,8 @@ var All = []Toolchain{
 	Rust,
 	JavaScript,
 	Python,
+	Java,
+	CSharp,
 }
 
 // Names lists the targets.

@@ -1,0 +1,57 @@
+namespace Flang.Runtime;
+
+using System;
+using System.Globalization;
+using System.Text;
+
+// Reads decimal numerals.
+internal static class Numerals
+{
+    private const string Blanks = "\t\n\v\f\r \u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008"
+        + "\u2009\u200a\u2028\u2029\u202f\u205f\u3000\ufeff";
+
+    // NaN for what is no numeral, and an infinity for one that is too large.
+    internal static double Read(string text) => ReadBare(text.Trim(Blanks.ToCharArray()));
+
+    // .NET would also take words, and a point with no digit after it.
+    internal static double ReadBare(string text)
+    {
+        var point = text.IndexOf('.');
+        var isPlain = !text.AsSpan().ContainsAnyExcept("+-.0123456789eE")
+            && (point < 0 || point + 1 < text.Length && char.IsAsciiDigit(text[point + 1]));
+        return isPlain && double.TryParse(text, NumberStyles.Float, CultureInfo.InvariantCulture, out var x)
+            ? x
+            : double.NaN;
+    }
+
+    // Why a text is no number, or empty if it is one.
+    internal static string Fault(string text) => Read(text) switch
+    {
+        double.NaN => Quote(text) + " is not a decimal numeral",
+        double.PositiveInfinity or double.NegativeInfinity => Quote(text) + " is too large for a number",
+        _ => "",
+    };
+
+    // Quotes as Go does, since messages are the same on every target.
+    private static string Quote(string text)
+    {
+        var quoted = new StringBuilder("\"");
+        foreach (var rune in text.EnumerateRunes())
+        {
+            var named = rune.IsAscii ? "\a\b\f\n\r\t\v\"\\".IndexOf((char)rune.Value) : -1;
+            quoted.Append(rune.Value switch
+            {
+                _ when named >= 0 => "\\" + "abfnrtv\"\\"[named],
+                _ when IsPrintable(rune) => rune.ToString(),
+                < 0x80 => $"\\x{rune.Value:x2}",
+                < 0x10000 => $"\\u{rune.Value:x4}",
+                _ => $"\\U{rune.Value:x8}",
+            });
+        }
+        return quoted.Append('"').ToString();
+    }
+
+    private static bool IsPrintable(Rune rune) => rune.Value == ' ' || Rune.GetUnicodeCategory(rune)
+        is not (>= UnicodeCategory.SpaceSeparator and <= UnicodeCategory.PrivateUse)
+        and not UnicodeCategory.OtherNotAssigned;
+}

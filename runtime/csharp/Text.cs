@@ -1,0 +1,183 @@
+namespace Flang.Runtime;
+
+using System;
+using System.Runtime.CompilerServices;
+using System.Security.Cryptography;
+using System.Text;
+using System.Threading;
+
+/// <summary>A string: a view of an array of code points. The view that ends at the watermark grows in place.</summary>
+public sealed class Text
+{
+    // The length up to which copying beats keeping room.
+    private const int Short = 16;
+
+    // The commonest characters, each made at its first use.
+    private static readonly Text?[] Characters = new Text?[0x800];
+
+    private readonly int[] points;
+    private readonly int start;
+    private readonly int size;
+    // The watermark, or null if the array has no room.
+    private readonly StrongBox<int>? used;
+
+    private Text(int[] points, int start, int size, StrongBox<int>? used = null) =>
+        (this.points, this.start, this.size, this.used) = (points, start, size, used);
+
+    private ReadOnlySpan<int> Span => new(points, start, size);
+
+    public static Text Of(string text)
+    {
+        var points = new int[text.Length];
+        var size = 0;
+        foreach (var rune in text.EnumerateRunes())
+        {
+            points[size++] = rune.Value;
+        }
+        return new(points, 0, size);
+    }
+
+    public static Text Join(Seq<Text> pieces, Text separator)
+    {
+        long total = pieces.IsEmpty() ? 0 : -separator.size;
+        foreach (var piece in pieces)
+        {
+            total += separator.size + piece.size;
+        }
+        var joined = Allocate(total);
+        var filled = -1;
+        foreach (var piece in pieces)
+        {
+            filled = piece.CopyTo(joined, filled < 0 ? 0 : separator.CopyTo(joined, filled));
+        }
+        return new(joined, 0, joined.Length);
+    }
+
+    public double Length() => size;
+
+    public bool IsEmpty() => size == 0;
+
+    public Text Head() => Character(points[start]);
+
+    public Text Tail() => new(points, start + 1, size - 1, used);
+
+    public double Code() => points[start];
+
+    public Text Item(double position, double origin) => Character(points[start + (int)position - (int)origin]);
+
+    public void NeedItem(double position, double origin, string site) =>
+        Numbers.NeedPosition(size, position, origin, site);
+
+    /// <summary>From an origin of 0, the last position is not included.</summary>
+    public Text Substring(double first, double last, double origin) =>
+        new(points, start + (int)(first - origin), (int)(last - first + origin), used);
+
+    public void NeedSubstring(double first, double last, double origin, string site)
+    {
+        if (!Numbers.InRange(last, 0, size) || !Numbers.InRange(first, origin, last + origin))
+        {
+            var range = $"from {Numbers.Format(first)} to {Numbers.Format(last)}";
+            throw FlangException.BadArgument(site, $"there is no substring {range} in a length of {size}");
+        }
+    }
+
+    public Text Concat(params Text[] pieces)
+    {
+        long total = size;
+        foreach (var piece in pieces)
+        {
+            total += piece.size;
+        }
+        if (total == size)
+        {
+            return this;
+        }
+        var joined = Claim(total) ? new Text(points, start, (int)total, used) : Widen(total);
+        var filled = joined.start + size;
+        foreach (var piece in pieces)
+        {
+            filled = piece.CopyTo(joined.points, filled);
+        }
+        return joined;
+    }
+
+    public Seq<Text> Split(Text separator)
+    {
+        var pieces = Seq<Text>.Empty();
+        var from = 0;
+        for (int length; (length = Span[from..].IndexOf(separator.Span)) >= 0; from += length + separator.size)
+        {
+            pieces = pieces.Add(new(points, start + from, length));
+        }
+        return pieces.Add(new(points, start + from, size - from));
+    }
+
+    public Seq<Text> Decompose()
+    {
+        var characters = new Text[size];
+        for (var i = 0; i < size; i++)
+        {
+            characters[i] = Character(points[start + i]);
+        }
+        return Seq<Text>.Of(characters);
+    }
+
+    public bool Same(Text other) =>
+        size == other.size && (size == 1 ? points[start] == other.points[other.start] : Span.SequenceEqual(other.Span));
+
+    public bool Contains(Text part) => Span.IndexOf(part.Span) >= 0;
+
+    public bool BeginsWith(Text prefix) => Span.StartsWith(prefix.Span);
+
+    public double Compare(Text other) => Math.Sign(Span.SequenceCompareTo(other.Span));
+
+    public Text Hash() => Of(Convert.ToHexStringLower(SHA256.HashData(Encoding.UTF8.GetBytes(ToString()))));
+
+    public double ToNumber() => Numerals.Read(ToString());
+
+    public Text NumeralFault() => Of(Numerals.Fault(ToString()));
+
+    public void NeedNumeral(string site)
+    {
+        var fault = Numerals.Fault(ToString());
+        Values.Need(fault == "", "FLANG_BUILTIN_ARGS", fault, site);
+    }
+
+    public override string ToString()
+    {
+        var text = new StringBuilder(size);
+        foreach (var code in Span)
+        {
+            _ = code < 0x10000 ? text.Append((char)code) : text.Append(char.ConvertFromUtf32(code));
+        }
+        return text.ToString();
+    }
+
+    internal static Text Character(int code) =>
+        code < Characters.Length ? Characters[code] ??= new([code], 0, 1) : new([code], 0, 1);
+
+    private static int[] Allocate(long size)
+    {
+        Values.Need(size <= int.MaxValue / 2, "FLANG_MEMORY", "a string is too long", "");
+        return new int[size];
+    }
+
+    // Takes the room after the view, if it is free.
+    private bool Claim(long total) => used is not null && start + total <= points.Length
+        && Interlocked.CompareExchange(ref used.Value, start + (int)total, start + size) == start + size;
+
+    // Room grows with the first text alone, so a one-off join of long pieces wastes little.
+    private Text Widen(long total)
+    {
+        var larger = Allocate(total <= Short ? total : total + size);
+        CopyTo(larger, 0);
+        return new(larger, 0, (int)total, total <= Short ? null : new((int)total));
+    }
+
+    // Gives the index after the copy.
+    private int CopyTo(int[] goal, int at)
+    {
+        Span.CopyTo(goal.AsSpan(at));
+        return at + size;
+    }
+}

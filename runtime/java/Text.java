@@ -1,0 +1,219 @@
+package flang.runtime;
+
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** A string: a view of an array of code points. The view that ends at the watermark grows in place. */
+public final class Text {
+    /** The length up to which copying beats keeping room. */
+    private static final int SHORT = 16;
+    /** The commonest characters, each made at its first use. */
+    private static final Text[] CHARACTERS = new Text[0x800];
+
+    private final int[] points;
+    private final int start;
+    private final int end;
+    /** The watermark, or null if the array has no room. */
+    private final AtomicInteger used;
+
+    private Text(int[] points, int start, int end, AtomicInteger used) {
+        this.points = points;
+        this.start = start;
+        this.end = end;
+        this.used = used;
+    }
+
+    public static Text of(String text) {
+        int[] points = new int[text.codePointCount(0, text.length())];
+        int offset = 0;
+        for (int i = 0; i < points.length; i++) {
+            points[i] = text.codePointAt(offset);
+            offset += Character.charCount(points[i]);
+        }
+        return new Text(points, 0, points.length, null);
+    }
+
+    static Text character(int code) {
+        Text known = code < CHARACTERS.length ? CHARACTERS[code] : null;
+        if (known == null) {
+            known = new Text(new int[] {code}, 0, 1, null);
+            if (code < CHARACTERS.length) {
+                CHARACTERS[code] = known;
+            }
+        }
+        return known;
+    }
+
+    public static Text join(Seq<Text> pieces, Text separator) {
+        long size = pieces.isEmpty() ? 0 : -separator.size();
+        for (Text piece : pieces) {
+            size += separator.size() + piece.size();
+        }
+        int[] joined = allocate(size);
+        int filled = -1;
+        for (Text piece : pieces) {
+            filled = piece.copyTo(joined, filled < 0 ? 0 : separator.copyTo(joined, filled));
+        }
+        return new Text(joined, 0, joined.length, null);
+    }
+
+    public double length() {
+        return size();
+    }
+
+    public boolean isEmpty() {
+        return start == end;
+    }
+
+    public Text head() {
+        return character(points[start]);
+    }
+
+    public Text tail() {
+        return new Text(points, start + 1, end, used);
+    }
+
+    public double code() {
+        return points[start];
+    }
+
+    public Text item(double position, double base) {
+        return character(points[start + (int) position - (int) base]);
+    }
+
+    public void needItem(double position, double base, String site) {
+        Numbers.needPosition(size(), position, base, site);
+    }
+
+    /** From a base of 0, the last position is not included. */
+    public Text substring(double first, double last, double base) {
+        return new Text(points, start + (int) first - (int) base, start + (int) last, used);
+    }
+
+    public void needSubstring(double first, double last, double base, String site) {
+        if (!Numbers.inRange(last, 0, size()) || !Numbers.inRange(first, base, last + base)) {
+            String range = "from " + Numbers.format(first) + " to " + Numbers.format(last);
+            throw Numbers.badArgument(site, "there is no substring " + range + " in a length of " + size());
+        }
+    }
+
+    public Text concat(Text... pieces) {
+        long added = 0;
+        for (Text piece : pieces) {
+            added += piece.size();
+        }
+        if (added == 0) {
+            return this;
+        }
+        Text joined;
+        if (used != null && end + added <= points.length && used.compareAndSet(end, end + (int) added)) {
+            joined = new Text(points, start, end + (int) added, used);
+        } else {
+            // Room grows with the first text alone, so a one-off join of long pieces wastes little.
+            long size = size() + added;
+            int[] larger = allocate(size <= SHORT ? size : size + size());
+            copyTo(larger, 0);
+            joined = new Text(larger, 0, (int) size, size <= SHORT ? null : new AtomicInteger((int) size));
+        }
+        int filled = joined.start + size();
+        for (Text piece : pieces) {
+            filled = piece.copyTo(joined.points, filled);
+        }
+        return joined;
+    }
+
+    public Seq<Text> split(Text separator) {
+        Seq<Text> pieces = Seq.empty();
+        int from = start;
+        for (int at = find(separator, from); at >= 0; at = find(separator, from)) {
+            pieces = pieces.add(new Text(points, from, at, null));
+            from = at + separator.size();
+        }
+        return pieces.add(new Text(points, from, end, null));
+    }
+
+    public Seq<Text> decompose() {
+        Object[] characters = new Object[size()];
+        for (int i = 0; i < characters.length; i++) {
+            characters[i] = character(points[start + i]);
+        }
+        return Seq.of(characters);
+    }
+
+    public boolean same(Text other) {
+        return size() == other.size() && (isEmpty() || holds(other, start));
+    }
+
+    public boolean contains(Text part) {
+        return part.isEmpty() || find(part, start) >= 0;
+    }
+
+    public boolean beginsWith(Text prefix) {
+        return prefix.isEmpty() || prefix.size() <= size() && holds(prefix, start);
+    }
+
+    public double compare(Text other) {
+        return Integer.signum(Arrays.compare(points, start, end, other.points, other.start, other.end));
+    }
+
+    public Text hash() {
+        try {
+            byte[] sum = MessageDigest.getInstance("SHA-256").digest(toString().getBytes(StandardCharsets.UTF_8));
+            return of(HexFormat.of().formatHex(sum));
+        } catch (NoSuchAlgorithmException cause) {
+            throw new IllegalStateException("every Java platform has SHA-256", cause);
+        }
+    }
+
+    public double toNumber() {
+        return Numerals.read(toString());
+    }
+
+    public Text numeralFault() {
+        return of(Numerals.fault(toString()));
+    }
+
+    public void needNumeral(String site) {
+        String fault = Numerals.fault(toString());
+        Values.need(fault.isEmpty(), "FLANG_BUILTIN_ARGS", fault, site);
+    }
+
+    @Override
+    public String toString() {
+        return new String(points, start, size());
+    }
+
+    private int size() {
+        return end - start;
+    }
+
+    /** Whether a part that is not empty, and that fits, lies at an index of the array. */
+    private boolean holds(Text part, int at) {
+        return points[at] == part.points[part.start]
+            && (part.size() == 1 || Arrays.equals(points, at, at + part.size(), part.points, part.start, part.end));
+    }
+
+    private int find(Text part, int from) {
+        for (int at = from; at <= end - part.size(); at++) {
+            if (holds(part, at)) {
+                return at;
+            }
+        }
+        return -1;
+    }
+
+    /** Gives the index after the copy. */
+    private int copyTo(int[] goal, int at) {
+        System.arraycopy(points, start, goal, at, size());
+        return at + size();
+    }
+
+    private static int[] allocate(long size) {
+        Values.need(size <= Integer.MAX_VALUE / 2, "FLANG_MEMORY", "a string is too long", "");
+        return new int[(int) size];
+    }
+}

@@ -1,0 +1,6 @@
+package flang.runtime;
+
+/** The type of flang's null. */
+public enum Unit {
+    VALUE
+}
