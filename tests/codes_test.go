@@ -16,7 +16,7 @@ var (
 	codeWord     = regexp.MustCompile(`FLANG_[A-Z_]*[A-Z]\b`)
 	indentedLine = regexp.MustCompile(`(?m)^    (.*\n?)`)
 	// variables look like codes, but are read from the environment.
-	variables = []string{"FLANG_CACHE", "FLANG_MODULE_DIR", "FLANG_MODULE_ROOT"}
+	variables = []string{"FLANG_CACHE", "FLANG_MODULE_DIR", "FLANG_MODULE_ROOT", "FLANG_OPTIMISE"}
 )
 
 func TestEveryCodeIsExplainedAndTested(t *testing.T) {

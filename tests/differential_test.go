@@ -38,7 +38,9 @@ func TestTargetsAgreeOnGeneratedArguments(t *testing.T) {
 				}
 			}
 			t.Logf("%d calls; by failure code: %v", len(requests), outcomes)
-			if outcomes[""] == 0 || outcomes["CLI"]+outcomes["FLANG_INTERNAL"] > 0 {
+			// A module whose functions all take functions has none to be given from outside.
+			onlyTakesFunctions := outcomes["FLANG_APPLY"] == len(requests)
+			if outcomes[""] == 0 && !onlyTakesFunctions || outcomes["CLI"]+outcomes["FLANG_INTERNAL"] > 0 {
 				t.Errorf("the calls must be well formed, and some must give a value: %v", outcomes)
 			}
 			onRivals(t, func(t *testing.T, target toolchain.Toolchain) {
