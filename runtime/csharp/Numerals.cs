@@ -1,6 +1,7 @@
 namespace Flang.Runtime;
 
 using System;
+using System.Buffers;
 using System.Globalization;
 using System.Text;
 
@@ -10,6 +11,8 @@ internal static class Numerals
     private const string Blanks = "\t\n\v\f\r \u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008"
         + "\u2009\u200a\u2028\u2029\u202f\u205f\u3000\ufeff";
 
+    private static readonly SearchValues<char> Signs = SearchValues.Create("+-.0123456789eE");
+
     // NaN for what is no numeral, and an infinity for one that is too large.
     internal static double Read(string text) => ReadBare(text.Trim(Blanks.ToCharArray()));
 
@@ -17,7 +20,7 @@ internal static class Numerals
     internal static double ReadBare(string text)
     {
         var point = text.IndexOf('.');
-        var isPlain = !text.AsSpan().ContainsAnyExcept("+-.0123456789eE")
+        var isPlain = !text.AsSpan().ContainsAnyExcept(Signs)
             && (point < 0 || point + 1 < text.Length && char.IsAsciiDigit(text[point + 1]));
         return isPlain && double.TryParse(text, NumberStyles.Float, CultureInfo.InvariantCulture, out var x)
             ? x

@@ -1,5 +1,6 @@
 namespace Flang.Runtime;
 
+using System.Globalization;
 using System.Text;
 using System.Text.Json;
 
@@ -63,7 +64,8 @@ internal static class Tagged
             {
                 '"' or '\\' => json.Append('\\').Append(c),
                 '\b' or '\f' or '\n' or '\r' or '\t' => json.Append('\\').Append("bfnrt"["\b\f\n\r\t".IndexOf(c)]),
-                < ' ' or '<' or '>' or '&' or '\u2028' or '\u2029' => json.Append($"\\u{(int)c:x4}"),
+                < ' ' or '<' or '>' or '&' or '\u2028' or '\u2029' =>
+                    json.Append(CultureInfo.InvariantCulture, $"\\u{(int)c:x4}"),
                 _ => json.Append(c),
             };
         }
