@@ -34,6 +34,7 @@ var All = []Toolchain{
 	Python,
 	Java,
 	CSharp,
+	C,
 }
 
 // Names lists the targets.

@@ -1,0 +1,15 @@
+/* All that emitted code calls. It changes together with the compiler.
+
+   A routine borrows its operands and its caller owns the result, unless it says that it takes or
+   lends. An operation that can fail comes in two parts: the operation, which assumes its condition,
+   and a guard, which tests it and returns true if it has failed. A guard takes its site's label. */
+#ifndef FLANG_RUNTIME_H
+#define FLANG_RUNTIME_H
+
+#include "list.h"
+#include "number.h"
+#include "text.h"
+#include "wire.h"
+#include "word.h"
+
+#endif

@@ -1,0 +1,66 @@
+package tests
+
+import (
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"flang/internal/toolchain"
+)
+
+func needsForC(t *testing.T, tools ...string) {
+	needs(t, toolchain.C.Missing())
+	for _, name := range tools {
+		_, missing := exec.LookPath(name)
+		needs(t, missing)
+	}
+}
+
+// cUser builds a library with its Makefile, and a program that uses it.
+func cUser(t *testing.T, settings ...string) string {
+	folder := t.TempDir()
+	flang(t, 0, "emit", "tests/testdata/c-user/shop.flang", "--target", "c", "--out", folder)
+	tool(t, folder, "make", settings...)
+	user := filepath.Join(folder, "user")
+	tool(t, ".", "cc", "-std=c99", "-Wall", "-Wextra", "-Werror", "-pedantic", "-I", folder, "-o", user,
+		"tests/testdata/c-user/user.c", filepath.Join(folder, "libshop.a"), "-lm")
+	return user
+}
+
+func TestCFreesMemoryAsItGoes(t *testing.T) {
+	t.Parallel()
+	needsForC(t, "make")
+	user := cUser(t)
+	// A chain of a million links is freed on a small stack, and the loops fit in 4 MiB of data.
+	tool(t, ".", "sh", "-c", `ulimit -s 1024 && "$0" api 1000000`, user)
+	tool(t, ".", "sh", "-c", `ulimit -d 4096 && "$0" loops 1000000`, user)
+}
+
+var valgrind = []string{"-q", "--error-exitcode=9", "--leak-check=full", "--show-leak-kinds=all", "--errors-for-leak-kinds=all"}
+
+var withMalloc = []string{"CFLAGS=-O0", "CPPFLAGS=-DFLANG_MALLOC"}
+
+func TestCAPIIsCleanUnderValgrind(t *testing.T) {
+	t.Parallel()
+	needsForC(t, "make", "valgrind")
+	tool(t, ".", "valgrind", append(valgrind, cUser(t, withMalloc...), "api", "1000")...)
+}
+
+// The handler of the run fails, and the scheduler catches that.
+func TestCRunnerIsCleanUnderValgrind(t *testing.T) {
+	t.Parallel()
+	needsForC(t, "make", "valgrind")
+	folder := t.TempDir()
+	flang(t, 0, "emit", conformance+"processes/budget.flang", "--target", "c", "--out", folder)
+	tool(t, folder, "make", withMalloc...)
+	runner := exec.Command("valgrind", append(valgrind, filepath.Join(folder, "runner"))...)
+	runner.Stdin = strings.NewReader(`{"run":"бесконечный заказ обрывается","seed":"1"}
+{"fn":"none","args":[{"r":[["a",{"s":"b"}],["a",{"l":[1]}]]}]}
+{"fn":["unfinished",{"a":"
+`)
+	replies, err := runner.CombinedOutput()
+	if err != nil || !strings.HasPrefix(string(replies), `{"ok":true`) || strings.Count(string(replies), `{"ok":false`) != 2 {
+		t.Fatalf("%v\n%s", err, replies)
+	}
+}
