@@ -21,13 +21,7 @@ import (
 	"flang/internal/toolchain"
 )
 
-const (
-	entry          = "self/compiler.flang"
-	snapshotFolder = "stage1/internal"
-	packageName    = "compiler"
-	modulePath     = "flang/stage1/internal"
-	runtimePath    = "flang/runtime/go/rt"
-)
+const snapshotFolder = "stage1/internal"
 
 type bootstrap struct {
 	Snapshot string `default:"${snapshot}" placeholder:"DIR" help:"The snapshot to compare with, or to write."`

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 
+	"flang/internal/selfhost"
 	"flang/internal/source"
 	"flang/internal/toolchain"
 )
@@ -24,12 +25,14 @@ func (s *stages) firstCompiler() string  { return filepath.Join(s.scratch, "stag
 func (s *stages) secondCompiler() string { return filepath.Join(s.scratch, "stage2.exe") }
 
 func (s *stages) buildFirst() error {
-	_, err := execute(nil, "go", "run", "./stage0", "build", entry, "-o", s.firstCompiler())
+	_, err := execute(nil, "go", "run", "./stage0", "build", selfhost.Entry, "-o", s.firstCompiler())
 	return err
 }
 
 func (s *stages) runFirst() error {
-	files, err := compile(s.firstCompiler())
+	files, err := selfhost.Compile(func(arguments []byte) ([]byte, error) {
+		return execute(arguments, s.firstCompiler(), "Compile")
+	})
 	if err == nil {
 		s.first, err = toolchain.Format(files)
 	}
@@ -53,7 +56,7 @@ func (s *stages) buildSecond() error {
 	for _, file := range s.first {
 		replace[filepath.Join(snapshotFolder, file.Path)] = filepath.Join(folder, file.Path)
 	}
-	text, err := json.Marshal(object{"Replace": replace})
+	text, err := json.Marshal(map[string]any{"Replace": replace})
 	if err != nil {
 		return err
 	}
@@ -67,8 +70,8 @@ func (s *stages) buildSecond() error {
 
 func (s *stages) runSecond() error {
 	folder := filepath.Join(s.scratch, "second")
-	_, err := execute(nil, s.secondCompiler(), "emit", entry, "--target", "go", "--out", folder,
-		"--package", packageName, "--module", modulePath, "--runtime", runtimePath, "--unmetered")
+	_, err := execute(nil, s.secondCompiler(), "emit", selfhost.Entry, "--target", "go", "--out", folder,
+		"--package", selfhost.PackageName, "--module", selfhost.ModulePath, "--runtime", selfhost.RuntimePath, "--unmetered")
 	if err == nil {
 		s.second, err = readFolder(folder)
 	}

@@ -1,4 +1,5 @@
-package main
+// Package selfhost has a build of the compiler emit the compiler, by way of plain JSON.
+package selfhost
 
 import (
 	"encoding/json"
@@ -9,6 +10,14 @@ import (
 	"flang/internal/diagnostic"
 	"flang/internal/runner"
 	"flang/internal/source"
+)
+
+// What the snapshot is made of, and how it is named.
+const (
+	Entry       = "self/compiler.flang"
+	PackageName = "compiler"
+	ModulePath  = "flang/stage1/internal"
+	RuntimePath = "flang/runtime/go/rt"
 )
 
 // object is a flang record, or the wrapper of a variant, in the JSON that stage0's binaries read.
@@ -35,9 +44,10 @@ type response struct {
 	}
 }
 
-// compile has the stage 1 compiler emit the compiler. A function value cannot cross JSON, so a
-// response with needs cannot be resumed: all sources go up front, and a need means starting over.
-func compile(binary string) ([]source.File, error) {
+// Compile gives the compiler's Go, unformatted; call answers «Compile» for arguments keyed by name.
+// A function value cannot cross JSON, so a response with needs cannot be resumed: all sources go up
+// front, and a need means starting over.
+func Compile(call func(arguments []byte) ([]byte, error)) ([]source.File, error) {
 	disk, err := source.NewDisk()
 	if err != nil {
 		return nil, err
@@ -51,7 +61,7 @@ func compile(binary string) ([]source.File, error) {
 		if err != nil {
 			return nil, err
 		}
-		printed, err := execute(input, binary, "Compile")
+		printed, err := call(input)
 		if err != nil {
 			return nil, err
 		}
@@ -105,9 +115,9 @@ func request(answers []object) object {
 	emission := object{
 		"settings": object{
 			"target":      "go",
-			"package":     packageName,
-			"module-path": modulePath,
-			"runtime":     variant("Imported", object{"path": runtimePath}),
+			"package":     PackageName,
+			"module-path": ModulePath,
+			"runtime":     variant("Imported", object{"path": RuntimePath}),
 			"max-steps":   limits.Steps,
 			"max-depth":   limits.Depth,
 		},
@@ -120,7 +130,7 @@ func request(answers []object) object {
 	}
 	return object{
 		"task":    variant("Emit task", object{"emission": emission}),
-		"entries": []string{entry},
+		"entries": []string{Entry},
 		"answers": answers,
 		"library": source.Library(),
 		"base":    variant("None", object{}),
