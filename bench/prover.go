@@ -18,7 +18,7 @@ import (
 // The Go functions under which all compiling and all proving happen.
 const (
 	compilerRoot = "flang/internal/cli.Run"
-	proverRoot   = "flang/stage1/internal.analyse_ProveAll"
+	proverRoot   = "flang/stage1/internal.prove_Analyse"
 )
 
 // proverShare says how much of a self-compile goes on proving. No command proves alone, so it
