@@ -20,6 +20,8 @@ type EmitOptions struct {
 	Runtime string
 	// API and Runner add the typed functions and a main package that speaks the runner protocol.
 	API, Runner bool
+	// Work gives the runner the services of working mode.
+	Work bool
 	// KeepAll keeps unused code and optimises nothing, so its guards are exactly the ledger's.
 	KeepAll          bool
 	NoOptimise       bool
@@ -36,6 +38,8 @@ type Project struct {
 	Files []source.File
 	// Hosts is set if it performs orders, and Works if it runs processes on several cores.
 	Hosts, Works bool
+	// Sources are the texts of the user's modules, if it has the services of working mode.
+	Sources []string
 }
 
 // Emit gives the files of [EmitProject].
@@ -54,6 +58,7 @@ func EmitProject(input Input, options EmitOptions) (Project, []diagnostic.Diagno
 		Postconditions: !options.NoPostconditions,
 		WithApi:        options.API,
 		WithRunner:     options.Runner,
+		WithWork:       options.Work,
 	}
 	if options.Unmetered {
 		emission.Metering = compiler.Unmetered{}
@@ -61,7 +66,7 @@ func EmitProject(input Input, options EmitOptions) (Project, []diagnostic.Diagno
 		emission.Metering = compiler.Exact{}
 	}
 	product, found, err := perform[compiler.EmitProduct](input, compiler.EmitTask{Emission: emission})
-	return Project{convert(product.Files, fromFile), product.Abilities.Hosts, product.Abilities.Works}, found, err
+	return Project{convert(product.Files, fromFile), product.Abilities.Hosts, product.Abilities.Works, product.Sources}, found, err
 }
 
 func (o EmitOptions) settings() compiler.Settings {

@@ -45,6 +45,7 @@ type commands struct {
 	Run    runCommand    `cmd:"" help:"Call one function and print its result as JSON."`
 	IO     ioCommand     `cmd:"" name:"io" help:"Run a plan: perform its orders and print a report as JSON."`
 	Sim    simCommand    `cmd:"" help:"Simulate a run of processes, and show its turns and end state."`
+	Serve  serveCommand  `cmd:"" help:"Run processes for real: on all cores, with timers, I/O and a store."`
 	Replay replayCommand `cmd:"" help:"Recompute a journal, and name the first record that differs."`
 	Build  buildCommand  `cmd:"" help:"Build a binary that answers JSON requests, one to a line."`
 	Emit   emitCommand   `cmd:"" help:"Write a program as source code of another language."`

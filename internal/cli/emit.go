@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/mod/module"
 
+	"flang/internal/journal"
 	"flang/internal/toolchain"
 	"flang/stage1"
 )
@@ -45,7 +46,10 @@ func (c *buildCommand) Run(h *host) error {
 	if isFolder(c.Output) {
 		return usage("%s is a folder; name the binary to write", c.Output)
 	}
-	project, err := c.emit(h, c.Entry, stage1.EmitOptions{Target: "go", Runner: true})
+	project, err := c.emit(h, c.Entry, stage1.EmitOptions{Target: "go", Module: toolchain.NodeModule, Runner: true, Work: true})
+	if err == nil && len(project.Sources) > 0 {
+		project.Files, err = toolchain.WithNode(project.Files, journal.Hash(project.Sources), c.IndexBase)
+	}
 	if err != nil {
 		return err
 	}

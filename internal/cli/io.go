@@ -24,42 +24,14 @@ type ioCommand struct {
 	sourceFlags
 }
 
-// worldFlags say what orders may reach.
 type worldFlags struct {
-	Timeout  int64  `default:"30000" placeholder:"MS" help:"Time for a child's silence, a request or a dial; 0 is no limit (default: ${default})."`
-	Seed     *int64 `placeholder:"N" help:"Repeat the random numbers of this seed."`
-	InDir    bool   `help:"Refuse paths outside the entry file's folder."`
-	NoRead   bool   `help:"Refuse to read files and folders."`
-	NoWrite  bool   `help:"Refuse to write or remove files and folders."`
-	NoNet    bool   `help:"Refuse the network."`
-	NoSpawn  bool   `help:"Refuse to start processes."`
-	NoClock  bool   `help:"Refuse to tell the time."`
-	NoRandom bool   `help:"Refuse random numbers and octets."`
-	NoEnv    bool   `help:"Refuse to read environment variables."`
-	NoArgs   bool   `help:"Refuse to read the arguments."`
-	NoScreen bool   `help:"Refuse the screen."`
+	Reach plans.Flags `embed:""`
 }
 
 func (f worldFlags) world(h *host, entry string, arguments []string) (plans.World, error) {
-	timeout, err := plans.Milliseconds(f.Timeout)
-	if err != nil {
-		return plans.World{}, usage("%v", err)
-	}
-	return plans.World{
-		Folder:   filepath.Dir(entry),
-		Confined: f.InDir,
-		Denied: map[plans.Permission]bool{
-			plans.Read: f.NoRead, plans.Write: f.NoWrite, plans.Net: f.NoNet,
-			plans.Spawn: f.NoSpawn, plans.Clock: f.NoClock, plans.Random: f.NoRandom,
-			plans.Env: f.NoEnv, plans.Args: f.NoArgs, plans.Screen: f.NoScreen,
-		},
-		Seed:      f.Seed,
-		Timeout:   timeout,
-		Arguments: arguments,
-		Stdin:     h.stdin,
-		Stdout:    h.stdout,
-		Stderr:    h.stderr,
-	}, nil
+	world, err := f.Reach.World(filepath.Dir(entry), arguments)
+	world.Stdin, world.Stdout, world.Stderr = h.stdin, h.stdout, h.stderr
+	return world, asFailure(err)
 }
 
 func (c *ioCommand) Run(h *host) error {

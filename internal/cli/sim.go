@@ -136,7 +136,7 @@ func (c *simCommand) playSeed(h *host, s *simulator, run stage1.Run, seed int64)
 	if !c.Host {
 		return s.play(header, nil)
 	}
-	world, err := worldFlags{Timeout: plans.DefaultTimeout, Seed: &seed}.world(h, c.Entry, nil)
+	world, err := worldFlags{plans.Flags{Timeout: plans.DefaultTimeout, Seed: &seed}}.world(h, c.Entry, nil)
 	if err != nil {
 		return playing{}, err
 	}

@@ -127,6 +127,7 @@ func request(answers []object) object {
 		"postconditions": true,
 		"with-api":       true,
 		"with-runner":    false,
+		"with-work":      false,
 	}
 	return object{
 		"task":    variant("Emit task", object{"emission": emission}),

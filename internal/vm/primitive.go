@@ -107,13 +107,21 @@ var routines = map[string]builder{
 	"Same any":            of2(rt.WireSame),
 	"ToHandle":            of1(rt.ToHandle[value]),
 	"FromHandle":          of2(rt.FromHandle[value]),
-	"WireIsNull":          of1(rt.WireIsNull),
-	"WireIsScalar":        of1(rt.WireIsScalar),
-	"WireVariant":         of2(rt.WireVariant),
-	"WireHas":             of2(rt.WireHas),
-	"WireField":           of3(rt.WireField),
-	"WireWith":            of3(rt.WireWith),
-	"NewWireVariant":      of1(rt.NewWireVariant),
+	"Tell": func(operands []compiled) compiled {
+		port, act, delay := as[*rt.Wire](operands[0]), as[float64](operands[1]), as[float64](operands[5])
+		name, kind, valueType := as[rt.Text](operands[2]), as[rt.Text](operands[3]), as[rt.Text](operands[4])
+		told := operands[6].boxed()
+		return code[*rt.Wire](func(f frame) *rt.Wire {
+			return rt.Tell(port(f), act(f), name(f), kind(f), valueType(f), delay(f), told(f))
+		})
+	},
+	"WireIsNull":     of1(rt.WireIsNull),
+	"WireIsScalar":   of1(rt.WireIsScalar),
+	"WireVariant":    of2(rt.WireVariant),
+	"WireHas":        of2(rt.WireHas),
+	"WireField":      of3(rt.WireField),
+	"WireWith":       of3(rt.WireWith),
+	"NewWireVariant": of1(rt.NewWireVariant),
 	"NewWireRecord": func([]compiled) compiled {
 		return code[*rt.Wire](func(frame) *rt.Wire { return rt.NewWireRecord() })
 	},

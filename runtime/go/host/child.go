@@ -64,7 +64,7 @@ func (h *Host) spawn(ctx context.Context, order *rt.Wire) (*rt.Wire, error) {
 	if err := c.command.Start(); err != nil {
 		return nil, err
 	}
-	return c.response(c.await(ctx, h.world.Timeout))
+	return c.response(c.await(ctx, h.world.Timeout, h.world.Grace))
 }
 
 func newChild(order *rt.Wire) (c *child, err error) {
@@ -92,7 +92,7 @@ func newChild(order *rt.Wire) (c *child, err error) {
 }
 
 // await returns once the child has ended, with the reason if it had to be killed.
-func (c *child) await(ctx context.Context, silence time.Duration) (reason error) {
+func (c *child) await(ctx context.Context, silence, grace time.Duration) (reason error) {
 	ended := make(chan error, 1)
 	go func() { ended <- c.command.Wait() }()
 	ticker := time.NewTicker(watchEvery)
@@ -106,6 +106,7 @@ func (c *child) await(ctx context.Context, silence time.Duration) (reason error)
 			return c.flooded()
 		case <-ctx.Done():
 			reason = ctx.Err()
+			dismissGroup(c.command.Process, grace)
 		case <-ticker.C:
 			reason = c.breach(silence)
 		}

@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
+	"time"
 )
 
 const measuresMemory = true
@@ -23,6 +24,17 @@ func ownGroup() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true
 func killGroup(leader *os.Process) {
 	syscall.Kill(-leader.Pid, syscall.SIGKILL)
 	leader.Kill()
+}
+
+// dismissGroup asks a group to end, and waits until it has or the time is up.
+func dismissGroup(leader *os.Process, grace time.Duration) {
+	if grace == 0 {
+		return
+	}
+	syscall.Kill(-leader.Pid, syscall.SIGTERM)
+	for end := time.Now().Add(grace); time.Now().Before(end) && syscall.Kill(-leader.Pid, 0) == nil; {
+		time.Sleep(watchEvery)
+	}
 }
 
 var signalNames = map[syscall.Signal]string{

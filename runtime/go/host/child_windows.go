@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"strconv"
 	"syscall"
+	"time"
 )
 
 const measuresMemory = false
@@ -19,6 +20,9 @@ func killGroup(leader *os.Process) {
 	exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(leader.Pid)).Run()
 	leader.Kill()
 }
+
+// dismissGroup does nothing, because Windows has no signal that asks a process to end.
+func dismissGroup(*os.Process, time.Duration) {}
 
 func fatalSignal(*os.ProcessState) string { return "" }
 

@@ -43,12 +43,13 @@ func Main(program rt.Program) {
 // Command is [Run] until a signal asks the process to end. Children have groups of their own, so
 // Ctrl-C would otherwise leave them running.
 func Command(program rt.Program, options Options) int {
-	ctx, stop := untilSignal(context.Background())
+	ctx, stop := UntilSignal(context.Background())
 	defer stop()
 	return Run(ctx, program, options)
 }
 
-func untilSignal(parent context.Context) (context.Context, context.CancelFunc) {
+// UntilSignal gives a context that ends at SIGTERM, SIGINT or SIGHUP.
+func UntilSignal(parent context.Context) (context.Context, context.CancelFunc) {
 	signals := []os.Signal{syscall.SIGTERM}
 	for _, one := range []os.Signal{os.Interrupt, syscall.SIGHUP} {
 		if !signal.Ignored(one) {
@@ -61,8 +62,8 @@ func untilSignal(parent context.Context) (context.Context, context.CancelFunc) {
 	return ctx, stop
 }
 
-// Milliseconds checks the value of --timeout.
-func Milliseconds(count int64) (time.Duration, error) {
+// milliseconds checks the value of --timeout.
+func milliseconds(count int64) (time.Duration, error) {
 	if count < 0 || count > greatestLimit {
 		return 0, fmt.Errorf("--timeout must be from 0 to %d", int64(greatestLimit))
 	}
@@ -119,6 +120,6 @@ func parse(args []string, help io.Writer) (Options, error) {
 		return o, err
 	}
 	o.Arguments = flags.Args()
-	o.Timeout, err = Milliseconds(*timeout)
+	o.Timeout, err = milliseconds(*timeout)
 	return o, err
 }

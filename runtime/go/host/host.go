@@ -43,7 +43,9 @@ type World struct {
 	// Seed, when set, makes random numbers repeat.
 	Seed *int64
 	// Timeout bounds a child's silence, an HTTP request and a dial. Zero is no bound.
-	Timeout        time.Duration
+	Timeout time.Duration
+	// Grace is how long a cancelled child has between SIGTERM and SIGKILL.
+	Grace          time.Duration
 	Arguments      []string
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer

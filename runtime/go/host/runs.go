@@ -55,7 +55,7 @@ func runProcesses(program rt.Program, settings map[string]string, world World) (
 // Attend is [Host.Perform] that fails if a signal asks the process to end meanwhile, so that the
 // caller can close the host and leave no child running.
 func (h *Host) Attend(ctx context.Context, order *rt.Wire) (*rt.Wire, error) {
-	ctx, stop := untilSignal(ctx)
+	ctx, stop := UntilSignal(ctx)
 	defer stop()
 	response := h.Perform(ctx, order)
 	if ctx.Err() != nil {

@@ -12,3 +12,27 @@ func FromHandle[T any](w *Wire, place string) T {
 	}
 	return value
 }
+
+// Hold makes a wire of a host's own into a handle, so that a call allocates none.
+func (w *Wire) Hold(value any) *Wire {
+	w.kind, w.held = handleKind, value
+	return w
+}
+
+// Held is the value in a handle.
+func (w *Wire) Held() any { return w.need(handleKind, "a service's result").held }
+
+// Deed is one thing that a turn did; see «Telling» in self/scheduler/work.flang.
+type Deed struct {
+	Act              int
+	Name, Kind, Type string
+	Delay            float64
+	Value            any
+}
+
+// Tell adds to the deeds that the port holds.
+func Tell(port *Wire, act float64, name, kind, valueType Text, delay float64, value any) *Wire {
+	deeds := port.held.(*[]Deed)
+	*deeds = append(*deeds, Deed{int(act), name.s, kind.s, valueType.s, delay, value})
+	return port
+}

@@ -3,7 +3,9 @@ package rt
 import (
 	"bytes"
 	"encoding/json"
+	"maps"
 	"math"
+	"slices"
 	"strconv"
 )
 
@@ -18,6 +20,27 @@ func (w *Wire) NumberField(name string) float64 { return NumberFromWire(w.Field(
 
 // ListField reads a field that holds a list. The caller must not change the slice.
 func (w *Wire) ListField(name string) []*Wire { return w.Field(name).need(listKind, name).items }
+
+// ParsePlain reads the JSON that people write, as encoding/json decodes it.
+func ParsePlain(value any) *Wire {
+	switch v := value.(type) {
+	case []any:
+		return ListToWire(ListFrom(v, ParsePlain))
+	case map[string]any:
+		w := NewWireRecord()
+		name, isNamed := v["variant"].(string)
+		if fields, hasFields := v["fields"].(map[string]any); isNamed && hasFields && len(v) == 2 {
+			w, v = NewWireVariant(name), fields
+		}
+		for _, name := range slices.Sorted(maps.Keys(v)) {
+			WireWith(w, name, ParsePlain(v[name]))
+		}
+		return w
+	}
+	scalar := WireFromGo(value, 0)
+	scalar.plain = true
+	return scalar
+}
 
 // AppendPlain writes the JSON that people read. A number that JSON cannot hold becomes a string.
 func (w *Wire) AppendPlain(out []byte) []byte {

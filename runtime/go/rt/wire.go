@@ -2,6 +2,7 @@ package rt
 
 import (
 	"maps"
+	"math"
 	"math/big"
 	"slices"
 )
@@ -11,7 +12,9 @@ import (
 type Wire struct {
 	kind    kind
 	boolean bool
-	number  float64
+	// plain marks a scalar of plain JSON, which spells a word or an infinity as it can.
+	plain  bool
+	number float64
 	// text is a string's value, a variant's name or a word's digits.
 	text string
 	// word is a word's type, such as "u32".
@@ -55,7 +58,12 @@ func NullFromWire(w *Wire, place string) Null {
 func BooleanFromWire(w *Wire, place string) bool { return w.need(booleanKind, place).boolean }
 
 // NumberFromWire reads a number.
-func NumberFromWire(w *Wire, place string) float64 { return w.need(numberKind, place).number }
+func NumberFromWire(w *Wire, place string) float64 {
+	if w.plain && w.kind == textKind && (w.text == "NaN" || w.text == "Infinity" || w.text == "-Infinity") {
+		return parseNumber(w.text)
+	}
+	return w.need(numberKind, place).number
+}
 
 // TextFromWire reads a string.
 func TextFromWire(w *Wire, place string) Text { return NewText(w.need(textKind, place).text) }
@@ -65,6 +73,11 @@ func ListFromWire(w *Wire, place string) List[*Wire] { return ListOf(w.need(list
 
 // WordFromWire reads a word of exactly this type.
 func WordFromWire[W Word](w *Wire, place string) W {
+	if w.plain && w.kind == numberKind && math.Abs(w.number) <= largestExact {
+		w = &Wire{kind: wordKind, word: wordName[W](), text: format(w.number)}
+	} else if w.plain && w.kind == textKind {
+		w = &Wire{kind: wordKind, word: wordName[W](), text: w.text}
+	}
 	value, isNumeral := new(big.Int).SetString(w.need(wordKind, place).text, 10)
 	if isNumeral && w.word == wordName[W]() {
 		if value.IsUint64() && W(value.Uint64()) >= 0 && uint64(W(value.Uint64())) == value.Uint64() {

@@ -1,0 +1,50 @@
+package cli
+
+import (
+	"errors"
+
+	"flang/internal/journal"
+	"flang/internal/source"
+	"flang/internal/vm"
+	"flang/runtime/go/rt"
+	"flang/runtime/go/serve"
+	"flang/stage1"
+)
+
+type serveCommand struct {
+	Entry     string   `arg:"" name:"file" help:"The program's entry file."`
+	Arguments []string `arg:"" optional:"" help:"The program's own arguments, after --."`
+	serve.Flags
+	worldFlags
+	sourceFlags
+}
+
+func (c *serveCommand) Run(h *host) error {
+	world, err := c.world(h, c.Entry, c.Arguments)
+	if err != nil {
+		return err
+	}
+	program, err := c.loadServed(h, c.Entry)
+	if err != nil {
+		return err
+	}
+	c.RunTitle = source.Normal(c.RunTitle)
+	return asFailure(serve.Command(program, c.Flags, world))
+}
+
+func (f sourceFlags) loadServed(h *host, file string) (serve.Program, error) {
+	options := stage1.EmitOptions{Target: "vm", Runner: true, Work: true}
+	project, err := codeFlags{sourceFlags: f}.emit(h, file, options)
+	if err != nil {
+		return serve.Program{}, err
+	}
+	return serve.Program{Code: vm.Load(project.Files), Hash: journal.Hash(project.Sources), IndexBase: f.IndexBase}, nil
+}
+
+// asFailure keeps the code of a runtime's failure, which decides the exit code.
+func asFailure(err error) error {
+	if failure, ok := errors.AsType[*rt.Failure](err); ok {
+		return &stage1.Failure{Code: failure.Code, Message: failure.Message}
+	}
+	return err
+}

@@ -1,0 +1,198 @@
+// Package node runs processes in memory, on all cores.
+//
+// Handlers are pure, so they run with no lock held. A turn then commits all its actions at once, which
+// makes every execution one that the seeded scheduler could give. A turn that only sends tries the locks
+// of its addressees. Every other change takes the node's lock, and keeps each process that it touches
+// locked to its end. Only the holder of the node's lock ever waits for a process while holding another,
+// so nothing deadlocks.
+package node
+
+import (
+	"context"
+	"fmt"
+	"hash/maphash"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"flang/runtime/go/rt"
+	"flang/runtime/go/work"
+)
+
+// Node is a [work.Node].
+type Node struct {
+	program   *work.Program
+	telemetry *work.Telemetry
+	options   work.Options
+	started   time.Time
+	declared  []*process
+	pool      pool
+
+	// halted ends every worker at its next turn, and fault says why if it is no ordinary end.
+	halted atomic.Bool
+	fault  atomic.Pointer[error]
+	// stirred is signalled whenever the node may have become idle, or has halted.
+	stirred chan struct{}
+
+	lock    sync.Mutex
+	names   table
+	history work.History
+	escaped bool
+	timers  timers
+	orders  orders
+}
+
+// New readies the declared processes, with the given messages in their mailboxes.
+func New(program *work.Program, options work.Options) *Node {
+	n := &Node{
+		program: program, telemetry: program.Telemetry, options: options, started: time.Now(),
+		stirred: make(chan struct{}, 1), names: table{seed: maphash.MakeSeed()},
+	}
+	n.pool.start(n)
+	n.change(func(c *change) {
+		for _, kind := range program.Kinds {
+			n.declared = append(n.declared, c.bear(kind.Name, kind, false))
+		}
+		for _, post := range options.Given {
+			c.post(c.find(post.To), post.Message)
+		}
+	})
+	return n
+}
+
+// backlog is the length of an unbounded mailbox at which input from outside waits.
+const backlog = 10_000
+
+// Post implements [work.Node].
+func (n *Node) Post(ctx context.Context, to string, data *rt.Wire) error {
+	for {
+		addressee := n.names.find(to)
+		if addressee == nil {
+			return &rt.Failure{Code: "FLANG_UNKNOWN_PROCESS", Message: fmt.Sprintf("there is no process «%s»", to)}
+		}
+		message, err := n.program.Admit(addressee.kind, data)
+		if err != nil {
+			return err
+		}
+		done := true
+		n.change(func(c *change) {
+			switch c.hold(addressee); {
+			case addressee.gone:
+				done = false
+			case !addressee.alive:
+				err = &rt.Failure{Code: "FLANG_UNKNOWN_PROCESS", Message: fmt.Sprintf("«%s» has stopped", to)}
+			case addressee.isFull(1) || addressee.kind.Capacity == 0 && addressee.size >= backlog:
+				done = false
+			default:
+				c.post(addressee, message)
+			}
+		})
+		if done {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(time.Millisecond):
+		}
+	}
+}
+
+// Run implements [work.Node].
+func (n *Node) Run(ctx context.Context, idle <-chan struct{}) (work.Report, error) {
+	var workers sync.WaitGroup
+	for _, w := range n.pool.workers {
+		workers.Go(w.run)
+	}
+	outcome := n.await(ctx, idle)
+	n.halt(nil)
+	workers.Wait()
+	report := work.Report{
+		Outcome: outcome, Turns: n.telemetry.Turns(), States: map[*work.Kind]work.Value{}, Alive: map[*work.Kind]bool{},
+	}
+	n.change(func(c *change) {
+		for _, p := range n.declared {
+			report.States[p.kind], report.Alive[p.kind] = c.hold(p).state, p.alive
+		}
+		if n.escaped {
+			report.Outcome = work.Escalated
+		}
+	})
+	n.stopAll(outcome == work.Stopped)
+	if fault := n.fault.Load(); fault != nil {
+		return report, *fault
+	}
+	return report, nil
+}
+
+// await gives the outcome, unless a failure has escaped.
+func (n *Node) await(ctx context.Context, idle <-chan struct{}) string {
+	var watch, drained <-chan time.Time
+	if n.options.Deadline > 0 {
+		watch = time.Tick(n.options.Deadline / 2)
+	}
+	outcome, stop, endsWhenIdle := work.Quiescent, ctx.Done(), false
+	for !n.halted.Load() && !(endsWhenIdle && n.isIdle(outcome == work.Quiescent)) {
+		select {
+		case <-n.stirred:
+		case <-idle:
+			idle, endsWhenIdle = nil, true
+		case <-stop:
+			n.telemetry.Log.Info("draining")
+			outcome, stop, endsWhenIdle, drained = work.Stopped, nil, true, time.After(n.options.Drain)
+		case <-drained:
+			return outcome
+		case <-watch:
+			n.pool.watch()
+		}
+	}
+	return outcome
+}
+
+func (n *Node) isIdle(countsTimers bool) bool {
+	n.lock.Lock()
+	defer n.lock.Unlock()
+	return len(n.orders.waiting) == 0 && !(countsTimers && len(n.timers.heap) > 0) && n.pool.isIdle()
+}
+
+func (n *Node) stir() {
+	select {
+	case n.stirred <- struct{}{}:
+	default:
+	}
+}
+
+func (n *Node) halt(fault error) {
+	if fault != nil {
+		n.fault.CompareAndSwap(nil, &fault)
+	}
+	n.halted.Store(true)
+	n.pool.wakeAll()
+	n.stir()
+}
+
+// stopAll cancels the orders of children before those of their parents, and waits for each kind's to end.
+func (n *Node) stopAll(logs bool) {
+	n.change(func(*change) { n.timers.stop() })
+	for _, kind := range n.program.StopOrder {
+		var ending []*order
+		n.change(func(c *change) {
+			for owner, orders := range n.orders.waiting {
+				if owner.kind == kind {
+					ending = slices.Concat(ending, orders)
+					c.cancelOrders(owner)
+				}
+			}
+		})
+		for _, o := range ending {
+			<-o.ended
+		}
+		if logs {
+			n.telemetry.Log.Info("stopped", "kind", kind.Name)
+		}
+	}
+	n.orders.running.Wait()
+}
+
+func (n *Node) now() time.Duration { return time.Since(n.started) }

@@ -1,0 +1,57 @@
+package serve
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/alecthomas/kong"
+
+	"flang/runtime/go/host"
+	"flang/runtime/go/rt"
+	"flang/runtime/go/work"
+)
+
+// Main is a built program with processes. With any first argument but "serve" it is [host.Main].
+func Main(program Program) {
+	if len(os.Args) < 2 || os.Args[1] != "serve" {
+		host.Main(program.Code)
+		return
+	}
+	var command struct {
+		Serve struct {
+			Flags
+			World     host.Flags `embed:""`
+			Arguments []string   `arg:"" optional:"" help:"The program's own arguments, after --."`
+		} `cmd:"" help:"Run the processes for real."`
+	}
+	_, err := kong.Must(&command).Parse(os.Args[1:])
+	if err != nil {
+		err = usage("%v (see serve --help)", err)
+	} else {
+		rt.Main(func(in io.Reader, out io.Writer) error {
+			var world host.World
+			if world, err = command.Serve.World.World(".", command.Serve.Arguments); err == nil {
+				world.Stdin, world.Stdout, world.Stderr = in, out, os.Stderr
+				err = Command(program, command.Serve.Flags, world)
+			}
+			return nil
+		})
+	}
+	if err == nil {
+		return
+	}
+	fmt.Fprintln(os.Stderr, err)
+	if work.Code(err) == "FLANG_CLI" {
+		os.Exit(2)
+	}
+	os.Exit(1)
+}
+
+// Command is [Run] until a signal asks the process to end.
+func Command(program Program, flags Flags, world host.World) error {
+	ctx, stop := host.UntilSignal(context.Background())
+	defer stop()
+	return Run(ctx, program, flags, world)
+}

@@ -1,0 +1,153 @@
+// Package serve is the command that runs a program in working mode: `flang serve FILE`, and `BIN serve`
+// of a built one.
+package serve
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"maps"
+	"net"
+	"net/http"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"flang/runtime/go/host"
+	"flang/runtime/go/node"
+	"flang/runtime/go/rt"
+	"flang/runtime/go/work"
+)
+
+// Flags are the command's own. Those that say what orders may reach are [host.Flags].
+type Flags struct {
+	RunTitle     string `name:"run" placeholder:"TITLE" help:"Start with the messages that this run gives."`
+	UntilIdle    bool   `help:"End when the input has ended and nothing is left to do."`
+	Workers      int    `placeholder:"N" help:"Threads that run turns (default: one for each core)."`
+	MaxProcesses int    `default:"10000000" placeholder:"N" help:"Processes allowed at once (default: ${default})."`
+	Metrics      string `placeholder:"ADDR" help:"Serve /metrics and /samples here; a port alone means loopback."`
+	Journal      string `placeholder:"FILE" help:"Record turns, answers and decisions for flang replay."`
+	Drain        uint32 `default:"5000" placeholder:"MS" help:"Time to finish work after SIGTERM (default: ${default})."`
+}
+
+// Program is what is served.
+type Program struct {
+	Code rt.Program
+	// Hash identifies its sources, and IndexBase is the flag that it was compiled with, if any.
+	Hash      string
+	IndexBase *int
+}
+
+// grace is how long a child program has between SIGTERM and SIGKILL.
+const grace = 3 * time.Second
+
+func usage(format string, args ...any) error {
+	return &rt.Failure{Code: "FLANG_CLI", Message: fmt.Sprintf(format, args...)}
+}
+
+// Run serves until the context ends. Input comes from the world's Stdin, events go to its Stderr, and
+// the last line of its Stdout is the report. An escalated failure is an error.
+func Run(ctx context.Context, served Program, flags Flags, world host.World) (err error) {
+	if flags.Workers < 0 || flags.Workers > 1024 || flags.MaxProcesses < 1 {
+		return usage("--workers must be from 1 to 1024, and --max-processes at least 1")
+	}
+	program, err := work.Load(served.Code, served.Hash)
+	if err != nil {
+		return err
+	}
+	given, isRun := program.Runs[flags.RunTitle]
+	if !isRun && flags.RunTitle != "" {
+		titles := strings.Join(slices.Sorted(maps.Keys(program.Runs)), "», «")
+		return usage("there is no run «%s»; the program has «%s»", flags.RunTitle, titles)
+	}
+	log := slog.New(slog.NewJSONHandler(world.Stderr, nil))
+	program.Observe(log, flags.Metrics != "")
+	if flags.Metrics != "" {
+		server, err := serveMetrics(flags.Metrics, program.Telemetry)
+		if err != nil {
+			return err
+		}
+		defer server.Close()
+	}
+	if flags.Journal != "" {
+		file, createErr := os.Create(flags.Journal)
+		if createErr != nil {
+			return usage("the journal cannot be written: %v", createErr)
+		}
+		program.Journal = work.NewJournal(file, served.Hash, served.IndexBase)
+		defer func() { err = errors.Join(err, program.Journal.Close(), file.Close()) }()
+	}
+
+	input := world.Stdin
+	world.Stdin, world.Grace = io.MultiReader(), grace
+	h, err := host.New(world)
+	if err != nil {
+		return err
+	}
+	defer h.Close()
+	var running work.Node = node.New(program, work.Options{
+		Workers: cmp.Or(flags.Workers, runtime.GOMAXPROCS(0)), MaxProcesses: flags.MaxProcesses, Given: given,
+		Perform: h.Perform, Deadline: world.Timeout, Drain: time.Duration(flags.Drain) * time.Millisecond,
+	})
+
+	reading, stopReading := context.WithCancel(ctx)
+	defer stopReading()
+	idle := make(chan struct{})
+	go func() {
+		if !flags.UntilIdle || !isTerminal(input) {
+			readInput(reading, input, running, log)
+		}
+		if flags.UntilIdle {
+			close(idle)
+		}
+	}()
+	report, err := running.Run(ctx, idle)
+	if err != nil {
+		return err
+	}
+	return conclude(program, report, world.Stdout)
+}
+
+func serveMetrics(address string, telemetry *work.Telemetry) (*http.Server, error) {
+	if !strings.Contains(address, ":") || strings.HasPrefix(address, ":") {
+		address = "127.0.0.1:" + strings.TrimPrefix(address, ":")
+	}
+	listener, err := net.Listen("tcp", address)
+	if err != nil {
+		return nil, usage("--metrics: %v", err)
+	}
+	telemetry.Log.Info("metrics", "address", listener.Addr().String())
+	server := &http.Server{Handler: telemetry.Handler(), ReadHeaderTimeout: 10 * time.Second}
+	go server.Serve(listener) // It ends with the server.
+	return server, nil
+}
+
+func conclude(program *work.Program, report work.Report, out io.Writer) error {
+	states, alive := rt.NewWireRecord(), []string{}
+	for _, kind := range program.Kinds {
+		if state, isHere := report.States[kind]; isHere {
+			rt.WireWith(states, kind.Name, program.Show(state))
+		}
+		if report.Alive[kind] {
+			alive = append(alive, kind.Name)
+		}
+	}
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(struct {
+		Outcome string          `json:"outcome"`
+		Turns   int64           `json:"turns"`
+		States  json.RawMessage `json:"states"`
+		Alive   []string        `json:"alive"`
+	}{report.Outcome, report.Turns, states.AppendPlain(nil), alive})
+	if err == nil && report.Outcome == work.Escalated {
+		return &rt.Failure{Code: "FLANG_PROCESS", Message: "a failure passed the top supervisor"}
+	}
+	return err
+}

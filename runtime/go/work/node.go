@@ -1,0 +1,69 @@
+package work
+
+import (
+	"context"
+	"time"
+
+	"flang/runtime/go/rt"
+)
+
+// Node runs a program's processes.
+type Node interface {
+	// Post gives a process a message from outside, and returns once it is accepted. It waits while the
+	// mailbox is full. It fails if there is no such process, or the data is no message for it.
+	Post(ctx context.Context, to string, data *rt.Wire) error
+	// Run works until a failure passes the top supervisor, or the context ends and the node has drained.
+	// Once idle is closed it also ends when nothing is left to do.
+	Run(ctx context.Context, idle <-chan struct{}) (Report, error)
+}
+
+// Options are those of every node.
+type Options struct {
+	Workers      int
+	MaxProcesses int
+	// Given are the first messages.
+	Given []Post
+	// Perform carries out an order, and gives up when its context ends.
+	Perform func(ctx context.Context, order *rt.Wire) *rt.Wire
+	// Deadline bounds an order, unless it is 0. A turn or an order that takes half of it raises an alarm.
+	Deadline time.Duration
+	// Drain is how long a node that is told to stop goes on with the work that it has.
+	Drain time.Duration
+}
+
+// How a node can end.
+const (
+	Quiescent = "quiescent"
+	Escalated = "escalated"
+	Stopped   = "stopped"
+)
+
+// Report is how a node ended.
+type Report struct {
+	Outcome string
+	Turns   int64
+	// States and Alive are those of the declared processes that it carries.
+	States map[*Kind]Value
+	Alive  map[*Kind]bool
+}
+
+// Attend performs a process's order under the deadline.
+func (o Options) Attend(ctx context.Context, t *Telemetry, name string, kind *Kind, order *rt.Wire) *rt.Wire {
+	if o.Deadline > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, o.Deadline)
+		defer cancel()
+		raised := make(chan struct{})
+		late := time.AfterFunc(o.Deadline/2, func() {
+			t.Alarm("long order", name, kind, true)
+			close(raised)
+		})
+		defer func() {
+			if !late.Stop() {
+				<-raised
+				t.Alarm("long order", name, kind, false)
+			}
+		}()
+	}
+	return o.Perform(ctx, order)
+}
