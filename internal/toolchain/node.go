@@ -15,7 +15,7 @@ import (
 const NodeModule = "flang.local/node"
 
 // nodePackages are those of runtime/go that working mode adds to rt.
-var nodePackages = []string{"host", "work", "node", "serve"}
+var nodePackages = []string{"host", "work", "node", "durable", "postgres", "serve"}
 
 // WithNode gives a Go project the command `serve`. The project then needs the modules that this
 // compiler was built with, at the same versions.

@@ -2,13 +2,11 @@ package node
 
 import (
 	"slices"
-	"strings"
 
 	"flang/runtime/go/work"
 )
 
-// change is one atomic step of the node: a turn, a timer, an answer or a message from outside. It does
-// what self/scheduler/effects.flang does to a world.
+// change is one atomic step of the node: a turn, a timer, an answer or a message from outside.
 type change struct {
 	node *Node
 	// worker is nil outside a turn.
@@ -19,8 +17,6 @@ type change struct {
 	// addressees go with the deeds of a turn that only sends.
 	addressees []*process
 	woken      []*process
-	// code is that of the turn's first failure.
-	code string
 }
 
 // mostSends bounds a turn that does without the node's lock.
@@ -54,10 +50,10 @@ func (c *change) trySending(actor *process, deeds []work.Deed) bool {
 		if sends[i].Act != work.Send {
 			return false
 		}
-		if actor.partner == nil || actor.partner.name != sends[i].Name {
+		if actor.partner == nil || actor.partner.Name != sends[i].Name {
 			actor.partner = c.node.names.find(sends[i].Name)
 		}
-		if actor.partner == nil || actor.partner.kind.MessageType != sends[i].Type {
+		if actor.partner == nil || actor.partner.Kind.MessageType != sends[i].Type {
 			return false
 		}
 		c.addressees = append(c.addressees, actor.partner)
@@ -71,7 +67,7 @@ func (c *change) trySending(actor *process, deeds []work.Deed) bool {
 			}
 			c.held = append(c.held, p)
 		}
-		if !p.alive || p.isFull(len(sends)) {
+		if !p.Alive || p.IsFull(len(sends)) {
 			actor.partner = nil
 			return false
 		}
@@ -88,8 +84,6 @@ func (c *change) hold(p *process) *process {
 	}
 	return p
 }
-
-func (c *change) find(name string) *process { return c.hold(c.node.names.findLocked(name)) }
 
 func (c *change) unlock() {
 	for i, p := range c.held {
@@ -110,7 +104,7 @@ func (c *change) end() {
 			p.scheduled = true
 			c.woken = append(c.woken, p)
 		}
-		if p.kind.Capacity > 0 {
+		if p.Kind.Capacity > 0 {
 			c.gauge(p)
 		}
 	}
@@ -135,9 +129,9 @@ func (c *change) end() {
 }
 
 func (c *change) gauge(p *process) {
-	if depth := float64(p.size); p.deep && depth <= p.kind.AlarmOff || !p.deep && depth >= p.kind.AlarmOn {
+	if depth := float64(p.Size); p.deep && depth <= p.Kind.AlarmOff || !p.deep && depth >= p.Kind.AlarmOn {
 		p.deep = !p.deep
-		c.node.telemetry.Alarm("deep mailbox", p.name, p.kind, p.deep)
+		c.node.telemetry.Alarm("deep mailbox", p.Name, p.Kind, p.deep)
 	}
 }
 
@@ -151,123 +145,57 @@ func (c *change) newMail(body work.Value) *mail {
 	return &mail{body: body}
 }
 
-func (c *change) post(p *process, body work.Value) { p.append(c.newMail(body)) }
+// Post implements [work.Table], as do the methods below.
+func (c *change) Post(p *process, body work.Value) { p.append(c.newMail(body)) }
 
-func (c *change) bear(name string, kind *work.Kind, keyed bool) *process {
-	p := c.hold(&process{name: name, kind: kind, keyed: keyed, state: kind.Initial, alive: true})
+func (c *change) PutFirst(p *process, body work.Value) { p.prepend(c.newMail(body)) }
+
+func (c *change) Find(name string) *process { return c.hold(c.node.names.findLocked(name)) }
+
+func (c *change) Refuses(string) string {
+	if c.node.names.count >= c.node.options.MaxProcesses {
+		return "FLANG_PROCESS_LIMIT"
+	}
+	return ""
+}
+
+func (c *change) Bear(name string, kind *work.Kind, keyed bool) *process {
+	p := c.hold(&process{Process: work.Process{Name: name, Kind: kind, Keyed: keyed, State: kind.Initial, Alive: true}})
 	c.node.names.add(p)
 	return p
 }
 
-// commit applies every deed, even after a stop or a failure.
+func (c *change) Drop(_ string, addressee *process, _ work.Value) {
+	if addressee == nil {
+		c.node.telemetry.Dropped(nil)
+	} else {
+		c.node.telemetry.Dropped(addressee.Kind)
+	}
+}
+
 func (c *change) commit(actor *process, deeds []work.Deed) {
 	taken := actor.take()
 	message := taken.body
 	c.worker.recycle(taken)
-	c.code = ""
-	for i := range deeds {
-		switch deed := &deeds[i]; deed.Act {
-		case work.Returned:
-			actor.state = deed.Value
-		case work.Failed:
-			c.fail(actor, deed.Name)
-		case work.Send:
-			if !c.hasNode {
-				c.post(c.addressees[i-1], deed.Value)
-			} else if p := c.find(deed.Name); p != nil && p.alive {
-				c.send(actor, p, deed)
-			} else {
-				c.drop(p)
-			}
-		case work.After, work.Request:
-			c.promise(actor, deed)
-		case work.Quit:
-			actor.alive = false
-		case work.Abort:
-			c.code = ""
-			c.fail(actor, "FLANG_STOPPED")
-		case work.Postpone:
-			c.post(actor, message)
-		case work.Continue:
-			actor.prepend(c.newMail(message))
-		case work.Spawn:
-			c.spawn(actor, deed, false)
-		case work.Deliver:
-			c.deliver(actor, deed)
+	if !c.hasNode {
+		actor.State = deeds[0].Value
+		for i, addressee := range c.addressees {
+			c.Post(addressee, deeds[i+1].Value)
 		}
+		c.succeed(actor)
+		return
 	}
-	if !actor.alive {
+	code := work.Apply(c, actor, message, deeds)
+	if !actor.Alive {
 		c.cancelOrders(actor)
 	}
 	switch {
-	case c.code != "":
-		c.supervise(actor, c.code)
-	case !actor.alive && actor.keyed:
+	case code != "":
+		c.supervise(actor, code)
+	case !actor.Alive && actor.Keyed:
 		c.forget(actor)
 	default:
 		c.succeed(actor)
-	}
-}
-
-func (c *change) fail(actor *process, code string) {
-	if actor.alive = false; c.code == "" {
-		c.code = code
-	}
-}
-
-func (c *change) drop(addressee *process) {
-	var kind *work.Kind
-	if addressee != nil {
-		kind = addressee.kind
-	}
-	c.node.telemetry.Dropped(kind)
-}
-
-// admits fails the actor if the addressee cannot take the deed's message.
-func (c *change) admits(actor, addressee *process, deed *work.Deed) bool {
-	switch {
-	case deed.Type != addressee.kind.MessageType:
-		c.fail(actor, "FLANG_PROCESS_ACCEPTS")
-	case addressee.isFull(1):
-		c.fail(actor, "FLANG_MAILBOX_FULL")
-	default:
-		return true
-	}
-	return false
-}
-
-func (c *change) send(actor, addressee *process, deed *work.Deed) {
-	if c.admits(actor, addressee, deed) {
-		c.post(addressee, deed.Value)
-	}
-}
-
-func (c *change) spawn(actor *process, deed *work.Deed, keyed bool) {
-	switch pattern := c.node.names.findLocked(deed.Kind); {
-	case pattern == nil:
-		c.fail(actor, "FLANG_UNKNOWN_PROCESS")
-	case deed.Name == "" || strings.Contains(deed.Name, "\x00"):
-		c.fail(actor, "FLANG_BAD_NAME")
-	case c.node.names.count >= c.node.options.MaxProcesses:
-		c.fail(actor, "FLANG_PROCESS_LIMIT")
-	case c.node.names.findLocked(deed.Name) != nil:
-		c.fail(actor, "FLANG_NAME_TAKEN")
-	default:
-		c.post(c.bear(deed.Name, pattern.kind, keyed), deed.Value)
-	}
-}
-
-// deliver lets a keyed actor that has just stopped take mail, which passes to its successor.
-func (c *change) deliver(actor *process, deed *work.Deed) {
-	switch p := c.find(deed.Name); {
-	case p == nil:
-		c.spawn(actor, deed, true)
-	case p.kind.Name != deed.Kind:
-		c.fail(actor, "FLANG_NAME_TAKEN")
-	case p.alive || p == actor && p.keyed && c.code == "":
-		c.send(actor, p, deed)
-	default:
-		c.drop(p)
 	}
 }
 
@@ -275,9 +203,9 @@ func (c *change) deliver(actor *process, deed *work.Deed) {
 func (c *change) forget(p *process) {
 	c.succeed(p)
 	c.node.names.remove(p)
-	if p.size > 0 {
-		heir := c.bear(p.name, p.kind, true)
-		heir.head, heir.tail, heir.size, heir.reserved = p.head, p.tail, p.size, p.reserved
+	if p.Size > 0 {
+		heir := c.Bear(p.Name, p.Kind, true)
+		heir.head, heir.tail, heir.Size, heir.Reserved = p.head, p.tail, p.Size, p.Reserved
 	}
-	p.gone, p.state, p.partner, p.head, p.tail, p.size = true, nil, nil, nil, nil, 0
+	p.gone, p.State, p.partner, p.head, p.tail, p.Size = true, nil, nil, nil, nil, 0
 }

@@ -9,7 +9,6 @@ package node
 
 import (
 	"context"
-	"fmt"
 	"hash/maphash"
 	"slices"
 	"sync"
@@ -52,10 +51,10 @@ func New(program *work.Program, options work.Options) *Node {
 	n.pool.start(n)
 	n.change(func(c *change) {
 		for _, kind := range program.Kinds {
-			n.declared = append(n.declared, c.bear(kind.Name, kind, false))
+			n.declared = append(n.declared, c.Bear(kind.Name, kind, false))
 		}
 		for _, post := range options.Given {
-			c.post(c.find(post.To), post.Message)
+			c.Post(c.Find(post.To), post.Message)
 		}
 	})
 	return n
@@ -65,13 +64,17 @@ func New(program *work.Program, options work.Options) *Node {
 const backlog = 10_000
 
 // Post implements [work.Node].
-func (n *Node) Post(ctx context.Context, to string, data *rt.Wire) error {
+func (n *Node) Post(ctx context.Context, to string, data *rt.Wire, done func(error)) {
+	done(n.post(ctx, to, data))
+}
+
+func (n *Node) post(ctx context.Context, to string, data *rt.Wire) error {
 	for {
 		addressee := n.names.find(to)
 		if addressee == nil {
-			return &rt.Failure{Code: "FLANG_UNKNOWN_PROCESS", Message: fmt.Sprintf("there is no process «%s»", to)}
+			return work.NoAddressee(to)
 		}
-		message, err := n.program.Admit(addressee.kind, data)
+		message, err := n.program.Admit(addressee.Kind, data)
 		if err != nil {
 			return err
 		}
@@ -80,12 +83,12 @@ func (n *Node) Post(ctx context.Context, to string, data *rt.Wire) error {
 			switch c.hold(addressee); {
 			case addressee.gone:
 				done = false
-			case !addressee.alive:
-				err = &rt.Failure{Code: "FLANG_UNKNOWN_PROCESS", Message: fmt.Sprintf("«%s» has stopped", to)}
-			case addressee.isFull(1) || addressee.kind.Capacity == 0 && addressee.size >= backlog:
+			case !addressee.Alive:
+				err = work.NoAddressee(to)
+			case addressee.IsFull(1) || addressee.Kind.Capacity == 0 && addressee.Size >= backlog:
 				done = false
 			default:
-				c.post(addressee, message)
+				c.Post(addressee, message)
 			}
 		})
 		if done {
@@ -113,7 +116,7 @@ func (n *Node) Run(ctx context.Context, idle <-chan struct{}) (work.Report, erro
 	}
 	n.change(func(c *change) {
 		for _, p := range n.declared {
-			report.States[p.kind], report.Alive[p.kind] = c.hold(p).state, p.alive
+			report.States[p.Kind], report.Alive[p.Kind] = c.hold(p).State, p.Alive
 		}
 		if n.escaped {
 			report.Outcome = work.Escalated
@@ -179,7 +182,7 @@ func (n *Node) stopAll(logs bool) {
 		var ending []*order
 		n.change(func(c *change) {
 			for owner, orders := range n.orders.waiting {
-				if owner.kind == kind {
+				if owner.Kind == kind {
 					ending = slices.Concat(ending, orders)
 					c.cancelOrders(owner)
 				}

@@ -10,22 +10,12 @@ import (
 // process is a few words and no goroutine. Its lock covers every field but those that say otherwise.
 type process struct {
 	lock sync.Mutex
-	// name, kind and keyed never change.
-	name string
-	kind *work.Kind
-
-	state      work.Value
+	work.Process
 	head, tail *mail
 	// partner is where it last sent to. Only the worker that has the process uses it.
 	partner *process
-	// size counts its mail, and reserved the slots that timers and orders hold.
-	size, reserved int32
 	// epoch changes when a supervisor restarts or stops it, which voids a turn that is under way.
 	epoch uint32
-	// streak counts its failures in a row.
-	streak uint16
-	keyed  bool
-	alive  bool
 	// gone is set once its name is free.
 	gone bool
 	// scheduled is set while it is in a queue or with a worker, and paused during a back-off.
@@ -42,14 +32,10 @@ type mail struct {
 	sent int64
 }
 
-func (p *process) ready() bool { return p.alive && !p.paused && p.size > 0 }
-
-func (p *process) isFull(more int) bool {
-	return p.kind.Capacity > 0 && int(p.size+p.reserved)+more > p.kind.Capacity
-}
+func (p *process) ready() bool { return p.Alive && !p.paused && p.Size > 0 }
 
 func (p *process) append(m *mail) {
-	if p.size++; p.tail == nil {
+	if p.Size++; p.tail == nil {
 		p.head = m
 	} else {
 		p.tail.next = m
@@ -58,7 +44,7 @@ func (p *process) append(m *mail) {
 }
 
 func (p *process) prepend(m *mail) {
-	if p.size++; p.head == nil {
+	if p.Size++; p.head == nil {
 		p.tail = m
 	}
 	p.head, m.next = m, p.head
@@ -66,7 +52,7 @@ func (p *process) prepend(m *mail) {
 
 func (p *process) take() *mail {
 	m := p.head
-	if p.head, p.size = m.next, p.size-1; p.head == nil {
+	if p.head, p.Size = m.next, p.Size-1; p.head == nil {
 		p.tail = nil
 	}
 	return m
@@ -100,21 +86,21 @@ func (t *table) find(name string) *process {
 }
 
 func (t *table) add(p *process) {
-	s := t.shardOf(p.name)
+	s := t.shardOf(p.Name)
 	s.lock.Lock()
 	defer s.lock.Unlock()
 	if s.names == nil {
 		s.names = map[string]*process{}
 	}
-	s.names[p.name] = p
+	s.names[p.Name] = p
 	t.count++
 }
 
 func (t *table) remove(p *process) {
-	s := t.shardOf(p.name)
+	s := t.shardOf(p.Name)
 	s.lock.Lock()
 	defer s.lock.Unlock()
-	delete(s.names, p.name)
+	delete(s.names, p.Name)
 	t.count--
 }
 

@@ -1,7 +1,6 @@
 package node
 
 import (
-	"math"
 	"math/rand/v2"
 	"slices"
 	"time"
@@ -12,9 +11,9 @@ import (
 // supervise carries out what the program's policy decides about a failure.
 func (c *change) supervise(failed *process, code string) {
 	n := c.node
-	judgement := n.program.Judge(failed.kind, n.history, float64(n.now())/float64(time.Millisecond))
+	judgement := n.program.Judge(failed.Kind, n.history, float64(n.now())/float64(time.Millisecond))
 	n.history = judgement.History
-	n.telemetry.Failed(failed.name, failed.kind, code, judgement)
+	n.telemetry.Failed(failed.Name, failed.Kind, code, judgement)
 	c.storm(failed, judgement.Storm && judgement.Ruling == work.Restart)
 	switch {
 	case judgement.Ruling == work.Unsupervised:
@@ -28,39 +27,34 @@ func (c *change) supervise(failed *process, code string) {
 		c.treat(failed, judgement.Ruling)
 	default:
 		for p := range n.names.all {
-			if slices.Contains(judgement.Kinds, p.kind) {
+			if slices.Contains(judgement.Kinds, p.Kind) {
 				c.treat(p, judgement.Ruling)
 			}
 		}
 	}
-	if failed.alive {
-		failed.streak = min(failed.streak, math.MaxUint16-1) + 1
-		if pause := n.program.BackOff(int(failed.streak), rand.Float64()); pause > 0 {
+	if failed.Alive {
+		if pause := n.program.Pause(&failed.Process, rand.Float64()); pause > 0 {
 			failed.paused = true
 			c.setTimer(pause, func(c *change) { c.hold(failed).paused = false })
 		}
 	}
 }
 
-// treat restarts or stops a process. A restart keeps the mailbox and the timers; a stop keeps the state.
 func (c *change) treat(p *process, ruling string) {
 	c.hold(p).epoch++
 	c.cancelOrders(p)
-	if p.alive = ruling == work.Restart; p.alive {
-		p.state = p.kind.Initial
-		c.node.telemetry.Restarted(p.kind)
-	}
+	c.node.program.Treat(&p.Process, ruling)
 }
 
 // succeed notes a turn that did not fail.
 func (c *change) succeed(p *process) {
-	p.streak = 0
+	p.Streak = 0
 	c.storm(p, false)
 }
 
 func (c *change) storm(p *process, on bool) {
 	if p.storming != on {
 		p.storming = on
-		c.node.telemetry.Alarm("restart storm", p.name, p.kind, on)
+		c.node.telemetry.Alarm("restart storm", p.Name, p.Kind, on)
 	}
 }

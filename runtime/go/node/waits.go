@@ -10,43 +10,12 @@ import (
 	"flang/runtime/go/work"
 )
 
-// letter is a message that is yet to come: a timer's, or the answer to an order.
-type letter struct {
-	to, messageType string
-	holdsSlot       bool
-}
-
-// promise sets a timer or starts an order. A bounded mailbox gives up its slot now.
-func (c *change) promise(actor *process, deed *work.Deed) {
-	l := letter{to: deed.Name, messageType: deed.Type}
-	if p := c.find(deed.Name); p != nil {
-		if !c.admits(actor, p, deed) {
-			return
-		}
-		if l.holdsSlot = p.kind.Capacity > 0; l.holdsSlot {
-			p.reserved++
-		}
-	}
+// Promise implements [work.Table].
+func (c *change) Promise(actor *process, letter work.Letter, deed *work.Deed) {
 	if value := deed.Value; deed.Act == work.After {
-		c.setTimer(work.Milliseconds(deed.Delay), func(c *change) { c.arrive(l, value) })
+		c.setTimer(work.Milliseconds(deed.Delay), func(c *change) { work.Arrive(c, letter, value) })
 	} else {
-		c.startOrder(actor, l, value)
-	}
-}
-
-func (c *change) release(l letter) *process {
-	p := c.find(l.to)
-	if p != nil && l.holdsSlot && p.reserved > 0 {
-		p.reserved--
-	}
-	return p
-}
-
-func (c *change) arrive(l letter, message work.Value) {
-	if p := c.release(l); p != nil && p.alive && p.kind.MessageType == l.messageType {
-		c.post(p, message)
-	} else {
-		c.drop(p)
+		c.startOrder(actor, letter, value)
 	}
 }
 
@@ -116,12 +85,12 @@ type orders struct {
 }
 
 type order struct {
-	letter
+	letter work.Letter
 	cancel context.CancelFunc
 	ended  chan struct{}
 }
 
-func (c *change) startOrder(owner *process, l letter, value work.Value) {
+func (c *change) startOrder(owner *process, l work.Letter, value work.Value) {
 	n := c.node
 	ctx, cancel := context.WithCancel(context.Background())
 	o := &order{l, cancel, make(chan struct{})}
@@ -133,7 +102,7 @@ func (c *change) startOrder(owner *process, l letter, value work.Value) {
 		defer close(o.ended)
 		defer cancel()
 		asked := n.program.Show(value)
-		response := n.options.Attend(ctx, n.telemetry, owner.name, owner.kind, asked)
+		response := n.options.Attend(ctx, n.telemetry, owner.Name, owner.Kind, asked)
 		n.change(func(c *change) {
 			if ctx.Err() != nil {
 				return
@@ -142,7 +111,7 @@ func (c *change) startOrder(owner *process, l letter, value work.Value) {
 			if n.orders.waiting[owner] = others; len(others) == 0 {
 				delete(n.orders.waiting, owner)
 			}
-			c.arrive(l, n.program.Answer(asked, response))
+			work.Arrive(c, l, n.program.Answer(asked, response))
 		})
 	})
 }
@@ -151,7 +120,7 @@ func (c *change) startOrder(owner *process, l letter, value work.Value) {
 func (c *change) cancelOrders(owner *process) {
 	for _, o := range c.node.orders.waiting[owner] {
 		o.cancel()
-		c.release(o.letter)
+		work.Release(c, o.letter)
 	}
 	delete(c.node.orders.waiting, owner)
 }

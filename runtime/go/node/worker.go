@@ -87,7 +87,7 @@ func (p *pool) watch() {
 			turns += w.tally[i].Load()
 		}
 		if isLate := running != nil && running == w.watched && turns == w.watchedTurns; isLate != w.isLate {
-			w.node.telemetry.Alarm("long turn", w.watched.name, w.watched.kind, isLate)
+			w.node.telemetry.Alarm("long turn", w.watched.Name, w.watched.Kind, isLate)
 			w.isLate = isLate
 		}
 		w.watched, w.watchedTurns = running, turns
@@ -176,7 +176,7 @@ func (w *worker) turn(p *process) (goesOn bool) {
 		p.lock.Unlock()
 		return false
 	}
-	state, message, sent, epoch := p.state, p.head.body, time.Duration(p.head.sent), p.epoch
+	state, message, sent, epoch := p.State, p.head.body, time.Duration(p.head.sent), p.epoch
 	p.lock.Unlock()
 
 	n := w.node
@@ -185,9 +185,9 @@ func (w *worker) turn(p *process) (goesOn bool) {
 	if sent != 0 {
 		began = n.now()
 	}
-	deeds := w.turner.Turn(p.kind, state, message)
+	deeds := w.turner.Turn(p.Kind, state, message)
 	if sent != 0 {
-		n.telemetry.SampleTurn(p.kind, message, began-sent, n.now()-began)
+		n.telemetry.SampleTurn(p.Kind, message, began-sent, n.now()-began)
 	}
 
 	c := &w.change
@@ -195,12 +195,12 @@ func (w *worker) turn(p *process) (goesOn bool) {
 	kept := p.epoch == epoch
 	if kept {
 		c.commit(p, deeds)
-		w.tally[p.kind.Index].Add(1)
+		w.tally[p.Kind.Index].Add(1)
 	}
 	goesOn = p.ready()
 	p.scheduled = goesOn
 	if kept {
-		n.program.Kept(p.name, p.kind, state, message, deeds)
+		n.program.Kept(p.Name, p.Kind, state, message, deeds)
 	}
 	c.end()
 	return goesOn

@@ -26,7 +26,8 @@ func isTerminal(input io.Reader) bool {
 }
 
 // readInput posts a message for each line. A line that is refused is logged, and the rest go on.
-func readInput(ctx context.Context, input io.Reader, node work.Node, log *slog.Logger) {
+// With acknowledges, so is each that is accepted.
+func readInput(ctx context.Context, input io.Reader, node work.Node, log *slog.Logger, acknowledges bool) {
 	lines := bufio.NewReaderSize(input, longestLine)
 	for number := 1; ctx.Err() == nil; number++ {
 		line, err := lines.ReadSlice('\n')
@@ -35,11 +36,21 @@ func readInput(ctx context.Context, input io.Reader, node work.Node, log *slog.L
 			refusal = usage("the line is longer than %d MiB", longestLine>>20)
 			_, err = lines.ReadSlice('\n')
 		}
-		if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); refusal == nil && len(line) > 0 {
-			refusal = post(ctx, line, node)
+		done := func(refusal error) {
+			if refusal != nil {
+				log.Error("input refused", "line", number, "code", work.Code(refusal), "reason", refusal.Error())
+			} else if acknowledges {
+				log.Info("accepted", "line", number)
+			}
 		}
-		if refusal != nil {
-			log.Error("input refused", "line", number, "code", work.Code(refusal), "reason", refusal.Error())
+		if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); refusal != nil {
+			done(refusal)
+		} else if len(line) > 0 {
+			if to, message, refusal := parseLine(line); refusal != nil {
+				done(refusal)
+			} else {
+				node.Post(ctx, to, message, done)
+			}
 		}
 		if err != nil {
 			if !errors.Is(err, io.EOF) {
@@ -50,17 +61,17 @@ func readInput(ctx context.Context, input io.Reader, node work.Node, log *slog.L
 	}
 }
 
-func post(ctx context.Context, line []byte, node work.Node) error {
+func parseLine(line []byte) (string, *rt.Wire, error) {
 	var members map[string]any
 	if !utf8.Valid(line) {
-		return usage("the line is not UTF-8")
+		return "", nil, usage("the line is not UTF-8")
 	} else if err := json.Unmarshal(line, &members); err != nil {
-		return usage("the line is not a JSON object: %v", err)
+		return "", nil, usage("the line is not a JSON object: %v", err)
 	}
 	to, hasName := members["to"].(string)
 	message, hasMessage := members["message"]
 	if !hasName || !hasMessage || len(members) != 2 {
-		return usage(`a line is {"to": "Name", "message": …}`)
+		return "", nil, usage(`a line is {"to": "Name", "message": …}`)
 	}
-	return node.Post(ctx, to, rt.ParsePlain(message))
+	return to, rt.ParsePlain(message), nil
 }

@@ -20,7 +20,6 @@ import (
 	"time"
 
 	"flang/runtime/go/host"
-	"flang/runtime/go/node"
 	"flang/runtime/go/rt"
 	"flang/runtime/go/work"
 )
@@ -34,6 +33,12 @@ type Flags struct {
 	Metrics      string `placeholder:"ADDR" help:"Serve /metrics and /samples here; a port alone means loopback."`
 	Journal      string `placeholder:"FILE" help:"Record turns, answers and decisions for flang replay."`
 	Drain        uint32 `default:"5000" placeholder:"MS" help:"Time to finish work after SIGTERM (default: ${default})."`
+
+	Store     string            `placeholder:"URL" help:"Keep every turn in this PostgreSQL database."`
+	Placement string            `placeholder:"FILE" help:"Which node carries which process. It needs --store and --node."`
+	Node      string            `placeholder:"NAME" help:"The node of the placement that this one is."`
+	Lease     uint32            `default:"20000" placeholder:"MS" help:"How long a silent node keeps its place (default: ${default})."`
+	Migrate   map[string]string `placeholder:"PROCESS=FUNCTION" help:"Convert the stored states that no longer fit."`
 }
 
 // Program is what is served.
@@ -91,17 +96,21 @@ func Run(ctx context.Context, served Program, flags Flags, world host.World) (er
 		return err
 	}
 	defer h.Close()
-	var running work.Node = node.New(program, work.Options{
+	running, closeStore, err := newNode(program, flags, work.Options{
 		Workers: cmp.Or(flags.Workers, runtime.GOMAXPROCS(0)), MaxProcesses: flags.MaxProcesses, Given: given,
 		Perform: h.Perform, Deadline: world.Timeout, Drain: time.Duration(flags.Drain) * time.Millisecond,
 	})
+	if err != nil {
+		return err
+	}
+	defer closeStore()
 
 	reading, stopReading := context.WithCancel(ctx)
 	defer stopReading()
 	idle := make(chan struct{})
 	go func() {
 		if !flags.UntilIdle || !isTerminal(input) {
-			readInput(reading, input, running, log)
+			readInput(reading, input, running, log, flags.Store != "")
 		}
 		if flags.UntilIdle {
 			close(idle)

@@ -62,12 +62,11 @@ type recordedDeed struct {
 }
 
 func (p *Program) turnRecord(name string, kind *Kind, state, message Value, deeds []Deed) record {
-	tagged := func(value Value) []byte { return p.Show(value).AppendTagged(nil) }
-	r := record{Record: "turn", Process: name, Kind: kind.Name, State: tagged(state), Message: tagged(message)}
+	r := record{Record: "turn", Process: name, Kind: kind.Name, State: p.Tagged(state), Message: p.Tagged(message)}
 	for _, deed := range deeds {
 		recorded := recordedDeed{Act: actNames[deed.Act], Name: deed.Name, Kind: deed.Kind}
 		if deed.Act == Returned || deed.Type != "" {
-			recorded.Value = tagged(deed.Value)
+			recorded.Value = p.Tagged(deed.Value)
 		}
 		if deed.Act == After {
 			recorded.Delay = rt.NumberToWire(deed.Delay).AppendTagged(nil)
@@ -171,14 +170,14 @@ func (p *Program) again(r record, turner *Turner) (_ record, err error) {
 	kind := p.KindNamed(r.Kind)
 	switch {
 	case r.Record == "turn" && kind != nil:
-		state, stateErr := p.Restore(kind, parseTagged(r.State))
-		message, messageErr := p.Admit(kind, parseTagged(r.Message))
+		state, stateErr := p.Restore(kind, mustParse(r.State))
+		message, messageErr := p.Admit(kind, mustParse(r.Message))
 		if err := errors.Join(stateErr, messageErr); err != nil {
 			return r, err
 		}
 		return p.turnRecord(r.Process, kind, state, message, turner.Turn(kind, state, message)), nil
 	case r.Record == "decision":
-		arguments := rt.Items(rt.ListFrom(r.Arguments, parseTagged))
+		arguments := rt.Items(rt.ListFrom(r.Arguments, mustParse))
 		result, err := p.recompute(r.Policy, arguments)
 		if err != nil {
 			return r, err
@@ -188,11 +187,10 @@ func (p *Program) again(r record, turner *Turner) (_ record, err error) {
 	return r, errors.New("it is no record of this program")
 }
 
-// parseTagged panics with a failure on what is not tagged JSON.
-func parseTagged(text json.RawMessage) *rt.Wire {
-	var value any
-	if json.Unmarshal(text, &value) != nil {
-		rt.Fail("FLANG_JOURNAL", "", "a value is missing")
+func mustParse(text json.RawMessage) *rt.Wire {
+	data, err := ParseTagged(text)
+	if err != nil {
+		panic(err)
 	}
-	return rt.ParseTagged(value)
+	return data
 }

@@ -9,12 +9,18 @@ import (
 
 // Node runs a program's processes.
 type Node interface {
-	// Post gives a process a message from outside, and returns once it is accepted. It waits while the
-	// mailbox is full. It fails if there is no such process, or the data is no message for it.
-	Post(ctx context.Context, to string, data *rt.Wire) error
+	// Post gives a process a message from outside, and calls done once, when it is accepted or refused.
+	// It is refused if there is no such process, or the data is no message for it. While mailboxes are
+	// full, Post waits.
+	Post(ctx context.Context, to string, data *rt.Wire, done func(error))
 	// Run works until a failure passes the top supervisor, or the context ends and the node has drained.
 	// Once idle is closed it also ends when nothing is left to do.
 	Run(ctx context.Context, idle <-chan struct{}) (Report, error)
+}
+
+// NoAddressee is the refusal of a message from outside.
+func NoAddressee(name string) error {
+	return &rt.Failure{Code: "FLANG_UNKNOWN_PROCESS", Message: "there is no living process «" + name + "»"}
 }
 
 // Options are those of every node.

@@ -1,6 +1,7 @@
 package work
 
 import (
+	"math"
 	"time"
 
 	"flang/runtime/go/rt"
@@ -27,9 +28,9 @@ type Judgement struct {
 	Storm bool
 }
 
-// Judge takes a nil history for the first failure. Times are in milliseconds, from any origin.
+// Judge takes a history of other supervisors as none. Times are in milliseconds, from any origin.
 func (p *Program) Judge(kind *Kind, history History, now float64) Judgement {
-	if history == nil {
+	if len(history) != p.supervisors {
 		history = make(History, p.supervisors)
 	}
 	times := rt.ListFrom(history, func(times []float64) *rt.Wire {
@@ -47,10 +48,11 @@ func (p *Program) Judge(kind *Kind, history History, now float64) Judgement {
 	return judgement
 }
 
-// BackOff is the pause before a process goes on after so many failures in a row. The chance is from
-// 0 to 1.
-func (p *Program) BackOff(streak int, chance float64) time.Duration {
-	pause := p.decide("back-off", rt.NumberToWire(float64(streak)), rt.NumberToWire(chance))
+// Pause counts one more failure in a row, and gives the back-off before the process goes on. The chance
+// is from 0 to 1.
+func (p *Program) Pause(failed *Process, chance float64) time.Duration {
+	failed.Streak = min(failed.Streak, math.MaxUint16-1) + 1
+	pause := p.decide("back-off", rt.NumberToWire(float64(failed.Streak)), rt.NumberToWire(chance))
 	return Milliseconds(rt.NumberFromWire(pause, "a pause"))
 }
 

@@ -4,6 +4,7 @@
 package work
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -132,6 +133,19 @@ func (p *Program) must(service string, arguments ...*rt.Wire) *rt.Wire {
 
 // Show gives a value's data.
 func (p *Program) Show(value Value) *rt.Wire { return p.must("work show", rt.ToHandle(value)) }
+
+// Tagged spells a value in tagged JSON, which loses nothing.
+func (p *Program) Tagged(value Value) []byte { return p.Show(value).AppendTagged(nil) }
+
+// ParseTagged reads what Tagged wrote.
+func ParseTagged(text []byte) (data *rt.Wire, err error) {
+	defer rt.Recover(&err)
+	var value any
+	if err := json.Unmarshal(text, &value); err != nil {
+		rt.Fail("FLANG_TYPE", "", "a value is not JSON: %v", err)
+	}
+	return rt.ParseTagged(value), nil
+}
 
 // Answer makes a message of the response to an order.
 func (p *Program) Answer(order, response *rt.Wire) Value {

@@ -120,9 +120,6 @@ func (t *Telemetry) Failed(name string, kind *Kind, code string, judgement Judge
 		"ruling", judgement.Ruling, "supervisor", judgement.Supervisor)
 }
 
-// Restarted counts a restart.
-func (t *Telemetry) Restarted(kind *Kind) { t.restarts.WithLabelValues(kind.Name).Inc() }
-
 // Dropped counts a message by the kind of its addressee, which is nil if there is none.
 func (t *Telemetry) Dropped(kind *Kind) {
 	name := ""

@@ -1,0 +1,307 @@
+package durable
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"flang/runtime/go/work"
+)
+
+// round is one transaction: the turns, timers, answers and inputs of an agenda.
+type round struct {
+	node   *Node
+	agenda Agenda
+	// turns go with the agenda's ready processes.
+	turns [][]turn
+
+	view View
+	// processes has nil for a name that is free. After err, nothing of the round is kept.
+	processes map[string]*process
+	orphans   []string
+	err       error
+	born      int
+	changes   Changes
+	proxies   map[*work.Kind]proxy
+	escaped   bool
+	// hasChanged is set if it wrote anything.
+	hasChanged bool
+	// settled has the inputs that it accepts or refuses, and news is what to tell once it is committed.
+	settled map[*input]error
+	news    []func()
+}
+
+func (n *Node) commit(ctx context.Context, r *round) error {
+	if !r.hasWork() {
+		return nil
+	}
+	if err := n.checkLease(); err != nil {
+		return err
+	}
+	err := n.store.Commit(ctx, n.lease, r.agenda.Round, func(view View) (Changes, error) {
+		r.view, n.unsure = view, r
+		r.decide()
+		return r.conclude()
+	})
+	if err == nil {
+		r.publish()
+	}
+	return err
+}
+
+func (r *round) hasWork() bool {
+	n := r.node
+	isDue := func(wait Wait) bool {
+		o := n.orders[wait.ID]
+		return o == nil || o.fault != nil || o.response.Load() != nil
+	}
+	isUnjudged := func(kind *work.Kind) bool {
+		return !n.carries(kind) && !r.proxies[kind].hasStopped && r.proxies[kind].judged != n.living.Load()
+	}
+	return !n.escaped && (len(r.turns)+len(n.waiting) > 0 ||
+		slices.ContainsFunc(r.agenda.Waits, isDue) || slices.ContainsFunc(n.program.Kinds, isUnjudged))
+}
+
+// publish tells the world what has been committed.
+func (r *round) publish() {
+	n := r.node
+	n.unsure, n.proxies, n.escaped = nil, r.proxies, r.escaped
+	for _, tell := range r.news {
+		tell()
+	}
+	n.waiting = slices.DeleteFunc(n.waiting, func(in *input) bool {
+		refusal, isSettled := r.settled[in]
+		if isSettled {
+			in.done(refusal)
+		}
+		return isSettled
+	})
+}
+
+// decide takes control signals ahead of data.
+func (r *round) decide() {
+	r.lock(r.names())
+	r.superviseProxies()
+	for _, wait := range r.agenda.Waits {
+		r.endWait(wait)
+	}
+	r.takeInputs()
+	for i, row := range r.agenda.Ready {
+		actor := r.Find(row.Name)
+		for _, t := range r.turns[i] {
+			// An earlier turn of the round may have restarted or stopped the process.
+			if actor == nil || r.escaped || !r.node.isCurrent(actor, 0) || r.isPushedBack(t.deeds) {
+				break
+			}
+			r.keep(actor, t)
+		}
+	}
+}
+
+// names are those that the round will most likely need, so that one statement locks them all.
+func (r *round) names() []string {
+	names := map[string]bool{}
+	for i, row := range r.agenda.Ready {
+		names[row.Name] = true
+		for _, t := range r.turns[i] {
+			for _, deed := range t.deeds {
+				if deed.Type != "" {
+					names[deed.Name], names[deed.Kind] = true, true
+				}
+			}
+		}
+	}
+	for _, wait := range r.agenda.Waits {
+		names[wait.To] = true
+	}
+	for _, in := range r.node.waiting {
+		names[in.to] = true
+	}
+	return slices.Sorted(maps.Keys(names))
+}
+
+func (r *round) endWait(wait Wait) {
+	n, o := r.node, r.node.orders[wait.ID]
+	var message work.Value
+	var fault error
+	switch addressee := r.Find(wait.To); {
+	case slices.Contains(r.changes.Ended, wait.ID):
+		return
+	case o != nil && o.fault != nil:
+		fault = o.fault
+	case o != nil && o.response.Load() == nil:
+		return
+	case o != nil:
+		message = n.program.Answer(o.data, o.response.Load())
+	case addressee == nil:
+		fault = work.NoAddressee(wait.To)
+	default:
+		// The name of a type may change with the program, so the message itself is judged.
+		message, fault = n.read(addressee.Kind, wait.Body)
+		wait.Type = addressee.Kind.MessageType
+	}
+	r.changes.Ended = append(r.changes.Ended, wait.ID)
+	if fault != nil {
+		work.Release(r, wait.Letter)
+		r.setAside(wait.To, wait.Body, fault)
+	} else {
+		work.Arrive(r, wait.Letter, message)
+	}
+}
+
+// takeInputs stops at a full mailbox, which keeps them in order.
+func (r *round) takeInputs() {
+	for _, in := range r.node.waiting {
+		p := r.Find(in.to)
+		if p == nil || !p.Alive {
+			r.settled[in] = work.NoAddressee(in.to)
+			continue
+		}
+		message, err := r.node.program.Admit(p.Kind, in.data)
+		if err == nil && p.IsFull(1) {
+			return
+		}
+		if r.settled[in] = err; err == nil {
+			r.Post(p, message)
+		}
+	}
+}
+
+// isPushedBack tells whether a turn must wait for room in a mailbox of another node.
+func (r *round) isPushedBack(deeds []work.Deed) bool {
+	needs := map[*process]int{}
+	for _, deed := range deeds {
+		if deed.Type == "" || deed.Act == work.Spawn {
+			continue
+		}
+		if p := r.Find(deed.Name); p != nil && p.Alive && !r.node.carries(p.Kind) {
+			needs[p]++
+		}
+	}
+	for p, count := range needs {
+		if p.IsFull(count) && count+int(p.Reserved) <= p.Kind.Capacity {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *round) keep(actor *process, t turn) {
+	n, kind, waited := r.node, actor.Kind, work.Milliseconds(r.view.Now()-t.mail.Sent)
+	actor.Size, actor.first = actor.Size-1, t.mail.Position+1
+	r.changes.Taken = append(r.changes.Taken, t.mail)
+	if t.fault != nil {
+		r.setAside(actor.Name, t.mail.Body, t.fault)
+		return
+	}
+	code := work.Apply(r, actor, t.message, t.deeds)
+	r.news = append(r.news, func() {
+		n.tally[kind.Index].Add(1)
+		n.program.Kept(actor.Name, kind, t.state, t.message, t.deeds)
+		if n.telemetry.Samples {
+			n.telemetry.SampleTurn(kind, t.message, waited, t.took)
+		}
+	})
+	if !actor.Alive {
+		actor.epoch++
+		r.cancelOrders(actor)
+	}
+	switch {
+	case code != "":
+		r.supervise(actor, code)
+		return
+	case !actor.Alive && actor.Keyed && actor.Size > 0:
+		actor.Alive, actor.State = true, kind.Initial
+	case !actor.Alive && actor.Keyed:
+		r.forget(actor)
+	}
+	actor.Streak = 0
+	r.alarm("restart storm", actor.Name, kind, false)
+}
+
+func (r *round) supervise(failed *process, code string) {
+	judgement := r.judge(failed.Name, failed.Kind, code)
+	switch {
+	case judgement.Ruling == work.Escaped:
+		// The node ends. Its next incarnation finds this process restarted, and the others as they were.
+		r.treat(failed, work.Restart)
+	case judgement.Ruling != work.Unsupervised && len(judgement.Kinds) == 0:
+		r.treat(failed, judgement.Ruling)
+	}
+	if failed.Alive {
+		pause := r.node.program.Pause(&failed.Process, r.node.chance())
+		failed.pausedUntil = r.view.Now() + float64(pause)/float64(time.Millisecond)
+	}
+}
+
+// judge asks the supervisors, and carries out a ruling that is for more than the one that failed.
+func (r *round) judge(name string, kind *work.Kind, code string) work.Judgement {
+	n := r.node
+	judgement := n.program.Judge(kind, r.changes.Memory.History, r.view.Now())
+	r.changes.Memory.History, r.hasChanged = judgement.History, true
+	r.news = append(r.news, func() { n.telemetry.Failed(name, kind, code, judgement) })
+	r.alarm("restart storm", name, kind, judgement.Storm && judgement.Ruling == work.Restart)
+	if judgement.Ruling == work.Escaped {
+		r.escaped, r.changes.Memory.History = true, nil
+	}
+	var own []string
+	for _, kind := range judgement.Kinds {
+		if p := r.proxies[kind]; n.carries(kind) {
+			own = append(own, kind.Name)
+		} else {
+			p.hasStopped = judgement.Ruling == work.Stop
+			r.proxies[kind] = p
+		}
+	}
+	if len(own) > 0 {
+		r.admit(r.view.LockKinds(own))
+		for _, p := range r.sorted() {
+			if slices.Contains(own, p.Kind.Name) {
+				r.treat(p, judgement.Ruling)
+			}
+		}
+	}
+	return judgement
+}
+
+func (r *round) treat(p *process, ruling string) {
+	p.epoch++
+	r.cancelOrders(p)
+	r.node.program.Treat(&p.Process, ruling)
+}
+
+func (r *round) cancelOrders(owner *process) {
+	for _, wait := range r.agenda.Waits {
+		if wait.Owner == owner.Name && !slices.Contains(r.changes.Ended, wait.ID) {
+			r.changes.Ended = append(r.changes.Ended, wait.ID)
+			work.Release(r, wait.Letter)
+		}
+	}
+	r.changes.Waits = slices.DeleteFunc(r.changes.Waits, func(wait Wait) bool {
+		if wait.Owner == owner.Name {
+			work.Release(r, wait.Letter)
+		}
+		return wait.Owner == owner.Name
+	})
+}
+
+type alarm struct{ what, name string }
+
+func (r *round) alarm(what, name string, kind *work.Kind, on bool) {
+	r.news = append(r.news, func() {
+		if key := (alarm{what, name}); r.node.alarms[key] != on {
+			if r.node.alarms[key] = on; !on {
+				delete(r.node.alarms, key)
+			}
+			r.node.telemetry.Alarm(what, name, kind, on)
+		}
+	})
+}
+
+func (r *round) sorted() []*process {
+	found := slices.DeleteFunc(slices.Collect(maps.Values(r.processes)), func(p *process) bool { return p == nil })
+	slices.SortFunc(found, func(a, b *process) int { return cmp.Compare(a.Name, b.Name) })
+	return found
+}

@@ -1,0 +1,129 @@
+package durable
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"flang/runtime/go/work"
+)
+
+// Store keeps all that a program's nodes know. Times are its own clock's, in milliseconds, and values
+// are in tagged JSON. Any error but those below may pass, and is tried again.
+type Store interface {
+	// Acquire gives the node a new incarnation. It fails with ErrHeld or ErrForeign.
+	Acquire(ctx context.Context, node, program string, term time.Duration) (Lease, error)
+	// Renew gives the nodes whose leases hold. It fails with ErrFenced.
+	Renew(ctx context.Context, lease Lease) (living []string, err error)
+	Release(ctx context.Context, lease Lease) error
+	// Fetch reads, at one moment, what a node that carries these kinds has to do.
+	Fetch(ctx context.Context, lease Lease, kinds []string) (Agenda, error)
+	// Commit makes all the changes that decide gives, or none. It first locks the lease, and fails with
+	// ErrFenced, or with ErrStale unless the node's last round is the one given. After any other error
+	// the changes may have been made; the next Fetch tells.
+	Commit(ctx context.Context, lease Lease, round int64, decide func(View) (Changes, error)) error
+	// Processes gives every process of these kinds.
+	Processes(ctx context.Context, kinds []string, each func(Row) error) error
+	// Listen calls wake when another node may have left work, until the context ends or it fails.
+	Listen(ctx context.Context, node string, wake func()) error
+}
+
+// The answers of a store that do not pass with time, and ErrHeld and ErrStale, which do.
+var (
+	ErrFenced   = errors.New("another incarnation has taken this node's place, or its lease has run out")
+	ErrForeign  = errors.New("a living node runs another program, or has another placement")
+	ErrUnusable = errors.New("the store cannot be used")
+	ErrHeld     = errors.New("the lease of this node's last incarnation still holds")
+	ErrStale    = errors.New("an earlier round has been committed after all")
+)
+
+// Lease is a node's right to write.
+type Lease struct {
+	Node        string
+	Incarnation int64
+	Term        time.Duration
+}
+
+// Row is a process.
+type Row struct {
+	Name, Kind     string
+	State          []byte
+	Alive, Keyed   bool
+	Size, Reserved int32
+	// Last is the greatest position that its mail has had.
+	Last        int64
+	Streak      int32
+	PausedUntil float64
+}
+
+// Mail is a message in a mailbox, whose order is that of the positions.
+type Mail struct {
+	Process  string
+	Position int64
+	Body     []byte
+	Sent     float64
+}
+
+// Wait is a timer, or an order if it has an Owner. The store gives it its ID.
+type Wait struct {
+	ID int64
+	work.Letter
+	Owner, OwnerKind string
+	Due              float64
+	Body             []byte
+}
+
+// Dropped is a message that no turn will take.
+type Dropped struct {
+	To, Reason string
+	Body       []byte
+}
+
+// Memory is what a node keeps besides its processes.
+type Memory struct {
+	History work.History `json:"history"`
+	// Runs are the titles of those whose messages have been given.
+	Runs []string `json:"runs"`
+}
+
+// Agenda is what a node has to do.
+type Agenda struct {
+	Round  int64
+	Memory Memory
+	// Ready are living processes with mail, the longest unserved first, and Mail has the first of each's.
+	Ready []Row
+	Mail  []Mail
+	// Waits are the node's timers that are due, earliest first, and all its orders.
+	Waits []Wait
+	// Next is the time until its next timer or the end of a back-off; an hour at most.
+	Next time.Duration
+	// Busy is set while any node has a wait, or mail for a living process.
+	Busy bool
+}
+
+// The most that one [Agenda] has.
+const (
+	MostProcesses = 256
+	MostMail      = 64
+	MostTimers    = 1024
+)
+
+// View reads inside a commit, and keeps other nodes from changing what it has read.
+type View interface {
+	Now() float64
+	Population() int
+	Lock(names []string) ([]Row, error)
+	LockKinds(kinds []string) ([]Row, error)
+}
+
+// Changes are made in the order of the fields. A changed row with no state keeps the one it has.
+type Changes struct {
+	Memory        Memory
+	Taken         []Mail
+	Forgotten     []string
+	Born, Changed []Row
+	Posted        []Mail
+	Ended         []int64
+	Waits         []Wait
+	Dropped       []Dropped
+}

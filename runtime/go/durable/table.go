@@ -1,0 +1,162 @@
+package durable
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+	"strings"
+
+	"flang/runtime/go/work"
+)
+
+// process is a locked row. Its State is nil until the round gives it one.
+type process struct {
+	work.Process
+	// stored is the row as it was, or nil for one that is new.
+	stored *Row
+	// first is past the position of the message that it took last.
+	first, last int64
+	pausedUntil float64
+	// epoch counts its deaths and restarts in this round.
+	epoch int
+}
+
+// longestName is what a store's index can hold, in bytes.
+const longestName = 1024
+
+func isStorable(name string) bool {
+	return name != "" && len(name) <= longestName && !strings.Contains(name, "\x00")
+}
+
+func (r *round) lock(names []string) {
+	names = slices.DeleteFunc(names, func(name string) bool { return !isStorable(name) })
+	if len(names) > 0 && r.err == nil {
+		r.admit(r.view.Lock(names))
+	}
+	for _, name := range names {
+		if _, isThere := r.processes[name]; !isThere {
+			r.processes[name] = nil
+		}
+	}
+}
+
+// admit passes over the rows of kinds that the program no longer has. They stay in the store.
+func (r *round) admit(rows []Row, err error) {
+	r.err = cmp.Or(r.err, err)
+	for _, row := range rows {
+		kind := r.node.program.KindNamed(row.Kind)
+		if _, isKnown := r.processes[row.Name]; isKnown {
+			continue
+		} else if kind == nil {
+			r.orphans = append(r.orphans, row.Name)
+			continue
+		}
+		row.State = nil
+		r.processes[row.Name] = &process{stored: &row, last: row.Last, pausedUntil: row.PausedUntil, Process: work.Process{
+			Name: row.Name, Kind: kind, Size: row.Size, Reserved: row.Reserved, Streak: uint16(row.Streak),
+			Keyed: row.Keyed, Alive: row.Alive,
+		}}
+	}
+}
+
+// Find implements [work.Table], as do the methods below.
+func (r *round) Find(name string) *process {
+	if _, isKnown := r.processes[name]; !isKnown {
+		r.lock([]string{name})
+	}
+	return r.processes[name]
+}
+
+func (r *round) Refuses(name string) string {
+	switch {
+	case !isStorable(name):
+		return "FLANG_BAD_NAME"
+	case r.view.Population()+r.born >= r.node.options.MaxProcesses:
+		return "FLANG_PROCESS_LIMIT"
+	case r.Find(name) == nil && slices.Contains(r.orphans, name):
+		return "FLANG_NAME_TAKEN"
+	}
+	return ""
+}
+
+func (r *round) Bear(name string, kind *work.Kind, keyed bool) *process {
+	r.born++
+	r.processes[name] = &process{Process: work.Process{Name: name, Kind: kind, Keyed: keyed, State: kind.Initial, Alive: true}}
+	return r.processes[name]
+}
+
+func (r *round) Post(p *process, message work.Value) {
+	if r.proxies[p.Kind].hasStopped {
+		r.Drop(p.Name, p, message)
+		return
+	}
+	p.last++
+	r.place(p, p.last, message)
+}
+
+func (r *round) PutFirst(p *process, message work.Value) {
+	p.first--
+	r.place(p, p.first, message)
+}
+
+func (r *round) place(p *process, position int64, message work.Value) {
+	p.Size++
+	r.changes.Posted = append(r.changes.Posted, Mail{p.Name, position, r.node.program.Tagged(message), r.view.Now()})
+}
+
+func (r *round) Drop(to string, addressee *process, message work.Value) {
+	var kind *work.Kind
+	if addressee != nil {
+		kind = addressee.Kind
+	}
+	r.changes.Dropped = append(r.changes.Dropped, Dropped{to, "nobody is there to take it", r.node.program.Tagged(message)})
+	r.news = append(r.news, func() { r.node.telemetry.Dropped(kind) })
+}
+
+func (r *round) Promise(actor *process, letter work.Letter, deed *work.Deed) {
+	wait := Wait{Letter: letter, Body: r.node.program.Tagged(deed.Value), Due: r.view.Now()}
+	if !isStorable(letter.To) {
+		wait.To = ""
+	}
+	if deed.Act == work.Request {
+		wait.Owner, wait.OwnerKind = actor.Name, actor.Kind.Name
+	} else {
+		wait.Due += work.Milliseconds(deed.Delay).Seconds() * 1000
+	}
+	r.changes.Waits = append(r.changes.Waits, wait)
+}
+
+// setAside keeps a row that cannot be used where a person can find it, so it is never tried again.
+func (r *round) setAside(to string, body []byte, fault error) {
+	r.changes.Dropped = append(r.changes.Dropped, Dropped{to, fault.Error(), body})
+	r.news = append(r.news, func() {
+		r.node.telemetry.Dropped(nil)
+		r.node.telemetry.Log.Error("set aside", "to", to, "reason", fault.Error())
+	})
+}
+
+func (r *round) forget(p *process) {
+	r.born--
+	r.processes[p.Name] = nil
+	r.changes.Forgotten = append(r.changes.Forgotten, p.Name)
+}
+
+func (r *round) conclude() (Changes, error) {
+	c := &r.changes
+	for _, p := range r.sorted() {
+		row := Row{p.Name, p.Kind.Name, nil, p.Alive, p.Keyed, p.Size, p.Reserved, p.last, int32(p.Streak), p.pausedUntil}
+		if p.State != nil {
+			row.State = r.node.program.Tagged(p.State)
+		}
+		if p.stored == nil {
+			c.Born = append(c.Born, row)
+		} else if !reflect.DeepEqual(row, *p.stored) {
+			c.Changed = append(c.Changed, row)
+		}
+		if depth := float64(p.Size); p.Kind.Capacity > 0 && (depth >= p.Kind.AlarmOn || depth <= p.Kind.AlarmOff) {
+			r.alarm("deep mailbox", p.Name, p.Kind, depth >= p.Kind.AlarmOn && r.node.carries(p.Kind))
+		}
+	}
+	r.hasChanged = r.hasChanged || len(c.Taken)+len(c.Posted)+len(c.Ended)+len(r.settled) > 0
+	return *c, r.err
+}

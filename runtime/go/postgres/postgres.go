@@ -1,0 +1,205 @@
+// Package postgres keeps a program's processes in the schema "flang" of a PostgreSQL database.
+package postgres
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"flang/runtime/go/durable"
+	"flang/runtime/go/work"
+)
+
+// Store is a [durable.Store].
+type Store struct{ pool *pgxpool.Pool }
+
+const (
+	// now is the database's clock, in milliseconds.
+	now        = `(extract(epoch FROM statement_timestamp()) * 1000)::float8`
+	rowColumns = `name, kind, state, alive, keyed, size, reserved, last, streak, paused_until`
+	channel    = "flang"
+)
+
+// Open does not yet connect. A transaction that stands still for patience is ended by the server, or
+// a node that is stopped in one would block its successor.
+func Open(url string, patience time.Duration) (*Store, error) {
+	config, err := pgxpool.ParseConfig(url)
+	if err != nil {
+		// The error quotes the URL, and cannot always find the password in one that it cannot parse.
+		return nil, errors.New("it is not a usable PostgreSQL URL, such as postgres://user@host/database")
+	}
+	config.ConnConfig.RuntimeParams["idle_in_transaction_session_timeout"] = strconv.FormatInt(patience.Milliseconds(), 10)
+	config.ConnConfig.RuntimeParams["default_transaction_isolation"] = "read committed"
+	config.MaxConns = max(config.MaxConns, 4)
+	pool, err := pgxpool.NewWithConfig(context.Background(), config)
+	return &Store{pool}, err
+}
+
+// Close ends every connection.
+func (s *Store) Close() { s.pool.Close() }
+
+// judge marks the errors that no retry will cure: a wrong login, database, privilege or schema.
+func judge(err error) error {
+	if fault, ok := errors.AsType[*pgconn.PgError](err); ok {
+		if class := fault.Code[:2]; class == "28" || class == "3D" || class == "42" || class == "22" || class == "54" {
+			return fmt.Errorf("%w: %w", durable.ErrUnusable, err)
+		}
+	}
+	return err
+}
+
+// Acquire implements [durable.Store], as do the methods below.
+func (s *Store) Acquire(ctx context.Context, node, program string, term time.Duration) (durable.Lease, error) {
+	lease := durable.Lease{Node: node, Term: term}
+	err := pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) error {
+		if err := migrate(ctx, tx); err != nil {
+			return err
+		}
+		var isForeign bool
+		err := tx.QueryRow(ctx, `SELECT EXISTS (
+			SELECT FROM flang.nodes WHERE name <> $1 AND program <> $2 AND expires > clock_timestamp())`,
+			node, program).Scan(&isForeign)
+		if err != nil {
+			return err
+		} else if isForeign {
+			return durable.ErrForeign
+		}
+		err = tx.QueryRow(ctx, `
+			INSERT INTO flang.nodes AS n (name, program, incarnation, expires) VALUES ($1, $2, 1, clock_timestamp() + $3)
+			ON CONFLICT (name) DO UPDATE
+			SET program = $2, incarnation = n.incarnation + 1, expires = clock_timestamp() + $3
+			WHERE n.expires <= clock_timestamp()
+			RETURNING incarnation`, node, program, term).Scan(&lease.Incarnation)
+		if errors.Is(err, pgx.ErrNoRows) {
+			return durable.ErrHeld
+		}
+		return err
+	})
+	return lease, judge(err)
+}
+
+func (s *Store) Renew(ctx context.Context, lease durable.Lease) (living []string, err error) {
+	err = s.pool.QueryRow(ctx, `
+		UPDATE flang.nodes SET expires = clock_timestamp() + $3
+		WHERE name = $1 AND incarnation = $2 AND expires > clock_timestamp()
+		RETURNING ARRAY(SELECT name FROM flang.nodes WHERE expires > clock_timestamp())`,
+		lease.Node, lease.Incarnation, lease.Term).Scan(&living)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return nil, durable.ErrFenced
+	}
+	return living, judge(err)
+}
+
+func (s *Store) Release(ctx context.Context, lease durable.Lease) error {
+	_, err := s.pool.Exec(ctx, `UPDATE flang.nodes SET expires = clock_timestamp() WHERE name = $1 AND incarnation = $2`,
+		lease.Node, lease.Incarnation)
+	return err
+}
+
+// Fetch is one statement, and so sees one moment.
+func (s *Store) Fetch(ctx context.Context, lease durable.Lease, kinds []string) (agenda durable.Agenda, err error) {
+	var memory []byte
+	var next float64
+	var ready []fetchedProcess
+	var waits []fetchedWait
+	err = s.pool.QueryRow(ctx, `
+		SELECT round, memory,
+			least(3600000,
+				(SELECT min(due) FROM flang.waits WHERE node = $1 AND owner = '') - `+now+`,
+				(SELECT min(paused_until) FROM flang.processes
+				 WHERE alive AND size > 0 AND kind = ANY($2) AND paused_until > `+now+`) - `+now+`),
+			EXISTS (SELECT FROM flang.waits) OR EXISTS (SELECT FROM flang.processes WHERE alive AND size > 0),
+			(SELECT json_agg(p) FROM (
+				SELECT name, kind, state, (SELECT json_agg(m ORDER BY position) FROM (
+					SELECT position, body, sent FROM flang.mail WHERE process = name ORDER BY position LIMIT $4) m) AS mail
+				FROM flang.processes WHERE alive AND size > 0 AND kind = ANY($2) AND paused_until <= `+now+`
+				ORDER BY served LIMIT $3) p),
+			(SELECT json_agg(w ORDER BY due, id) FROM (
+				(SELECT * FROM flang.waits WHERE node = $1 AND owner = '' AND due <= `+now+` ORDER BY due, id LIMIT $5)
+				UNION ALL SELECT * FROM flang.waits WHERE node = $1 AND owner <> '') w)
+		FROM flang.nodes WHERE name = $1`,
+		lease.Node, kinds, durable.MostProcesses, durable.MostMail, durable.MostTimers,
+	).Scan(&agenda.Round, &memory, &next, &agenda.Busy, &ready, &waits)
+	if err != nil {
+		return agenda, judge(err)
+	}
+	if err := json.Unmarshal(memory, &agenda.Memory); err != nil {
+		return agenda, fmt.Errorf("%w: the memory of the node is damaged: %w", durable.ErrUnusable, err)
+	}
+	agenda.Next = work.Milliseconds(next)
+	for _, p := range ready {
+		agenda.Ready = append(agenda.Ready, durable.Row{Name: p.Name, Kind: p.Kind, State: []byte(p.State)})
+		for _, m := range p.Mail {
+			agenda.Mail = append(agenda.Mail, durable.Mail{Process: p.Name, Position: m.Position, Body: []byte(m.Body), Sent: m.Sent})
+		}
+	}
+	for _, w := range waits {
+		agenda.Waits = append(agenda.Waits, durable.Wait{
+			ID: w.ID, Letter: work.Letter{To: w.Addressee, Type: w.Type, HoldsSlot: w.HoldsSlot},
+			Owner: w.Owner, OwnerKind: w.OwnerKind, Due: w.Due, Body: []byte(w.Body),
+		})
+	}
+	return agenda, nil
+}
+
+type fetchedProcess struct {
+	Name, Kind, State string
+	Mail              []struct {
+		Position int64
+		Body     string
+		Sent     float64
+	}
+}
+
+type fetchedWait struct {
+	ID                           int64
+	Addressee, Type, Owner, Body string
+	HoldsSlot                    bool   `json:"holds_slot"`
+	OwnerKind                    string `json:"owner_kind"`
+	Due                          float64
+}
+
+func (s *Store) Processes(ctx context.Context, kinds []string, each func(durable.Row) error) error {
+	rows, _ := s.pool.Query(ctx, `SELECT `+rowColumns+` FROM flang.processes WHERE kind = ANY($1)`, kinds) // Err has it.
+	defer rows.Close()
+	for rows.Next() {
+		row, err := pgx.RowToStructByPos[durable.Row](rows)
+		if err == nil {
+			err = each(row)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return judge(rows.Err())
+}
+
+func (s *Store) Listen(ctx context.Context, node string, wake func()) error {
+	connection, err := pgx.ConnectConfig(ctx, s.pool.Config().ConnConfig)
+	if err != nil {
+		return err
+	}
+	defer connection.Close(ctx)
+	if _, err := connection.Exec(ctx, "LISTEN "+channel); err != nil {
+		return err
+	}
+	for wake(); ; {
+		notification, err := connection.WaitForNotification(ctx)
+		if err != nil {
+			return err
+		} else if notification.Payload != node {
+			wake()
+		}
+	}
+}
+
+// printable spells a text that a column must hold whatever is in it.
+func printable(text string) string { return strings.ReplaceAll(text, "\x00", `\0`) }

@@ -1,0 +1,105 @@
+package serve
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"time"
+
+	"flang/runtime/go/durable"
+	"flang/runtime/go/node"
+	"flang/runtime/go/postgres"
+	"flang/runtime/go/work"
+)
+
+// soleNode is the name of a node that has no placement.
+const soleNode = "main"
+
+func newNode(program *work.Program, flags Flags, options work.Options) (_ work.Node, closeStore func(), err error) {
+	switch {
+	case (flags.Placement == "") != (flags.Node == ""):
+		return nil, nil, usage("--placement and --node go together")
+	case flags.Store == "" && (flags.Node != "" || len(flags.Migrate) > 0):
+		return nil, nil, usage("--placement and --migrate need --store")
+	case flags.Store == "":
+		return node.New(program, options), func() {}, nil
+	case flags.Lease < 200:
+		return nil, nil, usage("--lease must be at least 200")
+	}
+	settings := durable.Options{
+		Options: options, Name: soleNode, Title: flags.RunTitle, Term: time.Duration(flags.Lease) * time.Millisecond,
+		Homes: map[*work.Kind]string{}, Migrations: map[*work.Kind]string{},
+	}
+	for _, kind := range program.Kinds {
+		settings.Homes[kind] = soleNode
+	}
+	if flags.Node != "" {
+		settings.Name = flags.Node
+		if settings.Homes, err = readPlacement(program, flags.Placement, flags.Node); err != nil {
+			return nil, nil, usage("%s: %v", flags.Placement, err)
+		}
+	}
+	identity := sha256.New()
+	for _, kind := range program.Kinds {
+		fmt.Fprintf(identity, "%s %q\n", program.Hash, settings.Homes[kind])
+	}
+	settings.Identity = fmt.Sprintf("%x", identity.Sum(nil))
+	for name, function := range flags.Migrate {
+		if program.KindNamed(name) == nil {
+			return nil, nil, usage("--migrate: there is no process «%s»", name)
+		}
+		settings.Migrations[program.KindNamed(name)] = function
+	}
+	store, err := postgres.Open(flags.Store, settings.Term/2)
+	if err != nil {
+		return nil, nil, usage("--store: %v", err)
+	}
+	return durable.New(program, store, settings), store.Close, nil
+}
+
+type placedNode struct {
+	Processes []string `json:"processes"`
+	Russian   []string `json:"процессы"`
+}
+
+// readPlacement gives the node of each kind.
+func readPlacement(program *work.Program, path, own string) (map[*work.Kind]string, error) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	var placement struct {
+		Nodes   map[string]placedNode `json:"nodes"`
+		Russian map[string]placedNode `json:"узлы"`
+	}
+	if err := json.Unmarshal(bytes.TrimPrefix(text, []byte("\ufeff")), &placement); err != nil {
+		return nil, err
+	}
+	homes := map[*work.Kind]string{}
+	for _, nodes := range []map[string]placedNode{placement.Nodes, placement.Russian} {
+		for _, home := range slices.Sorted(maps.Keys(nodes)) {
+			for _, name := range slices.Concat(nodes[home].Processes, nodes[home].Russian) {
+				kind := program.KindNamed(name)
+				if _, isPlaced := homes[kind]; kind == nil {
+					return nil, fmt.Errorf("the program has no process «%s»", name)
+				} else if isPlaced {
+					return nil, fmt.Errorf("«%s» is placed twice", name)
+				}
+				homes[kind] = home
+			}
+		}
+	}
+	for _, kind := range program.Kinds {
+		if _, isPlaced := homes[kind]; !isPlaced {
+			return nil, fmt.Errorf("«%s» is placed nowhere", kind.Name)
+		}
+	}
+	if !slices.Contains(slices.Collect(maps.Values(homes)), own) {
+		return nil, fmt.Errorf("no process is placed on a node %q", own)
+	}
+	return homes, nil
+}
