@@ -104,11 +104,9 @@ func (c *checkCommand) Run(h *host) error {
 		if len(input.Entries) != 1 {
 			return usage("a placement is that of one program; name its entry file")
 		}
-		text, err := os.ReadFile(c.Placement)
-		if err != nil {
-			return usage("the placement cannot be used: %v", err)
+		if input.Placement, err = readPlacement(c.Placement); err != nil {
+			return err
 		}
-		input.Placement = &source.File{Path: filepath.ToSlash(c.Placement), Text: string(text)}
 	}
 	if c.Proof != noProof {
 		return c.ledger(h, input)
@@ -200,4 +198,16 @@ func (c *checkCommand) ledger(h *host, input stage1.Input) error {
 		return exitUnproved
 	}
 	return nil
+}
+
+// readPlacement gives nil for no path.
+func readPlacement(path string) (*source.File, error) {
+	if path == "" {
+		return nil, nil
+	}
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return nil, usage("the placement cannot be used: %v", err)
+	}
+	return &source.File{Path: filepath.ToSlash(path), Text: string(text)}, nil
 }

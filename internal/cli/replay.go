@@ -60,7 +60,7 @@ func (c *replayCommand) Run(h *host) error {
 
 func (c *replayCommand) replayWork(h *host, header work.Header, content []byte) error {
 	c.IndexBase = cmp.Or(c.IndexBase, header.IndexBase)
-	served, err := c.loadServed(h, c.Entry)
+	served, err := c.loadServed(h, c.Entry, "")
 	if err != nil {
 		return err
 	}

@@ -24,7 +24,7 @@ func (c *serveCommand) Run(h *host) error {
 	if err != nil {
 		return err
 	}
-	program, err := c.loadServed(h, c.Entry)
+	program, err := c.loadServed(h, c.Entry, c.Placement)
 	if err != nil {
 		return err
 	}
@@ -32,10 +32,16 @@ func (c *serveCommand) Run(h *host) error {
 	return asFailure(serve.Command(program, c.Flags, world))
 }
 
-func (f sourceFlags) loadServed(h *host, file string) (serve.Program, error) {
-	options := stage1.EmitOptions{Target: "vm", Runner: true, Work: true}
-	project, err := codeFlags{sourceFlags: f}.emit(h, file, options)
+func (f sourceFlags) loadServed(h *host, file, placement string) (serve.Program, error) {
+	input, err := f.program(h, file, false)
+	if err == nil {
+		input.Placement, err = readPlacement(placement)
+	}
 	if err != nil {
+		return serve.Program{}, err
+	}
+	project, found, err := stage1.EmitProject(input, stage1.EmitOptions{Target: "vm", Runner: true, Work: true})
+	if err := h.judge(found, err); err != nil {
 		return serve.Program{}, err
 	}
 	return serve.Program{Code: vm.Load(project.Files), Hash: journal.Hash(project.Sources), IndexBase: f.IndexBase}, nil

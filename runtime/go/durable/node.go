@@ -48,7 +48,7 @@ type Node struct {
 	now        func() time.Time
 	chance     func() float64
 	start      func(*order)
-	isCurrent  func(p *process, epoch int) bool
+	mayRun     func(*process) bool
 	renewal    time.Duration
 	fenceAfter time.Duration
 
@@ -82,8 +82,8 @@ func New(program *work.Program, store Store, options Options) *Node {
 	n := &Node{
 		program: program, telemetry: program.Telemetry, store: store, options: options,
 		tally: program.Telemetry.NewTally(), now: time.Now, chance: rand.Float64,
-		isCurrent: func(p *process, epoch int) bool { return p.Alive && p.epoch == epoch },
-		inputs:    make(chan *input, mostInputs), woken: make(chan struct{}, 1),
+		mayRun: func(p *process) bool { return p.Alive && !p.hasDied },
+		inputs: make(chan *input, mostInputs), woken: make(chan struct{}, 1),
 		orders: map[int64]*order{}, proxies: map[*work.Kind]proxy{}, alarms: map[alarm]bool{},
 	}
 	n.start = n.perform

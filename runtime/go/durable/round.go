@@ -92,7 +92,7 @@ func (r *round) decide() {
 		actor := r.Find(row.Name)
 		for _, t := range r.turns[i] {
 			// An earlier turn of the round may have restarted or stopped the process.
-			if actor == nil || r.escaped || !r.node.isCurrent(actor, 0) || r.isPushedBack(t.deeds) {
+			if actor == nil || r.escaped || !r.node.mayRun(actor) || r.isPushedBack(t.deeds) {
 				break
 			}
 			r.keep(actor, t)
@@ -205,7 +205,7 @@ func (r *round) keep(actor *process, t turn) {
 		}
 	})
 	if !actor.Alive {
-		actor.epoch++
+		actor.hasDied = true
 		r.cancelOrders(actor)
 	}
 	switch {
@@ -267,7 +267,7 @@ func (r *round) judge(name string, kind *work.Kind, code string) work.Judgement 
 }
 
 func (r *round) treat(p *process, ruling string) {
-	p.epoch++
+	p.hasDied = true
 	r.cancelOrders(p)
 	r.node.program.Treat(&p.Process, ruling)
 }

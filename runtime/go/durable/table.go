@@ -17,8 +17,8 @@ type process struct {
 	// first is past the position of the message that it took last.
 	first, last int64
 	pausedUntil float64
-	// epoch counts its deaths and restarts in this round.
-	epoch int
+	// hasDied is set if it has stopped or been restarted in this round, which voids its further turns.
+	hasDied bool
 }
 
 // longestName is what a store's index can hold, in bytes.
