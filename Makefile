@@ -35,7 +35,7 @@ test-skips:
 
 # The race detector needs cgo.
 test-race:
-	@if [ "$$(go env CGO_ENABLED)" = 1 ]; then go test -race $(GO_TEST_FLAGS) ./runtime/go/rt ./internal/vm; \
+	@if [ "$$(go env CGO_ENABLED)" = 1 ]; then go test -race $(GO_TEST_FLAGS) ./runtime/go/rt ./runtime/go/node ./internal/vm; \
 	else echo "skipped the race detector: cgo is not available"; fi
 
 test-flang: all

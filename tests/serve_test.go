@@ -1,0 +1,238 @@
+//go:build unix
+
+package tests
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+
+	"flang/internal/cli"
+)
+
+const (
+	ledgerProgram   = "tests/testdata/work/ledger.flang"
+	troublesProgram = "tests/testdata/work/troubles.flang"
+)
+
+// served is a node in an OS process of its own.
+type served struct {
+	*exec.Cmd
+	input       io.WriteCloser
+	out, events sharedText
+}
+
+type sharedText struct {
+	lock sync.Mutex
+	text bytes.Buffer
+}
+
+func (s *sharedText) Write(data []byte) (int, error) {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	return s.text.Write(data)
+}
+
+func (s *sharedText) String() string {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	return s.text.String()
+}
+
+func startServing(t *testing.T, args ...string) *served {
+	t.Helper()
+	self, err := os.Executable()
+	must(t, err)
+	s := &served{Cmd: &exec.Cmd{Path: self, Args: append([]string{"flang", "serve"}, args...)}}
+	s.Stdout, s.Stderr = &s.out, &s.events
+	s.input, err = s.StdinPipe()
+	must(t, err)
+	must(t, s.Start())
+	t.Cleanup(s.kill)
+	return s
+}
+
+func (s *served) kill() {
+	s.Process.Kill()
+	s.Wait()
+}
+
+func line(to, variant, fields string) string {
+	return fmt.Sprintf(`{"to":%q,"message":{"variant":%q,"fields":{%s}}}`+"\n", to, variant, fields)
+}
+
+// waitFor allows far more time than anything needs.
+func waitFor(t *testing.T, what string, holds func() bool) {
+	t.Helper()
+	for end := time.Now().Add(3 * time.Minute); !holds(); time.Sleep(10 * time.Millisecond) {
+		if time.Now().After(end) {
+			t.Fatal("never happened:", what)
+		}
+	}
+}
+
+func (s *served) await(t *testing.T, event string) {
+	t.Helper()
+	waitFor(t, event, func() bool { return strings.Contains(s.events.String(), event) })
+}
+
+// serve runs a node in this process until it is idle.
+func serve(t *testing.T, want int, input string, args ...string) (report, events string) {
+	t.Helper()
+	var out, log sharedText
+	if got := cli.Run(append([]string{"serve", "--until-idle"}, args...), strings.NewReader(input), &out, &log); got != want {
+		t.Fatalf("serve %s: exit %d, want %d\n%.3000s%.1000s", args, got, want, &log, &out)
+	}
+	return out.String(), log.String()
+}
+
+func expectAll(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("no %s in\n%.3000s", part, text)
+		}
+	}
+}
+
+func TestServeChecksItsInput(t *testing.T) {
+	t.Parallel()
+	input := "\ufeff" + strings.ReplaceAll(line("Front", "Pass", `"n":1`), "\n", "\r\n") + "\n" +
+		"not json\n" + line("Nobody", "Pass", `"n":9`) + line("Front", "Pass", `"n":"two"`) + "{\"to\":\"\xff\"}\n" +
+		line("Front", "Note", `"text":"x","word":"18446744073709551615"`) + line("Front", "Later", `"n":2,"delay":20`) +
+		strings.Repeat("x", 17<<20)
+	report, events := serve(t, 0, input, ledgerProgram)
+	expectAll(t, report, `"outcome":"quiescent","turns":6`, `"Back":{"last":2,"faults":0}`)
+	expectAll(t, events, `"line":3,"code":"FLANG_CLI"`, `"line":4,"code":"FLANG_UNKNOWN_PROCESS"`, `"line":5,"code":"FLANG_TYPE"`,
+		"not UTF-8", "longer than 16 MiB")
+	_, events = serve(t, 2, "", ledgerProgram, "--run", "four")
+	expectAll(t, events, "the program has «three»")
+	_, events = serve(t, 1, "", "corpus/text/csv.flang")
+	expectAll(t, events, "no processes")
+}
+
+func TestABudgetEndsARunawayTurn(t *testing.T) {
+	t.Parallel()
+	report, events := serve(t, 0, line("Worker", "Spin", "")+line("Worker", "Flood", `"left":0`), troublesProgram)
+	expectAll(t, report, `"Worker":["job"]`)
+	expectAll(t, events, `"code":"FLANG_BUDGET_EXHAUSTED","ruling":"restart"`, `"alarm on","alarm":"deep mailbox"`,
+		`"alarm off","alarm":"deep mailbox"`)
+}
+
+func TestAStormIsFlaggedBeforeItEscalates(t *testing.T) {
+	t.Parallel()
+	report, events := serve(t, 1, strings.Repeat(line("Narrow", "Fail", ""), 3), troublesProgram)
+	expectAll(t, report, `"outcome":"escalated"`, `"alive":[]`)
+	if !regexp.MustCompile(`(?s)"restart".*"restart".*"alarm on","alarm":"restart storm".*"escaped"`).MatchString(events) {
+		t.Error(events)
+	}
+}
+
+func TestOrdersHaveDeadlinesAndDieWithTheirProcess(t *testing.T) {
+	t.Parallel()
+	report, _ := serve(t, 0, line("Worker", "Shell", `"script":"true"`), troublesProgram)
+	expectAll(t, report, `"Listener":["answer"]`)
+	report, events := serve(t, 0, line("Worker", "Shell", `"script":"while echo; do sleep 0.05; done"`), troublesProgram, "--timeout", "600")
+	expectAll(t, report, `"Listener":["failure"]`)
+	expectAll(t, events, `"alarm on","alarm":"long order"`)
+	report, _ = serve(t, 0, line("Worker", "Shell", `"script":"sleep 600"`)+line("Worker", "Fail", ""), troublesProgram, "--timeout", "0")
+	expectAll(t, report, `"Listener":[]`)
+}
+
+func TestShutdownLeavesNoChildOrGrandchild(t *testing.T) {
+	t.Parallel()
+	pids := filepath.Join(t.TempDir(), "pids")
+	s := startServing(t, troublesProgram, "--drain", "100", "--timeout", "0")
+	for i := range 10 {
+		script := fmt.Sprintf(`sleep 600 & echo $$ $! >> '%s'; wait`, pids)
+		if i%2 == 0 {
+			script = `trap '' TERM; ` + script
+		}
+		io.WriteString(s.input, line("Worker", "Shell", `"script":`+strconv.Quote(script)))
+	}
+	var all []string
+	waitFor(t, "ten children", func() bool {
+		text, _ := os.ReadFile(pids)
+		all = strings.Fields(string(text))
+		return len(all) == 20
+	})
+	must(t, s.Process.Signal(syscall.SIGTERM))
+	must(t, s.Wait())
+	expectAll(t, s.out.String(), `"outcome":"stopped"`, `"Listener":[]`)
+	if !regexp.MustCompile(`(?s)"stopped","kind":"Worker".*"stopped","kind":"Narrow"`).MatchString(s.events.String()) {
+		t.Error("children do not stop before parents:", s.events.String())
+	}
+	for _, pid := range all {
+		waitFor(t, "the end of "+pid, func() bool {
+			state, _ := exec.Command("ps", "-o", "stat=", "-p", pid).Output()
+			return len(state) == 0 || state[0] == 'Z'
+		})
+	}
+}
+
+func TestMetricsAndSamples(t *testing.T) {
+	t.Parallel()
+	s := startServing(t, troublesProgram, "--metrics", "0")
+	io.WriteString(s.input, line("Worker", "Fail", ""))
+	s.await(t, `"failure"`)
+	address := regexp.MustCompile(`"address":"(127\.0\.0\.1:\d+)"`).FindStringSubmatch(s.events.String())[1]
+	get := func(path string) string {
+		response, err := http.Get("http://" + address + path)
+		must(t, err)
+		defer response.Body.Close()
+		body, err := io.ReadAll(response.Body)
+		must(t, err)
+		return string(body)
+	}
+	waitFor(t, "the turn's count", func() bool { return strings.Contains(get("/metrics"), `flang_turns_total{kind="Worker"} 1`) })
+	expectAll(t, get("/metrics"), `flang_failures_total{code="FLANG_STOPPED",kind="Worker"} 1`, `flang_restarts_total{kind="Worker"} 1`,
+		`flang_turn_seconds_count{kind="Worker"} 1`, `flang_mailbox_seconds_count{kind="Worker"} 1`)
+	expectAll(t, get("/samples"), `"kind":"Worker","message":{"variant":"Fail"`, `"policy":"judge"`)
+}
+
+func TestANodesJournalReplays(t *testing.T) {
+	t.Parallel()
+	path := filepath.Join(t.TempDir(), "journal")
+	serve(t, 0, line("Worker", "Fail", "")+line("Worker", "Shell", `"script":"true"`), troublesProgram, "--journal", path)
+	printed, _ := flang(t, 0, "replay", troublesProgram, path)
+	expectAll(t, printed, "3 turns and 2 decisions replayed")
+	journal := read(t, path)
+	flang(t, 0, "replay", troublesProgram, write(t, "saved", "\ufeff"+strings.ReplaceAll(journal, "\n", "\r\n")))
+	lines := strings.SplitAfter(journal, "\n")
+	for reason, spoilt := range map[string]string{
+		"the decision on line 2 differs": strings.Replace(journal, `{"s":"restart"}`, `{"s":"stop"}`, 1),
+		"the turn on line":               strings.Replace(journal, `{"s":"job"}`, `{"s":"jab"}`, 1),
+		"checksum":                       lines[0] + strings.Join(lines[2:], ""),
+		"truncated":                      strings.Join(lines[:3], ""),
+		"damaged":                        journal[:len(lines[0])+20],
+	} {
+		_, complaint := flang(t, 1, "replay", troublesProgram, write(t, "spoilt", spoilt))
+		expectAll(t, complaint, "FLANG_JOURNAL", reason)
+	}
+	_, complaint := flang(t, 1, "replay", ledgerProgram, path)
+	expectAll(t, complaint, "another program")
+}
+
+func TestOnlyABuiltProgramWithProcessesServes(t *testing.T) {
+	t.Parallel()
+	folder := t.TempDir()
+	node, plain, journal := filepath.Join(folder, "node"), filepath.Join(folder, "plain"), filepath.Join(folder, "journal")
+	flang(t, 0, "build", ledgerProgram, "-o", node)
+	expectAll(t, tool(t, folder, node, "serve", "--run", "three", "--until-idle", "--journal", journal), `"Back":{"last":3,"faults":0}`)
+	flang(t, 0, "replay", ledgerProgram, journal)
+	flang(t, 0, "build", "corpus/text/csv.flang", "-o", plain)
+	if strings.Contains(read(t, plain), "jackc/pgx") || !strings.Contains(read(t, node), "jackc/pgx") {
+		t.Error("working mode is linked into the wrong program")
+	}
+}

@@ -1,0 +1,277 @@
+//go:build unix
+
+package tests
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"net"
+	"os"
+	"os/exec"
+	"os/user"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"flang/runtime/go/durable"
+	"flang/runtime/go/postgres"
+)
+
+const password = "hunter2-never-logged"
+
+// database is a PostgreSQL server of one test's own, on loopback.
+type database struct {
+	t                *testing.T
+	bin, folder, url string
+	port             int
+	owner            *syscall.Credential
+}
+
+func startDatabase(t *testing.T) *database {
+	found, _ := filepath.Glob("/usr/lib/postgresql/*/bin/initdb")
+	initdb, _ := exec.LookPath("initdb")
+	if initdb = cmp.Or(append(found, initdb)...); initdb == "" {
+		needs(t, errors.New("the store's tests need PostgreSQL's `initdb`; install postgresql"))
+	}
+	folder, err := os.MkdirTemp("", "flang-postgres-")
+	must(t, err)
+	t.Cleanup(func() { os.RemoveAll(folder) })
+	d := &database{t: t, bin: filepath.Dir(initdb), folder: folder}
+	if os.Geteuid() == 0 {
+		nobody, err := user.Lookup("nobody")
+		must(t, err)
+		uid, _ := strconv.Atoi(nobody.Uid)
+		gid, _ := strconv.Atoi(nobody.Gid)
+		d.owner = &syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)}
+		must(t, os.Chown(folder, uid, gid))
+	}
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	must(t, err)
+	d.port = listener.Addr().(*net.TCPAddr).Port
+	must(t, listener.Close())
+	d.url = fmt.Sprintf("postgres://flang:%s@127.0.0.1:%d/postgres", password, d.port)
+	d.run("initdb", "--no-sync", "--auth=trust", "--username=flang", "--encoding=UTF8", "--locale=C", "data")
+	d.start()
+	t.Cleanup(func() {
+		if _, err := os.Stat(filepath.Join(folder, "data", "postmaster.pid")); err == nil {
+			d.crash()
+		}
+	})
+	return d
+}
+
+func (d *database) run(tool string, args ...string) {
+	d.t.Helper()
+	command := exec.Command(filepath.Join(d.bin, tool), args...)
+	command.Dir, command.SysProcAttr = d.folder, &syscall.SysProcAttr{Credential: d.owner}
+	if output, err := command.CombinedOutput(); err != nil {
+		d.t.Fatalf("%s: %v\n%s", tool, err, output)
+	}
+}
+
+// start leaves fsync off: the tests kill processes, not the machine.
+func (d *database) start() {
+	d.run("pg_ctl", "start", "-w", "-t", "180", "-D", "data", "-l", "log", "-o", fmt.Sprintf("-h 127.0.0.1 -p %d -k '' -F", d.port))
+}
+
+func (d *database) crash() { d.run("pg_ctl", "stop", "-w", "-D", "data", "-m", "immediate") }
+
+// ask gives the one value of a statement, or "" if it fails or has none.
+func (d *database) ask(sql string) (value string) {
+	connection, err := pgx.Connect(context.Background(), d.url)
+	if err == nil {
+		defer connection.Close(context.Background())
+		connection.QueryRow(context.Background(), sql, pgx.QueryExecModeSimpleProtocol).Scan(&value)
+	}
+	return value
+}
+
+func (d *database) lastEntered() int {
+	last, _ := strconv.Atoi(d.ask(`SELECT state::json #>> '{r,0,1,n}' FROM flang.processes WHERE name = 'Back'`))
+	return last
+}
+
+func TestAStoreKeepsStatesAndSetsBadRowsAside(t *testing.T) {
+	t.Parallel()
+	d := startDatabase(t)
+	args := []string{ledgerProgram, "--store", d.url, "--run", "three"}
+	hostile := `'); DROP SCHEMA flang CASCADE; --`
+	report, events := serve(t, 0, line("Front", "Note", fmt.Sprintf(`"text":%q,"word":1`, hostile)), args...)
+	expectAll(t, events, `"accepted","line":1`)
+	expectAll(t, d.ask(`SELECT string_agg(name, ' ') FROM flang.processes`), hostile)
+	expectAll(t, report, `"Back":{"last":3,"faults":0}`)
+
+	d.ask(`UPDATE flang.processes SET size = 1, last = 99 WHERE name = 'Back';
+		INSERT INTO flang.mail VALUES ('Back', 99, '{"s":"no number"}', 0)`)
+	report, events = serve(t, 0, `{"to":"Back","message":4}`, args...)
+	expectAll(t, report, `"turns":1,`, `"Back":{"last":4,"faults":0}`)
+	expectAll(t, events, `"set aside"`)
+	expectAll(t, d.ask(`SELECT body FROM flang.dropped`), "no number")
+
+	d.ask(`INSERT INTO flang.version VALUES (1000)`)
+	_, events = serve(t, 1, "", args...)
+	expectAll(t, events, "FLANG_STORE", "version 1000")
+}
+
+func TestStoredStatesMustFitOrBeMigrated(t *testing.T) {
+	t.Parallel()
+	d := startDatabase(t)
+	serve(t, 0, "", ledgerProgram, "--store", d.url, "--run", "three")
+	newer := saveProgram(t, strings.NewReplacer("faults", "slips").Replace(read(t, ledgerProgram))+`
+record «Old books»
+  last: number
+  faults: number
+
+total function «Carry over» accepts old: «Old books» returns «Books»
+  record «Books» {last = old.last, slips = old.faults plus 7}
+`)
+	_, events := serve(t, 1, "", newer, "--store", d.url)
+	expectAll(t, events, "FLANG_STORE", "the stored state of «Back» does not fit", "--migrate")
+	_, events = serve(t, 1, "", newer, "--store", d.url, "--migrate", "Back=Zero")
+	expectAll(t, events, "none is changed")
+	report, _ := serve(t, 0, "", newer, "--store", d.url, "--migrate", "Back=Carry over")
+	expectAll(t, report, `"Back":{"last":3,"slips":7}`)
+}
+
+func TestAPendingTimerSurvivesAKill(t *testing.T) {
+	t.Parallel()
+	d := startDatabase(t)
+	s := startServing(t, ledgerProgram, "--store", d.url, "--lease", "4000")
+	io.WriteString(s.input, line("Front", "Later", `"n":1,"delay":3600000`))
+	waitFor(t, "the timer's row", func() bool { return d.ask(`SELECT count(*) FROM flang.waits`) == "1" })
+	s.kill()
+	d.ask(`UPDATE flang.waits SET due = due - 3599000`)
+	report, _ := serve(t, 0, "", ledgerProgram, "--store", d.url)
+	expectAll(t, report, `"Back":{"last":1,"faults":0}`)
+}
+
+func TestANodeFencesItselfWithoutItsDatabase(t *testing.T) {
+	t.Parallel()
+	d := startDatabase(t)
+	s := startServing(t, ledgerProgram, "--store", d.url, "--lease", "4000")
+	s.await(t, "lease acquired")
+	d.crash()
+	if err := s.Wait(); err == nil {
+		t.Error("the node ends as if all were well")
+	}
+	expectAll(t, s.events.String(), `"msg":"store"`, "FLANG_FENCED")
+	_, unreachable := serve(t, 1, "", ledgerProgram, "--store", d.url, "--lease", "300")
+	_, malformed := serve(t, 2, "", ledgerProgram, "--store", "postgres://flang:"+password+"@127.0.0.1:port/x")
+	if all := s.events.String() + unreachable + malformed; strings.Contains(all, password) {
+		t.Error("the password is logged:", all)
+	}
+}
+
+func TestAReplacedIncarnationWritesNothing(t *testing.T) {
+	t.Parallel()
+	d := startDatabase(t)
+	store, err := postgres.Open(d.url, time.Minute)
+	must(t, err)
+	defer store.Close()
+	write := func(lease durable.Lease, round int64) error {
+		return store.Commit(t.Context(), lease, round, func(durable.View) (durable.Changes, error) { return durable.Changes{}, nil })
+	}
+	expect := func(err, want error) {
+		t.Helper()
+		if !errors.Is(err, want) {
+			t.Errorf("got %v, want %v", err, want)
+		}
+	}
+	old, err := store.Acquire(t.Context(), "a", "one", time.Hour)
+	must(t, err)
+	_, err = store.Acquire(t.Context(), "a", "one", time.Hour)
+	expect(err, durable.ErrHeld)
+	_, err = store.Acquire(t.Context(), "b", "another", time.Hour)
+	expect(err, durable.ErrForeign)
+	must(t, write(old, 0))
+	expect(write(old, 0), durable.ErrStale)
+	must(t, store.Release(t.Context(), old))
+	successor, err := store.Acquire(t.Context(), "a", "one", time.Hour)
+	must(t, err)
+	expect(write(old, 1), durable.ErrFenced)
+	_, err = store.Renew(t.Context(), old)
+	expect(err, durable.ErrFenced)
+	must(t, write(successor, 1))
+}
+
+// Two nodes pass 10,000 numbers while they are killed, stopped past their lease, and lose their database.
+func TestChaos(t *testing.T) {
+	t.Parallel()
+	const messages, lease = 10_000, 3000
+	d := startDatabase(t)
+	placement := write(t, "nodes.json", `{"nodes": {"front": {"processes": ["Front"]}, "back": {"processes": ["Back"]}}}`)
+	start := func(name string) *served {
+		return startServing(t, ledgerProgram, "--store", d.url, "--placement", placement, "--node", name, "--lease", strconv.Itoa(lease))
+	}
+	names := []string{"front", "back"}
+	var nodes [2]*served
+	var ended [2]chan struct{}
+	revive := func(i int) {
+		s, done := start(names[i]), make(chan struct{})
+		nodes[i], ended[i] = s, done
+		go func() { s.Process.Wait(); close(done) }()
+	}
+	tend := func() {
+		for i := range nodes {
+			select {
+			case <-ended[i]:
+				revive(i)
+			default:
+			}
+		}
+	}
+	await := func(what string, holds func() bool) {
+		t.Helper()
+		waitFor(t, what, func() bool { tend(); return holds() })
+	}
+	revive(0)
+	revive(1)
+	random := rand.New(rand.NewPCG(1, 0))
+	for round := 1; round <= 8; round++ {
+		goal := round * messages / 8
+		// The job is harmless twice, so it can be sent again to a node that died before it answered.
+		var asked *served
+		await("the round's first message", func() bool {
+			if asked != nodes[0] {
+				asked = nodes[0]
+				io.WriteString(asked.input, line("Front", "Count to", fmt.Sprintf(`"last":%d`, goal)))
+			}
+			return d.lastEntered() > goal-messages/8
+		})
+		victim := round % 2
+		time.Sleep(time.Duration(random.IntN(100)) * time.Millisecond)
+		switch old := nodes[victim]; round {
+		case 3, 6:
+			incarnation := fmt.Sprintf(`SELECT incarnation FROM flang.nodes WHERE name = '%s'`, names[victim])
+			before, gone := d.ask(incarnation), ended[victim]
+			old.Process.Signal(syscall.SIGSTOP)
+			revive(victim)
+			await("a takeover", func() bool { return d.ask(incarnation) != before })
+			old.Process.Signal(syscall.SIGCONT)
+			<-gone
+			old.await(t, "FLANG_FENCED")
+		case 5:
+			d.crash()
+			d.start()
+		default:
+			old.Process.Kill()
+		}
+		await("the round's messages", func() bool { return d.lastEntered() >= goal })
+	}
+	await("quiet", func() bool { return d.ask(`SELECT count(*) FROM flang.mail`) == "0" })
+	if books := d.ask(`SELECT state FROM flang.processes WHERE name = 'Back'`); books != `{"r":[["last",{"n":"10000"}],["faults",{"n":"0"}]]}` {
+		t.Error("a message is lost, or applied twice:", books)
+	}
+	if dropped := d.ask(`SELECT count(*) FROM flang.dropped`); dropped != "0" {
+		t.Error("dropped:", dropped)
+	}
+}
