@@ -18,6 +18,7 @@ import (
 type bench struct {
 	Flang  string   `default:"bin/flang" placeholder:"BIN" help:"The compiler to measure."`
 	Target string   `default:"go" enum:"${targets}" help:"The target of the kernels and lists: ${enum}."`
+	Store  string   `placeholder:"URL" help:"An empty PostgreSQL database, for durable turns."`
 	Only   []string `arg:"" optional:"" help:"What to measure (default: all): ${parts}, or names of kernels."`
 }
 
@@ -29,6 +30,8 @@ var parts = []struct {
 }{
 	{"kernels", bench.kernels},
 	{"lists", bench.lists},
+	{"actors", bench.actors},
+	{"store", bench.store},
 	{"vm", bench.vm},
 	{"check", bench.check},
 	{"bootstrap", bench.bootstrap},

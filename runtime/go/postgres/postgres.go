@@ -19,7 +19,10 @@ import (
 )
 
 // Store is a [durable.Store].
-type Store struct{ pool *pgxpool.Pool }
+type Store struct {
+	pool *pgxpool.Pool
+	sent *counter
+}
 
 const (
 	// now is the database's clock, in milliseconds.
@@ -39,8 +42,10 @@ func Open(url string, patience time.Duration) (*Store, error) {
 	config.ConnConfig.RuntimeParams["idle_in_transaction_session_timeout"] = strconv.FormatInt(patience.Milliseconds(), 10)
 	config.ConnConfig.RuntimeParams["default_transaction_isolation"] = "read committed"
 	config.MaxConns = max(config.MaxConns, 4)
+	sent := new(counter)
+	config.ConnConfig.Tracer = sent
 	pool, err := pgxpool.NewWithConfig(context.Background(), config)
-	return &Store{pool}, err
+	return &Store{pool, sent}, err
 }
 
 // Close ends every connection.

@@ -58,7 +58,10 @@ func newNode(program *work.Program, flags Flags, options work.Options) (_ work.N
 	if err != nil {
 		return nil, nil, usage("--store: %v", err)
 	}
-	return durable.New(program, store, settings), store.Close, nil
+	return durable.New(program, store, settings), func() {
+		store.Close()
+		program.Telemetry.Log.Info("store closed", "statements", store.Statements())
+	}, nil
 }
 
 type placedNode struct {
